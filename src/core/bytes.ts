@@ -1,0 +1,84 @@
+import { DaybitError } from './errors.js';
+
+/** Writes whole numbers seven bits to a byte, lowest first, so that the usual small ones take one byte. */
+export class ByteWriter {
+  #bytes: Buffer;
+  #length = 0;
+
+  constructor(expectedBytes: number) {
+    this.#bytes = Buffer.allocUnsafe(expectedBytes);
+  }
+
+  get length(): number {
+    return this.#length;
+  }
+
+  /** From 0 to 2^53. */
+  unsigned(value: number): void {
+    this.#reserve(8);
+    let rest = value;
+    for (; rest >= 128; rest = Math.floor(rest / 128)) this.#bytes[this.#length++] = (rest % 128) | 128;
+    this.#bytes[this.#length++] = rest;
+  }
+
+  signed(value: number): void {
+    this.unsigned(value < 0 ? -2 * value - 1 : 2 * value);
+  }
+
+  text(value: string): void {
+    const length = Buffer.byteLength(value);
+    this.unsigned(length);
+    this.#reserve(length);
+    this.#length += this.#bytes.write(value, this.#length);
+  }
+
+  finish(): Buffer {
+    return this.#bytes.subarray(0, this.#length);
+  }
+
+  #reserve(bytes: number): void {
+    if (this.#length + bytes > this.#bytes.length)
+      this.#bytes = Buffer.concat([this.#bytes], 2 * (this.#length + bytes));
+  }
+}
+
+export class ByteReader {
+  readonly #bytes: Buffer;
+  #at = 0;
+
+  constructor(bytes: Buffer) {
+    this.#bytes = bytes;
+  }
+
+  get done(): boolean {
+    return this.#at >= this.#bytes.length;
+  }
+
+  unsigned(): number {
+    for (let value = 0, scale = 1; ; scale *= 128) {
+      const byte = this.#bytes[this.#at++];
+      if (byte === undefined)
+        throw new DaybitError('damaged', 'A stored record is damaged. Run `daybit verify --repair`.');
+      value += (byte & 127) * scale;
+      if (byte < 128) return value;
+    }
+  }
+
+  signed(): number {
+    const value = this.unsigned();
+    return value % 2 === 0 ? value / 2 : -(value + 1) / 2;
+  }
+
+  text(): string {
+    const length = this.unsigned();
+    this.#at += length;
+    return this.#bytes.toString('utf8', this.#at - length, this.#at);
+  }
+
+  /** A count, then that many items. */
+  list<Item>(readItem: () => Item): Item[] {
+    const items: Item[] = [];
+    for (let left = this.unsigned(); left > 0; left--) items.push(readItem());
+    return items;
+  }
+}

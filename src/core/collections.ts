@@ -1,0 +1,45 @@
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) getOrAdd(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+export function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = make();
+    map.set(key, value);
+  }
+  return value;
+}
+
+export function chunksOf<Item>(items: readonly Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
+}
+
+export function sum(values: Iterable<number>): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
+}
+
+/** Chunks that weigh at most `maxWeight`, apart from any single item that is heavier. */
+export function chunksByWeight<Item>(
+  items: readonly Item[],
+  maxWeight: number,
+  weightOf: (item: Item) => number,
+): Item[][] {
+  const chunks: Item[][] = [];
+  let weight = Infinity;
+  for (const item of items) {
+    weight += weightOf(item);
+    if (weight > maxWeight) {
+      chunks.push([]);
+      weight = weightOf(item);
+    }
+    chunks.at(-1)?.push(item);
+  }
+  return chunks;
+}

@@ -1,0 +1,128 @@
+// What one transaction changed outside its own rows. It travels in an outbox row to the stored bitmaps, the boards and
+// Redis, which keeps those hot rows out of the check-in.
+import { ByteReader, ByteWriter } from './bytes.js';
+import { getOrAdd } from './collections.js';
+import type { EpochDay } from './days.js';
+import type { Slot } from './slots.js';
+import { BOARDS, type Board, type Bucket } from './standings.js';
+
+/** The order is part of the stored format. */
+const SET_KINDS = ['active', 'first', 'tag', 'erased'] as const;
+export type SetKind = (typeof SET_KINDS)[number];
+
+/** A stored set of users. Tags have day 0; the erased have source 0 too. */
+export interface SetName {
+  source: number;
+  kind: SetKind;
+  day: EpochDay;
+}
+
+export const ERASED: SetName = { source: 0, kind: 'erased', day: 0 };
+
+export interface BitChanges extends SetName {
+  /** In order: `slot` enters the set, `~slot` leaves it. */
+  slots: number[];
+}
+
+export interface BoardMoves extends Bucket {
+  source: number;
+  /** In order: a positive place enters, a negative one leaves. */
+  places: number[];
+}
+
+export function slotIn(change: number): Slot {
+  return change < 0 ? ~change : change;
+}
+
+export function setKey({ source, kind, day }: SetName): number {
+  return (source * SET_KINDS.length + SET_KINDS.indexOf(kind)) * 100_000 + day;
+}
+
+export function bucketKey(source: number, { board, zone, from, until }: Bucket): string {
+  return `${source} ${board} ${from} ${until} ${zone}`;
+}
+
+export class Effects {
+  /** Names the transaction, so that Redis can say whether it has these changes. */
+  token = '';
+  /** The lanes of Redis that hold what changed. */
+  readonly lanes = new Set<number>();
+  /** By program, the members whose cached records are out of date. */
+  readonly members = new Map<number, Slot[]>();
+  /** Hashes of the ids of erased users, which locate their cached records. */
+  readonly erased: number[] = [];
+  readonly bits = new Map<number, BitChanges>();
+  readonly moves = new Map<string, BoardMoves>();
+
+  get isEmpty(): boolean {
+    return this.members.size === 0 && this.bits.size === 0 && this.moves.size === 0;
+  }
+
+  bitsOf(set: SetName): number[] {
+    return getOrAdd(this.bits, setKey(set), () => ({ source: set.source, kind: set.kind, day: set.day, slots: [] }))
+      .slots;
+  }
+
+  placesOf(source: number, bucket: Bucket): number[] {
+    const { board, zone, from, until } = bucket;
+    return getOrAdd(this.moves, bucketKey(source, bucket), () => ({ source, board, zone, from, until, places: [] }))
+      .places;
+  }
+
+  membersOf(source: number): Slot[] {
+    return getOrAdd(this.members, source, () => []);
+  }
+
+  encode(): Buffer {
+    const out = new ByteWriter(1024);
+    const writeNumbers = (numbers: readonly number[]): void => {
+      out.unsigned(numbers.length);
+      for (const number of numbers) out.signed(number);
+    };
+    out.text(this.token);
+    writeNumbers([...this.lanes]);
+    writeNumbers(this.erased);
+    out.unsigned(this.members.size);
+    for (const [source, slots] of this.members) {
+      out.unsigned(source);
+      writeNumbers(slots);
+    }
+    out.unsigned(this.bits.size);
+    for (const { source, kind, day, slots } of this.bits.values()) {
+      for (const number of [source, SET_KINDS.indexOf(kind), day]) out.unsigned(number);
+      writeNumbers(slots);
+    }
+    out.unsigned(this.moves.size);
+    for (const { source, board, zone, from, until, places } of this.moves.values()) {
+      for (const number of [source, BOARDS.indexOf(board), from, until]) out.unsigned(number);
+      out.text(zone);
+      writeNumbers(places);
+    }
+    return out.finish();
+  }
+
+  /** Adds encoded effects after those already here, and gives their token and lanes. */
+  append(encoded: Buffer): { token: string; lanes: number[] } {
+    const from = new ByteReader(encoded);
+    const readInto = (numbers: number[]): number[] => {
+      for (let left = from.unsigned(); left > 0; left--) numbers.push(from.signed());
+      return numbers;
+    };
+    const token = from.text();
+    const lanes = readInto([]);
+    for (const lane of lanes) this.lanes.add(lane);
+    readInto(this.erased);
+    from.list(() => readInto(this.membersOf(from.unsigned())));
+    from.list(() =>
+      readInto(
+        this.bitsOf({ source: from.unsigned(), kind: SET_KINDS[from.unsigned()] as SetKind, day: from.unsigned() }),
+      ),
+    );
+    from.list(() => {
+      const source = from.unsigned();
+      const board = BOARDS[from.unsigned()] as Board;
+      readInto(this.placesOf(source, { board, from: from.unsigned(), until: from.unsigned(), zone: from.text() }));
+    });
+    return { token, lanes };
+  }
+}

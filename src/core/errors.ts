@@ -1,0 +1,41 @@
+/** Why a call failed. Codes are stable; messages may be reworded. */
+export type ErrorCode =
+  | 'invalid_input'
+  | 'not_found'
+  | 'idempotency_conflict'
+  | 'version_conflict'
+  | 'unauthorized'
+  | 'overloaded'
+  | 'unavailable'
+  | 'outcome_unknown'
+  | 'misconfigured'
+  | 'damaged'
+  | 'closed';
+
+/** Everything that goes wrong rejects with this. Duplicates and refusals are results, not errors. */
+export class DaybitError extends Error {
+  override readonly name = 'DaybitError';
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export function invalid(message: string): DaybitError {
+  return new DaybitError('invalid_input', message);
+}
+
+/** A caller's value as it may stand in a message: quoted, escaped and short. */
+export function quote(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.length > 48 ? `${value.slice(0, 48)}…` : value);
+  if (Array.isArray(value)) return 'a list';
+  return typeof value === 'object' && value !== null ? 'an object' : String(value).slice(0, 48);
+}
+
+export function messageOf(error: unknown): string {
+  // A failed connection to a name with several addresses is an AggregateError without a message.
+  if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0]);
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,54 @@
+/** Every bound that a caller can run into. docs/limits.md lists them for users. */
+export const limits = {
+  userBytes: 128,
+  nameCharacters: 64,
+  idempotencyKeyCharacters: 255,
+  noteCharacters: 1000,
+  /** Programs, events and tags together. */
+  names: 10_000,
+
+  amount: 1e9,
+  balance: 1e15,
+  assetsPerAmounts: 20,
+  assetsPerUser: 200,
+  rewardRules: 50,
+  /** Steps, milestones or dates of one reward rule. */
+  rewardEntries: 1000,
+  counter: 100_000,
+  lateHours: 24 * 3660,
+  makeUpWindowDays: 3660,
+  maxFreezes: 366,
+  excuseDays: 366,
+  clockAheadMs: 5 * 60_000,
+  jumps: 2,
+  jumpWindowMs: 30 * 24 * 3_600_000,
+  /** An hour more than is promised, for clocks that disagree. */
+  idempotencyMs: 25 * 3_600_000,
+
+  /** Calls of one kind that wait in one process before the next is refused as `overloaded`. */
+  waitingCalls: 100_000,
+  queuedCheckIns: 5_000_000,
+  subscribers: 20,
+  /** Replays of an idempotency key read its entry, so entries outlast keys. */
+  fewestLedgerDays: 3,
+  previewDays: 366,
+
+  pageSize: 1000,
+  listedRanks: 1000,
+  usersPerCall: 100_000,
+  atRiskHours: 48,
+
+  segmentDepth: 16,
+  segmentNodes: 1000,
+  /** Days of activity that one segment may read, summed over its nodes. */
+  segmentDays: 100_000,
+  reportDays: 3700,
+  rollingDays: 366,
+  retentionPeriods: 400,
+  retentionCells: 150_000,
+
+  presenceTimeoutSeconds: 86_400,
+  devicesPerUser: 32,
+  roomsPerProcess: 200_000,
+  presenceHistoryDays: 93,
+} as const;

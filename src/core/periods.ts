@@ -1,0 +1,63 @@
+import {
+  type DayRange,
+  dayFrom,
+  type EpochDay,
+  firstDayOf,
+  formatDay,
+  formatMonth,
+  mondayOf,
+  monthOf,
+  readDay,
+  readMonth,
+} from './days.js';
+
+export type PeriodUnit = 'day' | 'week' | 'month';
+
+/** Numbers the periods of one unit, so that the nth period after another is an addition. */
+export interface Periods {
+  indexOf(day: EpochDay): number;
+  rangeOf(index: number): DayRange;
+  nameOf(index: number): string;
+}
+
+function periods(
+  indexOf: Periods['indexOf'],
+  startOf: (index: number) => EpochDay,
+  nameOf: Periods['nameOf'],
+): Periods {
+  return { indexOf, nameOf, rangeOf: (index) => ({ from: startOf(index), to: startOf(index + 1) - 1 }) };
+}
+
+/** An ISO week belongs to the year of its Thursday, and week n's Thursday is day 7n. */
+function weekName(index: number): string {
+  const thursday = index * 7;
+  const years = Math.floor(monthOf(thursday) / 12);
+  const week = Math.floor((thursday - firstDayOf(years * 12)) / 7) + 1;
+  return `${1970 + years}-W${String(week).padStart(2, '0')}`;
+}
+
+const same = (day: number): number => day;
+
+export const periodsBy: Record<PeriodUnit, Periods> = {
+  day: periods(same, same, formatDay),
+  week: periods(
+    (day) => (mondayOf(day) + 3) / 7,
+    (index) => index * 7 - 3,
+    weekName,
+  ),
+  month: periods(monthOf, firstDayOf, formatMonth),
+};
+
+/** Reads `2026-12-25`, `2026-W52` or `2026-12`. */
+export function readPeriod(text: string): DayRange | null {
+  if (/^\d{4}-W\d\d$/.test(text)) {
+    const inFirstWeek = dayFrom(+text.slice(0, 4), 1, 4);
+    if (inFirstWeek === null) return null;
+    const index = periodsBy.week.indexOf(inFirstWeek) + +text.slice(6) - 1;
+    return weekName(index) === text ? periodsBy.week.rangeOf(index) : null;
+  }
+  const month = readMonth(text);
+  if (month !== null) return periodsBy.month.rangeOf(month);
+  const day = readDay(text);
+  return day === null ? null : { from: day, to: day };
+}

@@ -1,0 +1,69 @@
+import { type EpochDay, mondayOf, monthOf } from './days.js';
+import type { Draft } from './draft.js';
+import { counts } from './marks.js';
+import type { Earning, Rules } from './rules.js';
+import { runsIn, type Timeline } from './timeline.js';
+
+/**
+ * The counters that a write can have moved. `day` is the one day that began or ceased to count, if there is one;
+ * the counters that are left out are the same before and after.
+ */
+function countersOf(timeline: Timeline, count: Earning['count'], day: EpochDay | null): number[] {
+  switch (count) {
+    case 'streak':
+      return timeline.runs.map(({ length }) => length);
+    case 'month_streak':
+      return timeline.months.flatMap(runsIn).map(({ length }) => length);
+    case 'longest':
+      return [timeline.longest];
+    case 'total':
+      return [timeline.total];
+    case 'month':
+      return day === null ? [] : [timeline.countInMonth(monthOf(day))];
+    case 'week':
+      return day === null ? [] : [countInWeekOf(timeline, day)];
+    case 'dates':
+      return day !== null && counts(timeline.markOn(day)) ? [day] : [];
+  }
+}
+
+export function countInWeekOf(timeline: Timeline, day: EpochDay): number {
+  return timeline.countIn({ from: mondayOf(day), to: mondayOf(day) + 6 });
+}
+
+/** Calls `settleUp` with earned(after) − earned(before) for each rule and asset where that is not zero. */
+function forEachDifference(
+  rules: Rules,
+  before: Timeline,
+  after: Timeline,
+  day: EpochDay | null,
+  settleUp: (rule: string, asset: string, difference: number) => void,
+): void {
+  for (const { id, count, assets } of rules.rewards) {
+    const countersBefore = countersOf(before, count, day);
+    const countersAfter = countersOf(after, count, day);
+    for (const { asset, earnedAt } of assets) {
+      let difference = 0;
+      for (const counter of countersAfter) difference += earnedAt(counter);
+      for (const counter of countersBefore) difference -= earnedAt(counter);
+      if (difference !== 0) settleUp(id, asset, difference);
+    }
+  }
+}
+
+/** Pays what the draft has earned since `before`, less what was overpaid. A difference below zero is overpaid. */
+export function pay(draft: Draft, rules: Rules, before: Timeline, day: EpochDay | null): void {
+  forEachDifference(rules, before, draft.timeline, day, (rule, asset, difference) => {
+    const due = difference - draft.overpaidBy(rule, asset);
+    draft.setOverpaid(rule, asset, Math.max(0, -due));
+    if (due > 0) draft.credit(asset, due, rule);
+  });
+}
+
+/** Takes back what the draft no longer earns, as far as the balance goes; the rest is overpaid. It never pays. */
+export function takeBack(draft: Draft, rules: Rules, before: Timeline, day: EpochDay): void {
+  forEachDifference(rules, before, draft.timeline, day, (rule, asset, difference) => {
+    if (difference < 0)
+      draft.setOverpaid(rule, asset, draft.overpaidBy(rule, asset) + draft.debit(asset, -difference, rule));
+  });
+}

@@ -1,0 +1,8 @@
+/** An address without its user, password and parameters, fit for a message or a log. */
+export function withoutSecrets(address: string): string {
+  if (!address.includes('://')) return address;
+  const url = URL.parse(address);
+  // A password with an unescaped / ? or # is read as part of the host and path.
+  if (!url || `${url.pathname}${url.search}${url.hash}`.includes('@')) return `${address.split('://')[0]}://…`;
+  return `${url.protocol}//${url.host}${url.pathname}`;
+}

@@ -1,0 +1,18 @@
+/** A user's bit position, never their id. Slots are dense, start at 0, and are never used again. */
+export type Slot = number;
+
+/** Bitmaps over users are cut into shards of this many slots, so that no command and no row is large. */
+export const SHARD_SLOTS = 2 ** 20;
+
+export function shardOf(slot: Slot): number {
+  return Math.floor(slot / SHARD_SLOTS);
+}
+
+export function offsetInShard(slot: Slot): number {
+  return slot % SHARD_SLOTS;
+}
+
+/** The shards in use once `slots` slots are given out. */
+export function shardsFor(slots: number): number[] {
+  return Array.from({ length: Math.ceil(slots / SHARD_SLOTS) }, (_, shard) => shard);
+}
