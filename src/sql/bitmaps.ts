@@ -1,0 +1,98 @@
+// One shard of one set of users is the union of two portable roaring bitmaps of offsets in the shard: `bits`, and a
+// small `recent`, which spares most folds from rewriting 128 kB.
+import type { DayRange, EpochDay } from '../core/days.js';
+import type { SetKind, SetName } from '../core/effects.js';
+import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { inParts } from './lists.js';
+import { tables } from './tables.js';
+
+export interface ShardName extends SetName {
+  shard: number;
+}
+
+/** The days of one kind of set in one shard. */
+export type Series = Omit<ShardName, 'day'>;
+
+export interface ShardVersion {
+  day: EpochDay;
+  shard: number;
+  /** The tick of the fold that last changed it. */
+  version: number;
+}
+
+export interface ShardBytes {
+  day: EpochDay;
+  version: number;
+  recent: Buffer | null;
+  bits: Buffer | null;
+}
+
+export function readVersions(
+  queries: Queries,
+  { source, kind }: Omit<SetName, 'day'>,
+  days: DayRange,
+  shards: { from: number; to: number },
+): Promise<ShardVersion[]> {
+  return queries.all(sql`SELECT day, shard, version FROM daybit_bitmaps WHERE source = ${source} AND kind = ${kind}
+    AND day BETWEEN ${days.from} AND ${days.to} AND shard BETWEEN ${shards.from} AND ${shards.to}`);
+}
+
+export function readShards(
+  queries: Queries,
+  { source, kind, shard }: Series,
+  days: readonly EpochDay[],
+): Promise<ShardBytes[]> {
+  return inParts(days, (part) =>
+    queries.all(sql`SELECT day, version, recent, bits FROM daybit_bitmaps
+      WHERE source = ${source} AND kind = ${kind} AND day IN ${part} AND shard = ${shard}`),
+  );
+}
+
+export function readRecent(
+  queries: Queries,
+  { source, kind, shard }: Series,
+  days: readonly EpochDay[],
+): Promise<Pick<ShardBytes, 'day' | 'recent'>[]> {
+  return inParts(days, (part) =>
+    queries.all(
+      sql`SELECT day, recent FROM daybit_bitmaps WHERE source = ${source} AND kind = ${kind} AND day IN ${part} AND shard = ${shard}`,
+    ),
+  );
+}
+
+async function namesFrom(rows: Promise<(Omit<ShardName, 'kind'> & { kind: Text })[]>): Promise<ShardName[]> {
+  return (await rows).map((row) => ({ ...row, kind: String(row.kind) as SetKind }));
+}
+
+export function listShards(queries: Queries, source: number, shard: number): Promise<ShardName[]> {
+  return namesFrom(
+    queries.all(sql`SELECT source, kind, day, shard FROM daybit_bitmaps WHERE source = ${source} AND shard = ${shard}`),
+  );
+}
+
+/** The earliest shards in a range of days that are still in two parts. */
+export function listUnmerged(
+  queries: Queries,
+  { source, kind }: Omit<SetName, 'day'>,
+  days: DayRange,
+  limit: number,
+): Promise<ShardName[]> {
+  return namesFrom(
+    queries.all(sql`SELECT source, kind, day, shard FROM daybit_bitmaps WHERE source = ${source} AND kind = ${kind}
+      AND day BETWEEN ${days.from} AND ${days.to} AND recent IS NOT NULL ORDER BY day LIMIT ${limit}`),
+  );
+}
+
+export function writeRecent(
+  tx: Transaction,
+  version: number,
+  shards: readonly (ShardName & { bytes: Buffer })[],
+): void {
+  const rows = shards.map(({ source, kind, day, shard, bytes }) => [source, kind, day, shard, version, bytes, null]);
+  tx.insert(tables.bitmaps, rows, ['version', 'recent']);
+}
+
+export function writeWhole(tx: Transaction, version: number, shards: readonly (ShardName & { bytes: Buffer })[]): void {
+  const rows = shards.map(({ source, kind, day, shard, bytes }) => [source, kind, day, shard, version, null, bytes]);
+  tx.insert(tables.bitmaps, rows, ['version', 'recent', 'bits']);
+}

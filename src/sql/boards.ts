@@ -1,0 +1,83 @@
+import { type Board, type Bucket, FOREVER } from '../core/standings.js';
+import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { tables } from './tables.js';
+
+export interface BucketRow extends Bucket {
+  source: number;
+  /** The two parts of an encoded tally. Leaders are null where they were not asked for, or are to stay as they are. */
+  counts: Buffer;
+  leaders: Buffer | null;
+}
+
+interface Row {
+  valid_from: number;
+  valid_until: number;
+  zone: Text;
+  counts: Buffer;
+  leaders?: Buffer | null;
+}
+
+/** The buckets of a board whose `until` lies in a range. */
+export async function readBuckets(
+  queries: Queries,
+  source: number,
+  board: Board,
+  { first = 0, last = FOREVER, withLeaders }: { first?: number; last?: number; withLeaders: boolean },
+): Promise<BucketRow[]> {
+  const rows = await queries.all<Row>(
+    withLeaders
+      ? sql`SELECT valid_from, valid_until, zone, counts, leaders FROM daybit_boards
+          WHERE source = ${source} AND board = ${board} AND valid_until BETWEEN ${first} AND ${last}`
+      : sql`SELECT valid_from, valid_until, zone, counts FROM daybit_boards
+          WHERE source = ${source} AND board = ${board} AND valid_until BETWEEN ${first} AND ${last}`,
+  );
+  return rows.map(({ valid_from, valid_until, zone, counts, leaders = null }) => ({
+    source,
+    board,
+    zone: String(zone),
+    from: valid_from,
+    until: valid_until,
+    counts,
+    leaders,
+  }));
+}
+
+export async function readLeaders(
+  queries: Queries,
+  source: number,
+  { board, zone, from, until }: Bucket,
+): Promise<Buffer | null> {
+  const [row] = await queries.all<Pick<Row, 'leaders'>>(sql`SELECT leaders FROM daybit_boards
+    WHERE source = ${source} AND board = ${board} AND valid_until = ${until} AND valid_from = ${from} AND zone = ${zone}`);
+  return row?.leaders ?? null;
+}
+
+export function writeBuckets(tx: Transaction, buckets: readonly BucketRow[]): void {
+  for (const columns of [['counts'], ['counts', 'leaders']]) {
+    const rows = buckets
+      .filter(({ leaders }) => (leaders !== null) === columns.includes('leaders'))
+      .map(({ source, board, until, from, zone, counts, leaders }) => [
+        source,
+        board,
+        until,
+        from,
+        zone,
+        counts,
+        leaders,
+      ]);
+    tx.insert(tables.boards, rows, columns);
+  }
+}
+
+export function deleteBucket(tx: Transaction, source: number, { board, zone, from, until }: Bucket): void {
+  tx.run(sql`DELETE FROM daybit_boards
+    WHERE source = ${source} AND board = ${board} AND valid_until = ${until} AND valid_from = ${from} AND zone = ${zone}`);
+}
+
+export function deleteBucketsBefore(tx: Transaction, source: number, board: Board, until: number): void {
+  tx.run(sql`DELETE FROM daybit_boards WHERE source = ${source} AND board = ${board} AND valid_until < ${until}`);
+}
+
+export function deleteBoards(tx: Transaction, source: number): void {
+  tx.run(sql`DELETE FROM daybit_boards WHERE source = ${source}`);
+}

@@ -1,0 +1,76 @@
+// What the queries need of a SQL engine. sqlite.ts, mysql.ts and postgres.ts provide it.
+export type Value = number | string | Buffer | null;
+/** A list stands for `(a, b, c)`. */
+export type Parameter = Value | readonly number[] | readonly string[];
+/** Text columns are binary in MySQL, so that ids compare exactly. `String()` reads either form. */
+export type Text = string | Buffer;
+
+export interface Statement {
+  parts: readonly string[];
+  values: readonly Parameter[];
+}
+
+/** Whatever is interpolated is a value, never SQL. */
+export function sql(parts: readonly string[], ...values: Parameter[]): Statement {
+  return { parts, values };
+}
+
+/** MariaDB turns longer lists into joins, which lock rows in no fixed order. */
+export const LIST_SIZE = 500;
+
+/** A type that ends in `?` allows null. `name` is text short enough for a key; `serial` is an automatic primary key. */
+export type ColumnType = `${'int' | 'bigint' | 'name' | 'text' | 'bytes'}${'' | '?'}` | 'serial';
+
+export interface Table {
+  name: string;
+  columns: Record<string, ColumnType>;
+  key: string[];
+  indexes?: { columns: string[]; unique?: boolean }[];
+  /** Rows can be many kilobytes. */
+  wide?: boolean;
+}
+
+/** What an insert does about a key that exists: keep the row, or set these columns. Without it, that is an error. */
+export type OnConflict = 'keep' | readonly string[];
+
+export interface Queries {
+  all<Row>(statement: Statement): Promise<Row[]>;
+}
+
+/**
+ * Statements run in the order of the calls. Writes give no answer, so they travel with the next read or with the commit;
+ * reads that are started together share a round trip.
+ */
+export interface Transaction extends Queries {
+  /** A select that locks the rows it finds until the transaction ends. */
+  lock<Row>(statement: Statement): Promise<Row[]>;
+  run(statement: Statement): void;
+  /** Each row has the table's columns in order, without a `serial` one. */
+  insert(table: Table, rows: readonly (readonly Value[])[], onConflict?: OnConflict): void;
+}
+
+export type Engine = 'sqlite' | 'mysql' | 'postgres';
+
+export interface Database extends Queries {
+  readonly engine: Engine;
+  /** Without secrets. */
+  readonly address: string;
+  /** `work` may run again after a deadlock, and must use nothing but `tx` for SQL. Each read sees the latest commits. */
+  transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>;
+  /** A transaction whose reads all see the same moment. One that writes must say so, and start with a `lock`. */
+  snapshot<Result>(work: (tx: Transaction) => Promise<Result>, options?: { writes: boolean }): Promise<Result>;
+  /** A transaction that no other migration overlaps, and whose statements may take long. */
+  migration(work: (tx: Transaction) => Promise<void>): Promise<void>;
+  close(): Promise<void>;
+}
+
+export function insertedColumns(table: Table): string[] {
+  return Object.keys(table.columns).filter((column) => table.columns[column] !== 'serial');
+}
+
+/** The conflict clause of SQLite and PostgreSQL. */
+export function standardConflictClause(table: Table, onConflict: OnConflict | undefined): string {
+  if (!onConflict) return '';
+  if (onConflict === 'keep') return ' ON CONFLICT DO NOTHING';
+  return ` ON CONFLICT (${table.key.join(', ')}) DO UPDATE SET ${onConflict.map((column) => `${column} = excluded.${column}`).join(', ')}`;
+}

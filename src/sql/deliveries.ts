@@ -1,0 +1,134 @@
+// Events that a subscriber has not acknowledged yet. A row is written with its ledger entry and deleted on delivery.
+import type { Slot } from '../core/slots.js';
+import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { tables } from './tables.js';
+
+export interface NewDelivery {
+  subscriber: string;
+  entryId: string;
+  slot: Slot;
+  body: string;
+}
+
+export function insertDeliveries(tx: Transaction, deliveries: readonly NewDelivery[], dueMs: number): void {
+  const rows = deliveries.map(({ subscriber, entryId, slot, body }) => [
+    subscriber,
+    entryId,
+    slot,
+    dueMs,
+    0,
+    null,
+    body,
+  ]);
+  tx.insert(tables.deliveries, rows);
+}
+
+export function deleteDeliveriesOf(tx: Transaction, slot: Slot): void {
+  tx.run(sql`DELETE FROM daybit_deliveries WHERE slot = ${slot}`);
+}
+
+/** The due time of a delivery that has had its last attempt. */
+export const GAVE_UP = -1;
+
+export interface DeliveryRow {
+  subscriber: string;
+  entryId: string;
+  dueMs: number;
+  attempts: number;
+  lastError: string | null;
+  body: string;
+}
+
+interface Row {
+  subscriber: Text;
+  entry_id: Text;
+  due_ms: number;
+  attempts: number;
+  last_error: Text | null;
+  body: Text;
+}
+
+function deliveryIn({ subscriber, entry_id, due_ms, attempts, last_error, body }: Row): DeliveryRow {
+  const lastError = last_error === null ? null : String(last_error);
+  return {
+    subscriber: String(subscriber),
+    entryId: String(entry_id),
+    dueMs: due_ms,
+    attempts,
+    lastError,
+    body: String(body),
+  };
+}
+
+async function idsFrom(rows: Promise<Pick<Row, 'entry_id'>[]>): Promise<string[]> {
+  return (await rows).map(({ entry_id }) => String(entry_id));
+}
+
+export function readDueIds(queries: Queries, subscriber: string, nowMs: number, limit: number): Promise<string[]> {
+  return idsFrom(
+    queries.all(sql`SELECT entry_id FROM daybit_deliveries
+      WHERE subscriber = ${subscriber} AND due_ms BETWEEN 0 AND ${nowMs} ORDER BY due_ms LIMIT ${limit}`),
+  );
+}
+
+/** A page of a subscriber's deliveries that have had at least so many attempts. */
+export function readIdsAfter(
+  queries: Queries,
+  subscriber: string,
+  attempts: number,
+  after: string,
+  limit: number,
+): Promise<string[]> {
+  return idsFrom(
+    queries.all(sql`SELECT entry_id FROM daybit_deliveries
+      WHERE subscriber = ${subscriber} AND entry_id > ${after} AND attempts >= ${attempts} ORDER BY entry_id LIMIT ${limit}`),
+  );
+}
+
+export async function lockDeliveries(
+  tx: Transaction,
+  subscriber: string,
+  ids: readonly string[],
+): Promise<DeliveryRow[]> {
+  const select = sql`SELECT * FROM daybit_deliveries WHERE subscriber = ${subscriber} AND entry_id IN ${ids} ORDER BY entry_id`;
+  return (await tx.lock<Row>(select)).map(deliveryIn);
+}
+
+/** Those that were given up come first. */
+export async function readFailed(queries: Queries, subscriber: string, limit: number): Promise<DeliveryRow[]> {
+  const select = sql`SELECT * FROM daybit_deliveries WHERE subscriber = ${subscriber} AND attempts > 0 ORDER BY due_ms LIMIT ${limit}`;
+  return (await queries.all<Row>(select)).map(deliveryIn);
+}
+
+export function postpone(tx: Transaction, subscriber: string, ids: readonly string[], dueMs: number): void {
+  tx.run(sql`UPDATE daybit_deliveries SET due_ms = ${dueMs} WHERE subscriber = ${subscriber} AND entry_id IN ${ids}`);
+}
+
+export function recordAttempts(
+  tx: Transaction,
+  subscriber: string,
+  ids: readonly string[],
+  next: Pick<DeliveryRow, 'dueMs' | 'attempts' | 'lastError'>,
+): void {
+  tx.run(sql`UPDATE daybit_deliveries SET due_ms = ${next.dueMs}, attempts = ${next.attempts}, last_error = ${next.lastError}
+    WHERE subscriber = ${subscriber} AND entry_id IN ${ids}`);
+}
+
+export function deleteDeliveries(tx: Transaction, subscriber: string, ids: readonly string[]): void {
+  if (ids.length > 0)
+    tx.run(sql`DELETE FROM daybit_deliveries WHERE subscriber = ${subscriber} AND entry_id IN ${ids}`);
+}
+
+/** Counting stops here, so that a long backlog does not slow the health check that reports it. */
+const COUNTED = 100_000;
+
+export async function readBacklog(
+  queries: Queries,
+  subscriber: string,
+): Promise<{ pending: number; gaveUp: number; oldestDueMs: number | null }> {
+  const count = (from: number, to: number): Promise<{ count: number; oldest: number | null }[]> =>
+    queries.all(sql`SELECT COUNT(*) AS count, MIN(due_ms) AS oldest FROM (SELECT due_ms FROM daybit_deliveries
+      WHERE subscriber = ${subscriber} AND due_ms BETWEEN ${from} AND ${to} ORDER BY due_ms LIMIT ${COUNTED}) AS counted`);
+  const [[pending], [gaveUp]] = await Promise.all([count(0, Number.MAX_SAFE_INTEGER), count(GAVE_UP, GAVE_UP)]);
+  return { pending: pending?.count ?? 0, gaveUp: gaveUp?.count ?? 0, oldestDueMs: pending?.oldest ?? null };
+}

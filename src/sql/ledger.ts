@@ -1,0 +1,143 @@
+// Entries are filed by day, so that a day's inserts stay together, and the table has no index by user. Instead each
+// entry names the day of the user's entry before it.
+import type { EntryLink } from '../core/account.js';
+import { chunksOf, groupBy } from '../core/collections.js';
+import { daysIn, type EpochDay } from '../core/days.js';
+import type { Change, EntryKind } from '../core/results.js';
+import type { Slot } from '../core/slots.js';
+import { LIST_SIZE, type Queries, sql, type Text, type Transaction } from './database.js';
+import { tables } from './tables.js';
+
+export interface EntryRow {
+  source: number;
+  slot: Slot;
+  link: EntryLink;
+  previousDay: EpochDay | null;
+  atMs: number;
+  kind: EntryKind;
+  day: EpochDay | null;
+  changes: Change[];
+  note: string | null;
+}
+
+interface Row {
+  source: number;
+  filed_day: EpochDay;
+  slot: Slot;
+  version: number;
+  previous_day: EpochDay | null;
+  at_ms: number;
+  kind: Text;
+  day: EpochDay | null;
+  changes: Text;
+  note: Text | null;
+}
+
+type StoredChange = [asset: string, amount: number, rule?: string];
+
+/** How many days one query looks back over. A daily user's page then takes a query or two. */
+const LOOK_BACK_DAYS = 64;
+
+function entryIn(row: Row): EntryRow {
+  const changes: StoredChange[] = JSON.parse(String(row.changes));
+  return {
+    source: row.source,
+    slot: row.slot,
+    link: { day: row.filed_day, version: row.version },
+    previousDay: row.previous_day,
+    atMs: row.at_ms,
+    kind: String(row.kind) as EntryKind,
+    day: row.day,
+    changes: changes.map(([asset, amount, rule]) => (rule === undefined ? { asset, amount } : { asset, amount, rule })),
+    note: row.note === null ? null : String(row.note),
+  };
+}
+
+export function insertEntries(tx: Transaction, entries: readonly EntryRow[]): void {
+  const rows = entries.map(({ source, slot, link, previousDay, atMs, kind, day, changes, note }) => {
+    const stored = changes.map(
+      ({ asset, amount, rule }): StoredChange => (rule === undefined ? [asset, amount] : [asset, amount, rule]),
+    );
+    return [source, link.day, slot, link.version, previousDay, atMs, kind, day, JSON.stringify(stored), note];
+  });
+  tx.insert(tables.ledger, rows);
+}
+
+export async function readEntry(
+  queries: Queries,
+  source: number,
+  slot: Slot,
+  link: EntryLink,
+): Promise<EntryRow | undefined> {
+  const rows = await queries.all<Row>(sql`SELECT * FROM daybit_ledger
+    WHERE source = ${source} AND filed_day = ${link.day} AND slot = ${slot} AND version = ${link.version}`);
+  return rows.map(entryIn)[0];
+}
+
+/** A user's entries that are older than `before`, newest first, at most `pageSize` to a query. */
+export async function* walkEntries(
+  queries: Queries,
+  source: number,
+  slot: Slot,
+  before: EntryLink,
+  pageSize: number,
+): AsyncGenerator<EntryRow> {
+  for (let { day, version } = before; ; ) {
+    const rows = await queries.all<Row>(sql`SELECT * FROM daybit_ledger
+      WHERE source = ${source} AND filed_day IN ${daysIn({ from: day - LOOK_BACK_DAYS + 1, to: day })}
+      AND slot = ${slot} AND version < ${version} ORDER BY filed_day DESC, version DESC LIMIT ${pageSize}`);
+    yield* rows.map(entryIn);
+    const last = rows.at(-1);
+    if (!last || last.previous_day === null) return;
+    [day, version] = [last.previous_day, last.version];
+  }
+}
+
+const PAGE_SIZE = 2000;
+
+/** The first day from `from` on under which a source has entries. */
+async function nextFiledDay(queries: Queries, source: number, from: EpochDay): Promise<EpochDay | undefined> {
+  const [row] = await queries.all<Pick<Row, 'filed_day'>>(
+    sql`SELECT filed_day FROM daybit_ledger WHERE source = ${source} AND filed_day >= ${from} ORDER BY filed_day LIMIT 1`,
+  );
+  return row?.filed_day;
+}
+
+/** A source's entries that are filed up to `through`, in pages: by day, then by user, oldest first. */
+export async function* scanEntries(
+  queries: Queries,
+  source: number,
+  { through = Infinity, slots = [0, 2 ** 31 - 1] }: { through?: EpochDay; slots?: [first: Slot, last: Slot] } = {},
+): AsyncGenerator<EntryRow[]> {
+  let day = await nextFiledDay(queries, source, 0);
+  while (day !== undefined && day <= through) {
+    for (let after: Pick<Row, 'slot' | 'version'> | undefined = { slot: slots[0], version: 0 }; after; ) {
+      const rows: Row[] = await queries.all<Row>(sql`SELECT * FROM daybit_ledger
+        WHERE source = ${source} AND filed_day = ${day} AND slot BETWEEN ${after.slot} AND ${slots[1]}
+        AND (slot > ${after.slot} OR version > ${after.version}) ORDER BY slot, version LIMIT ${PAGE_SIZE}`);
+      if (rows.length > 0) yield rows.map(entryIn);
+      after = rows[PAGE_SIZE - 1];
+    }
+    day = await nextFiledDay(queries, source, day + 1);
+  }
+}
+
+/** The entries of one list's worth of users under one day. */
+export async function readEntriesOn(
+  queries: Queries,
+  source: number,
+  day: EpochDay,
+  slots: readonly Slot[],
+): Promise<EntryRow[]> {
+  const select = sql`SELECT * FROM daybit_ledger WHERE source = ${source} AND filed_day = ${day} AND slot IN ${slots}`;
+  return (await queries.all<Row>(select)).map(entryIn);
+}
+
+/** Deletes all that is filed under the same source, day and user as any of these. */
+export function deleteEntries(tx: Transaction, source: number, entries: readonly EntryRow[]): void {
+  for (const [day, filed] of groupBy(entries, ({ link }) => link.day)) {
+    for (const slots of chunksOf([...new Set(filed.map(({ slot }) => slot))], LIST_SIZE)) {
+      tx.run(sql`DELETE FROM daybit_ledger WHERE source = ${source} AND filed_day = ${day} AND slot IN ${slots}`);
+    }
+  }
+}

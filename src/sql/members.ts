@@ -1,0 +1,110 @@
+// One row for each user in each source: all that a check-in reads and most of what it writes.
+import type { MonthMarks } from '../core/marks.js';
+import type { Slot } from '../core/slots.js';
+import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { inParts } from './lists.js';
+import { type MonthColumns, marksIn, monthValues } from './months.js';
+import { tables } from './tables.js';
+
+export interface MemberRow {
+  source: number;
+  user: string;
+  slot: Slot;
+  /** An encoded account. */
+  state: Buffer;
+}
+
+export interface FullMemberRow extends MemberRow {
+  /** The month of the latest day that counts, kept in plain columns for the `daybit_calendar` view. */
+  present: MonthMarks | null;
+}
+
+interface Row {
+  user_id: Text;
+  slot: Slot;
+  state: Buffer;
+}
+
+function membersIn(source: number, rows: Row[]): MemberRow[] {
+  return rows.map(({ user_id, slot, state }) => ({ source, user: String(user_id), slot, state }));
+}
+
+/** Locks, in the order of their ids, those of one list's worth of users who have a row. */
+export async function lockMembers(tx: Transaction, source: number, users: readonly string[]): Promise<MemberRow[]> {
+  const select = sql`SELECT user_id, slot, state FROM daybit_members WHERE source = ${source} AND user_id IN ${users} ORDER BY user_id`;
+  return membersIn(source, await tx.lock<Row>(select));
+}
+
+export async function readMembers(queries: Queries, source: number, users: readonly string[]): Promise<MemberRow[]> {
+  const read = (part: string[]): Promise<Row[]> =>
+    queries.all(sql`SELECT user_id, slot, state FROM daybit_members WHERE source = ${source} AND user_id IN ${part}`);
+  return membersIn(source, await inParts(users, read));
+}
+
+export async function readFullMembers(
+  queries: Queries,
+  source: number,
+  users: readonly string[],
+): Promise<FullMemberRow[]> {
+  const rows = await inParts(users, (part) =>
+    queries.all<
+      Row & MonthColumns
+    >(sql`SELECT user_id, slot, state, month, bit_log, made_up, frozen, excused FROM daybit_members
+      WHERE source = ${source} AND user_id IN ${part}`),
+  );
+  return rows.map((row) => ({
+    source,
+    user: String(row.user_id),
+    slot: row.slot,
+    state: row.state,
+    present: row.month ? marksIn(row) : null,
+  }));
+}
+
+/** Those of `sources` in which the user has a row, lowest first. */
+export async function sourcesOf(queries: Queries, sources: readonly number[], user: string): Promise<number[]> {
+  const rows = await inParts(sources, (part) =>
+    queries.all<{ source: number }>(
+      sql`SELECT source FROM daybit_members WHERE source IN ${part} AND user_id = ${user}`,
+    ),
+  );
+  return rows.map(({ source }) => source).sort((a, b) => a - b);
+}
+
+const PAGE_SIZE = 1000;
+
+/** The members of a source whose ids come after `start`, a page at a time. */
+export async function* scanMembers(queries: Queries, source: number, start = ''): AsyncGenerator<MemberRow[]> {
+  for (let after: string | undefined = start; after !== undefined; ) {
+    const page: MemberRow[] = membersIn(
+      source,
+      await queries.all<Row>(sql`SELECT user_id, slot, state FROM daybit_members
+        WHERE source = ${source} AND user_id > ${after} ORDER BY user_id LIMIT ${PAGE_SIZE}`),
+    );
+    if (page.length > 0) yield page;
+    after = page[PAGE_SIZE - 1]?.user;
+  }
+}
+
+const NO_STATE = Buffer.alloc(0);
+
+/** Empty rows, so that the transaction that writes to them locks only rows that exist. The caller holds the slots. */
+export function createMembers(tx: Transaction, members: readonly Omit<MemberRow, 'state'>[]): void {
+  const rows = members.map(({ source, user, slot }) => [source, user, slot, ...monthValues(null), NO_STATE]);
+  tx.insert(tables.members, rows);
+}
+
+export function writeMembers(tx: Transaction, members: readonly FullMemberRow[]): void {
+  const rows = members.map(({ source, user, slot, present, state }) => [
+    source,
+    user,
+    slot,
+    ...monthValues(present),
+    state,
+  ]);
+  tx.insert(tables.members, rows, ['month', 'bit_log', 'made_up', 'frozen', 'excused', 'state']);
+}
+
+export function deleteMember(tx: Transaction, source: number, user: string): void {
+  tx.run(sql`DELETE FROM daybit_members WHERE source = ${source} AND user_id = ${user}`);
+}

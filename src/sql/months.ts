@@ -1,0 +1,75 @@
+// A user's month in a source as one row of masks. The month of their latest day is in their member row instead.
+import { groupBy } from '../core/collections.js';
+import type { EpochMonth } from '../core/days.js';
+import { countingMask, type MonthMarks } from '../core/marks.js';
+import type { Slot } from '../core/slots.js';
+import { type Queries, sql, type Transaction, type Value } from './database.js';
+import { inParts } from './lists.js';
+import { tables } from './tables.js';
+
+export interface MonthColumns {
+  /** As people read it: 202612. */
+  month: number;
+  bit_log: number;
+  made_up: number;
+  frozen: number;
+  excused: number;
+}
+
+export interface MonthOfMember {
+  source: number;
+  slot: Slot;
+  marks: MonthMarks;
+}
+
+function monthColumn(month: EpochMonth): number {
+  return (1970 + Math.floor(month / 12)) * 100 + (month % 12) + 1;
+}
+
+export function monthValues(marks: MonthMarks | null): Value[] {
+  return marks
+    ? [monthColumn(marks.month), countingMask(marks), marks.made_up, marks.frozen, marks.excused]
+    : [0, 0, 0, 0, 0];
+}
+
+export function marksIn({ month, bit_log, made_up, frozen, excused }: MonthColumns): MonthMarks {
+  return {
+    month: (Math.floor(month / 100) - 1970) * 12 + (month % 100) - 1,
+    checked: bit_log & ~made_up,
+    made_up,
+    frozen,
+    excused,
+  };
+}
+
+/** Each user's months, oldest first. */
+export async function readMonths(
+  queries: Queries,
+  source: number,
+  slots: readonly Slot[],
+): Promise<Map<Slot, MonthMarks[]>> {
+  const rows = await inParts(slots, (part) =>
+    queries.all<
+      MonthColumns & { slot: Slot }
+    >(sql`SELECT slot, month, bit_log, made_up, frozen, excused FROM daybit_months
+      WHERE source = ${source} AND slot IN ${part} ORDER BY slot, month`),
+  );
+  return new Map([...groupBy(rows, ({ slot }) => slot)].map(([slot, months]) => [slot, months.map(marksIn)]));
+}
+
+export function writeMonths(tx: Transaction, months: readonly MonthOfMember[]): void {
+  const rows = months.map(({ source, slot, marks }) => [source, slot, ...monthValues(marks)]);
+  tx.insert(tables.months, rows, ['bit_log', 'made_up', 'frozen', 'excused']);
+}
+
+export function deleteMonths(tx: Transaction, months: readonly MonthOfMember[]): void {
+  for (const { source, slot, marks } of months) {
+    tx.run(
+      sql`DELETE FROM daybit_months WHERE source = ${source} AND slot = ${slot} AND month = ${monthColumn(marks.month)}`,
+    );
+  }
+}
+
+export function deleteAllMonths(tx: Transaction, source: number, slot: Slot): void {
+  tx.run(sql`DELETE FROM daybit_months WHERE source = ${source} AND slot = ${slot}`);
+}

@@ -1,0 +1,56 @@
+import { createPool } from 'mysql2/promise';
+import { CONNECT_MS, type Driver, LOCK_WAIT_SECONDS, POOL_SIZE } from './server.js';
+
+const DEADLOCK = 1213;
+
+/** READ COMMITTED takes no gap locks. Strict mode makes a value that does not fit an error. */
+const SESSION = `SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED;
+  SET SESSION autocommit = 1, sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', innodb_lock_wait_timeout = ${LOCK_WAIT_SECONDS}`;
+
+export function mysqlDriver(url: string): Driver {
+  const pool = createPool({
+    uri: url,
+    connectionLimit: POOL_SIZE,
+    connectTimeout: CONNECT_MS,
+    multipleStatements: true,
+    trace: false,
+  });
+  const prepared = new WeakSet<object>();
+
+  return {
+    engine: 'mysql',
+    begin: {
+      transaction: ['START TRANSACTION'],
+      snapshot: ['SET TRANSACTION ISOLATION LEVEL REPEATABLE READ', 'START TRANSACTION'],
+      migration: ["SELECT GET_LOCK(CONCAT('daybit_', CRC32(DATABASE())), 86400)", 'START TRANSACTION'],
+    },
+    async connect() {
+      const connection = await pool.getConnection();
+      if (!prepared.has(connection.connection)) {
+        await connection.query(SESSION).catch((error) => {
+          connection.destroy();
+          throw error;
+        });
+        prepared.add(connection.connection);
+      }
+      return {
+        async send(statements) {
+          const [replies] = await connection.query(statements.join(';'));
+          return (statements.length === 1 ? [replies] : replies) as unknown[][];
+        },
+        release: () => connection.release(),
+        destroy: () => connection.destroy(),
+      };
+    },
+    // A hexadecimal literal means the same bytes under every character set and SQL mode.
+    literal: (value) => `X'${(typeof value === 'string' ? Buffer.from(value) : value).toString('hex')}'`,
+    conflictClause(table, onConflict) {
+      if (!onConflict) return '';
+      // INSERT IGNORE would hide other errors too.
+      if (onConflict === 'keep') return ` ON DUPLICATE KEY UPDATE ${table.key[0]} = ${table.key[0]}`;
+      return ` ON DUPLICATE KEY UPDATE ${onConflict.map((column) => `${column} = VALUES(${column})`)}`;
+    },
+    isRetryable: (error) => (error as { errno?: number }).errno === DEADLOCK,
+    close: () => pool.end(),
+  };
+}

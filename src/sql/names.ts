@@ -1,0 +1,48 @@
+// Programs, events and tags: their numbers, and each program's rules.
+import type { ProgramRules } from '../core/program-rules.js';
+import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { tables } from './tables.js';
+
+export type NameKind = 'program' | 'event' | 'tag';
+
+export interface NameRow {
+  id: number;
+  kind: NameKind;
+  name: string;
+}
+
+export interface RulesRow {
+  source: number;
+  version: number;
+  rules: ProgramRules;
+  createdMs: number;
+}
+
+export async function readNames(queries: Queries): Promise<NameRow[]> {
+  const rows = await queries.all<{ id: number; kind: Text; name: Text }>(
+    sql`SELECT id, kind, name FROM daybit_names ORDER BY name`,
+  );
+  return rows.map(({ id, kind, name }) => ({ id, kind: String(kind) as NameKind, name: String(name) }));
+}
+
+export function insertName(tx: Transaction, { id, kind, name }: NameRow): void {
+  tx.insert(tables.names, [[id, kind, name]]);
+}
+
+/** The newest version of every program. */
+export async function readRules(queries: Queries): Promise<RulesRow[]> {
+  const rows = await queries.all<{ source: number; version: number; rules: Text; created_ms: number }>(
+    sql`SELECT source, version, rules, created_ms FROM daybit_programs p
+      WHERE version = (SELECT MAX(version) FROM daybit_programs WHERE source = p.source)`,
+  );
+  return rows.map(({ source, version, rules, created_ms }) => ({
+    source,
+    version,
+    rules: JSON.parse(String(rules)),
+    createdMs: created_ms,
+  }));
+}
+
+export function insertRules(tx: Transaction, { source, version, rules, createdMs }: RulesRow): void {
+  tx.insert(tables.programs, [[source, version, JSON.stringify(rules), createdMs]]);
+}

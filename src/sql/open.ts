@@ -1,0 +1,41 @@
+import { invalid } from '../core/errors.js';
+import { withoutSecrets } from '../core/secrets.js';
+import type { Database, Engine } from './database.js';
+import { ServerDatabase } from './server.js';
+
+const ENGINES = new Map<string, Engine>([
+  ['mysql', 'mysql'],
+  ['mariadb', 'mysql'],
+  ['postgres', 'postgres'],
+  ['postgresql', 'postgres'],
+]);
+
+export function engineOf(address: string): Engine {
+  // Without this test, a URL with a typing slip would become the name of a new SQLite file.
+  const scheme = /^([a-z][a-z\d+]+):/i.exec(address)?.[1];
+  if (scheme === undefined) return 'sqlite';
+  const engine = ENGINES.get(scheme.toLowerCase());
+  if (!engine)
+    throw invalid(`database cannot start with "${scheme}:". Give a SQLite path, a mysql:// URL or a postgres:// URL.`);
+  if (!address.startsWith(`${scheme}://`) || withoutSecrets(address).endsWith('…')) {
+    throw invalid(
+      `database is not a valid URL. Write ${scheme}://user:password@host:port/name, and percent-encode the password.`,
+    );
+  }
+  if (engine === 'mysql' && new URL(address).pathname.length < 2) {
+    throw invalid(`database names no database. End the URL with one, as ${scheme}://user:password@host/daybit.`);
+  }
+  return engine;
+}
+
+/** Loads only the driver that the address needs. */
+export async function openDatabase(address: string): Promise<Database> {
+  switch (engineOf(address)) {
+    case 'sqlite':
+      return (await import('./sqlite.js')).openSqlite(address);
+    case 'mysql':
+      return new ServerDatabase((await import('./mysql.js')).mysqlDriver(address), withoutSecrets(address));
+    case 'postgres':
+      return new ServerDatabase((await import('./postgres.js')).postgresDriver(address), withoutSecrets(address));
+  }
+}

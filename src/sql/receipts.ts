@@ -1,0 +1,52 @@
+// Receipts that no longer fit in their account, until they expire.
+import type { Receipt } from '../core/account.js';
+import { decodeReceipt, encodeReceipt } from '../core/account-codec.js';
+import type { Slot } from '../core/slots.js';
+import { type Database, type Queries, sql, type Transaction } from './database.js';
+import { tables } from './tables.js';
+
+export interface ReceiptRow {
+  source: number;
+  slot: Slot;
+  receipt: Receipt;
+}
+
+export async function readReceipts(
+  queries: Queries,
+  source: number,
+  slot: Slot,
+  keys: readonly string[],
+): Promise<Receipt[]> {
+  const rows = await queries.all<{ receipt: Buffer }>(
+    sql`SELECT receipt FROM daybit_receipts WHERE slot = ${slot} AND source = ${source} AND key_hash IN ${keys}`,
+  );
+  return rows.map(({ receipt }) => decodeReceipt(receipt));
+}
+
+export function writeReceipts(tx: Transaction, receipts: readonly ReceiptRow[]): void {
+  const rows = receipts.map(({ source, slot, receipt }) => [
+    slot,
+    source,
+    receipt.key,
+    receipt.expiresMs,
+    encodeReceipt(receipt),
+  ]);
+  tx.insert(tables.receipts, rows, ['expires_ms', 'receipt']);
+}
+
+export function deleteReceiptsOf(tx: Transaction, slot: Slot): void {
+  tx.run(sql`DELETE FROM daybit_receipts WHERE slot = ${slot}`);
+}
+
+const DELETED_AT_ONCE = 5000;
+
+/** Deletes a bounded share of the expired receipts, and says whether there may be more. */
+export async function deleteExpiredReceipts(db: Database, nowMs: number): Promise<boolean> {
+  const rows = await db.all<{ expires_ms: number }>(
+    sql`SELECT expires_ms FROM daybit_receipts WHERE expires_ms <= ${nowMs} ORDER BY expires_ms LIMIT ${DELETED_AT_ONCE}`,
+  );
+  const last = rows.at(-1);
+  if (last)
+    await db.transaction(async (tx) => tx.run(sql`DELETE FROM daybit_receipts WHERE expires_ms <= ${last.expires_ms}`));
+  return rows.length === DELETED_AT_ONCE;
+}

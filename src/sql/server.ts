@@ -1,0 +1,244 @@
+// What MySQL and PostgreSQL share: several statements to a round trip, deadlines, retries, and what a failure means.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chunksByWeight } from '../core/collections.js';
+import { DaybitError, messageOf } from '../core/errors.js';
+import { withDeadline } from '../core/waiting.js';
+import {
+  type Database,
+  type Engine,
+  insertedColumns,
+  type OnConflict,
+  type Parameter,
+  type Statement,
+  type Table,
+  type Transaction,
+  type Value,
+} from './database.js';
+
+export const POOL_SIZE = 10;
+export const CONNECT_MS = 3000;
+export const LOCK_WAIT_SECONDS = 5;
+const REPLY_MS = 7000;
+const MIGRATION_REPLY_MS = 24 * 3_600_000;
+const ATTEMPTS = 5;
+/** Well under the smallest usual `max_allowed_packet`. */
+const MESSAGE_CHARACTERS = 1_000_000;
+
+export interface Connection {
+  /** One list of rows for each statement. The server stops at the first that fails. */
+  send(statements: string[]): Promise<unknown[][]>;
+  release(): void;
+  destroy(): void;
+}
+
+export interface Driver {
+  engine: Engine;
+  begin: Record<'transaction' | 'snapshot' | 'migration', string[]>;
+  connect(): Promise<Connection>;
+  /** The driver's own escaping. */
+  literal(value: string | Buffer): string;
+  conflictClause(table: Table, onConflict: OnConflict | undefined): string;
+  /** A deadlock or a serialization failure, after which the server has undone the transaction. */
+  isRetryable(error: unknown): boolean;
+  close(): Promise<void>;
+}
+
+/** The driver's error, set apart from what the caller's own code throws. */
+class Failure extends Error {}
+
+interface Waiting {
+  text: string;
+  resolve?(rows: unknown[]): void;
+  reject?(error: unknown): void;
+}
+
+class Session implements Transaction {
+  wrote = false;
+  commitSent = false;
+  /** Set when the server fell silent, so that nothing more is asked of this connection. */
+  silent = false;
+  readonly #driver: Driver;
+  readonly #connection: Connection;
+  readonly #replyMs: number;
+  #waiting: Waiting[];
+  #sent: Promise<void> = Promise.resolve();
+  #failure: Failure | undefined;
+
+  constructor(driver: Driver, connection: Connection, begin: string[], replyMs: number) {
+    this.#driver = driver;
+    this.#connection = connection;
+    this.#replyMs = replyMs;
+    this.#waiting = begin.map((text) => ({ text }));
+  }
+
+  all<Row>(statement: Statement): Promise<Row[]> {
+    return this.#ask(this.#render(statement));
+  }
+
+  lock<Row>(statement: Statement): Promise<Row[]> {
+    return this.#ask(`${this.#render(statement)} FOR UPDATE`);
+  }
+
+  run(statement: Statement): void {
+    this.wrote = true;
+    this.#waiting.push({ text: this.#render(statement) });
+  }
+
+  insert(table: Table, rows: readonly (readonly Value[])[], onConflict?: OnConflict): void {
+    for (let next = 0; next < rows.length; ) {
+      let values = '';
+      for (; next < rows.length && values.length < MESSAGE_CHARACTERS; next++) {
+        values += `${values && ','}${this.#literal(rows[next] as readonly number[])}`;
+      }
+      const conflict = this.#driver.conflictClause(table, onConflict);
+      this.run({
+        parts: [`INSERT INTO ${table.name} (${insertedColumns(table)}) VALUES ${values}${conflict}`],
+        values: [],
+      });
+    }
+  }
+
+  async commit(): Promise<void> {
+    await this.#ask('COMMIT');
+  }
+
+  /** Whether the server was still there to undo the transaction. */
+  async rollBack(): Promise<boolean> {
+    // Other branches of the work can still be running. Nothing that they ask may reach the connection.
+    this.#failure ??= new Failure('rolled back', { cause: new Error('the transaction was rolled back') });
+    await this.#sent;
+    return !this.silent && this.#send(['ROLLBACK']).then(Boolean, () => false);
+  }
+
+  #ask<Row>(text: string): Promise<Row[]> {
+    return new Promise((resolve, reject) => {
+      this.#waiting.push({ text, resolve: resolve as (rows: unknown[]) => void, reject });
+      this.#sent = this.#sent.then(() => this.#sendWaiting());
+    });
+  }
+
+  async #sendWaiting(): Promise<void> {
+    const waiting = this.#waiting.splice(0);
+    try {
+      if (this.#failure) throw this.#failure.cause;
+      for (const message of chunksByWeight(waiting, 2 * MESSAGE_CHARACTERS, ({ text }) => text.length)) {
+        this.commitSent = message.at(-1)?.text === 'COMMIT';
+        const replies = await this.#send(message.map(({ text }) => text));
+        for (const [index, { resolve }] of message.entries()) resolve?.(replies[index] ?? []);
+      }
+    } catch (cause) {
+      this.#failure ??= new Failure(messageOf(cause), { cause });
+      for (const { reject } of waiting) reject?.(this.#failure);
+    }
+  }
+
+  #send(texts: string[]): Promise<unknown[][]> {
+    const reply = this.#connection.send(texts);
+    return withDeadline(reply, this.#replyMs, () => {
+      this.silent = true;
+      return new Error(`no reply in ${this.#replyMs / 1000} s`);
+    });
+  }
+
+  #render({ parts, values }: Statement): string {
+    return parts.reduce((text, part, index) => text + this.#literal(values[index - 1] ?? null) + part);
+  }
+
+  #literal(value: Parameter): string {
+    if (typeof value === 'number') return String(value);
+    if (value === null) return 'NULL';
+    if (typeof value === 'string' || Buffer.isBuffer(value)) return this.#driver.literal(value);
+    let list = '';
+    for (const item of value) list += `${list && ','}${this.#literal(item)}`;
+    return `(${list || 'NULL'})`;
+  }
+}
+
+export class ServerDatabase implements Database {
+  readonly engine: Engine;
+  readonly address: string;
+  readonly #driver: Driver;
+
+  constructor(driver: Driver, address: string) {
+    this.engine = driver.engine;
+    this.address = address;
+    this.#driver = driver;
+  }
+
+  all<Row>(statement: Statement): Promise<Row[]> {
+    return this.#session(null, (session) => session.all<Row>(statement));
+  }
+
+  transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+    return this.#session('transaction', work);
+  }
+
+  snapshot<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+    return this.#session('snapshot', work);
+  }
+
+  migration(work: (tx: Transaction) => Promise<void>): Promise<void> {
+    return this.#session('migration', work);
+  }
+
+  async close(): Promise<void> {
+    await withDeadline(this.#driver.close(), CONNECT_MS, () => new Error('The server is silent.')).catch(() => {});
+  }
+
+  async #session<Result>(
+    kind: keyof Driver['begin'] | null,
+    work: (tx: Transaction) => Promise<Result>,
+  ): Promise<Result> {
+    for (let attempt = 1; ; attempt++) {
+      const connection = await this.#connect();
+      const begin = kind ? this.#driver.begin[kind] : [];
+      const session = new Session(
+        this.#driver,
+        connection,
+        begin,
+        kind === 'migration' ? MIGRATION_REPLY_MS : REPLY_MS,
+      );
+      let reusable = true;
+      try {
+        const result = await work(session);
+        if (kind) await session.commit();
+        return result;
+      } catch (error) {
+        reusable = await session.rollBack();
+        if (!(error instanceof Failure)) throw error;
+        if (attempt === ATTEMPTS || !this.#driver.isRetryable(error.cause)) {
+          throw this.#explain(error.cause, session.wrote && session.commitSent && !reusable);
+        }
+      } finally {
+        // Ending the connection also frees a migration's lock.
+        if (reusable && kind !== 'migration') connection.release();
+        else connection.destroy();
+      }
+      await sleep(Math.random() * 10 * attempt);
+    }
+  }
+
+  async #connect(): Promise<Connection> {
+    const connecting = this.#driver.connect();
+    try {
+      return await withDeadline(connecting, REPLY_MS, () => new Error(`no connection in ${REPLY_MS / 1000} s`));
+    } catch (error) {
+      connecting.then((late) => late.release()).catch(() => {});
+      throw this.#explain(error, false);
+    }
+  }
+
+  /** The driver's error is not passed on, because it can hold the statement, and with it a secret. */
+  #explain(error: unknown, mayHaveCommitted: boolean): DaybitError {
+    const cause = `The database at ${this.address} failed: ${messageOf(error)}.`;
+    return mayHaveCommitted
+      ? new DaybitError(
+          'outcome_unknown',
+          `${cause} The write may have been stored. Send it again with the same idempotency key.`,
+        )
+      : new DaybitError(
+          'unavailable',
+          `${cause} Nothing was written. Check the server and its address, then try again.`,
+        );
+  }
+}

@@ -1,0 +1,153 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import Sqlite from 'better-sqlite3';
+import { getOrAdd } from '../core/collections.js';
+import { DaybitError, messageOf } from '../core/errors.js';
+import {
+  type Database,
+  insertedColumns,
+  type Statement,
+  standardConflictClause,
+  type Transaction,
+} from './database.js';
+
+/** How long another process may hold the file. The wait is asynchronous, so that it stalls nothing else. */
+const BUSY_MS = 10_000;
+const CACHE_KIB = 64 * 1024;
+/** A checkpoint copies each page once however often it changed, so a longer log means less writing. */
+const CHECKPOINT_PAGES = 16_000;
+
+async function whenFree<Result>(attempt: () => Result): Promise<Result> {
+  const deadline = performance.now() + BUSY_MS;
+  for (;;) {
+    try {
+      return attempt();
+    } catch (error) {
+      const busy = error instanceof Sqlite.SqliteError && error.code.startsWith('SQLITE_BUSY');
+      if (!busy || performance.now() > deadline) throw error;
+      await sleep(1 + Math.random() * 4);
+    }
+  }
+}
+
+class SqliteDatabase implements Database {
+  readonly engine = 'sqlite';
+  readonly address: string;
+  readonly #file: Sqlite.Database;
+  readonly #prepared = new Map<string, Sqlite.Statement>();
+  /** There is one connection, so its users take turns. */
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(file: Sqlite.Database, path: string) {
+    this.#file = file;
+    this.address = path;
+  }
+
+  all<Row>(statement: Statement): Promise<Row[]> {
+    return this.#inTurn(() => whenFree(() => this.#prepare(textOf(statement)).all(valuesOf(statement)) as Row[]));
+  }
+
+  transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+    return this.#within('BEGIN IMMEDIATE', work);
+  }
+
+  snapshot<Result>(work: (tx: Transaction) => Promise<Result>, options?: { writes: boolean }): Promise<Result> {
+    // The read takes the snapshot at once, where a busy file can still be waited for.
+    return this.#within(options?.writes ? 'BEGIN IMMEDIATE' : 'BEGIN; PRAGMA schema_version', work);
+  }
+
+  migration(work: (tx: Transaction) => Promise<void>): Promise<void> {
+    return this.transaction(work);
+  }
+
+  async close(): Promise<void> {
+    await this.#turn;
+    this.#file.close();
+  }
+
+  #within<Result>(begin: string, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+    const rollBack = (): unknown => this.#file.inTransaction && this.#file.exec('ROLLBACK');
+    return this.#inTurn(async () => {
+      let ended = false;
+      try {
+        await whenFree(() => {
+          rollBack();
+          this.#file.exec(begin);
+        });
+        const result = await work(this.#transaction(() => !ended && this.#file.inTransaction));
+        this.#prepare('COMMIT').run();
+        return result;
+      } finally {
+        ended = true;
+        rollBack();
+      }
+    });
+  }
+
+  /** When one branch of the work fails, the others can still be running. They must not write outside the transaction. */
+  #transaction(isOpen: () => boolean): Transaction {
+    const prepare = (text: string): Sqlite.Statement => {
+      if (!isOpen()) throw new Sqlite.SqliteError('the transaction was rolled back', 'SQLITE_ABORT');
+      return this.#prepare(text);
+    };
+    const all = async <Row>(statement: Statement): Promise<Row[]> =>
+      prepare(textOf(statement)).all(valuesOf(statement)) as Row[];
+    return {
+      all,
+      lock: all,
+      run: (statement) => void prepare(textOf(statement)).run(valuesOf(statement)),
+      insert(table, rows, onConflict) {
+        if (rows.length === 0) return;
+        const columns = insertedColumns(table);
+        const values = `(${columns.join(', ')}) VALUES (${columns.map(() => '?').join(', ')})`;
+        const insert = prepare(`INSERT INTO ${table.name} ${values}${standardConflictClause(table, onConflict)}`);
+        for (const row of rows) insert.run(...row);
+      },
+    };
+  }
+
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const done = this.#turn.then(work).catch((error) => {
+      if (!(error instanceof Sqlite.SqliteError)) throw error;
+      const cure = error.code === 'SQLITE_FULL' ? 'Free some disk space' : 'Check the file and its disk';
+      const message = `SQLite failed on ${this.address}: ${error.message}. Nothing was written. ${cure}, then try again.`;
+      throw new DaybitError('unavailable', message, { cause: error });
+    });
+    this.#turn = done.catch(() => {});
+    return done;
+  }
+
+  #prepare(text: string): Sqlite.Statement {
+    return getOrAdd(this.#prepared, text, () => this.#file.prepare(text));
+  }
+}
+
+/** A list is bound as one JSON value, so that a statement is the same for every length. */
+function textOf({ parts, values }: Statement): string {
+  const placeholder = (index: number): string =>
+    Array.isArray(values[index]) ? '(SELECT value FROM json_each(?))' : '?';
+  return parts.reduce((text, part, index) => text + placeholder(index - 1) + part);
+}
+
+function valuesOf({ values }: Statement): unknown[] {
+  return values.map((value) => (Array.isArray(value) ? JSON.stringify(value) : value));
+}
+
+export async function openSqlite(path: string): Promise<Database> {
+  let file: Sqlite.Database | undefined;
+  try {
+    file = new Sqlite(path, { timeout: 0 });
+    // With WAL, anything less than FULL can lose commits when power fails.
+    const settings = [
+      'journal_mode = WAL',
+      'synchronous = FULL',
+      `cache_size = -${CACHE_KIB}`,
+      `wal_autocheckpoint = ${CHECKPOINT_PAGES}`,
+    ];
+    for (const setting of settings) await whenFree(() => file?.pragma(setting));
+    return new SqliteDatabase(file, path);
+  } catch (error) {
+    file?.close();
+    const message = `Cannot open ${path} as a SQLite database: ${messageOf(error)}. Give a path in a folder that you can write to.`;
+    throw new DaybitError('misconfigured', message, { cause: error });
+  }
+}

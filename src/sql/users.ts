@@ -1,0 +1,66 @@
+import type { Slot } from '../core/slots.js';
+import { lockCounter, setCounters } from './counters.js';
+import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { inParts } from './lists.js';
+import { tables } from './tables.js';
+
+interface Row {
+  user_id: Text;
+  slot: Slot;
+}
+
+function slotsByUser(rows: Row[]): Map<string, Slot> {
+  return new Map(rows.map(({ user_id, slot }) => [String(user_id), slot]));
+}
+
+function usersBySlot(rows: Row[]): Map<Slot, string> {
+  return new Map(rows.map(({ user_id, slot }) => [slot, String(user_id)]));
+}
+
+export async function readSlots(queries: Queries, users: readonly string[]): Promise<Map<string, Slot>> {
+  return slotsByUser(
+    await inParts(users, (part) =>
+      queries.all<Row>(sql`SELECT user_id, slot FROM daybit_users WHERE user_id IN ${part}`),
+    ),
+  );
+}
+
+/** For one list's worth of users. */
+export async function lockUsers(tx: Transaction, users: readonly string[]): Promise<Map<string, Slot>> {
+  return slotsByUser(
+    await tx.lock<Row>(sql`SELECT user_id, slot FROM daybit_users WHERE user_id IN ${users} ORDER BY user_id`),
+  );
+}
+
+export async function readUsers(queries: Queries, slots: readonly Slot[]): Promise<Map<Slot, string>> {
+  return usersBySlot(
+    await inParts(slots, (part) => queries.all<Row>(sql`SELECT user_id, slot FROM daybit_users WHERE slot IN ${part}`)),
+  );
+}
+
+export async function readUsersBetween(queries: Queries, from: Slot, to: Slot): Promise<Map<Slot, string>> {
+  return usersBySlot(
+    await queries.all<Row>(sql`SELECT user_id, slot FROM daybit_users WHERE slot BETWEEN ${from} AND ${to}`),
+  );
+}
+
+/**
+ * The slot of each user; new users get the next ones, in order. A locked counter leaves no holes, where an
+ * auto-increment column would, and no two processes insert the same user.
+ */
+export async function registerUsers(tx: Transaction, users: readonly string[]): Promise<Map<string, Slot>> {
+  const [firstFree, slots] = await Promise.all([lockCounter(tx, 'slots'), readSlots(tx, users)]);
+  const rows: [string, Slot][] = [];
+  for (const user of users) {
+    if (slots.has(user)) continue;
+    slots.set(user, firstFree + rows.length);
+    rows.push([user, firstFree + rows.length]);
+  }
+  tx.insert(tables.users, rows);
+  if (rows.length > 0) setCounters(tx, { slots: firstFree + rows.length });
+  return slots;
+}
+
+export function deleteUser(tx: Transaction, user: string): void {
+  tx.run(sql`DELETE FROM daybit_users WHERE user_id = ${user}`);
+}
