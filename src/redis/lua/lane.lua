@@ -1,0 +1,25 @@
+-- Shared: the checks of a lane's own record, which is always KEYS[1].
+
+-- A reader may use the lane if it is of the reader's generation and has seen the reader's tick.
+local function readable(generation, tick)
+  local lane = redis.call('HMGET', KEYS[1], 'generation', 'tick')
+  return lane[1] == generation and tonumber(lane[2]) >= tonumber(tick)
+end
+
+-- What was read from SQL before the floor could bring back something that has been removed since.
+local function writable(generation, tick)
+  local lane = redis.call('HMGET', KEYS[1], 'generation', 'floor')
+  return lane[1] == generation and tonumber(lane[2]) <= tonumber(tick)
+end
+
+-- The lane lists its day bitmaps: '0' for one that has only the latest bits, '1' for a whole one. A key that it does
+-- not list is left over from another generation; a listed key that is gone has expired or been evicted.
+local function state_of_day(key)
+  return redis.call('EXISTS', key) == 1 and redis.call('HGET', KEYS[1], key)
+end
+
+local function open_day(key, seconds)
+  if state_of_day(key) then return end
+  redis.call('SET', key, '', 'EX', seconds)
+  redis.call('HSET', KEYS[1], key, '0')
+end

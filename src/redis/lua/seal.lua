@@ -1,0 +1,21 @@
+-- Advances a lane to the next tick, if it has every transaction that is being folded.
+-- KEYS: lane, applied
+-- ARGV: generation, the tick in SQL, then the token of each transaction
+-- Reply: the tokens that it lacks; nil if the lane is not where SQL left it
+
+local tick = tonumber(ARGV[2])
+local lane = redis.call('HMGET', KEYS[1], 'generation', 'tick')
+-- A fold that died before its commit leaves the lane one tick ahead.
+if lane[1] ~= ARGV[1] or (tonumber(lane[2]) ~= tick and tonumber(lane[2]) ~= tick + 1) then return false end
+
+local missing = {}
+for index = 3, #ARGV do
+  if not redis.call('ZSCORE', KEYS[2], ARGV[index]) then missing[#missing + 1] = ARGV[index] end
+end
+if #missing > 0 then return missing end
+
+redis.call('HSET', KEYS[1], 'tick', string.format('%d', tick + 1))
+for index = 3, #ARGV do redis.call('ZREM', KEYS[2], ARGV[index]) end
+-- A slow writer can leave its token after its transaction was folded.
+redis.call('ZREMRANGEBYSCORE', KEYS[2], '-inf', string.format('%d', tick - 100))
+return missing

@@ -1,0 +1,47 @@
+-- Moves records forward, changes bits, and notes the transactions that this completes.
+-- KEYS: lane, applied, the bucket of each record, then each day bitmap
+-- ARGV: generation, tick, seconds for a bitmap to live, tokens joined by spaces, the number of records,
+--       the records (each: user and record, after their lengths), then each bitmap's changes (32 bits each:
+--       an offset to set, or -1 minus an offset to clear)
+-- Reply: 1, or 0 if refused
+--#include lane
+
+local generation, records = ARGV[1], tonumber(ARGV[5])
+if not writable(generation, ARGV[2]) then return 0 end
+
+-- A record starts with its version, seven bits to a byte.
+local function version_of(record)
+  local version, scale = 0, 1
+  for at = 1, 8 do
+    local byte = string.byte(record, at)
+    version = version + byte % 128 * scale
+    if byte < 128 then break end
+    scale = scale * 128
+  end
+  return version
+end
+
+local at = 1
+for index = 3, 2 + records do
+  local user, record
+  user, record, at = struct.unpack('<Bc0I4c0', ARGV[6], at)
+  local found = redis.call('HMGET', KEYS[index], '', user)
+  if found[1] ~= generation then
+    redis.call('DEL', KEYS[index])
+    redis.call('HSET', KEYS[index], '', generation, user, record)
+  elseif not found[2] or version_of(found[2]) < version_of(record) then
+    redis.call('HSET', KEYS[index], user, record)
+  end
+end
+
+for index = 3 + records, #KEYS do
+  local changes = ARGV[index + 4 - records]
+  open_day(KEYS[index], ARGV[3])
+  for position = 1, #changes, 4 do
+    local offset = struct.unpack('<i4', changes, position)
+    redis.call('SETBIT', KEYS[index], offset < 0 and -1 - offset or offset, offset < 0 and '0' or '1')
+  end
+end
+
+for token in string.gmatch(ARGV[4], '%S+') do redis.call('ZADD', KEYS[2], ARGV[2], token) end
+return 1

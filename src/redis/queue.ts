@@ -1,0 +1,89 @@
+// The intake queue: a Redis stream with one consumer group.
+import { messageOf } from '../core/errors.js';
+import { limits } from '../core/limits.js';
+import type { Connection } from './connection.js';
+
+export interface QueueItem {
+  id: string;
+  text: string;
+  /** Why it is set aside. */
+  reason?: string;
+}
+
+type Entry = [id: string, fields: string[] | null];
+
+const GROUP = 'daybit';
+/** Workers share one name. What a worker took and did not finish is claimed by its age, whoever took it. */
+const CONSUMER = 'worker';
+const SET_ASIDE_ITEMS = 100_000;
+
+function itemsIn(entries: (Entry | null)[]): QueueItem[] {
+  return entries.flatMap((entry) => (entry ? { id: entry[0], text: entry[1]?.[1] ?? '', reason: entry[1]?.[3] } : []));
+}
+
+export class Queue {
+  readonly #redis: Connection;
+  #claimFrom = '0-0';
+
+  constructor(redis: Connection) {
+    this.#redis = redis;
+  }
+
+  /** False if the queue is full. */
+  async add(text: string): Promise<boolean> {
+    return (await this.#redis.run('enqueue', [this.#redis.keys.queue], [limits.queuedCheckIns, text])) === 1;
+  }
+
+  /** Items that were taken over `staleMs` ago and never finished, or else new ones. */
+  take(count: number, staleMs: number): Promise<QueueItem[]> {
+    const key = this.#redis.keys.queue;
+    return this.#redis.ask(async (client) => {
+      try {
+        const [next, stale] = (await client.xautoclaim(
+          key,
+          GROUP,
+          CONSUMER,
+          staleMs,
+          this.#claimFrom,
+          'COUNT',
+          count,
+        )) as [string, Entry[]];
+        this.#claimFrom = next;
+        if (stale.length > 0) return itemsIn(stale);
+        const fresh = await client.xreadgroup('GROUP', GROUP, CONSUMER, 'COUNT', count, 'STREAMS', key, '>');
+        return itemsIn((fresh as [string, Entry[]][] | null)?.[0]?.[1] ?? []);
+      } catch (error) {
+        if (!messageOf(error).startsWith('NOGROUP')) throw error;
+        await client.xgroup('CREATE', key, GROUP, '0', 'MKSTREAM').catch((raced) => {
+          if (!messageOf(raced).startsWith('BUSYGROUP')) throw raced;
+        });
+        return [];
+      }
+    });
+  }
+
+  async finish(items: readonly QueueItem[]): Promise<void> {
+    const { queue, setAside } = this.#redis.keys;
+    const args = items.flatMap(({ id, text, reason }) => [id, reason ? text : '', reason ?? '']);
+    await this.#redis.run('finish-items', [queue, setAside], [GROUP, SET_ASIDE_ITEMS, ...args]);
+  }
+
+  /** Oldest first, from after an id. */
+  async setAside(count: number, after = '0'): Promise<QueueItem[]> {
+    return itemsIn(
+      await this.#redis.ask((client) => client.xrange(this.#redis.keys.setAside, `(${after}`, '+', 'COUNT', count)),
+    );
+  }
+
+  async discard(ids: readonly string[]): Promise<number> {
+    return ids.length === 0 ? 0 : this.#redis.ask((client) => client.xdel(this.#redis.keys.setAside, ...ids));
+  }
+
+  async size(): Promise<{ waiting: number; setAside: number; oldestMs: number | null }> {
+    const { queue, setAside } = this.#redis.keys;
+    const [waiting, aside, [oldest]] = await this.#redis.ask((client) =>
+      Promise.all([client.xlen(queue), client.xlen(setAside), client.xrange(queue, '-', '+', 'COUNT', 1)]),
+    );
+    return { waiting, setAside: aside, oldestMs: oldest ? Number.parseInt(oldest[0], 10) : null };
+  }
+}

@@ -1,0 +1,27 @@
+// Roaring bitmaps of the offsets in one shard, and their stored bytes.
+import roaring, { type RoaringBitmap32 } from 'roaring';
+import { slotIn } from '../core/effects.js';
+import { offsetInShard } from '../core/slots.js';
+
+export const Bitmap: typeof RoaringBitmap32 = roaring.RoaringBitmap32;
+export type Bitmap = RoaringBitmap32;
+
+export function bitmapOf(stored: { bits?: Buffer | null; recent?: Buffer | null } | undefined): Bitmap {
+  const [bits, recent] = [stored?.bits, stored?.recent].map((bytes) => bytes && Bitmap.deserialize(bytes, 'portable'));
+  return bits && recent ? bits.orInPlace(recent) : (bits ?? recent ?? new Bitmap());
+}
+
+export function bytesOf(bitmap: Bitmap): Buffer {
+  bitmap.runOptimize();
+  return bitmap.serialize('portable', Buffer.allocUnsafe(bitmap.getSerializationSizeInBytes('portable'))) as Buffer;
+}
+
+/** Applies changes, in order, that all lie in the bitmap's shard. */
+export function applyChanges(bitmap: Bitmap, changes: readonly number[]): Bitmap {
+  if (changes.every((change) => change >= 0)) return bitmap.addMany(Uint32Array.from(changes.map(offsetInShard)));
+  for (const change of changes) {
+    if (change < 0) bitmap.remove(offsetInShard(slotIn(change)));
+    else bitmap.add(offsetInShard(change));
+  }
+  return bitmap;
+}

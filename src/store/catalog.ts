@@ -1,0 +1,173 @@
+// Settings, programs, names and subscribers: small, seldom changed, and kept in every process.
+import { randomBytes } from 'node:crypto';
+import type { Source } from '../core/difference.js';
+import { DaybitError, invalid, quote } from '../core/errors.js';
+import { nameField, parse } from '../core/fields.js';
+import { limits } from '../core/limits.js';
+import { dailyRules } from '../core/program-rules.js';
+import { compileRules } from '../core/rules.js';
+import { createCounters, lockCounter, readCounters, setCounters } from '../sql/counters.js';
+import type { Database, Queries, Transaction } from '../sql/database.js';
+import { insertName, insertRules, type NameKind, type RulesRow, readNames, readRules } from '../sql/names.js';
+import { readSettings, type Settings, writeSettings } from '../sql/settings.js';
+import { readSubscribers, type SubscriberRow } from '../sql/subscribers.js';
+
+export interface Catalog {
+  config: number;
+  settings: Settings;
+  /** In the order of their names. */
+  sources: ReadonlyMap<string, Source>;
+  sourcesById: ReadonlyMap<number, Source>;
+  /** Each program's rules as they were written, by its id. */
+  written: ReadonlyMap<number, RulesRow>;
+  tags: ReadonlyMap<string, number>;
+  subscribers: readonly SubscriberRow[];
+}
+
+async function load(queries: Queries, config: number): Promise<Catalog> {
+  const [stored, names, rules, subscribers] = await Promise.all([
+    readSettings(queries),
+    readNames(queries),
+    readRules(queries),
+    readSubscribers(queries),
+  ]);
+  const settings = stored as Settings;
+  const written = new Map(rules.map((row) => [row.source, row]));
+  const sources = names.flatMap(({ id, name, kind }): Source[] =>
+    kind === 'tag' ? [] : [{ id, name, kind, rules: compileRules(written.get(id)?.rules ?? {}, settings.timeZone) }],
+  );
+  return {
+    config,
+    settings,
+    sources: new Map(sources.map((source) => [source.name, source])),
+    sourcesById: new Map(sources.map((source) => [source.id, source])),
+    written,
+    tags: new Map(names.filter(({ kind }) => kind === 'tag').map(({ name, id }) => [name, id])),
+    subscribers,
+  };
+}
+
+/** Gives a new database its settings and its first program. */
+async function initialize(db: Database, timeZone: string, nowMs: number): Promise<void> {
+  await db.transaction(async (tx) => createCounters(tx));
+  await db.transaction(async (tx) => {
+    const [, settings] = await Promise.all([lockCounter(tx, 'config'), readSettings(tx)]);
+    if (settings) return;
+    writeSettings(tx, {
+      installation: randomBytes(4).toString('hex'),
+      timeZone,
+      tokenSecret: randomBytes(32).toString('base64url'),
+    });
+    insertName(tx, { id: 1, kind: 'program', name: 'daily' });
+    insertRules(tx, { source: 1, version: 1, rules: dailyRules, createdMs: nowMs });
+  });
+}
+
+/** Stores a new name under the next number. The catalog must be one that `change` gave. */
+export function addName(tx: Transaction, catalog: Catalog, kind: NameKind, name: string): number {
+  const id = catalog.sources.size + catalog.tags.size + 1;
+  if (id > limits.names) {
+    throw invalid(
+      `A database holds at most ${limits.names} programs, events and tags. Keep ids and dates out of their names.`,
+    );
+  }
+  insertName(tx, { id, kind, name });
+  return id;
+}
+
+export function notFound(kind: string, name: string, known: Iterable<string>): DaybitError {
+  const names = [...known];
+  const choice = `${names.slice(0, 10).join(', ')}${names.length > 10 ? ', …' : ''}`;
+  return new DaybitError(
+    'not_found',
+    `There is no ${kind} ${quote(name)}. ${choice ? `Use one of: ${choice}.` : 'None exists yet.'}`,
+  );
+}
+
+export class Catalogs {
+  readonly #db: Database;
+  #current: Catalog;
+
+  private constructor(db: Database, current: Catalog) {
+    this.#db = db;
+    this.#current = current;
+  }
+
+  static async open(db: Database, timeZone: string | undefined, nowMs: number): Promise<Catalogs> {
+    if (!(await readSettings(db))) await initialize(db, timeZone ?? 'UTC', nowMs);
+    const current = await db.snapshot(async (tx) => load(tx, (await readCounters(tx)).config));
+    const stored = current.settings.timeZone;
+    if (timeZone !== undefined && timeZone !== stored) {
+      const cure = `Leave the zone out or, to change it on purpose, run \`daybit migrate --change-time-zone ${timeZone}\`.`;
+      throw new DaybitError(
+        'misconfigured',
+        `timeZone is ${timeZone}, but this database counts its days in ${stored}. ${cure}`,
+      );
+    }
+    return new Catalogs(db, current);
+  }
+
+  /** At most a second old. Writes use `at` instead. */
+  get current(): Catalog {
+    return this.#current;
+  }
+
+  /** A catalog that is no older than the `config` counter. */
+  async at(config: number, queries: Queries): Promise<Catalog> {
+    if (config <= this.#current.config) return this.#current;
+    const loaded = await load(queries, config);
+    if (config > this.#current.config) this.#current = loaded;
+    return this.#current;
+  }
+
+  async latest(): Promise<Catalog> {
+    return this.at((await readCounters(this.#db)).config, this.#db);
+  }
+
+  /** Changes the catalog, one process at a time. */
+  async change<Result>(work: (tx: Transaction, catalog: Catalog) => Result | Promise<Result>): Promise<Result> {
+    const result = await this.#db.transaction(async (tx) => {
+      const config = await lockCounter(tx, 'config');
+      const catalog = await this.at(config, tx);
+      setCounters(tx, { config: config + 1 });
+      return work(tx, catalog);
+    });
+    await this.latest();
+    return result;
+  }
+
+  /** A program or an event; with `kind`, only that kind. */
+  async source(name: string, kind?: Source['kind']): Promise<Source> {
+    const source = await this.#find(name, kind ?? 'source');
+    if (source && (!kind || source.kind === kind)) return source;
+    const known = [...this.#current.sources.values()]
+      .filter((other) => !kind || other.kind === kind)
+      .map((other) => other.name);
+    throw notFound(kind ?? 'program or event', name, known);
+  }
+
+  /** An event, which its first use creates. */
+  async event(name: string): Promise<Source> {
+    if (!(await this.#find(name, 'event'))) {
+      await this.change((tx, catalog) => catalog.sources.has(name) || addName(tx, catalog, 'event', name));
+    }
+    const source = await this.source(name);
+    if (source.kind === 'event') return source;
+    throw invalid(`event ${quote(name)} is the name of a program. Check in to it, or give the event another name.`);
+  }
+
+  async tag(name: string, { create }: { create: boolean }): Promise<number> {
+    parse(nameField, name, 'tag');
+    const id = this.#current.tags.get(name) ?? (await this.latest()).tags.get(name);
+    if (id !== undefined) return id;
+    if (!create) throw notFound('tag', name, this.#current.tags.keys());
+    return this.change((tx, catalog) => catalog.tags.get(name) ?? addName(tx, catalog, 'tag', name));
+  }
+
+  async #find(name: string, field: string): Promise<Source | undefined> {
+    const known = this.#current.sources.get(name);
+    if (known) return known;
+    parse(nameField, name, field);
+    return (await this.latest()).sources.get(name);
+  }
+}

@@ -1,0 +1,94 @@
+import { randomBytes } from 'node:crypto';
+import type { Account } from '../core/account.js';
+import { encodeAccount } from '../core/account-codec.js';
+import { monthOf } from '../core/days.js';
+import { addDifference, type Source } from '../core/difference.js';
+import { Effects, slotIn } from '../core/effects.js';
+import { type MonthMarks, markedMask } from '../core/marks.js';
+import { compacted } from '../core/member.js';
+import { shardOf } from '../core/slots.js';
+import { changedMonths, type Timeline } from '../core/timeline.js';
+import type { CachedRecord } from '../redis/cache.js';
+import { CLUSTER_LANES, hashOf } from '../redis/keys.js';
+import type { Transaction } from '../sql/database.js';
+import { insertDeliveries, type NewDelivery } from '../sql/deliveries.js';
+import { type EntryRow, insertEntries } from '../sql/ledger.js';
+import { type FullMemberRow, writeMembers } from '../sql/members.js';
+import { deleteMonths, type MonthOfMember, writeMonths } from '../sql/months.js';
+import { insertEffects } from '../sql/outbox.js';
+import { type ReceiptRow, writeReceipts } from '../sql/receipts.js';
+import type { LoadedAccount } from './accounts.js';
+import type { Catalog } from './catalog.js';
+
+const processToken = randomBytes(6).toString('base64url');
+let transactions = 0;
+
+/** The month that lives in the member's row rather than in a row of its own. */
+export function presentMonthOf(timeline: Timeline): MonthMarks | null {
+  const { lastDay } = timeline;
+  return lastDay === null ? null : timeline.monthMarks(monthOf(lastDay));
+}
+
+/** Gathers all that one transaction writes, so that each table takes one statement. */
+export class Changes {
+  readonly catalog: Catalog;
+  readonly effects = new Effects();
+  /** For Redis, once the transaction has committed. */
+  readonly records: CachedRecord[] = [];
+  readonly entries: EntryRow[] = [];
+  readonly receipts: ReceiptRow[] = [];
+  readonly deliveries: NewDelivery[] = [];
+  readonly #members: FullMemberRow[] = [];
+  readonly #months: MonthOfMember[] = [];
+  readonly #goneMonths: MonthOfMember[] = [];
+
+  constructor(catalog: Catalog) {
+    this.catalog = catalog;
+  }
+
+  /** Stores an account in place of a locked row. If it needs history, it has changed nothing. */
+  replace(source: Source, row: LoadedAccount, after: Account): void {
+    const [was, is] = [row.account.member.timeline, after.member.timeline];
+    const [oldPresent, present] = [presentMonthOf(was), presentMonthOf(is)];
+    addDifference(this.effects, source, row.slot, row.account, after);
+
+    const month = (marks: MonthMarks): MonthOfMember => ({ source: source.id, slot: row.slot, marks });
+    for (const [, marks] of changedMonths(was, is)) {
+      if (marks.month === present?.month || marks.month === oldPresent?.month) continue;
+      (markedMask(marks) ? this.#months : this.#goneMonths).push(month(marks));
+    }
+    if (present?.month !== oldPresent?.month) {
+      const turnedOver = oldPresent && is.monthMarks(oldPresent.month);
+      if (turnedOver && markedMask(turnedOver)) this.#months.push(month(turnedOver));
+      if (present && markedMask(was.monthMarks(present.month))) this.#goneMonths.push(month(present));
+    }
+    this.rewrite(source, row, after);
+  }
+
+  /** Stores an account's own row, and nothing that follows from it. */
+  rewrite(source: Source, { user, slot }: Pick<LoadedAccount, 'user' | 'slot'>, account: Account): void {
+    const member = compacted(account.member);
+    const { state, head } = encodeAccount(member === account.member ? account : { ...account, member });
+    this.#members.push({ source: source.id, user, slot, state, present: presentMonthOf(member.timeline) });
+    if (source.kind !== 'program') return;
+    this.records.push({ source: source.id, user, bytes: head });
+    this.effects.membersOf(source.id).push(slot);
+    this.effects.lanes.add(hashOf(user) % CLUSTER_LANES);
+  }
+
+  writeTo(tx: Transaction): void {
+    writeMembers(tx, this.#members);
+    deleteMonths(tx, this.#goneMonths);
+    writeMonths(tx, this.#months);
+    insertEntries(tx, this.entries);
+    writeReceipts(tx, this.receipts);
+    insertDeliveries(tx, this.deliveries, Date.now());
+
+    const { effects } = this;
+    if (effects.isEmpty) return;
+    effects.token = `${processToken}${(transactions++).toString(36)}`;
+    for (const { slots } of effects.bits.values())
+      for (const change of slots) effects.lanes.add(shardOf(slotIn(change)) % CLUSTER_LANES);
+    insertEffects(tx, effects.encode());
+  }
+}

@@ -1,0 +1,73 @@
+import { LRUCache } from 'lru-cache';
+import { type Batcher, batched } from '../core/batcher.js';
+import { ByteReader, ByteWriter } from '../core/bytes.js';
+import type { Slot } from '../core/slots.js';
+import type { CachedRecord } from '../redis/cache.js';
+import { SLOT_RECORDS } from '../redis/keys.js';
+import { readCounters } from '../sql/counters.js';
+import { LIST_SIZE } from '../sql/database.js';
+import { readSlots, registerUsers } from '../sql/users.js';
+import type { Store } from './store.js';
+
+const REMEMBERED_USERS = 100_000;
+
+/** The slot is also the record's version: a user who is erased and comes back has a higher one. */
+export function slotRecord(user: string, slot: Slot): CachedRecord {
+  const out = new ByteWriter(16);
+  out.unsigned(slot);
+  return { source: SLOT_RECORDS, user, bytes: out.finish() };
+}
+
+/** Finds users' slots: in this process, then in Redis, then in SQL. */
+export class Directory {
+  readonly #store: Store;
+  readonly #known = new LRUCache<string, Slot>({ maxSize: REMEMBERED_USERS, sizeCalculation: () => 1 });
+  readonly #lookUps: Batcher<{ user: string; register: boolean }, Slot | null>;
+  #erasures: number;
+
+  constructor(store: Store) {
+    this.#store = store;
+    this.#erasures = store.upkeep.pulse.erasures;
+    this.#lookUps = batched(LIST_SIZE, 1, (asked) => this.#lookUp(asked));
+  }
+
+  /** Without asking SQL, so null proves nothing. */
+  async cached(user: string): Promise<Slot | null> {
+    const { erasures } = this.#store.upkeep.pulse;
+    if (erasures !== this.#erasures) this.#known.clear();
+    this.#erasures = erasures;
+    const known = this.#known.get(user);
+    if (known !== undefined) return known;
+
+    const record = await this.#store.hot?.record({ source: SLOT_RECORDS, user });
+    if (!record) return null;
+    const slot = new ByteReader(record).unsigned();
+    if (erasures === this.#erasures) this.#known.set(user, slot);
+    return slot;
+  }
+
+  /** Null for a user whom the database does not know. */
+  async find(user: string): Promise<Slot | null> {
+    return (await this.cached(user)) ?? this.#lookUps.submit({ user, register: false });
+  }
+
+  async register(user: string): Promise<Slot> {
+    return ((await this.cached(user)) ?? (await this.#lookUps.submit({ user, register: true }))) as Slot;
+  }
+
+  async #lookUp(asked: { user: string; register: boolean }[]): Promise<(Slot | null)[]> {
+    const { db, hot, upkeep } = this.#store;
+    const users = asked.map(({ user }) => user);
+    const [counters, slots] = await db.snapshot((tx) => Promise.all([readCounters(tx), readSlots(tx, users)]));
+    const missing = asked.filter(({ user, register }) => register && !slots.has(user)).map(({ user }) => user);
+    if (missing.length > 0) {
+      for (const [user, slot] of await db.transaction((tx) => registerUsers(tx, missing))) slots.set(user, slot);
+    }
+    if (counters.erasures === upkeep.pulse.erasures) for (const [user, slot] of slots) this.#known.set(user, slot);
+    await hot?.remember(
+      counters,
+      [...slots].map(([user, slot]) => slotRecord(user, slot)),
+    );
+    return users.map((user) => slots.get(user) ?? null);
+  }
+}

@@ -1,0 +1,60 @@
+import { chunksOf, groupBy } from '../core/collections.js';
+import { type BitChanges, slotIn } from '../core/effects.js';
+import { shardOf } from '../core/slots.js';
+import { readRecent, readShards, type ShardName, writeRecent, writeWhole } from '../sql/bitmaps.js';
+import type { Transaction } from '../sql/database.js';
+import { applyChanges, bitmapOf, bytesOf } from './bitmap.js';
+
+/** `recent` is merged into `bits` once it is larger than this. */
+const RECENT_BYTES = 6000;
+/** Whole shards in memory at once: at most 8 MB. */
+const MERGED_AT_ONCE = 64;
+
+export interface ShardChanges extends ShardName {
+  slots: number[];
+}
+
+export function byShard(bits: Iterable<BitChanges>): ShardChanges[] {
+  return [...bits].flatMap((set) =>
+    [...groupBy(set.slots, (change) => shardOf(slotIn(change)))].map(([shard, slots]) => ({ ...set, shard, slots })),
+  );
+}
+
+function bySeries(shards: readonly ShardChanges[]): [ShardChanges, ...ShardChanges[]][] {
+  return [...groupBy(shards, ({ source, kind, shard }) => `${source} ${kind} ${shard}`).values()] as [ShardChanges][];
+}
+
+function daysOf(shards: readonly ShardChanges[]): number[] {
+  return shards.map(({ day }) => day);
+}
+
+/** Applies the changes to whole shards, which leaves each in one part. */
+export async function mergeShards(tx: Transaction, version: number, shards: readonly ShardChanges[]): Promise<void> {
+  for (const series of bySeries(shards)) {
+    for (const part of chunksOf(series, MERGED_AT_ONCE)) {
+      const stored = new Map((await readShards(tx, series[0], daysOf(part))).map((row) => [row.day, row]));
+      const merged = part.map((shard) => ({
+        ...shard,
+        bytes: bytesOf(applyChanges(bitmapOf(stored.get(shard.day)), shard.slots)),
+      }));
+      writeWhole(tx, version, merged);
+    }
+  }
+}
+
+export async function foldBitmaps(tx: Transaction, version: number, bits: Iterable<BitChanges>): Promise<void> {
+  const toMerge: ShardChanges[] = [];
+  const folds = bySeries(byShard(bits)).map(async (series) => {
+    const stored = new Map((await readRecent(tx, series[0], daysOf(series))).map((row) => [row.day, row]));
+    const grown = series.flatMap((shard) => {
+      const onlyAdds = shard.slots.every((change) => change >= 0);
+      const bytes = onlyAdds && bytesOf(applyChanges(bitmapOf(stored.get(shard.day)), shard.slots));
+      if (bytes && bytes.length <= RECENT_BYTES) return [{ ...shard, bytes }];
+      toMerge.push(shard);
+      return [];
+    });
+    writeRecent(tx, version, grown);
+  });
+  await Promise.all(folds);
+  await mergeShards(tx, version, toMerge);
+}

@@ -1,0 +1,75 @@
+// No outbox row is deleted until Redis has its changes or has been declared empty. That is what lets readers trust it.
+import { encodeAccount } from '../core/account-codec.js';
+import type { Effects } from '../core/effects.js';
+import type { Slot } from '../core/slots.js';
+import type { CachedRecord } from '../redis/cache.js';
+import { bucketBitsFor, SLOT_RECORDS } from '../redis/keys.js';
+import type { Stamp } from '../redis/lanes.js';
+import type { Counters } from '../sql/counters.js';
+import type { Queries } from '../sql/database.js';
+import { readMembers } from '../sql/members.js';
+import { readUsers } from '../sql/users.js';
+import { loaded } from './accounts.js';
+import type { Catalog } from './catalog.js';
+import type { HotIndex, Tokens } from './hot-index.js';
+
+/** What one fold is about to delete from the outbox. */
+export interface Page {
+  effects: Effects;
+  tokens: Tokens;
+}
+
+/** The present records of a program's members. */
+export async function readRecords(queries: Queries, source: number, slots: readonly Slot[]): Promise<CachedRecord[]> {
+  const users = await readUsers(queries, [...new Set(slots)]);
+  const rows = await readMembers(queries, source, [...users.values()]);
+  return rows.map(loaded).map(({ user, account }) => ({ source, user, bytes: encodeAccount(account).head }));
+}
+
+/** Makes sure that every lane has the page, and advances it. False if Redis is not as SQL left it. */
+async function confirm(
+  hot: HotIndex,
+  queries: Queries,
+  catalog: Catalog,
+  stamp: Stamp,
+  { effects, tokens }: Page,
+): Promise<boolean> {
+  const next = { ...stamp, tick: stamp.tick + 1 };
+  if (
+    [...effects.bits.values()].some(
+      ({ kind, slots }) => kind === 'erased' || (kind === 'active' && slots.some((change) => change < 0)),
+    )
+  ) {
+    if ((await hot.attempt(() => hot.lanes.fence(next))) === null) return false;
+    const sources = [SLOT_RECORDS, ...catalog.written.keys()];
+    for (const userHash of effects.erased) await hot.attempt(() => hot.cache.dropBuckets(stamp, sources, userHash));
+  }
+
+  const expected = hot.tokensByLane(tokens);
+  const everyLane = new Map(hot.redis.keys.lanes.map((lane) => [lane, expected.get(lane) ?? []]));
+  const lacking = await hot.attempt(() => hot.lanes.seal(stamp, everyLane));
+  if (!lacking || lacking.size === 0) return lacking !== null;
+
+  // A writer died, could not reach Redis or has not got there yet; or Redis lost what it was told.
+  const records: CachedRecord[][] = [];
+  for (const [source, slots] of effects.members) records.push(await readRecords(queries, source, slots));
+  await hot.apply(next, records.flat(), effects, tokens);
+  const behind = new Map([...everyLane].filter(([lane]) => lacking.has(lane)));
+  return (await hot.attempt(() => hot.lanes.seal(stamp, behind)))?.size === 0;
+}
+
+/** The stamp for SQL to store with the fold. Its generation is 0 if Redis cannot be reached, and so cannot be trusted. */
+export async function foldIntoRedis(
+  hot: HotIndex | null,
+  queries: Queries,
+  catalog: Catalog,
+  counters: Counters,
+  page: Page,
+): Promise<Stamp> {
+  const { generation, tick, bucketBits, slots } = counters;
+  const untrusted = { generation: 0, tick: tick + 1, bucketBits };
+  if (!hot) return untrusted;
+  const usable = generation !== 0 && bucketBits >= bucketBitsFor(slots);
+  if (usable && (await confirm(hot, queries, catalog, counters, page))) return { ...untrusted, generation };
+  return (await hot.attempt(() => hot.reset(counters))) ?? untrusted;
+}

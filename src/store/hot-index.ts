@@ -1,0 +1,145 @@
+// Redis as a cache that can always be done without: every failure here is a miss, never an error.
+import { randomInt } from 'node:crypto';
+import { type Batcher, batched } from '../core/batcher.js';
+import { DAY_MS, type EpochDay, firstDayOf, monthOf, readMonth } from '../core/days.js';
+import type { Effects } from '../core/effects.js';
+import { type BitName, Cache, type CachedRecord, type RecordName } from '../redis/cache.js';
+import type { Connection } from '../redis/connection.js';
+import { bucketBitsFor } from '../redis/keys.js';
+import { Lanes, type Stamp } from '../redis/lanes.js';
+import type { Counters } from '../sql/counters.js';
+import type { Catalogs } from './catalog.js';
+import type { Stats } from './stats.js';
+
+const READS_AT_ONCE = 256;
+const READS_IN_FLIGHT = 4;
+
+/** The transactions that lanes are to have: each one's token, and its lanes as a Cluster numbers them. */
+export type Tokens = readonly { token: string; lanes: Iterable<number> }[];
+
+export interface HotIndexParts {
+  catalogs: Catalogs;
+  stats: Stats;
+  nowMs(): number;
+  onError(error: unknown): void;
+}
+
+export class HotIndex {
+  readonly redis: Connection;
+  readonly cache: Cache;
+  readonly lanes: Lanes;
+  /** Why Redis is not being asked, until it answers again. */
+  failure: unknown = null;
+  /** When it last came back, by the monotonic clock. */
+  reachedSinceMs = 0;
+  readonly #parts: HotIndexParts;
+  readonly #records: Batcher<RecordName, Buffer | null>;
+  readonly #bits: Batcher<BitName, number | null>;
+  #lease: { stamp: Stamp; untilMs: number } | null = null;
+
+  constructor(redis: Connection, parts: HotIndexParts) {
+    this.redis = redis;
+    this.cache = new Cache(redis);
+    this.lanes = new Lanes(redis, parts.catalogs.current.settings.installation);
+    this.#parts = parts;
+    this.#records = this.#batchedRead((stamp, names) => this.cache.readRecords(stamp, names));
+    this.#bits = this.#batchedRead((stamp, names) => this.cache.readBits(stamp, names));
+  }
+
+  /** Null unless Redis is known to have had every write of a few seconds ago. */
+  get trusted(): Stamp | null {
+    return this.#lease && performance.now() < this.#lease.untilMs ? this.#lease.stamp : null;
+  }
+
+  trust(stamp: Stamp, untilMs: number): void {
+    if (!this.failure) this.#lease = { stamp, untilMs };
+  }
+
+  /** The first day whose bitmaps Redis keeps: last month's first, or this month's once that is archived. */
+  get keptFrom(): EpochDay {
+    const archived = readMonth(this.#parts.catalogs.current.settings.archivedThrough ?? '') ?? -1;
+    return firstDayOf(Math.max(monthOf(Math.floor(this.#parts.nowMs() / DAY_MS)) - 1, archived + 1));
+  }
+
+  /** Null if Redis fails, after which it is left alone until `probe` succeeds. */
+  async attempt<Result>(work: () => Promise<Result>): Promise<Result | null> {
+    if (this.failure) return null;
+    try {
+      return await work();
+    } catch (error) {
+      if (!this.failure) this.#parts.onError(error);
+      this.failure = error;
+      this.#lease = null;
+      return null;
+    }
+  }
+
+  /** Whether a Redis that had failed is back. */
+  async probe(): Promise<boolean> {
+    if (!this.failure) return false;
+    await this.lanes.agreeWith({ generation: 0, tick: 0, bucketBits: 0 }).then(
+      () => {
+        this.failure = null;
+        this.reachedSinceMs = performance.now();
+      },
+      () => {},
+    );
+    return !this.failure;
+  }
+
+  record(name: RecordName): Promise<Buffer | null> {
+    return this.trusted ? this.#records.submit(name) : Promise.resolve(null);
+  }
+
+  async hasBit(name: BitName): Promise<boolean> {
+    return this.trusted !== null && name.day >= this.keptFrom && (await this.#bits.submit(name)) === 1;
+  }
+
+  /** Caches records that were read from SQL after the stamp. */
+  async remember(stamp: Stamp, records: readonly CachedRecord[]): Promise<void> {
+    if (records.length > 0 && stamp.generation !== 0) await this.attempt(() => this.cache.write(stamp, { records }));
+  }
+
+  /** Applies committed changes. False if a lane refused them, and null if Redis failed. */
+  apply(stamp: Stamp, records: readonly CachedRecord[], effects: Effects, tokens: Tokens): Promise<boolean | null> {
+    const { keptFrom } = this;
+    const bits = [...effects.bits.values()].filter(({ kind, day }) => kind === 'active' && day >= keptFrom);
+    return this.attempt(() => this.cache.write(stamp, { records, bits, tokens: this.tokensByLane(tokens) }));
+  }
+
+  tokensByLane(tokens: Tokens): Map<number, string[]> {
+    const byLane = new Map<number, string[]>();
+    for (const { token, lanes } of tokens) {
+      for (const number of lanes) {
+        const lane = this.redis.keys.laneOf(number);
+        const listed = byLane.get(lane);
+        if (!listed) byLane.set(lane, [token]);
+        else if (listed.at(-1) !== token) listed.push(token);
+      }
+    }
+    return byLane;
+  }
+
+  /** Starts a generation in which Redis holds nothing, at the tick after the counters'. */
+  async reset(counters: Counters, takeOver = false): Promise<Stamp> {
+    const stamp = {
+      generation: randomInt(1, 2 ** 31),
+      tick: counters.tick + 1,
+      bucketBits: bucketBitsFor(counters.slots),
+    };
+    await this.lanes.reset(stamp, takeOver);
+    return stamp;
+  }
+
+  #batchedRead<Name, Answer>(
+    read: (stamp: Stamp, names: Name[]) => Promise<(Answer | null)[]>,
+  ): Batcher<Name, Answer | null> {
+    const { stats } = this.#parts;
+    return batched(READS_AT_ONCE, READS_IN_FLIGHT, async (names) => {
+      const stamp = this.trusted;
+      const answers = (stamp && (await this.attempt(() => read(stamp, names)))) ?? names.map(() => null);
+      for (const answer of answers) stats[answer ? 'cacheHits' : 'cacheMisses']++;
+      return answers;
+    });
+  }
+}

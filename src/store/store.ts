@@ -1,0 +1,102 @@
+import { DaybitError } from '../core/errors.js';
+import { openRedis, type RedisClient } from '../redis/connection.js';
+import { type Counters, readCounters, readPulse } from '../sql/counters.js';
+import type { Database, Transaction } from '../sql/database.js';
+import { migrate } from '../sql/migrations.js';
+import { openDatabase } from '../sql/open.js';
+import { Catalogs } from './catalog.js';
+import { Changes } from './changes.js';
+import { HotIndex } from './hot-index.js';
+import { newStats, type Stats } from './stats.js';
+import { Upkeep } from './upkeep.js';
+
+export interface StoreOptions {
+  database: string;
+  redis?: string | readonly string[] | RedisClient;
+  redisPrefix: string;
+  /** Empties a Redis that belongs to another database, where that would be refused. */
+  takeOverRedis?: boolean;
+  timeZone?: string;
+  nowMs(): number;
+  onError(error: unknown): void;
+}
+
+/** SQL as the record and Redis as its index, kept in step. */
+export class Store {
+  readonly db: Database;
+  readonly catalogs: Catalogs;
+  readonly hot: HotIndex | null;
+  readonly upkeep: Upkeep;
+  readonly stats: Stats;
+  readonly nowMs: () => number;
+  readonly onError: (error: unknown) => void;
+
+  private constructor(parts: Omit<Store, 'write' | 'close'>) {
+    this.db = parts.db;
+    this.catalogs = parts.catalogs;
+    this.hot = parts.hot;
+    this.upkeep = parts.upkeep;
+    this.stats = parts.stats;
+    this.nowMs = parts.nowMs;
+    this.onError = parts.onError;
+  }
+
+  static async open(options: StoreOptions): Promise<Store> {
+    const { nowMs, onError } = options;
+    const redis = options.redis === undefined ? null : await openRedis(options.redis, options.redisPrefix);
+    let db: Database | undefined;
+    try {
+      db = await openDatabase(options.database);
+      await migrate(db);
+      const catalogs = await Catalogs.open(db, options.timeZone, nowMs());
+      const stats = newStats();
+      const hot = redis && new HotIndex(redis, { catalogs, stats, nowMs, onError });
+      const pulse = await readPulse(db);
+      if (options.takeOverRedis) await hot?.reset(pulse, true);
+      await hot?.attempt(() => hot.lanes.agreeWith(pulse));
+      if (hot?.failure instanceof DaybitError && hot.failure.code === 'misconfigured') throw hot.failure;
+
+      const upkeep = new Upkeep({ db, catalogs, hot, nowMs, onError }, pulse);
+      if (hot) await upkeep.beat().catch(onError);
+      upkeep.start();
+      return new Store({ db, catalogs, hot, upkeep, stats, nowMs, onError });
+    } catch (error) {
+      redis?.close();
+      await db?.close();
+      throw error;
+    }
+  }
+
+  /**
+   * One transaction: `lock` takes the rows, and `decide` says what changes. It resolves once SQL has committed and Redis
+   * has been told, or found unreachable.
+   */
+  async write<Locked, Result>(
+    lock: (tx: Transaction) => Promise<Locked>,
+    decide: (locked: Locked, changes: Changes, tx: Transaction) => Promise<Result>,
+  ): Promise<Result> {
+    const { counters, changes, result } = await this.db.transaction(async (tx) => {
+      const [counters, locked] = await Promise.all([readCounters(tx), lock(tx)]);
+      const changes = new Changes(await this.catalogs.at(counters.config, tx));
+      const result = await decide(locked, changes, tx);
+      changes.writeTo(tx);
+      return { counters, changes, result };
+    });
+    await this.#publish(counters, changes);
+    return result;
+  }
+
+  async close(): Promise<void> {
+    await this.upkeep.stop();
+    this.hot?.redis.close();
+    await this.db.close();
+  }
+
+  async #publish(counters: Counters, { effects, records }: Changes): Promise<void> {
+    if (effects.isEmpty) return this.hot?.remember(counters, records);
+    this.upkeep.noteWrite();
+    const applied = await this.hot?.apply(counters, records, effects, [effects]);
+    // Redis moved on during the transaction. A fold puts the changes there, so that the caller's next read shows them.
+    if (applied === false) await this.upkeep.flush().catch(this.onError);
+  }
+}

@@ -1,0 +1,131 @@
+// Once a second, every process sees that the outbox is being folded, and renews its lease on Redis. So every answer is
+// right with no worker running.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { coalesced, type Repeating, repeat } from '../core/waiting.js';
+import { type Pulse, readPulse } from '../sql/counters.js';
+import type { Database } from '../sql/database.js';
+import { type FoldParts, foldPage } from './fold.js';
+
+const BEAT_MS = 1000;
+/** How old a write that Redis lacks can be, at most, while Redis is trusted. */
+const LEASE_MS = 7000;
+/** Boards and reports fold first if they could be further behind than this. */
+const LAG_MS = 3500;
+/** They also fold first to show this process's own writes, but no more often than this. */
+const OWN_WRITES_MS = 250;
+/** A fold without Redis empties the cache of those who have it, so they are given this long to fold first. */
+const GIVE_WAY_MS = 2500;
+
+export interface UpkeepParts extends FoldParts {
+  db: Database;
+  onError(error: unknown): void;
+}
+
+export class Upkeep {
+  /** The counters, as last read. */
+  pulse: Pulse;
+  /** Resolves once all that was committed before the call has been folded. */
+  readonly flush = coalesced(() => this.#flush());
+  /** Renews the lease now. */
+  readonly beat = coalesced(() => this.#beat());
+  readonly #parts: UpkeepParts;
+  #repeating: Repeating | undefined;
+  /** All that was committed before this moment has been folded. These are readings of the monotonic clock. */
+  #foldedUpToMs = -Infinity;
+  #wroteAtMs = -Infinity;
+  #foldedForReadAtMs = -Infinity;
+  #lastBeat: { atMs: number; newest: number } | null = null;
+
+  constructor(parts: UpkeepParts, pulse: Pulse) {
+    this.#parts = parts;
+    this.pulse = pulse;
+  }
+
+  start(): void {
+    this.#repeating = repeat(this.beat, { pauseMs: BEAT_MS, onError: this.#parts.onError, keepAlive: false });
+  }
+
+  async stop(): Promise<void> {
+    await this.#repeating?.stop();
+    if (this.#hasOwnWrites) await this.flush().catch(this.#parts.onError);
+  }
+
+  noteWrite(): void {
+    this.#wroteAtMs = performance.now();
+  }
+
+  /** How far boards and reports may be behind, in milliseconds. */
+  get lagMs(): number {
+    return this.pulse.oldest === null && !this.#hasOwnWrites ? 0 : performance.now() - Math.max(0, this.#foldedUpToMs);
+  }
+
+  /** Called before reading a board or a report. */
+  async catchUp(): Promise<void> {
+    const atMs = performance.now();
+    const forOwnWrites = this.#hasOwnWrites && atMs - this.#foldedForReadAtMs > OWN_WRITES_MS;
+    if (forOwnWrites) this.#foldedForReadAtMs = atMs;
+    if (forOwnWrites || atMs - this.#foldedUpToMs > LAG_MS) await this.flush();
+  }
+
+  get #hasOwnWrites(): boolean {
+    return this.#wroteAtMs > this.#foldedUpToMs;
+  }
+
+  async #read(): Promise<Pulse> {
+    this.pulse = await readPulse(this.#parts.db);
+    return this.pulse;
+  }
+
+  #folded(upToMs: number): void {
+    this.#foldedUpToMs = Math.max(this.#foldedUpToMs, upToMs);
+  }
+
+  async #flush(): Promise<void> {
+    const { db, hot } = this.#parts;
+    const startMs = performance.now();
+    let pulse = await this.#read();
+    const target = pulse.newest ?? 0;
+    const isBehind = (): boolean => (pulse.oldest ?? Infinity) <= target;
+
+    while (isBehind() && (!hot || hot.failure) && pulse.generation !== 0 && performance.now() - startMs < GIVE_WAY_MS) {
+      await sleep(100);
+      pulse = await this.#read();
+    }
+    for (let emptyUpTo = isBehind() ? 0 : Infinity; emptyUpTo < target; )
+      emptyUpTo = await db.transaction((tx) => foldPage(tx, this.#parts));
+    this.#folded(startMs);
+    if (isBehind()) await this.#renew(this.#foldedUpToMs, await this.#read());
+  }
+
+  async #beat(): Promise<void> {
+    const { db, hot, catalogs } = this.#parts;
+    const redisIsBack = await hot?.probe();
+    const [atMs, last] = [performance.now(), this.#lastBeat];
+    let pulse = await this.#read();
+    this.#lastBeat = { atMs, newest: pulse.newest ?? 0 };
+    await catalogs.at(pulse.config, db);
+
+    // A row is left for one beat, so that a fold takes many at once, and many processes fold no more often than one.
+    const nothingWaited = last && !redisIsBack && (pulse.oldest ?? 0) > last.newest;
+    const foldedUpToMs = pulse.oldest !== null && nothingWaited ? last.atMs : atMs;
+    if (pulse.oldest !== null && !nothingWaited) {
+      await this.flush();
+      pulse = await this.#read();
+    }
+    this.#folded(foldedUpToMs);
+
+    if ((await this.#renew(foldedUpToMs, pulse)) !== false) return;
+    await db.transaction((tx) => foldPage(tx, this.#parts, true));
+    await this.#renew(foldedUpToMs, await this.#read());
+  }
+
+  /** Trusts Redis if it has all that the pulse says was folded. The pulse must be from after `foldedUpToMs`. */
+  async #renew(foldedUpToMs: number, pulse: Pulse): Promise<boolean | null> {
+    const { hot } = this.#parts;
+    const agrees = hot && (await hot.attempt(() => hot.lanes.agreeWith(pulse)));
+    // Writes that this process could not pass on to Redis must have been folded first.
+    const complete = hot && foldedUpToMs >= hot.reachedSinceMs;
+    hot?.trust(pulse, agrees && complete ? foldedUpToMs + LEASE_MS : 0);
+    return agrees;
+  }
+}
