@@ -1,0 +1,50 @@
+import { LRUCache } from 'lru-cache';
+import { setKey } from '../core/effects.js';
+import type { ShardName } from '../sql/bitmaps.js';
+import type { Bitmap } from '../store/bitmap.js';
+
+/** What an entry costs beyond its bits. */
+const ENTRY_BYTES = 512;
+
+/**
+ * Stored shards in memory, up to a size. The garbage collector is slow to notice native memory, so every bitmap has a
+ * count of its holders, and is emptied when the last lets go.
+ */
+export class BitmapCache {
+  readonly #holders = new Map<Bitmap, number>();
+  readonly #entries: LRUCache<number, { version: number; bitmap: Bitmap }>;
+
+  constructor(maxBytes: number) {
+    this.#entries = new LRUCache({ maxSize: Math.max(1, maxBytes), dispose: ({ bitmap }) => this.release(bitmap) });
+  }
+
+  /** The shard, unless SQL has another version of it. */
+  get(name: ShardName, version: number): Bitmap | undefined {
+    const entry = this.#entries.get(keyOf(name));
+    return entry?.version === version ? entry.bitmap : undefined;
+  }
+
+  set(name: ShardName, version: number, bitmap: Bitmap): void {
+    const size = bitmap.getSerializationSizeInBytes('portable') + ENTRY_BYTES;
+    if (size <= this.#entries.maxSize) this.#entries.set(keyOf(name), { version, bitmap: this.hold(bitmap) }, { size });
+  }
+
+  hold(bitmap: Bitmap): Bitmap {
+    this.#holders.set(bitmap, (this.#holders.get(bitmap) ?? 0) + 1);
+    return bitmap;
+  }
+
+  release(bitmap: Bitmap): void {
+    const holders = (this.#holders.get(bitmap) ?? 1) - 1;
+    if (holders > 0) this.#holders.set(bitmap, holders);
+    else if (this.#holders.delete(bitmap)) bitmap.clear();
+  }
+
+  clear(): void {
+    this.#entries.clear();
+  }
+}
+
+function keyOf(name: ShardName): number {
+  return setKey(name) * 4096 + name.shard;
+}

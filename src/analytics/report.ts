@@ -1,0 +1,68 @@
+// What every report shares: its checked query, its periods, and its narrowing to a segment.
+import { z } from 'zod';
+import type { DayRange, EpochDay } from '../core/days.js';
+import { dayField, nameField, oneOf } from '../core/fields.js';
+import { type Periods, periodsBy } from '../core/periods.js';
+import { Bitmap } from '../store/bitmap.js';
+import type { Scan, Sets, ShardView } from './scan.js';
+import type { Selection } from './segments.js';
+
+export const rangeQuery = { source: nameField, from: dayField, to: dayField, within: z.unknown().optional() };
+export const reportQuery = { ...rangeQuery, by: oneOf(['day', 'week', 'month']).optional() };
+
+export interface Report {
+  scan: Scan;
+  active: Sets;
+  first: Sets;
+  range: DayRange;
+  /** In the source's zone. */
+  today: EpochDay;
+  periods: Periods;
+  /** The indexes of the periods to report, in order. */
+  indexes: number[];
+  within: Selection | null;
+}
+
+export function isComplete({ periods, today }: Report, index: number): boolean {
+  return periods.rangeOf(index).to < today;
+}
+
+/** The users of each period from `first` to `last`. */
+export async function unionsOf(
+  view: ShardView,
+  sets: Sets,
+  periods: Periods,
+  first: number,
+  last: number,
+): Promise<Bitmap[]> {
+  if (periods === periodsBy.day) return view.days(sets, { from: first, to: last });
+  const unions: Bitmap[] = [];
+  for (let index = first; index <= last; index++) unions.push(await view.union(sets, periods.rangeOf(index)));
+  return unions;
+}
+
+export function narrowed(view: ShardView, users: Bitmap, within: Bitmap | undefined): Bitmap {
+  return within ? view.keep(Bitmap.and(users, within)) : users;
+}
+
+/**
+ * Runs over each shard and each block of the report's periods, which bounds the bitmaps in memory whatever the range.
+ * `offset` is the position of the block's first period in the report.
+ */
+export async function eachBlock(
+  report: Report,
+  size: number,
+  work: (
+    view: ShardView,
+    block: { first: number; last: number; offset: number; within: Bitmap | undefined },
+  ) => Promise<void>,
+): Promise<void> {
+  const [start, count] = [report.indexes[0] ?? 0, report.indexes.length];
+  await report.scan.eachShard(async (view) => {
+    const within = await report.within?.(view);
+    for (let offset = 0; offset < count && !within?.isEmpty; offset += size) {
+      const last = start + Math.min(count, offset + size) - 1;
+      await view.scoped(() => work(view, { first: start + offset, last, offset, within }));
+    }
+  });
+}

@@ -1,0 +1,33 @@
+import type { Writer } from '../check-ins/writer.js';
+import { invalid } from '../core/errors.js';
+import { instantField, parse, parseUser, strict } from '../core/fields.js';
+import { limits } from '../core/limits.js';
+import { todayOf } from '../core/member.js';
+import { dayAt } from '../core/zones.js';
+import type { Directory } from '../store/directory.js';
+import type { Store } from '../store/store.js';
+
+const trackOptions = strict({ at: instantField.optional() });
+
+/** An event is a source without rules, and a use of it is the import of one day. */
+export async function track(
+  store: Store,
+  writer: Writer,
+  directory: Directory,
+  event: string,
+  id: unknown,
+  options: unknown,
+): Promise<{ first: boolean }> {
+  const user = parseUser(id);
+  const nowMs = store.nowMs();
+  const { at = nowMs } = options === undefined ? {} : parse(trackOptions, options, 'options');
+  if (at - nowMs > limits.clockAheadMs)
+    throw invalid("options.at is in the future. Check the sender's clock, or leave it out.");
+  const { id: source, rules } = await store.catalogs.event(event);
+  const day = at >= nowMs ? todayOf({ timeZone: null }, rules, nowMs).day : dayAt(at, rules.timeZone, 0);
+  if (day < 0) throw invalid("options.at is before 1970 in the database's zone. Give a later instant.");
+
+  const slot = store.hot?.trusted ? await directory.cached(user) : null;
+  if (slot !== null && (await store.hot?.hasBit({ source, day, slot }))) return { first: false };
+  return { first: (await writer.submit({ source, user, nowMs, command: { kind: 'import', days: [day] } })) === 1 };
+}

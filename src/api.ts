@@ -1,0 +1,68 @@
+import type { Cluster, Redis } from 'ioredis';
+import type { Analytics, Tags } from './analytics/api.js';
+import type { IntakeQueue, Program, Programs } from './check-ins/api.js';
+import type { UserId } from './core/fields.js';
+import type { Maintenance } from './maintenance/api.js';
+import type { Room, RoomCount, RoomOptions } from './presence/api.js';
+import type { Stats } from './store/stats.js';
+import type { DayRows, ImportOptions, ImportResult, Users } from './transfer/api.js';
+import type { Webhooks } from './webhooks/api.js';
+import type { Worker, WorkerOptions } from './worker/api.js';
+
+export interface DaybitOptions {
+  /** A SQLite path, `:memory:`, `mysql://…` or `postgres://…`. Default `./daybit.db`. Its tables start with `daybit_`. */
+  database?: string;
+  /** `redis://…` or `rediss://…`, a list of URLs for a Cluster, or your own ioredis client, which stays yours to close. */
+  redis?: string | readonly string[] | Redis | Cluster;
+  /** Lets installations share a Redis. Default `daybit`. */
+  redisPrefix?: string;
+  /** Claims a Redis prefix that belongs to another database, which is otherwise refused. */
+  takeOverRedis?: boolean;
+  /** The database's zone, stored when it is created. Default UTC. A different one later is an error. */
+  timeZone?: string;
+  /** The only clock that rules read. */
+  now?: () => Date;
+  /** Memory for the bitmaps that reports have read. Default 512 MiB, taken only as it is needed. */
+  reportCacheBytes?: number;
+  /** Told of failures that no call rejects with: Redis going down, a background job that will try again. */
+  onError?: (error: unknown) => void;
+}
+
+/** A program or an event. */
+export interface SourceInfo {
+  name: string;
+  kind: 'program' | 'event';
+  timeZone: string;
+  /** In that zone. */
+  today: string;
+}
+
+export interface Daybit extends Maintenance {
+  /** A handle. An unknown program is `not_found` when it is used. */
+  program(id: string): Program;
+  programs: Programs;
+
+  /** Records that a user did something on a day. `first` is true for one call per event, user and day. */
+  track(event: string, user: UserId, options?: { at?: Date | string }): Promise<{ first: boolean }>;
+  importEvents(event: string, rows: DayRows, options?: ImportOptions): Promise<ImportResult>;
+  /** Every program and event, by name. */
+  sources(): Promise<SourceInfo[]>;
+  tags: Tags;
+  analytics: Analytics;
+
+  presence(room: string, options?: RoomOptions): Room;
+  /** The rooms that anyone is in, fullest first. */
+  rooms(): Promise<RoomCount[]>;
+
+  users: Users;
+  webhooks: Webhooks;
+  queue: IntakeQueue;
+
+  /** Resolves once boards and reports show every write that has been acknowledged. */
+  flush(): Promise<void>;
+  /** Runs webhooks, the intake queue and the archive job in this process. */
+  startWorker(options?: WorkerOptions): Worker;
+  stats(): Stats;
+  /** Finishes the calls that were accepted, stops workers, and closes the connections. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,147 @@
+import { LRUCache } from 'lru-cache';
+import type { Reader } from '../check-ins/reader.js';
+import { getOrAdd, sum } from '../core/collections.js';
+import { type EpochMonth, monthOf } from '../core/days.js';
+import type { Source } from '../core/difference.js';
+import { invalid } from '../core/errors.js';
+import { flagField, monthField, oneOf, parse, parseMonth, strict, wholeNumber } from '../core/fields.js';
+import { settledFor } from '../core/freezes.js';
+import { limits } from '../core/limits.js';
+import { type Member, todayOf } from '../core/member.js';
+import type { Rules } from '../core/rules.js';
+import { BOARDS, type Board, type Bucket, holdsOn } from '../core/standings.js';
+import { streakOn } from '../core/status.js';
+import { type Place, scoreAt, slotAt, Tally } from '../core/tally.js';
+import { coalesced } from '../core/waiting.js';
+import { readBuckets } from '../sql/boards.js';
+import { readCounters } from '../sql/counters.js';
+import { readUsers } from '../sql/users.js';
+import { horizonOf } from '../store/fold-boards.js';
+import type { Store } from '../store/store.js';
+import type { Leaderboard, Rank } from './api.js';
+import { recountBoards } from './recount.js';
+
+const boardField = oneOf(BOARDS);
+const listOptions = strict({
+  month: monthField.optional(),
+  limit: wholeNumber(1, limits.listedRanks).optional(),
+  offset: wholeNumber(0, limits.listedRanks - 1).optional(),
+});
+const rankOptions = strict({ month: monthField.optional(), consistent: flagField.optional() });
+
+const CACHED_BOARDS = 64;
+
+interface Asked {
+  source: Source;
+  board: Board;
+  month: EpochMonth;
+}
+
+interface Loaded {
+  bucket: Bucket;
+  tally: Tally;
+  /** Lowest first. */
+  leaders: Float64Array;
+}
+
+function scoreOf(member: Member, rules: Rules, { board, month }: Asked, nowMs: number): number {
+  const today = todayOf(member, rules, nowMs).day;
+  const { timeline } = settledFor(member, rules, today);
+  if (board === 'month') return timeline.countInMonth(month);
+  return board === 'streak' ? streakOn(timeline, today, rules.ends) : timeline[board];
+}
+
+/** The best places, best first, as far down as every bucket's leaders reach. */
+function bestOf(buckets: readonly Loaded[], count: number): Place[] {
+  const floor = Math.max(0, ...buckets.map(({ tally }) => tally.floor));
+  const places = Float64Array.from(
+    buckets.flatMap(({ leaders }) => [...leaders.subarray(-count)].filter((place) => place >= floor)),
+  );
+  return [...places.sort().subarray(-count).reverse()];
+}
+
+/** A board is a few small rows, whatever the number of users. They are kept in memory until the next fold. */
+export class Boards {
+  readonly #store: Store;
+  readonly #reader: Reader;
+  readonly #cache = new LRUCache<string, { tick: number; buckets: Loaded[] }>({ max: CACHED_BOARDS });
+  readonly #recounts = new Map<number, () => Promise<void>>();
+
+  constructor(store: Store, reader: Reader) {
+    this.#store = store;
+    this.#reader = reader;
+  }
+
+  async leaderboard(source: Source, board: unknown, options: unknown = {}): Promise<Leaderboard> {
+    const { month, limit = 100, offset = 0 } = parse(listOptions, options, 'options');
+    const asked = this.#parse(source, board, month);
+    const end = Math.min(offset + limit, limits.listedRanks);
+
+    let buckets = await this.#liveBuckets(asked);
+    const total = (): number => sum(buckets.map(({ tally }) => tally.size));
+    let best = bestOf(buckets, end);
+    if (best.length < Math.min(end, total())) {
+      // Over a thousand leaders were revoked or erased, and those behind them are not kept by name.
+      await this.recount(source);
+      buckets = await this.#liveBuckets(asked);
+      best = bestOf(buckets, end);
+    }
+
+    const users = await readUsers(this.#store.db, best.slice(offset).map(slotAt));
+    let rank = 0;
+    const entries = best.flatMap((place, index) => {
+      const [score, user] = [scoreAt(place), users.get(slotAt(place))];
+      if (score !== scoreAt(best[index - 1] ?? 0)) rank = index + 1;
+      return user === undefined ? [] : { rank, user, score };
+    });
+    return { total: total(), entries };
+  }
+
+  async rank(source: Source, board: unknown, user: string, options: unknown = {}): Promise<Rank | null> {
+    const { month, consistent = false } = parse(rankOptions, options, 'options');
+    const asked = this.#parse(source, board, month);
+    const score = await this.#reader.read(source, user, consistent, (member, rules) =>
+      scoreOf(member, rules, asked, this.#store.nowMs()),
+    );
+    if (score === 0) return null;
+    return { rank: 1 + sum((await this.#liveBuckets(asked)).map(({ tally }) => tally.usersAbove(score))), score };
+  }
+
+  recount({ id }: Source): Promise<void> {
+    const recount = (): Promise<void> =>
+      recountBoards(this.#store, this.#store.catalogs.current.sourcesById.get(id) as Source);
+    return getOrAdd(this.#recounts, id, () => coalesced(recount))();
+  }
+
+  #parse(source: Source, name: unknown, month: string | undefined): Asked {
+    const board = parse(boardField, name, 'board');
+    if (month !== undefined && board !== 'month')
+      throw invalid(`options.month goes with the month board, not with ${board}. Leave it out.`);
+    const present = monthOf(todayOf({ timeZone: null }, source.rules, this.#store.nowMs()).day);
+    return { source, board, month: month === undefined ? present : parseMonth(month, 'month') };
+  }
+
+  async #liveBuckets({ source, board, month }: Asked): Promise<Loaded[]> {
+    const { db, upkeep } = this.#store;
+    await upkeep.catchUp();
+    const nowMs = this.#store.nowMs();
+    const span = board === 'month' ? { first: month, last: month } : { first: horizonOf(source, nowMs) };
+    const name = `${source.id} ${board} ${span.first}`;
+    const { tick } = await readCounters(db);
+    let cached = this.#cache.get(name);
+    if (cached?.tick !== tick) {
+      const buckets = (await readBuckets(db, source.id, board, { ...span, withLeaders: true })).map(
+        ({ counts, leaders, ...bucket }) => ({
+          bucket,
+          tally: Tally.decode(counts),
+          leaders: Tally.decodeLeaders(leaders),
+        }),
+      );
+      cached = { tick, buckets };
+      this.#cache.set(name, cached);
+    }
+    const holds = ({ bucket }: Loaded): boolean =>
+      holdsOn(bucket, todayOf({ timeZone: bucket.zone || null }, source.rules, nowMs).day, source.rules.ends);
+    return board === 'month' ? cached.buckets : cached.buckets.filter(holds);
+  }
+}

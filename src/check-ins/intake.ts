@@ -1,0 +1,144 @@
+// The intake queue takes check-ins faster than SQL can, and while SQL is down.
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { DaybitError, messageOf } from '../core/errors.js';
+import { expecting, parse, strict, wholeNumber } from '../core/fields.js';
+import { limits } from '../core/limits.js';
+import type { WriteResult } from '../core/results.js';
+import { Queue, type QueueItem } from '../redis/queue.js';
+import type { Store } from '../store/store.js';
+import type { IntakeQueue, Queued, SetAsideCheckIn } from './api.js';
+import { idempotencyOf } from './job.js';
+import type { CheckIn } from './options.js';
+import type { Writer } from './writer.js';
+
+const TAKEN_AT_ONCE = 512;
+/** Failures that pass. Their items stay in the queue and are taken again. */
+const PASSING = ['unavailable', 'outcome_unknown', 'overloaded'];
+
+const listOptions = strict({ limit: wholeNumber(1, limits.pageSize).optional() });
+const anId = expecting('the id of an item that was set aside');
+const idField = z
+  .string(anId)
+  .regex(/^\d{1,15}-\d{1,15}$/, anId)
+  .optional();
+
+interface Item extends CheckIn {
+  program: string;
+  user: string;
+  acceptedMs: number;
+}
+
+function describe({ id, text, reason = '' }: QueueItem): SetAsideCheckIn {
+  try {
+    const { program, user, acceptedMs }: Item = JSON.parse(text);
+    return { id, reason, program, user, acceptedAt: new Date(acceptedMs).toISOString() };
+  } catch {
+    return { id, reason, program: '', user: '', acceptedAt: new Date(Number.parseInt(id, 10)).toISOString() };
+  }
+}
+
+export class Intake {
+  readonly #store: Store;
+  readonly #writer: Writer;
+  readonly #queue: Queue | null;
+
+  readonly operations: IntakeQueue = {
+    setAside: async (options = {}) =>
+      (await this.#required.setAside(parse(listOptions, options, 'options').limit ?? 100)).map(describe),
+    retry: async (id) => ({ retried: await this.#takeBack(id, ({ text }) => this.#add(text)) }),
+    discard: async (id) => ({ discarded: await this.#takeBack(id) }),
+  };
+
+  constructor(store: Store, writer: Writer) {
+    this.#store = store;
+    this.#writer = writer;
+    this.#queue = store.hot && new Queue(store.hot.redis);
+  }
+
+  /** The key makes an item that is taken twice, or added twice, act once. */
+  async enqueue(
+    program: string,
+    user: string,
+    { command, note, idempotencyKey = randomUUID() }: CheckIn,
+    acceptedMs: number,
+  ): Promise<Queued> {
+    await this.#add(JSON.stringify({ program, user, acceptedMs, command, note, idempotencyKey } satisfies Item));
+    return { acceptedAt: new Date(acceptedMs).toISOString() };
+  }
+
+  /** Records some items, and says whether there were any. */
+  async work(staleMs: number): Promise<boolean> {
+    if (!this.#queue || this.#store.hot?.failure) return false;
+    const items = await this.#queue.take(TAKEN_AT_ONCE, staleMs);
+    const outcomes = await Promise.allSettled(items.map((item) => this.#record(item)));
+    const finished = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? outcome.value : []));
+    if (finished.length > 0) await this.#queue.finish(finished);
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    return items.length > 0;
+  }
+
+  /** Null without Redis. */
+  async size(): Promise<Awaited<ReturnType<Queue['size']>> | null> {
+    return this.#queue ? this.#queue.size() : null;
+  }
+
+  /** Drops what was set aside for a user. */
+  async forget(user: string): Promise<void> {
+    if (this.#queue) await this.#sweep((item) => describe(item).user === user);
+  }
+
+  get #required(): Queue {
+    if (!this.#queue)
+      throw new DaybitError('misconfigured', 'The intake queue needs Redis. Give the redis option, or use checkIn.');
+    return this.#queue;
+  }
+
+  async #add(text: string): Promise<void> {
+    if (await this.#required.add(text)) return;
+    throw new DaybitError(
+      'overloaded',
+      `The intake queue is full, at ${limits.queuedCheckIns} check-ins. See that SQL is up and a worker runs.`,
+    );
+  }
+
+  async #record({ id, text }: QueueItem): Promise<QueueItem> {
+    try {
+      const { program, user, acceptedMs, command, note, idempotencyKey }: Item = JSON.parse(text);
+      const source = (await this.#store.catalogs.source(program, 'program')).id;
+      const idempotency = idempotencyOf(idempotencyKey, command, note);
+      const { outcome, reason } = (await this.#writer.submit({
+        source,
+        user,
+        command,
+        nowMs: acceptedMs,
+        note,
+        idempotency,
+      })) as WriteResult;
+      this.#store.stats[outcome]++;
+      return { id, text, reason };
+    } catch (error) {
+      if (error instanceof DaybitError && PASSING.includes(error.code)) throw error;
+      return { id, text, reason: error instanceof DaybitError ? error.code : messageOf(error) };
+    }
+  }
+
+  #takeBack(id: unknown, before?: (item: QueueItem) => Promise<void>): Promise<number> {
+    const only = parse(idField, id, 'id');
+    return this.#sweep((item) => item.id === (only ?? item.id), before);
+  }
+
+  async #sweep(isChosen: (item: QueueItem) => boolean, before?: (item: QueueItem) => Promise<void>): Promise<number> {
+    const queue = this.#required;
+    let swept = 0;
+    // What is retried can be set aside again meanwhile, so the sweep stops at the present size.
+    for (let left = (await queue.size()).setAside, after = '0'; left > 0; left -= limits.pageSize) {
+      const page = await queue.setAside(Math.min(left, limits.pageSize), after);
+      const chosen = page.filter(isChosen);
+      if (before) await Promise.all(chosen.map(before));
+      swept += await queue.discard(chosen.map(({ id }) => id));
+      after = page.at(-1)?.id ?? after;
+    }
+    return swept;
+  }
+}

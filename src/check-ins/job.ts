@@ -1,0 +1,31 @@
+import { hash } from 'node:crypto';
+import type { Command } from '../core/commands.js';
+import type { WriteResult } from '../core/results.js';
+
+/** One write, waiting for its batch. */
+export interface Job {
+  source: number;
+  user: string;
+  command: Command;
+  /** When the call was accepted. The rules act as of then, however long it waits. */
+  nowMs: number;
+  note?: string;
+  dryRun?: boolean;
+  /** Hashes of the idempotency key and of the other arguments. */
+  idempotency?: { key: string; call: string };
+}
+
+/** An import answers with the number of days that it added. */
+export type Answer = WriteResult | number;
+
+export function idempotencyOf(key: string | undefined, command: Command, note: string | undefined): Job['idempotency'] {
+  if (key === undefined) return undefined;
+  // The order in which a caller lists assets is no difference.
+  const inOrder = (name: string, value: object): unknown =>
+    ['amounts', 'cost', 'give'].includes(name) ? Object.entries(value).sort() : value;
+  const call =
+    command.kind === 'check_in'
+      ? JSON.stringify([command.atMs, command.timeZone, note])
+      : JSON.stringify([command, note], inOrder);
+  return { key: hash('sha256', key, 'base64url').slice(0, 16), call: hash('sha256', call, 'base64url').slice(0, 8) };
+}

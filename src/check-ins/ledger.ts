@@ -1,0 +1,67 @@
+import type { EntryLink } from '../core/account.js';
+import { invalid, quote } from '../core/errors.js';
+import type { LedgerEntry, LedgerPage } from '../core/results.js';
+import type { Queries } from '../sql/database.js';
+import { walkEntries } from '../sql/ledger.js';
+import { readMembers } from '../sql/members.js';
+import { type LoadedAccount, loaded } from '../store/accounts.js';
+import type { Store } from '../store/store.js';
+import { entryId, ledgerEntryOf } from './entries.js';
+
+function parseCursor(cursor: string): EntryLink {
+  const [, day, version] = /^(\d{1,6})-(\d{1,15})$/.exec(cursor) ?? [];
+  if (!day || !version)
+    throw invalid(`cursor ${quote(cursor)} is not one that a ledger page gave. Pass on its nextCursor as it is.`);
+  return { day: +day, version: +version };
+}
+
+/** The entry that stands for those dropped by age, if any were. */
+export function carriedEntryOf(installation: string, { source, slot, account }: LoadedAccount): LedgerEntry | null {
+  if (!account.carriedAtMs) return null;
+  return {
+    id: entryId(installation, source, slot, 0),
+    at: new Date(account.carriedAtMs).toISOString(),
+    kind: 'carried_forward',
+    changes: [...account.carried].map(([asset, amount]) => ({ asset, amount })),
+  };
+}
+
+/** A member's entries, newest first, each with the cursor that goes on after it. */
+export async function* entriesOf(
+  queries: Queries,
+  installation: string,
+  row: LoadedAccount,
+  pageSize: number,
+  before?: EntryLink,
+): AsyncGenerator<{ entry: LedgerEntry; cursor: string }> {
+  const { ledgerDay, version } = row.account;
+  const from = before ?? { day: ledgerDay ?? 0, version: version + 1 };
+  for await (const stored of walkEntries(queries, row.source, row.slot, from, pageSize)) {
+    yield { entry: ledgerEntryOf(installation, stored), cursor: `${stored.previousDay ?? 0}-${stored.link.version}` };
+  }
+  const carried = carriedEntryOf(installation, row);
+  if (carried) yield { entry: carried, cursor: '' };
+}
+
+export function readLedger(
+  { db, catalogs }: Store,
+  source: number,
+  user: string,
+  limit: number,
+  cursor?: string,
+): Promise<LedgerPage> {
+  const before = cursor === undefined ? undefined : parseCursor(cursor);
+  return db.snapshot(async (tx) => {
+    const [row] = await readMembers(tx, source, [user]);
+    const entries: LedgerEntry[] = [];
+    let nextCursor: string | null = null;
+    for await (const next of row
+      ? entriesOf(tx, catalogs.current.settings.installation, loaded(row), limit + 1, before)
+      : []) {
+      if (entries.length === limit) return { entries, nextCursor };
+      entries.push(next.entry);
+      nextCursor = next.cursor;
+    }
+    return { entries, nextCursor: null };
+  });
+}

@@ -1,0 +1,99 @@
+import { isDeepStrictEqual } from 'node:util';
+import { earn } from '../core/commands.js';
+import { DAY_MS, daysIn, formatDay } from '../core/days.js';
+import type { Source } from '../core/difference.js';
+import { DaybitError, invalid, quote } from '../core/errors.js';
+import { nameField, parse, strict, wholeNumber } from '../core/fields.js';
+import { settledFor } from '../core/freezes.js';
+import { limits } from '../core/limits.js';
+import { type Member, newMember, todayOf } from '../core/member.js';
+import { type ProgramRules, parseProgramRules, withDefaults } from '../core/program-rules.js';
+import { rewardsIn } from '../core/results.js';
+import { compileRules, isRunning } from '../core/rules.js';
+import { insertRules, type RulesRow } from '../sql/names.js';
+import { addName, type Catalog } from '../store/catalog.js';
+import type { Store } from '../store/store.js';
+import type { ProgramInfo, Programs } from './api.js';
+
+const putOptions = strict({ ifVersion: wholeNumber(0, 2 ** 31 - 1).optional() });
+const previewOptions = strict({ days: wholeNumber(1, limits.previewDays).optional() });
+
+function infoOf(id: string, { version, rules, createdMs }: RulesRow): ProgramInfo {
+  return { id, version, rules: structuredClone(rules), updatedAt: new Date(createdMs).toISOString() };
+}
+
+/** The program's present version, unless `rules` would change it. */
+function unchanged(
+  catalog: Catalog,
+  id: string,
+  rules: ProgramRules,
+  ifVersion: number | undefined,
+): RulesRow | undefined {
+  const source = catalog.sources.get(id);
+  if (source?.kind === 'event') throw invalid(`id ${quote(id)} is the name of an event. Give the program another.`);
+  const present = source && catalog.written.get(source.id);
+  if (ifVersion !== undefined && ifVersion !== (present?.version ?? 0)) {
+    const state = present ? `is at version ${present.version}` : 'does not exist';
+    throw new DaybitError(
+      'version_conflict',
+      `Program ${id} ${state}, but version ${ifVersion} was expected. Read it again, then make your change.`,
+    );
+  }
+  return present && isDeepStrictEqual(withDefaults(present.rules), withDefaults(rules)) ? present : undefined;
+}
+
+export function createPrograms({ catalogs, nowMs }: Store, recountBoards: (source: Source) => Promise<void>): Programs {
+  return {
+    async put(name, written, options = {}) {
+      const id = parse(nameField, name, 'id');
+      const rules = parseProgramRules(written);
+      const { ifVersion } = parse(putOptions, options, 'options');
+      const same = unchanged(await catalogs.latest(), id, rules, ifVersion);
+      if (same) return infoOf(id, same);
+
+      const { before, row } = await catalogs.change((tx, catalog) => {
+        const before = catalog.sources.get(id);
+        const raced = unchanged(catalog, id, rules, ifVersion);
+        if (raced) return { before, row: raced };
+        const source = before?.id ?? addName(tx, catalog, 'program', id);
+        const row = { source, version: (catalog.written.get(source)?.version ?? 0) + 1, rules, createdMs: nowMs() };
+        insertRules(tx, row);
+        return { before, row };
+      });
+
+      // Moving an end that is near or past changes which run is each user's streak.
+      const after = await catalogs.source(id);
+      const ends = [before?.rules.ends ?? after.rules.ends, after.rules.ends];
+      if (ends[0] !== ends[1] && Math.min(...ends) < nowMs() / DAY_MS + 3) await recountBoards(after);
+      return infoOf(id, row);
+    },
+
+    async get(id) {
+      await catalogs.latest();
+      const source = await catalogs.source(id, 'program');
+      return infoOf(id, catalogs.current.written.get(source.id) as RulesRow);
+    },
+
+    async list() {
+      const { sources, written } = await catalogs.latest();
+      return [...sources.values()].flatMap(({ id, name, kind }) =>
+        kind === 'program' ? infoOf(name, written.get(id) as RulesRow) : [],
+      );
+    },
+
+    async preview(written, options = {}) {
+      const rules = compileRules(parseProgramRules(written), catalogs.current.settings.timeZone);
+      const { days = 30 } = parse(previewOptions, options, 'options');
+      const from = Number.isFinite(rules.starts) ? rules.starts : todayOf(newMember, rules, nowMs()).day;
+      let member: Member = newMember;
+      return daysIn({ from, to: from + days - 1 })
+        .filter((day) => isRunning(rules, day))
+        .map((day) => {
+          const draft = settledFor(member, rules, day);
+          earn(draft, rules, day, 'checked');
+          member = draft;
+          return { day: formatDay(day), rewards: rewardsIn(draft.changes) };
+        });
+    },
+  };
+}

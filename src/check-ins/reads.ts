@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { calendarOf, historyOf } from '../core/calendar.js';
+import { HOUR_MS } from '../core/days.js';
+import type { Source } from '../core/difference.js';
+import {
+  dayField,
+  expecting,
+  flagField,
+  parse,
+  parseMonth,
+  parseRange,
+  parseUser,
+  strict,
+  wholeNumber,
+} from '../core/fields.js';
+import { limits } from '../core/limits.js';
+import { statusOf } from '../core/status.js';
+import type { Store } from '../store/store.js';
+import type { Program, ReadOptions } from './api.js';
+import { membersAtRisk } from './at-risk.js';
+import { readLedger } from './ledger.js';
+import type { Reader } from './reader.js';
+
+const consistent = flagField.optional();
+const readOptions = strict({ consistent });
+const historyOptions = strict({ consistent, from: dayField.optional(), to: dayField.optional() });
+const ledgerOptions = strict({
+  consistent,
+  limit: wholeNumber(1, limits.pageSize).optional(),
+  cursor: z.string(expecting("a page's nextCursor")).nullish(),
+});
+const someHours = expecting(`a number of hours above 0, up to ${limits.atRiskHours}`);
+const atRiskOptions = strict({
+  withinHours: z.number(someHours).gt(0, someHours).max(limits.atRiskHours, someHours),
+  after: z.unknown().optional(),
+});
+
+function isConsistent(options: unknown): boolean {
+  return options !== undefined && parse(readOptions, options, 'options').consistent === true;
+}
+
+export function createReads(
+  store: Store,
+  reader: Reader,
+  program: string,
+): Pick<Program, 'status' | 'calendar' | 'history' | 'ledger' | 'atRisk'> {
+  const source = (): Promise<Source> => store.catalogs.source(program, 'program');
+
+  return {
+    async status(id, options) {
+      const user = parseUser(id);
+      return reader.read(await source(), user, isConsistent(options), (member, rules) =>
+        statusOf(user, member, rules, store.nowMs()),
+      );
+    },
+
+    async calendar(id: unknown, monthOrOptions?: string | ReadOptions, options?: ReadOptions) {
+      const [text, given] =
+        typeof monthOrOptions === 'object' ? [undefined, monthOrOptions ?? options] : [monthOrOptions, options];
+      const [user, month] = [parseUser(id), text === undefined ? undefined : parseMonth(text, 'month')];
+      return reader.read(await source(), user, isConsistent(given), (member, rules) =>
+        calendarOf(member, rules, store.nowMs(), month),
+      );
+    },
+
+    async history(id, options = {}) {
+      const { consistent = false, from = '1970-01-01', to = '2199-12-31' } = parse(historyOptions, options, 'options');
+      const [user, range] = [parseUser(id), parseRange({ from, to })];
+      return reader.read(await source(), user, consistent, (member, rules) =>
+        historyOf(member, rules, store.nowMs(), range),
+      );
+    },
+
+    async ledger(id, options = {}) {
+      const [user, { limit = 50, cursor }] = [parseUser(id), parse(ledgerOptions, options, 'options')];
+      return readLedger(store, (await source()).id, user, limit, cursor ?? undefined);
+    },
+
+    async *atRisk(options) {
+      const { withinHours, after } = parse(atRiskOptions, options, 'options');
+      const start = after === undefined ? undefined : parseUser(after, 'options.after');
+      yield* membersAtRisk(store, reader, await source(), withinHours * HOUR_MS, start);
+    },
+  };
+}

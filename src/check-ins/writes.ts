@@ -1,0 +1,143 @@
+import { type Command, decide } from '../core/commands.js';
+import { formatDay } from '../core/days.js';
+import type { Source } from '../core/difference.js';
+import { invalid } from '../core/errors.js';
+import {
+  dayField,
+  parse,
+  parseDay,
+  parseRange,
+  parseUser,
+  parseZone,
+  someAmountsField,
+  strict,
+} from '../core/fields.js';
+import { limits } from '../core/limits.js';
+import { counts } from '../core/marks.js';
+import { type Member, todayOf } from '../core/member.js';
+import type { WriteResult } from '../core/results.js';
+import type { Rules } from '../core/rules.js';
+import { statusOf } from '../core/status.js';
+import { ifHeld, NEEDS_HISTORY } from '../core/timeline.js';
+import type { Store } from '../store/store.js';
+import type { Program, WriteOptions } from './api.js';
+import type { Intake } from './intake.js';
+import { idempotencyOf } from './job.js';
+import { type CheckIn, makeUpOptions, parseCheckIn, spendOptions, writeOptions } from './options.js';
+import type { Reader } from './reader.js';
+import type { Writer } from './writer.js';
+
+export interface WriteParts {
+  store: Store;
+  writer: Writer;
+  reader: Reader;
+  intake: Intake;
+}
+
+type Writes =
+  'checkIn' | 'enqueueCheckIn' | 'makeUp' | 'revoke' | 'excuse' | 'setTimeZone' | 'grant' | 'spend' | 'openBalances';
+
+const rangeField = strict({ from: dayField, to: dayField });
+
+/** The answer to a tap that changes nothing, or null if SQL must decide. */
+function repeatedTap(
+  user: string,
+  member: Member,
+  rules: Rules,
+  { command }: CheckIn,
+  nowMs: number,
+): WriteResult | null {
+  if (command.timeZone && command.atMs === undefined && command.timeZone !== (member.timeZone ?? rules.timeZone))
+    return null;
+  // Most taps are the day's first, and this spares deciding them twice.
+  if (command.atMs === undefined && !counts(member.timeline.markOn(todayOf(member, rules, nowMs).day))) return null;
+  const { outcome, day } = decide(member, command, rules, nowMs);
+  if (outcome !== 'duplicate' || day === undefined) return null;
+  return {
+    outcome,
+    replayed: false,
+    rewards: [],
+    entry: null,
+    status: statusOf(user, member, rules, nowMs),
+    day: formatDay(day),
+  };
+}
+
+export function createWrites({ store, writer, reader, intake }: WriteParts, program: string): Pick<Program, Writes> {
+  const { catalogs, stats } = store;
+
+  async function submit(
+    source: Source,
+    user: string,
+    command: Command,
+    options: WriteOptions & { dryRun?: boolean },
+    nowMs: number,
+  ): Promise<WriteResult> {
+    const { idempotencyKey, note, dryRun } = options;
+    const idempotency = idempotencyOf(idempotencyKey, command, note);
+    const result = (await writer.submit({
+      source: source.id,
+      user,
+      command,
+      nowMs,
+      note,
+      dryRun,
+      idempotency,
+    })) as WriteResult;
+    if (!dryRun) stats[result.replayed ? 'duplicate' : result.outcome]++;
+    return result;
+  }
+
+  async function write(id: unknown, command: Command, options: WriteOptions): Promise<WriteResult> {
+    const [user, nowMs] = [parseUser(id), store.nowMs()];
+    return submit(await catalogs.source(program, 'program'), user, command, options, nowMs);
+  }
+
+  const common = (options: unknown = {}): WriteOptions => parse(writeOptions, options, 'options');
+
+  return {
+    async checkIn(id, options) {
+      const [user, checkIn, nowMs] = [parseUser(id), parseCheckIn(options), store.nowMs()];
+      const source = await catalogs.source(program, 'program');
+      const member =
+        store.hot?.trusted && checkIn.idempotencyKey === undefined ? await reader.cached(source.id, user) : null;
+      const repeated = member && ifHeld(() => repeatedTap(user, member, source.rules, checkIn, nowMs));
+      if (!repeated || repeated === NEEDS_HISTORY) return submit(source, user, checkIn.command, checkIn, nowMs);
+      stats.duplicate++;
+      return repeated;
+    },
+
+    async enqueueCheckIn(id, options) {
+      const [user, checkIn, nowMs] = [parseUser(id), parseCheckIn(options), store.nowMs()];
+      await catalogs.source(program, 'program');
+      return intake.enqueue(program, user, checkIn, nowMs);
+    },
+
+    makeUp: (user, day, options = {}) =>
+      write(user, { kind: 'make_up', day: parseDay(day, 'day') }, parse(makeUpOptions, options, 'options')),
+    revoke: (user, day, options) => write(user, { kind: 'revoke', day: parseDay(day, 'day') }, common(options)),
+
+    excuse(user, days, options) {
+      const range = parseRange(parse(rangeField, days, 'range'));
+      if (range.to - range.from >= limits.excuseDays)
+        throw invalid(`range has more than ${limits.excuseDays} days. Excuse it in parts.`);
+      return write(user, { kind: 'excuse', range }, common(options));
+    },
+
+    setTimeZone: (user, zone, options) =>
+      write(user, { kind: 'time_zone', timeZone: parseZone(zone, 'timeZone') }, common(options)),
+    grant: (user, amounts, options) =>
+      write(user, { kind: 'grant', amounts: parse(someAmountsField, amounts, 'amounts') }, common(options)),
+    openBalances: (user, amounts, options) =>
+      write(
+        user,
+        { kind: 'opening', amounts: parse(someAmountsField, amounts, 'amounts') },
+        { note: 'Opening balance', ...common(options) },
+      ),
+
+    spend(user, cost, options = {}) {
+      const { give = {}, ...rest } = parse(spendOptions, options, 'options');
+      return write(user, { kind: 'spend', cost: parse(someAmountsField, cost, 'cost'), give }, rest);
+    },
+  };
+}

@@ -1,0 +1,156 @@
+// Wires the parts together.
+import { z } from 'zod';
+import { createAnalytics } from './analytics/analytics.js';
+import { BitmapCache } from './analytics/bitmap-cache.js';
+import { createTags } from './analytics/tags.js';
+import { track } from './analytics/track.js';
+import type { Daybit, DaybitOptions } from './api.js';
+import { Boards } from './boards/boards.js';
+import type { Program } from './check-ins/api.js';
+import { Intake } from './check-ins/intake.js';
+import { createPrograms } from './check-ins/programs.js';
+import { Reader } from './check-ins/reader.js';
+import { createReads } from './check-ins/reads.js';
+import { Writer } from './check-ins/writer.js';
+import { createWrites } from './check-ins/writes.js';
+import { formatDay } from './core/days.js';
+import type { Source } from './core/difference.js';
+import { invalid } from './core/errors.js';
+import {
+  flagField,
+  functionField,
+  nameField,
+  parse,
+  parseUser,
+  parseZone,
+  strict,
+  wholeNumber,
+} from './core/fields.js';
+import { Gate } from './core/gate.js';
+import { newMember, todayOf } from './core/member.js';
+import { compileRules } from './core/rules.js';
+import { createMaintenance } from './maintenance/maintenance.js';
+import { Presence } from './presence/presence.js';
+import { Directory } from './store/directory.js';
+import { Store, type StoreOptions } from './store/store.js';
+import { importDays } from './transfer/import-days.js';
+import { createUsers } from './transfer/users.js';
+import { createWebhooks, type Handlers } from './webhooks/webhooks.js';
+import type { Worker } from './worker/api.js';
+import { startWorker } from './worker/worker.js';
+
+// The messages for addresses leave the value out, because it may hold a password.
+const address = z.string({ error: 'must be text.' }).min(1, { error: 'is empty. Give an address, or leave it out.' });
+const client = z.custom<Exclude<DaybitOptions['redis'], undefined>>(
+  (value) => typeof (value as { callBuffer?: unknown })?.callBuffer === 'function',
+);
+const daybitOptions = strict({
+  database: address.default('./daybit.db'),
+  redis: z
+    .union([address, z.array(address).min(1), client], {
+      error: 'must be a URL, a list of URLs, or an ioredis client.',
+    })
+    .optional(),
+  redisPrefix: nameField.default('daybit'),
+  takeOverRedis: flagField.optional(),
+  timeZone: z.unknown().optional(),
+  now: functionField<() => Date>().optional(),
+  reportCacheBytes: wholeNumber(0, Number.MAX_SAFE_INTEGER).default(512 * 2 ** 20),
+  onError: functionField<(error: unknown) => void>().optional(),
+});
+
+function clockOf(now: (() => Date) | undefined): StoreOptions['nowMs'] {
+  if (!now) return () => Date.now();
+  return () => {
+    const nowMs = Number(now());
+    if (!Number.isInteger(nowMs) || nowMs < 0) throw invalid('options.now must give a valid Date from 1970 on.');
+    return nowMs;
+  };
+}
+
+/** Opens the database, creating or migrating its tables as needed. */
+export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
+  const {
+    now,
+    timeZone,
+    reportCacheBytes,
+    onError = () => {},
+    ...connections
+  } = parse(daybitOptions, options, 'options');
+  const zone = timeZone === undefined ? undefined : parseZone(timeZone, 'options.timeZone');
+  const store = await Store.open({ ...connections, timeZone: zone, nowMs: clockOf(now), onError });
+  const { catalogs } = store;
+
+  const gate = new Gate();
+  const [writer, reader, directory] = [new Writer(store), new Reader(store), new Directory(store)];
+  const intake = new Intake(store, writer);
+  const boards = new Boards(store, reader);
+  const presence = new Presence(store, directory);
+  const bitmaps = new BitmapCache(reportCacheBytes);
+  const handlers: Handlers = new Map();
+  const programs = new Map<string, Program>();
+  const workers = new Set<Worker>();
+
+  function createProgram(id: string): Program {
+    const source = (): Promise<Source> => catalogs.source(id, 'program');
+    return gate.guard<Program>({
+      ...createWrites({ store, writer, reader, intake }, id),
+      ...createReads(store, reader, id),
+      leaderboard: async (board, options) => boards.leaderboard(await source(), board, options),
+      rank: async (board, user, options) => boards.rank(await source(), board, parseUser(user), options),
+      importDays: async (rows, options) =>
+        importDays(store, writer, { kind: 'program', rules: (await source()).rules, source }, rows, options),
+    });
+  }
+
+  return {
+    program(id) {
+      const program = programs.get(id) ?? createProgram(id);
+      if (catalogs.current.sources.has(id)) programs.set(id, program);
+      return program;
+    },
+    presence: (room, options) => gate.guard(presence.room(room, options)),
+    programs: gate.guard(createPrograms(store, (source) => boards.recount(source))),
+    tags: gate.guard(createTags(store)),
+    analytics: gate.guard(createAnalytics(store, bitmaps, presence.rooms)),
+    users: gate.guard(createUsers(store, presence, intake)),
+    webhooks: gate.guard(createWebhooks(store, handlers)),
+    queue: gate.guard(intake.operations),
+    ...gate.guard(createMaintenance(store, writer, intake)),
+    ...gate.guard<Pick<Daybit, 'track' | 'importEvents' | 'sources' | 'rooms' | 'flush'>>({
+      track: (event, user, options) => track(store, writer, directory, event, user, options),
+      importEvents(event, rows, options) {
+        const [name, rules] = [parse(nameField, event, 'event'), compileRules({}, catalogs.current.settings.timeZone)];
+        return importDays(store, writer, { kind: 'event', rules, source: () => catalogs.event(name) }, rows, options);
+      },
+      sources: async () =>
+        [...(await catalogs.latest()).sources.values()].map(({ name, kind, rules }) => ({
+          name,
+          kind,
+          timeZone: rules.timeZone,
+          today: formatDay(todayOf(newMember, rules, store.nowMs()).day),
+        })),
+      rooms: () => presence.occupied(),
+      flush: () => store.upkeep.flush(),
+    }),
+
+    startWorker(options) {
+      gate.check();
+      const worker = startWorker(store, intake, handlers, options);
+      workers.add(worker);
+      return { stop: () => worker.stop().finally(() => workers.delete(worker)) };
+    },
+    stats: () => ({ ...store.stats }),
+
+    async close() {
+      // Workers stop first, because a handler may still be calling the library.
+      if (workers.size > 0) await Promise.all([...workers].map((worker) => worker.stop()));
+      await gate.close(async () => {
+        await writer.drain();
+        await presence.stop();
+        bitmaps.clear();
+        await store.close();
+      });
+    },
+  };
+}

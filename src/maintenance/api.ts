@@ -1,0 +1,79 @@
+import type { OnProgress } from '../core/progress.js';
+
+export interface Health {
+  /** True while check-ins can be recorded, which takes SQL alone. */
+  ok: boolean;
+  sql: { ok: boolean; engine: 'sqlite' | 'mysql' | 'postgres'; address: string; error?: string };
+  /** Null without Redis. `trusted` is true while reads are answered from it. */
+  redis: { ok: boolean; trusted: boolean; address: string; error?: string } | null;
+  timeZone: string;
+  /** The users that the database knows. */
+  users: number;
+  /** Calls in this process that wait for a transaction. */
+  waitingWrites: number;
+  /** Transactions that boards and reports do not show yet, and how far behind those may be. Null while SQL is down. */
+  outbox: { rows: number; lagSeconds: number } | null;
+  /** Null without Redis, or while it is down. */
+  queue: { waiting: number; setAside: number; lagSeconds: number } | null;
+  /** Counted up to 100,000 for each subscriber. Null while SQL is down. */
+  webhooks: { pending: number; givenUp: number; lagSeconds: number } | null;
+  /** The latest month that has been archived, and how many closed months wait for it. */
+  archive: { through: string | null; lagMonths: number };
+}
+
+export interface Diagnosis {
+  check: string;
+  status: 'ok' | 'warning' | 'failure';
+  detail: string;
+  /** What to do, unless it is `ok`. */
+  cure?: string;
+}
+
+export interface ArchiveOptions {
+  /** The day of the month on which the month before closes. Default 8. */
+  archiveDay?: number;
+  /** Drops ledger entries older than this many days (at least 3), and carries their sum forward. Default: keep all. */
+  ledgerDays?: number;
+  onProgress?: OnProgress;
+}
+
+export interface ArchiveResult {
+  /** The latest month that has closed. */
+  through: string;
+  freedKeys: number;
+  droppedEntries: number;
+}
+
+export interface Problem {
+  kind: 'counters' | 'months' | 'balances' | 'bitmap' | 'board' | 'cache';
+  /** The program, event or tag. */
+  source: string;
+  user?: string;
+  detail: string;
+}
+
+export interface VerifyResult {
+  /** True if nothing was wrong. */
+  ok: boolean;
+  users: number;
+  /** How many things were wrong, and the first 100 of them. */
+  problemCount: number;
+  problems: Problem[];
+  /** True if they were mended. */
+  repaired: boolean;
+}
+
+export interface Maintenance {
+  /** Never rejects. */
+  health(): Promise<Health>;
+  /** Checks connections, versions, eviction, durability, lag and clocks. */
+  doctor(): Promise<Diagnosis[]>;
+  /** Makes the closed months whole in SQL, then frees what Redis holds for them. The worker does this by itself. */
+  archive(options?: ArchiveOptions): Promise<ArchiveResult>;
+  /** Empties Redis and fills it from SQL, while check-ins go on. */
+  rebuild(options?: { onProgress?: OnProgress }): Promise<{ records: number; bitmaps: number }>;
+  /** Recomputes counters, balances, bitmaps and boards from the record, and compares. */
+  verify(options?: { repair?: boolean; onProgress?: OnProgress }): Promise<VerifyResult>;
+  /** Changes the database's zone. Stored days stay as they are. */
+  changeTimeZone(timeZone: string): Promise<void>;
+}

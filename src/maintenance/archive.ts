@@ -1,0 +1,101 @@
+// Every step can be run again, and the month is noted as archived only after the last.
+import { decodeHead } from '../core/account-codec.js';
+import {
+  DAY_MS,
+  type EpochDay,
+  type EpochMonth,
+  firstDayOf,
+  formatMonth,
+  lastDayOf,
+  monthOf,
+  readMonth,
+} from '../core/days.js';
+import { limits } from '../core/limits.js';
+import type { Member } from '../core/member.js';
+import { dayAt } from '../core/zones.js';
+import { SLOT_RECORDS } from '../redis/keys.js';
+import { listUnmerged } from '../sql/bitmaps.js';
+import { lockCounter } from '../sql/counters.js';
+import { writeSettings } from '../sql/settings.js';
+import { mergeShards } from '../store/fold-bitmaps.js';
+import type { Store } from '../store/store.js';
+import type { ArchiveOptions, ArchiveResult } from './api.js';
+import { trimLedgers } from './trim-ledger.js';
+
+const DEFAULT_ARCHIVE_DAY = 8;
+const MERGED_AT_ONCE = 64;
+
+export function closedMonth({ catalogs, nowMs }: Store, archiveDay = DEFAULT_ARCHIVE_DAY): EpochMonth {
+  const today = dayAt(nowMs(), catalogs.current.settings.timeZone, 0);
+  return monthOf(today) - (today - firstDayOf(monthOf(today)) + 1 >= archiveDay ? 1 : 2);
+}
+
+export function archivedMonth({ catalogs }: Store): EpochMonth | null {
+  return readMonth(catalogs.current.settings.archivedThrough ?? '');
+}
+
+/** Whether a member has written, or has a marked month, since a day. Redis keeps the records of those only. */
+export function isActiveSince({ settled, timeline }: Member, day: EpochDay): boolean {
+  return settled + 1 >= day || (timeline.months.at(-1)?.month ?? -1) >= monthOf(day);
+}
+
+/** Leaves each shard of each day up to `through` as one roaring bitmap. */
+async function mergeBitmaps(
+  { db, catalogs }: Store,
+  through: EpochDay,
+  onShards: (shards: number) => void,
+): Promise<void> {
+  for (const source of catalogs.current.sourcesById.keys()) {
+    for (const kind of ['active', 'first'] as const) {
+      for (let from: EpochDay | undefined = 0; from !== undefined; ) {
+        const shards = await listUnmerged(db, { source, kind }, { from, to: through }, MERGED_AT_ONCE);
+        const unchanged = shards.map((shard) => ({ ...shard, slots: [] }));
+        if (shards.length > 0)
+          await db.transaction(async (tx) => mergeShards(tx, await lockCounter(tx, 'tick'), unchanged));
+        onShards(shards.length);
+        from = shards.at(-1)?.day;
+      }
+    }
+  }
+}
+
+/** Between steps it stops, by throwing, if `stopping` is aborted. */
+export async function archive(store: Store, options: ArchiveOptions, stopping?: AbortSignal): Promise<ArchiveResult> {
+  const { catalogs, hot, upkeep } = store;
+  await catalogs.latest();
+  const month = closedMonth(store, options.archiveDay);
+  let done = 0;
+  const advance = (steps: number): void => {
+    stopping?.throwIfAborted();
+    done += steps;
+    options.onProgress?.(done, null);
+  };
+
+  await upkeep.flush();
+  await mergeBitmaps(store, lastDayOf(month), advance);
+  const keptFrom = firstDayOf(month + 1);
+  const isKept = (source: number, record: Buffer): boolean =>
+    source !== SLOT_RECORDS && isActiveSince(decodeHead(record), keptFrom);
+  const freedKeys = (await hot?.cache.prune(keptFrom, isKept, advance)) ?? 0;
+  if (month > (archivedMonth(store) ?? -1))
+    await catalogs.change((tx) => writeSettings(tx, { archivedThrough: formatMonth(month) }));
+  return {
+    through: formatMonth(month),
+    freedKeys,
+    droppedEntries: await dropOldEntries(store, options.ledgerDays, advance),
+  };
+}
+
+export async function dropOldEntries(
+  store: Store,
+  ledgerDays: number | undefined,
+  onEntries: (entries: number) => void,
+): Promise<number> {
+  if (ledgerDays === undefined) return 0;
+  // An entry is filed under the UTC day of its write, so a whole day must be older than the limit.
+  return trimLedgers(
+    store,
+    Math.floor(store.nowMs() / DAY_MS) - Math.max(ledgerDays, limits.fewestLedgerDays) - 1,
+    onEntries,
+  );
+}

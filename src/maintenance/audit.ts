@@ -1,0 +1,237 @@
+// One pass over a snapshot of the record, a shard at a time, which works out every bitmap and board again.
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { addMoves, type Tallies } from '../boards/recount.js';
+import { newAccount } from '../core/account.js';
+import { ByteReader } from '../core/bytes.js';
+import { getOrAdd } from '../core/collections.js';
+import { formatDay } from '../core/days.js';
+import { addDifference, type Source } from '../core/difference.js';
+import { bucketKey, Effects, ERASED, type SetName, setKey } from '../core/effects.js';
+import type { OnProgress } from '../core/progress.js';
+import { SHARD_SLOTS, type Slot, shardsFor } from '../core/slots.js';
+import { BOARDS } from '../core/standings.js';
+import { Tally } from '../core/tally.js';
+import { listShards, readShards, type ShardName } from '../sql/bitmaps.js';
+import { readBuckets } from '../sql/boards.js';
+import { type Counters, readCounters } from '../sql/counters.js';
+import type { Queries } from '../sql/database.js';
+import { type FullMemberRow, readFullMembers } from '../sql/members.js';
+import { readMonths } from '../sql/months.js';
+import { readOutbox } from '../sql/outbox.js';
+import { readTags } from '../sql/tags.js';
+import { readUsersBetween } from '../sql/users.js';
+import { applyChanges, Bitmap, bitmapOf } from '../store/bitmap.js';
+import type { Catalog } from '../store/catalog.js';
+import { byShard } from '../store/fold-bitmaps.js';
+import { horizonOf } from '../store/fold-boards.js';
+import type { Store } from '../store/store.js';
+import type { Problem } from './api.js';
+import { auditMember, type LedgerSum, sumLedgers } from './audit-members.js';
+
+/** Slots whose ledgers are summed at once, and whose members are read at once. */
+const RANGE_SLOTS = 2 ** 16;
+const PAGE_SLOTS = 2 ** 10;
+
+export interface Findings {
+  problem(problem: Problem): void;
+  /** A member whose own rows are wrong. */
+  member?(source: Source, user: string): void;
+  /** What a stored shard should be, where it is not. */
+  bitmap?(name: ShardName, expected: Bitmap): Promise<void>;
+  onProgress?: OnProgress;
+}
+
+export class Auditor {
+  /** What each program's boards should be, once `run` has ended. */
+  readonly boards = new Map<number, Tallies>();
+  users = 0;
+  readonly #store: Store;
+  readonly #queries: Queries;
+  readonly #findings: Findings;
+  readonly #counters: Counters;
+  readonly #catalog: Catalog;
+  readonly #nowMs: number;
+  /** What the snapshot's outbox has yet to carry into the stored bitmaps and boards. */
+  readonly #pending = new Effects();
+  readonly #expected = new Map<number, { set: SetName; bitmap: Bitmap }>();
+
+  private constructor(store: Store, queries: Queries, findings: Findings, counters: Counters, catalog: Catalog) {
+    this.#store = store;
+    this.#queries = queries;
+    this.#findings = findings;
+    this.#counters = counters;
+    this.#catalog = catalog;
+    this.#nowMs = store.nowMs();
+  }
+
+  /** `queries` must be a snapshot. */
+  static async run(store: Store, queries: Queries, findings: Findings): Promise<Auditor> {
+    const counters = await readCounters(queries);
+    const auditor = new Auditor(store, queries, findings, counters, await store.catalogs.at(counters.config, queries));
+    await auditor.#run();
+    return auditor;
+  }
+
+  async #run(): Promise<void> {
+    for (
+      let page = await readOutbox(this.#queries);
+      page.rows.length > 0;
+      page = await readOutbox(this.#queries, page.rows.at(-1)?.id)
+    ) {
+      for (const { effects } of page.rows) this.#pending.append(effects);
+    }
+    const { slots } = this.#counters;
+    for (const shard of shardsFor(slots)) {
+      const end = Math.min(slots, (shard + 1) * SHARD_SLOTS);
+      for (let first = shard * SHARD_SLOTS; first < end; first += RANGE_SLOTS)
+        await this.#readRange(first, Math.min(end, first + RANGE_SLOTS) - 1);
+      await this.#compareBitmaps(shard);
+    }
+    for (const source of this.#catalog.sourcesById.values())
+      if (source.kind === 'program') await this.#compareBoards(source);
+  }
+
+  async #readRange(first: Slot, last: Slot): Promise<void> {
+    const ledgers = new Map<number, Map<Slot, LedgerSum>>();
+    for (const source of this.#catalog.written.keys())
+      ledgers.set(source, await sumLedgers(this.#queries, source, [first, last]));
+
+    for (let from = first; from <= last; from += PAGE_SLOTS) {
+      const to = Math.min(last, from + PAGE_SLOTS - 1);
+      const users = await readUsersBetween(this.#queries, from, to);
+      const effects = new Effects();
+      for (let slot = from; slot <= to; slot++) if (!users.has(slot)) effects.bitsOf(ERASED).push(slot);
+      for (const { slot, tag } of await readTags(this.#queries, from, to))
+        effects.bitsOf({ source: tag, kind: 'tag', day: 0 }).push(slot);
+      for (const source of this.#catalog.sourcesById.values())
+        await this.#readMembers(source, [...users.values()], ledgers.get(source.id), effects);
+
+      for (const { slots, ...set } of effects.bits.values()) applyChanges(this.#expect(set), slots);
+      this.users += users.size;
+      this.#findings.onProgress?.(to + 1, this.#counters.slots);
+      await nextTurn();
+    }
+  }
+
+  async #readMembers(
+    source: Source,
+    users: string[],
+    ledgers: Map<Slot, LedgerSum> | undefined,
+    effects: Effects,
+  ): Promise<void> {
+    const rows = await readFullMembers(this.#queries, source.id, users);
+    const slots = rows.map(({ slot }) => slot);
+    const months = await readMonths(this.#queries, source.id, slots);
+    const sound: FullMemberRow[] = [];
+    for (const row of rows) {
+      const { account, problems } = auditMember(source, row, months.get(row.slot) ?? [], ledgers?.get(row.slot));
+      for (const problem of problems) this.#findings.problem(problem);
+      if (problems.length > 0) this.#findings.member?.(source, row.user);
+      else sound.push(row);
+      addDifference(effects, source, row.slot, newAccount, account);
+    }
+    if (source.kind !== 'program') return;
+    addMoves(
+      getOrAdd(this.boards, source.id, () => new Map()),
+      source,
+      this.#nowMs,
+      effects.moves.values(),
+    );
+    await this.#compareCache(source, sound);
+  }
+
+  /** Redis may lack a record or be ahead of the snapshot. It may be behind only where the outbox says so. */
+  async #compareCache(source: Source, rows: FullMemberRow[]): Promise<void> {
+    const { hot } = this.#store;
+    const cached =
+      hot && this.#counters.generation !== 0
+        ? await hot.attempt(() => hot.cache.readRecords(this.#counters, rows))
+        : null;
+    const pending = new Set(this.#pending.members.get(source.id));
+    for (const [index, { user, slot, state }] of rows.entries()) {
+      const head = cached?.[index];
+      if (!head || pending.has(slot) || state.length === 0 || state.subarray(0, head.length).equals(head)) continue;
+      if (versionOf(head) > versionOf(state)) continue;
+      this.#findings.problem({
+        kind: 'cache',
+        source: source.name,
+        user,
+        detail: 'The record in Redis is not the one in SQL.',
+      });
+    }
+  }
+
+  #expect(set: SetName): Bitmap {
+    return getOrAdd(this.#expected, setKey(set), () => ({ set, bitmap: new Bitmap() })).bitmap;
+  }
+
+  async #compareBitmaps(shard: number): Promise<void> {
+    const { sourcesById, tags } = this.#catalog;
+    const names = new Map([[ERASED.source, 'erased users'], ...[...tags].map(([name, id]) => [id, name] as const)]);
+    for (const { id, name } of sourcesById.values()) names.set(id, name);
+    for (const source of names.keys())
+      for (const set of await listShards(this.#queries, source, shard)) this.#expect(set);
+    const pending = new Map(
+      byShard(this.#pending.bits.values()).flatMap((set) => (set.shard === shard ? [[setKey(set), set.slots]] : [])),
+    );
+
+    for (const [key, { set, bitmap: expected }] of this.#expected) {
+      const [row] = await readShards(this.#queries, { ...set, shard }, [set.day]);
+      const wrong = wrongUsers(row, pending.get(key) ?? [], expected);
+      if (wrong !== 0) {
+        const which = set.day === 0 ? `The ${set.kind} bitmap` : `The ${set.kind} bitmap of ${formatDay(set.day)}`;
+        const detail = `${which}, shard ${shard}, ${wrong === null ? 'cannot be read' : `is wrong for ${wrong} users`}.`;
+        this.#findings.problem({ kind: 'bitmap', source: names.get(set.source) ?? '', detail });
+        await this.#findings.bitmap?.({ ...set, shard }, expected);
+      }
+      expected.clear();
+    }
+    this.#expected.clear();
+  }
+
+  async #compareBoards(source: Source): Promise<void> {
+    const expected = getOrAdd(this.boards, source.id, (): Tallies => new Map());
+    const stored: Tallies = new Map();
+    const complain = (detail: string): void => this.#findings.problem({ kind: 'board', source: source.name, detail });
+    for (const board of BOARDS) {
+      for (const { counts, leaders, ...bucket } of await readBuckets(this.#queries, source.id, board, {
+        withLeaders: true,
+      })) {
+        try {
+          const tally = Tally.decode(counts);
+          tally.readLeaders(leaders);
+          stored.set(bucketKey(source.id, bucket), { bucket, tally });
+        } catch {
+          complain(`The ${board} board cannot be read.`);
+        }
+      }
+    }
+    addMoves(stored, source, this.#nowMs, this.#pending.moves.values());
+
+    for (const [key, { bucket }] of new Map([...stored, ...expected])) {
+      // A process whose clock is a little ahead may have dropped the oldest bucket.
+      if (bucket.board === 'streak' && bucket.until <= horizonOf(source, this.#nowMs)) continue;
+      const tallies = [stored, expected].map((side) => side.get(key)?.tally ?? new Tally());
+      const floor = Math.max(...tallies.map((tally) => tally.floor));
+      const [found, wanted] = tallies.map(({ users, leaders }) => [users, leaders.filter((place) => place >= floor)]);
+      if (!isDeepStrictEqual(found, wanted)) complain(`The ${bucket.board} board does not match its members.`);
+    }
+  }
+}
+
+/** Null if the stored bytes are no bitmap. */
+function wrongUsers(row: Parameters<typeof bitmapOf>[0], pending: number[], expected: Bitmap): number | null {
+  try {
+    const stored = applyChanges(bitmapOf(row), pending);
+    const wrong = stored.xorCardinality(expected);
+    stored.clear();
+    return wrong;
+  } catch {
+    return null;
+  }
+}
+
+function versionOf(record: Buffer): number {
+  return new ByteReader(record).unsigned();
+}

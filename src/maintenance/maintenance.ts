@@ -1,0 +1,43 @@
+import type { Intake } from '../check-ins/intake.js';
+import type { Writer } from '../check-ins/writer.js';
+import { flagField, functionField, parse, parseZone, strict, wholeNumber } from '../core/fields.js';
+import { limits } from '../core/limits.js';
+import type { OnProgress } from '../core/progress.js';
+import { writeSettings } from '../sql/settings.js';
+import type { Store } from '../store/store.js';
+import type { Maintenance } from './api.js';
+import { archive } from './archive.js';
+import { doctor } from './doctor.js';
+import { health } from './health.js';
+import { rebuild } from './rebuild.js';
+import { verify } from './verify.js';
+
+const onProgress = functionField<OnProgress>().optional();
+export const archiveSettings = {
+  archiveDay: wholeNumber(2, 28).optional(),
+  ledgerDays: wholeNumber(limits.fewestLedgerDays, limits.counter).optional(),
+};
+const archiveOptions = strict({ ...archiveSettings, onProgress });
+const rebuildOptions = strict({ onProgress });
+const verifyOptions = strict({ repair: flagField.optional(), onProgress });
+
+export function createMaintenance(store: Store, writer: Writer, intake: Intake): Maintenance {
+  return {
+    health: () => health(store, writer, intake),
+    async doctor() {
+      // Shows whether the outbox can be folded now. The health check reports it if SQL is down.
+      await store.upkeep.beat().catch(store.onError);
+      return doctor(store, await health(store, writer, intake));
+    },
+    archive: (options = {}) => archive(store, parse(archiveOptions, options, 'options')),
+    rebuild: (options = {}) => rebuild(store, parse(rebuildOptions, options, 'options').onProgress),
+    verify(options = {}) {
+      const { repair = false, onProgress } = parse(verifyOptions, options, 'options');
+      return verify(store, repair, onProgress);
+    },
+    async changeTimeZone(zone) {
+      const timeZone = parseZone(zone, 'timeZone');
+      await store.catalogs.change((tx) => writeSettings(tx, { timeZone }));
+    },
+  };
+}

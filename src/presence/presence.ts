@@ -1,0 +1,110 @@
+import { chunksOf } from '../core/collections.js';
+import { DAY_MS, MINUTE_MS, readDay } from '../core/days.js';
+import { invalid } from '../core/errors.js';
+import { instantField, nameField, parse, parseUser, strict, userField, wholeNumber } from '../core/fields.js';
+import { limits } from '../core/limits.js';
+import type { Slot } from '../core/slots.js';
+import { onlineUntilMs, type Rooms } from '../core/windows.js';
+import { startOfDayMs } from '../core/zones.js';
+import { RedisRooms } from '../redis/rooms.js';
+import { readMinutes } from '../sql/presence.js';
+import type { Directory } from '../store/directory.js';
+import type { Store } from '../store/store.js';
+import type { PresenceMinute, PresenceRange, Room, RoomCount, RoomOptions } from './api.js';
+import { LocalRooms } from './local-rooms.js';
+import { minuteOf, Recorder } from './recorder.js';
+
+const DEFAULT_TIMEOUT_SECONDS = 90;
+const ROOMS_AT_ONCE = 100;
+
+const roomOptions = strict({ timeoutSeconds: wholeNumber(1, limits.presenceTimeoutSeconds).optional() });
+const deviceOptions = strict({ device: userField.transform(String).optional() });
+
+export class Presence {
+  readonly rooms: Rooms;
+  readonly #store: Store;
+  readonly #directory: Directory;
+  readonly #recorder: Recorder;
+
+  constructor(store: Store, directory: Directory) {
+    const local = new LocalRooms();
+    this.rooms = store.hot ? new RedisRooms(store.hot.redis) : local;
+    this.#store = store;
+    this.#directory = directory;
+    this.#recorder = new Recorder(store, this.rooms, (room) => local.forget(room));
+  }
+
+  room(name: string, options: RoomOptions = {}): Room {
+    const room = parse(nameField, name, 'room');
+    const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = parse(roomOptions, options, 'options');
+    const { nowMs } = this.#store;
+    return {
+      heartbeat: async (user, options = {}) => {
+        const { device = '' } = parse(deviceOptions, options, 'options');
+        const slot = await this.#directory.register(parseUser(user));
+        const atMs = nowMs();
+        await this.#recorder.beforeChange(room, atMs, onlineUntilMs(atMs, timeoutSeconds));
+        await this.rooms.heartbeat(room, slot, device, timeoutSeconds, atMs);
+      },
+      leave: async (user, options = {}) => {
+        const { device = null } = parse(deviceOptions, options, 'options');
+        const slot = await this.#directory.find(parseUser(user));
+        if (slot === null) return;
+        await this.#recorder.beforeChange(room, nowMs());
+        await this.rooms.leave(room, slot, device, nowMs());
+      },
+      count: () => this.rooms.count(room, nowMs()),
+      isOnline: async (user) => {
+        const slot = await this.#directory.find(parseUser(user));
+        return slot !== null && this.rooms.has(room, slot, nowMs());
+      },
+      history: (range) => this.#history(room, range),
+      peak: async (range) =>
+        (await this.#history(room, range)).reduce<PresenceMinute | null>(
+          (peak, next) => (next.users > (peak?.users ?? 0) ? next : peak),
+          null,
+        ),
+    };
+  }
+
+  /** Fullest first. */
+  async occupied(): Promise<RoomCount[]> {
+    const counts = await this.#inEachRoom(async (room, atMs) => ({ room, users: await this.rooms.count(room, atMs) }));
+    return counts.filter(({ users }) => users > 0).sort((a, b) => b.users - a.users || (a.room < b.room ? -1 : 1));
+  }
+
+  async leaveEveryRoom(slot: Slot): Promise<void> {
+    await this.#inEachRoom((room, atMs) => this.rooms.leave(room, slot, null, atMs));
+  }
+
+  stop(): Promise<void> {
+    return this.#recorder.stop();
+  }
+
+  async #inEachRoom<Result>(visit: (room: string, atMs: number) => Promise<Result>): Promise<Result[]> {
+    const atMs = this.#store.nowMs();
+    const results: Result[] = [];
+    for (const rooms of chunksOf(await this.rooms.names(atMs), ROOMS_AT_ONCE)) {
+      results.push(...(await Promise.all(rooms.map((room) => visit(room, atMs)))));
+    }
+    return results;
+  }
+
+  async #history(room: string, range: PresenceRange): Promise<PresenceMinute[]> {
+    const { timeZone } = this.#store.catalogs.current.settings;
+    const bound = (field: keyof PresenceRange): number => {
+      const value = range?.[field];
+      const day = typeof value === 'string' ? readDay(value) : null;
+      if (day === null) return parse(instantField, value, field);
+      return field === 'from' ? startOfDayMs(day, timeZone) : startOfDayMs(day + 1, timeZone) - 1;
+    };
+    const [fromMs, toMs] = [bound('from'), bound('to')];
+    if (fromMs > toMs) throw invalid('from is after to. Swap them.');
+    if (toMs - fromMs > (limits.presenceHistoryDays + 1) * DAY_MS) {
+      throw invalid(`from and to span more than ${limits.presenceHistoryDays} days. Ask for the history in parts.`);
+    }
+    await this.#recorder.record(room);
+    const minutes = await readMinutes(this.#store.db, room, minuteOf(fromMs), minuteOf(toMs));
+    return minutes.map(({ minute, users }) => ({ at: new Date(minute * MINUTE_MS).toISOString(), users }));
+  }
+}

@@ -1,0 +1,126 @@
+import { chunksOf } from '../core/collections.js';
+import { MINUTE_MS } from '../core/days.js';
+import { DaybitError } from '../core/errors.js';
+import { limits } from '../core/limits.js';
+import { coalesced, type Repeating, repeat } from '../core/waiting.js';
+import type { Rooms } from '../core/windows.js';
+import { LIST_SIZE } from '../sql/database.js';
+import { type MinuteRow, raiseMinutes } from '../sql/presence.js';
+import type { Store } from '../store/store.js';
+
+const SAMPLE_MS = 15_000;
+const SAMPLED_AT_ONCE = 100;
+/** While SQL is down, history beyond this is dropped, oldest first. */
+const UNSAVED_MINUTES = 1_000_000;
+
+interface Watched {
+  /** The latest heartbeat or sample. */
+  seenMs: number;
+  /** When the last user who was heard through this process goes offline. */
+  untilMs: number;
+}
+
+export function minuteOf(atMs: number): number {
+  return Math.floor(atMs / MINUTE_MS);
+}
+
+/** Keeps each minute's count of the rooms that this process hears from, away from the heartbeats themselves. */
+export class Recorder {
+  readonly #store: Store;
+  readonly #rooms: Rooms;
+  readonly #onEmpty: (room: string) => void;
+  readonly #watched = new Map<string, Watched>();
+  readonly #unsaved = new Map<string, MinuteRow>();
+  readonly #saveAll = coalesced(() => this.#save(Infinity));
+  #repeating: Repeating | undefined;
+
+  constructor(store: Store, rooms: Rooms, onEmpty: (room: string) => void) {
+    this.#store = store;
+    this.#rooms = rooms;
+    this.#onEmpty = onEmpty;
+  }
+
+  /** Called before a room changes, so that the minutes which have ended are counted as they were. */
+  async beforeChange(room: string, nowMs: number, untilMs?: number): Promise<void> {
+    const watched = this.#watched.get(room);
+    if (watched) {
+      watched.untilMs = Math.max(watched.untilMs, untilMs ?? 0);
+      return this.#closeMinutes(room, watched, nowMs);
+    }
+    if (untilMs === undefined) return;
+    if (this.#watched.size >= limits.roomsPerProcess) {
+      throw new DaybitError(
+        'overloaded',
+        `One process serves at most ${limits.roomsPerProcess} rooms at a time. Use fewer.`,
+      );
+    }
+    this.#watched.set(room, { seenMs: nowMs, untilMs });
+    this.#repeating ??= repeat(() => this.#round(), {
+      pauseMs: SAMPLE_MS,
+      onError: this.#store.onError,
+      keepAlive: false,
+    });
+  }
+
+  /** Stores all that is known of a room, the present minute too. */
+  async record(room: string): Promise<void> {
+    await this.#sample(room);
+    await this.#saveAll();
+  }
+
+  async stop(): Promise<void> {
+    await this.#repeating?.stop();
+    await this.#sampleAll().catch(this.#store.onError);
+    await this.#saveAll().catch(this.#store.onError);
+  }
+
+  async #round(): Promise<void> {
+    await this.#sampleAll();
+    await this.#save(minuteOf(this.#store.nowMs()));
+  }
+
+  async #sampleAll(): Promise<void> {
+    for (const rooms of chunksOf([...this.#watched.keys()], SAMPLED_AT_ONCE))
+      await Promise.all(rooms.map((room) => this.#sample(room)));
+  }
+
+  async #sample(room: string): Promise<void> {
+    const [watched, nowMs] = [this.#watched.get(room), this.#store.nowMs()];
+    if (!watched) return;
+    await this.#closeMinutes(room, watched, nowMs);
+    await this.#count(room, nowMs);
+    if (watched.untilMs > nowMs) return;
+    this.#watched.delete(room);
+    this.#onEmpty(room);
+  }
+
+  async #closeMinutes(room: string, watched: Watched, nowMs: number): Promise<void> {
+    const { seenMs } = watched;
+    watched.seenMs = Math.max(seenMs, nowMs);
+    if (minuteOf(nowMs) <= minuteOf(seenMs)) return;
+    let users = await this.#count(room, seenMs);
+    for (let minute = minuteOf(seenMs) + 1; users > 0 && minute <= minuteOf(nowMs); minute++) {
+      users = await this.#count(room, minute * MINUTE_MS);
+    }
+  }
+
+  async #count(room: string, atMs: number): Promise<number> {
+    const [users, minute] = [await this.#rooms.count(room, atMs), minuteOf(atMs)];
+    const name = `${room} ${minute}`;
+    if (users > (this.#unsaved.get(name)?.users ?? 0)) this.#unsaved.set(name, { room, minute, users });
+    if (this.#unsaved.size > UNSAVED_MINUTES) this.#unsaved.delete(this.#unsaved.keys().next().value as string);
+    return users;
+  }
+
+  async #save(beforeMinute: number): Promise<void> {
+    // Sorted, so that processes lock the same rows in the same order.
+    const due = [...this.#unsaved]
+      .filter(([, { minute }]) => minute < beforeMinute)
+      .sort(([a], [b]) => (a < b ? -1 : 1));
+    for (const part of chunksOf(due, LIST_SIZE)) {
+      const minutes = part.map(([, row]) => row);
+      await this.#store.db.transaction(async (tx) => raiseMinutes(tx, minutes));
+      for (const [name, row] of part) if (this.#unsaved.get(name) === row) this.#unsaved.delete(name);
+    }
+  }
+}

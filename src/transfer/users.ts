@@ -1,0 +1,119 @@
+import type { Intake } from '../check-ins/intake.js';
+import { entriesOf } from '../check-ins/ledger.js';
+import { newAccount } from '../core/account.js';
+import { formatDay } from '../core/days.js';
+import { addDifference, type Source } from '../core/difference.js';
+import { ERASED } from '../core/effects.js';
+import { parseUser } from '../core/fields.js';
+import { settledFor } from '../core/freezes.js';
+import { limits } from '../core/limits.js';
+import { daysOfMask, type Mark, markedMask, markIn } from '../core/marks.js';
+import { todayOf } from '../core/member.js';
+import type { LedgerEntry } from '../core/results.js';
+import type { Slot } from '../core/slots.js';
+import { statusOf } from '../core/status.js';
+import type { Timeline } from '../core/timeline.js';
+import type { Presence } from '../presence/presence.js';
+import { hashOf } from '../redis/keys.js';
+import { lockCounter, readCounters, setCounters } from '../sql/counters.js';
+import type { Transaction } from '../sql/database.js';
+import { deleteDeliveriesOf } from '../sql/deliveries.js';
+import { deleteEntries, type EntryRow, walkEntries } from '../sql/ledger.js';
+import { deleteMember, lockMembers, readMembers, sourcesOf } from '../sql/members.js';
+import { deleteAllMonths } from '../sql/months.js';
+import { deleteReceiptsOf } from '../sql/receipts.js';
+import { deleteTags, readTags } from '../sql/tags.js';
+import { deleteUser, lockUsers, readSlots } from '../sql/users.js';
+import { type LoadedAccount, wholeAccounts } from '../store/accounts.js';
+import type { Changes } from '../store/changes.js';
+import type { Store } from '../store/store.js';
+import type { UserExport, Users } from './api.js';
+
+/** Every marked day, oldest first. */
+export function markedDays(timeline: Timeline): { day: string; mark: Mark }[] {
+  return timeline.months.flatMap((marks) =>
+    daysOfMask(marks.month, markedMask(marks)).map((day) => ({
+      day: formatDay(day),
+      mark: markIn(marks, day) as Mark,
+    })),
+  );
+}
+
+function exportUser(store: Store, user: string): Promise<UserExport> {
+  const nowMs = store.nowMs();
+  return store.db.snapshot(async (tx) => {
+    const { sourcesById, tags, settings } = await store.catalogs.at((await readCounters(tx)).config, tx);
+    const exported: UserExport = { user, programs: [], events: [], tags: [] };
+    const slot = (await readSlots(tx, [user])).get(user);
+    if (slot === undefined) return exported;
+
+    for (const id of await sourcesOf(tx, [...sourcesById.keys()], user)) {
+      const { name, kind, rules } = sourcesById.get(id) as Source;
+      const [row] = (await wholeAccounts(tx, await readMembers(tx, id, [user]))) as [LoadedAccount];
+      const { member } = row.account;
+      const days = markedDays(settledFor(member, rules, todayOf(member, rules, nowMs).day).timeline);
+      if (kind === 'event') {
+        exported.events.push({ event: name, days: days.map(({ day }) => day) });
+        continue;
+      }
+      const ledger: LedgerEntry[] = [];
+      for await (const { entry } of entriesOf(tx, settings.installation, row, limits.pageSize)) ledger.push(entry);
+      exported.programs.push({ program: name, status: statusOf(user, member, rules, nowMs), days, ledger });
+    }
+    const held = new Set((await readTags(tx, slot, slot)).map(({ tag }) => tag));
+    exported.tags = [...tags].filter(([, id]) => held.has(id)).map(([name]) => name);
+    return exported;
+  });
+}
+
+async function eraseMember(tx: Transaction, { effects }: Changes, source: Source, user: string): Promise<void> {
+  for (const { slot, account } of await wholeAccounts(tx, await lockMembers(tx, source.id, [user]))) {
+    addDifference(effects, source, slot, account, newAccount);
+    const entries: EntryRow[] = [];
+    const newest = { day: account.ledgerDay ?? 0, version: account.version + 1 };
+    for await (const entry of walkEntries(tx, source.id, slot, newest, limits.pageSize)) entries.push(entry);
+    deleteEntries(tx, source.id, entries);
+    deleteAllMonths(tx, source.id, slot);
+    deleteMember(tx, source.id, user);
+  }
+}
+
+/** Gives the slot that the user had. Holding the slots keeps them from joining another source meanwhile. */
+function eraseRows(store: Store, user: string): Promise<Slot | undefined> {
+  return store.write(
+    async (tx) => (await Promise.all([lockCounter(tx, 'slots'), lockUsers(tx, [user])]))[1].get(user),
+    async (slot, changes, tx) => {
+      if (slot === undefined) return undefined;
+      const { erasures, config } = await readCounters(tx);
+      const { sourcesById } = await store.catalogs.at(config, tx);
+      for (const id of await sourcesOf(tx, [...sourcesById.keys()], user))
+        await eraseMember(tx, changes, sourcesById.get(id) as Source, user);
+      for (const { tag } of await readTags(tx, slot, slot)) {
+        deleteTags(tx, tag, [slot]);
+        changes.effects.bitsOf({ source: tag, kind: 'tag', day: 0 }).push(~slot);
+      }
+      deleteReceiptsOf(tx, slot);
+      deleteDeliveriesOf(tx, slot);
+      deleteUser(tx, user);
+      changes.effects.bitsOf(ERASED).push(slot);
+      changes.effects.erased.push(hashOf(user));
+      setCounters(tx, { erasures: erasures + 1 });
+      return slot;
+    },
+  );
+}
+
+export function createUsers(store: Store, presence: Presence, intake: Intake): Users {
+  return {
+    export: (user) => exportUser(store, parseUser(user)),
+    async erase(id) {
+      const user = parseUser(id);
+      const slot = await eraseRows(store, user);
+      await store.upkeep.flush();
+      // The record is gone by now. What a Redis that is down still holds expires, or goes with the next rebuild.
+      if (slot !== undefined) await presence.leaveEveryRoom(slot).catch(store.onError);
+      await intake.forget(user).catch(store.onError);
+      return { erased: slot !== undefined };
+    },
+  };
+}

@@ -1,0 +1,158 @@
+import { randomBytes } from 'node:crypto';
+import { z } from 'zod';
+import { invalid } from '../core/errors.js';
+import { expecting, nameField, oneOf, parse, strict, wholeNumber } from '../core/fields.js';
+import { limits } from '../core/limits.js';
+import { LIST_SIZE, type Transaction } from '../sql/database.js';
+import { deleteDeliveries, GAVE_UP, readFailed, readIdsAfter, recordAttempts } from '../sql/deliveries.js';
+import { deleteSubscriber, type SubscriberRow, writeSubscriber } from '../sql/subscribers.js';
+import { notFound } from '../store/catalog.js';
+import type { Store } from '../store/store.js';
+import type { FailedDelivery, LedgerEvent, Subscriber, Webhooks } from './api.js';
+
+/** The handlers of this process, by subscriber. */
+export type Handlers = Map<string, (event: LedgerEvent) => unknown>;
+
+export const eventTypeField = oneOf([
+  'check_in',
+  'make_up',
+  'revoke',
+  'excuse',
+  'time_zone',
+  'grant',
+  'spend',
+  'import',
+]);
+
+// These two messages leave the value out, because it is or may hold a secret.
+const aUrl = { error: 'must be an http:// or https:// URL of at most 2,000 characters, without a user or password.' };
+const aSecret = { error: 'must be whsec_ followed by 24 to 64 bytes in base64. Leave it out to have one made.' };
+
+function isEndpoint(text: string): boolean {
+  const url = text.length <= 2000 && URL.parse(text);
+  return !!url && /^https?:$/.test(url.protocol) && !url.username && !url.password;
+}
+
+const someTypes = expecting('a list of event types, as ["check_in"]');
+const types = z.array(eventTypeField, someTypes).min(1, someTypes).max(100, someTypes).optional();
+export const webhookOptions = strict({
+  url: z.string(aUrl).refine(isEndpoint, aUrl),
+  secret: z
+    .string(aSecret)
+    .regex(/^whsec_(?:[A-Za-z\d+/]{4}){8,21}(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/, aSecret)
+    .optional(),
+  types,
+});
+const handlerOptions = strict({ types });
+const failedOptions = strict({ subscriber: nameField.optional(), limit: wholeNumber(1, limits.pageSize).optional() });
+const retryOptions = strict({ subscriber: nameField.optional(), id: nameField.optional() });
+
+function publicPart({ name, url, types }: SubscriberRow): Subscriber {
+  return { name, url, types: types && [...types] };
+}
+
+export function createWebhooks({ db, catalogs }: Store, handlers: Handlers): Webhooks {
+  function subscribe(name: string, make: (present?: SubscriberRow) => SubscriberRow): Promise<SubscriberRow> {
+    parse(nameField, name, 'name');
+    return catalogs.change((tx, { subscribers }) => {
+      const present = subscribers.find((subscriber) => subscriber.name === name);
+      if (!present && subscribers.length >= limits.subscribers)
+        throw invalid(`There are ${limits.subscribers} subscribers already. Remove one first.`);
+      const row = make(present);
+      writeSubscriber(tx, row);
+      return row;
+    });
+  }
+
+  /** The one that is named, or all. */
+  async function namesOf(name: string | undefined): Promise<string[]> {
+    const names = (await catalogs.latest()).subscribers.map((subscriber) => subscriber.name);
+    if (name !== undefined && !names.includes(name)) throw notFound('subscriber', name, names);
+    return name === undefined ? names : [name];
+  }
+
+  /** Changes a subscriber's deliveries that have had so many attempts, a page to a transaction. Gives how many. */
+  async function changeEach(
+    name: string,
+    attempts: number,
+    change: (tx: Transaction, ids: string[]) => void,
+    only?: string,
+  ): Promise<number> {
+    let changed = 0;
+    for (let after: string | undefined = ''; after !== undefined; ) {
+      const page: string[] = await readIdsAfter(db, name, attempts, after, LIST_SIZE);
+      const ids = page.filter((id) => id === (only ?? id));
+      if (ids.length > 0) await db.transaction(async (tx) => change(tx, ids));
+      changed += ids.length;
+      after = page.at(-1);
+    }
+    return changed;
+  }
+
+  return {
+    async put(name, options) {
+      const { url, secret, types = null } = parse(webhookOptions, options, 'options');
+      const fresh = `whsec_${randomBytes(32).toString('base64')}`;
+      const row = await subscribe(name, (present) => ({
+        name,
+        url,
+        types,
+        secret: secret ?? present?.secret ?? fresh,
+      }));
+      return { ...publicPart(row), secret: row.secret as string };
+    },
+
+    async handle(name, handler, options = {}) {
+      if (typeof handler !== 'function') throw invalid('handler must be a function that takes an event.');
+      const { types = null } = parse(handlerOptions, options, 'options');
+      const row = await subscribe(name, () => ({ name, url: null, secret: null, types }));
+      handlers.set(name, handler);
+      return publicPart(row);
+    },
+
+    list: async () => (await catalogs.latest()).subscribers.map(publicPart),
+
+    async remove(name) {
+      await namesOf(parse(nameField, name, 'name'));
+      const dropDeliveries = (): Promise<number> => changeEach(name, 0, (tx, ids) => deleteDeliveries(tx, name, ids));
+      // The backlog goes while the subscriber can still be named, so that a removal that is cut short can be run again.
+      await dropDeliveries();
+      await catalogs.change((tx) => deleteSubscriber(tx, name));
+      handlers.delete(name);
+      await dropDeliveries();
+    },
+
+    async failed(options = {}) {
+      const { subscriber, limit = 100 } = parse(failedOptions, options, 'options');
+      const rows = await Promise.all((await namesOf(subscriber)).map((name) => readFailed(db, name, limit)));
+      return rows
+        .flat()
+        .sort((a, b) => a.dueMs - b.dueMs)
+        .slice(0, limit)
+        .map(
+          (row): FailedDelivery => ({
+            subscriber: row.subscriber,
+            id: row.entryId,
+            attempts: row.attempts,
+            error: row.lastError ?? '',
+            nextAttemptAt: row.dueMs === GAVE_UP ? null : new Date(row.dueMs).toISOString(),
+            event: JSON.parse(row.body),
+          }),
+        );
+    },
+
+    async retry(options = {}) {
+      const { subscriber, id } = parse(retryOptions, options, 'options');
+      let retried = 0;
+      for (const name of await namesOf(subscriber)) {
+        retried += await changeEach(
+          name,
+          1,
+          (tx, ids) => recordAttempts(tx, name, ids, { dueMs: Date.now(), attempts: 0, lastError: null }),
+          id,
+        );
+      }
+      return { retried };
+    },
+  };
+}

@@ -1,0 +1,76 @@
+// The background jobs. Each is safe to run in any number of processes at once.
+import { z } from 'zod';
+import type { Intake } from '../check-ins/intake.js';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../core/days.js';
+import { expecting, parse, strict, wholeNumber } from '../core/fields.js';
+import { repeat } from '../core/waiting.js';
+import { archive, archivedMonth, closedMonth, dropOldEntries } from '../maintenance/archive.js';
+import { archiveSettings } from '../maintenance/maintenance.js';
+import { deleteExpiredReceipts } from '../sql/receipts.js';
+import type { Store } from '../store/store.js';
+import { Courier } from '../webhooks/courier.js';
+import type { Handlers } from '../webhooks/webhooks.js';
+import type { Worker } from './api.js';
+
+const RETRY_DELAYS_MS = [
+  1000,
+  5000,
+  30_000,
+  5 * MINUTE_MS,
+  30 * MINUTE_MS,
+  ...[2, 5, 16, 24, 24].map((hours) => hours * HOUR_MS),
+];
+/** A queued check-in that was taken this long ago and is still not finished is taken again. */
+const QUEUE_CLAIM_MS = 5000;
+/** A job that keeps failing reports it no more often than this. */
+const REPORT_MS = 5000;
+
+const workerOptions = strict({
+  ...archiveSettings,
+  webhookTimeoutMs: wholeNumber(1, 10 * MINUTE_MS).optional(),
+  webhookRetryDelaysMs: z
+    .array(wholeNumber(0, 30 * DAY_MS), expecting('a list of milliseconds'))
+    .max(100, expecting('a list of at most 100 delays'))
+    .optional(),
+});
+
+export function startWorker(store: Store, intake: Intake, handlers: Handlers, options: unknown = {}): Worker {
+  const {
+    archiveDay,
+    ledgerDays,
+    webhookTimeoutMs = 15_000,
+    webhookRetryDelaysMs = RETRY_DELAYS_MS,
+  } = parse(workerOptions, options, 'options');
+  const courier = new Courier(store, handlers, { timeoutMs: webhookTimeoutMs, retryDelaysMs: webhookRetryDelaysMs });
+  let trimmedOn: number | undefined;
+
+  async function archiveIfDue(stopping: AbortSignal): Promise<void> {
+    if (closedMonth(store, archiveDay) > (archivedMonth(store) ?? -1)) await archive(store, { archiveDay }, stopping);
+    const today = Math.floor(store.nowMs() / DAY_MS);
+    if (trimmedOn !== today) await dropOldEntries(store, ledgerDays, () => stopping.throwIfAborted());
+    trimmedOn = today;
+  }
+
+  function every(pauseMs: number, job: (stopping: AbortSignal) => Promise<unknown>): Worker {
+    let reportedAtMs = -Infinity;
+    const onError = (error: unknown): void => {
+      if ((error as Error).name === 'AbortError' || performance.now() - reportedAtMs < REPORT_MS) return;
+      reportedAtMs = performance.now();
+      store.onError(error);
+    };
+    return repeat(job, { pauseMs, firstPauseMs: 0, keepAlive: true, onError });
+  }
+
+  const jobs = [
+    every(100, () => intake.work(QUEUE_CLAIM_MS)),
+    every(250, async (stopping) => courier.startRounds(stopping)),
+    every(2000, archiveIfDue),
+    every(MINUTE_MS, () => deleteExpiredReceipts(store.db, store.nowMs())),
+  ];
+  return {
+    async stop() {
+      await Promise.all(jobs.map((job) => job.stop()));
+      await courier.finish();
+    },
+  };
+}
