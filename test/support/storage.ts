@@ -1,0 +1,89 @@
+// Every storage combination, and an empty database on each.
+import { randomBytes } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { describe, inject, onTestFinished } from 'vitest';
+import { openDaybit } from '../../src/index.js';
+import { openDatabase } from '../../src/sql/open.js';
+import { tables } from '../../src/sql/tables.js';
+import { sqlCommand } from './servers.js';
+
+/** The addresses of the shared servers that are running: mysql, postgres, redis, cluster. */
+export const servers = inject('servers');
+
+export const uniqueName = () => `t${randomBytes(6).toString('hex')}`;
+
+/** Removed when the test ends. */
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'daybit-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** The URL of a database without tables, on a MySQL or PostgreSQL server. */
+export async function createDatabase(serverUrl) {
+  const name = uniqueName();
+  await sqlCommand(serverUrl, `CREATE DATABASE ${name}`);
+  return `${serverUrl}/${name}`;
+}
+
+/** Making tables is slow, so a test's database is emptied and handed to the next. */
+const spare = { mysql: [], postgres: [] };
+
+async function emptyDatabase(engine) {
+  if (engine === 'sqlite') return join(temporaryFolder(), 'daybit.db');
+  const url = spare[engine].pop() ?? (await createDatabase(servers[engine]));
+  onTestFinished(async () => {
+    const deletes = Object.values(tables).flatMap((table) =>
+      table === tables.migrations ? [] : `DELETE FROM ${table.name}`,
+    );
+    await sqlCommand(url, ['BEGIN', ...deletes, 'COMMIT'].join(';')).then(
+      () => spare[engine].push(url),
+      () => {},
+    );
+  });
+  return url;
+}
+
+/** Opens Daybit, and closes it when the test ends. */
+export async function open(options) {
+  const daybit = await openDaybit(options);
+  onTestFinished(() => daybit.close());
+  return daybit;
+}
+
+/** Runs one statement of plain SQL on any engine, as a DBA would. */
+export async function query(database, text) {
+  const db = await openDatabase(database);
+  const statement = { parts: [text], values: [] };
+  try {
+    return await (/^\s*select/i.test(text) ? db.all(statement) : db.transaction(async (tx) => tx.run(statement)));
+  } finally {
+    await db.close();
+  }
+}
+
+export const storages = ['sqlite', 'mysql', 'postgres'].flatMap((engine) =>
+  [null, 'redis', 'cluster'].map((cache) => ({
+    name: cache ? `${engine}+${cache}` : engine,
+    engine,
+    cache,
+    isAvailable: (engine === 'sqlite' || engine in servers) && (!cache || cache in servers),
+    /** Options of `openDaybit` for an empty database and Redis, which last until the test ends. */
+    async fresh() {
+      return {
+        database: await emptyDatabase(engine),
+        ...(cache && { redis: servers[cache], redisPrefix: uniqueName() }),
+      };
+    },
+  })),
+);
+
+/** A suite for each combination, or for those named, such as ['sqlite', 'mysql+redis']. */
+export function onStorages(names, body) {
+  for (const storage of storages) {
+    if (names === 'all' || names.includes(storage.name))
+      describe.skipIf(!storage.isAvailable)(`on ${storage.name}`, () => body(storage));
+  }
+}
