@@ -1,0 +1,15 @@
+// Exit codes: 0 done, 1 failed, 2 wrong usage.
+import { CommanderError } from 'commander';
+import { messageOf } from '../core/errors.js';
+import { tell } from './output.js';
+
+/** Wrong flags or arguments. Any other error that a command throws is a failure. */
+export class UsageError extends Error {}
+
+/** Says in one line what went wrong. */
+export function exitCodeOf(error: unknown): number {
+  // Commander has printed its own message, or the help.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  tell(`error: ${messageOf(error).replace(/\s*\n\s*/g, ' ')}`);
+  return error instanceof UsageError ? 2 : 1;
+}

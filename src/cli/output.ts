@@ -1,0 +1,91 @@
+// What commands print. Results go to standard output, and all else to standard error.
+import { once } from 'node:events';
+import { styleText } from 'node:util';
+import Table from 'cli-table3';
+import { stringify } from 'csv-stringify/sync';
+
+export type Cell = string | number | null | undefined;
+
+const hasColour = process.stdout.isTTY ? process.stdout.hasColors() : Number(process.env.FORCE_COLOR) > 0;
+
+/** Colour only ever repeats what the text says. */
+export function paint(format: Parameters<typeof styleText>[0], text: string): string {
+  return hasColour ? styleText(format, text, { validateStream: false }) : text;
+}
+
+/** Users' text with the characters that would steer a terminal spelt out. */
+export function plain(text: string): string {
+  return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (character) => {
+    return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  });
+}
+
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+/** For long output: waits for a slow reader, so that nothing piles up in memory. */
+export async function write(text: string): Promise<void> {
+  if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+}
+
+/** One line for the person, apart from the result. */
+export function tell(line: string): void {
+  process.stderr.write(`${plain(line)}\n`);
+}
+
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value ?? null, null, 2));
+}
+
+/** Prints the JSON array of a stream without holding it. */
+export async function printJsonList(items: AsyncIterable<unknown>): Promise<void> {
+  let opening = '[';
+  for await (const item of items) {
+    await write(`${opening}\n  ${JSON.stringify(item)}`);
+    opening = ',';
+  }
+  print(opening === '[' ? '[]' : '\n]');
+}
+
+/** A cell that a spreadsheet would run as a formula stays text. */
+export function csv(rows: (Cell | boolean)[][]): string {
+  return stringify(rows, { escape_formulas: true, eof: false, cast: { boolean: String } });
+}
+
+const grouped = new Intl.NumberFormat('en-US');
+
+/** 12,345 */
+export function figure(count: number): string {
+  return grouped.format(count);
+}
+
+/** "1 day", "12,345 days" */
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${figure(count)} ${count === 1 ? one : many}`;
+}
+
+const LINES =
+  'top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid';
+const BORDERLESS = { ...Object.fromEntries(LINES.split(' ').map((line) => [line, ''])), middle: '  ' };
+
+/**
+ * Aligned columns; an empty `head` gives no header. Numbers stand to the right, as do the columns from `rightFrom` on.
+ * Cells may hold colour, so pass users' free text through `plain` first.
+ */
+export function table(head: string[], rows: Cell[][], rightFrom = Infinity): string {
+  const isRight = (column: number): boolean =>
+    column >= rightFrom || (head.length > 0 && rows.some((row) => typeof row[column] === 'number'));
+  const drawn = new Table({
+    head: head.map((title) => paint('bold', title)),
+    colAligns: (head.length > 0 ? head : (rows[0] ?? [])).map((_, column) => (isRight(column) ? 'right' : 'left')),
+    chars: BORDERLESS,
+    style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
+  });
+  for (const row of rows) drawn.push(row.map((cell) => (typeof cell === 'number' ? figure(cell) : (cell ?? ''))));
+  return drawn
+    .toString()
+    .split('\n')
+    .map((line) => line.trimEnd())
+    .join('\n');
+}
