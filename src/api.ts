@@ -1,4 +1,5 @@
 import type { Cluster, Redis } from 'ioredis';
+import type { Keys, Tokens } from './access/api.js';
 import type { Analytics, Tags } from './analytics/api.js';
 import type { IntakeQueue, Program, Programs } from './check-ins/api.js';
 import type { UserId } from './core/fields.js';
@@ -57,6 +58,8 @@ export interface Daybit extends Maintenance {
   users: Users;
   webhooks: Webhooks;
   queue: IntakeQueue;
+  keys: Keys;
+  tokens: Tokens;
 
   /** Resolves once boards and reports show every write that has been acknowledged. */
   flush(): Promise<void>;

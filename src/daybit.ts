@@ -1,5 +1,7 @@
 // Wires the parts together.
 import { z } from 'zod';
+import { createKeys, knownKeys } from './access/keys.js';
+import { createTokens } from './access/tokens.js';
 import { createAnalytics } from './analytics/analytics.js';
 import { BitmapCache } from './analytics/bitmap-cache.js';
 import { createTags } from './analytics/tags.js';
@@ -116,6 +118,8 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
     users: gate.guard(createUsers(store, presence, intake)),
     webhooks: gate.guard(createWebhooks(store, handlers)),
     queue: gate.guard(intake.operations),
+    keys: { ...gate.guard(createKeys(store)), known: knownKeys(store) },
+    tokens: gate.guard(createTokens(store)),
     ...gate.guard(createMaintenance(store, writer, intake)),
     ...gate.guard<Pick<Daybit, 'track' | 'importEvents' | 'sources' | 'rooms' | 'flush'>>({
       track: (event, user, options) => track(store, writer, directory, event, user, options),

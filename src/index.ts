@@ -1,4 +1,5 @@
 // The public names. Everything here is kept working in every later release.
+export type * from './access/api.js';
 export type * from './analytics/api.js';
 export type * from './api.js';
 export type * from './boards/api.js';

@@ -51,4 +51,19 @@ export const limits = {
   devicesPerUser: 32,
   roomsPerProcess: 200_000,
   presenceHistoryDays: 93,
+
+  /** API keys that have not been revoked. */
+  keys: 1000,
+  labelCharacters: 200,
+  tokenSeconds: 86_400,
+  /** Programs of one user token, and as many rooms. */
+  namesPerToken: 50,
+  /** Proxies commonly refuse a header above 8 KiB. */
+  tokenCharacters: 8000,
+
+  batchItems: 1000,
+  /** Request bodies: most routes; rules and segments; batches and lists of users. */
+  bodyBytes: 64 * 2 ** 10,
+  documentBodyBytes: 2 ** 20,
+  listBodyBytes: 16 * 2 ** 20,
 } as const;

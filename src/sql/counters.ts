@@ -5,7 +5,7 @@ import { tables } from './tables.js';
 export interface Counters {
   /** Slots given out. Locked to register or erase users. */
   slots: number;
-  /** Rises when a program, a name, a subscriber or the zone changes. */
+  /** Rises when a program, a name, a subscriber, a key or the zone changes. */
   config: number;
   /** Rises when a user is erased. */
   erasures: number;

@@ -1,4 +1,4 @@
-// Settings, programs, names and subscribers: small, seldom changed, and kept in every process.
+// Settings, programs, names, subscribers and keys: small, seldom changed, and kept in every process.
 import { randomBytes } from 'node:crypto';
 import type { Source } from '../core/difference.js';
 import { DaybitError, invalid, quote } from '../core/errors.js';
@@ -8,6 +8,7 @@ import { dailyRules } from '../core/program-rules.js';
 import { compileRules } from '../core/rules.js';
 import { createCounters, lockCounter, readCounters, setCounters } from '../sql/counters.js';
 import type { Database, Queries, Transaction } from '../sql/database.js';
+import { type KeyRow, readKeys } from '../sql/keys.js';
 import { insertName, insertRules, type NameKind, type RulesRow, readNames, readRules } from '../sql/names.js';
 import { readSettings, type Settings, writeSettings } from '../sql/settings.js';
 import { readSubscribers, type SubscriberRow } from '../sql/subscribers.js';
@@ -22,14 +23,17 @@ export interface Catalog {
   written: ReadonlyMap<number, RulesRow>;
   tags: ReadonlyMap<string, number>;
   subscribers: readonly SubscriberRow[];
+  /** The API keys that work, by their hashes. */
+  keys: ReadonlyMap<string, KeyRow>;
 }
 
 async function load(queries: Queries, config: number): Promise<Catalog> {
-  const [stored, names, rules, subscribers] = await Promise.all([
+  const [stored, names, rules, subscribers, keys] = await Promise.all([
     readSettings(queries),
     readNames(queries),
     readRules(queries),
     readSubscribers(queries),
+    readKeys(queries, 'valid'),
   ]);
   const settings = stored as Settings;
   const written = new Map(rules.map((row) => [row.source, row]));
@@ -44,6 +48,7 @@ async function load(queries: Queries, config: number): Promise<Catalog> {
     written,
     tags: new Map(names.filter(({ kind }) => kind === 'tag').map(({ name, id }) => [name, id])),
     subscribers,
+    keys: new Map(keys.map((row) => [row.hash, row])),
   };
 }
 

@@ -1,0 +1,64 @@
+import type { UserId } from '../core/fields.js';
+
+/** `read` changes nothing, `write` acts for users, and `admin` also manages programs, keys, webhooks and erasure. */
+export type Role = 'admin' | 'write' | 'read';
+
+export interface ApiKey {
+  /** Names the key in lists and logs. It is no secret. */
+  id: string;
+  role: Role;
+  label: string;
+  createdAt: string;
+  /** Null while the key works. */
+  revokedAt: string | null;
+}
+
+export interface NewApiKey extends Omit<ApiKey, 'revokedAt'> {
+  /** Given this once. Only its hash is stored. */
+  key: string;
+}
+
+/** The keys with which servers call the HTTP API. */
+export interface Keys {
+  create(options: { role: Role; label?: string }): Promise<NewApiKey>;
+  /** A new admin key, or null if a key was ever made. Of processes that race, one gets it. */
+  createFirst(): Promise<NewApiKey | null>;
+  /** Oldest first, with those that were revoked. */
+  list(): Promise<ApiKey[]>;
+  /** The key stops working in this process at once, and in every other within about a second. */
+  revoke(id: string): Promise<void>;
+  /** Null for a key that is unknown or revoked. A valid key needs no SQL, so it also works while SQL is down. */
+  verify(key: string): Promise<ApiKey | null>;
+  /** @internal As `verify`, without the wait for a key that another process made in the last second. */
+  known(key: string): ApiKey | null;
+}
+
+/** `read` is the user's own data and the program's rules. `leaderboard` shows other users' ids. */
+export type Ability = 'read' | 'check_in' | 'make_up' | 'time_zone' | 'heartbeat' | 'leaderboard';
+
+export interface TokenOptions {
+  user: UserId;
+  /** There is no default. */
+  can: readonly Ability[];
+  /** Where the abilities hold: `heartbeat` in these rooms, the others in these programs. */
+  programs?: readonly string[];
+  rooms?: readonly string[];
+  /** Default 900, at most 86,400. A token cannot be revoked, so keep it short. */
+  ttlSeconds?: number;
+}
+
+export interface TokenClaims {
+  id: string;
+  user: string;
+  can: Ability[];
+  programs: string[];
+  rooms: string[];
+  expiresAt: string;
+}
+
+/** Short-lived JWTs with which one user's browser or app calls the HTTP API. They need no SQL. */
+export interface Tokens {
+  issue(options: TokenOptions): Promise<{ token: string; expiresAt: string }>;
+  /** Rejects with `unauthorized` unless this database issued the token and it has not expired. */
+  verify(token: string): Promise<TokenClaims>;
+}

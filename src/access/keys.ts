@@ -1,0 +1,91 @@
+// Valid keys are part of the catalog, which every process keeps in memory and renews once a second.
+import { hash, randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DaybitError, invalid } from '../core/errors.js';
+import { parse } from '../core/fields.js';
+import { limits } from '../core/limits.js';
+import { coalesced } from '../core/waiting.js';
+import type { Transaction } from '../sql/database.js';
+import { insertKey, type KeyRow, readKeys, revokeKey } from '../sql/keys.js';
+import type { Store } from '../store/store.js';
+import type { ApiKey, Keys, NewApiKey, Role } from './api.js';
+import { keyOptions } from './options.js';
+
+const KEY = /^dbk_[\w-]{43}$/;
+/** Unknown keys share one look at SQL, this far apart, however many they are. */
+const LOOK_EVERY_MS = 100;
+const LOOK_TIMEOUT_MS = 1000;
+
+/** A key is 256 random bits, so a slow hash would add nothing. */
+export function hashOfKey(key: string): string {
+  return hash('sha256', key, 'base64url');
+}
+
+function describe({ id, role, label, createdMs, revokedMs }: KeyRow): ApiKey {
+  const revokedAt = revokedMs === null ? null : new Date(revokedMs).toISOString();
+  return { id, role: role as Role, label, createdAt: new Date(createdMs).toISOString(), revokedAt };
+}
+
+function addKey(tx: Transaction, role: Role, label: string, createdMs: number): NewApiKey {
+  const [id, key] = [`key_${randomBytes(6).toString('hex')}`, `dbk_${randomBytes(32).toString('base64url')}`];
+  insertKey(tx, { id, hash: hashOfKey(key), role, label, createdMs, revokedMs: null });
+  return { id, key, role, label, createdAt: new Date(createdMs).toISOString() };
+}
+
+/** Finds a key in memory. */
+export function knownKeys({ catalogs }: Store): Keys['known'] {
+  const described = new WeakMap<KeyRow, ApiKey>();
+  return (key) => {
+    const row = catalogs.current.keys.get(hashOfKey(key));
+    if (!row) return null;
+    if (!described.has(row)) described.set(row, Object.freeze(describe(row)));
+    return described.get(row) as ApiKey;
+  };
+}
+
+export function createKeys(store: Store): Omit<Keys, 'known'> {
+  const { db, catalogs, nowMs } = store;
+  const known = knownKeys(store);
+  const lookAgain = coalesced(async () => {
+    await sleep(LOOK_EVERY_MS);
+    // While SQL is down, the keys in memory are all that can be known.
+    await Promise.race([catalogs.latest().catch(() => {}), sleep(LOOK_TIMEOUT_MS, undefined, { ref: false })]);
+  });
+
+  return {
+    create(options) {
+      const { role, label = '' } = parse(keyOptions, options, 'options');
+      return catalogs.change((tx, { keys }) => {
+        if (keys.size >= limits.keys) throw invalid(`There are ${limits.keys} keys already. Revoke one first.`);
+        return addKey(tx, role, label, nowMs());
+      });
+    },
+
+    async createFirst() {
+      if ((await readKeys(db, 'all')).length > 0) return null;
+      return catalogs.change(async (tx) =>
+        (await readKeys(tx, 'all')).length > 0 ? null : addKey(tx, 'admin', 'First key', nowMs()),
+      );
+    },
+
+    list: async () => (await readKeys(db, 'all')).map(describe),
+
+    async revoke(id) {
+      await catalogs.change(async (tx) => {
+        // The message leaves the value out, because it may be the key itself.
+        if (!(await readKeys(tx, 'all')).some((row) => row.id === id))
+          throw new DaybitError(
+            'not_found',
+            'No key has that id. Give an id from the list of keys, as key_0123456789ab.',
+          );
+        revokeKey(tx, id, nowMs());
+      });
+    },
+
+    async verify(key) {
+      if (typeof key !== 'string' || !KEY.test(key)) return null;
+      if (!known(key)) await lookAgain();
+      return known(key);
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import { randomBytes, subtle, type webcrypto } from 'node:crypto';
+import { DaybitError, invalid } from '../core/errors.js';
+import { parse } from '../core/fields.js';
+import { limits } from '../core/limits.js';
+import type { Store } from '../store/store.js';
+import type { TokenClaims, Tokens } from './api.js';
+import { tokenOptions } from './options.js';
+
+const DEFAULT_TTL_SECONDS = 900;
+
+type Payload = Pick<TokenClaims, 'can' | 'programs' | 'rooms'> & { jti: string; sub: string; exp: number };
+type Signing = [jose: typeof import('jose'), key: webcrypto.CryptoKey];
+
+export function createTokens({ catalogs, nowMs }: Store): Tokens {
+  let loaded: Promise<Signing> | undefined;
+
+  /** Loaded on first use, so that a program without tokens does not pay for them. */
+  function signing(): Promise<Signing> {
+    loaded ??= Promise.all([
+      import('jose'),
+      subtle.importKey(
+        'raw',
+        Buffer.from(catalogs.current.settings.tokenSecret, 'base64url'),
+        { name: 'HMAC', hash: 'SHA-256' },
+        false,
+        ['sign', 'verify'],
+      ),
+    ]);
+    return loaded;
+  }
+
+  return {
+    async issue(options) {
+      const { user, can, programs = [], rooms = [], ttlSeconds } = parse(tokenOptions, options, 'options');
+      const [{ SignJWT }, key] = await signing();
+      const exp = Math.ceil(nowMs() / 1000) + (ttlSeconds ?? DEFAULT_TTL_SECONDS);
+      const jti = randomBytes(12).toString('base64url');
+      const payload: Payload = { jti, sub: String(user), exp, can: [...new Set(can)], programs, rooms };
+      const token = await new SignJWT(payload).setProtectedHeader({ alg: 'HS256', typ: 'JWT' }).sign(key);
+      if (token.length > limits.tokenCharacters)
+        throw invalid('The token would be too long for a header. Name fewer programs and rooms.');
+      return { token, expiresAt: new Date(exp * 1000).toISOString() };
+    },
+
+    async verify(token) {
+      const [{ jwtVerify, errors }, key] = await signing();
+      const checks = { algorithms: ['HS256'], requiredClaims: ['jti', 'sub', 'exp'], currentDate: new Date(nowMs()) };
+      const { payload } = await jwtVerify<Payload>(token, key, checks).catch((error: unknown) => {
+        const cause = error instanceof errors.JWTExpired ? 'has expired' : 'was altered, or not issued by this Daybit';
+        throw new DaybitError('unauthorized', `The user token ${cause}. Get a new one from your server.`);
+      });
+      const { jti, sub, exp, can, programs, rooms } = payload;
+      return { id: jti, user: sub, can, programs, rooms, expiresAt: new Date(exp * 1000).toISOString() };
+    },
+  };
+}

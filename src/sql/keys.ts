@@ -1,0 +1,38 @@
+import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { tables } from './tables.js';
+
+export interface KeyRow {
+  id: string;
+  hash: string;
+  role: string;
+  label: string;
+  createdMs: number;
+  revokedMs: number | null;
+}
+
+type Row = Record<'id' | 'hash' | 'role' | 'label', Text> & { created_ms: number; revoked_ms: number | null };
+
+/** Oldest first. */
+export async function readKeys(queries: Queries, which: 'all' | 'valid'): Promise<KeyRow[]> {
+  const rows = await queries.all<Row>(
+    which === 'all'
+      ? sql`SELECT * FROM daybit_keys ORDER BY created_ms, id`
+      : sql`SELECT * FROM daybit_keys WHERE revoked_ms IS NULL ORDER BY created_ms, id`,
+  );
+  return rows.map((row) => ({
+    id: String(row.id),
+    hash: String(row.hash),
+    role: String(row.role),
+    label: String(row.label),
+    createdMs: row.created_ms,
+    revokedMs: row.revoked_ms,
+  }));
+}
+
+export function insertKey(tx: Transaction, { id, hash, role, label, createdMs, revokedMs }: KeyRow): void {
+  tx.insert(tables.keys, [[id, hash, role, label, createdMs, revokedMs]]);
+}
+
+export function revokeKey(tx: Transaction, id: string, nowMs: number): void {
+  tx.run(sql`UPDATE daybit_keys SET revoked_ms = ${nowMs} WHERE id = ${id} AND revoked_ms IS NULL`);
+}
