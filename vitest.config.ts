@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: 'test/support/global-setup.ts',
+    hideSkippedTests: true,
     reporters: ['default', './test/support/summary.ts'],
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -32,6 +32,7 @@ import { Gate } from './core/gate.js';
 import { newMember, todayOf } from './core/member.js';
 import { compileRules } from './core/rules.js';
 import { createMaintenance } from './maintenance/maintenance.js';
+import type { Room } from './presence/api.js';
 import { Presence } from './presence/presence.js';
 import { Directory } from './store/directory.js';
 import { Store, type StoreOptions } from './store/store.js';
@@ -111,7 +112,18 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
       if (catalogs.current.sources.has(id)) programs.set(id, program);
       return program;
     },
-    presence: (room, options) => gate.guard(presence.room(room, options)),
+    presence(name, options) {
+      // As with a program, a fault in the handle shows when it is used.
+      const room = (): Room => presence.room(name, options);
+      return {
+        heartbeat: (user, options) => gate.run(() => room().heartbeat(user, options)),
+        leave: (user, options) => gate.run(() => room().leave(user, options)),
+        count: () => gate.run(() => room().count()),
+        isOnline: (user) => gate.run(() => room().isOnline(user)),
+        history: (range) => gate.run(() => room().history(range)),
+        peak: (range) => gate.run(() => room().peak(range)),
+      };
+    },
     programs: gate.guard(createPrograms(store, (source) => boards.recount(source))),
     tags: gate.guard(createTags(store)),
     analytics: gate.guard(createAnalytics(store, bitmaps, presence.rooms)),

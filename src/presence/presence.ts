@@ -34,6 +34,7 @@ export class Presence {
     this.#recorder = new Recorder(store, this.rooms, (room) => local.forget(room));
   }
 
+  /** Throws if the name or the options are wrong. */
   room(name: string, options: RoomOptions = {}): Room {
     const room = parse(nameField, name, 'room');
     const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = parse(roomOptions, options, 'options');

@@ -31,9 +31,11 @@ export interface Connection {
   destroy(): void;
 }
 
+type Kind = 'transaction' | 'snapshot' | 'migration';
+
 export interface Driver {
   engine: Engine;
-  begin: Record<'transaction' | 'snapshot' | 'migration', string[]>;
+  begin: Record<Kind, string[]>;
   connect(): Promise<Connection>;
   /** The driver's own escaping. */
   literal(value: string | Buffer): string;
@@ -60,15 +62,18 @@ class Session implements Transaction {
   readonly #driver: Driver;
   readonly #connection: Connection;
   readonly #replyMs: number;
+  readonly #messageCharacters: number;
   #waiting: Waiting[];
   #sent: Promise<void> = Promise.resolve();
   #failure: Failure | undefined;
 
-  constructor(driver: Driver, connection: Connection, begin: string[], replyMs: number) {
+  constructor(driver: Driver, connection: Connection, kind: Kind | null) {
     this.#driver = driver;
     this.#connection = connection;
-    this.#replyMs = replyMs;
-    this.#waiting = begin.map((text) => ({ text }));
+    this.#replyMs = kind === 'migration' ? MIGRATION_REPLY_MS : REPLY_MS;
+    // A migration sends one statement at a time, so that the server does not go on with it after it has been stopped.
+    this.#messageCharacters = kind === 'migration' ? 0 : 2 * MESSAGE_CHARACTERS;
+    this.#waiting = (kind ? driver.begin[kind] : []).map((text) => ({ text }));
   }
 
   all<Row>(statement: Statement): Promise<Row[]> {
@@ -121,7 +126,7 @@ class Session implements Transaction {
     const waiting = this.#waiting.splice(0);
     try {
       if (this.#failure) throw this.#failure.cause;
-      for (const message of chunksByWeight(waiting, 2 * MESSAGE_CHARACTERS, ({ text }) => text.length)) {
+      for (const message of chunksByWeight(waiting, this.#messageCharacters, ({ text }) => text.length)) {
         this.commitSent = message.at(-1)?.text === 'COMMIT';
         const replies = await this.#send(message.map(({ text }) => text));
         for (const [index, { resolve }] of message.entries()) resolve?.(replies[index] ?? []);
@@ -185,19 +190,10 @@ export class ServerDatabase implements Database {
     await withDeadline(this.#driver.close(), CONNECT_MS, () => new Error('The server is silent.')).catch(() => {});
   }
 
-  async #session<Result>(
-    kind: keyof Driver['begin'] | null,
-    work: (tx: Transaction) => Promise<Result>,
-  ): Promise<Result> {
+  async #session<Result>(kind: Kind | null, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
     for (let attempt = 1; ; attempt++) {
       const connection = await this.#connect();
-      const begin = kind ? this.#driver.begin[kind] : [];
-      const session = new Session(
-        this.#driver,
-        connection,
-        begin,
-        kind === 'migration' ? MIGRATION_REPLY_MS : REPLY_MS,
-      );
+      const session = new Session(this.#driver, connection, kind);
       let reusable = true;
       try {
         const result = await work(session);
