@@ -1,0 +1,66 @@
+// What a credential may do.
+import type { Ability, Role, TokenClaims } from '../access/api.js';
+import { quote } from '../core/errors.js';
+import { HttpError } from './problems.js';
+
+export type Caller = { kind: 'key'; id: string; role: Role; label: string } | ({ kind: 'token' } & TokenClaims);
+
+/** Who may call a route. */
+export interface Access {
+  /** The lowest role of a key. */
+  role: Role;
+  /**
+   * A user token needs one of these, and the user, program and room in the path must be its own. Without them, the
+   * route takes no token; with `any`, it takes all.
+   */
+  can?: readonly Ability[] | 'any';
+}
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** Every route must have it. */
+    access?: Access | 'public';
+  }
+  interface FastifyRequest {
+    /** Null on a public route, and until the credential has been checked. */
+    caller: Caller | null;
+  }
+}
+
+const RANK: Record<Role, number> = { read: 0, write: 1, admin: 2 };
+
+export function rolesFrom(lowest: Role): Role[] {
+  return (Object.keys(RANK) as Role[]).filter((role) => RANK[role] >= RANK[lowest]);
+}
+
+function tokenObjection(token: TokenClaims, { can }: Access, params: unknown): string | null {
+  if (can === 'any') return null;
+  if (!can) return 'A user token cannot do this. Call it from your server, with an API key.';
+  if (!can.some((ability) => token.can.includes(ability)))
+    return `This token lacks the ability ${can.join(' or ')}. Get one that names it in can.`;
+  const { user, program, room } = params as Partial<Record<string, string>>;
+  if (user !== undefined && user !== token.user)
+    return `This token is not for the user ${quote(user)}. Use its own user.`;
+  if (program !== undefined && !token.programs.includes(program))
+    return `This token is not for the program ${quote(program)}. Get one that names it in programs.`;
+  if (room !== undefined && !token.rooms.includes(room))
+    return `This token is not for the room ${quote(room)}. Get one that names it in rooms.`;
+  return null;
+}
+
+/** Throws `forbidden` unless the caller has this access to the path with these parameters. */
+export function demand(caller: Caller, access: Access, params: unknown): void {
+  if (caller.kind === 'token') {
+    const objection = tokenObjection(caller, access, params);
+    if (objection) throw new HttpError('forbidden', objection);
+  } else if (RANK[caller.role] < RANK[access.role]) {
+    const roles = rolesFrom(access.role).join(' or ');
+    throw new HttpError('forbidden', `This key has the role ${caller.role}. Use one with the role ${roles}.`);
+  }
+}
+
+/** Throws `forbidden` if a user token gave a field that only a key may give. */
+export function demandKeyFor(field: string, value: unknown, caller: Caller): void {
+  if (value !== undefined && caller.kind === 'token')
+    throw new HttpError('forbidden', `A user token cannot give ${field}. Leave it out, or call from your server.`);
+}

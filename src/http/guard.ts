@@ -1,0 +1,91 @@
+// Checks a request's credential, before its body is read.
+import rateLimit from '@fastify/rate-limit';
+import type { FastifyInstance, FastifyRequest, onRequestHookHandler } from 'fastify';
+import type { ApiKey } from '../access/api.js';
+import { hashOfKey } from '../access/keys.js';
+import type { Daybit } from '../api.js';
+import { DaybitError } from '../core/errors.js';
+import { type Access, type Caller, demand } from './access.js';
+import { HttpError } from './problems.js';
+
+/** Each process counts for itself. API keys have no limit. */
+export interface RateLimits {
+  /** Requests with one user token. Default 300. */
+  tokenPerMinute: number;
+  /** Requests without a valid credential from one address, before 401 becomes 429. Default 60. */
+  failuresPerMinute: number;
+}
+
+/** Tokens, and as many addresses, whose counts are kept. The least recent are forgotten first. */
+const COUNTED = 100_000;
+const ADMIN: Caller = { kind: 'key', id: 'DAYBIT_API_KEY', role: 'admin', label: '' };
+
+function bearerOf({ headers: { authorization = '' } }: FastifyRequest): string {
+  return /^bearer /i.test(authorization) ? authorization.slice(7).trimStart() : '';
+}
+
+function keyCaller({ id, role, label }: ApiKey): Caller {
+  return { kind: 'key', id, role, label };
+}
+
+/** Gives the function that makes each route's hook. */
+export async function createGuard(
+  app: FastifyInstance,
+  { keys, tokens }: Daybit,
+  adminKey: string | undefined,
+  rateLimits: RateLimits,
+): Promise<(access: Access) => onRequestHookHandler> {
+  await app.register(rateLimit, { global: false, timeWindow: 60_000, cache: COUNTED });
+  app.decorateRequest('caller', null);
+  const countFailure = app.createRateLimit({ max: rateLimits.failuresPerMinute });
+  const countToken = app.createRateLimit({
+    max: rateLimits.tokenPerMinute,
+    keyGenerator: ({ caller }) => caller?.id ?? '',
+  });
+  // Hashes are compared, so the time taken tells nothing about the key.
+  const adminHash = adminKey && hashOfKey(adminKey);
+
+  function knownCaller(credential: string): Caller | null {
+    if (adminHash && hashOfKey(credential) === adminHash) return ADMIN;
+    const key = keys.known(credential);
+    return key && keyCaller(key);
+  }
+
+  async function identify(credential: string): Promise<Caller> {
+    if (!credential)
+      throw new DaybitError('unauthorized', 'Send an API key or a user token, as Authorization: Bearer <key>.');
+    if (credential.includes('.')) return { kind: 'token', ...(await tokens.verify(credential)) };
+    const key = await keys.verify(credential);
+    if (key) return keyCaller(key);
+    throw new DaybitError('unauthorized', 'The API key is unknown or revoked. Make one with `daybit keys create`.');
+  }
+
+  async function limit(count: typeof countToken, request: FastifyRequest, what: string): Promise<void> {
+    const counted = await count(request);
+    if (counted.isAllowed || !counted.isExceeded) return;
+    const { max, ttlInSeconds } = counted;
+    throw new HttpError('rate_limited', `More than ${max} ${what} in a minute. Wait ${ttlInSeconds} s.`, ttlInSeconds);
+  }
+
+  async function admit(request: FastifyRequest, credential: string, access: Access): Promise<void> {
+    // Failures are counted after the check, so valid credentials from the same address keep working.
+    request.caller = await identify(credential).catch(async (error: unknown) => {
+      await limit(countFailure, request, 'requests without a valid credential');
+      throw error;
+    });
+    if (request.caller.kind === 'token') await limit(countToken, request, 'requests with this token');
+    demand(request.caller, access, request.params);
+  }
+
+  // A valid key, which is most of the traffic, passes without a promise.
+  return (access) => (request, _reply, done) => {
+    const credential = bearerOf(request);
+    request.caller = knownCaller(credential);
+    if (request.caller) {
+      demand(request.caller, access, request.params);
+      done();
+    } else {
+      admit(request, credential, access).then(() => done(), done);
+    }
+  };
+}

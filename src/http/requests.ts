@@ -1,0 +1,46 @@
+// The parts of requests that several routes share.
+import type { FastifyInstance } from 'fastify';
+import { z } from 'zod';
+import { expecting, flagField, wholeNumber } from '../core/fields.js';
+import { limits } from '../core/limits.js';
+import { HttpError } from './problems.js';
+
+/** JSON is the only format, and an empty body of any type is no body. */
+export function acceptJson(app: FastifyInstance): void {
+  const parseJson = app.getDefaultJsonParser('error', 'ignore');
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser<string>('application/json', { parseAs: 'string' }, (request, text, done) => {
+    if (text === '') done(null);
+    else parseJson(request, text, done);
+  });
+  app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, bytes, done) => {
+    if (bytes.length === 0) done(null);
+    else done(new HttpError('unsupported_media_type', 'Send JSON, with Content-Type: application/json.'));
+  });
+}
+
+/** A query parameter that is text for a number. Other text is left for the field to refuse in its own words. */
+export function numberInQuery(field: z.ZodNumber): z.ZodType<number> {
+  return z.preprocess((text) => (typeof text === 'string' && /^-?\d+(\.\d+)?$/.test(text) ? +text : text), field);
+}
+
+export const flagInQuery = z.preprocess(
+  (text) => (text === 'true' ? true : text === 'false' ? false : text),
+  flagField,
+);
+
+export const consistent = flagInQuery.optional().describe('Asks SQL rather than Redis.');
+export const pageLimit = numberInQuery(wholeNumber(1, limits.pageSize)).optional();
+export const cursor = z.string(expecting("a page's nextCursor")).optional().describe("The last page's nextCursor.");
+
+/** A list whose items are checked later, one by one. `itemShape` names their entry in the OpenAPI document. */
+export function listOf<Item = unknown>(itemShape: string, max: number): z.ZodType<Item[]> {
+  return z
+    .custom<Item[]>((list) => Array.isArray(list) && list.length <= max, {
+      error: (issue) =>
+        Array.isArray(issue.input)
+          ? `has more than ${max} items. Send them in parts.`
+          : expecting(`a list of at most ${max} items`).error(issue),
+    })
+    .meta({ type: 'array', maxItems: max, items: { $ref: `#/components/schemas/${itemShape}` } });
+}

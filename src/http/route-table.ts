@@ -1,0 +1,29 @@
+import type { Route } from './route.js';
+import { analyticsRoutes } from './routes/analytics.js';
+import { credentialRoutes } from './routes/credentials.js';
+import { eventRoutes } from './routes/events.js';
+import { operationRoutes } from './routes/operations.js';
+import { presenceRoutes } from './routes/presence.js';
+import { programRoutes } from './routes/programs.js';
+import { queueRoutes } from './routes/queue.js';
+import { readRoutes } from './routes/reads.js';
+import { tagRoutes } from './routes/tags.js';
+import { userRoutes } from './routes/users.js';
+import { webhookRoutes } from './routes/webhooks.js';
+import { writeRoutes } from './routes/writes.js';
+
+/** Every route of the API, under its heading in the reference. */
+export const routeTable: Record<string, Route[]> = {
+  Writes: writeRoutes,
+  Reads: readRoutes,
+  Programs: programRoutes,
+  Events: eventRoutes,
+  Analytics: analyticsRoutes,
+  Tags: tagRoutes,
+  Presence: presenceRoutes,
+  Users: userRoutes,
+  Webhooks: webhookRoutes,
+  Queue: queueRoutes,
+  Credentials: credentialRoutes,
+  Operations: operationRoutes,
+};

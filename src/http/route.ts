@@ -1,0 +1,91 @@
+// A route is declared once. The server, the access check and the OpenAPI document all read the declaration.
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { Registry } from 'prom-client';
+import type { z } from 'zod';
+import type { Daybit } from '../api.js';
+import { parse, strict } from '../core/fields.js';
+import { limits } from '../core/limits.js';
+import type { Health } from '../maintenance/api.js';
+import type { Access, Caller } from './access.js';
+import type { Problems } from './problems.js';
+
+/** What all calls to one server share. */
+export interface Services {
+  daybit: Daybit;
+  hasRedis: boolean;
+  /** Callers at the same time share one answer. */
+  health(): Promise<Health>;
+  metrics: Registry;
+  problems: Problems;
+}
+
+type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
+  ? Record<Name, string> & ParamsOf<Rest>
+  : unknown;
+
+export interface Call<Params = unknown, Query = unknown, Body = unknown> {
+  daybit: Daybit;
+  services: Services;
+  /** Null on a public route, whose handler has no use for it. */
+  caller: Caller;
+  /** As they came: the library checks names and ids. */
+  params: Params;
+  query: Query;
+  body: Body;
+  request: FastifyRequest;
+  reply: FastifyReply;
+}
+
+export type HeaderName = 'Idempotency-Key' | 'Prefer' | 'If-Match' | 'If-None-Match';
+
+/** A description, the shape of the body if there is one, and its type unless that is JSON. */
+export type Answer = [description: string, shape?: z.ZodType, mediaType?: string];
+
+export interface Route<Path extends string = string, Query = unknown, Body = unknown> {
+  /** The OpenAPI operation, and the label in metrics. */
+  id: string;
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  path: Path;
+  summary: string;
+  description?: string;
+  access: Access | 'public';
+  headers?: HeaderName[];
+  /** Without it, any query parameter is an error. */
+  query?: z.ZodType<Query>;
+  /** An absent body is `{}`. Without it, any key is an error. */
+  body?: z.ZodType<Body>;
+  bodyBytes?: number;
+  /** By status, without problems. They are documented and tested, but not checked at run time. */
+  answers: Record<number, Answer>;
+  /** The status is the lowest in `answers` unless this sets another. */
+  handle(call: Call<ParamsOf<Path>, Query, Body>): unknown;
+}
+
+/** Infers the types of a handler's parameters, query and body. */
+export function route<Path extends string, Query, Body>(declaration: Route<Path, Query, Body>): Route {
+  return declaration;
+}
+
+const nothing = strict({});
+
+export function addRoute(app: FastifyInstance, services: Services, declared: Route): void {
+  const { id, method, path, access, query = nothing, body = nothing, bodyBytes = limits.bodyBytes } = declared;
+  const status = Number(Object.keys(declared.answers)[0]);
+  app.route({
+    method,
+    url: path.replace(/\{(\w+)\}/g, ':$1'),
+    bodyLimit: bodyBytes,
+    config: { access, id },
+    handler: (request, reply) =>
+      declared.handle({
+        daybit: services.daybit,
+        services,
+        caller: request.caller as Caller,
+        params: request.params,
+        query: parse(query, request.query, 'query'),
+        body: parse(body, request.body === undefined ? {} : request.body, 'body'),
+        request,
+        reply: reply.code(status),
+      }),
+  });
+}

@@ -1,0 +1,138 @@
+import { z } from 'zod';
+import type { Analytics, Segment } from '../../analytics/api.js';
+import { rangeQuery, reportQuery } from '../../analytics/report.js';
+import { expecting, nameField, oneOf, strict, userField, wholeNumber } from '../../core/fields.js';
+import { limits } from '../../core/limits.js';
+import { cursor, numberInQuery } from '../requests.js';
+import { type Route, route } from '../route.js';
+import { nextCursor, text, whole } from '../shapes.js';
+
+/** The library checks the rest, with a bound on depth. */
+const segment = z
+  .custom<Segment>((value) => typeof value === 'object' && value !== null, expecting('a segment, as {"tag":"vip"}'))
+  .meta({ $ref: '#/components/schemas/Segment' });
+
+const segmentInQuery = z
+  .string(expecting('one segment as JSON'))
+  .transform((json, context): unknown => {
+    try {
+      return JSON.parse(json);
+    } catch {
+      context.addIssue('is not valid JSON. Give a segment, as {"tag":"vip"}.');
+      return z.NEVER;
+    }
+  })
+  .describe('Counts only these users: a segment as JSON.');
+
+type NumberField = (field: z.ZodNumber) => z.ZodType<number>;
+
+/** A report takes its query as a query string, or as a body for a segment that is too long for a URL. */
+function report(
+  name: 'active' | 'lifecycle' | 'frequency' | 'retention',
+  summary: string,
+  fields: (number: NumberField) => z.ZodRawShape,
+  shape: z.ZodType,
+): Route[] {
+  const shared = {
+    path: `/v1/reports/${name}`,
+    summary,
+    access: { role: 'read' },
+    answers: { 200: ['Exact counts, which follow a write within 5 seconds.', shape] },
+  } satisfies Partial<Route>;
+  const run = (analytics: Analytics, query: unknown): Promise<unknown> => analytics[name](query as never);
+  return [
+    route({
+      ...shared,
+      id: `${name}Report`,
+      method: 'GET',
+      query: strict({ ...fields(numberInQuery), within: segmentInQuery.optional() }),
+      handle: ({ daybit, query }) => run(daybit.analytics, query),
+    }),
+    route({
+      ...shared,
+      id: `${name}ReportFromBody`,
+      method: 'POST',
+      body: strict({ ...fields((field) => field), within: segment.optional() }),
+      bodyBytes: limits.documentBodyBytes,
+      handle: ({ daybit, body }) => run(daybit.analytics, body),
+    }),
+  ];
+}
+
+const complete = z.boolean().describe("True once the period's last day is over.");
+const segmentRoute = { method: 'POST', access: { role: 'read' }, bodyBytes: limits.documentBodyBytes } as const;
+
+export const analyticsRoutes = [
+  ...report(
+    'active',
+    'Active users by day, week or month',
+    (number) => ({
+      ...reportQuery,
+      rolling: number(wholeNumber(1, limits.rollingDays)).optional().describe('Counts this many days up to each day.'),
+    }),
+    z.array(z.object({ period: text, users: whole, complete })),
+  ),
+  ...report(
+    'retention',
+    'How many of each cohort came back',
+    (number) => ({
+      ...reportQuery,
+      periods: number(wholeNumber(0, limits.retentionPeriods)).describe('How long each cohort is followed.'),
+      returnSource: nameField.optional().describe('What counts as coming back. Default: `source`.'),
+      cohort: oneOf(['first', 'any']).optional(),
+      mode: oneOf(['on', 'on_or_after']).optional(),
+    }),
+    z.object({
+      cohorts: z.array(
+        z.object({ period: text, size: whole, returned: z.array(whole.nullable()), completePeriods: whole }),
+      ),
+      mean: z.array(z.number().nullable()),
+    }),
+  ),
+  ...report(
+    'lifecycle',
+    'New, returning, resurrected and dormant users',
+    () => reportQuery,
+    z.array(z.object({ period: text, new: whole, returning: whole, resurrected: whole, dormant: whole, complete })),
+  ),
+  ...report(
+    'frequency',
+    'How many users were active on 1, 2, 3 … days',
+    () => rangeQuery,
+    z.array(z.object({ days: whole, users: whole })),
+  ),
+  route({
+    ...segmentRoute,
+    id: 'countSegment',
+    path: '/v1/segments/count',
+    summary: 'How many users a segment has',
+    body: strict({ segment }),
+    answers: { 200: ['The exact count.', z.object({ count: whole })] },
+    handle: async ({ daybit, body }) => ({ count: await daybit.analytics.count(body.segment) }),
+  }),
+  route({
+    ...segmentRoute,
+    id: 'segmentHas',
+    path: '/v1/segments/has',
+    summary: 'Whether a user is in a segment',
+    body: strict({ segment, user: userField }),
+    answers: { 200: ['False for an unknown user.', z.object({ has: z.boolean() })] },
+    handle: async ({ daybit, body }) => ({ has: await daybit.analytics.has(body.segment, body.user) }),
+  }),
+  route({
+    ...segmentRoute,
+    id: 'segmentUsers',
+    path: '/v1/segments/users',
+    summary: "A segment's users",
+    body: strict({
+      segment,
+      limit: wholeNumber(1, limits.pageSize).optional().describe('Default 100.'),
+      cursor: cursor.nullable(),
+    }),
+    answers: {
+      200: ['A page, in the order in which they were first seen.', z.object({ users: z.array(text), nextCursor })],
+    },
+    handle: ({ daybit, body: { segment, limit, cursor } }) =>
+      daybit.analytics.usersPage(segment, { limit, cursor: cursor ?? undefined }),
+  }),
+];

@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { strict, type UserId } from '../../core/fields.js';
+import { limits } from '../../core/limits.js';
+import { listOf } from '../requests.js';
+import { type Answer, route } from '../route.js';
+import { text, whole } from '../shapes.js';
+
+const users = strict({ users: listOf<UserId>('UserId', limits.usersPerCall) });
+const added: Answer = ['How many did not have the tag.', z.object({ added: whole })];
+const removed: Answer = ['How many had the tag.', z.object({ removed: whole })];
+
+export const tagRoutes = [
+  route({
+    id: 'listTags',
+    method: 'GET',
+    path: '/v1/tags',
+    summary: 'Every tag that was ever used',
+    access: { role: 'read' },
+    answers: { 200: ['By name.', z.array(text)] },
+    handle: ({ daybit }) => daybit.tags.list(),
+  }),
+  route({
+    id: 'tagUsers',
+    method: 'POST',
+    path: '/v1/tags/{tag}/add',
+    summary: 'Give users a tag',
+    access: { role: 'write' },
+    body: users,
+    bodyBytes: limits.listBodyBytes,
+    answers: { 200: added },
+    handle: ({ daybit, params, body }) => daybit.tags.add(params.tag, body.users),
+  }),
+  route({
+    id: 'untagUsers',
+    method: 'POST',
+    path: '/v1/tags/{tag}/remove',
+    summary: 'Take a tag from users',
+    access: { role: 'write' },
+    body: users,
+    bodyBytes: limits.listBodyBytes,
+    answers: { 200: removed },
+    handle: ({ daybit, params, body }) => daybit.tags.remove(params.tag, body.users),
+  }),
+  route({
+    id: 'tagUser',
+    method: 'PUT',
+    path: '/v1/tags/{tag}/users/{user}',
+    summary: 'Give one user a tag',
+    access: { role: 'write' },
+    answers: { 200: added },
+    handle: ({ daybit, params }) => daybit.tags.add(params.tag, [params.user]),
+  }),
+  route({
+    id: 'untagUser',
+    method: 'DELETE',
+    path: '/v1/tags/{tag}/users/{user}',
+    summary: 'Take a tag from one user',
+    access: { role: 'write' },
+    answers: { 200: removed },
+    handle: ({ daybit, params }) => daybit.tags.remove(params.tag, [params.user]),
+  }),
+  route({
+    id: 'userTags',
+    method: 'GET',
+    path: '/v1/users/{user}/tags',
+    summary: "A user's tags",
+    access: { role: 'read' },
+    answers: { 200: ['By name.', z.array(text)] },
+    handle: ({ daybit, params }) => daybit.tags.of(params.user),
+  }),
+];

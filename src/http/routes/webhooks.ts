@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { nameField, strict } from '../../core/fields.js';
+import type { FailedDelivery, Subscriber } from '../../webhooks/api.js';
+import { eventTypeField, webhookOptions } from '../../webhooks/webhooks.js';
+import { pageLimit } from '../requests.js';
+import { route } from '../route.js';
+import { instant, ledgerEvent, text, whole } from '../shapes.js';
+
+const subscriber = z.object({
+  name: text,
+  url: text.nullable().describe('Null for a handler in the library.'),
+  types: z.array(eventTypeField).nullable().describe('Null for every type.'),
+}) satisfies z.ZodType<Subscriber>;
+
+const failedDelivery = z.object({
+  subscriber: text,
+  id: text,
+  attempts: whole,
+  error: text,
+  nextAttemptAt: instant.nullable().describe('Null once it has been given up.'),
+  event: ledgerEvent,
+}) satisfies z.ZodType<FailedDelivery>;
+
+export const webhookRoutes = [
+  route({
+    id: 'listWebhooks',
+    method: 'GET',
+    path: '/v1/webhooks',
+    summary: 'Every subscriber',
+    // A URL may hold a secret.
+    access: { role: 'admin' },
+    answers: { 200: ['By name, without secrets.', z.array(subscriber)] },
+    handle: ({ daybit }) => daybit.webhooks.list(),
+  }),
+  route({
+    id: 'putWebhook',
+    method: 'PUT',
+    path: '/v1/webhooks/{name}',
+    summary: 'Add or change an endpoint',
+    access: { role: 'admin' },
+    body: webhookOptions,
+    answers: { 200: ['The only answer that holds the secret.', subscriber.extend({ secret: text })] },
+    handle: ({ daybit, params, body }) => daybit.webhooks.put(params.name, body),
+  }),
+  route({
+    id: 'removeWebhook',
+    method: 'DELETE',
+    path: '/v1/webhooks/{name}',
+    summary: 'Remove a subscriber, and what it has not received',
+    access: { role: 'admin' },
+    answers: { 204: ['Removed.'] },
+    handle: ({ daybit, params }) => daybit.webhooks.remove(params.name),
+  }),
+  route({
+    id: 'failedDeliveries',
+    method: 'GET',
+    path: '/v1/deliveries/failed',
+    summary: 'Deliveries that have failed at least once',
+    access: { role: 'read' },
+    query: strict({ subscriber: nameField.optional(), limit: pageLimit.describe('Default 100.') }),
+    answers: { 200: ['Those that were given up come first.', z.array(failedDelivery)] },
+    handle: ({ daybit, query }) => daybit.webhooks.failed(query),
+  }),
+  route({
+    id: 'retryDeliveries',
+    method: 'POST',
+    path: '/v1/deliveries/retry',
+    summary: "Send failed deliveries again: all, one subscriber's, or one entry's",
+    access: { role: 'admin' },
+    body: strict({ subscriber: nameField.optional(), id: nameField.optional() }),
+    answers: { 200: ['How many are due now.', z.object({ retried: whole })] },
+    handle: ({ daybit, body }) => daybit.webhooks.retry(body),
+  }),
+];

@@ -1,0 +1,184 @@
+// The shapes of answers, for the OpenAPI document and its tests. `satisfies` ties each to the library's type.
+import { z } from 'zod';
+import { abilityField, roleField } from '../access/options.js';
+import { dayField, monthField, nameField, periodField, userField } from '../core/fields.js';
+import { MARKS } from '../core/marks.js';
+import { programRulesField } from '../core/program-rules.js';
+import type * as Library from '../index.js';
+import { eventTypeField } from '../webhooks/webhooks.js';
+import { type Problem, type ProblemCode, STATUS_OF } from './problems.js';
+
+/** The shapes that have a name in the OpenAPI document. */
+export const components = new Map<string, z.ZodType>();
+
+export function named<Shape extends z.ZodType>(name: string, shape: Shape): Shape {
+  components.set(name, shape);
+  return shape;
+}
+
+export const text = z.string();
+export const whole = z.int();
+export const instant = z.string().meta({ format: 'date-time' });
+const flag = z.boolean();
+const day = dayField;
+const amounts = z.record(text, whole).meta({ example: { points: 10 } });
+
+named('UserId', userField);
+export const rules = named('ProgramRules', programRulesField);
+
+export const problem = named(
+  'Problem',
+  z.object({
+    type: z.literal('about:blank'),
+    title: text,
+    status: whole,
+    code: z.enum(Object.keys(STATUS_OF) as ProblemCode[]),
+    detail: text.describe('The cause and the cure.'),
+  }) satisfies z.ZodType<Problem>,
+);
+
+export const reward = named('Reward', z.object({ rule: text, asset: text, amount: whole }));
+
+const entry = named(
+  'LedgerEntry',
+  z.object({
+    id: text,
+    at: instant,
+    day: day.optional(),
+    note: text.optional(),
+    kind: z.enum([...eventTypeField.options, 'carried_forward']),
+    changes: z.array(z.object({ asset: text, amount: whole, rule: text.optional() })),
+  }) satisfies z.ZodType<Library.LedgerEntry>,
+);
+
+export const status = named(
+  'Status',
+  z.object({
+    user: text,
+    today: day,
+    timeZone: text,
+    nextDayAt: instant,
+    checkedInToday: flag,
+    streak: whole,
+    longestStreak: whole,
+    totalDays: whole,
+    monthDays: whole,
+    lastDay: day.nullable(),
+    balances: amounts,
+    nextRewards: z.array(reward),
+    cycles: z.array(z.object({ rule: text, steps: z.array(amounts), done: whole })),
+    makeUp: z.object({ cost: amounts, left: whole.nullable() }).nullable(),
+  }) satisfies z.ZodType<Library.Status>,
+);
+
+export const writeResult = named(
+  'WriteResult',
+  z.object({
+    outcome: z.enum(['recorded', 'duplicate', 'refused']),
+    reason: z
+      .enum([
+        'too_late',
+        'in_future',
+        'not_running',
+        'make_up_off',
+        'not_past',
+        'too_old',
+        'before_first_day',
+        'monthly_limit',
+        'insufficient_balance',
+        'not_marked',
+        'too_often',
+        'at_limit',
+      ])
+      .optional(),
+    replayed: flag,
+    day: day.optional(),
+    rewards: z.array(reward),
+    entry: entry.nullable(),
+    status,
+  }) satisfies z.ZodType<Library.WriteResult>,
+);
+
+export const queued = named('Queued', z.object({ acceptedAt: instant }) satisfies z.ZodType<Library.Queued>);
+
+export const calendar = z.object({
+  month: monthField,
+  count: whole,
+  days: z.array(z.object({ day, mark: z.enum([...MARKS, 'off', 'missed', 'open', 'future']), canMakeUp: flag })),
+}) satisfies z.ZodType<Library.Calendar>;
+
+export const history = z.object({
+  count: whole,
+  firstDay: day.nullable(),
+  lastDay: day.nullable(),
+  runs: z.array(z.object({ from: day, to: day, length: whole })),
+}) satisfies z.ZodType<Library.History>;
+
+export const nextCursor = text.nullable().describe('Null on the last page.');
+export const ledgerPage = z.object({ entries: z.array(entry), nextCursor }) satisfies z.ZodType<Library.LedgerPage>;
+
+export const rank = z.object({ rank: whole, score: whole }) satisfies z.ZodType<Library.Rank>;
+export const leaderboard = z.object({
+  total: whole,
+  entries: z.array(rank.extend({ user: text })),
+}) satisfies z.ZodType<Library.Leaderboard>;
+
+export const program = named(
+  'Program',
+  z.object({ id: text, version: whole, rules, updatedAt: instant }) satisfies z.ZodType<Library.ProgramInfo>,
+);
+
+export const userExport = z.object({
+  user: text,
+  programs: z.array(
+    z.object({ program: text, status, days: z.array(z.object({ day, mark: z.enum(MARKS) })), ledger: z.array(entry) }),
+  ),
+  events: z.array(z.object({ event: text, days: z.array(day) })),
+  tags: z.array(text),
+}) satisfies z.ZodType<Library.UserExport>;
+
+export const ledgerEvent = named(
+  'LedgerEvent',
+  z.object({
+    type: eventTypeField,
+    timestamp: instant,
+    data: z.object({ program: text, user: text, entry, streak: whole }),
+  }) satisfies z.ZodType<Library.LedgerEvent>,
+);
+
+export const key = z.object({ id: text, role: roleField, label: text, createdAt: instant });
+
+export const caller = z.union([
+  z.object({ kind: z.literal('key'), id: text, role: roleField, label: text }),
+  z.object({
+    kind: z.literal('token'),
+    id: text,
+    user: text,
+    can: z.array(abilityField),
+    programs: z.array(text),
+    rooms: z.array(text),
+    expiresAt: instant,
+  }),
+]);
+
+const span = { from: day.optional(), to: day.optional(), on: periodField.optional() };
+const segment: z.ZodType = named(
+  'Segment',
+  z
+    .lazy(() =>
+      z.union([
+        z.strictObject({ active: nameField, ...span, atLeast: whole.optional() }),
+        z.strictObject({ firstSeen: nameField, ...span }),
+        z.strictObject({ tag: nameField }),
+        z.strictObject({ online: nameField }),
+        z.strictObject({ and: z.array(segment) }),
+        z.strictObject({ or: z.array(segment) }),
+        z.strictObject({ xor: z.array(segment) }),
+        z.strictObject({ not: segment }),
+      ]),
+    )
+    .meta({
+      description: 'A set of users. `active` and `firstSeen` take `from` and `to`, or `on` a day, week or month.',
+      example: { active: 'daily', on: '2026-03' },
+    }),
+);
