@@ -6,7 +6,7 @@ import type { UserId } from './core/fields.js';
 import type { Maintenance } from './maintenance/api.js';
 import type { Room, RoomCount, RoomOptions } from './presence/api.js';
 import type { Stats } from './store/stats.js';
-import type { DayRows, ImportOptions, ImportResult, Users } from './transfer/api.js';
+import type { DayRows, ImportOptions, ImportResult, Transfer, Users } from './transfer/api.js';
 import type { Webhooks } from './webhooks/api.js';
 import type { Worker, WorkerOptions } from './worker/api.js';
 
@@ -56,6 +56,7 @@ export interface Daybit extends Maintenance {
   rooms(): Promise<RoomCount[]>;
 
   users: Users;
+  transfer: Transfer;
   webhooks: Webhooks;
   queue: IntakeQueue;
   keys: Keys;

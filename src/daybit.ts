@@ -37,6 +37,7 @@ import { Presence } from './presence/presence.js';
 import { Directory } from './store/directory.js';
 import { Store, type StoreOptions } from './store/store.js';
 import { importDays } from './transfer/import-days.js';
+import { createTransfer } from './transfer/transfer.js';
 import { createUsers } from './transfer/users.js';
 import { createWebhooks, type Handlers } from './webhooks/webhooks.js';
 import type { Worker } from './worker/api.js';
@@ -128,6 +129,7 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
     tags: gate.guard(createTags(store)),
     analytics: gate.guard(createAnalytics(store, bitmaps, presence.rooms)),
     users: gate.guard(createUsers(store, presence, intake)),
+    transfer: gate.guard(createTransfer(store, writer)),
     webhooks: gate.guard(createWebhooks(store, handlers)),
     queue: gate.guard(intake.operations),
     keys: { ...gate.guard(createKeys(store)), known: knownKeys(store) },

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { addGlobalFlags } from './context.js';
 import { exitCodeOf } from './exit.js';
+import { registerTransfer } from './transfer/commands.js';
 import { registerWrites } from './writes.js';
 
 // Compose files and CI set a variable to nothing when they mean to leave it out.
@@ -25,6 +26,9 @@ addGlobalFlags(program);
 
 program.commandsGroup('Users:');
 registerWrites(program);
+
+program.commandsGroup('Moving data:');
+registerTransfer(program);
 
 try {
   await program.parseAsync();

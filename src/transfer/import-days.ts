@@ -7,6 +7,7 @@ import { invalid } from '../core/errors.js';
 import { oneOf, parse, parseDay, parseUser, userProblem } from '../core/fields.js';
 import { MARKS, type Mark } from '../core/marks.js';
 import { todayOf } from '../core/member.js';
+import type { OnProgress } from '../core/progress.js';
 import type { Rules } from '../core/rules.js';
 import type { Store } from '../store/store.js';
 import type { DayRow, DayRows, ImportOptions, ImportResult } from './api.js';
@@ -28,19 +29,6 @@ export interface ImportTarget {
 interface Member {
   user: string;
   values: number[];
-}
-
-/** A row's day and mark as one number that sorts by day. */
-function packRow(row: DayRow, index: number, kind: Source['kind'], tomorrow: EpochDay): number {
-  if (userProblem(row?.user)) parseUser(row?.user, `rows[${index}].user`);
-  const day = (typeof row.day === 'string' ? readDay(row.day) : null) ?? parseDay(row.day, `rows[${index}].day`);
-  const mark = row.mark === undefined ? 'checked' : parse(markField[kind], row.mark, `rows[${index}].mark`);
-  if (day > tomorrow && mark !== 'excused') {
-    throw invalid(
-      `rows[${index}].day is ${row.day}, later than tomorrow (${formatDay(tomorrow)}). Nothing was imported. Correct or drop the row.`,
-    );
-  }
-  return day * MARKS.length + MARKS.indexOf(mark);
 }
 
 function commandFor(values: number[]): Command {
@@ -65,7 +53,85 @@ async function* sharesOf(members: AsyncIterable<Member>): AsyncGenerator<Member[
   if (share.length > 0) yield share;
 }
 
-/** Reads and checks every row before it writes any. Each user is one atomic write, so it can be killed and run again. */
+/** Days that are gathered first and written afterwards, so that bad input leaves nothing behind. */
+export class DayImport {
+  readonly target: ImportTarget;
+  readonly tomorrow: EpochDay;
+  rows = 0;
+  first: EpochDay = Infinity;
+  last: EpochDay = -Infinity;
+  readonly #store: Store;
+  readonly #writer: Writer;
+  readonly #spool = new Spool();
+
+  constructor(store: Store, writer: Writer, target: ImportTarget) {
+    this.target = target;
+    this.tomorrow = todayOf({ timeZone: null }, target.rules, store.nowMs()).day + 1;
+    this.#store = store;
+    this.#writer = writer;
+  }
+
+  get users(): number {
+    return this.#spool.users;
+  }
+
+  /** Only an excuse can lie in the future. */
+  isTooLate(day: EpochDay, mark: Mark = 'checked'): boolean {
+    return day > this.tomorrow && mark !== 'excused';
+  }
+
+  /** The row must have been checked. Await the result if there is one. */
+  add(user: string, day: EpochDay, mark: Mark = 'checked'): Promise<void> | undefined {
+    this.rows++;
+    this.first = Math.min(this.first, day);
+    this.last = Math.max(this.last, day);
+    return this.#spool.add(user, day * MARKS.length + MARKS.indexOf(mark));
+  }
+
+  /** Gives the days added. Each user is one atomic write, so it can be killed and run again. */
+  async write(onProgress?: OnProgress): Promise<number> {
+    const source = (await this.target.source()).id;
+    let [added, written] = [0, 0];
+    const write = async (share: Member[]): Promise<void> => {
+      const nowMs = this.#store.nowMs();
+      const results = await Promise.all(
+        share.map(({ user, values }) => this.#writer.submit({ source, user, nowMs, command: commandFor(values) })),
+      );
+      added += sum(results as number[]);
+      written += sum(share.map(({ values }) => values.length));
+      onProgress?.(written, this.rows);
+    };
+    let writing: Promise<void> | undefined;
+    for await (const share of sharesOf(this.#spool.groups())) {
+      await Promise.all([this.#writer.register(share.map(({ user }) => ({ source, user }))), writing]);
+      writing = write(share);
+      // Its failure is raised where it is awaited.
+      writing.catch(() => {});
+    }
+    await writing;
+    await this.#store.upkeep.flush();
+    return added;
+  }
+
+  close(): Promise<void> {
+    return this.#spool.close();
+  }
+}
+
+function addRow(days: DayImport, row: DayRow): Promise<void> | undefined {
+  const index = days.rows;
+  if (userProblem(row?.user)) parseUser(row?.user, `rows[${index}].user`);
+  const day = (typeof row.day === 'string' ? readDay(row.day) : null) ?? parseDay(row.day, `rows[${index}].day`);
+  const mark = row.mark === undefined ? 'checked' : parse(markField[days.target.kind], row.mark, `rows[${index}].mark`);
+  if (days.isTooLate(day, mark)) {
+    throw invalid(
+      `rows[${index}].day is ${row.day}, later than tomorrow (${formatDay(days.tomorrow)}). Nothing was imported. Correct or drop the row.`,
+    );
+  }
+  return days.add(String(row.user), day, mark);
+}
+
+/** Reads and checks every row before it writes any. */
 export async function importDays(
   store: Store,
   writer: Writer,
@@ -76,38 +142,14 @@ export async function importDays(
   if (typeof rows !== 'object' || rows === null || !(Symbol.iterator in rows || Symbol.asyncIterator in rows)) {
     throw invalid('rows must be a list or an async iterable of { user, day }.');
   }
-  const tomorrow = todayOf({ timeZone: null }, target.rules, store.nowMs()).day + 1;
-  const result = { rows: 0, added: 0 };
-  const spool = new Spool();
+  const days = new DayImport(store, writer, target);
   try {
     for await (const row of rows) {
-      const value = packRow(row, result.rows++, target.kind, tomorrow);
-      const spilling = spool.add(String(row.user), value);
+      const spilling = addRow(days, row);
       if (spilling) await spilling;
     }
-
-    const source = (await target.source()).id;
-    let written = 0;
-    const write = async (share: Member[]): Promise<void> => {
-      const nowMs = store.nowMs();
-      const added = await Promise.all(
-        share.map(({ user, values }) => writer.submit({ source, user, nowMs, command: commandFor(values) })),
-      );
-      result.added += sum(added as number[]);
-      written += sum(share.map(({ values }) => values.length));
-      options.onProgress?.(written, result.rows);
-    };
-    let writing: Promise<void> | undefined;
-    for await (const share of sharesOf(spool.groups())) {
-      await Promise.all([writer.register(share.map(({ user }) => ({ source, user }))), writing]);
-      writing = write(share);
-      // Its failure is raised where it is awaited.
-      writing.catch(() => {});
-    }
-    await writing;
+    return { rows: days.rows, added: await days.write(options.onProgress) };
   } finally {
-    await spool.close();
+    await days.close();
   }
-  await store.upkeep.flush();
-  return result;
 }

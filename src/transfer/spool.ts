@@ -34,6 +34,11 @@ export class Spool {
   #file: FileHandle | undefined;
   #fileBytes = 0;
 
+  /** Exact up to `HELD_USERS`. Beyond that, a user whose rows lie far apart counts again. */
+  get users(): number {
+    return this.#nextIndex;
+  }
+
   /** `value` is a whole number below 2^20. Await the result if there is one. */
   add(user: string, value: number): Promise<void> | undefined {
     let index = this.#indexes.get(user);

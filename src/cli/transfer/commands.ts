@@ -1,0 +1,6 @@
+import type { Command } from 'commander';
+import { registerFileImports } from './files.js';
+
+export function registerTransfer(program: Command): void {
+  registerFileImports(program);
+}

@@ -1,0 +1,29 @@
+import { type Command, Option } from 'commander';
+import type { ImportFileOptions } from '../../transfer/api.js';
+import { addRunFlags, addSourceFlags, describeDays, fromZoneOption, inputOf, reportImport } from './importing.js';
+
+function fileCommand(program: Command, name: string): Command {
+  return program
+    .command(name)
+    .argument('<file>', 'CSV, TSV, space-aligned text or JSON Lines; may be .gz; - for standard input')
+    .option('--user-column <column>', 'a header, or a number from 1')
+    .option('--encoding <name>', 'such as gbk or windows-1252 (default: UTF-8)')
+    .option('--delimiter <character>', 'what stands between cells (default: found from the file)');
+}
+
+export function registerFileImports(program: Command): void {
+  addRunFlags(
+    addSourceFlags(fileCommand(program, 'import'))
+      .description('import past days from a file')
+      .option('--date-column <column>', 'a header, or a number from 1')
+      .addOption(new Option('--date-order <order>', 'for dates such as 3/4/26').choices(['mdy', 'dmy', 'ymd']))
+      .option('--own-offset', "take each instant's date as written, not in the source's zone")
+      .addOption(fromZoneOption("the zone of times without an offset (default: the source's)")),
+  ).action((file: string, _flags: unknown, command: Command) =>
+    reportImport(
+      command,
+      (transfer, options: ImportFileOptions) => transfer.importFile(inputOf(file), options),
+      describeDays,
+    ),
+  );
+}

@@ -1,0 +1,69 @@
+// The flags and the summary that every import shares.
+import { type Command, Option } from 'commander';
+import { nameField, zoneField } from '../../core/fields.js';
+import type { OnProgress } from '../../core/progress.js';
+import type { FileInput, ImportSummary, Transfer } from '../../transfer/api.js';
+import { withDaybit } from '../context.js';
+import { checked, jsonOption } from '../flags.js';
+import { counted, figure, plain, print, printJson, table, tell } from '../output.js';
+import { withProgress } from '../progress.js';
+
+export function addSourceFlags(command: Command): Command {
+  return command
+    .addOption(new Option('--program <id>', 'the program (default: "daily")').argParser(checked(nameField)))
+    .addOption(
+      new Option('--event <name>', 'an event, in place of a program')
+        .argParser(checked(nameField))
+        .conflicts('program'),
+    );
+}
+
+export function addRunFlags(command: Command): Command {
+  return command
+    .option('--skip-bad-rows', 'import the good rows and report the others')
+    .option('--dry-run', 'read and check everything, and store nothing')
+    .addOption(jsonOption());
+}
+
+export function fromZoneOption(description: string): Option {
+  return new Option('--from-zone <zone>', description).argParser(checked(zoneField));
+}
+
+export function inputOf(file: string): FileInput {
+  return file === '-' ? process.stdin : file;
+}
+
+type Outcome = Pick<ImportSummary, 'understood' | 'added' | 'skipped' | 'badRows'>;
+
+/** Runs an import with the command's flags as its options, and prints what it understood and did. */
+export async function reportImport<Summary extends Outcome, Options>(
+  command: Command,
+  run: (transfer: Transfer, options: Options & { onProgress: OnProgress }) => Promise<Summary>,
+  describe: (summary: Summary) => string[][],
+): Promise<void> {
+  const { json, ...flags } = command.opts();
+  const summary = await withDaybit(command, ({ transfer }) =>
+    withProgress('Importing', (onProgress) => run(transfer, { ...(flags as Options), onProgress })),
+  );
+  if (json) return printJson(summary);
+
+  const { understood, badRows, skipped, added } = summary;
+  for (const { where, problem } of badRows) tell(`skipped ${where}: ${problem}`);
+  if (skipped > badRows.length) tell(`skipped ${counted(skipped - badRows.length, 'more row')}`);
+  const label = (name: string): string =>
+    name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace(/^./, (letter) => letter.toUpperCase());
+  const lines = Object.entries(understood).map(([name, value]) => [label(name), plain(value)]);
+  print(table([], [...lines, ...describe(summary), ...(skipped > 0 ? [['Skipped', figure(skipped)]] : [])]));
+  if (added === null) print('Dry run: nothing was stored.');
+}
+
+export function describeDays({ source, timeZone, from, to, rows, users, added }: ImportSummary): string[][] {
+  return [
+    ['Into', source],
+    ['Time zone', timeZone],
+    ['Range', from ? `${from} to ${to}` : 'none'],
+    ['Rows', figure(rows)],
+    ['Users', figure(users)],
+    ...(added === null ? [] : [['Days added', figure(added)]]),
+  ];
+}

@@ -1,0 +1,25 @@
+import { invalid } from '../core/errors.js';
+import type { BadRow } from './api.js';
+
+const LISTED = 100;
+const NAMED_IN_ERROR = 5;
+
+/** Counts every row that cannot be imported, and keeps the first few. */
+export class BadRows {
+  count = 0;
+  readonly listed: BadRow[] = [];
+
+  add(where: string, problem: string, rows = 1): void {
+    this.count += rows;
+    if (this.listed.length < LISTED) this.listed.push({ where, problem });
+  }
+
+  refuseAny(): void {
+    if (this.count === 0) return;
+    const named = this.listed.slice(0, NAMED_IN_ERROR).map(({ where, problem }) => `At ${where}: ${problem}`);
+    const [count, them] = this.count === 1 ? ['1 row is', 'it'] : [`${this.count} rows are`, 'them'];
+    throw invalid(
+      `Nothing was imported, because ${count} bad. ${named.join(' ')} Correct ${them}, or leave ${them} out with --skip-bad-rows.`,
+    );
+  }
+}

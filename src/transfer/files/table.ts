@@ -1,0 +1,116 @@
+// A file of any format as rows of cells.
+import Papa from 'papaparse';
+import { z } from 'zod';
+import { invalid } from '../../core/errors.js';
+import { expecting } from '../../core/fields.js';
+import type { FileInput, FileOptions } from '../api.js';
+import { type Bytes, notText, openBytes } from './bytes.js';
+import { alignedText, jsonLines, type Splitter } from './line-formats.js';
+import { type Row, recordsOf, WHOLE_LINES } from './records.js';
+
+export const textField = z.string(expecting('text')).min(1, expecting('text'));
+export const fileFields = {
+  userColumn: textField.optional(),
+  encoding: textField.optional(),
+  delimiter: textField.max(8, expecting('a character such as ;')).optional(),
+};
+
+const SAMPLE_LINES = 1000;
+/** Rows that may stand above the header. */
+export const TITLE_ROWS = 50;
+const DELIMITERS: Record<string, string> = { ',': 'comma', ';': 'semicolon', '\t': 'tab', '|': 'bar' };
+
+export interface Table {
+  format: string;
+  /** The first rows, titles and header included. */
+  sample: Row[];
+  /** Can be called once. */
+  rowsAfter(line: number): AsyncIterable<Row[]>;
+}
+
+/** Without an encoding, the parser has put U+FFFD for the bytes that it could not decode. */
+function checkText(rows: Row[], { encoding }: FileOptions): Row[] {
+  for (const { line, cells } of encoding === undefined ? rows : []) {
+    for (const cell of cells) if (cell.includes('\uFFFD')) throw notText(undefined, ` (line ${line})`);
+  }
+  return rows;
+}
+
+async function firstLines({ head, isWhole }: Bytes): Promise<Row[]> {
+  const rows: Row[] = [];
+  for await (const batch of recordsOf([head], WHOLE_LINES)) rows.push(...batch.slice(0, SAMPLE_LINES + 1));
+  // The last line may be cut short.
+  if (!isWhole && rows.length > 1) rows.pop();
+  return rows.filter(({ cells }) => cells.join('').trim() !== '');
+}
+
+/** Papa judges by ten lines, so it is asked again further down while titles are among them. */
+function findDelimiter(lines: string[]): string | undefined {
+  const declared = /^"?sep=(.)/i.exec(lines[0] ?? '')?.[1];
+  if (declared) return declared;
+  for (let start = 0; start < Math.min(TITLE_ROWS, lines.length); start++) {
+    const { errors, meta } = Papa.parse(lines.slice(start, start + 10).join('\n'), {
+      delimitersToGuess: Object.keys(DELIMITERS),
+    });
+    if (!errors.some(({ code }) => code === 'UndetectableDelimiter')) return meta.delimiter;
+  }
+  return undefined;
+}
+
+async function tableOf(bytes: Bytes, options: FileOptions): Promise<Table> {
+  const first = checkText(await firstLines(bytes), options);
+  const lines = first.map(({ cells }) => cells.join(WHOLE_LINES.delimiter));
+  if (lines.length === 0) throw invalid('The file is empty. Give one with a row for each user.');
+  if (lines[0]?.includes('\0')) throw notText(options.encoding);
+  if (/^\s*(\[\s*(\{|$)|\{\s*$)/.test(lines[0] as string))
+    throw invalid("This is a JSON document. Give JSON Lines, with one object on each line: jq -c '.[]' makes them.");
+
+  const byLine = (format: string, split: Splitter, header: Row[] = []): Table => {
+    const splitRow = ({ line, cells }: Row): Row => split(line, cells.join(WHOLE_LINES.delimiter));
+    return {
+      format,
+      sample: [...header, ...first.map(splitRow)],
+      async *rowsAfter(line) {
+        for await (const rows of recordsOf(bytes.all, { ...WHOLE_LINES, from_line: line + 1 }))
+          yield checkText(rows, options).map(splitRow);
+      },
+    };
+  };
+  if (/^\s*\{/.test(lines[0] as string) && options.delimiter === undefined) {
+    const { header, split } = jsonLines(lines);
+    return byLine('JSON Lines', split, [{ line: 0, cells: header }]);
+  }
+  const delimiter = options.delimiter ?? findDelimiter(lines);
+  if (delimiter === undefined || delimiter === ' ') return byLine('space-aligned', alignedText(lines));
+
+  return {
+    format: `${DELIMITERS[delimiter] ?? JSON.stringify(delimiter)}-separated`,
+    // Line by line, since the sample can end inside a quoted cell.
+    sample: first.map(({ line }, index) => {
+      const text = (lines[index] as string).replaceAll(`${delimiter} "`, `${delimiter}"`).replace(/^ +/, '');
+      return { line, cells: Papa.parse<string[]>(text, { delimiter }).data[0] ?? [] };
+    }),
+    async *rowsAfter(line) {
+      for await (const rows of recordsOf(bytes.all, { delimiter, trim: true, from_line: line + 1 }))
+        yield checkText(rows, options);
+    },
+  };
+}
+
+export async function withTable<Result>(
+  input: FileInput,
+  options: FileOptions,
+  work: (table: Table) => Promise<Result>,
+): Promise<Result> {
+  const bytes = await openBytes(input, options.encoding);
+  try {
+    return await work(await tableOf(bytes, options));
+  } finally {
+    await bytes.close();
+  }
+}
+
+/** A row without content: empty cells, or the rule under a header. */
+export function isBlank({ cells }: Row): boolean {
+  return cells.every((cell) => /^[-+=:|\s]*$/.test(cell));
+}
