@@ -22,7 +22,8 @@ const someNames = expecting(`a list of at most ${limits.namesPerToken} names`);
 const names = z.array(nameField, someNames).max(limits.namesPerToken, someNames).optional();
 
 export const tokenOptions = strict({
-  user: userField,
+  // JSON has no bigint, but the library takes one.
+  user: z.preprocess((id) => (typeof id === 'bigint' ? String(id) : id), userField),
   can: z.array(abilityField, someAbilities).min(1, someAbilities),
   programs: names,
   rooms: names,

@@ -1,7 +1,7 @@
 // A batch has a result or a problem for each item, and a bad item fails alone.
 import { z } from 'zod';
 import { DaybitError } from '../core/errors.js';
-import { parse, strict } from '../core/fields.js';
+import { nameField, parse, strict } from '../core/fields.js';
 import { limits } from '../core/limits.js';
 import type { Problem } from './problems.js';
 import { listOf } from './requests.js';
@@ -16,7 +16,7 @@ export interface ItemResult {
 
 type BatchCall<Params> = Call<Params, unknown, { items: unknown[] }>;
 
-/** The parts of a route that make it a batch of `item`. */
+/** The parts of a route that make it a batch of `item`. Its path has one parameter: a program or an event. */
 export function batchOf<Item, Params>(
   name: string,
   item: z.ZodType<Item>,
@@ -32,17 +32,30 @@ export function batchOf<Item, Params>(
     bodyBytes: limits.listBodyBytes,
     answers: { 200: ['For each item, in order: its own status, and a result or a problem.', z.object({ results })] },
     async handle(call) {
-      async function settle(given: unknown, index: number): Promise<ItemResult | { status: number; problem: Problem }> {
+      const [[field, given]] = Object.entries(call.params as object) as [[string, string]];
+      const [source, { items }, { batchSources, problems }] = [
+        parse(nameField, given, field),
+        call.body,
+        call.services,
+      ];
+
+      async function settle(index: number): Promise<ItemResult | { status: number; problem: Problem }> {
         try {
-          return await each(parse(item, given, `body.items[${index}]`), call, index);
+          const settled = await each(parse(item, items[index], `body.items[${index}]`), call, index);
+          batchSources.add(source);
+          return settled;
         } catch (error) {
           // What is not found is in the path, so it is the whole request's fault.
           if (error instanceof DaybitError && error.code === 'not_found') throw error;
-          const problem = call.services.problems.describe(error, call.request);
+          const problem = problems.describe(error, call.request);
           return { status: problem.status, problem };
         }
       }
-      return { results: await Promise.all(call.body.items.map(settle)) };
+
+      // One item goes ahead to find or create a new source, or each would ask SQL for it.
+      const scout = batchSources.has(source) ? -1 : items.findIndex((given) => item.safeParse(given).success);
+      const scouted = scout < 0 ? null : await settle(scout);
+      return { results: await Promise.all(items.map((_, index) => (index === scout ? scouted : settle(index)))) };
     },
   };
 }

@@ -88,7 +88,7 @@ function responsesOf({ answers, access }: Route): object {
 }
 
 function operationOf(route: Route, tag: string): object {
-  const { id, method, summary, description, access, body } = route;
+  const { id, summary, description, access, body, needsBody } = route;
   return {
     operationId: id,
     tags: [tag],
@@ -97,7 +97,7 @@ function operationOf(route: Route, tag: string): object {
     security: access === 'public' ? [] : undefined,
     parameters: parametersOf(route),
     requestBody: body && {
-      required: !body.safeParse({}).success || (method === 'PUT' && body === components.get('ProgramRules')),
+      required: needsBody || !body.safeParse({}).success,
       content: { 'application/json': { schema: schemaOf(body) } },
     },
     responses: responsesOf(route),

@@ -17,6 +17,8 @@ export interface Services {
   health(): Promise<Health>;
   metrics: Registry;
   problems: Problems;
+  /** The programs and events that a batch has written to. */
+  batchSources: Set<string>;
 }
 
 type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
@@ -54,6 +56,8 @@ export interface Route<Path extends string = string, Query = unknown, Body = unk
   query?: z.ZodType<Query>;
   /** An absent body is `{}`. Without it, any key is an error. */
   body?: z.ZodType<Body>;
+  /** Refuses an absent body, although `{}` is a valid one. */
+  needsBody?: boolean;
   bodyBytes?: number;
   /** By status, without problems. They are documented and tested, but not checked at run time. */
   answers: Record<number, Answer>;
@@ -71,6 +75,7 @@ const nothing = strict({});
 export function addRoute(app: FastifyInstance, services: Services, declared: Route): void {
   const { id, method, path, access, query = nothing, body = nothing, bodyBytes = limits.bodyBytes } = declared;
   const status = Number(Object.keys(declared.answers)[0]);
+  const absent = declared.needsBody ? undefined : {};
   app.route({
     method,
     url: path.replace(/\{(\w+)\}/g, ':$1'),
@@ -83,7 +88,7 @@ export function addRoute(app: FastifyInstance, services: Services, declared: Rou
         caller: request.caller as Caller,
         params: request.params,
         query: parse(query, request.query, 'query'),
-        body: parse(body, request.body === undefined ? {} : request.body, 'body'),
+        body: parse(body, request.body === undefined ? absent : request.body, 'body'),
         request,
         reply: reply.code(status),
       }),

@@ -110,6 +110,7 @@ export async function startServer(daybit: Daybit, options: ServerOptions = {}): 
     health,
     metrics: metrics.registry,
     problems,
+    batchSources: new Set(),
   };
 
   // Fastify gets no logger: it would make a child of it for every request.

@@ -59,12 +59,11 @@ export const programRoutes = [
     access: { role: 'admin' },
     headers: ['If-Match', 'If-None-Match'],
     body: shapes.rules,
+    // Taking no body for no rules would drop every reward of a running program.
+    needsBody: true,
     bodyBytes: limits.documentBodyBytes,
     answers: { 200: ['It existed. `ETag` holds its version.', shapes.program], 201: ['Created.', shapes.program] },
     async handle({ daybit, params, body, request, reply }) {
-      // Taking no body for no rules would drop every reward of a running program.
-      if (request.body === undefined)
-        throw invalid('body is missing. Send the rules, or {} for a program without any.');
       const present = (await daybit.programs.list()).find(({ id }) => id === params.program)?.version ?? 0;
       const ifVersion = expectedVersion(request.headers, present);
       const program = await daybit.programs.put(params.program, body, { ifVersion });

@@ -85,7 +85,7 @@ export const writeRoutes = [
     summary: 'Check a user in',
     access: { role: 'write', can: ['check_in'] },
     headers: ['Idempotency-Key', 'Prefer'],
-    body: strict(checkInFields),
+    body: strict(checkInFields).meta({ example: {} }),
     answers: { ...write.answers, 202: ['Queued. A worker records it as of `acceptedAt`.', queued] },
     handle(call) {
       const { caller, params, body } = call;
