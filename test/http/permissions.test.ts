@@ -1,0 +1,251 @@
+// Every route against every kind of credential. Who may call what is written out here, apart from the product's table.
+import { expect, test } from 'vitest';
+import { startServer } from '../../src/http/server.js';
+import { rejectsWith } from '../support/scenario.js';
+import { query } from '../support/storage.js';
+import { ADMIN_KEY, failure, RULES, routes, serve, U } from './client.js';
+
+const ABILITIES = ['read', 'check_in', 'make_up', 'time_zone', 'heartbeat', 'leaderboard'];
+const [ADMIN, WRITE, READ] = ['admin', 'admin write', 'admin write read'];
+const range = { source: 'p', from: '2026-01-01', to: '2026-01-01' };
+const inQuery = new URLSearchParams(range);
+const segment = { tag: 'vip' };
+
+/** By route: the keys and the abilities (after +) that may call it, and a request that then succeeds. */
+const expected = {
+  checkIn: [`${WRITE} +check_in`, `POST ${U}/check-ins`],
+  checkInBatch: [WRITE, 'POST /v1/programs/p/check-ins', { items: [{ user: 'mei' }] }],
+  makeUp: [`${WRITE} +make_up`, `POST ${U}/make-ups`, { day: '2025-12-31' }],
+  revoke: [WRITE, `DELETE ${U}/check-ins/2025-12-29`],
+  excuse: [WRITE, `POST ${U}/excuses`, { from: '2026-01-05', to: '2026-01-06' }],
+  grant: [WRITE, `POST ${U}/grants`, { amounts: { points: 5 } }],
+  spend: [WRITE, `POST ${U}/spends`, { cost: { points: 1 } }],
+  setTimeZone: [`${WRITE} +time_zone`, `PUT ${U}/time-zone`, { timeZone: 'Europe/Paris' }],
+  status: [`${READ} +read`, `GET ${U}`],
+  calendar: [`${READ} +read`, `GET ${U}/calendar`],
+  history: [`${READ} +read`, `GET ${U}/history`],
+  ledger: [`${READ} +read`, `GET ${U}/ledger`],
+  rank: [`${READ} +read +leaderboard`, `GET ${U}/ranks/total`],
+  leaderboard: [`${READ} +leaderboard`, 'GET /v1/programs/p/leaderboards/total'],
+  atRisk: [READ, 'GET /v1/programs/p/at-risk?withinHours=24'],
+  listPrograms: [READ, 'GET /v1/programs'],
+  getProgram: [`${READ} +read`, 'GET /v1/programs/p'],
+  putProgram: [ADMIN, 'PUT /v1/programs/p', { ...RULES, maxFreezes: 3 }],
+  previewProgram: [READ, 'POST /v1/program-previews', { rules: RULES }],
+  track: [WRITE, 'POST /v1/events/login/users/mei'],
+  trackBatch: [WRITE, 'POST /v1/events/login', { items: [{ user: 'mei' }] }],
+  listSources: [READ, 'GET /v1/sources'],
+  today: [READ, 'GET /v1/sources/p/today'],
+  activeReport: [READ, `GET /v1/reports/active?${inQuery}`],
+  activeReportFromBody: [READ, 'POST /v1/reports/active', range],
+  retentionReport: [READ, `GET /v1/reports/retention?${inQuery}&periods=2`],
+  retentionReportFromBody: [READ, 'POST /v1/reports/retention', { ...range, periods: 2 }],
+  lifecycleReport: [READ, `GET /v1/reports/lifecycle?${inQuery}`],
+  lifecycleReportFromBody: [READ, 'POST /v1/reports/lifecycle', range],
+  frequencyReport: [READ, `GET /v1/reports/frequency?${inQuery}`],
+  frequencyReportFromBody: [READ, 'POST /v1/reports/frequency', range],
+  countSegment: [READ, 'POST /v1/segments/count', { segment }],
+  segmentHas: [READ, 'POST /v1/segments/has', { segment, user: 'mei' }],
+  segmentUsers: [READ, 'POST /v1/segments/users', { segment }],
+  listTags: [READ, 'GET /v1/tags'],
+  tagUsers: [WRITE, 'POST /v1/tags/new/add', { users: ['mei'] }],
+  untagUsers: [WRITE, 'POST /v1/tags/vip/remove', { users: ['mei'] }],
+  tagUser: [WRITE, 'PUT /v1/tags/new/users/mei'],
+  untagUser: [WRITE, 'DELETE /v1/tags/vip/users/mei'],
+  userTags: [READ, 'GET /v1/users/mei/tags'],
+  listRooms: [READ, 'GET /v1/presence'],
+  countRoom: [`${READ} +heartbeat`, 'GET /v1/presence/lobby'],
+  roomHistory: [READ, 'GET /v1/presence/lobby/history?from=2026-01-01&to=2026-01-01'],
+  roomPeak: [READ, 'GET /v1/presence/lobby/peak?from=2026-01-01&to=2026-01-01'],
+  isOnline: [`${READ} +read +heartbeat`, 'GET /v1/presence/lobby/users/mei'],
+  heartbeat: [`${WRITE} +heartbeat`, 'PUT /v1/presence/hall/users/mei'],
+  leave: [`${WRITE} +heartbeat`, 'DELETE /v1/presence/lobby/users/mei'],
+  exportUser: [READ, 'GET /v1/users/mei'],
+  eraseUser: [ADMIN, 'DELETE /v1/users/mei'],
+  listWebhooks: [ADMIN, 'GET /v1/webhooks'],
+  putWebhook: [ADMIN, 'PUT /v1/webhooks/points', { url: 'https://points.example/hook' }],
+  removeWebhook: [ADMIN, 'DELETE /v1/webhooks/{subscriber}'],
+  failedDeliveries: [READ, 'GET /v1/deliveries/failed'],
+  retryDeliveries: [ADMIN, 'POST /v1/deliveries/retry'],
+  listSetAside: [READ, 'GET /v1/queue/set-aside'],
+  retrySetAside: [ADMIN, 'POST /v1/queue/retry'],
+  discardSetAside: [ADMIN, 'POST /v1/queue/discard'],
+  me: [`${READ} +${ABILITIES.join(' +')}`, 'GET /v1/me'],
+  issueToken: [WRITE, 'POST /v1/tokens', { user: 'mei', can: ['read'], programs: ['p'] }],
+  listKeys: [ADMIN, 'GET /v1/keys'],
+  createKey: [ADMIN, 'POST /v1/keys', { role: 'admin' }],
+  revokeKey: [ADMIN, 'DELETE /v1/keys/{key}'],
+  health: [READ, 'GET /v1/health'],
+  metrics: [READ, 'GET /metrics'],
+};
+
+/** A server with something for each route to change, and a credential of every kind. */
+async function serveAll() {
+  const served = await serve({ rateLimits: { failuresPerMinute: 10_000, tokenPerMinute: 10_000 } });
+  const { daybit, p, tap, clock, options } = served;
+  const token = (can, more) => served.token(can, { rooms: ['lobby', 'hall'], ...more });
+  await tap('mei', '2025-12-29');
+  const expired = await token(ABILITIES);
+  clock('2026-01-01');
+  await p.grant('mei', { points: 100 });
+  await daybit.tags.add('vip', ['mei']);
+  await daybit.presence('lobby').heartbeat('mei');
+  await daybit.webhooks.handle('old', () => {});
+  const [admin, write, read, revoked, spare] = await Promise.all(
+    ['admin', 'write', 'read', 'admin', 'read'].map((role) => daybit.keys.create({ role })),
+  );
+  await daybit.keys.revoke(revoked.id);
+
+  const valid = { admin: admin.key, write: write.key, read: read.key };
+  for (const ability of ABILITIES) valid[`+${ability}`] = await token([ability]);
+  const [head, claims, signature] = (await token(ABILITIES, { user: 'bo' })).split('.');
+  const encode = (value) => Buffer.from(JSON.stringify(value)).toString('base64url');
+  const forged = encode({ ...JSON.parse(Buffer.from(claims, 'base64url').toString()), sub: 'mei' });
+  const invalid = {
+    none: null,
+    wrong: 'not-a-key',
+    revoked: revoked.key,
+    expired,
+    altered: `${head}.${forged}.${signature}`,
+    unsigned: `${encode({ alg: 'none' })}.${forged}.`,
+  };
+
+  const cases = Object.entries(expected).map(([id, [who, line, body]]) => ({
+    id,
+    who: who.split(' '),
+    line,
+    send: (key) => served.call(line.replace('{key}', spare.id).replace('{subscriber}', 'old'), body, { key }),
+  }));
+  async function everything() {
+    const names = 'names programs users members months ledger receipts tags subscribers deliveries keys'.split(' ');
+    const rows = [];
+    for (const name of names) rows.push(await query(options.database, `SELECT * FROM daybit_${name}`));
+    return [rows, await daybit.rooms()];
+  }
+  return { ...served, token, valid, invalid, cases, everything };
+}
+
+test('the cases cover every route, and only the probes are public', () => {
+  const guarded = routes.filter(({ access }) => access !== 'public');
+  expect(Object.keys(expected).sort()).toEqual(guarded.map(({ id }) => id).sort());
+  for (const { id, method, path } of guarded)
+    expect(expected[id][1]).toMatch(new RegExp(`^${method} ${path.replace(/\{\w+\}/g, '[^/]+')}(\\?|$)`));
+  expect(routes.filter(({ access }) => access === 'public').map(({ path }) => path)).toEqual(['/healthz', '/readyz']);
+});
+
+test('no route answers without a valid credential, and nothing changes', async () => {
+  const { cases, invalid, everything, call } = await serveAll();
+  const before = await everything();
+  for (const [name, key] of Object.entries(invalid)) {
+    const answers = await Promise.all(cases.map(({ send }) => send(key)));
+    for (const [index, answer] of answers.entries()) {
+      expect(answer, `${cases[index].id} with ${name}`).toMatchObject(failure(401, 'unauthorized'));
+      expect(answer.headers.get('www-authenticate')).toBe('Bearer');
+    }
+  }
+  expect(await everything()).toEqual(before);
+  for (const line of ['GET /v1/nothing', `HEAD ${U}`, `PATCH ${U}`, 'GET /%761/programs'])
+    expect((await call(line, undefined, { key: null })).status, line).toBe(401);
+});
+
+test('a credential without the right is refused, and nothing changes', async () => {
+  const { cases, valid, everything } = await serveAll();
+  const before = await everything();
+  for (const { id, who, send } of cases) {
+    for (const [name, key] of Object.entries(valid))
+      if (!who.includes(name)) expect(await send(key), `${id} with ${name}`).toMatchObject(failure(403, 'forbidden'));
+  }
+  expect(await everything()).toEqual(before);
+});
+
+test('a token with every ability reaches no other user, program or room', async () => {
+  const { cases, token, everything } = await serveAll();
+  const strangers = [
+    [await token(ABILITIES, { user: 'bo' }), '/mei'],
+    [await token(ABILITIES, { user: 'Mei' }), '/mei'],
+    [await token(ABILITIES, { programs: ['daily'], rooms: ['p', 'lobby', 'hall'] }), '/programs/p'],
+    [await token(ABILITIES, { programs: ['p', 'lobby', 'hall'], rooms: ['attic'] }), '/presence/'],
+  ];
+  const before = await everything();
+  for (const [key, part] of strangers) {
+    for (const { id, send } of cases.filter(({ line }) => line.includes(part)))
+      expect(await send(key), `${id} at ${part}`).toMatchObject(failure(403, 'forbidden'));
+  }
+  expect(await everything()).toEqual(before);
+});
+
+test.for(['admin', 'write', 'read', ...ABILITIES.map((ability) => `+${ability}`)])(
+  '%s can do all that it may',
+  async (name) => {
+    const { cases, valid, everything } = await serveAll();
+    const before = await everything();
+    for (const { id, send } of cases.filter(({ who }) => who.includes(name)))
+      expect([200, 201, 204], id).toContain((await send(valid[name])).status);
+    if (['read', '+read', '+leaderboard'].includes(name)) expect(await everything()).toEqual(before);
+    else expect(await everything()).not.toEqual(before);
+  },
+);
+
+test('a token cannot back-date, set a timeout, or change its zone without that ability', async () => {
+  const { call, token, everything } = await serveAll();
+  const [all, tapOnly] = [{ key: await token(ABILITIES) }, { key: await token(['check_in']) }];
+  const before = await everything();
+  expect(await call(`POST ${U}/check-ins`, { at: '2025-12-31T12:00:00Z' }, all)).toMatchObject(
+    failure(403, 'forbidden', /give at/),
+  );
+  expect(await call(`POST ${U}/check-ins`, { timeZone: 'Asia/Tokyo' }, tapOnly)).toMatchObject(
+    failure(403, 'forbidden', /time_zone/),
+  );
+  expect(await call('PUT /v1/presence/hall/users/mei', { timeoutSeconds: 9000 }, all)).toMatchObject(
+    failure(403, 'forbidden', /timeoutSeconds/),
+  );
+  expect(await everything()).toEqual(before);
+  expect((await call(`POST ${U}/check-ins`, { timeZone: 'Asia/Tokyo' }, all)).body.status.timeZone).toBe('Asia/Tokyo');
+});
+
+test('a dry run is a read', async () => {
+  const { call, valid, everything } = await serveAll();
+  const before = await everything();
+  for (const [name, key] of Object.entries(valid)) {
+    const { status } = await call(
+      `POST ${U}/make-ups`,
+      { day: '2025-12-31', dryRun: true },
+      { key, headers: { 'idempotency-key': name } },
+    );
+    expect(status, name).toBe(['admin', 'write', 'read', '+read', '+make_up'].includes(name) ? 201 : 403);
+  }
+  expect(await everything()).toEqual(before);
+});
+
+test("a user cannot use up their server's idempotency key", async () => {
+  const { call, token } = await serve();
+  const [key, headers] = [await token(['check_in']), { 'idempotency-key': 'order-1' }];
+  await call(`POST ${U}/check-ins`, undefined, { key, headers });
+  expect((await call(`POST ${U}/check-ins`, undefined, { key, headers })).body.replayed).toBe(true);
+  expect((await call(`POST ${U}/spends`, { cost: { points: 10 } }, { headers })).status).toBe(201);
+});
+
+test('/v1/me describes the credential', async () => {
+  const { call, token, daybit } = await serve();
+  const { id, key } = await daybit.keys.create({ role: 'read', label: '报表' });
+  const me = async (key) => (await call('GET /v1/me', undefined, { key })).body;
+  expect(await me(ADMIN_KEY)).toMatchObject({ kind: 'key', role: 'admin' });
+  expect(await me(key)).toEqual({ kind: 'key', id, role: 'read', label: '报表' });
+  expect(await me(await token(['read']))).toMatchObject({ kind: 'token', user: 'mei', can: ['read'], programs: ['p'] });
+});
+
+test('a route that does not say who may call it stops the start', async () => {
+  const { daybit, call } = await serve({
+    extend(app) {
+      app.get('/open', { config: { access: 'public' } }, () => 'open');
+      app.get('/closed', { config: { access: { role: 'admin' } } }, () => 'closed');
+    },
+  });
+  expect((await call('GET /open', undefined, { key: null })).body).toBe('open');
+  expect((await call('GET /closed', undefined, { key: null })).status).toBe(401);
+  await rejectsWith(
+    startServer(daybit, { port: 0, extend: (app) => app.get('/silent', () => '') }),
+    'misconfigured',
+    /GET \/silent does not say who/,
+  );
+});
