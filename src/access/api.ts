@@ -29,8 +29,8 @@ export interface Keys {
   revoke(id: string): Promise<void>;
   /** Null for a key that is unknown or revoked. A valid key needs no SQL, so it also works while SQL is down. */
   verify(key: string): Promise<ApiKey | null>;
-  /** @internal As `verify`, without the wait for a key that another process made in the last second. */
-  known(key: string): ApiKey | null;
+  /** @internal Looks in memory only, so it may miss a key that another process made in the last second. */
+  known(keyHash: string): ApiKey | null;
 }
 
 /** `read` is the user's own data and the program's rules. `leaderboard` shows other users' ids. */

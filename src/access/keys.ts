@@ -35,8 +35,8 @@ function addKey(tx: Transaction, role: Role, label: string, createdMs: number): 
 /** Finds a key in memory. */
 export function knownKeys({ catalogs }: Store): Keys['known'] {
   const described = new WeakMap<KeyRow, ApiKey>();
-  return (key) => {
-    const row = catalogs.current.keys.get(hashOfKey(key));
+  return (keyHash) => {
+    const row = catalogs.current.keys.get(keyHash);
     if (!row) return null;
     if (!described.has(row)) described.set(row, Object.freeze(describe(row)));
     return described.get(row) as ApiKey;
@@ -84,8 +84,9 @@ export function createKeys(store: Store): Omit<Keys, 'known'> {
 
     async verify(key) {
       if (typeof key !== 'string' || !KEY.test(key)) return null;
-      if (!known(key)) await lookAgain();
-      return known(key);
+      const keyHash = hashOfKey(key);
+      if (!known(keyHash)) await lookAgain();
+      return known(keyHash);
     },
   };
 }

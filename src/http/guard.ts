@@ -46,8 +46,9 @@ export async function createGuard(
   const adminHash = adminKey && hashOfKey(adminKey);
 
   function knownCaller(credential: string): Caller | null {
-    if (adminHash && hashOfKey(credential) === adminHash) return ADMIN;
-    const key = keys.known(credential);
+    const keyHash = hashOfKey(credential);
+    if (keyHash === adminHash) return ADMIN;
+    const key = keys.known(keyHash);
     return key && keyCaller(key);
   }
 

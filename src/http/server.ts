@@ -20,6 +20,7 @@ import { createGuard } from './guard.js';
 import { createMetrics, type Metrics } from './metrics.js';
 import { openApiDocument } from './openapi.js';
 import { parseServerOptions, type ServerOptions } from './options.js';
+import { registerPages } from './pages.js';
 import { HttpError, Problems } from './problems.js';
 import { acceptJson } from './requests.js';
 import { addRoute, type Services } from './route.js';
@@ -144,6 +145,7 @@ export async function startServer(daybit: Daybit, options: ServerOptions = {}): 
   app.setNotFoundHandler(noSuchRoute);
 
   // The pages hold no data and are public. Every route after them must say who may call it.
+  await registerPages(app);
   await registerReference(app);
   const guard = await createGuard(app, daybit, adminKey, rateLimits);
   app.addHook('onRoute', (route) => {

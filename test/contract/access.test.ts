@@ -27,8 +27,8 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     const { id, key } = await daybit.keys.create({ role: 'read' });
     expect(await other.keys.verify(key)).toMatchObject({ id });
     await daybit.keys.revoke(id);
-    expect(daybit.keys.known(key)).toBeNull();
-    await until(() => other.keys.known(key) === null);
+    expect(await daybit.keys.verify(key)).toBeNull();
+    await until(async () => (await other.keys.verify(key)) === null);
 
     clock('2026-02-01');
     await other.keys.revoke(id);
