@@ -65,5 +65,5 @@ export const limits = {
   /** Request bodies: most routes; rules and segments; batches and lists of users. */
   bodyBytes: 64 * 2 ** 10,
   documentBodyBytes: 2 ** 20,
-  listBodyBytes: 16 * 2 ** 20,
+  listBodyBytes: 4 * 2 ** 20,
 } as const;
