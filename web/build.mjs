@@ -1,0 +1,31 @@
+// Bundles the dashboard, the demo's sample page and the widget into dist/web.
+import { fileURLToPath } from 'node:url';
+import { build } from 'vite';
+
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const shared = { configFile: false, root: here('.'), base: './', logLevel: 'warn' };
+const outDir = here('../dist/web');
+
+await build({
+  ...shared,
+  build: {
+    outDir,
+    emptyOutDir: true,
+    // The pages' policy allows no data: URLs.
+    assetsInlineLimit: 0,
+    // The first browsers with light-dark().
+    cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
+    license: { fileName: 'licenses.md' },
+    modulePreload: false,
+    rolldownOptions: { input: [here('index.html'), here('sample.html')] },
+  },
+});
+
+await build({
+  ...shared,
+  build: {
+    outDir,
+    emptyOutDir: false,
+    lib: { entry: here('widget/element.tsx'), formats: ['iife'], name: 'daybit', fileName: () => 'widget.js' },
+  },
+});

@@ -1,0 +1,76 @@
+import type { VNode } from 'preact';
+import type { LifecycleRow } from '../../../src/index.js';
+import { count, periodName } from '../format.js';
+import { Chart, colors } from '../parts/chart.js';
+import { CsvButton, Panel, Table } from '../parts/panel.js';
+import { PeriodTabs, ReportFilters, useReport, useReportQuery } from '../parts/report-filters.js';
+import { Empty, Loaded } from '../parts/states.js';
+import { t } from '../preferences.js';
+import { choice } from '../route.js';
+
+const COLUMNS = ['period', 'new', 'returning', 'resurrected', 'dormant', 'complete'] as const;
+
+export function LifecyclePage(): VNode {
+  const by = choice('by', ['week', 'day', 'month']);
+  const query = useReportQuery({ day: 30, week: 180, month: 365 }[by]);
+  const load = useReport<LifecycleRow[]>('lifecycle', { ...query, by });
+  const title = t('Where active users come from', '活跃用户构成');
+  const stages = [
+    { id: 'returning', name: t('Returning', '留存'), color: colors.indigo },
+    { id: 'resurrected', name: t('Resurrected', '回流'), color: colors.amber },
+    { id: 'new', name: t('New', '新增'), color: colors.green },
+    { id: 'dormant', name: t('Dormant', '流失'), color: colors.grey },
+  ] as const;
+  const csv = !load.loading &&
+    load.data && [[...COLUMNS], ...load.data.map((row) => COLUMNS.map((column) => row[column]))];
+  return (
+    <>
+      <ReportFilters query={query}>
+        <PeriodTabs by={by} />
+      </ReportFilters>
+      <Panel
+        title={title}
+        hint={t(
+          'Returning users were active in the period before too; resurrected ones were not. Dormant users were active only in the period before.',
+          '留存：上期和本期都活跃。回流：上期不活跃、本期回来的老用户。流失：上期活跃、本期不活跃。',
+        )}
+        actions={<CsvButton name={`${query.source}-lifecycle`} rows={csv} />}
+      >
+        <Loaded load={load}>
+          {(rows) =>
+            rows.some((row) => stages.some(({ id }) => row[id] > 0)) ? (
+              <>
+                <Chart
+                  title={title}
+                  kind="bars"
+                  height={300}
+                  labels={rows.map(({ period }) => periodName(period))}
+                  series={stages.map(({ id, name, color }) => ({
+                    name,
+                    color,
+                    below: id === 'dormant',
+                    values: rows.map((row) => row[id]),
+                  }))}
+                  unfinished={!rows.at(-1)?.complete}
+                />
+                <Table
+                  label={title}
+                  head={[t('Period', '周期'), ...stages.map(({ name }) => name)]}
+                  numbersFrom={1}
+                  rows={rows
+                    .toReversed()
+                    .map((row) => [
+                      `${row.period}${row.complete ? '' : t(' (so far)', '（未结束）')}`,
+                      ...stages.map(({ id }) => count(row[id])),
+                    ])}
+                />
+              </>
+            ) : (
+              <Empty>{t('Nobody was active in this range.', '该时间范围内没有活跃用户。')}</Empty>
+            )
+          }
+        </Loaded>
+      </Panel>
+    </>
+  );
+}

@@ -1,0 +1,87 @@
+// Calls to the public HTTP API.
+import type { WriteResult } from '../../src/index.js';
+
+const TIMEOUT_MS = 30_000;
+const RETRY_PAUSES_MS = [300, 1000, 3000];
+
+/** `status` is 0 where no whole reply came. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface Call {
+  method?: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  query?: Record<string, string | number | null | undefined>;
+  body?: unknown;
+  headers?: Record<string, string>;
+}
+
+export interface Reply<Body> {
+  body: Body;
+  headers: Headers;
+}
+
+/** A path in which every value stays one segment. */
+export function path(parts: TemplateStringsArray, ...values: string[]): string {
+  return String.raw(parts, ...values.map(encodeURIComponent));
+}
+
+/** A refusal (409) is a result. Every other failure rejects with an `ApiError`. */
+export async function send<Body>(url: URL, credential: string, call: Call = {}): Promise<Reply<Body>> {
+  for (const [name, value] of Object.entries(call.query ?? {})) if (value) url.searchParams.set(name, String(value));
+  const hasBody = call.body !== undefined;
+  let response: Response;
+  let text: string;
+  try {
+    response = await fetch(url, {
+      method: call.method ?? (hasBody ? 'POST' : 'GET'),
+      headers: {
+        authorization: `Bearer ${credential}`,
+        ...(hasBody && { 'content-type': 'application/json' }),
+        ...call.headers,
+      },
+      body: JSON.stringify(call.body),
+      cache: 'no-store',
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    text = await response.text();
+  } catch {
+    throw new ApiError(0, 'network', `No reply from ${url.origin}.`);
+  }
+  const { ok, status, headers } = response;
+  const body = text && headers.get('content-type')?.includes('json') ? JSON.parse(text) : null;
+  if (ok || status === 409) return { body, headers };
+  throw new ApiError(status, body?.code ?? 'http', body?.detail ?? `HTTP ${status}`);
+}
+
+function mayHaveBeenStored(error: unknown): boolean {
+  return error instanceof ApiError && (error.status === 0 || error.status >= 500);
+}
+
+/** Makes each intent happen once: it keeps one Idempotency-Key, through retries, until the server has answered it. */
+export class Intents {
+  readonly #keys = new Map<string, string>();
+
+  async run(intent: string, attempt: (headers: Record<string, string>) => Promise<WriteResult>): Promise<WriteResult> {
+    // randomUUID is missing on pages without HTTPS.
+    const key = this.#keys.get(intent) ?? crypto.getRandomValues(new Uint32Array(4)).join('-');
+    this.#keys.set(intent, key);
+    for (let failures = 0; ; failures++) {
+      try {
+        const result = await attempt({ 'idempotency-key': key });
+        this.#keys.delete(intent);
+        return result;
+      } catch (error) {
+        const pause = RETRY_PAUSES_MS[failures];
+        if (pause === undefined || !mayHaveBeenStored(error)) throw error;
+        await new Promise((resolve) => setTimeout(resolve, pause));
+      }
+    }
+  }
+}
