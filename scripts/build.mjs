@@ -9,3 +9,4 @@ rmSync('dist', { recursive: true, force: true });
 execFileSync(process.execPath, [tsc], { stdio: 'inherit' });
 cpSync('src/redis/lua', 'dist/redis/lua', { recursive: true });
 chmodSync('dist/cli/main.js', 0o755);
+await import('../web/build.mjs');

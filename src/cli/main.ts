@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { addGlobalFlags } from './context.js';
+import { registerDemo } from './demo/command.js';
 import { exitCodeOf } from './exit.js';
 import { registerTransfer } from './transfer/commands.js';
 import { registerWrites } from './writes.js';
@@ -23,6 +24,8 @@ const program = new Command('daybit')
   .configureHelp({ showGlobalOptions: true })
   .exitOverride();
 addGlobalFlags(program);
+
+registerDemo(program);
 
 program.commandsGroup('Users:');
 registerWrites(program);

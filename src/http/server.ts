@@ -138,7 +138,7 @@ export async function startServer(daybit: Daybit, options: ServerOptions = {}): 
       origin: corsOrigins,
       methods: ['GET', 'HEAD', 'POST', 'PUT', 'DELETE'],
       allowedHeaders: ['Authorization', 'Content-Type', 'Idempotency-Key', 'If-Match', 'If-None-Match', 'Prefer'],
-      exposedHeaders: ['ETag', 'Preference-Applied', 'Retry-After'],
+      exposedHeaders: ['Date', 'ETag', 'Preference-Applied', 'Retry-After'],
       maxAge: 7200,
     });
   }

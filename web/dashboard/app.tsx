@@ -110,6 +110,8 @@ function Page({ View }: { View: () => VNode }): VNode {
   const [last] = useState<{ load?: typeof catalog }>({});
   if (catalog.data || !last.load?.data) last.load = catalog;
   if (error) return <Failure error={error} />;
+  // It must open while SQL is down, which is when the catalog cannot be read.
+  if (View === HealthPage && !last.load.data) return <View />;
   return (
     <Loaded load={last.load}>
       {(data) => (

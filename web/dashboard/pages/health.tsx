@@ -74,6 +74,7 @@ function lagLines({ outbox, queue, webhooks, redis }: Health): Line[] {
 function FailedDeliveries({ timeZone }: { timeZone: string }): VNode {
   const load = useLoad(() => api<FailedDelivery[]>('deliveries/failed'), null, REFRESH);
   const retry = useAction();
+  const isAdmin = useCatalog().role === 'admin';
   const title = t('Failed webhooks', '投递失败的 Webhook');
   return (
     <Panel
@@ -81,7 +82,7 @@ function FailedDeliveries({ timeZone }: { timeZone: string }): VNode {
       actions={
         <button
           type="button"
-          disabled={!load.data?.length}
+          disabled={!isAdmin || !load.data?.length}
           onClick={() => retry.run(() => api('deliveries/retry', { body: {} }).then(load.reload))}
         >
           {t('Retry all now', '立即全部重试')}
@@ -123,7 +124,6 @@ function FailedDeliveries({ timeZone }: { timeZone: string }): VNode {
 
 export function HealthPage(): VNode {
   const load = useLoad(() => api<Health>('health'), null, REFRESH);
-  const { role } = useCatalog();
   return (
     <Loaded load={load}>
       {(health) => (
@@ -143,7 +143,7 @@ export function HealthPage(): VNode {
             <Lines title={t('Storage', '存储')} lines={storageLines(health)} />
             <Lines title={t('Lags', '延迟')} lines={lagLines(health)} />
           </div>
-          {role === 'admin' && <FailedDeliveries timeZone={health.timeZone} />}
+          <FailedDeliveries timeZone={health.timeZone} />
         </>
       )}
     </Loaded>
