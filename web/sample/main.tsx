@@ -4,8 +4,9 @@ import { useEffect, useState } from 'preact/hooks';
 import { type Language, languageOf } from '../shared/words.js';
 import './style.css';
 
-const snippet = `<script src="${new URL('widget.js', location.href)}"></script>
-<daybit-calendar token-url="/demo-token"></daybit-calendar>`;
+const snippet = `<script src="/widget.js"></script>
+<daybit-calendar token-url="/demo-token">
+</daybit-calendar>`;
 
 function Sample(): VNode {
   const [language, setLanguage] = useState<Language>(languageOf(navigator.language));
@@ -16,7 +17,7 @@ function Sample(): VNode {
   return (
     <main>
       <div>
-        <h1>{t('A check-in page in two lines', '两行代码，一个签到页')}</h1>
+        <h1>{t('A check-in page in two tags', '两个标签，一个签到页')}</h1>
         <p>
           {t(
             'You are demo-you, an invented user. Check in, then tap a dashed day to make it up and mend the streak.',

@@ -62,7 +62,7 @@ export async function fill(database: string, timeZone: string): Promise<void> {
       );
       await Promise.all(menders.map(({ id }) => daily.makeUp(id, dayOf(ago + 1))));
       if (ago === 10) await daily.makeUp(VISITOR, dayOf(11));
-      if (ago === 6) await daily.grant(VISITOR, { freezes: 1 }, { note: 'A gift from the demo' });
+      if (ago === 6) await daily.grant(VISITOR, { points: 50 }, { note: 'A gift from the demo' });
     }
     await daybit.flush();
   } finally {

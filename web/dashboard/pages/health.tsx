@@ -17,7 +17,7 @@ type Line = [name: string, state: State, detail: string];
 function Lines({ title, lines }: { title: string; lines: Line[] }): VNode {
   const names = {
     good: t('Fine', '正常'),
-    warn: t('Look', '需关注'),
+    warn: t('Needs a look', '需关注'),
     bad: t('Down', '故障'),
     off: t('Not in use', '未启用'),
   };

@@ -1,0 +1,47 @@
+// A real Chromium, and a real server on loopback whose clock the test sets.
+import axe from 'axe-core';
+import { chromium } from 'playwright-core';
+import { afterAll, expect, onTestFinished } from 'vitest';
+import { startServer } from '../../src/http/server.js';
+import { findProgram } from '../support/servers.js';
+import { open } from '../support/storage.js';
+
+export const executablePath = findProgram(['chromium', 'chromium-browser', 'google-chrome']);
+const args = ['--disable-background-networking', '--disable-quic', '--disable-component-update', '--disable-sync'];
+
+let browser;
+afterAll(() => browser?.close());
+
+/** The test fails if the page throws or breaks its Content-Security-Policy. */
+export async function newPage(options = {}) {
+  browser ??= await chromium.launch({ executablePath, args });
+  const page = await browser.newPage({ locale: 'en-US', ...options });
+  const problems = [];
+  page.on('pageerror', (error) => problems.push(error.message));
+  page.on('console', (line) => /Content.Security.Policy/i.test(line.text()) && problems.push(line.text()));
+  onTestFinished(async () => {
+    await page.close();
+    expect(problems).toEqual([]);
+  });
+  return page;
+}
+
+export async function serve() {
+  const clock = { now: new Date('2025-03-12T10:00:00Z') };
+  const daybit = await open({ database: ':memory:', now: () => clock.now });
+  const extend = (app) =>
+    app.server.prependListener('request', (_, response) => response.setHeader('date', clock.now.toUTCString()));
+  const server = await startServer(daybit, { port: 0, corsOrigins: ['*'], extend });
+  onTestFinished(() => server.close());
+  return { daybit, daily: daybit.program('daily'), clock, url: server.url };
+}
+
+export const march = (user, days) => days.map((day) => ({ user, day: `2025-03-${String(day).padStart(2, '0')}` }));
+
+export async function seriousViolations(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate('axe.run()');
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+}
