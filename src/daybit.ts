@@ -129,7 +129,7 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
     tags: gate.guard(createTags(store)),
     analytics: gate.guard(createAnalytics(store, bitmaps, presence.rooms)),
     users: gate.guard(createUsers(store, presence, intake)),
-    transfer: gate.guard(createTransfer(store, writer)),
+    transfer: gate.guard(createTransfer(store, writer, createProgram)),
     webhooks: gate.guard(createWebhooks(store, handlers)),
     queue: gate.guard(intake.operations),
     keys: { ...gate.guard(createKeys(store)), known: knownKeys(store) },

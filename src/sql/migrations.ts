@@ -21,6 +21,8 @@ const MIGRATIONS: ((engine: Engine) => string[])[] = [
 ];
 
 export const FORMAT = MIGRATIONS.length;
+/** Stands among the versions until a copy into this database is whole, so that nothing opens it before. */
+export const COPYING = 2 ** 31 - 1;
 
 /** The format of the database; 0 if it is empty. One that a newer Daybit wrote is refused. */
 export async function readFormat(queries: Queries, engine: Engine): Promise<number> {
@@ -29,6 +31,12 @@ export async function readFormat(queries: Queries, engine: Engine): Promise<numb
     sql`SELECT MAX(version) AS version FROM daybit_migrations`,
   );
   const format = row?.version ?? 0;
+  if (format === COPYING) {
+    throw new DaybitError(
+      'misconfigured',
+      'A copy into this database has not finished. Wait for it, or run `daybit copy` again.',
+    );
+  }
   if (format > FORMAT) {
     throw new DaybitError(
       'misconfigured',

@@ -2,6 +2,7 @@ import type { UserId } from '../core/fields.js';
 import type { Mark } from '../core/marks.js';
 import type { OnProgress } from '../core/progress.js';
 import type { LedgerEntry, Status } from '../core/results.js';
+import type { VerifyResult } from '../maintenance/api.js';
 
 export interface DayRow {
   user: UserId;
@@ -97,8 +98,82 @@ export interface ImportSummary {
   badRows: BadRow[];
 }
 
+export interface ImportRedisOptions extends TransferOptions {
+  /** The old Redis: a URL, or the URLs of a Cluster. */
+  from: string | readonly string[];
+  layout: 'user-month' | 'day' | 'bitmapist' | 'since-2020';
+  /** A pattern such as `sign:{user}:{yyyy}{mm}`. For `bitmapist`, the name of its event. */
+  key: string;
+  /** For `user-month`: the offset of day 1. */
+  firstBit?: 0 | 1;
+  /** For `since-2020`: what a bit means that a 31st shares with the next 1st. Without it, those are bad rows. */
+  sharedBit?: '31st' | '1st' | 'both';
+}
+
+export interface ImportSqlOptions extends TransferOptions {
+  /** The old database: a SQLite path, `mysql://…` or `postgres://…`. */
+  from: string;
+  layout: 'user-month' | 'check-in';
+  /** A table or a view, with or without `schema.` before it. */
+  table: string;
+  /** Default `user_id`. */
+  userColumn?: string;
+  dateColumn?: string;
+  yearColumn?: string;
+  monthColumn?: string;
+  dayColumn?: string;
+  /** Default `bit_log`. */
+  bitsColumn?: string;
+  /** For `user-month`: the end at which day 1 is. */
+  bitOrder?: 'lowest' | 'leftmost';
+  /** 1 where the first place at that end is unused. Default 0. */
+  firstBit?: 0 | 1;
+  /** The old server's zone, which times without an offset need. */
+  fromZone?: string;
+  ownOffset?: boolean;
+}
+
+export interface ImportBalancesOptions extends Omit<TransferOptions, 'event'>, FileOptions {
+  amountColumn?: string;
+  /** Default: the file's `asset` column, or else `points`. */
+  asset?: string;
+}
+
+export interface BalancesSummary extends Pick<ImportSummary, 'source' | 'understood' | 'rows' | 'skipped' | 'badRows'> {
+  /** The sum of the good rows, by asset. */
+  totals: Record<string, number>;
+  /** The balances that had not been opened before. Null in a dry run. */
+  added: number | null;
+}
+
+export interface ExportOptions extends Pick<TransferOptions, 'program' | 'event'> {
+  /** Default `csv`. */
+  format?: 'csv' | 'jsonl';
+}
+
+export interface CopyResult {
+  /** Without secrets. */
+  to: string;
+  /** By table. Their checksums were the same on both sides. */
+  rows: Record<string, number>;
+  /** Of the copy. */
+  verified: VerifyResult;
+  /** True if the source took writes after the copy began. The copy lacks those. */
+  sourceChanged: boolean;
+}
+
 /** Bringing data in and taking it out. An import stores nothing until all of its input has been read and checked. */
 export interface Transfer {
   /** CSV, TSV, space-aligned text or JSON Lines. */
   importFile(input: FileInput, options?: ImportFileOptions): Promise<ImportSummary>;
+  /** Only reads the old store. */
+  importRedis(options: ImportRedisOptions): Promise<ImportSummary>;
+  /** Only reads the old store. */
+  importSql(options: ImportSqlOptions): Promise<ImportSummary>;
+  /** Opens each user's balance of an asset once, however often it is run. */
+  importBalances(input: FileInput, options?: ImportBalancesOptions): Promise<BalancesSummary>;
+  /** The text of a file, in pieces. */
+  export(what: 'days' | 'ledger' | 'users', options?: ExportOptions): AsyncIterable<string>;
+  /** Copies the whole database, as of one moment, into an empty one. On SQLite, this process's other calls wait. */
+  copyTo(database: string, options?: { onProgress?: OnProgress }): Promise<CopyResult>;
 }

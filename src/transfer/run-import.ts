@@ -1,8 +1,9 @@
 // What imports from files, Redis and SQL share: the target, the refusal of bad rows, the dry run and the summary.
+import { z } from 'zod';
 import type { Writer } from '../check-ins/writer.js';
 import { type EpochDay, formatDay } from '../core/days.js';
 import { invalid, quote } from '../core/errors.js';
-import { flagField, functionField, nameField } from '../core/fields.js';
+import { expecting, flagField, functionField, nameField } from '../core/fields.js';
 import type { OnProgress } from '../core/progress.js';
 import { compileRules } from '../core/rules.js';
 import type { Store } from '../store/store.js';
@@ -10,6 +11,7 @@ import type { ImportSummary, TransferOptions } from './api.js';
 import { BadRows } from './bad-rows.js';
 import { DayImport, type ImportTarget } from './import-days.js';
 
+export const textField = z.string(expecting('text')).min(1, expecting('text'));
 export const transferFields = {
   program: nameField.optional(),
   event: nameField.optional(),

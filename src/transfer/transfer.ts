@@ -1,11 +1,20 @@
 // Each part is loaded when it is first used, so that opening Daybit loads no parser.
+import type { Program } from '../check-ins/api.js';
 import type { Writer } from '../check-ins/writer.js';
 import type { Store } from '../store/store.js';
 import type { Transfer } from './api.js';
 
-export function createTransfer(store: Store, writer: Writer): Transfer {
+export function createTransfer(store: Store, writer: Writer, programOf: (id: string) => Program): Transfer {
   return {
     importFile: async (input, options = {}) =>
       (await import('./files/import-file.js')).importFile(store, writer, input, options),
+    importRedis: async (options) => (await import('./legacy/import-redis.js')).importRedis(store, writer, options),
+    importSql: async (options) => (await import('./legacy/import-sql.js')).importSql(store, writer, options),
+    importBalances: async (input, options = {}) =>
+      (await import('./files/import-balances.js')).importBalances(store, programOf, input, options),
+    async *export(what, options = {}) {
+      yield* (await import('./export.js')).exportText(store, what, options);
+    },
+    copyTo: async (database, options = {}) => (await import('./copy.js')).copyTo(store, database, options),
   };
 }

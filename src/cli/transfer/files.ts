@@ -1,5 +1,8 @@
 import { type Command, Option } from 'commander';
-import type { ImportFileOptions } from '../../transfer/api.js';
+import { nameField } from '../../core/fields.js';
+import type { ImportBalancesOptions, ImportFileOptions } from '../../transfer/api.js';
+import { checked, programOption } from '../flags.js';
+import { figure } from '../output.js';
 import { addRunFlags, addSourceFlags, describeDays, fromZoneOption, inputOf, reportImport } from './importing.js';
 
 function fileCommand(program: Command, name: string): Command {
@@ -24,6 +27,25 @@ export function registerFileImports(program: Command): void {
       command,
       (transfer, options: ImportFileOptions) => transfer.importFile(inputOf(file), options),
       describeDays,
+    ),
+  );
+
+  addRunFlags(
+    fileCommand(program, 'import-balances')
+      .description('open the balances that users had in an older system, once')
+      .addOption(programOption())
+      .option('--amount-column <column>', 'a header, or a number from 1')
+      .option('--asset <name>', `(default: the file's asset column, or "points")`, checked(nameField)),
+  ).action((file: string, _flags: unknown, command: Command) =>
+    reportImport(
+      command,
+      (transfer, options: ImportBalancesOptions) => transfer.importBalances(inputOf(file), options),
+      ({ source, rows, totals, added }) => [
+        ['Into', source],
+        ['Rows', figure(rows)],
+        ...Object.entries(totals).map(([asset, total]) => [`Total ${asset}`, figure(total)]),
+        ...(added === null ? [] : [['Balances opened', figure(added)]]),
+      ],
     ),
   );
 }

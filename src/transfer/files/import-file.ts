@@ -6,12 +6,12 @@ import { MARKS, type Mark } from '../../core/marks.js';
 import type { Store } from '../../store/store.js';
 import type { FileInput, ImportFileOptions, ImportSummary } from '../api.js';
 import { Dating, dateProblem } from '../dating.js';
-import { type Reading, runImport, tooLate, transferFields } from '../run-import.js';
+import { type Reading, runImport, textField, tooLate, transferFields } from '../run-import.js';
 import { dateColumn, findLayout, nameOf, userColumn } from './columns.js';
 import { DateOrdering } from './date-order.js';
 import { DAY_COLUMNS, idProblem, unguardedId } from './id-cells.js';
 import type { Row } from './records.js';
-import { fileFields, isBlank, type Table, textField, withTable } from './table.js';
+import { fileFields, isBlank, type Table, withTable } from './table.js';
 
 const fileOptions = strict({
   ...transferFields,

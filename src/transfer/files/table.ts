@@ -1,14 +1,13 @@
 // A file of any format as rows of cells.
 import Papa from 'papaparse';
-import { z } from 'zod';
 import { invalid } from '../../core/errors.js';
 import { expecting } from '../../core/fields.js';
 import type { FileInput, FileOptions } from '../api.js';
+import { textField } from '../run-import.js';
 import { type Bytes, notText, openBytes } from './bytes.js';
 import { alignedText, jsonLines, type Splitter } from './line-formats.js';
 import { type Row, recordsOf, WHOLE_LINES } from './records.js';
 
-export const textField = z.string(expecting('text')).min(1, expecting('text'));
 export const fileFields = {
   userColumn: textField.optional(),
   encoding: textField.optional(),
@@ -44,12 +43,15 @@ async function firstLines({ head, isWhole }: Bytes): Promise<Row[]> {
   return rows.filter(({ cells }) => cells.join('').trim() !== '');
 }
 
-/** Papa judges by ten lines, so it is asked again further down while titles are among them. */
+/** Papa judges by the mean of ten lines, so it is asked again further down while titles are among them. */
 function findDelimiter(lines: string[]): string | undefined {
   const declared = /^"?sep=(.)/i.exec(lines[0] ?? '')?.[1];
   if (declared) return declared;
-  for (let start = 0; start < Math.min(TITLE_ROWS, lines.length); start++) {
-    const { errors, meta } = Papa.parse(lines.slice(start, start + 10).join('\n'), {
+  // An open quote would swallow the lines after it, and a short file's last line may be a footer.
+  const closed = lines.filter((text) => text.split('"').length % 2 === 1);
+  if (closed.length > 2) closed.pop();
+  for (let start = 0; start < Math.min(TITLE_ROWS, closed.length); start++) {
+    const { errors, meta } = Papa.parse(closed.slice(start, start + 10).join('\n'), {
       delimitersToGuess: Object.keys(DELIMITERS),
     });
     if (!errors.some(({ code }) => code === 'UndetectableDelimiter')) return meta.delimiter;
@@ -76,7 +78,7 @@ async function tableOf(bytes: Bytes, options: FileOptions): Promise<Table> {
       },
     };
   };
-  if (/^\s*\{/.test(lines[0] as string) && options.delimiter === undefined) {
+  if (lines.slice(0, 2).some((text) => /^\s*\{\s*".*\}\s*$/.test(text)) && options.delimiter === undefined) {
     const { header, split } = jsonLines(lines);
     return byLine('JSON Lines', split, [{ line: 0, cells: header }]);
   }

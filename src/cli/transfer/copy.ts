@@ -1,0 +1,35 @@
+import { type Command, Option } from 'commander';
+import { sum } from '../../core/collections.js';
+import { withDaybit } from '../context.js';
+import { jsonOption } from '../flags.js';
+import { counted, plain, print, printJson } from '../output.js';
+import { withProgress } from '../progress.js';
+
+export function registerCopy(program: Command): void {
+  program
+    .command('copy')
+    .description('copy the whole database into an empty one, and verify it')
+    .addOption(
+      new Option('--to <address>', 'a mysql:// or postgres:// URL, or a SQLite path')
+        .env('DAYBIT_TO')
+        .makeOptionMandatory(),
+    )
+    .addOption(jsonOption())
+    .action(async (flags: { to: string; json?: boolean }, command: Command) => {
+      const result = await withDaybit(command, ({ transfer }) =>
+        withProgress('Copying', (onProgress) => transfer.copyTo(flags.to, { onProgress })),
+      );
+      const { to, rows, verified, sourceChanged } = result;
+      const size = `${counted(sum(Object.values(rows)), 'row')} with ${counted(rows.daybit_users ?? 0, 'user')}`;
+      if (flags.json) printJson(result);
+      else print(`Copied ${size} to ${plain(to)}. Every table's checksum matches.`);
+      if (sourceChanged)
+        throw new Error(
+          'The source took writes that the copy lacks. Stop every writer, and copy again into an empty database.',
+        );
+      if (!verified.ok)
+        throw new Error(
+          `The copy has ${counted(verified.problemCount, 'problem')} from its source. Run \`daybit verify --repair\` on it.`,
+        );
+    });
+}

@@ -1,0 +1,53 @@
+import { type Command, Option } from 'commander';
+import type { ImportRedisOptions, ImportSqlOptions } from '../../transfer/api.js';
+import { redisAddress } from '../context.js';
+import { integer } from '../flags.js';
+import { addRunFlags, addSourceFlags, describeDays, fromZoneOption, reportImport } from './importing.js';
+
+function legacyCommand(program: Command, name: string, from: string, layouts: string[]): Command {
+  return addSourceFlags(program.command(name))
+    .addOption(new Option('--from <address>', from).env('DAYBIT_FROM').makeOptionMandatory())
+    .addOption(new Option('--layout <layout>', 'how the days are stored').choices(layouts).makeOptionMandatory());
+}
+
+export function registerLegacyImports(program: Command): void {
+  addRunFlags(
+    legacyCommand(program, 'import-redis', 'the old Redis, or any node of its Cluster', [
+      'user-month',
+      'day',
+      'bitmapist',
+      'since-2020',
+    ])
+      .description('import past days from the bitmaps of a home-made check-in')
+      .requiredOption('--key <pattern>', "such as 'sign:{user}:{yyyy}{mm}'; for bitmapist, the name of its event")
+      .option('--first-bit <0|1>', 'user-month: the offset of day 1', integer(0, 1))
+      .addOption(
+        new Option('--shared-bit <day>', 'since-2020: the day of a bit that is both').choices(['31st', '1st', 'both']),
+      ),
+  ).action((_flags: unknown, command: Command) =>
+    reportImport(
+      command,
+      (transfer, options: ImportRedisOptions) =>
+        transfer.importRedis({ ...options, from: redisAddress(String(options.from)) }),
+      describeDays,
+    ),
+  );
+
+  addRunFlags(
+    legacyCommand(program, 'import-sql', 'a SQLite path, or a mysql:// or postgres:// URL', ['user-month', 'check-in'])
+      .description('import past days from the table of a home-made check-in')
+      .requiredOption('--table <name>', 'a table or a view')
+      .option('--user-column <name>', '(default: "user_id")')
+      .option('--date-column <name>', 'check-in: a date, a timestamp or Unix time')
+      .option('--year-column <name>', 'where the year has a column of its own')
+      .option('--month-column <name>', 'such as 202603, or 3 beside a year (default for user-month: "month")')
+      .option('--day-column <name>', 'check-in: the day of the month')
+      .option('--bits-column <name>', 'user-month: BIT, an integer, or text of 0 and 1 (default: "bit_log")')
+      .addOption(new Option('--bit-order <end>', 'user-month: where day 1 is').choices(['lowest', 'leftmost']))
+      .option('--first-bit <0|1>', 'user-month: 1 if the first place at that end is unused', integer(0, 1))
+      .addOption(fromZoneOption("check-in: the old server's zone"))
+      .option('--own-offset', 'check-in: take each date as the database shows it'),
+  ).action((_flags: unknown, command: Command) =>
+    reportImport(command, (transfer, options: ImportSqlOptions) => transfer.importSql(options), describeDays),
+  );
+}

@@ -1,0 +1,122 @@
+// Streams columns of another system's table, on a connection that cannot write.
+import { DaybitError, messageOf } from '../core/errors.js';
+import { withoutSecrets } from '../core/secrets.js';
+import type { Engine } from './database.js';
+import { engineOf } from './open.js';
+import { CONNECT_MS } from './server.js';
+
+/** A whole number is a bigint, a BIT is its text of 0 and 1, and a time has an offset only if the server knows one. */
+export type ForeignCell = string | bigint | null;
+type Reader = (address: string, select: string) => AsyncGenerator<ForeignCell[][]>;
+
+const PAGE_ROWS = 5000;
+
+function numberIn(text: string): ForeignCell {
+  return /^-?\d+(\.0*)?$/.test(text) ? BigInt(text.split('.')[0] as string) : text;
+}
+
+async function* pagesOf(rows: Iterable<ForeignCell[]> | AsyncIterable<ForeignCell[]>): AsyncGenerator<ForeignCell[][]> {
+  let page: ForeignCell[][] = [];
+  for await (const row of rows) {
+    if (page.push(row) < PAGE_ROWS) continue;
+    yield page;
+    page = [];
+  }
+  yield page;
+}
+
+const readers: Record<Engine, Reader> = {
+  async *sqlite(path, select) {
+    const { default: Sqlite } = await import('better-sqlite3');
+    const file = new Sqlite(path, { readonly: true, fileMustExist: true });
+    const cellOf = (value: unknown): ForeignCell =>
+      typeof value === 'number' && Number.isSafeInteger(value)
+        ? BigInt(value)
+        : value === null || typeof value === 'bigint'
+          ? value
+          : String(value);
+    try {
+      for await (const page of pagesOf(file.prepare<[], ForeignCell[]>(select).raw().safeIntegers().iterate()))
+        yield page.map((row) => row.map(cellOf));
+    } finally {
+      file.close();
+    }
+  },
+
+  async *mysql(uri, select) {
+    const { createConnection } = (await import('mysql2')).default;
+    const connection = createConnection({ uri, connectTimeout: CONNECT_MS, trace: false });
+    let rows: import('node:stream').Readable | undefined;
+    // A lost connection is told to the connection, and the stream would wait for ever.
+    connection.on('error', (error) => rows?.destroy(error));
+    try {
+      await connection.promise().query("SET time_zone = '+00:00'");
+      await connection.promise().query('START TRANSACTION READ ONLY');
+      const query = connection.query({
+        sql: select,
+        rowsAsArray: true,
+        typeCast(field): ForeignCell {
+          if (field.type === 'BIT') {
+            const bytes = field.buffer();
+            return (
+              bytes &&
+              BigInt(`0x${bytes.toString('hex')}`)
+                .toString(2)
+                .padStart(field.length, '0')
+            );
+          }
+          const text = field.string('utf8');
+          if (text === null) return null;
+          if (field.type === 'TIMESTAMP') return `${text}Z`;
+          return /^(TINY|SHORT|INT24|LONG|LONGLONG|YEAR|(NEW)?DECIMAL|FLOAT|DOUBLE)$/.test(field.type)
+            ? numberIn(text)
+            : text;
+        },
+      });
+      rows = query.stream();
+      yield* pagesOf(rows);
+    } finally {
+      connection.destroy();
+    }
+  },
+
+  async *postgres(connectionString, select) {
+    const { default: pg } = await import('pg');
+    const { INT2, INT4, INT8, NUMERIC, FLOAT4, FLOAT8 } = pg.types.builtins;
+    const numbers: number[] = [INT2, INT4, INT8, NUMERIC, FLOAT4, FLOAT8];
+    const types = { getTypeParser: (type: number) => (numbers.includes(type) ? numberIn : String) };
+    const client = new pg.Client({ connectionString, connectionTimeoutMillis: CONNECT_MS, keepAlive: true, types });
+    // A broken connection also fails the query that is using it.
+    client.on('error', () => {});
+    try {
+      await client.connect();
+      await client.query("BEGIN READ ONLY; SET LOCAL DateStyle = 'ISO'; SET LOCAL TIME ZONE 'UTC'");
+      await client.query(`DECLARE old_rows NO SCROLL CURSOR FOR ${select}`);
+      for (;;) {
+        const { rows } = await client.query({ text: `FETCH ${PAGE_ROWS} FROM old_rows`, rowMode: 'array' });
+        if (rows.length === 0) return;
+        yield rows;
+      }
+    } finally {
+      await client.end();
+    }
+  },
+};
+
+export async function* readForeignTable(
+  address: string,
+  table: string,
+  columns: readonly string[],
+): AsyncGenerator<ForeignCell[][]> {
+  const engine = engineOf(address);
+  const mark = engine === 'mysql' ? '`' : '"';
+  const quoted = (name: string): string => mark + name.replaceAll(mark, mark + mark) + mark;
+  try {
+    yield* readers[engine](address, `SELECT ${columns.map(quoted)} FROM ${table.split('.').map(quoted).join('.')}`);
+  } catch (error) {
+    throw new DaybitError(
+      'unavailable',
+      `Cannot read ${table} at ${withoutSecrets(address)}: ${messageOf(error)}. Nothing was imported. Check the address, the table and its columns.`,
+    );
+  }
+}

@@ -1,0 +1,120 @@
+// Reads a page at a time, each in a snapshot of its own, so that a slow reader holds nothing up.
+import { stringify } from 'csv-stringify/sync';
+import { ledgerEntryOf } from '../check-ins/entries.js';
+import { carriedEntryOf } from '../check-ins/ledger.js';
+import { chunksOf } from '../core/collections.js';
+import type { Source } from '../core/difference.js';
+import { invalid } from '../core/errors.js';
+import { nameField, oneOf, parse, strict } from '../core/fields.js';
+import { settledFor } from '../core/freezes.js';
+import { todayOf } from '../core/member.js';
+import type { LedgerEntry } from '../core/results.js';
+import { statusOf } from '../core/status.js';
+import { scanEntries } from '../sql/ledger.js';
+import { scanMembers } from '../sql/members.js';
+import { readUsers } from '../sql/users.js';
+import { type LoadedAccount, wholeAccounts } from '../store/accounts.js';
+import type { Store } from '../store/store.js';
+import { DAY_COLUMNS, guardedId } from './files/id-cells.js';
+import { markedDays } from './users.js';
+
+const exportOptions = strict({
+  program: nameField.optional(),
+  event: nameField.optional(),
+  format: oneOf(['csv', 'jsonl']).default('csv'),
+});
+
+/** Users whose days are turned into text at once. */
+const USERS_PER_PIECE = 50;
+
+interface Item {
+  user: string;
+}
+
+interface Sheet<Row extends Item> {
+  columns: string[];
+  pages(store: Store, source: Source): AsyncIterable<Row[]>;
+  /** Its lines in a CSV file, where that is not the row itself. */
+  flatten?(row: Row): Item[];
+}
+
+async function* accountsOf({ db }: Store, source: Source): AsyncGenerator<LoadedAccount[]> {
+  for (let after: string | undefined = ''; after !== undefined; ) {
+    const page: LoadedAccount[] = await db.snapshot(async (tx) =>
+      wholeAccounts(tx, (await scanMembers(tx, source.id, after).next()).value ?? []),
+    );
+    yield page;
+    after = page.at(-1)?.user;
+  }
+}
+
+const days: Sheet<Item> = {
+  columns: DAY_COLUMNS,
+  async *pages(store, source) {
+    const { rules } = source;
+    for await (const page of accountsOf(store, source)) {
+      for (const accounts of chunksOf(page, USERS_PER_PIECE)) {
+        yield accounts.flatMap(({ user, account: { member } }) => {
+          const { timeline } = settledFor(member, rules, todayOf(member, rules, store.nowMs()).day);
+          return markedDays(timeline).map(({ day, mark }) => ({ user, day, mark }));
+        });
+      }
+    }
+  },
+};
+
+const users: Sheet<Item> = {
+  columns: ['user', 'streak', 'longestStreak', 'totalDays', 'monthDays', 'lastDay', 'timeZone', 'balances'],
+  async *pages(store, source) {
+    for await (const page of accountsOf(store, source)) {
+      yield page.map(({ user, account }) => {
+        const status = statusOf(user, account.member, source.rules, store.nowMs());
+        const { streak, longestStreak, totalDays, monthDays, lastDay, timeZone, balances } = status;
+        return { user, streak, longestStreak, totalDays, monthDays, lastDay, timeZone, balances };
+      });
+    }
+  },
+};
+
+const ledger: Sheet<Item & LedgerEntry> = {
+  columns: ['user', 'id', 'at', 'kind', 'day', 'asset', 'amount', 'rule', 'note'],
+  async *pages(store, source) {
+    const { installation } = store.catalogs.current.settings;
+    for await (const page of accountsOf(store, source)) {
+      yield page.flatMap((row) => {
+        const entry = carriedEntryOf(installation, row);
+        return entry ? { user: row.user, ...entry } : [];
+      });
+    }
+    for await (const entries of scanEntries(store.db, source.id)) {
+      const names = await readUsers(store.db, [...new Set(entries.map(({ slot }) => slot))]);
+      yield entries.flatMap((entry) => {
+        // A user can be erased between the two reads.
+        const user = names.get(entry.slot);
+        return user === undefined ? [] : { user, ...ledgerEntryOf(installation, entry) };
+      });
+    }
+  },
+  flatten: (entry) => (entry.changes.length > 0 ? entry.changes.map((change) => ({ ...entry, ...change })) : [entry]),
+};
+
+export async function* exportText(store: Store, what: unknown, given: unknown): AsyncGenerator<string> {
+  const { program, event, format } = parse(exportOptions, given, 'options');
+  const sheet: Sheet<Item> = { days, ledger, users }[parse(oneOf(['days', 'ledger', 'users']), what, 'what')];
+  if (event !== undefined && program !== undefined) throw invalid('Give a program or an event, not both.');
+  if (event !== undefined && what === 'ledger') throw invalid('An event has no ledger. Give a program.');
+  await store.catalogs.latest();
+  const source = await store.catalogs.source(event ?? program ?? 'daily', event === undefined ? 'program' : 'event');
+
+  const { columns, flatten = (row) => [row] } = sheet;
+  if (format === 'csv') yield stringify([columns]);
+  for await (const rows of sheet.pages(store, source)) {
+    if (rows.length === 0) continue;
+    if (format === 'jsonl') yield rows.map((row) => `${JSON.stringify(row)}\n`).join('');
+    else {
+      const lines = rows.flatMap(flatten).map((line) => ({ ...line, user: guardedId(line.user) }));
+      // Quotes keep spaces, and keep a cell whole where a spreadsheet splits at semicolons or tabs.
+      yield stringify(lines, { columns, escape_formulas: true, quoted_match: /[\s;|]/ });
+    }
+  }
+}

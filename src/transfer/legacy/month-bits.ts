@@ -1,0 +1,55 @@
+// A month whose days are bits, where the user says which bit is day 1. Impossible dates test what they said.
+import { dayFrom, type EpochDay } from '../../core/days.js';
+import { invalid } from '../../core/errors.js';
+import { idProblem } from '../files/id-cells.js';
+import { type Reading, tooLate } from '../run-import.js';
+
+/** Adds one key's or row's days, unless its user or any of its days is bad. */
+export async function addDays({ days, bad }: Reading, where: string, user: string, found: EpochDay[]): Promise<void> {
+  const late = found.find((day) => days.isTooLate(day));
+  const problem = user.includes('\uFFFD') ? 'the user id is not UTF-8 text.' : idProblem(user, true);
+  if (problem) return bad.add(where, problem);
+  if (late !== undefined) return bad.add(where, tooLate(days, late));
+  for (const day of found) {
+    const spilling = days.add(user, day);
+    if (spilling) await spilling;
+  }
+}
+
+export interface MonthRow {
+  where: string;
+  user: string;
+  year: number;
+  month: number;
+  /** The days of the month under the user's choice, and under the other. */
+  chosen: number[];
+  other: number[];
+}
+
+export class MonthBits {
+  readonly #reading: Reading;
+  /** Rows that only the other choice can read, less those that only this one can. */
+  #against = 0;
+  #example = '';
+
+  constructor(reading: Reading) {
+    this.#reading = reading;
+  }
+
+  async add({ where, user, year, month, chosen, other }: MonthRow): Promise<void> {
+    const dateOf = (day: number): EpochDay | null => dayFrom(year, month, day);
+    const isReal = (day: number): boolean => !this.#reading.days.isTooLate(dateOf(day) ?? Infinity);
+    const unreal = chosen.find((day) => !isReal(day));
+    this.#against += Number(other.every(isReal)) - Number(unreal === undefined);
+    if (unreal === undefined) return addDays(this.#reading, where, user, chosen.map(dateOf) as EpochDay[]);
+    const problem = `a bit stands for day ${unreal} of ${year}-${String(month).padStart(2, '0')}, which ${dateOf(unreal) === null ? 'does not exist' : 'has not come yet'}.`;
+    if (other.every(isReal)) this.#example ||= `At ${where}: ${problem}`;
+    this.#reading.bad.add(where, problem);
+  }
+
+  /** Skipping bad rows is no cure for a wrong choice, since every other day would be wrong too. */
+  refuseWrongChoice(chosen: string, other: string): void {
+    if (this.#against > 0)
+      throw invalid(`Nothing was imported, because ${chosen} gives impossible dates. ${this.#example} Try ${other}.`);
+  }
+}

@@ -1,0 +1,147 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { temporaryFolder } from '../support/storage.js';
+import { bytesOf, daysIn, exported, memory } from './support.js';
+
+const expected = ['梅 2026-03-04', '梅 2026-03-14', 'u2 2026-03-04'].sort();
+const rows = (a, b) => [`梅,${a}`, `梅,${b}`, `u2,${a}`];
+const clean = ['user_id,date', ...rows('2026-03-04', '2026-03-14')].join('\n');
+const dated = (a, b) => ['user,date', ...rows(`"${a}"`, `"${b}"`)].join('\n');
+const gbk = Buffer.from(clean.replaceAll('梅', '\xc3\xb7'), 'latin1');
+const notUtf8 = Buffer.from('user,date\n\xd5\xc5\xc8\xfd,2026-03-04', 'latin1');
+
+test.each([
+  ['a byte-order mark', `\uFEFF${clean}`],
+  ['UTF-16', Buffer.from(`\uFEFF${clean.replaceAll(',', '\t').replaceAll('\n', '\r\n')}`, 'utf16le')],
+  ['GBK', gbk, { encoding: 'gbk' }],
+  ['bare CR', clean.replaceAll('\n', '\r')],
+  ['mixed line ends and empty rows', clean.replace('\n', '\r\n,\r\n\r')],
+  ['a sep= line', `sep=;\n${clean.replaceAll(',', ';')}`],
+  ['a title', `Check-ins, March\n\n${clean.replaceAll(',', '|')}`],
+  ['spaces around cells', clean.replaceAll(',', ' , ')],
+  ['extra columns', clean.replaceAll('\n', ',"a\nb"\n').replace('"a\nb"', 'note')],
+  ['Chinese headers', clean.replace('user_id,date', '用户ID,签到时间')],
+  ['no header', rows('2026-03-04', '2026-03-14').join('\n'), { userColumn: '1', dateColumn: '2' }],
+  ['aligned text', 'user create_time\n梅   2026-03-04 08:00:00\n梅   2026-03-14 08:00:00\nu2   2026-03-04 09:00:00'],
+  ['JSON Lines', '{"uid":"梅","day":20260304}\n\n{"day":"2026-03-14","uid":"梅"}\n{"uid":"u2","day":"2026/3/4"}'],
+  ['month first, shown late', dated('3/4/26', '3/14/26')],
+  ['day first', dated('04.03.2026', '14.03.2026')],
+  ['year first', dated('26/03/04', '26/03/14'), { dateOrder: 'ymd' }],
+  ['Chinese dates', dated('2026年3月4日', '2026年3月14日 下午3:05')],
+  ['names of months', dated('4 Mar 2026', 'March 14, 2026 11:59 PM')],
+  ['Unix time', dated('1772553600', '1773503999000')],
+  ['instants', dated('2026-03-03T16:00:00Z', '2026-03-13 20:00:00 -0500')],
+  ['own offsets', dated('2026-03-04T23:00:00-08:00', '2026-03-14T00:00+14:00'), { ownOffset: true }],
+  ['times of another zone', dated('2026-03-03 16:00', '2026-03-14 15:59'), { fromZone: 'UTC' }],
+])('a file with %s gives the same days', async (_, file, options = {}) => {
+  const daybit = await memory();
+  expect(await daybit.transfer.importFile(bytesOf(file), options)).toMatchObject({ rows: 3, users: 2, added: 3 });
+  expect(await daysIn(daybit)).toEqual(expected);
+});
+
+test.each([
+  ['user,date\nu,2/1/2026', /"2\/1\/2026" \(line 2\).*--date-order/],
+  ['user,date\nu,13/1/2026\nu,1/13/2026', /line 2.*line 3.*different orders/],
+  [dated('26/03/04', '26/03/14'), /year first or last/],
+  ['user,ordered,shipped\nu,2026-03-04,2026-03-05', /"ordered" and "shipped".*--date-column/],
+  ['id,pupil,date\n1,a,2026-03-04\n2,a,2026-03-05', /number the rows.*--user-column/],
+  ['u,2026-03-04', /--user-column, by number/],
+  [notUtf8, /not UTF-8.*--encoding/],
+  [`${clean}\n1.7E+18,2026-03-04`, /line 5.*ruined.*--skip-bad-rows/],
+  ['{"user":1700000000000000001,"day":"2026-03-04"}', /line 1.*ruined/],
+  [`${clean}\n\nu,2026-02-30`, /line 6.*not a real date/],
+  [`${clean}\nu,2027-01-01`, /line 5.*later than tomorrow/],
+  [`${clean}\n"u,2026-03-04`, /line 5.*quote/],
+  [Buffer.from('PK\x03\x04rest'), /as CSV/],
+  ['', /empty/],
+])('refusal %# names its cause and imports nothing', async (file, message) => {
+  const daybit = await memory();
+  await expect(daybit.transfer.importFile(bytesOf(file))).rejects.toThrow(message);
+  expect(await daysIn(daybit)).toEqual([]);
+});
+
+test.each(['x', ','])('a line of %j without end is refused', async (character) => {
+  const endless = function* () {
+    yield Buffer.from(`${clean}\n`.padEnd(70_000, '\n'));
+    for (;;) yield Buffer.alloc(65_536, character);
+  };
+  await expect((await memory()).transfer.importFile(Readable.from(endless()))).rejects.toThrow(/1 MiB/);
+});
+
+test('bad rows can be skipped, and a dry run stores nothing', async () => {
+  const daybit = await memory();
+  const path = join(temporaryFolder(), 'days.csv.gz');
+  writeFileSync(path, gzipSync(clean + '\nu,never'.repeat(150)));
+  const summary = await daybit.transfer.importFile(path, { skipBadRows: true, dryRun: true, event: 'visit' });
+  expect(summary).toMatchObject({ rows: 3, skipped: 150, added: null, from: '2026-03-04', to: '2026-03-14' });
+  expect(summary.badRows).toHaveLength(100);
+  expect(await daybit.sources()).toHaveLength(1);
+  expect(await daybit.transfer.importFile(path, { skipBadRows: true })).toMatchObject({ added: 3 });
+});
+
+test("a time before the program's start of day belongs to the day before", async () => {
+  const daybit = await memory();
+  await daybit.programs.put('daily', { dayStart: '04:00' });
+  await daybit.transfer.importFile(bytesOf('user,at\na,2026-03-04 03:59\nb,2026-03-04\nc,2026-03-03T20:00Z'));
+  expect(await daysIn(daybit)).toEqual(['a 2026-03-03', 'b 2026-03-04', 'c 2026-03-04']);
+});
+
+test.each(['csv', 'jsonl'])('days exported as %s import back exactly', async (format) => {
+  const ids = [
+    '=1+1',
+    '-5',
+    "'x",
+    "'",
+    '007',
+    'mei ',
+    ' mei',
+    'mei',
+    '1.7E+18',
+    'a,"b"',
+    'a;=b',
+    '@梅',
+    '\u3000',
+    'user',
+  ];
+  const marks = ['checked', 'made_up', 'frozen', 'excused'];
+  const all = ids.flatMap((user) => marks.map((mark, index) => ({ user, day: `2026-0${index + 1}-04`, mark })));
+  const [first, second] = [await memory(), await memory()];
+  await first.program('daily').importDays([...all, { user: 'mei', day: '2026-12-01', mark: 'excused' }]);
+  const text = await exported(first, 'days', { format });
+  if (format === 'csv') expect(text).not.toMatch(/^"?[=+@-]/m);
+  await second.transfer.importFile(bytesOf(text));
+  for (const user of ids)
+    expect((await second.users.export(user)).programs[0].days).toEqual(
+      (await first.users.export(user)).programs[0].days,
+    );
+});
+
+test('the ledger adds up to the balances after old entries were dropped', async () => {
+  let now = '2026-01-01T00:00:00Z';
+  const daybit = await memory({ now: () => new Date(now) });
+  await daybit.program('daily').grant('mei', { gems: 7 });
+  now = '2026-06-01T00:00:00Z';
+  await daybit.program('daily').spend('mei', { gems: 2 }, { note: '=HYPERLINK(1)' });
+  await daybit.archive({ ledgerDays: 3 });
+  expect((await exported(daybit, 'ledger')).replace(/,\w+_\d,[^,]+/g, '').split('\n')).toEqual([
+    'user,id,at,kind,day,asset,amount,rule,note',
+    'mei,carried_forward,,gems,7,,',
+    "mei,spend,,gems,-2,,'=HYPERLINK(1)",
+    '',
+  ]);
+  expect(JSON.parse(await exported(daybit, 'users', { format: 'jsonl' })).balances).toEqual({ gems: 5 });
+});
+
+test('balances are opened once, and only from a file that is good throughout', async () => {
+  const daybit = await memory();
+  const run = (text, options) => daybit.transfer.importBalances(bytesOf(`用户ID;积分\nmei;120\n${text}`), options);
+  await expect(run('li;1.000')).rejects.toThrow(/line 3.*whole number/);
+  await expect(run('mei;5')).rejects.toThrow(/line 3.*further up/);
+  expect(await run('li;0', { dryRun: true })).toMatchObject({ added: null, totals: { points: 120 } });
+  expect(await run('li;0')).toMatchObject({ rows: 2, added: 1 });
+  expect(await run('li;0')).toMatchObject({ added: 0 });
+  expect((await daybit.program('daily').status('mei')).balances).toEqual({ points: 120 });
+});

@@ -1,0 +1,69 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Dating } from '../../src/transfer/dating.js';
+import { datesAt } from '../../src/transfer/legacy/import-redis.js';
+import { compileKeyPattern } from '../../src/transfer/legacy/key-pattern.js';
+
+const seeded = { seed: 20_260_304, numRuns: 300 };
+const instants = fc.integer({ min: 1_000_000_000, max: 3_000_000_000 }).map((seconds) => new Date(seconds * 1000));
+const dayOf = (date) => Math.floor(date / 86_400_000);
+const partsOf = (date) => date.toISOString().slice(0, 10).split('-');
+
+test('every written form of a date gives that date', () => {
+  const dating = new Dating({ timeZone: 'America/New_York', dayStartMs: 0 }, {});
+  const property = fc.property(instants, fc.constantFrom('', ' 0:00', ' 23:59:59.999', ' 12:30 AM'), (date, time) => {
+    const [y, m, d] = partsOf(date);
+    const name = date.toUTCString().slice(8, 11);
+    for (const text of [`${y}-${m}-${d}`, `${y}/${+m}/${+d}`, y + m + d, `${y}年${+m}月${+d}日`, `${+d} ${name} ${y}`])
+      expect(dating.read(text + time)).toBe(dayOf(date));
+    expect(dating.read(`${+m}/${+d}/${y.slice(2)}${time}`).mdy).toBe(dayOf(date));
+    expect(dating.read(`${d}.${m}.${y}${time}`).dmy).toBe(dayOf(date));
+  });
+  fc.assert(property, seeded);
+});
+
+test.each(['Asia/Kathmandu', 'America/Sao_Paulo', 'Pacific/Apia'])(
+  'an instant has the day of Intl in %s',
+  (timeZone) => {
+    const dating = new Dating({ timeZone, dayStartMs: 0 }, {});
+    const format = new Intl.DateTimeFormat('sv', { timeZone });
+    const property = fc.property(instants, (date) => {
+      for (const text of [date.toISOString(), date.toUTCString(), `${+date}`, `${date / 1000}`])
+        expect(dating.read(text)).toBe(dayOf(new Date(format.format(date))));
+    });
+    fc.assert(property, seeded);
+  },
+);
+
+test('a date is read only if the calendar has it', () => {
+  const dating = new Dating({ timeZone: 'UTC', dayStartMs: 0 }, {});
+  const property = fc.property(fc.integer({ min: 1970, max: 2199 }), fc.nat(14), fc.nat(33), (y, m, d) => {
+    const date = new Date(Date.UTC(y, m - 1, d));
+    const isReal = date.getUTCMonth() === m - 1 && date.getUTCDate() === d;
+    expect(dating.read(`${y}-${m}-${d}`)).toBe(isReal ? dayOf(date) : null);
+  });
+  fc.assert(property, seeded);
+});
+
+test('a key gives back the parts that it was made of', () => {
+  const literal = fc.string({ unit: fc.constantFrom(...'s:_*?[]\\.(){}$+'), minLength: 1, maxLength: 4 });
+  const order = fc.shuffledSubarray(['{user}', '{yyyy}', '{mm}', '{d}'], { minLength: 4 });
+  const user = fc.stringMatching(/^[a-z0-9梅]{1,9}$/);
+  const property = fc.property(order, literal, user, instants, (parts, between, user, date) => {
+    const [y, m, d] = partsOf(date);
+    const values = { '{user}': user, '{yyyy}': y, '{mm}': m, '{d}': +d };
+    const key = parts.map((part) => values[part]).join(between);
+    expect(compileKeyPattern(parts.join(between)).read(key)).toEqual({ user, year: +y, month: +m, day: +d });
+  });
+  fc.assert(property, seeded);
+  expect(() => compileKeyPattern('dau:{yyyy}{m}{d}')).toThrow(/where one part ends/);
+});
+
+test('an offset since 2020 gives exactly the dates that have it', () => {
+  const dates = Array.from({ length: 365 * 9 }, () => []);
+  for (let date = new Date('2020-01-01'); date < new Date('2029-01-01'); date = new Date(+date + 86_400_000)) {
+    const [y, m, d] = partsOf(date);
+    dates[(y - 2020) * 365 + (m - 1) * 30 + (d - 1)].push(dayOf(date));
+  }
+  expect(dates.map((_, offset) => datesAt(offset))).toEqual(dates);
+});
