@@ -96,9 +96,9 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
   const workers = new Set<Worker>();
 
   function createProgram(id: string): Program {
-    const source = (): Promise<Source> => catalogs.source(id, 'program');
+    const source = async (): Promise<Source> => catalogs.source(id, 'program');
     return gate.guard<Program>({
-      ...createWrites({ store, writer, reader, intake }, id),
+      ...createWrites({ store, writer, intake }, id),
       ...createReads(store, reader, id),
       leaderboard: async (board, options) => boards.leaderboard(await source(), board, options),
       rank: async (board, user, options) => boards.rank(await source(), board, parseUser(user), options),

@@ -73,12 +73,11 @@ export async function lifecycleReport(report: Report): Promise<LifecycleRow[]> {
     );
     const newcomers = await unionsOf(view, report.first, periods, first, last);
     for (const [index, firstSeen] of newcomers.entries()) {
-      const [row, before, users] = [
-        rows[offset + index] as LifecycleRow,
-        actives[index] as Bitmap,
-        actives[index + 1] as Bitmap,
-      ];
-      const [fresh, returning] = [users.andCardinality(firstSeen), users.andCardinality(before)];
+      const row = rows[offset + index] as LifecycleRow;
+      const before = actives[index] as Bitmap;
+      const users = actives[index + 1] as Bitmap;
+      const fresh = users.andCardinality(firstSeen);
+      const returning = users.andCardinality(before);
       row.new += fresh;
       row.returning += returning;
       row.resurrected += users.size - fresh - returning;

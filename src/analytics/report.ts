@@ -57,7 +57,8 @@ export async function eachBlock(
     block: { first: number; last: number; offset: number; within: Bitmap | undefined },
   ) => Promise<void>,
 ): Promise<void> {
-  const [start, count] = [report.indexes[0] ?? 0, report.indexes.length];
+  const start = report.indexes[0] ?? 0;
+  const count = report.indexes.length;
   await report.scan.eachShard(async (view) => {
     const within = await report.within?.(view);
     for (let offset = 0; offset < count && !within?.isEmpty; offset += size) {

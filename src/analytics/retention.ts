@@ -40,7 +40,8 @@ export async function retentionReport(
       }
     }
     for (const [index, members] of (await unionsOf(view, cohortSets, periods, first, last)).entries()) {
-      const [cohort, users] = [cohorts[offset + index] as Cohort, narrowed(view, members, within)];
+      const cohort = cohorts[offset + index] as Cohort;
+      const users = narrowed(view, members, within);
       if (users.isEmpty) continue;
       cohort.size += users.size;
       for (const [step, returners] of back.slice(index, index + followed + 1).entries()) {

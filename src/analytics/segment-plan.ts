@@ -29,7 +29,8 @@ function rangeOf(node: { from?: string; to?: string; on?: string }, path: string
 }
 
 export async function planSegment({ catalogs, nowMs }: Store, segment: unknown, subject: string): Promise<Plan> {
-  let [nodes, days] = [0, 0];
+  let nodes = 0;
+  let days = 0;
 
   async function stored(name: string, kind: Sets['kind'], asked: DayRange, atLeast: number): Promise<Plan> {
     const source = await catalogs.source(name);

@@ -90,7 +90,8 @@ export class Boards {
     const users = await readUsers(this.#store.db, best.slice(offset).map(slotAt));
     let rank = 0;
     const entries = best.flatMap((place, index) => {
-      const [score, user] = [scoreAt(place), users.get(slotAt(place))];
+      const score = scoreAt(place);
+      const user = users.get(slotAt(place));
       if (score !== scoreAt(best[index - 1] ?? 0)) rank = index + 1;
       return user === undefined ? [] : { rank, user, score };
     });

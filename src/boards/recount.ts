@@ -16,7 +16,7 @@ import { horizonOf } from '../store/fold-boards.js';
 import type { Store } from '../store/store.js';
 
 /** The buckets of one program, by `bucketKey`. */
-export type Tallies = Map<string, { bucket: Bucket; tally: Tally }>;
+export type Tallies = Map<number | string, { bucket: Bucket; tally: Tally }>;
 
 /** Streaks that died before the horizon are passed over, as a fold does. */
 export function addMoves(tallies: Tallies, source: Source, nowMs: number, moves: Iterable<BoardMoves>): void {

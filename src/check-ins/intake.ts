@@ -107,7 +107,7 @@ export class Intake {
       const { program, user, acceptedMs, command, note, idempotencyKey }: Item = JSON.parse(text);
       const source = (await this.#store.catalogs.source(program, 'program')).id;
       const idempotency = idempotencyOf(idempotencyKey, command, note);
-      const { outcome, reason } = (await this.#writer.submit({
+      const { reason } = (await this.#writer.submit({
         source,
         user,
         command,
@@ -115,7 +115,6 @@ export class Intake {
         note,
         idempotency,
       })) as WriteResult;
-      this.#store.stats[outcome]++;
       return { id, text, reason };
     } catch (error) {
       if (error instanceof DaybitError && PASSING.includes(error.code)) throw error;

@@ -29,12 +29,6 @@ export class Reader {
     this.#fromSql = batched(LIST_SIZE, READS_IN_FLIGHT, (questions) => this.#readBatch(questions));
   }
 
-  /** Null if Redis does not have the member, or cannot be trusted. */
-  async cached(source: number, user: string): Promise<Member | null> {
-    const head = await this.#store.hot?.record({ source, user });
-    return head ? decodeHead(head) : null;
-  }
-
   async read<Answer>(
     source: Source,
     user: string,
@@ -44,8 +38,10 @@ export class Reader {
     // Reading SQL also brings the rules up to date.
     const answerFor = (member: Member): Answer =>
       answer(member, (this.#store.catalogs.current.sourcesById.get(source.id) ?? source).rules);
-    const cached = consistent ? null : await this.cached(source.id, user);
-    const member = cached ?? (await this.#fromSql.submit({ source: source.id, user, withHistory: false }));
+    const head = !consistent && (await this.#store.hot?.record({ source: source.id, user }));
+    const member = head
+      ? decodeHead(head)
+      : await this.#fromSql.submit({ source: source.id, user, withHistory: false });
     const answered = ifHeld(() => answerFor(member));
     if (answered !== NEEDS_HISTORY) return answered;
     return answerFor(await this.#fromSql.submit({ source: source.id, user, withHistory: true }));

@@ -44,7 +44,7 @@ export function createReads(
   reader: Reader,
   program: string,
 ): Pick<Program, 'status' | 'calendar' | 'history' | 'ledger' | 'atRisk'> {
-  const source = (): Promise<Source> => store.catalogs.source(program, 'program');
+  const source = (): Source | Promise<Source> => store.catalogs.source(program, 'program');
 
   return {
     async status(id, options) {
@@ -57,7 +57,8 @@ export function createReads(
     async calendar(id: unknown, monthOrOptions?: string | ReadOptions, options?: ReadOptions) {
       const [text, given] =
         typeof monthOrOptions === 'object' ? [undefined, monthOrOptions ?? options] : [monthOrOptions, options];
-      const [user, month] = [parseUser(id), text === undefined ? undefined : parseMonth(text, 'month')];
+      const user = parseUser(id);
+      const month = text === undefined ? undefined : parseMonth(text, 'month');
       return reader.read(await source(), user, isConsistent(given), (member, rules) =>
         calendarOf(member, rules, store.nowMs(), month),
       );
@@ -65,14 +66,16 @@ export function createReads(
 
     async history(id, options = {}) {
       const { consistent = false, from = '1970-01-01', to = '2199-12-31' } = parse(historyOptions, options, 'options');
-      const [user, range] = [parseUser(id), parseRange({ from, to })];
+      const user = parseUser(id);
+      const range = parseRange({ from, to });
       return reader.read(await source(), user, consistent, (member, rules) =>
         historyOf(member, rules, store.nowMs(), range),
       );
     },
 
     async ledger(id, options = {}) {
-      const [user, { limit = 50, cursor }] = [parseUser(id), parse(ledgerOptions, options, 'options')];
+      const user = parseUser(id);
+      const { limit = 50, cursor } = parse(ledgerOptions, options, 'options');
       return readLedger(store, (await source()).id, user, limit, cursor ?? undefined);
     },
 

@@ -3,6 +3,7 @@ import { groupBy } from '../core/collections.js';
 import { DaybitError } from '../core/errors.js';
 import type { Slot } from '../core/slots.js';
 import { coalesced } from '../core/waiting.js';
+import { LIST_SIZE } from '../sql/database.js';
 import { createMembers, readMembers } from '../sql/members.js';
 import { deleteExpiredReceipts } from '../sql/receipts.js';
 import { registerUsers } from '../sql/users.js';
@@ -11,8 +12,8 @@ import { type Group, groupByMember, writeBatch } from './batch.js';
 import type { Answer, Job } from './job.js';
 
 /** While the database works on one batch, this process decides the next. */
-const BATCH_CALLS = 256;
-const BATCHES_IN_FLIGHT = 3;
+const BATCH_CALLS = 128;
+const BATCHES_IN_FLIGHT = 4;
 /** Whoever stores this many receipts deletes the expired ones. */
 const RECEIPTS_PER_TIDYING = 100;
 
@@ -33,9 +34,7 @@ export class Writer {
     this.#batcher = new Batcher({
       maxCalls: BATCH_CALLS,
       // SQLite has one writer, and a commit costs it the same however much it holds.
-      ...(store.db.engine === 'sqlite'
-        ? { maxCalls: 2 * BATCH_CALLS, maxInFlight: 1 }
-        : { maxInFlight: BATCHES_IN_FLIGHT }),
+      ...(store.db.engine === 'sqlite' ? { maxCalls: LIST_SIZE, maxInFlight: 1 } : { maxInFlight: BATCHES_IN_FLIGHT }),
       keyOf: ({ user }) => user,
       run: (calls) => this.#run(calls),
     });
@@ -114,11 +113,18 @@ export class Writer {
     if (answered.length > 0) stats.batches++;
     for (const { group, answers } of answered) {
       stats.batchedCalls += answers.length;
-      for (const [index, answer] of answers.entries()) {
-        if (answer instanceof DaybitError) group.calls[index]?.reject(answer);
-        else group.calls[index]?.resolve(answer);
-      }
+      answers.forEach((answer, index) => void this.#answer(group.calls[index] as Call<Job, Answer>, answer));
     }
     return unregistered;
+  }
+
+  #answer(call: Call<Job, Answer>, answer: Answer | DaybitError): void {
+    if (answer instanceof DaybitError) {
+      call.reject(answer);
+      return;
+    }
+    if (typeof answer !== 'number' && !call.item.dryRun)
+      this.#store.stats[answer.replayed ? 'duplicate' : answer.outcome]++;
+    call.resolve(answer);
   }
 }

@@ -1,3 +1,4 @@
+import { decodeHead } from '../core/account-codec.js';
 import { type Command, decide } from '../core/commands.js';
 import { formatDay } from '../core/days.js';
 import type { Source } from '../core/difference.js';
@@ -24,13 +25,11 @@ import type { Program, WriteOptions } from './api.js';
 import type { Intake } from './intake.js';
 import { idempotencyOf } from './job.js';
 import { type CheckIn, makeUpOptions, parseCheckIn, spendOptions, writeOptions } from './options.js';
-import type { Reader } from './reader.js';
 import type { Writer } from './writer.js';
 
 export interface WriteParts {
   store: Store;
   writer: Writer;
-  reader: Reader;
   intake: Intake;
 }
 
@@ -63,10 +62,10 @@ function repeatedTap(
   };
 }
 
-export function createWrites({ store, writer, reader, intake }: WriteParts, program: string): Pick<Program, Writes> {
+export function createWrites({ store, writer, intake }: WriteParts, program: string): Pick<Program, Writes> {
   const { catalogs, stats } = store;
 
-  async function submit(
+  function submit(
     source: Source,
     user: string,
     command: Command,
@@ -75,7 +74,7 @@ export function createWrites({ store, writer, reader, intake }: WriteParts, prog
   ): Promise<WriteResult> {
     const { idempotencyKey, note, dryRun } = options;
     const idempotency = idempotencyOf(idempotencyKey, command, note);
-    const result = (await writer.submit({
+    return writer.submit({
       source: source.id,
       user,
       command,
@@ -83,13 +82,12 @@ export function createWrites({ store, writer, reader, intake }: WriteParts, prog
       note,
       dryRun,
       idempotency,
-    })) as WriteResult;
-    if (!dryRun) stats[result.replayed ? 'duplicate' : result.outcome]++;
-    return result;
+    }) as Promise<WriteResult>;
   }
 
   async function write(id: unknown, command: Command, options: WriteOptions): Promise<WriteResult> {
-    const [user, nowMs] = [parseUser(id), store.nowMs()];
+    const user = parseUser(id);
+    const nowMs = store.nowMs();
     return submit(await catalogs.source(program, 'program'), user, command, options, nowMs);
   }
 
@@ -97,18 +95,21 @@ export function createWrites({ store, writer, reader, intake }: WriteParts, prog
 
   return {
     async checkIn(id, options) {
-      const [user, checkIn, nowMs] = [parseUser(id), parseCheckIn(options), store.nowMs()];
+      const user = parseUser(id);
+      const checkIn = parseCheckIn(options);
+      const nowMs = store.nowMs();
       const source = await catalogs.source(program, 'program');
-      const member =
-        store.hot?.trusted && checkIn.idempotencyKey === undefined ? await reader.cached(source.id, user) : null;
-      const repeated = member && ifHeld(() => repeatedTap(user, member, source.rules, checkIn, nowMs));
+      const head = checkIn.idempotencyKey === undefined && (await store.hot?.record({ source: source.id, user }));
+      const repeated = head && ifHeld(() => repeatedTap(user, decodeHead(head), source.rules, checkIn, nowMs));
       if (!repeated || repeated === NEEDS_HISTORY) return submit(source, user, checkIn.command, checkIn, nowMs);
       stats.duplicate++;
       return repeated;
     },
 
     async enqueueCheckIn(id, options) {
-      const [user, checkIn, nowMs] = [parseUser(id), parseCheckIn(options), store.nowMs()];
+      const user = parseUser(id);
+      const checkIn = parseCheckIn(options);
+      const nowMs = store.nowMs();
       await catalogs.source(program, 'program');
       return intake.enqueue(program, user, checkIn, nowMs);
     },

@@ -3,7 +3,7 @@
 import { type Account, newAccount, type Receipt } from './account.js';
 import { ByteReader, ByteWriter } from './bytes.js';
 import { type EpochDay, firstDayOf } from './days.js';
-import { MARKS, type MonthMarks } from './marks.js';
+import type { MonthMarks } from './marks.js';
 import { type Member, NONE, newMember } from './member.js';
 import { type Past, Timeline } from './timeline.js';
 
@@ -16,12 +16,12 @@ const TAIL = { ledgerDay: 1, receipts: 2, spilled: 4, jumps: 8, opened: 16, carr
 
 function writeAmounts(out: ByteWriter, amounts: ReadonlyMap<string, number>): void {
   out.unsigned(amounts.size);
-  for (const [name, amount] of amounts) {
+  amounts.forEach((amount, name) => {
     const common = COMMON_ASSETS.indexOf(name) + 1;
     out.unsigned(common);
     if (!common) out.text(name);
     out.signed(amount);
-  }
+  });
 }
 
 function readAmounts(from: ByteReader): Map<string, number> {
@@ -50,9 +50,12 @@ function writeTimeline(out: ByteWriter, { months, past }: Timeline): EpochDay {
   out.signed(month);
   out.unsigned(months.length);
   for (const marks of months) {
-    const present = MARKS.reduce((bits, mark, index) => (marks[mark] ? bits | (1 << index) : bits), 0);
-    out.unsigned((marks.month - month) * 16 + present);
-    for (const mark of MARKS) if (marks[mark]) out.unsigned(marks[mark]);
+    const { checked, made_up, frozen, excused } = marks;
+    out.unsigned((marks.month - month) * 16 + (checked && 1) + (made_up && 2) + (frozen && 4) + (excused && 8));
+    if (checked) out.unsigned(checked);
+    if (made_up) out.unsigned(made_up);
+    if (frozen) out.unsigned(frozen);
+    if (excused) out.unsigned(excused);
     month = marks.month;
   }
   if (past) {
@@ -79,7 +82,9 @@ function readTimeline(from: ByteReader, start: number, hasPast: boolean): Timeli
     };
   });
   if (!hasPast) return new Timeline(months, null);
-  const [total, longest, run] = [from.unsigned(), from.unsigned(), from.unsigned()];
+  const total = from.unsigned();
+  const longest = from.unsigned();
+  const run = from.unsigned();
   const firstDay = readDay(from, firstDayOf(start));
   const past: Past = {
     start,
@@ -142,7 +147,9 @@ function writeReceipt(out: ByteWriter, receipt: Receipt): void {
 }
 
 function readReceipt(from: ByteReader): Receipt {
-  const [key, call, expiresMs] = [from.text(), from.text(), from.unsigned()];
+  const key = from.text();
+  const call = from.text();
+  const expiresMs = from.unsigned();
   const outcome = from.unsigned() ? 'recorded' : 'duplicate';
   const day = readDay(from, 0);
   const version = from.unsigned();

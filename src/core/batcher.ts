@@ -114,7 +114,7 @@ export function batched<Item, Result>(
     maxInFlight,
     async run(calls) {
       const results = await answer(calls.map(({ item }) => item));
-      for (const [index, call] of calls.entries()) call.resolve(results[index] as Result);
+      calls.forEach((call, index) => void call.resolve(results[index] as Result));
     },
   });
 }

@@ -17,7 +17,8 @@ export class ByteWriter {
   unsigned(value: number): void {
     this.#reserve(8);
     let rest = value;
-    for (; rest >= 128; rest = Math.floor(rest / 128)) this.#bytes[this.#length++] = (rest % 128) | 128;
+    // A bitwise operation keeps the lowest 32 bits of any whole number, and a byte the lowest 8 of those.
+    for (; rest >= 128; rest = Math.floor(rest / 128)) this.#bytes[this.#length++] = rest | 128;
     this.#bytes[this.#length++] = rest;
   }
 
@@ -57,8 +58,7 @@ export class ByteReader {
   unsigned(): number {
     for (let value = 0, scale = 1; ; scale *= 128) {
       const byte = this.#bytes[this.#at++];
-      if (byte === undefined)
-        throw new DaybitError('damaged', 'A stored record is damaged. Run `daybit verify --repair`.');
+      if (byte === undefined) throw damaged();
       value += (byte & 127) * scale;
       if (byte < 128) return value;
     }
@@ -66,7 +66,7 @@ export class ByteReader {
 
   signed(): number {
     const value = this.unsigned();
-    return value % 2 === 0 ? value / 2 : -(value + 1) / 2;
+    return value & 1 ? -(value + 1) / 2 : value / 2;
   }
 
   text(): string {
@@ -77,8 +77,14 @@ export class ByteReader {
 
   /** A count, then that many items. */
   list<Item>(readItem: () => Item): Item[] {
-    const items: Item[] = [];
-    for (let left = this.unsigned(); left > 0; left--) items.push(readItem());
+    const count = this.unsigned();
+    if (count > this.#bytes.length) throw damaged();
+    const items = new Array<Item>(count);
+    for (let index = 0; index < count; index++) items[index] = readItem();
     return items;
   }
+}
+
+function damaged(): DaybitError {
+  return new DaybitError('damaged', 'A stored record is damaged. Run `daybit verify --repair`.');
 }

@@ -50,7 +50,8 @@ export function historyOf(member: Member, rules: Rules, nowMs: number, range: Da
     .filter(({ from, to }) => from <= to)
     .map((cut) => ({ from: formatDay(cut.from), to: formatDay(cut.to), length: timeline.countIn(cut) }))
     .filter(({ length }) => length > 0);
-  const [first, last] = [days[0], days.at(-1)];
+  const first = days[0];
+  const last = days.at(-1);
   return {
     count: days.length,
     firstDay: first === undefined ? null : formatDay(first),

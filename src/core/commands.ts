@@ -157,7 +157,8 @@ function importDays(member: Member, rules: Rules, days: ArrayLike<EpochDay>, mar
   const draft = new Draft(member, rules.maxFreezes);
   let added = 0;
   for (let index = 0; index < days.length; index++) {
-    const [day, mark] = [days[index] as EpochDay, marks?.[index] ?? 'checked'];
+    const day = days[index] as EpochDay;
+    const mark = marks?.[index] ?? 'checked';
     const present = draft.timeline.markOn(day);
     if (counts(present) || (present && !counts(mark))) continue;
     fill(draft, day, mark);

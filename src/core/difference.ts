@@ -1,11 +1,12 @@
 import type { Account } from './account.js';
+import { firstDayOf } from './days.js';
 import type { Effects } from './effects.js';
-import { countBits, countingMask, daysOfMask } from './marks.js';
+import { countBits, countingMask, lowestBit, type MonthMarks, markIn } from './marks.js';
 import type { Rules } from './rules.js';
 import type { Slot } from './slots.js';
 import { type Standing, standingsOf } from './standings.js';
 import { placeOf } from './tally.js';
-import { changedMonths } from './timeline.js';
+import { eachChangedMonth } from './timeline.js';
 
 /** A source of activity. Programs have rewards and boards; events have neither. */
 export interface Source {
@@ -16,10 +17,40 @@ export interface Source {
 }
 
 function isAmong(standings: readonly Standing[], one: Standing): boolean {
-  return standings.some(
-    ({ board, score, from, until, zone }) =>
-      board === one.board && score === one.score && from === one.from && until === one.until && zone === one.zone,
-  );
+  for (const { board, score, from, until, zone } of standings) {
+    if (board === one.board && score === one.score && from === one.from && until === one.until && zone === one.zone)
+      return true;
+  }
+  return false;
+}
+
+/** `sign` is 1 to take the standings, and -1 to leave them. */
+function addStandings(
+  effects: Effects,
+  source: number,
+  slot: Slot,
+  sign: number,
+  standings: Standing[],
+  except: Standing[],
+): void {
+  for (const standing of standings) {
+    if (standing.score > 0 && !isAmong(except, standing))
+      effects.placesOf(source, standing).push(sign * placeOf(standing.score, slot));
+  }
+}
+
+function addMonth(effects: Effects, source: Source, slot: Slot, old: MonthMarks, marks: MonthMarks): void {
+  const { month } = marks;
+  for (let changed = old.checked ^ marks.checked; changed !== 0; changed &= changed - 1) {
+    const day = firstDayOf(month) + lowestBit(changed);
+    effects.bitsOf({ source: source.id, kind: 'active', day }).push(markIn(marks, day) === 'checked' ? slot : ~slot);
+  }
+  const oldScore = countBits(countingMask(old));
+  const score = countBits(countingMask(marks));
+  if (source.kind !== 'program' || oldScore === score) return;
+  const places = effects.placesOf(source.id, { board: 'month', zone: '', from: month, until: month });
+  if (oldScore > 0) places.push(-placeOf(oldScore, slot));
+  if (score > 0) places.push(placeOf(score, slot));
 }
 
 /**
@@ -27,31 +58,18 @@ function isAmong(standings: readonly Standing[], one: Standing): boolean {
  * account puts there, and to `newAccount` it takes all that away. If it needs history, it has added nothing.
  */
 export function addDifference(effects: Effects, source: Source, slot: Slot, before: Account, after: Account): void {
-  const hasBoards = source.kind === 'program';
-  const left = hasBoards ? standingsOf(before.member, before.asOf, source.rules.ends) : [];
-  const taken = hasBoards ? standingsOf(after.member, after.asOf, source.rules.ends) : [];
-  const [was, is] = [before.member.timeline, after.member.timeline];
-
-  for (const standing of left)
-    if (!isAmong(taken, standing)) effects.placesOf(source.id, standing).push(-placeOf(standing.score, slot));
-  for (const standing of taken)
-    if (!isAmong(left, standing)) effects.placesOf(source.id, standing).push(placeOf(standing.score, slot));
-
-  for (const [old, marks] of changedMonths(was, is)) {
-    const { month } = marks;
-    for (const day of daysOfMask(month, old.checked & ~marks.checked))
-      effects.bitsOf({ source: source.id, kind: 'active', day }).push(~slot);
-    for (const day of daysOfMask(month, marks.checked & ~old.checked))
-      effects.bitsOf({ source: source.id, kind: 'active', day }).push(slot);
-
-    const [oldScore, score] = [countBits(countingMask(old)), countBits(countingMask(marks))];
-    if (!hasBoards || oldScore === score) continue;
-    const places = effects.placesOf(source.id, { board: 'month', zone: '', from: month, until: month });
-    if (oldScore > 0) places.push(-placeOf(oldScore, slot));
-    if (score > 0) places.push(placeOf(score, slot));
+  if (source.kind === 'program') {
+    const left = standingsOf(before.member, before.asOf, source.rules.ends);
+    const taken = standingsOf(after.member, after.asOf, source.rules.ends);
+    addStandings(effects, source.id, slot, -1, left, taken);
+    addStandings(effects, source.id, slot, 1, taken, left);
   }
+  const was = before.member.timeline;
+  const is = after.member.timeline;
+  eachChangedMonth(was, is, (old, marks) => addMonth(effects, source, slot, old, marks));
 
-  const [oldFirst, first] = [was.firstActiveDay, is.firstActiveDay];
+  const oldFirst = was.firstActiveDay;
+  const first = is.firstActiveDay;
   if (oldFirst === first) return;
   if (oldFirst !== null) effects.bitsOf({ source: source.id, kind: 'first', day: oldFirst }).push(~slot);
   if (first !== null) effects.bitsOf({ source: source.id, kind: 'first', day: first }).push(slot);

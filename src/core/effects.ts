@@ -1,10 +1,10 @@
 // What one transaction changed outside its own rows. It travels in an outbox row to the stored bitmaps, the boards and
 // Redis, which keeps those hot rows out of the check-in.
 import { ByteReader, ByteWriter } from './bytes.js';
-import { getOrAdd } from './collections.js';
+import { added } from './collections.js';
 import type { EpochDay } from './days.js';
 import type { Slot } from './slots.js';
-import { BOARDS, type Board, type Bucket } from './standings.js';
+import { BOARDS, type Board, type Bucket, FOREVER } from './standings.js';
 
 /** The order is part of the stored format. */
 const SET_KINDS = ['active', 'first', 'tag', 'erased'] as const;
@@ -38,8 +38,10 @@ export function setKey({ source, kind, day }: SetName): number {
   return (source * SET_KINDS.length + SET_KINDS.indexOf(kind)) * 100_000 + day;
 }
 
-export function bucketKey(source: number, { board, zone, from, until }: Bucket): string {
-  return `${source} ${board} ${from} ${until} ${zone}`;
+/** A number where it can be, since every check-in looks several up. */
+export function bucketKey(source: number, { board, zone, from, until }: Bucket): number | string {
+  const key = ((source * BOARDS.length + BOARDS.indexOf(board)) * 100_000 + from) * (FOREVER + 1) + until;
+  return zone === '' ? key : `${key} ${zone}`;
 }
 
 export class Effects {
@@ -52,25 +54,25 @@ export class Effects {
   /** Hashes of the ids of erased users, which locate their cached records. */
   readonly erased: number[] = [];
   readonly bits = new Map<number, BitChanges>();
-  readonly moves = new Map<string, BoardMoves>();
+  readonly moves = new Map<number | string, BoardMoves>();
 
   get isEmpty(): boolean {
     return this.members.size === 0 && this.bits.size === 0 && this.moves.size === 0;
   }
 
-  bitsOf(set: SetName): number[] {
-    return getOrAdd(this.bits, setKey(set), () => ({ source: set.source, kind: set.kind, day: set.day, slots: [] }))
-      .slots;
+  bitsOf({ source, kind, day }: SetName): number[] {
+    const key = setKey({ source, kind, day });
+    return (this.bits.get(key) ?? added(this.bits, key, { source, kind, day, slots: [] })).slots;
   }
 
   placesOf(source: number, bucket: Bucket): number[] {
     const { board, zone, from, until } = bucket;
-    return getOrAdd(this.moves, bucketKey(source, bucket), () => ({ source, board, zone, from, until, places: [] }))
-      .places;
+    const key = bucketKey(source, bucket);
+    return (this.moves.get(key) ?? added(this.moves, key, { source, board, zone, from, until, places: [] })).places;
   }
 
   membersOf(source: number): Slot[] {
-    return getOrAdd(this.members, source, () => []);
+    return this.members.get(source) ?? added(this.members, source, []);
   }
 
   encode(): Buffer {

@@ -30,7 +30,7 @@ export function invalid(message: string): DaybitError {
 /** A caller's value as it may stand in a message: quoted, escaped and short. */
 export function quote(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.length > 48 ? `${value.slice(0, 48)}…` : value);
-  if (Array.isArray(value)) return 'a list';
+  if (Array.isArray(value)) return `a list of ${value.length}`;
   return typeof value === 'object' && value !== null ? 'an object' : String(value).slice(0, 48);
 }
 

@@ -184,7 +184,8 @@ export function parseZone(value: unknown, field: string): string {
 }
 
 export function parseRange(range: { from?: unknown; to?: unknown }): { from: EpochDay; to: EpochDay } {
-  const [from, to] = [parseDay(range.from, 'from'), parseDay(range.to, 'to')];
+  const from = parseDay(range.from, 'from');
+  const to = parseDay(range.to, 'to');
   if (from > to) throw invalid(`from (${range.from}) is after to (${range.to}). Swap them.`);
   return { from, to };
 }

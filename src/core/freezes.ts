@@ -3,6 +3,11 @@ import { Draft } from './draft.js';
 import type { Mark } from './marks.js';
 import { balanceOf, FREEZES, type Member } from './member.js';
 import type { Rules } from './rules.js';
+import type { Timeline } from './timeline.js';
+
+function nextRunAfter(timeline: Timeline, day: EpochDay): EpochDay {
+  return timeline.runs.find(({ from }) => from > day)?.from ?? Infinity;
+}
 
 /** Spends freezes on the unsettled days up to `through`, oldest first. */
 export function settle(draft: Draft, through: EpochDay): void {
@@ -15,7 +20,7 @@ export function settle(draft: Draft, through: EpochDay): void {
     else if (run && run.length > 0) {
       draft.mark(day++, 'frozen');
       used++;
-    } else day = draft.timeline.runs.find(({ from }) => from > day)?.from ?? Infinity;
+    } else day = nextRunAfter(draft.timeline, day);
   }
   draft.debit(FREEZES, used);
   draft.settled = Math.max(draft.settled, through);

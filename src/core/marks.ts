@@ -26,7 +26,10 @@ export function markedMask(marks: MonthMarks): number {
 
 export function markIn(marks: MonthMarks, day: EpochDay): Mark | null {
   const bit = 1 << (day - firstDayOf(marks.month));
-  return MARKS.find((mark) => marks[mark] & bit) ?? null;
+  if (marks.checked & bit) return 'checked';
+  if (marks.made_up & bit) return 'made_up';
+  if (marks.frozen & bit) return 'frozen';
+  return marks.excused & bit ? 'excused' : null;
 }
 
 export function withMark(marks: MonthMarks, day: EpochDay, mark: Mark | null): MonthMarks {

@@ -112,8 +112,9 @@ export interface History {
 }
 
 export function rewardsIn(changes: readonly Change[]): Reward[] {
-  const rewards: Reward[] = [];
-  for (const { rule, asset, amount } of changes)
-    if (rule !== undefined && amount > 0) rewards.push({ rule, asset, amount });
-  return rewards;
+  return changes.filter(isReward).map(({ rule, asset, amount }) => ({ rule, asset, amount }));
+}
+
+function isReward(change: Change): change is Reward {
+  return change.rule !== undefined && change.amount > 0;
 }

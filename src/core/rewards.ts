@@ -2,28 +2,44 @@ import { type EpochDay, mondayOf, monthOf } from './days.js';
 import type { Draft } from './draft.js';
 import { counts } from './marks.js';
 import type { Earning, Rules } from './rules.js';
-import { runsIn, type Timeline } from './timeline.js';
+import type { Timeline } from './timeline.js';
+
+function earnedByRuns(timeline: Timeline, earnedAt: (counter: number) => number): number {
+  let earned = 0;
+  timeline.eachRun((_from, _to, length) => {
+    earned += earnedAt(length);
+  });
+  return earned;
+}
 
 /**
- * The counters that a write can have moved. `day` is the one day that began or ceased to count, if there is one;
- * the counters that are left out are the same before and after.
+ * What the counters that a write can have moved have earned. `day` is the one day that began or ceased to count, if
+ * there is one; the counters that are left out are the same before and after.
  */
-function countersOf(timeline: Timeline, count: Earning['count'], day: EpochDay | null): number[] {
+function earnedIn(
+  timeline: Timeline,
+  count: Earning['count'],
+  day: EpochDay | null,
+  earnedAt: (counter: number) => number,
+): number {
   switch (count) {
     case 'streak':
-      return timeline.runs.map(({ length }) => length);
-    case 'month_streak':
-      return timeline.months.flatMap(runsIn).map(({ length }) => length);
+      return earnedByRuns(timeline, earnedAt);
+    case 'month_streak': {
+      let earned = 0;
+      for (const marks of timeline.months) earned += earnedByRuns(timeline.only(marks.month), earnedAt);
+      return earned;
+    }
     case 'longest':
-      return [timeline.longest];
+      return earnedAt(timeline.longest);
     case 'total':
-      return [timeline.total];
+      return earnedAt(timeline.total);
     case 'month':
-      return day === null ? [] : [timeline.countInMonth(monthOf(day))];
+      return day === null ? 0 : earnedAt(timeline.countInMonth(monthOf(day)));
     case 'week':
-      return day === null ? [] : [countInWeekOf(timeline, day)];
+      return day === null ? 0 : earnedAt(countInWeekOf(timeline, day));
     case 'dates':
-      return day !== null && counts(timeline.markOn(day)) ? [day] : [];
+      return day !== null && counts(timeline.markOn(day)) ? earnedAt(day) : 0;
   }
 }
 
@@ -40,12 +56,8 @@ function forEachDifference(
   settleUp: (rule: string, asset: string, difference: number) => void,
 ): void {
   for (const { id, count, assets } of rules.rewards) {
-    const countersBefore = countersOf(before, count, day);
-    const countersAfter = countersOf(after, count, day);
     for (const { asset, earnedAt } of assets) {
-      let difference = 0;
-      for (const counter of countersAfter) difference += earnedAt(counter);
-      for (const counter of countersBefore) difference -= earnedAt(counter);
+      const difference = earnedIn(after, count, day, earnedAt) - earnedIn(before, count, day, earnedAt);
       if (difference !== 0) settleUp(id, asset, difference);
     }
   }

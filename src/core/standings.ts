@@ -36,30 +36,31 @@ function settledThrough(member: Member, day: EpochDay): Timeline {
 
 /**
  * The standings on `streak`, `longest` and `total`, from `asOf` on: the user's day at their latest write. It depends on
- * no clock, so a write can work out exactly what the write before it put on the boards.
+ * no clock, so a write can work out exactly what the write before it put on the boards. A score of 0 is no place.
  */
 export function standingsOf(member: Member, asOf: EpochDay, ends: EpochDay): Standing[] {
   const { lastDay, total } = member.timeline;
   if (lastDay === null) return [];
   const zone = member.timeZone ?? '';
-  const standings: Standing[] = [{ board: 'total', zone: '', from: 0, until: FOREVER, score: total }];
-  const stand = (board: Board, from: number, until: number, score: number): void => {
-    if (score > 0) standings.push({ board, zone: from === 0 && until === FOREVER ? '' : zone, from, until, score });
-  };
-
-  // An import or travel can leave a counting day ahead of today. Until it comes, each day has its own scores.
-  let from = 0;
-  for (let day = asOf; day < lastDay && day <= ends; from = ++day) {
-    const timeline = settledThrough(member, day - 1);
-    stand('streak', from, day, streakOn(timeline, day, ends));
-    stand('longest', from, day, timeline.longest);
-  }
-
   const pastTheEnd = lastDay > ends;
+  // An import or travel can leave a counting day ahead of today. Until it comes, each day has its own scores.
+  const lastEarlyDay = Math.min(lastDay - 1, ends);
+  const from = asOf <= lastEarlyDay ? lastEarlyDay + 1 : 0;
   const timeline = settledThrough(member, pastTheEnd ? ends : FOREVER);
   const run = timeline.runHolding(Math.min(lastDay, ends));
-  if (run) stand('streak', from, pastTheEnd ? FOREVER : run.to + 1, run.length);
-  stand('longest', from, FOREVER, timeline.longest);
+  const standings: Standing[] = [
+    { board: 'total', zone: '', from: 0, until: FOREVER, score: total },
+    { board: 'longest', zone: from === 0 ? '' : zone, from, until: FOREVER, score: timeline.longest },
+    { board: 'streak', zone, from, until: run && !pastTheEnd ? run.to + 1 : FOREVER, score: run?.length ?? 0 },
+  ];
+  for (let day = asOf; day <= lastEarlyDay; day++) {
+    const early = settledThrough(member, day - 1);
+    const span = { zone, from: day === asOf ? 0 : day, until: day };
+    standings.push(
+      { board: 'longest', ...span, score: early.longest },
+      { board: 'streak', ...span, score: streakOn(early, day, ends) },
+    );
+  }
   return standings;
 }
 

@@ -7,7 +7,7 @@ import { type Member, todayOf } from './member.js';
 import { type Reward, rewardsIn, type Status } from './results.js';
 import { countInWeekOf } from './rewards.js';
 import { type Earning, isRunning, type Rules } from './rules.js';
-import { runsIn, type Timeline } from './timeline.js';
+import type { Timeline } from './timeline.js';
 
 /** The length of the run that holds today or else yesterday; once a campaign is over, of the run that holds its end. */
 export function streakOn(settled: Timeline, today: EpochDay, ends: EpochDay): number {
@@ -26,10 +26,7 @@ function rewardsOn(member: Member, rules: Rules, day: EpochDay): Reward[] {
 function counterToday(timeline: Timeline, count: Earning['count'], today: EpochDay, streak: number): number {
   switch (count) {
     case 'month_streak':
-      return (
-        runsIn(timeline.monthMarks(monthOf(today))).find(({ from, to }) => from <= today && to >= today - 1)?.length ??
-        0
-      );
+      return streakOn(timeline.only(monthOf(today)), today, Infinity);
     case 'longest':
       return timeline.longest;
     case 'total':
@@ -65,7 +62,9 @@ export function statusOf(user: string, member: Member, rules: Rules, nowMs: numb
   const checkedInToday = counts(timeline.markOn(today));
   const streak = streakOn(timeline, today, rules.ends);
   const balances: Status['balances'] = {};
-  for (const [asset, amount] of settled.balances) balances[asset] = amount;
+  settled.balances.forEach((amount, asset) => {
+    balances[asset] = amount;
+  });
   return {
     user,
     today: formatDay(today),

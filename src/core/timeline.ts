@@ -13,6 +13,9 @@ import {
   withMark,
 } from './marks.js';
 
+/** Earlier than any day that a rule asks about. */
+const NO_DAY = -1000;
+
 /** A longest stretch of consecutive marked days. Its length is the number of its days that count. */
 export interface Run extends DayRange {
   length: number;
@@ -53,7 +56,7 @@ export class Timeline {
   readonly months: readonly MonthMarks[];
   /** Null if `months` is the whole history. */
   readonly past: Past | null;
-  #runs: Run[] | undefined;
+  #summary: { longest: number; last: Run } | undefined;
 
   constructor(months: readonly MonthMarks[], past: Past | null) {
     this.months = months;
@@ -62,7 +65,8 @@ export class Timeline {
 
   monthMarks(month: EpochMonth): MonthMarks {
     if (this.past && month < this.past.start) throw NEEDS_HISTORY;
-    return this.months.findLast((marks) => marks.month === month) ?? emptyMonth(month);
+    const marks = this.months[this.#placeOf(month)];
+    return marks?.month === month ? marks : emptyMonth(month);
   }
 
   markOn(day: EpochDay): Mark | null {
@@ -71,44 +75,62 @@ export class Timeline {
 
   with(day: EpochDay, mark: Mark | null): Timeline {
     const changed = withMark(this.monthMarks(monthOf(day)), day, mark);
-    const months = this.months.filter(({ month }) => month !== changed.month);
-    const place = months.findLastIndex(({ month }) => month < changed.month) + 1;
-    if (markedMask(changed) !== 0) months.splice(place, 0, changed);
+    const place = this.#placeOf(changed.month);
+    const replaced = this.months[place]?.month === changed.month ? 1 : 0;
+    const months = markedMask(changed)
+      ? this.months.toSpliced(place, replaced, changed)
+      : this.months.toSpliced(place, replaced);
     return new Timeline(months, this.past);
   }
 
   /** Oldest first. A run that began in `past` has its whole length, but not its true `from`. */
-  get runs(): readonly Run[] {
-    if (this.#runs) return this.#runs;
-    const runs: Run[] = [];
-    if (this.past?.run) {
-      const eve = firstDayOf(this.past.start) - 1;
-      runs.push({ from: eve, to: eve, length: this.past.run });
-    }
+  eachRun(visit: (from: EpochDay, to: EpochDay, length: number) => void): void {
+    let length = this.past?.run ?? 0;
+    let to = this.past?.run ? firstDayOf(this.past.start) - 1 : NO_DAY;
+    let from = to;
     for (const marks of this.months) {
-      for (const part of runsIn(marks)) {
-        const last = runs.at(-1);
-        if (last?.to === part.from - 1) {
-          last.to = part.to;
-          last.length += part.length;
-        } else runs.push(part);
+      const first = firstDayOf(marks.month);
+      for (let rest = markedMask(marks); rest !== 0; rest ^= firstStretch(rest)) {
+        const stretch = firstStretch(rest);
+        if (first + lowestBit(stretch) !== to + 1) {
+          if (to !== NO_DAY) visit(from, to, length);
+          from = first + lowestBit(stretch);
+          length = 0;
+        }
+        to = first + highestBit(stretch);
+        length += countBits(stretch & countingMask(marks));
       }
     }
-    this.#runs = runs;
+    if (to !== NO_DAY) visit(from, to, length);
+  }
+
+  get runs(): Run[] {
+    const runs: Run[] = [];
+    this.eachRun((from, to, length) => runs.push({ from, to, length }));
     return runs;
   }
 
   runHolding(day: EpochDay): Run | undefined {
     if (this.past && day < firstDayOf(this.past.start) - 1) throw NEEDS_HISTORY;
-    return this.runs.findLast(({ from, to }) => from <= day && day <= to);
+    const { last } = this.#summarize();
+    if (day < last.from) return runAt(this.runs, day);
+    return day <= last.to ? last : undefined;
+  }
+
+  /** One month by itself, whose runs are the parts of runs that lie in it. */
+  only(month: EpochMonth): Timeline {
+    const marks = this.monthMarks(month);
+    return markedMask(marks) ? new Timeline([marks], null) : Timeline.empty;
   }
 
   get longest(): number {
-    return this.runs.reduce((longest, { length }) => Math.max(longest, length), this.past?.longest ?? 0);
+    return this.#summarize().longest;
   }
 
   get total(): number {
-    return this.months.reduce((total, marks) => total + countBits(countingMask(marks)), this.past?.total ?? 0);
+    let total = this.past?.total ?? 0;
+    for (const marks of this.months) total += countBits(countingMask(marks));
+    return total;
   }
 
   countIn({ from, to }: DayRange): number {
@@ -137,7 +159,7 @@ export class Timeline {
 
   /** The latest day that counts. */
   get lastDay(): EpochDay | null {
-    const last = this.months.findLast((marks) => countingMask(marks) !== 0);
+    const last = this.months.findLast(countingMask);
     if (last) return firstDayOf(last.month) + highestBit(countingMask(last));
     if (this.past?.total) throw NEEDS_HISTORY;
     return null;
@@ -145,43 +167,54 @@ export class Timeline {
 
   /** The same history with the months before `start` summed up. */
   summedUpBefore(start: EpochMonth): Timeline {
-    if ((this.months[0]?.month ?? start) >= start) return this;
-    const old = new Timeline(
-      this.months.filter(({ month }) => month < start),
-      this.past,
-    );
+    const place = this.#placeOf(start);
+    if (place === 0) return this;
+    const old = new Timeline(this.months.slice(0, place), this.past);
     const { total, longest, firstDay, firstActiveDay } = old;
     const run = old.runHolding(lastDayOf(start - 1))?.length ?? 0;
-    return new Timeline(this.months.slice(old.months.length), { start, total, longest, run, firstDay, firstActiveDay });
+    return new Timeline(this.months.slice(place), { start, total, longest, run, firstDay, firstActiveDay });
+  }
+
+  /** Where a month is, or would go. Nearly every question is about the latest. */
+  #placeOf(month: EpochMonth): number {
+    let place = this.months.length;
+    while (place > 0 && (this.months[place - 1] as MonthMarks).month >= month) place--;
+    return place;
+  }
+
+  #summarize(): { longest: number; last: Run } {
+    if (this.#summary) return this.#summary;
+    const summary = { longest: this.past?.longest ?? 0, last: { from: NO_DAY, to: NO_DAY, length: 0 } };
+    this.eachRun((from, to, length) => {
+      summary.longest = Math.max(summary.longest, length);
+      summary.last.from = from;
+      summary.last.to = to;
+      summary.last.length = length;
+    });
+    this.#summary = summary;
+    return summary;
   }
 
   #firstDayOf(maskOf: (marks: MonthMarks) => number): EpochDay | null {
-    const first = this.months.find((marks) => maskOf(marks) !== 0);
+    const first = this.months.find(maskOf);
     return first ? firstDayOf(first.month) + lowestBit(maskOf(first)) : null;
   }
 }
 
-/** The parts of runs that lie in one month, oldest first. */
-export function runsIn(marks: MonthMarks): Run[] {
-  const first = firstDayOf(marks.month);
-  const parts: Run[] = [];
-  for (let rest = markedMask(marks); rest !== 0; ) {
-    const stretch = firstStretch(rest);
-    const length = countBits(stretch & countingMask(marks));
-    parts.push({ from: first + lowestBit(stretch), to: first + highestBit(stretch), length });
-    rest ^= stretch;
-  }
-  return parts;
+function runAt(runs: readonly Run[], day: EpochDay): Run | undefined {
+  return runs.find(({ from, to }) => from <= day && day <= to);
 }
 
-/** The months in which two timelines differ, as pairs of before and after. Both must hold the same span. */
-export function changedMonths(before: Timeline, after: Timeline): [MonthMarks, MonthMarks][] {
-  const changed: [MonthMarks, MonthMarks][] = [];
-  for (let [b, a] = [0, 0]; b < before.months.length || a < after.months.length; ) {
+/** Visits the months in which two timelines differ. Both must hold the same span. */
+export function eachChangedMonth(
+  before: Timeline,
+  after: Timeline,
+  visit: (was: MonthMarks, is: MonthMarks) => void,
+): void {
+  for (let b = 0, a = 0; b < before.months.length || a < after.months.length; ) {
     const month = Math.min(before.months[b]?.month ?? Infinity, after.months[a]?.month ?? Infinity);
     const was = before.months[b]?.month === month ? before.months[b++] : undefined;
     const is = after.months[a]?.month === month ? after.months[a++] : undefined;
-    if (was !== is) changed.push([was ?? emptyMonth(month), is ?? emptyMonth(month)]);
+    if (was !== is) visit(was ?? emptyMonth(month), is ?? emptyMonth(month));
   }
-  return changed;
 }

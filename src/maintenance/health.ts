@@ -32,7 +32,8 @@ export async function health(store: Store, writer: Writer, intake: Intake): Prom
   const [stored, queued] = await Promise.allSettled([sqlSide(store), intake.size()]);
   const redisError = queued.status === 'rejected' ? queued.reason : hot?.failure;
   const queue = queued.status === 'fulfilled' && queued.value;
-  const [closed, archived] = [closedMonth(store), archivedMonth(store)];
+  const closed = closedMonth(store);
+  const archived = archivedMonth(store);
   const ok = stored.status === 'fulfilled';
   return {
     ok,

@@ -99,7 +99,8 @@ export class Presence {
       if (day === null) return parse(instantField, value, field);
       return field === 'from' ? startOfDayMs(day, timeZone) : startOfDayMs(day + 1, timeZone) - 1;
     };
-    const [fromMs, toMs] = [bound('from'), bound('to')];
+    const fromMs = bound('from');
+    const toMs = bound('to');
     if (fromMs > toMs) throw invalid('from is after to. Swap them.');
     if (toMs - fromMs > (limits.presenceHistoryDays + 1) * DAY_MS) {
       throw invalid(`from and to span more than ${limits.presenceHistoryDays} days. Ask for the history in parts.`);

@@ -85,7 +85,8 @@ export class Recorder {
   }
 
   async #sample(room: string): Promise<void> {
-    const [watched, nowMs] = [this.#watched.get(room), this.#store.nowMs()];
+    const watched = this.#watched.get(room);
+    const nowMs = this.#store.nowMs();
     if (!watched) return;
     await this.#closeMinutes(room, watched, nowMs);
     await this.#count(room, nowMs);
@@ -105,7 +106,8 @@ export class Recorder {
   }
 
   async #count(room: string, atMs: number): Promise<number> {
-    const [users, minute] = [await this.#rooms.count(room, atMs), minuteOf(atMs)];
+    const users = await this.#rooms.count(room, atMs);
+    const minute = minuteOf(atMs);
     const name = `${room} ${minute}`;
     if (users > (this.#unsaved.get(name)?.users ?? 0)) this.#unsaved.set(name, { room, minute, users });
     if (this.#unsaved.size > UNSAVED_MINUTES) this.#unsaved.delete(this.#unsaved.keys().next().value as string);

@@ -60,7 +60,7 @@ function packRecords(records: readonly CachedRecord[]): Buffer {
 
 function packOffsets(offsets: readonly number[]): Buffer {
   const packed = Buffer.allocUnsafe(4 * offsets.length);
-  for (const [index, offset] of offsets.entries()) packed.writeInt32LE(offset, 4 * index);
+  offsets.forEach((offset, index) => void packed.writeInt32LE(offset, 4 * index));
   return packed;
 }
 
@@ -208,7 +208,9 @@ export class Cache {
           stamp.tick,
           ...asked.map(({ argument }) => argument),
         ]);
-        for (const [position, index] of indexes.entries()) answers[index] = reply[position] ?? null;
+        indexes.forEach((index, position) => {
+          answers[index] = reply[position] ?? null;
+        });
       },
     );
     await Promise.all(lanes);

@@ -56,7 +56,7 @@ export class Keys {
 
   /** A small hash from user ids to cached records. */
   bucket(source: number, userHash: number, bucketBits: number): string {
-    return this.#in(userHash, `m:${source}:${userHash % 2 ** bucketBits}`);
+    return `${this.#prefix}:{${this.laneOf(userHash)}}:m:${source}:${userHash & ((1 << bucketBits) - 1)}`;
   }
 
   day(source: number, day: EpochDay, shard: number): string {

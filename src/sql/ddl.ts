@@ -37,11 +37,9 @@ export function createTable(engine: Engine, table: Table): string[] {
 
   const indexes: string[] = [];
   for (const { columns, unique } of table.indexes ?? []) {
-    const [kind, name, list] = [
-      unique ? 'UNIQUE INDEX' : 'INDEX',
-      `${table.name}_${columns.join('_')}`,
-      columns.join(', '),
-    ];
+    const kind = unique ? 'UNIQUE INDEX' : 'INDEX';
+    const name = `${table.name}_${columns.join('_')}`;
+    const list = columns.join(', ');
     if (engine === 'mysql') lines.push(`${kind} ${name} (${list})`);
     else indexes.push(`CREATE ${kind} IF NOT EXISTS ${name} ON ${table.name} (${list})`);
   }

@@ -53,12 +53,14 @@ function entryIn(row: Row): EntryRow {
   };
 }
 
+/** A `StoredChange` as JSON. Names hold nothing that JSON would escape. */
+function storedChange({ asset, amount, rule }: Change): string {
+  return rule === undefined ? `["${asset}",${amount}]` : `["${asset}",${amount},"${rule}"]`;
+}
+
 export function insertEntries(tx: Transaction, entries: readonly EntryRow[]): void {
   const rows = entries.map(({ source, slot, link, previousDay, atMs, kind, day, changes, note }) => {
-    const stored = changes.map(
-      ({ asset, amount, rule }): StoredChange => (rule === undefined ? [asset, amount] : [asset, amount, rule]),
-    );
-    return [source, link.day, slot, link.version, previousDay, atMs, kind, day, JSON.stringify(stored), note];
+    return [source, link.day, slot, link.version, previousDay, atMs, kind, day, `[${changes.map(storedChange)}]`, note];
   });
   tx.insert(tables.ledger, rows);
 }

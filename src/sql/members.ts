@@ -1,9 +1,9 @@
 // One row for each user in each source: all that a check-in reads and most of what it writes.
-import type { MonthMarks } from '../core/marks.js';
+import { countingMask, type MonthMarks } from '../core/marks.js';
 import type { Slot } from '../core/slots.js';
-import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { type Queries, sql, type Text, type Transaction, type Value } from './database.js';
 import { inParts } from './lists.js';
-import { type MonthColumns, marksIn, monthValues } from './months.js';
+import { type MonthColumns, marksIn, monthColumn } from './months.js';
 import { tables } from './tables.js';
 
 export interface MemberRow {
@@ -88,20 +88,22 @@ export async function* scanMembers(queries: Queries, source: number, start = '')
 
 const NO_STATE = Buffer.alloc(0);
 
+function valuesOf({ source, user, slot, present, state }: FullMemberRow): Value[] {
+  if (!present) return [source, user, slot, 0, 0, 0, 0, 0, state];
+  const { month, made_up, frozen, excused } = present;
+  return [source, user, slot, monthColumn(month), countingMask(present), made_up, frozen, excused, state];
+}
+
 /** Empty rows, so that the transaction that writes to them locks only rows that exist. The caller holds the slots. */
 export function createMembers(tx: Transaction, members: readonly Omit<MemberRow, 'state'>[]): void {
-  const rows = members.map(({ source, user, slot }) => [source, user, slot, ...monthValues(null), NO_STATE]);
+  const rows = members.map(({ source, user, slot }) =>
+    valuesOf({ source, user, slot, present: null, state: NO_STATE }),
+  );
   tx.insert(tables.members, rows);
 }
 
 export function writeMembers(tx: Transaction, members: readonly FullMemberRow[]): void {
-  const rows = members.map(({ source, user, slot, present, state }) => [
-    source,
-    user,
-    slot,
-    ...monthValues(present),
-    state,
-  ]);
+  const rows = members.map(valuesOf);
   tx.insert(tables.members, rows, ['month', 'bit_log', 'made_up', 'frozen', 'excused', 'state']);
 }
 

@@ -3,7 +3,7 @@ import { groupBy } from '../core/collections.js';
 import type { EpochMonth } from '../core/days.js';
 import { countingMask, type MonthMarks } from '../core/marks.js';
 import type { Slot } from '../core/slots.js';
-import { type Queries, sql, type Transaction, type Value } from './database.js';
+import { type Queries, sql, type Transaction } from './database.js';
 import { inParts } from './lists.js';
 import { tables } from './tables.js';
 
@@ -22,14 +22,8 @@ export interface MonthOfMember {
   marks: MonthMarks;
 }
 
-function monthColumn(month: EpochMonth): number {
+export function monthColumn(month: EpochMonth): number {
   return (1970 + Math.floor(month / 12)) * 100 + (month % 12) + 1;
-}
-
-export function monthValues(marks: MonthMarks | null): Value[] {
-  return marks
-    ? [monthColumn(marks.month), countingMask(marks), marks.made_up, marks.frozen, marks.excused]
-    : [0, 0, 0, 0, 0];
 }
 
 export function marksIn({ month, bit_log, made_up, frozen, excused }: MonthColumns): MonthMarks {
@@ -58,7 +52,15 @@ export async function readMonths(
 }
 
 export function writeMonths(tx: Transaction, months: readonly MonthOfMember[]): void {
-  const rows = months.map(({ source, slot, marks }) => [source, slot, ...monthValues(marks)]);
+  const rows = months.map(({ source, slot, marks }) => [
+    source,
+    slot,
+    monthColumn(marks.month),
+    countingMask(marks),
+    marks.made_up,
+    marks.frozen,
+    marks.excused,
+  ]);
   tx.insert(tables.months, rows, ['bit_log', 'made_up', 'frozen', 'excused']);
 }
 

@@ -2,6 +2,8 @@ import { createPool } from 'mysql2/promise';
 import { CONNECT_MS, type Driver, LOCK_WAIT_SECONDS, POOL_SIZE } from './server.js';
 
 const DEADLOCK = 1213;
+/** Text that needs no escaping. */
+const PLAIN = /^[\w",.:[\]-]*$/;
 
 /** READ COMMITTED takes no gap locks. Strict mode makes a value that does not fit an error. */
 const SESSION = `SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED;
@@ -42,8 +44,11 @@ export function mysqlDriver(url: string): Driver {
         destroy: () => connection.destroy(),
       };
     },
-    // A hexadecimal literal means the same bytes under every character set and SQL mode.
-    literal: (value) => `X'${(typeof value === 'string' ? Buffer.from(value) : value).toString('hex')}'`,
+    // Either form means the same bytes under every character set and SQL mode.
+    literal(value) {
+      if (typeof value !== 'string') return `X'${value.toString('hex')}'`;
+      return PLAIN.test(value) ? `_binary'${value}'` : `X'${Buffer.from(value).toString('hex')}'`;
+    },
     conflictClause(table, onConflict) {
       if (!onConflict) return '';
       // INSERT IGNORE would hide other errors too.

@@ -10,6 +10,7 @@ import {
   type OnConflict,
   type Parameter,
   type Statement,
+  sql,
   type Table,
   type Transaction,
   type Value,
@@ -90,16 +91,10 @@ class Session implements Transaction {
   }
 
   insert(table: Table, rows: readonly (readonly Value[])[], onConflict?: OnConflict): void {
-    for (let next = 0; next < rows.length; ) {
-      let values = '';
-      for (; next < rows.length && values.length < MESSAGE_CHARACTERS; next++) {
-        values += `${values && ','}${this.#literal(rows[next] as readonly number[])}`;
-      }
+    const tuples = rows.map((row) => this.#tuple(row));
+    for (const part of chunksByWeight(tuples, MESSAGE_CHARACTERS, (tuple) => tuple.length)) {
       const conflict = this.#driver.conflictClause(table, onConflict);
-      this.run({
-        parts: [`INSERT INTO ${table.name} (${insertedColumns(table)}) VALUES ${values}${conflict}`],
-        values: [],
-      });
+      this.run(sql([`INSERT INTO ${table.name} (${insertedColumns(table)}) VALUES (${part.join('),(')})${conflict}`]));
     }
   }
 
@@ -149,14 +144,16 @@ class Session implements Transaction {
     return parts.reduce((text, part, index) => text + this.#literal(values[index - 1] ?? null) + part);
   }
 
-  #literal(value: Parameter): string {
-    if (typeof value === 'number') return String(value);
+  #tuple(values: readonly Value[]): string {
+    return values.map(this.#literal).join();
+  }
+
+  readonly #literal = (value: Parameter): string | number => {
+    if (typeof value === 'number') return value;
     if (value === null) return 'NULL';
     if (typeof value === 'string' || Buffer.isBuffer(value)) return this.#driver.literal(value);
-    let list = '';
-    for (const item of value) list += `${list && ','}${this.#literal(item)}`;
-    return `(${list || 'NULL'})`;
-  }
+    return `(${this.#tuple(value) || 'NULL'})`;
+  };
 }
 
 export class ServerDatabase implements Database {

@@ -1,5 +1,6 @@
 // Settings, programs, names, subscribers and keys: small, seldom changed, and kept in every process.
 import { randomBytes } from 'node:crypto';
+import { getOrAdd } from '../core/collections.js';
 import type { Source } from '../core/difference.js';
 import { DaybitError, invalid, quote } from '../core/errors.js';
 import { nameField, parse } from '../core/fields.js';
@@ -92,6 +93,8 @@ export function notFound(kind: string, name: string, known: Iterable<string>): D
 export class Catalogs {
   readonly #db: Database;
   #current: Catalog;
+  /** The simultaneous first uses of an event share one transaction. */
+  readonly #creating = new Map<string, Promise<void>>();
 
   private constructor(db: Database, current: Catalog) {
     this.#db = db;
@@ -141,8 +144,13 @@ export class Catalogs {
     return result;
   }
 
-  /** A program or an event; with `kind`, only that kind. */
-  async source(name: string, kind?: Source['kind']): Promise<Source> {
+  /** A program or an event; with `kind`, only that kind. One that this process knows takes no promise. */
+  source(name: string, kind?: Source['kind']): Source | Promise<Source> {
+    const source = this.#current.sources.get(name);
+    return source && (!kind || source.kind === kind) ? source : this.#lookUp(name, kind);
+  }
+
+  async #lookUp(name: string, kind?: Source['kind']): Promise<Source> {
     const source = await this.#find(name, kind ?? 'source');
     if (source && (!kind || source.kind === kind)) return source;
     const known = [...this.#current.sources.values()]
@@ -153,8 +161,8 @@ export class Catalogs {
 
   /** An event, which its first use creates. */
   async event(name: string): Promise<Source> {
-    if (!(await this.#find(name, 'event'))) {
-      await this.change((tx, catalog) => catalog.sources.has(name) || addName(tx, catalog, 'event', name));
+    if (!this.#current.sources.has(name)) {
+      await getOrAdd(this.#creating, name, () => this.#createEvent(name).finally(() => this.#creating.delete(name)));
     }
     const source = await this.source(name);
     if (source.kind === 'event') return source;
@@ -167,6 +175,11 @@ export class Catalogs {
     if (id !== undefined) return id;
     if (!create) throw notFound('tag', name, this.#current.tags.keys());
     return this.change((tx, catalog) => catalog.tags.get(name) ?? addName(tx, catalog, 'tag', name));
+  }
+
+  async #createEvent(name: string): Promise<void> {
+    if (await this.#find(name, 'event')) return;
+    await this.change((tx, catalog) => catalog.sources.has(name) || addName(tx, catalog, 'event', name));
   }
 
   async #find(name: string, field: string): Promise<Source | undefined> {

@@ -7,7 +7,7 @@ import { Effects, slotIn } from '../core/effects.js';
 import { type MonthMarks, markedMask } from '../core/marks.js';
 import { compacted } from '../core/member.js';
 import { shardOf } from '../core/slots.js';
-import { changedMonths, type Timeline } from '../core/timeline.js';
+import { eachChangedMonth, type Timeline } from '../core/timeline.js';
 import type { CachedRecord } from '../redis/cache.js';
 import { CLUSTER_LANES, hashOf } from '../redis/keys.js';
 import type { Transaction } from '../sql/database.js';
@@ -48,15 +48,17 @@ export class Changes {
 
   /** Stores an account in place of a locked row. If it needs history, it has changed nothing. */
   replace(source: Source, row: LoadedAccount, after: Account): void {
-    const [was, is] = [row.account.member.timeline, after.member.timeline];
-    const [oldPresent, present] = [presentMonthOf(was), presentMonthOf(is)];
+    const was = row.account.member.timeline;
+    const is = after.member.timeline;
+    const oldPresent = presentMonthOf(was);
+    const present = presentMonthOf(is);
     addDifference(this.effects, source, row.slot, row.account, after);
 
     const month = (marks: MonthMarks): MonthOfMember => ({ source: source.id, slot: row.slot, marks });
-    for (const [, marks] of changedMonths(was, is)) {
-      if (marks.month === present?.month || marks.month === oldPresent?.month) continue;
+    eachChangedMonth(was, is, (_, marks) => {
+      if (marks.month === present?.month || marks.month === oldPresent?.month) return;
       (markedMask(marks) ? this.#months : this.#goneMonths).push(month(marks));
-    }
+    });
     if (present?.month !== oldPresent?.month) {
       const turnedOver = oldPresent && is.monthMarks(oldPresent.month);
       if (turnedOver && markedMask(turnedOver)) this.#months.push(month(turnedOver));

@@ -100,7 +100,8 @@ export class Upkeep {
   async #beat(): Promise<void> {
     const { db, hot, catalogs } = this.#parts;
     const redisIsBack = await hot?.probe();
-    const [atMs, last] = [performance.now(), this.#lastBeat];
+    const atMs = performance.now();
+    const last = this.#lastBeat;
     let pulse = await this.#read();
     this.#lastBeat = { atMs, newest: pulse.newest ?? 0 };
     await catalogs.at(pulse.config, db);

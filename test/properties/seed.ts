@@ -7,5 +7,10 @@ export function seeded(name, numRuns) {
     (hash, letter) => (hash * 31 + letter.charCodeAt(0)) | 0,
     Number(process.env.DAYBIT_TEST_SEED ?? 1),
   );
-  return { seed, numRuns: Number(process.env.DAYBIT_TEST_RUNS ?? numRuns), interruptAfterTimeLimit: 100_000 };
+  return {
+    seed,
+    numRuns: Number(process.env.DAYBIT_TEST_RUNS ?? numRuns),
+    interruptAfterTimeLimit: 110_000,
+    markInterruptAsFailure: true,
+  };
 }
