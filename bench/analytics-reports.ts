@@ -1,0 +1,25 @@
+// Daybit's side of the analytics benchmark, as a process of its own, so that its first report is cold.
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { openDaybit } from '../dist/index.js';
+import { contest, median, timed } from './measure.js';
+import { DAY_MS, TODAY, textOf } from './population.js';
+
+const { storage, report, days, cacheBytes, warmRounds } = JSON.parse(process.argv[2]);
+const daybit = await openDaybit({ ...storage, reportCacheBytes: cacheBytes, now: () => new Date(TODAY * DAY_MS) });
+const range = { from: textOf(TODAY - days + 1), to: textOf(TODAY) };
+const run = {
+  actives: () => daybit.analytics.count({ active: 'login', ...range }),
+  async triangle() {
+    const { cohorts } = await daybit.analytics.retention({ source: 'login', ...range, periods: 29, cohort: 'any' });
+    return cohorts.map(({ returned }) => returned.filter((users) => users !== null));
+  },
+  today: async () => (await daybit.analytics.today('login')).users,
+}[report];
+
+const stalls = monitorEventLoopDelay({ resolution: 1 });
+stalls.enable();
+const cold = await timed(run);
+const { warm } = await contest({ warm: async () => (await timed(run)).ms }, warmRounds);
+const peakMb = process.resourceUsage().maxRSS * 1.024e-3;
+await daybit.close();
+process.send({ answer: cold.result, coldMs: cold.ms, warmMs: median(warm), stallMs: stalls.max / 1e6, peakMb });

@@ -1,0 +1,184 @@
+// Reports over 100 million slots. The bitmaps are synthetic, and are written straight into the stored format.
+import assert from 'node:assert/strict';
+import { randomFillSync } from 'node:crypto';
+import { join } from 'node:path';
+import { Redis } from 'ioredis';
+import { openDaybit } from '../dist/index.js';
+import { writeWhole } from '../dist/sql/bitmaps.js';
+import { setCounters } from '../dist/sql/counters.js';
+import { openDatabase } from '../dist/sql/open.js';
+import { Bitmap, bytesOf } from '../dist/store/bitmap.js';
+import { contest, median, print, timed, times, whole } from './measure.js';
+import { TODAY } from './population.js';
+import { startChild } from './rig.js';
+
+const SLOTS = 100_000_000;
+const DAYS = 30;
+const SHARD_BYTES = 2 ** 17;
+const CONTAINER_BYTES = 2 ** 13;
+const CACHE_BYTES = 512 * 2 ** 20;
+const ONES = Uint8Array.from({ length: 256 }, (_, byte) => byte.toString(2).replaceAll('0', '').length);
+
+const piecesOf = (bytes, size) =>
+  Array.from({ length: Math.ceil(bytes.length / size) }, (_, index) =>
+    bytes.subarray(index * size, (index + 1) * size),
+  );
+
+/** The portable roaring format, for a shard whose containers are all dense. Adding its users one by one would take minutes. */
+function denseShard(bits) {
+  const containers = piecesOf(bits, CONTAINER_BYTES);
+  const header = Buffer.alloc(8 + 8 * containers.length);
+  header.writeUInt32LE(12_346, 0);
+  header.writeUInt32LE(containers.length, 4);
+  for (const [index, container] of containers.entries()) {
+    let users = 0;
+    for (let at = 0; at < container.length; at++) users += ONES[container[at]];
+    header.writeUInt32LE(index + (users - 1) * 65_536, 8 + 4 * index);
+    header.writeUInt32LE(header.length + index * CONTAINER_BYTES, 8 + 4 * containers.length + 4 * index);
+  }
+  return Buffer.concat([header, bits], header.length + containers.length * CONTAINER_BYTES);
+}
+
+/** A day as one key of the recipe, and as Daybit's shards. The order of bits in a byte changes no count. */
+const densities = {
+  '25%'() {
+    const [one, other] = [0, 1].map(() => randomFillSync(new Uint32Array(SLOTS / 32)));
+    const bits = Buffer.from(one.map((word, index) => word & other[index]).buffer);
+    return { bits, shards: piecesOf(bits, SHARD_BYTES).map(denseShard) };
+  },
+  '0.1%'() {
+    const bits = Buffer.alloc(SLOTS / 8);
+    const shards = piecesOf(bits, SHARD_BYTES).map(() => new Bitmap());
+    for (const slot of randomFillSync(new Uint32Array(SLOTS / 1000)).map((random) => random % SLOTS)) {
+      bits[slot >> 3] |= 1 << (slot & 7);
+      shards[slot >> 20].add(slot % 2 ** 20);
+    }
+    return { bits, shards: shards.map(bytesOf) };
+  },
+};
+
+async function store(storage, days) {
+  const daybit = await openDaybit({ database: storage.database });
+  await daybit.importEvents('login', []);
+  await daybit.close();
+  const db = await openDatabase(storage.database);
+  await db.transaction(async (tx) => setCounters(tx, { slots: SLOTS }));
+  for (const [back, { shards }] of days.entries()) {
+    const rows = shards.map((bytes, shard) => ({ source: 2, kind: 'active', day: TODAY - back, shard, bytes }));
+    await db.transaction(async (tx) => writeWhole(tx, 1, rows));
+  }
+  await db.close();
+}
+
+async function inOwnProcess(settings) {
+  const { message, stop } = await startChild('analytics-reports.ts', {
+    days: DAYS,
+    cacheBytes: CACHE_BYTES,
+    warmRounds: 5,
+    ...settings,
+  });
+  await stop();
+  return message;
+}
+
+function classicReports(redis) {
+  const keys = Array.from({ length: DAYS }, (_, index) => `dau:${DAYS - 1 - index}`);
+  const count = (operation, some) => redis.bitop(operation, 'result', ...some).then(() => redis.bitcount('result'));
+  return {
+    actives: () => count('OR', keys),
+    async triangle() {
+      const cohorts = [];
+      for (const [index, key] of keys.entries()) {
+        cohorts.push([await redis.bitcount(key)]);
+        for (const later of keys.slice(index + 1)) cohorts[index].push(await count('AND', [key, later]));
+      }
+      return cohorts;
+    },
+  };
+}
+
+/** The longest command that Redis ran during `work`, in milliseconds; 0 if all were under 0.1. */
+async function longestCommand(redis, work) {
+  await redis.config('SET', 'slowlog-log-slower-than', 100, 'slowlog-max-len', 100_000);
+  await redis.slowlog('RESET');
+  const result = await work();
+  return {
+    ...result,
+    commandMs: Math.max(0, ...(await redis.slowlog('GET', 100_000)).map(([, , microseconds]) => microseconds / 1000)),
+  };
+}
+
+export async function analytics({ storage: newStorage, folder, defer }) {
+  for (const [density, makeDay] of Object.entries(densities)) {
+    const name = `reports_${density.replace(/\D/g, '')}`;
+    const storages = { 'MariaDB with Redis': await newStorage(name), SQLite: { database: join(folder, `${name}.db`) } };
+    const redis = new Redis(storages['MariaDB with Redis'].redis);
+    defer(() => redis.disconnect());
+    const days = Array.from({ length: DAYS }, makeDay);
+    for (const [back, { bits }] of days.entries()) await redis.set(`dau:${back}`, bits);
+    for (const storage of Object.values(storages)) await store(storage, days);
+
+    const rows = [['', 'cached ms', 'faster', 'cold ms', 'faster', 'stall ms', 'Redis ms', 'peak MB']];
+    for (const [report, run] of Object.entries(classicReports(redis))) {
+      const { rounds, commandMs } = await longestCommand(redis, () => contest({ rounds: () => timed(run) }));
+      const ms = median(rounds.map((round) => round.ms));
+      rows.push([`${report}: BITOP and BITCOUNT`, whole(ms), '', '', '', '', commandMs.toFixed(1), '']);
+      for (const [label, storage] of Object.entries(storages)) {
+        const { runs, commandMs } = await longestCommand(redis, () =>
+          contest({ runs: () => inOwnProcess({ storage, report }) }),
+        );
+        for (const { answer } of runs) assert.deepEqual(answer, rounds[0].result);
+        const [warmMs, coldMs] = ['warmMs', 'coldMs'].map((field) => median(runs.map((one) => one[field])));
+        const [stallMs, peakMb] = ['stallMs', 'peakMb'].map((field) => Math.max(...runs.map((one) => one[field])));
+        rows.push([
+          `${report}: ${label}`,
+          whole(warmMs),
+          times(ms / warmMs),
+          whole(coldMs),
+          times(ms / coldMs),
+          whole(stallMs),
+          commandMs.toFixed(1),
+          whole(peakMb),
+        ]);
+      }
+    }
+    const live = await longestCommand(redis, () =>
+      inOwnProcess({ storage: storages['MariaDB with Redis'], report: 'today' }),
+    );
+    assert.equal(live.answer, await redis.bitcount('dau:0'));
+    rows.push([
+      "today's count: from Redis",
+      whole(live.warmMs),
+      '',
+      whole(live.coldMs),
+      '',
+      whole(live.stallMs),
+      live.commandMs.toFixed(1),
+      whole(live.peakMb),
+    ]);
+    print(`30 days of 100,000,000 synthetic slots at ${density} density, with a cache of 537 MB`, rows);
+    if (density === '25%') await overAYear(storages.SQLite, days);
+  }
+}
+
+async function overAYear(storage, month) {
+  await store(
+    storage,
+    Array.from({ length: 365 }, (_, back) => month[back % DAYS]),
+  );
+  const rows = [['', 'seconds', 'stall ms', 'peak MB']];
+  for (const [report, cacheBytes] of [
+    ['actives', CACHE_BYTES / 4],
+    ['actives', CACHE_BYTES],
+    ['triangle', CACHE_BYTES],
+  ]) {
+    const { coldMs, stallMs, peakMb } = await inOwnProcess({ storage, report, days: 365, cacheBytes, warmRounds: 0 });
+    rows.push([
+      `${report}, cache of ${whole(cacheBytes / 1e6)} MB`,
+      (coldMs / 1000).toFixed(1),
+      whole(stallMs),
+      whole(peakMb),
+    ]);
+  }
+  print('A year of such days (4.6 GB) on SQLite', rows);
+}

@@ -1,0 +1,68 @@
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { dealer } from './check-in.js';
+import { openClassic } from './classic.js';
+import { contest, IN_FLIGHT, median, print, rateOf, timed, times, whole } from './measure.js';
+import { chance, idOf, shuffled, TODAY, textOf } from './population.js';
+
+const ROWS_PER_USER = 20;
+const REPORT_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+
+/** Each user has 20 different days out of the last 60, and the rows are in no order. */
+function* linesOf(rows) {
+  const texts = Array.from({ length: 3 * ROWS_PER_USER }, (_, back) => textOf(TODAY - back));
+  let text = 'user_id,date\n';
+  for (const row of shuffled(rows)) {
+    text += `${idOf(Math.floor(row / ROWS_PER_USER))},${texts[3 * (row % ROWS_PER_USER) + Math.floor(3 * chance(row))]}\n`;
+    if (text.length < 1e6) continue;
+    yield text;
+    text = '';
+  }
+  yield text;
+}
+
+export async function imports({ storage, folder, defer }) {
+  const classic = await openClassic(await storage('classic'));
+  defer(classic.close);
+  const population = { users: 90_000, days: 30, density: 0.75 };
+  await classic.seed(population);
+  const take = dealer(population.users);
+  const baseline = median(
+    (await contest({ rates: () => rateOf(take(30_000), IN_FLIGHT, (user) => classic.checkIn(user, TODAY)) })).rates,
+  );
+
+  const results = [['classic check-ins', '', '', whole(baseline), times(1), '']];
+  for (const rows of [500_000, 5_000_000]) {
+    const file = join(folder, 'rows.csv');
+    await writeFile(file, linesOf(rows));
+    for (const [name, target] of [
+      ['MariaDB with Redis', await storage(`rows_${rows}`)],
+      ['SQLite', { database: join(folder, `${rows}.db`) }],
+    ]) {
+      const where = [
+        '--database',
+        target.database,
+        ...(target.redis ? ['--redis', target.redis, '--redis-prefix', target.redisPrefix] : []),
+      ];
+      const args = ['--import', REPORT_MEMORY, 'dist/cli/main.js', 'import', file, '--json', ...where];
+      const { ms, result } = await timed(() => promisify(execFile)(process.execPath, args));
+      assert.equal(JSON.parse(result.stdout).added, rows);
+      const [rate, peakKib] = [(rows / ms) * 1000, Number(result.stderr.trim().split('\n').at(-1))];
+      results.push([
+        name,
+        whole(rows),
+        (ms / 1000).toFixed(1),
+        whole(rate),
+        times(rate / baseline),
+        whole(peakKib * 1.024e-3),
+      ]);
+    }
+  }
+  print('`daybit import` of unsorted rows, the whole process', [
+    ['', 'rows', 'seconds', 'a second', 'ratio', 'peak MB'],
+    ...results,
+  ]);
+}

@@ -1,0 +1,33 @@
+// npm run bench -- [name ...]. docs/benchmarks.md has the method and the latest figures.
+import { cpus } from 'node:os';
+import { analytics } from './analytics.js';
+import { checkIns } from './check-in.js';
+import { imports } from './import.js';
+import { withRig } from './rig.js';
+import { scale } from './scale.js';
+import { sizes } from './size.js';
+import { soak } from './soak.js';
+import { onSqlite } from './sqlite.js';
+import { statusReads } from './status.js';
+
+const benchmarks = {
+  'check-in': checkIns,
+  sqlite: onSqlite,
+  status: statusReads,
+  size: sizes,
+  scale,
+  analytics,
+  import: imports,
+  soak,
+};
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
+const unknown = names.find((name) => !Object.hasOwn(benchmarks, name));
+if (unknown) {
+  console.error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(benchmarks).join(', ')}.`);
+  process.exit(2);
+}
+
+// The servers are stopped on exit, which a bare signal would skip.
+process.on('SIGINT', () => process.exit(130));
+console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0].model}`);
+for (const name of names) await withRig(benchmarks[name]);
