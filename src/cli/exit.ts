@@ -1,6 +1,7 @@
 // Exit codes: 0 done, 1 failed, 2 wrong usage.
 import { CommanderError } from 'commander';
 import { messageOf } from '../core/errors.js';
+import { withoutSecrets } from '../core/secrets.js';
 import { tell } from './output.js';
 
 /** Wrong flags or arguments. Any other error that a command throws is a failure. */
@@ -12,4 +13,11 @@ export function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   tell(`error: ${messageOf(error).replace(/\s*\n\s*/g, ' ')}`);
   return error instanceof UsageError ? 2 : 1;
+}
+
+/** Commander's messages repeat what was typed, and that may be an address with a password. */
+export function tellUsageError(message: string): void {
+  const addresses = process.argv.flatMap((argument) => /[a-z][a-z\d+.-]*:\/\/.*/is.exec(argument) ?? []);
+  const safe = addresses.reduce((text, address) => text.split(address).join(withoutSecrets(address)), message);
+  for (const line of safe.trimEnd().split('\n')) tell(line);
 }

@@ -1,7 +1,10 @@
 // Flags and arguments that several commands share. A wrong value is refused before any database is opened.
-import { Argument, InvalidArgumentError, Option } from 'commander';
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import type { z } from 'zod';
-import { describeIssue, nameField, userField, wholeNumber } from '../core/fields.js';
+import type { Segment } from '../analytics/api.js';
+import { messageOf } from '../core/errors.js';
+import { dayField, describeIssue, nameField, userField, wholeNumber } from '../core/fields.js';
+import { limits } from '../core/limits.js';
 
 /** A parser that holds a value to one of the library's fields, and leaves it as it was typed. */
 export function checked(field: z.ZodType): <Value>(value: Value) => Value {
@@ -27,4 +30,40 @@ export function programOption(): Option {
 
 export function jsonOption(): Option {
   return new Option('--json', 'print what the library returns');
+}
+
+export function limitOption(byDefault: number): Option {
+  return new Option('--limit <n>', 'how many to list').default(byDefault).argParser(integer(1, limits.pageSize));
+}
+
+export function dayOption(flags: string, description: string): Option {
+  return new Option(flags, description).argParser(checked(dayField));
+}
+
+export function nameArgument(name: string, description: string): Argument {
+  return new Argument(name, description).argParser(checked(nameField));
+}
+
+/** Reads `a,b`, and adds to what earlier uses of the flag gave. */
+export function commaList(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',').flatMap((item) => item.trim() || [])];
+}
+
+/** The library checks the shape. */
+export function readSegment(text: string): Segment {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InvalidArgumentError(`It must be JSON in single quotes, as '{"tag":"vip"}': ${messageOf(error)}.`);
+  }
+}
+
+/** A command that takes `--json`. */
+export function question(parent: Command, name: string, description: string): Command {
+  return parent.command(name).description(description).addOption(jsonOption());
+}
+
+/** A command about one user in one program. */
+export function userQuestion(parent: Command, name: string, description: string): Command {
+  return question(parent, name, description).addArgument(userArgument()).addOption(programOption());
 }

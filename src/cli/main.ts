@@ -1,11 +1,25 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
+import { registerEvents } from './activity/events.js';
+import { registerPresence } from './activity/presence.js';
+import { registerReports } from './activity/reports.js';
+import { registerTags } from './activity/tags.js';
+import { registerBoards } from './check-ins/boards.js';
+import { registerPrograms } from './check-ins/programs.js';
+import { registerReads } from './check-ins/reads.js';
+import { registerWrites } from './check-ins/writes.js';
 import { addGlobalFlags } from './context.js';
 import { registerDemo } from './demo/command.js';
-import { exitCodeOf } from './exit.js';
+import { exitCodeOf, tellUsageError } from './exit.js';
+import { registerAccess } from './operations/access.js';
+import { registerDoctor } from './operations/doctor.js';
+import { registerMaintenance } from './operations/maintenance.js';
+import { registerQueue } from './operations/queue.js';
+import { registerServe } from './operations/serve.js';
+import { registerWebhooks } from './operations/webhooks.js';
 import { registerTransfer } from './transfer/commands.js';
-import { registerWrites } from './writes.js';
+import { registerUsers } from './transfer/users.js';
 
 // Compose files and CI set a variable to nothing when they mean to leave it out.
 for (const [name, value] of Object.entries(process.env)) {
@@ -22,16 +36,38 @@ const program = new Command('daybit')
   .description('Check-ins, streaks, rewards, leaderboards and retention, from one bit per user and day.')
   .version(version)
   .configureHelp({ showGlobalOptions: true })
+  .configureOutput({ outputError: tellUsageError })
   .exitOverride();
 addGlobalFlags(program);
 
+program.commandsGroup('Serving:');
+registerServe(program);
 registerDemo(program);
+registerAccess(program);
 
-program.commandsGroup('Users:');
+program.commandsGroup('One user:');
+registerReads(program);
 registerWrites(program);
+
+program.commandsGroup('Programs:');
+registerPrograms(program);
+registerBoards(program);
+
+program.commandsGroup('Activity:');
+registerReports(program);
+registerEvents(program);
+registerTags(program);
+registerPresence(program);
 
 program.commandsGroup('Moving data:');
 registerTransfer(program);
+registerUsers(program);
+
+program.commandsGroup('Operations:');
+registerMaintenance(program);
+registerDoctor(program);
+registerWebhooks(program);
+registerQueue(program);
 
 try {
   await program.parseAsync();

@@ -89,3 +89,18 @@ export function table(head: string[], rows: Cell[][], rightFrom = Infinity): str
     .map((line) => line.trimEnd())
     .join('\n');
 }
+
+/** ISO text in UTC, to the second: 2026-03-04 08:00:00 */
+export function instant(iso: string): string {
+  return iso.slice(0, 19).replace('T', ' ');
+}
+
+const EIGHTHS = ['', '▏', '▎', '▍', '▌', '▋', '▊', '▉'];
+const BAR_WIDTH = 40;
+
+/** Any value above zero shows. */
+export function bar(value: number, greatest: number): string {
+  if (value === 0) return '';
+  const eighths = Math.max(1, Math.round((value / greatest) * BAR_WIDTH * 8));
+  return paint('cyan', '█'.repeat(eighths >> 3) + EIGHTHS[eighths & 7]);
+}

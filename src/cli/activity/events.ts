@@ -1,0 +1,68 @@
+// Events, and the segments that select users by them.
+import { type Command, Option } from 'commander';
+import type { Segment } from '../../analytics/api.js';
+import type { Daybit, SourceInfo } from '../../api.js';
+import { instantTextField, userField } from '../../core/fields.js';
+import { batchesOf } from '../batches.js';
+import { answer, blamingArguments, withDaybit } from '../context.js';
+import { checked, nameArgument, question, readSegment, userArgument } from '../flags.js';
+import { counted, plain, printJsonList, table, write } from '../output.js';
+
+const LINES_AT_ONCE = 1000;
+
+function describeSources(sources: SourceInfo[]): string {
+  const rows = sources.map(({ name, kind, timeZone, today }) => [name, kind, timeZone, today]);
+  return table(['Source', 'Kind', 'Time zone', 'Today'], rows);
+}
+
+/** Ids hold no control characters, and stay exact so that another command can read them. */
+async function printIds(users: AsyncIterable<string>): Promise<void> {
+  for await (const batch of batchesOf(users, LINES_AT_ONCE)) await write(`${batch.join('\n')}\n`);
+}
+
+export function registerEvents(root: Command): void {
+  question(root, 'track', 'record that a user did something')
+    .addArgument(nameArgument('<event>', 'created on its first use'))
+    .addArgument(userArgument())
+    .option('--at <instant>', 'when it happened, as 2026-03-04T08:00:00+08:00', checked(instantTextField))
+    .action(async (event: string, user: string, { at }, command: Command) => {
+      await answer(
+        command,
+        (daybit) => daybit.track(event, user, { at }),
+        ({ first }) =>
+          first ? `Tracked ${event} for ${plain(user)}.` : `${plain(user)} already has ${event} on that day.`,
+      );
+    });
+
+  question(root, 'sources', 'list the programs and events that reports can read').action(
+    async (_flags, command: Command) => {
+      await answer(command, (daybit) => daybit.sources(), describeSources);
+    },
+  );
+
+  question(root, 'segment', 'count or list the users of a segment')
+    .argument('<json>', `as '{"and":[{"tag":"vip"},{"active":"daily","on":"2026-03"}]}'`, readSegment)
+    .option('--list', 'print the ids, one on each line')
+    .addOption(
+      new Option('--has <user>', 'say whether this user is in it').argParser(checked(userField)).conflicts('list'),
+    )
+    .action(async (segment: Segment, { list, has, json }, command: Command) => {
+      if (list) {
+        const printUsers = ({ analytics }: Daybit): Promise<void> =>
+          (json ? printJsonList : printIds)(analytics.users(segment));
+        await withDaybit(command, (daybit) => blamingArguments(() => printUsers(daybit)));
+      } else if (has === undefined) {
+        await answer(
+          command,
+          ({ analytics }) => analytics.count(segment),
+          (count) => counted(count, 'user'),
+        );
+      } else {
+        await answer(
+          command,
+          ({ analytics }) => analytics.has(segment, has),
+          (isIn) => `${plain(has)} is ${isIn ? '' : 'not '}in the segment.`,
+        );
+      }
+    });
+}

@@ -1,0 +1,91 @@
+// Reports as people read them in a terminal.
+import type { ActiveRow, Cohort, FrequencyRow, LifecycleRow, Retention } from '../../analytics/api.js';
+import { bar, figure, paint, table } from '../output.js';
+
+const UNFINISHED = '* not over yet';
+export const NOBODY = 'Nobody was active in this range. Try another --from, or a --source from `daybit sources`.';
+
+function withNotes(text: string, ...notes: (string | false)[]): string {
+  const shown = notes.filter(Boolean);
+  return shown.length > 0 ? `${text}\n\n${paint('dim', shown.join('\n'))}` : text;
+}
+
+function periodOf({ period, complete }: { period: string; complete: boolean }): string {
+  return complete ? period : `${period}*`;
+}
+
+/** Two digits are enough to compare, and neither 0% nor 100% is ever a rounding. */
+function percent(share: number): string {
+  if (share > 0 && share < 0.001) return '<.1%';
+  if (share > 0 && share < 0.0995) return `${(share * 100).toFixed(1)}%`;
+  return `${share < 1 ? Math.min(99, Math.round(share * 100)) : 100}%`;
+}
+
+export function drawActive(rows: ActiveRow[]): string {
+  const most = Math.max(0, ...rows.map(({ users }) => users));
+  const cells = rows.map((row) => [periodOf(row), row.users, bar(row.users, most)]);
+  return withNotes(
+    table(['Period', 'Users', ''], cells),
+    rows.some((row) => !row.complete) && UNFINISHED,
+    most === 0 && NOBODY,
+  );
+}
+
+export function drawFrequency(rows: FrequencyRow[]): string {
+  if (rows.length === 0) return NOBODY;
+  const most = Math.max(...rows.map(({ users }) => users));
+  const all = rows.reduce((sum, { users }) => sum + users, 0);
+  const cells = rows.map(({ days, users }) => [days, users, percent(users / all).padStart(5), bar(users, most)]);
+  return table(['Days', 'Users', 'Share', ''], cells);
+}
+
+const STACK_WIDTH = 30;
+const STACK = [
+  { kind: 'new', block: '█', colour: 'green' },
+  { kind: 'returning', block: '▒', colour: 'cyan' },
+  { kind: 'resurrected', block: '░', colour: 'yellow' },
+] as const;
+
+export function drawLifecycle(rows: LifecycleRow[]): string {
+  const most = Math.max(0, ...rows.map((row) => row.new + row.returning + row.resurrected));
+  const stackOf = (row: LifecycleRow): string =>
+    STACK.map(({ kind, block, colour }) =>
+      row[kind] === 0 ? '' : paint(colour, block.repeat(Math.max(1, Math.round((row[kind] / most) * STACK_WIDTH)))),
+    ).join('');
+  const cells = rows.map((row) => [periodOf(row), row.new, row.returning, row.resurrected, row.dormant, stackOf(row)]);
+  const legend = STACK.map(({ kind, block, colour }) => `${paint(colour, block)} ${kind}`);
+  if (rows.some((row) => !row.complete)) legend.push(UNFINISHED);
+  return `${table(['Period', 'New', 'Returning', 'Resurrected', 'Dormant', ''], cells)}\n\n${most === 0 ? NOBODY : legend.join('   ')}`;
+}
+
+const SHADES = [
+  { from: 0.5, block: '█' },
+  { from: 0.25, block: '▓' },
+  { from: 0.1, block: '▒' },
+  { from: 0, block: '░' },
+];
+
+/** An unfinished period has no shade, so that it is not read as a fall. */
+function shaded(share: number | null, isComplete = true): string {
+  if (share === null) return '';
+  if (!isComplete) return paint('dim', `${percent(share)}*`);
+  const block = share === 0 ? ' ' : (SHADES.find(({ from }) => share >= from)?.block ?? ' ');
+  return `${percent(share)}${paint('cyan', block)}`;
+}
+
+function cohortCells({ period, size, returned, completePeriods }: Cohort): string[] {
+  const shares = returned.map((users, n) =>
+    shaded(users === null || size === 0 ? null : users / size, n < completePeriods),
+  );
+  return [period, figure(size), ...shares];
+}
+
+export function drawRetention({ cohorts, mean }: Retention): string {
+  const users = cohorts.reduce((sum, { size }) => sum + size, 0);
+  if (users === 0)
+    return 'No cohort in this range has users. Try another --from, --cohort any, or a --source from `daybit sources`.';
+  const rows = [...cohorts.map(cohortCells), [paint('bold', 'Mean'), '', ...mean.map((share) => shaded(share))]];
+  const shades = SHADES.map(({ from, block }) => `${paint('cyan', block)} ${from ? `from ${percent(from)}` : 'less'}`);
+  const head = ['Cohort', 'Users', ...mean.map((_, n) => `+${n} `)];
+  return `${table(head, rows, 1)}\n\n${shades.join('   ')}   ${UNFINISHED}, and not in the mean`;
+}

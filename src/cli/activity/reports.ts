@@ -1,0 +1,166 @@
+import { type Command, Option } from 'commander';
+import type { Analytics, FrequencyQuery, Retention, Segment } from '../../analytics/api.js';
+import type { Daybit } from '../../api.js';
+import { type DayRange, type EpochDay, formatDay } from '../../core/days.js';
+import { DaybitError } from '../../core/errors.js';
+import { nameField, parseDay, periodField } from '../../core/fields.js';
+import { limits } from '../../core/limits.js';
+import { type PeriodUnit, periodsBy, readPeriod } from '../../core/periods.js';
+import { answer } from '../context.js';
+import { UsageError } from '../exit.js';
+import { checked, integer, question, readSegment } from '../flags.js';
+import { type Cell, csv, paint } from '../output.js';
+import { drawActive, drawFrequency, drawLifecycle, drawRetention } from './report-views.js';
+
+interface ReportFlags {
+  source: string;
+  from?: DayRange;
+  to?: DayRange;
+  by?: PeriodUnit;
+  within?: Segment;
+  csv?: boolean;
+}
+
+interface Report<Result> {
+  title: string;
+  /** How many periods are shown without `--from`. */
+  span: Record<PeriodUnit, number>;
+  /** `age` is the number of periods that have begun since the first of the range. */
+  ask(analytics: Analytics, query: FrequencyQuery, age: number): Promise<Result>;
+  draw(result: Result): string;
+  rows(result: Result): (Cell | boolean)[][];
+}
+
+const USUAL_SPAN = { day: 30, week: 12, month: 12 };
+const COHORTS = { day: 8, week: 8, month: 8 };
+/** The most periods that a cohort is followed without `--periods`: a year by month. */
+const USUAL_PERIODS = 12;
+
+async function todayIn(daybit: Daybit, source: string): Promise<EpochDay> {
+  const found = (await daybit.sources()).find(({ name }) => name === source);
+  if (found) return parseDay(found.today, 'today');
+  throw new DaybitError('not_found', `There is no program or event "${source}". \`daybit sources\` lists them.`);
+}
+
+async function runReport<Result>(command: Command, report: Report<Result>): Promise<void> {
+  const { source, by = 'day', within, ...flags } = command.opts<ReportFlags>();
+  const periods = periodsBy[by];
+  let heading = '';
+  await answer(
+    command,
+    async (daybit) => {
+      const today = await todayIn(daybit, source);
+      const to = flags.to?.to ?? today;
+      const last = periods.indexOf(Math.min(to, today));
+      const from = flags.from?.from ?? Math.max(0, periods.rangeOf(last - report.span[by] + 1).from);
+      const query = { source, from: formatDay(from), to: formatDay(to), within };
+      const range = `${periods.nameOf(periods.indexOf(from))} to ${periods.nameOf(last)}`;
+      heading = `${report.title}: ${source}${within ? ' within the segment' : ''}, ${range}`;
+      return report.ask(daybit.analytics, query, Math.max(0, periods.indexOf(today) - periods.indexOf(from)));
+    },
+    (result) => (flags.csv ? csv(report.rows(result)) : `${paint('bold', heading)}\n\n${report.draw(result)}`),
+  );
+}
+
+function columns<Row extends object>(...names: (keyof Row & string)[]): (rows: Row[]) => Cell[][] {
+  return (rows) => [names, ...rows.map((row) => names.map((name) => row[name] as Cell))];
+}
+
+function retentionRows({ cohorts, mean }: Retention): Cell[][] {
+  return [
+    ['period', 'size', 'completePeriods', ...mean.map((_, n) => `returned${n}`)],
+    ...cohorts.map(({ period, size, completePeriods, returned }) => [period, size, completePeriods, ...returned]),
+  ];
+}
+
+function reportCommand(group: Command, name: string, description: string, fromDefault: string): Command {
+  const readRange = (text: string): DayRange | null => readPeriod(checked(periodField)(text));
+  return question(group, name, description)
+    .addOption(new Option('--csv', 'print the counts as CSV').conflicts('json'))
+    .option('--source <name>', 'a program or an event', checked(nameField), 'daily')
+    .option('--from <period>', `a day, week (2026-W10) or month (default: ${fromDefault})`, readRange)
+    .option('--to <period>', 'a day, week or month (default: today)', readRange)
+    .option('--within <json>', 'count only the users of a segment', readSegment);
+}
+
+function byOption(): Option {
+  return new Option('--by <unit>', 'the length of a period').choices(Object.keys(periodsBy)).default('day');
+}
+
+export function registerReports(root: Command): void {
+  const group = root.command('report').description('active users, retention, lifecycle and frequency');
+  const usualFrom = '30 days, 12 weeks or 12 months in all';
+
+  reportCommand(group, 'active', 'count the distinct users of each period', usualFrom)
+    .addOption(byOption())
+    .option('--rolling <days>', 'count this many days that end on each day', integer(1, limits.rollingDays))
+    .action(({ by, rolling }, command: Command) => {
+      if (rolling && by !== 'day') throw new UsageError('--rolling counts days, so it needs --by day.');
+      return runReport(command, {
+        title: rolling ? `Active users in the last ${rolling} days` : `Active users by ${by}`,
+        span: USUAL_SPAN,
+        ask: (analytics, query) => analytics.active({ ...query, by, rolling }),
+        draw: drawActive,
+        rows: columns('period', 'users', 'complete'),
+      });
+    });
+
+  reportCommand(group, 'retention', 'follow cohorts of users, and count who came back', '8 cohorts in all')
+    .addOption(byOption())
+    .option(
+      '--periods <n>',
+      'how long to follow each (default: up to today, at most 12)',
+      integer(0, limits.retentionPeriods),
+    )
+    .addOption(
+      new Option('--cohort <kind>', 'users first seen in the period, or any who were active')
+        .choices(['first', 'any'])
+        .default('first'),
+    )
+    .addOption(
+      new Option('--mode <mode>', 'back in the nth period, or in it or later')
+        .choices(['on', 'on_or_after'])
+        .default('on'),
+    )
+    .option('--return-source <name>', 'what counts as coming back (default: the source)', checked(nameField))
+    .action(({ by, periods, cohort, mode, returnSource }, command: Command) =>
+      runReport(command, {
+        title: `Retention by ${by}`,
+        span: COHORTS,
+        ask: (analytics, query, age) =>
+          analytics.retention({
+            ...query,
+            by,
+            cohort,
+            mode,
+            returnSource,
+            periods: periods ?? Math.min(age, USUAL_PERIODS),
+          }),
+        draw: drawRetention,
+        rows: retentionRows,
+      }),
+    );
+
+  reportCommand(group, 'lifecycle', 'count new, returning, resurrected and dormant users', usualFrom)
+    .addOption(byOption())
+    .action(({ by }, command: Command) =>
+      runReport(command, {
+        title: `Lifecycle by ${by}`,
+        span: USUAL_SPAN,
+        ask: (analytics, query) => analytics.lifecycle({ ...query, by }),
+        draw: drawLifecycle,
+        rows: columns('period', 'new', 'returning', 'resurrected', 'dormant', 'complete'),
+      }),
+    );
+
+  reportCommand(group, 'frequency', 'count the users who were active on 1, 2, 3 … days', '30 days in all').action(
+    (_flags, command: Command) =>
+      runReport(command, {
+        title: 'Users by active days',
+        span: USUAL_SPAN,
+        ask: (analytics, query) => analytics.frequency(query),
+        draw: drawFrequency,
+        rows: columns('days', 'users'),
+      }),
+  );
+}

@@ -1,0 +1,72 @@
+// The commands that compare or list a program's users.
+import { Argument, type Command, Option } from 'commander';
+import type { Leaderboard } from '../../boards/api.js';
+import { monthField } from '../../core/fields.js';
+import { limits } from '../../core/limits.js';
+import type { Status } from '../../core/results.js';
+import type { Board } from '../../core/standings.js';
+import { answer, blamingArguments, withDaybit } from '../context.js';
+import { checked, integer, limitOption, programOption, question, userArgument } from '../flags.js';
+import { counted, figure, instant, paint, plain, print, printJsonList, table, write } from '../output.js';
+
+const BOARDS: Board[] = ['month', 'streak', 'longest', 'total'];
+
+function boardCommand(root: Command, name: string, description: string): Command {
+  return question(root, name, description)
+    .addArgument(new Argument('<board>', 'what is compared').choices(BOARDS))
+    .addOption(programOption())
+    .addOption(
+      new Option('--month <month>', 'for the month board (default: the present one)').argParser(checked(monthField)),
+    );
+}
+
+function describeBoard({ total, entries }: Leaderboard): string {
+  const summary = `${counted(total, 'user has', 'users have')} a score.`;
+  const rows = entries.map(({ rank, user, score }) => [rank, plain(user), score]);
+  return rows.length === 0 ? summary : `${table(['Rank', 'User', 'Days'], rows)}\n\n${summary}`;
+}
+
+/** The list can be millions long, so it has fixed columns, with the only wide one last. */
+async function printAtRisk(statuses: AsyncIterable<Status>): Promise<void> {
+  let count = 0;
+  for await (const { user, streak, nextDayAt } of statuses) {
+    if (count++ === 0) print(paint('bold', 'Day ends (UTC)       Streak  User'));
+    await write(`${instant(nextDayAt)}  ${figure(streak).padStart(6)}  ${plain(user)}\n`);
+  }
+  print(`${count > 0 ? '\n' : ''}${counted(count, 'streak is', 'streaks are')} at risk.`);
+}
+
+export function registerBoards(root: Command): void {
+  boardCommand(root, 'leaderboard', 'list the best users')
+    .addOption(limitOption(100))
+    .option('--offset <n>', 'how many places to skip', integer(0, limits.listedRanks))
+    .action(async (board: Board, { program, month, limit, offset }, command: Command) => {
+      await answer(
+        command,
+        (daybit) => daybit.program(program).leaderboard(board, { month, limit, offset }),
+        describeBoard,
+      );
+    });
+
+  boardCommand(root, 'rank', "show a user's place on a board")
+    .addArgument(userArgument())
+    .action(async (board: Board, user: string, { program, month }, command: Command) => {
+      await answer(
+        command,
+        (daybit) => daybit.program(program).rank(board, user, { month }),
+        (rank) =>
+          rank
+            ? `${plain(user)} has rank ${figure(rank.rank)}, with ${counted(rank.score, 'day')}.`
+            : `${plain(user)} has no score on this board.`,
+      );
+    });
+
+  question(root, 'at-risk', 'list the users whose streak is about to break')
+    .addOption(programOption())
+    .option('--within-hours <n>', 'whose day ends this soon', integer(1, limits.atRiskHours), 24)
+    .action(({ program, withinHours, json }, command: Command) =>
+      withDaybit(command, (daybit) =>
+        blamingArguments(() => (json ? printJsonList : printAtRisk)(daybit.program(program).atRisk({ withinHours }))),
+      ),
+    );
+}

@@ -1,0 +1,53 @@
+import type { Command } from 'commander';
+import type { Segment } from '../../analytics/api.js';
+import type { Daybit } from '../../api.js';
+import type { WriteOptions } from '../../check-ins/api.js';
+import { DaybitError } from '../../core/errors.js';
+import { parseRange } from '../../core/fields.js';
+import { batchesOf } from '../batches.js';
+import { answer } from '../context.js';
+import { counted, figure } from '../output.js';
+import { withProgress } from '../progress.js';
+
+/** Enough to fill a transaction, and few enough that live check-ins wait little behind them. */
+const USERS_AT_ONCE = 500;
+
+/** An excuse of days that need none changes nothing, which makes a second run safe. */
+export async function excuseSegment(
+  command: Command,
+  segment: Segment,
+  range: { from: string; to: string },
+  options: WriteOptions,
+): Promise<void> {
+  const summary = { users: 0, excused: 0, unchanged: 0 };
+
+  async function excuseAll(daybit: Daybit): Promise<typeof summary> {
+    parseRange(range);
+    const program = daybit.program((await daybit.programs.get(command.opts().program)).id);
+    await daybit.flush();
+    const total = await daybit.analytics.count(segment);
+    await withProgress('Excusing', async (onProgress) => {
+      for await (const users of batchesOf(daybit.analytics.users(segment), USERS_AT_ONCE)) {
+        const results = await Promise.all(users.map((user) => program.excuse(user, range, options)));
+        for (const { outcome, replayed } of results) {
+          summary[outcome === 'recorded' && !replayed ? 'excused' : 'unchanged']++;
+        }
+        summary.users += users.length;
+        onProgress(summary.users, Math.max(total, summary.users));
+      }
+    });
+    return summary;
+  }
+
+  await answer(
+    command,
+    (daybit) =>
+      excuseAll(daybit).catch((error: unknown) => {
+        if (summary.users === 0 || !(error instanceof DaybitError)) throw error;
+        const cure = `It stopped after ${counted(summary.users, 'user')}. Run it again to do the rest.`;
+        throw new DaybitError(error.code, `${error.message} ${cure}`);
+      }),
+    ({ users, excused, unchanged }) =>
+      `Excused ${figure(excused)} of ${counted(users, 'user')}; ${figure(unchanged)} needed no excuse.`,
+  );
+}

@@ -1,0 +1,89 @@
+// The commands that ask about one user.
+import type { Command } from 'commander';
+import { monthField } from '../../core/fields.js';
+import type { History, LedgerPage, Status } from '../../core/results.js';
+import { answer } from '../context.js';
+import { checked, dayOption, limitOption, userQuestion } from '../flags.js';
+import { type Cell, counted, figure, instant, paint, plain, table } from '../output.js';
+import { drawMonth } from './month-grid.js';
+import { describeAmounts, describeChanges } from './write-results.js';
+
+/** A longer cycle is shown as a figure alone. */
+const MOST_BOXES = 31;
+
+function describeCycle({ steps, done }: Status['cycles'][number]): string {
+  const boxes = `${paint('green', '■'.repeat(done))}${'□'.repeat(steps.length - done)} `;
+  return `${steps.length <= MOST_BOXES ? boxes : ''}${done} of ${steps.length}`;
+}
+
+function describeMakeUp({ cost, left }: NonNullable<Status['makeUp']>): string {
+  return `costs ${describeAmounts(cost)}${left === null ? '' : `; ${figure(left)} left this month`}`;
+}
+
+function describeStatus(status: Status): string {
+  const rows: Cell[][] = [
+    ['User', plain(status.user)],
+    [
+      'Today',
+      `${status.today} in ${status.timeZone}, ${status.checkedInToday ? paint('green', 'checked in') : 'not checked in'}`,
+    ],
+    ['Streak', counted(status.streak, 'day')],
+    ['Longest streak', counted(status.longestStreak, 'day')],
+    ['This month', counted(status.monthDays, 'day')],
+    ['Total', counted(status.totalDays, 'day')],
+    ['Last day', status.lastDay ?? 'none'],
+    ['Balances', describeAmounts(status.balances)],
+    ['Next check-in', describeChanges(status.nextRewards) || 'pays nothing'],
+    ...status.cycles.map((cycle) => [`Cycle ${cycle.rule}`, describeCycle(cycle)]),
+  ];
+  if (status.makeUp) rows.push(['Make-up', describeMakeUp(status.makeUp)]);
+  return table([], rows);
+}
+
+function describeHistory({ count, firstDay, lastDay, runs }: History): string {
+  if (count === 0) return 'No day counts.';
+  const rows = runs.map(({ from, to, length }) => [from, to, length]);
+  const summary = `${counted(count, 'day')} in ${counted(runs.length, 'run')}, from ${firstDay} to ${lastDay}.`;
+  return `${table(['From', 'To', 'Days'], rows)}\n\n${summary}`;
+}
+
+function describeLedger({ entries, nextCursor }: LedgerPage): string {
+  if (entries.length === 0) return 'No entries.';
+  const rows = entries.map(({ at, kind, day, changes, note = '' }) => [
+    instant(at),
+    kind,
+    day,
+    describeChanges(changes),
+    plain(note),
+  ]);
+  const more = nextCursor === null ? '' : `\n\nFor older entries, add --cursor ${nextCursor}`;
+  return table(['At (UTC)', 'Kind', 'Day', 'Changes', 'Note'], rows) + more;
+}
+
+export function registerReads(root: Command): void {
+  userQuestion(root, 'status', "show a user's streak, balances and next rewards").action(
+    async (user: string, { program }, command: Command) => {
+      await answer(command, (daybit) => daybit.program(program).status(user), describeStatus);
+    },
+  );
+
+  userQuestion(root, 'calendar', "draw a user's month")
+    .argument('[month]', "as 2026-03 (default: the user's present month)", checked(monthField))
+    .action(async (user: string, month: string | undefined, { program }, command: Command) => {
+      await answer(command, (daybit) => daybit.program(program).calendar(user, month), drawMonth);
+    });
+
+  userQuestion(root, 'history', "list a user's runs of days")
+    .addOption(dayOption('--from <day>', 'the first day'))
+    .addOption(dayOption('--to <day>', 'the last day'))
+    .action(async (user: string, { program, from, to }, command: Command) => {
+      await answer(command, (daybit) => daybit.program(program).history(user, { from, to }), describeHistory);
+    });
+
+  userQuestion(root, 'ledger', "list a user's ledger, newest first")
+    .addOption(limitOption(50))
+    .option('--cursor <cursor>', 'go on where an earlier page ended')
+    .action(async (user: string, { program, limit, cursor }, command: Command) => {
+      await answer(command, (daybit) => daybit.program(program).ledger(user, { limit, cursor }), describeLedger);
+    });
+}

@@ -1,0 +1,62 @@
+// A program's rules as a YAML or JSON file.
+import { createReadStream } from 'node:fs';
+import { LineCounter, parseDocument, stringify } from 'yaml';
+import type { ProgramInfo } from '../../check-ins/api.js';
+import { messageOf } from '../../core/errors.js';
+import { type ProgramRules, parseProgramRules } from '../../core/program-rules.js';
+
+const MOST_MEBIBYTES = 1;
+
+const SYNTAX_CURES: Record<string, string> = {
+  TAB_AS_INDENT: 'YAML cannot be indented with tabs. Use spaces',
+  MULTIPLE_DOCS: 'A second document begins here. Keep one program in a file',
+};
+
+async function readText(path: string): Promise<string> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of path === '-' ? process.stdin : createReadStream(path)) {
+    bytes += chunk.length;
+    if (bytes > MOST_MEBIBYTES * 2 ** 20) throw new Error(`It is over ${MOST_MEBIBYTES} MiB. Give a file of rules.`);
+    chunks.push(chunk);
+  }
+  return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
+}
+
+/** JSON is YAML too, so one parser reads both, and refuses a key that is given twice. */
+function parseRules(text: string): ProgramRules {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: 'error' });
+  const faults = [...document.errors, ...document.warnings];
+  const fault = faults.find(({ code }) => code in SYNTAX_CURES) ?? faults[0];
+  if (fault) {
+    const { line, col } = lineCounter.linePos(fault.pos[0]);
+    throw new Error(`line ${line}, column ${col}: ${SYNTAX_CURES[fault.code] ?? fault.message}.`);
+  }
+  const value = document.toJS();
+  if (value === null) throw new Error('It is empty. For a program without rewards, write {}.');
+  const isOutputOfShow = typeof value === 'object' && 'rules' in value && 'updatedAt' in value;
+  return parseProgramRules(isOutputOfShow ? value.rules : value);
+}
+
+const READ_CURES: Record<string, string> = {
+  ENOENT: 'There is no such file.',
+  EISDIR: 'It is a folder. Give a file.',
+  ERR_ENCODING_INVALID_ENCODED_DATA: 'It is not UTF-8 text. Save it as UTF-8.',
+};
+
+/** `-` is standard input. */
+export async function readRules(path: string): Promise<ProgramRules> {
+  try {
+    return parseRules(await readText(path));
+  } catch (error) {
+    const reason = READ_CURES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+    throw new Error(`${path === '-' ? 'standard input' : path}: ${reason}`);
+  }
+}
+
+export function formatRules({ id, version, updatedAt, rules }: ProgramInfo): string {
+  // Quotes keep dates and times as text for YAML 1.1 tools too.
+  const text = stringify(rules, { compat: 'yaml-1.1' });
+  return `# ${id}, version ${version}, updated ${updatedAt}\n${text.trimEnd()}`;
+}

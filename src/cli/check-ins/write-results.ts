@@ -1,0 +1,59 @@
+// What a write did, in words.
+import type { Amounts } from '../../core/fields.js';
+import type { Change, Refusal, WriteResult } from '../../core/results.js';
+import { type Cell, counted, figure, paint, plain, table } from '../output.js';
+
+const REFUSALS: Record<Refusal, string> = {
+  too_late: "the instant is older than the program's lateHours",
+  in_future: 'the instant is more than 5 minutes ahead',
+  not_running: "the day is outside the program's starts and ends",
+  make_up_off: 'the program has no makeUp rules',
+  not_past: 'only a day before today can be made up',
+  too_old: "the day is further back than the program's windowDays",
+  before_first_day: "the day is before the user's first",
+  monthly_limit: "this month's make-ups are used up",
+  insufficient_balance: 'the balance does not cover the cost',
+  not_marked: 'the day is not checked, made up or excused',
+  too_often: "the user's date has jumped twice in 30 days",
+  at_limit: 'the user cannot hold that much',
+};
+
+/** "10 points, 1 freezes" */
+export function describeAmounts(amounts: Amounts): string {
+  const parts = Object.entries(amounts).map(([asset, amount]) => `${figure(amount)} ${asset}`);
+  return parts.join(', ') || 'nothing';
+}
+
+/** "+10 points (week), -1 makeUpCards" */
+export function describeChanges(changes: readonly Change[]): string {
+  const parts = changes.map(
+    ({ asset, amount, rule }) => `${amount > 0 ? '+' : ''}${figure(amount)} ${asset}${rule ? ` (${rule})` : ''}`,
+  );
+  return parts.join(', ');
+}
+
+/** The first line of a write's answer, for each way in which it can succeed. */
+export interface Wording {
+  recorded: string;
+  duplicate?: string;
+}
+
+function headline({ outcome, reason, replayed }: WriteResult, wording: Wording): string {
+  if (reason) return paint('red', `Refused (${reason}): ${REFUSALS[reason]}.`);
+  const text = plain(outcome === 'recorded' ? wording.recorded : `${wording.duplicate}. Nothing changed`);
+  if (replayed) return paint('yellow', `${text}. This is the first answer to that key, given again.`);
+  return paint(outcome === 'recorded' ? 'green' : 'yellow', `${text}.`);
+}
+
+export function describeWrite(result: WriteResult, wording: Wording): string {
+  const { entry, rewards, status, reason } = result;
+  const changes = entry?.changes ?? rewards;
+  const rows: Cell[][] = [
+    ['Streak', counted(status.streak, 'day')],
+    ['Balances', describeAmounts(status.balances)],
+  ];
+  if (changes.length > 0) rows.unshift([entry ? 'Changes' : 'Would pay', describeChanges(changes)]);
+  return reason && changes.length === 0 && reason !== 'insufficient_balance'
+    ? headline(result, wording)
+    : `${headline(result, wording)}\n${table([], rows)}`;
+}

@@ -1,0 +1,67 @@
+import { type Command, Option } from 'commander';
+import { abilityField, roleField } from '../../access/options.js';
+import { limits } from '../../core/limits.js';
+import { answer } from '../context.js';
+import { commaList, integer, question, userArgument } from '../flags.js';
+import { instant, plain, table, tell } from '../output.js';
+
+export function registerAccess(root: Command): void {
+  const keys = root.command('keys').description('create, list and revoke API keys');
+
+  question(keys, 'create', 'make a key, and print it this once')
+    .addOption(new Option('--role <role>', 'what it may do').choices(roleField.options).default('admin'))
+    .option('--label <text>', 'what it is for')
+    .action(async ({ role, label, json }, command: Command) => {
+      const { id } = await answer(
+        command,
+        (daybit) => daybit.keys.create({ role, label }),
+        ({ key }) => key,
+      );
+      if (!json) tell(`This ${role} key has the id ${id}. Keep the key now: only its hash is stored.`);
+    });
+
+  question(keys, 'list', 'list the keys, without their secrets').action(async (_flags, command: Command) => {
+    await answer(
+      command,
+      (daybit) => daybit.keys.list(),
+      (all) => {
+        if (all.length === 0) return 'There are no keys. `daybit keys create` makes one.';
+        return table(
+          ['Id', 'Role', 'Created (UTC)', 'Revoked (UTC)', 'Label'],
+          all.map((key) => [
+            key.id,
+            key.role,
+            instant(key.createdAt),
+            key.revokedAt && instant(key.revokedAt),
+            plain(key.label),
+          ]),
+        );
+      },
+    );
+  });
+
+  question(keys, 'revoke', 'stop a key from working')
+    .argument('<id>', 'an id from `daybit keys list`')
+    .action(async (id: string, _flags, command: Command) => {
+      await answer(
+        command,
+        (daybit) => daybit.keys.revoke(id),
+        () => `Revoked ${id}.`,
+      );
+    });
+
+  question(root, 'token', "print a short-lived token for one user's browser or app")
+    .addArgument(userArgument())
+    .requiredOption('--can <list>', `any of ${abilityField.options.join(', ')}`, commaList)
+    .option('--program <list>', 'where it holds (default: "daily", unless --room is given)', commaList)
+    .option('--room <list>', 'where it may send heartbeats', commaList)
+    .option('--ttl-seconds <n>', 'how long it lasts (default: 900)', integer(1, limits.tokenSeconds))
+    .action(async (user: string, { can, program, room: rooms, ttlSeconds }, command: Command) => {
+      const programs = program ?? (rooms ? undefined : ['daily']);
+      await answer(
+        command,
+        (daybit) => daybit.tokens.issue({ user, can, programs, rooms, ttlSeconds }),
+        ({ token }) => token,
+      );
+    });
+}

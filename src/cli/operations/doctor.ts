@@ -1,0 +1,40 @@
+import type { Command } from 'commander';
+import { messageOf } from '../../core/errors.js';
+import type { Diagnosis } from '../../maintenance/api.js';
+import { withDaybit } from '../context.js';
+import { question } from '../flags.js';
+import { counted, paint, plain, print, printJson, table } from '../output.js';
+
+const COLOURS = { ok: 'green', warning: 'yellow', failure: 'red' } as const;
+
+function describeDiagnoses(found: Diagnosis[]): string {
+  const rows = found.flatMap(({ check, status, detail, cure }) => [
+    [paint(COLOURS[status], status), check, plain(detail)],
+    ...(cure ? [['', '', `→ ${plain(cure)}`]] : []),
+  ]);
+  const count = (status: Diagnosis['status']): string =>
+    counted(found.filter((one) => one.status === status).length, status);
+  const isWell = found.every(({ status }) => status === 'ok');
+  return `${table([], rows)}\n\n${isWell ? 'All is well.' : `${count('failure')}, ${count('warning')}.`}`;
+}
+
+/** The library's messages give the cause first, and end with the cure if they know one. */
+function failureToOpen(error: unknown): Diagnosis {
+  const [, detail = messageOf(error), cure = 'Start the server, or correct --database and --redis.'] =
+    /^(.*\.) ([A-Z].*)$/s.exec(messageOf(error)) ?? [];
+  return { check: 'Opening', status: 'failure', detail, cure };
+}
+
+export function registerDoctor(root: Command): void {
+  question(root, 'doctor', 'check connections, versions, settings, lag and clocks').action(
+    async ({ json }, command: Command) => {
+      // What would be a warning on standard error is among the diagnoses.
+      const found = await withDaybit(command, (daybit) => daybit.doctor(), { onError: () => {} }).catch((error) => [
+        failureToOpen(error),
+      ]);
+      if (found.some(({ status }) => status === 'failure')) process.exitCode = 1;
+      if (json) printJson(found);
+      else print(describeDiagnoses(found));
+    },
+  );
+}

@@ -1,0 +1,113 @@
+import { type Command, Option } from 'commander';
+import { zoneField } from '../../core/fields.js';
+import { limits } from '../../core/limits.js';
+import type { VerifyResult } from '../../maintenance/api.js';
+import { answer, blamingArguments, connectionOf, withDaybit } from '../context.js';
+import { checked, integer, question } from '../flags.js';
+import { counted, figure, paint, plain, print, table, tell } from '../output.js';
+import { withProgress } from '../progress.js';
+
+/** The settings of the archive job, wherever it runs. */
+export function addArchiveFlags(command: Command): Command {
+  return command
+    .addOption(
+      new Option('--archive-day <n>', 'the day on which the month before closes (default: 8)')
+        .env('DAYBIT_ARCHIVE_DAY')
+        .argParser(integer(2, 28)),
+    )
+    .addOption(
+      new Option('--ledger-days <n>', 'drop older ledger entries, and carry their sum forward (default: keep all)')
+        .env('DAYBIT_LEDGER_DAYS')
+        .argParser(integer(limits.fewestLedgerDays, limits.counter)),
+    );
+}
+
+async function printMigrations(address: string): Promise<void> {
+  const { migrationScript } = await import('../../maintenance/migration-script.js');
+  const { engine, from, to, statements, unreachable } = await blamingArguments(() => migrationScript(address));
+  if (unreachable)
+    tell(`warning: This is the script for an empty database, since yours did not answer. ${unreachable}`);
+  if (statements.length === 0) return print(`-- The database has format ${to}, the newest. There is nothing to run.`);
+  print(`-- Daybit on ${engine}: from ${from === 0 ? 'an empty database' : `format ${from}`} to format ${to}.`);
+  for (const statement of statements) print(`\n${statement};`);
+}
+
+function describeVerification({ ok, users, problemCount, problems, repaired }: VerifyResult): string {
+  if (ok) return paint('green', `Verified ${counted(users, 'user')}: nothing is wrong.`);
+  const rows = problems.map(({ kind, source, user = '', detail }) => [kind, source, plain(user), plain(detail)]);
+  const listed = problems.length < problemCount ? `; the first ${figure(problems.length)} are listed` : '';
+  const found = `Verified ${counted(users, 'user')} and found ${counted(problemCount, 'problem')}${listed}.`;
+  const next = repaired ? 'They were repaired.' : 'To mend them, run `daybit verify --repair`.';
+  return `${table(['Kind', 'Source', 'User', 'Problem'], rows)}\n\n${found} ${next}`;
+}
+
+export function registerMaintenance(root: Command): void {
+  root
+    .command('migrate')
+    .description('create the tables, or bring them up to date')
+    .option('--print', 'print the SQL for a DBA, and change nothing')
+    .addOption(
+      new Option('--change-time-zone <zone>', "change the database's zone; stored days stay as they are")
+        .argParser(checked(zoneField))
+        .conflicts('print'),
+    )
+    .action((flags: { print?: boolean; changeTimeZone?: string }, command: Command) => {
+      if (flags.print) return printMigrations(connectionOf(command).database);
+      const { changeTimeZone } = flags;
+      return withDaybit(
+        command,
+        async (daybit) => {
+          if (changeTimeZone) await daybit.changeTimeZone(changeTimeZone);
+          const { sql, timeZone } = await daybit.health();
+          print(`${plain(sql.address)} is up to date. Its time zone is ${changeTimeZone ? 'now ' : ''}${timeZone}.`);
+        },
+        // DAYBIT_TIME_ZONE may name the new zone already, which opening would refuse.
+        changeTimeZone ? { timeZone: undefined } : {},
+      );
+    });
+
+  addArchiveFlags(question(root, 'archive', 'make closed months whole in SQL, and free their Redis keys')).action(
+    async ({ archiveDay, ledgerDays }, command: Command) => {
+      await answer(
+        command,
+        (daybit) => withProgress('Archiving', (onProgress) => daybit.archive({ archiveDay, ledgerDays, onProgress })),
+        ({ through, freedKeys, droppedEntries }) =>
+          `Archived through ${through}: freed ${counted(freedKeys, 'Redis key')}, dropped ${counted(droppedEntries, 'ledger entry', 'ledger entries')}.`,
+      );
+    },
+  );
+
+  question(root, 'rebuild', 'empty Redis and fill it from SQL, while check-ins go on')
+    .option('--take-over', 'claim a Redis prefix that belongs to another database')
+    .action(async ({ takeOver }, command: Command) => {
+      await answer(
+        command,
+        (daybit) => withProgress('Rebuilding', (onProgress) => daybit.rebuild({ onProgress })),
+        ({ records, bitmaps }) => `Rebuilt Redis with ${counted(records, 'record')} and ${counted(bitmaps, 'bitmap')}.`,
+        { takeOverRedis: takeOver },
+      );
+    });
+
+  question(root, 'verify', 'recompute counters, balances, bitmaps and boards, and compare')
+    .option('--repair', 'mend what is wrong, then verify again')
+    .action(async ({ repair }, command: Command) => {
+      let remaining = 0;
+      await answer(
+        command,
+        async (daybit) => {
+          const result = await withProgress('Verifying', (onProgress) => daybit.verify({ repair, onProgress }));
+          const after = result.repaired
+            ? await withProgress('Verifying again', (onProgress) => daybit.verify({ onProgress }))
+            : result;
+          remaining = after.problemCount;
+          if (remaining > 0) process.exitCode = 1;
+          return result;
+        },
+        describeVerification,
+      );
+      if (repair && remaining > 0)
+        throw new Error(
+          `After the repair, ${counted(remaining, 'problem remains', 'problems remain')}. \`daybit verify\` lists them.`,
+        );
+    });
+}

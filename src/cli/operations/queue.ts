@@ -1,0 +1,46 @@
+import type { Command } from 'commander';
+import type { SetAsideCheckIn } from '../../check-ins/api.js';
+import { answer } from '../context.js';
+import { UsageError } from '../exit.js';
+import { limitOption, question } from '../flags.js';
+import { counted, instant, plain, table } from '../output.js';
+
+function describeItems(items: SetAsideCheckIn[]): string {
+  if (items.length === 0) return 'No check-in is set aside.';
+  const rows = items.map(({ id, acceptedAt, program, user, reason }) =>
+    [id, instant(acceptedAt), program, user, reason].map(plain),
+  );
+  return table(['Id', 'Accepted (UTC)', 'Program', 'User', 'Reason'], rows);
+}
+
+export function registerQueue(root: Command): void {
+  const group = root.command('queue').description('deal with queued check-ins that could not succeed');
+
+  question(group, 'list', 'list the check-ins that were set aside')
+    .addOption(limitOption(100))
+    .action(async ({ limit }, command: Command) => {
+      await answer(command, ({ queue }) => queue.setAside({ limit }), describeItems);
+    });
+
+  question(group, 'retry', 'queue them again, as of their first instants')
+    .argument('[id]', 'one of them (default: all)')
+    .action(async (id: string | undefined, _flags, command: Command) => {
+      await answer(
+        command,
+        ({ queue }) => queue.retry(id),
+        ({ retried }) => `Queued ${counted(retried, 'check-in')} again.`,
+      );
+    });
+
+  question(group, 'discard', 'drop them for good')
+    .argument('[id]', 'one of them')
+    .option('--all', 'every one')
+    .action(async (id: string | undefined, { all = false }, command: Command) => {
+      if (all === (id !== undefined)) throw new UsageError('Give either an id or --all.');
+      await answer(
+        command,
+        ({ queue }) => queue.discard(id),
+        ({ discarded }) => `Discarded ${counted(discarded, 'check-in')}.`,
+      );
+    });
+}

@@ -1,0 +1,127 @@
+// A server's or worker's life. The log is JSON lines on standard error, and never holds a key.
+import type { Command } from 'commander';
+import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
+import type { Daybit, DaybitOptions } from '../../api.js';
+import { messageOf } from '../../core/errors.js';
+import { parseServerOptions, type ServerOptions } from '../../http/options.js';
+import type { WorkerOptions } from '../../worker/api.js';
+import { blamingArguments, withDaybit } from '../context.js';
+import { print } from '../output.js';
+
+interface WorkerFlags extends WorkerOptions {
+  logLevel: string;
+}
+
+interface ServeFlags extends WorkerFlags {
+  host: string;
+  port: number;
+  worker: boolean;
+  corsOrigins?: string[];
+  trustProxy?: string[];
+  tokenRate?: number;
+  failureRate?: number;
+  reportCacheMib?: number;
+}
+
+function createLogger(level: string): Logger {
+  const formatters = { level: (label: string) => ({ level: label }) };
+  return pino({ level, formatters, timestamp: stdTimeFunctions.isoTime }, destination({ fd: 2, sync: true }));
+}
+
+/** The listeners stay, so that a second signal cuts nothing short: under npm, one Ctrl-C arrives twice. */
+function firstSignal(): Promise<string> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, resolve);
+  });
+}
+
+/** `work` calls `untilSignal` once it has started. */
+async function runService(
+  command: Command,
+  logger: Logger,
+  options: DaybitOptions,
+  work: (daybit: Daybit, untilSignal: () => Promise<void>) => Promise<void>,
+): Promise<void> {
+  const onError = (error: unknown): void => logger.warn(messageOf(error));
+  await withDaybit(
+    command,
+    (daybit) => {
+      const signal = firstSignal();
+      return work(daybit, async () => logger.info({ signal: await signal }, 'finishing what was accepted'));
+    },
+    { ...options, onError },
+  );
+  logger.info('stopped');
+}
+
+async function startJobs(daybit: Daybit, flags: WorkerFlags): Promise<void> {
+  const { archiveDay, ledgerDays, webhookTimeoutMs, webhookRetryDelaysMs } = flags;
+  await blamingArguments(async () =>
+    daybit.startWorker({ archiveDay, ledgerDays, webhookTimeoutMs, webhookRetryDelaysMs }),
+  );
+}
+
+async function storageOf(daybit: Daybit): Promise<object> {
+  const { sql, redis, timeZone } = await daybit.health();
+  return { database: sql.address, redis: redis?.address, timeZone };
+}
+
+function greeting(listening: string, hasAdminKey: boolean, newKey: string | undefined): string {
+  const url = listening.replace(/\/\/(0\.0\.0\.0|\[::\]):/, '//localhost:');
+  const existing = hasAdminKey
+    ? 'the value of DAYBIT_API_KEY'
+    : 'shown at the first start; `daybit keys create` makes another';
+  return [
+    `Daybit is listening on ${listening}`,
+    '',
+    `  Dashboard  ${url}/`,
+    `  API docs   ${url}/docs`,
+    `  API key    ${newKey ? `${newKey}  (shown only this once)` : existing}`,
+    '',
+    'Check someone in:',
+    '',
+    `  curl -X POST -H "Authorization: Bearer ${newKey ?? '$DAYBIT_API_KEY'}" ${url}/v1/programs/daily/users/mei/check-ins`,
+    '',
+  ].join('\n');
+}
+
+export async function runServer(command: Command, flags: ServeFlags): Promise<void> {
+  const { host, port, corsOrigins, trustProxy, reportCacheMib } = flags;
+  const logger = createLogger(flags.logLevel);
+  const adminKey = process.env.DAYBIT_API_KEY;
+  const options: ServerOptions = {
+    host,
+    port,
+    adminKey,
+    corsOrigins,
+    trustProxy: trustProxy?.includes('*') || trustProxy,
+    rateLimits: { tokenPerMinute: flags.tokenRate, failuresPerMinute: flags.failureRate },
+    logger,
+  };
+  await blamingArguments(async () => parseServerOptions(options));
+  const { startServer } = await import('../../http/server.js');
+  const reportCacheBytes = reportCacheMib === undefined ? undefined : reportCacheMib * 2 ** 20;
+
+  await runService(command, logger, { reportCacheBytes }, async (daybit, untilSignal) => {
+    const server = await startServer(daybit, options);
+    try {
+      if (flags.worker) await startJobs(daybit, flags);
+      logger.info({ url: server.url, worker: flags.worker, ...(await storageOf(daybit)) }, 'listening');
+      // Last of all, because a start that failed afterwards would take the only sight of the key with it.
+      const first = adminKey ? null : await daybit.keys.createFirst();
+      print(greeting(server.url, Boolean(adminKey), first?.key));
+      await untilSignal();
+    } finally {
+      await server.close();
+    }
+  });
+}
+
+export function runWorker(command: Command, flags: WorkerFlags): Promise<void> {
+  const logger = createLogger(flags.logLevel);
+  return runService(command, logger, {}, async (daybit, untilSignal) => {
+    await startJobs(daybit, flags);
+    logger.info(await storageOf(daybit), 'working');
+    await untilSignal();
+  });
+}

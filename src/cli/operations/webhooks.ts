@@ -1,0 +1,81 @@
+import { type Command, Option } from 'commander';
+import { nameField } from '../../core/fields.js';
+import { withoutSecrets } from '../../core/secrets.js';
+import type { FailedDelivery, Subscriber } from '../../webhooks/api.js';
+import { answer } from '../context.js';
+import { checked, commaList, limitOption, nameArgument, question } from '../flags.js';
+import { counted, instant, plain, table } from '../output.js';
+
+function describeSubscribers(subscribers: Subscriber[]): string {
+  if (subscribers.length === 0) return 'No webhooks.';
+  const rows = subscribers.map(({ name, url, types }) => [
+    name,
+    url === null ? 'a handler in the library' : plain(withoutSecrets(url)),
+    types?.join(', ') ?? 'all',
+  ]);
+  return table(['Name', 'URL', 'Types'], rows);
+}
+
+function describeFailures(failures: FailedDelivery[]): string {
+  if (failures.length === 0) return 'No failed deliveries.';
+  const rows = failures.map(({ subscriber, id, event, attempts, nextAttemptAt, error }) => [
+    subscriber,
+    id,
+    event.type,
+    attempts,
+    nextAttemptAt === null ? 'given up' : instant(nextAttemptAt),
+    plain(error),
+  ]);
+  return table(['Name', 'Entry', 'Type', 'Attempts', 'Next (UTC)', 'Error'], rows);
+}
+
+export function registerWebhooks(root: Command): void {
+  const group = root.command('webhooks').description('send ledger entries to your endpoints');
+
+  question(group, 'put', 'add or change an endpoint, and show its signing secret')
+    .addArgument(nameArgument('<name>', 'a name for it'))
+    .argument('<url>', 'where events are posted')
+    .option('--types <list>', 'kinds of entry, as check_in,make_up (default: all)', commaList)
+    .addOption(
+      new Option('--secret <secret>', 'whsec_… (default: the present one, or a new one)').env('DAYBIT_WEBHOOK_SECRET'),
+    )
+    .action(async (name: string, url: string, { types, secret }, command: Command) => {
+      await answer(
+        command,
+        ({ webhooks }) => webhooks.put(name, { url, types, secret }),
+        (saved) => `${describeSubscribers([saved])}${secret ? '' : `\n\nSigning secret: ${saved.secret}`}`,
+      );
+    });
+
+  question(group, 'list', 'list the endpoints').action(async (_flags, command: Command) => {
+    await answer(command, ({ webhooks }) => webhooks.list(), describeSubscribers);
+  });
+
+  question(group, 'remove', 'remove an endpoint, and drop what it has not received')
+    .addArgument(nameArgument('<name>', 'the endpoint'))
+    .action(async (name: string, _flags, command: Command) => {
+      await answer(
+        command,
+        ({ webhooks }) => webhooks.remove(name),
+        () => `Removed ${name}.`,
+      );
+    });
+
+  question(group, 'failed', 'list the deliveries that have failed')
+    .option('--subscriber <name>', "only this endpoint's", checked(nameField))
+    .addOption(limitOption(100))
+    .action(async ({ subscriber, limit }, command: Command) => {
+      await answer(command, ({ webhooks }) => webhooks.failed({ subscriber, limit }), describeFailures);
+    });
+
+  question(group, 'retry', 'have a worker send failed deliveries again now')
+    .argument('[id]', "one entry's id (default: all)")
+    .option('--subscriber <name>', "only this endpoint's", checked(nameField))
+    .action(async (id: string | undefined, { subscriber }, command: Command) => {
+      await answer(
+        command,
+        ({ webhooks }) => webhooks.retry({ subscriber, id }),
+        ({ retried }) => `${counted(retried, 'delivery', 'deliveries')} will be sent again.`,
+      );
+    });
+}

@@ -1,0 +1,41 @@
+// The migrations that a database still needs, for a DBA to run.
+import { existsSync } from 'node:fs';
+import { messageOf } from '../core/errors.js';
+import { type Engine, type Queries, type Statement, sql } from '../sql/database.js';
+import { FORMAT, migrationStatements, readFormat } from '../sql/migrations.js';
+import { engineOf, openDatabase } from '../sql/open.js';
+
+export interface MigrationScript {
+  engine: Engine;
+  /** The format that the statements start from; 0 for an empty database. */
+  from: number;
+  to: number;
+  statements: string[];
+  /** Why the database could not be asked. The statements are then those for an empty one. */
+  unreachable?: string;
+}
+
+type Connection = Queries & { close(): unknown };
+
+/** The usual way to open SQLite would create the file, and set its journal mode. */
+async function openSqliteAsItIs(path: string): Promise<Connection> {
+  const { default: Sqlite } = await import('better-sqlite3');
+  const file = new Sqlite(existsSync(path) ? path : ':memory:');
+  return {
+    all: async <Row>({ parts, values }: Statement) => file.prepare(parts.join('?')).all(values) as Row[],
+    close: () => file.close(),
+  };
+}
+
+/** Changes nothing. */
+export async function migrationScript(address: string): Promise<MigrationScript> {
+  const engine = engineOf(address);
+  const db: Connection = await (engine === 'sqlite' ? openSqliteAsItIs(address) : openDatabase(address));
+  try {
+    const unreachable = await db.all(sql`SELECT 1`).then(() => undefined, messageOf);
+    const from = unreachable === undefined ? await readFormat(db, engine) : 0;
+    return { engine, from, to: FORMAT, statements: migrationStatements(engine, from), unreachable };
+  } finally {
+    await db.close();
+  }
+}
