@@ -1,0 +1,45 @@
+// The examples import the built package by its name. `npm run build` comes first.
+import { execFile } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+
+const folder = fileURLToPath(new URL('../examples', import.meta.url));
+
+const outputs = {
+  'reward-cycle.mjs': [
+    '2027-03-01 ■□□□□□□ +1 points',
+    '2027-03-02 ■■□□□□□ +2 points',
+    '2027-03-03 ■■■□□□□ +3 points',
+    '2027-03-05 ■□□□□□□ +1 points',
+    '2027-03-06 ■■□□□□□ +2 points',
+    '2027-03-07 ■■■□□□□ +3 points',
+    'Mei makes up the 4th, without a card and then with one:',
+    '2027-03-04 ■■■□□□□ insufficient_balance',
+    '2027-03-04 ■■■■■■■ +29 points',
+    '{ points: 31 }',
+  ],
+  'language-streak.mjs': [
+    '2027-03-01: streak 1 { gems: 10 }',
+    '2027-03-02: streak 2 { gems: 20 }',
+    '2027-03-03: streak 3 { gems: 30 }',
+    'Remind ana: day 4 is open until 2027-03-05T03:00:00.000Z',
+    '2027-03-05: streak 4 { gems: 15 }',
+    '2027-03-06: streak 5 { gems: 25, bronzeBadge: 1 }',
+    'checked checked checked frozen checked checked future',
+  ],
+  'campaign.mjs': [
+    '2027-02-03: mei is refused (not_running)',
+    '2027-02-09: li is refused (not_running)',
+    '1. mei, 5 days { coins: 138, coupons: 1 }',
+    '2. li, 2 days { coins: 20 }',
+    '2. omar, 2 days { coins: 108 }',
+    'In the prize draw: mei',
+  ],
+};
+
+test.each(readdirSync(folder).filter((name) => name.endsWith('.mjs')))('%s prints its story', async (name) => {
+  const { stdout, stderr } = await promisify(execFile)(process.execPath, [name], { cwd: folder, env: {} });
+  expect({ lines: stdout.trimEnd().split('\n'), stderr }).toEqual({ lines: outputs[name], stderr: '' });
+});
