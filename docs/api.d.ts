@@ -1,0 +1,812 @@
+// The public types of daybit. `npm run api` writes this file, and a test fails when it is out of date.
+import type { Cluster } from 'ioredis';
+import type { Redis } from 'ioredis';
+
+export type Ability = 'read' | 'check_in' | 'make_up' | 'time_zone' | 'heartbeat' | 'leaderboard';
+
+export interface ActiveQuery extends ReportQuery {
+    rolling?: number;
+}
+
+export interface ActiveRow {
+    period: string;
+    users: number;
+    complete: boolean;
+}
+
+export type Amounts = Record<string, number>;
+
+export interface Analytics {
+    count(segment: Segment): Promise<number>;
+    has(segment: Segment, user: UserId): Promise<boolean>;
+    users(segment: Segment): AsyncIterable<string>;
+    usersPage(segment: Segment, options?: {
+        limit?: number;
+        cursor?: string;
+    }): Promise<UserPage>;
+    today(source: string): Promise<{
+        day: string;
+        users: number;
+    }>;
+    active(query: ActiveQuery): Promise<ActiveRow[]>;
+    lifecycle(query: ReportQuery): Promise<LifecycleRow[]>;
+    frequency(query: FrequencyQuery): Promise<FrequencyRow[]>;
+    retention(query: RetentionQuery): Promise<Retention>;
+}
+
+export interface ApiKey {
+    id: string;
+    role: Role;
+    label: string;
+    createdAt: string;
+    revokedAt: string | null;
+}
+
+export interface ArchiveOptions {
+    archiveDay?: number;
+    ledgerDays?: number;
+    onProgress?: OnProgress;
+}
+
+export interface ArchiveResult {
+    through: string;
+    freedKeys: number;
+    droppedEntries: number;
+}
+
+export interface BadRow {
+    where: string;
+    problem: string;
+}
+
+export interface BalancesSummary extends Pick<ImportSummary, 'source' | 'understood' | 'rows' | 'skipped' | 'badRows'> {
+    totals: Record<string, number>;
+    added: number | null;
+}
+
+export type Board = (typeof BOARDS)[number];
+
+declare const BOARDS: readonly [
+    "month",
+    "streak",
+    "longest",
+    "total"
+];
+
+export interface Calendar {
+    month: string;
+    count: number;
+    days: CalendarDay[];
+}
+
+export interface CalendarDay {
+    day: string;
+    mark: Mark | 'off' | 'missed' | 'open' | 'future';
+    canMakeUp: boolean;
+}
+
+export interface Change {
+    asset: string;
+    amount: number;
+    rule?: string;
+}
+
+export interface CheckInOptions extends WriteOptions {
+    at?: Date | string;
+    timeZone?: string;
+}
+
+export interface Cohort {
+    period: string;
+    size: number;
+    returned: (number | null)[];
+    completePeriods: number;
+}
+
+export interface CopyResult {
+    to: string;
+    rows: Record<string, number>;
+    verified: VerifyResult;
+    sourceChanged: boolean;
+}
+
+export type Count = 'streak' | 'month_streak' | 'longest' | 'total' | 'month' | 'week';
+
+export interface Daybit extends Maintenance {
+    program(id: string): Program;
+    programs: Programs;
+    track(event: string, user: UserId, options?: {
+        at?: Date | string;
+    }): Promise<{
+        first: boolean;
+    }>;
+    importEvents(event: string, rows: DayRows, options?: ImportOptions): Promise<ImportResult>;
+    sources(): Promise<SourceInfo[]>;
+    tags: Tags;
+    analytics: Analytics;
+    presence(room: string, options?: RoomOptions): Room;
+    rooms(): Promise<RoomCount[]>;
+    users: Users;
+    transfer: Transfer;
+    webhooks: Webhooks;
+    queue: IntakeQueue;
+    keys: Keys;
+    tokens: Tokens;
+    flush(): Promise<void>;
+    startWorker(options?: WorkerOptions): Worker;
+    stats(): Stats;
+    close(): Promise<void>;
+}
+
+export declare class DaybitError extends Error {
+    readonly name = "DaybitError";
+    readonly code: ErrorCode;
+    constructor(code: ErrorCode, message: string, options?: {
+        cause?: unknown;
+    });
+}
+
+export interface DaybitOptions {
+    database?: string;
+    redis?: string | readonly string[] | Redis | Cluster;
+    redisPrefix?: string;
+    takeOverRedis?: boolean;
+    timeZone?: string;
+    now?: () => Date;
+    reportCacheBytes?: number;
+    onError?: (error: unknown) => void;
+}
+
+export interface DayRow {
+    user: UserId;
+    day: string;
+    mark?: Mark;
+}
+
+export type DayRows = Iterable<DayRow> | AsyncIterable<DayRow>;
+
+export interface Diagnosis {
+    check: string;
+    status: 'ok' | 'warning' | 'failure';
+    detail: string;
+    cure?: string;
+}
+
+export type EntryKind = 'check_in' | 'make_up' | 'revoke' | 'excuse' | 'time_zone' | 'grant' | 'spend' | 'import';
+
+export type ErrorCode = 'invalid_input' | 'not_found' | 'idempotency_conflict' | 'version_conflict' | 'unauthorized' | 'overloaded' | 'unavailable' | 'outcome_unknown' | 'misconfigured' | 'damaged' | 'closed';
+
+export interface ExportOptions extends Pick<TransferOptions, 'program' | 'event'> {
+    format?: 'csv' | 'jsonl';
+}
+
+export interface FailedDelivery {
+    subscriber: string;
+    id: string;
+    attempts: number;
+    error: string;
+    nextAttemptAt: string | null;
+    event: LedgerEvent;
+}
+
+export type FileInput = string | AsyncIterable<Uint8Array>;
+
+export interface FileOptions {
+    userColumn?: string;
+    encoding?: string;
+    delimiter?: string;
+}
+
+export interface FrequencyQuery {
+    source: string;
+    from: string;
+    to: string;
+    within?: Segment;
+}
+
+export interface FrequencyRow {
+    days: number;
+    users: number;
+}
+
+export interface Health {
+    ok: boolean;
+    sql: {
+        ok: boolean;
+        engine: 'sqlite' | 'mysql' | 'postgres';
+        address: string;
+        error?: string;
+    };
+    redis: {
+        ok: boolean;
+        trusted: boolean;
+        address: string;
+        error?: string;
+    } | null;
+    timeZone: string;
+    users: number;
+    waitingWrites: number;
+    outbox: {
+        rows: number;
+        lagSeconds: number;
+    } | null;
+    queue: {
+        waiting: number;
+        setAside: number;
+        lagSeconds: number;
+    } | null;
+    webhooks: {
+        pending: number;
+        givenUp: number;
+        lagSeconds: number;
+    } | null;
+    archive: {
+        through: string | null;
+        lagMonths: number;
+    };
+}
+
+export interface History {
+    count: number;
+    firstDay: string | null;
+    lastDay: string | null;
+    runs: {
+        from: string;
+        to: string;
+        length: number;
+    }[];
+}
+
+export interface ImportBalancesOptions extends Omit<TransferOptions, 'event'>, FileOptions {
+    amountColumn?: string;
+    asset?: string;
+}
+
+export interface ImportFileOptions extends TransferOptions, FileOptions {
+    dateColumn?: string;
+    dateOrder?: 'mdy' | 'dmy' | 'ymd';
+    ownOffset?: boolean;
+    fromZone?: string;
+}
+
+export interface ImportOptions {
+    onProgress?: OnProgress;
+}
+
+export interface ImportRedisOptions extends TransferOptions {
+    from: string | readonly string[];
+    layout: 'user-month' | 'day' | 'bitmapist' | 'since-2020';
+    key: string;
+    firstBit?: 0 | 1;
+    sharedBit?: '31st' | '1st' | 'both';
+}
+
+export interface ImportResult {
+    rows: number;
+    added: number;
+}
+
+export interface ImportSqlOptions extends TransferOptions {
+    from: string;
+    layout: 'user-month' | 'check-in';
+    table: string;
+    userColumn?: string;
+    dateColumn?: string;
+    yearColumn?: string;
+    monthColumn?: string;
+    dayColumn?: string;
+    bitsColumn?: string;
+    bitOrder?: 'lowest' | 'leftmost';
+    firstBit?: 0 | 1;
+    fromZone?: string;
+    ownOffset?: boolean;
+}
+
+export interface ImportSummary {
+    source: string;
+    timeZone: string;
+    understood: Record<string, string>;
+    from: string | null;
+    to: string | null;
+    rows: number;
+    users: number;
+    added: number | null;
+    skipped: number;
+    badRows: BadRow[];
+}
+
+export interface IntakeQueue {
+    setAside(options?: {
+        limit?: number;
+    }): Promise<SetAsideCheckIn[]>;
+    retry(id?: string): Promise<{
+        retried: number;
+    }>;
+    discard(id?: string): Promise<{
+        discarded: number;
+    }>;
+}
+
+export interface Keys {
+    create(options: {
+        role: Role;
+        label?: string;
+    }): Promise<NewApiKey>;
+    createFirst(): Promise<NewApiKey | null>;
+    list(): Promise<ApiKey[]>;
+    revoke(id: string): Promise<void>;
+    verify(key: string): Promise<ApiKey | null>;
+}
+
+export interface Leaderboard {
+    total: number;
+    entries: (Rank & {
+        user: string;
+    })[];
+}
+
+export interface LeaderboardOptions {
+    month?: string;
+    limit?: number;
+    offset?: number;
+}
+
+export interface LedgerEntry {
+    id: string;
+    at: string;
+    day?: string;
+    note?: string;
+    kind: EntryKind | 'carried_forward';
+    changes: Change[];
+}
+
+export interface LedgerEvent {
+    type: EntryKind;
+    timestamp: string;
+    data: {
+        program: string;
+        user: string;
+        entry: LedgerEntry;
+        streak: number;
+    };
+}
+
+export interface LedgerPage {
+    entries: LedgerEntry[];
+    nextCursor: string | null;
+}
+
+export interface LifecycleRow {
+    period: string;
+    new: number;
+    returning: number;
+    resurrected: number;
+    dormant: number;
+    complete: boolean;
+}
+
+export interface Maintenance {
+    health(): Promise<Health>;
+    doctor(): Promise<Diagnosis[]>;
+    archive(options?: ArchiveOptions): Promise<ArchiveResult>;
+    rebuild(options?: {
+        onProgress?: OnProgress;
+    }): Promise<{
+        records: number;
+        bitmaps: number;
+    }>;
+    verify(options?: {
+        repair?: boolean;
+        onProgress?: OnProgress;
+    }): Promise<VerifyResult>;
+    changeTimeZone(timeZone: string): Promise<void>;
+}
+
+export interface MakeUpRules {
+    windowDays: number;
+    perMonth?: number;
+    cost?: Amounts;
+    beforeFirstDay?: boolean;
+}
+
+export type Mark = 'checked' | 'made_up' | 'frozen' | 'excused';
+
+export interface NewApiKey extends Omit<ApiKey, 'revokedAt'> {
+    key: string;
+}
+
+export type OnProgress = (done: number, total: number | null) => void;
+
+export declare function openDaybit(options?: DaybitOptions): Promise<Daybit>;
+
+export type PeriodUnit = 'day' | 'week' | 'month';
+
+export interface PresenceMinute {
+    at: string;
+    users: number;
+}
+
+export interface PresenceRange {
+    from: Date | string;
+    to: Date | string;
+}
+
+export interface Problem {
+    kind: 'counters' | 'months' | 'balances' | 'bitmap' | 'board' | 'cache';
+    source: string;
+    user?: string;
+    detail: string;
+}
+
+export interface Program {
+    checkIn(user: UserId, options?: CheckInOptions): Promise<WriteResult>;
+    enqueueCheckIn(user: UserId, options?: CheckInOptions): Promise<Queued>;
+    makeUp(user: UserId, day: string, options?: WriteOptions & {
+        dryRun?: boolean;
+    }): Promise<WriteResult>;
+    revoke(user: UserId, day: string, options?: WriteOptions): Promise<WriteResult>;
+    excuse(user: UserId, range: {
+        from: string;
+        to: string;
+    }, options?: WriteOptions): Promise<WriteResult>;
+    setTimeZone(user: UserId, timeZone: string, options?: WriteOptions): Promise<WriteResult>;
+    grant(user: UserId, amounts: Amounts, options?: WriteOptions): Promise<WriteResult>;
+    spend(user: UserId, cost: Amounts, options?: WriteOptions & {
+        give?: Amounts;
+    }): Promise<WriteResult>;
+    openBalances(user: UserId, amounts: Amounts, options?: WriteOptions): Promise<WriteResult>;
+    status(user: UserId, options?: ReadOptions): Promise<Status>;
+    calendar(user: UserId, month?: string, options?: ReadOptions): Promise<Calendar>;
+    calendar(user: UserId, options: ReadOptions): Promise<Calendar>;
+    history(user: UserId, options?: ReadOptions & {
+        from?: string;
+        to?: string;
+    }): Promise<History>;
+    ledger(user: UserId, options?: ReadOptions & {
+        limit?: number;
+        cursor?: string | null;
+    }): Promise<LedgerPage>;
+    leaderboard(board: Board, options?: LeaderboardOptions): Promise<Leaderboard>;
+    rank(board: Board, user: UserId, options?: ReadOptions & {
+        month?: string;
+    }): Promise<Rank | null>;
+    atRisk(options: {
+        withinHours: number;
+        after?: UserId;
+    }): AsyncIterable<Status>;
+    importDays(rows: DayRows, options?: ImportOptions): Promise<ImportResult>;
+}
+
+export interface ProgramInfo {
+    id: string;
+    version: number;
+    rules: ProgramRules;
+    updatedAt: string;
+}
+
+export interface ProgramRules {
+    timeZone?: string;
+    dayStart?: string;
+    starts?: string;
+    ends?: string;
+    lateHours?: number;
+    maxFreezes?: number;
+    makeUp?: MakeUpRules;
+    rewards?: RewardRule[];
+}
+
+export interface Programs {
+    put(id: string, rules: ProgramRules, options?: {
+        ifVersion?: number;
+    }): Promise<ProgramInfo>;
+    get(id: string): Promise<ProgramInfo>;
+    list(): Promise<ProgramInfo[]>;
+    preview(rules: ProgramRules, options?: {
+        days?: number;
+    }): Promise<Pick<WriteResult, 'day' | 'rewards'>[]>;
+}
+
+export interface Queued {
+    acceptedAt: string;
+}
+
+export interface Rank {
+    rank: number;
+    score: number;
+}
+
+export interface ReadOptions {
+    consistent?: boolean;
+}
+
+export type Refusal = 'too_late' | 'in_future' | 'not_running' | 'make_up_off' | 'not_past' | 'too_old' | 'before_first_day' | 'monthly_limit' | 'insufficient_balance' | 'not_marked' | 'too_often' | 'at_limit';
+
+export interface ReportQuery extends FrequencyQuery {
+    by?: PeriodUnit;
+}
+
+export interface Retention {
+    cohorts: Cohort[];
+    mean: (number | null)[];
+}
+
+export interface RetentionQuery extends ReportQuery {
+    periods: number;
+    returnSource?: string;
+    cohort?: 'first' | 'any';
+    mode?: 'on' | 'on_or_after';
+}
+
+export interface Reward {
+    rule: string;
+    asset: string;
+    amount: number;
+}
+
+export interface RewardRule {
+    id: string;
+    count?: Count;
+    steps?: Amounts[];
+    after?: 'restart' | 'repeat_last' | 'stop';
+    every?: number;
+    give?: Amounts;
+    milestones?: Record<number, Amounts>;
+    dates?: Record<string, Amounts>;
+}
+
+export type Role = 'admin' | 'write' | 'read';
+
+export interface Room {
+    heartbeat(user: UserId, options?: {
+        device?: string;
+    }): Promise<void>;
+    leave(user: UserId, options?: {
+        device?: string;
+    }): Promise<void>;
+    count(): Promise<number>;
+    isOnline(user: UserId): Promise<boolean>;
+    history(range: PresenceRange): Promise<PresenceMinute[]>;
+    peak(range: PresenceRange): Promise<PresenceMinute | null>;
+}
+
+export interface RoomCount {
+    room: string;
+    users: number;
+}
+
+export interface RoomOptions {
+    timeoutSeconds?: number;
+}
+
+export type Segment = ({
+    active: string;
+    atLeast?: number;
+} & Span) | ({
+    firstSeen: string;
+} & Span) | {
+    tag: string;
+} | {
+    online: string;
+} | {
+    and: Segment[];
+} | {
+    or: Segment[];
+} | {
+    xor: Segment[];
+} | {
+    not: Segment;
+};
+
+export interface SetAsideCheckIn {
+    id: string;
+    reason: string;
+    program: string;
+    user: string;
+    acceptedAt: string;
+}
+
+export interface SourceInfo {
+    name: string;
+    kind: 'program' | 'event';
+    timeZone: string;
+    today: string;
+}
+
+export type Span = {
+    from: string;
+    to: string;
+} | {
+    on: string;
+};
+
+export interface Stats {
+    recorded: number;
+    duplicate: number;
+    refused: number;
+    batches: number;
+    batchedCalls: number;
+    cacheHits: number;
+    cacheMisses: number;
+    bitmapHits: number;
+    bitmapMisses: number;
+    delivered: number;
+    deliveryFailures: number;
+}
+
+export interface Status {
+    user: string;
+    today: string;
+    timeZone: string;
+    nextDayAt: string;
+    checkedInToday: boolean;
+    streak: number;
+    longestStreak: number;
+    totalDays: number;
+    monthDays: number;
+    lastDay: string | null;
+    balances: Record<string, number>;
+    nextRewards: Reward[];
+    cycles: {
+        rule: string;
+        steps: Amounts[];
+        done: number;
+    }[];
+    makeUp: {
+        cost: Amounts;
+        left: number | null;
+    } | null;
+}
+
+export interface Subscriber {
+    name: string;
+    url: string | null;
+    types: EntryKind[] | null;
+}
+
+export interface Tags {
+    add(tag: string, users: readonly UserId[]): Promise<{
+        added: number;
+    }>;
+    remove(tag: string, users: readonly UserId[]): Promise<{
+        removed: number;
+    }>;
+    of(user: UserId): Promise<string[]>;
+    list(): Promise<string[]>;
+}
+
+export interface TokenClaims {
+    id: string;
+    user: string;
+    can: Ability[];
+    programs: string[];
+    rooms: string[];
+    expiresAt: string;
+}
+
+export interface TokenOptions {
+    user: UserId;
+    can: readonly Ability[];
+    programs?: readonly string[];
+    rooms?: readonly string[];
+    ttlSeconds?: number;
+}
+
+export interface Tokens {
+    issue(options: TokenOptions): Promise<{
+        token: string;
+        expiresAt: string;
+    }>;
+    verify(token: string): Promise<TokenClaims>;
+}
+
+export interface Transfer {
+    importFile(input: FileInput, options?: ImportFileOptions): Promise<ImportSummary>;
+    importRedis(options: ImportRedisOptions): Promise<ImportSummary>;
+    importSql(options: ImportSqlOptions): Promise<ImportSummary>;
+    importBalances(input: FileInput, options?: ImportBalancesOptions): Promise<BalancesSummary>;
+    export(what: 'days' | 'ledger' | 'users', options?: ExportOptions): AsyncIterable<string>;
+    copyTo(database: string, options?: {
+        onProgress?: OnProgress;
+    }): Promise<CopyResult>;
+}
+
+export interface TransferOptions {
+    program?: string;
+    event?: string;
+    dryRun?: boolean;
+    skipBadRows?: boolean;
+    onProgress?: OnProgress;
+}
+
+export interface UserExport {
+    user: string;
+    programs: {
+        program: string;
+        status: Status;
+        days: {
+            day: string;
+            mark: Mark;
+        }[];
+        ledger: LedgerEntry[];
+    }[];
+    events: {
+        event: string;
+        days: string[];
+    }[];
+    tags: string[];
+}
+
+export type UserId = string | number | bigint;
+
+export interface UserPage {
+    users: string[];
+    nextCursor: string | null;
+}
+
+export interface Users {
+    export(user: UserId): Promise<UserExport>;
+    erase(user: UserId): Promise<{
+        erased: boolean;
+    }>;
+}
+
+export interface VerifyResult {
+    ok: boolean;
+    users: number;
+    problemCount: number;
+    problems: Problem[];
+    repaired: boolean;
+}
+
+export interface WebhookOptions {
+    url: string;
+    secret?: string;
+    types?: EntryKind[];
+}
+
+export interface Webhooks {
+    put(name: string, options: WebhookOptions): Promise<Subscriber & {
+        secret: string;
+    }>;
+    handle(name: string, handler: (event: LedgerEvent) => unknown, options?: {
+        types?: EntryKind[];
+    }): Promise<Subscriber>;
+    list(): Promise<Subscriber[]>;
+    remove(name: string): Promise<void>;
+    failed(options?: {
+        subscriber?: string;
+        limit?: number;
+    }): Promise<FailedDelivery[]>;
+    retry(options?: {
+        subscriber?: string;
+        id?: string;
+    }): Promise<{
+        retried: number;
+    }>;
+}
+
+export interface Worker {
+    stop(): Promise<void>;
+}
+
+export interface WorkerOptions extends Pick<ArchiveOptions, 'archiveDay' | 'ledgerDays'> {
+    webhookTimeoutMs?: number;
+    webhookRetryDelaysMs?: number[];
+}
+
+export interface WriteOptions {
+    idempotencyKey?: string;
+    note?: string;
+}
+
+export interface WriteResult {
+    outcome: 'recorded' | 'duplicate' | 'refused';
+    reason?: Refusal;
+    replayed: boolean;
+    day?: string;
+    rewards: Reward[];
+    entry: LedgerEntry | null;
+    status: Status;
+}
+
+export {};
