@@ -1,12 +1,31 @@
-// Compiles the library into dist/, beside the Lua scripts that it loads.
+// Compiles the library and the pages into dist/, unless dist/ was built from these very sources.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, rmSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { join } from 'node:path';
 
-const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+const STAMP = 'dist/.sources';
 
-rmSync('dist', { recursive: true, force: true });
-execFileSync(process.execPath, [tsc], { stdio: 'inherit' });
-cpSync('src/redis/lua', 'dist/redis/lua', { recursive: true });
-chmodSync('dist/cli/main.js', 0o755);
-await import('../web/build.mjs');
+function hashOfSources() {
+  const inFolders = ['src', 'web'].flatMap((folder) =>
+    readdirSync(folder, { recursive: true }).map((name) => join(folder, name)),
+  );
+  const paths = [...inFolders, 'package.json', 'package-lock.json', 'tsconfig.json', 'scripts/build.mjs'];
+  const hash = createHash('sha256');
+  for (const path of paths.sort()) {
+    if (statSync(path, { throwIfNoEntry: false })?.isFile()) hash.update(`${path}\0`).update(readFileSync(path));
+  }
+  return hash.digest('hex');
+}
+
+const sources = hashOfSources();
+if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== sources) {
+  rmSync('dist', { recursive: true, force: true });
+  execFileSync(process.execPath, [createRequire(import.meta.url).resolve('typescript/bin/tsc')], { stdio: 'inherit' });
+  cpSync('src/redis/lua', 'dist/redis/lua', { recursive: true });
+  chmodSync('dist/cli/main.js', 0o755);
+  await import('../web/build.mjs');
+  // Written last, so that a build that fails or is cut short is done again.
+  writeFileSync(STAMP, sources);
+}
