@@ -44,14 +44,14 @@ export class Presence {
         const { device = '' } = parse(deviceOptions, options, 'options');
         const slot = await this.#directory.register(parseUser(user));
         const atMs = nowMs();
-        await this.#recorder.beforeChange(room, atMs, onlineUntilMs(atMs, timeoutSeconds));
+        await this.#recorder.beforeHeartbeat(room, atMs, onlineUntilMs(atMs, timeoutSeconds));
         await this.rooms.heartbeat(room, slot, device, timeoutSeconds, atMs);
       },
       leave: async (user, options = {}) => {
         const { device = null } = parse(deviceOptions, options, 'options');
         const slot = await this.#directory.find(parseUser(user));
         if (slot === null) return;
-        await this.#recorder.beforeChange(room, nowMs());
+        await this.#recorder.beforeLeave(room, nowMs());
         await this.rooms.leave(room, slot, device, nowMs());
       },
       count: () => this.rooms.count(room, nowMs()),

@@ -1,4 +1,4 @@
-import { chunksOf } from '../core/collections.js';
+import { added, chunksOf } from '../core/collections.js';
 import { MINUTE_MS } from '../core/days.js';
 import { DaybitError } from '../core/errors.js';
 import { limits } from '../core/limits.js';
@@ -9,6 +9,8 @@ import { type MinuteRow, raiseMinutes } from '../sql/presence.js';
 import type { Store } from '../store/store.js';
 
 const SAMPLE_MS = 15_000;
+/** A room is also counted before a leave, but no more often than this. */
+const LEAVE_SAMPLE_MS = 1000;
 const SAMPLED_AT_ONCE = 100;
 /** While SQL is down, history beyond this is dropped, oldest first. */
 const UNSAVED_MINUTES = 1_000_000;
@@ -18,6 +20,10 @@ interface Watched {
   seenMs: number;
   /** When the last user who was heard through this process goes offline. */
   untilMs: number;
+  /** When the first user who was heard since the last count goes offline. */
+  countByMs: number;
+  countedForLeaveMs: number;
+  counting: Promise<void>;
 }
 
 export function minuteOf(atMs: number): number {
@@ -40,31 +46,28 @@ export class Recorder {
     this.#onEmpty = onEmpty;
   }
 
-  /** Called before a room changes, so that the minutes which have ended are counted as they were. */
-  async beforeChange(room: string, nowMs: number, untilMs?: number): Promise<void> {
-    const watched = this.#watched.get(room);
-    if (watched) {
-      watched.untilMs = Math.max(watched.untilMs, untilMs ?? 0);
-      return this.#closeMinutes(room, watched, nowMs);
-    }
-    if (untilMs === undefined) return;
-    if (this.#watched.size >= limits.roomsPerProcess) {
-      throw new DaybitError(
-        'overloaded',
-        `One process serves at most ${limits.roomsPerProcess} rooms at a time. Use fewer.`,
-      );
-    }
-    this.#watched.set(room, { seenMs: nowMs, untilMs });
-    this.#repeating ??= repeat(() => this.#round(), {
-      pauseMs: SAMPLE_MS,
-      onError: this.#store.onError,
-      keepAlive: false,
-    });
+  /** Called before a heartbeat that lasts until `untilMs`. */
+  beforeHeartbeat(room: string, nowMs: number, untilMs: number): Promise<void> {
+    const watched = this.#watched.get(room) ?? this.#watch(room, nowMs);
+    const counting = this.#countPast(room, watched, nowMs);
+    watched.untilMs = Math.max(watched.untilMs, untilMs);
+    watched.countByMs = Math.min(watched.countByMs, untilMs);
+    return counting;
   }
 
-  /** Stores all that is known of a room, the present minute too. */
+  async beforeLeave(room: string, nowMs: number): Promise<void> {
+    const watched = this.#watched.get(room);
+    if (!watched) return;
+    if (watched.countByMs < Infinity && nowMs - watched.countedForLeaveMs >= LEAVE_SAMPLE_MS) {
+      watched.countByMs = nowMs;
+      watched.countedForLeaveMs = nowMs;
+    }
+    await this.#countPast(room, watched, nowMs);
+  }
+
+  /** Stores all that is known of a room: the present minute too, unless Redis is down. */
   async record(room: string): Promise<void> {
-    await this.#sample(room);
+    await this.#sample(room).catch(this.#store.onError);
     await this.#saveAll();
   }
 
@@ -74,8 +77,29 @@ export class Recorder {
     await this.#saveAll().catch(this.#store.onError);
   }
 
+  #watch(room: string, nowMs: number): Watched {
+    if (this.#watched.size >= limits.roomsPerProcess) {
+      throw new DaybitError(
+        'overloaded',
+        `One process serves at most ${limits.roomsPerProcess} rooms at a time. Use fewer.`,
+      );
+    }
+    this.#repeating ??= repeat(() => this.#round(), {
+      pauseMs: SAMPLE_MS,
+      onError: this.#store.onError,
+      keepAlive: false,
+    });
+    return added(this.#watched, room, {
+      seenMs: nowMs,
+      untilMs: nowMs,
+      countByMs: Infinity,
+      countedForLeaveMs: -Infinity,
+      counting: Promise.resolve(),
+    });
+  }
+
   async #round(): Promise<void> {
-    await this.#sampleAll();
+    await this.#sampleAll().catch(this.#store.onError);
     await this.#save(minuteOf(this.#store.nowMs()));
   }
 
@@ -88,17 +112,26 @@ export class Recorder {
     const watched = this.#watched.get(room);
     const nowMs = this.#store.nowMs();
     if (!watched) return;
-    await this.#closeMinutes(room, watched, nowMs);
+    await this.#countPast(room, watched, nowMs);
     await this.#count(room, nowMs);
-    if (watched.untilMs > nowMs) return;
+    if (watched.untilMs > nowMs || this.#watched.get(room) !== watched) return;
     this.#watched.delete(room);
     this.#onEmpty(room);
   }
 
-  async #closeMinutes(room: string, watched: Watched, nowMs: number): Promise<void> {
+  /** Counts the room as it was, if a minute has ended or someone may go uncounted. Every change waits for that. */
+  #countPast(room: string, watched: Watched, nowMs: number): Promise<void> {
     const { seenMs } = watched;
     watched.seenMs = Math.max(seenMs, nowMs);
-    if (minuteOf(nowMs) <= minuteOf(seenMs)) return;
+    if (minuteOf(nowMs) > minuteOf(seenMs) || watched.countByMs <= nowMs) {
+      watched.countByMs = Infinity;
+      // A Redis that fails here fails the change or the sample too, which reports it.
+      watched.counting = watched.counting.then(() => this.#countMinutes(room, seenMs, nowMs)).catch(() => {});
+    }
+    return watched.counting;
+  }
+
+  async #countMinutes(room: string, seenMs: number, nowMs: number): Promise<void> {
     let users = await this.#count(room, seenMs);
     for (let minute = minuteOf(seenMs) + 1; users > 0 && minute <= minuteOf(nowMs); minute++) {
       users = await this.#count(room, minute * MINUTE_MS);

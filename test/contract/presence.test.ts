@@ -2,6 +2,9 @@ import { expect } from 'vitest';
 import { scenariosOn } from '../support/scenario.js';
 import { onStorages, open } from '../support/storage.js';
 
+const day = { from: '2026-01-01', to: '2026-01-01' };
+const minutesOf = async (room) => (await room.history(day)).map(({ at, users }) => `${at.slice(11, 16)} ${users}`);
+
 onStorages('all', (storage) => {
   const scenario = scenariosOn(storage);
 
@@ -66,11 +69,31 @@ onStorages('all', (storage) => {
       clock(`2026-01-01T${time}Z`);
       for (const user of users) await room.heartbeat(user);
     }
-    const day = { from: '2026-01-01', to: '2026-01-01' };
-    const minutes = (await room.history(day)).map(({ at, users }) => `${at.slice(11, 16)} ${users}`);
-    expect(minutes).toEqual(['10:00 1', '10:01 3', '10:02 2', '10:30 1']);
+    expect(await minutesOf(room)).toEqual(['10:00 1', '10:01 3', '10:02 2', '10:30 1']);
     const later = (await open(options)).presence('hall');
     expect(await later.peak(day)).toEqual({ at: '2026-01-01T10:01:00.000Z', users: 3 });
     expect(await later.peak({ from: '2026-01-01T10:03Z', to: new Date('2026-01-01T10:29Z') })).toBeNull();
+  });
+
+  scenario('a crowd that arrives together is not counted in earlier minutes', {}, async ({ daybit, clock }) => {
+    const room = daybit.presence('hall');
+    const crowd = Array.from({ length: 50 }, (_, index) => `u${index}`);
+    clock('2026-01-01T10:00:50Z');
+    await room.heartbeat('early');
+    clock('2026-01-01T10:01:00Z');
+    await Promise.all(crowd.map((user) => room.heartbeat(user)));
+    clock('2026-01-01T10:10:00Z');
+    await Promise.all(crowd.map((user) => room.heartbeat(user)));
+    expect(await minutesOf(room)).toEqual(['10:00 1', '10:01 51', '10:02 51', '10:10 50']);
+  });
+
+  scenario('users who come and go within a minute are in its history', {}, async ({ daybit, clock }) => {
+    const [left, silent] = [daybit.presence('left'), daybit.presence('silent', { timeoutSeconds: 3 })];
+    clock('2026-01-01T10:00:10Z');
+    for (const user of ['a', 'b', 'c']) await Promise.all([left.heartbeat(user), silent.heartbeat(user)]);
+    clock('2026-01-01T10:00:20Z');
+    await Promise.all([left.leave('a'), left.leave('b'), left.leave('c'), silent.heartbeat('d')]);
+    clock('2026-01-01T10:00:40Z');
+    expect([await minutesOf(left), await minutesOf(silent)]).toEqual([['10:00 3'], ['10:00 3']]);
   });
 });
