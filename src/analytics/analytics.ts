@@ -1,5 +1,5 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { z } from 'zod';
-import { chunksOf } from '../core/collections.js';
 import { daysIn, formatDay } from '../core/days.js';
 import { invalid } from '../core/errors.js';
 import { expecting, nameField, oneOf, parse, parseRange, parseUser, strict, wholeNumber } from '../core/fields.js';
@@ -78,10 +78,16 @@ export function createAnalytics(store: Store, cache: BitmapCache, rooms: Rooms):
     const selection = await select(segment);
     const scan = await Scan.start(store, cache);
     for (const shard of scan.shards.slice(shardOf(from))) {
-      const offsets = await scan.inShard(shard, async (view) => (await selection(view)).toUint32Array());
-      const slots = Array.from(offsets, (offset) => shard * SHARD_SLOTS + offset).filter((slot) => slot >= from);
-      for (const page of chunksOf(slots, pageSize))
+      const firstSlot = shard * SHARD_SLOTS;
+      const offsets = await scan.inShard(shard, async (view) => {
+        const users = await selection(view);
+        return users.toUint32Array().subarray(from > firstSlot ? users.rank(from - firstSlot - 1) : 0);
+      });
+      for (let start = 0; start < offsets.length; start += pageSize) {
+        const page = Array.from(offsets.subarray(start, start + pageSize), (offset) => firstSlot + offset);
         yield* [...(await readUsers(store.db, page))].sort(([a], [b]) => a - b);
+        await nextTurn();
+      }
     }
   }
 

@@ -113,4 +113,18 @@ onStorages('all', (storage) => {
       await rejectsWith(analytics.count({ tag: 'VIP' }), 'not_found', /beta, vip/);
     },
   );
+
+  scenario('a long stream of users lets other calls run', {}, async ({ daybit: { tags, analytics } }) => {
+    await tags.add(
+      'vip',
+      Array.from({ length: 1001 }, (_, index) => index),
+    );
+    let hasTurned = false;
+    const turned = [];
+    for await (const user of analytics.users({ tag: 'vip' })) {
+      if (user === '0') setImmediate(() => (hasTurned = true));
+      turned.push(hasTurned);
+    }
+    expect([turned.length, turned.at(-1)]).toEqual([1001, true]);
+  });
 });
