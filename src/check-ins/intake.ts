@@ -69,7 +69,7 @@ export class Intake {
 
   /** Records some items, and says whether there were any. */
   async work(staleMs: number): Promise<boolean> {
-    if (!this.#queue || this.#store.hot?.failure) return false;
+    if (!this.#queue || !(await this.#mayTake())) return false;
     const items = await this.#queue.take(TAKEN_AT_ONCE, staleMs);
     const outcomes = await Promise.allSettled(items.map((item) => this.#record(item)));
     const finished = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? outcome.value : []));
@@ -94,7 +94,20 @@ export class Intake {
     return this.#queue;
   }
 
+  /** A Redis that is out of memory fails as a cache, and is cured by taking items. Another database's is left alone. */
+  async #mayTake(): Promise<boolean> {
+    const { hot, upkeep } = this.#store;
+    if (!hot?.failure) return true;
+    return hot.lanes.agreeWith(upkeep.pulse).then(
+      () => true,
+      () => false,
+    );
+  }
+
   async #add(text: string): Promise<void> {
+    // The other database's workers would record it there.
+    const failure = this.#store.hot?.failure;
+    if (failure instanceof DaybitError && failure.code === 'misconfigured') throw failure;
     if (await this.#required.add(text)) return;
     throw new DaybitError(
       'overloaded',

@@ -18,6 +18,8 @@ export async function emptyRedis({ db, upkeep }: Store, hot: HotIndex): Promise<
     const [, counters] = await Promise.all([lockCounter(tx, 'tick'), readCounters(tx)]);
     setCounters(tx, await hot.reset(counters));
   });
+  // Redis has lost the writes that are not folded yet, and the stored bitmaps lack them.
+  await upkeep.flush();
   await upkeep.beat();
 }
 

@@ -31,7 +31,7 @@ export class Queue {
 
   /** False if the queue is full. */
   async add(text: string): Promise<boolean> {
-    return (await this.#redis.run('enqueue', [this.#redis.keys.queue], [limits.queuedCheckIns, text])) === 1;
+    return (await this.#redis.run('enqueue', [this.#redis.keys.queue], [limits.queuedCheckIns, text, GROUP])) === 1;
   }
 
   /** Items that were taken over `staleMs` ago and never finished, or else new ones. */

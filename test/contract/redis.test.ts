@@ -1,7 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { openDaybit } from '../../src/index.js';
 import { connectRedis, redisContents } from '../support/redis.js';
 import { daysFrom, rejectsWith, rowsFor, scenariosOn, stage } from '../support/scenario.js';
+import { redisCommand, startRedis } from '../support/servers.js';
 import { onStorages, open, query, storages, uniqueName } from '../support/storage.js';
 import { until } from '../support/until.js';
 
@@ -90,8 +91,16 @@ onStorages(
         expect((await successor.program('p').status('u')).streak).toBe(0);
         await until(async () => (await daybit.health()).redis.error?.includes('another Daybit database'));
         expect((await p.status('u')).streak).toBe(1);
+        await rejectsWith(p.enqueueCheckIn('v'), 'misconfigured', /another Daybit database/);
+        expect((await successor.health()).queue.waiting).toBe(0);
       },
     );
+
+    scenario("G3: today's count is whole after a rebuild that follows check-ins at once", {}, async ({ daybit, p }) => {
+      await Promise.all(['a', 'b', 'c'].map((user) => p.checkIn(user)));
+      await daybit.rebuild();
+      expect((await daybit.analytics.today('p')).users).toBe(3);
+    });
 
     scenario(
       'a queued check-in acts as of when it was accepted, however late',
@@ -120,3 +129,33 @@ onStorages(
     );
   },
 );
+
+onStorages(['sqlite+redis'], (storage) => {
+  async function stageOnOwnRedis(rules = {}) {
+    const redis = await startRedis();
+    onTestFinished(() => redis.stop());
+    return { redis, ...(await stage(storage, rules, { redis: redis.url })) };
+  }
+
+  test('the first worker drains a queue that has filled Redis', async () => {
+    const { redis, daybit, p, clock } = await stageOnOwnRedis({ starts: '2026-01-02' });
+    await p.enqueueCheckIn('too early');
+    clock('2026-01-02');
+    await p.enqueueCheckIn('u');
+    await redisCommand(redis.url, 'config', 'set', 'maxmemory', '1');
+    await rejectsWith(p.enqueueCheckIn('v'), 'unavailable', /OOM/);
+    daybit.startWorker();
+    await until(async () => (await daybit.health()).queue.waiting === 0);
+    expect((await p.status('u')).streak).toBe(1);
+    expect(await daybit.queue.setAside()).toMatchObject([{ user: 'too early', reason: 'not_running' }]);
+  });
+
+  test("G3: a room's history is read from SQL while Redis is down", async () => {
+    const { redis, daybit } = await stageOnOwnRedis();
+    const [room, day] = [daybit.presence('hall'), { from: '2026-01-01', to: '2026-01-01' }];
+    await room.heartbeat('u');
+    await room.history(day);
+    await redis.kill();
+    expect(await room.history(day)).toEqual([{ at: '2026-01-01T12:00:00.000Z', users: 1 }]);
+  });
+});
