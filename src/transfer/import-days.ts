@@ -4,7 +4,8 @@ import type { Command } from '../core/commands.js';
 import { type EpochDay, formatDay, readDay } from '../core/days.js';
 import type { Source } from '../core/difference.js';
 import { invalid } from '../core/errors.js';
-import { oneOf, parse, parseDay, parseUser, userProblem } from '../core/fields.js';
+import { functionField, oneOf, parse, parseDay, parseUser, strict, userProblem } from '../core/fields.js';
+import { limits } from '../core/limits.js';
 import { MARKS, type Mark } from '../core/marks.js';
 import { todayOf } from '../core/member.js';
 import type { OnProgress } from '../core/progress.js';
@@ -17,6 +18,7 @@ import { Spool } from './spool.js';
 const SHARE_USERS = 500;
 const SHARE_DAYS = 25_000;
 
+const importOptions = strict({ onProgress: functionField<OnProgress>().optional() });
 const markField = { program: oneOf(MARKS), event: oneOf(['checked']) };
 
 /** Where rows go. An event is created only once its rows have passed their checks. */
@@ -75,9 +77,9 @@ export class DayImport {
     return this.#spool.users;
   }
 
-  /** Only an excuse can lie in the future. */
+  /** Only an excuse can lie in the future, as far as one that a user east of the program was given today. */
   isTooLate(day: EpochDay, mark: Mark = 'checked'): boolean {
-    return day > this.tomorrow && mark !== 'excused';
+    return day > this.tomorrow + (mark === 'excused' ? limits.excuseDays : 0);
   }
 
   /** The row must have been checked. Await the result if there is one. */
@@ -88,7 +90,7 @@ export class DayImport {
     return this.#spool.add(user, day * MARKS.length + MARKS.indexOf(mark));
   }
 
-  /** Gives the days added. Each user is one atomic write, so it can be killed and run again. */
+  /** Gives the days added. A day that is there already adds nothing, so it can be killed and run again. */
   async write(onProgress?: OnProgress): Promise<number> {
     const source = (await this.target.source()).id;
     let [added, written] = [0, 0];
@@ -103,7 +105,9 @@ export class DayImport {
     };
     let writing: Promise<void> | undefined;
     for await (const share of sharesOf(this.#spool.groups())) {
-      await Promise.all([this.#writer.register(share.map(({ user }) => ({ source, user }))), writing]);
+      // The spool can give a user's days in two parts.
+      const members = [...new Set(share.map(({ user }) => user))].map((user) => ({ source, user }));
+      await Promise.all([this.#writer.register(members), writing]);
       writing = write(share);
       // Its failure is raised where it is awaited.
       writing.catch(() => {});
@@ -142,13 +146,14 @@ export async function importDays(
   if (typeof rows !== 'object' || rows === null || !(Symbol.iterator in rows || Symbol.asyncIterator in rows)) {
     throw invalid('rows must be a list or an async iterable of { user, day }.');
   }
+  const { onProgress } = parse(importOptions, options, 'options');
   const days = new DayImport(store, writer, target);
   try {
     for await (const row of rows) {
       const spilling = addRow(days, row);
       if (spilling) await spilling;
     }
-    return { rows: days.rows, added: await days.write(options.onProgress) };
+    return { rows: days.rows, added: await days.write(onProgress) };
   } finally {
     await days.close();
   }

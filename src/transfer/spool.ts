@@ -23,7 +23,7 @@ interface Partition {
 
 /**
  * Groups rows by user, in the order in which the users first come, in bounded memory. A user then takes one write
- * however their rows were scattered (or a few, past a million users).
+ * however their rows were scattered (or a few, past a million users or two million rows).
  */
 export class Spool {
   readonly #partitions = new Map<number, Partition>();
