@@ -1,6 +1,8 @@
 // The parts of requests that several routes share.
+import { isUtf8 } from 'node:buffer';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
+import { invalid } from '../core/errors.js';
 import { expecting, flagField, wholeNumber } from '../core/fields.js';
 import { limits } from '../core/limits.js';
 import { HttpError } from './problems.js';
@@ -9,9 +11,11 @@ import { HttpError } from './problems.js';
 export function acceptJson(app: FastifyInstance): void {
   const parseJson = app.getDefaultJsonParser('error', 'ignore');
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser<string>('application/json', { parseAs: 'string' }, (request, text, done) => {
-    if (text === '') done(null);
-    else parseJson(request, text, done);
+  app.addContentTypeParser<Buffer>('application/json', { parseAs: 'buffer' }, (request, bytes, done) => {
+    if (bytes.length === 0) done(null);
+    else if (isUtf8(bytes)) parseJson(request, bytes.toString(), done);
+    // Decoding would put U+FFFD for the bad bytes, and so make one user of many.
+    else done(invalid('body is not UTF-8 text. Encode the JSON as UTF-8.'));
   });
   app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, bytes, done) => {
     if (bytes.length === 0) done(null);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { until } from '../support/until.js';
-import { checkInHead, failure, rawConnection, routes, serve, U } from './client.js';
+import { ADMIN_KEY, checkInHead, failure, rawConnection, routes, serve, U } from './client.js';
 
 const report = 'GET /v1/reports/active?source=p&from=2026-01-01&to=2026-01-01';
 
@@ -81,4 +81,17 @@ test('a body that is too large is refused before it is sent', async () => {
   connection.socket.write(checkInHead('mei', 65_537));
   await until(() => connection.received.endsWith('}'));
   expect(connection.received).toMatch(/^HTTP\/1.1 413 .*"code":"too_large","detail":"body is larger than 65536 bytes/s);
+});
+
+test('ids in another encoding are refused, not taken for one user', async () => {
+  const { server, daybit } = await serve();
+  const response = await fetch(`${server.url}/v1/programs/p/check-ins`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${ADMIN_KEY}`, 'content-type': 'application/json' },
+    body: Buffer.from('{"items":[{"user":"\xcd\xf5"},{"user":"\xc0\xee"}]}', 'latin1'),
+  });
+  expect({ status: response.status, body: await response.json() }).toMatchObject(
+    failure(400, 'invalid_input', /UTF-8/),
+  );
+  expect((await daybit.health()).users).toBe(0);
 });

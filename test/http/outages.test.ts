@@ -9,15 +9,22 @@ import { failure, serve, U } from './client.js';
 /** Stands between Daybit and one of the test's servers, counts what is sent, and can cut the line. */
 async function relayTo(address) {
   const [target, sockets] = [new URL(address), new Set()];
-  const relay = { isUp: true, sends: 0 };
+  const relay = { isUp: true, sends: 0, cutsAfter: null };
   const server = createServer((near) => {
     if (!relay.isUp) return near.destroy();
     const far = connect(Number(target.port), target.hostname);
     for (const socket of [near, far]) sockets.add(socket.setNoDelay().on('error', () => {}));
-    near
-      .on('data', () => relay.sends++)
-      .pipe(far)
-      .pipe(near);
+    near.on('data', (bytes) => {
+      relay.sends++;
+      if (!relay.cutsAfter?.test(bytes.toString('latin1'))) return;
+      relay.cutsAfter = null;
+      // The server gets the message, and its answer is lost.
+      far
+        .unpipe(near)
+        .once('data', () => near.destroy())
+        .resume();
+    });
+    near.pipe(far).pipe(near);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const cut = () => {
@@ -66,6 +73,15 @@ onStorages(['mysql+redis'], (storage) => {
     sql.isUp = true;
     daybit.startWorker();
     await until(async () => (await p.status('mei')).checkedInToday && (await p.status('bo')).checkedInToday, 30_000);
+  });
+
+  test('a commit whose answer is lost is 504, and the same key then gives its result', async () => {
+    const { call, p, sql } = await serveThroughRelays(storage);
+    const grant = () => call(`POST ${U}/grants`, { amounts: { gems: 5 } }, { headers: { 'idempotency-key': 'k' } });
+    sql.cutsAfter = /INSERT INTO daybit_ledger.*COMMIT/s;
+    expect(await grant()).toMatchObject(failure(504, 'outcome_unknown', /same idempotency key/));
+    expect(await grant()).toMatchObject({ status: 201, body: { replayed: true } });
+    expect((await p.status('mei', { consistent: true })).balances).toEqual({ gems: 5 });
   });
 
   test('while Redis is down, a check-in that prefers the queue is recorded at once', async () => {
