@@ -7,6 +7,8 @@ import type { TokenClaims, Tokens } from './api.js';
 import { tokenOptions } from './options.js';
 
 const DEFAULT_TTL_SECONDS = 900;
+/** 256 bits in base64url. The last character has two spare bits, which a decoder ignores. */
+const SIGNATURE = /\.[\w-]{42}[AEIMQUYcgkosw048]$/;
 
 type Payload = Pick<TokenClaims, 'can' | 'programs' | 'rooms'> & { jti: string; sub: string; exp: number };
 type Signing = [jose: typeof import('jose'), key: webcrypto.CryptoKey];
@@ -45,10 +47,12 @@ export function createTokens({ catalogs, nowMs }: Store): Tokens {
     async verify(token) {
       const [{ jwtVerify, errors }, key] = await signing();
       const checks = { algorithms: ['HS256'], requiredClaims: ['jti', 'sub', 'exp'], currentDate: new Date(nowMs()) };
-      const { payload } = await jwtVerify<Payload>(token, key, checks).catch((error: unknown) => {
+      const refuse = (error?: unknown): never => {
         const cause = error instanceof errors.JWTExpired ? 'has expired' : 'was altered, or not issued by this Daybit';
         throw new DaybitError('unauthorized', `The user token ${cause}. Get a new one from your server.`);
-      });
+      };
+      if (!SIGNATURE.test(token)) refuse();
+      const { payload } = await jwtVerify<Payload>(token, key, checks).catch(refuse);
       const { jti, sub, exp, can, programs, rooms } = payload;
       return { id: jti, user: sub, can, programs, rooms, expiresAt: new Date(exp * 1000).toISOString() };
     },

@@ -81,3 +81,10 @@ test('keys and tokens have no default rights', async () => {
   ])
     await rejectsWith(daybit.tokens.issue({ ...forMei, ...change }), 'invalid_input', message);
 });
+
+test('a token fails if the spare bits of its signature were altered', async () => {
+  const { daybit } = await stage(storages[0]);
+  const { token } = await daybit.tokens.issue(forMei);
+  const next = String.fromCharCode(token.charCodeAt(token.length - 1) + 1);
+  await rejectsWith(daybit.tokens.verify(token.slice(0, -1) + next), 'unauthorized', /altered/);
+});
