@@ -59,7 +59,7 @@ function settledNow(member: Member, rules: Rules, nowMs: number): Draft {
 /** Makes a day count, and pays for it. */
 export function earn(draft: Draft, rules: Rules, day: EpochDay, mark: 'checked' | 'made_up'): void {
   const before = draft.timeline;
-  fill(draft, day, mark);
+  fill(draft, rules, day, mark);
   pay(draft, rules, before, day);
 }
 
@@ -112,7 +112,7 @@ function excuse(member: Member, rules: Rules, nowMs: number, range: DayRange): D
   const draft = settledFor(member, rules, today);
   const before = draft.timeline;
   for (const day of daysIn(range)) {
-    if ((draft.timeline.markOn(day) ?? 'frozen') === 'frozen') fill(draft, day, 'excused');
+    if ((draft.timeline.markOn(day) ?? 'frozen') === 'frozen') fill(draft, rules, day, 'excused');
   }
   if (draft.timeline === before) return duplicate();
   pay(draft, rules, before, null);
@@ -161,7 +161,9 @@ function importDays(member: Member, rules: Rules, days: ArrayLike<EpochDay>, mar
     const mark = marks?.[index] ?? 'checked';
     const present = draft.timeline.markOn(day);
     if (counts(present) || (present && !counts(mark))) continue;
-    fill(draft, day, mark);
+    // An export shows the freezes that settling will spend. Marking their days here would leave them unspent.
+    if (mark === 'frozen' && day > member.settled && member.balances.has(FREEZES)) continue;
+    fill(draft, rules, day, mark);
     added++;
   }
   return added === 0 ? duplicate() : { ...record(draft.changes.length > 0 ? 'import' : null, draft), added };

@@ -30,15 +30,17 @@ export function settle(draft: Draft, through: EpochDay): void {
 export function settledFor(member: Member, rules: Rules, day: EpochDay): Draft {
   const draft = new Draft(member, rules.maxFreezes);
   settle(draft, Math.min(day - 1, rules.ends));
+  // Days after the end take no freeze, and must not take one later if the campaign is extended.
+  draft.settled = Math.max(draft.settled, day - 1);
   return draft;
 }
 
 /** Marks a day. A freeze that was on it moves to the day after its run if that day is settled, or else goes back. */
-export function fill(draft: Draft, day: EpochDay, mark: Mark): void {
+export function fill(draft: Draft, rules: Rules, day: EpochDay, mark: Mark): void {
   const wasFrozen = draft.timeline.markOn(day) === 'frozen';
   draft.mark(day, mark);
   if (!wasFrozen) return;
   const after = (draft.timeline.runHolding(day)?.to ?? day) + 1;
-  if (after <= draft.settled) draft.mark(after, 'frozen');
+  if (after <= Math.min(draft.settled, rules.ends)) draft.mark(after, 'frozen');
   else draft.credit(FREEZES, 1);
 }

@@ -169,6 +169,27 @@ onStorages('all', (storage) => {
   });
 
   scenario(
+    'extending a campaign spends no freeze that was got after the miss',
+    { ends: '2026-06-01' },
+    async ({ daybit, p, clock, tap }) => {
+      await tap('u', '2026-06-01');
+      clock('2026-06-03');
+      await p.grant('u', { freezes: 2 });
+      await daybit.programs.put('p', { ends: '2026-06-30' });
+      expect(await p.status('u')).toMatchObject({ streak: 0, balances: { freezes: 2 } });
+    },
+  );
+
+  scenario("importing a user's own export gives no freeze back", {}, async ({ daybit, p, clock, tap }) => {
+    await tap('u', '2026-06-01');
+    await p.grant('u', { freezes: 2 });
+    clock('2026-06-03');
+    const [{ days }] = (await daybit.users.export('u')).programs;
+    expect(await p.importDays(days.map((row) => ({ user: 'u', ...row })))).toEqual({ rows: 2, added: 0 });
+    expect(await p.status('u')).toMatchObject({ streak: 1, balances: { freezes: 1 } });
+  });
+
+  scenario(
     'an excuse pays what the mended run is owed, and can be repeated',
     { rewards: [cycle('streak')] },
     async ({ p, tap }) => {
