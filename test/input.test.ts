@@ -7,6 +7,9 @@ import { storages } from './support/storage.js';
 
 const [sqlite] = storages;
 const rule = (more) => ({ rewards: [{ id: 'r', count: 'total', every: 1, give: { points: 1 }, ...more }] });
+const stickers = (length) => ({
+  rewards: [{ id: 'r', count: 'total', steps: Array.from({ length }, (_, n) => ({ [`sticker${n}`]: 1 })) }],
+});
 const nested = (depth) => (depth === 1 ? { online: 'hall' } : { not: nested(depth - 1) });
 const range = { source: 'p', from: '2025-12-01', to: '2026-01-01' };
 
@@ -46,6 +49,10 @@ const calls = [
   [({ p }) => collect(p.atRisk({})), /options\.withinHours is missing/],
   [({ p }) => p.importDays('u,2026-01-01'), /rows must be a list/],
   [({ p }) => p.importDays([null]), /rows\[0\]\.user/],
+  [({ p }) => p.importDays([{ user: 'u', day: '2026-01-01' }], { dryRun: true }), /options has no key "dryRun"/],
+  [({ p }) => p.importDays([{ user: 'u', day: '2027-01-04', mark: 'excused' }]), /rows\[0\]\.day is 2027-01-04/],
+  [({ p }) => p.grant('u', { '\x1b[2J\n\x9b': 1 }), /^amounts\.\\u001b[ -~]*$/],
+  [({ daybit }) => daybit.programs.put('q', stickers(201)), /rules\.rewards pay more than 200 assets/],
   [({ daybit }) => daybit.program('no spaces').status('u'), /program must be a name/],
   [({ daybit }) => daybit.programs.put('q', { timezone: 'UTC' }), /rules has no key "timezone"/],
   [({ daybit }) => daybit.programs.put('q', { makeUp: { windowdays: 7 } }), /rules\.makeUp has no key "windowdays"/],
@@ -116,4 +123,16 @@ test.each([
   const error = await openDaybit({ ...options, database }).catch((failure) => failure);
   expect(error.code).toBe(code);
   expect(`${error.stack} ${error.cause}`).not.toContain('hunter2');
+});
+
+test('an address in the wrong place or form does not show its password', async () => {
+  const { transfer } = (await stage(sqlite)).daybit;
+  const from = 'host=127.0.0.1 password=hunter2';
+  const hidden = /^(?!.*hunter2)/;
+  await rejectsWith(openDaybit('mysql://root:hunter2@127.0.0.1/db'), 'invalid_input', hidden);
+  await rejectsWith(
+    transfer.importSql({ from, layout: 'check-in', table: 't', dateColumn: 'd' }),
+    'unavailable',
+    hidden,
+  );
 });

@@ -27,9 +27,14 @@ export function invalid(message: string): DaybitError {
   return new DaybitError('invalid_input', message);
 }
 
+/** Text that a terminal or a log shows as it is. JSON alone leaves DEL and the C1 controls in. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
 /** A caller's value as it may stand in a message: quoted, escaped and short. */
 export function quote(value: unknown): string {
-  if (typeof value === 'string') return JSON.stringify(value.length > 48 ? `${value.slice(0, 48)}…` : value);
+  if (typeof value === 'string') return printable(JSON.stringify(value.length > 48 ? `${value.slice(0, 48)}…` : value));
   if (Array.isArray(value)) return `a list of ${value.length}`;
   return typeof value === 'object' && value !== null ? 'an object' : String(value).slice(0, 48);
 }

@@ -1,7 +1,7 @@
 // The values that callers send, each defined once: its type, its check, its message and its OpenAPI entry.
 import { z } from 'zod';
 import { DAY_MS, type EpochDay, type EpochMonth, LAST_DAY, readDay, readMonth } from './days.js';
-import { invalid, quote } from './errors.js';
+import { invalid, printable, quote } from './errors.js';
 import { limits } from './limits.js';
 import { readPeriod } from './periods.js';
 import { readZone } from './zones.js';
@@ -39,10 +39,13 @@ export function strict<Shape extends z.ZodRawShape>(
 ): z.ZodObject<z.core.util.Writeable<Shape>, z.core.$strict> {
   const keys = Object.keys(shape).join(', ');
   return z.strictObject(shape, {
-    error: (issue) =>
-      issue.code === 'unrecognized_keys'
-        ? `has no key ${quote(issue.keys[0])}. ${keys ? `The keys are ${keys}.` : 'It takes none.'}`
-        : expecting(`an object with the keys ${keys}`).error(issue),
+    error(issue) {
+      if (issue.code === 'unrecognized_keys')
+        return `has no key ${quote(issue.keys[0])}. ${keys ? `The keys are ${keys}.` : 'It takes none.'}`;
+      // Text in the place of options is often an address, with its password.
+      if (typeof issue.input === 'string') return `must be an object with the keys ${keys}, not text.`;
+      return expecting(`an object with the keys ${keys}`).error(issue);
+    },
   });
 }
 
@@ -159,7 +162,7 @@ export const someAmountsField = amountsField.refine((amounts) => Object.keys(amo
 /** A sentence that names the field at fault. `subject` names the value as a whole. */
 export function describeIssue(subject: string, path: readonly PropertyKey[], message: string): string {
   const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step).slice(0, 64)}`));
-  return `${subject}${steps.join('')} ${message}`;
+  return `${subject}${printable(steps.join(''))} ${message}`;
 }
 
 export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown, subject: string): z.output<Schema> {

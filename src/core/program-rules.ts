@@ -1,5 +1,6 @@
 // A program's rules as people write them.
 import { z } from 'zod';
+import { invalid } from './errors.js';
 import {
   type Amounts,
   amountsField,
@@ -78,6 +79,12 @@ const milestoneKey = z
     expecting(`a whole number from 1 to ${limits.counter}`),
   );
 
+/** The assets that a rule can pay, in the order of their names. */
+export function assetsOf(rule: RewardRule): string[] {
+  const prizes = rule.steps ?? Object.values(rule.milestones ?? rule.dates ?? [rule.give ?? {}]);
+  return [...new Set(prizes.flatMap((amounts) => Object.keys(amounts)))].sort();
+}
+
 function ruleProblem(rule: RewardRule): string | null {
   const kinds = (['steps', 'every', 'milestones', 'dates'] as const).filter((kind) => rule[kind] !== undefined);
   if (kinds.length !== 1) return 'must have exactly one of steps, every, milestones and dates.';
@@ -138,6 +145,9 @@ export const ruleDefaults = { dayStart: '00:00', lateHours: 48, maxFreezes: 2 } 
 
 export function parseProgramRules(value: unknown): ProgramRules {
   const rules: ProgramRules = parse(programRulesField, value, 'rules');
+  // Every write and every status works out each asset of each rule.
+  if ((rules.rewards ?? []).flatMap(assetsOf).length > limits.assetsPerUser)
+    throw invalid(`rules.rewards pay more than ${limits.assetsPerUser} assets, counted rule by rule. Use fewer.`);
   if (rules.timeZone) rules.timeZone = parseZone(rules.timeZone, 'rules.timeZone');
   return JSON.parse(JSON.stringify(rules));
 }

@@ -1,7 +1,7 @@
 // A program's rules in the form that the rule functions read: numbers instead of text, every default filled in.
 import { type EpochDay, HOUR_MS, MINUTE_MS, readDay } from './days.js';
 import type { Amounts } from './fields.js';
-import { type Count, type ProgramRules, type RewardRule, withDefaults } from './program-rules.js';
+import { assetsOf, type Count, type ProgramRules, type RewardRule, withDefaults } from './program-rules.js';
 
 export interface Rules {
   timeZone: string;
@@ -60,12 +60,10 @@ function earnedBy(rule: RewardRule, asset: string): (counter: number) => number 
 }
 
 function compileEarning(rule: RewardRule): Earning {
-  const prizes = rule.steps ?? Object.values(rule.milestones ?? rule.dates ?? [rule.give ?? {}]);
-  const assets = [...new Set(prizes.flatMap((amounts) => Object.keys(amounts)))].sort();
   return {
     id: rule.id,
     count: rule.count ?? 'dates',
-    assets: assets.map((asset) => ({ asset, earnedAt: earnedBy(rule, asset) })),
+    assets: assetsOf(rule).map((asset) => ({ asset, earnedAt: earnedBy(rule, asset) })),
     // Every status shares these steps, so no caller may change them.
     cycle: rule.steps ? { steps: freezeAll(structuredClone(rule.steps)), restarts: rule.after === 'restart' } : null,
   };
