@@ -26,9 +26,9 @@ export async function newPage(options = {}) {
   return page;
 }
 
-export async function serve() {
+export async function serve(options = {}) {
   const clock = { now: new Date('2025-03-12T10:00:00Z') };
-  const daybit = await open({ database: ':memory:', now: () => clock.now });
+  const daybit = await open({ database: ':memory:', now: () => clock.now, ...options });
   const extend = (app) =>
     app.server.prependListener('request', (_, response) => response.setHeader('date', clock.now.toUTCString()));
   const server = await startServer(daybit, { port: 0, corsOrigins: ['*'], extend });

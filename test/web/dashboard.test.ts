@@ -1,12 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { startCli } from '../support/cli.js';
+import { programs, startRedis } from '../support/servers.js';
 import { temporaryFolder } from '../support/storage.js';
 import { until } from '../support/until.js';
 import { executablePath, march, newPage, seriousViolations, serve } from './browser.js';
 
-async function signIn(route, fill = () => {}) {
-  const served = await serve();
+async function signIn(route, fill = () => {}, options = {}) {
+  const served = await serve(options);
   await fill(served);
   await served.daybit.flush();
   const { key } = await served.daybit.keys.create({ role: 'admin' });
@@ -32,6 +33,55 @@ describe.skipIf(!executablePath)('the dashboard, in Chromium', () => {
     await click('Drop my changes and load it');
     await page.getByText('Version 3').waitFor();
     expect(await daybit.programs.get('daily')).toEqual(theirs);
+  });
+
+  test('creates a program, and will not take the id of another', async () => {
+    const { page, daybit, click } = await signIn('programs');
+    await click('New program');
+    await page.getByLabel('Gives').fill('3 gems');
+    await page.getByLabel('Program id').fill('daily');
+    await click('Save');
+    await page.getByText('a program with this id exists').waitFor();
+    await page.getByLabel('Program id').fill('春节');
+    await click('Save');
+    await page.getByText('Version 1').waitFor();
+    expect(await page.getByLabel('Program', { exact: true }).inputValue()).toBe('春节');
+    expect((await daybit.programs.list()).map(({ id, rules }) => [id, rules.rewards[0].give])).toEqual([
+      ['daily', { points: 10 }],
+      ['春节', { gems: 3 }],
+    ]);
+  });
+
+  test('lists a failed webhook, and retries it', async () => {
+    const user = '9000000000000000123';
+    let isBroken = true;
+    const { page, click } = await signIn('health', async ({ daybit, daily }) => {
+      await daybit.webhooks.handle('crm', () => isBroken && Promise.reject(new Error('Refused. '.repeat(20))));
+      await daily.checkIn(user);
+      daybit.startWorker({ webhookRetryDelaysMs: [] });
+      await until(async () => (await daybit.webhooks.failed()).length === 1);
+    });
+    await page.getByText('1 given up').waitFor();
+    const { width, height } = await page.getByRole('link', { name: user }).boundingBox();
+    expect(width).toBeGreaterThan(height);
+    expect(await seriousViolations(page)).toEqual([]);
+    isBroken = false;
+    await click('Retry all now');
+    await page.getByText('No delivery has failed').waitFor();
+  });
+
+  test.skipIf(!programs.redis)('G3: works while Redis is down, and says so', async () => {
+    const redis = await startRedis();
+    onTestFinished(() => redis.stop());
+    const fill = ({ daily }) => daily.checkIn('mei').then(redis.kill);
+    const { page, url } = await signIn('overview', fill, { redis: redis.url });
+    await page.getByRole('slider', { name: 'Daily active users' }).waitFor();
+    await page.getByText('0 yesterday').waitFor();
+    expect((await page.locator('.figure').allTextContents()).slice(0, 2)).toEqual(['1', '–']);
+    await page.goto(`${url}/#/user?id=mei`);
+    await page.getByText('checked in today').waitFor();
+    await page.goto(`${url}/#/health`);
+    await page.getByText(`Redis at ${redis.url} failed`).waitFor();
   });
 
   test('builds a segment and downloads its users, with formulas kept as text', async () => {

@@ -87,6 +87,35 @@ describe.skipIf(!executablePath)('the widget, in Chromium', () => {
     expect((await daily.status('mei')).lastDay).toBe('2025-03-13');
   });
 
+  test('takes getToken however late it is set, and assetNames and week-start', async () => {
+    const { page, button } = await embed();
+    await page.locator('daybit-calendar').evaluate(async (first) => {
+      const element = document.createElement('daybit-calendar');
+      element.setAttribute('week-start', 'sunday');
+      first.replaceWith(element);
+      await new Promise((resolve) => element.addEventListener('daybit-error', resolve));
+      element.getToken = async () => (await (await fetch('/token')).json()).token;
+      element.assetNames = { points: ['coin', 'coins'] };
+    });
+    await button.click();
+    await page.getByText('You got 2 coins').waitFor();
+    expect(await page.getByRole('columnheader').first().textContent()).toBe('Sun');
+    expect(await page.locator('td:first-child [data-day]').first().getAttribute('data-day')).toBe('2025-03-02');
+  });
+
+  test('takes a getToken that was set before its script ran', async () => {
+    const { page, button, url } = await embed();
+    await page.route('**/widget.js', (route) => route.abort(), { times: 1 });
+    await page.reload();
+    await page.locator('daybit-calendar').evaluate((element) => {
+      element.removeAttribute('token-url');
+      element.getToken = async () => (await (await fetch('/token')).json()).token;
+    });
+    await page.addScriptTag({ url: `${url}/widget.js` });
+    await button.click();
+    await page.getByText('You got 2 points').waitFor();
+  });
+
   test('a make-up shows its cost and effect before it is confirmed', async () => {
     const { page, daily } = await embed();
     const [day, dialog] = [page.getByRole('button', { name: /^March 10/ }), page.getByRole('dialog')];

@@ -19,7 +19,8 @@ export async function readCatalog(): Promise<Catalog> {
     api<{ role: string }>('me'),
     api<SourceInfo[]>('sources'),
     api<string[]>('tags'),
-    api<RoomCount[]>('presence'),
+    // Rooms live in Redis, and every page must work without it.
+    api<RoomCount[]>('presence').catch(() => []),
   ]);
   return { role, sources, tags, rooms };
 }

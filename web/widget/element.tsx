@@ -12,17 +12,30 @@ const scriptFolder = new URL('.', (document.currentScript as HTMLScriptElement |
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(css);
 
+type GetToken = () => string | Promise<string>;
+
 class DaybitCalendar extends HTMLElement {
   static observedAttributes = ['server', 'program', 'token', 'token-url', 'lang', 'week-start'];
 
-  // Declared only, so that values set before this script ran survive the upgrade.
-  declare getToken?: () => string | Promise<string>;
+  // Declared only, so that a value set before this script ran survives the upgrade.
   declare assetNames?: AssetNames;
 
   readonly #root = this.attachShadow({ mode: 'open' });
   #session: Session | undefined;
   #ticker: ReturnType<typeof setInterval> | undefined;
   #starting: ReturnType<typeof setTimeout> | undefined;
+  #getToken: GetToken | undefined;
+
+  get getToken(): GetToken | undefined {
+    return this.#getToken;
+  }
+
+  /** A page's own script may load after the first try has failed for want of a token. */
+  set getToken(getToken: GetToken | undefined) {
+    const isFirst = !this.#getToken;
+    this.#getToken = getToken;
+    if (isFirst && this.isConnected && !this.#session?.state.status) this.#restart();
+  }
 
   /** Reads the user's state again, as after a purchase elsewhere on the page. */
   async refresh(): Promise<void> {

@@ -54,18 +54,24 @@ function storageLines({ sql, redis, archive }: Health): Line[] {
 }
 
 function lagLines({ outbox, queue, webhooks, redis }: Health): Line[] {
-  const line = (name: string, waiting: number | undefined, lagSeconds = 0, stuck = 0): Line => {
+  const line = (
+    name: string,
+    waiting: number | undefined,
+    lagSeconds = 0,
+    stuck = 0,
+    stuckText = t('given up', '条已放弃'),
+  ): Line => {
     if (waiting === undefined) return [name, 'bad', t('Cannot be read', '无法读取')];
     const lag = count(Math.round(lagSeconds));
     const detail = t(`${count(waiting)} waiting · ${lag} s behind`, `${count(waiting)} 条待处理 · 延迟 ${lag} 秒`);
-    const failed = stuck > 0 ? t(` · ${count(stuck)} given up`, ` · ${count(stuck)} 条已放弃`) : '';
+    const failed = stuck > 0 ? ` · ${count(stuck)} ${stuckText}` : '';
     return [name, stuck > 0 || lagSeconds > WORRYING_LAG_SECONDS ? 'warn' : 'good', detail + failed];
   };
   const intake = t('Intake queue', '签到队列');
   return [
     line(t('Boards and reports', '榜单与报表'), outbox?.rows, outbox?.lagSeconds),
     redis
-      ? line(intake, queue?.waiting, queue?.lagSeconds, queue?.setAside)
+      ? line(intake, queue?.waiting, queue?.lagSeconds, queue?.setAside, t('set aside', '条已搁置'))
       : [intake, 'off', t('Needs Redis', '需要 Redis')],
     line(t('Webhooks', 'Webhook'), webhooks?.pending, webhooks?.lagSeconds, webhooks?.givenUp),
   ];
@@ -108,7 +114,9 @@ function FailedDeliveries({ timeZone }: { timeZone: string }): VNode {
                 subscriber,
                 event.type,
                 <UserLink key={id} user={event.data.user} program={event.data.program} />,
-                error,
+                <span key={id} class="note">
+                  {error}
+                </span>,
                 nextAttemptAt ? instant(nextAttemptAt, timeZone) : t('Given up', '已放弃'),
                 attempts,
               ])}

@@ -20,7 +20,7 @@ function Now({ query: { source, within } }: { query: FrequencyQuery }): VNode {
     async () => {
       const [live, rooms] = await Promise.all([
         api<{ day: string; users: number }>(path`sources/${source}/today`),
-        api<RoomCount[]>('presence'),
+        api<RoomCount[]>('presence').catch(() => null),
       ]);
       const activeIn = async (days: number, to: string): Promise<number> => {
         const active = { active: source, from: addDays(to, 1 - days), to };
@@ -33,14 +33,14 @@ function Now({ query: { source, within } }: { query: FrequencyQuery }): VNode {
         activeIn(7, live.day),
         activeIn(30, live.day),
       ]);
-      return { today, yesterday, week, month, fullest: rooms[0] };
+      return { today, yesterday, week, month, hasRooms: rooms !== null, fullest: rooms?.[0] };
     },
     [source, within],
     { everyMs: 15_000 },
   );
   return (
     <Loaded load={load}>
-      {({ today, yesterday, week, month, fullest }) => (
+      {({ today, yesterday, week, month, hasRooms, fullest }) => (
         <Figures
           items={[
             [
@@ -50,7 +50,7 @@ function Now({ query: { source, within } }: { query: FrequencyQuery }): VNode {
             ],
             [
               t('Online now', '当前在线'),
-              count(fullest?.users ?? 0),
+              hasRooms ? count(fullest?.users ?? 0) : '–',
               fullest && t(`in ${fullest.room}`, `房间 ${fullest.room}`),
             ],
             [t('Active in 7 days', '近 7 天活跃'), count(week), t('distinct users', '去重用户数')],

@@ -47,16 +47,19 @@ function Account({ program, user }: { program: string; user: string }): VNode {
               </span>
             ))}
             <span class="quiet grow">{status.timeZone}</span>
-            {mayWrite &&
-              (['excuse', 'grant', 'revoke'] as const).map((kind) => (
-                <button
-                  key={kind}
-                  type="button"
-                  onClick={() => setCorrection({ kind, from: status.today, to: status.today })}
-                >
-                  {correctionName(kind)}
-                </button>
-              ))}
+            {mayWrite && (
+              <div class="row">
+                {(['excuse', 'grant', 'revoke'] as const).map((kind) => (
+                  <button
+                    key={kind}
+                    type="button"
+                    onClick={() => setCorrection({ kind, from: status.today, to: status.today })}
+                  >
+                    {correctionName(kind)}
+                  </button>
+                ))}
+              </div>
+            )}
           </div>
           {done.message && (
             <p class="notice good" role="status">
