@@ -1,6 +1,8 @@
-import { expect, test } from 'vitest';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Spool } from '../../src/transfer/spool.js';
-import { daysFrom } from '../support/scenario.js';
+import { daysFrom, rejectsWith } from '../support/scenario.js';
+import { temporaryFolder } from '../support/storage.js';
 import { memory } from './support.js';
 
 test('a user whose rows the spool gives in two parts is imported whole', { timeout: 120_000 }, async () => {
@@ -20,4 +22,12 @@ test('more users than the spool holds keep their own rows', { timeout: 120_000 }
   for await (const { user, values } of spool.groups()) for (const value of values) sums[user] += value;
   await spool.close();
   expect([sums[0], sums.findLastIndex((sum, n) => sum !== n % 1000)]).toEqual([7, 0]);
+});
+
+test('a temporary folder that cannot be written is named as the cause', async () => {
+  const daily = (await memory()).program('daily');
+  vi.stubEnv('TMPDIR', join(temporaryFolder(), 'missing'));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const rows = Array(2 ** 19).fill({ user: 'mei', day: '2026-01-01' });
+  await rejectsWith(daily.importDays(rows), 'unavailable', /Nothing was imported. Set TMPDIR/);
 });
