@@ -1,0 +1,47 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import { onTestFinished } from 'vitest';
+
+/**
+ * A loopback proxy in front of one of the test's own servers. `url` is the server's URL through the proxy.
+ * `onRequest(text)` sees what a client sends, and can answer 'drop reply': the server gets it, the client is cut off.
+ */
+export async function startProxy(serverUrl) {
+  const target = new URL(serverUrl);
+  const sockets = new Set();
+  const proxy = {
+    url: '',
+    isCut: false,
+    onRequest: (_text) => {},
+    cut() {
+      proxy.isCut = true;
+      for (const socket of sockets) socket.destroy();
+    },
+    restore() {
+      proxy.isCut = false;
+    },
+  };
+  const server = createServer({ noDelay: true }, (client) => {
+    if (proxy.isCut) return client.destroy();
+    const upstream = connect({ host: '127.0.0.1', port: Number(target.port), noDelay: true });
+    let dropsReply = false;
+    for (const [socket, other] of [
+      [client, upstream],
+      [upstream, client],
+    ]) {
+      sockets.add(socket);
+      socket.on('error', () => {}).on('close', () => sockets.delete(socket) && other.destroy());
+    }
+    client.on('data', (bytes) => {
+      dropsReply ||= proxy.onRequest(bytes.toString('latin1')) === 'drop reply';
+      upstream.write(bytes);
+    });
+    upstream.on('data', (bytes) => (dropsReply ? client.destroy() : client.write(bytes)));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    proxy.cut();
+    server.close();
+  });
+  return Object.assign(proxy, { url: Object.assign(new URL(serverUrl), { port: server.address().port }).href });
+}
