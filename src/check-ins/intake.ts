@@ -5,6 +5,7 @@ import { DaybitError, messageOf } from '../core/errors.js';
 import { expecting, parse, strict, wholeNumber } from '../core/fields.js';
 import { limits } from '../core/limits.js';
 import type { WriteResult } from '../core/results.js';
+import { coalesced } from '../core/waiting.js';
 import { Queue, type QueueItem } from '../redis/queue.js';
 import type { Store } from '../store/store.js';
 import type { IntakeQueue, Queued, SetAsideCheckIn } from './api.js';
@@ -42,6 +43,13 @@ export class Intake {
   readonly #store: Store;
   readonly #writer: Writer;
   readonly #queue: Queue | null;
+  /**
+   * A Redis that has failed as a cache may only be out of memory, which taking items cures. It may also have come back
+   * as another database's, whose queue must be left alone.
+   */
+  readonly #checkOwner = coalesced(async () => {
+    await this.#store.hot?.lanes.agreeWith(this.#store.upkeep.pulse);
+  });
 
   readonly operations: IntakeQueue = {
     setAside: async (options = {}) =>
@@ -69,7 +77,13 @@ export class Intake {
 
   /** Records some items, and says whether there were any. */
   async work(staleMs: number): Promise<boolean> {
-    if (!this.#queue || !(await this.#mayTake())) return false;
+    if (!this.#queue) return false;
+    try {
+      if (this.#store.hot?.failure) await this.#checkOwner();
+    } catch {
+      // The failure has been reported already.
+      return false;
+    }
     const items = await this.#queue.take(TAKEN_AT_ONCE, staleMs);
     const outcomes = await Promise.allSettled(items.map((item) => this.#record(item)));
     const finished = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? outcome.value : []));
@@ -94,20 +108,8 @@ export class Intake {
     return this.#queue;
   }
 
-  /** A Redis that is out of memory fails as a cache, and is cured by taking items. Another database's is left alone. */
-  async #mayTake(): Promise<boolean> {
-    const { hot, upkeep } = this.#store;
-    if (!hot?.failure) return true;
-    return hot.lanes.agreeWith(upkeep.pulse).then(
-      () => true,
-      () => false,
-    );
-  }
-
   async #add(text: string): Promise<void> {
-    // The other database's workers would record it there.
-    const failure = this.#store.hot?.failure;
-    if (failure instanceof DaybitError && failure.code === 'misconfigured') throw failure;
+    if (this.#store.hot?.failure) await this.#checkOwner();
     if (await this.#required.add(text)) return;
     throw new DaybitError(
       'overloaded',

@@ -1,3 +1,5 @@
+import { messageOf } from '../core/errors.js';
+import type { Connection } from '../redis/connection.js';
 import { type RedisFacts, readRedisFacts } from '../redis/server-facts.js';
 import { readServerFacts } from '../sql/server-facts.js';
 import type { Store } from '../store/store.js';
@@ -82,6 +84,18 @@ function examineRedis({ version, evictionPolicy, memoryUsed, appendOnly, skewMs 
   ];
 }
 
+/** Of a Cluster's primaries, the first that is at fault speaks for each check. */
+async function examinePrimaries(redis: Connection): Promise<Diagnosis[]> {
+  try {
+    const [first = [], ...others] = (await readRedisFacts(redis)).map(examineRedis);
+    return first.map(
+      (one, index) => [one, ...others.map((other) => other[index] ?? one)].find(({ status }) => status !== 'ok') ?? one,
+    );
+  } catch (error) {
+    return [judge('Redis settings', false, messageOf(error), "Let Daybit's user run INFO and TIME.")];
+  }
+}
+
 function examineLags({ outbox, queue, webhooks, archive }: Health): Diagnosis[] {
   const runWorker = 'See that `daybit serve` or `daybit worker` is running.';
   const lags = [
@@ -146,15 +160,6 @@ export async function doctor(store: Store, health: Health): Promise<Diagnosis[]>
         'failure',
       ),
     );
-  if (redis?.ok && store.hot) {
-    // Of a Cluster's primaries, the first that is at fault speaks for each check.
-    const [first = [], ...others] = (await readRedisFacts(store.hot.redis)).map(examineRedis);
-    found.push(
-      ...first.map(
-        (one, index) =>
-          [one, ...others.map((other) => other[index] ?? one)].find(({ status }) => status !== 'ok') ?? one,
-      ),
-    );
-  }
+  if (redis?.ok && store.hot) found.push(...(await examinePrimaries(store.hot.redis)));
   return [...found, ...examineLags(health)];
 }

@@ -131,8 +131,8 @@ onStorages(
 );
 
 onStorages(['sqlite+redis'], (storage) => {
-  async function stageOnOwnRedis(rules = {}) {
-    const redis = await startRedis();
+  async function stageOnOwnRedis(rules = {}, settings = []) {
+    const redis = await startRedis(settings);
     onTestFinished(() => redis.stop());
     return { redis, ...(await stage(storage, rules, { redis: redis.url })) };
   }
@@ -157,5 +157,23 @@ onStorages(['sqlite+redis'], (storage) => {
     await room.history(day);
     await redis.kill();
     expect(await room.history(day)).toEqual([{ at: '2026-01-01T12:00:00.000Z', users: 1 }]);
+  });
+
+  test("nothing is queued in a Redis that comes up as another database's", async () => {
+    const { redis, daybit, options } = await stageOnOwnRedis({}, ['--appendonly', 'yes', '--appendfsync', 'always']);
+    await redis.kill();
+    const stranger = await open({ ...options, database: ':memory:' });
+    await redis.start();
+    await until(async () => (await stranger.health()).queue && (await daybit.health()).queue);
+    await rejectsWith(stranger.program('daily').enqueueCheckIn('u'), 'misconfigured', /another Daybit database/);
+    expect((await daybit.health()).queue.waiting).toBe(0);
+  });
+
+  test('doctor goes on where Redis forbids INFO', async () => {
+    const { redis, daybit } = await stageOnOwnRedis();
+    await redisCommand(redis.url, 'acl', 'setuser', 'default', '-info');
+    expect((await daybit.doctor()).filter(({ status }) => status !== 'ok')).toMatchObject([
+      { check: 'Redis settings', status: 'warning', cure: expect.stringContaining('INFO') },
+    ]);
   });
 });
