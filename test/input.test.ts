@@ -113,6 +113,7 @@ test('more waiting calls than the limit are refused at once', async () => {
 
 test.each([
   [{ database: 'mysq://root:hunter2@127.0.0.1/db' }, 'invalid_input'],
+  [{ database: 'host=127.0.0.1 password=hunter2' }, 'invalid_input'],
   [{ database: 'mysql://root:hunter2/#@127.0.0.1/db' }, 'invalid_input'],
   [{ database: 'mysql://root:hunter2@127.0.0.1:CLOSED/db' }, 'unavailable'],
   [{ database: 'postgres://root:hunter2@127.0.0.1:CLOSED/db?password=hunter2' }, 'unavailable'],

@@ -1,11 +1,20 @@
 import { DaybitError } from './errors.js';
 import { limits } from './limits.js';
 
-/** A call that waits for its batch. Settling it a second time does nothing. */
-export interface Call<Item, Result> {
-  item: Item;
-  resolve(result: Result): void;
-  reject(error: unknown): void;
+/**
+ * A call that waits for its batch. Settling it a second time does nothing. It is a class because V8 would come to put
+ * a literal straight into the old generation, from where it keeps each answer alive until a full collection.
+ */
+export class Call<Item, Result> {
+  readonly item: Item;
+  readonly resolve: (result: Result) => void;
+  readonly reject: (error: unknown) => void;
+
+  constructor(item: Item, resolve: (result: Result) => void, reject: (error: unknown) => void) {
+    this.item = item;
+    this.resolve = resolve;
+    this.reject = reject;
+  }
 }
 
 export interface BatcherOptions<Item, Result> {
@@ -42,7 +51,7 @@ export class Batcher<Item, Result> {
       return Promise.reject(new DaybitError('overloaded', message));
     }
     return new Promise((resolve, reject) => {
-      this.#waiting.push({ item, resolve, reject });
+      this.#waiting.push(new Call(item, resolve, reject));
       this.#schedule();
     });
   }

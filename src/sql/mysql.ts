@@ -47,7 +47,7 @@ export function mysqlDriver(url: string): Driver {
     // Either form means the same bytes under every character set and SQL mode.
     literal(value) {
       if (typeof value !== 'string') return `X'${value.toString('hex')}'`;
-      return PLAIN.test(value) ? `_binary'${value}'` : `X'${Buffer.from(value).toString('hex')}'`;
+      return PLAIN.test(value) ? `'${value}'` : `X'${Buffer.from(value).toString('hex')}'`;
     },
     conflictClause(table, onConflict) {
       if (!onConflict) return '';

@@ -13,6 +13,8 @@ const ENGINES = new Map<string, Engine>([
 export function engineOf(address: string): Engine {
   // Without this test, a URL with a typing slip would become the name of a new SQLite file.
   const scheme = /^([a-z][a-z\d+]+):/i.exec(address)?.[1];
+  if (scheme === undefined && /(^|[\s;])(host|server|password|pwd)\s*=/i.test(address))
+    throw invalid('database is a list of settings. Write it as a URL, such as postgres://user:password@host/name.');
   if (scheme === undefined) return 'sqlite';
   const engine = ENGINES.get(scheme.toLowerCase());
   if (!engine)

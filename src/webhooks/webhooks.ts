@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
-import { invalid } from '../core/errors.js';
+import { invalid, quote } from '../core/errors.js';
 import { expecting, nameField, oneOf, parse, strict, wholeNumber } from '../core/fields.js';
 import { limits } from '../core/limits.js';
 import { LIST_SIZE, type Transaction } from '../sql/database.js';
@@ -105,7 +105,11 @@ export function createWebhooks({ db, catalogs }: Store, handlers: Handlers): Web
     async handle(name, handler, options = {}) {
       if (typeof handler !== 'function') throw invalid('handler must be a function that takes an event.');
       const { types = null } = parse(handlerOptions, options, 'options');
-      const row = await subscribe(name, () => ({ name, url: null, secret: null, types }));
+      const row = await subscribe(name, (present) => {
+        if (present?.url)
+          throw invalid(`name ${quote(name)} is that of a webhook. Choose another, or remove it first.`);
+        return { name, url: null, secret: null, types };
+      });
       handlers.set(name, handler);
       return publicPart(row);
     },

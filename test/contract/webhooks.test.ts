@@ -18,6 +18,7 @@ onStorages('all', (storage) => {
       expect(await undelivered(options)).toBe(0);
       const receiver = await startReceiver();
       const { secret } = await daybit.webhooks.put('points', { url: receiver.url });
+      await expect(daybit.webhooks.handle('points', () => {})).rejects.toThrow(/is that of a webhook/);
       await p.importDays(rowsFor({ quiet: ['2025-01-01'] }));
       const results = await Promise.all(Array.from({ length: 150 }, (_, index) => p.checkIn(`u${index}`)));
       for (const process of [daybit, await open(options)]) process.startWorker();
