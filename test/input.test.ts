@@ -133,7 +133,7 @@ test('an address in the wrong place or form does not show its password', async (
   await rejectsWith(openDaybit('mysql://root:hunter2@127.0.0.1/db'), 'invalid_input', hidden);
   await rejectsWith(
     transfer.importSql({ from, layout: 'check-in', table: 't', dateColumn: 'd' }),
-    'unavailable',
+    'invalid_input',
     hidden,
   );
 });
