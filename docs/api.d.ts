@@ -45,6 +45,7 @@ export interface ApiKey {
 export interface ArchiveOptions {
     archiveDay?: number;
     ledgerDays?: number;
+    presenceDays?: number;
     onProgress?: OnProgress;
 }
 
@@ -789,7 +790,7 @@ export interface Worker {
     stop(): Promise<void>;
 }
 
-export interface WorkerOptions extends Pick<ArchiveOptions, 'archiveDay' | 'ledgerDays'> {
+export interface WorkerOptions extends Pick<ArchiveOptions, 'archiveDay' | 'ledgerDays' | 'presenceDays'> {
     webhookTimeoutMs?: number;
     webhookRetryDelaysMs?: number[];
 }

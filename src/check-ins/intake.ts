@@ -53,7 +53,7 @@ export class Intake {
 
   readonly operations: IntakeQueue = {
     setAside: async (options = {}) =>
-      (await this.#required.setAside(parse(listOptions, options, 'options').limit ?? 100)).map(describe),
+      (await this.#required.list('setAside', parse(listOptions, options, 'options').limit ?? 100)).map(describe),
     retry: async (id) => ({ retried: await this.#takeBack(id, ({ text }) => this.#add(text)) }),
     discard: async (id) => ({ discarded: await this.#takeBack(id) }),
   };
@@ -87,7 +87,7 @@ export class Intake {
     const items = await this.#queue.take(TAKEN_AT_ONCE, staleMs);
     const outcomes = await Promise.allSettled(items.map((item) => this.#record(item)));
     const finished = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? outcome.value : []));
-    if (finished.length > 0) await this.#queue.finish(finished);
+    await this.#queue.finish(finished);
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
     return items.length > 0;
   }
@@ -97,9 +97,12 @@ export class Intake {
     return this.#queue ? this.#queue.size() : null;
   }
 
-  /** Drops what was set aside for a user. */
+  /** Drops a user's check-ins, whether they wait or were set aside. */
   async forget(user: string): Promise<void> {
-    if (this.#queue) await this.#sweep((item) => describe(item).user === user);
+    if (!this.#queue) return;
+    const isTheirs = (item: QueueItem): boolean => describe(item).user === user;
+    for await (const page of this.#queue.pages('waiting')) await this.#queue.finish(page.filter(isTheirs));
+    await this.#sweep(isTheirs);
   }
 
   get #required(): Queue {
@@ -145,13 +148,10 @@ export class Intake {
   async #sweep(isChosen: (item: QueueItem) => boolean, before?: (item: QueueItem) => Promise<void>): Promise<number> {
     const queue = this.#required;
     let swept = 0;
-    // What is retried can be set aside again meanwhile, so the sweep stops at the present size.
-    for (let left = (await queue.size()).setAside, after = '0'; left > 0; left -= limits.pageSize) {
-      const page = await queue.setAside(Math.min(left, limits.pageSize), after);
+    for await (const page of queue.pages('setAside')) {
       const chosen = page.filter(isChosen);
       if (before) await Promise.all(chosen.map(before));
       swept += await queue.discard(chosen.map(({ id }) => id));
-      after = page.at(-1)?.id ?? after;
     }
     return swept;
   }

@@ -34,6 +34,8 @@ export interface ArchiveOptions {
   archiveDay?: number;
   /** Drops ledger entries older than this many days (at least 3), and carries their sum forward. Default: keep all. */
   ledgerDays?: number;
+  /** Drops rooms' history that is older than this many days. Default: keep all. */
+  presenceDays?: number;
   onProgress?: OnProgress;
 }
 

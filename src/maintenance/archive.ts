@@ -7,15 +7,16 @@ import {
   firstDayOf,
   formatMonth,
   lastDayOf,
+  MINUTE_MS,
   monthOf,
   readMonth,
 } from '../core/days.js';
-import { limits } from '../core/limits.js';
 import type { Member } from '../core/member.js';
 import { dayAt } from '../core/zones.js';
 import { SLOT_RECORDS } from '../redis/keys.js';
 import { listUnmerged } from '../sql/bitmaps.js';
 import { lockCounter } from '../sql/counters.js';
+import { deleteMinutesBefore } from '../sql/presence.js';
 import { writeSettings } from '../sql/settings.js';
 import { mergeShards } from '../store/fold-bitmaps.js';
 import type { Store } from '../store/store.js';
@@ -82,20 +83,21 @@ export async function archive(store: Store, options: ArchiveOptions, stopping?: 
   return {
     through: formatMonth(month),
     freedKeys,
-    droppedEntries: await dropOldEntries(store, options.ledgerDays, advance),
+    droppedEntries: await dropOld(store, options, advance),
   };
 }
 
-export async function dropOldEntries(
+/** Drops the ledger entries and minutes of presence that are older than is wanted, and gives the number of entries. */
+export async function dropOld(
   store: Store,
-  ledgerDays: number | undefined,
-  onEntries: (entries: number) => void,
+  { ledgerDays, presenceDays }: ArchiveOptions,
+  advance: (steps: number) => void,
 ): Promise<number> {
+  if (presenceDays !== undefined) {
+    const end = Math.floor((store.nowMs() - presenceDays * DAY_MS) / MINUTE_MS);
+    await deleteMinutesBefore(store.db, end, () => advance(1));
+  }
   if (ledgerDays === undefined) return 0;
   // An entry is filed under the UTC day of its write, so a whole day must be older than the limit.
-  return trimLedgers(
-    store,
-    Math.floor(store.nowMs() / DAY_MS) - Math.max(ledgerDays, limits.fewestLedgerDays) - 1,
-    onEntries,
-  );
+  return trimLedgers(store, Math.floor(store.nowMs() / DAY_MS) - ledgerDays - 1, advance);
 }

@@ -16,6 +16,7 @@ const onProgress = functionField<OnProgress>().optional();
 export const archiveSettings = {
   archiveDay: wholeNumber(2, 28).optional(),
   ledgerDays: wholeNumber(limits.fewestLedgerDays, limits.counter).optional(),
+  presenceDays: wholeNumber(1, limits.counter).optional(),
 };
 const archiveOptions = strict({ ...archiveSettings, onProgress });
 const rebuildOptions = strict({ onProgress });

@@ -10,6 +10,7 @@ export interface QueueItem {
   reason?: string;
 }
 
+type QueueList = 'waiting' | 'setAside';
 type Entry = [id: string, fields: string[] | null];
 
 const GROUP = 'daybit';
@@ -63,16 +64,25 @@ export class Queue {
   }
 
   async finish(items: readonly QueueItem[]): Promise<void> {
+    if (items.length === 0) return;
     const { queue, setAside } = this.#redis.keys;
     const args = items.flatMap(({ id, text, reason }) => [id, reason ? text : '', reason ?? '']);
     await this.#redis.run('finish-items', [queue, setAside], [GROUP, SET_ASIDE_ITEMS, ...args]);
   }
 
   /** Oldest first, from after an id. */
-  async setAside(count: number, after = '0'): Promise<QueueItem[]> {
-    return itemsIn(
-      await this.#redis.ask((client) => client.xrange(this.#redis.keys.setAside, `(${after}`, '+', 'COUNT', count)),
-    );
+  async list(which: QueueList, count: number, after = '0'): Promise<QueueItem[]> {
+    const key = which === 'waiting' ? this.#redis.keys.queue : this.#redis.keys.setAside;
+    return itemsIn(await this.#redis.ask((client) => client.xrange(key, `(${after}`, '+', 'COUNT', count)));
+  }
+
+  /** A list in pages. Items keep coming, so it stops at the present size. */
+  async *pages(which: QueueList): AsyncGenerator<QueueItem[]> {
+    for (let left = (await this.size())[which], after = '0'; left > 0; left -= limits.pageSize) {
+      const page = await this.list(which, Math.min(left, limits.pageSize), after);
+      yield page;
+      after = page.at(-1)?.id ?? after;
+    }
   }
 
   async discard(ids: readonly string[]): Promise<number> {

@@ -82,7 +82,9 @@ export class HotIndex {
         this.failure = null;
         this.reachedSinceMs = performance.now();
       },
-      () => {},
+      (error) => {
+        this.failure = error;
+      },
     );
     return !this.failure;
   }

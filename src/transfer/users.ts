@@ -108,11 +108,12 @@ export function createUsers(store: Store, presence: Presence, intake: Intake): U
     export: (user) => exportUser(store, parseUser(user)),
     async erase(id) {
       const user = parseUser(id);
+      // First, or a worker could bring the user back from the queue.
+      await intake.forget(user).catch(store.onError);
       const slot = await eraseRows(store, user);
       await store.upkeep.flush();
       // The record is gone by now. What a Redis that is down still holds expires, or goes with the next rebuild.
       if (slot !== undefined) await presence.leaveEveryRoom(slot).catch(store.onError);
-      await intake.forget(user).catch(store.onError);
       return { erased: slot !== undefined };
     },
   };

@@ -4,7 +4,7 @@ import type { Intake } from '../check-ins/intake.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../core/days.js';
 import { expecting, parse, strict, wholeNumber } from '../core/fields.js';
 import { repeat } from '../core/waiting.js';
-import { archive, archivedMonth, closedMonth, dropOldEntries } from '../maintenance/archive.js';
+import { archive, archivedMonth, closedMonth, dropOld } from '../maintenance/archive.js';
 import { archiveSettings } from '../maintenance/maintenance.js';
 import { deleteExpiredReceipts } from '../sql/receipts.js';
 import type { Store } from '../store/store.js';
@@ -38,6 +38,7 @@ export function startWorker(store: Store, intake: Intake, handlers: Handlers, op
   const {
     archiveDay,
     ledgerDays,
+    presenceDays,
     webhookTimeoutMs = 15_000,
     webhookRetryDelaysMs = RETRY_DELAYS_MS,
   } = parse(workerOptions, options, 'options');
@@ -47,7 +48,7 @@ export function startWorker(store: Store, intake: Intake, handlers: Handlers, op
   async function archiveIfDue(stopping: AbortSignal): Promise<void> {
     if (closedMonth(store, archiveDay) > (archivedMonth(store) ?? -1)) await archive(store, { archiveDay }, stopping);
     const today = Math.floor(store.nowMs() / DAY_MS);
-    if (trimmedOn !== today) await dropOldEntries(store, ledgerDays, () => stopping.throwIfAborted());
+    if (trimmedOn !== today) await dropOld(store, { ledgerDays, presenceDays }, () => stopping.throwIfAborted());
     trimmedOn = today;
   }
 

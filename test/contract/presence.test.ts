@@ -28,6 +28,23 @@ onStorages('all', (storage) => {
     }
   });
 
+  scenario('history older than presenceDays is dropped from every room', {}, async ({ daybit, clock }) => {
+    const rooms = ['a', 'b'].map((name) => daybit.presence(name));
+    const daysOf = async (room) => [
+      ...new Set((await room.history({ from: '2026-01-01', to: '2026-03-01' })).map(({ at }) => at.slice(5, 10))),
+    ];
+    for (const day of ['01-01', '01-20', '02-27', '03-01']) {
+      clock(`2026-${day}T10:00:00Z`);
+      for (const room of rooms) await room.heartbeat('u');
+      clock(`2026-${day}T10:05:00Z`);
+      for (const room of rooms) await room.count();
+    }
+    await daybit.archive();
+    for (const room of rooms) expect(await daysOf(room)).toEqual(['01-01', '01-20', '02-27', '03-01']);
+    await daybit.archive({ presenceDays: 7 });
+    for (const room of rooms) expect(await daysOf(room)).toEqual(['02-27', '03-01']);
+  });
+
   scenario('a user stays until their last device has left or fallen silent', {}, async ({ daybit, clock }) => {
     const room = daybit.presence('hall');
     clock('2026-01-01T10:00:00Z');

@@ -41,6 +41,7 @@ onStorages('all', (storage) => {
     await daybit.webhooks.handle('points', () => {});
     await live(staged, 'forget-me');
     await live(staged, 'keep-me');
+    for (const user of storage.cache ? ['forget-me', 'keep-me'] : []) await p.enqueueCheckIn(user);
     const everything = async () => {
       const rows = (
         await Promise.all(Object.values(tables).map(({ name }) => query(options.database, `SELECT * FROM ${name}`)))
@@ -58,6 +59,7 @@ onStorages('all', (storage) => {
       { erased: false },
     ]);
     expect(await everything()).toEqual({ named: false, slots: [1] });
+    expect((await daybit.health()).queue?.waiting).toBe(storage.cache ? 1 : undefined);
     const anywhere = [
       { active: 'p', on: '2025-10' },
       { firstSeen: 'login', on: '2026-01' },
