@@ -17,7 +17,8 @@ services:
       - 127.0.0.1:8080:8080
     networks: [default, storage]
     environment:
-      DAYBIT_DATABASE: mysql://daybit:${MYSQL_PASSWORD:-daybit}@mysql/daybit
+      # Without TLS, signing in to MySQL 8 takes its public key on trust. That suits this private network only.
+      DAYBIT_DATABASE: mysql://daybit:${MYSQL_PASSWORD:-daybit}@mysql/daybit?allowPublicKeyRetrieval=true
       DAYBIT_REDIS: redis://redis
       DAYBIT_API_KEY: ${DAYBIT_API_KEY:-}
       DAYBIT_TIME_ZONE: ${DAYBIT_TIME_ZONE:-}
