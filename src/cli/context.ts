@@ -1,4 +1,5 @@
 // The flags that every command takes, and the Daybit that they name.
+import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import type { Daybit, DaybitOptions } from '../api.js';
 import { DaybitError, messageOf } from '../core/errors.js';
@@ -45,15 +46,27 @@ export function connectionOf(command: Command): DaybitOptions & { database: stri
   return { database, redis: redis ? redisAddress(redis) : undefined, redisPrefix, timeZone };
 }
 
+/** Makes a command fail without Redis, saying `why` it needs one. */
+export function needingRedis(command: Command, why: string): Command {
+  return command.hook('preAction', () => {
+    if (!connectionOf(command).redis) throw new Error(`${why} Give --redis, or set DAYBIT_REDIS.`);
+  });
+}
+
 /** Opens Daybit for the length of `work`. `options` override the global flags. */
 export async function withDaybit<Result>(
   command: Command,
   work: (daybit: Daybit) => Promise<Result>,
   options: DaybitOptions = {},
+  onNewFile = (path: string): void => tell(`note: ${path} did not exist, so this is a new database.`),
 ): Promise<Result> {
   const { openDaybit } = await import('../daybit.js');
   const onError = (error: unknown): void => tell(`warning: ${messageOf(error)}`);
-  const daybit = await blamingArguments(() => openDaybit({ ...connectionOf(command), onError, ...options }));
+  const { database, ...settings } = { ...connectionOf(command), onError, ...options };
+  const existed = existsSync(database);
+  const daybit = await blamingArguments(command, () => openDaybit({ database, ...settings }));
+  // In the wrong folder, or with a misspelt path, every answer would be about an empty database.
+  if (!existed && existsSync(database)) onNewFile(database);
   try {
     return await work(daybit);
   } finally {
@@ -61,12 +74,21 @@ export async function withDaybit<Result>(
   }
 }
 
+/** The library calls a value `options.corsOrigins[0]`, which the user knows as `--cors-origins`. */
+function inTermsOfFlags(command: Command, message: string): string {
+  return message.replace(/^options\.(\w+)(?:\[\d+\])?/, (whole, name: string) => {
+    const flag = command.options.find((option) => [name, name.replace(/s$/, '')].includes(option.attributeName()));
+    return flag?.long ?? whole;
+  });
+}
+
 /** For work whose only input is the command's arguments, so that `invalid_input` is wrong usage. */
-export async function blamingArguments<Result>(work: () => Promise<Result>): Promise<Result> {
+export async function blamingArguments<Result>(command: Command, work: () => Promise<Result>): Promise<Result> {
   try {
     return await work();
   } catch (error) {
-    throw error instanceof DaybitError && error.code === 'invalid_input' ? new UsageError(error.message) : error;
+    if (!(error instanceof DaybitError && error.code === 'invalid_input')) throw error;
+    throw new UsageError(inTermsOfFlags(command, error.message));
   }
 }
 
@@ -78,7 +100,7 @@ export function answer<Result>(
   options?: DaybitOptions,
 ): Promise<Result> {
   const work = async (daybit: Daybit): Promise<Result> => {
-    const result = await blamingArguments(() => call(daybit));
+    const result = await blamingArguments(command, () => call(daybit));
     if (command.opts().json) printJson(result);
     else print(describe(result));
     return result;

@@ -18,6 +18,9 @@ export function exitCodeOf(error: unknown): number {
 /** Commander's messages repeat what was typed, and that may be an address with a password. */
 export function tellUsageError(message: string): void {
   const addresses = process.argv.flatMap((argument) => /[a-z][a-z\d+.-]*:\/\/.*/is.exec(argument) ?? []);
-  const safe = addresses.reduce((text, address) => text.split(address).join(withoutSecrets(address)), message);
+  const safe = addresses
+    .reduce((text, address) => text.split(address).join(withoutSecrets(address)), message)
+    // These were cut short in the message, or came from a variable.
+    .replace(/(?<=['"])[a-z][a-z\d+.-]*:\/\/[^'"]*/gi, withoutSecrets);
   for (const line of safe.trimEnd().split('\n')) tell(line);
 }

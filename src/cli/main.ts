@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
-import { Command } from 'commander';
+import { Command, Help } from 'commander';
 import { registerEvents } from './activity/events.js';
 import { registerPresence } from './activity/presence.js';
 import { registerReports } from './activity/reports.js';
@@ -35,7 +35,10 @@ const { version } = createRequire(import.meta.url)('../../package.json');
 const program = new Command('daybit')
   .description('Check-ins, streaks, rewards, leaderboards and retention, from one bit per user and day.')
   .version(version)
-  .configureHelp({ showGlobalOptions: true })
+  .configureHelp({
+    showGlobalOptions: true,
+    subcommandTerm: (command) => new Help().subcommandTerm(command).replace(' [options]', ''),
+  })
   .configureOutput({ outputError: tellUsageError })
   .exitOverride();
 addGlobalFlags(program);

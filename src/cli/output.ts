@@ -67,26 +67,33 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 
 const LINES =
   'top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid';
-const BORDERLESS = { ...Object.fromEntries(LINES.split(' ').map((line) => [line, ''])), middle: '  ' };
+const BORDERLESS = Object.fromEntries(LINES.split(' ').map((line) => [line, '']));
 
 /**
  * Aligned columns; an empty `head` gives no header. Numbers stand to the right, as do the columns from `rightFrom` on.
  * Cells may hold colour, so pass users' free text through `plain` first.
  */
 export function table(head: string[], rows: Cell[][], rightFrom = Infinity): string {
-  const isRight = (column: number): boolean =>
-    column >= rightFrom || (head.length > 0 && rows.some((row) => typeof row[column] === 'number'));
-  const drawn = new Table({
-    head: head.map((title) => paint('bold', title)),
-    colAligns: (head.length > 0 ? head : (rows[0] ?? [])).map((_, column) => (isRight(column) ? 'right' : 'left')),
-    chars: BORDERLESS,
-    style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
+  const lines = head.length > 0 ? [head.map((title) => paint('bold', title)), ...rows] : rows;
+  // The layout of one wide table takes time in the square of its cells, so each column is aligned by itself.
+  const columns = (lines[0] ?? []).map((_, column) => {
+    const cells = lines.map((line) => line[column]);
+    const isRight = column >= rightFrom || (head.length > 0 && cells.some((cell) => typeof cell === 'number'));
+    const drawn = new Table({
+      chars: BORDERLESS,
+      colAligns: [isRight ? 'right' : 'left'],
+      style: { border: [], 'padding-left': 0, 'padding-right': 0 },
+    });
+    for (const cell of cells) drawn.push([(typeof cell === 'number' ? figure(cell) : cell) || ' ']);
+    return drawn.toString().split('\n');
   });
-  for (const row of rows) drawn.push(row.map((cell) => (typeof cell === 'number' ? figure(cell) : (cell ?? ''))));
-  return drawn
-    .toString()
-    .split('\n')
-    .map((line) => line.trimEnd())
+  return lines
+    .map((_, line) =>
+      columns
+        .map((cells) => cells[line])
+        .join('  ')
+        .trimEnd(),
+    )
     .join('\n');
 }
 

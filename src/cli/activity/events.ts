@@ -50,7 +50,7 @@ export function registerEvents(root: Command): void {
       if (list) {
         const printUsers = ({ analytics }: Daybit): Promise<void> =>
           (json ? printJsonList : printIds)(analytics.users(segment));
-        await withDaybit(command, (daybit) => blamingArguments(() => printUsers(daybit)));
+        await withDaybit(command, (daybit) => blamingArguments(command, () => printUsers(daybit)));
       } else if (has === undefined) {
         await answer(
           command,

@@ -3,18 +3,14 @@ import { HOUR_MS } from '../../core/days.js';
 import { userField } from '../../core/fields.js';
 import { limits } from '../../core/limits.js';
 import type { PresenceMinute, RoomCount } from '../../presence/api.js';
-import { answer, connectionOf } from '../context.js';
+import { answer, needingRedis } from '../context.js';
 import { checked, integer, nameArgument, question, userArgument } from '../flags.js';
 import { bar, counted, instant, plain, table } from '../output.js';
 
 /** This process's own rooms are empty, so without Redis any answer about the present would mislead. */
 function liveCommand(group: Command, name: string, description: string): Command {
-  return question(group, name, description).hook('preAction', (command) => {
-    if (connectionOf(command).redis) return;
-    throw new Error(
-      'Without Redis, presence belongs to one process, and this command cannot see it. Give --redis, or ask the server over HTTP.',
-    );
-  });
+  const why = 'Without Redis, presence belongs to the server, and only its HTTP API can tell.';
+  return needingRedis(question(group, name, description), why);
 }
 
 function describeRooms(rooms: RoomCount[]): string {

@@ -3,12 +3,7 @@ import type { ActiveRow, Cohort, FrequencyRow, LifecycleRow, Retention } from '.
 import { bar, figure, paint, table } from '../output.js';
 
 const UNFINISHED = '* not over yet';
-export const NOBODY = 'Nobody was active in this range. Try another --from, or a --source from `daybit sources`.';
-
-function withNotes(text: string, ...notes: (string | false)[]): string {
-  const shown = notes.filter(Boolean);
-  return shown.length > 0 ? `${text}\n\n${paint('dim', shown.join('\n'))}` : text;
-}
+const NOBODY = 'Nobody was active in this range. Try another --from, or a --source from `daybit sources`.';
 
 function periodOf({ period, complete }: { period: string; complete: boolean }): string {
   return complete ? period : `${period}*`;
@@ -23,12 +18,10 @@ function percent(share: number): string {
 
 export function drawActive(rows: ActiveRow[]): string {
   const most = Math.max(0, ...rows.map(({ users }) => users));
+  if (most === 0) return NOBODY;
   const cells = rows.map((row) => [periodOf(row), row.users, bar(row.users, most)]);
-  return withNotes(
-    table(['Period', 'Users', ''], cells),
-    rows.some((row) => !row.complete) && UNFINISHED,
-    most === 0 && NOBODY,
-  );
+  const note = rows.every((row) => row.complete) ? '' : `\n\n${UNFINISHED}`;
+  return table(['Period', 'Users', ''], cells) + note;
 }
 
 export function drawFrequency(rows: FrequencyRow[]): string {

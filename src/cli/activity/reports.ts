@@ -19,6 +19,7 @@ interface ReportFlags {
   by?: PeriodUnit;
   within?: Segment;
   csv?: boolean;
+  json?: boolean;
 }
 
 interface Report<Result> {
@@ -35,11 +36,32 @@ const USUAL_SPAN = { day: 30, week: 12, month: 12 };
 const COHORTS = { day: 8, week: 8, month: 8 };
 /** The most periods that a cohort is followed without `--periods`: a year by month. */
 const USUAL_PERIODS = 12;
+const SEARCH_DAYS = 366;
 
 async function todayIn(daybit: Daybit, source: string): Promise<EpochDay> {
   const found = (await daybit.sources()).find(({ name }) => name === source);
   if (found) return parseDay(found.today, 'today');
   throw new DaybitError('not_found', `There is no program or event "${source}". \`daybit sources\` lists them.`);
+}
+
+/** The source's latest active day, if it has one and none lies in the range. */
+async function lastActiveBefore(
+  analytics: Analytics,
+  source: string,
+  from: number,
+  to: number,
+): Promise<EpochDay | undefined> {
+  const range = (first: number, last: number): { from: string; to: string } => ({
+    from: formatDay(Math.max(0, first)),
+    to: formatDay(last),
+  });
+  if ((await analytics.count({ active: source, ...range(from, to) })) > 0) return undefined;
+  for (let end = from - 1; end >= 0; end -= SEARCH_DAYS) {
+    const days = await analytics.active({ source, ...range(end - SEARCH_DAYS + 1, end) });
+    const latest = days.findLast(({ users }) => users > 0);
+    if (latest) return parseDay(latest.period, 'period');
+  }
+  return undefined;
 }
 
 async function runReport<Result>(command: Command, report: Report<Result>): Promise<void> {
@@ -50,12 +72,18 @@ async function runReport<Result>(command: Command, report: Report<Result>): Prom
     command,
     async (daybit) => {
       const today = await todayIn(daybit, source);
-      const to = flags.to?.to ?? today;
-      const last = periods.indexOf(Math.min(to, today));
-      const from = flags.from?.from ?? Math.max(0, periods.rangeOf(last - report.span[by] + 1).from);
+      if (flags.from && flags.from.from > today) throw new UsageError(`--from is after today, ${formatDay(today)}.`);
+      const usualFrom = (end: number): number =>
+        Math.max(0, periods.rangeOf(periods.indexOf(Math.min(end, today)) - report.span[by] + 1).from);
+      // A script gets the same range on every run. A person who has just imported old days gets to see them.
+      const mayMove = !(flags.from || flags.to || flags.csv || flags.json);
+      const lull = mayMove ? await lastActiveBefore(daybit.analytics, source, usualFrom(today), today) : undefined;
+      const to = flags.to?.to ?? lull ?? today;
+      const [from, last] = [flags.from?.from ?? usualFrom(to), periods.indexOf(Math.min(to, today))];
       const query = { source, from: formatDay(from), to: formatDay(to), within };
       const range = `${periods.nameOf(periods.indexOf(from))} to ${periods.nameOf(last)}`;
       heading = `${report.title}: ${source}${within ? ' within the segment' : ''}, ${range}`;
+      if (lull !== undefined) heading += `\nNobody has been active since ${query.to}, so the report ends there.`;
       return report.ask(daybit.analytics, query, Math.max(0, periods.indexOf(today) - periods.indexOf(from)));
     },
     (result) => (flags.csv ? csv(report.rows(result)) : `${paint('bold', heading)}\n\n${report.draw(result)}`),

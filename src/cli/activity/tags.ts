@@ -16,7 +16,7 @@ async function* usersOnStandardInput(): AsyncGenerator<string> {
   try {
     for await (const line of createInterface({ input: Readable.fromWeb(text), crlfDelay: Infinity })) {
       number++;
-      if (line === '') continue;
+      if (line.trim() === '') continue;
       const problem = userProblem(line);
       if (problem) throw new Error(`The user on line ${number} ${problem} ${cure}`);
       yield line;

@@ -66,7 +66,9 @@ export function registerBoards(root: Command): void {
     .option('--within-hours <n>', 'whose day ends this soon', integer(1, limits.atRiskHours), 24)
     .action(({ program, withinHours, json }, command: Command) =>
       withDaybit(command, (daybit) =>
-        blamingArguments(() => (json ? printJsonList : printAtRisk)(daybit.program(program).atRisk({ withinHours }))),
+        blamingArguments(command, () =>
+          (json ? printJsonList : printAtRisk)(daybit.program(program).atRisk({ withinHours })),
+        ),
       ),
     );
 }

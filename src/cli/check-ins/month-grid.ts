@@ -6,7 +6,7 @@ const MARKS: Record<CalendarDay['mark'], { sign: string; word: string; colour: P
   made_up: { sign: '+', word: 'made up', colour: 'yellow' },
   frozen: { sign: '*', word: 'frozen', colour: 'cyan' },
   excused: { sign: '~', word: 'excused', colour: 'magenta' },
-  missed: { sign: '.', word: 'missed', colour: 'dim' },
+  missed: { sign: '·', word: 'missed', colour: 'dim' },
   open: { sign: '<', word: 'today, open', colour: 'bold' },
   off: { sign: '-', word: 'off', colour: 'dim' },
   future: { sign: ' ', word: '', colour: 'reset' },

@@ -22,9 +22,11 @@ export function addArchiveFlags(command: Command): Command {
     );
 }
 
-async function printMigrations(address: string): Promise<void> {
+async function printMigrations(command: Command): Promise<void> {
   const { migrationScript } = await import('../../maintenance/migration-script.js');
-  const { engine, from, to, statements, unreachable } = await blamingArguments(() => migrationScript(address));
+  const { engine, from, to, statements, unreachable } = await blamingArguments(command, () =>
+    migrationScript(connectionOf(command).database),
+  );
   if (unreachable)
     tell(`warning: This is the script for an empty database, since yours did not answer. ${unreachable}`);
   if (statements.length === 0) return print(`-- The database has format ${to}, the newest. There is nothing to run.`);
@@ -52,7 +54,7 @@ export function registerMaintenance(root: Command): void {
         .conflicts('print'),
     )
     .action((flags: { print?: boolean; changeTimeZone?: string }, command: Command) => {
-      if (flags.print) return printMigrations(connectionOf(command).database);
+      if (flags.print) return printMigrations(command);
       const { changeTimeZone } = flags;
       return withDaybit(
         command,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { SetAsideCheckIn } from '../../check-ins/api.js';
-import { answer } from '../context.js';
+import { answer, needingRedis } from '../context.js';
 import { UsageError } from '../exit.js';
 import { limitOption, question } from '../flags.js';
 import { counted, instant, plain, table } from '../output.js';
@@ -15,6 +15,7 @@ function describeItems(items: SetAsideCheckIn[]): string {
 
 export function registerQueue(root: Command): void {
   const group = root.command('queue').description('deal with queued check-ins that could not succeed');
+  needingRedis(group, 'The intake queue is in Redis.');
 
   question(group, 'list', 'list the check-ins that were set aside')
     .addOption(limitOption(100))

@@ -1,6 +1,8 @@
 // The commands that run until a signal: `serve` and `worker`.
 import { type Command, Option } from 'commander';
-import { commaList, integer } from '../flags.js';
+import { z } from 'zod';
+import { expecting } from '../../core/fields.js';
+import { checked, commaList, integer } from '../flags.js';
 import { addArchiveFlags } from './maintenance.js';
 
 const MIB = 2 ** 20;
@@ -9,6 +11,15 @@ const MIB = 2 ** 20;
 function setting(flags: string, description: string): Option {
   const option = new Option(flags, description);
   return option.env(`DAYBIT_${option.name().toUpperCase().replaceAll('-', '_')}`);
+}
+
+const proxyField = z.union(
+  [z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6(), z.literal('*')],
+  expecting('an IP address, a range such as 10.0.0.0/8, or *'),
+);
+
+function readProxies(text: string, earlier?: string[]): string[] {
+  return commaList(text, earlier).map((proxy) => checked(proxyField)(proxy));
 }
 
 function addWorkerFlags(command: Command): Command {
@@ -40,7 +51,7 @@ export function registerServe(root: Command): void {
     .addOption(setting('--port <number>', 'the port; 0 picks a free one').default(8080).argParser(integer(0, 65_535)))
     .option('--no-worker', 'leave webhooks, the queue and archiving to `daybit worker`')
     .addOption(setting('--cors-origins <list>', 'the origins whose pages may call the API, or *').argParser(commaList))
-    .addOption(setting('--trust-proxy <list>', 'the addresses or ranges of your proxies, or *').argParser(commaList))
+    .addOption(setting('--trust-proxy <list>', 'the addresses or ranges of your proxies, or *').argParser(readProxies))
     .addOption(setting('--token-rate <n>', 'requests a minute with one user token (default: 300)').argParser(rate))
     .addOption(
       setting('--failure-rate <n>', 'failed authentications a minute from one address (default: 60)').argParser(rate),

@@ -50,13 +50,14 @@ async function runService(
       return work(daybit, async () => logger.info({ signal: await signal }, 'finishing what was accepted'));
     },
     { ...options, onError },
+    (database) => logger.info({ database }, 'created a database'),
   );
   logger.info('stopped');
 }
 
-async function startJobs(daybit: Daybit, flags: WorkerFlags): Promise<void> {
+async function startJobs(command: Command, daybit: Daybit, flags: WorkerFlags): Promise<void> {
   const { archiveDay, ledgerDays, webhookTimeoutMs, webhookRetryDelaysMs } = flags;
-  await blamingArguments(async () =>
+  await blamingArguments(command, async () =>
     daybit.startWorker({ archiveDay, ledgerDays, webhookTimeoutMs, webhookRetryDelaysMs }),
   );
 }
@@ -98,14 +99,14 @@ export async function runServer(command: Command, flags: ServeFlags): Promise<vo
     rateLimits: { tokenPerMinute: flags.tokenRate, failuresPerMinute: flags.failureRate },
     logger,
   };
-  await blamingArguments(async () => parseServerOptions(options));
+  await blamingArguments(command, async () => parseServerOptions(options));
   const { startServer } = await import('../../http/server.js');
   const reportCacheBytes = reportCacheMib === undefined ? undefined : reportCacheMib * 2 ** 20;
 
   await runService(command, logger, { reportCacheBytes }, async (daybit, untilSignal) => {
     const server = await startServer(daybit, options);
     try {
-      if (flags.worker) await startJobs(daybit, flags);
+      if (flags.worker) await startJobs(command, daybit, flags);
       logger.info({ url: server.url, worker: flags.worker, ...(await storageOf(daybit)) }, 'listening');
       // Last of all, because a start that failed afterwards would take the only sight of the key with it.
       const first = adminKey ? null : await daybit.keys.createFirst();
@@ -120,7 +121,7 @@ export async function runServer(command: Command, flags: ServeFlags): Promise<vo
 export function runWorker(command: Command, flags: WorkerFlags): Promise<void> {
   const logger = createLogger(flags.logLevel);
   return runService(command, logger, {}, async (daybit, untilSignal) => {
-    await startJobs(daybit, flags);
+    await startJobs(command, daybit, flags);
     logger.info(await storageOf(daybit), 'working');
     await untilSignal();
   });
