@@ -1,0 +1,106 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { expect, test } from 'vitest';
+import { cliOn, runCli } from '../support/cli.js';
+import { onStorages, open, query, temporaryFolder } from '../support/storage.js';
+
+const DAYS = { mei: ['02-28', '03-01', '03-02', '03-04'], 小明: ['03-02'] };
+
+async function withHistory(storage = { database: join(temporaryFolder(), 'daybit.db') }) {
+  const daybit = await open(storage);
+  const daily = daybit.program('daily');
+  await daily.importDays(
+    Object.entries(DAYS).flatMap(([user, days]) => days.map((day) => ({ user, day: `2021-${day}` }))),
+  );
+  await daybit.flush();
+  return { daybit, daily, cli: cliOn(storage), ...storage };
+}
+
+test('a user is shown as a table, a month grid, or what the library returns', async () => {
+  const { cli, daily } = await withHistory();
+  expect(await cli.text('status', 'mei')).toMatch(/Longest streak +3 days\n.*\nTotal +4 days/);
+  expect(await cli.text('calendar', 'mei', '2021-04')).toContain(`\n${' '.repeat(18)} 1·    2·    3·    4·\n`);
+  expect(await cli.json('history', 'mei')).toEqual(await daily.history('mei'));
+  expect(await cli.text('leaderboard', 'total')).toContain('Rank  User  Days\n   1  mei      4\n   2  小明     1\n');
+});
+
+test('a refusal exits with 1, and a note cannot steer the terminal', async () => {
+  const cli = cliOn();
+  const granted = await cli('grant', 'mei', 'gems=5', '--note', 'a\u202eb');
+  expect(granted).toMatchObject({ code: 0, stderr: expect.stringContaining('this is a new database') });
+  const refused = await cli('spend', 'mei', 'gems=6');
+  expect(refused).toMatchObject({ code: 1, stdout: expect.stringContaining('insufficient_balance'), stderr: '' });
+  const bought = await cli.json('spend', 'mei', 'gems=4', '--give', 'freezes=1');
+  expect(bought.status.balances).toEqual({ gems: 1, freezes: 1 });
+  expect(await cli.text('ledger', 'mei')).toMatch(/grant +\+5 gems +a\\u202eb/);
+});
+
+test('rules go in as Windows saves them and come out fit to apply, and a misspelt key is refused', async () => {
+  const cli = cliOn();
+  const file = join(cli.cwd, 'rules.yaml');
+  writeFileSync(file, '\ufeffdayStart: 04:00\r\nstarts: 2021-01-01\r\nmakeUp:\r\n  windowDays: 3\r\n');
+  const { rules } = await cli.json('program', 'apply', 'game', file);
+  expect(rules).toMatchObject({ dayStart: '04:00', starts: '2021-01-01', makeUp: { windowDays: 3 } });
+  const apply = (input) => runCli(['program', 'apply', 'game', '-'], { cwd: cli.cwd, input });
+  expect((await apply(await cli.text('program', 'show', 'game'))).stdout).toContain('already has these rules');
+  expect(await apply('{"dayStrat": "04:00"}')).toMatchObject({ code: 1, stderr: expect.stringContaining('dayStrat') });
+});
+
+test('reports find old days by themselves, and print bars, a triangle, CSV and JSON', async () => {
+  const { cli, daybit } = await withHistory();
+  expect(await cli.text('report', 'active')).toMatch(/since 2021-03-04.*\n2021-03-02 +2 {2}█{40}\n/s);
+  const range = ['--by', 'month', '--from', '2021-02', '--to', '2021-03'];
+  expect(await cli.text('report', 'retention', ...range, '--periods', '1')).toMatch(
+    /2021-02 +1 +100%█ +100%█\n2021-03 +1 +100%█ +0%\n/,
+  );
+  expect(await cli.text('report', 'lifecycle', ...range, '--csv')).toBe(
+    'period,new,returning,resurrected,dormant,complete\n2021-02,1,0,0,0,true\n2021-03,1,1,0,0,true\n',
+  );
+  expect(await cli.json('report', 'frequency', '--from', '2021-03', '--to', '2021-03')).toEqual(
+    await daybit.analytics.frequency({ source: 'daily', from: '2021-03-01', to: '2021-03-31' }),
+  );
+});
+
+test('a segment can be tagged from a pipe, and excused twice with one effect', async () => {
+  const { cli, daily } = await withHistory();
+  const input = await cli.text('segment', '{"active":"daily","on":"2021-03-02"}', '--list');
+  expect((await runCli(['tags', 'add', 'hit'], { env: cli.env, input })).stdout).toBe('Added hit to 2 users.\n');
+  const excuse = () => cli.json('excuse', '--segment', '{"tag":"hit"}', '--from', '2021-03-03');
+  expect(await excuse()).toEqual({ users: 2, excused: 2, unchanged: 0 });
+  expect(await excuse()).toEqual({ users: 2, excused: 0, unchanged: 2 });
+  expect((await daily.status('mei')).longestStreak).toBe(4);
+});
+
+test('migrate --print changes nothing, and its script leaves nothing to migrate', async () => {
+  const cli = cliOn();
+  const [script, path] = [await cli.text('migrate', '--print'), join(cli.cwd, 'daybit.db')];
+  expect(existsSync(path)).toBe(false);
+  new Sqlite(path).exec(script).close();
+  expect(await cli.text('migrate', '--print')).toContain('There is nothing to run');
+  expect((await cli.json('check-in', 'mei')).outcome).toBe('recorded');
+});
+
+test('verify exits with 1 until the damage is repaired', async () => {
+  const { cli, daily, database } = await withHistory();
+  await daily.checkIn('mei');
+  await query(database, 'DELETE FROM daybit_bitmaps');
+  expect(await cli('verify')).toMatchObject({ code: 1, stdout: expect.stringContaining('--repair') });
+  expect(await cli.text('verify', '--repair')).toContain('They were repaired');
+});
+
+onStorages(['sqlite+redis'], (storage) => {
+  test("one command's write shows in the next, and Redis can be rebuilt, archived and asked who is online", async () => {
+    const cli = cliOn(await storage.fresh());
+    await cli.text('check-in', 'mei');
+    expect(await cli.json('rank', 'total', 'mei')).toEqual({ rank: 1, score: 1 });
+    expect(await cli.json('rebuild')).toMatchObject({ records: 1 });
+    expect(await cli.text('archive')).toContain('Archived through');
+    await cli.text('presence', 'heartbeat', 'lobby', 'mei');
+    expect(await cli.json('presence', 'rooms')).toEqual([{ room: 'lobby', users: 1 }]);
+    expect(await cli.json('queue', 'list')).toEqual([]);
+    expect(await cli.json('doctor')).toContainEqual(
+      expect.objectContaining({ check: 'Redis connection', status: 'ok' }),
+    );
+  });
+});
