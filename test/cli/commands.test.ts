@@ -47,6 +47,16 @@ test('rules go in as Windows saves them and come out fit to apply, and a misspel
   expect(await apply('{"dayStrat": "04:00"}')).toMatchObject({ code: 1, stderr: expect.stringContaining('dayStrat') });
 });
 
+test.each([
+  ['lateHours: 5 # hours\rmaxFreezes: 1\r', '"maxFreezes": 1'],
+  ['```yaml\nlateHours: 5\n```\n', 'Markdown fence'],
+  ['// Ours\n{\n  "lateHours": 5\n}\n', 'must begin with #'],
+  ['lateHours:\u00a05\nmaxFreezes: 1\n', 'no-break'],
+])('rules such as %j are understood, or the cause is named', async (input, expected) => {
+  const { stdout, stderr } = await runCli(['program', 'apply', 'game', '-', '--json'], { input });
+  expect(stdout + stderr).toContain(expected);
+});
+
 test('reports find old days by themselves, and print bars, a triangle, CSV and JSON', async () => {
   const { cli, daybit } = await withHistory();
   expect(await cli.text('report', 'active')).toMatch(/since 2021-03-04.*\n2021-03-02 +2 {2}█{40}\n/s);

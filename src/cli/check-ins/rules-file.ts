@@ -1,8 +1,8 @@
 // A program's rules as a YAML or JSON file.
 import { createReadStream } from 'node:fs';
-import { LineCounter, parseDocument, stringify } from 'yaml';
+import { LineCounter, parseDocument, stringify, type YAMLError } from 'yaml';
 import type { ProgramInfo } from '../../check-ins/api.js';
-import { messageOf } from '../../core/errors.js';
+import { messageOf, quote } from '../../core/errors.js';
 import { type ProgramRules, parseProgramRules } from '../../core/program-rules.js';
 
 const MOST_MEBIBYTES = 1;
@@ -11,6 +11,20 @@ const SYNTAX_CURES: Record<string, string> = {
   TAB_AS_INDENT: 'YAML cannot be indented with tabs. Use spaces',
   MULTIPLE_DOCS: 'A second document begins here. Keep one program in a file',
 };
+
+/** What comes along when rules are pasted from a page, and what the parser's own words would not explain. */
+const PASTE_CURES: [RegExp, string][] = [
+  [/^ *```/m, 'This is a Markdown fence. Keep only what is between the fences'],
+  [/^ *\/[/*]/m, 'A comment must begin with #'],
+  [/^[^#\n]*[\u00a0\u3000]/m, 'It has a no-break or full-width space. Type a plain one'],
+];
+
+function explainSyntax(text: string, { code, message, pos }: YAMLError, lineCounter: LineCounter): string {
+  const pasted = PASTE_CURES.find(([pattern]) => pattern.test(text));
+  const { line, col } = lineCounter.linePos(pasted ? text.search(pasted[0]) : pos[0]);
+  const cure = pasted?.[1] ?? SYNTAX_CURES[code] ?? message;
+  return `line ${line}, column ${col}, in ${quote(text.split('\n')[line - 1]?.trim() ?? '')}: ${cure}.`;
+}
 
 async function readText(path: string): Promise<string> {
   const chunks: Buffer[] = [];
@@ -29,10 +43,7 @@ function parseRules(text: string): ProgramRules {
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: 'error' });
   const faults = [...document.errors, ...document.warnings];
   const fault = faults.find(({ code }) => code in SYNTAX_CURES) ?? faults[0];
-  if (fault) {
-    const { line, col } = lineCounter.linePos(fault.pos[0]);
-    throw new Error(`line ${line}, column ${col}: ${SYNTAX_CURES[fault.code] ?? fault.message}.`);
-  }
+  if (fault) throw new Error(explainSyntax(text, fault, lineCounter));
   const value = document.toJS();
   if (value === null) throw new Error('It is empty. For a program without rewards, write {}.');
   const isOutputOfShow = typeof value === 'object' && 'rules' in value && 'updatedAt' in value;
@@ -48,7 +59,8 @@ const READ_CURES: Record<string, string> = {
 /** `-` is standard input. */
 export async function readRules(path: string): Promise<ProgramRules> {
   try {
-    return parseRules(await readText(path));
+    // The parser does not end a line at a bare CR, so a comment would swallow the rules after it.
+    return parseRules((await readText(path)).replace(/\r\n?/g, '\n'));
   } catch (error) {
     const reason = READ_CURES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
     throw new Error(`${path === '-' ? 'standard input' : path}: ${reason}`);
