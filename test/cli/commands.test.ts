@@ -57,6 +57,12 @@ test.each([
   expect(stdout + stderr).toContain(expected);
 });
 
+test("a spreadsheet's total gets no balance, but a user called Total does", async () => {
+  const run = (rows) => runCli(['import-balances', '-', '--json'], { input: `user,points\nmei,5\nkai,7\n${rows}\n` });
+  expect(await run('Total,12')).toMatchObject({ code: 1, stderr: expect.stringContaining('sum of the rows above') });
+  expect(JSON.parse((await run('Total,3')).stdout).totals).toEqual({ points: 15 });
+});
+
 test('reports find old days by themselves, and print bars, a triangle, CSV and JSON', async () => {
   const { cli, daybit } = await withHistory();
   expect(await cli.text('report', 'active')).toMatch(/since 2021-03-04.*\n2021-03-02 +2 {2}█{40}\n/s);

@@ -23,6 +23,7 @@ const balanceOptions = strict({
 const MOST_ROWS = 5_000_000;
 const SHARE_USERS = 500;
 const AMOUNT_NAME = /^(amount|balance|points?|积分|積分|余额|餘額|数量)$/;
+const TOTAL_NAME = /^((grand |sub)?totals?|sum|合计|合計|总计|總計|小计|小計)[:：]?$/i;
 
 /** By asset, then by user. */
 type Balances = Map<string, Map<string, number>>;
@@ -54,13 +55,16 @@ async function readBalances(
     if (problem) return problem;
     // 1.000 and 1,000 are a thousand in some countries and one in others.
     if (!/^\d+([.,]00?)?$/.test(text) || Number.parseInt(text, 10) > limits.amount)
-      return `${quote(text)} is not a whole number from 0 to ${limits.amount}, written without separators.`;
+      return `${quote(text)} is not a whole number from 0 to ${limits.amount}, written without separators or an exponent.`;
     if (!balances.has(asset) && (asset === '__proto__' || !nameField.safeParse(asset).success))
       return `${quote(asset)} is not the name of an asset.`;
     if (!balances.has(asset) && balances.size === limits.assetsPerUser)
       return `a file has at most ${limits.assetsPerUser} assets.`;
     const users = getOrAdd(balances, asset, () => new Map());
     if (users.has(user)) return `user ${quote(user)} has a balance of ${asset} further up.`;
+    // A user may be called Total. Once a row is bad, the sum can no longer tell the two apart.
+    if (TOTAL_NAME.test(user) && count > 0 && (bad.count > 0 || Number.parseInt(text, 10) === sum(users.values())))
+      return `${quote(user)} is the sum of the rows above, not a user.`;
     if (++count > MOST_ROWS)
       throw invalid(`Nothing was imported, because the file has over ${MOST_ROWS} rows. Split it.`);
     users.set(user, Number.parseInt(text, 10));
