@@ -9,6 +9,14 @@ const PLAIN = /^[\w",.:[\]-]*$/;
 const SESSION = `SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED;
   SET SESSION autocommit = 1, sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', innodb_lock_wait_timeout = ${LOCK_WAIT_SECONDS}`;
 
+/** The driver names options of its own, where a user of Daybit has only the URL. */
+function explainSignIn(error: { code?: string }): never {
+  if (error.code !== 'PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED') throw error;
+  throw new Error(
+    'it takes a password only encrypted. End the URL with ?ssl={} for TLS or, on a network that you trust, with ?allowPublicKeyRetrieval=true',
+  );
+}
+
 export function mysqlDriver(url: string): Driver {
   const pool = createPool({
     uri: url,
@@ -27,7 +35,7 @@ export function mysqlDriver(url: string): Driver {
       migration: ["SELECT GET_LOCK(CONCAT('daybit_', CRC32(DATABASE())), 86400)", 'START TRANSACTION'],
     },
     async connect() {
-      const connection = await pool.getConnection();
+      const connection = await pool.getConnection().catch(explainSignIn);
       if (!prepared.has(connection.connection)) {
         await connection.query(SESSION).catch((error) => {
           connection.destroy();
