@@ -16,6 +16,7 @@ const notUtf8 = Buffer.from('user,date\n\xd5\xc5\xc8\xfd,2026-03-04', 'latin1');
 test.each([
   ['a byte-order mark', `\uFEFF${clean}`],
   ['UTF-16', Buffer.from(`\uFEFF${clean.replaceAll(',', '\t').replaceAll('\n', '\r\n')}`, 'utf16le')],
+  ['big-endian UTF-16', Buffer.from(`\uFEFF${clean}`, 'utf16le').swap16()],
   ['GBK', gbk, { encoding: 'gbk' }],
   ['bare CR', clean.replaceAll('\n', '\r')],
   ['mixed line ends and empty rows', clean.replace('\n', '\r\n,\r\n\r')],

@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { type DaybitError, invalid, messageOf, quote } from '../../core/errors.js';
 import type { FileInput } from '../api.js';
 
@@ -18,7 +19,7 @@ export interface Bytes {
 
 export function notText(encoding: string | undefined, where = ''): DaybitError {
   return invalid(
-    `Nothing was imported, because the file is not ${encoding ?? 'UTF-8'} text${where}. Name its encoding with --encoding, such as gbk, big5, windows-1252 or utf-16be.`,
+    `Nothing was imported, because the file is not ${encoding ?? 'UTF-8'} text${where}. Name its encoding with --encoding, such as gbk, big5, windows-1252 or utf-16le.`,
   );
 }
 
@@ -38,18 +39,25 @@ function streamOf(input: FileInput): AsyncIterable<Uint8Array> {
 }
 
 async function* chunksOf(input: FileInput, encoding: string | undefined): AsyncGenerator<Uint8Array> {
-  const decoder = encoding === undefined ? null : decoderFor(encoding);
+  let decoder = encoding === undefined ? undefined : decoderFor(encoding);
+  let isFirst = true;
   try {
-    for await (const chunk of streamOf(input)) yield Buffer.from(decoder?.decode(chunk, { stream: true }) ?? chunk);
+    for await (const chunk of streamOf(input)) {
+      const marked = isFirst && getBOMEncoding(Buffer.from(chunk));
+      if (marked) decoder ??= decoderFor(marked);
+      isFirst = false;
+      yield Buffer.from(decoder?.decode(chunk, { stream: true }) ?? chunk);
+    }
     decoder?.decode();
   } catch (error) {
-    if ((error as { code?: string }).code === 'ERR_ENCODING_INVALID_ENCODED_DATA') throw notText(encoding);
+    if ((error as { code?: string }).code === 'ERR_ENCODING_INVALID_ENCODED_DATA')
+      throw notText(encoding ?? decoder?.encoding.toUpperCase());
     const name = typeof input === 'string' ? input : 'the input';
     throw invalid(`Cannot read ${name}: ${messageOf(error)}. Nothing was imported. Check the path and the file.`);
   }
 }
 
-/** With `encoding`, the bytes are given as UTF-8. The input is read only once. */
+/** With `encoding` or a byte-order mark, the bytes are given as UTF-8. The input is read only once. */
 export async function openBytes(input: FileInput, encoding: string | undefined): Promise<Bytes> {
   if (typeof input !== 'string' && typeof input?.[Symbol.asyncIterator] !== 'function')
     throw invalid('input must be a path, or a stream of bytes.');

@@ -78,7 +78,7 @@ async function tableOf(bytes: Bytes, options: FileOptions): Promise<Table> {
       },
     };
   };
-  if (lines.slice(0, 2).some((text) => /^\s*\{\s*".*\}\s*$/.test(text)) && options.delimiter === undefined) {
+  if (lines.slice(0, 2).some((text) => /^\s*\{\s*".*\}\s*$/s.test(text)) && options.delimiter === undefined) {
     const { header, split } = jsonLines(lines);
     return byLine('JSON Lines', split, [{ line: 0, cells: header }]);
   }
