@@ -19,6 +19,11 @@ export function addArchiveFlags(command: Command): Command {
       new Option('--ledger-days <n>', 'drop older ledger entries, and carry their sum forward (default: keep all)')
         .env('DAYBIT_LEDGER_DAYS')
         .argParser(integer(limits.fewestLedgerDays, limits.counter)),
+    )
+    .addOption(
+      new Option('--presence-days <n>', 'drop older history of rooms (default: keep all)')
+        .env('DAYBIT_PRESENCE_DAYS')
+        .argParser(integer(1, limits.counter)),
     );
 }
 
@@ -69,10 +74,13 @@ export function registerMaintenance(root: Command): void {
     });
 
   addArchiveFlags(question(root, 'archive', 'make closed months whole in SQL, and free their Redis keys')).action(
-    async ({ archiveDay, ledgerDays }, command: Command) => {
+    async ({ archiveDay, ledgerDays, presenceDays }, command: Command) => {
       await answer(
         command,
-        (daybit) => withProgress('Archiving', (onProgress) => daybit.archive({ archiveDay, ledgerDays, onProgress })),
+        (daybit) =>
+          withProgress('Archiving', (onProgress) =>
+            daybit.archive({ archiveDay, ledgerDays, presenceDays, onProgress }),
+          ),
         ({ through, freedKeys, droppedEntries }) =>
           `Archived through ${through}: freed ${counted(freedKeys, 'Redis key')}, dropped ${counted(droppedEntries, 'ledger entry', 'ledger entries')}.`,
       );

@@ -56,9 +56,9 @@ async function runService(
 }
 
 async function startJobs(command: Command, daybit: Daybit, flags: WorkerFlags): Promise<void> {
-  const { archiveDay, ledgerDays, webhookTimeoutMs, webhookRetryDelaysMs } = flags;
+  const { archiveDay, ledgerDays, presenceDays, webhookTimeoutMs, webhookRetryDelaysMs } = flags;
   await blamingArguments(command, async () =>
-    daybit.startWorker({ archiveDay, ledgerDays, webhookTimeoutMs, webhookRetryDelaysMs }),
+    daybit.startWorker({ archiveDay, ledgerDays, presenceDays, webhookTimeoutMs, webhookRetryDelaysMs }),
   );
 }
 
