@@ -36,7 +36,10 @@ describe.each(readmes)('%s', (name) => {
   });
 });
 
-const pages = [...readmes, ...readdirSync(join(root, 'docs')).flatMap((name) => (/\.md$/.test(name) ? `docs/${name}` : []))];
+const pages = [
+  ...readmes,
+  ...readdirSync(join(root, 'docs')).flatMap((name) => (/\.md$/.test(name) ? `docs/${name}` : [])),
+];
 
 test('every link in the manual leads to a file', () => {
   const links = pages.flatMap((page) =>
