@@ -14,7 +14,6 @@ export interface Bytes {
   head: Buffer;
   isWhole: boolean;
   all: AsyncIterable<Uint8Array>;
-  close(): Promise<void>;
 }
 
 export function notText(encoding: string | undefined, where = ''): DaybitError {
@@ -38,51 +37,70 @@ function streamOf(input: FileInput): AsyncIterable<Uint8Array> {
   return /\.gz$/i.test(input) ? pipeline(file, createGunzip({ chunkSize: HEAD_BYTES }), () => {}) : file;
 }
 
-async function* chunksOf(input: FileInput, encoding: string | undefined): AsyncGenerator<Uint8Array> {
-  let decoder = encoding === undefined ? undefined : decoderFor(encoding);
-  let isFirst = true;
+async function* chunksOf(input: FileInput): AsyncGenerator<Uint8Array> {
   try {
-    for await (const chunk of streamOf(input)) {
-      const marked = isFirst && getBOMEncoding(Buffer.from(chunk));
-      if (marked) decoder ??= decoderFor(marked);
-      isFirst = false;
-      yield Buffer.from(decoder?.decode(chunk, { stream: true }) ?? chunk);
-    }
-    decoder?.decode();
+    for await (const chunk of streamOf(input)) yield Buffer.from(chunk);
   } catch (error) {
-    if ((error as { code?: string }).code === 'ERR_ENCODING_INVALID_ENCODED_DATA')
-      throw notText(encoding ?? decoder?.encoding.toUpperCase());
     const name = typeof input === 'string' ? input : 'the input';
     throw invalid(`Cannot read ${name}: ${messageOf(error)}. Nothing was imported. Check the path and the file.`);
   }
 }
 
+/** Gives what turns each chunk into UTF-8. A call without a chunk ends the text. */
+function transcoder(encoding: string | null): (chunk?: Uint8Array) => Buffer {
+  if (encoding === null) return (chunk) => Buffer.from(chunk ?? []);
+  const decoder = decoderFor(encoding);
+  return (chunk) => {
+    try {
+      return Buffer.from(decoder.decode(chunk, { stream: chunk !== undefined }));
+    } catch {
+      throw notText(encoding);
+    }
+  };
+}
+
+function refuseArchives(start: Buffer): void {
+  const signature = start.toString('hex', 0, 4);
+  if (WORKBOOK.test(signature))
+    throw invalid(
+      'This is a workbook (such as .xlsx) or a ZIP archive. Save the sheet as CSV (UTF-8), and import that.',
+    );
+  if (signature.startsWith('1f8b'))
+    throw invalid('This is compressed with gzip. Give it by a path that ends in .gz, or pipe it through gunzip.');
+}
+
 /** With `encoding` or a byte-order mark, the bytes are given as UTF-8. The input is read only once. */
-export async function openBytes(input: FileInput, encoding: string | undefined): Promise<Bytes> {
+export async function withBytes<Result>(
+  input: FileInput,
+  encoding: string | undefined,
+  work: (bytes: Bytes) => Promise<Result>,
+): Promise<Result> {
   if (typeof input !== 'string' && typeof input?.[Symbol.asyncIterator] !== 'function')
     throw invalid('input must be a path, or a stream of bytes.');
-  const chunks = chunksOf(input, encoding);
-  const close = async (): Promise<void> => void (await chunks.return(undefined));
-  const first: Uint8Array[] = [];
-  let [size, isWhole] = [0, false];
-  while (size < HEAD_BYTES && !isWhole) {
-    const next = await chunks.next();
-    if (next.done) isWhole = true;
-    else size += (first[first.push(next.value) - 1] as Uint8Array).length;
+  const chunks = chunksOf(input);
+  try {
+    const first: Uint8Array[] = [];
+    let [size, isWhole] = [0, false];
+    while (size < HEAD_BYTES && !isWhole) {
+      const next = await chunks.next();
+      if (next.done) isWhole = true;
+      else size += (first[first.push(next.value) - 1] as Uint8Array).length;
+    }
+    const start = Buffer.concat(first);
+    refuseArchives(start);
+    const toUtf8 = transcoder(encoding ?? getBOMEncoding(start));
+    const head = toUtf8(start);
+    async function* all(): AsyncGenerator<Uint8Array> {
+      yield head;
+      for await (const chunk of chunks) yield toUtf8(chunk);
+      yield toUtf8();
+    }
+    return await work({
+      head: head.subarray(0, 4 * HEAD_BYTES),
+      isWhole: isWhole && head.length <= 4 * HEAD_BYTES,
+      all: all(),
+    });
+  } finally {
+    await chunks.return(undefined);
   }
-  const head = Buffer.concat(first);
-  const signature = head.toString('hex', 0, 4);
-  if (WORKBOOK.test(signature) || signature.startsWith('1f8b')) {
-    await close();
-    throw invalid(
-      WORKBOOK.test(signature)
-        ? 'This is a workbook (such as .xlsx) or a ZIP archive. Save the sheet as CSV (UTF-8), and import that.'
-        : 'This is compressed with gzip. Give it by a path that ends in .gz, or pipe it through gunzip.',
-    );
-  }
-  async function* all(): AsyncGenerator<Uint8Array> {
-    yield head;
-    yield* chunks;
-  }
-  return { head: head.subarray(0, 4 * HEAD_BYTES), isWhole: isWhole && size <= 4 * HEAD_BYTES, all: all(), close };
 }

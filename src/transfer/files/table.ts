@@ -4,7 +4,7 @@ import { invalid } from '../../core/errors.js';
 import { expecting } from '../../core/fields.js';
 import type { FileInput, FileOptions } from '../api.js';
 import { textField } from '../run-import.js';
-import { type Bytes, notText, openBytes } from './bytes.js';
+import { type Bytes, notText, withBytes } from './bytes.js';
 import { alignedText, jsonLines, type Splitter } from './line-formats.js';
 import { type Row, recordsOf, WHOLE_LINES } from './records.js';
 
@@ -99,17 +99,12 @@ async function tableOf(bytes: Bytes, options: FileOptions): Promise<Table> {
   };
 }
 
-export async function withTable<Result>(
+export function withTable<Result>(
   input: FileInput,
   options: FileOptions,
   work: (table: Table) => Promise<Result>,
 ): Promise<Result> {
-  const bytes = await openBytes(input, options.encoding);
-  try {
-    return await work(await tableOf(bytes, options));
-  } finally {
-    await bytes.close();
-  }
+  return withBytes(input, options.encoding, async (bytes) => work(await tableOf(bytes, options)));
 }
 
 /** A row without content: empty cells, or the rule under a header. */
