@@ -4,6 +4,7 @@ import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { cliOn, runCli } from '../support/cli.js';
 import { onStorages, open, query, temporaryFolder } from '../support/storage.js';
+import { until } from '../support/until.js';
 
 const DAYS = { mei: ['02-28', '03-01', '03-02', '03-04'], 小明: ['03-02'] };
 
@@ -105,7 +106,38 @@ test('verify exits with 1 until the damage is repaired', async () => {
   expect(await cli.text('verify', '--repair')).toContain('They were repaired');
 });
 
+test("a user's data comes out whole, and the zone changes while stored days stay", async () => {
+  const { cli, daybit, daily } = await withHistory();
+  expect(JSON.parse(await cli.text('users', 'export', 'mei'))).toEqual(await daybit.users.export('mei'));
+  const before = await daily.calendar('mei', '2021-03');
+  expect(await cli.text('migrate', '--change-time-zone', 'Asia/Shanghai')).toContain('is now Asia/Shanghai');
+  expect(await cli.json('status', 'mei')).toMatchObject({ timeZone: 'Asia/Shanghai', totalDays: 4 });
+  expect((await cli.json('calendar', 'mei', '2021-03')).days).toEqual(before.days);
+});
+
+test('archive --presence-days drops only the older history of rooms', async () => {
+  const { cli, database } = await withHistory();
+  const [old, recent] = [3, 1].map((days) => Math.floor(Date.now() / 60_000) - days * 1440);
+  await query(database, `INSERT INTO daybit_presence VALUES ('lobby', ${old}, 5), ('lobby', ${recent}, 7)`);
+  await cli.text('archive', '--presence-days', '2');
+  expect(await query(database, 'SELECT minute FROM daybit_presence')).toEqual([{ minute: recent }]);
+});
+
 onStorages(['sqlite+redis'], (storage) => {
+  test('what the queue set aside is discarded by its id, or retried', async () => {
+    const where = await storage.fresh();
+    const [cli, daybit] = [cliOn(where), await open(where)];
+    await daybit.programs.put('over', { ends: '2021-01-01' });
+    for (const user of ['a', 'b']) await daybit.program('over').enqueueCheckIn(user);
+    const worker = daybit.startWorker();
+    await until(async () => (await daybit.queue.setAside()).length === 2);
+    await worker.stop();
+    const [{ id }] = await cli.json('queue', 'list');
+    expect(await cli('queue', 'discard')).toMatchObject({ code: 2 });
+    expect(await cli.json('queue', 'discard', id)).toEqual({ discarded: 1 });
+    expect(await cli.text('queue', 'retry')).toBe('Queued 1 check-in again.\n');
+  });
+
   test("one command's write shows in the next, and Redis can be rebuilt, archived and asked who is online", async () => {
     const cli = cliOn(await storage.fresh());
     await cli.text('check-in', 'mei');
@@ -114,7 +146,8 @@ onStorages(['sqlite+redis'], (storage) => {
     expect(await cli.text('archive')).toContain('Archived through');
     await cli.text('presence', 'heartbeat', 'lobby', 'mei');
     expect(await cli.json('presence', 'rooms')).toEqual([{ room: 'lobby', users: 1 }]);
-    expect(await cli.json('queue', 'list')).toEqual([]);
+    await cli.text('presence', 'leave', 'lobby', 'mei');
+    expect(await cli.text('presence', 'count', 'lobby')).toBe('0 users in lobby\n');
     expect(await cli.json('doctor')).toContainEqual(
       expect.objectContaining({ check: 'Redis connection', status: 'ok' }),
     );
