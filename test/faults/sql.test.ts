@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { startMysql, startPostgres } from '../support/servers.js';
-import { createDatabase, servers, temporaryFolder, uniqueName } from '../support/storage.js';
+import { createDatabase, open, servers, temporaryFolder, uniqueName } from '../support/storage.js';
 import { until } from '../support/until.js';
 import { Load } from './load.js';
 import { buildWith, serve } from './processes.js';
@@ -58,6 +58,8 @@ describe.skipIf(!has('mysql'))('mysql', () => {
 
   test('without row locks, the load breaks G1', async () => {
     const storage = { database: await createDatabase(servers.mysql) };
+    // Without locks, two servers could not even set up the database together.
+    await (await open(storage)).close();
     // The ledger's key refuses a second entry for one version, so that goes too.
     const main = buildWith(
       ['sql/server.js', ' FOR UPDATE', ''],
