@@ -141,7 +141,7 @@ export const programRulesField = strict({
   });
 });
 
-export const ruleDefaults = { dayStart: '00:00', lateHours: 48, maxFreezes: 2 } as const;
+const ruleDefaults = { dayStart: '00:00', lateHours: 48, maxFreezes: 2 } as const;
 
 export function parseProgramRules(value: unknown): ProgramRules {
   const rules: ProgramRules = parse(programRulesField, value, 'rules');

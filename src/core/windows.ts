@@ -2,7 +2,7 @@
 // other, so the sum over the live windows is the count, and it does not dip when a window turns over.
 const WINDOWS_PER_TIMEOUT = 3;
 
-export function windowAt(atMs: number, timeoutSeconds: number): number {
+function windowAt(atMs: number, timeoutSeconds: number): number {
   return Math.floor((atMs * WINDOWS_PER_TIMEOUT) / (timeoutSeconds * 1000));
 }
 

@@ -13,7 +13,7 @@ import type { Store } from '../store/store.js';
 import { isActiveSince } from './archive.js';
 
 /** Makes all that Redis holds a miss, in every process. */
-export async function emptyRedis({ db, upkeep }: Store, hot: HotIndex): Promise<void> {
+async function emptyRedis({ db, upkeep }: Store, hot: HotIndex): Promise<void> {
   await db.transaction(async (tx) => {
     const [, counters] = await Promise.all([lockCounter(tx, 'tick'), readCounters(tx)]);
     setCounters(tx, await hot.reset(counters));

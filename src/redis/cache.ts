@@ -65,7 +65,7 @@ function packOffsets(offsets: readonly number[]): Buffer {
 }
 
 /** In Redis, bit 0 is the top bit of byte 0. */
-export function toRedisBits(offsets: Uint32Array): Buffer {
+function toRedisBits(offsets: Uint32Array): Buffer {
   const bytes = Buffer.alloc(((offsets.at(-1) ?? 0) >> 3) + 1);
   for (const offset of offsets) bytes[offset >> 3] = (bytes[offset >> 3] ?? 0) | (128 >> (offset & 7));
   return bytes;

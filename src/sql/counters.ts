@@ -17,7 +17,7 @@ export interface Counters {
   bucketBits: number;
 }
 
-export const zeroCounters: Counters = { slots: 0, config: 0, erasures: 0, tick: 0, generation: 0, bucketBits: 0 };
+const zeroCounters: Counters = { slots: 0, config: 0, erasures: 0, tick: 0, generation: 0, bucketBits: 0 };
 
 /** The counters and the ids in the outbox, at one moment. */
 export interface Pulse extends Counters {

@@ -146,3 +146,12 @@ test('balances are opened once, and only from a file that is good throughout', a
   expect(await run('li;0')).toMatchObject({ added: 0 });
   expect((await daybit.program('daily').status('mei')).balances).toEqual({ points: 120 });
 });
+
+test('a column "id" that never repeats is not taken for the user, but a header alone is an empty import', async () => {
+  const daybit = await memory();
+  const header = 'id,date,steps\n';
+  await expect(daybit.transfer.importFile(bytesOf(`${header}1,2026-03-04,70\n2,2026-03-04,80`))).rejects.toThrow(
+    /"id" may number the rows.*--user-column/,
+  );
+  expect(await daybit.transfer.importFile(bytesOf(header))).toMatchObject({ rows: 0, added: 0 });
+});

@@ -69,7 +69,7 @@ export function nameOf({ header }: Layout, column: number): string {
   return header?.[column] || `column ${column + 1}`;
 }
 
-export function columnError({ header }: Layout, cause: string, flag: string): DaybitError {
+function columnError({ header }: Layout, cause: string, flag: string): DaybitError {
   const choice = header
     ? `by name or number. The columns are ${header.slice(0, 30).map(quote).join(', ')}`
     : 'by number from 1, since the file has no header';
@@ -109,7 +109,8 @@ export function userColumn(layout: Layout, given: string | undefined): number {
   const best = ranks.find((columns) => columns.length > 0) ?? [];
   const column = onlyColumn(layout, best, 'the user', '--user-column');
   const values = valuesIn(layout, column);
-  if (best === ranks.at(-1) && (layout.header as string[]).length > 2 && new Set(values).size === values.length)
+  const neverRepeats = values.length > 0 && new Set(values).size === values.length;
+  if (best === ranks.at(-1) && (layout.header as string[]).length > 2 && neverRepeats)
     throw columnError(
       layout,
       `${quote(nameOf(layout, column))} may number the rows and not the users`,
