@@ -2,6 +2,7 @@
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { openDaybit } from '../dist/index.js';
 import { contest, median, timed } from './measure.js';
+import { peakMb } from './peak-memory.js';
 import { DAY_MS, TODAY, textOf } from './population.js';
 
 const { storage, report, days, cacheBytes, warmRounds } = JSON.parse(process.argv[2]);
@@ -20,6 +21,11 @@ const stalls = monitorEventLoopDelay({ resolution: 1 });
 stalls.enable();
 const cold = await timed(run);
 const { warm } = await contest({ warm: async () => (await timed(run)).ms }, warmRounds);
-const peakMb = process.resourceUsage().maxRSS * 1.024e-3;
 await daybit.close();
-process.send({ answer: cold.result, coldMs: cold.ms, warmMs: median(warm), stallMs: stalls.max / 1e6, peakMb });
+process.send({
+  answer: cold.result,
+  coldMs: cold.ms,
+  warmMs: median(warm),
+  stallMs: stalls.max / 1e6,
+  peakMb: peakMb(),
+});

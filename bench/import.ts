@@ -9,7 +9,8 @@ import { contest, IN_FLIGHT, median, print, rateOf, timed, times, whole } from '
 import { chance, idOf, shuffled, TODAY, textOf } from './population.js';
 
 const ROWS_PER_USER = 20;
-const REPORT_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+const REPORT_MEMORY = `data:text/javascript,import { peakMb } from "${new URL('peak-memory.js', import.meta.url)}";
+  process.on("exit", () => console.error(peakMb()))`;
 
 /** Each user has 20 different days out of the last 60, and the rows are in no order. */
 function* linesOf(rows) {
@@ -50,15 +51,8 @@ export async function imports({ storage, folder, defer }) {
       const args = ['--import', REPORT_MEMORY, 'dist/cli/main.js', 'import', file, '--json', ...where];
       const { ms, result } = await timed(() => promisify(execFile)(process.execPath, args));
       assert.equal(JSON.parse(result.stdout).added, rows);
-      const [rate, peakKib] = [(rows / ms) * 1000, Number(result.stderr.trim().split('\n').at(-1))];
-      results.push([
-        name,
-        whole(rows),
-        (ms / 1000).toFixed(1),
-        whole(rate),
-        times(rate / baseline),
-        whole(peakKib * 1.024e-3),
-      ]);
+      const [rate, peakMb] = [(rows / ms) * 1000, Number(result.stderr.trim().split('\n').at(-1))];
+      results.push([name, whole(rows), (ms / 1000).toFixed(1), whole(rate), times(rate / baseline), whole(peakMb)]);
     }
   }
   print('`daybit import` of unsorted rows, the whole process', [

@@ -152,6 +152,7 @@ export class Scan {
           const bitmap = this.#cache.hold(bitmapOf(row));
           days.set(row.day, bitmap);
           this.#cache.set(nameOf(row.day), row.version, bitmap);
+          await this.#pause();
         }
         await visit(days);
       } finally {
