@@ -25,6 +25,14 @@ function* linesOf(rows) {
   yield text;
 }
 
+async function importOnce(file, rows, { database, redis, redisPrefix }) {
+  const where = ['--database', database, ...(redis ? ['--redis', redis, '--redis-prefix', redisPrefix] : [])];
+  const args = ['--import', REPORT_MEMORY, 'dist/cli/main.js', 'import', file, '--json', ...where];
+  const { ms, result } = await timed(() => promisify(execFile)(process.execPath, args));
+  assert.equal(JSON.parse(result.stdout).added, rows);
+  return { ms, peakMb: Number(result.stderr.trim().split('\n').at(-1)) };
+}
+
 export async function imports({ storage, folder, defer }) {
   const classic = await openClassic(await storage('classic'));
   defer(classic.close);
@@ -39,20 +47,14 @@ export async function imports({ storage, folder, defer }) {
   for (const rows of [500_000, 5_000_000]) {
     const file = join(folder, 'rows.csv');
     await writeFile(file, linesOf(rows));
-    for (const [name, target] of [
-      ['MariaDB with Redis', await storage(`rows_${rows}`)],
-      ['SQLite', { database: join(folder, `${rows}.db`) }],
-    ]) {
-      const where = [
-        '--database',
-        target.database,
-        ...(target.redis ? ['--redis', target.redis, '--redis-prefix', target.redisPrefix] : []),
-      ];
-      const args = ['--import', REPORT_MEMORY, 'dist/cli/main.js', 'import', file, '--json', ...where];
-      const { ms, result } = await timed(() => promisify(execFile)(process.execPath, args));
-      assert.equal(JSON.parse(result.stdout).added, rows);
-      const [rate, peakMb] = [(rows / ms) * 1000, Number(result.stderr.trim().split('\n').at(-1))];
-      results.push([name, whole(rows), (ms / 1000).toFixed(1), whole(rate), times(rate / baseline), whole(peakMb)]);
+    const rounds = await contest({
+      'MariaDB with Redis': async (round) => importOnce(file, rows, await storage(`rows_${rows}_${round}`)),
+      SQLite: (round) => importOnce(file, rows, { database: join(folder, `${rows}-${round}.db`) }),
+    });
+    for (const [name, runs] of Object.entries(rounds)) {
+      const seconds = median(runs.map(({ ms }) => ms)) / 1000;
+      const [rate, peakMb] = [rows / seconds, Math.max(...runs.map((run) => run.peakMb))];
+      results.push([name, whole(rows), seconds.toFixed(1), whole(rate), times(rate / baseline), whole(peakMb)]);
     }
   }
   print('`daybit import` of unsorted rows, the whole process', [
