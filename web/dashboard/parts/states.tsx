@@ -19,10 +19,12 @@ function headline(error: Error): string {
 
 export function Failure({ error, retry }: { error: Error | undefined; retry?: () => void }): VNode | null {
   if (!error) return null;
+  // The server writes in English, and about a refused key it has nothing to add to the sign-in page.
+  const hasDetail = !(error instanceof ApiError && error.status === 401);
   return (
     <div class="notice bad" role="alert">
       <p>
-        <b>{headline(error)}</b> <span lang="en">{error.message}</span>
+        <b>{headline(error)}</b> {hasDetail && <span lang="en">{error.message}</span>}
       </p>
       {retry && (
         <button type="button" onClick={retry}>
