@@ -30,8 +30,9 @@ const ledgerOptions = strict({
   cursor: z.string(expecting("a page's nextCursor")).nullish(),
 });
 const someHours = expecting(`a number of hours above 0, up to ${limits.atRiskHours}`);
+export const withinHoursField = z.number(someHours).gt(0, someHours).max(limits.atRiskHours, someHours);
 const atRiskOptions = strict({
-  withinHours: z.number(someHours).gt(0, someHours).max(limits.atRiskHours, someHours),
+  withinHours: withinHoursField,
   after: z.unknown().optional(),
 });
 

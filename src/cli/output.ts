@@ -1,8 +1,10 @@
 // What commands print. Results go to standard output, and all else to standard error.
+
 import { once } from 'node:events';
 import { styleText } from 'node:util';
 import Table from 'cli-table3';
 import { stringify } from 'csv-stringify/sync';
+import { printable } from '../core/errors.js';
 
 export type Cell = string | number | null | undefined;
 
@@ -11,13 +13,6 @@ const hasColour = process.stdout.isTTY ? process.stdout.hasColors() : Number(pro
 /** Colour only ever repeats what the text says. */
 export function paint(format: Parameters<typeof styleText>[0], text: string): string {
   return hasColour ? styleText(format, text, { validateStream: false }) : text;
-}
-
-/** Users' text with the characters that would steer a terminal spelt out. */
-export function plain(text: string): string {
-  return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (character) => {
-    return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  });
 }
 
 export function print(text: string): void {
@@ -31,7 +26,7 @@ export async function write(text: string): Promise<void> {
 
 /** One line for the person, apart from the result. */
 export function tell(line: string): void {
-  process.stderr.write(`${plain(line)}\n`);
+  process.stderr.write(`${printable(line)}\n`);
 }
 
 export function printJson(value: unknown): void {
@@ -71,7 +66,7 @@ const BORDERLESS = Object.fromEntries(LINES.split(' ').map((line) => [line, ''])
 
 /**
  * Aligned columns; an empty `head` gives no header. Numbers stand to the right, as do the columns from `rightFrom` on.
- * Cells may hold colour, so pass users' free text through `plain` first.
+ * Cells may hold colour, so pass users' free text through `printable` first.
  */
 export function table(head: string[], rows: Cell[][], rightFrom = Infinity): string {
   const lines = head.length > 0 ? [head.map((title) => paint('bold', title)), ...rows] : rows;

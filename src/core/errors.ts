@@ -27,9 +27,12 @@ export function invalid(message: string): DaybitError {
   return new DaybitError('invalid_input', message);
 }
 
-/** Text that a terminal or a log shows as it is. JSON alone leaves DEL and the C1 controls in. */
+/** Text that a terminal or a log shows as it is. JSON alone leaves in DEL, the C1 controls and those of direction. */
 export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return text.replace(
+    /[\p{Cc}\p{Bidi_Control}]/gu,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }
 
 /** A caller's value as it may stand in a message: quoted, escaped and short. */

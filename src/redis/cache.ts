@@ -1,8 +1,10 @@
 // The commands that read and write cached records and day bitmaps. A miss always means "ask SQL".
+
 import { chunksOf, getOrAdd, groupBy } from '../core/collections.js';
 import type { EpochDay } from '../core/days.js';
 import { type BitChanges, slotIn } from '../core/effects.js';
 import { offsetInShard, type Slot, shardOf } from '../core/slots.js';
+import { toRedisBits } from './bits.js';
 import type { Connection } from './connection.js';
 import { hashOf, Keys } from './keys.js';
 import type { Stamp } from './lanes.js';
@@ -62,23 +64,6 @@ function packOffsets(offsets: readonly number[]): Buffer {
   const packed = Buffer.allocUnsafe(4 * offsets.length);
   offsets.forEach((offset, index) => void packed.writeInt32LE(offset, 4 * index));
   return packed;
-}
-
-/** In Redis, bit 0 is the top bit of byte 0. */
-function toRedisBits(offsets: Uint32Array): Buffer {
-  const bytes = Buffer.alloc(((offsets.at(-1) ?? 0) >> 3) + 1);
-  for (const offset of offsets) bytes[offset >> 3] = (bytes[offset >> 3] ?? 0) | (128 >> (offset & 7));
-  return bytes;
-}
-
-export function fromRedisBits(bytes: Buffer): number[] {
-  const offsets: number[] = [];
-  for (let index = 0; index < bytes.length; index++) {
-    for (let rest = bytes[index] ?? 0; rest !== 0; rest &= 255 >> (Math.clz32(rest) - 23)) {
-      offsets.push(index * 8 + Math.clz32(rest) - 24);
-    }
-  }
-  return offsets;
 }
 
 export class Cache {

@@ -26,13 +26,3 @@ export function readBytes(redis: Connection, key: string, start: number, length:
     }),
   );
 }
-
-/** As SETBIT counts them: offset 0 is the top bit of the first byte. */
-export function offsetsIn(bytes: Buffer): number[] {
-  const offsets: number[] = [];
-  for (let index = 0; index < bytes.length; index++) {
-    for (let rest = bytes[index] as number; rest !== 0; rest &= 0x7fffffff >>> Math.clz32(rest))
-      offsets.push(8 * index + Math.clz32(rest) - 24);
-  }
-  return offsets;
-}

@@ -3,7 +3,7 @@ import { groupBy, sum } from '../core/collections.js';
 import { limits } from '../core/limits.js';
 import { offsetInShard, type Slot, shardOf } from '../core/slots.js';
 import { liveWindows, onlineUntilMs, type Rooms } from '../core/windows.js';
-import { fromRedisBits } from './cache.js';
+import { fromRedisBits } from './bits.js';
 import type { Connection } from './connection.js';
 
 /** The part of a room that one timeout and one shard make. */

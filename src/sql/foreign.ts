@@ -1,4 +1,5 @@
 // Streams columns of another system's table, on a connection that cannot write.
+import { batchesOf } from '../core/collections.js';
 import { DaybitError, messageOf } from '../core/errors.js';
 import { withoutSecrets } from '../core/secrets.js';
 import type { Engine } from './database.js';
@@ -15,16 +16,6 @@ function numberIn(text: string): ForeignCell {
   return /^-?\d+(\.0*)?$/.test(text) ? BigInt(text.split('.')[0] as string) : text;
 }
 
-async function* pagesOf(rows: Iterable<ForeignCell[]> | AsyncIterable<ForeignCell[]>): AsyncGenerator<ForeignCell[][]> {
-  let page: ForeignCell[][] = [];
-  for await (const row of rows) {
-    if (page.push(row) < PAGE_ROWS) continue;
-    yield page;
-    page = [];
-  }
-  yield page;
-}
-
 const readers: Record<Engine, Reader> = {
   async *sqlite(path, select) {
     const { default: Sqlite } = await import('better-sqlite3');
@@ -36,8 +27,8 @@ const readers: Record<Engine, Reader> = {
           ? value
           : String(value);
     try {
-      for await (const page of pagesOf(file.prepare<[], ForeignCell[]>(select).raw().safeIntegers().iterate()))
-        yield page.map((row) => row.map(cellOf));
+      const rows = file.prepare<[], ForeignCell[]>(select).raw().safeIntegers().iterate();
+      for await (const page of batchesOf(rows, PAGE_ROWS)) yield page.map((row) => row.map(cellOf));
     } finally {
       file.close();
     }
@@ -74,7 +65,7 @@ const readers: Record<Engine, Reader> = {
         },
       });
       rows = query.stream();
-      yield* pagesOf(rows);
+      yield* batchesOf<ForeignCell[]>(rows, PAGE_ROWS);
     } finally {
       connection.destroy();
     }

@@ -1,12 +1,14 @@
 // Events, and the segments that select users by them.
+
 import { type Command, Option } from 'commander';
 import type { Segment } from '../../analytics/api.js';
 import type { Daybit, SourceInfo } from '../../api.js';
+import { batchesOf } from '../../core/collections.js';
+import { printable } from '../../core/errors.js';
 import { instantTextField, userField } from '../../core/fields.js';
-import { batchesOf } from '../batches.js';
 import { answer, blamingArguments, withDaybit } from '../context.js';
 import { checked, nameArgument, question, readSegment, userArgument } from '../flags.js';
-import { counted, plain, printJsonList, table, write } from '../output.js';
+import { counted, printJsonList, table, write } from '../output.js';
 
 const LINES_AT_ONCE = 1000;
 
@@ -30,7 +32,7 @@ export function registerEvents(root: Command): void {
         command,
         (daybit) => daybit.track(event, user, { at }),
         ({ first }) =>
-          first ? `Tracked ${event} for ${plain(user)}.` : `${plain(user)} already has ${event} on that day.`,
+          first ? `Tracked ${event} for ${printable(user)}.` : `${printable(user)} already has ${event} on that day.`,
       );
     });
 
@@ -61,7 +63,7 @@ export function registerEvents(root: Command): void {
         await answer(
           command,
           ({ analytics }) => analytics.has(segment, has),
-          (isIn) => `${plain(has)} is ${isIn ? '' : 'not '}in the segment.`,
+          (isIn) => `${printable(has)} is ${isIn ? '' : 'not '}in the segment.`,
         );
       }
     });

@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import { HOUR_MS } from '../../core/days.js';
+import { printable } from '../../core/errors.js';
 import { userField } from '../../core/fields.js';
 import { limits } from '../../core/limits.js';
 import type { PresenceMinute, RoomCount } from '../../presence/api.js';
 import { answer, needingRedis } from '../context.js';
 import { checked, integer, nameArgument, question, userArgument } from '../flags.js';
-import { bar, counted, instant, plain, table } from '../output.js';
+import { bar, counted, instant, table } from '../output.js';
 
 /** This process's own rooms are empty, so without Redis any answer about the present would mislead. */
 function liveCommand(group: Command, name: string, description: string): Command {
@@ -51,7 +52,7 @@ export function registerPresence(root: Command): void {
       await answer(
         command,
         (daybit) => daybit.presence(room, { timeoutSeconds }).heartbeat(user, { device }),
-        () => `${plain(user)} is online in ${room}.`,
+        () => `${printable(user)} is online in ${room}.`,
       );
     });
 
@@ -63,7 +64,7 @@ export function registerPresence(root: Command): void {
       await answer(
         command,
         (daybit) => daybit.presence(room).leave(user, { device }),
-        () => plain(`${user} has left ${room}${device === undefined ? '' : ` on ${device}`}.`),
+        () => printable(`${user} has left ${room}${device === undefined ? '' : ` on ${device}`}.`),
       );
     });
 

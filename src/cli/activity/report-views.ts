@@ -1,5 +1,7 @@
 // Reports as people read them in a terminal.
+
 import type { ActiveRow, Cohort, FrequencyRow, LifecycleRow, Retention } from '../../analytics/api.js';
+import { sum } from '../../core/collections.js';
 import { bar, figure, paint, table } from '../output.js';
 
 const UNFINISHED = '* not over yet';
@@ -27,7 +29,7 @@ export function drawActive(rows: ActiveRow[]): string {
 export function drawFrequency(rows: FrequencyRow[]): string {
   if (rows.length === 0) return NOBODY;
   const most = Math.max(...rows.map(({ users }) => users));
-  const all = rows.reduce((sum, { users }) => sum + users, 0);
+  const all = sum(rows.map(({ users }) => users));
   const cells = rows.map(({ days, users }) => [days, users, percent(users / all).padStart(5), bar(users, most)]);
   return table(['Days', 'Users', 'Share', ''], cells);
 }
@@ -74,7 +76,7 @@ function cohortCells({ period, size, returned, completePeriods }: Cohort): strin
 }
 
 export function drawRetention({ cohorts, mean }: Retention): string {
-  const users = cohorts.reduce((sum, { size }) => sum + size, 0);
+  const users = sum(cohorts.map(({ size }) => size));
   if (users === 0)
     return 'No cohort in this range has users. Try another --from, --cohort any, or a --source from `daybit sources`.';
   const rows = [...cohorts.map(cohortCells), [paint('bold', 'Mean'), '', ...mean.map((share) => shaded(share))]];

@@ -1,13 +1,14 @@
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import type { Command } from 'commander';
+import { batchesOf } from '../../core/collections.js';
+import { printable } from '../../core/errors.js';
 import { userField, userProblem } from '../../core/fields.js';
 import { limits } from '../../core/limits.js';
-import { batchesOf } from '../batches.js';
 import { answer } from '../context.js';
 import { UsageError } from '../exit.js';
 import { checked, nameArgument, question, userArgument } from '../flags.js';
-import { counted, plain } from '../output.js';
+import { counted } from '../output.js';
 
 async function* usersOnStandardInput(): AsyncGenerator<string> {
   const text = Readable.toWeb(process.stdin).pipeThrough(new TextDecoderStream('utf-8', { fatal: true }));
@@ -83,7 +84,7 @@ export function registerTags(root: Command): void {
       await answer(
         command,
         ({ tags }) => tags.of(user),
-        (names) => names.join('\n') || `${plain(user)} has no tags.`,
+        (names) => names.join('\n') || `${printable(user)} has no tags.`,
       );
     });
 

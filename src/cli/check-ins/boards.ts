@@ -1,15 +1,15 @@
 // The commands that compare or list a program's users.
+
 import { Argument, type Command, Option } from 'commander';
 import type { Leaderboard } from '../../boards/api.js';
+import { printable } from '../../core/errors.js';
 import { monthField } from '../../core/fields.js';
 import { limits } from '../../core/limits.js';
 import type { Status } from '../../core/results.js';
-import type { Board } from '../../core/standings.js';
+import { BOARDS, type Board } from '../../core/standings.js';
 import { answer, blamingArguments, withDaybit } from '../context.js';
 import { checked, integer, limitOption, programOption, question, userArgument } from '../flags.js';
-import { counted, figure, instant, paint, plain, print, printJsonList, table, write } from '../output.js';
-
-const BOARDS: Board[] = ['month', 'streak', 'longest', 'total'];
+import { counted, figure, instant, paint, print, printJsonList, table, write } from '../output.js';
 
 function boardCommand(root: Command, name: string, description: string): Command {
   return question(root, name, description)
@@ -22,7 +22,7 @@ function boardCommand(root: Command, name: string, description: string): Command
 
 function describeBoard({ total, entries }: Leaderboard): string {
   const summary = `${counted(total, 'user has', 'users have')} a score.`;
-  const rows = entries.map(({ rank, user, score }) => [rank, plain(user), score]);
+  const rows = entries.map(({ rank, user, score }) => [rank, printable(user), score]);
   return rows.length === 0 ? summary : `${table(['Rank', 'User', 'Days'], rows)}\n\n${summary}`;
 }
 
@@ -31,7 +31,7 @@ async function printAtRisk(statuses: AsyncIterable<Status>): Promise<void> {
   let count = 0;
   for await (const { user, streak, nextDayAt } of statuses) {
     if (count++ === 0) print(paint('bold', 'Day ends (UTC)       Streak  User'));
-    await write(`${instant(nextDayAt)}  ${figure(streak).padStart(6)}  ${plain(user)}\n`);
+    await write(`${instant(nextDayAt)}  ${figure(streak).padStart(6)}  ${printable(user)}\n`);
   }
   print(`${count > 0 ? '\n' : ''}${counted(count, 'streak is', 'streaks are')} at risk.`);
 }
@@ -56,8 +56,8 @@ export function registerBoards(root: Command): void {
         (daybit) => daybit.program(program).rank(board, user, { month }),
         (rank) =>
           rank
-            ? `${plain(user)} has rank ${figure(rank.rank)}, with ${counted(rank.score, 'day')}.`
-            : `${plain(user)} has no score on this board.`,
+            ? `${printable(user)} has rank ${figure(rank.rank)}, with ${counted(rank.score, 'day')}.`
+            : `${printable(user)} has no score on this board.`,
       );
     });
 

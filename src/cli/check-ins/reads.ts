@@ -1,10 +1,12 @@
 // The commands that ask about one user.
+
 import type { Command } from 'commander';
+import { printable } from '../../core/errors.js';
 import { monthField } from '../../core/fields.js';
 import type { History, LedgerPage, Status } from '../../core/results.js';
 import { answer } from '../context.js';
 import { checked, dayOption, limitOption, userQuestion } from '../flags.js';
-import { type Cell, counted, figure, instant, paint, plain, table } from '../output.js';
+import { type Cell, counted, figure, instant, paint, table } from '../output.js';
 import { drawMonth } from './month-grid.js';
 import { describeAmounts, describeChanges } from './write-results.js';
 
@@ -22,7 +24,7 @@ function describeMakeUp({ cost, left }: NonNullable<Status['makeUp']>): string {
 
 function describeStatus(status: Status): string {
   const rows: Cell[][] = [
-    ['User', plain(status.user)],
+    ['User', printable(status.user)],
     [
       'Today',
       `${status.today} in ${status.timeZone}, ${status.checkedInToday ? paint('green', 'checked in') : 'not checked in'}`,
@@ -54,7 +56,7 @@ function describeLedger({ entries, nextCursor }: LedgerPage): string {
     kind,
     day,
     describeChanges(changes),
-    plain(note),
+    printable(note),
   ]);
   const more = nextCursor === null ? '' : `\n\nFor older entries, add --cursor ${nextCursor}`;
   return table(['At (UTC)', 'Kind', 'Day', 'Changes', 'Note'], rows) + more;

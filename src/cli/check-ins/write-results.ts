@@ -1,7 +1,8 @@
 // What a write did, in words.
+import { printable } from '../../core/errors.js';
 import type { Amounts } from '../../core/fields.js';
 import type { Change, Refusal, WriteResult } from '../../core/results.js';
-import { type Cell, counted, figure, paint, plain, table } from '../output.js';
+import { type Cell, counted, figure, paint, table } from '../output.js';
 
 const REFUSALS: Record<Refusal, string> = {
   too_late: "the instant is older than the program's lateHours",
@@ -40,7 +41,7 @@ export interface Wording {
 
 function headline({ outcome, reason, replayed }: WriteResult, wording: Wording): string {
   if (reason) return paint('red', `Refused (${reason}): ${REFUSALS[reason]}.`);
-  const text = plain(outcome === 'recorded' ? wording.recorded : `${wording.duplicate}. Nothing changed`);
+  const text = printable(outcome === 'recorded' ? wording.recorded : `${wording.duplicate}. Nothing changed`);
   if (replayed) return paint('yellow', `${text}. This is the first answer to that key, given again.`);
   return paint(outcome === 'recorded' ? 'green' : 'yellow', `${text}.`);
 }

@@ -1,8 +1,8 @@
 // Puts the invented year into a database, through the public library.
+import { DAY_MS } from '../../core/days.js';
 import { type Daybit, openDaybit, type ProgramRules } from '../../index.js';
 import { DAYS, inventPeople, type Person, seededRandom } from './people.js';
 
-const DAY_MS = 86_400_000;
 /** The latest days are real check-ins, so that there are ledgers, freezes and make-ups. Earlier ones are imported. */
 const LIVED_DAYS = 14;
 

@@ -1,9 +1,10 @@
 import { type Command, Option } from 'commander';
 import { abilityField, roleField } from '../../access/options.js';
+import { printable } from '../../core/errors.js';
 import { limits } from '../../core/limits.js';
 import { answer } from '../context.js';
 import { commaList, integer, question, userArgument } from '../flags.js';
-import { instant, plain, table, tell } from '../output.js';
+import { instant, table, tell } from '../output.js';
 
 export function registerAccess(root: Command): void {
   const keys = root.command('keys').description('create, list and revoke API keys');
@@ -33,7 +34,7 @@ export function registerAccess(root: Command): void {
             key.role,
             instant(key.createdAt),
             key.revokedAt && instant(key.revokedAt),
-            plain(key.label),
+            printable(key.label),
           ]),
         );
       },

@@ -1,16 +1,16 @@
 import type { Command } from 'commander';
-import { messageOf } from '../../core/errors.js';
+import { messageOf, printable } from '../../core/errors.js';
 import type { Diagnosis } from '../../maintenance/api.js';
 import { withDaybit } from '../context.js';
 import { question } from '../flags.js';
-import { counted, paint, plain, print, printJson, table } from '../output.js';
+import { counted, paint, print, printJson, table } from '../output.js';
 
 const COLOURS = { ok: 'green', warning: 'yellow', failure: 'red' } as const;
 
 function describeDiagnoses(found: Diagnosis[]): string {
   const rows = found.flatMap(({ check, status, detail, cure }) => [
-    [paint(COLOURS[status], status), check, plain(detail)],
-    ...(cure ? [['', '', `→ ${plain(cure)}`]] : []),
+    [paint(COLOURS[status], status), check, printable(detail)],
+    ...(cure ? [['', '', `→ ${printable(cure)}`]] : []),
   ]);
   const count = (status: Diagnosis['status']): string =>
     counted(found.filter((one) => one.status === status).length, status);

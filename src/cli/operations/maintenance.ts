@@ -1,10 +1,11 @@
 import { type Command, Option } from 'commander';
+import { printable } from '../../core/errors.js';
 import { zoneField } from '../../core/fields.js';
 import { limits } from '../../core/limits.js';
 import type { VerifyResult } from '../../maintenance/api.js';
 import { answer, blamingArguments, connectionOf, withDaybit } from '../context.js';
 import { checked, integer, question } from '../flags.js';
-import { counted, figure, paint, plain, print, table, tell } from '../output.js';
+import { counted, figure, paint, print, table, tell } from '../output.js';
 import { withProgress } from '../progress.js';
 
 /** The settings of the archive job, wherever it runs. */
@@ -41,7 +42,12 @@ async function printMigrations(command: Command): Promise<void> {
 
 function describeVerification({ ok, users, problemCount, problems, repaired }: VerifyResult): string {
   if (ok) return paint('green', `Verified ${counted(users, 'user')}: nothing is wrong.`);
-  const rows = problems.map(({ kind, source, user = '', detail }) => [kind, source, plain(user), plain(detail)]);
+  const rows = problems.map(({ kind, source, user = '', detail }) => [
+    kind,
+    source,
+    printable(user),
+    printable(detail),
+  ]);
   const listed = problems.length < problemCount ? `; the first ${figure(problems.length)} are listed` : '';
   const found = `Verified ${counted(users, 'user')} and found ${counted(problemCount, 'problem')}${listed}.`;
   const next = repaired ? 'They were repaired.' : 'To mend them, run `daybit verify --repair`.';
@@ -66,7 +72,9 @@ export function registerMaintenance(root: Command): void {
         async (daybit) => {
           if (changeTimeZone) await daybit.changeTimeZone(changeTimeZone);
           const { sql, timeZone } = await daybit.health();
-          print(`${plain(sql.address)} is up to date. Its time zone is ${changeTimeZone ? 'now ' : ''}${timeZone}.`);
+          print(
+            `${printable(sql.address)} is up to date. Its time zone is ${changeTimeZone ? 'now ' : ''}${timeZone}.`,
+          );
         },
         // DAYBIT_TIME_ZONE may name the new zone already, which opening would refuse.
         changeTimeZone ? { timeZone: undefined } : {},

@@ -1,14 +1,15 @@
 import type { Command } from 'commander';
 import type { SetAsideCheckIn } from '../../check-ins/api.js';
+import { printable } from '../../core/errors.js';
 import { answer, needingRedis } from '../context.js';
 import { UsageError } from '../exit.js';
 import { limitOption, question } from '../flags.js';
-import { counted, instant, plain, table } from '../output.js';
+import { counted, instant, table } from '../output.js';
 
 function describeItems(items: SetAsideCheckIn[]): string {
   if (items.length === 0) return 'No check-in is set aside.';
   const rows = items.map(({ id, acceptedAt, program, user, reason }) =>
-    [id, instant(acceptedAt), program, user, reason].map(plain),
+    [id, instant(acceptedAt), program, user, reason].map(printable),
   );
   return table(['Id', 'Accepted (UTC)', 'Program', 'User', 'Reason'], rows);
 }

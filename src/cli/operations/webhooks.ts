@@ -1,16 +1,17 @@
 import { type Command, Option } from 'commander';
+import { printable } from '../../core/errors.js';
 import { nameField } from '../../core/fields.js';
 import { withoutSecrets } from '../../core/secrets.js';
 import type { FailedDelivery, Subscriber } from '../../webhooks/api.js';
 import { answer } from '../context.js';
 import { checked, commaList, limitOption, nameArgument, question } from '../flags.js';
-import { counted, instant, plain, table } from '../output.js';
+import { counted, instant, table } from '../output.js';
 
 function describeSubscribers(subscribers: Subscriber[]): string {
   if (subscribers.length === 0) return 'No webhooks.';
   const rows = subscribers.map(({ name, url, types }) => [
     name,
-    url === null ? 'a handler in the library' : plain(withoutSecrets(url)),
+    url === null ? 'a handler in the library' : printable(withoutSecrets(url)),
     types?.join(', ') ?? 'all',
   ]);
   return table(['Name', 'URL', 'Types'], rows);
@@ -24,7 +25,7 @@ function describeFailures(failures: FailedDelivery[]): string {
     event.type,
     attempts,
     nextAttemptAt === null ? 'given up' : instant(nextAttemptAt),
-    plain(error),
+    printable(error),
   ]);
   return table(['Name', 'Entry', 'Type', 'Attempts', 'Next (UTC)', 'Error'], rows);
 }

@@ -1,8 +1,9 @@
 import { type Command, Option } from 'commander';
 import { sum } from '../../core/collections.js';
+import { printable } from '../../core/errors.js';
 import { withDaybit } from '../context.js';
 import { jsonOption } from '../flags.js';
-import { counted, plain, print, printJson } from '../output.js';
+import { counted, print, printJson } from '../output.js';
 import { withProgress } from '../progress.js';
 
 export function registerCopy(program: Command): void {
@@ -22,7 +23,7 @@ export function registerCopy(program: Command): void {
       const { to, rows, verified, sourceChanged } = result;
       const size = `${counted(sum(Object.values(rows)), 'row')} with ${counted(rows.daybit_users ?? 0, 'user')}`;
       if (flags.json) printJson(result);
-      else print(`Copied ${size} to ${plain(to)}. Every table's checksum matches.`);
+      else print(`Copied ${size} to ${printable(to)}. Every table's checksum matches.`);
       if (sourceChanged)
         throw new Error(
           'The source took writes that the copy lacks. Stop every writer, and copy again into an empty database.',

@@ -1,11 +1,13 @@
 // The flags and the summary that every import shares.
+
 import { type Command, Option } from 'commander';
+import { printable } from '../../core/errors.js';
 import { nameField, zoneField } from '../../core/fields.js';
 import type { OnProgress } from '../../core/progress.js';
 import type { FileInput, ImportSummary, Transfer } from '../../transfer/api.js';
 import { withDaybit } from '../context.js';
 import { checked, jsonOption } from '../flags.js';
-import { counted, figure, plain, print, printJson, table, tell } from '../output.js';
+import { counted, figure, print, printJson, table, tell } from '../output.js';
 import { withProgress } from '../progress.js';
 
 export function addSourceFlags(command: Command): Command {
@@ -52,7 +54,7 @@ export async function reportImport<Summary extends Outcome, Options>(
   if (skipped > badRows.length) tell(`skipped ${counted(skipped - badRows.length, 'more row')}`);
   const label = (name: string): string =>
     name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace(/^./, (letter) => letter.toUpperCase());
-  const lines = Object.entries(understood).map(([name, value]) => [label(name), plain(value)]);
+  const lines = Object.entries(understood).map(([name, value]) => [label(name), printable(value)]);
   print(table([], [...lines, ...describe(summary), ...(skipped > 0 ? [['Skipped', figure(skipped)]] : [])]));
   if (added === null) print('Dry run: nothing was stored.');
 }

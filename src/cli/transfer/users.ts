@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { printable } from '../../core/errors.js';
 import { answer, withDaybit } from '../context.js';
 import { question, userArgument } from '../flags.js';
-import { plain, printJson } from '../output.js';
+import { printJson } from '../output.js';
 
 export function registerUsers(root: Command): void {
   const group = root.command('users').description('export or erase all that is stored about a user');
@@ -18,7 +19,7 @@ export function registerUsers(root: Command): void {
       await answer(
         command,
         ({ users }) => users.erase(user),
-        ({ erased }) => (erased ? `Erased ${plain(user)}.` : `Nothing is stored about ${plain(user)}.`),
+        ({ erased }) => (erased ? `Erased ${printable(user)}.` : `Nothing is stored about ${printable(user)}.`),
       );
     });
 }

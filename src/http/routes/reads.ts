@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { dayField, expecting, monthField, parseUser, strict, wholeNumber } from '../../core/fields.js';
+import { withinHoursField } from '../../check-ins/reads.js';
+import { dayField, monthField, parseUser, strict, wholeNumber } from '../../core/fields.js';
 import { limits } from '../../core/limits.js';
 import type { Status } from '../../core/results.js';
 import type { Board } from '../../core/standings.js';
@@ -10,7 +11,6 @@ import * as shapes from '../shapes.js';
 const USER = '/v1/programs/{program}/users/{user}';
 
 const month = monthField.optional().describe('Default: the present month.');
-const someHours = expecting(`a number of hours above 0, up to ${limits.atRiskHours}`);
 
 export const readRoutes = [
   route({
@@ -86,7 +86,7 @@ export const readRoutes = [
     summary: 'Users whose streak ends soon unless they check in',
     access: { role: 'read' },
     query: strict({
-      withinHours: numberInQuery(z.number(someHours).gt(0, someHours).max(limits.atRiskHours, someHours)),
+      withinHours: numberInQuery(withinHoursField),
       limit: pageLimit.describe('Default 100.'),
       cursor,
     }),

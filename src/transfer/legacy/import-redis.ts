@@ -3,8 +3,9 @@ import type { Writer } from '../../check-ins/writer.js';
 import { dayFrom, type EpochDay, formatDay } from '../../core/days.js';
 import { invalid, quote } from '../../core/errors.js';
 import { oneOf, parse, strict, wholeNumber } from '../../core/fields.js';
+import { fromRedisBits } from '../../redis/bits.js';
 import type { Connection } from '../../redis/connection.js';
-import { offsetsIn, openForeignRedis, readBytes } from '../../redis/foreign.js';
+import { openForeignRedis, readBytes } from '../../redis/foreign.js';
 import type { Store } from '../../store/store.js';
 import type { ImportRedisOptions, ImportSummary } from '../api.js';
 import { type Reading, runImport, textField, tooLate, transferFields } from '../run-import.js';
@@ -66,7 +67,7 @@ async function readDayKey(redis: Connection, { days, bad, progressed }: Reading,
   for (let start = 0; ; start += PAGE_BYTES) {
     const bytes = await readBytes(redis, found.key, start, PAGE_BYTES);
     if (!bytes) return bad.add(found.where, 'it is not a bitmap.');
-    for (const offset of offsetsIn(bytes)) {
+    for (const offset of fromRedisBits(bytes)) {
       const spilling = days.add(String(8 * start + offset), day);
       if (spilling) await spilling;
     }
@@ -113,7 +114,7 @@ async function readKeys(
   async function addUserKey(found: Found, bytes: Buffer | null): Promise<void> {
     if (found.key.includes('\uFFFD')) return reading.bad.add(found.where, 'its name is not UTF-8 text.');
     if (!bytes || bytes.length === USER_KEY_BYTES) return reading.bad.add(found.where, 'it is not a bitmap of days.');
-    const offsets = offsetsIn(bytes);
+    const offsets = fromRedisBits(bytes);
     const daysFrom = (first: number): number[] => offsets.map((offset) => offset - first + 1);
     if (layout === 'user-month')
       return months.add({ ...found, chosen: daysFrom(firstBit), other: daysFrom(1 - firstBit) });
