@@ -44,7 +44,7 @@ export interface Program {
   grant(user: UserId, amounts: Amounts, options?: WriteOptions): Promise<WriteResult>;
   /** With `give` it is a purchase, all or nothing. */
   spend(user: UserId, cost: Amounts, options?: WriteOptions & { give?: Amounts }): Promise<WriteResult>;
-  /** Grants what a user held in an older system: each asset once in their lifetime, however often it is called. */
+  /** Adds what a user held in an older system, as an `import` entry: each asset once, however often it is called. */
   openBalances(user: UserId, amounts: Amounts, options?: WriteOptions): Promise<WriteResult>;
 
   status(user: UserId, options?: ReadOptions): Promise<Status>;

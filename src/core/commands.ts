@@ -143,7 +143,8 @@ function open(member: Member, rules: Rules, nowMs: number, amounts: Amounts): De
   if (fresh.length === 0) return duplicate();
   const draft = settledNow(member, rules, nowMs);
   draft.opened = [...member.opened, ...fresh.map(([asset]) => asset)];
-  return give(draft, 'grant', Object.fromEntries(fresh));
+  // Not a grant, which a subscriber would add to the very balance that this one came from.
+  return give(draft, 'import', Object.fromEntries(fresh));
 }
 
 function spend(member: Member, rules: Rules, nowMs: number, cost: Amounts, goods: Amounts): Decision {

@@ -92,6 +92,7 @@ test('a segment can be tagged from a pipe, and excused twice with one effect', a
 test('migrate --print changes nothing, and its script leaves nothing to migrate', async () => {
   const cli = cliOn();
   const [script, path] = [await cli.text('migrate', '--print'), join(cli.cwd, 'daybit.db')];
+  expect((await cli('migrate', '--print')).stderr).toContain('stores no time zone');
   expect(existsSync(path)).toBe(false);
   new Sqlite(path).exec(script).close();
   expect(await cli.text('migrate', '--print')).toContain('There is nothing to run');

@@ -217,8 +217,8 @@ onStorages('all', (storage) => {
     expect((await p.status('u')).balances).toEqual({ gems: 6, freezes: 1 });
   });
 
-  scenario('an opening balance is granted once', {}, async ({ p, clock }) => {
-    await p.openBalances('u', { points: 70 });
+  scenario('an opening balance is imported once', {}, async ({ p, clock }) => {
+    expect((await p.openBalances('u', { points: 70 })).entry.kind).toBe('import');
     clock('2027-06-01');
     expect((await p.openBalances('u', { points: 70 })).outcome).toBe('duplicate');
     expect((await p.openBalances('u', { points: 70, gems: 2 })).status.balances).toEqual({ points: 70, gems: 2 });

@@ -54,9 +54,9 @@ test('publint finds nothing', async () => {
   expect(await run(tool('publint'), ['run', tarball, '--strict'])).toContain('All good');
 });
 
-test('it holds the build and no sources', () => {
+test('it holds the build and the manual, and no sources', () => {
   const others = readdirSync(installed).filter((name) => !name.startsWith('README'));
-  expect(others.sort()).toEqual(['LICENSE', 'dist', 'package.json']);
+  expect(others.sort()).toEqual(['LICENSE', 'dist', 'docs', 'examples', 'package.json']);
 });
 
 test('it declares exactly the packages that it imports', () => {
