@@ -91,10 +91,10 @@ test('a segment can be tagged from a pipe, and excused twice with one effect', a
 
 test('migrate --print changes nothing, and its script leaves nothing to migrate', async () => {
   const cli = cliOn();
-  const [script, path] = [await cli.text('migrate', '--print'), join(cli.cwd, 'daybit.db')];
-  expect((await cli('migrate', '--print')).stderr).toContain('stores no time zone');
+  const [printed, path] = [await cli('migrate', '--print'), join(cli.cwd, 'daybit.db')];
+  expect(printed).toMatchObject({ code: 0, stderr: expect.stringContaining('stores no time zone') });
   expect(existsSync(path)).toBe(false);
-  new Sqlite(path).exec(script).close();
+  new Sqlite(path).exec(printed.stdout).close();
   expect(await cli.text('migrate', '--print')).toContain('There is nothing to run');
   expect((await cli.json('check-in', 'mei')).outcome).toBe('recorded');
 });

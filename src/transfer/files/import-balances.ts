@@ -1,5 +1,5 @@
 import type { Program } from '../../check-ins/api.js';
-import { getOrAdd, sum } from '../../core/collections.js';
+import { batchesOf, getOrAdd, sum } from '../../core/collections.js';
 import { invalid, quote } from '../../core/errors.js';
 import { nameField, parse, strict } from '../../core/fields.js';
 import { limits } from '../../core/limits.js';
@@ -107,11 +107,8 @@ export async function importBalances(
     options.onProgress?.(++done, rows);
   }
   for (const [asset, users] of options.dryRun ? [] : balances) {
-    const share: Promise<void>[] = [];
-    for (const [user, amount] of users) {
-      if (share.push(open(user, asset, amount)) === SHARE_USERS) await Promise.all(share.splice(0));
-    }
-    await Promise.all(share);
+    for await (const share of batchesOf(users, SHARE_USERS))
+      await Promise.all(share.map(([user, amount]) => open(user, asset, amount)));
   }
   const totals = Object.fromEntries([...balances].map(([asset, users]) => [asset, sum(users.values())]));
   return {
