@@ -31,10 +31,13 @@ export const programs = {
   postgres: initdb && join(dirname(initdb), 'postgres'),
 };
 
-/** Below the range that outgoing connections take theirs from, so that it stays free while its server is down. */
+/**
+ * Below the range that outgoing connections take theirs from, so that it stays free while its server is down, and above
+ * 10080, the highest port that `fetch` and browsers refuse.
+ */
 export async function freePort() {
   for (;;) {
-    const port = 10_000 + Math.floor(Math.random() * 20_000);
+    const port = 11_000 + Math.floor(Math.random() * 20_000);
     const probe = createServer().listen(port, '127.0.0.1');
     const isFree = await once(probe, 'listening').then(Boolean, () => false);
     await new Promise((resolve) => probe.close(resolve));
