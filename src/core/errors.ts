@@ -47,3 +47,18 @@ export function messageOf(error: unknown): string {
   if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0]);
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Another transaction held a lock for too long. The server is well, so calls that need other rows go on. */
+export class LockTimeout extends DaybitError {
+  constructor(what: string) {
+    const cure = 'Try again; `daybit doctor` shows what is held.';
+    super('unavailable', `Another transaction holds a lock on ${what}. Nothing was written. ${cure}`);
+  }
+}
+
+/** The server refused a row, such as one whose key is taken. The fault lies with one of a batch's calls. */
+export class RefusedRow extends DaybitError {
+  constructor(cause: string) {
+    super('damaged', `${cause} Nothing was written. Run \`daybit verify --repair\`.`);
+  }
+}

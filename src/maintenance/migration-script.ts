@@ -34,7 +34,7 @@ export async function migrationScript(address: string): Promise<MigrationScript>
   try {
     const unreachable = await db.all(sql`SELECT 1`).then(() => undefined, messageOf);
     const from = unreachable === undefined ? await readFormat(db, engine) : 0;
-    return { engine, from, to: FORMAT, statements: migrationStatements(engine, from), unreachable };
+    return { engine, from, to: FORMAT, statements: await migrationStatements(db, engine, from), unreachable };
   } finally {
     await db.close();
   }

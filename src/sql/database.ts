@@ -44,6 +44,8 @@ export interface Queries {
 export interface Transaction extends Queries {
   /** A select that locks the rows it finds until the transaction ends. */
   lock<Row>(statement: Statement): Promise<Row[]>;
+  /** The same, but it leaves out the rows that another transaction has locked, and does not wait for them. */
+  lockFree<Row>(statement: Statement): Promise<Row[]>;
   run(statement: Statement): void;
   /** Each row has the table's columns in order, without a `serial` one. */
   insert(table: Table, rows: readonly (readonly Value[])[], onConflict?: OnConflict): void;
@@ -59,6 +61,8 @@ export interface Database extends Queries {
   transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>;
   /** A transaction whose reads all see the same moment. One that writes must say so, and start with a `lock`. */
   snapshot<Result>(work: (tx: Transaction) => Promise<Result>, options?: { writes: boolean }): Promise<Result>;
+  /** A snapshot that only reads, and holds up no other call however long it takes. */
+  longSnapshot<Result>(work: (tx: Queries) => Promise<Result>): Promise<Result>;
   /** A transaction that no other migration overlaps, and whose statements may take long. */
   migration(work: (tx: Transaction) => Promise<void>): Promise<void>;
   close(): Promise<void>;

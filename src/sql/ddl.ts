@@ -1,4 +1,4 @@
-import type { Engine, Table } from './database.js';
+import type { ColumnType, Engine, Table } from './database.js';
 
 /** Names are binary, or compared as bytes: the text collations of MySQL fold case and ignore trailing spaces. */
 const TYPES: Record<Engine, Record<string, string>> = {
@@ -28,11 +28,13 @@ const TYPES: Record<Engine, Record<string, string>> = {
   },
 };
 
+function columnDefinition(engine: Engine, column: string, type: ColumnType): string {
+  return `${column} ${TYPES[engine][type.replace('?', '')]}${type.endsWith('?') ? '' : ' NOT NULL'}`;
+}
+
 /** Statements that are safe to run again, since MySQL cannot undo them. */
 export function createTable(engine: Engine, table: Table): string[] {
-  const lines = Object.entries(table.columns).map(
-    ([column, type]) => `${column} ${TYPES[engine][type.replace('?', '')]}${type.endsWith('?') ? '' : ' NOT NULL'}`,
-  );
+  const lines = Object.entries(table.columns).map(([column, type]) => columnDefinition(engine, column, type));
   if (!Object.values(table.columns).includes('serial')) lines.push(`PRIMARY KEY (${table.key.join(', ')})`);
 
   const indexes: string[] = [];
@@ -51,6 +53,15 @@ export function createTable(engine: Engine, table: Table): string[] {
   return [`CREATE TABLE IF NOT EXISTS ${table.name} (\n  ${lines.join(',\n  ')}\n)${options}`, ...indexes];
 }
 
+/** The column must allow null. Then no engine rewrites the table's rows. */
+export function addColumn(engine: Engine, table: Table, column: string): string {
+  return `ALTER TABLE ${table.name} ADD COLUMN ${columnDefinition(engine, column, table.columns[column] as ColumnType)}`;
+}
+
+export function renameColumn(table: Table, from: string, to: string): string {
+  return `ALTER TABLE ${table.name} RENAME COLUMN ${from} TO ${to}`;
+}
+
 export function createView(engine: Engine, name: string, select: string): string {
   return `${engine === 'sqlite' ? 'CREATE VIEW IF NOT EXISTS' : 'CREATE OR REPLACE VIEW'} ${name} AS\n${select}`;
 }
@@ -61,4 +72,9 @@ export function tableExists(engine: Engine, name: string): string {
     mysql: `SELECT 1 FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = '${name}'`,
     postgres: `SELECT 1 FROM pg_catalog.pg_tables WHERE schemaname = ANY (current_schemas(false)) AND tablename = '${name}'`,
   }[engine];
+}
+
+export function mysqlColumnExists(table: Table, column: string): string {
+  return `SELECT 1 FROM information_schema.columns
+    WHERE table_schema = DATABASE() AND table_name = '${table.name}' AND column_name = '${column}'`;
 }

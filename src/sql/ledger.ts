@@ -60,7 +60,19 @@ function storedChange({ asset, amount, rule }: Change): string {
 
 export function insertEntries(tx: Transaction, entries: readonly EntryRow[]): void {
   const rows = entries.map(({ source, slot, link, previousDay, atMs, kind, day, changes, note }) => {
-    return [source, link.day, slot, link.version, previousDay, atMs, kind, day, `[${changes.map(storedChange)}]`, note];
+    return [
+      source,
+      link.day,
+      slot,
+      link.version,
+      previousDay,
+      atMs,
+      kind,
+      day,
+      `[${changes.map(storedChange)}]`,
+      note,
+      null,
+    ];
   });
   tx.insert(tables.ledger, rows);
 }

@@ -49,7 +49,7 @@ export async function readFullMembers(
   const rows = await inParts(users, (part) =>
     queries.all<
       Row & MonthColumns
-    >(sql`SELECT user_id, slot, state, month, bit_log, made_up, frozen, excused FROM daybit_members
+    >(sql`SELECT user_id, slot, state, month, bit_log, made_up, frozen, excused_mask AS excused FROM daybit_members
       WHERE source = ${source} AND user_id IN ${part}`),
   );
   return rows.map((row) => ({
@@ -104,7 +104,7 @@ export function createMembers(tx: Transaction, members: readonly Omit<MemberRow,
 
 export function writeMembers(tx: Transaction, members: readonly FullMemberRow[]): void {
   const rows = members.map(valuesOf);
-  tx.insert(tables.members, rows, ['month', 'bit_log', 'made_up', 'frozen', 'excused', 'state']);
+  tx.insert(tables.members, rows, ['month', 'bit_log', 'made_up', 'frozen', 'excused_mask', 'state']);
 }
 
 export function deleteMember(tx: Transaction, source: number, user: string): void {

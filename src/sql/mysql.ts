@@ -1,13 +1,22 @@
 import { createPool } from 'mysql2/promise';
-import { CONNECT_MS, type Driver, LOCK_WAIT_SECONDS, POOL_SIZE } from './server.js';
+import { CONNECT_MS, type Driver, type FaultKind, IDLE_SECONDS, LOCK_WAIT_SECONDS, POOL_SIZE } from './server.js';
 
-const DEADLOCK = 1213;
+const FAULT_KINDS: Record<number, FaultKind> = {
+  1020: 'conflict',
+  1213: 'conflict',
+  1205: 'lock_timeout',
+  1062: 'refused_row',
+};
 /** Text that needs no escaping. */
 const PLAIN = /^[\w",.:[\]-]*$/;
 
 /** READ COMMITTED takes no gap locks. Strict mode makes a value that does not fit an error. */
 const SESSION = `SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED;
-  SET SESSION autocommit = 1, sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', innodb_lock_wait_timeout = ${LOCK_WAIT_SECONDS}`;
+  SET SESSION autocommit = 1, sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', innodb_lock_wait_timeout = ${LOCK_WAIT_SECONDS},
+  net_read_timeout = ${IDLE_SECONDS}, net_write_timeout = ${IDLE_SECONDS}`;
+/** MySQL has no limit for idle transactions alone, so each lowers the one for idle connections while it lasts. */
+const LIMIT_SILENCE = `SET SESSION wait_timeout = ${IDLE_SECONDS}`;
+const REPEATABLE_READ = 'SET TRANSACTION ISOLATION LEVEL REPEATABLE READ';
 
 /** The driver names options of its own, where a user of Daybit has only the URL. */
 function explainSignIn(error: { code?: string }): never {
@@ -30,10 +39,14 @@ export function mysqlDriver(url: string): Driver {
   return {
     engine: 'mysql',
     begin: {
-      transaction: ['START TRANSACTION'],
-      snapshot: ['SET TRANSACTION ISOLATION LEVEL REPEATABLE READ', 'START TRANSACTION'],
-      migration: ["SELECT GET_LOCK(CONCAT('daybit_', CRC32(DATABASE())), 86400)", 'START TRANSACTION'],
+      transaction: [LIMIT_SILENCE, 'START TRANSACTION'],
+      snapshot: [LIMIT_SILENCE, REPEATABLE_READ, 'START TRANSACTION'],
+      reading: [REPEATABLE_READ, 'START TRANSACTION'],
+      migration: [LIMIT_SILENCE, "SELECT GET_LOCK(CONCAT('daybit_', CRC32(DATABASE())), 86400)", 'START TRANSACTION'],
     },
+    beforeEnd: ['SET SESSION wait_timeout = DEFAULT'],
+    // MySQL runs the first comment, and MariaDB the second from 10.6 on. MariaDB 10.5 waits for locked rows.
+    skipLocked: '/*!80001 SKIP LOCKED */ /*M!100600 SKIP LOCKED */',
     async connect() {
       const connection = await pool.getConnection().catch(explainSignIn);
       if (!prepared.has(connection.connection)) {
@@ -63,7 +76,7 @@ export function mysqlDriver(url: string): Driver {
       if (onConflict === 'keep') return ` ON DUPLICATE KEY UPDATE ${table.key[0]} = ${table.key[0]}`;
       return ` ON DUPLICATE KEY UPDATE ${onConflict.map((column) => `${column} = VALUES(${column})`)}`;
     },
-    isRetryable: (error) => (error as { errno?: number }).errno === DEADLOCK,
+    faultKindOf: (error) => FAULT_KINDS[(error as { errno?: number }).errno ?? 0],
     close: () => pool.end(),
   };
 }

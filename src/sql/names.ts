@@ -31,15 +31,15 @@ export function insertName(tx: Transaction, { id, kind, name }: NameRow): void {
 
 /** The newest version of every program. */
 export async function readRules(queries: Queries): Promise<RulesRow[]> {
-  const rows = await queries.all<{ source: number; version: number; rules: Text; created_ms: number }>(
-    sql`SELECT source, version, rules, created_ms FROM daybit_programs p
+  const rows = await queries.all<{ source: number; version: number; rules: Text; saved_ms: number }>(
+    sql`SELECT source, version, rules, saved_ms FROM daybit_programs p
       WHERE version = (SELECT MAX(version) FROM daybit_programs WHERE source = p.source)`,
   );
-  return rows.map(({ source, version, rules, created_ms }) => ({
+  return rows.map(({ source, version, rules, saved_ms }) => ({
     source,
     version,
     rules: JSON.parse(String(rules)),
-    createdMs: created_ms,
+    createdMs: saved_ms,
   }));
 }
 

@@ -1,8 +1,19 @@
 import pg from 'pg';
 import { standardConflictClause } from './database.js';
-import { CONNECT_MS, type Driver, LOCK_WAIT_SECONDS, POOL_SIZE } from './server.js';
+import { CONNECT_MS, type Driver, type FaultKind, IDLE_SECONDS, LOCK_WAIT_SECONDS, POOL_SIZE } from './server.js';
 
-const RETRYABLE = ['40001', '40P01'];
+const FAULT_KINDS: Record<string, FaultKind> = {
+  '40001': 'conflict',
+  '40P01': 'conflict',
+  '55P03': 'lock_timeout',
+  '23505': 'refused_row',
+};
+const LIMIT_LOCK_WAITS = `SET LOCAL lock_timeout = '${LOCK_WAIT_SECONDS}s'`;
+/** The second setting is for a process that freezes while it is being sent rows, which the server does not count as idle. */
+const LIMIT_SILENCE = [
+  `SET LOCAL idle_in_transaction_session_timeout = '${IDLE_SECONDS}s'`,
+  `SET LOCAL tcp_user_timeout = '${IDLE_SECONDS}s'`,
+];
 /** "daybit" in ASCII. */
 const MIGRATION_LOCK = 0x646179626974;
 
@@ -20,15 +31,21 @@ export function postgresDriver(url: string): Driver {
     types,
   });
   pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
-  const lockTimeout = `SET LOCAL lock_timeout = '${LOCK_WAIT_SECONDS}s'`;
 
   return {
     engine: 'postgres',
     begin: {
-      transaction: ['BEGIN ISOLATION LEVEL READ COMMITTED', lockTimeout],
-      snapshot: ['BEGIN ISOLATION LEVEL REPEATABLE READ', lockTimeout],
-      migration: ['BEGIN ISOLATION LEVEL READ COMMITTED', `SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`],
+      transaction: ['BEGIN ISOLATION LEVEL READ COMMITTED', LIMIT_LOCK_WAITS, ...LIMIT_SILENCE],
+      snapshot: ['BEGIN ISOLATION LEVEL REPEATABLE READ', LIMIT_LOCK_WAITS, ...LIMIT_SILENCE],
+      reading: ['BEGIN ISOLATION LEVEL REPEATABLE READ', LIMIT_LOCK_WAITS],
+      migration: [
+        'BEGIN ISOLATION LEVEL READ COMMITTED',
+        ...LIMIT_SILENCE,
+        `SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`,
+      ],
     },
+    beforeEnd: [],
+    skipLocked: 'SKIP LOCKED',
     async connect() {
       const client = await pool.connect();
       return {
@@ -41,7 +58,7 @@ export function postgresDriver(url: string): Driver {
     },
     literal: (value) => (typeof value === 'string' ? pg.escapeLiteral(value) : `E'\\\\x${value.toString('hex')}'`),
     conflictClause: standardConflictClause,
-    isRetryable: (error) => RETRYABLE.includes((error as { code?: string }).code ?? ''),
+    faultKindOf: (error) => FAULT_KINDS[(error as { code?: string }).code ?? ''],
     close: () => pool.end(),
   };
 }

@@ -1,7 +1,7 @@
 // What MySQL and PostgreSQL share: several statements to a round trip, deadlines, retries, and what a failure means.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chunksByWeight } from '../core/collections.js';
-import { DaybitError, messageOf } from '../core/errors.js';
+import { DaybitError, LockTimeout, messageOf, RefusedRow } from '../core/errors.js';
 import { withDeadline } from '../core/waiting.js';
 import {
   type Database,
@@ -9,6 +9,7 @@ import {
   insertedColumns,
   type OnConflict,
   type Parameter,
+  type Queries,
   type Statement,
   sql,
   type Table,
@@ -19,6 +20,11 @@ import {
 export const POOL_SIZE = 10;
 export const CONNECT_MS = 3000;
 export const LOCK_WAIT_SECONDS = 5;
+/**
+ * The server ends a transaction that may hold locks once its process has been silent this long, as a frozen one is. With
+ * one wait for a lock before it, that is within the 15 s that docs/guarantees.md promises.
+ */
+export const IDLE_SECONDS = 8;
 const REPLY_MS = 7000;
 const MIGRATION_REPLY_MS = 24 * 3_600_000;
 const ATTEMPTS = 5;
@@ -32,17 +38,24 @@ export interface Connection {
   destroy(): void;
 }
 
-type Kind = 'transaction' | 'snapshot' | 'migration';
+/** A `reading` is a snapshot that takes no lock, so it may be silent for as long as it likes. */
+type Kind = 'transaction' | 'snapshot' | 'reading' | 'migration';
+
+/** After a `conflict`, which is a deadlock or a serialization failure, the server has undone the transaction. */
+export type FaultKind = 'conflict' | 'lock_timeout' | 'refused_row';
 
 export interface Driver {
   engine: Engine;
   begin: Record<Kind, string[]>;
+  /** Undoes what `begin` set for longer than its transaction. */
+  beforeEnd: string[];
+  /** Follows `FOR UPDATE`. */
+  skipLocked: string;
   connect(): Promise<Connection>;
   /** The driver's own escaping. */
   literal(value: string | Buffer): string;
   conflictClause(table: Table, onConflict: OnConflict | undefined): string;
-  /** A deadlock or a serialization failure, after which the server has undone the transaction. */
-  isRetryable(error: unknown): boolean;
+  faultKindOf(error: unknown): FaultKind | undefined;
   close(): Promise<void>;
 }
 
@@ -85,6 +98,10 @@ class Session implements Transaction {
     return this.#ask(`${this.#render(statement)} FOR UPDATE`);
   }
 
+  lockFree<Row>(statement: Statement): Promise<Row[]> {
+    return this.#ask(`${this.#render(statement)} FOR UPDATE ${this.#driver.skipLocked}`);
+  }
+
   run(statement: Statement): void {
     this.wrote = true;
     this.#waiting.push({ text: this.#render(statement) });
@@ -99,6 +116,7 @@ class Session implements Transaction {
   }
 
   async commit(): Promise<void> {
+    for (const text of this.#driver.beforeEnd) this.#waiting.push({ text });
     await this.#ask('COMMIT');
   }
 
@@ -107,7 +125,7 @@ class Session implements Transaction {
     // Other branches of the work can still be running. Nothing that they ask may reach the connection.
     this.#failure ??= new Failure('rolled back', { cause: new Error('the transaction was rolled back') });
     await this.#sent;
-    return !this.silent && this.#send(['ROLLBACK']).then(Boolean, () => false);
+    return !this.silent && this.#send([...this.#driver.beforeEnd, 'ROLLBACK']).then(Boolean, () => false);
   }
 
   #ask<Row>(text: string): Promise<Row[]> {
@@ -175,8 +193,12 @@ export class ServerDatabase implements Database {
     return this.#session('transaction', work);
   }
 
-  snapshot<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
-    return this.#session('snapshot', work);
+  snapshot<Result>(work: (tx: Transaction) => Promise<Result>, options?: { writes: boolean }): Promise<Result> {
+    return this.#session(options?.writes ? 'snapshot' : 'reading', work);
+  }
+
+  longSnapshot<Result>(work: (tx: Queries) => Promise<Result>): Promise<Result> {
+    return this.snapshot(work);
   }
 
   migration(work: (tx: Transaction) => Promise<void>): Promise<void> {
@@ -199,7 +221,7 @@ export class ServerDatabase implements Database {
       } catch (error) {
         reusable = await session.rollBack();
         if (!(error instanceof Failure)) throw error;
-        if (attempt === ATTEMPTS || !this.#driver.isRetryable(error.cause)) {
+        if (attempt === ATTEMPTS || this.#driver.faultKindOf(error.cause) !== 'conflict') {
           throw this.#explain(error.cause, session.wrote && session.commitSent && !reusable);
         }
       } finally {
@@ -224,6 +246,9 @@ export class ServerDatabase implements Database {
   /** The driver's error is not passed on, because it can hold the statement, and with it a secret. */
   #explain(error: unknown, mayHaveCommitted: boolean): DaybitError {
     const cause = `The database at ${this.address} failed: ${messageOf(error)}.`;
+    const kind = mayHaveCommitted ? undefined : this.#driver.faultKindOf(error);
+    if (kind === 'lock_timeout') return new LockTimeout(`rows of ${this.address}`);
+    if (kind === 'refused_row') return new RefusedRow(cause);
     return mayHaveCommitted
       ? new DaybitError(
           'outcome_unknown',

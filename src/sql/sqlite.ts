@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { getOrAdd } from '../core/collections.js';
-import { DaybitError, messageOf } from '../core/errors.js';
+import { DaybitError, LockTimeout, messageOf, RefusedRow } from '../core/errors.js';
 import {
   type Database,
   insertedColumns,
+  type Queries,
   type Statement,
   standardConflictClause,
   type Transaction,
@@ -55,6 +56,13 @@ class SqliteDatabase implements Database {
     return this.#within(options?.writes ? 'BEGIN IMMEDIATE' : 'BEGIN; PRAGMA schema_version', work);
   }
 
+  async longSnapshot<Result>(work: (tx: Queries) => Promise<Result>): Promise<Result> {
+    // A database in memory can have no second connection.
+    if (this.#file.memory) return this.snapshot(work);
+    const second = await openSqlite(this.address);
+    return second.snapshot(work).finally(() => second.close());
+  }
+
   migration(work: (tx: Transaction) => Promise<void>): Promise<void> {
     return this.transaction(work);
   }
@@ -94,6 +102,7 @@ class SqliteDatabase implements Database {
     return {
       all,
       lock: all,
+      lockFree: all,
       run: (statement) => void prepare(textOf(statement)).run(valuesOf(statement)),
       insert(table, rows, onConflict) {
         if (rows.length === 0) return;
@@ -108,6 +117,9 @@ class SqliteDatabase implements Database {
   #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
     const done = this.#turn.then(work).catch((error) => {
       if (!(error instanceof Sqlite.SqliteError)) throw error;
+      if (error.code.startsWith('SQLITE_BUSY')) throw new LockTimeout(this.address);
+      if (error.code.startsWith('SQLITE_CONSTRAINT'))
+        throw new RefusedRow(`SQLite failed on ${this.address}: ${error.message}.`);
       const cure = error.code === 'SQLITE_FULL' ? 'Free some disk space' : 'Check the file and its disk';
       const message = `SQLite failed on ${this.address}: ${error.message}. Nothing was written. ${cure}, then try again.`;
       throw new DaybitError('unavailable', message, { cause: error });

@@ -24,7 +24,11 @@ export async function readSubscribers(queries: Queries): Promise<SubscriberRow[]
 }
 
 export function writeSubscriber(tx: Transaction, { name, url, secret, types }: SubscriberRow): void {
-  tx.insert(tables.subscribers, [[name, url, secret, types && JSON.stringify(types)]], ['url', 'secret', 'types']);
+  tx.insert(
+    tables.subscribers,
+    [[name, url, secret, types && JSON.stringify(types), null, null, null]],
+    ['url', 'secret', 'types'],
+  );
 }
 
 export function deleteSubscriber(tx: Transaction, name: string): void {

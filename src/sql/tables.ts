@@ -1,7 +1,7 @@
 // The tables, as docs/storage-format.md describes them. Days are integers (days since 1970), instants milliseconds.
 import type { Table } from './database.js';
 
-const masks = { bit_log: 'int', made_up: 'int', frozen: 'int', excused: 'int' } as const;
+const masks = { bit_log: 'int', made_up: 'int', frozen: 'int' } as const;
 
 export const tables = {
   migrations: { name: 'daybit_migrations', columns: { version: 'int' }, key: ['version'] },
@@ -10,9 +10,27 @@ export const tables = {
   names: { name: 'daybit_names', columns: { id: 'int', kind: 'name', name: 'name' }, key: ['id'] },
   programs: {
     name: 'daybit_programs',
-    columns: { source: 'int', version: 'int', rules: 'text', created_ms: 'bigint' },
+    columns: { source: 'int', version: 'int', rules: 'text', saved_ms: 'bigint' },
     key: ['source', 'version'],
     wide: true,
+  },
+  clockChanges: {
+    name: 'daybit_clock_changes',
+    columns: {
+      source: 'int',
+      number: 'int',
+      at_ms: 'bigint',
+      old_zone: 'name',
+      old_day_start_ms: 'int',
+      new_zone: 'name',
+      new_day_start_ms: 'int',
+    },
+    key: ['source', 'number'],
+  },
+  tasks: {
+    name: 'daybit_tasks',
+    columns: { kind: 'name', source: 'int', config: 'bigint', next_slot: 'int?' },
+    key: ['kind', 'source'],
   },
   users: {
     name: 'daybit_users',
@@ -22,12 +40,20 @@ export const tables = {
   },
   members: {
     name: 'daybit_members',
-    columns: { source: 'int', user_id: 'name', slot: 'int', month: 'int', ...masks, state: 'bytes' },
+    columns: {
+      source: 'int',
+      user_id: 'name',
+      slot: 'int',
+      month: 'int',
+      ...masks,
+      excused_mask: 'int',
+      state: 'bytes',
+    },
     key: ['source', 'user_id'],
   },
   months: {
     name: 'daybit_months',
-    columns: { source: 'int', slot: 'int', month: 'int', ...masks },
+    columns: { source: 'int', slot: 'int', month: 'int', ...masks, excused: 'int' },
     key: ['source', 'slot', 'month'],
   },
   ledger: {
@@ -43,8 +69,14 @@ export const tables = {
       day: 'int?',
       changes: 'text',
       note: 'text?',
+      written_ms: 'bigint?',
     },
     key: ['source', 'filed_day', 'slot', 'version'],
+  },
+  carried: {
+    name: 'daybit_carried',
+    columns: { source: 'int', slot: 'int', at_ms: 'bigint', sums: 'text?', opened: 'text' },
+    key: ['source', 'slot'],
   },
   receipts: {
     name: 'daybit_receipts',
@@ -89,7 +121,15 @@ export const tables = {
   },
   subscribers: {
     name: 'daybit_subscribers',
-    columns: { name: 'name', url: 'text?', secret: 'text?', types: 'text?' },
+    columns: {
+      name: 'name',
+      url: 'text?',
+      secret: 'text?',
+      types: 'text?',
+      old_secret: 'text?',
+      old_secret_until_ms: 'bigint?',
+      disabled_ms: 'bigint?',
+    },
     key: ['name'],
   },
   deliveries: {

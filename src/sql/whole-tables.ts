@@ -52,7 +52,7 @@ export async function* scanTable(queries: Queries, engine: Engine, table: Table)
 /** A database that has only ever been opened has its settings, its counters and the first program. */
 export async function holdsData(queries: Queries): Promise<boolean> {
   for (const table of copiedTables) {
-    if (table === tables.settings || table === tables.counters) continue;
+    if (table === tables.settings || table === tables.counters || table === tables.tasks) continue;
     const rows = await queries.all(sql([`SELECT 1 FROM ${table.name} LIMIT 2`]));
     if (rows.length > (table === tables.names || table === tables.programs ? 1 : 0)) return true;
   }

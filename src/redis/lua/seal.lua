@@ -5,8 +5,8 @@
 
 local tick = tonumber(ARGV[2])
 local lane = redis.call('HMGET', KEYS[1], 'generation', 'tick')
--- A fold that died before its commit leaves the lane one tick ahead.
-if lane[1] ~= ARGV[1] or (tonumber(lane[2]) ~= tick and tonumber(lane[2]) ~= tick + 1) then return false end
+-- A lane that is ahead has writes that SQL lost in a restore. A fold that died before its commit looks the same.
+if lane[1] ~= ARGV[1] or tonumber(lane[2]) ~= tick then return false end
 
 local missing = {}
 for index = 3, #ARGV do

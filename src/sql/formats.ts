@@ -1,0 +1,70 @@
+// What each storage format changes. A released format's steps never change, and each step is safe to run again, because
+// MySQL cannot undo them when a migration is killed.
+import type { Engine, Table } from './database.js';
+import { addColumn, createTable, createView, mysqlColumnExists, renameColumn } from './ddl.js';
+import { tables } from './tables.js';
+
+/** A statement, alone or with a query that gives a row once it has been run. */
+export type MigrationStep = string | { statement: string; doneIf: string };
+
+/** The tables and columns that format 2 adds, and the columns that it renames, under their new names. */
+const FORMAT_2 = {
+  tables: [tables.carried, tables.clockChanges, tables.tasks] as Table[],
+  columns: new Map<Table, string[]>([
+    [tables.ledger, ['written_ms']],
+    [tables.subscribers, ['old_secret', 'old_secret_until_ms', 'disabled_ms']],
+  ]),
+  // A process of format 1 checks the format only when it starts, and would drop the parts of an account that it does
+  // not know. Each of its writes names one of these two columns, so without them it fails instead.
+  oldNames: new Map<Table, Record<string, string>>([
+    [tables.members, { excused_mask: 'excused' }],
+    [tables.programs, { saved_ms: 'created_ms' }],
+  ]),
+};
+
+function calendarView(engine: Engine, excusedColumn: string): string {
+  const select = `SELECT n.name AS source, u.user_id, m.month, m.bit_log, m.made_up, m.frozen, m.excused
+FROM daybit_months m JOIN daybit_users u ON u.slot = m.slot JOIN daybit_names n ON n.id = m.source
+UNION ALL
+SELECT n.name, m.user_id, m.month, m.bit_log, m.made_up, m.frozen, m.${excusedColumn}
+FROM daybit_members m JOIN daybit_names n ON n.id = m.source WHERE m.month > 0`;
+  return createView(engine, 'daybit_calendar', select);
+}
+
+function asInFormat1(table: Table): Table {
+  const columns = Object.entries(table.columns)
+    .filter(([column]) => !FORMAT_2.columns.get(table)?.includes(column))
+    .map(([column, type]) => [FORMAT_2.oldNames.get(table)?.[column] ?? column, type]);
+  return { ...table, columns: Object.fromEntries(columns) };
+}
+
+function toFormat1(engine: Engine): MigrationStep[] {
+  const first = Object.values<Table>(tables).filter((table) => !FORMAT_2.tables.includes(table));
+  return [...first.flatMap((table) => createTable(engine, asInFormat1(table))), calendarView(engine, 'excused')];
+}
+
+/** It changes definitions only, so it takes the same time at any size. Background tasks fill the new tables. */
+function toFormat2(engine: Engine): MigrationStep[] {
+  const making = (table: Table, column: string, statement: string): MigrationStep =>
+    engine === 'mysql' ? { statement, doneIf: mysqlColumnExists(table, column) } : statement;
+  const startTask = (kind: string): string => `INSERT INTO daybit_tasks (kind, source, config, next_slot)
+SELECT '${kind}', id, 0, 0 FROM daybit_names
+WHERE kind = 'program' AND id NOT IN (SELECT source FROM daybit_tasks WHERE kind = '${kind}')`;
+  return [
+    ...[...FORMAT_2.oldNames].flatMap(([table, oldNames]) =>
+      Object.entries(oldNames).map(([name, oldName]) => making(table, name, renameColumn(table, oldName, name))),
+    ),
+    // The other engines carry a new name into their views.
+    ...(engine === 'mysql' ? [calendarView(engine, 'excused_mask')] : []),
+    ...[...FORMAT_2.columns].flatMap(([table, columns]) =>
+      columns.map((column) => making(table, column, addColumn(engine, table, column))),
+    ),
+    ...FORMAT_2.tables.flatMap((table) => createTable(engine, table)),
+    startTask('copy_carried'),
+    // Running processes read the programs again, which is where those of format 1 fail.
+    "UPDATE daybit_counters SET value = value + 1 WHERE name = 'config'",
+  ];
+}
+
+/** Entry n leads to format n + 1. */
+export const MIGRATIONS: ((engine: Engine) => MigrationStep[])[] = [toFormat1, toFormat2];
