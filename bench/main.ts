@@ -1,6 +1,7 @@
 // npm run bench -- [name ...]. docs/benchmarks.md has the method and the latest figures.
 import { cpus } from 'node:os';
 import { analytics } from './analytics.js';
+import { builds } from './builds.js';
 import { checkIns } from './check-in.js';
 import { imports } from './import.js';
 import { withRig } from './rig.js';
@@ -12,6 +13,7 @@ import { statusReads } from './status.js';
 
 const benchmarks = {
   'check-in': checkIns,
+  builds,
   sqlite: onSqlite,
   status: statusReads,
   size: sizes,

@@ -38,8 +38,8 @@ export function historyOf(index, { days, density }) {
 }
 
 /** Daybit with the program `p`, its worker running, and a clock that stands at noon of `clock.day`. */
-export async function openWithClock(storage, clock) {
-  const daybit = await openDaybit({
+export async function openWithClock(storage, clock, open = openDaybit) {
+  const daybit = await open({
     ...storage,
     now: () => new Date((clock.day + 0.5) * DAY_MS),
     onError: console.error,

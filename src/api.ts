@@ -21,6 +21,8 @@ export interface DaybitOptions {
   takeOverRedis?: boolean;
   /** The database's zone, stored when it is created. Default UTC. A different one later is an error. */
   timeZone?: string;
+  /** How long an idempotency key is remembered, from 1 to 744. Default 25. Senders that retry for three days need 73. */
+  idempotencyHours?: number;
   /** The only clock that rules read. */
   now?: () => Date;
   /** Memory for the bitmaps that reports have read. Default 512 MiB, taken only as it is needed. */
@@ -62,7 +64,7 @@ export interface Daybit extends Maintenance {
   keys: Keys;
   tokens: Tokens;
 
-  /** Resolves once boards and reports show every write that has been acknowledged. */
+  /** Resolves once boards and reports show every write that has been acknowledged, and any recount has ended. */
   flush(): Promise<void>;
   /** Runs webhooks, the intake queue and the archive job in this process. */
   startWorker(options?: WorkerOptions): Worker;

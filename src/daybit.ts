@@ -1,4 +1,5 @@
 // Wires the parts together.
+
 import { z } from 'zod';
 import { createKeys, knownKeys } from './access/keys.js';
 import { createTokens } from './access/tokens.js';
@@ -8,6 +9,7 @@ import { createTags } from './analytics/tags.js';
 import { track } from './analytics/track.js';
 import type { Daybit, DaybitOptions } from './api.js';
 import { Boards } from './boards/boards.js';
+import { recount } from './boards/recount.js';
 import type { Program } from './check-ins/api.js';
 import { Intake } from './check-ins/intake.js';
 import { createPrograms } from './check-ins/programs.js';
@@ -29,13 +31,16 @@ import {
   wholeNumber,
 } from './core/fields.js';
 import { Gate } from './core/gate.js';
+import { limits } from './core/limits.js';
 import { newMember, todayOf } from './core/member.js';
 import { compileRules } from './core/rules.js';
 import { createMaintenance } from './maintenance/maintenance.js';
+import { copyCarried } from './maintenance/trim-ledger.js';
 import type { Room } from './presence/api.js';
 import { Presence } from './presence/presence.js';
 import { Directory } from './store/directory.js';
 import { Store, type StoreOptions } from './store/store.js';
+import { Tasks } from './store/tasks.js';
 import { importDays } from './transfer/import-days.js';
 import { createTransfer } from './transfer/transfer.js';
 import { createUsers } from './transfer/users.js';
@@ -58,6 +63,7 @@ const daybitOptions = strict({
   redisPrefix: nameField.default('daybit'),
   takeOverRedis: flagField.optional(),
   timeZone: z.unknown().optional(),
+  idempotencyHours: wholeNumber(1, limits.idempotencyHours).optional(),
   now: functionField<() => Date>().optional(),
   reportCacheBytes: wholeNumber(0, Number.MAX_SAFE_INTEGER).default(512 * 2 ** 20),
   onError: functionField<(error: unknown) => void>().optional(),
@@ -88,7 +94,10 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
   const gate = new Gate();
   const [writer, reader, directory] = [new Writer(store), new Reader(store), new Directory(store)];
   const intake = new Intake(store, writer);
-  const boards = new Boards(store, reader);
+  const tasks = new Tasks(store, { recount, copy_carried: copyCarried });
+  if (store.upkeep.pulse.tasks > 0) await tasks.begin('copy_carried');
+  tasks.start();
+  const boards = new Boards(store, reader, tasks);
   const presence = new Presence(store, directory);
   const bitmaps = new BitmapCache(reportCacheBytes);
   const handlers: Handlers = new Map();
@@ -125,7 +134,7 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
         peak: (range) => gate.run(() => room().peak(range)),
       };
     },
-    programs: gate.guard(createPrograms(store, (source) => boards.recount(source))),
+    programs: gate.guard(createPrograms(store, tasks)),
     tags: gate.guard(createTags(store)),
     analytics: gate.guard(createAnalytics(store, bitmaps, presence.rooms)),
     users: gate.guard(createUsers(store, presence, intake)),
@@ -134,7 +143,7 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
     queue: gate.guard(intake.operations),
     keys: { ...gate.guard(createKeys(store)), known: knownKeys(store) },
     tokens: gate.guard(createTokens(store)),
-    ...gate.guard(createMaintenance(store, writer, intake)),
+    ...gate.guard(createMaintenance(store, writer, intake, tasks)),
     ...gate.guard<Pick<Daybit, 'track' | 'importEvents' | 'sources' | 'rooms' | 'flush'>>({
       track: (event, user, options) => track(store, writer, directory, event, user, options),
       importEvents(event, rows, options) {
@@ -149,7 +158,10 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
           today: formatDay(todayOf(newMember, rules, store.nowMs()).day),
         })),
       rooms: () => presence.occupied(),
-      flush: () => store.upkeep.flush(),
+      async flush() {
+        await store.upkeep.flush();
+        if (store.upkeep.pulse.tasks > 0) await tasks.finish('recount');
+      },
     }),
 
     startWorker(options) {
@@ -165,7 +177,7 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
       if (workers.size > 0) await Promise.all([...workers].map((worker) => worker.stop()));
       await gate.close(async () => {
         await writer.drain();
-        await presence.stop();
+        await Promise.all([presence.stop(), tasks.stop()]);
         bitmaps.clear();
         await store.close();
       });

@@ -15,18 +15,19 @@ type Signing = [jose: typeof import('jose'), key: webcrypto.CryptoKey];
 
 export function createTokens({ catalogs, nowMs }: Store): Tokens {
   let loaded: Promise<Signing> | undefined;
+  let loadedSecret: string | undefined;
 
   /** Loaded on first use, so that a program without tokens does not pay for them. */
   function signing(): Promise<Signing> {
+    const { tokenSecret } = catalogs.current.settings;
+    if (tokenSecret !== loadedSecret) loaded = undefined;
+    loadedSecret = tokenSecret;
     loaded ??= Promise.all([
       import('jose'),
-      subtle.importKey(
-        'raw',
-        Buffer.from(catalogs.current.settings.tokenSecret, 'base64url'),
-        { name: 'HMAC', hash: 'SHA-256' },
-        false,
-        ['sign', 'verify'],
-      ),
+      subtle.importKey('raw', Buffer.from(tokenSecret, 'base64url'), { name: 'HMAC', hash: 'SHA-256' }, false, [
+        'sign',
+        'verify',
+      ]),
     ]);
     return loaded;
   }

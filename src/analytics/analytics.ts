@@ -85,7 +85,7 @@ export function createAnalytics(store: Store, cache: BitmapCache, rooms: Rooms):
       });
       for (let start = 0; start < offsets.length; start += pageSize) {
         const page = Array.from(offsets.subarray(start, start + pageSize), (offset) => firstSlot + offset);
-        yield* [...(await readUsers(store.db, page))].sort(([a], [b]) => a - b);
+        yield* [...(await readUsers(store.reads, page))].sort(([a], [b]) => a - b);
         await nextTurn();
       }
     }
@@ -104,7 +104,7 @@ export function createAnalytics(store: Store, cache: BitmapCache, rooms: Rooms):
     async has(segment, user) {
       const id = parseUser(user);
       const selection = await select(segment);
-      const slot = (await readSlots(store.db, [id])).get(id);
+      const slot = (await readSlots(store.reads, [id])).get(id);
       if (slot === undefined) return false;
       return (await Scan.start(store, cache)).inShard(shardOf(slot), async (view) =>
         (await selection(view)).has(offsetInShard(slot)),

@@ -59,7 +59,7 @@ export class Scan {
 
   static async start(store: Store, cache: BitmapCache): Promise<Scan> {
     await store.upkeep.catchUp();
-    return new Scan(store, cache, (await readCounters(store.db)).slots);
+    return new Scan(store, cache, (await readCounters(store.reads)).slots);
   }
 
   async eachShard(work: (view: ShardView) => Promise<void>): Promise<void> {
@@ -130,7 +130,7 @@ export class Scan {
     range: DayRange,
     visit: Parameters<ShardView['eachStored']>[2],
   ): Promise<void> {
-    const { db, stats } = this.#store;
+    const { reads, stats } = this.#store;
     for (const versions of chunksOf(await this.#versions(sets, shard, range), LOADED_AT_ONCE)) {
       const days = new Map<EpochDay, Bitmap>();
       const nameOf = (day: EpochDay): SetName & { shard: number } => ({
@@ -148,7 +148,7 @@ export class Scan {
         }
         stats.bitmapHits += days.size;
         stats.bitmapMisses += missing.length;
-        for (const row of missing.length > 0 ? await readShards(db, { ...sets, shard }, missing) : []) {
+        for (const row of missing.length > 0 ? await readShards(reads, { ...sets, shard }, missing) : []) {
           const bitmap = this.#cache.hold(bitmapOf(row));
           days.set(row.day, bitmap);
           this.#cache.set(nameOf(row.day), row.version, bitmap);
@@ -169,7 +169,7 @@ export class Scan {
     const from = shard - (shard % shardsAtOnce);
     const name = `${setKey({ ...sets, day: 0 })} ${range.from} ${range.to} ${from}`;
     if (!this.#listed.has(name)) {
-      const rows = await readVersions(this.#store.db, sets, range, { from, to: from + shardsAtOnce - 1 });
+      const rows = await readVersions(this.#store.reads, sets, range, { from, to: from + shardsAtOnce - 1 });
       this.#listedRows += rows.length;
       if (this.#listedRows > LISTED_KEPT) {
         this.#listed.clear();

@@ -1,5 +1,5 @@
 import { chunksOf } from '../core/collections.js';
-import { invalid } from '../core/errors.js';
+import { invalid, partlyWritten } from '../core/errors.js';
 import { parseUser } from '../core/fields.js';
 import { limits } from '../core/limits.js';
 import { LIST_SIZE } from '../sql/database.js';
@@ -16,14 +16,15 @@ function parseUsers(users: unknown): string[] {
 }
 
 export function createTags(store: Store): Tags {
-  const { db, catalogs, upkeep } = store;
+  const { db, reads, catalogs, upkeep } = store;
 
   /** Gives the number of users whom it changed. */
   async function change(name: string, users: string[], tagged: boolean): Promise<number> {
     const tag = await catalogs.tag(name, { create: tagged });
     let changed = 0;
-    for (const part of chunksOf(users, LIST_SIZE)) {
-      if (tagged) await db.transaction((tx) => registerUsers(tx, part));
+    const changePart = async (part: string[]): Promise<void> => {
+      if (tagged && (await readSlots(db, part)).size < new Set(part).size)
+        await db.transaction((tx) => registerUsers(tx, part));
       changed += await store.write(
         (tx) => lockUsers(tx, part),
         async (locked, { effects }, tx) => {
@@ -34,8 +35,13 @@ export function createTags(store: Store): Tags {
           return slots.length;
         },
       );
+    };
+    for (const part of chunksOf(users, LIST_SIZE)) {
+      await changePart(part).catch((error) => {
+        throw changed > 0 ? partlyWritten(error) : error;
+      });
     }
-    await upkeep.flush().catch(store.onError);
+    await upkeep.tryFlush();
     return changed;
   }
 
@@ -43,8 +49,8 @@ export function createTags(store: Store): Tags {
     add: async (tag, users) => ({ added: await change(tag, parseUsers(users), true) }),
     remove: async (tag, users) => ({ removed: await change(tag, parseUsers(users), false) }),
     async of(user) {
-      const [slot] = (await readSlots(db, [parseUser(user)])).values();
-      const held = new Set(slot === undefined ? [] : (await readTags(db, slot, slot)).map(({ tag }) => tag));
+      const [slot] = (await readSlots(reads, [parseUser(user)])).values();
+      const held = new Set(slot === undefined ? [] : (await readTags(reads, slot, slot)).map(({ tag }) => tag));
       return [...(await catalogs.latest()).tags].filter(([, id]) => held.has(id)).map(([name]) => name);
     },
     list: async () => [...(await catalogs.latest()).tags.keys()],

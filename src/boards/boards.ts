@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Reader } from '../check-ins/reader.js';
-import { getOrAdd, sum } from '../core/collections.js';
+import { sum } from '../core/collections.js';
 import { type EpochMonth, monthOf } from '../core/days.js';
 import type { Source } from '../core/difference.js';
 import { invalid } from '../core/errors.js';
@@ -9,17 +9,19 @@ import { settledFor } from '../core/freezes.js';
 import { limits } from '../core/limits.js';
 import { type Member, todayOf } from '../core/member.js';
 import type { Rules } from '../core/rules.js';
+import type { Slot } from '../core/slots.js';
 import { BOARDS, type Board, type Bucket, holdsOn } from '../core/standings.js';
 import { streakOn } from '../core/status.js';
 import { type Place, scoreAt, slotAt, Tally } from '../core/tally.js';
-import { coalesced } from '../core/waiting.js';
 import { readBuckets } from '../sql/boards.js';
 import { readCounters } from '../sql/counters.js';
+import type { Queries } from '../sql/database.js';
+import { isRecounting, readTasks, startRecount } from '../sql/tasks.js';
 import { readUsers } from '../sql/users.js';
 import { horizonOf } from '../store/fold-boards.js';
 import type { Store } from '../store/store.js';
+import type { Tasks } from '../store/tasks.js';
 import type { Leaderboard, Rank } from './api.js';
-import { recountBoards } from './recount.js';
 
 const boardField = oneOf(BOARDS);
 const listOptions = strict({
@@ -57,7 +59,11 @@ function bestOf(buckets: readonly Loaded[], count: number): Place[] {
   const places = Float64Array.from(
     buckets.flatMap(({ leaders }) => [...leaders.subarray(-count)].filter((place) => place >= floor)),
   );
-  return [...places.sort().subarray(-count).reverse()];
+  // While a board waits for its recount, a user can be in two of its buckets.
+  const listed = new Set<Slot>();
+  return [...places.sort().subarray(-count).reverse()].filter(
+    (place) => !listed.has(slotAt(place)) && listed.add(slotAt(place)),
+  );
 }
 
 /** A board is a few small rows, whatever the number of users. They are kept in memory until the next fold. */
@@ -65,9 +71,10 @@ export class Boards {
   readonly #store: Store;
   readonly #reader: Reader;
   readonly #cache = new LRUCache<string, { tick: number; buckets: Loaded[] }>({ max: CACHED_BOARDS });
-  readonly #recounts = new Map<number, () => Promise<void>>();
+  readonly #tasks: Tasks;
 
-  constructor(store: Store, reader: Reader) {
+  constructor(store: Store, reader: Reader, tasks: Tasks) {
+    this.#tasks = tasks;
     this.#store = store;
     this.#reader = reader;
   }
@@ -82,12 +89,12 @@ export class Boards {
     let best = bestOf(buckets, end);
     if (best.length < Math.min(end, total())) {
       // Over a thousand leaders were revoked or erased, and those behind them are not kept by name.
-      await this.recount(source);
+      await this.#askForRecount(source);
       buckets = await this.#liveBuckets(asked);
       best = bestOf(buckets, end);
     }
 
-    const users = await readUsers(this.#store.db, best.slice(offset).map(slotAt));
+    const users = await readUsers(this.#store.reads, best.slice(offset).map(slotAt));
     let rank = 0;
     const entries = best.flatMap((place, index) => {
       const score = scoreAt(place);
@@ -108,10 +115,16 @@ export class Boards {
     return { rank: 1 + sum((await this.#liveBuckets(asked)).map(({ tally }) => tally.usersAbove(score))), score };
   }
 
-  recount({ id }: Source): Promise<void> {
-    const recount = (): Promise<void> =>
-      recountBoards(this.#store, this.#store.catalogs.current.sourcesById.get(id) as Source);
-    return getOrAdd(this.#recounts, id, () => coalesced(recount))();
+  /** Unless one is running. In a large database the list stays short until it has ended. */
+  async #askForRecount({ id }: Source): Promise<void> {
+    const { db, reads, catalogs, onError } = this.#store;
+    const isRunning = async (queries: Queries): Promise<boolean> =>
+      (await readTasks(queries)).some((task) => isRecounting(task, id));
+    if (await isRunning(reads)) return;
+    await db
+      .transaction(async (tx) => (await isRunning(tx)) || startRecount(tx, id, catalogs.current.config))
+      .catch(onError);
+    await this.#tasks.begin('recount');
   }
 
   #parse(source: Source, name: unknown, month: string | undefined): Asked {
@@ -123,15 +136,15 @@ export class Boards {
   }
 
   async #liveBuckets({ source, board, month }: Asked): Promise<Loaded[]> {
-    const { db, upkeep } = this.#store;
+    const { reads, upkeep } = this.#store;
     await upkeep.catchUp();
     const nowMs = this.#store.nowMs();
     const span = board === 'month' ? { first: month, last: month } : { first: horizonOf(source, nowMs) };
     const name = `${source.id} ${board} ${span.first}`;
-    const { tick } = await readCounters(db);
+    const { tick } = await readCounters(reads);
     let cached = this.#cache.get(name);
     if (cached?.tick !== tick) {
-      const buckets = (await readBuckets(db, source.id, board, { ...span, withLeaders: true })).map(
+      const buckets = (await readBuckets(reads, source.id, board, { ...span, withLeaders: true })).map(
         ({ counts, leaders, ...bucket }) => ({
           bucket,
           tally: Tally.decode(counts),

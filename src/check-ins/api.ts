@@ -6,7 +6,7 @@ import type { Board } from '../core/standings.js';
 import type { DayRows, ImportOptions, ImportResult } from '../transfer/api.js';
 
 export interface WriteOptions {
-  /** The same key gives the first answer again, for at least 24 hours. It is scoped to the user and the program. */
+  /** The same key gives the first answer again, for `idempotencyHours` (25 by default). It is scoped to the user and the program. */
   idempotencyKey?: string;
   /** Kept in the ledger entry. */
   note?: string;
@@ -17,6 +17,8 @@ export interface CheckInOptions extends WriteOptions {
   at?: Date | string;
   /** The user's zone from now on. With `at`, it only dates this one check-in. */
   timeZone?: string;
+  /** Makes `timeZone` the user's zone although `at` is given, for apps that always send both. */
+  keepTimeZone?: boolean;
 }
 
 export interface ReadOptions {

@@ -6,7 +6,7 @@ import type { Rules } from '../core/rules.js';
 import { isAtRisk, statusOf } from '../core/status.js';
 import { ifHeld, NEEDS_HISTORY } from '../core/timeline.js';
 import { scanMembers } from '../sql/members.js';
-import { loaded } from '../store/accounts.js';
+import { readableAccounts } from '../store/accounts.js';
 import type { Store } from '../store/store.js';
 import type { Reader } from './reader.js';
 
@@ -18,9 +18,9 @@ export async function* membersAtRisk(
   withinMs: number,
   after?: string,
 ): AsyncGenerator<Status> {
-  for await (const page of scanMembers(store.db, source.id, after)) {
+  for await (const page of scanMembers(store.reads, source.id, after)) {
     const nowMs = store.nowMs();
-    for (const { user, account } of page.map(loaded)) {
+    for (const { user, account } of readableAccounts(page)) {
       const judge = (member: Member, rules: Rules): Status | null =>
         isAtRisk(member, rules, nowMs, withinMs) ? statusOf(user, member, rules, nowMs) : null;
       const judged = ifHeld(() => judge(account.member, source.rules));

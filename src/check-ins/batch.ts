@@ -1,14 +1,17 @@
 // One transaction of the write path: lock the members' rows, decide, write.
+
 import { newAccount } from '../core/account.js';
 import { encodeAccount } from '../core/account-codec.js';
 import type { Call } from '../core/batcher.js';
 import { getOrAdd } from '../core/collections.js';
 import type { Source } from '../core/difference.js';
+import { isDamage } from '../core/errors.js';
 import { ifHeld, NEEDS_HISTORY } from '../core/timeline.js';
 import type { Transaction } from '../sql/database.js';
 import { readEntry } from '../sql/ledger.js';
-import { lockMembers, type MemberRow } from '../sql/members.js';
+import { lockFreeMembers, type MemberRow, readMembers } from '../sql/members.js';
 import { readReceipts } from '../sql/receipts.js';
+import { readSlots } from '../sql/users.js';
 import { type LoadedAccount, loaded, loadHistories } from '../store/accounts.js';
 import type { Changes } from '../store/changes.js';
 import { slotRecord } from '../store/directory.js';
@@ -24,15 +27,20 @@ export interface Group {
 }
 
 export interface Written {
-  answered: { group: Group; answers: Turn['answers'] }[];
-  /** Those who have something to store and no row yet, in the order in which they came. */
-  unregistered: Group[];
+  answered: { group: Group; answers: (Answer | Error)[] }[];
+  /** Those whose row another transaction holds. */
+  locked: Group[];
+  /** Those who have something to store and no row yet, in the order in which they came: without a slot, and with one. */
+  newUsers: Group[];
+  knownUsers: Group[];
+  stored: boolean;
   spilledReceipts: number;
 }
 
 interface Locked {
   group: Group;
   row: LoadedAccount | undefined;
+  hasSlot: boolean;
   remembered?: Remembered;
 }
 
@@ -49,26 +57,24 @@ export function groupByMember(calls: readonly Call<Job, Answer>[]): Group[] {
   return groups;
 }
 
-/** Every process locks in the same order, by source and then by id, so no two wait for each other. */
-async function lockGroups(tx: Transaction, groups: readonly Group[]): Promise<Locked[]> {
+/** By source, the rows that `read` finds for the groups. */
+async function rowsOf(
+  groups: readonly Group[],
+  read: (source: number, users: string[]) => Promise<MemberRow[]>,
+): Promise<(group: Group) => MemberRow | undefined> {
   const users = new Map<number, string[]>();
   for (const { source, user } of groups) getOrAdd(users, source, () => []).push(user);
   const rows = new Map<number, Map<string, MemberRow>>();
-  const locks = [...users]
-    .sort(([a], [b]) => a - b)
-    .map(async ([source, ids]) =>
-      rows.set(source, new Map((await lockMembers(tx, source, ids)).map((row) => [row.user, row]))),
-    );
-  await Promise.all(locks);
-  return groups.flatMap((group) => {
-    const row = rows.get(group.source)?.get(group.user);
-    try {
-      return { group, row: row && loaded(row) };
-    } catch (damage) {
-      for (const call of group.calls) call.reject(damage);
-      return [];
-    }
-  });
+  await Promise.all(
+    [...users].map(async ([source, ids]) =>
+      rows.set(source, new Map((await read(source, ids)).map((row) => [row.user, row]))),
+    ),
+  );
+  return ({ source, user }) => rows.get(source)?.get(user);
+}
+
+function failAlone(group: Group, error: unknown, written: Written): void {
+  written.answered.push({ group, answers: group.calls.map(() => error as Error) });
 }
 
 function mayBeReplayed({ group, row }: Locked): boolean {
@@ -83,25 +89,32 @@ async function remember(
   { source, slot, account }: LoadedAccount,
   jobs: readonly Job[],
 ): Promise<Remembered> {
-  const keys = jobs.flatMap(({ idempotency }) => idempotency?.key ?? []);
+  const keys = jobs.flatMap(({ idempotency }) => idempotency?.keys ?? []);
   const receipts = account.spilledUntilMs > 0 ? await readReceipts(tx, source, slot, keys) : [];
   const links = new Set(jobs.flatMap((job) => findReceipt(account, receipts, job)?.entry ?? []));
   const entries = await Promise.all([...links].map((link) => readEntry(tx, source, slot, link)));
   return { receipts, entries: entries.filter((entry) => entry !== undefined) };
 }
 
-function takeTurn({ group, row, remembered }: Locked, changes: Changes, written: Written): void {
+function takeTurn(store: Store, { group, row, remembered, hasSlot }: Locked, changes: Changes, written: Written): void {
   const source = changes.catalog.sourcesById.get(group.source) as Source;
   const before = row?.account ?? newAccount;
-  const turn = new Turn(changes.catalog, source, row?.slot ?? 0, before, remembered);
-  for (const { item } of group.calls) turn.take(item);
+  const turn = new Turn(changes.catalog, source, row?.slot ?? 0, before, store.idempotencyMs, remembered);
+  try {
+    for (const { item } of group.calls) turn.take(item);
+  } catch (error) {
+    if (error === NEEDS_HISTORY) throw error;
+    failAlone(group, error, written);
+    return;
+  }
 
   if (!row && turn.account !== before) {
-    written.unregistered.push(group);
+    (hasSlot ? written.knownUsers : written.newUsers).push(group);
     return;
   }
   if (row && turn.account !== before) {
     changes.replace(source, row, turn.account);
+    written.stored = true;
     changes.entries.push(...turn.entries);
     changes.deliveries.push(...turn.deliveries);
     for (const receipt of turn.spilled) changes.receipts.push({ source: row.source, slot: row.slot, receipt });
@@ -113,25 +126,69 @@ function takeTurn({ group, row, remembered }: Locked, changes: Changes, written:
   written.answered.push({ group, answers: turn.answers });
 }
 
+/** The groups that can be decided now. Those whose row is locked or damaged go into `written`. */
+async function sortOut(
+  tx: Transaction,
+  groups: readonly Group[],
+  lockedRowOf: (group: Group) => MemberRow | undefined,
+  written: Written,
+): Promise<Locked[]> {
+  // A row that the lock did not give is either held by another transaction, or does not exist.
+  const rowless = groups.filter((group) => !lockedRowOf(group));
+  const [heldRowOf, slots] = await Promise.all([
+    rowsOf(rowless, (source, users) => readMembers(tx, source, users)),
+    readSlots(
+      tx,
+      rowless.map(({ user }) => user),
+    ),
+  ]);
+  const members: Locked[] = [];
+  for (const group of groups) {
+    const row = lockedRowOf(group);
+    try {
+      if (!row && heldRowOf(group)) written.locked.push(group);
+      else members.push({ group, row: row && loaded(row), hasSlot: row !== undefined || slots.has(group.user) });
+    } catch (damage) {
+      failAlone(group, damage, written);
+    }
+  }
+  return members;
+}
+
 export function writeBatch(store: Store, groups: readonly Group[]): Promise<Written> {
   return store.write(
-    (tx) => lockGroups(tx, groups),
-    async (members, changes, tx) => {
+    (tx) => rowsOf(groups, (source, users) => lockFreeMembers(tx, source, users)),
+    async (lockedRowOf, changes, tx) => {
+      const written: Written = {
+        answered: [],
+        locked: [],
+        newUsers: [],
+        knownUsers: [],
+        stored: false,
+        spilledReceipts: 0,
+      };
+      const members = await sortOut(tx, groups, lockedRowOf, written);
+      const failed = new Set<Locked>();
       const lookUps = members.filter(mayBeReplayed).map(async (member) => {
         const jobs = member.group.calls.map(({ item }) => item);
-        member.remembered = await remember(tx, member.row as LoadedAccount, jobs);
+        try {
+          member.remembered = await remember(tx, member.row as LoadedAccount, jobs);
+        } catch (error) {
+          if (!isDamage(error)) throw error;
+          failAlone(member.group, error, written);
+          failed.add(member);
+        }
       });
       await Promise.all(lookUps);
 
-      const written: Written = { answered: [], unregistered: [], spilledReceipts: 0 };
       const needHistory = members.filter(
-        (member) => ifHeld(() => takeTurn(member, changes, written)) === NEEDS_HISTORY,
+        (member) => !failed.has(member) && ifHeld(() => takeTurn(store, member, changes, written)) === NEEDS_HISTORY,
       );
       await loadHistories(
         tx,
         needHistory.flatMap(({ row }) => row ?? []),
       );
-      for (const member of needHistory) takeTurn(member, changes, written);
+      for (const member of needHistory) takeTurn(store, member, changes, written);
       return { ...written, spilledReceipts: changes.receipts.length };
     },
   );

@@ -2,23 +2,38 @@ import { formatDay } from '../core/days.js';
 import type { LedgerEntry } from '../core/results.js';
 import type { Slot } from '../core/slots.js';
 import type { EntryRow } from '../sql/ledger.js';
+import type { Settings } from '../sql/settings.js';
 
-/** Unique across databases, so that a receiver of webhooks can drop repeats by id alone. */
-export function entryId(installation: string, source: number, slot: Slot, version: number): string {
-  return `${installation}_${source}_${slot}_${version}`;
+/**
+ * Unique across databases, so that a receiver of webhooks can drop repeats by id alone. A restore of a backup hands out
+ * slots and versions a second time, so the id also holds the real time of the write.
+ */
+export function entryId(
+  { installation, detachedFrom }: Settings,
+  source: number,
+  slot: Slot,
+  version: number,
+  writtenMs: number | null,
+): string {
+  const writtenBy = detachedFrom?.find(({ atMs }) => (writtenMs ?? 0) < atMs)?.installation ?? installation;
+  return `${writtenBy}_${source}_${slot}_${version}${writtenMs === null ? '' : `_${inBase36(writtenMs)}`}`;
 }
 
-let lastInstant = { ms: 0, text: new Date(0).toISOString() };
-
-/** The calls of a batch mostly share their millisecond. */
-function formatInstant(ms: number): string {
-  if (ms !== lastInstant.ms) lastInstant = { ms, text: new Date(ms).toISOString() };
-  return lastInstant.text;
+/** Remembers its latest answer, since the calls of a batch mostly share their millisecond. */
+function remembering(format: (ms: number) => string): (ms: number) => string {
+  let last = { ms: 0, text: format(0) };
+  return (ms) => {
+    if (ms !== last.ms) last = { ms, text: format(ms) };
+    return last.text;
+  };
 }
 
-export function ledgerEntryOf(installation: string, row: EntryRow): LedgerEntry {
+const formatInstant = remembering((ms) => new Date(ms).toISOString());
+const inBase36 = remembering((ms) => ms.toString(36));
+
+export function ledgerEntryOf(settings: Settings, row: EntryRow): LedgerEntry {
   const entry: LedgerEntry = {
-    id: entryId(installation, row.source, row.slot, row.link.version),
+    id: entryId(settings, row.source, row.slot, row.link.version, row.writtenMs),
     at: formatInstant(row.atMs),
     kind: row.kind,
     changes: row.changes,

@@ -15,7 +15,7 @@ import type { Writer } from './writer.js';
 
 const TAKEN_AT_ONCE = 512;
 /** Failures that pass. Their items stay in the queue and are taken again. */
-const PASSING = ['unavailable', 'outcome_unknown', 'overloaded'];
+const PASSING = ['unavailable', 'outcome_unknown', 'overloaded', 'misconfigured'];
 
 const listOptions = strict({ limit: wholeNumber(1, limits.pageSize).optional() });
 const anId = expecting('the id of an item that was set aside');
@@ -48,7 +48,7 @@ export class Intake {
    * as another database's, whose queue must be left alone.
    */
   readonly #checkOwner = coalesced(async () => {
-    await this.#store.hot?.lanes.agreeWith(this.#store.upkeep.pulse);
+    await this.#store.hot?.lanes.checkOwner();
   });
 
   readonly operations: IntakeQueue = {

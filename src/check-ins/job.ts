@@ -11,12 +11,16 @@ export interface Job {
   nowMs: number;
   note?: string;
   dryRun?: boolean;
-  /** Hashes of the idempotency key and of the other arguments. */
-  idempotency?: { key: string; call: string };
+  /** Hashes of the idempotency key, in each spelling under which it may be stored, and of the other arguments. */
+  idempotency?: { keys: [string, ...string[]]; call: string };
 }
 
 /** An import answers with the number of days that it added. */
 export type Answer = WriteResult | number;
+
+function hashOfKey(key: string): string {
+  return hash('sha256', key, 'base64url').slice(0, 16);
+}
 
 export function idempotencyOf(key: string | undefined, command: Command, note: string | undefined): Job['idempotency'] {
   if (key === undefined) return undefined;
@@ -25,7 +29,12 @@ export function idempotencyOf(key: string | undefined, command: Command, note: s
     ['amounts', 'cost', 'give'].includes(name) ? Object.entries(value).sort() : value;
   const call =
     command.kind === 'check_in'
-      ? JSON.stringify([command.atMs, command.timeZone, note])
+      ? JSON.stringify([command.atMs, command.timeZone, note, ...(command.keepTimeZone ? [true] : [])])
       : JSON.stringify([command, note], inOrder);
-  return { key: hash('sha256', key, 'base64url').slice(0, 16), call: hash('sha256', call, 'base64url').slice(0, 8) };
+  // Format 1 stored a quoted Idempotency-Key header with its quotes. A retry across the upgrade must still not pay twice.
+  const movesMoney = command.kind === 'grant' || command.kind === 'spend';
+  return {
+    keys: movesMoney ? [hashOfKey(key), hashOfKey(JSON.stringify(key))] : [hashOfKey(key)],
+    call: hash('sha256', call, 'base64url').slice(0, 8),
+  };
 }

@@ -4,6 +4,7 @@ import type { LedgerEntry, LedgerPage } from '../core/results.js';
 import type { Queries } from '../sql/database.js';
 import { walkEntries } from '../sql/ledger.js';
 import { readMembers } from '../sql/members.js';
+import type { Settings } from '../sql/settings.js';
 import { type LoadedAccount, loaded } from '../store/accounts.js';
 import type { Store } from '../store/store.js';
 import { entryId, ledgerEntryOf } from './entries.js';
@@ -16,10 +17,10 @@ function parseCursor(cursor: string): EntryLink {
 }
 
 /** The entry that stands for those dropped by age, if any were. */
-export function carriedEntryOf(installation: string, { source, slot, account }: LoadedAccount): LedgerEntry | null {
+export function carriedEntryOf(settings: Settings, { source, slot, account }: LoadedAccount): LedgerEntry | null {
   if (!account.carriedAtMs) return null;
   return {
-    id: entryId(installation, source, slot, 0),
+    id: entryId(settings, source, slot, 0, null),
     at: new Date(account.carriedAtMs).toISOString(),
     kind: 'carried_forward',
     changes: [...account.carried].map(([asset, amount]) => ({ asset, amount })),
@@ -29,7 +30,7 @@ export function carriedEntryOf(installation: string, { source, slot, account }: 
 /** A member's entries, newest first, each with the cursor that goes on after it. */
 export async function* entriesOf(
   queries: Queries,
-  installation: string,
+  settings: Settings,
   row: LoadedAccount,
   pageSize: number,
   before?: EntryLink,
@@ -37,27 +38,25 @@ export async function* entriesOf(
   const { ledgerDay, version } = row.account;
   const from = before ?? { day: ledgerDay ?? 0, version: version + 1 };
   for await (const stored of walkEntries(queries, row.source, row.slot, from, pageSize)) {
-    yield { entry: ledgerEntryOf(installation, stored), cursor: `${stored.previousDay ?? 0}-${stored.link.version}` };
+    yield { entry: ledgerEntryOf(settings, stored), cursor: `${stored.previousDay ?? 0}-${stored.link.version}` };
   }
-  const carried = carriedEntryOf(installation, row);
+  const carried = carriedEntryOf(settings, row);
   if (carried) yield { entry: carried, cursor: '' };
 }
 
 export function readLedger(
-  { db, catalogs }: Store,
+  { reads, catalogs }: Store,
   source: number,
   user: string,
   limit: number,
   cursor?: string,
 ): Promise<LedgerPage> {
   const before = cursor === undefined ? undefined : parseCursor(cursor);
-  return db.snapshot(async (tx) => {
+  return reads.snapshot(async (tx) => {
     const [row] = await readMembers(tx, source, [user]);
     const entries: LedgerEntry[] = [];
     let nextCursor: string | null = null;
-    for await (const next of row
-      ? entriesOf(tx, catalogs.current.settings.installation, loaded(row), limit + 1, before)
-      : []) {
+    for await (const next of row ? entriesOf(tx, catalogs.current.settings, loaded(row), limit + 1, before) : []) {
       if (entries.length === limit) return { entries, nextCursor };
       entries.push(next.entry);
       nextCursor = next.cursor;

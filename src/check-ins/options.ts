@@ -1,5 +1,7 @@
 // The options of writes, checked.
-import type { Command } from '../core/commands.js';
+
+import type { CheckInCommand } from '../core/commands.js';
+import { invalid } from '../core/errors.js';
 import {
   amountsField,
   flagField,
@@ -18,19 +20,25 @@ const common = { idempotencyKey: idempotencyKeyField.optional(), note: noteField
 export const writeOptions = strict(common);
 export const makeUpOptions = strict({ ...common, dryRun: flagField.optional() });
 export const spendOptions = strict({ ...common, give: amountsField.optional() });
-const checkInOptions = strict({ ...common, at: instantField.optional(), timeZone: zoneField.optional() });
+const checkInOptions = strict({
+  ...common,
+  at: instantField.optional(),
+  timeZone: zoneField.optional(),
+  keepTimeZone: flagField.optional(),
+});
 
 export interface CheckIn extends WriteOptions {
-  command: Extract<Command, { kind: 'check_in' }>;
+  command: CheckInCommand;
 }
 
 const PLAIN_TAP: CheckIn = { command: { kind: 'check_in' } };
 
 export function parseCheckIn(options: unknown): CheckIn {
   if (options === undefined) return PLAIN_TAP;
-  const { at, timeZone, idempotencyKey, note } = parse(checkInOptions, options, 'options');
+  const { at, timeZone, keepTimeZone, idempotencyKey, note } = parse(checkInOptions, options, 'options');
+  if (keepTimeZone && !timeZone) throw invalid('options.keepTimeZone needs timeZone. Give the zone to keep.');
   return {
-    command: { kind: 'check_in', atMs: at, timeZone: timeZone && (readZone(timeZone) as string) },
+    command: { kind: 'check_in', atMs: at, timeZone: timeZone && (readZone(timeZone) as string), keepTimeZone },
     idempotencyKey,
     note,
   };

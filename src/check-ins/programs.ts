@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { earn } from '../core/commands.js';
-import { DAY_MS, daysIn, formatDay } from '../core/days.js';
-import type { Source } from '../core/difference.js';
+import { daysIn, formatDay } from '../core/days.js';
 import { DaybitError, invalid, quote } from '../core/errors.js';
 import { nameField, parse, strict, wholeNumber } from '../core/fields.js';
 import { settledFor } from '../core/freezes.js';
@@ -12,7 +11,9 @@ import { rewardsIn } from '../core/results.js';
 import { compileRules, isRunning } from '../core/rules.js';
 import { insertRules, type RulesRow } from '../sql/names.js';
 import { addName, type Catalog } from '../store/catalog.js';
+import { noteRuleChange } from '../store/rule-changes.js';
 import type { Store } from '../store/store.js';
+import type { Tasks } from '../store/tasks.js';
 import type { ProgramInfo, Programs } from './api.js';
 
 const putOptions = strict({ ifVersion: wholeNumber(0, 2 ** 31 - 1).optional() });
@@ -42,7 +43,7 @@ function unchanged(
   return present && isDeepStrictEqual(withDefaults(present.rules), withDefaults(rules)) ? present : undefined;
 }
 
-export function createPrograms({ catalogs, nowMs }: Store, recountBoards: (source: Source) => Promise<void>): Programs {
+export function createPrograms({ catalogs, nowMs }: Store, tasks: Tasks): Programs {
   return {
     async put(name, written, options = {}) {
       const id = parse(nameField, name, 'id');
@@ -51,20 +52,18 @@ export function createPrograms({ catalogs, nowMs }: Store, recountBoards: (sourc
       const same = unchanged(await catalogs.latest(), id, rules, ifVersion);
       if (same) return infoOf(id, same);
 
-      const { before, row } = await catalogs.change((tx, catalog) => {
+      const { row, recounts } = await catalogs.change((tx, catalog) => {
         const before = catalog.sources.get(id);
         const raced = unchanged(catalog, id, rules, ifVersion);
-        if (raced) return { before, row: raced };
+        if (raced) return { row: raced, recounts: false };
         const source = before?.id ?? addName(tx, catalog, 'program', id);
         const row = { source, version: (catalog.written.get(source)?.version ?? 0) + 1, rules, createdMs: nowMs() };
         insertRules(tx, row);
-        return { before, row };
+        const after = compileRules(rules, catalog.settings.timeZone);
+        return { row, recounts: before !== undefined && noteRuleChange(tx, catalog, before, after, row.createdMs) };
       });
 
-      // Moving an end that is near or past changes which run is each user's streak.
-      const after = await catalogs.source(id);
-      const ends = [before?.rules.ends ?? after.rules.ends, after.rules.ends];
-      if (ends[0] !== ends[1] && Math.min(...ends) < nowMs() / DAY_MS + 3) await recountBoards(after);
+      if (recounts) await tasks.begin('recount');
       return infoOf(id, row);
     },
 

@@ -1,7 +1,8 @@
-import { decodeHead, encodeAccount } from '../core/account-codec.js';
+import { encodeAccount } from '../core/account-codec.js';
 import { type Batcher, batched } from '../core/batcher.js';
 import { groupBy } from '../core/collections.js';
 import type { Source } from '../core/difference.js';
+import type { DaybitError } from '../core/errors.js';
 import { type Member, newMember } from '../core/member.js';
 import type { Rules } from '../core/rules.js';
 import { ifHeld, NEEDS_HISTORY } from '../core/timeline.js';
@@ -38,18 +39,17 @@ export class Reader {
     // Reading SQL also brings the rules up to date.
     const answerFor = (member: Member): Answer =>
       answer(member, (this.#store.catalogs.current.sourcesById.get(source.id) ?? source).rules);
-    const head = !consistent && (await this.#store.hot?.record({ source: source.id, user }));
-    const member = head
-      ? decodeHead(head)
-      : await this.#fromSql.submit({ source: source.id, user, withHistory: false });
+    const cached = !consistent && (await this.#store.hot?.member({ source: source.id, user }));
+    const member = cached || (await this.#fromSql.submit({ source: source.id, user, withHistory: false }));
     const answered = ifHeld(() => answerFor(member));
     if (answered !== NEEDS_HISTORY) return answered;
     return answerFor(await this.#fromSql.submit({ source: source.id, user, withHistory: true }));
   }
 
-  async #readBatch(questions: Question[]): Promise<Member[]> {
+  async #readBatch(questions: Question[]): Promise<(Member | DaybitError)[]> {
     const { db, hot, catalogs } = this.#store;
     const found = new Map<Question, LoadedAccount>();
+    const damaged = new Map<Question, DaybitError>();
     const counters = await db.snapshot(async (tx) => {
       found.clear();
       const readSource = async ([source, asked]: [number, Question[]]): Promise<void> => {
@@ -57,7 +57,11 @@ export class Reader {
         const rows = new Map((await readMembers(tx, source, users)).map((row) => [row.user, row]));
         for (const question of asked) {
           const row = rows.get(question.user);
-          if (row) found.set(question, loaded(row));
+          try {
+            if (row) found.set(question, loaded(row));
+          } catch (damage) {
+            damaged.set(question, damage as DaybitError);
+          }
         }
       };
       const [counters] = await Promise.all([
@@ -79,6 +83,7 @@ export class Reader {
         rows.map(({ source, user, account }) => ({ source, user, bytes: encodeAccount(account).head })),
       );
     }
-    return questions.map((question) => found.get(question)?.account.member ?? newMember);
+    if (damaged.size > 0) this.#store.noteDamage();
+    return questions.map((question) => damaged.get(question) ?? found.get(question)?.account.member ?? newMember);
   }
 }

@@ -3,7 +3,6 @@ import { type Decision, decide } from '../core/commands.js';
 import { DAY_MS, formatDay } from '../core/days.js';
 import type { Source } from '../core/difference.js';
 import { DaybitError } from '../core/errors.js';
-import { limits } from '../core/limits.js';
 import { type Member, todayOf } from '../core/member.js';
 import { rewardsIn, type WriteResult } from '../core/results.js';
 import type { Slot } from '../core/slots.js';
@@ -24,7 +23,8 @@ export interface Remembered {
 }
 
 export function findReceipt(account: Account, others: readonly Receipt[], job: Job): Receipt | undefined {
-  const matches = (receipt: Receipt): boolean => receipt.key === job.idempotency?.key && receipt.expiresMs > job.nowMs;
+  const matches = (receipt: Receipt): boolean =>
+    receipt.expiresMs > job.nowMs && job.idempotency?.keys.includes(receipt.key) === true;
   return account.receipts.find(matches) ?? others.find(matches);
 }
 
@@ -38,9 +38,18 @@ export class Turn {
   readonly #catalog: Catalog;
   readonly #source: Source;
   readonly #slot: Slot;
+  readonly #idempotencyMs: number;
   readonly #remembered: Remembered | undefined;
 
-  constructor(catalog: Catalog, source: Source, slot: Slot, account: Account, remembered?: Remembered) {
+  constructor(
+    catalog: Catalog,
+    source: Source,
+    slot: Slot,
+    account: Account,
+    idempotencyMs: number,
+    remembered?: Remembered,
+  ) {
+    this.#idempotencyMs = idempotencyMs;
     this.#catalog = catalog;
     this.#source = source;
     this.#slot = slot;
@@ -97,6 +106,7 @@ export class Turn {
           link: { day: Math.max(before.ledgerDay ?? 0, Math.floor(job.nowMs / DAY_MS)), version },
           previousDay: before.ledgerDay,
           atMs: job.nowMs,
+          writtenMs: Date.now(),
           kind: decision.entry,
           day: decision.entry === 'time_zone' ? null : (decision.day ?? null),
           changes: decision.changes,
@@ -109,11 +119,14 @@ export class Turn {
     let spilledUntilMs = before.spilledUntilMs > job.nowMs ? before.spilledUntilMs : 0;
     if (job.idempotency) {
       const outcome = decision.outcome === 'recorded' ? 'recorded' : 'duplicate';
-      const { key, call } = job.idempotency;
+      const {
+        keys: [key],
+        call,
+      } = job.idempotency;
       receipts.push({
         key,
         call,
-        expiresMs: job.nowMs + limits.idempotencyMs,
+        expiresMs: job.nowMs + this.#idempotencyMs,
         outcome,
         day: decision.day ?? null,
         entry: row?.link ?? null,
@@ -151,7 +164,7 @@ export class Turn {
       replayed: false,
       // Only a dry run tells what a refused make-up would have paid.
       rewards: decision.outcome === 'refused' && !job.dryRun ? [] : rewardsIn(decision.changes),
-      entry: row ? ledgerEntryOf(this.#catalog.settings.installation, row) : null,
+      entry: row ? ledgerEntryOf(this.#catalog.settings, row) : null,
       status: statusOf(job.user, member, this.#source.rules, job.nowMs),
     };
     if (decision.reason) result.reason = decision.reason;

@@ -1,28 +1,40 @@
-import { Batcher, type Call } from '../core/batcher.js';
-import { groupBy } from '../core/collections.js';
-import { DaybitError } from '../core/errors.js';
-import type { Slot } from '../core/slots.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Batcher, type Call, type PutOff } from '../core/batcher.js';
+import { chunksOf } from '../core/collections.js';
+import { isDamage, LockTimeout, quote, RefusedRow } from '../core/errors.js';
+import { limits } from '../core/limits.js';
 import { coalesced } from '../core/waiting.js';
 import { LIST_SIZE } from '../sql/database.js';
-import { createMembers, readMembers } from '../sql/members.js';
 import { deleteExpiredReceipts } from '../sql/receipts.js';
-import { registerUsers } from '../sql/users.js';
 import type { Store } from '../store/store.js';
-import { type Group, groupByMember, writeBatch } from './batch.js';
+import { type Group, groupByMember, type Written, writeBatch } from './batch.js';
 import type { Answer, Job } from './job.js';
+import { Registrar } from './registrar.js';
 
 /** While the database works on one batch, this process decides the next. */
 const BATCH_CALLS = 128;
 const BATCHES_IN_FLIGHT = 4;
 /** Whoever stores this many receipts deletes the expired ones. */
 const RECEIPTS_PER_TIDYING = 100;
+/** How long a call waits for its user's row, and the longest pause between two tries. */
+const LOCK_WAIT_MS = 5000;
+const LONGEST_PAUSE_MS = 200;
+
+function callsOf(groups: readonly Group[]): Call<Job, Answer>[] {
+  return groups.flatMap(({ calls }) => calls);
+}
+
+function waitedMs({ calls }: Group): number {
+  return performance.now() - (calls[0]?.putOffAtMs ?? performance.now());
+}
 
 /** The write path. Calls that arrive together share a transaction, and each is answered after its commit. */
 export class Writer {
+  readonly registrar: Registrar;
   readonly #store: Store;
   readonly #batcher: Batcher<Job, Answer>;
-  /** Batches register their new users in turn, so that slots follow the order of the calls. */
-  #registered: Promise<unknown> = Promise.resolve();
+  /** Resolves once the batches so far have been written. New users wait for it, so that slots follow the order of the calls. */
+  #earlierBatches: Promise<unknown> = Promise.resolve();
   #untidiedReceipts = 0;
   readonly #tidy = coalesced(async () => {
     this.#untidiedReceipts = 0;
@@ -31,12 +43,13 @@ export class Writer {
 
   constructor(store: Store) {
     this.#store = store;
+    this.registrar = new Registrar(store.db);
     this.#batcher = new Batcher({
       maxCalls: BATCH_CALLS,
       // SQLite has one writer, and a commit costs it the same however much it holds.
       ...(store.db.engine === 'sqlite' ? { maxCalls: LIST_SIZE, maxInFlight: 1 } : { maxInFlight: BATCHES_IN_FLIGHT }),
       keyOf: ({ user }) => user,
-      run: (calls) => this.#run(calls),
+      run: (calls, putOff) => this.#run(calls, putOff),
     });
   }
 
@@ -45,6 +58,8 @@ export class Writer {
   }
 
   submit(job: Job): Promise<Answer> {
+    if (this.waiting >= limits.waitingCalls)
+      this.#store.troubles.note('overloaded', 'Writes come faster than SQL takes them.');
     return this.#batcher.submit(job);
   }
 
@@ -52,74 +67,71 @@ export class Writer {
     return this.#batcher.drain();
   }
 
-  /**
-   * Gives members their rows, in a short transaction of its own. The main one then locks only rows that exist: locking
-   * a missing row and inserting it is what deadlocks.
-   */
-  register(members: readonly { source: number; user: string }[]): Promise<void> {
-    return this.#store.db.transaction(async (tx) => {
-      const users = members.map(({ user }) => user);
-      const missing = [...groupBy(members, ({ source }) => source)];
-      const [slots, ...present] = await Promise.all([
-        registerUsers(tx, users),
-        ...missing.map(([source, wanted]) =>
-          readMembers(
-            tx,
-            source,
-            wanted.map(({ user }) => user),
-          ),
-        ),
-      ]);
-      for (const [index, [source, wanted]] of missing.entries()) {
-        const have = new Set(present[index]?.map(({ user }) => user));
-        const fresh = wanted.filter(({ user }) => !have.has(user));
-        createMembers(
-          tx,
-          fresh.map(({ user }) => ({ source, user, slot: slots.get(user) as Slot })),
-        );
-      }
-    });
-  }
-
-  async #run(calls: Call<Job, Answer>[]): Promise<void> {
-    const earlier = this.#registered;
-    const registering = this.#write(groupByMember(calls)).then(async (unregistered) => {
-      if (unregistered.length > 0) await earlier.then(() => this.#registerFor(unregistered));
-      return unregistered;
-    });
-    this.#registered = Promise.allSettled([earlier, registering]).then(() => {});
-
-    // A second round is needed only if a user is erased between the two transactions.
-    for (let groups = await registering; groups.length > 0; ) {
-      groups = await this.#write(groups);
-      if (groups.length > 0) await this.#registerFor(groups);
-    }
+  async #run(calls: Call<Job, Answer>[], putOff: PutOff<Job, Answer>): Promise<void> {
+    const earlier = this.#earlierBatches;
+    const writing = this.#write(groupByMember(calls), (written) => this.#putOff(written, earlier, putOff));
+    this.#earlierBatches = Promise.allSettled([earlier, writing]).then(() => {});
+    await writing;
     if (this.#untidiedReceipts >= RECEIPTS_PER_TIDYING) await this.#tidy().catch(this.#store.onError);
   }
 
-  /** Whatever became of the registration, the writes themselves were not made. */
-  async #registerFor(groups: readonly Group[]): Promise<void> {
-    await this.register(groups).catch((error) => {
-      if (!(error instanceof DaybitError) || error.code !== 'outcome_unknown') throw error;
-      throw new DaybitError('unavailable', 'The connection to the database was lost. Nothing was written. Try again.');
-    });
-  }
-
-  /** Answers the groups that it can, and gives those that need a row first. */
-  async #write(groups: readonly Group[]): Promise<Group[]> {
-    const { stats } = this.#store;
-    const { answered, unregistered, spilledReceipts } = await writeBatch(this.#store, groups);
+  /** Answers the groups that it can. `onWritten` sees to the others. */
+  async #write(groups: readonly Group[], onWritten: (written: Written) => void): Promise<void> {
+    const { stats, troubles } = this.#store;
+    let written: Written;
+    try {
+      written = await writeBatch(this.#store, groups);
+    } catch (error) {
+      if (error instanceof RefusedRow) return this.#isolate(groups, error, onWritten);
+      troubles.note('writes_failing', error);
+      throw error;
+    }
+    const { answered, spilledReceipts } = written;
     this.#untidiedReceipts += spilledReceipts;
     if (answered.length > 0) stats.batches++;
+    if (written.stored) troubles.end('writes_failing');
     for (const { group, answers } of answered) {
       stats.batchedCalls += answers.length;
       answers.forEach((answer, index) => void this.#answer(group.calls[index] as Call<Job, Answer>, answer));
     }
-    return unregistered;
+    onWritten(written);
   }
 
-  #answer(call: Call<Job, Answer>, answer: Answer | DaybitError): void {
-    if (answer instanceof DaybitError) {
+  /** Halves a batch until the member whose rows the database refuses is alone. */
+  async #isolate(groups: readonly Group[], error: RefusedRow, onWritten: (written: Written) => void): Promise<void> {
+    if (groups.length === 1) for (const call of callsOf(groups)) this.#answer(call, error);
+    else for (const half of chunksOf(groups, Math.ceil(groups.length / 2))) await this.#write(half, onWritten);
+  }
+
+  #putOff({ locked, newUsers, knownUsers }: Written, earlier: Promise<unknown>, putOff: PutOff<Job, Answer>): void {
+    if (newUsers.length > 0)
+      putOff(
+        callsOf(newUsers),
+        earlier.then(() => this.registrar.addNew(newUsers)),
+      );
+    const joining = knownUsers.filter((group) => waitedMs(group) < LONGEST_PAUSE_MS);
+    if (joining.length > 0) putOff(callsOf(joining), this.registrar.addKnown(joining));
+    // A known user who still has no row is being held by another transaction, too.
+    for (const group of knownUsers.filter((known) => !joining.includes(known)))
+      putOff(
+        group.calls,
+        this.#pause(group).then(() => this.registrar.addKnown([group])),
+      );
+    for (const group of locked) putOff(group.calls, this.#pause(group));
+  }
+
+  /** Most locks are another process's batch, and end within milliseconds. */
+  async #pause(group: Group): Promise<void> {
+    const waited = waitedMs(group);
+    if (waited > LOCK_WAIT_MS / 5)
+      this.#store.troubles.note('user_locked', "Calls wait for a user's row that another transaction has locked.");
+    if (waited > LOCK_WAIT_MS) throw new LockTimeout(`user ${quote(group.user)}`);
+    await sleep(Math.min(LONGEST_PAUSE_MS, 1 + waited / 2));
+  }
+
+  #answer(call: Call<Job, Answer>, answer: Answer | Error): void {
+    if (answer instanceof Error) {
+      if (isDamage(answer)) this.#store.noteDamage();
       call.reject(answer);
       return;
     }

@@ -1,5 +1,4 @@
-import { decodeHead } from '../core/account-codec.js';
-import { type Command, decide } from '../core/commands.js';
+import { type Command, decide, zoneToKeep } from '../core/commands.js';
 import { formatDay } from '../core/days.js';
 import type { Source } from '../core/difference.js';
 import { invalid } from '../core/errors.js';
@@ -46,8 +45,8 @@ function repeatedTap(
   { command }: CheckIn,
   nowMs: number,
 ): WriteResult | null {
-  if (command.timeZone && command.atMs === undefined && command.timeZone !== (member.timeZone ?? rules.timeZone))
-    return null;
+  const zone = zoneToKeep(command);
+  if (zone && zone !== (member.timeZone ?? rules.timeZone)) return null;
   // Most taps are the day's first, and this spares deciding them twice.
   if (command.atMs === undefined && !counts(member.timeline.markOn(todayOf(member, rules, nowMs).day))) return null;
   const { outcome, day } = decide(member, command, rules, nowMs);
@@ -99,8 +98,8 @@ export function createWrites({ store, writer, intake }: WriteParts, program: str
       const checkIn = parseCheckIn(options);
       const nowMs = store.nowMs();
       const source = await catalogs.source(program, 'program');
-      const head = checkIn.idempotencyKey === undefined && (await store.hot?.record({ source: source.id, user }));
-      const repeated = head && ifHeld(() => repeatedTap(user, decodeHead(head), source.rules, checkIn, nowMs));
+      const cached = checkIn.idempotencyKey === undefined && (await store.hot?.member({ source: source.id, user }));
+      const repeated = cached && ifHeld(() => repeatedTap(user, cached, source.rules, checkIn, nowMs));
       if (!repeated || repeated === NEEDS_HISTORY) return submit(source, user, checkIn.command, checkIn, nowMs);
       stats.duplicate++;
       return repeated;

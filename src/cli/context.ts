@@ -1,11 +1,13 @@
 // The flags that every command takes, and the Daybit that they name.
+
 import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import type { Daybit, DaybitOptions } from '../api.js';
 import { DaybitError, messageOf } from '../core/errors.js';
 import { nameField, zoneField } from '../core/fields.js';
+import { limits } from '../core/limits.js';
 import { UsageError } from './exit.js';
-import { checked } from './flags.js';
+import { checked, integer } from './flags.js';
 import { print, printJson, tell } from './output.js';
 
 interface GlobalFlags {
@@ -13,6 +15,7 @@ interface GlobalFlags {
   redis?: string;
   redisPrefix?: string;
   timeZone?: string;
+  idempotencyHours?: number;
 }
 
 export function addGlobalFlags(program: Command): void {
@@ -32,6 +35,11 @@ export function addGlobalFlags(program: Command): void {
       new Option('--time-zone <zone>', 'the zone of a new database (default: "UTC")')
         .env('DAYBIT_TIME_ZONE')
         .argParser(checked(zoneField)),
+    )
+    .addOption(
+      new Option('--idempotency-hours <n>', 'how long an idempotency key is remembered (default: 25)')
+        .env('DAYBIT_IDEMPOTENCY_HOURS')
+        .argParser(integer(1, limits.idempotencyHours)),
     );
 }
 
@@ -42,8 +50,8 @@ export function redisAddress(text: string): string | string[] {
 
 /** The options of `openDaybit` that the global flags give. */
 export function connectionOf(command: Command): DaybitOptions & { database: string } {
-  const { database, redis, redisPrefix, timeZone } = command.optsWithGlobals<GlobalFlags>();
-  return { database, redis: redis ? redisAddress(redis) : undefined, redisPrefix, timeZone };
+  const { database, redis, redisPrefix, timeZone, idempotencyHours } = command.optsWithGlobals<GlobalFlags>();
+  return { database, redis: redis ? redisAddress(redis) : undefined, redisPrefix, timeZone, idempotencyHours };
 }
 
 /** Makes a command fail without Redis, saying `why` it needs one. */

@@ -1,8 +1,9 @@
 // The bytes of an account, as docs/storage-format.md describes them. The head holds what reads need, and is all that
 // Redis keeps; the tail holds what only writes need.
 import { type Account, newAccount, type Receipt } from './account.js';
-import { ByteReader, ByteWriter } from './bytes.js';
-import { type EpochDay, firstDayOf } from './days.js';
+import { ByteReader, ByteWriter, damagedRecord } from './bytes.js';
+import { sum } from './collections.js';
+import { type EpochDay, firstDayOf, LAST_DAY, monthOf } from './days.js';
 import type { MonthMarks } from './marks.js';
 import { type Member, NONE, newMember } from './member.js';
 import { type Past, Timeline } from './timeline.js';
@@ -11,8 +12,19 @@ import { type Past, Timeline } from './timeline.js';
 const COMMON_ASSETS = ['points', 'freezes', 'coins', 'gems', 'makeUpCards', 'xp', '积分', '金币', '补签卡'];
 
 /** Which optional parts follow, in the head and in the tail. */
-const HEAD = { past: 1, balances: 2, overpaid: 4, timeZone: 8, makeUps: 16 } as const;
+const HEAD = { past: 1, balances: 2, overpaid: 4, timeZone: 8, makeUps: 16, clockChanges: 32 } as const;
 const TAIL = { ledgerDay: 1, receipts: 2, spilled: 4, jumps: 8, opened: 16, carried: 32 } as const;
+
+const MASKS = 2 ** 31;
+/** An excuse or a zone can reach a little past either end of the calendar. */
+const MONTHS = { first: -1, last: monthOf(LAST_DAY) + 13 };
+
+/** A part that is not known here would be dropped by the next write, so it is refused like any other damage. */
+function readParts(from: ByteReader, known: number): number {
+  return from.below(known + 1);
+}
+
+const [HEAD_PARTS, TAIL_PARTS] = [HEAD, TAIL].map((parts) => sum(Object.values(parts))) as [number, number];
 
 function writeAmounts(out: ByteWriter, amounts: ReadonlyMap<string, number>): void {
   out.unsigned(amounts.size);
@@ -73,12 +85,13 @@ function readTimeline(from: ByteReader, start: number, hasPast: boolean): Timeli
   const months = from.list((): MonthMarks => {
     const header = from.unsigned();
     month += header >> 4;
+    if (month < MONTHS.first || month > MONTHS.last) throw damagedRecord();
     return {
       month,
-      checked: header & 1 ? from.unsigned() : 0,
-      made_up: header & 2 ? from.unsigned() : 0,
-      frozen: header & 4 ? from.unsigned() : 0,
-      excused: header & 8 ? from.unsigned() : 0,
+      checked: header & 1 ? from.below(MASKS) : 0,
+      made_up: header & 2 ? from.below(MASKS) : 0,
+      frozen: header & 4 ? from.below(MASKS) : 0,
+      excused: header & 8 ? from.below(MASKS) : 0,
     };
   });
   if (!hasPast) return new Timeline(months, null);
@@ -98,14 +111,15 @@ function readTimeline(from: ByteReader, start: number, hasPast: boolean): Timeli
 }
 
 function writeHead(out: ByteWriter, version: number, member: Member): void {
-  const { timeline, balances, overpaid, timeZone, makeUps } = member;
+  const { timeline, balances, overpaid, timeZone, makeUps, clockChanges } = member;
   out.unsigned(version);
   out.unsigned(
     (timeline.past ? HEAD.past : 0) |
       (balances.size ? HEAD.balances : 0) |
       (overpaid.size ? HEAD.overpaid : 0) |
       (timeZone ? HEAD.timeZone : 0) |
-      (makeUps.size ? HEAD.makeUps : 0),
+      (makeUps.size ? HEAD.makeUps : 0) |
+      (clockChanges ? HEAD.clockChanges : 0),
   );
   const origin = writeTimeline(out, timeline);
   writeDay(out, member.settled < 0 ? null : member.settled, origin);
@@ -119,10 +133,11 @@ function writeHead(out: ByteWriter, version: number, member: Member): void {
       out.unsigned(used);
     }
   }
+  if (clockChanges) out.unsigned(clockChanges);
 }
 
 function readHead(from: ByteReader): { -readonly [Key in keyof Member]: Member[Key] } {
-  const parts = from.unsigned();
+  const parts = readParts(from, HEAD_PARTS);
   const start = from.signed();
   return {
     timeline: readTimeline(from, start, (parts & HEAD.past) !== 0),
@@ -131,6 +146,7 @@ function readHead(from: ByteReader): { -readonly [Key in keyof Member]: Member[K
     overpaid: parts & HEAD.overpaid ? readAmounts(from) : NONE,
     timeZone: parts & HEAD.timeZone ? from.text() : null,
     makeUps: parts & HEAD.makeUps ? new Map(from.list(() => [from.signed(), from.unsigned()] as const)) : NONE,
+    clockChanges: parts & HEAD.clockChanges ? from.unsigned() : 0,
     jumpsMs: newMember.jumpsMs,
     opened: newMember.opened,
   };
@@ -198,7 +214,7 @@ export function decodeAccount(state: Buffer): Account {
   const from = new ByteReader(state);
   const version = from.unsigned();
   const member = readHead(from);
-  const parts = from.unsigned();
+  const parts = readParts(from, TAIL_PARTS);
   const asOf = from.signed();
   const ledgerDay = parts & TAIL.ledgerDay ? asOf + from.signed() : null;
   const receipts = parts & TAIL.receipts ? from.list(() => readReceipt(from)) : newAccount.receipts;
@@ -207,6 +223,7 @@ export function decodeAccount(state: Buffer): Account {
   if (parts & TAIL.opened) member.opened = from.list(() => from.text());
   const carriedAtMs = parts & TAIL.carried ? from.unsigned() : 0;
   const carried = parts & TAIL.carried ? readAmounts(from) : NONE;
+  if (!from.done) throw damagedRecord();
   return { version, member, asOf, ledgerDay, receipts, spilledUntilMs, carried, carriedAtMs };
 }
 

@@ -1,4 +1,4 @@
-import { DaybitError } from './errors.js';
+import { damaged } from './errors.js';
 
 /** Writes whole numbers seven bits to a byte, lowest first, so that the usual small ones take one byte. */
 export class ByteWriter {
@@ -58,10 +58,17 @@ export class ByteReader {
   unsigned(): number {
     for (let value = 0, scale = 1; ; scale *= 128) {
       const byte = this.#bytes[this.#at++];
-      if (byte === undefined) throw damaged();
+      if (byte === undefined || scale > 2 ** 56) throw damagedRecord();
       value += (byte & 127) * scale;
       if (byte < 128) return value;
     }
+  }
+
+  /** A number that can only be so large. */
+  below(bound: number): number {
+    const value = this.unsigned();
+    if (value >= bound) throw damagedRecord();
+    return value;
   }
 
   signed(): number {
@@ -72,19 +79,20 @@ export class ByteReader {
   text(): string {
     const length = this.unsigned();
     this.#at += length;
+    if (this.#at > this.#bytes.length) throw damagedRecord();
     return this.#bytes.toString('utf8', this.#at - length, this.#at);
   }
 
   /** A count, then that many items. */
   list<Item>(readItem: () => Item): Item[] {
     const count = this.unsigned();
-    if (count > this.#bytes.length) throw damaged();
+    if (count > this.#bytes.length) throw damagedRecord();
     const items = new Array<Item>(count);
     for (let index = 0; index < count; index++) items[index] = readItem();
     return items;
   }
 }
 
-function damaged(): DaybitError {
-  return new DaybitError('damaged', 'A stored record is damaged. Run `daybit verify --repair`.');
+export function damagedRecord(): Error {
+  return damaged('A stored record');
 }

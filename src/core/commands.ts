@@ -11,11 +11,23 @@ import { FREEZES, type Member, todayOf } from './member.js';
 import type { Change, EntryKind, Refusal, WriteResult } from './results.js';
 import { pay, takeBack } from './rewards.js';
 import { isRunning, type Rules } from './rules.js';
-import { travel } from './travel.js';
+import { afterClockChanges, travel } from './travel.js';
 import { dayAt } from './zones.js';
 
+export interface CheckInCommand {
+  kind: 'check_in';
+  atMs?: number;
+  timeZone?: string;
+  keepTimeZone?: boolean;
+}
+
+/** The zone that a check-in asks the user to live in from now on, if any. */
+export function zoneToKeep({ atMs, timeZone, keepTimeZone }: CheckInCommand): string | undefined {
+  return atMs === undefined || keepTimeZone ? timeZone : undefined;
+}
+
 export type Command =
-  | { kind: 'check_in'; atMs?: number; timeZone?: string }
+  | CheckInCommand
   | { kind: 'make_up'; day: EpochDay }
   | { kind: 'revoke'; day: EpochDay }
   | { kind: 'excuse'; range: DayRange }
@@ -63,11 +75,13 @@ export function earn(draft: Draft, rules: Rules, day: EpochDay, mark: 'checked' 
   pay(draft, rules, before, day);
 }
 
-function checkIn(member: Member, rules: Rules, nowMs: number, atMs?: number, timeZone?: string): Decision {
+function checkIn(member: Member, rules: Rules, nowMs: number, command: CheckInCommand): Decision {
+  const { atMs, timeZone } = command;
   if (atMs !== undefined && nowMs - atMs > rules.lateMs) return refuse('too_late');
   if (atMs !== undefined && atMs - nowMs > limits.clockAheadMs) return refuse('in_future');
   const zone = member.timeZone ?? rules.timeZone;
-  const moved = (atMs === undefined && timeZone !== undefined && travel(member, rules, timeZone, nowMs)) || member;
+  const newZone = zoneToKeep(command);
+  const moved = (newZone !== undefined && travel(member, rules, newZone, nowMs)) || member;
   const today = todayOf(moved, rules, nowMs).day;
   const day = atMs === undefined ? today : dayAt(Math.min(atMs, nowMs), timeZone ?? zone, rules.dayStartMs);
 
@@ -170,10 +184,11 @@ function importDays(member: Member, rules: Rules, days: ArrayLike<EpochDay>, mar
   return added === 0 ? duplicate() : { ...record(draft.changes.length > 0 ? 'import' : null, draft), added };
 }
 
-export function decide(member: Member, command: Command, rules: Rules, nowMs: number): Decision {
+export function decide(stored: Member, command: Command, rules: Rules, nowMs: number): Decision {
+  const member = afterClockChanges(stored, rules);
   switch (command.kind) {
     case 'check_in':
-      return checkIn(member, rules, nowMs, command.atMs, command.timeZone);
+      return checkIn(member, rules, nowMs, command);
     case 'make_up':
       return makeUp(member, rules, nowMs, command.day);
     case 'revoke':

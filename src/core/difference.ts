@@ -59,8 +59,8 @@ function addMonth(effects: Effects, source: Source, slot: Slot, old: MonthMarks,
  */
 export function addDifference(effects: Effects, source: Source, slot: Slot, before: Account, after: Account): void {
   if (source.kind === 'program') {
-    const left = standingsOf(before.member, before.asOf, source.rules.ends);
-    const taken = standingsOf(after.member, after.asOf, source.rules.ends);
+    const left = standingsOf(before.member, before.asOf, source.rules);
+    const taken = standingsOf(after.member, after.asOf, source.rules);
     addStandings(effects, source.id, slot, -1, left, taken);
     addStandings(effects, source.id, slot, 1, taken, left);
   }

@@ -21,6 +21,7 @@ export class Draft implements Member {
   overpaid: ReadonlyMap<string, number>;
   settled: EpochDay;
   timeZone: string | null;
+  clockChanges: number;
   jumpsMs: readonly number[];
   makeUps: ReadonlyMap<EpochMonth, number>;
   opened: readonly string[];
@@ -33,6 +34,7 @@ export class Draft implements Member {
     this.overpaid = member.overpaid;
     this.settled = member.settled;
     this.timeZone = member.timeZone;
+    this.clockChanges = member.clockChanges;
     this.jumpsMs = member.jumpsMs;
     this.makeUps = member.makeUps;
     this.opened = member.opened;

@@ -47,6 +47,8 @@ export function bucketKey(source: number, { board, zone, from, until }: Bucket):
 export class Effects {
   /** Names the transaction, so that Redis can say whether it has these changes. */
   token = '';
+  /** The version of the catalog under which these were worked out; of several, the oldest. */
+  config = Infinity;
   /** The lanes of Redis that hold what changed. */
   readonly lanes = new Set<number>();
   /** By program, the members whose cached records are out of date. */
@@ -100,6 +102,7 @@ export class Effects {
       out.text(zone);
       writeNumbers(places);
     }
+    out.unsigned(this.config);
     return out.finish();
   }
 
@@ -125,6 +128,8 @@ export class Effects {
       const board = BOARDS[from.unsigned()] as Board;
       readInto(this.placesOf(source, { board, from: from.unsigned(), until: from.unsigned(), zone: from.text() }));
     });
+    // Rows of format 1 end here.
+    this.config = Math.min(this.config, from.done ? 0 : from.unsigned());
     return { token, lanes };
   }
 }

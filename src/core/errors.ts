@@ -23,6 +23,21 @@ export class DaybitError extends Error {
   }
 }
 
+export function damaged(what: string): DaybitError {
+  return new DaybitError('damaged', `${what} is damaged. Run \`daybit verify --repair\`.`);
+}
+
+export function isDamage(error: unknown): error is DaybitError {
+  return error instanceof DaybitError && error.code === 'damaged';
+}
+
+/** For work in several transactions that fails after its first, when "Nothing was written" is no longer so. */
+export function partlyWritten(error: unknown): unknown {
+  if (!(error instanceof DaybitError)) return error;
+  const truth = 'Part of it may have been written, and the same call again does the rest.';
+  return new DaybitError(error.code, error.message.replace('Nothing was written.', truth));
+}
+
 export function invalid(message: string): DaybitError {
   return new DaybitError('invalid_input', message);
 }

@@ -4,6 +4,7 @@ import type { Mark } from './marks.js';
 import { balanceOf, FREEZES, type Member } from './member.js';
 import type { Rules } from './rules.js';
 import type { Timeline } from './timeline.js';
+import { afterClockChanges } from './travel.js';
 
 function nextRunAfter(timeline: Timeline, day: EpochDay): EpochDay {
   return timeline.runs.find(({ from }) => from > day)?.from ?? Infinity;
@@ -28,7 +29,7 @@ export function settle(draft: Draft, through: EpochDay): void {
 
 /** A draft of the member as they are on the morning of `day`. */
 export function settledFor(member: Member, rules: Rules, day: EpochDay): Draft {
-  const draft = new Draft(member, rules.maxFreezes);
+  const draft = new Draft(afterClockChanges(member, rules), rules.maxFreezes);
   settle(draft, Math.min(day - 1, rules.ends));
   // Days after the end take no freeze, and must not take one later if the campaign is extended.
   draft.settled = Math.max(draft.settled, day - 1);

@@ -22,14 +22,12 @@ export const limits = {
   clockAheadMs: 5 * 60_000,
   jumps: 2,
   jumpWindowMs: 30 * 24 * 3_600_000,
-  /** An hour more than is promised, for clocks that disagree. */
-  idempotencyMs: 25 * 3_600_000,
+  idempotencyHours: 24 * 31,
 
   /** Calls of one kind that wait in one process before the next is refused as `overloaded`. */
   waitingCalls: 100_000,
   queuedCheckIns: 5_000_000,
   subscribers: 20,
-  /** Replays of an idempotency key read its entry, so entries outlast keys. */
   fewestLedgerDays: 3,
   previewDays: 366,
 

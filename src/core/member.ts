@@ -16,6 +16,8 @@ export interface Member {
   readonly settled: EpochDay;
   /** Null while the user has the program's zone. */
   readonly timeZone: string | null;
+  /** How many of the program's clock changes have been applied to this member. */
+  readonly clockChanges: number;
   /** The instants of the latest jumps, oldest first. */
   readonly jumpsMs: readonly number[];
   /** Make-ups used, by month. */
@@ -32,6 +34,7 @@ export const newMember: Member = {
   overpaid: NONE,
   settled: -1,
   timeZone: null,
+  clockChanges: 0,
   jumpsMs: [],
   makeUps: NONE,
   opened: [],

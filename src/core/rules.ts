@@ -3,9 +3,22 @@ import { type EpochDay, HOUR_MS, MINUTE_MS, readDay } from './days.js';
 import type { Amounts } from './fields.js';
 import { assetsOf, type Count, type ProgramRules, type RewardRule, withDefaults } from './program-rules.js';
 
-export interface Rules {
+/** What decides which day an instant belongs to. */
+export interface Clock {
   timeZone: string;
   dayStartMs: number;
+}
+
+/** A change of a program's zone or start of day that may have moved someone's today forward. */
+export interface ClockChange {
+  atMs: number;
+  before: Clock;
+  after: Clock;
+}
+
+export interface Rules extends Clock {
+  /** Oldest first. */
+  clockChanges: readonly ClockChange[];
   /** Infinite where the program has no such bound. */
   starts: EpochDay;
   ends: EpochDay;
@@ -75,11 +88,16 @@ function freezeAll(steps: Amounts[]): Amounts[] {
   return steps;
 }
 
-export function compileRules(written: ProgramRules, databaseZone: string): Rules {
+export function compileRules(
+  written: ProgramRules,
+  databaseZone: string,
+  clockChanges: readonly ClockChange[] = [],
+): Rules {
   const { timeZone, dayStart, starts, ends, lateHours, maxFreezes, makeUp, rewards } = withDefaults(written);
   return {
     timeZone: timeZone ?? databaseZone,
     dayStartMs: +dayStart.slice(0, 2) * HOUR_MS + +dayStart.slice(3) * MINUTE_MS,
+    clockChanges,
     starts: readDay(starts ?? '') ?? Number.NEGATIVE_INFINITY,
     ends: readDay(ends ?? '') ?? Number.POSITIVE_INFINITY,
     lateMs: lateHours * HOUR_MS,

@@ -4,8 +4,10 @@ import type { EpochDay } from './days.js';
 import { Draft } from './draft.js';
 import { settle } from './freezes.js';
 import { balanceOf, FREEZES, type Member } from './member.js';
+import type { Rules } from './rules.js';
 import { streakOn } from './status.js';
 import type { Timeline } from './timeline.js';
+import { afterClockChanges } from './travel.js';
 
 export const BOARDS = ['month', 'streak', 'longest', 'total'] as const;
 export type Board = (typeof BOARDS)[number];
@@ -38,7 +40,9 @@ function settledThrough(member: Member, day: EpochDay): Timeline {
  * The standings on `streak`, `longest` and `total`, from `asOf` on: the user's day at their latest write. It depends on
  * no clock, so a write can work out exactly what the write before it put on the boards. A score of 0 is no place.
  */
-export function standingsOf(member: Member, asOf: EpochDay, ends: EpochDay): Standing[] {
+export function standingsOf(stored: Member, asOf: EpochDay, rules: Rules): Standing[] {
+  const member = afterClockChanges(stored, rules);
+  const { ends } = rules;
   const { lastDay, total } = member.timeline;
   if (lastDay === null) return [];
   const zone = member.timeZone ?? '';

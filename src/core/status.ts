@@ -23,20 +23,22 @@ function rewardsOn(member: Member, rules: Rules, day: EpochDay): Reward[] {
   return rewardsIn(draft.changes);
 }
 
-function counterToday(timeline: Timeline, count: Earning['count'], today: EpochDay, streak: number): number {
+/** After a campaign, every counter stays as it was on the last day. */
+function counterToday(timeline: Timeline, count: Earning['count'], today: EpochDay, ends: EpochDay): number {
+  const day = Math.min(today, ends);
   switch (count) {
     case 'month_streak':
-      return streakOn(timeline.only(monthOf(today)), today, Infinity);
+      return streakOn(timeline.only(monthOf(day)), today, ends);
     case 'longest':
       return timeline.longest;
     case 'total':
       return timeline.total;
     case 'month':
-      return timeline.countInMonth(monthOf(today));
+      return timeline.countInMonth(monthOf(day));
     case 'week':
-      return countInWeekOf(timeline, today);
+      return countInWeekOf(timeline, day);
     default:
-      return streak;
+      return streakOn(timeline, today, ends);
   }
 }
 
@@ -45,7 +47,7 @@ function cyclesOf(timeline: Timeline, rules: Rules, today: EpochDay, streak: num
   for (const { id, count, cycle } of rules.rewards) {
     if (!cycle) continue;
     const { steps, restarts } = cycle;
-    const counter = counterToday(timeline, count, today, streak);
+    const counter = counterToday(timeline, count, today, rules.ends);
     // A finished round shows full on the day that finished it, and empty from the next.
     const reachedToday = counts(timeline.markOn(today)) && (count !== 'longest' || streak === counter);
     const inRound = counter % steps.length || (reachedToday && counter > 0 ? steps.length : 0);

@@ -1,7 +1,6 @@
 // One bucket of a board. Scores are small integers, so a histogram gives every user an exact rank; only the best few
 // users are kept by name.
 import { ByteReader, ByteWriter } from './bytes.js';
-import { sum } from './collections.js';
 import { limits } from './limits.js';
 import type { Slot } from './slots.js';
 
@@ -67,12 +66,13 @@ export class Tally {
   }
 
   get size(): number {
-    return sum(this.users.values());
+    return this.usersAbove(0);
   }
 
+  /** While a board waits for its recount, users can leave scores that it never gave them. Those are not counted. */
   usersAbove(score: number): number {
     let above = 0;
-    for (const [other, users] of this.users) if (other > score) above += users;
+    for (const [other, users] of this.users) if (other > score && users > 0) above += users;
     return above;
   }
 

@@ -1,7 +1,15 @@
+// When a user's today jumps forward, by their own travel or by a change of the program's clock, the days that it skips
+// are excused, so that no streak breaks.
+import type { EpochDay } from './days.js';
 import { Draft } from './draft.js';
 import { limits } from './limits.js';
 import { type Member, todayOf } from './member.js';
-import type { Rules } from './rules.js';
+import type { Clock, ClockChange, Rules } from './rules.js';
+import { dayAt } from './zones.js';
+
+function excuseSkipped(draft: Draft, oldToday: EpochDay, newToday: EpochDay): void {
+  for (let day = oldToday; day < newToday; day++) if (!draft.timeline.markOn(day)) draft.mark(day, 'excused');
+}
 
 /** The member in another zone, or null if that would be one jump too many. It moves no balance. */
 export function travel(member: Member, rules: Rules, timeZone: string, nowMs: number): Member | null {
@@ -14,6 +22,28 @@ export function travel(member: Member, rules: Rules, timeZone: string, nowMs: nu
   const recent = member.jumpsMs.filter((jumpMs) => nowMs - jumpMs < limits.jumpWindowMs);
   if (recent.length >= limits.jumps) return null;
   draft.jumpsMs = [...recent, nowMs];
-  for (let day = oldToday; day < newToday; day++) if (!draft.timeline.markOn(day)) draft.mark(day, 'excused');
+  excuseSkipped(draft, oldToday, newToday);
+  return draft;
+}
+
+/** An earlier start of day can move today for users in zones of their own, even where it does not in the program's. */
+export function maySkipDays({ atMs, before, after }: ClockChange): boolean {
+  const dayOn = ({ timeZone, dayStartMs }: Clock): EpochDay => dayAt(atMs, timeZone, dayStartMs);
+  return after.dayStartMs < before.dayStartMs || dayOn(after) > dayOn(before);
+}
+
+/**
+ * The member with the days excused that clock changes have skipped since their latest write. Reads apply this as they
+ * go and the next write stores it, so a clock change writes nothing for each user.
+ */
+export function afterClockChanges(member: Member, rules: Rules): Member {
+  if (member.clockChanges >= rules.clockChanges.length) return member;
+  const draft = new Draft(member, rules.maxFreezes);
+  draft.clockChanges = rules.clockChanges.length;
+  if (member.timeline.months.length === 0) return draft;
+  for (const { atMs, before, after } of rules.clockChanges.slice(member.clockChanges)) {
+    const dayOn = (clock: Clock): EpochDay => dayAt(atMs, member.timeZone ?? clock.timeZone, clock.dayStartMs);
+    excuseSkipped(draft, dayOn(before), dayOn(after));
+  }
   return draft;
 }

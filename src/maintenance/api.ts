@@ -1,8 +1,25 @@
 import type { OnProgress } from '../core/progress.js';
 
+export interface HealthProblem {
+  code:
+    | 'sql_down'
+    | 'writes_failing'
+    | 'lock_held'
+    | 'user_locked'
+    | 'overloaded'
+    | 'outbox_stuck'
+    | 'recounting'
+    | 'damaged'
+    | 'redis_down'
+    | 'webhooks_failing';
+  detail: string;
+}
+
 export interface Health {
   /** True while check-ins can be recorded, which takes SQL alone. */
   ok: boolean;
+  /** All that is wrong now, whether or not it stops check-ins. Empty when all is well. */
+  problems: HealthProblem[];
   sql: { ok: boolean; engine: 'sqlite' | 'mysql' | 'postgres'; address: string; error?: string };
   /** Null without Redis. `trusted` is true while reads are answered from it. */
   redis: { ok: boolean; trusted: boolean; address: string; error?: string } | null;
@@ -16,7 +33,7 @@ export interface Health {
   /** Null without Redis, or while it is down. */
   queue: { waiting: number; setAside: number; lagSeconds: number } | null;
   /** Counted up to 100,000 for each subscriber. Null while SQL is down. */
-  webhooks: { pending: number; givenUp: number; lagSeconds: number } | null;
+  webhooks: { pending: number; failing: number; givenUp: number; lagSeconds: number } | null;
   /** The latest month that has been archived, and how many closed months wait for it. */
   archive: { through: string | null; lagMonths: number };
 }
@@ -52,6 +69,15 @@ export interface Problem {
   source: string;
   user?: string;
   detail: string;
+  /** Set where a repair cannot be sure of the user's balances, and so leaves them as they are. */
+  needsDecision?: boolean;
+}
+
+export interface VerifyOptions {
+  repair?: boolean;
+  /** Lets a repair set balances from a ledger that may lack entries, which can lose points. */
+  trustLedger?: boolean;
+  onProgress?: OnProgress;
 }
 
 export interface VerifyResult {
@@ -61,8 +87,15 @@ export interface VerifyResult {
   /** How many things were wrong, and the first 100 of them. */
   problemCount: number;
   problems: Problem[];
-  /** True if they were mended. */
+  /** True if they were all mended. */
   repaired: boolean;
+}
+
+export interface DetachResult {
+  /** The new identity. It starts the ids of new entries, and follows the prefix of keys in Redis. */
+  installation: string;
+  /** The names of those that were dropped. */
+  subscribers: string[];
 }
 
 export interface Maintenance {
@@ -75,7 +108,12 @@ export interface Maintenance {
   /** Empties Redis and fills it from SQL, while check-ins go on. */
   rebuild(options?: { onProgress?: OnProgress }): Promise<{ records: number; bitmaps: number }>;
   /** Recomputes counters, balances, bitmaps and boards from the record, and compares. */
-  verify(options?: { repair?: boolean; onProgress?: OnProgress }): Promise<VerifyResult>;
-  /** Changes the database's zone. Stored days stay as they are. */
+  verify(options?: VerifyOptions): Promise<VerifyResult>;
+  /** Changes the database's zone. Stored days stay as they are, and a day that it skips is excused. */
   changeTimeZone(timeZone: string): Promise<void>;
+  /**
+   * Makes a copy of a database independent of its original: it gets its own identity, secret for tokens and Redis keys,
+   * and loses its subscribers and deliveries. Open the copy without Redis and without a worker to do this.
+   */
+  detach(): Promise<DetachResult>;
 }

@@ -14,7 +14,7 @@ import {
 import type { Member } from '../core/member.js';
 import { dayAt } from '../core/zones.js';
 import { SLOT_RECORDS } from '../redis/keys.js';
-import { listUnmerged } from '../sql/bitmaps.js';
+import { listUnmerged, type ShardName } from '../sql/bitmaps.js';
 import { lockCounter } from '../sql/counters.js';
 import { deleteMinutesBefore } from '../sql/presence.js';
 import { writeSettings } from '../sql/settings.js';
@@ -48,13 +48,18 @@ async function mergeBitmaps(
 ): Promise<void> {
   for (const source of catalogs.current.sourcesById.keys()) {
     for (const kind of ['active', 'first'] as const) {
+      let previous: ShardName | undefined;
       for (let from: EpochDay | undefined = 0; from !== undefined; ) {
         const shards = await listUnmerged(db, { source, kind }, { from, to: through }, MERGED_AT_ONCE);
         const unchanged = shards.map((shard) => ({ ...shard, slots: [] }));
         if (shards.length > 0)
           await db.transaction(async (tx) => mergeShards(tx, await lockCounter(tx, 'tick'), unchanged));
         onShards(shards.length);
-        from = shards.at(-1)?.day;
+        // A damaged shard stays unmerged, so a page that ends where the last one did moves on.
+        const last = shards.at(-1);
+        const isStuck: boolean = last !== undefined && last.day === previous?.day && last.shard === previous.shard;
+        from = last && last.day + Number(isStuck);
+        previous = last;
       }
     }
   }

@@ -1,43 +1,65 @@
-// Checks members against their own rows of months and their ledgers.
+// Checks members against their own rows of months, their ledgers and the sums that were carried forward.
+
 import { isDeepStrictEqual } from 'node:util';
 import { type Account, newAccount } from '../core/account.js';
-import { decodeAccount } from '../core/account-codec.js';
+import { DAY_MS } from '../core/days.js';
 import type { Source } from '../core/difference.js';
 import type { MonthMarks } from '../core/marks.js';
 import type { Slot } from '../core/slots.js';
-import { Timeline } from '../core/timeline.js';
+import type { Timeline } from '../core/timeline.js';
+import { type CarriedRow, readCarried } from '../sql/carried.js';
 import type { Queries } from '../sql/database.js';
-import { scanEntries } from '../sql/ledger.js';
-import type { FullMemberRow } from '../sql/members.js';
-import { withMonths } from '../store/accounts.js';
+import { type FullMemberRow, readFullMembers } from '../sql/members.js';
+import { readMonths } from '../sql/months.js';
+import type { TaskRow } from '../sql/tasks.js';
+import { loadedIfReadable, salvagedAccount, withMonths } from '../store/accounts.js';
 import { presentMonthOf } from '../store/changes.js';
 import type { Problem } from './api.js';
+import { balancesBy, type Carried, doubtAbout, type LedgerSum } from './audit-ledger.js';
 import { addChanges } from './trim-ledger.js';
 
-/** What a user's entries add up to, and where the newest is filed. */
-export interface LedgerSum {
-  sums: Map<string, number>;
-  day: number;
-  version: number;
+/** All that is stored of one member. */
+export interface Evidence {
+  row: FullMemberRow;
+  months: MonthMarks[];
+  ledger: LedgerSum | undefined;
+  carriedRow: CarriedRow | undefined;
+  /** False while the sums of a format 1 database are still being copied, when a missing row proves nothing. */
+  isCarriedCopied: boolean;
 }
 
 export interface Audit {
   /** As it should be, with its whole history. */
   account: Account;
   problems: Problem[];
+  /** Whether storing `account` would mend something, without guessing at a balance. */
+  mayStore: boolean;
 }
 
-export async function sumLedgers(
+type Note = (kind: Problem['kind'], detail: string) => void;
+
+export async function gatherEvidence(
   queries: Queries,
   source: number,
-  slots: [first: Slot, last: Slot],
-): Promise<Map<Slot, LedgerSum>> {
-  const ledgers = new Map<Slot, LedgerSum>();
-  for await (const page of scanEntries(queries, source, { slots })) {
-    for (const { slot, changes, link } of page)
-      ledgers.set(slot, { ...link, sums: addChanges(ledgers.get(slot)?.sums ?? new Map(), changes) });
-  }
-  return ledgers;
+  users: readonly string[],
+  ledgers: ReadonlyMap<Slot, LedgerSum> | undefined,
+  tasks: readonly TaskRow[],
+): Promise<Evidence[]> {
+  const rows = await readFullMembers(queries, source, users);
+  const slots = rows.map(({ slot }) => slot);
+  const [months, carried] = await Promise.all([
+    readMonths(queries, source, slots),
+    readCarried(queries, source, slots),
+  ]);
+  const copiedBelow =
+    tasks.find((task) => task.kind === 'copy_carried' && task.source === source)?.nextSlot ?? Infinity;
+  return rows.map((row) => ({
+    row,
+    months: months.get(row.slot) ?? [],
+    ledger: ledgers?.get(row.slot),
+    carriedRow: carried.get(row.slot),
+    isCarriedCopied: row.slot < copiedBelow,
+  }));
 }
 
 /** The rows of months that a timeline should have. */
@@ -50,68 +72,91 @@ function show(amounts: ReadonlyMap<string, number>): string {
   return JSON.stringify(Object.fromEntries(amounts));
 }
 
-/** The stored account with its whole history; from the plain columns alone if its bytes cannot be read. */
-function recover(
-  row: FullMemberRow,
-  months: MonthMarks[],
-  note: (kind: Problem['kind'], detail: string) => void,
-): Account {
-  try {
-    const stored = decodeAccount(row.state);
-    const account = withMonths(stored, months);
-    const { past } = stored.member.timeline;
-    const { timeline } = account.member;
-    if (past && !isDeepStrictEqual(past, timeline.summedUpBefore(past.start).past))
-      note('counters', 'The totals do not match the months.');
-    if (!isDeepStrictEqual([months, row.present], [monthRowsOf(timeline), presentMonthOf(timeline)])) {
-      note('months', "The rows of recent months do not match the member's state.");
-    }
-    return account;
-  } catch {
-    note('counters', "The member's state cannot be read. A repair keeps days and balances, and loses their zone.");
-    const all = [...months.filter(({ month }) => month !== row.present?.month), ...(row.present ? [row.present] : [])];
-    const timeline = new Timeline(
-      all.sort((a, b) => a.month - b.month),
-      null,
-    );
-    const asOf = timeline.lastDay ?? 0;
-    return { ...newAccount, asOf, member: { ...newAccount.member, timeline, settled: asOf - 1 } };
-  }
+/** The stored account with its whole history. Null if it cannot be read. */
+function readAccount({ row, months, ledger }: Evidence, note: Note): Account | null {
+  const stored = loadedIfReadable(row)?.account;
+  // No bytes are a member who has not written yet, which one with a ledger has.
+  if (!stored || (stored === newAccount && ledger)) return null;
+  const account = withMonths(stored, months);
+  const { past } = stored.member.timeline;
+  const { timeline } = account.member;
+  if (past && !isDeepStrictEqual(past, timeline.summedUpBefore(past.start).past))
+    note('counters', 'The totals do not match the months.');
+  if (!isDeepStrictEqual([months, row.present], [monthRowsOf(timeline), presentMonthOf(timeline)]))
+    note('months', "The rows of recent months do not match the member's state.");
+  return account;
 }
 
-export function auditMember(
-  source: Source,
-  row: FullMemberRow,
-  months: MonthMarks[],
-  ledger: LedgerSum | undefined,
-): Audit {
-  const problems: Problem[] = [];
-  const note = (kind: Problem['kind'], detail: string): void =>
-    void problems.push({ kind, source: source.name, user: row.user, detail });
-  const account = recover(row, months, note);
+/** What was carried forward, from outside the member's own row. Null if that is not known. */
+function carriedCopyOf({ carriedRow, isCarriedCopied, ledger }: Evidence): Carried | null {
+  if (carriedRow?.sums) return { carried: carriedRow.sums, carriedAtMs: carriedRow.atMs };
+  const noneDropped = ledger ? ledger.dayBefore === null : !carriedRow && isCarriedCopied;
+  return noneDropped ? newAccount : null;
+}
 
-  const carried = [...account.carried].map(([asset, amount]) => ({ asset, amount }));
-  const balances = addChanges(new Map(ledger?.sums), carried);
-  if (!isDeepStrictEqual(balances, new Map(account.member.balances))) {
-    note('balances', `The balances are ${show(account.member.balances)}, but the ledger adds up to ${show(balances)}.`);
-  }
-  if (problems.length === 0) return { account, problems };
-
-  const overdrawn = [...balances].filter(([, amount]) => amount < 0);
-  for (const [asset] of overdrawn) balances.delete(asset);
+/** The account with the balances that the ledger gives. Where that is less than nothing, the lack is carried forward. */
+function withLedgerBalances(account: Account, ledger: LedgerSum | undefined, carried: Carried): Account {
+  const balances = balancesBy(ledger, carried);
+  const lacking = [...balances]
+    .filter(([, amount]) => amount < 0)
+    .map(([asset, amount]) => ({ asset, amount: -amount }));
   return {
-    problems,
-    account: {
-      ...account,
-      version: Math.max(account.version, ledger?.version ?? 0) + 1,
-      member: { ...account.member, balances },
-      ledgerDay: ledger?.day ?? account.ledgerDay,
-      // A ledger that has lost entries can add up to less than nothing. The difference is carried forward.
-      carried: addChanges(
-        new Map(account.carried),
-        overdrawn.map(([asset, amount]) => ({ asset, amount: -amount })),
-      ),
-      carriedAtMs: account.carriedAtMs || Number(overdrawn.length > 0),
-    },
+    ...account,
+    member: { ...account.member, balances: addChanges(balances, lacking) },
+    ledgerDay:
+      ledger?.day ?? account.ledgerDay ?? (carried.carriedAtMs ? Math.floor(carried.carriedAtMs / DAY_MS) : null),
+    carried: addChanges(new Map(carried.carried), lacking),
+    carriedAtMs: carried.carriedAtMs || Number(lacking.length > 0),
   };
+}
+
+/** With `trustLedger`, balances are set from the ledger even where it may lack entries. */
+export function auditMember(source: Source, evidence: Evidence, trustLedger = false): Audit {
+  const { row, months, ledger, carriedRow, isCarriedCopied } = evidence;
+  const problems: Problem[] = [];
+  const note: Note = (kind, detail) => void problems.push({ kind, source: source.name, user: row.user, detail });
+  const stored = readAccount(evidence, note);
+  const copy = carriedCopyOf(evidence);
+  let account = stored ?? salvagedAccount(row, months);
+  const addsUpWith = (carried: Carried | null): boolean =>
+    stored !== null &&
+    carried !== null &&
+    isDeepStrictEqual(balancesBy(ledger, carried), new Map(stored.member.balances));
+
+  if (stored && addsUpWith(stored)) {
+    const isCopyDue = carriedRow !== undefined || (isCarriedCopied && stored.carriedAtMs > 0);
+    if (isCopyDue && !isDeepStrictEqual(carriedRow?.sums, new Map(stored.carried)))
+      note('balances', 'The second copy of the sums that were carried forward is wrong or missing.');
+  } else {
+    const carried = copy ?? stored;
+    const doubt =
+      trustLedger || source.kind === 'event' || addsUpWith(copy) ? null : doubtAbout(ledger, carried, stored);
+    const [kind, finding]: Parameters<Note> = stored
+      ? [
+          'balances',
+          `The balances are ${show(stored.member.balances)}, but the ledger adds up to ${show(balancesBy(ledger, stored))}.`,
+        ]
+      : ['counters', "The member's state cannot be read."];
+    if (doubt) {
+      const detail = `${finding} A repair changes no balance, because ${doubt}. Restore the user's rows from a backup, or accept the ledger as it is with --trust-ledger.`;
+      problems.push({ kind, source: source.name, user: row.user, detail, needsDecision: true });
+      if (!stored) return { account, problems, mayStore: false };
+    } else {
+      note(
+        kind,
+        stored
+          ? finding
+          : `${finding} A repair keeps days and balances, and loses their zone, debts and latest idempotency keys.`,
+      );
+      const opened = new Set([...account.member.opened, ...(carriedRow?.opened ?? []), ...(ledger?.opened ?? [])]);
+      account = withLedgerBalances(
+        { ...account, member: { ...account.member, opened: [...opened] } },
+        ledger,
+        carried ?? newAccount,
+      );
+    }
+  }
+  const mayStore = problems.some(({ needsDecision }) => !needsDecision);
+  if (mayStore) account = { ...account, version: Math.max(account.version, ledger?.version ?? 0) + 1 };
+  return { account, problems, mayStore };
 }

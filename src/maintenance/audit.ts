@@ -1,50 +1,55 @@
 // One pass over a snapshot of the record, a shard at a time, which works out every bitmap and board again.
+
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { isDeepStrictEqual } from 'node:util';
-import { addMoves, type Tallies } from '../boards/recount.js';
 import { newAccount } from '../core/account.js';
 import { ByteReader } from '../core/bytes.js';
 import { getOrAdd } from '../core/collections.js';
 import { formatDay } from '../core/days.js';
 import { addDifference, type Source } from '../core/difference.js';
-import { bucketKey, Effects, ERASED, type SetName, setKey } from '../core/effects.js';
+import { Effects, ERASED, type SetName, setKey } from '../core/effects.js';
 import type { OnProgress } from '../core/progress.js';
 import { SHARD_SLOTS, type Slot, shardsFor } from '../core/slots.js';
-import { BOARDS } from '../core/standings.js';
-import { Tally } from '../core/tally.js';
 import { listShards, readShards, type ShardName } from '../sql/bitmaps.js';
-import { readBuckets } from '../sql/boards.js';
 import { type Counters, readCounters } from '../sql/counters.js';
 import type { Queries } from '../sql/database.js';
-import { type FullMemberRow, readFullMembers } from '../sql/members.js';
-import { readMonths } from '../sql/months.js';
+import type { FullMemberRow } from '../sql/members.js';
 import { readOutbox } from '../sql/outbox.js';
 import { readTags } from '../sql/tags.js';
+import { isRecounting, readTasks, type TaskRow } from '../sql/tasks.js';
 import { readUsersBetween } from '../sql/users.js';
 import { applyChanges, Bitmap, bitmapOf } from '../store/bitmap.js';
 import type { Catalog } from '../store/catalog.js';
+import { isReadable } from '../store/fold.js';
 import { byShard } from '../store/fold-bitmaps.js';
-import { horizonOf } from '../store/fold-boards.js';
 import type { Store } from '../store/store.js';
 import type { Problem } from './api.js';
-import { auditMember, type LedgerSum, sumLedgers } from './audit-members.js';
+import { addMoves, boardFaults, type Tallies } from './audit-boards.js';
+import { type LedgerSum, sumLedgers } from './audit-ledger.js';
+import { auditMember, gatherEvidence } from './audit-members.js';
 
 /** Slots whose ledgers are summed at once, and whose members are read at once. */
 const RANGE_SLOTS = 2 ** 16;
 const PAGE_SLOTS = 2 ** 10;
 
+/** The users whom a stored shard lacks, and those whom it should not have. `extra` is null if it cannot be read. */
+export interface Correction {
+  name: ShardName;
+  missing: Bitmap;
+  extra: Bitmap | null;
+}
+
 export interface Findings {
   problem(problem: Problem): void;
   /** A member whose own rows are wrong. */
   member?(source: Source, user: string): void;
-  /** What a stored shard should be, where it is not. */
-  bitmap?(name: ShardName, expected: Bitmap): Promise<void>;
+  /** A stored shard that is wrong. The bitmaps are the caller's to keep. */
+  bitmap?(correction: Correction): void;
   onProgress?: OnProgress;
 }
 
 export class Auditor {
-  /** What each program's boards should be, once `run` has ended. */
-  readonly boards = new Map<number, Tallies>();
+  /** What each program's boards should be. */
+  readonly #boards = new Map<number, Tallies>();
   users = 0;
   readonly #store: Store;
   readonly #queries: Queries;
@@ -52,6 +57,7 @@ export class Auditor {
   readonly #counters: Counters;
   readonly #catalog: Catalog;
   readonly #nowMs: number;
+  #tasks: TaskRow[] = [];
   /** What the snapshot's outbox has yet to carry into the stored bitmaps and boards. */
   readonly #pending = new Effects();
   readonly #expected = new Map<number, { set: SetName; bitmap: Bitmap }>();
@@ -65,31 +71,31 @@ export class Auditor {
     this.#nowMs = store.nowMs();
   }
 
-  /** `queries` must be a snapshot. */
-  static async run(store: Store, queries: Queries, findings: Findings): Promise<Auditor> {
+  /** `queries` must be a snapshot. With `onlyShard`, it reads the users of that shard alone, and leaves the boards out. */
+  static async run(store: Store, queries: Queries, findings: Findings, onlyShard?: number): Promise<Auditor> {
     const counters = await readCounters(queries);
     const auditor = new Auditor(store, queries, findings, counters, await store.catalogs.at(counters.config, queries));
-    await auditor.#run();
+    await auditor.#run(onlyShard);
     return auditor;
   }
 
-  async #run(): Promise<void> {
+  async #run(onlyShard: number | undefined): Promise<void> {
+    this.#tasks = await readTasks(this.#queries);
     for (
       let page = await readOutbox(this.#queries);
       page.rows.length > 0;
       page = await readOutbox(this.#queries, page.rows.at(-1)?.id)
     ) {
-      for (const { effects } of page.rows) this.#pending.append(effects);
+      for (const { effects } of page.rows.filter(isReadable)) this.#pending.append(effects);
     }
     const { slots } = this.#counters;
-    for (const shard of shardsFor(slots)) {
+    for (const shard of onlyShard === undefined ? shardsFor(slots) : [onlyShard]) {
       const end = Math.min(slots, (shard + 1) * SHARD_SLOTS);
       for (let first = shard * SHARD_SLOTS; first < end; first += RANGE_SLOTS)
         await this.#readRange(first, Math.min(end, first + RANGE_SLOTS) - 1);
       await this.#compareBitmaps(shard);
     }
-    for (const source of this.#catalog.sourcesById.values())
-      if (source.kind === 'program') await this.#compareBoards(source);
+    if (onlyShard === undefined) await this.#compareBoards();
   }
 
   async #readRange(first: Slot, last: Slot): Promise<void> {
@@ -120,12 +126,10 @@ export class Auditor {
     ledgers: Map<Slot, LedgerSum> | undefined,
     effects: Effects,
   ): Promise<void> {
-    const rows = await readFullMembers(this.#queries, source.id, users);
-    const slots = rows.map(({ slot }) => slot);
-    const months = await readMonths(this.#queries, source.id, slots);
     const sound: FullMemberRow[] = [];
-    for (const row of rows) {
-      const { account, problems } = auditMember(source, row, months.get(row.slot) ?? [], ledgers?.get(row.slot));
+    for (const evidence of await gatherEvidence(this.#queries, source.id, users, ledgers, this.#tasks)) {
+      const { row } = evidence;
+      const { account, problems } = auditMember(source, evidence);
       for (const problem of problems) this.#findings.problem(problem);
       if (problems.length > 0) this.#findings.member?.(source, row.user);
       else sound.push(row);
@@ -133,7 +137,7 @@ export class Auditor {
     }
     if (source.kind !== 'program') return;
     addMoves(
-      getOrAdd(this.boards, source.id, () => new Map()),
+      getOrAdd(this.#boards, source.id, () => new Map()),
       source,
       this.#nowMs,
       effects.moves.values(),
@@ -178,57 +182,48 @@ export class Auditor {
 
     for (const [key, { set, bitmap: expected }] of this.#expected) {
       const [row] = await readShards(this.#queries, { ...set, shard }, [set.day]);
-      const wrong = wrongUsers(row, pending.get(key) ?? [], expected);
+      const correction = correctionOf({ ...set, shard }, row, pending.get(key) ?? [], expected);
+      const wrong = correction.extra && correction.missing.size + correction.extra.size;
       if (wrong !== 0) {
         const which = set.day === 0 ? `The ${set.kind} bitmap` : `The ${set.kind} bitmap of ${formatDay(set.day)}`;
         const detail = `${which}, shard ${shard}, ${wrong === null ? 'cannot be read' : `is wrong for ${wrong} users`}.`;
         this.#findings.problem({ kind: 'bitmap', source: names.get(set.source) ?? '', detail });
-        await this.#findings.bitmap?.({ ...set, shard }, expected);
+        this.#findings.bitmap?.(correction);
       }
       expected.clear();
     }
     this.#expected.clear();
   }
 
-  async #compareBoards(source: Source): Promise<void> {
-    const expected = getOrAdd(this.boards, source.id, (): Tallies => new Map());
-    const stored: Tallies = new Map();
-    const complain = (detail: string): void => this.#findings.problem({ kind: 'board', source: source.name, detail });
-    for (const board of BOARDS) {
-      for (const { counts, leaders, ...bucket } of await readBuckets(this.#queries, source.id, board, {
-        withLeaders: true,
-      })) {
-        try {
-          const tally = Tally.decode(counts);
-          tally.readLeaders(leaders);
-          stored.set(bucketKey(source.id, bucket), { bucket, tally });
-        } catch {
-          complain(`The ${board} board cannot be read.`);
-        }
-      }
-    }
-    addMoves(stored, source, this.#nowMs, this.#pending.moves.values());
-
-    for (const [key, { bucket }] of new Map([...stored, ...expected])) {
-      // A process whose clock is a little ahead may have dropped the oldest bucket.
-      if (bucket.board === 'streak' && bucket.until <= horizonOf(source, this.#nowMs)) continue;
-      const tallies = [stored, expected].map((side) => side.get(key)?.tally ?? new Tally());
-      const floor = Math.max(...tallies.map((tally) => tally.floor));
-      const [found, wanted] = tallies.map(({ users, leaders }) => [users, leaders.filter((place) => place >= floor)]);
-      if (!isDeepStrictEqual(found, wanted)) complain(`The ${bucket.board} board does not match its members.`);
+  async #compareBoards(): Promise<void> {
+    for (const source of this.#catalog.sourcesById.values()) {
+      // Boards that wait for a recount are known to be out of date.
+      if (source.kind !== 'program' || this.#tasks.some((task) => isRecounting(task, source.id))) continue;
+      const expected = this.#boards.get(source.id) ?? new Map();
+      for (const detail of await boardFaults(
+        this.#queries,
+        source,
+        this.#nowMs,
+        expected,
+        this.#pending.moves.values(),
+      ))
+        this.#findings.problem({ kind: 'board', source: source.name, detail });
     }
   }
 }
 
-/** Null if the stored bytes are no bitmap. */
-function wrongUsers(row: Parameters<typeof bitmapOf>[0], pending: number[], expected: Bitmap): number | null {
+function correctionOf(
+  name: ShardName,
+  row: Parameters<typeof bitmapOf>[0],
+  pending: number[],
+  expected: Bitmap,
+): Correction {
   try {
     const stored = applyChanges(bitmapOf(row), pending);
-    const wrong = stored.xorCardinality(expected);
-    stored.clear();
-    return wrong;
+    const missing = Bitmap.andNot(expected, stored);
+    return { name, missing, extra: stored.andNotInPlace(expected) };
   } catch {
-    return null;
+    return { name, missing: expected.clone(), extra: null };
   }
 }
 

@@ -1,9 +1,40 @@
 import type { Store } from '../store/store.js';
-import type { Diagnosis, Health } from './api.js';
+import type { Diagnosis, Health, HealthProblem } from './api.js';
 import { judge } from './diagnosis.js';
 import { examinePrimaries, examineSql } from './doctor-servers.js';
 
 const LAG_SECONDS = { outbox: 10, queue: 60, webhooks: 300 };
+
+/** The problems of the health check that have no check of their own here. */
+const PROBLEM_CHECKS: Partial<Record<HealthProblem['code'], Omit<Diagnosis, 'detail'>>> = {
+  writes_failing: {
+    check: 'SQL writes',
+    status: 'failure',
+    cure: 'Free some disk space, or point Daybit at the primary server.',
+  },
+  lock_held: {
+    check: 'Shared locks',
+    status: 'failure',
+    cure: "Daybit's own locks end within 15 s. If it lasts, end the other connection.",
+  },
+  user_locked: { check: "Users' locks", status: 'warning', cure: 'End the transaction that holds the row.' },
+  overloaded: { check: 'Load', status: 'warning', cure: 'Add servers, or queue the check-ins.' },
+  outbox_stuck: { check: 'Folding', status: 'failure', cure: 'Mend the cause. The outbox then catches up by itself.' },
+  recounting: { check: 'Boards', status: 'warning', cure: 'Keep a Daybit process running until it ends.' },
+  damaged: { check: 'Damage', status: 'failure', cure: 'Run `daybit verify --repair`.' },
+  webhooks_failing: {
+    check: 'Webhook endpoint',
+    status: 'warning',
+    cure: 'Mend the endpoint, then run `daybit webhooks retry`.',
+  },
+};
+
+function examineProblems({ problems }: Health): Diagnosis[] {
+  return problems.flatMap(({ code, detail }) => {
+    const check = PROBLEM_CHECKS[code];
+    return check ? { ...check, detail } : [];
+  });
+}
 
 function examineLags({ outbox, queue, webhooks, archive }: Health): Diagnosis[] {
   const runWorker = 'See that `daybit serve` or `daybit worker` is running.';
@@ -13,7 +44,7 @@ function examineLags({ outbox, queue, webhooks, archive }: Health): Diagnosis[] 
         'Outbox lag',
         outbox.lagSeconds <= LAG_SECONDS.outbox,
         `${outbox.rows} transactions wait`,
-        'Look for a long transaction, or a `verify --repair`, that holds up folding.',
+        'Look for a long transaction that holds the lock on tick.',
       ),
     queue &&
       judge(
@@ -55,10 +86,17 @@ function examineLags({ outbox, queue, webhooks, archive }: Health): Diagnosis[] 
 
 export async function doctor(store: Store, health: Health): Promise<Diagnosis[]> {
   const { sql, redis } = health;
+  const sqlDown = health.problems.find(({ code }) => code === 'sql_down');
   const found = [
-    judge('SQL connection', sql.ok, sql.error ?? sql.address, 'Start the server, or correct its address.', 'failure'),
+    judge(
+      'SQL connection',
+      !sqlDown,
+      sqlDown?.detail ?? sql.address,
+      'Start the server, or correct its address.',
+      'failure',
+    ),
   ];
-  if (sql.ok) found.push(...(await examineSql(store)));
+  if (!sqlDown) found.push(...(await examineSql(store)));
   if (redis)
     found.push(
       judge(
@@ -70,5 +108,5 @@ export async function doctor(store: Store, health: Health): Promise<Diagnosis[]>
       ),
     );
   if (redis?.ok && store.hot) found.push(...(await examinePrimaries(store.hot.redis)));
-  return [...found, ...examineLags(health)];
+  return [...found, ...examineProblems(health), ...examineLags(health)];
 }

@@ -5,39 +5,113 @@ import { messageOf } from '../core/errors.js';
 import { readCounters } from '../sql/counters.js';
 import { readBacklog } from '../sql/deliveries.js';
 import { countOutbox } from '../sql/outbox.js';
+import { isRecounting, readTasks } from '../sql/tasks.js';
 import type { Store } from '../store/store.js';
-import type { Health } from './api.js';
+import type { Health, HealthProblem } from './api.js';
 import { archivedMonth, closedMonth } from './archive.js';
+import type { Probes } from './probes.js';
 
 function secondsSince(ms: number | null): number {
   return ms === null ? 0 : Math.max(0, Date.now() - ms) / 1000;
 }
 
-async function sqlSide({ db, catalogs, upkeep }: Store): Promise<Pick<Health, 'users' | 'outbox' | 'webhooks'>> {
-  const [{ slots, erasures }, rows] = await Promise.all([readCounters(db), countOutbox(db)]);
-  const backlogs = await Promise.all(catalogs.current.subscribers.map(({ name }) => readBacklog(db, name)));
+/** Beyond this, boards and reports are further behind than docs/guarantees.md allows. */
+const OUTBOX_LAG_SECONDS = 10;
+
+export interface HealthParts {
+  store: Store;
+  writer: Writer;
+  intake: Intake;
+  probes: Probes;
+}
+
+type SqlSide = Pick<Health, 'users' | 'outbox' | 'webhooks' | 'problems'>;
+
+async function webhookSide({ db, catalogs }: Store): Promise<Pick<SqlSide, 'webhooks' | 'problems'>> {
+  const backlogs = await Promise.all(
+    catalogs.current.subscribers.map(async (subscriber) => ({
+      ...subscriber,
+      ...(await readBacklog(db, subscriber.name)),
+    })),
+  );
+  const problems = backlogs.flatMap(({ name, disabledMs, failing, gaveUp, lastError }): HealthProblem[] => {
+    if (disabledMs !== null)
+      return [{ code: 'webhooks_failing', detail: `The webhook ${name} is disabled, because it answered 410.` }];
+    const detail = `${failing + gaveUp} events for the webhook ${name} have failed. ${lastError ?? ''}`.trim();
+    return failing + gaveUp > 0 ? [{ code: 'webhooks_failing', detail }] : [];
+  });
   return {
-    users: slots - erasures,
-    outbox: { rows, lagSeconds: rows === 0 ? 0 : Math.round(upkeep.lagMs) / 1000 },
+    problems,
     webhooks: {
       pending: sum(backlogs.map(({ pending }) => pending)),
+      failing: sum(backlogs.map(({ failing }) => failing)),
       givenUp: sum(backlogs.map(({ gaveUp }) => gaveUp)),
       lagSeconds: Math.max(0, ...backlogs.map(({ oldestDueMs }) => secondsSince(oldestDueMs))),
     },
   };
 }
 
-export async function health(store: Store, writer: Writer, intake: Intake): Promise<Health> {
-  const { db, hot, catalogs, upkeep } = store;
-  const [stored, queued] = await Promise.allSettled([sqlSide(store), intake.size()]);
+async function sqlSide(store: Store): Promise<SqlSide> {
+  const { db, catalogs, upkeep } = store;
+  const [{ slots, erasures, damaged }, rows, tasks, { webhooks, problems }] = await Promise.all([
+    readCounters(db),
+    countOutbox(db),
+    readTasks(db),
+    webhookSide(store),
+  ]);
+  const lagSeconds = rows === 0 ? 0 : Math.round(upkeep.lagMs) / 1000;
+  if (rows > 0 && (upkeep.failure || lagSeconds > OUTBOX_LAG_SECONDS)) {
+    const detail = `Boards and reports lack ${rows} transactions. ${upkeep.failure ? messageOf(upkeep.failure) : ''}`;
+    problems.push({ code: 'outbox_stuck', detail: detail.trim() });
+  }
+  for (const task of tasks.filter((one) => isRecounting(one, one.source))) {
+    const done = Math.floor((100 * (task.nextSlot ?? 0)) / Math.max(1, slots));
+    const detail = `The boards of ${catalogs.current.sourcesById.get(task.source)?.name} are being counted again (${done}%). The old ones answer meanwhile.`;
+    problems.push({ code: 'recounting', detail });
+  }
+  if (damaged)
+    problems.push({
+      code: 'damaged',
+      detail: 'A stored record could not be read, or `daybit verify` found one wrong.',
+    });
+  return { users: slots - erasures, outbox: { rows, lagSeconds }, webhooks, problems };
+}
+
+/** `writeSize` is that of the write which tests the database. */
+export async function health(
+  { store, writer, intake, probes }: HealthParts,
+  writeSize: 'small' | 'large' = 'small',
+): Promise<Health> {
+  const { db, hot, catalogs, upkeep, troubles } = store;
+  const [stored, written, locks, queued] = await Promise.allSettled([
+    sqlSide(store),
+    probes.write(writeSize),
+    probes.heldLocks(),
+    Promise.all([intake.size(), hot?.attempt(() => hot.lanes.checkWritable())]),
+  ]);
   const redisError = queued.status === 'rejected' ? queued.reason : hot?.failure;
-  const queue = queued.status === 'fulfilled' && queued.value;
+  const queue = queued.status === 'fulfilled' && queued.value[0];
   const closed = closedMonth(store);
   const archived = archivedMonth(store);
-  const ok = stored.status === 'fulfilled';
+  const sqlError = [stored, written].find((outcome) => outcome.status === 'rejected')?.reason;
+  const ok = !sqlError;
+  const { problems, ...figures }: SqlSide =
+    stored.status === 'fulfilled'
+      ? stored.value
+      : { users: upkeep.pulse.slots - upkeep.pulse.erasures, outbox: null, webhooks: null, problems: [] };
+
+  if (sqlError)
+    problems.unshift({
+      code: stored.status === 'rejected' ? 'sql_down' : 'writes_failing',
+      detail: messageOf(sqlError),
+    });
+  problems.push(...troubles.current.filter(({ code }) => ok || code !== 'writes_failing'));
+  if (locks.status === 'fulfilled') for (const detail of locks.value) problems.push({ code: 'lock_held', detail });
+  if (redisError) problems.push({ code: 'redis_down', detail: messageOf(redisError) });
   return {
     ok,
-    sql: { ok, engine: db.engine, address: db.address, ...(!ok && { error: messageOf(stored.reason) }) },
+    problems,
+    sql: { ok, engine: db.engine, address: db.address, ...(!ok && { error: messageOf(sqlError) }) },
     redis: hot && {
       ok: !redisError,
       trusted: hot.trusted !== null,
@@ -45,7 +119,7 @@ export async function health(store: Store, writer: Writer, intake: Intake): Prom
       ...(!!redisError && { error: messageOf(redisError) }),
     },
     timeZone: catalogs.current.settings.timeZone,
-    ...(ok ? stored.value : { users: upkeep.pulse.slots - upkeep.pulse.erasures, outbox: null, webhooks: null }),
+    ...figures,
     waitingWrites: writer.waiting,
     queue: queue
       ? { waiting: queue.waiting, setAside: queue.setAside, lagSeconds: secondsSince(queue.oldestMs) }

@@ -1,14 +1,20 @@
 import type { Intake } from '../check-ins/intake.js';
 import type { Writer } from '../check-ins/writer.js';
+import type { Source } from '../core/difference.js';
 import { flagField, functionField, parse, parseZone, strict, wholeNumber } from '../core/fields.js';
 import { limits } from '../core/limits.js';
 import type { OnProgress } from '../core/progress.js';
+import { compileRules } from '../core/rules.js';
 import { writeSettings } from '../sql/settings.js';
+import { noteRuleChange } from '../store/rule-changes.js';
 import type { Store } from '../store/store.js';
+import type { Tasks } from '../store/tasks.js';
 import type { Maintenance } from './api.js';
 import { archive } from './archive.js';
+import { detach } from './detach.js';
 import { doctor } from './doctor.js';
 import { health } from './health.js';
+import { Probes } from './probes.js';
 import { rebuild } from './rebuild.js';
 import { verify } from './verify.js';
 
@@ -20,25 +26,35 @@ export const archiveSettings = {
 };
 const archiveOptions = strict({ ...archiveSettings, onProgress });
 const rebuildOptions = strict({ onProgress });
-const verifyOptions = strict({ repair: flagField.optional(), onProgress });
+const verifyOptions = strict({ repair: flagField.optional(), trustLedger: flagField.optional(), onProgress });
 
-export function createMaintenance(store: Store, writer: Writer, intake: Intake): Maintenance {
+export function createMaintenance(store: Store, writer: Writer, intake: Intake, tasks: Tasks): Maintenance {
+  const parts = { store, writer, intake, probes: new Probes(store) };
   return {
-    health: () => health(store, writer, intake),
+    health: () => health(parts),
     async doctor() {
       // Shows whether the outbox can be folded now. The health check reports it if SQL is down.
       await store.upkeep.beat().catch(store.onError);
-      return doctor(store, await health(store, writer, intake));
+      return doctor(store, await health(parts, 'large'));
     },
     archive: (options = {}) => archive(store, parse(archiveOptions, options, 'options')),
     rebuild: (options = {}) => rebuild(store, parse(rebuildOptions, options, 'options').onProgress),
-    verify(options = {}) {
-      const { repair = false, onProgress } = parse(verifyOptions, options, 'options');
-      return verify(store, repair, onProgress);
-    },
+    verify: (options = {}) => verify(store, tasks, parse(verifyOptions, options, 'options')),
+    detach: () => detach(store),
     async changeTimeZone(zone) {
       const timeZone = parseZone(zone, 'timeZone');
-      await store.catalogs.change((tx) => writeSettings(tx, { timeZone }));
+      await store.catalogs.change((tx, catalog) => {
+        writeSettings(tx, { timeZone });
+        for (const [id, { rules }] of catalog.written)
+          noteRuleChange(
+            tx,
+            catalog,
+            catalog.sourcesById.get(id) as Source,
+            compileRules(rules, timeZone),
+            store.nowMs(),
+          );
+      });
+      await tasks.begin('recount');
     },
   };
 }

@@ -7,7 +7,7 @@ import { shardsFor } from '../core/slots.js';
 import { readVersions } from '../sql/bitmaps.js';
 import { lockCounter, readCounters, setCounters } from '../sql/counters.js';
 import { scanMembers } from '../sql/members.js';
-import { loaded } from '../store/accounts.js';
+import { readableAccounts } from '../store/accounts.js';
 import type { HotIndex } from '../store/hot-index.js';
 import type { Store } from '../store/store.js';
 import { isActiveSince } from './archive.js';
@@ -42,7 +42,7 @@ export async function rebuild(store: Store, onProgress?: OnProgress): Promise<{ 
     // A stamp must be older than the rows that it goes with.
     let stamp = upkeep.pulse;
     for await (const page of scanMembers(db, source)) {
-      const active = page.map(loaded).filter(({ account }) => isActiveSince(account.member, keptFrom));
+      const active = readableAccounts(page).filter(({ account }) => isActiveSince(account.member, keptFrom));
       const records = active.map(({ user, account }) => ({ source, user, bytes: encodeAccount(account).head }));
       if (await hot.cache.write(stamp, { records })) filled.records += records.length;
       read += page.length;

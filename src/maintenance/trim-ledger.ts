@@ -1,15 +1,20 @@
+import type { Account, Receipt } from '../core/account.js';
 import { encodeAccount } from '../core/account-codec.js';
 import { chunksOf, groupBy } from '../core/collections.js';
 import type { EpochDay } from '../core/days.js';
 import type { Change } from '../core/results.js';
 import type { Slot } from '../core/slots.js';
+import { type CarriedRow, writeCarried } from '../sql/carried.js';
+import { readCounters } from '../sql/counters.js';
 import { LIST_SIZE, type Transaction } from '../sql/database.js';
-import { deleteEntries, readEntriesOn, scanEntries } from '../sql/ledger.js';
-import { lockMembers, writeMembers } from '../sql/members.js';
+import { deleteEntries, type EntryRow, readEntriesOn, scanEntries } from '../sql/ledger.js';
+import { lockFreeMembers, readMembers, writeMembers } from '../sql/members.js';
+import { readLiveReceipts } from '../sql/receipts.js';
 import { readUsers } from '../sql/users.js';
-import { loaded } from '../store/accounts.js';
+import { type LoadedAccount, loadedIfReadable, readableAccounts } from '../store/accounts.js';
 import { presentMonthOf } from '../store/changes.js';
 import type { Store } from '../store/store.js';
+import type { TaskType } from '../store/tasks.js';
 
 export function addChanges(sums: Map<string, number>, changes: readonly Change[]): Map<string, number> {
   for (const { asset, amount } of changes) {
@@ -20,44 +25,122 @@ export function addChanges(sums: Map<string, number>, changes: readonly Change[]
   return sums;
 }
 
-/** Nothing that reads show changes, so the version stays, and Redis need not hear of it. */
-async function carryForward(tx: Transaction, source: number, day: EpochDay, slots: Slot[]): Promise<number> {
-  const rows = await lockMembers(tx, source, [...(await readUsers(tx, slots)).values()]);
-  const entries = await readEntriesOn(tx, source, day, slots);
+export function carriedRowOf(
+  { source, slot }: Pick<LoadedAccount, 'source' | 'slot'>,
+  { carried, carriedAtMs, member }: Account,
+): CarriedRow {
+  return { source, slot, atMs: carriedAtMs, sums: carried, opened: member.opened };
+}
+
+/** Those of the users whose entries of a day may go: a replay of an idempotency key reads its entry. */
+async function withoutLiveKeys(
+  tx: Transaction,
+  rows: LoadedAccount[],
+  day: EpochDay,
+  nowMs: number,
+): Promise<LoadedAccount[]> {
+  const needsEntry = ({ expiresMs, entry }: Receipt): boolean =>
+    expiresMs > nowMs && entry !== null && entry.day <= day;
+  const spilling = rows.filter(({ account }) => account.spilledUntilMs > nowMs);
+  const spilled = spilling[0]
+    ? await readLiveReceipts(
+        tx,
+        spilling[0].source,
+        spilling.map(({ slot }) => slot),
+        nowMs,
+      )
+    : [];
+  const waiting = new Set(spilled.filter(({ receipt }) => needsEntry(receipt)).map(({ slot }) => slot));
+  return rows.filter(({ slot, account }) => !waiting.has(slot) && !account.receipts.some(needsEntry));
+}
+
+/**
+ * Drops the entries of a day for the users who are not busy or damaged, and gives those entries. Nothing that reads show
+ * changes, so the version stays, and Redis need not hear of it.
+ */
+async function carryForward(
+  tx: Transaction,
+  source: number,
+  day: EpochDay,
+  slots: Slot[],
+  nowMs: number,
+): Promise<EntryRow[]> {
+  // Reading the counters checks the format.
+  const [users] = await Promise.all([readUsers(tx, slots), readCounters(tx)]);
+  const rows = await withoutLiveKeys(
+    tx,
+    readableAccounts(await lockFreeMembers(tx, source, [...users.values()])),
+    day,
+    nowMs,
+  );
+  const entries = await readEntriesOn(
+    tx,
+    source,
+    day,
+    rows.map(({ slot }) => slot),
+  );
   const bySlot = groupBy(entries, ({ slot }) => slot);
-  const carried = rows.map(loaded).map(({ account, ...row }) => {
-    const dropped = bySlot.get(row.slot) ?? [];
-    const sums = addChanges(
-      new Map(account.carried),
+  const changed = rows.flatMap((row) => {
+    const dropped = bySlot.get(row.slot);
+    if (!dropped) return [];
+    const carried = addChanges(
+      new Map(row.account.carried),
       dropped.flatMap(({ changes }) => changes),
     );
-    const carriedAtMs = dropped.reduce((latest, { atMs }) => Math.max(latest, atMs, 1), account.carriedAtMs);
-    return {
-      ...row,
-      state: encodeAccount({ ...account, carried: sums, carriedAtMs }).state,
-      present: presentMonthOf(account.member.timeline),
-    };
+    const carriedAtMs = dropped.reduce((latest, { atMs }) => Math.max(latest, atMs, 1), row.account.carriedAtMs);
+    return { row, account: { ...row.account, carried, carriedAtMs } };
   });
-  writeMembers(tx, carried);
+  writeMembers(
+    tx,
+    changed.map(({ row, account }) => ({
+      ...row,
+      state: encodeAccount(account).state,
+      present: presentMonthOf(account.member.timeline),
+    })),
+  );
+  writeCarried(
+    tx,
+    changed.map(({ row, account }) => carriedRowOf(row, account)),
+    'replace',
+  );
   deleteEntries(tx, source, entries);
-  return entries.length;
+  return entries;
 }
 
 /** Drops the entries filed up to a day, oldest first, and gives how many. */
 export async function trimLedgers(
-  { db, catalogs }: Store,
+  { db, catalogs, nowMs }: Store,
   through: EpochDay,
   onEntries: (entries: number) => void,
 ): Promise<number> {
   let dropped = 0;
   for (const source of catalogs.current.written.keys()) {
+    // Whoever keeps a day keeps the later ones too, until the next run, so that what is left of a ledger has no hole.
+    const passedOver = new Set<Slot>();
     for await (const page of scanEntries(db, source, { through })) {
-      for (const slots of chunksOf([...new Set(page.map(({ slot }) => slot))], LIST_SIZE)) {
-        const entries = await db.transaction((tx) => carryForward(tx, source, page[0]?.link.day ?? 0, slots));
-        dropped += entries;
-        onEntries(entries);
+      const due = new Set(page.map(({ slot }) => slot).filter((slot) => !passedOver.has(slot)));
+      for (const slots of chunksOf([...due], LIST_SIZE)) {
+        const entries = await db.transaction((tx) => carryForward(tx, source, page[0]?.link.day ?? 0, slots, nowMs()));
+        const trimmed = new Set(entries.map(({ slot }) => slot));
+        for (const slot of slots) if (!trimmed.has(slot)) passedOver.add(slot);
+        dropped += entries.length;
+        onEntries(entries.length);
       }
     }
   }
   return dropped;
 }
+
+/** Format 1 kept the sums of dropped entries in the accounts alone. This gives them their second copy. */
+export const copyCarried: TaskType = {
+  needsFold: false,
+  async step(_store, tx, { source, users }) {
+    const copies = (await readMembers(tx, source.id, users)).flatMap((stored): CarriedRow[] => {
+      const row = loadedIfReadable(stored);
+      if (!row) return [{ source: source.id, slot: stored.slot, atMs: 0, sums: null, opened: [] }];
+      return row.account.carriedAtMs ? [carriedRowOf(row, row.account)] : [];
+    });
+    // A copy that is there already was made by a later trim.
+    writeCarried(tx, copies, 'keep');
+  },
+};

@@ -1,69 +1,74 @@
-import { replaceBoards } from '../boards/recount.js';
 import type { Source } from '../core/difference.js';
-import type { OnProgress } from '../core/progress.js';
-import { writeWhole } from '../sql/bitmaps.js';
-import { lockCounter, setCounters } from '../sql/counters.js';
-import type { Transaction } from '../sql/database.js';
-import { lockMembers, readFullMembers } from '../sql/members.js';
-import { deleteAllMonths, readMonths, writeMonths } from '../sql/months.js';
-import { bytesOf } from '../store/bitmap.js';
+import { partlyWritten } from '../core/errors.js';
+import { lockCounter, readCounters, setCounters, setDamaged } from '../sql/counters.js';
+import { startRecount } from '../sql/tasks.js';
 import type { Store } from '../store/store.js';
-import type { Problem, VerifyResult } from './api.js';
+import type { Tasks } from '../store/tasks.js';
+import type { Problem, VerifyOptions, VerifyResult } from './api.js';
 import { Auditor } from './audit.js';
-import { auditMember, monthRowsOf, sumLedgers } from './audit-members.js';
+import { repairBitmaps, repairMember } from './repair.js';
 
 const LISTED_PROBLEMS = 100;
 
-/** Audits the member again under their lock, since they may have written since the snapshot. */
-function repairMember(store: Store, source: Source, user: string): Promise<void> {
-  return store.write(
-    (tx) => lockMembers(tx, source.id, [user]),
-    async (_, changes, tx) => {
-      for (const row of await readFullMembers(tx, source.id, [user])) {
-        const { slot } = row;
-        const months = (await readMonths(tx, source.id, [slot])).get(slot) ?? [];
-        const { account } = auditMember(source, row, months, (await sumLedgers(tx, source.id, [slot, slot])).get(slot));
-        deleteAllMonths(tx, source.id, slot);
-        writeMonths(
-          tx,
-          monthRowsOf(account.member.timeline).map((marks) => ({ source: source.id, slot, marks })),
-        );
-        changes.rewrite(source, row, account);
-      }
-    },
-  );
+/** Where an audit found something wrong. */
+interface Faults {
+  members: [Source, string][];
+  shards: Set<number>;
+  /** The names of the programs whose boards are wrong, or may be once their members are mended. */
+  boards: Set<string>;
 }
 
-/** Holds the fold's lock throughout, so that nothing is folded between the snapshot and its corrections. */
-async function repairDerived(store: Store, tx: Transaction, onProgress?: OnProgress): Promise<void> {
-  const version = (await lockCounter(tx, 'tick')) + 1;
-  const { boards } = await Auditor.run(store, tx, {
-    problem: () => {},
-    bitmap: async (name, expected) => writeWhole(tx, version, [{ ...name, bytes: bytesOf(expected) }]),
-    onProgress,
-  });
-  await replaceBoards(store, tx, boards);
-  // Redis may hold what was wrong. The next process to reach it starts it anew.
-  setCounters(tx, { generation: 0 });
-}
-
-export async function verify(store: Store, repair: boolean, onProgress?: OnProgress): Promise<VerifyResult> {
+async function audit(store: Store, { repair, onProgress }: VerifyOptions): Promise<[VerifyResult, Faults]> {
   const problems: Problem[] = [];
-  const members: [Source, string][] = [];
+  const faults: Faults = { members: [], shards: new Set(), boards: new Set() };
   let problemCount = 0;
-  const { users } = await store.db.snapshot((tx) =>
+  const { users } = await store.db.longSnapshot((tx) =>
     Auditor.run(store, tx, {
-      problem: (problem) => void (problemCount++ < LISTED_PROBLEMS && problems.push(problem)),
-      member: repair ? (source, user) => void members.push([source, user]) : undefined,
+      problem(problem) {
+        if (problemCount++ < LISTED_PROBLEMS) problems.push(problem);
+        if (problem.kind === 'board' || problem.kind === 'counters') faults.boards.add(problem.source);
+      },
+      member: repair ? (source, user) => void faults.members.push([source, user]) : undefined,
+      bitmap: ({ name }) => void faults.shards.add(name.shard),
       onProgress,
     }),
   );
+  return [{ ok: problemCount === 0, users, problemCount, problems, repaired: false }, faults];
+}
 
-  const repaired = repair && problemCount > 0;
-  if (repaired) {
-    for (const [source, user] of members) await repairMember(store, source, user);
-    await store.db.snapshot((tx) => repairDerived(store, tx, onProgress), { writes: true });
-    await store.upkeep.beat();
+/** Says whether all of it was mended. */
+async function repairAll(store: Store, tasks: Tasks, faults: Faults, trustLedger: boolean): Promise<boolean> {
+  const mended: boolean[] = [];
+  for (const [source, user] of faults.members) mended.push(await repairMember(store, source, user, trustLedger));
+  for (const shard of faults.shards) mended.push(await repairBitmaps(store, shard));
+  const { sources, config } = await store.catalogs.latest();
+  await store.db.transaction(async (tx) => {
+    await lockCounter(tx, 'tick');
+    for (const { id, name, kind } of sources.values())
+      if (kind === 'program' && faults.boards.has(name)) startRecount(tx, id, config);
+    // Redis may hold what was wrong. The next process to reach it starts it anew.
+    setCounters(tx, { generation: 0 });
+  });
+  await store.upkeep.beat();
+  await tasks.finish('recount');
+  return mended.every(Boolean);
+}
+
+/** Only reads. */
+export async function findProblems(store: Store, options: Pick<VerifyOptions, 'onProgress'>): Promise<VerifyResult> {
+  return (await audit(store, options))[0];
+}
+
+export async function verify(store: Store, tasks: Tasks, options: VerifyOptions): Promise<VerifyResult> {
+  const [result, faults] = await audit(store, options);
+  if (options.repair && !result.ok) {
+    result.repaired = await repairAll(store, tasks, faults, options.trustLedger ?? false).catch((error) => {
+      throw partlyWritten(error);
+    });
   }
-  return { ok: problemCount === 0, users, problemCount, problems, repaired };
+  // For the health check. A database that only reads is no reason to keep the result back.
+  const isDamaged = !result.ok && !result.repaired;
+  if (Boolean((await readCounters(store.db)).damaged) !== isDamaged)
+    await store.db.transaction(async (tx) => setDamaged(tx, isDamaged)).catch(store.onError);
+  return result;
 }

@@ -28,11 +28,18 @@ export function bucketBitsFor(slots: number): number {
 
 export class Keys {
   readonly lanes: readonly number[];
-  readonly #prefix: string;
+  readonly #givenPrefix: string;
+  #prefix: string;
 
   constructor(prefix: string, isCluster: boolean) {
+    this.#givenPrefix = prefix;
     this.#prefix = prefix;
     this.lanes = Array.from({ length: isCluster ? CLUSTER_LANES : 1 }, (_, lane) => lane);
+  }
+
+  /** A detached copy has keys of its own, even where it is given the same Redis and prefix as its original. */
+  detachAs(installation: string): void {
+    this.#prefix = `${this.#givenPrefix}-${installation}`;
   }
 
   /** The lane of a user's hash, of a shard, or of a lane as a Cluster would number it. */

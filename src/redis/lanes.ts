@@ -12,20 +12,32 @@ export interface Stamp {
 
 export class Lanes {
   readonly #redis: Connection;
-  readonly #installation: string;
+  /** Whose lanes these are. Detaching changes it. */
+  installation = '';
 
-  constructor(redis: Connection, installation: string) {
+  constructor(redis: Connection) {
     this.#redis = redis;
-    this.#installation = installation;
   }
 
-  /** Whether every lane has all that was folded up to the stamp. */
-  async agreeWith(stamp: Stamp): Promise<boolean> {
+  /** Whether every lane has all that was folded up to the stamp. One is `ahead` after a later fold, or a restore of SQL. */
+  async compareWith(stamp: Stamp): Promise<'behind' | 'level' | 'ahead'> {
     const lanes = await this.#each((lane) =>
       this.#redis.ask((client) => client.hmget(this.#redis.keys.lane(lane), 'installation', 'generation', 'tick')),
     );
-    if (lanes.some(([owner]) => owner && owner !== this.#installation)) throw this.#foreign();
-    return lanes.every(([, generation, tick]) => generation === String(stamp.generation) && Number(tick) >= stamp.tick);
+    if (lanes.some(([owner]) => owner && owner !== this.installation)) throw this.#foreign();
+    if (!lanes.every(([, generation, tick]) => generation === String(stamp.generation) && Number(tick) >= stamp.tick))
+      return 'behind';
+    return lanes.some(([, , tick]) => Number(tick) > stamp.tick) ? 'ahead' : 'level';
+  }
+
+  /** Throws if Redis is another database's. */
+  async checkOwner(): Promise<void> {
+    await this.compareWith({ generation: 0, tick: 0, bucketBits: 0 });
+  }
+
+  /** Throws if Redis only reads, as a replica does. */
+  async checkWritable(): Promise<void> {
+    await this.#redis.ask((client) => client.del(this.#redis.keys.scratch(0)));
   }
 
   /**
@@ -47,7 +59,7 @@ export class Lanes {
   }
 
   async reset(stamp: Stamp, takeOver: boolean): Promise<void> {
-    const args = [this.#installation, stamp.generation, stamp.tick, Number(takeOver)];
+    const args = [this.installation, stamp.generation, stamp.tick, Number(takeOver)];
     if ((await this.#each((lane) => this.#run('reset', lane, args))).includes(0)) throw this.#foreign();
   }
 

@@ -81,3 +81,13 @@ export function deleteBucketsBefore(tx: Transaction, source: number, board: Boar
 export function deleteBoards(tx: Transaction, source: number): void {
   tx.run(sql`DELETE FROM daybit_boards WHERE source = ${source}`);
 }
+
+/** A recount builds a program's new boards under this number, beside the old ones that still answer. */
+export function recountedSource(source: number): number {
+  return -source;
+}
+
+export function adoptRecountedBoards(tx: Transaction, source: number): void {
+  deleteBoards(tx, source);
+  tx.run(sql`UPDATE daybit_boards SET source = ${source} WHERE source = ${recountedSource(source)}`);
+}

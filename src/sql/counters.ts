@@ -1,9 +1,10 @@
 // The few numbers by which processes keep in step. Each is a row, so that each is also a lock.
-import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { type Database, type Queries, sql, type Text, type Transaction } from './database.js';
+import { checkFormat } from './migrations.js';
 import { tables } from './tables.js';
 
 export interface Counters {
-  /** Slots given out. Locked to register or erase users. */
+  /** Slots given out. Locked to register users. */
   slots: number;
   /** Rises when a program, a name, a subscriber, a key or the zone changes. */
   config: number;
@@ -15,6 +16,8 @@ export interface Counters {
   generation: number;
   /** Redis spreads cached records over 2 to this power hashes. */
   bucketBits: number;
+  /** 1 from when a process meets a record that it cannot read, until `verify` finds nothing wrong. */
+  damaged?: number;
 }
 
 const zeroCounters: Counters = { slots: 0, config: 0, erasures: 0, tick: 0, generation: 0, bucketBits: 0 };
@@ -23,6 +26,8 @@ const zeroCounters: Counters = { slots: 0, config: 0, erasures: 0, tick: 0, gene
 export interface Pulse extends Counters {
   oldest: number | null;
   newest: number | null;
+  /** Background tasks that have not finished. */
+  tasks: number;
 }
 
 interface Row {
@@ -30,17 +35,25 @@ interface Row {
   value: number;
 }
 
+/** Every write and every beat comes through here, so a running process stops as soon as a newer Daybit has migrated. */
 function byName<Named>(rows: Row[]): Named {
-  return Object.fromEntries(rows.map(({ name, value }) => [String(name), value])) as Named;
+  const { format = 0, ...named } = Object.fromEntries(rows.map(({ name, value }) => [String(name), value]));
+  checkFormat(format);
+  return named as Named;
 }
 
 export async function readCounters(queries: Queries): Promise<Counters> {
-  return byName(await queries.all<Row>(sql`SELECT name, value FROM daybit_counters`));
+  return byName(
+    await queries.all<Row>(sql`SELECT name, value FROM daybit_counters
+      UNION ALL SELECT 'format', MAX(version) FROM daybit_migrations`),
+  );
 }
 
 export async function readPulse(queries: Queries): Promise<Pulse> {
   return byName(
     await queries.all<Row>(sql`SELECT name, value FROM daybit_counters
+      UNION ALL SELECT 'format', MAX(version) FROM daybit_migrations
+      UNION ALL SELECT 'tasks', COUNT(next_slot) FROM daybit_tasks
       UNION ALL SELECT 'oldest', MIN(id) FROM daybit_outbox UNION ALL SELECT 'newest', MAX(id) FROM daybit_outbox`),
   );
 }
@@ -48,6 +61,29 @@ export async function readPulse(queries: Queries): Promise<Pulse> {
 export async function lockCounter(tx: Transaction, name: keyof Counters): Promise<number> {
   const [row] = await tx.lock<Row>(sql`SELECT value FROM daybit_counters WHERE name = ${name}`);
   return row?.value ?? 0;
+}
+
+/** Null if another transaction holds it. */
+export async function lockCounterIfFree(tx: Transaction, name: keyof Counters): Promise<number | null> {
+  const [row] = await tx.lockFree<Row>(sql`SELECT value FROM daybit_counters WHERE name = ${name}`);
+  return row?.value ?? null;
+}
+
+/** Those of the counters that no transaction holds. SQLite locks only whole files. */
+export async function freeCounters(db: Database, names: readonly (keyof Counters)[]): Promise<string[]> {
+  if (db.engine === 'sqlite') return [...names];
+  const rows = await db.transaction((tx) =>
+    tx.lockFree<Row>(sql`SELECT name FROM daybit_counters WHERE name IN ${names}`),
+  );
+  return rows.map(({ name }) => String(name));
+}
+
+export function countErasure(tx: Transaction): void {
+  tx.run(sql`UPDATE daybit_counters SET value = value + 1 WHERE name = 'erasures'`);
+}
+
+export function setDamaged(tx: Transaction, isDamaged: boolean): void {
+  tx.insert(tables.counters, [['damaged', Number(isDamaged)]], ['value']);
 }
 
 export function setCounters(tx: Transaction, values: Partial<Counters>): void {

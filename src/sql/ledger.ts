@@ -1,8 +1,10 @@
 // Entries are filed by day, so that a day's inserts stay together, and the table has no index by user. Instead each
 // entry names the day of the user's entry before it.
+
 import type { EntryLink } from '../core/account.js';
 import { chunksOf, groupBy } from '../core/collections.js';
 import { daysIn, type EpochDay } from '../core/days.js';
+import { damaged } from '../core/errors.js';
 import type { Change, EntryKind } from '../core/results.js';
 import type { Slot } from '../core/slots.js';
 import { LIST_SIZE, type Queries, sql, type Text, type Transaction } from './database.js';
@@ -14,6 +16,8 @@ export interface EntryRow {
   link: EntryLink;
   previousDay: EpochDay | null;
   atMs: number;
+  /** When it was written, by the real clock. It is part of the id. Null in entries of format 1. */
+  writtenMs: number | null;
   kind: EntryKind;
   day: EpochDay | null;
   changes: Change[];
@@ -27,6 +31,7 @@ interface Row {
   version: number;
   previous_day: EpochDay | null;
   at_ms: number;
+  written_ms: number | null;
   kind: Text;
   day: EpochDay | null;
   changes: Text;
@@ -38,17 +43,26 @@ type StoredChange = [asset: string, amount: number, rule?: string];
 /** How many days one query looks back over. A daily user's page then takes a query or two. */
 const LOOK_BACK_DAYS = 64;
 
+function changesIn(row: Row): Change[] {
+  try {
+    const changes: StoredChange[] = JSON.parse(String(row.changes));
+    return changes.map(([asset, amount, rule]) => (rule === undefined ? { asset, amount } : { asset, amount, rule }));
+  } catch {
+    throw damaged(`The ledger entry of source ${row.source}, slot ${row.slot} and version ${row.version}`);
+  }
+}
+
 function entryIn(row: Row): EntryRow {
-  const changes: StoredChange[] = JSON.parse(String(row.changes));
   return {
     source: row.source,
     slot: row.slot,
     link: { day: row.filed_day, version: row.version },
     previousDay: row.previous_day,
     atMs: row.at_ms,
+    writtenMs: row.written_ms,
     kind: String(row.kind) as EntryKind,
     day: row.day,
-    changes: changes.map(([asset, amount, rule]) => (rule === undefined ? { asset, amount } : { asset, amount, rule })),
+    changes: changesIn(row),
     note: row.note === null ? null : String(row.note),
   };
 }
@@ -59,7 +73,7 @@ function storedChange({ asset, amount, rule }: Change): string {
 }
 
 export function insertEntries(tx: Transaction, entries: readonly EntryRow[]): void {
-  const rows = entries.map(({ source, slot, link, previousDay, atMs, kind, day, changes, note }) => {
+  const rows = entries.map(({ source, slot, link, previousDay, atMs, kind, day, changes, note, writtenMs }) => {
     return [
       source,
       link.day,
@@ -71,7 +85,7 @@ export function insertEntries(tx: Transaction, entries: readonly EntryRow[]): vo
       day,
       `[${changes.map(storedChange)}]`,
       note,
-      null,
+      writtenMs,
     ];
   });
   tx.insert(tables.ledger, rows);

@@ -1,7 +1,7 @@
 // One row for each user in each source: all that a check-in reads and most of what it writes.
 import { countingMask, type MonthMarks } from '../core/marks.js';
 import type { Slot } from '../core/slots.js';
-import { type Queries, sql, type Text, type Transaction, type Value } from './database.js';
+import { type Queries, type Statement, sql, type Text, type Transaction, type Value } from './database.js';
 import { inParts } from './lists.js';
 import { type MonthColumns, marksIn, monthColumn } from './months.js';
 import { tables } from './tables.js';
@@ -22,23 +22,38 @@ export interface FullMemberRow extends MemberRow {
 interface Row {
   user_id: Text;
   slot: Slot;
+  month: number;
   state: Buffer;
 }
 
-function membersIn(source: number, rows: Row[]): MemberRow[] {
-  return rows.map(({ user_id, slot, state }) => ({ source, user: String(user_id), slot, state }));
+const UNREADABLE = Buffer.from([255]);
+
+/** No bytes are a member who has not written yet. One who has a month has lost them, and must not start from nothing. */
+function stateIn({ month, state }: Row): Buffer {
+  return state.length === 0 && month > 0 ? UNREADABLE : state;
 }
 
-/** Locks, in the order of their ids, those of one list's worth of users who have a row. */
-export async function lockMembers(tx: Transaction, source: number, users: readonly string[]): Promise<MemberRow[]> {
-  const select = sql`SELECT user_id, slot, state FROM daybit_members WHERE source = ${source} AND user_id IN ${users} ORDER BY user_id`;
-  return membersIn(source, await tx.lock<Row>(select));
+function membersIn(source: number, rows: Row[]): MemberRow[] {
+  return rows.map((row) => ({ source, user: String(row.user_id), slot: row.slot, state: stateIn(row) }));
+}
+
+/** In the order of their ids, so that where locks are waited for, no two transactions wait for each other. */
+function selectMembers(source: number, users: readonly string[]): Statement {
+  return sql`SELECT user_id, slot, month, state FROM daybit_members WHERE source = ${source} AND user_id IN ${users} ORDER BY user_id`;
+}
+
+/** Waits for the lock. Undefined if the user has no row. */
+export async function lockMember(tx: Transaction, source: number, user: string): Promise<MemberRow | undefined> {
+  return membersIn(source, await tx.lock<Row>(selectMembers(source, [user])))[0];
+}
+
+/** Locks those of one list's worth of users who have a row that no other transaction holds. */
+export async function lockFreeMembers(tx: Transaction, source: number, users: readonly string[]): Promise<MemberRow[]> {
+  return membersIn(source, await tx.lockFree<Row>(selectMembers(source, users)));
 }
 
 export async function readMembers(queries: Queries, source: number, users: readonly string[]): Promise<MemberRow[]> {
-  const read = (part: string[]): Promise<Row[]> =>
-    queries.all(sql`SELECT user_id, slot, state FROM daybit_members WHERE source = ${source} AND user_id IN ${part}`);
-  return membersIn(source, await inParts(users, read));
+  return membersIn(source, await inParts(users, (part) => queries.all<Row>(selectMembers(source, part))));
 }
 
 export async function readFullMembers(
@@ -56,7 +71,7 @@ export async function readFullMembers(
     source,
     user: String(row.user_id),
     slot: row.slot,
-    state: row.state,
+    state: stateIn(row),
     present: row.month ? marksIn(row) : null,
   }));
 }
@@ -78,7 +93,7 @@ export async function* scanMembers(queries: Queries, source: number, start = '')
   for (let after: string | undefined = start; after !== undefined; ) {
     const page: MemberRow[] = membersIn(
       source,
-      await queries.all<Row>(sql`SELECT user_id, slot, state FROM daybit_members
+      await queries.all<Row>(sql`SELECT user_id, slot, month, state FROM daybit_members
         WHERE source = ${source} AND user_id > ${after} ORDER BY user_id LIMIT ${PAGE_SIZE}`),
     );
     if (page.length > 0) yield page;
@@ -94,7 +109,7 @@ function valuesOf({ source, user, slot, present, state }: FullMemberRow): Value[
   return [source, user, slot, monthColumn(month), countingMask(present), made_up, frozen, excused, state];
 }
 
-/** Empty rows, so that the transaction that writes to them locks only rows that exist. The caller holds the slots. */
+/** Empty rows, so that the transaction that writes to them locks only rows that exist. The caller has locked the users. */
 export function createMembers(tx: Transaction, members: readonly Omit<MemberRow, 'state'>[]): void {
   const rows = members.map(({ source, user, slot }) =>
     valuesOf({ source, user, slot, present: null, state: NO_STATE }),

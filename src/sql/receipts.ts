@@ -23,6 +23,19 @@ export async function readReceipts(
   return rows.map(({ receipt }) => decodeReceipt(receipt));
 }
 
+/** The receipts of one list's worth of users that have not expired. */
+export async function readLiveReceipts(
+  queries: Queries,
+  source: number,
+  slots: readonly Slot[],
+  nowMs: number,
+): Promise<ReceiptRow[]> {
+  const rows = await queries.all<{ slot: Slot; receipt: Buffer }>(
+    sql`SELECT slot, receipt FROM daybit_receipts WHERE slot IN ${slots} AND source = ${source} AND expires_ms > ${nowMs}`,
+  );
+  return rows.map(({ slot, receipt }) => ({ source, slot, receipt: decodeReceipt(receipt) }));
+}
+
 export function writeReceipts(tx: Transaction, receipts: readonly ReceiptRow[]): void {
   const rows = receipts.map(({ source, slot, receipt }) => [
     slot,

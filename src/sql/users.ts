@@ -32,6 +32,20 @@ export async function lockUsers(tx: Transaction, users: readonly string[]): Prom
   );
 }
 
+/** The same, without the users whom another transaction holds. */
+export async function lockFreeUsers(tx: Transaction, users: readonly string[]): Promise<Map<string, Slot>> {
+  return slotsByUser(await tx.lockFree<Row>(sql`SELECT user_id, slot FROM daybit_users WHERE user_id IN ${users}`));
+}
+
+/** So many users from a slot on, in the order of their slots. */
+export async function readUsersFrom(queries: Queries, from: Slot, limit: number): Promise<Map<Slot, string>> {
+  return usersBySlot(
+    await queries.all<Row>(
+      sql`SELECT user_id, slot FROM daybit_users WHERE slot >= ${from} ORDER BY slot LIMIT ${limit}`,
+    ),
+  );
+}
+
 export async function readUsers(queries: Queries, slots: readonly Slot[]): Promise<Map<Slot, string>> {
   return usersBySlot(
     await inParts(slots, (part) => queries.all<Row>(sql`SELECT user_id, slot FROM daybit_users WHERE slot IN ${part}`)),
@@ -48,7 +62,10 @@ export async function readUsersBetween(queries: Queries, from: Slot, to: Slot): 
  * The slot of each user; new users get the next ones, in order. A locked counter leaves no holes, where an
  * auto-increment column would, and no two processes insert the same user.
  */
-export async function registerUsers(tx: Transaction, users: readonly string[]): Promise<Map<string, Slot>> {
+export async function registerUsers(
+  tx: Transaction,
+  users: readonly string[],
+): Promise<{ slots: Map<string, Slot>; added: Map<string, Slot> }> {
   const [firstFree, slots] = await Promise.all([lockCounter(tx, 'slots'), readSlots(tx, users)]);
   const rows: [string, Slot][] = [];
   for (const user of users) {
@@ -58,7 +75,7 @@ export async function registerUsers(tx: Transaction, users: readonly string[]): 
   }
   tx.insert(tables.users, rows);
   if (rows.length > 0) setCounters(tx, { slots: firstFree + rows.length });
-  return slots;
+  return { slots, added: new Map(rows) };
 }
 
 export function deleteUser(tx: Transaction, user: string): void {

@@ -1,11 +1,13 @@
 // Reading accounts from SQL, with their whole history where a rule needs it.
-import type { Account } from '../core/account.js';
+
+import { type Account, newAccount } from '../core/account.js';
 import { decodeAccount } from '../core/account-codec.js';
 import { groupBy } from '../core/collections.js';
+import { damaged, quote } from '../core/errors.js';
 import type { MonthMarks } from '../core/marks.js';
 import { Timeline } from '../core/timeline.js';
 import type { Queries } from '../sql/database.js';
-import type { MemberRow } from '../sql/members.js';
+import { type FullMemberRow, type MemberRow, readFullMembers } from '../sql/members.js';
 import { readMonths } from '../sql/months.js';
 
 export interface LoadedAccount extends MemberRow {
@@ -13,7 +15,58 @@ export interface LoadedAccount extends MemberRow {
 }
 
 export function loaded({ source, user, slot, state }: MemberRow): LoadedAccount {
-  return { source, user, slot, state, account: decodeAccount(state) };
+  try {
+    return { source, user, slot, state, account: decodeAccount(state) };
+  } catch {
+    throw damaged(`The stored state of user ${quote(user)}`);
+  }
+}
+
+/** Null if the row's state cannot be read. */
+export function loadedIfReadable(row: MemberRow): LoadedAccount | null {
+  try {
+    return loaded(row);
+  } catch {
+    return null;
+  }
+}
+
+/** For work over many users, which one damaged row must not stop. */
+export function readableAccounts(rows: readonly MemberRow[]): LoadedAccount[] {
+  return rows.flatMap((row) => loadedIfReadable(row) ?? []);
+}
+
+/** What the plain columns tell of a member whose state cannot be read: their days, and nothing else. */
+export function salvagedAccount({ present }: FullMemberRow, months: readonly MonthMarks[]): Account {
+  const all = [...months.filter(({ month }) => month !== present?.month), ...(present ? [present] : [])];
+  const timeline = new Timeline(
+    all.sort((a, b) => a.month - b.month),
+    null,
+  );
+  const asOf = timeline.lastDay ?? 0;
+  return { ...newAccount, asOf, member: { ...newAccount.member, timeline, settled: asOf - 1 } };
+}
+
+/** The users' accounts with their whole history, salvaged where they cannot be read. */
+export async function accountsOrSalvaged(
+  queries: Queries,
+  source: number,
+  users: readonly string[],
+): Promise<(LoadedAccount & { isSalvaged: boolean })[]> {
+  const rows = await readFullMembers(queries, source, users);
+  const months = await readMonths(
+    queries,
+    source,
+    rows.map(({ slot }) => slot),
+  );
+  return rows.map((row) => {
+    const [stored, itsMonths] = [loadedIfReadable(row)?.account, months.get(row.slot) ?? []];
+    return {
+      ...row,
+      isSalvaged: !stored,
+      account: stored ? withMonths(stored, itsMonths) : salvagedAccount(row, itsMonths),
+    };
+  });
 }
 
 export function withMonths(account: Account, stored: readonly MonthMarks[]): Account {

@@ -1,13 +1,22 @@
 // Roaring bitmaps of the offsets in one shard, and their stored bytes.
 import roaring, { type RoaringBitmap32 } from 'roaring';
 import { slotIn } from '../core/effects.js';
+import { damaged } from '../core/errors.js';
 import { offsetInShard } from '../core/slots.js';
 
 export const Bitmap: typeof RoaringBitmap32 = roaring.RoaringBitmap32;
 export type Bitmap = RoaringBitmap32;
 
+function deserialized(bytes: Buffer): Bitmap {
+  try {
+    return Bitmap.deserialize(bytes, 'portable');
+  } catch {
+    throw damaged('A stored bitmap');
+  }
+}
+
 export function bitmapOf(stored: { bits?: Buffer | null; recent?: Buffer | null } | undefined): Bitmap {
-  const [bits, recent] = [stored?.bits, stored?.recent].map((bytes) => bytes && Bitmap.deserialize(bytes, 'portable'));
+  const [bits, recent] = [stored?.bits, stored?.recent].map((bytes) => bytes && deserialized(bytes));
   return bits && recent ? bits.orInPlace(recent) : (bits ?? recent ?? new Bitmap());
 }
 

@@ -1,4 +1,5 @@
 // Settings, programs, names, subscribers and keys: small, seldom changed, and kept in every process.
+
 import { randomBytes } from 'node:crypto';
 import { getOrAdd } from '../core/collections.js';
 import type { Source } from '../core/difference.js';
@@ -7,6 +8,7 @@ import { nameField, parse } from '../core/fields.js';
 import { limits } from '../core/limits.js';
 import { dailyRules } from '../core/program-rules.js';
 import { compileRules } from '../core/rules.js';
+import { readClockChanges } from '../sql/clock-changes.js';
 import { createCounters, lockCounter, readCounters, setCounters } from '../sql/counters.js';
 import type { Database, Queries, Transaction } from '../sql/database.js';
 import { type KeyRow, readKeys } from '../sql/keys.js';
@@ -29,17 +31,27 @@ export interface Catalog {
 }
 
 async function load(queries: Queries, config: number): Promise<Catalog> {
-  const [stored, names, rules, subscribers, keys] = await Promise.all([
+  const [stored, names, rules, subscribers, keys, clockChanges] = await Promise.all([
     readSettings(queries),
     readNames(queries),
     readRules(queries),
     readSubscribers(queries),
     readKeys(queries, 'valid'),
+    readClockChanges(queries),
   ]);
   const settings = stored as Settings;
   const written = new Map(rules.map((row) => [row.source, row]));
   const sources = names.flatMap(({ id, name, kind }): Source[] =>
-    kind === 'tag' ? [] : [{ id, name, kind, rules: compileRules(written.get(id)?.rules ?? {}, settings.timeZone) }],
+    kind === 'tag'
+      ? []
+      : [
+          {
+            id,
+            name,
+            kind,
+            rules: compileRules(written.get(id)?.rules ?? {}, settings.timeZone, clockChanges.get(id)),
+          },
+        ],
   );
   return {
     config,
@@ -53,17 +65,17 @@ async function load(queries: Queries, config: number): Promise<Catalog> {
   };
 }
 
+export function newIdentity(): Pick<Settings, 'installation' | 'tokenSecret'> {
+  return { installation: randomBytes(4).toString('hex'), tokenSecret: randomBytes(32).toString('base64url') };
+}
+
 /** Gives a new database its settings and its first program. */
 async function initialize(db: Database, timeZone: string, nowMs: number): Promise<void> {
   await db.transaction(async (tx) => createCounters(tx));
   await db.transaction(async (tx) => {
     const [, settings] = await Promise.all([lockCounter(tx, 'config'), readSettings(tx)]);
     if (settings) return;
-    writeSettings(tx, {
-      installation: randomBytes(4).toString('hex'),
-      timeZone,
-      tokenSecret: randomBytes(32).toString('base64url'),
-    });
+    writeSettings(tx, { ...newIdentity(), timeZone });
     insertName(tx, { id: 1, kind: 'program', name: 'daily' });
     insertRules(tx, { source: 1, version: 1, rules: dailyRules, createdMs: nowMs });
   });
@@ -93,6 +105,7 @@ export function notFound(kind: string, name: string, known: Iterable<string>): D
 export class Catalogs {
   readonly #db: Database;
   #current: Catalog;
+  readonly #watchers: ((catalog: Catalog) => void)[] = [];
   /** The simultaneous first uses of an event share one transaction. */
   readonly #creating = new Map<string, Promise<void>>();
 
@@ -124,8 +137,16 @@ export class Catalogs {
   async at(config: number, queries: Queries): Promise<Catalog> {
     if (config <= this.#current.config) return this.#current;
     const loaded = await load(queries, config);
-    if (config > this.#current.config) this.#current = loaded;
-    return this.#current;
+    if (config <= this.#current.config) return this.#current;
+    this.#current = loaded;
+    for (const watcher of this.#watchers) watcher(loaded);
+    return loaded;
+  }
+
+  /** Calls `watcher` with the present catalog, and with each later one. */
+  watch(watcher: (catalog: Catalog) => void): void {
+    this.#watchers.push(watcher);
+    watcher(this.#current);
   }
 
   async latest(): Promise<Catalog> {
@@ -135,12 +156,13 @@ export class Catalogs {
   /** Changes the catalog, one process at a time. */
   async change<Result>(work: (tx: Transaction, catalog: Catalog) => Result | Promise<Result>): Promise<Result> {
     const result = await this.#db.transaction(async (tx) => {
-      const config = await lockCounter(tx, 'config');
+      const [, { config }] = await Promise.all([lockCounter(tx, 'config'), readCounters(tx)]);
       const catalog = await this.at(config, tx);
       setCounters(tx, { config: config + 1 });
       return work(tx, catalog);
     });
-    await this.latest();
+    // The change is stored whatever becomes of this. The next beat loads it otherwise.
+    await this.latest().catch(() => {});
     return result;
   }
 

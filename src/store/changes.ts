@@ -88,6 +88,7 @@ export class Changes {
 
     const { effects } = this;
     if (effects.isEmpty) return;
+    effects.config = this.catalog.config;
     effects.token = `${processToken}${(transactions++).toString(36)}`;
     for (const { slots } of effects.bits.values())
       for (const change of slots) effects.lanes.add(shardOf(slotIn(change)) % CLUSTER_LANES);

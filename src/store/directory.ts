@@ -22,13 +22,19 @@ export function slotRecord(user: string, slot: Slot): CachedRecord {
 export class Directory {
   readonly #store: Store;
   readonly #known = new LRUCache<string, Slot>({ maxSize: REMEMBERED_USERS, sizeCalculation: () => 1 });
-  readonly #lookUps: Batcher<{ user: string; register: boolean }, Slot | null>;
+  readonly #lookUps: Batcher<string, Slot | null>;
+  readonly #registrations: Batcher<string, Slot>;
   #erasures: number;
 
   constructor(store: Store) {
     this.#store = store;
     this.#erasures = store.upkeep.pulse.erasures;
-    this.#lookUps = batched(LIST_SIZE, 1, (asked) => this.#lookUp(asked));
+    this.#lookUps = batched(LIST_SIZE, 1, (users) => this.#lookUp(users));
+    // Apart from the look-ups, which then never wait for the lock on slots.
+    this.#registrations = batched(LIST_SIZE, 1, async (users) => {
+      const { slots } = await store.db.transaction((tx) => registerUsers(tx, users));
+      return users.map((user) => slots.get(user) as Slot);
+    });
   }
 
   /** Without asking SQL, so null proves nothing. */
@@ -48,21 +54,20 @@ export class Directory {
 
   /** Null for a user whom the database does not know. */
   async find(user: string): Promise<Slot | null> {
-    return (await this.cached(user)) ?? this.#lookUps.submit({ user, register: false });
+    return (await this.cached(user)) ?? this.#lookUps.submit(user);
   }
 
   async register(user: string): Promise<Slot> {
-    return ((await this.cached(user)) ?? (await this.#lookUps.submit({ user, register: true }))) as Slot;
+    const known = await this.find(user);
+    if (known !== null) return known;
+    const slot = await this.#registrations.submit(user);
+    // Looking them up again leaves them in the caches.
+    return (await this.find(user)) ?? slot;
   }
 
-  async #lookUp(asked: { user: string; register: boolean }[]): Promise<(Slot | null)[]> {
+  async #lookUp(users: string[]): Promise<(Slot | null)[]> {
     const { db, hot, upkeep } = this.#store;
-    const users = asked.map(({ user }) => user);
     const [counters, slots] = await db.snapshot((tx) => Promise.all([readCounters(tx), readSlots(tx, users)]));
-    const missing = asked.filter(({ user, register }) => register && !slots.has(user)).map(({ user }) => user);
-    if (missing.length > 0) {
-      for (const [user, slot] of await db.transaction((tx) => registerUsers(tx, missing))) slots.set(user, slot);
-    }
     if (counters.erasures === upkeep.pulse.erasures) for (const [user, slot] of slots) this.#known.set(user, slot);
     await hot?.remember(
       counters,

@@ -1,7 +1,9 @@
 import { chunksOf, groupBy } from '../core/collections.js';
 import { type BitChanges, slotIn } from '../core/effects.js';
+import { isDamage } from '../core/errors.js';
 import { shardOf } from '../core/slots.js';
 import { readRecent, readShards, type ShardName, writeRecent, writeWhole } from '../sql/bitmaps.js';
+import { setDamaged } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { applyChanges, bitmapOf, bytesOf } from './bitmap.js';
 
@@ -28,15 +30,26 @@ function daysOf(shards: readonly ShardChanges[]): number[] {
   return shards.map(({ day }) => day);
 }
 
+/** Null for a shard that cannot be read. It is left for a repair, so that the others go on. */
+function changedBytes(tx: Transaction, stored: Parameters<typeof bitmapOf>[0], { slots }: ShardChanges): Buffer | null {
+  try {
+    return bytesOf(applyChanges(bitmapOf(stored), slots));
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    setDamaged(tx, true);
+    return null;
+  }
+}
+
 /** Applies the changes to whole shards, which leaves each in one part. */
 export async function mergeShards(tx: Transaction, version: number, shards: readonly ShardChanges[]): Promise<void> {
   for (const series of bySeries(shards)) {
     for (const part of chunksOf(series, MERGED_AT_ONCE)) {
       const stored = new Map((await readShards(tx, series[0], daysOf(part))).map((row) => [row.day, row]));
-      const merged = part.map((shard) => ({
-        ...shard,
-        bytes: bytesOf(applyChanges(bitmapOf(stored.get(shard.day)), shard.slots)),
-      }));
+      const merged = part.flatMap((shard) => {
+        const bytes = changedBytes(tx, stored.get(shard.day), shard);
+        return bytes ? { ...shard, bytes } : [];
+      });
       writeWhole(tx, version, merged);
     }
   }
@@ -48,7 +61,7 @@ export async function foldBitmaps(tx: Transaction, version: number, bits: Iterab
     const stored = new Map((await readRecent(tx, series[0], daysOf(series))).map((row) => [row.day, row]));
     const grown = series.flatMap((shard) => {
       const onlyAdds = shard.slots.every((change) => change >= 0);
-      const bytes = onlyAdds && bytesOf(applyChanges(bitmapOf(stored.get(shard.day)), shard.slots));
+      const bytes = onlyAdds && changedBytes(tx, stored.get(shard.day), shard);
       if (bytes && bytes.length <= RECENT_BYTES) return [{ ...shard, bytes }];
       toMerge.push(shard);
       return [];

@@ -3,13 +3,13 @@ import { encodeAccount } from '../core/account-codec.js';
 import type { Effects } from '../core/effects.js';
 import type { Slot } from '../core/slots.js';
 import type { CachedRecord } from '../redis/cache.js';
-import { bucketBitsFor, SLOT_RECORDS } from '../redis/keys.js';
+import { bucketBitsFor, hashOf, SLOT_RECORDS } from '../redis/keys.js';
 import type { Stamp } from '../redis/lanes.js';
 import type { Counters } from '../sql/counters.js';
 import type { Queries } from '../sql/database.js';
 import { readMembers } from '../sql/members.js';
 import { readUsers } from '../sql/users.js';
-import { loaded } from './accounts.js';
+import { loadedIfReadable } from './accounts.js';
 import type { Catalog } from './catalog.js';
 import type { HotIndex, Tokens } from './hot-index.js';
 
@@ -19,11 +19,22 @@ export interface Page {
   tokens: Tokens;
 }
 
-/** The present records of a program's members. */
-export async function readRecords(queries: Queries, source: number, slots: readonly Slot[]): Promise<CachedRecord[]> {
+/** The present records of a program's members. What Redis holds of a damaged one is dropped instead. */
+async function readRecords(
+  hot: HotIndex,
+  queries: Queries,
+  stamp: Stamp,
+  source: number,
+  slots: readonly Slot[],
+): Promise<CachedRecord[]> {
   const users = await readUsers(queries, [...new Set(slots)]);
-  const rows = await readMembers(queries, source, [...users.values()]);
-  return rows.map(loaded).map(({ user, account }) => ({ source, user, bytes: encodeAccount(account).head }));
+  const records: CachedRecord[] = [];
+  for (const row of await readMembers(queries, source, [...users.values()])) {
+    const account = loadedIfReadable(row)?.account;
+    if (account) records.push({ source, user: row.user, bytes: encodeAccount(account).head });
+    else await hot.attempt(() => hot.cache.dropBuckets(stamp, [source], hashOf(row.user)));
+  }
+  return records;
 }
 
 /** Makes sure that every lane has the page, and advances it. False if Redis is not as SQL left it. */
@@ -52,7 +63,7 @@ async function confirm(
 
   // A writer died, could not reach Redis or has not got there yet; or Redis lost what it was told.
   const records: CachedRecord[][] = [];
-  for (const [source, slots] of effects.members) records.push(await readRecords(queries, source, slots));
+  for (const [source, slots] of effects.members) records.push(await readRecords(hot, queries, stamp, source, slots));
   await hot.apply(next, records.flat(), effects, tokens);
   const behind = new Map([...everyLane].filter(([lane]) => lacking.has(lane)));
   return (await hot.attempt(() => hot.lanes.seal(stamp, behind)))?.size === 0;

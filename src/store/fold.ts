@@ -1,13 +1,15 @@
 // A fold carries outbox rows into the stored bitmaps, the boards and Redis, and deletes them, in one transaction. The
 // lock on the tick lets one process fold at a time.
+
 import { Effects } from '../core/effects.js';
-import { lockCounter, readCounters, setCounters } from '../sql/counters.js';
+import { readCounters, setCounters, setDamaged } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
-import { deleteFromOutbox, readOutbox } from '../sql/outbox.js';
+import { deleteFromOutbox, type OutboxRow, readOutbox } from '../sql/outbox.js';
+import { readTasks } from '../sql/tasks.js';
 import type { Catalogs } from './catalog.js';
 import { foldBitmaps } from './fold-bitmaps.js';
-import { foldBoards } from './fold-boards.js';
-import { foldIntoRedis } from './fold-redis.js';
+import { foldBoards, movesForRecounts } from './fold-boards.js';
+import { foldIntoRedis, type Page } from './fold-redis.js';
 import type { HotIndex } from './hot-index.js';
 
 export interface FoldParts {
@@ -16,25 +18,44 @@ export interface FoldParts {
   nowMs(): number;
 }
 
+export function isReadable({ effects }: OutboxRow): boolean {
+  try {
+    new Effects().append(effects);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Rows that cannot be read are left out, and the page is then not whole. */
+function pageOf(rows: readonly OutboxRow[]): Page & { isWhole: boolean } {
+  try {
+    const effects = new Effects();
+    return { effects, tokens: rows.map((row) => effects.append(row.effects)), isWhole: true };
+  } catch {
+    return { ...pageOf(rows.filter(isReadable)), isWhole: false };
+  }
+}
+
 /**
- * Folds a page of the outbox, and gives the id up to which it is empty: Infinity after its last page. With `mendRedis`,
- * Redis is checked, and started anew if need be, even when there is nothing to fold.
+ * Folds a page of the outbox, and gives the id up to which it is empty: Infinity after its last page. The transaction
+ * must hold the tick. With `mendRedis`, Redis is checked, and started anew if need be, even when there is nothing to fold.
  */
 export async function foldPage(
   tx: Transaction,
   { catalogs, hot, nowMs }: FoldParts,
   mendRedis = false,
 ): Promise<number> {
-  const [, { rows, isLast }] = await Promise.all([lockCounter(tx, 'tick'), readOutbox(tx)]);
+  const [{ rows, isLast }, counters, tasks] = await Promise.all([readOutbox(tx), readCounters(tx), readTasks(tx)]);
   if (rows.length === 0 && !mendRedis) return Infinity;
-  const counters = await readCounters(tx);
   const catalog = await catalogs.at(counters.config, tx);
-  const effects = new Effects();
-  const tokens = rows.map((row) => effects.append(row.effects));
+  const page = pageOf(rows);
+  const { effects, isWhole } = page;
+  if (!isWhole) setDamaged(tx, true);
 
   await foldBitmaps(tx, counters.tick + 1, effects.bits.values());
-  await foldBoards(tx, catalog, nowMs(), effects.moves.values());
-  setCounters(tx, await foldIntoRedis(hot, tx, catalog, counters, { effects, tokens }));
+  await foldBoards(tx, catalog, nowMs(), [...effects.moves.values(), ...movesForRecounts(tx, tasks, effects)]);
+  setCounters(tx, await foldIntoRedis(hot, tx, catalog, isWhole ? counters : { ...counters, generation: 0 }, page));
   deleteFromOutbox(tx, rows);
   return isLast ? Infinity : (rows.at(-1)?.id ?? 0);
 }

@@ -1,8 +1,11 @@
 // Redis as a cache that can always be done without: every failure here is a miss, never an error.
+
 import { randomInt } from 'node:crypto';
+import { decodeHead } from '../core/account-codec.js';
 import { type Batcher, batched } from '../core/batcher.js';
 import { DAY_MS, type EpochDay, firstDayOf, monthOf, readMonth } from '../core/days.js';
 import type { Effects } from '../core/effects.js';
+import type { Member } from '../core/member.js';
 import { type BitName, Cache, type CachedRecord, type RecordName } from '../redis/cache.js';
 import type { Connection } from '../redis/connection.js';
 import { bucketBitsFor } from '../redis/keys.js';
@@ -40,7 +43,13 @@ export class HotIndex {
   constructor(redis: Connection, parts: HotIndexParts) {
     this.redis = redis;
     this.cache = new Cache(redis);
-    this.lanes = new Lanes(redis, parts.catalogs.current.settings.installation);
+    this.lanes = new Lanes(redis);
+    parts.catalogs.watch(({ settings: { installation, detachedFrom } }) => {
+      if (installation === this.lanes.installation) return;
+      this.lanes.installation = installation;
+      if (detachedFrom) redis.keys.detachAs(installation);
+      this.#lease = null;
+    });
     this.#parts = parts;
     this.#records = this.#batchedRead((stamp, names) => this.cache.readRecords(stamp, names));
     this.#bits = this.#batchedRead((stamp, names) => this.cache.readBits(stamp, names));
@@ -77,20 +86,33 @@ export class HotIndex {
   /** Whether a Redis that had failed is back. */
   async probe(): Promise<boolean> {
     if (!this.failure) return false;
-    await this.lanes.agreeWith({ generation: 0, tick: 0, bucketBits: 0 }).then(
-      () => {
-        this.failure = null;
-        this.reachedSinceMs = performance.now();
-      },
-      (error) => {
-        this.failure = error;
-      },
-    );
+    await this.lanes
+      .checkOwner()
+      .then(() => this.lanes.checkWritable())
+      .then(
+        () => {
+          this.failure = null;
+          this.reachedSinceMs = performance.now();
+        },
+        (error) => {
+          this.failure = error;
+        },
+      );
     return !this.failure;
   }
 
   record(name: RecordName): Promise<Buffer | null> {
     return this.trusted ? this.#records.submit(name) : Promise.resolve(null);
+  }
+
+  /** Enough of a member for a read, or null if SQL must be asked. */
+  async member(name: RecordName): Promise<Member | null> {
+    const head = this.trusted && (await this.#records.submit(name));
+    try {
+      return head && decodeHead(head);
+    } catch {
+      return null;
+    }
   }
 
   async hasBit(name: BitName): Promise<boolean> {

@@ -1,14 +1,20 @@
+import { HOUR_MS } from '../core/days.js';
 import { DaybitError } from '../core/errors.js';
 import { openRedis, type RedisClient } from '../redis/connection.js';
-import { type Counters, readCounters, readPulse } from '../sql/counters.js';
+import { type Counters, readCounters, readPulse, setDamaged } from '../sql/counters.js';
 import type { Database, Transaction } from '../sql/database.js';
 import { migrate } from '../sql/migrations.js';
 import { openDatabase } from '../sql/open.js';
 import { Catalogs } from './catalog.js';
 import { Changes } from './changes.js';
 import { HotIndex } from './hot-index.js';
+import { type ReadShare, readShareOf } from './read-share.js';
 import { newStats, type Stats } from './stats.js';
+import { Troubles } from './troubles.js';
 import { Upkeep } from './upkeep.js';
+
+/** An hour more than a day, for clocks that disagree. */
+const DEFAULT_IDEMPOTENCY_HOURS = 25;
 
 export interface StoreOptions {
   database: string;
@@ -17,6 +23,8 @@ export interface StoreOptions {
   /** Empties a Redis that belongs to another database, where that would be refused. */
   takeOverRedis?: boolean;
   timeZone?: string;
+  /** How long an idempotency key is remembered. */
+  idempotencyHours?: number;
   nowMs(): number;
   onError(error: unknown): void;
 }
@@ -24,15 +32,21 @@ export interface StoreOptions {
 /** SQL as the record and Redis as its index, kept in step. */
 export class Store {
   readonly db: Database;
+  readonly reads: ReadShare;
+  readonly troubles = new Troubles();
+  readonly idempotencyMs: number;
   readonly catalogs: Catalogs;
   readonly hot: HotIndex | null;
   readonly upkeep: Upkeep;
   readonly stats: Stats;
   readonly nowMs: () => number;
   readonly onError: (error: unknown) => void;
+  #noting: Promise<void> | undefined;
 
-  private constructor(parts: Omit<Store, 'write' | 'close'>) {
+  private constructor(parts: Omit<Store, 'reads' | 'troubles' | 'noteDamage' | 'write' | 'close'>) {
     this.db = parts.db;
+    this.reads = readShareOf(parts.db);
+    this.idempotencyMs = parts.idempotencyMs;
     this.catalogs = parts.catalogs;
     this.hot = parts.hot;
     this.upkeep = parts.upkeep;
@@ -42,7 +56,7 @@ export class Store {
   }
 
   static async open(options: StoreOptions): Promise<Store> {
-    const { nowMs, onError } = options;
+    const { nowMs, onError, idempotencyHours = DEFAULT_IDEMPOTENCY_HOURS } = options;
     const redis = options.redis === undefined ? null : await openRedis(options.redis, options.redisPrefix);
     let db: Database | undefined;
     try {
@@ -53,13 +67,13 @@ export class Store {
       const hot = redis && new HotIndex(redis, { catalogs, stats, nowMs, onError });
       const pulse = await readPulse(db);
       if (options.takeOverRedis) await hot?.reset(pulse, true);
-      await hot?.attempt(() => hot.lanes.agreeWith(pulse));
+      await hot?.attempt(() => hot.lanes.checkOwner());
       if (hot?.failure instanceof DaybitError && hot.failure.code === 'misconfigured') throw hot.failure;
 
       const upkeep = new Upkeep({ db, catalogs, hot, nowMs, onError }, pulse);
       if (hot) await upkeep.beat().catch(onError);
       upkeep.start();
-      return new Store({ db, catalogs, hot, upkeep, stats, nowMs, onError });
+      return new Store({ db, catalogs, hot, upkeep, stats, nowMs, onError, idempotencyMs: idempotencyHours * HOUR_MS });
     } catch (error) {
       redis?.close();
       await db?.close();
@@ -86,7 +100,15 @@ export class Store {
     return result;
   }
 
+  /** Has every process's health check say that a record could not be read, until a `verify` finds nothing wrong. */
+  noteDamage(): void {
+    if (this.upkeep.pulse.damaged) return;
+    this.upkeep.pulse.damaged = 1;
+    this.#noting = this.db.transaction(async (tx) => setDamaged(tx, true)).catch(this.onError);
+  }
+
   async close(): Promise<void> {
+    await this.#noting;
     await this.upkeep.stop();
     this.hot?.redis.close();
     await this.db.close();
@@ -97,6 +119,6 @@ export class Store {
     this.upkeep.noteWrite();
     const applied = await this.hot?.apply(counters, records, effects, [effects]);
     // Redis moved on during the transaction. A fold puts the changes there, so that the caller's next read shows them.
-    if (applied === false) await this.upkeep.flush().catch(this.onError);
+    if (applied === false) await this.upkeep.tryFlush();
   }
 }

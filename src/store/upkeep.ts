@@ -1,8 +1,9 @@
 // Once a second, every process sees that the outbox is being folded, and renews its lease on Redis. So every answer is
 // right with no worker running.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { LockTimeout } from '../core/errors.js';
 import { coalesced, type Repeating, repeat } from '../core/waiting.js';
-import { type Pulse, readPulse } from '../sql/counters.js';
+import { lockCounterIfFree, type Pulse, readPulse } from '../sql/counters.js';
 import type { Database } from '../sql/database.js';
 import { type FoldParts, foldPage } from './fold.js';
 
@@ -16,6 +17,10 @@ const OWN_WRITES_MS = 250;
 /** A fold without Redis empties the cache of those who have it, so they are given this long to fold first. */
 const GIVE_WAY_MS = 2500;
 
+/** How long to wait for another process's fold that shows no progress: to outlast a frozen one, or to answer a read. */
+const PATIENCE_MS = { flush: 15_000, read: 2000 };
+const POLL_MS = 25;
+
 export interface UpkeepParts extends FoldParts {
   db: Database;
   onError(error: unknown): void;
@@ -25,10 +30,17 @@ export class Upkeep {
   /** The counters, as last read. */
   pulse: Pulse;
   /** Resolves once all that was committed before the call has been folded. */
-  readonly flush = coalesced(() => this.#flush());
+  readonly flush = coalesced(() => this.#flush(PATIENCE_MS.flush));
+  /** The same where that is possible soon. It never rejects, for callers whose own work is done or can do without. */
+  readonly tryFlush = (): Promise<void> => (this.failure ? Promise.resolve() : this.#flushSoon().catch(() => {}));
+  /** Why the latest fold failed, until one succeeds. */
+  failure: unknown = null;
   /** Renews the lease now. */
   readonly beat = coalesced(() => this.#beat());
   readonly #parts: UpkeepParts;
+  readonly #flushSoon = coalesced(() => this.#flush(PATIENCE_MS.read));
+  /** Since when another process has held the tick without raising it. */
+  #heldTick: { tick: number; sinceMs: number } | null = null;
   #repeating: Repeating | undefined;
   /** All that was committed before this moment has been folded. These are readings of the monotonic clock. */
   #foldedUpToMs = -Infinity;
@@ -47,7 +59,7 @@ export class Upkeep {
 
   async stop(): Promise<void> {
     await this.#repeating?.stop();
-    if (this.#hasOwnWrites) await this.flush().catch(this.#parts.onError);
+    if (this.#hasOwnWrites) await this.#flushSoon().catch(this.#parts.onError);
   }
 
   noteWrite(): void {
@@ -59,12 +71,12 @@ export class Upkeep {
     return this.pulse.oldest === null && !this.#hasOwnWrites ? 0 : performance.now() - Math.max(0, this.#foldedUpToMs);
   }
 
-  /** Called before reading a board or a report. */
+  /** Called before reading a board or a report. While the outbox cannot be folded, the old answers stand. */
   async catchUp(): Promise<void> {
     const atMs = performance.now();
     const forOwnWrites = this.#hasOwnWrites && atMs - this.#foldedForReadAtMs > OWN_WRITES_MS;
     if (forOwnWrites) this.#foldedForReadAtMs = atMs;
-    if (forOwnWrites || atMs - this.#foldedUpToMs > LAG_MS) await this.flush();
+    if (forOwnWrites || atMs - this.#foldedUpToMs > LAG_MS) await this.tryFlush();
   }
 
   get #hasOwnWrites(): boolean {
@@ -80,8 +92,34 @@ export class Upkeep {
     this.#foldedUpToMs = Math.max(this.#foldedUpToMs, upToMs);
   }
 
-  async #flush(): Promise<void> {
-    const { db, hot } = this.#parts;
+  /** Null if another process holds the tick. Waiting in SQL instead would take a connection from the writes. */
+  async #foldIfFree(patienceMs: number, mendRedis = false): Promise<number | null> {
+    const emptyUpTo = await this.#parts.db.transaction(async (tx) =>
+      (await lockCounterIfFree(tx, 'tick')) === null ? null : foldPage(tx, this.#parts, mendRedis),
+    );
+    if (emptyUpTo !== null) {
+      this.#heldTick = null;
+      return emptyUpTo;
+    }
+    await sleep(POLL_MS);
+    const { tick } = await this.#read();
+    if (this.#heldTick?.tick !== tick) this.#heldTick = { tick, sinceMs: performance.now() };
+    if (performance.now() - this.#heldTick.sinceMs > patienceMs) throw new LockTimeout('the boards and reports');
+    return null;
+  }
+
+  async #flush(patienceMs: number): Promise<void> {
+    try {
+      await this.#foldAll(patienceMs);
+      this.failure = null;
+    } catch (error) {
+      this.failure = error;
+      throw error;
+    }
+  }
+
+  async #foldAll(patienceMs: number): Promise<void> {
+    const { hot } = this.#parts;
     const startMs = performance.now();
     let pulse = await this.#read();
     const target = pulse.newest ?? 0;
@@ -92,7 +130,7 @@ export class Upkeep {
       pulse = await this.#read();
     }
     for (let emptyUpTo = isBehind() ? 0 : Infinity; emptyUpTo < target; )
-      emptyUpTo = await db.transaction((tx) => foldPage(tx, this.#parts));
+      emptyUpTo = (await this.#foldIfFree(patienceMs)) ?? (this.pulse.oldest ?? Infinity) - 1;
     this.#folded(startMs);
     if (isBehind()) await this.#renew(this.#foldedUpToMs, await this.#read());
   }
@@ -110,23 +148,29 @@ export class Upkeep {
     const nothingWaited = last && !redisIsBack && (pulse.oldest ?? 0) > last.newest;
     const foldedUpToMs = pulse.oldest !== null && nothingWaited ? last.atMs : atMs;
     if (pulse.oldest !== null && !nothingWaited) {
-      await this.flush();
+      await this.#flushSoon();
       pulse = await this.#read();
-    }
+    } else this.failure = null;
     this.#folded(foldedUpToMs);
 
-    if ((await this.#renew(foldedUpToMs, pulse)) !== false) return;
-    await db.transaction((tx) => foldPage(tx, this.#parts, true));
+    if (!(await this.#renew(foldedUpToMs, pulse))) return;
+    // A fold compares the two under the lock, whether it is this one or another process's.
+    while (this.pulse.tick === pulse.tick && (await this.#foldIfFree(PATIENCE_MS.read, true)) === null);
     await this.#renew(foldedUpToMs, await this.#read());
   }
 
-  /** Trusts Redis if it has all that the pulse says was folded. The pulse must be from after `foldedUpToMs`. */
-  async #renew(foldedUpToMs: number, pulse: Pulse): Promise<boolean | null> {
+  /**
+   * Trusts Redis if it has just what the pulse says was folded, and says whether it needs a closer look. The pulse must be
+   * from after `foldedUpToMs`.
+   */
+  async #renew(foldedUpToMs: number, pulse: Pulse): Promise<boolean> {
     const { hot } = this.#parts;
-    const agrees = hot && (await hot.attempt(() => hot.lanes.agreeWith(pulse)));
+    const found = hot && (await hot.attempt(() => hot.lanes.compareWith(pulse)));
+    // Mostly another process has folded since the pulse, so the lease is neither renewed nor ended.
+    if (found === 'ahead') return true;
     // Writes that this process could not pass on to Redis must have been folded first.
     const complete = hot && foldedUpToMs >= hot.reachedSinceMs;
-    hot?.trust(pulse, agrees && complete ? foldedUpToMs + LEASE_MS : 0);
-    return agrees;
+    hot?.trust(pulse, found === 'level' && complete ? foldedUpToMs + LEASE_MS : 0);
+    return found === 'behind';
   }
 }

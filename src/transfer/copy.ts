@@ -4,7 +4,7 @@ import { createHash, type Hash } from 'node:crypto';
 import { DaybitError, invalid } from '../core/errors.js';
 import { functionField, parse, strict } from '../core/fields.js';
 import type { OnProgress } from '../core/progress.js';
-import { verify } from '../maintenance/verify.js';
+import { findProblems } from '../maintenance/verify.js';
 import { type Pulse, readPulse, setCounters } from '../sql/counters.js';
 import type { Database, Queries, Value } from '../sql/database.js';
 import { migrate } from '../sql/migrations.js';
@@ -84,7 +84,7 @@ export async function copyTo(store: Store, database: string, given: unknown): Pr
   const { rows, pulse } = await copyRows(store.db, target, onProgress).finally(() => target.close());
 
   const copy = await Store.open({ database, redisPrefix: 'daybit', nowMs: store.nowMs, onError: store.onError });
-  const verified = await verify(copy, false, onProgress).finally(() => copy.close());
+  const verified = await findProblems(copy, { onProgress }).finally(() => copy.close());
   const now = await readPulse(store.db);
   const sourceChanged = (['tick', 'newest', 'slots', 'config'] as const).some((name) => now[name] !== pulse[name]);
   return { to: target.address, rows, verified, sourceChanged };

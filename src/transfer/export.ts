@@ -79,10 +79,10 @@ const users: Sheet<Item> = {
 const ledger: Sheet<Item & LedgerEntry> = {
   columns: ['user', 'id', 'at', 'kind', 'day', 'asset', 'amount', 'rule', 'note'],
   async *pages(store, source) {
-    const { installation } = store.catalogs.current.settings;
+    const { settings } = store.catalogs.current;
     for await (const page of accountsOf(store, source)) {
       yield page.flatMap((row) => {
-        const entry = carriedEntryOf(installation, row);
+        const entry = carriedEntryOf(settings, row);
         return entry ? { user: row.user, ...entry } : [];
       });
     }
@@ -91,7 +91,7 @@ const ledger: Sheet<Item & LedgerEntry> = {
       yield entries.flatMap((entry) => {
         // A user can be erased between the two reads.
         const user = names.get(entry.slot);
-        return user === undefined ? [] : { user, ...ledgerEntryOf(installation, entry) };
+        return user === undefined ? [] : { user, ...ledgerEntryOf(settings, entry) };
       });
     }
   },

@@ -3,7 +3,7 @@ import { sum } from '../core/collections.js';
 import type { Command } from '../core/commands.js';
 import { type EpochDay, formatDay, readDay } from '../core/days.js';
 import type { Source } from '../core/difference.js';
-import { invalid } from '../core/errors.js';
+import { invalid, partlyWritten } from '../core/errors.js';
 import { functionField, oneOf, parse, parseDay, parseUser, strict, userProblem } from '../core/fields.js';
 import { limits } from '../core/limits.js';
 import { MARKS, type Mark } from '../core/marks.js';
@@ -91,7 +91,13 @@ export class DayImport {
   }
 
   /** Gives the days added. A day that is there already adds nothing, so it can be killed and run again. */
-  async write(onProgress?: OnProgress): Promise<number> {
+  write(onProgress?: OnProgress): Promise<number> {
+    return this.#write(onProgress).catch((error) => {
+      throw partlyWritten(error);
+    });
+  }
+
+  async #write(onProgress?: OnProgress): Promise<number> {
     const source = (await this.target.source()).id;
     let [added, written] = [0, 0];
     const write = async (share: Member[]): Promise<void> => {
@@ -107,13 +113,13 @@ export class DayImport {
     for await (const share of sharesOf(this.#spool.groups())) {
       // The spool can give a user's days in two parts.
       const members = [...new Set(share.map(({ user }) => user))].map((user) => ({ source, user }));
-      await Promise.all([this.#writer.register(members), writing]);
+      await Promise.all([this.#writer.registrar.add(members), writing]);
       writing = write(share);
       // Its failure is raised where it is awaited.
       writing.catch(() => {});
     }
     await writing;
-    await this.#store.upkeep.flush();
+    await this.#store.upkeep.flush().catch(this.#store.onError);
     return added;
   }
 

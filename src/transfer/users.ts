@@ -15,16 +15,18 @@ import { statusOf } from '../core/status.js';
 import type { Timeline } from '../core/timeline.js';
 import type { Presence } from '../presence/presence.js';
 import { hashOf } from '../redis/keys.js';
-import { lockCounter, readCounters, setCounters } from '../sql/counters.js';
+import { deleteCarried } from '../sql/carried.js';
+import { countErasure, readCounters } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { deleteDeliveriesOf } from '../sql/deliveries.js';
-import { deleteEntries, type EntryRow, walkEntries } from '../sql/ledger.js';
-import { deleteMember, lockMembers, readMembers, sourcesOf } from '../sql/members.js';
+import { deleteEntries, type EntryRow, scanEntries, walkEntries } from '../sql/ledger.js';
+import { deleteMember, lockMember, readMembers, sourcesOf } from '../sql/members.js';
 import { deleteAllMonths } from '../sql/months.js';
 import { deleteReceiptsOf } from '../sql/receipts.js';
 import { deleteTags, readTags } from '../sql/tags.js';
+import { startRecount } from '../sql/tasks.js';
 import { deleteUser, lockUsers, readSlots } from '../sql/users.js';
-import { type LoadedAccount, wholeAccounts } from '../store/accounts.js';
+import { accountsOrSalvaged, type LoadedAccount, wholeAccounts } from '../store/accounts.js';
 import type { Changes } from '../store/changes.js';
 import type { Store } from '../store/store.js';
 import type { UserExport, Users } from './api.js';
@@ -41,7 +43,7 @@ export function markedDays(timeline: Timeline): { day: string; mark: Mark }[] {
 
 function exportUser(store: Store, user: string): Promise<UserExport> {
   const nowMs = store.nowMs();
-  return store.db.snapshot(async (tx) => {
+  return store.reads.snapshot(async (tx) => {
     const { sourcesById, tags, settings } = await store.catalogs.at((await readCounters(tx)).config, tx);
     const exported: UserExport = { user, programs: [], events: [], tags: [] };
     const slot = (await readSlots(tx, [user])).get(user);
@@ -57,7 +59,7 @@ function exportUser(store: Store, user: string): Promise<UserExport> {
         continue;
       }
       const ledger: LedgerEntry[] = [];
-      for await (const { entry } of entriesOf(tx, settings.installation, row, limits.pageSize)) ledger.push(entry);
+      for await (const { entry } of entriesOf(tx, settings, row, limits.pageSize)) ledger.push(entry);
       exported.programs.push({ program: name, status: statusOf(user, member, rules, nowMs), days, ledger });
     }
     const held = new Set((await readTags(tx, slot, slot)).map(({ tag }) => tag));
@@ -66,25 +68,38 @@ function exportUser(store: Store, user: string): Promise<UserExport> {
   });
 }
 
-async function eraseMember(tx: Transaction, { effects }: Changes, source: Source, user: string): Promise<void> {
-  for (const { slot, account } of await wholeAccounts(tx, await lockMembers(tx, source.id, [user]))) {
+async function eraseMember(
+  tx: Transaction,
+  { effects, catalog }: Changes,
+  source: Source,
+  user: string,
+): Promise<void> {
+  await lockMember(tx, source.id, user);
+  for (const { slot, account, isSalvaged } of await accountsOrSalvaged(tx, source.id, [user])) {
     addDifference(effects, source, slot, account, newAccount);
     const entries: EntryRow[] = [];
-    const newest = { day: account.ledgerDay ?? 0, version: account.version + 1 };
-    for await (const entry of walkEntries(tx, source.id, slot, newest, limits.pageSize)) entries.push(entry);
+    if (isSalvaged) {
+      // Neither where their entries are filed is known, nor where they stood on the boards.
+      for await (const page of scanEntries(tx, source.id, { slots: [slot, slot] })) entries.push(...page);
+      if (source.kind === 'program') startRecount(tx, source.id, catalog.config);
+    } else {
+      const newest = { day: account.ledgerDay ?? 0, version: account.version + 1 };
+      for await (const entry of walkEntries(tx, source.id, slot, newest, limits.pageSize)) entries.push(entry);
+    }
     deleteEntries(tx, source.id, entries);
+    deleteCarried(tx, source.id, slot);
     deleteAllMonths(tx, source.id, slot);
     deleteMember(tx, source.id, user);
   }
 }
 
-/** Gives the slot that the user had. Holding the slots keeps them from joining another source meanwhile. */
+/** Gives the slot that the user had. Holding the user keeps them from joining another source meanwhile. */
 function eraseRows(store: Store, user: string): Promise<Slot | undefined> {
   return store.write(
-    async (tx) => (await Promise.all([lockCounter(tx, 'slots'), lockUsers(tx, [user])]))[1].get(user),
+    async (tx) => (await lockUsers(tx, [user])).get(user),
     async (slot, changes, tx) => {
       if (slot === undefined) return undefined;
-      const { erasures, config } = await readCounters(tx);
+      const { config } = await readCounters(tx);
       const { sourcesById } = await store.catalogs.at(config, tx);
       for (const id of await sourcesOf(tx, [...sourcesById.keys()], user))
         await eraseMember(tx, changes, sourcesById.get(id) as Source, user);
@@ -97,7 +112,7 @@ function eraseRows(store: Store, user: string): Promise<Slot | undefined> {
       deleteUser(tx, user);
       changes.effects.bitsOf(ERASED).push(slot);
       changes.effects.erased.push(hashOf(user));
-      setCounters(tx, { erasures: erasures + 1 });
+      countErasure(tx);
       return slot;
     },
   );
@@ -111,7 +126,8 @@ export function createUsers(store: Store, presence: Presence, intake: Intake): U
       // First, or a worker could bring the user back from the queue.
       await intake.forget(user).catch(store.onError);
       const slot = await eraseRows(store, user);
-      await store.upkeep.flush();
+      // The erasure is stored whatever becomes of this. Any process's next fold takes it to the boards and to Redis.
+      await store.upkeep.flush().catch(store.onError);
       // The record is gone by now. What a Redis that is down still holds expires, or goes with the next rebuild.
       if (slot !== undefined) await presence.leaveEveryRoom(slot).catch(store.onError);
       return { erased: slot !== undefined };

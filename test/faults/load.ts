@@ -9,6 +9,9 @@ import { until } from '../support/until.js';
 const CLIENTS = 8;
 const MOST_STEPS = 20_000;
 const STEP_PAUSE_MS = 15;
+/** What G3 promises for answers from Redis, and G5 for boards and reports. */
+const RIGHT_AGAIN_MS = 10_000;
+const BOARDS_FOLLOW_MS = 5000;
 const RULES = { lateHours: 24 * 60, rewards: [{ id: 'daily', count: 'total', every: 1, give: { points: 10 } }] };
 
 const pathOf = (user) => `/v1/programs/p/users/${user}`;
@@ -68,18 +71,24 @@ export class Load {
   }
 
   /** Every way in which the guarantees were broken. `storage` must be in good health again. */
-  async audit(storage, { settleMs = 20_000 } = {}) {
+  async audit(storage, { settleMs = RIGHT_AGAIN_MS } = {}) {
     await this.stop();
     for (const [key, grant] of this.grants)
       await until(() => grant.acknowledged || this.#grant(key, grant, this.servers[0]), 30_000);
     // Without Redis, or the auditor would mend what the servers had failed to notice.
     const members = await using({ database: storage.database }, (daybit) => this.#read(daybit.program('p')));
     const broken = this.#brokenWrites(members);
-    let stale = [];
-    await until(async () => {
-      stale = await this.#staleAnswers(members);
-      return stale.length === 0;
-    }, settleMs).catch(() => broken.push(...stale));
+    const within = async (ms, findFaults) => {
+      let faults = [];
+      await until(async () => {
+        faults = await findFaults();
+        return faults.length === 0;
+      }, ms).catch((error) => broken.push(...(faults.length > 0 ? faults : [error.message])));
+    };
+    await Promise.all([
+      within(settleMs, () => this.#staleAnswers(members)),
+      within(Math.min(settleMs, BOARDS_FOLLOW_MS), () => this.#staleBoards(members)),
+    ]);
     const { problems } = await using(storage, (daybit) => daybit.verify());
     return [...broken, ...problems.map(({ kind, user, detail }) => `verify: ${kind} ${user ?? ''} ${detail}`)];
   }
@@ -109,7 +118,6 @@ export class Load {
   /** What any server says that SQL does not. It waits until those that have Redis answer from it again. */
   async #staleAnswers(truths) {
     const stale = [];
-    const counts = { total: [...truths.values()].filter(({ totalDays }) => totalDays > 0).length };
     for (const server of this.servers) {
       const { redis } = (await server.send('GET', '/v1/health')).body;
       if (redis && !redis.trusted) stale.push(`G3: Redis is not in use: ${redis.error}`);
@@ -125,10 +133,16 @@ export class Load {
       const today = (await server.send('GET', '/v1/sources/p/today')).body;
       if (today.users !== [...truths.values()].filter(({ lastDay }) => lastDay === today.day).length)
         stale.push("G3: today's count is wrong");
-      if ((await server.send('GET', '/v1/programs/p/leaderboards/total')).body.total !== counts.total)
-        stale.push('G5: the board is wrong');
     }
     return stale;
+  }
+
+  async #staleBoards(truths) {
+    const total = [...truths.values()].filter(({ totalDays }) => totalDays > 0).length;
+    const boards = await Promise.all(
+      this.servers.map((server) => server.send('GET', '/v1/programs/p/leaderboards/total')),
+    );
+    return boards.filter(({ body }) => body.total !== total).map(() => 'G5: the board is wrong');
   }
 
   #below(bound) {

@@ -2,8 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { startReceiver } from '../support/receiver.js';
 import { createDatabase, onStorages, open, query, servers, uniqueName } from '../support/storage.js';
 import { until } from '../support/until.js';
-import { launch, serve } from './processes.js';
-import { startProxy } from './proxy.js';
+import { killAfter, launch, serve } from './processes.js';
 import { has, mysqlWithOwnRedis, underLoad, untilCalm } from './rig.js';
 
 onStorages(['sqlite', 'mysql+redis', 'postgres+cluster'], (storage) => {
@@ -28,19 +27,6 @@ onStorages(['sqlite', 'mysql+redis', 'postgres+cluster'], (storage) => {
     expect((await (await open(options)).verify()).problems).toEqual([]);
   });
 });
-
-/** Runs a command through a proxy, and kills it once it has sent `count` requests that match. */
-async function killAfter(args, storage, through, pattern, count) {
-  const proxy = await startProxy(storage[through]);
-  const running = launch(args, { ...storage, [through]: proxy.url });
-  let seen = 0;
-  proxy.onRequest = (text) => {
-    if (!pattern.test(text) || ++seen < count) return false;
-    running.kill();
-    return 'drop reply';
-  };
-  expect(await running.ended, running.log).toEqual([null, 'SIGKILL']);
-}
 
 async function runToEnd(args, storage) {
   const running = launch(args, storage);

@@ -8,6 +8,7 @@ import { binary, environmentOf } from '../support/cli.js';
 import { freePort } from '../support/servers.js';
 import { temporaryFolder } from '../support/storage.js';
 import { until } from '../support/until.js';
+import { startProxy } from './proxy.js';
 
 const KEY = 'a-key-for-the-fault-suite-0123456789';
 
@@ -20,6 +21,7 @@ export function launch(args, storage, { main = binary, shell = ':' } = {}) {
   });
   const running = {
     log: '',
+    pid: child.pid,
     ended: once(child, 'close'),
     kill: () => Promise.all([child.kill('SIGKILL'), running.ended]),
   };
@@ -58,6 +60,8 @@ export async function serve(storage, { flags = [], ...how } = {}) {
       return server;
     },
     kill: () => running.kill(),
+    freeze: () => process.kill(running.pid, 'SIGSTOP'),
+    thaw: () => process.kill(running.pid, 'SIGCONT'),
   };
   return server.start();
 }
@@ -78,4 +82,17 @@ export function buildWith(...edits) {
     );
   }
   return join(folder, 'dist/cli/main.js');
+}
+
+/** Runs a command through a proxy, and kills it once it has sent `count` requests that match. */
+export async function killAfter(args, storage, through, pattern, count) {
+  const proxy = await startProxy(storage[through]);
+  const running = launch(args, { ...storage, [through]: proxy.url });
+  let seen = 0;
+  proxy.onRequest = (text) => {
+    if (!pattern.test(text) || ++seen < count) return false;
+    running.kill();
+    return 'drop reply';
+  };
+  expect(await running.ended, running.log).toEqual([null, 'SIGKILL']);
 }

@@ -50,7 +50,7 @@ describe.skipIf(!has('mysql'))('mysql', () => {
     const storage = { database: await createDatabase(server.url) };
     const { load } = await underLoad(storage);
     process.kill(server.pid, 'SIGSTOP');
-    await until(() => load.failures.length > 0, 25_000).finally(() => process.kill(server.pid, 'SIGCONT'));
+    await until(() => load.failures.length > 0, 10_000).finally(() => process.kill(server.pid, 'SIGCONT'));
     await load.advance();
     expect(await load.audit(storage)).toEqual([]);
     expect(load.failures.filter((code) => code !== 'unavailable' && code !== 'outcome_unknown')).toEqual([]);
@@ -108,6 +108,8 @@ describe('SQLite', () => {
     const load = await Load.start([server]);
     await until(() => load.failures.length >= 50, 60_000);
     expect([...new Set(load.failures)]).toEqual(['unavailable']);
+    expect(await until(async () => (await server.send('GET', '/readyz')).body.problems)).toContain('writes_failing');
+    await until(async () => (await server.send('GET', '/readyz')).status === 503);
     expect(statSync(`${storage.database}-wal`).size).toBeGreaterThan(4_000_000);
     expect((await server.send('GET', '/v1/programs/p/users/u7')).body.totalDays).toBeGreaterThan(0);
 

@@ -57,10 +57,11 @@ export function registerWrites(root: Command): void {
   writeCommand(root, 'check-in', 'check a user in')
     .option('--at <instant>', 'when it happened, as 2026-03-04T08:00:00+08:00', checked(instantTextField))
     .option('--user-time-zone <zone>', "the user's zone from now on; with --at, for this once", checked(zoneField))
-    .action((user: string, { at, userTimeZone }, command: Command) =>
+    .option('--keep-time-zone', 'keep --user-time-zone although --at is given')
+    .action((user: string, { at, userTimeZone, keepTimeZone }, command: Command) =>
       runWrite(
         command,
-        (program, options) => program.checkIn(user, { ...options, at, timeZone: userTimeZone }),
+        (program, options) => program.checkIn(user, { ...options, at, timeZone: userTimeZone, keepTimeZone }),
         ({ day }) => ({ recorded: `Checked ${user} in for ${day}`, duplicate: `${day} already counts for ${user}` }),
       ),
     );

@@ -52,7 +52,10 @@ function describeVerification({ ok, users, problemCount, problems, repaired }: V
   ]);
   const listed = problems.length < problemCount ? `; the first ${figure(problems.length)} are listed` : '';
   const found = `Verified ${counted(users, 'user')} and found ${counted(problemCount, 'problem')}${listed}.`;
-  const next = repaired ? 'They were repaired.' : 'To mend them, run `daybit verify --repair`.';
+  const unsure = problems.some(({ needsDecision }) => needsDecision)
+    ? ' It changes no balance that it cannot be sure of.'
+    : '';
+  const next = repaired ? 'They were repaired.' : `\`daybit verify --repair\` mends them.${unsure}`;
   return `${table(['Kind', 'Source', 'User', 'Problem'], rows)}\n\n${found} ${next}`;
 }
 
@@ -108,17 +111,36 @@ export function registerMaintenance(root: Command): void {
       );
     });
 
+  question(
+    root,
+    'detach',
+    'make a copy of a database independent: new identity, secret and Redis keys, no webhooks',
+  ).action(async (_flags, command: Command) => {
+    await answer(
+      command,
+      (daybit) => daybit.detach(),
+      ({ installation, subscribers }) =>
+        `This database is now the installation ${installation}. It accepts no earlier token, and has dropped ${counted(subscribers.length, 'subscriber')}.`,
+      // Until it is detached, the copy would take the original's keys in Redis for its own.
+      { redis: undefined },
+    );
+  });
+
   question(root, 'verify', 'recompute counters, balances, bitmaps and boards, and compare')
     .option('--repair', 'mend what is wrong, then verify again')
-    .action(async ({ repair }, command: Command) => {
+    .option('--trust-ledger', 'with --repair: set balances from a ledger that may lack entries')
+    .action(async ({ repair, trustLedger }, command: Command) => {
       let remaining = 0;
       await answer(
         command,
         async (daybit) => {
-          const result = await withProgress('Verifying', (onProgress) => daybit.verify({ repair, onProgress }));
-          const after = result.repaired
-            ? await withProgress('Verifying again', (onProgress) => daybit.verify({ onProgress }))
-            : result;
+          const result = await withProgress('Verifying', (onProgress) =>
+            daybit.verify({ repair, trustLedger, onProgress }),
+          );
+          const after =
+            repair && !result.ok
+              ? await withProgress('Verifying again', (onProgress) => daybit.verify({ onProgress }))
+              : result;
           remaining = after.problemCount;
           if (remaining > 0) process.exitCode = 1;
           return result;

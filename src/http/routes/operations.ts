@@ -1,14 +1,37 @@
 import { z } from 'zod';
 import type { Health } from '../../maintenance/api.js';
-import { route } from '../route.js';
+import { route, type Services } from '../route.js';
 import { text, whole } from '../shapes.js';
 
 const ok = z.boolean();
 const lagSeconds = z.number();
 const verdict = z.object({ ok });
 
+const problemCode = z.enum([
+  'sql_down',
+  'writes_failing',
+  'lock_held',
+  'user_locked',
+  'overloaded',
+  'outbox_stuck',
+  'recounting',
+  'damaged',
+  'redis_down',
+  'webhooks_failing',
+]);
+const readiness = verdict.extend({
+  problems: z.array(problemCode).optional().describe('Left out when all is well. `/v1/health` has the details.'),
+});
+
+/** The library's health, with what only the server knows. */
+async function healthOf(services: Services): Promise<Health> {
+  const [found, detail] = [await services.health(), services.refusedRecently()];
+  return detail === null ? found : { ...found, problems: [...found.problems, { code: 'overloaded', detail }] };
+}
+
 const health = z.object({
   ok,
+  problems: z.array(z.object({ code: problemCode, detail: text })),
   sql: z.object({ ok, engine: z.enum(['sqlite', 'mysql', 'postgres']), address: text, error: text.optional() }),
   redis: z.object({ ok, trusted: z.boolean(), address: text, error: text.optional() }).nullable(),
   timeZone: text,
@@ -16,7 +39,7 @@ const health = z.object({
   waitingWrites: whole,
   outbox: z.object({ rows: whole, lagSeconds }).nullable(),
   queue: z.object({ waiting: whole, setAside: whole, lagSeconds }).nullable(),
-  webhooks: z.object({ pending: whole, givenUp: whole, lagSeconds }).nullable(),
+  webhooks: z.object({ pending: whole, failing: whole, givenUp: whole, lagSeconds }).nullable(),
   archive: z.object({ through: text.nullable(), lagMonths: whole }),
 }) satisfies z.ZodType<Health>;
 
@@ -36,11 +59,15 @@ export const operationRoutes = [
     path: '/readyz',
     summary: 'Whether check-ins can be recorded',
     access: 'public',
-    answers: { 200: ['SQL answers. Redis need not.', verdict], 503: ['SQL does not answer.', verdict] },
+    answers: {
+      200: ['SQL takes writes. Other things may be wrong.', readiness],
+      503: ['SQL takes no writes.', readiness],
+    },
     async handle({ services, reply }) {
-      const { ok } = await services.health();
+      const { ok, problems } = await healthOf(services);
       if (!ok) reply.code(503);
-      return { ok };
+      // The details can name a server, and this route is public.
+      return problems.length === 0 ? { ok } : { ok, problems: [...new Set(problems.map(({ code }) => code))] };
     },
   }),
   route({
@@ -50,7 +77,7 @@ export const operationRoutes = [
     summary: 'Connections and every lag',
     access: { role: 'read' },
     answers: { 200: ['Also when `ok` is false.', health] },
-    handle: ({ services }) => services.health(),
+    handle: ({ services }) => healthOf(services),
   }),
   route({
     id: 'metrics',

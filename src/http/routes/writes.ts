@@ -30,6 +30,7 @@ const note = noteField.optional().describe('Kept in the ledger entry.');
 const checkInFields = {
   at: instantTextField.optional().describe('When it happened. A user token cannot give it.'),
   timeZone: zoneField.optional().describe("The user's zone from now on. A user token needs `time_zone` to give it."),
+  keepTimeZone: flagField.optional().describe("Makes `timeZone` the user's zone although `at` is given."),
   note,
 };
 
@@ -42,10 +43,15 @@ const write: Pick<Route, 'headers' | 'answers'> = {
   },
 };
 
+/** The header's standard writes its value as a structured string: in quotes, with \" and \\ for those two characters. */
+function unquoted(header: string): string {
+  return /^"((?:[^"\\]|\\["\\])+)"$/.exec(header)?.[1]?.replace(/\\(.)/g, '$1') ?? header;
+}
+
 function idempotencyKeyOf({ request, caller }: Call): string | undefined {
   const header = request.headers['idempotency-key'];
   if (header === undefined) return undefined;
-  const key = parse(idempotencyKeyField, header, 'The Idempotency-Key header');
+  const key = parse(idempotencyKeyField, unquoted(String(header)), 'The Idempotency-Key header');
   // A user who chose the key of their server's next spend or revoke would otherwise make it fail.
   return caller.kind === 'token' ? hash('sha256', `token ${key}`, 'base64url') : key;
 }
@@ -89,12 +95,12 @@ export const writeRoutes = [
     answers: { ...write.answers, 202: ['Queued. A worker records it as of `acceptedAt`.', queued] },
     handle(call) {
       const { caller, params, body } = call;
-      const { at, timeZone, note } = body;
+      const { at, timeZone, keepTimeZone, note } = body;
       demandKeyFor('at', at, caller);
       if (timeZone !== undefined) demand(caller, { role: 'write', can: ['time_zone'] }, params);
       const idempotencyKey = idempotencyKeyOf(call);
-      const isPlain = (at ?? timeZone ?? note ?? idempotencyKey) === undefined;
-      return answer(call, checkIn(call, params.user, isPlain ? undefined : { at, timeZone, note, idempotencyKey }));
+      const isPlain = (at ?? timeZone ?? keepTimeZone ?? note ?? idempotencyKey) === undefined;
+      return answer(call, checkIn(call, params.user, isPlain ? undefined : { ...body, idempotencyKey }));
     },
   }),
   route({

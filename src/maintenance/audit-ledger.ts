@@ -1,0 +1,79 @@
+// What a user's ledger says their balances are, and whether it can be believed.
+import type { Account } from '../core/account.js';
+import { DAY_MS, type EpochDay } from '../core/days.js';
+import type { Slot } from '../core/slots.js';
+import type { Queries } from '../sql/database.js';
+import { scanEntries } from '../sql/ledger.js';
+import { addChanges } from './trim-ledger.js';
+
+export interface LedgerSum {
+  sums: Map<string, number>;
+  /** The assets that its `import` entries opened. */
+  opened: string[];
+  /** Where the newest entry is filed. */
+  day: EpochDay;
+  version: number;
+  /** The day of the entry before the oldest, as that one names it. Null if the oldest is the user's first. */
+  dayBefore: EpochDay | null;
+  /** An entry names a day before it under which nothing is filed. */
+  hasHole: boolean;
+  /** Versions are missing between two entries. Some writes add no entry, so that is no fault, but it could hide one. */
+  skipsVersions: boolean;
+}
+
+/** The sum of the entries that were dropped by age, and the instant of the newest of them: 0 if none were. */
+export type Carried = Pick<Account, 'carried' | 'carriedAtMs'>;
+
+export async function sumLedgers(
+  queries: Queries,
+  source: number,
+  slots: [first: Slot, last: Slot],
+): Promise<Map<Slot, LedgerSum>> {
+  const ledgers = new Map<Slot, LedgerSum>();
+  for await (const page of scanEntries(queries, source, { slots })) {
+    for (const { slot, kind, changes, link, previousDay } of page) {
+      const known = ledgers.get(slot);
+      const ledger: LedgerSum = known ?? {
+        ...link,
+        sums: new Map(),
+        opened: [],
+        dayBefore: previousDay,
+        hasHole: false,
+        skipsVersions: false,
+      };
+      ledger.hasHole ||= known !== undefined && previousDay !== known.day;
+      ledger.skipsVersions ||= known !== undefined && link.version !== known.version + 1;
+      addChanges(ledger.sums, changes);
+      if (kind === 'import') ledger.opened.push(...changes.map(({ asset }) => asset));
+      ledgers.set(slot, Object.assign(ledger, link));
+    }
+  }
+  return ledgers;
+}
+
+export function balancesBy(ledger: LedgerSum | undefined, { carried }: Carried): Map<string, number> {
+  return addChanges(
+    new Map(ledger?.sums),
+    [...carried].map(([asset, amount]) => ({ asset, amount })),
+  );
+}
+
+/**
+ * Why the ledger may lack entries, or null if it is whole. `stored` is the account if it can be read. Such an account
+ * is a witness against the ledger, so the ledger must then be beyond all doubt.
+ */
+export function doubtAbout(
+  ledger: LedgerSum | undefined,
+  carried: Carried | null,
+  stored: Account | null,
+): string | null {
+  if (!carried) return 'what their dropped entries added up to is not known';
+  const lastDroppedDay = carried.carriedAtMs ? Math.floor(carried.carriedAtMs / DAY_MS) : null;
+  const lacksOldest = ledger !== undefined && ledger.dayBefore !== lastDroppedDay;
+  const lacksNewest = stored !== null && stored.ledgerDay !== (ledger?.day ?? lastDroppedDay);
+  if (lacksOldest || lacksNewest || ledger?.hasHole) return 'entries are missing from their ledger';
+  if ([...balancesBy(ledger, carried).values()].some((amount) => !(amount > 0)))
+    return 'their ledger adds up to less than nothing';
+  const mayHideEntries = stored && ledger && (ledger.skipsVersions || stored.version !== ledger.version);
+  return mayHideEntries ? 'entries may be missing from their ledger' : null;
+}

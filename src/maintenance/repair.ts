@@ -1,0 +1,72 @@
+// Mends what an audit found. Each step is a short transaction, so check-ins, boards and reports go on meanwhile.
+import type { Source } from '../core/difference.js';
+import { readShards, writeWhole } from '../sql/bitmaps.js';
+import { deleteCarried, writeCarried } from '../sql/carried.js';
+import { lockCounter } from '../sql/counters.js';
+import { lockMember } from '../sql/members.js';
+import { deleteAllMonths, writeMonths } from '../sql/months.js';
+import { readTasks } from '../sql/tasks.js';
+import { bitmapOf, bytesOf } from '../store/bitmap.js';
+import { foldPage } from '../store/fold.js';
+import type { Store } from '../store/store.js';
+import { Auditor, type Correction } from './audit.js';
+import { sumLedgers } from './audit-ledger.js';
+import { auditMember, gatherEvidence, monthRowsOf } from './audit-members.js';
+import { carriedRowOf } from './trim-ledger.js';
+
+const MOST_PASSES = 3;
+
+/** Audits the member again under their lock, since they may have written since. Says whether all of it was mended. */
+export function repairMember(store: Store, source: Source, user: string, trustLedger: boolean): Promise<boolean> {
+  return store.write(
+    (tx) => lockMember(tx, source.id, user),
+    async (row, changes, tx) => {
+      if (!row) return true;
+      const { slot } = row;
+      const ledgers = await sumLedgers(tx, source.id, [slot, slot]);
+      const [evidence] = await gatherEvidence(tx, source.id, [user], ledgers, await readTasks(tx));
+      if (!evidence) return true;
+      const { account, problems, mayStore } = auditMember(source, evidence, trustLedger);
+      const isSure = !problems.some(({ needsDecision }) => needsDecision);
+      if (!mayStore) return isSure;
+
+      deleteAllMonths(tx, source.id, slot);
+      writeMonths(
+        tx,
+        monthRowsOf(account.member.timeline).map((marks) => ({ source: source.id, slot, marks })),
+      );
+      changes.rewrite(source, row, account);
+      if (isSure && account.carriedAtMs) writeCarried(tx, [carriedRowOf(row, account)], 'replace');
+      else if (isSure) deleteCarried(tx, source.id, slot);
+      return isSure;
+    },
+  );
+}
+
+function correct(store: Store, { name, missing, extra }: Correction): Promise<void> {
+  return store.db.transaction(async (tx) => {
+    const tick = await lockCounter(tx, 'tick');
+    const [row] = extra ? await readShards(tx, name, [name.day]) : [];
+    const bitmap = bitmapOf(row).orInPlace(missing);
+    writeWhole(tx, tick + 1, [{ ...name, bytes: bytesOf(extra ? bitmap.andNotInPlace(extra) : bitmap) }]);
+    // The fold raises the tick to the version that the shard has been given.
+    await foldPage(tx, store, true);
+  });
+}
+
+/**
+ * Corrects only the users who were wrong, which leaves in place what has been folded since the audit's snapshot. One of
+ * those users can have written meanwhile, so it looks again until it finds nothing. Says whether it got there.
+ */
+export async function repairBitmaps(store: Store, shard: number): Promise<boolean> {
+  for (let pass = 0; pass <= MOST_PASSES; pass++) {
+    await store.upkeep.flush();
+    const corrections: Correction[] = [];
+    await store.db.longSnapshot((tx) =>
+      Auditor.run(store, tx, { problem: () => {}, bitmap: (found) => corrections.push(found) }, shard),
+    );
+    if (corrections.length === 0) return true;
+    for (const correction of corrections) await correct(store, correction);
+  }
+  return false;
+}

@@ -1,0 +1,121 @@
+// Work over all of a program's users, such as a recount. It goes in short transactions that each store how far it has
+// got, so it holds no lock for long, survives a kill, and any process can go on with it.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Source } from '../core/difference.js';
+import { LockTimeout } from '../core/errors.js';
+import type { Slot } from '../core/slots.js';
+import { type Repeating, repeat } from '../core/waiting.js';
+import { lockCounterIfFree, readCounters } from '../sql/counters.js';
+import type { Transaction } from '../sql/database.js';
+import { lockTaskIfFree, readTasks, type TaskKind, type TaskRow, writeTask } from '../sql/tasks.js';
+import { readUsersFrom } from '../sql/users.js';
+import { foldPage } from './fold.js';
+import type { Store } from './store.js';
+
+const USERS_PER_STEP = 1000;
+/** What a call that starts a task does of it before it answers, which is all of it in a small database. */
+const FIRST_STEPS = 10;
+const PAUSE_MS = 1000;
+const BUSY_PAUSE_MS = 25;
+/** Longer than a frozen process can hold a lock. */
+const PATIENCE_MS = 15_000;
+
+export interface Step {
+  source: Source;
+  users: string[];
+  isFirst: boolean;
+  isLast: boolean;
+}
+
+export interface TaskType {
+  /** Whether its steps hold the tick, with the outbox folded: the users' rows then say just what the boards have heard. */
+  needsFold: boolean;
+  /** `tx` is a snapshot. */
+  step(store: Store, tx: Transaction, step: Step): Promise<void>;
+}
+
+export class Tasks {
+  readonly #store: Store;
+  readonly #types: Record<TaskKind, TaskType>;
+  #repeating: Repeating | undefined;
+
+  constructor(store: Store, types: Record<TaskKind, TaskType>) {
+    this.#store = store;
+    this.#types = types;
+  }
+
+  start(): void {
+    const { onError } = this.#store;
+    this.#repeating = repeat(() => this.#workInBackground(), { pauseMs: PAUSE_MS, onError, keepAlive: false });
+  }
+
+  async stop(): Promise<void> {
+    await this.#repeating?.stop();
+  }
+
+  /** Takes the first steps of the tasks that were just started. It never rejects: the rest follows in the background. */
+  async begin(kind: TaskKind): Promise<void> {
+    await this.#work(kind, FIRST_STEPS, PAUSE_MS).catch(this.#store.onError);
+  }
+
+  /** Resolves once no task of the kind is left. */
+  finish(kind: TaskKind): Promise<void> {
+    return this.#work(kind, Infinity, PATIENCE_MS);
+  }
+
+  async #open(): Promise<TaskRow[]> {
+    return (await readTasks(this.#store.db)).filter(({ kind, nextSlot }) => nextSlot !== null && kind in this.#types);
+  }
+
+  async #work(kind: TaskKind, mostSteps: number, patienceMs: number): Promise<void> {
+    let moved = { to: '', atMs: performance.now() };
+    for (let steps = 0; steps < mostSteps; ) {
+      const task = (await this.#open()).find((open) => open.kind === kind);
+      if (!task) return;
+      const position = `${task.source} ${task.nextSlot}`;
+      if (position !== moved.to) moved = { to: position, atMs: performance.now() };
+      if (await this.#step(task)) steps++;
+      else if (performance.now() - moved.atMs > patienceMs) throw new LockTimeout('the boards and reports');
+      else await sleep(BUSY_PAUSE_MS);
+    }
+  }
+
+  /** Says whether there is more to do. */
+  async #workInBackground(): Promise<boolean> {
+    const { hot, upkeep } = this.#store;
+    if (upkeep.pulse.tasks === 0) return false;
+    // A fold without Redis empties the cache of the processes that have it, so those take the steps.
+    const mayFold = (hot && !hot.failure) || upkeep.pulse.generation === 0;
+    const task = (await this.#open()).find(({ kind }) => mayFold || !this.#types[kind].needsFold);
+    const startMs = performance.now();
+    if (!task || !(await this.#step(task))) return false;
+    // As long again is left to calls.
+    await sleep(Math.min(PAUSE_MS, performance.now() - startMs));
+    return true;
+  }
+
+  /** False if another process holds what it needs. */
+  async #step(open: TaskRow): Promise<boolean> {
+    const store = this.#store;
+    const { needsFold, step } = this.#types[open.kind];
+    // A backlog is folded in transactions of its own, which keeps the step short.
+    if (needsFold) await store.upkeep.tryFlush();
+    const take = async (tx: Transaction): Promise<boolean> => {
+      if (needsFold && (await lockCounterIfFree(tx, 'tick')) === null) return false;
+      if (!(await lockTaskIfFree(tx, open))) return false;
+      if (needsFold) while ((await foldPage(tx, store)) !== Infinity);
+      // The fold can have started it over.
+      const task = (await lockTaskIfFree(tx, open)) as TaskRow;
+      if (task.nextSlot === null) return true;
+
+      const { sourcesById } = await store.catalogs.at((await readCounters(tx)).config, tx);
+      const users = await readUsersFrom(tx, task.nextSlot, USERS_PER_STEP);
+      const isLast = users.size < USERS_PER_STEP;
+      const source = sourcesById.get(task.source) as Source;
+      await step(store, tx, { source, users: [...users.values()], isFirst: task.nextSlot === 0, isLast });
+      writeTask(tx, { ...task, nextSlot: isLast ? null : ([...users.keys()].at(-1) as Slot) + 1 });
+      return true;
+    };
+    return store.db.snapshot(take, { writes: true });
+  }
+}

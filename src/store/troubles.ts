@@ -1,0 +1,25 @@
+import { messageOf } from '../core/errors.js';
+
+export type TroubleCode = 'writes_failing' | 'user_locked' | 'overloaded';
+
+/** A trouble that has not come again for this long is over. */
+const REMEMBERED_MS = 10_000;
+
+/** What has lately gone wrong for this process's calls, for the health check. */
+export class Troubles {
+  readonly #latest = new Map<TroubleCode, { detail: string; atMs: number }>();
+
+  note(code: TroubleCode, cause: unknown): void {
+    this.#latest.set(code, { detail: messageOf(cause), atMs: performance.now() });
+  }
+
+  end(code: TroubleCode): void {
+    this.#latest.delete(code);
+  }
+
+  get current(): { code: TroubleCode; detail: string }[] {
+    return [...this.#latest].flatMap(([code, { detail, atMs }]) =>
+      performance.now() - atMs < REMEMBERED_MS ? { code, detail } : [],
+    );
+  }
+}

@@ -1,0 +1,33 @@
+// Daybit as an earlier commit had it, compiled from the repository's history.
+import { execFileSync } from 'node:child_process';
+import { cpSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const root = fileURLToPath(new URL('../..', import.meta.url));
+
+/** The commit that released each format. */
+export const RELEASES = { 1: '1a9c9b0' };
+
+export function hasCommit(commit) {
+  try {
+    execFileSync('git', ['cat-file', '-e', `${commit}^{commit}`], { cwd: root, stdio: 'ignore' });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Builds the library and the binary, without the pages, in an empty folder. */
+export function buildCommit(commit, folder) {
+  const archive = execFileSync('git', ['archive', commit, 'src', 'package.json', 'tsconfig.json'], {
+    cwd: root,
+    maxBuffer: 2 ** 26,
+  });
+  execFileSync('tar', ['-x', '-C', folder], { input: archive });
+  symlinkSync(join(root, 'node_modules'), join(folder, 'node_modules'));
+  const tsc = join(root, 'node_modules/typescript/bin/tsc');
+  execFileSync(process.execPath, [tsc, '--noCheck', '--declaration', 'false'], { cwd: folder });
+  cpSync(join(folder, 'src/redis/lua'), join(folder, 'dist/redis/lua'), { recursive: true });
+  return { library: join(folder, 'dist/index.js'), binary: join(folder, 'dist/cli/main.js') };
+}
