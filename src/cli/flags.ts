@@ -3,12 +3,18 @@ import { Argument, type Command, InvalidArgumentError, Option } from 'commander'
 import type { z } from 'zod';
 import type { Segment } from '../analytics/api.js';
 import { messageOf } from '../core/errors.js';
-import { dayField, describeIssue, nameField, userField, wholeNumber } from '../core/fields.js';
+import { dayField, describeIssue, idempotencyKeyField, nameField, userField, wholeNumber } from '../core/fields.js';
 import { limits } from '../core/limits.js';
+
+/** Node puts U+FFFD for the bytes of an argument that are not UTF-8, which would make one id or key of many. */
+const IDENTIFYING = new Set<z.ZodType>([userField, idempotencyKeyField]);
+const NOT_UTF8 =
+  'It holds U+FFFD, which stands for bytes that are not UTF-8. Set the terminal or script to UTF-8, or convert it with iconv.';
 
 /** A parser that holds a value to one of the library's fields, and leaves it as it was typed. */
 export function checked(field: z.ZodType): <Value>(value: Value) => Value {
   return (value) => {
+    if (IDENTIFYING.has(field) && String(value).includes('\uFFFD')) throw new InvalidArgumentError(NOT_UTF8);
     const issue = field.safeParse(value).error?.issues[0];
     if (issue) throw new InvalidArgumentError(describeIssue('It', issue.path, issue.message));
     return value;

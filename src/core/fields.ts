@@ -22,6 +22,11 @@ function textThat(isValid: (text: string) => boolean, what: string): z.ZodString
   return z.string(expecting(what)).refine(isValid, { ...expecting(what), abort: true });
 }
 
+/** A character is a code point, so an emoji counts once although `length` counts it twice. */
+export function hasAtMost(characters: number, text: string): boolean {
+  return text.length <= characters || (text.length <= 2 * characters && [...text].length <= characters);
+}
+
 export function wholeNumber(min: number, max: number): z.ZodNumber {
   const message = { ...expecting(`a whole number from ${min} to ${max}`), abort: true };
   return z.number(message).int(message).min(min, message).max(max, message);
@@ -100,13 +105,16 @@ export const flagField = z.boolean(expecting('true or false'));
 export const functionField = <Signature>(): z.ZodType<Signature> =>
   z.custom<Signature>((value) => typeof value === 'function', expecting('a function'));
 export const noteField = textThat(
-  (text) => text.length <= limits.noteCharacters && !/[\0\p{Cs}]/u.test(text),
+  (text) => hasAtMost(limits.noteCharacters, text) && !/[\0\p{Cs}]/u.test(text),
   `text of at most ${limits.noteCharacters} characters`,
 );
 export const idempotencyKeyField = textThat(
-  (text) => text.length >= 1 && text.length <= limits.idempotencyKeyCharacters,
+  (text) => text !== '' && hasAtMost(limits.idempotencyKeyCharacters, text),
   `text of 1 to ${limits.idempotencyKeyCharacters} characters`,
-);
+).refine((text) => !/\p{Cs}/u.test(text), {
+  // UTF-8 has the same bytes for every lone surrogate, so keys that differ in one would be the same key.
+  error: 'holds a lone surrogate, which is half of a character. Remove it, or cut the text between characters.',
+});
 
 const INSTANT = /^(\d{4}-\d\d-\d\d)T([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)$/i;
 const AN_INSTANT = 'an instant from 1970 to 2199 with an offset, as 2026-03-04T08:00:00+08:00';

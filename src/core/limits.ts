@@ -50,7 +50,7 @@ export const limits = {
   presenceTimeoutSeconds: 86_400,
   devicesPerUser: 32,
   roomsPerProcess: 200_000,
-  presenceHistoryDays: 93,
+  presenceHistoryDays: 94,
 
   /** API keys that have not been revoked. */
   keys: 1000,
@@ -66,4 +66,25 @@ export const limits = {
   bodyBytes: 64 * 2 ** 10,
   documentBodyBytes: 2 ** 20,
   listBodyBytes: 4 * 2 ** 20,
+  /** The time in which a client must send a whole request. */
+  requestMs: 60_000,
+
+  /** What one HTTP server takes on before it answers `overloaded`. */
+  lookupsAtOnce: 2048,
+  queriesAtOnce: 1024,
+  batchItemsAtOnce: 64_000,
+  /** Of those items, how many are handed to the library at a time. */
+  startedBatchItems: 2000,
+  /** Bodies that are still arriving, and as much for answers that have not been read. */
+  transferBytes: 64 * 2 ** 20,
+  /** A transfer that has taken this long is cut when another needs its memory. */
+  slowTransferMs: 2000,
+
+  /** One worker's sends to one subscriber: those that are not slow, and all. */
+  webhookSends: 64,
+  webhookOpenSends: 1024,
+  /** The longest pause that an endpoint can ask for. */
+  webhookRetryAfterMs: 24 * 3_600_000,
+  /** How long events are also signed with a secret that was replaced. */
+  oldSecretMs: 24 * 3_600_000,
 } as const;

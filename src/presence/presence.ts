@@ -93,16 +93,18 @@ export class Presence {
 
   async #history(room: string, range: PresenceRange): Promise<PresenceMinute[]> {
     const { timeZone } = this.#store.catalogs.current.settings;
+    const [from, to] = [range?.from, range?.to].map((value) => (typeof value === 'string' ? readDay(value) : null));
     const bound = (field: keyof PresenceRange): number => {
-      const value = range?.[field];
-      const day = typeof value === 'string' ? readDay(value) : null;
-      if (day === null) return parse(instantField, value, field);
+      const day = field === 'from' ? from : to;
+      if (typeof day !== 'number') return parse(instantField, range?.[field], field);
       return field === 'from' ? startOfDayMs(day, timeZone) : startOfDayMs(day + 1, timeZone) - 1;
     };
     const fromMs = bound('from');
     const toMs = bound('to');
     if (fromMs > toMs) throw invalid('from is after to. Swap them.');
-    if (toMs - fromMs > (limits.presenceHistoryDays + 1) * DAY_MS) {
+    // Days are counted as days, because one on which the clocks go back has 25 hours.
+    const days = typeof from === 'number' && typeof to === 'number' ? to - from + 1 : Infinity;
+    if (Math.min(days, (toMs - fromMs) / DAY_MS) > limits.presenceHistoryDays) {
       throw invalid(`from and to span more than ${limits.presenceHistoryDays} days. Ask for the history in parts.`);
     }
     await this.#recorder.record(room);

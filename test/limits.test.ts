@@ -1,0 +1,65 @@
+// Limits and encodings at their edges.
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+import { binary } from './support/cli.js';
+import { addDays, rejectsWith, stage } from './support/scenario.js';
+import { onStorages, storages, temporaryFolder } from './support/storage.js';
+
+const run = promisify(execFile);
+const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), 'utf8');
+
+onStorages(['sqlite', 'mysql', 'postgres'], (storage) => {
+  test('an emoji is one character', async () => {
+    const { daybit, p } = await stage(storage);
+    const [note, idempotencyKey, label] = [1000, 255, 200].map((count) => '🎉'.repeat(count));
+    const grant = (options) => p.grant('u', { points: 1 }, options);
+    await grant({ note, idempotencyKey });
+    expect(await grant({ note, idempotencyKey })).toMatchObject({ replayed: true, entry: { note } });
+    expect((await daybit.keys.create({ role: 'read', label })).label).toBe(label);
+    await rejectsWith(grant({ note: `${note.slice(2)}ab` }), 'invalid_input', /at most 1000 characters/);
+    await rejectsWith(grant({ idempotencyKey: `${idempotencyKey}a` }), 'invalid_input', /1 to 255 characters/);
+  });
+});
+
+test('an idempotency key with a lone surrogate is refused', async () => {
+  const { p } = await stage(storages[0]);
+  for (const idempotencyKey of ['order-\ud83c', '\udf89-order'])
+    await rejectsWith(p.grant('u', { points: 1 }, { idempotencyKey }), 'invalid_input', /lone surrogate/);
+});
+
+test('presence history takes 94 days, also when the clocks go back', async () => {
+  const { daybit } = await stage(storages[0], {}, { timeZone: 'Europe/Berlin' });
+  const history = (from, to) => daybit.presence('lobby').history({ from, to });
+  expect(await history('2025-09-01', addDays('2025-09-01', 93))).toEqual([]);
+  expect(await history(new Date(0), new Date(94 * 86_400_000))).toEqual([]);
+  await rejectsWith(history('2025-09-01', addDays('2025-09-01', 94)), 'invalid_input', /more than 94 days/);
+  await rejectsWith(history(new Date(0), new Date(94 * 86_400_000 + 1)), 'invalid_input', /more than 94 days/);
+});
+
+test.for(['check-in "$GBK"', 'tags add vip mei "$GBK"', 'check-in mei --idempotency-key "$GBK"'])(
+  'the command line refuses an id in another encoding: %s',
+  async (words) => {
+    // Only a shell can pass bytes that are not UTF-8. These are 王 in GBK.
+    const script = `GBK=$(printf '\\315\\365'); "$0" "$1" ${words}`;
+    await expect(run('sh', ['-c', script, process.execPath, binary], { cwd: temporaryFolder() })).rejects.toMatchObject(
+      {
+        code: 2,
+        stderr: expect.stringContaining('bytes that are not UTF-8'),
+      },
+    );
+  },
+);
+
+test('`engines` is as narrow as that of the strictest dependency, and scripts/check agrees', async () => {
+  const { packages } = JSON.parse(read('package-lock.json'));
+  expect(JSON.parse(read('package.json')).engines).toEqual(packages['node_modules/@exodus/bytes'].engines);
+  const [, check] = /is_supported='([^']+)'/.exec(read('scripts/check'));
+  const admits = (node) =>
+    new Function('process', `let code; process.exit = (c) => (code = c); ${check}; return code === 0`)({
+      versions: { node },
+    });
+  const versions = ['20.18.3', '20.19.0', '21.7.3', '22.11.0', '22.12.0', '23.11.0', '24.0.0'];
+  expect(versions.filter(admits)).toEqual(['20.19.0', '22.12.0', '24.0.0']);
+});
