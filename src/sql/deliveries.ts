@@ -121,14 +121,35 @@ export function deleteDeliveries(tx: Transaction, subscriber: string, ids: reado
 
 /** Counting stops here, so that a long backlog does not slow the health check that reports it. */
 const COUNTED = 100_000;
+/** Looking for failures reads whole rows, so it takes fewer: those that are due last, which is where a failure puts one. */
+const SEARCHED_FOR_FAILURES = 5000;
 
-export async function readBacklog(
-  queries: Queries,
-  subscriber: string,
-): Promise<{ pending: number; gaveUp: number; oldestDueMs: number | null }> {
+export interface Backlog {
+  pending: number;
+  gaveUp: number;
+  oldestDueMs: number | null;
+  /** Of the pending deliveries that are due last, those that wait after a failed attempt. */
+  failing: number;
+  /** The error of one of the failing. */
+  lastError: string | null;
+}
+
+export async function readBacklog(queries: Queries, subscriber: string): Promise<Backlog> {
   const count = (from: number, to: number): Promise<{ count: number; oldest: number | null }[]> =>
     queries.all(sql`SELECT COUNT(*) AS count, MIN(due_ms) AS oldest FROM (SELECT due_ms FROM daybit_deliveries
       WHERE subscriber = ${subscriber} AND due_ms BETWEEN ${from} AND ${to} ORDER BY due_ms LIMIT ${COUNTED}) AS counted`);
-  const [[pending], [gaveUp]] = await Promise.all([count(0, Number.MAX_SAFE_INTEGER), count(GAVE_UP, GAVE_UP)]);
-  return { pending: pending?.count ?? 0, gaveUp: gaveUp?.count ?? 0, oldestDueMs: pending?.oldest ?? null };
+  const [[pending], [gaveUp], [failing]] = await Promise.all([
+    count(0, Number.MAX_SAFE_INTEGER),
+    count(GAVE_UP, GAVE_UP),
+    queries.all<{ count: number; last_error: Text | null }>(sql`SELECT COUNT(*) AS count, MAX(last_error) AS last_error
+      FROM (SELECT attempts, last_error FROM daybit_deliveries WHERE subscriber = ${subscriber} AND due_ms >= 0
+        ORDER BY due_ms DESC LIMIT ${SEARCHED_FOR_FAILURES}) AS searched WHERE attempts > 0`),
+  ]);
+  return {
+    pending: pending?.count ?? 0,
+    gaveUp: gaveUp?.count ?? 0,
+    oldestDueMs: pending?.oldest ?? null,
+    failing: failing?.count ?? 0,
+    lastError: failing?.last_error?.toString() ?? null,
+  };
 }

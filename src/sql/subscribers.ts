@@ -9,26 +9,45 @@ export interface SubscriberRow {
   secret: string | null;
   /** Null for every kind. */
   types: EntryKind[] | null;
+  /** The secret before the present one, and until when events are signed with it too. */
+  oldSecret: string | null;
+  oldSecretUntilMs: number | null;
+  /** When the endpoint answered 410. Null while it is sent events. */
+  disabledMs: number | null;
 }
 
+type Row = Record<'name' | 'url' | 'secret' | 'types' | 'old_secret', Text | null> &
+  Record<'old_secret_until_ms' | 'disabled_ms', number | null>;
+
 export async function readSubscribers(queries: Queries): Promise<SubscriberRow[]> {
-  const rows = await queries.all<Record<keyof SubscriberRow, Text | null>>(
-    sql`SELECT * FROM daybit_subscribers ORDER BY name`,
-  );
-  return rows.map(({ name, url, secret, types }) => ({
+  const rows = await queries.all<Row>(sql`SELECT * FROM daybit_subscribers ORDER BY name`);
+  return rows.map(({ name, url, secret, types, old_secret, old_secret_until_ms, disabled_ms }) => ({
     name: String(name),
     url: url && String(url),
     secret: secret && String(secret),
     types: types && JSON.parse(String(types)),
+    oldSecret: old_secret && String(old_secret),
+    oldSecretUntilMs: old_secret_until_ms,
+    disabledMs: disabled_ms,
   }));
 }
 
-export function writeSubscriber(tx: Transaction, { name, url, secret, types }: SubscriberRow): void {
+export function writeSubscriber(tx: Transaction, row: SubscriberRow): void {
+  const { name, url, secret, types, oldSecret, oldSecretUntilMs, disabledMs } = row;
   tx.insert(
     tables.subscribers,
-    [[name, url, secret, types && JSON.stringify(types), null, null, null]],
-    ['url', 'secret', 'types'],
+    [[name, url, secret, types && JSON.stringify(types), oldSecret, oldSecretUntilMs, disabledMs]],
+    ['url', 'secret', 'types', 'old_secret', 'old_secret_until_ms', 'disabled_ms'],
   );
+}
+
+/** Does nothing if the subscriber has moved to another URL. */
+export function disableSubscriber(tx: Transaction, name: string, url: string, atMs: number): void {
+  tx.run(sql`UPDATE daybit_subscribers SET disabled_ms = ${atMs} WHERE name = ${name} AND url = ${url}`);
+}
+
+export function enableSubscriber(tx: Transaction, name: string): void {
+  tx.run(sql`UPDATE daybit_subscribers SET disabled_ms = NULL WHERE name = ${name}`);
 }
 
 export function deleteSubscriber(tx: Transaction, name: string): void {

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { invalid, quote } from '../core/errors.js';
-import { expecting, nameField, oneOf, parse, strict, wholeNumber } from '../core/fields.js';
+import { expecting, hasAtMost, nameField, oneOf, parse, strict, wholeNumber } from '../core/fields.js';
 import { limits } from '../core/limits.js';
 import { LIST_SIZE, type Transaction } from '../sql/database.js';
 import { deleteDeliveries, GAVE_UP, readFailed, readIdsAfter, recordAttempts } from '../sql/deliveries.js';
-import { deleteSubscriber, type SubscriberRow, writeSubscriber } from '../sql/subscribers.js';
+import { deleteSubscriber, enableSubscriber, type SubscriberRow, writeSubscriber } from '../sql/subscribers.js';
 import { notFound } from '../store/catalog.js';
 import type { Store } from '../store/store.js';
 import type { FailedDelivery, LedgerEvent, Subscriber, Webhooks } from './api.js';
@@ -29,7 +29,7 @@ const aUrl = { error: 'must be an http:// or https:// URL of at most 2,000 chara
 const aSecret = { error: 'must be whsec_ followed by 24 to 64 bytes in base64. Leave it out to have one made.' };
 
 function isEndpoint(text: string): boolean {
-  const url = text.length <= 2000 && URL.parse(text);
+  const url = hasAtMost(2000, text) && URL.parse(text);
   return !!url && /^https?:$/.test(url.protocol) && !url.username && !url.password;
 }
 
@@ -47,8 +47,20 @@ const handlerOptions = strict({ types });
 const failedOptions = strict({ subscriber: nameField.optional(), limit: wholeNumber(1, limits.pageSize).optional() });
 const retryOptions = strict({ subscriber: nameField.optional(), id: nameField.optional() });
 
-function publicPart({ name, url, types }: SubscriberRow): Subscriber {
-  return { name, url, types: types && [...types] };
+function publicPart({ name, url, types, disabledMs }: SubscriberRow): Subscriber {
+  const disabled = disabledMs !== null && { disabledAt: new Date(disabledMs).toISOString() };
+  return { name, url, types: types && [...types], ...disabled };
+}
+
+type Secrets = Pick<SubscriberRow, 'secret' | 'oldSecret' | 'oldSecretUntilMs'>;
+
+const NO_SECRETS: Secrets = { secret: null, oldSecret: null, oldSecretUntilMs: null };
+
+/** A secret that is replaced goes on signing for a while, so that the receiver can change over without a gap. */
+function secretsAfterPut({ secret, oldSecret, oldSecretUntilMs }: Secrets, given: string | undefined): Secrets {
+  if (secret === null) return { ...NO_SECRETS, secret: given ?? `whsec_${randomBytes(32).toString('base64')}` };
+  if (given === undefined || given === secret) return { secret, oldSecret, oldSecretUntilMs };
+  return { secret: given, oldSecret: secret, oldSecretUntilMs: Date.now() + limits.oldSecretMs };
 }
 
 export function createWebhooks({ db, catalogs }: Store, handlers: Handlers): Webhooks {
@@ -92,12 +104,12 @@ export function createWebhooks({ db, catalogs }: Store, handlers: Handlers): Web
   return {
     async put(name, options) {
       const { url, secret, types = null } = parse(webhookOptions, options, 'options');
-      const fresh = `whsec_${randomBytes(32).toString('base64')}`;
       const row = await subscribe(name, (present) => ({
         name,
         url,
         types,
-        secret: secret ?? present?.secret ?? fresh,
+        ...secretsAfterPut(present ?? NO_SECRETS, secret),
+        disabledMs: null,
       }));
       return { ...publicPart(row), secret: row.secret as string };
     },
@@ -108,7 +120,7 @@ export function createWebhooks({ db, catalogs }: Store, handlers: Handlers): Web
       const row = await subscribe(name, (present) => {
         if (present?.url)
           throw invalid(`name ${quote(name)} is that of a webhook. Choose another, or remove it first.`);
-        return { name, url: null, secret: null, types };
+        return { name, url: null, types, ...NO_SECRETS, disabledMs: null };
       });
       handlers.set(name, handler);
       return publicPart(row);
@@ -149,12 +161,16 @@ export function createWebhooks({ db, catalogs }: Store, handlers: Handlers): Web
       const { subscriber, id } = parse(retryOptions, options, 'options');
       let retried = 0;
       for (const name of await namesOf(subscriber)) {
-        retried += await changeEach(
+        const changed = await changeEach(
           name,
           1,
           (tx, ids) => recordAttempts(tx, name, ids, { dueMs: Date.now(), attempts: 0, lastError: null }),
           id,
         );
+        retried += changed;
+        const isMeant = id === undefined || changed > 0;
+        const isDisabled = catalogs.current.subscribers.some((row) => row.name === name && row.disabledMs !== null);
+        if (isMeant && isDisabled) await catalogs.change((tx) => enableSubscriber(tx, name));
       }
       return { retried };
     },

@@ -9,12 +9,13 @@ import { counted, instant, table } from '../output.js';
 
 function describeSubscribers(subscribers: Subscriber[]): string {
   if (subscribers.length === 0) return 'No webhooks.';
-  const rows = subscribers.map(({ name, url, types }) => [
+  const rows = subscribers.map(({ name, url, types, disabledAt }) => [
     name,
     url === null ? 'a handler in the library' : printable(withoutSecrets(url)),
     types?.join(', ') ?? 'all',
+    disabledAt ? `disabled by a 410 at ${instant(disabledAt)} UTC` : 'enabled',
   ]);
-  return table(['Name', 'URL', 'Types'], rows);
+  return table(['Name', 'URL', 'Types', 'State'], rows);
 }
 
 function describeFailures(failures: FailedDelivery[]): string {
@@ -33,7 +34,7 @@ function describeFailures(failures: FailedDelivery[]): string {
 export function registerWebhooks(root: Command): void {
   const group = root.command('webhooks').description('send ledger entries to your endpoints');
 
-  question(group, 'put', 'add or change an endpoint, and show its signing secret')
+  question(group, 'put', 'add, change or enable an endpoint, and show its signing secret')
     .addArgument(nameArgument('<name>', 'a name for it'))
     .argument('<url>', 'where events are posted')
     .option('--types <list>', 'kinds of entry, as check_in,make_up (default: all)', commaList)
@@ -69,7 +70,7 @@ export function registerWebhooks(root: Command): void {
       await answer(command, ({ webhooks }) => webhooks.failed({ subscriber, limit }), describeFailures);
     });
 
-  question(group, 'retry', 'have a worker send failed deliveries again now')
+  question(group, 'retry', 'have a worker send failed deliveries again now, and enable their endpoints')
     .argument('[id]', "one entry's id (default: all)")
     .option('--subscriber <name>', "only this endpoint's", checked(nameField))
     .action(async (id: string | undefined, { subscriber }, command: Command) => {

@@ -1,0 +1,204 @@
+// Delivery runs by the real clock, since receivers check a signature's timestamp against theirs.
+import { groupBy } from '../core/collections.js';
+import { messageOf } from '../core/errors.js';
+import { limits } from '../core/limits.js';
+import { coalesced, withDeadline } from '../core/waiting.js';
+import { LIST_SIZE } from '../sql/database.js';
+import {
+  type DeliveryRow,
+  deleteDeliveries,
+  GAVE_UP,
+  lockDeliveries,
+  postpone,
+  readDueIds,
+  recordAttempts,
+} from '../sql/deliveries.js';
+import { disableSubscriber, type SubscriberRow } from '../sql/subscribers.js';
+import type { Store } from '../store/store.js';
+import { post, Rejection } from './post.js';
+import { SendWindow } from './send-window.js';
+import type { Handlers } from './webhooks.js';
+
+/** Beyond the timeout, how long a claim lasts before another worker may send the same event. */
+const CLAIM_MARGIN_MS = 5000;
+/** A claim is a transaction, so it waits for this much room in the window, or else for `ROOM_WAIT_MS`. */
+const WORTH_CLAIMING = limits.webhookSends / 2;
+const ROOM_WAIT_MS = 50;
+/** How often to look for new events while earlier sends are still open. */
+const POLL_MS = 250;
+const ERROR_CHARACTERS = 300;
+
+export interface DeliveryOptions {
+  timeoutMs: number;
+  retryDelaysMs: readonly number[];
+}
+
+interface Failure {
+  entryId: string;
+  /** With this one. */
+  attempts: number;
+  lastError: string;
+  /** Null to give up. */
+  delayMs: number | null;
+}
+
+interface Outcome {
+  entryId: string;
+  failure: Failure | null;
+  /** The URL, if it answered 410. */
+  goneUrl: string | null;
+}
+
+/**
+ * Sends one subscriber's events until none is due or open. Claiming, sending and recording go on side by side, so an
+ * event that is slow holds up no other.
+ */
+export class Round {
+  readonly #store: Store;
+  readonly #handlers: Handlers;
+  readonly #options: DeliveryOptions;
+  readonly #name: string;
+  readonly #window: SendWindow;
+  readonly #outcomes: Outcome[] = [];
+  /** Outcomes that come during one transaction share the next. */
+  readonly #recordSoon = coalesced(() => this.#recordOutcomes());
+  /** Set while `#waitUntil` waits, and called when the window changes. */
+  #onChange: (() => void) | undefined;
+
+  constructor(store: Store, handlers: Handlers, options: DeliveryOptions, name: string) {
+    this.#store = store;
+    this.#handlers = handlers;
+    this.#options = options;
+    this.#name = name;
+    this.#window = new SendWindow(options.timeoutMs);
+  }
+
+  /** Resolves once every send has ended and been recorded. Errors go to the store's `onError`. */
+  async run(stopping: AbortSignal): Promise<void> {
+    const window = this.#window;
+    do {
+      await this.#sendDue(stopping).catch(this.#store.onError);
+      await this.#waitUntil(() => window.isEmpty, POLL_MS);
+    } while (!window.isEmpty);
+  }
+
+  async #sendDue(stopping: AbortSignal): Promise<void> {
+    const window = this.#window;
+    for (;;) {
+      await this.#waitUntil(() => window.room >= WORTH_CLAIMING, ROOM_WAIT_MS);
+      const subscriber = this.#store.catalogs.current.subscribers.find(({ name }) => name === this.#name);
+      if (stopping.aborted || !subscriber || subscriber.disabledMs !== null) return;
+      const { room } = window;
+      if (room === 0) continue;
+      const nowMs = Date.now();
+      const ids = await readDueIds(this.#store.db, this.#name, nowMs, room);
+      if (ids.length === 0) return;
+      for (const delivery of await this.#claim(ids, nowMs)) void this.#deliver(subscriber, delivery);
+    }
+  }
+
+  #waitUntil(condition: () => boolean, atMostMs: number): Promise<void> {
+    return new Promise((resolve) => {
+      const end = (): void => {
+        clearTimeout(timer);
+        this.#onChange = undefined;
+        // With SQLite and a handler nothing else here waits for I/O, and the process's other work must get its turn.
+        setImmediate(resolve);
+      };
+      const timer = setTimeout(end, atMostMs);
+      this.#onChange = () => condition() && end();
+      this.#onChange();
+    });
+  }
+
+  /** Gives those that no other worker has taken since `nowMs`. */
+  #claim(ids: string[], nowMs: number): Promise<DeliveryRow[]> {
+    return this.#store.db.transaction(async (tx) => {
+      const locked = await lockDeliveries(tx, this.#name, ids);
+      const due = locked.filter(({ dueMs }) => dueMs !== GAVE_UP && dueMs <= nowMs);
+      if (due.length > 0) postpone(tx, this.#name, idsOf(due), Date.now() + this.#options.timeoutMs + CLAIM_MARGIN_MS);
+      return due;
+    });
+  }
+
+  async #deliver(subscriber: SubscriberRow, delivery: DeliveryRow): Promise<void> {
+    const send = this.#window.start();
+    const outcome: Outcome = { entryId: delivery.entryId, failure: null, goneUrl: null };
+    try {
+      await this.#send(subscriber, delivery);
+    } catch (error) {
+      outcome.failure = this.#failureOf(delivery, error);
+      if (error instanceof Rejection && error.isGone) outcome.goneUrl = subscriber.url;
+    }
+    this.#window.end(send, outcome.failure === null);
+    this.#outcomes.push(outcome);
+    this.#onChange?.();
+    await this.#recordSoon();
+  }
+
+  async #send(subscriber: SubscriberRow, delivery: DeliveryRow): Promise<void> {
+    const { timeoutMs } = this.#options;
+    const tooLate = new AbortController();
+    const handle = async (): Promise<unknown> => {
+      const handler = this.#handlers.get(this.#name);
+      if (!handler) throw new Error('This process has no handler for the subscriber.');
+      return handler(JSON.parse(delivery.body));
+    };
+    const sending = subscriber.url ? post(subscriber, delivery, tooLate.signal) : handle();
+    await withDeadline(sending, timeoutMs, () => new Error(`No answer in ${timeoutMs} ms.`)).finally(() =>
+      tooLate.abort(),
+    );
+  }
+
+  #failureOf({ entryId, attempts }: DeliveryRow, error: unknown): Failure {
+    const { isGone = false, retryAfterMs = 0 } = error instanceof Rejection ? error : {};
+    // An event that met a 410 is never given up: it is due as soon as the endpoint is enabled.
+    const scheduledMs = isGone ? 0 : this.#options.retryDelaysMs[attempts];
+    return {
+      entryId,
+      attempts: attempts + 1,
+      lastError: messageOf(error).replaceAll('\0', '').slice(0, ERROR_CHARACTERS),
+      delayMs: scheduledMs === undefined ? null : Math.max(scheduledMs, retryAfterMs),
+    };
+  }
+
+  async #recordOutcomes(): Promise<void> {
+    while (this.#outcomes.length > 0) {
+      // Answers that are ready in this turn of the event loop join the transaction.
+      await new Promise(setImmediate);
+      const outcomes = this.#outcomes.splice(0, LIST_SIZE);
+      // What cannot be recorded is sent again when its claim ends.
+      await this.#record(outcomes).catch(this.#store.onError);
+      this.#window.recorded(outcomes.length);
+      this.#onChange?.();
+    }
+  }
+
+  async #record(outcomes: Outcome[]): Promise<void> {
+    const { db, catalogs, stats } = this.#store;
+    const name = this.#name;
+    const enabled = catalogs.current.subscribers.find((other) => other.name === name && other.disabledMs === null);
+    const url = enabled?.url;
+    if (url && outcomes.some(({ goneUrl }) => goneUrl === url))
+      await catalogs.change((tx) => disableSubscriber(tx, name, url, Date.now()));
+
+    const delivered = outcomes.filter(({ failure }) => failure === null);
+    const failures = outcomes.flatMap(({ failure }) => failure ?? []);
+    const groups = groupBy(failures, ({ attempts, delayMs, lastError }) => `${attempts} ${delayMs} ${lastError}`);
+    await db.transaction(async (tx) => {
+      deleteDeliveries(tx, name, idsOf(delivered));
+      for (const alike of groups.values()) {
+        const [{ attempts, lastError, delayMs }] = alike as [Failure];
+        // Up to a tenth later, so that what failed together does not come back together.
+        const dueMs = delayMs === null ? GAVE_UP : Math.round(Date.now() + delayMs * (1 + Math.random() / 10));
+        recordAttempts(tx, name, idsOf(alike), { dueMs, attempts, lastError });
+      }
+    });
+    stats.delivered += delivered.length;
+    stats.deliveryFailures += failures.length;
+  }
+}
+
+function idsOf(deliveries: readonly { entryId: string }[]): string[] {
+  return deliveries.map(({ entryId }) => entryId);
+}

@@ -1,0 +1,59 @@
+import { limits } from '../core/limits.js';
+
+/** A send that has had no answer for this long is slow. */
+const SLOW_MS = 1000;
+
+export interface Send {
+  readonly startedAtMs: number;
+}
+
+/**
+ * Says how many more events one subscriber may be sent now. If every open send counted, the few that hang until the
+ * timeout would soon be all of them. So slow sends are left out of the count, but only while the subscriber accepts
+ * other events promptly: one that is slow or silent throughout is not helped by more.
+ */
+export class SendWindow {
+  readonly #timeoutMs: number;
+  readonly #unanswered = new Set<Send>();
+  /** Sends whose outcome is not stored yet, answered or not. */
+  #unrecorded = 0;
+  #promptAtMs = -Infinity;
+
+  constructor(timeoutMs: number) {
+    this.#timeoutMs = timeoutMs;
+  }
+
+  get isEmpty(): boolean {
+    return this.#unrecorded === 0;
+  }
+
+  get room(): number {
+    const nowMs = performance.now();
+    let counted = this.#unanswered.size;
+    if (nowMs - this.#promptAtMs < this.#timeoutMs) {
+      // Oldest first, so the slow ones are at the front.
+      for (const { startedAtMs } of this.#unanswered) {
+        if (nowMs - startedAtMs < SLOW_MS) break;
+        counted--;
+      }
+    }
+    return Math.max(0, Math.min(limits.webhookSends - counted, limits.webhookOpenSends - this.#unrecorded));
+  }
+
+  start(): Send {
+    const send = { startedAtMs: performance.now() };
+    this.#unanswered.add(send);
+    this.#unrecorded++;
+    return send;
+  }
+
+  end(send: Send, wasAccepted: boolean): void {
+    const nowMs = performance.now();
+    this.#unanswered.delete(send);
+    if (wasAccepted && nowMs - send.startedAtMs < SLOW_MS) this.#promptAtMs = nowMs;
+  }
+
+  recorded(sends: number): void {
+    this.#unrecorded -= sends;
+  }
+}
