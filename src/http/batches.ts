@@ -22,7 +22,7 @@ export function batchOf<Item, Params>(
   item: z.ZodType<Item>,
   result: z.ZodType,
   each: (item: Item, call: BatchCall<Params>, index: number) => Promise<ItemResult>,
-): Pick<Route<string, unknown, { items: unknown[] }>, 'body' | 'bodyBytes' | 'answers'> & {
+): Pick<Route<string, unknown, { items: unknown[] }>, 'body' | 'bodyBytes' | 'share' | 'answers'> & {
   handle(call: BatchCall<Params>): Promise<unknown>;
 } {
   named(name, item);
@@ -30,6 +30,7 @@ export function batchOf<Item, Params>(
   return {
     body: strict({ items: listOf(name, limits.batchItems) }),
     bodyBytes: limits.listBodyBytes,
+    share: 'batch',
     answers: { 200: ['For each item, in order: its own status, and a result or a problem.', z.object({ results })] },
     async handle(call) {
       const [[field, given]] = Object.entries(call.params as object) as [[string, string]];

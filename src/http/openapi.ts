@@ -4,6 +4,7 @@ import { dayField } from '../core/fields.js';
 import { limits } from '../core/limits.js';
 import { BOARDS } from '../core/standings.js';
 import { rolesFrom } from './access.js';
+import { allowNulls } from './nulls.js';
 import { type ProblemCode, STATUS_OF } from './problems.js';
 import type { HeaderName, Route } from './route.js';
 import { routeTable } from './route-table.js';
@@ -87,7 +88,7 @@ function responsesOf({ answers, access }: Route): object {
   };
 }
 
-function operationOf(route: Route, tag: string): object {
+function operationOf(route: Route, tag: string, schemas: Record<string, JsonSchema>): object {
   const { id, summary, description, access, body, needsBody } = route;
   return {
     operationId: id,
@@ -98,17 +99,18 @@ function operationOf(route: Route, tag: string): object {
     parameters: parametersOf(route),
     requestBody: body && {
       required: needsBody || !body.safeParse({}).success,
-      content: { 'application/json': { schema: schemaOf(body) } },
+      content: { 'application/json': { schema: allowNulls(schemaOf(body), schemas) } },
     },
     responses: responsesOf(route),
   };
 }
 
 export function openApiDocument(): object {
+  const schemas = convert();
   const paths: Record<string, object> = {};
   for (const [tag, routes] of Object.entries(routeTable)) {
     for (const route of routes)
-      paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: operationOf(route, tag) };
+      paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: operationOf(route, tag, schemas) };
   }
   const codes = Object.keys(STATUS_OF).map((code) => `\`${code}\` (${STATUS_OF[code as ProblemCode]})`);
   return {
@@ -119,6 +121,14 @@ export function openApiDocument(): object {
       description: 'Check-ins, streaks, rewards, leaderboards, activity reports and presence.',
       license: { name: 'MIT', identifier: 'MIT' },
     },
+    servers: [
+      { url: '/', description: 'The server that gave this document.' },
+      {
+        url: '{origin}',
+        description: 'Any server. The default is where `daybit serve` listens.',
+        variables: { origin: { default: 'http://127.0.0.1:8080' } },
+      },
+    ],
     security: [{ bearer: [] }],
     tags: Object.keys(routeTable).map((name) => ({ name })),
     paths,
@@ -130,7 +140,7 @@ export function openApiDocument(): object {
           content: { 'application/problem+json': { schema: { $ref: refTo('Problem') } } },
         },
       },
-      schemas: convert(),
+      schemas,
     },
   };
 }

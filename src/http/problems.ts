@@ -48,6 +48,7 @@ export class HttpError extends Error {
 }
 
 const LOG_EVERY_MS = 1000;
+const RECENT_MS = 10_000;
 
 function causeOf(error: unknown, request: FastifyRequest): [ProblemCode, string] {
   // What the library calls options are the fields of a body or a query here.
@@ -69,6 +70,7 @@ function causeOf(error: unknown, request: FastifyRequest): [ProblemCode, string]
 export class Problems {
   readonly #logger: Logger;
   readonly #loggedAtMs = new Map<ProblemCode, number>();
+  #lastOverload = { atMs: -Infinity, cause: '' };
 
   constructor(logger: Logger) {
     this.#logger = logger;
@@ -78,6 +80,7 @@ export class Problems {
   describe(error: unknown, request: FastifyRequest): Problem {
     const [code, cause] = causeOf(error, request);
     const status = STATUS_OF[code];
+    if (code === 'overloaded') this.#lastOverload = { atMs: performance.now(), cause };
     if (status >= 500 || status === 429) this.#log(code, error, request);
     // The cause may name a database's address, which is not for the application's users.
     const isHidden = status >= 500 && request.caller?.kind !== 'key';
@@ -91,6 +94,13 @@ export class Problems {
     if (retryAfter) reply.header('retry-after', retryAfter);
     if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
     reply.code(problem.status).type('application/problem+json').send(problem);
+  }
+
+  /** A sentence for operators, or null if nothing was refused as `overloaded` in the last 10 s. */
+  refusedRecently(): string | null {
+    const { atMs, cause } = this.#lastOverload;
+    if (performance.now() - atMs >= RECENT_MS) return null;
+    return `Requests were refused as overloaded in the last ${RECENT_MS / 1000} s. The latest was told: ${cause}`;
   }
 
   /** One line a second for each code, so that an outage under load does not fill the disk. */

@@ -25,5 +25,6 @@ export const routeTable: Record<string, Route[]> = {
   Webhooks: webhookRoutes,
   Queue: queueRoutes,
   Credentials: credentialRoutes,
-  Operations: operationRoutes,
+  // These tell of an overload, so none may refuse them.
+  Operations: operationRoutes.map((route) => ({ ...route, share: null })),
 };

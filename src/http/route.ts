@@ -7,6 +7,8 @@ import { parse, strict } from '../core/fields.js';
 import { limits } from '../core/limits.js';
 import type { Health } from '../maintenance/api.js';
 import type { Access, Caller } from './access.js';
+import type { Admission, ShareName } from './admission/admission.js';
+import { dropNulls } from './nulls.js';
 import type { Problems } from './problems.js';
 
 /** What all calls to one server share. */
@@ -17,6 +19,8 @@ export interface Services {
   health(): Promise<Health>;
   metrics: Registry;
   problems: Problems;
+  /** A sentence while this server has refused requests for overload in the last 10 s. */
+  refusedRecently(): string | null;
   /** The programs and events that a batch has written to. */
   batchSources: Set<string>;
 }
@@ -54,11 +58,13 @@ export interface Route<Path extends string = string, Query = unknown, Body = unk
   headers?: HeaderName[];
   /** Without it, any query parameter is an error. */
   query?: z.ZodType<Query>;
-  /** An absent body is `{}`. Without it, any key is an error. */
+  /** An absent body is `{}`. Without it, any key is an error. An optional field that is null is absent. */
   body?: z.ZodType<Body>;
   /** Refuses an absent body, although `{}` is a valid one. */
   needsBody?: boolean;
   bodyBytes?: number;
+  /** Default: `lookup` for a GET. Otherwise none, which leaves single writes to the library's own limit. */
+  share?: ShareName | null;
   /** By status, without problems. They are documented and tested, but not checked at run time. */
   answers: Record<number, Answer>;
   /** The status is the lowest in `answers` unless this sets another. */
@@ -72,8 +78,9 @@ export function route<Path extends string, Query, Body>(declaration: Route<Path,
 
 const nothing = strict({});
 
-export function addRoute(app: FastifyInstance, services: Services, declared: Route): void {
+export function addRoute(app: FastifyInstance, services: Services, admission: Admission, declared: Route): void {
   const { id, method, path, access, query = nothing, body = nothing, bodyBytes = limits.bodyBytes } = declared;
+  const { share = method === 'GET' ? 'lookup' : null } = declared;
   const status = Number(Object.keys(declared.answers)[0]);
   const absent = declared.needsBody ? undefined : {};
   app.route({
@@ -81,16 +88,20 @@ export function addRoute(app: FastifyInstance, services: Services, declared: Rou
     url: path.replace(/\{(\w+)\}/g, ':$1'),
     bodyLimit: bodyBytes,
     config: { access, id },
-    handler: (request, reply) =>
-      declared.handle({
+    onRequest: admission.beforeBody(share, bodyBytes),
+    onSend: admission.beforeAnswer,
+    handler(request, reply) {
+      const call: Call = {
         daybit: services.daybit,
         services,
         caller: request.caller as Caller,
         params: request.params,
         query: parse(query, request.query, 'query'),
-        body: parse(body, request.body === undefined ? absent : request.body, 'body'),
+        body: parse(body, request.body === undefined ? absent : dropNulls(body, request.body), 'body'),
         request,
         reply: reply.code(status),
-      }),
+      };
+      return share ? admission.run(share, request, () => declared.handle(call)) : declared.handle(call);
+    },
   });
 }

@@ -15,6 +15,7 @@ import { DaybitError, messageOf, quote } from '../core/errors.js';
 import { limits } from '../core/limits.js';
 import { coalesced } from '../core/waiting.js';
 import type { Health } from '../maintenance/api.js';
+import { Admission } from './admission/admission.js';
 import { Drain } from './drain.js';
 import { createGuard } from './guard.js';
 import { createMetrics, type Metrics } from './metrics.js';
@@ -45,6 +46,8 @@ declare module 'fastify' {
 }
 
 const SHORT_KEY_CHARACTERS = 16;
+/** With Node's 511, a burst of new connections loses some, and their clients try again only seconds later. */
+const PENDING_CONNECTIONS = 4096;
 
 function sharedHealth(daybit: Daybit): () => Promise<Health> {
   let latest: Health;
@@ -111,6 +114,7 @@ export async function startServer(daybit: Daybit, options: ServerOptions = {}): 
     health,
     metrics: metrics.registry,
     problems,
+    refusedRecently: () => problems.refusedRecently(),
     batchSources: new Set(),
   };
 
@@ -118,7 +122,9 @@ export async function startServer(daybit: Daybit, options: ServerOptions = {}): 
   const app = fastify({
     trustProxy,
     bodyLimit: limits.bodyBytes,
-    requestTimeout: 60_000,
+    requestTimeout: limits.requestMs,
+    // Node looks for requests that are past their time only this often, and by default every 30 s.
+    http: { connectionsCheckingInterval: 500 },
     return503OnClosing: false,
     // As long as Node lets a request line be, so that the library refuses a long id in its own words.
     routerOptions: { maxParamLength: 16_384 },
@@ -157,7 +163,8 @@ export async function startServer(daybit: Daybit, options: ServerOptions = {}): 
     route.onRequest = [startClock, access === 'public' ? [] : guard(access), route.onRequest ?? []].flat();
     route.onSend = [route.onSend ?? [], observer(id, metrics, logger, drain)].flat();
   });
-  for (const route of Object.values(routeTable).flat()) addRoute(app, services, route);
+  const admission = new Admission(app.server, problems);
+  for (const route of Object.values(routeTable).flat()) addRoute(app, services, admission, route);
   app.route({
     method: ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'],
     url: '/v1/*',
@@ -167,7 +174,7 @@ export async function startServer(daybit: Daybit, options: ServerOptions = {}): 
   extend?.(app);
 
   await app.ready();
-  await app.listen({ host, port }).catch(async (cause: unknown) => {
+  await app.listen({ host, port, backlog: PENDING_CONNECTIONS }).catch(async (cause: unknown) => {
     await drain.close();
     const message = `Cannot listen on ${host}, port ${port}: ${messageOf(cause)}. Choose another host or port.`;
     throw new DaybitError('misconfigured', message, { cause });

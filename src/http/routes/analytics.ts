@@ -3,6 +3,7 @@ import type { Analytics, Segment } from '../../analytics/api.js';
 import { rangeQuery, reportQuery } from '../../analytics/report.js';
 import { expecting, nameField, oneOf, strict, userField, wholeNumber } from '../../core/fields.js';
 import { limits } from '../../core/limits.js';
+import { dropNulls } from '../nulls.js';
 import { cursor, numberInQuery } from '../requests.js';
 import { type Route, route } from '../route.js';
 import { nextCursor, text, whole } from '../shapes.js';
@@ -16,7 +17,7 @@ const segmentInQuery = z
   .string(expecting('one segment as JSON'))
   .transform((json, context): unknown => {
     try {
-      return JSON.parse(json);
+      return dropNulls(segment, JSON.parse(json));
     } catch {
       context.addIssue('is not valid JSON. Give a segment, as {"tag":"vip"}.');
       return z.NEVER;
@@ -37,6 +38,7 @@ function report(
     path: `/v1/reports/${name}`,
     summary,
     access: { role: 'read' },
+    share: 'query',
     answers: { 200: ['Exact counts, which follow a write within 5 seconds.', shape] },
   } satisfies Partial<Route>;
   const run = (analytics: Analytics, query: unknown): Promise<unknown> => analytics[name](query as never);
@@ -60,7 +62,12 @@ function report(
 }
 
 const complete = z.boolean().describe("True once the period's last day is over.");
-const segmentRoute = { method: 'POST', access: { role: 'read' }, bodyBytes: limits.documentBodyBytes } as const;
+const segmentRoute = {
+  method: 'POST',
+  access: { role: 'read' },
+  share: 'query',
+  bodyBytes: limits.documentBodyBytes,
+} as const;
 
 export const analyticsRoutes = [
   ...report(
@@ -127,12 +134,11 @@ export const analyticsRoutes = [
     body: strict({
       segment,
       limit: wholeNumber(1, limits.pageSize).optional().describe('Default 100.'),
-      cursor: cursor.nullable(),
+      cursor,
     }),
     answers: {
       200: ['A page, in the order in which they were first seen.', z.object({ users: z.array(text), nextCursor })],
     },
-    handle: ({ daybit, body: { segment, limit, cursor } }) =>
-      daybit.analytics.usersPage(segment, { limit, cursor: cursor ?? undefined }),
+    handle: ({ daybit, body: { segment, limit, cursor } }) => daybit.analytics.usersPage(segment, { limit, cursor }),
   }),
 ];

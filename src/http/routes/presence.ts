@@ -15,6 +15,7 @@ const minute = z.object({ at: instant, users: whole });
 export const presenceRoutes = [
   route({
     id: 'listRooms',
+    share: 'query',
     method: 'GET',
     path: '/v1/presence',
     summary: 'The rooms that anyone is in',
@@ -33,6 +34,7 @@ export const presenceRoutes = [
   }),
   route({
     id: 'roomHistory',
+    share: 'query',
     method: 'GET',
     path: '/v1/presence/{room}/history',
     summary: "A room's count by the minute",
@@ -43,6 +45,7 @@ export const presenceRoutes = [
   }),
   route({
     id: 'roomPeak',
+    share: 'query',
     method: 'GET',
     path: '/v1/presence/{room}/peak',
     summary: "A room's fullest minute",

@@ -72,6 +72,7 @@ export const programRoutes = [
   }),
   route({
     id: 'previewProgram',
+    share: 'query',
     method: 'POST',
     path: '/v1/program-previews',
     summary: 'What each day of an unbroken streak would pay under some rules',

@@ -20,6 +20,7 @@ const setAside = z.object({
 export const queueRoutes = [
   route({
     id: 'listSetAside',
+    share: 'query',
     method: 'GET',
     path: '/v1/queue/set-aside',
     summary: 'Queued check-ins that could not succeed',

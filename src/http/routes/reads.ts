@@ -46,6 +46,7 @@ export const readRoutes = [
   }),
   route({
     id: 'ledger',
+    share: 'query',
     method: 'GET',
     path: `${USER}/ledger`,
     summary: "A user's ledger",
@@ -56,6 +57,7 @@ export const readRoutes = [
   }),
   route({
     id: 'rank',
+    share: 'query',
     method: 'GET',
     path: `${USER}/ranks/{board}`,
     summary: "A user's rank",
@@ -67,6 +69,7 @@ export const readRoutes = [
   }),
   route({
     id: 'leaderboard',
+    share: 'query',
     method: 'GET',
     path: '/v1/programs/{program}/leaderboards/{board}',
     summary: 'The top of a leaderboard',
@@ -81,6 +84,7 @@ export const readRoutes = [
   }),
   route({
     id: 'atRisk',
+    share: 'query',
     method: 'GET',
     path: '/v1/programs/{program}/at-risk',
     summary: 'Users whose streak ends soon unless they check in',

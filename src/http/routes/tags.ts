@@ -21,6 +21,7 @@ export const tagRoutes = [
   }),
   route({
     id: 'tagUsers',
+    share: 'batch',
     method: 'POST',
     path: '/v1/tags/{tag}/add',
     summary: 'Give users a tag',
@@ -32,6 +33,7 @@ export const tagRoutes = [
   }),
   route({
     id: 'untagUsers',
+    share: 'batch',
     method: 'POST',
     path: '/v1/tags/{tag}/remove',
     summary: 'Take a tag from users',
@@ -61,6 +63,7 @@ export const tagRoutes = [
   }),
   route({
     id: 'userTags',
+    share: 'query',
     method: 'GET',
     path: '/v1/users/{user}/tags',
     summary: "A user's tags",

@@ -5,6 +5,7 @@ import { userExport } from '../shapes.js';
 export const userRoutes = [
   route({
     id: 'exportUser',
+    share: 'query',
     method: 'GET',
     path: '/v1/users/{user}',
     summary: 'All that is stored about a user',

@@ -10,6 +10,7 @@ const subscriber = z.object({
   name: text,
   url: text.nullable().describe('Null for a handler in the library.'),
   types: z.array(eventTypeField).nullable().describe('Null for every type.'),
+  disabledAt: instant.optional().describe('When it answered 410. Its events wait until a PUT or a retry enables it.'),
 }) satisfies z.ZodType<Subscriber>;
 
 const failedDelivery = z.object({
@@ -55,6 +56,7 @@ export const webhookRoutes = [
     id: 'failedDeliveries',
     method: 'GET',
     path: '/v1/deliveries/failed',
+    share: 'query',
     summary: 'Deliveries that have failed at least once',
     access: { role: 'read' },
     query: strict({ subscriber: nameField.optional(), limit: pageLimit.describe('Default 100.') }),

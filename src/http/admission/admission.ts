@@ -1,0 +1,132 @@
+// Refuses the requests that the process has no room for, so that a flood of one kind leaves the others their share.
+import type { Server } from 'node:http';
+import type { FastifyReply, FastifyRequest, onRequestHookHandler, onSendHookHandler } from 'fastify';
+import { limits } from '../../core/limits.js';
+import { HttpError, type Problems } from '../problems.js';
+import { BatchLine } from './batch-line.js';
+import { type Pace, Pacer } from './pacer.js';
+import { Transfers } from './transfers.js';
+
+/**
+ * The places that a route's requests compete for. A `lookup` is a cheap read, a `query` is a read with SQL or a
+ * calculation of its own, and a `batch` writes for many users.
+ */
+export type ShareName = 'lookup' | 'query' | 'batch';
+
+interface Share {
+  places: number;
+  taken: number;
+  /** Made once, because a stack trace would be much of the cost of a refusal. */
+  refusal: HttpError;
+}
+
+/** A body up to this size costs less than its connection does, and is not counted. */
+const SMALL_BODY_BYTES = 4096;
+/** A batch takes a place for each item, or for each so many bytes if that is more. */
+const BYTES_PER_PLACE = 1024;
+const QUERY_PACE: Pace = { perTurn: 16, standBackMs: 100 };
+const REFUSAL_PACE: Pace = { perTurn: 128, standBackMs: 100 };
+/** Turns become short only once the batches that have started are done, so these stand back for longer. */
+const BATCH_PACE: Pace = { perTurn: Infinity, standBackMs: 1000 };
+
+function overloaded(cause: string): HttpError {
+  return new HttpError('overloaded', `${cause}, so this request was not taken. Try again shortly, with fewer at once.`);
+}
+
+function shareOf(places: number, what: string): Share {
+  return { places, taken: 0, refusal: overloaded(`This server already has ${places} ${what} to answer`) };
+}
+
+const tooManyUploads = overloaded(`This server is already receiving ${limits.transferBytes / 2 ** 20} MiB of bodies`);
+const slowUpload = overloaded('The body came slowly while others needed its memory');
+
+/**
+ * A request holds a place from when its body has arrived until its answer is made. So a client that is slow to send or
+ * to read holds none; it holds only memory, which `Transfers` bounds.
+ */
+export class Admission {
+  readonly #problems: Problems;
+  readonly #shares: Record<ShareName, Share> = {
+    lookup: shareOf(limits.lookupsAtOnce, 'simple reads'),
+    query: shareOf(limits.queriesAtOnce, 'reads of ledgers, boards and reports'),
+    batch: shareOf(limits.batchItemsAtOnce, 'items of batches'),
+  };
+  readonly #uploads = new Transfers();
+  readonly #answers = new Transfers();
+  #connections = 0;
+  readonly #batches = new BatchLine(new Pacer(BATCH_PACE, () => this.#connections));
+  readonly #queries = new Pacer(QUERY_PACE, () => this.#connections);
+  /** Clients that ask again at once could otherwise keep the process busy with nothing but refusals. */
+  readonly #refusals = new Pacer(REFUSAL_PACE, () => this.#connections);
+
+  constructor(server: Server, problems: Problems) {
+    server.on('connection', () => this.#connections++);
+    this.#problems = problems;
+  }
+
+  /** The hook that refuses a request before its body is read. */
+  beforeBody(name: ShareName | null, bodyBytes: number): onRequestHookHandler {
+    const share = name && this.#shares[name];
+    return (request, reply, done) => {
+      if (share && share.taken >= share.places) this.#refusals.add(() => done(share.refusal));
+      else if (this.#admitUpload(request, reply, bodyBytes)) done();
+      else this.#refusals.add(() => done(tooManyUploads));
+    };
+  }
+
+  /** Does a request's work in its share, which may have filled while the body came. */
+  async run(name: ShareName, request: FastifyRequest, work: () => unknown): Promise<unknown> {
+    const share = this.#shares[name];
+    if (share.taken >= share.places) throw share.refusal;
+    const { length: items = 1 } = (request.body as { items?: unknown[] } | undefined)?.items ?? {};
+    const places = Math.max(name === 'batch' ? items : 1, Math.ceil(request.bodyBytes / BYTES_PER_PLACE));
+    share.taken += places;
+    try {
+      if (name === 'batch') return await this.#batches.run(places, work);
+      if (name === 'query') await new Promise<void>((resolve) => this.#queries.add(resolve));
+      return await work();
+    } finally {
+      share.taken -= places;
+    }
+  }
+
+  /** The hook that counts an answer until its client has taken it. */
+  readonly beforeAnswer: onSendHookHandler = ({ raw: { socket } }, reply, payload, done) => {
+    if (typeof payload === 'string' && payload.length > SMALL_BODY_BYTES && !socket.destroyed) {
+      const bytes = Buffer.byteLength(payload);
+      // The work is done, so the answer goes out even if no room can be made.
+      this.#answers.makeRoom(bytes);
+      const answer = this.#answers.start(bytes, () => socket.destroy());
+      reply.raw.once('close', () => this.#answers.end(answer));
+    }
+    done(null, payload);
+  };
+
+  #admitUpload(request: FastifyRequest, reply: FastifyReply, bodyBytes: number): boolean {
+    const { raw, headers } = request;
+    const isChunked = headers['transfer-encoding'] !== undefined;
+    const declared = Number(headers['content-length'] ?? 0);
+    // A body that is too large is refused unread.
+    if (!isChunked && (declared <= SMALL_BODY_BYTES || declared > bodyBytes)) return true;
+    const uploads = this.#uploads;
+    if (!uploads.makeRoom(declared)) return false;
+
+    const refuse = (error: HttpError): void => {
+      if (!reply.sent) this.#problems.send(error, request, reply.header('connection', 'close'));
+    };
+    const upload = uploads.start(declared, () => refuse(slowUpload));
+    const end = (): void => uploads.end(upload);
+    raw.once('end', end);
+    reply.raw.once('close', end);
+    if (isChunked) {
+      // Its size is known only as it comes. Paused, it does not flow until the parser listens too.
+      raw.pause().on('data', ({ length }: Buffer) => {
+        uploads.grow(upload, length);
+        if (upload.bytes <= SMALL_BODY_BYTES || uploads.makeRoom(0)) return;
+        end();
+        refuse(tooManyUploads);
+      });
+    }
+    return true;
+  }
+}

@@ -1,0 +1,47 @@
+import { limits } from '../../core/limits.js';
+
+export interface Transfer {
+  bytes: number;
+  readonly startedAtMs: number;
+  /** Ends the transfer, and so frees its memory. */
+  cut(): void;
+}
+
+/**
+ * The memory of bodies that are on their way, in one direction. Their clients decide how long they take, so when memory
+ * is short, the slow ones are cut to make room.
+ */
+export class Transfers {
+  /** Oldest first. */
+  readonly #open = new Set<Transfer>();
+  #bytes = 0;
+
+  /** Cuts slow transfers until so many more bytes fit, and says whether they do. */
+  makeRoom(bytes: number): boolean {
+    const fits = (): boolean => this.#bytes + bytes <= limits.transferBytes;
+    for (const transfer of this.#open) {
+      if (fits() || performance.now() - transfer.startedAtMs < limits.slowTransferMs) break;
+      this.end(transfer);
+      transfer.cut();
+    }
+    return fits();
+  }
+
+  start(bytes: number, cut: () => void): Transfer {
+    const transfer = { bytes: 0, startedAtMs: performance.now(), cut };
+    this.#open.add(transfer);
+    this.grow(transfer, bytes);
+    return transfer;
+  }
+
+  /** Does nothing once the transfer has ended. */
+  grow(transfer: Transfer, bytes: number): void {
+    if (!this.#open.has(transfer)) return;
+    transfer.bytes += bytes;
+    this.#bytes += bytes;
+  }
+
+  end(transfer: Transfer): void {
+    if (this.#open.delete(transfer)) this.#bytes -= transfer.bytes;
+  }
+}

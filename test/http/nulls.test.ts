@@ -1,0 +1,66 @@
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { strict } from '../../src/core/fields.js';
+import { dropNulls } from '../../src/http/nulls.js';
+import { failure, serve, U } from './client.js';
+
+test('null stands for an optional field that is absent, at any depth', async () => {
+  const { call, token } = await serve();
+  const unset = { at: null, timeZone: null, note: null };
+  expect((await call(`POST ${U}/check-ins`, unset, { key: await token(['check_in']) })).status).toBe(201);
+  const batch = await call('POST /v1/programs/p/check-ins', {
+    items: [{ user: 'bo', idempotencyKey: null, ...unset }],
+  });
+  expect(batch.body.results).toMatchObject([{ status: 201 }]);
+
+  const rule = { id: 'r', count: 'total', every: 1, give: { points: 1 } };
+  const rules = {
+    ends: null,
+    makeUp: { windowDays: 3, cost: null },
+    rewards: [{ ...rule, steps: null, after: null, dates: null }],
+  };
+  expect((await call('PUT /v1/programs/q', rules)).body.rules).toEqual({ makeUp: { windowDays: 3 }, rewards: [rule] });
+  expect((await call('POST /v1/program-previews', { rules, days: null })).body).toHaveLength(30);
+
+  const active = { active: 'p', on: '2026-01-01', from: null, to: null, atLeast: null, tag: null };
+  const segment = { active: null, not: null, and: [active, { not: { not: active }, or: null }] };
+  expect((await call('POST /v1/segments/users', { segment, limit: null, cursor: null })).body.users).toHaveLength(2);
+  const report = { source: 'p', from: '2026-01-01', to: '2026-01-01', by: null, rolling: null };
+  for (const within of [segment, null])
+    expect((await call('POST /v1/reports/active', { ...report, within })).body).toMatchObject([{ users: 2 }]);
+});
+
+test('null is still refused for a required field, an amount and an unknown key', async () => {
+  const { call } = await serve();
+  const cases = [
+    [`POST ${U}/make-ups`, { day: null }, /^body.day must be a real date.* not null/],
+    [`POST ${U}/grants`, { amounts: { points: 1, gems: null } }, /^body.amounts.gems must be a whole number/],
+    [`POST ${U}/check-ins`, { timezone: null }, /^body has no key "timezone"/],
+    ['POST /v1/segments/count', { segment: { tag: null } }, /must be an object with one of the keys/],
+  ];
+  for (const [line, body, detail] of cases)
+    expect(await call(line, body), line).toMatchObject(failure(400, 'invalid_input', detail));
+});
+
+test('a field that takes null keeps it', () => {
+  const shape = strict({
+    required: z.string().nullable(),
+    either: z.string().nullish(),
+    optional: z.string().optional(),
+  });
+  expect(dropNulls(shape, { required: null, either: null, optional: null })).toEqual({ required: null, either: null });
+});
+
+test('OpenAPI allows null in bodies but not in queries or results, and names its servers', async () => {
+  const { call } = await serve();
+  const { paths, components, servers } = (await call('GET /openapi.json')).body;
+  const { ProgramRules, CheckInItem, Segment, WriteResult } = components.schemas;
+  const makeUp = paths['/v1/programs/{program}/users/{user}/make-ups'].post.requestBody.content['application/json'];
+  expect(makeUp.schema.properties).toMatchObject({ day: { type: 'string' }, dryRun: { type: ['boolean', 'null'] } });
+  expect(ProgramRules.properties.rewards.items.properties.after.enum).toContain(null);
+  expect(CheckInItem.properties.note.type).toEqual(['string', 'null']);
+  expect(Segment.anyOf[0].properties.on.type).toEqual(['string', 'null']);
+  expect(WriteResult.properties.day.type).toBe('string');
+  expect(JSON.stringify(paths['/v1/reports/active'].get.parameters)).not.toContain('"null"');
+  expect(servers[0].url).toBe('/');
+});
