@@ -95,6 +95,7 @@ export interface Change {
 export interface CheckInOptions extends WriteOptions {
     at?: Date | string;
     timeZone?: string;
+    keepTimeZone?: boolean;
 }
 
 export interface Cohort {
@@ -153,6 +154,7 @@ export interface DaybitOptions {
     redisPrefix?: string;
     takeOverRedis?: boolean;
     timeZone?: string;
+    idempotencyHours?: number;
     now?: () => Date;
     reportCacheBytes?: number;
     onError?: (error: unknown) => void;
@@ -165,6 +167,11 @@ export interface DayRow {
 }
 
 export type DayRows = Iterable<DayRow> | AsyncIterable<DayRow>;
+
+export interface DetachResult {
+    installation: string;
+    subscribers: string[];
+}
 
 export interface Diagnosis {
     check: string;
@@ -212,6 +219,7 @@ export interface FrequencyRow {
 
 export interface Health {
     ok: boolean;
+    problems: HealthProblem[];
     sql: {
         ok: boolean;
         engine: 'sqlite' | 'mysql' | 'postgres';
@@ -238,6 +246,7 @@ export interface Health {
     } | null;
     webhooks: {
         pending: number;
+        failing: number;
         givenUp: number;
         lagSeconds: number;
     } | null;
@@ -245,6 +254,11 @@ export interface Health {
         through: string | null;
         lagMonths: number;
     };
+}
+
+export interface HealthProblem {
+    code: 'sql_down' | 'writes_failing' | 'lock_held' | 'user_locked' | 'overloaded' | 'outbox_stuck' | 'recounting' | 'damaged' | 'redis_down' | 'webhooks_failing';
+    detail: string;
 }
 
 export interface History {
@@ -396,11 +410,9 @@ export interface Maintenance {
         records: number;
         bitmaps: number;
     }>;
-    verify(options?: {
-        repair?: boolean;
-        onProgress?: OnProgress;
-    }): Promise<VerifyResult>;
+    verify(options?: VerifyOptions): Promise<VerifyResult>;
     changeTimeZone(timeZone: string): Promise<void>;
+    detach(): Promise<DetachResult>;
 }
 
 export interface MakeUpRules {
@@ -437,6 +449,7 @@ export interface Problem {
     source: string;
     user?: string;
     detail: string;
+    needsDecision?: boolean;
 }
 
 export interface Program {
@@ -662,6 +675,7 @@ export interface Subscriber {
     name: string;
     url: string | null;
     types: EntryKind[] | null;
+    disabledAt?: string;
 }
 
 export interface Tags {
@@ -749,6 +763,12 @@ export interface Users {
     erase(user: UserId): Promise<{
         erased: boolean;
     }>;
+}
+
+export interface VerifyOptions {
+    repair?: boolean;
+    trustLedger?: boolean;
+    onProgress?: OnProgress;
 }
 
 export interface VerifyResult {

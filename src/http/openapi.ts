@@ -21,7 +21,7 @@ const pathFields: Record<string, z.ZodType> = {
 
 const headerDescriptions: Record<HeaderName, string> = {
   'Idempotency-Key':
-    'The same key gives the first answer again, for at least 24 hours. Scoped to the user and program.',
+    'The same key gives the first answer again, by default for 25 hours. Scoped to the user and program.',
   Prefer: '`respond-async` queues the check-in. Without Redis it is recorded at once.',
   'If-Match': 'Change the program only if this is its ETag.',
   'If-None-Match': '`*`: only create the program.',

@@ -119,7 +119,7 @@ export class DayImport {
       writing.catch(() => {});
     }
     await writing;
-    await this.#store.upkeep.flush().catch(this.#store.onError);
+    await this.#store.upkeep.tryFlush();
     return added;
   }
 

@@ -127,7 +127,7 @@ export function createUsers(store: Store, presence: Presence, intake: Intake): U
       await intake.forget(user).catch(store.onError);
       const slot = await eraseRows(store, user);
       // The erasure is stored whatever becomes of this. Any process's next fold takes it to the boards and to Redis.
-      await store.upkeep.flush().catch(store.onError);
+      await store.upkeep.tryFlush();
       // The record is gone by now. What a Redis that is down still holds expires, or goes with the next rebuild.
       if (slot !== undefined) await presence.leaveEveryRoom(slot).catch(store.onError);
       return { erased: slot !== undefined };

@@ -47,6 +47,7 @@ for (const engine of ['mysql', 'postgres']) {
       ];
       const daily = daybit.program('daily');
       await daybit.programs.put('other', {});
+      await daybit.tags.add('old', ['tagged']);
       await Promise.all(crowd(20).map((user) => daily.checkIn(user)));
       await daybit.flush();
 
@@ -61,8 +62,8 @@ for (const engine of ['mysql', 'postgres']) {
       freezeAt(second, pair[1], /SELECT id, effects FROM daybit_outbox/);
       await until(async () => {
         pair[1]
-          .send('POST', '/v1/tags/vip/add', { users: ['u0'] })
-          .then(() => pair[1].send('POST', '/v1/tags/vip/remove', { users: ['u0'] }));
+          .send('POST', '/v1/tags/vip/add', { users: ['tagged'] })
+          .then(() => pair[1].send('POST', '/v1/tags/vip/remove', { users: ['tagged'] }));
         return frozen.length === 1;
       });
       pair[0].send('POST', '/v1/programs/daily/users/cold/check-ins');
