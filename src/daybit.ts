@@ -19,7 +19,7 @@ import { Writer } from './check-ins/writer.js';
 import { createWrites } from './check-ins/writes.js';
 import { formatDay } from './core/days.js';
 import type { Source } from './core/difference.js';
-import { invalid } from './core/errors.js';
+import { invalid, isDamage } from './core/errors.js';
 import {
   flagField,
   functionField,
@@ -91,7 +91,7 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
   const store = await Store.open({ ...connections, timeZone: zone, nowMs: clockOf(now), onError });
   const { catalogs } = store;
 
-  const gate = new Gate();
+  const gate = new Gate((error) => isDamage(error) && store.noteDamage());
   const [writer, reader, directory] = [new Writer(store), new Reader(store), new Directory(store)];
   const intake = new Intake(store, writer);
   const tasks = new Tasks(store, { recount, copy_carried: copyCarried });

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Reader } from '../check-ins/reader.js';
 import { sum } from '../core/collections.js';
-import { type EpochMonth, monthOf } from '../core/days.js';
+import { DAY_MS, type EpochMonth, monthOf } from '../core/days.js';
 import type { Source } from '../core/difference.js';
 import { invalid } from '../core/errors.js';
 import { flagField, monthField, oneOf, parse, parseMonth, strict, wholeNumber } from '../core/fields.js';
@@ -13,6 +13,7 @@ import type { Slot } from '../core/slots.js';
 import { BOARDS, type Board, type Bucket, holdsOn } from '../core/standings.js';
 import { streakOn } from '../core/status.js';
 import { type Place, scoreAt, slotAt, Tally } from '../core/tally.js';
+import { todaysAround } from '../core/travel.js';
 import { readBuckets } from '../sql/boards.js';
 import { readCounters } from '../sql/counters.js';
 import type { Queries } from '../sql/database.js';
@@ -154,8 +155,17 @@ export class Boards {
       cached = { tick, buckets };
       this.#cache.set(name, cached);
     }
-    const holds = ({ bucket }: Loaded): boolean =>
-      holdsOn(bucket, todayOf({ timeZone: bucket.zone || null }, source.rules, nowMs).day, source.rules.ends);
-    return board === 'month' ? cached.buckets : cached.buckets.filter(holds);
+    if (board === 'month') return cached.buckets;
+    // Until its recount ends, a board does not know that the day which a clock change skipped is excused.
+    const change = source.rules.clockChanges.at(-1);
+    const isRecent = change !== undefined && nowMs - change.atMs < DAY_MS;
+    const unheardOf =
+      isRecent && (await readTasks(reads)).some((task) => isRecounting(task, source.id)) ? change : undefined;
+    return cached.buckets.filter(({ bucket }) => {
+      const ownZone = bucket.zone || null;
+      const today = todayOf({ timeZone: ownZone }, source.rules, nowMs).day;
+      const [oldToday, newToday] = unheardOf ? todaysAround(unheardOf, ownZone) : [today, today];
+      return holdsOn(bucket, today === newToday ? Math.min(oldToday, today) : today, source.rules.ends);
+    });
   }
 }

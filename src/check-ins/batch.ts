@@ -17,7 +17,7 @@ import type { Changes } from '../store/changes.js';
 import { slotRecord } from '../store/directory.js';
 import type { Store } from '../store/store.js';
 import type { Answer, Job } from './job.js';
-import { findReceipt, type Remembered, Turn } from './turn.js';
+import { type Remembered, receiptsFor, Turn } from './turn.js';
 
 /** The calls of one member, in the order in which they came. */
 export interface Group {
@@ -80,7 +80,9 @@ function failAlone(group: Group, error: unknown, written: Written): void {
 function mayBeReplayed({ group, row }: Locked): boolean {
   return group.calls.some(
     ({ item }) =>
-      item.idempotency && row && (row.account.spilledUntilMs > item.nowMs || findReceipt(row.account, [], item)),
+      item.idempotency &&
+      row &&
+      (row.account.spilledUntilMs > item.nowMs || receiptsFor(row.account, [], item).length > 0),
   );
 }
 
@@ -91,7 +93,7 @@ async function remember(
 ): Promise<Remembered> {
   const keys = jobs.flatMap(({ idempotency }) => idempotency?.keys ?? []);
   const receipts = account.spilledUntilMs > 0 ? await readReceipts(tx, source, slot, keys) : [];
-  const links = new Set(jobs.flatMap((job) => findReceipt(account, receipts, job)?.entry ?? []));
+  const links = new Set(jobs.flatMap((job) => receiptsFor(account, receipts, job).flatMap(({ entry }) => entry ?? [])));
   const entries = await Promise.all([...links].map((link) => readEntry(tx, source, slot, link)));
   return { receipts, entries: entries.filter((entry) => entry !== undefined) };
 }

@@ -1,4 +1,5 @@
 import { formatDay } from '../core/days.js';
+import { damaged } from '../core/errors.js';
 import type { LedgerEntry } from '../core/results.js';
 import type { Slot } from '../core/slots.js';
 import type { EntryRow } from '../sql/ledger.js';
@@ -32,6 +33,7 @@ const formatInstant = remembering((ms) => new Date(ms).toISOString());
 const inBase36 = remembering((ms) => ms.toString(36));
 
 export function ledgerEntryOf(settings: Settings, row: EntryRow): LedgerEntry {
+  if (row.isDamaged) throw damaged('A ledger entry');
   const entry: LedgerEntry = {
     id: entryId(settings, row.source, row.slot, row.link.version, row.writtenMs),
     at: formatInstant(row.atMs),

@@ -83,7 +83,6 @@ export class Reader {
         rows.map(({ source, user, account }) => ({ source, user, bytes: encodeAccount(account).head })),
       );
     }
-    if (damaged.size > 0) this.#store.noteDamage();
     return questions.map((question) => damaged.get(question) ?? found.get(question)?.account.member ?? newMember);
   }
 }

@@ -22,10 +22,10 @@ export interface Remembered {
   entries: EntryRow[];
 }
 
-export function findReceipt(account: Account, others: readonly Receipt[], job: Job): Receipt | undefined {
-  const matches = (receipt: Receipt): boolean =>
-    receipt.expiresMs > job.nowMs && job.idempotency?.keys.includes(receipt.key) === true;
-  return account.receipts.find(matches) ?? others.find(matches);
+export function receiptsFor(account: Account, others: readonly Receipt[], job: Job): Receipt[] {
+  const matches = ({ key, expiresMs }: Receipt): boolean =>
+    expiresMs > job.nowMs && job.idempotency?.keys.includes(key) === true;
+  return [...account.receipts, ...others].filter(matches);
 }
 
 /** One member's calls in a batch, decided in order. It touches nothing outside itself, so it can be thrown away. */
@@ -68,16 +68,21 @@ export class Turn {
   }
 
   #replay(job: Job): WriteResult | undefined {
-    const receipt = findReceipt(this.account, [...this.spilled, ...(this.#remembered?.receipts ?? [])], job);
+    const entryOf = (receipt: Receipt): EntryRow | undefined =>
+      [...this.entries, ...(this.#remembered?.entries ?? [])].find(
+        ({ link }) => link.version === receipt.entry?.version,
+      );
+    // The key's other spelling counts only for an entry of format 1.
+    const receipt = receiptsFor(this.account, [...this.spilled, ...(this.#remembered?.receipts ?? [])], job).find(
+      (found) => found.key === job.idempotency?.keys[0] || entryOf(found)?.writtenMs === null,
+    );
     if (!receipt) return undefined;
     if (receipt.call !== job.idempotency?.call) {
       const message =
         'This idempotency key was used for another call with other arguments. Use a new key for each write.';
       throw new DaybitError('idempotency_conflict', message);
     }
-    const row = [...this.entries, ...(this.#remembered?.entries ?? [])].find(
-      ({ link }) => link.version === receipt.entry?.version,
-    );
+    const row = entryOf(receipt);
     const first = { outcome: receipt.outcome, day: receipt.day ?? undefined, changes: row?.changes ?? [] };
     return { ...this.#resultOf(job, first, this.account.member, row), replayed: true };
   }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Batcher, type Call, type PutOff } from '../core/batcher.js';
 import { chunksOf } from '../core/collections.js';
-import { isDamage, LockTimeout, quote, RefusedRow } from '../core/errors.js';
+import { LockTimeout, quote, RefusedRow } from '../core/errors.js';
 import { limits } from '../core/limits.js';
 import { coalesced } from '../core/waiting.js';
 import { LIST_SIZE } from '../sql/database.js';
@@ -24,8 +24,8 @@ function callsOf(groups: readonly Group[]): Call<Job, Answer>[] {
   return groups.flatMap(({ calls }) => calls);
 }
 
-function waitedMs({ calls }: Group): number {
-  return performance.now() - (calls[0]?.putOffAtMs ?? performance.now());
+function waitedMs(call: Call<Job, Answer> | undefined): number {
+  return call?.putOffAtMs === undefined ? 0 : performance.now() - call.putOffAtMs;
 }
 
 /** The write path. Calls that arrive together share a transaction, and each is answered after its commit. */
@@ -109,29 +109,26 @@ export class Writer {
         callsOf(newUsers),
         earlier.then(() => this.registrar.addNew(newUsers)),
       );
-    const joining = knownUsers.filter((group) => waitedMs(group) < LONGEST_PAUSE_MS);
+    const joining = knownUsers.filter((group) => waitedMs(group.calls[0]) < LONGEST_PAUSE_MS);
     if (joining.length > 0) putOff(callsOf(joining), this.registrar.addKnown(joining));
     // A known user who still has no row is being held by another transaction, too.
     for (const group of knownUsers.filter((known) => !joining.includes(known)))
-      putOff(
-        group.calls,
-        this.#pause(group).then(() => this.registrar.addKnown([group])),
-      );
-    for (const group of locked) putOff(group.calls, this.#pause(group));
+      this.#tryAgainSoon(group, putOff, () => this.registrar.addKnown([group]));
+    for (const group of locked) this.#tryAgainSoon(group, putOff);
   }
 
-  /** Most locks are another process's batch, and end within milliseconds. */
-  async #pause(group: Group): Promise<void> {
-    const waited = waitedMs(group);
-    if (waited > LOCK_WAIT_MS / 5)
+  /** Most locks are another process's batch, and end within milliseconds. A call that has waited its time fails. */
+  #tryAgainSoon({ user, calls }: Group, putOff: PutOff<Job, Answer>, beforehand?: () => Promise<void>): void {
+    const longestMs = waitedMs(calls[0]);
+    if (longestMs > LOCK_WAIT_MS / 5)
       this.#store.troubles.note('user_locked', "Calls wait for a user's row that another transaction has locked.");
-    if (waited > LOCK_WAIT_MS) throw new LockTimeout(`user ${quote(group.user)}`);
-    await sleep(Math.min(LONGEST_PAUSE_MS, 1 + waited / 2));
+    const patient = calls.filter((call) => waitedMs(call) <= LOCK_WAIT_MS);
+    for (const call of calls) if (!patient.includes(call)) call.reject(new LockTimeout(`user ${quote(user)}`));
+    if (patient.length > 0) putOff(patient, sleep(Math.min(LONGEST_PAUSE_MS, 1 + longestMs / 2)).then(beforehand));
   }
 
   #answer(call: Call<Job, Answer>, answer: Answer | Error): void {
     if (answer instanceof Error) {
-      if (isDamage(answer)) this.#store.noteDamage();
       call.reject(answer);
       return;
     }

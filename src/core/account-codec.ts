@@ -1,9 +1,11 @@
 // The bytes of an account, as docs/storage-format.md describes them. The head holds what reads need, and is all that
 // Redis keeps; the tail holds what only writes need.
+
 import { type Account, newAccount, type Receipt } from './account.js';
 import { ByteReader, ByteWriter, damagedRecord } from './bytes.js';
 import { sum } from './collections.js';
 import { type EpochDay, firstDayOf, LAST_DAY, monthOf } from './days.js';
+import { hashOf } from './hash.js';
 import type { MonthMarks } from './marks.js';
 import { type Member, NONE, newMember } from './member.js';
 import { type Past, Timeline } from './timeline.js';
@@ -242,4 +244,13 @@ export function encodeReceipt(receipt: Receipt): Buffer {
 
 export function decodeReceipt(bytes: Buffer): Receipt {
   return readReceipt(new ByteReader(bytes));
+}
+
+/** The same for equal balances, in whatever order their assets came. It is part of the stored format. */
+export function checksumOf(balances: ReadonlyMap<string, number>): number {
+  let checksum = 0;
+  balances.forEach((amount, asset) => {
+    checksum ^= hashOf(`${amount} ${asset}`);
+  });
+  return checksum;
 }

@@ -7,6 +7,12 @@ export class Gate {
   #calls = 0;
   #onIdle: (() => void) | undefined;
   #closing: Promise<void> | undefined;
+  readonly #onFailure: (error: unknown) => void;
+
+  /** `onFailure` hears of every call that rejects. */
+  constructor(onFailure: (error: unknown) => void) {
+    this.#onFailure = onFailure;
+  }
 
   /** The same methods, but counted. What one throws becomes a rejection. */
   guard<Methods extends object>(methods: Methods): Methods {
@@ -26,6 +32,9 @@ export class Gate {
     this.#calls++;
     try {
       return await call();
+    } catch (error) {
+      this.#onFailure(error);
+      throw error;
     } finally {
       if (--this.#calls === 0) this.#onIdle?.();
     }

@@ -26,10 +26,19 @@ export function travel(member: Member, rules: Rules, timeZone: string, nowMs: nu
   return draft;
 }
 
+/** Today just before a clock change and just after it, for users of a zone of their own or, with null, of the program's. */
+export function todaysAround(
+  { atMs, before, after }: ClockChange,
+  ownZone: string | null,
+): [old: EpochDay, new: EpochDay] {
+  const dayOn = ({ timeZone, dayStartMs }: Clock): EpochDay => dayAt(atMs, ownZone ?? timeZone, dayStartMs);
+  return [dayOn(before), dayOn(after)];
+}
+
 /** An earlier start of day can move today for users in zones of their own, even where it does not in the program's. */
-export function maySkipDays({ atMs, before, after }: ClockChange): boolean {
-  const dayOn = ({ timeZone, dayStartMs }: Clock): EpochDay => dayAt(atMs, timeZone, dayStartMs);
-  return after.dayStartMs < before.dayStartMs || dayOn(after) > dayOn(before);
+export function maySkipDays(change: ClockChange): boolean {
+  const [oldToday, newToday] = todaysAround(change, null);
+  return change.after.dayStartMs < change.before.dayStartMs || newToday > oldToday;
 }
 
 /**
@@ -41,9 +50,8 @@ export function afterClockChanges(member: Member, rules: Rules): Member {
   const draft = new Draft(member, rules.maxFreezes);
   draft.clockChanges = rules.clockChanges.length;
   if (member.timeline.months.length === 0) return draft;
-  for (const { atMs, before, after } of rules.clockChanges.slice(member.clockChanges)) {
-    const dayOn = (clock: Clock): EpochDay => dayAt(atMs, member.timeZone ?? clock.timeZone, clock.dayStartMs);
-    excuseSkipped(draft, dayOn(before), dayOn(after));
+  for (const change of rules.clockChanges.slice(member.clockChanges)) {
+    excuseSkipped(draft, ...todaysAround(change, member.timeZone));
   }
   return draft;
 }

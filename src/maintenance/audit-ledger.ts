@@ -1,5 +1,5 @@
 // What a user's ledger says their balances are, and whether it can be believed.
-import type { Account } from '../core/account.js';
+import type { Account, EntryLink } from '../core/account.js';
 import { DAY_MS, type EpochDay } from '../core/days.js';
 import type { Slot } from '../core/slots.js';
 import type { Queries } from '../sql/database.js';
@@ -17,6 +17,8 @@ export interface LedgerSum {
   dayBefore: EpochDay | null;
   /** An entry names a day before it under which nothing is filed. */
   hasHole: boolean;
+  /** The entries whose changes cannot be read. */
+  damaged: EntryLink[];
   /** Versions are missing between two entries. Some writes add no entry, so that is no fault, but it could hide one. */
   skipsVersions: boolean;
 }
@@ -31,7 +33,7 @@ export async function sumLedgers(
 ): Promise<Map<Slot, LedgerSum>> {
   const ledgers = new Map<Slot, LedgerSum>();
   for await (const page of scanEntries(queries, source, { slots })) {
-    for (const { slot, kind, changes, link, previousDay } of page) {
+    for (const { slot, kind, changes, link, previousDay, isDamaged } of page) {
       const known = ledgers.get(slot);
       const ledger: LedgerSum = known ?? {
         ...link,
@@ -39,10 +41,12 @@ export async function sumLedgers(
         opened: [],
         dayBefore: previousDay,
         hasHole: false,
+        damaged: [],
         skipsVersions: false,
       };
       ledger.hasHole ||= known !== undefined && previousDay !== known.day;
       ledger.skipsVersions ||= known !== undefined && link.version !== known.version + 1;
+      if (isDamaged) ledger.damaged.push(link);
       addChanges(ledger.sums, changes);
       if (kind === 'import') ledger.opened.push(...changes.map(({ asset }) => asset));
       ledgers.set(slot, Object.assign(ledger, link));
@@ -58,22 +62,20 @@ export function balancesBy(ledger: LedgerSum | undefined, { carried }: Carried):
   );
 }
 
-/**
- * Why the ledger may lack entries, or null if it is whole. `stored` is the account if it can be read. Such an account
- * is a witness against the ledger, so the ledger must then be beyond all doubt.
- */
+/** Why the ledger may lack entries, or null if its chain is whole. `stored` is the account, if it can be read. */
 export function doubtAbout(
   ledger: LedgerSum | undefined,
   carried: Carried | null,
   stored: Account | null,
 ): string | null {
   if (!carried) return 'what their dropped entries added up to is not known';
+  if (ledger?.damaged.length) return 'an entry of theirs cannot be read';
   const lastDroppedDay = carried.carriedAtMs ? Math.floor(carried.carriedAtMs / DAY_MS) : null;
   const lacksOldest = ledger !== undefined && ledger.dayBefore !== lastDroppedDay;
   const lacksNewest = stored !== null && stored.ledgerDay !== (ledger?.day ?? lastDroppedDay);
   if (lacksOldest || lacksNewest || ledger?.hasHole) return 'entries are missing from their ledger';
   if ([...balancesBy(ledger, carried).values()].some((amount) => !(amount > 0)))
     return 'their ledger adds up to less than nothing';
-  const mayHideEntries = stored && ledger && (ledger.skipsVersions || stored.version !== ledger.version);
+  const mayHideEntries = ledger && (ledger.skipsVersions || (stored !== null && stored.version !== ledger.version));
   return mayHideEntries ? 'entries may be missing from their ledger' : null;
 }

@@ -2,6 +2,7 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { type Account, newAccount } from '../core/account.js';
+import { checksumOf } from '../core/account-codec.js';
 import { DAY_MS } from '../core/days.js';
 import type { Source } from '../core/difference.js';
 import type { MonthMarks } from '../core/marks.js';
@@ -73,10 +74,10 @@ function show(amounts: ReadonlyMap<string, number>): string {
 }
 
 /** The stored account with its whole history. Null if it cannot be read. */
-function readAccount({ row, months, ledger }: Evidence, note: Note): Account | null {
+function readAccount({ row, months, ledger, carriedRow }: Evidence, note: Note): Account | null {
   const stored = loadedIfReadable(row)?.account;
   // No bytes are a member who has not written yet, which one with a ledger has.
-  if (!stored || (stored === newAccount && ledger)) return null;
+  if (!stored || (stored === newAccount && (ledger || carriedRow))) return null;
   const account = withMonths(stored, months);
   const { past } = stored.member.timeline;
   const { timeline } = account.member;
@@ -110,6 +111,13 @@ function withLedgerBalances(account: Account, ledger: LedgerSum | undefined, car
   };
 }
 
+/** Why the ledger's sum may not be the member's balances, or null if it surely is. */
+function doubtAboutBalances({ row, ledger }: Evidence, carried: Carried | null, stored: Account | null): string | null {
+  if (!carried || row.checksum === null || ledger?.damaged.length) return doubtAbout(ledger, carried, stored);
+  if (checksumOf(balancesBy(ledger, carried)) === row.checksum) return null;
+  return stored ? doubtAbout(ledger, carried, stored) : 'their ledger does not add up to what they last held';
+}
+
 /** With `trustLedger`, balances are set from the ledger even where it may lack entries. */
 export function auditMember(source: Source, evidence: Evidence, trustLedger = false): Audit {
   const { row, months, ledger, carriedRow, isCarriedCopied } = evidence;
@@ -123,14 +131,13 @@ export function auditMember(source: Source, evidence: Evidence, trustLedger = fa
     carried !== null &&
     isDeepStrictEqual(balancesBy(ledger, carried), new Map(stored.member.balances));
 
-  if (stored && addsUpWith(stored)) {
+  if (stored && addsUpWith(stored) && !ledger?.damaged.length) {
     const isCopyDue = carriedRow !== undefined || (isCarriedCopied && stored.carriedAtMs > 0);
     if (isCopyDue && !isDeepStrictEqual(carriedRow?.sums, new Map(stored.carried)))
       note('balances', 'The second copy of the sums that were carried forward is wrong or missing.');
   } else {
     const carried = copy ?? stored;
-    const doubt =
-      trustLedger || source.kind === 'event' || addsUpWith(copy) ? null : doubtAbout(ledger, carried, stored);
+    const doubt = trustLedger || source.kind === 'event' ? null : doubtAboutBalances(evidence, carried, stored);
     const [kind, finding]: Parameters<Note> = stored
       ? [
           'balances',

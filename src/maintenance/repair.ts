@@ -1,8 +1,10 @@
 // Mends what an audit found. Each step is a short transaction, so check-ins, boards and reports go on meanwhile.
+
 import type { Source } from '../core/difference.js';
 import { readShards, writeWhole } from '../sql/bitmaps.js';
 import { deleteCarried, writeCarried } from '../sql/carried.js';
 import { lockCounter } from '../sql/counters.js';
+import { clearChanges } from '../sql/ledger.js';
 import { lockMember } from '../sql/members.js';
 import { deleteAllMonths, writeMonths } from '../sql/months.js';
 import { readTasks } from '../sql/tasks.js';
@@ -36,6 +38,7 @@ export function repairMember(store: Store, source: Source, user: string, trustLe
         monthRowsOf(account.member.timeline).map((marks) => ({ source: source.id, slot, marks })),
       );
       changes.rewrite(source, row, account);
+      if (trustLedger) for (const link of evidence.ledger?.damaged ?? []) clearChanges(tx, source.id, slot, link);
       if (isSure && account.carriedAtMs) writeCarried(tx, [carriedRowOf(row, account)], 'replace');
       else if (isSure) deleteCarried(tx, source.id, slot);
       return isSure;

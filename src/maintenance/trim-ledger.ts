@@ -1,5 +1,5 @@
 import type { Account, Receipt } from '../core/account.js';
-import { encodeAccount } from '../core/account-codec.js';
+import { checksumOf, encodeAccount } from '../core/account-codec.js';
 import { chunksOf, groupBy } from '../core/collections.js';
 import type { EpochDay } from '../core/days.js';
 import type { Change } from '../core/results.js';
@@ -96,6 +96,7 @@ async function carryForward(
       ...row,
       state: encodeAccount(account).state,
       present: presentMonthOf(account.member.timeline),
+      checksum: checksumOf(account.member.balances),
     })),
   );
   writeCarried(
@@ -118,6 +119,7 @@ export async function trimLedgers(
     // Whoever keeps a day keeps the later ones too, until the next run, so that what is left of a ledger has no hole.
     const passedOver = new Set<Slot>();
     for await (const page of scanEntries(db, source, { through })) {
+      for (const { slot, isDamaged } of page) if (isDamaged) passedOver.add(slot);
       const due = new Set(page.map(({ slot }) => slot).filter((slot) => !passedOver.has(slot)));
       for (const slots of chunksOf([...due], LIST_SIZE)) {
         const entries = await db.transaction((tx) => carryForward(tx, source, page[0]?.link.day ?? 0, slots, nowMs()));

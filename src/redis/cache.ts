@@ -3,10 +3,11 @@
 import { chunksOf, getOrAdd, groupBy } from '../core/collections.js';
 import type { EpochDay } from '../core/days.js';
 import { type BitChanges, slotIn } from '../core/effects.js';
+import { hashOf } from '../core/hash.js';
 import { offsetInShard, type Slot, shardOf } from '../core/slots.js';
 import { toRedisBits } from './bits.js';
 import type { Connection } from './connection.js';
-import { hashOf, Keys } from './keys.js';
+import { Keys } from './keys.js';
 import type { Stamp } from './lanes.js';
 
 export interface RecordName {

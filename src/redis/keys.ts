@@ -1,5 +1,6 @@
 // This file owns the names of Redis keys, and which lane each lives in.
 import type { EpochDay } from '../core/days.js';
+import { hashOf } from '../core/hash.js';
 
 /**
  * A lane is a hash tag: its keys share a Cluster slot, so one script can change them together with the lane's own
@@ -13,14 +14,6 @@ const MIN_BUCKET_BITS = 8;
 
 /** The pseudo-source whose records are users' slots. */
 export const SLOT_RECORDS = 0;
-
-/** FNV-1a with a final mix, so that ids which differ only in their last digits spread evenly. */
-export function hashOf(text: string): number {
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
-  return (hash ^ (hash >>> 13)) >>> 0;
-}
 
 export function bucketBitsFor(slots: number): number {
   return Math.max(MIN_BUCKET_BITS, Math.ceil(Math.log2(slots / USERS_PER_BUCKET)));

@@ -11,6 +11,7 @@ export type MigrationStep = string | { statement: string; doneIf: string };
 const FORMAT_2 = {
   tables: [tables.carried, tables.clockChanges, tables.tasks] as Table[],
   columns: new Map<Table, string[]>([
+    [tables.members, ['checksum']],
     [tables.ledger, ['written_ms']],
     [tables.subscribers, ['old_secret', 'old_secret_until_ms', 'disabled_ms']],
   ]),

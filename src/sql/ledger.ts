@@ -4,7 +4,6 @@
 import type { EntryLink } from '../core/account.js';
 import { chunksOf, groupBy } from '../core/collections.js';
 import { daysIn, type EpochDay } from '../core/days.js';
-import { damaged } from '../core/errors.js';
 import type { Change, EntryKind } from '../core/results.js';
 import type { Slot } from '../core/slots.js';
 import { LIST_SIZE, type Queries, sql, type Text, type Transaction } from './database.js';
@@ -22,6 +21,8 @@ export interface EntryRow {
   day: EpochDay | null;
   changes: Change[];
   note: string | null;
+  /** Its changes cannot be read, and are given as none. That stops only what needs them. */
+  isDamaged?: boolean;
 }
 
 interface Row {
@@ -43,16 +44,17 @@ type StoredChange = [asset: string, amount: number, rule?: string];
 /** How many days one query looks back over. A daily user's page then takes a query or two. */
 const LOOK_BACK_DAYS = 64;
 
-function changesIn(row: Row): Change[] {
+function changesIn(row: Row): Change[] | null {
   try {
     const changes: StoredChange[] = JSON.parse(String(row.changes));
     return changes.map(([asset, amount, rule]) => (rule === undefined ? { asset, amount } : { asset, amount, rule }));
   } catch {
-    throw damaged(`The ledger entry of source ${row.source}, slot ${row.slot} and version ${row.version}`);
+    return null;
   }
 }
 
 function entryIn(row: Row): EntryRow {
+  const changes = changesIn(row);
   return {
     source: row.source,
     slot: row.slot,
@@ -62,7 +64,8 @@ function entryIn(row: Row): EntryRow {
     writtenMs: row.written_ms,
     kind: String(row.kind) as EntryKind,
     day: row.day,
-    changes: changesIn(row),
+    changes: changes ?? [],
+    isDamaged: changes === null,
     note: row.note === null ? null : String(row.note),
   };
 }
@@ -159,6 +162,12 @@ export async function readEntriesOn(
 ): Promise<EntryRow[]> {
   const select = sql`SELECT * FROM daybit_ledger WHERE source = ${source} AND filed_day = ${day} AND slot IN ${slots}`;
   return (await queries.all<Row>(select)).map(entryIn);
+}
+
+export function clearChanges(tx: Transaction, source: number, slot: Slot, { day, version }: EntryLink): void {
+  tx.run(
+    sql`UPDATE daybit_ledger SET changes = '[]' WHERE source = ${source} AND filed_day = ${day} AND slot = ${slot} AND version = ${version}`,
+  );
 }
 
 /** Deletes all that is filed under the same source, day and user as any of these. */

@@ -17,20 +17,23 @@ export interface MemberRow {
 export interface FullMemberRow extends MemberRow {
   /** The month of the latest day that counts, kept in plain columns for the `daybit_calendar` view. */
   present: MonthMarks | null;
+  /** Of the balances, so that a repair can tell whether it has found them again. Null until a write in format 2. */
+  checksum: number | null;
 }
 
 interface Row {
   user_id: Text;
   slot: Slot;
   month: number;
+  checksum: number | null;
   state: Buffer;
 }
 
 const UNREADABLE = Buffer.from([255]);
 
-/** No bytes are a member who has not written yet. One who has a month has lost them, and must not start from nothing. */
-function stateIn({ month, state }: Row): Buffer {
-  return state.length === 0 && month > 0 ? UNREADABLE : state;
+/** No bytes are a member who has not written yet. One who has written has lost them, and must not start from nothing. */
+function stateIn({ month, checksum, state }: Row): Buffer {
+  return state.length === 0 && (month > 0 || checksum !== null) ? UNREADABLE : state;
 }
 
 function membersIn(source: number, rows: Row[]): MemberRow[] {
@@ -39,7 +42,7 @@ function membersIn(source: number, rows: Row[]): MemberRow[] {
 
 /** In the order of their ids, so that where locks are waited for, no two transactions wait for each other. */
 function selectMembers(source: number, users: readonly string[]): Statement {
-  return sql`SELECT user_id, slot, month, state FROM daybit_members WHERE source = ${source} AND user_id IN ${users} ORDER BY user_id`;
+  return sql`SELECT user_id, slot, month, checksum, state FROM daybit_members WHERE source = ${source} AND user_id IN ${users} ORDER BY user_id`;
 }
 
 /** Waits for the lock. Undefined if the user has no row. */
@@ -64,7 +67,7 @@ export async function readFullMembers(
   const rows = await inParts(users, (part) =>
     queries.all<
       Row & MonthColumns
-    >(sql`SELECT user_id, slot, state, month, bit_log, made_up, frozen, excused_mask AS excused FROM daybit_members
+    >(sql`SELECT user_id, slot, state, checksum, month, bit_log, made_up, frozen, excused_mask AS excused FROM daybit_members
       WHERE source = ${source} AND user_id IN ${part}`),
   );
   return rows.map((row) => ({
@@ -72,6 +75,7 @@ export async function readFullMembers(
     user: String(row.user_id),
     slot: row.slot,
     state: stateIn(row),
+    checksum: row.checksum,
     present: row.month ? marksIn(row) : null,
   }));
 }
@@ -93,7 +97,7 @@ export async function* scanMembers(queries: Queries, source: number, start = '')
   for (let after: string | undefined = start; after !== undefined; ) {
     const page: MemberRow[] = membersIn(
       source,
-      await queries.all<Row>(sql`SELECT user_id, slot, month, state FROM daybit_members
+      await queries.all<Row>(sql`SELECT user_id, slot, month, checksum, state FROM daybit_members
         WHERE source = ${source} AND user_id > ${after} ORDER BY user_id LIMIT ${PAGE_SIZE}`),
     );
     if (page.length > 0) yield page;
@@ -103,23 +107,23 @@ export async function* scanMembers(queries: Queries, source: number, start = '')
 
 const NO_STATE = Buffer.alloc(0);
 
-function valuesOf({ source, user, slot, present, state }: FullMemberRow): Value[] {
-  if (!present) return [source, user, slot, 0, 0, 0, 0, 0, state];
+function valuesOf({ source, user, slot, present, state, checksum }: FullMemberRow): Value[] {
+  if (!present) return [source, user, slot, 0, 0, 0, 0, 0, state, checksum];
   const { month, made_up, frozen, excused } = present;
-  return [source, user, slot, monthColumn(month), countingMask(present), made_up, frozen, excused, state];
+  return [source, user, slot, monthColumn(month), countingMask(present), made_up, frozen, excused, state, checksum];
 }
 
 /** Empty rows, so that the transaction that writes to them locks only rows that exist. The caller has locked the users. */
 export function createMembers(tx: Transaction, members: readonly Omit<MemberRow, 'state'>[]): void {
   const rows = members.map(({ source, user, slot }) =>
-    valuesOf({ source, user, slot, present: null, state: NO_STATE }),
+    valuesOf({ source, user, slot, present: null, state: NO_STATE, checksum: null }),
   );
   tx.insert(tables.members, rows);
 }
 
 export function writeMembers(tx: Transaction, members: readonly FullMemberRow[]): void {
   const rows = members.map(valuesOf);
-  tx.insert(tables.members, rows, ['month', 'bit_log', 'made_up', 'frozen', 'excused_mask', 'state']);
+  tx.insert(tables.members, rows, ['month', 'bit_log', 'made_up', 'frozen', 'excused_mask', 'state', 'checksum']);
 }
 
 export function deleteMember(tx: Transaction, source: number, user: string): void {

@@ -48,6 +48,7 @@ export const tables = {
       ...masks,
       excused_mask: 'int',
       state: 'bytes',
+      checksum: 'int?',
     },
     key: ['source', 'user_id'],
   },

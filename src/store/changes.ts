@@ -1,15 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import type { Account } from '../core/account.js';
-import { encodeAccount } from '../core/account-codec.js';
+import { checksumOf, encodeAccount } from '../core/account-codec.js';
 import { monthOf } from '../core/days.js';
 import { addDifference, type Source } from '../core/difference.js';
 import { Effects, slotIn } from '../core/effects.js';
+import { hashOf } from '../core/hash.js';
 import { type MonthMarks, markedMask } from '../core/marks.js';
 import { compacted } from '../core/member.js';
 import { shardOf } from '../core/slots.js';
 import { eachChangedMonth, type Timeline } from '../core/timeline.js';
 import type { CachedRecord } from '../redis/cache.js';
-import { CLUSTER_LANES, hashOf } from '../redis/keys.js';
+import { CLUSTER_LANES } from '../redis/keys.js';
 import type { Transaction } from '../sql/database.js';
 import { insertDeliveries, type NewDelivery } from '../sql/deliveries.js';
 import { type EntryRow, insertEntries } from '../sql/ledger.js';
@@ -71,7 +72,14 @@ export class Changes {
   rewrite(source: Source, { user, slot }: Pick<LoadedAccount, 'user' | 'slot'>, account: Account): void {
     const member = compacted(account.member);
     const { state, head } = encodeAccount(member === account.member ? account : { ...account, member });
-    this.#members.push({ source: source.id, user, slot, state, present: presentMonthOf(member.timeline) });
+    this.#members.push({
+      source: source.id,
+      user,
+      slot,
+      state,
+      present: presentMonthOf(member.timeline),
+      checksum: checksumOf(member.balances),
+    });
     if (source.kind !== 'program') return;
     this.records.push({ source: source.id, user, bytes: head });
     this.effects.membersOf(source.id).push(slot);

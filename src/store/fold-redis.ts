@@ -1,9 +1,10 @@
 // No outbox row is deleted until Redis has its changes or has been declared empty. That is what lets readers trust it.
 import { encodeAccount } from '../core/account-codec.js';
 import type { Effects } from '../core/effects.js';
+import { hashOf } from '../core/hash.js';
 import type { Slot } from '../core/slots.js';
 import type { CachedRecord } from '../redis/cache.js';
-import { bucketBitsFor, hashOf, SLOT_RECORDS } from '../redis/keys.js';
+import { bucketBitsFor, SLOT_RECORDS } from '../redis/keys.js';
 import type { Stamp } from '../redis/lanes.js';
 import type { Counters } from '../sql/counters.js';
 import type { Queries } from '../sql/database.js';

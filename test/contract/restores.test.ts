@@ -103,6 +103,9 @@ onStorages(['sqlite', 'mysql+redis', 'postgres+cluster'], (storage) => {
     [['DELETE FROM daybit_ledger WHERE version = 21'], 5190],
     [['DELETE FROM daybit_ledger WHERE version = 18'], 5190],
     [['DELETE FROM daybit_carried', DAMAGE_STATE], 40],
+    [['DELETE FROM daybit_ledger WHERE version = 21', DAMAGE_STATE], 5190],
+    [['DELETE FROM daybit_ledger', DAMAGE_STATE], 5160],
+    [["UPDATE daybit_ledger SET changes = '[[' WHERE version = 20"], 5190],
   ])('a repair changes no balance unless told to, after: %s', async (statements, byLedger) => {
     const { daybit, p, options } = await trimmed();
     for (const statement of statements) await query(options.database, statement);
@@ -117,6 +120,38 @@ onStorages(['sqlite', 'mysql+redis', 'postgres+cluster'], (storage) => {
 
     expect((await daybit.verify({ repair: true, trustLedger: true })).repaired).toBe(true);
     expect([(await p.status('u')).balances, (await daybit.verify()).problems]).toEqual([{ points: byLedger }, []]);
+  });
+
+  test('a state that has lost all its bytes is not taken for a new user', async () => {
+    const { daybit, p, clock, options } = await stage(storage, rules);
+    await p.openBalances('u', { points: 5200 });
+    clock('2026-02-01');
+    await daybit.archive({ ledgerDays: 3 });
+    await query(options.database, 'UPDATE daybit_members SET state = SUBSTR(state, 1, 0)');
+    await rejectsWith(p.openBalances('u', { points: 5200 }), 'damaged');
+    expect((await daybit.verify({ repair: true })).repaired).toBe(true);
+    expect(await p.openBalances('u', { points: 5200 })).toMatchObject({
+      outcome: 'duplicate',
+      status: { balances: { points: 5200 } },
+    });
+  });
+
+  test('an unreadable entry stops neither the trimming of others nor an erasure, and health names it', async () => {
+    const { daybit, p, clock, options } = await stage(storage, rules);
+    for (const user of ['u', 'v']) await p.checkIn(user);
+    await query(options.database, "UPDATE daybit_ledger SET changes = '[[' WHERE slot = 0");
+    await rejectsWith(p.ledger('u'), 'damaged');
+    await expect.poll(async () => (await daybit.health()).problems).toMatchObject([{ code: 'damaged' }]);
+    clock('2026-02-01');
+    expect((await daybit.archive({ ledgerDays: 3 })).droppedEntries).toBe(1);
+    await daybit.users.erase('u');
+    expect((await daybit.verify()).problems).toEqual([]);
+  });
+
+  test('in the library, a key in quotes is another key', async () => {
+    const { p } = await stage(storage, rules);
+    for (const idempotencyKey of ['"a"', 'a']) await p.grant('u', { points: 1 }, { idempotencyKey });
+    expect((await p.status('u')).balances).toEqual({ points: 2 });
   });
 
   test('a key lasts as long as the option says, and its entry with it', async () => {

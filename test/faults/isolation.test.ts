@@ -197,7 +197,8 @@ onStorages(['sqlite+redis', 'mysql', 'postgres+cluster'], (storage) => {
     const users = crowd(14_000);
     await p.importDays(users.map((user) => ({ user, day: '2026-01-01' })));
     clock('2026-01-02');
-    await daybit.programs.put('p', { ends: '2026-01-03' });
+    await daybit.programs.put('p', { timeZone: 'Pacific/Kiritimati', ends: '2026-01-04' });
+    expect((await p.leaderboard('streak')).total).toBe(14_000);
     expect(await codesOf(daybit)).toEqual(['recounting']);
     expect((await p.leaderboard('total')).total).toBe(14_000);
     // Users on either side of how far it has got.
