@@ -6,15 +6,13 @@ import { getOrAdd } from '../core/collections.js';
 import { DaybitError, invalid, messageOf } from '../core/errors.js';
 import { withoutSecrets } from '../core/secrets.js';
 import { withDeadline } from '../core/waiting.js';
+import { CONNECT_MS, createClient, isFromReplica, type RedisClient } from './client.js';
 import { Keys } from './keys.js';
 
-export type RedisClient = Redis | Cluster;
+export type { RedisClient };
 export type Argument = string | number | Buffer;
 
 const REPLY_MS = 1000;
-const CONNECT_MS = 2000;
-/** After this long without a byte, the connection is given up and made anew. */
-const SILENCE_MS = 3000;
 
 const scripts = new Map<string, { text: string; sha: string }>();
 
@@ -22,6 +20,10 @@ const scripts = new Map<string, { text: string; sha: string }>();
 function readScript(name: string): string {
   const text = readFileSync(new URL(`lua/${name}.lua`, import.meta.url), 'utf8');
   return text.replace(/^--#include (\S+)$/gm, (_, included) => readScript(included));
+}
+
+function isMoved(error: unknown): boolean {
+  return messageOf(error).startsWith('MOVED ');
 }
 
 /** Redis with a deadline on every command. Each must be safe to repeat, since a client may send it again. */
@@ -32,6 +34,8 @@ export class Connection {
   readonly #client: RedisClient;
   readonly #ownsClient: boolean;
   #lastError: unknown;
+  /** Why the server refused the URL's database. The client carries on in database 0, so it must be asked nothing. */
+  #selectError: unknown;
 
   constructor(client: RedisClient, prefix: string, ownAddress: string | null) {
     this.keys = new Keys(prefix, client.isCluster);
@@ -39,21 +43,27 @@ export class Connection {
     this.#client = client;
     this.#ownsClient = ownAddress !== null;
     if (!this.#ownsClient) return;
-    client.on('error', (error) => {
+    client.on('error', (error: Error & { command?: { name: string } }) => {
       this.#lastError = error;
+      if (error.command?.name === 'select') this.#selectError = error;
+    });
+    client.on('ready', () => {
+      this.#lastError = undefined;
+    });
+    client.on('connect', () => {
+      this.#selectError = undefined;
     });
   }
 
   /** Every failure is `unavailable`. */
   async ask<Reply>(command: (client: RedisClient) => Promise<Reply>): Promise<Reply> {
+    this.#checkDatabase('unavailable');
     try {
       return await withDeadline(command(this.#client), REPLY_MS, () => new Error(`no reply in ${REPLY_MS} ms`));
     } catch (error) {
-      const cause = this.#client.status === 'ready' ? error : (this.#lastError ?? 'not connected');
-      throw new DaybitError(
-        'unavailable',
-        `Redis at ${this.address} failed: ${messageOf(cause)}. Check the server, then try again.`,
-      );
+      // The client now connects again, and calls that fail meanwhile should give the same reason.
+      if (this.#ownsClient && isFromReplica(error)) this.#lastError = error;
+      throw new DaybitError('unavailable', `Redis at ${this.address} ${this.#explain(error)}`);
     }
   }
 
@@ -86,57 +96,48 @@ export class Connection {
     }
   }
 
-  /** Waits a moment for the first connection. A Redis that is down is no reason not to start. */
+  /** Waits a moment for the first connection. A Redis that is down is no reason not to start, but a wrong URL is. */
   async ready(): Promise<void> {
     if (this.#client.status === 'ready' || this.#client.status === 'wait') return;
     await once(this.#client, 'ready', { signal: AbortSignal.timeout(CONNECT_MS) }).catch(() => {});
+    this.#checkDatabase('misconfigured');
+  }
+
+  /**
+   * Whether the server sends some of these keys on to other nodes. INFO would not do: a proxy in front of a Cluster can
+   * report one too, and must be used as a single server.
+   */
+  redirects(keys: readonly string[]): Promise<boolean> {
+    const asking = this.ask((client) => Promise.all(keys.map((key) => client.exists(key).then(() => false, isMoved))));
+    return asking.then(
+      (moved) => moved.includes(true),
+      () => false,
+    );
   }
 
   close(): void {
     if (this.#ownsClient) this.#client.disconnect();
   }
-}
 
-function parseAddress(address: string): URL {
-  const url = URL.parse(address);
-  if (!url?.hostname || !/^rediss?:$/.test(url.protocol) || withoutSecrets(address).endsWith('…')) {
-    throw invalid(
-      'redis is not a valid URL. Write redis://host:6379 or rediss://user:password@host:6379, and percent-encode the password.',
+  #checkDatabase(code: 'unavailable' | 'misconfigured'): void {
+    // A server that is busy, or wants a password, refuses SELECT too. The client then connects again by itself.
+    if (!this.#selectError || /^(BUSY|LOADING|NOAUTH) /.test(messageOf(this.#selectError))) return;
+    throw new DaybitError(
+      code,
+      `Redis at ${this.address} refuses that database: ${messageOf(this.#selectError)}. End the URL with a number that the server has, or with none for database 0.`,
     );
   }
-  return url;
-}
 
-async function createClient(addresses: string | readonly string[]): Promise<RedisClient> {
-  const urls = [addresses].flat().map(parseAddress);
-  const { Cluster, Redis } = await import('ioredis');
-  const retry = (attempt: number): number => Math.min(100 * attempt, 500);
-  // A command fails at once rather than wait for a connection: SQL can answer instead.
-  const options = {
-    connectTimeout: CONNECT_MS,
-    socketTimeout: SILENCE_MS,
-    maxRetriesPerRequest: 0,
-    disconnectTimeout: 100,
-  };
-  if (typeof addresses === 'string')
-    return new Redis(addresses, { ...options, enableOfflineQueue: false, retryStrategy: retry });
-
-  const { username, password, protocol } = urls[0] as URL;
-  return new Cluster(
-    urls.map(({ hostname, port }) => ({ host: hostname.replace(/^\[|\]$/g, ''), port: Number(port || 6379) })),
-    {
-      enableOfflineQueue: false,
-      clusterRetryStrategy: retry,
-      slotsRefreshInterval: 2000,
-      maxRedirections: 4,
-      redisOptions: {
-        ...options,
-        username: decodeURIComponent(username) || undefined,
-        password: decodeURIComponent(password) || undefined,
-        tls: protocol === 'rediss:' ? {} : undefined,
-      },
-    },
-  );
+  #explain(error: unknown): string {
+    // The client still calls itself ready while it closes a connection.
+    const isConnected = this.#client.status === 'ready' && !messageOf(error).includes('enableOfflineQueue');
+    const cause = isConnected ? error : (this.#lastError ?? 'not connected');
+    if (isFromReplica(cause))
+      return 'is a read-only replica. During a switchover, try again in a few seconds. Otherwise, give Daybit the address of the primary.';
+    if (isMoved(error) && !this.#client.isCluster)
+      return "is one node of a Cluster. Give a list of the nodes' URLs, or a Cluster client.";
+    return `failed: ${messageOf(cause)}. Check the server, then try again.`;
+  }
 }
 
 /** `redis` is a URL, the URLs of a Cluster, or the caller's own client, which stays theirs to close. */
@@ -147,6 +148,14 @@ export async function openRedis(redis: string | readonly string[] | RedisClient,
   } else if (redis.options.keyPrefix) {
     throw invalid('redis is a client with a keyPrefix. Give one without, and set redisPrefix.');
   } else connection = new Connection(redis, prefix, null);
-  await connection.ready();
-  return connection;
+  await connection.ready().catch((error) => {
+    connection.close();
+    throw error;
+  });
+  if (typeof redis !== 'string') return connection;
+
+  const inCluster = new Keys(prefix, true);
+  if (!(await connection.redirects(inCluster.lanes.map((lane) => inCluster.lane(lane))))) return connection;
+  connection.close();
+  return openRedis([redis], prefix);
 }

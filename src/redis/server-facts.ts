@@ -2,6 +2,7 @@ import type { Connection } from './connection.js';
 
 export interface RedisFacts {
   version: string;
+  isReplica: boolean;
   evictionPolicy: string;
   /** The share of `maxmemory` in use; 0 without a limit. */
   memoryUsed: number;
@@ -18,6 +19,7 @@ export function readRedisFacts(redis: Connection): Promise<RedisFacts[]> {
     const field = (name: string): string => new RegExp(`^${name}:(.*?)\r?$`, 'm').exec(info)?.[1] ?? '';
     return {
       version: field('valkey_version') ? `Valkey ${field('valkey_version')}` : `Redis ${field('redis_version')}`,
+      isReplica: field('role') === 'slave',
       evictionPolicy: field('maxmemory_policy'),
       memoryUsed: Number(field('maxmemory')) > 0 ? Number(field('used_memory')) / Number(field('maxmemory')) : 0,
       appendOnly: field('aof_enabled') === '1',

@@ -4,5 +4,5 @@
 -- Reply: the count, or nil unless the bitmap is whole
 --#include lane
 
-if not readable(ARGV[1], ARGV[2]) or state_of_day(KEYS[2]) ~= '1' then return false end
+if not readable(ARGV[1], ARGV[2]) or state_of_day(2) ~= '1' then return false end
 return redis.call('BITCOUNT', KEYS[2])

@@ -14,12 +14,13 @@ end
 
 -- The lane lists its day bitmaps: '0' for one that has only the latest bits, '1' for a whole one. A key that it does
 -- not list is left over from another generation; a listed key that is gone has expired or been evicted.
-local function state_of_day(key)
-  return redis.call('EXISTS', key) == 1 and redis.call('HGET', KEYS[1], key)
+-- Both functions take the bitmap's index in KEYS.
+local function state_of_day(index)
+  return redis.call('EXISTS', KEYS[index]) == 1 and redis.call('HGET', KEYS[1], KEYS[index])
 end
 
-local function open_day(key, seconds)
-  if state_of_day(key) then return end
-  redis.call('SET', key, '', 'EX', seconds)
-  redis.call('HSET', KEYS[1], key, '0')
+local function open_day(index, seconds)
+  if state_of_day(index) then return end
+  redis.call('SET', KEYS[index], '', 'EX', seconds)
+  redis.call('HSET', KEYS[1], KEYS[index], '0')
 end

@@ -5,7 +5,7 @@
 --#include lane
 
 if not writable(ARGV[1], ARGV[2]) then return false end
-open_day(KEYS[2], ARGV[3])
+open_day(2, ARGV[3])
 redis.call('SET', KEYS[3], ARGV[4])
 redis.call('BITOP', 'OR', KEYS[2], KEYS[2], KEYS[3])
 redis.call('DEL', KEYS[3])

@@ -5,9 +5,13 @@
 --#include window
 
 local replies = {}
-for index, key in ipairs(KEYS) do
-  if ARGV[1] == 'has' then replies[index] = holds(key, ARGV[2]) and 1 or 0
-  elseif ARGV[1] == 'count' then replies[index] = redis.call(is_bitmap(key) and 'BITCOUNT' or 'SCARD', key)
-  else replies[index] = redis.call(is_bitmap(key) and 'GET' or 'SMEMBERS', key) end
+for index = 1, #KEYS do
+  if ARGV[1] == 'has' then
+    replies[index] = holds(index, ARGV[2]) and 1 or 0
+  elseif is_bitmap(index) then
+    replies[index] = ARGV[1] == 'count' and redis.call('BITCOUNT', KEYS[index]) or redis.call('GET', KEYS[index])
+  else
+    replies[index] = ARGV[1] == 'count' and redis.call('SCARD', KEYS[index]) or redis.call('SMEMBERS', KEYS[index])
+  end
 end
 return replies

@@ -1,9 +1,11 @@
 -- Shared: a window of presence is a set of offsets while it is small, and a bitmap once that takes less room.
+-- Both functions take the window's index in KEYS.
 
-local function is_bitmap(key)
-  return redis.call('TYPE', key).ok == 'string'
+local function is_bitmap(index)
+  return redis.call('TYPE', KEYS[index]).ok == 'string'
 end
 
-local function holds(key, offset)
-  return redis.call(is_bitmap(key) and 'GETBIT' or 'SISMEMBER', key, offset) == 1
+local function holds(index, offset)
+  if is_bitmap(index) then return redis.call('GETBIT', KEYS[index], offset) == 1 end
+  return redis.call('SISMEMBER', KEYS[index], offset) == 1
 end

@@ -21,10 +21,18 @@ local function version_of(record)
   return version
 end
 
-local at = 1
+-- Four bytes, lowest first. Aliyun's proxy restricts the functions that would read them in one call.
+local function number_at(bytes, at)
+  local first, second, third, fourth = string.byte(bytes, at, at + 3)
+  return first + 256 * (second + 256 * (third + 256 * fourth))
+end
+
+local packed, at = ARGV[6], 1
 for index = 3, 2 + records do
-  local user, record
-  user, record, at = struct.unpack('<Bc0I4c0', ARGV[6], at)
+  local length_at = at + 1 + string.byte(packed, at)
+  local user = string.sub(packed, at + 1, length_at - 1)
+  at = length_at + 4 + number_at(packed, length_at)
+  local record = string.sub(packed, length_at + 4, at - 1)
   local found = redis.call('HMGET', KEYS[index], '', user)
   if found[1] ~= generation then
     redis.call('DEL', KEYS[index])
@@ -36,9 +44,10 @@ end
 
 for index = 3 + records, #KEYS do
   local changes = ARGV[index + 4 - records]
-  open_day(KEYS[index], ARGV[3])
+  open_day(index, ARGV[3])
   for position = 1, #changes, 4 do
-    local offset = struct.unpack('<i4', changes, position)
+    local offset = number_at(changes, position)
+    if offset >= 2147483648 then offset = offset - 4294967296 end
     redis.call('SETBIT', KEYS[index], offset < 0 and -1 - offset or offset, offset < 0 and '0' or '1')
   end
 end

@@ -1,0 +1,96 @@
+// Makes an ioredis client from Daybit's URLs.
+import { isIP } from 'node:net';
+import { type ConnectionOptions, checkServerIdentity } from 'node:tls';
+import type { Cluster, Redis } from 'ioredis';
+import { invalid, messageOf, quote } from '../core/errors.js';
+import { withoutSecrets } from '../core/secrets.js';
+
+export type RedisClient = Redis | Cluster;
+
+export const CONNECT_MS = 2000;
+/** After this long without a byte, the connection is given up and made anew. */
+const SILENCE_MS = 3000;
+
+/** A command fails at once rather than wait for a connection: SQL can answer instead. */
+const OPTIONS = {
+  connectTimeout: CONNECT_MS,
+  socketTimeout: SILENCE_MS,
+  maxRetriesPerRequest: 0,
+  disconnectTimeout: 100,
+};
+
+function retry(attempt: number): number {
+  return Math.min(100 * attempt, 500);
+}
+
+/** Before Redis 7, a script's error has the code in its middle. */
+export function isFromReplica(error: unknown): boolean {
+  return /\b(READONLY|MASTERDOWN) /.test(messageOf(error));
+}
+
+function parseAddress(address: string, isCluster: boolean): URL {
+  const url = URL.parse(address);
+  if (!url?.hostname || !/^rediss?:$/.test(url.protocol) || withoutSecrets(address).endsWith('…')) {
+    throw invalid(
+      'redis is not a valid URL. Write redis://host:6379 or rediss://user:password@host:6379, and percent-encode the password.',
+    );
+  }
+  // The client would use database 0 in both cases.
+  if (!/^\/?(\d+\/?)?$/.test(url.pathname))
+    throw invalid('redis has a path that is not the number of a database. Write redis://host:6379/0, or no path.');
+  if (isCluster && /[1-9]/.test(url.pathname))
+    throw invalid('redis names a database, and a Cluster has only database 0. Take it out, and set redisPrefix.');
+
+  // The client would ignore these, and send the password in the clear. It knows `tls`, but not for a Cluster.
+  for (const [name, value] of url.protocol === 'redis:' ? url.searchParams : []) {
+    if (/ssl|tls/i.test(name) && !/^(false|0|)$/i.test(value) && (isCluster || !url.searchParams.has('tls')))
+      throw invalid(`redis has the option ${quote(name)}, which does not turn TLS on. Start the URL with rediss://.`);
+  }
+  return url;
+}
+
+/** Many Clusters announce their nodes by IP address, and have certificates only for the name that they are reached by. */
+function clusterTls(givenHosts: string[]): ConnectionOptions {
+  return {
+    checkServerIdentity(host, certificate) {
+      const fitsGivenHost = isIP(host) && givenHosts.some((given) => !checkServerIdentity(given, certificate));
+      return fitsGivenHost ? undefined : checkServerIdentity(host, certificate);
+    },
+  };
+}
+
+/** A list of URLs stands for a Cluster. */
+export async function createClient(addresses: string | readonly string[]): Promise<RedisClient> {
+  const urls = [addresses].flat().map((address) => parseAddress(address, typeof addresses !== 'string'));
+  const { href, username, password, protocol } = urls[0] as URL;
+  const { Cluster, Redis } = await import('ioredis');
+  if (typeof addresses === 'string') {
+    return new Redis(href, {
+      ...OPTIONS,
+      enableOfflineQueue: false,
+      retryStrategy: retry,
+      // After a switchover the address leads to the new primary, but an open connection stays with the old one.
+      reconnectOnError: isFromReplica,
+    });
+  }
+
+  const nodes = urls.map(({ hostname, port }) => ({
+    host: hostname.replace(/^\[|\]$/g, ''),
+    port: Number(port || 6379),
+  }));
+  const usesTls = protocol === 'rediss:';
+  return new Cluster(nodes, {
+    enableOfflineQueue: false,
+    clusterRetryStrategy: retry,
+    slotsRefreshInterval: 2000,
+    maxRedirections: 4,
+    // The client would turn each name into an IP address before it connects, and check the certificate against that.
+    ...(usesTls && { dnsLookup: (name, found) => found(null, name) }),
+    redisOptions: {
+      ...OPTIONS,
+      username: decodeURIComponent(username) || undefined,
+      password: decodeURIComponent(password) || undefined,
+      tls: usesTls ? clusterTls(nodes.map(({ host }) => host)) : undefined,
+    },
+  });
+}
