@@ -4,6 +4,8 @@ import { messageOf } from '../core/errors.js';
 import { type Engine, type Queries, type Statement, sql } from '../sql/database.js';
 import { FORMAT, migrationStatements, readFormat } from '../sql/migrations.js';
 import { engineOf, openDatabase } from '../sql/open.js';
+import { enterSchema } from '../sql/postgres-schema.js';
+import { ServerDatabase } from '../sql/server.js';
 
 export interface MigrationScript {
   engine: Engine;
@@ -34,7 +36,10 @@ export async function migrationScript(address: string): Promise<MigrationScript>
   try {
     const unreachable = await db.all(sql`SELECT 1`).then(() => undefined, messageOf);
     const from = unreachable === undefined ? await readFormat(db, engine) : 0;
-    return { engine, from, to: FORMAT, statements: await migrationStatements(db, engine, from), unreachable };
+    const statements = await migrationStatements(db, engine, from);
+    if (statements.length > 0 && db instanceof ServerDatabase && db.schema)
+      statements.unshift(...enterSchema(db.schema, from === 0));
+    return { engine, from, to: FORMAT, statements, unreachable };
   } finally {
     await db.close();
   }

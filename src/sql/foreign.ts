@@ -3,7 +3,9 @@ import { batchesOf } from '../core/collections.js';
 import { DaybitError, messageOf } from '../core/errors.js';
 import { withoutSecrets } from '../core/secrets.js';
 import type { Engine } from './database.js';
+import { lacksTls, parseMysqlUrl } from './mysql-url.js';
 import { engineOf } from './open.js';
+import { parsePostgresUrl } from './postgres-url.js';
 import { CONNECT_MS } from './server.js';
 
 /** A whole number is a bigint, a BIT is its text of 0 and 1, and a time has an offset only if the server knows one. */
@@ -14,6 +16,23 @@ const PAGE_ROWS = 5000;
 
 function numberIn(text: string): ForeignCell {
   return /^-?\d+(\.0*)?$/.test(text) ? BigInt(text.split('.')[0] as string) : text;
+}
+
+async function connectToMysql(address: string): Promise<import('mysql2').Connection> {
+  const { options, withoutTls } = parseMysqlUrl(address);
+  const { createConnection } = (await import('mysql2')).default;
+  const connect = (choice: typeof options): Promise<import('mysql2').Connection> =>
+    new Promise((resolve, reject) => {
+      const connection = createConnection({ ...choice, connectTimeout: CONNECT_MS, trace: false });
+      connection.on('connect', () => resolve(connection));
+      connection.on('error', (error) => {
+        connection.destroy();
+        reject(error);
+      });
+    });
+  return connect(options).catch((error) =>
+    withoutTls && lacksTls(error) ? connect(withoutTls) : Promise.reject(error),
+  );
 }
 
 const readers: Record<Engine, Reader> = {
@@ -34,9 +53,8 @@ const readers: Record<Engine, Reader> = {
     }
   },
 
-  async *mysql(uri, select) {
-    const { createConnection } = (await import('mysql2')).default;
-    const connection = createConnection({ uri, connectTimeout: CONNECT_MS, trace: false });
+  async *mysql(address, select) {
+    const connection = await connectToMysql(address);
     let rows: import('node:stream').Readable | undefined;
     // A lost connection is told to the connection, and the stream would wait for ever.
     connection.on('error', (error) => rows?.destroy(error));
@@ -72,6 +90,7 @@ const readers: Record<Engine, Reader> = {
   },
 
   async *postgres(connectionString, select) {
+    const { schema } = parsePostgresUrl(connectionString);
     const { default: pg } = await import('pg');
     const { INT2, INT4, INT8, NUMERIC, FLOAT4, FLOAT8 } = pg.types.builtins;
     const numbers: number[] = [INT2, INT4, INT8, NUMERIC, FLOAT4, FLOAT8];
@@ -82,6 +101,10 @@ const readers: Record<Engine, Reader> = {
     try {
       await client.connect();
       await client.query("BEGIN READ ONLY; SET LOCAL DateStyle = 'ISO'; SET LOCAL TIME ZONE 'UTC'");
+      if (schema !== null) {
+        const path = "concat_ws(',', quote_ident($1), NULLIF(current_setting('search_path'), ''))";
+        await client.query(`SELECT set_config('search_path', ${path}, true)`, [schema]);
+      }
       await client.query(`DECLARE old_rows NO SCROLL CURSOR FOR ${select}`);
       for (;;) {
         const { rows } = await client.query({ text: `FETCH ${PAGE_ROWS} FROM old_rows`, rowMode: 'array' });
@@ -105,6 +128,7 @@ export async function* readForeignTable(
   try {
     yield* readers[engine](address, `SELECT ${columns.map(quoted)} FROM ${table.split('.').map(quoted).join('.')}`);
   } catch (error) {
+    if (error instanceof DaybitError) throw error;
     throw new DaybitError(
       'unavailable',
       `Cannot read ${table} at ${withoutSecrets(address)}: ${messageOf(error)}. Nothing was imported. Check the address, the table and its columns.`,

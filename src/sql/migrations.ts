@@ -2,6 +2,7 @@ import { DaybitError } from '../core/errors.js';
 import { type Database, type Engine, type Queries, sql } from './database.js';
 import { tableExists } from './ddl.js';
 import { MIGRATIONS } from './formats.js';
+import { MARK_TABLES } from './postgres-schema.js';
 import { tables } from './tables.js';
 
 export const FORMAT = MIGRATIONS.length;
@@ -41,6 +42,7 @@ export async function migrationStatements(queries: Queries, engine: Engine, from
     ...stepsOn(engine),
     `INSERT INTO daybit_migrations (version) VALUES (${from + index + 1})`,
   ]);
+  if (engine === 'postgres' && from === 0) steps.push(MARK_TABLES);
   const statements: string[] = [];
   for (const step of steps) {
     if (typeof step === 'string') statements.push(step);

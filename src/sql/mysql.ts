@@ -1,4 +1,5 @@
-import { createPool } from 'mysql2/promise';
+import { type ConnectionOptions, createPool, type Pool, type PoolConnection } from 'mysql2/promise';
+import { lacksTls, parseMysqlUrl } from './mysql-url.js';
 import { CONNECT_MS, type Driver, type FaultKind, IDLE_SECONDS, LOCK_WAIT_SECONDS, POOL_SIZE } from './server.js';
 
 const FAULT_KINDS: Record<number, FaultKind> = {
@@ -6,6 +7,14 @@ const FAULT_KINDS: Record<number, FaultKind> = {
   1213: 'conflict',
   1205: 'lock_timeout',
   1062: 'refused_row',
+  1290: 'read_only',
+  1792: 'read_only',
+  1836: 'read_only',
+  1874: 'read_only',
+  1021: 'disk_full',
+  1114: 'disk_full',
+  1665: 'statement_log',
+  1142: 'denied',
 };
 /** Text that needs no escaping. */
 const PLAIN = /^[\w",.:[\]-]*$/;
@@ -22,23 +31,41 @@ const REPEATABLE_READ = 'SET TRANSACTION ISOLATION LEVEL REPEATABLE READ';
 function explainSignIn(error: { code?: string }): never {
   if (error.code !== 'PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED') throw error;
   throw new Error(
-    'it takes a password only encrypted. End the URL with ?ssl={} for TLS or, on a network that you trust, with ?allowPublicKeyRetrieval=true',
+    'it takes a password only encrypted. End the URL with ?ssl-mode=VERIFY_IDENTITY for TLS or, on a network that you trust, with ?allowPublicKeyRetrieval=true',
   );
 }
 
-export function mysqlDriver(url: string): Driver {
-  const pool = createPool({
-    uri: url,
+function poolFor(options: ConnectionOptions): Pool {
+  return createPool({
+    ...options,
     connectionLimit: POOL_SIZE,
     connectTimeout: CONNECT_MS,
     multipleStatements: true,
     trace: false,
   });
+}
+
+export function mysqlDriver(url: string): Driver {
+  const { options, withoutTls } = parseMysqlUrl(url);
+  const firstChoice = poolFor(options);
+  const secondChoice = withoutTls && poolFor(withoutTls);
+  let pool = firstChoice;
   const prepared = new WeakSet<object>();
+
+  function borrow(): Promise<PoolConnection> {
+    return pool.getConnection().catch((error) => {
+      if (!secondChoice || !lacksTls(error)) throw error;
+      pool = secondChoice;
+      return pool.getConnection();
+    });
+  }
 
   return {
     engine: 'mysql',
+    schema: null,
+    readOnlySettings: 'SELECT @@read_only, @@innodb_read_only',
     begin: {
+      single: [],
       transaction: [LIMIT_SILENCE, 'START TRANSACTION'],
       snapshot: [LIMIT_SILENCE, REPEATABLE_READ, 'START TRANSACTION'],
       reading: [REPEATABLE_READ, 'START TRANSACTION'],
@@ -48,7 +75,7 @@ export function mysqlDriver(url: string): Driver {
     // MySQL runs the first comment, and MariaDB the second from 10.6 on. MariaDB 10.5 waits for locked rows.
     skipLocked: '/*!80001 SKIP LOCKED */ /*M!100600 SKIP LOCKED */',
     async connect() {
-      const connection = await pool.getConnection().catch(explainSignIn);
+      const connection = await borrow().catch(explainSignIn);
       if (!prepared.has(connection.connection)) {
         await connection.query(SESSION).catch((error) => {
           connection.destroy();
@@ -57,6 +84,7 @@ export function mysqlDriver(url: string): Driver {
         prepared.add(connection.connection);
       }
       return {
+        identity: connection.connection,
         async send(statements) {
           const [replies] = await connection.query(statements.join(';'));
           return (statements.length === 1 ? [replies] : replies) as unknown[][];
@@ -77,6 +105,8 @@ export function mysqlDriver(url: string): Driver {
       return ` ON DUPLICATE KEY UPDATE ${onConflict.map((column) => `${column} = VALUES(${column})`)}`;
     },
     faultKindOf: (error) => FAULT_KINDS[(error as { errno?: number }).errno ?? 0],
-    close: () => pool.end(),
+    async close() {
+      await Promise.all([firstChoice.end(), secondChoice?.end()]);
+    },
   };
 }

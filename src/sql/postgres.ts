@@ -1,5 +1,8 @@
 import pg from 'pg';
+import { withDeadline } from '../core/waiting.js';
 import { standardConflictClause } from './database.js';
+import { createSchema, FIND_SCHEMA, quoteName, type Schema } from './postgres-schema.js';
+import { parsePostgresUrl } from './postgres-url.js';
 import { CONNECT_MS, type Driver, type FaultKind, IDLE_SECONDS, LOCK_WAIT_SECONDS, POOL_SIZE } from './server.js';
 
 const FAULT_KINDS: Record<string, FaultKind> = {
@@ -7,6 +10,11 @@ const FAULT_KINDS: Record<string, FaultKind> = {
   '40P01': 'conflict',
   '55P03': 'lock_timeout',
   '23505': 'refused_row',
+  '25006': 'read_only',
+  '53100': 'disk_full',
+  '42501': 'denied',
+  // The role may use no schema of its search path.
+  '3F000': 'denied',
 };
 const LIMIT_LOCK_WAITS = `SET LOCAL lock_timeout = '${LOCK_WAIT_SECONDS}s'`;
 /** The second setting is for a process that freezes while it is being sent rows, which the server does not count as idle. */
@@ -20,7 +28,25 @@ const MIGRATION_LOCK = 0x646179626974;
 /** A broken connection also fails the query that is using it, which is where it is handled. */
 function ignore(): void {}
 
+/** `settings` go into every transaction rather than into the session, which a pooler may share with other clients. */
+function beginnings(settings: string[], beforeMigration: string[]): Driver['begin'] {
+  return {
+    single: settings,
+    transaction: ['BEGIN ISOLATION LEVEL READ COMMITTED', ...settings, LIMIT_LOCK_WAITS, ...LIMIT_SILENCE],
+    snapshot: ['BEGIN ISOLATION LEVEL REPEATABLE READ', ...settings, LIMIT_LOCK_WAITS, ...LIMIT_SILENCE],
+    reading: ['BEGIN ISOLATION LEVEL REPEATABLE READ', ...settings, LIMIT_LOCK_WAITS],
+    migration: [
+      'BEGIN ISOLATION LEVEL READ COMMITTED',
+      ...settings,
+      ...LIMIT_SILENCE,
+      `SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`,
+      ...beforeMigration,
+    ],
+  };
+}
+
 export function postgresDriver(url: string): Driver {
+  const named = parsePostgresUrl(url).schema;
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
   const pool = new pg.Pool({
@@ -32,23 +58,36 @@ export function postgresDriver(url: string): Driver {
   });
   pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
 
-  return {
+  const schema: Schema | null = named === null ? null : { name: named, inUse: true };
+  let schemaIsSettled = false;
+
+  async function settleSchema(client: pg.PoolClient, schema: Schema): Promise<void> {
+    const reply = client.query<{ exists: boolean; in_use: boolean }>(FIND_SCHEMA, [schema.name]);
+    const [found] = (await withDeadline(reply, CONNECT_MS, () => new Error(`no reply in ${CONNECT_MS / 1000} s`))).rows;
+    schema.inUse = found?.in_use === true;
+    // Even with IF NOT EXISTS, it takes a right on the whole database to ask for a schema.
+    const creation = found?.exists ? [] : [createSchema(schema.name)];
+    if (schema.inUse) driver.begin = beginnings([`SET LOCAL search_path TO ${quoteName(schema.name)}`], creation);
+    schemaIsSettled = true;
+  }
+
+  const driver: Driver = {
     engine: 'postgres',
-    begin: {
-      transaction: ['BEGIN ISOLATION LEVEL READ COMMITTED', LIMIT_LOCK_WAITS, ...LIMIT_SILENCE],
-      snapshot: ['BEGIN ISOLATION LEVEL REPEATABLE READ', LIMIT_LOCK_WAITS, ...LIMIT_SILENCE],
-      reading: ['BEGIN ISOLATION LEVEL REPEATABLE READ', LIMIT_LOCK_WAITS],
-      migration: [
-        'BEGIN ISOLATION LEVEL READ COMMITTED',
-        ...LIMIT_SILENCE,
-        `SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`,
-      ],
-    },
+    schema,
+    readOnlySettings: 'SHOW transaction_read_only',
+    begin: beginnings([], []),
     beforeEnd: [],
     skipLocked: 'SKIP LOCKED',
     async connect() {
       const client = await pool.connect();
+      if (schema && !schemaIsSettled) {
+        await settleSchema(client, schema).catch((error) => {
+          client.release(true);
+          throw error;
+        });
+      }
       return {
+        identity: client,
         async send(statements) {
           return [await client.query(statements.join(';'))].flat().map(({ rows }) => rows);
         },
@@ -61,4 +100,5 @@ export function postgresDriver(url: string): Driver {
     faultKindOf: (error) => FAULT_KINDS[(error as { code?: string }).code ?? ''],
     close: () => pool.end(),
   };
+  return driver;
 }

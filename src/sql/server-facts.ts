@@ -1,3 +1,5 @@
+import { stat, statfs } from 'node:fs/promises';
+import { isSwitchedOn } from './connections.js';
 import { type Database, sql, type Text } from './database.js';
 
 export interface ServerFacts {
@@ -6,6 +8,15 @@ export interface ServerFacts {
   clockMs: number | null;
   /** The settings that decide whether a commit survives a crash, each with whether its value is a safe one. */
   durability: { name: string; value: string; safe: boolean; safeValue: string }[];
+  /** The setting that makes the server refuse writes, if one does. */
+  readOnlyBy: string | null;
+  /** MySQL's `binlog_format`; null without a binary log. */
+  binlogFormat: string | null;
+}
+
+export interface DiskFacts {
+  freeBytes: number;
+  fileBytes: number;
 }
 
 type Row = Record<string, Text | number | null>;
@@ -21,14 +32,25 @@ export async function readServerFacts(db: Database): Promise<ServerFacts> {
   };
   if (db.engine === 'sqlite') {
     const row = await firstRow(db, 'SELECT sqlite_version() AS version, journal_mode FROM pragma_journal_mode');
-    return { version: `SQLite ${row.version}`, clockMs: null, durability: [setting(row, 'journal_mode', 'wal')] };
+    return {
+      version: `SQLite ${row.version}`,
+      clockMs: null,
+      durability: [setting(row, 'journal_mode', 'wal')],
+      readOnlyBy: null,
+      binlogFormat: null,
+    };
   }
   if (db.engine === 'mysql') {
     const row = await firstRow(
       db,
       `SELECT VERSION() AS version, UNIX_TIMESTAMP(NOW(3)) * 1000 AS clock, @@log_bin AS log_bin, @@sync_binlog AS sync_binlog,
-        @@innodb_flush_log_at_trx_commit AS innodb_flush_log_at_trx_commit`,
+        @@innodb_flush_log_at_trx_commit AS innodb_flush_log_at_trx_commit, @@global.binlog_format AS binlog_format`,
     );
+    // MySQL and MariaDB each lack one of the last two names, and SHOW passes over a name that it lacks.
+    const switches = await db.all<Row>(
+      sql`SHOW GLOBAL VARIABLES WHERE Variable_name IN ('read_only', 'innodb_read_only', 'tx_read_only', 'transaction_read_only')`,
+    );
+    const switchedOn = switches.find(({ Value }) => isSwitchedOn(Value));
     const durability = [
       setting(row, 'innodb_flush_log_at_trx_commit', '1', '3'),
       ...(row.log_bin ? [setting(row, 'sync_binlog', '1')] : []),
@@ -38,16 +60,35 @@ export async function readServerFacts(db: Database): Promise<ServerFacts> {
       version: `${String(row.version).includes('MariaDB') ? 'MariaDB' : 'MySQL'} ${number}`,
       clockMs: Number(row.clock),
       durability,
+      readOnlyBy: switchedOn ? String(switchedOn.Variable_name) : null,
+      binlogFormat: row.log_bin ? String(row.binlog_format) : null,
     };
   }
   const row = await firstRow(
     db,
     `SELECT current_setting('server_version') AS version, EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS clock,
-      current_setting('fsync') AS fsync, current_setting('synchronous_commit') AS synchronous_commit`,
+      current_setting('fsync') AS fsync, current_setting('synchronous_commit') AS synchronous_commit,
+      CASE WHEN pg_is_in_recovery() THEN 'hot_standby'
+        WHEN current_setting('transaction_read_only') = 'on' THEN 'default_transaction_read_only' END AS read_only_by`,
   );
   const durability = [
     setting(row, 'fsync', 'on'),
     setting(row, 'synchronous_commit', 'on', 'local', 'remote_write', 'remote_apply'),
   ];
-  return { version: `PostgreSQL ${String(row.version).split(' ')[0]}`, clockMs: Number(row.clock), durability };
+  return {
+    version: `PostgreSQL ${String(row.version).split(' ')[0]}`,
+    clockMs: Number(row.clock),
+    durability,
+    readOnlyBy: row.read_only_by ? String(row.read_only_by) : null,
+    binlogFormat: null,
+  };
+}
+
+/** Of a SQLite database. Null if it has no file, or the system does not tell. */
+export async function readDiskFacts(db: Database): Promise<DiskFacts | null> {
+  const path = String((await firstRow(db, "SELECT file FROM pragma_database_list WHERE name = 'main'")).file);
+  return Promise.all([statfs(path), stat(path)]).then(
+    ([disk, file]) => ({ freeBytes: disk.bavail * disk.bsize, fileBytes: file.size }),
+    () => null,
+  );
 }

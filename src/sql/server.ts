@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { chunksByWeight } from '../core/collections.js';
 import { DaybitError, LockTimeout, messageOf, RefusedRow } from '../core/errors.js';
 import { withDeadline } from '../core/waiting.js';
+import { type Connection, Connections, type Pool } from './connections.js';
 import {
   type Database,
   type Engine,
@@ -16,6 +17,7 @@ import {
   type Transaction,
   type Value,
 } from './database.js';
+import type { Schema } from './postgres-schema.js';
 
 export const POOL_SIZE = 10;
 export const CONNECT_MS = 3000;
@@ -31,27 +33,36 @@ const ATTEMPTS = 5;
 /** Well under the smallest usual `max_allowed_packet`. */
 const MESSAGE_CHARACTERS = 1_000_000;
 
-export interface Connection {
-  /** One list of rows for each statement. The server stops at the first that fails. */
-  send(statements: string[]): Promise<unknown[][]>;
-  release(): void;
-  destroy(): void;
-}
-
 /** A `reading` is a snapshot that takes no lock, so it may be silent for as long as it likes. */
 type Kind = 'transaction' | 'snapshot' | 'reading' | 'migration';
 
 /** After a `conflict`, which is a deadlock or a serialization failure, the server has undone the transaction. */
-export type FaultKind = 'conflict' | 'lock_timeout' | 'refused_row';
+export type FaultKind = 'conflict' | 'lock_timeout' | 'refused_row' | keyof typeof SERVER_FAULTS;
 
-export interface Driver {
+/** Faults that only the server's operator can mend. */
+const SERVER_FAULTS = {
+  read_only: {
+    state: 'is read-only',
+    cure: 'During a switchover, try again in a few seconds. Otherwise, give Daybit the address of the primary.',
+  },
+  disk_full: { state: 'has a full disk', cure: 'Free some space on the server, then try again.' },
+  statement_log: {
+    state: 'has binlog_format=STATEMENT, under which it refuses writes at READ COMMITTED',
+    cure: 'Set binlog_format to ROW or MIXED.',
+  },
+  denied: { state: 'denies a right that Daybit needs', cure: 'Grant those that docs/connecting.md lists.' },
+};
+
+export interface Driver extends Pool {
   engine: Engine;
-  begin: Record<Kind, string[]>;
+  /** Null unless the URL names one. It can change until the first connection is made. */
+  schema: Schema | null;
+  /** What goes before the work. A `single` statement has no transaction around it. */
+  begin: Record<Kind | 'single', string[]>;
   /** Undoes what `begin` set for longer than its transaction. */
   beforeEnd: string[];
   /** Follows `FOR UPDATE`. */
   skipLocked: string;
-  connect(): Promise<Connection>;
   /** The driver's own escaping. */
   literal(value: string | Buffer): string;
   conflictClause(table: Table, onConflict: OnConflict | undefined): string;
@@ -87,7 +98,7 @@ class Session implements Transaction {
     this.#replyMs = kind === 'migration' ? MIGRATION_REPLY_MS : REPLY_MS;
     // A migration sends one statement at a time, so that the server does not go on with it after it has been stopped.
     this.#messageCharacters = kind === 'migration' ? 0 : 2 * MESSAGE_CHARACTERS;
-    this.#waiting = (kind ? driver.begin[kind] : []).map((text) => ({ text }));
+    this.#waiting = driver.begin[kind ?? 'single'].map((text) => ({ text }));
   }
 
   all<Row>(statement: Statement): Promise<Row[]> {
@@ -178,11 +189,17 @@ export class ServerDatabase implements Database {
   readonly engine: Engine;
   readonly address: string;
   readonly #driver: Driver;
+  readonly #connections: Connections;
 
   constructor(driver: Driver, address: string) {
     this.engine = driver.engine;
     this.address = address;
     this.#driver = driver;
+    this.#connections = new Connections(driver, REPLY_MS);
+  }
+
+  get schema(): Schema | null {
+    return this.#driver.schema;
   }
 
   all<Row>(statement: Statement): Promise<Row[]> {
@@ -221,9 +238,15 @@ export class ServerDatabase implements Database {
       } catch (error) {
         reusable = await session.rollBack();
         if (!(error instanceof Failure)) throw error;
-        if (attempt === ATTEMPTS || this.#driver.faultKindOf(error.cause) !== 'conflict') {
-          throw this.#explain(error.cause, session.wrote && session.commitSent && !reusable);
-        }
+        const mayHaveCommitted = session.wrote && session.commitSent && !reusable;
+        const fault = this.#driver.faultKindOf(error.cause);
+        // A new connection can reach another server, and starts with the server's present settings.
+        const needsNewConnection = fault === 'read_only' || fault === 'statement_log';
+        if (needsNewConnection) this.#connections.renew();
+        const mayGoBetter = needsNewConnection
+          ? !mayHaveCommitted && this.#connections.isRetired(connection)
+          : fault === 'conflict';
+        if (attempt === ATTEMPTS || !mayGoBetter) throw this.#explain(error.cause, mayHaveCommitted);
       } finally {
         // Ending the connection also frees a migration's lock.
         if (reusable && kind !== 'migration') connection.release();
@@ -234,7 +257,7 @@ export class ServerDatabase implements Database {
   }
 
   async #connect(): Promise<Connection> {
-    const connecting = this.#driver.connect();
+    const connecting = this.#connections.take();
     try {
       return await withDeadline(connecting, REPLY_MS, () => new Error(`no connection in ${REPLY_MS / 1000} s`));
     } catch (error) {
@@ -249,6 +272,13 @@ export class ServerDatabase implements Database {
     const kind = mayHaveCommitted ? undefined : this.#driver.faultKindOf(error);
     if (kind === 'lock_timeout') return new LockTimeout(`rows of ${this.address}`);
     if (kind === 'refused_row') return new RefusedRow(cause);
+    if (kind && kind !== 'conflict') {
+      const { state, cure } = SERVER_FAULTS[kind];
+      return new DaybitError(
+        'unavailable',
+        `The database at ${this.address} ${state} (${messageOf(error)}). Nothing was written. ${cure}`,
+      );
+    }
     return mayHaveCommitted
       ? new DaybitError(
           'outcome_unknown',

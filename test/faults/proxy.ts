@@ -7,7 +7,7 @@ import { onTestFinished } from 'vitest';
  * `onRequest(text)` sees what a client sends, and can answer 'drop reply': the server gets it, the client is cut off.
  */
 export async function startProxy(serverUrl) {
-  const target = new URL(serverUrl);
+  let target = new URL(serverUrl);
   const sockets = new Set();
   const proxy = {
     url: '',
@@ -16,6 +16,10 @@ export async function startProxy(serverUrl) {
     cut() {
       proxy.isCut = true;
       for (const socket of sockets) socket.destroy();
+    },
+    /** New connections go to another of the test's servers. Those that are open stay, as after a change of DNS. */
+    retarget(otherUrl) {
+      target = new URL(otherUrl);
     },
     restore() {
       proxy.isCut = false;

@@ -1,0 +1,87 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { migrationScript } from '../../src/maintenance/migration-script.js';
+import { readForeignTable } from '../../src/sql/foreign.js';
+import { MIGRATIONS } from '../../src/sql/formats.js';
+import { has } from '../faults/rig.js';
+import { sqlCommand } from '../support/servers.js';
+import { createDatabase, open, servers, uniqueName } from '../support/storage.js';
+import { diagnosis, openWithProgram } from './daybit.js';
+
+async function schemasWithTables(database) {
+  const select = "SELECT DISTINCT schemaname FROM pg_tables WHERE tablename LIKE 'daybit%' ORDER BY 1";
+  return (await sqlCommand(database, select)).map(({ schemaname }) => schemaname);
+}
+
+describe.skipIf(!has('postgres'))('PostgreSQL', () => {
+  test('?schema= keeps installations apart, also from one in the default schema', async () => {
+    const database = await createDatabase(servers.postgres);
+    const urls = [database, `${database}?schema=one`, `${database}?schema=${encodeURIComponent(`Two"'s`)}`];
+    for (const [index, url] of urls.entries()) {
+      const daybit = await openWithProgram({ database: url });
+      expect((await daybit.health()).users).toBe(0);
+      await daybit.program('p').checkIn(`u${index}`);
+      expect((await daybit.doctor()).filter(({ status }) => status !== 'ok')).toEqual([]);
+    }
+    expect(await schemasWithTables(database)).toEqual([`Two"'s`, 'one', 'public']);
+    const pages = [];
+    for await (const page of readForeignTable(urls[1], 'daybit_users', ['user_id'])) pages.push(page);
+    expect(pages).toEqual([[['u1']]]);
+  });
+
+  test('tables that format 1 made in the default schema stay in use under ?schema=, until they are moved', async () => {
+    const database = await createDatabase(servers.postgres);
+    await sqlCommand(database, [...MIGRATIONS[0]('postgres'), 'INSERT INTO daybit_migrations VALUES (1)'].join(';'));
+    const url = `${database}?schema=app`;
+    await (await openWithProgram({ database: url })).program('p').checkIn('mei');
+
+    const again = await open({ database: url });
+    expect((await again.program('p').status('mei')).totalDays).toBe(1);
+    expect(await schemasWithTables(database)).toEqual(['public']);
+    expect(await diagnosis(again, 'SQL schema')).toMatchObject({ status: 'warning' });
+
+    const page = readFileSync(new URL('../../docs/connecting.md', import.meta.url), 'utf8');
+    await sqlCommand(database, /```sql\n(CREATE SCHEMA IF NOT EXISTS app;[^`]+)/.exec(page)[1]);
+    const moved = await open({ database: url });
+    expect((await moved.program('p').status('mei')).totalDays).toBe(1);
+    expect(await schemasWithTables(database)).toEqual(['app']);
+    expect(await diagnosis(moved, 'SQL schema')).toMatchObject({ status: 'ok' });
+  });
+
+  test("the DBA's script makes the tables in the URL's schema", async () => {
+    const database = await createDatabase(servers.postgres);
+    await sqlCommand(database, (await migrationScript(`${database}?schema=app`)).statements.join(';'));
+    expect(await schemasWithTables(database)).toEqual(['app']);
+    expect((await migrationScript(`${database}?schema=app`)).statements).toEqual([]);
+  });
+
+  test('a role is told that it lacks a right, and needs none but a schema of its own', async () => {
+    const [database, role] = [await createDatabase(servers.postgres), uniqueName()];
+    await sqlCommand(database, `CREATE ROLE ${role} LOGIN; REVOKE CREATE ON SCHEMA public FROM PUBLIC`);
+    const url = Object.assign(new URL(database), { username: role }).href;
+    await expect(open({ database: url })).rejects.toThrow(/denies a right .*schema public.*connecting\.md/);
+    await sqlCommand(database, `CREATE SCHEMA daybit AUTHORIZATION ${role}`);
+    const daybit = await openWithProgram({ database: `${url}?schema=daybit` });
+    expect((await daybit.doctor()).filter(({ status }) => status !== 'ok')).toEqual([]);
+  });
+
+  test.each(['anon', 'PUBLIC'])('doctor fails on default grants to %s, and its cure works', async (role) => {
+    const database = await createDatabase(servers.postgres);
+    if (role === 'anon') await sqlCommand(database, 'CREATE ROLE anon');
+    await sqlCommand(database, `ALTER DEFAULT PRIVILEGES IN SCHEMA public GRANT SELECT ON TABLES TO ${role}`);
+    const daybit = await open({ database });
+    const found = await diagnosis(daybit, 'SQL grants');
+    expect(found).toMatchObject({ status: 'failure', detail: expect.stringContaining(role) });
+    expect(await diagnosis(await open({ database: `${database}?schema=apart` }), 'SQL grants')).toMatchObject({
+      status: 'ok',
+    });
+    await sqlCommand(database, found.cure.split('`')[1]);
+    expect(await diagnosis(daybit, 'SQL grants')).toMatchObject({ status: 'ok' });
+  });
+
+  test('a URL that asks for TLS never connects without it', async () => {
+    const database = `${servers.postgres}/postgres`;
+    await expect(open({ database: `${database}?ssl-mode=REQUIRED` })).rejects.toThrow(/Use sslmode=verify-full/);
+    await expect(open({ database: `${database}?sslmode=verify-full` })).rejects.toThrow(/does not support SSL/);
+  });
+});
