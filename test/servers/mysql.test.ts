@@ -84,10 +84,16 @@ describe.skipIf(!has('mysql'))('MySQL with TLS and a binary log', () => {
     await expect(readOld(`${database}?ssl-mode=REQUIRED&ssl-ca=${other.cert}`)).rejects.toThrow(/self.signed/);
   });
 
-  test('a server without TLS is refused, unless TLS is only preferred', async ({ skip }) => {
-    const plain = await createDatabase(servers.mysql);
-    const [{ version }] = await sqlCommand(plain, 'SELECT VERSION() AS version');
-    skip(!/^10\..*MariaDB/.test(version), 'this server makes a certificate for itself');
+  test('a server without TLS is refused, unless TLS is only preferred', async () => {
+    // MySQL, and MariaDB from 11 on, make a certificate for themselves unless told not to.
+    const [{ version }] = await sqlCommand(database, 'SELECT VERSION() AS version');
+    let serverUrl = servers.mysql;
+    if (!version.startsWith('10.')) {
+      const bare = await startMysql([version.includes('MariaDB') ? '--skip-ssl' : '--tls-version=']);
+      onTestFinished(() => bare.stop());
+      serverUrl = bare.url;
+    }
+    const plain = await createDatabase(serverUrl);
     await sqlCommand(plain, 'CREATE TABLE old (id INT); INSERT INTO old VALUES (7)');
     await expect(query(`${plain}?useSSL=true`, 'SELECT 1')).rejects.toThrow(/not support secure/);
     await expect(readOld(`${plain}?useSSL=true`)).rejects.toThrow(/not support secure/);
