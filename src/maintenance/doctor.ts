@@ -107,6 +107,6 @@ export async function doctor(store: Store, health: Health): Promise<Diagnosis[]>
         'failure',
       ),
     );
-  if (redis?.ok && store.hot) found.push(...(await examinePrimaries(store.hot.redis)));
+  if (store.hot && health.queue) found.push(...(await examinePrimaries(store.hot.redis)));
   return [...found, ...examineProblems(health), ...examineLags(health)];
 }
