@@ -2,7 +2,7 @@ import type { Cluster, Redis } from 'ioredis';
 import type { Keys, Tokens } from './access/api.js';
 import type { Analytics, Tags } from './analytics/api.js';
 import type { IntakeQueue, Program, Programs } from './check-ins/api.js';
-import type { UserId } from './core/fields.js';
+import type { UserId } from './input/fields.js';
 import type { Maintenance } from './maintenance/api.js';
 import type { Room, RoomCount, RoomOptions } from './presence/api.js';
 import type { Stats } from './store/stats.js';

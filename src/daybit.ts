@@ -3,6 +3,9 @@
 import { z } from 'zod';
 import { createKeys, knownKeys } from './access/keys.js';
 import { createTokens } from './access/tokens.js';
+import { Intake } from './accounts/intake.js';
+import { Reader } from './accounts/reader.js';
+import { Writer } from './accounts/writer.js';
 import { createAnalytics } from './analytics/analytics.js';
 import { BitmapCache } from './analytics/bitmap-cache.js';
 import { createTags } from './analytics/tags.js';
@@ -11,15 +14,10 @@ import type { Daybit, DaybitOptions } from './api.js';
 import { Boards } from './boards/boards.js';
 import { recount } from './boards/recount.js';
 import type { Program } from './check-ins/api.js';
-import { Intake } from './check-ins/intake.js';
 import { createPrograms } from './check-ins/programs.js';
-import { Reader } from './check-ins/reader.js';
 import { createReads } from './check-ins/reads.js';
-import { Writer } from './check-ins/writer.js';
 import { createWrites } from './check-ins/writes.js';
-import { formatDay } from './core/days.js';
-import type { Source } from './core/difference.js';
-import { invalid, isDamage } from './core/errors.js';
+import type { Source } from './formats/difference.js';
 import {
   flagField,
   functionField,
@@ -29,21 +27,23 @@ import {
   parseZone,
   strict,
   wholeNumber,
-} from './core/fields.js';
-import { Gate } from './core/gate.js';
-import { limits } from './core/limits.js';
-import { newMember, todayOf } from './core/member.js';
-import { compileRules } from './core/rules.js';
+} from './input/fields.js';
 import { createMaintenance } from './maintenance/maintenance.js';
 import { copyCarried } from './maintenance/trim-ledger.js';
+import { invalid, isDamage } from './plumbing/errors.js';
+import { Gate } from './plumbing/gate.js';
+import { limits } from './plumbing/limits.js';
 import type { Room } from './presence/api.js';
 import { Presence } from './presence/presence.js';
+import { newMember, todayOf } from './rules/member/member.js';
+import { compileRules } from './rules/program/compiled.js';
 import { Directory } from './store/directory.js';
 import { Store, type StoreOptions } from './store/store.js';
 import { Tasks } from './store/tasks.js';
+import { formatDay } from './time/days.js';
 import { importDays } from './transfer/import-days.js';
 import { createTransfer } from './transfer/transfer.js';
-import { createUsers } from './transfer/users.js';
+import { createUsers } from './users/users.js';
 import { createWebhooks, type Handlers } from './webhooks/webhooks.js';
 import type { Worker } from './worker/api.js';
 import { startWorker } from './worker/worker.js';

@@ -1,4 +1,4 @@
-import type { UserId } from '../core/fields.js';
+import type { UserId } from '../input/fields.js';
 
 /** `read` changes nothing, `write` acts for users, and `admin` also manages programs, keys, webhooks and erasure. */
 export type Role = 'admin' | 'write' | 'read';

@@ -1,10 +1,10 @@
 // Valid keys are part of the catalog, which every process keeps in memory and renews once a second.
 import { hash, randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DaybitError, invalid } from '../core/errors.js';
-import { parse } from '../core/fields.js';
-import { limits } from '../core/limits.js';
-import { coalesced } from '../core/waiting.js';
+import { parse } from '../input/fields.js';
+import { DaybitError, invalid } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
+import { coalesced } from '../plumbing/waiting.js';
 import type { Transaction } from '../sql/database.js';
 import { insertKey, type KeyRow, readKeys, revokeKey } from '../sql/keys.js';
 import type { Store } from '../store/store.js';

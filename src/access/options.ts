@@ -1,7 +1,7 @@
 // What a new key or token may be asked to hold.
 import { z } from 'zod';
-import { expecting, nameField, oneOf, strict, userField, wholeNumber } from '../core/fields.js';
-import { limits } from '../core/limits.js';
+import { expecting, nameField, oneOf, strict, userField, wholeNumber } from '../input/fields.js';
+import { limits } from '../plumbing/limits.js';
 
 export const roleField = oneOf(['admin', 'write', 'read']);
 export const abilityField = oneOf(['read', 'check_in', 'make_up', 'time_zone', 'heartbeat', 'leaderboard']);

@@ -1,7 +1,7 @@
 import { randomBytes, subtle, type webcrypto } from 'node:crypto';
-import { DaybitError, invalid } from '../core/errors.js';
-import { parse } from '../core/fields.js';
-import { limits } from '../core/limits.js';
+import { parse } from '../input/fields.js';
+import { DaybitError, invalid } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
 import type { Store } from '../store/store.js';
 import type { TokenClaims, Tokens } from './api.js';
 import { tokenOptions } from './options.js';

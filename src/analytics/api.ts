@@ -1,5 +1,5 @@
-import type { UserId } from '../core/fields.js';
-import type { PeriodUnit } from '../core/periods.js';
+import type { UserId } from '../input/fields.js';
+import type { PeriodUnit } from '../time/periods.js';
 
 /** Days, both ends included; or `on` one day, ISO week (`2026-W53`) or month (`2026-12`). */
 export type Span = { from: string; to: string } | { on: string };

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { setKey } from '../core/effects.js';
+import { setKey } from '../formats/effects.js';
 import type { ShardName } from '../sql/bitmaps.js';
 import type { Bitmap } from '../store/bitmap.js';
 

@@ -1,6 +1,7 @@
 // How many days each user was active, as a bit-sliced sum: slice n holds the users whose count has bit n.
-import type { DayRange } from '../core/days.js';
+
 import { Bitmap } from '../store/bitmap.js';
+import type { DayRange } from '../time/days.js';
 import type { Sets, ShardView } from './scan.js';
 
 export async function sumDays(view: ShardView, sets: Sets, range: DayRange): Promise<Bitmap[]> {

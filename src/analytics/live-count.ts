@@ -1,10 +1,10 @@
-import { sum } from '../core/collections.js';
-import type { EpochDay } from '../core/days.js';
-import { shardsFor } from '../core/slots.js';
+import { shardsFor } from '../formats/slots.js';
+import { sum } from '../plumbing/collections.js';
 import { readShards } from '../sql/bitmaps.js';
 import { bitmapOf } from '../store/bitmap.js';
 import type { HotIndex } from '../store/hot-index.js';
 import type { Store } from '../store/store.js';
+import type { EpochDay } from '../time/days.js';
 
 /** Makes one shard of a day whole in Redis, from SQL, and gives its count; null if Redis does not take it. */
 export async function loadDay(

@@ -1,9 +1,9 @@
 // What every report shares: its checked query, its periods, and its narrowing to a segment.
 import { z } from 'zod';
-import type { DayRange, EpochDay } from '../core/days.js';
-import { dayField, nameField, oneOf } from '../core/fields.js';
-import { type Periods, periodsBy } from '../core/periods.js';
+import { dayField, nameField, oneOf } from '../input/fields.js';
 import { Bitmap } from '../store/bitmap.js';
+import type { DayRange, EpochDay } from '../time/days.js';
+import { type Periods, periodsBy } from '../time/periods.js';
 import type { Scan, Sets, ShardView } from './scan.js';
 import type { Selection } from './segments.js';
 

@@ -1,4 +1,4 @@
-import { sum } from '../core/collections.js';
+import { sum } from '../plumbing/collections.js';
 import { Bitmap } from '../store/bitmap.js';
 import type { Cohort, Retention } from './api.js';
 import { eachBlock, isComplete, narrowed, type Report, unionsOf } from './report.js';

@@ -1,13 +1,13 @@
 // A report's pass over the stored bitmaps, one shard at a time.
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { chunksOf, getOrAdd, groupBy } from '../core/collections.js';
-import type { DayRange, EpochDay } from '../core/days.js';
-import { type SetName, setKey } from '../core/effects.js';
-import { SHARD_SLOTS, shardsFor } from '../core/slots.js';
+import { type SetName, setKey } from '../formats/effects.js';
+import { SHARD_SLOTS, shardsFor } from '../formats/slots.js';
+import { chunksOf, getOrAdd, groupBy } from '../plumbing/collections.js';
 import { readShards, readVersions, type ShardVersion } from '../sql/bitmaps.js';
 import { readCounters } from '../sql/counters.js';
 import { Bitmap, bitmapOf } from '../store/bitmap.js';
 import type { Store } from '../store/store.js';
+import type { DayRange, EpochDay } from '../time/days.js';
 import type { BitmapCache } from './bitmap-cache.js';
 
 /** One kind of set of one source, over all its days. */

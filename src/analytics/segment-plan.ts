@@ -1,11 +1,12 @@
 // Checks a segment, and resolves its names and dates.
-import type { DayRange } from '../core/days.js';
-import { invalid } from '../core/errors.js';
-import { dayField, nameField, parse, parseRange, periodField, strict, wholeNumber } from '../core/fields.js';
-import { limits } from '../core/limits.js';
-import { todayOf } from '../core/member.js';
-import { readPeriod } from '../core/periods.js';
+
+import { dayField, nameField, parse, parseRange, periodField, strict, wholeNumber } from '../input/fields.js';
+import { invalid } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
+import { todayOf } from '../rules/member/member.js';
 import type { Store } from '../store/store.js';
+import type { DayRange } from '../time/days.js';
+import { readPeriod } from '../time/periods.js';
 import type { Sets } from './scan.js';
 
 export type Plan =

@@ -1,6 +1,6 @@
-import { ERASED } from '../core/effects.js';
-import type { Rooms } from '../core/windows.js';
+import { ERASED } from '../formats/effects.js';
 import { Bitmap } from '../store/bitmap.js';
+import type { Rooms } from '../time/presence-windows.js';
 import { sumDays, withAtLeast } from './day-counts.js';
 import type { ShardView } from './scan.js';
 import type { Plan } from './segment-plan.js';

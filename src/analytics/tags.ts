@@ -1,7 +1,7 @@
-import { chunksOf } from '../core/collections.js';
-import { invalid, partlyWritten } from '../core/errors.js';
-import { parseUser } from '../core/fields.js';
-import { limits } from '../core/limits.js';
+import { parseUser } from '../input/fields.js';
+import { chunksOf } from '../plumbing/collections.js';
+import { invalid, partlyWritten } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
 import { LIST_SIZE } from '../sql/database.js';
 import { deleteTags, insertTags, readTagged, readTags } from '../sql/tags.js';
 import { lockUsers, readSlots, registerUsers } from '../sql/users.js';

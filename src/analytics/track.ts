@@ -1,11 +1,11 @@
-import type { Writer } from '../check-ins/writer.js';
-import { invalid } from '../core/errors.js';
-import { instantField, parse, parseUser, strict } from '../core/fields.js';
-import { limits } from '../core/limits.js';
-import { todayOf } from '../core/member.js';
-import { dayAt } from '../core/zones.js';
+import type { Writer } from '../accounts/writer.js';
+import { instantField, parse, parseUser, strict } from '../input/fields.js';
+import { invalid } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
+import { todayOf } from '../rules/member/member.js';
 import type { Directory } from '../store/directory.js';
 import type { Store } from '../store/store.js';
+import { dayAt } from '../time/zones.js';
 
 const trackOptions = strict({ at: instantField.optional() });
 

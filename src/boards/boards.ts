@@ -1,20 +1,19 @@
 import { LRUCache } from 'lru-cache';
-import type { Reader } from '../check-ins/reader.js';
-import { sum } from '../core/collections.js';
-import { DAY_MS, type EpochMonth, monthOf } from '../core/days.js';
-import type { Source } from '../core/difference.js';
-import { invalid } from '../core/errors.js';
-import { flagField, monthField, oneOf, parse, parseMonth, strict, wholeNumber } from '../core/fields.js';
-import { settledFor } from '../core/freezes.js';
-import { limits } from '../core/limits.js';
-import { type Member, todayOf } from '../core/member.js';
-import type { Rules } from '../core/rules.js';
-import type { Slot } from '../core/slots.js';
-import { BOARDS, type Board, type Bucket, holdsOn } from '../core/standings.js';
-import { streakOn } from '../core/status.js';
-import { type Place, scoreAt, slotAt, Tally } from '../core/tally.js';
-import { todaysAround } from '../core/travel.js';
-import { readBuckets } from '../sql/boards.js';
+import type { Reader } from '../accounts/reader.js';
+import type { Source } from '../formats/difference.js';
+import type { Slot } from '../formats/slots.js';
+import { type RankKey, scoreAt, slotAt, Tally } from '../formats/tally.js';
+import { flagField, monthField, oneOf, parse, parseMonth, strict, wholeNumber } from '../input/fields.js';
+import { sum } from '../plumbing/collections.js';
+import { invalid } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
+import { type Member, todayOf } from '../rules/member/member.js';
+import type { Rules } from '../rules/program/compiled.js';
+import { settledFor } from '../rules/streaks/freezes.js';
+import { todaysAround } from '../rules/streaks/travel.js';
+import { BOARDS, type Board, holdsOn, type Section } from '../rules/views/standings.js';
+import { streakOn } from '../rules/views/status.js';
+import { readSections } from '../sql/boards.js';
 import { readCounters } from '../sql/counters.js';
 import type { Queries } from '../sql/database.js';
 import { isRecounting, readTasks, startRecount } from '../sql/tasks.js';
@@ -22,6 +21,7 @@ import { readUsers } from '../sql/users.js';
 import { horizonOf } from '../store/fold-boards.js';
 import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
+import { DAY_MS, type EpochMonth, monthOf } from '../time/days.js';
 import type { Leaderboard, Rank } from './api.js';
 
 const boardField = oneOf(BOARDS);
@@ -41,7 +41,7 @@ interface Asked {
 }
 
 interface Loaded {
-  bucket: Bucket;
+  section: Section;
   tally: Tally;
   /** Lowest first. */
   leaders: Float64Array;
@@ -54,16 +54,16 @@ function scoreOf(member: Member, rules: Rules, { board, month }: Asked, nowMs: n
   return board === 'streak' ? streakOn(timeline, today, rules.ends) : timeline[board];
 }
 
-/** The best places, best first, as far down as every bucket's leaders reach. */
-function bestOf(buckets: readonly Loaded[], count: number): Place[] {
-  const floor = Math.max(0, ...buckets.map(({ tally }) => tally.floor));
-  const places = Float64Array.from(
-    buckets.flatMap(({ leaders }) => [...leaders.subarray(-count)].filter((place) => place >= floor)),
+/** The best places, best first, as far down as every section's leaders reach. */
+function bestOf(sections: readonly Loaded[], count: number): RankKey[] {
+  const cutoff = Math.max(0, ...sections.map(({ tally }) => tally.cutoff));
+  const rankKeys = Float64Array.from(
+    sections.flatMap(({ leaders }) => [...leaders.subarray(-count)].filter((rankKey) => rankKey >= cutoff)),
   );
-  // While a board waits for its recount, a user can be in two of its buckets.
+  // While a board waits for its recount, a user can be in two of its sections.
   const listed = new Set<Slot>();
-  return [...places.sort().subarray(-count).reverse()].filter(
-    (place) => !listed.has(slotAt(place)) && listed.add(slotAt(place)),
+  return [...rankKeys.sort().subarray(-count).reverse()].filter(
+    (rankKey) => !listed.has(slotAt(rankKey)) && listed.add(slotAt(rankKey)),
   );
 }
 
@@ -71,7 +71,7 @@ function bestOf(buckets: readonly Loaded[], count: number): Place[] {
 export class Boards {
   readonly #store: Store;
   readonly #reader: Reader;
-  readonly #cache = new LRUCache<string, { tick: number; buckets: Loaded[] }>({ max: CACHED_BOARDS });
+  readonly #cache = new LRUCache<string, { tick: number; sections: Loaded[] }>({ max: CACHED_BOARDS });
   readonly #tasks: Tasks;
 
   constructor(store: Store, reader: Reader, tasks: Tasks) {
@@ -85,21 +85,21 @@ export class Boards {
     const asked = this.#parse(source, board, month);
     const end = Math.min(offset + limit, limits.listedRanks);
 
-    let buckets = await this.#liveBuckets(asked);
-    const total = (): number => sum(buckets.map(({ tally }) => tally.size));
-    let best = bestOf(buckets, end);
+    let sections = await this.#liveSections(asked);
+    const total = (): number => sum(sections.map(({ tally }) => tally.size));
+    let best = bestOf(sections, end);
     if (best.length < Math.min(end, total())) {
       // Over a thousand leaders were revoked or erased, and those behind them are not kept by name.
       await this.#askForRecount(source);
-      buckets = await this.#liveBuckets(asked);
-      best = bestOf(buckets, end);
+      sections = await this.#liveSections(asked);
+      best = bestOf(sections, end);
     }
 
     const users = await readUsers(this.#store.reads, best.slice(offset).map(slotAt));
     let rank = 0;
-    const entries = best.flatMap((place, index) => {
-      const score = scoreAt(place);
-      const user = users.get(slotAt(place));
+    const entries = best.flatMap((rankKey, index) => {
+      const score = scoreAt(rankKey);
+      const user = users.get(slotAt(rankKey));
       if (score !== scoreAt(best[index - 1] ?? 0)) rank = index + 1;
       return user === undefined ? [] : { rank, user, score };
     });
@@ -113,7 +113,7 @@ export class Boards {
       scoreOf(member, rules, asked, this.#store.nowMs()),
     );
     if (score === 0) return null;
-    return { rank: 1 + sum((await this.#liveBuckets(asked)).map(({ tally }) => tally.usersAbove(score))), score };
+    return { rank: 1 + sum((await this.#liveSections(asked)).map(({ tally }) => tally.usersAbove(score))), score };
   }
 
   /** Unless one is running. In a large database the list stays short until it has ended. */
@@ -136,7 +136,7 @@ export class Boards {
     return { source, board, month: month === undefined ? present : parseMonth(month, 'month') };
   }
 
-  async #liveBuckets({ source, board, month }: Asked): Promise<Loaded[]> {
+  async #liveSections({ source, board, month }: Asked): Promise<Loaded[]> {
     const { reads, upkeep } = this.#store;
     await upkeep.catchUp();
     const nowMs = this.#store.nowMs();
@@ -145,27 +145,27 @@ export class Boards {
     const { tick } = await readCounters(reads);
     let cached = this.#cache.get(name);
     if (cached?.tick !== tick) {
-      const buckets = (await readBuckets(reads, source.id, board, { ...span, withLeaders: true })).map(
-        ({ counts, leaders, ...bucket }) => ({
-          bucket,
+      const sections = (await readSections(reads, source.id, board, { ...span, withLeaders: true })).map(
+        ({ counts, leaders, ...section }) => ({
+          section,
           tally: Tally.decode(counts),
           leaders: Tally.decodeLeaders(leaders),
         }),
       );
-      cached = { tick, buckets };
+      cached = { tick, sections };
       this.#cache.set(name, cached);
     }
-    if (board === 'month') return cached.buckets;
+    if (board === 'month') return cached.sections;
     // Until its recount ends, a board does not know that the day which a clock change skipped is excused.
     const change = source.rules.clockChanges.at(-1);
     const isRecent = change !== undefined && nowMs - change.atMs < DAY_MS;
     const unheardOf =
       isRecent && (await readTasks(reads)).some((task) => isRecounting(task, source.id)) ? change : undefined;
-    return cached.buckets.filter(({ bucket }) => {
-      const ownZone = bucket.zone || null;
+    return cached.sections.filter(({ section }) => {
+      const ownZone = section.zone || null;
       const today = todayOf({ timeZone: ownZone }, source.rules, nowMs).day;
       const [oldToday, newToday] = unheardOf ? todaysAround(unheardOf, ownZone) : [today, today];
-      return holdsOn(bucket, today === newToday ? Math.min(oldToday, today) : today, source.rules.ends);
+      return holdsOn(section, today === newToday ? Math.min(oldToday, today) : today, source.rules.ends);
     });
   }
 }

@@ -1,8 +1,8 @@
 // A program's boards, worked out again from its members. The new boards grow beside the old ones, which answer
 // meanwhile. Folds keep both up to date, and the last step swaps them.
-import { newAccount } from '../core/account.js';
-import { addDifference } from '../core/difference.js';
-import { Effects } from '../core/effects.js';
+import { newAccount } from '../formats/account.js';
+import { addDifference } from '../formats/difference.js';
+import { Effects } from '../formats/effects.js';
 import { adoptRecountedBoards, deleteBoards, recountedSource } from '../sql/boards.js';
 import { accountsOrSalvaged } from '../store/accounts.js';
 import { foldPage } from '../store/fold.js';

@@ -1,8 +1,8 @@
 import type { Leaderboard, LeaderboardOptions, Rank } from '../boards/api.js';
-import type { Amounts, UserId } from '../core/fields.js';
-import type { ProgramRules } from '../core/program-rules.js';
-import type { Calendar, History, LedgerPage, Status, WriteResult } from '../core/results.js';
-import type { Board } from '../core/standings.js';
+import type { Amounts, UserId } from '../input/fields.js';
+import type { ProgramRules } from '../rules/program/written.js';
+import type { Calendar, History, LedgerPage, Status, WriteResult } from '../rules/results.js';
+import type { Board } from '../rules/views/standings.js';
 import type { DayRows, ImportOptions, ImportResult } from '../transfer/api.js';
 
 export interface WriteOptions {

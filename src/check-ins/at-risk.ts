@@ -1,14 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Source } from '../core/difference.js';
-import type { Member } from '../core/member.js';
-import type { Status } from '../core/results.js';
-import type { Rules } from '../core/rules.js';
-import { isAtRisk, statusOf } from '../core/status.js';
-import { ifHeld, NEEDS_HISTORY } from '../core/timeline.js';
+import type { Reader } from '../accounts/reader.js';
+import type { Source } from '../formats/difference.js';
+import type { Member } from '../rules/member/member.js';
+import type { Rules } from '../rules/program/compiled.js';
+import type { Status } from '../rules/results.js';
+import { ifHeld, NEEDS_HISTORY } from '../rules/streaks/timeline.js';
+import { isAtRisk, statusOf } from '../rules/views/status.js';
 import { scanMembers } from '../sql/members.js';
 import { readableAccounts } from '../store/accounts.js';
 import type { Store } from '../store/store.js';
-import type { Reader } from './reader.js';
 
 /** Reads every member of the program once, a page at a time, in the order of their ids. */
 export async function* membersAtRisk(

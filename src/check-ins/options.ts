@@ -1,7 +1,5 @@
 // The options of writes, checked.
 
-import type { CheckInCommand } from '../core/commands.js';
-import { invalid } from '../core/errors.js';
 import {
   amountsField,
   flagField,
@@ -11,8 +9,10 @@ import {
   parse,
   strict,
   zoneField,
-} from '../core/fields.js';
-import { readZone } from '../core/zones.js';
+} from '../input/fields.js';
+import { invalid } from '../plumbing/errors.js';
+import type { CheckInCommand } from '../rules/commands.js';
+import { readZone } from '../time/zones.js';
 import type { WriteOptions } from './api.js';
 
 const common = { idempotencyKey: idempotencyKeyField.optional(), note: noteField.optional() };

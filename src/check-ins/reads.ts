@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { calendarOf, historyOf } from '../core/calendar.js';
-import { HOUR_MS } from '../core/days.js';
-import type { Source } from '../core/difference.js';
+import { readLedger } from '../accounts/ledger.js';
+import type { Reader } from '../accounts/reader.js';
+import type { Source } from '../formats/difference.js';
 import {
   dayField,
   expecting,
@@ -12,14 +12,14 @@ import {
   parseUser,
   strict,
   wholeNumber,
-} from '../core/fields.js';
-import { limits } from '../core/limits.js';
-import { statusOf } from '../core/status.js';
+} from '../input/fields.js';
+import { limits } from '../plumbing/limits.js';
+import { calendarOf, historyOf } from '../rules/views/calendar.js';
+import { statusOf } from '../rules/views/status.js';
 import type { Store } from '../store/store.js';
+import { HOUR_MS } from '../time/days.js';
 import type { Program, ReadOptions } from './api.js';
 import { membersAtRisk } from './at-risk.js';
-import { readLedger } from './ledger.js';
-import type { Reader } from './reader.js';
 
 const consistent = flagField.optional();
 const readOptions = strict({ consistent });

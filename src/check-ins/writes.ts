@@ -1,7 +1,7 @@
-import { type Command, decide, zoneToKeep } from '../core/commands.js';
-import { formatDay } from '../core/days.js';
-import type { Source } from '../core/difference.js';
-import { invalid } from '../core/errors.js';
+import type { Intake } from '../accounts/intake.js';
+import { idempotencyOf } from '../accounts/job.js';
+import type { Writer } from '../accounts/writer.js';
+import type { Source } from '../formats/difference.js';
 import {
   dayField,
   parse,
@@ -11,20 +11,20 @@ import {
   parseZone,
   someAmountsField,
   strict,
-} from '../core/fields.js';
-import { limits } from '../core/limits.js';
-import { counts } from '../core/marks.js';
-import { type Member, todayOf } from '../core/member.js';
-import type { WriteResult } from '../core/results.js';
-import type { Rules } from '../core/rules.js';
-import { statusOf } from '../core/status.js';
-import { ifHeld, NEEDS_HISTORY } from '../core/timeline.js';
+} from '../input/fields.js';
+import { invalid } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
+import { type Command, decide, zoneToKeep } from '../rules/commands.js';
+import { type Member, todayOf } from '../rules/member/member.js';
+import type { Rules } from '../rules/program/compiled.js';
+import type { WriteResult } from '../rules/results.js';
+import { counts } from '../rules/streaks/marks.js';
+import { ifHeld, NEEDS_HISTORY } from '../rules/streaks/timeline.js';
+import { statusOf } from '../rules/views/status.js';
 import type { Store } from '../store/store.js';
+import { formatDay } from '../time/days.js';
 import type { Program, WriteOptions } from './api.js';
-import type { Intake } from './intake.js';
-import { idempotencyOf } from './job.js';
 import { type CheckIn, makeUpOptions, parseCheckIn, spendOptions, writeOptions } from './options.js';
-import type { Writer } from './writer.js';
 
 export interface WriteParts {
   store: Store;

@@ -3,9 +3,9 @@
 import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import type { Daybit, DaybitOptions } from '../api.js';
-import { DaybitError, messageOf } from '../core/errors.js';
-import { nameField, zoneField } from '../core/fields.js';
-import { limits } from '../core/limits.js';
+import { nameField, zoneField } from '../input/fields.js';
+import { DaybitError, messageOf } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
 import { UsageError } from './exit.js';
 import { checked, integer } from './flags.js';
 import { print, printJson, tell } from './output.js';

@@ -1,7 +1,7 @@
 // Exit codes: 0 done, 1 failed, 2 wrong usage.
 import { CommanderError } from 'commander';
-import { messageOf } from '../core/errors.js';
-import { withoutSecrets } from '../core/secrets.js';
+import { messageOf } from '../plumbing/errors.js';
+import { withoutSecrets } from '../plumbing/secrets.js';
 import { tell } from './output.js';
 
 /** Wrong flags or arguments. Any other error that a command throws is a failure. */

@@ -2,9 +2,9 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import type { z } from 'zod';
 import type { Segment } from '../analytics/api.js';
-import { messageOf } from '../core/errors.js';
-import { dayField, describeIssue, idempotencyKeyField, nameField, userField, wholeNumber } from '../core/fields.js';
-import { limits } from '../core/limits.js';
+import { dayField, describeIssue, idempotencyKeyField, nameField, userField, wholeNumber } from '../input/fields.js';
+import { messageOf } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
 
 /** Node puts U+FFFD for the bytes of an argument that are not UTF-8, which would make one id or key of many. */
 const IDENTIFYING = new Set<z.ZodType>([userField, idempotencyKeyField]);

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { styleText } from 'node:util';
 import Table from 'cli-table3';
 import { stringify } from 'csv-stringify/sync';
-import { printable } from '../core/errors.js';
+import { printable } from '../plumbing/errors.js';
 
 export type Cell = string | number | null | undefined;
 

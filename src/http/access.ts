@@ -1,6 +1,6 @@
 // What a credential may do.
 import type { Ability, Role, TokenClaims } from '../access/api.js';
-import { quote } from '../core/errors.js';
+import { quote } from '../plumbing/errors.js';
 import { HttpError } from './problems.js';
 
 export type Caller = { kind: 'key'; id: string; role: Role; label: string } | ({ kind: 'token' } & TokenClaims);

@@ -1,8 +1,8 @@
 // A batch has a result or a problem for each item, and a bad item fails alone.
 import { z } from 'zod';
-import { DaybitError } from '../core/errors.js';
-import { nameField, parse, strict } from '../core/fields.js';
-import { limits } from '../core/limits.js';
+import { nameField, parse, strict } from '../input/fields.js';
+import { DaybitError } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
 import type { Problem } from './problems.js';
 import { listOf } from './requests.js';
 import type { Call, Route } from './route.js';

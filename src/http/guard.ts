@@ -4,7 +4,7 @@ import type { FastifyInstance, FastifyRequest, onRequestHookHandler } from 'fast
 import type { ApiKey } from '../access/api.js';
 import { hashOfKey } from '../access/keys.js';
 import type { Daybit } from '../api.js';
-import { DaybitError } from '../core/errors.js';
+import { DaybitError } from '../plumbing/errors.js';
 import { type Access, type Caller, demand } from './access.js';
 import { HttpError } from './problems.js';
 

@@ -1,8 +1,8 @@
 // The OpenAPI document, from the route table.
 import { z } from 'zod';
-import { dayField } from '../core/fields.js';
-import { limits } from '../core/limits.js';
-import { BOARDS } from '../core/standings.js';
+import { dayField } from '../input/fields.js';
+import { limits } from '../plumbing/limits.js';
+import { BOARDS } from '../rules/views/standings.js';
 import { rolesFrom } from './access.js';
 import { allowNulls } from './nulls.js';
 import { type ProblemCode, STATUS_OF } from './problems.js';

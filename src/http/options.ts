@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
 import { z } from 'zod';
-import { expecting, functionField, parse, strict, wholeNumber } from '../core/fields.js';
+import { expecting, functionField, parse, strict, wholeNumber } from '../input/fields.js';
 import type { RateLimits } from './guard.js';
 
 export interface ServerOptions {

@@ -2,7 +2,7 @@
 import { STATUS_CODES } from 'node:http';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
-import { DaybitError, type ErrorCode, messageOf } from '../core/errors.js';
+import { DaybitError, type ErrorCode, messageOf } from '../plumbing/errors.js';
 
 export type ProblemCode =
   ErrorCode | 'forbidden' | 'too_large' | 'unsupported_media_type' | 'rate_limited' | 'internal';

@@ -2,9 +2,9 @@
 import { isUtf8 } from 'node:buffer';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import { invalid } from '../core/errors.js';
-import { expecting, flagField, wholeNumber } from '../core/fields.js';
-import { limits } from '../core/limits.js';
+import { expecting, flagField, wholeNumber } from '../input/fields.js';
+import { invalid } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
 import { HttpError } from './problems.js';
 
 declare module 'fastify' {

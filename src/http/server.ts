@@ -11,10 +11,10 @@ import {
 } from 'fastify';
 import { type Logger, pino } from 'pino';
 import type { Daybit } from '../api.js';
-import { DaybitError, messageOf, quote } from '../core/errors.js';
-import { limits } from '../core/limits.js';
-import { coalesced } from '../core/waiting.js';
 import type { Health } from '../maintenance/api.js';
+import { DaybitError, messageOf, quote } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
+import { coalesced } from '../plumbing/waiting.js';
 import { Admission } from './admission/admission.js';
 import { Drain } from './drain.js';
 import { createGuard } from './guard.js';

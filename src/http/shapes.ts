@@ -1,10 +1,10 @@
 // The shapes of answers, for the OpenAPI document and its tests. `satisfies` ties each to the library's type.
 import { z } from 'zod';
 import { abilityField, roleField } from '../access/options.js';
-import { dayField, monthField, nameField, periodField, userField } from '../core/fields.js';
-import { MARKS } from '../core/marks.js';
-import { programRulesField } from '../core/program-rules.js';
 import type * as Library from '../index.js';
+import { dayField, monthField, nameField, periodField, userField } from '../input/fields.js';
+import { programRulesField } from '../rules/program/written.js';
+import { MARKS } from '../rules/streaks/marks.js';
 import { eventTypeField } from '../webhooks/webhooks.js';
 import { type Problem, type ProblemCode, STATUS_OF } from './problems.js';
 

@@ -1,4 +1,4 @@
-import type { OnProgress } from '../core/progress.js';
+import type { OnProgress } from '../plumbing/progress.js';
 
 export interface HealthProblem {
   code:

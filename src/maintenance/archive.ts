@@ -1,5 +1,13 @@
 // Every step can be run again, and the month is noted as archived only after the last.
-import { decodeHead } from '../core/account-codec.js';
+import { decodeHead } from '../formats/account-codec.js';
+import { SLOT_RECORDS } from '../redis/keys.js';
+import type { Member } from '../rules/member/member.js';
+import { listUnmerged, type ShardName } from '../sql/bitmaps.js';
+import { lockCounter } from '../sql/counters.js';
+import { deleteMinutesBefore } from '../sql/presence.js';
+import { writeSettings } from '../sql/settings.js';
+import { mergeShards } from '../store/fold-bitmaps.js';
+import type { Store } from '../store/store.js';
 import {
   DAY_MS,
   type EpochDay,
@@ -10,16 +18,8 @@ import {
   MINUTE_MS,
   monthOf,
   readMonth,
-} from '../core/days.js';
-import type { Member } from '../core/member.js';
-import { dayAt } from '../core/zones.js';
-import { SLOT_RECORDS } from '../redis/keys.js';
-import { listUnmerged, type ShardName } from '../sql/bitmaps.js';
-import { lockCounter } from '../sql/counters.js';
-import { deleteMinutesBefore } from '../sql/presence.js';
-import { writeSettings } from '../sql/settings.js';
-import { mergeShards } from '../store/fold-bitmaps.js';
-import type { Store } from '../store/store.js';
+} from '../time/days.js';
+import { dayAt } from '../time/zones.js';
 import type { ArchiveOptions, ArchiveResult } from './api.js';
 import { trimLedgers } from './trim-ledger.js';
 

@@ -1,9 +1,9 @@
 // What a user's ledger says their balances are, and whether it can be believed.
-import type { Account, EntryLink } from '../core/account.js';
-import { DAY_MS, type EpochDay } from '../core/days.js';
-import type { Slot } from '../core/slots.js';
+import type { Account, EntryLink } from '../formats/account.js';
+import type { Slot } from '../formats/slots.js';
 import type { Queries } from '../sql/database.js';
 import { scanEntries } from '../sql/ledger.js';
+import { DAY_MS, type EpochDay } from '../time/days.js';
 import { addChanges } from './trim-ledger.js';
 
 export interface LedgerSum {

@@ -1,13 +1,12 @@
 // Checks members against their own rows of months, their ledgers and the sums that were carried forward.
 
 import { isDeepStrictEqual } from 'node:util';
-import { type Account, newAccount } from '../core/account.js';
-import { checksumOf } from '../core/account-codec.js';
-import { DAY_MS } from '../core/days.js';
-import type { Source } from '../core/difference.js';
-import type { MonthMarks } from '../core/marks.js';
-import type { Slot } from '../core/slots.js';
-import type { Timeline } from '../core/timeline.js';
+import { type Account, newAccount } from '../formats/account.js';
+import { checksumOf } from '../formats/account-codec.js';
+import type { Source } from '../formats/difference.js';
+import type { Slot } from '../formats/slots.js';
+import type { MonthMarks } from '../rules/streaks/marks.js';
+import type { Timeline } from '../rules/streaks/timeline.js';
 import { type CarriedRow, readCarried } from '../sql/carried.js';
 import type { Queries } from '../sql/database.js';
 import { type FullMemberRow, readFullMembers } from '../sql/members.js';
@@ -15,6 +14,7 @@ import { readMonths } from '../sql/months.js';
 import type { TaskRow } from '../sql/tasks.js';
 import { loadedIfReadable, salvagedAccount, withMonths } from '../store/accounts.js';
 import { presentMonthOf } from '../store/changes.js';
+import { DAY_MS } from '../time/days.js';
 import type { Problem } from './api.js';
 import { balancesBy, type Carried, doubtAbout, type LedgerSum } from './audit-ledger.js';
 import { addChanges } from './trim-ledger.js';

@@ -1,14 +1,13 @@
 // One pass over a snapshot of the record, a shard at a time, which works out every bitmap and board again.
 
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { newAccount } from '../core/account.js';
-import { ByteReader } from '../core/bytes.js';
-import { getOrAdd } from '../core/collections.js';
-import { formatDay } from '../core/days.js';
-import { addDifference, type Source } from '../core/difference.js';
-import { Effects, ERASED, type SetName, setKey } from '../core/effects.js';
-import type { OnProgress } from '../core/progress.js';
-import { SHARD_SLOTS, type Slot, shardsFor } from '../core/slots.js';
+import { newAccount } from '../formats/account.js';
+import { ByteReader } from '../formats/bytes.js';
+import { addDifference, type Source } from '../formats/difference.js';
+import { Effects, ERASED, type SetName, setKey } from '../formats/effects.js';
+import { SHARD_SLOTS, type Slot, shardsFor } from '../formats/slots.js';
+import { getOrAdd } from '../plumbing/collections.js';
+import type { OnProgress } from '../plumbing/progress.js';
 import { listShards, readShards, type ShardName } from '../sql/bitmaps.js';
 import { type Counters, readCounters } from '../sql/counters.js';
 import type { Queries } from '../sql/database.js';
@@ -22,6 +21,7 @@ import type { Catalog } from '../store/catalog.js';
 import { isReadable } from '../store/fold.js';
 import { byShard } from '../store/fold-bitmaps.js';
 import type { Store } from '../store/store.js';
+import { formatDay } from '../time/days.js';
 import type { Problem } from './api.js';
 import { addMoves, boardFaults, type Tallies } from './audit-boards.js';
 import { type LedgerSum, sumLedgers } from './audit-ledger.js';

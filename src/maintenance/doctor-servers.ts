@@ -1,5 +1,5 @@
 // What Daybit needs of the servers' versions, settings and state.
-import { messageOf } from '../core/errors.js';
+import { messageOf } from '../plumbing/errors.js';
 import type { Connection } from '../redis/connection.js';
 import { type RedisFacts, readRedisFacts } from '../redis/server-facts.js';
 import type { Database } from '../sql/database.js';

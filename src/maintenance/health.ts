@@ -1,7 +1,7 @@
-import type { Intake } from '../check-ins/intake.js';
-import type { Writer } from '../check-ins/writer.js';
-import { sum } from '../core/collections.js';
-import { messageOf } from '../core/errors.js';
+import type { Intake } from '../accounts/intake.js';
+import type { Writer } from '../accounts/writer.js';
+import { sum } from '../plumbing/collections.js';
+import { messageOf } from '../plumbing/errors.js';
 import { readCounters } from '../sql/counters.js';
 import { readBacklog } from '../sql/deliveries.js';
 import { countOutbox } from '../sql/outbox.js';

@@ -1,6 +1,6 @@
 // The migrations that a database still needs, for a DBA to run.
 import { existsSync } from 'node:fs';
-import { messageOf } from '../core/errors.js';
+import { messageOf } from '../plumbing/errors.js';
 import { type Engine, type Queries, type Statement, sql } from '../sql/database.js';
 import { FORMAT, migrationStatements, readFormat } from '../sql/migrations.js';
 import { engineOf, openDatabase } from '../sql/open.js';

@@ -1,15 +1,15 @@
 import { loadDay } from '../analytics/live-count.js';
-import { encodeAccount } from '../core/account-codec.js';
-import { DAY_MS } from '../core/days.js';
-import { DaybitError } from '../core/errors.js';
-import type { OnProgress } from '../core/progress.js';
-import { shardsFor } from '../core/slots.js';
+import { encodeAccount } from '../formats/account-codec.js';
+import { shardsFor } from '../formats/slots.js';
+import { DaybitError } from '../plumbing/errors.js';
+import type { OnProgress } from '../plumbing/progress.js';
 import { readVersions } from '../sql/bitmaps.js';
 import { lockCounter, readCounters, setCounters } from '../sql/counters.js';
 import { scanMembers } from '../sql/members.js';
 import { readableAccounts } from '../store/accounts.js';
 import type { HotIndex } from '../store/hot-index.js';
 import type { Store } from '../store/store.js';
+import { DAY_MS } from '../time/days.js';
 import { isActiveSince } from './archive.js';
 
 /** Makes all that Redis holds a miss, in every process. */

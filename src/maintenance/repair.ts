@@ -1,6 +1,6 @@
 // Mends what an audit found. Each step is a short transaction, so check-ins, boards and reports go on meanwhile.
 
-import type { Source } from '../core/difference.js';
+import type { Source } from '../formats/difference.js';
 import { readShards, writeWhole } from '../sql/bitmaps.js';
 import { deleteCarried, writeCarried } from '../sql/carried.js';
 import { lockCounter } from '../sql/counters.js';

@@ -1,9 +1,8 @@
-import type { Account, Receipt } from '../core/account.js';
-import { checksumOf, encodeAccount } from '../core/account-codec.js';
-import { chunksOf, groupBy } from '../core/collections.js';
-import type { EpochDay } from '../core/days.js';
-import type { Change } from '../core/results.js';
-import type { Slot } from '../core/slots.js';
+import type { Account, Receipt } from '../formats/account.js';
+import { checksumOf, encodeAccount } from '../formats/account-codec.js';
+import type { Slot } from '../formats/slots.js';
+import { chunksOf, groupBy } from '../plumbing/collections.js';
+import type { Change } from '../rules/results.js';
 import { type CarriedRow, writeCarried } from '../sql/carried.js';
 import { readCounters } from '../sql/counters.js';
 import { LIST_SIZE, type Transaction } from '../sql/database.js';
@@ -15,6 +14,7 @@ import { type LoadedAccount, loadedIfReadable, readableAccounts } from '../store
 import { presentMonthOf } from '../store/changes.js';
 import type { Store } from '../store/store.js';
 import type { TaskType } from '../store/tasks.js';
+import type { EpochDay } from '../time/days.js';
 
 export function addChanges(sums: Map<string, number>, changes: readonly Change[]): Map<string, number> {
   for (const { asset, amount } of changes) {

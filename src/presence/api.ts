@@ -1,4 +1,4 @@
-import type { UserId } from '../core/fields.js';
+import type { UserId } from '../input/fields.js';
 
 export interface RoomOptions {
   /** How long a heartbeat keeps a user online. Default 90; a silent user may linger a third longer. */

@@ -1,8 +1,8 @@
-import { getOrAdd, sum } from '../core/collections.js';
-import { limits } from '../core/limits.js';
-import { SHARD_SLOTS, type Slot } from '../core/slots.js';
-import { onlineUntilMs, type Rooms } from '../core/windows.js';
+import { SHARD_SLOTS, type Slot } from '../formats/slots.js';
+import { getOrAdd, sum } from '../plumbing/collections.js';
+import { limits } from '../plumbing/limits.js';
 import { Bitmap } from '../store/bitmap.js';
+import { onlineUntilMs, type Rooms } from '../time/presence-windows.js';
 
 interface Window {
   users: Bitmap;

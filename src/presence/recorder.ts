@@ -1,12 +1,12 @@
-import { added, chunksOf } from '../core/collections.js';
-import { MINUTE_MS } from '../core/days.js';
-import { DaybitError } from '../core/errors.js';
-import { limits } from '../core/limits.js';
-import { coalesced, type Repeating, repeat } from '../core/waiting.js';
-import type { Rooms } from '../core/windows.js';
+import { added, chunksOf } from '../plumbing/collections.js';
+import { DaybitError } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
+import { coalesced, type Repeating, repeat } from '../plumbing/waiting.js';
 import { LIST_SIZE } from '../sql/database.js';
 import { type MinuteRow, raiseMinutes } from '../sql/presence.js';
 import type { Store } from '../store/store.js';
+import { MINUTE_MS } from '../time/days.js';
+import type { Rooms } from '../time/presence-windows.js';
 
 const SAMPLE_MS = 15_000;
 /** A room is also counted before a leave, but no more often than this. */

@@ -1,10 +1,10 @@
 // The commands that read and write cached records and day bitmaps. A miss always means "ask SQL".
 
-import { chunksOf, getOrAdd, groupBy } from '../core/collections.js';
-import type { EpochDay } from '../core/days.js';
-import { type BitChanges, slotIn } from '../core/effects.js';
-import { hashOf } from '../core/hash.js';
-import { offsetInShard, type Slot, shardOf } from '../core/slots.js';
+import { type BitChanges, slotIn } from '../formats/effects.js';
+import { offsetInShard, type Slot, shardOf } from '../formats/slots.js';
+import { chunksOf, getOrAdd, groupBy } from '../plumbing/collections.js';
+import { hashOf } from '../plumbing/hash.js';
+import type { EpochDay } from '../time/days.js';
 import { toRedisBits } from './bits.js';
 import type { Connection } from './connection.js';
 import { Keys } from './keys.js';
@@ -30,7 +30,7 @@ export interface CacheWrite {
   records?: readonly CachedRecord[];
   bits?: readonly BitChanges[];
   /** The transactions that this completes, for each lane. */
-  tokens?: ReadonlyMap<number, readonly string[]>;
+  transactionIds?: ReadonlyMap<number, readonly string[]>;
 }
 
 /** The archive job frees day bitmaps sooner. This bounds them where no worker runs. */
@@ -96,7 +96,7 @@ export class Cache {
   async write(stamp: Stamp, write: CacheWrite): Promise<boolean> {
     const lanes = [...this.#byLane(stamp, write)].map(async ([lane, parts]) => {
       for (const part of parts) {
-        const tokens = part === parts.at(-1) ? (write.tokens?.get(lane) ?? []) : [];
+        const transactionIds = part === parts.at(-1) ? (write.transactionIds?.get(lane) ?? []) : [];
         const keys = [
           this.#keys.lane(lane),
           this.#keys.applied(lane),
@@ -107,7 +107,7 @@ export class Cache {
           stamp.generation,
           stamp.tick,
           DAY_SECONDS,
-          tokens.join(' '),
+          transactionIds.join(' '),
           part.records.length,
           packRecords(part.records),
         ];
@@ -204,7 +204,7 @@ export class Cache {
   }
 
   /** Each lane's share of a write, cut into parts of bounded size. */
-  #byLane(stamp: Stamp, { records = [], bits = [], tokens }: CacheWrite): Map<number, LaneWrite[]> {
+  #byLane(stamp: Stamp, { records = [], bits = [], transactionIds }: CacheWrite): Map<number, LaneWrite[]> {
     const lanes = new Map<number, LaneWrite[]>();
     const partIn = (lane: number): LaneWrite => {
       const parts = getOrAdd(lanes, lane, () => []);
@@ -214,7 +214,7 @@ export class Cache {
       parts.push(part);
       return part;
     };
-    for (const lane of tokens?.keys() ?? []) partIn(lane);
+    for (const lane of transactionIds?.keys() ?? []) partIn(lane);
     for (const record of records) {
       const hash = hashOf(record.user);
       const part = partIn(this.#keys.laneOf(hash));

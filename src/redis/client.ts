@@ -2,8 +2,8 @@
 import { isIP } from 'node:net';
 import { type ConnectionOptions, checkServerIdentity } from 'node:tls';
 import type { Cluster, Redis } from 'ioredis';
-import { invalid, messageOf, quote } from '../core/errors.js';
-import { withoutSecrets } from '../core/secrets.js';
+import { invalid, messageOf, quote } from '../plumbing/errors.js';
+import { withoutSecrets } from '../plumbing/secrets.js';
 
 export type RedisClient = Redis | Cluster;
 

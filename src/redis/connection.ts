@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import type { Cluster, Redis } from 'ioredis';
-import { getOrAdd } from '../core/collections.js';
-import { DaybitError, invalid, messageOf } from '../core/errors.js';
-import { withoutSecrets } from '../core/secrets.js';
-import { withDeadline } from '../core/waiting.js';
+import { getOrAdd } from '../plumbing/collections.js';
+import { DaybitError, invalid, messageOf } from '../plumbing/errors.js';
+import { withoutSecrets } from '../plumbing/secrets.js';
+import { withDeadline } from '../plumbing/waiting.js';
 import { CONNECT_MS, createClient, isFromReplica, type RedisClient } from './client.js';
 import { Keys } from './keys.js';
 

@@ -1,5 +1,5 @@
 // Reads another system's bitmaps. Nothing here writes.
-import { messageOf } from '../core/errors.js';
+import { messageOf } from '../plumbing/errors.js';
 import { type Connection, openRedis } from './connection.js';
 
 export async function openForeignRedis(address: string | readonly string[]): Promise<Connection> {

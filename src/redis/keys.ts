@@ -1,6 +1,7 @@
 // This file owns the names of Redis keys, and which lane each lives in.
-import type { EpochDay } from '../core/days.js';
-import { hashOf } from '../core/hash.js';
+
+import { hashOf } from '../plumbing/hash.js';
+import type { EpochDay } from '../time/days.js';
 
 /**
  * A lane is a hash tag: its keys share a Cluster slot, so one script can change them together with the lane's own

@@ -1,6 +1,6 @@
 // Each lane's record of how far it has got. Compared with the same numbers in SQL, it reveals a Redis that came back
 // empty or old, and a replica that took over without the latest writes.
-import { DaybitError } from '../core/errors.js';
+import { DaybitError } from '../plumbing/errors.js';
 import type { Connection } from './connection.js';
 
 /** What SQL said of Redis at some moment. Every command carries one, and a lane refuses those that do not fit it. */
@@ -41,13 +41,13 @@ export class Lanes {
   }
 
   /**
-   * Advances each of the given lanes that has its tokens. Gives the tokens that each other lane lacks, or null if a lane
+   * Advances each of the given lanes that has its transactionIds. Gives the transactionIds that each other lane lacks, or null if a lane
    * is not where SQL left it.
    */
-  async seal(stamp: Stamp, tokensByLane: Map<number, string[]>): Promise<Map<number, string[]> | null> {
+  async seal(stamp: Stamp, transactionsByLane: Map<number, string[]>): Promise<Map<number, string[]> | null> {
     const lacking = new Map<number, string[]>();
-    const sealed = [...tokensByLane].map(async ([lane, tokens]) => {
-      const missing = await this.#run<Buffer[] | null>('seal', lane, [stamp.generation, stamp.tick, ...tokens]);
+    const sealed = [...transactionsByLane].map(async ([lane, transactionIds]) => {
+      const missing = await this.#run<Buffer[] | null>('seal', lane, [stamp.generation, stamp.tick, ...transactionIds]);
       if (missing?.length) lacking.set(lane, missing.map(String));
       return missing !== null;
     });

@@ -1,6 +1,6 @@
 // The intake queue: a Redis stream with one consumer group.
-import { messageOf } from '../core/errors.js';
-import { limits } from '../core/limits.js';
+import { messageOf } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
 import type { Connection } from './connection.js';
 
 export interface QueueItem {

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
-import { groupBy, sum } from '../core/collections.js';
-import { limits } from '../core/limits.js';
-import { offsetInShard, type Slot, shardOf } from '../core/slots.js';
-import { liveWindows, onlineUntilMs, type Rooms } from '../core/windows.js';
+import { offsetInShard, type Slot, shardOf } from '../formats/slots.js';
+import { groupBy, sum } from '../plumbing/collections.js';
+import { limits } from '../plumbing/limits.js';
+import { liveWindows, onlineUntilMs, type Rooms } from '../time/presence-windows.js';
 import { fromRedisBits } from './bits.js';
 import type { Connection } from './connection.js';
 

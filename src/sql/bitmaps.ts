@@ -1,7 +1,8 @@
 // One shard of one set of users is the union of two portable roaring bitmaps of offsets in the shard: `bits`, and a
 // small `recent`, which spares most folds from rewriting 128 kB.
-import type { DayRange, EpochDay } from '../core/days.js';
-import type { SetKind, SetName } from '../core/effects.js';
+
+import type { SetKind, SetName } from '../formats/effects.js';
+import type { DayRange, EpochDay } from '../time/days.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
 import { inParts } from './lists.js';
 import { tables } from './tables.js';

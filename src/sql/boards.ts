@@ -1,8 +1,8 @@
-import { type Board, type Bucket, FOREVER } from '../core/standings.js';
+import { type Board, FOREVER, type Section } from '../rules/views/standings.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
-export interface BucketRow extends Bucket {
+export interface SectionRow extends Section {
   source: number;
   /** The two parts of an encoded tally. Leaders are null where they were not asked for, or are to stay as they are. */
   counts: Buffer;
@@ -17,13 +17,13 @@ interface Row {
   leaders?: Buffer | null;
 }
 
-/** The buckets of a board whose `until` lies in a range. */
-export async function readBuckets(
+/** The sections of a board whose `until` lies in a range. */
+export async function readSections(
   queries: Queries,
   source: number,
   board: Board,
   { first = 0, last = FOREVER, withLeaders }: { first?: number; last?: number; withLeaders: boolean },
-): Promise<BucketRow[]> {
+): Promise<SectionRow[]> {
   const rows = await queries.all<Row>(
     withLeaders
       ? sql`SELECT valid_from, valid_until, zone, counts, leaders FROM daybit_boards
@@ -45,16 +45,16 @@ export async function readBuckets(
 export async function readLeaders(
   queries: Queries,
   source: number,
-  { board, zone, from, until }: Bucket,
+  { board, zone, from, until }: Section,
 ): Promise<Buffer | null> {
   const [row] = await queries.all<Pick<Row, 'leaders'>>(sql`SELECT leaders FROM daybit_boards
     WHERE source = ${source} AND board = ${board} AND valid_until = ${until} AND valid_from = ${from} AND zone = ${zone}`);
   return row?.leaders ?? null;
 }
 
-export function writeBuckets(tx: Transaction, buckets: readonly BucketRow[]): void {
+export function writeSections(tx: Transaction, sections: readonly SectionRow[]): void {
   for (const columns of [['counts'], ['counts', 'leaders']]) {
-    const rows = buckets
+    const rows = sections
       .filter(({ leaders }) => (leaders !== null) === columns.includes('leaders'))
       .map(({ source, board, until, from, zone, counts, leaders }) => [
         source,
@@ -69,12 +69,12 @@ export function writeBuckets(tx: Transaction, buckets: readonly BucketRow[]): vo
   }
 }
 
-export function deleteBucket(tx: Transaction, source: number, { board, zone, from, until }: Bucket): void {
+export function deleteSection(tx: Transaction, source: number, { board, zone, from, until }: Section): void {
   tx.run(sql`DELETE FROM daybit_boards
     WHERE source = ${source} AND board = ${board} AND valid_until = ${until} AND valid_from = ${from} AND zone = ${zone}`);
 }
 
-export function deleteBucketsBefore(tx: Transaction, source: number, board: Board, until: number): void {
+export function deleteSectionsBefore(tx: Transaction, source: number, board: Board, until: number): void {
   tx.run(sql`DELETE FROM daybit_boards WHERE source = ${source} AND board = ${board} AND valid_until < ${until}`);
 }
 

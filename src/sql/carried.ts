@@ -1,5 +1,5 @@
 // What a user's dropped ledger entries stood for. Their account says the same, and this copy outlives damage to it.
-import type { Slot } from '../core/slots.js';
+import type { Slot } from '../formats/slots.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
 import { inParts } from './lists.js';
 import { tables } from './tables.js';

@@ -1,5 +1,5 @@
-import { groupBy } from '../core/collections.js';
-import type { ClockChange } from '../core/rules.js';
+import { groupBy } from '../plumbing/collections.js';
+import type { ClockChange } from '../rules/program/compiled.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
 import { tables } from './tables.js';
 

@@ -1,6 +1,6 @@
 // A switchover moves an address to a new primary, but connections that are already open still reach the old one, which
 // has become read-only. This file notices that, and has the driver's pool open new ones.
-import { withDeadline } from '../core/waiting.js';
+import { withDeadline } from '../plumbing/waiting.js';
 
 /** A process that only reads gets no error from the old primary, so each connection is asked this often. */
 const CHECK_MS = 3000;

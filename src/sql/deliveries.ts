@@ -1,5 +1,5 @@
 // Events that a subscriber has not acknowledged yet. A row is written with its ledger entry and deleted on delivery.
-import type { Slot } from '../core/slots.js';
+import type { Slot } from '../formats/slots.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
 import { tables } from './tables.js';
 

@@ -1,7 +1,7 @@
 // Streams columns of another system's table, on a connection that cannot write.
-import { batchesOf } from '../core/collections.js';
-import { DaybitError, messageOf } from '../core/errors.js';
-import { withoutSecrets } from '../core/secrets.js';
+import { batchesOf } from '../plumbing/collections.js';
+import { DaybitError, messageOf } from '../plumbing/errors.js';
+import { withoutSecrets } from '../plumbing/secrets.js';
 import type { Engine } from './database.js';
 import { lacksTls, parseMysqlUrl } from './mysql-url.js';
 import { engineOf } from './open.js';

@@ -1,11 +1,11 @@
 // Entries are filed by day, so that a day's inserts stay together, and the table has no index by user. Instead each
 // entry names the day of the user's entry before it.
 
-import type { EntryLink } from '../core/account.js';
-import { chunksOf, groupBy } from '../core/collections.js';
-import { daysIn, type EpochDay } from '../core/days.js';
-import type { Change, EntryKind } from '../core/results.js';
-import type { Slot } from '../core/slots.js';
+import type { EntryLink } from '../formats/account.js';
+import type { Slot } from '../formats/slots.js';
+import { chunksOf, groupBy } from '../plumbing/collections.js';
+import type { Change, EntryKind } from '../rules/results.js';
+import { daysIn, type EpochDay } from '../time/days.js';
 import { LIST_SIZE, type Queries, sql, type Text, type Transaction } from './database.js';
 import { tables } from './tables.js';
 

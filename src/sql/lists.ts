@@ -1,4 +1,4 @@
-import { chunksOf } from '../core/collections.js';
+import { chunksOf } from '../plumbing/collections.js';
 import { LIST_SIZE } from './database.js';
 
 /** Asks about a list of any length in parts that each fit one statement. */

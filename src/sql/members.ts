@@ -1,6 +1,7 @@
 // One row for each user in each source: all that a check-in reads and most of what it writes.
-import { countingMask, type MonthMarks } from '../core/marks.js';
-import type { Slot } from '../core/slots.js';
+
+import type { Slot } from '../formats/slots.js';
+import { countingMask, type MonthMarks } from '../rules/streaks/marks.js';
 import { type Queries, type Statement, sql, type Text, type Transaction, type Value } from './database.js';
 import { inParts } from './lists.js';
 import { type MonthColumns, marksIn, monthColumn } from './months.js';

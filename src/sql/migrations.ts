@@ -1,7 +1,7 @@
-import { DaybitError } from '../core/errors.js';
+import { DaybitError } from '../plumbing/errors.js';
 import { type Database, type Engine, type Queries, sql } from './database.js';
 import { tableExists } from './ddl.js';
-import { MIGRATIONS } from './formats.js';
+import { MIGRATIONS } from './migration-steps.js';
 import { MARK_TABLES } from './postgres-schema.js';
 import { tables } from './tables.js';
 

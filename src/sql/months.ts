@@ -1,8 +1,9 @@
 // A user's month in a source as one row of masks. The month of their latest day is in their member row instead.
-import { groupBy } from '../core/collections.js';
-import type { EpochMonth } from '../core/days.js';
-import { countingMask, type MonthMarks } from '../core/marks.js';
-import type { Slot } from '../core/slots.js';
+
+import type { Slot } from '../formats/slots.js';
+import { groupBy } from '../plumbing/collections.js';
+import { countingMask, type MonthMarks } from '../rules/streaks/marks.js';
+import type { EpochMonth } from '../time/days.js';
 import { type Queries, sql, type Transaction } from './database.js';
 import { inParts } from './lists.js';
 import { tables } from './tables.js';

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { connect, isIP, type Socket } from 'node:net';
 import type { ConnectionOptions, SslOptions } from 'mysql2';
-import { invalid, quote } from '../core/errors.js';
+import { invalid, quote } from '../plumbing/errors.js';
 
 /** Weakest first. Where a URL asks for several, the strongest holds. */
 const MODES = ['DISABLED', 'PREFERRED', 'REQUIRED', 'VERIFY_CA', 'VERIFY_IDENTITY'] as const;

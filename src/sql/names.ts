@@ -1,5 +1,5 @@
 // Programs, events and tags: their numbers, and each program's rules.
-import type { ProgramRules } from '../core/program-rules.js';
+import type { ProgramRules } from '../rules/program/written.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
 import { tables } from './tables.js';
 

@@ -1,5 +1,5 @@
-import { invalid } from '../core/errors.js';
-import { withoutSecrets } from '../core/secrets.js';
+import { invalid } from '../plumbing/errors.js';
+import { withoutSecrets } from '../plumbing/secrets.js';
 import type { Database, Engine } from './database.js';
 import { ServerDatabase } from './server.js';
 

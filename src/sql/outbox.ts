@@ -1,6 +1,6 @@
 // Ids are not commit order, so rows are taken from the front and deleted, never followed by a cursor. For any one user
 // they are in order, because a row gets its id while the user's row is locked.
-import { chunksByWeight, chunksOf } from '../core/collections.js';
+import { chunksByWeight, chunksOf } from '../plumbing/collections.js';
 import { LIST_SIZE, type Queries, sql, type Transaction } from './database.js';
 import { inParts } from './lists.js';
 import { tables } from './tables.js';

@@ -1,5 +1,5 @@
 // What Daybit reads of a PostgreSQL URL before it goes to the driver.
-import { invalid, quote } from '../core/errors.js';
+import { invalid, quote } from '../plumbing/errors.js';
 
 /** The options with which the driver decides on TLS. */
 const DRIVER_OPTIONS = ['ssl', 'sslmode', 'sslcert', 'sslkey', 'sslrootcert', 'sslnegotiation'];

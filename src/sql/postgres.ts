@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { withDeadline } from '../core/waiting.js';
+import { withDeadline } from '../plumbing/waiting.js';
 import { standardConflictClause } from './database.js';
 import { createSchema, FIND_SCHEMA, quoteName, type Schema } from './postgres-schema.js';
 import { parsePostgresUrl } from './postgres-url.js';

@@ -1,7 +1,7 @@
 // Receipts that no longer fit in their account, until they expire.
-import type { Receipt } from '../core/account.js';
-import { decodeReceipt, encodeReceipt } from '../core/account-codec.js';
-import type { Slot } from '../core/slots.js';
+import type { Receipt } from '../formats/account.js';
+import { decodeReceipt, encodeReceipt } from '../formats/account-codec.js';
+import type { Slot } from '../formats/slots.js';
 import { type Database, type Queries, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 

@@ -1,8 +1,8 @@
 // What MySQL and PostgreSQL share: several statements to a round trip, deadlines, retries, and what a failure means.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chunksByWeight } from '../core/collections.js';
-import { DaybitError, LockTimeout, messageOf, RefusedRow } from '../core/errors.js';
-import { withDeadline } from '../core/waiting.js';
+import { chunksByWeight } from '../plumbing/collections.js';
+import { DaybitError, LockTimeout, messageOf, RefusedRow } from '../plumbing/errors.js';
+import { withDeadline } from '../plumbing/waiting.js';
 import { type Connection, Connections, type Pool } from './connections.js';
 import {
   type Database,

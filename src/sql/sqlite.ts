@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
-import { getOrAdd } from '../core/collections.js';
-import { DaybitError, LockTimeout, messageOf, RefusedRow } from '../core/errors.js';
+import { getOrAdd } from '../plumbing/collections.js';
+import { DaybitError, LockTimeout, messageOf, RefusedRow } from '../plumbing/errors.js';
 import {
   type Database,
   insertedColumns,

@@ -1,4 +1,4 @@
-import type { EntryKind } from '../core/results.js';
+import type { EntryKind } from '../rules/results.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
 import { tables } from './tables.js';
 

@@ -1,4 +1,4 @@
-import type { Slot } from '../core/slots.js';
+import type { Slot } from '../formats/slots.js';
 import { type Queries, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 

@@ -1,5 +1,5 @@
 // Work over all of a program's users, which goes on in the background a few slots at a time.
-import type { Slot } from '../core/slots.js';
+import type { Slot } from '../formats/slots.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
 import { tables } from './tables.js';
 

@@ -1,4 +1,4 @@
-import type { Slot } from '../core/slots.js';
+import type { Slot } from '../formats/slots.js';
 import { lockCounter, setCounters } from './counters.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
 import { inParts } from './lists.js';

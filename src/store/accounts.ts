@@ -1,11 +1,11 @@
 // Reading accounts from SQL, with their whole history where a rule needs it.
 
-import { type Account, newAccount } from '../core/account.js';
-import { decodeAccount } from '../core/account-codec.js';
-import { groupBy } from '../core/collections.js';
-import { damaged, quote } from '../core/errors.js';
-import type { MonthMarks } from '../core/marks.js';
-import { Timeline } from '../core/timeline.js';
+import { type Account, newAccount } from '../formats/account.js';
+import { decodeAccount } from '../formats/account-codec.js';
+import { groupBy } from '../plumbing/collections.js';
+import { damaged, quote } from '../plumbing/errors.js';
+import type { MonthMarks } from '../rules/streaks/marks.js';
+import { Timeline } from '../rules/streaks/timeline.js';
 import type { Queries } from '../sql/database.js';
 import { type FullMemberRow, type MemberRow, readFullMembers } from '../sql/members.js';
 import { readMonths } from '../sql/months.js';

@@ -1,8 +1,8 @@
 // Roaring bitmaps of the offsets in one shard, and their stored bytes.
 import roaring, { type RoaringBitmap32 } from 'roaring';
-import { slotIn } from '../core/effects.js';
-import { damaged } from '../core/errors.js';
-import { offsetInShard } from '../core/slots.js';
+import { slotIn } from '../formats/effects.js';
+import { offsetInShard } from '../formats/slots.js';
+import { damaged } from '../plumbing/errors.js';
 
 export const Bitmap: typeof RoaringBitmap32 = roaring.RoaringBitmap32;
 export type Bitmap = RoaringBitmap32;

@@ -1,13 +1,13 @@
 // Settings, programs, names, subscribers and keys: small, seldom changed, and kept in every process.
 
 import { randomBytes } from 'node:crypto';
-import { getOrAdd } from '../core/collections.js';
-import type { Source } from '../core/difference.js';
-import { DaybitError, invalid, quote } from '../core/errors.js';
-import { nameField, parse } from '../core/fields.js';
-import { limits } from '../core/limits.js';
-import { dailyRules } from '../core/program-rules.js';
-import { compileRules } from '../core/rules.js';
+import type { Source } from '../formats/difference.js';
+import { nameField, parse } from '../input/fields.js';
+import { getOrAdd } from '../plumbing/collections.js';
+import { DaybitError, invalid, quote } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
+import { compileRules } from '../rules/program/compiled.js';
+import { dailyRules } from '../rules/program/written.js';
 import { readClockChanges } from '../sql/clock-changes.js';
 import { createCounters, lockCounter, readCounters, setCounters } from '../sql/counters.js';
 import type { Database, Queries, Transaction } from '../sql/database.js';

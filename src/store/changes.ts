@@ -1,16 +1,15 @@
 import { randomBytes } from 'node:crypto';
-import type { Account } from '../core/account.js';
-import { checksumOf, encodeAccount } from '../core/account-codec.js';
-import { monthOf } from '../core/days.js';
-import { addDifference, type Source } from '../core/difference.js';
-import { Effects, slotIn } from '../core/effects.js';
-import { hashOf } from '../core/hash.js';
-import { type MonthMarks, markedMask } from '../core/marks.js';
-import { compacted } from '../core/member.js';
-import { shardOf } from '../core/slots.js';
-import { eachChangedMonth, type Timeline } from '../core/timeline.js';
+import type { Account } from '../formats/account.js';
+import { checksumOf, encodeAccount } from '../formats/account-codec.js';
+import { addDifference, type Source } from '../formats/difference.js';
+import { Effects, slotIn } from '../formats/effects.js';
+import { shardOf } from '../formats/slots.js';
+import { hashOf } from '../plumbing/hash.js';
 import type { CachedRecord } from '../redis/cache.js';
 import { CLUSTER_LANES } from '../redis/keys.js';
+import { compacted } from '../rules/member/member.js';
+import { type MonthMarks, markedMask } from '../rules/streaks/marks.js';
+import { eachChangedMonth, type Timeline } from '../rules/streaks/timeline.js';
 import type { Transaction } from '../sql/database.js';
 import { insertDeliveries, type NewDelivery } from '../sql/deliveries.js';
 import { type EntryRow, insertEntries } from '../sql/ledger.js';
@@ -18,10 +17,11 @@ import { type FullMemberRow, writeMembers } from '../sql/members.js';
 import { deleteMonths, type MonthOfMember, writeMonths } from '../sql/months.js';
 import { insertEffects } from '../sql/outbox.js';
 import { type ReceiptRow, writeReceipts } from '../sql/receipts.js';
+import { monthOf } from '../time/days.js';
 import type { LoadedAccount } from './accounts.js';
 import type { Catalog } from './catalog.js';
 
-const processToken = randomBytes(6).toString('base64url');
+const processId = randomBytes(6).toString('base64url');
 let transactions = 0;
 
 /** The month that lives in the member's row rather than in a row of its own. */
@@ -97,7 +97,7 @@ export class Changes {
     const { effects } = this;
     if (effects.isEmpty) return;
     effects.config = this.catalog.config;
-    effects.token = `${processToken}${(transactions++).toString(36)}`;
+    effects.transactionId = `${processId}${(transactions++).toString(36)}`;
     for (const { slots } of effects.bits.values())
       for (const change of slots) effects.lanes.add(shardOf(slotIn(change)) % CLUSTER_LANES);
     insertEffects(tx, effects.encode());

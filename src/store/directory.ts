@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
-import { type Batcher, batched } from '../core/batcher.js';
-import { ByteReader, ByteWriter } from '../core/bytes.js';
-import type { Slot } from '../core/slots.js';
+import { ByteReader, ByteWriter } from '../formats/bytes.js';
+import type { Slot } from '../formats/slots.js';
+import { type Batcher, batched } from '../plumbing/batcher.js';
 import type { CachedRecord } from '../redis/cache.js';
 import { SLOT_RECORDS } from '../redis/keys.js';
 import { readCounters } from '../sql/counters.js';

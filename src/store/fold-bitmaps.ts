@@ -1,7 +1,7 @@
-import { chunksOf, groupBy } from '../core/collections.js';
-import { type BitChanges, slotIn } from '../core/effects.js';
-import { isDamage } from '../core/errors.js';
-import { shardOf } from '../core/slots.js';
+import { type BitChanges, slotIn } from '../formats/effects.js';
+import { shardOf } from '../formats/slots.js';
+import { chunksOf, groupBy } from '../plumbing/collections.js';
+import { isDamage } from '../plumbing/errors.js';
 import { readRecent, readShards, type ShardName, writeRecent, writeWhole } from '../sql/bitmaps.js';
 import { setDamaged } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';

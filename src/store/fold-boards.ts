@@ -1,29 +1,29 @@
-import { groupBy } from '../core/collections.js';
-import { DAY_MS, type EpochDay } from '../core/days.js';
-import type { Source } from '../core/difference.js';
-import { type BoardMoves, bucketKey, type Effects } from '../core/effects.js';
-import { isDamage } from '../core/errors.js';
-import type { Bucket } from '../core/standings.js';
-import { slotAt, Tally } from '../core/tally.js';
+import type { Source } from '../formats/difference.js';
+import { type BoardMoves, type Effects, sectionKey } from '../formats/effects.js';
+import { slotAt, Tally } from '../formats/tally.js';
+import { groupBy } from '../plumbing/collections.js';
+import { isDamage } from '../plumbing/errors.js';
+import type { Section } from '../rules/views/standings.js';
 import {
-  deleteBucket,
-  deleteBucketsBefore,
-  readBuckets,
+  deleteSection,
+  deleteSectionsBefore,
   readLeaders,
+  readSections,
   recountedSource,
-  writeBuckets,
+  writeSections,
 } from '../sql/boards.js';
 import { setDamaged } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { startRecount, type TaskRow } from '../sql/tasks.js';
+import { DAY_MS, type EpochDay } from '../time/days.js';
 import type { Catalog } from './catalog.js';
 
-/** Streaks that died before this day are dead in every zone and under every start of day, so their buckets can go. */
+/** Streaks that died before this day are dead in every zone and under every start of day, so their sections can go. */
 export function horizonOf(source: Source, nowMs: number): EpochDay {
   return Math.min(Math.floor(nowMs / DAY_MS), source.rules.ends + 1) - 3;
 }
 
-export function isWithinHorizon({ board, until }: Bucket, horizon: EpochDay): boolean {
+export function isWithinHorizon({ board, until }: Section, horizon: EpochDay): boolean {
   return board !== 'streak' || until >= horizon;
 }
 
@@ -31,30 +31,30 @@ export function isWithinHorizon({ board, until }: Bucket, horizon: EpochDay): bo
 async function foldBoard(tx: Transaction, moves: readonly BoardMoves[]): Promise<void> {
   const [{ source, board }] = moves as [BoardMoves];
   const untils = moves.map(({ until }) => until);
-  const rows = await readBuckets(tx, source, board, {
+  const rows = await readSections(tx, source, board, {
     first: Math.min(...untils),
     last: Math.max(...untils),
     withLeaders: false,
   });
-  const stored = new Map(rows.map((row) => [bucketKey(source, row), row.counts]));
+  const stored = new Map(rows.map((row) => [sectionKey(source, row), row.counts]));
 
-  // A bucket that cannot be read is left for a repair, so that the others go on.
+  // A section that cannot be read is left for a repair, so that the others go on.
   const leaveDamaged = (error: unknown): never[] => {
     if (!isDamage(error)) throw error;
     setDamaged(tx, true);
     return [];
   };
-  const folded = moves.map(async (bucket) => {
-    const counts = stored.get(bucketKey(source, bucket));
+  const folded = moves.map(async (section) => {
+    const counts = stored.get(sectionKey(source, section));
     const tally = counts ? Tally.decode(counts) : new Tally();
-    if (counts && bucket.places.some((place) => Math.abs(place) >= tally.floor))
-      tally.readLeaders(await readLeaders(tx, source, bucket));
-    for (const place of bucket.places) tally.move(place);
-    if (tally.users.size > 0) return [{ ...bucket, ...tally.encode() }];
-    deleteBucket(tx, source, bucket);
+    if (counts && section.rankKeys.some((rankKey) => Math.abs(rankKey) >= tally.cutoff))
+      tally.readLeaders(await readLeaders(tx, source, section));
+    for (const rankKey of section.rankKeys) tally.move(rankKey);
+    if (tally.users.size > 0) return [{ ...section, ...tally.encode() }];
+    deleteSection(tx, source, section);
     return [];
   });
-  writeBuckets(tx, (await Promise.all(folded.map((bucket) => bucket.catch(leaveDamaged)))).flat());
+  writeSections(tx, (await Promise.all(folded.map((section) => section.catch(leaveDamaged)))).flat());
 }
 
 export async function foldBoards(
@@ -65,8 +65,8 @@ export async function foldBoards(
 ): Promise<void> {
   const folds = [...groupBy(moves, ({ source }) => source)].flatMap(([id, ofProgram]) => {
     const horizon = horizonOf(catalog.sourcesById.get(Math.abs(id)) as Source, nowMs);
-    deleteBucketsBefore(tx, id, 'streak', horizon);
-    const kept = ofProgram.filter((bucket) => isWithinHorizon(bucket, horizon));
+    deleteSectionsBefore(tx, id, 'streak', horizon);
+    const kept = ofProgram.filter((section) => isWithinHorizon(section, horizon));
     return [...groupBy(kept, ({ board }) => board).values()].map((ofBoard) => foldBoard(tx, ofBoard));
   });
   await Promise.all(folds);
@@ -82,8 +82,9 @@ export function movesForRecounts(tx: Transaction, tasks: readonly TaskRow[], eff
     if (effects.config < config) startRecount(tx, source, config);
     if (effects.config < config || nextSlot === null) return [];
     return [...effects.moves.values()].flatMap((moves) => {
-      const places = moves.source === source ? moves.places.filter((place) => slotAt(Math.abs(place)) < nextSlot) : [];
-      return places.length > 0 ? { ...moves, source: recountedSource(source), places } : [];
+      const rankKeys =
+        moves.source === source ? moves.rankKeys.filter((rankKey) => slotAt(Math.abs(rankKey)) < nextSlot) : [];
+      return rankKeys.length > 0 ? { ...moves, source: recountedSource(source), rankKeys } : [];
     });
   });
 }

@@ -1,8 +1,8 @@
 // No outbox row is deleted until Redis has its changes or has been declared empty. That is what lets readers trust it.
-import { encodeAccount } from '../core/account-codec.js';
-import type { Effects } from '../core/effects.js';
-import { hashOf } from '../core/hash.js';
-import type { Slot } from '../core/slots.js';
+import { encodeAccount } from '../formats/account-codec.js';
+import type { Effects } from '../formats/effects.js';
+import type { Slot } from '../formats/slots.js';
+import { hashOf } from '../plumbing/hash.js';
 import type { CachedRecord } from '../redis/cache.js';
 import { bucketBitsFor, SLOT_RECORDS } from '../redis/keys.js';
 import type { Stamp } from '../redis/lanes.js';
@@ -12,12 +12,12 @@ import { readMembers } from '../sql/members.js';
 import { readUsers } from '../sql/users.js';
 import { loadedIfReadable } from './accounts.js';
 import type { Catalog } from './catalog.js';
-import type { HotIndex, Tokens } from './hot-index.js';
+import type { HotIndex, TransactionLanes } from './hot-index.js';
 
 /** What one fold is about to delete from the outbox. */
 export interface Page {
   effects: Effects;
-  tokens: Tokens;
+  transactionIds: TransactionLanes;
 }
 
 /** The present records of a program's members. What Redis holds of a damaged one is dropped instead. */
@@ -44,7 +44,7 @@ async function confirm(
   queries: Queries,
   catalog: Catalog,
   stamp: Stamp,
-  { effects, tokens }: Page,
+  { effects, transactionIds }: Page,
 ): Promise<boolean> {
   const next = { ...stamp, tick: stamp.tick + 1 };
   if (
@@ -57,7 +57,7 @@ async function confirm(
     for (const userHash of effects.erased) await hot.attempt(() => hot.cache.dropBuckets(stamp, sources, userHash));
   }
 
-  const expected = hot.tokensByLane(tokens);
+  const expected = hot.transactionsByLane(transactionIds);
   const everyLane = new Map(hot.redis.keys.lanes.map((lane) => [lane, expected.get(lane) ?? []]));
   const lacking = await hot.attempt(() => hot.lanes.seal(stamp, everyLane));
   if (!lacking || lacking.size === 0) return lacking !== null;
@@ -65,7 +65,7 @@ async function confirm(
   // A writer died, could not reach Redis or has not got there yet; or Redis lost what it was told.
   const records: CachedRecord[][] = [];
   for (const [source, slots] of effects.members) records.push(await readRecords(hot, queries, stamp, source, slots));
-  await hot.apply(next, records.flat(), effects, tokens);
+  await hot.apply(next, records.flat(), effects, transactionIds);
   const behind = new Map([...everyLane].filter(([lane]) => lacking.has(lane)));
   return (await hot.attempt(() => hot.lanes.seal(stamp, behind)))?.size === 0;
 }

@@ -1,7 +1,7 @@
 // A fold carries outbox rows into the stored bitmaps, the boards and Redis, and deletes them, in one transaction. The
 // lock on the tick lets one process fold at a time.
 
-import { Effects } from '../core/effects.js';
+import { Effects } from '../formats/effects.js';
 import { readCounters, setCounters, setDamaged } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { deleteFromOutbox, type OutboxRow, readOutbox } from '../sql/outbox.js';
@@ -31,7 +31,7 @@ export function isReadable({ effects }: OutboxRow): boolean {
 function pageOf(rows: readonly OutboxRow[]): Page & { isWhole: boolean } {
   try {
     const effects = new Effects();
-    return { effects, tokens: rows.map((row) => effects.append(row.effects)), isWhole: true };
+    return { effects, transactionIds: rows.map((row) => effects.append(row.effects)), isWhole: true };
   } catch {
     return { ...pageOf(rows.filter(isReadable)), isWhole: false };
   }

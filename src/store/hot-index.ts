@@ -1,24 +1,24 @@
 // Redis as a cache that can always be done without: every failure here is a miss, never an error.
 
 import { randomInt } from 'node:crypto';
-import { decodeHead } from '../core/account-codec.js';
-import { type Batcher, batched } from '../core/batcher.js';
-import { DAY_MS, type EpochDay, firstDayOf, monthOf, readMonth } from '../core/days.js';
-import type { Effects } from '../core/effects.js';
-import type { Member } from '../core/member.js';
+import { decodeHead } from '../formats/account-codec.js';
+import type { Effects } from '../formats/effects.js';
+import { type Batcher, batched } from '../plumbing/batcher.js';
 import { type BitName, Cache, type CachedRecord, type RecordName } from '../redis/cache.js';
 import type { Connection } from '../redis/connection.js';
 import { bucketBitsFor } from '../redis/keys.js';
 import { Lanes, type Stamp } from '../redis/lanes.js';
+import type { Member } from '../rules/member/member.js';
 import type { Counters } from '../sql/counters.js';
+import { DAY_MS, type EpochDay, firstDayOf, monthOf, readMonth } from '../time/days.js';
 import type { Catalogs } from './catalog.js';
 import type { Stats } from './stats.js';
 
 const READS_AT_ONCE = 256;
 const READS_IN_FLIGHT = 4;
 
-/** The transactions that lanes are to have: each one's token, and its lanes as a Cluster numbers them. */
-export type Tokens = readonly { token: string; lanes: Iterable<number> }[];
+/** The transactions that lanes are to have: each one's transactionId, and its lanes as a Cluster numbers them. */
+export type TransactionLanes = readonly { transactionId: string; lanes: Iterable<number> }[];
 
 export interface HotIndexParts {
   catalogs: Catalogs;
@@ -125,20 +125,27 @@ export class HotIndex {
   }
 
   /** Applies committed changes. False if a lane refused them, and null if Redis failed. */
-  apply(stamp: Stamp, records: readonly CachedRecord[], effects: Effects, tokens: Tokens): Promise<boolean | null> {
+  apply(
+    stamp: Stamp,
+    records: readonly CachedRecord[],
+    effects: Effects,
+    transactionIds: TransactionLanes,
+  ): Promise<boolean | null> {
     const { keptFrom } = this;
     const bits = [...effects.bits.values()].filter(({ kind, day }) => kind === 'active' && day >= keptFrom);
-    return this.attempt(() => this.cache.write(stamp, { records, bits, tokens: this.tokensByLane(tokens) }));
+    return this.attempt(() =>
+      this.cache.write(stamp, { records, bits, transactionIds: this.transactionsByLane(transactionIds) }),
+    );
   }
 
-  tokensByLane(tokens: Tokens): Map<number, string[]> {
+  transactionsByLane(transactionIds: TransactionLanes): Map<number, string[]> {
     const byLane = new Map<number, string[]>();
-    for (const { token, lanes } of tokens) {
+    for (const { transactionId, lanes } of transactionIds) {
       for (const number of lanes) {
         const lane = this.redis.keys.laneOf(number);
         const listed = byLane.get(lane);
-        if (!listed) byLane.set(lane, [token]);
-        else if (listed.at(-1) !== token) listed.push(token);
+        if (!listed) byLane.set(lane, [transactionId]);
+        else if (listed.at(-1) !== transactionId) listed.push(transactionId);
       }
     }
     return byLane;

@@ -1,4 +1,4 @@
-import { batched } from '../core/batcher.js';
+import { batched } from '../plumbing/batcher.js';
 import type { Database, Queries, Statement, Transaction } from '../sql/database.js';
 
 /** Of a server's ten connections. On SQLite, it is how many of these reads can stand before a write. */

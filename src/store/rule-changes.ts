@@ -1,10 +1,10 @@
-import { DAY_MS } from '../core/days.js';
-import type { Source } from '../core/difference.js';
-import type { Rules } from '../core/rules.js';
-import { maySkipDays } from '../core/travel.js';
+import type { Source } from '../formats/difference.js';
+import type { Rules } from '../rules/program/compiled.js';
+import { maySkipDays } from '../rules/streaks/travel.js';
 import { insertClockChange } from '../sql/clock-changes.js';
 import type { Transaction } from '../sql/database.js';
 import { startRecount } from '../sql/tasks.js';
+import { DAY_MS } from '../time/days.js';
 import type { Catalog } from './catalog.js';
 
 /**

@@ -1,10 +1,10 @@
-import { HOUR_MS } from '../core/days.js';
-import { DaybitError } from '../core/errors.js';
+import { DaybitError } from '../plumbing/errors.js';
 import { openRedis, type RedisClient } from '../redis/connection.js';
 import { type Counters, readCounters, readPulse, setDamaged } from '../sql/counters.js';
 import type { Database, Transaction } from '../sql/database.js';
 import { migrate } from '../sql/migrations.js';
 import { openDatabase } from '../sql/open.js';
+import { HOUR_MS } from '../time/days.js';
 import { Catalogs } from './catalog.js';
 import { Changes } from './changes.js';
 import { HotIndex } from './hot-index.js';

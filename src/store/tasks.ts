@@ -1,10 +1,10 @@
 // Work over all of a program's users, such as a recount. It goes in short transactions that each store how far it has
 // got, so it holds no lock for long, survives a kill, and any process can go on with it.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Source } from '../core/difference.js';
-import { LockTimeout } from '../core/errors.js';
-import type { Slot } from '../core/slots.js';
-import { type Repeating, repeat } from '../core/waiting.js';
+import type { Source } from '../formats/difference.js';
+import type { Slot } from '../formats/slots.js';
+import { LockTimeout } from '../plumbing/errors.js';
+import { type Repeating, repeat } from '../plumbing/waiting.js';
 import { lockCounterIfFree, readCounters } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { lockTaskIfFree, readTasks, type TaskKind, type TaskRow, writeTask } from '../sql/tasks.js';

@@ -1,4 +1,4 @@
-import { messageOf } from '../core/errors.js';
+import { messageOf } from '../plumbing/errors.js';
 
 export type TroubleCode = 'writes_failing' | 'user_locked' | 'overloaded';
 

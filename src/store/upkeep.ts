@@ -1,8 +1,8 @@
 // Once a second, every process sees that the outbox is being folded, and renews its lease on Redis. So every answer is
 // right with no worker running.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LockTimeout } from '../core/errors.js';
-import { coalesced, type Repeating, repeat } from '../core/waiting.js';
+import { LockTimeout } from '../plumbing/errors.js';
+import { coalesced, type Repeating, repeat } from '../plumbing/waiting.js';
 import { lockCounterIfFree, type Pulse, readPulse } from '../sql/counters.js';
 import type { Database } from '../sql/database.js';
 import { type FoldParts, foldPage } from './fold.js';

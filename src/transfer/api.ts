@@ -1,8 +1,8 @@
-import type { UserId } from '../core/fields.js';
-import type { Mark } from '../core/marks.js';
-import type { OnProgress } from '../core/progress.js';
-import type { LedgerEntry, Status } from '../core/results.js';
+import type { UserId } from '../input/fields.js';
 import type { VerifyResult } from '../maintenance/api.js';
+import type { OnProgress } from '../plumbing/progress.js';
+import type { LedgerEntry, Status } from '../rules/results.js';
+import type { Mark } from '../rules/streaks/marks.js';
 
 export interface DayRow {
   user: UserId;

@@ -1,4 +1,4 @@
-import { invalid } from '../core/errors.js';
+import { invalid } from '../plumbing/errors.js';
 import type { BadRow } from './api.js';
 
 const LISTED = 100;

@@ -1,10 +1,10 @@
 // The rows go over in one transaction of the target, which is marked beforehand so that nothing opens it meanwhile. A
 // copy that is killed leaves the mark and no rows.
 import { createHash, type Hash } from 'node:crypto';
-import { DaybitError, invalid } from '../core/errors.js';
-import { functionField, parse, strict } from '../core/fields.js';
-import type { OnProgress } from '../core/progress.js';
+import { functionField, parse, strict } from '../input/fields.js';
 import { findProblems } from '../maintenance/verify.js';
+import { DaybitError, invalid } from '../plumbing/errors.js';
+import type { OnProgress } from '../plumbing/progress.js';
 import { type Pulse, readPulse, setCounters } from '../sql/counters.js';
 import type { Database, Queries, Value } from '../sql/database.js';
 import { migrate } from '../sql/migrations.js';

@@ -1,8 +1,8 @@
 // Which day of a source a written date is.
 import { tzOffset } from '@date-fns/tz';
-import { DAY_MS, dayFrom, type EpochDay, LAST_DAY, MINUTE_MS } from '../core/days.js';
-import { quote } from '../core/errors.js';
-import type { Rules } from '../core/rules.js';
+import { quote } from '../plumbing/errors.js';
+import type { Rules } from '../rules/program/compiled.js';
+import { DAY_MS, dayFrom, type EpochDay, LAST_DAY, MINUTE_MS } from '../time/days.js';
 import { fullYear, readWrittenDate, type WrittenTime } from './written-dates.js';
 
 export type DateOrder = 'mdy' | 'dmy' | 'ymd';

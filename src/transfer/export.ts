@@ -1,22 +1,22 @@
 // Reads a page at a time, each in a snapshot of its own, so that a slow reader holds nothing up.
 import { stringify } from 'csv-stringify/sync';
-import { ledgerEntryOf } from '../check-ins/entries.js';
-import { carriedEntryOf } from '../check-ins/ledger.js';
-import { chunksOf } from '../core/collections.js';
-import type { Source } from '../core/difference.js';
-import { invalid } from '../core/errors.js';
-import { nameField, oneOf, parse, strict } from '../core/fields.js';
-import { settledFor } from '../core/freezes.js';
-import { todayOf } from '../core/member.js';
-import type { LedgerEntry } from '../core/results.js';
-import { statusOf } from '../core/status.js';
+import { ledgerEntryOf } from '../accounts/entries.js';
+import { carriedEntryOf } from '../accounts/ledger.js';
+import type { Source } from '../formats/difference.js';
+import { nameField, oneOf, parse, strict } from '../input/fields.js';
+import { chunksOf } from '../plumbing/collections.js';
+import { invalid } from '../plumbing/errors.js';
+import { todayOf } from '../rules/member/member.js';
+import type { LedgerEntry } from '../rules/results.js';
+import { settledFor } from '../rules/streaks/freezes.js';
+import { statusOf } from '../rules/views/status.js';
 import { scanEntries } from '../sql/ledger.js';
 import { scanMembers } from '../sql/members.js';
 import { readUsers } from '../sql/users.js';
 import { type LoadedAccount, wholeAccounts } from '../store/accounts.js';
 import type { Store } from '../store/store.js';
+import { markedDays } from '../users/users.js';
 import { DAY_COLUMNS, guardedId } from './files/id-cells.js';
-import { markedDays } from './users.js';
 
 const exportOptions = strict({
   program: nameField.optional(),

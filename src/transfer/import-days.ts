@@ -1,16 +1,16 @@
-import type { Writer } from '../check-ins/writer.js';
-import { sum } from '../core/collections.js';
-import type { Command } from '../core/commands.js';
-import { type EpochDay, formatDay, readDay } from '../core/days.js';
-import type { Source } from '../core/difference.js';
-import { invalid, partlyWritten } from '../core/errors.js';
-import { functionField, oneOf, parse, parseDay, parseUser, strict, userProblem } from '../core/fields.js';
-import { limits } from '../core/limits.js';
-import { MARKS, type Mark } from '../core/marks.js';
-import { todayOf } from '../core/member.js';
-import type { OnProgress } from '../core/progress.js';
-import type { Rules } from '../core/rules.js';
+import type { Writer } from '../accounts/writer.js';
+import type { Source } from '../formats/difference.js';
+import { functionField, oneOf, parse, parseDay, parseUser, strict, userProblem } from '../input/fields.js';
+import { sum } from '../plumbing/collections.js';
+import { invalid, partlyWritten } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
+import type { OnProgress } from '../plumbing/progress.js';
+import type { Command } from '../rules/commands.js';
+import { todayOf } from '../rules/member/member.js';
+import type { Rules } from '../rules/program/compiled.js';
+import { MARKS, type Mark } from '../rules/streaks/marks.js';
 import type { Store } from '../store/store.js';
+import { type EpochDay, formatDay, readDay } from '../time/days.js';
 import type { DayRow, DayRows, ImportOptions, ImportResult } from './api.js';
 import { Spool } from './spool.js';
 

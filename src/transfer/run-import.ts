@@ -1,12 +1,12 @@
 // What imports from files, Redis and SQL share: the target, the refusal of bad rows, the dry run and the summary.
 import { z } from 'zod';
-import type { Writer } from '../check-ins/writer.js';
-import { type EpochDay, formatDay } from '../core/days.js';
-import { invalid, quote } from '../core/errors.js';
-import { expecting, flagField, functionField, nameField } from '../core/fields.js';
-import type { OnProgress } from '../core/progress.js';
-import { compileRules } from '../core/rules.js';
+import type { Writer } from '../accounts/writer.js';
+import { expecting, flagField, functionField, nameField } from '../input/fields.js';
+import { invalid, quote } from '../plumbing/errors.js';
+import type { OnProgress } from '../plumbing/progress.js';
+import { compileRules } from '../rules/program/compiled.js';
 import type { Store } from '../store/store.js';
+import { type EpochDay, formatDay } from '../time/days.js';
 import type { ImportSummary, TransferOptions } from './api.js';
 import { BadRows } from './bad-rows.js';
 import { DayImport, type ImportTarget } from './import-days.js';

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { type FileHandle, open, unlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { chunksByWeight, getOrAdd } from '../core/collections.js';
-import { DaybitError, messageOf } from '../core/errors.js';
+import { chunksByWeight, getOrAdd } from '../plumbing/collections.js';
+import { DaybitError, messageOf } from '../plumbing/errors.js';
 
 /** Rows and ids that are held in memory. Beyond these they go to a temporary file. */
 const HELD_ROWS = 2 ** 19;

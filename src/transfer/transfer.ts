@@ -1,6 +1,7 @@
 // Each part is loaded when it is first used, so that opening Daybit loads no parser.
+
+import type { Writer } from '../accounts/writer.js';
 import type { Program } from '../check-ins/api.js';
-import type { Writer } from '../check-ins/writer.js';
 import type { Store } from '../store/store.js';
 import type { Transfer } from './api.js';
 

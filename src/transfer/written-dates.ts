@@ -1,5 +1,5 @@
 // Dates as people and programs write them. Nothing here knows a zone, or the order of day and month.
-import { HOUR_MS, MINUTE_MS } from '../core/days.js';
+import { HOUR_MS, MINUTE_MS } from '../time/days.js';
 
 export interface WrittenTime {
   /** Since midnight; null without a time. */

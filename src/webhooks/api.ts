@@ -1,4 +1,4 @@
-import type { EntryKind, LedgerEntry } from '../core/results.js';
+import type { EntryKind, LedgerEntry } from '../rules/results.js';
 
 /** One ledger entry. It comes at least once and in no fixed order; `data.entry.id` is the same each time. */
 export interface LedgerEvent {

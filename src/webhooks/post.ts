@@ -1,6 +1,6 @@
 // One event as a Standard Webhooks request, and what its answer asks of the sender.
 import { Webhook } from 'standardwebhooks';
-import { limits } from '../core/limits.js';
+import { limits } from '../plumbing/limits.js';
 import type { DeliveryRow } from '../sql/deliveries.js';
 import type { SubscriberRow } from '../sql/subscribers.js';
 

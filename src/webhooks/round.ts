@@ -1,8 +1,8 @@
 // Delivery runs by the real clock, since receivers check a signature's timestamp against theirs.
-import { groupBy } from '../core/collections.js';
-import { messageOf } from '../core/errors.js';
-import { limits } from '../core/limits.js';
-import { coalesced, withDeadline } from '../core/waiting.js';
+import { groupBy } from '../plumbing/collections.js';
+import { messageOf } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
+import { coalesced, withDeadline } from '../plumbing/waiting.js';
 import { LIST_SIZE } from '../sql/database.js';
 import {
   type DeliveryRow,

@@ -1,4 +1,4 @@
-import { limits } from '../core/limits.js';
+import { limits } from '../plumbing/limits.js';
 
 /** A send that has had no answer for this long is slow. */
 const SLOW_MS = 1000;

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
-import { invalid, quote } from '../core/errors.js';
-import { expecting, hasAtMost, nameField, oneOf, parse, strict, wholeNumber } from '../core/fields.js';
-import { limits } from '../core/limits.js';
+import { expecting, hasAtMost, nameField, oneOf, parse, strict, wholeNumber } from '../input/fields.js';
+import { invalid, quote } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
 import { LIST_SIZE, type Transaction } from '../sql/database.js';
 import { deleteDeliveries, GAVE_UP, readFailed, readIdsAfter, recordAttempts } from '../sql/deliveries.js';
 import { deleteSubscriber, enableSubscriber, type SubscriberRow, writeSubscriber } from '../sql/subscribers.js';

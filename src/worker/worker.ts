@@ -1,13 +1,13 @@
 // The background jobs. Each is safe to run in any number of processes at once.
 import { z } from 'zod';
-import type { Intake } from '../check-ins/intake.js';
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '../core/days.js';
-import { expecting, parse, strict, wholeNumber } from '../core/fields.js';
-import { repeat } from '../core/waiting.js';
+import type { Intake } from '../accounts/intake.js';
+import { expecting, parse, strict, wholeNumber } from '../input/fields.js';
 import { archive, archivedMonth, closedMonth, dropOld } from '../maintenance/archive.js';
 import { archiveSettings } from '../maintenance/maintenance.js';
+import { repeat } from '../plumbing/waiting.js';
 import { deleteExpiredReceipts } from '../sql/receipts.js';
 import type { Store } from '../store/store.js';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../time/days.js';
 import { Courier } from '../webhooks/courier.js';
 import type { Handlers } from '../webhooks/webhooks.js';
 import type { Worker } from './api.js';

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pino } from 'pino';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { limits } from '../../src/core/limits.js';
 import { HttpError, Problems } from '../../src/http/problems.js';
+import { limits } from '../../src/plumbing/limits.js';
 import { sql } from '../../src/sql/database.js';
 import { openDatabase } from '../../src/sql/open.js';
 import { onStorages } from '../support/storage.js';

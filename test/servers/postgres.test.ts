@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { migrationScript } from '../../src/maintenance/migration-script.js';
 import { readForeignTable } from '../../src/sql/foreign.js';
-import { MIGRATIONS } from '../../src/sql/formats.js';
+import { MIGRATIONS } from '../../src/sql/migration-steps.js';
 import { has } from '../faults/rig.js';
 import { sqlCommand } from '../support/servers.js';
 import { createDatabase, open, servers, uniqueName } from '../support/storage.js';

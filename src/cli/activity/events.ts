@@ -3,9 +3,9 @@
 import { type Command, Option } from 'commander';
 import type { Segment } from '../../analytics/api.js';
 import type { Daybit, SourceInfo } from '../../api.js';
-import { batchesOf } from '../../core/collections.js';
-import { printable } from '../../core/errors.js';
-import { instantTextField, userField } from '../../core/fields.js';
+import { instantTextField, userField } from '../../input/fields.js';
+import { batchesOf } from '../../plumbing/collections.js';
+import { printable } from '../../plumbing/errors.js';
 import { answer, blamingArguments, withDaybit } from '../context.js';
 import { checked, nameArgument, question, readSegment, userArgument } from '../flags.js';
 import { counted, printJsonList, table, write } from '../output.js';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { HOUR_MS } from '../../core/days.js';
-import { printable } from '../../core/errors.js';
-import { userField } from '../../core/fields.js';
-import { limits } from '../../core/limits.js';
+import { userField } from '../../input/fields.js';
+import { printable } from '../../plumbing/errors.js';
+import { limits } from '../../plumbing/limits.js';
 import type { PresenceMinute, RoomCount } from '../../presence/api.js';
+import { HOUR_MS } from '../../time/days.js';
 import { answer, needingRedis } from '../context.js';
 import { checked, integer, nameArgument, question, userArgument } from '../flags.js';
 import { bar, counted, instant, table } from '../output.js';

@@ -1,7 +1,7 @@
 // Reports as people read them in a terminal.
 
 import type { ActiveRow, Cohort, FrequencyRow, LifecycleRow, Retention } from '../../analytics/api.js';
-import { sum } from '../../core/collections.js';
+import { sum } from '../../plumbing/collections.js';
 import { bar, figure, paint, table } from '../output.js';
 
 const UNFINISHED = '* not over yet';

@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
 import type { Analytics, FrequencyQuery, Retention, Segment } from '../../analytics/api.js';
 import type { Daybit } from '../../api.js';
-import { type DayRange, type EpochDay, formatDay } from '../../core/days.js';
-import { DaybitError } from '../../core/errors.js';
-import { nameField, parseDay, periodField } from '../../core/fields.js';
-import { limits } from '../../core/limits.js';
-import { type PeriodUnit, periodsBy, readPeriod } from '../../core/periods.js';
+import { nameField, parseDay, periodField } from '../../input/fields.js';
+import { DaybitError } from '../../plumbing/errors.js';
+import { limits } from '../../plumbing/limits.js';
+import { type DayRange, type EpochDay, formatDay } from '../../time/days.js';
+import { type PeriodUnit, periodsBy, readPeriod } from '../../time/periods.js';
 import { answer } from '../context.js';
 import { UsageError } from '../exit.js';
 import { checked, integer, question, readSegment } from '../flags.js';

@@ -1,10 +1,10 @@
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import type { Command } from 'commander';
-import { batchesOf } from '../../core/collections.js';
-import { printable } from '../../core/errors.js';
-import { userField, userProblem } from '../../core/fields.js';
-import { limits } from '../../core/limits.js';
+import { userField, userProblem } from '../../input/fields.js';
+import { batchesOf } from '../../plumbing/collections.js';
+import { printable } from '../../plumbing/errors.js';
+import { limits } from '../../plumbing/limits.js';
 import { answer } from '../context.js';
 import { UsageError } from '../exit.js';
 import { checked, nameArgument, question, userArgument } from '../flags.js';

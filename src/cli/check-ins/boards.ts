@@ -2,11 +2,11 @@
 
 import { Argument, type Command, Option } from 'commander';
 import type { Leaderboard } from '../../boards/api.js';
-import { printable } from '../../core/errors.js';
-import { monthField } from '../../core/fields.js';
-import { limits } from '../../core/limits.js';
-import type { Status } from '../../core/results.js';
-import { BOARDS, type Board } from '../../core/standings.js';
+import { monthField } from '../../input/fields.js';
+import { printable } from '../../plumbing/errors.js';
+import { limits } from '../../plumbing/limits.js';
+import type { Status } from '../../rules/results.js';
+import { BOARDS, type Board } from '../../rules/views/standings.js';
 import { answer, blamingArguments, withDaybit } from '../context.js';
 import { checked, integer, limitOption, programOption, question, userArgument } from '../flags.js';
 import { counted, figure, instant, paint, print, printJsonList, table, write } from '../output.js';

@@ -1,4 +1,4 @@
-import type { Calendar, CalendarDay } from '../../core/results.js';
+import type { Calendar, CalendarDay } from '../../rules/results.js';
 import { counted, paint } from '../output.js';
 
 const MARKS: Record<CalendarDay['mark'], { sign: string; word: string; colour: Parameters<typeof paint>[0] }> = {

@@ -1,9 +1,9 @@
 // The commands that ask about one user.
 
 import type { Command } from 'commander';
-import { printable } from '../../core/errors.js';
-import { monthField } from '../../core/fields.js';
-import type { History, LedgerPage, Status } from '../../core/results.js';
+import { monthField } from '../../input/fields.js';
+import { printable } from '../../plumbing/errors.js';
+import type { History, LedgerPage, Status } from '../../rules/results.js';
 import { answer } from '../context.js';
 import { checked, dayOption, limitOption, userQuestion } from '../flags.js';
 import { type Cell, counted, figure, instant, paint, table } from '../output.js';

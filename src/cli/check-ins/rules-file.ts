@@ -2,8 +2,8 @@
 import { createReadStream } from 'node:fs';
 import { LineCounter, parseDocument, stringify, type YAMLError } from 'yaml';
 import type { ProgramInfo } from '../../check-ins/api.js';
-import { messageOf, quote } from '../../core/errors.js';
-import { type ProgramRules, parseProgramRules } from '../../core/program-rules.js';
+import { messageOf, quote } from '../../plumbing/errors.js';
+import { type ProgramRules, parseProgramRules } from '../../rules/program/written.js';
 
 const MOST_MEBIBYTES = 1;
 

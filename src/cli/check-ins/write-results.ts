@@ -1,7 +1,8 @@
 // What a write did, in words.
-import { printable } from '../../core/errors.js';
-import type { Amounts } from '../../core/fields.js';
-import type { Change, Refusal, WriteResult } from '../../core/results.js';
+
+import type { Amounts } from '../../input/fields.js';
+import { printable } from '../../plumbing/errors.js';
+import type { Change, Refusal, WriteResult } from '../../rules/results.js';
 import { type Cell, counted, figure, paint, table } from '../output.js';
 
 const REFUSALS: Record<Refusal, string> = {

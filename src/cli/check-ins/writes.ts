@@ -10,9 +10,9 @@ import {
   noteField,
   userField,
   zoneField,
-} from '../../core/fields.js';
-import { limits } from '../../core/limits.js';
-import type { WriteResult } from '../../core/results.js';
+} from '../../input/fields.js';
+import { limits } from '../../plumbing/limits.js';
+import type { WriteResult } from '../../rules/results.js';
 import { answer } from '../context.js';
 import { UsageError } from '../exit.js';
 import { checked, dayOption, integer, programOption, question, readSegment, userArgument } from '../flags.js';

@@ -1,6 +1,7 @@
 // Puts the invented year into a database, through the public library.
-import { DAY_MS } from '../../core/days.js';
+
 import { type Daybit, openDaybit, type ProgramRules } from '../../index.js';
+import { DAY_MS } from '../../time/days.js';
 import { DAYS, inventPeople, type Person, seededRandom } from './people.js';
 
 /** The latest days are real check-ins, so that there are ledgers, freezes and make-ups. Earlier ones are imported. */

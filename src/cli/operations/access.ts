@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { abilityField, roleField } from '../../access/options.js';
-import { printable } from '../../core/errors.js';
-import { limits } from '../../core/limits.js';
+import { printable } from '../../plumbing/errors.js';
+import { limits } from '../../plumbing/limits.js';
 import { answer } from '../context.js';
 import { commaList, integer, question, userArgument } from '../flags.js';
 import { instant, table, tell } from '../output.js';

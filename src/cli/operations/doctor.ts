@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { messageOf, printable } from '../../core/errors.js';
 import type { Diagnosis } from '../../maintenance/api.js';
+import { messageOf, printable } from '../../plumbing/errors.js';
 import { withDaybit } from '../context.js';
 import { question } from '../flags.js';
 import { counted, paint, print, printJson, table } from '../output.js';

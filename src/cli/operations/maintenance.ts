@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
-import { printable } from '../../core/errors.js';
-import { zoneField } from '../../core/fields.js';
-import { limits } from '../../core/limits.js';
+import { zoneField } from '../../input/fields.js';
 import type { VerifyResult } from '../../maintenance/api.js';
+import { printable } from '../../plumbing/errors.js';
+import { limits } from '../../plumbing/limits.js';
 import { answer, blamingArguments, connectionOf, withDaybit } from '../context.js';
 import { checked, integer, question } from '../flags.js';
 import { counted, figure, paint, print, table, tell } from '../output.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { SetAsideCheckIn } from '../../check-ins/api.js';
-import { printable } from '../../core/errors.js';
+import { printable } from '../../plumbing/errors.js';
 import { answer, needingRedis } from '../context.js';
 import { UsageError } from '../exit.js';
 import { limitOption, question } from '../flags.js';

@@ -1,7 +1,7 @@
 // The commands that run until a signal: `serve` and `worker`.
 import { type Command, Option } from 'commander';
 import { z } from 'zod';
-import { expecting } from '../../core/fields.js';
+import { expecting } from '../../input/fields.js';
 import { checked, commaList, integer } from '../flags.js';
 import { addArchiveFlags } from './maintenance.js';
 

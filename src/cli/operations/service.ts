@@ -2,8 +2,8 @@
 import type { Command } from 'commander';
 import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
 import type { Daybit, DaybitOptions } from '../../api.js';
-import { messageOf } from '../../core/errors.js';
 import { parseServerOptions, type ServerOptions } from '../../http/options.js';
+import { messageOf } from '../../plumbing/errors.js';
 import type { WorkerOptions } from '../../worker/api.js';
 import { blamingArguments, withDaybit } from '../context.js';
 import { print } from '../output.js';

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { printable } from '../../core/errors.js';
-import { nameField } from '../../core/fields.js';
-import { withoutSecrets } from '../../core/secrets.js';
+import { nameField } from '../../input/fields.js';
+import { printable } from '../../plumbing/errors.js';
+import { withoutSecrets } from '../../plumbing/secrets.js';
 import type { FailedDelivery, Subscriber } from '../../webhooks/api.js';
 import { answer } from '../context.js';
 import { checked, commaList, limitOption, nameArgument, question } from '../flags.js';

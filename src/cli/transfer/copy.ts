@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import { sum } from '../../core/collections.js';
-import { printable } from '../../core/errors.js';
+import { sum } from '../../plumbing/collections.js';
+import { printable } from '../../plumbing/errors.js';
 import { withDaybit } from '../context.js';
 import { jsonOption } from '../flags.js';
 import { counted, print, printJson } from '../output.js';

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { nameField } from '../../core/fields.js';
+import { nameField } from '../../input/fields.js';
 import type { ImportBalancesOptions, ImportFileOptions } from '../../transfer/api.js';
 import { checked, programOption } from '../flags.js';
 import { figure } from '../output.js';

@@ -1,9 +1,9 @@
 // The flags and the summary that every import shares.
 
 import { type Command, Option } from 'commander';
-import { printable } from '../../core/errors.js';
-import { nameField, zoneField } from '../../core/fields.js';
-import type { OnProgress } from '../../core/progress.js';
+import { nameField, zoneField } from '../../input/fields.js';
+import { printable } from '../../plumbing/errors.js';
+import type { OnProgress } from '../../plumbing/progress.js';
 import type { FileInput, ImportSummary, Transfer } from '../../transfer/api.js';
 import { withDaybit } from '../context.js';
 import { checked, jsonOption } from '../flags.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { printable } from '../../core/errors.js';
+import { printable } from '../../plumbing/errors.js';
 import { answer, withDaybit } from '../context.js';
 import { question, userArgument } from '../flags.js';
 import { printJson } from '../output.js';

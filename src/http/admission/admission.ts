@@ -1,7 +1,7 @@
 // Refuses the requests that the process has no room for, so that a flood of one kind leaves the others their share.
 import type { Server } from 'node:http';
 import type { FastifyReply, FastifyRequest, onRequestHookHandler, onSendHookHandler } from 'fastify';
-import { limits } from '../../core/limits.js';
+import { limits } from '../../plumbing/limits.js';
 import { HttpError, type Problems } from '../problems.js';
 import { BatchLine } from './batch-line.js';
 import { type Pace, Pacer } from './pacer.js';

@@ -1,4 +1,4 @@
-import { limits } from '../../core/limits.js';
+import { limits } from '../../plumbing/limits.js';
 import type { Pacer } from './pacer.js';
 
 /** A batch that takes longer is waiting for something, such as one user's row, and the next need not wait with it. */

@@ -1,4 +1,4 @@
-import { limits } from '../../core/limits.js';
+import { limits } from '../../plumbing/limits.js';
 
 export interface Transfer {
   bytes: number;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Analytics, Segment } from '../../analytics/api.js';
 import { rangeQuery, reportQuery } from '../../analytics/report.js';
-import { expecting, nameField, oneOf, strict, userField, wholeNumber } from '../../core/fields.js';
-import { limits } from '../../core/limits.js';
+import { expecting, nameField, oneOf, strict, userField, wholeNumber } from '../../input/fields.js';
+import { limits } from '../../plumbing/limits.js';
 import { dropNulls } from '../nulls.js';
 import { cursor, numberInQuery } from '../requests.js';
 import { type Route, route } from '../route.js';

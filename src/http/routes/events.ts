@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Daybit } from '../../api.js';
-import { dayField, instantTextField, strict, type UserId, userField } from '../../core/fields.js';
-import { limits } from '../../core/limits.js';
+import { dayField, instantTextField, strict, type UserId, userField } from '../../input/fields.js';
+import { limits } from '../../plumbing/limits.js';
 import { batchOf, type ItemResult } from '../batches.js';
 import { type Call, route } from '../route.js';
 import { text, whole } from '../shapes.js';

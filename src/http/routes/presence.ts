@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { expecting, strict, userField, wholeNumber } from '../../core/fields.js';
-import { limits } from '../../core/limits.js';
+import { expecting, strict, userField, wholeNumber } from '../../input/fields.js';
+import { limits } from '../../plumbing/limits.js';
 import { demandKeyFor } from '../access.js';
 import { route } from '../route.js';
 import { instant, text, whole } from '../shapes.js';

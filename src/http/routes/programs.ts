@@ -2,9 +2,9 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import type { ProgramInfo } from '../../check-ins/api.js';
-import { DaybitError, invalid, quote } from '../../core/errors.js';
-import { dayField, strict, wholeNumber } from '../../core/fields.js';
-import { limits } from '../../core/limits.js';
+import { dayField, strict, wholeNumber } from '../../input/fields.js';
+import { DaybitError, invalid, quote } from '../../plumbing/errors.js';
+import { limits } from '../../plumbing/limits.js';
 import { route } from '../route.js';
 import * as shapes from '../shapes.js';
 

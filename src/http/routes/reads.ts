@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { withinHoursField } from '../../check-ins/reads.js';
-import { dayField, monthField, parseUser, strict, wholeNumber } from '../../core/fields.js';
-import { limits } from '../../core/limits.js';
-import type { Status } from '../../core/results.js';
-import type { Board } from '../../core/standings.js';
+import { dayField, monthField, parseUser, strict, wholeNumber } from '../../input/fields.js';
+import { limits } from '../../plumbing/limits.js';
+import type { Status } from '../../rules/results.js';
+import type { Board } from '../../rules/views/standings.js';
 import { consistent, cursor, numberInQuery, pageLimit } from '../requests.js';
 import { route } from '../route.js';
 import * as shapes from '../shapes.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { strict, type UserId } from '../../core/fields.js';
-import { limits } from '../../core/limits.js';
+import { strict, type UserId } from '../../input/fields.js';
+import { limits } from '../../plumbing/limits.js';
 import { listOf } from '../requests.js';
 import { type Answer, route } from '../route.js';
 import { text, whole } from '../shapes.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { nameField, strict } from '../../core/fields.js';
+import { nameField, strict } from '../../input/fields.js';
 import type { FailedDelivery, Subscriber } from '../../webhooks/api.js';
 import { eventTypeField, webhookOptions } from '../../webhooks/webhooks.js';
 import { pageLimit } from '../requests.js';

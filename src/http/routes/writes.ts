@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
 import { z } from 'zod';
 import type { CheckInOptions, Queued } from '../../check-ins/api.js';
-import { DaybitError } from '../../core/errors.js';
 import {
   amountsField,
   dayField,
@@ -15,9 +14,10 @@ import {
   type UserId,
   userField,
   zoneField,
-} from '../../core/fields.js';
-import { limits } from '../../core/limits.js';
-import type { WriteResult } from '../../core/results.js';
+} from '../../input/fields.js';
+import { DaybitError } from '../../plumbing/errors.js';
+import { limits } from '../../plumbing/limits.js';
+import type { WriteResult } from '../../rules/results.js';
 import { demand, demandKeyFor } from '../access.js';
 import { batchOf } from '../batches.js';
 import { type Call, type Route, route } from '../route.js';

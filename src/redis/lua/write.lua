@@ -1,6 +1,6 @@
 -- Moves records forward, changes bits, and notes the transactions that this completes.
 -- KEYS: lane, applied, the bucket of each record, then each day bitmap
--- ARGV: generation, tick, seconds for a bitmap to live, tokens joined by spaces, the number of records,
+-- ARGV: generation, tick, seconds for a bitmap to live, transactionIds joined by spaces, the number of records,
 --       the records (each: user and record, after their lengths), then each bitmap's changes (32 bits each:
 --       an offset to set, or -1 minus an offset to clear)
 -- Reply: 1, or 0 if refused
@@ -52,5 +52,5 @@ for index = 3 + records, #KEYS do
   end
 end
 
-for token in string.gmatch(ARGV[4], '%S+') do redis.call('ZADD', KEYS[2], ARGV[2], token) end
+for transactionId in string.gmatch(ARGV[4], '%S+') do redis.call('ZADD', KEYS[2], ARGV[2], transactionId) end
 return 1

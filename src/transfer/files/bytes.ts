@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { type DaybitError, invalid, messageOf, quote } from '../../core/errors.js';
+import { type DaybitError, invalid, messageOf, quote } from '../../plumbing/errors.js';
 import type { FileInput } from '../api.js';
 
 const HEAD_BYTES = 64 * 1024;

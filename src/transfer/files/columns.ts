@@ -1,5 +1,5 @@
 // Which row is the header, and which columns hold the user and the date. Two likely answers are an error.
-import { type DaybitError, invalid, quote } from '../../core/errors.js';
+import { type DaybitError, invalid, quote } from '../../plumbing/errors.js';
 import { readWrittenDate } from '../written-dates.js';
 import type { Row } from './records.js';
 import { isBlank, type Table, TITLE_ROWS } from './table.js';

@@ -1,9 +1,9 @@
 // Whether 3/4/26 is in March or April is decided once for a file. Rows that come before the first date that shows it
 // wait in a spool, since the input cannot be read twice.
-import { getOrAdd } from '../../core/collections.js';
-import type { EpochDay } from '../../core/days.js';
-import { type DaybitError, invalid, quote } from '../../core/errors.js';
-import type { Mark } from '../../core/marks.js';
+import { getOrAdd } from '../../plumbing/collections.js';
+import { type DaybitError, invalid, quote } from '../../plumbing/errors.js';
+import type { Mark } from '../../rules/streaks/marks.js';
+import type { EpochDay } from '../../time/days.js';
 import type { DateOrder, Readings } from '../dating.js';
 import { Spool } from '../spool.js';
 

@@ -1,7 +1,8 @@
 // User ids in cells. An export guards the ids that a spreadsheet would run, or an import would trim or refuse, with an
 // apostrophe, and the import of an export takes it off.
-import { quote } from '../../core/errors.js';
-import { userProblem } from '../../core/fields.js';
+
+import { userProblem } from '../../input/fields.js';
+import { quote } from '../../plumbing/errors.js';
 
 /** The header by which an import knows an export. */
 export const DAY_COLUMNS = ['user', 'day', 'mark'];

@@ -1,8 +1,8 @@
 import type { Program } from '../../check-ins/api.js';
-import { batchesOf, getOrAdd, sum } from '../../core/collections.js';
-import { invalid, quote } from '../../core/errors.js';
-import { nameField, parse, strict } from '../../core/fields.js';
-import { limits } from '../../core/limits.js';
+import { nameField, parse, strict } from '../../input/fields.js';
+import { batchesOf, getOrAdd, sum } from '../../plumbing/collections.js';
+import { invalid, quote } from '../../plumbing/errors.js';
+import { limits } from '../../plumbing/limits.js';
 import type { Store } from '../../store/store.js';
 import type { BalancesSummary, FileInput, ImportBalancesOptions } from '../api.js';
 import { BadRows } from '../bad-rows.js';

@@ -1,9 +1,9 @@
-import type { Writer } from '../../check-ins/writer.js';
-import type { EpochDay } from '../../core/days.js';
-import { invalid, quote } from '../../core/errors.js';
-import { flagField, oneOf, parse, parseZone, strict, zoneField } from '../../core/fields.js';
-import { MARKS, type Mark } from '../../core/marks.js';
+import type { Writer } from '../../accounts/writer.js';
+import { flagField, oneOf, parse, parseZone, strict, zoneField } from '../../input/fields.js';
+import { invalid, quote } from '../../plumbing/errors.js';
+import { MARKS, type Mark } from '../../rules/streaks/marks.js';
 import type { Store } from '../../store/store.js';
+import type { EpochDay } from '../../time/days.js';
 import type { FileInput, ImportFileOptions, ImportSummary } from '../api.js';
 import { Dating, dateProblem } from '../dating.js';
 import { type Reading, runImport, textField, tooLate, transferFields } from '../run-import.js';

@@ -1,5 +1,5 @@
 // The formats in which a line is a row: JSON Lines and space-aligned text.
-import { groupBy } from '../../core/collections.js';
+import { groupBy } from '../../plumbing/collections.js';
 import type { Row } from './records.js';
 
 export type Splitter = (line: number, text: string) => Row;

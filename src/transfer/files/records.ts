@@ -1,7 +1,7 @@
 // Bytes to cells, by csv-parse.
 import { finished } from 'node:stream/promises';
 import { CsvError, type Options, Parser } from 'csv-parse';
-import { invalid } from '../../core/errors.js';
+import { invalid } from '../../plumbing/errors.js';
 
 export interface Row {
   line: number;

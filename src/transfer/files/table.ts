@@ -1,7 +1,7 @@
 // A file of any format as rows of cells.
 import Papa from 'papaparse';
-import { invalid } from '../../core/errors.js';
-import { expecting } from '../../core/fields.js';
+import { expecting } from '../../input/fields.js';
+import { invalid } from '../../plumbing/errors.js';
 import type { FileInput, FileOptions } from '../api.js';
 import { textField } from '../run-import.js';
 import { type Bytes, notText, withBytes } from './bytes.js';

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import type { Writer } from '../../check-ins/writer.js';
-import { dayFrom, type EpochDay, formatDay } from '../../core/days.js';
-import { invalid, quote } from '../../core/errors.js';
-import { oneOf, parse, strict, wholeNumber } from '../../core/fields.js';
+import type { Writer } from '../../accounts/writer.js';
+import { oneOf, parse, strict, wholeNumber } from '../../input/fields.js';
+import { invalid, quote } from '../../plumbing/errors.js';
 import { fromRedisBits } from '../../redis/bits.js';
 import type { Connection } from '../../redis/connection.js';
 import { openForeignRedis, readBytes } from '../../redis/foreign.js';
 import type { Store } from '../../store/store.js';
+import { dayFrom, type EpochDay, formatDay } from '../../time/days.js';
 import type { ImportRedisOptions, ImportSummary } from '../api.js';
 import { type Reading, runImport, textField, tooLate, transferFields } from '../run-import.js';
 import { compileKeyPattern, type KeyParts, type KeyPattern } from './key-pattern.js';

@@ -1,10 +1,10 @@
-import type { Writer } from '../../check-ins/writer.js';
-import { dayFrom } from '../../core/days.js';
-import { invalid, quote } from '../../core/errors.js';
-import { flagField, oneOf, parse, parseZone, strict, wholeNumber, zoneField } from '../../core/fields.js';
-import { withoutSecrets } from '../../core/secrets.js';
+import type { Writer } from '../../accounts/writer.js';
+import { flagField, oneOf, parse, parseZone, strict, wholeNumber, zoneField } from '../../input/fields.js';
+import { invalid, quote } from '../../plumbing/errors.js';
+import { withoutSecrets } from '../../plumbing/secrets.js';
 import { type ForeignCell, readForeignTable } from '../../sql/foreign.js';
 import type { Store } from '../../store/store.js';
+import { dayFrom } from '../../time/days.js';
 import type { ImportSqlOptions, ImportSummary } from '../api.js';
 import { Dating, dateProblem } from '../dating.js';
 import { type Reading, runImport, textField, transferFields } from '../run-import.js';

@@ -1,5 +1,5 @@
 // A pattern such as sign:{user}:{yyyy}{mm}. Other braces are plain text, as in a Cluster's hash tag.
-import { invalid, quote } from '../../core/errors.js';
+import { invalid, quote } from '../../plumbing/errors.js';
 import { fullYear } from '../written-dates.js';
 
 export type KeyPart = 'user' | 'year' | 'month' | 'day';

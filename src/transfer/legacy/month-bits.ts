@@ -1,6 +1,7 @@
 // A month whose days are bits, where the user says which bit is day 1. Impossible dates test what they said.
-import { dayFrom, type EpochDay } from '../../core/days.js';
-import { invalid } from '../../core/errors.js';
+
+import { invalid } from '../../plumbing/errors.js';
+import { dayFrom, type EpochDay } from '../../time/days.js';
 import { idProblem } from '../files/id-cells.js';
 import { type Reading, tooLate } from '../run-import.js';
 

@@ -1,0 +1,46 @@
+import type { Slot } from '../formats/slots.js';
+import { damaged } from '../plumbing/errors.js';
+import type { LedgerEntry } from '../rules/results.js';
+import type { EntryRow } from '../sql/ledger.js';
+import type { Settings } from '../sql/settings.js';
+import { formatDay } from '../time/days.js';
+
+/**
+ * Unique across databases, so that a receiver of webhooks can drop repeats by id alone. A restore of a backup hands out
+ * slots and versions a second time, so the id also holds the real time of the write.
+ */
+export function entryId(
+  { installation, detachedFrom }: Settings,
+  source: number,
+  slot: Slot,
+  version: number,
+  writtenMs: number | null,
+): string {
+  const writtenBy = detachedFrom?.find(({ atMs }) => (writtenMs ?? 0) < atMs)?.installation ?? installation;
+  return `${writtenBy}_${source}_${slot}_${version}${writtenMs === null ? '' : `_${inBase36(writtenMs)}`}`;
+}
+
+/** Remembers its latest answer, since the calls of a batch mostly share their millisecond. */
+function remembering(format: (ms: number) => string): (ms: number) => string {
+  let last = { ms: 0, text: format(0) };
+  return (ms) => {
+    if (ms !== last.ms) last = { ms, text: format(ms) };
+    return last.text;
+  };
+}
+
+const formatInstant = remembering((ms) => new Date(ms).toISOString());
+const inBase36 = remembering((ms) => ms.toString(36));
+
+export function ledgerEntryOf(settings: Settings, row: EntryRow): LedgerEntry {
+  if (row.isDamaged) throw damaged('A ledger entry');
+  const entry: LedgerEntry = {
+    id: entryId(settings, row.source, row.slot, row.link.version, row.writtenMs),
+    at: formatInstant(row.atMs),
+    kind: row.kind,
+    changes: row.changes,
+  };
+  if (row.day !== null) entry.day = formatDay(row.day);
+  if (row.note !== null) entry.note = row.note;
+  return entry;
+}

@@ -1,0 +1,40 @@
+import { hash } from 'node:crypto';
+import type { Command } from '../rules/commands.js';
+import type { WriteResult } from '../rules/results.js';
+
+/** One write, waiting for its batch. */
+export interface Job {
+  source: number;
+  user: string;
+  command: Command;
+  /** When the call was accepted. The rules act as of then, however long it waits. */
+  nowMs: number;
+  note?: string;
+  dryRun?: boolean;
+  /** Hashes of the idempotency key, in each spelling under which it may be stored, and of the other arguments. */
+  idempotency?: { keys: [string, ...string[]]; call: string };
+}
+
+/** An import answers with the number of days that it added. */
+export type Answer = WriteResult | number;
+
+function hashOfKey(key: string): string {
+  return hash('sha256', key, 'base64url').slice(0, 16);
+}
+
+export function idempotencyOf(key: string | undefined, command: Command, note: string | undefined): Job['idempotency'] {
+  if (key === undefined) return undefined;
+  // The order in which a caller lists assets is no difference.
+  const inOrder = (name: string, value: object): unknown =>
+    ['amounts', 'cost', 'give'].includes(name) ? Object.entries(value).sort() : value;
+  const call =
+    command.kind === 'check_in'
+      ? JSON.stringify([command.atMs, command.timeZone, note, ...(command.keepTimeZone ? [true] : [])])
+      : JSON.stringify([command, note], inOrder);
+  // Format 1 stored a quoted Idempotency-Key header with its quotes. A retry across the upgrade must still not pay twice.
+  const movesMoney = command.kind === 'grant' || command.kind === 'spend';
+  return {
+    keys: movesMoney ? [hashOfKey(key), hashOfKey(JSON.stringify(key))] : [hashOfKey(key)],
+    call: hash('sha256', call, 'base64url').slice(0, 8),
+  };
+}

@@ -1,0 +1,66 @@
+import type { EntryLink } from '../formats/account.js';
+import { invalid, quote } from '../plumbing/errors.js';
+import type { LedgerEntry, LedgerPage } from '../rules/results.js';
+import type { Queries } from '../sql/database.js';
+import { walkEntries } from '../sql/ledger.js';
+import { readMembers } from '../sql/members.js';
+import type { Settings } from '../sql/settings.js';
+import { type LoadedAccount, loaded } from '../store/accounts.js';
+import type { Store } from '../store/store.js';
+import { entryId, ledgerEntryOf } from './entries.js';
+
+function parseCursor(cursor: string): EntryLink {
+  const [, day, version] = /^(\d{1,6})-(\d{1,15})$/.exec(cursor) ?? [];
+  if (!day || !version)
+    throw invalid(`cursor ${quote(cursor)} is not one that a ledger page gave. Pass on its nextCursor as it is.`);
+  return { day: +day, version: +version };
+}
+
+/** The entry that stands for those dropped by age, if any were. */
+export function carriedEntryOf(settings: Settings, { source, slot, account }: LoadedAccount): LedgerEntry | null {
+  if (!account.carriedAtMs) return null;
+  return {
+    id: entryId(settings, source, slot, 0, null),
+    at: new Date(account.carriedAtMs).toISOString(),
+    kind: 'carried_forward',
+    changes: [...account.carried].map(([asset, amount]) => ({ asset, amount })),
+  };
+}
+
+/** A member's entries, newest first, each with the cursor that goes on after it. */
+export async function* entriesOf(
+  queries: Queries,
+  settings: Settings,
+  row: LoadedAccount,
+  pageSize: number,
+  before?: EntryLink,
+): AsyncGenerator<{ entry: LedgerEntry; cursor: string }> {
+  const { ledgerDay, version } = row.account;
+  const from = before ?? { day: ledgerDay ?? 0, version: version + 1 };
+  for await (const stored of walkEntries(queries, row.source, row.slot, from, pageSize)) {
+    yield { entry: ledgerEntryOf(settings, stored), cursor: `${stored.previousDay ?? 0}-${stored.link.version}` };
+  }
+  const carried = carriedEntryOf(settings, row);
+  if (carried) yield { entry: carried, cursor: '' };
+}
+
+export function readLedger(
+  { reads, catalogs }: Store,
+  source: number,
+  user: string,
+  limit: number,
+  cursor?: string,
+): Promise<LedgerPage> {
+  const before = cursor === undefined ? undefined : parseCursor(cursor);
+  return reads.snapshot(async (tx) => {
+    const [row] = await readMembers(tx, source, [user]);
+    const entries: LedgerEntry[] = [];
+    let nextCursor: string | null = null;
+    for await (const next of row ? entriesOf(tx, catalogs.current.settings, loaded(row), limit + 1, before) : []) {
+      if (entries.length === limit) return { entries, nextCursor };
+      entries.push(next.entry);
+      nextCursor = next.cursor;
+    }
+    return { entries, nextCursor: null };
+  });
+}

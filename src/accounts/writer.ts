@@ -1,0 +1,139 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Batcher, type Call, type PutOff } from '../plumbing/batcher.js';
+import { chunksOf } from '../plumbing/collections.js';
+import { LockTimeout, quote, RefusedRow } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
+import { coalesced } from '../plumbing/waiting.js';
+import { LIST_SIZE } from '../sql/database.js';
+import { deleteExpiredReceipts } from '../sql/receipts.js';
+import type { Store } from '../store/store.js';
+import { type Group, groupByMember, type Written, writeBatch } from './batch.js';
+import type { Answer, Job } from './job.js';
+import { Registrar } from './registrar.js';
+
+/** While the database works on one batch, this process decides the next. */
+const BATCH_CALLS = 128;
+const BATCHES_IN_FLIGHT = 4;
+/** Whoever stores this many receipts deletes the expired ones. */
+const RECEIPTS_PER_TIDYING = 100;
+/** How long a call waits for its user's row, and the longest pause between two tries. */
+const LOCK_WAIT_MS = 5000;
+const LONGEST_PAUSE_MS = 200;
+
+function callsOf(groups: readonly Group[]): Call<Job, Answer>[] {
+  return groups.flatMap(({ calls }) => calls);
+}
+
+function waitedMs(call: Call<Job, Answer> | undefined): number {
+  return call?.putOffAtMs === undefined ? 0 : performance.now() - call.putOffAtMs;
+}
+
+/** The write path. Calls that arrive together share a transaction, and each is answered after its commit. */
+export class Writer {
+  readonly registrar: Registrar;
+  readonly #store: Store;
+  readonly #batcher: Batcher<Job, Answer>;
+  /** Resolves once the batches so far have been written. New users wait for it, so that slots follow the order of the calls. */
+  #earlierBatches: Promise<unknown> = Promise.resolve();
+  #untidiedReceipts = 0;
+  readonly #tidy = coalesced(async () => {
+    this.#untidiedReceipts = 0;
+    await deleteExpiredReceipts(this.#store.db, this.#store.nowMs());
+  });
+
+  constructor(store: Store) {
+    this.#store = store;
+    this.registrar = new Registrar(store.db);
+    this.#batcher = new Batcher({
+      maxCalls: BATCH_CALLS,
+      // SQLite has one writer, and a commit costs it the same however much it holds.
+      ...(store.db.engine === 'sqlite' ? { maxCalls: LIST_SIZE, maxInFlight: 1 } : { maxInFlight: BATCHES_IN_FLIGHT }),
+      keyOf: ({ user }) => user,
+      run: (calls, putOff) => this.#run(calls, putOff),
+    });
+  }
+
+  get waiting(): number {
+    return this.#batcher.waiting;
+  }
+
+  submit(job: Job): Promise<Answer> {
+    if (this.waiting >= limits.waitingCalls)
+      this.#store.troubles.note('overloaded', 'Writes come faster than SQL takes them.');
+    return this.#batcher.submit(job);
+  }
+
+  drain(): Promise<void> {
+    return this.#batcher.drain();
+  }
+
+  async #run(calls: Call<Job, Answer>[], putOff: PutOff<Job, Answer>): Promise<void> {
+    const earlier = this.#earlierBatches;
+    const writing = this.#write(groupByMember(calls), (written) => this.#putOff(written, earlier, putOff));
+    this.#earlierBatches = Promise.allSettled([earlier, writing]).then(() => {});
+    await writing;
+    if (this.#untidiedReceipts >= RECEIPTS_PER_TIDYING) await this.#tidy().catch(this.#store.onError);
+  }
+
+  /** Answers the groups that it can. `onWritten` sees to the others. */
+  async #write(groups: readonly Group[], onWritten: (written: Written) => void): Promise<void> {
+    const { stats, troubles } = this.#store;
+    let written: Written;
+    try {
+      written = await writeBatch(this.#store, groups);
+    } catch (error) {
+      if (error instanceof RefusedRow) return this.#isolate(groups, error, onWritten);
+      troubles.note('writes_failing', error);
+      throw error;
+    }
+    const { answered, spilledReceipts } = written;
+    this.#untidiedReceipts += spilledReceipts;
+    if (answered.length > 0) stats.batches++;
+    if (written.stored) troubles.end('writes_failing');
+    for (const { group, answers } of answered) {
+      stats.batchedCalls += answers.length;
+      answers.forEach((answer, index) => void this.#answer(group.calls[index] as Call<Job, Answer>, answer));
+    }
+    onWritten(written);
+  }
+
+  /** Halves a batch until the member whose rows the database refuses is alone. */
+  async #isolate(groups: readonly Group[], error: RefusedRow, onWritten: (written: Written) => void): Promise<void> {
+    if (groups.length === 1) for (const call of callsOf(groups)) this.#answer(call, error);
+    else for (const half of chunksOf(groups, Math.ceil(groups.length / 2))) await this.#write(half, onWritten);
+  }
+
+  #putOff({ locked, newUsers, knownUsers }: Written, earlier: Promise<unknown>, putOff: PutOff<Job, Answer>): void {
+    if (newUsers.length > 0)
+      putOff(
+        callsOf(newUsers),
+        earlier.then(() => this.registrar.addNew(newUsers)),
+      );
+    const joining = knownUsers.filter((group) => waitedMs(group.calls[0]) < LONGEST_PAUSE_MS);
+    if (joining.length > 0) putOff(callsOf(joining), this.registrar.addKnown(joining));
+    // A known user who still has no row is being held by another transaction, too.
+    for (const group of knownUsers.filter((known) => !joining.includes(known)))
+      this.#tryAgainSoon(group, putOff, () => this.registrar.addKnown([group]));
+    for (const group of locked) this.#tryAgainSoon(group, putOff);
+  }
+
+  /** Most locks are another process's batch, and end within milliseconds. A call that has waited its time fails. */
+  #tryAgainSoon({ user, calls }: Group, putOff: PutOff<Job, Answer>, beforehand?: () => Promise<void>): void {
+    const longestMs = waitedMs(calls[0]);
+    if (longestMs > LOCK_WAIT_MS / 5)
+      this.#store.troubles.note('user_locked', "Calls wait for a user's row that another transaction has locked.");
+    const patient = calls.filter((call) => waitedMs(call) <= LOCK_WAIT_MS);
+    for (const call of calls) if (!patient.includes(call)) call.reject(new LockTimeout(`user ${quote(user)}`));
+    if (patient.length > 0) putOff(patient, sleep(Math.min(LONGEST_PAUSE_MS, 1 + longestMs / 2)).then(beforehand));
+  }
+
+  #answer(call: Call<Job, Answer>, answer: Answer | Error): void {
+    if (answer instanceof Error) {
+      call.reject(answer);
+      return;
+    }
+    if (typeof answer !== 'number' && !call.item.dryRun)
+      this.#store.stats[answer.replayed ? 'duplicate' : answer.outcome]++;
+    call.resolve(answer);
+  }
+}

@@ -1,0 +1,256 @@
+// The bytes of an account, as docs/storage-format.md describes them. The head holds what reads need, and is all that
+// Redis keeps; the tail holds what only writes need.
+
+import { sum } from '../plumbing/collections.js';
+import { hashOf } from '../plumbing/hash.js';
+import { type Member, NONE, newMember } from '../rules/member/member.js';
+import type { MonthMarks } from '../rules/streaks/marks.js';
+import { type Past, Timeline } from '../rules/streaks/timeline.js';
+import { type EpochDay, firstDayOf, LAST_DAY, monthOf } from '../time/days.js';
+import { type Account, newAccount, type Receipt } from './account.js';
+import { ByteReader, ByteWriter, damagedRecord } from './bytes.js';
+
+/** Names that take one byte. This list is part of the stored format: add to its end only. */
+const COMMON_ASSETS = ['points', 'freezes', 'coins', 'gems', 'makeUpCards', 'xp', '积分', '金币', '补签卡'];
+
+/** Which optional parts follow, in the head and in the tail. */
+const HEAD = { past: 1, balances: 2, overpaid: 4, timeZone: 8, makeUps: 16, clockChanges: 32 } as const;
+const TAIL = { ledgerDay: 1, receipts: 2, spilled: 4, jumps: 8, opened: 16, carried: 32 } as const;
+
+const MASKS = 2 ** 31;
+/** An excuse or a zone can reach a little past either end of the calendar. */
+const MONTHS = { first: -1, last: monthOf(LAST_DAY) + 13 };
+
+/** A part that is not known here would be dropped by the next write, so it is refused like any other damage. */
+function readParts(from: ByteReader, known: number): number {
+  return from.below(known + 1);
+}
+
+const [HEAD_PARTS, TAIL_PARTS] = [HEAD, TAIL].map((parts) => sum(Object.values(parts))) as [number, number];
+
+function writeAmounts(out: ByteWriter, amounts: ReadonlyMap<string, number>): void {
+  out.unsigned(amounts.size);
+  amounts.forEach((amount, name) => {
+    const common = COMMON_ASSETS.indexOf(name) + 1;
+    out.unsigned(common);
+    if (!common) out.text(name);
+    out.signed(amount);
+  });
+}
+
+function readAmounts(from: ByteReader): Map<string, number> {
+  const amounts = new Map<string, number>();
+  for (let left = from.unsigned(); left > 0; left--)
+    amounts.set(COMMON_ASSETS[from.unsigned() - 1] ?? from.text(), from.signed());
+  return amounts;
+}
+
+/** A day that may be absent, as its distance before `origin`. */
+function writeDay(out: ByteWriter, day: EpochDay | null, origin: EpochDay): void {
+  if (day === null) out.unsigned(0);
+  else out.signed(day < origin ? origin - day : origin - day - 1);
+}
+
+function readDay(from: ByteReader, origin: EpochDay): EpochDay | null {
+  const distance = from.signed();
+  if (distance === 0) return null;
+  return distance > 0 ? origin - distance : origin - distance - 1;
+}
+
+/** Gives the first day of the first month, from which other days are counted. */
+function writeTimeline(out: ByteWriter, { months, past }: Timeline): EpochDay {
+  let month = past?.start ?? months[0]?.month ?? 0;
+  const origin = firstDayOf(month);
+  out.signed(month);
+  out.unsigned(months.length);
+  for (const marks of months) {
+    const { checked, made_up, frozen, excused } = marks;
+    out.unsigned((marks.month - month) * 16 + (checked && 1) + (made_up && 2) + (frozen && 4) + (excused && 8));
+    if (checked) out.unsigned(checked);
+    if (made_up) out.unsigned(made_up);
+    if (frozen) out.unsigned(frozen);
+    if (excused) out.unsigned(excused);
+    month = marks.month;
+  }
+  if (past) {
+    out.unsigned(past.total);
+    out.unsigned(past.longest);
+    out.unsigned(past.run);
+    writeDay(out, past.firstDay, origin);
+    writeDay(out, past.firstActiveDay, past.firstDay ?? origin);
+  }
+  return origin;
+}
+
+function readTimeline(from: ByteReader, start: number, hasPast: boolean): Timeline {
+  let month = start;
+  const months = from.list((): MonthMarks => {
+    const header = from.unsigned();
+    month += header >> 4;
+    if (month < MONTHS.first || month > MONTHS.last) throw damagedRecord();
+    return {
+      month,
+      checked: header & 1 ? from.below(MASKS) : 0,
+      made_up: header & 2 ? from.below(MASKS) : 0,
+      frozen: header & 4 ? from.below(MASKS) : 0,
+      excused: header & 8 ? from.below(MASKS) : 0,
+    };
+  });
+  if (!hasPast) return new Timeline(months, null);
+  const total = from.unsigned();
+  const longest = from.unsigned();
+  const run = from.unsigned();
+  const firstDay = readDay(from, firstDayOf(start));
+  const past: Past = {
+    start,
+    total,
+    longest,
+    run,
+    firstDay,
+    firstActiveDay: readDay(from, firstDay ?? firstDayOf(start)),
+  };
+  return new Timeline(months, past);
+}
+
+function writeHead(out: ByteWriter, version: number, member: Member): void {
+  const { timeline, balances, overpaid, timeZone, makeUps, clockChanges } = member;
+  out.unsigned(version);
+  out.unsigned(
+    (timeline.past ? HEAD.past : 0) |
+      (balances.size ? HEAD.balances : 0) |
+      (overpaid.size ? HEAD.overpaid : 0) |
+      (timeZone ? HEAD.timeZone : 0) |
+      (makeUps.size ? HEAD.makeUps : 0) |
+      (clockChanges ? HEAD.clockChanges : 0),
+  );
+  const origin = writeTimeline(out, timeline);
+  writeDay(out, member.settled < 0 ? null : member.settled, origin);
+  if (balances.size) writeAmounts(out, balances);
+  if (overpaid.size) writeAmounts(out, overpaid);
+  if (timeZone) out.text(timeZone);
+  if (makeUps.size) {
+    out.unsigned(makeUps.size);
+    for (const [month, used] of makeUps) {
+      out.signed(month);
+      out.unsigned(used);
+    }
+  }
+  if (clockChanges) out.unsigned(clockChanges);
+}
+
+function readHead(from: ByteReader): { -readonly [Key in keyof Member]: Member[Key] } {
+  const parts = readParts(from, HEAD_PARTS);
+  const start = from.signed();
+  return {
+    timeline: readTimeline(from, start, (parts & HEAD.past) !== 0),
+    settled: readDay(from, firstDayOf(start)) ?? newMember.settled,
+    balances: parts & HEAD.balances ? readAmounts(from) : NONE,
+    overpaid: parts & HEAD.overpaid ? readAmounts(from) : NONE,
+    timeZone: parts & HEAD.timeZone ? from.text() : null,
+    makeUps: parts & HEAD.makeUps ? new Map(from.list(() => [from.signed(), from.unsigned()] as const)) : NONE,
+    clockChanges: parts & HEAD.clockChanges ? from.unsigned() : 0,
+    jumpsMs: newMember.jumpsMs,
+    opened: newMember.opened,
+  };
+}
+
+function writeReceipt(out: ByteWriter, receipt: Receipt): void {
+  out.text(receipt.key);
+  out.text(receipt.call);
+  out.unsigned(receipt.expiresMs);
+  out.unsigned(receipt.outcome === 'recorded' ? 1 : 0);
+  writeDay(out, receipt.day, 0);
+  out.unsigned(receipt.entry?.version ?? 0);
+  if (receipt.entry) out.unsigned(receipt.entry.day);
+}
+
+function readReceipt(from: ByteReader): Receipt {
+  const key = from.text();
+  const call = from.text();
+  const expiresMs = from.unsigned();
+  const outcome = from.unsigned() ? 'recorded' : 'duplicate';
+  const day = readDay(from, 0);
+  const version = from.unsigned();
+  return { key, call, expiresMs, outcome, day, entry: version ? { version, day: from.unsigned() } : null };
+}
+
+function writeTail(out: ByteWriter, account: Account): void {
+  const { ledgerDay, receipts, spilledUntilMs, carried, carriedAtMs } = account;
+  const { jumpsMs, opened } = account.member;
+  out.unsigned(
+    (ledgerDay === null ? 0 : TAIL.ledgerDay) |
+      (receipts.length ? TAIL.receipts : 0) |
+      (spilledUntilMs ? TAIL.spilled : 0) |
+      (jumpsMs.length ? TAIL.jumps : 0) |
+      (opened.length ? TAIL.opened : 0) |
+      (carriedAtMs ? TAIL.carried : 0),
+  );
+  out.signed(account.asOf);
+  if (ledgerDay !== null) out.signed(ledgerDay - account.asOf);
+  if (receipts.length) out.unsigned(receipts.length);
+  for (const receipt of receipts) writeReceipt(out, receipt);
+  if (spilledUntilMs) out.unsigned(spilledUntilMs);
+  if (jumpsMs.length) out.unsigned(jumpsMs.length);
+  for (const jumpMs of jumpsMs) out.unsigned(jumpMs);
+  if (opened.length) out.unsigned(opened.length);
+  for (const asset of opened) out.text(asset);
+  if (carriedAtMs) {
+    out.unsigned(carriedAtMs);
+    writeAmounts(out, carried);
+  }
+}
+
+/** `state` is the whole account, and `head` its first part. */
+export function encodeAccount(account: Account): { state: Buffer; head: Buffer } {
+  const out = new ByteWriter(64);
+  writeHead(out, account.version, account.member);
+  const headBytes = out.length;
+  writeTail(out, account);
+  const state = out.finish();
+  return { state, head: state.subarray(0, headBytes) };
+}
+
+/** No bytes at all are the account of a member who has just been registered. */
+export function decodeAccount(state: Buffer): Account {
+  if (state.length === 0) return newAccount;
+  const from = new ByteReader(state);
+  const version = from.unsigned();
+  const member = readHead(from);
+  const parts = readParts(from, TAIL_PARTS);
+  const asOf = from.signed();
+  const ledgerDay = parts & TAIL.ledgerDay ? asOf + from.signed() : null;
+  const receipts = parts & TAIL.receipts ? from.list(() => readReceipt(from)) : newAccount.receipts;
+  const spilledUntilMs = parts & TAIL.spilled ? from.unsigned() : 0;
+  if (parts & TAIL.jumps) member.jumpsMs = from.list(() => from.unsigned());
+  if (parts & TAIL.opened) member.opened = from.list(() => from.text());
+  const carriedAtMs = parts & TAIL.carried ? from.unsigned() : 0;
+  const carried = parts & TAIL.carried ? readAmounts(from) : NONE;
+  if (!from.done) throw damagedRecord();
+  return { version, member, asOf, ledgerDay, receipts, spilledUntilMs, carried, carriedAtMs };
+}
+
+/** Enough of a member for every read, and for no write. */
+export function decodeHead(head: Buffer): Member {
+  const from = new ByteReader(head);
+  from.unsigned();
+  return readHead(from);
+}
+
+export function encodeReceipt(receipt: Receipt): Buffer {
+  const out = new ByteWriter(64);
+  writeReceipt(out, receipt);
+  return out.finish();
+}
+
+export function decodeReceipt(bytes: Buffer): Receipt {
+  return readReceipt(new ByteReader(bytes));
+}
+
+/** The same for equal balances, in whatever order their assets came. It is part of the stored format. */
+export function checksumOf(balances: ReadonlyMap<string, number>): number {
+  let checksum = 0;
+  balances.forEach((amount, asset) => {
+    checksum ^= hashOf(`${amount} ${asset}`);
+  });
+  return checksum;
+}

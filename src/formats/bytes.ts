@@ -1,0 +1,98 @@
+import { damaged } from '../plumbing/errors.js';
+
+/** Writes whole numbers seven bits to a byte, lowest first, so that the usual small ones take one byte. */
+export class ByteWriter {
+  #bytes: Buffer;
+  #length = 0;
+
+  constructor(expectedBytes: number) {
+    this.#bytes = Buffer.allocUnsafe(expectedBytes);
+  }
+
+  get length(): number {
+    return this.#length;
+  }
+
+  /** From 0 to 2^53. */
+  unsigned(value: number): void {
+    this.#reserve(8);
+    let rest = value;
+    // A bitwise operation keeps the lowest 32 bits of any whole number, and a byte the lowest 8 of those.
+    for (; rest >= 128; rest = Math.floor(rest / 128)) this.#bytes[this.#length++] = rest | 128;
+    this.#bytes[this.#length++] = rest;
+  }
+
+  signed(value: number): void {
+    this.unsigned(value < 0 ? -2 * value - 1 : 2 * value);
+  }
+
+  text(value: string): void {
+    const length = Buffer.byteLength(value);
+    this.unsigned(length);
+    this.#reserve(length);
+    this.#length += this.#bytes.write(value, this.#length);
+  }
+
+  finish(): Buffer {
+    return this.#bytes.subarray(0, this.#length);
+  }
+
+  #reserve(bytes: number): void {
+    if (this.#length + bytes > this.#bytes.length)
+      this.#bytes = Buffer.concat([this.#bytes], 2 * (this.#length + bytes));
+  }
+}
+
+export class ByteReader {
+  readonly #bytes: Buffer;
+  #at = 0;
+
+  constructor(bytes: Buffer) {
+    this.#bytes = bytes;
+  }
+
+  get done(): boolean {
+    return this.#at >= this.#bytes.length;
+  }
+
+  unsigned(): number {
+    for (let value = 0, scale = 1; ; scale *= 128) {
+      const byte = this.#bytes[this.#at++];
+      if (byte === undefined || scale > 2 ** 56) throw damagedRecord();
+      value += (byte & 127) * scale;
+      if (byte < 128) return value;
+    }
+  }
+
+  /** A number that can only be so large. */
+  below(bound: number): number {
+    const value = this.unsigned();
+    if (value >= bound) throw damagedRecord();
+    return value;
+  }
+
+  signed(): number {
+    const value = this.unsigned();
+    return value & 1 ? -(value + 1) / 2 : value / 2;
+  }
+
+  text(): string {
+    const length = this.unsigned();
+    this.#at += length;
+    if (this.#at > this.#bytes.length) throw damagedRecord();
+    return this.#bytes.toString('utf8', this.#at - length, this.#at);
+  }
+
+  /** A count, then that many items. */
+  list<Item>(readItem: () => Item): Item[] {
+    const count = this.unsigned();
+    if (count > this.#bytes.length) throw damagedRecord();
+    const items = new Array<Item>(count);
+    for (let index = 0; index < count; index++) items[index] = readItem();
+    return items;
+  }
+}
+
+export function damagedRecord(): Error {
+  return damaged('A stored record');
+}

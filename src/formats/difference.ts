@@ -1,0 +1,76 @@
+import type { Rules } from '../rules/program/compiled.js';
+import { countBits, countingMask, lowestBit, type MonthMarks, markIn } from '../rules/streaks/marks.js';
+import { eachChangedMonth } from '../rules/streaks/timeline.js';
+import { type Standing, standingsOf } from '../rules/views/standings.js';
+import { firstDayOf } from '../time/days.js';
+import type { Account } from './account.js';
+import type { Effects } from './effects.js';
+import type { Slot } from './slots.js';
+import { rankKeyOf } from './tally.js';
+
+/** A source of activity. Programs have rewards and boards; events have neither. */
+export interface Source {
+  id: number;
+  name: string;
+  kind: 'program' | 'event';
+  rules: Rules;
+}
+
+function isAmong(standings: readonly Standing[], one: Standing): boolean {
+  for (const { board, score, from, until, zone } of standings) {
+    if (board === one.board && score === one.score && from === one.from && until === one.until && zone === one.zone)
+      return true;
+  }
+  return false;
+}
+
+/** `sign` is 1 to take the standings, and -1 to leave them. */
+function addStandings(
+  effects: Effects,
+  source: number,
+  slot: Slot,
+  sign: number,
+  standings: Standing[],
+  except: Standing[],
+): void {
+  for (const standing of standings) {
+    if (standing.score > 0 && !isAmong(except, standing))
+      effects.rankKeysOf(source, standing).push(sign * rankKeyOf(standing.score, slot));
+  }
+}
+
+function addMonth(effects: Effects, source: Source, slot: Slot, old: MonthMarks, marks: MonthMarks): void {
+  const { month } = marks;
+  for (let changed = old.checked ^ marks.checked; changed !== 0; changed &= changed - 1) {
+    const day = firstDayOf(month) + lowestBit(changed);
+    effects.bitsOf({ source: source.id, kind: 'active', day }).push(markIn(marks, day) === 'checked' ? slot : ~slot);
+  }
+  const oldScore = countBits(countingMask(old));
+  const score = countBits(countingMask(marks));
+  if (source.kind !== 'program' || oldScore === score) return;
+  const rankKeys = effects.rankKeysOf(source.id, { board: 'month', zone: '', from: month, until: month });
+  if (oldScore > 0) rankKeys.push(-rankKeyOf(oldScore, slot));
+  if (score > 0) rankKeys.push(rankKeyOf(score, slot));
+}
+
+/**
+ * Adds what a change to an account means for the bitmaps and the boards. From `newAccount` it gives all that the
+ * account puts there, and to `newAccount` it takes all that away. If it needs history, it has added nothing.
+ */
+export function addDifference(effects: Effects, source: Source, slot: Slot, before: Account, after: Account): void {
+  if (source.kind === 'program') {
+    const left = standingsOf(before.member, before.asOf, source.rules);
+    const taken = standingsOf(after.member, after.asOf, source.rules);
+    addStandings(effects, source.id, slot, -1, left, taken);
+    addStandings(effects, source.id, slot, 1, taken, left);
+  }
+  const was = before.member.timeline;
+  const is = after.member.timeline;
+  eachChangedMonth(was, is, (old, marks) => addMonth(effects, source, slot, old, marks));
+
+  const oldFirst = was.firstActiveDay;
+  const first = is.firstActiveDay;
+  if (oldFirst === first) return;
+  if (oldFirst !== null) effects.bitsOf({ source: source.id, kind: 'first', day: oldFirst }).push(~slot);
+  if (first !== null) effects.bitsOf({ source: source.id, kind: 'first', day: first }).push(slot);
+}

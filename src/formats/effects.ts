@@ -1,0 +1,136 @@
+// What one transaction changed outside its own rows. It travels in an outbox row to the stored bitmaps, the boards and
+// Redis, which keeps those hot rows out of the check-in.
+
+import { added } from '../plumbing/collections.js';
+import { BOARDS, type Board, FOREVER, type Section } from '../rules/views/standings.js';
+import type { EpochDay } from '../time/days.js';
+import { ByteReader, ByteWriter } from './bytes.js';
+import type { Slot } from './slots.js';
+
+/** The order is part of the stored format. */
+const SET_KINDS = ['active', 'first', 'tag', 'erased'] as const;
+export type SetKind = (typeof SET_KINDS)[number];
+
+/** A stored set of users. Tags have day 0; the erased have source 0 too. */
+export interface SetName {
+  source: number;
+  kind: SetKind;
+  day: EpochDay;
+}
+
+export const ERASED: SetName = { source: 0, kind: 'erased', day: 0 };
+
+export interface BitChanges extends SetName {
+  /** In order: `slot` enters the set, `~slot` leaves it. */
+  slots: number[];
+}
+
+export interface BoardMoves extends Section {
+  source: number;
+  /** In order: a positive rankKey enters, a negative one leaves. */
+  rankKeys: number[];
+}
+
+export function slotIn(change: number): Slot {
+  return change < 0 ? ~change : change;
+}
+
+export function setKey({ source, kind, day }: SetName): number {
+  return (source * SET_KINDS.length + SET_KINDS.indexOf(kind)) * 100_000 + day;
+}
+
+/** A number where it can be, since every check-in looks several up. */
+export function sectionKey(source: number, { board, zone, from, until }: Section): number | string {
+  const key = ((source * BOARDS.length + BOARDS.indexOf(board)) * 100_000 + from) * (FOREVER + 1) + until;
+  return zone === '' ? key : `${key} ${zone}`;
+}
+
+export class Effects {
+  /** Names the transaction, so that Redis can say whether it has these changes. */
+  transactionId = '';
+  /** The version of the catalog under which these were worked out; of several, the oldest. */
+  config = Infinity;
+  /** The lanes of Redis that hold what changed. */
+  readonly lanes = new Set<number>();
+  /** By program, the members whose cached records are out of date. */
+  readonly members = new Map<number, Slot[]>();
+  /** Hashes of the ids of erased users, which locate their cached records. */
+  readonly erased: number[] = [];
+  readonly bits = new Map<number, BitChanges>();
+  readonly moves = new Map<number | string, BoardMoves>();
+
+  get isEmpty(): boolean {
+    return this.members.size === 0 && this.bits.size === 0 && this.moves.size === 0;
+  }
+
+  bitsOf({ source, kind, day }: SetName): number[] {
+    const key = setKey({ source, kind, day });
+    return (this.bits.get(key) ?? added(this.bits, key, { source, kind, day, slots: [] })).slots;
+  }
+
+  rankKeysOf(source: number, section: Section): number[] {
+    const { board, zone, from, until } = section;
+    const key = sectionKey(source, section);
+    return (this.moves.get(key) ?? added(this.moves, key, { source, board, zone, from, until, rankKeys: [] })).rankKeys;
+  }
+
+  membersOf(source: number): Slot[] {
+    return this.members.get(source) ?? added(this.members, source, []);
+  }
+
+  encode(): Buffer {
+    const out = new ByteWriter(1024);
+    const writeNumbers = (numbers: readonly number[]): void => {
+      out.unsigned(numbers.length);
+      for (const number of numbers) out.signed(number);
+    };
+    out.text(this.transactionId);
+    writeNumbers([...this.lanes]);
+    writeNumbers(this.erased);
+    out.unsigned(this.members.size);
+    for (const [source, slots] of this.members) {
+      out.unsigned(source);
+      writeNumbers(slots);
+    }
+    out.unsigned(this.bits.size);
+    for (const { source, kind, day, slots } of this.bits.values()) {
+      for (const number of [source, SET_KINDS.indexOf(kind), day]) out.unsigned(number);
+      writeNumbers(slots);
+    }
+    out.unsigned(this.moves.size);
+    for (const { source, board, zone, from, until, rankKeys } of this.moves.values()) {
+      for (const number of [source, BOARDS.indexOf(board), from, until]) out.unsigned(number);
+      out.text(zone);
+      writeNumbers(rankKeys);
+    }
+    out.unsigned(this.config);
+    return out.finish();
+  }
+
+  /** Adds encoded effects after those already here, and gives their transactionId and lanes. */
+  append(encoded: Buffer): { transactionId: string; lanes: number[] } {
+    const from = new ByteReader(encoded);
+    const readInto = (numbers: number[]): number[] => {
+      for (let left = from.unsigned(); left > 0; left--) numbers.push(from.signed());
+      return numbers;
+    };
+    const transactionId = from.text();
+    const lanes = readInto([]);
+    for (const lane of lanes) this.lanes.add(lane);
+    readInto(this.erased);
+    from.list(() => readInto(this.membersOf(from.unsigned())));
+    from.list(() =>
+      readInto(
+        this.bitsOf({ source: from.unsigned(), kind: SET_KINDS[from.unsigned()] as SetKind, day: from.unsigned() }),
+      ),
+    );
+    from.list(() => {
+      const source = from.unsigned();
+      const board = BOARDS[from.unsigned()] as Board;
+      readInto(this.rankKeysOf(source, { board, from: from.unsigned(), until: from.unsigned(), zone: from.text() }));
+    });
+    // Rows of format 1 end here.
+    this.config = Math.min(this.config, from.done ? 0 : from.unsigned());
+    return { transactionId, lanes };
+  }
+}

@@ -1,0 +1,115 @@
+// One section of a board. Scores are small integers, so a histogram gives every user an exact rank; only the best few
+// users are kept by name.
+
+import { limits } from '../plumbing/limits.js';
+import { ByteReader, ByteWriter } from './bytes.js';
+import type { Slot } from './slots.js';
+
+/** A score and a slot in one number, so that the greater rankKey is listed first: higher score, then lower slot. */
+export type RankKey = number;
+
+const SLOTS = 2 ** 32;
+/** Twice what can be listed, so that leaders who drop out seldom leave the list short. */
+const KEPT_LEADERS = 2 * limits.listedRanks;
+
+export function rankKeyOf(score: number, slot: Slot): RankKey {
+  return score * SLOTS + (SLOTS - 1 - slot);
+}
+
+export function scoreAt(rankKey: RankKey): number {
+  return Math.floor(rankKey / SLOTS);
+}
+
+export function slotAt(rankKey: RankKey): Slot {
+  return SLOTS - 1 - (rankKey % SLOTS);
+}
+
+export class Tally {
+  /** How many users have each score. */
+  readonly users = new Map<number, number>();
+  /** Every user at or above this rankKey is among the leaders. At 0, all users are. */
+  cutoff: RankKey = 0;
+  #leaders = new Set<RankKey>();
+  #leadersChanged = false;
+
+  /** Without its leaders, which ranks and moves under the cutoff do not need. */
+  static decode(counts: Buffer): Tally {
+    const tally = new Tally();
+    const from = new ByteReader(counts);
+    tally.cutoff = from.unsigned();
+    while (!from.done) tally.users.set(from.unsigned(), from.signed());
+    return tally;
+  }
+
+  /** Lowest first. */
+  static decodeLeaders(bytes: Buffer | null): Float64Array {
+    const rankKeys: RankKey[] = [];
+    for (const from = bytes && new ByteReader(bytes); from && !from.done; )
+      rankKeys.push((rankKeys.at(-1) ?? 0) + from.unsigned());
+    return Float64Array.from(rankKeys);
+  }
+
+  readLeaders(bytes: Buffer | null): void {
+    this.#leaders = new Set(Tally.decodeLeaders(bytes));
+  }
+
+  /** A positive rankKey enters; a negative one leaves. */
+  move(signedKey: number): void {
+    const rankKey = Math.abs(signedKey);
+    const score = scoreAt(rankKey);
+    const users = (this.users.get(score) ?? 0) + Math.sign(signedKey);
+    if (users === 0) this.users.delete(score);
+    else this.users.set(score, users);
+    if (rankKey < this.cutoff) return;
+    this.#leadersChanged = true;
+    if (signedKey < 0) this.#leaders.delete(rankKey);
+    else if (this.#leaders.add(rankKey).size > 4 * KEPT_LEADERS) this.#trim();
+  }
+
+  get size(): number {
+    return this.usersAbove(0);
+  }
+
+  /** While a board waits for its recount, users can leave scores that it never gave them. Those are not counted. */
+  usersAbove(score: number): number {
+    let above = 0;
+    for (const [other, users] of this.users) if (other > score && users > 0) above += users;
+    return above;
+  }
+
+  /** Lowest first. */
+  get leaders(): Float64Array {
+    return Float64Array.from(this.#leaders).sort();
+  }
+
+  /** `leaders` is null if no move has touched them. */
+  encode(): { counts: Buffer; leaders: Buffer | null } {
+    const leaders = this.#leadersChanged ? this.#encodeLeaders() : null;
+    const out = new ByteWriter(64);
+    out.unsigned(this.cutoff);
+    for (const [score, users] of this.users) {
+      out.unsigned(score);
+      out.signed(users);
+    }
+    return { counts: out.finish(), leaders };
+  }
+
+  #encodeLeaders(): Buffer {
+    this.#trim();
+    if (this.#leaders.size === this.size) this.cutoff = 0;
+    const out = new ByteWriter(1024);
+    let previous = 0;
+    for (const rankKey of this.leaders) {
+      out.unsigned(rankKey - previous);
+      previous = rankKey;
+    }
+    return out.finish();
+  }
+
+  #trim(): void {
+    if (this.#leaders.size <= KEPT_LEADERS) return;
+    const kept = this.leaders.subarray(-KEPT_LEADERS);
+    this.cutoff = kept[0] ?? 0;
+    this.#leaders = new Set(kept);
+  }
+}

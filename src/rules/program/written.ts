@@ -1,0 +1,168 @@
+// A program's rules as people write them.
+import { z } from 'zod';
+import {
+  type Amounts,
+  amountsField,
+  dayField,
+  expecting,
+  flagField,
+  nameField,
+  oneOf,
+  parse,
+  parseZone,
+  strict,
+  tableOf,
+  wholeNumber,
+  zoneField,
+} from '../../input/fields.js';
+import { invalid } from '../../plumbing/errors.js';
+import { limits } from '../../plumbing/limits.js';
+
+/** What a reward rule counts. */
+export type Count = 'streak' | 'month_streak' | 'longest' | 'total' | 'month' | 'week';
+
+/** One way to earn. It has exactly one of `steps`, `every`, `milestones` and `dates`. */
+export interface RewardRule {
+  id: string;
+  /** Needed with `steps`, `every` and `milestones`. */
+  count?: Count;
+  /** What the 1st, 2nd, … day of a round gives. */
+  steps?: Amounts[];
+  /** What follows the last step. Default `restart`. */
+  after?: 'restart' | 'repeat_last' | 'stop';
+  /** Pays `give` at each multiple of this. */
+  every?: number;
+  give?: Amounts;
+  /** What the counter gives on reaching each value. */
+  milestones?: Record<number, Amounts>;
+  /** What each date gives when it counts. */
+  dates?: Record<string, Amounts>;
+}
+
+export interface MakeUpRules {
+  /** Today minus this is the oldest day that can be made up. */
+  windowDays: number;
+  /** Counted in the month when the make-up is used. Default: no limit. */
+  perMonth?: number;
+  /** Default: free. */
+  cost?: Amounts;
+  /** May a day before the user's first be made up? Default false. */
+  beforeFirstDay?: boolean;
+}
+
+export interface ProgramRules {
+  /** An IANA name. Default: the database's zone. */
+  timeZone?: string;
+  /** The wall-clock time at which a day begins. Default `00:00`. */
+  dayStart?: string;
+  /** The first and last day of a campaign. */
+  starts?: string;
+  ends?: string;
+  /** How old a check-in's `at` may be. Default 48. */
+  lateHours?: number;
+  /** How many freezes a user may hold. Default 2. */
+  maxFreezes?: number;
+  /** Absent: no make-ups. */
+  makeUp?: MakeUpRules;
+  rewards?: RewardRule[];
+}
+
+function listOf<Item extends z.ZodType>(item: Item, min: number, max: number): z.ZodArray<Item> {
+  const message = expecting(`a list of ${min} to ${max} items`);
+  return z.array(item, message).min(min, message).max(max, message);
+}
+
+const milestoneKey = z
+  .string()
+  .refine(
+    (key) => /^[1-9]\d*$/.test(key) && +key <= limits.counter,
+    expecting(`a whole number from 1 to ${limits.counter}`),
+  );
+
+/** The assets that a rule can pay, in the order of their names. */
+export function assetsOf(rule: RewardRule): string[] {
+  const prizes = rule.steps ?? Object.values(rule.milestones ?? rule.dates ?? [rule.give ?? {}]);
+  return [...new Set(prizes.flatMap((amounts) => Object.keys(amounts)))].sort();
+}
+
+function ruleProblem(rule: RewardRule): string | null {
+  const kinds = (['steps', 'every', 'milestones', 'dates'] as const).filter((kind) => rule[kind] !== undefined);
+  if (kinds.length !== 1) return 'must have exactly one of steps, every, milestones and dates.';
+  if (rule.dates && rule.count) return 'has dates, which count nothing. Remove count.';
+  if (!rule.dates && !rule.count) return `needs count to go with ${kinds[0]}, such as "streak" or "total".`;
+  if (rule.after && !rule.steps) return 'has after, which goes with steps only. Remove it.';
+  return !rule.every === !rule.give ? null : 'must have every and give together.';
+}
+
+const rewardRuleField = strict({
+  id: nameField,
+  count: oneOf(['streak', 'month_streak', 'longest', 'total', 'month', 'week']).optional(),
+  steps: listOf(amountsField, 1, limits.rewardEntries).optional(),
+  after: oneOf(['restart', 'repeat_last', 'stop']).optional(),
+  every: wholeNumber(1, limits.counter).optional(),
+  give: amountsField.optional(),
+  milestones: tableOf(milestoneKey, amountsField, limits.rewardEntries, '{ "7": { "points": 50 } }').optional(),
+  dates: tableOf(dayField, amountsField, limits.rewardEntries, '{ "2027-01-01": { "points": 88 } }').optional(),
+}).superRefine((rule, context) => {
+  const problem = ruleProblem(rule);
+  if (problem) context.addIssue(problem);
+});
+
+const aTime = expecting('a time from "00:00" to "23:59", in quotes');
+
+export const programRulesField = strict({
+  timeZone: zoneField.optional(),
+  dayStart: z
+    .string(aTime)
+    .regex(/^([01]\d|2[0-3]):[0-5]\d$/, aTime)
+    .optional(),
+  starts: dayField.optional(),
+  ends: dayField.optional(),
+  lateHours: wholeNumber(0, limits.lateHours).optional(),
+  maxFreezes: wholeNumber(0, limits.maxFreezes).optional(),
+  makeUp: strict({
+    windowDays: wholeNumber(1, limits.makeUpWindowDays),
+    perMonth: wholeNumber(0, limits.counter).optional(),
+    cost: amountsField.optional(),
+    beforeFirstDay: flagField.optional(),
+  }).optional(),
+  rewards: listOf(rewardRuleField, 0, limits.rewardRules).optional(),
+}).superRefine(({ starts, ends, rewards = [] }, context) => {
+  if (starts && ends && starts > ends) {
+    context.addIssue({ code: 'custom', path: ['ends'], message: `is before starts (${starts}). Swap them.` });
+  }
+  rewards.forEach(({ id }, index) => {
+    if (rewards.findIndex((rule) => rule.id === id) === index) return;
+    context.addIssue({
+      code: 'custom',
+      path: ['rewards', index, 'id'],
+      message: `repeats "${id}". Give each rule its own id.`,
+    });
+  });
+});
+
+const ruleDefaults = { dayStart: '00:00', lateHours: 48, maxFreezes: 2 } as const;
+
+export function parseProgramRules(value: unknown): ProgramRules {
+  const rules: ProgramRules = parse(programRulesField, value, 'rules');
+  // Every write and every status works out each asset of each rule.
+  if ((rules.rewards ?? []).flatMap(assetsOf).length > limits.assetsPerUser)
+    throw invalid(`rules.rewards pay more than ${limits.assetsPerUser} assets, counted rule by rule. Use fewer.`);
+  if (rules.timeZone) rules.timeZone = parseZone(rules.timeZone, 'rules.timeZone');
+  return JSON.parse(JSON.stringify(rules));
+}
+
+/** The rules with their defaults spelt out, so that two ways to say the same thing are deeply equal. */
+export function withDefaults(
+  rules: ProgramRules,
+): ProgramRules & Required<Pick<ProgramRules, keyof typeof ruleDefaults | 'rewards'>> {
+  return {
+    ...ruleDefaults,
+    ...rules,
+    makeUp: rules.makeUp && { cost: {}, beforeFirstDay: false, ...rules.makeUp },
+    rewards: (rules.rewards ?? []).map((rule) => (rule.steps ? { after: 'restart', ...rule } : rule)),
+  };
+}
+
+/** The program of a new database. */
+export const dailyRules: ProgramRules = { rewards: [{ id: 'daily', count: 'total', every: 1, give: { points: 10 } }] };

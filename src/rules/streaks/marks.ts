@@ -1,0 +1,72 @@
+// One month of one user as bit masks. This file owns the bit order: day 1 is the lowest bit.
+import { type EpochDay, type EpochMonth, firstDayOf } from '../../time/days.js';
+
+export type Mark = 'checked' | 'made_up' | 'frozen' | 'excused';
+
+/** The masks share no bit: a day has at most one mark. */
+export type MonthMarks = Readonly<Record<Mark, number> & { month: EpochMonth }>;
+
+export const MARKS = ['checked', 'made_up', 'frozen', 'excused'] as const;
+
+export function counts(mark: Mark | null): boolean {
+  return mark === 'checked' || mark === 'made_up';
+}
+
+export function emptyMonth(month: EpochMonth): MonthMarks {
+  return { month, checked: 0, made_up: 0, frozen: 0, excused: 0 };
+}
+
+export function countingMask(marks: MonthMarks): number {
+  return marks.checked | marks.made_up;
+}
+
+export function markedMask(marks: MonthMarks): number {
+  return marks.checked | marks.made_up | marks.frozen | marks.excused;
+}
+
+export function markIn(marks: MonthMarks, day: EpochDay): Mark | null {
+  const bit = 1 << (day - firstDayOf(marks.month));
+  if (marks.checked & bit) return 'checked';
+  if (marks.made_up & bit) return 'made_up';
+  if (marks.frozen & bit) return 'frozen';
+  return marks.excused & bit ? 'excused' : null;
+}
+
+export function withMark(marks: MonthMarks, day: EpochDay, mark: Mark | null): MonthMarks {
+  const bit = 1 << (day - firstDayOf(marks.month));
+  const changed = {
+    month: marks.month,
+    checked: marks.checked & ~bit,
+    made_up: marks.made_up & ~bit,
+    frozen: marks.frozen & ~bit,
+    excused: marks.excused & ~bit,
+  };
+  if (mark) changed[mark] |= bit;
+  return changed;
+}
+
+export function countBits(mask: number): number {
+  let bits = 0;
+  for (let rest = mask; rest !== 0; rest &= rest - 1) bits++;
+  return bits;
+}
+
+export function lowestBit(mask: number): number {
+  return 31 - Math.clz32(mask & -mask);
+}
+
+export function highestBit(mask: number): number {
+  return 31 - Math.clz32(mask);
+}
+
+/** The lowest stretch of consecutive ones in a mask. */
+export function firstStretch(mask: number): number {
+  // Adding the lowest one carries through the stretch and clears it.
+  return mask & ~(mask + (mask & -mask));
+}
+
+export function daysOfMask(month: EpochMonth, mask: number): EpochDay[] {
+  const days: EpochDay[] = [];
+  for (let rest = mask; rest !== 0; rest &= rest - 1) days.push(firstDayOf(month) + lowestBit(rest));
+  return days;
+}

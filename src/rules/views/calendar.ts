@@ -1,0 +1,61 @@
+import {
+  type DayRange,
+  daysIn,
+  type EpochDay,
+  type EpochMonth,
+  firstDayOf,
+  formatDay,
+  formatMonth,
+  lastDayOf,
+  monthOf,
+} from '../../time/days.js';
+import { type Member, todayOf } from '../member/member.js';
+import { isRunning, type Rules } from '../program/compiled.js';
+import type { Calendar, CalendarDay, History } from '../results.js';
+import { settledFor } from '../streaks/freezes.js';
+import { makeUpObstacle } from '../streaks/make-ups.js';
+import { countingMask, daysOfMask } from '../streaks/marks.js';
+import { NEEDS_HISTORY } from '../streaks/timeline.js';
+
+function unmarked(rules: Rules, day: EpochDay, today: EpochDay): CalendarDay['mark'] {
+  if (!isRunning(rules, day)) return 'off';
+  if (day === today) return 'open';
+  return day < today ? 'missed' : 'future';
+}
+
+/** Without `asked`, the user's present month. */
+export function calendarOf(member: Member, rules: Rules, nowMs: number, asked?: EpochMonth): Calendar {
+  const today = todayOf(member, rules, nowMs).day;
+  const month = asked ?? monthOf(today);
+  const settled = settledFor(member, rules, today);
+  return {
+    month: formatMonth(month),
+    count: settled.timeline.countInMonth(month),
+    days: daysIn({ from: firstDayOf(month), to: lastDayOf(month) }).map((day) => ({
+      day: formatDay(day),
+      mark: settled.timeline.markOn(day) ?? unmarked(rules, day, today),
+      canMakeUp: makeUpObstacle(settled, rules, day, today) === null,
+    })),
+  };
+}
+
+export function historyOf(member: Member, rules: Rules, nowMs: number, range: DayRange): History {
+  if (member.timeline.past) throw NEEDS_HISTORY;
+  const { timeline } = settledFor(member, rules, todayOf(member, rules, nowMs).day);
+  const days = timeline.months
+    .flatMap((marks) => daysOfMask(marks.month, countingMask(marks)))
+    .filter((day) => day >= range.from && day <= range.to);
+  const runs = timeline.runs
+    .map(({ from, to }) => ({ from: Math.max(from, range.from), to: Math.min(to, range.to) }))
+    .filter(({ from, to }) => from <= to)
+    .map((cut) => ({ from: formatDay(cut.from), to: formatDay(cut.to), length: timeline.countIn(cut) }))
+    .filter(({ length }) => length > 0);
+  const first = days[0];
+  const last = days.at(-1);
+  return {
+    count: days.length,
+    firstDay: first === undefined ? null : formatDay(first),
+    lastDay: last === undefined ? null : formatDay(last),
+    runs,
+  };
+}

@@ -1,0 +1,75 @@
+// Where a member stands on the boards. Scores that change with the calendar alone are listed with the days on which
+// they hold, so that a dead streak leaves its board without a write.
+import type { EpochDay } from '../../time/days.js';
+import { Draft } from '../member/draft.js';
+import { balanceOf, FREEZES, type Member } from '../member/member.js';
+import type { Rules } from '../program/compiled.js';
+import { settle } from '../streaks/freezes.js';
+import type { Timeline } from '../streaks/timeline.js';
+import { afterClockChanges } from '../streaks/travel.js';
+import { streakOn } from './status.js';
+
+export const BOARDS = ['month', 'streak', 'longest', 'total'] as const;
+export type Board = (typeof BOARDS)[number];
+
+/** Later than any day, as a bound that fits an integer column. */
+export const FOREVER = 1_000_000;
+
+/** The users of a board whose scores hold over the same span. */
+export interface Section {
+  board: Board;
+  /** The users' own zone, in which the span is read. Empty for the program's zone, and where it makes no difference. */
+  zone: string;
+  /** Days; on the `month` board, both are the month. */
+  from: number;
+  until: number;
+}
+
+export interface Standing extends Section {
+  score: number;
+}
+
+function settledThrough(member: Member, day: EpochDay): Timeline {
+  if (balanceOf(member, FREEZES) === 0) return member.timeline;
+  const draft = new Draft(member, 0);
+  settle(draft, day);
+  return draft.timeline;
+}
+
+/**
+ * The standings on `streak`, `longest` and `total`, from `asOf` on: the user's day at their latest write. It depends on
+ * no clock, so a write can work out exactly what the write before it put on the boards. A score of 0 is no place.
+ */
+export function standingsOf(stored: Member, asOf: EpochDay, rules: Rules): Standing[] {
+  const member = afterClockChanges(stored, rules);
+  const { ends } = rules;
+  const { lastDay, total } = member.timeline;
+  if (lastDay === null) return [];
+  const zone = member.timeZone ?? '';
+  const pastTheEnd = lastDay > ends;
+  // An import or travel can leave a counting day ahead of today. Until it comes, each day has its own scores.
+  const lastEarlyDay = Math.min(lastDay - 1, ends);
+  const from = asOf <= lastEarlyDay ? lastEarlyDay + 1 : 0;
+  const timeline = settledThrough(member, pastTheEnd ? ends : FOREVER);
+  const run = timeline.runHolding(Math.min(lastDay, ends));
+  const standings: Standing[] = [
+    { board: 'total', zone: '', from: 0, until: FOREVER, score: total },
+    { board: 'longest', zone: from === 0 ? '' : zone, from, until: FOREVER, score: timeline.longest },
+    { board: 'streak', zone, from, until: run && !pastTheEnd ? run.to + 1 : FOREVER, score: run?.length ?? 0 },
+  ];
+  for (let day = asOf; day <= lastEarlyDay; day++) {
+    const early = settledThrough(member, day - 1);
+    const span = { zone, from: day === asOf ? 0 : day, until: day };
+    standings.push(
+      { board: 'longest', ...span, score: early.longest },
+      { board: 'streak', ...span, score: streakOn(early, day, ends) },
+    );
+  }
+  return standings;
+}
+
+/** Whether a section's scores hold on `today` in its zone. After a campaign's end the calendar stands still. */
+export function holdsOn(section: Section, today: EpochDay, ends: EpochDay): boolean {
+  const day = Math.min(today, ends + 1);
+  return section.from <= day && day <= section.until;
+}
