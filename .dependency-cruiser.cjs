@@ -1,30 +1,39 @@
-/** From the entry points down to the pure rules. A folder may import only from its own layer or a lower one. */
+/** From the entry points down to the plumbing. A folder may import only from a lower layer, or from itself. */
 const layers = [
-  'src/(cli|http)/',
-  'src/(index|daybit|api)\\.ts',
-  'src/worker/',
-  'src/(access|analytics|boards|check-ins|maintenance|presence|transfer|webhooks)/',
-  'src/store/',
-  'src/(sql|redis)/',
-  'src/core/',
+  ['cli'],
+  ['http'],
+  ['(?:index|daybit|api)\\.ts'],
+  ['worker'],
+  ['transfer', 'users'],
+  ['access', 'analytics', 'boards', 'check-ins', 'maintenance', 'presence', 'webhooks'],
+  ['accounts'],
+  ['store'],
+  ['sql', 'redis'],
+  ['formats'],
+  ['rules'],
+  ['input'],
+  ['time'],
+  ['plumbing'],
 ];
+
+const anyOf = (folders) => `^src/(?:${folders.join('|')})(?:/|$)`;
 
 module.exports = {
   forbidden: [
-    ...layers.slice(1).map((layer, above) => ({
-      name: 'imports-point-down',
-      severity: 'error',
-      from: { path: `^${layer}` },
-      to: { path: layers.slice(0, above + 1).map((higher) => `^${higher}`) },
-    })),
+    ...layers.flatMap((layer, depth) =>
+      layer.map((folder) => ({
+        name: 'imports-point-down',
+        severity: 'error',
+        from: { path: anyOf([folder]) },
+        to: { path: anyOf(layers.slice(0, depth + 1).flat()), pathNot: anyOf([folder]) },
+      })),
+    ),
     {
       name: 'entry-points-use-the-library',
       severity: 'error',
-      from: { path: '^src/(cli|http)/' },
-      to: { path: '^src/(store|sql|redis)/' },
+      from: { path: anyOf(['cli', 'http']) },
+      to: { path: anyOf(['accounts', 'store', 'sql', 'redis']), pathNot: '-api\\.ts$' },
     },
-    { name: 'sql-knows-no-redis', severity: 'error', from: { path: '^src/sql/' }, to: { path: '^src/redis/' } },
-    { name: 'redis-knows-no-sql', severity: 'error', from: { path: '^src/redis/' }, to: { path: '^src/sql/' } },
     { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
   ],
   options: {

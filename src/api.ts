@@ -1,12 +1,17 @@
 import type { Cluster, Redis } from 'ioredis';
 import type { Keys, Tokens } from './access/api.js';
+import type { IntakeQueue } from './accounts/intake-api.js';
 import type { Analytics, Tags } from './analytics/api.js';
-import type { IntakeQueue, Program, Programs } from './check-ins/api.js';
+import type { Leaderboard, LeaderboardOptions, Rank } from './boards/api.js';
+import type { Programs, ReadOptions } from './check-ins/api.js';
+import type { CheckIns } from './check-ins/calls.js';
 import type { UserId } from './input/fields.js';
 import type { Maintenance } from './maintenance/api.js';
 import type { Room, RoomCount, RoomOptions } from './presence/api.js';
+import type { Board } from './rules/views/standings.js';
 import type { Stats } from './store/stats.js';
-import type { DayRows, ImportOptions, ImportResult, Transfer, Users } from './transfer/api.js';
+import type { DayRows, ImportOptions, ImportResult, Transfer } from './transfer/api.js';
+import type { Users } from './users/api.js';
 import type { Webhooks } from './webhooks/api.js';
 import type { Worker, WorkerOptions } from './worker/api.js';
 
@@ -38,6 +43,16 @@ export interface SourceInfo {
   timeZone: string;
   /** In that zone. */
   today: string;
+}
+
+/** One check-in with its rules. */
+export interface Program extends CheckIns {
+  leaderboard(board: Board, options?: LeaderboardOptions): Promise<Leaderboard>;
+  /** Null for a user without a score. */
+  rank(board: Board, user: UserId, options?: ReadOptions & { month?: string }): Promise<Rank | null>;
+
+  /** Marks days `checked`. It pays nothing, and stores nothing unless every row is good. */
+  importDays(rows: DayRows, options?: ImportOptions): Promise<ImportResult>;
 }
 
 export interface Daybit extends Maintenance {

@@ -10,10 +10,9 @@ import { createAnalytics } from './analytics/analytics.js';
 import { BitmapCache } from './analytics/bitmap-cache.js';
 import { createTags } from './analytics/tags.js';
 import { track } from './analytics/track.js';
-import type { Daybit, DaybitOptions } from './api.js';
+import type { Daybit, DaybitOptions, Program } from './api.js';
 import { Boards } from './boards/boards.js';
 import { recount } from './boards/recount.js';
-import type { Program } from './check-ins/api.js';
 import { createPrograms } from './check-ins/programs.js';
 import { createReads } from './check-ins/reads.js';
 import { createWrites } from './check-ins/writes.js';
@@ -107,7 +106,7 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
   function createProgram(id: string): Program {
     const source = async (): Promise<Source> => catalogs.source(id, 'program');
     return gate.guard<Program>({
-      ...createWrites({ store, writer, intake }, id),
+      ...createWrites({ store, reader, writer, intake }, id),
       ...createReads(store, reader, id),
       leaderboard: async (board, options) => boards.leaderboard(await source(), board, options),
       rank: async (board, user, options) => boards.rank(await source(), board, parseUser(user), options),
@@ -137,7 +136,7 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
     programs: gate.guard(createPrograms(store, tasks)),
     tags: gate.guard(createTags(store)),
     analytics: gate.guard(createAnalytics(store, bitmaps, presence.rooms)),
-    users: gate.guard(createUsers(store, presence, intake)),
+    users: gate.guard(createUsers(store, intake, (slot) => presence.leaveEveryRoom(slot))),
     transfer: gate.guard(createTransfer(store, writer, createProgram)),
     webhooks: gate.guard(createWebhooks(store, handlers)),
     queue: gate.guard(intake.operations),

@@ -1,5 +1,6 @@
 // The public names. Everything here is kept working in every later release.
 export type * from './access/api.js';
+export type { IntakeQueue, Queued, SetAsideCheckIn } from './accounts/intake-api.js';
 export type * from './analytics/api.js';
 export type * from './api.js';
 export type * from './boards/api.js';
@@ -10,7 +11,7 @@ export type * from './maintenance/api.js';
 export { DaybitError, type ErrorCode } from './plumbing/errors.js';
 export type { OnProgress } from './plumbing/progress.js';
 export type * from './presence/api.js';
-export type { Count, MakeUpRules, ProgramRules, RewardRule } from './rules/program/written.js';
+export type { MakeUpRules, ProgramRules } from './rules/program/written.js';
 export type {
   Calendar,
   CalendarDay,
@@ -24,10 +25,13 @@ export type {
   Status,
   WriteResult,
 } from './rules/results.js';
+export type { Count } from './rules/rewards/counts/table.js';
+export type { RewardRule } from './rules/rewards/reward-rule.js';
 export type { Mark } from './rules/streaks/marks.js';
 export type { Board } from './rules/views/standings.js';
 export type { Stats } from './store/stats.js';
 export type { PeriodUnit } from './time/periods.js';
 export type * from './transfer/api.js';
+export type * from './users/api.js';
 export type * from './webhooks/api.js';
 export type * from './worker/api.js';

@@ -3,21 +3,21 @@
 import { newAccount } from '../formats/account.js';
 import { encodeAccount } from '../formats/account-codec.js';
 import type { Source } from '../formats/difference.js';
+import { FIRST_SLOT } from '../formats/slots.js';
 import type { Call } from '../plumbing/batcher.js';
 import { getOrAdd } from '../plumbing/collections.js';
 import { isDamage } from '../plumbing/errors.js';
-import { ifHeld, NEEDS_HISTORY } from '../rules/streaks/timeline.js';
+import { fromRecentMonths } from '../rules/streaks/timeline.js';
 import type { Transaction } from '../sql/database.js';
-import { readEntry } from '../sql/ledger.js';
 import { lockFreeMembers, type MemberRow, readMembers } from '../sql/members.js';
-import { readReceipts } from '../sql/receipts.js';
 import { readSlots } from '../sql/users.js';
 import { type LoadedAccount, loaded, loadHistories } from '../store/accounts.js';
 import type { Changes } from '../store/changes.js';
 import { slotRecord } from '../store/directory.js';
 import type { Store } from '../store/store.js';
 import type { Answer, Job } from './job.js';
-import { type Remembered, receiptsFor, Turn } from './turn.js';
+import { mayBeReplay, NOTHING_REMEMBERED, type Remembered, remember } from './receipts.js';
+import { Turn } from './turn.js';
 
 /** The calls of one member, in the order in which they came. */
 export interface Group {
@@ -41,7 +41,7 @@ interface Locked {
   group: Group;
   row: LoadedAccount | undefined;
   hasSlot: boolean;
-  remembered?: Remembered;
+  remembered: Remembered;
 }
 
 export function groupByMember(calls: readonly Call<Job, Answer>[]): Group[] {
@@ -77,38 +77,27 @@ function failAlone(group: Group, error: unknown, written: Written): void {
   written.answered.push({ group, answers: group.calls.map(() => error as Error) });
 }
 
-function mayBeReplayed({ group, row }: Locked): boolean {
-  return group.calls.some(
-    ({ item }) =>
-      item.idempotency &&
-      row &&
-      (row.account.spilledUntilMs > item.nowMs || receiptsFor(row.account, [], item).length > 0),
-  );
-}
-
-async function remember(
-  tx: Transaction,
-  { source, slot, account }: LoadedAccount,
-  jobs: readonly Job[],
-): Promise<Remembered> {
-  const keys = jobs.flatMap(({ idempotency }) => idempotency?.keys ?? []);
-  const receipts = account.spilledUntilMs > 0 ? await readReceipts(tx, source, slot, keys) : [];
-  const links = new Set(jobs.flatMap((job) => receiptsFor(account, receipts, job).flatMap(({ entry }) => entry ?? [])));
-  const entries = await Promise.all([...links].map((link) => readEntry(tx, source, slot, link)));
-  return { receipts, entries: entries.filter((entry) => entry !== undefined) };
-}
-
-function takeTurn(store: Store, { group, row, remembered, hasSlot }: Locked, changes: Changes, written: Written): void {
-  const source = changes.catalog.sourcesById.get(group.source) as Source;
-  const before = row?.account ?? newAccount;
-  const turn = new Turn(changes.catalog, source, row?.slot ?? 0, before, store.idempotencyMs, remembered);
+/** Decides a member's calls, and adds the outcome to `changes` and `written`. False if it needs their older months. */
+function tryTurn(store: Store, member: Locked, changes: Changes, written: Written): boolean {
   try {
-    for (const { item } of group.calls) turn.take(item);
+    return fromRecentMonths(() => takeTurn(store, member, changes, written) ?? true) ?? false;
   } catch (error) {
-    if (error === NEEDS_HISTORY) throw error;
-    failAlone(group, error, written);
-    return;
+    failAlone(member.group, error, written);
+    return true;
   }
+}
+
+function takeTurn(
+  { idempotencyMs }: Store,
+  { group, row, remembered, hasSlot }: Locked,
+  changes: Changes,
+  written: Written,
+): undefined {
+  const { catalog } = changes;
+  const source = catalog.sourcesById.get(group.source) as Source;
+  const before = row?.account ?? newAccount;
+  const turn = new Turn({ catalog, source, slot: row?.slot ?? FIRST_SLOT, account: before, remembered, idempotencyMs });
+  for (const { item } of group.calls) turn.take(item);
 
   if (!row && turn.account !== before) {
     (hasSlot ? written.knownUsers : written.newUsers).push(group);
@@ -149,7 +138,13 @@ async function sortOut(
     const row = lockedRowOf(group);
     try {
       if (!row && heldRowOf(group)) written.locked.push(group);
-      else members.push({ group, row: row && loaded(row), hasSlot: row !== undefined || slots.has(group.user) });
+      else
+        members.push({
+          group,
+          row: row && loaded(row),
+          hasSlot: row !== undefined || slots.has(group.user),
+          remembered: NOTHING_REMEMBERED,
+        });
     } catch (damage) {
       failAlone(group, damage, written);
     }
@@ -171,26 +166,26 @@ export function writeBatch(store: Store, groups: readonly Group[]): Promise<Writ
       };
       const members = await sortOut(tx, groups, lockedRowOf, written);
       const failed = new Set<Locked>();
-      const lookUps = members.filter(mayBeReplayed).map(async (member) => {
-        const jobs = member.group.calls.map(({ item }) => item);
-        try {
-          member.remembered = await remember(tx, member.row as LoadedAccount, jobs);
-        } catch (error) {
-          if (!isDamage(error)) throw error;
-          failAlone(member.group, error, written);
-          failed.add(member);
-        }
-      });
+      const lookUps = members
+        .filter(({ group, row }) => row && group.calls.some(({ item }) => mayBeReplay(item, row.account)))
+        .map(async (member) => {
+          const jobs = member.group.calls.map(({ item }) => item);
+          try {
+            member.remembered = await remember(tx, member.row as LoadedAccount, jobs);
+          } catch (error) {
+            if (!isDamage(error)) throw error;
+            failAlone(member.group, error, written);
+            failed.add(member);
+          }
+        });
       await Promise.all(lookUps);
 
-      const needHistory = members.filter(
-        (member) => !failed.has(member) && ifHeld(() => takeTurn(store, member, changes, written)) === NEEDS_HISTORY,
-      );
+      const needHistory = members.filter((member) => !failed.has(member) && !tryTurn(store, member, changes, written));
       await loadHistories(
         tx,
         needHistory.flatMap(({ row }) => row ?? []),
       );
-      for (const member of needHistory) takeTurn(store, member, changes, written);
+      for (const member of needHistory) tryTurn(store, member, changes, written);
       return { ...written, spilledReceipts: changes.receipts.length };
     },
   );

@@ -1,9 +1,12 @@
+import type { Account } from '../formats/account.js';
 import type { Slot } from '../formats/slots.js';
 import { damaged } from '../plumbing/errors.js';
+import type { Decision } from '../rules/commands.js';
 import type { LedgerEntry } from '../rules/results.js';
 import type { EntryRow } from '../sql/ledger.js';
 import type { Settings } from '../sql/settings.js';
-import { formatDay } from '../time/days.js';
+import { formatDay, later, utcDayOf } from '../time/days.js';
+import type { Job } from './job.js';
 
 /**
  * Unique across databases, so that a receiver of webhooks can drop repeats by id alone. A restore of a backup hands out
@@ -17,7 +20,7 @@ export function entryId(
   writtenMs: number | null,
 ): string {
   const writtenBy = detachedFrom?.find(({ atMs }) => (writtenMs ?? 0) < atMs)?.installation ?? installation;
-  return `${writtenBy}_${source}_${slot}_${version}${writtenMs === null ? '' : `_${inBase36(writtenMs)}`}`;
+  return `${writtenBy}${writtenMs === null ? '' : inBase36(writtenMs)}_${source}_${slot}_${version}`;
 }
 
 /** Remembers its latest answer, since the calls of a batch mostly share their millisecond. */
@@ -43,4 +46,23 @@ export function ledgerEntryOf(settings: Settings, row: EntryRow): LedgerEntry {
   if (row.day !== null) entry.day = formatDay(row.day);
   if (row.note !== null) entry.note = row.note;
   return entry;
+}
+
+/** The entry that a decision adds to an account's ledger, if any. */
+export function nextEntryRow(job: Job, slot: Slot, account: Account, decision: Decision): EntryRow | undefined {
+  if (!decision.entry) return undefined;
+  const today = utcDayOf(job.nowMs);
+  return {
+    source: job.source,
+    slot,
+    // Never before the entry before it, whatever the clocks say.
+    link: { day: later(account.ledgerDay ?? today, today), version: account.version + 1 },
+    previousDay: account.ledgerDay,
+    atMs: job.nowMs,
+    writtenMs: Date.now(),
+    kind: decision.entry,
+    day: decision.entry === 'time_zone' ? null : (decision.day ?? null),
+    changes: decision.changes,
+    note: job.note ?? null,
+  };
 }

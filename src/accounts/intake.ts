@@ -1,8 +1,6 @@
 // The intake queue takes check-ins faster than SQL can, and while SQL is down.
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import type { IntakeQueue, Queued, SetAsideCheckIn } from '../check-ins/api.js';
-import type { CheckIn } from '../check-ins/options.js';
 import { expecting, parse, strict, wholeNumber } from '../input/fields.js';
 import { DaybitError, messageOf } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
@@ -10,7 +8,8 @@ import { coalesced } from '../plumbing/waiting.js';
 import { Queue, type QueueItem } from '../redis/queue.js';
 import type { WriteResult } from '../rules/results.js';
 import type { Store } from '../store/store.js';
-import { idempotencyOf } from './job.js';
+import type { IntakeQueue, Queued, SetAsideCheckIn } from './intake-api.js';
+import { type CheckIn, idempotencyOf } from './job.js';
 import type { Writer } from './writer.js';
 
 const TAKEN_AT_ONCE = 512;

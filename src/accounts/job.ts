@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Command } from '../rules/commands.js';
+import type { CheckInCommand, Command } from '../rules/commands.js';
 import type { WriteResult } from '../rules/results.js';
 
 /** One write, waiting for its batch. */
@@ -15,7 +15,14 @@ export interface Job {
   idempotency?: { keys: [string, ...string[]]; call: string };
 }
 
-/** An import answers with the number of days that it added. */
+/** A check-in whose options have been checked. */
+export interface CheckIn {
+  command: CheckInCommand;
+  idempotencyKey?: string;
+  note?: string;
+}
+
+/** An import and a tracked event answer with the number of days that they added. */
 export type Answer = WriteResult | number;
 
 function hashOfKey(key: string): string {

@@ -7,13 +7,14 @@ import { readMembers } from '../sql/members.js';
 import type { Settings } from '../sql/settings.js';
 import { type LoadedAccount, loaded } from '../store/accounts.js';
 import type { Store } from '../store/store.js';
+import { type EpochDay, FIRST_DAY } from '../time/days.js';
 import { entryId, ledgerEntryOf } from './entries.js';
 
 function parseCursor(cursor: string): EntryLink {
   const [, day, version] = /^(\d{1,6})-(\d{1,15})$/.exec(cursor) ?? [];
   if (!day || !version)
     throw invalid(`cursor ${quote(cursor)} is not one that a ledger page gave. Pass on its nextCursor as it is.`);
-  return { day: +day, version: +version };
+  return { day: +day as EpochDay, version: +version };
 }
 
 /** The entry that stands for those dropped by age, if any were. */
@@ -36,7 +37,7 @@ export async function* entriesOf(
   before?: EntryLink,
 ): AsyncGenerator<{ entry: LedgerEntry; cursor: string }> {
   const { ledgerDay, version } = row.account;
-  const from = before ?? { day: ledgerDay ?? 0, version: version + 1 };
+  const from = before ?? { day: ledgerDay ?? FIRST_DAY, version: version + 1 };
   for await (const stored of walkEntries(queries, row.source, row.slot, from, pageSize)) {
     yield { entry: ledgerEntryOf(settings, stored), cursor: `${stored.previousDay ?? 0}-${stored.link.version}` };
   }

@@ -3,58 +3,42 @@ import type { Source } from '../formats/difference.js';
 import type { Slot } from '../formats/slots.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { type Decision, decide } from '../rules/commands.js';
-import { type Member, todayOf } from '../rules/member/member.js';
-import { rewardsIn, type WriteResult } from '../rules/results.js';
-import { statusOf } from '../rules/views/status.js';
+import { todayOf } from '../rules/member/member.js';
+import type { WriteResult } from '../rules/results.js';
 import type { NewDelivery } from '../sql/deliveries.js';
 import type { EntryRow } from '../sql/ledger.js';
 import type { Catalog } from '../store/catalog.js';
-import { DAY_MS, formatDay } from '../time/days.js';
-import { ledgerEntryOf } from './entries.js';
+import { deliveriesOf, resultOf } from './answers.js';
+import { ledgerEntryOf, nextEntryRow } from './entries.js';
 import type { Answer, Job } from './job.js';
+import { firstWriteOf, type Remembered, receiptsAfter } from './receipts.js';
 
-/** Receipts that an account holds itself. A daily key never needs a row of its own. */
-const HELD_RECEIPTS = 3;
-
-/** What a batch has read for replays: receipts from their own table, and the entries that receipts point to. */
-export interface Remembered {
-  receipts: Receipt[];
-  entries: EntryRow[];
+/** What a turn starts from. */
+export interface TurnStart {
+  catalog: Catalog;
+  source: Source;
+  slot: Slot;
+  account: Account;
+  remembered: Remembered;
+  /** How long an idempotency key is remembered. */
+  idempotencyMs: number;
 }
 
-export function receiptsFor(account: Account, others: readonly Receipt[], job: Job): Receipt[] {
-  const matches = ({ key, expiresMs }: Receipt): boolean =>
-    expiresMs > job.nowMs && job.idempotency?.keys.includes(key) === true;
-  return [...account.receipts, ...others].filter(matches);
-}
-
-/** One member's calls in a batch, decided in order. It touches nothing outside itself, so it can be thrown away. */
+/**
+ * Takes one member through their calls of a batch, in order, and gathers what is to be stored. It touches nothing
+ * outside itself, so it can be thrown away and taken again.
+ */
 export class Turn {
   account: Account;
   readonly answers: (Answer | DaybitError)[] = [];
   readonly entries: EntryRow[] = [];
   readonly spilled: Receipt[] = [];
   readonly deliveries: NewDelivery[] = [];
-  readonly #catalog: Catalog;
-  readonly #source: Source;
-  readonly #slot: Slot;
-  readonly #idempotencyMs: number;
-  readonly #remembered: Remembered | undefined;
+  readonly #start: TurnStart;
 
-  constructor(
-    catalog: Catalog,
-    source: Source,
-    slot: Slot,
-    account: Account,
-    idempotencyMs: number,
-    remembered?: Remembered,
-  ) {
-    this.#idempotencyMs = idempotencyMs;
-    this.#catalog = catalog;
-    this.#source = source;
-    this.#slot = slot;
-    this.account = account;
-    this.#remembered = remembered;
+  constructor(start: TurnStart) {
+    this.#start = start;
+    this.account = start.account;
   }
 
   /** A job that is at fault fails alone. */
@@ -68,124 +52,61 @@ export class Turn {
   }
 
   #replay(job: Job): WriteResult | undefined {
-    const entryOf = (receipt: Receipt): EntryRow | undefined =>
-      [...this.entries, ...(this.#remembered?.entries ?? [])].find(
-        ({ link }) => link.version === receipt.entry?.version,
-      );
-    // The key's other spelling counts only for an entry of format 1.
-    const receipt = receiptsFor(this.account, [...this.spilled, ...(this.#remembered?.receipts ?? [])], job).find(
-      (found) => found.key === job.idempotency?.keys[0] || entryOf(found)?.writtenMs === null,
-    );
-    if (!receipt) return undefined;
-    if (receipt.call !== job.idempotency?.call) {
-      const message =
-        'This idempotency key was used for another call with other arguments. Use a new key for each write.';
-      throw new DaybitError('idempotency_conflict', message);
-    }
-    const row = entryOf(receipt);
-    const first = { outcome: receipt.outcome, day: receipt.day ?? undefined, changes: row?.changes ?? [] };
-    return { ...this.#resultOf(job, first, this.account.member, row), replayed: true };
+    const { catalog, source, remembered } = this.#start;
+    const first = firstWriteOf(job, this.account, {
+      receipts: [...this.spilled, ...remembered.receipts],
+      entries: [...this.entries, ...remembered.entries],
+    });
+    if (!first) return undefined;
+    const entry = first.entry ? ledgerEntryOf(catalog.settings, first.entry) : null;
+    const decision = {
+      outcome: first.receipt.outcome,
+      day: first.receipt.day ?? undefined,
+      changes: entry?.changes ?? [],
+    };
+    return { ...resultOf(job, source, decision, this.account.member, entry), replayed: true };
   }
 
   #decide(job: Job): Answer {
-    const before = this.account;
-    const decision = decide(before.member, job.command, this.#source.rules, job.nowMs);
-    const member = decision.next ?? before.member;
+    const { catalog, source, slot } = this.#start;
+    const decision = decide(this.account.member, job.command, source.rules, job.nowMs);
+    const member = decision.next ?? this.account.member;
     const stores = !job.dryRun && decision.outcome !== 'refused' && (decision.next || job.idempotency);
-    const row = stores ? this.#store(job, decision, member) : undefined;
-    if (job.command.kind === 'import' && !row) return decision.added ?? 0;
+    const row = stores ? this.#advance(job, decision) : undefined;
+    if (decision.added !== undefined && !row) return decision.added;
 
-    const result = this.#resultOf(job, decision, member, row);
-    if (row) this.#announce(job, row, result);
-    return job.command.kind === 'import' ? (decision.added ?? 0) : result;
+    const entry = row ? ledgerEntryOf(catalog.settings, row) : null;
+    const result = resultOf(job, source, decision, member, entry);
+    if (entry && catalog.subscribers.length > 0) {
+      const event = { program: source.name, user: job.user, entry, streak: result.status.streak };
+      this.deliveries.push(...deliveriesOf(catalog.subscribers, slot, event));
+    }
+    return decision.added ?? result;
   }
 
-  #store(job: Job, decision: Decision, member: Member): EntryRow | undefined {
+  /** Moves the account on to its next version, and gives the ledger entry if the write has one. */
+  #advance(job: Job, decision: Decision): EntryRow | undefined {
+    const { source, slot, idempotencyMs } = this.#start;
     const before = this.account;
-    const version = before.version + 1;
-    const row: EntryRow | undefined = decision.entry
-      ? {
-          source: this.#source.id,
-          slot: this.#slot,
-          // Never before the entry before it, whatever the clocks say.
-          link: { day: Math.max(before.ledgerDay ?? 0, Math.floor(job.nowMs / DAY_MS)), version },
-          previousDay: before.ledgerDay,
-          atMs: job.nowMs,
-          writtenMs: Date.now(),
-          kind: decision.entry,
-          day: decision.entry === 'time_zone' ? null : (decision.day ?? null),
-          changes: decision.changes,
-          note: job.note ?? null,
-        }
-      : undefined;
-    if (row) this.entries.push(row);
-
-    const receipts = before.receipts.filter(({ expiresMs }) => expiresMs > job.nowMs);
-    let spilledUntilMs = before.spilledUntilMs > job.nowMs ? before.spilledUntilMs : 0;
-    if (job.idempotency) {
-      const outcome = decision.outcome === 'recorded' ? 'recorded' : 'duplicate';
-      const {
-        keys: [key],
-        call,
-      } = job.idempotency;
-      receipts.push({
-        key,
-        call,
-        expiresMs: job.nowMs + this.#idempotencyMs,
-        outcome,
-        day: decision.day ?? null,
-        entry: row?.link ?? null,
-      });
-    }
-    if (receipts.length > HELD_RECEIPTS) {
-      const oldest = receipts.shift() as Receipt;
-      this.spilled.push(oldest);
-      spilledUntilMs = Math.max(spilledUntilMs, oldest.expiresMs);
-    }
-
-    const asOf = todayOf(member, this.#source.rules, job.nowMs).day;
-    const { carried, carriedAtMs } = before;
+    const member = decision.next ?? before.member;
+    const entry = nextEntryRow(job, slot, before, decision);
+    const { receipts, spilledUntilMs, spilled } = receiptsAfter(job, before, {
+      decision,
+      entry,
+      keptMs: idempotencyMs,
+    });
+    if (entry) this.entries.push(entry);
+    if (spilled) this.spilled.push(spilled);
     this.account = {
-      version,
+      version: before.version + 1,
       member,
-      asOf,
-      ledgerDay: row?.link.day ?? before.ledgerDay,
+      asOf: todayOf(member, source.rules, job.nowMs).day,
+      ledgerDay: entry?.link.day ?? before.ledgerDay,
       receipts,
       spilledUntilMs,
-      carried,
-      carriedAtMs,
+      carried: before.carried,
+      carriedAtMs: before.carriedAtMs,
     };
-    return row;
-  }
-
-  #resultOf(
-    job: Job,
-    decision: Pick<Decision, 'outcome' | 'reason' | 'day' | 'changes'>,
-    member: Member,
-    row?: EntryRow,
-  ): WriteResult {
-    const result: WriteResult = {
-      outcome: decision.outcome,
-      replayed: false,
-      // Only a dry run tells what a refused make-up would have paid.
-      rewards: decision.outcome === 'refused' && !job.dryRun ? [] : rewardsIn(decision.changes),
-      entry: row ? ledgerEntryOf(this.#catalog.settings, row) : null,
-      status: statusOf(job.user, member, this.#source.rules, job.nowMs),
-    };
-    if (decision.reason) result.reason = decision.reason;
-    if (decision.day !== undefined) result.day = formatDay(decision.day);
-    return result;
-  }
-
-  #announce({ user }: Job, { kind }: EntryRow, { entry, status }: WriteResult): void {
-    for (const { name, types } of this.#catalog.subscribers) {
-      if (!entry || (types && !types.includes(kind))) continue;
-      const event = {
-        type: kind,
-        timestamp: entry.at,
-        data: { program: this.#source.name, user, entry, streak: status.streak },
-      };
-      this.deliveries.push({ subscriber: name, entryId: entry.id, slot: this.#slot, body: JSON.stringify(event) });
-    }
+    return entry;
   }
 }

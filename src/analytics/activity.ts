@@ -1,5 +1,6 @@
 // Active users, lifecycle and frequency.
 import { Bitmap } from '../store/bitmap.js';
+import { type EpochDay, plus } from '../time/days.js';
 import type { ActiveRow, FrequencyRow, LifecycleRow } from './api.js';
 import { addFrequencies, sumDays } from './day-counts.js';
 import { eachBlock, isComplete, narrowed, type Report, unionsOf } from './report.js';
@@ -12,20 +13,20 @@ async function* rollingUnions(
   view: ShardView,
   sets: Sets,
   days: number,
-  first: number,
-  last: number,
+  first: EpochDay,
+  last: EpochDay,
 ): AsyncGenerator<Bitmap> {
   // Every window holds the days from `shared` to `first`. Each adds some days before those, and some after.
-  const shared = last - days + 1;
+  const shared = plus(last, 1 - days);
   const reaches = [await view.union(sets, { from: shared, to: first })];
-  for (const day of (await view.days(sets, { from: first - days + 1, to: shared - 1 })).reverse()) {
+  for (const day of (await view.days(sets, { from: plus(first, 1 - days), to: plus(shared, -1) })).reverse()) {
     reaches.unshift(view.keep(Bitmap.or(day, reaches[0] as Bitmap)));
     await view.pause();
   }
   yield reaches[0] as Bitmap;
 
   const since = view.keep(new Bitmap());
-  for (const [index, day] of (await view.days(sets, { from: first + 1, to: last })).entries()) {
+  for (const [index, day] of (await view.days(sets, { from: plus(first, 1), to: last })).entries()) {
     const window = Bitmap.or(reaches[index + 1] as Bitmap, since.orInPlace(day));
     yield window;
     window.clear();
@@ -45,7 +46,7 @@ export async function activeReport(report: Report, rolling = 1): Promise<ActiveR
     async (view, { first, last, offset, within }) => {
       const unions =
         rolling > 1
-          ? rollingUnions(view, active, rolling, first, last)
+          ? rollingUnions(view, active, rolling, periods.rangeOf(first).from, periods.rangeOf(last).to)
           : await unionsOf(view, active, periods, first, last);
       let position = offset;
       for await (const users of unions) {

@@ -1,14 +1,14 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { z } from 'zod';
-import { offsetInShard, SHARD_SLOTS, type Slot, shardOf } from '../formats/slots.js';
+import { FIRST_SLOT, offsetInShard, type Slot, shardOf, slotInShard } from '../formats/slots.js';
 import { expecting, nameField, oneOf, parse, parseRange, parseUser, strict, wholeNumber } from '../input/fields.js';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { todayOf } from '../rules/member/member.js';
 import { readSlots, readUsers } from '../sql/users.js';
 import type { Store } from '../store/store.js';
-import { daysIn, formatDay } from '../time/days.js';
-import { type PeriodUnit, periodsBy } from '../time/periods.js';
+import { earlier, formatDay } from '../time/days.js';
+import { indexesIn, type PeriodUnit, periodsBy } from '../time/periods.js';
 import type { Rooms } from '../time/presence-windows.js';
 import { activeReport, frequencyReport, lifecycleReport } from './activity.js';
 import type { Analytics } from './api.js';
@@ -58,7 +58,7 @@ export function createAnalytics(store: Store, cache: BitmapCache, rooms: Rooms):
       throw invalid(`from and to span more than ${limits.reportDays} days. Ask for the report in parts.`);
     }
     const periods = periodsBy[query.by ?? 'day'];
-    const indexes = daysIn({ from: periods.indexOf(range.from), to: periods.indexOf(Math.min(range.to, today)) });
+    const indexes = indexesIn(periods, { from: range.from, to: earlier(range.to, today) });
     const within = query.within === undefined ? null : await select(query.within, 'within');
     const scan = await Scan.start(store, cache);
     return {
@@ -78,13 +78,13 @@ export function createAnalytics(store: Store, cache: BitmapCache, rooms: Rooms):
     const selection = await select(segment);
     const scan = await Scan.start(store, cache);
     for (const shard of scan.shards.slice(shardOf(from))) {
-      const firstSlot = shard * SHARD_SLOTS;
+      const firstSlot = slotInShard(shard);
       const offsets = await scan.inShard(shard, async (view) => {
         const users = await selection(view);
         return users.toUint32Array().subarray(from > firstSlot ? users.rank(from - firstSlot - 1) : 0);
       });
       for (let start = 0; start < offsets.length; start += pageSize) {
-        const page = Array.from(offsets.subarray(start, start + pageSize), (offset) => firstSlot + offset);
+        const page = Array.from(offsets.subarray(start, start + pageSize), (offset) => slotInShard(shard, offset));
         yield* [...(await readUsers(store.reads, page))].sort(([a], [b]) => a - b);
         await nextTurn();
       }
@@ -112,13 +112,13 @@ export function createAnalytics(store: Store, cache: BitmapCache, rooms: Rooms):
     },
 
     async *users(segment) {
-      for await (const [, user] of usersFrom(segment, 0, limits.pageSize)) yield user;
+      for await (const [, user] of usersFrom(segment, FIRST_SLOT, limits.pageSize)) yield user;
     },
 
     async usersPage(segment, options = {}) {
       const { limit = 100, cursor } = parse(pageOptions, options, 'options');
       const users: string[] = [];
-      for await (const [slot, user] of usersFrom(segment, Number(cursor ?? 0), limit + 1)) {
+      for await (const [slot, user] of usersFrom(segment, Number(cursor ?? 0) as Slot, limit + 1)) {
         if (users.length === limit) return { users, nextCursor: String(slot) };
         users.push(user);
       }

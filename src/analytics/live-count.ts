@@ -1,23 +1,8 @@
 import { shardsFor } from '../formats/slots.js';
 import { sum } from '../plumbing/collections.js';
-import { readShards } from '../sql/bitmaps.js';
-import { bitmapOf } from '../store/bitmap.js';
-import type { HotIndex } from '../store/hot-index.js';
+import { loadDay } from '../store/load-day.js';
 import type { Store } from '../store/store.js';
 import type { EpochDay } from '../time/days.js';
-
-/** Makes one shard of a day whole in Redis, from SQL, and gives its count; null if Redis does not take it. */
-export async function loadDay(
-  { db, upkeep }: Store,
-  hot: HotIndex,
-  source: number,
-  day: EpochDay,
-  shard: number,
-): Promise<number | null> {
-  const stamp = upkeep.pulse;
-  const [stored] = await readShards(db, { source, kind: 'active', shard }, [day]);
-  return hot.attempt(() => hot.cache.loadDay(stamp, source, day, shard, bitmapOf(stored).toUint32Array()));
-}
 
 /** A day's active users from the bitmaps in Redis, or null if they cannot give the whole count. */
 export async function liveCount(store: Store, source: number, day: EpochDay): Promise<number | null> {

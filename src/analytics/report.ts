@@ -35,7 +35,8 @@ export async function unionsOf(
   first: number,
   last: number,
 ): Promise<Bitmap[]> {
-  if (periods === periodsBy.day) return view.days(sets, { from: first, to: last });
+  if (periods === periodsBy.day)
+    return view.days(sets, { from: periods.rangeOf(first).from, to: periods.rangeOf(last).to });
   const unions: Bitmap[] = [];
   for (let index = first; index <= last; index++) unions.push(await view.union(sets, periods.rangeOf(index)));
   return unions;

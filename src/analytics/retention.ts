@@ -32,7 +32,10 @@ export async function retentionReport(
     const end = Math.min(last + followed, present);
     const back = await unionsOf(view, returnSets, periods, first, end);
     if (orLater) {
-      let later = await view.union(returnSets, { from: periods.rangeOf(end).to + 1, to: periods.rangeOf(present).to });
+      let later = await view.union(returnSets, {
+        from: periods.rangeOf(end + 1).from,
+        to: periods.rangeOf(present).to,
+      });
       for (let index = back.length - 1; index >= 0; index--) {
         later = view.keep(Bitmap.or(back[index] as Bitmap, later));
         back[index] = later;

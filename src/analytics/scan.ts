@@ -1,6 +1,6 @@
 // A report's pass over the stored bitmaps, one shard at a time.
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type SetName, setKey } from '../formats/effects.js';
+import { type SetName, setKey, UNDATED } from '../formats/effects.js';
 import { SHARD_SLOTS, shardsFor } from '../formats/slots.js';
 import { chunksOf, getOrAdd, groupBy } from '../plumbing/collections.js';
 import { readShards, readVersions, type ShardVersion } from '../sql/bitmaps.js';
@@ -167,7 +167,7 @@ export class Scan {
     if (range.from > range.to) return [];
     const shardsAtOnce = Math.ceil(LISTED_AT_ONCE / (range.to - range.from + 1));
     const from = shard - (shard % shardsAtOnce);
-    const name = `${setKey({ ...sets, day: 0 })} ${range.from} ${range.to} ${from}`;
+    const name = `${setKey({ ...sets, day: UNDATED })} ${range.from} ${range.to} ${from}`;
     if (!this.#listed.has(name)) {
       const rows = await readVersions(this.#store.reads, sets, range, { from, to: from + shardsAtOnce - 1 });
       this.#listedRows += rows.length;

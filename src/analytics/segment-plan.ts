@@ -1,11 +1,12 @@
 // Checks a segment, and resolves its names and dates.
 
+import { UNDATED } from '../formats/effects.js';
 import { dayField, nameField, parse, parseRange, periodField, strict, wholeNumber } from '../input/fields.js';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { todayOf } from '../rules/member/member.js';
 import type { Store } from '../store/store.js';
-import type { DayRange } from '../time/days.js';
+import { type DayRange, earlier, plus } from '../time/days.js';
 import { readPeriod } from '../time/periods.js';
 import type { Sets } from './scan.js';
 
@@ -38,7 +39,7 @@ export async function planSegment({ catalogs, nowMs }: Store, segment: unknown, 
     // No user's day is more than two ahead of the source's.
     const range = {
       from: asked.from,
-      to: Math.min(asked.to, todayOf({ timeZone: null }, source.rules, nowMs()).day + 2),
+      to: earlier(asked.to, plus(todayOf({ timeZone: null }, source.rules, nowMs()).day, 2)),
     };
     days += Math.max(0, range.to - range.from + 1);
     if (days > limits.segmentDays)
@@ -71,7 +72,7 @@ export async function planSegment({ catalogs, nowMs }: Store, segment: unknown, 
     if (node === 'not') return { node, part: await plan(inner, innerPath, depth + 1) };
     if (node === 'tag') {
       const source = await catalogs.tag(parse(nameField, inner, innerPath), { create: false });
-      return { node: 'stored', sets: { source, kind: 'tag' }, range: { from: 0, to: 0 }, atLeast: 1 };
+      return { node: 'stored', sets: { source, kind: 'tag' }, range: { from: UNDATED, to: UNDATED }, atLeast: 1 };
     }
     if (!Array.isArray(inner) || inner.length === 0)
       throw invalid(`${innerPath} must be a list of at least one segment.`);

@@ -1,4 +1,4 @@
-import { ERASED } from '../formats/effects.js';
+import { ERASED, UNDATED } from '../formats/effects.js';
 import { Bitmap } from '../store/bitmap.js';
 import type { Rooms } from '../time/presence-windows.js';
 import { sumDays, withAtLeast } from './day-counts.js';
@@ -12,7 +12,7 @@ const COMBINE = { and: 'andInPlace', or: 'orInPlace', xor: 'xorInPlace' } as con
 
 export function selectionOf(plan: Plan, rooms: Rooms, nowMs: number): Selection {
   async function known(view: ShardView, users: Bitmap): Promise<Bitmap> {
-    return view.keep(users).andNotInPlace(await view.union(ERASED, { from: 0, to: 0 }));
+    return view.keep(users).andNotInPlace(await view.union(ERASED, { from: UNDATED, to: UNDATED }));
   }
 
   async function evaluate(view: ShardView, node: Plan): Promise<Bitmap> {

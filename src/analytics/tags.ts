@@ -1,3 +1,4 @@
+import { UNDATED } from '../formats/effects.js';
 import { parseUser } from '../input/fields.js';
 import { chunksOf } from '../plumbing/collections.js';
 import { invalid, partlyWritten } from '../plumbing/errors.js';
@@ -31,7 +32,8 @@ export function createTags(store: Store): Tags {
           const have = await readTagged(tx, tag, [...locked.values()]);
           const slots = [...locked.values()].filter((slot) => have.has(slot) !== tagged);
           (tagged ? insertTags : deleteTags)(tx, tag, slots);
-          for (const slot of slots) effects.bitsOf({ source: tag, kind: 'tag', day: 0 }).push(tagged ? slot : ~slot);
+          for (const slot of slots)
+            effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED }).push(tagged ? slot : ~slot);
           return slots.length;
         },
       );

@@ -9,7 +9,7 @@ import { dayAt } from '../time/zones.js';
 
 const trackOptions = strict({ at: instantField.optional() });
 
-/** An event is a source without rules, and a use of it is the import of one day. */
+/** An event is a source without rules. Redis answers for a user who has used it that day already. */
 export async function track(
   store: Store,
   writer: Writer,
@@ -29,5 +29,5 @@ export async function track(
 
   const slot = store.hot?.trusted ? await directory.cached(user) : null;
   if (slot !== null && (await store.hot?.hasBit({ source, day, slot }))) return { first: false };
-  return { first: (await writer.submit({ source, user, nowMs, command: { kind: 'import', days: [day] } })) === 1 };
+  return { first: (await writer.submit({ source, user, nowMs, command: { kind: 'track', day } })) === 1 };
 }

@@ -10,9 +10,9 @@ import { limits } from '../plumbing/limits.js';
 import { type Member, todayOf } from '../rules/member/member.js';
 import type { Rules } from '../rules/program/compiled.js';
 import { settledFor } from '../rules/streaks/freezes.js';
+import { streakOn } from '../rules/streaks/streak.js';
 import { todaysAround } from '../rules/streaks/travel.js';
 import { BOARDS, type Board, holdsOn, type Section } from '../rules/views/standings.js';
-import { streakOn } from '../rules/views/status.js';
 import { readSections } from '../sql/boards.js';
 import { readCounters } from '../sql/counters.js';
 import type { Queries } from '../sql/database.js';
@@ -21,7 +21,7 @@ import { readUsers } from '../sql/users.js';
 import { horizonOf } from '../store/fold-boards.js';
 import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
-import { DAY_MS, type EpochMonth, monthOf } from '../time/days.js';
+import { DAY_MS, type EpochMonth, earlier, monthOf } from '../time/days.js';
 import type { Leaderboard, Rank } from './api.js';
 
 const boardField = oneOf(BOARDS);
@@ -165,7 +165,7 @@ export class Boards {
       const ownZone = section.zone || null;
       const today = todayOf({ timeZone: ownZone }, source.rules, nowMs).day;
       const [oldToday, newToday] = unheardOf ? todaysAround(unheardOf, ownZone) : [today, today];
-      return holdsOn(section, today === newToday ? Math.min(oldToday, today) : today, source.rules.ends);
+      return holdsOn(section, today === newToday ? earlier(oldToday, today) : today, source.rules.ends);
     });
   }
 }

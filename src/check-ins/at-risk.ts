@@ -4,7 +4,6 @@ import type { Source } from '../formats/difference.js';
 import type { Member } from '../rules/member/member.js';
 import type { Rules } from '../rules/program/compiled.js';
 import type { Status } from '../rules/results.js';
-import { ifHeld, NEEDS_HISTORY } from '../rules/streaks/timeline.js';
 import { isAtRisk, statusOf } from '../rules/views/status.js';
 import { scanMembers } from '../sql/members.js';
 import { readableAccounts } from '../store/accounts.js';
@@ -23,8 +22,7 @@ export async function* membersAtRisk(
     for (const { user, account } of readableAccounts(page)) {
       const judge = (member: Member, rules: Rules): Status | null =>
         isAtRisk(member, rules, nowMs, withinMs) ? statusOf(user, member, rules, nowMs) : null;
-      const judged = ifHeld(() => judge(account.member, source.rules));
-      const status = judged === NEEDS_HISTORY ? await reader.read(source, user, true, judge) : judged;
+      const status = await reader.answerFor(source, user, account.member, judge);
       if (status) yield status;
     }
     await nextTurn();

@@ -1,5 +1,6 @@
 // The options of writes, checked.
 
+import type { CheckIn } from '../accounts/job.js';
 import {
   amountsField,
   flagField,
@@ -11,9 +12,7 @@ import {
   zoneField,
 } from '../input/fields.js';
 import { invalid } from '../plumbing/errors.js';
-import type { CheckInCommand } from '../rules/commands.js';
 import { readZone } from '../time/zones.js';
-import type { WriteOptions } from './api.js';
 
 const common = { idempotencyKey: idempotencyKeyField.optional(), note: noteField.optional() };
 
@@ -26,10 +25,6 @@ const checkInOptions = strict({
   timeZone: zoneField.optional(),
   keepTimeZone: flagField.optional(),
 });
-
-export interface CheckIn extends WriteOptions {
-  command: CheckInCommand;
-}
 
 const PLAIN_TAP: CheckIn = { command: { kind: 'check_in' } };
 

@@ -13,7 +13,7 @@ import { addName, type Catalog } from '../store/catalog.js';
 import { noteRuleChange } from '../store/rule-changes.js';
 import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
-import { daysIn, formatDay } from '../time/days.js';
+import { daysIn, formatDay, plus } from '../time/days.js';
 import type { ProgramInfo, Programs } from './api.js';
 
 const putOptions = strict({ ifVersion: wholeNumber(0, 2 ** 31 - 1).optional() });
@@ -85,7 +85,7 @@ export function createPrograms({ catalogs, nowMs }: Store, tasks: Tasks): Progra
       const { days = 30 } = parse(previewOptions, options, 'options');
       const from = Number.isFinite(rules.starts) ? rules.starts : todayOf(newMember, rules, nowMs()).day;
       let member: Member = newMember;
-      return daysIn({ from, to: from + days - 1 })
+      return daysIn({ from, to: plus(from, days - 1) })
         .filter((day) => isRunning(rules, day))
         .map((day) => {
           const draft = settledFor(member, rules, day);

@@ -18,8 +18,9 @@ import { calendarOf, historyOf } from '../rules/views/calendar.js';
 import { statusOf } from '../rules/views/status.js';
 import type { Store } from '../store/store.js';
 import { HOUR_MS } from '../time/days.js';
-import type { Program, ReadOptions } from './api.js';
+import type { ReadOptions } from './api.js';
 import { membersAtRisk } from './at-risk.js';
+import type { CheckIns } from './calls.js';
 
 const consistent = flagField.optional();
 const readOptions = strict({ consistent });
@@ -44,7 +45,7 @@ export function createReads(
   store: Store,
   reader: Reader,
   program: string,
-): Pick<Program, 'status' | 'calendar' | 'history' | 'ledger' | 'atRisk'> {
+): Pick<CheckIns, 'status' | 'calendar' | 'history' | 'ledger' | 'atRisk'> {
   const source = (): Source | Promise<Source> => store.catalogs.source(program, 'program');
 
   return {

@@ -1,5 +1,6 @@
 import type { Intake } from '../accounts/intake.js';
-import { idempotencyOf } from '../accounts/job.js';
+import { type CheckIn, idempotencyOf } from '../accounts/job.js';
+import type { Reader } from '../accounts/reader.js';
 import type { Writer } from '../accounts/writer.js';
 import type { Source } from '../formats/difference.js';
 import {
@@ -19,15 +20,16 @@ import { type Member, todayOf } from '../rules/member/member.js';
 import type { Rules } from '../rules/program/compiled.js';
 import type { WriteResult } from '../rules/results.js';
 import { counts } from '../rules/streaks/marks.js';
-import { ifHeld, NEEDS_HISTORY } from '../rules/streaks/timeline.js';
 import { statusOf } from '../rules/views/status.js';
 import type { Store } from '../store/store.js';
 import { formatDay } from '../time/days.js';
-import type { Program, WriteOptions } from './api.js';
-import { type CheckIn, makeUpOptions, parseCheckIn, spendOptions, writeOptions } from './options.js';
+import type { WriteOptions } from './api.js';
+import type { CheckIns } from './calls.js';
+import { makeUpOptions, parseCheckIn, spendOptions, writeOptions } from './options.js';
 
 export interface WriteParts {
   store: Store;
+  reader: Reader;
   writer: Writer;
   intake: Intake;
 }
@@ -61,7 +63,7 @@ function repeatedTap(
   };
 }
 
-export function createWrites({ store, writer, intake }: WriteParts, program: string): Pick<Program, Writes> {
+export function createWrites({ store, reader, writer, intake }: WriteParts, program: string): Pick<CheckIns, Writes> {
   const { catalogs, stats } = store;
 
   function submit(
@@ -98,9 +100,11 @@ export function createWrites({ store, writer, intake }: WriteParts, program: str
       const checkIn = parseCheckIn(options);
       const nowMs = store.nowMs();
       const source = await catalogs.source(program, 'program');
-      const cached = checkIn.idempotencyKey === undefined && (await store.hot?.member({ source: source.id, user }));
-      const repeated = cached && ifHeld(() => repeatedTap(user, cached, source.rules, checkIn, nowMs));
-      if (!repeated || repeated === NEEDS_HISTORY) return submit(source, user, checkIn.command, checkIn, nowMs);
+      const mayBeRepeated = checkIn.idempotencyKey === undefined && store.hot?.trusted;
+      const repeated =
+        mayBeRepeated &&
+        (await reader.fromCache(source, user, (member, rules) => repeatedTap(user, member, rules, checkIn, nowMs)));
+      if (!repeated) return submit(source, user, checkIn.command, checkIn, nowMs);
       stats.duplicate++;
       return repeated;
     },

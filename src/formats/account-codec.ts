@@ -6,7 +6,7 @@ import { hashOf } from '../plumbing/hash.js';
 import { type Member, NONE, newMember } from '../rules/member/member.js';
 import type { MonthMarks } from '../rules/streaks/marks.js';
 import { type Past, Timeline } from '../rules/streaks/timeline.js';
-import { type EpochDay, firstDayOf, LAST_DAY, monthOf } from '../time/days.js';
+import { type EpochDay, type EpochMonth, FIRST_DAY, firstDayOf, LAST_DAY, monthOf, plus } from '../time/days.js';
 import { type Account, newAccount, type Receipt } from './account.js';
 import { ByteReader, ByteWriter, damagedRecord } from './bytes.js';
 
@@ -54,12 +54,12 @@ function writeDay(out: ByteWriter, day: EpochDay | null, origin: EpochDay): void
 function readDay(from: ByteReader, origin: EpochDay): EpochDay | null {
   const distance = from.signed();
   if (distance === 0) return null;
-  return distance > 0 ? origin - distance : origin - distance - 1;
+  return plus(origin, distance > 0 ? -distance : -distance - 1);
 }
 
 /** Gives the first day of the first month, from which other days are counted. */
 function writeTimeline(out: ByteWriter, { months, past }: Timeline): EpochDay {
-  let month = past?.start ?? months[0]?.month ?? 0;
+  let month = past?.start ?? months[0]?.month ?? monthOf(FIRST_DAY);
   const origin = firstDayOf(month);
   out.signed(month);
   out.unsigned(months.length);
@@ -82,11 +82,11 @@ function writeTimeline(out: ByteWriter, { months, past }: Timeline): EpochDay {
   return origin;
 }
 
-function readTimeline(from: ByteReader, start: number, hasPast: boolean): Timeline {
+function readTimeline(from: ByteReader, start: EpochMonth, hasPast: boolean): Timeline {
   let month = start;
   const months = from.list((): MonthMarks => {
     const header = from.unsigned();
-    month += header >> 4;
+    month = plus(month, header >> 4);
     if (month < MONTHS.first || month > MONTHS.last) throw damagedRecord();
     return {
       month,
@@ -140,14 +140,15 @@ function writeHead(out: ByteWriter, version: number, member: Member): void {
 
 function readHead(from: ByteReader): { -readonly [Key in keyof Member]: Member[Key] } {
   const parts = readParts(from, HEAD_PARTS);
-  const start = from.signed();
+  const start = from.signed() as EpochMonth;
   return {
     timeline: readTimeline(from, start, (parts & HEAD.past) !== 0),
     settled: readDay(from, firstDayOf(start)) ?? newMember.settled,
     balances: parts & HEAD.balances ? readAmounts(from) : NONE,
     overpaid: parts & HEAD.overpaid ? readAmounts(from) : NONE,
     timeZone: parts & HEAD.timeZone ? from.text() : null,
-    makeUps: parts & HEAD.makeUps ? new Map(from.list(() => [from.signed(), from.unsigned()] as const)) : NONE,
+    makeUps:
+      parts & HEAD.makeUps ? new Map(from.list(() => [from.signed() as EpochMonth, from.unsigned()] as const)) : NONE,
     clockChanges: parts & HEAD.clockChanges ? from.unsigned() : 0,
     jumpsMs: newMember.jumpsMs,
     opened: newMember.opened,
@@ -159,7 +160,7 @@ function writeReceipt(out: ByteWriter, receipt: Receipt): void {
   out.text(receipt.call);
   out.unsigned(receipt.expiresMs);
   out.unsigned(receipt.outcome === 'recorded' ? 1 : 0);
-  writeDay(out, receipt.day, 0);
+  writeDay(out, receipt.day, FIRST_DAY);
   out.unsigned(receipt.entry?.version ?? 0);
   if (receipt.entry) out.unsigned(receipt.entry.day);
 }
@@ -169,9 +170,9 @@ function readReceipt(from: ByteReader): Receipt {
   const call = from.text();
   const expiresMs = from.unsigned();
   const outcome = from.unsigned() ? 'recorded' : 'duplicate';
-  const day = readDay(from, 0);
+  const day = readDay(from, FIRST_DAY);
   const version = from.unsigned();
-  return { key, call, expiresMs, outcome, day, entry: version ? { version, day: from.unsigned() } : null };
+  return { key, call, expiresMs, outcome, day, entry: version ? { version, day: from.unsigned() as EpochDay } : null };
 }
 
 function writeTail(out: ByteWriter, account: Account): void {
@@ -217,8 +218,8 @@ export function decodeAccount(state: Buffer): Account {
   const version = from.unsigned();
   const member = readHead(from);
   const parts = readParts(from, TAIL_PARTS);
-  const asOf = from.signed();
-  const ledgerDay = parts & TAIL.ledgerDay ? asOf + from.signed() : null;
+  const asOf = from.signed() as EpochDay;
+  const ledgerDay = parts & TAIL.ledgerDay ? plus(asOf, from.signed()) : null;
   const receipts = parts & TAIL.receipts ? from.list(() => readReceipt(from)) : newAccount.receipts;
   const spilledUntilMs = parts & TAIL.spilled ? from.unsigned() : 0;
   if (parts & TAIL.jumps) member.jumpsMs = from.list(() => from.unsigned());

@@ -1,5 +1,5 @@
 import { type Member, NONE, newMember } from '../rules/member/member.js';
-import type { EpochDay } from '../time/days.js';
+import { type EpochDay, FIRST_DAY } from '../time/days.js';
 
 /** Where a ledger entry is filed: under the UTC day of its write, and the version that the write made. */
 export interface EntryLink {
@@ -39,7 +39,7 @@ export interface Account {
 export const newAccount: Account = {
   version: 0,
   member: newMember,
-  asOf: 0,
+  asOf: FIRST_DAY,
   ledgerDay: null,
   receipts: [],
   spilledUntilMs: 0,

@@ -2,7 +2,7 @@ import type { Rules } from '../rules/program/compiled.js';
 import { countBits, countingMask, lowestBit, type MonthMarks, markIn } from '../rules/streaks/marks.js';
 import { eachChangedMonth } from '../rules/streaks/timeline.js';
 import { type Standing, standingsOf } from '../rules/views/standings.js';
-import { firstDayOf } from '../time/days.js';
+import { firstDayOf, plus } from '../time/days.js';
 import type { Account } from './account.js';
 import type { Effects } from './effects.js';
 import type { Slot } from './slots.js';
@@ -42,7 +42,7 @@ function addStandings(
 function addMonth(effects: Effects, source: Source, slot: Slot, old: MonthMarks, marks: MonthMarks): void {
   const { month } = marks;
   for (let changed = old.checked ^ marks.checked; changed !== 0; changed &= changed - 1) {
-    const day = firstDayOf(month) + lowestBit(changed);
+    const day = plus(firstDayOf(month), lowestBit(changed));
     effects.bitsOf({ source: source.id, kind: 'active', day }).push(markIn(marks, day) === 'checked' ? slot : ~slot);
   }
   const oldScore = countBits(countingMask(old));

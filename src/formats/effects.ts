@@ -1,9 +1,9 @@
-// What one transaction changed outside its own rows. It travels in an outbox row to the stored bitmaps, the boards and
-// Redis, which keeps those hot rows out of the check-in.
+// What a transaction means for the bitmaps, the boards and Redis. Every user shares those, so a check-in that changed
+// them itself would wait for all the others. It stores its effects in an outbox row instead, and a fold applies them.
 
 import { added } from '../plumbing/collections.js';
 import { BOARDS, type Board, FOREVER, type Section } from '../rules/views/standings.js';
-import type { EpochDay } from '../time/days.js';
+import { type EpochDay, FIRST_DAY } from '../time/days.js';
 import { ByteReader, ByteWriter } from './bytes.js';
 import type { Slot } from './slots.js';
 
@@ -11,28 +11,33 @@ import type { Slot } from './slots.js';
 const SET_KINDS = ['active', 'first', 'tag', 'erased'] as const;
 export type SetKind = (typeof SET_KINDS)[number];
 
-/** A stored set of users. Tags have day 0; the erased have source 0 too. */
+/** A stored set of users, such as those who were active in one program on one day. */
 export interface SetName {
   source: number;
   kind: SetKind;
   day: EpochDay;
 }
 
-export const ERASED: SetName = { source: 0, kind: 'erased', day: 0 };
+/** The day under which a set that has none is stored. */
+export const UNDATED = FIRST_DAY;
+export const ERASED: SetName = { source: 0, kind: 'erased', day: UNDATED };
 
 export interface BitChanges extends SetName {
-  /** In order: `slot` enters the set, `~slot` leaves it. */
+  /**
+   * Who joins and leaves the set, oldest change first. To keep this one flat array, a user who leaves is stored as
+   * `~slot`, which is negative.
+   */
   slots: number[];
 }
 
 export interface BoardMoves extends Section {
   source: number;
-  /** In order: a positive rankKey enters, a negative one leaves. */
+  /** Who takes and gives up a score, oldest change first. The key of a score that is given up is negated. */
   rankKeys: number[];
 }
 
 export function slotIn(change: number): Slot {
-  return change < 0 ? ~change : change;
+  return (change < 0 ? ~change : change) as Slot;
 }
 
 export function setKey({ source, kind, day }: SetName): number {
@@ -107,7 +112,7 @@ export class Effects {
     return out.finish();
   }
 
-  /** Adds encoded effects after those already here, and gives their transactionId and lanes. */
+  /** Adds encoded effects after those already here, and gives their transaction's id and lanes. */
   append(encoded: Buffer): { transactionId: string; lanes: number[] } {
     const from = new ByteReader(encoded);
     const readInto = (numbers: number[]): number[] => {
@@ -121,7 +126,11 @@ export class Effects {
     from.list(() => readInto(this.membersOf(from.unsigned())));
     from.list(() =>
       readInto(
-        this.bitsOf({ source: from.unsigned(), kind: SET_KINDS[from.unsigned()] as SetKind, day: from.unsigned() }),
+        this.bitsOf({
+          source: from.unsigned(),
+          kind: SET_KINDS[from.unsigned()] as SetKind,
+          day: from.unsigned() as EpochDay,
+        }),
       ),
     );
     from.list(() => {

@@ -1,11 +1,22 @@
 /** A user's bit position, never their id. Slots are dense, start at 0, and are never used again. */
-export type Slot = number;
+export type Slot = number & { readonly brand: 'Slot' };
+
+export const FIRST_SLOT = 0 as Slot;
+export const LAST_SLOT = (2 ** 31 - 1) as Slot;
+
+export function slotAfter(slot: Slot, count = 1): Slot {
+  return (slot + count) as Slot;
+}
 
 /** Bitmaps over users are cut into shards of this many slots, so that no command and no row is large. */
 export const SHARD_SLOTS = 2 ** 20;
 
 export function shardOf(slot: Slot): number {
   return Math.floor(slot / SHARD_SLOTS);
+}
+
+export function slotInShard(shard: number, offset = 0): Slot {
+  return (shard * SHARD_SLOTS + offset) as Slot;
 }
 
 export function offsetInShard(slot: Slot): number {

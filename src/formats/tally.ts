@@ -5,7 +5,7 @@ import { limits } from '../plumbing/limits.js';
 import { ByteReader, ByteWriter } from './bytes.js';
 import type { Slot } from './slots.js';
 
-/** A score and a slot in one number, so that the greater rankKey is listed first: higher score, then lower slot. */
+/** A score and a slot in one number, so that the greater key is listed first: higher score, then lower slot. */
 export type RankKey = number;
 
 const SLOTS = 2 ** 32;
@@ -21,13 +21,13 @@ export function scoreAt(rankKey: RankKey): number {
 }
 
 export function slotAt(rankKey: RankKey): Slot {
-  return SLOTS - 1 - (rankKey % SLOTS);
+  return (SLOTS - 1 - (rankKey % SLOTS)) as Slot;
 }
 
 export class Tally {
   /** How many users have each score. */
   readonly users = new Map<number, number>();
-  /** Every user at or above this rankKey is among the leaders. At 0, all users are. */
+  /** Only the users at or above this key are kept by name, as leaders. It is 0 until there are too many to keep all. */
   cutoff: RankKey = 0;
   #leaders = new Set<RankKey>();
   #leadersChanged = false;
@@ -53,7 +53,7 @@ export class Tally {
     this.#leaders = new Set(Tally.decodeLeaders(bytes));
   }
 
-  /** A positive rankKey enters; a negative one leaves. */
+  /** Adds a user's score or, if the key is negated, takes it away. */
   move(signedKey: number): void {
     const rankKey = Math.abs(signedKey);
     const score = scoreAt(rankKey);

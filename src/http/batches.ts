@@ -4,7 +4,7 @@ import { nameField, parse, strict } from '../input/fields.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import type { Problem } from './problems.js';
-import { listOf } from './requests.js';
+import { uncheckedListOf } from './requests.js';
 import type { Call, Route } from './route.js';
 import { named, problem, whole } from './shapes.js';
 
@@ -28,7 +28,7 @@ export function batchOf<Item, Params>(
   named(name, item);
   const results = z.array(z.union([z.object({ status: whole, result }), z.object({ status: whole, problem })]));
   return {
-    body: strict({ items: listOf(name, limits.batchItems) }),
+    body: strict({ items: uncheckedListOf(name, limits.batchItems) }),
     bodyBytes: limits.listBodyBytes,
     share: 'batch',
     answers: { 200: ['For each item, in order: its own status, and a result or a problem.', z.object({ results })] },

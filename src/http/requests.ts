@@ -44,7 +44,7 @@ export const pageLimit = numberInQuery(wholeNumber(1, limits.pageSize)).optional
 export const cursor = z.string(expecting("a page's nextCursor")).optional().describe("The last page's nextCursor.");
 
 /** A list whose items are checked later, one by one. `itemShape` names their entry in the OpenAPI document. */
-export function listOf<Item = unknown>(itemShape: string, max: number): z.ZodType<Item[]> {
+export function uncheckedListOf<Item = unknown>(itemShape: string, max: number): z.ZodType<Item[]> {
   return z
     .custom<Item[]>((list) => Array.isArray(list) && list.length <= max, {
       error: (issue) =>

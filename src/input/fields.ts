@@ -38,6 +38,11 @@ export function oneOf<const Values extends readonly [string, ...string[]]>(
   return z.enum(values, expecting(`one of ${values.join(', ')}`));
 }
 
+export function listOf<Item extends z.ZodType>(item: Item, min: number, max: number): z.ZodArray<Item> {
+  const message = expecting(`a list of ${min} to ${max} items`);
+  return z.array(item, message).min(min, message).max(max, message);
+}
+
 /** An object in which a misspelt key is an error that lists the right ones. */
 export function strict<Shape extends z.ZodRawShape>(
   shape: Shape,

@@ -12,12 +12,15 @@ import {
   DAY_MS,
   type EpochDay,
   type EpochMonth,
+  FIRST_DAY,
   firstDayOf,
   formatMonth,
   lastDayOf,
   MINUTE_MS,
   monthOf,
+  plus,
   readMonth,
+  utcDayOf,
 } from '../time/days.js';
 import { dayAt } from '../time/zones.js';
 import type { ArchiveOptions, ArchiveResult } from './api.js';
@@ -28,7 +31,7 @@ const MERGED_AT_ONCE = 64;
 
 export function closedMonth({ catalogs, nowMs }: Store, archiveDay = DEFAULT_ARCHIVE_DAY): EpochMonth {
   const today = dayAt(nowMs(), catalogs.current.settings.timeZone, 0);
-  return monthOf(today) - (today - firstDayOf(monthOf(today)) + 1 >= archiveDay ? 1 : 2);
+  return plus(monthOf(today), today - firstDayOf(monthOf(today)) + 1 >= archiveDay ? -1 : -2);
 }
 
 export function archivedMonth({ catalogs }: Store): EpochMonth | null {
@@ -49,7 +52,7 @@ async function mergeBitmaps(
   for (const source of catalogs.current.sourcesById.keys()) {
     for (const kind of ['active', 'first'] as const) {
       let previous: ShardName | undefined;
-      for (let from: EpochDay | undefined = 0; from !== undefined; ) {
+      for (let from: EpochDay | undefined = FIRST_DAY; from !== undefined; ) {
         const shards = await listUnmerged(db, { source, kind }, { from, to: through }, MERGED_AT_ONCE);
         const unchanged = shards.map((shard) => ({ ...shard, slots: [] }));
         if (shards.length > 0)
@@ -58,7 +61,7 @@ async function mergeBitmaps(
         // A damaged shard stays unmerged, so a page that ends where the last one did moves on.
         const last = shards.at(-1);
         const isStuck: boolean = last !== undefined && last.day === previous?.day && last.shard === previous.shard;
-        from = last && last.day + Number(isStuck);
+        from = last && plus(last.day, Number(isStuck));
         previous = last;
       }
     }
@@ -79,7 +82,7 @@ export async function archive(store: Store, options: ArchiveOptions, stopping?: 
 
   await upkeep.flush();
   await mergeBitmaps(store, lastDayOf(month), advance);
-  const keptFrom = firstDayOf(month + 1);
+  const keptFrom = firstDayOf(plus(month, 1));
   const isKept = (source: number, record: Buffer): boolean =>
     source !== SLOT_RECORDS && isActiveSince(decodeHead(record), keptFrom);
   const freedKeys = (await hot?.cache.prune(keptFrom, isKept, advance)) ?? 0;
@@ -104,5 +107,5 @@ export async function dropOld(
   }
   if (ledgerDays === undefined) return 0;
   // An entry is filed under the UTC day of its write, so a whole day must be older than the limit.
-  return trimLedgers(store, Math.floor(store.nowMs() / DAY_MS) - ledgerDays - 1, advance);
+  return trimLedgers(store, plus(utcDayOf(store.nowMs()), -ledgerDays - 1), advance);
 }

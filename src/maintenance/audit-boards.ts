@@ -8,6 +8,7 @@ import { BOARDS, type Section } from '../rules/views/standings.js';
 import { readSections } from '../sql/boards.js';
 import type { Queries } from '../sql/database.js';
 import { horizonOf, isWithinHorizon } from '../store/fold-boards.js';
+import { plus } from '../time/days.js';
 
 /** The sections of one program, by `sectionKey`. */
 export type Tallies = Map<number | string, { section: Section; tally: Tally }>;
@@ -48,7 +49,7 @@ export async function boardFaults(
 
   for (const [key, { section }] of new Map([...stored, ...expected])) {
     // A process whose clock is a little ahead may have dropped the oldest section.
-    if (!isWithinHorizon(section, horizonOf(source, nowMs) + 1)) continue;
+    if (!isWithinHorizon(section, plus(horizonOf(source, nowMs), 1))) continue;
     const tallies = [stored, expected].map((side) => side.get(key)?.tally ?? new Tally());
     const cutoff = Math.max(...tallies.map((tally) => tally.cutoff));
     const [found, wanted] = tallies.map(({ users, leaders }) => [

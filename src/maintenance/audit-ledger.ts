@@ -3,7 +3,7 @@ import type { Account, EntryLink } from '../formats/account.js';
 import type { Slot } from '../formats/slots.js';
 import type { Queries } from '../sql/database.js';
 import { scanEntries } from '../sql/ledger.js';
-import { DAY_MS, type EpochDay } from '../time/days.js';
+import { type EpochDay, utcDayOf } from '../time/days.js';
 import { addChanges } from './trim-ledger.js';
 
 export interface LedgerSum {
@@ -70,7 +70,7 @@ export function doubtAbout(
 ): string | null {
   if (!carried) return 'what their dropped entries added up to is not known';
   if (ledger?.damaged.length) return 'an entry of theirs cannot be read';
-  const lastDroppedDay = carried.carriedAtMs ? Math.floor(carried.carriedAtMs / DAY_MS) : null;
+  const lastDroppedDay = carried.carriedAtMs ? utcDayOf(carried.carriedAtMs) : null;
   const lacksOldest = ledger !== undefined && ledger.dayBefore !== lastDroppedDay;
   const lacksNewest = stored !== null && stored.ledgerDay !== (ledger?.day ?? lastDroppedDay);
   if (lacksOldest || lacksNewest || ledger?.hasHole) return 'entries are missing from their ledger';

@@ -14,7 +14,7 @@ import { readMonths } from '../sql/months.js';
 import type { TaskRow } from '../sql/tasks.js';
 import { loadedIfReadable, salvagedAccount, withMonths } from '../store/accounts.js';
 import { presentMonthOf } from '../store/changes.js';
-import { DAY_MS } from '../time/days.js';
+import { utcDayOf } from '../time/days.js';
 import type { Problem } from './api.js';
 import { balancesBy, type Carried, doubtAbout, type LedgerSum } from './audit-ledger.js';
 import { addChanges } from './trim-ledger.js';
@@ -104,8 +104,7 @@ function withLedgerBalances(account: Account, ledger: LedgerSum | undefined, car
   return {
     ...account,
     member: { ...account.member, balances: addChanges(balances, lacking) },
-    ledgerDay:
-      ledger?.day ?? account.ledgerDay ?? (carried.carriedAtMs ? Math.floor(carried.carriedAtMs / DAY_MS) : null),
+    ledgerDay: ledger?.day ?? account.ledgerDay ?? (carried.carriedAtMs ? utcDayOf(carried.carriedAtMs) : null),
     carried: addChanges(new Map(carried.carried), lacking),
     carriedAtMs: carried.carriedAtMs || Number(lacking.length > 0),
   };

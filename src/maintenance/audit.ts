@@ -4,8 +4,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { newAccount } from '../formats/account.js';
 import { ByteReader } from '../formats/bytes.js';
 import { addDifference, type Source } from '../formats/difference.js';
-import { Effects, ERASED, type SetName, setKey } from '../formats/effects.js';
-import { SHARD_SLOTS, type Slot, shardsFor } from '../formats/slots.js';
+import { Effects, ERASED, type SetName, setKey, UNDATED } from '../formats/effects.js';
+import { SHARD_SLOTS, type Slot, shardsFor, slotAfter, slotInShard } from '../formats/slots.js';
 import { getOrAdd } from '../plumbing/collections.js';
 import type { OnProgress } from '../plumbing/progress.js';
 import { listShards, readShards, type ShardName } from '../sql/bitmaps.js';
@@ -91,8 +91,8 @@ export class Auditor {
     const { slots } = this.#counters;
     for (const shard of onlyShard === undefined ? shardsFor(slots) : [onlyShard]) {
       const end = Math.min(slots, (shard + 1) * SHARD_SLOTS);
-      for (let first = shard * SHARD_SLOTS; first < end; first += RANGE_SLOTS)
-        await this.#readRange(first, Math.min(end, first + RANGE_SLOTS) - 1);
+      for (let first = slotInShard(shard); first < end; first = slotAfter(first, RANGE_SLOTS))
+        await this.#readRange(first, slotAfter(first, Math.min(end - first, RANGE_SLOTS) - 1));
       await this.#compareBitmaps(shard);
     }
     if (onlyShard === undefined) await this.#compareBoards();
@@ -103,13 +103,13 @@ export class Auditor {
     for (const source of this.#catalog.written.keys())
       ledgers.set(source, await sumLedgers(this.#queries, source, [first, last]));
 
-    for (let from = first; from <= last; from += PAGE_SLOTS) {
-      const to = Math.min(last, from + PAGE_SLOTS - 1);
+    for (let from = first; from <= last; from = slotAfter(from, PAGE_SLOTS)) {
+      const to = slotAfter(from, Math.min(last - from, PAGE_SLOTS - 1));
       const users = await readUsersBetween(this.#queries, from, to);
       const effects = new Effects();
       for (let slot = from; slot <= to; slot++) if (!users.has(slot)) effects.bitsOf(ERASED).push(slot);
       for (const { slot, tag } of await readTags(this.#queries, from, to))
-        effects.bitsOf({ source: tag, kind: 'tag', day: 0 }).push(slot);
+        effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED }).push(slot);
       for (const source of this.#catalog.sourcesById.values())
         await this.#readMembers(source, [...users.values()], ledgers.get(source.id), effects);
 

@@ -1,4 +1,3 @@
-import { loadDay } from '../analytics/live-count.js';
 import { encodeAccount } from '../formats/account-codec.js';
 import { shardsFor } from '../formats/slots.js';
 import { DaybitError } from '../plumbing/errors.js';
@@ -8,8 +7,9 @@ import { lockCounter, readCounters, setCounters } from '../sql/counters.js';
 import { scanMembers } from '../sql/members.js';
 import { readableAccounts } from '../store/accounts.js';
 import type { HotIndex } from '../store/hot-index.js';
+import { loadDay } from '../store/load-day.js';
 import type { Store } from '../store/store.js';
-import { DAY_MS } from '../time/days.js';
+import { plus, utcDayOf } from '../time/days.js';
 import { isActiveSince } from './archive.js';
 
 /** Makes all that Redis holds a miss, in every process. */
@@ -51,7 +51,7 @@ export async function rebuild(store: Store, onProgress?: OnProgress): Promise<{ 
     }
   }
 
-  const days = { from: keptFrom, to: Math.floor(store.nowMs() / DAY_MS) + 2 };
+  const days = { from: keptFrom, to: plus(utcDayOf(store.nowMs()), 2) };
   for (const source of sourcesById.keys()) {
     for (const { day, shard } of await readVersions(db, { source, kind: 'active' }, days, {
       from: 0,

@@ -14,7 +14,7 @@ import { type LoadedAccount, loadedIfReadable, readableAccounts } from '../store
 import { presentMonthOf } from '../store/changes.js';
 import type { Store } from '../store/store.js';
 import type { TaskType } from '../store/tasks.js';
-import type { EpochDay } from '../time/days.js';
+import { type EpochDay, FIRST_DAY } from '../time/days.js';
 
 export function addChanges(sums: Map<string, number>, changes: readonly Change[]): Map<string, number> {
   for (const { asset, amount } of changes) {
@@ -122,7 +122,9 @@ export async function trimLedgers(
       for (const { slot, isDamaged } of page) if (isDamaged) passedOver.add(slot);
       const due = new Set(page.map(({ slot }) => slot).filter((slot) => !passedOver.has(slot)));
       for (const slots of chunksOf([...due], LIST_SIZE)) {
-        const entries = await db.transaction((tx) => carryForward(tx, source, page[0]?.link.day ?? 0, slots, nowMs()));
+        const entries = await db.transaction((tx) =>
+          carryForward(tx, source, page[0]?.link.day ?? FIRST_DAY, slots, nowMs()),
+        );
         const trimmed = new Set(entries.map(({ slot }) => slot));
         for (const slot of slots) if (!trimmed.has(slot)) passedOver.add(slot);
         dropped += entries.length;

@@ -7,7 +7,7 @@ import { RedisRooms } from '../redis/rooms.js';
 import { readMinutes } from '../sql/presence.js';
 import type { Directory } from '../store/directory.js';
 import type { Store } from '../store/store.js';
-import { DAY_MS, MINUTE_MS, readDay } from '../time/days.js';
+import { DAY_MS, MINUTE_MS, plus, readDay } from '../time/days.js';
 import { onlineUntilMs, type Rooms } from '../time/presence-windows.js';
 import { startOfDayMs } from '../time/zones.js';
 import type { PresenceMinute, PresenceRange, Room, RoomCount, RoomOptions } from './api.js';
@@ -97,7 +97,7 @@ export class Presence {
     const bound = (field: keyof PresenceRange): number => {
       const day = field === 'from' ? from : to;
       if (typeof day !== 'number') return parse(instantField, range?.[field], field);
-      return field === 'from' ? startOfDayMs(day, timeZone) : startOfDayMs(day + 1, timeZone) - 1;
+      return field === 'from' ? startOfDayMs(day, timeZone) : startOfDayMs(plus(day, 1), timeZone) - 1;
     };
     const fromMs = bound('from');
     const toMs = bound('to');

@@ -225,7 +225,9 @@ export class Cache {
       for (const [shard, changes] of groupBy(slots, (change) => shardOf(slotIn(change)))) {
         for (const chunk of chunksOf(changes, BITS_AT_ONCE / 2)) {
           const part = partIn(this.#keys.laneOf(shard));
-          const offsets = chunk.map((change) => (change < 0 ? ~offsetInShard(~change) : offsetInShard(change)));
+          const offsets = chunk.map((change) =>
+            change < 0 ? ~offsetInShard(slotIn(change)) : offsetInShard(slotIn(change)),
+          );
           part.days.push({ key: this.#keys.day(source, day, shard), offsets });
           part.bitCount += offsets.length;
         }

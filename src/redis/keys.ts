@@ -41,7 +41,7 @@ export class Keys {
     return number % this.lanes.length;
   }
 
-  /** A hash: whose lane this is, its generation, tick and floor, and which of its day bitmaps are whole. */
+  /** A hash: whose lane this is, its generation, tick and floor (see fence.lua), and which of its day bitmaps are whole. */
   lane(lane: number): string {
     return this.#in(lane, 'lane');
   }

@@ -1,5 +1,5 @@
-// Each lane's record of how far it has got. Compared with the same numbers in SQL, it reveals a Redis that came back
-// empty or old, and a replica that took over without the latest writes.
+// Redis can come back empty, or from an old snapshot, or as a replica that lacks the latest writes, and it says none of
+// this. So each lane stores the number of the latest fold that reached it, and Daybit compares that with SQL's.
 import { DaybitError } from '../plumbing/errors.js';
 import type { Connection } from './connection.js';
 
@@ -41,8 +41,8 @@ export class Lanes {
   }
 
   /**
-   * Advances each of the given lanes that has its transactionIds. Gives the transactionIds that each other lane lacks, or null if a lane
-   * is not where SQL left it.
+   * Advances each of the given lanes that has all its transactions. Gives the ids of those that each other lane lacks,
+   * or null if a lane is not where SQL left it.
    */
   async seal(stamp: Stamp, transactionsByLane: Map<number, string[]>): Promise<Map<number, string[]> | null> {
     const lacking = new Map<number, string[]>();

@@ -3,7 +3,7 @@
 import type { Amounts } from '../input/fields.js';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
-import { type DayRange, daysIn, type EpochDay, formatDay } from '../time/days.js';
+import { type DayRange, daysIn, type EpochDay, earlier, formatDay, plus } from '../time/days.js';
 import { dayAt } from '../time/zones.js';
 import { Draft } from './member/draft.js';
 import { FREEZES, type Member, todayOf } from './member/member.js';
@@ -36,6 +36,8 @@ export type Command =
   | { kind: 'grant'; amounts: Amounts }
   | { kind: 'opening'; amounts: Amounts }
   | { kind: 'spend'; cost: Amounts; give: Amounts }
+  /** A use of an event. */
+  | { kind: 'track'; day: EpochDay }
   /** Days oldest first. Without `marks`, each is `checked`. */
   | { kind: 'import'; days: ArrayLike<EpochDay>; marks?: readonly Mark[] };
 
@@ -49,7 +51,7 @@ export interface Decision {
   entry: EntryKind | null;
   /** With `next`, how balances move. On a make-up refused for its cost, how they would have. */
   changes: Change[];
-  /** The days that an import marked. */
+  /** The days that an import or a tracked event marked. Their callers get this number instead of a result. */
   added?: number;
 }
 
@@ -90,7 +92,7 @@ function checkIn(member: Member, rules: Rules, nowMs: number, command: CheckInCo
   if (counts(moved.timeline.markOn(day))) {
     return (moved.timeZone ?? zone) === zone ? duplicate(day) : { ...duplicate(day), next: moved, entry: 'time_zone' };
   }
-  const draft = settledFor(moved, rules, Math.min(day, today));
+  const draft = settledFor(moved, rules, earlier(day, today));
   earn(draft, rules, day, 'checked');
   return record('check_in', draft, day);
 }
@@ -121,7 +123,7 @@ function excuse(member: Member, rules: Rules, nowMs: number, range: DayRange): D
   const today = todayOf(member, rules, nowMs).day;
   if (range.to - today > limits.excuseDays) {
     throw invalid(
-      `to must be within ${limits.excuseDays} days from today. End by ${formatDay(today + limits.excuseDays)}.`,
+      `to must be within ${limits.excuseDays} days from today. End by ${formatDay(plus(today, limits.excuseDays))}.`,
     );
   }
   const draft = settledFor(member, rules, today);
@@ -169,6 +171,14 @@ function spend(member: Member, rules: Rules, nowMs: number, cost: Amounts, goods
   return (goods[FREEZES] ?? 0) > draft.roomForFreezes ? refuse('at_limit') : give(draft, 'spend', goods);
 }
 
+/** An event has no rewards, freezes or ledger: it only notes the day. */
+function track(member: Member, rules: Rules, day: EpochDay): Decision {
+  if (member.timeline.markOn(day)) return { ...duplicate(), added: 0 };
+  const draft = new Draft(member, rules.maxFreezes);
+  draft.mark(day, 'checked');
+  return { ...record(null, draft), added: 1 };
+}
+
 function importDays(member: Member, rules: Rules, days: ArrayLike<EpochDay>, marks?: readonly Mark[]): Decision {
   const draft = new Draft(member, rules.maxFreezes);
   let added = 0;
@@ -182,7 +192,9 @@ function importDays(member: Member, rules: Rules, days: ArrayLike<EpochDay>, mar
     fill(draft, rules, day, mark);
     added++;
   }
-  return added === 0 ? duplicate() : { ...record(draft.changes.length > 0 ? 'import' : null, draft), added };
+  return added === 0
+    ? { ...duplicate(), added }
+    : { ...record(draft.changes.length > 0 ? 'import' : null, draft), added };
 }
 
 export function decide(stored: Member, command: Command, rules: Rules, nowMs: number): Decision {
@@ -204,6 +216,8 @@ export function decide(stored: Member, command: Command, rules: Rules, nowMs: nu
       return open(member, rules, nowMs, command.amounts);
     case 'spend':
       return spend(member, rules, nowMs, command.cost, command.give);
+    case 'track':
+      return track(member, rules, command.day);
     case 'import':
       return importDays(member, rules, command.days, command.marks);
   }

@@ -1,11 +1,12 @@
-// Entries are filed by day, so that a day's inserts stay together, and the table has no index by user. Instead each
-// entry names the day of the user's entry before it.
+// The ledger is the largest table, and an index by user would slow every check-in. So entries are filed under the UTC
+// day of their write, which keeps a day's inserts together. To find a user's entries, their account names the day of
+// the newest, and each entry the day of the one before it.
 
 import type { EntryLink } from '../formats/account.js';
-import type { Slot } from '../formats/slots.js';
+import { FIRST_SLOT, LAST_SLOT, type Slot } from '../formats/slots.js';
 import { chunksOf, groupBy } from '../plumbing/collections.js';
 import type { Change, EntryKind } from '../rules/results.js';
-import { daysIn, type EpochDay } from '../time/days.js';
+import { daysIn, type EpochDay, FIRST_DAY, NO_END, plus } from '../time/days.js';
 import { LIST_SIZE, type Queries, sql, type Text, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
@@ -115,7 +116,7 @@ export async function* walkEntries(
 ): AsyncGenerator<EntryRow> {
   for (let { day, version } = before; ; ) {
     const rows = await queries.all<Row>(sql`SELECT * FROM daybit_ledger
-      WHERE source = ${source} AND filed_day IN ${daysIn({ from: day - LOOK_BACK_DAYS + 1, to: day })}
+      WHERE source = ${source} AND filed_day IN ${daysIn({ from: plus(day, 1 - LOOK_BACK_DAYS), to: day })}
       AND slot = ${slot} AND version < ${version} ORDER BY filed_day DESC, version DESC LIMIT ${pageSize}`);
     yield* rows.map(entryIn);
     const last = rows.at(-1);
@@ -138,9 +139,9 @@ async function nextFiledDay(queries: Queries, source: number, from: EpochDay): P
 export async function* scanEntries(
   queries: Queries,
   source: number,
-  { through = Infinity, slots = [0, 2 ** 31 - 1] }: { through?: EpochDay; slots?: [first: Slot, last: Slot] } = {},
+  { through = NO_END, slots = [FIRST_SLOT, LAST_SLOT] }: { through?: EpochDay; slots?: [first: Slot, last: Slot] } = {},
 ): AsyncGenerator<EntryRow[]> {
-  let day = await nextFiledDay(queries, source, 0);
+  let day = await nextFiledDay(queries, source, FIRST_DAY);
   while (day !== undefined && day <= through) {
     for (let after: Pick<Row, 'slot' | 'version'> | undefined = { slot: slots[0], version: 0 }; after; ) {
       const rows: Row[] = await queries.all<Row>(sql`SELECT * FROM daybit_ledger
@@ -149,7 +150,7 @@ export async function* scanEntries(
       if (rows.length > 0) yield rows.map(entryIn);
       after = rows[PAGE_SIZE - 1];
     }
-    day = await nextFiledDay(queries, source, day + 1);
+    day = await nextFiledDay(queries, source, plus(day, 1));
   }
 }
 

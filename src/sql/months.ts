@@ -3,7 +3,7 @@
 import type { Slot } from '../formats/slots.js';
 import { groupBy } from '../plumbing/collections.js';
 import { countingMask, type MonthMarks } from '../rules/streaks/marks.js';
-import type { EpochMonth } from '../time/days.js';
+import { type EpochMonth, monthFrom } from '../time/days.js';
 import { type Queries, sql, type Transaction } from './database.js';
 import { inParts } from './lists.js';
 import { tables } from './tables.js';
@@ -29,7 +29,7 @@ export function monthColumn(month: EpochMonth): number {
 
 export function marksIn({ month, bit_log, made_up, frozen, excused }: MonthColumns): MonthMarks {
   return {
-    month: (Math.floor(month / 100) - 1970) * 12 + (month % 100) - 1,
+    month: monthFrom(Math.floor(month / 100), month % 100),
     checked: bit_log & ~made_up,
     made_up,
     frozen,

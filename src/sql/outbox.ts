@@ -1,5 +1,6 @@
-// Ids are not commit order, so rows are taken from the front and deleted, never followed by a cursor. For any one user
-// they are in order, because a row gets its id while the user's row is locked.
+// The changes that are waiting to be folded. Row 8 can commit before row 7, so a reader that remembered "done up to 8"
+// would lose 7: rows are deleted when they are done instead. One user's rows are in order, because each gets its id
+// while that user's row is locked.
 import { chunksByWeight, chunksOf } from '../plumbing/collections.js';
 import { LIST_SIZE, type Queries, sql, type Transaction } from './database.js';
 import { inParts } from './lists.js';

@@ -1,5 +1,5 @@
 // Work over all of a program's users, which goes on in the background a few slots at a time.
-import type { Slot } from '../formats/slots.js';
+import { FIRST_SLOT, type Slot } from '../formats/slots.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
@@ -46,5 +46,5 @@ export function writeTask(tx: Transaction, { kind, source, config, nextSlot }: T
 
 /** Starts it over if it is running. */
 export function startRecount(tx: Transaction, source: number, config: number): void {
-  writeTask(tx, { kind: 'recount', source, config, nextSlot: 0 });
+  writeTask(tx, { kind: 'recount', source, config, nextSlot: FIRST_SLOT });
 }

@@ -1,4 +1,4 @@
-import type { Slot } from '../formats/slots.js';
+import { FIRST_SLOT, type Slot, slotAfter } from '../formats/slots.js';
 import { lockCounter, setCounters } from './counters.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
 import { inParts } from './lists.js';
@@ -70,8 +70,9 @@ export async function registerUsers(
   const rows: [string, Slot][] = [];
   for (const user of users) {
     if (slots.has(user)) continue;
-    slots.set(user, firstFree + rows.length);
-    rows.push([user, firstFree + rows.length]);
+    const slot = slotAfter(FIRST_SLOT, firstFree + rows.length);
+    slots.set(user, slot);
+    rows.push([user, slot]);
   }
   tx.insert(tables.users, rows);
   if (rows.length > 0) setCounters(tx, { slots: firstFree + rows.length });

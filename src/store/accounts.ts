@@ -9,6 +9,7 @@ import { Timeline } from '../rules/streaks/timeline.js';
 import type { Queries } from '../sql/database.js';
 import { type FullMemberRow, type MemberRow, readFullMembers } from '../sql/members.js';
 import { readMonths } from '../sql/months.js';
+import { FIRST_DAY, plus } from '../time/days.js';
 
 export interface LoadedAccount extends MemberRow {
   account: Account;
@@ -43,8 +44,8 @@ export function salvagedAccount({ present }: FullMemberRow, months: readonly Mon
     all.sort((a, b) => a.month - b.month),
     null,
   );
-  const asOf = timeline.lastDay ?? 0;
-  return { ...newAccount, asOf, member: { ...newAccount.member, timeline, settled: asOf - 1 } };
+  const asOf = timeline.lastDay ?? FIRST_DAY;
+  return { ...newAccount, asOf, member: { ...newAccount.member, timeline, settled: plus(asOf, -1) } };
 }
 
 /** The users' accounts with their whole history, salvaged where they cannot be read. */

@@ -1,7 +1,7 @@
 // Roaring bitmaps of the offsets in one shard, and their stored bytes.
 import roaring, { type RoaringBitmap32 } from 'roaring';
 import { slotIn } from '../formats/effects.js';
-import { offsetInShard } from '../formats/slots.js';
+import { offsetInShard, type Slot } from '../formats/slots.js';
 import { damaged } from '../plumbing/errors.js';
 
 export const Bitmap: typeof RoaringBitmap32 = roaring.RoaringBitmap32;
@@ -27,10 +27,11 @@ export function bytesOf(bitmap: Bitmap): Buffer {
 
 /** Applies changes, in order, that all lie in the bitmap's shard. */
 export function applyChanges(bitmap: Bitmap, changes: readonly number[]): Bitmap {
-  if (changes.every((change) => change >= 0)) return bitmap.addMany(Uint32Array.from(changes.map(offsetInShard)));
+  if (changes.every((change) => change >= 0))
+    return bitmap.addMany(Uint32Array.from((changes as readonly Slot[]).map(offsetInShard)));
   for (const change of changes) {
     if (change < 0) bitmap.remove(offsetInShard(slotIn(change)));
-    else bitmap.add(offsetInShard(change));
+    else bitmap.add(offsetInShard(slotIn(change)));
   }
   return bitmap;
 }

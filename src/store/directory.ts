@@ -47,7 +47,7 @@ export class Directory {
 
     const record = await this.#store.hot?.record({ source: SLOT_RECORDS, user });
     if (!record) return null;
-    const slot = new ByteReader(record).unsigned();
+    const slot = new ByteReader(record).unsigned() as Slot;
     if (erasures === this.#erasures) this.#known.set(user, slot);
     return slot;
   }

@@ -5,6 +5,7 @@ import { isDamage } from '../plumbing/errors.js';
 import { readRecent, readShards, type ShardName, writeRecent, writeWhole } from '../sql/bitmaps.js';
 import { setDamaged } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
+import type { EpochDay } from '../time/days.js';
 import { applyChanges, bitmapOf, bytesOf } from './bitmap.js';
 
 /** `recent` is merged into `bits` once it is larger than this. */
@@ -26,7 +27,7 @@ function bySeries(shards: readonly ShardChanges[]): [ShardChanges, ...ShardChang
   return [...groupBy(shards, ({ source, kind, shard }) => `${source} ${kind} ${shard}`).values()] as [ShardChanges][];
 }
 
-function daysOf(shards: readonly ShardChanges[]): number[] {
+function daysOf(shards: readonly ShardChanges[]): EpochDay[] {
   return shards.map(({ day }) => day);
 }
 

@@ -15,12 +15,12 @@ import {
 import { setDamaged } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { startRecount, type TaskRow } from '../sql/tasks.js';
-import { DAY_MS, type EpochDay } from '../time/days.js';
+import { type EpochDay, earlier, plus, utcDayOf } from '../time/days.js';
 import type { Catalog } from './catalog.js';
 
 /** Streaks that died before this day are dead in every zone and under every start of day, so their sections can go. */
 export function horizonOf(source: Source, nowMs: number): EpochDay {
-  return Math.min(Math.floor(nowMs / DAY_MS), source.rules.ends + 1) - 3;
+  return plus(earlier(utcDayOf(nowMs), plus(source.rules.ends, 1)), -3);
 }
 
 export function isWithinHorizon({ board, until }: Section, horizon: EpochDay): boolean {

@@ -1,4 +1,5 @@
-// No outbox row is deleted until Redis has its changes or has been declared empty. That is what lets readers trust it.
+// A writer tells Redis itself, but it can die first, or Redis can lose what it was told. So before a fold deletes outbox
+// rows, it makes sure that Redis has their changes, or else declares all of Redis out of date.
 import { encodeAccount } from '../formats/account-codec.js';
 import type { Effects } from '../formats/effects.js';
 import type { Slot } from '../formats/slots.js';

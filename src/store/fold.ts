@@ -1,5 +1,5 @@
-// A fold carries outbox rows into the stored bitmaps, the boards and Redis, and deletes them, in one transaction. The
-// lock on the tick lets one process fold at a time.
+// Writes leave what they mean for bitmaps and boards in the outbox. A fold applies many of those rows at once and deletes
+// them, in one transaction. It raises a counter, the tick, whose lock lets one process fold at a time.
 
 import { Effects } from '../formats/effects.js';
 import { readCounters, setCounters, setDamaged } from '../sql/counters.js';

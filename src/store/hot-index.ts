@@ -10,14 +10,14 @@ import { bucketBitsFor } from '../redis/keys.js';
 import { Lanes, type Stamp } from '../redis/lanes.js';
 import type { Member } from '../rules/member/member.js';
 import type { Counters } from '../sql/counters.js';
-import { DAY_MS, type EpochDay, firstDayOf, monthOf, readMonth } from '../time/days.js';
+import { type EpochDay, FIRST_DAY, firstDayOf, later, monthOf, plus, readMonth, utcDayOf } from '../time/days.js';
 import type { Catalogs } from './catalog.js';
 import type { Stats } from './stats.js';
 
 const READS_AT_ONCE = 256;
 const READS_IN_FLIGHT = 4;
 
-/** The transactions that lanes are to have: each one's transactionId, and its lanes as a Cluster numbers them. */
+/** The transactions that lanes are to have: each one's id, and its lanes as a Cluster numbers them. */
 export type TransactionLanes = readonly { transactionId: string; lanes: Iterable<number> }[];
 
 export interface HotIndexParts {
@@ -66,8 +66,9 @@ export class HotIndex {
 
   /** The first day whose bitmaps Redis keeps: last month's first, or this month's once that is archived. */
   get keptFrom(): EpochDay {
-    const archived = readMonth(this.#parts.catalogs.current.settings.archivedThrough ?? '') ?? -1;
-    return firstDayOf(Math.max(monthOf(Math.floor(this.#parts.nowMs() / DAY_MS)) - 1, archived + 1));
+    const archived = readMonth(this.#parts.catalogs.current.settings.archivedThrough ?? '');
+    const lastMonth = plus(monthOf(utcDayOf(this.#parts.nowMs())), -1);
+    return later(FIRST_DAY, firstDayOf(archived === null ? lastMonth : later(lastMonth, plus(archived, 1))));
   }
 
   /** Null if Redis fails, after which it is left alone until `probe` succeeds. */

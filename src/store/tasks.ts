@@ -2,7 +2,7 @@
 // got, so it holds no lock for long, survives a kill, and any process can go on with it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Source } from '../formats/difference.js';
-import type { Slot } from '../formats/slots.js';
+import { type Slot, slotAfter } from '../formats/slots.js';
 import { LockTimeout } from '../plumbing/errors.js';
 import { type Repeating, repeat } from '../plumbing/waiting.js';
 import { lockCounterIfFree, readCounters } from '../sql/counters.js';
@@ -113,7 +113,7 @@ export class Tasks {
       const isLast = users.size < USERS_PER_STEP;
       const source = sourcesById.get(task.source) as Source;
       await step(store, tx, { source, users: [...users.values()], isFirst: task.nextSlot === 0, isLast });
-      writeTask(tx, { ...task, nextSlot: isLast ? null : ([...users.keys()].at(-1) as Slot) + 1 });
+      writeTask(tx, { ...task, nextSlot: isLast ? null : slotAfter([...users.keys()].at(-1) as Slot) });
       return true;
     };
     return store.db.snapshot(take, { writes: true });

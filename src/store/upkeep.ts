@@ -1,5 +1,6 @@
-// Once a second, every process sees that the outbox is being folded, and renews its lease on Redis. So every answer is
-// right with no worker running.
+// Keeps boards, reports and Redis up to date even where no worker runs. Once a second, in a "beat", every process folds
+// the outbox unless another has, and checks Redis against SQL. A check that passes is a lease: the process then answers
+// from Redis for a few seconds without asking SQL.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LockTimeout } from '../plumbing/errors.js';
 import { coalesced, type Repeating, repeat } from '../plumbing/waiting.js';

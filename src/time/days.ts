@@ -1,7 +1,7 @@
 /** A calendar date, as days since 1970-01-01. It belongs to no zone. */
-export type EpochDay = number;
+export type EpochDay = number & { readonly brand: 'EpochDay' };
 /** A calendar month, as months since 1970-01. */
-export type EpochMonth = number;
+export type EpochMonth = number & { readonly brand: 'EpochMonth' };
 
 /** Both ends are included. */
 export interface DayRange {
@@ -17,33 +17,70 @@ const MONTHS = (2200 - 1970) * 12;
 const MEAN_MONTH_DAYS = 30.436875;
 const MONTH_STARTS = Int32Array.from({ length: MONTHS + 1 }, (_, month) => Date.UTC(1970, month, 1) / DAY_MS);
 
-/** 2199-12-31. */
-export const LAST_DAY: EpochDay = firstDayOf(MONTHS) - 1;
+/** 1970-01-01 and 2199-12-31. */
+export const FIRST_DAY = 0 as EpochDay;
+export const LAST_DAY = lastDayOf((MONTHS - 1) as EpochMonth);
+/** The bounds of a range that is open at that end. */
+export const NO_START = Number.NEGATIVE_INFINITY as EpochDay;
+export const NO_END = Number.POSITIVE_INFINITY as EpochDay;
+
+/** The day so many days later, or the month so many months later. A negative number goes back. */
+export function plus<Unit extends EpochDay | EpochMonth>(start: Unit, count: number): Unit {
+  return (start + count) as Unit;
+}
+
+export function earlier<Unit extends EpochDay | EpochMonth>(a: Unit, b: Unit): Unit {
+  return a < b ? a : b;
+}
+
+export function later<Unit extends EpochDay | EpochMonth>(a: Unit, b: Unit): Unit {
+  return a > b ? a : b;
+}
+
+export function utcDayOf(instantMs: number): EpochDay {
+  return Math.floor(instantMs / DAY_MS) as EpochDay;
+}
 
 export function firstDayOf(month: EpochMonth): EpochDay {
-  return MONTH_STARTS[month] ?? Date.UTC(1970, month, 1) / DAY_MS;
+  return (MONTH_STARTS[month] ?? Date.UTC(1970, month, 1) / DAY_MS) as EpochDay;
 }
 
 export function lastDayOf(month: EpochMonth): EpochDay {
-  return firstDayOf(month + 1) - 1;
+  return plus(firstDayOf(plus(month, 1)), -1);
 }
 
 export function monthOf(day: EpochDay): EpochMonth {
-  const guess = Math.floor(day / MEAN_MONTH_DAYS);
-  if (day < firstDayOf(guess)) return guess - 1;
-  return day < firstDayOf(guess + 1) ? guess : guess + 1;
+  const guess = Math.floor(day / MEAN_MONTH_DAYS) as EpochMonth;
+  if (day < firstDayOf(guess)) return plus(guess, -1);
+  return day <= lastDayOf(guess) ? guess : plus(guess, 1);
 }
 
 export function mondayOf(day: EpochDay): EpochDay {
   // Day 0 was a Thursday.
-  return Math.floor((day + 3) / 7) * 7 - 3;
+  return (Math.floor((day + 3) / 7) * 7 - 3) as EpochDay;
+}
+
+/** The ISO week that holds a day. */
+export function weekAround(day: EpochDay): DayRange {
+  return { from: mondayOf(day), to: plus(mondayOf(day), 6) };
+}
+
+/** The calendar month that holds a day. */
+export function monthAround(day: EpochDay): DayRange {
+  const month = monthOf(day);
+  return { from: firstDayOf(month), to: lastDayOf(month) };
+}
+
+/** `month` starts at 1. */
+export function monthFrom(year: number, month: number): EpochMonth {
+  return ((year - 1970) * 12 + month - 1) as EpochMonth;
 }
 
 /** The day with these parts, or null if the calendar from 1970 to 2199 has none. `month` starts at 1. */
 export function dayFrom(year: number, month: number, dayOfMonth: number): EpochDay | null {
   if (!(year >= 1970 && year <= 2199 && month >= 1 && month <= 12 && dayOfMonth >= 1)) return null;
-  const epochMonth = (year - 1970) * 12 + month - 1;
-  const day = firstDayOf(epochMonth) + dayOfMonth - 1;
+  const epochMonth = monthFrom(year, month);
+  const day = plus(firstDayOf(epochMonth), dayOfMonth - 1);
   return day <= lastDayOf(epochMonth) ? day : null;
 }
 
@@ -74,5 +111,5 @@ export function formatMonth(month: EpochMonth): string {
 }
 
 export function daysIn({ from, to }: DayRange): EpochDay[] {
-  return Array.from({ length: Math.max(0, to - from + 1) }, (_, index) => from + index);
+  return Array.from({ length: Math.max(0, to - from + 1) }, (_, index) => plus(from, index));
 }

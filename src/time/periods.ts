@@ -2,11 +2,15 @@ import {
   type DayRange,
   dayFrom,
   type EpochDay,
+  type EpochMonth,
+  FIRST_DAY,
   firstDayOf,
   formatDay,
   formatMonth,
   mondayOf,
+  monthFrom,
   monthOf,
+  plus,
   readDay,
   readMonth,
 } from './days.js';
@@ -25,28 +29,42 @@ function periods(
   startOf: (index: number) => EpochDay,
   nameOf: Periods['nameOf'],
 ): Periods {
-  return { indexOf, nameOf, rangeOf: (index) => ({ from: startOf(index), to: startOf(index + 1) - 1 }) };
+  return { indexOf, nameOf, rangeOf: (index) => ({ from: startOf(index), to: plus(startOf(index + 1), -1) }) };
 }
 
 /** An ISO week belongs to the year of its Thursday, and week n's Thursday is day 7n. */
 function weekName(index: number): string {
-  const thursday = index * 7;
+  const thursday = plus(FIRST_DAY, index * 7);
   const years = Math.floor(monthOf(thursday) / 12);
-  const week = Math.floor((thursday - firstDayOf(years * 12)) / 7) + 1;
+  const week = Math.floor((thursday - firstDayOf(monthFrom(1970 + years, 1))) / 7) + 1;
   return `${1970 + years}-W${String(week).padStart(2, '0')}`;
 }
 
-const same = (day: number): number => day;
+const dayAtIndex = (index: number): EpochDay => index as EpochDay;
+const monthAtIndex = (index: number): EpochMonth => index as EpochMonth;
 
 export const periodsBy: Record<PeriodUnit, Periods> = {
-  day: periods(same, same, formatDay),
+  day: periods(
+    (day) => day,
+    dayAtIndex,
+    (index) => formatDay(dayAtIndex(index)),
+  ),
   week: periods(
     (day) => (mondayOf(day) + 3) / 7,
-    (index) => index * 7 - 3,
+    (index) => dayAtIndex(index * 7 - 3),
     weekName,
   ),
-  month: periods(monthOf, firstDayOf, formatMonth),
+  month: periods(
+    monthOf,
+    (index) => firstDayOf(monthAtIndex(index)),
+    (index) => formatMonth(monthAtIndex(index)),
+  ),
 };
+
+/** The indexes of the periods that a range touches, in order. */
+export function indexesIn({ indexOf }: Periods, { from, to }: DayRange): number[] {
+  return Array.from({ length: Math.max(0, indexOf(to) - indexOf(from) + 1) }, (_, offset) => indexOf(from) + offset);
+}
 
 /** Reads `2026-12-25`, `2026-W52` or `2026-12`. */
 export function readPeriod(text: string): DayRange | null {

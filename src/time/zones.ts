@@ -1,6 +1,6 @@
-import { tzOffset } from '@date-fns/tz';
 import { Temporal } from 'temporal-polyfill';
-import { DAY_MS, type EpochDay, MINUTE_MS } from './days.js';
+import { getOrAdd } from '../plumbing/collections.js';
+import { DAY_MS, type EpochDay, utcDayOf } from './days.js';
 
 const knownZones = new Map<string, string>();
 
@@ -25,13 +25,29 @@ export interface LocalDay {
   nextDayAtMs: number;
 }
 
-function offsetMs(zone: string, instantMs: number): number {
-  return Math.round(tzOffset(zone, new Date(instantMs)) * MINUTE_MS);
+function askOffsetMs(zone: string, instantMs: number): number {
+  return Temporal.Instant.fromEpochMilliseconds(Math.floor(instantMs)).toZonedDateTimeISO(zone).offsetNanoseconds / 1e6;
+}
+
+/** By zone and UTC day: the offset, or null on a day on which it changes. */
+const steadyOffsets = new Map<string, Map<EpochDay, number | null>>();
+/** For each zone: enough for an import of forty years. */
+const REMEMBERED_DAYS = 15_000;
+
+/** How far a zone's clocks are ahead of UTC. Asking is slow, so a day that ends as it began is asked about once. */
+export function offsetMs(zone: string, instantMs: number): number {
+  const [byDay, day] = [getOrAdd(steadyOffsets, zone, () => new Map()), utcDayOf(instantMs)];
+  if (!byDay.has(day)) {
+    if (byDay.size >= REMEMBERED_DAYS) byDay.clear();
+    const atStart = askOffsetMs(zone, day * DAY_MS);
+    byDay.set(day, atStart === askOffsetMs(zone, (day + 1) * DAY_MS) ? atStart : null);
+  }
+  return byDay.get(day) ?? askOffsetMs(zone, instantMs);
 }
 
 /** The day of an instant, where a wall-clock time before `dayStartMs` belongs to the date before. */
 export function dayAt(instantMs: number, zone: string, dayStartMs: number): EpochDay {
-  return Math.floor((instantMs + offsetMs(zone, instantMs) - dayStartMs) / DAY_MS);
+  return utcDayOf(instantMs + offsetMs(zone, instantMs) - dayStartMs);
 }
 
 /** The first instant after `fromMs` at which the day ends or the zone's offset changes. */

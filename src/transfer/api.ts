@@ -1,7 +1,6 @@
 import type { UserId } from '../input/fields.js';
 import type { VerifyResult } from '../maintenance/api.js';
 import type { OnProgress } from '../plumbing/progress.js';
-import type { LedgerEntry, Status } from '../rules/results.js';
 import type { Mark } from '../rules/streaks/marks.js';
 
 export interface DayRow {
@@ -22,21 +21,6 @@ export interface ImportResult {
   rows: number;
   /** The days that did not count before. */
   added: number;
-}
-
-/** All that is stored about one user. */
-export interface UserExport {
-  user: string;
-  programs: { program: string; status: Status; days: { day: string; mark: Mark }[]; ledger: LedgerEntry[] }[];
-  events: { event: string; days: string[] }[];
-  tags: string[];
-}
-
-/** Privacy requests. */
-export interface Users {
-  export(user: UserId): Promise<UserExport>;
-  /** Removes the user from everything, for good. `erased` is false if the database did not know them. */
-  erase(user: UserId): Promise<{ erased: boolean }>;
 }
 
 /** A path, which may end in `.gz`, or a stream of bytes. */

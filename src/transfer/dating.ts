@@ -1,8 +1,9 @@
 // Which day of a source a written date is.
-import { tzOffset } from '@date-fns/tz';
+
 import { quote } from '../plumbing/errors.js';
 import type { Rules } from '../rules/program/compiled.js';
-import { DAY_MS, dayFrom, type EpochDay, LAST_DAY, MINUTE_MS } from '../time/days.js';
+import { DAY_MS, dayFrom, type EpochDay, LAST_DAY } from '../time/days.js';
+import { offsetMs } from '../time/zones.js';
 import { fullYear, readWrittenDate, type WrittenTime } from './written-dates.js';
 
 export type DateOrder = 'mdy' | 'dmy' | 'ymd';
@@ -11,19 +12,8 @@ export type Readings = Record<DateOrder, EpochDay | null>;
 
 const CACHED_TEXTS = 50_000;
 
-/** A zone's offsets. Asking is slow, so a UTC day that ends with the offset it began with is asked about once. */
-function offsetsOf(zone: string): (instantMs: number) => number {
-  const at = (instantMs: number): number => Math.round(tzOffset(zone, new Date(instantMs)) * MINUTE_MS);
-  const steady = new Map<number, number | null>();
-  return (instantMs) => {
-    const day = Math.floor(instantMs / DAY_MS);
-    if (!steady.has(day)) steady.set(day, at(day * DAY_MS) === at((day + 1) * DAY_MS) ? at(day * DAY_MS) : null);
-    return steady.get(day) ?? at(instantMs);
-  };
-}
-
 function inCalendar(day: number): EpochDay | null {
-  return day >= 0 && day <= LAST_DAY ? day : null;
+  return day >= 0 && day <= LAST_DAY ? (day as EpochDay) : null;
 }
 
 export function dateProblem(text: string): string {
@@ -44,8 +34,8 @@ export class Dating {
     const { ownOffset = false, fromZone = rules.timeZone } = options;
     this.#dayStartMs = rules.dayStartMs;
     this.#ownOffset = ownOffset;
-    this.#offsetAt = offsetsOf(rules.timeZone);
-    this.#writtenOffsetAt = fromZone === rules.timeZone ? null : offsetsOf(fromZone);
+    this.#offsetAt = (instantMs) => offsetMs(rules.timeZone, instantMs);
+    this.#writtenOffsetAt = fromZone === rules.timeZone ? null : (instantMs) => offsetMs(fromZone, instantMs);
   }
 
   /** Null if the text is no date. */

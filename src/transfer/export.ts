@@ -6,16 +6,14 @@ import type { Source } from '../formats/difference.js';
 import { nameField, oneOf, parse, strict } from '../input/fields.js';
 import { chunksOf } from '../plumbing/collections.js';
 import { invalid } from '../plumbing/errors.js';
-import { todayOf } from '../rules/member/member.js';
 import type { LedgerEntry } from '../rules/results.js';
-import { settledFor } from '../rules/streaks/freezes.js';
+import { markedDaysOf } from '../rules/views/calendar.js';
 import { statusOf } from '../rules/views/status.js';
 import { scanEntries } from '../sql/ledger.js';
 import { scanMembers } from '../sql/members.js';
 import { readUsers } from '../sql/users.js';
 import { type LoadedAccount, wholeAccounts } from '../store/accounts.js';
 import type { Store } from '../store/store.js';
-import { markedDays } from '../users/users.js';
 import { DAY_COLUMNS, guardedId } from './files/id-cells.js';
 
 const exportOptions = strict({
@@ -55,8 +53,7 @@ const days: Sheet<Item> = {
     for await (const page of accountsOf(store, source)) {
       for (const accounts of chunksOf(page, USERS_PER_PIECE)) {
         yield accounts.flatMap(({ user, account: { member } }) => {
-          const { timeline } = settledFor(member, rules, todayOf(member, rules, store.nowMs()).day);
-          return markedDays(timeline).map(({ day, mark }) => ({ user, day, mark }));
+          return markedDaysOf(member, rules, store.nowMs()).map(({ day, mark }) => ({ user, day, mark }));
         });
       }
     }

@@ -10,7 +10,7 @@ import { todayOf } from '../rules/member/member.js';
 import type { Rules } from '../rules/program/compiled.js';
 import { MARKS, type Mark } from '../rules/streaks/marks.js';
 import type { Store } from '../store/store.js';
-import { type EpochDay, formatDay, readDay } from '../time/days.js';
+import { type EpochDay, earlier, formatDay, later, NO_END, NO_START, plus, readDay } from '../time/days.js';
 import type { DayRow, DayRows, ImportOptions, ImportResult } from './api.js';
 import { Spool } from './spool.js';
 
@@ -34,7 +34,7 @@ interface Member {
 }
 
 function commandFor(values: number[]): Command {
-  const days = values.map((value) => Math.floor(value / MARKS.length));
+  const days = values.map((value) => Math.floor(value / MARKS.length) as EpochDay);
   const allChecked = values.every((value) => value % MARKS.length === 0);
   return {
     kind: 'import',
@@ -60,15 +60,15 @@ export class DayImport {
   readonly target: ImportTarget;
   readonly tomorrow: EpochDay;
   rows = 0;
-  first: EpochDay = Infinity;
-  last: EpochDay = -Infinity;
+  first: EpochDay = NO_END;
+  last: EpochDay = NO_START;
   readonly #store: Store;
   readonly #writer: Writer;
   readonly #spool = new Spool();
 
   constructor(store: Store, writer: Writer, target: ImportTarget) {
     this.target = target;
-    this.tomorrow = todayOf({ timeZone: null }, target.rules, store.nowMs()).day + 1;
+    this.tomorrow = plus(todayOf({ timeZone: null }, target.rules, store.nowMs()).day, 1);
     this.#store = store;
     this.#writer = writer;
   }
@@ -85,8 +85,8 @@ export class DayImport {
   /** The row must have been checked. Await the result if there is one. */
   add(user: string, day: EpochDay, mark: Mark = 'checked'): Promise<void> | undefined {
     this.rows++;
-    this.first = Math.min(this.first, day);
-    this.last = Math.max(this.last, day);
+    this.first = earlier(this.first, day);
+    this.last = later(this.last, day);
     return this.#spool.add(user, day * MARKS.length + MARKS.indexOf(mark));
   }
 

@@ -1,11 +1,11 @@
 // Each part is loaded when it is first used, so that opening Daybit loads no parser.
 
 import type { Writer } from '../accounts/writer.js';
-import type { Program } from '../check-ins/api.js';
+import type { CheckIns } from '../check-ins/calls.js';
 import type { Store } from '../store/store.js';
 import type { Transfer } from './api.js';
 
-export function createTransfer(store: Store, writer: Writer, programOf: (id: string) => Program): Transfer {
+export function createTransfer(store: Store, writer: Writer, programOf: (id: string) => CheckIns): Transfer {
   return {
     importFile: async (input, options = {}) =>
       (await import('./files/import-file.js')).importFile(store, writer, input, options),

@@ -2,17 +2,13 @@ import type { Intake } from '../accounts/intake.js';
 import { entriesOf } from '../accounts/ledger.js';
 import { newAccount } from '../formats/account.js';
 import { addDifference, type Source } from '../formats/difference.js';
-import { ERASED } from '../formats/effects.js';
+import { ERASED, UNDATED } from '../formats/effects.js';
 import type { Slot } from '../formats/slots.js';
 import { parseUser } from '../input/fields.js';
 import { hashOf } from '../plumbing/hash.js';
 import { limits } from '../plumbing/limits.js';
-import type { Presence } from '../presence/presence.js';
-import { todayOf } from '../rules/member/member.js';
 import type { LedgerEntry } from '../rules/results.js';
-import { settledFor } from '../rules/streaks/freezes.js';
-import { daysOfMask, type Mark, markedMask, markIn } from '../rules/streaks/marks.js';
-import type { Timeline } from '../rules/streaks/timeline.js';
+import { markedDaysOf } from '../rules/views/calendar.js';
 import { statusOf } from '../rules/views/status.js';
 import { deleteCarried } from '../sql/carried.js';
 import { countErasure, readCounters } from '../sql/counters.js';
@@ -28,18 +24,8 @@ import { deleteUser, lockUsers, readSlots } from '../sql/users.js';
 import { accountsOrSalvaged, type LoadedAccount, wholeAccounts } from '../store/accounts.js';
 import type { Changes } from '../store/changes.js';
 import type { Store } from '../store/store.js';
-import { formatDay } from '../time/days.js';
-import type { UserExport, Users } from '../transfer/api.js';
-
-/** Every marked day, oldest first. */
-export function markedDays(timeline: Timeline): { day: string; mark: Mark }[] {
-  return timeline.months.flatMap((marks) =>
-    daysOfMask(marks.month, markedMask(marks)).map((day) => ({
-      day: formatDay(day),
-      mark: markIn(marks, day) as Mark,
-    })),
-  );
-}
+import { FIRST_DAY } from '../time/days.js';
+import type { UserExport, Users } from './api.js';
 
 function exportUser(store: Store, user: string): Promise<UserExport> {
   const nowMs = store.nowMs();
@@ -53,7 +39,7 @@ function exportUser(store: Store, user: string): Promise<UserExport> {
       const { name, kind, rules } = sourcesById.get(id) as Source;
       const [row] = (await wholeAccounts(tx, await readMembers(tx, id, [user]))) as [LoadedAccount];
       const { member } = row.account;
-      const days = markedDays(settledFor(member, rules, todayOf(member, rules, nowMs).day).timeline);
+      const days = markedDaysOf(member, rules, nowMs);
       if (kind === 'event') {
         exported.events.push({ event: name, days: days.map(({ day }) => day) });
         continue;
@@ -83,7 +69,7 @@ async function eraseMember(
       for await (const page of scanEntries(tx, source.id, { slots: [slot, slot] })) entries.push(...page);
       if (source.kind === 'program') startRecount(tx, source.id, catalog.config);
     } else {
-      const newest = { day: account.ledgerDay ?? 0, version: account.version + 1 };
+      const newest = { day: account.ledgerDay ?? FIRST_DAY, version: account.version + 1 };
       for await (const entry of walkEntries(tx, source.id, slot, newest, limits.pageSize)) entries.push(entry);
     }
     deleteEntries(tx, source.id, entries);
@@ -105,7 +91,7 @@ function eraseRows(store: Store, user: string): Promise<Slot | undefined> {
         await eraseMember(tx, changes, sourcesById.get(id) as Source, user);
       for (const { tag } of await readTags(tx, slot, slot)) {
         deleteTags(tx, tag, [slot]);
-        changes.effects.bitsOf({ source: tag, kind: 'tag', day: 0 }).push(~slot);
+        changes.effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED }).push(~slot);
       }
       deleteReceiptsOf(tx, slot);
       deleteDeliveriesOf(tx, slot);
@@ -118,7 +104,7 @@ function eraseRows(store: Store, user: string): Promise<Slot | undefined> {
   );
 }
 
-export function createUsers(store: Store, presence: Presence, intake: Intake): Users {
+export function createUsers(store: Store, intake: Intake, leaveEveryRoom: (slot: Slot) => Promise<void>): Users {
   return {
     export: (user) => exportUser(store, parseUser(user)),
     async erase(id) {
@@ -129,7 +115,7 @@ export function createUsers(store: Store, presence: Presence, intake: Intake): U
       // The erasure is stored whatever becomes of this. Any process's next fold takes it to the boards and to Redis.
       await store.upkeep.tryFlush();
       // The record is gone by now. What a Redis that is down still holds expires, or goes with the next rebuild.
-      if (slot !== undefined) await presence.leaveEveryRoom(slot).catch(store.onError);
+      if (slot !== undefined) await leaveEveryRoom(slot).catch(store.onError);
       return { erased: slot !== undefined };
     },
   };

@@ -7,7 +7,7 @@ import { archiveSettings } from '../maintenance/maintenance.js';
 import { repeat } from '../plumbing/waiting.js';
 import { deleteExpiredReceipts } from '../sql/receipts.js';
 import type { Store } from '../store/store.js';
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '../time/days.js';
+import { DAY_MS, HOUR_MS, MINUTE_MS, utcDayOf } from '../time/days.js';
 import { Courier } from '../webhooks/courier.js';
 import type { Handlers } from '../webhooks/webhooks.js';
 import type { Worker } from './api.js';
@@ -47,7 +47,7 @@ export function startWorker(store: Store, intake: Intake, handlers: Handlers, op
 
   async function archiveIfDue(stopping: AbortSignal): Promise<void> {
     if (closedMonth(store, archiveDay) > (archivedMonth(store) ?? -1)) await archive(store, { archiveDay }, stopping);
-    const today = Math.floor(store.nowMs() / DAY_MS);
+    const today = utcDayOf(store.nowMs());
     if (trimmedOn !== today) await dropOld(store, { ledgerDays, presenceDays }, () => stopping.throwIfAborted());
     trimmedOn = today;
   }

@@ -63,6 +63,7 @@ describe.skipIf(!has('mysql'))('mysql', () => {
     // The ledger's key refuses a second entry for one version, so that goes too.
     const main = buildWith(
       ['sql/server.js', ' FOR UPDATE', ''],
+      ['sql/server.js', 'this.#driver.skipLocked', "''"],
       ['sql/ledger.js', 'tables.ledger, rows', "tables.ledger, rows, 'keep'"],
     );
     const { load } = await underLoad(storage, { main });

@@ -4,7 +4,7 @@ import type { Daybit } from '../../api.js';
 import { nameField, parseDay, periodField } from '../../input/fields.js';
 import { DaybitError } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
-import { type DayRange, type EpochDay, formatDay } from '../../time/days.js';
+import { type DayRange, type EpochDay, earlier, FIRST_DAY, formatDay, later, plus } from '../../time/days.js';
 import { type PeriodUnit, periodsBy, readPeriod } from '../../time/periods.js';
 import { answer } from '../context.js';
 import { UsageError } from '../exit.js';
@@ -48,16 +48,16 @@ async function todayIn(daybit: Daybit, source: string): Promise<EpochDay> {
 async function lastActiveBefore(
   analytics: Analytics,
   source: string,
-  from: number,
-  to: number,
+  from: EpochDay,
+  to: EpochDay,
 ): Promise<EpochDay | undefined> {
-  const range = (first: number, last: number): { from: string; to: string } => ({
-    from: formatDay(Math.max(0, first)),
+  const range = (first: EpochDay, last: EpochDay): { from: string; to: string } => ({
+    from: formatDay(later(FIRST_DAY, first)),
     to: formatDay(last),
   });
   if ((await analytics.count({ active: source, ...range(from, to) })) > 0) return undefined;
-  for (let end = from - 1; end >= 0; end -= SEARCH_DAYS) {
-    const days = await analytics.active({ source, ...range(end - SEARCH_DAYS + 1, end) });
+  for (let end = plus(from, -1); end >= 0; end = plus(end, -SEARCH_DAYS)) {
+    const days = await analytics.active({ source, ...range(plus(end, 1 - SEARCH_DAYS), end) });
     const latest = days.findLast(({ users }) => users > 0);
     if (latest) return parseDay(latest.period, 'period');
   }
@@ -73,13 +73,13 @@ async function runReport<Result>(command: Command, report: Report<Result>): Prom
     async (daybit) => {
       const today = await todayIn(daybit, source);
       if (flags.from && flags.from.from > today) throw new UsageError(`--from is after today, ${formatDay(today)}.`);
-      const usualFrom = (end: number): number =>
-        Math.max(0, periods.rangeOf(periods.indexOf(Math.min(end, today)) - report.span[by] + 1).from);
+      const usualFrom = (end: EpochDay): EpochDay =>
+        later(FIRST_DAY, periods.rangeOf(periods.indexOf(earlier(end, today)) - report.span[by] + 1).from);
       // A script gets the same range on every run. A person who has just imported old days gets to see them.
       const mayMove = !(flags.from || flags.to || flags.csv || flags.json);
       const lull = mayMove ? await lastActiveBefore(daybit.analytics, source, usualFrom(today), today) : undefined;
       const to = flags.to?.to ?? lull ?? today;
-      const [from, last] = [flags.from?.from ?? usualFrom(to), periods.indexOf(Math.min(to, today))];
+      const [from, last] = [flags.from?.from ?? usualFrom(to), periods.indexOf(earlier(to, today))];
       const query = { source, from: formatDay(from), to: formatDay(to), within };
       const range = `${periods.nameOf(periods.indexOf(from))} to ${periods.nameOf(last)}`;
       heading = `${report.title}: ${source}${within ? ' within the segment' : ''}, ${range}`;

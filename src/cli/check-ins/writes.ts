@@ -1,6 +1,7 @@
 // The commands that change one user.
 import { Argument, type Command, InvalidArgumentError } from 'commander';
-import type { Program, WriteOptions } from '../../check-ins/api.js';
+import type { Program } from '../../api.js';
+import type { WriteOptions } from '../../check-ins/api.js';
 import {
   type Amounts,
   dayField,

@@ -8,13 +8,13 @@ import { type Pace, Pacer } from './pacer.js';
 import { Transfers } from './transfers.js';
 
 /**
- * The places that a route's requests compete for. A `lookup` is a cheap read, a `query` is a read with SQL or a
+ * The permits that a route's requests compete for. A `lookup` is a cheap read, a `query` is a read with SQL or a
  * calculation of its own, and a `batch` writes for many users.
  */
 export type ShareName = 'lookup' | 'query' | 'batch';
 
 interface Share {
-  places: number;
+  permits: number;
   taken: number;
   /** Made once, because a stack trace would be much of the cost of a refusal. */
   refusal: HttpError;
@@ -22,8 +22,8 @@ interface Share {
 
 /** A body up to this size costs less than its connection does, and is not counted. */
 const SMALL_BODY_BYTES = 4096;
-/** A batch takes a place for each item, or for each so many bytes if that is more. */
-const BYTES_PER_PLACE = 1024;
+/** A batch takes a permit for each item, or for each so many bytes if that is more. */
+const BYTES_PER_PERMIT = 1024;
 const QUERY_PACE: Pace = { perTurn: 16, standBackMs: 100 };
 const REFUSAL_PACE: Pace = { perTurn: 128, standBackMs: 100 };
 /** Turns become short only once the batches that have started are done, so these stand back for longer. */
@@ -33,15 +33,15 @@ function overloaded(cause: string): HttpError {
   return new HttpError('overloaded', `${cause}, so this request was not taken. Try again shortly, with fewer at once.`);
 }
 
-function shareOf(places: number, what: string): Share {
-  return { places, taken: 0, refusal: overloaded(`This server already has ${places} ${what} to answer`) };
+function shareOf(permits: number, what: string): Share {
+  return { permits, taken: 0, refusal: overloaded(`This server already has ${permits} ${what} to answer`) };
 }
 
 const tooManyUploads = overloaded(`This server is already receiving ${limits.transferBytes / 2 ** 20} MiB of bodies`);
 const slowUpload = overloaded('The body came slowly while others needed its memory');
 
 /**
- * A request holds a place from when its body has arrived until its answer is made. So a client that is slow to send or
+ * A request holds a permit from when its body has arrived until its answer is made. So a client that is slow to send or
  * to read holds none; it holds only memory, which `Transfers` bounds.
  */
 export class Admission {
@@ -68,7 +68,7 @@ export class Admission {
   beforeBody(name: ShareName | null, bodyBytes: number): onRequestHookHandler {
     const share = name && this.#shares[name];
     return (request, reply, done) => {
-      if (share && share.taken >= share.places) this.#refusals.add(() => done(share.refusal));
+      if (share && share.taken >= share.permits) this.#refusals.add(() => done(share.refusal));
       else if (this.#admitUpload(request, reply, bodyBytes)) done();
       else this.#refusals.add(() => done(tooManyUploads));
     };
@@ -77,16 +77,16 @@ export class Admission {
   /** Does a request's work in its share, which may have filled while the body came. */
   async run(name: ShareName, request: FastifyRequest, work: () => unknown): Promise<unknown> {
     const share = this.#shares[name];
-    if (share.taken >= share.places) throw share.refusal;
+    if (share.taken >= share.permits) throw share.refusal;
     const { length: items = 1 } = (request.body as { items?: unknown[] } | undefined)?.items ?? {};
-    const places = Math.max(name === 'batch' ? items : 1, Math.ceil(request.bodyBytes / BYTES_PER_PLACE));
-    share.taken += places;
+    const permits = Math.max(name === 'batch' ? items : 1, Math.ceil(request.bodyBytes / BYTES_PER_PERMIT));
+    share.taken += permits;
     try {
-      if (name === 'batch') return await this.#batches.run(places, work);
+      if (name === 'batch') return await this.#batches.run(permits, work);
       if (name === 'query') await new Promise<void>((resolve) => this.#queries.add(resolve));
       return await work();
     } finally {
-      share.taken -= places;
+      share.taken -= permits;
     }
   }
 

@@ -1,6 +1,6 @@
 // Without Redis there is no queue, so nothing is ever set aside.
 import { z } from 'zod';
-import type { SetAsideCheckIn } from '../../check-ins/api.js';
+import type { SetAsideCheckIn } from '../../accounts/intake-api.js';
 import { expecting, strict } from '../../input/fields.js';
 import { pageLimit } from '../requests.js';
 import { route } from '../route.js';

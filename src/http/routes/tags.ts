@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { strict, type UserId } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
-import { listOf } from '../requests.js';
+import { uncheckedListOf } from '../requests.js';
 import { type Answer, route } from '../route.js';
 import { text, whole } from '../shapes.js';
 
-const users = strict({ users: listOf<UserId>('UserId', limits.usersPerCall) });
+const users = strict({ users: uncheckedListOf<UserId>('UserId', limits.usersPerCall) });
 const added: Answer = ['How many did not have the tag.', z.object({ added: whole })];
 const removed: Answer = ['How many had the tag.', z.object({ removed: whole })];
 

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { z } from 'zod';
-import type { CheckInOptions, Queued } from '../../check-ins/api.js';
+import type { Queued } from '../../accounts/intake-api.js';
+import type { CheckInOptions } from '../../check-ins/api.js';
 import {
   amountsField,
   dayField,
@@ -30,8 +31,8 @@ const note = noteField.optional().describe('Kept in the ledger entry.');
 const checkInFields = {
   at: instantTextField.optional().describe('When it happened. A user token cannot give it.'),
   timeZone: zoneField.optional().describe("The user's zone from now on. A user token needs `time_zone` to give it."),
-  keepTimeZone: flagField.optional().describe("Makes `timeZone` the user's zone although `at` is given."),
   note,
+  keepTimeZone: flagField.optional().describe("Makes `timeZone` the user's zone although `at` is given."),
 };
 
 const write: Pick<Route, 'headers' | 'answers'> = {

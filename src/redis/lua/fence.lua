@@ -1,5 +1,6 @@
--- Makes a removal final: refuses writes that read SQL before it, and forgets which transactions have arrived, so that
--- they are all applied again in order.
+-- A process can read a user's row, stall, and write it to Redis after the user was erased or the day revoked. To stop
+-- that, the fold of a removal stores its tick as the lane's floor, and the lane refuses writes that read SQL at a lower
+-- tick. The lane also forgets which transactions have reached it, so that they are all applied again in order.
 -- KEYS: lane, applied
 -- ARGV: generation, the new floor
 

@@ -1,7 +1,7 @@
 -- Advances a lane to the next tick, if it has every transaction that is being folded.
 -- KEYS: lane, applied
--- ARGV: generation, the tick in SQL, then the transactionId of each transaction
--- Reply: the transactionIds that it lacks; nil if the lane is not where SQL left it
+-- ARGV: generation, the tick in SQL, then the id of each transaction
+-- Reply: the ids that it lacks; nil if the lane is not where SQL left it
 
 local tick = tonumber(ARGV[2])
 local lane = redis.call('HMGET', KEYS[1], 'generation', 'tick')
@@ -16,6 +16,6 @@ if #missing > 0 then return missing end
 
 redis.call('HSET', KEYS[1], 'tick', string.format('%d', tick + 1))
 for index = 3, #ARGV do redis.call('ZREM', KEYS[2], ARGV[index]) end
--- A slow writer can leave its transactionId after its transaction was folded.
+-- A slow writer can leave its transaction's id here after that was folded.
 redis.call('ZREMRANGEBYSCORE', KEYS[2], '-inf', string.format('%d', tick - 100))
 return missing

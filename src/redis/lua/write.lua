@@ -1,6 +1,6 @@
 -- Moves records forward, changes bits, and notes the transactions that this completes.
 -- KEYS: lane, applied, the bucket of each record, then each day bitmap
--- ARGV: generation, tick, seconds for a bitmap to live, transactionIds joined by spaces, the number of records,
+-- ARGV: generation, tick, seconds for a bitmap to live, the ids of transactions joined by spaces, the number of records,
 --       the records (each: user and record, after their lengths), then each bitmap's changes (32 bits each:
 --       an offset to set, or -1 minus an offset to clear)
 -- Reply: 1, or 0 if refused

@@ -1,4 +1,4 @@
-import { type EpochDay, type EpochMonth, monthOf } from '../../time/days.js';
+import { type EpochDay, type EpochMonth, earlier, FIRST_DAY, monthOf, plus } from '../../time/days.js';
 import { type LocalDay, localDay } from '../../time/zones.js';
 import type { Rules } from '../program/compiled.js';
 import { Timeline } from '../streaks/timeline.js';
@@ -32,7 +32,7 @@ export const newMember: Member = {
   timeline: Timeline.empty,
   balances: NONE,
   overpaid: NONE,
-  settled: -1,
+  settled: plus(FIRST_DAY, -1),
   timeZone: null,
   clockChanges: 0,
   jumpsMs: [],
@@ -53,7 +53,7 @@ export function compacted(member: Member): Member {
   const { lastDay } = member.timeline;
   if (lastDay === null) return member;
   // A week's counter reaches six days back, and freezes need every day that is not settled.
-  const needed = Math.min(lastDay - 6, balanceOf(member, FREEZES) > 0 ? member.settled : lastDay);
+  const needed = earlier(plus(lastDay, -6), balanceOf(member, FREEZES) > 0 ? member.settled : lastDay);
   const timeline = member.timeline.summedUpBefore(monthOf(needed));
   return timeline === member.timeline ? member : { ...member, timeline };
 }

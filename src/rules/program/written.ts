@@ -1,4 +1,5 @@
 // A program's rules as people write them.
+
 import { z } from 'zod';
 import {
   type Amounts,
@@ -6,38 +7,17 @@ import {
   dayField,
   expecting,
   flagField,
-  nameField,
-  oneOf,
+  listOf,
   parse,
   parseZone,
   strict,
-  tableOf,
   wholeNumber,
   zoneField,
 } from '../../input/fields.js';
 import { invalid } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
-
-/** What a reward rule counts. */
-export type Count = 'streak' | 'month_streak' | 'longest' | 'total' | 'month' | 'week';
-
-/** One way to earn. It has exactly one of `steps`, `every`, `milestones` and `dates`. */
-export interface RewardRule {
-  id: string;
-  /** Needed with `steps`, `every` and `milestones`. */
-  count?: Count;
-  /** What the 1st, 2nd, … day of a round gives. */
-  steps?: Amounts[];
-  /** What follows the last step. Default `restart`. */
-  after?: 'restart' | 'repeat_last' | 'stop';
-  /** Pays `give` at each multiple of this. */
-  every?: number;
-  give?: Amounts;
-  /** What the counter gives on reaching each value. */
-  milestones?: Record<number, Amounts>;
-  /** What each date gives when it counts. */
-  dates?: Record<string, Amounts>;
-}
+import { assetsOf, rewardRuleField } from '../rewards/earning.js';
+import type { RewardRule } from '../rewards/reward-rule.js';
 
 export interface MakeUpRules {
   /** Today minus this is the oldest day that can be made up. */
@@ -66,47 +46,6 @@ export interface ProgramRules {
   makeUp?: MakeUpRules;
   rewards?: RewardRule[];
 }
-
-function listOf<Item extends z.ZodType>(item: Item, min: number, max: number): z.ZodArray<Item> {
-  const message = expecting(`a list of ${min} to ${max} items`);
-  return z.array(item, message).min(min, message).max(max, message);
-}
-
-const milestoneKey = z
-  .string()
-  .refine(
-    (key) => /^[1-9]\d*$/.test(key) && +key <= limits.counter,
-    expecting(`a whole number from 1 to ${limits.counter}`),
-  );
-
-/** The assets that a rule can pay, in the order of their names. */
-export function assetsOf(rule: RewardRule): string[] {
-  const prizes = rule.steps ?? Object.values(rule.milestones ?? rule.dates ?? [rule.give ?? {}]);
-  return [...new Set(prizes.flatMap((amounts) => Object.keys(amounts)))].sort();
-}
-
-function ruleProblem(rule: RewardRule): string | null {
-  const kinds = (['steps', 'every', 'milestones', 'dates'] as const).filter((kind) => rule[kind] !== undefined);
-  if (kinds.length !== 1) return 'must have exactly one of steps, every, milestones and dates.';
-  if (rule.dates && rule.count) return 'has dates, which count nothing. Remove count.';
-  if (!rule.dates && !rule.count) return `needs count to go with ${kinds[0]}, such as "streak" or "total".`;
-  if (rule.after && !rule.steps) return 'has after, which goes with steps only. Remove it.';
-  return !rule.every === !rule.give ? null : 'must have every and give together.';
-}
-
-const rewardRuleField = strict({
-  id: nameField,
-  count: oneOf(['streak', 'month_streak', 'longest', 'total', 'month', 'week']).optional(),
-  steps: listOf(amountsField, 1, limits.rewardEntries).optional(),
-  after: oneOf(['restart', 'repeat_last', 'stop']).optional(),
-  every: wholeNumber(1, limits.counter).optional(),
-  give: amountsField.optional(),
-  milestones: tableOf(milestoneKey, amountsField, limits.rewardEntries, '{ "7": { "points": 50 } }').optional(),
-  dates: tableOf(dayField, amountsField, limits.rewardEntries, '{ "2027-01-01": { "points": 88 } }').optional(),
-}).superRefine((rule, context) => {
-  const problem = ruleProblem(rule);
-  if (problem) context.addIssue(problem);
-});
 
 const aTime = expecting('a time from "00:00" to "23:59", in quotes');
 

@@ -1,4 +1,6 @@
-import type { EpochDay } from '../../time/days.js';
+// A freeze covers a missed day. No job runs at midnight to spend it: the days since a user's latest write are "settled"
+// whenever they are read, and their next write stores the outcome.
+import { type EpochDay, earlier, later, NO_END, plus } from '../../time/days.js';
 import { Draft } from '../member/draft.js';
 import { balanceOf, FREEZES, type Member } from '../member/member.js';
 import type { Rules } from '../program/compiled.js';
@@ -7,32 +9,33 @@ import type { Timeline } from './timeline.js';
 import { afterClockChanges } from './travel.js';
 
 function nextRunAfter(timeline: Timeline, day: EpochDay): EpochDay {
-  return timeline.runs.find(({ from }) => from > day)?.from ?? Infinity;
+  return timeline.runs.find(({ from }) => from > day)?.from ?? NO_END;
 }
 
 /** Spends freezes on the unsettled days up to `through`, oldest first. */
 export function settle(draft: Draft, through: EpochDay): void {
   const stock = balanceOf(draft, FREEZES);
   let used = 0;
-  let day = draft.settled + 1;
+  let day = plus(draft.settled, 1);
   while (used < stock && day <= through) {
-    const run = draft.timeline.runHolding(day) ?? draft.timeline.runHolding(day - 1);
-    if (run && run.to >= day) day = run.to + 1;
+    const run = draft.timeline.runHolding(day) ?? draft.timeline.runHolding(plus(day, -1));
+    if (run && run.to >= day) day = plus(run.to, 1);
     else if (run && run.length > 0) {
-      draft.mark(day++, 'frozen');
+      draft.mark(day, 'frozen');
+      day = plus(day, 1);
       used++;
     } else day = nextRunAfter(draft.timeline, day);
   }
   draft.debit(FREEZES, used);
-  draft.settled = Math.max(draft.settled, through);
+  draft.settled = later(draft.settled, through);
 }
 
 /** A draft of the member as they are on the morning of `day`. */
 export function settledFor(member: Member, rules: Rules, day: EpochDay): Draft {
   const draft = new Draft(afterClockChanges(member, rules), rules.maxFreezes);
-  settle(draft, Math.min(day - 1, rules.ends));
+  settle(draft, earlier(plus(day, -1), rules.ends));
   // Days after the end take no freeze, and must not take one later if the campaign is extended.
-  draft.settled = Math.max(draft.settled, day - 1);
+  draft.settled = later(draft.settled, plus(day, -1));
   return draft;
 }
 
@@ -41,7 +44,7 @@ export function fill(draft: Draft, rules: Rules, day: EpochDay, mark: Mark): voi
   const wasFrozen = draft.timeline.markOn(day) === 'frozen';
   draft.mark(day, mark);
   if (!wasFrozen) return;
-  const after = (draft.timeline.runHolding(day)?.to ?? day) + 1;
+  const after = plus(draft.timeline.runHolding(day)?.to ?? day, 1);
   if (after <= Math.min(draft.settled, rules.ends)) draft.mark(after, 'frozen');
   else draft.credit(FREEZES, 1);
 }

@@ -1,5 +1,5 @@
 // One month of one user as bit masks. This file owns the bit order: day 1 is the lowest bit.
-import { type EpochDay, type EpochMonth, firstDayOf } from '../../time/days.js';
+import { type EpochDay, type EpochMonth, firstDayOf, plus } from '../../time/days.js';
 
 export type Mark = 'checked' | 'made_up' | 'frozen' | 'excused';
 
@@ -67,6 +67,6 @@ export function firstStretch(mask: number): number {
 
 export function daysOfMask(month: EpochMonth, mask: number): EpochDay[] {
   const days: EpochDay[] = [];
-  for (let rest = mask; rest !== 0; rest &= rest - 1) days.push(firstDayOf(month) + lowestBit(rest));
+  for (let rest = mask; rest !== 0; rest &= rest - 1) days.push(plus(firstDayOf(month), lowestBit(rest)));
   return days;
 }

@@ -1,4 +1,12 @@
-import { type DayRange, type EpochDay, type EpochMonth, firstDayOf, lastDayOf, monthOf } from '../../time/days.js';
+import {
+  type DayRange,
+  type EpochDay,
+  type EpochMonth,
+  firstDayOf,
+  lastDayOf,
+  monthOf,
+  plus,
+} from '../../time/days.js';
 import {
   countBits,
   countingMask,
@@ -14,7 +22,7 @@ import {
 } from './marks.js';
 
 /** Earlier than any day that a rule asks about. */
-const NO_DAY = -1000;
+const NO_DAY = -1000 as EpochDay;
 
 /** A longest stretch of consecutive marked days. Its length is the number of its days that count. */
 export interface Run extends DayRange {
@@ -32,15 +40,18 @@ export interface Past {
   firstActiveDay: EpochDay | null;
 }
 
-/** Thrown when a rule asks about a day that was summed up. The caller loads every month and asks again. */
-export const NEEDS_HISTORY: unique symbol = Symbol('This needs months that the timeline does not hold.');
+/** Only `Timeline` throws this, and only `fromRecentMonths` catches it. It is no Error, which would cost a stack trace. */
+const OLDER_MONTHS = Symbol('This needs months that the timeline does not hold.');
 
-/** The value, or `NEEDS_HISTORY` if working it out needs more months. */
-export function ifHeld<Value>(compute: () => Value): Value | typeof NEEDS_HISTORY {
+/**
+ * Runs rules on a timeline that may hold only the recent months. If they ask about an older day, it gives undefined: the
+ * caller then loads every month and runs them again. So `work` must change nothing before it has asked all it needs.
+ */
+export function fromRecentMonths<Value extends NonNullable<unknown> | null>(work: () => Value): Value | undefined {
   try {
-    return compute();
+    return work();
   } catch (error) {
-    if (error === NEEDS_HISTORY) return NEEDS_HISTORY;
+    if (error === OLDER_MONTHS) return undefined;
     throw error;
   }
 }
@@ -63,8 +74,14 @@ export class Timeline {
     this.past = past;
   }
 
+  /** For a rule that reads every month. */
+  get whole(): Timeline {
+    if (this.past) throw OLDER_MONTHS;
+    return this;
+  }
+
   monthMarks(month: EpochMonth): MonthMarks {
-    if (this.past && month < this.past.start) throw NEEDS_HISTORY;
+    if (this.past && month < this.past.start) throw OLDER_MONTHS;
     const marks = this.months[this.#indexOf(month)];
     return marks?.month === month ? marks : emptyMonth(month);
   }
@@ -86,7 +103,7 @@ export class Timeline {
   /** Oldest first. A run that began in `past` has its whole length, but not its true `from`. */
   eachRun(visit: (from: EpochDay, to: EpochDay, length: number) => void): void {
     let length = this.past?.run ?? 0;
-    let to = this.past?.run ? firstDayOf(this.past.start) - 1 : NO_DAY;
+    let to = this.past?.run ? plus(firstDayOf(this.past.start), -1) : NO_DAY;
     let from = to;
     for (const marks of this.months) {
       const first = firstDayOf(marks.month);
@@ -94,10 +111,10 @@ export class Timeline {
         const stretch = firstStretch(rest);
         if (first + lowestBit(stretch) !== to + 1) {
           if (to !== NO_DAY) visit(from, to, length);
-          from = first + lowestBit(stretch);
+          from = plus(first, lowestBit(stretch));
           length = 0;
         }
-        to = first + highestBit(stretch);
+        to = plus(first, highestBit(stretch));
         length += countBits(stretch & countingMask(marks));
       }
     }
@@ -110,8 +127,14 @@ export class Timeline {
     return runs;
   }
 
+  get runLengths(): number[] {
+    const lengths: number[] = [];
+    this.eachRun((_from, _to, length) => lengths.push(length));
+    return lengths;
+  }
+
   runHolding(day: EpochDay): Run | undefined {
-    if (this.past && day < firstDayOf(this.past.start) - 1) throw NEEDS_HISTORY;
+    if (this.past && day < firstDayOf(this.past.start) - 1) throw OLDER_MONTHS;
     const { last } = this.#summarize();
     if (day < last.from) return runAt(this.runs, day);
     return day <= last.to ? last : undefined;
@@ -160,8 +183,8 @@ export class Timeline {
   /** The latest day that counts. */
   get lastDay(): EpochDay | null {
     const last = this.months.findLast(countingMask);
-    if (last) return firstDayOf(last.month) + highestBit(countingMask(last));
-    if (this.past?.total) throw NEEDS_HISTORY;
+    if (last) return plus(firstDayOf(last.month), highestBit(countingMask(last)));
+    if (this.past?.total) throw OLDER_MONTHS;
     return null;
   }
 
@@ -171,7 +194,7 @@ export class Timeline {
     if (index === 0) return this;
     const old = new Timeline(this.months.slice(0, index), this.past);
     const { total, longest, firstDay, firstActiveDay } = old;
-    const run = old.runHolding(lastDayOf(start - 1))?.length ?? 0;
+    const run = old.runHolding(lastDayOf(plus(start, -1)))?.length ?? 0;
     return new Timeline(this.months.slice(index), { start, total, longest, run, firstDay, firstActiveDay });
   }
 
@@ -197,7 +220,7 @@ export class Timeline {
 
   #firstDayOf(maskOf: (marks: MonthMarks) => number): EpochDay | null {
     const first = this.months.find(maskOf);
-    return first ? firstDayOf(first.month) + lowestBit(maskOf(first)) : null;
+    return first ? plus(firstDayOf(first.month), lowestBit(maskOf(first))) : null;
   }
 }
 
@@ -212,7 +235,7 @@ export function eachChangedMonth(
   visit: (was: MonthMarks, is: MonthMarks) => void,
 ): void {
   for (let b = 0, a = 0; b < before.months.length || a < after.months.length; ) {
-    const month = Math.min(before.months[b]?.month ?? Infinity, after.months[a]?.month ?? Infinity);
+    const month = Math.min(before.months[b]?.month ?? Infinity, after.months[a]?.month ?? Infinity) as EpochMonth;
     const was = before.months[b]?.month === month ? before.months[b++] : undefined;
     const is = after.months[a]?.month === month ? after.months[a++] : undefined;
     if (was !== is) visit(was ?? emptyMonth(month), is ?? emptyMonth(month));

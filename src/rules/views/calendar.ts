@@ -3,10 +3,12 @@ import {
   daysIn,
   type EpochDay,
   type EpochMonth,
+  earlier,
   firstDayOf,
   formatDay,
   formatMonth,
   lastDayOf,
+  later,
   monthOf,
 } from '../../time/days.js';
 import { type Member, todayOf } from '../member/member.js';
@@ -14,8 +16,7 @@ import { isRunning, type Rules } from '../program/compiled.js';
 import type { Calendar, CalendarDay, History } from '../results.js';
 import { settledFor } from '../streaks/freezes.js';
 import { makeUpObstacle } from '../streaks/make-ups.js';
-import { countingMask, daysOfMask } from '../streaks/marks.js';
-import { NEEDS_HISTORY } from '../streaks/timeline.js';
+import { countingMask, daysOfMask, type Mark, markedMask, markIn } from '../streaks/marks.js';
 
 function unmarked(rules: Rules, day: EpochDay, today: EpochDay): CalendarDay['mark'] {
   if (!isRunning(rules, day)) return 'off';
@@ -40,13 +41,12 @@ export function calendarOf(member: Member, rules: Rules, nowMs: number, asked?: 
 }
 
 export function historyOf(member: Member, rules: Rules, nowMs: number, range: DayRange): History {
-  if (member.timeline.past) throw NEEDS_HISTORY;
-  const { timeline } = settledFor(member, rules, todayOf(member, rules, nowMs).day);
+  const timeline = settledFor(member, rules, todayOf(member, rules, nowMs).day).timeline.whole;
   const days = timeline.months
     .flatMap((marks) => daysOfMask(marks.month, countingMask(marks)))
     .filter((day) => day >= range.from && day <= range.to);
   const runs = timeline.runs
-    .map(({ from, to }) => ({ from: Math.max(from, range.from), to: Math.min(to, range.to) }))
+    .map(({ from, to }) => ({ from: later(from, range.from), to: earlier(to, range.to) }))
     .filter(({ from, to }) => from <= to)
     .map((cut) => ({ from: formatDay(cut.from), to: formatDay(cut.to), length: timeline.countIn(cut) }))
     .filter(({ length }) => length > 0);
@@ -58,4 +58,15 @@ export function historyOf(member: Member, rules: Rules, nowMs: number, range: Da
     lastDay: last === undefined ? null : formatDay(last),
     runs,
   };
+}
+
+/** Every marked day, oldest first, with the freezes that the user's next write will store. */
+export function markedDaysOf(member: Member, rules: Rules, nowMs: number): { day: string; mark: Mark }[] {
+  const { months } = settledFor(member, rules, todayOf(member, rules, nowMs).day).timeline.whole;
+  return months.flatMap((marks) =>
+    daysOfMask(marks.month, markedMask(marks)).map((day) => ({
+      day: formatDay(day),
+      mark: markIn(marks, day) as Mark,
+    })),
+  );
 }

@@ -1,21 +1,22 @@
-// Where a member stands on the boards. Scores that change with the calendar alone are listed with the days on which
-// they hold, so that a dead streak leaves its board without a write.
-import type { EpochDay } from '../../time/days.js';
+// Where a member stands on the boards. A streak ends when its user does nothing, so no write could take it off its board.
+// Each score is therefore stored with the days on which it holds: a check-in on the 5th gives a streak that holds until
+// the 6th. A board is read by leaving out the scores that do not hold today.
+import { type EpochDay, earlier, plus } from '../../time/days.js';
 import { Draft } from '../member/draft.js';
 import { balanceOf, FREEZES, type Member } from '../member/member.js';
 import type { Rules } from '../program/compiled.js';
 import { settle } from '../streaks/freezes.js';
+import { streakOn } from '../streaks/streak.js';
 import type { Timeline } from '../streaks/timeline.js';
 import { afterClockChanges } from '../streaks/travel.js';
-import { streakOn } from './status.js';
 
 export const BOARDS = ['month', 'streak', 'longest', 'total'] as const;
 export type Board = (typeof BOARDS)[number];
 
 /** Later than any day, as a bound that fits an integer column. */
-export const FOREVER = 1_000_000;
+export const FOREVER = 1_000_000 as EpochDay;
 
-/** The users of a board whose scores hold over the same span. */
+/** A section of a board: the users whose scores hold over the same span. */
 export interface Section {
   board: Board;
   /** The users' own zone, in which the span is read. Empty for the program's zone, and where it makes no difference. */
@@ -51,14 +52,14 @@ export function standingsOf(stored: Member, asOf: EpochDay, rules: Rules): Stand
   const lastEarlyDay = Math.min(lastDay - 1, ends);
   const from = asOf <= lastEarlyDay ? lastEarlyDay + 1 : 0;
   const timeline = settledThrough(member, pastTheEnd ? ends : FOREVER);
-  const run = timeline.runHolding(Math.min(lastDay, ends));
+  const run = timeline.runHolding(earlier(lastDay, ends));
   const standings: Standing[] = [
     { board: 'total', zone: '', from: 0, until: FOREVER, score: total },
     { board: 'longest', zone: from === 0 ? '' : zone, from, until: FOREVER, score: timeline.longest },
     { board: 'streak', zone, from, until: run && !pastTheEnd ? run.to + 1 : FOREVER, score: run?.length ?? 0 },
   ];
   for (let day = asOf; day <= lastEarlyDay; day++) {
-    const early = settledThrough(member, day - 1);
+    const early = settledThrough(member, plus(day, -1));
     const span = { zone, from: day === asOf ? 0 : day, until: day };
     standings.push(
       { board: 'longest', ...span, score: early.longest },

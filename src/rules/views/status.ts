@@ -1,19 +1,13 @@
-import { type EpochDay, formatDay, monthOf } from '../../time/days.js';
+import { type EpochDay, formatDay, monthOf, plus } from '../../time/days.js';
 import { earn } from '../commands.js';
 import { type Member, todayOf } from '../member/member.js';
-import { type Earning, isRunning, type Rules } from '../program/compiled.js';
+import { isRunning, type Rules } from '../program/compiled.js';
 import { type Reward, rewardsIn, type Status } from '../results.js';
-import { countInWeekOf } from '../rewards/pay.js';
 import { settledFor } from '../streaks/freezes.js';
 import { makeUpsLeft } from '../streaks/make-ups.js';
 import { counts } from '../streaks/marks.js';
+import { streakOn } from '../streaks/streak.js';
 import type { Timeline } from '../streaks/timeline.js';
-
-/** The length of the run that holds today or else yesterday; once a campaign is over, of the run that holds its end. */
-export function streakOn(settled: Timeline, today: EpochDay, ends: EpochDay): number {
-  const run = today > ends ? settled.runHolding(ends) : (settled.runHolding(today) ?? settled.runHolding(today - 1));
-  return run?.length ?? 0;
-}
 
 /** What a check-in on `day` would pay. */
 function rewardsOn(member: Member, rules: Rules, day: EpochDay): Reward[] {
@@ -23,33 +17,14 @@ function rewardsOn(member: Member, rules: Rules, day: EpochDay): Reward[] {
   return rewardsIn(draft.changes);
 }
 
-/** After a campaign, every counter stays as it was on the last day. */
-function counterToday(timeline: Timeline, count: Earning['count'], today: EpochDay, ends: EpochDay): number {
-  const day = Math.min(today, ends);
-  switch (count) {
-    case 'month_streak':
-      return streakOn(timeline.only(monthOf(day)), today, ends);
-    case 'longest':
-      return timeline.longest;
-    case 'total':
-      return timeline.total;
-    case 'month':
-      return timeline.countInMonth(monthOf(day));
-    case 'week':
-      return countInWeekOf(timeline, day);
-    default:
-      return streakOn(timeline, today, ends);
-  }
-}
-
 function cyclesOf(timeline: Timeline, rules: Rules, today: EpochDay, streak: number): Status['cycles'] {
   const cycles: Status['cycles'] = [];
-  for (const { id, count, cycle } of rules.rewards) {
+  for (const { id, counting, cycle } of rules.rewards) {
     if (!cycle) continue;
-    const { steps, restarts } = cycle;
-    const counter = counterToday(timeline, count, today, rules.ends);
+    const { steps, restarts, countsLongest } = cycle;
+    const counter = counting.current(timeline, today, rules.ends);
     // A finished round shows full on the day that finished it, and empty from the next.
-    const reachedToday = counts(timeline.markOn(today)) && (count !== 'longest' || streak === counter);
+    const reachedToday = counts(timeline.markOn(today)) && (!countsLongest || streak === counter);
     const inRound = counter % steps.length || (reachedToday && counter > 0 ? steps.length : 0);
     cycles.push({ rule: id, steps, done: restarts ? inRound : Math.min(counter, steps.length) });
   }
@@ -79,7 +54,7 @@ export function statusOf(user: string, member: Member, rules: Rules, nowMs: numb
     monthDays: timeline.countInMonth(monthOf(today)),
     lastDay: lastDay === null ? null : formatDay(lastDay),
     balances,
-    nextRewards: rewardsOn(settled, rules, checkedInToday ? today + 1 : today),
+    nextRewards: rewardsOn(settled, rules, checkedInToday ? plus(today, 1) : today),
     cycles: cyclesOf(timeline, rules, today, streak),
     makeUp: rules.makeUp && { cost: { ...rules.makeUp.cost }, left: makeUpsLeft(settled, rules, today) },
   };

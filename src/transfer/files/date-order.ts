@@ -3,7 +3,7 @@
 import { getOrAdd } from '../../plumbing/collections.js';
 import { type DaybitError, invalid, quote } from '../../plumbing/errors.js';
 import type { Mark } from '../../rules/streaks/marks.js';
-import type { EpochDay } from '../../time/days.js';
+import { type EpochDay, earlier, FIRST_DAY, later, NO_END } from '../../time/days.js';
 import type { DateOrder, Readings } from '../dating.js';
 import { Spool } from '../spool.js';
 
@@ -33,7 +33,10 @@ export class DateOrdering {
   readonly #isGiven: boolean;
   #proof: Sighting | undefined;
   /** The days that the file has if its years come first, and if they come last. Null once they cannot come first. */
-  #spans: Record<'first' | 'last', [EpochDay, EpochDay]> | null = { first: [Infinity, 0], last: [Infinity, 0] };
+  #spans: Record<'first' | 'last', [EpochDay, EpochDay]> | null = {
+    first: [NO_END, FIRST_DAY],
+    last: [NO_END, FIRST_DAY],
+  };
   readonly #waiting = new Map<string, Waiting>();
   readonly #spool = new Spool();
   readonly #tomorrow: EpochDay;
@@ -106,8 +109,8 @@ export class DateOrdering {
       return;
     }
     const { first, last } = this.#spans;
-    this.#spans.first = [Math.min(first[0], yearFirst), Math.max(first[1], yearFirst)];
-    this.#spans.last = [Math.min(last[0], yearLast), Math.max(last[1], yearLast)];
+    this.#spans.first = [earlier(first[0], yearFirst), later(first[1], yearFirst)];
+    this.#spans.last = [earlier(last[0], yearLast), later(last[1], yearLast)];
   }
 
   #ambiguous(sighting: Sighting): DaybitError {

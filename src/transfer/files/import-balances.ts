@@ -1,4 +1,4 @@
-import type { Program } from '../../check-ins/api.js';
+import type { CheckIns } from '../../check-ins/calls.js';
 import { nameField, parse, strict } from '../../input/fields.js';
 import { batchesOf, getOrAdd, sum } from '../../plumbing/collections.js';
 import { invalid, quote } from '../../plumbing/errors.js';
@@ -88,7 +88,7 @@ async function readBalances(
 
 export async function importBalances(
   store: Store,
-  programOf: (id: string) => Program,
+  programOf: (id: string) => CheckIns,
   input: FileInput,
   given: unknown,
 ): Promise<BalancesSummary> {

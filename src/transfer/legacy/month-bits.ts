@@ -1,7 +1,7 @@
 // A month whose days are bits, where the user says which bit is day 1. Impossible dates test what they said.
 
 import { invalid } from '../../plumbing/errors.js';
-import { dayFrom, type EpochDay } from '../../time/days.js';
+import { dayFrom, type EpochDay, NO_END } from '../../time/days.js';
 import { idProblem } from '../files/id-cells.js';
 import { type Reading, tooLate } from '../run-import.js';
 
@@ -39,7 +39,7 @@ export class MonthBits {
 
   async add({ where, user, year, month, chosen, other }: MonthRow): Promise<void> {
     const dateOf = (day: number): EpochDay | null => dayFrom(year, month, day);
-    const isReal = (day: number): boolean => !this.#reading.days.isTooLate(dateOf(day) ?? Infinity);
+    const isReal = (day: number): boolean => !this.#reading.days.isTooLate(dateOf(day) ?? NO_END);
     const unreal = chosen.find((day) => !isReal(day));
     this.#against += Number(other.every(isReal)) - Number(unreal === undefined);
     if (unreal === undefined) return addDays(this.#reading, where, user, chosen.map(dateOf) as EpochDay[]);

@@ -1,0 +1,47 @@
+// What a write tells the world: its result for the caller, and its event for the subscribers.
+import type { Source } from '../formats/difference.js';
+import type { Slot } from '../formats/slots.js';
+import type { Decision } from '../rules/commands.js';
+import type { Member } from '../rules/member/member.js';
+import { type LedgerEntry, rewardsIn, type WriteResult } from '../rules/results.js';
+import { statusOf } from '../rules/views/status.js';
+import type { NewDelivery } from '../sql/deliveries.js';
+import type { SubscriberRow } from '../sql/subscribers.js';
+import { formatDay } from '../time/days.js';
+import type { Job } from './job.js';
+
+export function resultOf(
+  job: Job,
+  source: Source,
+  decision: Pick<Decision, 'outcome' | 'reason' | 'day' | 'changes'>,
+  member: Member,
+  entry: LedgerEntry | null,
+): WriteResult {
+  const result: WriteResult = {
+    outcome: decision.outcome,
+    replayed: false,
+    // Only a dry run tells what a refused make-up would have paid.
+    rewards: decision.outcome === 'refused' && !job.dryRun ? [] : rewardsIn(decision.changes),
+    entry,
+    status: statusOf(job.user, member, source.rules, job.nowMs),
+  };
+  if (decision.reason) result.reason = decision.reason;
+  if (decision.day !== undefined) result.day = formatDay(decision.day);
+  return result;
+}
+
+export function deliveriesOf(
+  subscribers: readonly SubscriberRow[],
+  slot: Slot,
+  data: { program: string; user: string; entry: LedgerEntry; streak: number },
+): NewDelivery[] {
+  const { id, kind, at } = data.entry;
+  return subscribers
+    .filter(({ types }) => !types || types.some((type) => type === kind))
+    .map(({ name }) => ({
+      subscriber: name,
+      entryId: id,
+      slot,
+      body: JSON.stringify({ type: kind, timestamp: at, data }),
+    }));
+}

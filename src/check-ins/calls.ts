@@ -1,0 +1,34 @@
+import type { Queued } from '../accounts/intake-api.js';
+import type { Amounts, UserId } from '../input/fields.js';
+import type { Calendar, History, LedgerPage, Status, WriteResult } from '../rules/results.js';
+import type { CheckInOptions, ReadOptions, WriteOptions } from './api.js';
+
+/** A program's writes and reads of single users. */
+export interface CheckIns {
+  checkIn(user: UserId, options?: CheckInOptions): Promise<WriteResult>;
+  /** With Redis: resolves once queued, also while SQL is down. A worker records it. */
+  enqueueCheckIn(user: UserId, options?: CheckInOptions): Promise<Queued>;
+  /** `dryRun` gives the same answer and stores nothing. */
+  makeUp(user: UserId, day: string, options?: WriteOptions & { dryRun?: boolean }): Promise<WriteResult>;
+  /** Clears a day and takes back what it earned. */
+  revoke(user: UserId, day: string, options?: WriteOptions): Promise<WriteResult>;
+  /** Keeps a streak alive over days that do not count: a holiday, or an outage. */
+  excuse(user: UserId, range: { from: string; to: string }, options?: WriteOptions): Promise<WriteResult>;
+  setTimeZone(user: UserId, timeZone: string, options?: WriteOptions): Promise<WriteResult>;
+  grant(user: UserId, amounts: Amounts, options?: WriteOptions): Promise<WriteResult>;
+  /** With `give` it is a purchase, all or nothing. */
+  spend(user: UserId, cost: Amounts, options?: WriteOptions & { give?: Amounts }): Promise<WriteResult>;
+  /** Adds what a user held in an older system, as an `import` entry: each asset once, however often it is called. */
+  openBalances(user: UserId, amounts: Amounts, options?: WriteOptions): Promise<WriteResult>;
+
+  status(user: UserId, options?: ReadOptions): Promise<Status>;
+  /** Default: the user's present month. */
+  calendar(user: UserId, month?: string, options?: ReadOptions): Promise<Calendar>;
+  calendar(user: UserId, options: ReadOptions): Promise<Calendar>;
+  history(user: UserId, options?: ReadOptions & { from?: string; to?: string }): Promise<History>;
+  /** `limit` is 50 by default. */
+  ledger(user: UserId, options?: ReadOptions & { limit?: number; cursor?: string | null }): Promise<LedgerPage>;
+
+  /** Users with a living streak, today unmarked, and a day that ends that soon. In the order of their ids, from `after` on. */
+  atRisk(options: { withinHours: number; after?: UserId }): AsyncIterable<Status>;
+}

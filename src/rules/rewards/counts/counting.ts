@@ -1,0 +1,16 @@
+import type { EpochDay } from '../../../time/days.js';
+import type { Timeline } from '../../streaks/timeline.js';
+
+/**
+ * A way to count a user's days for a reward rule. A user has many counters of one kind: under `month`, for example, one
+ * for each month. What their history has earned is what all those counters have earned together.
+ */
+export interface Counting {
+  /**
+   * The values of the counters that a write can have moved; the others may be left out. `day` is the day that began or
+   * ceased to count. It is null after an excuse, which adds no day but can join two runs.
+   */
+  around(timeline: Timeline, day: EpochDay | null): number[];
+  /** The value of the counter that a status shows. After a campaign that `ends`, it stays as it was on the last day. */
+  current(timeline: Timeline, today: EpochDay, ends: EpochDay): number;
+}

@@ -1,0 +1,11 @@
+// Counts with a counter for each period of the calendar.
+import { type DayRange, type EpochDay, earlier } from '../../../time/days.js';
+import type { Counting } from './counting.js';
+
+/** `periodOf` gives the period that holds a day. */
+export function daysPer(periodOf: (day: EpochDay) => DayRange): Counting {
+  return {
+    around: (timeline, day) => (day === null ? [] : [timeline.countIn(periodOf(day))]),
+    current: (timeline, today, ends) => timeline.countIn(periodOf(earlier(today, ends))),
+  };
+}

@@ -1,0 +1,7 @@
+// Counts with a single counter, which never starts again.
+import type { Timeline } from '../../streaks/timeline.js';
+import type { Counting } from './counting.js';
+
+export function once(counterOf: (timeline: Timeline) => number): Counting {
+  return { around: (timeline) => [counterOf(timeline)], current: counterOf };
+}

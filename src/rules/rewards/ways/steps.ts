@@ -1,0 +1,20 @@
+import { amountsField, listOf, oneOf } from '../../../input/fields.js';
+import { limits } from '../../../plumbing/limits.js';
+import type { Way } from './way.js';
+
+/** The nth day of a round pays the nth step. */
+export const steps: Way = {
+  fields: {
+    steps: listOf(amountsField, 1, limits.rewardEntries).optional(),
+    after: oneOf(['restart', 'repeat_last', 'stop']).optional(),
+  },
+  amountsOf: (rule) => rule.steps ?? [],
+  earnedBy({ steps = [], after = 'restart' }, amountIn) {
+    let round = 0;
+    const sums = [0, ...steps.map((step) => (round += amountIn(step)))];
+    const { length } = steps;
+    if (after === 'restart') return (counter) => Math.floor(counter / length) * round + (sums[counter % length] ?? 0);
+    const beyond = after === 'stop' ? 0 : amountIn(steps.at(-1));
+    return (counter) => sums[counter] ?? round + (counter - length) * beyond;
+  },
+};
