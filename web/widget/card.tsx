@@ -4,13 +4,9 @@ import { dayCount, refusalText, sumByAsset } from '../shared/words.js';
 import { Cycle } from './cycle.js';
 import { Month } from './month.js';
 import { Offer } from './offer.js';
-import type { Session, State } from './session.js';
+import type { State } from './session.js';
+import type { ViewProps } from './view-props.js';
 import type { Wording } from './wording.js';
-
-export interface ViewProps {
-  session: Session;
-  wording: Wording;
-}
 
 function messageOf({ error, result }: State, { t, amounts }: Wording): string {
   if (error?.status === 401) return t('Please sign in again.', '登录已过期，请重新登录。');

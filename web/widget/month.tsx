@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { Calendar, CalendarDay, Status } from '../../src/index.js';
 import { addDays, addMonths, formatDay, monthOf } from '../shared/days.js';
 import { dayCount, markName } from '../shared/words.js';
-import type { ViewProps } from './card.js';
+import type { ViewProps } from './view-props.js';
 
 const A_SUNDAY = '2023-01-01';
 const MARKS = ['checked', 'made_up', 'frozen', 'excused'] as const;

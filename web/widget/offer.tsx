@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Status, WriteResult } from '../../src/index.js';
 import { formatDay } from '../shared/days.js';
 import { dayCount, refusalText, sumByAsset } from '../shared/words.js';
-import type { ViewProps } from './card.js';
+import type { ViewProps } from './view-props.js';
 
 /** What a make-up would cost and do, before it is confirmed. */
 export function Offer({ session, status, offer, wording }: ViewProps & { status: Status; offer?: WriteResult }): VNode {
