@@ -52,9 +52,16 @@ test.for(['check-in "$GBK"', 'tags add vip mei "$GBK"', 'check-in mei --idempote
   },
 );
 
-test('`engines` is as narrow as that of the strictest dependency, and scripts/check agrees', async () => {
+/** For ranges such as `^20.19.0 || >=22.12.0`. */
+function isInRange(version, range) {
+  return [...range.matchAll(/(\^|>=)((\d+)[\d.]*)/g)].some(
+    ([, sign, lowest, major]) =>
+      version.localeCompare(lowest, 'en', { numeric: true }) >= 0 && (sign === '>=' || version.startsWith(`${major}.`)),
+  );
+}
+
+test('`engines` is as narrow as those of the strictest dependencies, and scripts/check agrees', async () => {
   const { packages } = JSON.parse(read('package-lock.json'));
-  expect(JSON.parse(read('package.json')).engines).toEqual(packages['node_modules/@exodus/bytes'].engines);
   const [, check] = /is_supported='([^']+)'/.exec(read('scripts/check'));
   const admits = (node) =>
     new Function('process', `let code; process.exit = (c) => (code = c); ${check}; return code === 0`)({
@@ -62,4 +69,9 @@ test('`engines` is as narrow as that of the strictest dependency, and scripts/ch
     });
   const versions = ['20.18.3', '20.19.0', '21.7.3', '22.11.0', '22.12.0', '23.11.0', '24.0.0'];
   expect(versions.filter(admits)).toEqual(['20.19.0', '22.12.0', '24.0.0']);
+  // An install from git builds the pages, so the tools count too.
+  const strictest = ['vite', 'vitest'].map((name) => packages[`node_modules/${name}`]);
+  const supportedBy = (manifests) =>
+    versions.filter((version) => manifests.every(({ engines }) => isInRange(version, engines.node)));
+  expect(supportedBy([JSON.parse(read('package.json'))])).toEqual(supportedBy(strictest));
 });

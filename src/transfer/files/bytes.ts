@@ -1,17 +1,20 @@
+// Opens a file or a stream for import, and gives its bytes as UTF-8, which is what the CSV parser reads.
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { type DaybitError, invalid, messageOf, quote } from '../../plumbing/errors.js';
 import type { FileInput } from '../api.js';
 
 const HEAD_BYTES = 64 * 1024;
 /** Workbooks begin as a ZIP archive (.xlsx, .ods, .numbers) or an OLE file (.xls). */
 const WORKBOOK = /^(504b0304|d0cf11e0)/;
+/** The encoding that a byte-order mark stands for, by its first two bytes. `TextDecoder` does not choose by itself. */
+const BYTE_ORDER_MARKS: Record<string, string> = { efbb: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' };
 
 export interface Bytes {
-  /** The start, which `all` gives again. */
+  /** The start of the file, from which its format is worked out. `all` gives these bytes again. */
   head: Buffer;
+  /** Whether `head` is the whole file. */
   isWhole: boolean;
   all: AsyncIterable<Uint8Array>;
 }
@@ -46,9 +49,12 @@ async function* chunksOf(input: FileInput): AsyncGenerator<Uint8Array> {
   }
 }
 
-/** Gives what turns each chunk into UTF-8. A call without a chunk ends the text. */
-function transcoder(encoding: string | null): (chunk?: Uint8Array) => Buffer {
-  if (encoding === null) return (chunk) => Buffer.from(chunk ?? []);
+/**
+ * Gives a function that turns each chunk into UTF-8; a call without a chunk ends the text. With no encoding, the bytes
+ * are taken to be UTF-8 already.
+ */
+function transcoder(encoding: string | undefined): (chunk?: Uint8Array) => Buffer {
+  if (encoding === undefined) return (chunk) => Buffer.from(chunk ?? []);
   const decoder = decoderFor(encoding);
   return (chunk) => {
     try {
@@ -69,7 +75,7 @@ function refuseArchives(start: Buffer): void {
     throw invalid('This is compressed with gzip. Give it by a path that ends in .gz, or pipe it through gunzip.');
 }
 
-/** With `encoding` or a byte-order mark, the bytes are given as UTF-8. The input is read only once. */
+/** Runs `work` on the input's bytes, and closes the input afterwards. It is read only once, so it can be a pipe. */
 export async function withBytes<Result>(
   input: FileInput,
   encoding: string | undefined,
@@ -88,7 +94,7 @@ export async function withBytes<Result>(
     }
     const start = Buffer.concat(first);
     refuseArchives(start);
-    const toUtf8 = transcoder(encoding ?? getBOMEncoding(start));
+    const toUtf8 = transcoder(encoding ?? BYTE_ORDER_MARKS[start.toString('hex', 0, 2)]);
     const head = toUtf8(start);
     async function* all(): AsyncGenerator<Uint8Array> {
       yield head;

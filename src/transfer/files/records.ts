@@ -1,6 +1,7 @@
-// Bytes to cells, by csv-parse.
+// Splits text into rows of cells, with csv-parse.
 import { finished } from 'node:stream/promises';
 import { CsvError, type Options, Parser } from 'csv-parse';
+import { parse } from 'csv-parse/sync';
 import { invalid } from '../../plumbing/errors.js';
 
 export interface Row {
@@ -24,6 +25,22 @@ function explain(error: unknown, afterLine: number): unknown {
   return invalid(`Nothing was imported, because the row from line ${afterLine + 1} on ${cause}. Correct the row.`);
 }
 
+/** The cells of one line, read without its neighbours. It never fails: `recordsOf` reports what is wrong with a row. */
+export function cellsOf(line: string, delimiter: string): string[] {
+  // Starting a parser for each line of a sample costs about 12 ms a file, so lines that need none are simply split.
+  const pieces = line.split(delimiter).map((piece) => piece.replace(/^"([^"]*)"$/, '$1'));
+  if (!pieces.some((piece) => piece.includes('"'))) return pieces;
+  // A quoted cell can go on in the next line, so the second try closes it.
+  for (const text of [line, `${line}"`]) {
+    try {
+      return parse(text, { delimiter, record_delimiter: '\n', relax_quotes: true, trim: true })[0] ?? [];
+    } catch (error) {
+      if (!(error instanceof CsvError)) throw error;
+    }
+  }
+  return pieces;
+}
+
 /** The rows that are not empty, a batch for each chunk. */
 export async function* recordsOf(
   chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
@@ -40,7 +57,8 @@ export async function* recordsOf(
   });
   let rows: Row[] = [];
   let [lastLine, bytesInRow] = [0, 0];
-  // Taking rows here gives their lines without an object of details, or a promise, for each.
+  // Messages need each row's line number. The parser's `info` option would make an object for every row, and reading
+  // it as a stream a promise. Taking the rows as it pushes them needs neither.
   parser.push = (cells: string[] | null): boolean => {
     if (cells === null) return true;
     [lastLine, bytesInRow] = [parser.info.lines, 0];

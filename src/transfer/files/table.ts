@@ -1,12 +1,12 @@
 // A file of any format as rows of cells.
-import Papa from 'papaparse';
 import { expecting } from '../../input/fields.js';
 import { invalid } from '../../plumbing/errors.js';
 import type { FileInput, FileOptions } from '../api.js';
 import { textField } from '../run-import.js';
 import { type Bytes, notText, withBytes } from './bytes.js';
+import { DELIMITERS, findDelimiter } from './delimiter.js';
 import { alignedText, jsonLines, type Splitter } from './line-formats.js';
-import { type Row, recordsOf, WHOLE_LINES } from './records.js';
+import { cellsOf, type Row, recordsOf, WHOLE_LINES } from './records.js';
 
 export const fileFields = {
   userColumn: textField.optional(),
@@ -17,7 +17,6 @@ export const fileFields = {
 const SAMPLE_LINES = 1000;
 /** Rows that may stand above the header. */
 export const TITLE_ROWS = 50;
-const DELIMITERS: Record<string, string> = { ',': 'comma', ';': 'semicolon', '\t': 'tab', '|': 'bar' };
 
 export interface Table {
   format: string;
@@ -43,22 +42,6 @@ async function firstLines({ head, isWhole }: Bytes): Promise<Row[]> {
   return rows.filter(({ cells }) => cells.join('').trim() !== '');
 }
 
-/** Papa judges by the mean of ten lines, so it is asked again further down while titles are among them. */
-function findDelimiter(lines: string[]): string | undefined {
-  const declared = /^"?sep=(.)/i.exec(lines[0] ?? '')?.[1];
-  if (declared) return declared;
-  // An open quote would swallow the lines after it, and a short file's last line may be a footer.
-  const closed = lines.filter((text) => text.split('"').length % 2 === 1);
-  if (closed.length > 2) closed.pop();
-  for (let start = 0; start < Math.min(TITLE_ROWS, closed.length); start++) {
-    const { errors, meta } = Papa.parse(closed.slice(start, start + 10).join('\n'), {
-      delimitersToGuess: Object.keys(DELIMITERS),
-    });
-    if (!errors.some(({ code }) => code === 'UndetectableDelimiter')) return meta.delimiter;
-  }
-  return undefined;
-}
-
 async function tableOf(bytes: Bytes, options: FileOptions): Promise<Table> {
   const first = checkText(await firstLines(bytes), options);
   const lines = first.map(({ cells }) => cells.join(WHOLE_LINES.delimiter));
@@ -82,16 +65,13 @@ async function tableOf(bytes: Bytes, options: FileOptions): Promise<Table> {
     const { header, split } = jsonLines(lines);
     return byLine('JSON Lines', split, [{ line: 0, cells: header }]);
   }
-  const delimiter = options.delimiter ?? findDelimiter(lines);
+  const delimiter = options.delimiter ?? findDelimiter(lines, TITLE_ROWS);
   if (delimiter === undefined || delimiter === ' ') return byLine('space-aligned', alignedText(lines));
 
   return {
     format: `${DELIMITERS[delimiter] ?? JSON.stringify(delimiter)}-separated`,
     // Line by line, since the sample can end inside a quoted cell.
-    sample: first.map(({ line }, index) => {
-      const text = (lines[index] as string).replaceAll(`${delimiter} "`, `${delimiter}"`).replace(/^ +/, '');
-      return { line, cells: Papa.parse<string[]>(text, { delimiter }).data[0] ?? [] };
-    }),
+    sample: first.map(({ line }, index) => ({ line, cells: cellsOf(lines[index] as string, delimiter) })),
     async *rowsAfter(line) {
       for await (const rows of recordsOf(bytes.all, { delimiter, trim: true, from_line: line + 1 }))
         yield checkText(rows, options);
