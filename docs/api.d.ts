@@ -98,6 +98,40 @@ export interface CheckInOptions extends WriteOptions {
     keepTimeZone?: boolean;
 }
 
+interface CheckIns {
+    checkIn(user: UserId, options?: CheckInOptions): Promise<WriteResult>;
+    enqueueCheckIn(user: UserId, options?: CheckInOptions): Promise<Queued>;
+    makeUp(user: UserId, day: string, options?: WriteOptions & {
+        dryRun?: boolean;
+    }): Promise<WriteResult>;
+    revoke(user: UserId, day: string, options?: WriteOptions): Promise<WriteResult>;
+    excuse(user: UserId, range: {
+        from: string;
+        to: string;
+    }, options?: WriteOptions): Promise<WriteResult>;
+    setTimeZone(user: UserId, timeZone: string, options?: WriteOptions): Promise<WriteResult>;
+    grant(user: UserId, amounts: Amounts, options?: WriteOptions): Promise<WriteResult>;
+    spend(user: UserId, cost: Amounts, options?: WriteOptions & {
+        give?: Amounts;
+    }): Promise<WriteResult>;
+    openBalances(user: UserId, amounts: Amounts, options?: WriteOptions): Promise<WriteResult>;
+    status(user: UserId, options?: ReadOptions): Promise<Status>;
+    calendar(user: UserId, month?: string, options?: ReadOptions): Promise<Calendar>;
+    calendar(user: UserId, options: ReadOptions): Promise<Calendar>;
+    history(user: UserId, options?: ReadOptions & {
+        from?: string;
+        to?: string;
+    }): Promise<History>;
+    ledger(user: UserId, options?: ReadOptions & {
+        limit?: number;
+        cursor?: string | null;
+    }): Promise<LedgerPage>;
+    atRisk(options: {
+        withinHours: number;
+        after?: UserId;
+    }): AsyncIterable<Status>;
+}
+
 export interface Cohort {
     period: string;
     size: number;
@@ -452,42 +486,11 @@ export interface Problem {
     needsDecision?: boolean;
 }
 
-export interface Program {
-    checkIn(user: UserId, options?: CheckInOptions): Promise<WriteResult>;
-    enqueueCheckIn(user: UserId, options?: CheckInOptions): Promise<Queued>;
-    makeUp(user: UserId, day: string, options?: WriteOptions & {
-        dryRun?: boolean;
-    }): Promise<WriteResult>;
-    revoke(user: UserId, day: string, options?: WriteOptions): Promise<WriteResult>;
-    excuse(user: UserId, range: {
-        from: string;
-        to: string;
-    }, options?: WriteOptions): Promise<WriteResult>;
-    setTimeZone(user: UserId, timeZone: string, options?: WriteOptions): Promise<WriteResult>;
-    grant(user: UserId, amounts: Amounts, options?: WriteOptions): Promise<WriteResult>;
-    spend(user: UserId, cost: Amounts, options?: WriteOptions & {
-        give?: Amounts;
-    }): Promise<WriteResult>;
-    openBalances(user: UserId, amounts: Amounts, options?: WriteOptions): Promise<WriteResult>;
-    status(user: UserId, options?: ReadOptions): Promise<Status>;
-    calendar(user: UserId, month?: string, options?: ReadOptions): Promise<Calendar>;
-    calendar(user: UserId, options: ReadOptions): Promise<Calendar>;
-    history(user: UserId, options?: ReadOptions & {
-        from?: string;
-        to?: string;
-    }): Promise<History>;
-    ledger(user: UserId, options?: ReadOptions & {
-        limit?: number;
-        cursor?: string | null;
-    }): Promise<LedgerPage>;
+export interface Program extends CheckIns {
     leaderboard(board: Board, options?: LeaderboardOptions): Promise<Leaderboard>;
     rank(board: Board, user: UserId, options?: ReadOptions & {
         month?: string;
     }): Promise<Rank | null>;
-    atRisk(options: {
-        withinHours: number;
-        after?: UserId;
-    }): AsyncIterable<Status>;
     importDays(rows: DayRows, options?: ImportOptions): Promise<ImportResult>;
 }
 
