@@ -5,7 +5,7 @@ const layers = [
   ['(?:index|daybit|api)\\.ts'],
   ['worker'],
   ['transfer', 'users'],
-  ['access', 'analytics', 'boards', 'check-ins', 'maintenance', 'presence', 'webhooks'],
+  ['access', 'analytics', 'boards', 'books', 'check-ins', 'maintenance', 'presence', 'webhooks'],
   ['accounts'],
   ['store'],
   ['sql', 'redis'],

@@ -1,8 +1,9 @@
 import type { Cluster, Redis } from 'ioredis';
 import type { Keys, Tokens } from './access/api.js';
 import type { IntakeQueue } from './accounts/intake-api.js';
-import type { Analytics, Tags } from './analytics/api.js';
+import type { ActivityReports, Tags } from './analytics/api.js';
 import type { Leaderboard, LeaderboardOptions, Rank } from './boards/api.js';
+import type { EntryPage, PrizeStock, RewardsQuery, RewardsRow, UserEntry } from './books/api.js';
 import type { Programs, ReadOptions } from './check-ins/api.js';
 import type { CheckIns } from './check-ins/calls.js';
 import type { UserId } from './input/fields.js';
@@ -51,8 +52,20 @@ export interface Program extends CheckIns {
   /** Null for a user without a score. */
   rank(board: Board, user: UserId, options?: ReadOptions & { month?: string }): Promise<Rank | null>;
 
+  /** How often each prize of the present rules has been won. */
+  stock(): Promise<PrizeStock[]>;
+  /** Every user's ledger entries of some UTC days: by day, then by user, oldest first. */
+  entries(range: { from: string; to: string }): AsyncIterable<UserEntry>;
+  /** The same entries, a page at a time. `limit` is 100 by default. */
+  entriesPage(options: { from: string; to: string; limit?: number; cursor?: string | null }): Promise<EntryPage>;
+
   /** Marks days `checked`. It pays nothing, and stores nothing unless every row is good. */
   importDays(rows: DayRows, options?: ImportOptions): Promise<ImportResult>;
+}
+
+export interface Analytics extends ActivityReports {
+  /** The books: what was issued, spent, expired, taken back and erased, for each period and asset. */
+  rewards(query: RewardsQuery): Promise<RewardsRow[]>;
 }
 
 export interface Daybit extends Maintenance {
@@ -79,7 +92,7 @@ export interface Daybit extends Maintenance {
   keys: Keys;
   tokens: Tokens;
 
-  /** Resolves once boards and reports show every write that has been acknowledged, and any recount has ended. */
+  /** Resolves once boards and reports show every write that has been acknowledged, and any recount or filling of the books has ended. */
   flush(): Promise<void>;
   /** Runs webhooks, the intake queue and the archive job in this process. */
   startWorker(options?: WorkerOptions): Worker;

@@ -10,9 +10,13 @@ import { createAnalytics } from './analytics/analytics.js';
 import { BitmapCache } from './analytics/bitmap-cache.js';
 import { createTags } from './analytics/tags.js';
 import { track } from './analytics/track.js';
-import type { Daybit, DaybitOptions, Program } from './api.js';
+import type { Analytics, Daybit, DaybitOptions, Program } from './api.js';
 import { Boards } from './boards/boards.js';
 import { recount } from './boards/recount.js';
+import { allEntries, entriesPage, stockOf } from './books/program-books.js';
+import { rewardsReport } from './books/rewards-report.js';
+import type { Programs } from './check-ins/api.js';
+import { estimate } from './check-ins/estimate.js';
 import { createPrograms } from './check-ins/programs.js';
 import { createReads } from './check-ins/reads.js';
 import { createWrites } from './check-ins/writes.js';
@@ -37,6 +41,7 @@ import { Presence } from './presence/presence.js';
 import { newMember, todayOf } from './rules/member/member.js';
 import { compileRules } from './rules/program/compiled.js';
 import { Directory } from './store/directory.js';
+import { fillBooks } from './store/fill-books.js';
 import { Store, type StoreOptions } from './store/store.js';
 import { Tasks } from './store/tasks.js';
 import { formatDay } from './time/days.js';
@@ -93,7 +98,7 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
   const gate = new Gate((error) => isDamage(error) && store.noteDamage());
   const [writer, reader, directory] = [new Writer(store), new Reader(store), new Directory(store)];
   const intake = new Intake(store, writer);
-  const tasks = new Tasks(store, { recount, copy_carried: copyCarried });
+  const tasks = new Tasks(store, { recount, copy_carried: copyCarried, fill_books: fillBooks });
   if (store.upkeep.pulse.tasks > 0) await tasks.begin('copy_carried');
   tasks.start();
   const boards = new Boards(store, reader, tasks);
@@ -110,6 +115,11 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
       ...createReads(store, reader, id),
       leaderboard: async (board, options) => boards.leaderboard(await source(), board, options),
       rank: async (board, user, options) => boards.rank(await source(), board, parseUser(user), options),
+      stock: () => stockOf(store, id),
+      async *entries(range) {
+        yield* allEntries(store, id, range);
+      },
+      entriesPage: (options) => entriesPage(store, id, options),
       importDays: async (rows, options) =>
         importDays(store, writer, { kind: 'program', rules: (await source()).rules, source }, rows, options),
     });
@@ -133,11 +143,17 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
         peak: (range) => gate.run(() => room().peak(range)),
       };
     },
-    programs: gate.guard(createPrograms(store, tasks)),
+    programs: gate.guard<Programs>({
+      ...createPrograms(store, tasks),
+      estimate: (rules, options) => estimate(store, rules, options),
+    }),
     tags: gate.guard(createTags(store)),
-    analytics: gate.guard(createAnalytics(store, bitmaps, presence.rooms)),
-    users: gate.guard(createUsers(store, intake, (slot) => presence.leaveEveryRoom(slot))),
-    transfer: gate.guard(createTransfer(store, writer, createProgram)),
+    analytics: gate.guard<Analytics>({
+      ...createAnalytics(store, bitmaps, presence.rooms),
+      rewards: (query) => rewardsReport(store, tasks, query),
+    }),
+    users: gate.guard(createUsers(store, reader, intake, (slot) => presence.leaveEveryRoom(slot))),
+    transfer: gate.guard(createTransfer(store, writer, reader, createProgram)),
     webhooks: gate.guard(createWebhooks(store, handlers)),
     queue: gate.guard(intake.operations),
     keys: { ...gate.guard(createKeys(store)), known: knownKeys(store) },
@@ -159,13 +175,15 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
       rooms: () => presence.occupied(),
       async flush() {
         await store.upkeep.flush();
-        if (store.upkeep.pulse.tasks > 0) await tasks.finish('recount');
+        if (store.upkeep.pulse.tasks === 0) return;
+        for (const kind of ['recount', 'fill_books'] as const) await tasks.finish(kind);
+        await store.upkeep.flush();
       },
     }),
 
     startWorker(options) {
       gate.check();
-      const worker = startWorker(store, intake, handlers, options);
+      const worker = startWorker({ store, writer, tasks }, intake, handlers, options);
       workers.add(worker);
       return { stop: () => worker.stop().finally(() => workers.delete(worker)) };
     },

@@ -4,6 +4,7 @@ export type { IntakeQueue, Queued, SetAsideCheckIn } from './accounts/intake-api
 export type * from './analytics/api.js';
 export type * from './api.js';
 export type * from './boards/api.js';
+export type * from './books/api.js';
 export type * from './check-ins/api.js';
 export { openDaybit } from './daybit.js';
 export type { Amounts, UserId } from './input/fields.js';
@@ -11,11 +12,13 @@ export type * from './maintenance/api.js';
 export { DaybitError, type ErrorCode } from './plumbing/errors.js';
 export type { OnProgress } from './plumbing/progress.js';
 export type * from './presence/api.js';
+export type { PoolRule, PrizeAmounts, PrizeRule, StockRule } from './rules/pools/pool-rule.js';
 export type { MakeUpRules, ProgramRules } from './rules/program/written.js';
 export type {
   Calendar,
   CalendarDay,
   Change,
+  Debt,
   EntryKind,
   History,
   LedgerEntry,
@@ -25,11 +28,14 @@ export type {
   Status,
   WriteResult,
 } from './rules/results.js';
+export type { BoostRule } from './rules/rewards/boost-rule.js';
 export type { Count } from './rules/rewards/counts/table.js';
 export type { RewardRule } from './rules/rewards/reward-rule.js';
 export type { Mark } from './rules/streaks/marks.js';
 export type { Board } from './rules/views/standings.js';
+export type { AssetRule, ExpiryRule } from './rules/wallets/expiry-rule.js';
 export type { Stats } from './store/stats.js';
+export type { Weekday } from './time/days.js';
 export type { PeriodUnit } from './time/periods.js';
 export type * from './transfer/api.js';
 export type * from './users/api.js';

@@ -1,7 +1,7 @@
 // What a write tells the world: its result for the caller, and its event for the subscribers.
 import type { Source } from '../formats/difference.js';
 import type { Slot } from '../formats/slots.js';
-import type { Decision } from '../rules/commands.js';
+import type { Decision } from '../rules/decision.js';
 import type { Member } from '../rules/member/member.js';
 import { type LedgerEntry, rewardsIn, type WriteResult } from '../rules/results.js';
 import { statusOf } from '../rules/views/status.js';
@@ -27,6 +27,7 @@ export function resultOf(
   };
   if (decision.reason) result.reason = decision.reason;
   if (decision.day !== undefined) result.day = formatDay(decision.day);
+  if (job.command.kind === 'make_up' && source.rules.makeUp) result.cost = { ...source.rules.makeUp.cost };
   return result;
 }
 

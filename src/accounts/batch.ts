@@ -1,192 +1,271 @@
-// One transaction of the write path: lock the members' rows, decide, write.
-
+// One transaction of the write path: lock the members' rows, read what their calls need, decide, write.
 import { newAccount } from '../formats/account.js';
 import { encodeAccount } from '../formats/account-codec.js';
 import type { Source } from '../formats/difference.js';
-import { FIRST_SLOT } from '../formats/slots.js';
-import type { Call } from '../plumbing/batcher.js';
 import { getOrAdd } from '../plumbing/collections.js';
 import { isDamage } from '../plumbing/errors.js';
 import { fromRecentMonths } from '../rules/streaks/timeline.js';
 import type { Transaction } from '../sql/database.js';
 import { lockFreeMembers, type MemberRow, readMembers } from '../sql/members.js';
 import { readSlots } from '../sql/users.js';
-import { type LoadedAccount, loaded, loadHistories } from '../store/accounts.js';
+import { loaded, loadHistories } from '../store/accounts.js';
 import type { Changes } from '../store/changes.js';
 import { slotRecord } from '../store/directory.js';
 import type { Store } from '../store/store.js';
-import type { Answer, Job } from './job.js';
-import { mayBeReplay, NOTHING_REMEMBERED, type Remembered, remember } from './receipts.js';
-import { Turn } from './turn.js';
+import { type Group, jobsOf } from './groups.js';
+import type { Answer } from './job.js';
+import { type PaymentOf, Payments } from './payments.js';
+import { mayBeReplay, NOTHING_REMEMBERED, remember } from './receipts.js';
+import { countWins, Stock } from './stock.js';
+import { readBoostTags } from './tags.js';
+import { type BatchContext, type Found, Turn } from './turn.js';
 
-/** The calls of one member, in the order in which they came. */
-export interface Group {
-  source: number;
-  user: string;
-  calls: Call<Job, Answer>[];
-}
-
+/** What became of a batch's groups. Each list is in the order in which they came. */
 export interface Written {
   answered: { group: Group; answers: (Answer | Error)[] }[];
   /** Those whose row another transaction holds. */
   locked: Group[];
-  /** Those who have something to store and no row yet, in the order in which they came: without a slot, and with one. */
+  /** Those who have drawn a limited prize while another transaction holds the stock. */
+  awaitingStock: Group[];
+  /** Those who have something to store and no row yet: without a slot, and with one. */
   newUsers: Group[];
   knownUsers: Group[];
   stored: boolean;
   spilledReceipts: number;
 }
 
-interface Locked {
+export interface BatchOptions {
+  /** The counts of wins that this process has read so far. */
+  seenWins: Map<string, number>;
+  /** Whether to wait for the lock on stock, rather than leave the winners for later. */
+  waitsForStock: boolean;
+}
+
+/** A group whose rows are locked. */
+interface Ready {
   group: Group;
-  row: LoadedAccount | undefined;
+  found: Found[];
   hasSlot: boolean;
-  remembered: Remembered;
+  paymentOf?: PaymentOf;
 }
 
-export function groupByMember(calls: readonly Call<Job, Answer>[]): Group[] {
-  const groups: Group[] = [];
-  const bySource = new Map<number, Map<string, Group>>();
-  for (const call of calls) {
-    const { source, user } = call.item;
-    const byUser = getOrAdd(bySource, source, () => new Map());
-    const known = byUser.get(user);
-    if (known) known.calls.push(call);
-    else byUser.set(user, groups[groups.push({ source, user, calls: [call] }) - 1]);
-  }
-  return groups;
-}
+type Rows = Map<number, Map<string, MemberRow>>;
 
-/** By source, the rows that `read` finds for the groups. */
+/** By source and user, the rows that `read` finds for the groups. */
 async function rowsOf(
   groups: readonly Group[],
   read: (source: number, users: string[]) => Promise<MemberRow[]>,
-): Promise<(group: Group) => MemberRow | undefined> {
+): Promise<Rows> {
   const users = new Map<number, string[]>();
-  for (const { source, user } of groups) getOrAdd(users, source, () => []).push(user);
-  const rows = new Map<number, Map<string, MemberRow>>();
-  await Promise.all(
-    [...users].map(async ([source, ids]) =>
-      rows.set(source, new Map((await read(source, ids)).map((row) => [row.user, row]))),
-    ),
-  );
-  return ({ source, user }) => rows.get(source)?.get(user);
+  for (const { sources, user } of groups) for (const source of sources) getOrAdd(users, source, () => []).push(user);
+  const reads = [...users]
+    .sort(([a], [b]) => a - b)
+    .map(async ([source, ids]) => {
+      const byUser = new Map<string, MemberRow>();
+      for (const row of await read(source, ids)) byUser.set(row.user, row);
+      return [source, byUser] as const;
+    });
+  return new Map(await Promise.all(reads));
 }
 
-function failAlone(group: Group, error: unknown, written: Written): void {
-  written.answered.push({ group, answers: group.calls.map(() => error as Error) });
-}
+class Batch {
+  readonly written: Written = {
+    answered: [],
+    locked: [],
+    awaitingStock: [],
+    newUsers: [],
+    knownUsers: [],
+    stored: false,
+    spilledReceipts: 0,
+  };
+  readonly #tx: Transaction;
+  readonly #changes: Changes;
+  readonly #context: BatchContext;
+  readonly #waitsForStock: boolean;
 
-/** Decides a member's calls, and adds the outcome to `changes` and `written`. False if it needs their older months. */
-function tryTurn(store: Store, member: Locked, changes: Changes, written: Written): boolean {
-  try {
-    return fromRecentMonths(() => takeTurn(store, member, changes, written) ?? true) ?? false;
-  } catch (error) {
-    failAlone(member.group, error, written);
-    return true;
+  constructor({ idempotencyMs }: Store, tx: Transaction, changes: Changes, { seenWins, waitsForStock }: BatchOptions) {
+    this.#tx = tx;
+    this.#changes = changes;
+    this.#context = {
+      catalog: changes.catalog,
+      stock: new Stock(seenWins, changes.wins),
+      tags: new Map(),
+      idempotencyMs,
+    };
+    this.#waitsForStock = waitsForStock;
   }
-}
 
-function takeTurn(
-  { idempotencyMs }: Store,
-  { group, row, remembered, hasSlot }: Locked,
-  changes: Changes,
-  written: Written,
-): undefined {
-  const { catalog } = changes;
-  const source = catalog.sourcesById.get(group.source) as Source;
-  const before = row?.account ?? newAccount;
-  const turn = new Turn({ catalog, source, slot: row?.slot ?? FIRST_SLOT, account: before, remembered, idempotencyMs });
-  for (const { item } of group.calls) turn.take(item);
-
-  if (!row && turn.account !== before) {
-    (hasSlot ? written.knownUsers : written.newUsers).push(group);
-    return;
-  }
-  if (row && turn.account !== before) {
-    changes.replace(source, row, turn.account);
-    written.stored = true;
-    changes.entries.push(...turn.entries);
-    changes.deliveries.push(...turn.deliveries);
-    for (const receipt of turn.spilled) changes.receipts.push({ source: row.source, slot: row.slot, receipt });
-  } else if (row && source.kind === 'program' && group.calls[0]?.item.command.kind === 'check_in') {
-    // Redis missed this repeated tap. It can answer the next.
-    changes.records.push({ source: source.id, user: row.user, bytes: encodeAccount(loaded(row).account).head });
-  }
-  if (row && source.kind === 'event') changes.records.push(slotRecord(row.user, row.slot));
-  written.answered.push({ group, answers: turn.answers });
-}
-
-/** The groups that can be decided now. Those whose row is locked or damaged go into `written`. */
-async function sortOut(
-  tx: Transaction,
-  groups: readonly Group[],
-  lockedRowOf: (group: Group) => MemberRow | undefined,
-  written: Written,
-): Promise<Locked[]> {
-  // A row that the lock did not give is either held by another transaction, or does not exist.
-  const rowless = groups.filter((group) => !lockedRowOf(group));
-  const [heldRowOf, slots] = await Promise.all([
-    rowsOf(rowless, (source, users) => readMembers(tx, source, users)),
-    readSlots(
-      tx,
-      rowless.map(({ user }) => user),
-    ),
-  ]);
-  const members: Locked[] = [];
-  for (const group of groups) {
-    const row = lockedRowOf(group);
-    try {
-      if (!row && heldRowOf(group)) written.locked.push(group);
-      else
-        members.push({
-          group,
-          row: row && loaded(row),
-          hasSlot: row !== undefined || slots.has(group.user),
-          remembered: NOTHING_REMEMBERED,
-        });
-    } catch (damage) {
-      failAlone(group, damage, written);
+  /** Most turns need nothing more. Those that turn out to are taken again, once that has been read for all of them. */
+  async decide(groups: readonly Group[], lockedRows: Rows): Promise<void> {
+    const [locked] = await Promise.all([this.#sortOut(groups, lockedRows), this.#readTags(groups, lockedRows)]);
+    const triedStock = new Set<Source>();
+    for (let open = await this.#readLedgers(locked); open.length > 0; ) {
+      const [again, needHistory, needStock]: [Ready[], Ready[], Set<Source>] = [[], [], new Set()];
+      for (const ready of open) {
+        const lacks = this.#tryTurn(ready);
+        if (lacks === null) continue;
+        if (lacks !== 'history' && triedStock.has(lacks)) {
+          this.written.awaitingStock.push(ready.group);
+          continue;
+        }
+        again.push(ready);
+        if (lacks === 'history') needHistory.push(ready);
+        else needStock.add(lacks);
+      }
+      if (again.length === 0) return;
+      const jobs = groups.flatMap(jobsOf);
+      await Promise.all([
+        loadHistories(
+          this.#tx,
+          needHistory.flatMap(({ found }) => found.flatMap(({ row }) => row ?? [])),
+        ),
+        ...[...needStock]
+          .sort((a, b) => a.id - b.id)
+          .map((source) => this.#context.stock.lock(this.#tx, source, jobs, this.#waitsForStock)),
+      ]);
+      for (const source of needStock) triedStock.add(source);
+      open = again;
     }
   }
-  return members;
+
+  #sourceOf(id: number): Source {
+    return this.#context.catalog.sourcesById.get(id) as Source;
+  }
+
+  #failAlone(group: Group, error: unknown): void {
+    this.written.answered.push({ group, answers: group.calls.map(() => error as Error) });
+  }
+
+  async #readTags(groups: readonly Group[], lockedRows: Rows): Promise<void> {
+    const sources = [...lockedRows.keys()]
+      .map((id) => this.#sourceOf(id))
+      .filter(({ rules }) => rules.boostTags.length > 0);
+    if (sources.length > 0)
+      this.#context.tags = await readBoostTags(
+        this.#tx,
+        this.#context.catalog,
+        sources,
+        groups.map(({ user }) => user),
+      );
+  }
+
+  /** The groups that can be decided now, without those whose row is locked or damaged. */
+  async #sortOut(groups: readonly Group[], lockedRows: Rows): Promise<Ready[]> {
+    // A row that the lock did not give is either held by another transaction, or does not exist.
+    const lacking = groups.filter(({ sources, user }) => sources.some((source) => !lockedRows.get(source)?.has(user)));
+    const [storedRows, slots] = await Promise.all([
+      rowsOf(lacking, (source, users) => readMembers(this.#tx, source, users)),
+      readSlots(
+        this.#tx,
+        lacking.map(({ user }) => user),
+      ),
+    ]);
+    const ready: Ready[] = [];
+    for (const group of groups) {
+      const { sources, user } = group;
+      // A group is also made again if a program's wallet has changed since it was made.
+      const mustWait = (id: number): boolean =>
+        this.#sourceOf(id).wallet !== sources[0] ||
+        (!lockedRows.get(id)?.has(user) && storedRows.get(id)?.has(user) === true);
+      if (sources.some(mustWait)) {
+        this.written.locked.push(group);
+        continue;
+      }
+      try {
+        const found = sources.map((id) => {
+          const row = lockedRows.get(id)?.get(user);
+          return { source: this.#sourceOf(id), row: row && loaded(row), remembered: NOTHING_REMEMBERED };
+        });
+        ready.push({ group, found, hasSlot: slots.has(user) });
+      } catch (damage) {
+        this.#failAlone(group, damage);
+      }
+    }
+    return ready;
+  }
+
+  /** Reads the earlier entries that replays and revokes need. Gives the groups for which that did not fail. */
+  async #readLedgers(all: Ready[]): Promise<Ready[]> {
+    const payments = new Payments(this.#tx, this.#context.catalog);
+    const failed = new Set<Ready>();
+    const looksBack = ({ group, found }: Ready): boolean =>
+      group.calls.some(
+        ({ item }) => item.command.kind === 'revoke' || found.some(({ row }) => row && mayBeReplay(item, row.account)),
+      );
+    const reads = all.filter(looksBack).map(async (ready) => {
+      const { group, found } = ready;
+      const jobs = jobsOf(group);
+      const revokes = jobs.flatMap(({ source, command }) =>
+        command.kind === 'revoke' ? { source: this.#sourceOf(source), day: command.day } : [],
+      );
+      try {
+        for (const one of found) {
+          const keyed = jobs.filter((job) => job.source === one.source.id && job.idempotency);
+          if (one.row && keyed.length > 0) one.remembered = await remember(this.#tx, one.row, keyed);
+        }
+        if (revokes.length > 0) ready.paymentOf = await payments.read(group.sources[0] as number, group.user, revokes);
+      } catch (error) {
+        if (!isDamage(error)) throw error;
+        this.#failAlone(group, error);
+        failed.add(ready);
+      }
+    });
+    await Promise.all(reads);
+    return failed.size === 0 ? all : all.filter((ready) => !failed.has(ready));
+  }
+
+  /** Gives what the turn lacks: the user's older months, or the lock on a program's stock. Null once it is done with. */
+  #tryTurn(ready: Ready): 'history' | Source | null {
+    try {
+      const lacks = fromRecentMonths(() => {
+        const turn = new Turn(this.#context, ready.found, ready.paymentOf);
+        for (const { item } of ready.group.calls) turn.take(item);
+        if (!turn.wantsStockOf) this.#accept(ready, turn);
+        return turn.wantsStockOf;
+      });
+      return lacks === undefined ? 'history' : lacks;
+    } catch (error) {
+      this.#failAlone(ready.group, error);
+      return null;
+    }
+  }
+
+  #accept({ group, hasSlot }: Ready, turn: Turn): void {
+    const [changes, { written }] = [this.#changes, this];
+    if (turn.accounts.some(({ found, account }) => !found.row && account !== newAccount)) {
+      (hasSlot ? written.knownUsers : written.newUsers).push(group);
+      return;
+    }
+    // Of several accounts, the first must not be stored before the last turns out to need older months.
+    if (turn.accounts.length > 1)
+      for (const { found, account } of turn.accounts) if (found.row) changes.rehearse(found.source, found.row, account);
+    for (const { found, account, spilled } of turn.accounts) {
+      const { source, row } = found;
+      if (!row) continue;
+      if (account !== row.account) {
+        changes.replace(source, row, account);
+        for (const receipt of spilled) changes.receipts.push({ source: source.id, slot: row.slot, receipt });
+        written.stored = true;
+      } else if (source.kind === 'program' && group.calls[0]?.item.command.kind === 'check_in') {
+        // Redis missed this repeated tap. It can answer the next.
+        changes.records.push({ source: source.id, user: row.user, bytes: encodeAccount(loaded(row).account).head });
+      }
+      if (source.kind === 'event') changes.records.push(slotRecord(row.user, row.slot));
+    }
+    for (const entry of turn.entries) changes.entries.push(entry);
+    for (const delivery of turn.deliveries) changes.deliveries.push(delivery);
+    if (turn.wins.size > 0) countWins(changes.wins, turn.wins.values());
+    written.answered.push({ group, answers: turn.answers });
+  }
 }
 
-export function writeBatch(store: Store, groups: readonly Group[]): Promise<Written> {
+export function writeBatch(store: Store, groups: readonly Group[], options: BatchOptions): Promise<Written> {
   return store.write(
     (tx) => rowsOf(groups, (source, users) => lockFreeMembers(tx, source, users)),
-    async (lockedRowOf, changes, tx) => {
-      const written: Written = {
-        answered: [],
-        locked: [],
-        newUsers: [],
-        knownUsers: [],
-        stored: false,
-        spilledReceipts: 0,
-      };
-      const members = await sortOut(tx, groups, lockedRowOf, written);
-      const failed = new Set<Locked>();
-      const lookUps = members
-        .filter(({ group, row }) => row && group.calls.some(({ item }) => mayBeReplay(item, row.account)))
-        .map(async (member) => {
-          const jobs = member.group.calls.map(({ item }) => item);
-          try {
-            member.remembered = await remember(tx, member.row as LoadedAccount, jobs);
-          } catch (error) {
-            if (!isDamage(error)) throw error;
-            failAlone(member.group, error, written);
-            failed.add(member);
-          }
-        });
-      await Promise.all(lookUps);
-
-      const needHistory = members.filter((member) => !failed.has(member) && !tryTurn(store, member, changes, written));
-      await loadHistories(
-        tx,
-        needHistory.flatMap(({ row }) => row ?? []),
-      );
-      for (const member of needHistory) tryTurn(store, member, changes, written);
-      return { ...written, spilledReceipts: changes.receipts.length };
+    async (lockedRows, changes, tx) => {
+      const batch = new Batch(store, tx, changes, options);
+      await batch.decide(groups, lockedRows);
+      return { ...batch.written, spilledReceipts: changes.receipts.length };
     },
   );
 }

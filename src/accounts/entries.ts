@@ -1,7 +1,9 @@
 import type { Account } from '../formats/account.js';
+import type { Source } from '../formats/difference.js';
 import type { Slot } from '../formats/slots.js';
 import { damaged } from '../plumbing/errors.js';
-import type { Decision } from '../rules/commands.js';
+import type { Decision } from '../rules/decision.js';
+import { withheldIn } from '../rules/entry-details.js';
 import type { LedgerEntry } from '../rules/results.js';
 import type { EntryRow } from '../sql/ledger.js';
 import type { Settings } from '../sql/settings.js';
@@ -45,15 +47,23 @@ export function ledgerEntryOf(settings: Settings, row: EntryRow): LedgerEntry {
   };
   if (row.day !== null) entry.day = formatDay(row.day);
   if (row.note !== null) entry.note = row.note;
+  const withheld = row.details && withheldIn(row.details);
+  if (withheld?.length) entry.withheld = withheld;
   return entry;
 }
 
 /** The entry that a decision adds to an account's ledger, if any. */
-export function nextEntryRow(job: Job, slot: Slot, account: Account, decision: Decision): EntryRow | undefined {
+export function nextEntryRow(
+  job: Job,
+  source: Source,
+  slot: Slot,
+  account: Account,
+  decision: Decision,
+): EntryRow | undefined {
   if (!decision.entry) return undefined;
   const today = utcDayOf(job.nowMs);
   return {
-    source: job.source,
+    source: source.id,
     slot,
     // Never before the entry before it, whatever the clocks say.
     link: { day: later(account.ledgerDay ?? today, today), version: account.version + 1 },
@@ -63,6 +73,8 @@ export function nextEntryRow(job: Job, slot: Slot, account: Account, decision: D
     kind: decision.entry,
     day: decision.entry === 'time_zone' ? null : (decision.day ?? null),
     changes: decision.changes,
+    details: decision.details ?? null,
+    rulesVersion: source.version,
     note: job.note ?? null,
   };
 }

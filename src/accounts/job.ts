@@ -11,6 +11,10 @@ export interface Job {
   nowMs: number;
   note?: string;
   dryRun?: boolean;
+  /** The random numbers of its draws, kept so that deciding it again gives the same ones. */
+  rolls?: number[];
+  /** Set once it has had to leave a batch because another transaction held the stock. */
+  waitsForStock?: boolean;
   /** Hashes of the idempotency key, in each spelling under which it may be stored, and of the other arguments. */
   idempotency?: { keys: [string, ...string[]]; call: string };
 }
@@ -22,7 +26,7 @@ export interface CheckIn {
   note?: string;
 }
 
-/** An import and a tracked event answer with the number of days that they added. */
+/** An import and a tracked event answer with the number of days that they added, and an expiry with 1 or 0. */
 export type Answer = WriteResult | number;
 
 function hashOfKey(key: string): string {
@@ -33,7 +37,7 @@ export function idempotencyOf(key: string | undefined, command: Command, note: s
   if (key === undefined) return undefined;
   // The order in which a caller lists assets is no difference.
   const inOrder = (name: string, value: object): unknown =>
-    ['amounts', 'cost', 'give'].includes(name) ? Object.entries(value).sort() : value;
+    value && ['amounts', 'cost', 'give', 'maxCost'].includes(name) ? Object.entries(value).sort() : value;
   const call =
     command.kind === 'check_in'
       ? JSON.stringify([command.atMs, command.timeZone, note, ...(command.keepTimeZone ? [true] : [])])

@@ -6,11 +6,13 @@ import type { DaybitError } from '../plumbing/errors.js';
 import { type Member, newMember } from '../rules/member/member.js';
 import type { Rules } from '../rules/program/compiled.js';
 import { fromRecentMonths } from '../rules/streaks/timeline.js';
+import { withTags, withWallet } from '../rules/wallets/shared.js';
 import { readCounters } from '../sql/counters.js';
 import { LIST_SIZE } from '../sql/database.js';
 import { readMembers } from '../sql/members.js';
 import { type LoadedAccount, loaded, loadHistories } from '../store/accounts.js';
 import type { Store } from '../store/store.js';
+import { readBoostTags } from './tags.js';
 
 type Answerable = NonNullable<unknown> | null;
 type Question<Answer> = (member: Member, rules: Rules) => Answer;
@@ -24,13 +26,33 @@ interface Wanted {
 
 const READS_IN_FLIGHT = 3;
 
+function needsSurroundings({ id, wallet, rules }: Source): boolean {
+  return wallet !== id || rules.boostTags.length > 0;
+}
+
 /** Answers questions about one member from the cheapest place that can: Redis, the member's row, or all their months. */
 export class Reader {
   readonly #store: Store;
   readonly #fromSql: Batcher<Wanted, Member>;
 
+  readonly #tags: Batcher<{ source: Source; user: string }, Set<string> | undefined>;
+
   constructor(store: Store) {
     this.#store = store;
+    this.#tags = batched(LIST_SIZE, READS_IN_FLIGHT, async (asked) => {
+      const [sources, users] = [new Set(asked.map(({ source }) => source)), asked.map(({ user }) => user)];
+      // A tag that another process has only just made is not in this one's catalog yet.
+      const isKnown = [...sources].every(({ rules }) =>
+        rules.boostTags.every((tag) => store.catalogs.current.tags.has(tag)),
+      );
+      const tags = await readBoostTags(
+        store.db,
+        isKnown ? store.catalogs.current : await store.catalogs.latest(),
+        sources,
+        users,
+      );
+      return users.map((user) => tags.get(user));
+    });
     this.#fromSql = batched(LIST_SIZE, READS_IN_FLIGHT, (wanted) => this.#readBatch(wanted));
   }
 
@@ -40,37 +62,51 @@ export class Reader {
     consistent: boolean,
     answer: Question<Answer>,
   ): Promise<Answer> {
-    const cached = !consistent && (await this.#store.hot?.member({ source: source.id, user }));
-    const member = cached || (await this.#fromSql.submit({ source: source.id, user, withHistory: false }));
-    return this.answerFor(source, user, member, answer);
+    return this.answerFor(source, user, await this.#member(source.id, user, consistent), answer, consistent);
   }
 
-  /** For a member who has been read already. Their older months are loaded if the answer needs them. */
+  /** For a member who has been read already. Their wallet, tags and older months are loaded as the answer needs them. */
   async answerFor<Answer extends Answerable>(
     source: Source,
     user: string,
     member: Member,
     answer: Question<Answer>,
+    consistent = false,
   ): Promise<Answer> {
-    const answered = fromRecentMonths(() => answer(member, this.#rulesOf(source)));
-    if (answered !== undefined) return answered;
-    const whole = await this.#fromSql.submit({ source: source.id, user, withHistory: true });
-    return answer(whole, this.#rulesOf(source));
+    // Reading SQL also brings the rules up to date, so they can be newer than the caller's.
+    const latest = this.#store.catalogs.current.sourcesById.get(source.id) ?? source;
+    const surround = needsSurroundings(latest) ? await this.#surroundings(latest, user, consistent) : undefined;
+    const ask = (own: Member): Answer => answer(surround?.(own) ?? own, latest.rules);
+    const answered = fromRecentMonths(() => ask(member));
+    return answered !== undefined
+      ? answered
+      : ask(await this.#fromSql.submit({ source: source.id, user, withHistory: true }));
   }
 
-  /** Undefined unless Redis alone is enough for the answer. */
+  /** For a question that mostly has the answer null. Undefined if Redis does not hold enough of the member. */
   async fromCache<Answer extends Answerable>(
     source: Source,
     user: string,
     answer: Question<Answer>,
   ): Promise<Answer | undefined> {
     const member = await this.#store.hot?.member({ source: source.id, user });
-    return member ? fromRecentMonths(() => answer(member, source.rules)) : undefined;
+    if (!member) return undefined;
+    const answered = fromRecentMonths(() => answer(member, source.rules));
+    return answered && needsSurroundings(source) ? this.answerFor(source, user, member, answer) : answered;
   }
 
-  /** Reading SQL also brings the rules up to date, so they can be newer than the source's. */
-  #rulesOf(source: Source): Rules {
-    return (this.#store.catalogs.current.sourcesById.get(source.id) ?? source).rules;
+  async #member(source: number, user: string, consistent: boolean): Promise<Member> {
+    const cached = !consistent && (await this.#store.hot?.member({ source, user }));
+    return cached || this.#fromSql.submit({ source, user, withHistory: false });
+  }
+
+  /** Gives the function that adds the user's wallet and tags to their member. */
+  async #surroundings(source: Source, user: string, consistent: boolean): Promise<(own: Member) => Member> {
+    const [owner, tags] = await Promise.all([
+      source.wallet === source.id ? undefined : this.#member(source.wallet, user, consistent),
+      source.rules.boostTags.length > 0 ? this.#tags.submit({ source, user }) : undefined,
+    ]);
+    return (own) => withTags(owner ? withWallet(own, owner) : own, tags);
   }
 
   async #readBatch(wanted: Wanted[]): Promise<(Member | DaybitError)[]> {

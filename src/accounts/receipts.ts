@@ -1,7 +1,7 @@
 // Idempotency keys. A write with a key leaves a receipt, and a later call with that key gets the first answer again.
 import type { Account, Receipt } from '../formats/account.js';
 import { DaybitError } from '../plumbing/errors.js';
-import type { Decision } from '../rules/commands.js';
+import type { Decision } from '../rules/decision.js';
 import type { Queries } from '../sql/database.js';
 import { type EntryRow, readEntry } from '../sql/ledger.js';
 import { readReceipts } from '../sql/receipts.js';

@@ -7,9 +7,10 @@ import { coalesced } from '../plumbing/waiting.js';
 import { LIST_SIZE } from '../sql/database.js';
 import { deleteExpiredReceipts } from '../sql/receipts.js';
 import type { Store } from '../store/store.js';
-import { type Group, groupByMember, type Written, writeBatch } from './batch.js';
+import { type Written, writeBatch } from './batch.js';
+import { type Group, groupByWallet } from './groups.js';
 import type { Answer, Job } from './job.js';
-import { Registrar } from './registrar.js';
+import { type MemberName, Registrar } from './registrar.js';
 
 /** While the database works on one batch, this process decides the next. */
 const BATCH_CALLS = 128;
@@ -24,6 +25,10 @@ function callsOf(groups: readonly Group[]): Call<Job, Answer>[] {
   return groups.flatMap(({ calls }) => calls);
 }
 
+function membersOf(groups: readonly Group[]): MemberName[] {
+  return groups.flatMap(({ sources, user }) => sources.map((source) => ({ source, user })));
+}
+
 function waitedMs(call: Call<Job, Answer> | undefined): number {
   return call?.putOffAtMs === undefined ? 0 : performance.now() - call.putOffAtMs;
 }
@@ -35,6 +40,8 @@ export class Writer {
   readonly #batcher: Batcher<Job, Answer>;
   /** Resolves once the batches so far have been written. New users wait for it, so that slots follow the order of the calls. */
   #earlierBatches: Promise<unknown> = Promise.resolve();
+  readonly #seenWins = new Map<string, number>();
+  #isWaitingForStock = false;
   #untidiedReceipts = 0;
   readonly #tidy = coalesced(async () => {
     this.#untidiedReceipts = 0;
@@ -69,18 +76,42 @@ export class Writer {
 
   async #run(calls: Call<Job, Answer>[], putOff: PutOff<Job, Answer>): Promise<void> {
     const earlier = this.#earlierBatches;
-    const writing = this.#write(groupByMember(calls), (written) => this.#putOff(written, earlier, putOff));
+    const onWritten = (written: Written): void => this.#putOff(written, earlier, putOff);
+    const groups = groupByWallet(calls, this.#store.catalogs.current);
+    // Winners who have found the stock locked wait for it in a transaction of their own, so that they get their turn. One
+    // such at a time, so that a lock that does not end holds up nobody else.
+    const winners = this.#isWaitingForStock ? [] : groups.filter((group) => group.calls[0]?.item.waitsForStock);
+    this.#isWaitingForStock ||= winners.length > 0;
+    const others = winners.length > 0 ? groups.filter((group) => !winners.includes(group)) : groups;
+    const writing = others.length > 0 ? this.#write(others, onWritten) : undefined;
     this.#earlierBatches = Promise.allSettled([earlier, writing]).then(() => {});
-    await writing;
+    const waiting = winners.length > 0 && this.#writeWinners(winners, onWritten);
+    try {
+      await writing;
+    } finally {
+      // Before a failure is raised, which would be taken for the winners' too.
+      await waiting;
+    }
     if (this.#untidiedReceipts >= RECEIPTS_PER_TIDYING) await this.#tidy().catch(this.#store.onError);
   }
 
+  /** They fail by themselves, because the rest of their batch is written apart from them. */
+  async #writeWinners(winners: readonly Group[], onWritten: (written: Written) => void): Promise<void> {
+    try {
+      await this.#write(winners, onWritten, true);
+    } catch (error) {
+      for (const call of callsOf(winners)) call.reject(error);
+    } finally {
+      this.#isWaitingForStock = false;
+    }
+  }
+
   /** Answers the groups that it can. `onWritten` sees to the others. */
-  async #write(groups: readonly Group[], onWritten: (written: Written) => void): Promise<void> {
+  async #write(groups: readonly Group[], onWritten: (written: Written) => void, waitsForStock = false): Promise<void> {
     const { stats, troubles } = this.#store;
     let written: Written;
     try {
-      written = await writeBatch(this.#store, groups);
+      written = await writeBatch(this.#store, groups, { seenWins: this.#seenWins, waitsForStock });
     } catch (error) {
       if (error instanceof RefusedRow) return this.#isolate(groups, error, onWritten);
       troubles.note('writes_failing', error);
@@ -103,18 +134,23 @@ export class Writer {
     else for (const half of chunksOf(groups, Math.ceil(groups.length / 2))) await this.#write(half, onWritten);
   }
 
-  #putOff({ locked, newUsers, knownUsers }: Written, earlier: Promise<unknown>, putOff: PutOff<Job, Answer>): void {
+  #putOff(
+    { locked, awaitingStock, newUsers, knownUsers }: Written,
+    earlier: Promise<unknown>,
+    putOff: PutOff<Job, Answer>,
+  ): void {
     if (newUsers.length > 0)
       putOff(
         callsOf(newUsers),
-        earlier.then(() => this.registrar.addNew(newUsers)),
+        earlier.then(() => this.registrar.addNew(membersOf(newUsers))),
       );
     const joining = knownUsers.filter((group) => waitedMs(group.calls[0]) < LONGEST_PAUSE_MS);
-    if (joining.length > 0) putOff(callsOf(joining), this.registrar.addKnown(joining));
+    if (joining.length > 0) putOff(callsOf(joining), this.registrar.addKnown(membersOf(joining)));
     // A known user who still has no row is being held by another transaction, too.
     for (const group of knownUsers.filter((known) => !joining.includes(known)))
-      this.#tryAgainSoon(group, putOff, () => this.registrar.addKnown([group]));
-    for (const group of locked) this.#tryAgainSoon(group, putOff);
+      this.#tryAgainSoon(group, putOff, () => this.registrar.addKnown(membersOf([group])));
+    for (const call of callsOf(awaitingStock)) call.item.waitsForStock = true;
+    for (const group of [...locked, ...awaitingStock]) this.#tryAgainSoon(group, putOff);
   }
 
   /** Most locks are another process's batch, and end within milliseconds. A call that has waited its time fails. */

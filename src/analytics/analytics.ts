@@ -11,7 +11,7 @@ import { earlier, formatDay } from '../time/days.js';
 import { indexesIn, type PeriodUnit, periodsBy } from '../time/periods.js';
 import type { Rooms } from '../time/presence-windows.js';
 import { activeReport, frequencyReport, lifecycleReport } from './activity.js';
-import type { Analytics } from './api.js';
+import type { ActivityReports } from './api.js';
 import type { BitmapCache } from './bitmap-cache.js';
 import { liveCount } from './live-count.js';
 import { type Report, rangeQuery, reportQuery } from './report.js';
@@ -39,7 +39,7 @@ const pageOptions = strict({
     .optional(),
 });
 
-export function createAnalytics(store: Store, cache: BitmapCache, rooms: Rooms): Analytics {
+export function createAnalytics(store: Store, cache: BitmapCache, rooms: Rooms): ActivityReports {
   async function select(segment: unknown, subject = 'segment'): Promise<Selection> {
     return selectionOf(await planSegment(store, segment, subject), rooms, store.nowMs());
   }
@@ -91,7 +91,7 @@ export function createAnalytics(store: Store, cache: BitmapCache, rooms: Rooms):
     }
   }
 
-  const analytics: Analytics = {
+  const analytics: ActivityReports = {
     async count(segment) {
       const selection = await select(segment);
       let count = 0;

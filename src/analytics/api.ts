@@ -98,7 +98,7 @@ export interface UserPage {
 }
 
 /** Exact counts from the bitmaps. They follow a write within 5 seconds, and at once after `flush()`. */
-export interface Analytics {
+export interface ActivityReports {
   count(segment: Segment): Promise<number>;
   has(segment: Segment, user: UserId): Promise<boolean>;
   /** In the order in which the users were first seen. */

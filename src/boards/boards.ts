@@ -16,7 +16,7 @@ import { BOARDS, type Board, holdsOn, type Section } from '../rules/views/standi
 import { readSections } from '../sql/boards.js';
 import { readCounters } from '../sql/counters.js';
 import type { Queries } from '../sql/database.js';
-import { isRecounting, readTasks, startRecount } from '../sql/tasks.js';
+import { isRunningFor, readTasks, startRecount } from '../sql/tasks.js';
 import { readUsers } from '../sql/users.js';
 import { horizonOf } from '../store/fold-boards.js';
 import type { Store } from '../store/store.js';
@@ -120,7 +120,7 @@ export class Boards {
   async #askForRecount({ id }: Source): Promise<void> {
     const { db, reads, catalogs, onError } = this.#store;
     const isRunning = async (queries: Queries): Promise<boolean> =>
-      (await readTasks(queries)).some((task) => isRecounting(task, id));
+      isRunningFor(await readTasks(queries), 'recount', id);
     if (await isRunning(reads)) return;
     await db
       .transaction(async (tx) => (await isRunning(tx)) || startRecount(tx, id, catalogs.current.config))
@@ -159,8 +159,7 @@ export class Boards {
     // Until its recount ends, a board does not know that the day which a clock change skipped is excused.
     const change = source.rules.clockChanges.at(-1);
     const isRecent = change !== undefined && nowMs - change.atMs < DAY_MS;
-    const unheardOf =
-      isRecent && (await readTasks(reads)).some((task) => isRecounting(task, source.id)) ? change : undefined;
+    const unheardOf = isRecent && isRunningFor(await readTasks(reads), 'recount', source.id) ? change : undefined;
     return cached.sections.filter(({ section }) => {
       const ownZone = section.zone || null;
       const today = todayOf({ timeZone: ownZone }, source.rules, nowMs).day;

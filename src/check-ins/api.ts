@@ -1,3 +1,4 @@
+import type { OnProgress } from '../plumbing/progress.js';
 import type { ProgramRules } from '../rules/program/written.js';
 import type { WriteResult } from '../rules/results.js';
 
@@ -40,4 +41,27 @@ export interface Programs {
   list(): Promise<ProgramInfo[]>;
   /** What each day of an unbroken streak would pay under these rules. It stores nothing. `days` is 30 by default. */
   preview(rules: ProgramRules, options?: { days?: number }): Promise<Pick<WriteResult, 'day' | 'rewards'>[]>;
+  /** What these rules would have paid for a source's real check-ins. It stores nothing. */
+  estimate(rules: ProgramRules, options: EstimateOptions): Promise<Estimate>;
+}
+
+export interface EstimateOptions {
+  /** A program or an event. */
+  source: string;
+  from: string;
+  to: string;
+  /** Plays only so many users, spread evenly, and scales the figures up to all. */
+  sample?: number;
+  /** Told how many users have been played. */
+  onProgress?: OnProgress;
+}
+
+export interface Estimate {
+  /** The users who were active in the range, and their check-ins. */
+  users: number;
+  checkIns: number;
+  /** In the order of the rules and boosts, then by asset. Prizes are at their expected value, as if none ran out. */
+  totals: { rule: string; asset: string; amount: number }[];
+  /** How many users were played. Present if a sample was asked for. */
+  sample?: number;
 }

@@ -1,8 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Reader } from '../accounts/reader.js';
 import type { Source } from '../formats/difference.js';
-import type { Member } from '../rules/member/member.js';
-import type { Rules } from '../rules/program/compiled.js';
 import type { Status } from '../rules/results.js';
 import { isAtRisk, statusOf } from '../rules/views/status.js';
 import { scanMembers } from '../sql/members.js';
@@ -19,12 +17,12 @@ export async function* membersAtRisk(
 ): AsyncGenerator<Status> {
   for await (const page of scanMembers(store.reads, source.id, after)) {
     const nowMs = store.nowMs();
-    for (const { user, account } of readableAccounts(page)) {
-      const judge = (member: Member, rules: Rules): Status | null =>
-        isAtRisk(member, rules, nowMs, withinMs) ? statusOf(user, member, rules, nowMs) : null;
-      const status = await reader.answerFor(source, user, account.member, judge);
-      if (status) yield status;
-    }
+    const statuses = readableAccounts(page).map(({ user, account }) =>
+      reader.answerFor(source, user, account.member, (member, rules) =>
+        isAtRisk(member, rules, nowMs, withinMs) ? statusOf(user, member, rules, nowMs) : null,
+      ),
+    );
+    for (const status of await Promise.all(statuses)) if (status) yield status;
     await nextTurn();
   }
 }

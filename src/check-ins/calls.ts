@@ -8,18 +8,23 @@ export interface CheckIns {
   checkIn(user: UserId, options?: CheckInOptions): Promise<WriteResult>;
   /** With Redis: resolves once queued, also while SQL is down. A worker records it. */
   enqueueCheckIn(user: UserId, options?: CheckInOptions): Promise<Queued>;
-  /** `dryRun` gives the same answer and stores nothing. */
-  makeUp(user: UserId, day: string, options?: WriteOptions & { dryRun?: boolean }): Promise<WriteResult>;
-  /** Clears a day and takes back what it earned. */
-  revoke(user: UserId, day: string, options?: WriteOptions): Promise<WriteResult>;
+  /** `dryRun` gives the same answer and stores nothing. A cost above `maxCost` is refused with `price_changed`. */
+  makeUp(
+    user: UserId,
+    day: string,
+    options?: WriteOptions & { dryRun?: boolean; maxCost?: Amounts },
+  ): Promise<WriteResult>;
+  /** Clears a day and takes back what it paid. */
+  revoke(user: UserId, day: string, options?: WriteOptions & { dryRun?: boolean }): Promise<WriteResult>;
   /** Keeps a streak alive over days that do not count: a holiday, or an outage. */
   excuse(user: UserId, range: { from: string; to: string }, options?: WriteOptions): Promise<WriteResult>;
   setTimeZone(user: UserId, timeZone: string, options?: WriteOptions): Promise<WriteResult>;
-  grant(user: UserId, amounts: Amounts, options?: WriteOptions): Promise<WriteResult>;
+  /** `lastDay` is the last day on which it can be used, whatever the rules say of its assets. */
+  grant(user: UserId, amounts: Amounts, options?: WriteOptions & { lastDay?: string }): Promise<WriteResult>;
   /** With `give` it is a purchase, all or nothing. */
   spend(user: UserId, cost: Amounts, options?: WriteOptions & { give?: Amounts }): Promise<WriteResult>;
   /** Adds what a user held in an older system, as an `import` entry: each asset once, however often it is called. */
-  openBalances(user: UserId, amounts: Amounts, options?: WriteOptions): Promise<WriteResult>;
+  openBalances(user: UserId, amounts: Amounts, options?: WriteOptions & { lastDay?: string }): Promise<WriteResult>;
 
   status(user: UserId, options?: ReadOptions): Promise<Status>;
   /** Default: the user's present month. */

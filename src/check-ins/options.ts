@@ -3,6 +3,7 @@
 import type { CheckIn } from '../accounts/job.js';
 import {
   amountsField,
+  dayField,
   flagField,
   idempotencyKeyField,
   instantField,
@@ -17,7 +18,9 @@ import { readZone } from '../time/zones.js';
 const common = { idempotencyKey: idempotencyKeyField.optional(), note: noteField.optional() };
 
 export const writeOptions = strict(common);
-export const makeUpOptions = strict({ ...common, dryRun: flagField.optional() });
+export const revokeOptions = strict({ ...common, dryRun: flagField.optional() });
+export const makeUpOptions = strict({ ...common, dryRun: flagField.optional(), maxCost: amountsField.optional() });
+export const grantOptions = strict({ ...common, lastDay: dayField.optional() });
 export const spendOptions = strict({ ...common, give: amountsField.optional() });
 const checkInOptions = strict({
   ...common,

@@ -9,12 +9,14 @@ import { type ProgramRules, parseProgramRules, withDefaults } from '../rules/pro
 import { rewardsIn } from '../rules/results.js';
 import { settledFor } from '../rules/streaks/freezes.js';
 import { insertRules, type RulesRow } from '../sql/names.js';
+import { createStockLock } from '../sql/stock.js';
 import { addName, type Catalog } from '../store/catalog.js';
 import { noteRuleChange } from '../store/rule-changes.js';
 import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
 import { daysIn, formatDay, plus } from '../time/days.js';
 import type { ProgramInfo, Programs } from './api.js';
+import { checkWallet } from './wallet-check.js';
 
 const putOptions = strict({ ifVersion: wholeNumber(0, 2 ** 31 - 1).optional() });
 const previewOptions = strict({ days: wholeNumber(1, limits.previewDays).optional() });
@@ -43,7 +45,7 @@ function unchanged(
   return present && isDeepStrictEqual(withDefaults(present.rules), withDefaults(rules)) ? present : undefined;
 }
 
-export function createPrograms({ catalogs, nowMs }: Store, tasks: Tasks): Programs {
+export function createPrograms({ catalogs, nowMs }: Store, tasks: Tasks): Omit<Programs, 'estimate'> {
   return {
     async put(name, written, options = {}) {
       const id = parse(nameField, name, 'id');
@@ -52,13 +54,15 @@ export function createPrograms({ catalogs, nowMs }: Store, tasks: Tasks): Progra
       const same = unchanged(await catalogs.latest(), id, rules, ifVersion);
       if (same) return infoOf(id, same);
 
-      const { row, recounts } = await catalogs.change((tx, catalog) => {
+      const { row, recounts } = await catalogs.change(async (tx, catalog) => {
         const before = catalog.sources.get(id);
         const raced = unchanged(catalog, id, rules, ifVersion);
         if (raced) return { row: raced, recounts: false };
+        await checkWallet(tx, catalog, id, rules);
         const source = before?.id ?? addName(tx, catalog, 'program', id);
         const row = { source, version: (catalog.written.get(source)?.version ?? 0) + 1, rules, createdMs: nowMs() };
         insertRules(tx, row);
+        if (rules.pools) createStockLock(tx, source);
         const after = compileRules(rules, catalog.settings.timeZone);
         return { row, recounts: before !== undefined && noteRuleChange(tx, catalog, before, after, row.createdMs) };
       });
@@ -89,7 +93,7 @@ export function createPrograms({ catalogs, nowMs }: Store, tasks: Tasks): Progra
         .filter((day) => isRunning(rules, day))
         .map((day) => {
           const draft = settledFor(member, rules, day);
-          earn(draft, rules, day, 'checked');
+          earn(draft, rules, day, null);
           member = draft;
           return { day: formatDay(day), rewards: rewardsIn(draft.changes) };
         });

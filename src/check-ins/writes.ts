@@ -25,7 +25,7 @@ import type { Store } from '../store/store.js';
 import { formatDay } from '../time/days.js';
 import type { WriteOptions } from './api.js';
 import type { CheckIns } from './calls.js';
-import { makeUpOptions, parseCheckIn, spendOptions, writeOptions } from './options.js';
+import { grantOptions, makeUpOptions, parseCheckIn, revokeOptions, spendOptions, writeOptions } from './options.js';
 
 export interface WriteParts {
   store: Store;
@@ -51,7 +51,7 @@ function repeatedTap(
   if (zone && zone !== (member.timeZone ?? rules.timeZone)) return null;
   // Most taps are the day's first, and this spares deciding them twice.
   if (command.atMs === undefined && !counts(member.timeline.markOn(todayOf(member, rules, nowMs).day))) return null;
-  const { outcome, day } = decide(member, command, rules, nowMs);
+  const { outcome, day } = decide(member, command, rules, nowMs, { chance: null });
   if (outcome !== 'duplicate' || day === undefined) return null;
   return {
     outcome,
@@ -94,6 +94,24 @@ export function createWrites({ store, reader, writer, intake }: WriteParts, prog
 
   const common = (options: unknown = {}): WriteOptions => parse(writeOptions, options, 'options');
 
+  function give(
+    kind: 'grant' | 'opening',
+    user: unknown,
+    given: unknown,
+    options: unknown,
+    note?: string,
+  ): Promise<WriteResult> {
+    const [amounts, { lastDay, ...rest }] = [
+      parse(someAmountsField, given, 'amounts'),
+      parse(grantOptions, options, 'options'),
+    ];
+    return write(
+      user,
+      { kind, amounts, lastDay: lastDay === undefined ? undefined : parseDay(lastDay, 'lastDay') },
+      { ...rest, note: rest.note ?? note },
+    );
+  }
+
   return {
     async checkIn(id, options) {
       const user = parseUser(id);
@@ -117,9 +135,12 @@ export function createWrites({ store, reader, writer, intake }: WriteParts, prog
       return intake.enqueue(program, user, checkIn, nowMs);
     },
 
-    makeUp: (user, day, options = {}) =>
-      write(user, { kind: 'make_up', day: parseDay(day, 'day') }, parse(makeUpOptions, options, 'options')),
-    revoke: (user, day, options) => write(user, { kind: 'revoke', day: parseDay(day, 'day') }, common(options)),
+    makeUp(user, text, options = {}) {
+      const [day, { maxCost, ...rest }] = [parseDay(text, 'day'), parse(makeUpOptions, options, 'options')];
+      return write(user, { kind: 'make_up', day, maxCost }, rest);
+    },
+    revoke: (user, day, options = {}) =>
+      write(user, { kind: 'revoke', day: parseDay(day, 'day') }, parse(revokeOptions, options, 'options')),
 
     excuse(user, days, options) {
       const range = parseRange(parse(rangeField, days, 'range'));
@@ -130,14 +151,8 @@ export function createWrites({ store, reader, writer, intake }: WriteParts, prog
 
     setTimeZone: (user, zone, options) =>
       write(user, { kind: 'time_zone', timeZone: parseZone(zone, 'timeZone') }, common(options)),
-    grant: (user, amounts, options) =>
-      write(user, { kind: 'grant', amounts: parse(someAmountsField, amounts, 'amounts') }, common(options)),
-    openBalances: (user, amounts, options) =>
-      write(
-        user,
-        { kind: 'opening', amounts: parse(someAmountsField, amounts, 'amounts') },
-        { note: 'Opening balance', ...common(options) },
-      ),
+    grant: (user, amounts, options = {}) => give('grant', user, amounts, options),
+    openBalances: (user, amounts, options = {}) => give('opening', user, amounts, options, 'Opening balance'),
 
     spend(user, cost, options = {}) {
       const { give = {}, ...rest } = parse(spendOptions, options, 'options');

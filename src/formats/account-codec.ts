@@ -3,7 +3,7 @@
 
 import { sum } from '../plumbing/collections.js';
 import { hashOf } from '../plumbing/hash.js';
-import { type Member, NONE, newMember } from '../rules/member/member.js';
+import { type Lot, type Member, NONE, newMember } from '../rules/member/member.js';
 import type { MonthMarks } from '../rules/streaks/marks.js';
 import { type Past, Timeline } from '../rules/streaks/timeline.js';
 import { type EpochDay, type EpochMonth, FIRST_DAY, firstDayOf, LAST_DAY, monthOf, plus } from '../time/days.js';
@@ -14,8 +14,8 @@ import { ByteReader, ByteWriter, damagedRecord } from './bytes.js';
 const COMMON_ASSETS = ['points', 'freezes', 'coins', 'gems', 'makeUpCards', 'xp', '积分', '金币', '补签卡'];
 
 /** Which optional parts follow, in the head and in the tail. */
-const HEAD = { past: 1, balances: 2, overpaid: 4, timeZone: 8, makeUps: 16, clockChanges: 32 } as const;
-const TAIL = { ledgerDay: 1, receipts: 2, spilled: 4, jumps: 8, opened: 16, carried: 32 } as const;
+const HEAD = { past: 1, balances: 2, overpaid: 4, timeZone: 8, makeUps: 16, clockChanges: 32, lots: 64 } as const;
+const TAIL = { ledgerDay: 1, receipts: 2, spilled: 4, jumps: 8, opened: 16, carried: 32, wins: 64 } as const;
 
 const MASKS = 2 ** 31;
 /** An excuse or a zone can reach a little past either end of the calendar. */
@@ -28,20 +28,49 @@ function readParts(from: ByteReader, known: number): number {
 
 const [HEAD_PARTS, TAIL_PARTS] = [HEAD, TAIL].map((parts) => sum(Object.values(parts))) as [number, number];
 
+function writeAsset(out: ByteWriter, name: string): void {
+  const common = COMMON_ASSETS.indexOf(name) + 1;
+  out.unsigned(common);
+  if (!common) out.text(name);
+}
+
+function readAsset(from: ByteReader): string {
+  return COMMON_ASSETS[from.unsigned() - 1] ?? from.text();
+}
+
+/** Each lot has the days since the one before, doubled, plus 1 if its asset follows because it is another. */
+function writeLots(out: ByteWriter, lots: readonly Lot[]): void {
+  out.unsigned(lots.length);
+  let previous = { asset: '', lastDay: FIRST_DAY };
+  for (const lot of lots) {
+    out.unsigned(2 * (lot.lastDay - previous.lastDay) + Number(lot.asset !== previous.asset));
+    if (lot.asset !== previous.asset) writeAsset(out, lot.asset);
+    out.unsigned(lot.amount);
+    previous = lot;
+  }
+}
+
+function readLots(from: ByteReader): Lot[] {
+  let previous = { asset: '', amount: 0, lastDay: FIRST_DAY };
+  return from.list(() => {
+    const step = from.below(2 * LAST_DAY + 2);
+    const asset = step & 1 ? readAsset(from) : previous.asset;
+    previous = { asset, amount: from.unsigned(), lastDay: plus(previous.lastDay, step >> 1) };
+    return previous;
+  });
+}
+
 function writeAmounts(out: ByteWriter, amounts: ReadonlyMap<string, number>): void {
   out.unsigned(amounts.size);
   amounts.forEach((amount, name) => {
-    const common = COMMON_ASSETS.indexOf(name) + 1;
-    out.unsigned(common);
-    if (!common) out.text(name);
+    writeAsset(out, name);
     out.signed(amount);
   });
 }
 
 function readAmounts(from: ByteReader): Map<string, number> {
   const amounts = new Map<string, number>();
-  for (let left = from.unsigned(); left > 0; left--)
-    amounts.set(COMMON_ASSETS[from.unsigned() - 1] ?? from.text(), from.signed());
+  for (let left = from.unsigned(); left > 0; left--) amounts.set(readAsset(from), from.signed());
   return amounts;
 }
 
@@ -113,7 +142,7 @@ function readTimeline(from: ByteReader, start: EpochMonth, hasPast: boolean): Ti
 }
 
 function writeHead(out: ByteWriter, version: number, member: Member): void {
-  const { timeline, balances, overpaid, timeZone, makeUps, clockChanges } = member;
+  const { timeline, balances, overpaid, timeZone, makeUps, clockChanges, lots } = member;
   out.unsigned(version);
   out.unsigned(
     (timeline.past ? HEAD.past : 0) |
@@ -121,7 +150,8 @@ function writeHead(out: ByteWriter, version: number, member: Member): void {
       (overpaid.size ? HEAD.overpaid : 0) |
       (timeZone ? HEAD.timeZone : 0) |
       (makeUps.size ? HEAD.makeUps : 0) |
-      (clockChanges ? HEAD.clockChanges : 0),
+      (clockChanges ? HEAD.clockChanges : 0) |
+      (lots.length ? HEAD.lots : 0),
   );
   const origin = writeTimeline(out, timeline);
   writeDay(out, member.settled < 0 ? null : member.settled, origin);
@@ -136,6 +166,7 @@ function writeHead(out: ByteWriter, version: number, member: Member): void {
     }
   }
   if (clockChanges) out.unsigned(clockChanges);
+  if (lots.length) writeLots(out, lots);
 }
 
 function readHead(from: ByteReader): { -readonly [Key in keyof Member]: Member[Key] } {
@@ -150,6 +181,9 @@ function readHead(from: ByteReader): { -readonly [Key in keyof Member]: Member[K
     makeUps:
       parts & HEAD.makeUps ? new Map(from.list(() => [from.signed() as EpochMonth, from.unsigned()] as const)) : NONE,
     clockChanges: parts & HEAD.clockChanges ? from.unsigned() : 0,
+    lots: parts & HEAD.lots ? readLots(from) : newMember.lots,
+    wins: NONE,
+    surroundings: newMember.surroundings,
     jumpsMs: newMember.jumpsMs,
     opened: newMember.opened,
   };
@@ -177,14 +211,15 @@ function readReceipt(from: ByteReader): Receipt {
 
 function writeTail(out: ByteWriter, account: Account): void {
   const { ledgerDay, receipts, spilledUntilMs, carried, carriedAtMs } = account;
-  const { jumpsMs, opened } = account.member;
+  const { jumpsMs, opened, wins } = account.member;
   out.unsigned(
     (ledgerDay === null ? 0 : TAIL.ledgerDay) |
       (receipts.length ? TAIL.receipts : 0) |
       (spilledUntilMs ? TAIL.spilled : 0) |
       (jumpsMs.length ? TAIL.jumps : 0) |
       (opened.length ? TAIL.opened : 0) |
-      (carriedAtMs ? TAIL.carried : 0),
+      (carriedAtMs ? TAIL.carried : 0) |
+      (wins.size ? TAIL.wins : 0),
   );
   out.signed(account.asOf);
   if (ledgerDay !== null) out.signed(ledgerDay - account.asOf);
@@ -199,6 +234,7 @@ function writeTail(out: ByteWriter, account: Account): void {
     out.unsigned(carriedAtMs);
     writeAmounts(out, carried);
   }
+  if (wins.size) writeAmounts(out, wins);
 }
 
 /** `state` is the whole account, and `head` its first part. */
@@ -226,6 +262,7 @@ export function decodeAccount(state: Buffer): Account {
   if (parts & TAIL.opened) member.opened = from.list(() => from.text());
   const carriedAtMs = parts & TAIL.carried ? from.unsigned() : 0;
   const carried = parts & TAIL.carried ? readAmounts(from) : NONE;
+  if (parts & TAIL.wins) member.wins = readAmounts(from);
   if (!from.done) throw damagedRecord();
   return { version, member, asOf, ledgerDay, receipts, spilledUntilMs, carried, carriedAtMs };
 }

@@ -14,6 +14,10 @@ export interface Source {
   name: string;
   kind: 'program' | 'event';
   rules: Rules;
+  /** Of the rules. An event has 0. */
+  version: number;
+  /** The program that holds its balances: the one that `wallet` names, or else itself. */
+  wallet: number;
 }
 
 function isAmong(standings: readonly Standing[], one: Standing): boolean {

@@ -1,10 +1,11 @@
-// What a transaction means for the bitmaps, the boards and Redis. Every user shares those, so a check-in that changed
+// What a transaction means for the bitmaps, boards, books and Redis. Every user shares those, so a check-in that changed
 // them itself would wait for all the others. It stores its effects in an outbox row instead, and a fold applies them.
 
 import { added } from '../plumbing/collections.js';
 import { BOARDS, type Board, FOREVER, type Section } from '../rules/views/standings.js';
 import { type EpochDay, FIRST_DAY } from '../time/days.js';
 import { ByteReader, ByteWriter } from './bytes.js';
+import { MOVEMENTS, type Movement, Postings } from './postings.js';
 import type { Slot } from './slots.js';
 
 /** The order is part of the stored format. */
@@ -63,9 +64,10 @@ export class Effects {
   readonly erased: number[] = [];
   readonly bits = new Map<number, BitChanges>();
   readonly moves = new Map<number | string, BoardMoves>();
+  readonly postings = new Postings();
 
   get isEmpty(): boolean {
-    return this.members.size === 0 && this.bits.size === 0 && this.moves.size === 0;
+    return this.members.size === 0 && this.bits.size === 0 && this.moves.size === 0 && this.postings.isEmpty;
   }
 
   bitsOf({ source, kind, day }: SetName): number[] {
@@ -109,6 +111,16 @@ export class Effects {
       writeNumbers(rankKeys);
     }
     out.unsigned(this.config);
+    const postings = this.postings.all;
+    out.unsigned(postings.length);
+    for (const { source, day, asset, movement, rule, amount } of postings) {
+      out.unsigned(source);
+      out.signed(day);
+      out.text(asset);
+      out.unsigned(MOVEMENTS.indexOf(movement));
+      out.text(rule);
+      out.unsigned(amount);
+    }
     return out.finish();
   }
 
@@ -140,6 +152,17 @@ export class Effects {
     });
     // Rows of format 1 end here.
     this.config = Math.min(this.config, from.done ? 0 : from.unsigned());
+    for (let left = from.done ? 0 : from.unsigned(); left > 0; left--) {
+      const [source, day, asset] = [from.unsigned(), from.signed() as EpochDay, from.text()];
+      this.postings.add(
+        source,
+        day,
+        asset,
+        MOVEMENTS[from.below(MOVEMENTS.length)] as Movement,
+        from.text(),
+        from.unsigned(),
+      );
+    }
     return { transactionId, lanes };
   }
 }

@@ -37,9 +37,11 @@ export const problem = named(
   }) satisfies z.ZodType<Problem>,
 );
 
-export const reward = named('Reward', z.object({ rule: text, asset: text, amount: whole }));
+const prize = { pool: text.optional(), prize: text.optional() };
+export const reward = named('Reward', z.object({ rule: text, asset: text, amount: whole, ...prize }));
+const debt = named('Debt', z.object({ rule: text, asset: text, amount: whole }));
 
-const entry = named(
+export const entry = named(
   'LedgerEntry',
   z.object({
     id: text,
@@ -47,7 +49,8 @@ const entry = named(
     day: day.optional(),
     note: text.optional(),
     kind: z.enum([...eventTypeField.options, 'carried_forward']),
-    changes: z.array(z.object({ asset: text, amount: whole, rule: text.optional() })),
+    changes: z.array(z.object({ asset: text, amount: whole, rule: text.optional(), ...prize })),
+    withheld: z.array(debt).optional(),
   }) satisfies z.ZodType<Library.LedgerEntry>,
 );
 
@@ -65,8 +68,10 @@ export const status = named(
     monthDays: whole,
     lastDay: day.nullable(),
     balances: amounts,
+    expiring: z.array(z.object({ asset: text, amount: whole, lastDay: day })),
+    overpaid: z.array(debt),
     nextRewards: z.array(reward),
-    cycles: z.array(z.object({ rule: text, steps: z.array(amounts), done: whole })),
+    cycles: z.array(z.object({ rule: text, steps: z.array(amounts), done: whole, until: day.optional() })),
     makeUp: z.object({ cost: amounts, left: whole.nullable() }).nullable(),
   }) satisfies z.ZodType<Library.Status>,
 );
@@ -85,6 +90,7 @@ export const writeResult = named(
         'too_old',
         'before_first_day',
         'monthly_limit',
+        'price_changed',
         'insufficient_balance',
         'not_marked',
         'too_often',
@@ -94,6 +100,7 @@ export const writeResult = named(
     replayed: flag,
     day: day.optional(),
     rewards: z.array(reward),
+    cost: amounts.optional(),
     entry: entry.nullable(),
     status,
   }) satisfies z.ZodType<Library.WriteResult>,

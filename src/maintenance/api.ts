@@ -60,11 +60,13 @@ export interface ArchiveResult {
   /** The latest month that has closed. */
   through: string;
   freedKeys: number;
+  /** The `expire` entries that it wrote. */
+  expiries: number;
   droppedEntries: number;
 }
 
 export interface Problem {
-  kind: 'counters' | 'months' | 'balances' | 'bitmap' | 'board' | 'cache';
+  kind: 'counters' | 'months' | 'balances' | 'bitmap' | 'board' | 'books' | 'cache';
   /** The program, event or tag. */
   source: string;
   user?: string;
@@ -103,7 +105,7 @@ export interface Maintenance {
   health(): Promise<Health>;
   /** Checks connections, versions, eviction, durability, lag and clocks. */
   doctor(): Promise<Diagnosis[]>;
-  /** Makes the closed months whole in SQL, then frees what Redis holds for them. The worker does this by itself. */
+  /** Writes the expiries that are due, makes the closed months whole in SQL, then frees what Redis holds for them. The worker does this by itself. */
   archive(options?: ArchiveOptions): Promise<ArchiveResult>;
   /** Empties Redis and fills it from SQL, while check-ins go on. */
   rebuild(options?: { onProgress?: OnProgress }): Promise<{ records: number; bitmaps: number }>;

@@ -1,4 +1,6 @@
 // Every step can be run again, and the month is noted as archived only after the last.
+
+import type { Writer } from '../accounts/writer.js';
 import { decodeHead } from '../formats/account-codec.js';
 import { SLOT_RECORDS } from '../redis/keys.js';
 import type { Member } from '../rules/member/member.js';
@@ -8,6 +10,7 @@ import { deleteMinutesBefore } from '../sql/presence.js';
 import { writeSettings } from '../sql/settings.js';
 import { mergeShards } from '../store/fold-bitmaps.js';
 import type { Store } from '../store/store.js';
+import type { Tasks } from '../store/tasks.js';
 import {
   DAY_MS,
   type EpochDay,
@@ -24,10 +27,17 @@ import {
 } from '../time/days.js';
 import { dayAt } from '../time/zones.js';
 import type { ArchiveOptions, ArchiveResult } from './api.js';
+import { writeExpiries } from './expire.js';
 import { trimLedgers } from './trim-ledger.js';
 
 const DEFAULT_ARCHIVE_DAY = 8;
 const MERGED_AT_ONCE = 64;
+
+export interface ArchiveParts {
+  store: Store;
+  writer: Writer;
+  tasks: Tasks;
+}
 
 export function closedMonth({ catalogs, nowMs }: Store, archiveDay = DEFAULT_ARCHIVE_DAY): EpochMonth {
   const today = dayAt(nowMs(), catalogs.current.settings.timeZone, 0);
@@ -69,7 +79,12 @@ async function mergeBitmaps(
 }
 
 /** Between steps it stops, by throwing, if `stopping` is aborted. */
-export async function archive(store: Store, options: ArchiveOptions, stopping?: AbortSignal): Promise<ArchiveResult> {
+export async function archive(
+  parts: ArchiveParts,
+  options: ArchiveOptions,
+  stopping?: AbortSignal,
+): Promise<ArchiveResult> {
+  const { store, writer } = parts;
   const { catalogs, hot, upkeep } = store;
   await catalogs.latest();
   const month = closedMonth(store, options.archiveDay);
@@ -80,6 +95,7 @@ export async function archive(store: Store, options: ArchiveOptions, stopping?: 
     options.onProgress?.(done, null);
   };
 
+  const expiries = await writeExpiries(store, writer, true, advance);
   await upkeep.flush();
   await mergeBitmaps(store, lastDayOf(month), advance);
   const keptFrom = firstDayOf(plus(month, 1));
@@ -91,13 +107,14 @@ export async function archive(store: Store, options: ArchiveOptions, stopping?: 
   return {
     through: formatMonth(month),
     freedKeys,
-    droppedEntries: await dropOld(store, options, advance),
+    expiries,
+    droppedEntries: await dropOld(parts, options, advance),
   };
 }
 
 /** Drops the ledger entries and minutes of presence that are older than is wanted, and gives the number of entries. */
 export async function dropOld(
-  store: Store,
+  { store, tasks }: ArchiveParts,
   { ledgerDays, presenceDays }: ArchiveOptions,
   advance: (steps: number) => void,
 ): Promise<number> {
@@ -106,6 +123,8 @@ export async function dropOld(
     await deleteMinutesBefore(store.db, end, () => advance(1));
   }
   if (ledgerDays === undefined) return 0;
+  // The books of a format 1 database are filled in from the very entries that are about to go.
+  await tasks.finish('fill_books', () => advance(0));
   // An entry is filed under the UTC day of its write, so a whole day must be older than the limit.
   return trimLedgers(store, plus(utcDayOf(store.nowMs()), -ledgerDays - 1), advance);
 }

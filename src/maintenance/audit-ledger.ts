@@ -55,13 +55,6 @@ export async function sumLedgers(
   return ledgers;
 }
 
-export function balancesBy(ledger: LedgerSum | undefined, { carried }: Carried): Map<string, number> {
-  return addChanges(
-    new Map(ledger?.sums),
-    [...carried].map(([asset, amount]) => ({ asset, amount })),
-  );
-}
-
 /** Why the ledger may lack entries, or null if its chain is whole. `stored` is the account, if it can be read. */
 export function doubtAbout(
   ledger: LedgerSum | undefined,
@@ -74,8 +67,6 @@ export function doubtAbout(
   const lacksOldest = ledger !== undefined && ledger.dayBefore !== lastDroppedDay;
   const lacksNewest = stored !== null && stored.ledgerDay !== (ledger?.day ?? lastDroppedDay);
   if (lacksOldest || lacksNewest || ledger?.hasHole) return 'entries are missing from their ledger';
-  if ([...balancesBy(ledger, carried).values()].some((amount) => !(amount > 0)))
-    return 'their ledger adds up to less than nothing';
   const mayHideEntries = ledger && (ledger.skipsVersions || (stored !== null && stored.version !== ledger.version));
   return mayHideEntries ? 'entries may be missing from their ledger' : null;
 }

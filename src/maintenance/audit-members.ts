@@ -5,18 +5,23 @@ import { type Account, newAccount } from '../formats/account.js';
 import { checksumOf } from '../formats/account-codec.js';
 import type { Source } from '../formats/difference.js';
 import type { Slot } from '../formats/slots.js';
+import { addAmounts } from '../plumbing/collections.js';
+import { NONE } from '../rules/member/member.js';
 import type { MonthMarks } from '../rules/streaks/marks.js';
 import type { Timeline } from '../rules/streaks/timeline.js';
+import { lotsWithin } from '../rules/wallets/lots.js';
+import { freezesOf, sharedOf } from '../rules/wallets/shared.js';
 import { type CarriedRow, readCarried } from '../sql/carried.js';
 import type { Queries } from '../sql/database.js';
 import { type FullMemberRow, readFullMembers } from '../sql/members.js';
 import { readMonths } from '../sql/months.js';
 import type { TaskRow } from '../sql/tasks.js';
 import { loadedIfReadable, salvagedAccount, withMonths } from '../store/accounts.js';
+import { type Catalog, programsOfWallet } from '../store/catalog.js';
 import { presentMonthOf } from '../store/changes.js';
 import { utcDayOf } from '../time/days.js';
 import type { Problem } from './api.js';
-import { balancesBy, type Carried, doubtAbout, type LedgerSum } from './audit-ledger.js';
+import { type Carried, doubtAbout, type LedgerSum } from './audit-ledger.js';
 import { addChanges } from './trim-ledger.js';
 
 /** All that is stored of one member. */
@@ -27,6 +32,10 @@ export interface Evidence {
   carriedRow: CarriedRow | undefined;
   /** False while the sums of a format 1 database are still being copied, when a missing row proves nothing. */
   isCarriedCopied: boolean;
+  /** For a wallet's owner: what the user's entries in its other programs add up to, in the shared assets. */
+  elsewhere: ReadonlyMap<string, number>;
+  /** False in a program that has a `wallet`, whose rows hold only freezes. */
+  holdsShared: boolean;
 }
 
 export interface Audit {
@@ -41,9 +50,10 @@ type Note = (kind: Problem['kind'], detail: string) => void;
 
 export async function gatherEvidence(
   queries: Queries,
-  source: number,
+  catalog: Catalog,
+  { id: source, wallet }: Source,
   users: readonly string[],
-  ledgers: ReadonlyMap<Slot, LedgerSum> | undefined,
+  ledgers: ReadonlyMap<number, ReadonlyMap<Slot, LedgerSum>>,
   tasks: readonly TaskRow[],
 ): Promise<Evidence[]> {
   const rows = await readFullMembers(queries, source, users);
@@ -54,10 +64,21 @@ export async function gatherEvidence(
   ]);
   const copiedBelow =
     tasks.find((task) => task.kind === 'copy_carried' && task.source === source)?.nextSlot ?? Infinity;
+  const guests = programsOfWallet(catalog, source).filter(({ id }) => id !== source);
+  const carriedByGuests = await Promise.all(guests.map(({ id }) => readCarried(queries, id, slots)));
+  const sumElsewhere = (slot: Slot): Map<string, number> => {
+    const sums = guests.flatMap(({ id }, index) => [
+      ...(ledgers.get(id)?.get(slot)?.sums ?? []),
+      ...(carriedByGuests[index]?.get(slot)?.sums ?? []),
+    ]);
+    return sharedOf(addAmounts(new Map(), sums));
+  };
   return rows.map((row) => ({
+    elsewhere: guests.length > 0 ? sumElsewhere(row.slot) : NONE,
+    holdsShared: wallet === source,
     row,
     months: months.get(row.slot) ?? [],
-    ledger: ledgers?.get(row.slot),
+    ledger: ledgers.get(source)?.get(row.slot),
     carriedRow: carried.get(row.slot),
     isCarriedCopied: row.slot < copiedBelow,
   }));
@@ -67,6 +88,12 @@ export async function gatherEvidence(
 export function monthRowsOf(timeline: Timeline): MonthMarks[] {
   const present = presentMonthOf(timeline);
   return timeline.months.filter((marks) => marks !== present);
+}
+
+/** The balances that the member's row should hold, by their entries over the whole wallet. */
+function balancesBy({ ledger, elsewhere, holdsShared }: Evidence, { carried }: Carried): Map<string, number> {
+  const sums = addAmounts(addAmounts(new Map(ledger?.sums), carried), elsewhere);
+  return holdsShared ? sums : new Map(freezesOf(sums));
 }
 
 function show(amounts: ReadonlyMap<string, number>): string {
@@ -96,14 +123,19 @@ function carriedCopyOf({ carriedRow, isCarriedCopied, ledger }: Evidence): Carri
 }
 
 /** The account with the balances that the ledger gives. Where that is less than nothing, the lack is carried forward. */
-function withLedgerBalances(account: Account, ledger: LedgerSum | undefined, carried: Carried): Account {
-  const balances = balancesBy(ledger, carried);
+function withLedgerBalances(account: Account, evidence: Evidence, carried: Carried): Account {
+  const { ledger } = evidence;
+  const balances = balancesBy(evidence, carried);
   const lacking = [...balances]
     .filter(([, amount]) => amount < 0)
     .map(([asset, amount]) => ({ asset, amount: -amount }));
   return {
     ...account,
-    member: { ...account.member, balances: addChanges(balances, lacking) },
+    member: {
+      ...account.member,
+      balances: addChanges(balances, lacking),
+      lots: lotsWithin({ lots: account.member.lots, balances }),
+    },
     ledgerDay: ledger?.day ?? account.ledgerDay ?? (carried.carriedAtMs ? utcDayOf(carried.carriedAtMs) : null),
     carried: addChanges(new Map(carried.carried), lacking),
     carriedAtMs: carried.carriedAtMs || Number(lacking.length > 0),
@@ -111,10 +143,16 @@ function withLedgerBalances(account: Account, ledger: LedgerSum | undefined, car
 }
 
 /** Why the ledger's sum may not be the member's balances, or null if it surely is. */
-function doubtAboutBalances({ row, ledger }: Evidence, carried: Carried | null, stored: Account | null): string | null {
-  if (!carried || row.checksum === null || ledger?.damaged.length) return doubtAbout(ledger, carried, stored);
-  if (checksumOf(balancesBy(ledger, carried)) === row.checksum) return null;
-  return stored ? doubtAbout(ledger, carried, stored) : 'their ledger does not add up to what they last held';
+function doubtAboutBalances(evidence: Evidence, carried: Carried | null, stored: Account | null): string | null {
+  const { row, ledger, elsewhere } = evidence;
+  if (!carried || ledger?.damaged.length) return doubtAbout(ledger, carried, stored);
+  if (checksumOf(balancesBy(evidence, carried)) === row.checksum) return null;
+  if ([...balancesBy(evidence, carried).values()].some((amount) => !(amount > 0)))
+    return 'their ledger adds up to less than nothing';
+  // The chain of entries vouches for one program's ledger only.
+  return (stored || row.checksum === null) && elsewhere.size === 0
+    ? doubtAbout(ledger, carried, stored)
+    : 'their ledger does not add up to what they last held';
 }
 
 /** With `trustLedger`, balances are set from the ledger even where it may lack entries. */
@@ -128,7 +166,7 @@ export function auditMember(source: Source, evidence: Evidence, trustLedger = fa
   const addsUpWith = (carried: Carried | null): boolean =>
     stored !== null &&
     carried !== null &&
-    isDeepStrictEqual(balancesBy(ledger, carried), new Map(stored.member.balances));
+    isDeepStrictEqual(balancesBy(evidence, carried), new Map(stored.member.balances));
 
   if (stored && addsUpWith(stored) && !ledger?.damaged.length) {
     const isCopyDue = carriedRow !== undefined || (isCarriedCopied && stored.carriedAtMs > 0);
@@ -140,7 +178,7 @@ export function auditMember(source: Source, evidence: Evidence, trustLedger = fa
     const [kind, finding]: Parameters<Note> = stored
       ? [
           'balances',
-          `The balances are ${show(stored.member.balances)}, but the ledger adds up to ${show(balancesBy(ledger, stored))}.`,
+          `The balances are ${show(stored.member.balances)}, but the ledger adds up to ${show(balancesBy(evidence, stored))}.`,
         ]
       : ['counters', "The member's state cannot be read."];
     if (doubt) {
@@ -152,12 +190,12 @@ export function auditMember(source: Source, evidence: Evidence, trustLedger = fa
         kind,
         stored
           ? finding
-          : `${finding} A repair keeps days and balances, and loses their zone, debts and latest idempotency keys.`,
+          : `${finding} A repair keeps days and balances, and loses their zone, debts, last days, counts of wins and latest idempotency keys.`,
       );
       const opened = new Set([...account.member.opened, ...(carriedRow?.opened ?? []), ...(ledger?.opened ?? [])]);
       account = withLedgerBalances(
         { ...account, member: { ...account.member, opened: [...opened] } },
-        ledger,
+        evidence,
         carried ?? newAccount,
       );
     }

@@ -6,7 +6,7 @@ import { ByteReader } from '../formats/bytes.js';
 import { addDifference, type Source } from '../formats/difference.js';
 import { Effects, ERASED, type SetName, setKey, UNDATED } from '../formats/effects.js';
 import { SHARD_SLOTS, type Slot, shardsFor, slotAfter, slotInShard } from '../formats/slots.js';
-import { getOrAdd } from '../plumbing/collections.js';
+import { addAmounts, getOrAdd } from '../plumbing/collections.js';
 import type { OnProgress } from '../plumbing/progress.js';
 import { listShards, readShards, type ShardName } from '../sql/bitmaps.js';
 import { type Counters, readCounters } from '../sql/counters.js';
@@ -14,7 +14,7 @@ import type { Queries } from '../sql/database.js';
 import type { FullMemberRow } from '../sql/members.js';
 import { readOutbox } from '../sql/outbox.js';
 import { readTags } from '../sql/tags.js';
-import { isRecounting, readTasks, type TaskRow } from '../sql/tasks.js';
+import { isRunningFor, readTasks, type TaskRow } from '../sql/tasks.js';
 import { readUsersBetween } from '../sql/users.js';
 import { applyChanges, Bitmap, bitmapOf } from '../store/bitmap.js';
 import type { Catalog } from '../store/catalog.js';
@@ -24,6 +24,7 @@ import type { Store } from '../store/store.js';
 import { formatDay } from '../time/days.js';
 import type { Problem } from './api.js';
 import { addMoves, boardFaults, type Tallies } from './audit-boards.js';
+import { type BookError, bookErrorsOf } from './audit-books.js';
 import { type LedgerSum, sumLedgers } from './audit-ledger.js';
 import { auditMember, gatherEvidence } from './audit-members.js';
 
@@ -51,6 +52,9 @@ export class Auditor {
   /** What each program's boards should be. */
   readonly #boards = new Map<number, Tallies>();
   users = 0;
+  readonly bookErrors: BookError[] = [];
+  /** By program, the sum of its members' balances. Null where a member's are in doubt. */
+  readonly #held = new Map<number, Map<string, number> | null>();
   readonly #store: Store;
   readonly #queries: Queries;
   readonly #findings: Findings;
@@ -95,7 +99,9 @@ export class Auditor {
         await this.#readRange(first, slotAfter(first, Math.min(end - first, RANGE_SLOTS) - 1));
       await this.#compareBitmaps(shard);
     }
-    if (onlyShard === undefined) await this.#compareBoards();
+    if (onlyShard !== undefined) return;
+    await this.#compareBoards();
+    await this.#compareBooks();
   }
 
   async #readRange(first: Slot, last: Slot): Promise<void> {
@@ -111,7 +117,7 @@ export class Auditor {
       for (const { slot, tag } of await readTags(this.#queries, from, to))
         effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED }).push(slot);
       for (const source of this.#catalog.sourcesById.values())
-        await this.#readMembers(source, [...users.values()], ledgers.get(source.id), effects);
+        await this.#readMembers(source, [...users.values()], ledgers, effects);
 
       for (const { slots, ...set } of effects.bits.values()) applyChanges(this.#expect(set), slots);
       this.users += users.size;
@@ -123,16 +129,21 @@ export class Auditor {
   async #readMembers(
     source: Source,
     users: string[],
-    ledgers: Map<Slot, LedgerSum> | undefined,
+    ledgers: Map<number, Map<Slot, LedgerSum>>,
     effects: Effects,
   ): Promise<void> {
     const sound: FullMemberRow[] = [];
-    for (const evidence of await gatherEvidence(this.#queries, source.id, users, ledgers, this.#tasks)) {
+    for (const evidence of await gatherEvidence(this.#queries, this.#catalog, source, users, ledgers, this.#tasks)) {
       const { row } = evidence;
       const { account, problems } = auditMember(source, evidence);
       for (const problem of problems) this.#findings.problem(problem);
       if (problems.length > 0) this.#findings.member?.(source, row.user);
       else sound.push(row);
+      const held = this.#held.has(source.id) ? this.#held.get(source.id) : new Map();
+      this.#held.set(
+        source.id,
+        held && !problems.some(({ needsDecision }) => needsDecision) ? addAmounts(held, account.member.balances) : null,
+      );
       addDifference(effects, source, row.slot, newAccount, account);
     }
     if (source.kind !== 'program') return;
@@ -195,10 +206,23 @@ export class Auditor {
     this.#expected.clear();
   }
 
+  async #compareBooks(): Promise<void> {
+    for (const source of this.#catalog.sourcesById.values()) {
+      const held = this.#held.get(source.id);
+      const isFilling = isRunningFor(this.#tasks, 'fill_books', source.id);
+      if (source.kind !== 'program' || held === null || isFilling) continue;
+      for (const error of await bookErrorsOf(this.#queries, this.#catalog, source, held, this.#pending.postings.all)) {
+        const detail = `The books show ${Math.abs(error.lacking)} ${error.asset} ${error.lacking > 0 ? 'less' : 'more'} than the users hold. A repair posts the difference under today.`;
+        this.#findings.problem({ kind: 'books', source: source.name, detail });
+        this.bookErrors.push(error);
+      }
+    }
+  }
+
   async #compareBoards(): Promise<void> {
     for (const source of this.#catalog.sourcesById.values()) {
       // Boards that wait for a recount are known to be out of date.
-      if (source.kind !== 'program' || this.#tasks.some((task) => isRecounting(task, source.id))) continue;
+      if (source.kind !== 'program' || isRunningFor(this.#tasks, 'recount', source.id)) continue;
       const expected = this.#boards.get(source.id) ?? new Map();
       for (const detail of await boardFaults(
         this.#queries,

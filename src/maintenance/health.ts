@@ -5,7 +5,7 @@ import { messageOf } from '../plumbing/errors.js';
 import { readCounters } from '../sql/counters.js';
 import { readBacklog } from '../sql/deliveries.js';
 import { countOutbox } from '../sql/outbox.js';
-import { isRecounting, readTasks } from '../sql/tasks.js';
+import { readTasks } from '../sql/tasks.js';
 import type { Store } from '../store/store.js';
 import type { Health, HealthProblem } from './api.js';
 import { archivedMonth, closedMonth } from './archive.js';
@@ -64,7 +64,7 @@ async function sqlSide(store: Store): Promise<SqlSide> {
     const detail = `Boards and reports lack ${rows} transactions. ${upkeep.failure ? messageOf(upkeep.failure) : ''}`;
     problems.push({ code: 'outbox_stuck', detail: detail.trim() });
   }
-  for (const task of tasks.filter((one) => isRecounting(one, one.source))) {
+  for (const task of tasks.filter(({ kind, nextSlot }) => kind === 'recount' && nextSlot !== null)) {
     const done = Math.floor((100 * (task.nextSlot ?? 0)) / Math.max(1, slots));
     const detail = `The boards of ${catalogs.current.sourcesById.get(task.source)?.name} are being counted again (${done}%). The old ones answer meanwhile.`;
     problems.push({ code: 'recounting', detail });

@@ -29,7 +29,7 @@ const rebuildOptions = strict({ onProgress });
 const verifyOptions = strict({ repair: flagField.optional(), trustLedger: flagField.optional(), onProgress });
 
 export function createMaintenance(store: Store, writer: Writer, intake: Intake, tasks: Tasks): Maintenance {
-  const parts = { store, writer, intake, probes: new Probes(store) };
+  const parts = { store, writer, intake, tasks, probes: new Probes(store) };
   return {
     health: () => health(parts),
     async doctor() {
@@ -37,7 +37,7 @@ export function createMaintenance(store: Store, writer: Writer, intake: Intake, 
       await store.upkeep.beat().catch(store.onError);
       return doctor(store, await health(parts, 'large'));
     },
-    archive: (options = {}) => archive(store, parse(archiveOptions, options, 'options')),
+    archive: (options = {}) => archive(parts, parse(archiveOptions, options, 'options')),
     rebuild: (options = {}) => rebuild(store, parse(rebuildOptions, options, 'options').onProgress),
     verify: (options = {}) => verify(store, tasks, parse(verifyOptions, options, 'options')),
     detach: () => detach(store),

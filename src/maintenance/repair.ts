@@ -1,6 +1,8 @@
 // Mends what an audit found. Each step is a short transaction, so check-ins, boards and reports go on meanwhile.
 
 import type { Source } from '../formats/difference.js';
+import type { Slot } from '../formats/slots.js';
+import { newMember, todayOf } from '../rules/member/member.js';
 import { readShards, writeWhole } from '../sql/bitmaps.js';
 import { deleteCarried, writeCarried } from '../sql/carried.js';
 import { lockCounter } from '../sql/counters.js';
@@ -8,11 +10,13 @@ import { clearChanges } from '../sql/ledger.js';
 import { lockMember } from '../sql/members.js';
 import { deleteAllMonths, writeMonths } from '../sql/months.js';
 import { readTasks } from '../sql/tasks.js';
+import { loadedIfReadable } from '../store/accounts.js';
 import { bitmapOf, bytesOf } from '../store/bitmap.js';
+import { programsOfWallet } from '../store/catalog.js';
 import { foldPage } from '../store/fold.js';
 import type { Store } from '../store/store.js';
 import { Auditor, type Correction } from './audit.js';
-import { sumLedgers } from './audit-ledger.js';
+import { type LedgerSum, sumLedgers } from './audit-ledger.js';
 import { auditMember, gatherEvidence, monthRowsOf } from './audit-members.js';
 import { carriedRowOf } from './trim-ledger.js';
 
@@ -25,8 +29,10 @@ export function repairMember(store: Store, source: Source, user: string, trustLe
     async (row, changes, tx) => {
       if (!row) return true;
       const { slot } = row;
-      const ledgers = await sumLedgers(tx, source.id, [slot, slot]);
-      const [evidence] = await gatherEvidence(tx, source.id, [user], ledgers, await readTasks(tx));
+      const ledgers = new Map<number, Map<Slot, LedgerSum>>();
+      for (const { id } of programsOfWallet(changes.catalog, source.wallet))
+        ledgers.set(id, await sumLedgers(tx, id, [slot, slot]));
+      const [evidence] = await gatherEvidence(tx, changes.catalog, source, [user], ledgers, await readTasks(tx));
       if (!evidence) return true;
       const { account, problems, mayStore } = auditMember(source, evidence, trustLedger);
       const isSure = !problems.some(({ needsDecision }) => needsDecision);
@@ -38,8 +44,10 @@ export function repairMember(store: Store, source: Source, user: string, trustLe
         monthRowsOf(account.member.timeline).map((marks) => ({ source: source.id, slot, marks })),
       );
       changes.rewrite(source, row, account);
+      changes.moveExpiry(row, loadedIfReadable(row)?.account.member ?? newMember, account.member);
       if (trustLedger) for (const link of evidence.ledger?.damaged ?? []) clearChanges(tx, source.id, slot, link);
-      if (isSure && account.carriedAtMs) writeCarried(tx, [carriedRowOf(row, account)], 'replace');
+      if (isSure && account.carriedAtMs)
+        writeCarried(tx, [carriedRowOf(row, account, evidence.carriedRow?.summary)], 'replace');
       else if (isSure) deleteCarried(tx, source.id, slot);
       return isSure;
     },
@@ -72,4 +80,19 @@ export async function repairBitmaps(store: Store, shard: number): Promise<boolea
     for (const correction of corrections) await correct(store, correction);
   }
   return false;
+}
+
+/** Posts the difference between the books and the users' balances under today, as issued or as erased. */
+export async function repairBooks(store: Store): Promise<void> {
+  const { bookErrors } = await store.db.longSnapshot((tx) => Auditor.run(store, tx, { problem: () => {} }));
+  await store.write(
+    async () => {},
+    async (_, { effects }) => {
+      for (const { source, asset, lacking } of bookErrors) {
+        const { day } = todayOf({ timeZone: null }, source.rules, store.nowMs());
+        effects.postings.add(source.id, day, asset, lacking > 0 ? 'issued' : 'erased', '', Math.abs(lacking));
+      }
+    },
+  );
+  await store.upkeep.flush();
 }

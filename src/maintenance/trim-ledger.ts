@@ -1,9 +1,10 @@
 import type { Account, Receipt } from '../formats/account.js';
 import { checksumOf, encodeAccount } from '../formats/account-codec.js';
 import type { Slot } from '../formats/slots.js';
-import { chunksOf, groupBy } from '../plumbing/collections.js';
+import { addAmounts, chunksOf, groupBy } from '../plumbing/collections.js';
 import type { Change } from '../rules/results.js';
-import { type CarriedRow, writeCarried } from '../sql/carried.js';
+import { LedgerSummary } from '../rules/revokes/ledger-summary.js';
+import { type CarriedRow, readCarried, writeCarried } from '../sql/carried.js';
 import { readCounters } from '../sql/counters.js';
 import { LIST_SIZE, type Transaction } from '../sql/database.js';
 import { deleteEntries, type EntryRow, readEntriesOn, scanEntries } from '../sql/ledger.js';
@@ -17,19 +18,18 @@ import type { TaskType } from '../store/tasks.js';
 import { type EpochDay, FIRST_DAY } from '../time/days.js';
 
 export function addChanges(sums: Map<string, number>, changes: readonly Change[]): Map<string, number> {
-  for (const { asset, amount } of changes) {
-    const total = (sums.get(asset) ?? 0) + amount;
-    if (total === 0) sums.delete(asset);
-    else sums.set(asset, total);
-  }
-  return sums;
+  return addAmounts(
+    sums,
+    changes.map(({ asset, amount }) => [asset, amount]),
+  );
 }
 
 export function carriedRowOf(
   { source, slot }: Pick<LoadedAccount, 'source' | 'slot'>,
   { carried, carriedAtMs, member }: Account,
+  summary = LedgerSummary.unknownUntil(carriedAtMs),
 ): CarriedRow {
-  return { source, slot, atMs: carriedAtMs, sums: carried, opened: member.opened };
+  return { source, slot, atMs: carriedAtMs, sums: carried, opened: member.opened, summary };
 }
 
 /** Those of the users whose entries of a day may go: a replay of an idempotency key reads its entry. */
@@ -80,6 +80,7 @@ async function carryForward(
     rows.map(({ slot }) => slot),
   );
   const bySlot = groupBy(entries, ({ slot }) => slot);
+  const earlier = await readCarried(tx, source, [...bySlot.keys()]);
   const changed = rows.flatMap((row) => {
     const dropped = bySlot.get(row.slot);
     if (!dropped) return [];
@@ -88,7 +89,9 @@ async function carryForward(
       dropped.flatMap(({ changes }) => changes),
     );
     const carriedAtMs = dropped.reduce((latest, { atMs }) => Math.max(latest, atMs, 1), row.account.carriedAtMs);
-    return { row, account: { ...row.account, carried, carriedAtMs } };
+    const summary = earlier.get(row.slot)?.summary ?? LedgerSummary.unknownUntil(row.account.carriedAtMs);
+    for (const entry of dropped.sort((a, b) => a.link.version - b.link.version)) summary.add(entry);
+    return { row, summary, account: { ...row.account, carried, carriedAtMs } };
   });
   writeMembers(
     tx,
@@ -101,7 +104,7 @@ async function carryForward(
   );
   writeCarried(
     tx,
-    changed.map(({ row, account }) => carriedRowOf(row, account)),
+    changed.map(({ row, account, summary }) => carriedRowOf(row, account, summary)),
     'replace',
   );
   deleteEntries(tx, source, entries);
@@ -138,10 +141,20 @@ export async function trimLedgers(
 /** Format 1 kept the sums of dropped entries in the accounts alone. This gives them their second copy. */
 export const copyCarried: TaskType = {
   needsFold: false,
-  async step(_store, tx, { source, users }) {
+  async step(store, tx, { source, users }) {
     const copies = (await readMembers(tx, source.id, users)).flatMap((stored): CarriedRow[] => {
       const row = loadedIfReadable(stored);
-      if (!row) return [{ source: source.id, slot: stored.slot, atMs: 0, sums: null, opened: [] }];
+      if (!row)
+        return [
+          {
+            source: source.id,
+            slot: stored.slot,
+            atMs: 0,
+            sums: null,
+            opened: [],
+            summary: LedgerSummary.unknownUntil(store.nowMs()),
+          },
+        ];
       return row.account.carriedAtMs ? [carriedRowOf(row, row.account)] : [];
     });
     // A copy that is there already was made by a later trim.

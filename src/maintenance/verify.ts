@@ -6,7 +6,7 @@ import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
 import type { Problem, VerifyOptions, VerifyResult } from './api.js';
 import { Auditor } from './audit.js';
-import { repairBitmaps, repairMember } from './repair.js';
+import { repairBitmaps, repairBooks, repairMember } from './repair.js';
 
 const LISTED_PROBLEMS = 100;
 
@@ -16,16 +16,18 @@ interface Faults {
   shards: Set<number>;
   /** The names of the programs whose boards are wrong, or may be once their members are mended. */
   boards: Set<string>;
+  books: boolean;
 }
 
 async function audit(store: Store, { repair, onProgress }: VerifyOptions): Promise<[VerifyResult, Faults]> {
   const problems: Problem[] = [];
-  const faults: Faults = { members: [], shards: new Set(), boards: new Set() };
+  const faults: Faults = { members: [], shards: new Set(), boards: new Set(), books: false };
   let problemCount = 0;
   const { users } = await store.db.longSnapshot((tx) =>
     Auditor.run(store, tx, {
       problem(problem) {
         if (problemCount++ < LISTED_PROBLEMS) problems.push(problem);
+        faults.books ||= problem.kind === 'books' || problem.needsDecision === true;
         if (problem.kind === 'board' || problem.kind === 'counters') faults.boards.add(problem.source);
       },
       member: repair ? (source, user) => void faults.members.push([source, user]) : undefined,
@@ -41,6 +43,7 @@ async function repairAll(store: Store, tasks: Tasks, faults: Faults, trustLedger
   const mended: boolean[] = [];
   for (const [source, user] of faults.members) mended.push(await repairMember(store, source, user, trustLedger));
   for (const shard of faults.shards) mended.push(await repairBitmaps(store, shard));
+  if (faults.books) await repairBooks(store);
   const { sources, config } = await store.catalogs.latest();
   await store.db.transaction(async (tx) => {
     await lockCounter(tx, 'tick');
@@ -60,6 +63,7 @@ export async function findProblems(store: Store, options: Pick<VerifyOptions, 'o
 }
 
 export async function verify(store: Store, tasks: Tasks, options: VerifyOptions): Promise<VerifyResult> {
+  if (store.upkeep.pulse.tasks > 0) await tasks.begin('fill_books');
   const [result, faults] = await audit(store, options);
   if (options.repair && !result.ok) {
     result.repaired = await repairAll(store, tasks, faults, options.trustLedger ?? false).catch((error) => {

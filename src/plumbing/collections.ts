@@ -57,3 +57,13 @@ export function chunksByWeight<Item>(
   }
   return chunks;
 }
+
+/** Adds amounts to sums, and drops a sum that comes to zero. */
+export function addAmounts<Key>(sums: Map<Key, number>, amounts: Iterable<readonly [Key, number]>): Map<Key, number> {
+  for (const [key, amount] of amounts) {
+    const total = (sums.get(key) ?? 0) + amount;
+    if (total === 0) sums.delete(key);
+    else sums.set(key, total);
+  }
+  return sums;
+}

@@ -15,6 +15,23 @@ export const limits = {
   /** Steps, milestones or dates of one reward rule. */
   rewardEntries: 1000,
   counter: 100_000,
+  firstDays: 3660,
+  boosts: 20,
+  boostTimes: 100,
+  pools: 20,
+  prizesPerPool: 100,
+  drawsPerWrite: 100,
+  /** Assets with `expires`, in one program. */
+  expiringAssets: 20,
+  expiryDays: 366,
+  expiryMonths: 120,
+  expiryYears: 10,
+  /** Pairs of an asset and a last day that grants may leave a user with. */
+  lotsPerUser: 2000,
+  /** Programs that pay into one wallet, beside its owner. */
+  programsPerWallet: 1000,
+  estimateDays: 366,
+  rewardsReportRows: 200_000,
   lateHours: 24 * 3660,
   makeUpWindowDays: 3660,
   maxFreezes: 366,

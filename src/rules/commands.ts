@@ -5,15 +5,20 @@ import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { type DayRange, daysIn, type EpochDay, earlier, formatDay, plus } from '../time/days.js';
 import { dayAt } from '../time/zones.js';
+import { FREEZES } from './assets.js';
+import { type Decision, duplicate, record, refuse } from './decision.js';
 import { Draft } from './member/draft.js';
-import { FREEZES, type Member, todayOf } from './member/member.js';
+import { type Member, todayOf } from './member/member.js';
+import type { Chance } from './pools/draw.js';
 import { isRunning, type Rules } from './program/compiled.js';
-import type { Change, EntryKind, Refusal, WriteResult } from './results.js';
-import { pay, takeBack } from './rewards/pay.js';
-import { fill, settledFor } from './streaks/freezes.js';
+import { type DayPayment, lastDayOfCredit, takeBack } from './revokes/take-back.js';
+import { pay, payCheckIn } from './rewards/pay.js';
+import { fill, settledFor, settledNow } from './streaks/freezes.js';
 import { makeUpObstacle, useMakeUp } from './streaks/make-ups.js';
 import { counts, type Mark } from './streaks/marks.js';
 import { afterClockChanges, travel } from './streaks/travel.js';
+import { charge, type Gift, grant, openBalances, spend } from './wallets/balance-commands.js';
+import { updateLots } from './wallets/lots.js';
 
 export interface CheckInCommand {
   kind: 'check_in';
@@ -29,56 +34,42 @@ export function zoneToKeep({ atMs, timeZone, keepTimeZone }: CheckInCommand): st
 
 export type Command =
   | CheckInCommand
-  | { kind: 'make_up'; day: EpochDay }
+  | { kind: 'make_up'; day: EpochDay; maxCost?: Amounts }
   | { kind: 'revoke'; day: EpochDay }
   | { kind: 'excuse'; range: DayRange }
   | { kind: 'time_zone'; timeZone: string }
-  | { kind: 'grant'; amounts: Amounts }
-  | { kind: 'opening'; amounts: Amounts }
+  | ({ kind: 'grant' } & Gift)
+  | ({ kind: 'opening' } & Gift)
+  /** Only writes what has expired, which every other write does first. */
+  | { kind: 'expire' }
   | { kind: 'spend'; cost: Amounts; give: Amounts }
   /** A use of an event. */
   | { kind: 'track'; day: EpochDay }
   /** Days oldest first. Without `marks`, each is `checked`. */
   | { kind: 'import'; days: ArrayLike<EpochDay>; marks?: readonly Mark[] };
 
-export interface Decision {
-  outcome: WriteResult['outcome'];
-  reason?: Refusal;
-  day?: EpochDay;
-  /** The state to store, or null if nothing changes. */
-  next: Member | null;
-  /** The ledger entry to add, if any. */
-  entry: EntryKind | null;
-  /** With `next`, how balances move. On a make-up refused for its cost, how they would have. */
-  changes: Change[];
-  /** The days that an import or a tracked event marked. Their callers get this number instead of a result. */
-  added?: number;
+/** What a write needs from outside the member and the rules. */
+export interface Outside {
+  /** Null in a dry run, which leaves pools unopened. */
+  chance: Chance | null;
+  /** For a revoke: how a day was paid, or null if it never was. */
+  paymentOf?(day: EpochDay, isExcused: boolean): DayPayment | null;
 }
 
-function refuse(reason: Refusal, day?: EpochDay): Decision {
-  return { outcome: 'refused', reason, day, next: null, entry: null, changes: [] };
-}
-
-function duplicate(day?: EpochDay): Decision {
-  return { outcome: 'duplicate', day, next: null, entry: null, changes: [] };
-}
-
-function record(entry: EntryKind | null, draft: Draft, day?: EpochDay): Decision {
-  return { outcome: 'recorded', day, next: draft, entry, changes: draft.changes };
-}
-
-function settledNow(member: Member, rules: Rules, nowMs: number): Draft {
-  return settledFor(member, rules, todayOf(member, rules, nowMs).day);
-}
-
-/** Makes a day count, and pays for it. */
-export function earn(draft: Draft, rules: Rules, day: EpochDay, mark: 'checked' | 'made_up'): void {
+/** Makes a day `checked`, and pays for it. */
+export function earn(draft: Draft, rules: Rules, day: EpochDay, chance: Chance | null): void {
   const before = draft.timeline;
-  fill(draft, rules, day, mark);
-  pay(draft, rules, before, day);
+  fill(draft, rules, day, 'checked');
+  payCheckIn(draft, rules, { before, after: draft.timeline, day }, chance);
 }
 
-function checkIn(member: Member, rules: Rules, nowMs: number, command: CheckInCommand): Decision {
+function checkIn(
+  member: Member,
+  rules: Rules,
+  nowMs: number,
+  command: CheckInCommand,
+  chance: Chance | null,
+): Decision {
   const { atMs, timeZone } = command;
   if (atMs !== undefined && nowMs - atMs > rules.lateMs) return refuse('too_late');
   if (atMs !== undefined && atMs - nowMs > limits.clockAheadMs) return refuse('in_future');
@@ -93,33 +84,49 @@ function checkIn(member: Member, rules: Rules, nowMs: number, command: CheckInCo
     return (moved.timeZone ?? zone) === zone ? duplicate(day) : { ...duplicate(day), next: moved, entry: 'time_zone' };
   }
   const draft = settledFor(moved, rules, earlier(day, today));
-  earn(draft, rules, day, 'checked');
+  earn(draft, rules, day, chance);
+  updateLots(draft, member, rules, nowMs);
   return record('check_in', draft, day);
 }
 
-function makeUp(member: Member, rules: Rules, nowMs: number, day: EpochDay): Decision {
+function makeUp(
+  member: Member,
+  rules: Rules,
+  nowMs: number,
+  { day, maxCost }: { day: EpochDay; maxCost?: Amounts },
+  chance: Chance | null,
+): Decision {
   const today = todayOf(member, rules, nowMs).day;
   const draft = settledFor(member, rules, today);
-  const obstacle = makeUpObstacle(draft, rules, day, today);
+  const obstacle = makeUpObstacle(draft, rules, day, today, maxCost);
   if (obstacle === 'duplicate') return duplicate(day);
   if (obstacle && obstacle !== 'insufficient_balance') return refuse(obstacle, day);
 
-  for (const [asset, amount] of sorted(rules.makeUp?.cost ?? {})) draft.debit(asset, amount);
+  charge(draft, rules.makeUp?.cost ?? {});
   useMakeUp(draft, today);
-  earn(draft, rules, day, 'made_up');
-  return obstacle ? { ...refuse(obstacle, day), changes: draft.changes } : record('make_up', draft, day);
+  const before = draft.timeline;
+  fill(draft, rules, day, 'made_up');
+  pay(draft, rules, { before, after: draft.timeline, day }, obstacle ? null : chance);
+  if (obstacle) return { ...refuse(obstacle, day), changes: draft.changes };
+  updateLots(draft, member, rules, nowMs);
+  return record('make_up', draft, day);
 }
 
-function revoke(member: Member, rules: Rules, nowMs: number, day: EpochDay): Decision {
+function revoke(member: Member, rules: Rules, nowMs: number, day: EpochDay, { paymentOf }: Outside): Decision {
   const draft = settledNow(member, rules, nowMs);
   const before = draft.timeline;
-  if ((before.markOn(day) ?? 'frozen') === 'frozen') return refuse('not_marked', day);
+  const mark = before.markOn(day);
+  if (mark === null || mark === 'frozen') return refuse('not_marked', day);
   draft.mark(day, null);
-  takeBack(draft, rules, before, day);
+  const payment = paymentOf?.(day, mark === 'excused');
+  if (payment) {
+    takeBack(draft, payment, { before, after: draft.timeline, day });
+    updateLots(draft, member, rules, nowMs, { takenFirst: (asset) => lastDayOfCredit(payment, day, asset) });
+  }
   return record('revoke', draft, day);
 }
 
-function excuse(member: Member, rules: Rules, nowMs: number, range: DayRange): Decision {
+function excuse(member: Member, rules: Rules, nowMs: number, range: DayRange, chance: Chance | null): Decision {
   const today = todayOf(member, rules, nowMs).day;
   if (range.to - today > limits.excuseDays) {
     throw invalid(
@@ -132,7 +139,9 @@ function excuse(member: Member, rules: Rules, nowMs: number, range: DayRange): D
     if ((draft.timeline.markOn(day) ?? 'frozen') === 'frozen') fill(draft, rules, day, 'excused');
   }
   if (draft.timeline === before) return duplicate();
-  pay(draft, rules, before, null);
+  pay(draft, rules, { before, after: draft.timeline, day: null }, chance);
+  updateLots(draft, member, rules, nowMs);
+  draft.details = { ...draft.details, range };
   return record('excuse', draft);
 }
 
@@ -140,35 +149,6 @@ function setTimeZone(member: Member, rules: Rules, nowMs: number, timeZone: stri
   if (member.timeZone === timeZone) return duplicate();
   const moved = travel(member, rules, timeZone, nowMs);
   return moved ? record('time_zone', settledNow(moved, rules, nowMs)) : refuse('too_often');
-}
-
-function sorted(amounts: Amounts): [string, number][] {
-  return Object.entries(amounts).sort(([a], [b]) => (a < b ? -1 : 1));
-}
-
-/** Adds amounts to a draft, unless that takes it past the limits on balances. */
-function give(draft: Draft, entry: EntryKind, amounts: Amounts): Decision {
-  const assetsBefore = draft.balances.size;
-  for (const [asset, amount] of sorted(amounts)) draft.credit(asset, amount);
-  const tooMany = draft.balances.size > Math.max(assetsBefore, limits.assetsPerUser);
-  const tooMuch = Object.keys(amounts).some((asset) => (draft.balances.get(asset) ?? 0) > limits.balance);
-  return tooMany || tooMuch ? refuse('at_limit') : record(entry, draft);
-}
-
-function open(member: Member, rules: Rules, nowMs: number, amounts: Amounts): Decision {
-  const fresh = sorted(amounts).filter(([asset]) => !member.opened.includes(asset));
-  if (fresh.length === 0) return duplicate();
-  const draft = settledNow(member, rules, nowMs);
-  draft.opened = [...member.opened, ...fresh.map(([asset]) => asset)];
-  // Not a grant, which a subscriber would add to the very balance that this one came from.
-  return give(draft, 'import', Object.fromEntries(fresh));
-}
-
-function spend(member: Member, rules: Rules, nowMs: number, cost: Amounts, goods: Amounts): Decision {
-  const draft = settledNow(member, rules, nowMs);
-  if (!draft.canAfford(cost)) return refuse('insufficient_balance');
-  for (const [asset, amount] of sorted(cost)) draft.debit(asset, amount);
-  return (goods[FREEZES] ?? 0) > draft.roomForFreezes ? refuse('at_limit') : give(draft, 'spend', goods);
 }
 
 /** An event has no rewards, freezes or ledger: it only notes the day. */
@@ -197,25 +177,29 @@ function importDays(member: Member, rules: Rules, days: ArrayLike<EpochDay>, mar
     : { ...record(draft.changes.length > 0 ? 'import' : null, draft), added };
 }
 
-export function decide(stored: Member, command: Command, rules: Rules, nowMs: number): Decision {
+/** What has expired must have been taken from the member already. */
+export function decide(stored: Member, command: Command, rules: Rules, nowMs: number, outside: Outside): Decision {
+  const { chance } = outside;
   const member = afterClockChanges(stored, rules);
   switch (command.kind) {
     case 'check_in':
-      return checkIn(member, rules, nowMs, command);
+      return checkIn(member, rules, nowMs, command, chance);
     case 'make_up':
-      return makeUp(member, rules, nowMs, command.day);
+      return makeUp(member, rules, nowMs, command, chance);
     case 'revoke':
-      return revoke(member, rules, nowMs, command.day);
+      return revoke(member, rules, nowMs, command.day, outside);
     case 'excuse':
-      return excuse(member, rules, nowMs, command.range);
+      return excuse(member, rules, nowMs, command.range, chance);
     case 'time_zone':
       return setTimeZone(member, rules, nowMs, command.timeZone);
     case 'grant':
-      return give(settledNow(member, rules, nowMs), 'grant', command.amounts);
+      return grant(member, rules, nowMs, command, chance);
     case 'opening':
-      return open(member, rules, nowMs, command.amounts);
+      return openBalances(member, rules, nowMs, command);
     case 'spend':
-      return spend(member, rules, nowMs, command.cost, command.give);
+      return spend(member, rules, nowMs, command, chance);
+    case 'expire':
+      return { ...duplicate(), added: 0 };
     case 'track':
       return track(member, rules, command.day);
     case 'import':

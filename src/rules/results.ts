@@ -11,6 +11,7 @@ export type Refusal =
   | 'too_old'
   | 'before_first_day'
   | 'monthly_limit'
+  | 'price_changed'
   | 'insufficient_balance'
   | 'not_marked'
   | 'too_often'
@@ -24,8 +25,10 @@ export interface WriteResult {
   replayed: boolean;
   /** The day of a check-in, make-up or revoke. */
   day?: string;
-  /** What this call paid: in the order of the rules, then by asset name. */
+  /** What this call paid: in the order of the rules and then of the boosts, each by asset name. */
   rewards: Reward[];
+  /** Of a make-up, in a program that has them: what one costs now. */
+  cost?: Amounts;
   /** Null if nothing was stored. */
   entry: LedgerEntry | null;
   /** After the call. */
@@ -33,6 +36,17 @@ export interface WriteResult {
 }
 
 export interface Reward {
+  /** The id of a rule or a boost. */
+  rule: string;
+  asset: string;
+  amount: number;
+  /** Of a prize. `prize` is `otherwise` where the one that was drawn was out of stock. */
+  pool?: string;
+  prize?: string;
+}
+
+/** What a rule or a boost has paid too much, and withholds from its next payments of that asset. */
+export interface Debt {
   rule: string;
   asset: string;
   amount: number;
@@ -43,9 +57,12 @@ export interface Change {
   asset: string;
   amount: number;
   rule?: string;
+  pool?: string;
+  prize?: string;
 }
 
-export type EntryKind = 'check_in' | 'make_up' | 'revoke' | 'excuse' | 'time_zone' | 'grant' | 'spend' | 'import';
+export type EntryKind =
+  'check_in' | 'make_up' | 'revoke' | 'excuse' | 'time_zone' | 'grant' | 'spend' | 'import' | 'expire';
 
 export interface LedgerEntry {
   /** The same in the reply, the ledger and the webhook. */
@@ -56,6 +73,8 @@ export interface LedgerEntry {
   /** `carried_forward` stands for the entries that were dropped by age, and holds their sum. */
   kind: EntryKind | 'carried_forward';
   changes: Change[];
+  /** What the write would have paid, but kept for a debt. Absent if it kept nothing. */
+  withheld?: Debt[];
 }
 
 export interface LedgerPage {
@@ -80,10 +99,14 @@ export interface Status {
   lastDay: string | null;
   /** Assets at zero are left out. */
   balances: Record<string, number>;
+  /** The parts of the balances that have a last day: soonest first, then by asset. */
+  expiring: { asset: string; amount: number; lastDay: string }[];
+  /** By rule, then by asset. */
+  overpaid: Debt[];
   /** What the next check-in pays: today's if today does not count yet, else tomorrow's. */
   nextRewards: Reward[];
-  /** Each `steps` rule, and how many of its boxes to tick. */
-  cycles: { rule: string; steps: Amounts[]; done: number }[];
+  /** Each `steps` rule, and how many of its boxes to tick. One with a window is listed only within it, `until` its end. */
+  cycles: { rule: string; steps: Amounts[]; done: number; until?: string }[];
   /** Null if the program has no make-ups. `left` is for this month, and null without a limit. */
   makeUp: { cost: Amounts; left: number | null } | null;
 }
@@ -112,7 +135,11 @@ export interface History {
 }
 
 export function rewardsIn(changes: readonly Change[]): Reward[] {
-  return changes.filter(isReward).map(({ rule, asset, amount }) => ({ rule, asset, amount }));
+  return changes
+    .filter(isReward)
+    .map(({ rule, asset, amount, pool, prize }) =>
+      pool === undefined ? { rule, asset, amount } : { rule, asset, amount, pool, prize },
+    );
 }
 
 function isReward(change: Change): change is Reward {

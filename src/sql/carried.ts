@@ -1,5 +1,6 @@
 // What a user's dropped ledger entries stood for. Their account says the same, and this copy outlives damage to it.
 import type { Slot } from '../formats/slots.js';
+import { LedgerSummary } from '../rules/revokes/ledger-summary.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
 import { inParts } from './lists.js';
 import { tables } from './tables.js';
@@ -13,6 +14,8 @@ export interface CarriedRow {
   sums: ReadonlyMap<string, number> | null;
   /** The assets that had had their opening balance by then. */
   opened: readonly string[];
+  /** What a revoke needs to know of them. */
+  summary: LedgerSummary;
 }
 
 export async function readCarried(
@@ -21,17 +24,30 @@ export async function readCarried(
   slots: readonly Slot[],
 ): Promise<Map<Slot, CarriedRow>> {
   const rows = await inParts(slots, (part) =>
-    queries.all<{ slot: Slot; at_ms: number; sums: Text | null; opened: Text }>(
-      sql`SELECT slot, at_ms, sums, opened FROM daybit_carried WHERE source = ${source} AND slot IN ${part}`,
+    queries.all<{ slot: Slot; at_ms: number; sums: Text | null; opened: Text; summary: Text }>(
+      sql`SELECT slot, at_ms, sums, opened, summary FROM daybit_carried WHERE source = ${source} AND slot IN ${part}`,
     ),
   );
   return new Map(
-    rows.map(({ slot, at_ms, sums, opened }) => {
+    rows.map(({ slot, at_ms, sums, opened, summary }) => {
       try {
         const known = sums === null ? null : new Map<string, number>(JSON.parse(String(sums)));
-        return [slot, { source, slot, atMs: at_ms, sums: known, opened: JSON.parse(String(opened)) }];
+        return [
+          slot,
+          {
+            source,
+            slot,
+            atMs: at_ms,
+            sums: known,
+            opened: JSON.parse(String(opened)),
+            summary: LedgerSummary.parse(String(summary)),
+          },
+        ];
       } catch {
-        return [slot, { source, slot, atMs: at_ms, sums: null, opened: [] }];
+        return [
+          slot,
+          { source, slot, atMs: at_ms, sums: null, opened: [], summary: LedgerSummary.unknownUntil(at_ms) },
+        ];
       }
     }),
   );
@@ -40,17 +56,22 @@ export async function readCarried(
 export function writeCarried(tx: Transaction, rows: readonly CarriedRow[], ifPresent: 'keep' | 'replace'): void {
   tx.insert(
     tables.carried,
-    rows.map(({ source, slot, atMs, sums, opened }) => [
+    rows.map(({ source, slot, atMs, sums, opened, summary }) => [
       source,
       slot,
       atMs,
       sums && JSON.stringify([...sums]),
       JSON.stringify(opened),
+      String(summary),
     ]),
-    ifPresent === 'keep' ? 'keep' : ['at_ms', 'sums', 'opened'],
+    ifPresent === 'keep' ? 'keep' : ['at_ms', 'sums', 'opened', 'summary'],
   );
 }
 
 export function deleteCarried(tx: Transaction, source: number, slot: Slot): void {
   tx.run(sql`DELETE FROM daybit_carried WHERE source = ${source} AND slot = ${slot}`);
+}
+
+export async function hasCarried(queries: Queries, source: number): Promise<boolean> {
+  return (await queries.all(sql`SELECT 1 FROM daybit_carried WHERE source = ${source} LIMIT 1`)).length > 0;
 }

@@ -30,8 +30,8 @@ export interface Table {
   wide?: boolean;
 }
 
-/** What an insert does about a key that exists: keep the row, or set these columns. Without it, that is an error. */
-export type OnConflict = 'keep' | readonly string[];
+/** What an insert does about a key that exists: keep the row, set these columns, or add to one. Without it, that is an error. */
+export type OnConflict = 'keep' | readonly string[] | { add: string };
 
 export interface Queries {
   all<Row>(statement: Statement): Promise<Row[]>;
@@ -76,5 +76,9 @@ export function insertedColumns(table: Table): string[] {
 export function standardConflictClause(table: Table, onConflict: OnConflict | undefined): string {
   if (!onConflict) return '';
   if (onConflict === 'keep') return ' ON CONFLICT DO NOTHING';
-  return ` ON CONFLICT (${table.key.join(', ')}) DO UPDATE SET ${onConflict.map((column) => `${column} = excluded.${column}`).join(', ')}`;
+  const settings =
+    'add' in onConflict
+      ? [`${onConflict.add} = ${table.name}.${onConflict.add} + excluded.${onConflict.add}`]
+      : onConflict.map((column) => `${column} = excluded.${column}`);
+  return ` ON CONFLICT (${table.key.join(', ')}) DO UPDATE SET ${settings.join(', ')}`;
 }

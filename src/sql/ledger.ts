@@ -5,6 +5,7 @@
 import type { EntryLink } from '../formats/account.js';
 import { FIRST_SLOT, LAST_SLOT, type Slot } from '../formats/slots.js';
 import { chunksOf, groupBy } from '../plumbing/collections.js';
+import type { EntryDetails } from '../rules/entry-details.js';
 import type { Change, EntryKind } from '../rules/results.js';
 import { daysIn, type EpochDay, FIRST_DAY, NO_END, plus } from '../time/days.js';
 import { LIST_SIZE, type Queries, sql, type Text, type Transaction } from './database.js';
@@ -21,6 +22,9 @@ export interface EntryRow {
   kind: EntryKind;
   day: EpochDay | null;
   changes: Change[];
+  details: EntryDetails | null;
+  /** The version of the program's rules that it was made under. Null in entries of format 1. */
+  rulesVersion: number | null;
   note: string | null;
   /** Its changes cannot be read, and are given as none. That stops only what needs them. */
   isDamaged?: boolean;
@@ -34,28 +38,34 @@ interface Row {
   previous_day: EpochDay | null;
   at_ms: number;
   written_ms: number | null;
+  rules_version: number | null;
+  details: Text | null;
   kind: Text;
   day: EpochDay | null;
   changes: Text;
   note: Text | null;
 }
 
-type StoredChange = [asset: string, amount: number, rule?: string];
+type StoredChange = [asset: string, amount: number, rule?: string | null, pool?: string, prize?: string];
 
 /** How many days one query looks back over. A daily user's page then takes a query or two. */
 const LOOK_BACK_DAYS = 64;
 
-function changesIn(row: Row): Change[] | null {
+function changeIn([asset, amount, rule, pool, prize]: StoredChange): Change {
+  const change = rule ? { asset, amount, rule } : { asset, amount };
+  return pool === undefined ? change : { ...change, pool, prize };
+}
+
+function contentsOf({ changes, details }: Row): Pick<EntryRow, 'changes' | 'details'> | null {
   try {
-    const changes: StoredChange[] = JSON.parse(String(row.changes));
-    return changes.map(([asset, amount, rule]) => (rule === undefined ? { asset, amount } : { asset, amount, rule }));
+    return { changes: JSON.parse(String(changes)).map(changeIn), details: details && JSON.parse(String(details)) };
   } catch {
     return null;
   }
 }
 
 function entryIn(row: Row): EntryRow {
-  const changes = changesIn(row);
+  const contents = contentsOf(row);
   return {
     source: row.source,
     slot: row.slot,
@@ -65,33 +75,40 @@ function entryIn(row: Row): EntryRow {
     writtenMs: row.written_ms,
     kind: String(row.kind) as EntryKind,
     day: row.day,
-    changes: changes ?? [],
-    isDamaged: changes === null,
+    changes: contents?.changes ?? [],
+    details: contents?.details ?? null,
+    isDamaged: contents === null,
+    rulesVersion: row.rules_version,
     note: row.note === null ? null : String(row.note),
   };
 }
 
 /** A `StoredChange` as JSON. Names hold nothing that JSON would escape. */
-function storedChange({ asset, amount, rule }: Change): string {
+function storedChange({ asset, amount, rule, pool, prize }: Change): string {
+  if (pool !== undefined) return JSON.stringify([asset, amount, rule ?? null, pool, prize]);
   return rule === undefined ? `["${asset}",${amount}]` : `["${asset}",${amount},"${rule}"]`;
 }
 
 export function insertEntries(tx: Transaction, entries: readonly EntryRow[]): void {
-  const rows = entries.map(({ source, slot, link, previousDay, atMs, kind, day, changes, note, writtenMs }) => {
-    return [
-      source,
-      link.day,
-      slot,
-      link.version,
-      previousDay,
-      atMs,
-      kind,
-      day,
-      `[${changes.map(storedChange)}]`,
-      note,
-      writtenMs,
-    ];
-  });
+  const rows = entries.map(
+    ({ source, slot, link, previousDay, atMs, kind, day, changes, note, writtenMs, rulesVersion, details }) => {
+      return [
+        source,
+        link.day,
+        slot,
+        link.version,
+        previousDay,
+        atMs,
+        kind,
+        day,
+        `[${changes.map(storedChange)}]`,
+        note,
+        writtenMs,
+        rulesVersion,
+        details && JSON.stringify(details),
+      ];
+    },
+  );
   tx.insert(tables.ledger, rows);
 }
 
@@ -135,15 +152,35 @@ async function nextFiledDay(queries: Queries, source: number, from: EpochDay): P
   return row?.filed_day;
 }
 
-/** A source's entries that are filed up to `through`, in pages: by day, then by user, oldest first. */
+export async function hasEntries(queries: Queries, source: number): Promise<boolean> {
+  return (await nextFiledDay(queries, source, FIRST_DAY)) !== undefined;
+}
+
+/** Where a scan of the ledger has got to. */
+export interface LedgerPosition extends EntryLink {
+  slot: Slot;
+}
+
+export interface LedgerScan {
+  /** It starts after this position, and ends with the entries that are filed under `through`. */
+  after?: LedgerPosition;
+  through?: EpochDay;
+  slots?: [first: Slot, last: Slot];
+}
+
+/** A source's entries in pages: by day, then by user, oldest first. */
 export async function* scanEntries(
   queries: Queries,
   source: number,
-  { through = NO_END, slots = [FIRST_SLOT, LAST_SLOT] }: { through?: EpochDay; slots?: [first: Slot, last: Slot] } = {},
+  { after: start, through = NO_END, slots = [FIRST_SLOT, LAST_SLOT] }: LedgerScan = {},
 ): AsyncGenerator<EntryRow[]> {
-  let day = await nextFiledDay(queries, source, FIRST_DAY);
+  let day = await nextFiledDay(queries, source, start?.day ?? FIRST_DAY);
   while (day !== undefined && day <= through) {
-    for (let after: Pick<Row, 'slot' | 'version'> | undefined = { slot: slots[0], version: 0 }; after; ) {
+    for (
+      let after: Pick<Row, 'slot' | 'version'> | undefined =
+        day === start?.day ? start : { slot: slots[0], version: 0 };
+      after;
+    ) {
       const rows: Row[] = await queries.all<Row>(sql`SELECT * FROM daybit_ledger
         WHERE source = ${source} AND filed_day = ${day} AND slot BETWEEN ${after.slot} AND ${slots[1]}
         AND (slot > ${after.slot} OR version > ${after.version}) ORDER BY slot, version LIMIT ${PAGE_SIZE}`);
@@ -167,7 +204,7 @@ export async function readEntriesOn(
 
 export function clearChanges(tx: Transaction, source: number, slot: Slot, { day, version }: EntryLink): void {
   tx.run(
-    sql`UPDATE daybit_ledger SET changes = '[]' WHERE source = ${source} AND filed_day = ${day} AND slot = ${slot} AND version = ${version}`,
+    sql`UPDATE daybit_ledger SET changes = '[]', details = NULL WHERE source = ${source} AND filed_day = ${day} AND slot = ${slot} AND version = ${version}`,
   );
 }
 

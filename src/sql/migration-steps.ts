@@ -9,10 +9,10 @@ export type MigrationStep = string | { statement: string; doneIf: string };
 
 /** The tables and columns that format 2 adds, and the columns that it renames, under their new names. */
 const FORMAT_2 = {
-  tables: [tables.carried, tables.clockChanges, tables.tasks] as Table[],
+  tables: [tables.carried, tables.clockChanges, tables.tasks, tables.expiries, tables.stock, tables.books] as Table[],
   columns: new Map<Table, string[]>([
     [tables.members, ['checksum']],
-    [tables.ledger, ['written_ms']],
+    [tables.ledger, ['written_ms', 'rules_version', 'details']],
     [tables.subscribers, ['old_secret', 'old_secret_until_ms', 'disabled_ms']],
   ]),
   // A process of format 1 checks the format only when it starts, and would drop the parts of an account that it does
@@ -62,6 +62,7 @@ WHERE kind = 'program' AND id NOT IN (SELECT source FROM daybit_tasks WHERE kind
     ),
     ...FORMAT_2.tables.flatMap((table) => createTable(engine, table)),
     startTask('copy_carried'),
+    startTask('fill_books'),
     // Running processes read the programs again, which is where those of format 1 fail.
     "UPDATE daybit_counters SET value = value + 1 WHERE name = 'config'",
   ];

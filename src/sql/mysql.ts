@@ -102,6 +102,8 @@ export function mysqlDriver(url: string): Driver {
       if (!onConflict) return '';
       // INSERT IGNORE would hide other errors too.
       if (onConflict === 'keep') return ` ON DUPLICATE KEY UPDATE ${table.key[0]} = ${table.key[0]}`;
+      if ('add' in onConflict)
+        return ` ON DUPLICATE KEY UPDATE ${onConflict.add} = ${onConflict.add} + VALUES(${onConflict.add})`;
       return ` ON DUPLICATE KEY UPDATE ${onConflict.map((column) => `${column} = VALUES(${column})`)}`;
     },
     faultKindOf: (error) => FAULT_KINDS[(error as { errno?: number }).errno ?? 0],

@@ -1,4 +1,6 @@
 // Programs, events and tags: their numbers, and each program's rules.
+
+import { damaged } from '../plumbing/errors.js';
 import type { ProgramRules } from '../rules/program/written.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
 import { tables } from './tables.js';
@@ -41,6 +43,25 @@ export async function readRules(queries: Queries): Promise<RulesRow[]> {
     rules: JSON.parse(String(rules)),
     createdMs: saved_ms,
   }));
+}
+
+/** When each version of a program was saved, oldest first. */
+export async function readVersionTimes(
+  queries: Queries,
+  source: number,
+): Promise<{ version: number; savedMs: number }[]> {
+  const rows = await queries.all<{ version: number; saved_ms: number }>(
+    sql`SELECT version, saved_ms FROM daybit_programs WHERE source = ${source} ORDER BY version`,
+  );
+  return rows.map(({ version, saved_ms }) => ({ version, savedMs: saved_ms }));
+}
+
+export async function readRulesVersion(queries: Queries, source: number, version: number): Promise<ProgramRules> {
+  const [row] = await queries.all<{ rules: Text }>(
+    sql`SELECT rules FROM daybit_programs WHERE source = ${source} AND version = ${version}`,
+  );
+  if (!row) throw damaged(`Version ${version} of a program`);
+  return JSON.parse(String(row.rules));
 }
 
 export function insertRules(tx: Transaction, { source, version, rules, createdMs }: RulesRow): void {

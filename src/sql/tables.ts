@@ -71,13 +71,30 @@ export const tables = {
       changes: 'text',
       note: 'text?',
       written_ms: 'bigint?',
+      rules_version: 'int?',
+      details: 'text?',
     },
     key: ['source', 'filed_day', 'slot', 'version'],
   },
   carried: {
     name: 'daybit_carried',
-    columns: { source: 'int', slot: 'int', at_ms: 'bigint', sums: 'text?', opened: 'text' },
+    columns: { source: 'int', slot: 'int', at_ms: 'bigint', sums: 'text?', opened: 'text', summary: 'text' },
     key: ['source', 'slot'],
+  },
+  expiries: {
+    name: 'daybit_expiries',
+    columns: { source: 'int', last_day: 'int', slot: 'int' },
+    key: ['source', 'last_day', 'slot'],
+  },
+  stock: {
+    name: 'daybit_stock',
+    columns: { source: 'int', day: 'int', pool: 'name', prize: 'name', won: 'bigint' },
+    key: ['source', 'day', 'pool', 'prize'],
+  },
+  books: {
+    name: 'daybit_books',
+    columns: { source: 'int', day: 'int', asset: 'name', movement: 'name', rule_id: 'name', amount: 'bigint' },
+    key: ['source', 'day', 'asset', 'movement', 'rule_id'],
   },
   receipts: {
     name: 'daybit_receipts',

@@ -1,5 +1,6 @@
 import type { Slot } from '../formats/slots.js';
-import { type Queries, sql, type Transaction } from './database.js';
+import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { inParts } from './lists.js';
 import { tables } from './tables.js';
 
 /** The tags of the users in a range of slots. */
@@ -22,4 +23,17 @@ export function insertTags(tx: Transaction, tag: number, slots: readonly Slot[])
 
 export function deleteTags(tx: Transaction, tag: number, slots: readonly Slot[]): void {
   if (slots.length > 0) tx.run(sql`DELETE FROM daybit_tags WHERE slot IN ${slots} AND tag = ${tag}`);
+}
+
+/** Which of some tags each of the users has. Those who have none are left out. */
+export async function readTagsOfUsers(
+  queries: Queries,
+  users: readonly string[],
+  tags: readonly number[],
+): Promise<{ user: string; tag: number }[]> {
+  const rows = await inParts(users, (part) =>
+    queries.all<{ user_id: Text; tag: number }>(sql`SELECT u.user_id, t.tag FROM daybit_users u
+      JOIN daybit_tags t ON t.slot = u.slot WHERE u.user_id IN ${part} AND t.tag IN ${tags}`),
+  );
+  return rows.map(({ user_id, tag }) => ({ user: String(user_id), tag }));
 }

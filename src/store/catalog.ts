@@ -6,7 +6,7 @@ import { nameField, parse } from '../input/fields.js';
 import { getOrAdd } from '../plumbing/collections.js';
 import { DaybitError, invalid, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
-import { compileRules } from '../rules/program/compiled.js';
+import { compileRules, type Rules } from '../rules/program/compiled.js';
 import { dailyRules } from '../rules/program/written.js';
 import { readClockChanges } from '../sql/clock-changes.js';
 import { createCounters, lockCounter, readCounters, setCounters } from '../sql/counters.js';
@@ -41,17 +41,20 @@ async function load(queries: Queries, config: number): Promise<Catalog> {
   ]);
   const settings = stored as Settings;
   const written = new Map(rules.map((row) => [row.source, row]));
+  const ids = new Map(names.flatMap(({ id, name, kind }) => (kind === 'program' ? [[name, id] as const] : [])));
+  const compiled = new Map<number, Rules>();
+  const walletOf = (id: number): number => ids.get(written.get(id)?.rules.wallet ?? '') ?? id;
+  const rulesOf = (id: number): Rules =>
+    getOrAdd(compiled, id, () =>
+      compileRules(written.get(id)?.rules ?? {}, settings.timeZone, {
+        clockChanges: clockChanges.get(id),
+        owner: walletOf(id) === id ? undefined : rulesOf(walletOf(id)),
+      }),
+    );
   const sources = names.flatMap(({ id, name, kind }): Source[] =>
     kind === 'tag'
       ? []
-      : [
-          {
-            id,
-            name,
-            kind,
-            rules: compileRules(written.get(id)?.rules ?? {}, settings.timeZone, clockChanges.get(id)),
-          },
-        ],
+      : [{ id, name, kind, rules: rulesOf(id), version: written.get(id)?.version ?? 0, wallet: walletOf(id) }],
   );
   return {
     config,
@@ -63,6 +66,11 @@ async function load(queries: Queries, config: number): Promise<Catalog> {
     subscribers,
     keys: new Map(keys.map((row) => [row.hash, row])),
   };
+}
+
+/** The programs that use a wallet, with its owner. */
+export function programsOfWallet({ sourcesById }: Catalog, wallet: number): Source[] {
+  return [...sourcesById.values()].filter((source) => source.wallet === wallet);
 }
 
 export function newIdentity(): Pick<Settings, 'installation' | 'tokenSecret'> {

@@ -7,16 +7,18 @@ import { shardOf } from '../formats/slots.js';
 import { hashOf } from '../plumbing/hash.js';
 import type { CachedRecord } from '../redis/cache.js';
 import { CLUSTER_LANES } from '../redis/keys.js';
-import { compacted } from '../rules/member/member.js';
+import { compacted, type Member } from '../rules/member/member.js';
 import { type MonthMarks, markedMask } from '../rules/streaks/marks.js';
 import { eachChangedMonth, type Timeline } from '../rules/streaks/timeline.js';
 import type { Transaction } from '../sql/database.js';
 import { insertDeliveries, type NewDelivery } from '../sql/deliveries.js';
+import { deleteExpiries, type ExpiryRow, insertExpiries } from '../sql/expiries.js';
 import { type EntryRow, insertEntries } from '../sql/ledger.js';
 import { type FullMemberRow, writeMembers } from '../sql/members.js';
 import { deleteMonths, type MonthOfMember, writeMonths } from '../sql/months.js';
 import { insertEffects } from '../sql/outbox.js';
 import { type ReceiptRow, writeReceipts } from '../sql/receipts.js';
+import { addWins, type WinCount } from '../sql/stock.js';
 import { monthOf } from '../time/days.js';
 import type { LoadedAccount } from './accounts.js';
 import type { Catalog } from './catalog.js';
@@ -39,6 +41,10 @@ export class Changes {
   readonly entries: EntryRow[] = [];
   readonly receipts: ReceiptRow[] = [];
   readonly deliveries: NewDelivery[] = [];
+  /** The prizes that were won, by `winKey`. */
+  readonly wins = new Map<string, WinCount>();
+  readonly #expiries: ExpiryRow[] = [];
+  readonly #goneExpiries: ExpiryRow[] = [];
   readonly #members: FullMemberRow[] = [];
   readonly #months: MonthOfMember[] = [];
   readonly #goneMonths: MonthOfMember[] = [];
@@ -65,12 +71,26 @@ export class Changes {
       if (turnedOver && markedMask(turnedOver)) this.#months.push(month(turnedOver));
       if (present && markedMask(was.monthMarks(present.month))) this.#goneMonths.push(month(present));
     }
+    this.moveExpiry(row, row.account.member, after.member);
     this.rewrite(source, row, after);
+  }
+
+  /** Asks all that `replace` would, and stores nothing. */
+  rehearse(source: Source, row: LoadedAccount, after: Account): void {
+    if (after !== row.account) new Changes(this.catalog).replace(source, row, after);
+  }
+
+  /** Keeps a member filed under the last day of their soonest lot. */
+  moveExpiry({ source, slot }: Pick<LoadedAccount, 'source' | 'slot'>, before: Member, after: Member): void {
+    const [was, is] = [before.lots[0]?.lastDay, after.lots[0]?.lastDay];
+    if (was === is) return;
+    if (was !== undefined) this.#goneExpiries.push({ source, lastDay: was, slot });
+    if (is !== undefined) this.#expiries.push({ source, lastDay: is, slot });
   }
 
   /** Stores an account's own row, and nothing that follows from it. */
   rewrite(source: Source, { user, slot }: Pick<LoadedAccount, 'user' | 'slot'>, account: Account): void {
-    const member = compacted(account.member);
+    const member = compacted(account.member, source.rules);
     const { state, head } = encodeAccount(member === account.member ? account : { ...account, member });
     this.#members.push({
       source: source.id,
@@ -93,8 +113,17 @@ export class Changes {
     insertEntries(tx, this.entries);
     writeReceipts(tx, this.receipts);
     insertDeliveries(tx, this.deliveries, Date.now());
+    deleteExpiries(tx, this.#goneExpiries);
+    insertExpiries(tx, this.#expiries);
+    this.#writeEffects(tx);
+    // Last, because every winner shares these rows, and they stay locked until the commit.
+    addWins(tx, this.wins);
+  }
 
+  #writeEffects(tx: Transaction): void {
     const { effects } = this;
+    for (const entry of this.entries)
+      effects.postings.addEntry(entry, (this.catalog.sourcesById.get(entry.source) as Source).rules);
     if (effects.isEmpty) return;
     effects.config = this.catalog.config;
     effects.transactionId = `${processId}${(transactions++).toString(36)}`;

@@ -2,6 +2,7 @@
 // them, in one transaction. It raises a counter, the tick, whose lock lets one process fold at a time.
 
 import { Effects } from '../formats/effects.js';
+import { addPostings } from '../sql/books.js';
 import { readCounters, setCounters, setDamaged } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { deleteFromOutbox, type OutboxRow, readOutbox } from '../sql/outbox.js';
@@ -55,6 +56,7 @@ export async function foldPage(
 
   await foldBitmaps(tx, counters.tick + 1, effects.bits.values());
   await foldBoards(tx, catalog, nowMs(), [...effects.moves.values(), ...movesForRecounts(tx, tasks, effects)]);
+  addPostings(tx, effects.postings.all);
   setCounters(tx, await foldIntoRedis(hot, tx, catalog, isWhole ? counters : { ...counters, generation: 0 }, page));
   deleteFromOutbox(tx, rows);
   return isLast ? Infinity : (rows.at(-1)?.id ?? 0);

@@ -23,6 +23,8 @@ const PATIENCE_MS = 15_000;
 export interface Step {
   source: Source;
   users: string[];
+  /** The first and the last of their slots. */
+  slots: [Slot, Slot];
   isFirst: boolean;
   isLast: boolean;
 }
@@ -59,19 +61,20 @@ export class Tasks {
   }
 
   /** Resolves once no task of the kind is left. */
-  finish(kind: TaskKind): Promise<void> {
-    return this.#work(kind, Infinity, PATIENCE_MS);
+  finish(kind: TaskKind, betweenSteps?: () => void): Promise<void> {
+    return this.#work(kind, Infinity, PATIENCE_MS, betweenSteps);
   }
 
   async #open(): Promise<TaskRow[]> {
     return (await readTasks(this.#store.db)).filter(({ kind, nextSlot }) => nextSlot !== null && kind in this.#types);
   }
 
-  async #work(kind: TaskKind, mostSteps: number, patienceMs: number): Promise<void> {
+  async #work(kind: TaskKind, mostSteps: number, patienceMs: number, betweenSteps?: () => void): Promise<void> {
     let moved = { to: '', atMs: performance.now() };
     for (let steps = 0; steps < mostSteps; ) {
       const task = (await this.#open()).find((open) => open.kind === kind);
       if (!task) return;
+      betweenSteps?.();
       const position = `${task.source} ${task.nextSlot}`;
       if (position !== moved.to) moved = { to: position, atMs: performance.now() };
       if (await this.#step(task)) steps++;
@@ -112,7 +115,13 @@ export class Tasks {
       const users = await readUsersFrom(tx, task.nextSlot, USERS_PER_STEP);
       const isLast = users.size < USERS_PER_STEP;
       const source = sourcesById.get(task.source) as Source;
-      await step(store, tx, { source, users: [...users.values()], isFirst: task.nextSlot === 0, isLast });
+      await step(store, tx, {
+        source,
+        users: [...users.values()],
+        slots: [task.nextSlot, [...users.keys()].at(-1) ?? task.nextSlot],
+        isFirst: task.nextSlot === 0,
+        isLast,
+      });
       writeTask(tx, { ...task, nextSlot: isLast ? null : slotAfter([...users.keys()].at(-1) as Slot) });
       return true;
     };

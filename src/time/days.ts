@@ -60,6 +60,13 @@ export function mondayOf(day: EpochDay): EpochDay {
   return (Math.floor((day + 3) / 7) * 7 - 3) as EpochDay;
 }
 
+export type Weekday = 'mon' | 'tue' | 'wed' | 'thu' | 'fri' | 'sat' | 'sun';
+export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const satisfies Weekday[];
+
+export function weekdayOf(day: EpochDay): Weekday {
+  return WEEKDAYS[day - mondayOf(day)] as Weekday;
+}
+
 /** The ISO week that holds a day. */
 export function weekAround(day: EpochDay): DayRange {
   return { from: mondayOf(day), to: plus(mondayOf(day), 6) };

@@ -2,6 +2,7 @@
 import { stringify } from 'csv-stringify/sync';
 import { ledgerEntryOf } from '../accounts/entries.js';
 import { carriedEntryOf } from '../accounts/ledger.js';
+import type { Reader } from '../accounts/reader.js';
 import type { Source } from '../formats/difference.js';
 import { nameField, oneOf, parse, strict } from '../input/fields.js';
 import { chunksOf } from '../plumbing/collections.js';
@@ -31,7 +32,7 @@ interface Item {
 
 interface Sheet<Row extends Item> {
   columns: string[];
-  pages(store: Store, source: Source): AsyncIterable<Row[]>;
+  pages(store: Store, source: Source, reader: Reader): AsyncIterable<Row[]>;
   /** Its lines in a CSV file, where that is not the row itself. */
   flatten?(row: Row): Item[];
 }
@@ -62,13 +63,16 @@ const days: Sheet<Item> = {
 
 const users: Sheet<Item> = {
   columns: ['user', 'streak', 'longestStreak', 'totalDays', 'monthDays', 'lastDay', 'timeZone', 'balances'],
-  async *pages(store, source) {
+  async *pages(store, source, reader) {
     for await (const page of accountsOf(store, source)) {
-      yield page.map(({ user, account }) => {
-        const status = statusOf(user, account.member, source.rules, store.nowMs());
+      const rows = page.map(async ({ user, account }) => {
+        const status = await reader.answerFor(source, user, account.member, (member, rules) =>
+          statusOf(user, member, rules, store.nowMs()),
+        );
         const { streak, longestStreak, totalDays, monthDays, lastDay, timeZone, balances } = status;
         return { user, streak, longestStreak, totalDays, monthDays, lastDay, timeZone, balances };
       });
+      yield await Promise.all(rows);
     }
   },
 };
@@ -95,7 +99,7 @@ const ledger: Sheet<Item & LedgerEntry> = {
   flatten: (entry) => (entry.changes.length > 0 ? entry.changes.map((change) => ({ ...entry, ...change })) : [entry]),
 };
 
-export async function* exportText(store: Store, what: unknown, given: unknown): AsyncGenerator<string> {
+export async function* exportText(store: Store, reader: Reader, what: unknown, given: unknown): AsyncGenerator<string> {
   const { program, event, format } = parse(exportOptions, given, 'options');
   const sheet: Sheet<Item> = { days, ledger, users }[parse(oneOf(['days', 'ledger', 'users']), what, 'what')];
   if (event !== undefined && program !== undefined) throw invalid('Give a program or an event, not both.');
@@ -105,7 +109,7 @@ export async function* exportText(store: Store, what: unknown, given: unknown): 
 
   const { columns, flatten = (row) => [row] } = sheet;
   if (format === 'csv') yield stringify([columns]);
-  for await (const rows of sheet.pages(store, source)) {
+  for await (const rows of sheet.pages(store, source, reader)) {
     if (rows.length === 0) continue;
     if (format === 'jsonl') yield rows.map((row) => `${JSON.stringify(row)}\n`).join('');
     else {

@@ -1,11 +1,17 @@
 // Each part is loaded when it is first used, so that opening Daybit loads no parser.
 
+import type { Reader } from '../accounts/reader.js';
 import type { Writer } from '../accounts/writer.js';
 import type { CheckIns } from '../check-ins/calls.js';
 import type { Store } from '../store/store.js';
 import type { Transfer } from './api.js';
 
-export function createTransfer(store: Store, writer: Writer, programOf: (id: string) => CheckIns): Transfer {
+export function createTransfer(
+  store: Store,
+  writer: Writer,
+  reader: Reader,
+  programOf: (id: string) => CheckIns,
+): Transfer {
   return {
     importFile: async (input, options = {}) =>
       (await import('./files/import-file.js')).importFile(store, writer, input, options),
@@ -14,7 +20,7 @@ export function createTransfer(store: Store, writer: Writer, programOf: (id: str
     importBalances: async (input, options = {}) =>
       (await import('./files/import-balances.js')).importBalances(store, programOf, input, options),
     async *export(what, options = {}) {
-      yield* (await import('./export.js')).exportText(store, what, options);
+      yield* (await import('./export.js')).exportText(store, reader, what, options);
     },
     copyTo: async (database, options = {}) => (await import('./copy.js')).copyTo(store, database, options),
   };

@@ -22,6 +22,7 @@ export const eventTypeField = oneOf([
   'grant',
   'spend',
   'import',
+  'expire',
 ]);
 
 // These two messages leave the value out, because it is or may hold a secret.

@@ -2,11 +2,11 @@
 import { z } from 'zod';
 import type { Intake } from '../accounts/intake.js';
 import { expecting, parse, strict, wholeNumber } from '../input/fields.js';
-import { archive, archivedMonth, closedMonth, dropOld } from '../maintenance/archive.js';
+import { type ArchiveParts, archive, archivedMonth, closedMonth, dropOld } from '../maintenance/archive.js';
+import { writeExpiries } from '../maintenance/expire.js';
 import { archiveSettings } from '../maintenance/maintenance.js';
 import { repeat } from '../plumbing/waiting.js';
 import { deleteExpiredReceipts } from '../sql/receipts.js';
-import type { Store } from '../store/store.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS, utcDayOf } from '../time/days.js';
 import { Courier } from '../webhooks/courier.js';
 import type { Handlers } from '../webhooks/webhooks.js';
@@ -34,7 +34,8 @@ const workerOptions = strict({
     .optional(),
 });
 
-export function startWorker(store: Store, intake: Intake, handlers: Handlers, options: unknown = {}): Worker {
+export function startWorker(parts: ArchiveParts, intake: Intake, handlers: Handlers, options: unknown = {}): Worker {
+  const { store, writer } = parts;
   const {
     archiveDay,
     ledgerDays,
@@ -43,13 +44,21 @@ export function startWorker(store: Store, intake: Intake, handlers: Handlers, op
     webhookRetryDelaysMs = RETRY_DELAYS_MS,
   } = parse(workerOptions, options, 'options');
   const courier = new Courier(store, handlers, { timeoutMs: webhookTimeoutMs, retryDelaysMs: webhookRetryDelaysMs });
+  let expiredInHour: number | undefined;
   let trimmedOn: number | undefined;
 
   async function archiveIfDue(stopping: AbortSignal): Promise<void> {
-    if (closedMonth(store, archiveDay) > (archivedMonth(store) ?? -1)) await archive(store, { archiveDay }, stopping);
+    if (closedMonth(store, archiveDay) > (archivedMonth(store) ?? -1)) await archive(parts, { archiveDay }, stopping);
     const today = utcDayOf(store.nowMs());
-    if (trimmedOn !== today) await dropOld(store, { ledgerDays, presenceDays }, () => stopping.throwIfAborted());
+    if (trimmedOn !== today) await dropOld(parts, { ledgerDays, presenceDays }, () => stopping.throwIfAborted());
     trimmedOn = today;
+  }
+
+  /** Once in each hour of the clock, since some zone's day ends in most of them. */
+  async function expireIfDue(stopping: AbortSignal): Promise<void> {
+    const hour = Math.floor(store.nowMs() / HOUR_MS);
+    if (expiredInHour !== hour) await writeExpiries(store, writer, false, () => stopping.throwIfAborted());
+    expiredInHour = hour;
   }
 
   function every(pauseMs: number, job: (stopping: AbortSignal) => Promise<unknown>): Worker {
@@ -66,6 +75,7 @@ export function startWorker(store: Store, intake: Intake, handlers: Handlers, op
     every(100, () => intake.work(QUEUE_CLAIM_MS)),
     every(250, async (stopping) => courier.startRounds(stopping)),
     every(2000, archiveIfDue),
+    every(2000, expireIfDue),
     every(MINUTE_MS, () => deleteExpiredReceipts(store.db, store.nowMs())),
   ];
   return {

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { Analytics, FrequencyQuery, Retention, Segment } from '../../analytics/api.js';
-import type { Daybit } from '../../api.js';
+import type { FrequencyQuery, Retention, Segment } from '../../analytics/api.js';
+import type { Analytics, Daybit } from '../../api.js';
 import { nameField, parseDay, periodField } from '../../input/fields.js';
 import { DaybitError } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';

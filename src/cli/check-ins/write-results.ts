@@ -14,6 +14,7 @@ const REFUSALS: Record<Refusal, string> = {
   too_old: "the day is further back than the program's windowDays",
   before_first_day: "the day is before the user's first",
   monthly_limit: "this month's make-ups are used up",
+  price_changed: 'the cost is above --max-cost',
   insufficient_balance: 'the balance does not cover the cost',
   not_marked: 'the day is not checked, made up or excused',
   too_often: "the user's date has jumped twice in 30 days",

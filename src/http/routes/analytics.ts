@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import type { Analytics, Segment } from '../../analytics/api.js';
+import type { Segment } from '../../analytics/api.js';
 import { rangeQuery, reportQuery } from '../../analytics/report.js';
+import type { Analytics } from '../../api.js';
 import { expecting, nameField, oneOf, strict, userField, wholeNumber } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
 import { dropNulls } from '../nulls.js';

@@ -1,11 +1,13 @@
 import type { Amounts } from '../../input/fields.js';
 import type { EpochDay, EpochMonth } from '../../time/days.js';
+import { FREEZES } from '../assets.js';
+import type { DetailList, EntryDetails } from '../entry-details.js';
 import type { Change } from '../results.js';
 import type { Mark } from '../streaks/marks.js';
 import type { Timeline } from '../streaks/timeline.js';
-import { balanceOf, FREEZES, type Member } from './member.js';
+import { balanceOf, type Lot, type Member, type Surroundings } from './member.js';
 
-function withAmount<Key>(amounts: ReadonlyMap<Key, number>, key: Key, amount: number): ReadonlyMap<Key, number> {
+export function withAmount<Key>(amounts: ReadonlyMap<Key, number>, key: Key, amount: number): ReadonlyMap<Key, number> {
   // Copied by hand, which allocates a third of what the constructor does.
   const changed = new Map<Key, number>();
   amounts.forEach((held, heldKey) => void changed.set(heldKey, held));
@@ -14,10 +16,21 @@ function withAmount<Key>(amounts: ReadonlyMap<Key, number>, key: Key, amount: nu
   return changed;
 }
 
+/** What a change to a balance is owed to: a rule or a boost, a prize, or a prize of a rule. */
+export type Origin = Pick<Change, 'rule' | 'pool' | 'prize'>;
+
+function changeOf(asset: string, amount: number, origin: Origin | undefined): Change {
+  if (!origin) return { asset, amount };
+  const { rule, pool, prize } = origin;
+  if (pool === undefined) return { asset, amount, rule };
+  return rule === undefined ? { asset, amount, pool, prize } : { asset, amount, rule, pool, prize };
+}
+
 /** A member on the way to its next state. Balances move only through here, so `changes` always explains them. */
 export class Draft implements Member {
   timeline: Timeline;
   balances: ReadonlyMap<string, number>;
+  lots: readonly Lot[];
   overpaid: ReadonlyMap<string, number>;
   settled: EpochDay;
   timeZone: string | null;
@@ -25,7 +38,11 @@ export class Draft implements Member {
   jumpsMs: readonly number[];
   makeUps: ReadonlyMap<EpochMonth, number>;
   opened: readonly string[];
+  wins: ReadonlyMap<string, number>;
+  readonly surroundings: Surroundings;
   readonly changes: Change[] = [];
+  /** Null for most writes. */
+  details: EntryDetails | null = null;
   readonly #maxFreezes: number;
 
   constructor(member: Member, maxFreezes: number) {
@@ -38,6 +55,9 @@ export class Draft implements Member {
     this.jumpsMs = member.jumpsMs;
     this.makeUps = member.makeUps;
     this.opened = member.opened;
+    this.lots = member.lots;
+    this.wins = member.wins;
+    this.surroundings = member.surroundings;
     this.#maxFreezes = maxFreezes;
   }
 
@@ -49,16 +69,24 @@ export class Draft implements Member {
     return Math.max(0, this.#maxFreezes - balanceOf(this, FREEZES));
   }
 
-  /** Freezes are cut to fit. */
-  credit(asset: string, amount: number, rule?: string): void {
-    this.#change(asset, asset === FREEZES ? Math.min(amount, this.roomForFreezes) : amount, rule);
+  /** Gives how much was added, since freezes are cut to fit. */
+  credit(asset: string, amount: number, origin?: Origin): number {
+    const added = asset === FREEZES ? Math.min(amount, this.roomForFreezes) : amount;
+    this.#change(asset, added, origin);
+    return added;
   }
 
   /** Takes as much of the amount as the balance allows, and gives what is still owed. */
-  debit(asset: string, amount: number, rule?: string): number {
+  debit(asset: string, amount: number, origin?: Origin): number {
     const taken = Math.min(amount, balanceOf(this, asset));
-    this.#change(asset, -taken, rule);
+    this.#change(asset, -taken, origin);
     return amount - taken;
+  }
+
+  note<List extends DetailList>(list: List, item: NonNullable<EntryDetails[List]>[number]): void {
+    this.details ??= {};
+    this.details[list] ??= [];
+    (this.details[list] as unknown[]).push(item);
   }
 
   canAfford(cost: Amounts): boolean {
@@ -73,9 +101,21 @@ export class Draft implements Member {
     if (amount !== this.overpaidBy(rule, asset)) this.overpaid = withAmount(this.overpaid, `${rule} ${asset}`, amount);
   }
 
-  #change(asset: string, amount: number, rule: string | undefined): void {
+  /** Pays off as much of a debt as `amount` can, and gives how much that was. */
+  withhold(rule: string, asset: string, amount: number): number {
+    const debt = this.overpaidBy(rule, asset);
+    const withheld = Math.min(debt, amount);
+    this.setOverpaid(rule, asset, debt - withheld);
+    return withheld;
+  }
+
+  addOverpaid(rule: string, asset: string, amount: number): void {
+    this.setOverpaid(rule, asset, this.overpaidBy(rule, asset) + amount);
+  }
+
+  #change(asset: string, amount: number, origin: Origin | undefined): void {
     if (amount === 0) return;
     this.balances = withAmount(this.balances, asset, balanceOf(this, asset) + amount);
-    this.changes.push(rule === undefined ? { asset, amount } : { asset, amount, rule });
+    this.changes.push(changeOf(asset, amount, origin));
   }
 }

@@ -1,15 +1,32 @@
 import { type EpochDay, type EpochMonth, earlier, FIRST_DAY, monthOf, plus } from '../../time/days.js';
 import { type LocalDay, localDay } from '../../time/zones.js';
+import { FREEZES } from '../assets.js';
 import type { Rules } from '../program/compiled.js';
+import { rangeOf } from '../rewards/window.js';
 import { Timeline } from '../streaks/timeline.js';
 
-export const FREEZES = 'freezes';
+/** The part of a balance that can be used through a last day. */
+export interface Lot {
+  asset: string;
+  amount: number;
+  lastDay: EpochDay;
+}
+
+/** What the rules need to know of a user from outside their row in this program. It is read, and never stored. */
+export interface Surroundings {
+  /** Those of the user's tags that the program's boosts name. */
+  tags: ReadonlySet<string>;
+  /** The user's own zone in the program whose wallet this one uses. */
+  walletZone: string | null;
+}
 
 /** One user in one program: all that the rules read and write. */
 export interface Member {
   readonly timeline: Timeline;
   /** No asset is listed at zero. */
   readonly balances: ReadonlyMap<string, number>;
+  /** The parts of the balances that expire: soonest first, then by asset. The rest of a balance never does. */
+  readonly lots: readonly Lot[];
   /** By rule and asset, joined with a space. */
   readonly overpaid: ReadonlyMap<string, number>;
   /** The latest day that freezes have been settled for. */
@@ -24,6 +41,9 @@ export interface Member {
   readonly makeUps: ReadonlyMap<EpochMonth, number>;
   /** The assets that have had their opening balance. */
   readonly opened: readonly string[];
+  /** Prizes won, by pool and prize, joined with a space. */
+  readonly wins: ReadonlyMap<string, number>;
+  readonly surroundings: Surroundings;
 }
 
 export const NONE: ReadonlyMap<never, never> = new Map<never, never>();
@@ -31,6 +51,7 @@ export const NONE: ReadonlyMap<never, never> = new Map<never, never>();
 export const newMember: Member = {
   timeline: Timeline.empty,
   balances: NONE,
+  lots: [],
   overpaid: NONE,
   settled: plus(FIRST_DAY, -1),
   timeZone: null,
@@ -38,6 +59,8 @@ export const newMember: Member = {
   jumpsMs: [],
   makeUps: NONE,
   opened: [],
+  wins: NONE,
+  surroundings: { tags: new Set(), walletZone: null },
 };
 
 export function todayOf(member: Pick<Member, 'timeZone'>, rules: Rules, nowMs: number): LocalDay {
@@ -48,12 +71,29 @@ export function balanceOf(member: Member, asset: string): number {
   return member.balances.get(asset) ?? 0;
 }
 
+/** A window that has been open for longer than this has its months loaded when they are needed. */
+const KEPT_WINDOW_DAYS = 3660;
+
+/** The first day of the earliest window that is still open, and whose counters the summary of older months cannot give. */
+function keptForWindows({ firstDay }: Timeline, rules: Rules, lastDay: EpochDay): EpochDay {
+  let kept = lastDay;
+  for (const { window } of rules.rewards) {
+    const range = window && rangeOf(window, firstDay ?? lastDay);
+    if (!range || range.to < lastDay || range.from <= (firstDay ?? lastDay) || lastDay - range.from > KEPT_WINDOW_DAYS)
+      continue;
+    kept = earlier(kept, range.from);
+  }
+  return kept;
+}
+
 /** The member with the months summed up that the next check-in and status do not need. */
-export function compacted(member: Member): Member {
+export function compacted(member: Member, rules: Rules): Member {
   const { lastDay } = member.timeline;
   if (lastDay === null) return member;
   // A week's counter reaches six days back, and freezes need every day that is not settled.
   const needed = earlier(plus(lastDay, -6), balanceOf(member, FREEZES) > 0 ? member.settled : lastDay);
-  const timeline = member.timeline.summedUpBefore(monthOf(needed));
+  const timeline = member.timeline.summedUpBefore(
+    monthOf(earlier(needed, keptForWindows(member.timeline, rules, lastDay))),
+  );
   return timeline === member.timeline ? member : { ...member, timeline };
 }

@@ -2,7 +2,11 @@
 
 import type { Amounts } from '../../input/fields.js';
 import { type EpochDay, HOUR_MS, MINUTE_MS, NO_END, NO_START, readDay } from '../../time/days.js';
+import { FREEZES } from '../assets.js';
+import { compilePool, type Pool } from '../pools/pool-rule.js';
+import { type Boost, compileBoost } from '../rewards/boost-rule.js';
 import { compileEarning, type Earning } from '../rewards/earning.js';
+import { compileExpiry, type Expiry } from '../wallets/expiry-rule.js';
 import { type ProgramRules, withDefaults } from './written.js';
 
 /** What decides which day an instant belongs to. */
@@ -28,18 +32,31 @@ export interface Rules extends Clock {
   maxFreezes: number;
   makeUp: { windowDays: number; perMonth: number | null; cost: Amounts; beforeFirstDay: boolean } | null;
   rewards: Earning[];
+  boosts: Boost[];
+  /** The tags that the boosts name. */
+  boostTags: string[];
+  pools: ReadonlyMap<string, Pool>;
+  /** By asset. With a `wallet`, it is the owner's. */
+  expiry: ReadonlyMap<string, Expiry>;
+  /** That of the wallet's owner. Null without a `wallet`. */
+  walletClock: Clock | null;
 }
 
 export function isRunning(rules: Rules, day: EpochDay): boolean {
   return day >= rules.starts && day <= rules.ends;
 }
 
+/** `owner` is the compiled rules of the program that `wallet` names. */
 export function compileRules(
   written: ProgramRules,
   databaseZone: string,
-  clockChanges: readonly ClockChange[] = [],
+  { clockChanges = [], owner }: { clockChanges?: readonly ClockChange[]; owner?: Rules } = {},
 ): Rules {
-  const { timeZone, dayStart, starts, ends, lateHours, maxFreezes, makeUp, rewards } = withDefaults(written);
+  const { timeZone, dayStart, starts, ends, lateHours, maxFreezes, makeUp, rewards, boosts, pools, assets } =
+    withDefaults(written);
+  const expiring = Object.entries(assets).flatMap(([asset, { expires }]) =>
+    expires ? [[asset, compileExpiry(expires)] as const] : [],
+  );
   return {
     timeZone: timeZone ?? databaseZone,
     dayStartMs: +dayStart.slice(0, 2) * HOUR_MS + +dayStart.slice(3) * MINUTE_MS,
@@ -57,5 +74,10 @@ export function compileRules(
         }
       : null,
     rewards: rewards.map(compileEarning),
+    boosts: boosts.map((boost) => compileBoost(boost, (asset) => asset !== FREEZES && !Object.hasOwn(pools, asset))),
+    boostTags: [...new Set(boosts.flatMap(({ tag }) => tag ?? []))],
+    pools: new Map(Object.entries(pools).map(([name, pool]) => [name, compilePool(name, pool)])),
+    expiry: owner?.expiry ?? new Map(expiring),
+    walletClock: owner ?? null,
   };
 }

@@ -8,16 +8,22 @@ import {
   expecting,
   flagField,
   listOf,
+  nameField,
   parse,
   parseZone,
   strict,
+  tableOf,
   wholeNumber,
   zoneField,
 } from '../../input/fields.js';
 import { invalid } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
+import { type PoolRule, poolRuleField } from '../pools/pool-rule.js';
+import { type BoostRule, boostRuleField } from '../rewards/boost-rule.js';
 import { assetsOf, rewardRuleField } from '../rewards/earning.js';
 import type { RewardRule } from '../rewards/reward-rule.js';
+import { type AssetRule, assetRuleField } from '../wallets/expiry-rule.js';
+import { conflictsIn } from './conflicts.js';
 
 export interface MakeUpRules {
   /** Today minus this is the oldest day that can be made up. */
@@ -45,6 +51,13 @@ export interface ProgramRules {
   /** Absent: no make-ups. */
   makeUp?: MakeUpRules;
   rewards?: RewardRule[];
+  boosts?: BoostRule[];
+  /** Prize draws. A pool's name can stand wherever an asset is given, and each unit is one draw. */
+  pools?: Record<string, PoolRule>;
+  /** When assets expire. Only in a program that has no `wallet`. */
+  assets?: Record<string, AssetRule>;
+  /** Another program, whose balances this one uses for every asset but `freezes`. */
+  wallet?: string;
 }
 
 const aTime = expecting('a time from "00:00" to "23:59", in quotes');
@@ -66,19 +79,22 @@ export const programRulesField = strict({
     beforeFirstDay: flagField.optional(),
   }).optional(),
   rewards: listOf(rewardRuleField, 0, limits.rewardRules).optional(),
-}).superRefine(({ starts, ends, rewards = [] }, context) => {
-  if (starts && ends && starts > ends) {
-    context.addIssue({ code: 'custom', path: ['ends'], message: `is before starts (${starts}). Swap them.` });
-  }
-  rewards.forEach(({ id }, index) => {
-    if (rewards.findIndex((rule) => rule.id === id) === index) return;
-    context.addIssue({
-      code: 'custom',
-      path: ['rewards', index, 'id'],
-      message: `repeats "${id}". Give each rule its own id.`,
-    });
-  });
-});
+  boosts: listOf(boostRuleField, 0, limits.boosts).optional(),
+  pools: tableOf(nameField, poolRuleField, limits.pools, '{ "chest": { "prizes": [] } }').optional(),
+  assets: tableOf(
+    nameField,
+    assetRuleField,
+    limits.expiringAssets,
+    '{ "points": { "expires": { "years": 1 } } }',
+  ).optional(),
+  wallet: nameField.optional(),
+}).superRefine(
+  (rules, context) => {
+    for (const [path, message] of conflictsIn(rules)) context.addIssue({ code: 'custom', path, message });
+  },
+  // The parts can be compared only once each of them is sound.
+  { when: ({ issues }) => issues.length === 0 },
+);
 
 const ruleDefaults = { dayStart: '00:00', lateHours: 48, maxFreezes: 2 } as const;
 
@@ -94,9 +110,12 @@ export function parseProgramRules(value: unknown): ProgramRules {
 /** The rules with their defaults spelt out, so that two ways to say the same thing are deeply equal. */
 export function withDefaults(
   rules: ProgramRules,
-): ProgramRules & Required<Pick<ProgramRules, keyof typeof ruleDefaults | 'rewards'>> {
+): ProgramRules & Required<Pick<ProgramRules, keyof typeof ruleDefaults | 'rewards' | 'boosts' | 'pools' | 'assets'>> {
   return {
     ...ruleDefaults,
+    boosts: [],
+    pools: {},
+    assets: {},
     ...rules,
     makeUp: rules.makeUp && { cost: {}, beforeFirstDay: false, ...rules.makeUp },
     rewards: (rules.rewards ?? []).map((rule) => (rule.steps ? { after: 'restart', ...rule } : rule)),

@@ -1,4 +1,5 @@
 // A reward rule: how it is checked when it is saved, and the form in which writes and statuses use it.
+
 import type { z } from 'zod';
 import { type Amounts, nameField, oneOf, strict } from '../../input/fields.js';
 import type { Counting } from './counts/counting.js';
@@ -6,10 +7,12 @@ import { COUNTS, type Count } from './counts/table.js';
 import type { RewardRule } from './reward-rule.js';
 import { WAYS, waysOf } from './ways/table.js';
 import type { Way } from './ways/way.js';
+import { compileWindow, dateRangeProblem, type Window, windowFields } from './window.js';
 
 export interface Earning {
   id: string;
   counting: Counting;
+  window: Window | null;
   /** In the order of asset names: how much of the asset one counter has earned at a value. */
   assets: { asset: string; earnedAt: (counter: number) => number }[];
   /** For a rule with `steps`, which a status shows as a row of boxes. */
@@ -31,13 +34,16 @@ function ruleProblem(rule: RewardRule): string | null {
   if (WAYS[way].counting && rule.count) return `has ${way}, which count nothing. Remove count.`;
   if (!WAYS[way].counting && !rule.count) return `needs count to go with ${way}, such as "streak" or "total".`;
   if (rule.after && !rule.steps) return 'has after, which goes with steps only. Remove it.';
-  return !rule.every === !rule.give ? null : 'must have every and give together.';
+  const outside = Object.keys(rule.dates ?? {}).find((date) => date < (rule.from ?? date) || date > (rule.to ?? date));
+  if (outside) return `has the date ${outside} outside from and to, where it would never pay. Remove one or the other.`;
+  return !rule.every === !rule.give ? dateRangeProblem(rule) : 'must have every and give together.';
 }
 
 export const rewardRuleField = strict({
   id: nameField,
   count: oneOf(Object.keys(COUNTS) as [Count, ...Count[]]).optional(),
   ...(Object.assign({}, ...Object.values(WAYS).map(({ fields }) => fields)) as object),
+  ...windowFields,
 }).superRefine((rule, context) => {
   const problem = ruleProblem(rule);
   if (problem) context.addIssue(problem);
@@ -55,6 +61,7 @@ export function compileEarning(rule: RewardRule): Earning {
   return {
     id: rule.id,
     counting: way.counting ?? COUNTS[rule.count as Count],
+    window: compileWindow(rule),
     assets: assetsOf(rule).map((asset) => ({ asset, earnedAt: earnedAtOf(asset) })),
     cycle: rule.steps
       ? { steps: frozenCopyOf(rule.steps), restarts: rule.after === 'restart', countsLongest: rule.count === 'longest' }

@@ -1,42 +1,57 @@
-// A write pays what the user's history earns after it, less what it earned before. So no rule needs to know which
-// write it was, and mending a streak tops it up by itself.
+import { limits } from '../../plumbing/limits.js';
 import type { EpochDay } from '../../time/days.js';
 import type { Draft } from '../member/draft.js';
+import { type Chance, openPool } from '../pools/draw.js';
 import type { Rules } from '../program/compiled.js';
-import type { Timeline } from '../streaks/timeline.js';
+import { boostsOf } from './boosts.js';
+import { type Difference, differencesOf, type Step } from './differences.js';
 
-/** Calls `settleUp` with earned(after) − earned(before) for each rule and asset where that is not zero. */
-function forEachDifference(
+/** Gives as much of an amount as fits, and says how much that was. `drawsLeft` bounds a pool's draws. */
+function hand(
+  draft: Draft,
   rules: Rules,
-  before: Timeline,
-  after: Timeline,
-  day: EpochDay | null,
-  settleUp: (rule: string, asset: string, difference: number) => void,
-): void {
-  for (const { id, counting, assets } of rules.rewards) {
-    const [countersBefore, countersAfter] = [counting.around(before, day), counting.around(after, day)];
-    for (const { asset, earnedAt } of assets) {
-      let difference = 0;
-      for (const counter of countersAfter) difference += earnedAt(counter);
-      for (const counter of countersBefore) difference -= earnedAt(counter);
-      if (difference !== 0) settleUp(id, asset, difference);
+  { rule, asset, amount }: Difference,
+  drawsLeft: number,
+  chance: Chance | null,
+): number {
+  const pool = rules.pools.size > 0 && rules.pools.get(asset);
+  if (!pool) return draft.credit(asset, amount, { rule });
+  const draws = Math.min(amount, drawsLeft);
+  openPool(draft, pool, draws, chance, rule);
+  return draws;
+}
+
+/** Pays the differences, less what was overpaid, and gives what was paid. A difference below zero is overpaid. */
+function settleUp(draft: Draft, rules: Rules, differences: readonly Difference[], chance: Chance | null): Difference[] {
+  const payments: Difference[] = [];
+  for (const { rule, asset, amount } of differences) {
+    if (amount < 0) {
+      draft.addOverpaid(rule, asset, -amount);
+      draft.note('adjustments', { rule, asset, overpaid: -amount });
+      continue;
     }
+    let drawsLeft: number = limits.drawsPerWrite;
+    for (const earlier of payments)
+      if (earlier.rule === rule && rules.pools.has(earlier.asset)) drawsLeft -= earlier.amount;
+    const withheld = draft.withhold(rule, asset, amount);
+    const paid = hand(draft, rules, { rule, asset, amount: amount - withheld }, drawsLeft, chance);
+    const cut = amount - withheld - paid;
+    if (paid < amount)
+      draft.note('adjustments', { rule, asset, withheld: withheld || undefined, cut: cut || undefined });
+    payments.push({ rule, asset, amount: paid });
   }
+  return payments;
 }
 
-/** Pays what the draft has earned since `before`, less what was overpaid. A difference below zero is overpaid. */
-export function pay(draft: Draft, rules: Rules, before: Timeline, day: EpochDay | null): void {
-  forEachDifference(rules, before, draft.timeline, day, (rule, asset, difference) => {
-    const due = difference - draft.overpaidBy(rule, asset);
-    draft.setOverpaid(rule, asset, Math.max(0, -due));
-    if (due > 0) draft.credit(asset, due, rule);
-  });
+/** Pays what the step has earned. Without `chance`, pools are shown unopened. */
+export function pay(draft: Draft, rules: Rules, step: Step, chance: Chance | null): void {
+  settleUp(draft, rules, differencesOf(rules, step), chance);
 }
 
-/** Takes back what the draft no longer earns, as far as the balance goes; the rest is overpaid. It never pays. */
-export function takeBack(draft: Draft, rules: Rules, before: Timeline, day: EpochDay): void {
-  forEachDifference(rules, before, draft.timeline, day, (rule, asset, difference) => {
-    if (difference < 0)
-      draft.setOverpaid(rule, asset, draft.overpaidBy(rule, asset) + draft.debit(asset, -difference, rule));
-  });
+/** The same for a check-in, which boosts add to. */
+export function payCheckIn(draft: Draft, rules: Rules, step: Step & { day: EpochDay }, chance: Chance | null): void {
+  const { overpaid } = draft;
+  const payments = settleUp(draft, rules, differencesOf(rules, step), chance);
+  if (rules.boosts.length > 0)
+    settleUp(draft, rules, boostsOf(rules, draft.surroundings.tags, step, payments, overpaid), chance);
 }

@@ -6,6 +6,10 @@ export interface RewardRule {
   id: string;
   /** Needed with `steps`, `every` and `milestones`. */
   count?: Count;
+  /** The rule sees only the days from `from` to `to`, and only the user's first so many. Default: all. */
+  from?: string;
+  to?: string;
+  firstDays?: number;
   /** What the 1st, 2nd, … day of a round gives. */
   steps?: Amounts[];
   /** What follows the last step. Default `restart`. */

@@ -1,8 +1,9 @@
 // A freeze covers a missed day. No job runs at midnight to spend it: the days since a user's latest write are "settled"
 // whenever they are read, and their next write stores the outcome.
 import { type EpochDay, earlier, later, NO_END, plus } from '../../time/days.js';
+import { FREEZES } from '../assets.js';
 import { Draft } from '../member/draft.js';
-import { balanceOf, FREEZES, type Member } from '../member/member.js';
+import { balanceOf, type Member, todayOf } from '../member/member.js';
 import type { Rules } from '../program/compiled.js';
 import type { Mark } from './marks.js';
 import type { Timeline } from './timeline.js';
@@ -47,4 +48,9 @@ export function fill(draft: Draft, rules: Rules, day: EpochDay, mark: Mark): voi
   const after = plus(draft.timeline.runHolding(day)?.to ?? day, 1);
   if (after <= Math.min(draft.settled, rules.ends)) draft.mark(after, 'frozen');
   else draft.credit(FREEZES, 1);
+}
+
+/** The same for the member's present day. */
+export function settledNow(member: Member, rules: Rules, nowMs: number): Draft {
+  return settledFor(member, rules, todayOf(member, rules, nowMs).day);
 }

@@ -1,3 +1,4 @@
+import type { Amounts } from '../../input/fields.js';
 import { type EpochDay, monthOf } from '../../time/days.js';
 import type { Draft } from '../member/draft.js';
 import type { Member } from '../member/member.js';
@@ -17,6 +18,7 @@ export function makeUpObstacle(
   rules: Rules,
   day: EpochDay,
   today: EpochDay,
+  maxCost?: Amounts,
 ): Refusal | 'duplicate' | null {
   if (!rules.makeUp) return 'make_up_off';
   if (day >= today) return 'not_past';
@@ -25,6 +27,9 @@ export function makeUpObstacle(
   if (today - day > rules.makeUp.windowDays) return 'too_old';
   if (!rules.makeUp.beforeFirstDay && day < (settled.timeline.firstDay ?? Infinity)) return 'before_first_day';
   if (makeUpsLeft(settled, rules, today) === 0) return 'monthly_limit';
+  const isDearer = ([asset, amount]: [string, number]): boolean =>
+    !maxCost || !Object.hasOwn(maxCost, asset) || amount > (maxCost[asset] ?? 0);
+  if (maxCost && Object.entries(rules.makeUp.cost).some(isDearer)) return 'price_changed';
   return settled.canAfford(rules.makeUp.cost) ? null : 'insufficient_balance';
 }
 

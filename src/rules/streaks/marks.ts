@@ -1,5 +1,5 @@
 // One month of one user as bit masks. This file owns the bit order: day 1 is the lowest bit.
-import { type EpochDay, type EpochMonth, firstDayOf, plus } from '../../time/days.js';
+import { type DayRange, type EpochDay, type EpochMonth, firstDayOf, plus } from '../../time/days.js';
 
 export type Mark = 'checked' | 'made_up' | 'frozen' | 'excused';
 
@@ -43,6 +43,14 @@ export function withMark(marks: MonthMarks, day: EpochDay, mark: Mark | null): M
   };
   if (mark) changed[mark] |= bit;
   return changed;
+}
+
+/** The month without its marks outside a range. */
+export function keptWithin(marks: MonthMarks, { from, to }: DayRange): MonthMarks {
+  const bitsBefore = (day: number): number => 2 ** Math.min(31, Math.max(0, day - firstDayOf(marks.month))) - 1;
+  const mask = bitsBefore(to + 1) & ~bitsBefore(from);
+  const { month, checked, made_up, frozen, excused } = marks;
+  return { month, checked: checked & mask, made_up: made_up & mask, frozen: frozen & mask, excused: excused & mask };
 }
 
 export function countBits(mask: number): number {

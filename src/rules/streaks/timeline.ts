@@ -10,9 +10,11 @@ import {
 import {
   countBits,
   countingMask,
+  daysOfMask,
   emptyMonth,
   firstStretch,
   highestBit,
+  keptWithin,
   lowestBit,
   type Mark,
   type MonthMarks,
@@ -144,6 +146,21 @@ export class Timeline {
   only(month: EpochMonth): Timeline {
     const marks = this.monthMarks(month);
     return markedMask(marks) ? new Timeline([marks], null) : Timeline.empty;
+  }
+
+  /** The history as if the user had no days outside a range. */
+  within({ from, to }: DayRange): Timeline {
+    const { past } = this;
+    const holdsPast = past !== null && from < firstDayOf(past.start);
+    // The summary of the older months serves only where all their days that count are in the range.
+    if (holdsPast && (from > (past.firstDay ?? from) || to < firstDayOf(past.start) - 1)) throw OLDER_MONTHS;
+    const months = this.months.map((marks) => keptWithin(marks, { from, to })).filter(markedMask);
+    return new Timeline(months, holdsPast ? past : null);
+  }
+
+  /** The days that count, in the months that it holds. */
+  get countingDays(): EpochDay[] {
+    return this.months.flatMap((marks) => daysOfMask(marks.month, countingMask(marks)));
   }
 
   get longest(): number {

@@ -16,7 +16,8 @@ import { isRunning, type Rules } from '../program/compiled.js';
 import type { Calendar, CalendarDay, History } from '../results.js';
 import { settledFor } from '../streaks/freezes.js';
 import { makeUpObstacle } from '../streaks/make-ups.js';
-import { countingMask, daysOfMask, type Mark, markedMask, markIn } from '../streaks/marks.js';
+import { daysOfMask, type Mark, markedMask, markIn } from '../streaks/marks.js';
+import { afterExpiry } from '../wallets/lots.js';
 
 function unmarked(rules: Rules, day: EpochDay, today: EpochDay): CalendarDay['mark'] {
   if (!isRunning(rules, day)) return 'off';
@@ -28,7 +29,7 @@ function unmarked(rules: Rules, day: EpochDay, today: EpochDay): CalendarDay['ma
 export function calendarOf(member: Member, rules: Rules, nowMs: number, asked?: EpochMonth): Calendar {
   const today = todayOf(member, rules, nowMs).day;
   const month = asked ?? monthOf(today);
-  const settled = settledFor(member, rules, today);
+  const settled = settledFor(afterExpiry(member, rules, nowMs) ?? member, rules, today);
   return {
     month: formatMonth(month),
     count: settled.timeline.countInMonth(month),
@@ -42,9 +43,7 @@ export function calendarOf(member: Member, rules: Rules, nowMs: number, asked?: 
 
 export function historyOf(member: Member, rules: Rules, nowMs: number, range: DayRange): History {
   const timeline = settledFor(member, rules, todayOf(member, rules, nowMs).day).timeline.whole;
-  const days = timeline.months
-    .flatMap((marks) => daysOfMask(marks.month, countingMask(marks)))
-    .filter((day) => day >= range.from && day <= range.to);
+  const days = timeline.within(range).countingDays;
   const runs = timeline.runs
     .map(({ from, to }) => ({ from: later(from, range.from), to: earlier(to, range.to) }))
     .filter(({ from, to }) => from <= to)

@@ -2,8 +2,9 @@
 // Each score is therefore stored with the days on which it holds: a check-in on the 5th gives a streak that holds until
 // the 6th. A board is read by leaving out the scores that do not hold today.
 import { type EpochDay, earlier, plus } from '../../time/days.js';
+import { FREEZES } from '../assets.js';
 import { Draft } from '../member/draft.js';
-import { balanceOf, FREEZES, type Member } from '../member/member.js';
+import { balanceOf, type Member } from '../member/member.js';
 import type { Rules } from '../program/compiled.js';
 import { settle } from '../streaks/freezes.js';
 import { streakOn } from '../streaks/streak.js';

@@ -1,39 +1,53 @@
-import { type EpochDay, formatDay, monthOf, plus } from '../../time/days.js';
+import { type EpochDay, formatDay, monthOf, NO_END, plus } from '../../time/days.js';
 import { earn } from '../commands.js';
 import { type Member, todayOf } from '../member/member.js';
 import { isRunning, type Rules } from '../program/compiled.js';
-import { type Reward, rewardsIn, type Status } from '../results.js';
+import { type Debt, type Reward, rewardsIn, type Status } from '../results.js';
+import { rangeOf } from '../rewards/window.js';
 import { settledFor } from '../streaks/freezes.js';
 import { makeUpsLeft } from '../streaks/make-ups.js';
 import { counts } from '../streaks/marks.js';
 import { streakOn } from '../streaks/streak.js';
 import type { Timeline } from '../streaks/timeline.js';
+import { afterExpiry } from '../wallets/lots.js';
 
 /** What a check-in on `day` would pay. */
 function rewardsOn(member: Member, rules: Rules, day: EpochDay): Reward[] {
   if (!isRunning(rules, day) || counts(member.timeline.markOn(day))) return [];
   const draft = settledFor(member, rules, day);
-  earn(draft, rules, day, 'checked');
+  earn(draft, rules, day, null);
   return rewardsIn(draft.changes);
 }
 
-function cyclesOf(timeline: Timeline, rules: Rules, today: EpochDay, streak: number): Status['cycles'] {
+function cyclesOf(history: Timeline, rules: Rules, today: EpochDay): Status['cycles'] {
   const cycles: Status['cycles'] = [];
-  for (const { id, counting, cycle } of rules.rewards) {
-    if (!cycle) continue;
+  for (const { id, counting, cycle, window } of rules.rewards) {
+    const range = window && rangeOf(window, history.firstDay ?? today);
+    if (!cycle || (range && (today < range.from || today > range.to))) continue;
     const { steps, restarts, countsLongest } = cycle;
+    const timeline = range ? history.within(range) : history;
     const counter = counting.current(timeline, today, rules.ends);
     // A finished round shows full on the day that finished it, and empty from the next.
-    const reachedToday = counts(timeline.markOn(today)) && (!countsLongest || streak === counter);
+    const reachedToday =
+      counts(timeline.markOn(today)) && (!countsLongest || streakOn(timeline, today, rules.ends) === counter);
     const inRound = counter % steps.length || (reachedToday && counter > 0 ? steps.length : 0);
-    cycles.push({ rule: id, steps, done: restarts ? inRound : Math.min(counter, steps.length) });
+    const shown = { rule: id, steps, done: restarts ? inRound : Math.min(counter, steps.length) };
+    cycles.push(range && range.to !== NO_END ? { ...shown, until: formatDay(range.to) } : shown);
   }
   return cycles;
 }
 
+function debtsOf({ overpaid }: Member): Debt[] {
+  if (overpaid.size === 0) return [];
+  return [...overpaid.keys()].sort().map((key) => {
+    const [rule = '', asset = ''] = key.split(' ');
+    return { rule, asset, amount: overpaid.get(key) ?? 0 };
+  });
+}
+
 export function statusOf(user: string, member: Member, rules: Rules, nowMs: number): Status {
   const { day: today, nextDayAt } = todayOf(member, rules, nowMs);
-  const settled = settledFor(member, rules, today);
+  const settled = settledFor(afterExpiry(member, rules, nowMs) ?? member, rules, today);
   const { timeline } = settled;
   const { lastDay } = timeline;
   const checkedInToday = counts(timeline.markOn(today));
@@ -54,8 +68,10 @@ export function statusOf(user: string, member: Member, rules: Rules, nowMs: numb
     monthDays: timeline.countInMonth(monthOf(today)),
     lastDay: lastDay === null ? null : formatDay(lastDay),
     balances,
+    expiring: settled.lots.map(({ asset, amount, lastDay }) => ({ asset, amount, lastDay: formatDay(lastDay) })),
+    overpaid: debtsOf(settled),
     nextRewards: rewardsOn(settled, rules, checkedInToday ? plus(today, 1) : today),
-    cycles: cyclesOf(timeline, rules, today, streak),
+    cycles: cyclesOf(timeline, rules, today),
     makeUp: rules.makeUp && { cost: { ...rules.makeUp.cost }, left: makeUpsLeft(settled, rules, today) },
   };
 }

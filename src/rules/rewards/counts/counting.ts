@@ -11,6 +11,8 @@ export interface Counting {
    * ceased to count. It is null after an excuse, which adds no day but can join two runs.
    */
   around(timeline: Timeline, day: EpochDay | null): number[];
+  /** The values of all counters, for when a rule's window has moved. Only needed where `around` leaves some out. */
+  all?(timeline: Timeline): number[];
   /** The value of the counter that a status shows. After a campaign that `ends`, it stays as it was on the last day. */
   current(timeline: Timeline, today: EpochDay, ends: EpochDay): number;
 }

@@ -1,4 +1,6 @@
 // Counts with a counter for each period of the calendar.
+
+import { groupBy } from '../../../plumbing/collections.js';
 import { type DayRange, type EpochDay, earlier } from '../../../time/days.js';
 import type { Counting } from './counting.js';
 
@@ -6,6 +8,8 @@ import type { Counting } from './counting.js';
 export function daysPer(periodOf: (day: EpochDay) => DayRange): Counting {
   return {
     around: (timeline, day) => (day === null ? [] : [timeline.countIn(periodOf(day))]),
+    all: ({ countingDays }) =>
+      [...groupBy(countingDays, (day) => periodOf(day).from).values()].map(({ length }) => length),
     current: (timeline, today, ends) => timeline.countIn(periodOf(earlier(today, ends))),
   };
 }

@@ -1,0 +1,119 @@
+// Prices rules that are not saved, by playing real check-ins through them.
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { readBoostTags } from '../accounts/tags.js';
+import type { Source } from '../formats/difference.js';
+import { type Slot, shardsFor, slotInShard } from '../formats/slots.js';
+import { dayField, functionField, nameField, parse, parseRange, strict, wholeNumber } from '../input/fields.js';
+import { addAmounts, batchesOf, chunksOf, sum } from '../plumbing/collections.js';
+import { invalid } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
+import type { OnProgress } from '../plumbing/progress.js';
+import { expectedFrom } from '../rules/pools/draw.js';
+import { compileRules, type Rules } from '../rules/program/compiled.js';
+import { parseProgramRules } from '../rules/program/written.js';
+import { replay } from '../rules/replay.js';
+import { readShards } from '../sql/bitmaps.js';
+import { readCounters } from '../sql/counters.js';
+import { readUsers } from '../sql/users.js';
+import { accountsOrSalvaged } from '../store/accounts.js';
+import { Bitmap, bitmapOf } from '../store/bitmap.js';
+import type { Store } from '../store/store.js';
+import { type DayRange, daysIn } from '../time/days.js';
+import type { Estimate } from './api.js';
+
+/** Few enough that other calls wait only some milliseconds for a page. */
+const USERS_AT_ONCE = 500;
+const PLAYED_BETWEEN_PAUSES = 50;
+const DAYS_AT_ONCE = 32;
+
+export const estimateFields = {
+  source: nameField,
+  from: dayField,
+  to: dayField,
+  sample: wholeNumber(1, 2 ** 31 - 1).optional(),
+};
+const estimateOptions = strict({ ...estimateFields, onProgress: functionField<OnProgress>().optional() });
+
+/** For each shard, the users who were active in the range. */
+async function activeUsers({ reads }: Store, source: number, range: DayRange): Promise<Bitmap[]> {
+  const unions: Bitmap[] = [];
+  for (const shard of shardsFor((await readCounters(reads)).slots)) {
+    const union = new Bitmap();
+    for (const days of chunksOf(daysIn(range), DAYS_AT_ONCE)) {
+      for (const bitmap of (await readShards(reads, { source, kind: 'active', shard }, days)).map(bitmapOf)) {
+        union.orInPlace(bitmap);
+        bitmap.clear();
+      }
+    }
+    unions.push(union);
+  }
+  return unions;
+}
+
+/** One user from each of `wanted` equal stretches. Where in its stretch varies, so that no pattern in the users shows. */
+function* evenly(unions: readonly Bitmap[], users: number, wanted: number): Generator<Slot> {
+  const GOLDEN_RATIO = 0.618_033_988_75;
+  const startOf = (stretch: number): number => Math.floor((stretch * users) / wanted);
+  const pickIn = (stretch: number): number =>
+    startOf(stretch) + Math.floor(((stretch * GOLDEN_RATIO) % 1) * (startOf(stretch + 1) - startOf(stretch)));
+  let [stretch, passed] = [0, 0];
+  for (const [shard, union] of unions.entries()) {
+    const offsets = union.toUint32Array();
+    for (; stretch < wanted && pickIn(stretch) < passed + offsets.length; stretch++)
+      yield slotInShard(shard, offsets[pickIn(stretch) - passed]);
+    passed += offsets.length;
+  }
+}
+
+/** `paid` is by rule and asset, with pools unopened. */
+function totalsOf(rules: Rules, paid: ReadonlyMap<string, number>, scale: number): Estimate['totals'] {
+  return [...rules.rewards, ...rules.boosts].flatMap(({ id }) => {
+    const byAsset = new Map<string, number>();
+    for (const [key, amount] of paid) {
+      const [rule, asset = ''] = key.split(' ');
+      const pool = rules.pools.get(asset);
+      if (rule === id) addAmounts(byAsset, pool ? expectedFrom(pool, amount) : [[asset, amount]]);
+    }
+    return [...byAsset.keys()].sort().map((asset) => ({ rule: id, asset, amount: (byAsset.get(asset) ?? 0) * scale }));
+  });
+}
+
+export async function estimate(store: Store, written: unknown, options: unknown): Promise<Estimate> {
+  const { source: name, sample, onProgress, ...days } = parse(estimateOptions, options, 'options');
+  const range = parseRange(days);
+  if (range.to - range.from >= limits.estimateDays)
+    throw invalid(`from and to span more than ${limits.estimateDays} days. Estimate in parts.`);
+  const catalog = await store.catalogs.latest();
+  const rules = compileRules(parseProgramRules(written), catalog.settings.timeZone);
+  const source: Source = await store.catalogs.source(name);
+  await store.upkeep.tryFlush();
+
+  const unions = await activeUsers(store, source.id, range);
+  const users = sum(unions.map(({ size }) => size));
+  const wanted = Math.min(users, sample ?? users);
+  const paid = new Map<string, number>();
+  let [played, checkIns] = [0, 0];
+  for await (const slots of batchesOf(evenly(unions, users, wanted), USERS_AT_ONCE)) {
+    const [accounts, tags] = await store.reads.snapshot(async (tx) => {
+      const ids = [...(await readUsers(tx, slots)).values()];
+      return Promise.all([
+        accountsOrSalvaged(tx, source.id, ids),
+        readBoostTags(tx, catalog, [{ ...source, rules }], ids),
+      ]);
+    });
+    for (const part of chunksOf(accounts, PLAYED_BETWEEN_PAUSES)) {
+      for (const { user, account } of part)
+        checkIns += replay(account.member.timeline, rules, range, tags.get(user), paid);
+      await nextTurn();
+    }
+    played += slots.length;
+    onProgress?.(played, wanted);
+  }
+  const scale = wanted === 0 ? 1 : users / wanted;
+  return {
+    users,
+    checkIns: Math.round(checkIns * scale),
+    totals: totalsOf(rules, paid, scale),
+    ...(sample !== undefined && { sample: wanted }),
+  };
+}

@@ -1,0 +1,43 @@
+import { invalid, quote } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
+import type { ProgramRules } from '../rules/program/written.js';
+import { hasPostings } from '../sql/books.js';
+import { hasCarried } from '../sql/carried.js';
+import type { Queries } from '../sql/database.js';
+import { hasEntries } from '../sql/ledger.js';
+import { type Catalog, programsOfWallet } from '../store/catalog.js';
+
+/** Throws unless a program may have the `wallet` that its new rules give it. The catalog must be locked. */
+export async function checkWallet(
+  queries: Queries,
+  catalog: Catalog,
+  id: string,
+  { wallet }: ProgramRules,
+): Promise<void> {
+  const present = catalog.sources.get(id);
+  if (wallet === (present && catalog.written.get(present.id)?.rules.wallet)) return;
+
+  if (wallet !== undefined) {
+    const owner = catalog.sources.get(wallet);
+    if (wallet === id) throw invalid('rules.wallet names this program itself. Leave it out.');
+    if (owner?.kind !== 'program')
+      throw invalid(`rules.wallet names ${quote(wallet)}, which is no program. Save that one first.`);
+    const ownersWallet = catalog.sourcesById.get(owner.wallet)?.name;
+    if (ownersWallet !== wallet)
+      throw invalid(`rules.wallet names ${wallet}, which uses the wallet of ${ownersWallet}. Name that one.`);
+    if (programsOfWallet(catalog, owner.id).length > limits.programsPerWallet)
+      throw invalid(
+        `rules.wallet names ${wallet}, which ${limits.programsPerWallet} programs use already. Use one of those again.`,
+      );
+  }
+  if (!present) return;
+  const guest = programsOfWallet(catalog, present.id).find((other) => other !== present);
+  if (guest)
+    throw invalid(`rules.wallet cannot be set, because ${guest.name} uses this program's wallet. Leave it out.`);
+  // Entries can have been dropped by age or erased, and then only their traces show.
+  const traces = await Promise.all([hasEntries, hasCarried, hasPostings].map((has) => has(queries, present.id)));
+  if (traces.includes(true))
+    throw invalid(
+      'rules.wallet cannot be set, changed or removed once the program has a ledger entry. Keep it as it is, or make a new program.',
+    );
+}

@@ -1,0 +1,82 @@
+// The books count how much of each asset moved on each day, and why. A posting is one amount on its way there.
+import type { EntryDetails } from '../rules/entry-details.js';
+import type { Clock } from '../rules/program/compiled.js';
+import type { Change, EntryKind } from '../rules/results.js';
+import { type EpochDay, earlier, plus } from '../time/days.js';
+import { localDay } from '../time/zones.js';
+
+/** The order is part of the stored format. */
+export const MOVEMENTS = ['issued', 'spent', 'expired', 'takenBack', 'erased'] as const;
+export type Movement = (typeof MOVEMENTS)[number];
+
+export interface Posting {
+  source: number;
+  day: EpochDay;
+  asset: string;
+  movement: Movement;
+  /** The rule or boost that issued it, or empty. */
+  rule: string;
+  /** Positive, whichever way it moved. */
+  amount: number;
+}
+
+/** What a posting adds to the outstanding amount. */
+export function signedAmount({ movement, amount }: Pick<Posting, 'movement' | 'amount'>): number {
+  return movement === 'issued' ? amount : -amount;
+}
+
+/** Postings, summed where they are alike. */
+export class Postings {
+  readonly #sums = new Map<string, Posting>();
+  /** Most of a batch's postings are like the one before, and comparing is cheaper than making a key. */
+  #last: Posting | undefined;
+
+  get all(): Posting[] {
+    return [...this.#sums.values()];
+  }
+
+  get isEmpty(): boolean {
+    return this.#sums.size === 0;
+  }
+
+  add(source: number, day: EpochDay, asset: string, movement: Movement, rule: string, amount: number): void {
+    let sum = this.#last;
+    if (
+      sum?.source !== source ||
+      sum.day !== day ||
+      sum.asset !== asset ||
+      sum.movement !== movement ||
+      sum.rule !== rule
+    ) {
+      const key = `${source} ${day} ${asset} ${movement} ${rule}`;
+      sum = this.#sums.get(key) ?? { source, day, asset, movement, rule, amount: 0 };
+      this.#sums.set(key, sum);
+      this.#last = sum;
+    }
+    sum.amount += amount;
+  }
+
+  /** `clock` is that of the entry's program. */
+  addEntry(
+    entry: { source: number; atMs: number; kind: EntryKind; changes: readonly Change[]; details: EntryDetails | null },
+    clock: Clock,
+  ): void {
+    const { source, kind } = entry;
+    const { day } = localDay(entry.atMs, clock.timeZone, clock.dayStartMs);
+    if (kind === 'expire') {
+      for (const { asset, amount, lastDay } of entry.details?.expired ?? [])
+        this.add(source, earlier(plus(lastDay, 1), day), asset, 'expired', '', amount);
+      return;
+    }
+    for (const { asset, amount, rule } of entry.changes) {
+      if (amount > 0) this.add(source, day, asset, 'issued', rule ?? '', amount);
+      // A revoke can also settle freezes, which no rule takes.
+      else this.add(source, day, asset, kind === 'revoke' && rule !== undefined ? 'takenBack' : 'spent', '', -amount);
+    }
+  }
+
+  /** Whole balances that come or go outside the ledger. */
+  addBalances(source: number, day: EpochDay, movement: Movement, balances: Iterable<readonly [string, number]>): void {
+    for (const [asset, amount] of balances) if (amount > 0) this.add(source, day, asset, movement, '', amount);
+  }
+}

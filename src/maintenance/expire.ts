@@ -1,0 +1,50 @@
+import type { Writer } from '../accounts/writer.js';
+import { sum } from '../plumbing/collections.js';
+import { LockTimeout } from '../plumbing/errors.js';
+import { todayOf } from '../rules/member/member.js';
+import { deleteExpiries, scanExpiries } from '../sql/expiries.js';
+import { readMembers } from '../sql/members.js';
+import { readUsers } from '../sql/users.js';
+import { readableAccounts } from '../store/accounts.js';
+import type { Store } from '../store/store.js';
+import { plus } from '../time/days.js';
+
+/**
+ * Writes the `expire` entries of users who have stayed away, through the write path, and gives how many. It looks at
+ * those whose soonest last day is over in the program's zone or, with `everyZone`, may be in a zone of their own.
+ */
+export async function writeExpiries(
+  store: Store,
+  writer: Writer,
+  everyZone: boolean,
+  onUsers: (users: number) => void,
+): Promise<number> {
+  const { db, catalogs } = store;
+  let written = 0;
+  for (const { id: source, kind, wallet, rules } of catalogs.current.sourcesById.values()) {
+    if (kind !== 'program' || wallet !== source) continue;
+    const through = plus(todayOf({ timeZone: null }, rules, store.nowMs()).day, everyZone ? 1 : -1);
+    for await (const page of scanExpiries(db, source, through)) {
+      const nowMs = store.nowMs();
+      const users = await readUsers(
+        db,
+        page.map(({ slot }) => slot),
+      );
+      const due = readableAccounts(await readMembers(db, source, [...users.values()])).filter(
+        ({ account: { member } }) => (member.lots[0]?.lastDay ?? Infinity) < todayOf(member, rules, nowMs).day,
+      );
+      const outcomes = await Promise.allSettled(
+        due.map(({ user }) => writer.submit({ source, user, nowMs, command: { kind: 'expire' } })),
+      );
+      // A user whose row is held is left for the next time.
+      for (const outcome of outcomes)
+        if (outcome.status === 'rejected' && !(outcome.reason instanceof LockTimeout)) throw outcome.reason;
+      written += sum(outcomes.map((outcome) => (outcome.status === 'fulfilled' ? (outcome.value as number) : 0)));
+      // Erasing a user whose state was unreadable leaves their row here.
+      const gone = page.filter(({ slot }) => !users.has(slot));
+      if (gone.length > 0) await db.transaction(async (tx) => deleteExpiries(tx, gone));
+      onUsers(page.length);
+    }
+  }
+  return written;
+}

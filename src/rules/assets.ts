@@ -1,0 +1,2 @@
+/** The one asset that the rules themselves use: it covers a missed day. It never expires, and no wallet shares it. */
+export const FREEZES = 'freezes';

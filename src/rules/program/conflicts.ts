@@ -1,0 +1,76 @@
+// Parts of a program's rules that are each sound, but cannot work together.
+import { quote } from '../../plumbing/errors.js';
+import { FREEZES } from '../assets.js';
+import type { PoolRule } from '../pools/pool-rule.js';
+import type { BoostRule } from '../rewards/boost-rule.js';
+import { assetsOf } from '../rewards/earning.js';
+import type { RewardRule } from '../rewards/reward-rule.js';
+
+/** The parts that can conflict. */
+interface Parts {
+  starts?: string;
+  ends?: string;
+  makeUp?: { cost?: Record<string, number> };
+  rewards?: RewardRule[];
+  boosts?: BoostRule[];
+  pools?: Record<string, PoolRule>;
+  assets?: object;
+  wallet?: string;
+}
+
+/** Where it is, and a sentence with the cure. */
+type Conflict = [path: (string | number)[], message: string];
+
+function* repeatedIds(what: string, items: [path: Conflict[0], id: string][]): Generator<Conflict> {
+  const seen = new Set<string>();
+  for (const [path, id] of items) {
+    if (seen.has(id)) yield [[...path, 'id'], `repeats "${id}". Give each ${what} its own id.`];
+    seen.add(id);
+  }
+}
+
+function* poolConflicts({ pools = {}, makeUp, assets }: Parts): Generator<Conflict> {
+  function* poolsAmong(path: Conflict[0], amounts: object | undefined, role: string): Generator<Conflict> {
+    for (const name of Object.keys(amounts ?? {}))
+      if (Object.hasOwn(pools, name)) yield [[...path, name], `is a pool, which cannot ${role}. Name an asset.`];
+  }
+  if (Object.hasOwn(pools, FREEZES)) yield [['pools', FREEZES], 'is the name of an asset. Give the pool another.'];
+  yield* poolsAmong(['makeUp', 'cost'], makeUp?.cost, 'be a cost');
+  yield* poolsAmong(['assets'], assets, 'be held or expire');
+  for (const [name, { prizes, otherwise }] of Object.entries(pools)) {
+    yield* repeatedIds(
+      'prize',
+      prizes.map(({ id }, index) => [['pools', name, 'prizes', index], id]),
+    );
+    for (const [index, { give }] of prizes.entries())
+      yield* poolsAmong(['pools', name, 'prizes', index, 'give'], give, 'be a prize');
+    yield* poolsAmong(['pools', name, 'otherwise'], otherwise, 'be a prize');
+  }
+}
+
+function* boostConflicts({ boosts = [], rewards = [] }: Parts): Generator<Conflict> {
+  for (const [index, { rules, assets }] of boosts.entries()) {
+    const unknown = rules?.find((id) => !rewards.some((rule) => rule.id === id));
+    if (unknown)
+      yield [['boosts', index, 'rules'], `names ${quote(unknown)}, which is no reward rule. Give ids from rewards.`];
+    const paid = rewards.filter(({ id }) => !rules || rules.includes(id)).flatMap(assetsOf);
+    if (assets && !assets.some((asset) => paid.includes(asset)))
+      yield [
+        ['boosts', index, 'assets'],
+        `names nothing that its rules pay${paid.length > 0 ? `, such as ${paid[0]}` : ''}. Prizes are never boosted.`,
+      ];
+  }
+}
+
+export function* conflictsIn(parts: Parts): Generator<Conflict> {
+  const { starts, ends, rewards = [], boosts = [], assets = {}, wallet } = parts;
+  if (starts && ends && starts > ends) yield [['ends'], `is before starts (${starts}). Swap them.`];
+  const idsIn = (list: string, items: { id: string }[]): [Conflict[0], string][] =>
+    items.map(({ id }, index) => [[list, index], id]);
+  yield* repeatedIds('rule', [...idsIn('rewards', rewards), ...idsIn('boosts', boosts)]);
+  yield* boostConflicts(parts);
+  yield* poolConflicts(parts);
+  if (Object.hasOwn(assets, FREEZES)) yield [['assets', FREEZES], 'cannot expire. Remove it.'];
+  if (wallet && Object.keys(assets).length > 0)
+    yield [['assets'], `cannot go with wallet. Set expiry in the program ${wallet}.`];
+}

@@ -1,0 +1,46 @@
+import { type DayRange, NO_START, plus } from '../time/days.js';
+import { earn } from './commands.js';
+import { compacted, type Member, newMember } from './member/member.js';
+import { isRunning, type Rules } from './program/compiled.js';
+import type { Change } from './results.js';
+import { settledFor } from './streaks/freezes.js';
+import { fromRecentMonths, type Timeline } from './streaks/timeline.js';
+import { withTags } from './wallets/shared.js';
+
+/**
+ * Plays the `checked` days of a whole history that lie in a range through some rules. Earlier days set the counters, and
+ * are not paid. It adds what is paid to `paid`, by rule and asset and with pools unopened, and gives the days played.
+ */
+export function replay(
+  history: Timeline,
+  rules: Rules,
+  range: DayRange,
+  tags: ReadonlySet<string> | undefined,
+  paid: Map<string, number>,
+): number {
+  const dayBefore = plus(range.from, -1);
+  const start = withTags(
+    { ...newMember, timeline: history.within({ from: NO_START, to: dayBefore }), settled: dayBefore },
+    tags,
+  );
+  const days = history
+    .within(range)
+    .countingDays.filter((day) => history.markOn(day) === 'checked' && isRunning(rules, day));
+  const playFrom = (first: Member): Change[] => {
+    let member = first;
+    return days.flatMap((day) => {
+      const draft = settledFor(member, rules, day);
+      earn(draft, rules, day, null);
+      member = draft;
+      return draft.changes;
+    });
+  };
+  // With the older months summed up, a day costs the same however long the history is.
+  const changes = fromRecentMonths(() => playFrom(compacted(start, rules))) ?? playFrom(start);
+  for (const { rule, asset, amount } of changes) {
+    if (rule === undefined) continue;
+    const key = `${rule} ${asset}`;
+    paid.set(key, (paid.get(key) ?? 0) + amount);
+  }
+  return days.length;
+}

@@ -1,0 +1,113 @@
+// What a revoke needs to know of all of a user's entries. Entries that are dropped by age leave theirs behind.
+import { addAmounts } from '../../plumbing/collections.js';
+import { daysIn, type EpochDay, type EpochMonth, firstDayOf, monthOf, utcDayOf } from '../../time/days.js';
+import type { EntryDetails } from '../entry-details.js';
+import type { Change, EntryKind } from '../results.js';
+
+export interface PastEntry {
+  kind: EntryKind;
+  day: EpochDay | null;
+  changes: readonly Change[];
+  details: EntryDetails | null;
+}
+
+interface Stored {
+  paid: [string, number][];
+  days: [EpochMonth, number][];
+  expired: [string, number][];
+  unknownUntilMs: number;
+}
+
+/** Of the lots that expired in dropped entries, only the latest are kept. */
+const KEPT_EXPIRED_LOTS = 1000;
+
+function bitOf(day: EpochDay): number {
+  return 1 << (day - firstDayOf(monthOf(day)));
+}
+
+export class LedgerSummary {
+  /** Format 1 dropped entries up to this instant, and kept only their sum. */
+  unknownUntilMs = 0;
+  /** By rule and asset: what was paid, less what was taken back. Draws are counted under their pool, and prizes not. */
+  #paid = new Map<string, number>();
+  /** By month, a mask of the days that a write with an entry marked. */
+  #days = new Map<EpochMonth, number>();
+  /** By asset and last day: what expired unspent, less what revokes have let off for that. */
+  #expired = new Map<string, number>();
+
+  static parse(text: string): LedgerSummary {
+    const { paid, days, expired, unknownUntilMs }: Stored = JSON.parse(text);
+    const summary = LedgerSummary.unknownUntil(unknownUntilMs);
+    [summary.#paid, summary.#days, summary.#expired] = [new Map(paid), new Map(days), new Map(expired)];
+    return summary;
+  }
+
+  static unknownUntil(instantMs: number): LedgerSummary {
+    return Object.assign(new LedgerSummary(), { unknownUntilMs: instantMs });
+  }
+
+  toString(): string {
+    const expired = [...this.#expired].slice(-KEPT_EXPIRED_LOTS);
+    return JSON.stringify({
+      paid: [...this.#paid],
+      days: [...this.#days],
+      expired,
+      unknownUntilMs: this.unknownUntilMs,
+    } satisfies Stored);
+  }
+
+  /** Entries must come oldest first. */
+  add({ kind, day, changes, details }: PastEntry): this {
+    const { draws = [], undone = [], expired = [], forgiven = [] } = details ?? {};
+    const pay = (rule: string | undefined, asset: string, amount: number): void => {
+      if (rule !== undefined) addAmounts(this.#paid, [[`${rule} ${asset}`, amount]]);
+    };
+    for (const { rule, asset, amount, pool } of changes) if (pool === undefined) pay(rule, asset, amount);
+    for (const { rule, pool } of draws) pay(rule, pool, 1);
+    for (const { rule, asset, amount } of [...undone, ...forgiven]) pay(rule, asset, -amount);
+    for (const { asset, amount, lastDay } of expired) addAmounts(this.#expired, [[`${asset} ${lastDay}`, amount]]);
+    for (const { asset, amount, lastDay } of forgiven) addAmounts(this.#expired, [[`${asset} ${lastDay}`, -amount]]);
+    if (day !== null) this.#setDay(day, kind !== 'revoke');
+    // Which of its days an excuse marked is not known, so only one that paid something is noted.
+    if (details?.range && changes.some(({ rule }) => rule !== undefined))
+      for (const excused of daysIn(details.range)) this.#setDay(excused, true);
+    return this;
+  }
+
+  paidBy(rule: string, asset: string): number {
+    return this.unknownUntilMs > 0 ? Infinity : (this.#paid.get(`${rule} ${asset}`) ?? 0);
+  }
+
+  /** Whether the day came from a write that could pay, and not from an import. */
+  wasPaidFor(day: EpochDay): boolean {
+    // In the furthest zone, a day begins before UTC's.
+    const mayBeUnknown = this.unknownUntilMs > 0 && day <= utcDayOf(this.unknownUntilMs) + 1;
+    return mayBeUnknown || ((this.#days.get(monthOf(day)) ?? 0) & bitOf(day)) !== 0;
+  }
+
+  /** Below zero in a program that let off what expired in its wallet's owner. */
+  expiredUnspent(asset: string, lastDay: EpochDay): number {
+    return this.#expired.get(`${asset} ${lastDay}`) ?? 0;
+  }
+
+  #setDay(day: EpochDay, isPaid: boolean): void {
+    const mask = this.#days.get(monthOf(day)) ?? 0;
+    this.#days.set(monthOf(day), isPaid ? mask | bitOf(day) : mask & ~bitOf(day));
+  }
+}
+
+/**
+ * The entry that gave a day its present mark, if it is among these, which are newest first. Null if the day was revoked
+ * since, so that only an import can have marked it again.
+ */
+export function entryThatMarked<Entry extends PastEntry>(
+  entries: readonly Entry[],
+  day: EpochDay,
+  isExcused: boolean,
+): Entry | null | undefined {
+  // An excuse of format 1 does not name its days.
+  const excuses = ({ kind, details }: PastEntry): boolean =>
+    kind === 'excuse' && (!details?.range || (details.range.from <= day && day <= details.range.to));
+  const found = entries.find((entry) => entry.day === day || (isExcused && excuses(entry)));
+  return found?.kind === 'revoke' ? null : found;
+}

@@ -1,0 +1,64 @@
+// A boost as people write it, and in the form that check-ins use.
+import { z } from 'zod';
+import { expecting, listOf, nameField, oneOf, strict } from '../../input/fields.js';
+import { limits } from '../../plumbing/limits.js';
+import { type DayRange, WEEKDAYS, type Weekday } from '../../time/days.js';
+import { compileDateRange, dateRangeFields, dateRangeProblem } from './window.js';
+
+/** Adds to what a check-in pays, when all its conditions hold. */
+export interface BoostRule {
+  /** Rules and boosts share one set of ids. */
+  id: string;
+  /** Above 1 and at most 100, with at most two decimals. With 1.5, it adds half. */
+  times: number;
+  /** These three test the day that is checked in. */
+  from?: string;
+  to?: string;
+  weekdays?: Weekday[];
+  /** A tag that the user must have. */
+  tag?: string;
+  /** The rules and assets that it covers. Default: all but `freezes` and pools. */
+  rules?: string[];
+  assets?: string[];
+}
+
+export interface Boost extends DayRange {
+  id: string;
+  /** What it adds, in hundredths of the base. */
+  hundredths: number;
+  weekdays: readonly Weekday[];
+  tag: string | null;
+  covers(rule: string, asset: string): boolean;
+}
+
+const aFactor = expecting(`a number above 1 and up to ${limits.boostTimes}, with at most two decimals`);
+
+export const boostRuleField = strict({
+  id: nameField,
+  times: z
+    .number(aFactor)
+    .gt(1, aFactor)
+    .max(limits.boostTimes, aFactor)
+    .refine((times) => Math.round(times * 100) / 100 === times, aFactor),
+  ...dateRangeFields,
+  weekdays: listOf(oneOf(WEEKDAYS), 1, WEEKDAYS.length).optional(),
+  tag: nameField.optional(),
+  rules: listOf(nameField, 1, limits.rewardRules).optional(),
+  assets: listOf(nameField, 1, limits.assetsPerUser).optional(),
+}).superRefine((boost, context) => {
+  const problem = dateRangeProblem(boost);
+  if (problem) context.addIssue(problem);
+});
+
+/** `isPlain` says whether an asset is covered by default. */
+export function compileBoost(boost: BoostRule, isPlain: (asset: string) => boolean): Boost {
+  const { id, times, weekdays = WEEKDAYS, tag = null, rules, assets } = boost;
+  return {
+    id,
+    hundredths: Math.round(times * 100) - 100,
+    ...compileDateRange(boost),
+    weekdays,
+    tag,
+    covers: (rule, asset) => (!rules || rules.includes(rule)) && (assets ? assets.includes(asset) : isPlain(asset)),
+  };
+}

@@ -1,0 +1,59 @@
+// Each boost adds a share of what the rules paid. Boosts add up, and never compound.
+import { type EpochDay, NO_START, weekdayOf } from '../../time/days.js';
+import type { Rules } from '../program/compiled.js';
+import type { Boost } from './boost-rule.js';
+import { type Difference, differencesOf, type Step } from './differences.js';
+
+function applies({ from, to, weekdays, tag }: Boost, day: EpochDay, tags: ReadonlySet<string>): boolean {
+  return day >= from && day <= to && weekdays.includes(weekdayOf(day)) && (tag === null || tags.has(tag));
+}
+
+/** `floor(base × hundredths / 100)`, in two parts so that no product is too large to be exact. */
+function shareOf(base: number, hundredths: number): number {
+  return Math.floor(base / 100) * hundredths + Math.floor(((base % 100) * hundredths) / 100);
+}
+
+function coveredSum(boost: Boost, payments: readonly Difference[], asset: string): number {
+  let sum = 0;
+  for (const payment of payments)
+    if (payment.asset === asset && boost.covers(payment.rule, asset)) sum += payment.amount;
+  return sum;
+}
+
+/** What the rules would have paid if the user had come on the day itself, before any later day was marked. */
+function paymentsOnTime(
+  rules: Rules,
+  { before, after, day }: Step & { day: EpochDay },
+  overpaid: ReadonlyMap<string, number>,
+): Difference[] {
+  const soFar = { from: NO_START, to: day };
+  return differencesOf(rules, { before: before.within(soFar), after: after.within(soFar), day }).map(
+    ({ rule, asset, amount }) => ({
+      rule,
+      asset,
+      amount: Math.max(0, amount - (overpaid.get(`${rule} ${asset}`) ?? 0)),
+    }),
+  );
+}
+
+/** What the boosts add to a check-in whose rules made `payments`. `overpaid` is what the user owed before it. */
+export function boostsOf(
+  rules: Rules,
+  tags: ReadonlySet<string>,
+  step: Step & { day: EpochDay },
+  payments: readonly Difference[],
+  overpaid: ReadonlyMap<string, number>,
+): Difference[] {
+  const boosts = rules.boosts.filter((boost) => applies(boost, step.day, tags));
+  if (boosts.length === 0) return [];
+  // A late check-in can be paid for the days after it too. Those are not boosted, so coming late gains nothing.
+  const onTime = (step.after.lastDay ?? step.day) > step.day ? paymentsOnTime(rules, step, overpaid) : payments;
+  const assets = [...new Set(payments.map(({ asset }) => asset))].sort();
+  return boosts.flatMap((boost) =>
+    assets.flatMap((asset) => {
+      const base = Math.min(coveredSum(boost, payments, asset), coveredSum(boost, onTime, asset));
+      const amount = shareOf(base, boost.hundredths);
+      return amount > 0 ? { rule: boost.id, asset, amount } : [];
+    }),
+  );
+}

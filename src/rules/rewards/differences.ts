@@ -1,0 +1,48 @@
+// A write pays what the user's history earns after it, less what it earned before. So no rule needs to know which
+// write it was, and mending a streak tops it up by itself.
+import type { EpochDay } from '../../time/days.js';
+import type { Rules } from '../program/compiled.js';
+import type { Timeline } from '../streaks/timeline.js';
+import type { Earning } from './earning.js';
+import { rangeOf } from './window.js';
+
+export interface Difference {
+  rule: string;
+  asset: string;
+  /** Below zero where the history earns less than before. */
+  amount: number;
+}
+
+/** A history before and after a write. `day` is the one day that began or ceased to count, if there is one. */
+export interface Step {
+  before: Timeline;
+  after: Timeline;
+  day: EpochDay | null;
+}
+
+/** The values, before and after, of the counters of a rule that a step can have moved. */
+function countersOf({ counting, window }: Earning, { before, after, day }: Step): [before: number[], after: number[]] {
+  if (!window) return [counting.around(before, day), counting.around(after, day)];
+  const [was, is] = [before, after].map(({ firstDay }) => (firstDay === null ? null : rangeOf(window, firstDay)));
+  const hasMoved = was?.from !== is?.from || was?.to !== is?.to;
+  // A write changes no day before its own, so a window that had closed by then need not even be loaded.
+  if (!hasMoved && day !== null && day > (is?.to ?? day)) return [[], []];
+  const countersIn = (timeline: Timeline): number[] =>
+    hasMoved && counting.all ? counting.all(timeline.whole) : counting.around(timeline, day);
+  return [was ? countersIn(before.within(was)) : [], is ? countersIn(after.within(is)) : []];
+}
+
+/** For each rule and asset whose earnings the step changed: in the order of the rules, then by asset name. */
+export function differencesOf(rules: Rules, step: Step): Difference[] {
+  const differences: Difference[] = [];
+  for (const earning of rules.rewards) {
+    const [countersBefore, countersAfter] = countersOf(earning, step);
+    for (const { asset, earnedAt } of earning.assets) {
+      let amount = 0;
+      for (const counter of countersAfter) amount += earnedAt(counter);
+      for (const counter of countersBefore) amount -= earnedAt(counter);
+      if (amount !== 0) differences.push({ rule: earning.id, asset, amount });
+    }
+  }
+  return differences;
+}

@@ -1,0 +1,33 @@
+// A rule with a window sees only the days in it, as if the user had no others.
+import { dayField, wholeNumber } from '../../input/fields.js';
+import { limits } from '../../plumbing/limits.js';
+import { type DayRange, type EpochDay, earlier, later, NO_END, NO_START, plus, readDay } from '../../time/days.js';
+
+export interface Window extends DayRange {
+  /** Narrows it to so many days from the user's first. */
+  firstDays: number | null;
+}
+
+export const dateRangeFields = { from: dayField.optional(), to: dayField.optional() };
+export const windowFields = { ...dateRangeFields, firstDays: wholeNumber(1, limits.firstDays).optional() };
+
+export function dateRangeProblem({ from, to }: { from?: string; to?: string }): string | null {
+  return from && to && from > to ? `has from (${from}) after to (${to}). Swap them.` : null;
+}
+
+export function compileDateRange({ from, to }: { from?: string; to?: string }): DayRange {
+  return { from: readDay(from ?? '') ?? NO_START, to: readDay(to ?? '') ?? NO_END };
+}
+
+export function compileWindow(rule: { from?: string; to?: string; firstDays?: number }): Window | null {
+  return rule.from || rule.to || rule.firstDays
+    ? { ...compileDateRange(rule), firstDays: rule.firstDays ?? null }
+    : null;
+}
+
+/** The days of a window for a user whose first day is `firstDay`. It can be empty, with `from` after `to`. */
+export function rangeOf({ from, to, firstDays }: Window, firstDay: EpochDay): DayRange {
+  return firstDays === null
+    ? { from, to }
+    : { from: later(from, firstDay), to: earlier(to, plus(firstDay, firstDays - 1)) };
+}

@@ -1,0 +1,104 @@
+// The writes that only move balances: grants, opening balances and purchases.
+import type { Amounts } from '../../input/fields.js';
+import { sum } from '../../plumbing/collections.js';
+import { invalid, quote } from '../../plumbing/errors.js';
+import { limits } from '../../plumbing/limits.js';
+import { type EpochDay, formatDay } from '../../time/days.js';
+import { FREEZES } from '../assets.js';
+import { type Decision, duplicate, record, refuse } from '../decision.js';
+import type { Draft } from '../member/draft.js';
+import type { Member } from '../member/member.js';
+import { type Chance, openPool } from '../pools/draw.js';
+import type { Rules } from '../program/compiled.js';
+import type { EntryKind } from '../results.js';
+import { settledNow } from '../streaks/freezes.js';
+import { updateLots, walletDayOf } from './lots.js';
+
+export interface Gift {
+  amounts: Amounts;
+  /** The last day of all of it, whatever the rules say. */
+  lastDay?: EpochDay;
+}
+
+function sorted(amounts: Amounts): [string, number][] {
+  return Object.entries(amounts).sort(([a], [b]) => (a < b ? -1 : 1));
+}
+
+export function charge(draft: Draft, cost: Amounts): void {
+  for (const [asset, amount] of sorted(cost)) draft.debit(asset, amount);
+}
+
+function refusePools(rules: Rules, amounts: Amounts, role: string): void {
+  const pool = Object.keys(amounts).find((asset) => rules.pools.has(asset));
+  if (pool) throw invalid(`${quote(pool)} is a pool, which cannot be ${role}. Name an asset.`);
+}
+
+function checkGift(member: Member, rules: Rules, nowMs: number, { amounts, lastDay }: Gift): void {
+  const draws = sum(Object.entries(amounts).map(([asset, amount]) => (rules.pools.has(asset) ? amount : 0)));
+  if (draws > limits.drawsPerWrite)
+    throw invalid(`That is ${draws} draws, and one write makes at most ${limits.drawsPerWrite}. Make them in parts.`);
+  if (lastDay === undefined) return;
+  const today = walletDayOf(member, rules, nowMs);
+  if (lastDay < today) throw invalid(`options.lastDay is past. Give ${formatDay(today)} or a later day.`);
+  if (Object.hasOwn(amounts, FREEZES))
+    throw invalid('options.lastDay cannot go with freezes, which never expire. Give them apart.');
+}
+
+/** Adds a gift to a draft, unless that takes it past the limits on balances. */
+function give(
+  draft: Draft,
+  member: Member,
+  rules: Rules,
+  nowMs: number,
+  entry: EntryKind,
+  { amounts, lastDay }: Gift,
+  chance: Chance | null,
+): Decision {
+  // Only what is given outright is held to the limits: a refusal that depended on a draw would be a second try at it.
+  const outright = sorted(amounts).filter(([asset]) => !rules.pools.has(asset));
+  const assetsBefore = draft.balances.size;
+  for (const [asset, amount] of outright) draft.credit(asset, amount);
+  const tooMany = draft.balances.size > Math.max(assetsBefore, limits.assetsPerUser);
+  const tooMuch = outright.some(([asset]) => (draft.balances.get(asset) ?? 0) > limits.balance);
+  const tooManyLots = lastDay !== undefined && draft.lots.length >= limits.lotsPerUser;
+  if (tooMany || tooMuch || tooManyLots) return refuse('at_limit');
+
+  for (const [name, draws] of sorted(amounts)) {
+    const pool = rules.pools.get(name);
+    if (pool) openPool(draft, pool, draws, chance);
+  }
+  updateLots(draft, member, rules, nowMs, { lastDay });
+  return record(entry, draft);
+}
+
+export function grant(member: Member, rules: Rules, nowMs: number, gift: Gift, chance: Chance | null): Decision {
+  checkGift(member, rules, nowMs, gift);
+  return give(settledNow(member, rules, nowMs), member, rules, nowMs, 'grant', gift, chance);
+}
+
+export function openBalances(member: Member, rules: Rules, nowMs: number, gift: Gift): Decision {
+  refusePools(rules, gift.amounts, 'a balance');
+  const fresh = sorted(gift.amounts).filter(([asset]) => !member.opened.includes(asset));
+  if (fresh.length === 0) return duplicate();
+  checkGift(member, rules, nowMs, gift);
+  const draft = settledNow(member, rules, nowMs);
+  draft.opened = [...member.opened, ...fresh.map(([asset]) => asset)];
+  // Not a grant, which a subscriber would add to the very balance that this one came from.
+  return give(draft, member, rules, nowMs, 'import', { ...gift, amounts: Object.fromEntries(fresh) }, null);
+}
+
+export function spend(
+  member: Member,
+  rules: Rules,
+  nowMs: number,
+  { cost, give: goods }: { cost: Amounts; give: Amounts },
+  chance: Chance | null,
+): Decision {
+  refusePools(rules, cost, 'a cost');
+  checkGift(member, rules, nowMs, { amounts: goods });
+  const draft = settledNow(member, rules, nowMs);
+  if (!draft.canAfford(cost)) return refuse('insufficient_balance');
+  charge(draft, cost);
+  if ((goods[FREEZES] ?? 0) > draft.roomForFreezes) return refuse('at_limit');
+  return give(draft, member, rules, nowMs, 'spend', { amounts: goods }, chance);
+}

@@ -1,0 +1,115 @@
+// Expiry. The rules move balances without knowing of it; afterwards `updateLots` works out which parts they moved.
+import { sum } from '../../plumbing/collections.js';
+import type { EpochDay } from '../../time/days.js';
+import { localDay } from '../../time/zones.js';
+import { FREEZES } from '../assets.js';
+import { Draft } from '../member/draft.js';
+import { balanceOf, type Lot, type Member, todayOf } from '../member/member.js';
+import type { Rules } from '../program/compiled.js';
+
+/** The day by which the member's balances expire: their day in the program that owns the wallet. */
+export function walletDayOf(member: Member, rules: Rules, nowMs: number): EpochDay {
+  const clock = rules.walletClock;
+  if (!clock) return todayOf(member, rules, nowMs).day;
+  return localDay(nowMs, member.surroundings.walletZone ?? clock.timeZone, clock.dayStartMs).day;
+}
+
+/** The member without what has expired, with the changes that this makes. Null if nothing has. */
+export function afterExpiry(member: Member, rules: Rules, nowMs: number): Draft | null {
+  const [soonest] = member.lots;
+  const today = soonest && walletDayOf(member, rules, nowMs);
+  if (today === undefined || !soonest || soonest.lastDay >= today) return null;
+  const draft = new Draft(member, rules.maxFreezes);
+  const expired = member.lots.filter(({ lastDay }) => lastDay < today);
+  for (const asset of [...new Set(expired.map((lot) => lot.asset))].sort())
+    draft.debit(asset, amountIn(expired, asset));
+  draft.lots = member.lots.slice(expired.length);
+  draft.details = { expired };
+  return draft;
+}
+
+function amountIn(lots: readonly Lot[], asset: string): number {
+  return sum(lots.map((lot) => (lot.asset === asset ? lot.amount : 0)));
+}
+
+function withCredit(lots: readonly Lot[], credit: Lot): Lot[] {
+  const { asset, amount, lastDay } = credit;
+  const next = lots.findIndex((lot) => lot.lastDay > lastDay || (lot.lastDay === lastDay && lot.asset >= asset));
+  const same = lots[next];
+  if (same?.lastDay === lastDay && same.asset === asset)
+    return lots.with(next, { asset, amount: same.amount + amount, lastDay });
+  return lots.toSpliced(next < 0 ? lots.length : next, 0, credit);
+}
+
+/** Takes up to `amount` from the lots of an asset that `mayTake` allows, soonest first. Gives what they lacked too. */
+function withDebit(
+  lots: readonly Lot[],
+  asset: string,
+  amount: number,
+  mayTake = (_: Lot) => true,
+): [left: Lot[], lacking: number] {
+  let wanted = amount;
+  const left = lots.flatMap((lot) => {
+    const taken = lot.asset === asset && mayTake(lot) ? Math.min(wanted, lot.amount) : 0;
+    wanted -= taken;
+    if (taken === 0) return lot;
+    return taken < lot.amount ? { ...lot, amount: lot.amount - taken } : [];
+  });
+  return [left, wanted];
+}
+
+/** Lots that fit in the balances. A repair can lower a balance, which then loses what expires soonest. */
+export function lotsWithin({ lots, balances }: Pick<Member, 'lots' | 'balances'>): readonly Lot[] {
+  return [...new Set(lots.map(({ asset }) => asset))].reduce(
+    (left, asset) => withDebit(left, asset, Math.max(0, amountIn(left, asset) - (balances.get(asset) ?? 0)))[0],
+    lots,
+  );
+}
+
+export interface LotOptions {
+  /** The last day of all that is credited, whatever the rules say. */
+  lastDay?: EpochDay;
+  /** The last day of the part of an asset that is taken first, with null for the part that never expires. */
+  takenFirst?: (asset: string) => EpochDay | null;
+}
+
+/** Brings a draft's lots in line with its changes: credits get their last day, and debits take what expires soonest. */
+export function updateLots(
+  draft: Draft,
+  before: Member,
+  rules: Rules,
+  nowMs: number,
+  { lastDay, takenFirst }: LotOptions = {},
+): void {
+  if (draft.lots.length === 0 && rules.expiry.size === 0 && lastDay === undefined) return;
+  const today = walletDayOf(draft, rules, nowMs);
+  const moved = new Map<string, number>();
+  for (const { asset, amount } of draft.changes) {
+    if (asset === FREEZES) continue;
+    const held = balanceOf(before, asset) + (moved.get(asset) ?? 0);
+    moved.set(asset, (moved.get(asset) ?? 0) + amount);
+    if (amount < 0) {
+      draft.lots = afterDebit(draft.lots, asset, -amount, held, takenFirst?.(asset));
+      continue;
+    }
+    const itsLastDay = lastDay ?? rules.expiry.get(asset)?.(today);
+    // An unopened pool is among the changes, but is no balance.
+    if (itsLastDay === undefined || !draft.balances.has(asset)) continue;
+    draft.lots = withCredit(draft.lots, { asset, amount, lastDay: itsLastDay });
+    if (!draft.details?.lastDays?.some(([noted]) => noted === asset)) draft.note('lastDays', [asset, itsLastDay]);
+  }
+}
+
+function afterDebit(
+  lots: readonly Lot[],
+  asset: string,
+  amount: number,
+  held: number,
+  first: EpochDay | null | undefined,
+): Lot[] {
+  const [left, lacking] =
+    first === null
+      ? [lots, Math.max(0, amount - (held - amountIn(lots, asset)))]
+      : withDebit(lots, asset, amount, ({ lastDay }) => lastDay === first);
+  return withDebit(left, asset, lacking)[0];
+}

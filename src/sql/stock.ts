@@ -1,0 +1,48 @@
+// How often each prize has been won: in all, and on each of the program's days.
+import type { EpochDay } from '../time/days.js';
+import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { tables } from './tables.js';
+
+/** The day under which the wins of all days are counted. */
+export const ALL_DAYS = -1000 as EpochDay;
+
+export interface WinCount {
+  source: number;
+  day: EpochDay;
+  pool: string;
+  prize: string;
+  won: number;
+}
+
+export function winKey({ source, day, pool, prize }: Omit<WinCount, 'won'>): string {
+  return `${source} ${day} ${pool} ${prize}`;
+}
+
+/** A row without a pool is the lock on a program's limited prizes. */
+export function createStockLock(tx: Transaction, source: number): void {
+  tx.insert(tables.stock, [[source, ALL_DAYS, '', '', 0]], 'keep');
+}
+
+/** False if another transaction holds it and `waits` is false. */
+export async function lockStock(tx: Transaction, source: number, waits: boolean): Promise<boolean> {
+  const select = sql`SELECT won FROM daybit_stock WHERE source = ${source} AND day = ${ALL_DAYS} AND pool = '' AND prize = ''`;
+  return (await (waits ? tx.lock(select) : tx.lockFree(select))).length > 0;
+}
+
+/** The counts of all days, and of those that are named. */
+export async function readWins(queries: Queries, source: number, days: readonly EpochDay[]): Promise<WinCount[]> {
+  const rows = await queries.all<{ day: EpochDay; pool: Text; prize: Text; won: number }>(
+    sql`SELECT day, pool, prize, won FROM daybit_stock WHERE source = ${source} AND day IN ${[ALL_DAYS, ...days]}`,
+  );
+  return rows.map(({ day, pool, prize, won }) => ({ source, day, pool: String(pool), prize: String(prize), won }));
+}
+
+/** In one order, so that two transactions never wait for each other. */
+export function addWins(tx: Transaction, wins: ReadonlyMap<string, WinCount>): void {
+  const rows = [...wins.keys()].sort().map((key) => wins.get(key) as WinCount);
+  tx.insert(
+    tables.stock,
+    rows.map(({ source, day, pool, prize, won }) => [source, day, pool, prize, won]),
+    { add: 'won' },
+  );
+}

@@ -1,0 +1,59 @@
+// Format 1 kept no books. After a migration, they are filled in from the entries that it wrote.
+import type { Account } from '../formats/account.js';
+import type { Source } from '../formats/difference.js';
+import type { Postings } from '../formats/postings.js';
+import { todayOf } from '../rules/member/member.js';
+import type { Transaction } from '../sql/database.js';
+import { type EntryRow, scanEntries } from '../sql/ledger.js';
+import { readMembers } from '../sql/members.js';
+import { isRunningFor, lockTask, readTasks, writeTask } from '../sql/tasks.js';
+import { type LoadedAccount, readableAccounts } from './accounts.js';
+import { Changes } from './changes.js';
+import type { TaskType } from './tasks.js';
+
+/** Of entries that were dropped, only the sum is known. It counts as issued on the day of the last of them. */
+function postFormat1(
+  postings: Postings,
+  source: Source,
+  accounts: readonly Account[],
+  entries: readonly EntryRow[],
+): void {
+  for (const { carried, carriedAtMs } of accounts)
+    if (carriedAtMs)
+      postings.addBalances(source.id, todayOf({ timeZone: null }, source.rules, carriedAtMs).day, 'issued', carried);
+  for (const entry of entries) if (entry.writtenMs === null) postings.addEntry(entry, source.rules);
+}
+
+/** No entry may be dropped while this runs, so all that has been carried forward is format 1's. */
+export const fillBooks: TaskType = {
+  needsFold: false,
+  async step(store, tx, { source, users, slots }) {
+    const changes = new Changes(store.catalogs.current);
+    const { postings } = changes.effects;
+    postFormat1(
+      postings,
+      source,
+      readableAccounts(await readMembers(tx, source.id, users)).map(({ account }) => account),
+      [],
+    );
+    for await (const page of scanEntries(tx, source.id, { slots })) postFormat1(postings, source, [], page);
+    changes.writeTo(tx);
+    store.upkeep.noteWrite();
+  },
+};
+
+/** For a member who is about to be erased, and whom the filling may not have reached. */
+export async function fillBooksFor(
+  tx: Transaction,
+  postings: Postings,
+  source: Source,
+  { slot, account }: LoadedAccount,
+  entries: readonly EntryRow[],
+): Promise<void> {
+  const isOpen = isRunningFor(await readTasks(tx), 'fill_books', source.id);
+  const task = isOpen ? await lockTask(tx, 'fill_books', source.id) : undefined;
+  if (!task || task.nextSlot === null || slot < task.nextSlot) return;
+  postFormat1(postings, source, [account], entries);
+  // A step whose snapshot is older than this erasure then fails, and is taken again.
+  writeTask(tx, task);
+}
