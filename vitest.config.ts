@@ -10,5 +10,7 @@ export default defineConfig({
     hookTimeout: 120_000,
     slowTestThreshold: 10_000,
     maxWorkers: 3,
+    // No test mocks a module, so files can share the loaded ones, and their emptied databases.
+    isolate: false,
   },
 });

@@ -2,6 +2,7 @@
 import { cpus } from 'node:os';
 import { analytics } from './analytics.js';
 import { builds } from './builds.js';
+import { campaigns, everyUser } from './campaigns.js';
 import { checkIns } from './check-in.js';
 import { imports } from './import.js';
 import { withRig } from './rig.js';
@@ -14,6 +15,8 @@ import { statusReads } from './status.js';
 const benchmarks = {
   'check-in': checkIns,
   builds,
+  campaigns,
+  'every-user': everyUser,
   sqlite: onSqlite,
   status: statusReads,
   size: sizes,

@@ -20,7 +20,6 @@ import { estimate } from './check-ins/estimate.js';
 import { createPrograms } from './check-ins/programs.js';
 import { createReads } from './check-ins/reads.js';
 import { createWrites } from './check-ins/writes.js';
-import type { Source } from './formats/difference.js';
 import {
   flagField,
   functionField,
@@ -40,6 +39,7 @@ import type { Room } from './presence/api.js';
 import { Presence } from './presence/presence.js';
 import { newMember, todayOf } from './rules/member/member.js';
 import { compileRules } from './rules/program/compiled.js';
+import type { Source } from './rules/program/source.js';
 import { Directory } from './store/directory.js';
 import { fillBooks } from './store/fill-books.js';
 import { Store, type StoreOptions } from './store/store.js';

@@ -1,8 +1,9 @@
 // What a write tells the world: its result for the caller, and its event for the subscribers.
-import type { Source } from '../formats/difference.js';
+
 import type { Slot } from '../formats/slots.js';
 import type { Decision } from '../rules/decision.js';
 import type { Member } from '../rules/member/member.js';
+import type { Source } from '../rules/program/source.js';
 import { type LedgerEntry, rewardsIn, type WriteResult } from '../rules/results.js';
 import { statusOf } from '../rules/views/status.js';
 import type { NewDelivery } from '../sql/deliveries.js';

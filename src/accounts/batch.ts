@@ -1,9 +1,9 @@
 // One transaction of the write path: lock the members' rows, read what their calls need, decide, write.
 import { newAccount } from '../formats/account.js';
 import { encodeAccount } from '../formats/account-codec.js';
-import type { Source } from '../formats/difference.js';
 import { getOrAdd } from '../plumbing/collections.js';
 import { isDamage } from '../plumbing/errors.js';
+import type { Source } from '../rules/program/source.js';
 import { fromRecentMonths } from '../rules/streaks/timeline.js';
 import type { Transaction } from '../sql/database.js';
 import { lockFreeMembers, type MemberRow, readMembers } from '../sql/members.js';

@@ -1,9 +1,9 @@
 import type { Account } from '../formats/account.js';
-import type { Source } from '../formats/difference.js';
 import type { Slot } from '../formats/slots.js';
 import { damaged } from '../plumbing/errors.js';
 import type { Decision } from '../rules/decision.js';
 import { withheldIn } from '../rules/entry-details.js';
+import type { Source } from '../rules/program/source.js';
 import type { LedgerEntry } from '../rules/results.js';
 import type { EntryRow } from '../sql/ledger.js';
 import type { Settings } from '../sql/settings.js';

@@ -13,6 +13,8 @@ export interface Job {
   dryRun?: boolean;
   /** The random numbers of its draws, kept so that deciding it again gives the same ones. */
   rolls?: number[];
+  /** How long it has paused for its user's row. Time in a queue is not counted, so a busy process fails no call by it. */
+  pausedMs?: number;
   /** Set once it has had to leave a batch because another transaction held the stock. */
   waitsForStock?: boolean;
   /** Hashes of the idempotency key, in each spelling under which it may be stored, and of the other arguments. */

@@ -1,9 +1,10 @@
 // Reads from the ledger how a day was paid, for a revoke. Revokes are rare, so no check-in keeps anything for them.
-import type { Source } from '../formats/difference.js';
+
 import { getOrAdd, sum } from '../plumbing/collections.js';
 import { damaged } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { compileRules, type Rules } from '../rules/program/compiled.js';
+import type { Source } from '../rules/program/source.js';
 import { entryThatMarked, LedgerSummary } from '../rules/revokes/ledger-summary.js';
 import type { DayPayment } from '../rules/revokes/take-back.js';
 import { readCarried } from '../sql/carried.js';

@@ -1,10 +1,10 @@
 import { encodeAccount } from '../formats/account-codec.js';
-import type { Source } from '../formats/difference.js';
 import { type Batcher, batched } from '../plumbing/batcher.js';
 import { groupBy } from '../plumbing/collections.js';
 import type { DaybitError } from '../plumbing/errors.js';
 import { type Member, newMember } from '../rules/member/member.js';
 import type { Rules } from '../rules/program/compiled.js';
+import type { Source } from '../rules/program/source.js';
 import { fromRecentMonths } from '../rules/streaks/timeline.js';
 import { withTags, withWallet } from '../rules/wallets/shared.js';
 import { readCounters } from '../sql/counters.js';

@@ -1,11 +1,11 @@
 // Keeps wins within the stock, from any number of processes. Only a batch in which someone draws a limited prize takes
 // the lock on its program's stock; and once a process has seen a prize sold out, a draw of it takes none.
 import { randomInt } from 'node:crypto';
-import type { Source } from '../formats/difference.js';
 import type { Draw } from '../rules/entry-details.js';
 import { todayOf } from '../rules/member/member.js';
 import type { Chance } from '../rules/pools/draw.js';
 import { OTHERWISE } from '../rules/pools/pool-rule.js';
+import type { Source } from '../rules/program/source.js';
 import type { Transaction } from '../sql/database.js';
 import { ALL_DAYS, lockStock, readWins, type WinCount, winKey } from '../sql/stock.js';
 import type { EpochDay } from '../time/days.js';

@@ -1,5 +1,5 @@
-import type { Source } from '../formats/difference.js';
 import { getOrAdd } from '../plumbing/collections.js';
+import type { Source } from '../rules/program/source.js';
 import type { Queries } from '../sql/database.js';
 import { readTagsOfUsers } from '../sql/tags.js';
 import type { Catalog } from '../store/catalog.js';

@@ -1,11 +1,11 @@
 import { type Account, newAccount, type Receipt } from '../formats/account.js';
-import type { Source } from '../formats/difference.js';
 import { FIRST_SLOT } from '../formats/slots.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { decide, type Outside } from '../rules/commands.js';
 import { type Decision, record } from '../rules/decision.js';
 import type { Draft } from '../rules/member/draft.js';
 import { type Member, todayOf } from '../rules/member/member.js';
+import type { Source } from '../rules/program/source.js';
 import type { LedgerEntry, WriteResult } from '../rules/results.js';
 import { statusOf } from '../rules/views/status.js';
 import { afterExpiry } from '../rules/wallets/lots.js';

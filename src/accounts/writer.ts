@@ -29,8 +29,8 @@ function membersOf(groups: readonly Group[]): MemberName[] {
   return groups.flatMap(({ sources, user }) => sources.map((source) => ({ source, user })));
 }
 
-function waitedMs(call: Call<Job, Answer> | undefined): number {
-  return call?.putOffAtMs === undefined ? 0 : performance.now() - call.putOffAtMs;
+function pausedMs(call: Call<Job, Answer> | undefined): number {
+  return call?.item.pausedMs ?? 0;
 }
 
 /** The write path. Calls that arrive together share a transaction, and each is answered after its commit. */
@@ -41,7 +41,8 @@ export class Writer {
   /** Resolves once the batches so far have been written. New users wait for it, so that slots follow the order of the calls. */
   #earlierBatches: Promise<unknown> = Promise.resolve();
   readonly #seenWins = new Map<string, number>();
-  #isWaitingForStock = false;
+  /** The one transaction that waits for the lock on stock, while there is one. */
+  #waitingForStock: Promise<void> | undefined;
   #untidiedReceipts = 0;
   readonly #tidy = coalesced(async () => {
     this.#untidiedReceipts = 0;
@@ -80,12 +81,12 @@ export class Writer {
     const groups = groupByWallet(calls, this.#store.catalogs.current);
     // Winners who have found the stock locked wait for it in a transaction of their own, so that they get their turn. One
     // such at a time, so that a lock that does not end holds up nobody else.
-    const winners = this.#isWaitingForStock ? [] : groups.filter((group) => group.calls[0]?.item.waitsForStock);
-    this.#isWaitingForStock ||= winners.length > 0;
+    const winners = this.#waitingForStock ? [] : groups.filter((group) => group.calls[0]?.item.waitsForStock);
     const others = winners.length > 0 ? groups.filter((group) => !winners.includes(group)) : groups;
     const writing = others.length > 0 ? this.#write(others, onWritten) : undefined;
     this.#earlierBatches = Promise.allSettled([earlier, writing]).then(() => {});
     const waiting = winners.length > 0 && this.#writeWinners(winners, onWritten);
+    if (waiting) this.#waitingForStock = waiting;
     try {
       await writing;
     } finally {
@@ -102,7 +103,7 @@ export class Writer {
     } catch (error) {
       for (const call of callsOf(winners)) call.reject(error);
     } finally {
-      this.#isWaitingForStock = false;
+      this.#waitingForStock = undefined;
     }
   }
 
@@ -144,23 +145,29 @@ export class Writer {
         callsOf(newUsers),
         earlier.then(() => this.registrar.addNew(membersOf(newUsers))),
       );
-    const joining = knownUsers.filter((group) => waitedMs(group.calls[0]) < LONGEST_PAUSE_MS);
-    if (joining.length > 0) putOff(callsOf(joining), this.registrar.addKnown(membersOf(joining)));
-    // A known user who still has no row is being held by another transaction, too.
-    for (const group of knownUsers.filter((known) => !joining.includes(known)))
+    // A known user who has been registered once and still has no row is being held by another transaction, too.
+    const isJoining = ({ calls }: Group): boolean => calls[0]?.item.pausedMs === undefined;
+    for (const group of knownUsers.filter((known) => !isJoining(known)))
       this.#tryAgainSoon(group, putOff, () => this.registrar.addKnown(membersOf([group])));
-    for (const call of callsOf(awaitingStock)) call.item.waitsForStock = true;
-    for (const group of [...locked, ...awaitingStock]) this.#tryAgainSoon(group, putOff);
+    const joining = knownUsers.filter(isJoining);
+    for (const { item } of callsOf(joining)) item.pausedMs ??= 0;
+    if (joining.length > 0) putOff(callsOf(joining), this.registrar.addKnown(membersOf(joining)));
+
+    for (const group of locked) this.#tryAgainSoon(group, putOff);
+    for (const { item } of callsOf(awaitingStock)) item.waitsForStock = true;
+    if (awaitingStock.length > 0) putOff(callsOf(awaitingStock), this.#waitingForStock ?? Promise.resolve());
   }
 
   /** Most locks are another process's batch, and end within milliseconds. A call that has waited its time fails. */
   #tryAgainSoon({ user, calls }: Group, putOff: PutOff<Job, Answer>, beforehand?: () => Promise<void>): void {
-    const longestMs = waitedMs(calls[0]);
+    const longestMs = pausedMs(calls[0]);
     if (longestMs > LOCK_WAIT_MS / 5)
       this.#store.troubles.note('user_locked', "Calls wait for a user's row that another transaction has locked.");
-    const patient = calls.filter((call) => waitedMs(call) <= LOCK_WAIT_MS);
+    const patient = calls.filter((call) => pausedMs(call) < LOCK_WAIT_MS);
     for (const call of calls) if (!patient.includes(call)) call.reject(new LockTimeout(`user ${quote(user)}`));
-    if (patient.length > 0) putOff(patient, sleep(Math.min(LONGEST_PAUSE_MS, 1 + longestMs / 2)).then(beforehand));
+    const pauseMs = Math.min(LONGEST_PAUSE_MS, 1 + longestMs / 2);
+    for (const call of patient) call.item.pausedMs = pausedMs(call) + pauseMs;
+    if (patient.length > 0) putOff(patient, sleep(pauseMs).then(beforehand));
   }
 
   #answer(call: Call<Job, Answer>, answer: Answer | Error): void {

@@ -1,6 +1,5 @@
 import { LRUCache } from 'lru-cache';
 import type { Reader } from '../accounts/reader.js';
-import type { Source } from '../formats/difference.js';
 import type { Slot } from '../formats/slots.js';
 import { type RankKey, scoreAt, slotAt, Tally } from '../formats/tally.js';
 import { flagField, monthField, oneOf, parse, parseMonth, strict, wholeNumber } from '../input/fields.js';
@@ -9,6 +8,7 @@ import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { type Member, todayOf } from '../rules/member/member.js';
 import type { Rules } from '../rules/program/compiled.js';
+import type { Source } from '../rules/program/source.js';
 import { settledFor } from '../rules/streaks/freezes.js';
 import { streakOn } from '../rules/streaks/streak.js';
 import { todaysAround } from '../rules/streaks/travel.js';

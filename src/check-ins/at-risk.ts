@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Reader } from '../accounts/reader.js';
-import type { Source } from '../formats/difference.js';
+import type { Source } from '../rules/program/source.js';
 import type { Status } from '../rules/results.js';
 import { isAtRisk, statusOf } from '../rules/views/status.js';
 import { scanMembers } from '../sql/members.js';

@@ -1,7 +1,6 @@
 // Prices rules that are not saved, by playing real check-ins through them.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { readBoostTags } from '../accounts/tags.js';
-import type { Source } from '../formats/difference.js';
 import { type Slot, shardsFor, slotInShard } from '../formats/slots.js';
 import { dayField, functionField, nameField, parse, parseRange, strict, wholeNumber } from '../input/fields.js';
 import { addAmounts, batchesOf, chunksOf, sum } from '../plumbing/collections.js';
@@ -10,6 +9,7 @@ import { limits } from '../plumbing/limits.js';
 import type { OnProgress } from '../plumbing/progress.js';
 import { expectedFrom } from '../rules/pools/draw.js';
 import { compileRules, type Rules } from '../rules/program/compiled.js';
+import type { Source } from '../rules/program/source.js';
 import { parseProgramRules } from '../rules/program/written.js';
 import { replay } from '../rules/replay.js';
 import { readShards } from '../sql/bitmaps.js';

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { readLedger } from '../accounts/ledger.js';
 import type { Reader } from '../accounts/reader.js';
-import type { Source } from '../formats/difference.js';
 import {
   dayField,
   expecting,
@@ -14,6 +13,7 @@ import {
   wholeNumber,
 } from '../input/fields.js';
 import { limits } from '../plumbing/limits.js';
+import type { Source } from '../rules/program/source.js';
 import { calendarOf, historyOf } from '../rules/views/calendar.js';
 import { statusOf } from '../rules/views/status.js';
 import type { Store } from '../store/store.js';

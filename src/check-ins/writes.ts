@@ -2,7 +2,6 @@ import type { Intake } from '../accounts/intake.js';
 import { type CheckIn, idempotencyOf } from '../accounts/job.js';
 import type { Reader } from '../accounts/reader.js';
 import type { Writer } from '../accounts/writer.js';
-import type { Source } from '../formats/difference.js';
 import {
   dayField,
   parse,
@@ -18,6 +17,7 @@ import { limits } from '../plumbing/limits.js';
 import { type Command, decide, zoneToKeep } from '../rules/commands.js';
 import { type Member, todayOf } from '../rules/member/member.js';
 import type { Rules } from '../rules/program/compiled.js';
+import type { Source } from '../rules/program/source.js';
 import type { WriteResult } from '../rules/results.js';
 import { counts } from '../rules/streaks/marks.js';
 import { statusOf } from '../rules/views/status.js';

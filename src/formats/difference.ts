@@ -1,4 +1,4 @@
-import type { Rules } from '../rules/program/compiled.js';
+import type { Source } from '../rules/program/source.js';
 import { countBits, countingMask, lowestBit, type MonthMarks, markIn } from '../rules/streaks/marks.js';
 import { eachChangedMonth } from '../rules/streaks/timeline.js';
 import { type Standing, standingsOf } from '../rules/views/standings.js';
@@ -7,18 +7,6 @@ import type { Account } from './account.js';
 import type { Effects } from './effects.js';
 import type { Slot } from './slots.js';
 import { rankKeyOf } from './tally.js';
-
-/** A source of activity. Programs have rewards and boards; events have neither. */
-export interface Source {
-  id: number;
-  name: string;
-  kind: 'program' | 'event';
-  rules: Rules;
-  /** Of the rules. An event has 0. */
-  version: number;
-  /** The program that holds its balances: the one that `wallet` names, or else itself. */
-  wallet: number;
-}
 
 function isAmong(standings: readonly Standing[], one: Standing): boolean {
   for (const { board, score, from, until, zone } of standings) {
@@ -47,6 +35,7 @@ function addMonth(effects: Effects, source: Source, slot: Slot, old: MonthMarks,
   const { month } = marks;
   for (let changed = old.checked ^ marks.checked; changed !== 0; changed &= changed - 1) {
     const day = plus(firstDayOf(month), lowestBit(changed));
+    // `~slot` is a user who leaves the set.
     effects.bitsOf({ source: source.id, kind: 'active', day }).push(markIn(marks, day) === 'checked' ? slot : ~slot);
   }
   const oldScore = countBits(countingMask(old));
@@ -59,7 +48,8 @@ function addMonth(effects: Effects, source: Source, slot: Slot, old: MonthMarks,
 
 /**
  * Adds what a change to an account means for the bitmaps and the boards. From `newAccount` it gives all that the
- * account puts there, and to `newAccount` it takes all that away. If it needs history, it has added nothing.
+ * account puts there, and to `newAccount` it takes all that away. It asks about older months before it adds
+ * anything, so it is safe under `fromRecentMonths`.
  */
 export function addDifference(effects: Effects, source: Source, slot: Slot, before: Account, after: Account): void {
   if (source.kind === 'program') {

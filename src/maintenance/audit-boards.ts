@@ -1,9 +1,9 @@
 // Checks a program's stored boards against boards that were counted in memory.
 import { isDeepStrictEqual } from 'node:util';
-import type { Source } from '../formats/difference.js';
 import { type BoardMoves, sectionKey } from '../formats/effects.js';
 import { Tally } from '../formats/tally.js';
 import { getOrAdd } from '../plumbing/collections.js';
+import type { Source } from '../rules/program/source.js';
 import { BOARDS, type Section } from '../rules/views/standings.js';
 import { readSections } from '../sql/boards.js';
 import type { Queries } from '../sql/database.js';

@@ -1,7 +1,8 @@
 // Checks that what the books show as outstanding is what the users hold.
-import type { Source } from '../formats/difference.js';
+
 import { type Posting, signedAmount } from '../formats/postings.js';
 import { addAmounts } from '../plumbing/collections.js';
+import type { Source } from '../rules/program/source.js';
 import { FOREVER } from '../rules/views/standings.js';
 import { isShared } from '../rules/wallets/shared.js';
 import { sumPostingsBefore } from '../sql/books.js';

@@ -3,10 +3,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Account, newAccount } from '../formats/account.js';
 import { checksumOf } from '../formats/account-codec.js';
-import type { Source } from '../formats/difference.js';
 import type { Slot } from '../formats/slots.js';
 import { addAmounts } from '../plumbing/collections.js';
 import { NONE } from '../rules/member/member.js';
+import type { Source } from '../rules/program/source.js';
 import type { MonthMarks } from '../rules/streaks/marks.js';
 import type { Timeline } from '../rules/streaks/timeline.js';
 import { lotsWithin } from '../rules/wallets/lots.js';

@@ -3,11 +3,12 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { newAccount } from '../formats/account.js';
 import { ByteReader } from '../formats/bytes.js';
-import { addDifference, type Source } from '../formats/difference.js';
+import { addDifference } from '../formats/difference.js';
 import { Effects, ERASED, type SetName, setKey, UNDATED } from '../formats/effects.js';
 import { SHARD_SLOTS, type Slot, shardsFor, slotAfter, slotInShard } from '../formats/slots.js';
 import { addAmounts, getOrAdd } from '../plumbing/collections.js';
 import type { OnProgress } from '../plumbing/progress.js';
+import type { Source } from '../rules/program/source.js';
 import { listShards, readShards, type ShardName } from '../sql/bitmaps.js';
 import { type Counters, readCounters } from '../sql/counters.js';
 import type { Queries } from '../sql/database.js';

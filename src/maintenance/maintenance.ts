@@ -1,10 +1,10 @@
 import type { Intake } from '../accounts/intake.js';
 import type { Writer } from '../accounts/writer.js';
-import type { Source } from '../formats/difference.js';
 import { flagField, functionField, parse, parseZone, strict, wholeNumber } from '../input/fields.js';
 import { limits } from '../plumbing/limits.js';
 import type { OnProgress } from '../plumbing/progress.js';
 import { compileRules } from '../rules/program/compiled.js';
+import type { Source } from '../rules/program/source.js';
 import { writeSettings } from '../sql/settings.js';
 import { noteRuleChange } from '../store/rule-changes.js';
 import type { Store } from '../store/store.js';

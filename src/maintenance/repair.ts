@@ -1,8 +1,8 @@
 // Mends what an audit found. Each step is a short transaction, so check-ins, boards and reports go on meanwhile.
 
-import type { Source } from '../formats/difference.js';
 import type { Slot } from '../formats/slots.js';
 import { newMember, todayOf } from '../rules/member/member.js';
+import type { Source } from '../rules/program/source.js';
 import { readShards, writeWhole } from '../sql/bitmaps.js';
 import { deleteCarried, writeCarried } from '../sql/carried.js';
 import { lockCounter } from '../sql/counters.js';

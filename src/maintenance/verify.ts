@@ -1,5 +1,5 @@
-import type { Source } from '../formats/difference.js';
 import { partlyWritten } from '../plumbing/errors.js';
+import type { Source } from '../rules/program/source.js';
 import { lockCounter, readCounters, setCounters, setDamaged } from '../sql/counters.js';
 import { startRecount } from '../sql/tasks.js';
 import type { Store } from '../store/store.js';

@@ -10,8 +10,6 @@ export class Call<Item, Result> {
   readonly item: Item;
   readonly resolve: (result: Result) => void;
   readonly reject: (error: unknown) => void;
-  /** When it was first put off, by the monotonic clock. */
-  putOffAtMs: number | undefined;
 
   constructor(item: Item, resolve: (result: Result) => void, reject: (error: unknown) => void) {
     this.item = item;
@@ -154,7 +152,6 @@ export class Batcher<Item, Result> {
   #putOffCalls(calls: Call<Item, Result>[], ready: Promise<unknown>): void {
     const keys = this.#hold(calls);
     this.#asideCalls += calls.length;
-    for (const call of calls) call.putOffAtMs ??= performance.now();
     const returned: Promise<void> = ready
       .then(
         () => this.#comeBack(calls, keys),

@@ -87,6 +87,11 @@ export function recountedSource(source: number): number {
   return -source;
 }
 
+/** The program whose boards, old or being recounted, are stored under a number. */
+export function programOfBoards(source: number): number {
+  return Math.abs(source);
+}
+
 export function adoptRecountedBoards(tx: Transaction, source: number): void {
   deleteBoards(tx, source);
   tx.run(sql`UPDATE daybit_boards SET source = ${source} WHERE source = ${recountedSource(source)}`);

@@ -22,10 +22,27 @@ const PLAIN = /^[\w",.:[\]-]*$/;
 /** READ COMMITTED takes no gap locks. Strict mode makes a value that does not fit an error. */
 const SESSION = `SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED;
   SET SESSION autocommit = 1, sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', innodb_lock_wait_timeout = ${LOCK_WAIT_SECONDS},
-  net_read_timeout = ${IDLE_SECONDS}, net_write_timeout = ${IDLE_SECONDS}`;
+  net_read_timeout = ${IDLE_SECONDS}, net_write_timeout = ${IDLE_SECONDS} /*M! , idle_transaction_timeout = ${IDLE_SECONDS} */;
+  SELECT VERSION() AS version`;
 /** MySQL has no limit for idle transactions alone, so each lowers the one for idle connections while it lasts. */
 const LIMIT_SILENCE = `SET SESSION wait_timeout = ${IDLE_SECONDS}`;
 const REPEATABLE_READ = 'SET TRANSACTION ISOLATION LEVEL REPEATABLE READ';
+
+const BEGIN_ON_MYSQL: Driver['begin'] = {
+  single: [],
+  transaction: [LIMIT_SILENCE, 'START TRANSACTION'],
+  snapshot: [LIMIT_SILENCE, REPEATABLE_READ, 'START TRANSACTION'],
+  reading: [REPEATABLE_READ, 'START TRANSACTION'],
+  long_reading: [REPEATABLE_READ, 'START TRANSACTION'],
+  migration: [LIMIT_SILENCE, "SELECT GET_LOCK(CONCAT('daybit_', CRC32(DATABASE())), 86400)", 'START TRANSACTION'],
+};
+/** MariaDB has such a limit, which is set once for the connection. */
+const BEGIN_ON_MARIADB: Driver['begin'] = {
+  ...BEGIN_ON_MYSQL,
+  transaction: ['START TRANSACTION'],
+  snapshot: BEGIN_ON_MYSQL.reading,
+  long_reading: ['SET SESSION idle_transaction_timeout = 0', ...BEGIN_ON_MYSQL.reading],
+};
 
 /** The driver names options of its own, where a user of Daybit has only the URL. */
 function explainSignIn(error: { code?: string }): never {
@@ -50,6 +67,7 @@ export function mysqlDriver(url: string): Driver {
   const firstChoice = poolFor(options);
   const secondChoice = withoutTls && poolFor(withoutTls);
   let pool = firstChoice;
+  let isMariaDb = false;
   const prepared = new WeakSet<object>();
 
   function borrow(): Promise<PoolConnection> {
@@ -64,23 +82,23 @@ export function mysqlDriver(url: string): Driver {
     engine: 'mysql',
     schema: null,
     readOnlySettings: 'SELECT @@read_only, @@innodb_read_only',
-    begin: {
-      single: [],
-      transaction: [LIMIT_SILENCE, 'START TRANSACTION'],
-      snapshot: [LIMIT_SILENCE, REPEATABLE_READ, 'START TRANSACTION'],
-      reading: [REPEATABLE_READ, 'START TRANSACTION'],
-      migration: [LIMIT_SILENCE, "SELECT GET_LOCK(CONCAT('daybit_', CRC32(DATABASE())), 86400)", 'START TRANSACTION'],
+    // These two are read once a connection has been made, and the server's kind is known.
+    get begin() {
+      return isMariaDb ? BEGIN_ON_MARIADB : BEGIN_ON_MYSQL;
     },
-    beforeEnd: ['SET SESSION wait_timeout = DEFAULT'],
+    get beforeEnd() {
+      return isMariaDb ? [] : ['SET SESSION wait_timeout = DEFAULT'];
+    },
     // MySQL runs the first comment, and MariaDB the second from 10.6 on. MariaDB 10.5 waits for locked rows.
     skipLocked: '/*!80001 SKIP LOCKED */ /*M!100600 SKIP LOCKED */',
     async connect() {
       const connection = await borrow().catch(explainSignIn);
       if (!prepared.has(connection.connection)) {
-        await connection.query(SESSION).catch((error) => {
+        const [replies] = await connection.query(SESSION).catch((error) => {
           connection.destroy();
           throw error;
         });
+        isMariaDb = String((replies as { version: string }[][]).at(-1)?.[0]?.version).includes('MariaDB');
         prepared.add(connection.connection);
       }
       return {

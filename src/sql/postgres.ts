@@ -35,6 +35,7 @@ function beginnings(settings: string[], beforeMigration: string[]): Driver['begi
     transaction: ['BEGIN ISOLATION LEVEL READ COMMITTED', ...settings, LIMIT_LOCK_WAITS, ...LIMIT_SILENCE],
     snapshot: ['BEGIN ISOLATION LEVEL REPEATABLE READ', ...settings, LIMIT_LOCK_WAITS, ...LIMIT_SILENCE],
     reading: ['BEGIN ISOLATION LEVEL REPEATABLE READ', ...settings, LIMIT_LOCK_WAITS],
+    long_reading: ['BEGIN ISOLATION LEVEL REPEATABLE READ', ...settings, LIMIT_LOCK_WAITS],
     migration: [
       'BEGIN ISOLATION LEVEL READ COMMITTED',
       ...settings,

@@ -33,8 +33,8 @@ const ATTEMPTS = 5;
 /** Well under the smallest usual `max_allowed_packet`. */
 const MESSAGE_CHARACTERS = 1_000_000;
 
-/** A `reading` is a snapshot that takes no lock, so it may be silent for as long as it likes. */
-type Kind = 'transaction' | 'snapshot' | 'reading' | 'migration';
+/** A `reading` is a snapshot that takes no lock. A `long_reading` may also be silent for as long as it likes. */
+type Kind = 'transaction' | 'snapshot' | 'reading' | 'long_reading' | 'migration';
 
 /** After a `conflict`, which is a deadlock or a serialization failure, the server has undone the transaction. */
 export type FaultKind = 'conflict' | 'lock_timeout' | 'refused_row' | keyof typeof SERVER_FAULTS;
@@ -174,7 +174,11 @@ class Session implements Transaction {
   }
 
   #tuple(values: readonly Value[]): string {
-    return values.map(this.#literal).join();
+    // Every row of every write comes through here, and this takes half the time of `map` and `join`.
+    let text = '';
+    for (let index = 0; index < values.length; index++)
+      text += `${index === 0 ? '' : ','}${this.#literal(values[index] as Value)}`;
+    return text;
   }
 
   readonly #literal = (value: Parameter): string | number => {
@@ -215,7 +219,7 @@ export class ServerDatabase implements Database {
   }
 
   longSnapshot<Result>(work: (tx: Queries) => Promise<Result>): Promise<Result> {
-    return this.snapshot(work);
+    return this.#session('long_reading', work);
   }
 
   migration(work: (tx: Transaction) => Promise<void>): Promise<void> {
@@ -248,8 +252,8 @@ export class ServerDatabase implements Database {
           : fault === 'conflict';
         if (attempt === ATTEMPTS || !mayGoBetter) throw this.#explain(error.cause, mayHaveCommitted);
       } finally {
-        // Ending the connection also frees a migration's lock.
-        if (reusable && kind !== 'migration') connection.release();
+        // Ending the connection also frees a migration's lock, and undoes a long reading's settings.
+        if (reusable && kind !== 'migration' && kind !== 'long_reading') connection.release();
         else connection.destroy();
       }
       await sleep(Math.random() * 10 * attempt);

@@ -1,12 +1,12 @@
 // Settings, programs, names, subscribers and keys: small, seldom changed, and kept in every process.
 
 import { randomBytes } from 'node:crypto';
-import type { Source } from '../formats/difference.js';
 import { nameField, parse } from '../input/fields.js';
 import { getOrAdd } from '../plumbing/collections.js';
 import { DaybitError, invalid, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { compileRules, type Rules } from '../rules/program/compiled.js';
+import type { Source } from '../rules/program/source.js';
 import { dailyRules } from '../rules/program/written.js';
 import { readClockChanges } from '../sql/clock-changes.js';
 import { createCounters, lockCounter, readCounters, setCounters } from '../sql/counters.js';

@@ -1,13 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import type { Account } from '../formats/account.js';
 import { checksumOf, encodeAccount } from '../formats/account-codec.js';
-import { addDifference, type Source } from '../formats/difference.js';
+import { addDifference } from '../formats/difference.js';
 import { Effects, slotIn } from '../formats/effects.js';
 import { shardOf } from '../formats/slots.js';
 import { hashOf } from '../plumbing/hash.js';
 import type { CachedRecord } from '../redis/cache.js';
 import { CLUSTER_LANES } from '../redis/keys.js';
 import { compacted, type Member } from '../rules/member/member.js';
+import type { Source } from '../rules/program/source.js';
 import { type MonthMarks, markedMask } from '../rules/streaks/marks.js';
 import { eachChangedMonth, type Timeline } from '../rules/streaks/timeline.js';
 import type { Transaction } from '../sql/database.js';

@@ -1,8 +1,8 @@
 // Format 1 kept no books. After a migration, they are filled in from the entries that it wrote.
 import type { Account } from '../formats/account.js';
-import type { Source } from '../formats/difference.js';
 import type { Postings } from '../formats/postings.js';
 import { todayOf } from '../rules/member/member.js';
+import type { Source } from '../rules/program/source.js';
 import type { Transaction } from '../sql/database.js';
 import { type EntryRow, scanEntries } from '../sql/ledger.js';
 import { readMembers } from '../sql/members.js';

@@ -1,12 +1,13 @@
-import type { Source } from '../formats/difference.js';
 import { type BoardMoves, type Effects, sectionKey } from '../formats/effects.js';
 import { slotAt, Tally } from '../formats/tally.js';
 import { groupBy } from '../plumbing/collections.js';
 import { isDamage } from '../plumbing/errors.js';
+import type { Source } from '../rules/program/source.js';
 import type { Section } from '../rules/views/standings.js';
 import {
   deleteSection,
   deleteSectionsBefore,
+  programOfBoards,
   readLeaders,
   readSections,
   recountedSource,
@@ -64,7 +65,7 @@ export async function foldBoards(
   moves: Iterable<BoardMoves>,
 ): Promise<void> {
   const folds = [...groupBy(moves, ({ source }) => source)].flatMap(([id, ofProgram]) => {
-    const horizon = horizonOf(catalog.sourcesById.get(Math.abs(id)) as Source, nowMs);
+    const horizon = horizonOf(catalog.sourcesById.get(programOfBoards(id)) as Source, nowMs);
     deleteSectionsBefore(tx, id, 'streak', horizon);
     const kept = ofProgram.filter((section) => isWithinHorizon(section, horizon));
     return [...groupBy(kept, ({ board }) => board).values()].map((ofBoard) => foldBoard(tx, ofBoard));

@@ -1,5 +1,5 @@
-import type { Source } from '../formats/difference.js';
 import type { Rules } from '../rules/program/compiled.js';
+import type { Source } from '../rules/program/source.js';
 import { maySkipDays } from '../rules/streaks/travel.js';
 import { insertClockChange } from '../sql/clock-changes.js';
 import type { Transaction } from '../sql/database.js';

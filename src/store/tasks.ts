@@ -1,10 +1,10 @@
 // Work over all of a program's users, such as a recount. It goes in short transactions that each store how far it has
 // got, so it holds no lock for long, survives a kill, and any process can go on with it.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Source } from '../formats/difference.js';
 import { type Slot, slotAfter } from '../formats/slots.js';
 import { LockTimeout } from '../plumbing/errors.js';
 import { type Repeating, repeat } from '../plumbing/waiting.js';
+import type { Source } from '../rules/program/source.js';
 import { lockCounterIfFree, readCounters } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { lockTaskIfFree, readTasks, type TaskKind, type TaskRow, writeTask } from '../sql/tasks.js';

@@ -154,24 +154,25 @@ export class Upkeep {
     } else this.failure = null;
     this.#folded(foldedUpToMs);
 
-    if (!(await this.#renew(foldedUpToMs, pulse))) return;
+    const found = await this.#renew(foldedUpToMs, pulse);
+    if (found === null || found === 'level') return;
     // A fold compares the two under the lock, whether it is this one or another process's.
     while (this.pulse.tick === pulse.tick && (await this.#foldIfFree(PATIENCE_MS.read, true)) === null);
     await this.#renew(foldedUpToMs, await this.#read());
   }
 
   /**
-   * Trusts Redis if it has just what the pulse says was folded, and says whether it needs a closer look. The pulse must be
+   * Trusts Redis if it has just what the pulse says was folded, and gives what it found: null without Redis. The pulse must be
    * from after `foldedUpToMs`.
    */
-  async #renew(foldedUpToMs: number, pulse: Pulse): Promise<boolean> {
+  async #renew(foldedUpToMs: number, pulse: Pulse): Promise<'behind' | 'level' | 'ahead' | null> {
     const { hot } = this.#parts;
     const found = hot && (await hot.attempt(() => hot.lanes.compareWith(pulse)));
     // Mostly another process has folded since the pulse, so the lease is neither renewed nor ended.
-    if (found === 'ahead') return true;
+    if (found === 'ahead') return found;
     // Writes that this process could not pass on to Redis must have been folded first.
     const complete = hot && foldedUpToMs >= hot.reachedSinceMs;
     hot?.trust(pulse, found === 'level' && complete ? foldedUpToMs + LEASE_MS : 0);
-    return found === 'behind';
+    return found;
   }
 }

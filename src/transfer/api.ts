@@ -158,6 +158,6 @@ export interface Transfer {
   importBalances(input: FileInput, options?: ImportBalancesOptions): Promise<BalancesSummary>;
   /** The text of a file, in pieces. */
   export(what: 'days' | 'ledger' | 'users', options?: ExportOptions): AsyncIterable<string>;
-  /** Copies the whole database, as of one moment, into an empty one. On SQLite, this process's other calls wait. */
+  /** Copies the whole database, as of one moment, into an empty one. */
   copyTo(database: string, options?: { onProgress?: OnProgress }): Promise<CopyResult>;
 }

@@ -44,7 +44,7 @@ async function copyRows(
     setCopying(tx, true);
   });
 
-  return source.snapshot(async (from) => {
+  return source.longSnapshot(async (from) => {
     const rows: CopyResult['rows'] = {};
     const pulse = await readPulse(from);
     await target.migration(async (to) => {

@@ -1,5 +1,4 @@
 import type { Writer } from '../accounts/writer.js';
-import type { Source } from '../formats/difference.js';
 import { functionField, oneOf, parse, parseDay, parseUser, strict, userProblem } from '../input/fields.js';
 import { sum } from '../plumbing/collections.js';
 import { invalid, partlyWritten } from '../plumbing/errors.js';
@@ -8,6 +7,7 @@ import type { OnProgress } from '../plumbing/progress.js';
 import type { Command } from '../rules/commands.js';
 import { todayOf } from '../rules/member/member.js';
 import type { Rules } from '../rules/program/compiled.js';
+import type { Source } from '../rules/program/source.js';
 import { MARKS, type Mark } from '../rules/streaks/marks.js';
 import type { Store } from '../store/store.js';
 import { type EpochDay, earlier, formatDay, later, NO_END, NO_START, plus, readDay } from '../time/days.js';

@@ -9,6 +9,8 @@ import { until } from '../support/until.js';
 const CLIENTS = 8;
 const MOST_STEPS = 20_000;
 const STEP_PAUSE_MS = 15;
+/** While a test only waits for something else, a thinner load leaves the processor to that. */
+const IDLE_PAUSE_MS = 120;
 /** What G3 promises for answers from Redis, and G5 for boards and reports. */
 const RIGHT_AGAIN_MS = 10_000;
 const BOARDS_FOLLOW_MS = 5000;
@@ -34,6 +36,7 @@ export class Load {
   queued = false;
   #users = new Set();
   #steps = 0;
+  #goals = 0;
   #random = 1;
   #clients = [];
   #stopping = false;
@@ -54,7 +57,8 @@ export class Load {
   resume() {
     this.#stopping = false;
     this.#clients = Array.from({ length: CLIENTS }, async () => {
-      while (!this.#stopping && this.#steps < MOST_STEPS) await Promise.all([this.#step(), sleep(STEP_PAUSE_MS)]);
+      while (!this.#stopping && this.#steps < MOST_STEPS)
+        await Promise.all([this.#step(), sleep(this.#goals > 0 ? STEP_PAUSE_MS : IDLE_PAUSE_MS)]);
     });
     return this;
   }
@@ -62,7 +66,13 @@ export class Load {
   /** Waits until so many more writes have been acknowledged. */
   async advance(writes = 300) {
     const goal = this.acknowledged + writes;
-    await until(() => this.acknowledged >= goal, 60_000);
+    await this.until(() => this.acknowledged >= goal);
+  }
+
+  /** Runs at full speed until a condition holds. */
+  async until(condition) {
+    this.#goals++;
+    await until(condition, 60_000).finally(() => this.#goals--);
   }
 
   async stop() {

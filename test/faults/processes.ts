@@ -1,8 +1,12 @@
 // Daybit's own servers and workers, as real processes.
+
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { request } from 'node:http';
 import { dirname, join, resolve } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
 import { binary, environmentOf } from '../support/cli.js';
 import { freePort } from '../support/servers.js';
@@ -41,21 +45,23 @@ export async function serve(storage, { flags = [], ...how } = {}) {
     /** Gives `{ status, body }`, with status 0 if no answer came. */
     async send(method, path, body, headers = {}) {
       try {
-        const response = await fetch(`http://127.0.0.1:${port}${path}`, {
+        // A third of the processor time of `fetch`, which the servers under test need more.
+        const sending = request(`http://127.0.0.1:${port}${path}`, {
           method,
           headers: { authorization: `Bearer ${KEY}`, ...(body && { 'content-type': 'application/json' }), ...headers },
-          body: body && JSON.stringify(body),
-          signal: AbortSignal.timeout(30_000),
+          timeout: 30_000,
         });
-        return { status: response.status, body: await response.json() };
+        sending.on('timeout', () => sending.destroy(new Error('No answer in 30 s.'))).on('error', () => {});
+        const [response] = await once(sending.end(body && JSON.stringify(body)), 'response');
+        return { status: response.statusCode, body: await json(response) };
       } catch (error) {
         return { status: 0, body: { detail: error.message } };
       }
     },
     async start(nextHow = how) {
       running = launch(['serve', '--port', `${port}`, ...flags], storage, nextHow);
-      await until(async () => (await server.send('GET', '/readyz')).status === 200, 60_000).catch(() =>
-        expect.fail(running.log),
+      await until(async () => (await server.send('GET', '/readyz')).status === 200 || sleep(75, false), 60_000).catch(
+        () => expect.fail(running.log),
       );
       return server;
     },

@@ -37,7 +37,7 @@ for (const [engine, start] of Object.entries({ mysql: startMysql, postgres: star
       let commits = 0;
       proxy.onRequest = (text) =>
         (text.endsWith('COMMIT') || text.endsWith('COMMIT\0')) && ++commits % 4 === 0 && 'drop reply';
-      await until(() => load.failures.filter((code) => code === 'outcome_unknown').length >= 30, 60_000);
+      await load.until(() => load.failures.filter((code) => code === 'outcome_unknown').length >= 30);
       proxy.onRequest = () => {};
       expect(await load.audit(storage)).toEqual([]);
     });
@@ -67,7 +67,7 @@ describe.skipIf(!has('mysql'))('mysql', () => {
       ['sql/ledger.js', 'tables.ledger, rows', "tables.ledger, rows, 'keep'"],
     );
     const { load } = await underLoad(storage, { main });
-    await until(() => [...load.days.values()].some((recorded) => recorded > 1), 60_000);
+    await load.until(() => [...load.days.values()].some((recorded) => recorded > 1));
     expect((await load.audit(storage, { settleMs: 0 })).join()).toMatch(/G1: u\d+ \S+ was recorded 2 times/);
   });
 });
@@ -107,7 +107,7 @@ describe('SQLite', () => {
     // No file of the process can grow past 8,000 blocks, which its log soon does.
     const server = await serve(storage, { shell: 'ulimit -f 8000' });
     const load = await Load.start([server]);
-    await until(() => load.failures.length >= 50, 60_000);
+    await load.until(() => load.failures.length >= 50);
     expect([...new Set(load.failures)]).toEqual(['unavailable']);
     expect(await until(async () => (await server.send('GET', '/readyz')).body.problems)).toContain('writes_failing');
     await until(async () => (await server.send('GET', '/readyz')).status === 503);

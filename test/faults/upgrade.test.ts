@@ -14,6 +14,10 @@ import { killAfter, serve } from './processes.js';
 const fixture = (ending) => new URL(`../fixtures/format-1.${ending}`, import.meta.url);
 const { credentials, answers } = JSON.parse(readFileSync(fixture('json'), 'utf8'));
 
+const pointsHeld = Object.values(answers.users)
+  .flatMap(({ programs }) => programs.filter(({ program }) => program === '签到'))
+  .reduce((sum, { status }) => sum + (status.balances.points ?? 0), 0);
+
 function upgrades() {
   let folder;
   let release;
@@ -60,6 +64,19 @@ function upgrades() {
       expect(await calendar()).toEqual(before);
       expect((await daybit.verify()).problems).toEqual([]);
 
+      // The books have been filled in from the ledger.
+      const books = await daybit.analytics.rewards({
+        program: '签到',
+        from: '2026-11-01',
+        to: '2027-01-31',
+        by: 'month',
+      });
+      expect(books.filter(({ asset }) => asset === 'points')).toMatchObject([
+        { period: '2026-11', issued: 1006, outstanding: 1006 },
+        { period: '2026-12', issued: 0, outstanding: 1006 },
+        { period: '2027-01', spent: 101, byRule: { newYear: 88 }, outstanding: pointsHeld },
+      ]);
+
       // The sums that format 1 carried forward have been given their second copy.
       await query(
         storage.database,
@@ -68,6 +85,23 @@ function upgrades() {
       expect((await daybit.verify({ repair: true })).repaired).toBe(true);
       expect((await daybit.program('签到').status('mei')).balances.points).toBe(1036);
       expect((await daybit.program('签到').openBalances('mei', { points: 1000 })).outcome).toBe('duplicate');
+    });
+
+    test('a user who is erased before the books are filled in is counted once', async () => {
+      const daybit = await open(await releasedFixture());
+      await daybit.users.erase('mei');
+      await daybit.flush();
+      const books = await daybit.analytics.rewards({
+        program: '签到',
+        from: '2027-01-01',
+        to: '2027-01-31',
+        by: 'month',
+      });
+      expect(books.find(({ asset }) => asset === 'points')).toMatchObject({
+        erased: 1036,
+        outstanding: pointsHeld - 1036,
+      });
+      expect((await daybit.verify()).problems).toEqual([]);
     });
 
     test('a process of format 1 fails every kind of write after the migration', async () => {
@@ -95,7 +129,7 @@ function upgrades() {
       const old = await serve(storage, { main: release.binary });
       const load = await Load.start([old]);
       const upgraded = await serve(storage);
-      await until(() => load.failures.length >= 20);
+      await load.until(() => load.failures.length >= 20);
       load.servers = [upgraded, old];
       await load.advance(100);
       await load.stop();

@@ -74,26 +74,26 @@ export function balanceOf(member: Member, asset: string): number {
 /** A window that has been open for longer than this has its months loaded when they are needed. */
 const KEPT_WINDOW_DAYS = 3660;
 
-/** The first day of the earliest window that is still open, and whose counters the summary of older months cannot give. */
-function keptForWindows({ firstDay }: Timeline, rules: Rules, lastDay: EpochDay): EpochDay {
-  let kept = lastDay;
-  for (const { window } of rules.rewards) {
-    const range = window && rangeOf(window, firstDay ?? lastDay);
-    if (!range || range.to < lastDay || range.from <= (firstDay ?? lastDay) || lastDay - range.from > KEPT_WINDOW_DAYS)
-      continue;
-    kept = earlier(kept, range.from);
+/** The first day that the rules read when the user next checks in, where the summary of older months will not do. */
+function reachOf(rules: Rules, firstDay: EpochDay, lastDay: EpochDay): EpochDay {
+  let reach = lastDay;
+  for (const { counting, window } of rules.rewards) {
+    reach = earlier(reach, counting.reachOf?.(lastDay) ?? lastDay);
+    const range = window && rangeOf(window, firstDay);
+    const isOpen = range && range.to >= lastDay && lastDay - range.from <= KEPT_WINDOW_DAYS;
+    if (isOpen && range.from > firstDay) reach = earlier(reach, range.from);
   }
-  return kept;
+  return reach;
 }
 
 /** The member with the months summed up that the next check-in and status do not need. */
 export function compacted(member: Member, rules: Rules): Member {
   const { lastDay } = member.timeline;
   if (lastDay === null) return member;
-  // A week's counter reaches six days back, and freezes need every day that is not settled.
+  // Late check-ins and make-ups mostly reach back a few days, and freezes need every day that is not settled.
   const needed = earlier(plus(lastDay, -6), balanceOf(member, FREEZES) > 0 ? member.settled : lastDay);
   const timeline = member.timeline.summedUpBefore(
-    monthOf(earlier(needed, keptForWindows(member.timeline, rules, lastDay))),
+    monthOf(earlier(needed, reachOf(rules, member.timeline.firstDay ?? lastDay, lastDay))),
   );
   return timeline === member.timeline ? member : { ...member, timeline };
 }

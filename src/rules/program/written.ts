@@ -22,6 +22,7 @@ import { type PoolRule, poolRuleField } from '../pools/pool-rule.js';
 import { type BoostRule, boostRuleField } from '../rewards/boost-rule.js';
 import { assetsOf, rewardRuleField } from '../rewards/earning.js';
 import type { RewardRule } from '../rewards/reward-rule.js';
+import { afterOf } from '../rewards/ways/steps.js';
 import { type AssetRule, assetRuleField } from '../wallets/expiry-rule.js';
 import { conflictsIn } from './conflicts.js';
 
@@ -118,7 +119,7 @@ export function withDefaults(
     assets: {},
     ...rules,
     makeUp: rules.makeUp && { cost: {}, beforeFirstDay: false, ...rules.makeUp },
-    rewards: (rules.rewards ?? []).map((rule) => (rule.steps ? { after: 'restart', ...rule } : rule)),
+    rewards: (rules.rewards ?? []).map((rule) => (rule.steps ? { ...rule, after: afterOf(rule) } : rule)),
   };
 }
 

@@ -22,13 +22,13 @@ export interface Step {
 
 /** The values, before and after, of the counters of a rule that a step can have moved. */
 function countersOf({ counting, window }: Earning, { before, after, day }: Step): [before: number[], after: number[]] {
-  if (!window) return [counting.around(before, day), counting.around(after, day)];
+  if (!window) return [counting.movedBy(before, day), counting.movedBy(after, day)];
   const [was, is] = [before, after].map(({ firstDay }) => (firstDay === null ? null : rangeOf(window, firstDay)));
   const hasMoved = was?.from !== is?.from || was?.to !== is?.to;
   // A write changes no day before its own, so a window that had closed by then need not even be loaded.
   if (!hasMoved && day !== null && day > (is?.to ?? day)) return [[], []];
   const countersIn = (timeline: Timeline): number[] =>
-    hasMoved && counting.all ? counting.all(timeline.whole) : counting.around(timeline, day);
+    hasMoved && counting.all ? counting.all(timeline.whole) : counting.movedBy(timeline, day);
   return [was ? countersIn(before.within(was)) : [], is ? countersIn(after.within(is)) : []];
 }
 

@@ -5,6 +5,7 @@ import { type Amounts, nameField, oneOf, strict } from '../../input/fields.js';
 import type { Counting } from './counts/counting.js';
 import { COUNTS, type Count } from './counts/table.js';
 import type { RewardRule } from './reward-rule.js';
+import { afterOf } from './ways/steps.js';
 import { WAYS, waysOf } from './ways/table.js';
 import type { Way } from './ways/way.js';
 import { compileWindow, dateRangeProblem, type Window, windowFields } from './window.js';
@@ -64,7 +65,11 @@ export function compileEarning(rule: RewardRule): Earning {
     window: compileWindow(rule),
     assets: assetsOf(rule).map((asset) => ({ asset, earnedAt: earnedAtOf(asset) })),
     cycle: rule.steps
-      ? { steps: frozenCopyOf(rule.steps), restarts: rule.after === 'restart', countsLongest: rule.count === 'longest' }
+      ? {
+          steps: frozenCopyOf(rule.steps),
+          restarts: afterOf(rule) === 'restart',
+          countsLongest: rule.count === 'longest',
+        }
       : null,
   };
 }

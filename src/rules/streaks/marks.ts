@@ -45,10 +45,15 @@ export function withMark(marks: MonthMarks, day: EpochDay, mark: Mark | null): M
   return changed;
 }
 
+/** The bits of a month's days that lie in a range. For the 3rd to the 5th, that is 0b11100. */
+export function maskOfRange(month: EpochMonth, { from, to }: DayRange): number {
+  const bitsBefore = (day: number): number => ~(-1 << Math.min(31, Math.max(0, day - firstDayOf(month))));
+  return bitsBefore(to + 1) & ~bitsBefore(from);
+}
+
 /** The month without its marks outside a range. */
-export function keptWithin(marks: MonthMarks, { from, to }: DayRange): MonthMarks {
-  const bitsBefore = (day: number): number => 2 ** Math.min(31, Math.max(0, day - firstDayOf(marks.month))) - 1;
-  const mask = bitsBefore(to + 1) & ~bitsBefore(from);
+export function keptWithin(marks: MonthMarks, range: DayRange): MonthMarks {
+  const mask = maskOfRange(marks.month, range);
   const { month, checked, made_up, frozen, excused } = marks;
   return { month, checked: checked & mask, made_up: made_up & mask, frozen: frozen & mask, excused: excused & mask };
 }

@@ -20,6 +20,7 @@ import {
   type MonthMarks,
   markedMask,
   markIn,
+  maskOfRange,
   withMark,
 } from './marks.js';
 
@@ -176,9 +177,7 @@ export class Timeline {
   countIn({ from, to }: DayRange): number {
     let count = 0;
     for (let month = monthOf(from); month <= monthOf(to); month++) {
-      const upToEnd = countingMask(this.monthMarks(month)) << (31 - Math.min(30, to - firstDayOf(month)));
-      const skipped = 31 - Math.min(30, to - firstDayOf(month)) + Math.max(0, from - firstDayOf(month));
-      count += countBits(upToEnd >>> skipped);
+      count += countBits(countingMask(this.monthMarks(month)) & maskOfRange(month, { from, to }));
     }
     return count;
   }

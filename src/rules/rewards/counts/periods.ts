@@ -1,4 +1,4 @@
-// Counts with a counter for each period of the calendar.
+// Counts with a counter for each period of the calendar. (Reports number their periods instead: time/periods.ts.)
 
 import { groupBy } from '../../../plumbing/collections.js';
 import { type DayRange, type EpochDay, earlier } from '../../../time/days.js';
@@ -7,7 +7,8 @@ import type { Counting } from './counting.js';
 /** `periodOf` gives the period that holds a day. */
 export function daysPer(periodOf: (day: EpochDay) => DayRange): Counting {
   return {
-    around: (timeline, day) => (day === null ? [] : [timeline.countIn(periodOf(day))]),
+    reachOf: (day) => periodOf(day).from,
+    movedBy: (timeline, day) => (day === null ? [] : [timeline.countIn(periodOf(day))]),
     all: ({ countingDays }) =>
       [...groupBy(countingDays, (day) => periodOf(day).from).values()].map(({ length }) => length),
     current: (timeline, today, ends) => timeline.countIn(periodOf(earlier(today, ends))),

@@ -4,12 +4,12 @@ import { streakOn } from '../../streaks/streak.js';
 import type { Counting } from './counting.js';
 
 export const streak: Counting = {
-  around: (timeline) => timeline.runLengths,
+  movedBy: (timeline) => timeline.runLengths,
   current: streakOn,
 };
 
 /** A run that crosses the end of a month is two runs here. */
 export const monthStreak: Counting = {
-  around: (timeline) => timeline.months.flatMap(({ month }) => timeline.only(month).runLengths),
+  movedBy: (timeline) => timeline.months.flatMap(({ month }) => timeline.only(month).runLengths),
   current: (timeline, today, ends) => streakOn(timeline.only(monthOf(earlier(today, ends))), today, ends),
 };

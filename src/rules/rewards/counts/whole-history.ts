@@ -3,5 +3,5 @@ import type { Timeline } from '../../streaks/timeline.js';
 import type { Counting } from './counting.js';
 
 export function once(counterOf: (timeline: Timeline) => number): Counting {
-  return { around: (timeline) => [counterOf(timeline)], current: counterOf };
+  return { movedBy: (timeline) => [counterOf(timeline)], current: counterOf };
 }

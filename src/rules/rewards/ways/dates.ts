@@ -11,7 +11,7 @@ export const dates: Way = {
   },
   // Each day that counts is a counter, whose value is the day itself.
   counting: {
-    around: (timeline, day) => (day !== null && counts(timeline.markOn(day)) ? [day] : []),
+    movedBy: (timeline, day) => (day !== null && counts(timeline.markOn(day)) ? [day] : []),
     all: (timeline) => timeline.countingDays,
     current: () => 0,
   },

@@ -1,6 +1,11 @@
 import { amountsField, listOf, oneOf } from '../../../input/fields.js';
 import { limits } from '../../../plumbing/limits.js';
+import type { RewardRule } from '../reward-rule.js';
 import type { Way } from './way.js';
+
+export function afterOf({ after = 'restart' }: RewardRule): NonNullable<RewardRule['after']> {
+  return after;
+}
 
 /** The nth day of a round pays the nth step. */
 export const steps: Way = {
@@ -9,7 +14,8 @@ export const steps: Way = {
     after: oneOf(['restart', 'repeat_last', 'stop']).optional(),
   },
   amountsOf: (rule) => rule.steps ?? [],
-  earnedBy({ steps = [], after = 'restart' }, amountIn) {
+  earnedBy(rule, amountIn) {
+    const [steps, after] = [rule.steps ?? [], afterOf(rule)];
     let round = 0;
     const sums = [0, ...steps.map((step) => (round += amountIn(step)))];
     const { length } = steps;

@@ -1,0 +1,13 @@
+import type { Rules } from './compiled.js';
+
+/** A source of activity. Programs have rewards and boards; events have neither. */
+export interface Source {
+  id: number;
+  name: string;
+  kind: 'program' | 'event';
+  rules: Rules;
+  /** Of the rules. An event has 0. */
+  version: number;
+  /** The program that holds its balances: the one that `wallet` names, or else itself. */
+  wallet: number;
+}
