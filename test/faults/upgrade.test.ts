@@ -7,7 +7,6 @@ import { answersOf, NOW } from '../fixtures/answers.js';
 import { buildCommit, hasCommit, RELEASES } from '../support/builds.js';
 import { rejectsWith } from '../support/scenario.js';
 import { createDatabase, onStorages, open, query, servers, temporaryFolder, uniqueName } from '../support/storage.js';
-import { until } from '../support/until.js';
 import { Load } from './load.js';
 import { killAfter, serve } from './processes.js';
 
