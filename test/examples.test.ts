@@ -37,6 +37,28 @@ const outputs = {
     '2. omar, 2 days { coins: 108 }',
     'In the prize draw: mei',
   ],
+  'member-tier.mjs': [
+    'Friday, mei: daily +10',
+    'Friday, li: daily +10, gold +5',
+    'Saturday, mei: daily +10, weekend +10',
+    'Saturday, li: daily +10, weekend +10, gold +5',
+    'Li has 40 points to use by 2028-12-31',
+    '2027-03: 70 points issued { daily: 40, gold: 10, weekend: 20 }',
+  ],
+  'lottery.mjs': ['phone: 2 won, 0 left', 'voucher: 20 won, 0 left', 'Phones held: 2'],
+  'festival.mjs': [
+    '2027-02-05: 18 points',
+    '2027-02-06: 36 points',
+    '2027-02-07: 142 points',
+    'After spending 100 in the main program: { points: 42 }',
+    '{ issued: 142, spent: 100, outstanding: 42 }',
+  ],
+  'newcomer-week.mjs': [
+    '2027-03-01: +15 points, welcome 1 of 3 until 2027-03-07',
+    '2027-03-04: +20 points, welcome 2 of 3 until 2027-03-07',
+    '2027-03-08: +10 points, the welcome is over',
+    'Making up the 6th pays { welcome: 50, daily: 10 }',
+  ],
 };
 
 test.each(readdirSync(folder).filter((name) => name.endsWith('.mjs')))('%s prints its story', async (name) => {

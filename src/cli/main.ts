@@ -5,6 +5,7 @@ import { registerEvents } from './activity/events.js';
 import { registerPresence } from './activity/presence.js';
 import { registerReports } from './activity/reports.js';
 import { registerTags } from './activity/tags.js';
+import { registerBooks } from './books/commands.js';
 import { registerBoards } from './check-ins/boards.js';
 import { registerPrograms } from './check-ins/programs.js';
 import { registerReads } from './check-ins/reads.js';
@@ -55,6 +56,7 @@ registerWrites(program);
 program.commandsGroup('Programs:');
 registerPrograms(program);
 registerBoards(program);
+registerBooks(program);
 
 program.commandsGroup('Activity:');
 registerReports(program);

@@ -37,7 +37,10 @@ export function numberInQuery(field: z.ZodNumber): z.ZodType<number> {
   return z.preprocess((text) => (typeof text === 'string' && /^-?\d+(\.\d+)?$/.test(text) ? +text : text), field);
 }
 
-const flagInQuery = z.preprocess((text) => (text === 'true' ? true : text === 'false' ? false : text), flagField);
+export const flagInQuery = z.preprocess(
+  (text) => (text === 'true' ? true : text === 'false' ? false : text),
+  flagField,
+);
 
 export const consistent = flagInQuery.optional().describe('Asks SQL rather than Redis.');
 export const pageLimit = numberInQuery(wholeNumber(1, limits.pageSize)).optional();

@@ -1,5 +1,6 @@
 import type { Route } from './route.js';
 import { analyticsRoutes } from './routes/analytics.js';
+import { bookRoutes } from './routes/books.js';
 import { credentialRoutes } from './routes/credentials.js';
 import { eventRoutes } from './routes/events.js';
 import { operationRoutes } from './routes/operations.js';
@@ -19,6 +20,7 @@ export const routeTable: Record<string, Route[]> = {
   Programs: programRoutes,
   Events: eventRoutes,
   Analytics: analyticsRoutes,
+  Books: bookRoutes,
   Tags: tagRoutes,
   Presence: presenceRoutes,
   Users: userRoutes,

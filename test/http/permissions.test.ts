@@ -32,6 +32,10 @@ const expected = {
   getProgram: [`${READ} +read`, 'GET /v1/programs/p'],
   putProgram: [ADMIN, 'PUT /v1/programs/p', { ...RULES, maxFreezes: 3 }],
   previewProgram: [READ, 'POST /v1/program-previews', { rules: RULES }],
+  estimateProgram: [READ, 'POST /v1/program-estimates', { rules: RULES, ...range }],
+  stock: [READ, 'GET /v1/programs/p/stock'],
+  entries: [READ, 'GET /v1/programs/p/entries?from=2025-12-29&to=2026-01-01'],
+  rewardsReport: [READ, 'GET /v1/reports/rewards?program=p&from=2025-12-29&to=2026-01-01'],
   track: [WRITE, 'POST /v1/events/login/users/mei'],
   trackBatch: [WRITE, 'POST /v1/events/login', { items: [{ user: 'mei' }] }],
   listSources: [READ, 'GET /v1/sources'],
@@ -213,7 +217,12 @@ test('a dry run is a read', async () => {
       { key, headers: { 'idempotency-key': name } },
     );
     expect(status, name).toBe(['admin', 'write', 'read', '+read', '+make_up'].includes(name) ? 201 : 403);
+    const revoke = await call(`DELETE ${U}/check-ins/2025-12-29?dryRun=true`, undefined, { key });
+    expect(revoke.status, name).toBe(['admin', 'write', 'read'].includes(name) ? 201 : 403);
   }
+  expect((await call(`DELETE ${U}/check-ins/2025-12-29?dryRun=false`, undefined, { key: valid.read })).status).toBe(
+    403,
+  );
   expect(await everything()).toEqual(before);
 });
 

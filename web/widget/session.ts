@@ -103,8 +103,9 @@ export class Session {
     });
   }
 
+  /** Costs no more than the offer showed. */
   makeUp(day: string): Promise<void> {
-    return this.#write('make-up', day, { day });
+    return this.#write('make-up', day, { day, maxCost: this.state.offer?.cost });
   }
 
   dismissOffer(): void {

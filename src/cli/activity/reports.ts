@@ -6,9 +6,10 @@ import { DaybitError } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import { type DayRange, type EpochDay, earlier, FIRST_DAY, formatDay, later, plus } from '../../time/days.js';
 import { type PeriodUnit, periodsBy, readPeriod } from '../../time/periods.js';
+import { drawRewards, rewardsRows } from '../books/views.js';
 import { answer } from '../context.js';
 import { UsageError } from '../exit.js';
-import { checked, integer, question, readSegment } from '../flags.js';
+import { checked, integer, programOption, question, readSegment } from '../flags.js';
 import { type Cell, csv, paint } from '../output.js';
 import { drawActive, drawFrequency, drawLifecycle, drawRetention } from './report-views.js';
 
@@ -24,6 +25,8 @@ interface ReportFlags {
 
 interface Report<Result> {
   title: string;
+  /** A program whose books are reported. Balances move without activity, so the range never follows that. */
+  program?: string;
   /** How many periods are shown without `--from`. */
   span: Record<PeriodUnit, number>;
   /** `age` is the number of periods that have begun since the first of the range. */
@@ -65,7 +68,8 @@ async function lastActiveBefore(
 }
 
 async function runReport<Result>(command: Command, report: Report<Result>): Promise<void> {
-  const { source, by = 'day', within, ...flags } = command.opts<ReportFlags>();
+  const { by = 'day', within, ...flags } = command.opts<ReportFlags>();
+  const source = report.program ?? flags.source;
   const periods = periodsBy[by];
   let heading = '';
   await answer(
@@ -76,7 +80,7 @@ async function runReport<Result>(command: Command, report: Report<Result>): Prom
       const usualFrom = (end: EpochDay): EpochDay =>
         later(FIRST_DAY, periods.rangeOf(periods.indexOf(earlier(end, today)) - report.span[by] + 1).from);
       // A script gets the same range on every run. A person who has just imported old days gets to see them.
-      const mayMove = !(flags.from || flags.to || flags.csv || flags.json);
+      const mayMove = !(report.program || flags.from || flags.to || flags.csv || flags.json);
       const lull = mayMove ? await lastActiveBefore(daybit.analytics, source, usualFrom(today), today) : undefined;
       const to = flags.to?.to ?? lull ?? today;
       const [from, last] = [flags.from?.from ?? usualFrom(to), periods.indexOf(earlier(to, today))];
@@ -101,13 +105,17 @@ function retentionRows({ cohorts, mean }: Retention): Cell[][] {
   ];
 }
 
-function reportCommand(group: Command, name: string, description: string, fromDefault: string): Command {
+function rangeCommand(group: Command, name: string, description: string, fromDefault: string): Command {
   const readRange = (text: string): DayRange | null => readPeriod(checked(periodField)(text));
   return question(group, name, description)
     .addOption(new Option('--csv', 'print the counts as CSV').conflicts('json'))
-    .option('--source <name>', 'a program or an event', checked(nameField), 'daily')
     .option('--from <period>', `a day, week (2026-W10) or month (default: ${fromDefault})`, readRange)
-    .option('--to <period>', 'a day, week or month (default: today)', readRange)
+    .option('--to <period>', 'a day, week or month (default: today)', readRange);
+}
+
+function reportCommand(group: Command, name: string, description: string, fromDefault: string): Command {
+  return rangeCommand(group, name, description, fromDefault)
+    .option('--source <name>', 'a program or an event', checked(nameField), 'daily')
     .option('--within <json>', 'count only the users of a segment', readSegment);
 }
 
@@ -116,7 +124,7 @@ function byOption(): Option {
 }
 
 export function registerReports(root: Command): void {
-  const group = root.command('report').description('active users, retention, lifecycle and frequency');
+  const group = root.command('report').description('active users, retention, lifecycle, frequency and rewards');
   const usualFrom = '30 days, 12 weeks or 12 months in all';
 
   reportCommand(group, 'active', 'count the distinct users of each period', usualFrom)
@@ -191,4 +199,18 @@ export function registerReports(root: Command): void {
         rows: columns('days', 'users'),
       }),
   );
+
+  rangeCommand(group, 'rewards', 'add up what was issued, spent, expired, taken back and erased', usualFrom)
+    .addOption(programOption())
+    .addOption(byOption())
+    .action(({ program, by }, command: Command) =>
+      runReport(command, {
+        title: `Rewards by ${by}`,
+        program,
+        span: USUAL_SPAN,
+        ask: (analytics, { from, to }) => analytics.rewards({ program, from, to, by }),
+        draw: drawRewards,
+        rows: rewardsRows,
+      }),
+    );
 }

@@ -1,8 +1,11 @@
 import type { Command } from 'commander';
 import type { ProgramInfo } from '../../check-ins/api.js';
+import { nameField } from '../../input/fields.js';
+import { describeEstimate } from '../books/views.js';
 import { answer } from '../context.js';
-import { integer, nameArgument, question } from '../flags.js';
+import { checked, dayOption, integer, nameArgument, question } from '../flags.js';
 import { instant, table } from '../output.js';
+import { withProgress } from '../progress.js';
 
 function describePrograms(programs: ProgramInfo[]): string {
   const rows = programs.map(({ id, version, updatedAt, rules }) => [
@@ -16,7 +19,7 @@ function describePrograms(programs: ProgramInfo[]): string {
 }
 
 export function registerPrograms(root: Command): void {
-  const group = root.command('program').description('list, show and change the rules of programs');
+  const group = root.command('program').description('list, show, change and price the rules of programs');
 
   question(group, 'list', 'list the programs').action(async (_flags, command: Command) => {
     await answer(command, (daybit) => daybit.programs.list(), describePrograms);
@@ -47,6 +50,25 @@ export function registerPrograms(root: Command): void {
           if (version === before) return `${id} already has these rules, as version ${version}.`;
           return `${before === undefined ? 'Created' : 'Changed'} ${id}: version ${version} applies from now on.`;
         },
+      );
+    });
+
+  question(group, 'estimate', 'work out what some rules would have paid for real check-ins; stores nothing')
+    .argument('<file>', 'the rules as YAML or JSON; - is standard input')
+    .option('--source <name>', 'the program or event whose days are played', checked(nameField), 'daily')
+    .addOption(dayOption('--from <day>', 'the first day').makeOptionMandatory())
+    .addOption(dayOption('--to <day>', 'the last day').makeOptionMandatory())
+    .option('--sample <users>', 'play only so many users, and scale the figures up to all', integer(1, 2 ** 31 - 1))
+    .action(async (file: string, { source, from, to, sample }, command: Command) => {
+      const { readRules } = await import('./rules-file.js');
+      const rules = await readRules(file);
+      await answer(
+        command,
+        ({ programs }) =>
+          withProgress('Estimating', (onProgress) =>
+            programs.estimate(rules, { source, from, to, sample, onProgress }),
+          ),
+        describeEstimate,
       );
     });
 }

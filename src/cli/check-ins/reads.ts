@@ -8,18 +8,28 @@ import { answer } from '../context.js';
 import { checked, dayOption, limitOption, userQuestion } from '../flags.js';
 import { type Cell, counted, figure, instant, paint, table } from '../output.js';
 import { drawMonth } from './month-grid.js';
-import { describeAmounts, describeChanges } from './write-results.js';
+import { describeAmounts, describeChanges, describeDebts } from './write-results.js';
 
 /** A longer cycle is shown as a figure alone. */
 const MOST_BOXES = 31;
+/** Points that lapse day by day can have hundreds of last days. */
+const MOST_EXPIRING = 3;
 
-function describeCycle({ steps, done }: Status['cycles'][number]): string {
+function describeCycle({ steps, done, until }: Status['cycles'][number]): string {
   const boxes = `${paint('green', '■'.repeat(done))}${'□'.repeat(steps.length - done)} `;
-  return `${steps.length <= MOST_BOXES ? boxes : ''}${done} of ${steps.length}`;
+  return `${steps.length <= MOST_BOXES ? boxes : ''}${done} of ${steps.length}${until ? `, until ${until}` : ''}`;
 }
 
 function describeMakeUp({ cost, left }: NonNullable<Status['makeUp']>): string {
   return `costs ${describeAmounts(cost)}${left === null ? '' : `; ${figure(left)} left this month`}`;
+}
+
+function describeExpiring(expiring: Status['expiring']): string {
+  const parts = expiring
+    .slice(0, MOST_EXPIRING)
+    .map(({ asset, amount, lastDay }) => `${figure(amount)} ${asset} after ${lastDay}`);
+  if (expiring.length > MOST_EXPIRING) parts.push(`and ${figure(expiring.length - MOST_EXPIRING)} more (see --json)`);
+  return parts.join(', ');
 }
 
 function describeStatus(status: Status): string {
@@ -35,6 +45,8 @@ function describeStatus(status: Status): string {
     ['Total', counted(status.totalDays, 'day')],
     ['Last day', status.lastDay ?? 'none'],
     ['Balances', describeAmounts(status.balances)],
+    ...(status.expiring.length > 0 ? [['Expiring', describeExpiring(status.expiring)]] : []),
+    ...(status.overpaid.length > 0 ? [['Overpaid', describeDebts(status.overpaid)]] : []),
     ['Next check-in', describeChanges(status.nextRewards) || 'pays nothing'],
     ...status.cycles.map((cycle) => [`Cycle ${cycle.rule}`, describeCycle(cycle)]),
   ];

@@ -2,7 +2,7 @@
 
 import type { Amounts } from '../../input/fields.js';
 import { printable } from '../../plumbing/errors.js';
-import type { Change, Refusal, WriteResult } from '../../rules/results.js';
+import type { Change, Debt, Refusal, WriteResult } from '../../rules/results.js';
 import { type Cell, counted, figure, paint, table } from '../output.js';
 
 const REFUSALS: Record<Refusal, string> = {
@@ -27,12 +27,18 @@ export function describeAmounts(amounts: Amounts): string {
   return parts.join(', ') || 'nothing';
 }
 
-/** "+10 points (week), -1 makeUpCards" */
+/** "+10 points (week), +1 phones (week, chest: phone), -1 makeUpCards" */
 export function describeChanges(changes: readonly Change[]): string {
-  const parts = changes.map(
-    ({ asset, amount, rule }) => `${amount > 0 ? '+' : ''}${figure(amount)} ${asset}${rule ? ` (${rule})` : ''}`,
-  );
+  const parts = changes.map(({ asset, amount, rule, pool, prize }) => {
+    const origin = [rule, pool && `${pool}: ${prize}`].filter(Boolean).join(', ');
+    return `${amount > 0 ? '+' : ''}${figure(amount)} ${asset}${origin && ` (${origin})`}`;
+  });
   return parts.join(', ');
+}
+
+/** "10 points (week), 1 chest (week)" */
+export function describeDebts(debts: readonly Debt[]): string {
+  return debts.map(({ rule, asset, amount }) => `${figure(amount)} ${asset} (${rule})`).join(', ');
 }
 
 /** The first line of a write's answer, for each way in which it can succeed. */
@@ -49,14 +55,18 @@ function headline({ outcome, reason, replayed }: WriteResult, wording: Wording):
 }
 
 export function describeWrite(result: WriteResult, wording: Wording): string {
-  const { entry, rewards, status, reason } = result;
+  const { entry, rewards, status, reason, cost } = result;
   const changes = entry?.changes ?? rewards;
   const rows: Cell[][] = [
     ['Streak', counted(status.streak, 'day')],
     ['Balances', describeAmounts(status.balances)],
   ];
   if (changes.length > 0) rows.unshift([entry ? 'Changes' : 'Would pay', describeChanges(changes)]);
-  return reason && changes.length === 0 && reason !== 'insufficient_balance'
+  if (entry?.withheld) rows.push(['Withheld', describeDebts(entry.withheld)]);
+  if (status.overpaid.length > 0) rows.push(['Overpaid', describeDebts(status.overpaid)]);
+  const isAboutCost = reason === 'insufficient_balance' || reason === 'price_changed';
+  if (cost && isAboutCost) rows.unshift(['Cost', describeAmounts(cost)]);
+  return reason && changes.length === 0 && !isAboutCost
     ? headline(result, wording)
     : `${headline(result, wording)}\n${table([], rows)}`;
 }

@@ -70,10 +70,11 @@ export function registerWrites(root: Command): void {
   writeCommand(root, 'make-up', 'make up a day that was missed')
     .argument('<day>', 'as 2026-03-04', checked(dayField))
     .option('--dry-run', 'give the same answer, and store nothing')
-    .action((user: string, day: string, { dryRun }, command: Command) =>
+    .option('--max-cost <amount>', 'refuse a higher cost, as points=5; can be repeated', readAmount)
+    .action((user: string, day: string, { dryRun, maxCost }, command: Command) =>
       runWrite(
         command,
-        (program, options) => program.makeUp(user, day, { ...options, dryRun }),
+        (program, options) => program.makeUp(user, day, { ...options, dryRun, maxCost }),
         () => ({
           recorded: dryRun ? `Dry run: this would make up ${day} for ${user}` : `Made up ${day} for ${user}`,
           duplicate: `${day} already counts for ${user}`,
@@ -83,11 +84,12 @@ export function registerWrites(root: Command): void {
 
   writeCommand(root, 'revoke', 'clear a day, and take back what it earned')
     .argument('<day>', 'as 2026-03-04', checked(dayField))
-    .action((user: string, day: string, _flags, command: Command) =>
+    .option('--dry-run', 'give the same answer, and store nothing')
+    .action((user: string, day: string, { dryRun }, command: Command) =>
       runWrite(
         command,
-        (program, options) => program.revoke(user, day, options),
-        () => ({ recorded: `Revoked ${day} for ${user}` }),
+        (program, options) => program.revoke(user, day, { ...options, dryRun }),
+        () => ({ recorded: dryRun ? `Dry run: this would revoke ${day} for ${user}` : `Revoked ${day} for ${user}` }),
       ),
     );
 
@@ -111,10 +113,11 @@ export function registerWrites(root: Command): void {
 
   writeCommand(root, 'grant', "add to a user's balances")
     .argument('<amounts...>', 'as points=50 freezes=1', readAmount)
-    .action((user: string, amounts: Amounts, _flags, command: Command) =>
+    .addOption(dayOption('--last-day <day>', 'the last day on which it can be used (default: as the rules say)'))
+    .action((user: string, amounts: Amounts, { lastDay }, command: Command) =>
       runWrite(
         command,
-        (program, options) => program.grant(user, amounts, options),
+        (program, options) => program.grant(user, amounts, { ...options, lastDay }),
         () => ({ recorded: `Granted to ${user}` }),
       ),
     );

@@ -86,19 +86,17 @@ export function registerMaintenance(root: Command): void {
       );
     });
 
-  addArchiveFlags(question(root, 'archive', 'make closed months whole in SQL, and free their Redis keys')).action(
-    async ({ archiveDay, ledgerDays, presenceDays }, command: Command) => {
-      await answer(
-        command,
-        (daybit) =>
-          withProgress('Archiving', (onProgress) =>
-            daybit.archive({ archiveDay, ledgerDays, presenceDays, onProgress }),
-          ),
-        ({ through, freedKeys, droppedEntries }) =>
-          `Archived through ${through}: freed ${counted(freedKeys, 'Redis key')}, dropped ${counted(droppedEntries, 'ledger entry', 'ledger entries')}.`,
-      );
-    },
-  );
+  addArchiveFlags(
+    question(root, 'archive', 'write due expiries, make closed months whole in SQL, and free their Redis keys'),
+  ).action(async ({ archiveDay, ledgerDays, presenceDays }, command: Command) => {
+    await answer(
+      command,
+      (daybit) =>
+        withProgress('Archiving', (onProgress) => daybit.archive({ archiveDay, ledgerDays, presenceDays, onProgress })),
+      ({ through, freedKeys, expiries, droppedEntries }) =>
+        `Archived through ${through}: freed ${counted(freedKeys, 'Redis key')}, dropped ${counted(droppedEntries, 'ledger entry', 'ledger entries')}, wrote ${counted(expiries, 'expiry', 'expiries')}.`,
+    );
+  });
 
   question(root, 'rebuild', 'empty Redis and fill it from SQL, while check-ins go on')
     .option('--take-over', 'claim a Redis prefix that belongs to another database')

@@ -21,11 +21,13 @@ import { limits } from '../../plumbing/limits.js';
 import type { WriteResult } from '../../rules/results.js';
 import { demand, demandKeyFor } from '../access.js';
 import { batchOf } from '../batches.js';
+import { flagInQuery } from '../requests.js';
 import { type Call, type Route, route } from '../route.js';
 import { queued, writeResult } from '../shapes.js';
 
 const USER = '/v1/programs/{program}/users/{user}';
 const STATUS = { recorded: 201, duplicate: 200, refused: 409 } as const;
+const DRY_RUN = 'Gives the same answer and stores nothing.';
 
 const note = noteField.optional().describe('Kept in the ledger entry.');
 const checkInFields = {
@@ -130,9 +132,11 @@ export const writeRoutes = [
     method: 'DELETE',
     path: `${USER}/check-ins/{day}`,
     summary: 'Clear a day and take back what it earned',
-    access: { role: 'write' },
-    query: strict({ note }),
+    description: 'Only a dry run is a read. Without `dryRun`, a key needs the role `write`.',
+    access: { role: 'read' },
+    query: strict({ dryRun: flagInQuery.optional().describe(DRY_RUN), note }),
     handle(call) {
+      if (!call.query.dryRun) demand(call.caller, { role: 'write' }, call.params);
       const { program, user, day } = call.params;
       const options = { ...call.query, idempotencyKey: idempotencyKeyOf(call) };
       return answer(call, call.daybit.program(program).revoke(user, day, options));
@@ -148,7 +152,11 @@ export const writeRoutes = [
     access: { role: 'read', can: ['make_up', 'read'] },
     body: strict({
       day: dayField,
-      dryRun: flagField.optional().describe('Gives the same answer and stores nothing.'),
+      dryRun: flagField.optional().describe(DRY_RUN),
+      maxCost: amountsField.optional().meta({
+        description: 'The price that the user was shown. A higher cost is refused with `price_changed`.',
+        example: { points: 5 },
+      }),
       note,
     }),
     handle(call) {
@@ -180,10 +188,14 @@ export const writeRoutes = [
     path: `${USER}/grants`,
     summary: 'Add to balances',
     access: { role: 'write' },
-    body: strict({ amounts: someAmountsField.meta({ example: { points: 50 } }), note }),
+    body: strict({
+      amounts: someAmountsField.meta({ example: { points: 50 } }),
+      lastDay: dayField.optional().describe('The last day on which it can be used. Default: as the rules say.'),
+      note,
+    }),
     handle(call) {
-      const { amounts, note } = call.body;
-      const options = { note, idempotencyKey: idempotencyKeyOf(call) };
+      const { amounts, ...rest } = call.body;
+      const options = { ...rest, idempotencyKey: idempotencyKeyOf(call) };
       return answer(call, call.daybit.program(call.params.program).grant(call.params.user, amounts, options));
     },
   }),

@@ -10,6 +10,8 @@ export interface RewardDraft {
   after: NonNullable<RewardRule['after']>;
   /** `at` is the milestone, the date or the interval. Steps have none. */
   prizes: { at: string; amounts: string }[];
+  /** The form has no fields for it, and saves it as it was. */
+  window?: Pick<RewardRule, 'from' | 'to' | 'firstDays'>;
 }
 
 export interface Draft {
@@ -25,6 +27,8 @@ export interface Draft {
   cost: string;
   beforeFirstDay: boolean;
   rewards: RewardDraft[];
+  /** The form has no fields for these, and saves them as they were. */
+  kept: Pick<ProgramRules, 'boosts' | 'pools' | 'assets' | 'wallet'>;
 }
 
 function rewardDraftOf({
@@ -36,14 +40,18 @@ function rewardDraftOf({
   give = {},
   milestones,
   dates,
+  from,
+  to,
+  firstDays,
 }: RewardRule): RewardDraft {
   const kind = steps ? 'steps' : every ? 'every' : milestones ? 'milestones' : 'dates';
   const entries =
     steps?.map((step) => ['', step] as const) ?? Object.entries(milestones ?? dates ?? { [every ?? 1]: give });
-  return { id, kind, count, after, prizes: entries.map(([at, amounts]) => ({ at, amounts: amountsText(amounts) })) };
+  const prizes = entries.map(([at, amounts]) => ({ at, amounts: amountsText(amounts) }));
+  return { id, kind, count, after, prizes, window: { from, to, firstDays } };
 }
 
-export function draftOf({ makeUp, rewards = [], ...rules }: ProgramRules): Draft {
+export function draftOf({ makeUp, rewards = [], boosts, pools, assets, wallet, ...rules }: ProgramRules): Draft {
   return {
     timeZone: rules.timeZone ?? '',
     dayStart: rules.dayStart ?? '00:00',
@@ -57,6 +65,7 @@ export function draftOf({ makeUp, rewards = [], ...rules }: ProgramRules): Draft
     cost: amountsText(makeUp?.cost ?? {}),
     beforeFirstDay: makeUp?.beforeFirstDay ?? false,
     rewards: rewards.map(rewardDraftOf),
+    kept: { boosts, pools, assets, wallet },
   };
 }
 
@@ -97,6 +106,7 @@ export function rulesOf(draft: Draft): ProgramRules {
           beforeFirstDay: draft.beforeFirstDay,
         }
       : undefined,
-    rewards: draft.rewards.map(ruleOf),
+    rewards: draft.rewards.map((reward) => ({ ...ruleOf(reward), ...reward.window })),
+    ...draft.kept,
   };
 }

@@ -20,6 +20,7 @@ function kindName(kind: LedgerEntry['kind']): string {
     grant: t('Grant', '发放'),
     spend: t('Spend', '消费'),
     import: t('Import', '导入'),
+    expire: t('Expiry', '过期'),
     carried_forward: t('Carried forward', '历史结转'),
   }[kind];
 }
