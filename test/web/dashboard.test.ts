@@ -35,6 +35,32 @@ describe.skipIf(!executablePath)('the dashboard, in Chromium', () => {
     expect(await daybit.programs.get('daily')).toEqual(theirs);
   });
 
+  test('saving a program keeps what the form has no fields for', async () => {
+    const rule = { id: 'gift', from: '2025-03-01', to: '2025-03-31', firstDays: 7, count: 'total', every: 1 };
+    const shared = {
+      pools: { chest: { prizes: [{ id: 'few', weight: 1, give: { points: [1, 3] }, stock: { total: 5 } }] } },
+      boosts: [{ id: 'weekend', times: 2, weekdays: ['sat'] }],
+      rewards: [{ ...rule, give: { points: 10 } }],
+    };
+    const programs = {
+      daily: { ...shared, assets: { points: { expires: { days: 7 } } } },
+      guest: { ...shared, wallet: 'daily' },
+    };
+    const { page, daybit, click } = await signIn('programs', async ({ daybit }) => {
+      for (const [id, rules] of Object.entries(programs)) await daybit.programs.put(id, rules);
+    });
+    for (const [id, rules] of Object.entries(programs)) {
+      const { version } = await daybit.programs.get(id);
+      await page.getByLabel('Program', { exact: true }).selectOption(id);
+      await page.getByText(`Version ${version}`).waitFor();
+      await page.getByLabel('Gives').fill('1 chest');
+      await click('Save');
+      await page.getByText(`Version ${version + 1}`).waitFor();
+      const rewards = [{ ...rule, give: { chest: 1 } }];
+      expect((await daybit.programs.get(id)).rules).toMatchObject({ ...rules, rewards });
+    }
+  });
+
   test('creates a program, and will not take the id of another', async () => {
     const { page, daybit, click } = await signIn('programs');
     await click('New program');

@@ -116,6 +116,17 @@ describe.skipIf(!executablePath)('the widget, in Chromium', () => {
     await page.getByText('You got 2 points').waitFor();
   });
 
+  test('a make-up is not charged a price that rose after it was shown', async () => {
+    const { page, daybit, daily } = await embed();
+    await daily.grant('mei', { points: 50 });
+    await page.getByRole('button', { name: /^March 10/ }).click();
+    await page.getByRole('dialog').getByText('1 → 3 days').waitFor();
+    await daybit.programs.put('daily', { makeUp: { windowDays: 7, cost: { points: 6 } } });
+    await page.getByRole('button', { name: 'Confirm' }).click();
+    await page.getByText('The price has changed').waitFor();
+    expect((await daily.status('mei')).balances).toEqual({ points: 50 });
+  });
+
   test('a make-up shows its cost and effect before it is confirmed', async () => {
     const { page, daily } = await embed();
     const [day, dialog] = [page.getByRole('button', { name: /^March 10/ }), page.getByRole('dialog')];
