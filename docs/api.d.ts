@@ -14,9 +14,7 @@ export interface ActiveRow {
     complete: boolean;
 }
 
-export type Amounts = Record<string, number>;
-
-export interface Analytics {
+export interface ActivityReports {
     count(segment: Segment): Promise<number>;
     has(segment: Segment, user: UserId): Promise<boolean>;
     users(segment: Segment): AsyncIterable<string>;
@@ -32,6 +30,12 @@ export interface Analytics {
     lifecycle(query: ReportQuery): Promise<LifecycleRow[]>;
     frequency(query: FrequencyQuery): Promise<FrequencyRow[]>;
     retention(query: RetentionQuery): Promise<Retention>;
+}
+
+export type Amounts = Record<string, number>;
+
+export interface Analytics extends ActivityReports {
+    rewards(query: RewardsQuery): Promise<RewardsRow[]>;
 }
 
 export interface ApiKey {
@@ -52,7 +56,12 @@ export interface ArchiveOptions {
 export interface ArchiveResult {
     through: string;
     freedKeys: number;
+    expiries: number;
     droppedEntries: number;
+}
+
+export interface AssetRule {
+    expires?: ExpiryRule;
 }
 
 export interface BadRow {
@@ -74,6 +83,17 @@ declare const BOARDS: readonly [
     "total"
 ];
 
+export interface BoostRule {
+    id: string;
+    times: number;
+    from?: string;
+    to?: string;
+    weekdays?: Weekday[];
+    tag?: string;
+    rules?: string[];
+    assets?: string[];
+}
+
 export interface Calendar {
     month: string;
     count: number;
@@ -90,6 +110,8 @@ export interface Change {
     asset: string;
     amount: number;
     rule?: string;
+    pool?: string;
+    prize?: string;
 }
 
 export interface CheckInOptions extends WriteOptions {
@@ -103,18 +125,25 @@ interface CheckIns {
     enqueueCheckIn(user: UserId, options?: CheckInOptions): Promise<Queued>;
     makeUp(user: UserId, day: string, options?: WriteOptions & {
         dryRun?: boolean;
+        maxCost?: Amounts;
     }): Promise<WriteResult>;
-    revoke(user: UserId, day: string, options?: WriteOptions): Promise<WriteResult>;
+    revoke(user: UserId, day: string, options?: WriteOptions & {
+        dryRun?: boolean;
+    }): Promise<WriteResult>;
     excuse(user: UserId, range: {
         from: string;
         to: string;
     }, options?: WriteOptions): Promise<WriteResult>;
     setTimeZone(user: UserId, timeZone: string, options?: WriteOptions): Promise<WriteResult>;
-    grant(user: UserId, amounts: Amounts, options?: WriteOptions): Promise<WriteResult>;
+    grant(user: UserId, amounts: Amounts, options?: WriteOptions & {
+        lastDay?: string;
+    }): Promise<WriteResult>;
     spend(user: UserId, cost: Amounts, options?: WriteOptions & {
         give?: Amounts;
     }): Promise<WriteResult>;
-    openBalances(user: UserId, amounts: Amounts, options?: WriteOptions): Promise<WriteResult>;
+    openBalances(user: UserId, amounts: Amounts, options?: WriteOptions & {
+        lastDay?: string;
+    }): Promise<WriteResult>;
     status(user: UserId, options?: ReadOptions): Promise<Status>;
     calendar(user: UserId, month?: string, options?: ReadOptions): Promise<Calendar>;
     calendar(user: UserId, options: ReadOptions): Promise<Calendar>;
@@ -202,6 +231,12 @@ export interface DayRow {
 
 export type DayRows = Iterable<DayRow> | AsyncIterable<DayRow>;
 
+export interface Debt {
+    rule: string;
+    asset: string;
+    amount: number;
+}
+
 export interface DetachResult {
     installation: string;
     subscribers: string[];
@@ -214,9 +249,40 @@ export interface Diagnosis {
     cure?: string;
 }
 
-export type EntryKind = 'check_in' | 'make_up' | 'revoke' | 'excuse' | 'time_zone' | 'grant' | 'spend' | 'import';
+export type EntryKind = 'check_in' | 'make_up' | 'revoke' | 'excuse' | 'time_zone' | 'grant' | 'spend' | 'import' | 'expire';
+
+export interface EntryPage {
+    entries: UserEntry[];
+    nextCursor: string | null;
+}
 
 export type ErrorCode = 'invalid_input' | 'not_found' | 'idempotency_conflict' | 'version_conflict' | 'unauthorized' | 'overloaded' | 'unavailable' | 'outcome_unknown' | 'misconfigured' | 'damaged' | 'closed';
+
+export interface Estimate {
+    users: number;
+    checkIns: number;
+    totals: {
+        rule: string;
+        asset: string;
+        amount: number;
+    }[];
+    sample?: number;
+}
+
+export interface EstimateOptions {
+    source: string;
+    from: string;
+    to: string;
+    sample?: number;
+    onProgress?: OnProgress;
+}
+
+export interface ExpiryRule {
+    days?: number;
+    months?: number;
+    years?: number;
+    on?: string;
+}
 
 export interface ExportOptions extends Pick<TransferOptions, 'program' | 'event'> {
     format?: 'csv' | 'jsonl';
@@ -407,6 +473,7 @@ export interface LedgerEntry {
     note?: string;
     kind: EntryKind | 'carried_forward';
     changes: Change[];
+    withheld?: Debt[];
 }
 
 export interface LedgerEvent {
@@ -468,6 +535,11 @@ export declare function openDaybit(options?: DaybitOptions): Promise<Daybit>;
 
 export type PeriodUnit = 'day' | 'week' | 'month';
 
+export interface PoolRule {
+    prizes: PrizeRule[];
+    otherwise?: PrizeAmounts;
+}
+
 export interface PresenceMinute {
     at: string;
     users: number;
@@ -478,8 +550,28 @@ export interface PresenceRange {
     to: Date | string;
 }
 
+export type PrizeAmounts = Record<string, number | [
+    low: number,
+    high: number
+]>;
+
+export interface PrizeRule {
+    id: string;
+    weight: number;
+    give: PrizeAmounts;
+    stock?: StockRule;
+}
+
+export interface PrizeStock {
+    pool: string;
+    prize: string;
+    won: number;
+    wonToday: number;
+    left: number | null;
+}
+
 export interface Problem {
-    kind: 'counters' | 'months' | 'balances' | 'bitmap' | 'board' | 'cache';
+    kind: 'counters' | 'months' | 'balances' | 'bitmap' | 'board' | 'books' | 'cache';
     source: string;
     user?: string;
     detail: string;
@@ -491,6 +583,17 @@ export interface Program extends CheckIns {
     rank(board: Board, user: UserId, options?: ReadOptions & {
         month?: string;
     }): Promise<Rank | null>;
+    stock(): Promise<PrizeStock[]>;
+    entries(range: {
+        from: string;
+        to: string;
+    }): AsyncIterable<UserEntry>;
+    entriesPage(options: {
+        from: string;
+        to: string;
+        limit?: number;
+        cursor?: string | null;
+    }): Promise<EntryPage>;
     importDays(rows: DayRows, options?: ImportOptions): Promise<ImportResult>;
 }
 
@@ -510,6 +613,10 @@ export interface ProgramRules {
     maxFreezes?: number;
     makeUp?: MakeUpRules;
     rewards?: RewardRule[];
+    boosts?: BoostRule[];
+    pools?: Record<string, PoolRule>;
+    assets?: Record<string, AssetRule>;
+    wallet?: string;
 }
 
 export interface Programs {
@@ -521,6 +628,7 @@ export interface Programs {
     preview(rules: ProgramRules, options?: {
         days?: number;
     }): Promise<Pick<WriteResult, 'day' | 'rewards'>[]>;
+    estimate(rules: ProgramRules, options: EstimateOptions): Promise<Estimate>;
 }
 
 export interface Queued {
@@ -536,7 +644,7 @@ export interface ReadOptions {
     consistent?: boolean;
 }
 
-export type Refusal = 'too_late' | 'in_future' | 'not_running' | 'make_up_off' | 'not_past' | 'too_old' | 'before_first_day' | 'monthly_limit' | 'insufficient_balance' | 'not_marked' | 'too_often' | 'at_limit';
+export type Refusal = 'too_late' | 'in_future' | 'not_running' | 'make_up_off' | 'not_past' | 'too_old' | 'before_first_day' | 'monthly_limit' | 'price_changed' | 'insufficient_balance' | 'not_marked' | 'too_often' | 'at_limit';
 
 export interface ReportQuery extends FrequencyQuery {
     by?: PeriodUnit;
@@ -558,17 +666,41 @@ export interface Reward {
     rule: string;
     asset: string;
     amount: number;
+    pool?: string;
+    prize?: string;
 }
 
 export interface RewardRule {
     id: string;
     count?: Count;
+    from?: string;
+    to?: string;
+    firstDays?: number;
     steps?: Amounts[];
     after?: 'restart' | 'repeat_last' | 'stop';
     every?: number;
     give?: Amounts;
     milestones?: Record<number, Amounts>;
     dates?: Record<string, Amounts>;
+}
+
+export interface RewardsQuery {
+    program: string;
+    from: string;
+    to: string;
+    by?: PeriodUnit;
+}
+
+export interface RewardsRow {
+    period: string;
+    asset: string;
+    issued: number;
+    spent: number;
+    expired: number;
+    takenBack: number;
+    erased: number;
+    outstanding: number | null;
+    byRule: Record<string, number>;
 }
 
 export type Role = 'admin' | 'write' | 'read';
@@ -662,16 +794,29 @@ export interface Status {
     monthDays: number;
     lastDay: string | null;
     balances: Record<string, number>;
+    expiring: {
+        asset: string;
+        amount: number;
+        lastDay: string;
+    }[];
+    overpaid: Debt[];
     nextRewards: Reward[];
     cycles: {
         rule: string;
         steps: Amounts[];
         done: number;
+        until?: string;
     }[];
     makeUp: {
         cost: Amounts;
         left: number | null;
     } | null;
+}
+
+export interface StockRule {
+    total?: number;
+    perDay?: number;
+    perUser?: number;
 }
 
 export interface Subscriber {
@@ -734,6 +879,11 @@ export interface TransferOptions {
     dryRun?: boolean;
     skipBadRows?: boolean;
     onProgress?: OnProgress;
+}
+
+export interface UserEntry {
+    user: string;
+    entry: LedgerEntry;
 }
 
 export interface UserExport {
@@ -809,6 +959,8 @@ export interface Webhooks {
     }>;
 }
 
+export type Weekday = 'mon' | 'tue' | 'wed' | 'thu' | 'fri' | 'sat' | 'sun';
+
 export interface Worker {
     stop(): Promise<void>;
 }
@@ -829,6 +981,7 @@ export interface WriteResult {
     replayed: boolean;
     day?: string;
     rewards: Reward[];
+    cost?: Amounts;
     entry: LedgerEntry | null;
     status: Status;
 }
