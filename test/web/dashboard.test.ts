@@ -153,7 +153,8 @@ describe.skipIf(!executablePath)('the dashboard, in Chromium', () => {
     await page.getByRole('dialog').getByLabel('Day').fill('2025-03-06');
     await page.getByLabel('Note').press('Enter');
     await page.getByText('The streak is 3 days').waitFor();
-    expect(await daily.status(user)).toMatchObject({ streak: 3, balances: { points: 40 } });
+    // The day was imported, so it paid nothing and its revoke takes nothing.
+    expect(await daily.status(user)).toMatchObject({ streak: 3, balances: { points: 50 } });
   });
 
   test("the demo's link signs in, every page is accessible and fits, and its database goes on exit", async () => {
