@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { addDays, collect, daysFrom, stage } from '../support/scenario.js';
 import { onStorages, query } from '../support/storage.js';
-import { mondayOf } from './model.js';
+import { mondayOf } from './model/dates.js';
 import { seeded } from './seed.js';
 
 const TODAY = '2027-01-20';

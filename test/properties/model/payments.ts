@@ -1,0 +1,190 @@
+// The part of a modelled user that is paid, and has it taken back.
+import { dayOf, lastDayOf, NEVER } from './dates.js';
+import { boosted, countingIn, differences, within } from './earnings.js';
+
+const byName = (amounts) => Object.entries(amounts).sort(([a], [b]) => (a < b ? -1 : 1));
+const NOTHING = { paid: 0, withheld: 0, cut: 0, overpaid: 0, draws: [] };
+
+export class ModelPayee {
+  /** `overpaid` and `netPaid` are by "rule asset". `receipts` says by day how its present mark was paid. */
+  state = {
+    marks: {},
+    freezes: 0,
+    overpaid: {},
+    netPaid: {},
+    receipts: {},
+    settled: null,
+    zone: null,
+    jumps: [],
+    makeUps: {},
+  };
+  /** Of the write at hand: its instant, its rewards, and the draws that the product made. Without them, pools stay shut. */
+  now = 0;
+  paid = [];
+  draws = null;
+
+  /** `person` has the `name`, `tags` and `wallet`, and as `owner` the user in the program that owns the wallet. */
+  constructor(program, person) {
+    this.program = program;
+    this.person = person;
+  }
+
+  get rules() {
+    return this.program.rules;
+  }
+
+  get owner() {
+    return this.rules.wallet ? this.person.owner : this;
+  }
+
+  today(now) {
+    return dayOf(now, this.state.zone ?? this.rules.timeZone, this.rules.dayStart);
+  }
+
+  balance(asset) {
+    return asset === 'freezes' ? this.state.freezes : (this.wallet.balances()[asset] ?? 0);
+  }
+
+  lastDayFor(asset) {
+    return lastDayOf(this.owner.rules.assets?.[asset]?.expires, this.owner.today(this.now));
+  }
+
+  /** Gives how much fitted. */
+  credit(asset, wanted, lastDay = this.lastDayFor(asset)) {
+    if (asset !== 'freezes') {
+      this.wallet.credit(asset, wanted, lastDay);
+      return wanted;
+    }
+    const amount = Math.min(wanted, Math.max(0, this.rules.maxFreezes - this.state.freezes));
+    this.state.freezes += amount;
+    return amount;
+  }
+
+  debit(asset, amount, first) {
+    if (asset === 'freezes') this.state.freezes -= amount;
+    else this.wallet.debit(asset, amount, first);
+  }
+
+  debt(rule, asset) {
+    return this.state.overpaid[`${rule} ${asset}`] ?? 0;
+  }
+
+  tally(book, rule, asset, amount) {
+    this.state[book][`${rule} ${asset}`] = (this.state[book][`${rule} ${asset}`] ?? 0) + amount;
+  }
+
+  withhold(rule, asset, amount) {
+    const withheld = Math.min(amount, this.debt(rule, asset));
+    this.tally('overpaid', rule, asset, -withheld);
+    return withheld;
+  }
+
+  /** Gives what the prize paid, and what was withheld of it. */
+  draw(pool, rule, lastDay) {
+    const drawn = this.draws.shift();
+    return byName(this.program.draw(this.now, this.person.name, pool, drawn)).map(([asset, won]) => {
+      const withheld = this.withhold(rule, asset, won);
+      const amount = this.credit(asset, won - withheld, lastDay);
+      if (rule && amount > 0) this.paid.push({ rule, asset, amount, pool, prize: drawn.prize });
+      return { asset, amount, withheld };
+    });
+  }
+
+  give(amounts, lastDay) {
+    const isPool = ([asset]) => asset in this.rules.pools;
+    for (const [asset, amount] of byName(amounts).filter((one) => !isPool(one))) this.credit(asset, amount, lastDay);
+    for (const [pool, draws] of byName(amounts).filter(isPool))
+      for (let drawn = 0; drawn < draws; drawn++) this.draw(pool, undefined, lastDay);
+  }
+
+  /** Gives the receipt's line. */
+  pay({ rule, asset, amount }) {
+    const line = { ...NOTHING, rule, asset };
+    if (amount < 0) {
+      this.tally('overpaid', rule, asset, -amount);
+      return { ...line, overpaid: -amount };
+    }
+    const withheld = this.withhold(rule, asset, amount);
+    const isPool = asset in this.rules.pools;
+    const paid = isPool ? amount - withheld : this.credit(asset, amount - withheld);
+    this.tally('netPaid', rule, asset, paid);
+    if (isPool && this.draws) line.draws = Array.from({ length: paid }, () => this.draw(asset, rule));
+    else if (paid > 0) this.paid.push({ rule, asset, amount: paid });
+    return { ...line, paid, withheld, cut: amount - withheld - paid };
+  }
+
+  /** Pays for a change of the history, which marks `days`. */
+  payFor(days, change, { isCheckIn } = {}) {
+    const [before, [day]] = [{ ...this.state.marks }, days];
+    change();
+    const after = this.state.marks;
+    const onTime =
+      isCheckIn &&
+      countingIn(after).at(-1) > day &&
+      differences(this.rules, within(before, { to: day }), within(after, { to: day })).map((one) => ({
+        ...one,
+        amount: Math.max(0, one.amount - this.debt(one.rule, one.asset)),
+      }));
+    const lines = differences(this.rules, before, after).map((difference) => this.pay(difference));
+    const paid = lines.map(({ rule, asset, paid: amount }) => ({ rule, asset, amount }));
+    const boosts = isCheckIn ? boosted(this.rules, day, this.person.tags, paid, onTime || paid) : [];
+    const receipt = {
+      at: this.now,
+      version: this.program.versions.length - 1,
+      lines,
+      boosts: boosts.map((boost) => this.pay(boost)),
+      lastDays: {},
+    };
+    for (const { asset } of this.paid) receipt.lastDays[asset] = this.lastDayFor(asset);
+    for (const marked of days) this.state.receipts[marked] = receipt;
+    return { outcome: 'recorded' };
+  }
+
+  /** Clears a day, and takes back what it was paid. */
+  clear(day) {
+    const [before, receipt] = [{ ...this.state.marks }, this.state.receipts[day]];
+    delete this.state.marks[day];
+    delete this.state.receipts[day];
+    if (!receipt) return;
+    const { rules } = this.program.versions[receipt.version];
+    const lost = differences(rules, this.state.marks, before).map((one) => ({
+      ...NOTHING,
+      ...receipt.lines.find(({ rule, asset }) => rule === one.rule && asset === one.asset),
+      ...one,
+    }));
+    for (const line of lost) if (line.amount > 0) this.undo(line, receipt);
+    for (const { rule, asset, amount, overpaid } of lost)
+      if (amount < 0) this.withhold(rule, asset, Math.min(-amount, overpaid));
+    for (const line of receipt.boosts) this.undo({ ...line, amount: line.paid + line.withheld + line.cut }, receipt);
+  }
+
+  undo({ rule, asset, amount, paid, withheld, cut, draws }, receipt) {
+    const received = Math.max(0, amount - cut);
+    const owedAgain = Math.min(withheld, received);
+    this.tally('overpaid', rule, asset, owedAgain);
+    const net = this.state.netPaid[`${rule} ${asset}`] ?? 0;
+    const due = Math.min(received - owedAgain, Math.max(net - this.debt(rule, asset), Math.min(paid, net)));
+    if (due <= 0) return;
+    if (!(asset in this.rules.pools)) {
+      this.tally('netPaid', rule, asset, -this.takeBack(rule, asset, due, receipt));
+      return;
+    }
+    const own = draws.slice(-due);
+    for (const prize of own.flat()) {
+      this.tally('overpaid', rule, prize.asset, prize.withheld);
+      this.takeBack(rule, prize.asset, prize.amount, receipt);
+    }
+    this.tally('netPaid', rule, asset, -own.length);
+    this.tally('overpaid', rule, asset, due - own.length);
+  }
+
+  /** Gives how much was taken or had expired. The rest is overpaid. */
+  takeBack(rule, asset, amount, { lastDays }) {
+    const lastDay = lastDays[asset] ?? NEVER;
+    const gone = this.wallet.letOff(asset, amount, lastDay);
+    const taken = Math.min(amount - gone, this.balance(asset));
+    this.debit(asset, taken, lastDay);
+    this.tally('overpaid', rule, asset, amount - gone - taken);
+    return gone + taken;
+  }
+}

@@ -1,0 +1,58 @@
+import { NEVER } from './dates.js';
+
+/** One user's assets but freezes, unit by unit: each unit is its last day. */
+export class ModelWallet {
+  /** By asset, soonest first. */
+  units = {};
+  /** By "asset lastDay": what expired unspent, and no revoke has let off yet. */
+  lapsed = {};
+  /** By asset, in all. */
+  expired = {};
+
+  copy() {
+    return Object.assign(new ModelWallet(), structuredClone({ ...this }));
+  }
+
+  balances() {
+    const held = Object.entries(this.units).filter(([, units]) => units.length > 0);
+    return Object.fromEntries(held.map(([asset, units]) => [asset, units.length]));
+  }
+
+  expiring() {
+    const keys = Object.entries(this.units).flatMap(([asset, units]) =>
+      units.filter((lastDay) => lastDay !== NEVER).map((lastDay) => `${lastDay} ${asset}`),
+    );
+    return [...new Set(keys)].sort().map((key) => {
+      const [lastDay, asset] = key.split(' ');
+      return { asset, amount: keys.filter((other) => other === key).length, lastDay };
+    });
+  }
+
+  expire(today) {
+    for (const [asset, units] of Object.entries(this.units)) {
+      while (units[0] < today) {
+        const key = `${asset} ${units.shift()}`;
+        this.lapsed[key] = (this.lapsed[key] ?? 0) + 1;
+        this.expired[asset] = (this.expired[asset] ?? 0) + 1;
+      }
+    }
+  }
+
+  credit(asset, amount, lastDay) {
+    this.units[asset] = [...(this.units[asset] ?? []), ...Array(amount).fill(lastDay)].sort();
+  }
+
+  /** Takes the units whose last day is `first`, and then the soonest. */
+  debit(asset, amount, first) {
+    for (let taken = 0; taken < amount; taken++)
+      this.units[asset].splice(Math.max(0, this.units[asset].indexOf(first)), 1);
+  }
+
+  /** How much of an amount is gone already, with what expired on that day. */
+  letOff(asset, amount, lastDay) {
+    const key = `${asset} ${lastDay}`;
+    const gone = Math.min(amount, this.lapsed[key] ?? 0);
+    if (gone > 0) this.lapsed[key] -= gone;
+    return gone;
+  }
+}
