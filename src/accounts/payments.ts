@@ -42,6 +42,14 @@ async function readLedger(queries: Queries, { source, slot, account }: LoadedAcc
   return { source, entries, dropped: String(carried?.summary ?? LedgerSummary.unknownUntil(account.carriedAtMs)) };
 }
 
+/** Travel can lead back into a day whose lot has expired already. That took nothing of what is credited afterwards. */
+function expiredSince(paid: EntryRow, entries: readonly EntryRow[], asset: string, lastDay: EpochDay): number {
+  const isLater = ({ source, link, atMs }: EntryRow): boolean =>
+    source === paid.source ? link.version > paid.link.version : atMs >= paid.atMs;
+  const lots = entries.filter(isLater).flatMap(({ details }) => details?.expired ?? []);
+  return sum(lots.map((lot) => (lot.asset === asset && lot.lastDay === lastDay ? lot.amount : 0)));
+}
+
 /** One transaction's reader. It reads each version of the rules once, however many revokes need it. */
 export class Payments {
   readonly #queries: Queries;
@@ -89,12 +97,23 @@ export class Payments {
       const own = whole.find((ledger) => ledger.source === source.id);
       const entry = own && entryThatMarked(own.entries, day, isExcused);
       const rules = entry ? (rulesOfEntry.get(entry) ?? source.rules) : rulesAtEnd.get(`${source.id} ${day}`);
-      if (!own || !rules || entry === null || !(entry || own.summary.wasPaidFor(day))) return null;
+      if (!own || !rules || entry === null || !(entry || own.summary.wasPaidFor(day, isExcused))) return null;
       return {
         rules,
         entry: entry ?? null,
         paidBy: (rule, asset) => own.summary.paidBy(rule, asset),
-        expiredUnspent: (asset, lastDay) => sum(whole.map(({ summary }) => summary.expiredUnspent(asset, lastDay))),
+        expiredUnspent: (asset, lastDay) =>
+          Math.min(
+            sum(whole.map(({ summary }) => summary.expiredUnspent(asset, lastDay))),
+            entry
+              ? expiredSince(
+                  entry,
+                  whole.flatMap(({ entries }) => entries),
+                  asset,
+                  lastDay,
+                )
+              : Infinity,
+          ),
       };
     };
   }

@@ -14,6 +14,7 @@ export interface PastEntry {
 interface Stored {
   paid: [string, number][];
   days: [EpochMonth, number][];
+  excused: [EpochMonth, number][];
   expired: [string, number][];
   unknownUntilMs: number;
 }
@@ -25,20 +26,30 @@ function bitOf(day: EpochDay): number {
   return 1 << (day - firstDayOf(monthOf(day)));
 }
 
+function setDay(masks: Map<EpochMonth, number>, day: EpochDay, isSet: boolean): void {
+  const mask = masks.get(monthOf(day)) ?? 0;
+  const changed = isSet ? mask | bitOf(day) : mask & ~bitOf(day);
+  if (changed === 0) masks.delete(monthOf(day));
+  else masks.set(monthOf(day), changed);
+}
+
 export class LedgerSummary {
   /** Format 1 dropped entries up to this instant, and kept only their sum. */
   unknownUntilMs = 0;
   /** By rule and asset: what was paid, less what was taken back. Draws are counted under their pool, and prizes not. */
   #paid = new Map<string, number>();
-  /** By month, a mask of the days that a write with an entry marked. */
+  /** By month, a mask of the days that a check-in or a make-up marked. */
   #days = new Map<EpochMonth, number>();
+  /** The same for the days in the range of an excuse that paid something. Some may have had another mark already. */
+  #excused = new Map<EpochMonth, number>();
   /** By asset and last day: what expired unspent, less what revokes have let off for that. */
   #expired = new Map<string, number>();
 
   static parse(text: string): LedgerSummary {
-    const { paid, days, expired, unknownUntilMs }: Stored = JSON.parse(text);
+    const { paid, days, excused, expired, unknownUntilMs }: Stored = JSON.parse(text);
     const summary = LedgerSummary.unknownUntil(unknownUntilMs);
-    [summary.#paid, summary.#days, summary.#expired] = [new Map(paid), new Map(days), new Map(expired)];
+    [summary.#paid, summary.#expired] = [new Map(paid), new Map(expired)];
+    [summary.#days, summary.#excused] = [new Map(days), new Map(excused)];
     return summary;
   }
 
@@ -51,6 +62,7 @@ export class LedgerSummary {
     return JSON.stringify({
       paid: [...this.#paid],
       days: [...this.#days],
+      excused: [...this.#excused],
       expired,
       unknownUntilMs: this.unknownUntilMs,
     } satisfies Stored);
@@ -67,10 +79,12 @@ export class LedgerSummary {
     for (const { rule, asset, amount } of [...undone, ...forgiven]) pay(rule, asset, -amount);
     for (const { asset, amount, lastDay } of expired) addAmounts(this.#expired, [[`${asset} ${lastDay}`, amount]]);
     for (const { asset, amount, lastDay } of forgiven) addAmounts(this.#expired, [[`${asset} ${lastDay}`, -amount]]);
-    if (day !== null) this.#setDay(day, kind !== 'revoke');
-    // Which of its days an excuse marked is not known, so only one that paid something is noted.
+    if (day !== null) {
+      setDay(this.#days, day, kind !== 'revoke');
+      setDay(this.#excused, day, false);
+    }
     if (details?.range && changes.some(({ rule }) => rule !== undefined))
-      for (const excused of daysIn(details.range)) this.#setDay(excused, true);
+      for (const excused of daysIn(details.range)) setDay(this.#excused, excused, true);
     return this;
   }
 
@@ -79,20 +93,15 @@ export class LedgerSummary {
   }
 
   /** Whether the day came from a write that could pay, and not from an import. */
-  wasPaidFor(day: EpochDay): boolean {
+  wasPaidFor(day: EpochDay, isExcused: boolean): boolean {
     // In the furthest zone, a day begins before UTC's.
     const mayBeUnknown = this.unknownUntilMs > 0 && day <= utcDayOf(this.unknownUntilMs) + 1;
-    return mayBeUnknown || ((this.#days.get(monthOf(day)) ?? 0) & bitOf(day)) !== 0;
+    return mayBeUnknown || (((isExcused ? this.#excused : this.#days).get(monthOf(day)) ?? 0) & bitOf(day)) !== 0;
   }
 
   /** Below zero in a program that let off what expired in its wallet's owner. */
   expiredUnspent(asset: string, lastDay: EpochDay): number {
     return this.#expired.get(`${asset} ${lastDay}`) ?? 0;
-  }
-
-  #setDay(day: EpochDay, isPaid: boolean): void {
-    const mask = this.#days.get(monthOf(day)) ?? 0;
-    this.#days.set(monthOf(day), isPaid ? mask | bitOf(day) : mask & ~bitOf(day));
   }
 }
 
@@ -105,9 +114,14 @@ export function entryThatMarked<Entry extends PastEntry>(
   day: EpochDay,
   isExcused: boolean,
 ): Entry | null | undefined {
-  // An excuse of format 1 does not name its days.
-  const excuses = ({ kind, details }: PastEntry): boolean =>
-    kind === 'excuse' && (!details?.range || (details.range.from <= day && day <= details.range.to));
-  const found = entries.find((entry) => entry.day === day || (isExcused && excuses(entry)));
-  return found?.kind === 'revoke' ? null : found;
+  const latest = entries.findIndex((entry) => entry.day === day);
+  if (isExcused) {
+    const excuses = entries.slice(0, latest < 0 ? undefined : latest).filter(({ kind }) => kind === 'excuse');
+    // Of excuses that overlap, the first marked the day. One of format 1 does not name its days.
+    const excuse =
+      excuses.findLast(({ details }) => details?.range && details.range.from <= day && day <= details.range.to) ??
+      excuses.find(({ details }) => !details?.range);
+    if (excuse) return excuse;
+  }
+  return entries[latest]?.kind === 'revoke' ? null : entries[latest];
 }

@@ -15,7 +15,7 @@ export interface DayPayment {
   entry: PastEntry | null;
   /** What a rule has paid the user of an asset in all, less what was taken back. */
   paidBy(rule: string, asset: string): number;
-  /** How much of an asset expired unspent on a last day, and has not been let off by another revoke. */
+  /** How much of an asset expired unspent on a last day since the day was paid, and has not been let off by another revoke. */
   expiredUnspent(asset: string, lastDay: EpochDay): number;
 }
 
@@ -126,10 +126,10 @@ class TakeBack {
 /** `step` is the clearing of the day. */
 export function takeBack(draft: Draft, payment: DayPayment, step: Step & { day: EpochDay }): void {
   const taking = new TakeBack(draft, payment, step.day);
-  for (const difference of differencesOf(payment.rules, step)) {
-    if (difference.amount > 0) taking.cancelDebt(difference);
-    else taking.undo(difference.rule, difference.asset, -difference.amount);
-  }
+  const differences = differencesOf(payment.rules, step);
+  for (const { rule, asset, amount } of differences) if (amount < 0) taking.undo(rule, asset, -amount);
+  // Afterwards, because a debt that one of the day's prizes paid off is owed again only now.
+  for (const difference of differences) if (difference.amount > 0) taking.cancelDebt(difference);
   for (const { id } of payment.rules.boosts)
     for (const [asset, amount] of taking.earnedBy(id)) taking.undo(id, asset, amount);
 }
