@@ -107,7 +107,9 @@ class Side {
       ]),
     );
     expect(sumByAsset(rows.map(({ asset, expired }) => [asset, expired]))).toEqual(
-      sumByAsset(wallets.flatMap(({ expired }) => Object.entries(expired))),
+      sumByAsset(
+        wallets.flatMap(({ expired }) => Object.entries(expired).map(([key, amount]) => [key.split(' ')[0], amount])),
+      ),
     );
   }
 
@@ -121,8 +123,9 @@ class Side {
       expect(days).toEqual(days.map(({ day }) => model.calendarDay(this.now, day)));
     }
     const ledger = (await this.p.ledger(user, { limit: 1000 })).entries;
-    const unasked = this.names.wallet ? ['import'] : ['import', 'expire'];
-    expect(ledger.filter(({ kind }) => !unasked.includes(kind))).toEqual(this.entries[user]);
+    const unasked = ['import', 'carried_forward', ...(this.names.wallet ? [] : ['expire'])];
+    const kept = this.entries[user].filter(({ at }) => Date.parse(at) >= this.model.keptFrom);
+    expect(ledger.filter(({ kind }) => !unasked.includes(kind))).toEqual(kept);
     const changes = ledger.flatMap((entry) => entry.changes.map(({ asset, amount }) => [asset, amount]));
     expect(sumByAsset(changes).freezes ?? 0).toBe(model.state.freezes);
     return changes.filter(([asset]) => asset !== 'freezes');
@@ -213,9 +216,12 @@ const moves = {
     return daybit.tags.add(names.tag, [user]);
   },
 
-  async archive({ daybit, users, now }) {
-    await daybit.archive();
+  async archive({ daybit, users, now }, { ledgerDays, sides }) {
+    await daybit.archive({ ledgerDays });
     for (const { person } of Object.values(users)) person.wallet.expire(person.owner.today(now));
+    if (ledgerDays === undefined) return;
+    const keptFrom = Date.parse(addDays(new Date(now).toISOString().slice(0, 10), -ledgerDays));
+    for (const { model } of sides) model.keptFrom = Math.max(model.keptFrom, keptFrom);
   },
 };
 
@@ -239,7 +245,7 @@ export async function play(daybit, clock, id, { start, programs, steps }) {
       await side.expectBoards();
       await side.expectBooks(start);
     }
-    await moves[step.name](side, { ...step, before, day: addDays(before.today, step.offset ?? 0) });
+    await moves[step.name](side, { ...step, sides, before, day: addDays(before.today, step.offset ?? 0) });
   }
 
   for (const hours of [0, 24, 24, 60]) {

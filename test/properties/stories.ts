@@ -149,7 +149,7 @@ function anyStep(day) {
     step(2, 'import', { offsets: fc.array(offset, { maxLength: 12 }) }),
     step(2, 'change', { change }),
     step(1, 'tag'),
-    step(1, 'archive'),
+    step(2, 'archive', { ledgerDays: maybe(between(3, 8)) }),
   );
 }
 

@@ -2,11 +2,15 @@
 import { addDays } from '../../support/scenario.js';
 
 const formats = new Map();
+/** By zone, the latest instant that was formatted: a step asks for the same one many times. */
+const latest = new Map();
 
 export function dayOf(instantMs, timeZone, dayStart = '00:00') {
   if (!formats.has(timeZone))
     formats.set(timeZone, new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' }));
-  const [date, time] = formats.get(timeZone).format(instantMs).split(' ');
+  if (latest.get(timeZone)?.instantMs !== instantMs)
+    latest.set(timeZone, { instantMs, text: formats.get(timeZone).format(instantMs) });
+  const [date, time] = latest.get(timeZone).text.split(' ');
   return time < dayStart ? addDays(date, -1) : date;
 }
 

@@ -10,7 +10,7 @@ export const within = (marks, range) =>
 export function runsIn(marks) {
   const runs = [];
   for (const day of Object.keys(marks).sort()) {
-    if (runs.at(-1)?.at(-1) === addDays(day, -1)) runs.at(-1).push(day);
+    if (Date.parse(day) - Date.parse(runs.at(-1)?.at(-1)) === 86_400_000) runs.at(-1).push(day);
     else runs.push([day]);
   }
   return runs;

@@ -6,7 +6,7 @@ const byName = (amounts) => Object.entries(amounts).sort(([a], [b]) => (a < b ? 
 const NOTHING = { paid: 0, withheld: 0, cut: 0, overpaid: 0, draws: [] };
 
 export class ModelPayee {
-  /** `overpaid` and `netPaid` are by "rule asset". `receipts` says by day how its present mark was paid. */
+  /** `overpaid` and `netPaid` are by "rule asset". `receipts` has, by day, the writes that gave its present mark. */
   state = {
     marks: {},
     freezes: 0,
@@ -130,24 +130,40 @@ export class ModelPayee {
     const boosts = isCheckIn ? boosted(this.rules, day, this.person.tags, paid, onTime || paid) : [];
     const receipt = {
       at: this.now,
-      version: this.program.versions.length - 1,
+      rules: this.rules,
+      hasPaid: this.paid.length > 0,
+      expiredBefore: { ...this.wallet.expired },
       lines,
       boosts: boosts.map((boost) => this.pay(boost)),
       lastDays: {},
     };
     for (const { asset } of this.paid) receipt.lastDays[asset] = this.lastDayFor(asset);
-    for (const marked of days) this.state.receipts[marked] = receipt;
+    const { receipts } = this.state;
+    for (const marked of days) receipts[marked] = [...(receipts[marked] ?? []), receipt];
     return { outcome: 'recorded' };
+  }
+
+  /** If the day's entry has been dropped by age, all that is known is the version in force when the day ended. */
+  receiptOf(day) {
+    const { receipts, marks, zone } = this.state;
+    const all = receipts[day] ?? [];
+    const kept = all.find(({ at }) => at >= this.program.keptFrom);
+    if (kept || !all.some(({ hasPaid }) => hasPaid || marks[day] !== 'excused')) return kept;
+    const { versions, rules: present } = this.program;
+    const wasSaved = ({ savedAt }) => dayOf(savedAt, zone ?? present.timeZone, present.dayStart) <= day;
+    const { rules } = versions.findLast(wasSaved) ?? versions[0];
+    const expiring = Object.entries((rules.wallet ? this.owner.rules : rules).assets ?? {});
+    const lastDays = Object.fromEntries(expiring.map(([asset, { expires }]) => [asset, lastDayOf(expires, day)]));
+    return { rules, lines: [], boosts: [], lastDays, expiredBefore: {} };
   }
 
   /** Clears a day, and takes back what it was paid. */
   clear(day) {
-    const [before, receipt] = [{ ...this.state.marks }, this.state.receipts[day]];
+    const [before, receipt] = [{ ...this.state.marks }, this.receiptOf(day)];
     delete this.state.marks[day];
     delete this.state.receipts[day];
     if (!receipt) return;
-    const { rules } = this.program.versions[receipt.version];
-    const lost = differences(rules, this.state.marks, before).map((one) => ({
+    const lost = differences(receipt.rules, this.state.marks, before).map((one) => ({
       ...NOTHING,
       ...receipt.lines.find(({ rule, asset }) => rule === one.rule && asset === one.asset),
       ...one,
@@ -179,9 +195,9 @@ export class ModelPayee {
   }
 
   /** Gives how much was taken or had expired. The rest is overpaid. */
-  takeBack(rule, asset, amount, { lastDays }) {
+  takeBack(rule, asset, amount, { lastDays, expiredBefore }) {
     const lastDay = lastDays[asset] ?? NEVER;
-    const gone = this.wallet.letOff(asset, amount, lastDay);
+    const gone = this.wallet.letOff(asset, amount, lastDay, expiredBefore);
     const taken = Math.min(amount - gone, this.balance(asset));
     this.debit(asset, taken, lastDay);
     this.tally('overpaid', rule, asset, amount - gone - taken);

@@ -10,6 +10,8 @@ export const drawsIn = (entry) => (entry?.changes ?? []).filter(({ asset, amount
 export class ModelProgram {
   versions = [];
   wins = [];
+  /** The entries before this instant have been dropped. */
+  keptFrom = 0;
 
   put(now, rules) {
     this.rules = { dayStart: '00:00', lateHours: 48, maxFreezes: 2, starts: '0000', ends: '9999', ...rules };

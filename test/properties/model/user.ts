@@ -117,8 +117,8 @@ export class ModelUser extends ModelPayee {
     this.settleAt(now);
     const isOpen = (day) => !counts(this.state.marks[day]) && this.state.marks[day] !== 'excused';
     if (!daysFrom(from, to).some(isOpen)) return duplicate;
-    // An excuse also answers for the days in it that travel had excused.
-    const days = daysFrom(from, to).filter((day) => !counts(this.state.marks[day]) && !this.state.receipts[day]);
+    // An excuse also answers for the days in it that were excused already, if no earlier entry does.
+    const days = daysFrom(from, to).filter((day) => !counts(this.state.marks[day]));
     return this.payFor(days, () => {
       for (const day of daysFrom(from, to)) if (isOpen(day)) this.fill(day, 'excused');
     });

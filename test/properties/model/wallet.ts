@@ -4,10 +4,9 @@ import { NEVER } from './dates.js';
 export class ModelWallet {
   /** By asset, soonest first. */
   units = {};
-  /** By "asset lastDay": what expired unspent, and no revoke has let off yet. */
-  lapsed = {};
-  /** By asset, in all. */
+  /** By "asset lastDay": what expired unspent, and how much of that revokes have let off. */
   expired = {};
+  forgiven = {};
 
   copy() {
     return Object.assign(new ModelWallet(), structuredClone({ ...this }));
@@ -32,8 +31,7 @@ export class ModelWallet {
     for (const [asset, units] of Object.entries(this.units)) {
       while (units[0] < today) {
         const key = `${asset} ${units.shift()}`;
-        this.lapsed[key] = (this.lapsed[key] ?? 0) + 1;
-        this.expired[asset] = (this.expired[asset] ?? 0) + 1;
+        this.expired[key] = (this.expired[key] ?? 0) + 1;
       }
     }
   }
@@ -48,11 +46,12 @@ export class ModelWallet {
       this.units[asset].splice(Math.max(0, this.units[asset].indexOf(first)), 1);
   }
 
-  /** How much of an amount is gone already, with what expired on that day. */
-  letOff(asset, amount, lastDay) {
+  /** How much of an amount is gone already, with what has expired on its last day since it was paid. */
+  letOff(asset, amount, lastDay, expiredBefore) {
     const key = `${asset} ${lastDay}`;
-    const gone = Math.min(amount, this.lapsed[key] ?? 0);
-    if (gone > 0) this.lapsed[key] -= gone;
+    const [expired, forgiven, before] = [this.expired, this.forgiven, expiredBefore].map((book) => book[key] ?? 0);
+    const gone = Math.min(amount, expired - forgiven, expired - before);
+    if (gone > 0) this.forgiven[key] = forgiven + gone;
     return gone;
   }
 }
