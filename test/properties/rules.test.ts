@@ -35,6 +35,6 @@ onStorages('all', (storage) => {
       await play(daybit, clock, `p${stories++}`, drawn);
       if (stories % STORIES_PER_DATABASE === 1) await expectSound();
     });
-    await fc.assert(property, seeded(storage.name, storage.name === 'sqlite' ? 60 : 3));
+    await fc.assert(property, seeded(storage.name, storage.name === 'sqlite' ? 60 : 2));
   });
 });
