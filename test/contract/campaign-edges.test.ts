@@ -62,4 +62,19 @@ onStorages(['sqlite'], (storage) => {
       expect((await p.revoke('a', '2026-01-01')).status.balances).toEqual({ points: 10 });
     },
   );
+
+  scenario(
+    'a late check-in that joins two runs is boosted only on what it would have paid on time',
+    {
+      rewards: [{ id: 'run', count: 'streak', steps: [{ points: 1 }, { points: 2 }, { points: 3 }] }],
+      boosts: [{ id: 'double', times: 2 }],
+    },
+    async ({ p, tap }) => {
+      await tap('a', '2026-01-01', '2026-01-03');
+      expect((await p.checkIn('a', { at: new Date('2026-01-02T12:00:00Z') })).rewards).toEqual([
+        { rule: 'run', asset: 'points', amount: 4 },
+        { rule: 'double', asset: 'points', amount: 2 },
+      ]);
+    },
+  );
 });
