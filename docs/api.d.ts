@@ -2,7 +2,7 @@
 import type { Cluster } from 'ioredis';
 import type { Redis } from 'ioredis';
 
-export type Ability = 'read' | 'check_in' | 'make_up' | 'time_zone' | 'heartbeat' | 'leaderboard';
+export type Ability = 'read' | 'check_in' | 'progress' | 'set_goal' | 'make_up' | 'time_zone' | 'heartbeat' | 'leaderboard';
 
 export interface ActiveQuery extends ReportQuery {
     rolling?: number;
@@ -32,6 +32,10 @@ export interface ActivityReports {
     retention(query: RetentionQuery): Promise<Retention>;
 }
 
+export interface ActorOptions {
+    actor?: string;
+}
+
 export type Amounts = Record<string, number>;
 
 export interface Analytics extends ActivityReports {
@@ -43,6 +47,8 @@ export interface ApiKey {
     role: Role;
     label: string;
     createdAt: string;
+    programs: string[] | null;
+    expiresAt: string | null;
     revokedAt: string | null;
 }
 
@@ -64,6 +70,39 @@ export interface AssetRule {
     expires?: ExpiryRule;
 }
 
+declare const AUDIT_ACTIONS: readonly [
+    "program_saved",
+    "program_deleted",
+    "event_deleted",
+    "tag_deleted",
+    "key_created",
+    "key_revoked",
+    "subscriber_saved",
+    "subscriber_removed",
+    "user_hidden",
+    "user_shown",
+    "user_blocked",
+    "user_unblocked",
+    "user_merged",
+    "user_erased",
+    "tokens_revoked"
+];
+
+export type AuditAction = (typeof AUDIT_ACTIONS)[number];
+
+export interface AuditEntry {
+    at: string;
+    actor: string | null;
+    action: AuditAction;
+    subject: string | null;
+    into?: string | null;
+}
+
+export interface AuditPage {
+    entries: AuditEntry[];
+    nextCursor: string | null;
+}
+
 export interface BadRow {
     where: string;
     problem: string;
@@ -80,7 +119,9 @@ declare const BOARDS: readonly [
     "month",
     "streak",
     "longest",
-    "total"
+    "total",
+    "week",
+    "week_streak"
 ];
 
 export interface BoostRule {
@@ -102,7 +143,7 @@ export interface Calendar {
 
 export interface CalendarDay {
     day: string;
-    mark: Mark | 'off' | 'missed' | 'open' | 'future';
+    mark: Mark | 'rest' | 'off' | 'missed' | 'open' | 'future';
     canMakeUp: boolean;
 }
 
@@ -123,6 +164,8 @@ export interface CheckInOptions extends WriteOptions {
 interface CheckIns {
     checkIn(user: UserId, options?: CheckInOptions): Promise<WriteResult>;
     enqueueCheckIn(user: UserId, options?: CheckInOptions): Promise<Queued>;
+    progress(user: UserId, amount: number, options?: CheckInOptions): Promise<WriteResult>;
+    setGoal(user: UserId, amount: number | null, options?: WriteOptions): Promise<WriteResult>;
     makeUp(user: UserId, day: string, options?: WriteOptions & {
         dryRun?: boolean;
         maxCost?: Amounts;
@@ -134,6 +177,7 @@ interface CheckIns {
         from: string;
         to: string;
     }, options?: WriteOptions): Promise<WriteResult>;
+    endExcuse(user: UserId, options?: WriteOptions): Promise<WriteResult>;
     setTimeZone(user: UserId, timeZone: string, options?: WriteOptions): Promise<WriteResult>;
     grant(user: UserId, amounts: Amounts, options?: WriteOptions & {
         lastDay?: string;
@@ -145,6 +189,7 @@ interface CheckIns {
         lastDay?: string;
     }): Promise<WriteResult>;
     status(user: UserId, options?: ReadOptions): Promise<Status>;
+    statuses(users: readonly UserId[], options?: ReadOptions): Promise<Status[]>;
     calendar(user: UserId, month?: string, options?: ReadOptions): Promise<Calendar>;
     calendar(user: UserId, options: ReadOptions): Promise<Calendar>;
     history(user: UserId, options?: ReadOptions & {
@@ -157,6 +202,7 @@ interface CheckIns {
     }): Promise<LedgerPage>;
     atRisk(options: {
         withinHours: number;
+        minStreak?: number;
         after?: UserId;
     }): AsyncIterable<Status>;
 }
@@ -175,7 +221,7 @@ export interface CopyResult {
     sourceChanged: boolean;
 }
 
-export type Count = 'streak' | 'month_streak' | 'longest' | 'total' | 'month' | 'week';
+export type Count = 'streak' | 'month_streak' | 'week_streak' | 'longest' | 'total' | 'month' | 'week';
 
 export interface Daybit extends Maintenance {
     program(id: string): Program;
@@ -186,6 +232,7 @@ export interface Daybit extends Maintenance {
         first: boolean;
     }>;
     importEvents(event: string, rows: DayRows, options?: ImportOptions): Promise<ImportResult>;
+    deleteEvent(event: string, options: DeleteOptions): Promise<void>;
     sources(): Promise<SourceInfo[]>;
     tags: Tags;
     analytics: Analytics;
@@ -197,6 +244,10 @@ export interface Daybit extends Maintenance {
     queue: IntakeQueue;
     keys: Keys;
     tokens: Tokens;
+    audit(options?: {
+        limit?: number;
+        cursor?: string | null;
+    }): Promise<AuditPage>;
     flush(): Promise<void>;
     startWorker(options?: WorkerOptions): Worker;
     stats(): Stats;
@@ -237,6 +288,10 @@ export interface Debt {
     amount: number;
 }
 
+export interface DeleteOptions extends ActorOptions {
+    confirm: string;
+}
+
 export interface DetachResult {
     installation: string;
     subscribers: string[];
@@ -249,7 +304,7 @@ export interface Diagnosis {
     cure?: string;
 }
 
-export type EntryKind = 'check_in' | 'make_up' | 'revoke' | 'excuse' | 'time_zone' | 'grant' | 'spend' | 'import' | 'expire';
+export type EntryKind = 'check_in' | 'make_up' | 'revoke' | 'excuse' | 'time_zone' | 'grant' | 'spend' | 'import' | 'expire' | 'end_excuse' | 'set_goal' | 'merge';
 
 export interface EntryPage {
     entries: UserEntry[];
@@ -277,6 +332,8 @@ export interface EstimateOptions {
     onProgress?: OnProgress;
 }
 
+export type EventType = EntryKind | 'streak_lost';
+
 export interface ExpiryRule {
     days?: number;
     months?: number;
@@ -288,13 +345,13 @@ export interface ExportOptions extends Pick<TransferOptions, 'program' | 'event'
     format?: 'csv' | 'jsonl';
 }
 
-export interface FailedDelivery {
+export interface FailedDelivery<Event extends WebhookEvent = LedgerEvent> {
     subscriber: string;
     id: string;
     attempts: number;
     error: string;
     nextAttemptAt: string | null;
-    event: LedgerEvent;
+    event: Event;
 }
 
 export type FileInput = string | AsyncIterable<Uint8Array>;
@@ -315,6 +372,11 @@ export interface FrequencyQuery {
 export interface FrequencyRow {
     days: number;
     users: number;
+}
+
+export interface GoalRule {
+    amount: number;
+    unit?: string;
 }
 
 export interface Health {
@@ -442,14 +504,18 @@ export interface IntakeQueue {
     }>;
 }
 
+export interface KeyOptions extends ActorOptions {
+    role: Role;
+    label?: string;
+    programs?: readonly string[];
+    expiresAt?: Date | string;
+}
+
 export interface Keys {
-    create(options: {
-        role: Role;
-        label?: string;
-    }): Promise<NewApiKey>;
+    create(options: KeyOptions): Promise<NewApiKey>;
     createFirst(): Promise<NewApiKey | null>;
     list(): Promise<ApiKey[]>;
-    revoke(id: string): Promise<void>;
+    revoke(id: string, options?: ActorOptions): Promise<void>;
     verify(key: string): Promise<ApiKey | null>;
 }
 
@@ -464,13 +530,20 @@ export interface LeaderboardOptions {
     month?: string;
     limit?: number;
     offset?: number;
+    among?: readonly UserId[];
+    around?: UserId;
 }
 
 export interface LedgerEntry {
     id: string;
     at: string;
     day?: string;
+    from?: string;
+    to?: string;
+    goal?: number | null;
     note?: string;
+    privateNote?: string;
+    actor?: string;
     kind: EntryKind | 'carried_forward';
     changes: Change[];
     withheld?: Debt[];
@@ -524,6 +597,10 @@ export interface MakeUpRules {
 }
 
 export type Mark = 'checked' | 'made_up' | 'frozen' | 'excused';
+
+export interface MergeOptions extends ActorOptions {
+    balances: 'add' | 'drop';
+}
 
 export interface NewApiKey extends Omit<ApiKey, 'revokedAt'> {
     key: string;
@@ -582,7 +659,7 @@ export interface Program extends CheckIns {
     leaderboard(board: Board, options?: LeaderboardOptions): Promise<Leaderboard>;
     rank(board: Board, user: UserId, options?: ReadOptions & {
         month?: string;
-    }): Promise<Rank | null>;
+    }): Promise<UserRank | null>;
     stock(): Promise<PrizeStock[]>;
     entries(range: {
         from: string;
@@ -612,6 +689,10 @@ export interface ProgramRules {
     lateHours?: number;
     maxFreezes?: number;
     makeUp?: MakeUpRules;
+    goal?: GoalRule;
+    rest?: RestRule;
+    weekGoal?: number;
+    weekStart?: WeekStart;
     rewards?: RewardRule[];
     boosts?: BoostRule[];
     pools?: Record<string, PoolRule>;
@@ -620,15 +701,25 @@ export interface ProgramRules {
 }
 
 export interface Programs {
-    put(id: string, rules: ProgramRules, options?: {
+    put(id: string, rules: ProgramRules, options?: ActorOptions & {
         ifVersion?: number;
+        dryRun?: boolean;
     }): Promise<ProgramInfo>;
     get(id: string): Promise<ProgramInfo>;
     list(): Promise<ProgramInfo[]>;
+    versions(id: string, options?: {
+        limit?: number;
+        before?: number;
+    }): Promise<ProgramVersion[]>;
+    delete(id: string, options: DeleteOptions): Promise<void>;
     preview(rules: ProgramRules, options?: {
         days?: number;
     }): Promise<Pick<WriteResult, 'day' | 'rewards'>[]>;
     estimate(rules: ProgramRules, options: EstimateOptions): Promise<Estimate>;
+}
+
+export interface ProgramVersion extends Omit<ProgramInfo, 'id'> {
+    actor: string | null;
 }
 
 export interface Queued {
@@ -644,10 +735,17 @@ export interface ReadOptions {
     consistent?: boolean;
 }
 
-export type Refusal = 'too_late' | 'in_future' | 'not_running' | 'make_up_off' | 'not_past' | 'too_old' | 'before_first_day' | 'monthly_limit' | 'price_changed' | 'insufficient_balance' | 'not_marked' | 'too_often' | 'at_limit';
+export type Refusal = 'too_late' | 'in_future' | 'not_running' | 'make_up_off' | 'not_past' | 'too_old' | 'before_first_day' | 'monthly_limit' | 'price_changed' | 'insufficient_balance' | 'not_marked' | 'too_often' | 'at_limit' | 'goal_not_met' | 'blocked';
 
 export interface ReportQuery extends FrequencyQuery {
     by?: PeriodUnit;
+    weekStart?: WeekStart;
+}
+
+export interface RestRule {
+    weekdays?: Weekday[];
+    dates?: string[];
+    except?: string[];
 }
 
 export interface Retention {
@@ -689,6 +787,7 @@ export interface RewardsQuery {
     from: string;
     to: string;
     by?: PeriodUnit;
+    weekStart?: WeekStart;
 }
 
 export interface RewardsRow {
@@ -811,6 +910,19 @@ export interface Status {
         cost: Amounts;
         left: number | null;
     } | null;
+    goal: {
+        amount: number;
+        unit: string | null;
+        done: number;
+    } | null;
+    week: {
+        goal: number;
+        done: number;
+        streak: number;
+        longest: number;
+    } | null;
+    hidden: boolean;
+    blocked: boolean;
 }
 
 export interface StockRule {
@@ -819,10 +931,22 @@ export interface StockRule {
     perUser?: number;
 }
 
+export interface StreakLostEvent {
+    id: string;
+    type: 'streak_lost';
+    timestamp: string;
+    data: {
+        program: string;
+        user: string;
+        length: number;
+        lastDay: string;
+    };
+}
+
 export interface Subscriber {
     name: string;
     url: string | null;
-    types: EntryKind[] | null;
+    types: EventType[] | null;
     disabledAt?: string;
 }
 
@@ -835,6 +959,7 @@ export interface Tags {
     }>;
     of(user: UserId): Promise<string[]>;
     list(): Promise<string[]>;
+    delete(tag: string, options: DeleteOptions): Promise<void>;
 }
 
 export interface TokenClaims {
@@ -860,6 +985,7 @@ export interface Tokens {
         expiresAt: string;
     }>;
     verify(token: string): Promise<TokenClaims>;
+    revoke(user: UserId, options?: ActorOptions): Promise<void>;
 }
 
 export interface Transfer {
@@ -911,12 +1037,26 @@ export interface UserPage {
     nextCursor: string | null;
 }
 
+export interface UserRank extends Rank {
+    total: number;
+    ahead: number;
+}
+
 export interface Users {
+    hide(user: UserId, options?: ActorOptions): Promise<UserState>;
+    show(user: UserId, options?: ActorOptions): Promise<UserState>;
+    block(user: UserId, options?: ActorOptions): Promise<UserState>;
+    unblock(user: UserId, options?: ActorOptions): Promise<UserState>;
+    merge(from: UserId, into: UserId, options: MergeOptions): Promise<{
+        merged: boolean;
+    }>;
     export(user: UserId): Promise<UserExport>;
-    erase(user: UserId): Promise<{
+    erase(user: UserId, options?: ActorOptions): Promise<{
         erased: boolean;
     }>;
 }
+
+export type UserState = Pick<Status, 'hidden' | 'blocked'>;
 
 export interface VerifyOptions {
     repair?: boolean;
@@ -932,25 +1072,30 @@ export interface VerifyResult {
     repaired: boolean;
 }
 
-export interface WebhookOptions {
+export type WebhookEvent = LedgerEvent | StreakLostEvent;
+
+export interface WebhookOptions extends ActorOptions {
     url: string;
     secret?: string;
-    types?: EntryKind[];
+    types?: EventType[];
 }
 
 export interface Webhooks {
     put(name: string, options: WebhookOptions): Promise<Subscriber & {
         secret: string;
     }>;
-    handle(name: string, handler: (event: LedgerEvent) => unknown, options?: {
+    handle(name: string, handler: (event: LedgerEvent) => unknown, options?: ActorOptions & {
         types?: EntryKind[];
     }): Promise<Subscriber>;
+    handle(name: string, handler: (event: WebhookEvent) => unknown, options: ActorOptions & {
+        types: EventType[];
+    }): Promise<Subscriber>;
     list(): Promise<Subscriber[]>;
-    remove(name: string): Promise<void>;
-    failed(options?: {
+    remove(name: string, options?: ActorOptions): Promise<void>;
+    failed<Event extends WebhookEvent = LedgerEvent>(options?: {
         subscriber?: string;
         limit?: number;
-    }): Promise<FailedDelivery[]>;
+    }): Promise<FailedDelivery<Event>[]>;
     retry(options?: {
         subscriber?: string;
         id?: string;
@@ -961,6 +1106,8 @@ export interface Webhooks {
 
 export type Weekday = 'mon' | 'tue' | 'wed' | 'thu' | 'fri' | 'sat' | 'sun';
 
+export type WeekStart = 'monday' | 'sunday';
+
 export interface Worker {
     stop(): Promise<void>;
 }
@@ -970,9 +1117,10 @@ export interface WorkerOptions extends Pick<ArchiveOptions, 'archiveDay' | 'ledg
     webhookRetryDelaysMs?: number[];
 }
 
-export interface WriteOptions {
+export interface WriteOptions extends ActorOptions {
     idempotencyKey?: string;
     note?: string;
+    privateNote?: string;
 }
 
 export interface WriteResult {

@@ -22,7 +22,9 @@ function hashOfSources() {
 const sources = hashOfSources();
 if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== sources) {
   rmSync('dist', { recursive: true, force: true });
-  execFileSync(process.execPath, [createRequire(import.meta.url).resolve('typescript/bin/tsc')], { stdio: 'inherit' });
+  // `npm run typecheck` checks the types, which takes most of the compiler's time.
+  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+  execFileSync(process.execPath, [tsc, '--noCheck'], { stdio: 'inherit' });
   cpSync('src/redis/lua', 'dist/redis/lua', { recursive: true });
   chmodSync('dist/cli/main.js', 0o755);
   await import('../web/build.mjs');

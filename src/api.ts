@@ -1,12 +1,12 @@
 import type { Cluster, Redis } from 'ioredis';
-import type { Keys, Tokens } from './access/api.js';
+import type { AuditPage, Keys, Tokens } from './access/api.js';
 import type { IntakeQueue } from './accounts/intake-api.js';
 import type { ActivityReports, Tags } from './analytics/api.js';
-import type { Leaderboard, LeaderboardOptions, Rank } from './boards/api.js';
+import type { Leaderboard, LeaderboardOptions, UserRank } from './boards/api.js';
 import type { EntryPage, PrizeStock, RewardsQuery, RewardsRow, UserEntry } from './books/api.js';
 import type { Programs, ReadOptions } from './check-ins/api.js';
 import type { CheckIns } from './check-ins/calls.js';
-import type { UserId } from './input/fields.js';
+import type { DeleteOptions, UserId } from './input/fields.js';
 import type { Maintenance } from './maintenance/api.js';
 import type { Room, RoomCount, RoomOptions } from './presence/api.js';
 import type { Board } from './rules/views/standings.js';
@@ -50,7 +50,7 @@ export interface SourceInfo {
 export interface Program extends CheckIns {
   leaderboard(board: Board, options?: LeaderboardOptions): Promise<Leaderboard>;
   /** Null for a user without a score. */
-  rank(board: Board, user: UserId, options?: ReadOptions & { month?: string }): Promise<Rank | null>;
+  rank(board: Board, user: UserId, options?: ReadOptions & { month?: string }): Promise<UserRank | null>;
 
   /** How often each prize of the present rules has been won. */
   stock(): Promise<PrizeStock[]>;
@@ -76,6 +76,8 @@ export interface Daybit extends Maintenance {
   /** Records that a user did something on a day. `first` is true for one call per event, user and day. */
   track(event: string, user: UserId, options?: { at?: Date | string }): Promise<{ first: boolean }>;
   importEvents(event: string, rows: DayRows, options?: ImportOptions): Promise<ImportResult>;
+  /** Removes an event with all its days, for good. */
+  deleteEvent(event: string, options: DeleteOptions): Promise<void>;
   /** Every program and event, by name. */
   sources(): Promise<SourceInfo[]>;
   tags: Tags;
@@ -91,8 +93,10 @@ export interface Daybit extends Maintenance {
   queue: IntakeQueue;
   keys: Keys;
   tokens: Tokens;
+  /** The changes that no ledger holds: to rules, keys, subscribers and users. `limit` is 100 by default. */
+  audit(options?: { limit?: number; cursor?: string | null }): Promise<AuditPage>;
 
-  /** Resolves once boards and reports show every write that has been acknowledged, and any recount or filling of the books has ended. */
+  /** Resolves once boards and reports show every write that has been acknowledged, and any recount, deletion or filling of the books has ended. */
   flush(): Promise<void>;
   /** Runs webhooks, the intake queue and the archive job in this process. */
   startWorker(options?: WorkerOptions): Worker;

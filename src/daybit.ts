@@ -1,12 +1,15 @@
 // Wires the parts together.
 
 import { z } from 'zod';
+import { auditPage } from './access/audit-list.js';
 import { createKeys, knownKeys } from './access/keys.js';
+import { Revocations } from './access/revocations.js';
 import { createTokens } from './access/tokens.js';
 import { Intake } from './accounts/intake.js';
 import { Reader } from './accounts/reader.js';
 import { Writer } from './accounts/writer.js';
 import { createAnalytics } from './analytics/analytics.js';
+import type { Tags } from './analytics/api.js';
 import { BitmapCache } from './analytics/bitmap-cache.js';
 import { createTags } from './analytics/tags.js';
 import { track } from './analytics/track.js';
@@ -30,6 +33,7 @@ import {
   strict,
   wholeNumber,
 } from './input/fields.js';
+import { deleteNamed } from './maintenance/deleting.js';
 import { createMaintenance } from './maintenance/maintenance.js';
 import { copyCarried } from './maintenance/trim-ledger.js';
 import { invalid, isDamage } from './plumbing/errors.js';
@@ -42,12 +46,14 @@ import { compileRules } from './rules/program/compiled.js';
 import type { Source } from './rules/program/source.js';
 import { Directory } from './store/directory.js';
 import { fillBooks } from './store/fill-books.js';
+import { purge } from './store/purge.js';
 import { Store, type StoreOptions } from './store/store.js';
 import { Tasks } from './store/tasks.js';
 import { formatDay } from './time/days.js';
 import { importDays } from './transfer/import-days.js';
 import { createTransfer } from './transfer/transfer.js';
 import { createUsers } from './users/users.js';
+import { fileStreaks } from './webhooks/lost-streaks.js';
 import { createWebhooks, type Handlers } from './webhooks/webhooks.js';
 import type { Worker } from './worker/api.js';
 import { startWorker } from './worker/worker.js';
@@ -98,12 +104,19 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
   const gate = new Gate((error) => isDamage(error) && store.noteDamage());
   const [writer, reader, directory] = [new Writer(store), new Reader(store), new Directory(store)];
   const intake = new Intake(store, writer);
-  const tasks = new Tasks(store, { recount, copy_carried: copyCarried, fill_books: fillBooks });
-  if (store.upkeep.pulse.tasks > 0) await tasks.begin('copy_carried');
+  const tasks = new Tasks(store, {
+    recount,
+    copy_carried: copyCarried,
+    fill_books: fillBooks,
+    file_streaks: fileStreaks,
+    purge,
+  });
+  if (store.upkeep.pulse.tasks > 0) await tasks.begin('copy_carried', 'recount');
   tasks.start();
   const boards = new Boards(store, reader, tasks);
   const presence = new Presence(store, directory);
   const bitmaps = new BitmapCache(reportCacheBytes);
+  const revocations = new Revocations(store);
   const handlers: Handlers = new Map();
   const programs = new Map<string, Program>();
   const workers = new Set<Worker>();
@@ -145,26 +158,34 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
     },
     programs: gate.guard<Programs>({
       ...createPrograms(store, tasks),
+      delete: (id, options) => deleteNamed(store, tasks, 'program', id, options),
       estimate: (rules, options) => estimate(store, rules, options),
     }),
-    tags: gate.guard(createTags(store)),
+    tags: gate.guard<Tags>({
+      ...createTags(store),
+      delete: (tag, options) => deleteNamed(store, tasks, 'tag', tag, options),
+    }),
     analytics: gate.guard<Analytics>({
       ...createAnalytics(store, bitmaps, presence.rooms),
       rewards: (query) => rewardsReport(store, tasks, query),
     }),
-    users: gate.guard(createUsers(store, reader, intake, (slot) => presence.leaveEveryRoom(slot))),
+    users: gate.guard(
+      createUsers({ store, reader, intake, revocations, leaveEveryRoom: (slot) => presence.leaveEveryRoom(slot) }),
+    ),
     transfer: gate.guard(createTransfer(store, writer, reader, createProgram)),
-    webhooks: gate.guard(createWebhooks(store, handlers)),
+    webhooks: gate.guard(createWebhooks(store, tasks, handlers)),
     queue: gate.guard(intake.operations),
     keys: { ...gate.guard(createKeys(store)), known: knownKeys(store) },
-    tokens: gate.guard(createTokens(store)),
+    tokens: gate.guard(createTokens(store, revocations)),
     ...gate.guard(createMaintenance(store, writer, intake, tasks)),
-    ...gate.guard<Pick<Daybit, 'track' | 'importEvents' | 'sources' | 'rooms' | 'flush'>>({
+    ...gate.guard<Pick<Daybit, 'track' | 'importEvents' | 'deleteEvent' | 'audit' | 'sources' | 'rooms' | 'flush'>>({
       track: (event, user, options) => track(store, writer, directory, event, user, options),
       importEvents(event, rows, options) {
         const [name, rules] = [parse(nameField, event, 'event'), compileRules({}, catalogs.current.settings.timeZone)];
         return importDays(store, writer, { kind: 'event', rules, source: () => catalogs.event(name) }, rows, options);
       },
+      deleteEvent: (event, options) => deleteNamed(store, tasks, 'event', event, options),
+      audit: (options) => auditPage(store, options),
       sources: async () =>
         [...(await catalogs.latest()).sources.values()].map(({ name, kind, rules }) => ({
           name,
@@ -176,7 +197,7 @@ export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
       async flush() {
         await store.upkeep.flush();
         if (store.upkeep.pulse.tasks === 0) return;
-        for (const kind of ['recount', 'fill_books'] as const) await tasks.finish(kind);
+        for (const kind of ['recount', 'fill_books', 'file_streaks', 'purge'] as const) await tasks.finish(kind);
         await store.upkeep.flush();
       },
     }),

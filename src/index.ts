@@ -7,11 +7,13 @@ export type * from './boards/api.js';
 export type * from './books/api.js';
 export type * from './check-ins/api.js';
 export { openDaybit } from './daybit.js';
-export type { Amounts, UserId } from './input/fields.js';
+export type { ActorOptions, Amounts, DeleteOptions, UserId } from './input/fields.js';
 export type * from './maintenance/api.js';
 export { DaybitError, type ErrorCode } from './plumbing/errors.js';
 export type { OnProgress } from './plumbing/progress.js';
 export type * from './presence/api.js';
+export type { AuditAction } from './rules/audit-action.js';
+export type { GoalRule } from './rules/goals/goal-rule.js';
 export type { PoolRule, PrizeAmounts, PrizeRule, StockRule } from './rules/pools/pool-rule.js';
 export type { MakeUpRules, ProgramRules } from './rules/program/written.js';
 export type {
@@ -20,6 +22,7 @@ export type {
   Change,
   Debt,
   EntryKind,
+  EventType,
   History,
   LedgerEntry,
   LedgerPage,
@@ -32,10 +35,11 @@ export type { BoostRule } from './rules/rewards/boost-rule.js';
 export type { Count } from './rules/rewards/counts/table.js';
 export type { RewardRule } from './rules/rewards/reward-rule.js';
 export type { Mark } from './rules/streaks/marks.js';
+export type { RestRule } from './rules/streaks/rest-rule.js';
 export type { Board } from './rules/views/standings.js';
 export type { AssetRule, ExpiryRule } from './rules/wallets/expiry-rule.js';
 export type { Stats } from './store/stats.js';
-export type { Weekday } from './time/days.js';
+export type { Weekday, WeekStart } from './time/days.js';
 export type { PeriodUnit } from './time/periods.js';
 export type * from './transfer/api.js';
 export type * from './users/api.js';

@@ -1,4 +1,5 @@
-import type { UserId } from '../input/fields.js';
+import type { ActorOptions, UserId } from '../input/fields.js';
+import type { AuditAction } from '../rules/audit-action.js';
 
 /** `read` changes nothing, `write` acts for users, and `admin` also manages programs, keys, webhooks and erasure. */
 export type Role = 'admin' | 'write' | 'read';
@@ -9,7 +10,9 @@ export interface ApiKey {
   role: Role;
   label: string;
   createdAt: string;
-  /** Null while the key works. */
+  /** The programs that it reaches, or null for all. */
+  programs: string[] | null;
+  expiresAt: string | null;
   revokedAt: string | null;
 }
 
@@ -18,23 +21,33 @@ export interface NewApiKey extends Omit<ApiKey, 'revokedAt'> {
   key: string;
 }
 
+export interface KeyOptions extends ActorOptions {
+  role: Role;
+  label?: string;
+  /** The key then reaches no other program, and nothing that all programs share. */
+  programs?: readonly string[];
+  /** A Date, or ISO text with an offset. */
+  expiresAt?: Date | string;
+}
+
 /** The keys with which servers call the HTTP API. */
 export interface Keys {
-  create(options: { role: Role; label?: string }): Promise<NewApiKey>;
+  create(options: KeyOptions): Promise<NewApiKey>;
   /** A new admin key, or null if a key was ever made. Of processes that race, one gets it. */
   createFirst(): Promise<NewApiKey | null>;
   /** Oldest first, with those that were revoked. */
   list(): Promise<ApiKey[]>;
   /** The key stops working in this process at once, and in every other within about a second. */
-  revoke(id: string): Promise<void>;
-  /** Null for a key that is unknown or revoked. A valid key needs no SQL, so it also works while SQL is down. */
+  revoke(id: string, options?: ActorOptions): Promise<void>;
+  /** Null for a key that is unknown, revoked or expired. A valid key needs no SQL, so it also works while SQL is down. */
   verify(key: string): Promise<ApiKey | null>;
   /** @internal Looks in memory only, so it may miss a key that another process made in the last second. */
   known(keyHash: string): ApiKey | null;
 }
 
 /** `read` is the user's own data and the program's rules. `leaderboard` shows other users' ids. */
-export type Ability = 'read' | 'check_in' | 'make_up' | 'time_zone' | 'heartbeat' | 'leaderboard';
+export type Ability =
+  'read' | 'check_in' | 'progress' | 'set_goal' | 'make_up' | 'time_zone' | 'heartbeat' | 'leaderboard';
 
 export interface TokenOptions {
   user: UserId;
@@ -43,7 +56,7 @@ export interface TokenOptions {
   /** Where the abilities hold: `heartbeat` in these rooms, the others in these programs. */
   programs?: readonly string[];
   rooms?: readonly string[];
-  /** Default 900, at most 86,400. A token cannot be revoked, so keep it short. */
+  /** Default 900, at most 86,400. */
   ttlSeconds?: number;
 }
 
@@ -59,6 +72,26 @@ export interface TokenClaims {
 /** Short-lived JWTs with which one user's browser or app calls the HTTP API. They need no SQL. */
 export interface Tokens {
   issue(options: TokenOptions): Promise<{ token: string; expiresAt: string }>;
-  /** Rejects with `unauthorized` unless this database issued the token and it has not expired. */
+  /** Rejects with `unauthorized` unless this database issued the token and it has neither expired nor been revoked. */
   verify(token: string): Promise<TokenClaims>;
+  /** Ends the tokens issued to a user so far: in this process at once, and in every other within 10 seconds. */
+  revoke(user: UserId, options?: ActorOptions): Promise<void>;
+}
+
+/** A change that no ledger holds. */
+export interface AuditEntry {
+  at: string;
+  actor: string | null;
+  action: AuditAction;
+  /** A name, a key's id or a user's. Null for a user who has been erased, or was never seen. */
+  subject: string | null;
+  /** Of a merge: the account that the subject joined. */
+  into?: string | null;
+}
+
+export interface AuditPage {
+  /** Newest first. */
+  entries: AuditEntry[];
+  /** Null on the last page. */
+  nextCursor: string | null;
 }

@@ -1,21 +1,43 @@
 // What a new key or token may be asked to hold.
+
 import { z } from 'zod';
-import { expecting, nameField, oneOf, strict, userField, wholeNumber } from '../input/fields.js';
+import {
+  actorField,
+  expecting,
+  instantField,
+  listOf,
+  nameField,
+  oneOf,
+  strict,
+  userField,
+  wholeNumber,
+} from '../input/fields.js';
 import { limits } from '../plumbing/limits.js';
 
 export const roleField = oneOf(['admin', 'write', 'read']);
-export const abilityField = oneOf(['read', 'check_in', 'make_up', 'time_zone', 'heartbeat', 'leaderboard']);
+export const abilityField = oneOf([
+  'read',
+  'check_in',
+  'progress',
+  'set_goal',
+  'make_up',
+  'time_zone',
+  'heartbeat',
+  'leaderboard',
+]);
 
 const aLabel = expecting(`one line of at most ${limits.labelCharacters} characters`);
 
-export const keyOptions = strict({
+export const keyFields = {
   role: roleField,
   label: z
     .string(aLabel)
     .max(limits.labelCharacters, aLabel)
     .refine((label) => !/[\p{Cc}\p{Cs}]/u.test(label), aLabel)
     .optional(),
-});
+  programs: listOf(nameField, 1, limits.programsPerKey).optional(),
+};
+export const keyOptions = strict({ ...keyFields, expiresAt: instantField.optional(), actor: actorField.optional() });
 
 const someAbilities = expecting(`a list of one or more of ${abilityField.options.join(', ')}`);
 const someNames = expecting(`a list of at most ${limits.namesPerToken} names`);

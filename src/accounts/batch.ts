@@ -1,13 +1,14 @@
 // One transaction of the write path: lock the members' rows, read what their calls need, decide, write.
-import { newAccount } from '../formats/account.js';
+
 import { encodeAccount } from '../formats/account-codec.js';
 import { getOrAdd } from '../plumbing/collections.js';
 import { isDamage } from '../plumbing/errors.js';
+import { NO_FLAGS } from '../rules/member/flags.js';
 import type { Source } from '../rules/program/source.js';
 import { fromRecentMonths } from '../rules/streaks/timeline.js';
 import type { Transaction } from '../sql/database.js';
 import { lockFreeMembers, type MemberRow, readMembers } from '../sql/members.js';
-import { readSlots } from '../sql/users.js';
+import { readUserRows } from '../sql/users.js';
 import { loaded, loadHistories } from '../store/accounts.js';
 import type { Changes } from '../store/changes.js';
 import { slotRecord } from '../store/directory.js';
@@ -138,7 +139,7 @@ class Batch {
 
   async #readTags(groups: readonly Group[], lockedRows: Rows): Promise<void> {
     const sources = [...lockedRows.keys()]
-      .map((id) => this.#sourceOf(id))
+      .flatMap((id) => this.#context.catalog.sourcesById.get(id) ?? [])
       .filter(({ rules }) => rules.boostTags.length > 0);
     if (sources.length > 0)
       this.#context.tags = await readBoostTags(
@@ -153,9 +154,9 @@ class Batch {
   async #sortOut(groups: readonly Group[], lockedRows: Rows): Promise<Ready[]> {
     // A row that the lock did not give is either held by another transaction, or does not exist.
     const lacking = groups.filter(({ sources, user }) => sources.some((source) => !lockedRows.get(source)?.has(user)));
-    const [storedRows, slots] = await Promise.all([
+    const [storedRows, users] = await Promise.all([
       rowsOf(lacking, (source, users) => readMembers(this.#tx, source, users)),
-      readSlots(
+      readUserRows(
         this.#tx,
         lacking.map(({ user }) => user),
       ),
@@ -163,9 +164,9 @@ class Batch {
     const ready: Ready[] = [];
     for (const group of groups) {
       const { sources, user } = group;
-      // A group is also made again if a program's wallet has changed since it was made.
+      // A group is also made again if a program's wallet has changed since it was made, or the program has been deleted.
       const mustWait = (id: number): boolean =>
-        this.#sourceOf(id).wallet !== sources[0] ||
+        this.#context.catalog.sourcesById.get(id)?.wallet !== sources[0] ||
         (!lockedRows.get(id)?.has(user) && storedRows.get(id)?.has(user) === true);
       if (sources.some(mustWait)) {
         this.written.locked.push(group);
@@ -174,9 +175,14 @@ class Batch {
       try {
         const found = sources.map((id) => {
           const row = lockedRows.get(id)?.get(user);
-          return { source: this.#sourceOf(id), row: row && loaded(row), remembered: NOTHING_REMEMBERED };
+          return {
+            source: this.#sourceOf(id),
+            row: row && loaded(row),
+            flags: users.get(user)?.flags ?? NO_FLAGS,
+            remembered: NOTHING_REMEMBERED,
+          };
         });
-        ready.push({ group, found, hasSlot: slots.has(user) });
+        ready.push({ group, found, hasSlot: users.has(user) });
       } catch (damage) {
         this.#failAlone(group, damage);
       }
@@ -232,7 +238,7 @@ class Batch {
 
   #accept({ group, hasSlot }: Ready, turn: Turn): void {
     const [changes, { written }] = [this.#changes, this];
-    if (turn.accounts.some(({ found, account }) => !found.row && account !== newAccount)) {
+    if (turn.accounts.some(({ found, account }) => !found.row && account.version > 0)) {
       (hasSlot ? written.knownUsers : written.newUsers).push(group);
       return;
     }

@@ -47,8 +47,14 @@ export function ledgerEntryOf(settings: Settings, row: EntryRow): LedgerEntry {
   };
   if (row.day !== null) entry.day = formatDay(row.day);
   if (row.note !== null) entry.note = row.note;
-  const withheld = row.details && withheldIn(row.details);
-  if (withheld?.length) entry.withheld = withheld;
+  if (!row.details) return entry;
+  const { range, goal, privateNote, actor } = row.details;
+  if (range) [entry.from, entry.to] = [formatDay(range.from), formatDay(range.to)];
+  if (goal !== undefined) entry.goal = goal;
+  if (privateNote !== undefined) entry.privateNote = privateNote;
+  if (actor !== undefined) entry.actor = actor;
+  const withheld = withheldIn(row.details);
+  if (withheld.length > 0) entry.withheld = withheld;
   return entry;
 }
 
@@ -62,6 +68,7 @@ export function nextEntryRow(
 ): EntryRow | undefined {
   if (!decision.entry) return undefined;
   const today = utcDayOf(job.nowMs);
+  const { actor, privateNote } = job;
   return {
     source: source.id,
     slot,
@@ -73,7 +80,8 @@ export function nextEntryRow(
     kind: decision.entry,
     day: decision.entry === 'time_zone' ? null : (decision.day ?? null),
     changes: decision.changes,
-    details: decision.details ?? null,
+    details:
+      (actor ?? privateNote) === undefined ? (decision.details ?? null) : { ...decision.details, actor, privateNote },
     rulesVersion: source.version,
     note: job.note ?? null,
   };

@@ -67,10 +67,10 @@ export class Intake {
   async enqueue(
     program: string,
     user: string,
-    { command, note, idempotencyKey = randomUUID() }: CheckIn,
+    { idempotencyKey = randomUUID(), ...checkIn }: CheckIn,
     acceptedMs: number,
   ): Promise<Queued> {
-    await this.#add(JSON.stringify({ program, user, acceptedMs, command, note, idempotencyKey } satisfies Item));
+    await this.#add(JSON.stringify({ program, user, acceptedMs, ...checkIn, idempotencyKey } satisfies Item));
     return { acceptedAt: new Date(acceptedMs).toISOString() };
   }
 
@@ -121,15 +121,17 @@ export class Intake {
 
   async #record({ id, text }: QueueItem): Promise<QueueItem> {
     try {
-      const { program, user, acceptedMs, command, note, idempotencyKey }: Item = JSON.parse(text);
+      const { program, user, acceptedMs, command, idempotencyKey, note, privateNote, actor }: Item = JSON.parse(text);
       const source = (await this.#store.catalogs.source(program, 'program')).id;
-      const idempotency = idempotencyOf(idempotencyKey, command, note);
+      const idempotency = idempotencyOf(idempotencyKey, command, { note, privateNote });
       const { reason } = (await this.#writer.submit({
         source,
         user,
         command,
         nowMs: acceptedMs,
         note,
+        privateNote,
+        actor,
         idempotency,
       })) as WriteResult;
       return { id, text, reason };

@@ -1,15 +1,22 @@
 import { hash } from 'node:crypto';
-import type { CheckInCommand, Command } from '../rules/commands.js';
+import type { CheckInCommand } from '../rules/check-in.js';
+import type { Command } from '../rules/commands.js';
 import type { WriteResult } from '../rules/results.js';
 
+/** What the caller of a write has to say about it, which its ledger entry keeps. */
+export interface Remarks {
+  note?: string;
+  privateNote?: string;
+  actor?: string;
+}
+
 /** One write, waiting for its batch. */
-export interface Job {
+export interface Job extends Remarks {
   source: number;
   user: string;
   command: Command;
   /** When the call was accepted. The rules act as of then, however long it waits. */
   nowMs: number;
-  note?: string;
   dryRun?: boolean;
   /** The random numbers of its draws, kept so that deciding it again gives the same ones. */
   rolls?: number[];
@@ -22,10 +29,9 @@ export interface Job {
 }
 
 /** A check-in whose options have been checked. */
-export interface CheckIn {
+export interface CheckIn extends Remarks {
   command: CheckInCommand;
   idempotencyKey?: string;
-  note?: string;
 }
 
 /** An import and a tracked event answer with the number of days that they added, and an expiry with 1 or 0. */
@@ -35,7 +41,12 @@ function hashOfKey(key: string): string {
   return hash('sha256', key, 'base64url').slice(0, 16);
 }
 
-export function idempotencyOf(key: string | undefined, command: Command, note: string | undefined): Job['idempotency'] {
+/** The actor is no argument of the call: a retry may come through another key. */
+export function idempotencyOf(
+  key: string | undefined,
+  command: Command,
+  { note, privateNote }: Remarks,
+): Job['idempotency'] {
   if (key === undefined) return undefined;
   // The order in which a caller lists assets is no difference.
   const inOrder = (name: string, value: object): unknown =>
@@ -48,6 +59,9 @@ export function idempotencyOf(key: string | undefined, command: Command, note: s
   const movesMoney = command.kind === 'grant' || command.kind === 'spend';
   return {
     keys: movesMoney ? [hashOfKey(key), hashOfKey(JSON.stringify(key))] : [hashOfKey(key)],
-    call: hash('sha256', call, 'base64url').slice(0, 8),
+    call: hash('sha256', privateNote === undefined ? call : `${call}${JSON.stringify(privateNote)}`, 'base64url').slice(
+      0,
+      8,
+    ),
   };
 }

@@ -5,7 +5,7 @@ import { damaged } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { compileRules, type Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
-import { entryThatMarked, LedgerSummary } from '../rules/revokes/ledger-summary.js';
+import { entryThatMarked, LedgerSummary, wasCleared } from '../rules/revokes/ledger-summary.js';
 import type { DayPayment } from '../rules/revokes/take-back.js';
 import { readCarried } from '../sql/carried.js';
 import type { Queries } from '../sql/database.js';
@@ -41,6 +41,14 @@ async function readLedger(queries: Queries, { source, slot, account }: LoadedAcc
   if (entries.some(({ isDamaged }) => isDamaged)) throw damaged('A ledger entry');
   const carried = account.carriedAtMs ? (await readCarried(queries, source, [slot])).get(slot) : undefined;
   return { source, entries, dropped: String(carried?.summary ?? LedgerSummary.unknownUntil(account.carriedAtMs)) };
+}
+
+export async function readSummary(queries: Queries, row: LoadedAccount): Promise<LedgerSummary> {
+  return summaryOf(await readLedger(queries, row));
+}
+
+function summaryOf({ entries, dropped }: Ledger): LedgerSummary {
+  return entries.reduceRight((soFar, entry) => soFar.add(entry), LedgerSummary.parse(dropped));
 }
 
 /** Travel can lead back into a day whose lot has expired already. That took nothing of what is credited afterwards. */
@@ -83,7 +91,7 @@ export class Payments {
           await this.#rules(source, entry.rulesVersion ?? (await this.#versionAt(source, entry.atMs))),
         );
       const { account } = accounts.find((row) => row.source === source.id) ?? {};
-      if (!account?.carriedAtMs) continue;
+      if (!account || !(account.carriedAtMs || entriesOf(source.id).some(({ kind }) => kind === 'merge'))) continue;
       const endMs =
         startOfDayMs(plus(day, 1), account.member.timeZone ?? source.rules.timeZone) + source.rules.dayStartMs;
       rulesAtEnd.set(`${source.id} ${day}`, await this.#rules(source, await this.#versionAt(source, endMs - 1)));
@@ -92,13 +100,13 @@ export class Payments {
     return (source, day, isExcused, newer) => {
       const whole = ledgers.map((ledger) => {
         const entries = [...newer.filter((entry) => entry.source === ledger.source).reverse(), ...ledger.entries];
-        const summary = entries.reduceRight((soFar, entry) => soFar.add(entry), LedgerSummary.parse(ledger.dropped));
-        return { source: ledger.source, entries, summary };
+        return { source: ledger.source, entries, summary: summaryOf({ ...ledger, entries }) };
       });
       const own = whole.find((ledger) => ledger.source === source.id);
       const entry = own && entryThatMarked(own.entries, day, isExcused);
       const rules = entry ? (rulesOfEntry.get(entry) ?? source.rules) : rulesAtEnd.get(`${source.id} ${day}`);
-      if (!own || !rules || entry === null || !(entry || own.summary.wasPaidFor(day, isExcused))) return null;
+      if (!own || !rules) return null;
+      if (!entry && (wasCleared(own.entries, day) || !own.summary.wasPaidFor(day, isExcused))) return null;
       return {
         rules,
         entry: entry ?? null,

@@ -1,8 +1,10 @@
+import { newAccountWith } from '../formats/account.js';
 import { encodeAccount } from '../formats/account-codec.js';
 import { type Batcher, batched } from '../plumbing/batcher.js';
 import { groupBy } from '../plumbing/collections.js';
 import type { DaybitError } from '../plumbing/errors.js';
-import { type Member, newMember } from '../rules/member/member.js';
+import { NO_FLAGS } from '../rules/member/flags.js';
+import type { Member } from '../rules/member/member.js';
 import type { Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
 import { fromRecentMonths } from '../rules/streaks/timeline.js';
@@ -10,6 +12,7 @@ import { withTags, withWallet } from '../rules/wallets/shared.js';
 import { readCounters } from '../sql/counters.js';
 import { LIST_SIZE } from '../sql/database.js';
 import { readMembers } from '../sql/members.js';
+import { readUserRows } from '../sql/users.js';
 import { type LoadedAccount, loaded, loadHistories } from '../store/accounts.js';
 import type { Store } from '../store/store.js';
 import { readBoostTags } from './tags.js';
@@ -65,6 +68,27 @@ export class Reader {
     return this.answerFor(source, user, await this.#member(source.id, user, consistent), answer, consistent);
   }
 
+  /** The answers for many users, in their order. Redis is asked about all of them at once, and so is SQL about the rest. */
+  async readMany<Answer extends Answerable>(
+    source: Source,
+    users: readonly string[],
+    consistent: boolean,
+    questionFor: (user: string) => Question<Answer>,
+  ): Promise<Answer[]> {
+    const names = users.map((user) => ({ source: source.id, user }));
+    const cached = consistent ? undefined : await this.#store.hot?.members(names);
+    const isEnough = !needsSurroundings(source);
+    return Promise.all(
+      users.map((user, index) => {
+        const [member, answer] = [cached?.[index], questionFor(user)];
+        const answered = member && isEnough ? fromRecentMonths(() => answer(member, source.rules)) : undefined;
+        if (answered !== undefined) return answered;
+        const reading = member ? Promise.resolve(member) : this.#member(source.id, user, true);
+        return reading.then((read) => this.answerFor(source, user, read, answer, consistent));
+      }),
+    );
+  }
+
   /** For a member who has been read already. Their wallet, tags and older months are loaded as the answer needs them. */
   async answerFor<Answer extends Answerable>(
     source: Source,
@@ -113,7 +137,7 @@ export class Reader {
     const { db, hot, catalogs } = this.#store;
     const found = new Map<Wanted, LoadedAccount>();
     const damaged = new Map<Wanted, DaybitError>();
-    const counters = await db.snapshot(async (tx) => {
+    const [counters, strangers] = await db.snapshot(async (tx) => {
       found.clear();
       const readSource = async ([source, asked]: [number, Wanted[]]): Promise<void> => {
         const users = asked.map(({ user }) => user);
@@ -131,11 +155,18 @@ export class Reader {
         readCounters(tx),
         ...[...groupBy(wanted, ({ source }) => source)].map(readSource),
       ]);
-      await loadHistories(
-        tx,
-        [...found].filter(([one]) => one.withHistory).map(([, row]) => row),
-      );
-      return counters;
+      // A user can be hidden or blocked in a program that they have not joined.
+      const [strangers] = await Promise.all([
+        readUserRows(
+          tx,
+          wanted.filter((one) => !found.has(one)).map(({ user }) => user),
+        ),
+        loadHistories(
+          tx,
+          [...found].filter(([one]) => one.withHistory).map(([, row]) => row),
+        ),
+      ]);
+      return [counters, strangers] as const;
     });
 
     await catalogs.at(counters.config, db);
@@ -146,6 +177,10 @@ export class Reader {
         rows.map(({ source, user, account }) => ({ source, user, bytes: encodeAccount(account).head })),
       );
     }
-    return wanted.map((one) => damaged.get(one) ?? found.get(one)?.account.member ?? newMember);
+    return wanted.map(
+      (one) =>
+        damaged.get(one) ??
+        (found.get(one)?.account ?? newAccountWith(strangers.get(one.user)?.flags ?? NO_FLAGS)).member,
+    );
   }
 }

@@ -1,13 +1,13 @@
 // Gives members their rows, in short transactions of their own. A write then locks only rows that exist: locking a
 // missing row and inserting it is what deadlocks.
 
-import type { Slot } from '../formats/slots.js';
 import { type Batcher, batched } from '../plumbing/batcher.js';
 import { groupBy } from '../plumbing/collections.js';
 import { DaybitError } from '../plumbing/errors.js';
+import { NO_FLAGS } from '../rules/member/flags.js';
 import { type Database, LIST_SIZE, type Transaction } from '../sql/database.js';
 import { createMembers, readMembers } from '../sql/members.js';
-import { lockFreeUsers, readSlots, registerUsers } from '../sql/users.js';
+import { lockFreeUsers, readSlots, registerUsers, type UserRow } from '../sql/users.js';
 
 export interface MemberName {
   source: number;
@@ -18,31 +18,32 @@ function usersOf(members: readonly MemberName[]): string[] {
   return [...new Set(members.map(({ user }) => user))];
 }
 
-/** Rows for those of the members whose users are among `slots`. */
-function createRows(tx: Transaction, members: readonly MemberName[], slots: ReadonlyMap<string, Slot>): void {
+/** Rows for those of the members whose users are among `rows`. */
+function createRows(tx: Transaction, members: readonly MemberName[], rows: ReadonlyMap<string, UserRow>): void {
   for (const [source, ofSource] of groupBy(members, (member) => member.source)) {
-    const users = usersOf(ofSource).filter((user) => slots.has(user));
+    const users = usersOf(ofSource).filter((user) => rows.has(user));
     createMembers(
       tx,
-      users.map((user) => ({ source, user, slot: slots.get(user) as Slot })),
+      users.map((user) => ({ source, user, ...(rows.get(user) as UserRow) })),
     );
   }
 }
 
 /** Only this takes the lock on slots. */
 async function addNewUsers(tx: Transaction, members: readonly MemberName[]): Promise<void> {
-  createRows(tx, members, (await registerUsers(tx, usersOf(members))).added);
+  const { added } = await registerUsers(tx, usersOf(members));
+  createRows(tx, members, new Map([...added].map(([user, slot]) => [user, { slot, flags: NO_FLAGS }])));
 }
 
-/** Holding a user keeps them from being erased meanwhile, and from being given the same row by another process. */
+/** Holding a user keeps them from being erased or given new flags meanwhile, and from being given the same row by another process. */
 async function addKnownUsers(tx: Transaction, members: readonly MemberName[]): Promise<void> {
   const locking = lockFreeUsers(tx, usersOf(members));
   const missing = [...groupBy(members, ({ source }) => source)].map(async ([source, wanted]) => {
     const present = new Set(usersOf(await readMembers(tx, source, usersOf(wanted))));
     return wanted.filter(({ user }) => !present.has(user));
   });
-  const [slots, ...bySource] = await Promise.all([locking, ...missing]);
-  createRows(tx, bySource.flat(), slots);
+  const [rows, ...bySource] = await Promise.all([locking, ...missing]);
+  createRows(tx, bySource.flat(), rows);
 }
 
 /** Neither way promises a row: a user can be busy, or have just been added or erased. The write then asks again. */

@@ -1,9 +1,10 @@
-import { type Account, newAccount, type Receipt } from '../formats/account.js';
+import { type Account, newAccountWith, type Receipt } from '../formats/account.js';
 import { FIRST_SLOT } from '../formats/slots.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { decide, type Outside } from '../rules/commands.js';
 import { type Decision, record } from '../rules/decision.js';
 import type { Draft } from '../rules/member/draft.js';
+import type { Flags } from '../rules/member/flags.js';
 import { type Member, todayOf } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
 import type { LedgerEntry, WriteResult } from '../rules/results.js';
@@ -26,6 +27,8 @@ export interface Found {
   source: Source;
   /** Undefined if they have none yet. */
   row: LoadedAccount | undefined;
+  /** Those that a new row would be given. */
+  flags: Flags;
   remembered: Remembered;
 }
 
@@ -69,7 +72,11 @@ export class Turn {
   constructor(context: BatchContext, found: readonly Found[], paymentOf?: PaymentOf) {
     this.#context = context;
     this.#paymentOf = paymentOf;
-    this.accounts = found.map((one) => ({ found: one, account: one.row?.account ?? newAccount, spilled: [] }));
+    this.accounts = found.map((one) => ({
+      found: one,
+      account: one.row?.account ?? newAccountWith(one.flags),
+      spilled: [],
+    }));
   }
 
   /** A job that is at fault fails alone. */
@@ -196,7 +203,7 @@ export class Turn {
   }
 }
 
-/** For what a job causes in the wallet's account. The note and the key belong to its own entry. */
+/** For what a job causes in the wallet's account. The remarks and the key belong to its own entry. */
 function withoutExtras({ source, user, command, nowMs }: Job): Job {
   return { source, user, command, nowMs };
 }

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Batcher, type Call, type PutOff } from '../plumbing/batcher.js';
 import { chunksOf } from '../plumbing/collections.js';
-import { LockTimeout, quote, RefusedRow } from '../plumbing/errors.js';
+import { DaybitError, LockTimeout, quote, RefusedRow } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { coalesced } from '../plumbing/waiting.js';
 import { LIST_SIZE } from '../sql/database.js';
 import { deleteExpiredReceipts } from '../sql/receipts.js';
+import type { Catalog } from '../store/catalog.js';
 import type { Store } from '../store/store.js';
 import { type Written, writeBatch } from './batch.js';
 import { type Group, groupByWallet } from './groups.js';
@@ -31,6 +32,13 @@ function membersOf(groups: readonly Group[]): MemberName[] {
 
 function pausedMs(call: Call<Job, Answer> | undefined): number {
   return call?.item.pausedMs ?? 0;
+}
+
+/** Fails the calls whose program or event was deleted while they waited, and gives the others. */
+function withoutDeleted(calls: Call<Job, Answer>[], { deleted }: Catalog): Call<Job, Answer>[] {
+  for (const call of calls.filter(({ item }) => deleted.has(item.source)))
+    call.reject(new DaybitError('not_found', 'The program or event has just been deleted. Nothing was written.'));
+  return calls.filter(({ item }) => !deleted.has(item.source));
 }
 
 /** The write path. Calls that arrive together share a transaction, and each is answered after its commit. */
@@ -78,7 +86,8 @@ export class Writer {
   async #run(calls: Call<Job, Answer>[], putOff: PutOff<Job, Answer>): Promise<void> {
     const earlier = this.#earlierBatches;
     const onWritten = (written: Written): void => this.#putOff(written, earlier, putOff);
-    const groups = groupByWallet(calls, this.#store.catalogs.current);
+    const catalog = this.#store.catalogs.current;
+    const groups = groupByWallet(catalog.deleted.size > 0 ? withoutDeleted(calls, catalog) : calls, catalog);
     // Winners who have found the stock locked wait for it in a transaction of their own, so that they get their turn. One
     // such at a time, so that a lock that does not end holds up nobody else.
     const winners = this.#waitingForStock ? [] : groups.filter((group) => group.calls[0]?.item.waitsForStock);

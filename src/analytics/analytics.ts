@@ -7,8 +7,8 @@ import { limits } from '../plumbing/limits.js';
 import { todayOf } from '../rules/member/member.js';
 import { readSlots, readUsers } from '../sql/users.js';
 import type { Store } from '../store/store.js';
-import { earlier, formatDay } from '../time/days.js';
-import { indexesIn, type PeriodUnit, periodsBy } from '../time/periods.js';
+import { earlier, formatDay, type WeekStart } from '../time/days.js';
+import { indexesIn, type PeriodUnit, periodsOf } from '../time/periods.js';
 import type { Rooms } from '../time/presence-windows.js';
 import { activeReport, frequencyReport, lifecycleReport } from './activity.js';
 import type { ActivityReports } from './api.js';
@@ -49,6 +49,7 @@ export function createAnalytics(store: Store, cache: BitmapCache, rooms: Rooms):
     from: string;
     to: string;
     by?: PeriodUnit;
+    weekStart?: WeekStart;
     within?: unknown;
   }): Promise<Report> {
     const range = parseRange(query);
@@ -57,7 +58,7 @@ export function createAnalytics(store: Store, cache: BitmapCache, rooms: Rooms):
     if (Math.min(range.to, today) - range.from >= limits.reportDays) {
       throw invalid(`from and to span more than ${limits.reportDays} days. Ask for the report in parts.`);
     }
-    const periods = periodsBy[query.by ?? 'day'];
+    const periods = periodsOf(query);
     const indexes = indexesIn(periods, { from: range.from, to: earlier(range.to, today) });
     const within = query.within === undefined ? null : await select(query.within, 'within');
     const scan = await Scan.start(store, cache);

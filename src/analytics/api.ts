@@ -1,4 +1,5 @@
-import type { UserId } from '../input/fields.js';
+import type { DeleteOptions, UserId } from '../input/fields.js';
+import type { WeekStart } from '../time/days.js';
 import type { PeriodUnit } from '../time/periods.js';
 
 /** Days, both ends included; or `on` one day, ISO week (`2026-W53`) or month (`2026-12`). */
@@ -33,6 +34,8 @@ export interface FrequencyQuery {
 export interface ReportQuery extends FrequencyQuery {
   /** Default `day`. */
   by?: PeriodUnit;
+  /** By week. Default `monday`, for ISO weeks. A week that starts on Sunday is labelled by its first day. */
+  weekStart?: WeekStart;
 }
 
 export interface ActiveQuery extends ReportQuery {
@@ -120,6 +123,8 @@ export interface Tags {
   remove(tag: string, users: readonly UserId[]): Promise<{ removed: number }>;
   /** A user's tags, by name. */
   of(user: UserId): Promise<string[]>;
-  /** Every tag that was ever used, by name. */
+  /** By name, with those that nobody has. */
   list(): Promise<string[]>;
+  /** Takes the tag from everyone, and removes it. */
+  delete(tag: string, options: DeleteOptions): Promise<void>;
 }

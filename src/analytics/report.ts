@@ -1,6 +1,7 @@
 // What every report shares: its checked query, its periods, and its narrowing to a segment.
+
 import { z } from 'zod';
-import { dayField, nameField, oneOf } from '../input/fields.js';
+import { dayField, nameField, oneOf, weekStartField } from '../input/fields.js';
 import { Bitmap } from '../store/bitmap.js';
 import type { DayRange, EpochDay } from '../time/days.js';
 import { type Periods, periodsBy } from '../time/periods.js';
@@ -8,7 +9,11 @@ import type { Scan, Sets, ShardView } from './scan.js';
 import type { Selection } from './segments.js';
 
 export const rangeQuery = { source: nameField, from: dayField, to: dayField, within: z.unknown().optional() };
-export const reportQuery = { ...rangeQuery, by: oneOf(['day', 'week', 'month']).optional() };
+export const reportQuery = {
+  ...rangeQuery,
+  by: oneOf(['day', 'week', 'month']).optional(),
+  weekStart: weekStartField.optional(),
+};
 
 export interface Report {
   scan: Scan;

@@ -1,4 +1,4 @@
-import { ERASED, UNDATED } from '../formats/effects.js';
+import { ERASED, MERGED, UNDATED } from '../formats/effects.js';
 import { Bitmap } from '../store/bitmap.js';
 import type { Rooms } from '../time/presence-windows.js';
 import { sumDays, withAtLeast } from './day-counts.js';
@@ -23,7 +23,9 @@ export function selectionOf(plan: Plan, rooms: Rooms, nowMs: number): Selection 
       case 'online':
         return known(view, new Bitmap(Uint32Array.from(await rooms.offsets(node.room, view.shard, nowMs))));
       case 'not':
-        return (await known(view, Bitmap.fromRange(0, view.slots))).andNotInPlace(await evaluate(view, node.part));
+        return (await known(view, Bitmap.fromRange(0, view.slots)))
+          .andNotInPlace(await view.union(MERGED, { from: UNDATED, to: UNDATED }))
+          .andNotInPlace(await evaluate(view, node.part));
       default: {
         const users = view.keep(new Bitmap());
         for (const [index, part] of node.parts.entries()) {

@@ -1,7 +1,7 @@
 import { UNDATED } from '../formats/effects.js';
-import { parseUser } from '../input/fields.js';
+import { parseUser, parseUsers } from '../input/fields.js';
 import { chunksOf } from '../plumbing/collections.js';
-import { invalid, partlyWritten } from '../plumbing/errors.js';
+import { partlyWritten } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { LIST_SIZE } from '../sql/database.js';
 import { deleteTags, insertTags, readTagged, readTags } from '../sql/tags.js';
@@ -9,14 +9,7 @@ import { lockUsers, readSlots, registerUsers } from '../sql/users.js';
 import type { Store } from '../store/store.js';
 import type { Tags } from './api.js';
 
-function parseUsers(users: unknown): string[] {
-  if (!Array.isArray(users) || users.length > limits.usersPerCall) {
-    throw invalid(`users must be a list of at most ${limits.usersPerCall} user ids.`);
-  }
-  return Array.from(users, (user, index) => parseUser(user, `users[${index}]`));
-}
-
-export function createTags(store: Store): Tags {
+export function createTags(store: Store): Omit<Tags, 'delete'> {
   const { db, reads, catalogs, upkeep } = store;
 
   /** Gives the number of users whom it changed. */
@@ -28,12 +21,14 @@ export function createTags(store: Store): Tags {
         await db.transaction((tx) => registerUsers(tx, part));
       changed += await store.write(
         (tx) => lockUsers(tx, part),
-        async (locked, { effects }, tx) => {
-          const have = await readTagged(tx, tag, [...locked.values()]);
-          const slots = [...locked.values()].filter((slot) => have.has(slot) !== tagged);
+        async (locked, changes, tx) => {
+          const known = [...locked.values()].map(({ slot }) => slot);
+          const have = known.length > 0 ? await readTagged(tx, tag, known) : new Set();
+          const slots = known.filter((slot) => have.has(slot) !== tagged);
+          for (const { slot, flags } of locked.values()) if (tagged && flags.merged) changes.noteReturn(slot);
           (tagged ? insertTags : deleteTags)(tx, tag, slots);
           for (const slot of slots)
-            effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED }).push(tagged ? slot : ~slot);
+            changes.effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED }).push(tagged ? slot : ~slot);
           return slots.length;
         },
       );
@@ -48,8 +43,8 @@ export function createTags(store: Store): Tags {
   }
 
   return {
-    add: async (tag, users) => ({ added: await change(tag, parseUsers(users), true) }),
-    remove: async (tag, users) => ({ removed: await change(tag, parseUsers(users), false) }),
+    add: async (tag, users) => ({ added: await change(tag, parseUsers(users, limits.usersPerCall), true) }),
+    remove: async (tag, users) => ({ removed: await change(tag, parseUsers(users, limits.usersPerCall), false) }),
     async of(user) {
       const [slot] = (await readSlots(reads, [parseUser(user)])).values();
       const held = new Set(slot === undefined ? [] : (await readTags(reads, slot, slot)).map(({ tag }) => tag));

@@ -1,34 +1,50 @@
 import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
 import type { Reader } from '../accounts/reader.js';
 import type { Slot } from '../formats/slots.js';
-import { type RankKey, scoreAt, slotAt, Tally } from '../formats/tally.js';
-import { flagField, monthField, oneOf, parse, parseMonth, strict, wholeNumber } from '../input/fields.js';
+import { type RankKey, rankKeyOf, slotAt, Tally } from '../formats/tally.js';
+import {
+  flagField,
+  monthField,
+  oneOf,
+  parse,
+  parseMonth,
+  parseUser,
+  parseUsers,
+  strict,
+  wholeNumber,
+} from '../input/fields.js';
 import { sum } from '../plumbing/collections.js';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
+import { isHidden } from '../rules/member/flags.js';
 import { type Member, todayOf } from '../rules/member/member.js';
 import type { Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
 import { settledFor } from '../rules/streaks/freezes.js';
-import { streakOn } from '../rules/streaks/streak.js';
+import { streakOn, weekStreakOn } from '../rules/streaks/streak.js';
+import type { Timeline } from '../rules/streaks/timeline.js';
 import { todaysAround } from '../rules/streaks/travel.js';
 import { BOARDS, type Board, holdsOn, type Section } from '../rules/views/standings.js';
 import { readSections } from '../sql/boards.js';
 import { readCounters } from '../sql/counters.js';
 import type { Queries } from '../sql/database.js';
 import { isRunningFor, readTasks, startRecount } from '../sql/tasks.js';
-import { readUsers } from '../sql/users.js';
+import { readSlots, readUsers } from '../sql/users.js';
 import { horizonOf } from '../store/fold-boards.js';
 import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
-import { DAY_MS, type EpochMonth, earlier, monthOf } from '../time/days.js';
-import type { Leaderboard, Rank } from './api.js';
+import { DAY_MS, type DayRange, type EpochDay, type EpochMonth, earlier, monthOf } from '../time/days.js';
+import type { Leaderboard, UserRank } from './api.js';
+import { entriesAt, offsetAround } from './places.js';
 
 const boardField = oneOf(BOARDS);
 const listOptions = strict({
   month: monthField.optional(),
   limit: wholeNumber(1, limits.listedRanks).optional(),
   offset: wholeNumber(0, limits.listedRanks - 1).optional(),
+  among: z.unknown().optional(),
+  around: z.unknown().optional(),
 });
 const rankOptions = strict({ month: monthField.optional(), consistent: flagField.optional() });
 
@@ -37,7 +53,17 @@ const CACHED_BOARDS = 64;
 interface Asked {
   source: Source;
   board: Board;
+  /** The periods that the boards `month` and `week` show. */
   month: EpochMonth;
+  week: DayRange;
+}
+
+interface Places {
+  total: number;
+  /** Best first. */
+  places: RankKey[];
+  /** Their ids, if those are known already. */
+  users?: ReadonlyMap<Slot, string>;
 }
 
 interface Loaded {
@@ -47,11 +73,26 @@ interface Loaded {
   leaders: Float64Array;
 }
 
-function scoreOf(member: Member, rules: Rules, { board, month }: Asked, nowMs: number): number {
-  const today = todayOf(member, rules, nowMs).day;
-  const { timeline } = settledFor(member, rules, today);
-  if (board === 'month') return timeline.countInMonth(month);
-  return board === 'streak' ? streakOn(timeline, today, rules.ends) : timeline[board];
+const SCORES: Record<Board, (timeline: Timeline, asked: Asked, today: EpochDay, ends: EpochDay) => number> = {
+  month: (timeline, { month }) => timeline.countInMonth(month),
+  week: (timeline, { week }) => timeline.countIn(week),
+  streak: (timeline, _, today, ends) => streakOn(timeline, today, ends),
+  week_streak: (timeline, _, today, ends) => weekStreakOn(timeline, today, ends),
+  longest: ({ longest }) => longest,
+  total: ({ total }) => total,
+};
+
+/** 0 for a user who is not on the board. */
+function scoreOf(asked: Asked, nowMs: number): (member: Member, rules: Rules) => number {
+  return (member, rules) => {
+    if (isHidden(member.flags)) return 0;
+    const today = todayOf(member, rules, nowMs).day;
+    return SCORES[asked.board](settledFor(member, rules, today).timeline, asked, today, rules.ends);
+  };
+}
+
+function sizeOf(sections: readonly Loaded[]): number {
+  return sum(sections.map(({ tally }) => tally.size));
 }
 
 /** The best places, best first, as far down as every section's leaders reach. */
@@ -81,39 +122,71 @@ export class Boards {
   }
 
   async leaderboard(source: Source, board: unknown, options: unknown = {}): Promise<Leaderboard> {
-    const { month, limit = 100, offset = 0 } = parse(listOptions, options, 'options');
+    const { month, among, around, ...page } = parse(listOptions, options, 'options');
     const asked = this.#parse(source, board, month);
-    const end = Math.min(offset + limit, limits.listedRanks);
+    const friends = among === undefined ? undefined : parseUsers(among, limits.usersPerRead, 'options.among');
+    const user = around === undefined ? undefined : parseUser(around, 'options.around');
+    if (user !== undefined && page.offset !== undefined)
+      throw invalid('options.around chooses the page itself. Leave offset out.');
+    const { limit = friends ? limits.usersPerRead : 100, offset = 0 } = page;
+    const wanted = user === undefined ? Math.min(offset + limit, limits.listedRanks) : limits.listedRanks;
+    const { total, places, users } = await (friends ? this.#among(asked, friends) : this.#best(asked, wanted));
 
-    let sections = await this.#liveSections(asked);
-    const total = (): number => sum(sections.map(({ tally }) => tally.size));
-    let best = bestOf(sections, end);
-    if (best.length < Math.min(end, total())) {
-      // Over a thousand leaders were revoked or erased, and those behind them are not kept by name.
-      await this.#askForRecount(source);
-      sections = await this.#liveSections(asked);
-      best = bestOf(sections, end);
-    }
-
-    const users = await readUsers(this.#store.reads, best.slice(offset).map(slotAt));
-    let rank = 0;
-    const entries = best.flatMap((rankKey, index) => {
-      const score = scoreAt(rankKey);
-      const user = users.get(slotAt(rankKey));
-      if (score !== scoreAt(best[index - 1] ?? 0)) rank = index + 1;
-      return user === undefined ? [] : { rank, user, score };
-    });
-    return { total: total(), entries };
+    const pageFrom = async (start: number): Promise<Leaderboard> => {
+      const slots = places.slice(start, start + limit).map(slotAt);
+      const named = users
+        ? new Map(slots.map((slot) => [slot, users.get(slot) as string]))
+        : await readUsers(this.#store.reads, slots);
+      return { total, entries: entriesAt(places, named) };
+    };
+    if (user === undefined) return pageFrom(offset);
+    const [own, slots] = await Promise.all([this.#rankOf(asked, user, false), readSlots(this.#store.reads, [user])]);
+    const place = places.findIndex((rankKey) => slotAt(rankKey) === slots.get(user));
+    if (own && place >= 0) return pageFrom(offsetAround(place, places.length, limit));
+    return { total, entries: own && !friends ? [{ rank: own.rank, user, score: own.score }] : [] };
   }
 
-  async rank(source: Source, board: unknown, user: string, options: unknown = {}): Promise<Rank | null> {
+  rank(source: Source, board: unknown, user: string, options: unknown = {}): Promise<UserRank | null> {
     const { month, consistent = false } = parse(rankOptions, options, 'options');
-    const asked = this.#parse(source, board, month);
-    const score = await this.#reader.read(source, user, consistent, (member, rules) =>
-      scoreOf(member, rules, asked, this.#store.nowMs()),
-    );
+    return this.#rankOf(this.#parse(source, board, month), user, consistent);
+  }
+
+  async #rankOf(asked: Asked, user: string, consistent: boolean): Promise<UserRank | null> {
+    const score = await this.#reader.read(asked.source, user, consistent, scoreOf(asked, this.#store.nowMs()));
     if (score === 0) return null;
-    return { rank: 1 + sum((await this.#liveSections(asked)).map(({ tally }) => tally.usersAbove(score))), score };
+    const sections = await this.#liveSections(asked);
+    const usersAbove = (bound: number): number => sum(sections.map(({ tally }) => tally.usersAbove(bound)));
+    // The user's score can be newer than the board, which then has them lower down or not at all.
+    const rank = 1 + usersAbove(score);
+    const total = Math.max(rank, sizeOf(sections));
+    return { rank, score, total, ahead: total - Math.max(rank, usersAbove(score - 1)) };
+  }
+
+  async #best(asked: Asked, wanted: number): Promise<Places> {
+    const read = async (): Promise<Places> => {
+      const sections = await this.#liveSections(asked);
+      return { total: sizeOf(sections), places: bestOf(sections, wanted) };
+    };
+    const best = await read();
+    if (best.places.length >= Math.min(wanted, best.total)) return best;
+    // Over a thousand leaders were revoked, hidden or erased, and those behind them are not kept by name.
+    await this.#askForRecount(asked.source);
+    return read();
+  }
+
+  /** From the users' own records, so the size of the whole board makes no difference. */
+  async #among(asked: Asked, friends: readonly string[]): Promise<Places> {
+    const [ids, score] = [[...new Set(friends)], scoreOf(asked, this.#store.nowMs())];
+    const [scores, slots] = await Promise.all([
+      this.#reader.readMany(asked.source, ids, false, () => score),
+      readSlots(this.#store.reads, ids),
+    ]);
+    const places = ids.flatMap((id, index) => {
+      const slot = slots.get(id);
+      return slot !== undefined && scores[index] ? rankKeyOf(scores[index], slot) : [];
+    });
+    const users = new Map([...slots].map(([id, slot]) => [slot, id]));
+    return { total: places.length, places: places.sort((a, b) => b - a), users };
   }
 
   /** Unless one is running. In a large database the list stays short until it has ended. */
@@ -132,15 +205,26 @@ export class Boards {
     const board = parse(boardField, name, 'board');
     if (month !== undefined && board !== 'month')
       throw invalid(`options.month goes with the month board, not with ${board}. Leave it out.`);
-    const present = monthOf(todayOf({ timeZone: null }, source.rules, this.#store.nowMs()).day);
-    return { source, board, month: month === undefined ? present : parseMonth(month, 'month') };
+    const { schedule } = source.rules;
+    const today = todayOf({ timeZone: null }, source.rules, this.#store.nowMs()).day;
+    if (board === 'week_streak' && schedule.weekGoalOn(today) === null)
+      throw invalid(
+        `The week_streak board needs a weekGoal, and ${source.name} has none this week. Add one to its rules.`,
+      );
+    return {
+      source,
+      board,
+      month: month === undefined ? monthOf(today) : parseMonth(month, 'month'),
+      week: schedule.weekAround(today),
+    };
   }
 
-  async #liveSections({ source, board, month }: Asked): Promise<Loaded[]> {
+  async #liveSections({ source, board, month, week }: Asked): Promise<Loaded[]> {
     const { reads, upkeep } = this.#store;
     await upkeep.catchUp();
     const nowMs = this.#store.nowMs();
-    const span = board === 'month' ? { first: month, last: month } : { first: horizonOf(source, nowMs) };
+    const period = board === 'month' ? month : board === 'week' ? week.to : null;
+    const span = period === null ? { first: horizonOf(source, nowMs) } : { first: period, last: period };
     const name = `${source.id} ${board} ${span.first}`;
     const { tick } = await readCounters(reads);
     let cached = this.#cache.get(name);
@@ -155,7 +239,7 @@ export class Boards {
       cached = { tick, sections };
       this.#cache.set(name, cached);
     }
-    if (board === 'month') return cached.sections;
+    if (period !== null) return cached.sections;
     // Until its recount ends, a board does not know that the day which a clock change skipped is excused.
     const change = source.rules.clockChanges.at(-1);
     const isRecent = change !== undefined && nowMs - change.atMs < DAY_MS;

@@ -1,4 +1,5 @@
 import type { LedgerEntry } from '../rules/results.js';
+import type { WeekStart } from '../time/days.js';
 import type { PeriodUnit } from '../time/periods.js';
 
 /** The range is widened to whole periods, and those that have not begun are left out. */
@@ -8,6 +9,8 @@ export interface RewardsQuery {
   to: string;
   /** Default `day`. */
   by?: PeriodUnit;
+  /** By week. Default `monday`. */
+  weekStart?: WeekStart;
 }
 
 /** What happened to one asset in one period. Every figure is positive. */
@@ -20,7 +23,7 @@ export interface RewardsRow {
   spent: number;
   expired: number;
   takenBack: number;
-  /** The balances of users who were erased. */
+  /** The balances of users who were erased, and what merges dropped. */
   erased: number;
   /** All that users hold at the period's end. Null for an asset that is in another program's wallet. */
   outstanding: number | null;

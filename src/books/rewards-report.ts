@@ -1,5 +1,5 @@
 import { type Posting, signedAmount } from '../formats/postings.js';
-import { dayField, nameField, oneOf, parse, parseRange, strict } from '../input/fields.js';
+import { dayField, nameField, oneOf, parse, parseRange, strict, weekStartField } from '../input/fields.js';
 import { addAmounts, groupBy } from '../plumbing/collections.js';
 import { DaybitError, invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
@@ -11,7 +11,7 @@ import { programsOfWallet } from '../store/catalog.js';
 import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
 import { earlier } from '../time/days.js';
-import { indexesIn, periodsBy } from '../time/periods.js';
+import { indexesIn, periodsOf } from '../time/periods.js';
 import type { RewardsRow } from './api.js';
 
 export const rewardsFields = {
@@ -19,6 +19,7 @@ export const rewardsFields = {
   from: dayField,
   to: dayField,
   by: oneOf(['day', 'week', 'month']).optional(),
+  weekStart: weekStartField.optional(),
 };
 const rewardsQuery = strict(rewardsFields);
 
@@ -47,14 +48,14 @@ function rowOf(period: string, asset: string, postings: readonly Posting[], outs
 }
 
 export async function rewardsReport(store: Store, tasks: Tasks, query: unknown): Promise<RewardsRow[]> {
-  const { program, by = 'day', ...days } = parse(rewardsQuery, query, 'query');
+  const { program, by, weekStart, ...days } = parse(rewardsQuery, query, 'query');
   const asked = parseRange(days);
   const catalog = await store.catalogs.latest();
   const source = await store.catalogs.source(program, 'program');
   const to = earlier(asked.to, todayOf({ timeZone: null }, source.rules, store.nowMs()).day);
   if (to - asked.from >= limits.reportDays)
     throw invalid(`from and to span more than ${limits.reportDays} days. Ask for the report in parts.`);
-  const periods = periodsBy[by];
+  const periods = periodsOf({ by, weekStart });
   const indexes = indexesIn(periods, { from: asked.from, to });
   if (indexes.length === 0) return [];
 

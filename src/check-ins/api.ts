@@ -1,12 +1,15 @@
+import type { ActorOptions, DeleteOptions } from '../input/fields.js';
 import type { OnProgress } from '../plumbing/progress.js';
 import type { ProgramRules } from '../rules/program/written.js';
 import type { WriteResult } from '../rules/results.js';
 
-export interface WriteOptions {
+export interface WriteOptions extends ActorOptions {
   /** The same key gives the first answer again, for `idempotencyHours` (25 by default). It is scoped to the user and the program. */
   idempotencyKey?: string;
-  /** Kept in the ledger entry. */
+  /** Kept in the ledger entry, where the user's own token can read it. */
   note?: string;
+  /** Kept there too, and shown to API keys only. */
+  privateNote?: string;
 }
 
 export interface CheckInOptions extends WriteOptions {
@@ -31,14 +34,27 @@ export interface ProgramInfo {
   updatedAt: string;
 }
 
+export interface ProgramVersion extends Omit<ProgramInfo, 'id'> {
+  actor: string | null;
+}
+
 export interface Programs {
   /**
    * Creates a program, or changes its rules from now on. The same rules again make no new version. With `ifVersion`
-   * (0 for a new program), any other present version is the error `version_conflict`.
+   * (0 for a new program), any other present version is the error `version_conflict`. `dryRun` checks all that
+   * saving would, and stores nothing.
    */
-  put(id: string, rules: ProgramRules, options?: { ifVersion?: number }): Promise<ProgramInfo>;
+  put(
+    id: string,
+    rules: ProgramRules,
+    options?: ActorOptions & { ifVersion?: number; dryRun?: boolean },
+  ): Promise<ProgramInfo>;
   get(id: string): Promise<ProgramInfo>;
   list(): Promise<ProgramInfo[]>;
+  /** Newest first. `limit` is 100 by default, and `before` a version. */
+  versions(id: string, options?: { limit?: number; before?: number }): Promise<ProgramVersion[]>;
+  /** Removes a program with its days, balances, ledger, boards and books, for good. One whose wallet is in use stays. */
+  delete(id: string, options: DeleteOptions): Promise<void>;
   /** What each day of an unbroken streak would pay under these rules. It stores nothing. `days` is 30 by default. */
   preview(rules: ProgramRules, options?: { days?: number }): Promise<Pick<WriteResult, 'day' | 'rewards'>[]>;
   /** What these rules would have paid for a source's real check-ins. It stores nothing. */

@@ -8,6 +8,10 @@ export interface CheckIns {
   checkIn(user: UserId, options?: CheckInOptions): Promise<WriteResult>;
   /** With Redis: resolves once queued, also while SQL is down. A worker records it. */
   enqueueCheckIn(user: UserId, options?: CheckInOptions): Promise<Queued>;
+  /** Adds to the user's day in a program with a `goal`. The call that reaches the goal checks them in. */
+  progress(user: UserId, amount: number, options?: CheckInOptions): Promise<WriteResult>;
+  /** Gives a user their own goal, from their next `progress` on. With null they return to the program's. */
+  setGoal(user: UserId, amount: number | null, options?: WriteOptions): Promise<WriteResult>;
   /** `dryRun` gives the same answer and stores nothing. A cost above `maxCost` is refused with `price_changed`. */
   makeUp(
     user: UserId,
@@ -18,6 +22,8 @@ export interface CheckIns {
   revoke(user: UserId, day: string, options?: WriteOptions & { dryRun?: boolean }): Promise<WriteResult>;
   /** Keeps a streak alive over days that do not count: a holiday, or an outage. */
   excuse(user: UserId, range: { from: string; to: string }, options?: WriteOptions): Promise<WriteResult>;
+  /** Clears the user's excused days from today on. */
+  endExcuse(user: UserId, options?: WriteOptions): Promise<WriteResult>;
   setTimeZone(user: UserId, timeZone: string, options?: WriteOptions): Promise<WriteResult>;
   /** `lastDay` is the last day on which it can be used, whatever the rules say of its assets. */
   grant(user: UserId, amounts: Amounts, options?: WriteOptions & { lastDay?: string }): Promise<WriteResult>;
@@ -27,6 +33,8 @@ export interface CheckIns {
   openBalances(user: UserId, amounts: Amounts, options?: WriteOptions & { lastDay?: string }): Promise<WriteResult>;
 
   status(user: UserId, options?: ReadOptions): Promise<Status>;
+  /** Of up to 1,000 users, in the order given. */
+  statuses(users: readonly UserId[], options?: ReadOptions): Promise<Status[]>;
   /** Default: the user's present month. */
   calendar(user: UserId, month?: string, options?: ReadOptions): Promise<Calendar>;
   calendar(user: UserId, options: ReadOptions): Promise<Calendar>;
@@ -34,6 +42,6 @@ export interface CheckIns {
   /** `limit` is 50 by default. */
   ledger(user: UserId, options?: ReadOptions & { limit?: number; cursor?: string | null }): Promise<LedgerPage>;
 
-  /** Users with a living streak, today unmarked, and a day that ends that soon. In the order of their ids, from `after` on. */
-  atRisk(options: { withinHours: number; after?: UserId }): AsyncIterable<Status>;
+  /** Users with a living streak, today unmarked and no rest day, and a day that ends that soon. In the order of their ids, from `after` on. */
+  atRisk(options: { withinHours: number; minStreak?: number; after?: UserId }): AsyncIterable<Status>;
 }

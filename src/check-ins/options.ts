@@ -2,6 +2,7 @@
 
 import type { CheckIn } from '../accounts/job.js';
 import {
+  actorField,
   amountsField,
   dayField,
   flagField,
@@ -15,7 +16,12 @@ import {
 import { invalid } from '../plumbing/errors.js';
 import { readZone } from '../time/zones.js';
 
-const common = { idempotencyKey: idempotencyKeyField.optional(), note: noteField.optional() };
+const common = {
+  idempotencyKey: idempotencyKeyField.optional(),
+  note: noteField.optional(),
+  privateNote: noteField.optional(),
+  actor: actorField.optional(),
+};
 
 export const writeOptions = strict(common);
 export const revokeOptions = strict({ ...common, dryRun: flagField.optional() });
@@ -33,11 +39,10 @@ const PLAIN_TAP: CheckIn = { command: { kind: 'check_in' } };
 
 export function parseCheckIn(options: unknown): CheckIn {
   if (options === undefined) return PLAIN_TAP;
-  const { at, timeZone, keepTimeZone, idempotencyKey, note } = parse(checkInOptions, options, 'options');
+  const { at, timeZone, keepTimeZone, ...rest } = parse(checkInOptions, options, 'options');
   if (keepTimeZone && !timeZone) throw invalid('options.keepTimeZone needs timeZone. Give the zone to keep.');
   return {
     command: { kind: 'check_in', atMs: at, timeZone: timeZone && (readZone(timeZone) as string), keepTimeZone },
-    idempotencyKey,
-    note,
+    ...rest,
   };
 }

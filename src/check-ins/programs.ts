@@ -1,14 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
-import { nameField, parse, strict, wholeNumber } from '../input/fields.js';
+import { actorField, flagField, nameField, parse, strict, wholeNumber } from '../input/fields.js';
 import { DaybitError, invalid, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
-import { earn } from '../rules/commands.js';
+import { earn } from '../rules/check-in.js';
 import { type Member, newMember, todayOf } from '../rules/member/member.js';
 import { compileRules, isRunning } from '../rules/program/compiled.js';
 import { type ProgramRules, parseProgramRules, withDefaults } from '../rules/program/written.js';
 import { rewardsIn } from '../rules/results.js';
 import { settledFor } from '../rules/streaks/freezes.js';
-import { insertRules, type RulesRow } from '../sql/names.js';
+import { historyAfter, NO_HISTORY } from '../rules/streaks/schedule.js';
+import { insertAudit } from '../sql/audit.js';
+import type { Transaction } from '../sql/database.js';
+import { insertRules, type RulesRow, readRulesVersions } from '../sql/names.js';
 import { createStockLock } from '../sql/stock.js';
 import { addName, type Catalog } from '../store/catalog.js';
 import { noteRuleChange } from '../store/rule-changes.js';
@@ -16,12 +19,23 @@ import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
 import { daysIn, formatDay, plus } from '../time/days.js';
 import type { ProgramInfo, Programs } from './api.js';
-import { checkWallet } from './wallet-check.js';
+import { checkChange } from './change-check.js';
 
-const putOptions = strict({ ifVersion: wholeNumber(0, 2 ** 31 - 1).optional() });
+const putOptions = strict({
+  ifVersion: wholeNumber(0, 2 ** 31 - 1).optional(),
+  dryRun: flagField.optional(),
+  actor: actorField.optional(),
+});
+const versionsOptions = strict({
+  limit: wholeNumber(1, limits.pageSize).optional(),
+  before: wholeNumber(1, 2 ** 31 - 1).optional(),
+});
 const previewOptions = strict({ days: wholeNumber(1, limits.previewDays).optional() });
 
-function infoOf(id: string, { version, rules, createdMs }: RulesRow): ProgramInfo {
+function infoOf(
+  id: string,
+  { version, rules, createdMs }: Pick<RulesRow, 'version' | 'rules' | 'createdMs'>,
+): ProgramInfo {
   return { id, version, rules: structuredClone(rules), updatedAt: new Date(createdMs).toISOString() };
 }
 
@@ -45,29 +59,47 @@ function unchanged(
   return present && isDeepStrictEqual(withDefaults(present.rules), withDefaults(rules)) ? present : undefined;
 }
 
-export function createPrograms({ catalogs, nowMs }: Store, tasks: Tasks): Omit<Programs, 'estimate'> {
+/** Stores the next version of a program. The catalog must be one that `change` gave. */
+async function save(
+  tx: Transaction,
+  catalog: Catalog,
+  id: string,
+  { rules, createdMs, actor }: Pick<RulesRow, 'rules' | 'createdMs' | 'actor'>,
+): Promise<RulesRow> {
+  const before = catalog.sources.get(id);
+  const after = compileRules(rules, catalog.settings.timeZone);
+  await checkChange(tx, catalog, id, rules);
+  const source = before?.id ?? addName(tx, catalog, 'program', id);
+  const present = catalog.written.get(source);
+  const today = todayOf(newMember, after, createdMs).day;
+  const history = present ? historyAfter(present.history, present.rules, rules, today) : NO_HISTORY;
+  const row = { source, version: (present?.version ?? 0) + 1, rules, createdMs, actor, history };
+  insertRules(tx, row);
+  insertAudit(tx, { atMs: createdMs, actor: actor ?? undefined, action: 'program_saved', name: id });
+  if (rules.pools) createStockLock(tx, source);
+  if (before) noteRuleChange(tx, catalog, before, after, createdMs);
+  return row;
+}
+
+export function createPrograms({ catalogs, reads, nowMs }: Store, tasks: Tasks): Omit<Programs, 'estimate' | 'delete'> {
   return {
     async put(name, written, options = {}) {
       const id = parse(nameField, name, 'id');
       const rules = parseProgramRules(written);
-      const { ifVersion } = parse(putOptions, options, 'options');
-      const same = unchanged(await catalogs.latest(), id, rules, ifVersion);
+      const { ifVersion, dryRun, actor = null } = parse(putOptions, options, 'options');
+      const latest = await catalogs.latest();
+      const same = unchanged(latest, id, rules, ifVersion);
       if (same) return infoOf(id, same);
+      if (dryRun) {
+        await checkChange(reads, latest, id, rules);
+        return infoOf(id, { version: (latest.sources.get(id)?.version ?? 0) + 1, rules, createdMs: nowMs() });
+      }
 
-      const { row, recounts } = await catalogs.change(async (tx, catalog) => {
-        const before = catalog.sources.get(id);
-        const raced = unchanged(catalog, id, rules, ifVersion);
-        if (raced) return { row: raced, recounts: false };
-        await checkWallet(tx, catalog, id, rules);
-        const source = before?.id ?? addName(tx, catalog, 'program', id);
-        const row = { source, version: (catalog.written.get(source)?.version ?? 0) + 1, rules, createdMs: nowMs() };
-        insertRules(tx, row);
-        if (rules.pools) createStockLock(tx, source);
-        const after = compileRules(rules, catalog.settings.timeZone);
-        return { row, recounts: before !== undefined && noteRuleChange(tx, catalog, before, after, row.createdMs) };
-      });
-
-      if (recounts) await tasks.begin('recount');
+      const row = await catalogs.change(
+        (tx, catalog) =>
+          unchanged(catalog, id, rules, ifVersion) ?? save(tx, catalog, id, { rules, createdMs: nowMs(), actor }),
+      );
+      if (row.version > 1) await tasks.begin('recount', 'file_streaks');
       return infoOf(id, row);
     },
 
@@ -82,6 +114,18 @@ export function createPrograms({ catalogs, nowMs }: Store, tasks: Tasks): Omit<P
       return [...sources.values()].flatMap(({ id, name, kind }) =>
         kind === 'program' ? infoOf(name, written.get(id) as RulesRow) : [],
       );
+    },
+
+    async versions(id, options = {}) {
+      const { limit = 100, before = 2 ** 31 - 1 } = parse(versionsOptions, options, 'options');
+      await catalogs.latest();
+      const rows = await readRulesVersions(reads, (await catalogs.source(id, 'program')).id, before, limit);
+      return rows.map(({ version, rules, createdMs, actor }) => ({
+        version,
+        rules,
+        updatedAt: new Date(createdMs).toISOString(),
+        actor,
+      }));
     },
 
     async preview(written, options = {}) {

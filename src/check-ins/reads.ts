@@ -9,6 +9,7 @@ import {
   parseMonth,
   parseRange,
   parseUser,
+  parseUsers,
   strict,
   wholeNumber,
 } from '../input/fields.js';
@@ -32,20 +33,20 @@ const ledgerOptions = strict({
 });
 const someHours = expecting(`a number of hours above 0, up to ${limits.atRiskHours}`);
 export const withinHoursField = z.number(someHours).gt(0, someHours).max(limits.atRiskHours, someHours);
+export const minStreakField = wholeNumber(1, limits.counter);
 const atRiskOptions = strict({
+  minStreak: minStreakField.optional(),
   withinHours: withinHoursField,
   after: z.unknown().optional(),
 });
+
+export type Reads = 'status' | 'statuses' | 'calendar' | 'history' | 'ledger' | 'atRisk';
 
 function isConsistent(options: unknown): boolean {
   return options !== undefined && parse(readOptions, options, 'options').consistent === true;
 }
 
-export function createReads(
-  store: Store,
-  reader: Reader,
-  program: string,
-): Pick<CheckIns, 'status' | 'calendar' | 'history' | 'ledger' | 'atRisk'> {
+export function createReads(store: Store, reader: Reader, program: string): Pick<CheckIns, Reads> {
   const source = (): Source | Promise<Source> => store.catalogs.source(program, 'program');
 
   return {
@@ -53,6 +54,17 @@ export function createReads(
       const user = parseUser(id);
       return reader.read(await source(), user, isConsistent(options), (member, rules) =>
         statusOf(user, member, rules, store.nowMs()),
+      );
+    },
+
+    async statuses(ids, options) {
+      const users = parseUsers(ids, limits.usersPerRead);
+      const nowMs = store.nowMs();
+      return reader.readMany(
+        await source(),
+        users,
+        isConsistent(options),
+        (user) => (member, rules) => statusOf(user, member, rules, nowMs),
       );
     },
 
@@ -82,9 +94,9 @@ export function createReads(
     },
 
     async *atRisk(options) {
-      const { withinHours, after } = parse(atRiskOptions, options, 'options');
+      const { withinHours, minStreak = 1, after } = parse(atRiskOptions, options, 'options');
       const start = after === undefined ? undefined : parseUser(after, 'options.after');
-      yield* membersAtRisk(store, reader, await source(), withinHours * HOUR_MS, start);
+      yield* membersAtRisk(store, reader, await source(), { withinMs: withinHours * HOUR_MS, minStreak }, start);
     },
   };
 }

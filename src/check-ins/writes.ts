@@ -14,7 +14,9 @@ import {
 } from '../input/fields.js';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
-import { type Command, decide, zoneToKeep } from '../rules/commands.js';
+import { zoneToKeep } from '../rules/check-in.js';
+import { type Command, decide } from '../rules/commands.js';
+import { progressField } from '../rules/goals/goal-rule.js';
 import { type Member, todayOf } from '../rules/member/member.js';
 import type { Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
@@ -26,6 +28,7 @@ import { formatDay } from '../time/days.js';
 import type { WriteOptions } from './api.js';
 import type { CheckIns } from './calls.js';
 import { grantOptions, makeUpOptions, parseCheckIn, revokeOptions, spendOptions, writeOptions } from './options.js';
+import type { Reads } from './reads.js';
 
 export interface WriteParts {
   store: Store;
@@ -33,9 +36,6 @@ export interface WriteParts {
   writer: Writer;
   intake: Intake;
 }
-
-type Writes =
-  'checkIn' | 'enqueueCheckIn' | 'makeUp' | 'revoke' | 'excuse' | 'setTimeZone' | 'grant' | 'spend' | 'openBalances';
 
 const rangeField = strict({ from: dayField, to: dayField });
 
@@ -63,7 +63,7 @@ function repeatedTap(
   };
 }
 
-export function createWrites({ store, reader, writer, intake }: WriteParts, program: string): Pick<CheckIns, Writes> {
+export function createWrites({ store, reader, writer, intake }: WriteParts, program: string): Omit<CheckIns, Reads> {
   const { catalogs, stats } = store;
 
   function submit(
@@ -73,14 +73,16 @@ export function createWrites({ store, reader, writer, intake }: WriteParts, prog
     options: WriteOptions & { dryRun?: boolean },
     nowMs: number,
   ): Promise<WriteResult> {
-    const { idempotencyKey, note, dryRun } = options;
-    const idempotency = idempotencyOf(idempotencyKey, command, note);
+    const { idempotencyKey, note, privateNote, actor, dryRun } = options;
+    const idempotency = idempotencyOf(idempotencyKey, command, options);
     return writer.submit({
       source: source.id,
       user,
       command,
       nowMs,
       note,
+      privateNote,
+      actor,
       dryRun,
       idempotency,
     }) as Promise<WriteResult>;
@@ -135,6 +137,17 @@ export function createWrites({ store, reader, writer, intake }: WriteParts, prog
       return intake.enqueue(program, user, checkIn, nowMs);
     },
 
+    progress(user, amount, options) {
+      const { command, ...rest } = parseCheckIn(options);
+      return write(user, { ...command, kind: 'progress', amount: parse(progressField, amount, 'amount') }, rest);
+    },
+    setGoal: (user, amount, options) =>
+      write(
+        user,
+        { kind: 'set_goal', amount: amount === null ? null : parse(progressField, amount, 'amount') },
+        common(options),
+      ),
+
     makeUp(user, text, options = {}) {
       const [day, { maxCost, ...rest }] = [parseDay(text, 'day'), parse(makeUpOptions, options, 'options')];
       return write(user, { kind: 'make_up', day, maxCost }, rest);
@@ -149,6 +162,7 @@ export function createWrites({ store, reader, writer, intake }: WriteParts, prog
       return write(user, { kind: 'excuse', range }, common(options));
     },
 
+    endExcuse: (user, options) => write(user, { kind: 'end_excuse' }, common(options)),
     setTimeZone: (user, zone, options) =>
       write(user, { kind: 'time_zone', timeZone: parseZone(zone, 'timeZone') }, common(options)),
     grant: (user, amounts, options = {}) => give('grant', user, amounts, options),

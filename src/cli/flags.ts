@@ -1,8 +1,17 @@
 // Flags and arguments that several commands share. A wrong value is refused before any database is opened.
+
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import type { z } from 'zod';
 import type { Segment } from '../analytics/api.js';
-import { dayField, describeIssue, idempotencyKeyField, nameField, userField, wholeNumber } from '../input/fields.js';
+import {
+  actorField,
+  dayField,
+  describeIssue,
+  idempotencyKeyField,
+  nameField,
+  userField,
+  wholeNumber,
+} from '../input/fields.js';
 import { messageOf } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 
@@ -34,6 +43,12 @@ export function programOption(): Option {
   return new Option('--program <id>', 'the program').default('daily').argParser(checked(nameField));
 }
 
+export function actorOption(): Option {
+  return new Option('--actor <name>', 'who is doing this; it is kept with the change')
+    .env('DAYBIT_ACTOR')
+    .argParser(checked(actorField));
+}
+
 export function jsonOption(): Option {
   return new Option('--json', 'print what the library returns');
 }
@@ -55,6 +70,12 @@ export function commaList(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(',').flatMap((item) => item.trim() || [])];
 }
 
+/** Adds a user's id to those before it. */
+export function userList(user: string, earlier: string[] = []): string[] {
+  earlier.push(checked(userField)(user));
+  return earlier;
+}
+
 /** The library checks the shape. */
 export function readSegment(text: string): Segment {
   try {
@@ -67,6 +88,11 @@ export function readSegment(text: string): Segment {
 /** A command that takes `--json`. */
 export function question(parent: Command, name: string, description: string): Command {
   return parent.command(name).description(description).addOption(jsonOption());
+}
+
+/** A command that changes something, and notes who did. */
+export function change(parent: Command, name: string, description: string): Command {
+  return question(parent, name, description).addOption(actorOption());
 }
 
 /** A command about one user in one program. */

@@ -9,18 +9,19 @@ import { registerBooks } from './books/commands.js';
 import { registerBoards } from './check-ins/boards.js';
 import { registerPrograms } from './check-ins/programs.js';
 import { registerReads } from './check-ins/reads.js';
+import { registerUsers } from './check-ins/users.js';
 import { registerWrites } from './check-ins/writes.js';
 import { addGlobalFlags } from './context.js';
 import { registerDemo } from './demo/command.js';
 import { exitCodeOf, tellUsageError } from './exit.js';
 import { registerAccess } from './operations/access.js';
+import { registerAudit } from './operations/audit.js';
 import { registerDoctor } from './operations/doctor.js';
 import { registerMaintenance } from './operations/maintenance.js';
 import { registerQueue } from './operations/queue.js';
 import { registerServe } from './operations/serve.js';
 import { registerWebhooks } from './operations/webhooks.js';
 import { registerTransfer } from './transfer/commands.js';
-import { registerUsers } from './transfer/users.js';
 
 // Compose files and CI set a variable to nothing when they mean to leave it out.
 for (const [name, value] of Object.entries(process.env)) {
@@ -52,6 +53,7 @@ registerAccess(program);
 program.commandsGroup('One user:');
 registerReads(program);
 registerWrites(program);
+registerUsers(program);
 
 program.commandsGroup('Programs:');
 registerPrograms(program);
@@ -66,13 +68,13 @@ registerPresence(program);
 
 program.commandsGroup('Moving data:');
 registerTransfer(program);
-registerUsers(program);
 
 program.commandsGroup('Operations:');
 registerMaintenance(program);
 registerDoctor(program);
 registerWebhooks(program);
 registerQueue(program);
+registerAudit(program);
 
 try {
   await program.parseAsync();

@@ -3,6 +3,7 @@
 
 import { sum } from '../plumbing/collections.js';
 import { hashOf } from '../plumbing/hash.js';
+import { bitsOf, FLAG_BITS, flagsIn, NO_FLAGS } from '../rules/member/flags.js';
 import { type Lot, type Member, NONE, newMember } from '../rules/member/member.js';
 import type { MonthMarks } from '../rules/streaks/marks.js';
 import { type Past, Timeline } from '../rules/streaks/timeline.js';
@@ -14,7 +15,19 @@ import { ByteReader, ByteWriter, damagedRecord } from './bytes.js';
 const COMMON_ASSETS = ['points', 'freezes', 'coins', 'gems', 'makeUpCards', 'xp', '积分', '金币', '补签卡'];
 
 /** Which optional parts follow, in the head and in the tail. */
-const HEAD = { past: 1, balances: 2, overpaid: 4, timeZone: 8, makeUps: 16, clockChanges: 32, lots: 64 } as const;
+const HEAD = {
+  past: 1,
+  balances: 2,
+  overpaid: 4,
+  timeZone: 8,
+  makeUps: 16,
+  clockChanges: 32,
+  lots: 64,
+  pastWeeks: 128,
+  goal: 256,
+  progress: 512,
+  flags: 1024,
+} as const;
 const TAIL = { ledgerDay: 1, receipts: 2, spilled: 4, jumps: 8, opened: 16, carried: 32, wins: 64 } as const;
 
 const MASKS = 2 ** 31;
@@ -74,6 +87,18 @@ function readAmounts(from: ByteReader): Map<string, number> {
   return amounts;
 }
 
+function writeDated(out: ByteWriter, counts: ReadonlyMap<EpochDay | EpochMonth, number>): void {
+  out.unsigned(counts.size);
+  for (const [date, count] of counts) {
+    out.signed(date);
+    out.unsigned(count);
+  }
+}
+
+function readDated<Unit extends EpochDay | EpochMonth>(from: ByteReader): Map<Unit, number> {
+  return new Map(from.list(() => [from.signed() as Unit, from.unsigned()] as const));
+}
+
 /** A day that may be absent, as its distance before `origin`. */
 function writeDay(out: ByteWriter, day: EpochDay | null, origin: EpochDay): void {
   if (day === null) out.unsigned(0);
@@ -108,10 +133,14 @@ function writeTimeline(out: ByteWriter, { months, past }: Timeline): EpochDay {
     writeDay(out, past.firstDay, origin);
     writeDay(out, past.firstActiveDay, past.firstDay ?? origin);
   }
+  if (past?.weeks) {
+    const { longest, run, counting, marked } = past.weeks;
+    for (const number of [longest, run, counting, marked]) out.unsigned(number);
+  }
   return origin;
 }
 
-function readTimeline(from: ByteReader, start: EpochMonth, hasPast: boolean): Timeline {
+function readTimeline(from: ByteReader, start: EpochMonth, parts: number): Timeline {
   let month = start;
   const months = from.list((): MonthMarks => {
     const header = from.unsigned();
@@ -125,7 +154,7 @@ function readTimeline(from: ByteReader, start: EpochMonth, hasPast: boolean): Ti
       excused: header & 8 ? from.below(MASKS) : 0,
     };
   });
-  if (!hasPast) return new Timeline(months, null);
+  if (!(parts & HEAD.past)) return new Timeline(months, null);
   const total = from.unsigned();
   const longest = from.unsigned();
   const run = from.unsigned();
@@ -137,12 +166,16 @@ function readTimeline(from: ByteReader, start: EpochMonth, hasPast: boolean): Ti
     run,
     firstDay,
     firstActiveDay: readDay(from, firstDay ?? firstDayOf(start)),
+    weeks:
+      parts & HEAD.pastWeeks
+        ? { longest: from.unsigned(), run: from.unsigned(), counting: from.below(7), marked: from.below(7) }
+        : null,
   };
   return new Timeline(months, past);
 }
 
 function writeHead(out: ByteWriter, version: number, member: Member): void {
-  const { timeline, balances, overpaid, timeZone, makeUps, clockChanges, lots } = member;
+  const { timeline, balances, overpaid, timeZone, makeUps, clockChanges, lots, goal, progress, flags } = member;
   out.unsigned(version);
   out.unsigned(
     (timeline.past ? HEAD.past : 0) |
@@ -151,37 +184,40 @@ function writeHead(out: ByteWriter, version: number, member: Member): void {
       (timeZone ? HEAD.timeZone : 0) |
       (makeUps.size ? HEAD.makeUps : 0) |
       (clockChanges ? HEAD.clockChanges : 0) |
-      (lots.length ? HEAD.lots : 0),
+      (lots.length ? HEAD.lots : 0) |
+      (timeline.past?.weeks ? HEAD.pastWeeks : 0) |
+      (goal ? HEAD.goal : 0) |
+      (progress.size ? HEAD.progress : 0) |
+      (flags === NO_FLAGS ? 0 : HEAD.flags),
   );
   const origin = writeTimeline(out, timeline);
   writeDay(out, member.settled < 0 ? null : member.settled, origin);
   if (balances.size) writeAmounts(out, balances);
   if (overpaid.size) writeAmounts(out, overpaid);
   if (timeZone) out.text(timeZone);
-  if (makeUps.size) {
-    out.unsigned(makeUps.size);
-    for (const [month, used] of makeUps) {
-      out.signed(month);
-      out.unsigned(used);
-    }
-  }
+  if (makeUps.size) writeDated(out, makeUps);
   if (clockChanges) out.unsigned(clockChanges);
   if (lots.length) writeLots(out, lots);
+  if (goal) out.unsigned(goal);
+  if (progress.size) writeDated(out, progress);
+  if (flags !== NO_FLAGS) out.unsigned(bitsOf(flags));
 }
 
 function readHead(from: ByteReader): { -readonly [Key in keyof Member]: Member[Key] } {
   const parts = readParts(from, HEAD_PARTS);
   const start = from.signed() as EpochMonth;
   return {
-    timeline: readTimeline(from, start, (parts & HEAD.past) !== 0),
+    timeline: readTimeline(from, start, parts),
     settled: readDay(from, firstDayOf(start)) ?? newMember.settled,
     balances: parts & HEAD.balances ? readAmounts(from) : NONE,
     overpaid: parts & HEAD.overpaid ? readAmounts(from) : NONE,
     timeZone: parts & HEAD.timeZone ? from.text() : null,
-    makeUps:
-      parts & HEAD.makeUps ? new Map(from.list(() => [from.signed() as EpochMonth, from.unsigned()] as const)) : NONE,
+    makeUps: parts & HEAD.makeUps ? readDated<EpochMonth>(from) : NONE,
     clockChanges: parts & HEAD.clockChanges ? from.unsigned() : 0,
     lots: parts & HEAD.lots ? readLots(from) : newMember.lots,
+    goal: parts & HEAD.goal ? from.unsigned() : null,
+    progress: parts & HEAD.progress ? readDated<EpochDay>(from) : NONE,
+    flags: parts & HEAD.flags ? flagsIn(from.below(FLAG_BITS + 1)) : NO_FLAGS,
     wins: NONE,
     surroundings: newMember.surroundings,
     jumpsMs: newMember.jumpsMs,

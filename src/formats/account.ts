@@ -1,3 +1,4 @@
+import { type Flags, NO_FLAGS } from '../rules/member/flags.js';
 import { type Member, NONE, newMember } from '../rules/member/member.js';
 import { type EpochDay, FIRST_DAY } from '../time/days.js';
 
@@ -46,3 +47,8 @@ export const newAccount: Account = {
   carried: NONE,
   carriedAtMs: 0,
 };
+
+/** The account of a user who has not written in a source yet. */
+export function newAccountWith(flags: Flags): Account {
+  return flags === NO_FLAGS ? newAccount : { ...newAccount, member: { ...newMember, flags } };
+}

@@ -1,9 +1,11 @@
+import { isHidden } from '../rules/member/flags.js';
 import type { Source } from '../rules/program/source.js';
 import { countBits, countingMask, lowestBit, type MonthMarks, markIn } from '../rules/streaks/marks.js';
 import { eachChangedMonth } from '../rules/streaks/timeline.js';
 import { type Standing, standingsOf } from '../rules/views/standings.js';
 import { firstDayOf, plus } from '../time/days.js';
 import type { Account } from './account.js';
+import { newAccount } from './account.js';
 import type { Effects } from './effects.js';
 import type { Slot } from './slots.js';
 import { rankKeyOf } from './tally.js';
@@ -31,36 +33,50 @@ function addStandings(
   }
 }
 
-function addMonth(effects: Effects, source: Source, slot: Slot, old: MonthMarks, marks: MonthMarks): void {
+function addActive(effects: Effects, source: Source, slot: Slot, old: MonthMarks, marks: MonthMarks): void {
   const { month } = marks;
   for (let changed = old.checked ^ marks.checked; changed !== 0; changed &= changed - 1) {
     const day = plus(firstDayOf(month), lowestBit(changed));
     // `~slot` is a user who leaves the set.
     effects.bitsOf({ source: source.id, kind: 'active', day }).push(markIn(marks, day) === 'checked' ? slot : ~slot);
   }
+}
+
+function addMonthScore(effects: Effects, source: Source, slot: Slot, old: MonthMarks, marks: MonthMarks): void {
+  const { month } = marks;
   const oldScore = countBits(countingMask(old));
   const score = countBits(countingMask(marks));
-  if (source.kind !== 'program' || oldScore === score) return;
+  if (oldScore === score) return;
   const rankKeys = effects.rankKeysOf(source.id, { board: 'month', zone: '', from: month, until: month });
   if (oldScore > 0) rankKeys.push(-rankKeyOf(oldScore, slot));
   if (score > 0) rankKeys.push(rankKeyOf(score, slot));
 }
 
+/** A hidden user stands on the boards as one who never came. */
+function shownOf(account: Account): Account {
+  return isHidden(account.member.flags) ? newAccount : account;
+}
+
+function addScores(effects: Effects, source: Source, slot: Slot, before: Account, after: Account): void {
+  const left = standingsOf(before.member, before.asOf, source.rules);
+  const taken = standingsOf(after.member, after.asOf, source.rules);
+  addStandings(effects, source.id, slot, -1, left, taken);
+  addStandings(effects, source.id, slot, 1, taken, left);
+  eachChangedMonth(before.member.timeline, after.member.timeline, (old, marks) =>
+    addMonthScore(effects, source, slot, old, marks),
+  );
+}
+
 /**
  * Adds what a change to an account means for the bitmaps and the boards. From `newAccount` it gives all that the
  * account puts there, and to `newAccount` it takes all that away. It asks about older months before it adds
- * anything, so it is safe under `fromRecentMonths`.
+ * anything, so it is safe under `fromRecentMonths`. To hide or show a user, it needs their whole history.
  */
 export function addDifference(effects: Effects, source: Source, slot: Slot, before: Account, after: Account): void {
-  if (source.kind === 'program') {
-    const left = standingsOf(before.member, before.asOf, source.rules);
-    const taken = standingsOf(after.member, after.asOf, source.rules);
-    addStandings(effects, source.id, slot, -1, left, taken);
-    addStandings(effects, source.id, slot, 1, taken, left);
-  }
+  if (source.kind === 'program') addScores(effects, source, slot, shownOf(before), shownOf(after));
   const was = before.member.timeline;
   const is = after.member.timeline;
-  eachChangedMonth(was, is, (old, marks) => addMonth(effects, source, slot, old, marks));
+  eachChangedMonth(was, is, (old, marks) => addActive(effects, source, slot, old, marks));
 
   const oldFirst = was.firstActiveDay;
   const first = is.firstActiveDay;

@@ -2,7 +2,7 @@
 // them itself would wait for all the others. It stores its effects in an outbox row instead, and a fold applies them.
 
 import { added } from '../plumbing/collections.js';
-import { BOARDS, type Board, FOREVER, type Section } from '../rules/views/standings.js';
+import { BOARDS, type Board, type Section } from '../rules/views/standings.js';
 import { type EpochDay, FIRST_DAY } from '../time/days.js';
 import { ByteReader, ByteWriter } from './bytes.js';
 import { MOVEMENTS, type Movement, Postings } from './postings.js';
@@ -22,6 +22,8 @@ export interface SetName {
 /** The day under which a set that has none is stored. */
 export const UNDATED = FIRST_DAY;
 export const ERASED: SetName = { source: 0, kind: 'erased', day: UNDATED };
+/** Users who were merged into another and have not come back. They are kept as a tag that has no name. */
+export const MERGED: SetName = { source: 0, kind: 'tag', day: UNDATED };
 
 export interface BitChanges extends SetName {
   /**
@@ -41,13 +43,16 @@ export function slotIn(change: number): Slot {
   return (change < 0 ? ~change : change) as Slot;
 }
 
+/** More than there are, so that a key has room for any day. */
+const DAYS = 100_000;
+
 export function setKey({ source, kind, day }: SetName): number {
-  return (source * SET_KINDS.length + SET_KINDS.indexOf(kind)) * 100_000 + day;
+  return (source * SET_KINDS.length + SET_KINDS.indexOf(kind)) * DAYS + day;
 }
 
 /** A number where it can be, since every check-in looks several up. */
 export function sectionKey(source: number, { board, zone, from, until }: Section): number | string {
-  const key = ((source * BOARDS.length + BOARDS.indexOf(board)) * 100_000 + from) * (FOREVER + 1) + until;
+  const key = ((source * BOARDS.length + BOARDS.indexOf(board)) * DAYS + from) * DAYS + Math.min(until, DAYS - 1);
   return zone === '' ? key : `${key} ${zone}`;
 }
 

@@ -1,7 +1,9 @@
 // The books count how much of each asset moved on each day, and why. A posting is one amount on its way there.
+
 import type { EntryDetails } from '../rules/entry-details.js';
-import type { Clock } from '../rules/program/compiled.js';
+import type { Rules } from '../rules/program/compiled.js';
 import type { Change, EntryKind } from '../rules/results.js';
+import { isShared } from '../rules/wallets/shared.js';
 import { type EpochDay, earlier, plus } from '../time/days.js';
 import { localDay } from '../time/zones.js';
 
@@ -56,19 +58,36 @@ export class Postings {
     sum.amount += amount;
   }
 
-  /** `clock` is that of the entry's program. */
+  /** Files each posting under the source that `sourceOf` gives, or drops it for null. */
+  refile(sourceOf: (posting: Posting) => number | null): void {
+    const { all } = this;
+    this.#sums.clear();
+    this.#last = undefined;
+    for (const posting of all) {
+      const source = sourceOf(posting);
+      if (source !== null) this.add(source, posting.day, posting.asset, posting.movement, posting.rule, posting.amount);
+    }
+  }
+
+  /** `rules` are those of the entry's program. A merge moves nothing, and posts for itself what it uses up or drops. */
   addEntry(
     entry: { source: number; atMs: number; kind: EntryKind; changes: readonly Change[]; details: EntryDetails | null },
-    clock: Clock,
+    rules: Rules,
   ): void {
-    const { source, kind } = entry;
-    const { day } = localDay(entry.atMs, clock.timeZone, clock.dayStartMs);
+    const { source, kind, atMs } = entry;
+    if (kind === 'merge') return;
+    const ownDay = localDay(atMs, rules.timeZone, rules.dayStartMs).day;
+    // A wallet has one calendar. Otherwise a day's books could show points as spent that are issued only on the next.
+    const walletDay = rules.walletClock
+      ? localDay(atMs, rules.walletClock.timeZone, rules.walletClock.dayStartMs).day
+      : ownDay;
     if (kind === 'expire') {
       for (const { asset, amount, lastDay } of entry.details?.expired ?? [])
-        this.add(source, earlier(plus(lastDay, 1), day), asset, 'expired', '', amount);
+        this.add(source, earlier(plus(lastDay, 1), ownDay), asset, 'expired', '', amount);
       return;
     }
     for (const { asset, amount, rule } of entry.changes) {
+      const day = isShared(asset) ? walletDay : ownDay;
       if (amount > 0) this.add(source, day, asset, 'issued', rule ?? '', amount);
       // A revoke can also settle freezes, which no rule takes.
       else this.add(source, day, asset, kind === 'revoke' && rule !== undefined ? 'takenBack' : 'spent', '', -amount);

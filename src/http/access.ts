@@ -1,9 +1,12 @@
 // What a credential may do.
-import type { Ability, Role, TokenClaims } from '../access/api.js';
+
+import type { Ability, ApiKey, Role, TokenClaims } from '../access/api.js';
 import { quote } from '../plumbing/errors.js';
 import { HttpError } from './problems.js';
 
-export type Caller = { kind: 'key'; id: string; role: Role; label: string } | ({ kind: 'token' } & TokenClaims);
+export type Caller =
+  | ({ kind: 'key' } & Pick<ApiKey, 'id' | 'role' | 'label' | 'programs' | 'expiresAt'>)
+  | ({ kind: 'token' } & TokenClaims);
 
 /** Who may call a route. */
 export interface Access {
@@ -14,6 +17,11 @@ export interface Access {
    * route takes no token; with `any`, it takes all.
    */
   can?: readonly Ability[] | 'any';
+  /**
+   * A key that is limited to some programs reaches only the paths that name one of them. This opens another route to it,
+   * whose handler must then hold it to its programs.
+   */
+  checksPrograms?: boolean;
 }
 
 declare module 'fastify' {
@@ -56,7 +64,23 @@ export function demand(caller: Caller, access: Access, params: unknown): void {
   } else if (RANK[caller.role] < RANK[access.role]) {
     const roles = rolesFrom(access.role).join(' or ');
     throw new HttpError('forbidden', `This key has the role ${caller.role}. Use one with the role ${roles}.`);
+  } else if (caller.programs && !access.checksPrograms && access.can !== 'any') {
+    demandProgram(caller, (params as { program?: string }).program);
   }
+}
+
+export function reaches({ programs }: Caller, program: string): boolean {
+  return programs === null || programs.includes(program);
+}
+
+/** Throws `forbidden` unless the caller reaches the program or, without one, all that programs share. */
+export function demandProgram(caller: Caller, program: string | undefined): void {
+  if (caller.programs === null || (program !== undefined && reaches(caller, program))) return;
+  const wanted = program === undefined ? 'what all programs share' : `${quote(program)}`;
+  throw new HttpError(
+    'forbidden',
+    `This key is limited to some programs, and does not reach ${wanted}. Use a key that does.`,
+  );
 }
 
 /** Throws `forbidden` if a user token gave a field that only a key may give. */

@@ -18,14 +18,14 @@ export interface RateLimits {
 
 /** Tokens, and as many addresses, whose counts are kept. The least recent are forgotten first. */
 const COUNTED = 100_000;
-const ADMIN: Caller = { kind: 'key', id: 'DAYBIT_API_KEY', role: 'admin', label: '' };
+const ADMIN: Caller = { kind: 'key', id: 'DAYBIT_API_KEY', role: 'admin', label: '', programs: null, expiresAt: null };
 
 function bearerOf({ headers: { authorization = '' } }: FastifyRequest): string {
   return /^bearer /i.test(authorization) ? authorization.slice(7).trimStart() : '';
 }
 
-function keyCaller({ id, role, label }: ApiKey): Caller {
-  return { kind: 'key', id, role, label };
+function keyCaller({ id, role, label, programs, expiresAt }: ApiKey): Caller {
+  return { kind: 'key', id, role, label, programs, expiresAt };
 }
 
 /** Gives the function that makes each route's hook. */
@@ -58,7 +58,10 @@ export async function createGuard(
     if (credential.includes('.')) return { kind: 'token', ...(await tokens.verify(credential)) };
     const key = await keys.verify(credential);
     if (key) return keyCaller(key);
-    throw new DaybitError('unauthorized', 'The API key is unknown or revoked. Make one with `daybit keys create`.');
+    throw new DaybitError(
+      'unauthorized',
+      'The API key is unknown, revoked or expired. Make one with `daybit keys create`.',
+    );
   }
 
   async function limit(count: typeof countToken, request: FastifyRequest, what: string): Promise<void> {

@@ -71,10 +71,11 @@ function parametersOf({ path, query, headers = [] }: Route): object[] {
   ];
 }
 
-function whoMay({ access }: Route): string {
+function whoMay({ access, path }: Route): string {
   if (access === 'public') return 'Needs no credential.';
   const tokens = access.can === 'any' ? 'any' : (access.can?.map((ability) => `\`${ability}\``).join(' or ') ?? 'none');
-  return `Keys: ${rolesFrom(access.role).join(', ')}. User tokens: ${tokens}.`;
+  const takesLimited = access.checksPrograms || access.can === 'any' || path.includes('{program}');
+  return `Keys: ${rolesFrom(access.role).join(', ')}${takesLimited ? '' : ', unless limited to some programs'}. User tokens: ${tokens}.`;
 }
 
 function responsesOf({ answers, access }: Route): object {

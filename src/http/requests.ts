@@ -1,10 +1,12 @@
 // The parts of requests that several routes share.
+
 import { isUtf8 } from 'node:buffer';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import { expecting, flagField, wholeNumber } from '../input/fields.js';
+import { expecting, flagField, monthField, strict, wholeNumber } from '../input/fields.js';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
+import { actor } from './actors.js';
 import { HttpError } from './problems.js';
 
 declare module 'fastify' {
@@ -42,9 +44,18 @@ export const flagInQuery = z.preprocess(
   flagField,
 );
 
+/** The path of one user in one program. */
+export const USER = '/v1/programs/{program}/users/{user}';
+
+export const month = monthField.optional().describe('Default: the present month.');
 export const consistent = flagInQuery.optional().describe('Asks SQL rather than Redis.');
 export const pageLimit = numberInQuery(wholeNumber(1, limits.pageSize)).optional();
 export const cursor = z.string(expecting("a page's nextCursor")).optional().describe("The last page's nextCursor.");
+
+export const deleteQuery = strict({
+  confirm: z.string(expecting('the name again, to show that it is meant')).describe('The name again.'),
+  actor,
+});
 
 /** A list whose items are checked later, one by one. `itemShape` names their entry in the OpenAPI document. */
 export function uncheckedListOf<Item = unknown>(itemShape: string, max: number): z.ZodType<Item[]> {

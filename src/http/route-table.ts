@@ -1,6 +1,8 @@
 import type { Route } from './route.js';
 import { analyticsRoutes } from './routes/analytics.js';
+import { boardRoutes } from './routes/boards.js';
 import { bookRoutes } from './routes/books.js';
+import { checkInRoutes } from './routes/check-ins.js';
 import { credentialRoutes } from './routes/credentials.js';
 import { eventRoutes } from './routes/events.js';
 import { operationRoutes } from './routes/operations.js';
@@ -15,10 +17,11 @@ import { writeRoutes } from './routes/writes.js';
 
 /** Every route of the API, under its heading in the reference. */
 export const routeTable: Record<string, Route[]> = {
-  Writes: writeRoutes,
+  Writes: [...checkInRoutes, ...writeRoutes],
   Reads: readRoutes,
   Programs: programRoutes,
   Events: eventRoutes,
+  Leaderboards: boardRoutes,
   Analytics: analyticsRoutes,
   Books: bookRoutes,
   Tags: tagRoutes,

@@ -41,14 +41,21 @@ const prize = { pool: text.optional(), prize: text.optional() };
 export const reward = named('Reward', z.object({ rule: text, asset: text, amount: whole, ...prize }));
 const debt = named('Debt', z.object({ rule: text, asset: text, amount: whole }));
 
+const entryKind = eventTypeField.exclude(['streak_lost']);
+
 export const entry = named(
   'LedgerEntry',
   z.object({
     id: text,
     at: instant,
     day: day.optional(),
+    from: day.optional(),
+    to: day.optional(),
+    goal: whole.nullable().optional(),
     note: text.optional(),
-    kind: z.enum([...eventTypeField.options, 'carried_forward']),
+    privateNote: text.optional().describe('Not shown to a user token.'),
+    actor: text.optional().describe('Not shown to a user token.'),
+    kind: z.enum([...entryKind.options, 'carried_forward']),
     changes: z.array(z.object({ asset: text, amount: whole, rule: text.optional(), ...prize })),
     withheld: z.array(debt).optional(),
   }) satisfies z.ZodType<Library.LedgerEntry>,
@@ -73,6 +80,10 @@ export const status = named(
     nextRewards: z.array(reward),
     cycles: z.array(z.object({ rule: text, steps: z.array(amounts), done: whole, until: day.optional() })),
     makeUp: z.object({ cost: amounts, left: whole.nullable() }).nullable(),
+    goal: z.object({ amount: whole, unit: text.nullable(), done: whole }).nullable(),
+    week: z.object({ goal: whole, done: whole, streak: whole, longest: whole }).nullable(),
+    hidden: flag,
+    blocked: flag,
   }) satisfies z.ZodType<Library.Status>,
 );
 
@@ -95,6 +106,8 @@ export const writeResult = named(
         'not_marked',
         'too_often',
         'at_limit',
+        'goal_not_met',
+        'blocked',
       ])
       .optional(),
     replayed: flag,
@@ -111,7 +124,9 @@ export const queued = named('Queued', z.object({ acceptedAt: instant }) satisfie
 export const calendar = z.object({
   month: monthField,
   count: whole,
-  days: z.array(z.object({ day, mark: z.enum([...MARKS, 'off', 'missed', 'open', 'future']), canMakeUp: flag })),
+  days: z.array(
+    z.object({ day, mark: z.enum([...MARKS, 'rest', 'off', 'missed', 'open', 'future']), canMakeUp: flag }),
+  ),
 }) satisfies z.ZodType<Library.Calendar>;
 
 export const history = z.object({
@@ -124,7 +139,8 @@ export const history = z.object({
 export const nextCursor = text.nullable().describe('Null on the last page.');
 export const ledgerPage = z.object({ entries: z.array(entry), nextCursor }) satisfies z.ZodType<Library.LedgerPage>;
 
-export const rank = z.object({ rank: whole, score: whole }) satisfies z.ZodType<Library.Rank>;
+const rank = z.object({ rank: whole, score: whole });
+export const userRank = rank.extend({ total: whole, ahead: whole }) satisfies z.ZodType<Library.UserRank>;
 export const leaderboard = z.object({
   total: whole,
   entries: z.array(rank.extend({ user: text })),
@@ -147,16 +163,33 @@ export const userExport = z.object({
 export const ledgerEvent = named(
   'LedgerEvent',
   z.object({
-    type: eventTypeField,
+    type: entryKind,
     timestamp: instant,
     data: z.object({ program: text, user: text, entry, streak: whole }),
   }) satisfies z.ZodType<Library.LedgerEvent>,
 );
 
-export const key = z.object({ id: text, role: roleField, label: text, createdAt: instant });
+export const streakLostEvent = named(
+  'StreakLostEvent',
+  z.object({
+    id: text,
+    type: z.literal('streak_lost'),
+    timestamp: instant,
+    data: z.object({ program: text, user: text, length: whole, lastDay: day }),
+  }) satisfies z.ZodType<Library.StreakLostEvent>,
+);
+
+export const key = z.object({
+  id: text,
+  role: roleField,
+  label: text,
+  createdAt: instant,
+  programs: z.array(text).nullable().describe('Null for every program.'),
+  expiresAt: instant.nullable(),
+});
 
 export const caller = z.union([
-  z.object({ kind: z.literal('key'), id: text, role: roleField, label: text }),
+  key.omit({ createdAt: true }).extend({ kind: z.literal('key') }),
   z.object({
     kind: z.literal('token'),
     id: text,

@@ -11,6 +11,16 @@ export type UserId = string | number | bigint;
 /** Positive whole amounts by asset name, such as `{ points: 10 }`. */
 export type Amounts = Record<string, number>;
 
+export interface ActorOptions {
+  /** Who is doing this, such as a member of staff. It is kept with the change. */
+  actor?: string;
+}
+
+export interface DeleteOptions extends ActorOptions {
+  /** The name again. */
+  confirm: string;
+}
+
 /** One message for every way in which a value can be wrong. */
 export function expecting(what: string): { error: (issue: { input?: unknown }) => string } {
   return {
@@ -80,6 +90,12 @@ export function parseUser(id: unknown, field = 'user'): string {
   return String(id);
 }
 
+export function parseUsers(users: unknown, most: number, field = 'users'): string[] {
+  if (!Array.isArray(users) || users.length > most)
+    throw invalid(`${field} must be a list of at most ${most} user ids.`);
+  return Array.from(users, (user, index) => parseUser(user, `${field}[${index}]`));
+}
+
 export const userField = z
   .union([z.string(), z.number()], expecting('a user id: text or a whole number'))
   .refine((id) => userProblem(id) === null, { error: ({ input }) => userProblem(input) ?? undefined });
@@ -106,6 +122,7 @@ export const periodField = textThat(
 export const zoneField = textThat((text) => readZone(text) !== null, 'an IANA time zone such as Asia/Shanghai').meta({
   example: 'Asia/Shanghai',
 });
+export const weekStartField = oneOf(['monday', 'sunday']);
 export const flagField = z.boolean(expecting('true or false'));
 export const functionField = <Signature>(): z.ZodType<Signature> =>
   z.custom<Signature>((value) => typeof value === 'function', expecting('a function'));
@@ -113,6 +130,15 @@ export const noteField = textThat(
   (text) => hasAtMost(limits.noteCharacters, text) && !/[\0\p{Cs}]/u.test(text),
   `text of at most ${limits.noteCharacters} characters`,
 );
+/** Text that stands in a list or a log, such as a label. */
+export function lineField(characters: number): z.ZodString {
+  return textThat(
+    (text) => text !== '' && hasAtMost(characters, text) && !/[\p{Cc}\p{Cs}]/u.test(text),
+    `one line of 1 to ${characters} characters`,
+  );
+}
+export const actorField = lineField(limits.actorCharacters);
+export const actorOptions = strict({ actor: actorField.optional() });
 export const idempotencyKeyField = textThat(
   (text) => text !== '' && hasAtMost(limits.idempotencyKeyCharacters, text),
   `text of 1 to ${limits.idempotencyKeyCharacters} characters`,

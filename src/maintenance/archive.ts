@@ -2,7 +2,6 @@
 
 import type { Writer } from '../accounts/writer.js';
 import { decodeHead } from '../formats/account-codec.js';
-import { SLOT_RECORDS } from '../redis/keys.js';
 import type { Member } from '../rules/member/member.js';
 import { listUnmerged, type ShardName } from '../sql/bitmaps.js';
 import { lockCounter } from '../sql/counters.js';
@@ -100,7 +99,7 @@ export async function archive(
   await mergeBitmaps(store, lastDayOf(month), advance);
   const keptFrom = firstDayOf(plus(month, 1));
   const isKept = (source: number, record: Buffer): boolean =>
-    source !== SLOT_RECORDS && isActiveSince(decodeHead(record), keptFrom);
+    catalogs.current.written.has(source) && isActiveSince(decodeHead(record), keptFrom);
   const freedKeys = (await hot?.cache.prune(keptFrom, isKept, advance)) ?? 0;
   if (month > (archivedMonth(store) ?? -1))
     await catalogs.change((tx) => writeSettings(tx, { archivedThrough: formatMonth(month) }));

@@ -3,8 +3,8 @@ import type { Account, EntryLink } from '../formats/account.js';
 import type { Slot } from '../formats/slots.js';
 import type { Queries } from '../sql/database.js';
 import { scanEntries } from '../sql/ledger.js';
+import { addChanges } from '../store/carried.js';
 import { type EpochDay, utcDayOf } from '../time/days.js';
-import { addChanges } from './trim-ledger.js';
 
 export interface LedgerSum {
   sums: Map<string, number>;

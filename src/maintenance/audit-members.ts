@@ -5,6 +5,7 @@ import { type Account, newAccount } from '../formats/account.js';
 import { checksumOf } from '../formats/account-codec.js';
 import type { Slot } from '../formats/slots.js';
 import { addAmounts } from '../plumbing/collections.js';
+import { type Flags, NO_FLAGS } from '../rules/member/flags.js';
 import { NONE } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
 import type { MonthMarks } from '../rules/streaks/marks.js';
@@ -16,18 +17,21 @@ import type { Queries } from '../sql/database.js';
 import { type FullMemberRow, readFullMembers } from '../sql/members.js';
 import { readMonths } from '../sql/months.js';
 import type { TaskRow } from '../sql/tasks.js';
+import { readUserRows } from '../sql/users.js';
 import { loadedIfReadable, salvagedAccount, withMonths } from '../store/accounts.js';
+import { addChanges } from '../store/carried.js';
 import { type Catalog, programsOfWallet } from '../store/catalog.js';
 import { presentMonthOf } from '../store/changes.js';
 import { utcDayOf } from '../time/days.js';
 import type { Problem } from './api.js';
 import { type Carried, doubtAbout, type LedgerSum } from './audit-ledger.js';
-import { addChanges } from './trim-ledger.js';
 
 /** All that is stored of one member. */
 export interface Evidence {
   row: FullMemberRow;
   months: MonthMarks[];
+  /** From the user's own row. */
+  flags: Flags;
   ledger: LedgerSum | undefined;
   carriedRow: CarriedRow | undefined;
   /** False while the sums of a format 1 database are still being copied, when a missing row proves nothing. */
@@ -58,9 +62,13 @@ export async function gatherEvidence(
 ): Promise<Evidence[]> {
   const rows = await readFullMembers(queries, source, users);
   const slots = rows.map(({ slot }) => slot);
-  const [months, carried] = await Promise.all([
+  const [months, carried, userRows] = await Promise.all([
     readMonths(queries, source, slots),
     readCarried(queries, source, slots),
+    readUserRows(
+      queries,
+      rows.map(({ user }) => user),
+    ),
   ]);
   const copiedBelow =
     tasks.find((task) => task.kind === 'copy_carried' && task.source === source)?.nextSlot ?? Infinity;
@@ -78,6 +86,7 @@ export async function gatherEvidence(
     holdsShared: wallet === source,
     row,
     months: months.get(row.slot) ?? [],
+    flags: userRows.get(row.user)?.flags ?? NO_FLAGS,
     ledger: ledgers.get(source)?.get(row.slot),
     carriedRow: carried.get(row.slot),
     isCarriedCopied: row.slot < copiedBelow,
@@ -101,18 +110,26 @@ function show(amounts: ReadonlyMap<string, number>): string {
 }
 
 /** The stored account with its whole history. Null if it cannot be read. */
-function readAccount({ row, months, ledger, carriedRow }: Evidence, note: Note): Account | null {
+function readAccount(
+  { rules }: Source,
+  { row, months, flags, ledger, carriedRow }: Evidence,
+  note: Note,
+): Account | null {
   const stored = loadedIfReadable(row)?.account;
   // No bytes are a member who has not written yet, which one with a ledger has.
   if (!stored || (stored === newAccount && (ledger || carriedRow))) return null;
   const account = withMonths(stored, months);
   const { past } = stored.member.timeline;
   const { timeline } = account.member;
-  if (past && !isDeepStrictEqual(past, timeline.summedUpBefore(past.start).past))
+  const summedUp = past && timeline.under(rules.schedule).summedUpBefore(past.start).past;
+  // Months that were summed up before the program had a `weekGoal` have no sum of weeks.
+  if (past && !isDeepStrictEqual(past, { ...summedUp, weeks: past.weeks && summedUp?.weeks }))
     note('counters', 'The totals do not match the months.');
   if (!isDeepStrictEqual([months, row.present], [monthRowsOf(timeline), presentMonthOf(timeline)]))
     note('months', "The rows of recent months do not match the member's state.");
-  return account;
+  if (stored.member.flags === flags) return account;
+  note('counters', 'Whether the user is hidden or blocked is not what their own row says.');
+  return { ...account, member: { ...account.member, flags } };
 }
 
 /** What was carried forward, from outside the member's own row. Null if that is not known. */
@@ -160,9 +177,9 @@ export function auditMember(source: Source, evidence: Evidence, trustLedger = fa
   const { row, months, ledger, carriedRow, isCarriedCopied } = evidence;
   const problems: Problem[] = [];
   const note: Note = (kind, detail) => void problems.push({ kind, source: source.name, user: row.user, detail });
-  const stored = readAccount(evidence, note);
+  const stored = readAccount(source, evidence, note);
   const copy = carriedCopyOf(evidence);
-  let account = stored ?? salvagedAccount(row, months);
+  let account = stored ?? salvagedAccount(row, months, evidence.flags);
   const addsUpWith = (carried: Carried | null): boolean =>
     stored !== null &&
     carried !== null &&
@@ -190,7 +207,7 @@ export function auditMember(source: Source, evidence: Evidence, trustLedger = fa
         kind,
         stored
           ? finding
-          : `${finding} A repair keeps days and balances, and loses their zone, debts, last days, counts of wins and latest idempotency keys.`,
+          : `${finding} A repair keeps days and balances, and loses their zone, goal, progress, debts, last days, counts of wins and latest idempotency keys.`,
       );
       const opened = new Set([...account.member.opened, ...(carriedRow?.opened ?? []), ...(ledger?.opened ?? [])]);
       account = withLedgerBalances(

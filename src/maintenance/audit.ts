@@ -19,7 +19,7 @@ import { isRunningFor, readTasks, type TaskRow } from '../sql/tasks.js';
 import { readUsersBetween } from '../sql/users.js';
 import { applyChanges, Bitmap, bitmapOf } from '../store/bitmap.js';
 import type { Catalog } from '../store/catalog.js';
-import { isReadable } from '../store/fold.js';
+import { dropDeleted, isReadable } from '../store/fold.js';
 import { byShard } from '../store/fold-bitmaps.js';
 import type { Store } from '../store/store.js';
 import { formatDay } from '../time/days.js';
@@ -93,6 +93,7 @@ export class Auditor {
     ) {
       for (const { effects } of page.rows.filter(isReadable)) this.#pending.append(effects);
     }
+    dropDeleted(this.#pending, this.#catalog);
     const { slots } = this.#counters;
     for (const shard of onlyShard === undefined ? shardsFor(slots) : [onlyShard]) {
       const end = Math.min(slots, (shard + 1) * SHARD_SLOTS);
@@ -116,7 +117,7 @@ export class Auditor {
       const effects = new Effects();
       for (let slot = from; slot <= to; slot++) if (!users.has(slot)) effects.bitsOf(ERASED).push(slot);
       for (const { slot, tag } of await readTags(this.#queries, from, to))
-        effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED }).push(slot);
+        if (!this.#catalog.deleted.has(tag)) effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED }).push(slot);
       for (const source of this.#catalog.sourcesById.values())
         await this.#readMembers(source, [...users.values()], ledgers, effects);
 
@@ -184,7 +185,10 @@ export class Auditor {
 
   async #compareBitmaps(shard: number): Promise<void> {
     const { sourcesById, tags } = this.#catalog;
-    const names = new Map([[ERASED.source, 'erased users'], ...[...tags].map(([name, id]) => [id, name] as const)]);
+    const names = new Map([
+      [ERASED.source, 'erased and merged users'],
+      ...[...tags].map(([name, id]) => [id, name] as const),
+    ]);
     for (const { id, name } of sourcesById.values()) names.set(id, name);
     for (const source of names.keys())
       for (const set of await listShards(this.#queries, source, shard)) this.#expect(set);

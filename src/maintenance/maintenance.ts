@@ -54,7 +54,7 @@ export function createMaintenance(store: Store, writer: Writer, intake: Intake, 
             store.nowMs(),
           );
       });
-      await tasks.begin('recount');
+      await tasks.begin('recount', 'file_streaks');
     },
   };
 }

@@ -12,13 +12,13 @@ import { deleteAllMonths, writeMonths } from '../sql/months.js';
 import { readTasks } from '../sql/tasks.js';
 import { loadedIfReadable } from '../store/accounts.js';
 import { bitmapOf, bytesOf } from '../store/bitmap.js';
+import { carriedRowOf } from '../store/carried.js';
 import { programsOfWallet } from '../store/catalog.js';
 import { foldPage } from '../store/fold.js';
 import type { Store } from '../store/store.js';
 import { Auditor, type Correction } from './audit.js';
 import { type LedgerSum, sumLedgers } from './audit-ledger.js';
 import { auditMember, gatherEvidence, monthRowsOf } from './audit-members.js';
-import { carriedRowOf } from './trim-ledger.js';
 
 const MOST_PASSES = 3;
 

@@ -1,36 +1,19 @@
-import type { Account, Receipt } from '../formats/account.js';
-import { checksumOf, encodeAccount } from '../formats/account-codec.js';
+import type { Receipt } from '../formats/account.js';
 import type { Slot } from '../formats/slots.js';
-import { addAmounts, chunksOf, groupBy } from '../plumbing/collections.js';
-import type { Change } from '../rules/results.js';
+import { chunksOf, groupBy } from '../plumbing/collections.js';
 import { LedgerSummary } from '../rules/revokes/ledger-summary.js';
 import { type CarriedRow, readCarried, writeCarried } from '../sql/carried.js';
 import { readCounters } from '../sql/counters.js';
 import { LIST_SIZE, type Transaction } from '../sql/database.js';
 import { deleteEntries, type EntryRow, readEntriesOn, scanEntries } from '../sql/ledger.js';
-import { lockFreeMembers, readMembers, writeMembers } from '../sql/members.js';
+import { lockFreeMembers, readMembers } from '../sql/members.js';
 import { readLiveReceipts } from '../sql/receipts.js';
 import { readUsers } from '../sql/users.js';
 import { type LoadedAccount, loadedIfReadable, readableAccounts } from '../store/accounts.js';
-import { presentMonthOf } from '../store/changes.js';
+import { addChanges, carriedRowOf, storeCarried } from '../store/carried.js';
 import type { Store } from '../store/store.js';
 import type { TaskType } from '../store/tasks.js';
 import { type EpochDay, FIRST_DAY } from '../time/days.js';
-
-export function addChanges(sums: Map<string, number>, changes: readonly Change[]): Map<string, number> {
-  return addAmounts(
-    sums,
-    changes.map(({ asset, amount }) => [asset, amount]),
-  );
-}
-
-export function carriedRowOf(
-  { source, slot }: Pick<LoadedAccount, 'source' | 'slot'>,
-  { carried, carriedAtMs, member }: Account,
-  summary = LedgerSummary.unknownUntil(carriedAtMs),
-): CarriedRow {
-  return { source, slot, atMs: carriedAtMs, sums: carried, opened: member.opened, summary };
-}
 
 /** Those of the users whose entries of a day may go: a replay of an idempotency key reads its entry. */
 async function withoutLiveKeys(
@@ -54,10 +37,7 @@ async function withoutLiveKeys(
   return rows.filter(({ slot, account }) => !waiting.has(slot) && !account.receipts.some(needsEntry));
 }
 
-/**
- * Drops the entries of a day for the users who are not busy or damaged, and gives those entries. Nothing that reads show
- * changes, so the version stays, and Redis need not hear of it.
- */
+/** Drops the entries of a day for the users who are not busy or damaged, and gives those entries. */
 async function carryForward(
   tx: Transaction,
   source: number,
@@ -93,20 +73,7 @@ async function carryForward(
     for (const entry of dropped.sort((a, b) => a.link.version - b.link.version)) summary.add(entry);
     return { row, summary, account: { ...row.account, carried, carriedAtMs } };
   });
-  writeMembers(
-    tx,
-    changed.map(({ row, account }) => ({
-      ...row,
-      state: encodeAccount(account).state,
-      present: presentMonthOf(account.member.timeline),
-      checksum: checksumOf(account.member.balances),
-    })),
-  );
-  writeCarried(
-    tx,
-    changed.map(({ row, account, summary }) => carriedRowOf(row, account, summary)),
-    'replace',
-  );
+  storeCarried(tx, changed);
   deleteEntries(tx, source, entries);
   return entries;
 }

@@ -64,6 +64,8 @@ export async function findProblems(store: Store, options: Pick<VerifyOptions, 'o
 
 export async function verify(store: Store, tasks: Tasks, options: VerifyOptions): Promise<VerifyResult> {
   if (store.upkeep.pulse.tasks > 0) await tasks.begin('fill_books');
+  // Until a deleted program's rows are gone, the wallet that it paid into does not add up.
+  await tasks.finish('purge');
   const [result, faults] = await audit(store, options);
   if (options.repair && !result.ok) {
     result.repaired = await repairAll(store, tasks, faults, options.trustLedger ?? false).catch((error) => {

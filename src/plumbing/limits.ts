@@ -4,8 +4,10 @@ export const limits = {
   nameCharacters: 64,
   idempotencyKeyCharacters: 255,
   noteCharacters: 1000,
-  /** Programs, events and tags together. */
+  actorCharacters: 500,
+  /** Programs, events and tags together; and with those that were deleted. */
   names: 10_000,
+  namesEver: 100_000,
 
   amount: 1e9,
   balance: 1e15,
@@ -36,6 +38,9 @@ export const limits = {
   makeUpWindowDays: 3660,
   maxFreezes: 366,
   excuseDays: 366,
+  /** Of `rest.dates`, and as many of `rest.except`. */
+  restDates: 2000,
+  unitCharacters: 32,
   clockAheadMs: 5 * 60_000,
   jumps: 2,
   jumpWindowMs: 30 * 24 * 3_600_000,
@@ -51,6 +56,8 @@ export const limits = {
   pageSize: 1000,
   listedRanks: 1000,
   usersPerCall: 100_000,
+  /** Of `statuses`, and of a board among friends. */
+  usersPerRead: 1000,
   atRiskHours: 48,
 
   segmentDepth: 16,
@@ -71,6 +78,9 @@ export const limits = {
   keys: 1000,
   labelCharacters: 200,
   tokenSeconds: 86_400,
+  programsPerKey: 1000,
+  /** Calls of `tokens.revoke` and `users.block` within the longest life of a token. */
+  revocations: 1_000_000,
   /** Programs of one user token, and as many rooms. */
   namesPerToken: 50,
   /** Proxies commonly refuse a header above 8 KiB. */

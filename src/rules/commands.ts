@@ -1,48 +1,43 @@
 // Every write, as a pure function: state, command, rules and time in; the next state out.
 
 import type { Amounts } from '../input/fields.js';
-import { invalid } from '../plumbing/errors.js';
-import { limits } from '../plumbing/limits.js';
-import { type DayRange, daysIn, type EpochDay, earlier, formatDay, plus } from '../time/days.js';
-import { dayAt } from '../time/zones.js';
+import type { DayRange, EpochDay } from '../time/days.js';
 import { FREEZES } from './assets.js';
+import { type CheckInCommand, checkIn, type ProgressCommand, progress } from './check-in.js';
 import { type Decision, duplicate, record, refuse } from './decision.js';
-import { Draft } from './member/draft.js';
+import { setGoal } from './goals/progress.js';
+import { Draft, withAmount } from './member/draft.js';
 import { type Member, todayOf } from './member/member.js';
+import { type Arrival, mergeIn, mergeOut } from './member/merge.js';
 import type { Chance } from './pools/draw.js';
-import { isRunning, type Rules } from './program/compiled.js';
+import type { Rules } from './program/compiled.js';
 import { type DayPayment, lastDayOfCredit, takeBack } from './revokes/take-back.js';
-import { pay, payCheckIn } from './rewards/pay.js';
+import { pay } from './rewards/pay.js';
+import { endExcuse, excuse } from './streaks/excuses.js';
 import { fill, settledFor, settledNow } from './streaks/freezes.js';
 import { makeUpObstacle, useMakeUp } from './streaks/make-ups.js';
 import { counts, type Mark } from './streaks/marks.js';
-import { afterClockChanges, travel } from './streaks/travel.js';
+import { travel, underRules } from './streaks/travel.js';
 import { charge, type Gift, grant, openBalances, spend } from './wallets/balance-commands.js';
 import { updateLots } from './wallets/lots.js';
 
-export interface CheckInCommand {
-  kind: 'check_in';
-  atMs?: number;
-  timeZone?: string;
-  keepTimeZone?: boolean;
-}
-
-/** The zone that a check-in asks the user to live in from now on, if any. */
-export function zoneToKeep({ atMs, timeZone, keepTimeZone }: CheckInCommand): string | undefined {
-  return atMs === undefined || keepTimeZone ? timeZone : undefined;
-}
-
 export type Command =
   | CheckInCommand
+  | ProgressCommand
+  | { kind: 'set_goal'; amount: number | null }
   | { kind: 'make_up'; day: EpochDay; maxCost?: Amounts }
   | { kind: 'revoke'; day: EpochDay }
   | { kind: 'excuse'; range: DayRange }
+  | { kind: 'end_excuse' }
   | { kind: 'time_zone'; timeZone: string }
   | ({ kind: 'grant' } & Gift)
   | ({ kind: 'opening' } & Gift)
   /** Only writes what has expired, which every other write does first. */
   | { kind: 'expire' }
   | { kind: 'spend'; cost: Amounts; give: Amounts }
+  /** The two halves of a merge. */
+  | { kind: 'merge_out' }
+  | ({ kind: 'merge_in' } & Arrival)
   /** A use of an event. */
   | { kind: 'track'; day: EpochDay }
   /** Days oldest first. Without `marks`, each is `checked`. */
@@ -54,39 +49,6 @@ export interface Outside {
   chance: Chance | null;
   /** For a revoke: how a day was paid, or null if it never was. */
   paymentOf?(day: EpochDay, isExcused: boolean): DayPayment | null;
-}
-
-/** Makes a day `checked`, and pays for it. */
-export function earn(draft: Draft, rules: Rules, day: EpochDay, chance: Chance | null): void {
-  const before = draft.timeline;
-  fill(draft, rules, day, 'checked');
-  payCheckIn(draft, rules, { before, after: draft.timeline, day }, chance);
-}
-
-function checkIn(
-  member: Member,
-  rules: Rules,
-  nowMs: number,
-  command: CheckInCommand,
-  chance: Chance | null,
-): Decision {
-  const { atMs, timeZone } = command;
-  if (atMs !== undefined && nowMs - atMs > rules.lateMs) return refuse('too_late');
-  if (atMs !== undefined && atMs - nowMs > limits.clockAheadMs) return refuse('in_future');
-  const zone = member.timeZone ?? rules.timeZone;
-  const newZone = zoneToKeep(command);
-  const moved = (newZone !== undefined && travel(member, rules, newZone, nowMs)) || member;
-  const today = todayOf(moved, rules, nowMs).day;
-  const day = atMs === undefined ? today : dayAt(Math.min(atMs, nowMs), timeZone ?? zone, rules.dayStartMs);
-
-  if (!isRunning(rules, day)) return refuse('not_running', day);
-  if (counts(moved.timeline.markOn(day))) {
-    return (moved.timeZone ?? zone) === zone ? duplicate(day) : { ...duplicate(day), next: moved, entry: 'time_zone' };
-  }
-  const draft = settledFor(moved, rules, earlier(day, today));
-  earn(draft, rules, day, chance);
-  updateLots(draft, member, rules, nowMs);
-  return record('check_in', draft, day);
 }
 
 function makeUp(
@@ -118,31 +80,13 @@ function revoke(member: Member, rules: Rules, nowMs: number, day: EpochDay, { pa
   const mark = before.markOn(day);
   if (mark === null || mark === 'frozen') return refuse('not_marked', day);
   draft.mark(day, null);
+  if (draft.progress.has(day)) draft.progress = withAmount(draft.progress, day, 0);
   const payment = paymentOf?.(day, mark === 'excused');
   if (payment) {
     takeBack(draft, payment, { before, after: draft.timeline, day });
     updateLots(draft, member, rules, nowMs, { takenFirst: (asset) => lastDayOfCredit(payment, day, asset) });
   }
   return record('revoke', draft, day);
-}
-
-function excuse(member: Member, rules: Rules, nowMs: number, range: DayRange, chance: Chance | null): Decision {
-  const today = todayOf(member, rules, nowMs).day;
-  if (range.to - today > limits.excuseDays) {
-    throw invalid(
-      `to must be within ${limits.excuseDays} days from today. End by ${formatDay(plus(today, limits.excuseDays))}.`,
-    );
-  }
-  const draft = settledFor(member, rules, today);
-  const before = draft.timeline;
-  for (const day of daysIn(range)) {
-    if ((draft.timeline.markOn(day) ?? 'frozen') === 'frozen') fill(draft, rules, day, 'excused');
-  }
-  if (draft.timeline === before) return duplicate();
-  pay(draft, rules, { before, after: draft.timeline, day: null }, chance);
-  updateLots(draft, member, rules, nowMs);
-  draft.details = { ...draft.details, range };
-  return record('excuse', draft);
 }
 
 function setTimeZone(member: Member, rules: Rules, nowMs: number, timeZone: string): Decision {
@@ -180,16 +124,22 @@ function importDays(member: Member, rules: Rules, days: ArrayLike<EpochDay>, mar
 /** What has expired must have been taken from the member already. */
 export function decide(stored: Member, command: Command, rules: Rules, nowMs: number, outside: Outside): Decision {
   const { chance } = outside;
-  const member = afterClockChanges(stored, rules);
+  const member = underRules(stored, rules);
   switch (command.kind) {
     case 'check_in':
       return checkIn(member, rules, nowMs, command, chance);
+    case 'progress':
+      return progress(member, rules, nowMs, command, chance);
+    case 'set_goal':
+      return setGoal(member, rules, nowMs, command.amount);
     case 'make_up':
       return makeUp(member, rules, nowMs, command, chance);
     case 'revoke':
       return revoke(member, rules, nowMs, command.day, outside);
     case 'excuse':
       return excuse(member, rules, nowMs, command.range, chance);
+    case 'end_excuse':
+      return endExcuse(member, rules, nowMs, chance);
     case 'time_zone':
       return setTimeZone(member, rules, nowMs, command.timeZone);
     case 'grant':
@@ -200,6 +150,10 @@ export function decide(stored: Member, command: Command, rules: Rules, nowMs: nu
       return spend(member, rules, nowMs, command, chance);
     case 'expire':
       return { ...duplicate(), added: 0 };
+    case 'merge_out':
+      return mergeOut(member, rules, nowMs);
+    case 'merge_in':
+      return mergeIn(member, rules, nowMs, command);
     case 'track':
       return track(member, rules, command.day);
     case 'import':

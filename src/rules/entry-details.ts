@@ -1,5 +1,6 @@
 // What a ledger entry keeps beside its changes, so that a revoke can undo just what was done. It is stored as JSON.
-import type { DayRange, EpochDay } from '../time/days.js';
+
+import type { DayRange, EpochDay, EpochMonth } from '../time/days.js';
 import type { Lot } from './member/member.js';
 import type { Debt } from './results.js';
 
@@ -23,6 +24,15 @@ export interface Draw {
   gave: [asset: string, amount: number, withheld?: number][];
 }
 
+/** A `LedgerSummary` as JSON. */
+export interface StoredSummary {
+  paid: [string, number][];
+  days: [EpochMonth, number][];
+  excused: [EpochMonth, number][];
+  expired: [string, number][];
+  unknownUntilMs: number;
+}
+
 export interface EntryDetails {
   adjustments?: Adjustment[];
   draws?: Draw[];
@@ -33,12 +43,19 @@ export interface EntryDetails {
   /** Of a revoke: what it did not take because that had expired unspent, and the draws whose prizes it took. */
   forgiven?: (Lot & { rule?: string })[];
   undone?: Debt[];
-  /** Of an excuse. */
+  /** Of an excuse, and of the end of one. */
   range?: DayRange;
+  /** Of a change of the user's own goal. */
+  goal?: number | null;
+  /** Of a merge: set in the guest's entry; and in the account's, how the days were paid whose balances came along. */
+  mergedOut?: true;
+  mergedIn?: StoredSummary;
+  actor?: string;
+  privateNote?: string;
 }
 
 /** The parts that are lists. */
-export type DetailList = Exclude<keyof EntryDetails, 'range'>;
+export type DetailList = 'adjustments' | 'draws' | 'lastDays' | 'expired' | 'forgiven' | 'undone';
 
 /** One item for each rule and asset. */
 export function withheldIn({ adjustments = [], draws = [] }: EntryDetails): Debt[] {

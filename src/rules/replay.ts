@@ -1,5 +1,5 @@
 import { type DayRange, NO_START, plus } from '../time/days.js';
-import { earn } from './commands.js';
+import { earn } from './check-in.js';
 import { compacted, type Member, newMember } from './member/member.js';
 import { isRunning, type Rules } from './program/compiled.js';
 import type { Change } from './results.js';

@@ -15,7 +15,9 @@ export type Refusal =
   | 'insufficient_balance'
   | 'not_marked'
   | 'too_often'
-  | 'at_limit';
+  | 'at_limit'
+  | 'goal_not_met'
+  | 'blocked';
 
 export interface WriteResult {
   outcome: 'recorded' | 'duplicate' | 'refused';
@@ -23,13 +25,13 @@ export interface WriteResult {
   reason?: Refusal;
   /** True if this is the first answer to the same idempotency key, given again. */
   replayed: boolean;
-  /** The day of a check-in, make-up or revoke. */
+  /** The day of a check-in, progress, make-up or revoke. */
   day?: string;
   /** What this call paid: in the order of the rules and then of the boosts, each by asset name. */
   rewards: Reward[];
   /** Of a make-up, in a program that has them: what one costs now. */
   cost?: Amounts;
-  /** Null if nothing was stored. */
+  /** Null if the call added none. */
   entry: LedgerEntry | null;
   /** After the call. */
   status: Status;
@@ -62,14 +64,36 @@ export interface Change {
 }
 
 export type EntryKind =
-  'check_in' | 'make_up' | 'revoke' | 'excuse' | 'time_zone' | 'grant' | 'spend' | 'import' | 'expire';
+  | 'check_in'
+  | 'make_up'
+  | 'revoke'
+  | 'excuse'
+  | 'time_zone'
+  | 'grant'
+  | 'spend'
+  | 'import'
+  | 'expire'
+  | 'end_excuse'
+  | 'set_goal'
+  | 'merge';
+
+/** What a subscriber can ask for: a kind of ledger entry, or the end of a streak. */
+export type EventType = EntryKind | 'streak_lost';
 
 export interface LedgerEntry {
   /** The same in the reply, the ledger and the webhook. */
   id: string;
   at: string;
   day?: string;
+  /** The days of an `excuse`, and those that an `end_excuse` cleared. */
+  from?: string;
+  to?: string;
+  /** Of `set_goal`: the user's own goal, or null for the program's. */
+  goal?: number | null;
+  /** User tokens see `note`, and neither of the other two. */
   note?: string;
+  privateNote?: string;
+  actor?: string;
   /** `carried_forward` stands for the entries that were dropped by age, and holds their sum. */
   kind: EntryKind | 'carried_forward';
   changes: Change[];
@@ -109,6 +133,13 @@ export interface Status {
   cycles: { rule: string; steps: Amounts[]; done: number; until?: string }[];
   /** Null if the program has no make-ups. `left` is for this month, and null without a limit. */
   makeUp: { cost: Amounts; left: number | null } | null;
+  /** Null without a `goal`. `done` is today's progress, which goes on past the goal. */
+  goal: { amount: number; unit: string | null; done: number } | null;
+  /** Null without a `weekGoal`. `done` is this week's days that count, and the streaks are in weeks. */
+  week: { goal: number; done: number; streak: number; longest: number } | null;
+  /** A blocked user is hidden too. */
+  hidden: boolean;
+  blocked: boolean;
 }
 
 export interface Calendar {
@@ -120,7 +151,7 @@ export interface Calendar {
 
 export interface CalendarDay {
   day: string;
-  mark: Mark | 'off' | 'missed' | 'open' | 'future';
+  mark: Mark | 'rest' | 'off' | 'missed' | 'open' | 'future';
   /** True if a make-up of this day would be recorded now, cost included. */
   canMakeUp: boolean;
 }

@@ -74,8 +74,8 @@ export function deleteSection(tx: Transaction, source: number, { board, zone, fr
     WHERE source = ${source} AND board = ${board} AND valid_until = ${until} AND valid_from = ${from} AND zone = ${zone}`);
 }
 
-export function deleteSectionsBefore(tx: Transaction, source: number, board: Board, until: number): void {
-  tx.run(sql`DELETE FROM daybit_boards WHERE source = ${source} AND board = ${board} AND valid_until < ${until}`);
+export function deleteSectionsBefore(tx: Transaction, source: number, boards: readonly Board[], until: number): void {
+  tx.run(sql`DELETE FROM daybit_boards WHERE source = ${source} AND board IN ${boards} AND valid_until < ${until}`);
 }
 
 export function deleteBoards(tx: Transaction, source: number): void {

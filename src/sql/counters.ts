@@ -18,6 +18,8 @@ export interface Counters {
   bucketBits: number;
   /** 1 from when a process meets a record that it cannot read, until `verify` finds nothing wrong. */
   damaged?: number;
+  /** Rises when a user's tokens are revoked. */
+  revocations?: number;
 }
 
 const zeroCounters: Counters = { slots: 0, config: 0, erasures: 0, tick: 0, generation: 0, bucketBits: 0 };
@@ -76,6 +78,12 @@ export async function freeCounters(db: Database, names: readonly (keyof Counters
     tx.lockFree<Row>(sql`SELECT name FROM daybit_counters WHERE name IN ${names}`),
   );
   return rows.map(({ name }) => String(name));
+}
+
+/** Gives the new value, and holds the lock. A counter that does not exist yet starts at 1. */
+export function raiseCounter(tx: Transaction, name: keyof Counters): Promise<number> {
+  tx.insert(tables.counters, [[name, 1]], { add: 'value' });
+  return lockCounter(tx, name);
 }
 
 export function countErasure(tx: Transaction): void {

@@ -10,7 +10,12 @@ export interface NewDelivery {
   body: string;
 }
 
-export function insertDeliveries(tx: Transaction, deliveries: readonly NewDelivery[], dueMs: number): void {
+export function insertDeliveries(
+  tx: Transaction,
+  deliveries: readonly NewDelivery[],
+  dueMs: number,
+  onConflict?: 'keep',
+): void {
   const rows = deliveries.map(({ subscriber, entryId, slot, body }) => [
     subscriber,
     entryId,
@@ -20,7 +25,7 @@ export function insertDeliveries(tx: Transaction, deliveries: readonly NewDelive
     null,
     body,
   ]);
-  tx.insert(tables.deliveries, rows);
+  tx.insert(tables.deliveries, rows, onConflict);
 }
 
 export function deleteDeliveriesOf(tx: Transaction, slot: Slot): void {

@@ -8,9 +8,17 @@ export interface KeyRow {
   label: string;
   createdMs: number;
   revokedMs: number | null;
+  /** Null for every program. */
+  programs: string[] | null;
+  expiresMs: number | null;
 }
 
-type Row = Record<'id' | 'hash' | 'role' | 'label', Text> & { created_ms: number; revoked_ms: number | null };
+type Row = Record<'id' | 'hash' | 'role' | 'label', Text> & {
+  created_ms: number;
+  revoked_ms: number | null;
+  programs: Text | null;
+  expires_ms: number | null;
+};
 
 /** Oldest first. */
 export async function readKeys(queries: Queries, which: 'all' | 'valid'): Promise<KeyRow[]> {
@@ -26,11 +34,18 @@ export async function readKeys(queries: Queries, which: 'all' | 'valid'): Promis
     label: String(row.label),
     createdMs: row.created_ms,
     revokedMs: row.revoked_ms,
+    programs: row.programs && JSON.parse(String(row.programs)),
+    expiresMs: row.expires_ms,
   }));
 }
 
-export function insertKey(tx: Transaction, { id, hash, role, label, createdMs, revokedMs }: KeyRow): void {
-  tx.insert(tables.keys, [[id, hash, role, label, createdMs, revokedMs]]);
+export function insertKey(
+  tx: Transaction,
+  { id, hash, role, label, createdMs, revokedMs, programs, expiresMs }: KeyRow,
+): void {
+  tx.insert(tables.keys, [
+    [id, hash, role, label, createdMs, revokedMs, programs && JSON.stringify(programs), expiresMs],
+  ]);
 }
 
 export function revokeKey(tx: Transaction, id: string, nowMs: number): void {

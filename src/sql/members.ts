@@ -1,6 +1,9 @@
 // One row for each user in each source: all that a check-in reads and most of what it writes.
 
+import { newAccountWith } from '../formats/account.js';
+import { encodeAccount } from '../formats/account-codec.js';
 import type { Slot } from '../formats/slots.js';
+import { type Flags, NO_FLAGS } from '../rules/member/flags.js';
 import { countingMask, type MonthMarks } from '../rules/streaks/marks.js';
 import { type Queries, type Statement, sql, type Text, type Transaction, type Value } from './database.js';
 import { inParts } from './lists.js';
@@ -48,7 +51,12 @@ function selectMembers(source: number, users: readonly string[]): Statement {
 
 /** Waits for the lock. Undefined if the user has no row. */
 export async function lockMember(tx: Transaction, source: number, user: string): Promise<MemberRow | undefined> {
-  return membersIn(source, await tx.lock<Row>(selectMembers(source, [user])))[0];
+  return (await lockMembers(tx, source, [user]))[0];
+}
+
+/** Waits for the locks on one list's worth of users. */
+export async function lockMembers(tx: Transaction, source: number, users: readonly string[]): Promise<MemberRow[]> {
+  return membersIn(source, await tx.lock<Row>(selectMembers(source, users)));
 }
 
 /** Locks those of one list's worth of users who have a row that no other transaction holds. */
@@ -91,6 +99,14 @@ export async function sourcesOf(queries: Queries, sources: readonly number[], us
   return rows.map(({ source }) => source).sort((a, b) => a - b);
 }
 
+export async function hasMarks(queries: Queries, source: number): Promise<boolean> {
+  const found = await Promise.all([
+    queries.all(sql`SELECT 1 FROM daybit_members WHERE source = ${source} AND month > 0 LIMIT 1`),
+    queries.all(sql`SELECT 1 FROM daybit_months WHERE source = ${source} LIMIT 1`),
+  ]);
+  return found.some((rows) => rows.length > 0);
+}
+
 const PAGE_SIZE = 1000;
 
 /** The members of a source whose ids come after `start`, a page at a time. */
@@ -115,10 +131,14 @@ function valuesOf({ source, user, slot, present, state, checksum }: FullMemberRo
 }
 
 /** Empty rows, so that the transaction that writes to them locks only rows that exist. The caller has locked the users. */
-export function createMembers(tx: Transaction, members: readonly Omit<MemberRow, 'state'>[]): void {
-  const rows = members.map(({ source, user, slot }) =>
-    valuesOf({ source, user, slot, present: null, state: NO_STATE, checksum: null }),
-  );
+export function createMembers(
+  tx: Transaction,
+  members: readonly (Omit<MemberRow, 'state'> & { flags: Flags })[],
+): void {
+  const rows = members.map(({ source, user, slot, flags }) => {
+    const state = flags === NO_FLAGS ? NO_STATE : encodeAccount(newAccountWith(flags)).state;
+    return valuesOf({ source, user, slot, present: null, state, checksum: null });
+  });
   tx.insert(tables.members, rows);
 }
 

@@ -9,8 +9,22 @@ export type MigrationStep = string | { statement: string; doneIf: string };
 
 /** The tables and columns that format 2 adds, and the columns that it renames, under their new names. */
 const FORMAT_2 = {
-  tables: [tables.carried, tables.clockChanges, tables.tasks, tables.expiries, tables.stock, tables.books] as Table[],
+  tables: [
+    tables.carried,
+    tables.clockChanges,
+    tables.tasks,
+    tables.expiries,
+    tables.streakEnds,
+    tables.stock,
+    tables.books,
+    tables.revocations,
+    tables.audit,
+  ] as Table[],
   columns: new Map<Table, string[]>([
+    [tables.names, ['wallet']],
+    [tables.programs, ['actor', 'history']],
+    [tables.users, ['flags']],
+    [tables.keys, ['programs', 'expires_ms']],
     [tables.members, ['checksum']],
     [tables.ledger, ['written_ms', 'rules_version', 'details']],
     [tables.subscribers, ['old_secret', 'old_secret_until_ms', 'disabled_ms']],
@@ -63,6 +77,8 @@ WHERE kind = 'program' AND id NOT IN (SELECT source FROM daybit_tasks WHERE kind
     ...FORMAT_2.tables.flatMap((table) => createTable(engine, table)),
     startTask('copy_carried'),
     startTask('fill_books'),
+    // Format 1 has no `week` board.
+    startTask('recount'),
     // Running processes read the programs again, which is where those of format 1 fail.
     "UPDATE daybit_counters SET value = value + 1 WHERE name = 'config'",
   ];

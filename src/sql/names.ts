@@ -2,6 +2,7 @@
 
 import { damaged } from '../plumbing/errors.js';
 import type { ProgramRules } from '../rules/program/written.js';
+import { NO_HISTORY, type ScheduleHistory } from '../rules/streaks/schedule.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
@@ -9,8 +10,11 @@ export type NameKind = 'program' | 'event' | 'tag';
 
 export interface NameRow {
   id: number;
-  kind: NameKind;
+  /** One that was deleted has no name. Its row stays, so that its number is never used again. */
+  kind: NameKind | 'deleted';
   name: string;
+  /** Of a deleted program: the other program whose wallet it used. */
+  wallet?: number | null;
 }
 
 export interface RulesRow {
@@ -18,31 +22,66 @@ export interface RulesRow {
   version: number;
   rules: ProgramRules;
   createdMs: number;
+  actor: string | null;
+  history: ScheduleHistory;
 }
 
-export async function readNames(queries: Queries): Promise<NameRow[]> {
-  const rows = await queries.all<{ id: number; kind: Text; name: Text }>(
-    sql`SELECT id, kind, name FROM daybit_names ORDER BY name`,
-  );
-  return rows.map(({ id, kind, name }) => ({ id, kind: String(kind) as NameKind, name: String(name) }));
+interface StoredRules {
+  source: number;
+  version: number;
+  rules: Text;
+  saved_ms: number;
+  actor: Text | null;
+  history: Text | null;
 }
 
-export function insertName(tx: Transaction, { id, kind, name }: NameRow): void {
-  tx.insert(tables.names, [[id, kind, name]]);
-}
-
-/** The newest version of every program. */
-export async function readRules(queries: Queries): Promise<RulesRow[]> {
-  const rows = await queries.all<{ source: number; version: number; rules: Text; saved_ms: number }>(
-    sql`SELECT source, version, rules, saved_ms FROM daybit_programs p
-      WHERE version = (SELECT MAX(version) FROM daybit_programs WHERE source = p.source)`,
-  );
-  return rows.map(({ source, version, rules, saved_ms }) => ({
+function rulesIn({ source, version, rules, saved_ms, actor, history }: StoredRules): RulesRow {
+  return {
     source,
     version,
     rules: JSON.parse(String(rules)),
     createdMs: saved_ms,
+    actor: actor && String(actor),
+    history: history ? JSON.parse(String(history)) : NO_HISTORY,
+  };
+}
+
+export async function readNames(queries: Queries): Promise<NameRow[]> {
+  const rows = await queries.all<{ id: number; kind: Text; name: Text; wallet: number | null }>(
+    sql`SELECT id, kind, name, wallet FROM daybit_names ORDER BY name`,
+  );
+  return rows.map(({ id, kind, name, wallet }) => ({
+    id,
+    kind: String(kind) as NameRow['kind'],
+    name: String(name),
+    wallet,
   }));
+}
+
+export function insertName(tx: Transaction, { id, kind, name }: NameRow): void {
+  tx.insert(tables.names, [[id, kind, name, null]]);
+}
+
+/** The newest version of every program. */
+export async function readRules(queries: Queries): Promise<RulesRow[]> {
+  const rows = await queries.all<StoredRules>(
+    sql`SELECT source, version, rules, saved_ms, actor, history FROM daybit_programs p
+      WHERE version = (SELECT MAX(version) FROM daybit_programs WHERE source = p.source)`,
+  );
+  return rows.map(rulesIn);
+}
+
+/** Newest first. */
+export async function readRulesVersions(
+  queries: Queries,
+  source: number,
+  before: number,
+  limit: number,
+): Promise<RulesRow[]> {
+  const rows = await queries.all<StoredRules>(
+    sql`SELECT * FROM daybit_programs WHERE source = ${source} AND version < ${before} ORDER BY version DESC LIMIT ${limit}`,
+  );
+  return rows.map(rulesIn);
 }
 
 /** When each version of a program was saved, oldest first. */
@@ -64,6 +103,6 @@ export async function readRulesVersion(queries: Queries, source: number, version
   return JSON.parse(String(row.rules));
 }
 
-export function insertRules(tx: Transaction, { source, version, rules, createdMs }: RulesRow): void {
-  tx.insert(tables.programs, [[source, version, JSON.stringify(rules), createdMs]]);
+export function insertRules(tx: Transaction, { source, version, rules, createdMs, actor, history }: RulesRow): void {
+  tx.insert(tables.programs, [[source, version, JSON.stringify(rules), createdMs, actor, JSON.stringify(history)]]);
 }

@@ -1,4 +1,4 @@
-import type { EntryKind } from '../rules/results.js';
+import type { EventType } from '../rules/results.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
@@ -7,8 +7,8 @@ export interface SubscriberRow {
   /** Both are null for a handler in the library. */
   url: string | null;
   secret: string | null;
-  /** Null for every kind. */
-  types: EntryKind[] | null;
+  /** Null for every kind of ledger entry. */
+  types: EventType[] | null;
   /** The secret before the present one, and until when events are signed with it too. */
   oldSecret: string | null;
   oldSecretUntilMs: number | null;
@@ -52,4 +52,8 @@ export function enableSubscriber(tx: Transaction, name: string): void {
 
 export function deleteSubscriber(tx: Transaction, name: string): void {
   tx.run(sql`DELETE FROM daybit_subscribers WHERE name = ${name}`);
+}
+
+export function wantsLostStreaks({ types }: SubscriberRow): boolean {
+  return types?.includes('streak_lost') === true;
 }

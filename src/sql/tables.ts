@@ -7,10 +7,10 @@ export const tables = {
   migrations: { name: 'daybit_migrations', columns: { version: 'int' }, key: ['version'] },
   settings: { name: 'daybit_settings', columns: { name: 'name', value: 'text' }, key: ['name'] },
   counters: { name: 'daybit_counters', columns: { name: 'name', value: 'bigint' }, key: ['name'] },
-  names: { name: 'daybit_names', columns: { id: 'int', kind: 'name', name: 'name' }, key: ['id'] },
+  names: { name: 'daybit_names', columns: { id: 'int', kind: 'name', name: 'name', wallet: 'int?' }, key: ['id'] },
   programs: {
     name: 'daybit_programs',
-    columns: { source: 'int', version: 'int', rules: 'text', saved_ms: 'bigint' },
+    columns: { source: 'int', version: 'int', rules: 'text', saved_ms: 'bigint', actor: 'text?', history: 'text?' },
     key: ['source', 'version'],
     wide: true,
   },
@@ -34,7 +34,7 @@ export const tables = {
   },
   users: {
     name: 'daybit_users',
-    columns: { user_id: 'name', slot: 'int' },
+    columns: { user_id: 'name', slot: 'int', flags: 'int?' },
     key: ['user_id'],
     indexes: [{ columns: ['slot'], unique: true }],
   },
@@ -85,6 +85,12 @@ export const tables = {
     name: 'daybit_expiries',
     columns: { source: 'int', last_day: 'int', slot: 'int' },
     key: ['source', 'last_day', 'slot'],
+  },
+  streakEnds: {
+    name: 'daybit_streak_ends',
+    columns: { source: 'int', slot: 'int', since_day: 'int', due_ms: 'bigint' },
+    key: ['source', 'slot'],
+    indexes: [{ columns: ['due_ms'] }],
   },
   stock: {
     name: 'daybit_stock',
@@ -167,7 +173,37 @@ export const tables = {
   },
   keys: {
     name: 'daybit_keys',
-    columns: { id: 'name', hash: 'name', role: 'name', label: 'text', created_ms: 'bigint', revoked_ms: 'bigint?' },
+    columns: {
+      id: 'name',
+      hash: 'name',
+      role: 'name',
+      label: 'text',
+      created_ms: 'bigint',
+      revoked_ms: 'bigint?',
+      programs: 'text?',
+      expires_ms: 'bigint?',
+    },
     key: ['id'],
+  },
+  revocations: {
+    name: 'daybit_revocations',
+    columns: { number: 'bigint', user_hash: 'name', revoked_ms: 'bigint', until_ms: 'bigint' },
+    key: ['number'],
+  },
+  audit: {
+    name: 'daybit_audit',
+    columns: {
+      id: 'serial',
+      at_ms: 'bigint',
+      actor: 'text?',
+      actor_hash: 'int?',
+      action: 'name',
+      subject: 'name?',
+      slot: 'int?',
+      into_slot: 'int?',
+    },
+    key: ['id'],
+    indexes: [{ columns: ['actor_hash'] }],
+    wide: true,
   },
 } satisfies Record<string, Table>;

@@ -3,7 +3,7 @@ import { FIRST_SLOT, type Slot } from '../formats/slots.js';
 import { type Queries, type Statement, sql, type Text, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
-export type TaskKind = 'recount' | 'copy_carried' | 'fill_books';
+export type TaskKind = 'recount' | 'copy_carried' | 'fill_books' | 'file_streaks' | 'purge';
 
 export interface TaskRow {
   kind: TaskKind;
@@ -53,6 +53,10 @@ export function writeTask(tx: Transaction, { kind, source, config, nextSlot }: T
 }
 
 /** Starts it over if it is running. */
+export function startTask(tx: Transaction, kind: TaskKind, source: number, config: number): void {
+  writeTask(tx, { kind, source, config, nextSlot: FIRST_SLOT });
+}
+
 export function startRecount(tx: Transaction, source: number, config: number): void {
-  writeTask(tx, { kind: 'recount', source, config, nextSlot: FIRST_SLOT });
+  startTask(tx, 'recount', source, config);
 }

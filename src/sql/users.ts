@@ -1,16 +1,27 @@
 import { FIRST_SLOT, type Slot, slotAfter } from '../formats/slots.js';
+import { bitsOf, type Flags, flagsIn } from '../rules/member/flags.js';
 import { lockCounter, setCounters } from './counters.js';
-import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { type Queries, type Statement, sql, type Text, type Transaction } from './database.js';
 import { inParts } from './lists.js';
 import { tables } from './tables.js';
 
 interface Row {
   user_id: Text;
   slot: Slot;
+  flags?: number | null;
+}
+
+export interface UserRow {
+  slot: Slot;
+  flags: Flags;
 }
 
 function slotsByUser(rows: Row[]): Map<string, Slot> {
   return new Map(rows.map(({ user_id, slot }) => [String(user_id), slot]));
+}
+
+function rowsByUser(rows: Row[]): Map<string, UserRow> {
+  return new Map(rows.map(({ user_id, slot, flags }) => [String(user_id), { slot, flags: flagsIn(flags ?? 0) }]));
 }
 
 function usersBySlot(rows: Row[]): Map<Slot, string> {
@@ -25,16 +36,26 @@ export async function readSlots(queries: Queries, users: readonly string[]): Pro
   );
 }
 
+export async function readUserRows(queries: Queries, users: readonly string[]): Promise<Map<string, UserRow>> {
+  return rowsByUser(await inParts(users, (part) => queries.all<Row>(selectUsers(part))));
+}
+
+function selectUsers(users: readonly string[]): Statement {
+  return sql`SELECT user_id, slot, flags FROM daybit_users WHERE user_id IN ${users} ORDER BY user_id`;
+}
+
 /** For one list's worth of users. */
-export async function lockUsers(tx: Transaction, users: readonly string[]): Promise<Map<string, Slot>> {
-  return slotsByUser(
-    await tx.lock<Row>(sql`SELECT user_id, slot FROM daybit_users WHERE user_id IN ${users} ORDER BY user_id`),
-  );
+export async function lockUsers(tx: Transaction, users: readonly string[]): Promise<Map<string, UserRow>> {
+  return rowsByUser(await tx.lock<Row>(selectUsers(users)));
 }
 
 /** The same, without the users whom another transaction holds. */
-export async function lockFreeUsers(tx: Transaction, users: readonly string[]): Promise<Map<string, Slot>> {
-  return slotsByUser(await tx.lockFree<Row>(sql`SELECT user_id, slot FROM daybit_users WHERE user_id IN ${users}`));
+export async function lockFreeUsers(tx: Transaction, users: readonly string[]): Promise<Map<string, UserRow>> {
+  return rowsByUser(await tx.lockFree<Row>(selectUsers(users)));
+}
+
+export function writeFlags(tx: Transaction, user: string, flags: Flags): void {
+  tx.run(sql`UPDATE daybit_users SET flags = ${bitsOf(flags)} WHERE user_id = ${user}`);
 }
 
 /** So many users from a slot on, in the order of their slots. */
@@ -74,7 +95,10 @@ export async function registerUsers(
     slots.set(user, slot);
     rows.push([user, slot]);
   }
-  tx.insert(tables.users, rows);
+  tx.insert(
+    tables.users,
+    rows.map(([user, slot]) => [user, slot, null]),
+  );
   if (rows.length > 0) setCounters(tx, { slots: firstFree + rows.length });
   return { slots, added: new Map(rows) };
 }

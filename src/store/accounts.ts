@@ -4,11 +4,13 @@ import { type Account, newAccount } from '../formats/account.js';
 import { decodeAccount } from '../formats/account-codec.js';
 import { groupBy } from '../plumbing/collections.js';
 import { damaged, quote } from '../plumbing/errors.js';
+import { type Flags, NO_FLAGS } from '../rules/member/flags.js';
 import type { MonthMarks } from '../rules/streaks/marks.js';
 import { Timeline } from '../rules/streaks/timeline.js';
 import type { Queries } from '../sql/database.js';
 import { type FullMemberRow, type MemberRow, readFullMembers } from '../sql/members.js';
 import { readMonths } from '../sql/months.js';
+import { readUserRows } from '../sql/users.js';
 import { FIRST_DAY, plus } from '../time/days.js';
 
 export interface LoadedAccount extends MemberRow {
@@ -37,15 +39,15 @@ export function readableAccounts(rows: readonly MemberRow[]): LoadedAccount[] {
   return rows.flatMap((row) => loadedIfReadable(row) ?? []);
 }
 
-/** What the plain columns tell of a member whose state cannot be read: their days, and nothing else. */
-export function salvagedAccount({ present }: FullMemberRow, months: readonly MonthMarks[]): Account {
+/** What the plain columns tell of a member whose state cannot be read: their days and flags, and nothing else. */
+export function salvagedAccount({ present }: FullMemberRow, months: readonly MonthMarks[], flags: Flags): Account {
   const all = [...months.filter(({ month }) => month !== present?.month), ...(present ? [present] : [])];
   const timeline = new Timeline(
     all.sort((a, b) => a.month - b.month),
     null,
   );
   const asOf = timeline.lastDay ?? FIRST_DAY;
-  return { ...newAccount, asOf, member: { ...newAccount.member, timeline, settled: plus(asOf, -1) } };
+  return { ...newAccount, asOf, member: { ...newAccount.member, timeline, flags, settled: plus(asOf, -1) } };
 }
 
 /** The users' accounts with their whole history, salvaged where they cannot be read. */
@@ -60,12 +62,19 @@ export async function accountsOrSalvaged(
     source,
     rows.map(({ slot }) => slot),
   );
-  return rows.map((row) => {
-    const [stored, itsMonths] = [loadedIfReadable(row)?.account, months.get(row.slot) ?? []];
+  const accounts = rows.map((row) => loadedIfReadable(row)?.account);
+  const unreadable = await readUserRows(
+    queries,
+    rows.filter((_, index) => !accounts[index]).map(({ user }) => user),
+  );
+  return rows.map((row, index) => {
+    const [stored, itsMonths] = [accounts[index], months.get(row.slot) ?? []];
     return {
       ...row,
       isSalvaged: !stored,
-      account: stored ? withMonths(stored, itsMonths) : salvagedAccount(row, itsMonths),
+      account: stored
+        ? withMonths(stored, itsMonths)
+        : salvagedAccount(row, itsMonths, unreadable.get(row.user)?.flags ?? NO_FLAGS),
     };
   });
 }

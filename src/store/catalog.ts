@@ -8,6 +8,7 @@ import { limits } from '../plumbing/limits.js';
 import { compileRules, type Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
 import { dailyRules } from '../rules/program/written.js';
+import { NO_HISTORY } from '../rules/streaks/schedule.js';
 import { readClockChanges } from '../sql/clock-changes.js';
 import { createCounters, lockCounter, readCounters, setCounters } from '../sql/counters.js';
 import type { Database, Queries, Transaction } from '../sql/database.js';
@@ -25,8 +26,10 @@ export interface Catalog {
   /** Each program's rules as they were written, by its id. */
   written: ReadonlyMap<number, RulesRow>;
   tags: ReadonlyMap<string, number>;
+  /** Programs, events and tags that were deleted, each as a source without a name or rules. */
+  deleted: ReadonlyMap<number, Source>;
   subscribers: readonly SubscriberRow[];
-  /** The API keys that work, by their hashes. */
+  /** The API keys that have not been revoked, by their hashes. */
   keys: ReadonlyMap<string, KeyRow>;
 }
 
@@ -48,14 +51,16 @@ async function load(queries: Queries, config: number): Promise<Catalog> {
     getOrAdd(compiled, id, () =>
       compileRules(written.get(id)?.rules ?? {}, settings.timeZone, {
         clockChanges: clockChanges.get(id),
+        history: written.get(id)?.history,
         owner: walletOf(id) === id ? undefined : rulesOf(walletOf(id)),
       }),
     );
   const sources = names.flatMap(({ id, name, kind }): Source[] =>
-    kind === 'tag'
+    kind === 'tag' || kind === 'deleted'
       ? []
       : [{ id, name, kind, rules: rulesOf(id), version: written.get(id)?.version ?? 0, wallet: walletOf(id) }],
   );
+  const noRules = compileRules({}, settings.timeZone);
   return {
     config,
     settings,
@@ -63,6 +68,11 @@ async function load(queries: Queries, config: number): Promise<Catalog> {
     sourcesById: new Map(sources.map((source) => [source.id, source])),
     written,
     tags: new Map(names.filter(({ kind }) => kind === 'tag').map(({ name, id }) => [name, id])),
+    deleted: new Map(
+      names.flatMap(({ id, name, kind, wallet }): [number, Source][] =>
+        kind === 'deleted' ? [[id, { id, name, kind: 'event', rules: noRules, version: 0, wallet: wallet ?? id }]] : [],
+      ),
+    ),
     subscribers,
     keys: new Map(keys.map((row) => [row.hash, row])),
   };
@@ -85,14 +95,19 @@ async function initialize(db: Database, timeZone: string, nowMs: number): Promis
     if (settings) return;
     writeSettings(tx, { ...newIdentity(), timeZone });
     insertName(tx, { id: 1, kind: 'program', name: 'daily' });
-    insertRules(tx, { source: 1, version: 1, rules: dailyRules, createdMs: nowMs });
+    insertRules(tx, { source: 1, version: 1, rules: dailyRules, createdMs: nowMs, actor: null, history: NO_HISTORY });
   });
 }
 
 /** Stores a new name under the next number. The catalog must be one that `change` gave. */
 export function addName(tx: Transaction, catalog: Catalog, kind: NameKind, name: string): number {
-  const id = catalog.sources.size + catalog.tags.size + 1;
-  if (id > limits.names) {
+  const inUse = catalog.sources.size + catalog.tags.size;
+  const id = inUse + catalog.deleted.size + 1;
+  if (id > limits.namesEver)
+    throw invalid(
+      `A database can be given ${limits.namesEver} programs, events and tags, with those that were deleted.`,
+    );
+  if (inUse >= limits.names) {
     throw invalid(
       `A database holds at most ${limits.names} programs, events and tags. Keep ids and dates out of their names.`,
     );

@@ -2,8 +2,9 @@ import { randomBytes } from 'node:crypto';
 import type { Account } from '../formats/account.js';
 import { checksumOf, encodeAccount } from '../formats/account-codec.js';
 import { addDifference } from '../formats/difference.js';
-import { Effects, slotIn } from '../formats/effects.js';
-import { shardOf } from '../formats/slots.js';
+import { Effects, MERGED, slotIn } from '../formats/effects.js';
+import { type Slot, shardOf } from '../formats/slots.js';
+import { chunksOf } from '../plumbing/collections.js';
 import { hashOf } from '../plumbing/hash.js';
 import type { CachedRecord } from '../redis/cache.js';
 import { CLUSTER_LANES } from '../redis/keys.js';
@@ -12,6 +13,7 @@ import type { Source } from '../rules/program/source.js';
 import { type MonthMarks, markedMask } from '../rules/streaks/marks.js';
 import { eachChangedMonth, type Timeline } from '../rules/streaks/timeline.js';
 import type { Transaction } from '../sql/database.js';
+import { LIST_SIZE } from '../sql/database.js';
 import { insertDeliveries, type NewDelivery } from '../sql/deliveries.js';
 import { deleteExpiries, type ExpiryRow, insertExpiries } from '../sql/expiries.js';
 import { type EntryRow, insertEntries } from '../sql/ledger.js';
@@ -20,9 +22,13 @@ import { deleteMonths, type MonthOfMember, writeMonths } from '../sql/months.js'
 import { insertEffects } from '../sql/outbox.js';
 import { type ReceiptRow, writeReceipts } from '../sql/receipts.js';
 import { addWins, type WinCount } from '../sql/stock.js';
+import { type StreakEnd, writeStreakEnds } from '../sql/streak-ends.js';
+import { wantsLostStreaks } from '../sql/subscribers.js';
+import { deleteTags } from '../sql/tags.js';
 import { monthOf } from '../time/days.js';
 import type { LoadedAccount } from './accounts.js';
 import type { Catalog } from './catalog.js';
+import { movedStreakEnd } from './streak-ends.js';
 
 const processId = randomBytes(6).toString('base64url');
 let transactions = 0;
@@ -35,7 +41,8 @@ export function presentMonthOf(timeline: Timeline): MonthMarks | null {
 
 /** Gathers all that one transaction writes, so that each table takes one statement. */
 export class Changes {
-  readonly catalog: Catalog;
+  /** It may be replaced by a later one until the first change is made. */
+  catalog: Catalog;
   readonly effects = new Effects();
   /** For Redis, once the transaction has committed. */
   readonly records: CachedRecord[] = [];
@@ -46,12 +53,16 @@ export class Changes {
   readonly wins = new Map<string, WinCount>();
   readonly #expiries: ExpiryRow[] = [];
   readonly #goneExpiries: ExpiryRow[] = [];
+  readonly #streakEnds: StreakEnd[] = [];
+  readonly #returned: Slot[] = [];
+  readonly #watchesStreaks: boolean;
   readonly #members: FullMemberRow[] = [];
   readonly #months: MonthOfMember[] = [];
   readonly #goneMonths: MonthOfMember[] = [];
 
   constructor(catalog: Catalog) {
     this.catalog = catalog;
+    this.#watchesStreaks = catalog.subscribers.some(wantsLostStreaks);
   }
 
   /** Stores an account in place of a locked row. If it needs history, it has changed nothing. */
@@ -60,7 +71,10 @@ export class Changes {
     const is = after.member.timeline;
     const oldPresent = presentMonthOf(was);
     const present = presentMonthOf(is);
+    const streakEnd = this.#watchesStreaks && source.kind === 'program' && movedStreakEnd(source, row, after);
     addDifference(this.effects, source, row.slot, row.account, after);
+    if (streakEnd) this.#streakEnds.push(streakEnd);
+    if (after.member.flags.merged && was.months.length === 0 && is.months.length > 0) this.noteReturn(row.slot);
 
     const month = (marks: MonthMarks): MonthOfMember => ({ source: source.id, slot: row.slot, marks });
     eachChangedMonth(was, is, (_, marks) => {
@@ -79,6 +93,12 @@ export class Changes {
   /** Asks all that `replace` would, and stores nothing. */
   rehearse(source: Source, row: LoadedAccount, after: Account): void {
     if (after !== row.account) new Changes(this.catalog).replace(source, row, after);
+  }
+
+  /** A user who was merged into another is a user of their own again, once they have a day or a tag. */
+  noteReturn(slot: Slot): void {
+    this.#returned.push(slot);
+    this.effects.bitsOf(MERGED).push(~slot);
   }
 
   /** Keeps a member filed under the last day of their soonest lot. */
@@ -116,6 +136,8 @@ export class Changes {
     insertDeliveries(tx, this.deliveries, Date.now());
     deleteExpiries(tx, this.#goneExpiries);
     insertExpiries(tx, this.#expiries);
+    writeStreakEnds(tx, this.#streakEnds, 'keep');
+    for (const slots of chunksOf(this.#returned, LIST_SIZE)) deleteTags(tx, MERGED.source, slots);
     this.#writeEffects(tx);
     // Last, because every winner shares these rows, and they stay locked until the commit.
     addWins(tx, this.wins);

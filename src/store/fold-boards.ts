@@ -3,7 +3,7 @@ import { slotAt, Tally } from '../formats/tally.js';
 import { groupBy } from '../plumbing/collections.js';
 import { isDamage } from '../plumbing/errors.js';
 import type { Source } from '../rules/program/source.js';
-import type { Section } from '../rules/views/standings.js';
+import type { Board, Section } from '../rules/views/standings.js';
 import {
   deleteSection,
   deleteSectionsBefore,
@@ -19,13 +19,16 @@ import { startRecount, type TaskRow } from '../sql/tasks.js';
 import { type EpochDay, earlier, plus, utcDayOf } from '../time/days.js';
 import type { Catalog } from './catalog.js';
 
-/** Streaks that died before this day are dead in every zone and under every start of day, so their sections can go. */
+/** The boards whose scores run out. */
+const PASSING: readonly Board[] = ['streak', 'week', 'week_streak'];
+
+/** Scores that ran out before this day have done so in every zone and under every start of day, so their sections can go. */
 export function horizonOf(source: Source, nowMs: number): EpochDay {
   return plus(earlier(utcDayOf(nowMs), plus(source.rules.ends, 1)), -3);
 }
 
 export function isWithinHorizon({ board, until }: Section, horizon: EpochDay): boolean {
-  return board !== 'streak' || until >= horizon;
+  return until >= horizon || !PASSING.includes(board);
 }
 
 /** The moves are all on one board of one program. */
@@ -66,7 +69,7 @@ export async function foldBoards(
 ): Promise<void> {
   const folds = [...groupBy(moves, ({ source }) => source)].flatMap(([id, ofProgram]) => {
     const horizon = horizonOf(catalog.sourcesById.get(programOfBoards(id)) as Source, nowMs);
-    deleteSectionsBefore(tx, id, 'streak', horizon);
+    deleteSectionsBefore(tx, id, PASSING, horizon);
     const kept = ofProgram.filter((section) => isWithinHorizon(section, horizon));
     return [...groupBy(kept, ({ board }) => board).values()].map((ofBoard) => foldBoard(tx, ofBoard));
   });

@@ -54,7 +54,7 @@ async function confirm(
     )
   ) {
     if ((await hot.attempt(() => hot.lanes.fence(next))) === null) return false;
-    const sources = [SLOT_RECORDS, ...catalog.written.keys()];
+    const sources = [SLOT_RECORDS, ...catalog.written.keys(), ...catalog.deleted.keys()];
     for (const userHash of effects.erased) await hot.attempt(() => hot.cache.dropBuckets(stamp, sources, userHash));
   }
 

@@ -2,12 +2,13 @@
 // them, in one transaction. It raises a counter, the tick, whose lock lets one process fold at a time.
 
 import { Effects } from '../formats/effects.js';
+import { isShared } from '../rules/wallets/shared.js';
 import { addPostings } from '../sql/books.js';
 import { readCounters, setCounters, setDamaged } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { deleteFromOutbox, type OutboxRow, readOutbox } from '../sql/outbox.js';
 import { readTasks } from '../sql/tasks.js';
-import type { Catalogs } from './catalog.js';
+import type { Catalog, Catalogs } from './catalog.js';
 import { foldBitmaps } from './fold-bitmaps.js';
 import { foldBoards, movesForRecounts } from './fold-boards.js';
 import { foldIntoRedis, type Page } from './fold-redis.js';
@@ -38,6 +39,18 @@ function pageOf(rows: readonly OutboxRow[]): Page & { isWhole: boolean } {
   }
 }
 
+/** A write can commit just before its program is deleted. What it paid into another's wallet still counts there. */
+export function dropDeleted(effects: Effects, { deleted }: Catalog): void {
+  if (deleted.size === 0) return;
+  for (const changes of [effects.bits, effects.moves] as Map<unknown, { source: number }>[])
+    for (const [key, { source }] of changes) if (deleted.has(source)) changes.delete(key);
+  for (const source of effects.members.keys()) if (deleted.has(source)) effects.members.delete(source);
+  effects.postings.refile(({ source, asset }) => {
+    const kept = isShared(asset) ? (deleted.get(source)?.wallet ?? source) : source;
+    return deleted.has(kept) ? null : kept;
+  });
+}
+
 /**
  * Folds a page of the outbox, and gives the id up to which it is empty: Infinity after its last page. The transaction
  * must hold the tick. With `mendRedis`, Redis is checked, and started anew if need be, even when there is nothing to fold.
@@ -53,6 +66,7 @@ export async function foldPage(
   const page = pageOf(rows);
   const { effects, isWhole } = page;
   if (!isWhole) setDamaged(tx, true);
+  dropDeleted(effects, catalog);
 
   await foldBitmaps(tx, counters.tick + 1, effects.bits.values());
   await foldBoards(tx, catalog, nowMs(), [...effects.moves.values(), ...movesForRecounts(tx, tasks, effects)]);

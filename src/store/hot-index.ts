@@ -4,6 +4,7 @@ import { randomInt } from 'node:crypto';
 import { decodeHead } from '../formats/account-codec.js';
 import type { Effects } from '../formats/effects.js';
 import { type Batcher, batched } from '../plumbing/batcher.js';
+import { chunksOf } from '../plumbing/collections.js';
 import { type BitName, Cache, type CachedRecord, type RecordName } from '../redis/cache.js';
 import type { Connection } from '../redis/connection.js';
 import { bucketBitsFor } from '../redis/keys.js';
@@ -27,6 +28,16 @@ export interface HotIndexParts {
   onError(error: unknown): void;
 }
 
+type Read<Name, Answer> = (stamp: Stamp, names: Name[]) => Promise<(Answer | null)[]>;
+
+function memberIn(head: Buffer | null): Member | null {
+  try {
+    return head && decodeHead(head);
+  } catch {
+    return null;
+  }
+}
+
 export class HotIndex {
   readonly redis: Connection;
   readonly cache: Cache;
@@ -38,6 +49,7 @@ export class HotIndex {
   readonly #parts: HotIndexParts;
   readonly #records: Batcher<RecordName, Buffer | null>;
   readonly #bits: Batcher<BitName, number | null>;
+  readonly #readRecords: Read<RecordName, Buffer> = (stamp, names) => this.cache.readRecords(stamp, names);
   #lease: { stamp: Stamp; untilMs: number } | null = null;
 
   constructor(redis: Connection, parts: HotIndexParts) {
@@ -51,7 +63,7 @@ export class HotIndex {
       this.#lease = null;
     });
     this.#parts = parts;
-    this.#records = this.#batchedRead((stamp, names) => this.cache.readRecords(stamp, names));
+    this.#records = this.#batchedRead(this.#readRecords);
     this.#bits = this.#batchedRead((stamp, names) => this.cache.readBits(stamp, names));
   }
 
@@ -108,12 +120,15 @@ export class HotIndex {
 
   /** Enough of a member for a read, or null if SQL must be asked. */
   async member(name: RecordName): Promise<Member | null> {
-    const head = this.trusted && (await this.#records.submit(name));
-    try {
-      return head && decodeHead(head);
-    } catch {
-      return null;
-    }
+    return memberIn(this.trusted && (await this.#records.submit(name)));
+  }
+
+  /** The same for many, who need not wait for a batch. */
+  async members(names: RecordName[]): Promise<(Member | null)[]> {
+    const parts = chunksOf(names, READS_AT_ONCE).map(async (part) =>
+      (await this.#read(part, this.#readRecords)).map(memberIn),
+    );
+    return (await Promise.all(parts)).flat();
   }
 
   async hasBit(name: BitName): Promise<boolean> {
@@ -163,15 +178,14 @@ export class HotIndex {
     return stamp;
   }
 
-  #batchedRead<Name, Answer>(
-    read: (stamp: Stamp, names: Name[]) => Promise<(Answer | null)[]>,
-  ): Batcher<Name, Answer | null> {
-    const { stats } = this.#parts;
-    return batched(READS_AT_ONCE, READS_IN_FLIGHT, async (names) => {
-      const stamp = this.trusted;
-      const answers = (stamp && (await this.attempt(() => read(stamp, names)))) ?? names.map(() => null);
-      for (const answer of answers) stats[answer ? 'cacheHits' : 'cacheMisses']++;
-      return answers;
-    });
+  async #read<Name, Answer>(names: Name[], read: Read<Name, Answer>): Promise<(Answer | null)[]> {
+    const stamp = this.trusted;
+    const answers = (stamp && (await this.attempt(() => read(stamp, names)))) ?? names.map(() => null);
+    for (const answer of answers) this.#parts.stats[answer ? 'cacheHits' : 'cacheMisses']++;
+    return answers;
+  }
+
+  #batchedRead<Name, Answer>(read: Read<Name, Answer>): Batcher<Name, Answer | null> {
+    return batched(READS_AT_ONCE, READS_IN_FLIGHT, (names) => this.#read(names, read));
   }
 }

@@ -3,13 +3,20 @@ import type { Source } from '../rules/program/source.js';
 import { maySkipDays } from '../rules/streaks/travel.js';
 import { insertClockChange } from '../sql/clock-changes.js';
 import type { Transaction } from '../sql/database.js';
-import { startRecount } from '../sql/tasks.js';
+import { wantsLostStreaks } from '../sql/subscribers.js';
+import { startRecount, startTask } from '../sql/tasks.js';
 import { DAY_MS } from '../time/days.js';
 import type { Catalog } from './catalog.js';
 
+/** Moving an end that is near or past changes which run is each user's streak. A weekly streak looks further ahead. */
+function movesStreaks({ ends, schedule }: Rules, after: Rules, nowMs: number): boolean {
+  const isNear = schedule.hasWeeks || Math.min(ends, after.ends) < nowMs / DAY_MS + 3;
+  return (ends !== after.ends && isNear) || !schedule.equals(after.schedule);
+}
+
 /**
  * Stores what follows from a program's new rules, in the transaction that changes the catalog: the days that its clock
- * skips, and a recount if users' streaks come out differently. Says whether there is a recount.
+ * skips, and the tasks for users' streaks that come out differently.
  */
 export function noteRuleChange(
   tx: Transaction,
@@ -17,12 +24,12 @@ export function noteRuleChange(
   { id, rules: before }: Source,
   after: Rules,
   nowMs: number,
-): boolean {
+): void {
   const change = { atMs: nowMs, before, after };
   const skipsDays = maySkipDays(change);
   if (skipsDays) insertClockChange(tx, id, before.clockChanges.length + 1, change);
-  // Moving an end that is near or past changes which run is each user's streak.
-  const movesEnd = before.ends !== after.ends && Math.min(before.ends, after.ends) < nowMs / DAY_MS + 3;
-  if (skipsDays || movesEnd) startRecount(tx, id, catalog.config + 1);
-  return skipsDays || movesEnd;
+  const recounts = skipsDays || movesStreaks(before, after, nowMs);
+  if (recounts) startRecount(tx, id, catalog.config + 1);
+  const movesEnds = recounts || before.timeZone !== after.timeZone || before.ends !== after.ends;
+  if (movesEnds && catalog.subscribers.some(wantsLostStreaks)) startTask(tx, 'file_streaks', id, catalog.config + 1);
 }

@@ -32,7 +32,9 @@ export interface Step {
 export interface TaskType {
   /** Whether its steps hold the tick, with the outbox folded: the users' rows then say just what the boards have heard. */
   needsFold: boolean;
-  /** `tx` is a snapshot. */
+  /** Set if its steps lock the users' rows and must see the latest commits. The others get a snapshot. */
+  locksRows?: boolean;
+  usersPerStep?: number;
   step(store: Store, tx: Transaction, step: Step): Promise<void>;
 }
 
@@ -56,8 +58,8 @@ export class Tasks {
   }
 
   /** Takes the first steps of the tasks that were just started. It never rejects: the rest follows in the background. */
-  async begin(kind: TaskKind): Promise<void> {
-    await this.#work(kind, FIRST_STEPS, PAUSE_MS).catch(this.#store.onError);
+  async begin(...kinds: TaskKind[]): Promise<void> {
+    for (const kind of kinds) await this.#work(kind, FIRST_STEPS, PAUSE_MS).catch(this.#store.onError);
   }
 
   /** Resolves once no task of the kind is left. */
@@ -100,7 +102,7 @@ export class Tasks {
   /** False if another process holds what it needs. */
   async #step(open: TaskRow): Promise<boolean> {
     const store = this.#store;
-    const { needsFold, step } = this.#types[open.kind];
+    const { needsFold, locksRows, usersPerStep = USERS_PER_STEP, step } = this.#types[open.kind];
     // A backlog is folded in transactions of its own, which keeps the step short.
     if (needsFold) await store.upkeep.tryFlush();
     const take = async (tx: Transaction): Promise<boolean> => {
@@ -111,20 +113,21 @@ export class Tasks {
       const task = (await lockTaskIfFree(tx, open)) as TaskRow;
       if (task.nextSlot === null) return true;
 
-      const { sourcesById } = await store.catalogs.at((await readCounters(tx)).config, tx);
-      const users = await readUsersFrom(tx, task.nextSlot, USERS_PER_STEP);
-      const isLast = users.size < USERS_PER_STEP;
-      const source = sourcesById.get(task.source) as Source;
-      await step(store, tx, {
-        source,
-        users: [...users.values()],
-        slots: [task.nextSlot, [...users.keys()].at(-1) ?? task.nextSlot],
-        isFirst: task.nextSlot === 0,
-        isLast,
-      });
+      const { sourcesById, deleted } = await store.catalogs.at((await readCounters(tx)).config, tx);
+      const users = await readUsersFrom(tx, task.nextSlot, usersPerStep);
+      const source = (task.kind === 'purge' ? deleted : sourcesById).get(task.source);
+      const isLast = !source || users.size < usersPerStep;
+      if (source)
+        await step(store, tx, {
+          source,
+          users: [...users.values()],
+          slots: [task.nextSlot, [...users.keys()].at(-1) ?? task.nextSlot],
+          isFirst: task.nextSlot === 0,
+          isLast,
+        });
       writeTask(tx, { ...task, nextSlot: isLast ? null : slotAfter([...users.keys()].at(-1) as Slot) });
       return true;
     };
-    return store.db.snapshot(take, { writes: true });
+    return locksRows ? store.db.transaction(take) : store.db.snapshot(take, { writes: true });
   }
 }

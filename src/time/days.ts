@@ -60,6 +60,12 @@ export function mondayOf(day: EpochDay): EpochDay {
   return (Math.floor((day + 3) / 7) * 7 - 3) as EpochDay;
 }
 
+export type WeekStart = 'monday' | 'sunday';
+
+export function firstDayOfWeek(day: EpochDay, weekStart: WeekStart): EpochDay {
+  return weekStart === 'monday' ? mondayOf(day) : plus(mondayOf(plus(day, 1)), -1);
+}
+
 export type Weekday = 'mon' | 'tue' | 'wed' | 'thu' | 'fri' | 'sat' | 'sun';
 export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const satisfies Weekday[];
 
@@ -67,9 +73,9 @@ export function weekdayOf(day: EpochDay): Weekday {
   return WEEKDAYS[day - mondayOf(day)] as Weekday;
 }
 
-/** The ISO week that holds a day. */
-export function weekAround(day: EpochDay): DayRange {
-  return { from: mondayOf(day), to: plus(mondayOf(day), 6) };
+export function weekAround(day: EpochDay, weekStart: WeekStart): DayRange {
+  const from = firstDayOfWeek(day, weekStart);
+  return { from, to: plus(from, 6) };
 }
 
 /** The calendar month that holds a day. */

@@ -13,6 +13,7 @@ import {
   plus,
   readDay,
   readMonth,
+  type WeekStart,
 } from './days.js';
 
 export type PeriodUnit = 'day' | 'week' | 'month';
@@ -60,6 +61,18 @@ export const periodsBy: Record<PeriodUnit, Periods> = {
     (index) => formatMonth(monthAtIndex(index)),
   ),
 };
+
+/** ISO has no names for these, so each goes by its first day. Day 0 was a Thursday. */
+const sundayWeeks = periods(
+  (day) => Math.floor((day + 4) / 7),
+  (index) => dayAtIndex(index * 7 - 4),
+  (index) => formatDay(dayAtIndex(index * 7 - 4)),
+);
+
+/** The periods of a report. */
+export function periodsOf({ by = 'day', weekStart }: { by?: PeriodUnit; weekStart?: WeekStart }): Periods {
+  return by === 'week' && weekStart === 'sunday' ? sundayWeeks : periodsBy[by];
+}
 
 /** The indexes of the periods that a range touches, in order. */
 export function indexesIn({ indexOf }: Periods, { from, to }: DayRange): number[] {

@@ -89,3 +89,9 @@ export function localDay(instantMs: number, zone: string, dayStartMs: number): L
 export function startOfDayMs(day: EpochDay, zone: string): number {
   return new Temporal.PlainDate(1970, 1, 1).add({ days: day }).toZonedDateTime(zone).epochMilliseconds;
 }
+
+/** When a day ends. It is quick, and can be an hour off where a change of the clocks skips or repeats that very time. */
+export function endOfDayMs(day: EpochDay, zone: string, dayStartMs: number): number {
+  const wallClockMs = (day + 1) * DAY_MS + dayStartMs;
+  return wallClockMs - offsetMs(zone, wallClockMs - offsetMs(zone, wallClockMs));
+}

@@ -1,4 +1,4 @@
-import type { UserId } from '../input/fields.js';
+import type { ActorOptions, UserId } from '../input/fields.js';
 import type { LedgerEntry, Status } from '../rules/results.js';
 import type { Mark } from '../rules/streaks/marks.js';
 
@@ -10,9 +10,26 @@ export interface UserExport {
   tags: string[];
 }
 
-/** Privacy requests. */
+export interface MergeOptions extends ActorOptions {
+  /** `add` brings the guest's balances along, and `drop` none. With `add`, whoever can make guests can farm a welcome gift. */
+  balances: 'add' | 'drop';
+}
+
+/** A blocked user is hidden too. */
+export type UserState = Pick<Status, 'hidden' | 'blocked'>;
+
+/** Support and privacy requests. Each acts in every program. */
 export interface Users {
+  /** Takes a user off every board. All else goes on. */
+  hide(user: UserId, options?: ActorOptions): Promise<UserState>;
+  show(user: UserId, options?: ActorOptions): Promise<UserState>;
+  /** Hides them, ends their tokens, and refuses their check-ins, progress, make-ups and spends. */
+  block(user: UserId, options?: ActorOptions): Promise<UserState>;
+  /** It leaves a `hide` in place. */
+  unblock(user: UserId, options?: ActorOptions): Promise<UserState>;
+  /** Joins a guest to an account, all or nothing. `merged` is false if the guest had nothing to bring. */
+  merge(from: UserId, into: UserId, options: MergeOptions): Promise<{ merged: boolean }>;
   export(user: UserId): Promise<UserExport>;
   /** Removes the user from everything, for good. `erased` is false if the database did not know them. */
-  erase(user: UserId): Promise<{ erased: boolean }>;
+  erase(user: UserId, options?: ActorOptions): Promise<{ erased: boolean }>;
 }

@@ -1,161 +1,58 @@
+import type { Revocations } from '../access/revocations.js';
 import type { Intake } from '../accounts/intake.js';
-import { entriesOf } from '../accounts/ledger.js';
 import type { Reader } from '../accounts/reader.js';
-import { newAccount } from '../formats/account.js';
-import { addDifference } from '../formats/difference.js';
-import { ERASED, UNDATED } from '../formats/effects.js';
 import type { Slot } from '../formats/slots.js';
-import { parseUser } from '../input/fields.js';
-import { addAmounts } from '../plumbing/collections.js';
-import { hashOf } from '../plumbing/hash.js';
-import { limits } from '../plumbing/limits.js';
-import { type Member, todayOf } from '../rules/member/member.js';
-import type { Source } from '../rules/program/source.js';
-import type { LedgerEntry } from '../rules/results.js';
-import { markedDaysOf } from '../rules/views/calendar.js';
-import { statusOf } from '../rules/views/status.js';
-import { deleteCarried, readCarried } from '../sql/carried.js';
-import { countErasure, readCounters } from '../sql/counters.js';
-import type { Transaction } from '../sql/database.js';
-import { deleteDeliveriesOf } from '../sql/deliveries.js';
-import { deleteEntries, type EntryRow, scanEntries, walkEntries } from '../sql/ledger.js';
-import { deleteMember, lockMember, readMembers, sourcesOf } from '../sql/members.js';
-import { deleteAllMonths } from '../sql/months.js';
-import { deleteReceiptsOf } from '../sql/receipts.js';
-import { deleteTags, readTags } from '../sql/tags.js';
-import { startRecount } from '../sql/tasks.js';
-import { deleteUser, lockUsers, readSlots } from '../sql/users.js';
-import { accountsOrSalvaged, type LoadedAccount, wholeAccounts } from '../store/accounts.js';
-import type { Changes } from '../store/changes.js';
-import { fillBooksFor } from '../store/fill-books.js';
+import { actorField, actorOptions, oneOf, parse, parseUser, strict } from '../input/fields.js';
+import { invalid } from '../plumbing/errors.js';
+import { isHidden } from '../rules/member/flags.js';
 import type { Store } from '../store/store.js';
-import { FIRST_DAY } from '../time/days.js';
-import type { UserExport, Users } from './api.js';
+import type { UserState, Users } from './api.js';
+import { eraseRows } from './erase.js';
+import { exportUser } from './export.js';
+import { changeFlags, type FlagAction } from './flags.js';
+import { merge } from './merge.js';
 
-async function exportUser(store: Store, reader: Reader, user: string): Promise<UserExport> {
-  const nowMs = store.nowMs();
-  const found: (Omit<UserExport['programs'][number], 'status'> & { source: Source; member: Member })[] = [];
-  const stored = await store.reads.snapshot(async (tx) => {
-    found.length = 0;
-    const { sourcesById, tags, settings } = await store.catalogs.at((await readCounters(tx)).config, tx);
-    const exported: UserExport = { user, programs: [], events: [], tags: [] };
-    const slot = (await readSlots(tx, [user])).get(user);
-    if (slot === undefined) return exported;
+const mergeOptions = strict({ balances: oneOf(['add', 'drop']), actor: actorField.optional() });
 
-    for (const id of await sourcesOf(tx, [...sourcesById.keys()], user)) {
-      const source = sourcesById.get(id) as Source;
-      const { name, kind, rules } = source;
-      const [row] = (await wholeAccounts(tx, await readMembers(tx, id, [user]))) as [LoadedAccount];
-      const { member } = row.account;
-      const days = markedDaysOf(member, rules, nowMs);
-      if (kind === 'event') {
-        exported.events.push({ event: name, days: days.map(({ day }) => day) });
-        continue;
-      }
-      const ledger: LedgerEntry[] = [];
-      for await (const { entry } of entriesOf(tx, settings, row, limits.pageSize)) ledger.push(entry);
-      found.push({ source, member, program: name, days, ledger });
-    }
-    const held = new Set((await readTags(tx, slot, slot)).map(({ tag }) => tag));
-    exported.tags = [...tags].filter(([, id]) => held.has(id)).map(([name]) => name);
-    return exported;
-  });
-  const programs = found.map(async ({ source, member, program, days, ledger }) => {
-    const status = await reader.answerFor(
-      source,
-      user,
-      member,
-      (whole, rules) => statusOf(user, whole, rules, nowMs),
-      true,
-    );
-    return { program, status, days, ledger };
-  });
-  return { ...stored, programs: await Promise.all(programs) };
+export interface UsersParts {
+  store: Store;
+  reader: Reader;
+  intake: Intake;
+  revocations: Revocations;
+  leaveEveryRoom(slot: Slot): Promise<void>;
 }
 
-async function balancesByLedger(
-  tx: Transaction,
-  { source, slot }: LoadedAccount,
-  entries: readonly EntryRow[],
-): Promise<Map<string, number>> {
-  const carried = (await readCarried(tx, source, [slot])).get(slot)?.sums;
-  return addAmounts(
-    new Map(carried),
-    entries.flatMap(({ changes }) => changes.map(({ asset, amount }) => [asset, amount] as const)),
-  );
-}
-
-async function eraseMember(
-  tx: Transaction,
-  changes: Changes,
-  source: Source,
-  user: string,
-  nowMs: number,
-): Promise<void> {
-  const { effects, catalog } = changes;
-  await lockMember(tx, source.id, user);
-  for (const row of await accountsOrSalvaged(tx, source.id, [user])) {
-    const { slot, account, isSalvaged } = row;
-    addDifference(effects, source, slot, account, newAccount);
-    const entries: EntryRow[] = [];
-    if (isSalvaged) {
-      // Neither where their entries are filed is known, nor where they stood on the boards.
-      for await (const page of scanEntries(tx, source.id, { slots: [slot, slot] })) entries.push(...page);
-      if (source.kind === 'program') startRecount(tx, source.id, catalog.config);
-    } else {
-      const newest = { day: account.ledgerDay ?? FIRST_DAY, version: account.version + 1 };
-      for await (const entry of walkEntries(tx, source.id, slot, newest, limits.pageSize)) entries.push(entry);
-    }
-    await fillBooksFor(tx, effects.postings, source, row, entries);
-    // The ledger stands in for balances that cannot be read.
-    const balances = isSalvaged ? await balancesByLedger(tx, row, entries) : account.member.balances;
-    effects.postings.addBalances(source.id, todayOf({ timeZone: null }, source.rules, nowMs).day, 'erased', balances);
-    changes.moveExpiry(row, account.member, newAccount.member);
-    deleteEntries(tx, source.id, entries);
-    deleteCarried(tx, source.id, slot);
-    deleteAllMonths(tx, source.id, slot);
-    deleteMember(tx, source.id, user);
+export function createUsers({ store, reader, intake, revocations, leaveEveryRoom }: UsersParts): Users {
+  async function flag(action: FlagAction, id: unknown, options: unknown = {}): Promise<UserState> {
+    const flags = await changeFlags(store, action, parseUser(id), parse(actorOptions, options, 'options').actor);
+    if (action === 'user_blocked') await revocations.afterRevoking();
+    await store.upkeep.tryFlush();
+    return { hidden: isHidden(flags), blocked: flags.blocked };
   }
-}
 
-/** Gives the slot that the user had. Holding the user keeps them from joining another source meanwhile. */
-function eraseRows(store: Store, user: string): Promise<Slot | undefined> {
-  return store.write(
-    async (tx) => (await lockUsers(tx, [user])).get(user),
-    async (slot, changes, tx) => {
-      if (slot === undefined) return undefined;
-      const { config } = await readCounters(tx);
-      const { sourcesById } = await store.catalogs.at(config, tx);
-      for (const id of await sourcesOf(tx, [...sourcesById.keys()], user))
-        await eraseMember(tx, changes, sourcesById.get(id) as Source, user, store.nowMs());
-      for (const { tag } of await readTags(tx, slot, slot)) {
-        deleteTags(tx, tag, [slot]);
-        changes.effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED }).push(~slot);
-      }
-      deleteReceiptsOf(tx, slot);
-      deleteDeliveriesOf(tx, slot);
-      deleteUser(tx, user);
-      changes.effects.bitsOf(ERASED).push(slot);
-      changes.effects.erased.push(hashOf(user));
-      countErasure(tx);
-      return slot;
-    },
-  );
-}
-
-export function createUsers(
-  store: Store,
-  reader: Reader,
-  intake: Intake,
-  leaveEveryRoom: (slot: Slot) => Promise<void>,
-): Users {
   return {
+    hide: (user, options) => flag('user_hidden', user, options),
+    show: (user, options) => flag('user_shown', user, options),
+    block: (user, options) => flag('user_blocked', user, options),
+    unblock: (user, options) => flag('user_unblocked', user, options),
+
+    async merge(guest, account, options) {
+      const [from, into] = [parseUser(guest, 'from'), parseUser(account, 'into')];
+      const { balances, actor } = parse(mergeOptions, options ?? {}, 'options');
+      if (from === into)
+        throw invalid('from and into are the same user. Give the guest, and then the account that they join.');
+      const merged = await merge(store, { from, into, keepsBalances: balances === 'add', actor });
+      await Promise.all([revocations.afterRevoking(), store.upkeep.tryFlush()]);
+      return { merged };
+    },
+
     export: (user) => exportUser(store, reader, parseUser(user)),
-    async erase(id) {
+    async erase(id, options = {}) {
       const user = parseUser(id);
+      const { actor } = parse(actorOptions, options, 'options');
       // First, or a worker could bring the user back from the queue.
       await intake.forget(user).catch(store.onError);
-      const slot = await eraseRows(store, user);
+      const slot = await eraseRows(store, user, actor);
       // The erasure is stored whatever becomes of this. Any process's next fold takes it to the boards and to Redis.
       await store.upkeep.tryFlush();
       // The record is gone by now. What a Redis that is down still holds expires, or goes with the next rebuild.

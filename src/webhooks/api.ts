@@ -1,4 +1,5 @@
-import type { EntryKind, LedgerEntry } from '../rules/results.js';
+import type { ActorOptions } from '../input/fields.js';
+import type { EntryKind, EventType, LedgerEntry } from '../rules/results.js';
 
 /** One ledger entry. It comes at least once and in no fixed order; `data.entry.id` is the same each time. */
 export interface LedgerEvent {
@@ -7,36 +8,48 @@ export interface LedgerEvent {
   data: { program: string; user: string; entry: LedgerEntry; streak: number };
 }
 
+/** A streak that has ended. Only a subscriber that names the type gets it, and `id` is the same each time. */
+export interface StreakLostEvent {
+  id: string;
+  type: 'streak_lost';
+  /** When it ended. */
+  timestamp: string;
+  /** `lastDay` is the streak's last day that counts. */
+  data: { program: string; user: string; length: number; lastDay: string };
+}
+
+export type WebhookEvent = LedgerEvent | StreakLostEvent;
+
 export interface Subscriber {
   name: string;
   /** Null for a handler in the library. */
   url: string | null;
-  /** Null for every type. */
-  types: EntryKind[] | null;
+  /** Null for every kind of ledger entry. */
+  types: EventType[] | null;
   /** When the endpoint answered 410. Its events wait until `put` or `retry` enables it. Absent while it is enabled. */
   disabledAt?: string;
 }
 
-export interface WebhookOptions {
+export interface WebhookOptions extends ActorOptions {
   url: string;
   /**
    * `whsec_` and base64, as Standard Webhooks has it. Default: the subscriber's present secret, or a new one. For 24
    * hours after a change, events are signed with both.
    */
   secret?: string;
-  /** Default: every type. */
-  types?: EntryKind[];
+  /** Default: every kind of ledger entry. */
+  types?: EventType[];
 }
 
-export interface FailedDelivery {
+export interface FailedDelivery<Event extends WebhookEvent = LedgerEvent> {
   subscriber: string;
-  /** The entry's id. */
+  /** The entry's id, or the event's. */
   id: string;
   attempts: number;
   error: string;
   /** Null once it has been given up. */
   nextAttemptAt: string | null;
-  event: LedgerEvent;
+  event: Event;
 }
 
 /** Subscribers get the entries that are written from then on. A worker delivers them. */
@@ -50,13 +63,21 @@ export interface Webhooks {
   handle(
     name: string,
     handler: (event: LedgerEvent) => unknown,
-    options?: { types?: EntryKind[] },
+    options?: ActorOptions & { types?: EntryKind[] },
+  ): Promise<Subscriber>;
+  handle(
+    name: string,
+    handler: (event: WebhookEvent) => unknown,
+    options: ActorOptions & { types: EventType[] },
   ): Promise<Subscriber>;
   list(): Promise<Subscriber[]>;
   /** Also drops what it has not received. */
-  remove(name: string): Promise<void>;
-  /** Deliveries that have failed at least once, those given up first. `limit` is 100 by default. */
-  failed(options?: { subscriber?: string; limit?: number }): Promise<FailedDelivery[]>;
+  remove(name: string, options?: ActorOptions): Promise<void>;
+  /** Deliveries that have failed at least once, those given up first. `limit` is 100 by default. Where a subscriber names `streak_lost`, ask for `failed<WebhookEvent>`. */
+  failed<Event extends WebhookEvent = LedgerEvent>(options?: {
+    subscriber?: string;
+    limit?: number;
+  }): Promise<FailedDelivery<Event>[]>;
   /** Sends failed deliveries again now: all, one subscriber's, or one entry's. Enables their endpoints. */
   retry(options?: { subscriber?: string; id?: string }): Promise<{ retried: number }>;
 }

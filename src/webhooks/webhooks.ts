@@ -1,17 +1,37 @@
 import { randomBytes } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { expecting, hasAtMost, nameField, oneOf, parse, strict, wholeNumber } from '../input/fields.js';
+import {
+  actorField,
+  actorOptions,
+  expecting,
+  hasAtMost,
+  nameField,
+  oneOf,
+  parse,
+  strict,
+  wholeNumber,
+} from '../input/fields.js';
 import { invalid, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
+import { insertAudit } from '../sql/audit.js';
 import { LIST_SIZE, type Transaction } from '../sql/database.js';
 import { deleteDeliveries, GAVE_UP, readFailed, readIdsAfter, recordAttempts } from '../sql/deliveries.js';
-import { deleteSubscriber, enableSubscriber, type SubscriberRow, writeSubscriber } from '../sql/subscribers.js';
+import {
+  deleteSubscriber,
+  enableSubscriber,
+  type SubscriberRow,
+  wantsLostStreaks,
+  writeSubscriber,
+} from '../sql/subscribers.js';
+import { startTask } from '../sql/tasks.js';
 import { notFound } from '../store/catalog.js';
 import type { Store } from '../store/store.js';
-import type { FailedDelivery, LedgerEvent, Subscriber, Webhooks } from './api.js';
+import type { Tasks } from '../store/tasks.js';
+import type { Subscriber, WebhookEvent, Webhooks } from './api.js';
 
 /** The handlers of this process, by subscriber. */
-export type Handlers = Map<string, (event: LedgerEvent) => unknown>;
+export type Handlers = Map<string, (event: WebhookEvent) => unknown>;
 
 export const eventTypeField = oneOf([
   'check_in',
@@ -23,6 +43,10 @@ export const eventTypeField = oneOf([
   'spend',
   'import',
   'expire',
+  'end_excuse',
+  'set_goal',
+  'merge',
+  'streak_lost',
 ]);
 
 // These two messages leave the value out, because it is or may hold a secret.
@@ -36,15 +60,16 @@ function isEndpoint(text: string): boolean {
 
 const someTypes = expecting('a list of event types, as ["check_in"]');
 const types = z.array(eventTypeField, someTypes).min(1, someTypes).max(100, someTypes).optional();
-export const webhookOptions = strict({
+export const webhookFields = {
   url: z.string(aUrl).refine(isEndpoint, aUrl),
   secret: z
     .string(aSecret)
     .regex(/^whsec_(?:[A-Za-z\d+/]{4}){8,21}(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/, aSecret)
     .optional(),
   types,
-});
-const handlerOptions = strict({ types });
+};
+const webhookOptions = strict({ ...webhookFields, actor: actorField.optional() });
+const handlerOptions = strict({ types, actor: actorField.optional() });
 const failedOptions = strict({ subscriber: nameField.optional(), limit: wholeNumber(1, limits.pageSize).optional() });
 const retryOptions = strict({ subscriber: nameField.optional(), id: nameField.optional() });
 
@@ -64,17 +89,28 @@ function secretsAfterPut({ secret, oldSecret, oldSecretUntilMs }: Secrets, given
   return { secret: given, oldSecret: secret, oldSecretUntilMs: Date.now() + limits.oldSecretMs };
 }
 
-export function createWebhooks({ db, catalogs }: Store, handlers: Handlers): Webhooks {
-  function subscribe(name: string, make: (present?: SubscriberRow) => SubscriberRow): Promise<SubscriberRow> {
+export function createWebhooks({ db, catalogs, nowMs }: Store, tasks: Tasks, handlers: Handlers): Webhooks {
+  async function subscribe(
+    name: string,
+    actor: string | undefined,
+    make: (present?: SubscriberRow) => SubscriberRow,
+  ): Promise<SubscriberRow> {
     parse(nameField, name, 'name');
-    return catalogs.change((tx, { subscribers }) => {
+    const saved = await catalogs.change((tx, { subscribers, written, config }) => {
       const present = subscribers.find((subscriber) => subscriber.name === name);
       if (!present && subscribers.length >= limits.subscribers)
         throw invalid(`There are ${limits.subscribers} subscribers already. Remove one first.`);
       const row = make(present);
+      // A handler is subscribed again with each start of its process.
+      if (isDeepStrictEqual(row, present)) return row;
       writeSubscriber(tx, row);
+      insertAudit(tx, { atMs: nowMs(), actor, action: 'subscriber_saved', name });
+      if (wantsLostStreaks(row) && !subscribers.some(wantsLostStreaks))
+        for (const program of written.keys()) startTask(tx, 'file_streaks', program, config + 1);
       return row;
     });
+    if (wantsLostStreaks(saved)) await tasks.begin('file_streaks');
+    return saved;
   }
 
   /** The one that is named, or all. */
@@ -104,8 +140,8 @@ export function createWebhooks({ db, catalogs }: Store, handlers: Handlers): Web
 
   return {
     async put(name, options) {
-      const { url, secret, types = null } = parse(webhookOptions, options, 'options');
-      const row = await subscribe(name, (present) => ({
+      const { url, secret, types = null, actor } = parse(webhookOptions, options, 'options');
+      const row = await subscribe(name, actor, (present) => ({
         name,
         url,
         types,
@@ -115,26 +151,30 @@ export function createWebhooks({ db, catalogs }: Store, handlers: Handlers): Web
       return { ...publicPart(row), secret: row.secret as string };
     },
 
-    async handle(name, handler, options = {}) {
+    async handle(name: string, handler: (event: never) => unknown, options: unknown = {}) {
       if (typeof handler !== 'function') throw invalid('handler must be a function that takes an event.');
-      const { types = null } = parse(handlerOptions, options, 'options');
-      const row = await subscribe(name, (present) => {
+      const { types = null, actor } = parse(handlerOptions, options, 'options');
+      const row = await subscribe(name, actor, (present) => {
         if (present?.url)
           throw invalid(`name ${quote(name)} is that of a webhook. Choose another, or remove it first.`);
         return { name, url: null, types, ...NO_SECRETS, disabledMs: null };
       });
-      handlers.set(name, handler);
+      handlers.set(name, handler as (event: WebhookEvent) => unknown);
       return publicPart(row);
     },
 
     list: async () => (await catalogs.latest()).subscribers.map(publicPart),
 
-    async remove(name) {
+    async remove(name, options = {}) {
+      const { actor } = parse(actorOptions, options, 'options');
       await namesOf(parse(nameField, name, 'name'));
       const dropDeliveries = (): Promise<number> => changeEach(name, 0, (tx, ids) => deleteDeliveries(tx, name, ids));
       // The backlog goes while the subscriber can still be named, so that a removal that is cut short can be run again.
       await dropDeliveries();
-      await catalogs.change((tx) => deleteSubscriber(tx, name));
+      await catalogs.change((tx) => {
+        deleteSubscriber(tx, name);
+        insertAudit(tx, { atMs: nowMs(), actor, action: 'subscriber_removed', name });
+      });
       handlers.delete(name);
       await dropDeliveries();
     },
@@ -146,16 +186,14 @@ export function createWebhooks({ db, catalogs }: Store, handlers: Handlers): Web
         .flat()
         .sort((a, b) => a.dueMs - b.dueMs)
         .slice(0, limit)
-        .map(
-          (row): FailedDelivery => ({
-            subscriber: row.subscriber,
-            id: row.entryId,
-            attempts: row.attempts,
-            error: row.lastError ?? '',
-            nextAttemptAt: row.dueMs === GAVE_UP ? null : new Date(row.dueMs).toISOString(),
-            event: JSON.parse(row.body),
-          }),
-        );
+        .map((row) => ({
+          subscriber: row.subscriber,
+          id: row.entryId,
+          attempts: row.attempts,
+          error: row.lastError ?? '',
+          nextAttemptAt: row.dueMs === GAVE_UP ? null : new Date(row.dueMs).toISOString(),
+          event: JSON.parse(row.body),
+        }));
     },
 
     async retry(options = {}) {

@@ -1,4 +1,5 @@
 // The background jobs. Each is safe to run in any number of processes at once.
+
 import { z } from 'zod';
 import type { Intake } from '../accounts/intake.js';
 import { expecting, parse, strict, wholeNumber } from '../input/fields.js';
@@ -9,6 +10,7 @@ import { repeat } from '../plumbing/waiting.js';
 import { deleteExpiredReceipts } from '../sql/receipts.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS, utcDayOf } from '../time/days.js';
 import { Courier } from '../webhooks/courier.js';
+import { announceLostStreaks } from '../webhooks/lost-streaks.js';
 import type { Handlers } from '../webhooks/webhooks.js';
 import type { Worker } from './api.js';
 
@@ -76,6 +78,7 @@ export function startWorker(parts: ArchiveParts, intake: Intake, handlers: Handl
     every(250, async (stopping) => courier.startRounds(stopping)),
     every(2000, archiveIfDue),
     every(2000, expireIfDue),
+    every(1000, () => announceLostStreaks(store)),
     every(MINUTE_MS, () => deleteExpiredReceipts(store.db, store.nowMs())),
   ];
   return {

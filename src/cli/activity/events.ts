@@ -7,6 +7,7 @@ import { instantTextField, userField } from '../../input/fields.js';
 import { batchesOf } from '../../plumbing/collections.js';
 import { printable } from '../../plumbing/errors.js';
 import { answer, blamingArguments, withDaybit } from '../context.js';
+import { deleteCommand } from '../deleting.js';
 import { checked, nameArgument, question, readSegment, userArgument } from '../flags.js';
 import { counted, printJsonList, table, write } from '../output.js';
 
@@ -35,6 +36,10 @@ export function registerEvents(root: Command): void {
           first ? `Tracked ${event} for ${printable(user)}.` : `${printable(user)} already has ${event} on that day.`,
       );
     });
+
+  deleteCommand(root, 'delete-event', 'remove an event with all its days, for good', (daybit, event, options) =>
+    daybit.deleteEvent(event, options),
+  );
 
   question(root, 'sources', 'list the programs and events that reports can read').action(
     async (_flags, command: Command) => {

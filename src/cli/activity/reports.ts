@@ -1,11 +1,20 @@
 import { type Command, Option } from 'commander';
 import type { FrequencyQuery, Retention, Segment } from '../../analytics/api.js';
 import type { Analytics, Daybit } from '../../api.js';
-import { nameField, parseDay, periodField } from '../../input/fields.js';
+import { nameField, parseDay, periodField, weekStartField } from '../../input/fields.js';
 import { DaybitError } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
-import { type DayRange, type EpochDay, earlier, FIRST_DAY, formatDay, later, plus } from '../../time/days.js';
-import { type PeriodUnit, periodsBy, readPeriod } from '../../time/periods.js';
+import {
+  type DayRange,
+  type EpochDay,
+  earlier,
+  FIRST_DAY,
+  formatDay,
+  later,
+  plus,
+  type WeekStart,
+} from '../../time/days.js';
+import { type PeriodUnit, periodsBy, periodsOf, readPeriod } from '../../time/periods.js';
 import { drawRewards, rewardsRows } from '../books/views.js';
 import { answer } from '../context.js';
 import { UsageError } from '../exit.js';
@@ -18,6 +27,7 @@ interface ReportFlags {
   from?: DayRange;
   to?: DayRange;
   by?: PeriodUnit;
+  weekStart?: WeekStart;
   within?: Segment;
   csv?: boolean;
   json?: boolean;
@@ -68,9 +78,9 @@ async function lastActiveBefore(
 }
 
 async function runReport<Result>(command: Command, report: Report<Result>): Promise<void> {
-  const { by = 'day', within, ...flags } = command.opts<ReportFlags>();
+  const { by = 'day', weekStart, within, ...flags } = command.opts<ReportFlags>();
   const source = report.program ?? flags.source;
-  const periods = periodsBy[by];
+  const periods = periodsOf({ by, weekStart });
   let heading = '';
   await answer(
     command,
@@ -119,6 +129,10 @@ function reportCommand(group: Command, name: string, description: string, fromDe
     .option('--within <json>', 'count only the users of a segment', readSegment);
 }
 
+function weekStartOption(): Option {
+  return new Option('--week-start <day>', 'with --by week (default: "monday")').choices(weekStartField.options);
+}
+
 function byOption(): Option {
   return new Option('--by <unit>', 'the length of a period').choices(Object.keys(periodsBy)).default('day');
 }
@@ -129,13 +143,14 @@ export function registerReports(root: Command): void {
 
   reportCommand(group, 'active', 'count the distinct users of each period', usualFrom)
     .addOption(byOption())
+    .addOption(weekStartOption())
     .option('--rolling <days>', 'count this many days that end on each day', integer(1, limits.rollingDays))
-    .action(({ by, rolling }, command: Command) => {
+    .action(({ by, weekStart, rolling }, command: Command) => {
       if (rolling && by !== 'day') throw new UsageError('--rolling counts days, so it needs --by day.');
       return runReport(command, {
         title: rolling ? `Active users in the last ${rolling} days` : `Active users by ${by}`,
         span: USUAL_SPAN,
-        ask: (analytics, query) => analytics.active({ ...query, by, rolling }),
+        ask: (analytics, query) => analytics.active({ ...query, by, weekStart, rolling }),
         draw: drawActive,
         rows: columns('period', 'users', 'complete'),
       });
@@ -143,6 +158,7 @@ export function registerReports(root: Command): void {
 
   reportCommand(group, 'retention', 'follow cohorts of users, and count who came back', '8 cohorts in all')
     .addOption(byOption())
+    .addOption(weekStartOption())
     .option(
       '--periods <n>',
       'how long to follow each (default: up to today, at most 12)',
@@ -159,7 +175,7 @@ export function registerReports(root: Command): void {
         .default('on'),
     )
     .option('--return-source <name>', 'what counts as coming back (default: the source)', checked(nameField))
-    .action(({ by, periods, cohort, mode, returnSource }, command: Command) =>
+    .action(({ by, weekStart, periods, cohort, mode, returnSource }, command: Command) =>
       runReport(command, {
         title: `Retention by ${by}`,
         span: COHORTS,
@@ -167,6 +183,7 @@ export function registerReports(root: Command): void {
           analytics.retention({
             ...query,
             by,
+            weekStart,
             cohort,
             mode,
             returnSource,
@@ -179,11 +196,12 @@ export function registerReports(root: Command): void {
 
   reportCommand(group, 'lifecycle', 'count new, returning, resurrected and dormant users', usualFrom)
     .addOption(byOption())
-    .action(({ by }, command: Command) =>
+    .addOption(weekStartOption())
+    .action(({ by, weekStart }, command: Command) =>
       runReport(command, {
         title: `Lifecycle by ${by}`,
         span: USUAL_SPAN,
-        ask: (analytics, query) => analytics.lifecycle({ ...query, by }),
+        ask: (analytics, query) => analytics.lifecycle({ ...query, by, weekStart }),
         draw: drawLifecycle,
         rows: columns('period', 'new', 'returning', 'resurrected', 'dormant', 'complete'),
       }),
@@ -203,12 +221,13 @@ export function registerReports(root: Command): void {
   rangeCommand(group, 'rewards', 'add up what was issued, spent, expired, taken back and erased', usualFrom)
     .addOption(programOption())
     .addOption(byOption())
-    .action(({ program, by }, command: Command) =>
+    .addOption(weekStartOption())
+    .action(({ program, by, weekStart }, command: Command) =>
       runReport(command, {
         title: `Rewards by ${by}`,
         program,
         span: USUAL_SPAN,
-        ask: (analytics, { from, to }) => analytics.rewards({ program, from, to, by }),
+        ask: (analytics, { from, to }) => analytics.rewards({ program, from, to, by, weekStart }),
         draw: drawRewards,
         rows: rewardsRows,
       }),

@@ -1,13 +1,14 @@
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import type { Command } from 'commander';
-import { userField, userProblem } from '../../input/fields.js';
+import { userProblem } from '../../input/fields.js';
 import { batchesOf } from '../../plumbing/collections.js';
 import { printable } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import { answer } from '../context.js';
+import { deleteCommand } from '../deleting.js';
 import { UsageError } from '../exit.js';
-import { checked, nameArgument, question, userArgument } from '../flags.js';
+import { nameArgument, question, userArgument, userList } from '../flags.js';
 import { counted } from '../output.js';
 
 async function* usersOnStandardInput(): AsyncGenerator<string> {
@@ -38,13 +39,9 @@ async function changeInBatches(users: string[], change: (batch: string[]) => Pro
 }
 
 function changeCommand(group: Command, name: string, description: string): Command {
-  const collect = (user: string, earlier: string[] = []): string[] => {
-    earlier.push(checked(userField)(user));
-    return earlier;
-  };
   return question(group, name, description)
     .addArgument(nameArgument('<tag>', 'the tag'))
-    .argument('[users...]', 'their ids (default: standard input, one on each line)', collect)
+    .argument('[users...]', 'their ids (default: standard input, one on each line)', userList)
     .hook('preAction', ({ args }) => {
       if (args.length < 2 && process.stdin.isTTY)
         throw new UsageError('Name the users, or pipe in one id on each line.');
@@ -52,7 +49,7 @@ function changeCommand(group: Command, name: string, description: string): Comma
 }
 
 export function registerTags(root: Command): void {
-  const group = root.command('tags').description('add, remove and list tags');
+  const group = root.command('tags').description('add, remove, list and delete tags');
 
   changeCommand(group, 'add', 'give users a tag').action(
     async (tag: string, users: string[], _flags, command: Command) => {
@@ -76,6 +73,10 @@ export function registerTags(root: Command): void {
         ({ removed }) => `Removed ${tag} from ${counted(removed, 'user')}.`,
       );
     },
+  );
+
+  deleteCommand(group, 'delete', 'take a tag from everyone, and remove it', ({ tags }, tag, options) =>
+    tags.delete(tag, options),
   );
 
   question(group, 'of', "list a user's tags")

@@ -2,13 +2,13 @@
 
 import { Argument, type Command, Option } from 'commander';
 import type { Leaderboard } from '../../boards/api.js';
-import { monthField } from '../../input/fields.js';
+import { monthField, userField } from '../../input/fields.js';
 import { printable } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import type { Status } from '../../rules/results.js';
 import { BOARDS, type Board } from '../../rules/views/standings.js';
 import { answer, blamingArguments, withDaybit } from '../context.js';
-import { checked, integer, limitOption, programOption, question, userArgument } from '../flags.js';
+import { checked, integer, programOption, question, userArgument, userList } from '../flags.js';
 import { counted, figure, instant, paint, print, printJsonList, table, write } from '../output.js';
 
 function boardCommand(root: Command, name: string, description: string): Command {
@@ -20,10 +20,12 @@ function boardCommand(root: Command, name: string, description: string): Command
     );
 }
 
-function describeBoard({ total, entries }: Leaderboard): string {
+function describeBoard(board: Board, { total, entries }: Leaderboard): string {
   const summary = `${counted(total, 'user has', 'users have')} a score.`;
   const rows = entries.map(({ rank, user, score }) => [rank, printable(user), score]);
-  return rows.length === 0 ? summary : `${table(['Rank', 'User', 'Days'], rows)}\n\n${summary}`;
+  return rows.length === 0
+    ? summary
+    : `${table(['Rank', 'User', board === 'week_streak' ? 'Weeks' : 'Days'], rows)}\n\n${summary}`;
 }
 
 /** The list can be millions long, so it has fixed columns, with the only wide one last. */
@@ -38,13 +40,19 @@ async function printAtRisk(statuses: AsyncIterable<Status>): Promise<void> {
 
 export function registerBoards(root: Command): void {
   boardCommand(root, 'leaderboard', 'list the best users')
-    .addOption(limitOption(100))
+    .option('--limit <n>', 'how many to list (default: 100, or all of --among)', integer(1, limits.listedRanks))
     .option('--offset <n>', 'how many places to skip', integer(0, limits.listedRanks))
-    .action(async (board: Board, { program, month, limit, offset }, command: Command) => {
+    .addOption(
+      new Option('--around <user>', 'the page that has this user in its middle')
+        .argParser(checked(userField))
+        .conflicts('offset'),
+    )
+    .option('--among <users...>', 'rank only these users', userList)
+    .action(async (board: Board, { program, month, limit, offset, around, among }, command: Command) => {
       await answer(
         command,
-        (daybit) => daybit.program(program).leaderboard(board, { month, limit, offset }),
-        describeBoard,
+        (daybit) => daybit.program(program).leaderboard(board, { month, limit, offset, around, among }),
+        (page) => describeBoard(board, page),
       );
     });
 
@@ -56,7 +64,7 @@ export function registerBoards(root: Command): void {
         (daybit) => daybit.program(program).rank(board, user, { month }),
         (rank) =>
           rank
-            ? `${printable(user)} has rank ${figure(rank.rank)}, with ${counted(rank.score, 'day')}.`
+            ? `${printable(user)} has rank ${figure(rank.rank)}, with ${counted(rank.score, board === 'week_streak' ? 'week' : 'day')}. That is ahead of ${figure(rank.ahead)} of ${counted(rank.total, 'user')}.`
             : `${printable(user)} has no score on this board.`,
       );
     });
@@ -64,10 +72,11 @@ export function registerBoards(root: Command): void {
   question(root, 'at-risk', 'list the users whose streak is about to break')
     .addOption(programOption())
     .option('--within-hours <n>', 'whose day ends this soon', integer(1, limits.atRiskHours), 24)
-    .action(({ program, withinHours, json }, command: Command) =>
+    .option('--min-streak <n>', 'whose streak is at least this long', integer(1, limits.counter))
+    .action(({ program, withinHours, minStreak, json }, command: Command) =>
       withDaybit(command, (daybit) =>
         blamingArguments(command, () =>
-          (json ? printJsonList : printAtRisk)(daybit.program(program).atRisk({ withinHours })),
+          (json ? printJsonList : printAtRisk)(daybit.program(program).atRisk({ withinHours, minStreak })),
         ),
       ),
     );

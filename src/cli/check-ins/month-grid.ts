@@ -6,6 +6,7 @@ const MARKS: Record<CalendarDay['mark'], { sign: string; word: string; colour: P
   made_up: { sign: '+', word: 'made up', colour: 'yellow' },
   frozen: { sign: '*', word: 'frozen', colour: 'cyan' },
   excused: { sign: '~', word: 'excused', colour: 'magenta' },
+  rest: { sign: '=', word: 'rest', colour: 'blue' },
   missed: { sign: '·', word: 'missed', colour: 'dim' },
   open: { sign: '<', word: 'today, open', colour: 'bold' },
   off: { sign: '-', word: 'off', colour: 'dim' },
@@ -36,7 +37,7 @@ export function drawMonth({ month, count, days }: Calendar): string {
     '',
     ...[WEEKDAYS.map((name) => name.padEnd(CELL_WIDTH)), ...weeks].map((row) => row.join('').trimEnd()),
     '',
-    legendOf(['checked', 'made_up', 'frozen', 'excused']),
+    legendOf(['checked', 'made_up', 'frozen', 'excused', 'rest']),
     `${legendOf(['missed', 'open', 'off'])}   ${CAN_MAKE_UP} can be made up`,
   ].join('\n');
 }

@@ -1,11 +1,15 @@
 import type { Command } from 'commander';
-import type { ProgramInfo } from '../../check-ins/api.js';
+import type { ProgramInfo, Programs, ProgramVersion } from '../../check-ins/api.js';
 import { nameField } from '../../input/fields.js';
+import { printable } from '../../plumbing/errors.js';
+import type { ProgramRules } from '../../rules/program/written.js';
 import { describeEstimate } from '../books/views.js';
 import { answer } from '../context.js';
-import { checked, dayOption, integer, nameArgument, question } from '../flags.js';
+import { deleteCommand } from '../deleting.js';
+import { change, checked, dayOption, integer, limitOption, nameArgument, question } from '../flags.js';
 import { instant, table } from '../output.js';
 import { withProgress } from '../progress.js';
+import { changesBetween, describeRuleChanges, type RuleChange } from './rule-changes.js';
 
 function describePrograms(programs: ProgramInfo[]): string {
   const rows = programs.map(({ id, version, updatedAt, rules }) => [
@@ -18,8 +22,37 @@ function describePrograms(programs: ProgramInfo[]): string {
   return table(['Program', 'Version', 'Updated (UTC)', 'Runs', 'Reward rules'], rows);
 }
 
+interface Plan {
+  id: string;
+  /** The version that it would have. */
+  version: number;
+  isChanged: boolean;
+  changes: RuleChange[];
+}
+
+async function plan(programs: Programs, id: string, rules: ProgramRules, ifVersion?: number): Promise<Plan> {
+  const present = (await programs.list()).find((program) => program.id === id);
+  const next = await programs.put(id, rules, { ifVersion, dryRun: true });
+  const isChanged = next.version !== present?.version;
+  return { id, version: next.version, isChanged, changes: changesBetween(present?.rules ?? {}, next.rules) };
+}
+
+function describePlan({ id, version, isChanged, changes }: Plan): string {
+  if (!isChanged) return `${id} already has these rules, as version ${version}.`;
+  return `Dry run: this would be version ${version} of ${id}.\n\n${describeRuleChanges(changes)}`.trimEnd();
+}
+
+function describeVersions(versions: ProgramVersion[]): string {
+  const rows = versions.map(({ version, updatedAt, actor, rules }, index) => {
+    const before = versions[index + 1];
+    const changed = before && changesBetween(before.rules, rules).map(({ path }) => path);
+    return [version, instant(updatedAt), printable(actor ?? ''), changed?.join(', ')];
+  });
+  return table(['Version', 'Saved (UTC)', 'Actor', 'Changed'], rows);
+}
+
 export function registerPrograms(root: Command): void {
-  const group = root.command('program').description('list, show, change and price the rules of programs');
+  const group = root.command('program').description('list, show, change, price and delete programs');
 
   question(group, 'list', 'list the programs').action(async (_flags, command: Command) => {
     await answer(command, (daybit) => daybit.programs.list(), describePrograms);
@@ -32,19 +65,22 @@ export function registerPrograms(root: Command): void {
       await answer(command, (daybit) => daybit.programs.get(id), formatRules);
     });
 
-  question(group, 'apply', 'create a program, or change its rules from now on')
+  change(group, 'apply', 'create a program, or change its rules from now on')
     .addArgument(nameArgument('<id>', 'the program'))
     .argument('<file>', 'the rules as YAML or JSON; - is standard input')
     .option('--if-version <n>', 'only if the program has this version; 0 if it must be new', integer(0))
-    .action(async (id: string, file: string, { ifVersion }, command: Command) => {
+    .option('--dry-run', 'show what would change, and store nothing')
+    .action(async (id: string, file: string, { ifVersion, dryRun, actor }, command: Command) => {
       const { readRules } = await import('./rules-file.js');
       const rules = await readRules(file);
+      if (dryRun)
+        return void (await answer(command, ({ programs }) => plan(programs, id, rules, ifVersion), describePlan));
       let before: number | undefined;
       await answer(
         command,
         async ({ programs }) => {
           before = (await programs.list()).find((program) => program.id === id)?.version;
-          return programs.put(id, rules, { ifVersion });
+          return programs.put(id, rules, { ifVersion, actor });
         },
         ({ version }) => {
           if (version === before) return `${id} already has these rules, as version ${version}.`;
@@ -52,6 +88,20 @@ export function registerPrograms(root: Command): void {
         },
       );
     });
+
+  question(group, 'versions', 'list the versions of the rules, newest first')
+    .addArgument(nameArgument('<id>', 'the program'))
+    .addOption(limitOption(100))
+    .action(async (id: string, { limit }, command: Command) => {
+      await answer(command, ({ programs }) => programs.versions(id, { limit }), describeVersions);
+    });
+
+  deleteCommand(
+    group,
+    'delete',
+    'remove a program with its days, balances and ledger, for good',
+    ({ programs }, id, options) => programs.delete(id, options),
+  );
 
   question(group, 'estimate', 'work out what some rules would have paid for real check-ins; stores nothing')
     .argument('<file>', 'the rules as YAML or JSON; - is standard input')

@@ -3,12 +3,13 @@
 import type { Command } from 'commander';
 import { monthField } from '../../input/fields.js';
 import { printable } from '../../plumbing/errors.js';
+import { limits } from '../../plumbing/limits.js';
 import type { History, LedgerPage, Status } from '../../rules/results.js';
 import { answer } from '../context.js';
-import { checked, dayOption, limitOption, userQuestion } from '../flags.js';
+import { checked, dayOption, limitOption, programOption, question, userList, userQuestion } from '../flags.js';
 import { type Cell, counted, figure, instant, paint, table } from '../output.js';
 import { drawMonth } from './month-grid.js';
-import { describeAmounts, describeChanges, describeDebts } from './write-results.js';
+import { describeAmounts, describeChanges, describeDebts, describeGoal } from './write-results.js';
 
 /** A longer cycle is shown as a figure alone. */
 const MOST_BOXES = 31;
@@ -32,15 +33,36 @@ function describeExpiring(expiring: Status['expiring']): string {
   return parts.join(', ');
 }
 
+function weekRows({ goal, done, streak, longest }: NonNullable<Status['week']>): Cell[][] {
+  return [
+    ['This week', `${done} of ${counted(goal, 'day')}`],
+    ['Weekly streak', `${counted(streak, 'week')}; the longest is ${figure(longest)}`],
+  ];
+}
+
+function describeStatuses(statuses: Status[]): string {
+  const rows = statuses.map(({ user, checkedInToday, streak, longestStreak, totalDays, balances }) => [
+    printable(user),
+    checkedInToday ? 'yes' : 'no',
+    streak,
+    longestStreak,
+    totalDays,
+    describeAmounts(balances),
+  ]);
+  return table(['User', 'Today', 'Streak', 'Longest', 'Total', 'Balances'], rows);
+}
+
 function describeStatus(status: Status): string {
   const rows: Cell[][] = [
-    ['User', printable(status.user)],
+    ['User', `${printable(status.user)}${status.blocked ? ' (blocked)' : status.hidden ? ' (hidden)' : ''}`],
     [
       'Today',
       `${status.today} in ${status.timeZone}, ${status.checkedInToday ? paint('green', 'checked in') : 'not checked in'}`,
     ],
+    ...(status.goal ? [["Today's goal", describeGoal(status.goal)]] : []),
     ['Streak', counted(status.streak, 'day')],
     ['Longest streak', counted(status.longestStreak, 'day')],
+    ...(status.week ? weekRows(status.week) : []),
     ['This month', counted(status.monthDays, 'day')],
     ['Total', counted(status.totalDays, 'day')],
     ['Last day', status.lastDay ?? 'none'],
@@ -63,15 +85,16 @@ function describeHistory({ count, firstDay, lastDay, runs }: History): string {
 
 function describeLedger({ entries, nextCursor }: LedgerPage): string {
   if (entries.length === 0) return 'No entries.';
-  const rows = entries.map(({ at, kind, day, changes, note = '' }) => [
+  const rows = entries.map(({ at, kind, day, from, to, changes, actor = '', note, privateNote }) => [
     instant(at),
     kind,
-    day,
+    from ? `${from} to ${to}` : day,
     describeChanges(changes),
-    printable(note),
+    printable([note, privateNote && `(private: ${privateNote})`].filter(Boolean).join(' ')),
+    printable(actor),
   ]);
   const more = nextCursor === null ? '' : `\n\nFor older entries, add --cursor ${nextCursor}`;
-  return table(['At (UTC)', 'Kind', 'Day', 'Changes', 'Note'], rows) + more;
+  return table(['At (UTC)', 'Kind', 'Day', 'Changes', 'Note', 'Actor'], rows) + more;
 }
 
 export function registerReads(root: Command): void {
@@ -80,6 +103,13 @@ export function registerReads(root: Command): void {
       await answer(command, (daybit) => daybit.program(program).status(user), describeStatus);
     },
   );
+
+  question(root, 'statuses', `show up to ${limits.usersPerRead} users, one on each line`)
+    .argument('<users...>', 'their ids', userList)
+    .addOption(programOption())
+    .action(async (users: string[], { program }, command: Command) => {
+      await answer(command, (daybit) => daybit.program(program).statuses(users), describeStatuses);
+    });
 
   userQuestion(root, 'calendar', "draw a user's month")
     .argument('[month]', "as 2026-03 (default: the user's present month)", checked(monthField))

@@ -2,7 +2,7 @@
 
 import type { Amounts } from '../../input/fields.js';
 import { printable } from '../../plumbing/errors.js';
-import type { Change, Debt, Refusal, WriteResult } from '../../rules/results.js';
+import type { Change, Debt, Refusal, Status, WriteResult } from '../../rules/results.js';
 import { type Cell, counted, figure, paint, table } from '../output.js';
 
 const REFUSALS: Record<Refusal, string> = {
@@ -19,6 +19,8 @@ const REFUSALS: Record<Refusal, string> = {
   not_marked: 'the day is not checked, made up or excused',
   too_often: "the user's date has jumped twice in 30 days",
   at_limit: 'the user cannot hold that much',
+  goal_not_met: 'in a program with a goal, a day counts once progress has reached it',
+  blocked: 'the user is blocked',
 };
 
 /** "10 points, 1 freezes" */
@@ -41,6 +43,11 @@ export function describeDebts(debts: readonly Debt[]): string {
   return debts.map(({ rule, asset, amount }) => `${figure(amount)} ${asset} (${rule})`).join(', ');
 }
 
+/** "15 of 20 XP" */
+export function describeGoal({ amount, unit, done }: NonNullable<Status['goal']>): string {
+  return `${figure(done)} of ${figure(amount)}${unit === null ? '' : ` ${printable(unit)}`}`;
+}
+
 /** The first line of a write's answer, for each way in which it can succeed. */
 export interface Wording {
   recorded: string;
@@ -61,6 +68,7 @@ export function describeWrite(result: WriteResult, wording: Wording): string {
     ['Streak', counted(status.streak, 'day')],
     ['Balances', describeAmounts(status.balances)],
   ];
+  if (status.goal) rows.unshift(["Today's goal", describeGoal(status.goal)]);
   if (changes.length > 0) rows.unshift([entry ? 'Changes' : 'Would pay', describeChanges(changes)]);
   if (entry?.withheld) rows.push(['Withheld', describeDebts(entry.withheld)]);
   if (status.overpaid.length > 0) rows.push(['Overpaid', describeDebts(status.overpaid)]);

@@ -1,24 +1,12 @@
 // The commands that change one user.
+
 import { Argument, type Command, InvalidArgumentError } from 'commander';
-import type { Program } from '../../api.js';
-import type { WriteOptions } from '../../check-ins/api.js';
-import {
-  type Amounts,
-  dayField,
-  idempotencyKeyField,
-  instantTextField,
-  nameField,
-  noteField,
-  userField,
-  zoneField,
-} from '../../input/fields.js';
+import { type Amounts, dayField, instantTextField, nameField, userField, zoneField } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
-import type { WriteResult } from '../../rules/results.js';
-import { answer } from '../context.js';
 import { UsageError } from '../exit.js';
-import { checked, dayOption, integer, programOption, question, readSegment, userArgument } from '../flags.js';
+import { checked, dayOption, integer, readSegment } from '../flags.js';
 import { excuseSegment } from './excuse-segment.js';
-import { describeWrite, type Wording } from './write-results.js';
+import { runWrite, writeCommand, writeOptionsOf } from './write-command.js';
 
 /** Reads `points=50`, and adds it to the amounts before it. */
 function readAmount(text: string, earlier: Amounts = {}): Amounts {
@@ -28,42 +16,45 @@ function readAmount(text: string, earlier: Amounts = {}): Amounts {
   return { ...earlier, [checked(nameField)(asset)]: integer(1, limits.amount)(amount) };
 }
 
-function writeCommand(parent: Command, name: string, description: string, user = userArgument()): Command {
-  return question(parent, name, description)
-    .addArgument(user)
-    .addOption(programOption())
-    .option('--idempotency-key <key>', 'the same key gives the first answer again', checked(idempotencyKeyField))
-    .option('--note <text>', 'kept in the ledger entry', checked(noteField));
-}
-
-function writeOptionsOf(command: Command): WriteOptions {
-  const { idempotencyKey, note } = command.opts<WriteOptions>();
-  return { idempotencyKey, note };
-}
-
-async function runWrite(
-  command: Command,
-  call: (program: Program, options: WriteOptions) => Promise<WriteResult>,
-  wording: (result: WriteResult) => Wording,
-): Promise<void> {
-  const { outcome } = await answer(
-    command,
-    (daybit) => call(daybit.program(command.opts().program), writeOptionsOf(command)),
-    (result) => describeWrite(result, wording(result)),
-  );
-  if (outcome === 'refused') process.exitCode = 1;
+/** The flags that say which day a call is for. */
+function dated(command: Command): Command {
+  return command
+    .option('--at <instant>', 'when it happened, as 2026-03-04T08:00:00+08:00', checked(instantTextField))
+    .option('--user-time-zone <zone>', "the user's zone from now on; with --at, for this once", checked(zoneField))
+    .option('--keep-time-zone', 'keep --user-time-zone although --at is given');
 }
 
 export function registerWrites(root: Command): void {
-  writeCommand(root, 'check-in', 'check a user in')
-    .option('--at <instant>', 'when it happened, as 2026-03-04T08:00:00+08:00', checked(instantTextField))
-    .option('--user-time-zone <zone>', "the user's zone from now on; with --at, for this once", checked(zoneField))
-    .option('--keep-time-zone', 'keep --user-time-zone although --at is given')
-    .action((user: string, { at, userTimeZone, keepTimeZone }, command: Command) =>
+  dated(writeCommand(root, 'check-in', 'check a user in')).action(
+    (user: string, { at, userTimeZone, keepTimeZone }, command: Command) =>
       runWrite(
         command,
         (program, options) => program.checkIn(user, { ...options, at, timeZone: userTimeZone, keepTimeZone }),
         ({ day }) => ({ recorded: `Checked ${user} in for ${day}`, duplicate: `${day} already counts for ${user}` }),
+      ),
+  );
+
+  dated(writeCommand(root, 'progress', "add to a user's progress towards the day's goal"))
+    .argument('<amount>', 'how much was done', integer(1, limits.amount))
+    .action((user: string, amount: number, { at, userTimeZone, keepTimeZone }, command: Command) =>
+      runWrite(
+        command,
+        (program, options) => program.progress(user, amount, { ...options, at, timeZone: userTimeZone, keepTimeZone }),
+        ({ day, entry }) => ({
+          recorded: `Added ${amount} to ${day}${entry ? `, which checks ${user} in` : ` for ${user}`}`,
+        }),
+      ),
+    );
+
+  writeCommand(root, 'goal', 'give a user their own daily goal')
+    .argument('<amount>', "how much makes a day, or default for the program's", (text) =>
+      text === 'default' ? text : integer(1, limits.amount)(text),
+    )
+    .action((user: string, amount: number | 'default', _flags, command: Command) =>
+      runWrite(
+        command,
+        (program, options) => program.setGoal(user, amount === 'default' ? null : amount, options),
+        () => ({ recorded: `Changed the goal of ${user}`, duplicate: `${user} has that goal already` }),
       ),
     );
 
@@ -110,6 +101,18 @@ export function registerWrites(root: Command): void {
         () => ({ recorded: `Excused ${user} for ${days}`, duplicate: `${user} needs no excuse for ${days}` }),
       );
     });
+
+  writeCommand(root, 'end-excuse', "clear a user's excused days from today on").action(
+    (user: string, _flags, command: Command) =>
+      runWrite(
+        command,
+        (program, options) => program.endExcuse(user, options),
+        ({ entry }) => ({
+          recorded: `Cleared ${entry?.from} to ${entry?.to} for ${user}`,
+          duplicate: `${user} has no excused day from today on`,
+        }),
+      ),
+  );
 
   writeCommand(root, 'grant', "add to a user's balances")
     .argument('<amounts...>', 'as points=50 freezes=1', readAmount)

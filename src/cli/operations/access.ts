@@ -1,21 +1,24 @@
 import { type Command, Option } from 'commander';
 import { abilityField, roleField } from '../../access/options.js';
+import { instantTextField } from '../../input/fields.js';
 import { printable } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import { answer } from '../context.js';
-import { commaList, integer, question, userArgument } from '../flags.js';
+import { change, checked, commaList, integer, question, userArgument } from '../flags.js';
 import { instant, table, tell } from '../output.js';
 
 export function registerAccess(root: Command): void {
   const keys = root.command('keys').description('create, list and revoke API keys');
 
-  question(keys, 'create', 'make a key, and print it this once')
+  change(keys, 'create', 'make a key, and print it this once')
     .addOption(new Option('--role <role>', 'what it may do').choices(roleField.options).default('admin'))
     .option('--label <text>', 'what it is for')
-    .action(async ({ role, label, json }, command: Command) => {
+    .option('--program <list>', 'limit it to these programs', commaList)
+    .option('--expires-at <instant>', 'when it stops working, as 2027-01-01T00:00:00Z', checked(instantTextField))
+    .action(async ({ role, label, program: programs, expiresAt, actor, json }, command: Command) => {
       const { id } = await answer(
         command,
-        (daybit) => daybit.keys.create({ role, label }),
+        (daybit) => daybit.keys.create({ role, label, programs, expiresAt, actor }),
         ({ key }) => key,
       );
       if (!json) tell(`This ${role} key has the id ${id}. Keep the key now: only its hash is stored.`);
@@ -28,11 +31,13 @@ export function registerAccess(root: Command): void {
       (all) => {
         if (all.length === 0) return 'There are no keys. `daybit keys create` makes one.';
         return table(
-          ['Id', 'Role', 'Created (UTC)', 'Revoked (UTC)', 'Label'],
+          ['Id', 'Role', 'Programs', 'Created (UTC)', 'Expires (UTC)', 'Revoked (UTC)', 'Label'],
           all.map((key) => [
             key.id,
             key.role,
+            key.programs?.join(', ') ?? 'all',
             instant(key.createdAt),
+            key.expiresAt && instant(key.expiresAt),
             key.revokedAt && instant(key.revokedAt),
             printable(key.label),
           ]),
@@ -41,12 +46,12 @@ export function registerAccess(root: Command): void {
     );
   });
 
-  question(keys, 'revoke', 'stop a key from working')
+  change(keys, 'revoke', 'stop a key from working')
     .argument('<id>', 'an id from `daybit keys list`')
-    .action(async (id: string, _flags, command: Command) => {
+    .action(async (id: string, { actor }, command: Command) => {
       await answer(
         command,
-        (daybit) => daybit.keys.revoke(id),
+        (daybit) => daybit.keys.revoke(id, { actor }),
         () => `Revoked ${id}.`,
       );
     });

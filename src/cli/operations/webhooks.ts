@@ -4,7 +4,7 @@ import { printable } from '../../plumbing/errors.js';
 import { withoutSecrets } from '../../plumbing/secrets.js';
 import type { FailedDelivery, Subscriber } from '../../webhooks/api.js';
 import { answer } from '../context.js';
-import { checked, commaList, limitOption, nameArgument, question } from '../flags.js';
+import { change, checked, commaList, limitOption, nameArgument, question } from '../flags.js';
 import { counted, instant, table } from '../output.js';
 
 function describeSubscribers(subscribers: Subscriber[]): string {
@@ -34,17 +34,17 @@ function describeFailures(failures: FailedDelivery[]): string {
 export function registerWebhooks(root: Command): void {
   const group = root.command('webhooks').description('send ledger entries to your endpoints');
 
-  question(group, 'put', 'add, change or enable an endpoint, and show its signing secret')
+  change(group, 'put', 'add, change or enable an endpoint, and show its signing secret')
     .addArgument(nameArgument('<name>', 'a name for it'))
     .argument('<url>', 'where events are posted')
-    .option('--types <list>', 'kinds of entry, as check_in,make_up (default: all)', commaList)
+    .option('--types <list>', 'kinds of entry, as check_in,make_up, and streak_lost (default: all entries)', commaList)
     .addOption(
       new Option('--secret <secret>', 'whsec_… (default: the present one, or a new one)').env('DAYBIT_WEBHOOK_SECRET'),
     )
-    .action(async (name: string, url: string, { types, secret }, command: Command) => {
+    .action(async (name: string, url: string, { types, secret, actor }, command: Command) => {
       await answer(
         command,
-        ({ webhooks }) => webhooks.put(name, { url, types, secret }),
+        ({ webhooks }) => webhooks.put(name, { url, types, secret, actor }),
         (saved) => `${describeSubscribers([saved])}${secret ? '' : `\n\nSigning secret: ${saved.secret}`}`,
       );
     });
@@ -53,12 +53,12 @@ export function registerWebhooks(root: Command): void {
     await answer(command, ({ webhooks }) => webhooks.list(), describeSubscribers);
   });
 
-  question(group, 'remove', 'remove an endpoint, and drop what it has not received')
+  change(group, 'remove', 'remove an endpoint, and drop what it has not received')
     .addArgument(nameArgument('<name>', 'the endpoint'))
-    .action(async (name: string, _flags, command: Command) => {
+    .action(async (name: string, { actor }, command: Command) => {
       await answer(
         command,
-        ({ webhooks }) => webhooks.remove(name),
+        ({ webhooks }) => webhooks.remove(name, { actor }),
         () => `Removed ${name}.`,
       );
     });

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import type { Segment } from '../../analytics/api.js';
 import { rangeQuery, reportQuery } from '../../analytics/report.js';
-import type { Analytics } from '../../api.js';
 import { expecting, nameField, oneOf, strict, userField, wholeNumber } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
+import { demandProgram } from '../access.js';
 import { dropNulls } from '../nulls.js';
 import { cursor, numberInQuery } from '../requests.js';
-import { type Route, route } from '../route.js';
+import { type Call, type Route, route } from '../route.js';
+import { demandSegment, demandSourcesOf } from '../segment-scope.js';
 import { nextCursor, text, whole } from '../shapes.js';
 
 /** The library checks the rest, with a bound on depth. */
@@ -38,18 +39,22 @@ function report(
   const shared = {
     path: `/v1/reports/${name}`,
     summary,
-    access: { role: 'read' },
+    access: { role: 'read', checksPrograms: true },
     share: 'query',
     answers: { 200: ['Exact counts, which follow a write within 5 seconds.', shape] },
   } satisfies Partial<Route>;
-  const run = (analytics: Analytics, query: unknown): Promise<unknown> => analytics[name](query as never);
+  const run = ({ daybit, caller }: Call, query: Record<string, unknown>): Promise<unknown> => {
+    for (const source of [query.source, query.returnSource ?? query.source]) demandProgram(caller, String(source));
+    demandSourcesOf(caller, query.within);
+    return daybit.analytics[name](query as never);
+  };
   return [
     route({
       ...shared,
       id: `${name}Report`,
       method: 'GET',
       query: strict({ ...fields(numberInQuery), within: segmentInQuery.optional() }),
-      handle: ({ daybit, query }) => run(daybit.analytics, query),
+      handle: (call) => run(call, call.query),
     }),
     route({
       ...shared,
@@ -57,15 +62,20 @@ function report(
       method: 'POST',
       body: strict({ ...fields((field) => field), within: segment.optional() }),
       bodyBytes: limits.documentBodyBytes,
-      handle: ({ daybit, body }) => run(daybit.analytics, body),
+      handle: (call) => run(call, call.body),
     }),
   ];
+}
+
+function segmentOf({ caller, body }: Call<unknown, unknown, { segment: Segment }>): Segment {
+  demandSegment(caller, body.segment);
+  return body.segment;
 }
 
 const complete = z.boolean().describe("True once the period's last day is over.");
 const segmentRoute = {
   method: 'POST',
-  access: { role: 'read' },
+  access: { role: 'read', checksPrograms: true },
   share: 'query',
   bodyBytes: limits.documentBodyBytes,
 } as const;
@@ -116,7 +126,7 @@ export const analyticsRoutes = [
     summary: 'How many users a segment has',
     body: strict({ segment }),
     answers: { 200: ['The exact count.', z.object({ count: whole })] },
-    handle: async ({ daybit, body }) => ({ count: await daybit.analytics.count(body.segment) }),
+    handle: async (call) => ({ count: await call.daybit.analytics.count(segmentOf(call)) }),
   }),
   route({
     ...segmentRoute,
@@ -125,7 +135,7 @@ export const analyticsRoutes = [
     summary: 'Whether a user is in a segment',
     body: strict({ segment, user: userField }),
     answers: { 200: ['False for an unknown user.', z.object({ has: z.boolean() })] },
-    handle: async ({ daybit, body }) => ({ has: await daybit.analytics.has(body.segment, body.user) }),
+    handle: async (call) => ({ has: await call.daybit.analytics.has(segmentOf(call), call.body.user) }),
   }),
   route({
     ...segmentRoute,
@@ -140,6 +150,7 @@ export const analyticsRoutes = [
     answers: {
       200: ['A page, in the order in which they were first seen.', z.object({ users: z.array(text), nextCursor })],
     },
-    handle: ({ daybit, body: { segment, limit, cursor } }) => daybit.analytics.usersPage(segment, { limit, cursor }),
+    handle: (call) =>
+      call.daybit.analytics.usersPage(segmentOf(call), { limit: call.body.limit, cursor: call.body.cursor }),
   }),
 ];

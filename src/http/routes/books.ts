@@ -4,7 +4,9 @@ import { rewardsFields } from '../../books/rewards-report.js';
 import type { Estimate } from '../../check-ins/api.js';
 import { estimateFields } from '../../check-ins/estimate.js';
 import { dayField, strict } from '../../input/fields.js';
+import { invalid } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
+import { demandProgram } from '../access.js';
 import { cursor, pageLimit } from '../requests.js';
 import { route } from '../route.js';
 import { entry, nextCursor, rules, text, whole } from '../shapes.js';
@@ -66,16 +68,21 @@ export const bookRoutes = [
   }),
   route({
     ...keysOnly,
+    access: { role: 'read', checksPrograms: true },
     id: 'rewardsReport',
     method: 'GET',
     path: '/v1/reports/rewards',
     summary: 'What was issued, spent, expired, taken back and erased',
     query: strict(rewardsFields),
     answers: { 200: ['By period, then by asset.', z.array(rewardsRow)] },
-    handle: ({ daybit, query }) => daybit.analytics.rewards(query),
+    handle({ daybit, caller, query }) {
+      demandProgram(caller, query.program);
+      return daybit.analytics.rewards(query);
+    },
   }),
   route({
     ...keysOnly,
+    access: { role: 'read', checksPrograms: true },
     id: 'estimateProgram',
     method: 'POST',
     path: '/v1/program-estimates',
@@ -84,6 +91,13 @@ export const bookRoutes = [
     body: strict({ rules, ...estimateFields }),
     bodyBytes: limits.documentBodyBytes,
     answers: { 200: ['Prizes are at their expected value. Nothing is stored.', estimate] },
-    handle: ({ daybit, body: { rules, ...options } }) => daybit.programs.estimate(rules, options),
+    handle({ daybit, caller, request, body: { rules, ...options } }) {
+      demandProgram(caller, options.source);
+      // It can take minutes, so it ends with the next page of users once nobody waits for it.
+      const onProgress = (): void => {
+        if (request.socket.destroyed) throw invalid('The client has left.');
+      };
+      return daybit.programs.estimate(rules, { ...options, onProgress });
+    },
   }),
 ];

@@ -1,7 +1,26 @@
 import { z } from 'zod';
-import { keyOptions, tokenOptions } from '../../access/options.js';
+import type { AuditPage } from '../../access/api.js';
+import { keyFields, tokenOptions } from '../../access/options.js';
+import { instantTextField, strict } from '../../input/fields.js';
+import { AUDIT_ACTIONS } from '../../rules/audit-action.js';
+import { demandProgram } from '../access.js';
+import { actor, actorQuery, asActor } from '../actors.js';
+import { cursor, pageLimit } from '../requests.js';
 import { route } from '../route.js';
 import * as shapes from '../shapes.js';
+
+const auditPage = z.object({
+  entries: z.array(
+    z.object({
+      at: shapes.instant,
+      actor: shapes.text.nullable(),
+      action: z.enum(AUDIT_ACTIONS),
+      subject: shapes.text.nullable().describe('Null for a user who has been erased, or was never seen.'),
+      into: shapes.text.nullable().optional().describe('Of a merge: the account that the subject joined.'),
+    }),
+  ),
+  nextCursor: shapes.nextCursor,
+}) satisfies z.ZodType<AuditPage>;
 
 export const credentialRoutes = [
   route({
@@ -19,10 +38,26 @@ export const credentialRoutes = [
     path: '/v1/tokens',
     summary: "Get a token for one user's browser or app",
     description: '`heartbeat` needs `rooms`, and the other abilities `programs`. `ttlSeconds` is 900 by default.',
-    access: { role: 'write' },
+    access: { role: 'write', checksPrograms: true },
     body: tokenOptions,
-    answers: { 201: ['It works until it expires.', z.object({ token: shapes.text, expiresAt: shapes.instant })] },
-    handle: ({ daybit, body }) => daybit.tokens.issue(body),
+    answers: {
+      201: ['It works until it expires or is revoked.', z.object({ token: shapes.text, expiresAt: shapes.instant })],
+    },
+    handle({ daybit, caller, body }) {
+      for (const program of body.programs ?? []) demandProgram(caller, program);
+      if (body.rooms?.length) demandProgram(caller, undefined);
+      return daybit.tokens.issue(body);
+    },
+  }),
+  route({
+    id: 'revokeTokens',
+    method: 'DELETE',
+    path: '/v1/users/{user}/tokens',
+    summary: 'End the tokens issued to a user so far',
+    access: { role: 'write' },
+    query: actorQuery,
+    answers: { 204: ['They stop working in every process within 10 seconds.'] },
+    handle: ({ daybit, caller, params, query }) => daybit.tokens.revoke(params.user, asActor(caller, query)),
   }),
   route({
     id: 'listKeys',
@@ -44,9 +79,9 @@ export const credentialRoutes = [
     path: '/v1/keys',
     summary: 'Make an API key',
     access: { role: 'admin' },
-    body: keyOptions,
+    body: strict({ ...keyFields, expiresAt: instantTextField.optional(), actor }),
     answers: { 201: ['The only answer that holds the key.', shapes.key.extend({ key: shapes.text })] },
-    handle: ({ daybit, body }) => daybit.keys.create(body),
+    handle: ({ daybit, caller, body }) => daybit.keys.create(asActor(caller, body)),
   }),
   route({
     id: 'revokeKey',
@@ -54,7 +89,19 @@ export const credentialRoutes = [
     path: '/v1/keys/{id}',
     summary: 'Revoke an API key',
     access: { role: 'admin' },
+    query: actorQuery,
     answers: { 204: ['It stops working in every process within about a second.'] },
-    handle: ({ daybit, params }) => daybit.keys.revoke(params.id),
+    handle: ({ daybit, caller, params, query }) => daybit.keys.revoke(params.id, asActor(caller, query)),
+  }),
+  route({
+    id: 'audit',
+    share: 'query',
+    method: 'GET',
+    path: '/v1/audit',
+    summary: 'The changes that no ledger holds',
+    access: { role: 'admin' },
+    query: strict({ limit: pageLimit.describe('Default 100.'), cursor }),
+    answers: { 200: ['A page, newest first.', auditPage] },
+    handle: ({ daybit, query }) => daybit.audit(query),
   }),
 ];

@@ -2,7 +2,10 @@ import { z } from 'zod';
 import type { Daybit } from '../../api.js';
 import { dayField, instantTextField, strict, type UserId, userField } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
+import { demandProgram, reaches } from '../access.js';
+import { asActor } from '../actors.js';
 import { batchOf, type ItemResult } from '../batches.js';
+import { deleteQuery } from '../requests.js';
 import { type Call, route } from '../route.js';
 import { text, whole } from '../shapes.js';
 
@@ -41,26 +44,39 @@ export const eventRoutes = [
     ),
   }),
   route({
+    id: 'deleteEvent',
+    method: 'DELETE',
+    path: '/v1/events/{event}',
+    summary: 'Remove an event with all its days, for good',
+    access: { role: 'admin' },
+    query: deleteQuery,
+    answers: { 204: ['Its next use creates it anew.'] },
+    handle: ({ daybit, caller, params, query }) => daybit.deleteEvent(params.event, asActor(caller, query)),
+  }),
+  route({
     id: 'listSources',
     method: 'GET',
     path: '/v1/sources',
     summary: 'Every program and event',
-    access: { role: 'read' },
+    access: { role: 'read', checksPrograms: true },
     answers: {
       200: [
         'By name.',
         z.array(z.object({ name: text, kind: z.enum(['program', 'event']), timeZone: text, today: dayField })),
       ],
     },
-    handle: ({ daybit }) => daybit.sources(),
+    handle: async ({ daybit, caller }) => (await daybit.sources()).filter(({ name }) => reaches(caller, name)),
   }),
   route({
     id: 'today',
     method: 'GET',
     path: '/v1/sources/{source}/today',
     summary: 'How many users are active today',
-    access: { role: 'read' },
+    access: { role: 'read', checksPrograms: true },
     answers: { 200: ["Today in the source's zone.", z.object({ day: dayField, users: whole })] },
-    handle: ({ daybit, params }) => daybit.analytics.today(params.source),
+    handle({ daybit, caller, params }) {
+      demandProgram(caller, params.source);
+      return daybit.analytics.today(params.source);
+    },
   }),
 ];

@@ -5,6 +5,9 @@ import type { ProgramInfo } from '../../check-ins/api.js';
 import { dayField, strict, wholeNumber } from '../../input/fields.js';
 import { DaybitError, invalid, quote } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
+import { demandProgram, reaches } from '../access.js';
+import { actorQuery, asActor } from '../actors.js';
+import { deleteQuery, numberInQuery, pageLimit } from '../requests.js';
 import { route } from '../route.js';
 import * as shapes from '../shapes.js';
 
@@ -37,9 +40,9 @@ export const programRoutes = [
     method: 'GET',
     path: '/v1/programs',
     summary: 'Every program',
-    access: { role: 'read' },
+    access: { role: 'read', checksPrograms: true },
     answers: { 200: ['By id.', z.array(shapes.program)] },
-    handle: ({ daybit }) => daybit.programs.list(),
+    handle: async ({ daybit, caller }) => (await daybit.programs.list()).filter(({ id }) => reaches(caller, id)),
   }),
   route({
     id: 'getProgram',
@@ -58,17 +61,48 @@ export const programRoutes = [
     description: 'The same rules again make no new version.',
     access: { role: 'admin' },
     headers: ['If-Match', 'If-None-Match'],
+    query: actorQuery,
     body: shapes.rules,
     // Taking no body for no rules would drop every reward of a running program.
     needsBody: true,
     bodyBytes: limits.documentBodyBytes,
     answers: { 200: ['It existed. `ETag` holds its version.', shapes.program], 201: ['Created.', shapes.program] },
-    async handle({ daybit, params, body, request, reply }) {
-      const present = (await daybit.programs.list()).find(({ id }) => id === params.program)?.version ?? 0;
-      const ifVersion = expectedVersion(request.headers, present);
-      const program = await daybit.programs.put(params.program, body, { ifVersion });
-      return withEtag(reply.code(present === 0 ? 201 : 200), program);
+    async handle({ daybit, caller, params, query, body, request, reply }) {
+      const present = (await daybit.programs.list()).find(({ id }) => id === params.program);
+      // Joining a wallet would reach its balances.
+      if (body.wallet !== undefined && body.wallet !== present?.rules.wallet) demandProgram(caller, body.wallet);
+      const ifVersion = expectedVersion(request.headers, present?.version ?? 0);
+      const program = await daybit.programs.put(params.program, body, { ...asActor(caller, query), ifVersion });
+      return withEtag(reply.code(present ? 200 : 201), program);
     },
+  }),
+  route({
+    id: 'programVersions',
+    share: 'query',
+    method: 'GET',
+    path: '/v1/programs/{program}/versions',
+    summary: "Each version of a program's rules, and who saved it",
+    access: { role: 'read' },
+    query: strict({
+      limit: pageLimit.describe('Default 100.'),
+      before: numberInQuery(wholeNumber(1, 2 ** 31 - 1))
+        .optional()
+        .describe('Only the versions before this one.'),
+    }),
+    answers: {
+      200: ['Newest first.', z.array(shapes.program.omit({ id: true }).extend({ actor: shapes.text.nullable() }))],
+    },
+    handle: ({ daybit, params, query }) => daybit.programs.versions(params.program, query),
+  }),
+  route({
+    id: 'deleteProgram',
+    method: 'DELETE',
+    path: '/v1/programs/{program}',
+    summary: 'Remove a program with its days, balances and ledger, for good',
+    access: { role: 'admin' },
+    query: deleteQuery,
+    answers: { 204: ['Its name is free, and its rows go in the background.'] },
+    handle: ({ daybit, caller, params, query }) => daybit.programs.delete(params.program, asActor(caller, query)),
   }),
   route({
     id: 'previewProgram',
@@ -76,7 +110,7 @@ export const programRoutes = [
     method: 'POST',
     path: '/v1/program-previews',
     summary: 'What each day of an unbroken streak would pay under some rules',
-    access: { role: 'read' },
+    access: { role: 'read', checksPrograms: true },
     body: strict({ rules: shapes.rules, days: wholeNumber(1, limits.previewDays).optional().describe('Default 30.') }),
     bodyBytes: limits.documentBodyBytes,
     answers: { 200: ['Nothing is stored.', z.array(z.object({ day: dayField, rewards: z.array(shapes.reward) }))] },

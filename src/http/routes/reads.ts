@@ -1,16 +1,12 @@
 import { z } from 'zod';
-import { withinHoursField } from '../../check-ins/reads.js';
-import { dayField, monthField, parseUser, strict, wholeNumber } from '../../input/fields.js';
+import { minStreakField, withinHoursField } from '../../check-ins/reads.js';
+import { dayField, flagField, parseUser, strict, type UserId } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
 import type { Status } from '../../rules/results.js';
-import type { Board } from '../../rules/views/standings.js';
-import { consistent, cursor, numberInQuery, pageLimit } from '../requests.js';
+import { entryFor } from '../actors.js';
+import { consistent, cursor, month, numberInQuery, pageLimit, USER, uncheckedListOf } from '../requests.js';
 import { route } from '../route.js';
 import * as shapes from '../shapes.js';
-
-const USER = '/v1/programs/{program}/users/{user}';
-
-const month = monthField.optional().describe('Default: the present month.');
 
 export const readRoutes = [
   route({
@@ -22,6 +18,19 @@ export const readRoutes = [
     query: strict({ consistent }),
     answers: { 200: ['The status. An unknown user has an empty one.', shapes.status] },
     handle: ({ daybit, params, query }) => daybit.program(params.program).status(params.user, query),
+  }),
+  route({
+    id: 'statuses',
+    share: 'query',
+    method: 'POST',
+    path: '/v1/programs/{program}/statuses',
+    summary: `The statuses of up to ${limits.usersPerRead} users`,
+    access: { role: 'read' },
+    body: strict({ users: uncheckedListOf<UserId>('UserId', limits.usersPerRead), consistent: flagField.optional() }),
+    bodyBytes: limits.documentBodyBytes,
+    answers: { 200: ['In the order given.', z.array(shapes.status)] },
+    handle: ({ daybit, params, body: { users, ...options } }) =>
+      daybit.program(params.program).statuses(users, options),
   }),
   route({
     id: 'calendar',
@@ -53,34 +62,10 @@ export const readRoutes = [
     access: { role: 'read', can: ['read'] },
     query: strict({ limit: pageLimit.describe('Default 50.'), cursor, consistent }),
     answers: { 200: ['A page of entries, newest first.', shapes.ledgerPage] },
-    handle: ({ daybit, params, query }) => daybit.program(params.program).ledger(params.user, query),
-  }),
-  route({
-    id: 'rank',
-    share: 'query',
-    method: 'GET',
-    path: `${USER}/ranks/{board}`,
-    summary: "A user's rank",
-    access: { role: 'read', can: ['read', 'leaderboard'] },
-    query: strict({ month, consistent }),
-    answers: { 200: ['Null for a user without a score.', shapes.rank.nullable()] },
-    handle: ({ daybit, params, query }) =>
-      daybit.program(params.program).rank(params.board as Board, params.user, query),
-  }),
-  route({
-    id: 'leaderboard',
-    share: 'query',
-    method: 'GET',
-    path: '/v1/programs/{program}/leaderboards/{board}',
-    summary: 'The top of a leaderboard',
-    access: { role: 'read', can: ['leaderboard'] },
-    query: strict({
-      month,
-      limit: numberInQuery(wholeNumber(1, limits.listedRanks)).optional().describe('Default 100.'),
-      offset: numberInQuery(wholeNumber(0, limits.listedRanks - 1)).optional(),
-    }),
-    answers: { 200: ['Ties share a rank.', shapes.leaderboard] },
-    handle: ({ daybit, params, query }) => daybit.program(params.program).leaderboard(params.board as Board, query),
+    async handle({ daybit, caller, params, query }) {
+      const { entries, nextCursor } = await daybit.program(params.program).ledger(params.user, query);
+      return { entries: entries.map((entry) => entryFor(caller, entry)), nextCursor };
+    },
   }),
   route({
     id: 'atRisk',
@@ -91,16 +76,17 @@ export const readRoutes = [
     access: { role: 'read' },
     query: strict({
       withinHours: numberInQuery(withinHoursField),
+      minStreak: numberInQuery(minStreakField).optional(),
       limit: pageLimit.describe('Default 100.'),
       cursor,
     }),
     answers: {
       200: ['A page, in the order of ids.', z.object({ users: z.array(shapes.status), nextCursor: shapes.nextCursor })],
     },
-    async handle({ daybit, params, query: { withinHours, limit = 100, cursor } }) {
+    async handle({ daybit, params, query: { withinHours, minStreak, limit = 100, cursor } }) {
       const after = cursor === undefined ? undefined : parseUser(cursor, 'query.cursor');
       const users: Status[] = [];
-      for await (const status of daybit.program(params.program).atRisk({ withinHours, after })) {
+      for await (const status of daybit.program(params.program).atRisk({ withinHours, minStreak, after })) {
         if (users.length === limit) return { users, nextCursor: users.at(-1)?.user };
         users.push(status);
       }

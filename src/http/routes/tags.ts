@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { strict, type UserId } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
-import { uncheckedListOf } from '../requests.js';
+import { asActor } from '../actors.js';
+import { deleteQuery, uncheckedListOf } from '../requests.js';
 import { type Answer, route } from '../route.js';
 import { text, whole } from '../shapes.js';
 
@@ -14,10 +15,20 @@ export const tagRoutes = [
     id: 'listTags',
     method: 'GET',
     path: '/v1/tags',
-    summary: 'Every tag that was ever used',
+    summary: 'Every tag',
     access: { role: 'read' },
     answers: { 200: ['By name.', z.array(text)] },
     handle: ({ daybit }) => daybit.tags.list(),
+  }),
+  route({
+    id: 'deleteTag',
+    method: 'DELETE',
+    path: '/v1/tags/{tag}',
+    summary: 'Take a tag from everyone, and remove it',
+    access: { role: 'admin' },
+    query: deleteQuery,
+    answers: { 204: ['Removed.'] },
+    handle: ({ daybit, caller, params, query }) => daybit.tags.delete(params.tag, asActor(caller, query)),
   }),
   route({
     id: 'tagUsers',

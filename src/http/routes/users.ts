@@ -1,8 +1,53 @@
 import { z } from 'zod';
-import { route } from '../route.js';
+import { oneOf, strict, userField } from '../../input/fields.js';
+import type { UserState } from '../../users/api.js';
+import { actor, actorQuery, asActor } from '../actors.js';
+import { type Route, route } from '../route.js';
 import { userExport } from '../shapes.js';
 
+const state = z.object({ hidden: z.boolean(), blocked: z.boolean() }) satisfies z.ZodType<UserState>;
+
+function flagRoute(
+  call: 'hide' | 'show' | 'block' | 'unblock',
+  method: 'PUT' | 'DELETE',
+  flag: 'hidden' | 'blocked',
+  summary: string,
+): Route {
+  return route({
+    id: `${call}User`,
+    method,
+    path: `/v1/users/{user}/${flag}` as const,
+    summary,
+    access: { role: 'write' },
+    query: actorQuery,
+    answers: { 200: ['In every program. A blocked user is hidden too.', state] },
+    handle: ({ daybit, caller, params, query }) => daybit.users[call](params.user, asActor(caller, query)),
+  });
+}
+
 export const userRoutes = [
+  flagRoute('hide', 'PUT', 'hidden', 'Take a user off every board'),
+  flagRoute('show', 'DELETE', 'hidden', 'Put a user back on the boards'),
+  flagRoute('block', 'PUT', 'blocked', 'Hide a user, end their tokens, and refuse what they earn or spend'),
+  flagRoute('unblock', 'DELETE', 'blocked', 'Lift a block'),
+  route({
+    id: 'mergeUser',
+    method: 'POST',
+    path: '/v1/users/{user}/merge',
+    summary: 'Join this user, a guest, to an account',
+    description: 'It is all or nothing, and safe to send again.',
+    access: { role: 'write' },
+    body: strict({
+      into: userField.meta({ example: 'mei' }),
+      balances: oneOf(['add', 'drop']).describe(
+        'With `add`, whoever can make guests can collect a welcome gift again and again.',
+      ),
+      actor,
+    }),
+    answers: { 200: ['`merged` is false if the guest had nothing to bring.', z.object({ merged: z.boolean() })] },
+    handle: ({ daybit, caller, params, body: { into, ...options } }) =>
+      daybit.users.merge(params.user, into, asActor(caller, options)),
+  }),
   route({
     id: 'exportUser',
     share: 'query',
@@ -19,7 +64,8 @@ export const userRoutes = [
     path: '/v1/users/{user}',
     summary: 'Remove a user from everything, for good',
     access: { role: 'admin' },
+    query: actorQuery,
     answers: { 200: ['`erased` is false if the user was unknown.', z.object({ erased: z.boolean() })] },
-    handle: ({ daybit, params }) => daybit.users.erase(params.user),
+    handle: ({ daybit, caller, params, query }) => daybit.users.erase(params.user, asActor(caller, query)),
   }),
 ];

@@ -1,15 +1,16 @@
 import { z } from 'zod';
 import { nameField, strict } from '../../input/fields.js';
-import type { FailedDelivery, Subscriber } from '../../webhooks/api.js';
-import { eventTypeField, webhookOptions } from '../../webhooks/webhooks.js';
+import type { FailedDelivery, Subscriber, WebhookEvent } from '../../webhooks/api.js';
+import { eventTypeField, webhookFields } from '../../webhooks/webhooks.js';
+import { actor, actorQuery, asActor } from '../actors.js';
 import { pageLimit } from '../requests.js';
 import { route } from '../route.js';
-import { instant, ledgerEvent, text, whole } from '../shapes.js';
+import { instant, ledgerEvent, streakLostEvent, text, whole } from '../shapes.js';
 
 const subscriber = z.object({
   name: text,
   url: text.nullable().describe('Null for a handler in the library.'),
-  types: z.array(eventTypeField).nullable().describe('Null for every type.'),
+  types: z.array(eventTypeField).nullable().describe('Null for every kind of ledger entry.'),
   disabledAt: instant.optional().describe('When it answered 410. Its events wait until a PUT or a retry enables it.'),
 }) satisfies z.ZodType<Subscriber>;
 
@@ -19,8 +20,8 @@ const failedDelivery = z.object({
   attempts: whole,
   error: text,
   nextAttemptAt: instant.nullable().describe('Null once it has been given up.'),
-  event: ledgerEvent,
-}) satisfies z.ZodType<FailedDelivery>;
+  event: z.union([ledgerEvent, streakLostEvent]),
+}) satisfies z.ZodType<FailedDelivery<WebhookEvent>>;
 
 export const webhookRoutes = [
   route({
@@ -39,9 +40,9 @@ export const webhookRoutes = [
     path: '/v1/webhooks/{name}',
     summary: 'Add or change an endpoint',
     access: { role: 'admin' },
-    body: webhookOptions,
+    body: strict({ ...webhookFields, actor }),
     answers: { 200: ['The only answer that holds the secret.', subscriber.extend({ secret: text })] },
-    handle: ({ daybit, params, body }) => daybit.webhooks.put(params.name, body),
+    handle: ({ daybit, caller, params, body }) => daybit.webhooks.put(params.name, asActor(caller, body)),
   }),
   route({
     id: 'removeWebhook',
@@ -49,8 +50,9 @@ export const webhookRoutes = [
     path: '/v1/webhooks/{name}',
     summary: 'Remove a subscriber, and what it has not received',
     access: { role: 'admin' },
+    query: actorQuery,
     answers: { 204: ['Removed.'] },
-    handle: ({ daybit, params }) => daybit.webhooks.remove(params.name),
+    handle: ({ daybit, caller, params, query }) => daybit.webhooks.remove(params.name, asActor(caller, query)),
   }),
   route({
     id: 'failedDeliveries',

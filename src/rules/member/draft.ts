@@ -5,6 +5,7 @@ import type { DetailList, EntryDetails } from '../entry-details.js';
 import type { Change } from '../results.js';
 import type { Mark } from '../streaks/marks.js';
 import type { Timeline } from '../streaks/timeline.js';
+import type { Flags } from './flags.js';
 import { balanceOf, type Lot, type Member, type Surroundings } from './member.js';
 
 export function withAmount<Key>(amounts: ReadonlyMap<Key, number>, key: Key, amount: number): ReadonlyMap<Key, number> {
@@ -39,6 +40,9 @@ export class Draft implements Member {
   makeUps: ReadonlyMap<EpochMonth, number>;
   opened: readonly string[];
   wins: ReadonlyMap<string, number>;
+  goal: number | null;
+  progress: ReadonlyMap<EpochDay, number>;
+  flags: Flags;
   readonly surroundings: Surroundings;
   readonly changes: Change[] = [];
   /** Null for most writes. */
@@ -57,6 +61,9 @@ export class Draft implements Member {
     this.opened = member.opened;
     this.lots = member.lots;
     this.wins = member.wins;
+    this.goal = member.goal;
+    this.progress = member.progress;
+    this.flags = member.flags;
     this.surroundings = member.surroundings;
     this.#maxFreezes = maxFreezes;
   }

@@ -4,6 +4,7 @@ import { FREEZES } from '../assets.js';
 import type { Rules } from '../program/compiled.js';
 import { rangeOf } from '../rewards/window.js';
 import { Timeline } from '../streaks/timeline.js';
+import { type Flags, NO_FLAGS } from './flags.js';
 
 /** The part of a balance that can be used through a last day. */
 export interface Lot {
@@ -43,6 +44,11 @@ export interface Member {
   readonly opened: readonly string[];
   /** Prizes won, by pool and prize, joined with a space. */
   readonly wins: ReadonlyMap<string, number>;
+  /** The user's own daily goal. Null while they have the program's. */
+  readonly goal: number | null;
+  /** What they have done towards it, by day. */
+  readonly progress: ReadonlyMap<EpochDay, number>;
+  readonly flags: Flags;
   readonly surroundings: Surroundings;
 }
 
@@ -60,11 +66,19 @@ export const newMember: Member = {
   makeUps: NONE,
   opened: [],
   wins: NONE,
+  goal: null,
+  progress: NONE,
+  flags: NO_FLAGS,
   surroundings: { tags: new Set(), walletZone: null },
 };
 
 export function todayOf(member: Pick<Member, 'timeZone'>, rules: Rules, nowMs: number): LocalDay {
   return localDay(nowMs, member.timeZone ?? rules.timeZone, rules.dayStartMs);
+}
+
+/** How far the member's today can be ahead of the program's. */
+export function daysAheadOf({ timeZone }: Member): number {
+  return timeZone === null ? 0 : 2;
 }
 
 export function balanceOf(member: Member, asset: string): number {
@@ -78,7 +92,7 @@ const KEPT_WINDOW_DAYS = 3660;
 function reachOf(rules: Rules, firstDay: EpochDay, lastDay: EpochDay): EpochDay {
   let reach = lastDay;
   for (const { counting, window } of rules.rewards) {
-    reach = earlier(reach, counting.reachOf?.(lastDay) ?? lastDay);
+    reach = earlier(reach, counting.reachOf?.(lastDay, rules.schedule) ?? lastDay);
     const range = window && rangeOf(window, firstDay);
     const isOpen = range && range.to >= lastDay && lastDay - range.from <= KEPT_WINDOW_DAYS;
     if (isOpen && range.from > firstDay) reach = earlier(reach, range.from);
@@ -91,9 +105,10 @@ export function compacted(member: Member, rules: Rules): Member {
   const { lastDay } = member.timeline;
   if (lastDay === null) return member;
   // Late check-ins and make-ups mostly reach back a few days, and freezes need every day that is not settled.
-  const needed = earlier(plus(lastDay, -6), balanceOf(member, FREEZES) > 0 ? member.settled : lastDay);
-  const timeline = member.timeline.summedUpBefore(
-    monthOf(earlier(needed, reachOf(rules, member.timeline.firstDay ?? lastDay, lastDay))),
-  );
-  return timeline === member.timeline ? member : { ...member, timeline };
+  const recent = plus(lastDay, -6 - daysAheadOf(member));
+  const needed = earlier(recent, balanceOf(member, FREEZES) > 0 ? member.settled : lastDay);
+  const timeline = member.timeline
+    .under(rules.schedule)
+    .summedUpBefore(monthOf(earlier(needed, reachOf(rules, member.timeline.firstDay ?? lastDay, lastDay))));
+  return timeline.past === member.timeline.past ? member : { ...member, timeline };
 }

@@ -3,9 +3,11 @@
 import type { Amounts } from '../../input/fields.js';
 import { type EpochDay, HOUR_MS, MINUTE_MS, NO_END, NO_START, readDay } from '../../time/days.js';
 import { FREEZES } from '../assets.js';
+import type { GoalRule } from '../goals/goal-rule.js';
 import { compilePool, type Pool } from '../pools/pool-rule.js';
 import { type Boost, compileBoost } from '../rewards/boost-rule.js';
 import { compileEarning, type Earning } from '../rewards/earning.js';
+import { Schedule, type ScheduleHistory } from '../streaks/schedule.js';
 import { compileExpiry, type Expiry } from '../wallets/expiry-rule.js';
 import { type ProgramRules, withDefaults } from './written.js';
 
@@ -31,6 +33,8 @@ export interface Rules extends Clock {
   lateMs: number;
   maxFreezes: number;
   makeUp: { windowDays: number; perMonth: number | null; cost: Amounts; beforeFirstDay: boolean } | null;
+  goal: GoalRule | null;
+  schedule: Schedule;
   rewards: Earning[];
   boosts: Boost[];
   /** The tags that the boosts name. */
@@ -46,11 +50,18 @@ export function isRunning(rules: Rules, day: EpochDay): boolean {
   return day >= rules.starts && day <= rules.ends;
 }
 
-/** `owner` is the compiled rules of the program that `wallet` names. */
+/** What a saved program's rules depend on beside what is written. */
+interface Setting {
+  clockChanges?: readonly ClockChange[];
+  history?: ScheduleHistory;
+  /** The rules of the program that `wallet` names. */
+  owner?: Rules;
+}
+
 export function compileRules(
   written: ProgramRules,
   databaseZone: string,
-  { clockChanges = [], owner }: { clockChanges?: readonly ClockChange[]; owner?: Rules } = {},
+  { clockChanges = [], history, owner }: Setting = {},
 ): Rules {
   const { timeZone, dayStart, starts, ends, lateHours, maxFreezes, makeUp, rewards, boosts, pools, assets } =
     withDefaults(written);
@@ -73,6 +84,8 @@ export function compileRules(
           beforeFirstDay: makeUp.beforeFirstDay ?? false,
         }
       : null,
+    goal: written.goal ?? null,
+    schedule: Schedule.of(written, history),
     rewards: rewards.map(compileEarning),
     boosts: boosts.map((boost) => compileBoost(boost, (asset) => asset !== FREEZES && !Object.hasOwn(pools, asset))),
     boostTags: [...new Set(boosts.flatMap(({ tag }) => tag ?? []))],

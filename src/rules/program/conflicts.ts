@@ -11,6 +11,7 @@ interface Parts {
   starts?: string;
   ends?: string;
   makeUp?: { cost?: Record<string, number> };
+  weekGoal?: number;
   rewards?: RewardRule[];
   boosts?: BoostRule[];
   pools?: Record<string, PoolRule>;
@@ -68,6 +69,9 @@ export function* conflictsIn(parts: Parts): Generator<Conflict> {
   const idsIn = (list: string, items: { id: string }[]): [Conflict[0], string][] =>
     items.map(({ id }, index) => [[list, index], id]);
   yield* repeatedIds('rule', [...idsIn('rewards', rewards), ...idsIn('boosts', boosts)]);
+  const weekly = rewards.findIndex(({ count }) => count === 'week_streak');
+  if (weekly >= 0 && parts.weekGoal === undefined)
+    yield [['rewards', weekly, 'count'], 'is week_streak, which needs a weekGoal. Say how many days make a week.'];
   yield* boostConflicts(parts);
   yield* poolConflicts(parts);
   if (Object.hasOwn(assets, FREEZES)) yield [['assets', FREEZES], 'cannot expire. Remove it.'];

@@ -13,16 +13,21 @@ import {
   parseZone,
   strict,
   tableOf,
+  weekStartField,
   wholeNumber,
   zoneField,
 } from '../../input/fields.js';
 import { invalid } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
+import type { WeekStart } from '../../time/days.js';
+import { type GoalRule, goalRuleField } from '../goals/goal-rule.js';
 import { type PoolRule, poolRuleField } from '../pools/pool-rule.js';
 import { type BoostRule, boostRuleField } from '../rewards/boost-rule.js';
 import { assetsOf, rewardRuleField } from '../rewards/earning.js';
 import type { RewardRule } from '../rewards/reward-rule.js';
 import { afterOf } from '../rewards/ways/steps.js';
+import { type RestRule, restRuleField } from '../streaks/rest-rule.js';
+import { plainRest } from '../streaks/schedule.js';
 import { type AssetRule, assetRuleField } from '../wallets/expiry-rule.js';
 import { conflictsIn } from './conflicts.js';
 
@@ -51,6 +56,14 @@ export interface ProgramRules {
   maxFreezes?: number;
   /** Absent: no make-ups. */
   makeUp?: MakeUpRules;
+  /** Absent: a day counts by `checkIn`. */
+  goal?: GoalRule;
+  /** A change holds from the program's day on which it is saved. */
+  rest?: RestRule;
+  /** How many days make a week, for weekly streaks. A change holds from the next week. */
+  weekGoal?: number;
+  /** Default `monday`. It cannot change once the program has a marked day. */
+  weekStart?: WeekStart;
   rewards?: RewardRule[];
   boosts?: BoostRule[];
   /** Prize draws. A pool's name can stand wherever an asset is given, and each unit is one draw. */
@@ -79,6 +92,10 @@ export const programRulesField = strict({
     cost: amountsField.optional(),
     beforeFirstDay: flagField.optional(),
   }).optional(),
+  goal: goalRuleField.optional(),
+  rest: restRuleField.optional(),
+  weekGoal: wholeNumber(1, 7).optional(),
+  weekStart: weekStartField.optional(),
   rewards: listOf(rewardRuleField, 0, limits.rewardRules).optional(),
   boosts: listOf(boostRuleField, 0, limits.boosts).optional(),
   pools: tableOf(nameField, poolRuleField, limits.pools, '{ "chest": { "prizes": [] } }').optional(),
@@ -97,7 +114,7 @@ export const programRulesField = strict({
   { when: ({ issues }) => issues.length === 0 },
 );
 
-const ruleDefaults = { dayStart: '00:00', lateHours: 48, maxFreezes: 2 } as const;
+const ruleDefaults = { dayStart: '00:00', lateHours: 48, maxFreezes: 2, weekStart: 'monday' } as const;
 
 export function parseProgramRules(value: unknown): ProgramRules {
   const rules: ProgramRules = parse(programRulesField, value, 'rules');
@@ -118,6 +135,7 @@ export function withDefaults(
     pools: {},
     assets: {},
     ...rules,
+    rest: plainRest(rules.rest),
     makeUp: rules.makeUp && { cost: {}, beforeFirstDay: false, ...rules.makeUp },
     rewards: (rules.rewards ?? []).map((rule) => (rule.steps ? { ...rule, after: afterOf(rule) } : rule)),
   };

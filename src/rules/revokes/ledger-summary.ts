@@ -1,7 +1,8 @@
 // What a revoke needs to know of all of a user's entries. Entries that are dropped by age leave theirs behind.
+
 import { addAmounts } from '../../plumbing/collections.js';
 import { daysIn, type EpochDay, type EpochMonth, firstDayOf, monthOf, utcDayOf } from '../../time/days.js';
-import type { EntryDetails } from '../entry-details.js';
+import type { EntryDetails, StoredSummary } from '../entry-details.js';
 import type { Change, EntryKind } from '../results.js';
 
 export interface PastEntry {
@@ -9,14 +10,6 @@ export interface PastEntry {
   day: EpochDay | null;
   changes: readonly Change[];
   details: EntryDetails | null;
-}
-
-interface Stored {
-  paid: [string, number][];
-  days: [EpochMonth, number][];
-  excused: [EpochMonth, number][];
-  expired: [string, number][];
-  unknownUntilMs: number;
 }
 
 /** Of the lots that expired in dropped entries, only the latest are kept. */
@@ -46,30 +39,43 @@ export class LedgerSummary {
   #expired = new Map<string, number>();
 
   static parse(text: string): LedgerSummary {
-    const { paid, days, excused, expired, unknownUntilMs }: Stored = JSON.parse(text);
-    const summary = LedgerSummary.unknownUntil(unknownUntilMs);
-    [summary.#paid, summary.#expired] = [new Map(paid), new Map(expired)];
-    [summary.#days, summary.#excused] = [new Map(days), new Map(excused)];
-    return summary;
+    return new LedgerSummary().#include(JSON.parse(text));
   }
 
   static unknownUntil(instantMs: number): LedgerSummary {
     return Object.assign(new LedgerSummary(), { unknownUntilMs: instantMs });
   }
 
-  toString(): string {
-    const expired = [...this.#expired].slice(-KEPT_EXPIRED_LOTS);
-    return JSON.stringify({
+  get stored(): StoredSummary {
+    return {
       paid: [...this.#paid],
       days: [...this.#days],
       excused: [...this.#excused],
-      expired,
+      expired: [...this.#expired].slice(-KEPT_EXPIRED_LOTS),
       unknownUntilMs: this.unknownUntilMs,
-    } satisfies Stored);
+    };
+  }
+
+  toString(): string {
+    return JSON.stringify(this.stored);
+  }
+
+  #include({ paid, days, excused, expired, unknownUntilMs }: StoredSummary): this {
+    addAmounts(this.#paid, paid);
+    addAmounts(this.#expired, expired);
+    for (const [month, mask] of days) this.#days.set(month, mask | (this.#days.get(month) ?? 0));
+    for (const [month, mask] of excused) this.#excused.set(month, mask | (this.#excused.get(month) ?? 0));
+    this.unknownUntilMs = Math.max(this.unknownUntilMs, unknownUntilMs);
+    return this;
   }
 
   /** Entries must come oldest first. */
   add({ kind, day, changes, details }: PastEntry): this {
+    if (details?.mergedIn) return this.#include(details.mergedIn);
+    if (details?.mergedOut) {
+      for (const part of [this.#paid, this.#days, this.#excused, this.#expired]) part.clear();
+      this.unknownUntilMs = 0;
+    }
     const { draws = [], undone = [], expired = [], forgiven = [] } = details ?? {};
     const pay = (rule: string | undefined, asset: string, amount: number): void => {
       if (rule !== undefined) addAmounts(this.#paid, [[`${rule} ${asset}`, amount]]);
@@ -83,8 +89,8 @@ export class LedgerSummary {
       setDay(this.#days, day, kind !== 'revoke');
       setDay(this.#excused, day, false);
     }
-    if (details?.range && changes.some(({ rule }) => rule !== undefined))
-      for (const excused of daysIn(details.range)) setDay(this.#excused, excused, true);
+    if (details?.range && (kind === 'end_excuse' || changes.some(({ rule }) => rule !== undefined)))
+      for (const excused of daysIn(details.range)) setDay(this.#excused, excused, kind === 'excuse');
     return this;
   }
 
@@ -105,23 +111,34 @@ export class LedgerSummary {
   }
 }
 
+function covers({ details }: PastEntry, day: EpochDay): boolean {
+  return details?.range !== undefined && details.range.from <= day && day <= details.range.to;
+}
+
+function clears(entry: PastEntry, day: EpochDay): boolean {
+  if (entry.kind === 'end_excuse') return covers(entry, day);
+  return entry.kind === 'revoke' ? entry.day === day : entry.details?.mergedOut === true;
+}
+
 /**
- * The entry that gave a day its present mark, if it is among these, which are newest first. Null if the day was revoked
- * since, so that only an import can have marked it again.
+ * The entry that gave a day its present mark, among entries that are newest first. Undefined if none did: the day is then
+ * from an import, from a merge, or from an entry that has been dropped.
  */
 export function entryThatMarked<Entry extends PastEntry>(
   entries: readonly Entry[],
   day: EpochDay,
   isExcused: boolean,
-): Entry | null | undefined {
-  const latest = entries.findIndex((entry) => entry.day === day);
-  if (isExcused) {
-    const excuses = entries.slice(0, latest < 0 ? undefined : latest).filter(({ kind }) => kind === 'excuse');
-    // Of excuses that overlap, the first marked the day. One of format 1 does not name its days.
-    const excuse =
-      excuses.findLast(({ details }) => details?.range && details.range.from <= day && day <= details.range.to) ??
-      excuses.find(({ details }) => !details?.range);
-    if (excuse) return excuse;
-  }
-  return entries[latest]?.kind === 'revoke' ? null : entries[latest];
+): Entry | undefined {
+  const cleared = entries.findIndex((entry) => clears(entry, day));
+  const since = entries.slice(0, cleared < 0 ? undefined : cleared);
+  if (!isExcused) return since.find((entry) => entry.day === day);
+  const excuses = since.filter(({ kind }) => kind === 'excuse');
+  // Of excuses that overlap, the first marked the day. One of format 1 does not name its days.
+  return excuses.findLast((entry) => covers(entry, day)) ?? excuses.find(({ details }) => !details?.range);
+}
+
+/** Whether one of the entries cleared the day, with no merge since that could have brought it back. */
+export function wasCleared(entries: readonly PastEntry[], day: EpochDay): boolean {
+  const latest = entries.find((entry) => entry.details?.mergedIn || clears(entry, day));
+  return latest !== undefined && clears(latest, day);
 }

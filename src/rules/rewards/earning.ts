@@ -17,7 +17,7 @@ export interface Earning {
   /** In the order of asset names: how much of the asset one counter has earned at a value. */
   assets: { asset: string; earnedAt: (counter: number) => number }[];
   /** For a rule with `steps`, which a status shows as a row of boxes. */
-  cycle: { steps: Amounts[]; restarts: boolean; countsLongest: boolean } | null;
+  cycle: { steps: Amounts[]; restarts: boolean } | null;
 }
 
 function wayOf(rule: RewardRule): Way {
@@ -68,7 +68,6 @@ export function compileEarning(rule: RewardRule): Earning {
       ? {
           steps: frozenCopyOf(rule.steps),
           restarts: afterOf(rule) === 'restart',
-          countsLongest: rule.count === 'longest',
         }
       : null,
   };

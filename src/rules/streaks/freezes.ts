@@ -7,7 +7,7 @@ import { balanceOf, type Member, todayOf } from '../member/member.js';
 import type { Rules } from '../program/compiled.js';
 import type { Mark } from './marks.js';
 import type { Timeline } from './timeline.js';
-import { afterClockChanges } from './travel.js';
+import { underRules } from './travel.js';
 
 function nextRunAfter(timeline: Timeline, day: EpochDay): EpochDay {
   return timeline.runs.find(({ from }) => from > day)?.from ?? NO_END;
@@ -33,7 +33,7 @@ export function settle(draft: Draft, through: EpochDay): void {
 
 /** A draft of the member as they are on the morning of `day`. */
 export function settledFor(member: Member, rules: Rules, day: EpochDay): Draft {
-  const draft = new Draft(afterClockChanges(member, rules), rules.maxFreezes);
+  const draft = new Draft(underRules(member, rules), rules.maxFreezes);
   settle(draft, earlier(plus(day, -1), rules.ends));
   // Days after the end take no freeze, and must not take one later if the campaign is extended.
   draft.settled = later(draft.settled, plus(day, -1));

@@ -20,6 +20,7 @@ export function makeUpObstacle(
   today: EpochDay,
   maxCost?: Amounts,
 ): Refusal | 'duplicate' | null {
+  if (settled.flags.blocked) return 'blocked';
   if (!rules.makeUp) return 'make_up_off';
   if (day >= today) return 'not_past';
   if (!isRunning(rules, day)) return 'not_running';

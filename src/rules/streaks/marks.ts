@@ -45,6 +45,17 @@ export function withMark(marks: MonthMarks, day: EpochDay, mark: Mark | null): M
   return changed;
 }
 
+/** Two users' marks of one month. Where both have one, the first in `MARKS` stays. */
+export function joinMarks(one: MonthMarks, other: MonthMarks): MonthMarks {
+  const joined = { ...one };
+  let taken = 0;
+  for (const mark of MARKS) {
+    joined[mark] = (one[mark] | other[mark]) & ~taken;
+    taken |= joined[mark];
+  }
+  return joined;
+}
+
 /** The bits of a month's days that lie in a range. For the 3rd to the 5th, that is 0b11100. */
 export function maskOfRange(month: EpochMonth, { from, to }: DayRange): number {
   const bitsBefore = (day: number): number => ~(-1 << Math.min(31, Math.max(0, day - firstDayOf(month))));

@@ -1,4 +1,5 @@
-import { type EpochDay, plus } from '../../time/days.js';
+import { type EpochDay, earlier, plus } from '../../time/days.js';
+import { runAt } from './run.js';
 import type { Timeline } from './timeline.js';
 
 /** The length of the run that holds today or else yesterday; once a campaign is over, of the run that holds its end. */
@@ -6,4 +7,15 @@ export function streakOn(settled: Timeline, today: EpochDay, ends: EpochDay): nu
   const run =
     today > ends ? settled.runHolding(ends) : (settled.runHolding(today) ?? settled.runHolding(plus(today, -1)));
   return run?.length ?? 0;
+}
+
+/** The length of the run of weeks that reaches this week or the last. After a campaign, it stays as on its last day. */
+export function weekStreakOn({ weekRuns }: Timeline, today: EpochDay, ends: EpochDay): number {
+  const day = earlier(today, ends);
+  return (runAt(weekRuns, day) ?? runAt(weekRuns, plus(day, -7)))?.length ?? 0;
+}
+
+/** The days that count in the week of a day. */
+export function weekDaysOn(timeline: Timeline, day: EpochDay): number {
+  return timeline.countIn(timeline.schedule.weekAround(day));
 }

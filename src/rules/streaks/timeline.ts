@@ -23,14 +23,12 @@ import {
   maskOfRange,
   withMark,
 } from './marks.js';
+import { type Run, runAt } from './run.js';
+import { Schedule } from './schedule.js';
+import { longestOf, type PastWeeks, summedUpWeeks, type Weeks, weekRunsOf } from './weeks.js';
 
 /** Earlier than any day that a rule asks about. */
 const NO_DAY = -1000 as EpochDay;
-
-/** A longest stretch of consecutive marked days. Its length is the number of its days that count. */
-export interface Run extends DayRange {
-  length: number;
-}
 
 /** All that the rules need to know of the months before `start`. */
 export interface Past {
@@ -41,6 +39,8 @@ export interface Past {
   run: number;
   firstDay: EpochDay | null;
   firstActiveDay: EpochDay | null;
+  /** Null if the program had no `weekGoal` when these months were summed up. */
+  weeks: PastWeeks | null;
 }
 
 /** Only `Timeline` throws this, and only `fromRecentMonths` catches it. It is no Error, which would cost a stack trace. */
@@ -70,11 +70,19 @@ export class Timeline {
   readonly months: readonly MonthMarks[];
   /** Null if `months` is the whole history. */
   readonly past: Past | null;
+  /** Runs and weeks depend on it. It is not stored with the marks, so a timeline is put `under` it before they are read. */
+  readonly schedule: Schedule;
   #summary: { longest: number; last: Run } | undefined;
+  #weekRuns: Run[] | undefined;
 
-  constructor(months: readonly MonthMarks[], past: Past | null) {
+  constructor(months: readonly MonthMarks[], past: Past | null, schedule = Schedule.plain) {
     this.months = months;
     this.past = past;
+    this.schedule = schedule;
+  }
+
+  under(schedule: Schedule): Timeline {
+    return schedule === this.schedule ? this : new Timeline(this.months, this.past, schedule);
   }
 
   /** For a rule that reads every month. */
@@ -100,24 +108,28 @@ export class Timeline {
     const months = markedMask(changed)
       ? this.months.toSpliced(index, replaced, changed)
       : this.months.toSpliced(index, replaced);
-    return new Timeline(months, this.past);
+    return new Timeline(months, this.past, this.schedule);
   }
 
-  /** Oldest first. A run that began in `past` has its whole length, but not its true `from`. */
+  /**
+   * Oldest first. A run takes in the rest days on either side of its marks. One that began in `past` has its whole
+   * length, but not its true `from`.
+   */
   eachRun(visit: (from: EpochDay, to: EpochDay, length: number) => void): void {
+    const { schedule } = this;
     let length = this.past?.run ?? 0;
-    let to = this.past?.run ? plus(firstDayOf(this.past.start), -1) : NO_DAY;
-    let from = to;
+    let to = this.past?.run ? schedule.throughRest(plus(firstDayOf(this.past.start), -1)) : NO_DAY;
+    let from = this.past?.run ? plus(firstDayOf(this.past.start), -1) : NO_DAY;
     for (const marks of this.months) {
       const first = firstDayOf(marks.month);
       for (let rest = markedMask(marks); rest !== 0; rest ^= firstStretch(rest)) {
         const stretch = firstStretch(rest);
-        if (first + lowestBit(stretch) !== to + 1) {
+        if (first + lowestBit(stretch) > to + 1) {
           if (to !== NO_DAY) visit(from, to, length);
-          from = plus(first, lowestBit(stretch));
+          from = schedule.throughRest(plus(first, lowestBit(stretch)), -1);
           length = 0;
         }
-        to = plus(first, highestBit(stretch));
+        to = schedule.throughRest(plus(first, highestBit(stretch)));
         length += countBits(stretch & countingMask(marks));
       }
     }
@@ -146,7 +158,7 @@ export class Timeline {
   /** One month by itself, whose runs are the parts of runs that lie in it. */
   only(month: EpochMonth): Timeline {
     const marks = this.monthMarks(month);
-    return markedMask(marks) ? new Timeline([marks], null) : Timeline.empty;
+    return new Timeline(markedMask(marks) ? [marks] : [], null, this.schedule);
   }
 
   /** The history as if the user had no days outside a range. */
@@ -156,7 +168,7 @@ export class Timeline {
     // The summary of the older months serves only where all their days that count are in the range.
     if (holdsPast && (from > (past.firstDay ?? from) || to < firstDayOf(past.start) - 1)) throw OLDER_MONTHS;
     const months = this.months.map((marks) => keptWithin(marks, { from, to })).filter(markedMask);
-    return new Timeline(months, holdsPast ? past : null);
+    return new Timeline(months, holdsPast ? past : null, this.schedule);
   }
 
   /** The days that count, in the months that it holds. */
@@ -166,6 +178,15 @@ export class Timeline {
 
   get longest(): number {
     return this.#summarize().longest;
+  }
+
+  get weekRuns(): readonly Run[] {
+    this.#weekRuns ??= weekRunsOf(this.#weeks);
+    return this.#weekRuns;
+  }
+
+  get longestInWeeks(): number {
+    return longestOf(this.weekRuns, this.past?.weeks);
   }
 
   get total(): number {
@@ -208,10 +229,19 @@ export class Timeline {
   summedUpBefore(start: EpochMonth): Timeline {
     const index = this.#indexOf(start);
     if (index === 0) return this;
-    const old = new Timeline(this.months.slice(0, index), this.past);
+    const old = new Timeline(this.months.slice(0, index), this.past, this.schedule);
     const { total, longest, firstDay, firstActiveDay } = old;
     const run = old.runHolding(lastDayOf(plus(start, -1)))?.length ?? 0;
-    return new Timeline(this.months.slice(index), { start, total, longest, run, firstDay, firstActiveDay });
+    const knowsWeeks = this.schedule.hasWeeks && this.past?.weeks !== null;
+    const weeks = knowsWeeks ? summedUpWeeks(old.#weeks, start) : null;
+    const past = { start, total, longest, run, firstDay, firstActiveDay, weeks };
+    return new Timeline(this.months.slice(index), past, this.schedule);
+  }
+
+  get #weeks(): Weeks {
+    const { months, past, schedule } = this;
+    if (past && !past.weeks) throw OLDER_MONTHS;
+    return { months, past: past?.weeks ? { start: past.start, weeks: past.weeks } : null, schedule };
   }
 
   /** Where a month is, or would go. Nearly every question is about the latest. */
@@ -238,10 +268,6 @@ export class Timeline {
     const first = this.months.find(maskOf);
     return first ? plus(firstDayOf(first.month), lowestBit(maskOf(first))) : null;
   }
-}
-
-function runAt(runs: readonly Run[], day: EpochDay): Run | undefined {
-  return runs.find(({ from, to }) => from <= day && day <= to);
 }
 
 /** Visits the months in which two timelines differ. Both must hold the same span. */

@@ -46,7 +46,7 @@ export function maySkipDays(change: ClockChange): boolean {
  * The member with the days excused that clock changes have skipped since their latest write. Reads apply this as they
  * go and the next write stores it, so a clock change writes nothing for each user.
  */
-export function afterClockChanges(member: Member, rules: Rules): Member {
+function afterClockChanges(member: Member, rules: Rules): Member {
   if (member.clockChanges >= rules.clockChanges.length) return member;
   const draft = new Draft(member, rules.maxFreezes);
   draft.clockChanges = rules.clockChanges.length;
@@ -54,5 +54,14 @@ export function afterClockChanges(member: Member, rules: Rules): Member {
   for (const change of rules.clockChanges.slice(member.clockChanges)) {
     excuseSkipped(draft, ...todaysAround(change, member.timeZone));
   }
+  return draft;
+}
+
+/** A stored member as the rules read them: after the program's clock changes, and under its schedule. */
+export function underRules(stored: Member, rules: Rules): Member {
+  const member = afterClockChanges(stored, rules);
+  if (member.timeline.schedule === rules.schedule) return member;
+  const draft = new Draft(member, rules.maxFreezes);
+  draft.timeline = member.timeline.under(rules.schedule);
   return draft;
 }

@@ -10,6 +10,7 @@ import {
   lastDayOf,
   later,
   monthOf,
+  plus,
 } from '../../time/days.js';
 import { type Member, todayOf } from '../member/member.js';
 import { isRunning, type Rules } from '../program/compiled.js';
@@ -17,10 +18,12 @@ import type { Calendar, CalendarDay, History } from '../results.js';
 import { settledFor } from '../streaks/freezes.js';
 import { makeUpObstacle } from '../streaks/make-ups.js';
 import { daysOfMask, type Mark, markedMask, markIn } from '../streaks/marks.js';
+import type { Timeline } from '../streaks/timeline.js';
 import { afterExpiry } from '../wallets/lots.js';
 
 function unmarked(rules: Rules, day: EpochDay, today: EpochDay): CalendarDay['mark'] {
   if (!isRunning(rules, day)) return 'off';
+  if (rules.schedule.isRest(day)) return 'rest';
   if (day === today) return 'open';
   return day < today ? 'missed' : 'future';
 }
@@ -41,11 +44,19 @@ export function calendarOf(member: Member, rules: Rules, nowMs: number, asked?: 
   };
 }
 
+/** A run without the rest days at its two ends. */
+function fromMarkToMark(timeline: Timeline, run: DayRange): DayRange {
+  let { from, to } = run;
+  while (from <= to && !timeline.markOn(from)) from = plus(from, 1);
+  while (from <= to && !timeline.markOn(to)) to = plus(to, -1);
+  return { from, to };
+}
+
 export function historyOf(member: Member, rules: Rules, nowMs: number, range: DayRange): History {
   const timeline = settledFor(member, rules, todayOf(member, rules, nowMs).day).timeline.whole;
   const days = timeline.within(range).countingDays;
   const runs = timeline.runs
-    .map(({ from, to }) => ({ from: later(from, range.from), to: earlier(to, range.to) }))
+    .map(({ from, to }) => fromMarkToMark(timeline, { from: later(from, range.from), to: earlier(to, range.to) }))
     .filter(({ from, to }) => from <= to)
     .map((cut) => ({ from: formatDay(cut.from), to: formatDay(cut.to), length: timeline.countIn(cut) }))
     .filter(({ length }) => length > 0);

@@ -1,17 +1,19 @@
 // Where a member stands on the boards. A streak ends when its user does nothing, so no write could take it off its board.
 // Each score is therefore stored with the days on which it holds: a check-in on the 5th gives a streak that holds until
 // the 6th. A board is read by leaving out the scores that do not hold today.
+
 import { type EpochDay, earlier, plus } from '../../time/days.js';
 import { FREEZES } from '../assets.js';
 import { Draft } from '../member/draft.js';
-import { balanceOf, type Member } from '../member/member.js';
+import { balanceOf, daysAheadOf, type Member } from '../member/member.js';
 import type { Rules } from '../program/compiled.js';
 import { settle } from '../streaks/freezes.js';
-import { streakOn } from '../streaks/streak.js';
+import { streakOn, weekDaysOn } from '../streaks/streak.js';
 import type { Timeline } from '../streaks/timeline.js';
-import { afterClockChanges } from '../streaks/travel.js';
+import { underRules } from '../streaks/travel.js';
 
-export const BOARDS = ['month', 'streak', 'longest', 'total'] as const;
+/** The order is part of the stored format. */
+export const BOARDS = ['month', 'streak', 'longest', 'total', 'week', 'week_streak'] as const;
 export type Board = (typeof BOARDS)[number];
 
 /** Later than any day, as a bound that fits an integer column. */
@@ -38,15 +40,8 @@ function settledThrough(member: Member, day: EpochDay): Timeline {
   return draft.timeline;
 }
 
-/**
- * The standings on `streak`, `longest` and `total`, from `asOf` on: the user's day at their latest write. It depends on
- * no clock, so a write can work out exactly what the write before it put on the boards. A score of 0 is no place.
- */
-export function standingsOf(stored: Member, asOf: EpochDay, rules: Rules): Standing[] {
-  const member = afterClockChanges(stored, rules);
-  const { ends } = rules;
-  const { lastDay, total } = member.timeline;
-  if (lastDay === null) return [];
+function dayStandings(member: Member, asOf: EpochDay, lastDay: EpochDay, ends: EpochDay): Standing[] {
+  const { total } = member.timeline;
   const zone = member.timeZone ?? '';
   const pastTheEnd = lastDay > ends;
   // An import or travel can leave a counting day ahead of today. Until it comes, each day has its own scores.
@@ -67,6 +62,43 @@ export function standingsOf(stored: Member, asOf: EpochDay, rules: Rules): Stand
       { board: 'streak', ...span, score: streakOn(early, day, ends) },
     );
   }
+  return standings;
+}
+
+/** The `week` board shows the program's week, which is not yet over for it when a user who is ahead begins the next. */
+function addWeeks(standings: Standing[], member: Member, asOf: EpochDay, lastDay: EpochDay): void {
+  const { timeline } = member;
+  const first = earlier(lastDay, plus(asOf, -daysAheadOf(member)));
+  for (let { from } = timeline.schedule.weekAround(first); from <= lastDay; from = plus(from, 7))
+    standings.push({ board: 'week', zone: '', from, until: from + 6, score: weekDaysOn(timeline, from) });
+}
+
+/** A run of weeks is the user's streak from its first week to the end of the week after its last. */
+function addWeekStreaks(standings: Standing[], member: Member, asOf: EpochDay, ends: EpochDay): void {
+  for (const { from, to, length } of settledThrough(member, earlier(ends, FOREVER)).weekRuns) {
+    const until = to + 7 >= ends ? FOREVER : to + 7;
+    if (until >= asOf && from <= ends)
+      standings.push({
+        board: 'week_streak',
+        zone: member.timeZone ?? '',
+        from: from > asOf ? from : 0,
+        until,
+        score: length,
+      });
+  }
+}
+
+/**
+ * The standings on every board but `month`, from `asOf` on: the user's day at their latest write. It depends on no
+ * clock, so a write can work out exactly what the write before it put on the boards. A score of 0 is no place.
+ */
+export function standingsOf(stored: Member, asOf: EpochDay, rules: Rules): Standing[] {
+  const member = underRules(stored, rules);
+  const { lastDay } = member.timeline;
+  if (lastDay === null) return [];
+  const standings = dayStandings(member, asOf, lastDay, rules.ends);
+  addWeeks(standings, member, asOf, lastDay);
+  if (rules.schedule.hasWeeks) addWeekStreaks(standings, member, asOf, rules.ends);
   return standings;
 }
 

@@ -1,5 +1,7 @@
 import { type EpochDay, formatDay, monthOf, NO_END, plus } from '../../time/days.js';
-import { earn } from '../commands.js';
+import { earn } from '../check-in.js';
+import { goalOn } from '../goals/progress.js';
+import { isHidden } from '../member/flags.js';
 import { type Member, todayOf } from '../member/member.js';
 import { isRunning, type Rules } from '../program/compiled.js';
 import { type Debt, type Reward, rewardsIn, type Status } from '../results.js';
@@ -7,7 +9,7 @@ import { rangeOf } from '../rewards/window.js';
 import { settledFor } from '../streaks/freezes.js';
 import { makeUpsLeft } from '../streaks/make-ups.js';
 import { counts } from '../streaks/marks.js';
-import { streakOn } from '../streaks/streak.js';
+import { streakOn, weekDaysOn, weekStreakOn } from '../streaks/streak.js';
 import type { Timeline } from '../streaks/timeline.js';
 import { afterExpiry } from '../wallets/lots.js';
 
@@ -24,13 +26,12 @@ function cyclesOf(history: Timeline, rules: Rules, today: EpochDay): Status['cyc
   for (const { id, counting, cycle, window } of rules.rewards) {
     const range = window && rangeOf(window, history.firstDay ?? today);
     if (!cycle || (range && (today < range.from || today > range.to))) continue;
-    const { steps, restarts, countsLongest } = cycle;
+    const { steps, restarts } = cycle;
     const timeline = range ? history.within(range) : history;
     const counter = counting.current(timeline, today, rules.ends);
     // A finished round shows full on the day that finished it, and empty from the next.
-    const reachedToday =
-      counts(timeline.markOn(today)) && (!countsLongest || streakOn(timeline, today, rules.ends) === counter);
-    const inRound = counter % steps.length || (reachedToday && counter > 0 ? steps.length : 0);
+    const hasJustRisen = counting.hasJustRisen?.(timeline, today, rules.ends) ?? counts(timeline.markOn(today));
+    const inRound = counter % steps.length || (hasJustRisen && counter > 0 ? steps.length : 0);
     const shown = { rule: id, steps, done: restarts ? inRound : Math.min(counter, steps.length) };
     cycles.push(range && range.to !== NO_END ? { ...shown, until: formatDay(range.to) } : shown);
   }
@@ -43,6 +44,17 @@ function debtsOf({ overpaid }: Member): Debt[] {
     const [rule = '', asset = ''] = key.split(' ');
     return { rule, asset, amount: overpaid.get(key) ?? 0 };
   });
+}
+
+function weekOf(timeline: Timeline, { schedule, ends }: Rules, today: EpochDay): Status['week'] {
+  const goal = schedule.weekGoalOn(today);
+  if (goal === null) return null;
+  return {
+    goal,
+    done: weekDaysOn(timeline, today),
+    streak: weekStreakOn(timeline, today, ends),
+    longest: timeline.longestInWeeks,
+  };
 }
 
 export function statusOf(user: string, member: Member, rules: Rules, nowMs: number): Status {
@@ -73,13 +85,22 @@ export function statusOf(user: string, member: Member, rules: Rules, nowMs: numb
     nextRewards: rewardsOn(settled, rules, checkedInToday ? plus(today, 1) : today),
     cycles: cyclesOf(timeline, rules, today),
     makeUp: rules.makeUp && { cost: { ...rules.makeUp.cost }, left: makeUpsLeft(settled, rules, today) },
+    goal: goalOn(member, rules, today),
+    week: weekOf(timeline, rules, today),
+    hidden: isHidden(member.flags),
+    blocked: member.flags.blocked,
   };
 }
 
-/** A living streak, today unmarked, and a day that ends within `withinMs`. */
-export function isAtRisk(member: Member, rules: Rules, nowMs: number, withinMs: number): boolean {
+export interface Risk {
+  withinMs: number;
+  minStreak: number;
+}
+
+/** A streak that long, today unmarked and no rest day, and a day that ends that soon. */
+export function isAtRisk(member: Member, rules: Rules, nowMs: number, { withinMs, minStreak }: Risk): boolean {
   const { day: today, nextDayAtMs } = todayOf(member, rules, nowMs);
-  if (nextDayAtMs - nowMs > withinMs || !isRunning(rules, today)) return false;
+  if (nextDayAtMs - nowMs > withinMs || !isRunning(rules, today) || rules.schedule.isRest(today)) return false;
   const { timeline } = settledFor(member, rules, today);
-  return !timeline.markOn(today) && streakOn(timeline, today, rules.ends) > 0;
+  return !timeline.markOn(today) && streakOn(timeline, today, rules.ends) >= minStreak;
 }

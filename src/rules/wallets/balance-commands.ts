@@ -96,6 +96,7 @@ export function spend(
 ): Decision {
   refusePools(rules, cost, 'a cost');
   checkGift(member, rules, nowMs, { amounts: goods });
+  if (member.flags.blocked) return refuse('blocked');
   const draft = settledNow(member, rules, nowMs);
   if (!draft.canAfford(cost)) return refuse('insufficient_balance');
   charge(draft, cost);

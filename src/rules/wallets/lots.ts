@@ -32,7 +32,7 @@ function amountIn(lots: readonly Lot[], asset: string): number {
   return sum(lots.map((lot) => (lot.asset === asset ? lot.amount : 0)));
 }
 
-function withCredit(lots: readonly Lot[], credit: Lot): Lot[] {
+export function withCredit(lots: readonly Lot[], credit: Lot): Lot[] {
   const { asset, amount, lastDay } = credit;
   const next = lots.findIndex((lot) => lot.lastDay > lastDay || (lot.lastDay === lastDay && lot.asset >= asset));
   const same = lots[next];

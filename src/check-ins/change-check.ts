@@ -1,19 +1,17 @@
+// Rules that are sound by themselves, but that this program cannot be given.
+
 import { invalid, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
+import type { Source } from '../rules/program/source.js';
 import type { ProgramRules } from '../rules/program/written.js';
 import { hasPostings } from '../sql/books.js';
 import { hasCarried } from '../sql/carried.js';
 import type { Queries } from '../sql/database.js';
 import { hasEntries } from '../sql/ledger.js';
+import { hasMarks } from '../sql/members.js';
 import { type Catalog, programsOfWallet } from '../store/catalog.js';
 
-/** Throws unless a program may have the `wallet` that its new rules give it. The catalog must be locked. */
-export async function checkWallet(
-  queries: Queries,
-  catalog: Catalog,
-  id: string,
-  { wallet }: ProgramRules,
-): Promise<void> {
+async function checkWallet(queries: Queries, catalog: Catalog, id: string, { wallet }: ProgramRules): Promise<void> {
   const present = catalog.sources.get(id);
   if (wallet === (present && catalog.written.get(present.id)?.rules.wallet)) return;
 
@@ -40,4 +38,23 @@ export async function checkWallet(
     throw invalid(
       'rules.wallet cannot be set, changed or removed once the program has a ledger entry. Keep it as it is, or make a new program.',
     );
+}
+
+async function checkWeekStart(
+  queries: Queries,
+  present: Source,
+  { weekStart = 'monday' }: ProgramRules,
+): Promise<void> {
+  const was = present.rules.schedule.weekStart;
+  if (weekStart !== was && (await hasMarks(queries, present.id)))
+    throw invalid(
+      `rules.weekStart cannot change once the program has a marked day. Keep it as ${was}, or make a new program.`,
+    );
+}
+
+/** Throws unless the program may have these rules. For a change that is then saved, the catalog must be locked. */
+export async function checkChange(queries: Queries, catalog: Catalog, id: string, rules: ProgramRules): Promise<void> {
+  await checkWallet(queries, catalog, id, rules);
+  const present = catalog.sources.get(id);
+  if (present) await checkWeekStart(queries, present, rules);
 }

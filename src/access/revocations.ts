@@ -1,0 +1,70 @@
+// Checking a token needs no SQL, so each process keeps the revocations of the last day in memory. Its beat tells it of new ones.
+
+import { setTimeout as sleep } from 'node:timers/promises';
+import { coalesced } from '../plumbing/waiting.js';
+import { readCounters } from '../sql/counters.js';
+import { REVOCATIONS_AT_ONCE, type Revocation, readRevocations, revocationHashOf } from '../sql/revocations.js';
+import type { Store } from '../store/store.js';
+
+/** While SQL is down or slow, the revocations in memory are all that can be known. */
+const LOAD_TIMEOUT_MS = 1000;
+
+export class Revocations {
+  readonly #store: Store;
+  /** By the user's hash, oldest first. */
+  readonly #known = new Map<string, Revocation>();
+  /** The number of the latest that was read. */
+  #latest = 0;
+  /** What the beat said when they were last read. */
+  #heard = 0;
+  #loading: Promise<unknown> | undefined;
+  readonly #load = coalesced(() => this.#readNew());
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** `issuedMs` is by the real clock. */
+  async hasEnded(user: string, issuedMs: number): Promise<boolean> {
+    const { revocations = 0 } = this.#store.upkeep.pulse;
+    if (revocations !== this.#heard) await this.#loadSoon();
+    return this.#known.size > 0 && issuedMs <= (this.#known.get(revocationHashOf(user))?.revokedMs ?? -1);
+  }
+
+  /** Once it resolves, this process refuses the tokens that it has just revoked, and takes those that are issued later. */
+  async afterRevoking(): Promise<void> {
+    await Promise.all([this.#load().catch(this.#store.onError), sleep(2)]);
+  }
+
+  #loadSoon(): Promise<unknown> {
+    this.#loading ??= Promise.race([
+      this.#load().catch(this.#store.onError),
+      sleep(LOAD_TIMEOUT_MS, undefined, { ref: false }),
+    ]).finally(() => {
+      this.#loading = undefined;
+    });
+    return this.#loading;
+  }
+
+  async #readNew(): Promise<void> {
+    const { db, nowMs, upkeep } = this.#store;
+    const heard = upkeep.pulse.revocations ?? 0;
+    const { revocations = 0 } = await readCounters(db);
+    // After a restore, the numbers are given out a second time.
+    let after = revocations < this.#latest ? 0 : this.#latest;
+    for (let isLast = after === revocations; !isLast; ) {
+      const page = await readRevocations(db, after);
+      for (const revocation of page) {
+        this.#known.delete(revocation.userHash);
+        this.#known.set(revocation.userHash, revocation);
+      }
+      after = page.at(-1)?.number ?? after;
+      isLast = page.length < REVOCATIONS_AT_ONCE;
+    }
+    [this.#latest, this.#heard] = [Math.max(after, revocations), heard];
+    for (const [userHash, { untilMs }] of this.#known) {
+      if (untilMs > nowMs()) break;
+      this.#known.delete(userHash);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import { type Command, Option } from 'commander';
+import { userField } from '../../input/fields.js';
+import { printable } from '../../plumbing/errors.js';
+import { answer, withDaybit } from '../context.js';
+import { change, checked, question, userArgument } from '../flags.js';
+import { printJson } from '../output.js';
+
+const FLAG_COMMANDS = {
+  hide: 'take a user off every board',
+  show: 'put a user back on the boards',
+  block: 'hide a user, end their tokens, and refuse what they earn or spend',
+  unblock: 'lift a block',
+};
+
+export function registerUsers(root: Command): void {
+  const group = root.command('users').description('hide, block, merge, export or erase a user, in every program');
+
+  for (const [call, description] of Object.entries(FLAG_COMMANDS)) {
+    change(group, call, description)
+      .addArgument(userArgument())
+      .action(async (user: string, { actor }, command: Command) => {
+        await answer(
+          command,
+          ({ users }) => users[call as keyof typeof FLAG_COMMANDS](user, { actor }),
+          ({ hidden, blocked }) =>
+            `${printable(user)} is ${blocked ? 'blocked' : hidden ? 'hidden' : 'neither hidden nor blocked'}.`,
+        );
+      });
+  }
+
+  change(group, 'merge', 'join a guest to an account; safe to run again')
+    .argument('<from>', "the guest's id", checked(userField))
+    .argument('<into>', "the account's id", checked(userField))
+    .addOption(
+      new Option('--balances <choice>', "whether the guest's balances come along")
+        .choices(['add', 'drop'])
+        .makeOptionMandatory(),
+    )
+    .action(async (from: string, into: string, { balances, actor }, command: Command) => {
+      await answer(
+        command,
+        ({ users }) => users.merge(from, into, { balances, actor }),
+        ({ merged }) =>
+          printable(merged ? `Merged ${from} into ${into}.` : `${from} has nothing to bring. Nothing changed.`),
+      );
+    });
+
+  change(group, 'revoke-tokens', 'end the tokens issued to a user so far')
+    .addArgument(userArgument())
+    .action(async (user: string, { actor }, command: Command) => {
+      await answer(
+        command,
+        ({ tokens }) => tokens.revoke(user, { actor }),
+        () => `Revoked the tokens of ${printable(user)}.`,
+      );
+    });
+
+  question(group, 'export', 'print all that is stored about a user, as JSON')
+    .addArgument(userArgument())
+    .action(async (user: string, _flags, command: Command) => {
+      await withDaybit(command, async ({ users }) => printJson(await users.export(user)));
+    });
+
+  change(group, 'erase', 'remove a user from everything, for good')
+    .addArgument(userArgument())
+    .action(async (user: string, { actor }, command: Command) => {
+      await answer(
+        command,
+        ({ users }) => users.erase(user, { actor }),
+        ({ erased }) => (erased ? `Erased ${printable(user)}.` : `Nothing is stored about ${printable(user)}.`),
+      );
+    });
+}

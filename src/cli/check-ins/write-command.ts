@@ -1,0 +1,37 @@
+// What the commands that change one user share.
+
+import type { Command } from 'commander';
+import type { Program } from '../../api.js';
+import type { WriteOptions } from '../../check-ins/api.js';
+import { idempotencyKeyField, noteField } from '../../input/fields.js';
+import type { WriteResult } from '../../rules/results.js';
+import { answer } from '../context.js';
+import { change, checked, programOption, userArgument } from '../flags.js';
+import { describeWrite, type Wording } from './write-results.js';
+
+export function writeCommand(parent: Command, name: string, description: string, user = userArgument()): Command {
+  return change(parent, name, description)
+    .addArgument(user)
+    .addOption(programOption())
+    .option('--idempotency-key <key>', 'the same key gives the first answer again', checked(idempotencyKeyField))
+    .option('--note <text>', 'kept in the ledger entry', checked(noteField))
+    .option('--private-note <text>', "kept there too, where the user's token cannot read it", checked(noteField));
+}
+
+export function writeOptionsOf(command: Command): WriteOptions {
+  const { idempotencyKey, note, privateNote, actor } = command.opts<WriteOptions>();
+  return { idempotencyKey, note, privateNote, actor };
+}
+
+export async function runWrite(
+  command: Command,
+  call: (program: Program, options: WriteOptions) => Promise<WriteResult>,
+  wording: (result: WriteResult) => Wording,
+): Promise<void> {
+  const { outcome } = await answer(
+    command,
+    (daybit) => call(daybit.program(command.opts().program), writeOptionsOf(command)),
+    (result) => describeWrite(result, wording(result)),
+  );
+  if (outcome === 'refused') process.exitCode = 1;
+}

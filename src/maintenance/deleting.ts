@@ -1,0 +1,69 @@
+// Deleting a program, an event or a tag. Its name is free at once, and a task removes its rows.
+
+import { z } from 'zod';
+import { actorField, expecting, nameField, parse, strict } from '../input/fields.js';
+import { invalid, quote } from '../plumbing/errors.js';
+import { FOREVER } from '../rules/views/standings.js';
+import { isShared } from '../rules/wallets/shared.js';
+import { insertAudit } from '../sql/audit.js';
+import { deleteBoards, recountedSource } from '../sql/boards.js';
+import { addPostings, readPostings } from '../sql/books.js';
+import { lockCounter } from '../sql/counters.js';
+import { deleteName } from '../sql/deleting.js';
+import type { NameKind } from '../sql/names.js';
+import { startTask } from '../sql/tasks.js';
+import { type Catalog, notFound, programsOfWallet } from '../store/catalog.js';
+import type { Store } from '../store/store.js';
+import type { Tasks } from '../store/tasks.js';
+import { FIRST_DAY, plus } from '../time/days.js';
+
+const deleteOptions = strict({
+  confirm: z.string(expecting('the name again, to show that it is meant')),
+  actor: actorField.optional(),
+});
+
+function idOf(catalog: Catalog, kind: NameKind, name: string): number {
+  const known =
+    kind === 'tag'
+      ? catalog.tags
+      : new Map([...catalog.sources].flatMap(([key, source]) => (source.kind === kind ? [[key, source.id]] : [])));
+  const id = known.get(name);
+  if (id === undefined) throw notFound(kind, name, known.keys());
+  return id;
+}
+
+export async function deleteNamed(
+  store: Store,
+  tasks: Tasks,
+  kind: NameKind,
+  given: unknown,
+  options: unknown,
+): Promise<void> {
+  const name = parse(nameField, given, kind);
+  const { confirm, actor } = parse(deleteOptions, options ?? {}, 'options');
+  if (confirm !== name)
+    throw invalid(
+      `options.confirm is ${quote(confirm)}, but the ${kind} is ${name}. Repeat its name to delete it for good.`,
+    );
+
+  await store.catalogs.change(async (tx, catalog) => {
+    const id = idOf(catalog, kind, name);
+    const guest = programsOfWallet(catalog, id).find((program) => program.id !== id);
+    if (guest)
+      throw invalid(`${name} cannot be deleted, because ${guest.name} uses its wallet. Delete that program first.`);
+    // No fold may add to its boards or books from here on.
+    await lockCounter(tx, 'tick');
+    const wallet = catalog.sourcesById.get(id)?.wallet ?? id;
+    // What it paid into another program's wallet stays in that one's books.
+    const postings = wallet === id ? [] : await readPostings(tx, [id], { from: plus(FIRST_DAY, -1), to: FOREVER });
+    addPostings(
+      tx,
+      postings.flatMap((posting) => (isShared(posting.asset) ? { ...posting, source: wallet } : [])),
+    );
+    deleteName(tx, id, wallet === id ? null : wallet);
+    deleteBoards(tx, recountedSource(id));
+    startTask(tx, 'purge', id, catalog.config + 1);
+    insertAudit(tx, { atMs: store.nowMs(), actor, action: `${kind}_deleted`, name });
+  });
+  await tasks.begin('purge');
+}

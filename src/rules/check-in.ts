@@ -1,0 +1,102 @@
+// The two writes by which a user shows up: a check-in, and progress that reaches the day's goal.
+
+import { limits } from '../plumbing/limits.js';
+import { type EpochDay, earlier } from '../time/days.js';
+import { dayAt } from '../time/zones.js';
+import { type Decision, duplicate, record, refuse } from './decision.js';
+import { demandGoal, progressWith } from './goals/progress.js';
+import { Draft } from './member/draft.js';
+import { type Member, todayOf } from './member/member.js';
+import type { Chance } from './pools/draw.js';
+import { isRunning, type Rules } from './program/compiled.js';
+import { payCheckIn } from './rewards/pay.js';
+import { fill, settledFor } from './streaks/freezes.js';
+import { counts } from './streaks/marks.js';
+import { travel } from './streaks/travel.js';
+import { updateLots } from './wallets/lots.js';
+
+/** What says which day a call is for. */
+export interface Dating {
+  atMs?: number;
+  timeZone?: string;
+  keepTimeZone?: boolean;
+}
+
+/** The zone that a check-in asks the user to live in from now on, if any. */
+export function zoneToKeep({ atMs, timeZone, keepTimeZone }: Dating): string | undefined {
+  return atMs === undefined || keepTimeZone ? timeZone : undefined;
+}
+
+export type CheckInCommand = { kind: 'check_in' } & Dating;
+export type ProgressCommand = { kind: 'progress'; amount: number } & Dating;
+
+/** Makes a day `checked`, and pays for it. */
+export function earn(draft: Draft, rules: Rules, day: EpochDay, chance: Chance | null): void {
+  const before = draft.timeline;
+  fill(draft, rules, day, 'checked');
+  payCheckIn(draft, rules, { before, after: draft.timeline, day }, chance);
+}
+
+/** The day that a call is for, with the member in the zone that it asks for; or its refusal. */
+function dated(
+  member: Member,
+  rules: Rules,
+  nowMs: number,
+  dating: Dating,
+): { day: EpochDay; moved: Member } | Decision {
+  const { atMs, timeZone } = dating;
+  if (member.flags.blocked) return refuse('blocked');
+  if (atMs !== undefined && nowMs - atMs > rules.lateMs) return refuse('too_late');
+  if (atMs !== undefined && atMs - nowMs > limits.clockAheadMs) return refuse('in_future');
+  const newZone = zoneToKeep(dating);
+  const moved = (newZone !== undefined && travel(member, rules, newZone, nowMs)) || member;
+  const day =
+    atMs === undefined
+      ? todayOf(moved, rules, nowMs).day
+      : dayAt(Math.min(atMs, nowMs), timeZone ?? member.timeZone ?? rules.timeZone, rules.dayStartMs);
+  return isRunning(rules, day) ? { day, moved } : refuse('not_running', day);
+}
+
+function recordCheckIn(member: Member, rules: Rules, nowMs: number, day: EpochDay, chance: Chance | null): Decision {
+  const draft = settledFor(member, rules, earlier(day, todayOf(member, rules, nowMs).day));
+  earn(draft, rules, day, chance);
+  updateLots(draft, member, rules, nowMs);
+  return record('check_in', draft, day);
+}
+
+export function checkIn(
+  member: Member,
+  rules: Rules,
+  nowMs: number,
+  command: CheckInCommand,
+  chance: Chance | null,
+): Decision {
+  const found = dated(member, rules, nowMs, command);
+  if ('outcome' in found) return found;
+  const { day, moved } = found;
+  if (counts(moved.timeline.markOn(day))) {
+    const keepsZone = (moved.timeZone ?? rules.timeZone) === (member.timeZone ?? rules.timeZone);
+    return keepsZone ? duplicate(day) : { ...duplicate(day), next: moved, entry: 'time_zone' };
+  }
+  return rules.goal ? refuse('goal_not_met', day) : recordCheckIn(moved, rules, nowMs, day, chance);
+}
+
+export function progress(
+  member: Member,
+  rules: Rules,
+  nowMs: number,
+  command: ProgressCommand,
+  chance: Chance | null,
+): Decision {
+  const goal = demandGoal(rules, 'progress');
+  const found = dated(member, rules, nowMs, command);
+  if ('outcome' in found) return found;
+  const { day, moved } = found;
+  // Freezes are not settled here, because a call without an entry may move no balance.
+  const draft = new Draft(moved, rules.maxFreezes);
+  draft.progress = progressWith(moved, [[day, command.amount]], rules, nowMs);
+  const isReached = (draft.progress.get(day) ?? 0) >= (member.goal ?? goal.amount);
+  return isReached && !counts(draft.timeline.markOn(day))
+    ? recordCheckIn(draft, rules, nowMs, day, chance)
+    : record(null, draft, day);
+}

@@ -1,0 +1,50 @@
+// Pauses: days that hold a streak without counting.
+
+import { invalid } from '../../plumbing/errors.js';
+import { limits } from '../../plumbing/limits.js';
+import { type DayRange, daysIn, formatDay, NO_END, plus } from '../../time/days.js';
+import { type Decision, duplicate, record } from '../decision.js';
+import { type Member, todayOf } from '../member/member.js';
+import type { Chance } from '../pools/draw.js';
+import type { Rules } from '../program/compiled.js';
+import { pay } from '../rewards/pay.js';
+import { updateLots } from '../wallets/lots.js';
+import { fill, settledFor } from './freezes.js';
+import { daysOfMask } from './marks.js';
+
+export function excuse(member: Member, rules: Rules, nowMs: number, range: DayRange, chance: Chance | null): Decision {
+  const today = todayOf(member, rules, nowMs).day;
+  if (range.to - today > limits.excuseDays) {
+    throw invalid(
+      `to must be within ${limits.excuseDays} days from today. End by ${formatDay(plus(today, limits.excuseDays))}.`,
+    );
+  }
+  const draft = settledFor(member, rules, today);
+  const before = draft.timeline;
+  for (const day of daysIn(range)) {
+    if ((draft.timeline.markOn(day) ?? 'frozen') === 'frozen') fill(draft, rules, day, 'excused');
+  }
+  if (draft.timeline === before) return duplicate();
+  pay(draft, rules, { before, after: draft.timeline, day: null }, chance);
+  updateLots(draft, member, rules, nowMs);
+  draft.details = { ...draft.details, range };
+  return record('excuse', draft);
+}
+
+/** Clears the excused days from today on. */
+export function endExcuse(member: Member, rules: Rules, nowMs: number, chance: Chance | null): Decision {
+  const today = todayOf(member, rules, nowMs).day;
+  const draft = settledFor(member, rules, today);
+  const before = draft.timeline;
+  const days = before
+    .within({ from: today, to: NO_END })
+    .months.flatMap(({ month, excused }) => daysOfMask(month, excused));
+  const [from, to] = [days[0], days.at(-1)];
+  if (from === undefined || to === undefined) return duplicate();
+  for (const day of days) draft.mark(day, null);
+  // After travel, a day ahead of today can count. The excuse may have been paid for joining it to the streak.
+  pay(draft, rules, { before, after: draft.timeline, day: null }, chance);
+  updateLots(draft, member, rules, nowMs);
+  draft.details = { ...draft.details, range: { from, to } };
+  return record('end_excuse', draft);
+}

@@ -1,0 +1,23 @@
+// Rest days as people write them.
+import { dayField, listOf, oneOf, strict } from '../../input/fields.js';
+import { limits } from '../../plumbing/limits.js';
+import { WEEKDAYS, type Weekday } from '../../time/days.js';
+
+/** A rest day is one of the `weekdays` or `dates`, and not in `except`. Left unmarked, it holds a streak. */
+export interface RestRule {
+  weekdays?: Weekday[];
+  dates?: string[];
+  except?: string[];
+}
+
+const dates = listOf(dayField, 0, limits.restDates).optional();
+
+export const restRuleField = strict({
+  weekdays: listOf(oneOf(WEEKDAYS), 0, WEEKDAYS.length)
+    .refine((weekdays) => new Set(weekdays).size < WEEKDAYS.length, {
+      error: 'has all seven days, so no streak could ever end. Leave at least one out.',
+    })
+    .optional(),
+  dates,
+  except: dates,
+});

@@ -1,0 +1,10 @@
+import type { DayRange, EpochDay } from '../../time/days.js';
+
+/** A longest stretch of days, or of weeks, that hold a streak. Its length is how many of them count. */
+export interface Run extends DayRange {
+  length: number;
+}
+
+export function runAt(runs: readonly Run[], day: EpochDay): Run | undefined {
+  return runs.find(({ from, to }) => from <= day && day <= to);
+}

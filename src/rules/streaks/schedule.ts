@@ -1,0 +1,139 @@
+// Which days are for rest, and what makes a week. Changing the rules never rewrites a streak, so a schedule remembers
+// what held at each time.
+
+import { isDeepStrictEqual } from 'node:util';
+import {
+  type DayRange,
+  type EpochDay,
+  firstDayOfWeek,
+  formatDay,
+  plus,
+  readDay,
+  WEEKDAYS,
+  type WeekStart,
+  weekAround,
+  weekdayOf,
+} from '../../time/days.js';
+import type { RestRule } from './rest-rule.js';
+
+/** The parts of a program's rules that make its schedule. */
+interface Written {
+  rest?: RestRule;
+  weekGoal?: number;
+  weekStart?: WeekStart;
+}
+
+/** What held before the day `before`, and since the item before this one. */
+interface Earlier<Value> {
+  before: EpochDay;
+  held: Value;
+}
+
+/** What held before the present rules, oldest first. Each version of the rules stores it as JSON. */
+export interface ScheduleHistory {
+  rest: Earlier<RestRule>[];
+  weekGoals: Earlier<number | null>[];
+}
+
+export const NO_HISTORY: ScheduleHistory = { rest: [], weekGoals: [] };
+
+function heldOn<Value>(day: EpochDay, earlier: readonly Earlier<Value>[], present: Value): Value {
+  // Nearly every question is about the present, so the search starts from there.
+  let held = present;
+  for (let index = earlier.length - 1; index >= 0 && day < (earlier[index] as Earlier<Value>).before; index--)
+    held = (earlier[index] as Earlier<Value>).held;
+  return held;
+}
+
+/** The same days, in one spelling. With `before`, only the dates before that day. */
+export function plainRest({ weekdays = [], dates = [], except = [] }: RestRule = {}, before?: EpochDay): RestRule {
+  const tidied = (days: string[]): string[] =>
+    [...new Set(days)].filter((day) => before === undefined || day < formatDay(before)).sort();
+  return { weekdays: WEEKDAYS.filter((day) => weekdays.includes(day)), dates: tidied(dates), except: tidied(except) };
+}
+
+/** `was` held until `before`, unless it was itself saved so lately that it never came to hold. */
+function ended<Value>(earlier: Earlier<Value>[], was: Value, before: EpochDay): Earlier<Value>[] {
+  if (earlier.some((item) => item.before >= before)) return earlier;
+  return [...earlier.slice(0, isDeepStrictEqual(earlier.at(-1)?.held, was) ? -1 : undefined), { before, held: was }];
+}
+
+/** The history once the rules `was` give way to `is`, on the program's day `today`. */
+export function historyAfter(
+  { rest, weekGoals }: ScheduleHistory,
+  was: Written,
+  is: Written,
+  today: EpochDay,
+): ScheduleHistory {
+  const keepsRest = isDeepStrictEqual(plainRest(was.rest), plainRest(is.rest));
+  // A program's first goal holds for all earlier time.
+  const keepsGoal = was.weekGoal === is.weekGoal || (was.weekGoal === undefined && weekGoals.length === 0);
+  const nextWeek = plus(weekAround(today, is.weekStart ?? 'monday').to, 1);
+  return {
+    rest: keepsRest ? rest : ended(rest, plainRest(was.rest, today), today),
+    weekGoals: keepsGoal ? weekGoals : ended(weekGoals, was.weekGoal ?? null, nextWeek),
+  };
+}
+
+type RestTest = (day: EpochDay) => boolean;
+
+function compileRest({ weekdays = [], dates = [], except = [] }: RestRule = {}): RestTest {
+  const [resting, working] = [new Set(dates.map(readDay)), new Set(except.map(readDay))];
+  return (day) => (weekdays.includes(weekdayOf(day)) || resting.has(day)) && !working.has(day);
+}
+
+export class Schedule {
+  /** That of a program which has never had any of this. */
+  static readonly plain = new Schedule({}, NO_HISTORY);
+
+  readonly weekStart: WeekStart;
+  /** Whether the program has ever had a `weekGoal`. */
+  readonly hasWeeks: boolean;
+  readonly #written: unknown;
+  readonly #hasRest: boolean;
+  readonly #rest: RestTest;
+  readonly #earlierRest: Earlier<RestTest>[];
+  readonly #weekGoal: number | null;
+  readonly #earlierGoals: Earlier<number | null>[];
+
+  private constructor({ rest, weekGoal, weekStart = 'monday' }: Written, history: ScheduleHistory) {
+    this.weekStart = weekStart;
+    this.hasWeeks = weekGoal !== undefined || history.weekGoals.length > 0;
+    this.#written = [plainRest(rest), weekGoal, weekStart];
+    this.#hasRest = rest !== undefined || history.rest.length > 0;
+    this.#rest = compileRest(rest);
+    this.#earlierRest = history.rest.map(({ before, held }) => ({ before, held: compileRest(held) }));
+    this.#weekGoal = weekGoal ?? null;
+    this.#earlierGoals = history.weekGoals;
+  }
+
+  static of(written: Written, history = NO_HISTORY): Schedule {
+    const schedule = new Schedule(written, history);
+    return schedule.hasWeeks || schedule.#hasRest || schedule.weekStart !== 'monday' ? schedule : Schedule.plain;
+  }
+
+  /** Whether two versions of a program's rules say the same of it. */
+  equals(other: Schedule): boolean {
+    return isDeepStrictEqual(this.#written, other.#written);
+  }
+
+  isRest(day: EpochDay): boolean {
+    return this.#hasRest && heldOn(day, this.#earlierRest, this.#rest)(day);
+  }
+
+  /** The last of the rest days in a row that follow a day, or the day itself. With `step` −1, of those before it. */
+  throughRest(day: EpochDay, step: 1 | -1 = 1): EpochDay {
+    let reached = day;
+    while (this.isRest(plus(reached, step))) reached = plus(reached, step);
+    return reached;
+  }
+
+  weekAround(day: EpochDay): DayRange {
+    return weekAround(day, this.weekStart);
+  }
+
+  /** The goal of the week that holds a day. */
+  weekGoalOn(day: EpochDay): number | null {
+    return heldOn(firstDayOfWeek(day, this.weekStart), this.#earlierGoals, this.#weekGoal);
+  }
+}

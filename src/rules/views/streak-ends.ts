@@ -1,0 +1,36 @@
+// When streaks end, for the subscribers who want to hear of it. A streak ends with the first day that nothing holds.
+
+import { type EpochDay, earlier, NO_START, plus } from '../../time/days.js';
+import type { Member } from '../member/member.js';
+import { isRunning, type Rules } from '../program/compiled.js';
+import { settle, settledFor } from '../streaks/freezes.js';
+import { FOREVER } from './standings.js';
+
+/** A streak that has ended. */
+export interface LostStreak {
+  length: number;
+  /** Its last day that counts. */
+  lastDay: EpochDay;
+  /** The day that ended it. */
+  missed: EpochDay;
+}
+
+/** The streak on a day, and the day that will end it if the user does nothing. Null if there is none, or it cannot end. */
+export function livingStreak(member: Member, rules: Rules, today: EpochDay): Omit<LostStreak, 'lastDay'> | null {
+  const draft = settledFor(member, rules, today);
+  settle(draft, earlier(rules.ends, FOREVER));
+  const run = draft.timeline.runHolding(today) ?? draft.timeline.runHolding(plus(today, -1));
+  return run?.length && run.to < rules.ends ? { length: run.length, missed: plus(run.to, 1) } : null;
+}
+
+/** The streaks that a day from `since` to yesterday has ended, oldest first. */
+export function lostStreaks(member: Member, rules: Rules, since: EpochDay, today: EpochDay): LostStreak[] {
+  const { timeline } = settledFor(member, rules, today);
+  // This asks for the older months if it needs them.
+  timeline.runHolding(plus(since, -1));
+  return timeline.runs.flatMap(({ to, length }) => {
+    const missed = plus(to, 1);
+    if (length === 0 || missed < since || missed >= today || !isRunning(rules, missed)) return [];
+    return { length, lastDay: timeline.within({ from: NO_START, to }).lastDay as EpochDay, missed };
+  });
+}

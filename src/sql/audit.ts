@@ -1,0 +1,74 @@
+// The changes that no ledger holds. A user is named by their slot, which means nothing once they are erased.
+
+import type { Slot } from '../formats/slots.js';
+import { hashOf } from '../plumbing/hash.js';
+import type { AuditAction } from '../rules/audit-action.js';
+import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { tables } from './tables.js';
+
+export interface AuditRow {
+  atMs: number;
+  actor: string | undefined;
+  action: AuditAction;
+  /** What was changed: something with a name, or else a user; and the user whom they were merged into. */
+  name?: string;
+  slot?: Slot;
+  intoSlot?: Slot;
+}
+
+interface Row {
+  id: number;
+  at_ms: number;
+  actor: Text | null;
+  action: Text;
+  subject: Text | null;
+  slot: Slot | null;
+  into_slot: Slot | null;
+}
+
+/** Over HTTP an actor is a key's label, a colon, and then the name that the request gave. */
+function lastPartOf(actor: string): string {
+  return actor.split(': ').at(-1) ?? actor;
+}
+
+function actorHashOf(actor: string): number {
+  return hashOf(lastPartOf(actor)) | 0;
+}
+
+export function insertAudit(tx: Transaction, { atMs, actor, action, name, slot, intoSlot }: AuditRow): void {
+  const actorHash = actor === undefined ? null : actorHashOf(actor);
+  tx.insert(tables.audit, [[atMs, actor ?? null, actorHash, action, name ?? null, slot ?? null, intoSlot ?? null]]);
+}
+
+/** Newest first. */
+export async function readAudit(
+  queries: Queries,
+  before: number,
+  limit: number,
+): Promise<(AuditRow & { id: number })[]> {
+  const rows = await queries.all<Row>(
+    sql`SELECT * FROM daybit_audit WHERE id < ${before} ORDER BY id DESC LIMIT ${limit}`,
+  );
+  return rows.map((row) => ({
+    id: row.id,
+    atMs: row.at_ms,
+    actor: row.actor?.toString(),
+    action: String(row.action) as AuditAction,
+    name: row.subject?.toString(),
+    slot: row.slot ?? undefined,
+    intoSlot: row.into_slot ?? undefined,
+  }));
+}
+
+/** For a user who is erased, and was an actor too. A key's label before their id stays. */
+export async function forgetActor(tx: Transaction, user: string): Promise<void> {
+  const hash = actorHashOf(user);
+  const rows = await tx.all<{ actor: Text }>(sql`SELECT DISTINCT actor FROM daybit_audit WHERE actor_hash = ${hash}`);
+  for (const actor of rows.map((row) => String(row.actor))) {
+    if (actor !== user && !actor.endsWith(`: ${user}`)) continue;
+    const label = actor === user ? null : actor.slice(0, -`: ${user}`.length);
+    tx.run(
+      sql`UPDATE daybit_audit SET actor = ${label}, actor_hash = NULL WHERE actor_hash = ${hash} AND actor = ${actor}`,
+    );
+  }
+}

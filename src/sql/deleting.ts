@@ -1,0 +1,42 @@
+// The rows of a program, an event or a tag that has been deleted.
+import type { Slot } from '../formats/slots.js';
+import type { EpochDay } from '../time/days.js';
+import { sql, type Transaction } from './database.js';
+import { tables } from './tables.js';
+
+/** Frees the name, and drops the rows of which there are few. */
+export function deleteName(tx: Transaction, id: number, wallet: number | null): void {
+  tx.run(sql`UPDATE daybit_names SET kind = 'deleted', name = '', wallet = ${wallet} WHERE id = ${id}`);
+  for (const { name } of [
+    tables.tasks,
+    tables.programs,
+    tables.clockChanges,
+    tables.stock,
+    tables.books,
+    tables.boards,
+  ])
+    tx.run(sql([`DELETE FROM ${name} WHERE source = `, ''], id));
+}
+
+/** Drops what some users have in it. `days` are those under which they have ledger entries. */
+export function deleteRowsOf(
+  tx: Transaction,
+  id: number,
+  users: readonly string[],
+  slots: readonly Slot[],
+  days: Iterable<EpochDay>,
+): void {
+  for (const day of days)
+    tx.run(sql`DELETE FROM daybit_ledger WHERE source = ${id} AND filed_day = ${day} AND slot IN ${slots}`);
+  for (const { name } of [tables.months, tables.carried, tables.receipts])
+    tx.run(sql([`DELETE FROM ${name} WHERE source = `, ' AND slot IN ', ''], id, slots));
+  tx.run(sql`DELETE FROM daybit_members WHERE source = ${id} AND user_id IN ${users}`);
+}
+
+export function deleteTagBetween(tx: Transaction, id: number, [first, last]: [Slot, Slot]): void {
+  tx.run(sql`DELETE FROM daybit_tags WHERE slot BETWEEN ${first} AND ${last} AND tag = ${id}`);
+}
+
+export function deleteShardsThrough(tx: Transaction, id: number, shard: number): void {
+  tx.run(sql`DELETE FROM daybit_bitmaps WHERE source = ${id} AND shard <= ${shard}`);
+}

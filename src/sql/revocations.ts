@@ -1,0 +1,60 @@
+// Users whose tokens have been ended. The rows are numbered in the order of their commits, so a process reads only the new ones.
+import { hash } from 'node:crypto';
+import { DaybitError } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
+import { raiseCounter } from './counters.js';
+import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { tables } from './tables.js';
+
+export interface Revocation {
+  number: number;
+  userHash: string;
+  /** By the real clock, as a token's time of issue is. */
+  revokedMs: number;
+  /** When the last of those tokens has expired anyway. */
+  untilMs: number;
+}
+
+export const REVOCATIONS_AT_ONCE = 5000;
+/** Each new row drops up to so many that are no longer needed. */
+const DROPPED_AT_ONCE = 20;
+
+/** The row outlives an erasure, so it does not hold the id. */
+export function revocationHashOf(user: string): string {
+  return hash('sha256', user, 'base64url').slice(0, 22);
+}
+
+export async function readRevocations(
+  queries: Queries,
+  after: number,
+  limit = REVOCATIONS_AT_ONCE,
+): Promise<Revocation[]> {
+  const rows = await queries.all<{ number: number; user_hash: Text; revoked_ms: number; until_ms: number }>(
+    sql`SELECT * FROM daybit_revocations WHERE number > ${after} ORDER BY number LIMIT ${limit}`,
+  );
+  return rows.map((row) => ({
+    number: row.number,
+    userHash: String(row.user_hash),
+    revokedMs: row.revoked_ms,
+    untilMs: row.until_ms,
+  }));
+}
+
+export async function insertRevocation(tx: Transaction, user: string, nowMs: number): Promise<void> {
+  const [number, oldest] = await Promise.all([
+    raiseCounter(tx, 'revocations'),
+    readRevocations(tx, 0, DROPPED_AT_ONCE),
+  ]);
+  const [first] = oldest;
+  if (first && first.untilMs > nowMs && number - first.number >= limits.revocations)
+    throw new DaybitError(
+      'overloaded',
+      `Tokens have been revoked ${limits.revocations} times within a day. Try again later.`,
+    );
+  const spent = oldest.filter(({ untilMs }) => untilMs <= nowMs).map((row) => row.number);
+  if (spent.length > 0) tx.run(sql`DELETE FROM daybit_revocations WHERE number IN ${spent}`);
+  // A token's end is rounded up to a whole second.
+  tx.insert(tables.revocations, [
+    [number, revocationHashOf(user), Date.now(), nowMs + (limits.tokenSeconds + 1) * 1000],
+  ]);
+}

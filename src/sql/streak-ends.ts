@@ -1,0 +1,43 @@
+// When each user's streak will end if they do nothing. It is kept only while a subscriber wants `streak_lost`, and lets
+// the worker find who is due without reading every user.
+import type { Slot } from '../formats/slots.js';
+import type { EpochDay } from '../time/days.js';
+import { LIST_SIZE, type Queries, sql, type Transaction } from './database.js';
+import { tables } from './tables.js';
+
+export interface StreakEnd {
+  source: number;
+  slot: Slot;
+  /** Streaks that an earlier day ended have been announced, or are older than the subscription. */
+  since: EpochDay;
+  /** When to look at the user. */
+  dueMs: number;
+}
+
+/** With `keep`, a row that exists keeps its `since`. */
+export function writeStreakEnds(tx: Transaction, ends: readonly StreakEnd[], since: 'keep' | 'replace'): void {
+  const rows = ends.map((end) => [end.source, end.slot, end.since, end.dueMs]);
+  tx.insert(tables.streakEnds, rows, since === 'keep' ? ['due_ms'] : ['since_day', 'due_ms']);
+}
+
+/** One list's worth, the longest due first. */
+export function readDueStreaks(queries: Queries, nowMs: number): Promise<Pick<StreakEnd, 'source' | 'slot'>[]> {
+  return queries.all(
+    sql`SELECT source, slot FROM daybit_streak_ends WHERE due_ms <= ${nowMs} ORDER BY due_ms LIMIT ${LIST_SIZE}`,
+  );
+}
+
+export async function readSinceDays(
+  queries: Queries,
+  source: number,
+  slots: readonly Slot[],
+): Promise<Map<Slot, EpochDay>> {
+  const rows = await queries.all<{ slot: Slot; since_day: EpochDay }>(
+    sql`SELECT slot, since_day FROM daybit_streak_ends WHERE source = ${source} AND slot IN ${slots}`,
+  );
+  return new Map(rows.map(({ slot, since_day }) => [slot, since_day]));
+}
+
+export function deleteStreakEnds(tx: Transaction, source: number, slots: readonly Slot[]): void {
+  if (slots.length > 0) tx.run(sql`DELETE FROM daybit_streak_ends WHERE source = ${source} AND slot IN ${slots}`);
+}

@@ -1,0 +1,102 @@
+import { newAccount } from '../formats/account.js';
+import { addDifference } from '../formats/difference.js';
+import { ERASED, UNDATED } from '../formats/effects.js';
+import type { Slot } from '../formats/slots.js';
+import { addAmounts } from '../plumbing/collections.js';
+import { hashOf } from '../plumbing/hash.js';
+import { limits } from '../plumbing/limits.js';
+import { todayOf } from '../rules/member/member.js';
+import type { Source } from '../rules/program/source.js';
+import { forgetActor, insertAudit } from '../sql/audit.js';
+import { deleteCarried, readCarried } from '../sql/carried.js';
+import { countErasure, readCounters } from '../sql/counters.js';
+import type { Transaction } from '../sql/database.js';
+import { deleteDeliveriesOf } from '../sql/deliveries.js';
+import { deleteEntries, type EntryRow, scanEntries, walkEntries } from '../sql/ledger.js';
+import { deleteMember, lockMember, sourcesOf } from '../sql/members.js';
+import { deleteAllMonths } from '../sql/months.js';
+import { deleteReceiptsOf } from '../sql/receipts.js';
+import { deleteTags, readTags } from '../sql/tags.js';
+import { startRecount } from '../sql/tasks.js';
+import { deleteUser, lockUsers } from '../sql/users.js';
+import { accountsOrSalvaged, type LoadedAccount } from '../store/accounts.js';
+import type { Changes } from '../store/changes.js';
+import { fillBooksFor } from '../store/fill-books.js';
+import { purgeUsers } from '../store/purge.js';
+import type { Store } from '../store/store.js';
+import { FIRST_DAY } from '../time/days.js';
+
+async function balancesByLedger(
+  tx: Transaction,
+  { source, slot }: LoadedAccount,
+  entries: readonly EntryRow[],
+): Promise<Map<string, number>> {
+  const carried = (await readCarried(tx, source, [slot])).get(slot)?.sums;
+  return addAmounts(
+    new Map(carried),
+    entries.flatMap(({ changes }) => changes.map(({ asset, amount }) => [asset, amount] as const)),
+  );
+}
+
+async function eraseMember(
+  tx: Transaction,
+  changes: Changes,
+  source: Source,
+  user: string,
+  nowMs: number,
+): Promise<void> {
+  const { effects, catalog } = changes;
+  await lockMember(tx, source.id, user);
+  for (const row of await accountsOrSalvaged(tx, source.id, [user])) {
+    const { slot, account, isSalvaged } = row;
+    addDifference(effects, source, slot, account, newAccount);
+    const entries: EntryRow[] = [];
+    if (isSalvaged) {
+      // Neither where their entries are filed is known, nor where they stood on the boards.
+      for await (const page of scanEntries(tx, source.id, { slots: [slot, slot] })) entries.push(...page);
+      if (source.kind === 'program') startRecount(tx, source.id, catalog.config);
+    } else {
+      const newest = { day: account.ledgerDay ?? FIRST_DAY, version: account.version + 1 };
+      for await (const entry of walkEntries(tx, source.id, slot, newest, limits.pageSize)) entries.push(entry);
+    }
+    await fillBooksFor(tx, effects.postings, source, row, entries);
+    // The ledger stands in for balances that cannot be read.
+    const balances = isSalvaged ? await balancesByLedger(tx, row, entries) : account.member.balances;
+    effects.postings.addBalances(source.id, todayOf({ timeZone: null }, source.rules, nowMs).day, 'erased', balances);
+    changes.moveExpiry(row, account.member, newAccount.member);
+    deleteEntries(tx, source.id, entries);
+    deleteCarried(tx, source.id, slot);
+    deleteAllMonths(tx, source.id, slot);
+    deleteMember(tx, source.id, user);
+  }
+}
+
+/** Gives the slot that the user had. Holding the user keeps them from joining another source meanwhile. */
+export function eraseRows(store: Store, user: string, actor: string | undefined): Promise<Slot | undefined> {
+  return store.write(
+    async (tx) => (await lockUsers(tx, [user])).get(user)?.slot,
+    async (slot, changes, tx) => {
+      if (slot === undefined) return undefined;
+      const { config } = await readCounters(tx);
+      const catalog = await store.catalogs.at(config, tx);
+      const { sourcesById, deleted } = catalog;
+      for (const id of await sourcesOf(tx, [...deleted.keys()], user))
+        await purgeUsers(tx, catalog, deleted.get(id) as Source, [user]);
+      for (const id of await sourcesOf(tx, [...sourcesById.keys()], user))
+        await eraseMember(tx, changes, sourcesById.get(id) as Source, user, store.nowMs());
+      for (const { tag } of await readTags(tx, slot, slot)) {
+        deleteTags(tx, tag, [slot]);
+        changes.effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED }).push(~slot);
+      }
+      deleteReceiptsOf(tx, slot);
+      deleteDeliveriesOf(tx, slot);
+      deleteUser(tx, user);
+      changes.effects.bitsOf(ERASED).push(slot);
+      changes.effects.erased.push(hashOf(user));
+      insertAudit(tx, { atMs: store.nowMs(), actor, action: 'user_erased' });
+      await forgetActor(tx, user);
+      countErasure(tx);
+      return slot;
+    },
+  );
+}

@@ -1,0 +1,56 @@
+import { entriesOf } from '../accounts/ledger.js';
+import type { Reader } from '../accounts/reader.js';
+import { limits } from '../plumbing/limits.js';
+import type { Member } from '../rules/member/member.js';
+import type { Source } from '../rules/program/source.js';
+import type { LedgerEntry } from '../rules/results.js';
+import { markedDaysOf } from '../rules/views/calendar.js';
+import { statusOf } from '../rules/views/status.js';
+import { readCounters } from '../sql/counters.js';
+import { readMembers, sourcesOf } from '../sql/members.js';
+import { readTags } from '../sql/tags.js';
+import { readSlots } from '../sql/users.js';
+import { type LoadedAccount, wholeAccounts } from '../store/accounts.js';
+import type { Store } from '../store/store.js';
+import type { UserExport } from './api.js';
+
+export async function exportUser(store: Store, reader: Reader, user: string): Promise<UserExport> {
+  const nowMs = store.nowMs();
+  const found: (Omit<UserExport['programs'][number], 'status'> & { source: Source; member: Member })[] = [];
+  const stored = await store.reads.snapshot(async (tx) => {
+    found.length = 0;
+    const { sourcesById, tags, settings } = await store.catalogs.at((await readCounters(tx)).config, tx);
+    const exported: UserExport = { user, programs: [], events: [], tags: [] };
+    const slot = (await readSlots(tx, [user])).get(user);
+    if (slot === undefined) return exported;
+
+    for (const id of await sourcesOf(tx, [...sourcesById.keys()], user)) {
+      const source = sourcesById.get(id) as Source;
+      const { name, kind, rules } = source;
+      const [row] = (await wholeAccounts(tx, await readMembers(tx, id, [user]))) as [LoadedAccount];
+      const { member } = row.account;
+      const days = markedDaysOf(member, rules, nowMs);
+      if (kind === 'event') {
+        if (days.length > 0) exported.events.push({ event: name, days: days.map(({ day }) => day) });
+        continue;
+      }
+      const ledger: LedgerEntry[] = [];
+      for await (const { entry } of entriesOf(tx, settings, row, limits.pageSize)) ledger.push(entry);
+      found.push({ source, member, program: name, days, ledger });
+    }
+    const held = new Set((await readTags(tx, slot, slot)).map(({ tag }) => tag));
+    exported.tags = [...tags].filter(([, id]) => held.has(id)).map(([name]) => name);
+    return exported;
+  });
+  const programs = found.map(async ({ source, member, program, days, ledger }) => {
+    const status = await reader.answerFor(
+      source,
+      user,
+      member,
+      (whole, rules) => statusOf(user, whole, rules, nowMs),
+      true,
+    );
+    return { program, status, days, ledger };
+  });
+  return { ...stored, programs: await Promise.all(programs) };
+}

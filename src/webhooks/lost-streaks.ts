@@ -1,0 +1,111 @@
+// The event `streak_lost`. A streak ends when its user does nothing, so no write can announce it: the worker does.
+
+import { hash } from 'node:crypto';
+import type { Slot } from '../formats/slots.js';
+import { groupBy } from '../plumbing/collections.js';
+import { todayOf } from '../rules/member/member.js';
+import type { Source } from '../rules/program/source.js';
+import { type LostStreak, livingStreak, lostStreaks } from '../rules/views/streak-ends.js';
+import { readCounters } from '../sql/counters.js';
+import type { Transaction } from '../sql/database.js';
+import { insertDeliveries, type NewDelivery } from '../sql/deliveries.js';
+import { lockFreeMembers } from '../sql/members.js';
+import {
+  deleteStreakEnds,
+  readDueStreaks,
+  readSinceDays,
+  type StreakEnd,
+  writeStreakEnds,
+} from '../sql/streak-ends.js';
+import { wantsLostStreaks } from '../sql/subscribers.js';
+import { readUsers } from '../sql/users.js';
+import { accountsOrSalvaged, type LoadedAccount, loadHistories, readableAccounts } from '../store/accounts.js';
+import type { Catalog } from '../store/catalog.js';
+import type { Store } from '../store/store.js';
+import { AT_ONCE, dueMsOf } from '../store/streak-ends.js';
+import type { TaskType } from '../store/tasks.js';
+import { formatDay, later } from '../time/days.js';
+import type { StreakLostEvent } from './api.js';
+
+/** For the streaks that began before anyone subscribed, or whose end new rules have moved. */
+export const fileStreaks: TaskType = {
+  needsFold: false,
+  async step(store, tx, { source: { id, rules }, users }) {
+    const ends = (await accountsOrSalvaged(tx, id, users)).flatMap(({ slot, account: { member } }) => {
+      const today = todayOf(member, rules, store.nowMs()).day;
+      return livingStreak(member, rules, today) ? { source: id, slot, since: today, dueMs: AT_ONCE } : [];
+    });
+    writeStreakEnds(tx, ends, 'keep');
+  },
+};
+
+function deliveriesOfLoss(
+  { settings, subscribers }: Catalog,
+  source: Source,
+  { user, slot, account }: LoadedAccount,
+  { length, lastDay, missed }: LostStreak,
+): NewDelivery[] {
+  // A restore hands out slots a second time, so the id is made from the user's own.
+  const id = `${settings.installation}_lost_${hash('sha256', `${source.id} ${missed} ${user}`, 'base64url').slice(0, 22)}`;
+  const event: StreakLostEvent = {
+    id,
+    type: 'streak_lost',
+    timestamp: new Date(dueMsOf(missed, account.member, source.rules)).toISOString(),
+    data: { program: source.name, user, length, lastDay: formatDay(lastDay) },
+  };
+  const body = JSON.stringify(event);
+  return subscribers.filter(wantsLostStreaks).map(({ name }) => ({ subscriber: name, entryId: id, slot, body }));
+}
+
+/** Gives how many of the users it has seen to. The others are busy, and stay due. */
+async function lookAt(store: Store, tx: Transaction, id: number, slots: Slot[]): Promise<number> {
+  const [users, counters] = await Promise.all([readUsers(tx, slots), readCounters(tx)]);
+  const catalog = await store.catalogs.at(counters.config, tx);
+  const source = catalog.subscribers.some(wantsLostStreaks) ? catalog.sourcesById.get(id) : undefined;
+  const gone = slots.filter((slot) => !source || !users.has(slot));
+  deleteStreakEnds(tx, id, gone);
+  if (!source || users.size === 0) return gone.length;
+
+  // Under the members' locks, so that of several workers only one announces a streak.
+  const locked = await lockFreeMembers(tx, id, [...users.values()]);
+  const rows = readableAccounts(locked);
+  const [sinceDays] = await Promise.all([readSinceDays(tx, id, slots), loadHistories(tx, rows)]);
+  const [{ rules }, nowMs] = [source, store.nowMs()];
+  const [deliveries, living]: [NewDelivery[], Map<Slot, StreakEnd>] = [[], new Map()];
+  for (const row of rows) {
+    const {
+      slot,
+      account: { member },
+    } = row;
+    const today = todayOf(member, rules, nowMs);
+    const since = sinceDays.get(slot) ?? today.day;
+    for (const lost of lostStreaks(member, rules, since, today.day))
+      deliveries.push(...deliveriesOfLoss(catalog, source, row, lost));
+    const streak = livingStreak(member, rules, today.day);
+    const dueMs = streak && Math.max(today.nextDayAtMs, dueMsOf(streak.missed, member, rules));
+    if (dueMs) living.set(slot, { source: id, slot, since: later(since, today.day), dueMs });
+  }
+  insertDeliveries(tx, deliveries, Date.now(), 'keep');
+  writeStreakEnds(tx, [...living.values()], 'replace');
+  deleteStreakEnds(
+    tx,
+    id,
+    locked.map(({ slot }) => slot).filter((slot) => !living.has(slot)),
+  );
+  return gone.length + locked.length;
+}
+
+/** Sees to some of the users who are due, and says whether there were any. */
+export async function announceLostStreaks(store: Store): Promise<boolean> {
+  let seen = 0;
+  for (const [source, due] of groupBy(await readDueStreaks(store.db, store.nowMs()), (end) => end.source))
+    seen += await store.db.transaction((tx) =>
+      lookAt(
+        store,
+        tx,
+        source,
+        due.map(({ slot }) => slot),
+      ),
+    );
+  return seen > 0;
+}
