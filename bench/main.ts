@@ -4,6 +4,7 @@ import { analytics } from './analytics.js';
 import { builds } from './builds.js';
 import { campaigns, everyUser } from './campaigns.js';
 import { checkIns } from './check-in.js';
+import { friends, habits } from './habits.js';
 import { imports } from './import.js';
 import { withRig } from './rig.js';
 import { scale } from './scale.js';
@@ -17,6 +18,8 @@ const benchmarks = {
   builds,
   campaigns,
   'every-user': everyUser,
+  habits,
+  friends,
   sqlite: onSqlite,
   status: statusReads,
   size: sizes,

@@ -53,6 +53,23 @@ const outputs = {
     'After spending 100 in the main program: { points: 42 }',
     '{ issued: 142, spent: 100, outstanding: 42 }',
   ],
+  'xp-goal.mjs': [
+    '2027-03-01, guest-81: 15 of 20 XP, streak 0',
+    '2027-03-01, guest-81: 25 of 20 XP, streak 1',
+    '2027-03-02, ana: 10 of 10 XP, streak 2',
+    '{ gems: 10 }',
+  ],
+  'gym.mjs': [
+    'omar: 3 of 3 this week, weekly streak 1 {}',
+    'omar: 3 of 3 this week, weekly streak 2 { shakes: 1 }',
+    'li: 3 of 3 this week, weekly streak 1 {}',
+    '1. omar: 2',
+    '2. li: 1',
+  ],
+  'workplace.mjs': [
+    'mei: streak 8, longest 8; 8 to 13 October: rest checked checked checked rest checked',
+    'kai: streak 1, longest 6; 8 to 13 October: rest checked checked missed rest checked',
+  ],
   'newcomer-week.mjs': [
     '2027-03-01: +15 points, welcome 1 of 3 until 2027-03-07',
     '2027-03-04: +20 points, welcome 2 of 3 until 2027-03-07',

@@ -5,7 +5,7 @@ import { rejectsWith } from '../support/scenario.js';
 import { query } from '../support/storage.js';
 import { ADMIN_KEY, failure, RULES, routes, serve, U } from './client.js';
 
-const ABILITIES = ['read', 'check_in', 'make_up', 'time_zone', 'heartbeat', 'leaderboard'];
+const ABILITIES = ['read', 'check_in', 'progress', 'set_goal', 'make_up', 'time_zone', 'heartbeat', 'leaderboard'];
 const [ADMIN, WRITE, READ] = ['admin', 'admin write', 'admin write read'];
 const range = { source: 'p', from: '2026-01-01', to: '2026-01-01' };
 const inQuery = new URLSearchParams(range);
@@ -15,22 +15,29 @@ const segment = { tag: 'vip' };
 const expected = {
   checkIn: [`${WRITE} +check_in`, `POST ${U}/check-ins`],
   checkInBatch: [WRITE, 'POST /v1/programs/p/check-ins', { items: [{ user: 'mei' }] }],
+  progress: [`${WRITE} +progress`, 'POST /v1/programs/habit/users/mei/progress', { amount: 1 }],
+  setGoal: [`${WRITE} +set_goal`, 'PUT /v1/programs/habit/users/mei/goal', { amount: 5 }],
   makeUp: [`${WRITE} +make_up`, `POST ${U}/make-ups`, { day: '2025-12-31' }],
   revoke: [WRITE, `DELETE ${U}/check-ins/2025-12-29`],
   excuse: [WRITE, `POST ${U}/excuses`, { from: '2026-01-05', to: '2026-01-06' }],
+  endExcuse: [WRITE, `DELETE ${U}/excuses`],
   grant: [WRITE, `POST ${U}/grants`, { amounts: { points: 5 } }],
   spend: [WRITE, `POST ${U}/spends`, { cost: { points: 1 } }],
   setTimeZone: [`${WRITE} +time_zone`, `PUT ${U}/time-zone`, { timeZone: 'Europe/Paris' }],
   status: [`${READ} +read`, `GET ${U}`],
+  statuses: [READ, 'POST /v1/programs/p/statuses', { users: ['mei'] }],
   calendar: [`${READ} +read`, `GET ${U}/calendar`],
   history: [`${READ} +read`, `GET ${U}/history`],
   ledger: [`${READ} +read`, `GET ${U}/ledger`],
   rank: [`${READ} +read +leaderboard`, `GET ${U}/ranks/total`],
   leaderboard: [`${READ} +leaderboard`, 'GET /v1/programs/p/leaderboards/total'],
+  leaderboardAmong: [`${READ} +leaderboard`, 'POST /v1/programs/p/leaderboards/total', { among: ['mei'] }],
   atRisk: [READ, 'GET /v1/programs/p/at-risk?withinHours=24'],
   listPrograms: [READ, 'GET /v1/programs'],
   getProgram: [`${READ} +read`, 'GET /v1/programs/p'],
   putProgram: [ADMIN, 'PUT /v1/programs/p', { ...RULES, maxFreezes: 3 }],
+  programVersions: [READ, 'GET /v1/programs/p/versions'],
+  deleteProgram: [ADMIN, 'DELETE /v1/programs/habit?confirm=habit'],
   previewProgram: [READ, 'POST /v1/program-previews', { rules: RULES }],
   estimateProgram: [READ, 'POST /v1/program-estimates', { rules: RULES, ...range }],
   stock: [READ, 'GET /v1/programs/p/stock'],
@@ -38,6 +45,7 @@ const expected = {
   rewardsReport: [READ, 'GET /v1/reports/rewards?program=p&from=2025-12-29&to=2026-01-01'],
   track: [WRITE, 'POST /v1/events/login/users/mei'],
   trackBatch: [WRITE, 'POST /v1/events/login', { items: [{ user: 'mei' }] }],
+  deleteEvent: [ADMIN, 'DELETE /v1/events/login?confirm=login'],
   listSources: [READ, 'GET /v1/sources'],
   today: [READ, 'GET /v1/sources/p/today'],
   activeReport: [READ, `GET /v1/reports/active?${inQuery}`],
@@ -56,6 +64,7 @@ const expected = {
   untagUsers: [WRITE, 'POST /v1/tags/vip/remove', { users: ['mei'] }],
   tagUser: [WRITE, 'PUT /v1/tags/new/users/mei'],
   untagUser: [WRITE, 'DELETE /v1/tags/vip/users/mei'],
+  deleteTag: [ADMIN, 'DELETE /v1/tags/vip?confirm=vip'],
   userTags: [READ, 'GET /v1/users/mei/tags'],
   listRooms: [READ, 'GET /v1/presence'],
   countRoom: [`${READ} +heartbeat`, 'GET /v1/presence/lobby'],
@@ -64,6 +73,13 @@ const expected = {
   isOnline: [`${READ} +read +heartbeat`, 'GET /v1/presence/lobby/users/mei'],
   heartbeat: [`${WRITE} +heartbeat`, 'PUT /v1/presence/hall/users/mei'],
   leave: [`${WRITE} +heartbeat`, 'DELETE /v1/presence/lobby/users/mei'],
+  hideUser: [WRITE, 'PUT /v1/users/mei/hidden'],
+  showUser: [WRITE, 'DELETE /v1/users/mei/hidden'],
+  blockUser: [WRITE, 'PUT /v1/users/mei/blocked'],
+  unblockUser: [WRITE, 'DELETE /v1/users/mei/blocked'],
+  mergeUser: [WRITE, 'POST /v1/users/mei/merge', { into: 'bo', balances: 'add' }],
+  revokeTokens: [WRITE, 'DELETE /v1/users/mei/tokens'],
+  audit: [ADMIN, 'GET /v1/audit'],
   exportUser: [READ, 'GET /v1/users/mei'],
   eraseUser: [ADMIN, 'DELETE /v1/users/mei'],
   listWebhooks: [ADMIN, 'GET /v1/webhooks'],
@@ -87,10 +103,15 @@ const expected = {
 async function serveAll() {
   const served = await serve({ rateLimits: { failuresPerMinute: 10_000, tokenPerMinute: 10_000 } });
   const { daybit, p, tap, clock, options } = served;
-  const token = (can, more) => served.token(can, { rooms: ['lobby', 'hall'], ...more });
+  const token = (can, more) => served.token(can, { programs: ['p', 'habit'], rooms: ['lobby', 'hall'], ...more });
   await tap('mei', '2025-12-29');
   const expired = await token(ABILITIES);
+  const expiredKey = await daybit.keys.create({ role: 'admin', expiresAt: '2026-01-01T12:00:00Z' });
   clock('2026-01-01');
+  await daybit.programs.put('habit', { goal: { amount: 20 } });
+  const [revokedToken, blockedToken] = [await token(ABILITIES), await token(ABILITIES, { user: 'cheat' })];
+  await daybit.tokens.revoke('mei');
+  await daybit.users.block('cheat');
   await p.grant('mei', { points: 100 });
   await daybit.tags.add('vip', ['mei']);
   await daybit.presence('lobby').heartbeat('mei');
@@ -110,6 +131,9 @@ async function serveAll() {
     wrong: 'not-a-key',
     revoked: revoked.key,
     expired,
+    expiredKey: expiredKey.key,
+    revokedToken,
+    blockedToken,
     altered: `${head}.${forged}.${signature}`,
     unsigned: `${encode({ alg: 'none' })}.${forged}.`,
   };
@@ -121,7 +145,10 @@ async function serveAll() {
     send: (key) => served.call(line.replace('{key}', spare.id).replace('{subscriber}', 'old'), body, { key }),
   }));
   async function everything() {
-    const names = 'names programs users members months ledger receipts tags subscribers deliveries keys'.split(' ');
+    const names =
+      'names programs users members months ledger receipts tags subscribers deliveries keys audit revocations'.split(
+        ' ',
+      );
     const rows = [];
     for (const name of names) rows.push(await query(options.database, `SELECT * FROM daybit_${name}`));
     return [rows, await daybit.rooms()];
@@ -167,7 +194,7 @@ test('a token with every ability reaches no other user, program or room', async 
   const strangers = [
     [await token(ABILITIES, { user: 'bo' }), '/mei'],
     [await token(ABILITIES, { user: 'Mei' }), '/mei'],
-    [await token(ABILITIES, { programs: ['daily'], rooms: ['p', 'lobby', 'hall'] }), '/programs/p'],
+    [await token(ABILITIES, { programs: ['daily'], rooms: ['p', 'lobby', 'hall'] }), '/programs/'],
     [await token(ABILITIES, { programs: ['p', 'lobby', 'hall'], rooms: ['attic'] }), '/presence/'],
   ];
   const before = await everything();
@@ -189,6 +216,75 @@ test.for(['admin', 'write', 'read', ...ABILITIES.map((ability) => `+${ability}`)
     else expect(await everything()).not.toEqual(before);
   },
 );
+
+/** What a key that is limited to programs may call, beside the routes under those programs. */
+const FOR_OWN_PROGRAMS = /^(estimateProgram|today|issueToken|\w+Report(FromBody)?)$/;
+const FOR_ANY_KEY = ['me', 'listPrograms', 'listSources', 'previewProgram'];
+
+test('a key that is limited to programs reaches them, and nothing else', async () => {
+  const { daybit, cases, call, everything } = await serveAll();
+  const keyFor = async (programs) => (await daybit.keys.create({ role: 'admin', programs })).key;
+  const [own, foreign] = [await keyFor(['p', 'habit']), await keyFor(['daily'])];
+  const isOwn = ({ id, line }) => line.includes('/v1/programs/') || FOR_OWN_PROGRAMS.test(id);
+  const before = await everything();
+  for (const one of cases.filter(({ id }) => !FOR_ANY_KEY.includes(id))) {
+    for (const key of isOwn(one) ? [foreign] : [foreign, own])
+      expect(await one.send(key), one.id).toMatchObject(failure(403, 'forbidden', /limited to some programs/));
+  }
+  const [active, others] = [
+    { active: 'p', on: '2025-12' },
+    { active: 'daily', on: '2025-12' },
+  ];
+  const sideDoors = [
+    ...[
+      others,
+      { not: active },
+      { or: [active, { not: active }] },
+      { and: [active, { not: others }] },
+      { and: [active, segment] },
+    ].map((reaching) => ['POST /v1/segments/users', { segment: reaching }]),
+    ['POST /v1/reports/active', { ...range, within: others }],
+    ['POST /v1/reports/retention', { ...range, periods: 1, returnSource: 'daily' }],
+    ['POST /v1/tokens', { user: 'mei', can: ['read'], programs: ['p', 'daily'] }],
+    ['POST /v1/tokens', { user: 'mei', can: ['heartbeat'], rooms: ['lobby'] }],
+    ['PUT /v1/programs/habit', { wallet: 'daily' }],
+  ];
+  for (const [line, body] of sideDoors)
+    expect((await call(line, body, { key: own })).status, JSON.stringify(body)).toBe(403);
+  expect(await everything()).toEqual(before);
+
+  for (const line of ['GET /v1/programs', 'GET /v1/sources'])
+    expect((await call(line, undefined, { key: own })).body.map(({ id, name }) => id ?? name)).toEqual(['habit', 'p']);
+  await daybit.flush();
+  const lapsed = { and: [active, { not: { active: 'p', on: '2026-01' } }] };
+  expect((await call('POST /v1/segments/users', { segment: lapsed }, { key: own })).body.users).toEqual(['mei']);
+  for (const { id, send } of cases.filter((one) => isOwn(one) || FOR_ANY_KEY.includes(one.id)))
+    expect([200, 201, 204], id).toContain((await send(own)).status);
+});
+
+test('a write is by its key, and a token neither gives nor sees an actor or a private note', async () => {
+  const { daybit, call, token } = await serve();
+  const [desk, bare] = [
+    await daybit.keys.create({ role: 'admin', label: 'Help desk' }),
+    await daybit.keys.create({ role: 'write' }),
+  ];
+  const grant = async (key, more) =>
+    (await call(`POST ${U}/grants`, { amounts: { points: 1 }, ...more }, { key })).body.entry;
+  expect((await grant(bare.key)).actor).toBe(bare.id);
+  const { actor, privateNote, ...shown } = await grant(desk.key, {
+    actor: '小王',
+    note: 'Sorry',
+    privateNote: 'Angry',
+  });
+  expect([actor, privateNote]).toEqual(['Help desk: 小王', 'Angry']);
+  await call('PUT /v1/programs/p?actor=Ana', { maxFreezes: 1 }, { key: desk.key });
+  expect((await call('GET /v1/programs/p/versions')).body[0].actor).toBe('Help desk: Ana');
+
+  const asUser = { key: await token(['read', 'check_in']) };
+  expect((await call(`GET ${U}/ledger`, undefined, asUser)).body.entries[0]).toEqual(shown);
+  for (const body of [{ actor: 'admin' }, { privateNote: 'x' }])
+    expect(await call(`POST ${U}/check-ins`, body, asUser)).toMatchObject(failure(403, 'forbidden', /cannot give/));
+});
 
 test('a token cannot back-date, set a timeout, or change its zone without that ability', async () => {
   const { call, token, everything } = await serveAll();
@@ -239,7 +335,7 @@ test('/v1/me describes the credential', async () => {
   const { id, key } = await daybit.keys.create({ role: 'read', label: '报表' });
   const me = async (key) => (await call('GET /v1/me', undefined, { key })).body;
   expect(await me(ADMIN_KEY)).toMatchObject({ kind: 'key', role: 'admin' });
-  expect(await me(key)).toEqual({ kind: 'key', id, role: 'read', label: '报表' });
+  expect(await me(key)).toEqual({ kind: 'key', id, role: 'read', label: '报表', programs: null, expiresAt: null });
   expect(await me(await token(['read']))).toMatchObject({ kind: 'token', user: 'mei', can: ['read'], programs: ['p'] });
 });
 

@@ -1,0 +1,25 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { cliOn, runCli } from '../support/cli.js';
+import { temporaryFolder } from '../support/storage.js';
+
+test('goals, support and deleting work from the command line', async () => {
+  const cli = cliOn({ database: join(temporaryFolder(), 'daybit.db') });
+  const input =
+    'goal: { amount: 20, unit: XP }\nweekGoal: 1\nrewards: [{ id: daily, count: total, every: 1, give: { points: 5 } }]';
+  const apply = async (...flags) =>
+    (await runCli(['program', 'apply', 'daily', '-', ...flags], { env: cli.env, input })).stdout;
+  expect(await apply('--dry-run')).toMatch(
+    /^Dry run: this would be version 2.*\n- rewards.daily.give.points: 10\n\+ rewards.daily.give.points: 5\n.*\+ weekGoal: 1/s,
+  );
+  expect(await apply('--actor', 'growth')).toMatch(/^Changed daily: version 2/);
+  expect(await cli.text('progress', 'guest', '25')).toMatch(/checks guest in.*25 of 20 XP/s);
+  expect(await cli.text('users', 'merge', 'guest', 'mei', '--balances', 'add')).toBe('Merged guest into mei.\n');
+  expect(await cli.text('leaderboard', 'week_streak', '--among', 'guest', 'mei')).toMatch(/Weeks\n +1 +mei +1\n/);
+  expect(await cli.text('users', 'block', 'mei', '--actor', 'fraud')).toBe('mei is blocked.\n');
+  expect(await cli.text('status', 'mei')).toMatch(/mei \(blocked\).*This week +1 of 1 day/s);
+  expect(await cli.text('program', 'delete', 'daily', '--confirm', 'daily')).toBe('Deleted daily.\n');
+  expect(await cli.text('audit')).toMatch(
+    /program_deleted +daily\n.*user_blocked +mei +fraud\n.*guest into mei\n.*program_saved +daily +growth/,
+  );
+});
