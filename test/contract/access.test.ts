@@ -10,7 +10,14 @@ onStorages(ONE_PER_ENGINE, (storage) => {
   test('a key is shown once, and only its hash is stored', async () => {
     const { daybit, options } = await stage(storage);
     const { key, ...shown } = await daybit.keys.create({ role: 'write', label: '商城' });
-    const described = { id: shown.id, role: 'write', label: '商城', createdAt: '2026-01-01T12:00:00.000Z' };
+    const described = {
+      id: shown.id,
+      role: 'write',
+      label: '商城',
+      createdAt: '2026-01-01T12:00:00.000Z',
+      programs: null,
+      expiresAt: null,
+    };
     expect(shown).toEqual(described);
     expect(await daybit.keys.list()).toEqual([{ ...described, revokedAt: null }]);
     expect(await daybit.keys.verify(key)).toEqual({ ...described, revokedAt: null });

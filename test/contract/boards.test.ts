@@ -19,7 +19,10 @@ onStorages('all', (storage) => {
       total: 4,
       entries: [{ rank: 2, user: 'amy', score: 3 }],
     });
-    expect([await p.rank('longest', 'last'), await p.rank('streak', 'old')]).toEqual([{ rank: 4, score: 1 }, null]);
+    expect([await p.rank('longest', 'last'), await p.rank('streak', 'old')]).toEqual([
+      { rank: 4, score: 1, total: 4, ahead: 0 },
+      null,
+    ]);
   });
 
   scenario(
@@ -65,7 +68,7 @@ onStorages('all', (storage) => {
     const users = Array.from({ length: 2400 }, (_, index) => `u${index}`);
     await p.importDays(users.map((user) => ({ user, day: '2026-01-01' })));
     await p.importDays([{ user: 'u2399', day: '2025-12-01' }]);
-    expect(await p.rank('total', 'u2398')).toEqual({ rank: 2, score: 1 });
+    expect(await p.rank('total', 'u2398')).toEqual({ rank: 2, score: 1, total: 2400, ahead: 0 });
     expect(lines(await p.leaderboard('total', { offset: 998 }))).toEqual(['2 u997 1', '2 u998 1']);
 
     await Promise.all(users.slice(0, 2100).map((user) => p.revoke(user, '2026-01-01')));

@@ -51,7 +51,9 @@ test('every route refuses a query parameter or a key that it does not know', asy
     const line = `${method} ${path.replace(/\{\w+\}/g, 'p')}`;
     expect(await call(`${line}?oops=1`), id).toMatchObject(failure(400, 'invalid_input', /^query has no key "oops"/));
     if (method !== 'GET')
-      expect(await call(line, { oops: 1 }), id).toMatchObject(failure(400, 'invalid_input', /^body has no key "oops"/));
+      expect(await call(/^delete[A-Z]/.test(id) ? `${line}?confirm=p` : line, { oops: 1 }), id).toMatchObject(
+        failure(400, 'invalid_input', /^body has no key "oops"/),
+      );
   }
 });
 

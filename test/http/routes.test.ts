@@ -168,7 +168,7 @@ test('reads and reports answer as the library does', async () => {
   );
   const { nextCursor } = await p.ledger('mei', { limit: 1 });
   await same(`GET ${U}/ledger?limit=1&cursor=${nextCursor}`, p.ledger('mei', { limit: 1, cursor: nextCursor }));
-  await same(`GET ${U}/ranks/month?month=2025-12`, { rank: 1, score: 3 });
+  await same(`GET ${U}/ranks/month?month=2025-12`, { rank: 1, score: 3, total: 3, ahead: 2 });
   await same(`GET ${U}/ranks/month`, null);
   await same('GET /v1/programs/p/leaderboards/total?limit=1&offset=1', {
     total: 3,

@@ -68,7 +68,7 @@ test('its marks, balances and boards are those that the rules give', async () =>
     changes: expect.arrayContaining([{ asset: 'points', amount: 1006 }]),
   });
   // The last of these days was only in the outbox.
-  expect(await club.rank('streak', 'mei')).toEqual({ rank: 1, score: 8 });
+  expect(await club.rank('streak', 'mei')).toEqual({ rank: 1, score: 8, total: 3, ahead: 2 });
   expect(await daybit.analytics.count({ active: '签到', on: '2027-01-10' })).toBe(1);
 });
 
