@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { bundleCli } from './bundle-cli.mjs';
 
 const STAMP = 'dist/.sources';
 
@@ -11,7 +12,14 @@ function hashOfSources() {
   const inFolders = ['src', 'web'].flatMap((folder) =>
     readdirSync(folder, { recursive: true }).map((name) => join(folder, name)),
   );
-  const paths = [...inFolders, 'package.json', 'package-lock.json', 'tsconfig.json', 'scripts/build.mjs'];
+  const paths = [
+    ...inFolders,
+    'package.json',
+    'package-lock.json',
+    'tsconfig.json',
+    'scripts/build.mjs',
+    'scripts/bundle-cli.mjs',
+  ];
   const hash = createHash('sha256');
   for (const path of paths.sort()) {
     if (statSync(path, { throwIfNoEntry: false })?.isFile()) hash.update(`${path}\0`).update(readFileSync(path));
@@ -26,6 +34,7 @@ if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== sources) {
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
   execFileSync(process.execPath, [tsc, '--noCheck'], { stdio: 'inherit' });
   cpSync('src/redis/lua', 'dist/redis/lua', { recursive: true });
+  await bundleCli('dist');
   chmodSync('dist/cli/main.js', 0o755);
   await import('../web/build.mjs');
   // Written last, so that a build that fails or is cut short is done again.

@@ -18,7 +18,7 @@ const scripts = new Map<string, { text: string; sha: string }>();
 
 /** A script of lua/. It can start with `--#include name` lines, which paste in shared functions. */
 function readScript(name: string): string {
-  const text = readFileSync(new URL(`lua/${name}.lua`, import.meta.url), 'utf8');
+  const text = readFileSync(new URL(`../redis/lua/${name}.lua`, import.meta.url), 'utf8');
   return text.replace(/^--#include (\S+)$/gm, (_, included) => readScript(included));
 }
 

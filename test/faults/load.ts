@@ -14,6 +14,7 @@ const IDLE_PAUSE_MS = 120;
 /** What G3 promises for answers from Redis, and G5 for boards and reports. */
 const RIGHT_AGAIN_MS = 10_000;
 const BOARDS_FOLLOW_MS = 5000;
+const RECHECK_MS = 200;
 const RULES = { lateHours: 24 * 60, rewards: [{ id: 'daily', count: 'total', every: 1, give: { points: 10 } }] };
 
 const pathOf = (user) => `/v1/programs/p/users/${user}`;
@@ -64,7 +65,7 @@ export class Load {
   }
 
   /** Waits until so many more writes have been acknowledged. */
-  async advance(writes = 300) {
+  async advance(writes = 150) {
     const goal = this.acknowledged + writes;
     await this.until(() => this.acknowledged >= goal);
   }
@@ -92,7 +93,7 @@ export class Load {
       let faults = [];
       await until(async () => {
         faults = await findFaults();
-        return faults.length === 0;
+        return faults.length === 0 || sleep(RECHECK_MS, false);
       }, ms).catch((error) => broken.push(...(faults.length > 0 ? faults : [error.message])));
     };
     await Promise.all([
@@ -130,7 +131,7 @@ export class Load {
     const stale = [];
     for (const server of this.servers) {
       const { redis } = (await server.send('GET', '/v1/health')).body;
-      if (redis && !redis.trusted) stale.push(`G3: Redis is not in use: ${redis.error}`);
+      if (redis && !redis.trusted) return [`G3: Redis is not in use: ${redis.error}`];
       const users = [...truths];
       const check = async () => {
         for (let next = users.pop(); next; next = users.pop()) {

@@ -87,7 +87,8 @@ export function buildWith(...edits) {
       text.replaceAll(code, () => replacement),
     );
   }
-  return join(folder, 'dist/cli/main.js');
+  // The binary itself is a bundle, which was made before these edits.
+  return join(folder, 'dist/cli/run.js');
 }
 
 /** Runs a command through a proxy, and kills it once it has sent `count` requests that match. */

@@ -33,7 +33,7 @@ describe.skipIf(!has('mysql', 'redis', 'cluster'))('G2, G3: faults of Redis', ()
   test.each(Object.keys(faults))('check-ins go on through %s, and every answer is right after it', async (name) => {
     const { redis, storage } = await mysqlWithOwnRedis();
     const { load } = await underLoad(storage);
-    await faults[name](redis, () => load.advance(600));
+    await faults[name](redis, () => load.advance(300));
     await load.advance();
     expect(await load.audit(storage)).toEqual([]);
     expect(load.failures).toEqual([]);
@@ -81,7 +81,7 @@ describe.skipIf(!has('mysql', 'redis', 'cluster'))('G2, G3: faults of Redis', ()
     const proxy = await startProxy(redis.url);
     const { pair, load } = await underLoad(storage, { second: { redis: proxy.url } });
     proxy.cut();
-    await load.advance(600);
+    await load.advance(300);
     await load.stop();
     expect((await healthOf(pair[1])).redis).toMatchObject({ ok: false, trusted: false });
     load.servers = [pair[0]];

@@ -1,6 +1,6 @@
 // Daybit as an earlier commit had it, compiled from the repository's history.
 import { execFileSync } from 'node:child_process';
-import { cpSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -29,5 +29,6 @@ export function buildCommit(commit, folder) {
   const tsc = join(root, 'node_modules/typescript/bin/tsc');
   execFileSync(process.execPath, [tsc, '--noCheck', '--declaration', 'false'], { cwd: folder });
   cpSync(join(folder, 'src/redis/lua'), join(folder, 'dist/redis/lua'), { recursive: true });
-  return { library: join(folder, 'dist/index.js'), binary: join(folder, 'dist/cli/main.js') };
+  const binary = ['main.js', 'run.js'].map((name) => join(folder, 'dist/cli', name)).find(existsSync);
+  return { library: join(folder, 'dist/index.js'), binary };
 }

@@ -6,8 +6,11 @@ import { temporaryFolder } from './storage.js';
 
 export const binary = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
+// Node reads extra certificates at every start, which takes longer than some commands.
 const inherited = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !name.startsWith('DAYBIT_') && !name.endsWith('_COLOR')),
+  Object.entries(process.env).filter(
+    ([name]) => !name.startsWith('DAYBIT_') && !name.endsWith('_COLOR') && name !== 'NODE_EXTRA_CA_CERTS',
+  ),
 );
 
 /** The variables that name a storage, from the options of `openDaybit`. */
