@@ -132,8 +132,12 @@ class Merge {
   ): Promise<void> {
     const { rules } = source;
     const { member } = leaving.account;
-    const arriving = settledNow(afterExpiry(member, rules, this.#nowMs) ?? member, rules, this.#nowMs);
-    const paid = this.#request.keepsBalances ? (await readSummary(this.#tx, leaving)).stored : null;
+    const expiry = afterExpiry(member, rules, this.#nowMs);
+    const arriving = settledNow(expiry ?? member, rules, this.#nowMs);
+    const summary = this.#request.keepsBalances ? await readSummary(this.#tx, leaving) : null;
+    // The ledger does not show yet what expires with this very write, and a revoke must not charge for that either.
+    if (expiry) summary?.add({ kind: 'expire', day: null, changes: expiry.changes, details: expiry.details });
+    const paid = summary?.stored ?? null;
     this.#take(source, guest, leaving, { kind: 'merge_out' });
     const changes = this.#take(source, host, joined, { kind: 'merge_in', guest: arriving, paid });
 

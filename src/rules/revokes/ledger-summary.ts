@@ -116,7 +116,6 @@ function covers({ details }: PastEntry, day: EpochDay): boolean {
 }
 
 function clears(entry: PastEntry, day: EpochDay): boolean {
-  if (entry.kind === 'end_excuse') return covers(entry, day);
   return entry.kind === 'revoke' ? entry.day === day : entry.details?.mergedOut === true;
 }
 
@@ -129,7 +128,9 @@ export function entryThatMarked<Entry extends PastEntry>(
   day: EpochDay,
   isExcused: boolean,
 ): Entry | undefined {
-  const cleared = entries.findIndex((entry) => clears(entry, day));
+  // After travel, a day that counts can lie among the excused days that were ended, and it stays.
+  const ends = (entry: PastEntry): boolean => isExcused && entry.kind === 'end_excuse' && covers(entry, day);
+  const cleared = entries.findIndex((entry) => clears(entry, day) || ends(entry));
   const since = entries.slice(0, cleared < 0 ? undefined : cleared);
   if (!isExcused) return since.find((entry) => entry.day === day);
   const excuses = since.filter(({ kind }) => kind === 'excuse');
@@ -137,7 +138,7 @@ export function entryThatMarked<Entry extends PastEntry>(
   return excuses.findLast((entry) => covers(entry, day)) ?? excuses.find(({ details }) => !details?.range);
 }
 
-/** Whether one of the entries cleared the day, with no merge since that could have brought it back. */
+/** Whether a revoke or a merge took the day away, with no merge since that could have brought it back. */
 export function wasCleared(entries: readonly PastEntry[], day: EpochDay): boolean {
   const latest = entries.find((entry) => entry.details?.mergedIn || clears(entry, day));
   return latest !== undefined && clears(latest, day);

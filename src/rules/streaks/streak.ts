@@ -1,5 +1,4 @@
 import { type EpochDay, earlier, plus } from '../../time/days.js';
-import { runAt } from './run.js';
 import type { Timeline } from './timeline.js';
 
 /** The length of the run that holds today or else yesterday; once a campaign is over, of the run that holds its end. */
@@ -10,9 +9,9 @@ export function streakOn(settled: Timeline, today: EpochDay, ends: EpochDay): nu
 }
 
 /** The length of the run of weeks that reaches this week or the last. After a campaign, it stays as on its last day. */
-export function weekStreakOn({ weekRuns }: Timeline, today: EpochDay, ends: EpochDay): number {
+export function weekStreakOn(settled: Timeline, today: EpochDay, ends: EpochDay): number {
   const day = earlier(today, ends);
-  return (runAt(weekRuns, day) ?? runAt(weekRuns, plus(day, -7)))?.length ?? 0;
+  return (settled.weekRunHolding(day) ?? settled.weekRunHolding(plus(day, -7)))?.length ?? 0;
 }
 
 /** The days that count in the week of a day. */

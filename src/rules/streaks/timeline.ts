@@ -185,6 +185,12 @@ export class Timeline {
     return this.#weekRuns;
   }
 
+  weekRunHolding(day: EpochDay): Run | undefined {
+    // Of the weeks that lie wholly in the older months, the summary knows only the last.
+    if (this.past && day < this.schedule.weekAround(firstDayOf(this.past.start)).from - 7) throw OLDER_MONTHS;
+    return runAt(this.weekRuns, day);
+  }
+
   get longestInWeeks(): number {
     return longestOf(this.weekRuns, this.past?.weeks);
   }
