@@ -1,147 +1,54 @@
 // Plays a story on the product and on the model, and compares them at every step.
 import { expect } from 'vitest';
-import { addDays } from '../support/scenario.js';
-import { drawsIn, ModelProgram } from './model/program.js';
-import { ModelUser } from './model/user.js';
-import { ModelWallet } from './model/wallet.js';
-import { savable } from './stories.js';
+import { rejectsWith } from '../support/scenario.js';
+import { addDays, daysFrom, weekdayOf } from './model/dates.js';
+import { hasAnything, ModelPerson, mergeUsers } from './model/person.js';
+import { drawsIn } from './model/program.js';
+import { Side, sumByKey } from './side.js';
+import { USERS } from './stories.js';
 
 const HOUR = 3_600_000;
-export const USERS = ['a', 'b'];
-
-function sumByAsset(amounts) {
-  const sums = {};
-  for (const [asset, amount] of amounts) sums[asset] = (sums[asset] ?? 0) + amount;
-  return Object.fromEntries(Object.entries(sums).filter(([, sum]) => sum !== 0));
-}
-
-/** One program, in the product (`p`) and in the model. */
-class Side {
-  model = new ModelProgram();
-  users = {};
-  /** By user, newest first: the entries that writes gave. */
-  entries = { a: [], b: [] };
-
-  constructor(daybit, clock, people, names) {
-    Object.assign(this, { daybit, clock, names, p: daybit.program(names.id) });
-    for (const person of people) {
-      this.users[person.name] = new ModelUser(this.model, person);
-      person.owner ??= this.users[person.name];
-    }
-  }
-
-  get now() {
-    return this.clock.now;
-  }
-
-  async change(parts) {
-    this.drawn = { ...this.drawn, ...parts };
-    const rules = savable(this.drawn, this.names);
-    await this.daybit.programs.put(this.names.id, rules);
-    this.model.put(this.now, rules);
-  }
-
-  async write(user, name, ...args) {
-    const result = await this.p[name](user, ...args);
-    const { outcome, reason, rewards, status, entry } = result;
-    const draws = drawsIn(entry);
-    expect({ outcome, reason, rewards }).toEqual(this.users[user].write(name, this.now, args, draws));
-    expect(draws, 'draws that were not earned').toEqual([]);
-    this.expectStatus(status, user);
-    if (outcome === 'recorded' || entry) this.entries[user].unshift(entry);
-    if (outcome === 'refused') expect(entry).toBeNull();
-    return result;
-  }
-
-  expectStatus({ user: _, nextDayAt, cycles, makeUp: __, ...status }, user) {
-    const model = this.users[user];
-    expect({ ...status, cycles: cycles.map(({ rule, until }) => ({ rule, until })) }).toEqual(model.status(this.now));
-    expect(model.today(Date.parse(nextDayAt)) > status.today).toBe(true);
-    expect(model.today(Date.parse(nextDayAt) - 1) <= status.today).toBe(true);
-    for (const amount of Object.values(status.balances)) expect(amount).toBeGreaterThan(0);
-    for (const { lastDay } of status.expiring) expect(lastDay >= model.owner.today(this.now)).toBe(true);
-  }
-
-  async expectBoards() {
-    await this.daybit.flush();
-    const month = this.model.today(this.now).slice(0, 7);
-    const statuses = Object.fromEntries(USERS.map((user) => [user, this.users[user].status(this.now)]));
-    for (const [board, field] of [
-      ['streak', 'streak'],
-      ['longest', 'longestStreak'],
-      ['total', 'totalDays'],
-      ['month'],
-    ]) {
-      const scoreOf = (user) =>
-        field ? statuses[user][field] : this.users[user].counting().filter((day) => day.startsWith(month)).length;
-      const ranks = USERS.map((user) => ({
-        user,
-        score: scoreOf(user),
-        rank: 1 + USERS.filter((other) => scoreOf(other) > scoreOf(user)).length,
-      }));
-      const listed = ranks.filter(({ score }) => score > 0).sort((x, y) => x.rank - y.rank);
-      expect(await this.p.leaderboard(board), board).toEqual({ total: listed.length, entries: listed });
-      expect(await this.p.rank(board, 'b')).toEqual(
-        ranks[1].score ? { rank: ranks[1].rank, score: ranks[1].score } : null,
-      );
-    }
-  }
-
-  /** The report's `outstanding` is the sum of all stored balances, and its `expired` is all that was written as such. */
-  async expectBooks(start) {
-    await this.daybit.flush();
-    const to = this.model.today(this.now);
-    const rows = await this.daybit.analytics.rewards({
-      program: this.names.id,
-      from: addDays(start, -2),
-      to,
-      by: 'month',
-    });
-    const users = Object.values(this.users);
-    const wallets = this.names.wallet ? [] : users.map(({ person }) => person.wallet);
-    const latest = rows.filter(({ period }) => period.startsWith(to.slice(0, 7)));
-    expect(sumByAsset(latest.map(({ asset, outstanding }) => [asset, outstanding ?? 0]))).toEqual(
-      sumByAsset([
-        ...users.map(({ state }) => ['freezes', state.freezes]),
-        ...wallets.flatMap((wallet) => Object.entries(wallet.balances())),
-      ]),
-    );
-    expect(sumByAsset(rows.map(({ asset, expired }) => [asset, expired]))).toEqual(
-      sumByAsset(
-        wallets.flatMap(({ expired }) => Object.entries(expired).map(([key, amount]) => [key.split(' ')[0], amount])),
-      ),
-    );
-  }
-
-  /** Gives the changes in the user's ledger to what the wallet holds. */
-  async expectRecords(user, start) {
-    const model = this.users[user];
-    this.expectStatus(await this.p.status(user, { consistent: true }), user);
-    expect(await this.p.history(user)).toEqual(model.history(this.now));
-    for (const month of this.names.wallet ? [undefined] : [start.slice(0, 7), undefined]) {
-      const { days } = await this.p.calendar(user, month);
-      expect(days).toEqual(days.map(({ day }) => model.calendarDay(this.now, day)));
-    }
-    const ledger = (await this.p.ledger(user, { limit: 1000 })).entries;
-    const unasked = ['import', 'carried_forward', ...(this.names.wallet ? [] : ['expire'])];
-    const kept = this.entries[user].filter(({ at }) => Date.parse(at) >= this.model.keptFrom);
-    expect(ledger.filter(({ kind }) => !unasked.includes(kind))).toEqual(kept);
-    const changes = ledger.flatMap((entry) => entry.changes.map(({ asset, amount }) => [asset, amount]));
-    expect(sumByAsset(changes).freezes ?? 0).toBe(model.state.freezes);
-    return changes.filter(([asset]) => asset !== 'freezes');
-  }
-}
+/** More than any goal in a story. */
+const ENOUGH = 10;
 
 const lateBy = (side, minutes) => (minutes === undefined ? undefined : new Date(side.now - minutes * 60_000));
 
+/** A check-in, or progress where the program has a goal. */
+function come(side, { user, amount = ENOUGH, lateMinutes, timeZone }) {
+  const options = { at: lateBy(side, lateMinutes), timeZone };
+  return side.model.rules.goal ? side.write(user, 'progress', amount, options) : side.write(user, 'checkIn', options);
+}
+
+async function importDays(side, user, days) {
+  const model = side.users[user];
+  const had = model.counting().length;
+  model.write('importDays', side.now, [days]);
+  const added = model.counting().length - had;
+  expect(await side.p.importDays(days.map((day) => ({ user, day })))).toEqual({ rows: days.length, added });
+}
+
 /** By the name of a step. `day` is the one that the step names, and `before` is the user's status. */
 const moves = {
-  checkIn: (side, { user, lateMinutes, timeZone }) =>
-    side.write(user, 'checkIn', { at: lateBy(side, lateMinutes), timeZone }),
+  come,
+  checkIn: (side, { user, timeZone }) => side.write(user, 'checkIn', { timeZone }),
+  endExcuse: (side, { user }) => side.write(user, 'endExcuse'),
   excuse: (side, { user, day, days }) => side.write(user, 'excuse', { from: day, to: addDays(day, days) }),
   setTimeZone: (side, { user, timeZone }) => side.write(user, 'setTimeZone', timeZone),
   spend: (side, { user, amounts, give }) => side.write(user, 'spend', amounts, { give }),
   change: (side, { change }) => side.change(change),
+
+  async comeOften(side, { user, gaps }) {
+    for (const days of gaps) {
+      side.clock.now += days * 24 * HOUR;
+      await come(side, { user });
+    }
+  },
+
+  async setGoal(side, { user, amount }) {
+    if (side.model.rules.goal) return side.write(user, 'setGoal', amount);
+    await rejectsWith(side.p.setGoal(user, amount), 'invalid_input', /goal/);
+    await rejectsWith(side.p.progress(user, 1), 'invalid_input', /goal/);
+  },
 
   async makeUp(side, { user, day, maxCost }) {
     const dryRun = await side.p.makeUp(user, day, { maxCost, dryRun: true });
@@ -170,7 +77,7 @@ const moves = {
     for (const asset of ['points', 'cards']) {
       const usable = before.balances[asset] ?? 0;
       const { reason } = await side.write(user, 'spend', { [asset]: usable + 1 }, { give: {} });
-      expect(reason).toBe('insufficient_balance');
+      expect(reason).toBe(before.blocked ? 'blocked' : 'insufficient_balance');
       if (usable > 0) await side.write(user, 'spend', { [asset]: usable }, { give: {} });
     }
   },
@@ -179,17 +86,19 @@ const moves = {
   async refill(side, { user, day, before }) {
     if (side.users[user].counting([day]).length === 0) return;
     await side.write(user, 'revoke', day);
-    await (day === before.today ? side.write(user, 'checkIn') : side.write(user, 'makeUp', day));
+    await (day === before.today ? come(side, { user }) : side.write(user, 'makeUp', day));
   },
 
   /** A check-in on an unmarked day and its revoke cancel out, whatever becomes of the rules in between. */
   async cancel(side, { user, lateMinutes, change, before }) {
     const { marks } = side.users[user].copy(side.now).settleAt(side.now).state;
-    const { outcome, day } = await side.write(user, 'checkIn', { at: lateBy(side, lateMinutes) });
-    if (outcome !== 'recorded') return;
+    const { entry, day } = await come(side, { user, lateMinutes });
+    if (!entry) return;
     await side.change(change);
+    // New rest days and weeks start from the program's day, so they can change the runs of a user who is ahead of it.
+    const isAhead = side.users[user].counting().at(-1) > side.model.today(side.now);
     const { status } = await side.write(user, 'revoke', day);
-    if (marks[day]) return;
+    if (marks[day] || (isAhead && ('rest' in change || 'weekGoal' in change))) return;
     // A late check-in can start a streak, on whose missed days the revoke first spends freezes.
     const isKept = (asset) => asset !== 'freezes' || day === before.today;
     const held = ({ balances, expiring, overpaid }) => ({
@@ -200,20 +109,55 @@ const moves = {
     expect(held(status), 'after a check-in and its revoke').toEqual(held(before));
   },
 
-  async import(side, { user, offsets }) {
+  import(side, { user, offsets }) {
     const days = offsets.map((offset) => addDays(side.model.today(side.now), offset));
-    const model = side.users[user];
-    const had = model.counting().length;
-    model.write('importDays', side.now, [days]);
-    const added = model.counting().length - had;
-    expect(await side.p.importDays(days.map((day) => ({ user, day })))).toEqual({ rows: days.length, added });
+    return importDays(side, user, days);
+  },
+
+  /** Months of coming on the same weekdays, but for a few gaps. */
+  importHabit(side, { user, days, weekdays, gaps }) {
+    const today = side.model.today(side.now);
+    const missed = gaps.map((offset) => addDays(today, offset));
+    const came = (day) => weekdays.includes(weekdayOf(day)) && !missed.includes(day);
+    return importDays(side, user, daysFrom(addDays(today, -days), addDays(today, -1)).filter(came));
   },
 
   async tag({ daybit, names, users }, { user }) {
-    const { tags } = users[user].person;
-    if (tags.delete(names.tag)) return daybit.tags.remove(names.tag, [user]);
-    tags.add(names.tag);
+    const { person } = users[user];
+    if (person.tags.delete(names.tag)) return daybit.tags.remove(names.tag, [user]);
+    person.tag(names.tag);
     return daybit.tags.add(names.tag, [user]);
+  },
+
+  async flag({ daybit, users }, { user, action }) {
+    const { person } = users[user];
+    const changes = {
+      hide: { hidden: true },
+      show: { hidden: false },
+      block: { blocked: true },
+      unblock: { blocked: false },
+    };
+    const { hidden, blocked } = Object.assign(person, changes[action]);
+    expect(await daybit.users[action](user)).toEqual({ hidden: hidden || blocked, blocked });
+  },
+
+  /** The guest joins the user who comes so many `after` them. Sending it again changes nothing. */
+  async merge({ daybit, users, now }, { user: from, after, balances, sides }) {
+    const ids = Object.keys(users);
+    const into = ids[(ids.indexOf(from) + after) % ids.length];
+    const result = await daybit.users.merge(from, into, { balances });
+    expect(await daybit.users.merge(from, into, { balances })).toEqual({ merged: false });
+    let broughtAny = false;
+    for (const side of sides) {
+      const entered = [await side.noteMerge(from), await side.noteMerge(into)];
+      const brings = hasAnything(side.users[from], now) ?? entered[0];
+      expect(entered, 'entries of a merge').toEqual([brings, brings]);
+      if (brings) mergeUsers(side.users[from], side.users[into], now, balances === 'add');
+      broughtAny ||= brings;
+    }
+    expect(result).toEqual({ merged: users[from].person.mergeInto(users[into].person, broughtAny) });
+    for (const side of sides)
+      for (const status of await side.p.statuses([from, into])) side.expectStatus(status, status.user);
   },
 
   async archive({ daybit, users, now }, { ledgerDays, sides }) {
@@ -228,8 +172,15 @@ const moves = {
 /** `clock.now` is the instant that `daybit` reads. */
 export async function play(daybit, clock, id, { start, programs, steps }) {
   clock.now = Date.parse(`${start}T09:00Z`);
-  const people = USERS.map((name) => ({ name, tags: new Set(), wallet: new ModelWallet() }));
+  // Merging and hiding reach every program, so each story has users of its own.
+  const ids = Array.from({ length: USERS }, (_, number) => `${id}-${number}`);
+  const people = ids.map((name) => new ModelPerson(name));
   const tag = `vip-${id}`;
+  // This fixes the order in which ties are listed.
+  await daybit.tags.add(tag, ids);
+  await daybit.tags.remove(tag, ids);
+  const countUntagged = () => daybit.flush().then(() => daybit.analytics.count({ not: { tag } }));
+  const strangers = (await countUntagged()) - USERS;
   const sides = [
     { id, tag },
     { id: `${id}-event`, tag, wallet: id },
@@ -239,26 +190,30 @@ export async function play(daybit, clock, id, { start, programs, steps }) {
   for (const [index, step] of steps.entries()) {
     const side = sides[step.program];
     clock.now += step.hours * HOUR;
-    const before = await side.p.status(step.user);
-    side.expectStatus(before, step.user);
+    const user = ids[step.user];
+    const before = await side.p.status(user);
+    side.expectStatus(before, user);
     if (index % 8 === 7) {
       await side.expectBoards();
-      await side.expectBooks(start);
+      await side.expectBooks(start, sides);
     }
-    await moves[step.name](side, { ...step, sides, before, day: addDays(before.today, step.offset ?? 0) });
+    await moves[step.name](side, { ...step, user, sides, before, day: addDays(before.today, step.offset ?? 0) });
   }
 
-  for (const hours of [0, 24, 24, 60]) {
+  for (const hours of [0, 24, 60, 130]) {
     clock.now += hours * HOUR;
     await sides[0].expectBoards();
   }
   for (const side of sides) {
-    await side.expectBooks(start);
+    await side.expectBooks(start, sides);
+    await side.expectActive();
     expect(await side.p.stock()).toEqual(side.model.stock(clock.now));
   }
+  const untagged = people.filter(({ tags, isMergedAway }) => tags.size === 0 && !isMergedAway);
+  expect(await countUntagged(), 'users in a `not` segment').toBe(strangers + untagged.length);
   for (const { name, wallet } of people) {
     const changes = [];
     for (const side of sides) changes.push(...(await side.expectRecords(name, start)));
-    expect(sumByAsset(changes)).toEqual(wallet.balances());
+    expect(sumByKey(changes)).toEqual(wallet.balances());
   }
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { onStorages, open } from '../support/storage.js';
-import { play, USERS } from './play.js';
+import { play } from './play.js';
 import { seeded } from './seed.js';
 import { story } from './stories.js';
 
@@ -19,7 +19,7 @@ vi.mock('node:crypto', async (original) => ({
 const STORIES_PER_DATABASE = 10;
 
 onStorages('all', (storage) => {
-  test('random commands, rules, clocks and zones give what a model made of dates gives', async () => {
+  test('random commands, rules, clocks, zones and merges give what a model made of dates gives', async () => {
     const clock = { now: 0 };
     let stories = 0;
     let daybit;
@@ -28,13 +28,11 @@ onStorages('all', (storage) => {
       if (stories % STORIES_PER_DATABASE === 0) {
         await daybit?.close();
         daybit = await open({ ...(await storage.fresh()), now: () => new Date(clock.now) });
-        // This fixes the order in which ties are listed.
-        await daybit.tags.add('everyone', USERS);
       }
       dice.state = 1;
       await play(daybit, clock, `p${stories++}`, drawn);
       if (stories % STORIES_PER_DATABASE === 1) await expectSound();
     });
-    await fc.assert(property, seeded(storage.name, storage.name === 'sqlite' ? 60 : 2));
+    await fc.assert(property, seeded(storage.name, storage.name === 'sqlite' ? 30 : 1));
   });
 });

@@ -24,7 +24,18 @@ const amountsAmong = (assets) => (minKeys) =>
   fc.dictionary(fc.constantFrom(...assets), between(1, 3), { minKeys, maxKeys: 2, noNullPrototype: true });
 const amountsOf = amountsAmong(['points', 'points', 'cards', 'freezes']);
 const giftsOf = amountsAmong(['points', 'points', 'cards', 'freezes', 'chest']);
-const count = fc.constantFrom('streak', 'streak', 'month_streak', 'longest', 'total', 'month', 'week');
+const count = fc.constantFrom(
+  'streak',
+  'streak',
+  'month_streak',
+  'week_streak',
+  'week_streak',
+  'longest',
+  'total',
+  'month',
+  'week',
+);
+const weekdays = (lengths) => fc.subarray(['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'], lengths);
 
 const prizeGift = fc
   .tuple(amountsOf(0), fc.constantFrom(1, [1, 3]))
@@ -61,7 +72,7 @@ function changingParts(day) {
   const boost = fc.record({
     times: fc.constantFrom(1.1, 1.5, 2, 2.35, 3),
     ...dates,
-    weekdays: rarely(fc.subarray(['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'], { minLength: 1 })),
+    weekdays: rarely(weekdays({ minLength: 1 })),
     tag: rarely(fc.constant('vip')),
     rules: rarely(fc.subarray(['r9', 'r8', 'r7'], { minLength: 1 })),
     assets: maybe(fc.subarray(['points', 'cards', 'freezes', 'chest'], { minLength: 1 })),
@@ -72,7 +83,11 @@ function changingParts(day) {
     fc.record({ years: between(0, 1) }),
     fc.record({ on: day(0, 20) }),
   );
+  const someDays = maybe(fc.array(day(-20, 40), { maxLength: 10 }));
   return {
+    goal: rarely(fc.record({ amount: between(1, 5), unit: maybe(fc.constant('XP')) })),
+    rest: maybe(fc.record({ weekdays: maybe(weekdays({ maxLength: 6 })), dates: someDays, except: someDays })),
+    weekGoal: fc.constantFrom(undefined, undefined, undefined, 1, 1, 2, 2, 3, 4, 7),
     rewards: fc.array(reward, { minLength: 1, maxLength: 4 }).map(numbered('r')),
     boosts: fc.array(boost, { maxLength: 3 }).map(numbered('b')),
     pools,
@@ -86,6 +101,7 @@ const rulesWith = (day) =>
     dayStart: maybe(fc.constantFrom('02:30', '04:00', '23:00')),
     starts: fc.oneof({ weight: 4, arbitrary: fc.constant(undefined) }, day(-20, 4)),
     ends: rarely(day(10, 40)),
+    weekStart: maybe(fc.constant('sunday')),
     maxFreezes: maybe(between(0, 4)),
     makeUp: fc.option(
       fc.record({
@@ -99,8 +115,11 @@ const rulesWith = (day) =>
     ...changingParts(day),
   });
 
-/** Drawn rules as they can be saved: no boost names what its rules lack, and only a wallet's owner has `assets`. */
+/** Drawn rules as they can be saved: no part names what the others lack, and only a wallet's owner has `assets`. */
 export function savable(drawn, { wallet, tag }) {
+  const rewards = drawn.rewards.map((rule) =>
+    rule.count === 'week_streak' && !drawn.weekGoal ? { ...rule, count: 'week' } : rule,
+  );
   const boosts = drawn.boosts.map((boost) => {
     const covered = drawn.rewards.filter(({ id }) => boost.rules?.includes(id) ?? true);
     const isPaid = (asset) => JSON.stringify(covered).includes(`"${asset}"`);
@@ -111,15 +130,18 @@ export function savable(drawn, { wallet, tag }) {
       assets: boost.assets?.some(isPaid) ? boost.assets : undefined,
     };
   });
-  return JSON.parse(JSON.stringify({ ...drawn, boosts, wallet, assets: wallet ? undefined : drawn.assets }));
+  return JSON.parse(JSON.stringify({ ...drawn, rewards, boosts, wallet, assets: wallet ? undefined : drawn.assets }));
 }
 
+/** Steps name users by their number. The first has the most to do. */
+export const USERS = 4;
+const anyUser = between(0, USERS - 1);
 const offset = fc.oneof({ weight: 4, arbitrary: between(-5, 1) }, between(-60, 0));
 const step = (weight, name, fields = {}) => ({
   weight,
   arbitrary: fc.record({
     name: fc.constant(name),
-    user: fc.constantFrom('a', 'a', 'a', 'b'),
+    user: fc.oneof({ weight: 2, arbitrary: fc.constant(0) }, anyUser),
     program: fc.constantFrom(0, 0, 0, 1),
     hours: fc.oneof(
       { weight: 12, arbitrary: fc.constantFrom(0, 0, 0.5, 7, 24, 24) },
@@ -132,23 +154,36 @@ const step = (weight, name, fields = {}) => ({
 
 function anyStep(day) {
   const change = fc.record(changingParts(day), { requiredKeys: [] });
+  const amount = between(1, 6);
   return fc.oneof(
-    step(10, 'checkIn'),
-    step(1, 'checkIn', { timeZone: zone }),
-    step(2, 'checkIn', { lateMinutes: between(-10, 50 * 60), timeZone: maybe(zone) }),
+    step(10, 'come', { amount }),
+    step(1, 'come', { amount, timeZone: zone }),
+    step(3, 'come', { amount, lateMinutes: between(-10, 50 * 60), timeZone: maybe(zone) }),
+    step(1, 'comeOften', { gaps: fc.array(between(1, 3), { minLength: 2, maxLength: 6 }) }),
+    step(1, 'checkIn', { timeZone: rarely(zone) }),
+    step(1, 'setGoal', { amount: fc.option(amount, { freq: 3 }) }),
     step(3, 'makeUp', { offset, maxCost: rarely(amountsOf(0)) }),
     step(1, 'revoke', { offset }),
     step(3, 'revoke', { nthLatest: between(0, 5) }),
     step(1, 'refill', { offset }),
     step(3, 'cancel', { lateMinutes: maybe(between(0, 48 * 60)), change }),
     step(2, 'excuse', { offset, days: between(0, 6) }),
+    step(1, 'endExcuse'),
     step(1, 'setTimeZone', { timeZone: zone }),
     step(3, 'grant', { amounts: giftsOf(1), lastsDays: maybe(between(0, 5)) }),
     step(2, 'spend', { amounts: amountsOf(1), give: giftsOf(0) }),
     step(1, 'spendAll'),
     step(2, 'import', { offsets: fc.array(offset, { maxLength: 12 }) }),
+    step(2, 'importHabit', {
+      user: anyUser,
+      days: between(10, 130),
+      weekdays: weekdays({ minLength: 1 }),
+      gaps: fc.array(offset, { maxLength: 6 }),
+    }),
     step(2, 'change', { change }),
     step(1, 'tag'),
+    step(2, 'flag', { user: anyUser, action: fc.constantFrom('hide', 'show', 'block', 'unblock', 'unblock') }),
+    step(2, 'merge', { user: anyUser, after: between(1, USERS - 1), balances: fc.constantFrom('add', 'add', 'drop') }),
     step(2, 'archive', { ledgerDays: maybe(between(3, 8)) }),
   );
 }

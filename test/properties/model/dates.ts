@@ -1,5 +1,23 @@
 // The model is the rules over plain dates, as slowly and as literally as they can be written. It shares no code with the product.
-import { addDays } from '../../support/scenario.js';
+import { addDays as addDaysSlowly } from '../../support/scenario.js';
+
+/** Parsing and printing dates would otherwise take most of a story's time. */
+function remembered(work) {
+  const answers = new Map();
+  return (key) => {
+    if (!answers.has(key)) answers.set(key, work(key));
+    return answers.get(key);
+  };
+}
+
+const shiftBy = remembered((days) => remembered((day) => addDaysSlowly(day, days)));
+export const addDays = (day, days) => shiftBy(days)(day);
+
+export function daysFrom(from, to) {
+  const days = [];
+  for (let day = from; day <= to; day = addDays(day, 1)) days.push(day);
+  return days;
+}
 
 const formats = new Map();
 /** By zone, the latest instant that was formatted: a step asks for the same one many times. */
@@ -14,8 +32,12 @@ export function dayOf(instantMs, timeZone, dayStart = '00:00') {
   return time < dayStart ? addDays(date, -1) : date;
 }
 
-export const mondayOf = (day) => addDays(day, -((new Date(day).getUTCDay() + 6) % 7));
-export const weekdayOf = (day) => ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat'][new Date(day).getUTCDay()];
+export const weekdayOf = remembered(
+  (day) => ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat'][new Date(day).getUTCDay()],
+);
+/** A week is named by its first day. */
+export const weekOf = (day, weekStart) =>
+  weekStart.startsWith(weekdayOf(day)) ? day : weekOf(addDays(day, -1), weekStart);
 export const isWithin = (day, { from = '0000', to = '9999' }) => from <= day && day <= to;
 
 /** The last day of what never expires. */

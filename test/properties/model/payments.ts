@@ -5,25 +5,30 @@ import { boosted, countingIn, differences, within } from './earnings.js';
 const byName = (amounts) => Object.entries(amounts).sort(([a], [b]) => (a < b ? -1 : 1));
 const NOTHING = { paid: 0, withheld: 0, cut: 0, overpaid: 0, draws: [] };
 
+/** `overpaid` and `netPaid` are by "rule asset". `receipts` has, by day, the writes that gave its present mark. */
+export const newState = () => ({
+  marks: {},
+  freezes: 0,
+  overpaid: {},
+  netPaid: {},
+  receipts: {},
+  settled: null,
+  zone: null,
+  jumps: [],
+  makeUps: {},
+  goal: null,
+  progress: {},
+});
+
 export class ModelPayee {
-  /** `overpaid` and `netPaid` are by "rule asset". `receipts` has, by day, the writes that gave its present mark. */
-  state = {
-    marks: {},
-    freezes: 0,
-    overpaid: {},
-    netPaid: {},
-    receipts: {},
-    settled: null,
-    zone: null,
-    jumps: [],
-    makeUps: {},
-  };
-  /** Of the write at hand: its instant, its rewards, and the draws that the product made. Without them, pools stay shut. */
+  state = newState();
+  /** Of the write at hand: its instant, rewards and movements, and the product's draws, without which pools stay shut. */
   now = 0;
   paid = [];
+  movements = [];
   draws = null;
 
-  /** `person` has the `name`, `tags` and `wallet`, and as `owner` the user in the program that owns the wallet. */
+  /** `person` is the same user in all programs. */
   constructor(program, person) {
     this.program = program;
     this.person = person;
@@ -53,14 +58,20 @@ export class ModelPayee {
   credit(asset, wanted, lastDay = this.lastDayFor(asset)) {
     if (asset !== 'freezes') {
       this.wallet.credit(asset, wanted, lastDay);
-      return wanted;
+      return this.book('issued', asset, wanted);
     }
     const amount = Math.min(wanted, Math.max(0, this.rules.maxFreezes - this.state.freezes));
     this.state.freezes += amount;
+    return this.book('issued', asset, amount);
+  }
+
+  book(field, asset, amount, rule) {
+    this.movements.push({ at: this.now, field, asset, amount, rule });
     return amount;
   }
 
-  debit(asset, amount, first) {
+  debit(asset, amount, field = 'spent', first = undefined) {
+    this.book(field, asset, amount);
     if (asset === 'freezes') this.state.freezes -= amount;
     else this.wallet.debit(asset, amount, first);
   }
@@ -121,11 +132,11 @@ export class ModelPayee {
     const onTime =
       isCheckIn &&
       countingIn(after).at(-1) > day &&
-      differences(this.rules, within(before, { to: day }), within(after, { to: day })).map((one) => ({
+      differences(this.program, this.rules, within(before, { to: day }), within(after, { to: day })).map((one) => ({
         ...one,
         amount: Math.max(0, one.amount - this.debt(one.rule, one.asset)),
       }));
-    const lines = differences(this.rules, before, after).map((difference) => this.pay(difference));
+    const lines = differences(this.program, this.rules, before, after).map((difference) => this.pay(difference));
     const paid = lines.map(({ rule, asset, paid: amount }) => ({ rule, asset, amount }));
     const boosts = isCheckIn ? boosted(this.rules, day, this.person.tags, paid, onTime || paid) : [];
     const receipt = {
@@ -143,7 +154,7 @@ export class ModelPayee {
     return { outcome: 'recorded' };
   }
 
-  /** If the day's entry has been dropped by age, all that is known is the version in force when the day ended. */
+  /** If the day's entry has been dropped by age or is a guest's, all that is known is the version in force when the day ended. */
   receiptOf(day) {
     const { receipts, marks, zone } = this.state;
     const all = receipts[day] ?? [];
@@ -154,7 +165,7 @@ export class ModelPayee {
     const { rules } = versions.findLast(wasSaved) ?? versions[0];
     const expiring = Object.entries((rules.wallet ? this.owner.rules : rules).assets ?? {});
     const lastDays = Object.fromEntries(expiring.map(([asset, { expires }]) => [asset, lastDayOf(expires, day)]));
-    return { rules, lines: [], boosts: [], lastDays, expiredBefore: {} };
+    return { rules, lines: [], boosts: [], lastDays };
   }
 
   /** Clears a day, and takes back what it was paid. */
@@ -163,7 +174,7 @@ export class ModelPayee {
     delete this.state.marks[day];
     delete this.state.receipts[day];
     if (!receipt) return;
-    const lost = differences(receipt.rules, this.state.marks, before).map((one) => ({
+    const lost = differences(this.program, receipt.rules, this.state.marks, before).map((one) => ({
       ...NOTHING,
       ...receipt.lines.find(({ rule, asset }) => rule === one.rule && asset === one.asset),
       ...one,
@@ -199,7 +210,7 @@ export class ModelPayee {
     const lastDay = lastDays[asset] ?? NEVER;
     const gone = this.wallet.letOff(asset, amount, lastDay, expiredBefore);
     const taken = Math.min(amount - gone, this.balance(asset));
-    this.debit(asset, taken, lastDay);
+    this.debit(asset, taken, 'takenBack', lastDay);
     this.tally('overpaid', rule, asset, amount - gone - taken);
     return gone + taken;
   }

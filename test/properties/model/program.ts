@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { dayOf } from './dates.js';
+import { dayOf, weekdayOf, weekOf } from './dates.js';
 
 /** Every prize gives some of this asset, which nothing spends, so that each draw shows among an entry's changes. */
 export const TOKENS = 'tokens';
@@ -10,12 +10,38 @@ export const drawsIn = (entry) => (entry?.changes ?? []).filter(({ asset, amount
 export class ModelProgram {
   versions = [];
   wins = [];
+  /** What has moved, as `{ at, asset, field, rule, amount }`, where `field` is that of the rewards report. */
+  movements = [];
   /** The entries before this instant have been dropped. */
   keptFrom = 0;
 
   put(now, rules) {
-    this.rules = { dayStart: '00:00', lateHours: 48, maxFreezes: 2, starts: '0000', ends: '9999', ...rules };
-    this.versions.push({ savedAt: now, rules: this.rules });
+    this.rules = {
+      dayStart: '00:00',
+      lateHours: 48,
+      maxFreezes: 2,
+      starts: '0000',
+      ends: '9999',
+      weekStart: 'monday',
+      ...rules,
+    };
+    this.versions.push({ savedAt: now, savedOn: this.today(now), rules: this.rules });
+  }
+
+  isRest(day) {
+    const { rest } = (this.versions.findLast(({ savedOn }) => savedOn <= day) ?? this.versions[0]).rules;
+    return (rest?.weekdays?.includes(weekdayOf(day)) || rest?.dates?.includes(day)) && !rest.except?.includes(day);
+  }
+
+  weekOf(day) {
+    return weekOf(day, this.rules.weekStart);
+  }
+
+  /** That of the last version saved before the week began, or else the first goal ever. Undefined for none. */
+  goalOfWeek(week) {
+    const first = this.versions.findIndex(({ rules }) => rules.weekGoal);
+    if (first < 0) return undefined;
+    return this.versions.findLast(({ savedOn }, index) => savedOn < week || index === first).rules.weekGoal;
   }
 
   today(now) {

@@ -1,29 +1,49 @@
-// One user in one program: their days, and every write and read.
-import { addDays, daysFrom } from '../../support/scenario.js';
-import { dayOf, isWithin } from './dates.js';
-import { countersIn, countingIn, counts, runsIn, windowOf } from './earnings.js';
+// One user in one program: their days, and every write.
+import { addDays, dayOf, daysFrom } from './dates.js';
+import { countingIn, counts, runAround } from './earnings.js';
 import { ModelPayee } from './payments.js';
 
 const refuse = (reason) => ({ outcome: 'refused', reason });
 const duplicate = { outcome: 'duplicate' };
 
+/** The kind of entry that a write adds, unless its result names another. */
+const ENTRIES = {
+  checkIn: 'check_in',
+  progress: 'check_in',
+  setGoal: 'set_goal',
+  makeUp: 'make_up',
+  excuse: 'excuse',
+  endExcuse: 'end_excuse',
+  revoke: 'revoke',
+  setTimeZone: 'time_zone',
+  grant: 'grant',
+  spend: 'spend',
+};
+
 export class ModelUser extends ModelPayee {
-  /** Runs a write on a copy, which is kept only if the write is recorded. */
+  /** Runs a write on a copy, which is kept only if the write is recorded or adds an entry. */
   write(name, now, args, draws) {
     const copy = Object.assign(this.copy(now), { draws });
-    const result = copy[name](now, ...args);
-    if (result.outcome === 'recorded' || result.keepsZone) [this.state, this.person.wallet] = [copy.state, copy.wallet];
-    return { outcome: result.outcome, reason: result.reason, rewards: result.outcome === 'recorded' ? copy.paid : [] };
+    const { outcome, reason, entry = outcome === 'recorded' ? ENTRIES[name] : null } = copy[name](now, ...args);
+    if (outcome === 'recorded' || entry) {
+      this.keep(copy);
+      this.person.wallet = copy.wallet;
+    }
+    return { outcome, reason, entry, rewards: outcome === 'recorded' ? copy.paid : [] };
+  }
+
+  keep(copy) {
+    this.state = copy.state;
+    for (const { asset, amount, rule } of copy.paid) copy.book('byRule', asset, amount, rule);
+    this.program.movements.push(...copy.movements);
+    if (Object.keys(this.state.marks).length > 0) this.person.isMergedAway = false;
   }
 
   /** Only a copy has a `wallet`, and what is past its last day is never in it. */
   copy(now) {
-    const { marks, overpaid, netPaid, receipts, jumps, makeUps } = this.state;
-    const state = {
-      ...this.state,
-      ...structuredClone({ marks, overpaid, netPaid, jumps, makeUps }),
-      receipts: { ...receipts },
-    };
+    const state = { ...this.state, jumps: [...this.state.jumps] };
+    for (const part of ['marks', 'overpaid', 'netPaid', 'receipts', 'makeUps', 'progress'])
+      state[part] = { ...state[part] };
     const wallet = (this.wallet ?? this.person.wallet).copy();
     wallet.expire(this.owner.today(now));
     return Object.assign(new ModelUser(this.program, this.person), { now, state, wallet });
@@ -37,12 +57,8 @@ export class ModelUser extends ModelPayee {
     return countingIn(this.state.marks, days);
   }
 
-  runs() {
-    return runsIn(this.state.marks);
-  }
-
   runHolding(day) {
-    return this.state.marks[day] && this.runs().find((run) => run.includes(day));
+    return runAround(this.program, this.state.marks, day);
   }
 
   settle(upTo) {
@@ -50,7 +66,8 @@ export class ModelUser extends ModelPayee {
     if (this.state.settled !== null && last <= this.state.settled) return this;
     for (const day of this.state.settled === null ? [] : daysFrom(addDays(this.state.settled, 1), last)) {
       if (this.balance('freezes') === 0) break;
-      if (this.state.marks[day] || this.counting(this.runHolding(addDays(day, -1)) ?? []).length === 0) continue;
+      if (this.state.marks[day] || this.program.isRest(day)) continue;
+      if (this.counting(this.runHolding(addDays(day, -1)) ?? []).length === 0) continue;
       this.state.marks[day] = 'frozen';
       this.debit('freezes', 1);
     }
@@ -83,33 +100,66 @@ export class ModelUser extends ModelPayee {
     return true;
   }
 
-  checkIn(now, { at, timeZone } = {}) {
-    if (at && now - at > this.rules.lateHours * 3_600_000) return refuse('too_late');
-    if (at && at - now > 300_000) return refuse('in_future');
+  /** The `day` that a check-in or progress is for, or the `reason` to refuse it. */
+  arrive(now, { at, timeZone } = {}) {
+    if (this.person.blocked) return { reason: 'blocked' };
+    if (at && now - at > this.rules.lateHours * 3_600_000) return { reason: 'too_late' };
+    if (at && at - now > 300_000) return { reason: 'in_future' };
     const zone = this.state.zone ?? this.rules.timeZone;
-    const keepsZone = timeZone && !at && this.travel(now, timeZone) && timeZone !== zone;
+    const hasMoved = timeZone && !at && this.travel(now, timeZone) && timeZone !== zone;
     const day = at ? dayOf(Math.min(at, now), timeZone ?? zone, this.rules.dayStart) : this.today(now);
-    if (!this.isRunning(day)) return refuse('not_running');
-    if (counts(this.state.marks[day])) return { ...duplicate, keepsZone };
-    this.settle(addDays([day, this.today(now)].sort()[0], -1));
+    return this.isRunning(day) ? { day, hasMoved } : { reason: 'not_running' };
+  }
+
+  check(day) {
+    this.settle(addDays([day, this.today(this.now)].sort()[0], -1));
     return this.payFor([day], () => this.fill(day, 'checked'), { isCheckIn: true });
   }
 
-  makeUp(now, day, { maxCost } = {}) {
-    const [{ makeUp }, today] = [this.rules, this.today(now)];
-    this.settleAt(now);
-    const used = this.state.makeUps[today.slice(0, 7)] ?? 0;
+  checkIn(now, options) {
+    const { reason, day, hasMoved } = this.arrive(now, options);
+    if (reason) return refuse(reason);
+    if (counts(this.state.marks[day])) return { ...duplicate, entry: hasMoved ? 'time_zone' : null };
+    return this.rules.goal ? refuse('goal_not_met') : this.check(day);
+  }
+
+  progress(now, amount, options) {
+    const { reason, day } = this.arrive(now, options);
+    if (reason) return refuse(reason);
+    const { progress, goal, marks } = this.state;
+    progress[day] = (progress[day] ?? 0) + amount;
+    const isShort = progress[day] < (goal ?? this.rules.goal.amount);
+    return isShort || counts(marks[day]) ? { outcome: 'recorded', entry: null } : this.check(day);
+  }
+
+  setGoal(now, amount) {
+    if (amount === this.state.goal) return duplicate;
+    this.settleAt(now).state.goal = amount;
+    return { outcome: 'recorded' };
+  }
+
+  /** The result of a make-up that cannot be made. The user must be settled. */
+  failedMakeUp(day, maxCost) {
+    const [{ makeUp }, today] = [this.rules, this.today(this.now)];
+    const cost = Object.entries(makeUp?.cost ?? {});
+    if (this.person.blocked) return refuse('blocked');
     if (!makeUp) return refuse('make_up_off');
     if (day >= today) return refuse('not_past');
     if (!this.isRunning(day)) return refuse('not_running');
     if (counts(this.state.marks[day])) return duplicate;
     if (day < addDays(today, -makeUp.windowDays)) return refuse('too_old');
     if (!makeUp.beforeFirstDay && !(this.counting()[0] < day)) return refuse('before_first_day');
-    if (used >= makeUp.perMonth) return refuse('monthly_limit');
-    if (maxCost && Object.entries(makeUp.cost ?? {}).some(([asset, amount]) => amount > (maxCost[asset] ?? 0)))
-      return refuse('price_changed');
-    if (!this.take(makeUp.cost ?? {})) return refuse('insufficient_balance');
-    this.state.makeUps[today.slice(0, 7)] = used + 1;
+    if (this.state.makeUps[today.slice(0, 7)] >= makeUp.perMonth) return refuse('monthly_limit');
+    if (maxCost && cost.some(([asset, amount]) => amount > (maxCost[asset] ?? 0))) return refuse('price_changed');
+    if (cost.some(([asset, amount]) => this.balance(asset) < amount)) return refuse('insufficient_balance');
+  }
+
+  makeUp(now, day, { maxCost } = {}) {
+    const failure = this.settleAt(now).failedMakeUp(day, maxCost);
+    if (failure) return failure;
+    const month = this.today(now).slice(0, 7);
+    this.take(this.rules.makeUp.cost ?? {});
+    this.state.makeUps[month] = (this.state.makeUps[month] ?? 0) + 1;
     return this.payFor([day], () => this.fill(day, 'made_up'));
   }
 
@@ -124,10 +174,23 @@ export class ModelUser extends ModelPayee {
     });
   }
 
+  endExcuse(now) {
+    const { marks, receipts } = this.settleAt(now).state;
+    const days = Object.keys(marks).filter((day) => marks[day] === 'excused' && day >= this.today(now));
+    if (days.length === 0) return duplicate;
+    return this.payFor([], () => {
+      for (const day of days) {
+        delete marks[day];
+        delete receipts[day];
+      }
+    });
+  }
+
   revoke(now, day) {
     this.settleAt(now);
     if (!['checked', 'made_up', 'excused'].includes(this.state.marks[day])) return refuse('not_marked');
     this.clear(day);
+    delete this.state.progress[day];
     return { outcome: 'recorded' };
   }
 
@@ -151,6 +214,7 @@ export class ModelUser extends ModelPayee {
   }
 
   spend(now, cost, { give }) {
+    if (this.person.blocked) return refuse('blocked');
     if (!this.settleAt(now).take(cost)) return refuse('insufficient_balance');
     if (give.freezes && this.balance('freezes') + give.freezes > this.rules.maxFreezes) return refuse('at_limit');
     return this.grant(now, give);
@@ -160,59 +224,5 @@ export class ModelUser extends ModelPayee {
     const fresh = [...new Set(days)].sort().filter((day) => !counts(this.state.marks[day]));
     for (const day of fresh) this.fill(day, 'checked');
     return fresh.length > 0 ? { outcome: 'recorded' } : duplicate;
-  }
-
-  status(now) {
-    const [view, today] = [this.copy(now).settleAt(now), this.today(now)];
-    const run =
-      today > this.rules.ends
-        ? view.runHolding(this.rules.ends)
-        : (view.runHolding(today) ?? view.runHolding(addDays(today, -1)));
-    const checkedInToday = counts(view.state.marks[today]);
-    const nextDay = checkedInToday ? addDays(today, 1) : today;
-    const next = view.copy(now).settle(addDays(nextDay, -1));
-    if (next.isRunning(nextDay) && !counts(next.state.marks[nextDay]))
-      next.payFor([nextDay], () => next.fill(nextDay, 'checked'), { isCheckIn: true });
-    return {
-      today,
-      timeZone: this.state.zone ?? this.rules.timeZone,
-      checkedInToday,
-      streak: view.counting(run ?? []).length,
-      longestStreak: countersIn(view.state.marks, 'longest')[0],
-      totalDays: view.counting().length,
-      monthDays: view.counting().filter((day) => day.startsWith(today.slice(0, 7))).length,
-      lastDay: view.counting().at(-1) ?? null,
-      balances: { ...view.wallet.balances(), ...(view.state.freezes > 0 && { freezes: view.state.freezes }) },
-      expiring: view.wallet.expiring(),
-      overpaid: Object.entries(view.state.overpaid)
-        .filter(([, amount]) => amount !== 0)
-        .sort(([a], [b]) => (a < b ? -1 : 1))
-        .map(([key, amount]) => ({ rule: key.split(' ')[0], asset: key.split(' ')[1], amount })),
-      cycles: this.rules.rewards.flatMap((rule) => {
-        const window = windowOf(rule, view.counting()[0] ?? today);
-        return rule.steps && isWithin(today, window) ? { rule: rule.id, until: window.to } : [];
-      }),
-      nextRewards: next.paid,
-    };
-  }
-
-  calendarDay(now, day) {
-    const today = this.today(now);
-    const unmarked =
-      (!this.isRunning(day) && 'off') || (day < today && 'missed') || (day === today ? 'open' : 'future');
-    const mark = this.copy(now).settleAt(now).state.marks[day] ?? unmarked;
-    return { day, mark, canMakeUp: this.copy(now).makeUp(now, day).outcome === 'recorded' };
-  }
-
-  history(now) {
-    const view = this.copy(now).settleAt(now);
-    const runs = view.runs().map((run) => ({ from: run[0], to: run.at(-1), length: view.counting(run).length }));
-    const days = view.counting();
-    return {
-      count: days.length,
-      firstDay: days[0] ?? null,
-      lastDay: days.at(-1) ?? null,
-      runs: runs.filter(({ length }) => length > 0),
-    };
   }
 }

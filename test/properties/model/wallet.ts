@@ -4,12 +4,13 @@ import { NEVER } from './dates.js';
 export class ModelWallet {
   /** By asset, soonest first. */
   units = {};
-  /** By "asset lastDay": what expired unspent, and how much of that revokes have let off. */
+  /** By "asset lastDay": what expired unspent, and how much of that revokes have let off or a merge has taken away. */
   expired = {};
   forgiven = {};
 
   copy() {
-    return Object.assign(new ModelWallet(), structuredClone({ ...this }));
+    const units = Object.fromEntries(Object.entries(this.units).map(([asset, held]) => [asset, [...held]]));
+    return Object.assign(new ModelWallet(), { units, expired: { ...this.expired }, forgiven: { ...this.forgiven } });
   }
 
   balances() {
@@ -46,11 +47,20 @@ export class ModelWallet {
       this.units[asset].splice(Math.max(0, this.units[asset].indexOf(first)), 1);
   }
 
-  /** How much of an amount is gone already, with what has expired on its last day since it was paid. */
+  /** Empties it into another wallet, or into none. */
+  pourInto(other) {
+    for (const [asset, units] of Object.entries(this.units))
+      for (const lastDay of units) other?.credit(asset, 1, lastDay);
+    for (const key of other ? Object.keys({ ...this.expired, ...this.forgiven }) : [])
+      other.forgiven[key] = (other.forgiven[key] ?? 0) + (this.forgiven[key] ?? 0) - (this.expired[key] ?? 0);
+    [this.units, this.forgiven] = [{}, { ...this.expired }];
+  }
+
+  /** How much of an amount is gone already, with what has expired on its last day since it was paid, if that is known. */
   letOff(asset, amount, lastDay, expiredBefore) {
     const key = `${asset} ${lastDay}`;
-    const [expired, forgiven, before] = [this.expired, this.forgiven, expiredBefore].map((book) => book[key] ?? 0);
-    const gone = Math.min(amount, expired - forgiven, expired - before);
+    const [expired, forgiven, before] = [this.expired, this.forgiven, expiredBefore].map((book) => book?.[key] ?? 0);
+    const gone = Math.min(amount, expired - forgiven, expiredBefore ? expired - before : amount);
     if (gone > 0) this.forgiven[key] = forgiven + gone;
     return gone;
   }
