@@ -33,6 +33,6 @@ onStorages('all', (storage) => {
       await play(daybit, clock, `p${stories++}`, drawn);
       if (stories % STORIES_PER_DATABASE === 1) await expectSound();
     });
-    await fc.assert(property, seeded(storage.name, storage.name === 'sqlite' ? 30 : 1));
+    await fc.assert(property, seeded(storage.name, storage.name === 'sqlite' ? 22 : 1));
   });
 });

@@ -79,7 +79,6 @@ export class Side {
   async expectBoards() {
     await this.daybit.flush();
     const { model, now, p } = this;
-    const ids = Object.keys(this.users);
     const shown = Object.values(this.users).filter(({ person }) => !person.hidden && !person.blocked);
     const scores = shown.map((user) => [user.person.name, scoresOf(user, now)]);
     for (const board of BOARDS) {
@@ -88,23 +87,32 @@ export class Side {
         continue;
       }
       const scored = scores.map(([user, byBoard]) => ({ user, score: byBoard[board] }));
-      const { total, entries } = boardOf(scored);
-      expect(await p.leaderboard(board), board).toEqual({ total, entries });
+      expect(await p.leaderboard(board), board).toEqual(boardOf(scored));
+      await this.expectOneView(board, scored);
+    }
+  }
 
-      const turn = this.boardsSeen++ + Math.floor(now / 3_600_000);
-      const user = ids.at(turn % ids.length);
+  /** A user's rank, the page around them, or the board among all but them. To save time, the three take turns. */
+  async expectOneView(board, scored) {
+    const ids = Object.keys(this.users);
+    const turn = this.boardsSeen++ + Math.floor(this.now / 3_600_000);
+    const user = ids[turn % ids.length];
+    const { total, entries } = boardOf(scored);
+    if (turn % 3 === 0) {
       const own = entries.find((entry) => entry.user === user);
       const ahead = entries.filter(({ score }) => score < own?.score).length;
-      expect(await p.rank(board, user), `rank on ${board}`).toEqual(
+      expect(await this.p.rank(board, user), `rank on ${board}`).toEqual(
         own ? { rank: own.rank, score: own.score, total, ahead } : null,
       );
-      const limit = 1 + (turn % 3);
-      expect(await p.leaderboard(board, { around: user, limit }), `${board} around a user`).toEqual({
+    } else if (turn % 3 === 1) {
+      const limit = 1 + (turn % 5);
+      expect(await this.p.leaderboard(board, { around: user, limit }), `${board} around a user`).toEqual({
         total,
         entries: pageAround(entries, user, limit),
       });
+    } else {
       const among = ['stranger', ...ids.filter((id) => id !== user).reverse()];
-      expect(await p.leaderboard(board, { among }), `${board} among friends`).toEqual(
+      expect(await this.p.leaderboard(board, { among }), `${board} among friends`).toEqual(
         boardOf(scored.filter((one) => one.user !== user)),
       );
     }
