@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { buildCommit, RELEASES } from '../test/support/builds.js';
+import { workbook } from '../test/support/workbook.js';
 import { dealer } from './check-in.js';
 import { openClassic } from './classic.js';
 import { contest, IN_FLIGHT, median, print, rateOf, timed, times, whole } from './measure.js';
@@ -25,12 +27,46 @@ function* linesOf(rows) {
   yield text;
 }
 
-async function importOnce(file, rows, { database, redis, redisPrefix }) {
+async function importOnce(file, rows, { database, redis, redisPrefix }, binary = 'dist/cli/main.js') {
   const where = ['--database', database, ...(redis ? ['--redis', redis, '--redis-prefix', redisPrefix] : [])];
-  const args = ['--import', REPORT_MEMORY, 'dist/cli/main.js', 'import', file, '--json', ...where];
+  const args = ['--import', REPORT_MEMORY, binary, 'import', file, '--json', ...where];
   const { ms, result } = await timed(() => promisify(execFile)(process.execPath, args));
   assert.equal(JSON.parse(result.stdout).added, rows);
   return { ms, peakMb: Number(result.stderr.trim().split('\n').at(-1)) };
+}
+
+/** The worst case for memory: every time is a text of its own, in the workbook's table of shared texts. */
+function workbookOf(rows) {
+  const lines = [...linesOf(rows)].join('').trim().split('\n');
+  const timeOf = (row) => new Date((row % 86_400) * 1000).toISOString().slice(11, 19);
+  return workbook({ days: lines.map((line, row) => (row ? `${line} ${timeOf(row)}` : line).split(',')) });
+}
+
+/** Into SQLite: CSV against another commit's build, and a workbook against the same rows as CSV. */
+export async function importFormats({ folder }) {
+  const rows = 1_000_000;
+  const [csv, xlsx, other] = ['rows.csv', 'rows.xlsx', 'other'].map((name) => join(folder, name));
+  await Promise.all([writeFile(csv, linesOf(rows)), writeFile(xlsx, workbookOf(rows)), mkdir(other)]);
+  const commit = process.env.DAYBIT_BENCH_COMMIT ?? RELEASES[1];
+  const { binary } = buildCommit(commit, other);
+  const into = (name, round) => ({ database: join(folder, `${name}-${round}.db`) });
+  const rounds = await contest({
+    [`CSV, ${commit}`]: (round) => importOnce(csv, rows, into('other', round), binary),
+    CSV: (round) => importOnce(csv, rows, into('csv', round)),
+    workbook: (round) => importOnce(xlsx, rows, into('xlsx', round)),
+  });
+  const secondsOf = (runs) => median(runs.map(({ ms }) => ms)) / 1000;
+  const baseline = secondsOf(Object.values(rounds)[0]);
+  print(`\`daybit import\` of ${whole(rows)} unsorted rows into SQLite, the whole process`, [
+    ['', 'seconds', 'speed', 'peak MB', 'rounds'],
+    ...Object.entries(rounds).map(([name, runs]) => [
+      name,
+      secondsOf(runs).toFixed(1),
+      times(baseline / secondsOf(runs)),
+      whole(Math.max(...runs.map(({ peakMb }) => peakMb))),
+      runs.map(({ ms }) => (ms / 1000).toFixed(1)).join(' '),
+    ]),
+  ]);
 }
 
 export async function imports({ storage, folder, defer }) {

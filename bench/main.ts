@@ -4,7 +4,7 @@ import { analytics } from './analytics.js';
 import { builds } from './builds.js';
 import { campaigns, everyUser } from './campaigns.js';
 import { checkIns } from './check-in.js';
-import { imports } from './import.js';
+import { importFormats, imports } from './import.js';
 import { withRig } from './rig.js';
 import { scale } from './scale.js';
 import { sizes } from './size.js';
@@ -23,6 +23,7 @@ const benchmarks = {
   scale,
   analytics,
   import: imports,
+  'import-formats': importFormats,
   soak,
 };
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);

@@ -20,7 +20,7 @@ export function print(text: string): void {
 }
 
 /** For long output: waits for a slow reader, so that nothing piles up in memory. */
-export async function write(text: string): Promise<void> {
+export async function write(text: string | Uint8Array): Promise<void> {
   if (!process.stdout.write(text)) await once(process.stdout, 'drain');
 }
 

@@ -3,6 +3,7 @@ import { analyticsRoutes } from './routes/analytics.js';
 import { bookRoutes } from './routes/books.js';
 import { credentialRoutes } from './routes/credentials.js';
 import { eventRoutes } from './routes/events.js';
+import { importRoutes } from './routes/imports.js';
 import { operationRoutes } from './routes/operations.js';
 import { presenceRoutes } from './routes/presence.js';
 import { programRoutes } from './routes/programs.js';
@@ -24,6 +25,7 @@ export const routeTable: Record<string, Route[]> = {
   Tags: tagRoutes,
   Presence: presenceRoutes,
   Users: userRoutes,
+  Imports: importRoutes,
   Webhooks: webhookRoutes,
   Queue: queueRoutes,
   Credentials: credentialRoutes,

@@ -67,6 +67,20 @@ export const limits = {
   roomsPerProcess: 200_000,
   presenceHistoryDays: 94,
 
+  importRowBytes: 2 ** 20,
+  importTitleRows: 50,
+  importConditions: 100,
+  importJsonDepth: 64,
+  /** Days in one request over HTTP. */
+  importPageDays: 10_000,
+  /** A workbook, unpacked: all of it; its table of texts, which is held in memory; its styles and list of sheets. */
+  workbookBytes: 2 ** 30,
+  workbookTextBytes: 256 * 2 ** 20,
+  workbookIndexBytes: 32 * 2 ** 20,
+  workbookParts: 10_000,
+  /** Excel's own limit, the header included. */
+  sheetRows: 2 ** 20,
+
   /** API keys that have not been revoked. */
   keys: 1000,
   labelCharacters: 200,

@@ -1,4 +1,4 @@
-// Reads another system's bitmaps. Nothing here writes.
+// Reads another system's bitmaps and sets, whose names need not be text. Nothing here writes.
 import { messageOf } from '../plumbing/errors.js';
 import { type Connection, openRedis } from './connection.js';
 
@@ -17,12 +17,47 @@ export async function openForeignRedis(address: string | readonly string[]): Pro
   return openForeignRedis([address]);
 }
 
+function nullForWrongType(error: unknown): null {
+  if (messageOf(error).startsWith('WRONGTYPE')) return null;
+  throw error;
+}
+
+export async function* scanKeys(redis: Connection, glob: Buffer): AsyncGenerator<Buffer[]> {
+  for (const primary of redis.primaries) {
+    let cursor = '0';
+    do {
+      const reply = await redis.ask(() => primary.callBuffer('scan', [cursor, 'MATCH', glob, 'COUNT', 200]));
+      const [next, keys] = reply as [Buffer, Buffer[]];
+      yield keys;
+      cursor = String(next);
+    } while (cursor !== '0');
+  }
+}
+
 /** Part of a string, so that a key of many megabytes never holds the server up. Null for a key of another type. */
-export function readBytes(redis: Connection, key: string, start: number, length: number): Promise<Buffer | null> {
+export function readBytes(redis: Connection, key: Buffer, start: number, length: number): Promise<Buffer | null> {
+  return redis.ask((client) => client.getrangeBuffer(key, start, start + length - 1).catch(nullForWrongType));
+}
+
+/** A set's members, a page at a time. A member can come twice. Gives one null for a key of another type. */
+export async function* scanMembers(redis: Connection, key: Buffer): AsyncGenerator<Buffer[] | null> {
+  let cursor = '0';
+  do {
+    const page = await redis.ask((client) => client.sscanBuffer(key, cursor, 'COUNT', 2000).catch(nullForWrongType));
+    yield page?.[1] ?? null;
+    cursor = String(page?.[0] ?? 0);
+  } while (cursor !== '0');
+}
+
+/**
+ * Whether a string was stored whole, as by SET or INCR, or loaded from a snapshot. SETBIT leaves the encoding `raw`.
+ * False if the server will not say.
+ */
+export function isStoredWhole(redis: Connection, key: Buffer): Promise<boolean> {
   return redis.ask((client) =>
-    client.getrangeBuffer(key, start, start + length - 1).catch((error) => {
-      if (messageOf(error).startsWith('WRONGTYPE')) return null;
-      throw error;
-    }),
+    client.object('ENCODING', key).then(
+      (encoding) => encoding === 'int' || encoding === 'embstr',
+      () => false,
+    ),
   );
 }

@@ -40,16 +40,29 @@ export interface TransferOptions {
   onProgress?: OnProgress;
 }
 
-export interface FileOptions {
-  /** A header, or a number from 1. */
+export interface WhereOptions {
+  /** Such as `status=Present` or `deleted!=1`. Several `=` on one column are alternatives; all else must hold together. */
+  where?: string | readonly string[];
+}
+
+export interface FileOptions extends WhereOptions {
+  /** A header, a number from 1, or a path into JSON such as `properties.distinct_id`. */
   userColumn?: string;
+  /** A workbook's sheet: its name, or a number from 1. Default: the only one with data. */
+  sheet?: string;
   /** A label of `TextDecoder`, such as `gbk`. Default: UTF-8, or UTF-16LE after its byte-order mark. */
   encoding?: string;
   delimiter?: string;
 }
 
 export interface ImportFileOptions extends TransferOptions, FileOptions {
+  /** Whose days they are, in a file of one person. */
+  user?: UserId;
+  /** A row for each check-in, a column for each day, or a column for each user. Default: found from the file. */
+  layout?: 'rows' | 'day-columns' | 'user-columns';
   dateColumn?: string;
+  /** The time of day, where it is apart from the date. */
+  timeColumn?: string;
   dateOrder?: 'mdy' | 'dmy' | 'ymd';
   /** Takes the date of an instant as it is written, not as it falls in the source's zone. */
   ownOffset?: boolean;
@@ -85,16 +98,18 @@ export interface ImportSummary {
 export interface ImportRedisOptions extends TransferOptions {
   /** The old Redis: a URL, or the URLs of a Cluster. */
   from: string | readonly string[];
-  layout: 'user-month' | 'day' | 'bitmapist' | 'since-2020';
+  layout: 'user-month' | 'user-year' | 'user-since' | 'day' | 'day-set' | 'bitmapist' | 'since-2020';
   /** A pattern such as `sign:{user}:{yyyy}{mm}`. For `bitmapist`, the name of its event. */
   key: string;
-  /** For `user-month`: the offset of day 1. */
+  /** The offset of the first day. `user-month` and `user-year` need it; for `user-since` it is 0 by default. */
   firstBit?: 0 | 1;
+  /** For `user-since`: the first day, as `2024-01-01`. */
+  since?: string;
   /** For `since-2020`: what a bit means that a 31st shares with the next 1st. Without it, those are bad rows. */
   sharedBit?: '31st' | '1st' | 'both';
 }
 
-export interface ImportSqlOptions extends TransferOptions {
+export interface ImportSqlOptions extends TransferOptions, WhereOptions {
   /** The old database: a SQLite path, `mysql://…` or `postgres://…`. */
   from: string;
   layout: 'user-month' | 'check-in';
@@ -103,6 +118,8 @@ export interface ImportSqlOptions extends TransferOptions {
   /** Default `user_id`. */
   userColumn?: string;
   dateColumn?: string;
+  /** The time of day, where it is apart from the date. */
+  timeColumn?: string;
   yearColumn?: string;
   monthColumn?: string;
   dayColumn?: string;
@@ -135,6 +152,10 @@ export interface ExportOptions extends Pick<TransferOptions, 'program' | 'event'
   format?: 'csv' | 'jsonl';
 }
 
+export interface WorkbookExportOptions extends Omit<ExportOptions, 'format'> {
+  format: 'xlsx';
+}
+
 export interface CopyResult {
   /** Without secrets. */
   to: string;
@@ -148,7 +169,7 @@ export interface CopyResult {
 
 /** Bringing data in and taking it out. An import stores nothing until all of its input has been read and checked. */
 export interface Transfer {
-  /** CSV, TSV, space-aligned text or JSON Lines. */
+  /** CSV, TSV, space-aligned text, JSON Lines, a JSON array or an .xlsx workbook. */
   importFile(input: FileInput, options?: ImportFileOptions): Promise<ImportSummary>;
   /** Only reads the old store. */
   importRedis(options: ImportRedisOptions): Promise<ImportSummary>;
@@ -156,6 +177,8 @@ export interface Transfer {
   importSql(options: ImportSqlOptions): Promise<ImportSummary>;
   /** Opens each user's balance of an asset once, however often it is run. */
   importBalances(input: FileInput, options?: ImportBalancesOptions): Promise<BalancesSummary>;
+  /** The bytes of a workbook, in pieces. */
+  export(what: 'days' | 'ledger' | 'users', options: WorkbookExportOptions): AsyncIterable<Uint8Array>;
   /** The text of a file, in pieces. */
   export(what: 'days' | 'ledger' | 'users', options?: ExportOptions): AsyncIterable<string>;
   /** Copies the whole database, as of one moment, into an empty one. */

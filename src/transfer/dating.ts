@@ -1,10 +1,12 @@
 // Which day of a source a written date is.
 
-import { quote } from '../plumbing/errors.js';
+import { invalid, quote } from '../plumbing/errors.js';
 import type { Rules } from '../rules/program/compiled.js';
-import { DAY_MS, dayFrom, type EpochDay, LAST_DAY } from '../time/days.js';
+import { DAY_MS, dayFrom, type EpochDay, LAST_DAY, weekdayOf } from '../time/days.js';
 import { offsetMs } from '../time/zones.js';
-import { fullYear, readWrittenDate, type WrittenTime } from './written-dates.js';
+import { fullYear, readWrittenDate, type WrittenDate } from './written-dates.js';
+import type { WrittenTime, WrittenZone } from './written-times.js';
+import { offsetsOf } from './zone-abbreviations.js';
 
 export type DateOrder = 'mdy' | 'dmy' | 'ymd';
 /** The day under each order; null where that gives no date. */
@@ -16,26 +18,44 @@ function inCalendar(day: number): EpochDay | null {
   return day >= 0 && day <= LAST_DAY ? (day as EpochDay) : null;
 }
 
+function offsetOfWallTime(zone: string, wallMs: number): number {
+  return offsetMs(zone, wallMs - offsetMs(zone, wallMs));
+}
+
+function abbreviationIn(written: WrittenDate): string | undefined {
+  const zone = written.form === 'unix' ? null : written.zone;
+  return typeof zone === 'object' && zone && 'abbreviation' in zone ? zone.abbreviation : undefined;
+}
+
 export function dateProblem(text: string): string {
   if (text === '') return 'the date is empty.';
-  if (readWrittenDate(text)) return `${quote(text)} is not a real date from 1970 to 2199.`;
-  if (/^\d{5}(\.\d+)?$/.test(text)) return `${quote(text)} is a spreadsheet's day number. Format the column as dates.`;
+  const written = readWrittenDate(text);
+  if (written) {
+    const abbreviation = abbreviationIn(written);
+    const orZone = abbreviation ? `, or the zone of --from-zone was not on ${abbreviation} then` : '';
+    return `${quote(text)} is not a real date from 1970 to 2199${orZone}.`;
+  }
+  if (/^\d[.,]\d+e\+\d+$/i.test(text)) return `the date ${quote(text)} was rounded by a spreadsheet. Save it as text.`;
   return `${quote(text)} is not a date in a known form, such as 2026-03-04.`;
 }
 
 export class Dating {
+  readonly #timeZone: string;
   readonly #dayStartMs: number;
   readonly #ownOffset: boolean;
-  readonly #offsetAt: (instantMs: number) => number;
-  readonly #writtenOffsetAt: ((instantMs: number) => number) | null;
+  readonly #fromZone: string | undefined;
   readonly #known = new Map<string, EpochDay | Readings | null>();
 
   constructor(rules: Pick<Rules, 'timeZone' | 'dayStartMs'>, options: { ownOffset?: boolean; fromZone?: string }) {
-    const { ownOffset = false, fromZone = rules.timeZone } = options;
+    this.#timeZone = rules.timeZone;
     this.#dayStartMs = rules.dayStartMs;
-    this.#ownOffset = ownOffset;
-    this.#offsetAt = (instantMs) => offsetMs(rules.timeZone, instantMs);
-    this.#writtenOffsetAt = fromZone === rules.timeZone ? null : (instantMs) => offsetMs(fromZone, instantMs);
+    this.#ownOffset = options.ownOffset ?? false;
+    this.#fromZone = options.fromZone;
+  }
+
+  /** Whether a time without a zone can put a date on another day. */
+  get heedsTimes(): boolean {
+    return !this.#ownOffset && (this.#dayStartMs > 0 || (this.#fromZone ?? this.#timeZone) !== this.#timeZone);
   }
 
   /** Null if the text is no date. */
@@ -51,26 +71,41 @@ export class Dating {
     const written = readWrittenDate(text);
     if (!written) return null;
     if (written.form === 'unix') return this.#dayAt(written.instantMs);
+    const abbreviation = abbreviationIn(written);
+    if (abbreviation && !this.#fromZone && !this.#ownOffset)
+      throw invalid(
+        `Nothing was imported, because ${abbreviation} in ${quote(text)} can stand for several zones. Say which with --from-zone, such as Asia/Shanghai or America/Chicago.`,
+      );
     const [first, second, third] = written.parts;
-    if (written.form === 'ymd') return this.#dayOf(dayFrom(first, second, third), written);
+    if (written.form !== 'unordered') return this.#dayOf(dayFrom(first, second, third), written);
     const year = written.hasYearLast ? fullYear(third) : Number.NaN;
-    return {
-      mdy: this.#dayOf(dayFrom(year, first, second), written),
-      dmy: this.#dayOf(dayFrom(year, second, first), written),
-      ymd: this.#dayOf(dayFrom(fullYear(first), second, third), written),
-    };
+    const dates = [dayFrom(year, first, second), dayFrom(year, second, first), dayFrom(fullYear(first), second, third)];
+    const onWeekday = dates.filter((date) => written.weekday && date !== null && weekdayOf(date) === written.weekday);
+    if (new Set(onWeekday).size === 1) return this.#dayOf(onWeekday[0] as EpochDay, written);
+    const [mdy = null, dmy = null, ymd = null] = dates.map((date) => this.#dayOf(date, written));
+    return { mdy, dmy, ymd };
   }
 
-  #dayOf(date: EpochDay | null, { timeMs, offsetMs }: WrittenTime): EpochDay | null {
-    if (date === null || timeMs === null) return date;
+  #dayOf(date: EpochDay | null, { timeMs, zone }: WrittenTime): EpochDay | null {
+    if (date === null || timeMs === null || this.#ownOffset) return date;
+    if (zone === null && (this.#fromZone ?? this.#timeZone) === this.#timeZone)
+      return timeMs >= this.#dayStartMs ? date : inCalendar(date - 1);
     const wallMs = date * DAY_MS + timeMs;
-    if (offsetMs !== null) return this.#ownOffset ? date : this.#dayAt(wallMs - offsetMs);
-    const offsetAt = this.#writtenOffsetAt;
-    if (offsetAt) return this.#ownOffset ? date : this.#dayAt(wallMs - offsetAt(wallMs - offsetAt(wallMs)));
-    return this.#ownOffset || timeMs >= this.#dayStartMs ? date : inCalendar(date - 1);
+    const offset = this.#offsetOf(zone, wallMs);
+    return offset === undefined ? null : this.#dayAt(wallMs - offset);
+  }
+
+  /** Undefined for an abbreviation that `fromZone` did not use at that time. */
+  #offsetOf(zone: WrittenZone | null, wallMs: number): number | undefined {
+    if (typeof zone === 'number') return zone;
+    if (zone && 'name' in zone) return offsetOfWallTime(zone.name, wallMs);
+    const fromZone = this.#fromZone as string;
+    const meanings = zone ? offsetsOf(zone.abbreviation) : [];
+    if (meanings.length === 0) return offsetOfWallTime(fromZone, wallMs);
+    return meanings.find((offset) => offsetMs(fromZone, wallMs - offset) === offset);
   }
 
   #dayAt(instantMs: number): EpochDay | null {
-    return inCalendar(Math.floor((instantMs + this.#offsetAt(instantMs) - this.#dayStartMs) / DAY_MS));
+    return inCalendar(Math.floor((instantMs + offsetMs(this.#timeZone, instantMs) - this.#dayStartMs) / DAY_MS));
   }
 }

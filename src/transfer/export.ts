@@ -20,7 +20,7 @@ import { DAY_COLUMNS, guardedId } from './files/id-cells.js';
 const exportOptions = strict({
   program: nameField.optional(),
   event: nameField.optional(),
-  format: oneOf(['csv', 'jsonl']).default('csv'),
+  format: oneOf(['csv', 'jsonl', 'xlsx']).default('csv'),
 });
 
 /** Users whose days are turned into text at once. */
@@ -33,7 +33,7 @@ interface Item {
 interface Sheet<Row extends Item> {
   columns: string[];
   pages(store: Store, source: Source, reader: Reader): AsyncIterable<Row[]>;
-  /** Its lines in a CSV file, where that is not the row itself. */
+  /** Its lines in a CSV file or a workbook, where that is not the row itself. */
   flatten?(row: Row): Item[];
 }
 
@@ -99,7 +99,20 @@ const ledger: Sheet<Item & LedgerEntry> = {
   flatten: (entry) => (entry.changes.length > 0 ? entry.changes.map((change) => ({ ...entry, ...change })) : [entry]),
 };
 
-export async function* exportText(store: Store, reader: Reader, what: unknown, given: unknown): AsyncGenerator<string> {
+async function* cellsOf(sheet: Sheet<Item>, pages: AsyncIterable<Item[]>): AsyncGenerator<unknown[]> {
+  const { columns, flatten = (row) => [row] } = sheet;
+  yield columns;
+  for await (const rows of pages) {
+    for (const line of rows.flatMap(flatten)) yield columns.map((column) => line[column as keyof Item]);
+  }
+}
+
+export async function* exportFile(
+  store: Store,
+  reader: Reader,
+  what: unknown,
+  given: unknown,
+): AsyncGenerator<string | Uint8Array> {
   const { program, event, format } = parse(exportOptions, given, 'options');
   const sheet: Sheet<Item> = { days, ledger, users }[parse(oneOf(['days', 'ledger', 'users']), what, 'what')];
   if (event !== undefined && program !== undefined) throw invalid('Give a program or an event, not both.');
@@ -108,6 +121,10 @@ export async function* exportText(store: Store, reader: Reader, what: unknown, g
   const source = await store.catalogs.source(event ?? program ?? 'daily', event === undefined ? 'program' : 'event');
 
   const { columns, flatten = (row) => [row] } = sheet;
+  if (format === 'xlsx') {
+    const { workbookOf } = await import('./write-workbook.js');
+    return yield* workbookOf(String(what), cellsOf(sheet, sheet.pages(store, source, reader)));
+  }
   if (format === 'csv') yield stringify([columns]);
   for await (const rows of sheet.pages(store, source, reader)) {
     if (rows.length === 0) continue;

@@ -1,9 +1,6 @@
-import { randomUUID } from 'node:crypto';
-import { type FileHandle, open, unlink } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import type { FileHandle } from 'node:fs/promises';
 import { chunksByWeight, getOrAdd } from '../plumbing/collections.js';
-import { DaybitError, messageOf } from '../plumbing/errors.js';
+import { cannotSpill, openTemporaryFile } from './temporary-file.js';
 
 /** Rows and ids that are held in memory. Beyond these they go to a temporary file. */
 const HELD_ROWS = 2 ** 19;
@@ -108,12 +105,7 @@ export class Spool {
   }
 
   async #write(bytes: Buffer): Promise<Extent> {
-    if (!this.#file) {
-      const path = join(tmpdir(), `daybit-import-${randomUUID()}`);
-      this.#file = await open(path, 'ax+', 0o600).catch(cannotSpill);
-      // Without a name, the file goes when the process does, however that ends.
-      await unlink(path);
-    }
+    this.#file ??= await openTemporaryFile();
     await this.#file.appendFile(bytes).catch(cannotSpill);
     this.#fileBytes += bytes.length;
     return { position: this.#fileBytes - bytes.length, bytes: bytes.length };
@@ -126,11 +118,6 @@ export class Spool {
       at += (await (this.#file as FileHandle).read(bytes, at, extent.bytes, extent.position)).bytesRead;
     return bytes;
   }
-}
-
-function cannotSpill(cause: unknown): never {
-  const cure = 'Nothing was imported. Set TMPDIR to a writable folder with free space.';
-  throw new DaybitError('unavailable', `Cannot write a temporary file: ${messageOf(cause)}. ${cure}`, { cause });
 }
 
 /** The sorted rows that belong to one partition. */

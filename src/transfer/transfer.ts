@@ -19,9 +19,9 @@ export function createTransfer(
     importSql: async (options) => (await import('./legacy/import-sql.js')).importSql(store, writer, options),
     importBalances: async (input, options = {}) =>
       (await import('./files/import-balances.js')).importBalances(store, programOf, input, options),
-    async *export(what, options = {}) {
-      yield* (await import('./export.js')).exportText(store, reader, what, options);
-    },
+    export: async function* (what: unknown, options: unknown = {}) {
+      yield* (await import('./export.js')).exportFile(store, reader, what, options);
+    } as Transfer['export'],
     copyTo: async (database, options = {}) => (await import('./copy.js')).copyTo(store, database, options),
   };
 }

@@ -1,86 +1,139 @@
-// Dates as people and programs write them. Nothing here knows a zone, or the order of day and month.
-import { HOUR_MS, MINUTE_MS } from '../time/days.js';
-
-export interface WrittenTime {
-  /** Since midnight; null without a time. */
-  timeMs: number | null;
-  offsetMs: number | null;
-}
+// Dates as people and programs write them. Nothing here knows the source's zone, or the order of day and month.
+import { DAY_MS, WEEKDAYS, type Weekday } from '../time/days.js';
+import { NO_TIME, readWrittenTime, type WrittenTime } from './written-times.js';
 
 export type WrittenDate =
   | { form: 'unix'; instantMs: number }
-  | ({ form: 'ymd'; parts: Parts } & WrittenTime)
-  /** Three numbers as they stand, such as 3/4/26. */
-  | ({ form: 'unordered'; parts: Parts; hasYearLast: boolean } & WrittenTime);
+  /** `serial` is a spreadsheet's count of days. */
+  | ({ form: 'ymd' | 'serial'; parts: Parts } & WrittenTime)
+  /** Three numbers as they stand, such as 3/4/26. A weekday beside them may show their order. */
+  | ({ form: 'unordered'; parts: Parts; hasYearLast: boolean; weekday?: Weekday } & WrittenTime);
 
 type Parts = [number, number, number];
 
-const LONGEST = 80;
+const LONGEST = 120;
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
-const NO_TIME: WrittenTime = { timeMs: null, offsetMs: null };
+/** The serial number of 1970-01-01. */
+export const SERIAL_OF_1970 = 25_569;
 
-const YEAR_FIRST = /^(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d)(?: ?[日号]|\.)?/;
-const UNORDERED = /^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d?)(?!\d)/;
-const COMPACT = /^(\d{4})(\d\d)(\d\d)(?=$|[T ]|\d{4}$|\d{6}$)/;
-const UNIX = /^(?:(\d{10}(?:\.\d+)?)|(\d{13})(?:\.0+)?)$/;
-const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
-const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([a-z]{3,9})\.?,?[-/ ]?(\d{4}|\d\d)(?![\d:])/i;
-const NAME_THEN_DAY = /^([a-z]{3,9})\.?[-/ ](\d\d?)(?:st|nd|rd|th)?,?[-/ ](\d{4}|\d\d)(?![\d:])/i;
-const TIME =
-  /^(?:T|,? *(?:at )?)(上午|下午)? ?(\d\d?)[:时点]?(\d\d)分?(?::?(\d\d)(?:[.,]\d+)?秒?)? ?(?:([ap])\.?m\.?)? ?(Z|UTC|GMT)?(?:([+-])(\d\d?)(?::?([0-5]\d))?)?$/i;
+const ENGLISH_WEEKDAY = '(mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs|day|sday|nesday|rsday|urday)?\\b\\.?';
+const CHINESE_WEEKDAY = '(?:星期|周|週|礼拜|禮拜|(?<=\\())([一二三四五六日天])';
+const WEEKDAY = new RegExp(`(?:, ?| )?\\(?(?:(?<![a-z])${ENGLISH_WEEKDAY}|${CHINESE_WEEKDAY})\\)?,? ?`, 'i');
 
 export function fullYear(year: number): number {
   return year >= 100 ? year : year + (year < 70 ? 2000 : 1900);
 }
 
-function readTime(text: string): WrittenTime | null {
-  if (text === '') return NO_TIME;
-  const match = TIME.exec(text);
-  if (!match) return null;
-  const [, chineseHalf, hours, minutes, seconds = 0, half = chineseHalf, utc, sign, offsetHours, offsetMinutes = 0] =
-    match;
-  let hour = Number(hours);
-  if (hour > (half ? 12 : 23) || Number(minutes) > 59 || +seconds > 60 || Number(offsetHours) > 18) return null;
-  if (half) hour = (hour % 12) + (/p|下/i.test(half) ? 12 : 0);
-  const offsetMs = sign ? (sign === '-' ? -1 : 1) * (Number(offsetHours) * 60 + +offsetMinutes) * MINUTE_MS : 0;
-  return {
-    // A leap second belongs to the minute that it ends.
-    timeMs: hour * HOUR_MS + Number(minutes) * MINUTE_MS + Math.min(+seconds, 59) * 1000,
-    offsetMs: sign || utc ? offsetMs : null,
-  };
+/** `name` is an English name or its start, or a number before 月. 0 if it is no month. */
+function monthNumber(name = ''): number {
+  return Number.parseInt(name, 10) || MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
 }
 
 function dated(parts: Parts, rest: string): WrittenDate | null {
-  const time = readTime(rest);
-  return time && { form: 'ymd', parts, timeMs: time.timeMs, offsetMs: time.offsetMs };
+  const time = readWrittenTime(rest);
+  return time && { form: 'ymd', parts, timeMs: time.timeMs, zone: time.zone };
 }
 
-function readNamed(text: string): WrittenDate | null {
-  const dayFirst = DAY_THEN_NAME.exec(text);
-  const match = dayFirst ?? NAME_THEN_DAY.exec(text);
-  if (!match) return null;
-  const [day, name] = (dayFirst ? [match[1], match[2]] : [match[2], match[1]]) as [string, string];
-  const month = MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
-  return month === 0 ? null : dated([fullYear(Number(match[3])), month, +day], text.slice(match[0].length));
+function named(year: string | undefined, month: string | undefined, day: string | undefined, rest: string) {
+  const number = monthNumber(month);
+  return number === 0 ? null : dated([fullYear(Number(year)), number, Number(day)], rest);
 }
 
 function partsOf(match: RegExpExecArray): Parts {
   return [Number(match[1]), Number(match[2]), Number(match[3])];
 }
 
-/** Null if the text has no form of a date. Whether the calendar has that date is the caller's to check. */
-export function readWrittenDate(text: string): WrittenDate | null {
-  // The second reading is for full-width digits and the narrow spaces that some locales put before AM.
-  return text.length > LONGEST ? null : (readPlain(text) ?? readPlain(text.normalize('NFKC').replace(/ +/g, ' ')));
+function unordered(match: RegExpExecArray, rest: string): WrittenDate | null {
+  const time = readWrittenTime(rest);
+  return time && { form: 'unordered', parts: partsOf(match), hasYearLast: match[3]?.length !== 1, ...time };
 }
 
+/** The count of digits shows the unit: seconds have 9 or 10, and each finer unit three more. */
+function unix(digits: string): WrittenDate | null {
+  const { length } = digits.split('.')[0] as string;
+  if (length < 9 || length > 19 || length % 3 === 2) return null;
+  // As nanoseconds, the ticks of Windows and of .NET would be days in 1974 and 1990.
+  if (length === 18 && /^(1[23]|6[34])/.test(digits)) return null;
+  return { form: 'unix', instantMs: (Number(digits) * 1000) / 1000 ** (Math.floor(length / 3) - 3) };
+}
+
+function serial([text, whole, fraction]: RegExpExecArray, rest: string): WrittenDate | null {
+  if (Number(whole) < SERIAL_OF_1970) return null;
+  const wallMs = Math.round((Number(text.replace(',', '.')) - SERIAL_OF_1970) * DAY_MS);
+  const date = new Date(wallMs);
+  const hasTime = /[1-9]/.test(fraction ?? '');
+  const time = hasTime ? (rest === '' ? { ...NO_TIME, timeMs: wallMs % DAY_MS } : null) : readWrittenTime(rest);
+  return time && { form: 'serial', parts: [date.getUTCFullYear(), date.getUTCMonth() + 1, date.getUTCDate()], ...time };
+}
+
+/** The first pattern that matches decides. `rest` is the text after the match. */
+const FORMS: [RegExp, (match: RegExpExecArray, rest: string) => WrittenDate | null][] = [
+  // 2026-03-04, 2026年3月4日
+  [/^(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d)(?: ?[日号]|\.)?/, (match, rest) => dated(partsOf(match), rest)],
+  // 20260304, 20260304083000
+  [/^((?:19|2[01])\d\d)(\d\d)(\d\d)(?=$|[T ]|\d{4}$|\d{6}$)/, (match, rest) => dated(partsOf(match), rest)],
+  // 1772582400
+  [/^\d{9,19}(?:\.\d+)?$/, ([text]) => unix(text)],
+  // 3/4/26
+  [/^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d?)(?!\d)/, unordered],
+  // 46085.35
+  [/^(\d{5})([.,]\d+)?(?=$| )/, serial],
+  // 1.7725824000000000e+18. A spreadsheet's 1.77258E+12 is hours off, and is no date.
+  [/^\d\.\d{9,}e\+?[01]?\d$/i, ([text]) => unix(Number(text).toFixed())],
+  // .NET: /Date(1772582400000+0800)/
+  [/^\/Date\((\d+)(?:[+-]\d{4})?\)\/$/, ([, digits = '']) => unix(digits)],
+  // 4 Mar 2026; Oracle: 04-MAR-26, 04-3月 -26; web servers: 04/Mar/2026:08:30:00 +0800
+  [
+    /^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([a-z]{3,9}|(?<=-)\d\d?月 ?)\.?,?[-/ ]?(\d{4}(?!\d)|\d\d(?![\d:]))/i,
+    ([, day, month, year], rest) => named(year, month, day, rest),
+  ],
+  // March 4, 2026; JavaScript: Mar 04 2026 08:30:00 GMT+0800
+  [
+    /^([a-z]{3,9})\.?[-/ ](\d\d?)(?:st|nd|rd|th)?,?[-/ ](\d{4}|\d\d)(?![\d:])/i,
+    ([, month, day, year], rest) => named(year, month, day, rest),
+  ],
+  // C and Java, with the year after the time: Mar 4 08:30:00 CST 2026
+  [
+    /^([a-z]{3}) (\d\d?)( \d\d?:.*?) (\d{4})(?=$| )/i,
+    ([, month, day, time, year], rest) => named(year, month, day, time + rest),
+  ],
+  // 2026-Mar-04
+  [/^(\d{4})[-/ ]([a-z]{3,9})[-/ ](\d\d?)(?!\d)/i, ([, year, month, day], rest) => named(year, month, day, rest)],
+];
+
 function readPlain(text: string): WrittenDate | null {
-  const yearFirst = YEAR_FIRST.exec(text) ?? COMPACT.exec(text);
-  if (yearFirst) return dated(partsOf(yearFirst), text.slice(yearFirst[0].length));
-  const unix = UNIX.exec(text);
-  if (unix) return { form: 'unix', instantMs: unix[1] ? Number(unix[1]) * 1000 : Number(unix[2]) };
-  const unordered = UNORDERED.exec(text);
-  if (!unordered) return readNamed(text.replace(WEEKDAY, ''));
-  const time = readTime(text.slice(unordered[0].length));
-  return time && { form: 'unordered', parts: partsOf(unordered), hasYearLast: unordered[3]?.length !== 1, ...time };
+  for (const [pattern, read] of FORMS) {
+    const match = pattern.exec(text);
+    if (match) return read(match, text.slice(match[0].length));
+  }
+  return null;
+}
+
+/** For full-width digits, the narrow spaces that some locales put before AM, brackets, `="…"` and weekdays. */
+function readDecorated(text: string): WrittenDate | null {
+  const bare = text
+    .normalize('NFKC')
+    .replace(/\s+/g, ' ')
+    .replace(/^\[(.*)\]$|^="(.*)"$|^'(.*)$/, '$1$2$3');
+  const [found, english, chinese = ''] = WEEKDAY.exec(bare) ?? [];
+  if (found === undefined) return readPlain(bare);
+  const written = readPlain(bare.replace(found, ' ').trim());
+  const weekday = english?.toLowerCase() ?? WEEKDAYS['一二三四五六'.indexOf(chinese)] ?? 'sun';
+  return written?.form === 'unordered' ? { ...written, weekday: weekday as Weekday } : written;
+}
+
+/** Null if the text has no form of a date. Whether the calendar has that date is the caller's to check. */
+export function readWrittenDate(text: string): WrittenDate | null {
+  return text.length > LONGEST ? null : (readPlain(text) ?? readDecorated(text));
+}
+
+export function isWeekday(text: string): boolean {
+  return text.replace(WEEKDAY, '') === '' || /^[一二三四五六日]$/.test(text);
+}
+
+/** A date and a time from two cells as one text. A date that has a time of its own, other than midnight, keeps it. */
+export function withTime(date: string, time: string): string {
+  const written = time === '' ? null : readWrittenDate(date);
+  if (!written || written.form === 'unix' || written.timeMs || written.zone !== null) return date;
+  return `${written.timeMs === null ? date : date.replace(/[ T](?:0?0|12)[:.]00.*$/, '')} ${time}`;
 }

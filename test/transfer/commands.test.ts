@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
+import { readXlsx } from 'hucre/xlsx';
 import { expect, test } from 'vitest';
 import { cliOn, runCli, startCli } from '../support/cli.js';
 import { until } from '../support/until.js';
@@ -21,6 +22,22 @@ test('data goes in, across and out by the command line', async () => {
   expect(readFileSync(join(cli.cwd, 'days.csv'), 'utf8')).toBe(
     'user,day,mark\n7,2024-02-03,checked\nmei,2024-01-02,checked\n',
   );
+}, 60_000);
+
+test('workbooks and conditions work by the command line', async () => {
+  const cli = cliOn();
+  writeFileSync(join(cli.cwd, 'me.csv'), 'date,state\n2024-01-02,done\n2024-01-03,late\n2024-01-04,missed');
+  await cli.text(...'import me.csv --user 007 --where state=done --where state=late'.split(' '));
+  await cli.text('export', 'days', '-o', 'days.xlsx');
+  expect(await cli.json('import', 'days.xlsx', '--sheet', 'days')).toMatchObject({ rows: 2, users: 1, added: 0 });
+  await cli.text(...'report active --from 2024-01-02 --to 2024-01-04 --xlsx report.xlsx'.split(' '));
+  const [sheet] = (await readXlsx(readFileSync(join(cli.cwd, 'report.xlsx')))).sheets;
+  expect(sheet.rows).toEqual([
+    ['period', 'users', 'complete'],
+    ['2024-01-02', 1, true],
+    ['2024-01-03', 1, true],
+    ['2024-01-04', 0, true],
+  ]);
 }, 60_000);
 
 test('an import that is killed half-way and run again gives every day once', async () => {

@@ -4,12 +4,13 @@ import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '../support/storage.js';
-import { bytesOf, daysIn, exported, memory } from './support.js';
+import { bytesOf, daysIn, exported, exportedBytes, memory } from './support.js';
 
 const expected = ['梅 2026-03-04', '梅 2026-03-14', 'u2 2026-03-04'].sort();
 const rows = (a, b) => [`梅,${a}`, `梅,${b}`, `u2,${a}`];
 const clean = ['user_id,date', ...rows('2026-03-04', '2026-03-14')].join('\n');
 const dated = (a, b) => ['user,date', ...rows(`"${a}"`, `"${b}"`)].join('\n');
+const objects = rows('2026-03-04', '2026-03-14').map((row) => ({ uid: row.split(',')[0], day: row.split(',')[1] }));
 const gbk = Buffer.from(clean.replaceAll('梅', '\xc3\xb7'), 'latin1');
 const notUtf8 = Buffer.from('user,date\n\xd5\xc5\xc8\xfd,2026-03-04', 'latin1');
 
@@ -28,6 +29,36 @@ test.each([
   ['no header', rows('2026-03-04', '2026-03-14').join('\n'), { userColumn: '1', dateColumn: '2' }],
   ['aligned text', 'user create_time\n梅   2026-03-04 08:00:00\n梅   2026-03-14 08:00:00\nu2   2026-03-04 09:00:00'],
   ['JSON Lines', '{"uid":"梅","day":20260304}\n\n{"day":"2026-03-14","uid":"梅"}\n{"uid":"u2","day":"2026/3/4"}'],
+  ['a line break in the header', clean.replace('user_id,date', '"user\r\nid","sign\r\ndate"')],
+  ['a JSON array', JSON.stringify(objects, null, 2)],
+  ['a JSON array inside objects', JSON.stringify({ code: 0, data: { columns: ['uid'], list: objects } })],
+  [
+    'nested JSON',
+    objects.map((row) => JSON.stringify({ at: 1, p: row })).join('\n'),
+    { userColumn: 'p.uid', dateColumn: 'p.day' },
+  ],
+  [
+    'a nested date beside its own',
+    objects
+      .map((row) => JSON.stringify({ ...row, user: { id: 1, active: row.uid === 'u2', date: '2020-01-01' } }))
+      .join('\n'),
+  ],
+  [
+    "a web server's log",
+    objects
+      .map(
+        ({ uid, day }) =>
+          `10.0.0.1 - ${uid} [${day.slice(8)}/Mar/2026:08:00:00 +0800] "GET /a, HTTP/1.1" 200 5 "-" "A (b; c)"`,
+      )
+      .join('\n'),
+    { userColumn: '3' },
+  ],
+  ['a weekday that shows the order', dated('26-03-04 星期三', '26-03-14 星期六')],
+  [
+    'an abbreviation and its zone',
+    dated('Tue Mar 03 20:00:00 CST 2026', '2026-03-13 20:00 CDT'),
+    { fromZone: 'America/Chicago' },
+  ],
   ['month first, shown late', dated('3/4/26', '3/14/26')],
   ['day first', dated('04.03.2026', '14.03.2026')],
   ['year first', dated('26/03/04', '26/03/14'), { dateOrder: 'ymd' }],
@@ -54,6 +85,20 @@ test.each([
   [`${clean}\n1.7E+18,2026-03-04`, /line 5.*ruined.*--skip-bad-rows/],
   ['{"user":1700000000000000001,"day":"2026-03-04"}', /line 1.*ruined/],
   [`${clean}\n\nu,2026-02-30`, /line 6.*not a real date/],
+  [
+    'user,date,note\r\nu,2026-03-04,"a\r\nb\r\nc"\r\n\r\nu,never,"d\r\ne"\r\nu,,f',
+    /line 6: "never".*line 8: the date is empty/,
+  ],
+  ['user,date,note\nu,2026-03-04,"a\nb"\nu,never,c', /line 4: "never"/],
+  [dated('Wed Mar 04 08:00:00 CST 2026', '2026-03-14'), /CST in .* several zones.*--from-zone/],
+  [dated('1.77258E+12', '2026-03-14'), /rounded by a spreadsheet/],
+  ['<html><table><tr><td>user</td></tr></table></html>', /HTML/],
+  [Buffer.from('d0cf11e0a1b11ae1', 'hex'), /\.xls\).*password/],
+  ['[{"user":"u","day":"2026-03-04"},{"user":"v"', /cut short after item 1/],
+  ['[{"user":"u","day":"2026-03-04"},7]', /item 2: it is not one JSON object/],
+  ['{"a":[{"user":"u","day":"2026-03-04"}],"b":[{"user":"v","day":"2026-03-04"}]}', /lists "a" and "b"/],
+  ['{\n"user":"u",\n"day":"2026-03-04"\n}', /not one list/],
+  [`[{"a":${'['.repeat(100)}1`, /nested more than 64/],
   [`${clean}\nu,2027-01-01`, /line 5.*later than tomorrow/],
   [`${clean}\n"u,2026-03-04`, /line 5.*quote/],
   [Buffer.from('PK\x03\x04rest'), /as CSV/],
@@ -70,6 +115,14 @@ test.each(['x', ','])('a line of %j without end is refused', async (character) =
     for (;;) yield Buffer.alloc(65_536, character);
   };
   await expect((await memory()).transfer.importFile(Readable.from(endless()))).rejects.toThrow(/1 MiB/);
+});
+
+test('an item of JSON without end is refused', async () => {
+  const endless = function* () {
+    yield Buffer.from('[{"user":"');
+    for (;;) yield Buffer.alloc(65_536, 'x');
+  };
+  await expect((await memory()).transfer.importFile(Readable.from(endless()))).rejects.toThrow(/item 1 .*1 MiB/);
 });
 
 test('bad rows can be skipped, and a dry run stores nothing', async () => {
@@ -90,7 +143,7 @@ test("a time before the program's start of day belongs to the day before", async
   expect(await daysIn(daybit)).toEqual(['a 2026-03-03', 'b 2026-03-04', 'c 2026-03-04']);
 });
 
-test.each(['csv', 'jsonl'])('days exported as %s import back exactly', async (format) => {
+test.each(['csv', 'jsonl', 'xlsx'])('days exported as %s import back exactly', async (format) => {
   const ids = [
     '=1+1',
     '-5',
@@ -106,14 +159,31 @@ test.each(['csv', 'jsonl'])('days exported as %s import back exactly', async (fo
     '@梅',
     '\u3000',
     'user',
+    ...[
+      'NULL',
+      '\\N',
+      '-',
+      '1001.0',
+      '1001',
+      '1,001',
+      '="7"',
+      '`7',
+      'v\uFFFD',
+      '_x0041_',
+      '<&>',
+      '\uFFFF',
+      '🎉',
+      'Total',
+    ],
+    '1700000000000000001',
   ];
   const marks = ['checked', 'made_up', 'frozen', 'excused'];
   const all = ids.flatMap((user) => marks.map((mark, index) => ({ user, day: `2026-0${index + 1}-04`, mark })));
   const [first, second] = [await memory(), await memory()];
   await first.program('daily').importDays([...all, { user: 'mei', day: '2026-12-01', mark: 'excused' }]);
-  const text = await exported(first, 'days', { format });
-  if (format === 'csv') expect(text).not.toMatch(/^"?[=+@-]/m);
-  await second.transfer.importFile(bytesOf(text));
+  const file = await exportedBytes(first, 'days', { format });
+  if (format === 'csv') expect(String(file)).not.toMatch(/^"?[=+@-]/m);
+  await second.transfer.importFile(bytesOf(file));
   for (const user of ids)
     expect((await second.users.export(user)).programs[0].days).toEqual(
       (await first.users.export(user)).programs[0].days,
@@ -145,6 +215,18 @@ test('balances are opened once, and only from a file that is good throughout', a
   expect(await run('li;0')).toMatchObject({ rows: 2, added: 1 });
   expect(await run('li;0')).toMatchObject({ added: 0 });
   expect((await daybit.program('daily').status('mei')).balances).toEqual({ points: 120 });
+});
+
+test('balances take conditions and dressed ids, and a second row is found however far down it is', async () => {
+  const daybit = await memory();
+  const file = 'user,points,closed\n7.0,5,0\n"=""08""",6,0\n9,7,1\n\\N,8,0';
+  const summary = await daybit.transfer.importBalances(bytesOf(file), { where: 'closed=0', skipBadRows: true });
+  expect(summary).toMatchObject({ added: 2, totals: { points: 11 }, badRows: [{ where: 'line 5' }] });
+  expect((await daybit.program('daily').status('08')).balances).toEqual({ points: 6 });
+
+  const many = Array.from({ length: 20_000 }, (_, user) => `u${user},1\n`).join('');
+  const long = Readable.from([Buffer.from(`user,points\n${many}u0,1`)]);
+  await expect(daybit.transfer.importBalances(long)).rejects.toThrow(/line 20002.*further up/);
 });
 
 test('a column "id" that never repeats is not taken for the user, but a header alone is an empty import', async () => {

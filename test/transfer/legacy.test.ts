@@ -17,6 +17,15 @@ const two = (number) => String(number).padStart(2, '0');
 const expected = calendar.map(([user, y, m, d]) => `${user} ${y}-${two(m)}-${two(d)}`).sort();
 const since2020 = (y, m, d) => (y - 2020) * 365 + (m - 1) * 30 + d - 1;
 
+const daysSince = (start, y, m, d) => (Date.UTC(y, m - 1, d) - Date.parse(start)) / 86_400_000;
+/** As Java's ObjectOutputStream writes a string, and a Long. */
+const javaString = (text) => Buffer.concat([Buffer.of(0xac, 0xed, 0, 5, 0x74, 0, text.length), Buffer.from(text)]);
+const javaLong = (number) =>
+  Buffer.from(
+    `\xac\xed\0\x05sr\0\x0ejava.lang.Long;\x8b\xe4\x90\xcc\x8f#\xdf\x02\0\x01J\0\x05valuexr\0\x10java.lang.Number\x86\xac\x95\x1d\x0b\x94\xe0\x8b\x02\0\0xp${'\0'.repeat(7)}${String.fromCharCode(number)}`,
+    'latin1',
+  );
+
 describe.each(['redis', 'cluster'])('from %s', (kind) => {
   /** Sets a bit for each day, and gives the import. A Cluster is named by one node alone. */
   async function build(bitOf) {
@@ -39,6 +48,18 @@ describe.each(['redis', 'cluster'])('from %s', (kind) => {
       { layout: 'user-month', key: '_{yyyy}_{mm}:{{user}}', firstBit: 1 },
       (p, u, y, m, d) => [`${p}_${y}_${two(m)}:{${u}}`, d],
     ],
+    [
+      { layout: 'user-year', key: ':{user}:{yyyy}', firstBit: 1 },
+      (p, u, y, m, d) => [`${p}:${u}:${y}`, daysSince(`${y}-01-01`, y, m, d) + 1],
+    ],
+    [
+      { layout: 'user-since', key: ':{user}', since: '2024-02-29' },
+      (p, u, y, m, d) => [`${p}:${u}`, daysSince('2024-02-29', y, m, d)],
+    ],
+    [
+      { layout: 'user-month', key: ':spring:{user}:{yyyy}{mm}', firstBit: 0 },
+      (p, u, y, m, d) => [javaString(`${p}:spring:${u}:${y}${two(m)}`), d - 1],
+    ],
     [{ layout: 'day', key: ':{yyyy}-{mm}-{dd}' }, (p, u, y, m, d) => [`${p}:${y}-${two(m)}-${two(d)}`, u]],
     [{ layout: 'bitmapist', key: '' }, (p, u, y, m, d) => [`trackist_${p}_${y}-${m}-${d}`, u]],
     [
@@ -59,6 +80,52 @@ describe.each(['redis', 'cluster'])('from %s', (kind) => {
     await expect(run({ ...options, firstBit: 1, key: `x${options.key}` })).rejects.toThrow(/No key/);
     await client.sadd(`${prefix}:8:202601`, 1);
     await expect(run({ ...options, firstBit: 1 })).rejects.toThrow(/8:202601.*not a bitmap/);
+  });
+
+  it("a year's first bit and the day of offset 0 must be stated", async () => {
+    const { run } = await build((p, u, y, m, d) => [`${p}:${u}:${y}`, daysSince(`${y}-01-01`, y, m, d)]);
+    const options = { layout: 'user-year', key: ':{user}:{yyyy}' };
+    await expect(run(options)).rejects.toThrow(/--first-bit 0 if/);
+    await expect(run({ ...options, firstBit: 1 })).rejects.toThrow(/day 0 of 2026.*--first-bit 0/);
+    await expect(run({ ...options, firstBit: 0, since: '2024-01-01' })).rejects.toThrow(/--since is not for/);
+    await expect(run({ layout: 'user-since', key: ':{user}' })).rejects.toThrow(/--since/);
+  });
+
+  it('sets give their members, however Spring wrote them', async () => {
+    const { daybit, run, client, prefix } = await build((p) => [`${p}:20260305`, 1]);
+    await client.sadd(`${prefix}:20260303`, '梅', '"li"', ...Array.from({ length: 2500 }, (_, user) => `u${user}`));
+    await client.sadd(javaString(`${prefix}:20260304`), javaString('bo'), javaLong(42));
+    const summary = await run({ layout: 'day-set', key: ':{yyyy}{mm}{dd}', skipBadRows: true });
+    expect(summary).toMatchObject({ added: 2504, badRows: [{ problem: 'it is not a set.' }] });
+    expect((await daysIn(daybit)).filter((day) => !day.startsWith('u'))).toEqual([
+      '42 2026-03-04',
+      'bo 2026-03-04',
+      'li 2026-03-03',
+      '梅 2026-03-03',
+    ]);
+  });
+
+  it('a key that is plainly no bitmap is refused by name, and a bitmap that looks like text is not', async () => {
+    const { run, client, prefix } = await build((p) => [`${p}:d:20260301`, 1]);
+    for (const offset of [2, 3, 7]) await client.setbit(`${prefix}:d:20260302`, offset, 1);
+    await client.pfadd(`${prefix}:d:20260303`, 'a', 'b');
+    await client.incrby(`${prefix}:d:20260304`, 42);
+    await client.set(`${prefix}:d:20260305`, '{"users":3}');
+    await client.set(`${prefix}:d:20260306`, 'mei,kai');
+    await client.set(`${prefix}:d:20260307`, javaLong(3));
+    const { added, badRows } = await run({ layout: 'day', key: ':d:{yyyy}{mm}{dd}', skipBadRows: true });
+    expect(added).toBe(4);
+    expect(badRows.map(({ where, problem }) => where.slice(-3, -1) + /but( [\w ]+)/.exec(problem)[1]).sort()).toEqual([
+      '03 a HyperLogLog',
+      '04 a number',
+      '05 JSON',
+      '06 text',
+      '07 a serialized Java object',
+    ]);
+    await client.incr(`${prefix}:n:7:202603`);
+    await expect(run({ layout: 'user-month', key: ':n:{user}:{yyyy}{mm}', firstBit: 0 })).rejects.toThrow(
+      /7:202603" is not a bitmap but a number/,
+    );
   });
 
   it('a bit that a 31st shares with a 1st is reported', async () => {
@@ -116,6 +183,20 @@ describe.each(['sqlite', 'mysql', 'postgres'])('from %s', (engine) => {
     await run({ layout: 'check-in', dateColumn: 'wall', fromZone: 'UTC' });
     expect(await run({ layout: 'check-in', dateColumn: 'instant' })).toMatchObject({ rows: 5, added: 0 });
     expect(await daysIn(daybit)).toEqual(expected);
+  });
+
+  it('conditions choose the rows, and a time is joined to its date', async () => {
+    const { daybit, run } = await build('d DATE, t TIME, ok BOOLEAN, note VARCHAR(9)', (u, y, m, d) => [
+      u,
+      `'${y}-${two(m)}-${two(d)}'`,
+      "'20:00:00'",
+      u === 7,
+      d === 1 ? "'it''s'" : 'NULL',
+    ]);
+    const options = { layout: 'check-in', dateColumn: 'd', timeColumn: 't', fromZone: 'UTC' };
+    await expect(run({ ...options, where: "note=x' OR '1'='1" })).rejects.toThrow(/no row meets/);
+    expect((await run({ ...options, where: ['ok=true', "note!=it's"] })).understood.rowsLeftOut).toBe('3');
+    expect(await daysIn(daybit)).toEqual(['7 2026-02-01', '7 2026-03-01']);
   });
 
   it('year, month and day columns', async () => {

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Dating } from '../../src/transfer/dating.js';
-import { datesAt } from '../../src/transfer/legacy/import-redis.js';
+
 import { compileKeyPattern } from '../../src/transfer/legacy/key-pattern.js';
+import { datesAt } from '../../src/transfer/legacy/user-keys.js';
 
 const seeded = { seed: 20_260_304, numRuns: 300 };
 const instants = fc.integer({ min: 1_000_000_000, max: 3_000_000_000 }).map((seconds) => new Date(seconds * 1000));
@@ -34,6 +35,62 @@ test.each(['Asia/Kathmandu', 'America/Sao_Paulo', 'Pacific/Apia'])(
     fc.assert(property, seeded);
   },
 );
+
+const inUtc = (text, options = {}) => new Dating({ timeZone: 'UTC', dayStartMs: 0 }, options).read(text);
+
+// Those with a zone are on another date where they were written.
+test.each([
+  'Tue Mar 03 22:00:00 EST 2026',
+  'Thu Mar 05 07:00:00 GMT+08:00 2026',
+  'Thu Mar 05 07:00:00 +0800 2026',
+  'Thu Mar 5 07:00:00 2026 +0800',
+  'Wed Mar  4 23:59:59 2026',
+  'Thu 05 Mar 2026 08:00:00 AM JST',
+  'Tue Mar 03 2026 20:00:00 GMT-0800 (Pacific Standard Time)',
+  '2026-03-05T07:00+08:00[Asia/Shanghai]',
+  '2026-03-05 07:00:00.123456789 +0800 CST m=+0.000123',
+  '2026-03-05 07:00:00 +0800 +08',
+  '2026-03-05 07:00:00+08',
+  '04-MAR-26',
+  '05-MAR-26 07.00.00.000000 AM ASIA/SHANGHAI',
+  '03-3月 -26 11.00.00.000000 下午 -05:00',
+  '05/Mar/2026:07:00:00 +0800',
+  '[Wed Mar 04 20:00:00.123456 2026]',
+  'Wednesday, 04-Mar-26 12:00:00 GMT',
+  'Mar  4 2026  8:00PM',
+  '2026年3月4日 星期三 下午3:05',
+  '2026-03-04（周三）',
+  '星期三, 2026-03-04',
+  '2026-03-04 Wed',
+  'Wed 3/4/26',
+  '46085',
+  '46085.9999',
+  '1772582400000000',
+  '1772668799000000000',
+  '1.7725824000000000e+18',
+  '/Date(1772582400000)/',
+])('%s is 4 March in UTC', (text) => {
+  expect(inUtc(text)).toBe(dayOf(new Date('2026-03-04')));
+});
+
+test('Unix times of every unit are read from 9 digits on, and other long numbers are no dates', () => {
+  for (const zeros of ['', '000', '000000', '000000000'])
+    expect(inUtc(`946684800${zeros}`)).toBe(dayOf(new Date('2000-01-01')));
+  for (const text of ['13800138000', '639081792000000000', '134170560000000000', '1.77258E+12', '12345', '2026'])
+    expect(inUtc(text), text).toBeNull();
+});
+
+test.each([
+  ['CST', 'Asia/Shanghai', '2026-03-03'],
+  ['CST', 'America/Chicago', '2026-03-04'],
+  ['IST', 'Asia/Kolkata', '2026-03-03'],
+  ['PST', 'Asia/Manila', '2026-03-03'],
+])('%s needs a zone such as %s that uses it', (abbreviation, fromZone, day) => {
+  const text = `Wed Mar 04 03:00:00 ${abbreviation} 2026`;
+  expect(() => inUtc(text)).toThrow(/--from-zone/);
+  expect(inUtc(text, { fromZone })).toBe(dayOf(new Date(day)));
+  expect(inUtc(text, { fromZone: 'Asia/Tokyo' })).toBeNull();
+});
 
 test('a date is read only if the calendar has it', () => {
   const dating = new Dating({ timeZone: 'UTC', dayStartMs: 0 }, {});

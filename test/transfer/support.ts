@@ -8,11 +8,13 @@ export const memory = (options = {}) =>
 /** One byte at a time, so that every character and line end is split. */
 export const bytesOf = (file) => Readable.from([...Buffer.from(file)].map((byte) => Buffer.of(byte)));
 
-export async function exported(daybit, what, options = {}) {
-  let text = '';
-  for await (const piece of daybit.transfer.export(what, options)) text += piece;
-  return text;
+export async function exportedBytes(daybit, what, options = {}) {
+  const pieces = [];
+  for await (const piece of daybit.transfer.export(what, options)) pieces.push(Buffer.from(piece));
+  return Buffer.concat(pieces);
 }
+
+export const exported = async (...args) => String(await exportedBytes(...args));
 
 /** Every day as "user day", sorted. */
 export async function daysIn(daybit) {
@@ -21,4 +23,12 @@ export async function daysIn(daybit) {
     .map((line) => JSON.parse(line))
     .map(({ user, day }) => `${user} ${day}`)
     .sort();
+}
+
+/** Imports a file into an empty Daybit, and gives its days as "user MM-DD". */
+export async function daysFrom(file, options = {}, rules = null) {
+  const daybit = await memory();
+  if (rules) await daybit.programs.put('daily', rules);
+  await daybit.transfer.importFile(Readable.from([Buffer.from(file)]), options);
+  return (await daysIn(daybit)).map((day) => day.replace(' 2026-', ' '));
 }

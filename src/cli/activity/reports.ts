@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import type { FrequencyQuery, Retention, Segment } from '../../analytics/api.js';
 import type { Analytics, Daybit } from '../../api.js';
 import { nameField, parseDay, periodField } from '../../input/fields.js';
-import { DaybitError } from '../../plumbing/errors.js';
+import { DaybitError, printable } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import { type DayRange, type EpochDay, earlier, FIRST_DAY, formatDay, later, plus } from '../../time/days.js';
 import { type PeriodUnit, periodsBy, readPeriod } from '../../time/periods.js';
@@ -11,6 +11,7 @@ import { answer } from '../context.js';
 import { UsageError } from '../exit.js';
 import { checked, integer, programOption, question, readSegment } from '../flags.js';
 import { type Cell, csv, paint } from '../output.js';
+import { save } from '../save.js';
 import { drawActive, drawFrequency, drawLifecycle, drawRetention } from './report-views.js';
 
 interface ReportFlags {
@@ -20,6 +21,7 @@ interface ReportFlags {
   by?: PeriodUnit;
   within?: Segment;
   csv?: boolean;
+  xlsx?: string;
   json?: boolean;
 }
 
@@ -80,7 +82,7 @@ async function runReport<Result>(command: Command, report: Report<Result>): Prom
       const usualFrom = (end: EpochDay): EpochDay =>
         later(FIRST_DAY, periods.rangeOf(periods.indexOf(earlier(end, today)) - report.span[by] + 1).from);
       // A script gets the same range on every run. A person who has just imported old days gets to see them.
-      const mayMove = !(report.program || flags.from || flags.to || flags.csv || flags.json);
+      const mayMove = !(report.program || flags.from || flags.to || flags.csv || flags.xlsx || flags.json);
       const lull = mayMove ? await lastActiveBefore(daybit.analytics, source, usualFrom(today), today) : undefined;
       const to = flags.to?.to ?? lull ?? today;
       const [from, last] = [flags.from?.from ?? usualFrom(to), periods.indexOf(earlier(to, today))];
@@ -88,9 +90,18 @@ async function runReport<Result>(command: Command, report: Report<Result>): Prom
       const range = `${periods.nameOf(periods.indexOf(from))} to ${periods.nameOf(last)}`;
       heading = `${report.title}: ${source}${within ? ' within the segment' : ''}, ${range}`;
       if (lull !== undefined) heading += `\nNobody has been active since ${query.to}, so the report ends there.`;
-      return report.ask(daybit.analytics, query, Math.max(0, periods.indexOf(today) - periods.indexOf(from)));
+      const age = Math.max(0, periods.indexOf(today) - periods.indexOf(from));
+      const result = await report.ask(daybit.analytics, query, age);
+      if (flags.xlsx) {
+        const { workbookOf } = await import('../../transfer/write-workbook.js');
+        await save(workbookOf(command.name(), report.rows(result)), flags.xlsx);
+      }
+      return result;
     },
-    (result) => (flags.csv ? csv(report.rows(result)) : `${paint('bold', heading)}\n\n${report.draw(result)}`),
+    (result) => {
+      if (flags.csv) return csv(report.rows(result));
+      return `${paint('bold', heading)}\n\n${flags.xlsx ? `Saved as ${printable(flags.xlsx)}.` : report.draw(result)}`;
+    },
   );
 }
 
@@ -109,6 +120,7 @@ function rangeCommand(group: Command, name: string, description: string, fromDef
   const readRange = (text: string): DayRange | null => readPeriod(checked(periodField)(text));
   return question(group, name, description)
     .addOption(new Option('--csv', 'print the counts as CSV').conflicts('json'))
+    .addOption(new Option('--xlsx <file>', 'save the counts as a workbook').conflicts(['csv', 'json']))
     .option('--from <period>', `a day, week (2026-W10) or month (default: ${fromDefault})`, readRange)
     .option('--to <period>', 'a day, week or month (default: today)', readRange);
 }

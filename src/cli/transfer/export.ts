@@ -1,49 +1,39 @@
-import { createWriteStream } from 'node:fs';
-import { lstat, rename, rm } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
-import { createGzip } from 'node:zlib';
 import { Argument, type Command, Option } from 'commander';
 import type { ExportOptions } from '../../transfer/api.js';
 import { withDaybit } from '../context.js';
+import { UsageError } from '../exit.js';
 import { write } from '../output.js';
+import { save } from '../save.js';
 import { addSourceFlags } from './importing.js';
 
-/** The file gets its name only when it is whole, so that a failure leaves an earlier export as it was. */
-async function save(pieces: AsyncIterable<string>, path: string): Promise<void> {
-  const writeTo = (file: string): Promise<void> =>
-    /\.gz$/i.test(path)
-      ? pipeline(pieces, createGzip(), createWriteStream(file))
-      : pipeline(pieces, createWriteStream(file));
-  // A link, a pipe or a device is written to, never replaced.
-  if (
-    await lstat(path).then(
-      (found) => !found.isFile(),
-      () => false,
-    )
-  )
-    return writeTo(path);
-  const partial = `${path}.${process.pid}.partial`;
-  try {
-    await writeTo(partial);
-    await rename(partial, path);
-  } finally {
-    await rm(partial, { force: true });
-  }
+type Format = 'csv' | 'jsonl' | 'xlsx';
+type Flags = Omit<ExportOptions, 'format'> & { format?: Format; output?: string };
+
+function formatOf(path: string): Format {
+  if (/\.xlsx(\.gz)?$/i.test(path)) return 'xlsx';
+  return /\.(jsonl|ndjson)(\.gz)?$/i.test(path) ? 'jsonl' : 'csv';
 }
 
 export function registerExport(program: Command): void {
   addSourceFlags(program.command('export'))
-    .description('write days, the ledger or users as CSV or JSON Lines')
+    .description('write days, the ledger or users as CSV, JSON Lines or a workbook')
     .addArgument(new Argument('<what>').choices(['days', 'ledger', 'users']))
     .option('-o, --output <file>', 'may end in .gz (default: standard output)')
-    .addOption(new Option('--format <format>', "(default: by the file's name, or csv)").choices(['csv', 'jsonl']))
-    .action((what: 'days' | 'ledger' | 'users', flags: ExportOptions & { output?: string }, command: Command) =>
-      withDaybit(command, async ({ transfer }) => {
-        const { output = '-', ...options } = flags;
-        const format = options.format ?? (/\.(jsonl|ndjson)(\.gz)?$/i.test(output) ? 'jsonl' : 'csv');
-        const pieces = transfer.export(what, { ...options, format });
+    .addOption(
+      new Option('--format <format>', "(default: by the file's name, or csv)").choices(['csv', 'jsonl', 'xlsx']),
+    )
+    .action((what: 'days' | 'ledger' | 'users', flags: Flags, command: Command) => {
+      const { output = '-', format = formatOf(output), ...source } = flags;
+      if (format === 'xlsx' && output === '-' && process.stdout.isTTY)
+        throw new UsageError('A workbook cannot be shown in a terminal. Name a file with -o.');
+      return withDaybit(command, async ({ transfer }) => {
+        // The format decides the type of the pieces, so each has its own call.
+        const pieces =
+          format === 'xlsx'
+            ? transfer.export(what, { ...source, format })
+            : transfer.export(what, { ...source, format });
         if (output !== '-') return save(pieces, output);
         for await (const piece of pieces) await write(piece);
-      }),
-    );
+      });
+    });
 }

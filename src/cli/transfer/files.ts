@@ -1,15 +1,25 @@
 import { type Command, Option } from 'commander';
-import { nameField } from '../../input/fields.js';
+import { nameField, userField } from '../../input/fields.js';
 import type { ImportBalancesOptions, ImportFileOptions } from '../../transfer/api.js';
 import { checked, programOption } from '../flags.js';
 import { figure } from '../output.js';
-import { addRunFlags, addSourceFlags, describeDays, fromZoneOption, inputOf, reportImport } from './importing.js';
+import {
+  addRunFlags,
+  addSourceFlags,
+  describeDays,
+  fromZoneOption,
+  inputOf,
+  reportImport,
+  whereOption,
+} from './importing.js';
 
 function fileCommand(program: Command, name: string): Command {
   return program
     .command(name)
-    .argument('<file>', 'CSV, TSV, space-aligned text or JSON Lines; may be .gz; - for standard input')
-    .option('--user-column <column>', 'a header, or a number from 1')
+    .argument('<file>', 'CSV, TSV, space-aligned text, JSON, JSON Lines or .xlsx; may be .gz; - for standard input')
+    .option('--user-column <column>', 'a header, a number from 1, or a path into JSON such as properties.id')
+    .addOption(whereOption())
+    .option('--sheet <name>', "a workbook's sheet, by name or number (default: the only one with data)")
     .option('--encoding <name>', 'such as gbk or windows-1252 (default: UTF-8)')
     .option('--delimiter <character>', 'what stands between cells (default: found from the file)');
 }
@@ -18,7 +28,19 @@ export function registerFileImports(program: Command): void {
   addRunFlags(
     addSourceFlags(fileCommand(program, 'import'))
       .description('import past days from a file')
+      .addOption(
+        new Option('--user <id>', "whose days they are, in one person's file")
+          .argParser(checked(userField))
+          .conflicts('userColumn'),
+      )
+      .addOption(
+        new Option(
+          '--layout <layout>',
+          'a row for each check-in, or a column for each day or user (default: found from the file)',
+        ).choices(['rows', 'day-columns', 'user-columns']),
+      )
       .option('--date-column <column>', 'a header, or a number from 1')
+      .option('--time-column <column>', 'the time of day, where it is apart from the date')
       .addOption(new Option('--date-order <order>', 'for dates such as 3/4/26').choices(['mdy', 'dmy', 'ymd']))
       .option('--own-offset', "take each instant's date as written, not in the source's zone")
       .addOption(fromZoneOption("the zone of times without an offset (default: the source's)")),

@@ -5,6 +5,7 @@ import { nameField, zoneField } from '../../input/fields.js';
 import { printable } from '../../plumbing/errors.js';
 import type { OnProgress } from '../../plumbing/progress.js';
 import type { FileInput, ImportSummary, Transfer } from '../../transfer/api.js';
+import { conditionField } from '../../transfer/where.js';
 import { withDaybit } from '../context.js';
 import { checked, jsonOption } from '../flags.js';
 import { counted, figure, print, printJson, table, tell } from '../output.js';
@@ -29,6 +30,12 @@ export function addRunFlags(command: Command): Command {
 
 export function fromZoneOption(description: string): Option {
   return new Option('--from-zone <zone>', description).argParser(checked(zoneField));
+}
+
+export function whereOption(): Option {
+  return new Option('--where <condition>', 'import only rows with COLUMN=VALUE or COLUMN!=VALUE; repeatable').argParser(
+    (text, earlier: string[] = []) => [...earlier, checked(conditionField)(text)],
+  );
 }
 
 export function inputOf(file: string): FileInput {

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { ImportRedisOptions, ImportSqlOptions } from '../../transfer/api.js';
 import { redisAddress } from '../context.js';
-import { integer } from '../flags.js';
-import { addRunFlags, addSourceFlags, describeDays, fromZoneOption, reportImport } from './importing.js';
+import { dayOption, integer } from '../flags.js';
+import { addRunFlags, addSourceFlags, describeDays, fromZoneOption, reportImport, whereOption } from './importing.js';
 
 function legacyCommand(program: Command, name: string, from: string, layouts: string[]): Command {
   return addSourceFlags(program.command(name))
@@ -14,13 +14,17 @@ export function registerLegacyImports(program: Command): void {
   addRunFlags(
     legacyCommand(program, 'import-redis', 'the old Redis, or any node of its Cluster', [
       'user-month',
+      'user-year',
+      'user-since',
       'day',
+      'day-set',
       'bitmapist',
       'since-2020',
     ])
-      .description('import past days from the bitmaps of a home-made check-in')
+      .description('import past days from the bitmaps or sets of a home-made check-in')
       .requiredOption('--key <pattern>', "such as 'sign:{user}:{yyyy}{mm}'; for bitmapist, the name of its event")
-      .option('--first-bit <0|1>', 'user-month: the offset of day 1', integer(0, 1))
+      .option('--first-bit <0|1>', 'user-month, user-year, user-since: the offset of the first day', integer(0, 1))
+      .addOption(dayOption('--since <day>', 'user-since: the first day'))
       .addOption(
         new Option('--shared-bit <day>', 'since-2020: the day of a bit that is both').choices(['31st', '1st', 'both']),
       ),
@@ -38,7 +42,9 @@ export function registerLegacyImports(program: Command): void {
       .description('import past days from the table of a home-made check-in')
       .requiredOption('--table <name>', 'a table or a view')
       .option('--user-column <name>', '(default: "user_id")')
+      .addOption(whereOption())
       .option('--date-column <name>', 'check-in: a date, a timestamp or Unix time')
+      .option('--time-column <name>', 'check-in: the time of day, where it is apart from the date')
       .option('--year-column <name>', 'where the year has a column of its own')
       .option('--month-column <name>', 'such as 202603, or 3 beside a year (default for user-month: "month")')
       .option('--day-column <name>', 'check-in: the day of the month')

@@ -1,13 +1,26 @@
 // User ids in cells. An export guards the ids that a spreadsheet would run, or an import would trim or refuse, with an
-// apostrophe, and the import of an export takes it off.
+// apostrophe, and the import of an export takes it off. Ids in other files may have been changed by a spreadsheet.
 
 import { userProblem } from '../../input/fields.js';
 import { quote } from '../../plumbing/errors.js';
+import { valueIn } from '../no-value.js';
 
 /** The header by which an import knows an export. */
 export const DAY_COLUMNS = ['user', 'day', 'mark'];
 
-const RUINED = /^\d(?:[.,]\d+)?e\+\d+$|^\d[.,]\d+e\d+$|^#(?:N\/A|NAME\?|REF!|VALUE!|NUM!|DIV\/0!)$/i;
+const RUINED =
+  /^\d(?:[.,]\d+)?e\+\d+$|^\d[.,]\d+e\d+$|^#(?:N\/A|NAME\?|REF!|VALUE!|NUM!|DIV\/0!|SPILL!|CALC!|ERROR!|#{2,})$/i;
+const PLAIN = /^\w+$/;
+const ZERO_FRACTION = /^(\d+)[.,](?:00?|0{4,})$/;
+
+/** The ways in which spreadsheets and exporters dress an id up, and the id under each. */
+const DRESSES: [RegExp, (id: string) => string][] = [
+  // These keep a long number from being rounded.
+  [/^="(.*)"$/, valueIn],
+  [/^['`](\d+[xX]?)$/, (id) => id],
+  // Separators of thousands.
+  [/^([1-9]\d{0,2}(?:[,\u00a0\u202f’]\d{3})+)(?:\.00?)?$/, (id) => id.replace(/\D/g, '')],
+];
 
 export function guardedId(id: string): string {
   return /^['=+\-@＝＋－＠\s]|\s$/.test(id) || RUINED.test(id) ? `'${id}` : id;
@@ -17,10 +30,33 @@ export function unguardedId(cell: string): string {
   return cell.startsWith("'") ? cell.slice(1) : cell.trim();
 }
 
-export function idProblem(id: string, isExact = false): string | null {
-  if (id === '') return 'the user id is empty.';
+/** A number that may have lost digits, in a form that is refused as an id and is still good as a Unix time. */
+export function inexactNumber(value: number): string {
+  return value.toExponential(16);
+}
+
+/** Gives the function that reads a column of ids, of which `sample` is the start. */
+export function idReader(sample: string[]): (cell: string | undefined) => string {
+  // Among ids such as 1.1 and 1.2, the id 1.0 is not the number 1.
+  const hasFractions = sample.some((cell) => /^\d+[.,](?!\d{3}$)0*[1-9]\d*$/.test(cell));
+  return (cell) => {
+    const id = valueIn(cell);
+    if (PLAIN.test(id)) return id;
+    const whole = hasFractions ? undefined : ZERO_FRACTION.exec(id)?.[1];
+    if (whole) return Number.isSafeInteger(Number(whole)) ? whole : inexactNumber(Number(whole));
+    for (const [dress, undress] of DRESSES) {
+      const inner = dress.exec(id)?.[1];
+      if (inner !== undefined) return undress(inner);
+    }
+    return id;
+  };
+}
+
+/** `cell` is what the id was read from. */
+export function idProblem(id: string, isExact = false, cell = id): string | null {
+  if (id === '') return `the user id is empty${cell.trim() && ` (${quote(cell.trim())} stands for no value)`}.`;
   if (!isExact && RUINED.test(id))
-    return `the user id ${quote(id)} was ruined by a spreadsheet, or as a JSON number. Save the ids again as text.`;
+    return `the user id ${quote(cell.trim())} was ruined by a spreadsheet, or as a JSON number. Save the ids again as text.`;
   const problem = userProblem(id);
   return problem && `the user id ${problem}`;
 }

@@ -1,15 +1,21 @@
 import type { CheckIns } from '../../check-ins/calls.js';
 import { nameField, parse, strict } from '../../input/fields.js';
-import { batchesOf, getOrAdd, sum } from '../../plumbing/collections.js';
 import { invalid, quote } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
+import type { OnProgress } from '../../plumbing/progress.js';
 import type { Store } from '../../store/store.js';
 import type { BalancesSummary, FileInput, ImportBalancesOptions } from '../api.js';
 import { BadRows } from '../bad-rows.js';
+import { valueIn } from '../no-value.js';
 import { textField, transferFields } from '../run-import.js';
-import { columnsNamed, findLayout, givenColumn, nameOf, onlyColumn, simplified, userColumn } from './columns.js';
-import { idProblem } from './id-cells.js';
-import { fileFields, isBlank, type Table, withTable } from './table.js';
+import { Where } from '../where.js';
+import { columnsNamed, givenColumn, nameOf, onlyColumn, userColumn, valuesIn } from './columns/choose.js';
+import { findLayout } from './columns/header.js';
+import { simplified, TOTAL_NAME } from './columns/names.js';
+import { fileFields, withTable } from './formats/open-table.js';
+import { type Balance, HeldBalances } from './held-balances.js';
+import { idProblem, idReader } from './id-cells.js';
+import { isBlank, type Table } from './table.js';
 
 const { event: _, ...programFields } = transferFields;
 const balanceOptions = strict({
@@ -19,20 +25,15 @@ const balanceOptions = strict({
   asset: nameField.optional(),
 });
 
-/** A file is held whole, to find the users who are in it twice. */
-const MOST_ROWS = 5_000_000;
 const SHARE_USERS = 500;
 const AMOUNT_NAME = /^(amount|balance|points?|积分|積分|余额|餘額|数量)$/;
-const TOTAL_NAME = /^((grand |sub)?totals?|sum|合计|合計|总计|總計|小计|小計)[:：]?$/i;
-
-/** By asset, then by user. */
-type Balances = Map<string, Map<string, number>>;
 
 async function readBalances(
   table: Table,
   options: ImportBalancesOptions,
+  held: HeldBalances,
   bad: BadRows,
-): Promise<Pick<BalancesSummary, 'understood' | 'rows'> & { balances: Balances }> {
+): Promise<BalancesSummary['understood']> {
   const { amountColumn, asset: givenAsset } = options;
   const layout = findLayout(table, options.userColumn, amountColumn, AMOUNT_NAME);
   const userAt = userColumn(layout, options.userColumn);
@@ -46,44 +47,56 @@ async function readBalances(
   const [assetAt] = columnsNamed(layout, (name) => name === 'asset');
   if (assetAt !== undefined && givenAsset) throw invalid('The file has a column of assets. Leave --asset out.');
 
-  const balances: Balances = new Map();
-  let count = 0;
+  const where = new Where(options.where, (name) => givenColumn(layout, name, '--where'));
+  const readId = idReader(valuesIn(layout, userAt));
+  const { totals } = held;
+
   function take(cells: string[]): string | null {
-    const [user, text] = [cells[userAt]?.trim() ?? '', cells[amountAt]?.trim() ?? ''];
-    const asset = assetAt === undefined ? (givenAsset ?? 'points') : (cells[assetAt]?.trim() ?? '');
-    const problem = idProblem(user);
+    const [user, text] = [readId(cells[userAt]), cells[amountAt]?.trim() ?? ''];
+    const asset = assetAt === undefined ? (givenAsset ?? 'points') : valueIn(cells[assetAt]);
+    const amount = Number.parseInt(text, 10);
+    const problem = idProblem(user, false, cells[userAt]);
     if (problem) return problem;
     // 1.000 and 1,000 are a thousand in some countries and one in others.
-    if (!/^\d+([.,]00?)?$/.test(text) || Number.parseInt(text, 10) > limits.amount)
+    if (!/^\d+([.,]00?)?$/.test(text) || amount > limits.amount)
       return `${quote(text)} is not a whole number from 0 to ${limits.amount}, written without separators or an exponent.`;
-    if (!balances.has(asset) && (asset === '__proto__' || !nameField.safeParse(asset).success))
+    if (!totals.has(asset) && (asset === '__proto__' || !nameField.safeParse(asset).success))
       return `${quote(asset)} is not the name of an asset.`;
-    if (!balances.has(asset) && balances.size === limits.assetsPerUser)
+    if (!totals.has(asset) && totals.size === limits.assetsPerUser)
       return `a file has at most ${limits.assetsPerUser} assets.`;
-    const users = getOrAdd(balances, asset, () => new Map());
-    if (users.has(user)) return `user ${quote(user)} has a balance of ${asset} further up.`;
-    // A user may be called Total. Once a row is bad, the sum can no longer tell the two apart.
-    if (TOTAL_NAME.test(user) && count > 0 && (bad.count > 0 || Number.parseInt(text, 10) === sum(users.values())))
+    // A user may be called Total. Once a row is bad or left out, the sum can no longer tell the two apart.
+    if (TOTAL_NAME.test(user) && held.count > 0 && (bad.count > 0 || options.where || amount === totals.get(asset)))
       return `${quote(user)} is the sum of the rows above, not a user.`;
-    if (++count > MOST_ROWS)
-      throw invalid(`Nothing was imported, because the file has over ${MOST_ROWS} rows. Split it.`);
-    users.set(user, Number.parseInt(text, 10));
-    return null;
+    return held.add({ user, asset, amount }) ? null : `user ${quote(user)} has a balance of ${asset} further up.`;
   }
 
-  for await (const rows of table.rowsAfter(layout.line)) {
+  for await (const rows of table.rows) {
     for (const row of rows) {
-      const problem = row.problem ?? take(row.cells);
-      if (problem && !isBlank(row)) bad.add(`line ${row.line}`, problem);
+      if (row.line <= layout.line || isBlank(row)) continue;
+      const problem = row.problem ?? (where.keeps(row.cells) ? take(row.cells) : null);
+      if (problem) bad.add(`${table.unit} ${row.line}`, problem);
     }
-    options.onProgress?.(count + bad.count, null);
+    options.onProgress?.(held.count + bad.count, null);
   }
-  const understood = {
-    format: table.format,
+  return {
+    ...table.understood,
     userColumn: nameOf(layout, userAt),
     amountColumn: nameOf(layout, amountAt),
+    ...where.finish(),
   };
-  return { understood, rows: count, balances };
+}
+
+/** Gives how many had not been opened before. */
+async function openAll(program: CheckIns, held: HeldBalances, bad: BadRows, onProgress?: OnProgress): Promise<number> {
+  let [added, done] = [0, 0];
+  async function open({ user, asset, amount }: Balance): Promise<void> {
+    const result = amount > 0 ? await program.openBalances(user, { [asset]: amount }) : null;
+    if (result?.outcome === 'recorded') added++;
+    if (result?.outcome === 'refused') bad.add(`user ${quote(user)}`, `${asset} was refused: ${result.reason}.`);
+    onProgress?.(++done, held.count);
+  }
+  for (const share of held.pages(SHARE_USERS)) await Promise.all(share.map(open));
+  return added;
 }
 
 export async function importBalances(
@@ -94,30 +107,20 @@ export async function importBalances(
 ): Promise<BalancesSummary> {
   const options = parse(balanceOptions, given, 'options');
   const source = (await store.catalogs.source(options.program ?? 'daily', 'program')).name;
-  const bad = new BadRows();
-  const { understood, rows, balances } = await withTable(input, options, (table) => readBalances(table, options, bad));
-  if (!options.skipBadRows) bad.refuseAny();
-
-  const program = programOf(source);
-  let [added, done] = [0, 0];
-  async function open(user: string, asset: string, amount: number): Promise<void> {
-    const result = amount > 0 ? await program.openBalances(user, { [asset]: amount }) : null;
-    if (result?.outcome === 'recorded') added++;
-    if (result?.outcome === 'refused') bad.add(`user ${quote(user)}`, `${asset} was refused: ${result.reason}.`);
-    options.onProgress?.(++done, rows);
+  const [held, bad] = [new HeldBalances(), new BadRows()];
+  try {
+    const understood = await withTable(input, options, (table) => readBalances(table, options, held, bad));
+    if (!options.skipBadRows) bad.refuseAny();
+    return {
+      source,
+      understood,
+      rows: held.count,
+      totals: Object.fromEntries(held.totals),
+      added: options.dryRun ? null : await openAll(programOf(source), held, bad, options.onProgress),
+      skipped: bad.count,
+      badRows: bad.listed,
+    };
+  } finally {
+    held.close();
   }
-  for (const [asset, users] of options.dryRun ? [] : balances) {
-    for await (const share of batchesOf(users, SHARE_USERS))
-      await Promise.all(share.map(([user, amount]) => open(user, asset, amount)));
-  }
-  const totals = Object.fromEntries([...balances].map(([asset, users]) => [asset, sum(users.values())]));
-  return {
-    source,
-    understood,
-    rows,
-    totals,
-    added: options.dryRun ? null : added,
-    skipped: bad.count,
-    badRows: bad.listed,
-  };
 }

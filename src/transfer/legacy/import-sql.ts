@@ -7,9 +7,11 @@ import type { Store } from '../../store/store.js';
 import { dayFrom } from '../../time/days.js';
 import type { ImportSqlOptions, ImportSummary } from '../api.js';
 import { Dating, dateProblem } from '../dating.js';
+import { valueIn } from '../no-value.js';
 import { type Reading, runImport, textField, transferFields } from '../run-import.js';
-import { readWrittenDate } from '../written-dates.js';
-import { addDays, MonthBits } from './month-bits.js';
+import { Where, whereField } from '../where.js';
+import { readWrittenDate, withTime } from '../written-dates.js';
+import { addDays, monthOfBits, PeriodBits } from './period-bits.js';
 
 const column = textField.optional();
 const sqlOptions = strict({
@@ -18,7 +20,9 @@ const sqlOptions = strict({
   layout: oneOf(['user-month', 'check-in']),
   table: textField,
   userColumn: column,
+  where: whereField.optional(),
   dateColumn: column,
+  timeColumn: column,
   yearColumn: column,
   monthColumn: column,
   dayColumn: column,
@@ -55,7 +59,7 @@ function monthRows(options: ImportSqlOptions, reading: Reading): RowReader {
       'Say where day 1 is: --bit-order lowest for the lowest bit (the last character), or --bit-order leftmost for the first character.',
     );
   const otherOrder = bitOrder === 'lowest' ? 'leftmost' : 'lowest';
-  const months = new MonthBits(reading);
+  const months = new PeriodBits(reading);
   const daysOf = (bits: string, order: string): number[] =>
     [...bits].flatMap((bit, index) =>
       bit === '1' ? (order === 'lowest' ? bits.length - index : index + 1) - firstBit : [],
@@ -75,7 +79,13 @@ function monthRows(options: ImportSqlOptions, reading: Reading): RowReader {
       const bits = bitsOf(bitsCell);
       if (bits === null)
         return reading.bad.add(where, `${quote(textOf(bitsCell))} is not an integer, or a text of 0 and 1.`);
-      return months.add({ where, user, year, month, chosen: daysOf(bits, bitOrder), other: daysOf(bits, otherOrder) });
+      return months.add({
+        where,
+        user,
+        period: monthOfBits(year, month),
+        chosen: daysOf(bits, bitOrder),
+        other: daysOf(bits, otherOrder),
+      });
     },
     finish: () =>
       months.refuseWrongChoice(`--bit-order ${bitOrder}`, `--bit-order ${otherOrder}, or check --first-bit`),
@@ -83,19 +93,21 @@ function monthRows(options: ImportSqlOptions, reading: Reading): RowReader {
 }
 
 function checkInRows(options: ImportSqlOptions, reading: Reading): RowReader {
-  const { dateColumn, yearColumn, monthColumn, dayColumn, ownOffset } = options;
+  const { dateColumn, timeColumn, yearColumn, monthColumn, dayColumn, ownOffset } = options;
   const partColumns = [yearColumn, monthColumn, dayColumn].filter((name) => name !== undefined);
   if (partColumns.length !== (dateColumn ? 0 : 3))
     throw invalid('Give either --date-column, or all of --year-column, --month-column and --day-column.');
   const fromZone = options.fromZone && parseZone(options.fromZone, 'options.fromZone');
   const dating = new Dating(reading.days.target.rules, { fromZone, ownOffset });
+  const dateColumns = dateColumn ? [dateColumn] : partColumns;
   return {
-    columns: dateColumn ? [dateColumn] : partColumns,
+    columns: timeColumn ? [...dateColumns, timeColumn] : dateColumns,
     understood: { ...(fromZone && { fromZone }), ...(ownOffset && { dates: 'as written' }) },
     async add(where, user, cells) {
-      const text = cells.map(textOf).join('-');
+      const date = valueIn(cells.slice(0, dateColumns.length).map(textOf).join('-'));
+      const text = timeColumn ? withTime(date, valueIn(textOf(cells[dateColumns.length]))) : date;
       const written = fromZone || ownOffset ? null : readWrittenDate(text);
-      if (written?.form === 'ymd' && written.timeMs !== null && written.offsetMs === null)
+      if (written?.form === 'ymd' && written.timeMs !== null && written.zone === null)
         throw invalid(
           `Nothing was imported, because times such as ${quote(text)} have no offset. Give the old server's zone with --from-zone, such as Asia/Shanghai.`,
         );
@@ -112,11 +124,18 @@ export function importSql(store: Store, writer: Writer, given: unknown): Promise
   return runImport(store, writer, options, async (reading) => {
     const reader = (layout === 'user-month' ? monthRows : checkInRows)(options, reading);
     const columns = [userColumn, ...reader.columns];
+    // The conditions are tested here, so no value goes into a query, and they mean the same as for a file.
+    const selected = [...columns];
+    const where = new Where(options.where, (name) =>
+      selected.includes(name) ? selected.indexOf(name) : selected.push(name) - 1,
+    );
     let count = 0;
-    for await (const rows of readForeignTable(from, table, columns)) {
-      for (const [cell, ...cells] of rows) {
-        const user = String(cell ?? '');
-        await reader.add(`row ${++count} (user ${quote(user)})`, user, cells);
+    for await (const rows of readForeignTable(from, table, selected)) {
+      for (const row of rows) {
+        count++;
+        if (options.where && !where.keeps(row.map(textOf))) continue;
+        const user = String(row[0] ?? '');
+        await reader.add(`row ${count} (user ${quote(user)})`, user, row.slice(1));
       }
       reading.progressed();
     }
@@ -128,6 +147,7 @@ export function importSql(store: Store, writer: Writer, given: unknown): Promise
       columns: columns.join(', '),
       ...reader.understood,
       tableRows: String(count),
+      ...where.finish(),
     };
   });
 }

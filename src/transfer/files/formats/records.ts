@@ -1,17 +1,9 @@
 // Splits text into rows of cells, with csv-parse.
 import { finished } from 'node:stream/promises';
 import { CsvError, type Options, Parser } from 'csv-parse';
-import { parse } from 'csv-parse/sync';
-import { invalid } from '../../plumbing/errors.js';
-
-export interface Row {
-  line: number;
-  cells: string[];
-  /** Why the line could not be split. */
-  problem?: string;
-}
-
-const ROW_BYTES = 1024 * 1024;
+import { invalid } from '../../../plumbing/errors.js';
+import { limits } from '../../../plumbing/limits.js';
+import type { Row } from '../table.js';
 
 /** Options under which each line is one cell. */
 export const WHOLE_LINES = { delimiter: '\x1f', quote: false } satisfies Options;
@@ -25,20 +17,8 @@ function explain(error: unknown, afterLine: number): unknown {
   return invalid(`Nothing was imported, because the row from line ${afterLine + 1} on ${cause}. Correct the row.`);
 }
 
-/** The cells of one line, read without its neighbours. It never fails: `recordsOf` reports what is wrong with a row. */
-export function cellsOf(line: string, delimiter: string): string[] {
-  // Starting a parser for each line of a sample costs about 12 ms a file, so lines that need none are simply split.
-  const pieces = line.split(delimiter).map((piece) => piece.replace(/^"([^"]*)"$/, '$1'));
-  if (!pieces.some((piece) => piece.includes('"'))) return pieces;
-  // A quoted cell can go on in the next line, so the second try closes it.
-  for (const text of [line, `${line}"`]) {
-    try {
-      return parse(text, { delimiter, record_delimiter: '\n', relax_quotes: true, trim: true })[0] ?? [];
-    } catch (error) {
-      if (!(error instanceof CsvError)) throw error;
-    }
-  }
-  return pieces;
+function countIn(cells: string[], pattern: RegExp): number {
+  return cells.reduce((count, cell) => count + (cell.match(pattern)?.length ?? 0), 0);
 }
 
 /** The rows that are not empty, a batch for each chunk. */
@@ -52,17 +32,22 @@ export async function* recordsOf(
     skip_empty_lines: true,
     relax_column_count: true,
     relax_quotes: true,
-    max_record_size: ROW_BYTES,
+    max_record_size: limits.importRowBytes,
     ...options,
   });
   let rows: Row[] = [];
   let [lastLine, bytesInRow] = [0, 0];
+  // The parser counts a CR LF inside quotes as two lines.
+  let countedTwice = 0;
   // Messages need each row's line number. The parser's `info` option would make an object for every row, and reading
   // it as a stream a promise. Taking the rows as it pushes them needs neither.
   parser.push = (cells: string[] | null): boolean => {
     if (cells === null) return true;
-    [lastLine, bytesInRow] = [parser.info.lines, 0];
-    rows.push({ line: lastLine, cells });
+    const mayHaveBreaks = parser.info.lines - countedTwice > lastLine + 1;
+    if (mayHaveBreaks) countedTwice += countIn(cells, /\r\n/g);
+    lastLine = parser.info.lines - countedTwice;
+    bytesInRow = 0;
+    rows.push({ line: mayHaveBreaks ? lastLine - countIn(cells, /\r\n?|\n/g) : lastLine, cells });
     return true;
   };
   const ended = finished(parser, { readable: false });
@@ -71,7 +56,7 @@ export async function* recordsOf(
   try {
     for await (const chunk of chunks) {
       // The parser's own limit counts text alone, so a row of nothing but delimiters would grow without end.
-      if (bytesInRow > 4 * ROW_BYTES) throw new CsvError('CSV_MAX_RECORD_SIZE', '');
+      if (bytesInRow > 4 * limits.importRowBytes) throw new CsvError('CSV_MAX_RECORD_SIZE', '');
       bytesInRow += chunk.length;
       await new Promise((resolve, reject) => parser.write(chunk, (error) => (error ? reject(error) : resolve(null))));
       yield rows;

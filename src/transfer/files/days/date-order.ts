@@ -1,11 +1,11 @@
 // Whether 3/4/26 is in March or April is decided once for a file. Rows that come before the first date that shows it
 // wait in a spool, since the input cannot be read twice.
-import { getOrAdd } from '../../plumbing/collections.js';
-import { type DaybitError, invalid, quote } from '../../plumbing/errors.js';
-import type { Mark } from '../../rules/streaks/marks.js';
-import { type EpochDay, earlier, FIRST_DAY, later, NO_END } from '../../time/days.js';
-import type { DateOrder, Readings } from '../dating.js';
-import { Spool } from '../spool.js';
+import { getOrAdd } from '../../../plumbing/collections.js';
+import { type DaybitError, invalid, quote } from '../../../plumbing/errors.js';
+import type { Mark } from '../../../rules/streaks/marks.js';
+import { type EpochDay, earlier, FIRST_DAY, later, NO_END } from '../../../time/days.js';
+import type { DateOrder, Readings } from '../../dating.js';
+import { Spool } from '../../spool.js';
 
 export interface Sighting {
   line: number;
@@ -21,8 +21,6 @@ export interface Waiting extends Sighting {
 
 /** What a spool's value can number. All the dates of two centuries take a few tens of thousands. */
 const MOST_WAITING = 2 ** 20;
-
-const shown = ({ line, text }: Sighting): string => `${quote(text)} (line ${line})`;
 
 function undecided(cause: string, orders = 'mdy or --date-order dmy'): DaybitError {
   return invalid(`Nothing was imported, because ${cause}. Say which with --date-order ${orders}.`);
@@ -40,11 +38,13 @@ export class DateOrdering {
   readonly #waiting = new Map<string, Waiting>();
   readonly #spool = new Spool();
   readonly #tomorrow: EpochDay;
+  readonly #unit: string;
 
-  constructor(given: DateOrder | undefined, tomorrow: EpochDay) {
+  constructor(given: DateOrder | undefined, tomorrow: EpochDay, unit: string) {
     this.order = given;
     this.#isGiven = given !== undefined;
     this.#tomorrow = tomorrow;
+    this.#unit = unit;
   }
 
   /** The day, null if there is none, or undefined if the row must wait. */
@@ -53,14 +53,16 @@ export class DateOrdering {
     const { mdy, dmy, ymd } = readings;
     if (mdy === null && dmy === null) {
       if (ymd !== null && !this.#proof && !/[-/.]\d\d$/.test(text))
-        throw undecided(`${shown({ line, text })} may have its year first`, 'ymd');
+        throw undecided(`${this.#shown({ line, text })} may have its year first`, 'ymd');
       return null;
     }
     this.#widenSpans(ymd, (mdy ?? dmy) as EpochDay);
     if (mdy === null || dmy === null) {
       const order = mdy === null ? 'dmy' : 'mdy';
       if (this.#proof && order !== this.order)
-        throw undecided(`${shown(this.#proof)} and ${shown({ line, text })} put day and month in different orders`);
+        throw undecided(
+          `${this.#shown(this.#proof)} and ${this.#shown({ line, text })} put day and month in different orders`,
+        );
       this.order = order;
       this.#proof ??= { line, text };
     }
@@ -91,7 +93,7 @@ export class DateOrdering {
       length(this.#spans.first) * 2 < length(this.#spans.last) &&
       length(this.#spans.last) > 360
     )
-      throw undecided(`${shown(seen)} may have its year first or last`, 'ymd, dmy or mdy');
+      throw undecided(`${this.#shown(seen)} may have its year first or last`, 'ymd, dmy or mdy');
     if (!waiting[0]) return;
     const { order } = this;
     if (order !== 'mdy' && order !== 'dmy') throw this.#ambiguous(waiting[0]);
@@ -113,7 +115,11 @@ export class DateOrdering {
     this.#spans.last = [earlier(last[0], yearLast), later(last[1], yearLast)];
   }
 
+  #shown({ line, text }: Sighting): string {
+    return `${quote(text)} (${this.#unit} ${line})`;
+  }
+
   #ambiguous(sighting: Sighting): DaybitError {
-    return undecided(`no date in the file shows whether ${shown(sighting)} has its month or its day first`);
+    return undecided(`no date in the file shows whether ${this.#shown(sighting)} has its month or its day first`);
   }
 }

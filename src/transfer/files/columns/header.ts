@@ -1,0 +1,77 @@
+// Which row is the header.
+import { readWrittenDate } from '../../written-dates.js';
+import { isBlank, type Row, type Table, topOf } from '../table.js';
+import { DATE_NAME, simplified, USER_NAMES } from './names.js';
+
+export interface Layout {
+  /** Null in a file without one. */
+  header: string[] | null;
+  /** The last line above the data. */
+  line: number;
+  /** The first rows of data. */
+  sample: Row[];
+  /** In JSON: the first column that lies inside a nested object. */
+  nestedFrom: number;
+}
+
+export const isNumber = (text: string | undefined): boolean => /^\d+$/.test(text ?? '');
+export const isDate = (cell: string | undefined): boolean => readWrittenDate(cell?.trim() ?? '') !== null;
+const filled = ({ cells }: Row): number => cells.filter((cell) => cell.trim() !== '').length;
+
+export function layoutUnder(table: Table, header: Row | undefined, line = header?.line ?? 0): Layout {
+  return {
+    header: header?.cells.map((cell) => cell.trim()) ?? null,
+    line,
+    sample: table.sample.filter((row) => row.line > line && !isBlank(row)),
+    nestedFrom: table.nestedFrom ?? Infinity,
+  };
+}
+
+/** Whether a row has the name that was given, or else one of those that are known. */
+export function hasName({ cells }: Row, given: string | undefined, known: RegExp[]): boolean {
+  return cells
+    .map(simplified)
+    .some((name) =>
+      given && !isNumber(given) ? name === simplified(given) : known.some((pattern) => pattern.test(name)),
+    );
+}
+
+/** The first of some rows that has a name such as "date" right above a date. */
+export function rowAboveDates(rows: Row[]): Row | undefined {
+  return rows.find(({ cells }, index) =>
+    cells.some(
+      (cell, column) => DATE_NAME.test(simplified(cell)) && !isDate(cell) && isDate(rows[index + 1]?.cells[column]),
+    ),
+  );
+}
+
+/** `other` is the second column that is needed: a date or an amount, whose values have digits. */
+export function findLayout(
+  table: Table,
+  user: string | undefined,
+  other: string | undefined,
+  otherName = DATE_NAME,
+): Layout {
+  const top = topOf(table);
+  // JSON's header is its keys, which stand on no line.
+  if (top[0]?.line === 0) return layoutUnder(table, top[0]);
+  const severalCells = top.filter((row) => filled(row) > 1);
+  const wide = severalCells.length > 0 ? severalCells : top;
+  const headers = wide.filter((row) => !row.cells.some(isDate));
+  const named = headers.find((row) => hasName(row, user, USER_NAMES) && hasName(row, other, [otherName]));
+  if (named && !(isNumber(other) && /\d/.test(named.cells[Number(other) - 1] ?? ''))) return layoutUnder(table, named);
+
+  const isData = ({ cells }: Row): boolean =>
+    isNumber(other)
+      ? /\d/.test(cells[Number(other) - 1] ?? '')
+      : cells.some((cell) => isDate(cell) || isNumber(cell.trim()));
+  const data = wide.find((row) => !row.problem && isData(row));
+  const above = headers.filter(({ line }) => line < (data?.line ?? Infinity));
+  const header =
+    above.find((row) => hasName(row, user, USER_NAMES)) ?? rowAboveDates(top) ?? (data ? above.at(-1) : above[0]);
+  return layoutUnder(table, header, header?.line ?? (data?.line ?? 1) - 1);
+}
+
+export function repeatsHeader({ header }: Layout, { cells }: Row): boolean {
+  return header?.every((name, column) => (cells[column]?.trim() ?? '') === name) ?? false;
+}

@@ -1,0 +1,55 @@
+// What headers call the user, the date and the time. The patterns are for names that `simplified` gives.
+
+export function simplified(name: string): string {
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_.*"$-]/g, '');
+}
+
+/** From the most telling names to the least. */
+export const USER_NAMES = [
+  /^(user|member|account|customer|player|student|employee)(id|no|number)$|^(user|uid)$|^(用户|用戶|会员|會員)(id|编号|編號|号)?$/,
+  /^(username|member|account|customer|player|openid|unionid|distinctid|email|用户名|账号|帐号|工号|学号|手机号)$/,
+  /^id$/,
+];
+
+/** A row or a column that adds up the others. */
+export const TOTAL_NAME = /^((grand ?|sub)?totals?|sum|合计|合計|总计|總計|小计|小計)[:：]?$/i;
+
+/** The act of checking in, as the start of a name. */
+export const CHECK_IN =
+  '(?:(?:check|sign|clock|punch)(?:ed)?in|checked|sign(?:ed)?|punch|attendance|attend(?:ed)?|签到|簽到|打卡|考勤|出勤)';
+
+/** Any name that might be a date's. */
+export const DATE_NAME = /date|day|time|(ed|in)(at|on)$|^(at|ts|dt|when|created)$|日期|时间|時間/;
+
+/** The ranks of names for the day of a check-in, likeliest first. */
+export const LIKELIEST = 0;
+export const LIKELY = 1;
+export const POSSIBLE = 2;
+export const UNNAMED = 3;
+export const UNRELATED = 4;
+
+const DATE_RANKS: [RegExp, number][] = [
+  [
+    new RegExp(`^(date|day|日期|${CHECK_IN}(date|day|time|datetime|timestamp|at|on|日期|日|时间|時間))(\\(.*\\))?$`),
+    LIKELIEST,
+  ],
+  [
+    /regist|^reg(date|time)|signup|signedup|join|hire|birth|expir|注册|註冊|入职|入会|入学|出生|生日|到期|过期/,
+    UNRELATED,
+  ],
+  [/(?<!up|candi|vali|man)date$|time(stamp)?$|(ed|in)(at|on)$|^(at|ts|dt|when|created)$|日期|时间$|時間$/, LIKELY],
+  [DATE_NAME, POSSIBLE],
+];
+
+export function dateRank(name: string): number {
+  return DATE_RANKS.find(([pattern]) => pattern.test(name))?.[1] ?? UNNAMED;
+}
+
+/** For a time of day beside a date, from the most telling names to the least. */
+export const TIME_NAMES = [
+  new RegExp(`^(${CHECK_IN}(time|at|时间|時間)?|time(ofday|in)?|时间|時間|时刻)$`),
+  /^(?!.*(spent|duration|elapsed|total|active|work(ed)?time|用时|时长)).*(time|clock|hour$|^at$|时间|時間|时刻)/,
+];

@@ -1,0 +1,119 @@
+// Refuses a file in which a column plainly says that some rows are not check-ins. Every row is watched, since the first
+// absence can come late. A column such as is_vip or is_make_up has 1 and 0 too, so most values count only under a name
+// that speaks of the check-in itself.
+import { invalid, quote } from '../../../plumbing/errors.js';
+import { allColumns, nameOf } from '../columns/choose.js';
+import type { Layout } from '../columns/header.js';
+import { CHECK_IN, simplified } from '../columns/names.js';
+import { type Meaning, meaningOf } from './cell-meanings.js';
+
+/** Given the meanings of a column's cells, those that mark a row as no check-in. */
+type Rule = (found: Meaning[]) => Meaning[];
+
+const NOT_THERE: Meaning[] = ['absent', 'away', 'failed'];
+const THERE: Meaning[] = ['present', 'yes', 'clock'];
+
+const hasAny = (found: Meaning[], some: Meaning[]): boolean => found.some((meaning) => some.includes(meaning));
+const hasOnly = (found: Meaning[], some: Meaning[]): boolean => found.every((meaning) => some.includes(meaning));
+
+const anyColumn: Rule = (found) => {
+  if (found.includes('present')) return found.includes('other') ? ['absent'] : ['absent', 'away', 'x'];
+  return found.includes('other') ? [] : ['absent'];
+};
+const flags: Rule = (found) =>
+  hasAny(found, ['other', 'count']) ? anyColumn(found) : [...NOT_THERE, 'no', ...anyColumn(found)];
+const status: Rule = (found) => [
+  ...NOT_THERE,
+  ...(hasAny(found, ['present', 'yes']) || !hasAny(found, ['other', 'count']) ? (['no', 'x'] as const) : []),
+];
+const attendance: Rule = (found) => [
+  ...NOT_THERE,
+  'no',
+  ...(hasAny(found, THERE) ? (['x'] as const) : []),
+  ...(hasOnly(found, [...THERE, 'x', 'blank']) ? (['blank'] as const) : []),
+];
+/** Under a name such as `deleted`, it is the rows with a value that are no check-ins. */
+const absence: Rule = (found) => (hasAny(found, ['blank', 'no']) ? ['yes', 'x', 'count', 'present', 'other'] : []);
+
+const IS = '(?:is|has|was|did|if|是否)?已?';
+const STATUS = '(?:status|state|result|outcome|flag|状态|狀態|结果|結果|情况)';
+const CAME = `(?:${CHECK_IN}|check|present|presence|showedup|came|done|completed?|success|valid|visited|loggedin|出席|到场|完成|成功|有效)`;
+const GONE =
+  '(?:absent|missed|skipped|noshow|del|deleted?|cancell?ed|revoked|invalid|缺勤|缺席|请假|删除|取消|撤销|作废)';
+
+/** The first pattern that matches a column's name decides. */
+const RULES: [RegExp, Rule][] = [
+  [new RegExp(`^${IS}${GONE}(flag|at|on|time|时间|标记|标志)?$`), absence],
+  [new RegExp(`^${IS}${CAME}(today|flag|s|count|次数)?\\??$`), attendance],
+  [new RegExp(`^(${CAME}|record|.*(打卡|签到|考勤)\\d?)?${STATUS}$|^mark$`), status],
+  [new RegExp(`^${CHECK_IN}(time|时间|時間)$`), () => ['absent', 'away']],
+  [new RegExp(`^${IS}(value|active|ok|活跃)$`), flags],
+];
+
+function ruleFor(header: string): Rule | undefined {
+  // Of Mixpanel's properties.status, the name is status. A device.status is about something else.
+  const name = simplified(header.replace(/^(properties|data|attributes|fields)\./, ''));
+  return RULES.find(([pattern]) => pattern.test(name))?.[1];
+}
+
+export function speaksOfCheckIns(header: string): boolean {
+  return ruleFor(header) !== undefined;
+}
+
+/** A column with more values than this is free text or a measure, unless its name says otherwise. */
+const MOST_VALUES = 64;
+
+interface Watch {
+  column: number;
+  rule: Rule;
+  hasTellingName: boolean;
+  seen: Set<string | undefined>;
+  /** The first cell with each meaning. */
+  examples: Map<Meaning, { text: string; line: number }>;
+}
+
+export class Absences {
+  readonly #layout: Layout;
+  #watches: Watch[];
+
+  /** In one person's file, a column of nothing but yes and no is the habit, whatever its name. */
+  constructor(layout: Layout, used: (number | undefined)[], isOnePerson: boolean) {
+    this.#layout = layout;
+    this.#watches = allColumns(layout)
+      .filter((column) => !used.includes(column))
+      .map((column) => {
+        const named = ruleFor(layout.header?.[column] ?? '');
+        const rule = named ?? (isOnePerson ? flags : anyColumn);
+        return { column, rule, hasTellingName: named !== undefined, seen: new Set(), examples: new Map() };
+      });
+  }
+
+  see(cells: string[], line: number): void {
+    for (const watch of this.#watches) {
+      const { column, seen, examples } = watch;
+      const cell = cells[column];
+      if (seen.has(cell)) continue;
+      if (seen.size < MOST_VALUES) seen.add(cell);
+      else if (!watch.hasTellingName) this.#watches = this.#watches.filter((other) => other !== watch);
+      const meaning = meaningOf(cell);
+      if (!examples.has(meaning)) examples.set(meaning, { text: cell?.trim() ?? '', line });
+    }
+  }
+
+  /** After the last row. `isDecided` says whether the user has chosen among a column's values. */
+  refuseAny(unit: string, isDecided: (column: number) => boolean): void {
+    for (const { column, rule, seen, examples } of this.#watches) {
+      const found = [...examples.keys()];
+      const negative = rule(found);
+      const absent = examples.get(found.find((meaning) => negative.includes(meaning)) as Meaning);
+      const isSteady = new Set([...seen].map((cell = '') => cell.trim().toLowerCase())).size < 2;
+      if (!absent || isSteady || isDecided(column)) continue;
+      const present = examples.get(found.find((meaning) => !negative.includes(meaning)) as Meaning);
+      const name = this.#layout.header?.[column] || String(column + 1);
+      const condition = `${name}=${present?.text ?? 'VALUE'}`;
+      throw invalid(
+        `Nothing was imported, because ${quote(nameOf(this.#layout, column))} seems to say that some rows are not check-ins, as with ${quote(absent.text)} at ${unit} ${absent.line}. Keep those that are with --where ${/^[\p{L}\p{N}_.=]+$/u.test(condition) ? condition : quote(condition)}, and repeat --where for each value that counts.`,
+      );
+    }
+  }
+}

@@ -1,0 +1,50 @@
+// What a cell says about whether somebody came.
+import { valueIn } from '../../no-value.js';
+import { isClock } from '../../written-times.js';
+
+/**
+ * `present` and `absent` speak of attendance wherever they stand, and `away` gives a reason for an absence. `yes`, `no`
+ * and `failed` could be about anything. An `x` is a tick in some tables and a cross in others.
+ */
+export type Meaning =
+  'blank' | 'present' | 'absent' | 'away' | 'yes' | 'no' | 'failed' | 'x' | 'count' | 'clock' | 'other';
+
+/** For text in lower case, without spaces, hyphens and underscores between its words. */
+const MEANINGS: [Meaning, RegExp][] = [
+  ['no', /^(0([.,]0+)?|-1|false|f|no|n|a|否|无|假|☐|\/)$/],
+  ['yes', /^(1([.,]0+)?|true|t|yes|y|p|ok|success(ful|ed)?|succeeded|是|有|真|成功)$/],
+  ['x', /^x$/],
+  ['count', /^\d+([.,]\d+)?$/],
+  ['absent', /^(absent|absence|noshow|(not|didnot|un)(present|attend(ed)?|check(ed)?(in)?|sign(ed)?(in)?))$/],
+  [
+    'absent',
+    /^(上班|下班)?((未|没|没有|漏)(签|簽|签到|簽到|打卡|出勤|出席|到)|缺(勤|席|卡|课|签)?|[旷曠][工课課]|(签到|打卡)失败)$/,
+  ],
+  ['absent', /^[✗✘✕✖×❌❎☒]$/u],
+  [
+    'away',
+    /^(excused|missed|missing|(on|sick|annual)?leave|sick|vacation|holiday|(day)?off|skip(ped)?|frozen|yesauto)$/,
+  ],
+  ['away', /^(notdone|([请請病事年休婚产]假)|休息?|调休|未完成)$/],
+  ['present', /^(present|attended|here|late|tardy|ontime|checked(in)?|signed(in)?|madeup|done|completed?|yesmanual)$/],
+  ['present', /^(已?(签|簽|签到|簽到|打卡|到|完成)(成功)?|出勤|出席|正常|迟到|遲到|早退|补签|補簽|补卡|外勤)$/],
+  ['present', /^[✓✔√☑✅🗸●○◯〇⭕]$/u],
+  ['failed', /^(fail(ed|ure)?|error|cancell?ed|revoked|rejected|deleted|invalid|void|incomplete|unknown)$/],
+  ['failed', /^(失败|失敗|已?(取消|撤销|删除|作废)|无效)$/],
+];
+
+/** An explanation after the word, as in "Absent (ill)" and "迟到5分钟". */
+const REMARK = /(?<=\D)(\(.*\)|\d+(\.\d+)?(分钟|小时|天))$/;
+
+export function meaningOf(cell: string | undefined): Meaning {
+  const value = valueIn(cell);
+  if (value === '') return 'blank';
+  if (value.length > 60) return 'other';
+  if (isClock(value) || isClock(value.split(/\s+/)[0] as string)) return 'clock';
+  const word = value
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_]|\ufe0f|(?<=\w)-/g, '')
+    .replace(REMARK, '');
+  return MEANINGS.find(([, pattern]) => pattern.test(word))?.[0] ?? 'other';
+}

@@ -1,0 +1,98 @@
+// A table with a row for each user, and a column for each day.
+import { quote } from '../../../plumbing/errors.js';
+import { readWrittenDate } from '../../written-dates.js';
+import { allColumns, bestNamed, givenColumn, nameOf, userColumn } from '../columns/choose.js';
+import {
+  hasName,
+  isDate,
+  isNumber,
+  type Layout,
+  layoutUnder,
+  repeatsHeader,
+  rowAboveDates,
+} from '../columns/header.js';
+import { DATE_NAME, simplified, TOTAL_NAME, USER_NAMES } from '../columns/names.js';
+import { type Row, type Table, topOf } from '../table.js';
+import { meaningOf } from './cell-meanings.js';
+import type { DayOptions, Entry, Shape } from './shape.js';
+import { tickReader } from './ticks.js';
+import { oneUser, usersIn } from './user-cells.js';
+
+/** The columns in which a row has a date, and the rows below have none. */
+function daysHeadedBy(row: Row, below: Row[]): number[] {
+  // Beside a column of dates, numbers in the header are the ids of users.
+  const takesNumbers = !hasName(row, undefined, [DATE_NAME]);
+  return row.cells.flatMap((text, column) => {
+    const cell = text.trim();
+    const form = readWrittenDate(cell)?.form;
+    if (form === undefined || form === 'unix' || (isNumber(cell) && !takesNumbers)) return [];
+    // A count of steps below a written date is no serial number.
+    const isAlike = (other = ''): boolean => isNumber(other.trim()) === isNumber(cell) && isDate(other);
+    return below.some(({ cells }) => isAlike(cells[column])) ? [] : column;
+  });
+}
+
+/** Null unless the table has a header of days. */
+function findDays(table: Table, options: DayOptions): { layout: Layout; days: number[] } | null {
+  const top = topOf(table);
+  const [best] = top
+    .map((row, index) => ({ row, index, days: daysHeadedBy(row, top.slice(index + 1)) }))
+    .sort((a, b) => b.days.length - a.days.length || b.index - a.index);
+  if (!best) return null;
+  const { row, index, days } = best;
+  const namesUser = hasName(row, options.userColumn, [...USER_NAMES, /^(name|姓名)$/]);
+  if (days.length < (namesUser ? 1 : 2) || index === top.length - 1) return null;
+
+  // In a header of two lines, the days stand under one merged cell, and the other names are in the first line.
+  const above = top[index - 1];
+  const isSecondLine = row.cells.every((cell, column) => days.includes(column) || cell.trim() === '');
+  const cells = row.cells.map((cell, column) => cell || (isSecondLine && above?.cells[column]) || '');
+  const layout = layoutUnder(table, { line: row.line, cells });
+  // A title can have dates too, and so can the only row of a usual table.
+  const isTitle = rowAboveDates(top.slice(index + 1)) !== undefined;
+  const isData = !isSecondLine && !namesUser && above !== undefined && rowAboveDates([above, row]) !== undefined;
+  const meanings = layout.sample.slice(0, 20).flatMap(({ cells }) => days.map((day) => meaningOf(cells[day])));
+  const hasWordsAlone = meanings.every((meaning) => meaning === 'other' || meaning === 'blank');
+  return isTitle || isData || (hasWordsAlone && !namesUser) ? null : { layout, days };
+}
+
+function userAmong(layout: Layout, days: number[], given: string | undefined): number {
+  if (given !== undefined) return givenColumn(layout, given, '--user-column');
+  const isDay = new Set(days);
+  const others = allColumns(layout).filter(
+    (column) => !isDay.has(column) && !TOTAL_NAME.test(simplified(nameOf(layout, column))),
+  );
+  const isUnnamed = bestNamed(layout, USER_NAMES).length === 0;
+  return isUnnamed && others.length === 1 ? (others[0] as number) : userColumn(layout, undefined);
+}
+
+export function dayColumns(table: Table, options: DayOptions): Shape | null {
+  const found = findDays(table, options);
+  if (!found) return null;
+  const { layout, days } = found;
+  const users =
+    options.user === undefined
+      ? usersIn(layout, userAmong(layout, days, options.userColumn))
+      : oneUser(layout, options.user);
+  const readTick = tickReader(layout, days);
+  const headerDates = days.map((column) => nameOf(layout, column));
+
+  return {
+    layout,
+    headerDates,
+    understood: { ...users.understood, dayColumns: `${days.length} (${headerDates[0]} to ${headerDates.at(-1)})` },
+    entriesOf(row) {
+      const { cells } = row;
+      if (repeatsHeader(layout, row)) return [];
+      const user = users.idIn(cells);
+      const entries = days.flatMap((column): Entry[] => {
+        const tick = readTick(cells[column], column);
+        return tick === false ? [] : [tick === true ? { user, date: nameOf(layout, column), mark: 'checked' } : tick];
+      });
+      if (entries.length === 0) return [];
+      const isTotal = TOTAL_NAME.test(user) && days.every((column) => /^\d*$/.test(cells[column]?.trim() ?? ''));
+      const problem = isTotal ? `${quote(user)} is the sum of other rows, not a user.` : users.problemOf(user, cells);
+      return problem ? [problem] : entries;
+    },
+  };
+}

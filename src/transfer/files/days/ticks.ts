@@ -1,0 +1,32 @@
+// The cells of a table that has a column for each day or for each user.
+import { quote } from '../../../plumbing/errors.js';
+import { isWeekday } from '../../written-dates.js';
+import type { Layout } from '../columns/header.js';
+import { type Meaning, meaningOf } from './cell-meanings.js';
+
+/** Whether a cell is a check-in, or why it cannot be told. */
+export type TickReader = (cell: string | undefined, column: number) => boolean | string;
+
+const TICKS: Meaning[] = ['present', 'yes', 'count', 'clock'];
+const REMEMBERED_CELLS = 5000;
+
+export function tickReader(layout: Layout, columns: number[]): TickReader {
+  const known = new Map<string | undefined, Meaning>();
+  function meaningIn(cell: string | undefined): Meaning {
+    // A second line of the header often has the weekdays.
+    const meaning = known.get(cell) ?? (isWeekday(cell?.trim() ?? '') ? 'blank' : meaningOf(cell));
+    if (known.size < REMEMBERED_CELLS) known.set(cell, meaning);
+    return meaning;
+  }
+  const sampled = [...new Set(layout.sample.flatMap(({ cells }) => columns.map((column) => cells[column] ?? '')))];
+  // Alone, x is the tick. Beside ✓ it is the cross. Beside numbers or words it could be either.
+  const xIsTick = !sampled.some((cell) => TICKS.includes(meaningIn(cell)));
+  const xIsCross = sampled.some((cell) => meaningIn(cell) === 'present' && !/\p{L}/u.test(cell));
+
+  return (cell, column) => {
+    const meaning = meaningIn(cell);
+    if (meaning === 'x' && (xIsTick || xIsCross)) return xIsTick;
+    if (meaning !== 'x' && meaning !== 'other') return TICKS.includes(meaning);
+    return `${quote(cell?.trim())} under ${quote(layout.header?.[column])} could be a check-in or none. Write ✓ or 1 for a check-in, and 0 or nothing otherwise.`;
+  };
+}

@@ -1,0 +1,147 @@
+// A workbook is a ZIP archive of XML parts. Its directory is at its end, so the input is first copied to a file.
+import type { FileHandle } from 'node:fs/promises';
+import { Readable } from 'node:stream';
+import { crc32 } from 'node:zlib';
+import sax from 'sax';
+import yauzl, { type Entry, type ZipFile } from 'yauzl';
+import { DaybitError, invalid, messageOf, printable } from '../../../../plumbing/errors.js';
+import { limits } from '../../../../plumbing/limits.js';
+import { cannotSpill, openTemporaryFile } from '../../../temporary-file.js';
+
+export type Attributes = Record<string, string | undefined>;
+
+/** Names come without their namespace's prefix. */
+export interface XmlReader {
+  open?(name: string, attributes: Attributes): void;
+  text?(text: string): void;
+  close?(name: string): void;
+}
+
+const CHUNK_BYTES = 64 * 1024;
+
+export function unreadable(cause: string): DaybitError {
+  return invalid(
+    `Nothing was imported, because this is a damaged workbook, or a ZIP archive of another kind: ${printable(cause.slice(0, 200))}. Save the sheet again as .xlsx, or as CSV.`,
+  );
+}
+
+function tooLarge(what: string, limitBytes: number): DaybitError {
+  return invalid(
+    `Nothing was imported, because ${what} unpacks to more than the limit of ${limitBytes / 2 ** 20} MiB. Save the sheet as CSV, which has no limit.`,
+  );
+}
+
+function explain(error: unknown): DaybitError {
+  return error instanceof DaybitError ? error : unreadable(messageOf(error).split('\n')[0] as string);
+}
+
+const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
+
+/** yauzl would close a descriptor that it was given, and this one belongs to its `FileHandle`. */
+class FileReader extends yauzl.RandomAccessReader {
+  readonly #file: FileHandle;
+
+  constructor(file: FileHandle) {
+    super();
+    this.#file = file;
+  }
+
+  override _readStreamForRange(start: number, end: number): Readable {
+    return Readable.from(this.#chunks(start, end), { objectMode: false });
+  }
+
+  async *#chunks(start: number, end: number): AsyncGenerator<Buffer> {
+    for (let at = start; at < end; at += CHUNK_BYTES) {
+      const size = Math.min(CHUNK_BYTES, end - at);
+      const { buffer, bytesRead } = await this.#file.read(Buffer.allocUnsafe(size), 0, size, at);
+      if (bytesRead === 0) return;
+      yield buffer.subarray(0, bytesRead);
+    }
+  }
+}
+
+export class Archive {
+  readonly #zip: ZipFile;
+  /** By path, in lower case. */
+  readonly #entries: Map<string, Entry>;
+
+  constructor(zip: ZipFile, entries: Map<string, Entry>) {
+    this.#zip = zip;
+    this.#entries = entries;
+  }
+
+  /** Unpacked. A part that outgrows the size that it states fails as it is read. */
+  sizeOf(path: string, limitBytes: number): number {
+    const { uncompressedSize } = this.#entryAt(path);
+    if (uncompressedSize > limitBytes) throw tooLarge(`the workbook's ${printable(path)}`, limitBytes);
+    return uncompressedSize;
+  }
+
+  /** Hands a part to `reader`, and pauses after each chunk to give that chunk's size. */
+  async *stream(path: string, reader: XmlReader): AsyncGenerator<number> {
+    const entry = this.#entryAt(path);
+    const parser = sax.parser(true);
+    parser.onopentag = ({ name, attributes }) => reader.open?.(localName(name), attributes as Attributes);
+    parser.onclosetag = (name) => reader.close?.(localName(name));
+    parser.ontext = (text) => reader.text?.(text);
+    parser.oncdata = parser.ontext;
+    parser.onerror = (error) => {
+      throw error;
+    };
+    const decoder = new TextDecoder('utf-8', { fatal: true });
+    let checksum = 0;
+    try {
+      for await (const chunk of await this.#zip.openReadStreamPromise(entry)) {
+        checksum = crc32(chunk, checksum);
+        parser.write(decoder.decode(chunk, { stream: true }));
+        yield chunk.length;
+      }
+      parser.close();
+    } catch (error) {
+      throw explain(error);
+    }
+    if (checksum !== entry.crc32) throw unreadable(`the checksum of ${path} is wrong`);
+  }
+
+  async read(path: string, reader: XmlReader, limitBytes: number = limits.workbookIndexBytes): Promise<void> {
+    this.sizeOf(path, limitBytes);
+    for await (const _ of this.stream(path, reader));
+  }
+
+  #entryAt(path: string): Entry {
+    const entry = this.#entries.get(path.toLowerCase());
+    if (!entry) throw unreadable(`it has no ${path}`);
+    return entry;
+  }
+}
+
+async function openArchive(file: FileHandle, size: number): Promise<Archive> {
+  const zip = await yauzl.fromRandomAccessReaderPromise(new FileReader(file), size, { autoClose: false });
+  if (zip.entryCount > limits.workbookParts) throw unreadable(`it has more than ${limits.workbookParts} parts`);
+  const entries = new Map<string, Entry>();
+  let unpackedBytes = 0;
+  for await (const entry of zip.eachEntry()) {
+    entries.set(entry.fileName.toLowerCase(), entry);
+    unpackedBytes += entry.uncompressedSize;
+  }
+  if (unpackedBytes > limits.workbookBytes) throw tooLarge('the workbook', limits.workbookBytes);
+  return new Archive(zip, entries);
+}
+
+export async function withArchive<Result>(
+  chunks: AsyncIterable<Uint8Array>,
+  work: (archive: Archive) => Promise<Result>,
+): Promise<Result> {
+  const file = await openTemporaryFile();
+  try {
+    let size = 0;
+    for await (const chunk of chunks) {
+      size += chunk.length;
+      if (size > limits.workbookBytes) throw tooLarge('the workbook', limits.workbookBytes);
+      await file.appendFile(chunk).catch(cannotSpill);
+    }
+    return await work(await openArchive(file, size).catch((error) => Promise.reject(explain(error))));
+  } finally {
+    await file.close();
+  }
+}

@@ -1,0 +1,91 @@
+// The rows of one sheet.
+import { invalid } from '../../../../plumbing/errors.js';
+import { limits } from '../../../../plumbing/limits.js';
+import type { Row } from '../../table.js';
+import { type Archive, type Attributes, unreadable, type XmlReader } from './archive.js';
+import { type NumberFormat, numberText } from './numbers.js';
+import { CellText, type SharedTexts } from './texts.js';
+
+/** What the cells of every sheet refer to. */
+export interface Lookups {
+  texts: SharedTexts;
+  formats: (NumberFormat | undefined)[];
+  countsFrom1904: boolean;
+}
+
+const COLUMNS = 2 ** 14;
+/** The markup around a row's cells takes several times their size. */
+const ROW_XML_BYTES = 8 * limits.importRowBytes;
+
+/** 0 for A7, 26 for AA7. */
+function columnOf(reference: string): number {
+  let column = 0;
+  for (let at = 0; reference.charCodeAt(at) >= 65; at++) column = column * 26 + (reference.charCodeAt(at) & 31);
+  return column - 1;
+}
+
+/** A formula's cell holds the value that was last worked out. */
+function cellOf(stored: string, { t: type = 'n', s: style = '0', r }: Attributes, lookups: Lookups): string {
+  switch (stored === '' ? 'empty' : type) {
+    case 'n':
+      return numberText(stored, lookups.formats[Number(style)], lookups.countsFrom1904);
+    case 's': {
+      const text = lookups.texts(Number(stored));
+      if (text === undefined) throw unreadable(`the text of cell ${r} is missing`);
+      return text;
+    }
+    case 'b':
+      return stored === '1' || stored === 'true' ? 'TRUE' : 'FALSE';
+    case 'd':
+      // Some writers add Z, though a sheet's times have no zone.
+      return stored.replace(/(T00:00:00(\.0+)?)?Z?$/, '');
+    default:
+      return stored;
+  }
+}
+
+/** The rows that are not empty, a batch for each chunk. */
+export async function* rowsOf(archive: Archive, path: string, lookups: Lookups): AsyncGenerator<Row[]> {
+  let rows: Row[] = [];
+  let row: Row = { line: 0, cells: [] };
+  let cell: Attributes = {};
+  let [column, bytesInRow, textInRow] = [-1, 0, 0];
+  const text = new CellText();
+  const reader: XmlReader = {
+    open(name, attributes) {
+      text.open(name);
+      if (name === 'row') {
+        row = { line: Number(attributes.r ?? row.line + 1), cells: [] };
+        column = -1;
+        textInRow = 0;
+      } else if (name === 'c') {
+        cell = attributes;
+        column = cell.r === undefined ? column + 1 : columnOf(cell.r);
+        if (column < 0 || column >= COLUMNS) throw unreadable(`row ${row.line} has a cell outside the sheet`);
+      }
+    },
+    text: (piece) => text.text(piece),
+    close(name) {
+      text.close(name);
+      if (name === 'c') {
+        const value = cellOf(text.take(), cell, lookups);
+        if (value !== '') row.cells[column] = value;
+        textInRow += value.length;
+        if (textInRow > limits.importRowBytes) throw tooLong(row.line);
+      } else if (name === 'row') {
+        if (row.cells.length > 0) rows.push(row);
+        bytesInRow = 0;
+      } else if (name === 'sheetData') bytesInRow = Number.NEGATIVE_INFINITY;
+    },
+  };
+  for await (const bytes of archive.stream(path, reader)) {
+    bytesInRow += bytes;
+    if (bytesInRow > ROW_XML_BYTES) throw tooLong(row.line);
+    yield rows;
+    rows = [];
+  }
+}
+
+function tooLong(line: number): Error {
+  return invalid(`Nothing was imported, because row ${line} of the sheet is longer than 1 MiB. Shorten it.`);
+}

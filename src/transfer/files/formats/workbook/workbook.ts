@@ -1,0 +1,119 @@
+// An .xlsx workbook as a table: finds its parts, and chooses the sheet.
+//
+// The libraries that read whole workbooks keep every shared text as an object, which takes too much memory at a million
+// rows. So ZIP and XML are left to libraries, and the few elements that hold values are read here.
+import { posix } from 'node:path';
+import { invalid, quote } from '../../../../plumbing/errors.js';
+import { type Table, withSample } from '../../table.js';
+import { allOf, type Bytes } from '../bytes.js';
+import { type Archive, unreadable, withArchive } from './archive.js';
+import { readFormats } from './numbers.js';
+import { type Lookups, rowsOf } from './sheet.js';
+import { readSharedTexts } from './texts.js';
+
+interface Link {
+  id: string | undefined;
+  /** Such as `worksheet` or `styles`. */
+  kind: string;
+  path: string;
+}
+
+interface Sheet {
+  name: string;
+  path: string;
+  isHidden: boolean;
+}
+
+/** The parts to which a part refers. With '', those to which the archive itself does. */
+async function linksOf(archive: Archive, part: string): Promise<Link[]> {
+  const folder = posix.dirname(part);
+  const links: Link[] = [];
+  await archive.read(posix.join(folder, '_rels', `${posix.basename(part)}.rels`), {
+    open(name, { Id: id, Type = '', Target = '' }) {
+      const path = posix.resolve('/', folder, Target).slice(1);
+      if (name === 'Relationship') links.push({ id, kind: posix.basename(Type), path });
+    },
+  });
+  return links;
+}
+
+async function readWorkbook(archive: Archive): Promise<{ sheets: Sheet[]; lookups: Lookups }> {
+  const main = (await linksOf(archive, '')).find(({ kind }) => kind === 'officeDocument')?.path;
+  if (!main?.endsWith('.xml')) throw unreadable('it has no workbook in XML');
+  const links = await linksOf(archive, main);
+  const sheetPaths = new Map(links.filter(({ kind }) => kind === 'worksheet').map(({ id, path }) => [id, path]));
+  const sheets: Sheet[] = [];
+  let countsFrom1904 = false;
+  await archive.read(main, {
+    open(element, { name = '', state = 'visible', date1904, ...others }) {
+      if (element === 'workbookPr') countsFrom1904 ||= date1904 === '1' || date1904 === 'true';
+      const id = Object.entries(others).find(([key]) => key.endsWith(':id'))?.[1];
+      const path = element === 'sheet' && sheetPaths.get(id);
+      if (path) sheets.push({ name, path, isHidden: state !== 'visible' });
+    },
+  });
+  if (sheets.length === 0) throw unreadable('it has no sheet');
+  const [texts, styles] = ['sharedStrings', 'styles'].map((wanted) => links.find(({ kind }) => kind === wanted)?.path);
+  return {
+    sheets,
+    lookups: {
+      texts: texts ? await readSharedTexts(archive, texts) : () => undefined,
+      formats: styles ? await readFormats(archive, styles) : [],
+      countsFrom1904,
+    },
+  };
+}
+
+function sheetError(cause: string, sheets: Sheet[]): Error {
+  const names = sheets.slice(0, 30).map(({ name }) => quote(name));
+  return invalid(`Nothing was imported, because ${cause}. Choose one with --sheet: ${names.join(', ')}.`);
+}
+
+function givenSheet(sheets: Sheet[], given: string): Sheet {
+  const sheet =
+    sheets.find(({ name }) => name.trim().toLowerCase() === given.trim().toLowerCase()) ??
+    (/^\d+$/.test(given) ? sheets[Number(given) - 1] : undefined);
+  if (!sheet) throw sheetError(`the workbook has no sheet ${quote(given)}`, sheets);
+  return sheet;
+}
+
+/** The only visible sheet with data. A sheet of notes has one column, of words. */
+async function onlySheet(archive: Archive, sheets: Sheet[], lookups: Lookups): Promise<Sheet> {
+  const visible = sheets.filter(({ isHidden }) => !isHidden);
+  const [filled, tables]: [Sheet[], Sheet[]] = [[], []];
+  for (const sheet of visible.length > 1 ? visible : []) {
+    const rows = rowsOf(archive, sheet.path, lookups);
+    const { sample } = await withSample(rows).finally(() => rows.return(undefined));
+    if (sample.length > 0) filled.push(sheet);
+    if (sample.slice(1).some(({ cells }) => cells.some((cell) => /^\W*\d/.test(cell)) || cells.length > 1))
+      tables.push(sheet);
+  }
+  const likely = tables.length > 0 ? tables : filled;
+  if (likely.length > 1) throw sheetError('several sheets have data', likely);
+  return likely[0] ?? visible[0] ?? (sheets[0] as Sheet);
+}
+
+export function withWorkbook<Result>(
+  bytes: Bytes,
+  given: string | undefined,
+  work: (table: Table) => Promise<Result>,
+): Promise<Result> {
+  return withArchive(allOf(bytes), async (archive) => {
+    const { sheets, lookups } = await readWorkbook(archive);
+    const { name, path } = given === undefined ? await onlySheet(archive, sheets, lookups) : givenSheet(sheets, given);
+    const rows = rowsOf(archive, path, lookups);
+    try {
+      const { sample, all } = await withSample(rows);
+      if (sample.length === 0) throw invalid(`The sheet ${quote(name)} is empty. Give one with a row for each user.`);
+      return await work({
+        understood: { format: 'workbook', sheet: name },
+        unit: 'row',
+        isTyped: true,
+        sample: sample.map(({ line, cells }) => ({ line, cells: Array.from(cells, (cell = '') => cell) })),
+        rows: all,
+      });
+    } finally {
+      await rows.return(undefined);
+    }
+  });
+}

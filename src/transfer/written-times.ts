@@ -1,0 +1,54 @@
+// The time of day and the zone that follow a written date.
+import { HOUR_MS, MINUTE_MS } from '../time/days.js';
+import { readZone } from '../time/zones.js';
+import { offsetsOf } from './zone-abbreviations.js';
+
+/** An offset in milliseconds, an IANA zone, or an abbreviation that does not settle the offset. */
+export type WrittenZone = number | { name: string } | { abbreviation: string };
+
+export interface WrittenTime {
+  /** Since midnight; null without a time. */
+  timeMs: number | null;
+  zone: WrittenZone | null;
+}
+
+export const NO_TIME: WrittenTime = { timeMs: null, zone: null };
+
+const CLOCK =
+  /^(?:T|[,:]? *(?:at |- )?)(上午|下午)? ?(\d\d?)[:.时点]?(\d\d)分?(?:[:.]?(\d\d)(?:[.,:]\d+)?秒?)? ?([ap]\.?m\b\.?|上午|下午)? ?/i;
+/** After the offset, JavaScript, Java and Go name the zone, and Go may add its monotonic clock. */
+const OFFSET =
+  /^(?:(?:Z|UTC|GMT)? ?([+-])(\d\d?)(?::?([0-5]\d))?|Z)(?: ?\(.*\)|\[[\w/+:-]+\]| [A-Z][\w/]+| [+-]\d{2,4})?(?: m=[+-][\d.]+)?$/i;
+
+/** Undefined if the text is no zone. */
+function readWrittenZone(text: string): WrittenZone | undefined {
+  const offset = OFFSET.exec(text);
+  if (offset) {
+    const [, sign, hours = 0, minutes = 0] = offset;
+    return +hours > 18 ? undefined : (sign === '-' ? -1 : 1) * (+hours * 60 + +minutes) * MINUTE_MS;
+  }
+  const offsets = offsetsOf(text);
+  if (offsets.length === 1) return offsets[0];
+  if (offsets.length > 1 || /^[A-Z]{2,4}T$/.test(text)) return { abbreviation: text };
+  const name = text.includes('/') ? readZone(text.replace(/^\[(.*)\]$/, '$1')) : null;
+  return name === null ? undefined : { name };
+}
+
+/** Null if the text is neither empty nor a time. */
+export function readWrittenTime(text: string): WrittenTime | null {
+  if (text === '') return NO_TIME;
+  const match = CLOCK.exec(text);
+  if (!match) return null;
+  const [clock, halfBefore, hours, minutes, seconds = 0, half = halfBefore] = match;
+  const zone = clock.length === text.length ? null : readWrittenZone(text.slice(clock.length));
+  let hour = Number(hours);
+  if (zone === undefined || hour > (half ? 12 : 23) || Number(minutes) > 59 || +seconds > 60) return null;
+  if (half) hour = (hour % 12) + (/p|下/i.test(half) ? 12 : 0);
+  // A leap second belongs to the minute that it ends.
+  return { timeMs: hour * HOUR_MS + Number(minutes) * MINUTE_MS + Math.min(+seconds, 59) * 1000, zone };
+}
+
+/** Whether a cell is plainly a time of day, and not a number that could be read as one. */
+export function isClock(text: string): boolean {
+  return /\d[:：时点]\d/.test(text) && readWrittenTime(text.normalize('NFKC')) !== null;
+}

@@ -1,0 +1,97 @@
+import { readXlsx } from 'hucre/xlsx';
+import { expect, test } from 'vitest';
+import { limits } from '../../src/plumbing/limits.js';
+import { workbookOf } from '../../src/transfer/write-workbook.js';
+import { STYLES, workbook, workbookParts, zip } from '../support/workbook.js';
+import { bytesOf, daysFrom, exportedBytes, memory } from './support.js';
+
+const MARCH_4 = 46_085;
+const SHEET = 'xl/worksheets/sheet1.xml';
+const header = ['用户ID', '签到日期'];
+const table = (user) => [header, [user, [MARCH_4, STYLES.date]]];
+
+test('every way to store an id and a date is read', async () => {
+  const rich = '<c t="inlineStr"><is><r><t>山</t></r><r><t>田&#127881;</t></r><rPh><t>ヤマダ</t></rPh></is></c>';
+  const rows = [
+    ['三月'],
+    [],
+    header,
+    ['007', [MARCH_4 + 0.99999, STYLES.dateTime]],
+    [
+      [8, STYLES.zeros],
+      [MARCH_4, STYLES.chineseDate],
+    ],
+    [[46_000, STYLES.daysLabel], MARCH_4],
+    ['1700000000000000001', '2026/3/4'],
+    [{ xml: rich }, { xml: '<c t="d"><v>2026-03-04T23:00:00Z</v></c>' }],
+    [{ xml: '<x:c t="str"><x:f>A1</x:f><x:v>a_x005F_x0041_</x:v></x:c>' }, 1_772_582_400_000_000],
+  ];
+  expect(await daysFrom(workbook({ 签到: rows }))).toEqual(
+    ['007', '008', '1700000000000000001', '46000', 'a_x0041_', '山田🎉'].map((user) => `${user} 03-04`),
+  );
+});
+
+test('dates can count from 1904, and a time can have a cell of its own', async () => {
+  const rows = [
+    ['user', null, 'date', 'time'],
+    ['u', null, [MARCH_4 - 1462, STYLES.date], [20 / 24, STYLES.time]],
+  ];
+  expect(await daysFrom(workbook({ a: rows }, { date1904: true }), { fromZone: 'UTC' })).toEqual(['u 03-05']);
+});
+
+test('the only sheet with data is taken, and among several one must be chosen', async () => {
+  const others = { 说明: [['Read me'], ['Ask Mei']], empty: [], '.old': table('hidden') };
+  expect(await daysFrom(workbook({ ...others, March: table('a') }))).toEqual(['a 03-04']);
+  const two = workbook({ March: table('a'), April: table('b') });
+  await expect(daysFrom(two)).rejects.toThrow(/--sheet: "March", "April"/);
+  await expect(daysFrom(two, { sheet: 'May' })).rejects.toThrow(/no sheet "May"/);
+  for (const sheet of ['April', '2']) expect(await daysFrom(two, { sheet })).toEqual(['b 03-04']);
+});
+
+test('days can head the columns of a sheet, and balances can come from one', async () => {
+  const days = [MARCH_4, MARCH_4 + 1].map((day) => [day, STYLES.date]);
+  const file = workbook({
+    days: [
+      ['姓名', ...days],
+      ['梅', null, '√'],
+      ['凯', { xml: '<c t="b"><v>1</v></c>' }],
+    ],
+    points: [
+      ['user', 'points'],
+      [42, 119.99999999999999],
+    ],
+  });
+  expect(await daysFrom(file, { sheet: 'days' })).toEqual(['凯 03-04', '梅 03-05']);
+  const summary = await (await memory()).transfer.importBalances(bytesOf(file), { sheet: 'points' });
+  expect(summary).toMatchObject({ added: 1, totals: { points: 120 } });
+});
+
+const parts = workbookParts({ a: table('u') });
+
+test.each([
+  ['an id that was rounded', workbook({ a: table(1.7e18) }), /row 2.*ruined/],
+  ['an error for an id', workbook({ a: table({ xml: '<c t="e"><v>#REF!</v></c>' }) }), /row 2.*#REF!/],
+  ['too much in all', zip(parts, { [SHEET]: limits.workbookBytes }), /limit of 1024 MiB/],
+  ['too many texts', zip(parts, { 'xl/sharedStrings.xml': limits.workbookTextBytes + 1 }), /limit of 256 MiB/],
+  ['a part that is larger than it says', zip(parts, { [SHEET]: 20 }), /damaged.*too many bytes/],
+  ['a sheet that is cut short', zip({ ...parts, [SHEET]: parts[SHEET].slice(0, -30) }), /damaged/],
+  ['a cell without end', workbook({ a: table('x'.repeat(2 ** 20 + 1)) }), /1 MiB/],
+  ['no workbook inside', zip({ 'days.csv': 'user,date' }), /ZIP archive of another kind/],
+])('a workbook with %s is refused', async (_, file, message) => {
+  await expect(daysFrom(file)).rejects.toThrow(message);
+});
+
+test('an exported workbook has ids as text, amounts as numbers, and no formula', async () => {
+  const daybit = await memory();
+  await daybit.program('daily').grant('1700000000000000001', { gems: 7 }, { note: '=1+1' });
+  const [sheet] = (await readXlsx(await exportedBytes(daybit, 'ledger', { format: 'xlsx' }))).sheets;
+  expect([0, 6, 8].map((column) => sheet.rows[1][column])).toEqual(['1700000000000000001', 7, '=1+1']);
+  expect([...(sheet.cells?.values() ?? [])].filter(({ formula }) => formula)).toEqual([]);
+});
+
+test('more rows than a sheet holds are refused', async () => {
+  const write = async () => {
+    for await (const _ of workbookOf('days', new Array(limits.sheetRows + 1).fill([])));
+  };
+  await expect(write()).rejects.toThrow(/1048576 rows.*CSV/);
+}, 60_000);
