@@ -12,6 +12,7 @@ describe('absences', () => {
     ['状态', '已签到', '未签到'],
     ['上班1打卡结果', '正常', '缺卡'],
     ['morning', 'present', 'Excused'],
+    ['morning', 'Office', 'Absent'],
     ['备注', '', '缺勤'],
     ['is_sign', '1', '0'],
     ['checked_in', 't', 'f'],
@@ -67,6 +68,7 @@ describe('the date and the time', () => {
     'user,day,created_at\nu,Wednesday,2026-03-04',
     'user,days,time,created_at\nu,3,46000,2026-03-04',
     'user,phone,order_no,visit\nu,1380013800,177258240,2026-03-04',
+    'user,created_at,stay_time\nu,2026-03-04,12 min',
     'user,date,time\nu,2026-03-04,late evening',
     'user,date,time_in,time_out\nu,2026-03-04,09:00,18:00',
   ])('%j has its day on 4 March', async (file) => {
@@ -76,6 +78,9 @@ describe('the date and the time', () => {
   test.each([
     ['user,注册时间,签到日期\nu,2025-01-01,3月4日', /"签到日期".*"3月4日".*"注册时间"/],
     ['user,created_at,visit_date\nu,2025-01-01,2026-03-04', /"created_at" and "visit_date"/],
+    ['user,created_at,visit_date\nu,2025-01-01,4. März', /"visit_date".*"created_at"/],
+    ['user,joined,visit\nu,2025-01-01,46085', /"visit".*"joined"/],
+    ['user,date,timestamp\nu,2026-03-03,2026-03-03T20:00Z', /"date" and "timestamp"/],
     ['user,birthday,day\nu,1990-01-01,4', /"day".*"birthday"/],
     ['user,created_at,sign_date\nu,2025-01-01,NULL', /"sign_date".*"created_at"/],
     ['user,入职日期,1日,2日,3日\nu,2025-01-01,✓,,✓', /days without a year/],
@@ -132,7 +137,7 @@ describe('ids', () => {
   });
 
   test("one person's file needs --user, has one person, and can have days without the habit", async () => {
-    await expect(daysFrom('date,steps,minutes\n2026-03-04,900,7')).rejects.toThrow(/--user\)/);
+    await expect(daysFrom('date,steps,minutes\n2026-03-04,900,7')).rejects.toThrow(/--user ID/);
     await expect(daysFrom(fileOf('a', 'b'), { user: 'u' })).rejects.toThrow(/both "a" and "b"/);
     await expect(daysFrom('Date,Run\n2026-03-04,YES_MANUAL\n2026-03-05,NO', { user: 'u' })).rejects.toThrow(
       /--where Run=/,
@@ -150,6 +155,8 @@ describe('a column for each day or user', () => {
       'Period,2026-03-01,2026-03-31\nuser,team,hired,3/4/26,3/13/26,3/14/26\na,t,2020-01-01,09:00,,\nb,t,2020-01-01,0,-,3',
     ],
     ['user,days,\n,2026-03-04,2026-03-14\na,1,0\nb,0,1'],
+    ['who,2026-03-04,2026-03-14\na,●,○\nb,○,●'],
+    ['user,2026-03-04,2026-03-14\na,"08:58\n18:02",0:00\nb,,09:00-17:00'],
     ['user,46085,46095\na,1,0\nb,0,1'],
     ['user,team,2026-03-04,2026-03-14\na,red,1,\nb,red,,1\nc,blue,1,1', { where: 'team=red' }],
     ['date,weekday,a,b,Total\n2026-03-04,Wed,yes,no,1\n2026-03-14,Sat,,yes,1'],
@@ -164,7 +171,9 @@ describe('a column for each day or user', () => {
     expect(await daysFrom(file, { skipBadRows: true })).toEqual(['a 03-04']);
   });
 
-  test('dates in a title are no days', async () => {
+  test('dates in a title or in a last row are no days', async () => {
+    const withFooter = `${withColumn('role', 'user', 'user')}\nTotal,2,`;
+    expect(await daysFrom(withFooter, { skipBadRows: true })).toEqual(both);
     expect(await daysFrom('Period,2026-03-01,2026-03-31\nuser,n,m,date\nu,1,1,2026-03-04')).toEqual(['u 03-04']);
   });
 });

@@ -1,5 +1,6 @@
+import { Readable } from 'node:stream';
 import { readXlsx } from 'hucre/xlsx';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { limits } from '../../src/plumbing/limits.js';
 import { workbookOf } from '../../src/transfer/write-workbook.js';
 import { STYLES, workbook, workbookParts, zip } from '../support/workbook.js';
@@ -70,6 +71,16 @@ const parts = workbookParts({ a: table('u') });
 
 test.each([
   ['an id that was rounded', workbook({ a: table(1.7e18) }), /row 2.*ruined/],
+  [
+    'a rounded id under the header of an export',
+    workbook({
+      a: [
+        ['user', 'day', 'mark'],
+        [1.7e18, '2026-03-04'],
+      ],
+    }),
+    /ruined/,
+  ],
   ['an error for an id', workbook({ a: table({ xml: '<c t="e"><v>#REF!</v></c>' }) }), /row 2.*#REF!/],
   ['too much in all', zip(parts, { [SHEET]: limits.workbookBytes }), /limit of 1024 MiB/],
   ['too many texts', zip(parts, { 'xl/sharedStrings.xml': limits.workbookTextBytes + 1 }), /limit of 256 MiB/],
@@ -90,8 +101,9 @@ test('an exported workbook has ids as text, amounts as numbers, and no formula',
 });
 
 test('more rows than a sheet holds are refused', async () => {
-  const write = async () => {
-    for await (const _ of workbookOf('days', new Array(limits.sheetRows + 1).fill([])));
-  };
-  await expect(write()).rejects.toThrow(/1048576 rows.*CSV/);
-}, 60_000);
+  const limit = vi.spyOn(limits, 'sheetRows', 'get').mockReturnValue(2);
+  onTestFinished(() => limit.mockRestore());
+  const write = (count) => Readable.from(workbookOf('days', new Array(count).fill(['a']))).toArray();
+  await write(2);
+  await expect(write(3)).rejects.toThrow(/holds 2 rows.*CSV/);
+});

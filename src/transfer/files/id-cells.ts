@@ -10,6 +10,8 @@ export const DAY_COLUMNS = ['user', 'day', 'mark'];
 
 const RUINED =
   /^\d(?:[.,]\d+)?e\+\d+$|^\d[.,]\d+e\d+$|^#(?:N\/A|NAME\?|REF!|VALUE!|NUM!|DIV\/0!|SPILL!|CALC!|ERROR!|#{2,})$/i;
+/** What `inexactNumber` gives. No program prints so many digits, so this is no id even in an export. */
+const INEXACT = /^\d\.\d{20}e\+\d+$/;
 const PLAIN = /^\w+$/;
 const ZERO_FRACTION = /^(\d+)[.,](?:00?|0{4,})$/;
 
@@ -32,7 +34,7 @@ export function unguardedId(cell: string): string {
 
 /** A number that may have lost digits, in a form that is refused as an id and is still good as a Unix time. */
 export function inexactNumber(value: number): string {
-  return value.toExponential(16);
+  return value.toExponential(20);
 }
 
 /** Gives the function that reads a column of ids, of which `sample` is the start. */
@@ -55,7 +57,7 @@ export function idReader(sample: string[]): (cell: string | undefined) => string
 /** `cell` is what the id was read from. */
 export function idProblem(id: string, isExact = false, cell = id): string | null {
   if (id === '') return `the user id is empty${cell.trim() && ` (${quote(cell.trim())} stands for no value)`}.`;
-  if (!isExact && RUINED.test(id))
+  if ((isExact ? INEXACT : RUINED).test(id))
     return `the user id ${quote(cell.trim())} was ruined by a spreadsheet, or as a JSON number. Save the ids again as text.`;
   const problem = userProblem(id);
   return problem && `the user id ${problem}`;

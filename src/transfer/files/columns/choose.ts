@@ -17,11 +17,11 @@ export function valuesIn({ sample }: Layout, column: number): string[] {
   return sample.flatMap(({ cells }) => valueIn(cells[column]) || []);
 }
 
-export function columnError({ header }: Layout, cause: string, flag: string): DaybitError {
+export function columnError({ header }: Layout, cause: string, flag: string, otherCure = ''): DaybitError {
   const choice = header
     ? `by name or number. The columns are ${header.slice(0, 30).map(quote).join(', ')}`
     : 'by number from 1, since the file has no header';
-  return invalid(`Nothing was imported, because ${cause}. Choose the column with ${flag}, ${choice}.`);
+  return invalid(`Nothing was imported, because ${cause}. Choose the column with ${flag}, ${choice}.${otherCure}`);
 }
 
 /** A key at the top of a JSON object is likelier than any inside a nested one. */
@@ -62,10 +62,13 @@ export function bestNamed(layout: Layout, names: RegExp[], among = allColumns(la
   return ranks.map((columns) => columns.filter((column) => outer.has(column))).find(({ length }) => length > 0) ?? [];
 }
 
-/** `flag` is the cure that a refusal names. */
-export function userColumn(layout: Layout, given: string | undefined, flag = '--user-column'): number {
-  if (given !== undefined) return givenColumn(layout, given, '--user-column');
-  const column = onlyColumn(layout, bestNamed(layout, USER_NAMES), 'the user', flag);
+/** `otherCure` is a sentence for a file that may have no column of users at all. */
+export function userColumn(layout: Layout, given: string | undefined, otherCure = ''): number {
+  const flag = '--user-column';
+  if (given !== undefined) return givenColumn(layout, given, flag);
+  const named = bestNamed(layout, USER_NAMES);
+  if (named.length === 0) throw columnError(layout, 'no column is clearly the user', flag, otherCure);
+  const column = onlyColumn(layout, named, 'the user', flag);
   const values = valuesIn(layout, column);
   const neverRepeats = values.length > 0 && new Set(values).size === values.length;
   if (simplified(nameOf(layout, column)) === 'id' && allColumns(layout).length > 2 && neverRepeats)

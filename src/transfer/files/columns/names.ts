@@ -4,7 +4,7 @@ export function simplified(name: string): string {
   return name
     .normalize('NFKC')
     .toLowerCase()
-    .replace(/[\s_.*"$-]/g, '');
+    .replace(/[\s_.*"-]/g, '');
 }
 
 /** From the most telling names to the least. */
@@ -17,6 +17,9 @@ export const USER_NAMES = [
 /** A row or a column that adds up the others. */
 export const TOTAL_NAME = /^((grand ?|sub)?totals?|sum|合计|合計|总计|總計|小计|小計)[:：]?$/i;
 
+/** A column of free text. */
+export const REMARK_NAME = /^(notes?|comments?|remarks?|memo|message|description|mood|备注|備註|留言|心情)$/;
+
 /** The act of checking in, as the start of a name. */
 export const CHECK_IN =
   '(?:(?:check|sign|clock|punch)(?:ed)?in|checked|sign(?:ed)?|punch|attendance|attend(?:ed)?|签到|簽到|打卡|考勤|出勤)';
@@ -27,9 +30,11 @@ export const DATE_NAME = /date|day|time|(ed|in)(at|on)$|^(at|ts|dt|when|created)
 /** The ranks of names for the day of a check-in, likeliest first. */
 export const LIKELIEST = 0;
 export const LIKELY = 1;
-export const POSSIBLE = 2;
-export const UNNAMED = 3;
-export const UNRELATED = 4;
+/** When the row was written, which is the day of the check-in unless another column has that. */
+const BOOKKEEPING = 2;
+export const POSSIBLE = 3;
+export const UNNAMED = 4;
+export const UNRELATED = 5;
 
 const DATE_RANKS: [RegExp, number][] = [
   [
@@ -40,6 +45,7 @@ const DATE_RANKS: [RegExp, number][] = [
     /regist|^reg(date|time)|signup|signedup|join|hire|birth|expir|注册|註冊|入职|入会|入学|出生|生日|到期|过期/,
     UNRELATED,
   ],
+  [/^(gmt|last)?(creat|updat|modif|insert|import|export|sync)|^(创建|更新|修改|导入|导出)/, BOOKKEEPING],
   [/(?<!up|candi|vali|man)date$|time(stamp)?$|(ed|in)(at|on)$|^(at|ts|dt|when|created)$|日期|时间$|時間$/, LIKELY],
   [DATE_NAME, POSSIBLE],
 ];

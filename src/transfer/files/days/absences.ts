@@ -4,7 +4,7 @@
 import { invalid, quote } from '../../../plumbing/errors.js';
 import { allColumns, nameOf } from '../columns/choose.js';
 import type { Layout } from '../columns/header.js';
-import { CHECK_IN, simplified } from '../columns/names.js';
+import { CHECK_IN, REMARK_NAME, simplified } from '../columns/names.js';
 import { type Meaning, meaningOf } from './cell-meanings.js';
 
 /** Given the meanings of a column's cells, those that mark a row as no check-in. */
@@ -16,10 +16,10 @@ const THERE: Meaning[] = ['present', 'yes', 'clock'];
 const hasAny = (found: Meaning[], some: Meaning[]): boolean => found.some((meaning) => some.includes(meaning));
 const hasOnly = (found: Meaning[], some: Meaning[]): boolean => found.every((meaning) => some.includes(meaning));
 
-const anyColumn: Rule = (found) => {
-  if (found.includes('present')) return found.includes('other') ? ['absent'] : ['absent', 'away', 'x'];
-  return found.includes('other') ? [] : ['absent'];
-};
+const anyColumn: Rule = (found) =>
+  found.includes('present') && !found.includes('other') ? ['absent', 'away', 'x'] : ['absent'];
+/** Among sentences or nicknames, a word such as "absent" shows nothing. */
+const freeText: Rule = (found) => (found.includes('other') && !found.includes('present') ? [] : anyColumn(found));
 const flags: Rule = (found) =>
   hasAny(found, ['other', 'count']) ? anyColumn(found) : [...NOT_THERE, 'no', ...anyColumn(found)];
 const status: Rule = (found) => [
@@ -28,12 +28,13 @@ const status: Rule = (found) => [
 ];
 const attendance: Rule = (found) => [
   ...NOT_THERE,
-  'no',
+  ...(hasAny(found, THERE) || !found.includes('other') ? (['no'] as const) : []),
   ...(hasAny(found, THERE) ? (['x'] as const) : []),
   ...(hasOnly(found, [...THERE, 'x', 'blank']) ? (['blank'] as const) : []),
 ];
 /** Under a name such as `deleted`, it is the rows with a value that are no check-ins. */
-const absence: Rule = (found) => (hasAny(found, ['blank', 'no']) ? ['yes', 'x', 'count', 'present', 'other'] : []);
+const absence: Rule = (found) =>
+  hasAny(found, ['blank', 'no']) ? ['yes', 'x', 'code', 'count', 'present', 'other'] : [];
 
 const IS = '(?:is|has|was|did|if|是否)?已?';
 const STATUS = '(?:status|state|result|outcome|flag|状态|狀態|结果|結果|情况)';
@@ -83,7 +84,9 @@ export class Absences {
       .filter((column) => !used.includes(column))
       .map((column) => {
         const named = ruleFor(layout.header?.[column] ?? '');
-        const rule = named ?? (isOnePerson ? flags : anyColumn);
+        const name = simplified(layout.header?.[column] ?? '');
+        const isFreeText = REMARK_NAME.test(name) || /name$|昵称|姓名/.test(name);
+        const rule = named ?? (isFreeText ? freeText : isOnePerson ? flags : anyColumn);
         return { column, rule, hasTellingName: named !== undefined, seen: new Set(), examples: new Map() };
       });
   }
@@ -112,7 +115,7 @@ export class Absences {
       const name = this.#layout.header?.[column] || String(column + 1);
       const condition = `${name}=${present?.text ?? 'VALUE'}`;
       throw invalid(
-        `Nothing was imported, because ${quote(nameOf(this.#layout, column))} seems to say that some rows are not check-ins, as with ${quote(absent.text)} at ${unit} ${absent.line}. Keep those that are with --where ${/^[\p{L}\p{N}_.=]+$/u.test(condition) ? condition : quote(condition)}, and repeat --where for each value that counts.`,
+        `Nothing was imported, because ${quote(nameOf(this.#layout, column))} seems to say that some rows are not check-ins, as with ${quote(absent.text)} at ${unit} ${absent.line}. Keep those that are with --where ${/^[\w.=\u00a1-\u1fff\u2100-\uffff]+$/.test(condition) ? condition : quote(condition)}, and repeat --where for each value that counts.`,
       );
     }
   }

@@ -4,16 +4,18 @@ import { isClock } from '../../written-times.js';
 
 /**
  * `present` and `absent` speak of attendance wherever they stand, and `away` gives a reason for an absence. `yes`, `no`
- * and `failed` could be about anything. An `x` is a tick in some tables and a cross in others.
+ * and `failed` could be about anything. An `x`, like ○, is a tick in some tables and a cross in others. A `code`
+ * is a 2 or a 3, which apps use beside 0 and 1.
  */
 export type Meaning =
-  'blank' | 'present' | 'absent' | 'away' | 'yes' | 'no' | 'failed' | 'x' | 'count' | 'clock' | 'other';
+  'blank' | 'present' | 'absent' | 'away' | 'yes' | 'no' | 'failed' | 'x' | 'code' | 'count' | 'clock' | 'other';
 
 /** For text in lower case, without spaces, hyphens and underscores between its words. */
 const MEANINGS: [Meaning, RegExp][] = [
-  ['no', /^(0([.,]0+)?|-1|false|f|no|n|a|否|无|假|☐|\/)$/],
+  ['no', /^(0([.,]0+)?|0?0:00(:00)?|-1|false|f|no|n|a|否|无|假|☐|\/)$/],
   ['yes', /^(1([.,]0+)?|true|t|yes|y|p|ok|success(ful|ed)?|succeeded|是|有|真|成功)$/],
-  ['x', /^x$/],
+  ['x', /^[x○◯〇]$/],
+  ['code', /^[23]$/],
   ['count', /^\d+([.,]\d+)?$/],
   ['absent', /^(absent|absence|noshow|(not|didnot|un)(present|attend(ed)?|check(ed)?(in)?|sign(ed)?(in)?))$/],
   [
@@ -28,7 +30,7 @@ const MEANINGS: [Meaning, RegExp][] = [
   ['away', /^(notdone|([请請病事年休婚产]假)|休息?|调休|未完成)$/],
   ['present', /^(present|attended|here|late|tardy|ontime|checked(in)?|signed(in)?|madeup|done|completed?|yesmanual)$/],
   ['present', /^(已?(签|簽|签到|簽到|打卡|到|完成)(成功)?|出勤|出席|正常|迟到|遲到|早退|补签|補簽|补卡|外勤)$/],
-  ['present', /^[✓✔√☑✅🗸●○◯〇⭕]$/u],
+  ['present', /^[✓✔√☑✅🗸●⭕]$/u],
   ['failed', /^(fail(ed|ure)?|error|cancell?ed|revoked|rejected|deleted|invalid|void|incomplete|unknown)$/],
   ['failed', /^(失败|失敗|已?(取消|撤销|删除|作废)|无效)$/],
 ];
@@ -40,11 +42,12 @@ export function meaningOf(cell: string | undefined): Meaning {
   const value = valueIn(cell);
   if (value === '') return 'blank';
   if (value.length > 60) return 'other';
-  if (isClock(value) || isClock(value.split(/\s+/)[0] as string)) return 'clock';
   const word = value
     .normalize('NFKC')
     .toLowerCase()
     .replace(/[\s_]|\ufe0f|(?<=\w)-/g, '')
     .replace(REMARK, '');
-  return MEANINGS.find(([, pattern]) => pattern.test(word))?.[0] ?? 'other';
+  const known = MEANINGS.find(([, pattern]) => pattern.test(word))?.[0];
+  // A cell can have all of a day's punches, one below the other.
+  return known ?? (isClock(value.split(/\s|[-~,;]/)[0] as string) ? 'clock' : 'other');
 }

@@ -32,6 +32,25 @@ function daysHeadedBy(row: Row, below: Row[]): number[] {
   });
 }
 
+/** Whether a row with dates is rather a title, or the last row of a usual table. */
+function isOtherThanHeader(top: Row[], index: number, days: number[], namesUser: (row: Row) => boolean): boolean {
+  const [row, above, below] = [top[index] as Row, top[index - 1], top.slice(index + 1)];
+  if (below.length === 0 || rowAboveDates(below)) return true;
+  const header = rowAboveDates(top.slice(0, index + 1));
+  if (header && header !== above) return true;
+  if (top.slice(0, index).filter(({ cells }) => days.every((day) => isDate(cells[day]))).length > 1) return true;
+  if (isSecondLine(row, days)) return namesUser(below[0] as Row);
+  if (namesUser(row)) return header !== undefined && namesUser(header);
+  const meanings = below.flatMap(({ cells }) => days.map((day) => meaningOf(cells[day])));
+  const hasTicks = meanings.some((meaning) => meaning !== 'other' && meaning !== 'blank');
+  return header !== undefined || namesUser(below[0] as Row) || !hasTicks;
+}
+
+/** In a header of two lines, the days stand under one merged cell, and the other names are in the first line. */
+function isSecondLine({ cells }: Row, days: number[]): boolean {
+  return cells.filter((cell) => cell.trim() !== '').length === days.length;
+}
+
 /** Null unless the table has a header of days. */
 function findDays(table: Table, options: DayOptions): { layout: Layout; days: number[] } | null {
   const top = topOf(table);
@@ -40,20 +59,11 @@ function findDays(table: Table, options: DayOptions): { layout: Layout; days: nu
     .sort((a, b) => b.days.length - a.days.length || b.index - a.index);
   if (!best) return null;
   const { row, index, days } = best;
-  const namesUser = hasName(row, options.userColumn, [...USER_NAMES, /^(name|姓名)$/]);
-  if (days.length < (namesUser ? 1 : 2) || index === top.length - 1) return null;
-
-  // In a header of two lines, the days stand under one merged cell, and the other names are in the first line.
-  const above = top[index - 1];
-  const isSecondLine = row.cells.every((cell, column) => days.includes(column) || cell.trim() === '');
-  const cells = row.cells.map((cell, column) => cell || (isSecondLine && above?.cells[column]) || '');
-  const layout = layoutUnder(table, { line: row.line, cells });
-  // A title can have dates too, and so can the only row of a usual table.
-  const isTitle = rowAboveDates(top.slice(index + 1)) !== undefined;
-  const isData = !isSecondLine && !namesUser && above !== undefined && rowAboveDates([above, row]) !== undefined;
-  const meanings = layout.sample.slice(0, 20).flatMap(({ cells }) => days.map((day) => meaningOf(cells[day])));
-  const hasWordsAlone = meanings.every((meaning) => meaning === 'other' || meaning === 'blank');
-  return isTitle || isData || (hasWordsAlone && !namesUser) ? null : { layout, days };
+  const namesUser = (some: Row): boolean => hasName(some, options.userColumn, [...USER_NAMES, /^(name|姓名)$/]);
+  if (days.length < (namesUser(row) ? 1 : 2) || isOtherThanHeader(top, index, days, namesUser)) return null;
+  const firstLine = isSecondLine(row, days) ? top[index - 1]?.cells : undefined;
+  const cells = row.cells.map((cell, column) => cell || (firstLine?.[column] ?? ''));
+  return { layout: layoutUnder(table, { line: row.line, cells }), days };
 }
 
 function userAmong(layout: Layout, days: number[], given: string | undefined): number {

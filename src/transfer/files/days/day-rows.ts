@@ -15,6 +15,7 @@ import type { DayOptions, Shape } from './shape.js';
 import { oneUser, type UserCells, usersIn } from './user-cells.js';
 
 const MARK_AT = DAY_COLUMNS.indexOf('mark');
+const OTHER_SHAPES = " For one person's file give --user ID, and for a column for each user --layout user-columns.";
 
 /** An export's ids are taken as they are, even NULL and 1.0. */
 function exportedUsers(layout: Layout, column: number, { isTyped }: Table): UserCells {
@@ -42,10 +43,9 @@ export function dayRows(
   marks: readonly string[],
 ): Shape {
   const isExport = DAY_COLUMNS.every((name, column) => layout.header?.[column]?.toLowerCase() === name);
-  const cure = "--user-column (or, in one person's file, name them with --user)";
   const users =
     options.user === undefined
-      ? (isExport ? exportedUsers : usersIn)(layout, userColumn(layout, options.userColumn, cure), table)
+      ? (isExport ? exportedUsers : usersIn)(layout, userColumn(layout, options.userColumn, OTHER_SHAPES), table)
       : oneUser(layout, options.user);
   const dateAt = dateColumn(layout, options.dateColumn, users.column);
   if (users.column === dateAt) throw invalid('--user-column and --date-column are the same column. Choose two.');

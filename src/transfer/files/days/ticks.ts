@@ -7,7 +7,7 @@ import { type Meaning, meaningOf } from './cell-meanings.js';
 /** Whether a cell is a check-in, or why it cannot be told. */
 export type TickReader = (cell: string | undefined, column: number) => boolean | string;
 
-const TICKS: Meaning[] = ['present', 'yes', 'count', 'clock'];
+const TICKS: Meaning[] = ['present', 'yes', 'code', 'count', 'clock'];
 const REMEMBERED_CELLS = 5000;
 
 export function tickReader(layout: Layout, columns: number[]): TickReader {
@@ -20,7 +20,8 @@ export function tickReader(layout: Layout, columns: number[]): TickReader {
   }
   const sampled = [...new Set(layout.sample.flatMap(({ cells }) => columns.map((column) => cells[column] ?? '')))];
   // Alone, x is the tick. Beside ✓ it is the cross. Beside numbers or words it could be either.
-  const xIsTick = !sampled.some((cell) => TICKS.includes(meaningIn(cell)));
+  const kindsOfX = new Set(sampled.filter((cell) => meaningIn(cell) === 'x').map((cell) => cell.trim().toLowerCase()));
+  const xIsTick = kindsOfX.size < 2 && !sampled.some((cell) => TICKS.includes(meaningIn(cell)));
   const xIsCross = sampled.some((cell) => meaningIn(cell) === 'present' && !/\p{L}/u.test(cell));
 
   return (cell, column) => {

@@ -5,20 +5,26 @@ import { isWeekday } from '../../written-dates.js';
 import { allColumns, bestNamed, nameOf, valuesIn } from '../columns/choose.js';
 import { dateColumn } from '../columns/date-column.js';
 import { isDate, type Layout } from '../columns/header.js';
-import { simplified, TOTAL_NAME, USER_NAMES } from '../columns/names.js';
+import { REMARK_NAME, simplified, TOTAL_NAME, USER_NAMES } from '../columns/names.js';
 import { idProblem, idReader } from '../id-cells.js';
 import { speaksOfCheckIns } from './absences.js';
 import { meaningOf } from './cell-meanings.js';
 import type { DayOptions, Entry, Shape } from './shape.js';
 import { tickReader } from './ticks.js';
 
-const REMARKS = /^(notes?|comments?|remarks?|weekday|week|备注|備註|星期)$/;
+const WEEKDAY_NAME = /^(weekday|week|星期)$/;
 
 function columnsOfUsers(layout: Layout, isDateColumn: (column: number) => boolean): number[] {
   return allColumns(layout).filter((column) => {
     const [name, values] = [simplified(layout.header?.[column] ?? ''), valuesIn(layout, column)];
     const hasWeekdays = values.length > 0 && values.every(isWeekday);
-    return !(isDateColumn(column) || name === '' || TOTAL_NAME.test(name) || REMARKS.test(name) || hasWeekdays);
+    return !(
+      isDateColumn(column) ||
+      name === '' ||
+      TOTAL_NAME.test(name) ||
+      [REMARK_NAME, WEEKDAY_NAME].some((pattern) => pattern.test(name)) ||
+      hasWeekdays
+    );
   });
 }
 
@@ -30,7 +36,7 @@ export function hasUserColumns(layout: Layout): boolean {
   return (
     columns.length > 1 &&
     meanings.size > 0 &&
-    !(['count', 'clock', 'other'] as const).some((meaning) => meanings.has(meaning)) &&
+    !(['code', 'count', 'clock', 'other'] as const).some((meaning) => meanings.has(meaning)) &&
     !columns.some((column) => speaksOfCheckIns(nameOf(layout, column)))
   );
 }

@@ -34,7 +34,7 @@ function wrapsRows(text: string): boolean {
 
 export function isJsonLines(lines: string[]): boolean {
   const [first = ''] = lines;
-  if (/^\s*\[\s*(\{|$)/.test(first) || (lines.length === 1 && wrapsRows(first))) return false;
+  if (/^\s*\[\s*(\{|$)|^\s*\{.*\[\s*$/.test(first) || (lines.length === 1 && wrapsRows(first))) return false;
   return lines.slice(0, 2).some((text) => /^\s*\{\s*".*\}\s*$/s.test(text));
 }
 
