@@ -19,8 +19,12 @@ export const whereField = z.preprocess(
 /** PostgreSQL writes a boolean as t or f, and MySQL as 1 or 0. */
 const BOOLEANS = new Map(Object.entries({ true: '1', t: '1', false: '0', f: '0' }));
 
+const FULL_STOP = /(?<=\p{L})[.。]$/u;
+/** The summary lists values that were left out, so that a second spelling of one that counts is seen. */
+const LISTED_VALUES = 10;
+
 function comparable(cell: string | undefined): string {
-  const text = valueIn(cell).toLowerCase();
+  const text = valueIn(cell).normalize('NFKC').toLowerCase().replace(FULL_STOP, '');
   return BOOLEANS.get(text) ?? text.replace(/^(-?\d+)\.00?$/, '$1');
 }
 
@@ -37,7 +41,7 @@ export class Where {
   readonly #tests: Test[];
   #kept = 0;
   #leftOut = 0;
-  #example = '';
+  readonly #valuesLeftOut = new Set<string>();
 
   /** `columnOf` gives the place of a named column in the rows that will be tested. */
   constructor(conditions: string | readonly string[] | undefined, columnOf: (name: string) => number) {
@@ -58,7 +62,7 @@ export class Where {
     for (const test of this.#tests) {
       const value = comparable(cells[test.column]);
       if (!test.unwanted.has(value) && (test.wanted.size === 0 || test.wanted.has(value))) continue;
-      this.#example ||= quote(cells[test.column] ?? '');
+      if (this.#valuesLeftOut.size <= LISTED_VALUES) this.#valuesLeftOut.add(cells[test.column] ?? '');
       test.hasLeftOut = true;
       isKept = false;
     }
@@ -75,10 +79,17 @@ export class Where {
   /** After the last row: refuses conditions that no row met, and gives the lines for the summary. */
   finish(): Record<string, string> {
     if (this.#tests.length === 0) return {};
+    const values = [...this.#valuesLeftOut]
+      .map((value, index) => (index < LISTED_VALUES ? quote(value) : '…'))
+      .join(', ');
     if (this.#kept === 0 && this.#leftOut > 0)
       throw invalid(
-        `Nothing was imported, because no row meets --where ${this.#conditions.map(quote).join(' and ')}. The first has ${this.#example}. Check the value.`,
+        `Nothing was imported, because no row meets --where ${this.#conditions.map(quote).join(' and ')}. The rows have ${values}. Check the value.`,
       );
-    return { where: this.#conditions.join(', '), rowsLeftOut: String(this.#leftOut) };
+    return {
+      where: this.#conditions.join(', '),
+      rowsLeftOut: String(this.#leftOut),
+      ...(values && { valuesLeftOut: values }),
+    };
   }
 }

@@ -1,6 +1,6 @@
 // Which cells of a file are check-ins, and whose.
 import { describe, expect, test } from 'vitest';
-import { daysFrom } from './support.js';
+import { bytesOf, daysFrom, memory } from './support.js';
 
 /** The user u on 4 and 5 March, with one more column. */
 const withColumn = (name, first, second) => `user,date,${name}\nu,2026-03-04,${first}\nu,2026-03-05,${second}`;
@@ -12,6 +12,7 @@ describe('absences', () => {
     ['状态', '已签到', '未签到'],
     ['上班1打卡结果', '正常', '缺卡'],
     ['morning', 'present', 'Excused'],
+    ['上班1打卡结果', '正常', ''],
     ['morning', 'Office', 'Absent'],
     ['备注', '', '缺勤'],
     ['is_sign', '1', '0'],
@@ -52,6 +53,12 @@ describe('absences', () => {
     await expect(daysFrom(json)).rejects.toThrow(/"false" at item 2.*--where done=true/);
   });
 
+  test('a condition takes other spellings of its value, and the summary lists what it left out', async () => {
+    const file = `${withColumn('status', 'PRESENT.', 'Ｐｒｅｓｅｎｔ')}\nu,2026-03-06,Presnt\nu,2026-03-07,Absent`;
+    const summary = await (await memory()).transfer.importFile(bytesOf(file), { where: 'status=Present' });
+    expect(summary).toMatchObject({ added: 2, understood: { rowsLeftOut: '2', valuesLeftOut: '"Presnt", "Absent"' } });
+  });
+
   test('a misspelt condition imports nothing', async () => {
     const file = withColumn('status', 'Present', 'Absent');
     await expect(daysFrom(file, { where: 'status!=Absnet' })).rejects.toThrow(/not check-ins/);
@@ -66,6 +73,8 @@ describe('the date and the time', () => {
     'user,registered_at,sign_date\nu,2025-01-01,46085',
     'user,date,updated_at\nu,2026-03-04,Thu Mar 05 08:00:00 UTC 2026',
     'user,day,created_at\nu,Wednesday,2026-03-04',
+    'user,day,created_at\nu,Day 7,2026-03-04',
+    'user,full_date,date\nu,2026-03-04,March 4',
     'user,days,time,created_at\nu,3,46000,2026-03-04',
     'user,phone,order_no,visit\nu,1380013800,177258240,2026-03-04',
     'user,created_at,stay_time\nu,2026-03-04,12 min',
@@ -138,6 +147,7 @@ describe('ids', () => {
 
   test("one person's file needs --user, has one person, and can have days without the habit", async () => {
     await expect(daysFrom('date,steps,minutes\n2026-03-04,900,7')).rejects.toThrow(/--user ID/);
+    await expect(daysFrom('Date,Run,Read\n2026-03-04,YES_MANUAL,NO')).rejects.toThrow(/--user ID/);
     await expect(daysFrom(fileOf('a', 'b'), { user: 'u' })).rejects.toThrow(/both "a" and "b"/);
     await expect(daysFrom('Date,Run\n2026-03-04,YES_MANUAL\n2026-03-05,NO', { user: 'u' })).rejects.toThrow(
       /--where Run=/,

@@ -95,6 +95,7 @@ test.each([
   ['<html><table><tr><td>user</td></tr></table></html>', /HTML/],
   [Buffer.from('d0cf11e0a1b11ae1', 'hex'), /\.xls\).*password/],
   ['[{"user":"u","day":"2026-03-04"},{"user":"v"', /cut short after item 1/],
+  ['// March\n[\n{"user":"u","day":"2026-03-04"},\n]', /starts with a comment/],
   ['[{"user":"u","day":"2026-03-04"},7]', /item 2: it is not one JSON object/],
   ['{"a":[{"user":"u","day":"2026-03-04"}],"b":[{"user":"v","day":"2026-03-04"}]}', /lists "a" and "b"/],
   ['{\n"user":"u",\n"day":"2026-03-04"\n}', /not one list/],

@@ -47,7 +47,12 @@ function isDateUnder({ name, rank }: Candidate, value: string): boolean {
 /** Under a name such as `day` or `time`, these are no attempt at a date. */
 function isOtherThanDate({ name, rank }: Candidate, value: string): boolean {
   const isDuration = rank !== LIKELIEST && !NAMES_A_DAY.test(name) && /^\d[\d.,]* ?\p{L}*$/u.test(value);
-  return isDuration || /^-?\d{1,4}([.,]\d+)?$|^(true|false|yes|no)$/i.test(value) || isClock(value) || isWeekday(value);
+  return (
+    isDuration ||
+    /^(day ?|d|第|-)?\d{1,4}([.,]\d+|天)?$|^(true|false|yes|no)$/i.test(value) ||
+    isClock(value) ||
+    isWeekday(value)
+  );
 }
 
 /** Whether a column that cannot be read is as likely to be the day as the one that can. */
@@ -78,7 +83,8 @@ export function dateColumn(layout: Layout, given: string | undefined, user?: num
   if (dated.length === 0) {
     // The rows will each say what is wrong with their date. A number, though, would be read as one.
     const named = candidates.filter(({ name }) => DATE_NAME.test(name));
-    return only(named.filter(({ rank, values }) => rank === LIKELIEST || !values.some(isNumber)));
+    const likeliest = named.filter(({ rank }) => rank === LIKELIEST);
+    return only(likeliest.length > 0 ? likeliest : named.filter(({ values }) => !values.some(isNumber)));
   }
   const outer = outermost(layout, columnsOf(dated));
   const likeliest = dated.filter(({ rank, column }) => rank === LIKELIEST && outer.includes(column));

@@ -38,7 +38,9 @@ export const UNRELATED = 5;
 
 const DATE_RANKS: [RegExp, number][] = [
   [
-    new RegExp(`^(date|day|日期|${CHECK_IN}(date|day|time|datetime|timestamp|at|on|日期|日|时间|時間))(\\(.*\\))?$`),
+    new RegExp(
+      `^((full)?date|day|日期|${CHECK_IN}(date|day|time|datetime|timestamp|at|on|日期|日|时间|時間))(\\(.*\\))?$`,
+    ),
     LIKELIEST,
   ],
   [

@@ -26,6 +26,8 @@ const status: Rule = (found) => [
   ...NOT_THERE,
   ...(hasAny(found, ['present', 'yes']) || !hasAny(found, ['other', 'count']) ? (['no', 'x'] as const) : []),
 ];
+/** An attendance system leaves the result of a day off empty. */
+const checkInStatus: Rule = (found) => (found.includes('present') ? [...status(found), 'blank'] : status(found));
 const attendance: Rule = (found) => [
   ...NOT_THERE,
   ...(hasAny(found, THERE) || !found.includes('other') ? (['no'] as const) : []),
@@ -38,7 +40,7 @@ const absence: Rule = (found) =>
 
 const IS = '(?:is|has|was|did|if|是否)?已?';
 const STATUS = '(?:status|state|result|outcome|flag|状态|狀態|结果|結果|情况)';
-const CAME = `(?:${CHECK_IN}|check|present|presence|showedup|came|done|completed?|success|valid|visited|loggedin|出席|到场|完成|成功|有效)`;
+const CAME = `(?:${CHECK_IN}|check|present|presence|showed(?:up)?|here|came|participated|done|completed?|success|valid|visited|loggedin|出席|到场|到岗|参加|完成|成功|有效)`;
 const GONE =
   '(?:absent|missed|skipped|noshow|del|deleted?|cancell?ed|revoked|invalid|缺勤|缺席|请假|删除|取消|撤销|作废)';
 
@@ -46,7 +48,8 @@ const GONE =
 const RULES: [RegExp, Rule][] = [
   [new RegExp(`^${IS}${GONE}(flag|at|on|time|时间|标记|标志)?$`), absence],
   [new RegExp(`^${IS}${CAME}(today|flag|s|count|次数)?\\??$`), attendance],
-  [new RegExp(`^(${CAME}|record|.*(打卡|签到|考勤)\\d?)?${STATUS}$|^mark$`), status],
+  [new RegExp(`^(${CAME}|.*(打卡|签到|考勤)\\d?)${STATUS}$`), checkInStatus],
+  [new RegExp(`^(record)?${STATUS}$|^mark$`), status],
   [new RegExp(`^${CHECK_IN}(time|时间|時間)$`), () => ['absent', 'away']],
   [new RegExp(`^${IS}(value|active|ok|活跃)$`), flags],
 ];

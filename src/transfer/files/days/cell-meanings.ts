@@ -45,7 +45,7 @@ export function meaningOf(cell: string | undefined): Meaning {
   const word = value
     .normalize('NFKC')
     .toLowerCase()
-    .replace(/[\s_]|\ufe0f|(?<=\w)-/g, '')
+    .replace(/[\s_]|\ufe0f|(?<=\w)-|(?<=\D)[.。!]$/g, '')
     .replace(REMARK, '');
   const known = MEANINGS.find(([, pattern]) => pattern.test(word))?.[0];
   // A cell can have all of a day's punches, one below the other.

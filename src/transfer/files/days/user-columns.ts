@@ -12,6 +12,8 @@ import { meaningOf } from './cell-meanings.js';
 import type { DayOptions, Entry, Shape } from './shape.js';
 import { tickReader } from './ticks.js';
 
+/** What Loop Habit Tracker writes, whose columns are one person's habits. */
+const HABIT_TICK = 'YES_MANUAL';
 const WEEKDAY_NAME = /^(weekday|week|星期)$/;
 
 function columnsOfUsers(layout: Layout, isDateColumn: (column: number) => boolean): number[] {
@@ -32,10 +34,13 @@ function columnsOfUsers(layout: Layout, isDateColumn: (column: number) => boolea
 export function hasUserColumns(layout: Layout): boolean {
   if (bestNamed(layout, USER_NAMES).length > 0) return false;
   const columns = columnsOfUsers(layout, (column) => isDate(layout.sample[0]?.cells[column]));
-  const meanings = new Set(columns.flatMap((column) => [...new Set(valuesIn(layout, column))].map(meaningOf)));
+  const withoutSums = { ...layout, sample: layout.sample.filter(({ cells }) => !TOTAL_NAME.test(cells[0] ?? '')) };
+  const values = [...new Set(columns.flatMap((column) => valuesIn(withoutSums, column)))];
+  const meanings = new Set(values.map(meaningOf));
   return (
     columns.length > 1 &&
-    meanings.size > 0 &&
+    values.length > 0 &&
+    !values.includes(HABIT_TICK) &&
     !(['code', 'count', 'clock', 'other'] as const).some((meaning) => meanings.has(meaning)) &&
     !columns.some((column) => speaksOfCheckIns(nameOf(layout, column)))
   );

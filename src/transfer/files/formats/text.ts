@@ -18,6 +18,7 @@ export interface TextOptions {
 }
 
 const PIECE_BYTES = 16 * 1024;
+const COMMENT_ABOVE_JSON = /^((\/\/|\/\*|#|```).*[\r\n]+)+(\[\s*\{|\{\s*")/;
 
 const textOf = ({ cells }: Row): string => cells.join(WHOLE_LINES.delimiter);
 const unquoted = (text: string): string => text.trim().replace(/^"(.*)"$/, '$1');
@@ -61,6 +62,7 @@ export async function textTable(bytes: Bytes, options: TextOptions): Promise<Tab
     const table = byLine('JSON Lines', (line, text) => rowOf(line, parsedOrText(text)));
     return { ...table, isTyped: true, nestedFrom, sample: [header, ...table.sample] };
   }
+  if (COMMENT_ABOVE_JSON.test(start)) throw invalid('This JSON starts with a comment or a code fence. Remove it.');
   if (isJsonDocument(start)) return (await import('./json-array.js')).jsonArrayTable(bytes);
   if (options.user !== undefined && 2 * lines.filter((text) => readWrittenDate(unquoted(text))).length >= lines.length)
     return byLine('one column', (line, text) => ({ line, cells: [unquoted(text)] }));
