@@ -16,18 +16,22 @@ const THERE: Meaning[] = ['present', 'yes', 'clock'];
 const hasAny = (found: Meaning[], some: Meaning[]): boolean => found.some((meaning) => some.includes(meaning));
 const hasOnly = (found: Meaning[], some: Meaning[]): boolean => found.every((meaning) => some.includes(meaning));
 
+/** For a column whose name says nothing. */
 const anyColumn: Rule = (found) =>
   found.includes('present') && !found.includes('other') ? ['absent', 'away', 'x'] : ['absent'];
 /** Among sentences or nicknames, a word such as "absent" shows nothing. */
 const freeText: Rule = (found) => (found.includes('other') && !found.includes('present') ? [] : anyColumn(found));
+/** For a column that may as well hold amounts, where a 0 is no absence. */
 const flags: Rule = (found) =>
   hasAny(found, ['other', 'count']) ? anyColumn(found) : [...NOT_THERE, 'no', ...anyColumn(found)];
+/** A status of 0 or N needs a 1 or Y beside it, or no values of another kind. */
 const status: Rule = (found) => [
   ...NOT_THERE,
   ...(hasAny(found, ['present', 'yes']) || !hasAny(found, ['other', 'count']) ? (['no', 'x'] as const) : []),
 ];
 /** An attendance system leaves the result of a day off empty. */
 const checkInStatus: Rule = (found) => (found.includes('present') ? [...status(found), 'blank'] : status(found));
+/** Under a name such as `signed`, even an empty cell among ticks is an absence. */
 const attendance: Rule = (found) => [
   ...NOT_THERE,
   ...(hasAny(found, THERE) || !found.includes('other') ? (['no'] as const) : []),
@@ -66,6 +70,8 @@ export function speaksOfCheckIns(header: string): boolean {
 
 /** A column with more values than this is free text or a measure, unless its name says otherwise. */
 const MOST_VALUES = 64;
+/** Keeps the cost of a row bounded under a header of any width. */
+const MOST_COLUMNS = 1000;
 
 interface Watch {
   column: number;
@@ -84,6 +90,7 @@ export class Absences {
   constructor(layout: Layout, used: (number | undefined)[], isOnePerson: boolean) {
     this.#layout = layout;
     this.#watches = allColumns(layout)
+      .slice(0, MOST_COLUMNS)
       .filter((column) => !used.includes(column))
       .map((column) => {
         const named = ruleFor(layout.header?.[column] ?? '');
