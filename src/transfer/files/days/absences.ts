@@ -1,0 +1,132 @@
+// Refuses a file in which a column plainly says that some rows are not check-ins. Every row is watched, since the first
+// absence can come late. A column such as is_vip or is_make_up has 1 and 0 too, so most values count only under a name
+// that speaks of the check-in itself.
+import { invalid, quote } from '../../../plumbing/errors.js';
+import { allColumns, nameOf } from '../columns/choose.js';
+import type { Layout } from '../columns/header.js';
+import { CHECK_IN, REMARK_NAME, simplified } from '../columns/names.js';
+import { type Meaning, meaningOf } from './cell-meanings.js';
+
+/** Given the meanings of a column's cells, those that mark a row as no check-in. */
+type Rule = (found: Meaning[]) => Meaning[];
+
+const NOT_THERE: Meaning[] = ['absent', 'away', 'failed'];
+const THERE: Meaning[] = ['present', 'yes', 'clock'];
+
+const hasAny = (found: Meaning[], some: Meaning[]): boolean => found.some((meaning) => some.includes(meaning));
+const hasOnly = (found: Meaning[], some: Meaning[]): boolean => found.every((meaning) => some.includes(meaning));
+
+/** For a column whose name says nothing. */
+const anyColumn: Rule = (found) =>
+  found.includes('present') && !found.includes('other') ? ['absent', 'away', 'x'] : ['absent'];
+/** Among sentences or nicknames, a word such as "absent" shows nothing. */
+const freeText: Rule = (found) => (found.includes('other') && !found.includes('present') ? [] : anyColumn(found));
+/** For a column that may as well hold amounts, where a 0 is no absence. */
+const flags: Rule = (found) =>
+  hasAny(found, ['other', 'count']) ? anyColumn(found) : [...NOT_THERE, 'no', ...anyColumn(found)];
+/** A status of 0 or N needs a 1 or Y beside it, or no values of another kind. */
+const status: Rule = (found) => [
+  ...NOT_THERE,
+  ...(hasAny(found, ['present', 'yes']) || !hasAny(found, ['other', 'count']) ? (['no', 'x'] as const) : []),
+];
+/** An attendance system leaves the result of a day off empty. */
+const checkInStatus: Rule = (found) => (found.includes('present') ? [...status(found), 'blank'] : status(found));
+/** Under a name such as `signed`, even an empty cell among ticks is an absence. */
+const attendance: Rule = (found) => [
+  ...NOT_THERE,
+  ...(hasAny(found, THERE) || !found.includes('other') ? (['no'] as const) : []),
+  ...(hasAny(found, THERE) ? (['x'] as const) : []),
+  ...(hasOnly(found, [...THERE, 'x', 'blank']) ? (['blank'] as const) : []),
+];
+/** Under a name such as `deleted`, it is the rows with a value that are no check-ins. */
+const absence: Rule = (found) =>
+  hasAny(found, ['blank', 'no']) ? ['yes', 'x', 'code', 'count', 'present', 'other'] : [];
+
+const IS = '(?:is|has|was|did|if|是否)?已?';
+const STATUS = '(?:status|state|result|outcome|flag|状态|狀態|结果|結果|情况)';
+const CAME = `(?:${CHECK_IN}|check|present|presence|showed(?:up)?|here|came|participated|done|completed?|success|valid|visited|loggedin|出席|到场|到岗|参加|完成|成功|有效)`;
+const GONE =
+  '(?:absent|missed|skipped|noshow|del|deleted?|cancell?ed|revoked|invalid|缺勤|缺席|请假|删除|取消|撤销|作废)';
+
+/** The first pattern that matches a column's name decides. */
+const RULES: [RegExp, Rule][] = [
+  [new RegExp(`^${IS}${GONE}(flag|at|on|time|时间|标记|标志)?$`), absence],
+  [new RegExp(`^${IS}${CAME}(today|flag|s|count|次数)?\\??$`), attendance],
+  [new RegExp(`^(${CAME}|.*(打卡|签到|考勤)\\d?)${STATUS}$`), checkInStatus],
+  [new RegExp(`^(record)?${STATUS}$|^mark$`), status],
+  [new RegExp(`^${CHECK_IN}(time|时间|時間)$`), () => ['absent', 'away']],
+  [new RegExp(`^${IS}(value|active|ok|活跃)$`), flags],
+];
+
+function ruleFor(header: string): Rule | undefined {
+  // Of Mixpanel's properties.status, the name is status. A device.status is about something else.
+  const name = simplified(header.replace(/^(properties|data|attributes|fields)\./, ''));
+  return RULES.find(([pattern]) => pattern.test(name))?.[1];
+}
+
+export function speaksOfCheckIns(header: string): boolean {
+  return ruleFor(header) !== undefined;
+}
+
+/** A column with more values than this is free text or a measure, unless its name says otherwise. */
+const MOST_VALUES = 64;
+/** Keeps the cost of a row bounded under a header of any width. */
+const MOST_COLUMNS = 1000;
+
+interface Watch {
+  column: number;
+  rule: Rule;
+  hasTellingName: boolean;
+  seen: Set<string | undefined>;
+  /** The first cell with each meaning. */
+  examples: Map<Meaning, { text: string; line: number }>;
+}
+
+export class Absences {
+  readonly #layout: Layout;
+  #watches: Watch[];
+
+  /** In one person's file, a column of nothing but yes and no is the habit, whatever its name. */
+  constructor(layout: Layout, used: (number | undefined)[], isOnePerson: boolean) {
+    this.#layout = layout;
+    this.#watches = allColumns(layout)
+      .slice(0, MOST_COLUMNS)
+      .filter((column) => !used.includes(column))
+      .map((column) => {
+        const named = ruleFor(layout.header?.[column] ?? '');
+        const name = simplified(layout.header?.[column] ?? '');
+        const isFreeText = REMARK_NAME.test(name) || /name$|昵称|姓名/.test(name);
+        const rule = named ?? (isFreeText ? freeText : isOnePerson ? flags : anyColumn);
+        return { column, rule, hasTellingName: named !== undefined, seen: new Set(), examples: new Map() };
+      });
+  }
+
+  see(cells: string[], line: number): void {
+    for (const watch of this.#watches) {
+      const { column, seen, examples } = watch;
+      const cell = cells[column];
+      if (seen.has(cell)) continue;
+      if (seen.size < MOST_VALUES) seen.add(cell);
+      else if (!watch.hasTellingName) this.#watches = this.#watches.filter((other) => other !== watch);
+      const meaning = meaningOf(cell);
+      if (!examples.has(meaning)) examples.set(meaning, { text: cell?.trim() ?? '', line });
+    }
+  }
+
+  /** After the last row. `isDecided` says whether the user has chosen among a column's values. */
+  refuseAny(unit: string, isDecided: (column: number) => boolean): void {
+    for (const { column, rule, seen, examples } of this.#watches) {
+      const found = [...examples.keys()];
+      const negative = rule(found);
+      const absent = examples.get(found.find((meaning) => negative.includes(meaning)) as Meaning);
+      const isSteady = new Set([...seen].map((cell = '') => cell.trim().toLowerCase())).size < 2;
+      if (!absent || isSteady || isDecided(column)) continue;
+      const present = examples.get(found.find((meaning) => !negative.includes(meaning)) as Meaning);
+      const name = this.#layout.header?.[column] || String(column + 1);
+      const condition = `${name}=${present?.text ?? 'VALUE'}`;
+      throw invalid(
+        `Nothing was imported, because ${quote(nameOf(this.#layout, column))} seems to say that some rows are not check-ins, as with ${quote(absent.text)} at ${unit} ${absent.line}. Keep those that are with --where ${/^[\w.=\u00a1-\u1fff\u2100-\uffff]+$/.test(condition) ? condition : quote(condition)}, and repeat --where for each value that counts.`,
+      );
+    }
+  }
+}
