@@ -1,4 +1,5 @@
 // Bundles the dashboard, the demo's sample page and the widget into dist/web.
+import { cpSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
 
@@ -29,3 +30,5 @@ await build({
     lib: { entry: here('widget/element.tsx'), formats: ['iife'], name: 'daybit', fileName: () => 'widget.js' },
   },
 });
+
+cpSync(here('widget/types'), here('../dist/web/types'), { recursive: true });

@@ -1,5 +1,5 @@
 // The page of `daybit demo` that shows the widget as a site would use it.
-import { h, render, type VNode } from 'preact';
+import { render, type VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { type Language, languageOf } from '../shared/words.js';
 import './style.css';
@@ -32,7 +32,7 @@ function Sample(): VNode {
           </button>
         </nav>
       </div>
-      {h('daybit-calendar', { 'token-url': './demo-token', lang: language })}
+      <daybit-calendar token-url="./demo-token" lang={language} />
     </main>
   );
 }

@@ -20,6 +20,7 @@ export interface Call {
   query?: Record<string, string | number | null | undefined>;
   body?: unknown;
   headers?: Record<string, string>;
+  timeoutMs?: number;
 }
 
 export interface Reply<Body> {
@@ -48,7 +49,7 @@ export async function send<Body>(url: URL, credential: string, call: Call = {}):
       },
       body: JSON.stringify(call.body),
       cache: 'no-store',
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      signal: AbortSignal.timeout(call.timeoutMs ?? TIMEOUT_MS),
     });
     text = await response.text();
   } catch {
@@ -60,7 +61,8 @@ export async function send<Body>(url: URL, credential: string, call: Call = {}):
   throw new ApiError(status, body?.code ?? 'http', body?.detail ?? `HTTP ${status}`);
 }
 
-function mayHaveBeenStored(error: unknown): boolean {
+/** True if a write that failed in this way may have been recorded all the same. */
+export function mayHaveBeenStored(error: unknown): boolean {
   return error instanceof ApiError && (error.status === 0 || error.status >= 500);
 }
 
@@ -83,5 +85,10 @@ export class Intents {
         await new Promise((resolve) => setTimeout(resolve, pause));
       }
     }
+  }
+
+  /** Drops the key of an intent that was never answered, so that its next run is a new one. */
+  forget(intent: string): void {
+    this.#keys.delete(intent);
   }
 }

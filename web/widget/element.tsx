@@ -1,104 +1,142 @@
 // The <daybit-calendar> element: its attributes, properties and lifetime.
 import { render } from 'preact';
 import { languageOf } from '../shared/words.js';
-import { Card } from './card.js';
-import { Session } from './session.js';
-import css from './style.css?inline';
-import { type AssetNames, wordingFor } from './wording.js';
-
-const scriptFolder = new URL('.', (document.currentScript as HTMLScriptElement | null)?.src || location.href).href;
+import { scriptFolder } from './script-folder.js';
+import { Session } from './state/session.js';
+import { SignIn } from './state/sign-in.js';
+import { fetchToken } from './state/token-url.js';
+import css from './styles/index.css?inline';
+import type { AssetNames, DaybitCalendarElement, GetToken } from './types/index.js';
+import { Card } from './view/card.js';
+import { wordingFor } from './view/wording.js';
 
 // A page's Content-Security-Policy would block a <style> element, but not this.
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(css);
 
-type GetToken = () => string | Promise<string>;
-
-class DaybitCalendar extends HTMLElement {
+class DaybitCalendar extends HTMLElement implements DaybitCalendarElement {
   static observedAttributes = ['server', 'program', 'token', 'token-url', 'lang', 'week-start'];
 
   // Declared only, so that a value set before this script ran survives the upgrade.
   declare assetNames?: AssetNames;
+  declare boostNames?: Record<string, string>;
 
   readonly #root = this.attachShadow({ mode: 'open' });
   #session: Session | undefined;
   #ticker: ReturnType<typeof setInterval> | undefined;
+  /** Set while a new session waits for its first read. */
   #starting: ReturnType<typeof setTimeout> | undefined;
-  #getToken: GetToken | undefined;
+  #readOfOtherUser: Promise<void> | undefined;
+  #getToken: GetToken | null | undefined;
+  #isTokenAttributeNew = true;
 
-  get getToken(): GetToken | undefined {
+  constructor() {
+    super();
+    // A value that was set before this script ran would hide the accessor.
+    this.#getToken = this.getToken;
+    Reflect.deleteProperty(this, 'getToken');
+  }
+
+  get getToken(): GetToken | null | undefined {
     return this.#getToken;
   }
 
-  /** A page's own script may load after the first try has failed for want of a token. */
-  set getToken(getToken: GetToken | undefined) {
-    const isFirst = !this.#getToken;
+  set getToken(getToken: GetToken | null | undefined) {
     this.#getToken = getToken;
-    if (isFirst && this.isConnected && !this.#session?.state.status) this.#restart();
+    if (this.#starting === undefined) void this.#session?.checkUser();
   }
 
-  /** Reads the user's state again, as after a purchase elsewhere on the page. */
   async refresh(): Promise<void> {
+    this.#cancelStart();
     await this.#session?.refresh();
+    await this.#readOfOtherUser;
   }
 
   connectedCallback(): void {
     this.#root.adoptedStyleSheets = [sheet];
-    this.#ticker = setInterval(() => this.#session?.tick(), 1000);
+    this.#ticker = setInterval(this.#onTick, 1000);
     document.addEventListener('visibilitychange', this.#onVisible);
     this.#restart();
   }
 
   disconnectedCallback(): void {
     clearInterval(this.#ticker);
-    clearTimeout(this.#starting);
     document.removeEventListener('visibilitychange', this.#onVisible);
-    this.#session?.close();
+    this.#cancelStart();
+    this.#closeSession();
   }
 
   attributeChangedCallback(name: string, before: string | null, after: string | null): void {
-    if (!this.isConnected || before === after) return;
+    if (before === after) return;
+    if (name === 'token') this.#isTokenAttributeNew = true;
     if (name === 'lang' || name === 'week-start') this.#draw();
-    else this.#restart();
+    else if (this.#session) this.#restart();
   }
 
+  readonly #onTick = (): void => {
+    this.#session?.reader.tick();
+    this.#draw();
+  };
+
+  /** Somebody else may have signed in from another tab. */
   readonly #onVisible = (): void => {
     if (!document.hidden) void this.refresh();
   };
 
   #restart(): void {
-    this.#session?.close();
     const server = this.getAttribute('server')?.replace(/\/?$/, '/');
+    const url = server ? new URL(server, document.baseURI).href : scriptFolder;
+    const session = this.#openSession(new SignIn(url, () => this.#nextToken()));
+    // Lets the script that made the element set the rest of it first.
+    this.#cancelStart();
+    this.#starting = setTimeout(() => {
+      this.#starting = undefined;
+      void session.reader.read();
+    });
+  }
+
+  #cancelStart(): void {
+    clearTimeout(this.#starting);
+    this.#starting = undefined;
+  }
+
+  #openSession(signIn: SignIn): Session {
+    this.#closeSession();
     this.#session = new Session({
-      server: server ? new URL(server, document.baseURI).href : scriptFolder,
+      signIn,
       program: this.getAttribute('program') ?? 'daily',
-      token: this.getAttribute('token') || null,
-      renewToken: () => this.#renewToken(),
       emit: (type, detail) =>
         this.dispatchEvent(new CustomEvent(`daybit-${type}`, { detail, bubbles: true, composed: true })),
       onChange: () => this.#draw(),
+      onOtherUser: () => {
+        this.#readOfOtherUser = this.#openSession(signIn).reader.read();
+      },
     });
     this.#draw();
-    // Lets the script that made the element set the rest of it first.
-    clearTimeout(this.#starting);
-    this.#starting = setTimeout(() => this.refresh());
+    return this.#session;
   }
 
-  async #renewToken(): Promise<string | null> {
-    if (this.getToken) return this.getToken();
-    const url = this.getAttribute('token-url');
-    if (!url) return null;
-    const response = await fetch(url, { cache: 'no-store' });
-    if (response.status >= 500) throw new Error(`token-url answered ${response.status}.`);
-    return response.ok ? (await response.json()).token : null;
+  #closeSession(): void {
+    this.#session?.close();
+    this.#session = undefined;
+    render(null, this.#root);
+  }
+
+  /** Beside another source, the attribute serves once. After that it may be the token of a user who has left. */
+  async #nextToken(): Promise<string | null | undefined> {
+    const [token, url] = [this.getAttribute('token'), this.getAttribute('token-url')];
+    const isNew = this.#isTokenAttributeNew;
+    this.#isTokenAttributeNew = false;
+    if (token && isNew) return token;
+    if (this.#getToken) return this.#getToken();
+    return url ? fetchToken(url) : token;
   }
 
   #draw(): void {
     if (!this.#session) return;
     const language = languageOf(this.closest('[lang]')?.getAttribute('lang') || navigator.language);
-    const firstWeekday = this.getAttribute('week-start') === 'sunday' ? 0 : 1;
-    const wording = wordingFor(language, this.assetNames);
-    render(<Card session={this.#session} wording={wording} firstWeekday={firstWeekday} />, this.#root);
+    const wording = wordingFor(language, this.assetNames, this.boostNames);
+    render(<Card session={this.#session} wording={wording} weekStart={this.getAttribute('week-start')} />, this.#root);
   }
 }
 

@@ -1,0 +1,93 @@
+// One user's calls to one program.
+import type { Amounts, Calendar, History, ProgramInfo, Status, WriteResult } from '../../../src/index.js';
+import { ApiError, type Call, path, send } from '../../shared/http.js';
+import { type Credential, type SignIn, TIMEOUT_MS } from './sign-in.js';
+
+/** It belongs to the user of its first token, and never sends a request with another user's. */
+export class Client {
+  readonly #signIn: SignIn;
+  readonly #program: string;
+  readonly #onOtherUser: () => void;
+  #user: string | undefined;
+  #serverAheadMs = 0;
+  #isClosed = false;
+
+  constructor(signIn: SignIn, program: string, onOtherUser: () => void) {
+    this.#signIn = signIn;
+    this.#program = program;
+    this.#onOtherUser = onOtherUser;
+  }
+
+  get serverNowMs(): number {
+    return Date.now() + this.#serverAheadMs;
+  }
+
+  get isClosed(): boolean {
+    return this.#isClosed;
+  }
+
+  /** Nothing more is sent, not even a retry. */
+  close(): void {
+    this.#isClosed = true;
+  }
+
+  async credential(asked = this.#signIn.current()): Promise<Credential> {
+    const credential = await asked;
+    this.#user ??= credential.user;
+    if (credential.user !== this.#user && !this.#isClosed) {
+      this.close();
+      this.#onOtherUser();
+    }
+    if (this.#isClosed) throw new Error('The session has ended.');
+    return credential;
+  }
+
+  program(): Promise<ProgramInfo> {
+    return this.#send(() => path`v1/programs/${this.#program}`);
+  }
+
+  status(): Promise<Status> {
+    return this.#sendForUser('');
+  }
+
+  calendar(month: string): Promise<Calendar> {
+    return this.#sendForUser('/calendar', { query: { month } });
+  }
+
+  history(): Promise<History> {
+    return this.#sendForUser('/history');
+  }
+
+  checkIn(headers: Call['headers']): Promise<WriteResult> {
+    return this.#sendForUser('/check-ins', { body: {}, headers });
+  }
+
+  makeUp(day: string, maxCost: Amounts, headers: Call['headers']): Promise<WriteResult> {
+    return this.#sendForUser('/make-ups', { body: { day, maxCost }, headers });
+  }
+
+  dryRunMakeUp(day: string): Promise<WriteResult> {
+    return this.#sendForUser('/make-ups', { body: { day, dryRun: true } });
+  }
+
+  #sendForUser<Body>(route: string, call?: Call): Promise<Body> {
+    return this.#send((user) => path`v1/programs/${this.#program}/users/${user}` + route, call);
+  }
+
+  async #send<Body>(routeFor: (user: string) => string, call?: Call): Promise<Body> {
+    const sendWith = async (asked: Promise<Credential>): Promise<Body> => {
+      const { user, token } = await this.credential(asked);
+      const url = new URL(routeFor(user), this.#signIn.server);
+      const { body, headers } = await send<Body | null>(url, token, { ...call, timeoutMs: TIMEOUT_MS });
+      if (!body) throw new ApiError(502, 'http', `Something other than Daybit answered at ${url.origin}.`);
+      const serverNowMs = Date.parse(headers.get('date') ?? '');
+      if (serverNowMs) this.#serverAheadMs = serverNowMs - Date.now();
+      return body;
+    };
+    const first = this.#signIn.current();
+    await this.credential(first);
+    return sendWith(first).catch((error) =>
+      error.status === 401 ? sendWith(this.#signIn.replace(first)) : Promise.reject(error),
+    );
+  }
+}

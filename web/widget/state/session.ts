@@ -1,0 +1,64 @@
+// One user's calendar in one program. It draws nothing, and another user gets another session.
+import { Client } from './client.js';
+import { Reader } from './reader.js';
+import type { SignIn } from './sign-in.js';
+import { asApiError, LATE_MS, type Listener, type State, Store } from './store.js';
+import { Writer } from './writer.js';
+
+interface Settings extends Listener {
+  signIn: SignIn;
+  program: string;
+  /** The page's token is now somebody else's. This session has closed itself. */
+  onOtherUser(): void;
+}
+
+export class Session {
+  readonly reader: Reader;
+  readonly writer: Writer;
+  readonly #signIn: SignIn;
+  readonly #client: Client;
+  readonly #store: Store;
+
+  constructor({ signIn, program, onOtherUser, ...listener }: Settings) {
+    this.#signIn = signIn;
+    this.#client = new Client(signIn, program, onOtherUser);
+    this.#store = new Store(this.#client, listener);
+    this.reader = new Reader(this.#client, this.#store);
+    this.writer = new Writer(this.#client, this.#store, this.reader);
+  }
+
+  get state(): State {
+    return this.#store.state;
+  }
+
+  /** True while the reply to a read or a dry run is overdue. */
+  get isLate(): boolean {
+    const { readingSinceMs = Infinity, pricing } = this.state;
+    return performance.now() - Math.min(readingSinceMs, pricing?.sinceMs ?? Infinity) >= LATE_MS;
+  }
+
+  /** Asks the page who is signed in, and reads everything again. */
+  refresh(): Promise<void> {
+    void this.#signIn.renew();
+    this.#store.set({ readError: undefined, tapError: undefined, readingSinceMs: undefined });
+    return this.reader.read();
+  }
+
+  /**
+   * Asks the page who is signed in. It emits nothing if that changes nothing, because a page may set `getToken` each
+   * time it renders, and render on each event.
+   */
+  async checkUser(): Promise<void> {
+    try {
+      await this.#client.credential(this.#signIn.renew());
+      if (!this.state.snapshot) await this.reader.read({ inBackground: true });
+    } catch (error) {
+      const cause = asApiError(error);
+      this.#store.fail('readError', cause, cause.code === this.state.readError?.code);
+    }
+  }
+
+  close(): void {
+    this.#client.close();
+  }
+}

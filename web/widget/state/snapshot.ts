@@ -1,0 +1,44 @@
+// All that the card shows of a user, read together so that its parts agree.
+import type { Calendar, CalendarDay, ProgramRules, Status, WriteResult } from '../../../src/index.js';
+import { monthOf } from '../../shared/days.js';
+import type { Client } from './client.js';
+
+export interface Snapshot {
+  status: Status;
+  rules: ProgramRules;
+  /** What the token may do. */
+  can: string[];
+  calendar: Calendar;
+  /** The calendar's days before this one are before the user joined. Null if they all are. */
+  joined: string | null;
+}
+
+export function counts({ mark }: CalendarDay): boolean {
+  return mark === 'checked' || mark === 'made_up';
+}
+
+async function joinedAsOf(calendar: Calendar, status: Status, client: Client): Promise<string | null> {
+  if (status.totalDays === calendar.count) return calendar.days.find(counts)?.day ?? null;
+  // The other days are earlier ones. This spares the server a read of the whole history for each page that is opened.
+  if (calendar.month === monthOf(status.today)) return `${calendar.month}-01`;
+  return (await client.history()).firstDay;
+}
+
+/** Without `month`, the present one. */
+export async function readSnapshot(client: Client, month: string | undefined): Promise<Snapshot> {
+  const [status, { rules }, { can }] = await Promise.all([client.status(), client.program(), client.credential()]);
+  const calendar = await client.calendar(month ?? monthOf(status.today));
+  return { status, rules, can, calendar, joined: await joinedAsOf(calendar, status, client) };
+}
+
+/** Shows a write's answer at once, so that the card is right even if the next read fails. */
+export function afterWrite(snapshot: Snapshot, { outcome, day, entry, status }: WriteResult): Snapshot {
+  if (outcome !== 'recorded' || !day) return { ...snapshot, status };
+  const marked: CalendarDay = { day, mark: entry?.kind === 'make_up' ? 'made_up' : 'checked', canMakeUp: false };
+  const days = snapshot.calendar.days.map((other) => (other.day === day ? marked : other));
+  return { ...snapshot, status, calendar: { ...snapshot.calendar, days, count: days.filter(counts).length } };
+}
+
+export function isRunning({ status: { today }, rules: { starts = today, ends = today } }: Snapshot): boolean {
+  return starts <= today && today <= ends;
+}

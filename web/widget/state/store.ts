@@ -1,0 +1,73 @@
+// What one user's calendar knows, and how the element and its page hear of it.
+import type { Status, WriteResult } from '../../../src/index.js';
+import { ApiError } from '../../shared/http.js';
+import type { Attempt } from './attempt.js';
+import type { Client } from './client.js';
+import { SignInError } from './sign-in.js';
+import type { Snapshot } from './snapshot.js';
+
+/** A reply that takes longer than this is late, and the card says so. */
+export const LATE_MS = 2500;
+
+/** A make-up that waits to be confirmed. */
+export interface Offer {
+  day: string;
+  dryRun: WriteResult;
+  /** Read along with the dry run. */
+  before: Status;
+  /** True if it replaces an offer whose price no longer held. */
+  hasNewPrice: boolean;
+}
+
+export interface State {
+  snapshot?: Snapshot;
+  /** Since when a read has been under way, by `performance.now()`. */
+  readingSinceMs?: number;
+  /** Why the snapshot is missing or out of date. */
+  readError?: ApiError;
+  /** The month that the user has turned to, until it arrives. */
+  turningTo?: string;
+  /** The day whose offer has been asked for, until it arrives. */
+  pricing?: { day: string; sinceMs: number };
+  offer?: Offer;
+  attempt?: Attempt;
+  /** Why the last tap came to nothing. */
+  tapError?: ApiError;
+}
+
+export interface Listener {
+  emit(type: string, detail: unknown): void;
+  onChange(): void;
+}
+
+export function asApiError(cause: unknown): ApiError {
+  return cause instanceof ApiError ? cause : new ApiError(500, 'internal', String(cause));
+}
+
+/** It falls silent when its client is closed, so a late reply for one user never shows to the next. */
+export class Store {
+  state: State = {};
+  readonly #client: Client;
+  readonly #listener: Listener;
+
+  constructor(client: Client, listener: Listener) {
+    this.#client = client;
+    this.#listener = listener;
+  }
+
+  set(changes: State): void {
+    this.state = { ...this.state, ...changes };
+    if (!this.#client.isClosed) this.#listener.onChange();
+  }
+
+  emit(type: string, detail: unknown): void {
+    if (!this.#client.isClosed) this.#listener.emit(type, detail);
+  }
+
+  /** Shows an error, and tells the page unless `isQuiet`. Where it is not known who is signed in, nobody is shown. */
+  fail(kind: 'readError' | 'tapError', error: ApiError, isQuiet = false): void {
+    const isUnknownUser = error instanceof SignInError || error.status === 401;
+    this.set(isUnknownUser ? { snapshot: undefined, offer: undefined, readError: error } : { [kind]: error });
+    if (!isQuiet) this.emit('error', { code: error.code, message: error.message });
+  }
+}

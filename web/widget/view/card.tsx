@@ -1,0 +1,54 @@
+import type { VNode } from 'preact';
+import { useRef } from 'preact/hooks';
+import type { Session } from '../state/session.js';
+import { CheckIn } from './check-in.js';
+import { Chests } from './chest.js';
+import { Cycle } from './cycle.js';
+import { useTapShield } from './double-tap.js';
+import { Message } from './message.js';
+import { Month } from './month.js';
+import { Notices } from './notices.js';
+import { OfferDialog } from './offer.js';
+import { Summary } from './summary.js';
+import type { Wording } from './wording.js';
+
+interface CardProps {
+  session: Session;
+  wording: Wording;
+  weekStart: string | null;
+}
+
+export function Card({ session, wording, weekStart }: CardProps): VNode {
+  const { snapshot, readError } = session.state;
+  const view = snapshot && { session, snapshot, wording };
+  const card = useRef<HTMLDivElement>(null);
+  const { shield, cover } = useTapShield();
+
+  function onRetry(tap: MouseEvent): void {
+    cover(tap);
+    // The button is about to go, and the keyboard's place would go with it.
+    card.current?.focus({ preventScroll: true });
+    void session.refresh();
+  }
+
+  return (
+    <div ref={card} class={view ? 'card' : 'card blank'} part="card" lang={wording.language} tabIndex={-1}>
+      {view && <Summary {...view} />}
+      {view?.snapshot.status.cycles.map((cycle) => (
+        <Cycle key={cycle.rule} cycle={cycle} {...view} />
+      ))}
+      {view && <CheckIn {...view} onTap={cover} />}
+      {!view && !readError && <p class="loading quiet">{wording.t('Loading…', '加载中…')}</p>}
+      <Message session={session} wording={wording} onRetry={onRetry} />
+      {view && (
+        <>
+          <Chests {...view} />
+          <Notices {...view} />
+          <Month {...view} weekStart={weekStart} />
+          <OfferDialog {...view} onTap={cover} />
+        </>
+      )}
+      {shield}
+    </div>
+  );
+}

@@ -1,0 +1,98 @@
+import type { VNode } from 'preact';
+import type { CalendarDay } from '../../../src/index.js';
+import { addDays, formatDay, monthOf } from '../../shared/days.js';
+import { dayCount, markName } from '../../shared/words.js';
+import { Day, hasOffer, lookOf, SIGNS } from './day.js';
+import { Icon } from './icon.js';
+import type { ViewProps } from './view-props.js';
+
+const A_SUNDAY = '2023-01-01';
+const MARKS_IN_RUNS = ['checked', 'made_up', 'frozen', 'excused'] as const;
+
+function isInRun(day: CalendarDay | undefined): boolean {
+  return MARKS_IN_RUNS.some((mark) => mark === day?.mark);
+}
+
+function Legend({ snapshot, wording: { t } }: ViewProps): VNode {
+  const { days } = snapshot.calendar;
+  const mendable = days.filter((day) => day.canMakeUp && hasOffer(day, snapshot));
+  const isShown = (mark: string): boolean =>
+    days.some((day) => lookOf(day, snapshot) === mark && !(mark === 'missed' && mendable.includes(day)));
+  return (
+    <p class="legend quiet">
+      {[...MARKS_IN_RUNS, 'missed' as const].filter(isShown).map((mark) => (
+        <span key={mark}>
+          <i data-mark={mark}>
+            <Icon name={SIGNS[mark]} />
+          </i>
+          {markName(t, mark)}
+        </span>
+      ))}
+      {mendable.length > 0 && (
+        <span>
+          <i class="mendable">
+            <Icon name="plus" />
+          </i>
+          {t('Tap to make up', '点击可补签')}
+        </span>
+      )}
+    </p>
+  );
+}
+
+export function Month({ weekStart, ...view }: ViewProps & { weekStart: string | null }): VNode {
+  const { session, snapshot, wording } = view;
+  const { t, language } = wording;
+  const { month, days, count } = snapshot.calendar;
+  const { turningTo } = session.state;
+  const firstWeekday = weekStart === 'sunday' ? 0 : 1;
+  const blanks = (new Date(month).getUTCDay() - firstWeekday + 7) % 7;
+  const cells = [...Array<undefined>(blanks), ...days];
+  const weeks = Array.from({ length: Math.ceil(cells.length / 7) }, (_, week) => cells.slice(week * 7, week * 7 + 7));
+  const weekdays = Array.from({ length: 7 }, (_, index) => addDays(A_SUNDAY, firstWeekday + index));
+  const title = formatDay(month, language, { year: 'numeric', month: 'long' });
+
+  return (
+    <div class="month" part="month">
+      <div class="turn">
+        <p class="heading" aria-live="polite">
+          <b>{title}</b> <span class="quiet">{t(dayCount(t, count), `已签 ${count} 天`)}</span>
+        </p>
+        <button type="button" aria-label={t('Previous month', '上个月')} onClick={() => session.reader.turnMonth(-1)}>
+          <Icon name="back" />
+        </button>
+        <button
+          type="button"
+          aria-label={t('Next month', '下个月')}
+          aria-disabled={(turningTo ?? month) >= monthOf(snapshot.status.today)}
+          onClick={() => session.reader.turnMonth(1)}
+        >
+          <Icon name="forward" />
+        </button>
+      </div>
+      <table aria-label={title} aria-busy={turningTo !== undefined}>
+        <thead>
+          <tr>
+            {weekdays.map((day) => (
+              <th key={day} scope="col">
+                {formatDay(day, language, { weekday: language === 'en' ? 'short' : 'narrow' })}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {weeks.map((week, row) => (
+            <tr key={row}>
+              {week.map((day, column) => (
+                <td key={column} class={isInRun(day) && isInRun(week[column - 1]) ? 'joined' : ''}>
+                  {day && <Day key={day.day} day={day} {...view} />}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <Legend {...view} />
+    </div>
+  );
+}

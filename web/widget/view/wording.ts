@@ -1,0 +1,57 @@
+import type { Amounts } from '../../../src/index.js';
+import { formatDay } from '../../shared/days.js';
+import type { Language, Translate } from '../../shared/words.js';
+import type { AssetNames } from '../types/index.js';
+
+export interface Wording {
+  language: Language;
+  t: Translate;
+  /** In full, never rounded. */
+  number(value: number): string;
+  /** "March 4", with the year if that is not the one of `today`. */
+  date(day: string, today?: string): string;
+  asset(asset: string, amount: number): string;
+  /** "10 points, 1 freeze". */
+  amounts(amounts: Amounts): string;
+  boost(id: string): string;
+}
+
+/** The Chinese measure words of the assets that have a name of ours. */
+const MEASURE_WORDS = new Map(Object.entries({ freezes: '张', makeUpCards: '张', chest: '个' }));
+
+export function wordingFor(language: Language, assetNames?: AssetNames, boostNames?: Record<string, string>): Wording {
+  const t: Translate = (english, chinese) => (language === 'en' ? english : chinese);
+  const ours = new Map(
+    Object.entries<AssetNames[string]>({
+      points: [t('point', '积分'), t('points', '积分')],
+      freezes: [t('freeze', '保护卡'), t('freezes', '保护卡')],
+      makeUpCards: [t('make-up card', '补签卡'), t('make-up cards', '补签卡')],
+      chest: [t('chest', '宝箱'), t('chests', '宝箱')],
+    }),
+  );
+  const theirs = new Map(Object.entries(assetNames ?? {}));
+  const boosts = new Map(Object.entries(boostNames ?? {}));
+
+  const number = (value: number): string => value.toLocaleString(language);
+  const date = (day: string, today = day): string => {
+    const year = day.slice(0, 4) === today.slice(0, 4) ? undefined : 'numeric';
+    return formatDay(day, language, { year, month: 'long', day: 'numeric' });
+  };
+  const asset = (id: string, amount: number): string => {
+    const name = theirs.get(id) ?? ours.get(id) ?? id;
+    return typeof name === 'string' ? name : name[amount === 1 ? 0 : 1];
+  };
+  const one = ([id, amount]: [string, number]): string => {
+    const measureWord = theirs.has(id) ? '' : t('', MEASURE_WORDS.get(id) ?? '');
+    return `${number(amount)} ${measureWord}${asset(id, amount)}`;
+  };
+  return {
+    language,
+    t,
+    number,
+    date,
+    asset,
+    amounts: (amounts) => Object.entries(amounts).map(one).join(t(', ', '、')),
+    boost: (id) => boosts.get(id) ?? t('Boost', '奖励加成'),
+  };
+}
