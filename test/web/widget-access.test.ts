@@ -9,6 +9,8 @@ const everything = (amount) => ({
   rules: {
     ...RULES,
     ends: '2025-03-31',
+    rest: { weekdays: ['sat'] },
+    weekGoal: 3,
     pools: { chest: { prizes: [{ id: 'only', weight: 1, give: { points: amount } }] } },
     boosts: [{ id: 'double', times: 2 }],
     rewards: [

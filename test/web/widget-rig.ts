@@ -98,8 +98,12 @@ export async function embed({
   waits = true,
 } = {}) {
   const served = await serve();
-  const { daybit, daily } = served;
+  const { daybit, daily, clock } = served;
+  // Rest days hold only from the day on which they are saved.
+  const { now } = clock;
+  clock.now = new Date('2025-01-01T10:00:00Z');
   await daybit.programs.put('daily', rules);
+  clock.now = now;
   await daily.importDays(march('mei', days));
   if (points > 0) await daily.grant('mei', { points });
   const proxy = await startFlakyProxy(served.url);

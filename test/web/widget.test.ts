@@ -21,6 +21,17 @@ inBrowser('the widget', () => {
     expect(await pointsOf('mei')).toBe(2);
   });
 
+  test('a success is taken off the card once its day has been revoked', async () => {
+    const { button, daily, message, refresh, shows } = await embed();
+    await button.click();
+    await shows('You got');
+    await refresh();
+    expect(await message.textContent()).toBe('Checked in. You got 2 points.');
+    await daily.revoke('mei', '2025-03-12');
+    await refresh();
+    expect(await message.textContent()).toBe('');
+  });
+
   test("the day turns by the server's clock while the page is open", async () => {
     const { page, button, daily, clock, day, shows } = await embed();
     expect(await page.getByRole('timer').textContent()).toMatch(/ (14:00|13:5\d):\d\d$/);

@@ -3,7 +3,7 @@ import { addMonths, monthOf } from '../../shared/days.js';
 import type { ApiError } from '../../shared/http.js';
 import { isInDoubt, showsDone, unlessSettled } from './attempt.js';
 import type { Client } from './client.js';
-import { readSnapshot, type Snapshot } from './snapshot.js';
+import { counts, readSnapshot, type Snapshot } from './snapshot.js';
 import { asApiError, type Store } from './store.js';
 
 const FIRST_PAUSE_MS = 1000;
@@ -36,8 +36,9 @@ export class Reader {
     const read = ++this.#latestRead;
     this.#store.set({ readingSinceMs: this.#store.state.readingSinceMs ?? performance.now() });
     try {
-      const snapshot = await readSnapshot(this.#client, this.#store.state.turningTo ?? this.#pastMonthShown);
-      if (read === this.#latestRead) this.#show(snapshot);
+      const { turningTo, snapshot: earlier } = this.#store.state;
+      const snapshot = await readSnapshot(this.#client, turningTo ?? this.#pastMonthShown, earlier);
+      if (read === this.#latestRead) this.#show(snapshot, inBackground);
     } catch (error) {
       if (read === this.#latestRead) this.#fail(asApiError(error), inBackground);
     }
@@ -72,8 +73,11 @@ export class Reader {
     return isPast ? snapshot.calendar.month : undefined;
   }
 
-  #show(snapshot: Snapshot): void {
+  #show(snapshot: Snapshot, inBackground: boolean): void {
     let { snapshot: earlier, attempt, offer } = this.#store.state;
+    // The reason for a refusal may have gone since, and a day that was recorded may have been revoked.
+    const isDayOpen = snapshot.calendar.days.some((day) => day.day === attempt?.write.day && !counts(day));
+    if (isDayOpen && !inBackground) attempt = unlessSettled(attempt);
     if (earlier && earlier.status.today !== snapshot.status.today) {
       attempt = unlessSettled(attempt);
       offer = undefined;

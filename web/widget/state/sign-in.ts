@@ -26,6 +26,7 @@ export class SignIn {
   readonly server: string;
   readonly #source: TokenSource;
   #credential: Promise<Credential> | undefined;
+  #lastIdentified: Credential | undefined;
   #resolveLatest: ((credential: Promise<Credential>) => void) | undefined;
 
   constructor(server: string, source: TokenSource) {
@@ -62,12 +63,14 @@ export class SignIn {
     try {
       const token = await this.#source();
       if (!token) throw new SignInError('unauthorized', 'No valid user token. Set token, token-url or getToken.');
+      if (token === this.#lastIdentified?.token) return this.#lastIdentified;
       const me = new URL('v1/me', this.server);
       const { body } = await send<Partial<Credential> | null>(me, token, { timeoutMs: TIMEOUT_MS });
       if (!body) throw new SignInError('http', `${this.server} is not Daybit. Set server to Daybit's URL.`);
       if (body.user === undefined)
         throw new SignInError('forbidden', 'The widget takes a user token. Never put an API key in a page.');
-      return { token, user: body.user, can: body.can ?? [] };
+      this.#lastIdentified = { token, user: body.user, can: body.can ?? [] };
+      return this.#lastIdentified;
     } catch (error) {
       if (error instanceof SignInError) throw error;
       if (!(error instanceof ApiError)) throw new SignInError('token_failed', `getToken failed: ${error}`);

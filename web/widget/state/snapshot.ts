@@ -11,6 +11,7 @@ export interface Snapshot {
   calendar: Calendar;
   /** The calendar's days before this one are before the user joined. Null if they all are. */
   joined: string | null;
+  isRestDay: boolean;
 }
 
 export function counts({ mark }: CalendarDay): boolean {
@@ -24,11 +25,17 @@ async function joinedAsOf(calendar: Calendar, status: Status, client: Client): P
   return (await client.history()).firstDay;
 }
 
-/** Without `month`, the present one. */
-export async function readSnapshot(client: Client, month: string | undefined): Promise<Snapshot> {
+/** Without `month`, the present one. Another month does not hold today, so `earlier` says whether that is a rest day. */
+export async function readSnapshot(
+  client: Client,
+  month: string | undefined,
+  earlier: Snapshot | undefined,
+): Promise<Snapshot> {
   const [status, { rules }, { can }] = await Promise.all([client.status(), client.program(), client.credential()]);
   const calendar = await client.calendar(month ?? monthOf(status.today));
-  return { status, rules, can, calendar, joined: await joinedAsOf(calendar, status, client) };
+  const today = calendar.days.find(({ day }) => day === status.today);
+  const isRestDay = today ? today.mark === 'rest' : earlier?.status.today === status.today && earlier.isRestDay;
+  return { status, rules, can, calendar, joined: await joinedAsOf(calendar, status, client), isRestDay };
 }
 
 /** Shows a write's answer at once, so that the card is right even if the next read fails. */

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Session } from '../state/session.js';
+import { isRunning } from '../state/snapshot.js';
 import { CheckIn } from './check-in.js';
 import { Chests } from './chest.js';
 import { Cycle } from './cycle.js';
@@ -9,6 +10,7 @@ import { Message } from './message.js';
 import { Month } from './month.js';
 import { Notices } from './notices.js';
 import { OfferDialog } from './offer.js';
+import { Week } from './progress.js';
 import { Summary } from './summary.js';
 import type { Wording } from './wording.js';
 
@@ -34,10 +36,11 @@ export function Card({ session, wording, weekStart }: CardProps): VNode {
   return (
     <div ref={card} class={view ? 'card' : 'card blank'} part="card" lang={wording.language} tabIndex={-1}>
       {view && <Summary {...view} />}
+      {snapshot?.status.week && isRunning(snapshot) && <Week week={snapshot.status.week} wording={wording} />}
       {view?.snapshot.status.cycles.map((cycle) => (
         <Cycle key={cycle.rule} cycle={cycle} {...view} />
       ))}
-      {view && <CheckIn {...view} onTap={cover} />}
+      {view && !snapshot.status.blocked && <CheckIn {...view} onTap={cover} />}
       {!view && !readError && <p class="loading quiet">{wording.t('Loading…', '加载中…')}</p>}
       <Message session={session} wording={wording} onRetry={onRetry} />
       {view && (

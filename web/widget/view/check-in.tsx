@@ -3,6 +3,7 @@ import { sumByAsset } from '../../shared/words.js';
 import { isUnderWay } from '../state/attempt.js';
 import { isRunning, type Snapshot } from '../state/snapshot.js';
 import { Icon } from './icon.js';
+import { Goal } from './progress.js';
 import type { ViewProps } from './view-props.js';
 import type { Wording } from './wording.js';
 
@@ -43,13 +44,14 @@ function Boosts({ snapshot: { status, rules }, wording: { t, amounts, boost } }:
   );
 }
 
-/** The button, and what the next check-in pays. */
+/** The button or, where progress checks the user in, the goal; and what the next check-in pays. */
 export function CheckIn({ onTap, ...view }: ViewProps & { onTap(tap: MouseEvent): void }): VNode {
   const { session, snapshot, wording } = view;
   const { t, amounts } = wording;
   const { status, rules, can } = snapshot;
   const { attempt } = session.state;
   const closed = closedText(snapshot, wording);
+  const goal = isRunning(snapshot) && status.goal;
   const isCheckingIn = isUnderWay(attempt) && attempt?.write.action === 'check-in';
   const next = amounts(sumByAsset(status.nextRewards));
   const left = clock(session.reader.msToNextDay);
@@ -62,7 +64,8 @@ export function CheckIn({ onTap, ...view }: ViewProps & { onTap(tap: MouseEvent)
 
   return (
     <div class="check-in">
-      {can.includes('check_in') && (
+      {goal && <Goal goal={goal} isMet={status.checkedInToday} wording={wording} />}
+      {!goal && can.includes('check_in') && (
         // aria-disabled keeps the keyboard's focus on the button, which `disabled` would drop.
         <button
           type="button"

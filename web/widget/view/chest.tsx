@@ -18,8 +18,8 @@ export function Chests({ session, snapshot: { rules }, wording: { t, asset, amou
         return (
           <div key={pool} class="chest" part="chest">
             <svg viewBox="0 0 64 64" aria-hidden="true">
-              {prize && <path class="rays" d="M34 20V8M44 22l6-9M51 29l9-4" />}
-              {prize && <circle class="gold" cx="35" cy="34" r="9" />}
+              {prize && <path class="rays" d="M42 15l1-7M49 19l6-6M52 27l8-1" />}
+              {prize && <circle class="gold" cx="40" cy="27" r="6" />}
               <path class="wood" d="M10 35h44v18a4 4 0 0 1-4 4H14a4 4 0 0 1-4-4z" />
               <path class="gold" d="M27 35h10v7a3 3 0 0 1-3 3h-4a3 3 0 0 1-3-3z" />
               <path class="wood lid" d="M10 35v-4a10 10 0 0 1 10-10h24a10 10 0 0 1 10 10v4z" />

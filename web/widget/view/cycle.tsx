@@ -17,7 +17,8 @@ function sizeOf(steps: Amounts[]): 'short' | 'long' | 'huge' {
 export function Cycle({ cycle, snapshot, wording }: ViewProps & { cycle: Status['cycles'][number] }): VNode {
   const { t, asset, date, number } = wording;
   const { status, rules } = snapshot;
-  const { steps, done, until } = cycle;
+  const { steps, done } = cycle;
+  const until = cycle.until && rules.ends && rules.ends < cycle.until ? rules.ends : cycle.until;
   const present = status.checkedInToday ? done - 1 : done;
   const page = Math.floor(Math.max(0, present) / STEPS_SHOWN) * STEPS_SHOWN;
   const first = Math.max(0, Math.min(page, steps.length - STEPS_SHOWN));
@@ -25,7 +26,7 @@ export function Cycle({ cycle, snapshot, wording }: ViewProps & { cycle: Status[
 
   return (
     <div>
-      {until && (
+      {until && until >= status.today && (
         <p class="heading">
           <b>{t('Limited-time rewards', '限时奖励')}</b>
           <span class="quiet">
@@ -45,12 +46,14 @@ export function Cycle({ cycle, snapshot, wording }: ViewProps & { cycle: Status[
                 {(isPaid || hasChest) && <Icon name={isPaid ? 'check' : 'chest'} />}
                 {isToday ? t('Today', '今天') : t(`Day ${index + 1}`, `第${index + 1}天`)}
               </small>
-              {Object.entries(step).map(([id, amount]) => (
-                <p key={id}>
-                  <b>+{number(amount)}</b> {asset(id, amount)}
-                </p>
-              ))}
-              {Object.keys(step).length === 0 && <p aria-hidden="true">–</p>}
+              <div>
+                {Object.entries(step).map(([id, amount]) => (
+                  <p key={id}>
+                    <b>+{number(amount)}</b> {asset(id, amount)}
+                  </p>
+                ))}
+                {Object.keys(step).length === 0 && <p aria-hidden="true">–</p>}
+              </div>
               {isPaid && <span class="unseen">{t('(received)', '（已领取）')}</span>}
             </li>
           );

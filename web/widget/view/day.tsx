@@ -3,7 +3,6 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CalendarDay } from '../../../src/index.js';
 import { addDays } from '../../shared/days.js';
-import { markName } from '../../shared/words.js';
 import { isUnderWay } from '../state/attempt.js';
 import { counts, type Snapshot } from '../state/snapshot.js';
 import { Icon, type IconName } from './icon.js';
@@ -18,6 +17,7 @@ export const SIGNS: Partial<Record<Look, IconName>> = {
   made_up: 'undo',
   frozen: 'snowflake',
   excused: 'dash',
+  rest: 'moon',
   missed: 'cross',
 };
 
@@ -28,7 +28,7 @@ export function lookOf({ day, mark }: CalendarDay, { joined }: Snapshot): Look {
 /** True for a day that can be made up, and for one that the user may expect to be. Its offer then says why not. */
 export function hasOffer(day: CalendarDay, snapshot: Snapshot): boolean {
   const { status, rules, can, joined } = snapshot;
-  if (!rules.makeUp || !can.includes('make_up') || counts(day)) return false;
+  if (!rules.makeUp || !can.includes('make_up') || status.blocked || counts(day)) return false;
   if (day.canMakeUp || lookOf(day, snapshot) === 'missed') return true;
   const isInWindow = day.day < status.today && day.day >= addDays(status.today, -rules.makeUp.windowDays);
   const isInReach = rules.makeUp.beforeFirstDay === true || (joined !== null && day.day > joined);
@@ -36,13 +36,13 @@ export function hasOffer(day: CalendarDay, snapshot: Snapshot): boolean {
 }
 
 export function Day({ day: calendarDay, session, snapshot, wording }: ViewProps & { day: CalendarDay }): VNode {
-  const { t, date } = wording;
+  const { t, date, mark } = wording;
   const { day, canMakeUp } = calendarDay;
   const { attempt, pricing } = session.state;
   // A day that was opened stays a button after it is made up, so that the focus has somewhere to return to.
   const [wasOpened, setWasOpened] = useState(false);
   const look = lookOf(calendarDay, snapshot);
-  const name = look === 'before' ? '' : markName(t, look);
+  const name = look === 'before' ? '' : mark(look);
   const opens = hasOffer(calendarDay, snapshot);
   const isMendable = opens && canMakeUp;
   const shared = {

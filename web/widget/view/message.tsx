@@ -1,8 +1,8 @@
 // The one thing that the card has to say about what has just happened.
 import type { VNode } from 'preact';
 import type { ApiError } from '../../shared/http.js';
-import { refusalText, sumByAsset } from '../../shared/words.js';
-import type { Attempt } from '../state/attempt.js';
+import { sumByAsset } from '../../shared/words.js';
+import { type Attempt, isInDoubt } from '../state/attempt.js';
 import type { Session } from '../state/session.js';
 import { Icon } from './icon.js';
 import type { Wording } from './wording.js';
@@ -36,8 +36,8 @@ function doubtOf({ write: { action, day }, stage }: Attempt, { t, date }: Wordin
   return { tone: 'wait', text: doubt + advice, retry: t('Check again', '刷新结果') };
 }
 
-function outcomeOf({ write, result }: Attempt, { t, amounts }: Wording): Said {
-  if (result?.outcome === 'refused') return { tone: 'bad', text: refusalText(t, result.reason) };
+function outcomeOf({ write, result }: Attempt, { t, amounts, refusal }: Wording): Said {
+  if (result?.outcome === 'refused') return { tone: 'bad', text: refusal(result.reason) };
   if (result?.outcome === 'duplicate')
     return { tone: 'good', text: t('That day already counts.', '这一天已经签过了。') };
   const done = write.action === 'make-up' ? t('Day made up', '补签成功') : t('Checked in', '签到成功');
@@ -52,6 +52,7 @@ function whatToSay({ state, isLate }: Session, wording: Wording): Said | undefin
   const late: Said = { tone: 'wait', text: t('This is taking longer than usual…', '响应有点慢，仍在加载…') };
   if (snapshot && tapError) return { tone: 'bad', text: errorText(tapError, wording) };
   if (isLate && (pricing || turningTo)) return late;
+  if (snapshot?.status.blocked && !isInDoubt(attempt)) return { tone: 'bad', text: wording.refusal('blocked') };
   if (snapshot && attempt) {
     if (attempt.stage === 'sending') return undefined;
     return attempt.stage === 'seen' || attempt.result ? outcomeOf(attempt, wording) : doubtOf(attempt, wording);

@@ -1,31 +1,33 @@
 import type { VNode } from 'preact';
 import type { CalendarDay } from '../../../src/index.js';
 import { addDays, formatDay, monthOf } from '../../shared/days.js';
-import { dayCount, markName } from '../../shared/words.js';
+import { dayCount } from '../../shared/words.js';
 import { Day, hasOffer, lookOf, SIGNS } from './day.js';
 import { Icon } from './icon.js';
 import type { ViewProps } from './view-props.js';
 
 const A_SUNDAY = '2023-01-01';
 const MARKS_IN_RUNS = ['checked', 'made_up', 'frozen', 'excused'] as const;
+const MARKS_IN_LEGEND = [...MARKS_IN_RUNS, 'rest', 'missed'] as const;
 
 function isInRun(day: CalendarDay | undefined): boolean {
   return MARKS_IN_RUNS.some((mark) => mark === day?.mark);
 }
 
-function Legend({ snapshot, wording: { t } }: ViewProps): VNode {
+function Legend({ snapshot, wording }: ViewProps): VNode {
+  const { t } = wording;
   const { days } = snapshot.calendar;
   const mendable = days.filter((day) => day.canMakeUp && hasOffer(day, snapshot));
   const isShown = (mark: string): boolean =>
     days.some((day) => lookOf(day, snapshot) === mark && !(mark === 'missed' && mendable.includes(day)));
   return (
     <p class="legend quiet">
-      {[...MARKS_IN_RUNS, 'missed' as const].filter(isShown).map((mark) => (
+      {MARKS_IN_LEGEND.filter(isShown).map((mark) => (
         <span key={mark}>
           <i data-mark={mark}>
             <Icon name={SIGNS[mark]} />
           </i>
-          {markName(t, mark)}
+          {wording.mark(mark)}
         </span>
       ))}
       {mendable.length > 0 && (
@@ -45,7 +47,7 @@ export function Month({ weekStart, ...view }: ViewProps & { weekStart: string | 
   const { t, language } = wording;
   const { month, days, count } = snapshot.calendar;
   const { turningTo } = session.state;
-  const firstWeekday = weekStart === 'sunday' ? 0 : 1;
+  const firstWeekday = (weekStart ?? snapshot.rules.weekStart) === 'sunday' ? 0 : 1;
   const blanks = (new Date(month).getUTCDay() - firstWeekday + 7) % 7;
   const cells = [...Array<undefined>(blanks), ...days];
   const weeks = Array.from({ length: Math.ceil(cells.length / 7) }, (_, week) => cells.slice(week * 7, week * 7 + 7));

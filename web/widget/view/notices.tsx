@@ -1,4 +1,4 @@
-// What the user should know ahead of time: a campaign's dates, and what will expire or be withheld.
+// What the user should know ahead of time: a rest day, a campaign's dates, and what will expire or be withheld.
 import type { VNode } from 'preact';
 import { addDays } from '../../shared/days.js';
 import { sumByAsset } from '../../shared/words.js';
@@ -15,6 +15,11 @@ interface Notice {
   text: string;
   /** True if tomorrow is too late. */
   isUrgent?: boolean;
+}
+
+function restDay({ status, isRestDay }: Snapshot, { t }: Wording): Notice[] {
+  const text = t('Today is a rest day. Your daily streak is safe.', '今天是休息日，不签到也不会中断连签');
+  return isRestDay && !status.checkedInToday ? [{ icon: 'moon', text }] : [];
 }
 
 function campaign({ status: { today }, rules: { starts, ends } }: Snapshot, { t, date }: Wording): Notice[] {
@@ -55,7 +60,7 @@ function debts({ status }: Snapshot, { t, amounts }: Wording): Notice[] {
 }
 
 export function Notices({ snapshot, wording }: ViewProps): VNode | null {
-  const notices = [campaign, expiry, debts].flatMap((noticesOf) => noticesOf(snapshot, wording));
+  const notices = [restDay, campaign, expiry, debts].flatMap((noticesOf) => noticesOf(snapshot, wording));
   if (notices.length === 0) return null;
   return (
     <ul class="notices" part="notices">

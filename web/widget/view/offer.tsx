@@ -1,7 +1,7 @@
 // The dialog that shows what a make-up would cost and do, before it is confirmed.
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { dayCount, refusalText, sumByAsset } from '../../shared/words.js';
+import { dayCount, sumByAsset } from '../../shared/words.js';
 import type { Offer } from '../state/store.js';
 import { useIsArmed } from './double-tap.js';
 import type { ViewProps } from './view-props.js';
@@ -24,13 +24,18 @@ function termsOf({ dryRun, before }: Offer, { t, amounts }: Wording): [name: str
   return terms.filter((term): term is [string, string] => Boolean(term[1]));
 }
 
-function warningOf({ dryRun: { outcome, reason }, hasNewPrice }: Offer, { t }: Wording): string {
+function warningOf({ dryRun: { outcome, reason }, hasNewPrice }: Offer, { t, refusal }: Wording): string {
   if (outcome === 'duplicate') return t('That day already counts.', '这一天已经签过了。');
-  if (outcome === 'refused') return refusalText(t, reason);
+  if (outcome === 'refused') return refusal(reason);
   return hasNewPrice ? t('The price has changed. Nothing was charged.', '补签价格有变，尚未扣费，请重新确认。') : '';
 }
 
-export function OfferDialog({ session, wording, onTap }: ViewProps & { onTap(tap: MouseEvent): void }): VNode {
+export function OfferDialog({
+  session,
+  snapshot,
+  wording,
+  onTap,
+}: ViewProps & { onTap(tap: MouseEvent): void }): VNode {
   const { t, date } = wording;
   const { offer, attempt, pricing } = session.state;
   const dialog = useRef<HTMLDialogElement>(null);
@@ -40,7 +45,8 @@ export function OfferDialog({ session, wording, onTap }: ViewProps & { onTap(tap
   const mayCancel = isArmed && !isSent;
   const mayConfirm = mayCancel && !pricing;
   const isPossible = offer?.dryRun.outcome === 'recorded';
-  const warning = offer && warningOf(offer, wording);
+  const warning = offer && !isSent && warningOf(offer, wording);
+  const mark = snapshot.calendar.days.find(({ day }) => day === offer?.day)?.mark;
 
   useLayoutEffect(() => {
     if (!offer) dialog.current?.close();
@@ -74,6 +80,11 @@ export function OfferDialog({ session, wording, onTap }: ViewProps & { onTap(tap
               </div>
             ))}
         </dl>
+        {isPossible && (mark === 'rest' || mark === 'frozen' || mark === 'excused') && (
+          <p class="quiet">
+            {t('This day does not break your streak, even without a make-up.', '这一天即使不补签，也不会中断连签。')}
+          </p>
+        )}
         <p role="alert" class={warning ? 'message bad' : 'unseen'}>
           {warning}
         </p>

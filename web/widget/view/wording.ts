@@ -1,6 +1,6 @@
-import type { Amounts } from '../../../src/index.js';
+import type { Amounts, CalendarDay, Refusal } from '../../../src/index.js';
 import { formatDay } from '../../shared/days.js';
-import type { Language, Translate } from '../../shared/words.js';
+import { type Language, markName, refusalText, type Translate } from '../../shared/words.js';
 import type { AssetNames } from '../types/index.js';
 
 export interface Wording {
@@ -14,6 +14,9 @@ export interface Wording {
   /** "10 points, 1 freeze". */
   amounts(amounts: Amounts): string;
   boost(id: string): string;
+  mark(mark: CalendarDay['mark']): string;
+  /** Addressed to the user. */
+  refusal(reason: Refusal | undefined): string;
 }
 
 /** The Chinese measure words of the assets that have a name of ours. */
@@ -53,5 +56,11 @@ export function wordingFor(language: Language, assetNames?: AssetNames, boostNam
     asset,
     amounts: (amounts) => Object.entries(amounts).map(one).join(t(', ', '、')),
     boost: (id) => boosts.get(id) ?? t('Boost', '奖励加成'),
+    mark: (mark) => (mark === 'rest' ? t('Rest day', '休息日') : markName(t, mark)),
+    refusal(reason) {
+      if (reason === 'blocked') return t('Check-in is turned off for your account.', '你的账号暂时无法签到。');
+      if (reason === 'goal_not_met') return t("Reach today's goal to check in.", '完成今日目标后即可签到。');
+      return refusalText(t, reason);
+    },
   };
 }
