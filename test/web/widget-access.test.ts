@@ -36,8 +36,8 @@ const everything = (amount) => ({
   },
 });
 
-/** Runs in the page. Lists the visible texts whose contrast with what is behind them is under 4.5. */
-function faintTexts(calendar) {
+/** Runs in the page. With each style in both themes, lists the texts whose contrast with what is behind is under 4.5. */
+function faintTexts(calendar, styles) {
   const canvas = document.createElement('canvas').getContext('2d', { willReadFrequently: true });
   const luminance = (layers) => {
     for (const colour of layers) {
@@ -47,15 +47,24 @@ function faintTexts(calendar) {
     const [r, g, b] = [...canvas.getImageData(0, 0, 1, 1).data].map((byte) => ((byte / 255 + 0.055) / 1.055) ** 2.4);
     return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
   };
-  const page = calendar.getAttribute('theme') === 'dark' ? '#111' : '#fff';
   const behind = (element) =>
-    element ? [...behind(element.parentElement), getComputedStyle(element).backgroundColor] : [page];
+    element ? [...behind(element.parentElement), getComputedStyle(element).backgroundColor] : [];
   const hasText = ({ childNodes }) => [...childNodes].some((node) => node.nodeType === 3 && node.data.trim());
-  return [...calendar.shadowRoot.querySelectorAll(':not(.unseen)')].filter(hasText).flatMap((element) => {
-    const pair = [luminance(behind(element)), luminance([...behind(element), getComputedStyle(element).color])];
-    const contrast = Math.max(...pair) / Math.min(...pair);
-    return contrast < 4.5 ? `${element.textContent}: ${contrast.toFixed(1)}` : [];
-  });
+  const texts = [...calendar.shadowRoot.querySelectorAll(':not(.unseen)')].filter(hasText);
+  const faint = [];
+  for (const [theme, page] of Object.entries({ light: '#fff', dark: '#111' })) {
+    for (const style of styles) {
+      calendar.setAttribute('theme', theme);
+      calendar.style.cssText = style;
+      for (const element of texts) {
+        const layers = [page, ...behind(element)];
+        const pair = [luminance(layers), luminance([...layers, getComputedStyle(element).color])];
+        const contrast = Math.max(...pair) / Math.min(...pair);
+        if (contrast < 4.5) faint.push(`${theme}, ${style}, ${element.textContent}: ${contrast.toFixed(1)}`);
+      }
+    }
+  }
+  return faint;
 }
 
 /** Runs in the page. Lists what sticks out of its parent. */
@@ -123,31 +132,14 @@ inBrowser("the widget's accessibility", () => {
       error: ['#b00020'],
       'made-up': ['#fff', '#000'],
     };
-    async function expectReadable() {
-      const faint = [];
-      for (const theme of ['light', 'dark']) {
-        for (const style of [
-          '',
-          ...Object.entries(colours).flatMap(([name, all]) => all.map((one) => `--daybit-${name}: ${one}`)),
-        ]) {
-          await element.evaluate(
-            (calendar, [theme, style]) => {
-              calendar.setAttribute('theme', theme);
-              calendar.style.cssText = style;
-            },
-            [theme, style],
-          );
-          faint.push(...(await element.evaluate(faintTexts)).map((text) => `${theme}, ${style}, ${text}`));
-        }
-      }
-      expect(faint).toEqual([]);
-    }
-    await expectReadable();
+    const styles = Object.entries(colours).flatMap(([name, all]) => all.map((one) => `--daybit-${name}: ${one}`));
+    expect(await element.evaluate(faintTexts, ['--daybit-text: #777; --daybit-background: #888'])).not.toEqual([]);
+    expect(await element.evaluate(faintTexts, ['', ...styles])).toEqual([]);
     await button.click();
     await shows('From your chest');
     await day(10).click();
     await dialog.waitFor();
-    await expectReadable();
+    expect(await element.evaluate(faintTexts, ['', ...styles])).toEqual([]);
   });
 
   test("a page's own pair of colours is used as it is", async () => {

@@ -1,7 +1,7 @@
 // Nobody pays what they have not agreed to.
 import { expect, test } from 'vitest';
 import { until } from '../support/until.js';
-import { centreOf, embed, hurry, inBrowser, MAKE_UP, RULES, withFakeTimers } from './widget-rig.js';
+import { centreOf, embed, hurry, inBrowser, MAKE_UP, RULES } from './widget-rig.js';
 
 const costing = (points, more) => ({ ...RULES, makeUp: { windowDays: 7, cost: { points }, ...more } });
 
@@ -28,7 +28,7 @@ inBrowser("the widget's make-ups", () => {
   });
 
   test('the second tap on a day does nothing, wherever in the dialog it lands', async () => {
-    const { page, day, dialog, confirm, sent } = await embed({ points: 50, prepare: withFakeTimers });
+    const { page, day, dialog, confirm, sent } = await embed({ points: 50, fakesTimers: true });
     await stopTime(page);
     await day(10).click();
     await dialog.waitFor();
@@ -56,7 +56,7 @@ inBrowser("the widget's make-ups", () => {
   });
 
   test.each(['Confirm', 'Cancel'])('the second tap on %s does not reach the page under it', async (name) => {
-    const { page, day, dialog } = await embed({ points: 50, prepare: withFakeTimers });
+    const { page, day, dialog } = await embed({ points: 50, fakesTimers: true });
     await day(10).click();
     const choice = dialog.getByRole('button', { name });
     await choice.click({ trial: true });
@@ -111,7 +111,7 @@ inBrowser("the widget's make-ups", () => {
   });
 
   test('with every reply lost, a fresh read tells that the make-up was bought, once', async () => {
-    const { page, proxy, day, confirm, message, text, pointsOf } = await embed({ points: 50, prepare: withFakeTimers });
+    const { page, proxy, day, confirm, message, text, pointsOf } = await embed({ points: 50, fakesTimers: true });
     const lost = proxy.fail(MAKE_UP, 'lose reply');
     await day(10).click();
     await confirm.click({ trial: true });
@@ -127,7 +127,7 @@ inBrowser("the widget's make-ups", () => {
   });
 
   test('while nothing gets through it stays unsure, and buys nothing later by itself', async () => {
-    const { page, proxy, day, confirm, message, sent, pointsOf } = await embed({ points: 50, prepare: withFakeTimers });
+    const { page, proxy, day, confirm, message, sent, pointsOf } = await embed({ points: 50, fakesTimers: true });
     const dropped = proxy.fail(MAKE_UP, 'drop request');
     await day(10).click();
     await confirm.click();
@@ -159,7 +159,7 @@ inBrowser("the widget's make-ups", () => {
   test('Cancel and Escape charge nothing, and neither is offered once the request has left', async () => {
     const { page, proxy, day, dialog, confirm, message, sent, pointsOf } = await embed({
       points: 50,
-      prepare: withFakeTimers,
+      fakesTimers: true,
     });
     await day(10).click();
     await dialog.getByRole('button', { name: 'Cancel' }).click();

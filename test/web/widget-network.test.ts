@@ -1,16 +1,16 @@
 // What the widget says when replies are late, lost or refused.
 import { expect, test } from 'vitest';
 import { until } from '../support/until.js';
-import { CHECK_IN, centreOf, DRY_RUN, embed, hurry, inBrowser, READ, withFakeTimers } from './widget-rig.js';
+import { CHECK_IN, centreOf, DRY_RUN, embed, hurry, inBrowser, READ } from './widget-rig.js';
 
 inBrowser('the widget on a bad network', () => {
   test('a server that hangs at the start is called slow, then unreachable, and is tried again', async () => {
     let held;
     const { page, message, button } = await embed({
       waits: false,
-      async prepare(rig) {
-        held = rig.proxy.fail(READ, 'hold request');
-        await withFakeTimers(rig);
+      fakesTimers: true,
+      prepare({ proxy }) {
+        held = proxy.fail(READ, 'hold request');
       },
     });
     await until(() => held.hits > 0);
@@ -27,7 +27,7 @@ inBrowser('the widget on a bad network', () => {
     const { page, element, proxy, site, button } = await embed({
       script: () => '',
       waits: false,
-      prepare: withFakeTimers,
+      fakesTimers: true,
     });
     await element.evaluate((calendar) => {
       calendar.getToken = () => window.token ?? new Promise(() => {});
@@ -46,7 +46,7 @@ inBrowser('the widget on a bad network', () => {
   });
 
   test('a check-in that hangs shows at once, is in doubt within 3 s, and pays once', async () => {
-    const { page, proxy, button, message, shows, pointsOf } = await embed({ prepare: withFakeTimers });
+    const { page, proxy, button, message, shows, pointsOf } = await embed({ fakesTimers: true });
     const held = proxy.fail(CHECK_IN, 'hold request', { times: 1 });
     await button.click();
     await shows('Checking in…');
@@ -60,7 +60,7 @@ inBrowser('the widget on a bad network', () => {
   });
 
   test('a dry run that hangs gives a sign, and one that fails opens no dialog', async () => {
-    const { page, proxy, day, dialog, message } = await embed({ points: 50, prepare: withFakeTimers });
+    const { page, proxy, day, dialog, message } = await embed({ points: 50, fakesTimers: true });
     const held = proxy.fail(DRY_RUN, 'hold request');
     await day(10).click();
     await until(() => held.hits === 1);

@@ -1,7 +1,7 @@
 // The widget on a site of another origin, under a strict policy. It reaches a real Daybit through a proxy that can fail.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { chromium, firefox } from 'playwright-core';
+import { chromium } from 'playwright-core';
 import { beforeAll, describe, expect, onTestFinished } from 'vitest';
 import { findProgram } from '../support/servers.js';
 import { executablePath, march, serve } from './browser.js';
@@ -9,20 +9,24 @@ import { startFlakyProxy } from './flaky-proxy.js';
 
 const isFirefox = process.env.DAYBIT_TEST_BROWSER === 'firefox';
 
-function launch() {
+async function launch() {
   if (!isFirefox) return chromium.launch({ executablePath, args: ['--disable-quic'] });
   const firefoxPath = findProgram(['firefox', 'firefox-esr']);
   if (!firefoxPath) throw new Error('DAYBIT_TEST_BROWSER=firefox needs firefox or firefox-esr on the PATH.');
+  // Playwright 1.66 needs emulation.setMediaFeaturesOverride, which Firefox lacks as of 157, so this is an older one.
+  const { firefox } = await import('playwright-core-for-firefox');
   // This channel is an ordinary Firefox, which Playwright drives over WebDriver BiDi.
   return firefox.launch({ channel: 'moz-firefox', executablePath: firefoxPath });
 }
 
 let browser;
+/** A new page costs more than most tests, so a suite has two: one with real timers, and one whose timers it can move. */
+const pages = new Map();
 
-/** A suite whose tests share one browser. */
 export function inBrowser(subject, body) {
   describe.skipIf(!isFirefox && !executablePath)(`${subject}, in ${isFirefox ? 'Firefox' : 'Chromium'}`, () => {
     beforeAll(async () => {
+      pages.clear();
       browser = await launch();
       return () => browser.close();
     });
@@ -30,20 +34,29 @@ export function inBrowser(subject, body) {
   });
 }
 
-/** The test fails if the page throws or breaks its Content-Security-Policy. `heard` has the widget's events. */
-async function openPage() {
+async function newPage(fakesTimers) {
   const page = await browser.newPage({ viewport: { width: 360, height: 800 } });
-  page.setDefaultTimeout(30_000);
+  if (fakesTimers) await page.clock.install();
   await page.addInitScript(() => {
     window.heard = [];
     for (const type of ['status', 'check-in', 'make-up', 'refused', 'error'])
       document.addEventListener(`daybit-${type}`, ({ detail }) => window.heard.push({ type, detail }));
     document.addEventListener('securitypolicyviolation', (event) => reportError(new Error(event.violatedDirective)));
   });
+  return page;
+}
+
+/** The test fails if the page throws or breaks its Content-Security-Policy. */
+async function borrowPage(fakesTimers) {
+  if (!pages.has(fakesTimers)) pages.set(fakesTimers, await newPage(fakesTimers));
+  const page = pages.get(fakesTimers);
   const problems = [];
-  page.on('pageerror', (error) => problems.push(error.message));
+  const note = (error) => problems.push(error.message);
+  page.on('pageerror', note);
   onTestFinished(async () => {
-    await page.close();
+    await page.evaluate(() => document.body.replaceChildren());
+    if (fakesTimers) await page.clock.resume();
+    page.off('pageerror', note);
     expect(problems).toEqual([]);
   });
   return page;
@@ -86,7 +99,8 @@ async function startSite(daybit, daybitUrl, html) {
 
 /**
  * Today is 12 March 2025, and mei has checked in on the given `days` of that month. `prepare` runs before the page
- * opens. Unless `waits` is false, it resolves once the calendar shows.
+ * opens. With `fakesTimers`, `page.clock` moves the page's time. Unless `waits` is false, it resolves once the calendar
+ * shows.
  */
 export async function embed({
   rules = RULES,
@@ -95,6 +109,7 @@ export async function embed({
   attributes = 'token-url="/token"',
   script = (url) => `<script src="${url}"></script>`,
   prepare = () => {},
+  fakesTimers = false,
   waits = true,
 } = {}) {
   const served = await serve();
@@ -113,7 +128,7 @@ export async function embed({
     `<!doctype html><html lang="en"><title>Site</title>${script(`${proxy.url}/widget.js`)}
     <daybit-calendar ${attributes}></daybit-calendar>`,
   );
-  const page = await openPage();
+  const page = await borrowPage(fakesTimers);
   const element = page.locator('daybit-calendar');
   const dialog = page.getByRole('dialog');
   const rig = {
@@ -141,9 +156,6 @@ export async function embed({
   if (waits) await page.getByRole('table').waitFor();
   return rig;
 }
-
-/** For `prepare`: lets `hurry` move the page's timers. */
-export const withFakeTimers = ({ page }) => page.clock.install();
 
 /** Moves the page's timers on, a second at a time, until something holds. */
 export async function hurry(page, condition) {

@@ -1,7 +1,7 @@
 // The widget shows and pays the user who is signed in to the page, and nobody else.
 import { expect, test } from 'vitest';
 import { until } from '../support/until.js';
-import { CHECK_IN, embed, inBrowser, MAKE_UP, withFakeTimers } from './widget-rig.js';
+import { CHECK_IN, embed, inBrowser, MAKE_UP } from './widget-rig.js';
 
 const setGetToken = (element, url) =>
   element.evaluate((calendar, url) => {
@@ -81,7 +81,7 @@ inBrowser("the widget's user", () => {
   });
 
   test("the last user's write is not retried", async () => {
-    const { page, site, proxy, button, refresh, shows, pointsOf } = await embed({ prepare: withFakeTimers });
+    const { page, site, proxy, button, refresh, shows, pointsOf } = await embed({ fakesTimers: true });
     const dropped = proxy.fail(CHECK_IN, 'drop request');
     await button.click();
     await shows('Not sure yet');
