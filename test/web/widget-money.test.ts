@@ -6,7 +6,7 @@ import { centreOf, embed, hurry, inBrowser, MAKE_UP, RULES } from './widget-rig.
 const costing = (points, more) => ({ ...RULES, makeUp: { windowDays: 7, cost: { points }, ...more } });
 
 /** From then on, only the test moves the page's time, so a slow machine cannot stretch a double tap. */
-const stopTime = async (page) => page.clock.pauseAt((await page.evaluate(() => Date.now())) + 1000);
+const stopTime = async (page) => page.clock.pauseAt((await page.evaluate(() => Date.now())) + 10_000);
 
 inBrowser("the widget's make-ups", () => {
   test('a make-up shows its cost and effect before it is confirmed', async () => {
@@ -96,15 +96,22 @@ inBrowser("the widget's make-ups", () => {
     ['rose', costing(5)],
     ['was none', { ...RULES, makeUp: { windowDays: 7 } }],
   ])('a price that %s after it was shown is not charged, and the new one is offered', async (_, rules) => {
-    const { daybit, day, dialog, confirm, heard, pointsOf } = await embed({ rules, points: 50 });
+    const { page, daybit, day, dialog, confirm, heard, pointsOf } = await embed({
+      rules,
+      points: 50,
+      fakesTimers: true,
+    });
     await day(10).click();
-    await dialog.waitFor();
+    await confirm.click({ trial: true });
+    await stopTime(page);
     await daybit.programs.put('daily', costing(40));
     await confirm.click();
     await dialog.getByText('The price has changed').waitFor();
     expect(await dialog.textContent()).toContain('Cost40 points');
     expect(await pointsOf('mei')).toBe(50);
     expect(await heard('refused')).toMatchObject([{ reason: 'price_changed' }]);
+    expect(await confirm.isDisabled()).toBe(true);
+    await page.clock.runFor(600);
     await confirm.click({ position: { x: 10, y: 10 } });
     await day(10, 'made_up').waitFor();
     expect(await pointsOf('mei')).toBe(41);

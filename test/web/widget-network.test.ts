@@ -85,9 +85,10 @@ inBrowser('the widget on a bad network', () => {
   });
 
   test('a check-in whose next read fails is a success, and the calendar has it', async () => {
-    const { proxy, button, day, message, heard, text } = await embed();
+    const { proxy, button, day, message, heard, shows, text } = await embed();
     proxy.fail(READ, 503);
     await button.click();
+    await shows('You got');
     await until(async () => (await heard('error')).length > 0);
     expect(await message.textContent()).toBe('Checked in. You got 2 points.');
     expect(await day(12).getAttribute('data-mark')).toBe('checked');

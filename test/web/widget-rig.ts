@@ -41,7 +41,9 @@ async function newPage(fakesTimers) {
     window.heard = [];
     for (const type of ['status', 'check-in', 'make-up', 'refused', 'error'])
       document.addEventListener(`daybit-${type}`, ({ detail }) => window.heard.push({ type, detail }));
-    document.addEventListener('securitypolicyviolation', (event) => reportError(new Error(event.violatedDirective)));
+    window.problems = [];
+    for (const type of ['error', 'unhandledrejection', 'securitypolicyviolation'])
+      addEventListener(type, (event) => window.problems.push(`${event.message ?? event.reason ?? event.blockedURI}`));
   });
   return page;
 }
@@ -50,14 +52,10 @@ async function newPage(fakesTimers) {
 async function borrowPage(fakesTimers) {
   if (!pages.has(fakesTimers)) pages.set(fakesTimers, await newPage(fakesTimers));
   const page = pages.get(fakesTimers);
-  const problems = [];
-  const note = (error) => problems.push(error.message);
-  page.on('pageerror', note);
   onTestFinished(async () => {
     await page.evaluate(() => document.body.replaceChildren());
     if (fakesTimers) await page.clock.resume();
-    page.off('pageerror', note);
-    expect(problems).toEqual([]);
+    expect(await page.evaluate(() => window.problems)).toEqual([]);
   });
   return page;
 }
