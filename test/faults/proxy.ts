@@ -5,6 +5,7 @@ import { onTestFinished } from 'vitest';
 /**
  * A loopback proxy in front of one of the test's own servers. `url` is the server's URL through the proxy.
  * `onRequest(text)` sees what a client sends, and can answer 'drop reply': the server gets it, the client is cut off.
+ * If it answers with a promise, the server gets it too, and the reply hangs until that promise is fulfilled.
  */
 export async function startProxy(serverUrl) {
   let target = new URL(serverUrl);
@@ -29,6 +30,7 @@ export async function startProxy(serverUrl) {
     if (proxy.isCut) return client.destroy();
     const upstream = connect({ host: '127.0.0.1', port: Number(target.port), noDelay: true });
     let dropsReply = false;
+    let held;
     for (const [socket, other] of [
       [client, upstream],
       [upstream, client],
@@ -37,10 +39,16 @@ export async function startProxy(serverUrl) {
       socket.on('error', () => {}).on('close', () => sockets.delete(socket) && other.destroy());
     }
     client.on('data', (bytes) => {
-      dropsReply ||= proxy.onRequest(bytes.toString('latin1')) === 'drop reply';
+      const verdict = proxy.onRequest(bytes.toString('latin1'));
+      dropsReply ||= verdict === 'drop reply';
+      if (verdict instanceof Promise) held = verdict;
       upstream.write(bytes);
     });
-    upstream.on('data', (bytes) => (dropsReply ? client.destroy() : client.write(bytes)));
+    upstream.on('data', (bytes) => {
+      if (dropsReply) client.destroy();
+      else if (held) held.then(() => client.write(bytes));
+      else client.write(bytes);
+    });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => {

@@ -10,7 +10,13 @@ export const executablePath = findProgram(['chromium', 'chromium-browser', 'goog
 const args = ['--disable-background-networking', '--disable-quic', '--disable-component-update', '--disable-sync'];
 
 let browser;
-afterAll(() => browser?.close());
+
+/** Test files share this module, so the one that comes next starts a browser again. */
+export async function closeBrowser() {
+  await browser?.close();
+  browser = undefined;
+}
+afterAll(closeBrowser);
 
 /** The test fails if the page throws or breaks its Content-Security-Policy. */
 export async function newPage(options = {}) {

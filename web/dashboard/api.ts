@@ -1,21 +1,17 @@
 // The operator's key, and calls made with it.
-import { ApiError, type Call, type Reply, send } from '../shared/http.js';
+import { ApiError, type Call, send } from '../shared/http.js';
 import { redraw } from './redraw.js';
 
 const STORED_KEY = 'daybit.key';
+
+/** How signing in by a link stands. */
+export let keyInLink: { isChecking?: boolean; error?: Error } = {};
 
 export function storedKey(): string | null {
   return sessionStorage.getItem(STORED_KEY) ?? localStorage.getItem(STORED_KEY);
 }
 
-/** A link may sign in with #key=…, which no server sees. It leaves the address bar at once. */
-export function takeKeyFromUrl(): void {
-  const key = new URLSearchParams(location.hash.slice(1)).get('key');
-  if (!key) return;
-  sessionStorage.setItem(STORED_KEY, key);
-  history.replaceState(null, '', '#/');
-}
-
+/** A key is stored only once the server has accepted it, so a bad one never replaces a good one. */
 export async function signIn(key: string, remember: boolean): Promise<void> {
   const refused = new ApiError(401, 'unauthorized', 'The dashboard takes an API key.');
   // Anything else cannot stand in a header.
@@ -26,22 +22,55 @@ export async function signIn(key: string, remember: boolean): Promise<void> {
   redraw();
 }
 
-export function signOut(): void {
-  sessionStorage.removeItem(STORED_KEY);
-  localStorage.removeItem(STORED_KEY);
+/** A link may sign in with #key=…, which no server sees. It leaves the address bar at once. */
+export async function takeKeyFromUrl(): Promise<void> {
+  const key = new URLSearchParams(location.hash.slice(1)).get('key');
+  keyInLink = { isChecking: key !== null };
+  if (key === null) return;
+  history.replaceState(null, '', '#/');
+  keyInLink = await signIn(key, false).then(
+    () => ({}),
+    (error: Error) => ({ error }),
+  );
   redraw();
 }
 
-export async function request<Body>(route: string, call?: Call): Promise<Reply<Body>> {
+function forget(isMeant: (key: string | null) => boolean): void {
+  for (const storage of [sessionStorage, localStorage])
+    if (isMeant(storage.getItem(STORED_KEY))) storage.removeItem(STORED_KEY);
+  keyInLink = {};
+  redraw();
+}
+
+export function signOut(): void {
+  forget(() => true);
+}
+
+export async function api<Body>(route: string, call?: Call): Promise<Body> {
   const key = storedKey();
   try {
-    return await send<Body>(new URL(`v1/${route}`, location.href), key ?? '', call);
+    return (await send<Body>(new URL(`v1/${route}`, location.href), key ?? '', call)).body;
   } catch (error) {
-    if (error instanceof ApiError && error.status === 401 && key === storedKey()) signOut();
+    if (error instanceof ApiError && error.status === 401) forget((stored) => stored === key);
     throw error;
   }
 }
 
-export async function api<Body>(route: string, call?: Call): Promise<Body> {
-  return (await request<Body>(route, call)).body;
+/** Whether a write that failed so may have been stored all the same. */
+export function isUnsure(error: unknown): boolean {
+  return error instanceof ApiError && (error.status === 0 || error.status >= 500);
+}
+
+/** Follows `nextCursor` to the end, or for `most` pages. */
+export async function* pagesOf<Page extends { nextCursor: string | null }>(
+  read: (cursor: string | undefined) => Promise<Page>,
+  most = Infinity,
+): AsyncGenerator<Page> {
+  let cursor: string | undefined;
+  for (let count = 0; count < most; count++) {
+    const page = await read(cursor);
+    yield page;
+    if (page.nextCursor === null) return;
+    cursor = page.nextCursor;
+  }
 }

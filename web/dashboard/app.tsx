@@ -1,25 +1,37 @@
+// The frame around every page.
 import type { VNode } from 'preact';
-import { useErrorBoundary, useLayoutEffect, useState } from 'preact/hooks';
-import icon from '../shared/icon.svg';
-import { signIn, signOut, storedKey } from './api.js';
-import { CatalogContext, readCatalog } from './catalog.js';
-import { useAction, useLoad } from './load.js';
-import { FrequencyPage } from './pages/frequency.js';
-import { HealthPage } from './pages/health.js';
-import { LeaderboardsPage } from './pages/leaderboards.js';
-import { LifecyclePage } from './pages/lifecycle.js';
-import { OverviewPage } from './pages/overview.js';
-import { RetentionPage } from './pages/retention.js';
-import { SegmentsPage } from './pages/segments.js';
-import { Field, Select } from './parts/fields.js';
-import { Empty, Failure, Loaded } from './parts/states.js';
-import { language, setLanguage, setTheme, t, theme } from './preferences.js';
+import { useErrorBoundary, useLayoutEffect } from 'preact/hooks';
+import { HealthPage } from './admin/health.js';
+import { KeysPage } from './admin/keys.js';
+import { SubscribersPage } from './admin/subscribers.js';
+import { api, keyInLink, signOut, storedKey } from './api.js';
+import { type Caller, CallerContext, CatalogContext, readCatalog } from './catalog.js';
+import { listed } from './format.js';
+import { useLoad } from './load.js';
+import { Empty, Failure, Loaded, Loading, Notice } from './parts/states.js';
+import { language, t, theme } from './preferences.js';
+import { hasUnsavedEdits } from './programs/edits.js';
 import { ProgramsPage } from './programs/page.js';
 import { useRedraw } from './redraw.js';
-import { currentPage, link } from './route.js';
+import { FrequencyPage } from './reports/frequency.js';
+import { LeaderboardsPage } from './reports/leaderboards.js';
+import { LifecyclePage } from './reports/lifecycle.js';
+import { OverviewPage } from './reports/overview.js';
+import { RetentionPage } from './reports/retention.js';
+import { RewardsPage } from './reports/rewards.js';
+import { SegmentsPage } from './reports/segments.js';
+import { currentPage, damagedParams, link, setParams } from './route.js';
+import { Brand, Preferences, SignIn } from './sign-in.js';
 import { UserPage } from './user/page.js';
 
-function pages(): { id: string; title: string; View: () => VNode; startsGroup?: boolean }[] {
+interface Page {
+  id: string;
+  title: string;
+  View(): VNode;
+  startsGroup?: boolean;
+}
+
+function pages(): Page[] {
   return [
     { id: 'overview', title: t('Overview', '概览'), View: OverviewPage },
     { id: 'retention', title: t('Retention', '留存'), View: RetentionPage },
@@ -29,97 +41,74 @@ function pages(): { id: string; title: string; View: () => VNode; startsGroup?: 
     { id: 'leaderboards', title: t('Leaderboards', '排行榜'), View: LeaderboardsPage },
     { id: 'user', title: t('Users', '用户查询'), View: UserPage },
     { id: 'programs', title: t('Programs', '签到活动'), View: ProgramsPage, startsGroup: true },
-    { id: 'health', title: t('Health', '运行状态'), View: HealthPage },
+    { id: 'rewards', title: t('Rewards', '奖励账目'), View: RewardsPage },
+    { id: 'health', title: t('Health', '运行状态'), View: HealthPage, startsGroup: true },
+    { id: 'subscribers', title: t('Subscribers', '订阅方'), View: SubscribersPage },
+    { id: 'keys', title: t('Keys', '密钥'), View: KeysPage },
   ];
 }
 
-function Brand(): VNode {
+function DamagedLink({ params }: { params: string[] }): VNode {
   return (
-    <span class="brand">
-      <img src={icon} alt="" width="16" height="16" /> Daybit
-    </span>
+    <Notice tone="bad">
+      <b>
+        {t(
+          `This link is cut short or damaged, in: ${listed(params)}.`,
+          `链接不完整或已损坏，出错的部分：${listed(params)}。`,
+        )}
+      </b>
+      <button type="button" onClick={() => setParams(Object.fromEntries(params.map((name) => [name, undefined])))}>
+        {t('Open it without that', '忽略这部分并打开')}
+      </button>
+    </Notice>
   );
 }
 
-function Preferences(): VNode {
+function Content({ View }: Pick<Page, 'View'>): VNode {
+  const caller = useLoad(() => api<Caller>('me'), null);
+  const catalog = useLoad(readCatalog, null, { live: true });
+  const [error, clearError] = useErrorBoundary();
+  useLayoutEffect(() => error && clearError(), [location.hash]);
+  const damaged = damagedParams();
+  if (damaged.length > 0) return <DamagedLink params={damaged} />;
+  if (error) return <Failure error={error} retry={clearError} />;
+  // Health must open while SQL is down, which is when the catalog cannot be read.
+  const needsCatalog = View !== HealthPage;
   return (
-    <>
-      <Select
-        label={t('Language', '语言')}
-        value={language}
-        options={{ en: 'English', 'zh-CN': '简体中文' }}
-        onChange={setLanguage}
-      />
-      <Select
-        label={t('Theme', '外观')}
-        value={theme}
-        options={{ auto: t('System theme', '跟随系统'), light: t('Light', '浅色'), dark: t('Dark', '深色') }}
-        onChange={setTheme}
-      />
-    </>
-  );
-}
-
-function SignIn(): VNode {
-  const [key, setKey] = useState('');
-  const [remember, setRemember] = useState(false);
-  const action = useAction();
-  return (
-    <main class="sign-in">
-      <Brand />
-      <form
-        class="panel stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          void action.run(() => signIn(key.trim(), remember));
-        }}
-      >
-        <h1>{t('Sign in', '登录')}</h1>
-        <Field label={t('API key', 'API 密钥')}>
-          <input
-            type="password"
-            required
-            autocomplete="current-password"
-            onInput={(event) => setKey(event.currentTarget.value)}
-          />
-        </Field>
-        <label class="check">
-          <input type="checkbox" onChange={(event) => setRemember(event.currentTarget.checked)} />
-          {t('Stay signed in on this device', '在此设备上保持登录')}
-        </label>
-        <Failure error={action.error} />
-        <button type="submit" class="primary" aria-disabled={action.busy}>
-          {t('Sign in', '登录')}
-        </button>
-        <p class="quiet">
-          {t('The server shows a key when it first starts. To make another: ', '服务首次启动时会显示密钥。如需新建：')}
-          <code>daybit keys create</code>
-        </p>
-      </form>
-      <div class="row">
-        <Preferences />
-      </div>
-    </main>
-  );
-}
-
-function Page({ View }: { View: () => VNode }): VNode {
-  const catalog = useLoad(readCatalog, null, { everyMs: 300_000 });
-  const [error] = useErrorBoundary();
-  // A failed refresh must not take a half-filled form away.
-  const [last] = useState<{ load?: typeof catalog }>({});
-  if (catalog.data || !last.load?.data) last.load = catalog;
-  if (error) return <Failure error={error} />;
-  // It must open while SQL is down, which is when the catalog cannot be read.
-  if (View === HealthPage && !last.load.data) return <View />;
-  return (
-    <Loaded load={last.load}>
-      {(data) => (
-        <CatalogContext.Provider value={data}>
-          <View />
-        </CatalogContext.Provider>
+    <Loaded load={caller}>
+      {(me) => (
+        <CallerContext.Provider value={me}>
+          {!needsCatalog ? (
+            <View />
+          ) : catalog.last ? (
+            // A failed refresh must not take a half-filled form away.
+            <CatalogContext.Provider value={catalog.last}>
+              <View />
+            </CatalogContext.Provider>
+          ) : (
+            <Loaded load={catalog}>{() => null}</Loaded>
+          )}
+        </CallerContext.Provider>
       )}
     </Loaded>
+  );
+}
+
+function Menu({ current }: { current: Page | undefined }): VNode {
+  return (
+    <nav aria-label={t('Pages', '页面')}>
+      {pages().map(({ id, title, startsGroup }) => (
+        <a
+          key={id}
+          href={link(id)}
+          class={startsGroup ? 'starts-group' : ''}
+          aria-current={id === current?.id && 'page'}
+        >
+          {title}
+          {id === 'programs' && hasUnsavedEdits() && <small class="warn"> {t('unsaved', '未保存')}</small>}
+        </a>
+      ))}
+    </nav>
   );
 }
 
@@ -136,28 +125,27 @@ export function App(): VNode {
     document.querySelector('nav [aria-current="page"]')?.scrollIntoView({ inline: 'center', block: 'nearest' });
     scrollTo(0, 0);
   }, [page?.id]);
-  if (!storedKey()) return <SignIn />;
+  if (keyInLink.isChecking) return <Loading />;
+  const key = storedKey();
+  if (!key) return <SignIn />;
   return (
     <div class="shell">
       <header>
         <Brand />
-        <nav aria-label={t('Pages', '页面')}>
-          {pages().map(({ id, title, startsGroup }) => (
-            <a
-              key={id}
-              href={link(id)}
-              class={startsGroup ? 'starts-group' : ''}
-              aria-current={id === page?.id && 'page'}
-            >
-              {title}
-            </a>
-          ))}
-        </nav>
+        <Menu current={page} />
       </header>
       <main>
-        <h1>{title}</h1>
+        <h1 tabIndex={-1}>{title}</h1>
+        {keyInLink.error && (
+          <Notice tone="warn">
+            {t(
+              'The key in that link did not work. You are still signed in as before.',
+              '链接中的密钥无法使用，已保持原有登录。',
+            )}
+          </Notice>
+        )}
         {page ? (
-          <Page key={page.id} View={page.View} />
+          <Content key={`${page.id} ${key}`} View={page.View} />
         ) : (
           <Empty>{t('Pick a page from the menu.', '请从菜单中选择页面。')}</Empty>
         )}

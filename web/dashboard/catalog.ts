@@ -1,28 +1,38 @@
-// What there is to choose from. It is read again with each page.
+// What there is to choose from, and who is choosing.
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { RoomCount, SourceInfo } from '../../src/index.js';
+import type { Role, RoomCount, Segment, SourceInfo } from '../../src/index.js';
 import { api } from './api.js';
+import { Mistake } from './errors.js';
 import { param } from './route.js';
+import { parseSegment, withDates } from './segment.js';
+
+export interface Caller {
+  id: string;
+  role: Role;
+}
 
 export interface Catalog {
-  role: string;
   sources: SourceInfo[];
   tags: string[];
   rooms: RoomCount[];
 }
 
-export const CatalogContext = createContext<Catalog>({ role: 'read', sources: [], tags: [], rooms: [] });
+export const CallerContext = createContext<Caller>({ id: '', role: 'read' });
+export const CatalogContext = createContext<Catalog>({ sources: [], tags: [], rooms: [] });
 
 export async function readCatalog(): Promise<Catalog> {
-  const [{ role }, sources, tags, rooms] = await Promise.all([
-    api<{ role: string }>('me'),
+  const [sources, tags, rooms] = await Promise.all([
     api<SourceInfo[]>('sources'),
     api<string[]>('tags'),
     // Rooms live in Redis, and every page must work without it.
     api<RoomCount[]>('presence').catch(() => []),
   ]);
-  return { role, sources, tags, rooms };
+  return { sources, tags, rooms };
+}
+
+export function useCaller(): Caller {
+  return useContext(CallerContext);
 }
 
 export function useCatalog(): Catalog {
@@ -32,8 +42,19 @@ export function useCatalog(): Catalog {
 /** The source that the URL names. An unknown name is kept, so that the server says so and no other's numbers are shown. */
 export function useSource(name: 'source' | 'program'): SourceInfo {
   const { sources } = useCatalog();
-  const usual = sources.find((source) => source.name === 'daily') ?? sources.find(({ kind }) => kind === 'program');
-  if (!usual) throw new Error('This database has no program.');
-  const wanted = param(name) ?? usual.name;
+  const programs = sources.filter(({ kind }) => kind === 'program');
+  const usual = programs.find((program) => program.name === 'daily') ?? programs[0];
+  if (!usual) throw new Mistake('There is no program yet.', '还没有任何签到活动。');
+  // A program that was picked on one page is the source of the next, and the other way round.
+  const carried = programs.find((program) => program.name === param(name === 'source' ? 'program' : 'source'));
+  const wanted = param(name) ?? (carried ?? usual).name;
   return sources.find((source) => source.name === wanted) ?? { ...usual, name: wanted };
+}
+
+/** The URL's segment, as of today. */
+export function useSegment(): Segment | undefined {
+  const { sources } = useCatalog();
+  const { today } = useSource('source');
+  const linked = parseSegment(param('within') ?? '');
+  return linked && withDates(linked, (source) => sources.find(({ name }) => name === source)?.today ?? today);
 }

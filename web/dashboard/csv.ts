@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/browser/esm/sync';
 
-export type Rows = (string | number | boolean | null)[][];
+export type Rows = (string | number | boolean | null | undefined)[][];
 
 /** Text that starts like a formula, or has a space at either end. A negative number is neither. */
 const QUOTED = /^[=+@\t ]|^-(?![\d.]+$)| $/;

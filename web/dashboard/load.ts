@@ -1,45 +1,70 @@
+// Reads and writes as components see them.
 import { useEffect, useState } from 'preact/hooks';
 
+const BEAT_MS = 15_000;
+
 export interface Load<Data> {
-  /** The last answer stays while the next is on its way. */
+  /** The answer to the present inputs, and never to earlier ones. */
   data?: Data;
+  /** The latest answer to any inputs, for a part that must stay on the page while the next is on its way. */
+  last?: Data;
   error?: Error;
-  loading: boolean;
+  /** Drops `data`, and reads again. */
   reload(): void;
 }
 
 interface LoadOptions {
   /** Waits for typing to pause. */
   delayMs?: number;
-  /** Asks again this often while the tab is in view. */
-  everyMs?: number;
+  /** Reads again at each beat. */
+  live?: boolean;
 }
 
-/** Runs `read` whenever `inputs` change as JSON. An answer to older inputs is dropped. */
+const beats = new EventTarget();
+
+/** Makes every live load read again. They share this one beat, so that no figure on a page is older than its neighbour. */
+export function beat(): void {
+  if (!document.hidden) beats.dispatchEvent(new Event('beat'));
+}
+
+export function startBeating(): void {
+  setInterval(beat, BEAT_MS);
+  document.addEventListener('visibilitychange', beat);
+}
+
+/** Runs `read` whenever `inputs` change as JSON. */
 export function useLoad<Data>(read: () => Promise<Data>, inputs: unknown, options: LoadOptions = {}): Load<Data> {
   const [round, setRound] = useState(0);
-  const [answer, setAnswer] = useState<{ to?: string; data?: Data; error?: Error }>({});
+  const [answer, setAnswer] = useState<{ to?: string; last?: Data; error?: Error }>({});
   const question = JSON.stringify([inputs, round]);
   useEffect(() => {
-    let isCurrent = true;
-    const ask = () =>
-      read().then(
-        (data) => isCurrent && setAnswer({ to: question, data }),
-        (error) => isCurrent && setAnswer({ to: question, error }),
+    const asking = new AbortController();
+    let isWaiting = false;
+    const ask = async (): Promise<void> => {
+      // A slow read is not sent a second time.
+      if (isWaiting) return;
+      isWaiting = true;
+      const outcome = await read().then(
+        (last) => ({ last }),
+        (error: Error) => ({ error }),
       );
+      isWaiting = false;
+      if (!asking.signal.aborted) setAnswer(({ last }) => ({ to: question, last, ...outcome }));
+    };
     const first = setTimeout(ask, options.delayMs);
-    const again = options.everyMs && setInterval(() => document.hidden || ask(), options.everyMs);
+    if (options.live) beats.addEventListener('beat', ask, { signal: asking.signal });
     return () => {
-      isCurrent = false;
+      asking.abort();
       clearTimeout(first);
-      clearInterval(again);
+      // Should the same inputs come back, their answer is an old one by then.
+      setAnswer(({ last }) => ({ last }));
     };
   }, [question]);
-  const loading = answer.to !== question;
+  const isCurrent = answer.to === question;
   return {
-    data: answer.data,
-    error: loading ? undefined : answer.error,
-    loading,
+    data: isCurrent && !answer.error ? answer.last : undefined,
+    last: answer.last,
+    error: isCurrent ? answer.error : undefined,
     reload: () => setRound((last) => last + 1),
   };
 }

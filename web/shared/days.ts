@@ -21,3 +21,27 @@ export function monthOf(day: string): string {
 export function formatDay(dayOrMonth: string, language: string, options: Intl.DateTimeFormatOptions): string {
   return new Date(dayOrMonth).toLocaleDateString(language, { ...options, timeZone: 'UTC' });
 }
+
+/** Whether the text is a day that the server takes. */
+export function isDay(text: unknown): text is string {
+  if (typeof text !== 'string' || !/^\d{4}-\d\d-\d\d$/.test(text) || text < '1970' || text >= '2200') return false;
+  // Date would read February 30 as a day in March.
+  return new Date(text).toJSON()?.startsWith(text) ?? false;
+}
+
+export interface DayRange {
+  from: string;
+  to: string;
+}
+
+/** So many days, of which the last is `to`. */
+export function lastDays(days: number, to: string): DayRange {
+  return { from: addDays(to, 1 - days), to };
+}
+
+/** Each month that the range touches. */
+export function monthsIn({ from, to }: DayRange): string[] {
+  const months: string[] = [];
+  for (let month = monthOf(from); month <= monthOf(to); month = addMonths(month, 1)) months.push(month);
+  return months;
+}

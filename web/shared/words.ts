@@ -46,7 +46,7 @@ export function dayCount(t: Translate, days: number): string {
   return t(days === 1 ? '1 day' : `${days} days`, `${days} 天`);
 }
 
-export function sumByAsset(rewards: readonly Reward[]): Amounts {
+export function sumByAsset(rewards: readonly Pick<Reward, 'asset' | 'amount'>[]): Amounts {
   const sums = new Map<string, number>();
   for (const { asset, amount } of rewards) sums.set(asset, (sums.get(asset) ?? 0) + amount);
   return Object.fromEntries(sums);

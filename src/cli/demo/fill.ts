@@ -1,8 +1,9 @@
 // Puts the invented year into a database, through the public library.
 
-import { type Daybit, openDaybit, type ProgramRules } from '../../index.js';
+import { type Daybit, openDaybit } from '../../index.js';
 import { DAY_MS } from '../../time/days.js';
 import { DAYS, inventPeople, type Person, seededRandom } from './people.js';
+import * as programs from './programs.js';
 
 /** The latest days are real check-ins, so that there are ledgers, freezes and make-ups. Earlier ones are imported. */
 const LIVED_DAYS = 14;
@@ -11,27 +12,16 @@ const LIVED_DAYS = 14;
 export const VISITOR = 'demo-you';
 const VISITOR_MISSED = [3, 4, 11, 41, 42, 43, 77, 130, 131];
 
-const rules: ProgramRules = {
-  makeUp: { windowDays: 7, perMonth: 3, cost: { points: 20 } },
-  rewards: [
-    { id: 'week', count: 'streak', steps: [5, 5, 10, 10, 15, 20, 50].map((points) => ({ points })) },
-    { id: 'shield', count: 'streak', every: 30, give: { freezes: 1 } },
-    { id: 'loyal', count: 'month', milestones: { 20: { points: 100 } } },
-  ],
-};
-
 export async function fill(database: string, timeZone: string): Promise<void> {
   const startedMs = Date.now();
   let now = new Date(startedMs);
   const daybit = await openDaybit({ database, timeZone, now: () => now });
   try {
-    await daybit.programs.put('daily', rules);
     const daily = daybit.program('daily');
     const { today, nextDayAt } = await daily.status(VISITOR);
-    const days = Array.from({ length: DAYS }, (_, ago) =>
-      new Date(Date.parse(today) - ago * DAY_MS).toISOString().slice(0, 10),
-    );
-    const dayOf = (ago: number): string => days[ago] ?? today;
+    const dateOf: programs.DayOf = (ago) => new Date(Date.parse(today) - ago * DAY_MS).toISOString().slice(0, 10);
+    const days = Array.from({ length: DAYS }, (_, ago) => dateOf(ago));
+    const dayOf: programs.DayOf = (ago) => days[ago] ?? dateOf(ago);
     const random = seededRandom();
     const visits = Array.from({ length: 200 }, (_, index) => 200 - index).filter(
       (ago) => !VISITOR_MISSED.includes(ago),
@@ -41,6 +31,8 @@ export async function fill(database: string, timeZone: string): Promise<void> {
       people.flatMap(({ id, daysAgo }) => daysAgo.filter(keep).map((ago) => ({ user: id, day: dayOf(ago) })));
     const some = (share: number): string[] => people.filter(() => random() < share).map(({ id }) => id);
 
+    await daybit.programs.put('daily', programs.daily);
+    await daybit.programs.put('festival', programs.festival(dayOf));
     await daily.importDays(rows((ago) => ago >= LIVED_DAYS));
     await daybit.importEvents(
       'lesson',

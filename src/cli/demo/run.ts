@@ -30,6 +30,8 @@ export async function runDemo({
   const daybit = await openDaybit({ database });
   try {
     const { key } = await daybit.keys.create({ role: 'admin', label: 'demo' });
+    await daybit.webhooks.handle('crm', () => {}, { types: ['check_in', 'expire'] });
+    daybit.startWorker();
     await simulateHeartbeats(daybit);
     const server = await startServer(daybit, {
       host,

@@ -5,7 +5,7 @@ import { count } from '../format.js';
 import { language, t } from '../preferences.js';
 
 /** Each reads on a light and on a dark page. */
-export const colors = { indigo: '#6a6de8', green: '#2fae85', amber: '#e3a03a', grey: '#969ba8' };
+export const colors = { indigo: '#6a6de8', green: '#2fae85', amber: '#e3a03a', red: '#e0666c', grey: '#969ba8' };
 
 export interface Series {
   name: string;
@@ -46,11 +46,12 @@ function lineLayers({ series, unfinished, labels }: ChartProps): Layer[] {
 }
 
 function barLayers({ series, labels, unfinished }: ChartProps): Layer[] {
-  let tops = labels.map(() => 0);
+  const stacks = { above: labels.map(() => 0), below: labels.map(() => 0) };
   return series.map(({ color, values, below }) => {
-    const bases = below ? labels.map(() => 0) : tops;
+    const side = below ? 'below' : 'above';
+    const bases = stacks[side];
     const ends = values.map((value, at) => (bases[at] ?? 0) + (below ? -value : value));
-    if (!below) tops = ends;
+    stacks[side] = ends;
     const fills = labels.map((_, at) => (unfinished && at === labels.length - 1 ? `${color}66` : color));
     const paths = uPlot.paths.bars?.({
       size: [0.72, 48],
@@ -75,7 +76,7 @@ function draw(props: ChartProps, box: HTMLElement, onPoint: (index: number | nul
     {
       width: box.clientWidth,
       height,
-      padding: [8, 22, 0, 0],
+      padding: [8, 36, 0, 0],
       legend: { show: false },
       cursor: { y: false, drag: { x: false }, points: { show: false } },
       scales: {

@@ -1,9 +1,7 @@
 // The boxes that pages are made of.
 import type { ComponentChildren, VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
-import { downloadCsv, type Rows } from '../csv.js';
-import { t } from '../preferences.js';
 import { link } from '../route.js';
+import { Empty } from './states.js';
 
 interface PanelProps {
   title: string;
@@ -27,7 +25,9 @@ export function Panel({ title, hint, actions, children }: PanelProps): VNode {
   );
 }
 
-export function Figures({ items }: { items: [name: string, value: string, detail?: string][] }): VNode {
+export type Figure = [name: string, value: string, detail?: string];
+
+export function Figures({ items }: { items: Figure[] }): VNode {
   return (
     <dl class="figures">
       {items.map(([name, value, detail]) => (
@@ -47,6 +47,8 @@ interface TableProps {
   rows: ComponentChildren[][];
   /** The columns from this one on are set to the right. */
   numbersFrom?: number;
+  /** Shown in place of a table without rows. */
+  empty?: string;
 }
 
 export function Scroller({ label, children }: { label: string; children: ComponentChildren }): VNode {
@@ -58,7 +60,8 @@ export function Scroller({ label, children }: { label: string; children: Compone
   );
 }
 
-export function Table({ label, head, rows, numbersFrom = head.length }: TableProps): VNode {
+export function Table({ label, head, rows, numbersFrom = head.length, empty }: TableProps): VNode {
+  if (rows.length === 0 && empty) return <Empty>{empty}</Empty>;
   const align = (column: number): string => (column >= numbersFrom ? 'number' : '');
   return (
     <Scroller label={label}>
@@ -66,7 +69,7 @@ export function Table({ label, head, rows, numbersFrom = head.length }: TablePro
         <thead>
           <tr>
             {head.map((name, column) => (
-              <th key={name} scope="col" class={align(column)}>
+              <th key={column} scope="col" class={align(column)}>
                 {name}
               </th>
             ))}
@@ -88,42 +91,15 @@ export function Table({ label, head, rows, numbersFrom = head.length }: TablePro
   );
 }
 
-export function CsvButton({ name, rows }: { name: string; rows: Rows | false | undefined }): VNode {
-  return (
-    <button type="button" disabled={!rows} onClick={() => rows && downloadCsv(name, rows)}>
-      {t('Download CSV', '下载 CSV')}
-    </button>
-  );
-}
-
 export function UserLink({ user, program }: { user: string; program?: string }): VNode {
   return (
-    <a class="user" href={link('user', { id: user, program })}>
+    <a class="user" href={link('user', { id: user, ...(program && { program, source: undefined }) })}>
       <bdi>{user}</bdi>
     </a>
   );
 }
 
-/** Open for as long as it is drawn. */
-export function Dialog({
-  title,
-  onClose,
-  children,
-}: {
-  title: string;
-  onClose(): void;
-  children: ComponentChildren;
-}): VNode {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => {
-    const opener = document.activeElement as HTMLElement | null;
-    dialog.current?.showModal();
-    return () => void setTimeout(() => opener?.focus());
-  }, []);
-  return (
-    <dialog ref={dialog} class="panel" aria-label={title} onClose={onClose}>
-      <h2>{title}</h2>
-      {children}
-    </dialog>
-  );
+/** Text that somebody typed, which may be long. */
+export function Note({ children }: { children: ComponentChildren }): VNode {
+  return <bdi class="note">{children}</bdi>;
 }

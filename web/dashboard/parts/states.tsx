@@ -1,37 +1,54 @@
-// Loading, empty and failed.
+// Loading, empty, failed and not allowed.
 import type { ComponentChildren, VNode } from 'preact';
-import { ApiError } from '../../shared/http.js';
+import type { Role } from '../../../src/index.js';
+import { useCaller } from '../catalog.js';
+import { explain, type PlaceOf } from '../errors.js';
 import type { Load } from '../load.js';
-import { t } from '../preferences.js';
+import { language, t } from '../preferences.js';
 
-function headline(error: Error): string {
-  const headlines: Record<number, string> = {
-    0: t('The server cannot be reached.', '无法连接到服务器。'),
-    400: t('Something here is not valid.', '输入有误。'),
-    401: t('That key was not accepted.', '密钥无效。'),
-    403: t('This key may not do that.', '当前密钥没有此权限。'),
-    404: t('That does not exist.', '未找到。'),
-    429: t('Too many requests. Wait a moment.', '请求过于频繁，请稍后再试。'),
-    503: t('The server is not available right now.', '服务暂时不可用。'),
-  };
-  return (error instanceof ApiError && headlines[error.status]) || t('Something went wrong.', '出错了。');
+const ROLES: Role[] = ['read', 'write', 'admin'];
+
+export type Tone = 'good' | 'warn' | 'bad';
+
+export function Notice({ tone, children }: { tone: Tone; children: ComponentChildren }): VNode {
+  return (
+    <div class={`notice ${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
+      {children}
+    </div>
+  );
 }
 
-export function Failure({ error, retry }: { error: Error | undefined; retry?: () => void }): VNode | null {
-  if (!error) return null;
-  // The server writes in English, and about a refused key it has nothing to add to the sign-in page.
-  const hasDetail = !(error instanceof ApiError && error.status === 401);
+/** A sentence of the server's, which is English. In Chinese it is there for whoever asks. */
+export function ServerText({ children }: { children: string }): VNode {
+  if (language === 'en') return <span>{children}</span>;
   return (
-    <div class="notice bad" role="alert">
-      <p>
-        <b>{headline(error)}</b> {hasDetail && <span lang="en">{error.message}</span>}
-      </p>
+    <details>
+      <summary>技术详情（英文）</summary>
+      <span lang="en">{children}</span>
+    </details>
+  );
+}
+
+interface FailureProps {
+  error: Error | undefined;
+  placeOf?: PlaceOf;
+  retry?(): void;
+}
+
+export function Failure({ error, placeOf, retry }: FailureProps): VNode | null {
+  if (!error) return null;
+  const { headline, cause, english } = explain(error, placeOf);
+  return (
+    <Notice tone="bad">
+      <div>
+        <b>{headline}</b> {cause} {english && <ServerText>{english}</ServerText>}
+      </div>
       {retry && (
         <button type="button" onClick={retry}>
           {t('Try again', '重试')}
         </button>
       )}
-    </div>
+    </Notice>
   );
 }
 
@@ -39,17 +56,40 @@ export function Empty({ children }: { children: ComponentChildren }): VNode {
   return <p class="empty">{children}</p>;
 }
 
-export function Loaded<Data>({
-  load,
-  children,
-}: {
-  load: Load<Data>;
-  children: (data: Data) => ComponentChildren;
-}): VNode {
-  if (load.error) return <Failure error={load.error} retry={load.reload} />;
+export function Loading(): VNode {
   return (
-    <div class="loaded" aria-busy={load.loading}>
-      {load.data === undefined ? <p class="empty skeleton">{t('Loading…', '加载中…')}</p> : children(load.data)}
-    </div>
+    <p class="empty skeleton" aria-busy="true">
+      {t('Loading…', '加载中…')}
+    </p>
+  );
+}
+
+interface LoadedProps<Data> {
+  load: Load<Data>;
+  placeOf?: PlaceOf;
+  children(data: Data): ComponentChildren;
+}
+
+export function Loaded<Data>({ load, placeOf, children }: LoadedProps<Data>): VNode {
+  if (load.error) return <Failure error={load.error} placeOf={placeOf} retry={load.reload} />;
+  return load.data === undefined ? <Loading /> : <div class="stack">{children(load.data)}</div>;
+}
+
+/** Whether the operator's key has this role or a higher one. */
+export function useMay(needs: Role): boolean {
+  return ROLES.indexOf(useCaller().role) >= ROLES.indexOf(needs);
+}
+
+/** Says why the buttons near it are disabled, if they are. `what` is the subject of a sentence, such as "Saving". */
+export function NeedsRole({ needs, what }: { needs: Role; what: string }): VNode | null {
+  const { role } = useCaller();
+  if (useMay(needs)) return null;
+  return (
+    <p class="quiet">
+      {t(
+        `${what} takes a key with the role ${needs}. This one has the role ${role}.`,
+        `${what}需要 ${needs} 角色的密钥，当前密钥的角色是 ${role}。`,
+      )}
+    </p>
   );
 }

@@ -1,17 +1,52 @@
 // Rules as the form holds them: all text, so that half-typed values survive.
-import type { Amounts, Count, ProgramRules, RewardRule } from '../../../src/index.js';
-import { amountsText, parseAmounts } from '../parts/amounts.js';
-import { t } from '../preferences.js';
+import type { AssetRule, BoostRule, Count, PoolRule, ProgramRules, RewardRule, Weekday } from '../../../src/index.js';
+import { Mistake } from '../errors.js';
+import { amountsOf, amountsText, prizeAmountsOf } from './amounts.js';
+
+export type Way = 'steps' | 'every' | 'milestones' | 'dates';
+
+/** `at` is the milestone, the date or the interval. Steps have none. */
+export interface Line {
+  at: string;
+  amounts: string;
+}
 
 export interface RewardDraft {
   id: string;
-  kind: 'steps' | 'every' | 'milestones' | 'dates';
+  way: Way;
   count: Count;
   after: NonNullable<RewardRule['after']>;
-  /** `at` is the milestone, the date or the interval. Steps have none. */
-  prizes: { at: string; amounts: string }[];
-  /** The form has no fields for it, and saves it as it was. */
-  window?: Pick<RewardRule, 'from' | 'to' | 'firstDays'>;
+  /** Each way that was tried keeps its lines, so that going back to it loses nothing. */
+  lines: Partial<Record<Way, Line[]>>;
+  from: string;
+  to: string;
+  firstDays: string;
+}
+
+export interface BoostDraft {
+  id: string;
+  times: string;
+  from: string;
+  to: string;
+  tag: string;
+  weekdays: Weekday[];
+  rules: string[];
+  assets: string[];
+}
+
+export type PrizeDraft = Record<'id' | 'weight' | 'give' | 'total' | 'perDay' | 'perUser', string>;
+
+export interface PoolDraft {
+  name: string;
+  prizes: PrizeDraft[];
+  otherwise: string;
+}
+
+export interface ExpiryDraft {
+  asset: string;
+  unit: 'days' | 'months' | 'years' | 'on';
+  count: string;
+  on: string;
 }
 
 export interface Draft {
@@ -27,86 +62,183 @@ export interface Draft {
   cost: string;
   beforeFirstDay: boolean;
   rewards: RewardDraft[];
-  /** The form has no fields for these, and saves them as they were. */
-  kept: Pick<ProgramRules, 'boosts' | 'pools' | 'assets' | 'wallet'>;
+  boosts: BoostDraft[];
+  pools: PoolDraft[];
+  expiries: ExpiryDraft[];
+  wallet: string;
 }
 
-function rewardDraftOf({
+const text = (value: string | number | undefined): string => String(value ?? '');
+const number = (typed: string): number | undefined => (typed === '' ? undefined : Number(typed));
+const some = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
+
+/** An object from its entries. A key that is there twice would lose one of them in silence. */
+function tableOf<Value>(entries: [string, Value][]): Record<string, Value> | undefined {
+  const keys = entries.map(([key]) => key);
+  const twice = keys.find((key, index) => keys.indexOf(key) < index);
+  if (keys.includes(''))
+    throw new Mistake('A line lacks its name, number or date.', '有一行还没有填写名称、天数或日期。');
+  if (twice) throw new Mistake(`“${twice}” is there twice. Remove one.`, `“${twice}”重复了，请删除其中一个。`);
+  return some(entries) && Object.fromEntries(entries);
+}
+
+export function rewardDraftOf(rule: RewardRule): RewardDraft {
+  const { id, count = 'streak', after = 'restart', steps, every, give = {}, milestones, dates } = rule;
+  const way = steps ? 'steps' : every ? 'every' : milestones ? 'milestones' : 'dates';
+  const entries =
+    steps?.map((step) => ['', step] as const) ?? Object.entries(milestones ?? dates ?? { [every ?? 1]: give });
+  const lines = { [way]: entries.map(([at, amounts]) => ({ at, amounts: amountsText(amounts) })) };
+  return { id, way, count, after, lines, from: text(rule.from), to: text(rule.to), firstDays: text(rule.firstDays) };
+}
+
+function rewardOf({
   id,
-  count = 'streak',
-  after = 'restart',
-  steps,
-  every,
-  give = {},
-  milestones,
-  dates,
+  way,
+  count,
+  after,
+  lines: { [way]: lines = [] },
   from,
   to,
   firstDays,
-}: RewardRule): RewardDraft {
-  const kind = steps ? 'steps' : every ? 'every' : milestones ? 'milestones' : 'dates';
-  const entries =
-    steps?.map((step) => ['', step] as const) ?? Object.entries(milestones ?? dates ?? { [every ?? 1]: give });
-  const prizes = entries.map(([at, amounts]) => ({ at, amounts: amountsText(amounts) }));
-  return { id, kind, count, after, prizes, window: { from, to, firstDays } };
+}: RewardDraft): RewardRule {
+  const table = (): RewardRule['dates'] => tableOf(lines.map(({ at, amounts }) => [at, amountsOf(amounts)])) ?? {};
+  const pays = {
+    steps: () => ({ count, after, steps: lines.map(({ amounts }) => amountsOf(amounts)) }),
+    every: () => ({ count, every: Number(lines[0]?.at), give: amountsOf(lines[0]?.amounts ?? '') }),
+    milestones: () => ({ count, milestones: table() }),
+    dates: () => ({ dates: table() }),
+  }[way]();
+  return { id, ...pays, from: from || undefined, to: to || undefined, firstDays: number(firstDays) };
 }
 
-export function draftOf({ makeUp, rewards = [], boosts, pools, assets, wallet, ...rules }: ProgramRules): Draft {
+export function boostDraftOf({
+  id,
+  times,
+  from,
+  to,
+  tag,
+  weekdays = [],
+  rules = [],
+  assets = [],
+}: BoostRule): BoostDraft {
+  return { id, times: text(times), from: text(from), to: text(to), tag: text(tag), weekdays, rules, assets };
+}
+
+function boostOf({ id, times, from, to, tag, weekdays, rules, assets }: BoostDraft): BoostRule {
   return {
-    timeZone: rules.timeZone ?? '',
-    dayStart: rules.dayStart ?? '00:00',
-    starts: rules.starts ?? '',
-    ends: rules.ends ?? '',
-    lateHours: String(rules.lateHours ?? ''),
-    maxFreezes: String(rules.maxFreezes ?? ''),
-    hasMakeUp: makeUp !== undefined,
-    windowDays: String(makeUp?.windowDays ?? 7),
-    perMonth: String(makeUp?.perMonth ?? ''),
-    cost: amountsText(makeUp?.cost ?? {}),
-    beforeFirstDay: makeUp?.beforeFirstDay ?? false,
-    rewards: rewards.map(rewardDraftOf),
-    kept: { boosts, pools, assets, wallet },
+    id,
+    times: Number(times),
+    from: from || undefined,
+    to: to || undefined,
+    tag: tag || undefined,
+    weekdays: some(weekdays),
+    rules: some(rules),
+    assets: some(assets),
   };
 }
 
-/** A mistake that the form finds itself, in the operator's language. */
-export class DraftError extends Error {}
-
-function amountsOf(text: string): Amounts {
-  const amounts = parseAmounts(text);
-  if (amounts) return amounts;
-  throw new DraftError(
-    t(`Write "${text}" like this: 10 points, 1 freezes`, `请把“${text}”写成这种格式：10 points, 1 freezes`),
-  );
+export function poolDraftOf([name, { prizes, otherwise }]: [string, PoolRule]): PoolDraft {
+  return {
+    name,
+    prizes: prizes.map(({ id, weight, give, stock = {} }) => ({
+      id,
+      weight: text(weight),
+      give: amountsText(give),
+      total: text(stock.total),
+      perDay: text(stock.perDay),
+      perUser: text(stock.perUser),
+    })),
+    otherwise: amountsText(otherwise),
+  };
 }
 
-function ruleOf({ id, kind, count, after, prizes }: RewardDraft): RewardRule {
-  if (kind === 'steps') return { id, count, after, steps: prizes.map(({ amounts }) => amountsOf(amounts)) };
-  if (kind === 'every') return { id, count, every: Number(prizes[0]?.at), give: amountsOf(prizes[0]?.amounts ?? '') };
-  const table = Object.fromEntries(prizes.map(({ at, amounts }) => [at, amountsOf(amounts)]));
-  if (Object.keys(table).length < prizes.length || '' in table)
-    throw new DraftError(t(`Give each line of "${id}" a day of its own.`, `请为“${id}”的每一行填写不同的天数或日期。`));
-  return kind === 'dates' ? { id, dates: table } : { id, count, milestones: table };
+function poolOf({ name, prizes, otherwise }: PoolDraft): [string, PoolRule] {
+  const pool = {
+    prizes: prizes.map(({ id, weight, give, total, perDay, perUser }) => ({
+      id,
+      weight: Number(weight),
+      give: prizeAmountsOf(give),
+      stock:
+        total || perDay || perUser
+          ? { total: number(total), perDay: number(perDay), perUser: number(perUser) }
+          : undefined,
+    })),
+    otherwise: otherwise.trim() ? prizeAmountsOf(otherwise) : undefined,
+  };
+  return [name, pool];
 }
 
+function expiryDraftsOf([asset, { expires }]: [string, AssetRule]): ExpiryDraft[] {
+  const unit = (['days', 'months', 'years', 'on'] as const).find((name) => expires?.[name] !== undefined);
+  if (!expires || !unit) return [];
+  return [{ asset, unit, count: unit === 'on' ? '1' : text(expires[unit]), on: text(expires.on) }];
+}
+
+function expiryOf({ asset, unit, count, on }: ExpiryDraft): [string, AssetRule] {
+  return [asset, { expires: unit === 'on' ? { on } : { [unit]: number(count) } }];
+}
+
+export function draftOf({ makeUp, rewards = [], boosts = [], pools = {}, assets = {}, ...rules }: ProgramRules): Draft {
+  return {
+    timeZone: text(rules.timeZone),
+    dayStart: rules.dayStart ?? '00:00',
+    starts: text(rules.starts),
+    ends: text(rules.ends),
+    lateHours: text(rules.lateHours),
+    maxFreezes: text(rules.maxFreezes),
+    hasMakeUp: makeUp !== undefined,
+    windowDays: text(makeUp?.windowDays ?? 7),
+    perMonth: text(makeUp?.perMonth),
+    cost: amountsText(makeUp?.cost),
+    beforeFirstDay: makeUp?.beforeFirstDay ?? false,
+    rewards: rewards.map(rewardDraftOf),
+    boosts: boosts.map(boostDraftOf),
+    pools: Object.entries(pools).map(poolDraftOf),
+    expiries: Object.entries(assets).flatMap(expiryDraftsOf),
+    wallet: text(rules.wallet),
+  };
+}
+
+/** Throws a `Mistake` for text that does not parse. The server judges the rest. */
 export function rulesOf(draft: Draft): ProgramRules {
-  const optional = (text: string): number | undefined => (text === '' ? undefined : Number(text));
   return {
     timeZone: draft.timeZone || undefined,
     dayStart: draft.dayStart || undefined,
     starts: draft.starts || undefined,
     ends: draft.ends || undefined,
-    lateHours: optional(draft.lateHours),
-    maxFreezes: optional(draft.maxFreezes),
+    lateHours: number(draft.lateHours),
+    maxFreezes: number(draft.maxFreezes),
     makeUp: draft.hasMakeUp
       ? {
           windowDays: Number(draft.windowDays),
-          perMonth: optional(draft.perMonth),
+          perMonth: number(draft.perMonth),
           cost: amountsOf(draft.cost),
           beforeFirstDay: draft.beforeFirstDay,
         }
       : undefined,
-    rewards: draft.rewards.map((reward) => ({ ...ruleOf(reward), ...reward.window })),
-    ...draft.kept,
+    rewards: draft.rewards.map(rewardOf),
+    boosts: some(draft.boosts.map(boostOf)),
+    pools: tableOf(draft.pools.map(poolOf)),
+    assets: draft.wallet ? undefined : tableOf(draft.expiries.map(expiryOf)),
+    wallet: draft.wallet || undefined,
   };
+}
+
+/** The draft's rules, or none while it does not parse. */
+export function rulesIfSound(draft: Draft): ProgramRules | undefined {
+  try {
+    return rulesOf(draft);
+  } catch (error) {
+    if (error instanceof Mistake) return undefined;
+    throw error;
+  }
+}
+
+/** Rules as the form would save them, so that two ways to write the same thing compare equal. */
+export function normalized(rules: ProgramRules): ProgramRules {
+  return rulesOf(draftOf(rules));
+}
+
+export function says(draft: Draft, rules: ProgramRules): boolean {
+  return JSON.stringify(rulesIfSound(draft)) === JSON.stringify(normalized(rules));
 }

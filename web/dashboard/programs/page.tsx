@@ -1,53 +1,88 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { ProgramInfo } from '../../../src/index.js';
-import { ApiError, path } from '../../shared/http.js';
-import { api } from '../api.js';
-import { useCatalog, useSource } from '../catalog.js';
-import { useAction, useLoad } from '../load.js';
-import { Select } from '../parts/fields.js';
-import { Empty, Failure, Loaded } from '../parts/states.js';
+import { isUnsure } from '../api.js';
+import { assetsIn } from '../assets.js';
+import { useSource } from '../catalog.js';
+import { listed } from '../format.js';
+import { beat, useAction, useLoad } from '../load.js';
+import { SourceSelect } from '../parts/fields.js';
+import { Failure, Loaded, NeedsRole, Notice, useMay } from '../parts/states.js';
 import { t } from '../preferences.js';
-import { param, setParams } from '../route.js';
-import { draftOf, rulesOf } from './draft.js';
+import { currentPage, param, setParams } from '../route.js';
+import { rulesIfSound } from './draft.js';
+import { discard, type Edit, editOf, isChanged, isConflict, keep, readProgram, save } from './edits.js';
+import { EstimatePanel } from './estimate.js';
+import { changesBetween, placesIn } from './labels.js';
 import { Preview } from './preview.js';
 import { RulesFields } from './rules-fields.js';
 
-const NEW_RULES: ProgramInfo['rules'] = { rewards: [{ id: 'daily', count: 'total', every: 1, give: { points: 10 } }] };
-
-interface EditorProps {
-  /** Absent for a new program. */
-  program?: ProgramInfo;
-  onSaved(id: string): void;
+function stateText(edit: Edit, isSaving: boolean): string {
+  if (isSaving) return t('Saving…', '正在保存…');
+  if (!isChanged(edit)) return t('Saved', '已保存');
+  const rules = rulesIfSound(edit.draft);
+  const changes = edit.base && rules && listed(changesBetween(edit.base.rules, rules));
+  return changes ? t(`Not saved yet: ${changes}`, `尚未保存：${changes}`) : t('Not saved yet', '尚未保存');
 }
 
-function Editor({ program, onSaved }: EditorProps): VNode {
-  const isAdmin = useCatalog().role === 'admin';
-  // The version that the draft grew from. Only that one may be replaced.
-  const [base, setBase] = useState(program);
-  const [id, setId] = useState(program?.id ?? '');
-  const [draft, setDraft] = useState(() => draftOf(program?.rules ?? NEW_RULES));
+/** Any name makes an asset, so a slip such as "10 point" makes one too. */
+function NewAssets({ edit: { base, draft } }: { edit: Edit }): VNode | null {
+  const known = assetsIn(base?.rules ?? {});
+  const added = listed(assetsIn(rulesIfSound(draft) ?? {}).filter((asset) => !known.includes(asset)));
+  if (!base || !added) return null;
+  return (
+    <p class="quiet warn">
+      {t(`New to this program, so check the spelling: ${added}`, `以下是本活动的新资产，请核对拼写：${added}`)}
+    </p>
+  );
+}
+
+function SaveFailure({ edit, error, onDrop }: { edit: Edit; error: Error | undefined; onDrop(): void }): VNode | null {
+  if (isUnsure(error))
+    return (
+      <Notice tone="warn">
+        {t('Not sure yet whether that was saved. Saving again is safe.', '暂时无法确定是否已保存，可以放心再次保存。')}
+      </Notice>
+    );
+  if (!isConflict(error)) return <Failure error={error} placeOf={placesIn(edit.draft)} />;
+  return (
+    <Notice tone="bad">
+      <b>
+        {edit.base
+          ? t('Not saved: someone else has saved a newer version.', '未保存：其他人已保存了更新的版本。')
+          : t('Not saved: a program with this id exists.', '未保存：已有同名活动。')}
+      </b>
+      <button type="button" onClick={onDrop}>
+        {t('Drop my changes and load it', '放弃我的修改并载入')}
+      </button>
+    </Notice>
+  );
+}
+
+/** Without a program, it makes a new one. */
+function Editor({ program }: { program?: ProgramInfo }): VNode {
+  const maySave = useMay('admin');
+  const { name, today } = useSource('program');
   const action = useAction();
-  const adopt = (latest: ProgramInfo): void => {
-    setBase(latest);
-    setDraft(draftOf(latest.rules));
-    onSaved(latest.id);
+  const edit = editOf(program);
+  const { id, draft, base } = edit;
+  const show = (): void => {
+    // The operator may have gone elsewhere during a slow save.
+    if (currentPage() === 'programs' && param('new') && !base)
+      setParams({ program: id, source: undefined, new: undefined });
+    beat();
   };
-  const save = async (): Promise<void> => {
-    const headers: Record<string, string> = base ? { 'if-match': `"${base.version}"` } : { 'if-none-match': '*' };
-    adopt(await api<ProgramInfo>(path`programs/${id}`, { method: 'PUT', body: rulesOf(draft), headers }));
+  const drop = async (): Promise<void> => {
+    const latest = await readProgram(id);
+    discard(edit);
+    keep(editOf(latest));
+    show();
   };
-  const isChanged = !base || JSON.stringify(draft) !== JSON.stringify(draftOf(base.rules));
-  const isStale = action.error instanceof ApiError && action.error.status === 412;
-  const state = isChanged
-    ? t('Not saved yet. Changes apply from then on, never to the past.', '尚未保存。修改只对之后生效，不影响已有记录。')
-    : t('Saved', '已保存');
   return (
     <form
       class="stack"
       onSubmit={(event) => {
         event.preventDefault();
-        void action.run(save);
+        if (maySave && isChanged(edit)) void action.run(() => save(edit).then(show));
       }}
     >
       <div class="save-bar stack">
@@ -60,78 +95,59 @@ function Editor({ program, onSaved }: EditorProps): VNode {
               aria-label={t('Program id', '活动 ID')}
               placeholder={t('Program id', '活动 ID')}
               value={id}
-              onInput={(event) => setId(event.currentTarget.value)}
+              onInput={(event) => keep({ ...edit, id: event.currentTarget.value })}
             />
           )}
           <span class="quiet grow" role="status">
-            {isAdmin ? state : t('Saving takes an admin key.', '保存需要管理员密钥。')}
+            {stateText(edit, action.busy)}
           </span>
-          <button type="submit" class="primary" disabled={!isAdmin || !isChanged} aria-disabled={action.busy}>
+          {isChanged(edit) && !action.busy && (
+            <button type="button" onClick={() => action.run(async () => discard(edit))}>
+              {t('Discard', '放弃修改')}
+            </button>
+          )}
+          <button type="submit" class="primary" disabled={!maySave} aria-disabled={action.busy || !isChanged(edit)}>
             {t('Save', '保存')}
           </button>
         </div>
-        {isStale ? (
-          <div class="notice bad" role="alert">
-            <b>
-              {base
-                ? t('Not saved: someone else has saved a newer version.', '未保存：其他人已保存了更新的版本。')
-                : t('Not saved: a program with this id exists.', '未保存：已有同名活动。')}
-            </b>
-            <button
-              type="button"
-              onClick={() => action.run(async () => adopt(await api<ProgramInfo>(path`programs/${id}`)))}
-            >
-              {t('Drop my changes and load it', '放弃我的修改并载入')}
-            </button>
-          </div>
-        ) : (
-          <Failure error={action.error} />
-        )}
+        <NeedsRole needs="admin" what={t('Saving', '保存')} />
+        <NewAssets edit={edit} />
+        <SaveFailure edit={edit} error={action.error} onDrop={() => action.run(drop)} />
       </div>
       <div class="columns editor">
         <div class="stack">
-          <RulesFields draft={draft} onChange={setDraft} />
+          <RulesFields id={id} value={draft} onChange={(next) => keep({ ...edit, draft: next })} />
         </div>
-        <Preview draft={draft} />
+        <div class="stack beside">
+          <EstimatePanel edit={edit} program={name} today={today} />
+          <Preview draft={draft} today={today} />
+        </div>
       </div>
     </form>
   );
 }
 
+function SavedProgram({ id }: { id: string }): VNode {
+  const load = useLoad(() => readProgram(id), null, { live: true });
+  // A failed refresh must not take the form away.
+  return load.last ? <Editor program={load.last} /> : <Loaded load={load}>{() => null}</Loaded>;
+}
+
 export function ProgramsPage(): VNode {
   const { name } = useSource('program');
   const isNew = param('new') !== undefined;
-  const load = useLoad(() => api<ProgramInfo[]>('programs'), null);
-  const show = (program: string): void => setParams({ program, new: undefined });
-  const onSaved = (id: string): void => {
-    show(id);
-    load.reload();
-  };
   return (
-    <Loaded load={load}>
-      {(programs) => {
-        const program = programs.find(({ id }) => id === name);
-        return (
-          <>
-            <div class="row filters">
-              {!isNew && (
-                <Select
-                  label={t('Program', '签到活动')}
-                  value={name}
-                  options={programs.map(({ id }) => id)}
-                  onChange={show}
-                />
-              )}
-              <button type="button" onClick={() => setParams({ new: isNew ? undefined : '1' })}>
-                {isNew ? t('Back to the programs', '返回已有活动') : t('New program', '新建活动')}
-              </button>
-            </div>
-            {isNew && <Editor onSaved={onSaved} />}
-            {!isNew && program && <Editor key={name} program={program} onSaved={onSaved} />}
-            {!isNew && !program && !load.loading && <Empty>{t('There is no such program.', '该活动不存在。')}</Empty>}
-          </>
-        );
-      }}
-    </Loaded>
+    <>
+      <div class="row filters">
+        {!isNew && <SourceSelect name="program" />}
+        <button type="button" onClick={() => setParams({ new: isNew ? undefined : '1' })}>
+          {isNew ? t('Back to the programs', '返回已有活动') : t('New program', '新建活动')}
+        </button>
+        <span class="quiet">
+          {t('Changes apply from when they are saved, never to the past.', '修改只对保存之后生效，不影响已有记录。')}
+        </span>
+      </div>
+      {isNew ? <Editor /> : <SavedProgram key={name} id={name} />}
+    </>
   );
 }

@@ -1,57 +1,45 @@
 import type { VNode } from 'preact';
-import { AmountsInput } from '../parts/amounts.js';
-import { Field, RemoveButton, SelectField } from '../parts/fields.js';
+import { useState } from 'preact/hooks';
+import { DAY, RemoveButton, SelectField, TextField } from '../parts/fields.js';
+import { Panel } from '../parts/panel.js';
 import { t } from '../preferences.js';
-import type { RewardDraft } from './draft.js';
+import { AmountsInput } from './amounts.js';
+import { type Line, type RewardDraft, rewardDraftOf, type Way } from './draft.js';
+import { AddButton, Boxes, binderOf, type EditProps, freeName } from './form-parts.js';
+import { labels, ruleName, stepName } from './labels.js';
 
-interface RewardProps {
-  reward: RewardDraft;
-  /** Null removes the rule. */
-  onChange(reward: RewardDraft | null): void;
-}
-
-function Prizes({ reward, onChange }: RewardProps): VNode {
-  const { kind, prizes } = reward;
-  const change = (next: RewardDraft['prizes']): void => onChange({ ...reward, prizes: next });
-  const atLabel = {
-    steps: '',
-    every: t('Every … days', '每满几天'),
-    milestones: t('On reaching', '达到天数'),
-    dates: t('On', '日期'),
-  }[kind];
+function Lines({ way, value: lines, onChange }: EditProps<Line[]> & { way: Way }): VNode {
+  const label = labels();
   return (
-    <div class={`prizes ${kind}`}>
-      {prizes.map((prize, index) => {
-        const day = t(`Day ${index + 1}`, `第 ${index + 1} 天`);
-        return (
-          <div key={index} class="prize">
-            <span class="quiet">{atLabel || day}</span>
-            {atLabel && (
-              <input
-                {...(kind === 'dates' ? { type: 'date' } : { type: 'number', min: 1, class: 'short' })}
-                required
-                aria-label={atLabel}
-                value={prize.at}
-                onInput={(event) => change(prizes.with(index, { ...prize, at: event.currentTarget.value }))}
-              />
-            )}
-            <AmountsInput
-              label={atLabel ? t('Gives', '奖励') : day}
-              required={kind !== 'steps'}
-              value={prize.amounts}
-              onChange={(amounts) => change(prizes.with(index, { ...prize, amounts }))}
+    <div class={`lines-paid ${way}`}>
+      {lines.map((line, index) => (
+        <div key={index} class="line-paid">
+          <span class="quiet">{way === 'steps' ? stepName(index) : label[way]}</span>
+          {way !== 'steps' && (
+            <input
+              {...(way === 'dates' ? DAY : { type: 'number', min: 1, class: 'short' })}
+              required
+              aria-label={label[way]}
+              value={line.at}
+              onInput={(event) => onChange(lines.with(index, { ...line, at: event.currentTarget.value }))}
             />
-            {prizes.length > 1 && (
-              <RemoveButton label={t('Remove line', '删除此行')} onClick={() => change(prizes.toSpliced(index, 1))} />
-            )}
-          </div>
-        );
-      })}
-      {kind !== 'every' && (
+          )}
+          <AmountsInput
+            label={way === 'steps' ? stepName(index) : label.give}
+            required={way !== 'steps'}
+            value={line.amounts}
+            onChange={(amounts) => onChange(lines.with(index, { ...line, amounts }))}
+          />
+          {lines.length > 1 && (
+            <RemoveButton label={t('Remove line', '删除此行')} onClick={() => onChange(lines.toSpliced(index, 1))} />
+          )}
+        </div>
+      ))}
+      {way !== 'every' && (
         <button
           type="button"
           class="plain"
-          onClick={() => change([...prizes, { at: '', amounts: prizes.at(-1)?.amounts ?? '' }])}
+          onClick={() => onChange([...lines, { at: '', amounts: lines.at(-1)?.amounts ?? '' }])}
         >
           {t('Add line', '添加一行')}
         </button>
@@ -60,63 +48,103 @@ function Prizes({ reward, onChange }: RewardProps): VNode {
   );
 }
 
-export function RewardFields({ reward, onChange }: RewardProps): VNode {
-  const { id, kind, count, after, prizes } = reward;
+function Window(props: EditProps<RewardDraft>): VNode {
+  const { from, to, firstDays } = props.value;
+  const [bind, label] = [binderOf(props), labels()];
+  const [wasOpened, setOpened] = useState(false);
+  if (!(wasOpened || from || to || firstDays)) {
+    return (
+      <button type="button" class="plain more" onClick={() => setOpened(true)}>
+        {t('Limit it to some days', '限定生效时间')}
+      </button>
+    );
+  }
   return (
-    <fieldset class="reward condition" aria-label={t(`Rule ${id}`, `规则 ${id}`)}>
-      <div class="stack">
-        <div class="fields">
-          <Field label={t('Rule id', '规则 ID')}>
-            <input required value={id} onInput={(event) => onChange({ ...reward, id: event.currentTarget.value })} />
-          </Field>
+    <div class="fields" onFocusIn={() => setOpened(true)}>
+      <TextField {...DAY} label={label.from} {...bind('from')} />
+      <TextField {...DAY} label={label.to} {...bind('to')} />
+      <TextField type="number" min={1} label={label.firstDays} {...bind('firstDays')} />
+    </div>
+  );
+}
+
+function RewardFields(props: EditProps<RewardDraft>): VNode {
+  const { value: reward, onChange } = props;
+  const { way, lines } = reward;
+  const bind = binderOf(props);
+  const changeWay = (next: Way): void => {
+    const first = { at: next === 'dates' ? '' : '7', amounts: lines[way]?.[0]?.amounts ?? '' };
+    onChange({ ...reward, way: next, lines: { [next]: [first], ...lines } });
+  };
+  return (
+    <>
+      <div class="fields">
+        <TextField label={t('Rule id', '规则 ID')} required {...bind('id')} />
+        <SelectField
+          label={t('Pays', '发放方式')}
+          value={way}
+          options={{
+            steps: t('Step by step', '逐级递进'),
+            every: t('At every multiple', '每满 N 次'),
+            milestones: t('At milestones', '里程碑'),
+            dates: t('On dates', '指定日期'),
+          }}
+          onChange={changeWay}
+        />
+        {way !== 'dates' && (
           <SelectField
-            label={t('Pays', '发放方式')}
-            value={kind}
+            label={labels().count}
             options={{
-              steps: t('Step by step', '按天递进'),
-              every: t('Every n days', '每满 N 天'),
-              milestones: t('At milestones', '里程碑'),
-              dates: t('On dates', '指定日期'),
+              streak: t('Streak', '连续签到'),
+              month_streak: t('Streak in a month', '当月连续签到'),
+              longest: t('Longest streak', '最长连签'),
+              total: t('All days', '累计签到'),
+              month: t('Days in a month', '当月累计'),
+              week: t('Days in a week', '当周累计'),
             }}
-            onChange={(next) =>
-              onChange({
-                ...reward,
-                kind: next,
-                prizes: [{ at: next === 'dates' ? '' : '7', amounts: prizes[0]?.amounts ?? '' }],
-              })
-            }
+            {...bind('count')}
           />
-          {kind !== 'dates' && (
-            <SelectField
-              label={t('Counting', '计数依据')}
-              value={count}
-              options={{
-                streak: t('Streak', '连续签到'),
-                month_streak: t('Streak in a month', '当月连续签到'),
-                longest: t('Longest streak', '最长连签'),
-                total: t('All days', '累计签到'),
-                month: t('Days in a month', '当月累计'),
-                week: t('Days in a week', '当周累计'),
-              }}
-              onChange={(next) => onChange({ ...reward, count: next })}
-            />
-          )}
-          {kind === 'steps' && (
-            <SelectField
-              label={t('After the last', '最后一天之后')}
-              value={after}
-              options={{
-                restart: t('Start again', '重新开始'),
-                repeat_last: t('Repeat the last', '保持最后一档'),
-                stop: t('Stop', '不再发放'),
-              }}
-              onChange={(next) => onChange({ ...reward, after: next })}
-            />
-          )}
-        </div>
-        <Prizes reward={reward} onChange={onChange} />
+        )}
+        {way === 'steps' && (
+          <SelectField
+            label={t('After the last', '最后一档之后')}
+            options={{
+              restart: t('Start again', '重新开始'),
+              repeat_last: t('Repeat the last', '保持最后一档'),
+              stop: t('Stop', '不再发放'),
+            }}
+            {...bind('after')}
+          />
+        )}
       </div>
-      <RemoveButton label={t('Remove rule', '删除规则')} onClick={() => onChange(null)} />
-    </fieldset>
+      <Lines
+        way={way}
+        value={lines[way] ?? []}
+        onChange={(next) => onChange({ ...reward, lines: { ...lines, [way]: next } })}
+      />
+      <Window {...props} />
+    </>
+  );
+}
+
+export function RewardsPanel(props: EditProps<RewardDraft[]>): VNode {
+  const id = freeName(
+    'rule',
+    props.value.map((reward) => reward.id),
+  );
+  const added = rewardDraftOf({ id, count: 'streak', every: 7, give: { points: 10 } });
+  return (
+    <Panel
+      title={labels().rewards}
+      hint={t(
+        'Write amounts like this: 10 points, 1 freezes. A pool’s name gives a draw.',
+        '奖励写作“数量 资产名”，如：10 points, 1 freezes。填写奖池名称即发放抽奖。',
+      )}
+      actions={<AddButton {...props} label={t('Add rule', '添加规则')} item={added} />}
+    >
+      <Boxes {...props} nameOf={(reward) => ruleName(reward.id)}>
+        {(reward) => <RewardFields {...reward} />}
+      </Boxes>
+    </Panel>
   );
 }

@@ -1,86 +1,116 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Change, LedgerEntry, LedgerPage } from '../../../src/index.js';
-import { api } from '../api.js';
-import { count, instant } from '../format.js';
+import type { LedgerEntry } from '../../../src/index.js';
+import { pagesOf } from '../api.js';
+import { entryKinds } from '../entry-kinds.js';
+import { amountsList, count, instant, signed } from '../format.js';
 import { useLoad } from '../load.js';
-import { Panel, Table } from '../parts/panel.js';
-import { Empty, Loaded } from '../parts/states.js';
+import { Note, Panel, Table } from '../parts/panel.js';
+import { Loaded, useMay } from '../parts/states.js';
 import { t } from '../preferences.js';
+import { type Account, readLedger, type Subject } from './account.js';
+import { creditsOf, takenBackBy } from './take-back.js';
 
 const PAGE_SIZE = 12;
 
-function kindName(kind: LedgerEntry['kind']): string {
-  return {
-    check_in: t('Check-in', '签到'),
-    make_up: t('Make-up', '补签'),
-    revoke: t('Revoke', '撤销'),
-    excuse: t('Excuse', '豁免'),
-    time_zone: t('Time zone', '切换时区'),
-    grant: t('Grant', '发放'),
-    spend: t('Spend', '消费'),
-    import: t('Import', '导入'),
-    expire: t('Expiry', '过期'),
-    carried_forward: t('Carried forward', '历史结转'),
-  }[kind];
+/** The pages before the one that is shown are read too, since a newer entry tells whether a grant was taken back. */
+async function readPage(subject: Subject, number: number) {
+  const takenBack = new Set<string | undefined>();
+  let shown = { entries: [] as LedgerEntry[], hasOlder: false };
+  for await (const { entries, nextCursor } of pagesOf((cursor) => readLedger(subject, PAGE_SIZE, cursor), number)) {
+    for (const entry of entries) takenBack.add(takenBackBy(entry).grant);
+    shown = { entries, hasOlder: nextCursor !== null };
+  }
+  return { ...shown, takenBack };
 }
 
-export function changeText({ asset, amount }: Change): string {
-  return `${amount > 0 ? '+' : '−'}${count(Math.abs(amount))} ${asset}`;
+function kindName(entry: LedgerEntry): string {
+  if (takenBackBy(entry).grant) return t('Grant taken back', '收回发放');
+  return entry.kind === 'carried_forward' ? t('Carried forward', '历史结转') : entryKinds()[entry.kind];
 }
 
-export function Ledger({ route, timeZone }: { route: string; timeZone: string }): VNode {
-  const [cursors, setCursors] = useState<string[]>([]);
-  const load = useLoad(
-    () => api<LedgerPage>(`${route}/ledger`, { query: { limit: PAGE_SIZE, cursor: cursors.at(-1) } }),
-    cursors,
+function Changes({ entry: { changes, withheld = [] } }: { entry: LedgerEntry }): VNode {
+  return (
+    <div class="changes">
+      {changes.map(({ asset, amount, rule, pool, prize }, index) => (
+        <span key={index} class={amount > 0 ? 'gain' : 'loss'}>
+          {signed(amount)} {asset} <span class="quiet">{[rule, pool, prize].filter(Boolean).join(' › ')}</span>
+        </span>
+      ))}
+      {withheld.map(({ rule, asset, amount }) => (
+        <span key={`${rule} ${asset}`} class="warn">
+          {t(`${count(amount)} ${asset} withheld`, `抵扣 ${count(amount)} ${asset}`)} <span class="quiet">{rule}</span>
+        </span>
+      ))}
+    </div>
   );
-  const next = !load.loading && load.data?.nextCursor;
+}
+
+interface LedgerProps {
+  subject: Subject;
+  account: Account;
+  onTakeBack(grant: LedgerEntry): void;
+}
+
+export function Ledger({ subject, account, onTakeBack }: LedgerProps): VNode {
+  const mayWrite = useMay('write');
+  const [number, setNumber] = useState(1);
+  const load = useLoad(() => readPage(subject, number), [number, account.stamp]);
+  const hasOlder = load.data?.hasOlder ?? false;
   const title = t('Ledger', '流水');
+  const takeBack = (entry: LedgerEntry, isTakenBack: boolean): VNode | null => {
+    const granted = entry.kind === 'grant' && amountsList(creditsOf(entry));
+    if (!granted) return null;
+    if (isTakenBack) return <span class="tag">{t('taken back', '已收回')}</span>;
+    return (
+      <button
+        type="button"
+        class="plain"
+        disabled={!mayWrite}
+        aria-label={t(`Take back ${granted}`, `收回 ${granted}`)}
+        onClick={() => onTakeBack(entry)}
+      >
+        {t('Take back', '收回')}
+      </button>
+    );
+  };
   return (
     <Panel
       title={title}
       actions={
         <>
-          <button type="button" disabled={cursors.length === 0} onClick={() => setCursors(cursors.slice(0, -1))}>
+          <button type="button" aria-disabled={number === 1} onClick={() => number > 1 && setNumber(number - 1)}>
             {t('Newer', '较新')}
           </button>
-          <button type="button" disabled={!next} onClick={() => next && setCursors([...cursors, next])}>
+          <button type="button" aria-disabled={!hasOlder} onClick={() => hasOlder && setNumber(number + 1)}>
             {t('Older', '较早')}
           </button>
         </>
       }
     >
       <Loaded load={load}>
-        {({ entries }) =>
-          entries.length === 0 ? (
-            <Empty>{t('No entries. Imported days leave none.', '没有流水。导入的签到不产生流水。')}</Empty>
-          ) : (
-            <Table
-              label={title}
-              head={[
-                t('When', '时间'),
-                t('What', '类型'),
-                t('For day', '对应日期'),
-                t('Changes', '变动'),
-                t('Note', '备注'),
-              ]}
-              rows={entries.map(({ id, at, kind, day, changes, note }) => [
-                instant(at, timeZone),
-                kindName(kind),
-                day,
-                changes.map((change, index) => (
-                  <span key={index} class={change.amount > 0 ? 'change gain' : 'change loss'}>
-                    {changeText(change)} <span class="quiet">{change.rule}</span>
-                  </span>
-                )),
-                <bdi key={id} class="note">
-                  {note}
-                </bdi>,
-              ])}
-            />
-          )
-        }
+        {({ entries, takenBack }) => (
+          <Table
+            label={title}
+            head={[
+              t('When', '时间'),
+              t('What', '类型'),
+              t('For day', '对应日期'),
+              t('Changes', '变动'),
+              t('Note', '备注'),
+            ]}
+            rows={entries.map((entry) => [
+              instant(entry.at, account.status.timeZone),
+              <>
+                {kindName(entry)} {takeBack(entry, takenBack.has(entry.id))}
+              </>,
+              entry.day,
+              <Changes key="changes" entry={entry} />,
+              <Note key="note">{takenBackBy(entry).note}</Note>,
+            ])}
+            empty={t('No entries. Imported days leave none.', '没有流水。导入的签到不产生流水。')}
+          />
+        )}
       </Loaded>
     </Panel>
   );

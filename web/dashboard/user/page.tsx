@@ -1,127 +1,151 @@
 // One user, for support.
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { History, Rank, Status } from '../../../src/index.js';
-import { path } from '../../shared/http.js';
 import { dayCount } from '../../shared/words.js';
-import { api } from '../api.js';
-import { useCatalog, useSource } from '../catalog.js';
+import { useSource } from '../catalog.js';
 import { count } from '../format.js';
 import { useLoad } from '../load.js';
+import { useDialogs } from '../parts/dialog.js';
 import { SourceSelect } from '../parts/fields.js';
-import { Figures } from '../parts/panel.js';
-import { Empty, Loaded } from '../parts/states.js';
+import { type Figure, Figures, UserLink } from '../parts/panel.js';
+import { Empty, Loaded, NeedsRole, Notice, useMay } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { link, param } from '../route.js';
-import { type Correction, CorrectionDialog, correctionName } from './correction.js';
+import { type Account, readAccount, type Seen, type Subject } from './account.js';
+import type { CorrectionProps } from './correction.js';
+import { ExcuseDialog } from './excuse.js';
+import { GrantDialog } from './grant.js';
+import { Holdings } from './holdings.js';
 import { Ledger } from './ledger.js';
+import { RevokeDialog } from './revoke.js';
 import { Runs } from './runs.js';
+import { TakeBackDialog } from './take-back.js';
 import { Year } from './year.js';
 
-function Account({ program, user }: { program: string; user: string }): VNode {
-  const route = path`programs/${program}/users/${user}`;
-  const mayWrite = useCatalog().role !== 'read';
-  const [correction, setCorrection] = useState<Correction>();
-  const [done, setDone] = useState({ writes: 0, message: '' });
-  const load = useLoad(
-    () =>
-      Promise.all([
-        api<Status>(route, { query: { consistent: 'true' } }),
-        api<History>(`${route}/history`, { query: { consistent: 'true' } }),
-        api<Rank | null>(`${route}/ranks/total`),
-        api<string[]>(path`users/${user}/tags`),
-      ]),
-    done.writes,
-  );
+function figuresOf({ status, rank }: Account): Figure[] {
+  return [
+    [
+      t('Streak', '当前连签'),
+      dayCount(t, status.streak),
+      status.checkedInToday ? t('checked in today', '今日已签到') : t('not yet today', '今日未签到'),
+    ],
+    [t('Longest streak', '最长连签'), dayCount(t, status.longestStreak)],
+    [
+      t('In all', '累计签到'),
+      dayCount(t, status.totalDays),
+      rank ? t(`rank ${count(rank.rank)}`, `第 ${count(rank.rank)} 名`) : '',
+    ],
+    ...Object.entries(status.balances).map(([asset, amount]): Figure => [asset, count(amount), t('balance', '余额')]),
+  ];
+}
+
+/** Ids are exact, so a slip of the hand finds another user and no error. */
+function IdWarning({ user, seen }: { user: string; seen: Seen }): VNode | null {
+  const trimmed = user.replace(/^[\s\p{Cf}]+|[\s\p{Cf}]+$/gu, '');
+  if (seen === 'here' && trimmed === user) return null;
+  const texts = {
+    here: '',
+    elsewhere: t('This user has nothing in this program.', '该用户在此活动中没有任何记录。'),
+    never: t(
+      'This user has never been seen. Ids are compared exactly, case included.',
+      '从未见过该用户。ID 需完全一致，区分大小写。',
+    ),
+  };
   return (
-    <Loaded load={load}>
-      {([status, history, rank, tags]) => (
-        <>
-          <div class="row">
-            <h2 class="user-name">
-              <bdi>{user}</bdi>
-            </h2>
-            {tags.map((tag) => (
-              <span key={tag} class="tag">
-                {tag}
-              </span>
-            ))}
-            <span class="quiet grow">{status.timeZone}</span>
-            {mayWrite && (
-              <div class="row">
-                {(['excuse', 'grant', 'revoke'] as const).map((kind) => (
-                  <button
-                    key={kind}
-                    type="button"
-                    onClick={() => setCorrection({ kind, from: status.today, to: status.today })}
-                  >
-                    {correctionName(kind)}
-                  </button>
-                ))}
-              </div>
+    <Notice tone="warn">
+      <p>
+        <b>{texts[seen]}</b>{' '}
+        {trimmed !== user && trimmed && (
+          <>
+            {t(
+              'The id begins or ends with a space or an invisible character. Without it: ',
+              '该 ID 的首尾带有空格或不可见字符。去掉后为：',
             )}
-          </div>
-          {done.message && (
-            <p class="notice good" role="status">
-              {done.message}
-            </p>
-          )}
-          <Figures
-            items={[
-              [
-                t('Streak', '当前连签'),
-                dayCount(t, status.streak),
-                status.checkedInToday ? t('checked in today', '今日已签到') : t('not yet today', '今日未签到'),
-              ],
-              [t('Longest streak', '最长连签'), dayCount(t, status.longestStreak)],
-              [
-                t('In all', '累计签到'),
-                dayCount(t, status.totalDays),
-                rank ? t(`rank ${count(rank.rank)}`, `第 ${count(rank.rank)} 名`) : '',
-              ],
-              ...Object.entries(status.balances).map(([asset, amount]): [string, string, string] => [
-                asset,
-                count(amount),
-                t('balance', '余额'),
-              ]),
-            ]}
-          />
-          <div class="columns">
-            <Year route={route} today={status.today} writes={done.writes} />
-            <Runs
-              runs={history.runs}
-              today={status.today}
-              onExcuse={mayWrite ? (gap) => setCorrection({ kind: 'excuse', ...gap }) : undefined}
+            <UserLink user={trimmed} />
+          </>
+        )}
+      </p>
+    </Notice>
+  );
+}
+
+function User({ subject }: { subject: Subject }): VNode {
+  const mayWrite = useMay('write');
+  const load = useLoad(() => readAccount(subject), null, { live: true });
+  const dialogs = useDialogs(load.reload);
+  // The heading stays through a fresh read, so that focus can return to its buttons.
+  if (!load.last) return <Loaded load={load}>{() => null}</Loaded>;
+  const { status, tags, seen } = load.last;
+  const open = (draw: (props: CorrectionProps) => VNode): void =>
+    dialogs.open((props) => draw({ ...props, subject, seen }));
+  const { today } = status;
+  const corrections: [name: string, draw: (props: CorrectionProps) => VNode][] = [
+    [t('Excuse', '豁免'), (props) => <ExcuseDialog {...props} days={{ from: today, to: today }} />],
+    [t('Grant', '发放'), (props) => <GrantDialog {...props} />],
+    [t('Revoke', '撤销'), (props) => <RevokeDialog {...props} day={status.lastDay ?? today} />],
+  ];
+  return (
+    <>
+      <div class="row">
+        <h2 class="user-name">
+          <bdi>{subject.user}</bdi>
+        </h2>
+        {tags.map((tag) => (
+          <span key={tag} class="tag">
+            {tag}
+          </span>
+        ))}
+        <span class="quiet grow">{status.timeZone}</span>
+        <div class="row">
+          {corrections.map(([name, draw], index) => (
+            <button key={index} type="button" disabled={!mayWrite} onClick={() => open(draw)}>
+              {name}
+            </button>
+          ))}
+        </div>
+      </div>
+      <NeedsRole needs="write" what={t('Changing days or balances', '更改签到记录或余额')} />
+      {dialogs.view}
+      <Loaded load={load}>
+        {(account) => (
+          <>
+            <IdWarning user={subject.user} seen={account.seen} />
+            <Figures items={figuresOf(account)} />
+            <div class="columns">
+              <Year subject={subject} account={account} />
+              <Runs
+                subject={subject}
+                account={account}
+                onMend={(days) => open((props) => <ExcuseDialog {...props} days={days} />)}
+              />
+            </div>
+            <Holdings status={account.status} />
+            <Ledger
+              subject={subject}
+              account={account}
+              onTakeBack={(grant) => open((props) => <TakeBackDialog {...props} grant={grant} />)}
             />
-          </div>
-          <Ledger key={done.writes} route={route} timeZone={status.timeZone} />
-          {correction && (
-            <CorrectionDialog
-              route={route}
-              correction={correction}
-              onClose={() => setCorrection(undefined)}
-              onDone={(message) => {
-                setCorrection(undefined);
-                setDone({ writes: done.writes + 1, message });
-              }}
-            />
-          )}
-        </>
-      )}
-    </Loaded>
+          </>
+        )}
+      </Loaded>
+    </>
   );
 }
 
 export function UserPage(): VNode {
   const program = useSource('program').name;
   const user = param('id');
+  // Looking up the same id again leaves the address as it is, and must read again all the same.
+  const [repeats, setRepeats] = useState(0);
   return (
     <>
       <form
         class="row filters"
         onSubmit={(event) => {
           event.preventDefault();
-          location.hash = link('user', { id: String(new FormData(event.currentTarget).get('user')), program });
+          const id = String(new FormData(event.currentTarget).get('user'));
+          if (id === user) setRepeats(repeats + 1);
+          else location.hash = link('user', { id });
         }}
       >
         <SourceSelect name="program" />
@@ -138,7 +162,7 @@ export function UserPage(): VNode {
         <button type="submit">{t('Look up', '查询')}</button>
       </form>
       {user ? (
-        <Account key={`${program} ${user}`} program={program} user={user} />
+        <User key={`${program} ${repeats} ${user}`} subject={{ program, user }} />
       ) : (
         <Empty>
           {t(

@@ -1,80 +1,90 @@
 import type { VNode } from 'preact';
-import type { History } from '../../../src/index.js';
-import { addDays, daysIn } from '../../shared/days.js';
+import { useState } from 'preact/hooks';
+import type { DayRange } from '../../shared/days.js';
 import { dayCount } from '../../shared/words.js';
+import { count, rangeText } from '../format.js';
+import { useLoad } from '../load.js';
 import { Panel, Table } from '../parts/panel.js';
-import { Empty } from '../parts/states.js';
+import { Loaded, useMay } from '../parts/states.js';
 import { t } from '../preferences.js';
+import type { Account, Subject } from './account.js';
+import { type EndedRun, readEndedRuns } from './gaps.js';
 
-type Range = { from: string; to: string };
+const RUNS_AT_ONCE = 30;
 
-function rangeText({ from, to }: Range): string {
-  if (from === to) return from;
-  return `${from} – ${to.slice(from.slice(0, 4) === to.slice(0, 4) ? 5 : 0)}`;
+function lastBreakIn(ended: EndedRun[]): string | undefined {
+  const broken = ended.find(({ missed }) => missed.length > 0);
+  if (!broken) return undefined;
+  const [day, { length }] = [broken.missed[0], broken.run];
+  return t(
+    `The last break: a streak of ${dayCount(t, length)} ended because ${day} has no check-in, freeze or excuse.`,
+    `最近一次中断：${day} 没有签到，也没有保护或豁免，${length} 天的连签就此结束。`,
+  );
+}
+
+function Gap({
+  ended: { missed, isLonger, reachedEnd },
+  onMend,
+}: {
+  ended: EndedRun;
+  onMend(days: DayRange): void;
+}): VNode {
+  const mayWrite = useMay('write');
+  const [from, to] = [missed[0], missed.at(-1)];
+  if (!from || !to) return <>{reachedEnd ? t('campaign ended', '活动结束') : t('still going', '进行中')}</>;
+  if (isLonger) return <>{t(`over ${dayCount(t, missed.length)}`, `${missed.length} 天以上`)}</>;
+  const days = rangeText({ from, to });
+  return (
+    <>
+      {dayCount(t, missed.length)}
+      <button
+        type="button"
+        class="plain"
+        disabled={!mayWrite}
+        aria-label={t(`Mend ${days}`, `修复 ${days}`)}
+        onClick={() => onMend({ from, to })}
+      >
+        {t('Mend', '修复')}
+      </button>
+    </>
+  );
+}
+
+interface RunsProps {
+  subject: Subject;
+  account: Account;
+  onMend(days: DayRange): void;
 }
 
 /** Each run with the gap that ended it, newest first: the answer to "why did my streak break?". */
-export function Runs({
-  runs,
-  today,
-  onExcuse,
-}: {
-  runs: History['runs'];
-  today: string;
-  onExcuse?(gap: Range): void;
-}): VNode {
-  const ended = runs
-    .map((run, index) => {
-      const gap = { from: addDays(run.to, 1), to: addDays(runs[index + 1]?.from ?? today, -1) };
-      return { run, gap: gap.from <= gap.to ? gap : null };
-    })
-    .reverse();
-  const lastBreak = ended.find(({ gap }) => gap);
+export function Runs({ subject, account: { history, status, stamp }, onMend }: RunsProps): VNode {
+  const [most, setMost] = useState(RUNS_AT_ONCE);
+  const load = useLoad(() => readEndedRuns(subject, history, status.today, most), [most, stamp]);
   const title = t('Runs', '连签记录');
-  const hint =
-    lastBreak?.gap &&
-    t(
-      `The last break: a streak of ${dayCount(t, lastBreak.run.length)} ended because ${lastBreak.gap.from} has no check-in, freeze or excuse.`,
-      `最近一次中断：${lastBreak.gap.from} 没有签到，也没有保护或豁免，${lastBreak.run.length} 天的连签就此结束。`,
-    );
+  const older = history.runs.length - most;
   return (
-    <Panel title={title} hint={hint ?? undefined}>
-      {runs.length === 0 ? (
-        <Empty>
-          {t(
-            'No check-ins in this program. Ids are compared exactly, case included.',
-            '该用户在此活动中没有签到记录。ID 需完全一致，区分大小写。',
-          )}
-        </Empty>
-      ) : (
-        <div class="runs">
-          <Table
-            label={title}
-            head={[t('Run', '起止日期'), t('Length', '天数'), t('Then missed', '之后漏签')]}
-            numbersFrom={1}
-            rows={ended.map(({ run, gap }) => [
-              rangeText(run),
-              run.length,
-              gap ? (
-                <>
-                  {dayCount(t, daysIn(gap.from, gap.to))}
-                  {onExcuse && (
-                    <button
-                      type="button"
-                      class="plain"
-                      aria-label={t(`Mend ${rangeText(gap)}`, `修复 ${rangeText(gap)}`)}
-                      onClick={() => onExcuse(gap)}
-                    >
-                      {t('Mend', '修复')}
-                    </button>
-                  )}
-                </>
-              ) : (
-                t('still going', '进行中')
-              ),
-            ])}
-          />
-        </div>
+    <Panel title={title} hint={load.data && lastBreakIn(load.data)}>
+      <Loaded load={load}>
+        {(runs) => (
+          <div class="short-list">
+            <Table
+              label={title}
+              head={[t('Run', '起止日期'), t('Length', '天数'), t('Then missed', '之后漏签')]}
+              numbersFrom={1}
+              rows={runs.map((ended) => [
+                rangeText(ended.run),
+                ended.run.length,
+                <Gap key="gap" ended={ended} onMend={onMend} />,
+              ])}
+              empty={t('No check-ins in this program.', '该用户在此活动中没有签到记录。')}
+            />
+          </div>
+        )}
+      </Loaded>
+      {older > 0 && (
+        <button type="button" class="plain more" onClick={() => setMost(most + RUNS_AT_ONCE)}>
+          {t(`Show older runs (${count(older)})`, `显示更早的记录（${count(older)}）`)}
+        </button>
       )}
     </Panel>
   );

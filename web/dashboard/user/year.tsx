@@ -1,33 +1,36 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Calendar } from '../../../src/index.js';
+import type { Calendar, CalendarDay } from '../../../src/index.js';
 import { addMonths, monthOf } from '../../shared/days.js';
 import { dayCount, markName } from '../../shared/words.js';
-import { api } from '../api.js';
 import { periodName } from '../format.js';
 import { useLoad } from '../load.js';
 import { Panel } from '../parts/panel.js';
 import { Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
+import { type Account, readCalendars, type Subject } from './account.js';
 
 const MARKS = ['checked', 'made_up', 'frozen', 'excused', 'missed'] as const;
 
-function summaryOf({ month, days }: Calendar): string {
+/** Nobody has missed the days before they first came. */
+function markOf({ day, mark }: CalendarDay, firstDay: string | null): CalendarDay['mark'] | 'before' {
+  return mark === 'missed' && (firstDay === null || day < firstDay) ? 'before' : mark;
+}
+
+function summaryOf({ month, days }: Calendar, firstDay: string | null): string {
   const counts = MARKS.map(
-    (mark) => `${markName(t, mark)} ${dayCount(t, days.filter((day) => day.mark === mark).length)}`,
+    (mark) => `${markName(t, mark)} ${dayCount(t, days.filter((day) => markOf(day, firstDay) === mark).length)}`,
   );
   return `${periodName(month)}: ${counts.join(', ')}`;
 }
 
 /** Twelve months, a row each. */
-export function Year({ route, today, writes }: { route: string; today: string; writes: number }): VNode {
+export function Year({ subject, account }: { subject: Subject; account: Account }): VNode {
+  const { today } = account.status;
+  const { firstDay } = account.history;
   const [yearsBack, setYearsBack] = useState(0);
   const months = Array.from({ length: 12 }, (_, index) => addMonths(monthOf(today), index - 11 - 12 * yearsBack));
-  const load = useLoad(
-    () =>
-      Promise.all(months.map((month) => api<Calendar>(`${route}/calendar`, { query: { month, consistent: 'true' } }))),
-    [months, writes],
-  );
+  const load = useLoad(() => readCalendars(subject, months), [months, account.stamp]);
   return (
     <Panel
       title={t('Days', '签到日历')}
@@ -36,7 +39,11 @@ export function Year({ route, today, writes }: { route: string; today: string; w
           <button type="button" onClick={() => setYearsBack(yearsBack + 1)}>
             {t('Earlier', '前一年')}
           </button>
-          <button type="button" disabled={yearsBack === 0} onClick={() => setYearsBack(yearsBack - 1)}>
+          <button
+            type="button"
+            aria-disabled={yearsBack === 0}
+            onClick={() => setYearsBack(Math.max(0, yearsBack - 1))}
+          >
             {t('Later', '后一年')}
           </button>
         </>
@@ -52,11 +59,13 @@ export function Year({ route, today, writes }: { route: string; today: string; w
               ))}
             </div>
             {calendars.map((calendar) => (
-              <div key={calendar.month} role="img" aria-label={summaryOf(calendar)}>
+              <div key={calendar.month} role="img" aria-label={summaryOf(calendar, firstDay)}>
                 <span>{calendar.month}</span>
-                {calendar.days.map(({ day, mark }) => (
-                  <i key={day} data-mark={mark} title={`${day} · ${markName(t, mark)}`} />
-                ))}
+                {calendar.days.map((day) => {
+                  const mark = markOf(day, firstDay);
+                  const name = mark === 'before' ? t('Before the first check-in', '首次签到之前') : markName(t, mark);
+                  return <i key={day.day} data-mark={mark} title={`${day.day} · ${name}`} />;
+                })}
               </div>
             ))}
           </div>

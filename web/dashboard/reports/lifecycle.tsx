@@ -2,18 +2,19 @@ import type { VNode } from 'preact';
 import type { LifecycleRow } from '../../../src/index.js';
 import { count, periodName } from '../format.js';
 import { Chart, colors } from '../parts/chart.js';
-import { CsvButton, Panel, Table } from '../parts/panel.js';
-import { PeriodTabs, ReportFilters, useReport, useReportQuery } from '../parts/report-filters.js';
+import { CsvButton } from '../parts/download.js';
+import { Panel, Table } from '../parts/panel.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { choice } from '../route.js';
+import { CoverageNote, fileName, PeriodTabs, ReportFilters, useFilters, useReport } from './filters.js';
 
 const COLUMNS = ['period', 'new', 'returning', 'resurrected', 'dormant', 'complete'] as const;
 
 export function LifecyclePage(): VNode {
   const by = choice('by', ['week', 'day', 'month']);
-  const query = useReportQuery({ day: 30, week: 180, month: 365 }[by]);
-  const load = useReport<LifecycleRow[]>('lifecycle', { ...query, by });
+  const filters = useFilters({ day: 30, week: 180, month: 365 }[by]);
+  const load = useReport<LifecycleRow[]>('lifecycle', { ...filters.query, by });
   const title = t('Where active users come from', '活跃用户构成');
   const stages = [
     { id: 'returning', name: t('Returning', '留存'), color: colors.indigo },
@@ -21,11 +22,10 @@ export function LifecyclePage(): VNode {
     { id: 'new', name: t('New', '新增'), color: colors.green },
     { id: 'dormant', name: t('Dormant', '流失'), color: colors.grey },
   ] as const;
-  const csv = !load.loading &&
-    load.data && [[...COLUMNS], ...load.data.map((row) => COLUMNS.map((column) => row[column]))];
+  const csv = load.data && [[...COLUMNS], ...load.data.map((row) => COLUMNS.map((column) => row[column]))];
   return (
     <>
-      <ReportFilters query={query}>
+      <ReportFilters filters={filters}>
         <PeriodTabs by={by} />
       </ReportFilters>
       <Panel
@@ -34,8 +34,9 @@ export function LifecyclePage(): VNode {
           'Returning users were active in the period before too; resurrected ones were not. Dormant users were active only in the period before.',
           '留存：上期和本期都活跃。回流：上期不活跃、本期回来的老用户。流失：上期活跃、本期不活跃。',
         )}
-        actions={<CsvButton name={`${query.source}-lifecycle`} rows={csv} />}
+        actions={<CsvButton name={fileName(filters, 'lifecycle', by)} rows={csv} />}
       >
+        <CoverageNote filters={filters} by={by} />
         <Loaded load={load}>
           {(rows) =>
             rows.some((row) => stages.some(({ id }) => row[id] > 0)) ? (

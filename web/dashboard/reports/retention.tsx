@@ -3,14 +3,15 @@ import type { Retention } from '../../../src/index.js';
 import { useCatalog } from '../catalog.js';
 import type { Rows } from '../csv.js';
 import { count, percent } from '../format.js';
+import { CsvButton } from '../parts/download.js';
 import { Select } from '../parts/fields.js';
-import { CsvButton, Panel, Scroller } from '../parts/panel.js';
-import { PeriodTabs, ReportFilters, useReport, useReportQuery } from '../parts/report-filters.js';
+import { Panel, Scroller } from '../parts/panel.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { choice, param, setParams } from '../route.js';
+import { CoverageNote, fileName, PeriodTabs, ReportFilters, useFilters, useReport } from './filters.js';
 
-const USUAL = { day: { days: 30, periods: 14 }, week: { days: 90, periods: 12 }, month: { days: 365, periods: 12 } };
+const USUAL = { day: { days: 60, periods: 30 }, week: { days: 90, periods: 12 }, month: { days: 365, periods: 12 } };
 
 /** Up to the strongest tint on which the text can still be read. */
 function shade(share: number): { background: string } {
@@ -86,7 +87,8 @@ export function RetentionPage(): VNode {
   const by = choice('by', ['week', 'day', 'month']);
   const cohort = choice('cohort', ['first', 'any']);
   const mode = choice('mode', ['on', 'on_or_after']);
-  const query = useReportQuery(USUAL[by].days);
+  const filters = useFilters(USUAL[by].days);
+  const { query } = filters;
   const periods = Number(param('periods') ?? USUAL[by].periods);
   const returnSource = param('returnSource') ?? query.source;
   const load = useReport<Retention>('retention', { ...query, by, cohort, mode, periods, returnSource });
@@ -97,7 +99,7 @@ export function RetentionPage(): VNode {
     ];
   return (
     <>
-      <ReportFilters query={query}>
+      <ReportFilters filters={filters}>
         <PeriodTabs by={by} />
       </ReportFilters>
       <Panel
@@ -106,7 +108,7 @@ export function RetentionPage(): VNode {
           'Dashed cells are periods that are not over. The mean leaves them out.',
           '虚线格表示尚未结束的周期，不计入平均值。',
         )}
-        actions={<CsvButton name={`${query.source}-retention`} rows={!load.loading && load.data && csvOf(load.data)} />}
+        actions={<CsvButton name={fileName(filters, 'retention', by)} rows={load.data && csvOf(load.data)} />}
       >
         <div class="row">
           <Select
@@ -136,6 +138,7 @@ export function RetentionPage(): VNode {
             onChange={(value) => setParams({ periods: value })}
           />
         </div>
+        <CoverageNote filters={filters} by={by} />
         <Loaded load={load}>
           {(retention) =>
             retention.cohorts.some(({ size }) => size > 0) ? (

@@ -6,8 +6,9 @@ import { api } from '../api.js';
 import { useSource } from '../catalog.js';
 import { count, periodName } from '../format.js';
 import { useLoad } from '../load.js';
+import { CsvButton } from '../parts/download.js';
 import { Select, SourceSelect, Tabs } from '../parts/fields.js';
-import { CsvButton, Panel, Table, UserLink } from '../parts/panel.js';
+import { Panel, Table, UserLink } from '../parts/panel.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { choice, param, setParams } from '../route.js';
@@ -17,9 +18,11 @@ const PAGE_SIZE = 20;
 const MONTHS_OFFERED = 36;
 
 function Places({ board: { entries, total }, program }: { board: Leaderboard; program: string }): VNode {
-  const offset = Number(param('offset')) || 0;
+  // The board can have shrunk since the link was made.
+  const lastPage = Math.floor((entries.length - 1) / PAGE_SIZE) * PAGE_SIZE;
+  const offset = Math.min(Number(param('offset') ?? 0), lastPage);
   const end = Math.min(offset + PAGE_SIZE, entries.length);
-  const turn = (by: number) => () => setParams({ offset: String(offset + by) });
+  const turn = (by: number) => () => setParams({ offset: String(Math.max(0, offset + by)) });
   return (
     <div class="places stack">
       <Table
@@ -56,6 +59,7 @@ export function LeaderboardsPage(): VNode {
   const load = useLoad(
     () => api<Leaderboard>(path`programs/${program}/leaderboards/${board}`, { query: { month, limit: LISTED_RANKS } }),
     [program, board, month],
+    { live: true },
   );
   const boards = {
     streak: t('Streak', '当前连签'),
@@ -64,8 +68,10 @@ export function LeaderboardsPage(): VNode {
     total: t('Total', '累计签到'),
   };
   const months = Array.from({ length: MONTHS_OFFERED }, (_, back) => addMonths(monthOf(today), -back));
-  const csv = !load.loading &&
-    load.data && [['rank', 'user', 'score'], ...load.data.entries.map(({ rank, user, score }) => [rank, user, score])];
+  const csv = load.data && [
+    ['rank', 'user', 'score'],
+    ...load.data.entries.map(({ rank, user, score }) => [rank, user, score]),
+  ];
   return (
     <>
       <div class="row filters">
@@ -86,9 +92,9 @@ export function LeaderboardsPage(): VNode {
         )}
       </div>
       <Panel
-        title={boards[board]}
+        title={month ? `${boards[board]} · ${periodName(month)}` : boards[board]}
         hint={t('Ties share a rank. The first 1,000 places are listed.', '同分并列，最多列出前 1,000 位。')}
-        actions={<CsvButton name={`${program}-${board}`} rows={csv} />}
+        actions={<CsvButton name={`${program}-${board}-${month ?? today}`} rows={csv} />}
       >
         <Loaded load={load}>
           {(data) =>

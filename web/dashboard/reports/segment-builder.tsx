@@ -1,47 +1,28 @@
 // Edits the segment in the URL's `within` parameter.
 import type { VNode } from 'preact';
-import type { Segment } from '../../../src/index.js';
-import { addDays } from '../../shared/days.js';
 import { useCatalog, useSource } from '../catalog.js';
+import { RemoveButton, Select } from '../parts/fields.js';
 import { t } from '../preferences.js';
 import { param, setParams } from '../route.js';
-import { DayInput, RemoveButton, Select } from './fields.js';
+import { groupOf, KINDS, type Kind, type LinkedSegment, type Operator, parseSegment } from '../segment.js';
+import { SpanInput } from './range.js';
 
-const OPERATORS = ['and', 'or', 'xor'] as const;
 const DEEPEST_GROUP = 3;
 
-type Operator = (typeof OPERATORS)[number];
-type Kind = 'active' | 'firstSeen' | 'tag' | 'online';
-
 interface NodeProps {
-  segment: Segment;
+  segment: LinkedSegment;
   depth: number;
   /** Null removes the node. */
-  onChange(segment: Segment | null): void;
+  onChange(segment: LinkedSegment | null): void;
 }
 
-export function segmentInUrl(): Segment | undefined {
-  const text = param('within');
-  try {
-    return text && JSON.parse(text);
-  } catch {
-    throw new Error('The segment in this link is cut short or damaged. Ask for the link again.');
-  }
-}
-
-function groupOf(segment: Segment): { operator: Operator; members: Segment[] } | undefined {
-  const operator = OPERATORS.find((name) => name in segment);
-  return operator && { operator, members: (segment as Record<Operator, Segment[]>)[operator] };
-}
-
-function useNewCondition(): (kind: Kind) => Segment {
-  const { name, today } = useSource('source');
+function useNewCondition(): (kind: Kind) => LinkedSegment {
+  const { name } = useSource('source');
   const { tags, rooms } = useCatalog();
-  const span = { from: addDays(today, -29), to: today };
   return (kind) =>
     ({
-      active: { active: name, ...span },
-      firstSeen: { firstSeen: name, ...span },
+      active: { active: name, last: 30 },
+      firstSeen: { firstSeen: name, last: 30 },
       tag: { tag: tags[0] ?? '' },
       online: { online: rooms[0]?.room ?? '' },
     })[kind];
@@ -49,6 +30,7 @@ function useNewCondition(): (kind: Kind) => Segment {
 
 function Condition({ segment, onChange }: NodeProps): VNode {
   const { sources, tags, rooms } = useCatalog();
+  const usual = useSource('source');
   const newCondition = useNewCondition();
   const kinds = {
     active: { text: t('active in', '活跃于'), names: sources.map(({ name }) => name) },
@@ -56,9 +38,12 @@ function Condition({ segment, onChange }: NodeProps): VNode {
     tag: { text: t('tagged', '带有标签'), names: tags },
     online: { text: t('online in', '当前在线于'), names: rooms.map(({ room }) => room) },
   };
-  const kind = (Object.keys(kinds) as Kind[]).find((name) => name in segment) ?? 'active';
+  const kind = KINDS.find((name) => name in segment) ?? 'active';
   const offered = Object.entries(kinds).filter(([name, { names }]) => name === kind || names.length > 0);
-  const change = (fields: object): void => onChange({ ...segment, ...fields });
+  const change = (fields: LinkedSegment): void => onChange({ ...segment, ...fields });
+  const { last, from, to, ...undated } = segment;
+  const span = last ? { last } : from && to && { from, to };
+  const { today } = sources.find(({ name }) => name === segment[kind]) ?? usual;
   return (
     <>
       <Select
@@ -69,18 +54,12 @@ function Condition({ segment, onChange }: NodeProps): VNode {
       />
       <Select
         label={t('Name', '名称')}
-        value={(segment as Record<Kind, string>)[kind]}
+        value={segment[kind] ?? ''}
         options={kinds[kind].names}
         onChange={(name) => change({ [kind]: name })}
       />
-      {'on' in segment && segment.on}
-      {'from' in segment && (
-        <span class="range">
-          <DayInput label={t('First day', '起始日')} value={segment.from} onChange={(from) => change({ from })} />
-          –
-          <DayInput label={t('Last day', '截止日')} value={segment.to} onChange={(to) => change({ to })} />
-        </span>
-      )}
+      {segment.on}
+      {span && <SpanInput span={span} today={today} onChange={(next) => onChange({ ...undated, ...next })} />}
       {'active' in segment && (
         <label class="check">
           {t('on at least', '至少')}
@@ -101,7 +80,7 @@ function Condition({ segment, onChange }: NodeProps): VNode {
 
 function Member({ segment, depth, onChange }: NodeProps): VNode {
   const isNegated = 'not' in segment;
-  const inner = isNegated ? segment.not : segment;
+  const inner = segment.not ?? segment;
   const Inner = groupOf(inner) ? Group : 'not' in inner ? Member : Condition;
   return (
     <div class="condition">
@@ -126,8 +105,8 @@ function Member({ segment, depth, onChange }: NodeProps): VNode {
 function Group({ segment, depth, onChange }: NodeProps): VNode {
   const { operator, members } = groupOf(segment) ?? { operator: 'and', members: [segment] };
   const newCondition = useNewCondition();
-  const change = (next: Segment[], by: Operator = operator): void =>
-    onChange(next.length > 0 ? ({ [by]: next } as Segment) : null);
+  const change = (next: LinkedSegment[], by: Operator = operator): void =>
+    onChange(next.length > 0 ? { [by]: next } : null);
   return (
     <div class={depth > 0 ? 'group nested' : 'group'}>
       {members.length > 0 ? (
@@ -169,7 +148,7 @@ function Group({ segment, depth, onChange }: NodeProps): VNode {
 export function SegmentBuilder(): VNode {
   return (
     <Group
-      segment={segmentInUrl() ?? { and: [] }}
+      segment={parseSegment(param('within') ?? '') ?? { and: [] }}
       depth={0}
       onChange={(segment) => setParams({ within: segment ? JSON.stringify(segment) : undefined })}
     />

@@ -1,20 +1,27 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Segment, UserPage } from '../../../src/index.js';
-import { api } from '../api.js';
-import { downloadCsv, type Rows } from '../csv.js';
+import { api, pagesOf } from '../api.js';
+import { useSegment, useSource } from '../catalog.js';
+import type { Rows } from '../csv.js';
 import { count } from '../format.js';
-import { useAction, useLoad } from '../load.js';
+import { useLoad } from '../load.js';
+import { LongCsvButton } from '../parts/download.js';
 import { Panel, UserLink } from '../parts/panel.js';
-import { SegmentBuilder, segmentInUrl } from '../parts/segment-builder.js';
-import { Empty, Failure, Loaded } from '../parts/states.js';
+import { Empty, Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
-import { link, param } from '../route.js';
+import { link } from '../route.js';
+import { SegmentBuilder } from './segment-builder.js';
 
 const USERS_SHOWN = 60;
 const PAGE_SIZE = 1000;
 
+async function* userRows(segment: Segment): AsyncGenerator<Rows> {
+  const pages = pagesOf((cursor) => api<UserPage>('segments/users', { body: { segment, limit: PAGE_SIZE, cursor } }));
+  for await (const { users } of pages) yield users.map((user) => [user]);
+}
+
 function Members({ segment }: { segment: Segment }): VNode {
+  const { today } = useSource('source');
   const load = useLoad(
     async () => {
       const [{ count: total }, { users }] = await Promise.all([
@@ -24,38 +31,24 @@ function Members({ segment }: { segment: Segment }): VNode {
       return { total, users };
     },
     segment,
-    { delayMs: 200 },
+    { delayMs: 200, live: true },
   );
-  const download = useAction();
-  const [fetched, setFetched] = useState(0);
-  const downloadAll = async (): Promise<void> => {
-    const rows: Rows = [['user']];
-    let cursor: string | undefined;
-    do {
-      setFetched(rows.length - 1);
-      const page = await api<UserPage>('segments/users', { body: { segment, limit: PAGE_SIZE, cursor } });
-      rows.push(...page.users.map((user) => [user]));
-      cursor = page.nextCursor ?? undefined;
-    } while (cursor);
-    downloadCsv('segment', rows);
-  };
-  const within = param('within');
   return (
     <Panel
       title={t('Users in this segment', '符合条件的用户')}
       actions={
         <>
-          <a href={link('overview', { within })}>{t('See activity', '查看活跃')}</a>
-          <a href={link('retention', { within })}>{t('See retention', '查看留存')}</a>
-          <button type="button" aria-disabled={download.busy} onClick={() => download.run(downloadAll)}>
-            {download.busy
-              ? t(`Fetched ${count(fetched)}…`, `已获取 ${count(fetched)}…`)
-              : t('Download CSV', '下载 CSV')}
-          </button>
+          <a href={link('overview')}>{t('See activity', '查看活跃')}</a>
+          <a href={link('retention')}>{t('See retention', '查看留存')}</a>
+          <LongCsvButton
+            label={t('Download CSV', '下载 CSV')}
+            name={`segment-${today}`}
+            head={['user']}
+            read={() => userRows(segment)}
+          />
         </>
       }
     >
-      <Failure error={download.error} />
       <Loaded load={load}>
         {({ total, users }) => (
           <>
@@ -78,7 +71,7 @@ function Members({ segment }: { segment: Segment }): VNode {
 }
 
 export function SegmentsPage(): VNode {
-  const segment = segmentInUrl();
+  const segment = useSegment();
   return (
     <>
       <Panel

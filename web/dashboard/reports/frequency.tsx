@@ -3,10 +3,11 @@ import type { FrequencyRow } from '../../../src/index.js';
 import { dayCount } from '../../shared/words.js';
 import { count, percent } from '../format.js';
 import { Chart, colors } from '../parts/chart.js';
-import { CsvButton, Panel, Table } from '../parts/panel.js';
-import { ReportFilters, useReport, useReportQuery } from '../parts/report-filters.js';
+import { CsvButton } from '../parts/download.js';
+import { Panel, Table } from '../parts/panel.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
+import { fileName, ReportFilters, useFilters, useReport } from './filters.js';
 
 function Distribution({ title, rows }: { title: string; rows: FrequencyRow[] }): VNode {
   const total = rows.reduce((sum, { users }) => sum + users, 0);
@@ -37,14 +38,14 @@ function Distribution({ title, rows }: { title: string; rows: FrequencyRow[] }):
 }
 
 export function FrequencyPage(): VNode {
-  const query = useReportQuery(30);
-  const load = useReport<FrequencyRow[]>('frequency', query);
+  const filters = useFilters(30);
+  const load = useReport<FrequencyRow[]>('frequency', filters.query);
   const title = t('On how many days users were active', '用户活跃天数分布');
-  const csv = !load.loading && load.data && [['days', 'users'], ...load.data.map(({ days, users }) => [days, users])];
+  const csv = load.data && [['days', 'users'], ...load.data.map(({ days, users }) => [days, users])];
   return (
     <>
-      <ReportFilters query={query} />
-      <Panel title={title} actions={<CsvButton name={`${query.source}-frequency`} rows={csv} />}>
+      <ReportFilters filters={filters} />
+      <Panel title={title} actions={<CsvButton name={fileName(filters, 'frequency')} rows={csv} />}>
         <Loaded load={load}>
           {(rows) =>
             rows.length > 0 ? (

@@ -1,0 +1,188 @@
+import { expect, test } from 'vitest';
+import { march } from '../browser.js';
+import { describeDashboard, openDashboard, rowsOf } from './rig.js';
+
+async function fill({ daybit, daily }) {
+  await daily.importDays([...march('=1+1', [10]), ...march('mei', [10, 12]), ...march('li', [3, 10])]);
+  await daybit.tags.add('vip', ['mei']);
+}
+const VIP = 'within={"tag":"vip"}';
+
+describeDashboard('reports', () => {
+  test('tiles, charts, downloads and the count of a segment stay fresh together, also past midnight', async () => {
+    const { page, daybit, daily, clock, panel, button, figure, see, go, refresh, download } = await openDashboard(
+      'overview?last=7',
+      fill,
+    );
+    const chart = () => page.getByRole('slider', { name: 'Daily active users' }).getAttribute('aria-valuetext');
+    expect([await figure('today'), await chart()]).toEqual(['1', 'Mar 12, 2025 (so far): Users 1']);
+    await daily.checkIn('li');
+    await refresh();
+    await expect
+      .poll(async () => [await figure('today'), await chart()])
+      .toEqual(['2', 'Mar 12, 2025 (so far): Users 2']);
+    const { name, rows } = await download(button('Download CSV', panel('Daily active users')));
+    expect([name, rows.at(-1)]).toEqual([
+      'daily-active-by-day-2025-03-06-to-2025-03-12.csv',
+      ['2025-03-12', '2', 'false'],
+    ]);
+    clock.now = new Date('2025-03-13T00:00:01Z');
+    await refresh();
+    await expect.poll(chart).toBe('Mar 13, 2025 (so far): Users 0');
+
+    await go(`segments?${VIP}`);
+    await see('1 user');
+    await daybit.tags.add('vip', ['li']);
+    await refresh();
+    await see('2 users');
+  });
+
+  test('shows no old figures under new headings, and says when periods grow past the range', async () => {
+    const { page, button, click, see, hold, download } = await openDashboard(
+      'retention?by=day&from=2025-03-04&to=2025-03-10',
+      fill,
+    );
+    await see('Day 1');
+    const release = hold(/^POST \S+retention/);
+    await click('Week');
+    await see('Whole weeks are counted, so this covers 2025-03-03 to 2025-03-12.');
+    expect([await page.locator('table').count(), await button('Download CSV').isDisabled()]).toEqual([0, true]);
+    release();
+    await see('Week 1');
+    expect((await download(button('Download CSV'))).name).toBe('daily-retention-by-week-2025-03-03-to-2025-03-12.csv');
+  });
+
+  test('a date can be typed digit by digit while the page refreshes', async () => {
+    const { page, field, refresh } = await openDashboard('frequency', fill);
+    await field('From').focus();
+    for (const digit of '12252024') {
+      await page.keyboard.press(digit);
+      await Promise.all([page.waitForResponse(/v1\/sources/), refresh()]);
+    }
+    expect(await field('From').inputValue()).toBe('2024-12-25');
+    expect(page.url()).toContain('from=2024-12-25&to=2025-03-12');
+  });
+
+  test('"online" follows the filter, and the menu keeps the filters, with a range that is relative', async () => {
+    const { page, field, panel, figure, menu, see } = await openDashboard(`overview?${VIP}`, async (served) => {
+      await fill(served);
+      await served.daybit.track('purchase', 'mei');
+      for (const user of ['mei', 'li']) await served.daybit.presence('app').heartbeat(user);
+    });
+    expect((await rowsOf(panel('Who is online')))[0]).toEqual(['app', '1', '2']);
+    expect(await figure('Online now')).toBe('1');
+    await field('Source').selectOption('purchase');
+    await field('Range').selectOption('7');
+    await menu('Health');
+    await menu('Lifecycle');
+    await see('Within a segment');
+    expect(Object.fromEntries(new URLSearchParams(page.url().split('?')[1]))).toEqual({
+      source: 'purchase',
+      last: '7',
+      within: '{"tag":"vip"}',
+    });
+  });
+
+  test('a damaged link says so and does not stick', async () => {
+    const { page, go, click, see, menu } = await openDashboard('overview', fill);
+    for (const damaged of ['within={"and":[{"tag"', 'within=null', 'within={"or":7}', 'from=2025-02-30', 'last=x']) {
+      await go(`frequency?${damaged}`);
+      await see('This link is cut short or damaged');
+      await go('frequency');
+      await page.getByRole('slider').waitFor();
+    }
+    await go('frequency?last=7&within=[');
+    await menu('Lifecycle');
+    await page.getByRole('slider').waitFor();
+    await go('lifecycle?last=7&to=2025-03');
+    await click('Open it without that');
+    await page.getByRole('slider').waitFor();
+    expect(page.url()).toMatch(/lifecycle\?last=7$/);
+  });
+
+  test('errors are in Chinese', async () => {
+    const { page, go } = await openDashboard('overview', fill, { locale: 'zh-CN' });
+    for (const [query, text] of [
+      ['from=2025-03-10&to=2025-03-01', '输入有误。 开始日期 2025-03-10 晚于结束日期 2025-03-01。'],
+      ['from=1999-01-01', '输入有误。 时间范围超过 3700 天，请缩短。'],
+      ['within={"tag":"gold"}', '未找到。 标签“gold”不存在。'],
+      ['source=gone', '未找到。 数据源“gone”不存在。'],
+    ]) {
+      await go(`frequency?${query}`);
+      await expect.poll(() => page.locator('[role=alert] > div').innerText()).toBe(text);
+    }
+  });
+
+  test('retention keeps its headings in view out to day 30', async () => {
+    const days = Array.from({ length: 60 }, (_, index) =>
+      new Date(Date.UTC(2025, 2, 12 - index)).toJSON().slice(0, 10),
+    );
+    const { page } = await openDashboard('retention?by=day', ({ daily }) =>
+      daily.importDays(days.map((day) => ({ user: day, day }))),
+    );
+    await page.locator('.heat tbody tr').nth(30).locator('td').last().scrollIntoViewIfNeeded();
+    for (const heading of [page.getByRole('columnheader', { name: 'Day 30' }), page.getByRole('rowheader').nth(30)]) {
+      const isOnTop = await heading.evaluate((cell) => {
+        const { x, y, width, height } = cell.getBoundingClientRect();
+        return cell.ownerDocument.elementFromPoint(x + width / 2, y + height / 2) === cell;
+      });
+      expect(isOnTop).toBe(true);
+    }
+  });
+
+  test('builds a segment of the last days and downloads its users, with formulas kept as text', async () => {
+    const { page, field, button, click, see, go, download } = await openDashboard('segments', fill);
+    await click('Add condition');
+    await see('3 users');
+    await click('Add condition');
+    await field('Condition').nth(1).selectOption('tag');
+    await field('Include or exclude').nth(1).selectOption('not');
+    await page.reload();
+    await see('2 users');
+    expect(decodeURIComponent(page.url())).toContain('{"active":"daily","last":30}');
+    const { name, rows } = await download(button('Download CSV'));
+    expect([name, rows.flat().sort()]).toEqual(['segment-2025-03-12.csv', ["'=1+1", 'li', 'user']]);
+
+    await go('leaderboards?board=month&month=2025-03');
+    await see('Month · Mar 2025');
+    expect((await download(button('Download CSV'))).name).toBe('daily-month-2025-03.csv');
+  });
+
+  test('Rewards shows the books and the stock, and downloads them with every entry', async () => {
+    const { panel, button, field, figure, download } = await openDashboard(
+      'rewards?last=7',
+      async ({ daybit, daily }) => {
+        await daybit.programs.put('daily', {
+          pools: { chest: { prizes: [{ id: 'mug', weight: 1, give: { mugs: 1 }, stock: { total: 1 } }] } },
+          rewards: [{ id: 'day', count: 'total', every: 1, give: { points: 10, chest: 1 } }],
+        });
+        await daily.checkIn('mei');
+        await daily.grant('mei', { points: 30 }, { note: '=sorry' });
+        await daily.spend('mei', { points: 5 });
+      },
+    );
+    expect([await figure('Issued'), await figure('Spent'), await figure('Outstanding')]).toEqual(['40', '5', '35']);
+    expect(await rowsOf(panel('What issued it'))).toEqual([
+      ['day', '10', '25.0%'],
+      ['Grants and the rest', '30', '75.0%'],
+    ]);
+    expect(await rowsOf(panel('Stock'))).toEqual([['chest', 'mug', '1', '1', 'Sold out']]);
+    await field('Asset').selectOption('mugs');
+    await expect.poll(() => figure('Issued')).toBe('1');
+    const books = await download(button('Download the books'));
+    expect(books.name).toBe('daily-rewards-by-day-2025-03-06-to-2025-03-12.csv');
+    expect(books.rows.at(-1)).toEqual(['2025-03-12', 'points', '40', '5', '0', '0', '0', '35', '10']);
+    const { rows } = await download(button('Download every entry'));
+    expect(
+      rows
+        .slice(1)
+        .map((row) => [row[3], row[5], row[6], row[10]])
+        .sort(),
+    ).toEqual([
+      ['check_in', 'mugs', '1', ''],
+      ['check_in', 'points', '10', ''],
+      ['grant', 'points', '30', "'=sorry"],
+      ['spend', 'points', '-5', ''],
+    ]);
+  });
+});

@@ -1,0 +1,36 @@
+// What the pages for admins share.
+import type { ComponentChildren, VNode } from 'preact';
+import { NeedsRole, Notice, useMay } from '../parts/states.js';
+import { t } from '../preferences.js';
+
+export function ForAdmins({ children }: { children: ComponentChildren }): VNode {
+  if (useMay('admin')) return <>{children}</>;
+  return (
+    <div class="panel">
+      <NeedsRole needs="admin" what={t('This page', '查看本页')} />
+    </div>
+  );
+}
+
+export interface Secret {
+  name: string;
+  value: string;
+}
+
+/** The server never tells it again. */
+export function SecretNotice({ secret, onHide }: { secret: Secret | undefined; onHide(): void }): VNode | null {
+  if (!secret) return null;
+  return (
+    <Notice tone="warn">
+      <label class="field grow">
+        <b>
+          {t(`${secret.name}: copy it now. It is not shown again.`, `${secret.name}：请立即复制，之后不会再显示。`)}
+        </b>
+        <input readOnly value={secret.value} onFocus={(event) => event.currentTarget.select()} />
+      </label>
+      <button type="button" onClick={onHide}>
+        {t('Hide', '隐藏')}
+      </button>
+    </Notice>
+  );
+}

@@ -1,0 +1,161 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Subscriber } from '../../../src/index.js';
+import { path } from '../../shared/http.js';
+import { api } from '../api.js';
+import { entryKinds } from '../entry-kinds.js';
+import { Mistake } from '../errors.js';
+import { instant, listed } from '../format.js';
+import { useLoad } from '../load.js';
+import { type DialogProps, done, type Outcome, useDialogs, WriteDialog } from '../parts/dialog.js';
+import { Checkboxes, TextField } from '../parts/fields.js';
+import { Note, Panel, Table } from '../parts/panel.js';
+import { Loaded } from '../parts/states.js';
+import { t } from '../preferences.js';
+import { ForAdmins, type Secret, SecretNotice } from './access.js';
+
+interface EndpointProps extends DialogProps {
+  /** Absent for a new one. */
+  present?: Subscriber;
+  taken: string[];
+  onMade(secret: Secret): void;
+}
+
+function EndpointDialog({ present, taken, onMade, onClose }: EndpointProps): VNode {
+  const [name, setName] = useState(present?.name ?? '');
+  const [url, setUrl] = useState(present?.url ?? '');
+  const [types, setTypes] = useState(present?.types ?? []);
+  const write = async (): Promise<Outcome> => {
+    // The API would take it as a change, and send that subscriber's events elsewhere.
+    if (!present && taken.includes(name))
+      throw new Mistake('A subscriber has that name already.', '已有同名的订阅方。');
+    const body = { url, types: types.length > 0 ? types : undefined };
+    const { secret } = await api<{ secret: string }>(path`webhooks/${name}`, { method: 'PUT', body });
+    if (!present) onMade({ name: t('The signing secret', '签名密钥'), value: secret });
+    return done(t(`Saved ${name}.`, `已保存 ${name}。`));
+  };
+  return (
+    <WriteDialog
+      title={present ? t(`Change ${name}`, `修改 ${name}`) : t('New subscriber', '新建订阅方')}
+      explanation={t(
+        'Events are signed, and sent to this address until it accepts them.',
+        '事件经签名后发往该地址，失败时会自动重试。',
+      )}
+      verb={t('Save', '保存')}
+      write={write}
+      onClose={onClose}
+    >
+      {!present && <TextField label={t('Name', '名称')} required value={name} onChange={setName} />}
+      <TextField label={t('Address', '地址')} type="url" required value={url} onChange={setUrl} />
+      <Checkboxes
+        label={t('Events (none picked: every ledger entry)', '事件（不选则为全部流水）')}
+        value={types}
+        options={entryKinds()}
+        onChange={setTypes}
+      />
+    </WriteDialog>
+  );
+}
+
+function RemoveDialog({ name, onClose }: DialogProps & { name: string }): VNode {
+  return (
+    <WriteDialog
+      title={t(`Remove ${name}`, `删除 ${name}`)}
+      explanation={t('The events that it has not received yet are dropped.', '尚未送达的事件将被丢弃。')}
+      verb={t('Remove', '删除')}
+      isRepeatable={false}
+      write={() =>
+        api(path`webhooks/${name}`, { method: 'DELETE' }).then(() => done(t(`Removed ${name}.`, `已删除 ${name}。`)))
+      }
+      onClose={onClose}
+    />
+  );
+}
+
+function Subscribers(): VNode {
+  const load = useLoad(() => api<Subscriber[]>('webhooks'), null, { live: true });
+  const dialogs = useDialogs(load.reload);
+  const [secret, setSecret] = useState<Secret>();
+  const taken = load.last?.map(({ name }) => name);
+  const edit = (present?: Subscriber): void =>
+    taken && dialogs.open((props) => <EndpointDialog {...props} present={present} taken={taken} onMade={setSecret} />);
+  const title = t('Who gets the events', '事件订阅方');
+  const rowOf = (subscriber: Subscriber): (VNode | string)[] => {
+    const { name, url, types, disabledAt } = subscriber;
+    return [
+      name,
+      <Note key="url">{url ?? t('A handler in the library', '代码中的处理函数')}</Note>,
+      <Note key="types">
+        {types ? listed(types.map((type) => entryKinds()[type])) : t('Every ledger entry', '全部流水')}
+      </Note>,
+      disabledAt ? (
+        <span class="warn">
+          {t(`Disabled since ${instant(disabledAt)}: it answered 410`, `因返回 410，自 ${instant(disabledAt)} 起停用`)}
+        </span>
+      ) : (
+        t('Enabled', '已启用')
+      ),
+      <>
+        {url && (
+          <button
+            type="button"
+            class="plain"
+            aria-label={t(`Change ${name}`, `修改 ${name}`)}
+            onClick={() => edit(subscriber)}
+          >
+            {t('Change', '修改')}
+          </button>
+        )}
+        <button
+          type="button"
+          class="plain"
+          aria-label={t(`Remove ${name}`, `删除 ${name}`)}
+          onClick={() => dialogs.open((props) => <RemoveDialog {...props} name={name} />)}
+        >
+          {t('Remove', '删除')}
+        </button>
+      </>,
+    ];
+  };
+  return (
+    <>
+      {dialogs.view}
+      <SecretNotice secret={secret} onHide={() => setSecret(undefined)} />
+      <Panel
+        title={title}
+        hint={t('Failed deliveries are listed under Health.', '投递失败的记录见“运行状态”。')}
+        actions={
+          <button type="button" disabled={!taken} onClick={() => edit()}>
+            {t('New subscriber', '新建订阅方')}
+          </button>
+        }
+      >
+        <Loaded load={load}>
+          {(subscribers) => (
+            <Table
+              label={title}
+              head={[
+                t('Name', '名称'),
+                t('Address', '地址'),
+                t('Events', '事件'),
+                t('State', '状态'),
+                t('Actions', '操作'),
+              ]}
+              numbersFrom={4}
+              rows={subscribers.map(rowOf)}
+              empty={t('Nobody has subscribed.', '还没有订阅方。')}
+            />
+          )}
+        </Loaded>
+      </Panel>
+    </>
+  );
+}
+
+export function SubscribersPage(): VNode {
+  return (
+    <ForAdmins>
+      <Subscribers />
+    </ForAdmins>
+  );
+}

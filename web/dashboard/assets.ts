@@ -1,0 +1,22 @@
+// Assets need no setup, so a program's assets are the names that its rules use.
+import type { ProgramRules } from '../../src/index.js';
+
+export const FREEZES = 'freezes';
+export const USUAL_MAX_FREEZES = 2;
+
+/** Without the pools, which can stand where assets do. */
+export function assetsIn({ rewards = [], pools = {}, makeUp, assets }: ProgramRules): string[] {
+  const tables = [
+    ...rewards.flatMap(({ steps = [], give, milestones = {}, dates = {} }) => [
+      ...steps,
+      give,
+      ...Object.values(milestones),
+      ...Object.values(dates),
+    ]),
+    ...Object.values(pools).flatMap(({ prizes, otherwise }) => [...prizes.map(({ give }) => give), otherwise]),
+    makeUp?.cost,
+    assets,
+  ];
+  const names = new Set([...tables.flatMap((table) => Object.keys(table ?? {})), FREEZES]);
+  return [...names].filter((name) => !Object.hasOwn(pools, name));
+}

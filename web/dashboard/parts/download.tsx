@@ -1,0 +1,52 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { downloadCsv, type Rows } from '../csv.js';
+import { count } from '../format.js';
+import { beat, useAction } from '../load.js';
+import { t } from '../preferences.js';
+import { Failure } from './states.js';
+
+interface CsvProps {
+  label?: string;
+  name: string;
+  rows: Rows | undefined;
+}
+
+/** Saves the figures that are on the page, once there are some. */
+export function CsvButton({ label = t('Download CSV', '下载 CSV'), name, rows }: CsvProps): VNode {
+  return (
+    <button type="button" disabled={!rows} onClick={() => rows && downloadCsv(name, rows)}>
+      {label}
+    </button>
+  );
+}
+
+interface LongCsvProps {
+  label: string;
+  name: string;
+  head: string[];
+  /** The rows, a page at a time. */
+  read(): AsyncIterable<Rows>;
+}
+
+/** Saves a list that is too long to show, and counts its rows as they come. */
+export function LongCsvButton({ label, name, head, read }: LongCsvProps): VNode {
+  const action = useAction();
+  const [fetched, setFetched] = useState(0);
+  const download = async (): Promise<void> => {
+    const rows: Rows = [head];
+    setFetched(0);
+    for await (const page of read()) setFetched(rows.push(...page) - 1);
+    downloadCsv(name, rows);
+    // The file is newer than the page.
+    beat();
+  };
+  return (
+    <>
+      <button type="button" aria-disabled={action.busy} onClick={() => action.run(download)}>
+        {action.busy ? t(`Fetched ${count(fetched)}…`, `已获取 ${count(fetched)}…`) : label}
+      </button>
+      <Failure error={action.error} />
+    </>
+  );
+}

@@ -1,0 +1,107 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Amounts, Estimate, ProgramRules } from '../../../src/index.js';
+import { addDays, lastDays } from '../../shared/days.js';
+import { sumByAsset } from '../../shared/words.js';
+import { api } from '../api.js';
+import { useCatalog } from '../catalog.js';
+import { count, rangeText, signed } from '../format.js';
+import { useLoad } from '../load.js';
+import { Select } from '../parts/fields.js';
+import { Panel, Table } from '../parts/panel.js';
+import { Empty, Loaded } from '../parts/states.js';
+import { t } from '../preferences.js';
+import { rulesOf } from './draft.js';
+import { type Edit, isChanged } from './edits.js';
+import { placesIn } from './labels.js';
+
+/** Enough for a fair figure, and few enough to play at every pause in the typing. */
+const SAMPLE = 1000;
+const SPANS = ['7', '30', '90'];
+
+/** Rounding would show a rare prize as nothing. */
+const rounded = (amount: number): number => (Math.abs(amount) < 10 ? amount : Math.round(amount));
+
+function Costs({ draft, saved }: { draft: Estimate; saved?: Estimate }): VNode {
+  if (draft.users === 0) return <Empty>{t('Nobody was active on those days.', '这段时间内没有活跃用户。')}</Empty>;
+  const [after, before] = [draft, saved].map((estimate): Amounts => sumByAsset(estimate?.totals ?? []));
+  const [next, old] = [new Map(Object.entries(after ?? {})), new Map(Object.entries(before ?? {}))];
+  const rows = [...new Set([...next.keys(), ...old.keys()])].map((asset) => {
+    const [now, then] = [rounded(next.get(asset) ?? 0), rounded(old.get(asset) ?? 0)];
+    return saved ? [asset, count(then), count(now), <b key="change">{signed(now - then)}</b>] : [asset, count(now)];
+  });
+  const costs = saved
+    ? [t('Saved', '已保存'), t('Edited', '修改后'), t('Change', '变化')]
+    : [t('Would pay', '预计发放')];
+  const [users, checkIns] = [count(draft.users), count(Math.round(draft.checkIns))];
+  return (
+    <>
+      <Table
+        label={t('Cost by asset', '各资产成本')}
+        head={[t('Asset', '资产'), ...costs]}
+        numbersFrom={1}
+        rows={rows}
+        empty={t('These rules would have paid nothing.', '按当前规则不会发放任何奖励。')}
+      />
+      {draft.totals.length > 0 && (
+        <details>
+          <summary>{t('By rule and boost', '按规则和加成')}</summary>
+          <Table
+            label={t('Cost by rule', '各规则成本')}
+            head={[t('Rule', '规则'), t('Asset', '资产'), t('Would pay', '预计发放')]}
+            numbersFrom={2}
+            rows={draft.totals.map(({ rule, asset, amount }) => [rule, asset, count(rounded(amount))])}
+          />
+        </details>
+      )}
+      <p class="quiet">
+        {t(`Users: ${users}. Check-ins: ${checkIns}.`, `共 ${users} 位用户、${checkIns} 次签到。`)}
+        {draft.users > SAMPLE &&
+          t(` Scaled up from a sample of ${count(SAMPLE)}.`, `由 ${count(SAMPLE)} 位抽样用户推算。`)}
+      </p>
+    </>
+  );
+}
+
+export function EstimatePanel({ edit, program, today }: { edit: Edit; program: string; today: string }): VNode {
+  const { sources } = useCatalog();
+  const [source, setSource] = useState(program);
+  const [span, setSpan] = useState('30');
+  const query = { source, ...lastDays(+span, addDays(today, -1)), sample: SAMPLE };
+  // With its dates, a campaign that has yet to begin would seem to cost nothing.
+  const estimate = (rules: ProgramRules): Promise<Estimate> =>
+    api('program-estimates', { body: { rules: { ...rules, starts: undefined, ends: undefined }, ...query } });
+  const compared = isChanged(edit) ? edit.base?.rules : undefined;
+  const load = useLoad(
+    async () => Promise.all([estimate(rulesOf(edit.draft)), compared && estimate(compared)]),
+    [edit.draft, compared, query],
+    { delayMs: 500 },
+  );
+  return (
+    <Panel
+      title={t('Estimated cost', '成本估算')}
+      hint={t(
+        `What these rules would have paid for ${rangeText(query)}, had the program been running. Draws count as their average prize.`,
+        `假设活动在 ${rangeText(query)} 期间按这些规则进行，会发放多少。抽奖按平均奖品计算。`,
+      )}
+    >
+      <div class="row">
+        <Select
+          label={t('Whose activity', '数据源')}
+          value={source}
+          options={sources.map(({ name }) => name)}
+          onChange={setSource}
+        />
+        <Select
+          label={t('Days replayed', '回放天数')}
+          value={span}
+          options={Object.fromEntries(SPANS.map((days) => [days, t(`${days} days`, `${days} 天`)]))}
+          onChange={setSpan}
+        />
+      </div>
+      <Loaded load={load} placeOf={placesIn(edit.draft)}>
+        {([draft, saved]) => <Costs draft={draft} saved={saved} />}
+      </Loaded>
+    </Panel>
+  );
+}

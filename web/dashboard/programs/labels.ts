@@ -1,0 +1,107 @@
+// The form's name for each key of the rules. Errors and the history of versions use the same names.
+import type { ProgramRules } from '../../../src/index.js';
+import type { PlaceOf } from '../errors.js';
+import { t } from '../preferences.js';
+import { type Draft, normalized } from './draft.js';
+
+export function labels() {
+  return {
+    timeZone: t('Time zone', '时区'),
+    dayStart: t('A day begins at', '每日起算时间'),
+    starts: t('First day', '活动开始'),
+    ends: t('Last day', '活动结束'),
+    lateHours: t('Hours late allowed', '可延迟上报小时数'),
+    maxFreezes: t('Most freezes held', '保护卡持有上限'),
+    makeUp: t('Make-ups', '补签'),
+    windowDays: t('Days back', '可补最近几天'),
+    perMonth: t('Most in a month', '每月次数上限'),
+    cost: t('Cost', '消耗'),
+    rewards: t('Rewards', '奖励规则'),
+    count: t('Counting', '计数依据'),
+    every: t('Every', '每满'),
+    milestones: t('On reaching', '达到'),
+    dates: t('On', '日期'),
+    give: t('Gives', '奖励'),
+    from: t('From', '开始日期'),
+    to: t('To', '结束日期'),
+    firstDays: t('Only a user’s first … days', '仅限用户的前几天'),
+    boosts: t('Boosts', '加成'),
+    times: t('Times', '倍数'),
+    tag: t('Only with the tag', '仅限标签'),
+    weekdays: t('Weekdays', '星期'),
+    pools: t('Prize pools', '奖池'),
+    weight: t('Weight', '权重'),
+    total: t('Stock', '总库存'),
+    perDay: t('Per day', '每日上限'),
+    perUser: t('Per user', '每人上限'),
+    otherwise: t('If a prize is sold out', '奖品抽完时改发'),
+    assets: t('Expiry', '有效期'),
+    wallet: t('Wallet', '钱包'),
+  };
+}
+
+export const ruleName = (id: string): string => t(`Rule ${id}`, `规则 ${id}`);
+export const boostName = (id: string): string => t(`Boost ${id}`, `加成 ${id}`);
+export const poolName = (name: string): string => t(`Pool ${name}`, `奖池 ${name}`);
+export const prizeName = (id: string): string => t(`Prize ${id}`, `奖品 ${id}`);
+export const expiryName = (asset: string): string => t(`Expiry of ${asset}`, `${asset} 的有效期`);
+export const stepName = (index: number): string => t(`Day ${index + 1}`, `第 ${index + 1} 天`);
+
+function labelOf(key: string): string | undefined {
+  return new Map(Object.entries(labels())).get(key);
+}
+
+/** The box of the form that a path begins with, and the rest of the path. */
+function boxOf(path: string, { rewards, boosts, pools, expiries }: Draft): [names: string[], rest: string] {
+  const boxes: [prefix: string, ...names: string[]][] = [
+    ...rewards.map(({ id }, index): [string, string] => [`rewards[${index}]`, ruleName(id)]),
+    ...boosts.map(({ id }, index): [string, string] => [`boosts[${index}]`, boostName(id)]),
+    ...pools.flatMap(({ name, prizes }): typeof boxes => [
+      ...prizes.map(({ id }, index): [string, string, string] => [
+        `pools.${name}.prizes[${index}]`,
+        poolName(name),
+        prizeName(id),
+      ]),
+      [`pools.${name}`, poolName(name)],
+    ]),
+    ...expiries.map(({ asset }): [string, string] => [`assets.${asset}`, expiryName(asset)]),
+  ];
+  const [prefix = '', ...names] = boxes.find(([start]) => `${path}.`.startsWith(`${start}.`)) ?? [];
+  return [names, path.slice(prefix.length)];
+}
+
+export function placesIn(draft: Draft): PlaceOf {
+  return (apiPath) => {
+    if (apiPath === 'id') return t('Program id', '活动 ID');
+    const [names, rest] = boxOf(apiPath.replace(/^(body\.)?(rules\.)?/, ''), draft);
+    const fields = rest.split('.').flatMap((key) => {
+      const step = /^steps\[(\d+)\]$/.exec(key)?.[1];
+      // Within a boost, `assets` are those that it covers and not the rules of expiry.
+      if (key === 'assets' && names.length > 0) return [];
+      return step ? stepName(+step) : (labelOf(key) ?? []);
+    });
+    return [...names, ...fields].join(' › ') || undefined;
+  };
+}
+
+function partsOf(written: ProgramRules): Map<string, string> {
+  const { rewards = [], boosts = [], pools = {}, assets = {}, ...rest } = normalized(written);
+  const parts: (readonly [string, unknown])[] = [
+    ...rewards.map((rule) => [ruleName(rule.id), rule] as const),
+    ...boosts.map((boost) => [boostName(boost.id), boost] as const),
+    ...Object.entries(pools).map(([name, pool]) => [poolName(name), pool] as const),
+    ...Object.entries(assets).map(([asset, rule]) => [expiryName(asset), rule] as const),
+    ...Object.entries(rest).map(([key, value]) => [labelOf(key) ?? key, value] as const),
+  ];
+  return new Map(parts.flatMap(([name, value]) => (value === undefined ? [] : [[name, JSON.stringify(value)]])));
+}
+
+/** The parts in which two versions differ. */
+export function changesBetween(before: ProgramRules, after: ProgramRules): string[] {
+  const [old, next] = [partsOf(before), partsOf(after)];
+  return [...new Set([...next.keys(), ...old.keys()])].flatMap((name) => {
+    if (!old.has(name)) return t(`${name} (added)`, `${name}（新增）`);
+    if (!next.has(name)) return t(`${name} (removed)`, `${name}（删除）`);
+    return old.get(name) === next.get(name) ? [] : name;
+  });
+}

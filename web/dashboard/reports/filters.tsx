@@ -1,0 +1,103 @@
+// The source, range and segment that every report takes.
+import type { ComponentChildren, VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { FrequencyQuery, PeriodUnit } from '../../../src/index.js';
+import { type DayRange, lastDays } from '../../shared/days.js';
+import { api } from '../api.js';
+import { useSegment, useSource } from '../catalog.js';
+import { type Load, useLoad } from '../load.js';
+import { SourceSelect, Tabs } from '../parts/fields.js';
+import { t } from '../preferences.js';
+import { param, setParams } from '../route.js';
+import { rangeOf, type Span, SpanInput, wholePeriods } from './range.js';
+import { SegmentBuilder } from './segment-builder.js';
+
+export interface Filters {
+  query: FrequencyQuery;
+  span: Span;
+  today: string;
+}
+
+function spanInUrl(usualDays: number, today: string): Span {
+  const [last, from, to] = [param('last'), param('from'), param('to')];
+  if (last || !(from || to)) return { last: Number(last ?? usualDays) };
+  return { from: from ?? lastDays(usualDays, to ?? today).from, to: to ?? today };
+}
+
+export function useFilters(usualDays: number, kind: 'source' | 'program' = 'source'): Filters {
+  const { name, today } = useSource(kind);
+  const within = useSegment();
+  const span = spanInUrl(usualDays, today);
+  const query = { source: name, ...rangeOf(span, today), within: kind === 'source' ? within : undefined };
+  return { query, span, today };
+}
+
+export function useReport<Result>(report: string, body: object): Load<Result> {
+  return useLoad(() => api<Result>(`reports/${report}`, { body }), body, { delayMs: 100, live: true });
+}
+
+function coveredBy({ query, today }: Filters, by: PeriodUnit): DayRange {
+  return wholePeriods(query, by, 'monday', today);
+}
+
+/** Says so if whole periods take in days outside the range that was asked for. */
+export function CoverageNote({ filters, by }: { filters: Filters; by: PeriodUnit }): VNode | null {
+  const { from, to } = coveredBy(filters, by);
+  if (from >= filters.query.from && to <= filters.query.to) return null;
+  return (
+    <p class="quiet">
+      {t(
+        `Whole ${by}s are counted, so this covers ${from} to ${to}.`,
+        `按整${by === 'week' ? '周' : '月'}统计，实际范围为 ${from} 至 ${to}。`,
+      )}
+    </p>
+  );
+}
+
+/** A download's name tells what is in it, down to the days. */
+export function fileName(filters: Filters, report: string, by?: PeriodUnit): string {
+  const { source, within } = filters.query;
+  const { from, to } = coveredBy(filters, by ?? 'day');
+  return [source, report, by && `by-${by}`, within && 'in-segment', from, 'to', to].filter(Boolean).join('-');
+}
+
+export function PeriodTabs({ by }: { by: PeriodUnit }): VNode {
+  return (
+    <Tabs
+      label={t('Period', '粒度')}
+      value={by}
+      options={{ day: t('Day', '按日'), week: t('Week', '按周'), month: t('Month', '按月') }}
+      onChange={(value) => setParams({ by: value })}
+    />
+  );
+}
+
+export function RangeFilter({ filters: { span, today } }: { filters: Filters }): VNode {
+  const change = (next: Span): void =>
+    setParams(
+      'last' in next ? { last: String(next.last), from: undefined, to: undefined } : { last: undefined, ...next },
+    );
+  return <SpanInput span={span} today={today} onChange={change} />;
+}
+
+export function ReportFilters({ filters, children }: { filters: Filters; children?: ComponentChildren }): VNode {
+  const { within } = filters.query;
+  const [isOpen, setOpen] = useState(within !== undefined);
+  return (
+    <>
+      <div class="row filters">
+        <SourceSelect name="source" />
+        <RangeFilter filters={filters} />
+        {children}
+        <button type="button" class={within ? 'on' : ''} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          {within ? t('Within a segment', '已按分群筛选') : t('Filter users', '筛选用户')}
+        </button>
+      </div>
+      {isOpen && (
+        <div class="panel">
+          <SegmentBuilder />
+        </div>
+      )}
+    </>
+  );
+}

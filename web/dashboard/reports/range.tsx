@@ -1,0 +1,53 @@
+// A range of days: either the last so many, which moves on with the calendar, or two dates.
+import type { VNode } from 'preact';
+import type { PeriodUnit } from '../../../src/index.js';
+import { addDays, addMonths, type DayRange, lastDays, monthOf } from '../../shared/days.js';
+import { DayInput, Select } from '../parts/fields.js';
+import { t } from '../preferences.js';
+
+const PRESET_DAYS = [7, 30, 90, 180, 365];
+
+export type Span = { last: number } | DayRange;
+export type WeekStart = 'monday' | 'sunday';
+
+export function rangeOf(span: Span, today: string): DayRange {
+  return 'last' in span ? lastDays(span.last, today) : span;
+}
+
+/** The days that a report really counts: it grows to whole weeks or months, and stops at today. */
+export function wholePeriods({ from, to }: DayRange, by: PeriodUnit, weekStart: WeekStart, today: string): DayRange {
+  const intoWeek = (day: string): number => (new Date(day).getUTCDay() + (weekStart === 'monday' ? 6 : 0)) % 7;
+  const grown = {
+    day: { from, to },
+    week: { from: addDays(from, -intoWeek(from)), to: addDays(to, 6 - intoWeek(to)) },
+    month: { from: `${monthOf(from)}-01`, to: addDays(`${addMonths(monthOf(to), 1)}-01`, -1) },
+  }[by];
+  return { from: grown.from, to: grown.to > today && grown.from <= today ? today : grown.to };
+}
+
+interface SpanInputProps {
+  span: Span;
+  today: string;
+  onChange(span: Span): void;
+}
+
+export function SpanInput({ span, today, onChange }: SpanInputProps): VNode {
+  const { from, to } = rangeOf(span, today);
+  const lengths = 'last' in span ? [...PRESET_DAYS, span.last] : PRESET_DAYS;
+  const presets = Object.fromEntries(lengths.map((days) => [days, t(`Last ${days} days`, `最近 ${days} 天`)]));
+  return (
+    <>
+      <Select
+        label={t('Range', '时间范围')}
+        value={'last' in span ? String(span.last) : 'fixed'}
+        options={{ ...presets, fixed: t('Fixed dates', '固定日期') }}
+        onChange={(picked) => onChange(picked === 'fixed' ? { from, to } : { last: +picked })}
+      />
+      <span class="range">
+        <DayInput label={t('From', '开始日期')} value={from} onChange={(day) => onChange({ from: day, to })} />
+        –
+        <DayInput label={t('To', '结束日期')} value={to} onChange={(day) => onChange({ from, to: day })} />
+      </span>
+    </>
+  );
+}

@@ -1,0 +1,41 @@
+// What a user's balances do not tell: what will lapse, and what will be withheld.
+import type { VNode } from 'preact';
+import type { Status } from '../../../src/index.js';
+import { count } from '../format.js';
+import { Panel, Table } from '../parts/panel.js';
+import { t } from '../preferences.js';
+
+export function Holdings({ status: { expiring, overpaid } }: { status: Status }): VNode | null {
+  if (expiring.length + overpaid.length === 0) return null;
+  const [expiry, debts] = [t('What expires', '即将过期'), t('Debts', '待抵扣')];
+  return (
+    <div class="columns">
+      <Panel title={expiry} hint={t('Spending uses up what would lapse first.', '消费时优先使用最早过期的部分。')}>
+        <div class="short-list">
+          <Table
+            label={expiry}
+            head={[t('Usable through', '有效期至'), t('Asset', '资产'), t('Amount', '数量')]}
+            numbersFrom={2}
+            rows={expiring.map(({ lastDay, asset, amount }) => [lastDay, asset, count(amount)])}
+            empty={t('Nothing expires.', '没有会过期的余额。')}
+          />
+        </div>
+      </Panel>
+      <Panel
+        title={debts}
+        hint={t(
+          'What a rule has overpaid is withheld from its next rewards.',
+          '规则多发的部分，会从它之后的奖励中抵扣。',
+        )}
+      >
+        <Table
+          label={debts}
+          head={[t('Rule', '规则'), t('Asset', '资产'), t('Amount', '数量')]}
+          numbersFrom={2}
+          rows={overpaid.map(({ rule, asset, amount }) => [rule, asset, count(amount)])}
+          empty={t('Nothing is owed.', '没有待抵扣的奖励。')}
+        />
+      </Panel>
+    </div>
+  );
+}

@@ -1,0 +1,69 @@
+// A mistaken grant is taken back by a spend that names it.
+import type { VNode } from 'preact';
+import type { Amounts, LedgerEntry } from '../../../src/index.js';
+import { ApiError } from '../../shared/http.js';
+import { sumByAsset } from '../../shared/words.js';
+import { Mistake } from '../errors.js';
+import { amountsList } from '../format.js';
+import { useLoad } from '../load.js';
+import type { Outcome } from '../parts/dialog.js';
+import { Loaded } from '../parts/states.js';
+import { t } from '../preferences.js';
+import { balanceOf, readStatus } from './account.js';
+import { CorrectionDialog, type CorrectionProps, correct, type Notes, outcomeOf } from './correction.js';
+
+const MARKER = /^\[takes back (\S+)\] ?/;
+
+export function creditsOf({ changes }: LedgerEntry): Amounts {
+  return sumByAsset(changes.filter(({ amount }) => amount > 0));
+}
+
+/** The id of the grant that an entry took back, if any, and the rest of its note. */
+export function takenBackBy({ kind, note = '' }: LedgerEntry): { grant?: string; note: string } {
+  const grant = kind === 'spend' ? MARKER.exec(note)?.[1] : undefined;
+  return { grant, note: grant ? note.replace(MARKER, '') : note };
+}
+
+export function TakeBackDialog({ grant, ...props }: CorrectionProps & { grant: LedgerEntry }): VNode {
+  const granted = creditsOf(grant);
+  const load = useLoad(async (): Promise<Amounts> => {
+    const status = await readStatus(props.subject);
+    const held = Object.entries(granted).map(([asset, amount]) => [asset, Math.min(amount, balanceOf(status, asset))]);
+    return Object.fromEntries(held.filter(([, amount]) => amount !== 0));
+  }, null);
+  const cost = load.data ?? {};
+  const taken = amountsList(cost);
+  const write = async (notes: Notes): Promise<Outcome> => {
+    const body = { cost, ...notes, note: `[takes back ${grant.id}] ${notes.note ?? ''}`.trim() };
+    // The key is the grant's, so two people who take it back at once take it once.
+    const headers = { 'idempotency-key': `take-back-${grant.id}` };
+    const result = await correct(props.subject, '/spends', { body, headers }).catch((error: unknown) => {
+      const isDone = error instanceof ApiError && error.code === 'idempotency_conflict';
+      throw isDone ? new Mistake('This grant has been taken back already.', '这笔发放已经被收回。') : error;
+    });
+    return outcomeOf(result, t(`Took back ${taken}.`, `已收回 ${taken}。`));
+  };
+  return (
+    <CorrectionDialog
+      {...props}
+      title={t('Take back', '收回')}
+      explanation={t(
+        'Takes what was granted from the balance, as far as it reaches. The books count it as spent.',
+        '从余额中扣回这笔发放，余额不足时只扣现有部分。账目中记为消耗。',
+      )}
+      isReady={taken !== ''}
+      write={write}
+    >
+      <Loaded load={load}>
+        {() => (
+          <dl class="facts">
+            <dt>{t('Granted', '已发放')}</dt>
+            <dd>{amountsList(granted)}</dd>
+            <dt>{t('Will be taken', '将收回')}</dt>
+            <dd>{taken || t('Nothing: the user has none left', '无，用户已没有余额')}</dd>
+          </dl>
+        )}
+      </Loaded>
+    </CorrectionDialog>
+  );
+}
