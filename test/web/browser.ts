@@ -18,10 +18,15 @@ export async function closeBrowser() {
 }
 afterAll(closeBrowser);
 
-/** The test fails if the page throws or breaks its Content-Security-Policy. */
-export async function newPage(options = {}) {
+/** A window with storage of its own. */
+export async function newContext(options = {}) {
   browser ??= await chromium.launch({ executablePath, args });
-  const page = await browser.newPage({ locale: 'en-US', ...options });
+  return browser.newContext({ locale: 'en-US', ...options });
+}
+
+/** The test fails if the page throws or breaks its Content-Security-Policy. */
+export async function newTab(context) {
+  const page = await context.newPage();
   const problems = [];
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('console', (line) => /Content.Security.Policy/i.test(line.text()) && problems.push(line.text()));
@@ -30,6 +35,13 @@ export async function newPage(options = {}) {
     expect(problems).toEqual([]);
   });
   return page;
+}
+
+/** A tab in a window of its own. */
+export async function newPage(options = {}) {
+  const context = await newContext(options);
+  onTestFinished(() => context.close());
+  return newTab(context);
 }
 
 export async function serve(options = {}) {

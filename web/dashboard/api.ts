@@ -56,6 +56,14 @@ export async function api<Body>(route: string, call?: Call): Promise<Body> {
   }
 }
 
+/** For a read of what all programs share, which a key that is limited to some of them is refused. */
+export function unlessForbidden<Body, Fallback>(reading: Promise<Body>, fallback: Fallback): Promise<Body | Fallback> {
+  return reading.catch((error: unknown) => {
+    if (error instanceof ApiError && error.status === 403) return fallback;
+    throw error;
+  });
+}
+
 /** Whether a write that failed so may have been stored all the same. */
 export function isUnsure(error: unknown): boolean {
   return error instanceof ApiError && (error.status === 0 || error.status >= 500);

@@ -1,6 +1,8 @@
 // The frame around every page.
 import type { VNode } from 'preact';
 import { useErrorBoundary, useLayoutEffect } from 'preact/hooks';
+import type { Role } from '../../src/index.js';
+import { AuditPage } from './admin/audit.js';
 import { HealthPage } from './admin/health.js';
 import { KeysPage } from './admin/keys.js';
 import { SubscribersPage } from './admin/subscribers.js';
@@ -8,8 +10,8 @@ import { api, keyInLink, signOut, storedKey } from './api.js';
 import { type Caller, CallerContext, CatalogContext, readCatalog } from './catalog.js';
 import { listed } from './format.js';
 import { useLoad } from './load.js';
-import { Empty, Failure, Loaded, Loading, Notice } from './parts/states.js';
-import { language, t, theme } from './preferences.js';
+import { Empty, Failure, Loaded, Loading, NeedsRole, Notice, useMay } from './parts/states.js';
+import { language, operator, setOperator, t, theme } from './preferences.js';
 import { hasUnsavedEdits } from './programs/edits.js';
 import { ProgramsPage } from './programs/page.js';
 import { useRedraw } from './redraw.js';
@@ -29,6 +31,8 @@ interface Page {
   title: string;
   View(): VNode;
   startsGroup?: boolean;
+  /** For a page about what all programs share: the role that it takes. */
+  needs?: Role;
 }
 
 function pages(): Page[] {
@@ -42,9 +46,10 @@ function pages(): Page[] {
     { id: 'user', title: t('Users', '用户查询'), View: UserPage },
     { id: 'programs', title: t('Programs', '签到活动'), View: ProgramsPage, startsGroup: true },
     { id: 'rewards', title: t('Rewards', '奖励账目'), View: RewardsPage },
-    { id: 'health', title: t('Health', '运行状态'), View: HealthPage, startsGroup: true },
-    { id: 'subscribers', title: t('Subscribers', '订阅方'), View: SubscribersPage },
-    { id: 'keys', title: t('Keys', '密钥'), View: KeysPage },
+    { id: 'health', title: t('Health', '运行状态'), View: HealthPage, startsGroup: true, needs: 'read' },
+    { id: 'subscribers', title: t('Subscribers', '订阅方'), View: SubscribersPage, needs: 'admin' },
+    { id: 'keys', title: t('Keys', '密钥'), View: KeysPage, needs: 'admin' },
+    { id: 'audit', title: t('Audit', '审计'), View: AuditPage, needs: 'admin' },
   ];
 }
 
@@ -64,30 +69,36 @@ function DamagedLink({ params }: { params: string[] }): VNode {
   );
 }
 
-function Content({ View }: Pick<Page, 'View'>): VNode {
-  const caller = useLoad(() => api<Caller>('me'), null);
+function WithCatalog({ View }: Pick<Page, 'View'>): VNode {
   const catalog = useLoad(readCatalog, null, { live: true });
+  // A failed refresh must not take a half-filled form away.
+  if (!catalog.last) return <Loaded load={catalog}>{() => null}</Loaded>;
+  return (
+    <CatalogContext.Provider value={catalog.last}>
+      <View />
+    </CatalogContext.Provider>
+  );
+}
+
+function IfAllowed({ page: { View, needs } }: { page: Page }): VNode {
+  const may = useMay(needs ?? 'read', needs && 'everywhere');
+  if (needs && !may) return <NeedsRole needs={needs} reach="everywhere" what={t('This page', '查看本页')} />;
+  // Health must open while SQL is down, which is when the catalog cannot be read.
+  return View === HealthPage ? <View /> : <WithCatalog View={View} />;
+}
+
+function Content({ page }: { page: Page }): VNode {
+  const caller = useLoad(() => api<Caller>('me'), null);
   const [error, clearError] = useErrorBoundary();
   useLayoutEffect(() => error && clearError(), [location.hash]);
   const damaged = damagedParams();
   if (damaged.length > 0) return <DamagedLink params={damaged} />;
   if (error) return <Failure error={error} retry={clearError} />;
-  // Health must open while SQL is down, which is when the catalog cannot be read.
-  const needsCatalog = View !== HealthPage;
   return (
     <Loaded load={caller}>
       {(me) => (
         <CallerContext.Provider value={me}>
-          {!needsCatalog ? (
-            <View />
-          ) : catalog.last ? (
-            // A failed refresh must not take a half-filled form away.
-            <CatalogContext.Provider value={catalog.last}>
-              <View />
-            </CatalogContext.Provider>
-          ) : (
-            <Loaded load={catalog}>{() => null}</Loaded>
-          )}
+          <IfAllowed page={page} />
         </CallerContext.Provider>
       )}
     </Loaded>
@@ -145,12 +156,19 @@ export function App(): VNode {
           </Notice>
         )}
         {page ? (
-          <Content key={`${page.id} ${key}`} View={page.View} />
+          <Content key={`${page.id} ${key}`} page={page} />
         ) : (
           <Empty>{t('Pick a page from the menu.', '请从菜单中选择页面。')}</Empty>
         )}
       </main>
       <footer>
+        <input
+          aria-label={t('Your name, kept with what you change', '你的名字，会随操作一起记录')}
+          placeholder={t('Your name', '你的名字')}
+          maxLength={200}
+          value={operator}
+          onInput={(event) => setOperator(event.currentTarget.value)}
+        />
         <Preferences />
         <button type="button" onClick={signOut}>
           {t('Sign out', '退出登录')}

@@ -1,16 +1,13 @@
 // What there is to choose from, and who is choosing.
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { Role, RoomCount, Segment, SourceInfo } from '../../src/index.js';
-import { api } from './api.js';
+import type { ApiKey, RoomCount, Segment, SourceInfo } from '../../src/index.js';
+import { api, unlessForbidden } from './api.js';
 import { Mistake } from './errors.js';
 import { param } from './route.js';
 import { parseSegment, withDates } from './segment.js';
 
-export interface Caller {
-  id: string;
-  role: Role;
-}
+export type Caller = Pick<ApiKey, 'id' | 'role' | 'programs'>;
 
 export interface Catalog {
   sources: SourceInfo[];
@@ -18,13 +15,13 @@ export interface Catalog {
   rooms: RoomCount[];
 }
 
-export const CallerContext = createContext<Caller>({ id: '', role: 'read' });
+export const CallerContext = createContext<Caller>({ id: '', role: 'read', programs: null });
 export const CatalogContext = createContext<Catalog>({ sources: [], tags: [], rooms: [] });
 
 export async function readCatalog(): Promise<Catalog> {
   const [sources, tags, rooms] = await Promise.all([
     api<SourceInfo[]>('sources'),
-    api<string[]>('tags'),
+    unlessForbidden(api<string[]>('tags'), []),
     // Rooms live in Redis, and every page must work without it.
     api<RoomCount[]>('presence').catch(() => []),
   ]);
@@ -43,8 +40,10 @@ export function useCatalog(): Catalog {
 export function useSource(name: 'source' | 'program'): SourceInfo {
   const { sources } = useCatalog();
   const programs = sources.filter(({ kind }) => kind === 'program');
-  const usual = programs.find((program) => program.name === 'daily') ?? programs[0];
-  if (!usual) throw new Mistake('There is no program yet.', '还没有任何签到活动。');
+  const usual =
+    programs.find((program) => program.name === 'daily') ?? programs[0] ?? (name === 'source' && sources[0]);
+  if (!usual)
+    throw new Mistake('There is no program. Make one under Programs.', '还没有任何签到活动，请先到“签到活动”页新建。');
   // A program that was picked on one page is the source of the next, and the other way round.
   const carried = programs.find((program) => program.name === param(name === 'source' ? 'program' : 'source'));
   const wanted = param(name) ?? (carried ?? usual).name;

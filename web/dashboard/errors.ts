@@ -97,6 +97,22 @@ const WORDINGS: [sentence: RegExp, word: (...parts: string[]) => string][] = [
     /^cannot be "otherwise"/,
     () => t('“otherwise” is reserved. Choose another id.', '“otherwise”是保留名称，请换一个 ID。'),
   ],
+  [/^has all seven days/, () => t('Leave at least one weekday out.', '至少要留一天不休息。')],
+  [
+    /^is week_streak, which needs|^The week_streak board needs/,
+    () =>
+      t('Weekly streaks need “Days that make a week” in the rules.', '连续达标周需要先在规则中设置“每周达标天数”。'),
+  ],
+  [
+    /^cannot change once the program has a marked day/,
+    () => t('It cannot change once anyone has checked in.', '活动有签到记录后就不能再更改。'),
+  ],
+  [
+    /cannot be deleted, because (\S+) uses its wallet/,
+    (id) => t(`${id} uses its wallet. Delete that program first.`, `${id} 正在使用它的钱包，请先删除该活动。`),
+  ],
+  [/^(?:expiresAt|lastDay) is past/, () => t('That day is past.', '该日期已经过去。')],
+  [/^This key is limited to some programs/, () => t('It is limited to some programs.', '该密钥仅限部分活动。')],
   [/^cannot expire/, () => t('Freezes never expire.', '保护卡不会过期。')],
   [/^names "(.+)", which is no reward rule/, (id) => t(`There is no reward rule “${id}”.`, `奖励规则“${id}”不存在。`)],
   [/^names nothing that its rules pay/, () => t('Its rules pay none of these.', '所选规则不发放其中任何一种资产。')],

@@ -16,6 +16,7 @@ export function markName(t: Translate, mark: CalendarDay['mark']): string {
     made_up: t('Made up', '已补签'),
     frozen: t('Frozen', '已保护'),
     excused: t('Excused', '已豁免'),
+    rest: t('Rest day', '休息日'),
     missed: t('Missed', '漏签'),
     open: t('Today', '今天'),
     future: t('Still to come', '未到'),
@@ -37,6 +38,8 @@ export function refusalText(t: Translate, reason: Refusal | undefined): string {
     insufficient_balance: t('The balance is too low.', '余额不足。'),
     not_marked: t('That day has no check-in, make-up or excuse.', '这一天没有签到、补签或豁免记录。'),
     too_often: t('The time zone has changed too often.', '时区切换过于频繁。'),
+    goal_not_met: t('Today’s goal has not been reached yet.', '今日目标尚未完成。'),
+    blocked: t('This account is blocked.', '该账号已被封禁。'),
     at_limit: t('No more freezes can be held.', '保护卡已达持有上限。'),
   };
   return (reason && texts[reason]) ?? t('That was refused.', '操作被拒绝。');

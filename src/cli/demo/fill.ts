@@ -1,62 +1,91 @@
 // Puts the invented year into a database, through the public library.
 
-import { type Daybit, openDaybit } from '../../index.js';
+import { type Daybit, type DayRow, openDaybit } from '../../index.js';
 import { DAY_MS } from '../../time/days.js';
-import { DAYS, inventPeople, type Person, seededRandom } from './people.js';
+import { DAYS, inventPeople, type Person, seededRandom, VISITOR, visitor } from './people.js';
 import * as programs from './programs.js';
+import { ADMIN, doSupportWork } from './support.js';
 
 /** The latest days are real check-ins, so that there are ledgers, freezes and make-ups. Earlier ones are imported. */
 const LIVED_DAYS = 14;
 
-/** The sample page's user, who has not checked in today and has a day to make up. */
-export const VISITOR = 'demo-you';
-const VISITOR_MISSED = [3, 4, 11, 41, 42, 43, 77, 130, 131];
+interface Cast {
+  people: Person[];
+  /** Those who also use the programs beside `daily`. */
+  keen: Person[];
+  dayOf: programs.DayOf;
+  random(): number;
+}
+
+function datesFrom(today: string): programs.DayOf {
+  const dateOf: programs.DayOf = (ago) => new Date(Date.parse(today) - ago * DAY_MS).toISOString().slice(0, 10);
+  const known = Array.from({ length: DAYS }, (_, ago) => dateOf(ago));
+  return (ago) => known[ago] ?? dateOf(ago);
+}
+
+async function importPast(daybit: Daybit, { people, keen, dayOf, random }: Cast): Promise<void> {
+  const rows = (some: Person[], keep: (ago: number) => boolean): DayRow[] =>
+    some.flatMap(({ id, daysAgo }) => daysAgo.filter(keep).map((ago) => ({ user: id, day: dayOf(ago) })));
+  await daybit.program('daily').importDays(rows(people, (ago) => ago >= LIVED_DAYS));
+  await daybit.program('study').importDays(rows(keen, (ago) => ago >= LIVED_DAYS && ago < 90 && random() < 0.8));
+  for (const [event, share] of Object.entries({ lesson: 0.35, purchase: 0.03 }))
+    await daybit.importEvents(
+      event,
+      rows(people, () => random() < share),
+    );
+  for (const [tag, share] of Object.entries({ vip: 0.08, ios: 0.45, newsletter: 0.3 }))
+    await daybit.tags.add(
+      tag,
+      people.filter(() => random() < share).map(({ id }) => id),
+    );
+  await daybit.tags.add('vip', [VISITOR]);
+}
+
+async function liveDay(daybit: Daybit, { people, keen, dayOf, random }: Cast, ago: number): Promise<void> {
+  const daily = daybit.program('daily');
+  const [present, keenToday] = [people, keen].map((some) => some.filter(({ daysAgo }) => daysAgo.includes(ago))) as [
+    Person[],
+    Person[],
+  ];
+  await Promise.all(present.map(({ id }) => daily.checkIn(id)));
+  await Promise.all(
+    keenToday.map(({ id }) => daybit.program('study').progress(id, Math.ceil(programs.STUDY_GOAL * (0.8 + random())))),
+  );
+  if (ago <= programs.FESTIVAL_DAYS_AGO)
+    await Promise.all(keenToday.map(({ id }) => daybit.program('festival').checkIn(id)));
+
+  const others = present.filter(({ id }) => id !== VISITOR);
+  const menders = others.filter(({ daysAgo }) => !daysAgo.includes(ago + 1) && random() < 0.1);
+  await Promise.all(menders.map(({ id }) => daily.makeUp(id, dayOf(ago + 1))));
+  await Promise.all(others.filter(() => random() < 0.06).map(({ id }) => daily.spend(id, { points: 50 })));
+  await doSupportWork(daybit, ago, dayOf);
+}
 
 export async function fill(database: string, timeZone: string): Promise<void> {
   const startedMs = Date.now();
   let now = new Date(startedMs);
   const daybit = await openDaybit({ database, timeZone, now: () => now });
   try {
-    const daily = daybit.program('daily');
-    const { today, nextDayAt } = await daily.status(VISITOR);
-    const dateOf: programs.DayOf = (ago) => new Date(Date.parse(today) - ago * DAY_MS).toISOString().slice(0, 10);
-    const days = Array.from({ length: DAYS }, (_, ago) => dateOf(ago));
-    const dayOf: programs.DayOf = (ago) => days[ago] ?? dateOf(ago);
-    const random = seededRandom();
-    const visits = Array.from({ length: 200 }, (_, index) => 200 - index).filter(
-      (ago) => !VISITOR_MISSED.includes(ago),
-    );
-    const people: Person[] = [...inventPeople(random, new Date(today).getUTCDay()), { id: VISITOR, daysAgo: visits }];
-    const rows = (keep: (ago: number) => boolean) =>
-      people.flatMap(({ id, daysAgo }) => daysAgo.filter(keep).map((ago) => ({ user: id, day: dayOf(ago) })));
-    const some = (share: number): string[] => people.filter(() => random() < share).map(({ id }) => id);
-
-    await daybit.programs.put('daily', programs.daily);
-    await daybit.programs.put('festival', programs.festival(dayOf));
-    await daily.importDays(rows((ago) => ago >= LIVED_DAYS));
-    await daybit.importEvents(
-      'lesson',
-      rows(() => random() < 0.35),
-    );
-    await daybit.importEvents(
-      'purchase',
-      rows(() => random() < 0.03),
-    );
-    for (const [tag, share] of Object.entries({ vip: 0.08, ios: 0.45, newsletter: 0.3 }))
-      await daybit.tags.add(tag, some(share));
-
-    for (let ago = LIVED_DAYS - 1; ago >= 0; ago--) {
-      // Midday, which no change of the clocks moves to another date.
+    const { today, nextDayAt } = await daybit.program('daily').status(VISITOR);
+    // Midday, which no change of the clocks moves to another date.
+    const goBack = (ago: number): void => {
       now = new Date(ago === 0 ? startedMs : Date.parse(nextDayAt) - (ago + 0.5) * DAY_MS);
-      const present = people.filter(({ daysAgo }) => daysAgo.includes(ago));
-      await Promise.all(present.map(({ id }) => daily.checkIn(id)));
-      const menders = present.filter(
-        ({ id, daysAgo }) => id !== VISITOR && !daysAgo.includes(ago + 1) && random() < 0.1,
-      );
-      await Promise.all(menders.map(({ id }) => daily.makeUp(id, dayOf(ago + 1))));
-      if (ago === 10) await daily.makeUp(VISITOR, dayOf(11));
-      if (ago === 6) await daily.grant(VISITOR, { points: 50 }, { note: 'A gift from the demo' });
+    };
+    const [dayOf, random] = [datesFrom(today), seededRandom()];
+    const people = [...inventPeople(random, new Date(today).getUTCDay()), visitor];
+    const cast = { people, keen: people.filter(({ id }) => id === VISITOR || random() < 0.15), dayOf, random };
+
+    goBack(LIVED_DAYS);
+    await daybit.programs.put('daily', programs.firstDaily, ADMIN);
+    await daybit.programs.put('festival', programs.festival(dayOf), ADMIN);
+    await daybit.programs.put('study', programs.study, ADMIN);
+    await importPast(daybit, cast);
+    for (let ago = LIVED_DAYS - 1; ago >= 0; ago--) {
+      goBack(ago);
+      if (ago === 9) await daybit.programs.put('daily', programs.daily, ADMIN);
+      await liveDay(daybit, cast, ago);
     }
+    await daybit.program('study').progress(VISITOR, programs.STUDY_GOAL * 0.6);
     await daybit.flush();
   } finally {
     await daybit.close();

@@ -9,6 +9,15 @@ export interface Person {
   daysAgo: number[];
 }
 
+export const VISITOR = 'demo-you';
+const VISITOR_MISSED = [3, 4, 11, 41, 42, 43, 77, 130, 131];
+
+/** The sample page's user, who has not checked in today and has a day to make up. */
+export const visitor: Person = {
+  id: VISITOR,
+  daysAgo: Array.from({ length: 200 }, (_, index) => 200 - index).filter((ago) => !VISITOR_MISSED.includes(ago)),
+};
+
 /** The Lehmer generator, so that every demo has the same people. */
 export function seededRandom(): () => number {
   let state = 20_240_229;

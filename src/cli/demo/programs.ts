@@ -7,6 +7,7 @@ export type DayOf = (daysAgo: number) => string;
 /** What `daily` was before its boosts, so that it has a history of versions. */
 export const firstDaily: ProgramRules = {
   makeUp: { windowDays: 7, perMonth: 3, cost: { points: 20 } },
+  weekGoal: 5,
   assets: { points: { expires: { months: 1 } }, coupons: { expires: { days: 7 } } },
   pools: {
     chest: {
@@ -48,3 +49,16 @@ export function festival(dayOf: DayOf): ProgramRules {
     ],
   };
 }
+
+export const STUDY_GOAL = 20;
+
+/** A habit: a day counts by progress, and weekends are free. */
+export const study: ProgramRules = {
+  goal: { amount: STUDY_GOAL, unit: 'XP' },
+  rest: { weekdays: ['sat', 'sun'] },
+  weekGoal: 3,
+  rewards: [
+    { id: 'lesson', count: 'total', every: 1, give: { gems: 2 } },
+    { id: 'weeks', count: 'week_streak', every: 2, give: { gems: 25 } },
+  ],
+};

@@ -6,7 +6,9 @@ import { sendPage } from '../../http/pages.js';
 import { startServer } from '../../http/server.js';
 import { openDaybit } from '../../index.js';
 import { print, tell } from '../output.js';
-import { fill, simulateHeartbeats, VISITOR } from './fill.js';
+import { fill, simulateHeartbeats } from './fill.js';
+import { VISITOR } from './people.js';
+import { ADMIN } from './support.js';
 
 const HEARTBEAT_MS = 10_000;
 
@@ -30,7 +32,7 @@ export async function runDemo({
   const daybit = await openDaybit({ database });
   try {
     const { key } = await daybit.keys.create({ role: 'admin', label: 'demo' });
-    await daybit.webhooks.handle('crm', () => {}, { types: ['check_in', 'expire'] });
+    await daybit.webhooks.handle('crm', () => {}, { ...ADMIN, types: ['check_in', 'streak_lost'] });
     daybit.startWorker();
     await simulateHeartbeats(daybit);
     const server = await startServer(daybit, {
@@ -41,7 +43,11 @@ export async function runDemo({
         app.get('/demo', open, (_request, reply) => sendPage(reply, 'sample.html'));
         // An application would issue this for whoever is signed in.
         app.get('/demo-token', open, () =>
-          daybit.tokens.issue({ user: VISITOR, programs: ['daily'], can: ['read', 'check_in', 'make_up'] }),
+          daybit.tokens.issue({
+            user: VISITOR,
+            programs: ['daily', 'festival', 'study'],
+            can: ['read', 'check_in', 'progress', 'make_up'],
+          }),
         );
       },
     });

@@ -13,12 +13,13 @@ const PAGES = {
   frequency: '%',
   'segments?within={"tag":"vip"}': 'demo-0',
   leaderboards: 'demo-0',
-  'user?id=demo-you': 'points',
+  'user?id=demo-you': 'Sorry for the outage',
   programs: 'coupons',
   rewards: 'headphones',
   health: 'SQLite',
   subscribers: 'crm',
-  keys: 'key_',
+  keys: 'festival desk',
+  audit: 'demo-guest',
 };
 
 afterAll(closeBrowser);

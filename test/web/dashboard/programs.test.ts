@@ -43,7 +43,7 @@ describeDashboard('Programs page', () => {
     expect(await rulesOf(daybit)).toEqual({ rewards: [tenADay] });
   });
 
-  test('has a field for every rule of a campaign, and saves what it was shown unchanged', async () => {
+  test('has a field for every rule, and saves what it was shown unchanged', async () => {
     const { page, daybit, field, click, see } = await openDashboard('programs');
     const fill = async (box, values) => {
       for (const [label, value] of Object.entries(values)) {
@@ -76,12 +76,37 @@ describeDashboard('Programs page', () => {
       'Per user': '1',
     });
     await page.getByLabel('Lapses').selectOption('months');
+    for (const [label, value] of Object.entries({ 'Daily goal': '20', 'Its unit': 'XP', 'Days that make a week': '3' }))
+      await field(label).fill(value);
+    await page.getByLabel('A week begins on').selectOption('sunday');
+    await page.getByLabel('Counting').selectOption('week_streak');
+    await fill('Rest every', { Sun: true });
+    for (const [box, day] of [
+      ['Rest also on', '2025-10-01'],
+      ['No rest on', '2025-09-28'],
+    ]) {
+      await page.getByRole('group', { name: box }).getByRole('button').click();
+      await fill(box, { [box]: day });
+    }
     await click('Save');
     await see('Version 2');
     const saved = await rulesOf(daybit);
     expect(saved).toEqual({
       dayStart: '00:00',
-      rewards: [{ ...tenADay, give: { points: 10, chest1: 1 }, from: '2025-03-01', to: '2025-03-31', firstDays: 7 }],
+      goal: { amount: 20, unit: 'XP' },
+      rest: { weekdays: ['sun'], dates: ['2025-10-01'], except: ['2025-09-28'] },
+      weekGoal: 3,
+      weekStart: 'sunday',
+      rewards: [
+        {
+          ...tenADay,
+          count: 'week_streak',
+          give: { points: 10, chest1: 1 },
+          from: '2025-03-01',
+          to: '2025-03-31',
+          firstDays: 7,
+        },
+      ],
       boosts: [
         {
           id: 'boost1',
@@ -147,6 +172,30 @@ describeDashboard('Programs page', () => {
     await click('Save');
     await see('Version 4');
     expect((await rulesOf(daybit)).rewards[0].steps).toEqual([{ points: 11 }, { points: 22 }]);
+  });
+
+  test('lists the versions, goes back to one, and deletes the last program', async () => {
+    const { daybit, panel, field, click, confirm, see } = await openDashboard('programs', ({ daybit }) =>
+      daybit.programs.put('daily', { maxFreezes: 5, rewards: [{ ...tenADay, id: 'other' }] }, { actor: 'Ada' }),
+    );
+    expect((await rowsOf(panel('Versions')))[0].slice(2, 4)).toEqual([
+      'Ada',
+      'Rule other (added), Most freezes held (added), Rule daily (removed)',
+    ]);
+    await click('Load version 1');
+    await click('Save');
+    await see('Version 3');
+    expect((await daybit.programs.versions('daily'))[0]).toMatchObject({
+      actor: 'desk',
+      rules: { rewards: [tenADay] },
+    });
+    await click('Delete');
+    await field('Type its name again').fill('daily');
+    await confirm('Delete');
+    await field('Program id').fill('fresh');
+    await click('Save');
+    await see('Version 1');
+    expect((await daybit.programs.list()).map(({ id }) => id)).toEqual(['fresh']);
   });
 
   test('a save whose reply is lost is not blamed on someone else', async () => {

@@ -50,13 +50,16 @@ describeDashboard('reports', () => {
     release();
     await see('Week 1');
     expect((await download(button('Download CSV'))).name).toBe('daily-retention-by-week-2025-03-03-to-2025-03-12.csv');
+    await page.getByLabel('Weeks begin on').selectOption('sunday');
+    await see('so this covers 2025-03-02 to 2025-03-12.');
+    await page.getByRole('rowheader', { name: '2025-03-09' }).waitFor();
   });
 
   test('a date can be typed digit by digit while the page refreshes', async () => {
     const { page, field, refresh } = await openDashboard('frequency', fill);
     await field('From').focus();
-    for (const digit of '12252024') {
-      await page.keyboard.press(digit);
+    for (const digits of ['122520', '2', '4']) {
+      await page.keyboard.type(digits);
       await Promise.all([page.waitForResponse(/v1\/sources/), refresh()]);
     }
     expect(await field('From').inputValue()).toBe('2024-12-25');
@@ -101,7 +104,8 @@ describeDashboard('reports', () => {
   });
 
   test('errors are in Chinese', async () => {
-    const { page, go } = await openDashboard('overview', fill, { locale: 'zh-CN' });
+    const { page, field, go } = await openDashboard('frequency', fill);
+    await field('Language').selectOption('zh-CN');
     for (const [query, text] of [
       ['from=2025-03-10&to=2025-03-01', '输入有误。 开始日期 2025-03-10 晚于结束日期 2025-03-01。'],
       ['from=1999-01-01', '输入有误。 时间范围超过 3700 天，请缩短。'],
@@ -146,6 +150,22 @@ describeDashboard('reports', () => {
     await go('leaderboards?board=month&month=2025-03');
     await see('Month · Mar 2025');
     expect((await download(button('Download CSV'))).name).toBe('daily-month-2025-03.csv');
+  });
+
+  test('deletes an event and a tag whose names are typed again', async () => {
+    const { daybit, button, dialog, field, click, confirm, see } = await openDashboard('segments', async (served) => {
+      await fill(served);
+      await served.daybit.track('purchse', 'mei');
+    });
+    for (const name of ['purchse', 'vip']) {
+      await click(`Delete ${name}`);
+      await field('Type its name again').fill(`${name}x`);
+      expect(await button('Delete', dialog).isDisabled()).toBe(true);
+      await field('Type its name again').fill(name);
+      await confirm('Delete');
+      await see(`Deleted ${name}.`);
+    }
+    expect([(await daybit.sources()).map(({ name }) => name), await daybit.tags.list()]).toEqual([['daily'], []]);
   });
 
   test('Rewards shows the books and the stock, and downloads them with every entry', async () => {

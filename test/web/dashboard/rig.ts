@@ -1,30 +1,42 @@
 // The dashboard, signed in, behind a proxy that can lose and hold replies.
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
-import { afterAll, describe } from 'vitest';
+import { afterAll, beforeAll, describe } from 'vitest';
 import { startProxy } from '../../faults/proxy.js';
 import { storages } from '../../support/storage.js';
-import { closeBrowser, executablePath, newPage, serve } from '../browser.js';
+import { closeBrowser, executablePath, newContext, newTab, serve } from '../browser.js';
 
 /** These tests are slow, so they run once: on MySQL with Redis if those servers were started. */
 const storage = storages.find(({ name, isAvailable }) => name === 'mysql+redis' && isAvailable) ?? storages[0];
 
+/** Opening a window is slow, so a file's tests share one. Each starts with empty storage. */
+let context;
+
 export function describeDashboard(name, body) {
-  afterAll(closeBrowser);
-  describe.skipIf(!executablePath)(`the dashboard's ${name}, in Chromium on ${storage.name}`, body);
+  describe.skipIf(!executablePath)(`the dashboard's ${name}, in Chromium on ${storage.name}`, () => {
+    beforeAll(async () => {
+      context = await newContext();
+      context.setDefaultTimeout(30_000);
+      await context.clock.install();
+      // The window would close with its last tab.
+      await context.newPage();
+    });
+    afterAll(closeBrowser);
+    body();
+  });
 }
 
 /** `fill` puts data in first. The server's today is 2025-03-12, a Wednesday. */
-export async function openDashboard(route, fill = () => {}, { key: keyOptions, library, ...pageOptions } = {}) {
+export async function openDashboard(route, fill = () => {}, { key: keyOptions, library } = {}) {
   const served = await serve(library ?? (await storage.fresh()));
   await fill(served);
   await served.daybit.flush();
   const { key } = await served.daybit.keys.create({ role: 'admin', label: 'desk', ...keyOptions });
   const proxy = await startProxy(served.url);
-  const page = await newPage(pageOptions);
-  page.setDefaultTimeout(20_000);
-  await page.clock.install();
-  await page.addInitScript(`localStorage['daybit.key'] ??= '${key}'`);
+  const page = await newTab(context);
+  await page.addInitScript(
+    `if (!sessionStorage.opened) { localStorage.clear(); localStorage['daybit.key'] = '${key}'; sessionStorage.opened = 1; }`,
+  );
   const go = (to) => page.goto(`${proxy.url}#/${to}`);
   await go(route);
   const button = (name, scope = page) => scope.getByRole('button', { name, exact: true });

@@ -9,16 +9,23 @@ const balancesOf = async (daily, user = 'mei') => (await daily.status(user, { co
 describeDashboard('Users page', () => {
   test('explains and mends a broken streak, and shows ids and notes as text', async () => {
     const user = '<img src=x onerror=alert(1)>/?#';
-    const { page, click, see, focused } = await openDashboard('leaderboards', ({ daily }) =>
+    const { page, panel, click, see, focused } = await openDashboard('leaderboards', ({ daily }) =>
       daily.importDays(march(user, [6, 7, 8, 11])),
     );
     await page.getByRole('link', { name: user }).click();
     await see('a streak of 3 days ended because 2025-03-09');
     await click('Mend 2025-03-09 – 03-10');
     await page.getByLabel('Note, which').fill(user);
+    await page.getByLabel('Private note').fill('<b>ours</b>');
     await page.keyboard.press('Enter');
     await see('The streak is 4 days');
-    await page.getByRole('cell', { name: user }).waitFor();
+    expect((await rowsOf(panel('Ledger')))[0].slice(1)).toEqual([
+      'Excuse',
+      '2025-03-09 – 03-10',
+      '',
+      'desk',
+      `${user}private <b>ours</b>`,
+    ]);
     expect(await page.locator('main img').count()).toBe(0);
     // The button that opened the dialog has gone with the gap.
     await expect.poll(focused).toContain('The streak is 4 days');
@@ -160,7 +167,7 @@ describeDashboard('Users page', () => {
       await daily.excuse('mei', { from: '2025-03-03', to: '2025-03-04' });
     });
     expect(await rowsOf(panel('Runs'))).toEqual([
-      ['2025-03-07 – 03-08', '2', 'campaign ended'],
+      ['2025-03-07 – 03-08', '2', 'outside the campaign'],
       ['2025-03-01', '1', '3 daysMend'],
     ]);
     await see('a streak of 1 day ended because 2025-03-02');
@@ -187,11 +194,54 @@ describeDashboard('Users page', () => {
     expect(await rowsOf(panel('What expires'))).toEqual([['2025-03-20', 'coupons', '2']]);
   });
 
+  test('shows the goal and the week, and counts no rest day as missed', async () => {
+    const { panel, figure } = await openDashboard('user?id=mei&program=study', async ({ daybit }) => {
+      await daybit.programs.put('study', { goal: { amount: 20 }, rest: { weekdays: ['sat', 'sun'] }, weekGoal: 3 });
+      await daybit.program('study').importDays(march('mei', [6, 11]));
+      await daybit.program('study').progress('mei', 12);
+    });
+    expect([await figure('goal'), await figure('This week')]).toEqual(['12 / 20', '1 / 3']);
+    expect((await rowsOf(panel('Runs')))[1]).toEqual(['2025-03-06', '1', '2 daysMend']);
+  });
+
+  test('hides, blocks and merges a user', async () => {
+    const { page, daily, button, dialog, field, click, confirm, see, focused } = await openDashboard(
+      'user?id=guest',
+      async ({ daily }) => {
+        await daily.checkIn('guest');
+        await daily.importDays(march('mei', [10, 11]));
+      },
+    );
+    for (const [name, next, state] of [
+      ['Hide', 'Show', { hidden: true, blocked: false }],
+      ['Show', 'Hide', { hidden: false, blocked: false }],
+      ['Block', 'Unblock', { hidden: true, blocked: true }],
+      ['Unblock', 'Block', { hidden: false, blocked: false }],
+    ]) {
+      await click(name);
+      await confirm(name);
+      await button(next).waitFor();
+      await expect.poll(focused).toBe(next);
+      expect(await daily.status('guest', { consistent: true })).toMatchObject(state);
+    }
+    await click('Merge');
+    await field('Into the user').fill('Mei');
+    await see('That id has never been seen', dialog);
+    await field('Into the user').fill('mei');
+    await see('2 days', dialog);
+    expect(await button('Merge', dialog).isDisabled()).toBe(true);
+    await page.getByRole('combobox', { name: 'balances' }).selectOption('add');
+    await confirm('Merge');
+    await see('Merged into mei.');
+    await see('This user was part of a merge');
+    expect(await daily.status('mei', { consistent: true })).toMatchObject({ streak: 3, balances: { points: 10 } });
+  });
+
   test('tells a read key why its buttons are off', async () => {
     const fill = ({ daily }) => daily.importDays(march('mei', [9, 11]));
     const { button, see } = await openDashboard('user?id=mei', fill, { key: { role: 'read' } });
-    await see('Changing days or balances takes a key with the role write. This one has the role read.');
-    for (const name of ['Excuse', 'Grant', 'Revoke', 'Mend 2025-03-10'])
+    await see('Changing a user takes a key with the role write. This one has the role read.');
+    for (const name of ['Excuse', 'Grant', 'Revoke', 'Block', 'Merge', 'Mend 2025-03-10'])
       expect(await button(name).isDisabled(), name).toBe(true);
   });
 });

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import type { FailedDelivery, Health } from '../../../src/index.js';
+import type { FailedDelivery, Health, WebhookEvent } from '../../../src/index.js';
 import { api } from '../api.js';
 import { count, instant } from '../format.js';
 import { beat, useAction } from '../load.js';
@@ -14,7 +14,7 @@ const WATCH_MS = 1500;
 interface DeliveriesProps {
   health: Health;
   /** One more than are shown, if there are so many. Null if they could not be read. */
-  failed: FailedDelivery[] | null;
+  failed: FailedDelivery<WebhookEvent>[] | null;
   /** A retry clears the failures, and until its events have been sent nobody knows how they will fare. */
   isRetrying: boolean;
   onRetried(): void;

@@ -3,21 +3,27 @@ import { useState } from 'preact/hooks';
 import type { ApiKey, NewApiKey, Role } from '../../../src/index.js';
 import { path } from '../../shared/http.js';
 import { api } from '../api.js';
-import { useCaller } from '../catalog.js';
-import { instant } from '../format.js';
+import { useCaller, useCatalog } from '../catalog.js';
+import { instant, listed } from '../format.js';
 import { useLoad } from '../load.js';
 import { type DialogProps, done, type Outcome, useDialogs, WriteDialog } from '../parts/dialog.js';
-import { SelectField, TextField } from '../parts/fields.js';
+import { Checkboxes, DAY, SelectField, TextField } from '../parts/fields.js';
 import { Note, Panel, Table } from '../parts/panel.js';
 import { Loaded } from '../parts/states.js';
-import { t } from '../preferences.js';
-import { ForAdmins, type Secret, SecretNotice } from './access.js';
+import { actor, t } from '../preferences.js';
+import { type Secret, SecretNotice } from './secret.js';
 
 function NewKeyDialog({ onClose, onMade }: DialogProps & { onMade(secret: Secret): void }): VNode {
   const [label, setLabel] = useState('');
   const [role, setRole] = useState<Role>('read');
+  const [programs, setPrograms] = useState<string[]>([]);
+  const [lastDay, setLastDay] = useState('');
+  const offered = useCatalog().sources.flatMap(({ name, kind }) => (kind === 'program' ? name : []));
   const write = async (): Promise<Outcome> => {
-    const { key } = await api<NewApiKey>('keys', { body: { role, label } });
+    // In the browser's zone, in which the list shows it.
+    const expiresAt = lastDay ? new Date(`${lastDay}T23:59:59`).toISOString() : undefined;
+    const body = { role, label, programs: programs.length > 0 ? programs : undefined, expiresAt, actor: actor() };
+    const { key } = await api<NewApiKey>('keys', { body });
     onMade({ name: t('The new key', '新密钥'), value: key });
     return done(t(`Made the key ${label}.`, `已创建密钥 ${label}。`));
   };
@@ -41,6 +47,18 @@ function NewKeyDialog({ onClose, onMade }: DialogProps & { onMade(secret: Secret
         }}
         onChange={setRole}
       />
+      <Checkboxes
+        label={t('Only these programs (none picked: all)', '仅限活动（不选则不限）')}
+        value={programs}
+        options={offered}
+        onChange={setPrograms}
+      />
+      <TextField
+        {...DAY}
+        label={t('Works through (empty: no end)', '有效期至（留空则长期有效）')}
+        value={lastDay}
+        onChange={setLastDay}
+      />
     </WriteDialog>
   );
 }
@@ -54,7 +72,9 @@ function RevokeKeyDialog({ apiKey: { id, label }, onClose }: DialogProps & { api
       explanation={t('It stops working within about a second, for good.', '该密钥将在约一秒内失效，且无法恢复。')}
       verb={t('Revoke', '吊销')}
       write={() =>
-        api(path`keys/${id}`, { method: 'DELETE' }).then(() => done(t(`Revoked ${name}.`, `已吊销 ${name}。`)))
+        api(path`keys/${id}`, { method: 'DELETE', query: { actor: actor() } }).then(() =>
+          done(t(`Revoked ${name}.`, `已吊销 ${name}。`)),
+        )
       }
       onClose={onClose}
     >
@@ -63,7 +83,13 @@ function RevokeKeyDialog({ apiKey: { id, label }, onClose }: DialogProps & { api
   );
 }
 
-function Keys(): VNode {
+function endOf({ expiresAt }: ApiKey): VNode | string {
+  if (!expiresAt) return '–';
+  if (Date.parse(expiresAt) > Date.now()) return instant(expiresAt);
+  return <span class="warn">{t(`Ended ${instant(expiresAt)}`, `已于 ${instant(expiresAt)} 到期`)}</span>;
+}
+
+export function KeysPage(): VNode {
   const load = useLoad(() => api<ApiKey[]>('keys'), null, { live: true });
   const dialogs = useDialogs(load.reload);
   const [secret, setSecret] = useState<Secret>();
@@ -98,15 +124,25 @@ function Keys(): VNode {
           {(keys) => (
             <Table
               label={title}
-              head={[t('Label', '名称'), 'ID', t('Role', '角色'), t('Made', '创建时间'), t('State', '状态')]}
-              numbersFrom={4}
+              head={[
+                t('Label', '名称'),
+                'ID',
+                t('Role', '角色'),
+                t('Programs', '活动范围'),
+                t('Made', '创建时间'),
+                t('Ends', '到期时间'),
+                t('State', '状态'),
+              ]}
+              numbersFrom={6}
               rows={keys
                 .toReversed()
                 .map((key) => [
                   <Note key="label">{key.label}</Note>,
                   key.id,
                   key.role,
+                  key.programs ? listed(key.programs) : t('All', '不限'),
                   instant(key.createdAt),
+                  endOf(key),
                   stateOf(key),
                 ])}
               empty={t('There are no keys.', '还没有密钥。')}
@@ -115,13 +151,5 @@ function Keys(): VNode {
         </Loaded>
       </Panel>
     </>
-  );
-}
-
-export function KeysPage(): VNode {
-  return (
-    <ForAdmins>
-      <Keys />
-    </ForAdmins>
   );
 }

@@ -3,16 +3,16 @@ import { useState } from 'preact/hooks';
 import type { Subscriber } from '../../../src/index.js';
 import { path } from '../../shared/http.js';
 import { api } from '../api.js';
-import { entryKinds } from '../entry-kinds.js';
 import { Mistake } from '../errors.js';
+import { eventTypes } from '../event-types.js';
 import { instant, listed } from '../format.js';
 import { useLoad } from '../load.js';
 import { type DialogProps, done, type Outcome, useDialogs, WriteDialog } from '../parts/dialog.js';
 import { Checkboxes, TextField } from '../parts/fields.js';
 import { Note, Panel, Table } from '../parts/panel.js';
 import { Loaded } from '../parts/states.js';
-import { t } from '../preferences.js';
-import { ForAdmins, type Secret, SecretNotice } from './access.js';
+import { actor, t } from '../preferences.js';
+import { type Secret, SecretNotice } from './secret.js';
 
 interface EndpointProps extends DialogProps {
   /** Absent for a new one. */
@@ -29,7 +29,7 @@ function EndpointDialog({ present, taken, onMade, onClose }: EndpointProps): VNo
     // The API would take it as a change, and send that subscriber's events elsewhere.
     if (!present && taken.includes(name))
       throw new Mistake('A subscriber has that name already.', '已有同名的订阅方。');
-    const body = { url, types: types.length > 0 ? types : undefined };
+    const body = { url, types: types.length > 0 ? types : undefined, actor: actor() };
     const { secret } = await api<{ secret: string }>(path`webhooks/${name}`, { method: 'PUT', body });
     if (!present) onMade({ name: t('The signing secret', '签名密钥'), value: secret });
     return done(t(`Saved ${name}.`, `已保存 ${name}。`));
@@ -50,7 +50,7 @@ function EndpointDialog({ present, taken, onMade, onClose }: EndpointProps): VNo
       <Checkboxes
         label={t('Events (none picked: every ledger entry)', '事件（不选则为全部流水）')}
         value={types}
-        options={entryKinds()}
+        options={eventTypes()}
         onChange={setTypes}
       />
     </WriteDialog>
@@ -65,14 +65,16 @@ function RemoveDialog({ name, onClose }: DialogProps & { name: string }): VNode 
       verb={t('Remove', '删除')}
       isRepeatable={false}
       write={() =>
-        api(path`webhooks/${name}`, { method: 'DELETE' }).then(() => done(t(`Removed ${name}.`, `已删除 ${name}。`)))
+        api(path`webhooks/${name}`, { method: 'DELETE', query: { actor: actor() } }).then(() =>
+          done(t(`Removed ${name}.`, `已删除 ${name}。`)),
+        )
       }
       onClose={onClose}
     />
   );
 }
 
-function Subscribers(): VNode {
+export function SubscribersPage(): VNode {
   const load = useLoad(() => api<Subscriber[]>('webhooks'), null, { live: true });
   const dialogs = useDialogs(load.reload);
   const [secret, setSecret] = useState<Secret>();
@@ -86,7 +88,7 @@ function Subscribers(): VNode {
       name,
       <Note key="url">{url ?? t('A handler in the library', '代码中的处理函数')}</Note>,
       <Note key="types">
-        {types ? listed(types.map((type) => entryKinds()[type])) : t('Every ledger entry', '全部流水')}
+        {types ? listed(types.map((type) => eventTypes()[type])) : t('Every ledger entry', '全部流水')}
       </Note>,
       disabledAt ? (
         <span class="warn">
@@ -149,13 +151,5 @@ function Subscribers(): VNode {
         </Loaded>
       </Panel>
     </>
-  );
-}
-
-export function SubscribersPage(): VNode {
-  return (
-    <ForAdmins>
-      <Subscribers />
-    </ForAdmins>
   );
 }

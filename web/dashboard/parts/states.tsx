@@ -3,6 +3,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { Role } from '../../../src/index.js';
 import { useCaller } from '../catalog.js';
 import { explain, type PlaceOf } from '../errors.js';
+import { listed } from '../format.js';
 import type { Load } from '../load.js';
 import { language, t } from '../preferences.js';
 
@@ -75,21 +76,39 @@ export function Loaded<Data>({ load, placeOf, children }: LoadedProps<Data>): VN
   return load.data === undefined ? <Loading /> : <div class="stack">{children(load.data)}</div>;
 }
 
-/** Whether the operator's key has this role or a higher one. */
-export function useMay(needs: Role): boolean {
-  return ROLES.indexOf(useCaller().role) >= ROLES.indexOf(needs);
+/** `everywhere` is for what all programs share, which a key that is limited to some of them does not reach. */
+type Reach = 'program' | 'everywhere';
+
+/** Whether the operator's key has this role or a higher one, and reaches so far. */
+export function useMay(needs: Role, reach: Reach = 'program'): boolean {
+  const { role, programs } = useCaller();
+  return ROLES.indexOf(role) >= ROLES.indexOf(needs) && (reach === 'program' || programs === null);
 }
 
-/** Says why the buttons near it are disabled, if they are. `what` is the subject of a sentence, such as "Saving". */
-export function NeedsRole({ needs, what }: { needs: Role; what: string }): VNode | null {
-  const { role } = useCaller();
-  if (useMay(needs)) return null;
+interface NeedsRoleProps {
+  needs: Role;
+  reach?: Reach;
+  /** The subject of a sentence, such as "Saving". */
+  what: string;
+}
+
+/** Says why the buttons near it are disabled, if they are. */
+export function NeedsRole({ needs, reach, what }: NeedsRoleProps): VNode | null {
+  const { role, programs } = useCaller();
+  const [hasRole, may] = [useMay(needs), useMay(needs, reach)];
+  if (may) return null;
+  const limit = listed(programs ?? []);
   return (
     <p class="quiet">
-      {t(
-        `${what} takes a key with the role ${needs}. This one has the role ${role}.`,
-        `${what}需要 ${needs} 角色的密钥，当前密钥的角色是 ${role}。`,
-      )}
+      {hasRole
+        ? t(
+            `${what} takes a key for all programs. This one is limited to ${limit}.`,
+            `${what}需要不限活动的密钥，当前密钥仅限 ${limit}。`,
+          )
+        : t(
+            `${what} takes a key with the role ${needs}. This one has the role ${role}.`,
+            `${what}需要 ${needs} 角色的密钥，当前密钥的角色是 ${role}。`,
+          )}
     </p>
   );
 }

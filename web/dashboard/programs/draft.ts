@@ -1,5 +1,14 @@
 // Rules as the form holds them: all text, so that half-typed values survive.
-import type { AssetRule, BoostRule, Count, PoolRule, ProgramRules, RewardRule, Weekday } from '../../../src/index.js';
+import type {
+  AssetRule,
+  BoostRule,
+  Count,
+  PoolRule,
+  ProgramRules,
+  RewardRule,
+  Weekday,
+  WeekStart,
+} from '../../../src/index.js';
 import { Mistake } from '../errors.js';
 import { amountsOf, amountsText, prizeAmountsOf } from './amounts.js';
 
@@ -61,6 +70,13 @@ export interface Draft {
   perMonth: string;
   cost: string;
   beforeFirstDay: boolean;
+  goal: string;
+  goalUnit: string;
+  restWeekdays: Weekday[];
+  restDates: string[];
+  restExcept: string[];
+  weekGoal: string;
+  weekStart: WeekStart;
   rewards: RewardDraft[];
   boosts: BoostDraft[];
   pools: PoolDraft[];
@@ -191,6 +207,13 @@ export function draftOf({ makeUp, rewards = [], boosts = [], pools = {}, assets 
     perMonth: text(makeUp?.perMonth),
     cost: amountsText(makeUp?.cost),
     beforeFirstDay: makeUp?.beforeFirstDay ?? false,
+    goal: text(rules.goal?.amount),
+    goalUnit: text(rules.goal?.unit),
+    restWeekdays: rules.rest?.weekdays ?? [],
+    restDates: rules.rest?.dates ?? [],
+    restExcept: rules.rest?.except ?? [],
+    weekGoal: text(rules.weekGoal),
+    weekStart: rules.weekStart ?? 'monday',
     rewards: rewards.map(rewardDraftOf),
     boosts: boosts.map(boostDraftOf),
     pools: Object.entries(pools).map(poolDraftOf),
@@ -201,6 +224,7 @@ export function draftOf({ makeUp, rewards = [], boosts = [], pools = {}, assets 
 
 /** Throws a `Mistake` for text that does not parse. The server judges the rest. */
 export function rulesOf(draft: Draft): ProgramRules {
+  const rest = { weekdays: some(draft.restWeekdays), dates: some(draft.restDates), except: some(draft.restExcept) };
   return {
     timeZone: draft.timeZone || undefined,
     dayStart: draft.dayStart || undefined,
@@ -216,6 +240,10 @@ export function rulesOf(draft: Draft): ProgramRules {
           beforeFirstDay: draft.beforeFirstDay,
         }
       : undefined,
+    goal: draft.goal ? { amount: Number(draft.goal), unit: draft.goalUnit || undefined } : undefined,
+    rest: Object.values(rest).some(Boolean) ? rest : undefined,
+    weekGoal: number(draft.weekGoal),
+    weekStart: draft.weekStart === 'monday' ? undefined : draft.weekStart,
     rewards: draft.rewards.map(rewardOf),
     boosts: some(draft.boosts.map(boostOf)),
     pools: tableOf(draft.pools.map(poolOf)),

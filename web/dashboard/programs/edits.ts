@@ -2,6 +2,7 @@
 import type { ProgramInfo } from '../../../src/index.js';
 import { ApiError, path } from '../../shared/http.js';
 import { api, isUnsure } from '../api.js';
+import { actor } from '../preferences.js';
 import { redraw } from '../redraw.js';
 import { type Draft, draftOf, rulesOf, says } from './draft.js';
 
@@ -44,8 +45,9 @@ export function keep(edit: Edit): void {
   redraw();
 }
 
-export function discard({ base }: Edit): void {
-  edits.delete(base?.id);
+/** Without an id, those of the new program. */
+export function discard(id: string | undefined): void {
+  edits.delete(id);
   redraw();
 }
 
@@ -60,7 +62,7 @@ export function isConflict(error: unknown): boolean {
 async function put({ id, draft, base }: Edit): Promise<ProgramInfo> {
   const headers: Record<string, string> = base ? { 'if-match': `"${base.version}"` } : { 'if-none-match': '*' };
   try {
-    return await api(path`programs/${id}`, { method: 'PUT', body: rulesOf(draft), headers });
+    return await api(path`programs/${id}`, { method: 'PUT', body: rulesOf(draft), query: { actor: actor() }, headers });
   } catch (error) {
     // If a reply was lost, the version in the way is this very one.
     const latest = (isUnsure(error) || isConflict(error)) && (await readProgram(id).catch(() => null));

@@ -1,5 +1,5 @@
 // The form's name for each key of the rules. Errors and the history of versions use the same names.
-import type { ProgramRules } from '../../../src/index.js';
+import type { Count, ProgramRules } from '../../../src/index.js';
 import type { PlaceOf } from '../errors.js';
 import { t } from '../preferences.js';
 import { type Draft, normalized } from './draft.js';
@@ -16,6 +16,12 @@ export function labels() {
     windowDays: t('Days back', '可补最近几天'),
     perMonth: t('Most in a month', '每月次数上限'),
     cost: t('Cost', '消耗'),
+    goal: t('Daily goal', '每日目标'),
+    unit: t('Its unit', '目标单位'),
+    rest: t('Rest days', '休息日'),
+    except: t('No rest on', '调休日（不休息）'),
+    weekGoal: t('Days that make a week', '每周达标天数'),
+    weekStart: t('A week begins on', '每周起始日'),
     rewards: t('Rewards', '奖励规则'),
     count: t('Counting', '计数依据'),
     every: t('Every', '每满'),
@@ -45,7 +51,11 @@ export const boostName = (id: string): string => t(`Boost ${id}`, `加成 ${id}`
 export const poolName = (name: string): string => t(`Pool ${name}`, `奖池 ${name}`);
 export const prizeName = (id: string): string => t(`Prize ${id}`, `奖品 ${id}`);
 export const expiryName = (asset: string): string => t(`Expiry of ${asset}`, `${asset} 的有效期`);
-export const stepName = (index: number): string => t(`Day ${index + 1}`, `第 ${index + 1} 天`);
+
+export function stepName(index: number, count: Count | undefined): string {
+  const nth = index + 1;
+  return count === 'week_streak' ? t(`Week ${nth}`, `第 ${nth} 周`) : t(`Day ${nth}`, `第 ${nth} 天`);
+}
 
 function labelOf(key: string): string | undefined {
   return new Map(Object.entries(labels())).get(key);
@@ -74,11 +84,12 @@ export function placesIn(draft: Draft): PlaceOf {
   return (apiPath) => {
     if (apiPath === 'id') return t('Program id', '活动 ID');
     const [names, rest] = boxOf(apiPath.replace(/^(body\.)?(rules\.)?/, ''), draft);
+    const rule = draft.rewards.find(({ id }) => ruleName(id) === names[0]);
     const fields = rest.split('.').flatMap((key) => {
       const step = /^steps\[(\d+)\]$/.exec(key)?.[1];
       // Within a boost, `assets` are those that it covers and not the rules of expiry.
       if (key === 'assets' && names.length > 0) return [];
-      return step ? stepName(+step) : (labelOf(key) ?? []);
+      return step ? stepName(+step, rule?.count) : (labelOf(key) ?? []);
     });
     return [...names, ...fields].join(' › ') || undefined;
   };

@@ -1,20 +1,23 @@
 import type { VNode } from 'preact';
-import type { ProgramInfo } from '../../../src/index.js';
+import type { ProgramInfo, SourceInfo } from '../../../src/index.js';
 import { isUnsure } from '../api.js';
 import { assetsIn } from '../assets.js';
-import { useSource } from '../catalog.js';
+import { useCatalog, useSource } from '../catalog.js';
 import { listed } from '../format.js';
 import { beat, useAction, useLoad } from '../load.js';
+import { DeleteDialog } from '../parts/delete.js';
+import { type Dialogs, useDialogs } from '../parts/dialog.js';
 import { SourceSelect } from '../parts/fields.js';
 import { Failure, Loaded, NeedsRole, Notice, useMay } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { currentPage, param, setParams } from '../route.js';
-import { rulesIfSound } from './draft.js';
+import { draftOf, rulesIfSound } from './draft.js';
 import { discard, type Edit, editOf, isChanged, isConflict, keep, readProgram, save } from './edits.js';
 import { EstimatePanel } from './estimate.js';
 import { changesBetween, placesIn } from './labels.js';
 import { Preview } from './preview.js';
 import { RulesFields } from './rules-fields.js';
+import { Versions } from './versions.js';
 
 function stateText(edit: Edit, isSaving: boolean): string {
   if (isSaving) return t('Saving…', '正在保存…');
@@ -58,22 +61,28 @@ function SaveFailure({ edit, error, onDrop }: { edit: Edit; error: Error | undef
   );
 }
 
-/** Without a program, it makes a new one. */
-function Editor({ program }: { program?: ProgramInfo }): VNode {
+interface EditorProps {
+  /** Absent for a new one. */
+  program?: ProgramInfo;
+  /** Whose activity the estimate replays. Absent if there is no program at all. */
+  source?: SourceInfo;
+}
+
+function Editor({ program, source }: EditorProps): VNode {
   const maySave = useMay('admin');
-  const { name, today } = useSource('program');
+  const today = source?.today ?? new Date().toISOString().slice(0, 10);
   const action = useAction();
   const edit = editOf(program);
   const { id, draft, base } = edit;
   const show = (): void => {
     // The operator may have gone elsewhere during a slow save.
-    if (currentPage() === 'programs' && param('new') && !base)
+    if (currentPage() === 'programs' && !base && (param('new') || !source))
       setParams({ program: id, source: undefined, new: undefined });
     beat();
   };
   const drop = async (): Promise<void> => {
     const latest = await readProgram(id);
-    discard(edit);
+    discard(base?.id);
     keep(editOf(latest));
     show();
   };
@@ -102,7 +111,7 @@ function Editor({ program }: { program?: ProgramInfo }): VNode {
             {stateText(edit, action.busy)}
           </span>
           {isChanged(edit) && !action.busy && (
-            <button type="button" onClick={() => action.run(async () => discard(edit))}>
+            <button type="button" onClick={() => action.run(async () => discard(base?.id))}>
               {t('Discard', '放弃修改')}
             </button>
           )}
@@ -110,16 +119,22 @@ function Editor({ program }: { program?: ProgramInfo }): VNode {
             {t('Save', '保存')}
           </button>
         </div>
-        <NeedsRole needs="admin" what={t('Saving', '保存')} />
+        <NeedsRole needs="admin" what={t('Saving or deleting', '保存或删除')} />
         <NewAssets edit={edit} />
         <SaveFailure edit={edit} error={action.error} onDrop={() => action.run(drop)} />
       </div>
       <div class="columns editor">
         <div class="stack">
           <RulesFields id={id} value={draft} onChange={(next) => keep({ ...edit, draft: next })} />
+          {base && (
+            <Versions
+              program={base}
+              onLoad={isChanged(edit) ? undefined : (rules) => keep({ ...edit, draft: draftOf(rules) })}
+            />
+          )}
         </div>
         <div class="stack beside">
-          <EstimatePanel edit={edit} program={name} today={today} />
+          {source && <EstimatePanel edit={edit} program={source.name} today={today} />}
           <Preview draft={draft} today={today} />
         </div>
       </div>
@@ -127,15 +142,21 @@ function Editor({ program }: { program?: ProgramInfo }): VNode {
   );
 }
 
-function SavedProgram({ id }: { id: string }): VNode {
-  const load = useLoad(() => readProgram(id), null, { live: true });
+function SavedProgram({ source }: { source: SourceInfo }): VNode {
+  const load = useLoad(() => readProgram(source.name), null, { live: true });
   // A failed refresh must not take the form away.
-  return load.last ? <Editor program={load.last} /> : <Loaded load={load}>{() => null}</Loaded>;
+  return load.last ? <Editor program={load.last} source={source} /> : <Loaded load={load}>{() => null}</Loaded>;
 }
 
-export function ProgramsPage(): VNode {
-  const { name } = useSource('program');
+function Programs({ open }: Pick<Dialogs, 'open'>): VNode {
+  const source = useSource('program');
+  const mayDelete = useMay('admin');
+  const { name } = source;
   const isNew = param('new') !== undefined;
+  const onDeleted = (): void => {
+    discard(name);
+    setParams({ program: undefined, source: undefined });
+  };
   return (
     <>
       <div class="row filters">
@@ -143,11 +164,33 @@ export function ProgramsPage(): VNode {
         <button type="button" onClick={() => setParams({ new: isNew ? undefined : '1' })}>
           {isNew ? t('Back to the programs', '返回已有活动') : t('New program', '新建活动')}
         </button>
+        {!isNew && (
+          <button
+            type="button"
+            disabled={!mayDelete}
+            onClick={() =>
+              open((props) => <DeleteDialog {...props} kind="program" name={name} onDeleted={onDeleted} />)
+            }
+          >
+            {t('Delete', '删除')}
+          </button>
+        )}
         <span class="quiet">
           {t('Changes apply from when they are saved, never to the past.', '修改只对保存之后生效，不影响已有记录。')}
         </span>
       </div>
-      {isNew ? <Editor /> : <SavedProgram key={name} id={name} />}
+      {isNew ? <Editor source={source} /> : <SavedProgram key={name} source={source} />}
+    </>
+  );
+}
+
+export function ProgramsPage(): VNode {
+  const hasPrograms = useCatalog().sources.some(({ kind }) => kind === 'program');
+  const dialogs = useDialogs(beat);
+  return (
+    <>
+      {dialogs.view}
+      {hasPrograms ? <Programs open={dialogs.open} /> : <Editor />}
     </>
   );
 }

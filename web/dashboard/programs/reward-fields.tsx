@@ -8,13 +8,14 @@ import { type Line, type RewardDraft, rewardDraftOf, type Way } from './draft.js
 import { AddButton, Boxes, binderOf, type EditProps, freeName } from './form-parts.js';
 import { labels, ruleName, stepName } from './labels.js';
 
-function Lines({ way, value: lines, onChange }: EditProps<Line[]> & { way: Way }): VNode {
+function Lines({ way, count, value: lines, onChange }: EditProps<Line[]> & Pick<RewardDraft, 'way' | 'count'>): VNode {
   const label = labels();
+  const step = (index: number): string => stepName(index, count);
   return (
     <div class={`lines-paid ${way}`}>
       {lines.map((line, index) => (
         <div key={index} class="line-paid">
-          <span class="quiet">{way === 'steps' ? stepName(index) : label[way]}</span>
+          <span class="quiet">{way === 'steps' ? step(index) : label[way]}</span>
           {way !== 'steps' && (
             <input
               {...(way === 'dates' ? DAY : { type: 'number', min: 1, class: 'short' })}
@@ -25,7 +26,7 @@ function Lines({ way, value: lines, onChange }: EditProps<Line[]> & { way: Way }
             />
           )}
           <AmountsInput
-            label={way === 'steps' ? stepName(index) : label.give}
+            label={way === 'steps' ? step(index) : label.give}
             required={way !== 'steps'}
             value={line.amounts}
             onChange={(amounts) => onChange(lines.with(index, { ...line, amounts }))}
@@ -101,6 +102,7 @@ function RewardFields(props: EditProps<RewardDraft>): VNode {
               total: t('All days', '累计签到'),
               month: t('Days in a month', '当月累计'),
               week: t('Days in a week', '当周累计'),
+              week_streak: t('Weekly streak', '连续达标周'),
             }}
             {...bind('count')}
           />
@@ -119,6 +121,7 @@ function RewardFields(props: EditProps<RewardDraft>): VNode {
       </div>
       <Lines
         way={way}
+        count={reward.count}
         value={lines[way] ?? []}
         onChange={(next) => onChange({ ...reward, lines: { ...lines, [way]: next } })}
       />

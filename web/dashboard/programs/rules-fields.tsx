@@ -9,6 +9,7 @@ import { AmountsInput } from './amounts.js';
 import { BoostsPanel } from './boost-fields.js';
 import { type Draft, rulesIfSound } from './draft.js';
 import { binderOf, type EditProps } from './form-parts.js';
+import { HabitsPanel } from './habit-fields.js';
 import { labels } from './labels.js';
 import { PoolsPanel } from './pool-fields.js';
 import { RewardsPanel } from './reward-fields.js';
@@ -91,6 +92,7 @@ export function RulesFields({ id, ...props }: EditProps<Draft> & { id: string })
         assets={[...assets, ...draft.pools.map(({ name }) => name)]}
       />
       <PoolsPanel {...bind('pools')} />
+      <HabitsPanel {...props} />
       <MakeUpsPanel {...props} />
       <WalletPanel {...props} id={id} assets={assets} />
       <DaysPanel {...props} />

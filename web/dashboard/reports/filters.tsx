@@ -1,14 +1,14 @@
 // The source, range and segment that every report takes.
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { FrequencyQuery, PeriodUnit } from '../../../src/index.js';
+import type { FrequencyQuery, PeriodUnit, ReportQuery, WeekStart } from '../../../src/index.js';
 import { type DayRange, lastDays } from '../../shared/days.js';
 import { api } from '../api.js';
 import { useSegment, useSource } from '../catalog.js';
 import { type Load, useLoad } from '../load.js';
-import { SourceSelect, Tabs } from '../parts/fields.js';
+import { Select, SourceSelect, Tabs } from '../parts/fields.js';
 import { t } from '../preferences.js';
-import { param, setParams } from '../route.js';
+import { choice, param, setParams } from '../route.js';
 import { rangeOf, type Span, SpanInput, wholePeriods } from './range.js';
 import { SegmentBuilder } from './segment-builder.js';
 
@@ -32,12 +32,21 @@ export function useFilters(usualDays: number, kind: 'source' | 'program' = 'sour
   return { query, span, today };
 }
 
+function weekStart(): WeekStart {
+  return choice('weekStart', ['monday', 'sunday']);
+}
+
+/** The part of a query that says what its periods are. */
+export function periodsOf(by: PeriodUnit): Pick<ReportQuery, 'by' | 'weekStart'> {
+  return { by, weekStart: by === 'week' ? weekStart() : undefined };
+}
+
 export function useReport<Result>(report: string, body: object): Load<Result> {
   return useLoad(() => api<Result>(`reports/${report}`, { body }), body, { delayMs: 100, live: true });
 }
 
 function coveredBy({ query, today }: Filters, by: PeriodUnit): DayRange {
-  return wholePeriods(query, by, 'monday', today);
+  return wholePeriods(query, by, weekStart(), today);
 }
 
 /** Says so if whole periods take in days outside the range that was asked for. */
@@ -61,14 +70,28 @@ export function fileName(filters: Filters, report: string, by?: PeriodUnit): str
   return [source, report, by && `by-${by}`, within && 'in-segment', from, 'to', to].filter(Boolean).join('-');
 }
 
+export function WeekStartSelect(): VNode {
+  return (
+    <Select
+      label={t('Weeks begin on', '每周起始日')}
+      value={weekStart()}
+      options={{ monday: t('Mon–Sun', '周一至周日'), sunday: t('Sun–Sat', '周日至周六') }}
+      onChange={(value) => setParams({ weekStart: value })}
+    />
+  );
+}
+
 export function PeriodTabs({ by }: { by: PeriodUnit }): VNode {
   return (
-    <Tabs
-      label={t('Period', '粒度')}
-      value={by}
-      options={{ day: t('Day', '按日'), week: t('Week', '按周'), month: t('Month', '按月') }}
-      onChange={(value) => setParams({ by: value })}
-    />
+    <>
+      <Tabs
+        label={t('Period', '粒度')}
+        value={by}
+        options={{ day: t('Day', '按日'), week: t('Week', '按周'), month: t('Month', '按月') }}
+        onChange={(value) => setParams({ by: value })}
+      />
+      {by === 'week' && <WeekStartSelect />}
+    </>
   );
 }
 

@@ -17,7 +17,15 @@ const LISTED_RANKS = 1000;
 const PAGE_SIZE = 20;
 const MONTHS_OFFERED = 36;
 
-function Places({ board: { entries, total }, program }: { board: Leaderboard; program: string }): VNode {
+function Places({
+  board: { entries, total },
+  program,
+  unit,
+}: {
+  board: Leaderboard;
+  program: string;
+  unit: string;
+}): VNode {
   // The board can have shrunk since the link was made.
   const lastPage = Math.floor((entries.length - 1) / PAGE_SIZE) * PAGE_SIZE;
   const offset = Math.min(Number(param('offset') ?? 0), lastPage);
@@ -27,7 +35,7 @@ function Places({ board: { entries, total }, program }: { board: Leaderboard; pr
     <div class="places stack">
       <Table
         label={t('Places', '名次')}
-        head={[t('Rank', '名次'), t('User', '用户'), t('Days', '天数')]}
+        head={[t('Rank', '名次'), t('User', '用户'), unit]}
         numbersFrom={2}
         rows={entries.slice(offset, end).map(({ rank, user, score }) => [
           rank,
@@ -54,7 +62,7 @@ function Places({ board: { entries, total }, program }: { board: Leaderboard; pr
 
 export function LeaderboardsPage(): VNode {
   const { name: program, today } = useSource('program');
-  const board = choice('board', ['streak', 'month', 'longest', 'total']);
+  const board = choice('board', ['streak', 'week', 'month', 'longest', 'total', 'week_streak']);
   const month = board === 'month' ? (param('month') ?? monthOf(today)) : undefined;
   const load = useLoad(
     () => api<Leaderboard>(path`programs/${program}/leaderboards/${board}`, { query: { month, limit: LISTED_RANKS } }),
@@ -63,9 +71,11 @@ export function LeaderboardsPage(): VNode {
   );
   const boards = {
     streak: t('Streak', '当前连签'),
+    week: t('Week', '本周签到'),
     month: t('Month', '月度签到'),
     longest: t('Longest', '最长连签'),
     total: t('Total', '累计签到'),
+    week_streak: t('Weekly streak', '连续达标周'),
   };
   const months = Array.from({ length: MONTHS_OFFERED }, (_, back) => addMonths(monthOf(today), -back));
   const csv = load.data && [
@@ -99,7 +109,11 @@ export function LeaderboardsPage(): VNode {
         <Loaded load={load}>
           {(data) =>
             data.total > 0 ? (
-              <Places board={data} program={program} />
+              <Places
+                board={data}
+                program={program}
+                unit={board === 'week_streak' ? t('Weeks', '周数') : t('Days', '天数')}
+              />
             ) : (
               <Empty>{t('Nobody is on this board yet.', '还没有人上榜。')}</Empty>
             )

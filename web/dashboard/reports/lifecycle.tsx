@@ -7,14 +7,14 @@ import { Panel, Table } from '../parts/panel.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { choice } from '../route.js';
-import { CoverageNote, fileName, PeriodTabs, ReportFilters, useFilters, useReport } from './filters.js';
+import { CoverageNote, fileName, PeriodTabs, periodsOf, ReportFilters, useFilters, useReport } from './filters.js';
 
 const COLUMNS = ['period', 'new', 'returning', 'resurrected', 'dormant', 'complete'] as const;
 
 export function LifecyclePage(): VNode {
   const by = choice('by', ['week', 'day', 'month']);
   const filters = useFilters({ day: 30, week: 180, month: 365 }[by]);
-  const load = useReport<LifecycleRow[]>('lifecycle', { ...filters.query, by });
+  const load = useReport<LifecycleRow[]>('lifecycle', { ...filters.query, ...periodsOf(by) });
   const title = t('Where active users come from', '活跃用户构成');
   const stages = [
     { id: 'returning', name: t('Returning', '留存'), color: colors.indigo },

@@ -9,9 +9,18 @@ import { type Load, useLoad } from '../load.js';
 import { Chart, colors } from '../parts/chart.js';
 import { CsvButton } from '../parts/download.js';
 import { type Figure, Figures, Panel, Table } from '../parts/panel.js';
-import { Empty, Loaded } from '../parts/states.js';
+import { Empty, Loaded, NeedsRole, useMay } from '../parts/states.js';
 import { t } from '../preferences.js';
-import { CoverageNote, type Filters, fileName, ReportFilters, useFilters, useReport } from './filters.js';
+import {
+  CoverageNote,
+  type Filters,
+  fileName,
+  periodsOf,
+  ReportFilters,
+  useFilters,
+  useReport,
+  WeekStartSelect,
+} from './filters.js';
 
 const ROOMS_SHOWN = 8;
 
@@ -93,7 +102,7 @@ function Now({ query: { source, within }, online }: { query: FrequencyQuery; onl
 }
 
 function Actives({ title, filters, by }: { title: string; filters: Filters; by: PeriodUnit }): VNode {
-  const load = useReport<ActiveRow[]>('active', { ...filters.query, by });
+  const load = useReport<ActiveRow[]>('active', { ...filters.query, ...periodsOf(by) });
   const csv = load.data && [
     ['period', 'users', 'complete'],
     ...load.data.map((row) => [row.period, row.users, row.complete]),
@@ -123,6 +132,12 @@ function Actives({ title, filters, by }: { title: string; filters: Filters; by: 
 
 function Rooms({ load, isFiltered }: { load: Load<Online>; isFiltered: boolean }): VNode {
   const title = t('Who is online', '在线情况');
+  if (!useMay('read', 'everywhere'))
+    return (
+      <Panel title={title}>
+        <NeedsRole needs="read" reach="everywhere" what={t('Seeing rooms', '查看在线情况')} />
+      </Panel>
+    );
   const peak = isFiltered ? t('Peak of all users', '全部用户峰值') : t('Peak today', '今日峰值');
   return (
     <Panel title={title}>
@@ -160,7 +175,9 @@ export function OverviewPage(): VNode {
   const online = useLoad(() => readOnline(today, query.within), [today, query.within], { live: true });
   return (
     <>
-      <ReportFilters filters={filters} />
+      <ReportFilters filters={filters}>
+        <WeekStartSelect />
+      </ReportFilters>
       <Now query={query} online={online.data} />
       <Actives title={t('Daily active users', '日活跃用户')} filters={filters} by="day" />
       <div class="columns thirds">

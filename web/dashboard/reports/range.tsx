@@ -1,6 +1,6 @@
 // A range of days: either the last so many, which moves on with the calendar, or two dates.
 import type { VNode } from 'preact';
-import type { PeriodUnit } from '../../../src/index.js';
+import type { PeriodUnit, WeekStart } from '../../../src/index.js';
 import { addDays, addMonths, type DayRange, lastDays, monthOf } from '../../shared/days.js';
 import { DayInput, Select } from '../parts/fields.js';
 import { t } from '../preferences.js';
@@ -8,7 +8,6 @@ import { t } from '../preferences.js';
 const PRESET_DAYS = [7, 30, 90, 180, 365];
 
 export type Span = { last: number } | DayRange;
-export type WeekStart = 'monday' | 'sunday';
 
 export function rangeOf(span: Span, today: string): DayRange {
   return 'last' in span ? lastDays(span.last, today) : span;

@@ -9,7 +9,7 @@ import { Panel, Scroller } from '../parts/panel.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { choice, param, setParams } from '../route.js';
-import { CoverageNote, fileName, PeriodTabs, ReportFilters, useFilters, useReport } from './filters.js';
+import { CoverageNote, fileName, PeriodTabs, periodsOf, ReportFilters, useFilters, useReport } from './filters.js';
 
 const USUAL = { day: { days: 60, periods: 30 }, week: { days: 90, periods: 12 }, month: { days: 365, periods: 12 } };
 
@@ -91,7 +91,7 @@ export function RetentionPage(): VNode {
   const { query } = filters;
   const periods = Number(param('periods') ?? USUAL[by].periods);
   const returnSource = param('returnSource') ?? query.source;
-  const load = useReport<Retention>('retention', { ...query, by, cohort, mode, periods, returnSource });
+  const load = useReport<Retention>('retention', { ...query, ...periodsOf(by), cohort, mode, periods, returnSource });
   const names = new Set([returnSource, ...useCatalog().sources.map(({ name }) => name)]);
   const heading = (n: number): string =>
     ({ day: t(`Day ${n}`, `第 ${n} 天`), week: t(`Week ${n}`, `第 ${n} 周`), month: t(`Month ${n}`, `第 ${n} 月`) })[

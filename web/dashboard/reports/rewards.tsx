@@ -14,10 +14,23 @@ import { type Figure, Figures, Panel, Table } from '../parts/panel.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { choice, param, setParams } from '../route.js';
-import { CoverageNote, fileName, PeriodTabs, RangeFilter, useFilters } from './filters.js';
+import { CoverageNote, fileName, PeriodTabs, periodsOf, RangeFilter, useFilters } from './filters.js';
 
 const COLUMNS = ['period', 'asset', 'issued', 'spent', 'expired', 'takenBack', 'erased', 'outstanding'] as const;
-const ENTRY_COLUMNS = ['entry', 'at', 'user', 'kind', 'day', 'asset', 'amount', 'rule', 'pool', 'prize', 'note'];
+const ENTRY_COLUMNS = [
+  'entry',
+  'at',
+  'user',
+  'kind',
+  'day',
+  'asset',
+  'amount',
+  'rule',
+  'pool',
+  'prize',
+  'note',
+  'actor',
+];
 const PAGE_SIZE = 1000;
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
@@ -54,10 +67,10 @@ async function* entryRows(program: string, { from, to }: DayRange): AsyncGenerat
   const route = path`programs/${program}/entries`;
   const pages = pagesOf((cursor) => api<EntryPage>(route, { query: { from, to, limit: PAGE_SIZE, cursor } }));
   for await (const { entries } of pages) {
-    yield entries.flatMap(({ user, entry: { id, at, kind, day, changes, note } }) =>
+    yield entries.flatMap(({ user, entry: { id, at, kind, day, changes, note, actor } }) =>
       (changes.length > 0 ? changes : [undefined]).map((change) => {
         const { asset, amount, rule, pool, prize } = change ?? {};
-        return [id, at, user, kind, day, asset, amount, rule, pool, prize, note];
+        return [id, at, user, kind, day, asset, amount, rule, pool, prize, note, actor];
       }),
     );
   }
@@ -179,7 +192,7 @@ export function RewardsPage(): VNode {
   const by = choice('by', ['day', 'week', 'month']);
   const filters = useFilters({ day: 30, week: 90, month: 365 }[by], 'program');
   const { source: program, from, to } = filters.query;
-  const query = { program, from, to, by };
+  const query = { program, from, to, ...periodsOf(by) };
   const load = useLoad(() => api<RewardsRow[]>('reports/rewards', { query }), query, { delayMs: 100, live: true });
   const assets = assetsIn(load.last ?? []);
   const asset = assets.find((name) => name === param('asset')) ?? assets[0];

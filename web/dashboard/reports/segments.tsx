@@ -10,6 +10,7 @@ import { Panel, UserLink } from '../parts/panel.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { link } from '../route.js';
+import { EventsAndTags } from './names.js';
 import { SegmentBuilder } from './segment-builder.js';
 
 const USERS_SHOWN = 60;
@@ -88,6 +89,7 @@ export function SegmentsPage(): VNode {
       ) : (
         <Empty>{t('Add a condition to count users.', '添加条件后，这里会实时显示人数。')}</Empty>
       )}
+      <EventsAndTags />
     </>
   );
 }

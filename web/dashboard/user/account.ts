@@ -1,20 +1,23 @@
 // One user in one program, read from SQL so that no cache can be behind.
-import type { Calendar, History, LedgerPage, Rank, Status, UserExport } from '../../../src/index.js';
+import type { Calendar, History, LedgerEntry, LedgerPage, Status, UserExport, UserRank } from '../../../src/index.js';
 import { path } from '../../shared/http.js';
-import { api } from '../api.js';
+import { api, unlessForbidden } from '../api.js';
 
 export interface Subject {
   program: string;
   user: string;
 }
 
-/** Where Daybit has anything of a user. Every id has a status, so a mistyped one looks like a new user. */
-export type Seen = 'here' | 'elsewhere' | 'never';
+/**
+ * Where Daybit has anything of a user. Every id has a status, so a mistyped one looks like a new user. `not_here` is all
+ * that a key which is limited to some programs can tell.
+ */
+export type Seen = 'here' | 'merged' | 'elsewhere' | 'never' | 'not_here';
 
 export interface Account {
   status: Status;
   history: History;
-  rank: Rank | null;
+  rank: UserRank | null;
   tags: string[];
   seen: Seen;
   /** Changes whenever the user's days or ledger do. */
@@ -45,9 +48,20 @@ export function readCalendars(subject: Subject, months: string[]): Promise<Calen
   return Promise.all(months.map((month) => read<Calendar>(subject, '/calendar', { month })));
 }
 
-async function seenElsewhere(user: string): Promise<Seen> {
-  const { programs, events, tags } = await api<UserExport>(path`users/${user}`);
-  return programs.length + events.length + tags.length > 0 ? 'elsewhere' : 'never';
+export function readExport(user: string): Promise<UserExport> {
+  return api(path`users/${user}`);
+}
+
+export function isKnown({ programs, events, tags }: UserExport): boolean {
+  return programs.length + events.length + tags.length > 0;
+}
+
+async function whereSeen(status: Status, newest: LedgerEntry | undefined): Promise<Seen> {
+  if (status.totalDays > 0) return 'here';
+  if (newest) return newest.kind === 'merge' && Object.keys(status.balances).length === 0 ? 'merged' : 'here';
+  const all = await unlessForbidden(readExport(status.user), null);
+  if (!all) return 'not_here';
+  return isKnown(all) ? 'elsewhere' : 'never';
 }
 
 export async function readAccount(subject: Subject): Promise<Account> {
@@ -55,10 +69,10 @@ export async function readAccount(subject: Subject): Promise<Account> {
     readStatus(subject),
     read<History>(subject, '/history'),
     readLedger(subject, 1),
-    read<Rank | null>(subject, '/ranks/total'),
-    api<string[]>(path`users/${subject.user}/tags`),
+    read<UserRank | null>(subject, '/ranks/total'),
+    unlessForbidden(api<string[]>(path`users/${subject.user}/tags`), []),
   ]);
-  const seen = history.count + entries.length > 0 ? 'here' : await seenElsewhere(subject.user);
+  const seen = await whereSeen(status, entries[0]);
   return { status, history, rank, tags, seen, stamp: JSON.stringify([status.today, history, entries[0]?.id]) };
 }
 

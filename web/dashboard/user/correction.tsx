@@ -9,7 +9,7 @@ import { Mistake } from '../errors.js';
 import { listed, signed } from '../format.js';
 import { type DialogProps, done, type Outcome, WriteDialog } from '../parts/dialog.js';
 import { Checkbox, TextField } from '../parts/fields.js';
-import { t } from '../preferences.js';
+import { actor, t } from '../preferences.js';
 import { routeOf, type Seen, type Subject } from './account.js';
 
 export interface CorrectionProps extends DialogProps {
@@ -19,7 +19,12 @@ export interface CorrectionProps extends DialogProps {
 
 export interface Notes {
   note?: string;
+  privateNote?: string;
+  actor?: string;
 }
+
+/** The server's limit, less room for what a take-back adds. */
+const NOTE_CHARACTERS = 900;
 
 // It outlives the dialog, so that a grant whose reply was lost pays once even if it is typed in again.
 const intents = new Intents();
@@ -61,35 +66,55 @@ interface CorrectionDialogProps extends CorrectionProps {
   children: ComponentChildren;
 }
 
+export function SubjectLine({ user, where }: { user: string; where: string }): VNode {
+  return (
+    <p>
+      <b class="user">
+        <bdi>{user}</bdi>
+      </b>{' '}
+      <span class="quiet">{where}</span>
+    </p>
+  );
+}
+
 export function CorrectionDialog({ subject, seen, write, children, ...dialog }: CorrectionDialogProps): VNode {
   const [note, setNote] = useState('');
+  const [privateNote, setPrivateNote] = useState('');
   const [isMeant, setMeant] = useState(false);
+  const doubts: Partial<Record<Seen, string>> = {
+    never: t('This id has never been seen. Create a new user with it.', '该 ID 从未出现过，确认要以它新建一位用户。'),
+    not_here: t(
+      'This id has nothing in this program. It is the right one.',
+      '该 ID 在此活动中没有任何记录，我已确认无误。',
+    ),
+    merged: t(
+      'This id was part of a merge, and has nothing left. It is the right one.',
+      '该 ID 参与过合并，现已没有任何记录，我已确认无误。',
+    ),
+  };
+  const doubt = doubts[seen];
   return (
-    <WriteDialog {...dialog} write={() => write({ note: note || undefined })}>
-      <p>
-        <b class="user">
-          <bdi>{subject.user}</bdi>
-        </b>{' '}
-        <span class="quiet">{subject.program}</span>
-      </p>
+    <WriteDialog
+      {...dialog}
+      write={() => write({ note: note || undefined, privateNote: privateNote || undefined, actor: actor() })}
+    >
+      <SubjectLine user={subject.user} where={subject.program} />
       {children}
       <TextField
         label={t('Note, which the user can see', '备注（用户可见）')}
-        maxLength={1000}
+        maxLength={NOTE_CHARACTERS}
         value={note}
         onChange={setNote}
       />
-      {seen === 'never' && (
+      <TextField
+        label={t('Private note', '内部备注')}
+        maxLength={NOTE_CHARACTERS}
+        value={privateNote}
+        onChange={setPrivateNote}
+      />
+      {doubt && (
         <div class="notice warn">
-          <Checkbox
-            required
-            label={t(
-              'This id has never been seen. Create a new user with it.',
-              '该 ID 从未出现过，确认要以它新建一位用户。',
-            )}
-            value={isMeant}
-            onChange={setMeant}
-          />
+          <Checkbox required label={doubt} value={isMeant} onChange={setMeant} />
         </div>
       )}
     </WriteDialog>

@@ -1,6 +1,6 @@
-// What lies between a user's runs. Only the calendar knows which of those days were missed: others may be excused, or
-// outside the campaign.
-import type { History } from '../../../src/index.js';
+// What lies between a user's runs. Only the calendar knows which of those days were missed: others may be excused, rest
+// days, or outside the campaign.
+import type { CalendarDay, History } from '../../../src/index.js';
 import { addDays, type DayRange, monthsIn } from '../../shared/days.js';
 import { readCalendars, type Subject } from './account.js';
 
@@ -13,8 +13,8 @@ export interface EndedRun {
   missed: string[];
   /** The gap goes on past the days that were read. */
   isLonger: boolean;
-  /** The campaign ended while the run was going. */
-  reachedEnd: boolean;
+  /** The gap holds days on which the program was not running. */
+  hasOffDays: boolean;
 }
 
 /** The latest `most` runs, newest first. */
@@ -31,19 +31,14 @@ export async function readEndedRuns(
     const gap: DayRange = { from: addDays(run.to, 1), to: isCut ? lastRead : lastDay };
     return { run, gap, isCut };
   });
-  // An empty gap's month is read too, to tell a run that is still going from one whose campaign ended yesterday.
-  const months = new Set(
-    latest.flatMap(({ gap }) => [...monthsIn(gap), ...monthsIn({ from: gap.from, to: gap.from })]),
-  );
+  // A run that reaches yesterday has no gap. Today then tells whether it can go on.
+  const withFirstDay = ({ from, to }: DayRange): DayRange => ({ from, to: from > to ? from : to });
+  const months = new Set(latest.flatMap(({ gap }) => monthsIn(withFirstDay(gap))));
   const days = (await readCalendars(subject, [...months])).flatMap((calendar) => calendar.days);
-  const markOn = new Map(days.map(({ day, mark }) => [day, mark]));
-  return latest.reverse().map(({ run, gap, isCut }) => ({
-    run,
-    missed: days
-      .filter(({ day, mark }) => mark === 'missed' && day >= gap.from && day <= gap.to)
-      .map(({ day }) => day)
-      .sort(),
-    isLonger: isCut && markOn.get(gap.to) !== 'off',
-    reachedEnd: markOn.get(gap.from) === 'off',
-  }));
+  const marked = (wanted: CalendarDay['mark'], { from, to }: DayRange): string[] =>
+    days.flatMap(({ day, mark }) => (mark === wanted && day >= from && day <= to ? day : []));
+  return latest.reverse().map(({ run, gap, isCut }) => {
+    const off = marked('off', gap.from === today ? withFirstDay(gap) : gap);
+    return { run, missed: marked('missed', gap), isLonger: isCut && !off.includes(gap.to), hasOffDays: off.length > 0 };
+  });
 }

@@ -113,7 +113,15 @@ export function GrantDialog(props: CorrectionProps): VNode {
               {lastGrant && (
                 <>
                   <dt>{t('Last grant', '上次发放')}</dt>
-                  <dd>{listed([amountsList(creditsOf(lastGrant)) || '0', instant(lastGrant.at, status.timeZone)])}</dd>
+                  <dd>
+                    {listed(
+                      [
+                        amountsList(creditsOf(lastGrant)) || '0',
+                        instant(lastGrant.at, status.timeZone),
+                        lastGrant.actor ?? [],
+                      ].flat(),
+                    )}
+                  </dd>
                 </>
               )}
             </dl>

@@ -2,9 +2,10 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { LedgerEntry } from '../../../src/index.js';
 import { pagesOf } from '../api.js';
-import { entryKinds } from '../entry-kinds.js';
-import { amountsList, count, instant, signed } from '../format.js';
+import { eventTypes } from '../event-types.js';
+import { amountsList, count, instant, rangeText, signed } from '../format.js';
 import { useLoad } from '../load.js';
+import { Pager } from '../parts/pager.js';
 import { Note, Panel, Table } from '../parts/panel.js';
 import { Loaded, useMay } from '../parts/states.js';
 import { t } from '../preferences.js';
@@ -26,7 +27,8 @@ async function readPage(subject: Subject, number: number) {
 
 function kindName(entry: LedgerEntry): string {
   if (takenBackBy(entry).grant) return t('Grant taken back', '收回发放');
-  return entry.kind === 'carried_forward' ? t('Carried forward', '历史结转') : entryKinds()[entry.kind];
+  if (entry.kind === 'set_goal') return `${eventTypes().set_goal}: ${entry.goal ?? t('the program’s', '恢复默认')}`;
+  return entry.kind === 'carried_forward' ? t('Carried forward', '历史结转') : eventTypes()[entry.kind];
 }
 
 function Changes({ entry: { changes, withheld = [] } }: { entry: LedgerEntry }): VNode {
@@ -46,6 +48,20 @@ function Changes({ entry: { changes, withheld = [] } }: { entry: LedgerEntry }):
   );
 }
 
+function Notes({ entry }: { entry: LedgerEntry }): VNode {
+  const { privateNote } = takenBackBy(entry);
+  return (
+    <>
+      {entry.note && <Note>{entry.note}</Note>}
+      {privateNote && (
+        <Note>
+          <span class="tag">{t('private', '内部')}</span> {privateNote}
+        </Note>
+      )}
+    </>
+  );
+}
+
 interface LedgerProps {
   subject: Subject;
   account: Account;
@@ -56,7 +72,6 @@ export function Ledger({ subject, account, onTakeBack }: LedgerProps): VNode {
   const mayWrite = useMay('write');
   const [number, setNumber] = useState(1);
   const load = useLoad(() => readPage(subject, number), [number, account.stamp]);
-  const hasOlder = load.data?.hasOlder ?? false;
   const title = t('Ledger', '流水');
   const takeBack = (entry: LedgerEntry, isTakenBack: boolean): VNode | null => {
     const granted = entry.kind === 'grant' && amountsList(creditsOf(entry));
@@ -78,14 +93,10 @@ export function Ledger({ subject, account, onTakeBack }: LedgerProps): VNode {
     <Panel
       title={title}
       actions={
-        <>
-          <button type="button" aria-disabled={number === 1} onClick={() => number > 1 && setNumber(number - 1)}>
-            {t('Newer', '较新')}
-          </button>
-          <button type="button" aria-disabled={!hasOlder} onClick={() => hasOlder && setNumber(number + 1)}>
-            {t('Older', '较早')}
-          </button>
-        </>
+        <Pager
+          onNewer={number > 1 ? () => setNumber(number - 1) : undefined}
+          onOlder={load.data?.hasOlder ? () => setNumber(number + 1) : undefined}
+        />
       }
     >
       <Loaded load={load}>
@@ -97,6 +108,7 @@ export function Ledger({ subject, account, onTakeBack }: LedgerProps): VNode {
               t('What', '类型'),
               t('For day', '对应日期'),
               t('Changes', '变动'),
+              t('By', '操作人'),
               t('Note', '备注'),
             ]}
             rows={entries.map((entry) => [
@@ -104,9 +116,10 @@ export function Ledger({ subject, account, onTakeBack }: LedgerProps): VNode {
               <>
                 {kindName(entry)} {takeBack(entry, takenBack.has(entry.id))}
               </>,
-              entry.day,
+              entry.from && entry.to ? rangeText({ from: entry.from, to: entry.to }) : entry.day,
               <Changes key="changes" entry={entry} />,
-              <Note key="note">{takenBackBy(entry).note}</Note>,
+              <bdi key="actor">{entry.actor}</bdi>,
+              <Notes key="notes" entry={entry} />,
             ])}
             empty={t('No entries. Imported days leave none.', '没有流水。导入的签到不产生流水。')}
           />

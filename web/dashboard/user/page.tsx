@@ -1,9 +1,10 @@
 // One user, for support.
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { Status } from '../../../src/index.js';
 import { dayCount } from '../../shared/words.js';
 import { useSource } from '../catalog.js';
-import { count } from '../format.js';
+import { count, percent } from '../format.js';
 import { useLoad } from '../load.js';
 import { useDialogs } from '../parts/dialog.js';
 import { SourceSelect } from '../parts/fields.js';
@@ -17,24 +18,42 @@ import { ExcuseDialog } from './excuse.js';
 import { GrantDialog } from './grant.js';
 import { Holdings } from './holdings.js';
 import { Ledger } from './ledger.js';
+import { MergeDialog } from './merge.js';
 import { RevokeDialog } from './revoke.js';
 import { Runs } from './runs.js';
+import { type Measure, measureName, StandingDialog } from './standing.js';
 import { TakeBackDialog } from './take-back.js';
 import { Year } from './year.js';
 
+function habitFigures({ goal, week }: Status): Figure[] {
+  const figures: Figure[] = [];
+  if (goal)
+    figures.push([t('Today’s goal', '今日目标'), `${count(goal.done)} / ${count(goal.amount)}`, goal.unit ?? '']);
+  if (week) {
+    const streak = t(
+      `weeks in a row: ${week.streak}, at most ${week.longest}`,
+      `连续达标 ${week.streak} 周，最长 ${week.longest} 周`,
+    );
+    figures.push([t('This week', '本周'), `${week.done} / ${week.goal}`, streak]);
+  }
+  return figures;
+}
+
 function figuresOf({ status, rank }: Account): Figure[] {
+  const [place, ahead] = rank ? [count(rank.rank), percent(Math.floor((100 * rank.ahead) / rank.total) / 100)] : [];
   return [
     [
       t('Streak', '当前连签'),
       dayCount(t, status.streak),
-      status.checkedInToday ? t('checked in today', '今日已签到') : t('not yet today', '今日未签到'),
+      status.checkedInToday ? t('checked in today', '今日已签到') : t('no check-in today', '今日未签到'),
     ],
     [t('Longest streak', '最长连签'), dayCount(t, status.longestStreak)],
     [
       t('In all', '累计签到'),
       dayCount(t, status.totalDays),
-      rank ? t(`rank ${count(rank.rank)}`, `第 ${count(rank.rank)} 名`) : '',
+      place && t(`rank ${place}, ahead of ${ahead}`, `第 ${place} 名，超过 ${ahead} 的用户`),
     ],
+    ...habitFigures(status),
     ...Object.entries(status.balances).map(([asset, amount]): Figure => [asset, count(amount), t('balance', '余额')]),
   ];
 }
@@ -45,6 +64,14 @@ function IdWarning({ user, seen }: { user: string; seen: Seen }): VNode | null {
   if (seen === 'here' && trimmed === user) return null;
   const texts = {
     here: '',
+    merged: t(
+      'This user was part of a merge, and has nothing left here. The audit list names both sides.',
+      '该用户参与过合并，在此已没有记录。合并双方可在“审计”中查到。',
+    ),
+    not_here: t(
+      'This user has nothing in this program. Ids are compared exactly, case included.',
+      '该用户在此活动中没有任何记录。ID 需完全一致，区分大小写。',
+    ),
     elsewhere: t('This user has nothing in this program.', '该用户在此活动中没有任何记录。'),
     never: t(
       'This user has never been seen. Ids are compared exactly, case included.',
@@ -69,6 +96,43 @@ function IdWarning({ user, seen }: { user: string; seen: Seen }): VNode | null {
   );
 }
 
+type Draw = (props: CorrectionProps) => VNode;
+
+function Actions({ status, onOpen }: { status: Status; onOpen(draw: Draw): void }): VNode {
+  const [mayWrite, mayWriteEverywhere] = [useMay('write'), useMay('write', 'everywhere')];
+  const { today, lastDay, hidden, blocked } = status;
+  const button = (name: string, isAllowed: boolean, draw: Draw): VNode => (
+    <button type="button" disabled={!isAllowed} onClick={() => onOpen(draw)}>
+      {name}
+    </button>
+  );
+  const measure = (name: Measure): VNode =>
+    button(measureName(name), mayWriteEverywhere, (props) => <StandingDialog {...props} measure={name} />);
+  return (
+    <>
+      <div class="row">
+        {button(t('Excuse', '豁免'), mayWrite, (props) => (
+          <ExcuseDialog {...props} days={{ from: today, to: today }} />
+        ))}
+        {button(t('Grant', '发放'), mayWrite, (props) => (
+          <GrantDialog {...props} />
+        ))}
+        {button(t('Revoke', '撤销'), mayWrite, (props) => (
+          <RevokeDialog {...props} day={lastDay ?? today} />
+        ))}
+      </div>
+      <div class="row apart">
+        {/* A block hides the user whatever else is set. */}
+        {!blocked && measure(hidden ? 'show' : 'hide')}
+        {measure(blocked ? 'unblock' : 'block')}
+        {button(t('Merge', '合并'), mayWriteEverywhere, (props) => (
+          <MergeDialog {...props} />
+        ))}
+      </div>
+    </>
+  );
+}
+
 function User({ subject }: { subject: Subject }): VNode {
   const mayWrite = useMay('write');
   const load = useLoad(() => readAccount(subject), null, { live: true });
@@ -76,35 +140,27 @@ function User({ subject }: { subject: Subject }): VNode {
   // The heading stays through a fresh read, so that focus can return to its buttons.
   if (!load.last) return <Loaded load={load}>{() => null}</Loaded>;
   const { status, tags, seen } = load.last;
-  const open = (draw: (props: CorrectionProps) => VNode): void =>
-    dialogs.open((props) => draw({ ...props, subject, seen }));
-  const { today } = status;
-  const corrections: [name: string, draw: (props: CorrectionProps) => VNode][] = [
-    [t('Excuse', '豁免'), (props) => <ExcuseDialog {...props} days={{ from: today, to: today }} />],
-    [t('Grant', '发放'), (props) => <GrantDialog {...props} />],
-    [t('Revoke', '撤销'), (props) => <RevokeDialog {...props} day={status.lastDay ?? today} />],
-  ];
+  const open = (draw: Draw): void => dialogs.open((props) => draw({ ...props, subject, seen }));
   return (
     <>
       <div class="row">
         <h2 class="user-name">
           <bdi>{subject.user}</bdi>
         </h2>
+        {status.hidden && <b class="tag bad">{status.blocked ? t('Blocked', '已封禁') : t('Hidden', '已隐藏')}</b>}
         {tags.map((tag) => (
           <span key={tag} class="tag">
             {tag}
           </span>
         ))}
         <span class="quiet grow">{status.timeZone}</span>
-        <div class="row">
-          {corrections.map(([name, draw], index) => (
-            <button key={index} type="button" disabled={!mayWrite} onClick={() => open(draw)}>
-              {name}
-            </button>
-          ))}
-        </div>
+        <Actions status={status} onOpen={open} />
       </div>
-      <NeedsRole needs="write" what={t('Changing days or balances', '更改签到记录或余额')} />
+      {mayWrite ? (
+        <NeedsRole needs="write" reach="everywhere" what={t('Hiding, blocking or merging', '隐藏、封禁或合并')} />
+      ) : (
+        <NeedsRole needs="write" what={t('Changing a user', '更改用户数据')} />
+      )}
       {dialogs.view}
       <Loaded load={load}>
         {(account) => (

@@ -23,7 +23,7 @@ function lastBreakIn(ended: EndedRun[]): string | undefined {
 }
 
 function Gap({
-  ended: { missed, isLonger, reachedEnd },
+  ended: { missed, isLonger, hasOffDays },
   onMend,
 }: {
   ended: EndedRun;
@@ -31,7 +31,7 @@ function Gap({
 }): VNode {
   const mayWrite = useMay('write');
   const [from, to] = [missed[0], missed.at(-1)];
-  if (!from || !to) return <>{reachedEnd ? t('campaign ended', '活动结束') : t('still going', '进行中')}</>;
+  if (!from || !to) return <>{hasOffDays ? t('outside the campaign', '不在活动期内') : t('still going', '进行中')}</>;
   if (isLonger) return <>{t(`over ${dayCount(t, missed.length)}`, `${missed.length} 天以上`)}</>;
   const days = rangeText({ from, to });
   return (

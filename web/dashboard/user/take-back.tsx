@@ -1,4 +1,4 @@
-// A mistaken grant is taken back by a spend that names it.
+// A mistaken grant is taken back by a spend whose private note names it.
 import type { VNode } from 'preact';
 import type { Amounts, LedgerEntry } from '../../../src/index.js';
 import { ApiError } from '../../shared/http.js';
@@ -18,10 +18,10 @@ export function creditsOf({ changes }: LedgerEntry): Amounts {
   return sumByAsset(changes.filter(({ amount }) => amount > 0));
 }
 
-/** The id of the grant that an entry took back, if any, and the rest of its note. */
-export function takenBackBy({ kind, note = '' }: LedgerEntry): { grant?: string; note: string } {
-  const grant = kind === 'spend' ? MARKER.exec(note)?.[1] : undefined;
-  return { grant, note: grant ? note.replace(MARKER, '') : note };
+/** The id of the grant that an entry took back, if any, and the rest of its private note. */
+export function takenBackBy({ kind, privateNote = '' }: LedgerEntry): { grant?: string; privateNote: string } {
+  const grant = kind === 'spend' ? MARKER.exec(privateNote)?.[1] : undefined;
+  return { grant, privateNote: grant ? privateNote.replace(MARKER, '') : privateNote };
 }
 
 export function TakeBackDialog({ grant, ...props }: CorrectionProps & { grant: LedgerEntry }): VNode {
@@ -34,7 +34,7 @@ export function TakeBackDialog({ grant, ...props }: CorrectionProps & { grant: L
   const cost = load.data ?? {};
   const taken = amountsList(cost);
   const write = async (notes: Notes): Promise<Outcome> => {
-    const body = { cost, ...notes, note: `[takes back ${grant.id}] ${notes.note ?? ''}`.trim() };
+    const body = { cost, ...notes, privateNote: `[takes back ${grant.id}] ${notes.privateNote ?? ''}`.trim() };
     // The key is the grant's, so two people who take it back at once take it once.
     const headers = { 'idempotency-key': `take-back-${grant.id}` };
     const result = await correct(props.subject, '/spends', { body, headers }).catch((error: unknown) => {

@@ -10,11 +10,13 @@ import { Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { type Account, readCalendars, type Subject } from './account.js';
 
-const MARKS = ['checked', 'made_up', 'frozen', 'excused', 'missed'] as const;
+const MARKS = ['checked', 'made_up', 'frozen', 'excused', 'rest', 'missed'] as const;
 
 /** Nobody has missed the days before they first came. */
 function markOf({ day, mark }: CalendarDay, firstDay: string | null): CalendarDay['mark'] | 'before' {
-  return mark === 'missed' && (firstDay === null || day < firstDay) ? 'before' : mark;
+  return (mark === 'missed' || (mark === 'rest' && firstDay !== null)) && (firstDay === null || day < firstDay)
+    ? 'before'
+    : mark;
 }
 
 function summaryOf({ month, days }: Calendar, firstDay: string | null): string {

@@ -1,7 +1,8 @@
-import type { EntryKind } from '../../src/index.js';
+import type { EventType } from '../../src/index.js';
 import { t } from './preferences.js';
 
-export function entryKinds(): Record<EntryKind, string> {
+/** Each kind of ledger entry, and the one event that is none. */
+export function eventTypes(): Record<EventType, string> {
   return {
     check_in: t('Check-in', '签到'),
     make_up: t('Make-up', '补签'),
@@ -12,5 +13,9 @@ export function entryKinds(): Record<EntryKind, string> {
     spend: t('Spend', '消费'),
     import: t('Import', '导入'),
     expire: t('Expiry', '过期'),
+    end_excuse: t('End of an excuse', '结束豁免'),
+    set_goal: t('New goal', '设置个人目标'),
+    merge: t('Merge', '合并'),
+    streak_lost: t('Streak lost', '连签中断'),
   };
 }

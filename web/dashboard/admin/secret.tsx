@@ -1,16 +1,6 @@
-// What the pages for admins share.
-import type { ComponentChildren, VNode } from 'preact';
-import { NeedsRole, Notice, useMay } from '../parts/states.js';
+import type { VNode } from 'preact';
+import { Notice } from '../parts/states.js';
 import { t } from '../preferences.js';
-
-export function ForAdmins({ children }: { children: ComponentChildren }): VNode {
-  if (useMay('admin')) return <>{children}</>;
-  return (
-    <div class="panel">
-      <NeedsRole needs="admin" what={t('This page', '查看本页')} />
-    </div>
-  );
-}
 
 export interface Secret {
   name: string;

@@ -1,0 +1,111 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { UserExport } from '../../../src/index.js';
+import { path } from '../../shared/http.js';
+import { dayCount } from '../../shared/words.js';
+import { api } from '../api.js';
+import { amountsList, listed } from '../format.js';
+import { useLoad } from '../load.js';
+import { done, type Outcome, WriteDialog } from '../parts/dialog.js';
+import { Checkbox, SelectField, TextField } from '../parts/fields.js';
+import { Loaded } from '../parts/states.js';
+import { actor, t } from '../preferences.js';
+import { isKnown, readExport } from './account.js';
+import type { CorrectionProps } from './correction.js';
+
+/** What a user has in each program, since a merge joins them all. */
+function Side({ side }: { side: UserExport }): VNode {
+  return (
+    <dl class="facts">
+      <dt>{t('User', '用户')}</dt>
+      <dd class="user">
+        <bdi>{side.user}</bdi>
+      </dd>
+      {side.programs.flatMap(({ program, status }) => [
+        <dt key={`name ${program}`}>{program}</dt>,
+        <dd key={`figures ${program}`}>
+          {listed([dayCount(t, status.totalDays), amountsList(status.balances)].filter(Boolean))}
+        </dd>,
+      ])}
+    </dl>
+  );
+}
+
+export function MergeDialog({ subject: { user }, onClose }: CorrectionProps): VNode {
+  const [into, setInto] = useState('');
+  const [balances, setBalances] = useState<'' | 'add' | 'drop'>('');
+  const [isMeant, setMeant] = useState(false);
+  const guest = useLoad(() => readExport(user), null);
+  const account = useLoad(async () => (into ? readExport(into) : null), into, { delayMs: 300 });
+  const write = async (): Promise<Outcome> => {
+    const { merged } = await api<{ merged: boolean }>(path`users/${user}/merge`, {
+      body: { into, balances, actor: actor() },
+    });
+    if (merged) return done(t(`Merged into ${into}.`, `已合并到 ${into}。`));
+    return { tone: 'warn', text: t('Nothing was left to merge.', '已没有可合并的内容。') };
+  };
+  return (
+    <WriteDialog
+      title={t('Merge', '合并')}
+      explanation={t(
+        'Moves this user’s days, events and tags to another user, in every program. It cannot be undone.',
+        '把该用户在所有活动中的签到记录、事件和标签并入另一位用户，无法撤销。',
+      )}
+      isReady={Boolean(guest.data && account.data && balances) && into !== user}
+      write={write}
+      onClose={onClose}
+    >
+      <Loaded load={guest}>{(side) => <Side side={side} />}</Loaded>
+      <TextField
+        label={t('Into the user', '并入的用户 ID')}
+        required
+        spellcheck={false}
+        value={into}
+        onChange={(id) => {
+          setInto(id);
+          setMeant(false);
+        }}
+      />
+      {into === user && <p class="notice warn">{t('That is the same user.', '不能并入用户自己。')}</p>}
+      {into && into !== user && (
+        <Loaded load={account}>
+          {(side) =>
+            side && isKnown(side) ? (
+              <Side side={side} />
+            ) : (
+              <div class="notice warn">
+                <Checkbox
+                  required
+                  label={t(
+                    'That id has never been seen. Create a new user with it.',
+                    '该 ID 从未出现过，确认要以它新建一位用户。',
+                  )}
+                  value={isMeant}
+                  onChange={setMeant}
+                />
+              </div>
+            )
+          }
+        </Loaded>
+      )}
+      <SelectField<typeof balances>
+        label={t('This user’s balances', '该用户的余额')}
+        value={balances}
+        options={{
+          '': t('Choose…', '请选择…'),
+          add: t('Add them to the other’s', '一并转入'),
+          drop: t('Drop them', '作废'),
+        }}
+        onChange={setBalances}
+      />
+      {balances === 'add' && (
+        <p class="quiet">
+          {t(
+            'Someone who can make new ids at will can collect a welcome gift again and again this way.',
+            '注意：能随意注册新 ID 的人，可以借此反复领取新人奖励。',
+          )}
+        </p>
+      )}
+    </WriteDialog>
+  );
+}
