@@ -39,9 +39,10 @@ export function useLoad<Data>(read: () => Promise<Data>, inputs: unknown, option
   const question = JSON.stringify([inputs, round]);
   useEffect(() => {
     const asking = new AbortController();
-    let isWaiting = false;
+    let [isWaiting, isDue] = [false, false];
     const ask = async (): Promise<void> => {
-      // A slow read is not sent a second time.
+      // A slow read is not sent a second time. A beat that it misses may stand for a write, so it is made up afterwards.
+      isDue = isWaiting;
       if (isWaiting) return;
       isWaiting = true;
       const outcome = await read().then(
@@ -49,7 +50,9 @@ export function useLoad<Data>(read: () => Promise<Data>, inputs: unknown, option
         (error: Error) => ({ error }),
       );
       isWaiting = false;
-      if (!asking.signal.aborted) setAnswer(({ last }) => ({ to: question, last, ...outcome }));
+      if (asking.signal.aborted) return;
+      setAnswer(({ last }) => ({ to: question, last, ...outcome }));
+      if (isDue) await ask();
     };
     const first = setTimeout(ask, options.delayMs);
     if (options.live) beats.addEventListener('beat', ask, { signal: asking.signal });

@@ -1,9 +1,11 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { startProxy } from '../../faults/proxy.js';
 import { startReceiver } from '../../support/receiver.js';
 import { programs, startRedis } from '../../support/servers.js';
+import { createDatabase, servers } from '../../support/storage.js';
 import { until } from '../../support/until.js';
 import { seriousViolations } from '../browser.js';
-import { describeDashboard, openDashboard, rowsOf } from './rig.js';
+import { describeDashboard, eventually, openDashboard, rowsOf } from './rig.js';
 
 const webhooksLine = (page) => page.locator('.lines > div', { hasText: 'Webhooks' }).innerText();
 
@@ -46,6 +48,19 @@ describeDashboard('Health page', () => {
     accept();
     await see('No delivery has failed');
     expect(await webhooksLine(page)).toContain('Fine');
+  });
+
+  test.skipIf(!servers.mysql)('opens while SQL is down, and says so', async () => {
+    const sql = await startProxy(await createDatabase(servers.mysql));
+    const { page, see } = await openDashboard('health', undefined, { library: { database: sql.url, onError() {} } });
+    await see('Check-ins are being recorded');
+    sql.cut();
+    await eventually(async () => {
+      await page.reload();
+      await see('Failed webhooks');
+      return page.locator('main').innerText();
+    }).toMatch(/Check-ins cannot be recorded.*The deliveries cannot be read/s);
+    sql.restore();
   });
 
   test.skipIf(!programs.redis)('G3: works while Redis is down, and says so', async () => {

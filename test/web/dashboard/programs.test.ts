@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { march } from '../browser.js';
-import { describeDashboard, openDashboard, rowsOf } from './rig.js';
+import { describeDashboard, eventually, openDashboard, rowsOf } from './rig.js';
 
 const tenADay = { id: 'daily', count: 'total', every: 1, give: { points: 10 } };
 const put =
@@ -213,12 +213,12 @@ describeDashboard('Programs page', () => {
     const said = () => page.locator('.save-bar [role=alert]').innerText();
     await field('Day 2').fill('2000000000 points');
     await click('Save');
-    await expect.poll(said).toBe('Rule week › Day 2: Give a whole number from 1 to 1000000000.');
+    await eventually(said).toBe('Rule week › Day 2: Give a whole number from 1 to 1000000000.');
     await field('Day 2').fill('2 points');
     await field('Last day').fill('2025-02-01');
     await click('Save');
-    await expect.poll(said).toBe('Last day: It is before the first day, 2025-03-01.');
+    await eventually(said).toBe('Last day: It is before the first day, 2025-03-01.');
     await field('Language').selectOption('zh-CN');
-    await expect.poll(said).toBe('活动结束： 不能早于活动开始日期 2025-03-01。');
+    await eventually(said).toBe('活动结束： 不能早于活动开始日期 2025-03-01。');
   });
 });

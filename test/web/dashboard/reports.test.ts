@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { march } from '../browser.js';
-import { describeDashboard, openDashboard, rowsOf } from './rig.js';
+import { describeDashboard, eventually, openDashboard, rowsOf } from './rig.js';
 
 async function fill({ daybit, daily }) {
   await daily.importDays([...march('=1+1', [10]), ...march('mei', [10, 12]), ...march('li', [3, 10])]);
@@ -18,9 +18,10 @@ describeDashboard('reports', () => {
     expect([await figure('today'), await chart()]).toEqual(['1', 'Mar 12, 2025 (so far): Users 1']);
     await daily.checkIn('li');
     await refresh();
-    await expect
-      .poll(async () => [await figure('today'), await chart()])
-      .toEqual(['2', 'Mar 12, 2025 (so far): Users 2']);
+    await eventually(async () => [await figure('today'), await chart()]).toEqual([
+      '2',
+      'Mar 12, 2025 (so far): Users 2',
+    ]);
     const { name, rows } = await download(button('Download CSV', panel('Daily active users')));
     expect([name, rows.at(-1)]).toEqual([
       'daily-active-by-day-2025-03-06-to-2025-03-12.csv',
@@ -28,7 +29,7 @@ describeDashboard('reports', () => {
     ]);
     clock.now = new Date('2025-03-13T00:00:01Z');
     await refresh();
-    await expect.poll(chart).toBe('Mar 13, 2025 (so far): Users 0');
+    await eventually(chart).toBe('Mar 13, 2025 (so far): Users 0');
 
     await go(`segments?${VIP}`);
     await see('1 user');
@@ -113,7 +114,7 @@ describeDashboard('reports', () => {
       ['source=gone', '未找到。 数据源“gone”不存在。'],
     ]) {
       await go(`frequency?${query}`);
-      await expect.poll(() => page.locator('[role=alert] > div').innerText()).toBe(text);
+      await eventually(() => page.locator('[role=alert] > div').innerText()).toBe(text);
     }
   });
 
@@ -188,7 +189,7 @@ describeDashboard('reports', () => {
     ]);
     expect(await rowsOf(panel('Stock'))).toEqual([['chest', 'mug', '1', '1', 'Sold out']]);
     await field('Asset').selectOption('mugs');
-    await expect.poll(() => figure('Issued')).toBe('1');
+    await eventually(() => figure('Issued')).toBe('1');
     const books = await download(button('Download the books'));
     expect(books.name).toBe('daily-rewards-by-day-2025-03-06-to-2025-03-12.csv');
     expect(books.rows.at(-1)).toEqual(['2025-03-12', 'points', '40', '5', '0', '0', '0', '35', '10']);

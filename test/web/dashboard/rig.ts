@@ -1,13 +1,15 @@
 // The dashboard, signed in, behind a proxy that can lose and hold replies.
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
-import { afterAll, beforeAll, describe } from 'vitest';
+import { afterAll, beforeAll, describe, expect } from 'vitest';
 import { startProxy } from '../../faults/proxy.js';
 import { storages } from '../../support/storage.js';
 import { closeBrowser, executablePath, newContext, newTab, serve } from '../browser.js';
 
 /** These tests are slow, so they run once: on MySQL with Redis if those servers were started. */
 const storage = storages.find(({ name, isAvailable }) => name === 'mysql+redis' && isAvailable) ?? storages[0];
+
+const PATIENCE_MS = 30_000;
 
 /** Opening a window is slow, so a file's tests share one. Each starts with empty storage. */
 let context;
@@ -16,7 +18,7 @@ export function describeDashboard(name, body) {
   describe.skipIf(!executablePath)(`the dashboard's ${name}, in Chromium on ${storage.name}`, () => {
     beforeAll(async () => {
       context = await newContext();
-      context.setDefaultTimeout(30_000);
+      context.setDefaultTimeout(PATIENCE_MS);
       await context.clock.install();
       // The window would close with its last tab.
       await context.newPage();
@@ -84,6 +86,9 @@ export async function openDashboard(route, fill = () => {}, { key: keyOptions, l
     },
   };
 }
+
+/** Like `expect`, for what the page will come to show. */
+export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS });
 
 /** The text of each cell, row by row. */
 export async function rowsOf(scope) {

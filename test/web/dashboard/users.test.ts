@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { until } from '../../support/until.js';
 import { march, seriousViolations } from '../browser.js';
-import { describeDashboard, openDashboard, rowsOf } from './rig.js';
+import { describeDashboard, eventually, openDashboard, rowsOf } from './rig.js';
 
 const checkInMei = ({ daily }) => daily.checkIn('mei');
 const balancesOf = async (daily, user = 'mei') => (await daily.status(user, { consistent: true })).balances;
@@ -28,7 +28,7 @@ describeDashboard('Users page', () => {
     ]);
     expect(await page.locator('main img').count()).toBe(0);
     // The button that opened the dialog has gone with the gap.
-    await expect.poll(focused).toContain('The streak is 4 days');
+    await eventually(focused).toContain('The streak is 4 days');
   });
 
   test('reads again when the same id is looked up, and shows no old balance meanwhile', async () => {
@@ -84,7 +84,7 @@ describeDashboard('Users page', () => {
     expect(await balancesOf(daily)).toEqual({ points: 6 });
     await confirm('Revoke');
     await see('The streak is 0 days. −6 points');
-    await expect.poll(focused).toBe('Revoke');
+    await eventually(focused).toBe('Revoke');
   });
 
   test("grants only the program's assets, and tells the truth about freezes that do not fit", async () => {
@@ -100,14 +100,14 @@ describeDashboard('Users page', () => {
     await daily.grant('mei', { freezes: 2 });
     await confirm('Grant');
     await see('Nothing was given. The user can hold no more freezes.');
-    await expect.poll(focused).toBe('Grant');
+    await eventually(focused).toBe('Grant');
 
     await click('Grant');
     await field('Asset').selectOption('freezes');
     await see('Nothing can be given: a user holds at most 2 freezes');
     expect(await button('Grant', dialog).isDisabled()).toBe(true);
     await page.keyboard.press('Escape');
-    await expect.poll(focused).toBe('Grant');
+    await eventually(focused).toBe('Grant');
   });
 
   test('takes a mistaken grant back, once, and as far as the balance reaches', async () => {
@@ -221,7 +221,7 @@ describeDashboard('Users page', () => {
       await click(name);
       await confirm(name);
       await button(next).waitFor();
-      await expect.poll(focused).toBe(next);
+      await eventually(focused).toBe(next);
       expect(await daily.status('guest', { consistent: true })).toMatchObject(state);
     }
     await click('Merge');

@@ -90,11 +90,12 @@ const some = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? it
 
 /** An object from its entries. A key that is there twice would lose one of them in silence. */
 function tableOf<Value>(entries: [string, Value][]): Record<string, Value> | undefined {
-  const keys = entries.map(([key]) => key);
-  const twice = keys.find((key, index) => keys.indexOf(key) < index);
-  if (keys.includes(''))
-    throw new Mistake('A line lacks its name, number or date.', '有一行还没有填写名称、天数或日期。');
-  if (twice) throw new Mistake(`“${twice}” is there twice. Remove one.`, `“${twice}”重复了，请删除其中一个。`);
+  const keys = new Set<string>();
+  for (const [key] of entries) {
+    if (key === '') throw new Mistake('A line lacks its name, number or date.', '有一行还没有填写名称、天数或日期。');
+    if (keys.has(key)) throw new Mistake(`“${key}” is there twice. Remove one.`, `“${key}”重复了，请删除其中一个。`);
+    keys.add(key);
+  }
   return some(entries) && Object.fromEntries(entries);
 }
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Amounts, Estimate, ProgramRules } from '../../../src/index.js';
+import type { Estimate, ProgramRules } from '../../../src/index.js';
 import { addDays, lastDays } from '../../shared/days.js';
 import { sumByAsset } from '../../shared/words.js';
 import { api } from '../api.js';
@@ -22,10 +22,13 @@ const SPANS = ['7', '30', '90'];
 /** Rounding would show a rare prize as nothing. */
 const rounded = (amount: number): number => (Math.abs(amount) < 10 ? amount : Math.round(amount));
 
+function costsOf(estimate: Estimate | undefined): Map<string, number> {
+  return new Map(Object.entries(sumByAsset(estimate?.totals ?? [])));
+}
+
 function Costs({ draft, saved }: { draft: Estimate; saved?: Estimate }): VNode {
   if (draft.users === 0) return <Empty>{t('Nobody was active on those days.', '这段时间内没有活跃用户。')}</Empty>;
-  const [after, before] = [draft, saved].map((estimate): Amounts => sumByAsset(estimate?.totals ?? []));
-  const [next, old] = [new Map(Object.entries(after ?? {})), new Map(Object.entries(before ?? {}))];
+  const [next, old] = [costsOf(draft), costsOf(saved)];
   const rows = [...new Set([...next.keys(), ...old.keys()])].map((asset) => {
     const [now, then] = [rounded(next.get(asset) ?? 0), rounded(old.get(asset) ?? 0)];
     return saved ? [asset, count(then), count(now), <b key="change">{signed(now - then)}</b>] : [asset, count(now)];

@@ -8,7 +8,7 @@ import { beat, useAction, useLoad } from '../load.js';
 import { DeleteDialog } from '../parts/delete.js';
 import { type Dialogs, useDialogs } from '../parts/dialog.js';
 import { SourceSelect } from '../parts/fields.js';
-import { Failure, Loaded, NeedsRole, Notice, useMay } from '../parts/states.js';
+import { Failure, Loading, NeedsRole, Notice, useMay } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { currentPage, param, setParams } from '../route.js';
 import { draftOf, rulesIfSound } from './draft.js';
@@ -145,7 +145,12 @@ function Editor({ program, source }: EditorProps): VNode {
 function SavedProgram({ source }: { source: SourceInfo }): VNode {
   const load = useLoad(() => readProgram(source.name), null, { live: true });
   // A failed refresh must not take the form away.
-  return load.last ? <Editor program={load.last} source={source} /> : <Loaded load={load}>{() => null}</Loaded>;
+  return (
+    <>
+      <Failure error={load.error} retry={load.reload} />
+      {load.last ? <Editor program={load.last} source={source} /> : !load.error && <Loading />}
+    </>
+  );
 }
 
 function Programs({ open }: Pick<Dialogs, 'open'>): VNode {

@@ -35,14 +35,16 @@ const PAGE_SIZE = 1000;
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
-function movements() {
+type Movement = Exclude<(typeof COLUMNS)[number], 'period' | 'asset' | 'outstanding'>;
+
+function movements(): { id: Movement; name: string; color: string }[] {
   return [
     { id: 'issued', name: t('Issued', '发放'), color: colors.indigo },
     { id: 'spent', name: t('Spent', '消耗'), color: colors.green },
     { id: 'expired', name: t('Expired', '过期'), color: colors.amber },
     { id: 'takenBack', name: t('Taken back', '收回'), color: colors.red },
     { id: 'erased', name: t('Erased', '清除'), color: colors.grey },
-  ] as const;
+  ];
 }
 
 function rulesIn(rows: RewardsRow[]): string[] {
@@ -85,9 +87,7 @@ function Totals({ rows }: { rows: RewardsRow[] }): VNode {
   const outstanding: Figure = [
     t('Outstanding', '结余'),
     last ? outstandingText(last) : '0',
-    last?.outstanding === null
-      ? t('see the wallet’s owner', '见钱包所属活动')
-      : t('held by users at the end', '期末用户持有'),
+    last?.outstanding === null ? t('see the wallet’s owner', '见钱包所属活动') : t('at the end', '期末用户持有'),
   ];
   const totals = movements().map(({ id, name }): Figure => [name, count(sum(rows.map((row) => row[id])))]);
   return <Figures items={[...totals, outstanding]} />;

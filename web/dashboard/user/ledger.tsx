@@ -14,8 +14,15 @@ import { creditsOf, takenBackBy } from './take-back.js';
 
 const PAGE_SIZE = 12;
 
+interface Page {
+  entries: LedgerEntry[];
+  hasOlder: boolean;
+  /** The ids of grants. */
+  takenBack: Set<string | undefined>;
+}
+
 /** The pages before the one that is shown are read too, since a newer entry tells whether a grant was taken back. */
-async function readPage(subject: Subject, number: number) {
+async function readPage(subject: Subject, number: number): Promise<Page> {
   const takenBack = new Set<string | undefined>();
   let shown = { entries: [] as LedgerEntry[], hasOlder: false };
   for await (const { entries, nextCursor } of pagesOf((cursor) => readLedger(subject, PAGE_SIZE, cursor), number)) {

@@ -48,8 +48,8 @@ export function TakeBackDialog({ grant, ...props }: CorrectionProps & { grant: L
       {...props}
       title={t('Take back', '收回')}
       explanation={t(
-        'Takes what was granted from the balance, as far as it reaches. The books count it as spent.',
-        '从余额中扣回这笔发放，余额不足时只扣现有部分。账目中记为消耗。',
+        'Takes as much as was granted, as far as the balance reaches, even if the grant itself has been spent or has expired. The books count it as spent.',
+        '从当前余额中扣回等量资产（即使这笔发放已用掉或已过期），余额不足时只扣现有部分。账目中记为消耗。',
       )}
       isReady={taken !== ''}
       write={write}
