@@ -63,9 +63,11 @@ async function liveDay(daybit: Daybit, { people, keen, dayOf, random }: Cast, ag
 
 export async function fill(database: string, timeZone: string): Promise<void> {
   const startedMs = Date.now();
-  let now = new Date(startedMs);
+  // A new database saves the first version of `daily`, which must be the oldest.
+  let now = new Date(startedMs - DAYS * DAY_MS);
   const daybit = await openDaybit({ database, timeZone, now: () => now });
   try {
+    now = new Date(startedMs);
     const { today, nextDayAt } = await daybit.program('daily').status(VISITOR);
     // Midday, which no change of the clocks moves to another date.
     const goBack = (ago: number): void => {
@@ -79,6 +81,8 @@ export async function fill(database: string, timeZone: string): Promise<void> {
     await daybit.programs.put('daily', programs.firstDaily, ADMIN);
     await daybit.programs.put('festival', programs.festival(dayOf), ADMIN);
     await daybit.programs.put('study', programs.study, ADMIN);
+    // The events reach up to today, and no import takes days that have yet to come.
+    goBack(0);
     await importPast(daybit, cast);
     for (let ago = LIVED_DAYS - 1; ago >= 0; ago--) {
       goBack(ago);

@@ -40,7 +40,7 @@ describeDashboard('keys and subscribers', () => {
     expect(await daybit.keys.verify(made)).toBeNull();
     await menu('Audit');
     await see('Revoked a key');
-    expect((await rowsOf(page)).slice(0, 2).map((row) => row.slice(1, 3))).toEqual([
+    expect((await rowsOf(page)).slice(0, 2).map((row) => [row[3], row[1]])).toEqual([
       ['desk: Ada', 'Revoked a key'],
       ['desk: Ada', 'Made a key'],
     ]);

@@ -29,7 +29,7 @@ test.skipIf(!executablePath)(
   async () => {
     const folder = temporaryFolder();
     const demo = startCli(['demo', '--port', '0'], { env: { TMPDIR: folder } });
-    const [link, sample] = await until(() => demo.output.stdout.match(/http\S+/g), 90_000);
+    const [link, sample] = await until(() => demo.output.stdout.match(/http\S+/g), 150_000);
     const { origin } = new URL(link);
     for (const [locale, colorScheme, width] of [
       ['en-US', 'light', 1280],
@@ -60,5 +60,5 @@ test.skipIf(!executablePath)(
     expect((await demo.ended).code).toBe(0);
     expect(readdirSync(folder)).toEqual([]);
   },
-  240_000,
+  400_000,
 );

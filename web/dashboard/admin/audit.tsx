@@ -70,12 +70,12 @@ export function AuditPage(): VNode {
         {({ entries }) => (
           <Table
             label={title}
-            head={[t('When', '时间'), t('By', '操作人'), t('What', '操作'), t('Subject', '对象')]}
+            head={[t('When', '时间'), t('What', '操作'), t('Subject', '对象'), t('By', '操作人')]}
             rows={entries.map((entry) => [
               instant(entry.at),
-              <Note key="actor">{entry.actor ?? '–'}</Note>,
               actionName(entry.action),
               <Subject key="subject" entry={entry} />,
+              <Note key="actor">{entry.actor ?? '–'}</Note>,
             ])}
             empty={t('Nothing has been changed yet.', '还没有任何操作。')}
           />

@@ -48,7 +48,7 @@ export function BoostsPanel({ rules, assets, ...props }: EditProps<BoostDraft[]>
         'A boost multiplies what a check-in pays. With nothing ticked it covers every day, rule and asset, but not freezes or draws.',
         '加成按倍数放大签到奖励。不勾选即不限，但保护卡和抽奖只有勾选后才参与加成。',
       )}
-      actions={<AddButton {...props} label={t('Add boost', '添加加成')} item={added} />}
+      actions={<AddButton {...props} label={t('Add boost', '新增加成')} item={added} />}
     >
       <Boxes {...props} nameOf={({ id }) => boostName(id)}>
         {(boost) => <BoostFields {...boost} rules={rules} assets={assets} />}

@@ -4,7 +4,7 @@ import type { LedgerEntry, ProgramInfo, Status, WriteResult } from '../../../src
 import { path } from '../../shared/http.js';
 import { api } from '../api.js';
 import { assetsIn, FREEZES, USUAL_MAX_FREEZES } from '../assets.js';
-import { amountsList, count, instant, listed } from '../format.js';
+import { amountsList, count, instant } from '../format.js';
 import { useLoad } from '../load.js';
 import type { Outcome } from '../parts/dialog.js';
 import { DAY, SelectField, TextField } from '../parts/fields.js';
@@ -114,13 +114,10 @@ export function GrantDialog(props: CorrectionProps): VNode {
                 <>
                   <dt>{t('Last grant', '上次发放')}</dt>
                   <dd>
-                    {listed(
-                      [
-                        amountsList(creditsOf(lastGrant)) || '0',
-                        instant(lastGrant.at, status.timeZone),
-                        lastGrant.actor ?? [],
-                      ].flat(),
-                    )}
+                    {amountsList(creditsOf(lastGrant)) || '0'}
+                    <p class="quiet">
+                      {instant(lastGrant.at, status.timeZone)} <bdi>{lastGrant.actor}</bdi>
+                    </p>
                   </dd>
                 </>
               )}

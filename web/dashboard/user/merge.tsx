@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { UserExport } from '../../../src/index.js';
+import type { ProgramInfo, Status, UserExport } from '../../../src/index.js';
 import { path } from '../../shared/http.js';
 import { dayCount } from '../../shared/words.js';
 import { api } from '../api.js';
@@ -13,8 +13,24 @@ import { actor, t } from '../preferences.js';
 import { isKnown, readExport } from './account.js';
 import type { CorrectionProps } from './correction.js';
 
+interface Belongings extends UserExport {
+  /** The owner of the wallet, for each program that shares one. */
+  wallets: Map<string, string | undefined>;
+}
+
+async function readBelongings(user: string): Promise<Belongings> {
+  const [all, programs] = await Promise.all([readExport(user), api<ProgramInfo[]>('programs')]);
+  return { ...all, wallets: new Map(programs.map(({ id, rules }) => [id, rules.wallet])) };
+}
+
+/** A shared balance is named once, under its owner, so that it does not look like twice as much. */
+function figuresText({ totalDays, balances }: Status, owner: string | undefined): string {
+  const held = owner ? t(`wallet of ${owner}`, `共用 ${owner} 的钱包`) : amountsList(balances);
+  return listed([dayCount(t, totalDays), held].filter(Boolean));
+}
+
 /** What a user has in each program, since a merge joins them all. */
-function Side({ side }: { side: UserExport }): VNode {
+function Side({ side }: { side: Belongings }): VNode {
   return (
     <dl class="facts">
       <dt>{t('User', '用户')}</dt>
@@ -23,9 +39,7 @@ function Side({ side }: { side: UserExport }): VNode {
       </dd>
       {side.programs.flatMap(({ program, status }) => [
         <dt key={`name ${program}`}>{program}</dt>,
-        <dd key={`figures ${program}`}>
-          {listed([dayCount(t, status.totalDays), amountsList(status.balances)].filter(Boolean))}
-        </dd>,
+        <dd key={`figures ${program}`}>{figuresText(status, side.wallets.get(program))}</dd>,
       ])}
     </dl>
   );
@@ -35,8 +49,8 @@ export function MergeDialog({ subject: { user }, onClose }: CorrectionProps): VN
   const [into, setInto] = useState('');
   const [balances, setBalances] = useState<'' | 'add' | 'drop'>('');
   const [isMeant, setMeant] = useState(false);
-  const guest = useLoad(() => readExport(user), null);
-  const account = useLoad(async () => (into ? readExport(into) : null), into, { delayMs: 300 });
+  const guest = useLoad(() => readBelongings(user), null);
+  const account = useLoad(async () => (into ? readBelongings(into) : null), into, { delayMs: 300 });
   const write = async (): Promise<Outcome> => {
     const { merged } = await api<{ merged: boolean }>(path`users/${user}/merge`, {
       body: { into, balances, actor: actor() },
