@@ -10,12 +10,23 @@ export const executablePath = findProgram(['chromium', 'chromium-browser', 'goog
 const args = ['--disable-background-networking', '--disable-quic', '--disable-component-update', '--disable-sync'];
 
 let browser;
-afterAll(() => browser?.close());
+
+/** Test files share this module, so the one that comes next starts a browser again. */
+export async function closeBrowser() {
+  await browser?.close();
+  browser = undefined;
+}
+afterAll(closeBrowser);
+
+/** A window with storage of its own. */
+export async function newContext(options = {}) {
+  browser ??= await chromium.launch({ executablePath, args });
+  return browser.newContext({ locale: 'en-US', ...options });
+}
 
 /** The test fails if the page throws or breaks its Content-Security-Policy. */
-export async function newPage(options = {}) {
-  browser ??= await chromium.launch({ executablePath, args });
-  const page = await browser.newPage({ locale: 'en-US', ...options });
+export async function newTab(context) {
+  const page = await context.newPage();
   const problems = [];
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('console', (line) => /Content.Security.Policy/i.test(line.text()) && problems.push(line.text()));
@@ -24,6 +35,13 @@ export async function newPage(options = {}) {
     expect(problems).toEqual([]);
   });
   return page;
+}
+
+/** A tab in a window of its own. */
+export async function newPage(options = {}) {
+  const context = await newContext(options);
+  onTestFinished(() => context.close());
+  return newTab(context);
 }
 
 export async function serve(options = {}) {

@@ -1,0 +1,82 @@
+// One user in one program, read from SQL so that no cache can be behind.
+import type { Calendar, History, LedgerEntry, LedgerPage, Status, UserExport, UserRank } from '../../../src/index.js';
+import { path } from '../../shared/http.js';
+import { api, unlessForbidden } from '../api.js';
+
+export interface Subject {
+  program: string;
+  user: string;
+}
+
+/**
+ * Where Daybit has anything of a user. Every id has a status, so a mistyped one looks like a new user. `not_here` is all
+ * that a key which is limited to some programs can tell.
+ */
+export type Seen = 'here' | 'merged' | 'elsewhere' | 'never' | 'not_here';
+
+export interface Account {
+  status: Status;
+  history: History;
+  rank: UserRank | null;
+  tags: string[];
+  seen: Seen;
+  /** Changes whenever the user's days or ledger do. */
+  stamp: string;
+}
+
+export function routeOf({ program, user }: Subject): string {
+  return path`programs/${program}/users/${user}`;
+}
+
+function read<Body>(
+  subject: Subject,
+  part: string,
+  query: Record<string, string | number | undefined> = {},
+): Promise<Body> {
+  return api<Body>(routeOf(subject) + part, { query: { ...query, consistent: 'true' } });
+}
+
+export function readStatus(subject: Subject): Promise<Status> {
+  return read(subject, '');
+}
+
+export function readLedger(subject: Subject, limit: number, cursor?: string): Promise<LedgerPage> {
+  return read(subject, '/ledger', { limit, cursor });
+}
+
+export function readCalendars(subject: Subject, months: string[]): Promise<Calendar[]> {
+  return Promise.all(months.map((month) => read<Calendar>(subject, '/calendar', { month })));
+}
+
+export function readExport(user: string): Promise<UserExport> {
+  return api(path`users/${user}`);
+}
+
+export function isKnown({ programs, events, tags }: UserExport): boolean {
+  return programs.length + events.length + tags.length > 0;
+}
+
+async function whereSeen(status: Status, newest: LedgerEntry | undefined): Promise<Seen> {
+  if (status.totalDays > 0) return 'here';
+  if (newest) return newest.kind === 'merge' && Object.keys(status.balances).length === 0 ? 'merged' : 'here';
+  const all = await unlessForbidden(readExport(status.user), null);
+  if (!all) return 'not_here';
+  return isKnown(all) ? 'elsewhere' : 'never';
+}
+
+export async function readAccount(subject: Subject): Promise<Account> {
+  const [status, history, { entries }, rank, tags] = await Promise.all([
+    readStatus(subject),
+    read<History>(subject, '/history'),
+    readLedger(subject, 1),
+    read<UserRank | null>(subject, '/ranks/total'),
+    unlessForbidden(api<string[]>(path`users/${subject.user}/tags`), []),
+  ]);
+  const seen = await whereSeen(status, entries[0]);
+  return { status, history, rank, tags, seen, stamp: JSON.stringify([status.today, history, entries[0]?.id]) };
+}
+
+/** An asset may be called `constructor`, which every object has. */
+export function balanceOf({ balances }: Status, asset: string): number {
+  return Object.hasOwn(balances, asset) ? (balances[asset] ?? 0) : 0;
+}
