@@ -356,8 +356,9 @@ export interface FailedDelivery<Event extends WebhookEvent = LedgerEvent> {
 
 export type FileInput = string | AsyncIterable<Uint8Array>;
 
-export interface FileOptions {
+export interface FileOptions extends WhereOptions {
     userColumn?: string;
+    sheet?: string;
     encoding?: string;
     delimiter?: string;
 }
@@ -440,7 +441,10 @@ export interface ImportBalancesOptions extends Omit<TransferOptions, 'event'>, F
 }
 
 export interface ImportFileOptions extends TransferOptions, FileOptions {
+    user?: UserId;
+    layout?: 'rows' | 'day-columns' | 'user-columns';
     dateColumn?: string;
+    timeColumn?: string;
     dateOrder?: 'mdy' | 'dmy' | 'ymd';
     ownOffset?: boolean;
     fromZone?: string;
@@ -452,9 +456,10 @@ export interface ImportOptions {
 
 export interface ImportRedisOptions extends TransferOptions {
     from: string | readonly string[];
-    layout: 'user-month' | 'day' | 'bitmapist' | 'since-2020';
+    layout: 'user-month' | 'user-year' | 'user-since' | 'day' | 'day-set' | 'bitmapist' | 'since-2020';
     key: string;
     firstBit?: 0 | 1;
+    since?: string;
     sharedBit?: '31st' | '1st' | 'both';
 }
 
@@ -463,12 +468,13 @@ export interface ImportResult {
     added: number;
 }
 
-export interface ImportSqlOptions extends TransferOptions {
+export interface ImportSqlOptions extends TransferOptions, WhereOptions {
     from: string;
     layout: 'user-month' | 'check-in';
     table: string;
     userColumn?: string;
     dateColumn?: string;
+    timeColumn?: string;
     yearColumn?: string;
     monthColumn?: string;
     dayColumn?: string;
@@ -993,6 +999,7 @@ export interface Transfer {
     importRedis(options: ImportRedisOptions): Promise<ImportSummary>;
     importSql(options: ImportSqlOptions): Promise<ImportSummary>;
     importBalances(input: FileInput, options?: ImportBalancesOptions): Promise<BalancesSummary>;
+    export(what: 'days' | 'ledger' | 'users', options: WorkbookExportOptions): AsyncIterable<Uint8Array>;
     export(what: 'days' | 'ledger' | 'users', options?: ExportOptions): AsyncIterable<string>;
     copyTo(database: string, options?: {
         onProgress?: OnProgress;
@@ -1107,6 +1114,14 @@ export interface Webhooks {
 export type Weekday = 'mon' | 'tue' | 'wed' | 'thu' | 'fri' | 'sat' | 'sun';
 
 export type WeekStart = 'monday' | 'sunday';
+
+export interface WhereOptions {
+    where?: string | readonly string[];
+}
+
+export interface WorkbookExportOptions extends Omit<ExportOptions, 'format'> {
+    format: 'xlsx';
+}
 
 export interface Worker {
     stop(): Promise<void>;

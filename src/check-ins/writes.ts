@@ -29,6 +29,7 @@ import type { WriteOptions } from './api.js';
 import type { CheckIns } from './calls.js';
 import { grantOptions, makeUpOptions, parseCheckIn, revokeOptions, spendOptions, writeOptions } from './options.js';
 import type { Reads } from './reads.js';
+import { Repeats } from './repeats.js';
 
 export interface WriteParts {
   store: Store;
@@ -65,6 +66,7 @@ function repeatedTap(
 
 export function createWrites({ store, reader, writer, intake }: WriteParts, program: string): Omit<CheckIns, Reads> {
   const { catalogs, stats } = store;
+  const repeats = new Repeats();
 
   function submit(
     source: Source,
@@ -114,19 +116,42 @@ export function createWrites({ store, reader, writer, intake }: WriteParts, prog
     );
   }
 
+  async function repeatFromCache(
+    source: Source,
+    user: string,
+    checkIn: CheckIn,
+    nowMs: number,
+  ): Promise<WriteResult | null> {
+    const repeat = await reader.fromCache(source, user, (member, rules) =>
+      repeatedTap(user, member, rules, checkIn, nowMs),
+    );
+    if (repeat) stats.duplicate++;
+    return repeat ?? null;
+  }
+
+  async function tap(source: Source, user: string, checkIn: CheckIn, nowMs: number): Promise<WriteResult> {
+    const fromSql = () => submit(source, user, checkIn.command, checkIn, nowMs);
+    if (checkIn.idempotencyKey !== undefined || !store.hot?.trusted) return fromSql();
+    if (repeats.areLikely()) return (await repeatFromCache(source, user, checkIn, nowMs)) ?? fromSql();
+    try {
+      return await fromSql();
+    } catch (error) {
+      // A repeat needs no SQL, so it does not fail with it.
+      const repeat = await repeatFromCache(source, user, checkIn, nowMs);
+      if (repeat) return repeat;
+      throw error;
+    }
+  }
+
   return {
     async checkIn(id, options) {
       const user = parseUser(id);
       const checkIn = parseCheckIn(options);
       const nowMs = store.nowMs();
       const source = await catalogs.source(program, 'program');
-      const mayBeRepeated = checkIn.idempotencyKey === undefined && store.hot?.trusted;
-      const repeated =
-        mayBeRepeated &&
-        (await reader.fromCache(source, user, (member, rules) => repeatedTap(user, member, rules, checkIn, nowMs)));
-      if (!repeated) return submit(source, user, checkIn.command, checkIn, nowMs);
-      stats.duplicate++;
-      return repeated;
+      const result = await tap(source, user, checkIn, nowMs);
+      if (result.outcome === 'duplicate') repeats.noteOne();
+      return result;
     },
 
     async enqueueCheckIn(id, options) {

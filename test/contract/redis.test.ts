@@ -42,6 +42,15 @@ onStorages(
       const contents = await redisContents(options);
       expect(contents.filter(({ type }) => type === 'string').map(({ bits }) => bits)).toEqual([2000]);
       expect(contents.length).toBeLessThan(400);
+
+      // After so many first taps, SQL is asked before Redis. A repeat still does not fail with it.
+      await query(options.database, 'ALTER TABLE daybit_members RENAME TO daybit_away');
+      try {
+        expect(await p.checkIn('9000000000000007')).toMatchObject({ outcome: 'duplicate' });
+        await expect(p.checkIn('newcomer')).rejects.toThrow();
+      } finally {
+        await query(options.database, 'ALTER TABLE daybit_away RENAME TO daybit_members');
+      }
     });
 
     scenario('G5: every process sees a write at once', {}, async ({ p, options }) => {
