@@ -142,7 +142,7 @@ onStorages(['sqlite+redis'], (storage) => {
   test("one command's write shows in the next, and Redis can be rebuilt, archived and asked who is online", async () => {
     const cli = cliOn(await storage.fresh());
     await cli.text('check-in', 'mei');
-    expect(await cli.json('rank', 'total', 'mei')).toEqual({ rank: 1, score: 1 });
+    expect(await cli.json('rank', 'total', 'mei')).toEqual({ rank: 1, score: 1, total: 1, ahead: 0 });
     expect(await cli.json('rebuild')).toMatchObject({ records: 1 });
     expect(await cli.text('archive')).toContain('Archived through');
     await cli.text('presence', 'heartbeat', 'lobby', 'mei');

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { addDays, collect, daysFrom, stage } from '../support/scenario.js';
 import { onStorages, query } from '../support/storage.js';
-import { mondayOf } from './model/dates.js';
+import { weekOf } from './model/dates.js';
 import { seeded } from './seed.js';
 
 const TODAY = '2027-01-20';
@@ -59,7 +59,8 @@ const round = fc.record({
 /** The period that holds a day, moved by a number of periods. */
 function periodOf(by, day, moved = 0) {
   if (by === 'day') return { from: addDays(day, moved), to: addDays(day, moved) };
-  if (by === 'week') return { from: addDays(mondayOf(day), 7 * moved), to: addDays(mondayOf(day), 7 * moved + 6) };
+  const monday = weekOf(day, 'monday');
+  if (by === 'week') return { from: addDays(monday, 7 * moved), to: addDays(monday, 7 * moved + 6) };
   const start = (months) =>
     new Date(Date.UTC(+day.slice(0, 4), +day.slice(5, 7) - 1 + months)).toISOString().slice(0, 10);
   return { from: start(moved), to: addDays(start(moved + 1), -1) };
