@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest';
 import { rejectsWith, stage } from '../support/scenario.js';
-import { onStorages, open, query, storages } from '../support/storage.js';
+import { ONE_PER_ENGINE, onStorages, open, query, storages } from '../support/storage.js';
 import { until } from '../support/until.js';
 
-const ONE_PER_ENGINE = ['sqlite', 'mysql+redis', 'postgres'];
 const forMei = { user: 'mei', can: ['read'], programs: ['p'] };
 
 onStorages(ONE_PER_ENGINE, (storage) => {

@@ -1,12 +1,12 @@
 // Who did it, ending credentials, and deleting.
 import { expect } from 'vitest';
 import { rejectsWith, scenariosOn } from '../support/scenario.js';
-import { onStorages, open, query } from '../support/storage.js';
+import { ONE_PER_ENGINE, onStorages, open, query } from '../support/storage.js';
 import { until } from '../support/until.js';
 
 const ten = { id: 'daily', count: 'total', every: 1, give: { points: 10 } };
 
-onStorages(['sqlite', 'mysql+redis', 'postgres+cluster'], (storage) => {
+onStorages(ONE_PER_ENGINE, (storage) => {
   const scenario = scenariosOn(storage);
 
   scenario('changes say who made them, and never name an erased user', {}, async ({ daybit, p }) => {

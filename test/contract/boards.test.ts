@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { collect, daysFrom, rowsFor, scenariosOn } from '../support/scenario.js';
-import { onStorages } from '../support/storage.js';
+import { ONE_PER_ENGINE, onStorages } from '../support/storage.js';
 
 const lines = ({ entries }) => entries.map(({ rank, user, score }) => `${rank} ${user} ${score}`);
 
@@ -64,19 +64,6 @@ onStorages('all', (storage) => {
     },
   );
 
-  scenario('ranks are exact beyond the listed places, and the list outlives its leaders', {}, async ({ daybit, p }) => {
-    const users = Array.from({ length: 2400 }, (_, index) => `u${index}`);
-    await p.importDays(users.map((user) => ({ user, day: '2026-01-01' })));
-    await p.importDays([{ user: 'u2399', day: '2025-12-01' }]);
-    expect(await p.rank('total', 'u2398')).toEqual({ rank: 2, score: 1, total: 2400, ahead: 0 });
-    expect(lines(await p.leaderboard('total', { offset: 998 }))).toEqual(['2 u997 1', '2 u998 1']);
-
-    await Promise.all(users.slice(0, 2100).map((user) => p.revoke(user, '2026-01-01')));
-    await daybit.flush();
-    const board = await p.leaderboard('total', { limit: 2 });
-    expect([board.total, ...lines(board)]).toEqual([300, '1 u2399 2', '2 u2100 1']);
-  });
-
   scenario('atRisk lists the living streaks whose day is about to end unmarked', {}, async ({ p, clock, tap }) => {
     await tap('dead', '2026-06-01');
     for (const user of ['risky', 'done', 'excused', 'west']) await tap(user, '2026-06-02');
@@ -100,5 +87,22 @@ onStorages('all', (storage) => {
         .toBe(user);
     }
     expect(await daybit.analytics.count({ active: 'p', on: '2026-01-01' })).toBe(3);
+  });
+});
+
+onStorages(ONE_PER_ENGINE, (storage) => {
+  const scenario = scenariosOn(storage);
+
+  scenario('ranks are exact beyond the listed places, and the list outlives its leaders', {}, async ({ daybit, p }) => {
+    const users = Array.from({ length: 2400 }, (_, index) => `u${index}`);
+    await p.importDays(users.map((user) => ({ user, day: '2026-01-01' })));
+    await p.importDays([{ user: 'u2399', day: '2025-12-01' }]);
+    expect(await p.rank('total', 'u2398')).toEqual({ rank: 2, score: 1, total: 2400, ahead: 0 });
+    expect(lines(await p.leaderboard('total', { offset: 998 }))).toEqual(['2 u997 1', '2 u998 1']);
+
+    await Promise.all(users.slice(0, 2100).map((user) => p.revoke(user, '2026-01-01')));
+    await daybit.flush();
+    const board = await p.leaderboard('total', { limit: 2 });
+    expect([board.total, ...lines(board)]).toEqual([300, '1 u2399 2', '2 u2100 1']);
   });
 });

@@ -1,9 +1,9 @@
 // Changes of a program's clock, kept zones, and counters after a campaign.
 import { expect } from 'vitest';
 import { daysFrom, rejectsWith, scenariosOn } from '../support/scenario.js';
-import { onStorages, query } from '../support/storage.js';
+import { ONE_PER_ENGINE, onStorages, query } from '../support/storage.js';
 
-onStorages(['sqlite', 'mysql+redis', 'postgres+cluster'], (storage) => {
+onStorages(ONE_PER_ENGINE, (storage) => {
   const scenario = scenariosOn(storage);
 
   scenario(

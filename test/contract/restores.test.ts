@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { openDatabase } from '../../src/sql/open.js';
 import { copiedTables, emptyTable, scanTable } from '../../src/sql/whole-tables.js';
 import { collect, daysFrom, rejectsWith, stage } from '../support/scenario.js';
-import { onStorages, open, query, temporaryFolder } from '../support/storage.js';
+import { ONE_PER_ENGINE, onStorages, open, query, temporaryFolder } from '../support/storage.js';
 
 const rules = { rewards: [{ id: 'daily', count: 'total', every: 1, give: { points: 10 } }] };
 const idsOf = async (p, user) => (await p.ledger(user)).entries.map(({ id }) => id);
@@ -30,7 +30,7 @@ async function backUp(database) {
     );
 }
 
-onStorages(['sqlite', 'mysql+redis', 'postgres+cluster'], (storage) => {
+onStorages(ONE_PER_ENGINE, (storage) => {
   test('after a restore no id is used again, stored entries keep theirs, and Redis is not believed', async () => {
     const { daybit, p, options } = await stage(storage, rules);
     const kept = (await p.grant('u', { points: 1 })).entry.id;

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { startReceiver } from '../support/receiver.js';
-import { createDatabase, onStorages, open, query, servers, uniqueName } from '../support/storage.js';
+import { createDatabase, ONE_PER_ENGINE, onStorages, open, query, servers, uniqueName } from '../support/storage.js';
 import { until } from '../support/until.js';
 import { killAfter, launch, serve } from './processes.js';
 import { has, mysqlWithOwnRedis, underLoad, untilCalm } from './rig.js';
 
-onStorages(['sqlite', 'mysql+redis', 'postgres+cluster'], (storage) => {
+onStorages(ONE_PER_ENGINE, (storage) => {
   test('G1: four processes start on an empty database, and each taps for the same new users at once', async () => {
     const options = await storage.fresh();
     if (storage.engine !== 'sqlite') options.database = await createDatabase(servers[storage.engine]);

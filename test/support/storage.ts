@@ -80,6 +80,9 @@ export const storages = ['sqlite', 'mysql', 'postgres'].flatMap((engine) =>
   })),
 );
 
+/** For a test that is slow, or that Redis has little part in. */
+export const ONE_PER_ENGINE = ['sqlite', 'mysql+redis', 'postgres+cluster'];
+
 /** A suite for each combination, or for those named, such as ['sqlite', 'mysql+redis']. */
 export function onStorages(names, body) {
   for (const storage of storages) {
