@@ -30,8 +30,11 @@ export interface Table {
   wide?: boolean;
 }
 
-/** What an insert does about a key that exists: keep the row, set these columns, or add to one. Without it, that is an error. */
-export type OnConflict = 'keep' | readonly string[] | { add: string };
+/**
+ * What an insert does about a key that exists: keep the row, set these columns, add to one, or set one unless it holds 0.
+ * Without it, that is an error.
+ */
+export type OnConflict = 'keep' | readonly string[] | { add: string } | { setUnlessZero: string };
 
 export interface Queries {
   all<Row>(statement: Statement): Promise<Row[]>;
@@ -72,13 +75,24 @@ export function insertedColumns(table: Table): string[] {
   return Object.keys(table.columns).filter((column) => table.columns[column] !== 'serial');
 }
 
+/** The assignments of a conflict clause. `given` is the dialect's name for a column of the row that was to be inserted. */
+export function conflictSettings(
+  table: Table,
+  onConflict: Exclude<OnConflict, 'keep'>,
+  given: (column: string) => string,
+): string {
+  if ('add' in onConflict) return `${onConflict.add} = ${table.name}.${onConflict.add} + ${given(onConflict.add)}`;
+  if ('setUnlessZero' in onConflict) {
+    const column = onConflict.setUnlessZero;
+    return `${column} = CASE WHEN ${table.name}.${column} = 0 THEN 0 ELSE ${given(column)} END`;
+  }
+  return onConflict.map((column) => `${column} = ${given(column)}`).join(', ');
+}
+
 /** The conflict clause of SQLite and PostgreSQL. */
 export function standardConflictClause(table: Table, onConflict: OnConflict | undefined): string {
   if (!onConflict) return '';
   if (onConflict === 'keep') return ' ON CONFLICT DO NOTHING';
-  const settings =
-    'add' in onConflict
-      ? [`${onConflict.add} = ${table.name}.${onConflict.add} + excluded.${onConflict.add}`]
-      : onConflict.map((column) => `${column} = excluded.${column}`);
-  return ` ON CONFLICT (${table.key.join(', ')}) DO UPDATE SET ${settings.join(', ')}`;
+  const settings = conflictSettings(table, onConflict, (column) => `excluded.${column}`);
+  return ` ON CONFLICT (${table.key.join(', ')}) DO UPDATE SET ${settings}`;
 }

@@ -1,4 +1,5 @@
 import { type ConnectionOptions, createPool, type Pool, type PoolConnection } from 'mysql2/promise';
+import { conflictSettings } from './database.js';
 import { lacksTls, parseMysqlUrl } from './mysql-url.js';
 import { CONNECT_MS, type Driver, type FaultKind, IDLE_SECONDS, LOCK_WAIT_SECONDS, POOL_SIZE } from './server.js';
 
@@ -120,9 +121,7 @@ export function mysqlDriver(url: string): Driver {
       if (!onConflict) return '';
       // INSERT IGNORE would hide other errors too.
       if (onConflict === 'keep') return ` ON DUPLICATE KEY UPDATE ${table.key[0]} = ${table.key[0]}`;
-      if ('add' in onConflict)
-        return ` ON DUPLICATE KEY UPDATE ${onConflict.add} = ${onConflict.add} + VALUES(${onConflict.add})`;
-      return ` ON DUPLICATE KEY UPDATE ${onConflict.map((column) => `${column} = VALUES(${column})`)}`;
+      return ` ON DUPLICATE KEY UPDATE ${conflictSettings(table, onConflict, (column) => `VALUES(${column})`)}`;
     },
     faultKindOf: (error) => FAULT_KINDS[(error as { errno?: number }).errno ?? 0],
     async close() {

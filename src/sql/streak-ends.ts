@@ -5,6 +5,9 @@ import type { EpochDay } from '../time/days.js';
 import { LIST_SIZE, type Queries, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
+/** The worker looks at such a user straight away, and files them under the right time. */
+export const AT_ONCE = 0;
+
 export interface StreakEnd {
   source: number;
   slot: Slot;
@@ -14,10 +17,10 @@ export interface StreakEnd {
   dueMs: number;
 }
 
-/** With `keep`, a row that exists keeps its `since`. */
+/** With `keep`, a row that exists keeps its `since`, and one that is due `AT_ONCE` stays so: it may have a loss to announce. */
 export function writeStreakEnds(tx: Transaction, ends: readonly StreakEnd[], since: 'keep' | 'replace'): void {
   const rows = ends.map((end) => [end.source, end.slot, end.since, end.dueMs]);
-  tx.insert(tables.streakEnds, rows, since === 'keep' ? ['due_ms'] : ['since_day', 'due_ms']);
+  tx.insert(tables.streakEnds, rows, since === 'keep' ? { setUnlessZero: 'due_ms' } : ['since_day', 'due_ms']);
 }
 
 /** One list's worth, the longest due first. */

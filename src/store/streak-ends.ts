@@ -5,13 +5,10 @@ import type { Member } from '../rules/member/member.js';
 import type { Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
 import { livingStreak } from '../rules/views/streak-ends.js';
-import type { StreakEnd } from '../sql/streak-ends.js';
+import { AT_ONCE, type StreakEnd } from '../sql/streak-ends.js';
 import type { EpochDay } from '../time/days.js';
 import { endOfDayMs } from '../time/zones.js';
 import type { LoadedAccount } from './accounts.js';
-
-/** The worker looks at such a user straight away, and files them under the right time. */
-export const AT_ONCE = 0;
 
 export function dueMsOf(missed: EpochDay, { timeZone }: Member, rules: Rules): number {
   return endOfDayMs(missed, timeZone ?? rules.timeZone, rules.dayStartMs);

@@ -11,6 +11,7 @@ import type { Transaction } from '../sql/database.js';
 import { insertDeliveries, type NewDelivery } from '../sql/deliveries.js';
 import { lockFreeMembers } from '../sql/members.js';
 import {
+  AT_ONCE,
   deleteStreakEnds,
   readDueStreaks,
   readSinceDays,
@@ -22,7 +23,7 @@ import { readUsers } from '../sql/users.js';
 import { accountsOrSalvaged, type LoadedAccount, loadHistories, readableAccounts } from '../store/accounts.js';
 import type { Catalog } from '../store/catalog.js';
 import type { Store } from '../store/store.js';
-import { AT_ONCE, dueMsOf } from '../store/streak-ends.js';
+import { dueMsOf } from '../store/streak-ends.js';
 import type { TaskType } from '../store/tasks.js';
 import { formatDay, later } from '../time/days.js';
 import type { StreakLostEvent } from './api.js';

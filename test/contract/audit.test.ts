@@ -122,6 +122,8 @@ onStorages(ONE_PER_ENGINE, (storage) => {
       await tap('loyal', '2027-03-02');
       // Before any worker has seen that their first streak has ended.
       await tap('back', '2027-03-03T00:10:00Z');
+      // Putting off the end of the second must not put off the news of the first.
+      await p.grant('back', { freezes: 1 });
       daybit.startWorker();
       (await open(options)).startWorker();
       const told = async (count) => {
