@@ -2,7 +2,7 @@
 import { STATUS_CODES } from 'node:http';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
-import { DaybitError, type ErrorCode, messageOf } from '../plumbing/errors.js';
+import { DaybitError, type ErrorCode, messageOf, UnknownName } from '../plumbing/errors.js';
 
 export type ProblemCode =
   ErrorCode | 'forbidden' | 'too_large' | 'unsupported_media_type' | 'rate_limited' | 'internal';
@@ -51,6 +51,8 @@ const LOG_EVERY_MS = 1000;
 const RECENT_MS = 10_000;
 
 function causeOf(error: unknown, request: FastifyRequest): [ProblemCode, string] {
+  if (error instanceof UnknownName && request.caller?.programs)
+    return [error.code, `${error.brief} Check its name, or have it created.`];
   // What the library calls options are the fields of a body or a query here.
   if (error instanceof DaybitError) return [error.code, error.message.replace(/^options\./, '')];
   if (error instanceof HttpError) return [error.code, error.message];

@@ -63,6 +63,16 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** A name that nothing has. The message lists those that exist, and `brief` is for a caller who may not know them. */
+export class UnknownName extends DaybitError {
+  readonly brief: string;
+
+  constructor(brief: string, cure: string) {
+    super('not_found', `${brief} ${cure}`);
+    this.brief = brief;
+  }
+}
+
 /** Another transaction held a lock for too long. The server is well, so calls that need other rows go on. */
 export class LockTimeout extends DaybitError {
   constructor(what: string) {

@@ -258,6 +258,11 @@ test('a key that is limited to programs reaches them, and nothing else', async (
 
   for (const line of ['GET /v1/programs', 'GET /v1/sources'])
     expect((await call(line, undefined, { key: own })).body.map(({ id, name }) => id ?? name)).toEqual(['habit', 'p']);
+  const { token } = await daybit.tokens.issue({ user: 'mei', can: ['read'], programs: ['soon'] });
+  for (const key of [await keyFor(['soon']), token])
+    expect(await call('GET /v1/programs/soon', undefined, { key })).toMatchObject(
+      failure(404, 'not_found', /^There is no program "soon". Check its name, or have it created.$/),
+    );
   await daybit.flush();
   const lapsed = { and: [active, { not: { active: 'p', on: '2026-01' } }] };
   expect((await call('POST /v1/segments/users', { segment: lapsed }, { key: own })).body.users).toEqual(['mei']);
