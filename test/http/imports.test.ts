@@ -44,4 +44,6 @@ test('a page of balances is checked whole, and each is opened once', async () =>
   expect((await send(...good)).body).toEqual({ rows: 3, added: 2, refused: [] });
   expect((await send({ user: 'mei', amount: 999 })).body).toEqual({ rows: 1, added: 0, refused: [] });
   expect((await p.status('mei')).balances).toEqual({ points: 120, gems: 3 });
+  await call('POST /v1/programs/p/imports/balances', { items: [{ user: 'bo', amount: 1 }], actor: 'Ana' });
+  expect((await p.ledger('bo')).entries).toMatchObject([{ kind: 'import', actor: 'DAYBIT_API_KEY: Ana' }]);
 });

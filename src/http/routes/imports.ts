@@ -1,11 +1,21 @@
 // Imports in pages. A page is checked whole before any of it is stored, and can be sent again.
 import { z } from 'zod';
 import type { Daybit } from '../../api.js';
-import { dayField, nameField, oneOf, parse, strict, userField, wholeNumber } from '../../input/fields.js';
+import {
+  type ActorOptions,
+  dayField,
+  nameField,
+  oneOf,
+  parse,
+  strict,
+  userField,
+  wholeNumber,
+} from '../../input/fields.js';
 import { DaybitError, invalid, partlyWritten, quote } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import { MARKS } from '../../rules/streaks/marks.js';
 import type { ImportResult } from '../../transfer/api.js';
+import { actor, asActor } from '../actors.js';
 import { uncheckedListOf } from '../requests.js';
 import { type Answer, route } from '../route.js';
 import { named, text, whole } from '../shapes.js';
@@ -48,7 +58,12 @@ function inTermsOfBody(error: unknown): never {
   throw isAboutRow ? invalid(error.message.replace('rows', 'body.items')) : error;
 }
 
-async function openBalances(daybit: Daybit, id: string, given: unknown[]): Promise<z.infer<typeof balancesAdded>> {
+async function openBalances(
+  daybit: Daybit,
+  id: string,
+  given: unknown[],
+  options: ActorOptions,
+): Promise<z.infer<typeof balancesAdded>> {
   const items = checkedItems(balance, given).map(({ asset = 'points', ...item }) => ({ ...item, asset }));
   const { pools = {} } = (await daybit.programs.get(id)).rules;
   const seen = new Set<string>();
@@ -61,7 +76,9 @@ async function openBalances(daybit: Daybit, id: string, given: unknown[]): Promi
   }
   const program = daybit.program(id);
   const results = await Promise.all(
-    items.map(({ user, asset, amount }) => (amount > 0 ? program.openBalances(user, { [asset]: amount }) : null)),
+    items.map(({ user, asset, amount }) =>
+      amount > 0 ? program.openBalances(user, { [asset]: amount }, options) : null,
+    ),
   ).catch((error) => Promise.reject(partlyWritten(error)));
   return {
     rows: items.length,
@@ -101,8 +118,9 @@ export const importRoutes = [
     path: '/v1/programs/{program}/imports/balances',
     summary: `Open up to ${limits.batchItems} balances that users had in an older system`,
     description: "A user's balance of an asset is opened once, whatever is sent later. One bad item refuses the page.",
-    body: strict({ items: uncheckedListOf('OpeningBalance', limits.batchItems) }),
+    body: strict({ items: uncheckedListOf('OpeningBalance', limits.batchItems), actor }),
     answers: { 200: ['What was opened.', balancesAdded] },
-    handle: ({ daybit, params, body }) => openBalances(daybit, params.program, body.items),
+    handle: ({ daybit, caller, params, body: { items, ...options } }) =>
+      openBalances(daybit, params.program, items, asActor(caller, options)),
   }),
 ];
