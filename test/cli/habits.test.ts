@@ -6,7 +6,7 @@ import { temporaryFolder } from '../support/storage.js';
 test('goals, support and deleting work from the command line', async () => {
   const cli = cliOn({ database: join(temporaryFolder(), 'daybit.db') });
   const input =
-    'goal: { amount: 20, unit: XP }\nweekGoal: 1\nrewards: [{ id: daily, count: total, every: 1, give: { points: 5 } }]';
+    'goal: { amount: 20, unit: XP }\nweekGoal: 1\nweekStart: sunday\nrewards: [{ id: daily, count: total, every: 1, give: { points: 5 } }]';
   const apply = async (...flags) =>
     (await runCli(['program', 'apply', 'daily', '-', ...flags], { env: cli.env, input })).stdout;
   expect(await apply('--dry-run')).toMatch(
@@ -15,6 +15,9 @@ test('goals, support and deleting work from the command line', async () => {
   expect(await apply('--actor', 'growth')).toMatch(/^Changed daily: version 2/);
   expect(await cli.text('progress', 'guest', '25')).toMatch(/checks guest in.*25 of 20 XP/s);
   expect(await cli.text('users', 'merge', 'guest', 'mei', '--balances', 'add')).toBe('Merged guest into mei.\n');
+  expect(await cli.text('calendar', 'mei', '2020-03')).toMatch(/\nSu +Mo.*Sa\n 1· +2·/);
+  await cli.text('goal', 'mei', '30');
+  expect(await cli.text('ledger', 'mei')).toMatch(/set_goal +goal 30\n/);
   expect(await cli.text('leaderboard', 'week_streak', '--among', 'guest', 'mei')).toMatch(/Weeks\n +1 +mei +1\n/);
   expect(await cli.text('users', 'block', 'mei', '--actor', 'fraud')).toBe('mei is blocked.\n');
   expect(await cli.text('status', 'mei')).toMatch(/mei \(blocked\).*This week +1 of 1 day/s);

@@ -1,4 +1,5 @@
 import type { Calendar, CalendarDay } from '../../rules/results.js';
+import type { WeekStart } from '../../time/days.js';
 import { counted, paint } from '../output.js';
 
 const MARKS: Record<CalendarDay['mark'], { sign: string; word: string; colour: Parameters<typeof paint>[0] }> = {
@@ -13,7 +14,7 @@ const MARKS: Record<CalendarDay['mark'], { sign: string; word: string; colour: P
   future: { sign: ' ', word: '', colour: 'reset' },
 };
 const CAN_MAKE_UP = '?';
-const WEEKDAYS = ['Mo', 'Tu', 'We', 'Th', 'Fr', 'Sa', 'Su'];
+const WEEKDAYS = ['Su', 'Mo', 'Tu', 'We', 'Th', 'Fr', 'Sa'];
 const CELL_WIDTH = 6;
 
 function cellOf({ day, mark, canMakeUp }: CalendarDay): string {
@@ -26,16 +27,21 @@ function legendOf(marks: CalendarDay['mark'][]): string {
   return marks.map((mark) => `${paint(MARKS[mark].colour, MARKS[mark].sign)} ${MARKS[mark].word}`).join('   ');
 }
 
-/** Weeks begin on Monday, as in reports. Every mark has its own sign, so the grid needs no colour. */
-export function drawMonth({ month, count, days }: Calendar): string {
+/** Every mark has its own sign, so the grid needs no colour. */
+export function drawMonth({ month, count, days }: Calendar, weekStart: WeekStart = 'monday'): string {
+  const shift = weekStart === 'monday' ? 1 : 0;
+  const heads = [...WEEKDAYS.slice(shift), ...WEEKDAYS.slice(0, shift)];
   const first = new Date(`${month}-01T00:00:00Z`);
   const title = first.toLocaleDateString('en', { month: 'long', year: 'numeric', timeZone: 'UTC' });
-  const cells = [...Array<string>((first.getUTCDay() + 6) % 7).fill(' '.repeat(CELL_WIDTH)), ...days.map(cellOf)];
+  const cells = [
+    ...Array<string>((first.getUTCDay() + 7 - shift) % 7).fill(' '.repeat(CELL_WIDTH)),
+    ...days.map(cellOf),
+  ];
   const weeks = Array.from({ length: Math.ceil(cells.length / 7) }, (_, week) => cells.slice(week * 7, week * 7 + 7));
   return [
     `${paint('bold', title)}: ${counted(count, 'day counts', 'days count')}`,
     '',
-    ...[WEEKDAYS.map((name) => name.padEnd(CELL_WIDTH)), ...weeks].map((row) => row.join('').trimEnd()),
+    ...[heads.map((name) => name.padEnd(CELL_WIDTH)), ...weeks].map((row) => row.join('').trimEnd()),
     '',
     legendOf(['checked', 'made_up', 'frozen', 'excused', 'rest']),
     `${legendOf(['missed', 'open', 'off'])}   ${CAN_MAKE_UP} can be made up`,

@@ -1,10 +1,12 @@
 // The commands that ask about one user.
 
 import type { Command } from 'commander';
+import type { Daybit } from '../../api.js';
 import { monthField } from '../../input/fields.js';
 import { printable } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
-import type { History, LedgerPage, Status } from '../../rules/results.js';
+import type { Calendar, Change, History, LedgerPage, Status } from '../../rules/results.js';
+import type { WeekStart } from '../../time/days.js';
 import { answer } from '../context.js';
 import { checked, dayOption, limitOption, programOption, question, userList, userQuestion } from '../flags.js';
 import { type Cell, counted, figure, instant, paint, table } from '../output.js';
@@ -83,13 +85,18 @@ function describeHistory({ count, firstDay, lastDay, runs }: History): string {
   return `${table(['From', 'To', 'Days'], rows)}\n\n${summary}`;
 }
 
+/** Like any write, a change of goal can spend freezes too. */
+function describeNewGoal(goal: number | null, changes: Change[]): string {
+  return [`goal ${goal === null ? 'default' : figure(goal)}`, describeChanges(changes)].filter(Boolean).join(', ');
+}
+
 function describeLedger({ entries, nextCursor }: LedgerPage): string {
   if (entries.length === 0) return 'No entries.';
-  const rows = entries.map(({ at, kind, day, from, to, changes, actor = '', note, privateNote }) => [
+  const rows = entries.map(({ at, kind, day, from, to, goal, changes, actor = '', note, privateNote }) => [
     instant(at),
     kind,
     from ? `${from} to ${to}` : day,
-    describeChanges(changes),
+    goal === undefined ? describeChanges(changes) : describeNewGoal(goal, changes),
     printable([note, privateNote && `(private: ${privateNote})`].filter(Boolean).join(' ')),
     printable(actor),
   ]);
@@ -114,7 +121,12 @@ export function registerReads(root: Command): void {
   userQuestion(root, 'calendar', "draw a user's month")
     .argument('[month]', "as 2026-03 (default: the user's present month)", checked(monthField))
     .action(async (user: string, month: string | undefined, { program }, command: Command) => {
-      await answer(command, (daybit) => daybit.program(program).calendar(user, month), drawMonth);
+      let weekStart: WeekStart | undefined;
+      const ask = async (daybit: Daybit): Promise<Calendar> => {
+        ({ weekStart } = (await daybit.programs.get(program)).rules);
+        return daybit.program(program).calendar(user, month);
+      };
+      await answer(command, ask, (calendar) => drawMonth(calendar, weekStart));
     });
 
   userQuestion(root, 'history', "list a user's runs of days")
