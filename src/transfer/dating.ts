@@ -4,7 +4,7 @@ import { invalid, quote } from '../plumbing/errors.js';
 import type { Rules } from '../rules/program/compiled.js';
 import { DAY_MS, dayFrom, type EpochDay, LAST_DAY, weekdayOf } from '../time/days.js';
 import { offsetMs } from '../time/zones.js';
-import { fullYear, readWrittenDate, type WrittenDate } from './written-dates.js';
+import { fullYear, isZeroDate, readWrittenDate, type WrittenDate } from './written-dates.js';
 import type { WrittenTime, WrittenZone } from './written-times.js';
 import { offsetsOf } from './zone-abbreviations.js';
 
@@ -29,6 +29,7 @@ function abbreviationIn(written: WrittenDate): string | undefined {
 
 export function dateProblem(text: string): string {
   if (text === '') return 'the date is empty.';
+  if (isZeroDate(text)) return `the date is empty (${quote(text)} stands for no value).`;
   const written = readWrittenDate(text);
   if (written) {
     const abbreviation = abbreviationIn(written);

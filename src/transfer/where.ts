@@ -16,8 +16,8 @@ export const whereField = z.preprocess(
   z.array(conditionField, A_LIST).max(limits.importConditions, A_LIST),
 );
 
-/** PostgreSQL writes a boolean as t or f, and MySQL as 1 or 0. */
-const BOOLEANS = new Map(Object.entries({ true: '1', t: '1', false: '0', f: '0' }));
+/** PostgreSQL writes a boolean as t or f, and MySQL as 1 or 0, or as a byte. */
+const BOOLEANS = new Map(Object.entries({ true: '1', t: '1', false: '0', f: '0', '\x01': '1', '\0': '0', '\\0': '0' }));
 
 const FULL_STOP = /(?<=\p{L})[.。]$/u;
 /** The summary lists values that were left out, so that a second spelling of one that counts is seen. */

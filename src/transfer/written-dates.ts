@@ -1,6 +1,6 @@
 // Dates as people and programs write them. Nothing here knows the source's zone, or the order of day and month.
 import { DAY_MS, WEEKDAYS, type Weekday } from '../time/days.js';
-import { NO_TIME, readWrittenTime, type WrittenTime } from './written-times.js';
+import { clockIn, NO_TIME, readWrittenTime, type WrittenTime } from './written-times.js';
 
 export type WrittenDate =
   | { form: 'unix'; instantMs: number }
@@ -127,6 +127,15 @@ export function readWrittenDate(text: string): WrittenDate | null {
   return text.length > LONGEST ? null : (readPlain(text) ?? readDecorated(text));
 }
 
+/** What databases and languages print for a timestamp that was never set: zeros, the year 1, or 1970-01-01. */
+export function isZeroDate(text: string): boolean {
+  // Most cells are settled here, without being parsed.
+  if (!/70\b|^(000[01]|19700101|25569)/.test(text)) return false;
+  if (/^(0000-00-00|0001-01-01|0{9,}$)/.test(text)) return true;
+  const written = readWrittenDate(text);
+  return written !== null && written.form !== 'unix' && /^(1970,1,1|1,1,(19)?70|70,1,1)$/.test(written.parts.join());
+}
+
 export function isWeekday(text: string): boolean {
   return text.replace(WEEKDAY, '') === '' || /^[一二三四五六日]$/.test(text);
 }
@@ -135,5 +144,5 @@ export function isWeekday(text: string): boolean {
 export function withTime(date: string, time: string): string {
   const written = time === '' ? null : readWrittenDate(date);
   if (!written || written.form === 'unix' || written.timeMs || written.zone !== null) return date;
-  return `${written.timeMs === null ? date : date.replace(/[ T](?:0?0|12)[:.]00.*$/, '')} ${time}`;
+  return `${written.timeMs === null ? date : date.replace(/[ T](?:0?0|12)[:.]00.*$/, '')} ${clockIn(time)}`;
 }

@@ -14,6 +14,9 @@ export interface WrittenTime {
 
 export const NO_TIME: WrittenTime = { timeMs: null, zone: null };
 
+/** A time in a spreadsheet that has lost its format. */
+export const DAY_FRACTION = /^0[.,]\d+$/;
+
 const CLOCK =
   /^(?:T|[,:]? *(?:at |- )?)(上午|下午)? ?(\d\d?)[:.时点]?(\d\d)分?(?:[:.]?(\d\d)(?:[.,:]\d+)?秒?)? ?([ap]\.?m\b\.?|上午|下午)? ?/i;
 /** After the offset, JavaScript, Java and Go name the zone, and Go may add its monotonic clock. */
@@ -25,7 +28,8 @@ function readWrittenZone(text: string): WrittenZone | undefined {
   const offset = OFFSET.exec(text);
   if (offset) {
     const [, sign, hours = 0, minutes = 0] = offset;
-    return +hours > 18 ? undefined : (sign === '-' ? -1 : 1) * (+hours * 60 + +minutes) * MINUTE_MS;
+    // No zone is that far from UTC, so 09:00-18:00 is a span of time.
+    return +hours > (sign === '-' ? 12 : 14) ? undefined : (sign === '-' ? -1 : 1) * (+hours * 60 + +minutes) * MINUTE_MS;
   }
   const offsets = offsetsOf(text);
   if (offsets.length === 1) return offsets[0];
@@ -46,6 +50,15 @@ export function readWrittenTime(text: string): WrittenTime | null {
   if (half) hour = (hour % 12) + (/p|下/i.test(half) ? 12 : 0);
   // A leap second belongs to the minute that it ends.
   return { timeMs: hour * HOUR_MS + Number(minutes) * MINUTE_MS + Math.min(+seconds, 59) * 1000, zone };
+}
+
+/** A cell of a column of times as a time with minutes. Of a span such as 09:00-12:00, whose end is no offset, the start. */
+export function clockIn(cell: string): string {
+  if (DAY_FRACTION.test(cell)) {
+    const seconds = Math.min(Math.round(Number(cell.replace(',', '.')) * 86_400), 86_399);
+    return new Date(seconds * 1000).toISOString().slice(11, 19);
+  }
+  return cell.replace(/^(\d\d?:\d\d) ?[-~–] ?\d\d?:\d\d$/, '$1').replace(/^(\d\d?) ?(?=[ap]\.?m\.?$)/i, '$1:00 ');
 }
 
 /** Whether a cell is plainly a time of day, and not a number that could be read as one. */

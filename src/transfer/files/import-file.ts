@@ -8,6 +8,7 @@ import type { FileInput, ImportSummary } from '../api.js';
 import { Dating, dateProblem } from '../dating.js';
 import { type Reading, runImport, textField, tooLate, transferFields } from '../run-import.js';
 import { Where } from '../where.js';
+import { isZeroDate } from '../written-dates.js';
 import { givenColumn } from './columns/choose.js';
 import { findLayout, repeatsHeader } from './columns/header.js';
 import { DateOrdering } from './days/date-order.js';
@@ -67,7 +68,7 @@ async function readDays(
   function take(row: Row, entry: Entry): Promise<void> | undefined {
     if (typeof entry === 'string') return refuse(row, entry);
     const [{ line }, { user, date: text, mark }] = [row, entry];
-    const read = dating.read(text);
+    const read = !shape.isExport && isZeroDate(text) ? null : dating.read(text);
     if (read === null) return refuse(row, dateProblem(text));
     absences?.see(row.cells, line);
     if (typeof read === 'number') return add(line, user, read, mark);

@@ -10,7 +10,7 @@ import { Dating, dateProblem } from '../dating.js';
 import { valueIn } from '../no-value.js';
 import { type Reading, runImport, textField, transferFields } from '../run-import.js';
 import { Where, whereField } from '../where.js';
-import { readWrittenDate, withTime } from '../written-dates.js';
+import { isZeroDate, readWrittenDate, withTime } from '../written-dates.js';
 import { addDays, monthOfBits, PeriodBits } from './period-bits.js';
 
 const column = textField.optional();
@@ -106,6 +106,7 @@ function checkInRows(options: ImportSqlOptions, reading: Reading): RowReader {
     async add(where, user, cells) {
       const date = valueIn(cells.slice(0, dateColumns.length).map(textOf).join('-'));
       const text = timeColumn ? withTime(date, valueIn(textOf(cells[dateColumns.length]))) : date;
+      if (isZeroDate(text)) return reading.bad.add(where, dateProblem(text));
       const written = fromZone || ownOffset ? null : readWrittenDate(text);
       if (written?.form === 'ymd' && written.timeMs !== null && written.zone === null)
         throw invalid(

@@ -1,14 +1,17 @@
 // Which column holds the day of a check-in, and which its time of day.
 import { quote } from '../../../plumbing/errors.js';
 import { isWeekday, readWrittenDate } from '../../written-dates.js';
-import { isClock } from '../../written-times.js';
+import { clockIn, DAY_FRACTION, isClock } from '../../written-times.js';
 import { allColumns, bestNamed, columnError, givenColumn, nameOf, onlyColumn, outermost, valuesIn } from './choose.js';
 import { isNumber, type Layout } from './header.js';
 import {
+  ACT_NAME,
+  CHECK_IN,
   DATE_NAME,
   dateRank,
   LIKELIEST,
   LIKELY,
+  LIST_NAME,
   POSSIBLE,
   simplified,
   TIME_NAMES,
@@ -26,11 +29,24 @@ interface Candidate {
 /** A header such as 3/1, 3月1日 or 1, in a table with a column for each day. */
 const DAY_WITHOUT_YEAR = /^\d\d?(月\d\d?)?[日号]?$|^\d\d?[-/.]\d\d?$/;
 
+const DATE_PART = new RegExp(`^${CHECK_IN}?(month|day|月份?|日)$`);
+
 const NAMES_A_DAY = /date|day|日/;
 /** Seconds or milliseconds since 2001. */
 const USUAL_UNIX_TIME = /^(\d{10}|\d{13})(\.|$)/;
 /** Beside `date`, an instant under one of these names is the same check-in, perhaps on another day in this zone. */
 const INSTANT_NAME = /^(time|timestamp|datetime|ts|at|时间|時間)$/;
+
+const MONTH = '(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])';
+/** The start of a date that cannot be read whole. */
+const DATE_STARTS = [
+  // 03-01, 3月1日, 2026/03
+  /^(\d\d?|\d{4}) ?[-/年月] ?\d\d?(?![\d:])/,
+  // 1.3. and 03.01, but not the amount 7.5
+  /^\d\d?\.\d\d?\.(?!\d+\.)|^0\d\.\d\d/,
+  // 4. März, Mar 4
+  new RegExp(`^\\d\\d?(\\.|st|nd|rd|th)?[- ]?${MONTH}|^([a-z]+,? )?${MONTH}[a-z]*\\.?[- ]\\d`, 'i'),
+];
 
 const isMostly = (values: string[], test: (value: string) => boolean): boolean =>
   values.filter(test).length > values.length / 2;
@@ -55,17 +71,35 @@ function isOtherThanDate({ name, rank }: Candidate, value: string): boolean {
   );
 }
 
+/** Under a name that does not speak of dates, a column's values must show that they are meant as such. */
+function resemblesDates({ name, values }: Candidate): boolean {
+  return isMostly(values, (value) => {
+    const form = readWrittenDate(value)?.form;
+    if (form === undefined) return DATE_STARTS.some((start) => start.test(value.normalize('NFKC')));
+    return form !== 'unix' || ACT_NAME.test(name);
+  });
+}
+
 /** Whether a column that cannot be read is as likely to be the day as the one that can. */
 function isRival(rival: Candidate, chosen: Candidate): boolean {
   const { rank, name, values } = rival;
   const triesDates = values.length > 0 && !isMostly(values, (value) => isOtherThanDate(rival, value));
-  if (chosen.rank === UNRELATED) {
-    const hasSerials = isMostly(values, (value) => readWrittenDate(value)?.form === 'serial');
-    return rank <= LIKELY || (rank < UNNAMED && triesDates) || (rank === UNNAMED && hasSerials);
-  }
   if (chosen.rank === LIKELIEST) return false;
+  if (ACT_NAME.test(name) && resemblesDates(rival)) return true;
+  if (LIST_NAME.test(name) && values.length === 0) return true;
+  if (chosen.rank === UNRELATED)
+    return rank <= LIKELY || (rank < UNNAMED && triesDates) || (rank === UNNAMED && resemblesDates(rival));
   if (rank === LIKELIEST) return triesDates || values.length === 0;
   return rank === LIKELY && triesDates && (chosen.rank > LIKELY || NAMES_A_DAY.test(name));
+}
+
+/** Why a rival was not taken for a column of dates. */
+function doubtAbout({ values }: Candidate): string {
+  if (values.length === 0) return 'its first rows are empty or hold lists';
+  const unreadable = values.find((value) => !readWrittenDate(value));
+  return unreadable === undefined
+    ? `its values, such as ${quote(values[0])}, could be dates or other numbers`
+    : `its values, such as ${quote(unreadable)}, are not dates in a known form`;
 }
 
 export function dateColumn(layout: Layout, given: string | undefined, user?: number): number {
@@ -98,7 +132,14 @@ export function dateColumn(layout: Layout, given: string | undefined, user?: num
   );
   if (rival)
     throw refuse(
-      `${shown(rival)} looks like the day of the check-in, but its values, such as ${quote(rival.values[0] ?? '')}, are not dates in a known form, while those of ${shown(chosen)} are`,
+      `${shown(rival)} looks like the day of the check-in, but ${doubtAbout(rival)}, while ${shown(chosen)} has dates`,
+    );
+  const [month, day] = [/(month|月份?)$/, /(day|日)$/].map((part) =>
+    candidates.find(({ name, values }) => DATE_PART.test(name) && part.test(name) && isMostly(values, isNumber)),
+  );
+  if (month && day && chosen.rank > LIKELY)
+    throw refuse(
+      `the day of the check-in seems to be split over ${shown(month)} and ${shown(day)}, which must be joined in one column, and only ${shown(chosen)} has dates`,
     );
   const days = layout.header?.filter((name) => DAY_WITHOUT_YEAR.test(name)) ?? [];
   if (chosen.rank >= UNNAMED && days.length > 2)
@@ -115,6 +156,9 @@ export function timeColumns(layout: Layout, date: number): number[] {
     return written?.form === 'unix' || Boolean(written?.timeMs);
   };
   if (isMostly(valuesIn(layout, date), hasOwnTime)) return [];
-  const clocks = allColumns(layout).filter((column) => isMostly(valuesIn(layout, column), isClock));
+  // A fraction such as 0.5 is rather a duration, unless the dates are a spreadsheet's numbers too.
+  const hasSerials = isMostly(valuesIn(layout, date), (value) => readWrittenDate(value)?.form === 'serial');
+  const isTime = (value: string): boolean => (DAY_FRACTION.test(value) ? hasSerials : isClock(clockIn(value)));
+  const clocks = allColumns(layout).filter((column) => isMostly(valuesIn(layout, column), isTime));
   return layout.header ? bestNamed(layout, TIME_NAMES, clocks) : clocks.filter((column) => column === date + 1);
 }

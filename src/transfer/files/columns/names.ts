@@ -24,6 +24,14 @@ export const REMARK_NAME = /^(notes?|comments?|remarks?|memo|message|description
 export const CHECK_IN =
   '(?:(?:check|sign|clock|punch)(?:ed)?in|checked|sign(?:ed)?|punch|attendance|attend(?:ed)?|签到|簽到|打卡|考勤|出勤)';
 
+/** The act alone. Such a column may hold its date, but as well a tick, a count, a time of day or a login name. */
+export const ACT_NAME = new RegExp(
+  `^(last|最后|最近)?(${CHECK_IN}|visit(ed)?|log(ged)?[io]n|seen|active|activity|登录|登錄|登入|访问|訪問|到访|活跃)(day|日)?$`,
+);
+
+/** A list of days. In JSON, a list is an empty cell. */
+export const LIST_NAME = new RegExp(`^${CHECK_IN}?(dates|days|history)$|^(${CHECK_IN}|visit|login)s$`);
+
 /** Any name that might be a date's. */
 export const DATE_NAME = /date|day|time|(ed|in)(at|on)$|^(at|ts|dt|when|created)$|日期|时间|時間/;
 

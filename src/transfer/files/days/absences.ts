@@ -1,7 +1,9 @@
 // Refuses a file in which a column plainly says that some rows are not check-ins. Every row is watched, since the first
 // absence can come late. A column such as is_vip or is_make_up has 1 and 0 too, so most values count only under a name
 // that speaks of the check-in itself.
-import { invalid, quote } from '../../../plumbing/errors.js';
+import { getOrAdd } from '../../../plumbing/collections.js';
+import { invalid, printable, quote } from '../../../plumbing/errors.js';
+import { valueIn } from '../../no-value.js';
 import { allColumns, nameOf } from '../columns/choose.js';
 import type { Layout } from '../columns/header.js';
 import { CHECK_IN, REMARK_NAME, simplified } from '../columns/names.js';
@@ -10,17 +12,16 @@ import { type Meaning, meaningOf } from './cell-meanings.js';
 /** Given the meanings of a column's cells, those that mark a row as no check-in. */
 type Rule = (found: Meaning[]) => Meaning[];
 
-const NOT_THERE: Meaning[] = ['absent', 'away', 'failed'];
+const NOT_THERE: Meaning[] = ['absent', 'away', 'mention', 'failed'];
 const THERE: Meaning[] = ['present', 'yes', 'clock'];
 
 const hasAny = (found: Meaning[], some: Meaning[]): boolean => found.some((meaning) => some.includes(meaning));
-const hasOnly = (found: Meaning[], some: Meaning[]): boolean => found.every((meaning) => some.includes(meaning));
 
 /** For a column whose name says nothing. */
 const anyColumn: Rule = (found) =>
-  found.includes('present') && !found.includes('other') ? ['absent', 'away', 'x'] : ['absent'];
+  found.includes('present') && !found.includes('other') ? ['absent', 'away', 'mention', 'x'] : ['absent'];
 /** Among sentences or nicknames, a word such as "absent" shows nothing. */
-const freeText: Rule = (found) => (found.includes('other') && !found.includes('present') ? [] : anyColumn(found));
+const freeText: Rule = (found) => (hasAny(found, ['other', 'mention']) && !found.includes('present') ? [] : anyColumn(found));
 /** For a column that may as well hold amounts, where a 0 is no absence. */
 const flags: Rule = (found) =>
   hasAny(found, ['other', 'count']) ? anyColumn(found) : [...NOT_THERE, 'no', ...anyColumn(found)];
@@ -36,50 +37,88 @@ const attendance: Rule = (found) => [
   ...NOT_THERE,
   ...(hasAny(found, THERE) || !found.includes('other') ? (['no'] as const) : []),
   ...(hasAny(found, THERE) ? (['x'] as const) : []),
-  ...(hasOnly(found, [...THERE, 'x', 'blank']) ? (['blank'] as const) : []),
+  ...(hasAny(found, [...THERE, 'x']) && !hasAny(found, ['other', 'count', 'code']) ? (['blank'] as const) : []),
 ];
+/** Among times of arrival, an empty cell is a day on which nobody arrived. */
+const arrival: Rule = (found) => ['absent', 'away', 'mention', ...(found.includes('clock') ? (['blank'] as const) : [])];
 /** Under a name such as `deleted`, it is the rows with a value that are no check-ins. */
 const absence: Rule = (found) =>
-  hasAny(found, ['blank', 'no']) ? ['yes', 'x', 'code', 'count', 'present', 'other'] : [];
+  hasAny(found, ['blank', 'no']) ? ['yes', 'x', 'code', 'count', 'present', 'mention', 'other'] : [];
 
-const IS = '(?:is|has|was|did|if|是否)?已?';
+const IS = '(?:is|has|was|did(?:you)?|habit|if|是否)?已?';
 const STATUS = '(?:status|state|result|outcome|flag|状态|狀態|结果|結果|情况)';
 const CAME = `(?:${CHECK_IN}|check|present|presence|showed(?:up)?|here|came|participated|done|completed?|success|valid|visited|loggedin|出席|到场|到岗|参加|完成|成功|有效)`;
 const GONE =
-  '(?:absent|missed|skipped|noshow|del|deleted?|cancell?ed|revoked|invalid|缺勤|缺席|请假|删除|取消|撤销|作废)';
+  '(?:absent|missed|skipped|noshow|del|deleted?|cancell?ed|revoked|invalid|缺勤|缺席|旷工|请假|删除|取消|撤销|作废)';
 
 /** The first pattern that matches a column's name decides. */
 const RULES: [RegExp, Rule][] = [
-  [new RegExp(`^${IS}${GONE}(flag|at|on|time|时间|标记|标志)?$`), absence],
+  [new RegExp(`^${IS}${GONE}(flag|at|on|time|时间|标记|标志|天数)?$`), absence],
   [new RegExp(`^${IS}${CAME}(today|flag|s|count|次数)?\\??$`), attendance],
+  [/^(login|visit)(s|count)$|^(登录|访问)次数$|^出勤天数$|^attendance(code|mark)$/, attendance],
   [new RegExp(`^(${CAME}|.*(打卡|签到|考勤)\\d?)${STATUS}$`), checkInStatus],
-  [new RegExp(`^(record)?${STATUS}$|^mark$`), status],
-  [new RegExp(`^${CHECK_IN}(time|时间|時間)$`), () => ['absent', 'away']],
-  [new RegExp(`^${IS}(value|active|ok|活跃)$`), flags],
+  [new RegExp(`^(record|login|登录)?${STATUS}$|^mark$`), status],
+  [new RegExp(`^((上班1?|first|actual|实际)?${CHECK_IN}(time|时间|時間)|上班时间|timein|intime|firstin)$`), arrival],
+  [new RegExp(`^${IS}(value|active|ok|login|visit|活跃|登录)$`), flags],
 ];
 
 function ruleFor(header: string): Rule | undefined {
   // Of Mixpanel's properties.status, the name is status. A device.status is about something else.
   const name = simplified(header.replace(/^(properties|data|attributes|fields)\./, ''));
-  return RULES.find(([pattern]) => pattern.test(name))?.[1];
+  // A key to the values may follow the name, as in "Present (Y/N)".
+  const bare = name.replace(/(?<=.)\([^(]*\)$/, '');
+  return RULES.find(([pattern]) => pattern.test(bare))?.[1];
 }
 
 export function speaksOfCheckIns(header: string): boolean {
   return ruleFor(header) !== undefined;
 }
 
-/** A column with more values than this is free text or a measure, unless its name says otherwise. */
+/** A column of text with more values than this is free text, unless its name says otherwise. */
 const MOST_VALUES = 64;
 /** Keeps the cost of a row bounded under a header of any width. */
 const MOST_COLUMNS = 1000;
+
+const MOST_EXAMPLES = 10;
+
+interface Example {
+  text: string;
+  line: number;
+}
 
 interface Watch {
   column: number;
   rule: Rule;
   hasTellingName: boolean;
   seen: Set<string | undefined>;
-  /** The first cell with each meaning. */
-  examples: Map<Meaning, { text: string; line: number }>;
+  /** The first few values with each meaning. */
+  examples: Map<Meaning, Example[]>;
+}
+
+/** Meanings that have too many values for `--where` to name each. */
+const ENDLESS: Meaning[] = ['clock', 'count', 'other'];
+
+const startsWithDigit = (cell = ''): boolean => cell.charCodeAt(0) >= 48 && cell.charCodeAt(0) <= 57;
+
+function whereFlag(condition: string): string {
+  // A shell may expand ! between double quotes.
+  if (/^[\w.=\u00a1-\u1fff\u2100-\uffff]+$/.test(condition)) return `--where ${condition}`;
+  return `--where '${printable(condition.slice(0, 200)).replaceAll("'", "'\\''")}'`;
+}
+
+/** Names the values that count or, where those are times or amounts, the values that do not. */
+function cureFor(name: string, examples: Watch['examples'], negative: Meaning[]): string {
+  const kept = [...examples.keys()].filter((meaning) => !negative.includes(meaning));
+  const left = [...examples.keys()].filter((meaning) => negative.includes(meaning));
+  const textsOf = (meanings: Meaning[]): string[] =>
+    meanings.flatMap((meaning) => examples.get(meaning) ?? []).map(({ text }) => valueIn(text));
+  const hasManyValues = hasAny(kept, ['clock', 'count']) || textsOf(kept).length >= MOST_EXAMPLES;
+  if (hasManyValues && !hasAny(left, ENDLESS))
+    return `Leave those out with ${textsOf(left)
+      .map((text) => whereFlag(`${name}!=${text}`))
+      .join(' ')}.`;
+  const [first = 'VALUE'] = textsOf(kept);
+  return `Keep those that are with ${whereFlag(`${name}=${first}`)}, and repeat --where for each value that counts.`;
 }
 
 export class Absences {
@@ -97,7 +136,8 @@ export class Absences {
         const name = simplified(layout.header?.[column] ?? '');
         const isFreeText = REMARK_NAME.test(name) || /name$|昵称|姓名/.test(name);
         const rule = named ?? (isFreeText ? freeText : isOnePerson ? flags : anyColumn);
-        return { column, rule, hasTellingName: named !== undefined, seen: new Set(), examples: new Map() };
+        const hasTellingName = named !== undefined && named !== flags;
+        return { column, rule, hasTellingName, seen: new Set(), examples: new Map() };
       });
   }
 
@@ -105,11 +145,14 @@ export class Absences {
     for (const watch of this.#watches) {
       const { column, seen, examples } = watch;
       const cell = cells[column];
-      if (seen.has(cell)) continue;
+      const isOpenEnded = seen.size === MOST_VALUES && !watch.hasTellingName;
+      if (isOpenEnded && examples.has('other')) this.#watches = this.#watches.filter((other) => other !== watch);
+      // Among any number of times or amounts, a word such as "Absent" still counts.
+      if ((isOpenEnded && startsWithDigit(cell)) || seen.has(cell)) continue;
       if (seen.size < MOST_VALUES) seen.add(cell);
-      else if (!watch.hasTellingName) this.#watches = this.#watches.filter((other) => other !== watch);
-      const meaning = meaningOf(cell);
-      if (!examples.has(meaning)) examples.set(meaning, { text: cell?.trim() ?? '', line });
+      const alike = getOrAdd(examples, meaningOf(cell), () => []);
+      if (alike.length < MOST_EXAMPLES && !alike.some(({ text }) => valueIn(text) === valueIn(cell)))
+        alike.push({ text: cell?.trim() ?? '', line });
     }
   }
 
@@ -118,14 +161,12 @@ export class Absences {
     for (const { column, rule, seen, examples } of this.#watches) {
       const found = [...examples.keys()];
       const negative = rule(found);
-      const absent = examples.get(found.find((meaning) => negative.includes(meaning)) as Meaning);
+      const absent = examples.get(found.find((meaning) => negative.includes(meaning)) as Meaning)?.[0];
       const isSteady = new Set([...seen].map((cell = '') => cell.trim().toLowerCase())).size < 2;
       if (!absent || isSteady || isDecided(column)) continue;
-      const present = examples.get(found.find((meaning) => !negative.includes(meaning)) as Meaning);
       const name = this.#layout.header?.[column] || String(column + 1);
-      const condition = `${name}=${present?.text ?? 'VALUE'}`;
       throw invalid(
-        `Nothing was imported, because ${quote(nameOf(this.#layout, column))} seems to say that some rows are not check-ins, as with ${quote(absent.text)} at ${unit} ${absent.line}. Keep those that are with --where ${/^[\w.=\u00a1-\u1fff\u2100-\uffff]+$/.test(condition) ? condition : quote(condition)}, and repeat --where for each value that counts.`,
+        `Nothing was imported, because ${quote(nameOf(this.#layout, column))} seems to say that some rows are not check-ins, as with ${quote(absent.text)} at ${unit} ${absent.line}. ${cureFor(name, examples, negative)}`,
       );
     }
   }

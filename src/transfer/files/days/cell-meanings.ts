@@ -1,19 +1,23 @@
 // What a cell says about whether somebody came.
 import { valueIn } from '../../no-value.js';
+import { isZeroDate } from '../../written-dates.js';
 import { isClock } from '../../written-times.js';
 
 /**
  * `present` and `absent` speak of attendance wherever they stand, and `away` gives a reason for an absence. `yes`, `no`
  * and `failed` could be about anything. An `x`, like ○, is a tick in some tables and a cross in others. A `code`
- * is a 2 or a 3, which apps use beside 0 and 1.
+ * is a 2 or a 3, which apps use beside 0 and 1. A `mention` has an absence among other words, so it may be half a day.
  */
 export type Meaning =
-  'blank' | 'present' | 'absent' | 'away' | 'yes' | 'no' | 'failed' | 'x' | 'code' | 'count' | 'clock' | 'other';
+  'blank' | 'present' | 'absent' | 'away' | 'mention' | 'yes' | 'no' | 'failed' | 'x' | 'code' | 'count' | 'clock' | 'other';
 
 /** For text in lower case, without spaces, hyphens and underscores between its words. */
 const MEANINGS: [Meaning, RegExp][] = [
   ['no', /^(0([.,]0+)?|0?0:00(:00)?|-1|false|f|no|n|a|否|无|假|☐|\/)$/],
   ['yes', /^(1([.,]0+)?|true|t|yes|y|p|ok|success(ful|ed)?|succeeded|是|有|真|成功)$/],
+  // MySQL's BIT(1), as its clients print it.
+  ['no', /^(b'0'|[\\0]x00|\\0|\0)$/],
+  ['yes', /^(b'1'|[\\0]x01|\cA)$/],
   ['x', /^[x○◯〇]$/],
   ['code', /^[23]$/],
   ['count', /^\d+([.,]\d+)?$/],
@@ -28,11 +32,13 @@ const MEANINGS: [Meaning, RegExp][] = [
     /^(excused|missed|missing|(on|sick|annual)?leave|sick|vacation|holiday|(day)?off|skip(ped)?|frozen|yesauto)$/,
   ],
   ['away', /^(notdone|([请請病事年休婚产]假)|休息?|调休|未完成)$/],
-  ['present', /^(present|attended|here|late|tardy|ontime|checked(in)?|signed(in)?|madeup|done|completed?|yesmanual)$/],
+  ['present', /^(present|attended|here|late|tardy|ontime|checked(in)?|signed(in)?|madeup|done|completed?(manually|auto)?|yesmanual)$/],
   ['present', /^(已?(签|簽|签到|簽到|打卡|到|完成)(成功)?|出勤|出席|正常|迟到|遲到|早退|补签|補簽|补卡|外勤)$/],
   ['present', /^[✓✔√☑✅🗸●⭕]$/u],
   ['failed', /^(fail(ed|ure)?|error|cancell?ed|revoked|rejected|deleted|invalid|void|incomplete|unknown)$/],
   ['failed', /^(失败|失敗|已?(取消|撤销|删除|作废)|无效)$/],
+  ['mention', /absen[tc]|leave$|^leave|week(ly)?off|holiday|^missed|^skipped|noshow/],
+  ['mention', /缺[勤卡席]|[旷曠][工课課]|未(打卡|签到|簽到)|[请請病事年休婚产]假|休息|调休/],
 ];
 
 /** An explanation after the word, as in "Absent (ill)" and "迟到5分钟". */
@@ -40,7 +46,7 @@ const REMARK = /(?<=\D)(\(.*\)|\d+(\.\d+)?(分钟|小时|天))$/;
 
 export function meaningOf(cell: string | undefined): Meaning {
   const value = valueIn(cell);
-  if (value === '') return 'blank';
+  if (value === '' || isZeroDate(value)) return 'blank';
   if (value.length > 60) return 'other';
   const word = value
     .normalize('NFKC')

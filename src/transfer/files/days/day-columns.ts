@@ -42,7 +42,7 @@ function isOtherThanHeader(top: Row[], index: number, days: number[], namesUser:
   if (isSecondLine(row, days)) return namesUser(below[0] as Row);
   if (namesUser(row)) return header !== undefined && namesUser(header);
   const meanings = below.flatMap(({ cells }) => days.map((day) => meaningOf(cells[day])));
-  const hasTicks = meanings.some((meaning) => meaning !== 'other' && meaning !== 'blank');
+  const hasTicks = meanings.some((meaning) => !['other', 'mention', 'blank'].includes(meaning));
   return header !== undefined || namesUser(below[0] as Row) || !hasTicks;
 }
 

@@ -4,7 +4,7 @@ import type { Mark } from '../../../rules/streaks/marks.js';
 import type { Dating } from '../../dating.js';
 import { valueIn } from '../../no-value.js';
 import { withTime } from '../../written-dates.js';
-import { readWrittenTime } from '../../written-times.js';
+import { clockIn, readWrittenTime } from '../../written-times.js';
 import { givenColumn, nameOf, onlyColumn, userColumn, valuesIn } from '../columns/choose.js';
 import { dateColumn, timeColumns } from '../columns/date-column.js';
 import type { Layout } from '../columns/header.js';
@@ -30,7 +30,7 @@ function exportedUsers(layout: Layout, column: number, { isTyped }: Table): User
 function timeColumn(layout: Layout, given: string | undefined, dateAt: number, dating: Dating): number | undefined {
   if (given !== undefined) return givenColumn(layout, given, '--time-column');
   const hasZones = (column: number): boolean =>
-    valuesIn(layout, column).some((time) => (readWrittenTime(time)?.zone ?? null) !== null);
+    valuesIn(layout, column).some((time) => (readWrittenTime(clockIn(time))?.zone ?? null) !== null);
   const columns = timeColumns(layout, dateAt).filter((column) => dating.heedsTimes || hasZones(column));
   return columns.length === 0 ? undefined : onlyColumn(layout, columns, 'the time of the check-in', '--time-column');
 }
@@ -53,6 +53,7 @@ export function dayRows(
 
   return {
     layout,
+    isExport,
     understood: {
       ...users.understood,
       dateColumn: nameOf(layout, dateAt),

@@ -16,6 +16,8 @@ export interface Shape {
   understood: Record<string, string>;
   /** The dates in the header, which can show the order of day and month although nobody came on them. */
   headerDates?: string[];
+  /** Daybit's own export, in which even 1970-01-01 is a day. */
+  isExport?: boolean;
   absences?: Absences;
   entriesOf(row: Row): Entry[];
 }

@@ -27,7 +27,7 @@ export function tickReader(layout: Layout, columns: number[]): TickReader {
   return (cell, column) => {
     const meaning = meaningIn(cell);
     if (meaning === 'x' && (xIsTick || xIsCross)) return xIsTick;
-    if (meaning !== 'x' && meaning !== 'other') return TICKS.includes(meaning);
+    if (meaning !== 'x' && meaning !== 'other' && meaning !== 'mention') return TICKS.includes(meaning);
     return `${quote(cell?.trim())} under ${quote(layout.header?.[column])} could be a check-in or none. Write ✓ or 1 for a check-in, and 0 or nothing otherwise.`;
   };
 }

@@ -41,7 +41,7 @@ export function hasUserColumns(layout: Layout): boolean {
     columns.length > 1 &&
     values.length > 0 &&
     !values.includes(HABIT_TICK) &&
-    !(['code', 'count', 'clock', 'other'] as const).some((meaning) => meanings.has(meaning)) &&
+    !(['code', 'count', 'clock', 'mention', 'other'] as const).some((meaning) => meanings.has(meaning)) &&
     !columns.some((column) => speaksOfCheckIns(nameOf(layout, column)))
   );
 }

@@ -22,7 +22,7 @@ export async function* allOf({ head, rest }: Bytes): AsyncGenerator<Uint8Array> 
   yield* rest;
 }
 
-export function notText(encoding = 'UTF-8'): DaybitError {
+function notText(encoding = 'UTF-8'): DaybitError {
   return invalid(
     `Nothing was imported, because the file is not ${encoding} text. Name its encoding with --encoding, such as gbk, big5, windows-1252 or utf-16le.`,
   );

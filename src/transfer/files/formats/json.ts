@@ -78,7 +78,9 @@ export function jsonColumns(sample: unknown[]): {
     nestedFrom: paths.filter((path) => path.length === 1).length,
     rowOf(line, value) {
       if (isObject(value)) return { line, cells: paths.map((path) => cellOf(valueAt(value, path))) };
-      return { line, cells: [typeof value === 'string' ? value : 'value'], problem: 'it is not one JSON object.' };
+      if (typeof value !== 'string') return { line, cells: ['value'], problem: 'it is not one JSON object.' };
+      const hint = /^\s*\{/.test(value) ? ' Look for a stray comma, a missing quote or brace, NaN or Infinity.' : '';
+      return { line, cells: [value], problem: `it is not one JSON object.${hint}` };
     },
   };
 }

@@ -5,7 +5,7 @@ import { limits } from '../../../plumbing/limits.js';
 import { readWrittenDate } from '../../written-dates.js';
 import { type Row, SAMPLE_ROWS, type Table } from '../table.js';
 import { alignedText } from './aligned-text.js';
-import { allOf, type Bytes, notText } from './bytes.js';
+import { allOf, type Bytes } from './bytes.js';
 import { DELIMITERS, findDelimiter } from './delimiter.js';
 import { isJsonDocument, isJsonLines, jsonColumns, parsedOrText } from './json.js';
 import { recordsOf, WHOLE_LINES } from './records.js';
@@ -46,7 +46,10 @@ export async function textTable(bytes: Bytes, options: TextOptions): Promise<Tab
   const lines = first.map(textOf);
   const start = bytes.head.toString('utf8', 0, 1024);
   if (lines.length === 0 && bytes.isWhole) throw invalid('The file is empty. Give one with a row for each user.');
-  if ((lines[0] ?? start).includes('\0')) throw notText(options.encoding);
+  if ((lines[0] ?? start).includes('\0')) 
+    throw invalid(
+      'Nothing was imported, because the first line has a NUL character. Remove it, or if the file is in UTF-16, give --encoding utf-16le.',
+    );
   if (/^\s*<(\?xml|!doctype|html|table)\b/i.test(start))
     throw invalid('This is HTML or XML, though a spreadsheet may open it. Save it from there as .xlsx or as CSV.');
 
