@@ -23,9 +23,14 @@ describe('absences', () => {
     ['status', 'P', 'A'],
     ['is_deleted', '0', '1'],
     ['deleted_at', '', '2026-03-06 10:00'],
+    ['status', 'Present', 'Unexcused Absence'],
+    ['考勤结果', '迟到', '上班缺卡;下班缺卡'],
+    ['是否签到（是/否）', '是', '否'],
+    ['旷工天数', '', '1'],
+    ['is_sign', '0x01', '0x00'],
   ])('%s with %j and %j is refused until --where chooses', async (name, first, second) => {
     const file = withColumn(name, first, second);
-    await expect(daysFrom(file, { skipBadRows: true })).rejects.toThrow(`--where ${name}=${first}`);
+    await expect(daysFrom(file, { skipBadRows: true })).rejects.toThrow(new RegExp(`--where '?${name}=${first}`));
     expect(await daysFrom(file, { where: `${name}=${first}` })).toEqual(['u 03-04']);
     expect(await daysFrom(file, { where: [`${name}!=${second}`] })).toEqual(['u 03-04']);
     expect(await daysFrom(file, { where: [`${name}=${first}`, `${name}=${second}`] })).toEqual(both);
@@ -44,6 +49,20 @@ describe('absences', () => {
     ['note', 'felt good', 'absent'],
   ])('%s with %j and %j is no reason to refuse', async (...column) => {
     expect(await daysFrom(withColumn(...column))).toEqual(both);
+  });
+
+  test('among times of day, the cure leaves the absences out, however many times come first', async () => {
+    const file = `${withColumn('check_in', '09:00', '')}\nu,2026-03-06,Absent`;
+    await expect(daysFrom(file)).rejects.toThrow("--where 'check_in!=' --where 'check_in!=Absent'.");
+    expect(await daysFrom(file, { where: ['check_in!=', 'check_in!=Absent'] })).toEqual(['u 03-04']);
+    await expect(daysFrom(withColumn('Clock In Time', '09:00', ''))).rejects.toThrow("--where 'Clock In Time!='");
+    const times = Array.from(
+      { length: 100 },
+      (_, index) => `u,2026-03-04,09:0${index % 10}:0${Math.floor(index / 10)}`,
+    );
+    await expect(daysFrom(['user,date,morning', ...times, 'u,2026-03-05,Absent'].join('\n'))).rejects.toThrow(
+      "--where 'morning!=Absent'",
+    );
   });
 
   test('an absence is found far down, and in JSON', async () => {
@@ -79,6 +98,8 @@ describe('the date and the time', () => {
     'user,phone,order_no,visit\nu,1380013800,177258240,2026-03-04',
     'user,created_at,stay_time\nu,2026-03-04,12 min',
     'user,date,time\nu,2026-03-04,late evening',
+    'user,date,time\nu,2026-03-04,09:00-12:00',
+    'user,created_at,login,checkin,visit\nu,2026-03-04,mark42,09:00,1',
     'user,date,time_in,time_out\nu,2026-03-04,09:00,18:00',
   ])('%j has its day on 4 March', async (file) => {
     expect(await daysFrom(file)).toEqual(['u 03-04']);
@@ -88,7 +109,12 @@ describe('the date and the time', () => {
     ['user,注册时间,签到日期\nu,2025-01-01,3月4日', /"签到日期".*"3月4日".*"注册时间"/],
     ['user,created_at,visit_date\nu,2025-01-01,2026-03-04', /"created_at" and "visit_date"/],
     ['user,created_at,visit_date\nu,2025-01-01,4. März', /"visit_date".*"created_at"/],
-    ['user,joined,visit\nu,2025-01-01,46085', /"visit".*"joined"/],
+    ['user,joined,visit\nu,2025-01-01,46085', /"visit".*"46085", could be dates or other numbers.*"joined"/],
+    ['user,created_at,checkin\nu,2025-01-01,03-04', /"checkin".*"03-04".*"created_at"/],
+    ['user,created_at,登录\nu,2025-01-01,1772582400', /"登录".*"created_at"/],
+    ['user,month,day,created_at\nu,3,4,2026-03-09', /split over "month" and "day"/],
+    ['[{"user":"u","dates":["2026-03-04"],"created_at":"2025-01-01"}]', /"dates".*lists/],
+    ['user,at\nu,1970-01-01 08:00:00\nu,Thu Jan 01 08:00:00 CST 1970', /2 rows are bad.*stands for no value/],
     ['user,date,timestamp\nu,2026-03-03,2026-03-03T20:00Z', /"date" and "timestamp"/],
     ['user,birthday,day\nu,1990-01-01,4', /"day".*"birthday"/],
     ['user,created_at,sign_date\nu,2025-01-01,NULL', /"sign_date".*"created_at"/],
@@ -103,6 +129,8 @@ describe('the date and the time', () => {
     'user,打卡时间,日期\nu,16:05:00,2026年3月3日 星期二',
     'user,date,time\nu,2026-03-03 00:00:00,16:05',
     'user,date,time\nu,46084,16:05',
+    'user,date,time\nu,46084,0.67',
+    'user,date,time\nu,2026-03-03,4 PM',
     'user,date,time,time_spent\nu,2026-03-04,,16:05',
   ])('a time is joined to its date in %j', async (file) => {
     expect(await daysFrom(file, { fromZone: 'UTC' })).toEqual(['u 03-04']);

@@ -181,7 +181,9 @@ test.each(['csv', 'jsonl', 'xlsx'])('days exported as %s import back exactly', a
   const marks = ['checked', 'made_up', 'frozen', 'excused'];
   const all = ids.flatMap((user) => marks.map((mark, index) => ({ user, day: `2026-0${index + 1}-04`, mark })));
   const [first, second] = [await memory(), await memory()];
-  await first.program('daily').importDays([...all, { user: 'mei', day: '2026-12-01', mark: 'excused' }]);
+  await first
+    .program('daily')
+    .importDays([...all, { user: 'mei', day: '2026-12-01', mark: 'excused' }, { user: '007', day: '1970-01-01' }]);
   const file = await exportedBytes(first, 'days', { format });
   if (format === 'csv') expect(String(file)).not.toMatch(/^"?[=+@-]/m);
   await second.transfer.importFile(bytesOf(file));

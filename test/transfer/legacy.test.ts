@@ -122,6 +122,11 @@ describe.each(['redis', 'cluster'])('from %s', (kind) => {
       '06 text',
       '07 a serialized Java object',
     ]);
+    await client.setbit(`${prefix}:s:7`, 0, 1);
+    await client.set(`${prefix}:s:7:last`, '2026-03-01');
+    await expect(run({ layout: 'user-since', key: ':s:{user}', since: '2026-01-01' })).rejects.toThrow(
+      /7:last": it is not a bitmap, but a date/,
+    );
     await client.incr(`${prefix}:n:7:202603`);
     await expect(run({ layout: 'user-month', key: ':n:{user}:{yyyy}{mm}', firstBit: 0 })).rejects.toThrow(
       /7:202603" is not a bitmap but a number/,

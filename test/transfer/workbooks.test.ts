@@ -82,6 +82,26 @@ test.each([
     /ruined/,
   ],
   ['an error for an id', workbook({ a: table({ xml: '<c t="e"><v>#REF!</v></c>' }) }), /row 2.*#REF!/],
+  [
+    'attendance in formulas that were never worked out',
+    workbook({
+      a: [
+        ['user', 'date', 'done'],
+        ['u', '2026-03-04', { xml: '<c><f>1=2</f><v/></c>' }],
+      ],
+    }),
+    /"done".*formulas without a saved value/,
+  ],
+  [
+    'days in formulas that were never worked out',
+    workbook({
+      a: [
+        ['user', '2026-03-04', { xml: '<c><f>B1+1</f></c>' }],
+        ['u', 1, 1],
+      ],
+    }),
+    /header of days has formulas without a saved value/,
+  ],
   ['too much in all', zip(parts, { [SHEET]: limits.workbookBytes }), /limit of 1024 MiB/],
   ['too many texts', zip(parts, { 'xl/sharedStrings.xml': limits.workbookTextBytes + 1 }), /limit of 256 MiB/],
   ['a part that is larger than it says', zip(parts, { [SHEET]: 20 }), /damaged.*too many bytes/],

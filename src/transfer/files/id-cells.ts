@@ -4,6 +4,7 @@
 import { userProblem } from '../../input/fields.js';
 import { quote } from '../../plumbing/errors.js';
 import { valueIn } from '../no-value.js';
+import { UNSAVED_FORMULA } from './table.js';
 
 /** The header by which an import knows an export. */
 export const DAY_COLUMNS = ['user', 'day', 'mark'];
@@ -57,6 +58,7 @@ export function idReader(sample: string[]): (cell: string | undefined) => string
 /** `cell` is what the id was read from. */
 export function idProblem(id: string, isExact = false, cell = id): string | null {
   if (id === '') return `the user id is empty${cell.trim() && ` (${quote(cell.trim())} stands for no value)`}.`;
+  if (id === UNSAVED_FORMULA && !isExact) return 'the user id is a formula without a saved value.';
   if ((isExact ? INEXACT : RUINED).test(id))
     return `the user id ${quote(cell.trim())} was ruined by a spreadsheet, or as a JSON number. Save the ids again as text.`;
   const problem = userProblem(id);

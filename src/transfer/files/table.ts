@@ -25,6 +25,9 @@ export interface Table {
   rows: AsyncIterable<Row[]>;
 }
 
+/** The cell of a formula that no spreadsheet has worked out, as in a workbook that a program wrote. It is not empty. */
+export const UNSAVED_FORMULA = '(a formula without a saved value)';
+
 /** The rows from which a file's columns are worked out. */
 export const SAMPLE_ROWS = 1000;
 /** A batch is what one chunk of the input holds, so this bounds a sample of very long rows. */

@@ -28,6 +28,7 @@ export async function otherKindOf(
   if (startsWith(bytes, JAVA_MAGIC)) return 'a serialized Java object';
   const text = bytes.toString('utf8', 0, 1024);
   if (/^(\[?\{"\w+":|\[("\w|\d+,\d+[,\]]))/.test(text)) return 'JSON';
+  if (/^"?(\d{4}[-/]\d\d[-/]\d\d|(20\d{6}|1\d{9}|1\d{12})$)/.test(text)) return 'a date or a time';
   if (bytes.length < shortestText || !isUtf8(bytes) || /[^\P{Cc}\t\r\n]/u.test(text)) return null;
   const isLongAndVaried = bytes.length >= PLAIN_TEXT_BYTES && (new Set(text).size > 3 || /^[01]+$/.test(text));
   return isLongAndVaried || (await isStoredWhole(redis, key)) ? 'text' : null;

@@ -7,6 +7,7 @@ import { valueIn } from '../../no-value.js';
 import { allColumns, nameOf } from '../columns/choose.js';
 import type { Layout } from '../columns/header.js';
 import { CHECK_IN, REMARK_NAME, simplified } from '../columns/names.js';
+import { UNSAVED_FORMULA } from '../table.js';
 import { type Meaning, meaningOf } from './cell-meanings.js';
 
 /** Given the meanings of a column's cells, those that mark a row as no check-in. */
@@ -21,7 +22,8 @@ const hasAny = (found: Meaning[], some: Meaning[]): boolean => found.some((meani
 const anyColumn: Rule = (found) =>
   found.includes('present') && !found.includes('other') ? ['absent', 'away', 'mention', 'x'] : ['absent'];
 /** Among sentences or nicknames, a word such as "absent" shows nothing. */
-const freeText: Rule = (found) => (hasAny(found, ['other', 'mention']) && !found.includes('present') ? [] : anyColumn(found));
+const freeText: Rule = (found) =>
+  hasAny(found, ['other', 'mention']) && !found.includes('present') ? [] : anyColumn(found);
 /** For a column that may as well hold amounts, where a 0 is no absence. */
 const flags: Rule = (found) =>
   hasAny(found, ['other', 'count']) ? anyColumn(found) : [...NOT_THERE, 'no', ...anyColumn(found)];
@@ -40,7 +42,12 @@ const attendance: Rule = (found) => [
   ...(hasAny(found, [...THERE, 'x']) && !hasAny(found, ['other', 'count', 'code']) ? (['blank'] as const) : []),
 ];
 /** Among times of arrival, an empty cell is a day on which nobody arrived. */
-const arrival: Rule = (found) => ['absent', 'away', 'mention', ...(found.includes('clock') ? (['blank'] as const) : [])];
+const arrival: Rule = (found) => [
+  'absent',
+  'away',
+  'mention',
+  ...(found.includes('clock') ? (['blank'] as const) : []),
+];
 /** Under a name such as `deleted`, it is the rows with a value that are no check-ins. */
 const absence: Rule = (found) =>
   hasAny(found, ['blank', 'no']) ? ['yes', 'x', 'code', 'count', 'present', 'mention', 'other'] : [];
@@ -158,7 +165,11 @@ export class Absences {
 
   /** After the last row. `isDecided` says whether the user has chosen among a column's values. */
   refuseAny(unit: string, isDecided: (column: number) => boolean): void {
-    for (const { column, rule, seen, examples } of this.#watches) {
+    for (const { column, rule, hasTellingName, seen, examples } of this.#watches) {
+      if (hasTellingName && seen.has(UNSAVED_FORMULA))
+        throw invalid(
+          `Nothing was imported, because ${quote(nameOf(this.#layout, column))} may say which rows are check-ins, and has formulas without a saved value. Open the workbook in a spreadsheet, and save it again.`,
+        );
       const found = [...examples.keys()];
       const negative = rule(found);
       const absent = examples.get(found.find((meaning) => negative.includes(meaning)) as Meaning)?.[0];

@@ -9,7 +9,19 @@ import { isClock } from '../../written-times.js';
  * is a 2 or a 3, which apps use beside 0 and 1. A `mention` has an absence among other words, so it may be half a day.
  */
 export type Meaning =
-  'blank' | 'present' | 'absent' | 'away' | 'mention' | 'yes' | 'no' | 'failed' | 'x' | 'code' | 'count' | 'clock' | 'other';
+  | 'blank'
+  | 'present'
+  | 'absent'
+  | 'away'
+  | 'mention'
+  | 'yes'
+  | 'no'
+  | 'failed'
+  | 'x'
+  | 'code'
+  | 'count'
+  | 'clock'
+  | 'other';
 
 /** For text in lower case, without spaces, hyphens and underscores between its words. */
 const MEANINGS: [Meaning, RegExp][] = [
@@ -32,7 +44,10 @@ const MEANINGS: [Meaning, RegExp][] = [
     /^(excused|missed|missing|(on|sick|annual)?leave|sick|vacation|holiday|(day)?off|skip(ped)?|frozen|yesauto)$/,
   ],
   ['away', /^(notdone|([请請病事年休婚产]假)|休息?|调休|未完成)$/],
-  ['present', /^(present|attended|here|late|tardy|ontime|checked(in)?|signed(in)?|madeup|done|completed?(manually|auto)?|yesmanual)$/],
+  [
+    'present',
+    /^(present|attended|here|late|tardy|ontime|checked(in)?|signed(in)?|madeup|done|completed?(manually|auto)?|yesmanual)$/,
+  ],
   ['present', /^(已?(签|簽|签到|簽到|打卡|到|完成)(成功)?|出勤|出席|正常|迟到|遲到|早退|补签|補簽|补卡|外勤)$/],
   ['present', /^[✓✔√☑✅🗸●⭕]$/u],
   ['failed', /^(fail(ed|ure)?|error|cancell?ed|revoked|rejected|deleted|invalid|void|incomplete|unknown)$/],

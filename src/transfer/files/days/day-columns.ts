@@ -1,5 +1,5 @@
 // A table with a row for each user, and a column for each day.
-import { quote } from '../../../plumbing/errors.js';
+import { invalid, quote } from '../../../plumbing/errors.js';
 import { readWrittenDate } from '../../written-dates.js';
 import { allColumns, bestNamed, givenColumn, nameOf, userColumn } from '../columns/choose.js';
 import {
@@ -12,7 +12,7 @@ import {
   rowAboveDates,
 } from '../columns/header.js';
 import { DATE_NAME, simplified, TOTAL_NAME, USER_NAMES } from '../columns/names.js';
-import { type Row, type Table, topOf } from '../table.js';
+import { type Row, type Table, topOf, UNSAVED_FORMULA } from '../table.js';
 import { meaningOf } from './cell-meanings.js';
 import type { DayOptions, Entry, Shape } from './shape.js';
 import { tickReader } from './ticks.js';
@@ -80,6 +80,10 @@ export function dayColumns(table: Table, options: DayOptions): Shape | null {
   const found = findDays(table, options);
   if (!found) return null;
   const { layout, days } = found;
+  if (layout.header?.includes(UNSAVED_FORMULA))
+    throw invalid(
+      'Nothing was imported, because the header of days has formulas without a saved value. Open the workbook in a spreadsheet, and save it again.',
+    );
   const users =
     options.user === undefined
       ? usersIn(layout, userAmong(layout, days, options.userColumn))

@@ -46,7 +46,7 @@ export async function textTable(bytes: Bytes, options: TextOptions): Promise<Tab
   const lines = first.map(textOf);
   const start = bytes.head.toString('utf8', 0, 1024);
   if (lines.length === 0 && bytes.isWhole) throw invalid('The file is empty. Give one with a row for each user.');
-  if ((lines[0] ?? start).includes('\0')) 
+  if ((lines[0] ?? start).includes('\0'))
     throw invalid(
       'Nothing was imported, because the first line has a NUL character. Remove it, or if the file is in UTF-16, give --encoding utf-16le.',
     );

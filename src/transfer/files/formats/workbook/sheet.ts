@@ -1,7 +1,7 @@
 // The rows of one sheet.
 import { invalid } from '../../../../plumbing/errors.js';
 import { limits } from '../../../../plumbing/limits.js';
-import type { Row } from '../../table.js';
+import { type Row, UNSAVED_FORMULA } from '../../table.js';
 import { type Archive, type Attributes, unreadable, type XmlReader } from './archive.js';
 import { type NumberFormat, numberText } from './numbers.js';
 import { CellText, type SharedTexts } from './texts.js';
@@ -50,6 +50,7 @@ export async function* rowsOf(archive: Archive, path: string, lookups: Lookups):
   let row: Row = { line: 0, cells: [] };
   let cell: Attributes = {};
   let [column, bytesInRow, textInRow] = [-1, 0, 0];
+  let isFormula = false;
   const text = new CellText();
   const reader: XmlReader = {
     open(name, attributes) {
@@ -60,9 +61,10 @@ export async function* rowsOf(archive: Archive, path: string, lookups: Lookups):
         textInRow = 0;
       } else if (name === 'c') {
         cell = attributes;
+        isFormula = false;
         column = cell.r === undefined ? column + 1 : columnOf(cell.r);
         if (column < 0 || column >= COLUMNS) throw unreadable(`row ${row.line} has a cell outside the sheet`);
-      }
+      } else if (name === 'f') isFormula = true;
     },
     text: (piece) => text.text(piece),
     close(name) {
@@ -70,10 +72,12 @@ export async function* rowsOf(archive: Archive, path: string, lookups: Lookups):
       if (name === 'c') {
         const value = cellOf(text.take(), cell, lookups);
         if (value !== '') row.cells[column] = value;
+        // A formula whose value is empty text has the type str.
+        else if (isFormula && cell.t !== 'str') row.cells[column] = UNSAVED_FORMULA;
         textInRow += value.length;
         if (textInRow > limits.importRowBytes) throw tooLong(row.line);
       } else if (name === 'row') {
-        if (row.cells.length > 0) rows.push(row);
+        if (row.cells.some((value) => value !== UNSAVED_FORMULA)) rows.push(row);
         bytesInRow = 0;
       } else if (name === 'sheetData') bytesInRow = Number.NEGATIVE_INFINITY;
     },
