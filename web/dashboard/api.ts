@@ -64,11 +64,6 @@ export function unlessForbidden<Body, Fallback>(reading: Promise<Body>, fallback
   });
 }
 
-/** Whether a write that failed so may have been stored all the same. */
-export function isUnsure(error: unknown): boolean {
-  return error instanceof ApiError && (error.status === 0 || error.status >= 500);
-}
-
 /** Follows `nextCursor` to the end, or for `most` pages. */
 export async function* pagesOf<Page extends { nextCursor: string | null }>(
   read: (cursor: string | undefined) => Promise<Page>,

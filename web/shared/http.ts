@@ -70,18 +70,22 @@ export function mayHaveBeenStored(error: unknown): boolean {
 export class Intents {
   readonly #keys = new Map<string, string>();
 
+  /** If one try went unanswered, it rejects with that error, whatever a retry was told. */
   async run(intent: string, attempt: (headers: Record<string, string>) => Promise<WriteResult>): Promise<WriteResult> {
     // randomUUID is missing on pages without HTTPS.
     const key = this.#keys.get(intent) ?? crypto.getRandomValues(new Uint32Array(4)).join('-');
     this.#keys.set(intent, key);
+    let unanswered: unknown;
     for (let failures = 0; ; failures++) {
       try {
         const result = await attempt({ 'idempotency-key': key });
         this.#keys.delete(intent);
         return result;
       } catch (error) {
+        if (!mayHaveBeenStored(error)) throw unanswered ?? error;
+        unanswered = error;
         const pause = RETRY_PAUSES_MS[failures];
-        if (pause === undefined || !mayHaveBeenStored(error)) throw error;
+        if (pause === undefined) throw error;
         await new Promise((resolve) => setTimeout(resolve, pause));
       }
     }

@@ -69,13 +69,16 @@ describeDashboard('Users page', () => {
   });
 
   test('shows what a revoke takes first, and does not take an amount that was not shown', async () => {
-    const { daily, dialog, field, click, confirm, see, focused } = await openDashboard('user?id=mei', checkInMei);
+    const { page, daily, dialog, field, click, confirm, see, focused } = await openDashboard('user?id=mei', checkInMei);
     await click('Revoke');
     await see('−10 points', dialog);
     await field('Day').fill('2025-03-01');
     await see('That day has no check-in', dialog);
     await field('Day').fill('2025-03-12');
     await see('−10 points', dialog);
+    await page.route(/check-ins\/2025-03-12$/, (route) => route.fulfill({ status: 429 }), { times: 1 });
+    await confirm('Revoke');
+    await see('Too many requests', dialog);
     await daily.spend('mei', { points: 4 });
     await confirm('Revoke');
     await see('Nothing was revoked');
@@ -124,7 +127,7 @@ describeDashboard('Users page', () => {
     expect(await balancesOf(daily)).toEqual({});
   });
 
-  test('a grant whose reply is lost or hangs is "not sure yet", offers no Cancel, and pays once', async () => {
+  test('a grant whose reply is lost or hangs, or whose retry is turned away, is "not sure yet", offers no Cancel, and pays once', async () => {
     const { page, daily, dialog, button, field, click, confirm, see, figure, hold, loseReplies } = await openDashboard(
       'user?id=mei',
       checkInMei,
@@ -158,6 +161,20 @@ describeDashboard('Users page', () => {
     release();
     await see('Granted 7 points');
     expect(await balancesOf(daily)).toEqual({ points: 67 });
+
+    let tries = 0;
+    await page.route(/grants$/, (route) =>
+      tries++ === 0 ? route.fetch().then(() => route.abort()) : route.fulfill({ status: 429 }),
+    );
+    await grant('3');
+    await confirm('Send again');
+    await see('Too many requests', dialog);
+    await see('Not sure yet', dialog);
+    expect([await button('Cancel').count(), await field('Amount').isDisabled()]).toEqual([0, true]);
+    await page.unrouteAll();
+    await confirm('Send again');
+    await see('That had already gone through');
+    expect(await balancesOf(daily)).toEqual({ points: 70 });
   });
 
   test('counts as missed neither excused days nor those after a campaign', async () => {

@@ -1,7 +1,7 @@
 // Every write that cannot simply be undone is asked for in one of these.
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { isUnsure } from '../api.js';
+import { ApiError, mayHaveBeenStored } from '../../shared/http.js';
 import { useAction } from '../load.js';
 import { t } from '../preferences.js';
 import { Failure, Notice, type Tone } from './states.js';
@@ -80,7 +80,16 @@ interface WriteDialogProps extends DialogProps {
 export function WriteDialog(props: WriteDialogProps): VNode {
   const { title, explanation, verb = title, isReady = true, isRepeatable = true, write, onClose, children } = props;
   const action = useAction();
-  const isInDoubt = isUnsure(action.error);
+  const [isInDoubt, setInDoubt] = useState(false);
+  const send = async (): Promise<void> => {
+    try {
+      onClose(await write());
+    } catch (error) {
+      // A repeat that is turned away, as by the rate limit, says nothing of the try before it.
+      setInDoubt(mayHaveBeenStored(error) || (isInDoubt && error instanceof ApiError));
+      throw error;
+    }
+  };
   // Once a write is on its way it cannot be called back, and a changed one would be a second write.
   const isSent = action.busy || isInDoubt;
   const close = (): void => onClose(isSent ? unsure() : undefined);
@@ -93,7 +102,7 @@ export function WriteDialog(props: WriteDialogProps): VNode {
           event.preventDefault();
           // The fields are about to be disabled, and would drop the focus.
           event.submitter?.focus();
-          if (canSend) void action.run(async () => onClose(await write()));
+          if (canSend) void action.run(send);
         }}
       >
         <p class="quiet">{explanation}</p>
@@ -101,14 +110,13 @@ export function WriteDialog(props: WriteDialogProps): VNode {
           {children}
         </fieldset>
         {action.busy && <p role="status">{t('Sending…', '正在提交…')}</p>}
-        {isInDoubt ? (
+        {isInDoubt && (
           <Notice tone="warn">
             {t('Not sure yet whether that went through. ', '暂时无法确定是否已生效。')}
             {isRepeatable && t('Sending it again is safe: it happens only once.', '可以放心重新提交，不会重复执行。')}
           </Notice>
-        ) : (
-          <Failure error={action.error} />
         )}
+        {!mayHaveBeenStored(action.error) && <Failure error={action.error} />}
         <div class="row end">
           <button type="button" onClick={close}>
             {isSent ? t('Close', '关闭') : t('Cancel', '取消')}

@@ -1,7 +1,7 @@
 // Edits live outside the form, so that they outlast a visit to another page or program, and even signing in again.
 import type { ProgramInfo } from '../../../src/index.js';
-import { ApiError, path } from '../../shared/http.js';
-import { api, isUnsure } from '../api.js';
+import { ApiError, mayHaveBeenStored, path } from '../../shared/http.js';
+import { api } from '../api.js';
 import { actor } from '../preferences.js';
 import { redraw } from '../redraw.js';
 import { type Draft, draftOf, rulesOf, says } from './draft.js';
@@ -65,7 +65,7 @@ async function put({ id, draft, base }: Edit): Promise<ProgramInfo> {
     return await api(path`programs/${id}`, { method: 'PUT', body: rulesOf(draft), query: { actor: actor() }, headers });
   } catch (error) {
     // If a reply was lost, the version in the way is this very one.
-    const latest = (isUnsure(error) || isConflict(error)) && (await readProgram(id).catch(() => null));
+    const latest = (mayHaveBeenStored(error) || isConflict(error)) && (await readProgram(id).catch(() => null));
     if (latest && says(draft, latest.rules)) return latest;
     throw error;
   }

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { ProgramInfo, SourceInfo } from '../../../src/index.js';
-import { isUnsure } from '../api.js';
+import { mayHaveBeenStored } from '../../shared/http.js';
 import { assetsIn } from '../assets.js';
 import { useCatalog, useSource } from '../catalog.js';
 import { listed } from '../format.js';
@@ -40,7 +40,7 @@ function NewAssets({ edit: { base, draft } }: { edit: Edit }): VNode | null {
 }
 
 function SaveFailure({ edit, error, onDrop }: { edit: Edit; error: Error | undefined; onDrop(): void }): VNode | null {
-  if (isUnsure(error))
+  if (mayHaveBeenStored(error))
     return (
       <Notice tone="warn">
         {t('Not sure yet whether that was saved. Saving again is safe.', '暂时无法确定是否已保存，可以放心再次保存。')}

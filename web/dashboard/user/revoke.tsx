@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { Amounts, Refusal, WriteResult } from '../../../src/index.js';
+import { mayHaveBeenStored } from '../../shared/http.js';
 import { dayCount, refusalText, sumByAsset } from '../../shared/words.js';
 import { api } from '../api.js';
 import { Mistake } from '../errors.js';
@@ -64,17 +65,21 @@ export function RevokeDialog({ day: suggested, ...props }: CorrectionProps & { d
   const [day, setDay] = useState(suggested);
   const shown = useLoad(() => readEffect(subject, day), day);
   // After a lost reply the day may be clear already, and only sending it again tells.
-  const wasSent = useRef<string>(null);
+  const unansweredDay = useRef<string>(null);
   const write = async (notes: Notes): Promise<Outcome> => {
-    if (wasSent.current !== day && JSON.stringify(await readEffect(subject, day)) !== JSON.stringify(shown.data)) {
+    if (unansweredDay.current !== day && JSON.stringify(await readEffect(subject, day)) !== JSON.stringify(shown.data)) {
       shown.reload();
       throw new Mistake(
         'Nothing was revoked: the figures have changed. Check them again.',
         '未撤销：数额已有变化，请重新核对。',
       );
     }
-    wasSent.current = day;
-    return streakOutcome(await correct(subject, `/check-ins/${day}`, { method: 'DELETE', query: { ...notes } }));
+    try {
+      return streakOutcome(await correct(subject, `/check-ins/${day}`, { method: 'DELETE', query: { ...notes } }));
+    } catch (error) {
+      if (mayHaveBeenStored(error)) unansweredDay.current = day;
+      throw error;
+    }
   };
   return (
     <CorrectionDialog
