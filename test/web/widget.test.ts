@@ -57,7 +57,7 @@ inBrowser('the widget', () => {
     expect(await page.locator('td:first-child [data-day]').first().getAttribute('data-day')).toBe('2025-03-02');
   });
 
-  test('takes a getToken that was set before its script ran, and one that replaces it', async () => {
+  test('takes properties that were set before its script ran, and ones that replace them', async () => {
     const { page, element, proxy, site, shows } = await embed({ script: () => '', attributes: '', waits: false });
     const signIn = async (user) =>
       element.evaluate(
@@ -67,8 +67,16 @@ inBrowser('the widget', () => {
         await site.tokenFor(user),
       );
     await signIn('mei');
+    const callPoints = (points) =>
+      element.evaluate((calendar, points) => {
+        calendar.assetNames = { points };
+      }, points);
+    await callPoints('coins');
     await page.addScriptTag({ url: `${proxy.url}/widget.js` });
     await shows('2 days in all');
+    await shows('Today: 2 coins');
+    await callPoints('stars');
+    await shows('Today: 2 stars');
     await signIn('lin');
     await shows('0 days in all');
   });

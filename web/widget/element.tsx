@@ -17,10 +17,6 @@ sheet.replaceSync(css);
 class DaybitCalendar extends HTMLElement implements DaybitCalendarElement {
   static observedAttributes = ['server', 'program', 'token', 'token-url', 'lang', 'week-start'];
 
-  // Declared only, so that a value set before this script ran survives the upgrade.
-  declare assetNames?: AssetNames;
-  declare boostNames?: Record<string, string>;
-
   readonly #root = this.attachShadow({ mode: 'open' });
   #session: Session | undefined;
   #ticker: ReturnType<typeof setInterval> | undefined;
@@ -28,13 +24,36 @@ class DaybitCalendar extends HTMLElement implements DaybitCalendarElement {
   #starting: ReturnType<typeof setTimeout> | undefined;
   #readOfOtherUser: Promise<void> | undefined;
   #getToken: GetToken | null | undefined;
+  #assetNames: AssetNames | undefined;
+  #boostNames: Record<string, string> | undefined;
   #isTokenAttributeNew = true;
 
   constructor() {
     super();
-    // A value that was set before this script ran would hide the accessor.
+    // A value that was set before this script ran would hide its accessor.
     this.#getToken = this.getToken;
-    Reflect.deleteProperty(this, 'getToken');
+    this.#assetNames = this.assetNames;
+    this.#boostNames = this.boostNames;
+    for (const name of ['getToken', 'assetNames', 'boostNames']) Reflect.deleteProperty(this, name);
+  }
+
+  // JSX sets a property only if the element has one by that name, and otherwise an attribute.
+  get assetNames(): AssetNames | undefined {
+    return this.#assetNames;
+  }
+
+  set assetNames(names: AssetNames | undefined) {
+    this.#assetNames = names;
+    this.#draw();
+  }
+
+  get boostNames(): Record<string, string> | undefined {
+    return this.#boostNames;
+  }
+
+  set boostNames(names: Record<string, string> | undefined) {
+    this.#boostNames = names;
+    this.#draw();
   }
 
   get getToken(): GetToken | null | undefined {
