@@ -45,13 +45,14 @@ inBrowser("the widget's rules", () => {
       return [...(await notices(page)), await button.count()];
     };
     expect(await on('2025-03-12')).toEqual(['Starts on March 13.', 0]);
+    expect(await page.locator('[part="button"]').textContent()).toBe('Not started yet');
     expect(await on('2025-03-13')).toEqual(['The last day is March 20.', 1]);
     expect(await on('2025-03-20')).toEqual(['Today is the last day.', 1]);
     expect(await text()).toContain('Ends in');
     expect(await on('2026-01-05')).toEqual(['Ended on March 20, 2025.', 0]);
     await page.getByRole('button', { name: 'Previous month' }).click();
     await shows('December 2025');
-    expect(await button.count()).toBe(0);
+    expect(await page.locator('[part="button"]').textContent()).toBe('Ended');
     expect(await text()).not.toMatch(/Next day|Today/);
   });
 

@@ -15,9 +15,10 @@ function clock(ms: number): string {
 }
 
 /** Why the user cannot check in now, if they cannot. */
-function closedText(snapshot: Snapshot, { t }: Wording): string | undefined {
-  if (snapshot.status.checkedInToday) return t('Checked in today', '今日已签到');
-  if (!isRunning(snapshot)) return t('Not running today', '今天不在活动期内');
+function closedText({ status: { today, checkedInToday }, rules }: Snapshot, { t }: Wording): string | undefined {
+  if (checkedInToday) return t('Checked in today', '今日已签到');
+  if (rules.starts && today < rules.starts) return t('Not started yet', '活动尚未开始');
+  if (rules.ends && today > rules.ends) return t('Ended', '活动已结束');
   return undefined;
 }
 
