@@ -55,10 +55,9 @@ export function CoverageNote({ filters, by }: { filters: Filters; by: PeriodUnit
   if (from >= filters.query.from && to <= filters.query.to) return null;
   return (
     <p class="quiet">
-      {t(
-        `Whole ${by}s are counted, so this covers ${from} to ${to}.`,
-        `按整${by === 'week' ? '周' : '月'}统计，实际范围为 ${from} 至 ${to}。`,
-      )}
+      {t(`Whole ${by}s are counted, so this covers `, `按整${by === 'week' ? '周' : '月'}统计，实际范围为 `)}
+      <time>{from}</time> {t('to', '至')} <time>{to}</time>
+      {t('.', '。')}
     </p>
   );
 }

@@ -31,7 +31,7 @@ function habitFigures({ goal, week }: Status): Figure[] {
     figures.push([t('Today’s goal', '今日目标'), `${count(goal.done)} / ${count(goal.amount)}`, goal.unit ?? '']);
   if (week) {
     const streak = t(
-      `streak ${week.streak}, longest ${week.longest}`,
+      `${week.streak} week streak, longest ${week.longest}`,
       `连续达标 ${week.streak} 周，最长 ${week.longest} 周`,
     );
     figures.push([t('This week', '本周'), `${week.done} / ${week.goal}`, streak]);

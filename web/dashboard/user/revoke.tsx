@@ -67,7 +67,10 @@ export function RevokeDialog({ day: suggested, ...props }: CorrectionProps & { d
   // After a lost reply the day may be clear already, and only sending it again tells.
   const unansweredDay = useRef<string>(null);
   const write = async (notes: Notes): Promise<Outcome> => {
-    if (unansweredDay.current !== day && JSON.stringify(await readEffect(subject, day)) !== JSON.stringify(shown.data)) {
+    if (
+      unansweredDay.current !== day &&
+      JSON.stringify(await readEffect(subject, day)) !== JSON.stringify(shown.data)
+    ) {
       shown.reload();
       throw new Mistake(
         'Nothing was revoked: the figures have changed. Check them again.',
