@@ -54,6 +54,13 @@ test.skipIf(!executablePath)(
       await page.goto(sample);
       await page.locator('daybit-calendar button').first().waitFor();
       await check(sample);
+      // The page gives this name in JSX.
+      await page.getByText(/VIP ×|会员加成 ×/).waitFor();
+      await page.getByRole('combobox').selectOption('study');
+      const done = async () => Number(await page.getByRole('progressbar').getAttribute('value'));
+      const before = await done();
+      await page.getByRole('button', { name: '+10 XP' }).click();
+      await until(async () => (await done()) === before + 10);
     }
     expect(readdirSync(folder)).toHaveLength(1);
     demo.child.kill('SIGINT');
