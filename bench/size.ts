@@ -70,7 +70,7 @@ export async function sizes({ storage: newStorage, defer, redisBytes }) {
   await classic.seed({ users: USERS, days: 1, density: 1 });
   print('Redis bytes for each active user, at 1,000,000 users', [
     ["classic recipe: a month's key and one board", (((await redisBytes()) - empty - ours) / USERS).toFixed(1)],
-    ['Daybit: record, four boards, 31 day bitmaps', (ours / USERS).toFixed(1)],
+    ['Daybit: record, boards, 31 day bitmaps', (ours / USERS).toFixed(1)],
   ]);
 
   const rows = [];

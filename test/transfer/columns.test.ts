@@ -21,6 +21,7 @@ describe('absences', () => {
     ['present', '✓', ''],
     ['result', 'SUCCESS', 'FAILED'],
     ['status', 'P', 'A'],
+    ['attendance_type', 'P', 'A'],
     ['is_deleted', '0', '1'],
     ['deleted_at', '', '2026-03-06 10:00'],
     ['status', 'Present', 'Unexcused Absence'],
@@ -130,6 +131,8 @@ describe('the date and the time', () => {
     'user,date,time\nu,2026-03-03 00:00:00,16:05',
     'user,date,time\nu,46084,16:05',
     'user,date,time\nu,46084,0.67',
+    'user,date,time\nu,20260303,160500',
+    'user,date,total_time\nu,20260304,160500',
     'user,date,time\nu,2026-03-03,4 PM',
     'user,date,time,time_spent\nu,2026-03-04,,16:05',
   ])('a time is joined to its date in %j', async (file) => {

@@ -37,6 +37,9 @@ const USUAL_UNIX_TIME = /^(\d{10}|\d{13})(\.|$)/;
 /** Beside `date`, an instant under one of these names is the same check-in, perhaps on another day in this zone. */
 const INSTANT_NAME = /^(time|timestamp|datetime|ts|at|时间|時間)$/;
 
+/** Such as 230500, which only its column's name tells from a number. */
+const BARE_TIME = /^([01]\d|2[0-3])[0-5]\d[0-5]\d$/;
+
 const MONTH = '(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])';
 /** The start of a date that cannot be read whole. */
 const DATE_STARTS = [
@@ -159,6 +162,11 @@ export function timeColumns(layout: Layout, date: number): number[] {
   // A fraction such as 0.5 is rather a duration, unless the dates are a spreadsheet's numbers too.
   const hasSerials = isMostly(valuesIn(layout, date), (value) => readWrittenDate(value)?.form === 'serial');
   const isTime = (value: string): boolean => (DAY_FRACTION.test(value) ? hasSerials : isClock(clockIn(value)));
-  const clocks = allColumns(layout).filter((column) => isMostly(valuesIn(layout, column), isTime));
+  const hasBareTimes = (column: number): boolean =>
+    TIME_NAMES[0]?.test(simplified(layout.header?.[column] ?? '')) === true &&
+    isMostly(valuesIn(layout, column), (value) => BARE_TIME.test(value));
+  const clocks = allColumns(layout).filter(
+    (column) => isMostly(valuesIn(layout, column), isTime) || hasBareTimes(column),
+  );
   return layout.header ? bestNamed(layout, TIME_NAMES, clocks) : clocks.filter((column) => column === date + 1);
 }

@@ -62,7 +62,7 @@ const GONE =
 const RULES: [RegExp, Rule][] = [
   [new RegExp(`^${IS}${GONE}(flag|at|on|time|时间|标记|标志|天数)?$`), absence],
   [new RegExp(`^${IS}${CAME}(today|flag|s|count|次数)?\\??$`), attendance],
-  [/^(login|visit)(s|count)$|^(登录|访问)次数$|^出勤天数$|^attendance(code|mark)$/, attendance],
+  [/^(login|visit)(s|count)$|^(登录|访问)次数$|^出勤天数$|^attendance(code|mark|type)$/, attendance],
   [new RegExp(`^(${CAME}|.*(打卡|签到|考勤)\\d?)${STATUS}$`), checkInStatus],
   [new RegExp(`^(record|login|登录)?${STATUS}$|^mark$`), status],
   [new RegExp(`^((上班1?|first|actual|实际)?${CHECK_IN}(time|时间|時間)|上班时间|timein|intime|firstin)$`), arrival],
