@@ -1,6 +1,7 @@
 // One transaction of the write path: lock the members' rows, read what their calls need, decide, write.
 
 import { encodeAccount } from '../formats/account-codec.js';
+import type { Slot } from '../formats/slots.js';
 import { getOrAdd } from '../plumbing/collections.js';
 import { isDamage } from '../plumbing/errors.js';
 import { NO_FLAGS } from '../rules/member/flags.js';
@@ -19,7 +20,7 @@ import { type PaymentOf, Payments } from './payments.js';
 import { mayBeReplay, NOTHING_REMEMBERED, remember } from './receipts.js';
 import { countWins, Stock } from './stock.js';
 import { readBoostTags } from './tags.js';
-import { type BatchContext, type Found, Turn } from './turn.js';
+import { type BatchContext, type Found, type Open, Turn } from './turn.js';
 
 /** What became of a batch's groups. Each list is in the order in which they came. */
 export interface Written {
@@ -141,13 +142,14 @@ class Batch {
     const sources = [...lockedRows.keys()]
       .flatMap((id) => this.#context.catalog.sourcesById.get(id) ?? [])
       .filter(({ rules }) => rules.boostTags.length > 0);
-    if (sources.length > 0)
-      this.#context.tags = await readBoostTags(
-        this.#tx,
-        this.#context.catalog,
-        sources,
-        groups.map(({ user }) => user),
-      );
+    if (sources.length === 0) return;
+    const [withoutRow, bySlot]: [string[], Map<Slot, string>] = [[], new Map()];
+    for (const group of groups) {
+      const row = lockedRows.get(group.sources[0] as number)?.get(group.user);
+      if (row) bySlot.set(row.slot, group.user);
+      else withoutRow.push(group.user);
+    }
+    this.#context.tags = await readBoostTags(this.#tx, this.#context.catalog, sources, withoutRow, bySlot);
   }
 
   /** The groups that can be decided now, without those whose row is locked or damaged. */
@@ -243,8 +245,10 @@ class Batch {
       return;
     }
     // Of several accounts, the first must not be stored before the last turns out to need older months.
-    if (turn.accounts.length > 1)
-      for (const { found, account } of turn.accounts) if (found.row) changes.rehearse(found.source, found.row, account);
+    for (let index = 1; index < turn.accounts.length; index++) {
+      const { found, account } = turn.accounts[index] as Open;
+      if (found.row) changes.rehearse(found.source, found.row, account);
+    }
     for (const { found, account, spilled } of turn.accounts) {
       const { source, row } = found;
       if (!row) continue;

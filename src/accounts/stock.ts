@@ -20,8 +20,9 @@ export type Wins = Map<string, WinCount>;
 
 export function countWins(wins: Wins, more: Iterable<WinCount>): void {
   for (const count of more) {
+    const { source, day, pool, prize, won } = count;
     const key = winKey(count);
-    wins.set(key, { ...count, won: count.won + (wins.get(key)?.won ?? 0) });
+    wins.set(key, { source, day, pool, prize, won: won + (wins.get(key)?.won ?? 0) });
   }
 }
 

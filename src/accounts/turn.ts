@@ -160,14 +160,14 @@ export class Turn {
     if (own === wallet || !decision.next) return this.#advance(job, own, decision);
     const split = splitWallet(decision.next, wallet.account.member);
     if (decision.changes.some(({ asset }) => isShared(asset)))
-      this.#advance(withoutExtras(job), wallet, { ...decision, next: split.owner, entry: null });
-    return this.#advance(job, own, { ...decision, next: split.own });
+      this.#advance(withoutExtras(job), wallet, { outcome: 'recorded', next: split.owner, entry: null, changes: [] });
+    return this.#advance(job, own, decision, split.own);
   }
 
   /** Moves an account on to its next version, and gives the ledger entry if the write has one. */
-  #advance(job: Job, open: Open, decision: Decision): LedgerEntry | null {
+  #advance(job: Job, open: Open, decision: Decision, next = decision.next): LedgerEntry | null {
     const { account: before, found } = open;
-    const member = decision.next ?? before.member;
+    const member = next ?? before.member;
     const entry = nextEntryRow(job, found.source, found.row?.slot ?? FIRST_SLOT, before, decision);
     const { receipts, spilledUntilMs, spilled } = receiptsAfter(job, before, {
       decision,

@@ -18,7 +18,7 @@ const FAULT_KINDS: Record<number, FaultKind> = {
   1142: 'denied',
 };
 /** Text that needs no escaping. */
-const PLAIN = /^[\w",.:[\]-]*$/;
+const PLAIN = /^[\w",.:[\]{}-]*$/;
 
 /** READ COMMITTED takes no gap locks. Strict mode makes a value that does not fit an error. */
 const SESSION = `SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED;

@@ -25,6 +25,17 @@ export function deleteTags(tx: Transaction, tag: number, slots: readonly Slot[])
   if (slots.length > 0) tx.run(sql`DELETE FROM daybit_tags WHERE slot IN ${slots} AND tag = ${tag}`);
 }
 
+/** Which of some tags each of the slots has. */
+export function readTagsOfSlots(
+  queries: Queries,
+  slots: readonly Slot[],
+  tags: readonly number[],
+): Promise<{ slot: Slot; tag: number }[]> {
+  return inParts(slots, (part) =>
+    queries.all(sql`SELECT slot, tag FROM daybit_tags WHERE slot IN ${part} AND tag IN ${tags}`),
+  );
+}
+
 /** Which of some tags each of the users has. Those who have none are left out. */
 export async function readTagsOfUsers(
   queries: Queries,

@@ -59,6 +59,8 @@ export class Changes {
   readonly #members: FullMemberRow[] = [];
   readonly #months: MonthOfMember[] = [];
   readonly #goneMonths: MonthOfMember[] = [];
+  /** Takes the rehearsals, and is never written. */
+  #scratch: Changes | undefined;
 
   constructor(catalog: Catalog) {
     this.catalog = catalog;
@@ -67,6 +69,12 @@ export class Changes {
 
   /** Stores an account in place of a locked row. If it needs history, it has changed nothing. */
   replace(source: Source, row: LoadedAccount, after: Account): void {
+    this.#noteDifference(source, row, after);
+    this.rewrite(source, row, after);
+  }
+
+  /** All that follows from a change of an account, beside its own row. */
+  #noteDifference(source: Source, row: LoadedAccount, after: Account): void {
     const was = row.account.member.timeline;
     const is = after.member.timeline;
     const oldPresent = presentMonthOf(was);
@@ -87,12 +95,13 @@ export class Changes {
       if (present && markedMask(was.monthMarks(present.month))) this.#goneMonths.push(month(present));
     }
     this.moveExpiry(row, row.account.member, after.member);
-    this.rewrite(source, row, after);
   }
 
-  /** Asks all that `replace` would, and stores nothing. */
+  /** Asks about all the older months that `replace` would, and stores nothing. */
   rehearse(source: Source, row: LoadedAccount, after: Account): void {
-    if (after !== row.account) new Changes(this.catalog).replace(source, row, after);
+    if (after === row.account || !row.account.member.timeline.past) return;
+    this.#scratch ??= new Changes(this.catalog);
+    this.#scratch.#noteDifference(source, row, after);
   }
 
   /** A user who was merged into another is a user of their own again, once they have a day or a tag. */

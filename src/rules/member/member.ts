@@ -72,6 +72,27 @@ export const newMember: Member = {
   surroundings: { tags: new Set(), walletZone: null },
 };
 
+/** A copy to change. A spread would do the same, but is several times slower when it meets both members and drafts. */
+export function copyOf(member: Member): { -readonly [Key in keyof Member]: Member[Key] } {
+  return {
+    timeline: member.timeline,
+    settled: member.settled,
+    balances: member.balances,
+    overpaid: member.overpaid,
+    timeZone: member.timeZone,
+    makeUps: member.makeUps,
+    clockChanges: member.clockChanges,
+    lots: member.lots,
+    goal: member.goal,
+    progress: member.progress,
+    flags: member.flags,
+    wins: member.wins,
+    surroundings: member.surroundings,
+    jumpsMs: member.jumpsMs,
+    opened: member.opened,
+  };
+}
+
 export function todayOf(member: Pick<Member, 'timeZone'>, rules: Rules, nowMs: number): LocalDay {
   return localDay(nowMs, member.timeZone ?? rules.timeZone, rules.dayStartMs);
 }
@@ -110,5 +131,8 @@ export function compacted(member: Member, rules: Rules): Member {
   const timeline = member.timeline
     .under(rules.schedule)
     .summedUpBefore(monthOf(earlier(needed, reachOf(rules, member.timeline.firstDay ?? lastDay, lastDay))));
-  return timeline.past === member.timeline.past ? member : { ...member, timeline };
+  if (timeline.past === member.timeline.past) return member;
+  const shorter = copyOf(member);
+  shorter.timeline = timeline;
+  return shorter;
 }

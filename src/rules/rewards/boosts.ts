@@ -48,12 +48,16 @@ export function boostsOf(
   if (boosts.length === 0) return [];
   // A late check-in can be paid for the days after it too. Those are not boosted, so coming late gains nothing.
   const onTime = (step.after.lastDay ?? step.day) > step.day ? paymentsOnTime(rules, step, overpaid) : payments;
-  const assets = [...new Set(payments.map(({ asset }) => asset))].sort();
-  return boosts.flatMap((boost) =>
-    assets.flatMap((asset) => {
+  const assets: string[] = [];
+  for (const { asset } of payments) if (!assets.includes(asset)) assets.push(asset);
+  if (assets.length > 1) assets.sort();
+  const shares: Difference[] = [];
+  for (const boost of boosts) {
+    for (const asset of assets) {
       const base = Math.min(coveredSum(boost, payments, asset), coveredSum(boost, onTime, asset));
       const amount = shareOf(base, boost.hundredths);
-      return amount > 0 ? { rule: boost.id, asset, amount } : [];
-    }),
-  );
+      if (amount > 0) shares.push({ rule: boost.id, asset, amount });
+    }
+  }
+  return shares;
 }

@@ -1,7 +1,8 @@
 // A program with a `wallet` keeps only its freezes. All its other balances are those of the user's member in the owner.
 import { addAmounts } from '../../plumbing/collections.js';
 import { FREEZES } from '../assets.js';
-import { type Member, NONE } from '../member/member.js';
+import { withAmount } from '../member/draft.js';
+import { copyOf, type Member, NONE, newMember } from '../member/member.js';
 
 export function isShared(asset: string): boolean {
   return asset !== FREEZES;
@@ -16,24 +17,38 @@ export function freezesOf(balances: ReadonlyMap<string, number>): ReadonlyMap<st
   return freezes ? new Map([[FREEZES, freezes]]) : NONE;
 }
 
+/** The shared assets of one set of balances, with the freezes of another. */
+function withFreezesOf(
+  balances: ReadonlyMap<string, number>,
+  other: ReadonlyMap<string, number>,
+): ReadonlyMap<string, number> {
+  const freezes = other.get(FREEZES) ?? 0;
+  return freezes === 0 && !balances.has(FREEZES) ? balances : withAmount(balances, FREEZES, freezes);
+}
+
 /** The member as the rules see them, with the wallet's balances as their own. */
 export function withWallet(own: Member, owner: Member): Member {
-  return {
-    ...own,
-    balances: addAmounts(sharedOf(owner.balances), own.balances),
-    lots: owner.lots,
-    surroundings: { tags: own.surroundings.tags, walletZone: owner.timeZone },
-  };
+  const joined = copyOf(own);
+  joined.balances =
+    own.balances.size === 0 ? withFreezesOf(owner.balances, NONE) : addAmounts(sharedOf(owner.balances), own.balances);
+  joined.lots = owner.lots;
+  joined.surroundings = { tags: own.surroundings.tags, walletZone: owner.timeZone };
+  return joined;
 }
 
 /** The two members to store, after the rules have changed one that `withWallet` gave. */
-export function splitWallet(joined: Member, owner: Member): { own: Member; owner: Member } {
-  return {
-    own: { ...joined, balances: freezesOf(joined.balances), lots: [] },
-    owner: { ...owner, balances: addAmounts(sharedOf(joined.balances), freezesOf(owner.balances)), lots: joined.lots },
-  };
+export function splitWallet(joined: Member, wallet: Member): { own: Member; owner: Member } {
+  const [own, owner] = [copyOf(joined), copyOf(wallet)];
+  own.balances = freezesOf(joined.balances);
+  own.lots = newMember.lots;
+  owner.balances = withFreezesOf(joined.balances, wallet.balances);
+  owner.lots = joined.lots;
+  return { own, owner };
 }
 
 export function withTags(member: Member, tags: ReadonlySet<string> | undefined): Member {
-  return tags ? { ...member, surroundings: { tags, walletZone: member.surroundings.walletZone } } : member;
+  if (!tags) return member;
+  const tagged = copyOf(member);
+  tagged.surroundings = { tags, walletZone: member.surroundings.walletZone };
+  return tagged;
 }
