@@ -6,8 +6,8 @@ import { dealer } from './check-in.js';
 import { contest, drive, IN_FLIGHT, printRates, rateOf } from './measure.js';
 import { checkIn, idOf, openWithClock, seed, TODAY } from './population.js';
 
-const POPULATION = { users: 200_000, days: 10, density: 0.75 };
-const ROUNDS = 5;
+const POPULATION = { users: 240_000, days: 10, density: 0.75 };
+const ROUNDS = 7;
 const CALLS = 30_000;
 
 export async function builds({ storage, defer, folder }) {

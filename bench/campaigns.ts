@@ -7,6 +7,8 @@ import { contest, drive, IN_FLIGHT, percentile, print, printRates, rateOf, timed
 import { checkIn, DAY_MS, idOf, openWithClock, RULES, seed, shuffled, TODAY, textOf } from './population.js';
 
 const USERS = 40_000;
+/** Each is a day, so these are one cycle of rewards. */
+const ROUNDS = 7;
 const OWNER = { ...RULES, assets: { points: { expires: { years: 1 } } } };
 
 function campaignWith(stock) {
@@ -51,7 +53,7 @@ export async function campaigns({ storage, defer, redisBytes }) {
     await contenders[name]();
     bytes.push([name, whole(((await redisBytes()) - before) / USERS)]);
   }
-  printRates('Check-ins, MariaDB with Redis', await contest(contenders));
+  printRates('Check-ins, MariaDB with Redis', await contest(contenders, ROUNDS));
 
   const [clock, lots] = [{ day: TODAY }, dealer(500)(500)];
   const { daybit, p } = await openWithClock(await storage('lots'), clock);
