@@ -3,12 +3,13 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildCommit, RELEASES } from '../test/support/builds.js';
 import { dealer } from './check-in.js';
-import { contest, drive, IN_FLIGHT, printRates, rateOf } from './measure.js';
+import { closeContest, drive, IN_FLIGHT, meanRate, printRates, rateOf } from './measure.js';
 import { checkIn, idOf, openWithClock, seed, TODAY } from './population.js';
 
 const POPULATION = { users: 240_000, days: 10, density: 0.75 };
 const ROUNDS = 7;
-const CALLS = 30_000;
+const TURNS = 4;
+const CALLS = 8000;
 
 export async function builds({ storage, defer, folder }) {
   const commit = process.env.DAYBIT_BENCH_COMMIT ?? RELEASES[1];
@@ -31,9 +32,9 @@ export async function builds({ storage, defer, folder }) {
       name,
       () => rateOf(usersOf(side), inFlight, (user) => checkIn(side.p, user), side.daybit.flush),
     ]);
-    printRates(`${title}, MariaDB with Redis`, await contest(Object.fromEntries(runs), ROUNDS));
+    printRates(`${title}, MariaDB with Redis`, await closeContest(Object.fromEntries(runs), ROUNDS, TURNS), meanRate);
   };
   await race('Check-ins of returning users', ({ returning }) => returning(CALLS));
   await race('Check-ins of new users', (side) => Array.from({ length: CALLS / 2 }, () => idOf(side.nextNew++)));
-  await race('One caller at a time', ({ returning }) => returning(1500), 1);
+  await race('One caller at a time', ({ returning }) => returning(300), 1);
 }

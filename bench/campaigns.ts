@@ -3,12 +3,24 @@ import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openDaybit } from '../dist/index.js';
 import { dealer } from './check-in.js';
-import { contest, drive, IN_FLIGHT, percentile, print, printRates, rateOf, timed, whole } from './measure.js';
+import {
+  closeContest,
+  drive,
+  IN_FLIGHT,
+  meanRate,
+  percentile,
+  print,
+  printRates,
+  rateOf,
+  timed,
+  whole,
+} from './measure.js';
 import { checkIn, DAY_MS, idOf, openWithClock, RULES, seed, shuffled, TODAY, textOf } from './population.js';
 
 const USERS = 40_000;
 /** Each is a day, so these are one cycle of rewards. */
 const ROUNDS = 7;
+const TURNS = 5;
 const OWNER = { ...RULES, assets: { points: { expires: { years: 1 } } } };
 
 function campaignWith(stock) {
@@ -48,12 +60,15 @@ export async function campaigns({ storage, defer, redisBytes }) {
     const [p, users] = [daybit.program('p'), shuffled(USERS).map(idOf)];
     await seed(p, { users: USERS, days: 20, density: 0.95 });
     await daybit.tags.add('vip', users.slice(0, USERS / 10));
-    contenders[name] = () =>
-      rateOf(users, IN_FLIGHT, (user) => checkIn(p, user), daybit.flush).finally(() => clock.day++);
-    await contenders[name]();
+    await drive(users, IN_FLIGHT, (user) => checkIn(p, user)).then(daybit.flush);
+    contenders[name] = (round, turn) => {
+      clock.day = TODAY + 1 + round;
+      const share = users.slice((turn * USERS) / TURNS, ((turn + 1) * USERS) / TURNS);
+      return rateOf(share, IN_FLIGHT, (user) => checkIn(p, user), daybit.flush);
+    };
     bytes.push([name, whole(((await redisBytes()) - before) / USERS)]);
   }
-  printRates('Check-ins, MariaDB with Redis', await contest(contenders, ROUNDS));
+  printRates('Check-ins, MariaDB with Redis', await closeContest(contenders, ROUNDS, TURNS), meanRate);
 
   const [clock, lots] = [{ day: TODAY }, dealer(500)(500)];
   const { daybit, p } = await openWithClock(await storage('lots'), clock);

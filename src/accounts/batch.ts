@@ -244,12 +244,14 @@ class Batch {
       (hasSlot ? written.knownUsers : written.newUsers).push(group);
       return;
     }
-    // Of several accounts, the first must not be stored before the last turns out to need older months.
-    for (let index = 1; index < turn.accounts.length; index++) {
-      const { found, account } = turn.accounts[index] as Open;
+    // Of several accounts, none must be stored before another turns out to need older months. The wallet's owner seldom
+    // has as much to rehearse as the program that was called, so it is stored last.
+    const accounts = turn.accounts.length > 1 ? turn.accounts.toReversed() : turn.accounts;
+    for (let index = 1; index < accounts.length; index++) {
+      const { found, account } = accounts[index] as Open;
       if (found.row) changes.rehearse(found.source, found.row, account);
     }
-    for (const { found, account, spilled } of turn.accounts) {
+    for (const { found, account, spilled } of accounts) {
       const { source, row } = found;
       if (!row) continue;
       if (account !== row.account) {
