@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { buildCommit, RELEASES } from '../test/support/builds.js';
+import { buildCommit, installDroppedPackages, RELEASES } from '../test/support/builds.js';
 import { workbook } from '../test/support/workbook.js';
 import { dealer } from './check-in.js';
 import { openClassic } from './classic.js';
@@ -49,6 +49,7 @@ export async function importFormats({ folder }) {
   await Promise.all([writeFile(csv, linesOf(rows)), writeFile(xlsx, workbookOf(rows)), mkdir(other)]);
   const commit = process.env.DAYBIT_BENCH_COMMIT ?? RELEASES[1];
   const { binary } = buildCommit(commit, other);
+  installDroppedPackages(other);
   const into = (name, round) => ({ database: join(folder, `${name}-${round}.db`) });
   const rounds = await contest({
     [`CSV, ${commit}`]: (round) => importOnce(csv, rows, into('other', round), binary),
