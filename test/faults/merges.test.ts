@@ -14,12 +14,14 @@ for (const storage of storages.filter(({ name }) => ['mysql+redis', 'postgres'].
       const { daybit, p, tap, options } = await stage(storage, RULES);
       const proxy = await startProxy(options.database);
       const cutOff = await open({ ...options, database: proxy.url });
+      // The command that is killed below has the real clock, and may fold. It would drop streaks of long ago from the boards.
+      const today = new Date().toISOString().slice(0, 10);
       const prepare = async (step) => {
         const pair = [`guest${step}`, `mei${step}`];
-        await tap(pair[0], '2025-12-30', '2025-12-31');
+        await tap(pair[0], addDays(today, -2), addDays(today, -1));
         await daybit.program('daily').checkIn(pair[0]);
         await daybit.tags.add('beta', [pair[0]]);
-        await tap(pair[1], '2026-01-01');
+        await tap(pair[1], today);
         return pair;
       };
       const holdings = async (user) => {
