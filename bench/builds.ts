@@ -1,9 +1,7 @@
 // This build against another commit's, which says more about a change than a ratio to the recipe does.
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { buildCommit, RELEASES } from '../test/support/builds.js';
 import { dealer } from './check-in.js';
 import { closeContest, drive, IN_FLIGHT, meanRate, printRates, rateOf } from './measure.js';
+import { buildOther } from './other-build.js';
 import { checkIn, idOf, openWithClock, seed, TODAY } from './population.js';
 
 const POPULATION = { users: 240_000, days: 10, density: 0.75 };
@@ -12,9 +10,8 @@ const TURNS = 4;
 const CALLS = 8000;
 
 export async function builds({ storage, defer, folder }) {
-  const commit = process.env.DAYBIT_BENCH_COMMIT ?? RELEASES[1];
-  mkdirSync(join(folder, 'other'));
-  const other = await import(buildCommit(commit, join(folder, 'other')).library);
+  const { commit, library } = buildOther(folder);
+  const other = await import(library);
   const sides = {};
   for (const [name, open] of [
     [commit, other.openDaybit],

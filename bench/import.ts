@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { buildCommit, installDroppedPackages, RELEASES } from '../test/support/builds.js';
 import { workbook } from '../test/support/workbook.js';
 import { dealer } from './check-in.js';
 import { openClassic } from './classic.js';
 import { contest, IN_FLIGHT, median, print, rateOf, timed, times, whole } from './measure.js';
+import { buildOther } from './other-build.js';
 import { chance, idOf, shuffled, TODAY, textOf } from './population.js';
 
 const ROWS_PER_USER = 20;
@@ -45,11 +45,9 @@ function workbookOf(rows) {
 /** Into SQLite: CSV against another commit's build, and a workbook against the same rows as CSV. */
 export async function importFormats({ folder }) {
   const rows = 1_000_000;
-  const [csv, xlsx, other] = ['rows.csv', 'rows.xlsx', 'other'].map((name) => join(folder, name));
-  await Promise.all([writeFile(csv, linesOf(rows)), writeFile(xlsx, workbookOf(rows)), mkdir(other)]);
-  const commit = process.env.DAYBIT_BENCH_COMMIT ?? RELEASES[1];
-  const { binary } = buildCommit(commit, other);
-  installDroppedPackages(other);
+  const [csv, xlsx] = ['rows.csv', 'rows.xlsx'].map((name) => join(folder, name));
+  await Promise.all([writeFile(csv, linesOf(rows)), writeFile(xlsx, workbookOf(rows))]);
+  const { commit, binary } = buildOther(folder);
   const into = (name, round) => ({ database: join(folder, `${name}-${round}.db`) });
   const rounds = await contest({
     [`CSV, ${commit}`]: (round) => importOnce(csv, rows, into('other', round), binary),

@@ -1,7 +1,7 @@
 // Daybit as an earlier commit had it, compiled from the repository's history.
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { cpSync, existsSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
@@ -31,16 +31,4 @@ export function buildCommit(commit, folder) {
   cpSync(join(folder, 'src/redis/lua'), join(folder, 'dist/redis/lua'), { recursive: true });
   const binary = ['main.js', 'run.js'].map((name) => join(folder, 'dist/cli', name)).find(existsSync);
   return { library: join(folder, 'dist/index.js'), binary };
-}
-
-/**
- * A build borrows this checkout's packages. This installs the ones that only its commit depends on, in the folder above
- * the build, where Node looks next.
- */
-export function installDroppedPackages(folder) {
-  const { dependencies } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-  const dropped = Object.entries(dependencies)
-    .filter(([name]) => !existsSync(join(root, 'node_modules', name)))
-    .map(([name, range]) => `${name}@${range}`);
-  if (dropped.length > 0) execFileSync('npm', ['install', '--prefix', dirname(folder), '--ignore-scripts', ...dropped]);
 }
