@@ -18,7 +18,8 @@ for (const storage of storages.filter(({ name }) => ['mysql+redis', 'postgres'].
       const today = new Date().toISOString().slice(0, 10);
       const prepare = async (step) => {
         const pair = [`guest${step}`, `mei${step}`];
-        await tap(pair[0], addDays(today, -2), addDays(today, -1));
+        // The first day is always in an earlier month, which has a row of its own.
+        await tap(pair[0], addDays(today, -31), addDays(today, -1));
         await daybit.program('daily').checkIn(pair[0]);
         await daybit.tags.add('beta', [pair[0]]);
         await tap(pair[1], today);
