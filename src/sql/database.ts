@@ -38,6 +38,8 @@ export type OnConflict = 'keep' | readonly string[] | { add: string } | { setUnl
 
 export interface Queries {
   all<Row>(statement: Statement): Promise<Row[]>;
+  /** Only on Citus: an object of the same kind that sees the users' rows of one partition. Use it through partitions.ts. */
+  inPartition?(partition: number): Queries;
 }
 
 /**

@@ -37,6 +37,8 @@ const FORMAT_2 = {
   ]),
 };
 
+const FORMAT_3_TABLES: Table[] = [tables.ledgerPacks, tables.unions];
+
 function calendarView(engine: Engine, excusedColumn: string): string {
   const select = `SELECT n.name AS source, u.user_id, m.month, m.bit_log, m.made_up, m.frozen, m.excused
 FROM daybit_months m JOIN daybit_users u ON u.slot = m.slot JOIN daybit_names n ON n.id = m.source
@@ -54,7 +56,8 @@ function asInFormat1(table: Table): Table {
 }
 
 function toFormat1(engine: Engine): MigrationStep[] {
-  const first = Object.values<Table>(tables).filter((table) => !FORMAT_2.tables.includes(table));
+  const later = [...FORMAT_2.tables, ...FORMAT_3_TABLES];
+  const first = Object.values<Table>(tables).filter((table) => !later.includes(table));
   return [...first.flatMap((table) => createTable(engine, asInFormat1(table))), calendarView(engine, 'excused')];
 }
 
@@ -84,5 +87,10 @@ WHERE kind = 'program' AND id NOT IN (SELECT source FROM daybit_tasks WHERE kind
   ];
 }
 
+/** A process of format 2 would not see packed entries. Its writes read the format, and stop. */
+function toFormat3(engine: Engine): MigrationStep[] {
+  return FORMAT_3_TABLES.flatMap((table) => createTable(engine, table));
+}
+
 /** Entry n leads to format n + 1. */
-export const MIGRATIONS: ((engine: Engine) => MigrationStep[])[] = [toFormat1, toFormat2];
+export const MIGRATIONS: ((engine: Engine) => MigrationStep[])[] = [toFormat1, toFormat2, toFormat3];

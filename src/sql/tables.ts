@@ -76,6 +76,12 @@ export const tables = {
     },
     key: ['source', 'filed_day', 'slot', 'version'],
   },
+  ledgerPacks: {
+    name: 'daybit_ledger_packs',
+    columns: { source: 'int', filed_day: 'int', block: 'int', entries: 'bytes' },
+    key: ['source', 'filed_day', 'block'],
+    wide: true,
+  },
   carried: {
     name: 'daybit_carried',
     columns: { source: 'int', slot: 'int', at_ms: 'bigint', sums: 'text?', opened: 'text', summary: 'text' },
@@ -121,6 +127,20 @@ export const tables = {
       bits: 'bytes?',
     },
     key: ['source', 'kind', 'day', 'shard'],
+    wide: true,
+  },
+  unions: {
+    name: 'daybit_unions',
+    columns: {
+      source: 'int',
+      kind: 'name',
+      first_day: 'int',
+      last_day: 'int',
+      shard: 'int',
+      version: 'bigint',
+      bits: 'bytes',
+    },
+    key: ['source', 'kind', 'first_day', 'last_day', 'shard'],
     wide: true,
   },
   boards: {
