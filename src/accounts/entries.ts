@@ -22,7 +22,8 @@ export function entryId(
   writtenMs: number | null,
 ): string {
   const writtenBy = detachedFrom?.find(({ atMs }) => (writtenMs ?? 0) < atMs)?.installation ?? installation;
-  return `${writtenBy}${writtenMs === null ? '' : inBase36(writtenMs)}_${source}_${slot}_${version}`;
+  // A template would give a tree of pieces, five times as large, which the answer holds while it waits for the commit.
+  return [writtenMs === null ? writtenBy : writtenBy + inBase36(writtenMs), source, slot, version].join('_');
 }
 
 /** Remembers its latest answer, since the calls of a batch mostly share their millisecond. */

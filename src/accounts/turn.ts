@@ -1,5 +1,6 @@
 import { type Account, newAccountWith, type Receipt } from '../formats/account.js';
 import { FIRST_SLOT } from '../formats/slots.js';
+import { appended } from '../plumbing/collections.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { decide, type Outside } from '../rules/commands.js';
 import { type Decision, record } from '../rules/decision.js';
@@ -60,8 +61,8 @@ const NO_CHANCE: Outside = { chance: null };
 export class Turn {
   /** The wallet's owner first, then the other programs that the calls name. */
   readonly accounts: Open[];
-  readonly answers: (Answer | DaybitError)[] = [];
-  readonly entries: EntryRow[] = [];
+  answers: (Answer | DaybitError)[] = [];
+  entries: EntryRow[] = [];
   readonly deliveries: NewDelivery[] = [];
   wins: Wins = NO_WINS;
   /** Set if a draw needs this program's stock locked. The turn is then void. */
@@ -86,12 +87,14 @@ export class Turn {
       wallet.found.source.id === job.source
         ? wallet
         : (this.accounts.find(({ found }) => found.source.id === job.source) as Open);
+    let answer: Answer | DaybitError;
     try {
-      this.answers.push((job.idempotency && this.#replay(job, own, wallet)) || this.#decide(job, own, wallet));
+      answer = (job.idempotency && this.#replay(job, own, wallet)) || this.#decide(job, own, wallet);
     } catch (error) {
       if (!(error instanceof DaybitError)) throw error;
-      this.answers.push(error);
+      answer = error;
     }
+    this.answers = appended(this.answers, answer);
   }
 
   /** The member as the rules see them, given the member who holds their wallet. */
@@ -174,7 +177,7 @@ export class Turn {
       entry,
       keptMs: this.#context.idempotencyMs,
     });
-    if (entry) this.entries.push(entry);
+    if (entry) this.entries = appended(this.entries, entry);
     if (spilled) open.spilled.push(spilled);
     open.account = {
       version: before.version + 1,

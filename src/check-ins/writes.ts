@@ -90,10 +90,16 @@ export function createWrites({ store, reader, writer, intake }: WriteParts, prog
     }) as Promise<WriteResult>;
   }
 
-  async function write(id: unknown, command: Command, options: WriteOptions): Promise<WriteResult> {
+  /** At once if the program is known. To await it would cost each waiting call a frame and two promises. */
+  function withSource(use: (source: Source) => Promise<WriteResult>): Promise<WriteResult> {
+    const source = catalogs.source(program, 'program');
+    return source instanceof Promise ? source.then(use) : use(source);
+  }
+
+  function write(id: unknown, command: Command, options: WriteOptions): Promise<WriteResult> {
     const user = parseUser(id);
     const nowMs = store.nowMs();
-    return submit(await catalogs.source(program, 'program'), user, command, options, nowMs);
+    return withSource((source) => submit(source, user, command, options, nowMs));
   }
 
   const common = (options: unknown = {}): WriteOptions => parse(writeOptions, options, 'options');
@@ -129,29 +135,32 @@ export function createWrites({ store, reader, writer, intake }: WriteParts, prog
     return repeat ?? null;
   }
 
-  async function tap(source: Source, user: string, checkIn: CheckIn, nowMs: number): Promise<WriteResult> {
+  function noteRepeat(result: WriteResult): WriteResult {
+    if (result.outcome === 'duplicate') repeats.noteOne();
+    return result;
+  }
+
+  function tap(source: Source, user: string, checkIn: CheckIn, nowMs: number): Promise<WriteResult> {
     const fromSql = () => submit(source, user, checkIn.command, checkIn, nowMs);
-    if (checkIn.idempotencyKey !== undefined || !store.hot?.trusted) return fromSql();
-    if (repeats.areLikely()) return (await repeatFromCache(source, user, checkIn, nowMs)) ?? fromSql();
-    try {
-      return await fromSql();
-    } catch (error) {
+    if (checkIn.idempotencyKey !== undefined || !store.hot?.trusted) return fromSql().then(noteRepeat);
+    if (repeats.areLikely())
+      return repeatFromCache(source, user, checkIn, nowMs)
+        .then((repeat) => repeat ?? fromSql())
+        .then(noteRepeat);
+    return fromSql().then(noteRepeat, async (error) => {
       // A repeat needs no SQL, so it does not fail with it.
       const repeat = await repeatFromCache(source, user, checkIn, nowMs);
-      if (repeat) return repeat;
+      if (repeat) return noteRepeat(repeat);
       throw error;
-    }
+    });
   }
 
   return {
-    async checkIn(id, options) {
+    checkIn(id, options) {
       const user = parseUser(id);
       const checkIn = parseCheckIn(options);
       const nowMs = store.nowMs();
-      const source = await catalogs.source(program, 'program');
-      const result = await tap(source, user, checkIn, nowMs);
-      if (result.outcome === 'duplicate') repeats.noteOne();
-      return result;
+      return withSource((source) => tap(source, user, checkIn, nowMs));
     },
 
     async enqueueCheckIn(id, options) {

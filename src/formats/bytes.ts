@@ -26,6 +26,13 @@ export class ByteWriter {
     this.unsigned(value < 0 ? -2 * value - 1 : 2 * value);
   }
 
+  /** A count, then the numbers. */
+  signedList(values: readonly number[]): void {
+    this.unsigned(values.length);
+    // With `for of`, each number above 2^31 would be put in an object of its own.
+    for (let index = 0; index < values.length; index++) this.signed(values[index] as number);
+  }
+
   text(value: string): void {
     const length = Buffer.byteLength(value);
     this.unsigned(length);
@@ -74,6 +81,12 @@ export class ByteReader {
   signed(): number {
     const value = this.unsigned();
     return value & 1 ? -(value + 1) / 2 : value / 2;
+  }
+
+  /** Adds the numbers of a `signedList` to those given. */
+  signedList(values: number[] = []): number[] {
+    for (let left = this.unsigned(); left > 0; left--) values.push(this.signed());
+    return values;
   }
 
   text(): string {

@@ -92,28 +92,24 @@ export class Effects {
 
   encode(): Buffer {
     const out = new ByteWriter(1024);
-    const writeNumbers = (numbers: readonly number[]): void => {
-      out.unsigned(numbers.length);
-      for (const number of numbers) out.signed(number);
-    };
     out.text(this.transactionId);
-    writeNumbers([...this.lanes]);
-    writeNumbers(this.erased);
+    out.signedList([...this.lanes]);
+    out.signedList(this.erased);
     out.unsigned(this.members.size);
     for (const [source, slots] of this.members) {
       out.unsigned(source);
-      writeNumbers(slots);
+      out.signedList(slots);
     }
     out.unsigned(this.bits.size);
     for (const { source, kind, day, slots } of this.bits.values()) {
       for (const number of [source, SET_KINDS.indexOf(kind), day]) out.unsigned(number);
-      writeNumbers(slots);
+      out.signedList(slots);
     }
     out.unsigned(this.moves.size);
     for (const { source, board, zone, from, until, rankKeys } of this.moves.values()) {
       for (const number of [source, BOARDS.indexOf(board), from, until]) out.unsigned(number);
       out.text(zone);
-      writeNumbers(rankKeys);
+      out.signedList(rankKeys);
     }
     out.unsigned(this.config);
     const postings = this.postings.all;
@@ -132,17 +128,13 @@ export class Effects {
   /** Adds encoded effects after those already here, and gives their transaction's id and lanes. */
   append(encoded: Buffer): { transactionId: string; lanes: number[] } {
     const from = new ByteReader(encoded);
-    const readInto = (numbers: number[]): number[] => {
-      for (let left = from.unsigned(); left > 0; left--) numbers.push(from.signed());
-      return numbers;
-    };
     const transactionId = from.text();
-    const lanes = readInto([]);
+    const lanes = from.signedList();
     for (const lane of lanes) this.lanes.add(lane);
-    readInto(this.erased);
-    from.list(() => readInto(this.membersOf(from.unsigned())));
+    from.signedList(this.erased);
+    from.list(() => from.signedList(this.membersOf(from.unsigned())));
     from.list(() =>
-      readInto(
+      from.signedList(
         this.bitsOf({
           source: from.unsigned(),
           kind: SET_KINDS[from.unsigned()] as SetKind,
@@ -153,7 +145,9 @@ export class Effects {
     from.list(() => {
       const source = from.unsigned();
       const board = BOARDS[from.unsigned()] as Board;
-      readInto(this.rankKeysOf(source, { board, from: from.unsigned(), until: from.unsigned(), zone: from.text() }));
+      from.signedList(
+        this.rankKeysOf(source, { board, from: from.unsigned(), until: from.unsigned(), zone: from.text() }),
+      );
     });
     // Rows of format 1 end here.
     this.config = Math.min(this.config, from.done ? 0 : from.unsigned());

@@ -53,6 +53,10 @@ export class Tally {
     this.#leaders = new Set(Tally.decodeLeaders(bytes));
   }
 
+  moveAll(signedKeys: readonly number[]): void {
+    for (let index = 0; index < signedKeys.length; index++) this.move(signedKeys[index] as number);
+  }
+
   /** Adds a user's score or, if the key is negated, takes it away. */
   move(signedKey: number): void {
     const rankKey = Math.abs(signedKey);

@@ -13,6 +13,13 @@ export function added<Key, Value>(map: Map<Key, Value>, key: Key, value: Value):
   return value;
 }
 
+/** Adds to a list that mostly holds one item, and gives the list to use from now on. `push` would make room for 17. */
+export function appended<Item>(list: Item[], item: Item): Item[] {
+  if (list.length === 0) return [item];
+  list.push(item);
+  return list;
+}
+
 export function chunksOf<Item>(items: readonly Item[], size: number): Item[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
     items.slice(index * size, (index + 1) * size),

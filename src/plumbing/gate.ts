@@ -2,6 +2,10 @@ import { DaybitError } from './errors.js';
 
 type Method = (...args: unknown[]) => unknown;
 
+function closed(): DaybitError {
+  return new DaybitError('closed', 'This Daybit has been closed. Open it again with openDaybit.');
+}
+
 /** Lets `close` wait for the calls that were accepted, and refuses those that come after it. */
 export class Gate {
   #calls = 0;
@@ -27,21 +31,19 @@ export class Gate {
     return Object.fromEntries(guarded);
   }
 
-  async run<Result>(call: () => Result | Promise<Result>): Promise<Result> {
-    this.check();
+  /** Not an async function, whose frame every waiting call would hold and every collection of garbage would copy. */
+  run<Result>(call: () => Result | Promise<Result>): Promise<Result> {
+    if (this.#closing) return Promise.reject(closed());
     this.#calls++;
     try {
-      return await call();
+      return Promise.resolve(call()).then(this.#succeed, this.#fail);
     } catch (error) {
-      this.#onFailure(error);
-      throw error;
-    } finally {
-      if (--this.#calls === 0) this.#onIdle?.();
+      return Promise.reject(error).catch(this.#fail);
     }
   }
 
   check(): void {
-    if (this.#closing) throw new DaybitError('closed', 'This Daybit has been closed. Open it again with openDaybit.');
+    if (this.#closing) throw closed();
   }
 
   /** Runs `shutDown` once, after the last accepted call has ended. */
@@ -51,6 +53,21 @@ export class Gate {
       if (this.#calls === 0) resolve();
     }).then(shutDown);
     return this.#closing;
+  }
+
+  readonly #succeed = <Result>(result: Result): Result => {
+    this.#leave();
+    return result;
+  };
+
+  readonly #fail = (error: unknown): never => {
+    this.#onFailure(error);
+    this.#leave();
+    throw error;
+  };
+
+  #leave(): void {
+    if (--this.#calls === 0) this.#onIdle?.();
   }
 
   /** Each step is a call, so a reader who stops halfway holds nothing up. */

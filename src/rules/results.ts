@@ -1,5 +1,7 @@
 // The shapes in which the library answers about one user.
+
 import type { Amounts } from '../input/fields.js';
+import { appended } from '../plumbing/collections.js';
 import type { Mark } from './streaks/marks.js';
 
 export type Refusal =
@@ -166,11 +168,13 @@ export interface History {
 }
 
 export function rewardsIn(changes: readonly Change[]): Reward[] {
-  return changes
-    .filter(isReward)
-    .map(({ rule, asset, amount, pool, prize }) =>
-      pool === undefined ? { rule, asset, amount } : { rule, asset, amount, pool, prize },
-    );
+  let rewards: Reward[] = [];
+  for (const change of changes) {
+    if (!isReward(change)) continue;
+    const { rule, asset, amount, pool, prize } = change;
+    rewards = appended(rewards, pool === undefined ? { rule, asset, amount } : { rule, asset, amount, pool, prize });
+  }
+  return rewards;
 }
 
 function isReward(change: Change): change is Reward {

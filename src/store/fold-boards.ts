@@ -53,7 +53,7 @@ async function foldBoard(tx: Transaction, moves: readonly BoardMoves[]): Promise
     const tally = counts ? Tally.decode(counts) : new Tally();
     if (counts && section.rankKeys.some((rankKey) => Math.abs(rankKey) >= tally.cutoff))
       tally.readLeaders(await readLeaders(tx, source, section));
-    for (const rankKey of section.rankKeys) tally.move(rankKey);
+    tally.moveAll(section.rankKeys);
     if (tally.users.size > 0) return [{ ...section, ...tally.encode() }];
     deleteSection(tx, source, section);
     return [];

@@ -1,4 +1,5 @@
 import type { Amounts } from '../../input/fields.js';
+import { appended } from '../../plumbing/collections.js';
 import type { EpochDay, EpochMonth } from '../../time/days.js';
 import { FREEZES } from '../assets.js';
 import type { DetailList, EntryDetails } from '../entry-details.js';
@@ -44,7 +45,7 @@ export class Draft implements Member {
   progress: ReadonlyMap<EpochDay, number>;
   flags: Flags;
   readonly surroundings: Surroundings;
-  readonly changes: Change[] = [];
+  changes: Change[] = [];
   /** Null for most writes. */
   details: EntryDetails | null = null;
   readonly #maxFreezes: number;
@@ -123,6 +124,6 @@ export class Draft implements Member {
   #change(asset: string, amount: number, origin: Origin | undefined): void {
     if (amount === 0) return;
     this.balances = withAmount(this.balances, asset, balanceOf(this, asset) + amount);
-    this.changes.push(changeOf(asset, amount, origin));
+    this.changes = appended(this.changes, changeOf(asset, amount, origin));
   }
 }

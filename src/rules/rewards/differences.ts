@@ -1,5 +1,6 @@
 // A write pays what the user's history earns after it, less what it earned before. So no rule needs to know which
 // write it was, and mending a streak tops it up by itself.
+import { appended } from '../../plumbing/collections.js';
 import type { EpochDay } from '../../time/days.js';
 import type { Rules } from '../program/compiled.js';
 import type { Timeline } from '../streaks/timeline.js';
@@ -21,27 +22,30 @@ export interface Step {
 }
 
 /** The values, before and after, of the counters of a rule that a step can have moved. */
-function countersOf({ counting, window }: Earning, { before, after, day }: Step): [before: number[], after: number[]] {
+function countersOf(
+  { counting, window }: Earning,
+  { before, after, day }: Step,
+): [before: readonly number[], after: readonly number[]] {
   if (!window) return [counting.movedBy(before, day), counting.movedBy(after, day)];
   const [was, is] = [before, after].map(({ firstDay }) => (firstDay === null ? null : rangeOf(window, firstDay)));
   const hasMoved = was?.from !== is?.from || was?.to !== is?.to;
   // A write changes no day before its own, so a window that had closed by then need not even be loaded.
   if (!hasMoved && day !== null && day > (is?.to ?? day)) return [[], []];
-  const countersIn = (timeline: Timeline): number[] =>
+  const countersIn = (timeline: Timeline): readonly number[] =>
     hasMoved && counting.all ? counting.all(timeline.whole) : counting.movedBy(timeline, day);
   return [was ? countersIn(before.within(was)) : [], is ? countersIn(after.within(is)) : []];
 }
 
 /** For each rule and asset whose earnings the step changed: in the order of the rules, then by asset name. */
 export function differencesOf(rules: Rules, step: Step): Difference[] {
-  const differences: Difference[] = [];
+  let differences: Difference[] = [];
   for (const earning of rules.rewards) {
     const [countersBefore, countersAfter] = countersOf(earning, step);
     for (const { asset, earnedAt } of earning.assets) {
       let amount = 0;
       for (const counter of countersAfter) amount += earnedAt(counter);
       for (const counter of countersBefore) amount -= earnedAt(counter);
-      if (amount !== 0) differences.push({ rule: earning.id, asset, amount });
+      if (amount !== 0) differences = appended(differences, { rule: earning.id, asset, amount });
     }
   }
   return differences;

@@ -1,3 +1,4 @@
+import { appended } from '../../plumbing/collections.js';
 import { limits } from '../../plumbing/limits.js';
 import type { EpochDay } from '../../time/days.js';
 import type { Draft } from '../member/draft.js';
@@ -23,7 +24,7 @@ function hand(
 
 /** Pays the differences, less what was overpaid, and gives what was paid. A difference below zero is overpaid. */
 function settleUp(draft: Draft, rules: Rules, differences: readonly Difference[], chance: Chance | null): Difference[] {
-  const payments: Difference[] = [];
+  let payments: Difference[] = [];
   for (const { rule, asset, amount } of differences) {
     if (amount < 0) {
       draft.addOverpaid(rule, asset, -amount);
@@ -38,7 +39,7 @@ function settleUp(draft: Draft, rules: Rules, differences: readonly Difference[]
     const cut = amount - withheld - paid;
     if (paid < amount)
       draft.note('adjustments', { rule, asset, withheld: withheld || undefined, cut: cut || undefined });
-    payments.push({ rule, asset, amount: paid });
+    payments = appended(payments, { rule, asset, amount: paid });
   }
   return payments;
 }

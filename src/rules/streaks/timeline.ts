@@ -43,6 +43,13 @@ export interface Past {
   weeks: PastWeeks | null;
 }
 
+/** What every write and status asks about the runs. */
+interface Summary {
+  lengths: number[];
+  longest: number;
+  last: Run;
+}
+
 /** Only `Timeline` throws this, and only `fromRecentMonths` catches it. It is no Error, which would cost a stack trace. */
 const OLDER_MONTHS = Symbol('This needs months that the timeline does not hold.');
 
@@ -72,7 +79,7 @@ export class Timeline {
   readonly past: Past | null;
   /** Runs and weeks depend on it. It is not stored with the marks, so a timeline is put `under` it before they are read. */
   readonly schedule: Schedule;
-  #summary: { longest: number; last: Run } | undefined;
+  #summary: Summary | undefined;
   #weekRuns: Run[] | undefined;
 
   constructor(months: readonly MonthMarks[], past: Past | null, schedule = Schedule.plain) {
@@ -142,10 +149,8 @@ export class Timeline {
     return runs;
   }
 
-  get runLengths(): number[] {
-    const lengths: number[] = [];
-    this.eachRun((_from, _to, length) => lengths.push(length));
-    return lengths;
+  get runLengths(): readonly number[] {
+    return this.#summarize().lengths;
   }
 
   runHolding(day: EpochDay): Run | undefined {
@@ -257,14 +262,16 @@ export class Timeline {
     return index;
   }
 
-  #summarize(): { longest: number; last: Run } {
+  #summarize(): Summary {
     if (this.#summary) return this.#summary;
-    const summary = { longest: this.past?.longest ?? 0, last: { from: NO_DAY, to: NO_DAY, length: 0 } };
+    const last = { from: NO_DAY, to: NO_DAY, length: 0 };
+    const summary: Summary = { lengths: [], longest: this.past?.longest ?? 0, last };
     this.eachRun((from, to, length) => {
+      summary.lengths.push(length);
       summary.longest = Math.max(summary.longest, length);
-      summary.last.from = from;
-      summary.last.to = to;
-      summary.last.length = length;
+      last.from = from;
+      last.to = to;
+      last.length = length;
     });
     this.#summary = summary;
     return summary;

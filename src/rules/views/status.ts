@@ -1,3 +1,4 @@
+import { appended } from '../../plumbing/collections.js';
 import { type EpochDay, formatDay, monthOf, NO_END, plus } from '../../time/days.js';
 import { earn } from '../check-in.js';
 import { goalOn } from '../goals/progress.js';
@@ -22,7 +23,7 @@ function rewardsOn(member: Member, rules: Rules, day: EpochDay): Reward[] {
 }
 
 function cyclesOf(history: Timeline, rules: Rules, today: EpochDay): Status['cycles'] {
-  const cycles: Status['cycles'] = [];
+  let cycles: Status['cycles'] = [];
   for (const { id, counting, cycle, window } of rules.rewards) {
     const range = window && rangeOf(window, history.firstDay ?? today);
     if (!cycle || (range && (today < range.from || today > range.to))) continue;
@@ -33,7 +34,7 @@ function cyclesOf(history: Timeline, rules: Rules, today: EpochDay): Status['cyc
     const hasJustRisen = counting.hasJustRisen?.(timeline, today, rules.ends) ?? counts(timeline.markOn(today));
     const inRound = counter % steps.length || (hasJustRisen && counter > 0 ? steps.length : 0);
     const shown = { rule: id, steps, done: restarts ? inRound : Math.min(counter, steps.length) };
-    cycles.push(range && range.to !== NO_END ? { ...shown, until: formatDay(range.to) } : shown);
+    cycles = appended(cycles, range && range.to !== NO_END ? { ...shown, until: formatDay(range.to) } : shown);
   }
   return cycles;
 }

@@ -13,7 +13,7 @@ export interface Counting {
    * The values of the counters that a write can have moved; the others may be left out. `day` is the day that began or
    * ceased to count. It is null after an excuse, which adds no day but can join two runs.
    */
-  movedBy(timeline: Timeline, day: EpochDay | null): number[];
+  movedBy(timeline: Timeline, day: EpochDay | null): readonly number[];
   /** The values of all counters, for when a rule's window has moved. Only needed where `movedBy` leaves some out. */
   all?(timeline: Timeline): number[];
   /** The value of the counter that a status shows. After a campaign that `ends`, it stays as it was on the last day. */
