@@ -6,6 +6,7 @@ import { campaigns, everyUser } from './campaigns.js';
 import { checkIns } from './check-in.js';
 import { friends, habits } from './habits.js';
 import { importFormats, imports } from './import.js';
+import { ledgerSizes } from './ledger-size.js';
 import { withRig } from './rig.js';
 import { scale } from './scale.js';
 import { sizes } from './size.js';
@@ -23,6 +24,7 @@ const benchmarks = {
   sqlite: onSqlite,
   status: statusReads,
   size: sizes,
+  'ledger-size': ledgerSizes,
   scale,
   analytics,
   import: imports,

@@ -63,6 +63,8 @@ export interface ArchiveResult {
   /** The `expire` entries that it wrote. */
   expiries: number;
   droppedEntries: number;
+  /** The ledger entries that it moved into packs. They read as before. */
+  packedEntries: number;
 }
 
 export interface Problem {
@@ -105,7 +107,7 @@ export interface Maintenance {
   health(): Promise<Health>;
   /** Checks connections, versions, eviction, durability, lag and clocks. */
   doctor(): Promise<Diagnosis[]>;
-  /** Writes the expiries that are due, makes the closed months whole in SQL, then frees what Redis holds for them. The worker does this by itself. */
+  /** Writes the expiries that are due, makes the closed months whole in SQL, frees what Redis holds for them, and packs their ledger entries. The worker does this by itself. */
   archive(options?: ArchiveOptions): Promise<ArchiveResult>;
   /** Empties Redis and fills it from SQL, while check-ins go on. */
   rebuild(options?: { onProgress?: OnProgress }): Promise<{ records: number; bitmaps: number }>;

@@ -27,6 +27,7 @@ import {
 import { dayAt } from '../time/zones.js';
 import type { ArchiveOptions, ArchiveResult } from './api.js';
 import { writeExpiries } from './expire.js';
+import { packLedgers } from './pack-ledger.js';
 import { trimLedgers } from './trim-ledger.js';
 
 const DEFAULT_ARCHIVE_DAY = 8;
@@ -101,14 +102,12 @@ export async function archive(
   const isKept = (source: number, record: Buffer): boolean =>
     catalogs.current.written.has(source) && isActiveSince(decodeHead(record), keptFrom);
   const freedKeys = (await hot?.cache.prune(keptFrom, isKept, advance)) ?? 0;
+  // Dropping comes first, so that nothing is packed only to be dropped.
+  const droppedEntries = await dropOld(parts, options, advance);
+  const packedEntries = await packLedgers(store, month, advance);
   if (month > (archivedMonth(store) ?? -1))
     await catalogs.change((tx) => writeSettings(tx, { archivedThrough: formatMonth(month) }));
-  return {
-    through: formatMonth(month),
-    freedKeys,
-    expiries,
-    droppedEntries: await dropOld(parts, options, advance),
-  };
+  return { through: formatMonth(month), freedKeys, expiries, droppedEntries, packedEntries };
 }
 
 /** Drops the ledger entries and minutes of presence that are older than is wanted, and gives the number of entries. */

@@ -2,7 +2,7 @@
 import type { Account, EntryLink } from '../formats/account.js';
 import type { Slot } from '../formats/slots.js';
 import type { Queries } from '../sql/database.js';
-import { scanEntries } from '../sql/ledger.js';
+import { scanLedgers } from '../sql/ledger.js';
 import { addChanges } from '../store/carried.js';
 import { type EpochDay, utcDayOf } from '../time/days.js';
 
@@ -19,6 +19,8 @@ export interface LedgerSum {
   hasHole: boolean;
   /** The entries whose changes cannot be read. */
   damaged: EntryLink[];
+  /** Days from which on damaged packs hold entries of theirs. */
+  lost: EpochDay[];
   /** Versions are missing between two entries. Some writes add no entry, so that is no fault, but it could hide one. */
   skipsVersions: boolean;
 }
@@ -32,8 +34,8 @@ export async function sumLedgers(
   slots: [first: Slot, last: Slot],
 ): Promise<Map<Slot, LedgerSum>> {
   const ledgers = new Map<Slot, LedgerSum>();
-  for await (const page of scanEntries(queries, source, { slots })) {
-    for (const { slot, kind, changes, link, previousDay, isDamaged } of page) {
+  for await (const page of scanLedgers(queries, source, { slots })) {
+    for (const { slot, kind, changes, link, previousDay, isDamaged, isLost } of page) {
       const known = ledgers.get(slot);
       const ledger: LedgerSum = known ?? {
         ...link,
@@ -42,14 +44,20 @@ export async function sumLedgers(
         dayBefore: previousDay,
         hasHole: false,
         damaged: [],
+        lost: [],
         skipsVersions: false,
       };
+      ledgers.set(slot, ledger);
+      if (isLost) {
+        ledger.lost.push(link.day);
+        continue;
+      }
       ledger.hasHole ||= known !== undefined && previousDay !== known.day;
       ledger.skipsVersions ||= known !== undefined && link.version !== known.version + 1;
       if (isDamaged) ledger.damaged.push(link);
       addChanges(ledger.sums, changes);
       if (kind === 'import') ledger.opened.push(...changes.map(({ asset }) => asset));
-      ledgers.set(slot, Object.assign(ledger, link));
+      Object.assign(ledger, link);
     }
   }
   return ledgers;

@@ -22,7 +22,7 @@ import { loadedIfReadable, salvagedAccount, withMonths } from '../store/accounts
 import { addChanges } from '../store/carried.js';
 import { type Catalog, programsOfWallet } from '../store/catalog.js';
 import { presentMonthOf } from '../store/changes.js';
-import { utcDayOf } from '../time/days.js';
+import { DAY_MS, lastDayOf, monthOf, utcDayOf } from '../time/days.js';
 import type { Problem } from './api.js';
 import { type Carried, doubtAbout, type LedgerSum } from './audit-ledger.js';
 
@@ -38,6 +38,8 @@ export interface Evidence {
   isCarriedCopied: boolean;
   /** For a wallet's owner: what the user's entries in its other programs add up to, in the shared assets. */
   elsewhere: ReadonlyMap<string, number>;
+  /** Whether a damaged pack holds entries of theirs: in this program or, for a wallet's owner, in another of the wallet. */
+  hasLostEntries: boolean;
   /** False in a program that has a `wallet`, whose rows hold only freezes. */
   holdsShared: boolean;
 }
@@ -83,6 +85,7 @@ export async function gatherEvidence(
   };
   return rows.map((row) => ({
     elsewhere: guests.length > 0 ? sumElsewhere(row.slot) : NONE,
+    hasLostEntries: [source, ...guests.map(({ id }) => id)].some((id) => ledgers.get(id)?.get(row.slot)?.lost.length),
     holdsShared: wallet === source,
     row,
     months: months.get(row.slot) ?? [],
@@ -159,9 +162,21 @@ function withLedgerBalances(account: Account, evidence: Evidence, carried: Carri
   };
 }
 
+/** The account with its balances as they are. What the entries of damaged packs must have added up to is carried forward. */
+function withLostEntriesCarried(account: Account, evidence: Evidence): Account {
+  const readable = [...balancesBy(evidence, account)].map(([asset, amount]) => [asset, -amount] as const);
+  const monthEndsMs = evidence.ledger?.lost.map((day) => (lastDayOf(monthOf(day)) + 1) * DAY_MS - 1) ?? [];
+  return {
+    ...account,
+    carried: addAmounts(new Map(account.carried), [...account.member.balances, ...readable]),
+    carriedAtMs: Math.max(account.carriedAtMs, 1, ...monthEndsMs),
+  };
+}
+
 /** Why the ledger's sum may not be the member's balances, or null if it surely is. */
 function doubtAboutBalances(evidence: Evidence, carried: Carried | null, stored: Account | null): string | null {
   const { row, ledger, elsewhere } = evidence;
+  if (evidence.hasLostEntries) return 'a pack that holds entries of theirs cannot be read';
   if (!carried || ledger?.damaged.length) return doubtAbout(ledger, carried, stored);
   if (checksumOf(balancesBy(evidence, carried)) === row.checksum) return null;
   if ([...balancesBy(evidence, carried).values()].some((amount) => !(amount > 0)))
@@ -185,7 +200,10 @@ export function auditMember(source: Source, evidence: Evidence, trustLedger = fa
     carried !== null &&
     isDeepStrictEqual(balancesBy(evidence, carried), new Map(stored.member.balances));
 
-  if (stored && addsUpWith(stored) && !ledger?.damaged.length) {
+  if (stored && evidence.hasLostEntries && trustLedger) {
+    note('balances', 'A pack that holds entries of theirs cannot be read.');
+    account = withLostEntriesCarried(account, evidence);
+  } else if (stored && addsUpWith(stored) && !ledger?.damaged.length && !evidence.hasLostEntries) {
     const isCopyDue = carriedRow !== undefined || (isCarriedCopied && stored.carriedAtMs > 0);
     if (isCopyDue && !isDeepStrictEqual(carriedRow?.sums, new Map(stored.carried)))
       note('balances', 'The second copy of the sums that were carried forward is wrong or missing.');

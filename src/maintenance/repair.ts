@@ -6,9 +6,10 @@ import type { Source } from '../rules/program/source.js';
 import { readShards, writeWhole } from '../sql/bitmaps.js';
 import { deleteCarried, writeCarried } from '../sql/carried.js';
 import { lockCounter } from '../sql/counters.js';
-import { clearChanges } from '../sql/ledger.js';
+import { clearChanges, giveUpLostEntries } from '../sql/ledger.js';
 import { lockMember } from '../sql/members.js';
 import { deleteAllMonths, writeMonths } from '../sql/months.js';
+import { forUser } from '../sql/partitions.js';
 import { readTasks } from '../sql/tasks.js';
 import { loadedIfReadable } from '../store/accounts.js';
 import { bitmapOf, bytesOf } from '../store/bitmap.js';
@@ -25,13 +26,14 @@ const MOST_PASSES = 3;
 /** Audits the member again under their lock, since they may have written since. Says whether all of it was mended. */
 export function repairMember(store: Store, source: Source, user: string, trustLedger: boolean): Promise<boolean> {
   return store.write(
-    (tx) => lockMember(tx, source.id, user),
+    (tx) => lockMember(forUser(tx, user), source.id, user),
     async (row, changes, tx) => {
       if (!row) return true;
       const { slot } = row;
+      const own = forUser(tx, user);
       const ledgers = new Map<number, Map<Slot, LedgerSum>>();
       for (const { id } of programsOfWallet(changes.catalog, source.wallet))
-        ledgers.set(id, await sumLedgers(tx, id, [slot, slot]));
+        ledgers.set(id, await sumLedgers(own, id, [slot, slot]));
       const [evidence] = await gatherEvidence(tx, changes.catalog, source, [user], ledgers, await readTasks(tx));
       if (!evidence) return true;
       const { account, problems, mayStore } = auditMember(source, evidence, trustLedger);
@@ -40,14 +42,19 @@ export function repairMember(store: Store, source: Source, user: string, trustLe
 
       deleteAllMonths(tx, source.id, slot);
       writeMonths(
-        tx,
+        own,
         monthRowsOf(account.member.timeline).map((marks) => ({ source: source.id, slot, marks })),
       );
       changes.rewrite(source, row, account);
       changes.moveExpiry(row, loadedIfReadable(row)?.account.member ?? newMember, account.member);
-      if (trustLedger) for (const link of evidence.ledger?.damaged ?? []) clearChanges(tx, source.id, slot, link);
-      if (isSure && account.carriedAtMs)
-        writeCarried(tx, [carriedRowOf(row, account, evidence.carriedRow?.summary)], 'replace');
+      const { damaged = [], lost = [] } = evidence.ledger ?? {};
+      if (trustLedger) {
+        for (const link of damaged) clearChanges(own, source.id, slot, link);
+        await giveUpLostEntries(own, source.id, slot, lost);
+      }
+      // A summary that lacks the lost entries would let a revoke take too little back.
+      const summary = lost.length > 0 ? undefined : evidence.carriedRow?.summary;
+      if (isSure && account.carriedAtMs) writeCarried(own, [carriedRowOf(row, account, summary)], 'replace');
       else if (isSure) deleteCarried(tx, source.id, slot);
       return isSure;
     },

@@ -1,29 +1,22 @@
-import type { Receipt } from '../formats/account.js';
 import type { Slot } from '../formats/slots.js';
 import { chunksOf, groupBy } from '../plumbing/collections.js';
 import { LedgerSummary } from '../rules/revokes/ledger-summary.js';
 import { type CarriedRow, readCarried, writeCarried } from '../sql/carried.js';
 import { readCounters } from '../sql/counters.js';
-import { LIST_SIZE, type Transaction } from '../sql/database.js';
-import { deleteEntries, type EntryRow, readEntriesOn, scanEntries } from '../sql/ledger.js';
+import { type Database, LIST_SIZE, type Transaction } from '../sql/database.js';
+import { deleteEntries, type EntryRow, readEntriesIn, scanLedgers } from '../sql/ledger.js';
 import { lockFreeMembers, readMembers } from '../sql/members.js';
+import { everyPartition } from '../sql/partitions.js';
 import { readLiveReceipts } from '../sql/receipts.js';
 import { readUsers } from '../sql/users.js';
 import { type LoadedAccount, loadedIfReadable, readableAccounts } from '../store/accounts.js';
 import { addChanges, carriedRowOf, storeCarried } from '../store/carried.js';
 import type { Store } from '../store/store.js';
 import type { TaskType } from '../store/tasks.js';
-import { type EpochDay, FIRST_DAY } from '../time/days.js';
+import { type DayRange, type EpochDay, earlier, later, NO_END } from '../time/days.js';
 
-/** Those of the users whose entries of a day may go: a replay of an idempotency key reads its entry. */
-async function withoutLiveKeys(
-  tx: Transaction,
-  rows: LoadedAccount[],
-  day: EpochDay,
-  nowMs: number,
-): Promise<LoadedAccount[]> {
-  const needsEntry = ({ expiresMs, entry }: Receipt): boolean =>
-    expiresMs > nowMs && entry !== null && entry.day <= day;
+/** By user, the first day whose entries must stay: a replay of an idempotency key reads its entry. */
+async function daysOfLiveKeys(tx: Transaction, rows: LoadedAccount[], nowMs: number): Promise<Map<Slot, EpochDay>> {
   const spilling = rows.filter(({ account }) => account.spilledUntilMs > nowMs);
   const spilled = spilling[0]
     ? await readLiveReceipts(
@@ -33,34 +26,34 @@ async function withoutLiveKeys(
         nowMs,
       )
     : [];
-  const waiting = new Set(spilled.filter(({ receipt }) => needsEntry(receipt)).map(({ slot }) => slot));
-  return rows.filter(({ slot, account }) => !waiting.has(slot) && !account.receipts.some(needsEntry));
+  const held = rows.flatMap(({ slot, account }) => account.receipts.map((receipt) => ({ slot, receipt })));
+  const days = new Map<Slot, EpochDay>();
+  for (const { slot, receipt } of [...held, ...spilled])
+    if (receipt.entry && receipt.expiresMs > nowMs)
+      days.set(slot, earlier(receipt.entry.day, days.get(slot) ?? NO_END));
+  return days;
 }
 
-/** Drops the entries of a day for the users who are not busy or damaged, and gives those entries. */
+/** Drops the entries under some days of a month. `keeping` are the users who keep some: the busy and the damaged too. */
 async function carryForward(
   tx: Transaction,
   source: number,
-  day: EpochDay,
+  days: DayRange,
   slots: Slot[],
   nowMs: number,
-): Promise<EntryRow[]> {
+): Promise<{ dropped: number; keeping: Slot[] }> {
   // Reading the counters checks the format.
   const [users] = await Promise.all([readUsers(tx, slots), readCounters(tx)]);
-  const rows = await withoutLiveKeys(
-    tx,
-    readableAccounts(await lockFreeMembers(tx, source, [...users.values()])),
-    day,
-    nowMs,
-  );
-  const entries = await readEntriesOn(
-    tx,
-    source,
-    day,
-    rows.map(({ slot }) => slot),
-  );
+  const rows = readableAccounts(await lockFreeMembers(tx, source, [...users.values()]));
+  const locked = new Set(rows.map(({ slot }) => slot));
+  const keptFrom = await daysOfLiveKeys(tx, rows, nowMs);
+  const firstKeptDay = (slot: Slot): EpochDay => keptFrom.get(slot) ?? NO_END;
+  const found = await readEntriesIn(tx, source, days, [...locked]);
+  for (const { slot, link, isDamaged } of found)
+    if (isDamaged) keptFrom.set(slot, earlier(link.day, firstKeptDay(slot)));
+  const entries = found.filter(({ slot, link }) => link.day < firstKeptDay(slot));
   const bySlot = groupBy(entries, ({ slot }) => slot);
-  const earlier = await readCarried(tx, source, [...bySlot.keys()]);
+  const carriedBefore = await readCarried(tx, source, [...bySlot.keys()]);
   const changed = rows.flatMap((row) => {
     const dropped = bySlot.get(row.slot);
     if (!dropped) return [];
@@ -69,36 +62,54 @@ async function carryForward(
       dropped.flatMap(({ changes }) => changes),
     );
     const carriedAtMs = dropped.reduce((latest, { atMs }) => Math.max(latest, atMs, 1), row.account.carriedAtMs);
-    const summary = earlier.get(row.slot)?.summary ?? LedgerSummary.unknownUntil(row.account.carriedAtMs);
-    for (const entry of dropped.sort((a, b) => a.link.version - b.link.version)) summary.add(entry);
+    const summary = carriedBefore.get(row.slot)?.summary ?? LedgerSummary.unknownUntil(row.account.carriedAtMs);
+    for (const entry of dropped) summary.add(entry);
     return { row, summary, account: { ...row.account, carried, carriedAtMs } };
   });
   storeCarried(tx, changed);
-  deleteEntries(tx, source, entries);
-  return entries;
+  await deleteEntries(tx, source, entries);
+  return {
+    dropped: entries.length,
+    keeping: slots.filter((slot) => !locked.has(slot) || firstKeptDay(slot) <= days.to),
+  };
+}
+
+function daysOf(entries: readonly EntryRow[]): DayRange {
+  const days = entries.map(({ link }) => link.day);
+  return { from: days.reduce(earlier), to: days.reduce(later) };
+}
+
+/** Gives the number of entries after each transaction. */
+async function* trimLedger(
+  db: Database,
+  source: number,
+  through: EpochDay,
+  nowMs: () => number,
+): AsyncGenerator<number> {
+  // Whoever keeps a day keeps the later ones too, until the next run, so that what is left of a ledger has no hole.
+  const passedOver = new Set<Slot>();
+  for await (const page of scanLedgers(db, source, { through })) {
+    const due = new Set(page.map(({ slot }) => slot).filter((slot) => !passedOver.has(slot)));
+    for (const slots of chunksOf([...due], LIST_SIZE)) {
+      const { dropped, keeping } = await db.transaction((tx) => carryForward(tx, source, daysOf(page), slots, nowMs()));
+      for (const slot of keeping) passedOver.add(slot);
+      yield dropped;
+    }
+  }
 }
 
 /** Drops the entries filed up to a day, oldest first, and gives how many. */
 export async function trimLedgers(
-  { db, catalogs, nowMs }: Store,
+  store: Store,
   through: EpochDay,
   onEntries: (entries: number) => void,
 ): Promise<number> {
   let dropped = 0;
-  for (const source of catalogs.current.written.keys()) {
-    // Whoever keeps a day keeps the later ones too, until the next run, so that what is left of a ledger has no hole.
-    const passedOver = new Set<Slot>();
-    for await (const page of scanEntries(db, source, { through })) {
-      for (const { slot, isDamaged } of page) if (isDamaged) passedOver.add(slot);
-      const due = new Set(page.map(({ slot }) => slot).filter((slot) => !passedOver.has(slot)));
-      for (const slots of chunksOf([...due], LIST_SIZE)) {
-        const entries = await db.transaction((tx) =>
-          carryForward(tx, source, page[0]?.link.day ?? FIRST_DAY, slots, nowMs()),
-        );
-        const trimmed = new Set(entries.map(({ slot }) => slot));
-        for (const slot of slots) if (!trimmed.has(slot)) passedOver.add(slot);
-        dropped += entries.length;
-        onEntries(entries.length);
+  for (const source of store.catalogs.current.written.keys()) {
+    for (const db of everyPartition(store.db)) {
+      for await (const entries of trimLedger(db, source, through, store.nowMs)) {
+        dropped += entries;
+        onEntries(entries);
       }
     }
   }

@@ -41,7 +41,9 @@ async function audit(store: Store, { repair, onProgress }: VerifyOptions): Promi
 /** Says whether all of it was mended. */
 async function repairAll(store: Store, tasks: Tasks, faults: Faults, trustLedger: boolean): Promise<boolean> {
   const mended: boolean[] = [];
-  for (const [source, user] of faults.members) mended.push(await repairMember(store, source, user, trustLedger));
+  // A wallet's owner comes first: it must still see the damaged packs that the repair of its other programs gives up.
+  const ownersFirst = faults.members.toSorted(([a], [b]) => Number(a.wallet !== a.id) - Number(b.wallet !== b.id));
+  for (const [source, user] of ownersFirst) mended.push(await repairMember(store, source, user, trustLedger));
   for (const shard of faults.shards) mended.push(await repairBitmaps(store, shard));
   if (faults.books) await repairBooks(store);
   const { sources, config } = await store.catalogs.latest();

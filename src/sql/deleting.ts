@@ -1,6 +1,5 @@
 // The rows of a program, an event or a tag that has been deleted.
 import type { Slot } from '../formats/slots.js';
-import type { EpochDay } from '../time/days.js';
 import { sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
@@ -18,16 +17,8 @@ export function deleteName(tx: Transaction, id: number, wallet: number | null): 
     tx.run(sql([`DELETE FROM ${name} WHERE source = `, ''], id));
 }
 
-/** Drops what some users have in it. `days` are those under which they have ledger entries. */
-export function deleteRowsOf(
-  tx: Transaction,
-  id: number,
-  users: readonly string[],
-  slots: readonly Slot[],
-  days: Iterable<EpochDay>,
-): void {
-  for (const day of days)
-    tx.run(sql`DELETE FROM daybit_ledger WHERE source = ${id} AND filed_day = ${day} AND slot IN ${slots}`);
+/** Drops what some users have in it, apart from their ledger entries. */
+export function deleteRowsOf(tx: Transaction, id: number, users: readonly string[], slots: readonly Slot[]): void {
   for (const { name } of [tables.months, tables.carried, tables.receipts])
     tx.run(sql([`DELETE FROM ${name} WHERE source = `, ' AND slot IN ', ''], id, slots));
   tx.run(sql`DELETE FROM daybit_members WHERE source = ${id} AND user_id IN ${users}`);

@@ -78,8 +78,18 @@ export const tables = {
   },
   ledgerPacks: {
     name: 'daybit_ledger_packs',
-    columns: { source: 'int', filed_day: 'int', block: 'int', entries: 'bytes' },
-    key: ['source', 'filed_day', 'block'],
+    columns: {
+      source: 'int',
+      month: 'int',
+      last_slot: 'int',
+      last_version: 'bigint',
+      first_slot: 'int',
+      first_version: 'bigint',
+      days: 'int',
+      slots: 'bytes',
+      entries: 'bytes',
+    },
+    key: ['source', 'month', 'last_slot', 'last_version'],
     wide: true,
   },
   carried: {

@@ -4,7 +4,7 @@ import type { Postings } from '../formats/postings.js';
 import { todayOf } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
 import type { Transaction } from '../sql/database.js';
-import { type EntryRow, scanEntries } from '../sql/ledger.js';
+import { type EntryRow, scanLedgers } from '../sql/ledger.js';
 import { readMembers } from '../sql/members.js';
 import { isRunningFor, lockTask, readTasks, writeTask } from '../sql/tasks.js';
 import { type LoadedAccount, readableAccounts } from './accounts.js';
@@ -36,7 +36,7 @@ export const fillBooks: TaskType = {
       readableAccounts(await readMembers(tx, source.id, users)).map(({ account }) => account),
       [],
     );
-    for await (const page of scanEntries(tx, source.id, { slots })) postFormat1(postings, source, [], page);
+    for await (const page of scanLedgers(tx, source.id, { slots })) postFormat1(postings, source, [], page);
     changes.writeTo(tx);
     store.upkeep.noteWrite();
   },

@@ -9,29 +9,49 @@ import { readCarried } from '../sql/carried.js';
 import type { Transaction } from '../sql/database.js';
 import { deleteRowsOf, deleteShardsThrough, deleteTagBetween } from '../sql/deleting.js';
 import { deleteExpiries } from '../sql/expiries.js';
-import { scanEntries } from '../sql/ledger.js';
+import { eraseEntries, scanLedgers } from '../sql/ledger.js';
 import { lockMembers } from '../sql/members.js';
+import { byPartition } from '../sql/partitions.js';
 import type { EpochDay } from '../time/days.js';
 import { type LoadedAccount, readableAccounts } from './accounts.js';
 import { addChanges, storeCarried } from './carried.js';
 import type { Catalog } from './catalog.js';
 import type { TaskType } from './tasks.js';
 
+/** What one user's entries in a program add up to, with those that were dropped by age. */
+async function sumOfLedger(tx: Transaction, source: number, slot: Slot): Promise<Map<string, number>> {
+  const sums = new Map((await readCarried(tx, source, [slot])).get(slot)?.sums);
+  for await (const page of scanLedgers(tx, source, { slots: [slot, slot] }))
+    for (const { changes } of page) addChanges(sums, changes);
+  return sums;
+}
+
+/** For a user whose entries in `guest` cannot all be read: it paid what the wallet's other programs do not account for. */
+async function paidByDifference(
+  tx: Transaction,
+  { sourcesById, deleted }: Catalog,
+  { source: wallet, slot, account }: LoadedAccount,
+  guest: number,
+): Promise<Map<string, number>> {
+  const rest = new Map(account.member.balances);
+  for (const other of [...sourcesById.values(), ...deleted.values()]) {
+    if (other.wallet !== wallet || other.id === guest) continue;
+    for (const [asset, amount] of await sumOfLedger(tx, other.id, slot)) addAmounts(rest, [[asset, -amount]]);
+  }
+  return rest;
+}
+
 /** What the users' entries in a deleted program paid into another's wallet is carried forward there, so that it still adds up. */
 async function carryIntoWallet(
   tx: Transaction,
   owners: LoadedAccount[],
-  guest: number,
   paid: Map<Slot, Map<string, number>>,
   atMs: number,
 ): Promise<void> {
   const slots = owners.map(({ slot }) => slot);
-  const [earlier, dropped] = await Promise.all([
-    readCarried(tx, (owners[0] as LoadedAccount).source, slots),
-    readCarried(tx, guest, slots),
-  ]);
+  const earlier = await readCarried(tx, (owners[0] as LoadedAccount).source, slots);
   const changed = owners.flatMap((row) => {
-    const sums = sharedOf(addAmounts(new Map(paid.get(row.slot)), dropped.get(row.slot)?.sums ?? []));
+    const sums = sharedOf(paid.get(row.slot) ?? new Map());
     if (sums.size === 0) return [];
     const { carried, carriedAtMs } = row.account;
     return {
@@ -43,7 +63,7 @@ async function carryIntoWallet(
   storeCarried(tx, changed);
 }
 
-/** For one list's worth of users. */
+/** For one list's worth of users, of one partition. */
 export async function purgeUsers(
   tx: Transaction,
   catalog: Catalog,
@@ -56,9 +76,12 @@ export async function purgeUsers(
   if (rows.length === 0) return;
   const slots = rows.map(({ slot }) => slot);
   const [days, paid] = [new Set<EpochDay>(), new Map<Slot, Map<string, number>>()];
+  for (const [slot, { sums }] of await readCarried(tx, id, slots)) paid.set(slot, new Map(sums));
+  const damaged = new Set<Slot>();
   let latestMs = 1;
-  for await (const page of scanEntries(tx, id, { slots: [Math.min(...slots) as Slot, Math.max(...slots) as Slot] })) {
-    for (const { slot, link, changes, atMs } of page) {
+  for await (const page of scanLedgers(tx, id, { slots: [Math.min(...slots) as Slot, Math.max(...slots) as Slot] })) {
+    for (const { slot, link, changes, atMs, isDamaged } of page) {
+      if (isDamaged) damaged.add(slot);
       days.add(link.day);
       addChanges(
         getOrAdd(paid, slot, () => new Map()),
@@ -67,14 +90,17 @@ export async function purgeUsers(
       latestMs = Math.max(latestMs, atMs);
     }
   }
-  if (owners.length > 0) await carryIntoWallet(tx, owners, id, paid, latestMs);
+  for (const owner of owners)
+    if (damaged.has(owner.slot)) paid.set(owner.slot, await paidByDifference(tx, catalog, owner, id));
+  if (owners.length > 0) await carryIntoWallet(tx, owners, paid, latestMs);
   deleteExpiries(
     tx,
     readableAccounts(rows).flatMap(({ slot, account }) =>
       account.member.lots.slice(0, 1).map(({ lastDay }) => ({ source: id, lastDay, slot })),
     ),
   );
-  deleteRowsOf(tx, id, users, slots, days);
+  await eraseEntries(tx, id, slots, days);
+  deleteRowsOf(tx, id, users, slots);
 }
 
 export const purge: TaskType = {
@@ -83,7 +109,8 @@ export const purge: TaskType = {
   // Each of them can have years of entries.
   usersPerStep: 200,
   async step(store, tx, { source, users, slots, isLast }) {
-    if (users.length > 0) await purgeUsers(tx, store.catalogs.current, source, users);
+    for (const [partition, some] of byPartition(tx, users, (user) => user))
+      await purgeUsers(partition, store.catalogs.current, source, some);
     deleteTagBetween(tx, source.id, slots);
     const doneShards = isLast ? shardOf(LAST_SLOT) : shardOf(slotAfter(slots[1])) - 1;
     if (doneShards >= shardOf(slots[0])) deleteShardsThrough(tx, source.id, doneShards);

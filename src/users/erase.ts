@@ -12,9 +12,10 @@ import { deleteCarried, readCarried } from '../sql/carried.js';
 import { countErasure, readCounters } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { deleteDeliveriesOf } from '../sql/deliveries.js';
-import { deleteEntries, type EntryRow, scanEntries, walkEntries } from '../sql/ledger.js';
+import { type EntryRow, eraseEntries, scanLedgers, walkEntries } from '../sql/ledger.js';
 import { deleteMember, lockMember, sourcesOf } from '../sql/members.js';
 import { deleteAllMonths } from '../sql/months.js';
+import { forUser } from '../sql/partitions.js';
 import { deleteReceiptsOf } from '../sql/receipts.js';
 import { deleteTags, readTags } from '../sql/tags.js';
 import { startRecount } from '../sql/tasks.js';
@@ -38,6 +39,23 @@ async function balancesByLedger(
   );
 }
 
+/** Follows the chain of a member's entries where that can be trusted, and else looks under every day. */
+async function allEntriesOf(
+  tx: Transaction,
+  { source, slot, account }: LoadedAccount,
+  isSalvaged: boolean,
+): Promise<EntryRow[]> {
+  const entries: EntryRow[] = [];
+  if (!isSalvaged) {
+    const newest = { day: account.ledgerDay ?? FIRST_DAY, version: account.version + 1 };
+    for await (const entry of walkEntries(tx, source, slot, newest, limits.pageSize)) entries.push(entry);
+    if (!entries.some(({ isLost }) => isLost)) return entries;
+    entries.length = 0;
+  }
+  for await (const page of scanLedgers(tx, source, { slots: [slot, slot] })) entries.push(...page);
+  return entries;
+}
+
 async function eraseMember(
   tx: Transaction,
   changes: Changes,
@@ -46,25 +64,25 @@ async function eraseMember(
   nowMs: number,
 ): Promise<void> {
   const { effects, catalog } = changes;
-  await lockMember(tx, source.id, user);
+  const own = forUser(tx, user);
+  await lockMember(own, source.id, user);
   for (const row of await accountsOrSalvaged(tx, source.id, [user])) {
     const { slot, account, isSalvaged } = row;
     addDifference(effects, source, slot, account, newAccount);
-    const entries: EntryRow[] = [];
-    if (isSalvaged) {
-      // Neither where their entries are filed is known, nor where they stood on the boards.
-      for await (const page of scanEntries(tx, source.id, { slots: [slot, slot] })) entries.push(...page);
-      if (source.kind === 'program') startRecount(tx, source.id, catalog.config);
-    } else {
-      const newest = { day: account.ledgerDay ?? FIRST_DAY, version: account.version + 1 };
-      for await (const entry of walkEntries(tx, source.id, slot, newest, limits.pageSize)) entries.push(entry);
-    }
+    const entries = await allEntriesOf(own, row, isSalvaged === true);
+    // Where they stood on the boards is not known.
+    if (isSalvaged && source.kind === 'program') startRecount(tx, source.id, catalog.config);
     await fillBooksFor(tx, effects.postings, source, row, entries);
     // The ledger stands in for balances that cannot be read.
     const balances = isSalvaged ? await balancesByLedger(tx, row, entries) : account.member.balances;
     effects.postings.addBalances(source.id, todayOf({ timeZone: null }, source.rules, nowMs).day, 'erased', balances);
     changes.moveExpiry(row, account.member, newAccount.member);
-    deleteEntries(tx, source.id, entries);
+    await eraseEntries(
+      own,
+      source.id,
+      [slot],
+      entries.map(({ link }) => link.day),
+    );
     deleteCarried(tx, source.id, slot);
     deleteAllMonths(tx, source.id, slot);
     deleteMember(tx, source.id, user);
@@ -81,7 +99,7 @@ export function eraseRows(store: Store, user: string, actor: string | undefined)
       const catalog = await store.catalogs.at(config, tx);
       const { sourcesById, deleted } = catalog;
       for (const id of await sourcesOf(tx, [...deleted.keys()], user))
-        await purgeUsers(tx, catalog, deleted.get(id) as Source, [user]);
+        await purgeUsers(forUser(tx, user), catalog, deleted.get(id) as Source, [user]);
       for (const id of await sourcesOf(tx, [...sourcesById.keys()], user))
         await eraseMember(tx, changes, sourcesById.get(id) as Source, user, store.nowMs());
       for (const { tag } of await readTags(tx, slot, slot)) {

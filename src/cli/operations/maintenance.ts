@@ -93,8 +93,8 @@ export function registerMaintenance(root: Command): void {
       command,
       (daybit) =>
         withProgress('Archiving', (onProgress) => daybit.archive({ archiveDay, ledgerDays, presenceDays, onProgress })),
-      ({ through, freedKeys, expiries, droppedEntries }) =>
-        `Archived through ${through}: freed ${counted(freedKeys, 'Redis key')}, dropped ${counted(droppedEntries, 'ledger entry', 'ledger entries')}, wrote ${counted(expiries, 'expiry', 'expiries')}.`,
+      ({ through, freedKeys, expiries, droppedEntries, packedEntries }) =>
+        `Archived through ${through}: freed ${counted(freedKeys, 'Redis key')}, dropped ${counted(droppedEntries, 'ledger entry', 'ledger entries')}, packed ${counted(packedEntries, 'entry', 'entries')}, wrote ${counted(expiries, 'expiry', 'expiries')}.`,
     );
   });
 

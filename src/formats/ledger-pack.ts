@@ -1,0 +1,161 @@
+// Rows of the ledger, many to one value. Each field is stored as its difference from a good guess, and like fields lie
+// together, which leaves deflate little to store but the time of day.
+import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
+import { getOrAdd } from '../plumbing/collections.js';
+import { DAY_MS, type EpochDay, FIRST_DAY } from '../time/days.js';
+import { ByteReader, ByteWriter, damagedRecord } from './bytes.js';
+import { FIRST_SLOT, type Slot, slotAfter } from './slots.js';
+
+/** A row of `daybit_ledger`, without its source. A pack gives its JSON back letter for letter. */
+export interface PackedRow {
+  filed_day: EpochDay;
+  slot: Slot;
+  version: number;
+  previous_day: EpochDay | null;
+  at_ms: number;
+  written_ms: number | null;
+  rules_version: number | null;
+  day: EpochDay | null;
+  kind: string;
+  changes: string;
+  details: string | null;
+  note: string | null;
+}
+
+type Cells = [
+  slot: number,
+  version: number,
+  filedDay: number,
+  previousDay: number | null,
+  atMs: number,
+  writtenMs: number | null,
+  rulesVersion: number | null,
+  day: number | null,
+  kind: number,
+  changes: number,
+  details: number | null,
+  note: number | null,
+];
+const COLUMNS: Cells['length'] = 12;
+
+/** Differences of numbers below these are exact. Only a damaged row has a larger one. */
+const NUMBER_BOUND = 2 ** 48;
+const VERSION_BOUND = 2 ** 40;
+const CHECKSUM_BYTES = 4;
+
+/** What the first row is compared with. */
+const START = { slot: FIRST_SLOT, version: 0, filed_day: FIRST_DAY, at_ms: 0, written_ms: 0 } as PackedRow;
+
+export function canPack(row: PackedRow): boolean {
+  const numbers = [row.previous_day, row.at_ms, row.written_ms, row.rules_version, row.day];
+  return row.version > 0 && row.version < VERSION_BOUND && numbers.every((n) => Math.abs(n ?? 0) < NUMBER_BOUND);
+}
+
+/** How far the real clock was from Daybit's: next to nothing, unless that one was set. */
+function clockLagOf({ at_ms, written_ms }: PackedRow): number {
+  return (written_ms ?? at_ms) - at_ms;
+}
+
+function guessPreviousDay(slot: number, filedDay: number, before: PackedRow): number {
+  return slot === before.slot ? before.filed_day : filedDay;
+}
+
+function cellsOf(row: PackedRow, before: PackedRow, indexOf: (text: string) => number): Cells {
+  return [
+    row.slot - before.slot,
+    row.version - before.version,
+    row.filed_day - before.filed_day,
+    row.previous_day === null ? null : row.previous_day - guessPreviousDay(row.slot, row.filed_day, before),
+    row.at_ms - row.filed_day * DAY_MS,
+    row.written_ms === null ? null : clockLagOf(row) - clockLagOf(before),
+    row.rules_version,
+    row.day === null ? null : row.day - row.filed_day,
+    indexOf(row.kind),
+    indexOf(row.changes),
+    row.details === null ? null : indexOf(row.details),
+    row.note === null ? null : indexOf(row.note),
+  ];
+}
+
+function rowOf(cells: Cells, before: PackedRow, texts: readonly string[]): PackedRow {
+  const [slots, versions, days, previousDay, timeMs, lagMs, rulesVersion, day, kind, changes, details, note] = cells;
+  const slot = slotAfter(before.slot, slots);
+  const filedDay = (before.filed_day + days) as EpochDay;
+  const atMs = filedDay * DAY_MS + timeMs;
+  return {
+    filed_day: filedDay,
+    slot,
+    version: before.version + versions,
+    previous_day: previousDay === null ? null : ((guessPreviousDay(slot, filedDay, before) + previousDay) as EpochDay),
+    at_ms: atMs,
+    written_ms: lagMs === null ? null : atMs + clockLagOf(before) + lagMs,
+    rules_version: rulesVersion,
+    day: day === null ? null : ((filedDay + day) as EpochDay),
+    kind: texts[kind] as string,
+    changes: texts[changes] as string,
+    details: details === null ? null : (texts[details] as string),
+    note: note === null ? null : (texts[note] as string),
+  };
+}
+
+/** The checksum also covers the pack's name, so that bytes which were put back into the wrong row are noticed. */
+function sealed(name: string, bytes: Buffer): Buffer {
+  const checksum = Buffer.alloc(CHECKSUM_BYTES);
+  checksum.writeUInt32LE(crc32(bytes, crc32(name)));
+  return Buffer.concat([checksum, bytes]);
+}
+
+function unsealed(name: string, stored: Buffer): Buffer {
+  const bytes = stored.subarray(CHECKSUM_BYTES);
+  if (bytes.length === 0 || stored.readUInt32LE() !== crc32(bytes, crc32(name))) throw damagedRecord();
+  return bytes;
+}
+
+/** Any order of rows is kept. By slot and then by version is the smallest. */
+export function encodeRows(name: string, rows: readonly PackedRow[]): Buffer {
+  const texts = new Map<string, number>();
+  const indexOf = (text: string): number => getOrAdd(texts, text, () => texts.size);
+  const table = rows.map((row, index) => cellsOf(row, rows[index - 1] ?? START, indexOf));
+
+  const writer = new ByteWriter(2 * COLUMNS * rows.length);
+  writer.unsigned(texts.size);
+  for (const text of texts.keys()) writer.text(text);
+  writer.unsigned(rows.length);
+  for (let column = 0; column < COLUMNS; column++) {
+    for (const cells of table) {
+      const cell = cells[column] as number | null;
+      // 0 is kept for null.
+      writer.signed(cell === null ? 0 : cell + Number(cell >= 0));
+    }
+  }
+  return sealed(name, deflateRawSync(writer.finish()));
+}
+
+export function decodeRows(name: string, stored: Buffer): PackedRow[] {
+  const reader = new ByteReader(inflateRawSync(unsealed(name, stored)));
+  const texts = reader.list(() => reader.text());
+  const table = reader.list(() => new Array(COLUMNS) as Cells);
+  for (let column = 0; column < COLUMNS; column++) {
+    for (const cells of table) {
+      const cell = reader.signed();
+      cells[column] = cell === 0 ? null : cell - Number(cell > 0);
+    }
+  }
+  const rows: PackedRow[] = [];
+  for (const cells of table) rows.push(rowOf(cells, rows.at(-1) ?? START, texts));
+  return rows;
+}
+
+/** The slots must rise. */
+export function encodeSlots(name: string, slots: readonly Slot[]): Buffer {
+  const writer = new ByteWriter(2 * slots.length);
+  for (const [index, slot] of slots.entries()) writer.unsigned(slot - (slots[index - 1] ?? FIRST_SLOT));
+  return sealed(name, writer.finish());
+}
+
+export function decodeSlots(name: string, stored: Buffer): Slot[] {
+  const reader = new ByteReader(unsealed(name, stored));
+  const slots: Slot[] = [];
+  while (!reader.done) slots.push(slotAfter(slots.at(-1) ?? FIRST_SLOT, reader.unsigned()));
+  return slots;
+}

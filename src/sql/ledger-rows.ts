@@ -1,0 +1,110 @@
+// An entry as the code uses it, and as a row holds it.
+import type { EntryLink } from '../formats/account.js';
+import type { PackedRow } from '../formats/ledger-pack.js';
+import type { Slot } from '../formats/slots.js';
+import type { EntryDetails } from '../rules/entry-details.js';
+import type { Change, EntryKind } from '../rules/results.js';
+import { DAY_MS, type EpochDay } from '../time/days.js';
+import type { Text } from './database.js';
+
+export interface EntryRow {
+  source: number;
+  slot: Slot;
+  link: EntryLink;
+  previousDay: EpochDay | null;
+  atMs: number;
+  /** When it was written, by the real clock. It is part of the id. Null in entries of format 1. */
+  writtenMs: number | null;
+  kind: EntryKind;
+  day: EpochDay | null;
+  changes: Change[];
+  details: EntryDetails | null;
+  /** The version of the program's rules that it was made under. Null in entries of format 1. */
+  rulesVersion: number | null;
+  note: string | null;
+  /** Its changes cannot be read, and are given as none. That stops only what needs them. */
+  isDamaged?: boolean;
+  /** It stands for all of the user's entries in a damaged pack, from its day on. It is damaged too, and has version 0. */
+  isLost?: boolean;
+}
+
+export interface Row extends Omit<PackedRow, 'kind' | 'changes' | 'details' | 'note'> {
+  kind: Text;
+  changes: Text;
+  details: Text | null;
+  note: Text | null;
+}
+
+/** A place among the entries of one day or month, which are in the order of their users and then oldest first. */
+export type Place = Pick<Row, 'slot' | 'version'>;
+
+export function byPlace(a: Place, b: Place): number {
+  return a.slot - b.slot || a.version - b.version;
+}
+
+export function placeOf({ slot, link }: EntryRow): Place {
+  return { slot, version: link.version };
+}
+
+/** In the order of their places. An entry that was read as a row, and then again in its new pack, is given once. */
+export function inOrder(entries: EntryRow[]): EntryRow[] {
+  const compare = (a: EntryRow, b: EntryRow): number => a.slot - b.slot || a.link.version - b.link.version;
+  return entries.sort(compare).filter((entry, index) => {
+    const before = entries[index - 1];
+    return !before || entry.isLost || compare(before, entry) !== 0;
+  });
+}
+
+type StoredChange = [asset: string, amount: number, rule?: string | null, pool?: string, prize?: string];
+
+function changeIn([asset, amount, rule, pool, prize]: StoredChange): Change {
+  const change = rule ? { asset, amount, rule } : { asset, amount };
+  return pool === undefined ? change : { ...change, pool, prize };
+}
+
+/** Null if they cannot be read. */
+export function contentsOf({ changes, details }: Row): Pick<EntryRow, 'changes' | 'details'> | null {
+  try {
+    return { changes: JSON.parse(String(changes)).map(changeIn), details: details && JSON.parse(String(details)) };
+  } catch {
+    return null;
+  }
+}
+
+export function entryIn(source: number, row: Row): EntryRow {
+  const contents = contentsOf(row);
+  return {
+    source,
+    slot: row.slot,
+    link: { day: row.filed_day, version: row.version },
+    previousDay: row.previous_day,
+    atMs: row.at_ms,
+    writtenMs: row.written_ms,
+    kind: String(row.kind) as EntryKind,
+    day: row.day,
+    changes: contents?.changes ?? [],
+    details: contents?.details ?? null,
+    isDamaged: contents === null,
+    rulesVersion: row.rules_version,
+    note: row.note === null ? null : String(row.note),
+  };
+}
+
+export function lostEntry(source: number, slot: Slot, day: EpochDay): EntryRow {
+  return {
+    source,
+    slot,
+    link: { day, version: 0 },
+    previousDay: null,
+    atMs: day * DAY_MS,
+    writtenMs: null,
+    kind: 'check_in',
+    day: null,
+    changes: [],
+    details: null,
+    isDamaged: true,
+    isLost: true,
+    rulesVersion: null,
+    note: null,
+  };
+}

@@ -1,0 +1,136 @@
+// The entries of many users, from rows and from packs.
+import type { EntryLink } from '../formats/account.js';
+import { FIRST_SLOT, LAST_SLOT, type Slot, slotAfter } from '../formats/slots.js';
+import { chunksOf } from '../plumbing/collections.js';
+import {
+  type DayRange,
+  daysIn,
+  type EpochDay,
+  earlier,
+  FIRST_DAY,
+  firstDayOf,
+  lastDayOf,
+  later,
+  monthOf,
+  NO_END,
+  plus,
+} from '../time/days.js';
+import { type Queries, sql } from './database.js';
+import { blockEndAfter, firstDayIn, listPacks, PACKS_AT_ONCE, packedMonthFrom, readPacked } from './ledger-packs.js';
+import { byPlace, type EntryRow, entryIn, inOrder, type Place, placeOf, type Row } from './ledger-rows.js';
+
+const PAGE_SIZE = 2000;
+const LISTED_PACKS = 256;
+
+/** The first day from `from` on under which a source has rows. */
+export async function nextUnpackedDay(queries: Queries, source: number, from: EpochDay): Promise<EpochDay | undefined> {
+  const [row] = await queries.all<Pick<Row, 'filed_day'>>(
+    sql`SELECT filed_day FROM daybit_ledger WHERE source = ${source} AND filed_day >= ${from} ORDER BY filed_day LIMIT 1`,
+  );
+  return row?.filed_day;
+}
+
+/** The first day from `from` on under which a source may have entries. */
+export async function nextFiledDay(queries: Queries, source: number, from: EpochDay): Promise<EpochDay | undefined> {
+  const day = await nextUnpackedDay(queries, source, from);
+  const month = await packedMonthFrom(queries, source, monthOf(from));
+  return month === undefined ? day : earlier(day ?? NO_END, later(from, firstDayOf(month)));
+}
+
+/** The entries under some days of one month, after one place and through another, given the rows among them. */
+async function* withPacked(
+  queries: Queries,
+  source: number,
+  days: DayRange,
+  [after, through]: [Place, Place],
+  rows: Row[],
+): AsyncGenerator<EntryRow[]> {
+  const packs = (await listPacks(queries, source, [monthOf(days.from)], [after.slot, through.slot]))
+    .filter((pack) => byPlace(pack.last, after) > 0 && byPlace(pack.first, through) <= 0)
+    .filter((pack) => firstDayIn(pack, days) !== undefined)
+    .sort((a, b) => byPlace(a.first, b.first));
+  const isDue = (entry: EntryRow): boolean =>
+    entry.isLost || (byPlace(placeOf(entry), after) > 0 && byPlace(placeOf(entry), through) <= 0);
+
+  let waiting = rows.map((row) => entryIn(source, row)).filter(isDue);
+  for (const some of chunksOf(packs, PACKS_AT_ONCE)) {
+    const isReady = (entry: EntryRow): boolean => some.every(({ first }) => byPlace(placeOf(entry), first) < 0);
+    yield waiting.filter(isReady);
+    const packed = await readPacked(queries, some, days, (slot) => slot >= after.slot && slot <= through.slot);
+    waiting = inOrder([...waiting.filter((entry) => !isReady(entry)), ...packed.filter(isDue)]);
+  }
+  yield waiting;
+}
+
+/** The entries under some days of one month, in the order of their places. */
+async function* scanDays(
+  queries: Queries,
+  source: number,
+  days: DayRange,
+  start: Place,
+  lastSlot: Slot,
+): AsyncGenerator<EntryRow[]> {
+  for (let after = start; after.slot <= lastSlot; ) {
+    // Only with one day named by itself does every engine see that the key gives this order.
+    const rows = await queries.all<Row>(
+      days.from === days.to
+        ? sql`SELECT * FROM daybit_ledger
+          WHERE source = ${source} AND filed_day = ${days.from} AND slot BETWEEN ${after.slot} AND ${lastSlot}
+          AND (slot > ${after.slot} OR version > ${after.version}) ORDER BY slot, version LIMIT ${PAGE_SIZE}`
+        : sql`SELECT * FROM daybit_ledger
+          WHERE source = ${source} AND filed_day IN ${daysIn(days)} AND slot BETWEEN ${after.slot} AND ${lastSlot}
+          AND (slot > ${after.slot} OR version > ${after.version}) ORDER BY slot, version LIMIT ${PAGE_SIZE}`,
+    );
+    const rowsEnd: Place = rows[PAGE_SIZE - 1] ?? { slot: lastSlot, version: Infinity };
+    const blockEnd = await blockEndAfter(queries, source, monthOf(days.from), [after.slot, rowsEnd.slot], LISTED_PACKS);
+    const through = blockEnd !== undefined && blockEnd < rowsEnd.slot ? { slot: blockEnd, version: Infinity } : rowsEnd;
+    for await (const entries of withPacked(queries, source, days, [after, through], rows))
+      yield* chunksOf(entries, PAGE_SIZE);
+    after = through.version === Infinity ? { slot: slotAfter(through.slot), version: 0 } : through;
+  }
+}
+
+/** Where a scan of the ledger has got to. */
+export interface LedgerPosition extends EntryLink {
+  slot: Slot;
+}
+
+/** A source's entries in pages: by day, then by user, oldest first. It ends with those that are filed under `through`. */
+export async function* scanEntries(
+  queries: Queries,
+  source: number,
+  { after, through = NO_END }: { after?: LedgerPosition; through?: EpochDay } = {},
+): AsyncGenerator<EntryRow[]> {
+  let day = await nextFiledDay(queries, source, after?.day ?? FIRST_DAY);
+  while (day !== undefined && day <= through) {
+    const start = day === after?.day ? after : { slot: FIRST_SLOT, version: 0 };
+    yield* scanDays(queries, source, { from: day, to: day }, start, LAST_SLOT);
+    day = await nextFiledDay(queries, source, plus(day, 1));
+  }
+}
+
+async function hasManyRows(queries: Queries, source: number, days: DayRange, slots: [Slot, Slot]): Promise<boolean> {
+  const rows = await queries.all(sql`SELECT slot FROM daybit_ledger
+    WHERE source = ${source} AND filed_day IN ${daysIn(days)} AND slot BETWEEN ${slots[0]} AND ${slots[1]}
+    ORDER BY filed_day LIMIT 1 OFFSET ${PAGE_SIZE}`);
+  return rows.length > 0;
+}
+
+/**
+ * For a caller who needs no order but each user's, oldest first. That lets it read a pack once rather than once for each
+ * day. A page holds entries of one month.
+ */
+export async function* scanLedgers(
+  queries: Queries,
+  source: number,
+  { slots = [FIRST_SLOT, LAST_SLOT], through = NO_END }: { slots?: [first: Slot, last: Slot]; through?: EpochDay },
+): AsyncGenerator<EntryRow[]> {
+  let day = await nextFiledDay(queries, source, FIRST_DAY);
+  while (day !== undefined && day <= through) {
+    const rest = { from: day, to: earlier(through, lastDayOf(monthOf(day))) };
+    // Rows of several days must be sorted for every page, so many of them are read by the day.
+    const days: DayRange = (await hasManyRows(queries, source, rest, slots)) ? { from: day, to: day } : rest;
+    yield* scanDays(queries, source, days, { slot: slots[0], version: 0 }, slots[1]);
+    day = await nextFiledDay(queries, source, plus(days.to, 1));
+  }
+}

@@ -1,0 +1,74 @@
+// One user's entries, newest first, from rows and from packs.
+import type { EntryLink } from '../formats/account.js';
+import type { Slot } from '../formats/slots.js';
+import { daysIn, earlier, firstDayOf, lastDayOf, monthOf, plus } from '../time/days.js';
+import { type Queries, sql } from './database.js';
+import { listPacks, type Pack, packedMonthBefore, readPacked } from './ledger-packs.js';
+import { byPlace, type EntryRow, entryIn, inOrder, placeOf, type Row } from './ledger-rows.js';
+
+/** The months that one query looks over, counted back. A daily user's page then takes one look or two. */
+const MONTHS_BACK = [0, 1, 2];
+
+/** Whether an entry is newer than all that its user can have in a pack. */
+function isNewer(entry: EntryRow, pack: Pack): boolean {
+  return (monthOf(entry.link.day) - pack.month || byPlace(placeOf(entry), pack.last)) > 0;
+}
+
+/** The entries before a link in its month and the two before, or the newest of them if there are over `pageSize` rows. */
+async function* lookBack(
+  queries: Queries,
+  source: number,
+  slot: Slot,
+  { day, version }: EntryLink,
+  pageSize: number,
+): AsyncGenerator<EntryRow> {
+  const months = MONTHS_BACK.map((back) => plus(monthOf(day), -back));
+  const days = daysIn({ from: firstDayOf(plus(monthOf(day), 1 - months.length)), to: day });
+  const rows = await queries.all<Row>(sql`SELECT * FROM daybit_ledger
+    WHERE source = ${source} AND filed_day IN ${days}
+    AND slot = ${slot} AND version < ${version} ORDER BY filed_day DESC, version DESC LIMIT ${pageSize}`);
+  const packs = (await listPacks(queries, source, months, [slot, slot]))
+    .filter((pack) => pack.slots.includes(slot) && byPlace(pack.first, { slot, version }) < 0)
+    .sort((a, b) => b.month - a.month || byPlace(b.last, a.last));
+
+  // Rows below a full page have not been read, and packed entries must not pass them.
+  const oldestVersion = rows[pageSize - 1]?.version ?? 0;
+  const isDue = ({ link }: EntryRow): boolean => link.version >= oldestVersion && link.version < version;
+  let waiting = rows.map((row) => entryIn(source, row));
+  for (const pack of packs) {
+    yield* waiting.filter((entry) => isNewer(entry, pack));
+    waiting = waiting.filter((entry) => !isNewer(entry, pack));
+    if (oldestVersion > 0 && waiting.length === 0) return;
+    const range = { from: firstDayOf(pack.month), to: earlier(day, lastDayOf(pack.month)) };
+    const packed = await readPacked(queries, [pack], range, (other) => other === slot);
+    yield* packed.filter(({ isLost }) => isLost);
+    waiting = inOrder([...waiting, ...packed.filter((entry) => !entry.isLost && isDue(entry))]).reverse();
+  }
+  yield* waiting;
+}
+
+/** A user's entries that are older than `before`, newest first. It holds at most `pageSize` rows and a few packs. */
+export async function* walkEntries(
+  queries: Queries,
+  source: number,
+  slot: Slot,
+  before: EntryLink,
+  pageSize: number,
+): AsyncGenerator<EntryRow> {
+  for (let { day, version } = before; ; ) {
+    let last: EntryRow | undefined;
+    for await (const entry of lookBack(queries, source, slot, { day, version }, pageSize)) {
+      yield entry;
+      if (!entry.isLost) last = entry;
+    }
+    if (last) {
+      if (last.previousDay === null) return;
+      [day, version] = [last.previousDay, last.link.version];
+    } else {
+      // Mostly the rest was dropped by age. But a pack that is lost breaks the chain too, and older ones can follow it.
+      const month = await packedMonthBefore(queries, source, plus(monthOf(day), 1 - MONTHS_BACK.length));
+      if (month === undefined) return;
+      day = lastDayOf(month);
+    }
+  }
+}
