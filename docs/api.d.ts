@@ -64,6 +64,7 @@ export interface ArchiveResult {
     freedKeys: number;
     expiries: number;
     droppedEntries: number;
+    packedEntries: number;
 }
 
 export interface AssetRule {
