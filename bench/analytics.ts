@@ -9,11 +9,14 @@ import { setCounters } from '../dist/sql/counters.js';
 import { openDatabase } from '../dist/sql/open.js';
 import { Bitmap, bytesOf } from '../dist/store/bitmap.js';
 import { contest, median, print, timed, times, whole } from './measure.js';
-import { TODAY } from './population.js';
+import { DAY_MS, TODAY } from './population.js';
 import { startChild } from './rig.js';
 
 const SLOTS = 100_000_000;
+/** They end today, which no union holds, and start on a day on which none does. No 30 days take more rows. */
 const DAYS = 30;
+/** A year of so many shards is still larger than the cache. */
+const FEW_SHARDS = 16;
 const SHARD_BYTES = 2 ** 17;
 const CONTAINER_BYTES = 2 ** 13;
 const CACHE_BYTES = 512 * 2 ** 20;
@@ -57,17 +60,20 @@ const densities = {
   },
 };
 
-async function store(storage, days) {
-  const daybit = await openDaybit({ database: storage.database });
+async function store({ database }, days) {
+  const daybit = await openDaybit({ database, now: () => new Date(TODAY * DAY_MS) });
   await daybit.importEvents('login', []);
-  await daybit.close();
-  const db = await openDatabase(storage.database);
-  await db.transaction(async (tx) => setCounters(tx, { slots: SLOTS }));
+  const db = await openDatabase(database);
+  const slots = Math.min(SLOTS, days[0].shards.length * 2 ** 20);
+  await db.transaction(async (tx) => setCounters(tx, { slots, tick: 1 }));
   for (const [back, { shards }] of days.entries()) {
     const rows = shards.map((bytes, shard) => ({ source: 2, kind: 'active', day: TODAY - back, shard, bytes }));
     await db.transaction(async (tx) => writeWhole(tx, 1, rows));
   }
   await db.close();
+  // This makes the same unions as a worker does, and says when it is done.
+  await daybit.archive();
+  await daybit.close();
 }
 
 async function inOwnProcess(settings) {
@@ -157,19 +163,20 @@ export async function analytics({ storage: newStorage, folder, defer }) {
       whole(live.peakMb),
     ]);
     print(`30 days of 100,000,000 synthetic slots at ${density} density, with a cache of 537 MB`, rows);
-    if (density === '25%') await overAYear(storages.SQLite, days);
+    if (density !== '25%') continue;
+    await overAYear(storages.SQLite, days);
+    await everyReport({ MariaDB: await newStorage('year'), SQLite: { database: join(folder, 'year.db') } }, days);
   }
 }
 
+const yearOf = (month) => Array.from({ length: 365 }, (_, back) => month[back % DAYS]);
+
 async function overAYear(storage, month) {
-  await store(
-    storage,
-    Array.from({ length: 365 }, (_, back) => month[back % DAYS]),
-  );
+  await store(storage, yearOf(month));
   const rows = [['', 'seconds', 'stall ms', 'peak MB']];
   for (const [report, cacheBytes] of [
-    ['actives', CACHE_BYTES / 4],
     ['actives', CACHE_BYTES],
+    ['daily', CACHE_BYTES / 4],
     ['triangle', CACHE_BYTES],
   ]) {
     const { coldMs, stallMs, peakMb } = await inOwnProcess({ storage, report, days: 365, cacheBytes, warmRounds: 0 });
@@ -181,4 +188,19 @@ async function overAYear(storage, month) {
     ]);
   }
   print('A year of such days (4.6 GB) on SQLite', rows);
+}
+
+async function everyReport(storages, month) {
+  const year = yearOf(month.map(({ shards }) => ({ shards: shards.slice(0, FEW_SHARDS) })));
+  for (const storage of Object.values(storages)) await store(storage, year);
+  const rows = [['', ...Object.keys(storages).flatMap((label) => [`${label}: seconds`, 'stall ms'])]];
+  for (const report of ['actives', 'regulars', 'daily', 'monthly', 'rolling', 'lifecycle', 'frequency', 'retention']) {
+    const row = [report];
+    for (const { database } of Object.values(storages)) {
+      const { coldMs, stallMs } = await inOwnProcess({ storage: { database }, report, days: 365, warmRounds: 0 });
+      row.push((coldMs / 1000).toFixed(1), whole(stallMs));
+    }
+    rows.push(row);
+  }
+  print(`Every report over a year of ${FEW_SHARDS} such shards`, rows);
 }

@@ -97,7 +97,8 @@ export function createAnalytics(store: Store, cache: BitmapCache, rooms: Rooms):
       const selection = await select(segment);
       let count = 0;
       await (await Scan.start(store, cache)).eachShard(async (view) => {
-        count += (await selection(view)).size;
+        const users = await selection(view);
+        count += users.size;
       });
       return count;
     },

@@ -18,15 +18,15 @@ export class BitmapCache {
     this.#entries = new LRUCache({ maxSize: Math.max(1, maxBytes), dispose: ({ bitmap }) => this.release(bitmap) });
   }
 
-  /** The shard, unless SQL has another version of it. */
-  get(name: ShardName, version: number): Bitmap | undefined {
-    const entry = this.#entries.get(keyOf(name));
+  /** The bitmap, unless SQL has another version of it. */
+  get(key: number, version: number): Bitmap | undefined {
+    const entry = this.#entries.get(key);
     return entry?.version === version ? entry.bitmap : undefined;
   }
 
-  set(name: ShardName, version: number, bitmap: Bitmap): void {
+  set(key: number, version: number, bitmap: Bitmap): void {
     const size = bitmap.getSerializationSizeInBytes('portable') + ENTRY_BYTES;
-    if (size <= this.#entries.maxSize) this.#entries.set(keyOf(name), { version, bitmap: this.hold(bitmap) }, { size });
+    if (size <= this.#entries.maxSize) this.#entries.set(key, { version, bitmap: this.hold(bitmap) }, { size });
   }
 
   hold(bitmap: Bitmap): Bitmap {
@@ -45,6 +45,11 @@ export class BitmapCache {
   }
 }
 
-function keyOf(name: ShardName): number {
+export function dayKey(name: ShardName): number {
   return setKey(name) * 4096 + name.shard;
+}
+
+/** For the stored union that starts on that day. */
+export function unionKey(firstDay: ShardName): number {
+  return -1 - dayKey(firstDay);
 }

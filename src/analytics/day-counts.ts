@@ -2,7 +2,8 @@
 
 import { Bitmap } from '../store/bitmap.js';
 import type { DayRange } from '../time/days.js';
-import type { Sets, ShardView } from './scan.js';
+import type { Sets } from './listing.js';
+import type { ShardView } from './scan.js';
 
 export async function sumDays(view: ShardView, sets: Sets, range: DayRange): Promise<Bitmap[]> {
   const slices: Bitmap[] = [];

@@ -5,7 +5,8 @@ import { dayField, nameField, oneOf, weekStartField } from '../input/fields.js';
 import { Bitmap } from '../store/bitmap.js';
 import type { DayRange, EpochDay } from '../time/days.js';
 import { type Periods, periodsBy } from '../time/periods.js';
-import type { Scan, Sets, ShardView } from './scan.js';
+import type { Sets } from './listing.js';
+import type { Scan, ShardView } from './scan.js';
 import type { Selection } from './segments.js';
 
 export const rangeQuery = { source: nameField, from: dayField, to: dayField, within: z.unknown().optional() };

@@ -1,8 +1,8 @@
 import { sum } from '../plumbing/collections.js';
 import { Bitmap } from '../store/bitmap.js';
 import type { Cohort, Retention } from './api.js';
-import { eachBlock, isComplete, narrowed, type Report, unionsOf } from './report.js';
-import type { Sets } from './scan.js';
+import type { Sets } from './listing.js';
+import { eachBlock, narrowed, type Report, unionsOf } from './report.js';
 
 const COHORTS_AT_ONCE = 96;
 
@@ -19,14 +19,19 @@ export async function retentionReport(
   { followed, cohortSets, returnSets, orLater }: RetentionOptions,
 ): Promise<Retention> {
   const { periods } = report;
+  const { pacer } = report.scan;
   const present = periods.indexOf(report.today);
   const steps = Array.from({ length: followed + 1 }, (_, step) => step);
-  const cohorts: Cohort[] = report.indexes.map((index) => ({
-    period: periods.nameOf(index),
-    size: 0,
-    returned: steps.map((step) => (index + step > present ? null : 0)),
-    completePeriods: steps.filter((step) => isComplete(report, index + step)).length,
-  }));
+  const cohorts: Cohort[] = [];
+  for (const index of report.indexes) {
+    cohorts.push({
+      period: periods.nameOf(index),
+      size: 0,
+      returned: steps.map((step) => (index + step > present ? null : 0)),
+      completePeriods: Math.min(followed + 1, present - index),
+    });
+    await pacer.pause();
+  }
 
   await eachBlock(report, COHORTS_AT_ONCE, async (view, { first, last, offset, within }) => {
     const end = Math.min(last + followed, present);
@@ -49,15 +54,17 @@ export async function retentionReport(
       cohort.size += users.size;
       for (const [step, returners] of back.slice(index, index + followed + 1).entries()) {
         cohort.returned[step] = (cohort.returned[step] ?? 0) + users.andCardinality(returners);
+        await view.pause();
       }
-      await view.pause();
     }
   });
 
-  const mean = steps.map((step) => {
+  const mean: (number | null)[] = [];
+  for (const step of steps) {
     const complete = cohorts.filter(({ completePeriods }) => step < completePeriods);
     const size = sum(complete.map((cohort) => cohort.size));
-    return size === 0 ? null : sum(complete.map(({ returned }) => returned[step] ?? 0)) / size;
-  });
+    mean.push(size === 0 ? null : sum(complete.map(({ returned }) => returned[step] ?? 0)) / size);
+    await pacer.pause();
+  }
   return { cohorts, mean };
 }

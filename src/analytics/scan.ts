@@ -1,25 +1,14 @@
-// A report's pass over the stored bitmaps, one shard at a time.
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type SetName, setKey, UNDATED } from '../formats/effects.js';
+// A report's pass over the stored bitmaps, shard by shard.
 import { SHARD_SLOTS, shardsFor } from '../formats/slots.js';
-import { chunksOf, getOrAdd, groupBy } from '../plumbing/collections.js';
-import { readShards, readVersions, type ShardVersion } from '../sql/bitmaps.js';
+import { Pacer } from '../plumbing/pacer.js';
 import { readCounters } from '../sql/counters.js';
-import { Bitmap, bitmapOf } from '../store/bitmap.js';
+import type { Engine } from '../sql/database.js';
+import { Bitmap } from '../store/bitmap.js';
 import type { Store } from '../store/store.js';
-import type { DayRange, EpochDay } from '../time/days.js';
+import type { DayRange } from '../time/days.js';
 import type { BitmapCache } from './bitmap-cache.js';
-
-/** One kind of set of one source, over all its days. */
-export type Sets = Omit<SetName, 'day'>;
-
-/** Shards read from SQL in one query: at most 4 MB. */
-const LOADED_AT_ONCE = 32;
-/** Versions listed in one query, and kept at once. */
-const LISTED_AT_ONCE = 4096;
-const LISTED_KEPT = 200_000;
-/** How long a report works before it lets other calls run. */
-const SLICE_MS = 8;
+import type { Sets } from './listing.js';
+import { ShardLoader, type Visit } from './shard-loader.js';
 
 /** The part of a scan that is about one shard. The bitmaps that it gives are read-only, and last until it ends. */
 export interface ShardView {
@@ -27,7 +16,7 @@ export interface ShardView {
   /** How many of its slots have been given out. */
   readonly slots: number;
   /** Visits the days that have users, some at a time. The bitmaps last only as long as the visit. */
-  eachStored(sets: Sets, range: DayRange, visit: (days: Map<EpochDay, Bitmap>) => void | Promise<void>): Promise<void>;
+  eachStored(sets: Sets, range: DayRange, visit: Visit): Promise<void>;
   /** One bitmap for each day of the range. */
   days(sets: Sets, range: DayRange): Promise<Bitmap[]>;
   union(sets: Sets, range: DayRange): Promise<Bitmap>;
@@ -40,21 +29,23 @@ export interface ShardView {
 }
 
 const NOBODY = new Bitmap();
+/** While a server finds the rows of one shard, the process works on another's. SQLite finds them in this thread. */
+const SHARDS_AT_ONCE: Record<Engine, number> = { sqlite: 1, mysql: 2, postgres: 2 };
 
 export class Scan {
   readonly shards: number[];
-  readonly #store: Store;
+  readonly pacer = new Pacer();
   readonly #cache: BitmapCache;
   readonly #slots: number;
-  readonly #listed = new Map<string, Map<number, ShardVersion[]>>();
-  #listedRows = 0;
-  #pausedAtMs = performance.now();
+  readonly #shardsAtOnce: number;
+  readonly #loader: ShardLoader;
 
   private constructor(store: Store, cache: BitmapCache, slots: number) {
     this.shards = shardsFor(slots);
-    this.#store = store;
+    this.#loader = new ShardLoader(store, cache, this.pacer);
     this.#cache = cache;
     this.#slots = slots;
+    this.#shardsAtOnce = SHARDS_AT_ONCE[store.db.engine];
   }
 
   static async start(store: Store, cache: BitmapCache): Promise<Scan> {
@@ -62,8 +53,16 @@ export class Scan {
     return new Scan(store, cache, (await readCounters(store.reads)).slots);
   }
 
+  /** The work of different shards overlaps. After a failure no shard is begun, and those in progress are waited for. */
   async eachShard(work: (view: ShardView) => Promise<void>): Promise<void> {
-    for (const shard of this.shards) await this.inShard(shard, work);
+    const waiting = [...this.shards];
+    const failures: unknown[] = [];
+    const takeShards = async (): Promise<void> => {
+      while (waiting.length > 0 && failures.length === 0)
+        await this.inShard(waiting.shift() as number, work).catch((error) => failures.push(error));
+    };
+    await Promise.all(Array.from({ length: this.#shardsAtOnce }, takeShards));
+    if (failures.length > 0) throw failures[0];
   }
 
   async inShard<Result>(shard: number, work: (view: ShardView) => Promise<Result>): Promise<Result> {
@@ -79,8 +78,8 @@ export class Scan {
       shard,
       slots: Math.max(0, Math.min(SHARD_SLOTS, this.#slots - shard * SHARD_SLOTS)),
       keep,
-      pause: () => this.#pause(),
-      eachStored: (sets, range, visit) => this.#eachStored(sets, shard, range, visit),
+      pause: () => this.pacer.pause(),
+      eachStored: (sets, range, visit) => this.#loader.eachDay({ ...sets, shard }, range, visit),
       async days(sets, range) {
         const days = new Array<Bitmap>(Math.max(0, range.to - range.from + 1)).fill(NOBODY);
         await view.eachStored(sets, range, (stored) => {
@@ -88,10 +87,10 @@ export class Scan {
         });
         return days;
       },
-      async union(sets, range) {
+      union: async (sets, range) => {
         if (range.from === range.to) return (await view.days(sets, range))[0] ?? NOBODY;
         let union: Bitmap | undefined;
-        await view.eachStored(sets, range, (stored) => {
+        await this.#loader.eachPart({ ...sets, shard }, range, (stored) => {
           const part = Bitmap.orMany([...stored.values()]);
           if (union) {
             union.orInPlace(part);
@@ -113,70 +112,7 @@ export class Scan {
       return await work(view);
     } finally {
       releaseFrom(0);
-      await this.#pause();
+      await this.pacer.pause();
     }
-  }
-
-  #pause(): Promise<void> | undefined {
-    if (performance.now() - this.#pausedAtMs < SLICE_MS) return undefined;
-    return nextTurn().then(() => {
-      this.#pausedAtMs = performance.now();
-    });
-  }
-
-  async #eachStored(
-    sets: Sets,
-    shard: number,
-    range: DayRange,
-    visit: Parameters<ShardView['eachStored']>[2],
-  ): Promise<void> {
-    const { reads, stats } = this.#store;
-    for (const versions of chunksOf(await this.#versions(sets, shard, range), LOADED_AT_ONCE)) {
-      const days = new Map<EpochDay, Bitmap>();
-      const nameOf = (day: EpochDay): SetName & { shard: number } => ({
-        source: sets.source,
-        kind: sets.kind,
-        day,
-        shard,
-      });
-      try {
-        const missing: EpochDay[] = [];
-        for (const { day, version } of versions) {
-          const bitmap = this.#cache.get(nameOf(day), version);
-          if (bitmap) days.set(day, this.#cache.hold(bitmap));
-          else missing.push(day);
-        }
-        stats.bitmapHits += days.size;
-        stats.bitmapMisses += missing.length;
-        for (const row of missing.length > 0 ? await readShards(reads, { ...sets, shard }, missing) : []) {
-          const bitmap = this.#cache.hold(bitmapOf(row));
-          days.set(row.day, bitmap);
-          this.#cache.set(nameOf(row.day), row.version, bitmap);
-          await this.#pause();
-        }
-        await visit(days);
-      } finally {
-        for (const bitmap of days.values()) this.#cache.release(bitmap);
-      }
-      await this.#pause();
-    }
-  }
-
-  /** What SQL has now, which is how the cache notices a change. One query serves several shards. */
-  async #versions(sets: Sets, shard: number, range: DayRange): Promise<ShardVersion[]> {
-    if (range.from > range.to) return [];
-    const shardsAtOnce = Math.ceil(LISTED_AT_ONCE / (range.to - range.from + 1));
-    const from = shard - (shard % shardsAtOnce);
-    const name = `${setKey({ ...sets, day: UNDATED })} ${range.from} ${range.to} ${from}`;
-    if (!this.#listed.has(name)) {
-      const rows = await readVersions(this.#store.reads, sets, range, { from, to: from + shardsAtOnce - 1 });
-      this.#listedRows += rows.length;
-      if (this.#listedRows > LISTED_KEPT) {
-        this.#listed.clear();
-        this.#listedRows = rows.length;
-      }
-      getOrAdd(this.#listed, name, () => groupBy(rows, (row) => row.shard));
-    }
-    return this.#listed.get(name)?.get(shard) ?? [];
   }
 }

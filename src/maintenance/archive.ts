@@ -8,6 +8,7 @@ import { lockCounter } from '../sql/counters.js';
 import { deleteMinutesBefore } from '../sql/presence.js';
 import { writeSettings } from '../sql/settings.js';
 import { mergeShards } from '../store/fold-bitmaps.js';
+import { makeUnions } from '../store/make-unions.js';
 import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
 import {
@@ -98,6 +99,7 @@ export async function archive(
   const expiries = await writeExpiries(store, writer, true, advance);
   await upkeep.flush();
   await mergeBitmaps(store, lastDayOf(month), advance);
+  await makeUnions(store, () => advance(1));
   const keptFrom = firstDayOf(plus(month, 1));
   const isKept = (source: number, record: Buffer): boolean =>
     catalogs.current.written.has(source) && isActiveSince(decodeHead(record), keptFrom);

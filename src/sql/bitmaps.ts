@@ -2,10 +2,13 @@
 // small `recent`, which spares most folds from rewriting 128 kB.
 
 import type { SetKind, SetName } from '../formats/effects.js';
+import { unionsOver } from '../formats/unions.js';
+import { chunksOf, groupBy } from '../plumbing/collections.js';
 import type { DayRange, EpochDay } from '../time/days.js';
-import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { LIST_SIZE, type Queries, sql, type Text, type Transaction } from './database.js';
 import { inParts } from './lists.js';
 import { tables } from './tables.js';
+import { deleteUnions } from './unions.js';
 
 export interface ShardName extends SetName {
   shard: number;
@@ -36,6 +39,17 @@ export function readVersions(
 ): Promise<ShardVersion[]> {
   return queries.all(sql`SELECT day, shard, version FROM daybit_bitmaps WHERE source = ${source} AND kind = ${kind}
     AND day BETWEEN ${days.from} AND ${days.to} AND shard BETWEEN ${shards.from} AND ${shards.to}`);
+}
+
+/** The last day up to `through` that has a row. */
+export async function latestDay(
+  queries: Queries,
+  { source, kind }: Omit<SetName, 'day'>,
+  through: EpochDay,
+): Promise<EpochDay | null> {
+  const [row] = await queries.all<{ day: EpochDay }>(sql`SELECT day FROM daybit_bitmaps
+    WHERE source = ${source} AND kind = ${kind} AND day <= ${through} ORDER BY day DESC LIMIT 1`);
+  return row?.day ?? null;
 }
 
 export function readShards(
@@ -93,7 +107,18 @@ export function writeRecent(
   tx.insert(tables.bitmaps, rows, ['version', 'recent']);
 }
 
+export function deleteUnionsOver(tx: Transaction, shards: readonly ShardName[]): void {
+  const active = shards.filter(({ kind }) => kind === 'active');
+  for (const series of groupBy(active, ({ source, shard }) => `${source} ${shard}`).values()) {
+    const { source, shard } = series[0] as ShardName;
+    const firstDays = new Set(series.flatMap(({ day }) => unionsOver(day)));
+    for (const part of chunksOf([...firstDays], LIST_SIZE)) deleteUnions(tx, source, shard, part);
+  }
+}
+
+/** The transaction must hold the tick, under which unions are stored too. */
 export function writeWhole(tx: Transaction, version: number, shards: readonly (ShardName & { bytes: Buffer })[]): void {
   const rows = shards.map(({ source, kind, day, shard, bytes }) => [source, kind, day, shard, version, null, bytes]);
   tx.insert(tables.bitmaps, rows, ['version', 'recent', 'bits']);
+  deleteUnionsOver(tx, shards);
 }

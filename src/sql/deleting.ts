@@ -30,4 +30,5 @@ export function deleteTagBetween(tx: Transaction, id: number, [first, last]: [Sl
 
 export function deleteShardsThrough(tx: Transaction, id: number, shard: number): void {
   tx.run(sql`DELETE FROM daybit_bitmaps WHERE source = ${id} AND shard <= ${shard}`);
+  tx.run(sql`DELETE FROM daybit_unions WHERE source = ${id} AND shard <= ${shard}`);
 }

@@ -141,16 +141,8 @@ export const tables = {
   },
   unions: {
     name: 'daybit_unions',
-    columns: {
-      source: 'int',
-      kind: 'name',
-      first_day: 'int',
-      last_day: 'int',
-      shard: 'int',
-      version: 'bigint',
-      bits: 'bytes',
-    },
-    key: ['source', 'kind', 'first_day', 'last_day', 'shard'],
+    columns: { source: 'int', first_day: 'int', shard: 'int', version: 'bigint', checksum: 'bigint', bits: 'bytes' },
+    key: ['source', 'first_day', 'shard'],
     wide: true,
   },
   boards: {

@@ -2,7 +2,7 @@ import { type BitChanges, slotIn } from '../formats/effects.js';
 import { shardOf } from '../formats/slots.js';
 import { chunksOf, groupBy } from '../plumbing/collections.js';
 import { isDamage } from '../plumbing/errors.js';
-import { readRecent, readShards, type ShardName, writeRecent, writeWhole } from '../sql/bitmaps.js';
+import { deleteUnionsOver, readRecent, readShards, type ShardName, writeRecent, writeWhole } from '../sql/bitmaps.js';
 import { setDamaged } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import type { EpochDay } from '../time/days.js';
@@ -49,7 +49,10 @@ export async function mergeShards(tx: Transaction, version: number, shards: read
       const stored = new Map((await readShards(tx, series[0], daysOf(part))).map((row) => [row.day, row]));
       const merged = part.flatMap((shard) => {
         const bytes = changedBytes(tx, stored.get(shard.day), shard);
-        return bytes ? { ...shard, bytes } : [];
+        if (bytes) return { ...shard, bytes };
+        // The day waits for a repair, but its unions must not keep a user who has left it.
+        deleteUnionsOver(tx, [shard]);
+        return [];
       });
       writeWhole(tx, version, merged);
     }

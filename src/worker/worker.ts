@@ -13,6 +13,7 @@ import { Courier } from '../webhooks/courier.js';
 import { announceLostStreaks } from '../webhooks/lost-streaks.js';
 import type { Handlers } from '../webhooks/webhooks.js';
 import type { Worker } from './api.js';
+import { unionsJob } from './unions-job.js';
 
 const RETRY_DELAYS_MS = [
   1000,
@@ -78,6 +79,7 @@ export function startWorker(parts: ArchiveParts, intake: Intake, handlers: Handl
     every(250, async (stopping) => courier.startRounds(stopping)),
     every(2000, archiveIfDue),
     every(2000, expireIfDue),
+    every(2000, unionsJob(store)),
     every(1000, () => announceLostStreaks(store)),
     every(MINUTE_MS, () => deleteExpiredReceipts(store.db, store.nowMs())),
   ];

@@ -45,6 +45,7 @@ const round = fc.record({
   tagged: fc.array(user, { maxLength: 3 }),
   untagged: fc.array(user, { maxLength: 3 }),
   online: fc.array(user, { maxLength: 2 }),
+  archives: fc.constantFrom(true, true, false),
   segment,
   report,
   rolling: fc.integer({ min: 1, max: 90 }),
@@ -183,7 +184,7 @@ async function compareReports(analytics, world, { report, rolling, retention }) 
 }
 
 onStorages('all', (storage) => {
-  test('every report and segment equals plain sets, over three shards and as cached days change', async () => {
+  test('every report and segment equals plain sets, over three shards and as cached days and stored unions change', async () => {
     // A cache of a few bitmaps is emptied all the time; the default one keeps what later changes.
     const { daybit, p, clock, options } = await stage(
       storage,
@@ -209,8 +210,12 @@ onStorages('all', (storage) => {
       world.vip.add(user);
     }
 
+    let mostUnions = 0;
     const property = fc.asyncProperty(round, async (drawn) => {
+      // The round's changes then meet unions, of which they delete some and leave others behind their days.
+      if (drawn.archives) await daybit.archive();
       await change(daybit, p, world, drawn);
+      mostUnions = Math.max(mostUnions, (await query(options.database, 'SELECT shard FROM daybit_unions')).length);
       const members = USERS.filter((user) => world.has(drawn.segment, user));
       const holdsUnused = world.has(drawn.segment, 'unused');
       expect(await daybit.analytics.count(drawn.segment)).toBe(members.length + (holdsUnused ? unusedSlots : 0));
@@ -223,6 +228,7 @@ onStorages('all', (storage) => {
     world.known.add('unused');
     // Each round builds on the one before, so a failure is not shrunk.
     await fc.assert(property, { ...seeded(storage.name, storage.name === 'sqlite' ? 60 : 12), endOnFailure: true });
+    expect(mostUnions).toBeGreaterThan(0);
     expect(daybit.stats().bitmapHits).toBeGreaterThan(0);
   });
 });

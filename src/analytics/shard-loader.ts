@@ -1,0 +1,142 @@
+// Brings the stored days and unions of one scan into memory, from the cache or else from SQL, some at a time.
+
+import { inUnion } from '../formats/unions.js';
+import { chunksOf } from '../plumbing/collections.js';
+import type { Pacer } from '../plumbing/pacer.js';
+import { readRecent, readShards, type Series, type ShardVersion } from '../sql/bitmaps.js';
+import { deleteUnions, readUnions } from '../sql/unions.js';
+import { type Bitmap, bitmapOf } from '../store/bitmap.js';
+import type { Store } from '../store/store.js';
+import type { DayRange, EpochDay } from '../time/days.js';
+import { type BitmapCache, dayKey, unionKey } from './bitmap-cache.js';
+import { type CoveringUnion, coverOf } from './cover.js';
+import { Listing } from './listing.js';
+
+/** Rows read from SQL in one query: at most 2 MB. */
+const LOADED_AT_ONCE = 16;
+
+/** The bitmaps, each under its first day, last only as long as the visit. */
+export type Visit = (bitmaps: Map<EpochDay, Bitmap>) => void | Promise<void>;
+
+/** Days and unions are loaded alike, but for these. */
+interface Rows {
+  keyOf(day: EpochDay): number;
+  /** Leaves out what SQL does not have. */
+  read(days: EpochDay[]): Promise<{ day: EpochDay; version: number; decode(): Bitmap }[]>;
+}
+
+export class ShardLoader {
+  readonly #store: Store;
+  readonly #cache: BitmapCache;
+  readonly #pacer: Pacer;
+  readonly #listing: Listing;
+
+  constructor(store: Store, cache: BitmapCache, pacer: Pacer) {
+    this.#store = store;
+    this.#cache = cache;
+    this.#pacer = pacer;
+    this.#listing = new Listing(store.reads);
+  }
+
+  /** Visits the days of the range that have users. */
+  async eachDay(series: Series, range: DayRange, visit: Visit): Promise<void> {
+    await this.#each(this.#dayRows(series), await this.#listing.days(series, series.shard, range), visit);
+  }
+
+  /** Visits bitmaps that together hold just the users of the range: stored unions where there are any, and else days. */
+  async eachPart(series: Series, range: DayRange, visit: Visit): Promise<void> {
+    const { shard } = series;
+    const cover = coverOf(
+      await this.#listing.days(series, shard, range),
+      await this.#listing.unions(series, shard, range),
+    );
+    const unread = new Map(cover.unions.map((union) => [union.firstDay, union]));
+    const versions = cover.unions.map((union) => ({ day: union.firstDay, shard, version: presentVersionOf(union) }));
+    await this.#each(this.#unionRows(series, unread), versions, (unions) => {
+      for (const firstDay of unions.keys()) unread.delete(firstDay);
+      return visit(unions);
+    });
+    // A union can be damaged, or have been deleted since it was listed.
+    const days = new Set([...cover.days, ...[...unread.values()].flatMap((union) => union.days)]);
+    await this.#each(this.#dayRows(series), [...days], visit);
+  }
+
+  #dayRows(series: Series): Rows {
+    return {
+      keyOf: (day) => dayKey({ ...series, day }),
+      read: async (days) =>
+        (await readShards(this.#store.reads, series, days)).map((row) => ({ ...row, decode: () => bitmapOf(row) })),
+    };
+  }
+
+  /** Each union comes with the users who have joined its days since it was made. */
+  #unionRows(series: Series, unions: ReadonlyMap<EpochDay, CoveringUnion>): Rows {
+    const { reads } = this.#store;
+    const unionAt = (firstDay: EpochDay): CoveringUnion => unions.get(firstDay) as CoveringUnion;
+    return {
+      keyOf: (day) => unionKey({ ...series, day }),
+      read: async (firstDays) => {
+        const grown = firstDays
+          .map(unionAt)
+          .flatMap(({ days, version }) => days.filter((day) => day.version > version));
+        // In this order nobody is missed. A user who has left `recent` by now is in `bits`, and so in any union that is read later.
+        const recents = await readRecent(reads, series, [...new Set(grown.map(({ day }) => day))]);
+        const rows = await readUnions(reads, series.source, series.shard, firstDays);
+        const damaged = rows.flatMap(({ firstDay, bits }) => (bits ? [] : firstDay));
+        if (damaged.length > 0) await this.#discard(series, damaged);
+        return rows.flatMap(({ firstDay, bits }) => {
+          const decode = (): Bitmap => withRecents(bitmapOf({ bits }), inUnion(firstDay, recents));
+          return bits ? { day: firstDay, version: presentVersionOf(unionAt(firstDay)), decode } : [];
+        });
+      },
+    };
+  }
+
+  /** So that they are made again. The report goes on even if the database takes no writes. */
+  async #discard({ source, shard }: Series, firstDays: EpochDay[]): Promise<void> {
+    const { db, onError } = this.#store;
+    await db.transaction(async (tx) => deleteUnions(tx, source, shard, firstDays)).catch(onError);
+  }
+
+  async #each(rows: Rows, wanted: readonly ShardVersion[], visit: Visit): Promise<void> {
+    const { stats } = this.#store;
+    for (const versions of chunksOf(wanted, LOADED_AT_ONCE)) {
+      const bitmaps = new Map<EpochDay, Bitmap>();
+      try {
+        const missing: EpochDay[] = [];
+        for (const { day, version } of versions) {
+          const bitmap = this.#cache.get(rows.keyOf(day), version);
+          if (bitmap) bitmaps.set(day, this.#cache.hold(bitmap));
+          else missing.push(day);
+        }
+        stats.bitmapHits += bitmaps.size;
+        stats.bitmapMisses += missing.length;
+        await this.#pacer.pause();
+        for (const { day, version, decode } of missing.length > 0 ? await rows.read(missing) : []) {
+          await this.#pacer.pause();
+          const bitmap = this.#cache.hold(decode());
+          bitmaps.set(day, bitmap);
+          this.#cache.set(rows.keyOf(day), version, bitmap);
+        }
+        await visit(bitmaps);
+      } finally {
+        for (const bitmap of bitmaps.values()) this.#cache.release(bitmap);
+      }
+      await this.#pacer.pause();
+    }
+  }
+}
+
+/** Any change to one of its days raises this, since a fold's version is above all before it. */
+function presentVersionOf({ days }: CoveringUnion): number {
+  return Math.max(...days.map(({ version }) => version));
+}
+
+function withRecents(union: Bitmap, days: readonly { recent: Buffer | null }[]): Bitmap {
+  for (const day of days) {
+    const recent = bitmapOf(day);
+    union.orInPlace(recent);
+    recent.clear();
+  }
+  return union;
+}
