@@ -5,7 +5,7 @@ import { chunksOf } from '../plumbing/collections.js';
 import type { Pacer } from '../plumbing/pacer.js';
 import { readRecent, readShards, type Series, type ShardVersion } from '../sql/bitmaps.js';
 import { deleteUnions, readUnions } from '../sql/unions.js';
-import { type Bitmap, bitmapOf } from '../store/bitmap.js';
+import { addStored, type Bitmap, bitmapOf } from '../store/bitmap.js';
 import type { Store } from '../store/store.js';
 import type { DayRange, EpochDay } from '../time/days.js';
 import { type BitmapCache, dayKey, unionKey } from './bitmap-cache.js';
@@ -85,7 +85,7 @@ export class ShardLoader {
         const damaged = rows.flatMap(({ firstDay, bits }) => (bits ? [] : firstDay));
         if (damaged.length > 0) await this.#discard(series, damaged);
         return rows.flatMap(({ firstDay, bits }) => {
-          const decode = (): Bitmap => withRecents(bitmapOf({ bits }), inUnion(firstDay, recents));
+          const decode = (): Bitmap => inUnion(firstDay, recents).reduce(addStored, bitmapOf({ bits }));
           return bits ? { day: firstDay, version: presentVersionOf(unionAt(firstDay)), decode } : [];
         });
       },
@@ -130,13 +130,4 @@ export class ShardLoader {
 /** Any change to one of its days raises this, since a fold's version is above all before it. */
 function presentVersionOf({ days }: CoveringUnion): number {
   return Math.max(...days.map(({ version }) => version));
-}
-
-function withRecents(union: Bitmap, days: readonly { recent: Buffer | null }[]): Bitmap {
-  for (const day of days) {
-    const recent = bitmapOf(day);
-    union.orInPlace(recent);
-    recent.clear();
-  }
-  return union;
 }

@@ -28,6 +28,7 @@ import { addMoves, boardFaults, type Tallies } from './audit-boards.js';
 import { type BookError, bookErrorsOf } from './audit-books.js';
 import { type LedgerSum, sumLedgers } from './audit-ledger.js';
 import { auditMember, gatherEvidence } from './audit-members.js';
+import { unionFaults } from './audit-unions.js';
 
 /** Slots whose ledgers are summed at once, and whose members are read at once. */
 const RANGE_SLOTS = 2 ** 16;
@@ -99,7 +100,7 @@ export class Auditor {
       const end = Math.min(slots, (shard + 1) * SHARD_SLOTS);
       for (let first = slotInShard(shard); first < end; first = slotAfter(first, RANGE_SLOTS))
         await this.#readRange(first, slotAfter(first, Math.min(end - first, RANGE_SLOTS) - 1));
-      await this.#compareBitmaps(shard);
+      await this.#compareUnions(shard, await this.#compareBitmaps(shard));
     }
     if (onlyShard !== undefined) return;
     await this.#compareBoards();
@@ -183,7 +184,8 @@ export class Auditor {
     return getOrAdd(this.#expected, setKey(set), () => ({ set, bitmap: new Bitmap() })).bitmap;
   }
 
-  async #compareBitmaps(shard: number): Promise<void> {
+  /** Gives those that are wrong. */
+  async #compareBitmaps(shard: number): Promise<ShardName[]> {
     const { sourcesById, tags } = this.#catalog;
     const names = new Map([
       [ERASED.source, 'erased and merged users'],
@@ -196,6 +198,7 @@ export class Auditor {
       byShard(this.#pending.bits.values()).flatMap((set) => (set.shard === shard ? [[setKey(set), set.slots]] : [])),
     );
 
+    const faulty: ShardName[] = [];
     for (const [key, { set, bitmap: expected }] of this.#expected) {
       const [row] = await readShards(this.#queries, { ...set, shard }, [set.day]);
       const correction = correctionOf({ ...set, shard }, row, pending.get(key) ?? [], expected);
@@ -205,10 +208,21 @@ export class Auditor {
         const detail = `${which}, shard ${shard}, ${wrong === null ? 'cannot be read' : `is wrong for ${wrong} users`}.`;
         this.#findings.problem({ kind: 'bitmap', source: names.get(set.source) ?? '', detail });
         this.#findings.bitmap?.(correction);
+        faulty.push(correction.name);
       }
       expected.clear();
     }
     this.#expected.clear();
+    return faulty;
+  }
+
+  async #compareUnions(shard: number, wrongBitmaps: readonly ShardName[]): Promise<void> {
+    for (const source of this.#catalog.sourcesById.values()) {
+      for await (const { day, detail } of unionFaults(this.#queries, source.id, shard, wrongBitmaps)) {
+        this.#findings.problem({ kind: 'bitmap', source: source.name, detail });
+        this.#findings.bitmap?.({ name: day, missing: new Bitmap(), extra: new Bitmap() });
+      }
+    }
   }
 
   async #compareBooks(): Promise<void> {

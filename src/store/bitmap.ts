@@ -20,6 +20,14 @@ export function bitmapOf(stored: { bits?: Buffer | null; recent?: Buffer | null 
   return bits && recent ? bits.orInPlace(recent) : (bits ?? recent ?? new Bitmap());
 }
 
+/** Adds the users of stored bytes to a bitmap, which it gives back. */
+export function addStored(bitmap: Bitmap, stored: Parameters<typeof bitmapOf>[0]): Bitmap {
+  const users = bitmapOf(stored);
+  bitmap.orInPlace(users);
+  users.clear();
+  return bitmap;
+}
+
 export function bytesOf(bitmap: Bitmap): Buffer {
   bitmap.runOptimize();
   return bitmap.serialize('portable', Buffer.allocUnsafe(bitmap.getSerializationSizeInBytes('portable'))) as Buffer;

@@ -1,10 +1,13 @@
+import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { crc32 } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { bitmapOf } from '../../src/store/bitmap.js';
 import { makeUnions } from '../../src/store/make-unions.js';
 import { Store } from '../../src/store/store.js';
 import { addDays, collect, daysFrom, rejectsWith, stage } from '../support/scenario.js';
 import { sqlCommand } from '../support/servers.js';
-import { ONE_PER_ENGINE, onStorages, open, query, uniqueName } from '../support/storage.js';
+import { ONE_PER_ENGINE, onStorages, open, query, temporaryFolder, uniqueName } from '../support/storage.js';
 import { until } from '../support/until.js';
 
 const TODAY = '2026-03-05';
@@ -122,6 +125,82 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     await daybit.archive();
     await daybit.verify({ repair: true });
     expect((await read(MONTH)).users).toEqual(usersOf(MONTH).filter((user) => user !== '2026-02-20'));
+  });
+
+  test('verify finds a union that is cut short or has the wrong users, and a repair clears it from caches', async () => {
+    const { daybit, p, options, unions } = await withDays(storage);
+    await daybit.archive();
+    // Neither a user whom the unions lack nor one who waits in the outbox is a fault.
+    await p.importDays([{ user: '2026-02-11', day: '2026-02-10' }]);
+    await p.checkIn('2026-02-12');
+    expect((await daybit.verify()).problems).toEqual([]);
+
+    const [cut, wrong] = ['2026-01-23', '2026-02-12'].map((day) => Date.parse(day) / 86_400_000);
+    const [{ recent }] = await query(
+      options.database,
+      `SELECT recent FROM daybit_bitmaps WHERE kind = 'active' AND day = ${wrong}`,
+    );
+    await query(options.database, `UPDATE daybit_unions SET bits = SUBSTR(bits, 1, 9) WHERE first_day = ${cut}`);
+    await query(
+      options.database,
+      `UPDATE daybit_unions SET checksum = ${crc32(recent)},
+        bits = (SELECT recent FROM daybit_bitmaps WHERE kind = 'active' AND day = ${wrong}) WHERE first_day = ${wrong}`,
+    );
+    const span = { active: 'p', from: '2026-02-12', to: '2026-02-27' };
+    expect(await daybit.analytics.count(span)).toBe(1);
+
+    expect(await daybit.verify({ repair: true })).toMatchObject({
+      repaired: true,
+      problems: [
+        { kind: 'bitmap', source: 'p', detail: 'The union of 2026-01-23 to 2026-02-07, shard 0, cannot be read.' },
+        {
+          kind: 'bitmap',
+          source: 'p',
+          detail: 'The union of 2026-02-12 to 2026-02-27, shard 0, is wrong for 15 users.',
+        },
+      ],
+    });
+    await daybit.archive();
+    expect(await unions()).toHaveLength(ALL_UNIONS);
+    expect(await daybit.analytics.count(span)).toBe(16);
+    expect((await daybit.verify()).problems).toEqual([]);
+  });
+
+  test('a copy of the database has the unions, and its later changes show', async () => {
+    const { daybit, options } = await withDays(storage);
+    await daybit.archive();
+    const database = join(temporaryFolder(), 'copy.db');
+    expect(await daybit.transfer.copyTo(database)).toMatchObject({
+      rows: { daybit_unions: ALL_UNIONS },
+      verified: { ok: true },
+    });
+    const copy = await open({ database, now: options.now });
+    await copy.program('p').importDays([{ user: 'late', day: '2026-02-10' }]);
+    await copy.flush();
+    expect(await copy.analytics.count(MONTH)).toBe(31);
+  });
+
+  test('counts stay right while two processes make unions beside the folds of a third', async () => {
+    const { daybit, p, options } = await withDays(storage);
+    const others = [await open(options), await open(options)];
+    let isChanging = true;
+    const making = others.map(async (other) => {
+      while (isChanging) await other.archive().then(() => nextTurn());
+    });
+    try {
+      for (const [index, day] of daysFrom('2026-02-10', '2026-02-21').entries()) {
+        await p.importDays([{ user: `late ${day}`, day: addDays(day, 3) }]);
+        await daybit.flush();
+        expect(await daybit.analytics.count(MONTH)).toBe(31);
+        await (index % 2 ? p.revoke(day, day) : daybit.users.erase(day));
+        await daybit.flush();
+        expect(await daybit.analytics.count(MONTH)).toBe(30);
+      }
+    } finally {
+      isChanging = false;
+      await Promise.all(making);
+    }
+    expect((await daybit.verify()).problems).toEqual([]);
   });
 
   test.for([

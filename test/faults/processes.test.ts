@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { startReceiver } from '../support/receiver.js';
+import { daysFrom } from '../support/scenario.js';
 import { createDatabase, ONE_PER_ENGINE, onStorages, open, query, servers, uniqueName } from '../support/storage.js';
 import { until } from '../support/until.js';
 import { killAfter, launch, serve } from './processes.js';
@@ -87,6 +88,27 @@ describe.skipIf(!has('mysql', 'postgres', 'redis'))('killed processes', () => {
     for (const args of [archive, ['rebuild']]) await runToEnd(args, storage);
     expect(await load.audit(storage)).toEqual([]);
     expect(load.failures).toEqual([]);
+  });
+
+  test('G6: archive is killed while it stores unions, and run again', async () => {
+    const storage = { database: await createDatabase(servers.mysql) };
+    const daybit = await open(storage);
+    const days = daysFrom('2025-01-01', '2025-03-31');
+    await daybit.importEvents(
+      'login',
+      days.map((day) => ({ user: day, day })),
+    );
+    await daybit.flush();
+    const storedUnions = async () => {
+      expect(await daybit.analytics.count({ active: 'login', from: days[0], to: days.at(-1) })).toBe(days.length);
+      expect((await daybit.verify()).problems).toEqual([]);
+      return (await query(storage.database, 'SELECT shard FROM daybit_unions')).length;
+    };
+    await killAfter(['archive'], storage, 'database', /INTO daybit_unions/, 3);
+    const halfWay = await storedUnions();
+    expect(halfWay).toBeGreaterThan(0);
+    await runToEnd(['archive'], storage);
+    expect(await storedUnions()).toBeGreaterThan(halfWay);
   });
 
   test.each(['mysql', 'postgres'])(
