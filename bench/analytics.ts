@@ -17,10 +17,14 @@ const SLOTS = 100_000_000;
 const DAYS = 30;
 /** A year of so many shards is still larger than the cache. */
 const FEW_SHARDS = 16;
+/** In each round the recipe runs, and then a new process on each database. The short report is the noisier. */
+const ROUNDS = { actives: 5, triangle: 3 };
 const SHARD_BYTES = 2 ** 17;
 const CONTAINER_BYTES = 2 ** 13;
 const CACHE_BYTES = 512 * 2 ** 20;
 const ONES = Uint8Array.from({ length: 256 }, (_, byte) => byte.toString(2).replaceAll('0', '').length);
+
+const highest = (runs, field) => Math.max(...runs.map((run) => run[field]));
 
 const piecesOf = (bytes, size) =>
   Array.from({ length: Math.ceil(bytes.length / size) }, (_, index) =>
@@ -126,16 +130,21 @@ export async function analytics({ storage: newStorage, folder, defer }) {
 
     const rows = [['', 'cached ms', 'faster', 'cold ms', 'faster', 'stall ms', 'Redis ms', 'peak MB']];
     for (const [report, run] of Object.entries(classicReports(redis))) {
-      const { rounds, commandMs } = await longestCommand(redis, () => contest({ rounds: () => timed(run) }));
-      const ms = median(rounds.map((round) => round.ms));
-      rows.push([`${report}: BITOP and BITCOUNT`, whole(ms), '', '', '', '', commandMs.toFixed(1), '']);
-      for (const [label, storage] of Object.entries(storages)) {
-        const { runs, commandMs } = await longestCommand(redis, () =>
-          contest({ runs: () => inOwnProcess({ storage, report }) }),
-        );
-        for (const { answer } of runs) assert.deepEqual(answer, rounds[0].result);
+      const daybits = Object.entries(storages).map(([label, storage]) => [
+        label,
+        () => longestCommand(redis, () => inOwnProcess({ storage, report })),
+      ]);
+      const { recipe, ...results } = await contest(
+        { recipe: () => longestCommand(redis, () => timed(run)), ...Object.fromEntries(daybits) },
+        ROUNDS[report],
+      );
+      const ms = median(recipe.map((round) => round.ms));
+      const recipeCommandMs = highest(recipe, 'commandMs');
+      rows.push([`${report}: BITOP and BITCOUNT`, whole(ms), '', '', '', '', recipeCommandMs.toFixed(1), '']);
+      for (const [label, runs] of Object.entries(results)) {
+        for (const { answer } of runs) assert.deepEqual(answer, recipe[0].result);
         const [warmMs, coldMs] = ['warmMs', 'coldMs'].map((field) => median(runs.map((one) => one[field])));
-        const [stallMs, peakMb] = ['stallMs', 'peakMb'].map((field) => Math.max(...runs.map((one) => one[field])));
+        const [stallMs, commandMs, peakMb] = ['stallMs', 'commandMs', 'peakMb'].map((field) => highest(runs, field));
         rows.push([
           `${report}: ${label}`,
           whole(warmMs),
