@@ -6,7 +6,7 @@ import { contest, IN_FLIGHT, median, percentile, print, rateOf, times, whole } f
 import { startChild } from './rig.js';
 
 /** The least that a client can do, since it shares the cores with what it measures. */
-async function openConnection(url, key) {
+export async function openConnection(url, key) {
   const socket = connect({ host: '127.0.0.1', port: Number(new URL(url).port), noDelay: true }).setEncoding('latin1');
   await once(socket, 'connect');
   let [reply, answer] = ['', null];

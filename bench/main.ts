@@ -1,4 +1,4 @@
-// npm run bench -- [name ...]. docs/benchmarks.md has the method and the latest figures.
+// npm run bench -- [name[:part,...] ...]. docs/benchmarks.md has the method and the latest figures.
 import { cpus } from 'node:os';
 import { analytics } from './analytics.js';
 import { builds } from './builds.js';
@@ -31,8 +31,10 @@ const benchmarks = {
   'import-formats': importFormats,
   soak,
 };
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
-const unknown = names.find((name) => !Object.hasOwn(benchmarks, name));
+const asked = (process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks)).map((text) =>
+  text.split(':'),
+);
+const unknown = asked.map(([name]) => name).find((name) => !Object.hasOwn(benchmarks, name));
 if (unknown) {
   console.error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(benchmarks).join(', ')}.`);
   process.exit(2);
@@ -41,4 +43,4 @@ if (unknown) {
 // The servers are stopped on exit, which a bare signal would skip.
 process.on('SIGINT', () => process.exit(130));
 console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0].model}`);
-for (const name of names) await withRig(benchmarks[name]);
+for (const [name, parts] of asked) await withRig((rig) => benchmarks[name](rig, parts?.split(',')));

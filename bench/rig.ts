@@ -23,6 +23,8 @@ export async function withRig(run) {
     await run({
       folder,
       defer,
+      pids: { mysql: mysql.pid, redis: redis.pid },
+      redisUrl: redis.url,
       async storage(name) {
         await sqlCommand(mysql.url, `CREATE DATABASE ${name}`);
         return { database: `${mysql.url}/${name}`, redis: redis.url, redisPrefix: name };

@@ -1,0 +1,25 @@
+// One build in the `builds` benchmark, as a process of its own. In a shared one, each would pay for the other's garbage.
+import { pathToFileURL } from 'node:url';
+import { rateOf } from './measure.js';
+import { checkIn, openWithClock, RULES, seed, TODAY } from './population.js';
+
+const { library, storage, population } = JSON.parse(process.argv[2]);
+const libraryUrl = pathToFileURL(library);
+const { daybit, p } = await openWithClock(storage, { day: TODAY }, (await import(libraryUrl.href)).openDaybit);
+await daybit.programs.put('launch', RULES);
+await seed(p, population);
+await daybit.flush();
+
+const orders = {
+  checkIn({ program, users, inFlight }) {
+    const handle = daybit.program(program);
+    return rateOf(users, inFlight, (user) => checkIn(handle, user), daybit.flush);
+  },
+  async serve({ key }) {
+    const { startServer } = await import(new URL('http/server.js', libraryUrl).href);
+    return (await startServer(daybit, { port: 0, adminKey: key })).url;
+  },
+  flush: () => daybit.flush(),
+};
+process.on('message', async ({ order, ...details }) => process.send({ answer: await orders[order](details) }));
+process.send('ready');
