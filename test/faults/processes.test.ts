@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { startReceiver } from '../support/receiver.js';
-import { daysFrom } from '../support/scenario.js';
+import { collect, daysFrom } from '../support/scenario.js';
 import { createDatabase, ONE_PER_ENGINE, onStorages, open, query, servers, uniqueName } from '../support/storage.js';
 import { until } from '../support/until.js';
 import { killAfter, launch, serve } from './processes.js';
@@ -109,6 +109,22 @@ describe.skipIf(!has('mysql', 'postgres', 'redis'))('killed processes', () => {
     expect(halfWay).toBeGreaterThan(0);
     await runToEnd(['archive'], storage);
     expect(await storedUnions()).toBeGreaterThan(halfWay);
+  });
+
+  test.each(['mysql', 'postgres'])('G6: packing the ledger on %s is killed, and run again', async (engine) => {
+    const storage = { database: await createDatabase(servers[engine]) };
+    const daybit = await open({ ...storage, now: () => new Date('2026-01-10T12:00Z') });
+    const daily = daybit.program('daily');
+    await Promise.all(Array.from({ length: 2100 }, (_, index) => daily.checkIn(`u${index}`)));
+    const entries = () => collect(daily.entries({ from: '2026-01-10', to: '2026-01-10' }));
+    const before = await entries();
+    for (const pattern of [/INSERT INTO daybit_ledger_packs/, /DELETE FROM daybit_ledger\s/]) {
+      await killAfter(['archive'], storage, 'database', pattern, 1);
+      expect(await entries()).toEqual(before);
+    }
+    await runToEnd(['archive'], storage);
+    expect([await entries(), await query(storage.database, 'SELECT slot FROM daybit_ledger')]).toEqual([before, []]);
+    expect((await daybit.verify()).problems).toEqual([]);
   });
 
   test.each(['mysql', 'postgres'])(
