@@ -1,11 +1,10 @@
 import type { Account } from '../formats/account.js';
 import type { Slot } from '../formats/slots.js';
-import { damaged } from '../plumbing/errors.js';
 import type { Decision } from '../rules/decision.js';
 import { withheldIn } from '../rules/entry-details.js';
 import type { Source } from '../rules/program/source.js';
 import type { LedgerEntry } from '../rules/results.js';
-import type { EntryRow } from '../sql/ledger.js';
+import { damageOf, type EntryRow } from '../sql/ledger.js';
 import type { Settings } from '../sql/settings.js';
 import { formatDay, later, utcDayOf } from '../time/days.js';
 import type { Job } from './job.js';
@@ -39,7 +38,7 @@ const formatInstant = remembering((ms) => new Date(ms).toISOString());
 const inBase36 = remembering((ms) => ms.toString(36));
 
 export function ledgerEntryOf(settings: Settings, row: EntryRow): LedgerEntry {
-  if (row.isDamaged) throw damaged('A ledger entry');
+  if (row.isDamaged) throw damageOf(row);
   const entry: LedgerEntry = {
     id: entryId(settings, row.source, row.slot, row.link.version, row.writtenMs),
     at: formatInstant(row.atMs),

@@ -4,6 +4,7 @@ import type { LedgerEntry, LedgerPage } from '../rules/results.js';
 import type { Queries } from '../sql/database.js';
 import { walkEntries } from '../sql/ledger.js';
 import { readMembers } from '../sql/members.js';
+import { forUser } from '../sql/partitions.js';
 import type { Settings } from '../sql/settings.js';
 import { type LoadedAccount, loaded } from '../store/accounts.js';
 import type { Store } from '../store/store.js';
@@ -38,7 +39,7 @@ export async function* entriesOf(
 ): AsyncGenerator<{ entry: LedgerEntry; cursor: string }> {
   const { ledgerDay, version } = row.account;
   const from = before ?? { day: ledgerDay ?? FIRST_DAY, version: version + 1 };
-  for await (const stored of walkEntries(queries, row.source, row.slot, from, pageSize)) {
+  for await (const stored of walkEntries(forUser(queries, row.user), row.source, row.slot, from, pageSize)) {
     yield { entry: ledgerEntryOf(settings, stored), cursor: `${stored.previousDay ?? 0}-${stored.link.version}` };
   }
   const carried = carriedEntryOf(settings, row);
@@ -54,7 +55,7 @@ export function readLedger(
 ): Promise<LedgerPage> {
   const before = cursor === undefined ? undefined : parseCursor(cursor);
   return reads.snapshot(async (tx) => {
-    const [row] = await readMembers(tx, source, [user]);
+    const [row] = await readMembers(forUser(tx, user), source, [user]);
     const entries: LedgerEntry[] = [];
     let nextCursor: string | null = null;
     for await (const next of row ? entriesOf(tx, catalogs.current.settings, loaded(row), limit + 1, before) : []) {

@@ -1,7 +1,6 @@
 // Reads from the ledger how a day was paid, for a revoke. Revokes are rare, so no check-in keeps anything for them.
 
 import { getOrAdd, sum } from '../plumbing/collections.js';
-import { damaged } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { compileRules, type Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
@@ -9,9 +8,10 @@ import { entryThatMarked, LedgerSummary, wasCleared } from '../rules/revokes/led
 import type { DayPayment } from '../rules/revokes/take-back.js';
 import { readCarried } from '../sql/carried.js';
 import type { Queries } from '../sql/database.js';
-import { type EntryRow, walkEntries } from '../sql/ledger.js';
+import { damageOf, type EntryRow, walkEntries } from '../sql/ledger.js';
 import { readMembers } from '../sql/members.js';
 import { readRulesVersion, readVersionTimes } from '../sql/names.js';
+import { forUser } from '../sql/partitions.js';
 import { type LoadedAccount, loaded } from '../store/accounts.js';
 import { type Catalog, programsOfWallet } from '../store/catalog.js';
 import { type EpochDay, FIRST_DAY, plus } from '../time/days.js';
@@ -34,12 +34,14 @@ export type PaymentOf = (
   newer: readonly EntryRow[],
 ) => DayPayment | null;
 
-async function readLedger(queries: Queries, { source, slot, account }: LoadedAccount): Promise<Ledger> {
+async function readLedger(queries: Queries, { source, user, slot, account }: LoadedAccount): Promise<Ledger> {
+  const own = forUser(queries, user);
   const entries: EntryRow[] = [];
   const newest = { day: account.ledgerDay ?? FIRST_DAY, version: account.version + 1 };
-  for await (const entry of walkEntries(queries, source, slot, newest, limits.pageSize)) entries.push(entry);
-  if (entries.some(({ isDamaged }) => isDamaged)) throw damaged('A ledger entry');
-  const carried = account.carriedAtMs ? (await readCarried(queries, source, [slot])).get(slot) : undefined;
+  for await (const entry of walkEntries(own, source, slot, newest, limits.pageSize)) entries.push(entry);
+  const unreadable = entries.find(({ isDamaged }) => isDamaged);
+  if (unreadable) throw damageOf(unreadable);
+  const carried = account.carriedAtMs ? (await readCarried(own, source, [slot])).get(slot) : undefined;
   return { source, entries, dropped: String(carried?.summary ?? LedgerSummary.unknownUntil(account.carriedAtMs)) };
 }
 
@@ -74,7 +76,7 @@ export class Payments {
   /** Reads all that the revokes of one user in one wallet can need. The user's row in the wallet must be locked. */
   async read(wallet: number, user: string, revokes: readonly { source: Source; day: EpochDay }[]): Promise<PaymentOf> {
     const rows = await Promise.all(
-      programsOfWallet(this.#catalog, wallet).map(({ id }) => readMembers(this.#queries, id, [user])),
+      programsOfWallet(this.#catalog, wallet).map(({ id }) => readMembers(forUser(this.#queries, user), id, [user])),
     );
     const accounts = rows.flat().map(loaded);
     const ledgers = await Promise.all(accounts.map((row) => readLedger(this.#queries, row)));

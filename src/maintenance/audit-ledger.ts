@@ -21,6 +21,8 @@ export interface LedgerSum {
   damaged: EntryLink[];
   /** Days from which on damaged packs hold entries of theirs. */
   lost: EpochDay[];
+  /** How a message names the first of those packs. */
+  damagedPack?: string;
   /** Versions are missing between two entries. Some writes add no entry, so that is no fault, but it could hide one. */
   skipsVersions: boolean;
 }
@@ -35,7 +37,7 @@ export async function sumLedgers(
 ): Promise<Map<Slot, LedgerSum>> {
   const ledgers = new Map<Slot, LedgerSum>();
   for await (const page of scanLedgers(queries, source, { slots })) {
-    for (const { slot, kind, changes, link, previousDay, isDamaged, isLost } of page) {
+    for (const { slot, kind, changes, link, previousDay, isDamaged, isLost, packLabel } of page) {
       const known = ledgers.get(slot);
       const ledger: LedgerSum = known ?? {
         ...link,
@@ -50,6 +52,7 @@ export async function sumLedgers(
       ledgers.set(slot, ledger);
       if (isLost) {
         ledger.lost.push(link.day);
+        ledger.damagedPack ??= packLabel;
         continue;
       }
       ledger.hasHole ||= known !== undefined && previousDay !== known.day;

@@ -38,8 +38,8 @@ export interface Evidence {
   isCarriedCopied: boolean;
   /** For a wallet's owner: what the user's entries in its other programs add up to, in the shared assets. */
   elsewhere: ReadonlyMap<string, number>;
-  /** Whether a damaged pack holds entries of theirs: in this program or, for a wallet's owner, in another of the wallet. */
-  hasLostEntries: boolean;
+  /** The label of a damaged pack that holds entries of theirs: in this program or, for a wallet's owner, in another of the wallet. */
+  damagedPack: string | undefined;
   /** False in a program that has a `wallet`, whose rows hold only freezes. */
   holdsShared: boolean;
 }
@@ -85,7 +85,9 @@ export async function gatherEvidence(
   };
   return rows.map((row) => ({
     elsewhere: guests.length > 0 ? sumElsewhere(row.slot) : NONE,
-    hasLostEntries: [source, ...guests.map(({ id }) => id)].some((id) => ledgers.get(id)?.get(row.slot)?.lost.length),
+    damagedPack: [source, ...guests.map(({ id }) => id)]
+      .map((id) => ledgers.get(id)?.get(row.slot)?.damagedPack)
+      .find(Boolean),
     holdsShared: wallet === source,
     row,
     months: months.get(row.slot) ?? [],
@@ -176,7 +178,7 @@ function withLostEntriesCarried(account: Account, evidence: Evidence): Account {
 /** Why the ledger's sum may not be the member's balances, or null if it surely is. */
 function doubtAboutBalances(evidence: Evidence, carried: Carried | null, stored: Account | null): string | null {
   const { row, ledger, elsewhere } = evidence;
-  if (evidence.hasLostEntries) return 'a pack that holds entries of theirs cannot be read';
+  if (evidence.damagedPack) return `the ${evidence.damagedPack} cannot be read`;
   if (!carried || ledger?.damaged.length) return doubtAbout(ledger, carried, stored);
   if (checksumOf(balancesBy(evidence, carried)) === row.checksum) return null;
   if ([...balancesBy(evidence, carried).values()].some((amount) => !(amount > 0)))
@@ -200,10 +202,10 @@ export function auditMember(source: Source, evidence: Evidence, trustLedger = fa
     carried !== null &&
     isDeepStrictEqual(balancesBy(evidence, carried), new Map(stored.member.balances));
 
-  if (stored && evidence.hasLostEntries && trustLedger) {
-    note('balances', 'A pack that holds entries of theirs cannot be read.');
+  if (stored && evidence.damagedPack && trustLedger) {
+    note('balances', `The ${evidence.damagedPack} cannot be read.`);
     account = withLostEntriesCarried(account, evidence);
-  } else if (stored && addsUpWith(stored) && !ledger?.damaged.length && !evidence.hasLostEntries) {
+  } else if (stored && addsUpWith(stored) && !ledger?.damaged.length && !evidence.damagedPack) {
     const isCopyDue = carriedRow !== undefined || (isCarriedCopied && stored.carriedAtMs > 0);
     if (isCopyDue && !isDeepStrictEqual(carriedRow?.sums, new Map(stored.carried)))
       note('balances', 'The second copy of the sums that were carried forward is wrong or missing.');

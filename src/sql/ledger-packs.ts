@@ -6,10 +6,20 @@
 import { decodeRows, decodeSlots, encodeRows, encodeSlots, type PackedRow } from '../formats/ledger-pack.js';
 import { type Slot, slotAfter } from '../formats/slots.js';
 import { chunksOf, groupBy } from '../plumbing/collections.js';
-import { type DayRange, daysIn, type EpochDay, type EpochMonth, firstDayOf, monthOf } from '../time/days.js';
-import { type Queries, type Statement, sql, type Transaction } from './database.js';
-import { byPlace, type EntryRow, entryIn, lostEntry, type Place } from './ledger-rows.js';
+import {
+  type DayRange,
+  daysIn,
+  type EpochDay,
+  type EpochMonth,
+  firstDayOf,
+  formatMonth,
+  monthOf,
+} from '../time/days.js';
+import { type Queries, type Statement, sql, type Transaction, type Value } from './database.js';
+import { byPlace, damageOf, type EntryRow, entryIn, lostEntry, type Place } from './ledger-rows.js';
+import { readMembers } from './members.js';
 import { tables } from './tables.js';
+import { readUsers } from './users.js';
 
 /** No pack reaches beyond its block of so many slots, which bounds the search for a user's packs. Part of the format. */
 export const BLOCK_SLOTS = 1024;
@@ -31,6 +41,8 @@ export interface Pack {
   days: number;
   /** Who has entries in it. */
   slots: Slot[];
+  /** False if its list of users is damaged. `slots` is then everyone within its bounds. */
+  isListed: boolean;
 }
 
 interface PackRow {
@@ -54,6 +66,12 @@ function nameOf({ source, month, last }: PackKey): string {
   return `${source} ${month} ${last.slot} ${last.version}`;
 }
 
+/** With the key of its row, by which it is found in a backup. */
+function labelOf({ source, month, last }: PackKey): string {
+  const key = `source ${source}, month ${month}, last_slot ${last.slot}, last_version ${last.version}`;
+  return `pack of ledger entries from ${formatMonth(month)} (${tables.ledgerPacks.name}: ${key})`;
+}
+
 function bitOf(month: EpochMonth, day: EpochDay): number {
   return 1 << (day - firstDayOf(month));
 }
@@ -73,15 +91,17 @@ function unlessDamaged<Value>(decode: () => Value): Value | null {
 
 function packIn(source: number, row: Omit<PackRow, 'entries'>): Pack {
   const key = { source, month: row.month, last: { slot: row.last_slot, version: row.last_version } };
-  const wholeBlock = (): Slot[] =>
-    Array.from({ length: BLOCK_SLOTS }, (_, back) => slotAfter(row.last_slot, back + 1 - BLOCK_SLOTS));
+  const listed = unlessDamaged(() => decodeSlots(nameOf(key), row.slots));
+  const withinBounds = (): Slot[] => {
+    const length = Math.min(row.last_slot - row.first_slot + 1, BLOCK_SLOTS);
+    return Array.from({ length }, (_, index) => slotAfter(row.last_slot, index + 1 - length));
+  };
   return {
     ...key,
     first: { slot: row.first_slot, version: row.first_version },
     days: row.days,
-    // Without its list, it can hold anyone within its bounds.
-    slots:
-      unlessDamaged(() => decodeSlots(nameOf(key), row.slots)) ?? wholeBlock().filter((slot) => slot >= row.first_slot),
+    slots: listed ?? withinBounds(),
+    isListed: listed !== null,
   };
 }
 
@@ -182,8 +202,21 @@ export async function readPacked(
         .filter(({ filed_day, slot }) => filed_day >= days.from && filed_day <= days.to && isWanted(slot))
         .map((row) => entryIn(pack.source, row));
     const day = firstDayIn(pack, days);
-    return day === undefined ? [] : pack.slots.filter(isWanted).map((slot) => lostEntry(pack.source, slot, day));
+    if (day === undefined) return [];
+    const label = labelOf(pack);
+    return pack.slots.filter(isWanted).map((slot) => lostEntry(pack.source, slot, day, label));
   });
+}
+
+/** A row of `daybit_ledger_packs` as rows of `daybit_ledger`, both as `insert` takes them. It throws for a damaged pack. */
+export function ledgerRowsOfPack(values: readonly Value[]): Value[][] {
+  const named = Object.keys(tables.ledgerPacks.columns).map((column, index) => [column, values[index]]);
+  const { source, ...row }: PackRow & { source: number } = Object.fromEntries(named);
+  const pack = packIn(source, row);
+  const rows = unlessDamaged(() => decodeRows(nameOf(pack), row.entries));
+  if (!rows) throw damageOf({ packLabel: labelOf(pack) });
+  const columns = Object.keys(tables.ledger.columns) as (keyof PackedRow | 'source')[];
+  return rows.map((entry) => columns.map((column) => (column === 'source' ? source : entry[column])));
 }
 
 type Contents = Pick<PackRow, 'days' | 'slots' | 'entries'>;
@@ -234,6 +267,14 @@ function rewritePack(tx: Transaction, { source, month, last }: PackKey, contents
   );
 }
 
+/** Who may have entries in a pack. One that named a stranger to its source would stay damaged: no repair visits them. */
+async function holdersOf(queries: Queries, { source, slots, isListed }: Pack): Promise<Slot[]> {
+  if (isListed) return slots;
+  const users = await readUsers(queries, slots);
+  const members = await readMembers(queries, source, [...users.values()]);
+  return members.map(({ slot }) => slot).sort((a, b) => a - b);
+}
+
 export interface Removal {
   slots: ReadonlySet<Slot>;
   /** Whether what one of those users has under a day goes. */
@@ -257,7 +298,7 @@ export async function removePacked(
         const kept = rows.filter(({ slot, filed_day }) => !(slots.has(slot) && goes(slot, filed_day)));
         if (kept.length < rows.length) rewritePack(tx, pack, kept.length > 0 ? contentsFor(pack, kept) : null);
       } else if (evenIfDamaged) {
-        const others = pack.slots.filter((slot) => !slots.has(slot));
+        const others = (await holdersOf(tx, pack)).filter((slot) => !slots.has(slot));
         const emptied = { days: pack.days, slots: encodeSlots(nameOf(pack), others), entries: NO_BYTES };
         rewritePack(tx, pack, others.length > 0 ? emptied : null);
       }

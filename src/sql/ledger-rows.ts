@@ -2,6 +2,7 @@
 import type { EntryLink } from '../formats/account.js';
 import type { PackedRow } from '../formats/ledger-pack.js';
 import type { Slot } from '../formats/slots.js';
+import { type DaybitError, damaged } from '../plumbing/errors.js';
 import type { EntryDetails } from '../rules/entry-details.js';
 import type { Change, EntryKind } from '../rules/results.js';
 import { DAY_MS, type EpochDay } from '../time/days.js';
@@ -26,6 +27,8 @@ export interface EntryRow {
   isDamaged?: boolean;
   /** It stands for all of the user's entries in a damaged pack, from its day on. It is damaged too, and has version 0. */
   isLost?: boolean;
+  /** For a lost entry: how a message names that pack. */
+  packLabel?: string;
 }
 
 export interface Row extends Omit<PackedRow, 'kind' | 'changes' | 'details' | 'note'> {
@@ -90,7 +93,7 @@ export function entryIn(source: number, row: Row): EntryRow {
   };
 }
 
-export function lostEntry(source: number, slot: Slot, day: EpochDay): EntryRow {
+export function lostEntry(source: number, slot: Slot, day: EpochDay, packLabel: string): EntryRow {
   return {
     source,
     slot,
@@ -104,7 +107,13 @@ export function lostEntry(source: number, slot: Slot, day: EpochDay): EntryRow {
     details: null,
     isDamaged: true,
     isLost: true,
+    packLabel,
     rulesVersion: null,
     note: null,
   };
+}
+
+/** The error of a call that needs a damaged entry. */
+export function damageOf({ packLabel }: Pick<EntryRow, 'packLabel'>): DaybitError {
+  return damaged(packLabel ? `The ${packLabel}` : 'A ledger entry');
 }

@@ -17,6 +17,7 @@ import { nextFiledDay } from './ledger-scan.js';
 import { walkEntries } from './ledger-walk.js';
 import { tables } from './tables.js';
 
+export { damageOf } from './ledger-rows.js';
 export { type LedgerPosition, scanEntries, scanLedgers } from './ledger-scan.js';
 export { type EntryRow, walkEntries };
 

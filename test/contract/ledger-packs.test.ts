@@ -1,6 +1,10 @@
 // The ledger of closed months is packed, and reads as before.
 import { inflateRawSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { ledgerRowsOfPack } from '../../src/sql/ledger-packs.js';
+import { openDatabase } from '../../src/sql/open.js';
+import { tables } from '../../src/sql/tables.js';
+import { scanTable } from '../../src/sql/whole-tables.js';
 import { collect, daysFrom, rejectsWith, stage } from '../support/scenario.js';
 import { ONE_PER_ENGINE, onStorages, open, query } from '../support/storage.js';
 
@@ -154,15 +158,16 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     await daybit.archive();
     await damagePacks(options, storage.engine, inMonth(1));
 
-    await rejectsWith(p.ledger('u'), 'damaged');
-    await rejectsWith(p.revoke('u', '2026-02-11'), 'damaged');
-    await rejectsWith(collect(p.entries(ALWAYS)), 'damaged');
+    const named = /entries from 2026-01 \(daybit_ledger_packs: source 2, month 672, last_slot 2, last_version 3\)/;
+    await rejectsWith(p.ledger('u'), 'damaged', named);
+    await rejectsWith(p.revoke('u', '2026-02-11'), 'damaged', named);
+    await rejectsWith(collect(p.entries(ALWAYS)), 'damaged', named);
     expect((await p.ledger('u', { limit: 1 })).entries).toHaveLength(1);
     expect((await p.ledger('between')).entries).toHaveLength(3);
     expect(await collect(p.entries({ from: '2026-01-11', to: '2026-03-01' }))).toHaveLength(4);
     expect(await daybit.verify({ repair: true })).toMatchObject({
       repaired: false,
-      problems: ['u', 'v'].map((user) => ({ user, needsDecision: true })),
+      problems: ['u', 'v'].map((user) => ({ user, needsDecision: true, detail: expect.stringMatching(named) })),
     });
 
     await daybit.users.erase('v');
@@ -181,6 +186,40 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     expect((await daybit.archive({ ledgerDays: 3 })).droppedEntries).toBe(2);
     for (const user of ['u', 'between']) await daybit.users.erase(user);
     expect([await countOf(options, 'ledger_packs'), (await daybit.verify()).problems]).toEqual([0, []]);
+  });
+
+  test('a repair clears a pack that has lost its list of users too', async () => {
+    const { daybit, p, clock, tap, options } = await stage(storage, rules);
+    await tap('u', '2026-01-10');
+    await daybit.tags.add('known', ['stranger']);
+    await tap('v', '2026-01-10');
+    clock('2026-02-09');
+    await daybit.archive();
+    await query(options.database, 'UPDATE daybit_ledger_packs SET slots = SUBSTR(slots, 2)');
+    expect(await collect(p.entries(ALWAYS))).toHaveLength(2);
+
+    await damagePacks(options, storage.engine, inMonth(1));
+    expect((await daybit.verify({ repair: true, trustLedger: true })).repaired).toBe(true);
+    expect([await collect(p.entries(ALWAYS)), await countOf(options, 'ledger_packs')]).toEqual([[], 0]);
+    expect((await p.status('v')).balances).toEqual({ points: 1 });
+  });
+
+  test('a stored pack gives back the rows that went into it', async () => {
+    const { daybit, p, clock, tap, options } = await stage(storage, rules);
+    await tap('u', '2026-01-10', '2026-01-11');
+    await p.grant('v', { gems: 3 }, { note: '礼物', actor: 'ann' });
+    const rowsOf = async (table) => {
+      const db = await openDatabase(options.database);
+      return (await collect(scanTable(db, db.engine, table)).finally(() => db.close())).flat();
+    };
+    const before = await rowsOf(tables.ledger);
+    clock('2026-02-09');
+    await daybit.archive();
+    expect((await rowsOf(tables.ledgerPacks)).flatMap(ledgerRowsOfPack)).toEqual(before);
+
+    await damagePacks(options, storage.engine, inMonth(1));
+    const [damaged] = await rowsOf(tables.ledgerPacks);
+    expect(() => ledgerRowsOfPack(damaged)).toThrow(/from 2026-01 .* is damaged/);
   });
 
   test.each(['repaired', 'deleted'])(

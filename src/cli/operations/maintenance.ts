@@ -87,7 +87,11 @@ export function registerMaintenance(root: Command): void {
     });
 
   addArchiveFlags(
-    question(root, 'archive', 'write due expiries, make closed months whole in SQL, and free their Redis keys'),
+    question(
+      root,
+      'archive',
+      'write due expiries, compact the bitmaps and ledger of closed months, and free their Redis keys',
+    ),
   ).action(async ({ archiveDay, ledgerDays, presenceDays }, command: Command) => {
     await answer(
       command,
