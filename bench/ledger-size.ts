@@ -80,6 +80,7 @@ async function measure({ run, size }, database, { users, days, density }, isFroz
     return [
       entries,
       await bytesEach('daybit_ledger_packs'),
+      // It is empty now. InnoDB frees its pages a little later, and PostgreSQL keeps those of the index.
       await bytesEach('daybit_ledger'),
       Math.round((entries / ms) * 1000),
       `${read.result.entries.length} in ${read.ms.toFixed(0)} ms`,
@@ -107,7 +108,7 @@ export async function ledgerSizes({ folder, storage, defer }) {
     }
   }
   print('The ledger of closed months: bytes an entry, with indexes', [
-    ['engine, use, clock', 'entries', 'packs', 'emptied rows', 'packed a second', "one user's ledger"],
+    ['engine, use, clock', 'entries', 'packs', 'kept for new rows', 'packed a second', "one user's ledger"],
     ...rows,
   ]);
 }
