@@ -9,6 +9,7 @@ import type { DayRange } from '../time/days.js';
 import type { BitmapCache } from './bitmap-cache.js';
 import type { Sets } from './listing.js';
 import { ShardLoader, type Visit } from './shard-loader.js';
+import { SHARDS_IN_QUERY } from './shared-reads.js';
 
 /** The part of a scan that is about one shard. The bitmaps that it gives are read-only, and last until it ends. */
 export interface ShardView {
@@ -29,15 +30,24 @@ export interface ShardView {
 }
 
 const NOBODY = new Bitmap();
-/** While a server finds the rows of one shard, the process works on another's. SQLite finds them in this thread. */
-const SHARDS_AT_ONCE: Record<Engine, number> = { sqlite: 1, mysql: 2, postgres: 2 };
+
+/** A count holds only a few bitmaps of each shard at a time. A report can hold hundreds. */
+type Purpose = 'count' | 'report';
+
+/** While a server finds the rows of one query, the process works on another's. SQLite finds them in this thread. */
+const ON_A_SERVER: Record<Purpose, number> = { count: 2 * SHARDS_IN_QUERY, report: 2 };
+const SHARDS_AT_ONCE: Record<Engine, Record<Purpose, number>> = {
+  sqlite: { count: 1, report: 1 },
+  mysql: ON_A_SERVER,
+  postgres: ON_A_SERVER,
+};
 
 export class Scan {
   readonly shards: number[];
   readonly pacer = new Pacer();
   readonly #cache: BitmapCache;
   readonly #slots: number;
-  readonly #shardsAtOnce: number;
+  readonly #shardsAtOnce: Record<Purpose, number>;
   readonly #loader: ShardLoader;
 
   private constructor(store: Store, cache: BitmapCache, slots: number) {
@@ -54,14 +64,14 @@ export class Scan {
   }
 
   /** The work of different shards overlaps. After a failure no shard is begun, and those in progress are waited for. */
-  async eachShard(work: (view: ShardView) => Promise<void>): Promise<void> {
+  async eachShard(work: (view: ShardView) => Promise<void>, purpose: Purpose = 'report'): Promise<void> {
     const waiting = [...this.shards];
     const failures: unknown[] = [];
     const takeShards = async (): Promise<void> => {
       while (waiting.length > 0 && failures.length === 0)
         await this.inShard(waiting.shift() as number, work).catch((error) => failures.push(error));
     };
-    await Promise.all(Array.from({ length: this.#shardsAtOnce }, takeShards));
+    await Promise.all(Array.from({ length: this.#shardsAtOnce[purpose] }, takeShards));
     if (failures.length > 0) throw failures[0];
   }
 

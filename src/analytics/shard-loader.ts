@@ -3,17 +3,15 @@
 import { inUnion } from '../formats/unions.js';
 import { chunksOf } from '../plumbing/collections.js';
 import type { Pacer } from '../plumbing/pacer.js';
-import { readRecent, readShards, type Series, type ShardVersion } from '../sql/bitmaps.js';
-import { deleteUnions, readUnions } from '../sql/unions.js';
+import { readAcrossShards, readRecent, type Series, type ShardBytes, type ShardVersion } from '../sql/bitmaps.js';
+import { deleteUnions, readUnions, type UnionBytes } from '../sql/unions.js';
 import { addStored, type Bitmap, bitmapOf } from '../store/bitmap.js';
 import type { Store } from '../store/store.js';
 import type { DayRange, EpochDay } from '../time/days.js';
 import { type BitmapCache, dayKey, unionKey } from './bitmap-cache.js';
 import { type CoveringUnion, coverOf } from './cover.js';
 import { Listing } from './listing.js';
-
-/** Rows read from SQL in one query: at most 2 MB. */
-const LOADED_AT_ONCE = 16;
+import { ROWS_AT_ONCE, SharedReads } from './shared-reads.js';
 
 /** The bitmaps, each under its first day, last only as long as the visit. */
 export type Visit = (bitmaps: Map<EpochDay, Bitmap>) => void | Promise<void>;
@@ -30,6 +28,8 @@ export class ShardLoader {
   readonly #cache: BitmapCache;
   readonly #pacer: Pacer;
   readonly #listing: Listing;
+  readonly #dayReads = new SharedReads<ShardBytes & ShardVersion>();
+  readonly #unionReads = new SharedReads<UnionBytes>();
 
   constructor(store: Store, cache: BitmapCache, pacer: Pacer) {
     this.#store = store;
@@ -64,8 +64,12 @@ export class ShardLoader {
   #dayRows(series: Series): Rows {
     return {
       keyOf: (day) => dayKey({ ...series, day }),
-      read: async (days) =>
-        (await readShards(this.#store.reads, series, days)).map((row) => ({ ...row, decode: () => bitmapOf(row) })),
+      read: async (days) => {
+        const rows = await this.#dayReads.read(`${series.source} ${series.kind}`, series.shard, days, (shards) =>
+          readAcrossShards(this.#store.reads, series, days, shards),
+        );
+        return rows.map((row) => ({ ...row, decode: () => bitmapOf(row) }));
+      },
     };
   }
 
@@ -81,7 +85,9 @@ export class ShardLoader {
           .flatMap(({ days, version }) => days.filter((day) => day.version > version));
         // In this order nobody is missed. A user who has left `recent` by now is in `bits`, and so in any union that is read later.
         const recents = await readRecent(reads, series, [...new Set(grown.map(({ day }) => day))]);
-        const rows = await readUnions(reads, series.source, series.shard, firstDays);
+        const rows = await this.#unionReads.read(`${series.source}`, series.shard, firstDays, (shards) =>
+          readUnions(reads, series.source, firstDays, shards),
+        );
         const damaged = rows.flatMap(({ firstDay, bits }) => (bits ? [] : firstDay));
         if (damaged.length > 0) await this.#discard(series, damaged);
         return rows.flatMap(({ firstDay, bits }) => {
@@ -100,7 +106,7 @@ export class ShardLoader {
 
   async #each(rows: Rows, wanted: readonly ShardVersion[], visit: Visit): Promise<void> {
     const { stats } = this.#store;
-    for (const versions of chunksOf(wanted, LOADED_AT_ONCE)) {
+    for (const versions of chunksOf(wanted, ROWS_AT_ONCE)) {
       const bitmaps = new Map<EpochDay, Bitmap>();
       try {
         const missing: EpochDay[] = [];

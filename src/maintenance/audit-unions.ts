@@ -39,7 +39,7 @@ export async function* unionFaults(
     days = [...inUnion(from, days), ...(await readShards(queries, series, unread))];
     readTo = to;
 
-    const [stored] = await readUnions(queries, source, shard, [from]);
+    const [stored] = await readUnions(queries, source, [from], [shard]);
     const wrongUsers = stored?.bits ? countWrong(union, stored.bits, days) : null;
     if (wrongUsers !== 0) {
       const fault = wrongUsers === null ? 'cannot be read' : `is wrong for ${wrongUsers} users`;

@@ -63,6 +63,17 @@ export function readShards(
   );
 }
 
+/** The same few days of several shards. */
+export function readAcrossShards(
+  queries: Queries,
+  { source, kind }: Omit<SetName, 'day'>,
+  days: readonly EpochDay[],
+  shards: readonly number[],
+): Promise<(ShardBytes & ShardVersion)[]> {
+  return queries.all(sql`SELECT day, shard, version, recent, bits FROM daybit_bitmaps
+    WHERE source = ${source} AND kind = ${kind} AND day IN ${days} AND shard IN ${shards}`);
+}
+
 export function readRecent(
   queries: Queries,
   { source, kind, shard }: Series,

@@ -14,6 +14,13 @@ export interface UnionVersion {
   version: number;
 }
 
+export interface UnionBytes {
+  firstDay: EpochDay;
+  shard: number;
+  /** Null if they are not what was written. */
+  bits: Buffer | null;
+}
+
 export async function listUnions(
   queries: Queries,
   source: number,
@@ -27,19 +34,19 @@ export async function listUnions(
   return rows.map(({ first_day, shard, version }) => ({ firstDay: first_day, shard, version }));
 }
 
-/** `bits` is null where they are not what was written. */
 export async function readUnions(
   queries: Queries,
   source: number,
-  shard: number,
   firstDays: readonly EpochDay[],
-): Promise<{ firstDay: EpochDay; bits: Buffer | null }[]> {
-  const rows = await queries.all<{ first_day: EpochDay; checksum: number; bits: Buffer }>(
-    sql`SELECT first_day, checksum, bits FROM daybit_unions
-      WHERE source = ${source} AND first_day IN ${firstDays} AND shard = ${shard}`,
+  shards: readonly number[],
+): Promise<UnionBytes[]> {
+  const rows = await queries.all<{ first_day: EpochDay; shard: number; checksum: number; bits: Buffer }>(
+    sql`SELECT first_day, shard, checksum, bits FROM daybit_unions
+      WHERE source = ${source} AND first_day IN ${firstDays} AND shard IN ${shards}`,
   );
-  return rows.map(({ first_day, checksum, bits }) => ({
+  return rows.map(({ first_day, shard, checksum, bits }) => ({
     firstDay: first_day,
+    shard,
     bits: bits.length > 0 && crc32(bits) === checksum ? bits : null,
   }));
 }
