@@ -14,8 +14,13 @@ import {
 /** How long another process may hold the file. The wait is asynchronous, so that it stalls nothing else. */
 const BUSY_MS = 10_000;
 const CACHE_KIB = 64 * 1024;
+/**
+ * A check-in changes a small row on each of two pages, which a commit writes whole. So a new file has half of SQLite's
+ * usual page. With less, large rows would be slower to read.
+ */
+const PAGE_BYTES = 2048;
 /** A checkpoint copies each page once however often it changed, so a longer log means less writing. */
-const CHECKPOINT_PAGES = 16_000;
+const LOG_BYTES = 64 * 2 ** 20;
 
 async function whenFree<Result>(attempt: () => Result): Promise<Result> {
   const deadline = performance.now() + BUSY_MS;
@@ -150,12 +155,14 @@ export async function openSqlite(path: string): Promise<Database> {
     file = new Sqlite(path, { timeout: 0 });
     // With WAL, anything less than FULL can lose commits when power fails.
     const settings = [
+      `page_size = ${PAGE_BYTES}`,
       'journal_mode = WAL',
       'synchronous = FULL',
       `cache_size = -${CACHE_KIB}`,
-      `wal_autocheckpoint = ${CHECKPOINT_PAGES}`,
     ];
     for (const setting of settings) await whenFree(() => file?.pragma(setting));
+    const pageBytes = Number(await whenFree(() => file?.pragma('page_size', { simple: true })));
+    file.pragma(`wal_autocheckpoint = ${LOG_BYTES / pageBytes}`);
     return new SqliteDatabase(file, path);
   } catch (error) {
     file?.close();
