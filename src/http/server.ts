@@ -1,4 +1,5 @@
 import type { AddressInfo } from 'node:net';
+import { setFlagsFromString } from 'node:v8';
 import cors from '@fastify/cors';
 import swagger from '@fastify/swagger';
 import swaggerUi from '@fastify/swagger-ui';
@@ -48,6 +49,15 @@ declare module 'fastify' {
 const SHORT_KEY_CHARACTERS = 16;
 /** With Node's 511, a burst of new connections loses some, and their clients try again only seconds later. */
 const PENDING_CONNECTIONS = 4096;
+
+/**
+ * Under load, most of a request's objects outlive a collection of young garbage while they wait for their commit. V8 then
+ * takes their kind for long-lived and makes them in the old generation, which costs a tenth of the processor's time.
+ * Only the command line starts a server, so the process is Daybit's own to set up.
+ */
+function keepRequestsYoung(): void {
+  setFlagsFromString('--no-allocation-site-pretenuring');
+}
 
 function sharedHealth(daybit: Daybit): () => Promise<Health> {
   let latest: Health;
@@ -103,6 +113,7 @@ export async function startServer(daybit: Daybit, options: ServerOptions = {}): 
     extend,
     logger = pino({ enabled: false }),
   } = parseServerOptions(options);
+  keepRequestsYoung();
   if (adminKey && adminKey.length < SHORT_KEY_CHARACTERS)
     logger.warn(`DAYBIT_API_KEY can be guessed. Use at least ${SHORT_KEY_CHARACTERS} random characters.`);
 
