@@ -3,7 +3,9 @@ export function withDeadline<Value>(promise: Promise<Value>, ms: number, late: (
   return new Promise((resolve, reject) => {
     // The extra turn lets a reply that came while this process was busy be read first.
     const timer = setTimeout(() => setImmediate(() => reject(late())), ms);
-    promise.then(resolve, reject).finally(() => clearTimeout(timer));
+    const stopTimer = (): void => clearTimeout(timer);
+    promise.then(stopTimer, stopTimer);
+    promise.then(resolve, reject);
   });
 }
 

@@ -58,8 +58,11 @@ export function joinMarks(one: MonthMarks, other: MonthMarks): MonthMarks {
 
 /** The bits of a month's days that lie in a range. For the 3rd to the 5th, that is 0b11100. */
 export function maskOfRange(month: EpochMonth, { from, to }: DayRange): number {
-  const bitsBefore = (day: number): number => ~(-1 << Math.min(31, Math.max(0, day - firstDayOf(month))));
-  return bitsBefore(to + 1) & ~bitsBefore(from);
+  return bitsBefore(month, to + 1) & ~bitsBefore(month, from);
+}
+
+function bitsBefore(month: EpochMonth, day: number): number {
+  return ~(-1 << Math.min(31, Math.max(0, day - firstDayOf(month))));
 }
 
 /** The month without its marks outside a range. */
