@@ -1,8 +1,10 @@
 import { defineConfig } from 'vitest/config';
+import { hasCitus } from './test/support/citus.js';
 
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    exclude: hasCitus ? [] : ['**/citus.test.ts'],
     globalSetup: 'test/support/global-setup.ts',
     hideSkippedTests: true,
     reporters: ['default', './test/support/summary.ts'],

@@ -421,7 +421,7 @@ export interface Health {
 }
 
 export interface HealthProblem {
-    code: 'sql_down' | 'writes_failing' | 'lock_held' | 'user_locked' | 'overloaded' | 'outbox_stuck' | 'recounting' | 'damaged' | 'redis_down' | 'webhooks_failing';
+    code: 'sql_down' | 'worker_down' | 'writes_failing' | 'lock_held' | 'user_locked' | 'overloaded' | 'outbox_stuck' | 'recounting' | 'damaged' | 'redis_down' | 'webhooks_failing';
     detail: string;
 }
 

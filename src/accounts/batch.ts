@@ -2,20 +2,21 @@
 
 import { encodeAccount } from '../formats/account-codec.js';
 import type { Slot } from '../formats/slots.js';
-import { getOrAdd } from '../plumbing/collections.js';
 import { isDamage } from '../plumbing/errors.js';
 import { NO_FLAGS } from '../rules/member/flags.js';
 import type { Source } from '../rules/program/source.js';
 import { fromRecentMonths } from '../rules/streaks/timeline.js';
-import type { Transaction } from '../sql/database.js';
-import { lockFreeMembers, type MemberRow, readMembers } from '../sql/members.js';
-import { readUserRows } from '../sql/users.js';
-import { loaded, loadHistories } from '../store/accounts.js';
+import { readCounters } from '../sql/counters.js';
+import type { Database, Transaction } from '../sql/database.js';
+import { forUser } from '../sql/partitions.js';
+import { loaded, loadHistories, unwritten } from '../store/accounts.js';
 import type { Changes } from '../store/changes.js';
 import { slotRecord } from '../store/directory.js';
+import { startRegistration } from '../store/registration.js';
 import type { Store } from '../store/store.js';
 import { type Group, jobsOf } from './groups.js';
 import type { Answer } from './job.js';
+import { hasAllRows, holdJoiners, type Joiners, lockRows, type Rows, usersOf } from './member-rows.js';
 import { type PaymentOf, Payments } from './payments.js';
 import { mayBeReplay, NOTHING_REMEMBERED, remember } from './receipts.js';
 import { countWins, Stock } from './stock.js';
@@ -29,9 +30,8 @@ export interface Written {
   locked: Group[];
   /** Those who have drawn a limited prize while another transaction holds the stock. */
   awaitingStock: Group[];
-  /** Those who have something to store and no row yet: without a slot, and with one. */
+  /** Those who have something to store and no slot yet. */
   newUsers: Group[];
-  knownUsers: Group[];
   stored: boolean;
   spilledReceipts: number;
 }
@@ -47,27 +47,7 @@ export interface BatchOptions {
 interface Ready {
   group: Group;
   found: Found[];
-  hasSlot: boolean;
   paymentOf?: PaymentOf;
-}
-
-type Rows = Map<number, Map<string, MemberRow>>;
-
-/** By source and user, the rows that `read` finds for the groups. */
-async function rowsOf(
-  groups: readonly Group[],
-  read: (source: number, users: string[]) => Promise<MemberRow[]>,
-): Promise<Rows> {
-  const users = new Map<number, string[]>();
-  for (const { sources, user } of groups) for (const source of sources) getOrAdd(users, source, () => []).push(user);
-  const reads = [...users]
-    .sort(([a], [b]) => a - b)
-    .map(async ([source, ids]) => {
-      const byUser = new Map<string, MemberRow>();
-      for (const row of await read(source, ids)) byUser.set(row.user, row);
-      return [source, byUser] as const;
-    });
-  return new Map(await Promise.all(reads));
 }
 
 class Batch {
@@ -76,7 +56,6 @@ class Batch {
     locked: [],
     awaitingStock: [],
     newUsers: [],
-    knownUsers: [],
     stored: false,
     spilledReceipts: 0,
   };
@@ -98,8 +77,9 @@ class Batch {
   }
 
   /** Most turns need nothing more. Those that turn out to are taken again, once that has been read for all of them. */
-  async decide(groups: readonly Group[], lockedRows: Rows): Promise<void> {
-    const [locked] = await Promise.all([this.#sortOut(groups, lockedRows), this.#readTags(groups, lockedRows)]);
+  async decide(groups: readonly Group[], lockedRows: Rows, joiners: Joiners): Promise<Written> {
+    const locked = this.#sortOut(groups, lockedRows, joiners);
+    await this.#readTags(locked);
     const triedStock = new Set<Source>();
     for (let open = await this.#readLedgers(locked); open.length > 0; ) {
       const [again, needHistory, needStock]: [Ready[], Ready[], Set<Source>] = [[], [], new Set()];
@@ -114,7 +94,7 @@ class Batch {
         if (lacks === 'history') needHistory.push(ready);
         else needStock.add(lacks);
       }
-      if (again.length === 0) return;
+      if (again.length === 0) break;
       const jobs = groups.flatMap(jobsOf);
       await Promise.all([
         loadHistories(
@@ -128,6 +108,7 @@ class Batch {
       for (const source of needStock) triedStock.add(source);
       open = again;
     }
+    return { ...this.written, spilledReceipts: this.#changes.receipts.length };
   }
 
   #sourceOf(id: number): Source {
@@ -138,53 +119,38 @@ class Batch {
     this.written.answered.push({ group, answers: group.calls.map(() => error as Error) });
   }
 
-  async #readTags(groups: readonly Group[], lockedRows: Rows): Promise<void> {
-    const sources = [...lockedRows.keys()]
-      .flatMap((id) => this.#context.catalog.sourcesById.get(id) ?? [])
-      .filter(({ rules }) => rules.boostTags.length > 0);
-    if (sources.length === 0) return;
-    const [withoutRow, bySlot]: [string[], Map<Slot, string>] = [[], new Map()];
-    for (const group of groups) {
-      const row = lockedRows.get(group.sources[0] as number)?.get(group.user);
-      if (row) bySlot.set(row.slot, group.user);
-      else withoutRow.push(group.user);
+  async #readTags(all: readonly Ready[]): Promise<void> {
+    const [sources, bySlot] = [new Set<Source>(), new Map<Slot, string>()];
+    for (const { found } of all) {
+      for (const { source, row } of found) {
+        if (!row || source.rules.boostTags.length === 0) continue;
+        sources.add(source);
+        bySlot.set(row.slot, row.user);
+      }
     }
-    this.#context.tags = await readBoostTags(this.#tx, this.#context.catalog, sources, withoutRow, bySlot);
+    if (sources.size > 0)
+      this.#context.tags = await readBoostTags(this.#tx, this.#context.catalog, sources, [], bySlot);
   }
 
   /** The groups that can be decided now, without those whose row is locked or damaged. */
-  async #sortOut(groups: readonly Group[], lockedRows: Rows): Promise<Ready[]> {
-    // A row that the lock did not give is either held by another transaction, or does not exist.
-    const lacking = groups.filter(({ sources, user }) => sources.some((source) => !lockedRows.get(source)?.has(user)));
-    const [storedRows, users] = await Promise.all([
-      rowsOf(lacking, (source, users) => readMembers(this.#tx, source, users)),
-      readUserRows(
-        this.#tx,
-        lacking.map(({ user }) => user),
-      ),
-    ]);
+  #sortOut(groups: readonly Group[], lockedRows: Rows, joiners: Joiners): Ready[] {
     const ready: Ready[] = [];
     for (const group of groups) {
       const { sources, user } = group;
+      const joiner = joiners.get(group);
       // A group is also made again if a program's wallet has changed since it was made, or the program has been deleted.
-      const mustWait = (id: number): boolean =>
-        this.#context.catalog.sourcesById.get(id)?.wallet !== sources[0] ||
-        (!lockedRows.get(id)?.has(user) && storedRows.get(id)?.has(user) === true);
-      if (sources.some(mustWait)) {
+      const isOutdated = sources.some((id) => this.#context.catalog.sourcesById.get(id)?.wallet !== sources[0]);
+      if (isOutdated || (joiner === undefined && !hasAllRows(group, lockedRows))) {
         this.written.locked.push(group);
         continue;
       }
       try {
         const found = sources.map((id) => {
-          const row = lockedRows.get(id)?.get(user);
-          return {
-            source: this.#sourceOf(id),
-            row: row && loaded(row),
-            flags: users.get(user)?.flags ?? NO_FLAGS,
-            remembered: NOTHING_REMEMBERED,
-          };
+          const stored = lockedRows.get(id)?.get(user);
+          const row = stored ? loaded(stored) : joiner ? unwritten(id, user, joiner) : undefined;
+          return { source: this.#sourceOf(id), row, flags: NO_FLAGS, remembered: NOTHING_REMEMBERED };
         });
-        ready.push({ group, found, hasSlot: users.has(user) });
+        ready.push({ group, found });
       } catch (damage) {
         this.#failAlone(group, damage);
       }
@@ -238,10 +204,11 @@ class Batch {
     }
   }
 
-  #accept({ group, hasSlot }: Ready, turn: Turn): void {
+  #accept({ group }: Ready, turn: Turn): void {
     const [changes, { written }] = [this.#changes, this];
-    if (turn.accounts.some(({ found, account }) => !found.row && account.version > 0)) {
-      (hasSlot ? written.knownUsers : written.newUsers).push(group);
+    const stores = turn.accounts.some(({ found, account }) => account.version > (found.row?.account.version ?? 0));
+    if (stores && turn.accounts.some(({ found }) => !found.row)) {
+      written.newUsers.push(group);
       return;
     }
     // Of several accounts, none must be stored before another turns out to need older months. The wallet's owner seldom
@@ -258,6 +225,9 @@ class Batch {
         changes.replace(source, row, account);
         for (const receipt of spilled) changes.receipts.push({ source: source.id, slot: row.slot, receipt });
         written.stored = true;
+      } else if (account.version === 0) {
+        // Their next write then finds all its rows.
+        if (stores) changes.rewrite(source, row, account);
       } else if (source.kind === 'program' && group.calls[0]?.item.command.kind === 'check_in') {
         // Redis missed this repeated tap. It can answer the next.
         changes.records.push({ source: source.id, user: row.user, bytes: encodeAccount(loaded(row).account).head });
@@ -271,13 +241,39 @@ class Batch {
   }
 }
 
+/** The groups must be of one partition. */
+function databaseFor({ db, catalogs }: Store, groups: readonly Group[]): Database {
+  const own = forUser(db, (groups[0] as Group).user);
+  const mayWin = (id: number): boolean => Boolean(catalogs.current.sourcesById.get(id)?.rules.pools.size);
+  return own.viaCoordinator && groups.some(({ sources }) => sources.some(mayWin)) ? own.viaCoordinator : own;
+}
+
 export function writeBatch(store: Store, groups: readonly Group[], options: BatchOptions): Promise<Written> {
   return store.write(
-    (tx) => rowsOf(groups, (source, users) => lockFreeMembers(tx, source, users)),
+    databaseFor(store, groups),
+    (tx) => lockRows(tx, groups),
     async (lockedRows, changes, tx) => {
-      const batch = new Batch(store, tx, changes, options);
-      await batch.decide(groups, lockedRows);
-      return { ...batch.written, spilledReceipts: changes.receipts.length };
+      const joiners = await holdJoiners(tx, changes.catalog, groups, lockedRows);
+      return new Batch(store, tx, changes, options).decide(groups, lockedRows, joiners);
+    },
+  );
+}
+
+/** Registers users and makes their first writes. Those whom another transaction has registered first count as locked. */
+export function writeNewUsers(store: Store, groups: readonly Group[], options: BatchOptions): Promise<Written> {
+  return store.write(
+    databaseFor(store, groups),
+    (tx) => Promise.all([startRegistration(tx, usersOf(groups)), readCounters(tx)]),
+    async ([registration, { config }], changes, tx) => {
+      // Deleting a program waits for a registration, so this catalog has none whose purge could miss these users.
+      changes.catalog = await store.catalogs.at(config, tx);
+      const added = await registration.finish(changes);
+      const joiners: Joiners = new Map();
+      for (const group of groups) {
+        const slot = added.get(group.user);
+        if (slot !== undefined) joiners.set(group, { slot, flags: NO_FLAGS });
+      }
+      return new Batch(store, tx, changes, options).decide(groups, new Map(), joiners);
     },
   );
 }

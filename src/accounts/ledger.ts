@@ -39,7 +39,7 @@ export async function* entriesOf(
 ): AsyncGenerator<{ entry: LedgerEntry; cursor: string }> {
   const { ledgerDay, version } = row.account;
   const from = before ?? { day: ledgerDay ?? FIRST_DAY, version: version + 1 };
-  for await (const stored of walkEntries(forUser(queries, row.user), row.source, row.slot, from, pageSize)) {
+  for await (const stored of walkEntries(queries, row.source, row.slot, from, pageSize)) {
     yield { entry: ledgerEntryOf(settings, stored), cursor: `${stored.previousDay ?? 0}-${stored.link.version}` };
   }
   const carried = carriedEntryOf(settings, row);
@@ -54,8 +54,8 @@ export function readLedger(
   cursor?: string,
 ): Promise<LedgerPage> {
   const before = cursor === undefined ? undefined : parseCursor(cursor);
-  return reads.snapshot(async (tx) => {
-    const [row] = await readMembers(forUser(tx, user), source, [user]);
+  return forUser(reads, user).snapshot(async (tx) => {
+    const [row] = await readMembers(tx, source, [user]);
     const entries: LedgerEntry[] = [];
     let nextCursor: string | null = null;
     for await (const next of row ? entriesOf(tx, catalogs.current.settings, loaded(row), limit + 1, before) : []) {

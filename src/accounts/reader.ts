@@ -12,6 +12,7 @@ import { withTags, withWallet } from '../rules/wallets/shared.js';
 import { readCounters } from '../sql/counters.js';
 import { LIST_SIZE } from '../sql/database.js';
 import { readMembers } from '../sql/members.js';
+import { forUser, linesByUser } from '../sql/partitions.js';
 import { readUserRows } from '../sql/users.js';
 import { type LoadedAccount, loaded, loadHistories } from '../store/accounts.js';
 import type { Store } from '../store/store.js';
@@ -42,21 +43,9 @@ export class Reader {
 
   constructor(store: Store) {
     this.#store = store;
-    this.#tags = batched(LIST_SIZE, READS_IN_FLIGHT, async (asked) => {
-      const [sources, users] = [new Set(asked.map(({ source }) => source)), asked.map(({ user }) => user)];
-      // A tag that another process has only just made is not in this one's catalog yet.
-      const isKnown = [...sources].every(({ rules }) =>
-        rules.boostTags.every((tag) => store.catalogs.current.tags.has(tag)),
-      );
-      const tags = await readBoostTags(
-        store.db,
-        isKnown ? store.catalogs.current : await store.catalogs.latest(),
-        sources,
-        users,
-      );
-      return users.map((user) => tags.get(user));
-    });
-    this.#fromSql = batched(LIST_SIZE, READS_IN_FLIGHT, (wanted) => this.#readBatch(wanted));
+    const lines = linesByUser(store.db, ({ user }: { user: string }) => user);
+    this.#tags = batched(LIST_SIZE, READS_IN_FLIGHT, (asked) => this.#readTags(asked), lines);
+    this.#fromSql = batched(LIST_SIZE, READS_IN_FLIGHT, (wanted) => this.#readBatch(wanted), lines);
   }
 
   async read<Answer extends Answerable>(
@@ -133,8 +122,18 @@ export class Reader {
     return (own) => withTags(owner ? withWallet(own, owner) : own, tags);
   }
 
+  async #readTags(asked: { source: Source; user: string }[]): Promise<(Set<string> | undefined)[]> {
+    const { db, catalogs } = this.#store;
+    const [sources, users] = [new Set(asked.map(({ source }) => source)), asked.map(({ user }) => user)];
+    // A tag that another process has only just made is not in this one's catalog yet.
+    const isKnown = [...sources].every(({ rules }) => rules.boostTags.every((tag) => catalogs.current.tags.has(tag)));
+    const tags = await readBoostTags(db, isKnown ? catalogs.current : await catalogs.latest(), sources, users);
+    return users.map((user) => tags.get(user));
+  }
+
   async #readBatch(wanted: Wanted[]): Promise<(Member | DaybitError)[]> {
-    const { db, hot, catalogs } = this.#store;
+    const { hot, catalogs } = this.#store;
+    const db = forUser(this.#store.db, (wanted[0] as Wanted).user);
     const found = new Map<Wanted, LoadedAccount>();
     const damaged = new Map<Wanted, DaybitError>();
     const [counters, strangers] = await db.snapshot(async (tx) => {

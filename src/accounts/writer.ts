@@ -1,33 +1,34 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Batcher, type Call, type PutOff } from '../plumbing/batcher.js';
+import { Batcher, batched, type Call, type PutOff } from '../plumbing/batcher.js';
 import { chunksOf } from '../plumbing/collections.js';
 import { DaybitError, LockTimeout, quote, RefusedRow } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { coalesced } from '../plumbing/waiting.js';
 import { LIST_SIZE } from '../sql/database.js';
+import { linesByUser } from '../sql/partitions.js';
 import { deleteExpiredReceipts } from '../sql/receipts.js';
 import type { Catalog } from '../store/catalog.js';
 import type { Store } from '../store/store.js';
-import { type Written, writeBatch } from './batch.js';
+import { type Written, writeBatch, writeNewUsers } from './batch.js';
 import { type Group, groupByWallet } from './groups.js';
 import type { Answer, Job } from './job.js';
-import { type MemberName, Registrar } from './registrar.js';
 
 /** While the database works on one batch, this process decides the next. */
 const BATCH_CALLS = 128;
 const BATCHES_IN_FLIGHT = 4;
+/** For each worker of Citus. Its partitions share the calls, and fewer batches are fuller ones. */
+const BATCHES_ON_WORKER = 2;
 /** Whoever stores this many receipts deletes the expired ones. */
 const RECEIPTS_PER_TIDYING = 100;
 /** How long a call waits for its user's row, and the longest pause between two tries. */
 const LOCK_WAIT_MS = 5000;
 const LONGEST_PAUSE_MS = 200;
 
+/** One transaction for some groups. */
+type Write = (groups: readonly Group[]) => Promise<Written>;
+
 function callsOf(groups: readonly Group[]): Call<Job, Answer>[] {
   return groups.flatMap(({ calls }) => calls);
-}
-
-function membersOf(groups: readonly Group[]): MemberName[] {
-  return groups.flatMap(({ sources, user }) => sources.map((source) => ({ source, user })));
 }
 
 function pausedMs(call: Call<Job, Answer> | undefined): number {
@@ -43,9 +44,10 @@ function withoutDeleted(calls: Call<Job, Answer>[], { deleted }: Catalog): Call<
 
 /** The write path. Calls that arrive together share a transaction, and each is answered after its commit. */
 export class Writer {
-  readonly registrar: Registrar;
   readonly #store: Store;
   readonly #batcher: Batcher<Job, Answer>;
+  /** One batch at a time, because each holds the lock on slots. */
+  readonly #newUsers: Batcher<Group, null>;
   /** Resolves once the batches so far have been written. New users wait for it, so that slots follow the order of the calls. */
   #earlierBatches: Promise<unknown> = Promise.resolve();
   readonly #seenWins = new Map<string, number>();
@@ -59,14 +61,27 @@ export class Writer {
 
   constructor(store: Store) {
     this.#store = store;
-    this.registrar = new Registrar(store.db);
+    const { db } = store;
     this.#batcher = new Batcher({
       maxCalls: BATCH_CALLS,
+      maxInFlight: db.serverOf ? BATCHES_ON_WORKER : BATCHES_IN_FLIGHT,
       // SQLite has one writer, and a commit costs it the same however much it holds.
-      ...(store.db.engine === 'sqlite' ? { maxCalls: LIST_SIZE, maxInFlight: 1 } : { maxInFlight: BATCHES_IN_FLIGHT }),
+      ...(db.engine === 'sqlite' && { maxCalls: LIST_SIZE, maxInFlight: 1 }),
+      lines: linesByUser(db, ({ user }) => user),
       keyOf: ({ user }) => user,
       run: (calls, putOff) => this.#run(calls, putOff),
     });
+    const writeFirst = async (groups: Group[]): Promise<null[]> => {
+      // The calls that this leaves open go back to the other batches.
+      await this.#write(groups, this.#writing(writeNewUsers), () => {});
+      return groups.map(() => null);
+    };
+    this.#newUsers = batched(
+      LIST_SIZE,
+      1,
+      writeFirst,
+      linesByUser(db, ({ user }) => user),
+    );
   }
 
   get waiting(): number {
@@ -92,8 +107,9 @@ export class Writer {
     // such at a time, so that a lock that does not end holds up nobody else.
     const winners = this.#waitingForStock ? [] : groups.filter((group) => group.calls[0]?.item.waitsForStock);
     const others = winners.length > 0 ? groups.filter((group) => !winners.includes(group)) : groups;
-    const writing = others.length > 0 ? this.#write(others, onWritten) : undefined;
-    this.#earlierBatches = Promise.allSettled([earlier, writing]).then(() => {});
+    const writing = others.length > 0 ? this.#write(others, this.#writing(writeBatch), onWritten) : undefined;
+    // On Citus, one worker's new users must not wait for another worker.
+    if (!this.#store.db.serverOf) this.#earlierBatches = Promise.allSettled([earlier, writing]).then(() => {});
     const waiting = winners.length > 0 && this.#writeWinners(winners, onWritten);
     if (waiting) this.#waitingForStock = waiting;
     try {
@@ -108,7 +124,7 @@ export class Writer {
   /** They fail by themselves, because the rest of their batch is written apart from them. */
   async #writeWinners(winners: readonly Group[], onWritten: (written: Written) => void): Promise<void> {
     try {
-      await this.#write(winners, onWritten, true);
+      await this.#write(winners, this.#writing(writeBatch, true), onWritten);
     } catch (error) {
       for (const call of callsOf(winners)) call.reject(error);
     } finally {
@@ -116,14 +132,19 @@ export class Writer {
     }
   }
 
+  #writing(write: typeof writeBatch, waitsForStock = false): Write {
+    return (groups) => write(this.#store, groups, { seenWins: this.#seenWins, waitsForStock });
+  }
+
   /** Answers the groups that it can. `onWritten` sees to the others. */
-  async #write(groups: readonly Group[], onWritten: (written: Written) => void, waitsForStock = false): Promise<void> {
+  async #write(groups: readonly Group[], write: Write, onWritten: (written: Written) => void): Promise<void> {
     const { stats, troubles } = this.#store;
     let written: Written;
     try {
-      written = await writeBatch(this.#store, groups, { seenWins: this.#seenWins, waitsForStock });
+      written = await write(groups);
     } catch (error) {
-      if (error instanceof RefusedRow) return this.#isolate(groups, error, onWritten);
+      if (error instanceof RefusedRow)
+        return this.#isolate(groups, error, (half) => this.#write(half, write, onWritten));
       troubles.note('writes_failing', error);
       throw error;
     }
@@ -139,36 +160,35 @@ export class Writer {
   }
 
   /** Halves a batch until the member whose rows the database refuses is alone. */
-  async #isolate(groups: readonly Group[], error: RefusedRow, onWritten: (written: Written) => void): Promise<void> {
+  async #isolate(groups: readonly Group[], error: RefusedRow, write: (half: Group[]) => Promise<void>): Promise<void> {
     if (groups.length === 1) for (const call of callsOf(groups)) this.#answer(call, error);
-    else for (const half of chunksOf(groups, Math.ceil(groups.length / 2))) await this.#write(half, onWritten);
+    else for (const half of chunksOf(groups, Math.ceil(groups.length / 2))) await write(half);
   }
 
-  #putOff(
-    { locked, awaitingStock, newUsers, knownUsers }: Written,
-    earlier: Promise<unknown>,
-    putOff: PutOff<Job, Answer>,
-  ): void {
+  #putOff({ locked, awaitingStock, newUsers }: Written, earlier: Promise<unknown>, putOff: PutOff<Job, Answer>): void {
     if (newUsers.length > 0)
       putOff(
         callsOf(newUsers),
-        earlier.then(() => this.registrar.addNew(membersOf(newUsers))),
+        earlier.then(() => this.#register(newUsers)),
       );
-    // A known user who has been registered once and still has no row is being held by another transaction, too.
-    const isJoining = ({ calls }: Group): boolean => calls[0]?.item.pausedMs === undefined;
-    for (const group of knownUsers.filter((known) => !isJoining(known)))
-      this.#tryAgainSoon(group, putOff, () => this.registrar.addKnown(membersOf([group])));
-    const joining = knownUsers.filter(isJoining);
-    for (const { item } of callsOf(joining)) item.pausedMs ??= 0;
-    if (joining.length > 0) putOff(callsOf(joining), this.registrar.addKnown(membersOf(joining)));
-
     for (const group of locked) this.#tryAgainSoon(group, putOff);
     for (const { item } of callsOf(awaitingStock)) item.waitsForStock = true;
     if (awaitingStock.length > 0) putOff(callsOf(awaitingStock), this.#waitingForStock ?? Promise.resolve());
   }
 
+  /** Each group fails by itself, because the others can be in another transaction. */
+  #register(groups: readonly Group[]): Promise<unknown> {
+    return Promise.all(
+      groups.map((group) =>
+        this.#newUsers.submit(group).catch((error) => {
+          for (const call of group.calls) call.reject(error);
+        }),
+      ),
+    );
+  }
+
   /** Most locks are another process's batch, and end within milliseconds. A call that has waited its time fails. */
-  #tryAgainSoon({ user, calls }: Group, putOff: PutOff<Job, Answer>, beforehand?: () => Promise<void>): void {
+  #tryAgainSoon({ user, calls }: Group, putOff: PutOff<Job, Answer>): void {
     const longestMs = pausedMs(calls[0]);
     if (longestMs > LOCK_WAIT_MS / 5)
       this.#store.troubles.note('user_locked', "Calls wait for a user's row that another transaction has locked.");
@@ -176,7 +196,7 @@ export class Writer {
     for (const call of calls) if (!patient.includes(call)) call.reject(new LockTimeout(`user ${quote(user)}`));
     const pauseMs = Math.min(LONGEST_PAUSE_MS, 1 + longestMs / 2);
     for (const call of patient) call.item.pausedMs = pausedMs(call) + pauseMs;
-    if (patient.length > 0) putOff(patient, sleep(pauseMs).then(beforehand));
+    if (patient.length > 0) putOff(patient, sleep(pauseMs));
   }
 
   #answer(call: Call<Job, Answer>, answer: Answer | Error): void {

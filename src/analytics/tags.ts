@@ -3,9 +3,11 @@ import { parseUser, parseUsers } from '../input/fields.js';
 import { chunksOf } from '../plumbing/collections.js';
 import { partlyWritten } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
-import { LIST_SIZE } from '../sql/database.js';
+import { type Database, LIST_SIZE } from '../sql/database.js';
+import { byPartition, forUser } from '../sql/partitions.js';
 import { deleteTags, insertTags, readTagged, readTags } from '../sql/tags.js';
-import { lockUsers, readSlots, registerUsers } from '../sql/users.js';
+import { lockUsers, readSlots } from '../sql/users.js';
+import { register } from '../store/registration.js';
 import type { Store } from '../store/store.js';
 import type { Tags } from './api.js';
 
@@ -16,10 +18,9 @@ export function createTags(store: Store): Omit<Tags, 'delete'> {
   async function change(name: string, users: string[], tagged: boolean): Promise<number> {
     const tag = await catalogs.tag(name, { create: tagged });
     let changed = 0;
-    const changePart = async (part: string[]): Promise<void> => {
-      if (tagged && (await readSlots(db, part)).size < new Set(part).size)
-        await db.transaction((tx) => registerUsers(tx, part));
+    const changePart = async (own: Database, part: readonly string[]): Promise<void> => {
       changed += await store.write(
+        own,
         (tx) => lockUsers(tx, part),
         async (locked, changes, tx) => {
           const known = [...locked.values()].map(({ slot }) => slot);
@@ -33,8 +34,12 @@ export function createTags(store: Store): Omit<Tags, 'delete'> {
         },
       );
     };
-    for (const part of chunksOf(users, LIST_SIZE)) {
-      await changePart(part).catch((error) => {
+    const changeList = async (list: string[]): Promise<void> => {
+      if (tagged) await register(store, list);
+      for (const [own, part] of byPartition(db, list, (user) => user)) await changePart(own, part);
+    };
+    for (const list of chunksOf(users, LIST_SIZE)) {
+      await changeList(list).catch((error) => {
         throw changed > 0 ? partlyWritten(error) : error;
       });
     }
@@ -45,9 +50,11 @@ export function createTags(store: Store): Omit<Tags, 'delete'> {
   return {
     add: async (tag, users) => ({ added: await change(tag, parseUsers(users, limits.usersPerCall), true) }),
     remove: async (tag, users) => ({ removed: await change(tag, parseUsers(users, limits.usersPerCall), false) }),
-    async of(user) {
-      const [slot] = (await readSlots(reads, [parseUser(user)])).values();
-      const held = new Set(slot === undefined ? [] : (await readTags(reads, slot, slot)).map(({ tag }) => tag));
+    async of(id) {
+      const user = parseUser(id);
+      const own = forUser(reads, user);
+      const [slot] = (await readSlots(own, [user])).values();
+      const held = new Set(slot === undefined ? [] : (await readTags(own, slot, slot)).map(({ tag }) => tag));
       return [...(await catalogs.latest()).tags].filter(([, id]) => held.has(id)).map(([name]) => name);
     },
     list: async () => [...(await catalogs.latest()).tags.keys()],

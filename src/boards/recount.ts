@@ -21,6 +21,6 @@ export const recount: TaskType = {
     if (!isLast) return;
     adoptRecountedBoards(tx, source.id);
     // This raises the tick, by which processes notice that the boards have changed.
-    await foldPage(tx, store, true);
+    await foldPage(tx, store, { mendRedis: true });
   },
 };

@@ -3,6 +3,7 @@ import type { OnProgress } from '../plumbing/progress.js';
 export interface HealthProblem {
   code:
     | 'sql_down'
+    | 'worker_down'
     | 'writes_failing'
     | 'lock_held'
     | 'user_locked'
@@ -28,11 +29,11 @@ export interface Health {
   users: number;
   /** Calls in this process that wait for a transaction. */
   waitingWrites: number;
-  /** Transactions that boards and reports do not show yet, and how far behind those may be. Null while SQL is down. */
+  /** Transactions that boards and reports do not show yet, and how far behind those may be. Null while SQL is down, or a worker of Citus. */
   outbox: { rows: number; lagSeconds: number } | null;
   /** Null without Redis, or while it is down. */
   queue: { waiting: number; setAside: number; lagSeconds: number } | null;
-  /** Counted up to 100,000 for each subscriber. Null while SQL is down. */
+  /** Counted up to 100,000 for each subscriber. Null while SQL is down, or a worker of Citus. */
   webhooks: { pending: number; failing: number; givenUp: number; lagSeconds: number } | null;
   /** The latest month that has been archived, and how many closed months wait for it. */
   archive: { through: string | null; lagMonths: number };

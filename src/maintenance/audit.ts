@@ -13,7 +13,7 @@ import { listShards, readShards, type ShardName } from '../sql/bitmaps.js';
 import { type Counters, readCounters } from '../sql/counters.js';
 import type { Queries } from '../sql/database.js';
 import type { FullMemberRow } from '../sql/members.js';
-import { readOutbox } from '../sql/outbox.js';
+import { scanOutbox } from '../sql/outbox.js';
 import { readTags } from '../sql/tags.js';
 import { isRunningFor, readTasks, type TaskRow } from '../sql/tasks.js';
 import { readUsersBetween } from '../sql/users.js';
@@ -87,13 +87,8 @@ export class Auditor {
 
   async #run(onlyShard: number | undefined): Promise<void> {
     this.#tasks = await readTasks(this.#queries);
-    for (
-      let page = await readOutbox(this.#queries);
-      page.rows.length > 0;
-      page = await readOutbox(this.#queries, page.rows.at(-1)?.id)
-    ) {
-      for (const { effects } of page.rows.filter(isReadable)) this.#pending.append(effects);
-    }
+    for await (const rows of scanOutbox(this.#queries))
+      for (const { effects } of rows.filter(isReadable)) this.#pending.append(effects);
     dropDeleted(this.#pending, this.#catalog);
     const { slots } = this.#counters;
     for (const shard of onlyShard === undefined ? shardsFor(slots) : [onlyShard]) {

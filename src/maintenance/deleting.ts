@@ -13,6 +13,7 @@ import { deleteName } from '../sql/deleting.js';
 import type { NameKind } from '../sql/names.js';
 import { startTask } from '../sql/tasks.js';
 import { type Catalog, notFound, programsOfWallet } from '../store/catalog.js';
+import { lockRegistrations } from '../store/registration.js';
 import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
 import { FIRST_DAY, plus } from '../time/days.js';
@@ -51,6 +52,8 @@ export async function deleteNamed(
     const guest = programsOfWallet(catalog, id).find((program) => program.id !== id);
     if (guest)
       throw invalid(`${name} cannot be deleted, because ${guest.name} uses its wallet. Delete that program first.`);
+    // Its purge must find every new user who can still see it.
+    await lockRegistrations(tx);
     // No fold may add to its boards or books from here on.
     await lockCounter(tx, 'tick');
     const wallet = catalog.sourcesById.get(id)?.wallet ?? id;

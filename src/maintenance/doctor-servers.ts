@@ -107,7 +107,11 @@ async function examineServer(
     const cure = 'Take ?schema= out of the URL, or move the tables as docs/connecting.md shows.';
     found.push(judge('SQL schema', inUse, detail, cure));
   }
-  if (db.engine === 'postgres') found.push(await examineGrants(db));
+  if (db.engine === 'postgres') {
+    // Loaded here, because it needs PostgreSQL's driver.
+    const { examineCitus } = await import('./doctor-citus.js');
+    found.push(await examineGrants(db), ...(await examineCitus(db)));
+  }
   return [...found, ...(await examineLocks(db, version))];
 }
 

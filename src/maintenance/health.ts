@@ -2,6 +2,7 @@ import type { Intake } from '../accounts/intake.js';
 import type { Writer } from '../accounts/writer.js';
 import { sum } from '../plumbing/collections.js';
 import { messageOf } from '../plumbing/errors.js';
+import { readPartitionOutboxes } from '../sql/citus/outbox.js';
 import { readCounters } from '../sql/counters.js';
 import { readBacklog } from '../sql/deliveries.js';
 import { countOutbox } from '../sql/outbox.js';
@@ -53,6 +54,15 @@ async function webhookSide({ db, catalogs }: Store): Promise<Pick<SqlSide, 'webh
 
 async function sqlSide(store: Store): Promise<SqlSide> {
   const { db, catalogs, upkeep } = store;
+  const { unreachable } = await readPartitionOutboxes(db);
+  if (unreachable.length > 0) {
+    const { slots, erasures } = await readCounters(db);
+    const problems = unreachable.map(({ address, error }): HealthProblem => {
+      const detail = `The worker at ${address} does not answer, and its users' calls fail. ${messageOf(error)}`;
+      return { code: 'worker_down', detail };
+    });
+    return { users: slots - erasures, outbox: null, webhooks: null, problems };
+  }
   const [{ slots, erasures, damaged }, rows, tasks, { webhooks, problems }] = await Promise.all([
     readCounters(db),
     countOutbox(db),

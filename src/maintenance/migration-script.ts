@@ -19,6 +19,9 @@ export interface MigrationScript {
 
 type Connection = Queries & { close(): unknown };
 
+/** Stands for a database that cannot be asked. */
+const NOTHING: Queries = { all: async () => [] };
+
 /** The usual way to open SQLite would create the file, and set its journal mode. */
 async function openSqliteAsItIs(path: string): Promise<Connection> {
   const { default: Sqlite } = await import('better-sqlite3');
@@ -36,7 +39,7 @@ export async function migrationScript(address: string): Promise<MigrationScript>
   try {
     const unreachable = await db.all(sql`SELECT 1`).then(() => undefined, messageOf);
     const from = unreachable === undefined ? await readFormat(db, engine) : 0;
-    const statements = await migrationStatements(db, engine, from);
+    const statements = await migrationStatements(unreachable === undefined ? db : NOTHING, engine, from);
     if (statements.length > 0 && db instanceof ServerDatabase && db.schema)
       statements.unshift(...enterSchema(db.schema, from === 0));
     return { engine, from, to: FORMAT, statements, unreachable };

@@ -26,14 +26,14 @@ const MOST_PASSES = 3;
 /** Audits the member again under their lock, since they may have written since. Says whether all of it was mended. */
 export function repairMember(store: Store, source: Source, user: string, trustLedger: boolean): Promise<boolean> {
   return store.write(
-    (tx) => lockMember(forUser(tx, user), source.id, user),
+    forUser(store.db, user),
+    (tx) => lockMember(tx, source.id, user),
     async (row, changes, tx) => {
       if (!row) return true;
       const { slot } = row;
-      const own = forUser(tx, user);
       const ledgers = new Map<number, Map<Slot, LedgerSum>>();
       for (const { id } of programsOfWallet(changes.catalog, source.wallet))
-        ledgers.set(id, await sumLedgers(own, id, [slot, slot]));
+        ledgers.set(id, await sumLedgers(tx, id, [slot, slot]));
       const [evidence] = await gatherEvidence(tx, changes.catalog, source, [user], ledgers, await readTasks(tx));
       if (!evidence) return true;
       const { account, problems, mayStore } = auditMember(source, evidence, trustLedger);
@@ -42,19 +42,19 @@ export function repairMember(store: Store, source: Source, user: string, trustLe
 
       deleteAllMonths(tx, source.id, slot);
       writeMonths(
-        own,
+        tx,
         monthRowsOf(account.member.timeline).map((marks) => ({ source: source.id, slot, marks })),
       );
       changes.rewrite(source, row, account);
       changes.moveExpiry(row, loadedIfReadable(row)?.account.member ?? newMember, account.member);
       const { damaged = [], lost = [] } = evidence.ledger ?? {};
       if (trustLedger) {
-        for (const link of damaged) clearChanges(own, source.id, slot, link);
-        await giveUpLostEntries(own, source.id, slot, lost);
+        for (const link of damaged) clearChanges(tx, source.id, slot, link);
+        await giveUpLostEntries(tx, source.id, slot, lost);
       }
       // A summary that lacks the lost entries would let a revoke take too little back.
       const summary = lost.length > 0 ? undefined : evidence.carriedRow?.summary;
-      if (isSure && account.carriedAtMs) writeCarried(own, [carriedRowOf(row, account, summary)], 'replace');
+      if (isSure && account.carriedAtMs) writeCarried(tx, [carriedRowOf(row, account, summary)], 'replace');
       else if (isSure) deleteCarried(tx, source.id, slot);
       return isSure;
     },
@@ -68,7 +68,7 @@ function correct(store: Store, { name, missing, extra }: Correction): Promise<vo
     const bitmap = bitmapOf(row).orInPlace(missing);
     writeWhole(tx, tick + 1, [{ ...name, bytes: bytesOf(extra ? bitmap.andNotInPlace(extra) : bitmap) }]);
     // The fold raises the tick to the version that the shard has been given.
-    await foldPage(tx, store, true);
+    await foldPage(tx, store, { mendRedis: true });
   });
 }
 
@@ -93,6 +93,7 @@ export async function repairBitmaps(store: Store, shard: number): Promise<boolea
 export async function repairBooks(store: Store): Promise<void> {
   const { bookErrors } = await store.db.longSnapshot((tx) => Auditor.run(store, tx, { problem: () => {} }));
   await store.write(
+    store.db,
     async () => {},
     async (_, { effects }) => {
       for (const { source, asset, lacking } of bookErrors) {

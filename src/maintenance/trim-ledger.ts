@@ -5,8 +5,8 @@ import { type CarriedRow, readCarried, writeCarried } from '../sql/carried.js';
 import { readCounters } from '../sql/counters.js';
 import { type Database, LIST_SIZE, type Transaction } from '../sql/database.js';
 import { deleteEntries, type EntryRow, readEntriesIn, scanLedgers } from '../sql/ledger.js';
-import { lockFreeMembers, readMembers } from '../sql/members.js';
-import { everyPartition } from '../sql/partitions.js';
+import { lockFreeMembers, type MemberRow, readMembers } from '../sql/members.js';
+import { byPartition, everyPartition } from '../sql/partitions.js';
 import { readLiveReceipts } from '../sql/receipts.js';
 import { readUsers } from '../sql/users.js';
 import { type LoadedAccount, loadedIfReadable, readableAccounts } from '../store/accounts.js';
@@ -116,26 +116,21 @@ export async function trimLedgers(
   return dropped;
 }
 
+function copyOf(stored: MemberRow, nowMs: number): CarriedRow[] {
+  const row = loadedIfReadable(stored);
+  if (row) return row.account.carriedAtMs ? [carriedRowOf(row, row.account)] : [];
+  const { source, slot } = stored;
+  return [{ source, slot, atMs: 0, sums: null, opened: [], summary: LedgerSummary.unknownUntil(nowMs) }];
+}
+
 /** Format 1 kept the sums of dropped entries in the accounts alone. This gives them their second copy. */
 export const copyCarried: TaskType = {
   needsFold: false,
   async step(store, tx, { source, users }) {
-    const copies = (await readMembers(tx, source.id, users)).flatMap((stored): CarriedRow[] => {
-      const row = loadedIfReadable(stored);
-      if (!row)
-        return [
-          {
-            source: source.id,
-            slot: stored.slot,
-            atMs: 0,
-            sums: null,
-            opened: [],
-            summary: LedgerSummary.unknownUntil(store.nowMs()),
-          },
-        ];
-      return row.account.carriedAtMs ? [carriedRowOf(row, row.account)] : [];
-    });
-    // A copy that is there already was made by a later trim.
-    writeCarried(tx, copies, 'keep');
+    for (const [own, some] of byPartition(tx, users, (user) => user)) {
+      const copies = (await readMembers(own, source.id, some)).flatMap((stored) => copyOf(stored, store.nowMs()));
+      // A copy that is there already was made by a later trim.
+      writeCarried(own, copies, 'keep');
+    }
   },
 };

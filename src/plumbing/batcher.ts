@@ -1,4 +1,4 @@
-import { getOrAdd } from './collections.js';
+import { added, getOrAdd, groupBy } from './collections.js';
 import { DaybitError, LockTimeout } from './errors.js';
 import { limits } from './limits.js';
 
@@ -8,27 +8,48 @@ import { limits } from './limits.js';
  */
 export class Call<Item, Result> {
   readonly item: Item;
-  readonly resolve: (result: Result) => void;
-  readonly reject: (error: unknown) => void;
+  isSettled = false;
+  readonly #resolve: (result: Result) => void;
+  readonly #reject: (error: unknown) => void;
 
   constructor(item: Item, resolve: (result: Result) => void, reject: (error: unknown) => void) {
     this.item = item;
-    this.resolve = resolve;
-    this.reject = reject;
+    this.#resolve = resolve;
+    this.#reject = reject;
+  }
+
+  resolve(result: Result): void {
+    this.isSettled = true;
+    this.#resolve(result);
+  }
+
+  reject(error: unknown): void {
+    this.isSettled = true;
+    this.#reject(error);
   }
 }
 
 /**
- * Takes calls out of their batch, so that what they wait for holds up nobody else. They join a later batch once `ready`
- * resolves, and fail if it rejects. Later calls with the same keys stay behind them.
+ * Takes calls out of their batch, so that what they wait for holds up nobody else. Once `ready` resolves, those that
+ * are still open join a later batch; if it rejects, they fail. Later calls with the same keys stay behind them.
  */
 export type PutOff<Item, Result> = (calls: Call<Item, Result>[], ready: Promise<unknown>) => void;
+
+/** Splits the calls into lines, which share no batch. The lines of one server take turns, and hold up no other server's. */
+export interface Lines<Item> {
+  lineOf(item: Item): number;
+  serverOf(line: number): string;
+}
+
+const ONE_LINE: Lines<unknown> = { lineOf: () => 0, serverOf: () => '' };
 
 export interface BatcherOptions<Item, Result> {
   /** Settles or puts off every call. If it throws, the calls that are still open fail with that error. */
   run(calls: Call<Item, Result>[], putOff: PutOff<Item, Result>): Promise<void>;
   maxCalls: number;
+  /** For each server. */
   maxInFlight: number;
+  lines?: Lines<Item>;
   /** Calls with the same key run in order, never in two batches at once. */
   keyOf?(item: Item): string;
 }
@@ -39,23 +60,26 @@ export interface BatcherOptions<Item, Result> {
  */
 export class Batcher<Item, Result> {
   readonly #options: BatcherOptions<Item, Result>;
-  #waiting: Call<Item, Result>[] = [];
-  readonly #inFlight = new Set<Promise<void>>();
+  readonly #lines: Lines<Item>;
+  /** The lines in which calls wait, in the order of their turns. */
+  readonly #queues = new Map<number, Call<Item, Result>[]>();
+  readonly #inFlight = new Set<{ line: number; server: string; done: Promise<void> }>();
   readonly #putOff = new Set<Promise<void>>();
   /** For each key, how many of its calls are in flight or put off. */
   readonly #busyKeys = new Map<string, number>();
   /** The calls that wait for their key to be free, oldest first. */
   readonly #parked = new Map<string, Call<Item, Result>[]>();
-  /** Those and the calls that are put off. */
-  #asideCalls = 0;
+  /** All the calls that are in no batch: in a line, parked or put off. */
+  #waiting = 0;
   #scheduled = false;
 
   constructor(options: BatcherOptions<Item, Result>) {
     this.#options = options;
+    this.#lines = options.lines ?? ONE_LINE;
   }
 
   get waiting(): number {
-    return this.#waiting.length + this.#asideCalls;
+    return this.#waiting;
   }
 
   submit(item: Item): Promise<Result> {
@@ -64,7 +88,8 @@ export class Batcher<Item, Result> {
       return Promise.reject(new DaybitError('overloaded', message));
     }
     return new Promise((resolve, reject) => {
-      this.#waiting.push(new Call(item, resolve, reject));
+      this.#queueOf(this.#lines.lineOf(item)).push(new Call(item, resolve, reject));
+      this.#waiting++;
       this.#schedule();
     });
   }
@@ -73,8 +98,12 @@ export class Batcher<Item, Result> {
   async drain(): Promise<void> {
     while (this.waiting > 0 || this.#inFlight.size > 0) {
       this.#startBatches();
-      await Promise.all([...this.#inFlight, ...this.#putOff]);
+      await Promise.all([...[...this.#inFlight].map(({ done }) => done), ...this.#putOff]);
     }
+  }
+
+  #queueOf(line: number): Call<Item, Result>[] {
+    return this.#queues.get(line) ?? added(this.#queues, line, []);
   }
 
   #schedule(): void {
@@ -87,37 +116,48 @@ export class Batcher<Item, Result> {
   }
 
   #startBatches(): void {
-    const { maxCalls, maxInFlight } = this.#options;
-    while (this.#inFlight.size < maxInFlight && this.#waiting.length >= (this.#inFlight.size > 0 ? maxCalls / 2 : 1)) {
-      const calls = this.#take();
-      if (calls.length === 0) return;
-      const batch = this.#run(calls).then(() => {
+    // A line that goes to the back is met again by this same loop.
+    for (const [line, queue] of this.#queues) {
+      const server = this.#lines.serverOf(line);
+      if (!this.#mayStart(line, server, queue.length)) continue;
+      const calls = this.#take(queue);
+      this.#queues.delete(line);
+      if (queue.length > 0) this.#queues.set(line, queue);
+      if (calls.length === 0) continue;
+      this.#waiting -= calls.length;
+      const done = this.#run(calls, server).then(() => {
         this.#inFlight.delete(batch);
-        if (this.#waiting.length > 0) this.#schedule();
+        if (this.#queues.size > 0) this.#schedule();
       });
+      const batch = { line, server, done };
       this.#inFlight.add(batch);
     }
   }
 
-  /** The calls at the front whose keys are free. The others are parked. */
-  #take(): Call<Item, Result>[] {
-    const { maxCalls, keyOf } = this.#options;
-    if (!keyOf || this.#busyKeys.size === 0) return this.#waiting.splice(0, maxCalls);
-    const calls: Call<Item, Result>[] = [];
-    let seen = 0;
-    for (; seen < this.#waiting.length && calls.length < maxCalls; seen++) {
-      const call = this.#waiting[seen] as Call<Item, Result>;
-      const key = keyOf(call.item);
-      if (this.#busyKeys.has(key)) this.#park(key, call);
-      else calls.push(call);
+  #mayStart(line: number, server: string, calls: number): boolean {
+    const { maxCalls, maxInFlight } = this.#options;
+    let onServer = 0;
+    for (const batch of this.#inFlight) {
+      if (batch.line === line && calls < maxCalls / 2) return false;
+      if (batch.server === server) onServer++;
     }
-    this.#waiting.splice(0, seen);
-    return calls;
+    return onServer < maxInFlight;
   }
 
-  #park(key: string, call: Call<Item, Result>): void {
-    getOrAdd(this.#parked, key, () => []).push(call);
-    this.#asideCalls++;
+  /** The calls at the front whose keys are free. The others are parked. */
+  #take(queue: Call<Item, Result>[]): Call<Item, Result>[] {
+    const { maxCalls, keyOf } = this.#options;
+    if (!keyOf || this.#busyKeys.size === 0) return queue.splice(0, maxCalls);
+    const calls: Call<Item, Result>[] = [];
+    let seen = 0;
+    for (; seen < queue.length && calls.length < maxCalls; seen++) {
+      const call = queue[seen] as Call<Item, Result>;
+      const key = keyOf(call.item);
+      if (this.#busyKeys.has(key)) getOrAdd(this.#parked, key, () => []).push(call);
+      else calls.push(call);
+    }
+    queue.splice(0, seen);
+    return calls;
   }
 
   /** Makes the calls' keys busy, and gives them. */
@@ -130,7 +170,7 @@ export class Batcher<Item, Result> {
 
   /** Frees the keys. `returning` calls go to the front, followed by those that were parked behind them. */
   #release(keys: readonly string[], returning: Call<Item, Result>[] = []): void {
-    let front = returning;
+    const front = returning;
     for (const key of keys) {
       const holders = (this.#busyKeys.get(key) ?? 1) - 1;
       if (holders > 0) {
@@ -141,54 +181,64 @@ export class Batcher<Item, Result> {
       const parked = this.#parked.size > 0 && this.#parked.get(key);
       if (!parked) continue;
       this.#parked.delete(key);
-      front = front.concat(parked);
+      for (const call of parked) front.push(call);
     }
     if (front.length === 0) return;
-    this.#asideCalls -= front.length;
-    this.#waiting = front.concat(this.#waiting);
+    for (const [line, calls] of groupBy(front, ({ item }) => this.#lines.lineOf(item)))
+      this.#queues.set(line, calls.concat(this.#queues.get(line) ?? []));
     this.#schedule();
   }
 
   #putOffCalls(calls: Call<Item, Result>[], ready: Promise<unknown>): void {
     const keys = this.#hold(calls);
-    this.#asideCalls += calls.length;
+    this.#waiting += calls.length;
     const returned: Promise<void> = ready
-      .then(
-        () => this.#comeBack(calls, keys),
-        (error) => {
-          for (const call of calls) call.reject(error);
-          this.#asideCalls -= calls.length;
-          this.#release(keys);
-        },
-      )
-      .finally(() => this.#putOff.delete(returned));
+      .catch((error) => {
+        for (const call of calls) call.reject(error);
+      })
+      .then(() => {
+        this.#comeBack(calls, keys);
+        this.#putOff.delete(returned);
+      });
     this.#putOff.add(returned);
   }
 
   /** The calls are older than any that are parked under their keys, so they go before those. */
   #comeBack(calls: Call<Item, Result>[], keys: readonly string[]): void {
-    for (const [index, key] of [...keys.entries()].reverse())
-      getOrAdd(this.#parked, key, () => []).unshift(calls[index] as Call<Item, Result>);
-    this.#release(keys, keys.length === 0 ? calls : []);
+    const { keyOf } = this.#options;
+    const open = calls.filter(({ isSettled }) => !isSettled);
+    this.#waiting -= calls.length - open.length;
+    if (keyOf) for (const call of open.reverse()) getOrAdd(this.#parked, keyOf(call.item), () => []).unshift(call);
+    this.#release(keys, keyOf ? [] : open);
   }
 
-  async #run(calls: Call<Item, Result>[]): Promise<void> {
+  async #run(calls: Call<Item, Result>[], server: string): Promise<void> {
     const keys = this.#hold(calls);
     let outage: DaybitError | undefined;
-    const gone = new Set<Call<Item, Result>>();
+    const gone: Call<Item, Result>[][] = [];
     try {
       await this.#options.run(calls, (later, ready) => {
-        for (const call of later) gone.add(call);
+        gone.push(later);
         this.#putOffCalls(later, ready);
       });
     } catch (error) {
-      for (const call of calls) if (!gone.has(call)) call.reject(error);
+      const putOff = new Set(gone.flat());
+      for (const call of calls) if (!putOff.has(call)) call.reject(error);
       if (error instanceof DaybitError && error.code === 'unavailable' && !(error instanceof LockTimeout))
         outage = error;
     }
     this.#release(keys);
-    // Those who wait would each sit through the same failure in turn.
-    if (outage) for (const call of this.#waiting.splice(0)) call.reject(outage);
+    if (outage) this.#failWaiting(server, outage);
+  }
+
+  /** Those who wait for a server that is down would each sit through the same failure in turn. */
+  #failWaiting(server: string, outage: DaybitError): void {
+    for (const [line, queue] of this.#queues) {
+      if (this.#lines.serverOf(line) !== server) continue;
+      this.#queues.delete(line);
+      this.#waiting -= queue.length;
+      for (const call of queue) call.reject(outage);
+    }
   }
 }
 
@@ -197,10 +247,12 @@ export function batched<Item, Result>(
   maxCalls: number,
   maxInFlight: number,
   answer: (items: Item[]) => Promise<(Result | DaybitError)[]>,
+  lines?: NoInfer<Lines<Item>>,
 ): Batcher<Item, Result> {
   return new Batcher({
     maxCalls,
     maxInFlight,
+    lines,
     async run(calls) {
       const results = await answer(calls.map(({ item }) => item));
       for (const [index, call] of calls.entries()) {

@@ -24,14 +24,6 @@ export interface Counters {
 
 const zeroCounters: Counters = { slots: 0, config: 0, erasures: 0, tick: 0, generation: 0, bucketBits: 0 };
 
-/** The counters and the ids in the outbox, at one moment. */
-export interface Pulse extends Counters {
-  oldest: number | null;
-  newest: number | null;
-  /** Background tasks that have not finished. */
-  tasks: number;
-}
-
 interface Row {
   name: Text;
   value: number;
@@ -51,7 +43,10 @@ export async function readCounters(queries: Queries): Promise<Counters> {
   );
 }
 
-export async function readPulse(queries: Queries): Promise<Pulse> {
+/** The counters, with the ends of the shared outbox and the number of unfinished tasks, at one moment. */
+export async function readCountersWithBacklog(
+  queries: Queries,
+): Promise<Counters & { oldest: number | null; newest: number | null; tasks: number }> {
   return byName(
     await queries.all<Row>(sql`SELECT name, value FROM daybit_counters
       UNION ALL SELECT 'format', MAX(version) FROM daybit_migrations

@@ -40,6 +40,8 @@ export interface Queries {
   all<Row>(statement: Statement): Promise<Row[]>;
   /** Only on Citus: an object of the same kind that sees the users' rows of one partition. Use it through partitions.ts. */
   inPartition?(partition: number): Queries;
+  /** Set on what `inPartition` gives. */
+  readonly partition?: number;
 }
 
 /**
@@ -54,6 +56,8 @@ export interface Transaction extends Queries {
   run(statement: Statement): void;
   /** Each row has the table's columns in order, without a `serial` one. */
   insert(table: Table, rows: readonly (readonly Value[])[], onConflict?: OnConflict): void;
+  /** Only on Citus: a short transaction on the coordinator that commits by itself, whatever becomes of this one. */
+  aside?<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>;
 }
 
 export type Engine = 'sqlite' | 'mysql' | 'postgres';
@@ -70,6 +74,10 @@ export interface Database extends Queries {
   longSnapshot<Result>(work: (tx: Queries) => Promise<Result>): Promise<Result>;
   /** A transaction that no other migration overlaps, and whose statements may take long. */
   migration(work: (tx: Transaction) => Promise<void>): Promise<void>;
+  /** Only on Citus: the address of the server that holds a partition, as far as this process knows. */
+  serverOf?(partition: number): string;
+  /** Only on a partition: the same through the coordinator, for work that is known to write the tables that all users share. */
+  readonly viaCoordinator?: Database;
   close(): Promise<void>;
 }
 

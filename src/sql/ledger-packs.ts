@@ -208,15 +208,14 @@ export async function readPacked(
   });
 }
 
-/** A row of `daybit_ledger_packs` as rows of `daybit_ledger`, both as `insert` takes them. It throws for a damaged pack. */
-export function ledgerRowsOfPack(values: readonly Value[]): Value[][] {
+/** What a row of `daybit_ledger_packs` holds, given as `insert` takes it. It throws for a damaged pack. */
+export function unpack(values: readonly Value[]): { pack: Pack; rows: PackedRow[] } {
   const named = Object.keys(tables.ledgerPacks.columns).map((column, index) => [column, values[index]]);
   const { source, ...row }: PackRow & { source: number } = Object.fromEntries(named);
   const pack = packIn(source, row);
   const rows = unlessDamaged(() => decodeRows(nameOf(pack), row.entries));
   if (!rows) throw damageOf({ packLabel: labelOf(pack) });
-  const columns = Object.keys(tables.ledger.columns) as (keyof PackedRow | 'source')[];
-  return rows.map((entry) => columns.map((column) => (column === 'source' ? source : entry[column])));
+  return { pack, rows };
 }
 
 type Contents = Pick<PackRow, 'days' | 'slots' | 'entries'>;

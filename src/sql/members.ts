@@ -1,13 +1,11 @@
 // One row for each user in each source: all that a check-in reads and most of what it writes.
 
-import { newAccountWith } from '../formats/account.js';
-import { encodeAccount } from '../formats/account-codec.js';
 import type { Slot } from '../formats/slots.js';
-import { type Flags, NO_FLAGS } from '../rules/member/flags.js';
 import { countingMask, type MonthMarks } from '../rules/streaks/marks.js';
 import { type Queries, type Statement, sql, type Text, type Transaction, type Value } from './database.js';
-import { inParts } from './lists.js';
+import { inParts, inPartsOfUsers } from './lists.js';
 import { type MonthColumns, marksIn, monthColumn } from './months.js';
+import { byPartition, forUser } from './partitions.js';
 import { tables } from './tables.js';
 
 export interface MemberRow {
@@ -54,18 +52,27 @@ export async function lockMember(tx: Transaction, source: number, user: string):
   return (await lockMembers(tx, source, [user]))[0];
 }
 
-/** Waits for the locks on one list's worth of users. */
+/** Waits for the locks. */
 export async function lockMembers(tx: Transaction, source: number, users: readonly string[]): Promise<MemberRow[]> {
-  return membersIn(source, await tx.lock<Row>(selectMembers(source, users)));
+  return membersIn(
+    source,
+    await inPartsOfUsers(tx, users, (within, part) => within.lock<Row>(selectMembers(source, part))),
+  );
 }
 
-/** Locks those of one list's worth of users who have a row that no other transaction holds. */
+/** Locks those of the users who have a row that no other transaction holds. */
 export async function lockFreeMembers(tx: Transaction, source: number, users: readonly string[]): Promise<MemberRow[]> {
-  return membersIn(source, await tx.lockFree<Row>(selectMembers(source, users)));
+  return membersIn(
+    source,
+    await inPartsOfUsers(tx, users, (within, part) => within.lockFree<Row>(selectMembers(source, part))),
+  );
 }
 
 export async function readMembers(queries: Queries, source: number, users: readonly string[]): Promise<MemberRow[]> {
-  return membersIn(source, await inParts(users, (part) => queries.all<Row>(selectMembers(source, part))));
+  return membersIn(
+    source,
+    await inPartsOfUsers(queries, users, (within, part) => within.all<Row>(selectMembers(source, part))),
+  );
 }
 
 export async function readFullMembers(
@@ -73,8 +80,8 @@ export async function readFullMembers(
   source: number,
   users: readonly string[],
 ): Promise<FullMemberRow[]> {
-  const rows = await inParts(users, (part) =>
-    queries.all<
+  const rows = await inPartsOfUsers(queries, users, (within, part) =>
+    within.all<
       Row & MonthColumns
     >(sql`SELECT user_id, slot, state, checksum, month, bit_log, made_up, frozen, excused_mask AS excused FROM daybit_members
       WHERE source = ${source} AND user_id IN ${part}`),
@@ -92,7 +99,7 @@ export async function readFullMembers(
 /** Those of `sources` in which the user has a row, lowest first. */
 export async function sourcesOf(queries: Queries, sources: readonly number[], user: string): Promise<number[]> {
   const rows = await inParts(sources, (part) =>
-    queries.all<{ source: number }>(
+    forUser(queries, user).all<{ source: number }>(
       sql`SELECT source FROM daybit_members WHERE source IN ${part} AND user_id = ${user}`,
     ),
   );
@@ -122,31 +129,20 @@ export async function* scanMembers(queries: Queries, source: number, start = '')
   }
 }
 
-const NO_STATE = Buffer.alloc(0);
-
 function valuesOf({ source, user, slot, present, state, checksum }: FullMemberRow): Value[] {
   if (!present) return [source, user, slot, 0, 0, 0, 0, 0, state, checksum];
   const { month, made_up, frozen, excused } = present;
   return [source, user, slot, monthColumn(month), countingMask(present), made_up, frozen, excused, state, checksum];
 }
 
-/** Empty rows, so that the transaction that writes to them locks only rows that exist. The caller has locked the users. */
-export function createMembers(
-  tx: Transaction,
-  members: readonly (Omit<MemberRow, 'state'> & { flags: Flags })[],
-): void {
-  const rows = members.map(({ source, user, slot, flags }) => {
-    const state = flags === NO_FLAGS ? NO_STATE : encodeAccount(newAccountWith(flags)).state;
-    return valuesOf({ source, user, slot, present: null, state, checksum: null });
-  });
-  tx.insert(tables.members, rows);
-}
+const WRITTEN_COLUMNS = ['month', 'bit_log', 'made_up', 'frozen', 'excused_mask', 'state', 'checksum'];
 
+/** The transaction must hold each row or, where there is none yet, its user. */
 export function writeMembers(tx: Transaction, members: readonly FullMemberRow[]): void {
-  const rows = members.map(valuesOf);
-  tx.insert(tables.members, rows, ['month', 'bit_log', 'made_up', 'frozen', 'excused_mask', 'state', 'checksum']);
+  for (const [within, some] of byPartition(tx, members, ({ user }) => user))
+    within.insert(tables.members, some.map(valuesOf), WRITTEN_COLUMNS);
 }
 
 export function deleteMember(tx: Transaction, source: number, user: string): void {
-  tx.run(sql`DELETE FROM daybit_members WHERE source = ${source} AND user_id = ${user}`);
+  forUser(tx, user).run(sql`DELETE FROM daybit_members WHERE source = ${source} AND user_id = ${user}`);
 }

@@ -1,4 +1,5 @@
 import { DaybitError } from '../plumbing/errors.js';
+import { distribution, hasCitus } from './citus/schema.js';
 import { type Database, type Engine, type Queries, sql } from './database.js';
 import { tableExists } from './ddl.js';
 import { MIGRATIONS } from './migration-steps.js';
@@ -43,6 +44,7 @@ export async function migrationStatements(queries: Queries, engine: Engine, from
     `INSERT INTO daybit_migrations (version) VALUES (${from + index + 1})`,
   ]);
   if (engine === 'postgres' && from === 0) steps.push(MARK_TABLES);
+  if (engine === 'postgres' && from === 0 && (await hasCitus(queries))) steps.push(...distribution());
   const statements: string[] = [];
   for (const step of steps) {
     if (typeof step === 'string') statements.push(step);

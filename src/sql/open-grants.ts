@@ -1,10 +1,14 @@
 // Finds PostgreSQL's grants that open Daybit's tables to people who are not its operators.
+import { citusTables } from './citus/schema.js';
 import { type Queries, sql } from './database.js';
 import { tables } from './tables.js';
 
 /** The roles that Supabase, PostgREST and Neon give to visitors of their HTTP APIs, signed in or not. */
 const VISITOR_ROLES = ['anon', 'authenticated', 'web_anon', 'anonymous'];
-const RELATIONS = [...Object.values(tables).map(({ name }) => name), 'daybit_calendar'];
+const RELATIONS = [
+  ...[...Object.values(tables), ...Object.values(citusTables)].map(({ name }) => name),
+  'daybit_calendar',
+];
 
 /** The roles with a right to read or change any of the tables, and those tables, with their schema. */
 export async function readOpenGrants(queries: Queries): Promise<{ roles: string[]; tables: string[] }> {

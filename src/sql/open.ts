@@ -1,5 +1,6 @@
 import { invalid } from '../plumbing/errors.js';
 import { withoutSecrets } from '../plumbing/secrets.js';
+import { isDistributed } from './citus/schema.js';
 import type { Database, Engine } from './database.js';
 import { ServerDatabase } from './server.js';
 
@@ -30,7 +31,7 @@ export function engineOf(address: string): Engine {
   return engine;
 }
 
-/** Loads only the driver that the address needs. */
+/** Loads only the driver that the address needs. The database need not have its tables yet. */
 export async function openDatabase(address: string): Promise<Database> {
   switch (engineOf(address)) {
     case 'sqlite':
@@ -40,4 +41,18 @@ export async function openDatabase(address: string): Promise<Database> {
     case 'postgres':
       return new ServerDatabase((await import('./postgres.js')).postgresDriver(address), withoutSecrets(address));
   }
+}
+
+/** Opens a database, and has `prepare` bring its tables up to date. Only then can it tell whether they are distributed. */
+export async function openPrepared(address: string, prepare: (db: Database) => Promise<void>): Promise<Database> {
+  const db = await openDatabase(address);
+  try {
+    await prepare(db);
+    if (db.engine !== 'postgres' || !(await isDistributed(db))) return db;
+  } catch (error) {
+    await db.close();
+    throw error;
+  }
+  await db.close();
+  return (await import('./citus/database.js')).CitusDatabase.open(address);
 }

@@ -1,25 +1,40 @@
 // The changes that are waiting to be folded. Row 8 can commit before row 7, so a reader that remembered "done up to 8"
 // would lose 7: rows are deleted when they are done instead. One user's rows are in order, because each gets its id
 // while that user's row is locked.
+//
+// On Citus a user's changes go to their partition's outbox. The shared one, which has the rest, is always folded first.
+import { randomBytes } from 'node:crypto';
+import type { Effects } from '../formats/effects.js';
 import { chunksByWeight, chunksOf } from '../plumbing/collections.js';
+import { insertIntoPartition, scanPartition, takeFromPartition } from './citus/outbox.js';
 import { LIST_SIZE, type Queries, sql, type Transaction } from './database.js';
 import { inParts } from './lists.js';
+import { everyPartition, forPartition, PARTITIONS } from './partitions.js';
 import { tables } from './tables.js';
 
 export interface OutboxRow {
   id: number;
   effects: Buffer;
+  /** Set if it comes from a partition's outbox. */
+  partition?: number;
 }
 
 const PAGE_ROWS = 5000;
 const PAGE_BYTES = 2_000_000;
 
-export function insertEffects(tx: Transaction, effects: Buffer): void {
-  tx.insert(tables.outbox, [[effects.length, effects]]);
+const processId = randomBytes(6).toString('base64url');
+let transactions = 0;
+
+/** Gives the effects their transaction's id. */
+export async function insertEffects(tx: Transaction, effects: Effects): Promise<void> {
+  effects.transactionId = `${processId}${(transactions++).toString(36)}`;
+  const bytes = effects.encode();
+  if (tx.partition === undefined) tx.insert(tables.outbox, [[bytes.length, bytes]]);
+  else await insertIntoPartition(tx, effects.transactionId, bytes);
 }
 
-/** A bounded page of the oldest rows after an id, and whether it is the last. */
-export async function readOutbox(queries: Queries, after = 0): Promise<{ rows: OutboxRow[]; isLast: boolean }> {
+/** A bounded page of the shared outbox's oldest rows after an id, and whether it is the last. */
+async function readShared(queries: Queries, after = 0): Promise<{ rows: OutboxRow[]; isLast: boolean }> {
   const sizes = await queries.all<{ id: number; bytes: number }>(
     sql`SELECT id, bytes FROM daybit_outbox WHERE id > ${after} ORDER BY id LIMIT ${PAGE_ROWS}`,
   );
@@ -30,12 +45,58 @@ export async function readOutbox(queries: Queries, after = 0): Promise<{ rows: O
   return { rows, isLast: ids.length === sizes.length && sizes.length < PAGE_ROWS };
 }
 
-export function deleteFromOutbox(tx: Transaction, rows: readonly OutboxRow[]): void {
+async function takeShared(tx: Transaction): Promise<{ rows: OutboxRow[]; emptyUpTo: number }> {
+  const { rows, isLast } = await readShared(tx);
   for (const part of chunksOf(rows, LIST_SIZE))
     tx.run(sql`DELETE FROM daybit_outbox WHERE id IN ${part.map(({ id }) => id)}`);
+  return { rows, emptyUpTo: isLast ? Infinity : (rows.at(-1)?.id ?? 0) };
+}
+
+/**
+ * Deletes a bounded page of the oldest rows, and gives them in the order in which to apply them, with the id up to which
+ * the outboxes are then empty: Infinity after the last page. Of Citus's partitions it looks only at those that are named.
+ */
+export async function takeOutboxPage(
+  tx: Transaction,
+  partitions: readonly number[] = PARTITIONS,
+): Promise<{ rows: OutboxRow[]; emptyUpTo: number }> {
+  const shared = await takeShared(tx);
+  if (!tx.inPartition || shared.emptyUpTo !== Infinity) return shared;
+
+  const taken = partitions.map(async (partition) => {
+    const { rows, emptyUpTo } = await takeFromPartition(forPartition(tx, partition));
+    return { rows: rows.map((row) => ({ ...row, partition })), emptyUpTo };
+  });
+  const pages = await Promise.all(taken);
+  // Those rows can use blocks of slots that were taken after the first look.
+  for (let isLast = false; !isLast; ) {
+    const { rows, emptyUpTo } = await takeShared(tx);
+    shared.rows.push(...rows);
+    isLast = emptyUpTo === Infinity;
+  }
+  return {
+    rows: [...shared.rows, ...pages.flatMap(({ rows }) => rows)],
+    emptyUpTo: Math.min(...pages.map(({ emptyUpTo }) => emptyUpTo)),
+  };
+}
+
+/** Every row of a snapshot, in an order in which they can be applied. */
+export async function* scanOutbox(queries: Queries): AsyncGenerator<OutboxRow[]> {
+  for (
+    let page = await readShared(queries);
+    page.rows.length > 0;
+    page = await readShared(queries, page.rows.at(-1)?.id)
+  )
+    yield page.rows;
+  if (queries.inPartition) for (const own of everyPartition(queries)) yield* scanPartition(own);
 }
 
 export async function countOutbox(queries: Queries): Promise<number> {
-  const [row] = await queries.all<{ count: number }>(sql`SELECT COUNT(*) AS count FROM daybit_outbox`);
-  return row?.count ?? 0;
+  const counts = await Promise.all([
+    queries.all<{ count: number }>(sql`SELECT COUNT(*) AS count FROM daybit_outbox`),
+    queries.inPartition
+      ? queries.all<{ count: number }>(sql`SELECT COUNT(*) AS count FROM daybit_partition_outbox`)
+      : [],
+  ]);
+  return counts.flat().reduce((total, { count }) => total + count, 0);
 }

@@ -3,7 +3,15 @@ import { withDeadline } from '../plumbing/waiting.js';
 import { standardConflictClause } from './database.js';
 import { createSchema, FIND_SCHEMA, quoteName, type Schema } from './postgres-schema.js';
 import { parsePostgresUrl } from './postgres-url.js';
-import { CONNECT_MS, type Driver, type FaultKind, IDLE_SECONDS, LOCK_WAIT_SECONDS, POOL_SIZE } from './server.js';
+import {
+  CONNECT_MS,
+  type Driver,
+  type FaultKind,
+  IDLE_SECONDS,
+  type Kind,
+  LOCK_WAIT_SECONDS,
+  POOL_SIZE,
+} from './server.js';
 
 const FAULT_KINDS: Record<string, FaultKind> = {
   '40001': 'conflict',
@@ -28,9 +36,12 @@ const MIGRATION_LOCK = 0x646179626974;
 /** A broken connection also fails the query that is using it, which is where it is handled. */
 function ignore(): void {}
 
+/** What each kind of transaction begins with on a node of Citus, after all else. */
+export type Preambles = Partial<Record<Kind, string[]>>;
+
 /** `settings` go into every transaction rather than into the session, which a pooler may share with other clients. */
-function beginnings(settings: string[], beforeMigration: string[]): Driver['begin'] {
-  return {
+function beginnings(settings: string[], beforeMigration: string[], citus: Preambles = {}): Driver['begin'] {
+  const begin = {
     single: settings,
     transaction: ['BEGIN ISOLATION LEVEL READ COMMITTED', ...settings, LIMIT_LOCK_WAITS, ...LIMIT_SILENCE],
     snapshot: ['BEGIN ISOLATION LEVEL REPEATABLE READ', ...settings, LIMIT_LOCK_WAITS, ...LIMIT_SILENCE],
@@ -44,9 +55,11 @@ function beginnings(settings: string[], beforeMigration: string[]): Driver['begi
       ...beforeMigration,
     ],
   };
+  for (const [kind, statements] of Object.entries(citus)) begin[kind as Kind].push(...statements);
+  return begin;
 }
 
-export function postgresDriver(url: string): Driver {
+export function postgresDriver(url: string, citus?: Preambles): Driver {
   const named = parsePostgresUrl(url).schema;
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
@@ -68,7 +81,8 @@ export function postgresDriver(url: string): Driver {
     schema.inUse = found?.in_use === true;
     // Even with IF NOT EXISTS, it takes a right on the whole database to ask for a schema.
     const creation = found?.exists ? [] : [createSchema(schema.name)];
-    if (schema.inUse) driver.begin = beginnings([`SET LOCAL search_path TO ${quoteName(schema.name)}`], creation);
+    if (schema.inUse)
+      driver.begin = beginnings([`SET LOCAL search_path TO ${quoteName(schema.name)}`], creation, citus);
     schemaIsSettled = true;
   }
 
@@ -76,7 +90,8 @@ export function postgresDriver(url: string): Driver {
     engine: 'postgres',
     schema,
     readOnlySettings: 'SHOW transaction_read_only',
-    begin: beginnings([], []),
+    begin: beginnings([], [], citus),
+    relaysCommits: citus !== undefined,
     beforeEnd: [],
     skipLocked: 'SKIP LOCKED',
     async connect() {

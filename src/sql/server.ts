@@ -34,7 +34,7 @@ const ATTEMPTS = 5;
 const MESSAGE_CHARACTERS = 1_000_000;
 
 /** A `reading` is a snapshot that takes no lock. A `long_reading` may also be silent for as long as it likes. */
-type Kind = 'transaction' | 'snapshot' | 'reading' | 'long_reading' | 'migration';
+export type Kind = 'transaction' | 'snapshot' | 'reading' | 'long_reading' | 'migration';
 
 /** After a `conflict`, which is a deadlock or a serialization failure, the server has undone the transaction. */
 export type FaultKind = 'conflict' | 'lock_timeout' | 'refused_row' | keyof typeof SERVER_FAULTS;
@@ -67,6 +67,8 @@ export interface Driver extends Pool {
   literal(value: string | Buffer): string;
   conflictClause(table: Table, onConflict: OnConflict | undefined): string;
   faultKindOf(error: unknown): FaultKind | undefined;
+  /** Set if the server passes commits on to others, and so can report a failure of one that was stored. */
+  relaysCommits?: boolean;
   close(): Promise<void>;
 }
 
@@ -242,8 +244,9 @@ export class ServerDatabase implements Database {
       } catch (error) {
         reusable = await session.rollBack();
         if (!(error instanceof Failure)) throw error;
-        const mayHaveCommitted = session.wrote && session.commitSent && !reusable;
         const fault = this.#driver.faultKindOf(error.cause);
+        const isUndone = reusable && (fault !== undefined || !this.#driver.relaysCommits);
+        const mayHaveCommitted = session.wrote && session.commitSent && !isUndone;
         // A new connection can reach another server, and starts with the server's present settings.
         const needsNewConnection = fault === 'read_only' || fault === 'statement_log';
         if (needsNewConnection) this.#connections.renew();

@@ -1,6 +1,6 @@
 import type { Slot } from '../formats/slots.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
-import { inParts } from './lists.js';
+import { inParts, inPartsOfUsers } from './lists.js';
 import { tables } from './tables.js';
 
 /** The tags of the users in a range of slots. */
@@ -42,9 +42,10 @@ export async function readTagsOfUsers(
   users: readonly string[],
   tags: readonly number[],
 ): Promise<{ user: string; tag: number }[]> {
-  const rows = await inParts(users, (part) =>
-    queries.all<{ user_id: Text; tag: number }>(sql`SELECT u.user_id, t.tag FROM daybit_users u
-      JOIN daybit_tags t ON t.slot = u.slot WHERE u.user_id IN ${part} AND t.tag IN ${tags}`),
+  // They share the slot and, on Citus, the partition.
+  const rows = await inPartsOfUsers(queries, users, (within, part) =>
+    within.all<{ user_id: Text; tag: number }>(sql`SELECT user_id, tag FROM daybit_users NATURAL JOIN daybit_tags
+      WHERE user_id IN ${part} AND tag IN ${tags}`),
   );
   return rows.map(({ user_id, tag }) => ({ user: String(user_id), tag }));
 }

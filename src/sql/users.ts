@@ -1,8 +1,8 @@
-import { FIRST_SLOT, type Slot, slotAfter } from '../formats/slots.js';
+import type { Slot } from '../formats/slots.js';
 import { bitsOf, type Flags, flagsIn } from '../rules/member/flags.js';
-import { lockCounter, setCounters } from './counters.js';
 import { type Queries, type Statement, sql, type Text, type Transaction } from './database.js';
-import { inParts } from './lists.js';
+import { inParts, inPartsOfUsers } from './lists.js';
+import { byPartition, forUser } from './partitions.js';
 import { tables } from './tables.js';
 
 interface Row {
@@ -30,32 +30,31 @@ function usersBySlot(rows: Row[]): Map<Slot, string> {
 
 export async function readSlots(queries: Queries, users: readonly string[]): Promise<Map<string, Slot>> {
   return slotsByUser(
-    await inParts(users, (part) =>
-      queries.all<Row>(sql`SELECT user_id, slot FROM daybit_users WHERE user_id IN ${part}`),
+    await inPartsOfUsers(queries, users, (within, part) =>
+      within.all<Row>(sql`SELECT user_id, slot FROM daybit_users WHERE user_id IN ${part}`),
     ),
   );
 }
 
 export async function readUserRows(queries: Queries, users: readonly string[]): Promise<Map<string, UserRow>> {
-  return rowsByUser(await inParts(users, (part) => queries.all<Row>(selectUsers(part))));
+  return rowsByUser(await inPartsOfUsers(queries, users, (within, part) => within.all<Row>(selectUsers(part))));
 }
 
 function selectUsers(users: readonly string[]): Statement {
   return sql`SELECT user_id, slot, flags FROM daybit_users WHERE user_id IN ${users} ORDER BY user_id`;
 }
 
-/** For one list's worth of users. */
 export async function lockUsers(tx: Transaction, users: readonly string[]): Promise<Map<string, UserRow>> {
-  return rowsByUser(await tx.lock<Row>(selectUsers(users)));
+  return rowsByUser(await inPartsOfUsers(tx, users, (within, part) => within.lock<Row>(selectUsers(part))));
 }
 
 /** The same, without the users whom another transaction holds. */
 export async function lockFreeUsers(tx: Transaction, users: readonly string[]): Promise<Map<string, UserRow>> {
-  return rowsByUser(await tx.lockFree<Row>(selectUsers(users)));
+  return rowsByUser(await inPartsOfUsers(tx, users, (within, part) => within.lockFree<Row>(selectUsers(part))));
 }
 
 export function writeFlags(tx: Transaction, user: string, flags: Flags): void {
-  tx.run(sql`UPDATE daybit_users SET flags = ${bitsOf(flags)} WHERE user_id = ${user}`);
+  forUser(tx, user).run(sql`UPDATE daybit_users SET flags = ${bitsOf(flags)} WHERE user_id = ${user}`);
 }
 
 /** So many users from a slot on, in the order of their slots. */
@@ -79,30 +78,14 @@ export async function readUsersBetween(queries: Queries, from: Slot, to: Slot): 
   );
 }
 
-/**
- * The slot of each user; new users get the next ones, in order. A locked counter leaves no holes, where an
- * auto-increment column would, and no two processes insert the same user.
- */
-export async function registerUsers(
-  tx: Transaction,
-  users: readonly string[],
-): Promise<{ slots: Map<string, Slot>; added: Map<string, Slot> }> {
-  const [firstFree, slots] = await Promise.all([lockCounter(tx, 'slots'), readSlots(tx, users)]);
-  const rows: [string, Slot][] = [];
-  for (const user of users) {
-    if (slots.has(user)) continue;
-    const slot = slotAfter(FIRST_SLOT, firstFree + rows.length);
-    slots.set(user, slot);
-    rows.push([user, slot]);
-  }
-  tx.insert(
-    tables.users,
-    rows.map(([user, slot]) => [user, slot, null]),
-  );
-  if (rows.length > 0) setCounters(tx, { slots: firstFree + rows.length });
-  return { slots, added: new Map(rows) };
+export function insertUsers(tx: Transaction, users: readonly (readonly [string, Slot])[]): void {
+  for (const [within, some] of byPartition(tx, users, ([user]) => user))
+    within.insert(
+      tables.users,
+      some.map(([user, slot]) => [user, slot, null]),
+    );
 }
 
 export function deleteUser(tx: Transaction, user: string): void {
-  tx.run(sql`DELETE FROM daybit_users WHERE user_id = ${user}`);
+  forUser(tx, user).run(sql`DELETE FROM daybit_users WHERE user_id = ${user}`);
 }

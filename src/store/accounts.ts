@@ -1,6 +1,6 @@
 // Reading accounts from SQL, with their whole history where a rule needs it.
 
-import { type Account, newAccount } from '../formats/account.js';
+import { type Account, newAccount, newAccountWith } from '../formats/account.js';
 import { decodeAccount } from '../formats/account-codec.js';
 import { groupBy } from '../plumbing/collections.js';
 import { damaged, quote } from '../plumbing/errors.js';
@@ -10,7 +10,7 @@ import { Timeline } from '../rules/streaks/timeline.js';
 import type { Queries } from '../sql/database.js';
 import { type FullMemberRow, type MemberRow, readFullMembers } from '../sql/members.js';
 import { readMonths } from '../sql/months.js';
-import { readUserRows } from '../sql/users.js';
+import { readUserRows, type UserRow } from '../sql/users.js';
 import { FIRST_DAY, plus } from '../time/days.js';
 
 export interface LoadedAccount extends MemberRow {
@@ -23,6 +23,13 @@ export function loaded({ source, user, slot, state }: MemberRow): LoadedAccount 
   } catch {
     throw damaged(`The stored state of user ${quote(user)}`);
   }
+}
+
+const NO_STATE = Buffer.alloc(0);
+
+/** Stands for the row of a user who has none in the source yet. */
+export function unwritten(source: number, user: string, { slot, flags }: UserRow): LoadedAccount {
+  return { source, user, slot, state: NO_STATE, account: newAccountWith(flags) };
 }
 
 /** Null if the row's state cannot be read. */

@@ -1,10 +1,9 @@
-import { randomBytes } from 'node:crypto';
 import type { Account } from '../formats/account.js';
 import { checksumOf, encodeAccount } from '../formats/account-codec.js';
 import { addDifference } from '../formats/difference.js';
 import { Effects, MERGED, slotIn } from '../formats/effects.js';
 import { type Slot, shardOf } from '../formats/slots.js';
-import { chunksOf } from '../plumbing/collections.js';
+import { chunksOf, getOrAdd } from '../plumbing/collections.js';
 import { hashOf } from '../plumbing/hash.js';
 import type { CachedRecord } from '../redis/cache.js';
 import { CLUSTER_LANES } from '../redis/keys.js';
@@ -20,6 +19,7 @@ import { type EntryRow, insertEntries } from '../sql/ledger.js';
 import { type FullMemberRow, writeMembers } from '../sql/members.js';
 import { deleteMonths, type MonthOfMember, writeMonths } from '../sql/months.js';
 import { insertEffects } from '../sql/outbox.js';
+import { forPartition, forUser } from '../sql/partitions.js';
 import { type ReceiptRow, writeReceipts } from '../sql/receipts.js';
 import { addWins, type WinCount } from '../sql/stock.js';
 import { type StreakEnd, writeStreakEnds } from '../sql/streak-ends.js';
@@ -29,9 +29,6 @@ import { monthOf } from '../time/days.js';
 import type { LoadedAccount } from './accounts.js';
 import type { Catalog } from './catalog.js';
 import { movedStreakEnd } from './streak-ends.js';
-
-const processId = randomBytes(6).toString('base64url');
-let transactions = 0;
 
 /** The month that lives in the member's row rather than in a row of its own. */
 export function presentMonthOf(timeline: Timeline): MonthMarks | null {
@@ -59,12 +56,27 @@ export class Changes {
   readonly #members: FullMemberRow[] = [];
   readonly #months: MonthOfMember[] = [];
   readonly #goneMonths: MonthOfMember[] = [];
+  /** By partition, in a transaction that writes several. */
+  readonly #ofPartitions = new Map<number, Changes>();
   /** Takes the rehearsals, and is never written. */
   #scratch: Changes | undefined;
 
   constructor(catalog: Catalog) {
     this.catalog = catalog;
     this.#watchesStreaks = catalog.subscribers.some(wantsLostStreaks);
+  }
+
+  /** Where a user's changes go. In a transaction over several partitions, each partition has its own. */
+  forUser(tx: Transaction, user: string): Changes {
+    const { partition } = forUser(tx, user);
+    return partition === undefined || partition === tx.partition
+      ? this
+      : getOrAdd(this.#ofPartitions, partition, () => new Changes(this.catalog));
+  }
+
+  /** These, and those that `forUser` has given. */
+  get parts(): Changes[] {
+    return [this, ...this.#ofPartitions.values()];
   }
 
   /** Stores an account in place of a locked row. If it needs history, it has changed nothing. */
@@ -136,7 +148,8 @@ export class Changes {
     this.effects.lanes.add(hashOf(user) % CLUSTER_LANES);
   }
 
-  writeTo(tx: Transaction): void {
+  async writeTo(tx: Transaction): Promise<void> {
+    for (const [partition, part] of this.#ofPartitions) await part.writeTo(forPartition(tx, partition));
     writeMembers(tx, this.#members);
     deleteMonths(tx, this.#goneMonths);
     writeMonths(tx, this.#months);
@@ -147,20 +160,19 @@ export class Changes {
     insertExpiries(tx, this.#expiries);
     writeStreakEnds(tx, this.#streakEnds, 'keep');
     for (const slots of chunksOf(this.#returned, LIST_SIZE)) deleteTags(tx, MERGED.source, slots);
-    this.#writeEffects(tx);
+    await this.#writeEffects(tx);
     // Last, because every winner shares these rows, and they stay locked until the commit.
     addWins(tx, this.wins);
   }
 
-  #writeEffects(tx: Transaction): void {
+  async #writeEffects(tx: Transaction): Promise<void> {
     const { effects } = this;
     for (const entry of this.entries)
       effects.postings.addEntry(entry, (this.catalog.sourcesById.get(entry.source) as Source).rules);
     if (effects.isEmpty) return;
     effects.config = this.catalog.config;
-    effects.transactionId = `${processId}${(transactions++).toString(36)}`;
     for (const { slots } of effects.bits.values())
       for (const change of slots) effects.lanes.add(shardOf(slotIn(change)) % CLUSTER_LANES);
-    insertEffects(tx, effects.encode());
+    await insertEffects(tx, effects);
   }
 }

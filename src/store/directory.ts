@@ -6,7 +6,9 @@ import type { CachedRecord } from '../redis/cache.js';
 import { SLOT_RECORDS } from '../redis/keys.js';
 import { readCounters } from '../sql/counters.js';
 import { LIST_SIZE } from '../sql/database.js';
-import { readSlots, registerUsers } from '../sql/users.js';
+import { forUser, linesByUser } from '../sql/partitions.js';
+import { readSlots } from '../sql/users.js';
+import { register } from './registration.js';
 import type { Store } from './store.js';
 
 const REMEMBERED_USERS = 100_000;
@@ -29,12 +31,14 @@ export class Directory {
   constructor(store: Store) {
     this.#store = store;
     this.#erasures = store.upkeep.pulse.erasures;
-    this.#lookUps = batched(LIST_SIZE, 1, (users) => this.#lookUp(users));
+    const lines = linesByUser(store.db, (user: string) => user);
+    this.#lookUps = batched(LIST_SIZE, 1, (users) => this.#lookUp(users), lines);
     // Apart from the look-ups, which then never wait for the lock on slots.
-    this.#registrations = batched(LIST_SIZE, 1, async (users) => {
-      const { slots } = await store.db.transaction((tx) => registerUsers(tx, users));
+    const registerAll = async (users: string[]): Promise<Slot[]> => {
+      const slots = await register(store, users);
       return users.map((user) => slots.get(user) as Slot);
-    });
+    };
+    this.#registrations = batched(LIST_SIZE, 1, registerAll, lines);
   }
 
   /** Without asking SQL, so null proves nothing. */
@@ -66,7 +70,8 @@ export class Directory {
   }
 
   async #lookUp(users: string[]): Promise<(Slot | null)[]> {
-    const { db, hot, upkeep } = this.#store;
+    const { hot, upkeep } = this.#store;
+    const db = forUser(this.#store.db, users[0] as string);
     const [counters, slots] = await db.snapshot((tx) => Promise.all([readCounters(tx), readSlots(tx, users)]));
     if (counters.erasures === upkeep.pulse.erasures) for (const [user, slot] of slots) this.#known.set(user, slot);
     await hot?.remember(

@@ -37,7 +37,7 @@ export const fillBooks: TaskType = {
       [],
     );
     for await (const page of scanLedgers(tx, source.id, { slots })) postFormat1(postings, source, [], page);
-    changes.writeTo(tx);
+    await changes.writeTo(tx);
     store.upkeep.noteWrite();
   },
 };

@@ -1,8 +1,10 @@
 // A writer tells Redis itself, but it can die first, or Redis can lose what it was told. So before a fold deletes outbox
 // rows, it makes sure that Redis has their changes, or else declares all of Redis out of date.
+
 import { encodeAccount } from '../formats/account-codec.js';
-import type { Effects } from '../formats/effects.js';
+import { Effects } from '../formats/effects.js';
 import type { Slot } from '../formats/slots.js';
+import { groupBy } from '../plumbing/collections.js';
 import { hashOf } from '../plumbing/hash.js';
 import type { CachedRecord } from '../redis/cache.js';
 import { bucketBitsFor, SLOT_RECORDS } from '../redis/keys.js';
@@ -10,15 +12,17 @@ import type { Stamp } from '../redis/lanes.js';
 import type { Counters } from '../sql/counters.js';
 import type { Queries } from '../sql/database.js';
 import { readMembers } from '../sql/members.js';
+import type { OutboxRow } from '../sql/outbox.js';
+import { forPartition } from '../sql/partitions.js';
 import { readUsers } from '../sql/users.js';
 import { loadedIfReadable } from './accounts.js';
 import type { Catalog } from './catalog.js';
-import type { HotIndex, TransactionLanes } from './hot-index.js';
+import type { HotIndex } from './hot-index.js';
 
 /** What one fold is about to delete from the outbox. */
 export interface Page {
   effects: Effects;
-  transactionIds: TransactionLanes;
+  transactions: { transactionId: string; lanes: number[]; row: OutboxRow }[];
 }
 
 /** The present records of a program's members. What Redis holds of a damaged one is dropped instead. */
@@ -45,28 +49,35 @@ async function confirm(
   queries: Queries,
   catalog: Catalog,
   stamp: Stamp,
-  { effects, transactionIds }: Page,
+  { effects, transactions }: Page,
 ): Promise<boolean> {
   const next = { ...stamp, tick: stamp.tick + 1 };
-  if (
-    [...effects.bits.values()].some(
-      ({ kind, slots }) => kind === 'erased' || (kind === 'active' && slots.some((change) => change < 0)),
-    )
-  ) {
+  const takesDaysAway = [...effects.bits.values()].some(
+    ({ kind, slots }) => kind === 'active' && slots.some((change) => change < 0),
+  );
+  if (takesDaysAway || effects.erased.length > 0) {
     if ((await hot.attempt(() => hot.lanes.fence(next))) === null) return false;
     const sources = [SLOT_RECORDS, ...catalog.written.keys(), ...catalog.deleted.keys()];
     for (const userHash of effects.erased) await hot.attempt(() => hot.cache.dropBuckets(stamp, sources, userHash));
   }
 
-  const expected = hot.transactionsByLane(transactionIds);
+  const expected = hot.transactionsByLane(transactions);
   const everyLane = new Map(hot.redis.keys.lanes.map((lane) => [lane, expected.get(lane) ?? []]));
   const lacking = await hot.attempt(() => hot.lanes.seal(stamp, everyLane));
   if (!lacking || lacking.size === 0) return lacking !== null;
 
   // A writer died, could not reach Redis or has not got there yet; or Redis lost what it was told.
+  const lackingIds = new Set([...lacking.values()].flat());
+  const rows = transactions.filter(({ transactionId }) => lackingIds.has(transactionId)).map(({ row }) => row);
   const records: CachedRecord[][] = [];
-  for (const [source, slots] of effects.members) records.push(await readRecords(hot, queries, stamp, source, slots));
-  await hot.apply(next, records.flat(), effects, transactionIds);
+  for (const [partition, some] of groupBy(rows, (row) => row.partition)) {
+    const lost = new Effects();
+    for (const row of some) lost.append(row.effects);
+    for (const [source, slots] of lost.members)
+      if (effects.members.has(source))
+        records.push(await readRecords(hot, forPartition(queries, partition), stamp, source, slots));
+  }
+  await hot.apply(next, records.flat(), effects, transactions);
   const behind = new Map([...everyLane].filter(([lane]) => lacking.has(lane)));
   return (await hot.attempt(() => hot.lanes.seal(stamp, behind)))?.size === 0;
 }

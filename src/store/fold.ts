@@ -6,7 +6,7 @@ import { isShared } from '../rules/wallets/shared.js';
 import { addPostings } from '../sql/books.js';
 import { readCounters, setCounters, setDamaged } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
-import { deleteFromOutbox, type OutboxRow, readOutbox } from '../sql/outbox.js';
+import { type OutboxRow, takeOutboxPage } from '../sql/outbox.js';
 import { readTasks } from '../sql/tasks.js';
 import type { Catalog, Catalogs } from './catalog.js';
 import { foldBitmaps } from './fold-bitmaps.js';
@@ -18,6 +18,13 @@ export interface FoldParts {
   catalogs: Catalogs;
   hot: HotIndex | null;
   nowMs(): number;
+}
+
+export interface FoldOptions {
+  /** Has Redis checked, and started anew if need be, even when there is nothing to fold. */
+  mendRedis?: boolean;
+  /** On Citus, those whose outboxes to fold. Default all. */
+  partitions?: readonly number[];
 }
 
 export function isReadable({ effects }: OutboxRow): boolean {
@@ -33,7 +40,7 @@ export function isReadable({ effects }: OutboxRow): boolean {
 function pageOf(rows: readonly OutboxRow[]): Page & { isWhole: boolean } {
   try {
     const effects = new Effects();
-    return { effects, transactionIds: rows.map((row) => effects.append(row.effects)), isWhole: true };
+    return { effects, transactions: rows.map((row) => ({ ...effects.append(row.effects), row })), isWhole: true };
   } catch {
     return { ...pageOf(rows.filter(isReadable)), isWhole: false };
   }
@@ -53,15 +60,17 @@ export function dropDeleted(effects: Effects, { deleted }: Catalog): void {
 
 /**
  * Folds a page of the outbox, and gives the id up to which it is empty: Infinity after its last page. The transaction
- * must hold the tick. With `mendRedis`, Redis is checked, and started anew if need be, even when there is nothing to fold.
+ * must hold the tick.
  */
 export async function foldPage(
   tx: Transaction,
   { catalogs, hot, nowMs }: FoldParts,
-  mendRedis = false,
+  { mendRedis = false, partitions }: FoldOptions = {},
 ): Promise<number> {
-  const [{ rows, isLast }, counters, tasks] = await Promise.all([readOutbox(tx), readCounters(tx), readTasks(tx)]);
+  const { rows, emptyUpTo } = await takeOutboxPage(tx, partitions);
   if (rows.length === 0 && !mendRedis) return Infinity;
+  // After the rows, so that the catalog has every source that they name.
+  const [counters, tasks] = await Promise.all([readCounters(tx), readTasks(tx)]);
   const catalog = await catalogs.at(counters.config, tx);
   const page = pageOf(rows);
   const { effects, isWhole } = page;
@@ -72,6 +81,5 @@ export async function foldPage(
   await foldBoards(tx, catalog, nowMs(), [...effects.moves.values(), ...movesForRecounts(tx, tasks, effects)]);
   addPostings(tx, effects.postings.all);
   setCounters(tx, await foldIntoRedis(hot, tx, catalog, isWhole ? counters : { ...counters, generation: 0 }, page));
-  deleteFromOutbox(tx, rows);
-  return isLast ? Infinity : (rows.at(-1)?.id ?? 0);
+  return emptyUpTo;
 }

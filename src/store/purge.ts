@@ -12,6 +12,7 @@ import { deleteExpiries } from '../sql/expiries.js';
 import { eraseEntries, scanLedgers } from '../sql/ledger.js';
 import { lockMembers } from '../sql/members.js';
 import { byPartition } from '../sql/partitions.js';
+import { lockUsers } from '../sql/users.js';
 import type { EpochDay } from '../time/days.js';
 import { type LoadedAccount, readableAccounts } from './accounts.js';
 import { addChanges, storeCarried } from './carried.js';
@@ -109,8 +110,11 @@ export const purge: TaskType = {
   // Each of them can have years of entries.
   usersPerStep: 200,
   async step(store, tx, { source, users, slots, isLast }) {
-    for (const [partition, some] of byPartition(tx, users, (user) => user))
+    for (const [partition, some] of byPartition(tx, users, (user) => user)) {
+      // That waits for those who were just joining it.
+      await lockUsers(partition, some);
       await purgeUsers(partition, store.catalogs.current, source, some);
+    }
     deleteTagBetween(tx, source.id, slots);
     const doneShards = isLast ? shardOf(LAST_SLOT) : shardOf(slotAfter(slots[1])) - 1;
     if (doneShards >= shardOf(slots[0])) deleteShardsThrough(tx, source.id, doneShards);

@@ -1,9 +1,10 @@
 import { DaybitError } from '../plumbing/errors.js';
 import { openRedis, type RedisClient } from '../redis/connection.js';
-import { type Counters, readCounters, readPulse, setDamaged } from '../sql/counters.js';
+import { type Counters, readCounters, setDamaged } from '../sql/counters.js';
 import type { Database, Transaction } from '../sql/database.js';
 import { migrate } from '../sql/migrations.js';
-import { openDatabase } from '../sql/open.js';
+import { openPrepared } from '../sql/open.js';
+import { readPulse } from '../sql/pulse.js';
 import { HOUR_MS } from '../time/days.js';
 import { Catalogs } from './catalog.js';
 import { Changes } from './changes.js';
@@ -60,8 +61,7 @@ export class Store {
     const redis = options.redis === undefined ? null : await openRedis(options.redis, options.redisPrefix);
     let db: Database | undefined;
     try {
-      db = await openDatabase(options.database);
-      await migrate(db);
+      db = await openPrepared(options.database, migrate);
       const catalogs = await Catalogs.open(db, options.timeZone, nowMs());
       const stats = newStats();
       const hot = redis && new HotIndex(redis, { catalogs, stats, nowMs, onError });
@@ -83,20 +83,21 @@ export class Store {
 
   /**
    * One transaction: `lock` takes the rows, and `decide` says what changes. It resolves once SQL has committed and Redis
-   * has been told, or found unreachable.
+   * has been told, or found unreachable. `db` is the store's, narrowed to the partition of the users who are written.
    */
   async write<Locked, Result>(
+    db: Database,
     lock: (tx: Transaction) => Promise<Locked>,
     decide: (locked: Locked, changes: Changes, tx: Transaction) => Promise<Result>,
   ): Promise<Result> {
-    const { counters, changes, result } = await this.db.transaction(async (tx) => {
+    const { counters, changes, result } = await db.transaction(async (tx) => {
       const [counters, locked] = await Promise.all([readCounters(tx), lock(tx)]);
       const changes = new Changes(await this.catalogs.at(counters.config, tx));
       const result = await decide(locked, changes, tx);
-      changes.writeTo(tx);
+      await changes.writeTo(tx);
       return { counters, changes, result };
     });
-    await this.#publish(counters, changes);
+    for (const part of changes.parts) await this.#publish(counters, part);
     return result;
   }
 

@@ -4,8 +4,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LockTimeout } from '../plumbing/errors.js';
 import { coalesced, type Repeating, repeat } from '../plumbing/waiting.js';
-import { lockCounterIfFree, type Pulse, readPulse } from '../sql/counters.js';
+import { lockCounterIfFree } from '../sql/counters.js';
 import type { Database } from '../sql/database.js';
+import { type Pulse, readPulse } from '../sql/pulse.js';
 import { type FoldParts, foldPage } from './fold.js';
 
 const BEAT_MS = 1000;
@@ -94,9 +95,10 @@ export class Upkeep {
   }
 
   /** Null if another process holds the tick. Waiting in SQL instead would take a connection from the writes. */
-  async #foldIfFree(patienceMs: number, mendRedis = false): Promise<number | null> {
+  async #foldIfFree({ waiting }: Pulse, patienceMs: number, mendRedis = false): Promise<number | null> {
+    const options = { mendRedis, partitions: waiting.map(({ partition }) => partition) };
     const emptyUpTo = await this.#parts.db.transaction(async (tx) =>
-      (await lockCounterIfFree(tx, 'tick')) === null ? null : foldPage(tx, this.#parts, mendRedis),
+      (await lockCounterIfFree(tx, 'tick')) === null ? null : foldPage(tx, this.#parts, options),
     );
     if (emptyUpTo !== null) {
       this.#heldTick = null;
@@ -131,7 +133,9 @@ export class Upkeep {
       pulse = await this.#read();
     }
     for (let emptyUpTo = isBehind() ? 0 : Infinity; emptyUpTo < target; )
-      emptyUpTo = (await this.#foldIfFree(patienceMs)) ?? (this.pulse.oldest ?? Infinity) - 1;
+      emptyUpTo = (await this.#foldIfFree(pulse, patienceMs)) ?? (this.pulse.oldest ?? Infinity) - 1;
+    // The other workers' writes have been folded. This one may have some that neither the boards nor Redis have.
+    if (pulse.unreachable[0]) throw pulse.unreachable[0].error;
     this.#folded(startMs);
     if (isBehind()) await this.#renew(this.#foldedUpToMs, await this.#read());
   }
@@ -148,7 +152,7 @@ export class Upkeep {
     // A row is left for one beat, so that a fold takes many at once, and many processes fold no more often than one.
     const nothingWaited = last && !redisIsBack && (pulse.oldest ?? 0) > last.newest;
     const foldedUpToMs = pulse.oldest !== null && nothingWaited ? last.atMs : atMs;
-    if (pulse.oldest !== null && !nothingWaited) {
+    if ((pulse.oldest !== null && !nothingWaited) || pulse.unreachable.length > 0) {
       await this.#flushSoon();
       pulse = await this.#read();
     } else this.failure = null;
@@ -157,7 +161,7 @@ export class Upkeep {
     const found = await this.#renew(foldedUpToMs, pulse);
     if (found === null || found === 'level') return;
     // A fold compares the two under the lock, whether it is this one or another process's.
-    while (this.pulse.tick === pulse.tick && (await this.#foldIfFree(PATIENCE_MS.read, true)) === null);
+    while (this.pulse.tick === pulse.tick && (await this.#foldIfFree(pulse, PATIENCE_MS.read, true)) === null);
     await this.#renew(foldedUpToMs, await this.#read());
   }
 

@@ -1,14 +1,18 @@
 // The rows go over in one transaction of the target, which is marked beforehand so that nothing opens it meanwhile. A
 // copy that is killed leaves the mark and no rows.
+
 import { createHash, type Hash } from 'node:crypto';
 import { functionField, parse, strict } from '../input/fields.js';
 import { findProblems } from '../maintenance/verify.js';
 import { DaybitError, invalid } from '../plumbing/errors.js';
 import type { OnProgress } from '../plumbing/progress.js';
-import { type Pulse, readPulse, setCounters } from '../sql/counters.js';
-import type { Database, Queries, Value } from '../sql/database.js';
+import { readCounters, setCounters } from '../sql/counters.js';
+import type { Database, Engine, Queries, Table, Transaction, Value } from '../sql/database.js';
 import { migrate } from '../sql/migrations.js';
-import { openDatabase } from '../sql/open.js';
+import { openPrepared } from '../sql/open.js';
+import { scanOutbox } from '../sql/outbox.js';
+import { readPulse } from '../sql/pulse.js';
+import { tables } from '../sql/tables.js';
 import {
   copiedTables,
   emptyTable,
@@ -20,12 +24,40 @@ import {
 } from '../sql/whole-tables.js';
 import { Store } from '../store/store.js';
 import type { CopyResult } from './api.js';
+import { Partitioner } from './copy-partitions.js';
 
 const copyOptions = strict({ onProgress: functionField<OnProgress>().optional() });
 
 function addTo(checksum: Hash, rows: Value[][]): void {
-  const plain = rows.map((row) => row.map((value) => (Buffer.isBuffer(value) ? [value.toString('base64')] : value)));
-  checksum.update(JSON.stringify(plain));
+  for (const row of rows)
+    checksum.update(JSON.stringify(row.map((value) => (Buffer.isBuffer(value) ? [value.toString('base64')] : value))));
+}
+
+/** The outboxes of Citus's partitions go into the target's shared one. */
+async function* pagesOf(from: Queries, engine: Engine, table: Table): AsyncGenerator<Value[][]> {
+  if (table !== tables.outbox) return yield* scanTable(from, engine, table);
+  for await (const rows of scanOutbox(from)) yield rows.map(({ effects }) => [effects.length, effects]);
+}
+
+async function copyTable(
+  pages: AsyncIterable<Value[][]>,
+  target: Database,
+  { to, partitioner }: { to: Transaction; partitioner: Partitioner | undefined },
+  table: Table,
+): Promise<void> {
+  emptyTable(to, table);
+  // These change their bytes, so only the `verify` that follows can check them.
+  if (partitioner && table === tables.ledgerPacks) return partitioner.insertPacks(pages);
+  const [sent, stored] = [createHash('sha256'), createHash('sha256')];
+  for await (const page of pages) {
+    addTo(sent, page);
+    await (partitioner ? partitioner.insert(table, page) : insertNow(to, table, page));
+  }
+  for await (const page of scanTable(to, target.engine, table)) addTo(stored, page);
+  if (sent.digest('hex') !== stored.digest('hex')) {
+    const cure = 'Nothing was copied. Check that the database stores text as UTF-8.';
+    throw new DaybitError('damaged', `${table.name} reads back differently from ${target.address}. ${cure}`);
+  }
 }
 
 async function refuseData(tx: Queries, { address }: Database): Promise<void> {
@@ -33,46 +65,38 @@ async function refuseData(tx: Queries, { address }: Database): Promise<void> {
     throw invalid(`${address} already holds data of Daybit. Nothing was copied. Give an empty database.`);
 }
 
-async function copyRows(
-  source: Database,
-  target: Database,
-  onProgress?: OnProgress,
-): Promise<Pick<CopyResult, 'rows'> & { pulse: Pulse }> {
-  if (!(await isCopying(target, target.engine))) await migrate(target);
+async function copyRows(source: Database, target: Database, onProgress?: OnProgress): Promise<CopyResult['rows']> {
   await target.migration(async (tx) => {
     await refuseData(tx, target);
     setCopying(tx, true);
   });
 
-  return source.longSnapshot(async (from) => {
-    const rows: CopyResult['rows'] = {};
-    const pulse = await readPulse(from);
-    await target.migration(async (to) => {
-      // Another copy may have finished since the first check.
-      await refuseData(to, target);
-      let done = 0;
-      for (const table of copiedTables) {
-        const [sent, stored, before] = [createHash('sha256'), createHash('sha256'), done];
-        emptyTable(to, table);
-        for await (const page of scanTable(from, source.engine, table)) {
-          addTo(sent, page);
-          await insertNow(to, table, page);
-          done += page.length;
-          onProgress?.(done, null);
-        }
-        for await (const page of scanTable(to, target.engine, table)) addTo(stored, page);
-        if (sent.digest('hex') !== stored.digest('hex')) {
-          const cure = 'Nothing was copied. Check that the database stores text as UTF-8.';
-          throw new DaybitError('damaged', `${table.name} reads back differently from ${target.address}. ${cure}`);
-        }
-        rows[table.name] = done - before;
-      }
-      // No Redis has followed the copy, so none may be trusted.
-      setCounters(to, { generation: 0 });
-      setCopying(to, false);
+  const rows: CopyResult['rows'] = {};
+  let done = 0;
+  async function* counted(from: Queries, table: Table): AsyncGenerator<Value[][]> {
+    const before = done;
+    for await (const page of pagesOf(from, source.engine, table)) {
+      yield page;
+      done += page.length;
+      onProgress?.(done, null);
+    }
+    rows[table.name] = done - before;
+  }
+
+  // The snapshot ends first, so that nothing is stored if it turns out not to be whole.
+  await target.migration(async (to) => {
+    // Another copy may have finished since the first check.
+    await refuseData(to, target);
+    await source.longSnapshot(async (from) => {
+      const { slots } = await readCounters(from);
+      const partitioner = to.inPartition && new Partitioner(to, slots);
+      for (const table of copiedTables) await copyTable(counted(from, table), target, { to, partitioner }, table);
     });
-    return { rows, pulse };
+    // No Redis has followed the copy, so none may be trusted.
+    setCounters(to, { generation: 0 });
+    setCopying(to, false);
   });
+  return rows;
 }
 
 export async function copyTo(store: Store, database: string, given: unknown): Promise<CopyResult> {
@@ -80,8 +104,11 @@ export async function copyTo(store: Store, database: string, given: unknown): Pr
   if (typeof database !== 'string' || database === '' || database === ':memory:')
     throw invalid('Give the database to copy into: a SQLite path, a mysql:// URL or a postgres:// URL.');
   await store.upkeep.flush();
-  const target = await openDatabase(database);
-  const { rows, pulse } = await copyRows(store.db, target, onProgress).finally(() => target.close());
+  const target = await openPrepared(database, async (db) => {
+    if (!(await isCopying(db, db.engine))) await migrate(db);
+  });
+  const { pulse } = store.upkeep;
+  const rows = await copyRows(store.db, target, onProgress).finally(() => target.close());
 
   const copy = await Store.open({ database, redisPrefix: 'daybit', nowMs: store.nowMs, onError: store.onError });
   const verified = await findProblems(copy, { onProgress }).finally(() => copy.close());

@@ -9,6 +9,7 @@ import { todayOf } from '../rules/member/member.js';
 import type { Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
 import { MARKS, type Mark } from '../rules/streaks/marks.js';
+import { register } from '../store/registration.js';
 import type { Store } from '../store/store.js';
 import { type EpochDay, earlier, formatDay, later, NO_END, NO_START, plus, readDay } from '../time/days.js';
 import type { DayRow, DayRows, ImportOptions, ImportResult } from './api.js';
@@ -111,9 +112,14 @@ export class DayImport {
     };
     let writing: Promise<void> | undefined;
     for await (const share of sharesOf(this.#spool.groups())) {
-      // The spool can give a user's days in two parts.
-      const members = [...new Set(share.map(({ user }) => user))].map((user) => ({ source, user }));
-      await Promise.all([this.#writer.registrar.add(members), writing]);
+      // That spares each batch finding out for itself who is new.
+      await Promise.all([
+        register(
+          this.#store,
+          share.map(({ user }) => user),
+        ),
+        writing,
+      ]);
       writing = write(share);
       // Its failure is raised where it is awaited.
       writing.catch(() => {});

@@ -64,12 +64,11 @@ async function eraseMember(
   nowMs: number,
 ): Promise<void> {
   const { effects, catalog } = changes;
-  const own = forUser(tx, user);
-  await lockMember(own, source.id, user);
+  await lockMember(tx, source.id, user);
   for (const row of await accountsOrSalvaged(tx, source.id, [user])) {
     const { slot, account, isSalvaged } = row;
     addDifference(effects, source, slot, account, newAccount);
-    const entries = await allEntriesOf(own, row, isSalvaged === true);
+    const entries = await allEntriesOf(tx, row, isSalvaged === true);
     // Where they stood on the boards is not known.
     if (isSalvaged && source.kind === 'program') startRecount(tx, source.id, catalog.config);
     await fillBooksFor(tx, effects.postings, source, row, entries);
@@ -78,7 +77,7 @@ async function eraseMember(
     effects.postings.addBalances(source.id, todayOf({ timeZone: null }, source.rules, nowMs).day, 'erased', balances);
     changes.moveExpiry(row, account.member, newAccount.member);
     await eraseEntries(
-      own,
+      tx,
       source.id,
       [slot],
       entries.map(({ link }) => link.day),
@@ -92,6 +91,7 @@ async function eraseMember(
 /** Gives the slot that the user had. Holding the user keeps them from joining another source meanwhile. */
 export function eraseRows(store: Store, user: string, actor: string | undefined): Promise<Slot | undefined> {
   return store.write(
+    forUser(store.db, user),
     async (tx) => (await lockUsers(tx, [user])).get(user)?.slot,
     async (slot, changes, tx) => {
       if (slot === undefined) return undefined;
@@ -99,7 +99,7 @@ export function eraseRows(store: Store, user: string, actor: string | undefined)
       const catalog = await store.catalogs.at(config, tx);
       const { sourcesById, deleted } = catalog;
       for (const id of await sourcesOf(tx, [...deleted.keys()], user))
-        await purgeUsers(forUser(tx, user), catalog, deleted.get(id) as Source, [user]);
+        await purgeUsers(tx, catalog, deleted.get(id) as Source, [user]);
       for (const id of await sourcesOf(tx, [...sourcesById.keys()], user))
         await eraseMember(tx, changes, sourcesById.get(id) as Source, user, store.nowMs());
       for (const { tag } of await readTags(tx, slot, slot)) {

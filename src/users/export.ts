@@ -8,6 +8,7 @@ import { markedDaysOf } from '../rules/views/calendar.js';
 import { statusOf } from '../rules/views/status.js';
 import { readCounters } from '../sql/counters.js';
 import { readMembers, sourcesOf } from '../sql/members.js';
+import { forUser } from '../sql/partitions.js';
 import { readTags } from '../sql/tags.js';
 import { readSlots } from '../sql/users.js';
 import { type LoadedAccount, wholeAccounts } from '../store/accounts.js';
@@ -17,7 +18,7 @@ import type { UserExport } from './api.js';
 export async function exportUser(store: Store, reader: Reader, user: string): Promise<UserExport> {
   const nowMs = store.nowMs();
   const found: (Omit<UserExport['programs'][number], 'status'> & { source: Source; member: Member })[] = [];
-  const stored = await store.reads.snapshot(async (tx) => {
+  const stored = await forUser(store.reads, user).snapshot(async (tx) => {
     found.length = 0;
     const { sourcesById, tags, settings } = await store.catalogs.at((await readCounters(tx)).config, tx);
     const exported: UserExport = { user, programs: [], events: [], tags: [] };

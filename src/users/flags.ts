@@ -3,10 +3,12 @@
 import { type Flags, NO_FLAGS, withFlags } from '../rules/member/flags.js';
 import type { Source } from '../rules/program/source.js';
 import { insertAudit } from '../sql/audit.js';
+import { forUser } from '../sql/partitions.js';
 import { insertRevocation } from '../sql/revocations.js';
 import { writeFlags } from '../sql/users.js';
+import { register } from '../store/registration.js';
 import type { Store } from '../store/store.js';
-import { lockAccounts, register, withMember, writeUsers } from './whole-user.js';
+import { lockAccounts, withMember, writeUsers } from './whole-user.js';
 
 const CHANGES = {
   user_hidden: { hidden: true },
@@ -24,8 +26,8 @@ export async function changeFlags(
   user: string,
   actor: string | undefined,
 ): Promise<Flags> {
-  if (withFlags(NO_FLAGS, CHANGES[action]) !== NO_FLAGS) await register(store, user);
-  return writeUsers(store, [user], async (rows, changes, tx) => {
+  if (withFlags(NO_FLAGS, CHANGES[action]) !== NO_FLAGS) await register(store, [user]);
+  return writeUsers(store, forUser(store.db, user), [user], async (rows, changes, tx) => {
     const known = rows.get(user);
     if (!known) return NO_FLAGS;
     const flags = withFlags(known.flags, CHANGES[action]);

@@ -5,12 +5,10 @@ import { readSummary } from '../accounts/payments.js';
 import { NOTHING_REMEMBERED } from '../accounts/receipts.js';
 import { Stock } from '../accounts/stock.js';
 import { type BatchContext, type Open, Turn } from '../accounts/turn.js';
-import { newAccount } from '../formats/account.js';
 import { MERGED, UNDATED } from '../formats/effects.js';
-import type { Slot } from '../formats/slots.js';
 import { addAmounts } from '../plumbing/collections.js';
 import type { Command } from '../rules/commands.js';
-import { withFlags } from '../rules/member/flags.js';
+import { NO_FLAGS, withFlags } from '../rules/member/flags.js';
 import { todayOf } from '../rules/member/member.js';
 import { hasAnything, joinTimelines } from '../rules/member/merge.js';
 import type { Source } from '../rules/program/source.js';
@@ -20,13 +18,15 @@ import { Timeline } from '../rules/streaks/timeline.js';
 import { afterExpiry } from '../rules/wallets/lots.js';
 import { insertAudit } from '../sql/audit.js';
 import type { Transaction } from '../sql/database.js';
+import { forUser } from '../sql/partitions.js';
 import { insertRevocation } from '../sql/revocations.js';
 import { deleteTags, insertTags, readTags } from '../sql/tags.js';
 import { type UserRow, writeFlags } from '../sql/users.js';
-import type { LoadedAccount } from '../store/accounts.js';
+import { type LoadedAccount, unwritten } from '../store/accounts.js';
 import type { Changes } from '../store/changes.js';
+import { register } from '../store/registration.js';
 import type { Store } from '../store/store.js';
-import { lockAccounts, register, withMember, writeUsers } from './whole-user.js';
+import { lockAccounts, withMember, writeUsers } from './whole-user.js';
 
 export interface MergeRequest {
   from: string;
@@ -39,6 +39,9 @@ export interface MergeRequest {
 interface Party extends UserRow {
   user: string;
   accounts: Map<number, LoadedAccount>;
+  /** For their own rows, which on Citus can be on another server than the other user's. */
+  tx: Transaction;
+  changes: Changes;
 }
 
 class Merge {
@@ -61,7 +64,7 @@ class Merge {
   async run(from: UserRow, into: UserRow): Promise<boolean> {
     const [tx, request, { catalog }] = [this.#tx, this.#request, this.#changes];
     const guestAccounts = await lockAccounts(tx, catalog, request.from);
-    const tags = (await readTags(tx, from.slot, from.slot)).map(({ tag }) => tag);
+    const tags = (await readTags(forUser(tx, request.from), from.slot, from.slot)).map(({ tag }) => tag);
     const wasMerged = tags.includes(MERGED.source);
     const ownTags = tags.filter((tag) => tag !== MERGED.source);
     const brings = [...guestAccounts.values()].some(({ account }) => hasAnything(account.member));
@@ -69,14 +72,14 @@ class Merge {
     if (!brings && ownTags.length === 0 && !from.flags.hidden && (wasMerged || !from.flags.blocked)) return false;
 
     const guest: Party = {
-      user: request.from,
+      ...this.#sideOf(request.from),
       slot: from.slot,
       flags: withFlags(from.flags, { hidden: false, merged: true }),
       accounts: guestAccounts,
     };
     const { hidden, blocked } = into.flags;
     const host: Party = {
-      user: request.into,
+      ...this.#sideOf(request.into),
       slot: into.slot,
       flags: withFlags(into.flags, { hidden: hidden || from.flags.hidden, blocked: blocked || from.flags.blocked }),
       accounts: await lockAccounts(tx, catalog, request.into),
@@ -84,7 +87,7 @@ class Merge {
     for (const id of new Set([...guest.accounts.keys(), ...host.accounts.keys()]))
       await this.#mergeSource(catalog.sourcesById.get(id) as Source, guest, host);
     await this.#moveTags(ownTags, guest, host);
-    if (!wasMerged) this.#tag(MERGED.source, guest.slot, true);
+    if (!wasMerged) this.#tag(MERGED.source, guest, true);
     for (const { user, flags } of [guest, host]) writeFlags(tx, user, flags);
     insertAudit(tx, {
       atMs: this.#nowMs,
@@ -97,28 +100,25 @@ class Merge {
     return true;
   }
 
+  #sideOf(user: string): Pick<Party, 'user' | 'tx' | 'changes'> {
+    return { user, tx: forUser(this.#tx, user), changes: this.#changes.forUser(this.#tx, user) };
+  }
+
   async #mergeSource(source: Source, guest: Party, host: Party): Promise<void> {
     const leaving = guest.accounts.get(source.id);
     if (!leaving || !hasAnything(leaving.account.member)) {
-      for (const { accounts, flags } of [guest, host]) {
+      for (const { accounts, flags, changes } of [guest, host]) {
         const row = accounts.get(source.id);
-        if (row && row.account.member.flags !== flags)
-          this.#changes.replace(source, row, withMember(row.account, { flags }));
+        if (row && row.account.member.flags !== flags) changes.replace(source, row, withMember(row.account, { flags }));
       }
       return;
     }
-    const { user, slot } = host;
-    const joined = host.accounts.get(source.id) ?? {
-      source: source.id,
-      user,
-      slot,
-      state: Buffer.alloc(0),
-      account: newAccount,
-    };
+    const joined =
+      host.accounts.get(source.id) ?? unwritten(source.id, host.user, { slot: host.slot, flags: NO_FLAGS });
     if (source.kind === 'program') return this.#mergeProgram(source, [guest, leaving], [host, joined]);
     const timeline = joinTimelines(joined.account.member.timeline, leaving.account.member.timeline);
-    this.#changes.replace(source, joined, withMember(joined.account, { timeline, flags: host.flags }));
-    this.#changes.replace(
+    host.changes.replace(source, joined, withMember(joined.account, { timeline, flags: host.flags }));
+    guest.changes.replace(
       source,
       leaving,
       withMember(leaving.account, { timeline: Timeline.empty, flags: guest.flags }),
@@ -134,7 +134,7 @@ class Merge {
     const { member } = leaving.account;
     const expiry = afterExpiry(member, rules, this.#nowMs);
     const arriving = settledNow(expiry ?? member, rules, this.#nowMs);
-    const summary = this.#request.keepsBalances ? await readSummary(this.#tx, leaving) : null;
+    const summary = this.#request.keepsBalances ? await readSummary(guest.tx, leaving) : null;
     // The ledger does not show yet what expires with this very write, and a revoke must not charge for that either.
     if (expiry) summary?.add({ kind: 'expire', day: null, changes: expiry.changes, details: expiry.details });
     const paid = summary?.stored ?? null;
@@ -142,7 +142,7 @@ class Merge {
     const changes = this.#take(source, host, joined, { kind: 'merge_in', guest: arriving, paid });
 
     // In the books, what passes from one user to the other does not move.
-    const { postings } = this.#changes.effects;
+    const { postings } = host.changes.effects;
     const today = todayOf({ timeZone: null }, rules, this.#nowMs).day;
     const dropped = new Map(arriving.balances);
     for (const { asset, amount } of [...arriving.changes, ...changes]) {
@@ -153,41 +153,41 @@ class Merge {
   }
 
   /** Stores one half of the merge as any write is stored, and gives the changes of its entry. */
-  #take(source: Source, { user, flags }: Party, row: LoadedAccount, command: Command): Change[] {
+  #take(source: Source, { user, flags, changes }: Party, row: LoadedAccount, command: Command): Change[] {
     const turn = new Turn(this.#context, [{ source, row, flags, remembered: NOTHING_REMEMBERED }]);
     turn.take({ source: source.id, user, command, nowMs: this.#nowMs, actor: this.#request.actor });
     const [answer] = turn.answers;
     if (answer instanceof Error) throw answer;
     const { account } = turn.accounts[0] as Open;
-    this.#changes.replace(source, row, { ...account, member: { ...account.member, flags } });
-    this.#changes.entries.push(...turn.entries);
-    this.#changes.deliveries.push(...turn.deliveries);
+    changes.replace(source, row, { ...account, member: { ...account.member, flags } });
+    changes.entries.push(...turn.entries);
+    changes.deliveries.push(...turn.deliveries);
     return turn.entries.at(-1)?.changes ?? [];
   }
 
   async #moveTags(tags: readonly number[], guest: Party, host: Party): Promise<void> {
-    const held = (await readTags(this.#tx, host.slot, host.slot)).map(({ tag }) => tag);
+    const held = (await readTags(host.tx, host.slot, host.slot)).map(({ tag }) => tag);
     for (const tag of tags) {
-      this.#tag(tag, guest.slot, false);
-      if (!held.includes(tag) && !this.#changes.catalog.deleted.has(tag)) this.#tag(tag, host.slot, true);
+      this.#tag(tag, guest, false);
+      if (!held.includes(tag) && !this.#changes.catalog.deleted.has(tag)) this.#tag(tag, host, true);
     }
-    if (tags.length > 0 && host.flags.merged) this.#changes.noteReturn(host.slot);
+    if (tags.length > 0 && host.flags.merged) host.changes.noteReturn(host.slot);
   }
 
-  #tag(tag: number, slot: Slot, isHeld: boolean): void {
-    (isHeld ? insertTags : deleteTags)(this.#tx, tag, [slot]);
-    this.#changes.effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED }).push(isHeld ? slot : ~slot);
+  #tag(tag: number, { slot, tx, changes }: Party, isHeld: boolean): void {
+    (isHeld ? insertTags : deleteTags)(tx, tag, [slot]);
+    changes.effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED }).push(isHeld ? slot : ~slot);
   }
 }
 
 /** Says whether the guest had anything to bring. */
 export async function merge(store: Store, request: MergeRequest): Promise<boolean> {
-  const merged = await writeUsers(store, [request.from, request.into], async (rows, changes, tx) => {
+  const merged = await writeUsers(store, store.db, [request.from, request.into], async (rows, changes, tx) => {
     const [from, into] = [rows.get(request.from), rows.get(request.into)];
     if (!from) return false;
     return into ? new Merge(store, tx, changes, request).run(from, into) : null;
   });
   if (merged !== null) return merged;
-  await register(store, request.into);
+  await register(store, [request.into]);
   return merge(store, request);
 }

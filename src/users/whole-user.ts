@@ -3,18 +3,14 @@
 import type { Account } from '../formats/account.js';
 import type { Member } from '../rules/member/member.js';
 import { readCounters } from '../sql/counters.js';
-import type { Transaction } from '../sql/database.js';
+import type { Database, Transaction } from '../sql/database.js';
 import { lockMembers, sourcesOf } from '../sql/members.js';
-import { lockUsers, readSlots, registerUsers, type UserRow } from '../sql/users.js';
+import { forUser } from '../sql/partitions.js';
+import { lockUsers, type UserRow } from '../sql/users.js';
 import { type LoadedAccount, wholeAccounts } from '../store/accounts.js';
 import type { Catalog } from '../store/catalog.js';
 import type { Changes } from '../store/changes.js';
 import type { Store } from '../store/store.js';
-
-/** Gives a user a slot, unless they have one. */
-export async function register({ db }: Store, user: string): Promise<void> {
-  if (!(await readSlots(db, [user])).has(user)) await db.transaction((tx) => registerUsers(tx, [user]));
-}
 
 /**
  * By source, all the user's accounts with their whole history, locked. The transaction must hold the user, which keeps
@@ -27,16 +23,18 @@ export async function lockAccounts(
 ): Promise<Map<number, LoadedAccount>> {
   const sources = await sourcesOf(tx, [...sourcesById.keys()], user);
   const rows = await Promise.all(sources.map((source) => lockMembers(tx, source, [user])));
-  return new Map((await wholeAccounts(tx, rows.flat())).map((row) => [row.source, row]));
+  return new Map((await wholeAccounts(forUser(tx, user), rows.flat())).map((row) => [row.source, row]));
 }
 
 /** Like `store.write`, with users held. Its catalog is read after that, so it has every source that they can be in. */
 export function writeUsers<Result>(
   store: Store,
+  db: Database,
   users: readonly string[],
   decide: (rows: Map<string, UserRow>, changes: Changes, tx: Transaction) => Promise<Result>,
 ): Promise<Result> {
   return store.write(
+    db,
     (tx) => lockUsers(tx, users),
     async (rows, changes, tx) => {
       changes.catalog = await store.catalogs.at((await readCounters(tx)).config, tx);

@@ -10,6 +10,7 @@ import { readCounters } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { insertDeliveries, type NewDelivery } from '../sql/deliveries.js';
 import { lockFreeMembers } from '../sql/members.js';
+import { byPartition, inEachPartition } from '../sql/partitions.js';
 import {
   AT_ONCE,
   deleteStreakEnds,
@@ -32,11 +33,13 @@ import type { StreakLostEvent } from './api.js';
 export const fileStreaks: TaskType = {
   needsFold: false,
   async step(store, tx, { source: { id, rules }, users }) {
-    const ends = (await accountsOrSalvaged(tx, id, users)).flatMap(({ slot, account: { member } }) => {
-      const today = todayOf(member, rules, store.nowMs()).day;
-      return livingStreak(member, rules, today) ? { source: id, slot, since: today, dueMs: AT_ONCE } : [];
-    });
-    writeStreakEnds(tx, ends, 'keep');
+    for (const [own, some] of byPartition(tx, users, (user) => user)) {
+      const ends = (await accountsOrSalvaged(own, id, some)).flatMap(({ slot, account: { member } }) => {
+        const today = todayOf(member, rules, store.nowMs()).day;
+        return livingStreak(member, rules, today) ? { source: id, slot, since: today, dueMs: AT_ONCE } : [];
+      });
+      writeStreakEnds(own, ends, 'keep');
+    }
   },
 };
 
@@ -99,14 +102,11 @@ async function lookAt(store: Store, tx: Transaction, id: number, slots: Slot[]):
 /** Sees to some of the users who are due, and says whether there were any. */
 export async function announceLostStreaks(store: Store): Promise<boolean> {
   let seen = 0;
-  for (const [source, due] of groupBy(await readDueStreaks(store.db, store.nowMs()), (end) => end.source))
-    seen += await store.db.transaction((tx) =>
-      lookAt(
-        store,
-        tx,
-        source,
-        due.map(({ slot }) => slot),
-      ),
-    );
+  await inEachPartition(store.db, async (db) => {
+    for (const [source, due] of groupBy(await readDueStreaks(db, store.nowMs()), (end) => end.source)) {
+      const slots = due.map(({ slot }) => slot);
+      seen += await db.transaction((tx) => lookAt(store, tx, source, slots));
+    }
+  });
   return seen > 0;
 }

@@ -1,9 +1,10 @@
 // Delivery runs by the real clock, since receivers check a signature's timestamp against theirs.
+
 import { groupBy } from '../plumbing/collections.js';
 import { messageOf } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { coalesced, withDeadline } from '../plumbing/waiting.js';
-import { LIST_SIZE } from '../sql/database.js';
+import { type Database, LIST_SIZE } from '../sql/database.js';
 import {
   type DeliveryRow,
   deleteDeliveries,
@@ -13,6 +14,7 @@ import {
   readDueIds,
   recordAttempts,
 } from '../sql/deliveries.js';
+import { everyPartition } from '../sql/partitions.js';
 import { disableSubscriber, type SubscriberRow } from '../sql/subscribers.js';
 import type { Store } from '../store/store.js';
 import { post, Rejection } from './post.js';
@@ -43,6 +45,8 @@ interface Failure {
 }
 
 interface Outcome {
+  /** The partition that has the event. */
+  db: Database;
   entryId: string;
   failure: Failure | null;
   /** The URL, if it answered 410. */
@@ -77,24 +81,31 @@ export class Round {
   async run(stopping: AbortSignal): Promise<void> {
     const window = this.#window;
     do {
-      await this.#sendDue(stopping).catch(this.#store.onError);
+      await this.#sendDue(stopping);
       await this.#waitUntil(() => window.isEmpty, POLL_MS);
     } while (!window.isEmpty);
   }
 
+  /** The partitions take turns, until none has more. One that fails holds up no other. */
   async #sendDue(stopping: AbortSignal): Promise<void> {
+    const turns = everyPartition(this.#store.db);
+    for (let db = turns.shift(); db; db = turns.shift())
+      if (await this.#sendSome(db, stopping).catch(this.#store.onError)) turns.push(db);
+  }
+
+  /** Says whether more may be due. */
+  async #sendSome(db: Database, stopping: AbortSignal): Promise<boolean> {
     const window = this.#window;
-    for (;;) {
-      await this.#waitUntil(() => window.room >= WORTH_CLAIMING, ROOM_WAIT_MS);
-      const subscriber = this.#store.catalogs.current.subscribers.find(({ name }) => name === this.#name);
-      if (stopping.aborted || !subscriber || subscriber.disabledMs !== null) return;
-      const { room } = window;
-      if (room === 0) continue;
-      const nowMs = Date.now();
-      const ids = await readDueIds(this.#store.db, this.#name, nowMs, room);
-      if (ids.length === 0) return;
-      for (const delivery of await this.#claim(ids, nowMs)) void this.#deliver(subscriber, delivery);
-    }
+    await this.#waitUntil(() => window.room >= WORTH_CLAIMING, ROOM_WAIT_MS);
+    const subscriber = this.#store.catalogs.current.subscribers.find(({ name }) => name === this.#name);
+    if (stopping.aborted || !subscriber || subscriber.disabledMs !== null) return false;
+    const { room } = window;
+    if (room === 0) return true;
+    const nowMs = Date.now();
+    const ids = await readDueIds(db, this.#name, nowMs, room);
+    if (ids.length === 0) return false;
+    for (const delivery of await this.#claim(db, ids, nowMs)) void this.#deliver(db, subscriber, delivery);
+    return true;
   }
 
   #waitUntil(condition: () => boolean, atMostMs: number): Promise<void> {
@@ -112,8 +123,8 @@ export class Round {
   }
 
   /** Gives those that no other worker has taken since `nowMs`. */
-  #claim(ids: string[], nowMs: number): Promise<DeliveryRow[]> {
-    return this.#store.db.transaction(async (tx) => {
+  #claim(db: Database, ids: string[], nowMs: number): Promise<DeliveryRow[]> {
+    return db.transaction(async (tx) => {
       const locked = await lockDeliveries(tx, this.#name, ids);
       const due = locked.filter(({ dueMs }) => dueMs !== GAVE_UP && dueMs <= nowMs);
       if (due.length > 0) postpone(tx, this.#name, idsOf(due), Date.now() + this.#options.timeoutMs + CLAIM_MARGIN_MS);
@@ -121,9 +132,9 @@ export class Round {
     });
   }
 
-  async #deliver(subscriber: SubscriberRow, delivery: DeliveryRow): Promise<void> {
+  async #deliver(db: Database, subscriber: SubscriberRow, delivery: DeliveryRow): Promise<void> {
     const send = this.#window.start();
-    const outcome: Outcome = { entryId: delivery.entryId, failure: null, goneUrl: null };
+    const outcome: Outcome = { db, entryId: delivery.entryId, failure: null, goneUrl: null };
     try {
       await this.#send(subscriber, delivery);
     } catch (error) {
@@ -168,14 +179,16 @@ export class Round {
       await new Promise(setImmediate);
       const outcomes = this.#outcomes.splice(0, LIST_SIZE);
       // What cannot be recorded is sent again when its claim ends.
-      await this.#record(outcomes).catch(this.#store.onError);
+      await Promise.all(
+        [...groupBy(outcomes, ({ db }) => db)].map(([db, some]) => this.#record(db, some).catch(this.#store.onError)),
+      );
       this.#window.recorded(outcomes.length);
       this.#onChange?.();
     }
   }
 
-  async #record(outcomes: Outcome[]): Promise<void> {
-    const { db, catalogs, stats } = this.#store;
+  async #record(db: Database, outcomes: Outcome[]): Promise<void> {
+    const { catalogs, stats } = this.#store;
     const name = this.#name;
     const enabled = catalogs.current.subscribers.find((other) => other.name === name && other.disabledMs === null);
     const url = enabled?.url;

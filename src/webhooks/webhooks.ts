@@ -17,6 +17,7 @@ import { limits } from '../plumbing/limits.js';
 import { insertAudit } from '../sql/audit.js';
 import { LIST_SIZE, type Transaction } from '../sql/database.js';
 import { deleteDeliveries, GAVE_UP, readFailed, readIdsAfter, recordAttempts } from '../sql/deliveries.js';
+import { inEachPartition } from '../sql/partitions.js';
 import {
   deleteSubscriber,
   enableSubscriber,
@@ -128,13 +129,15 @@ export function createWebhooks({ db, catalogs, nowMs }: Store, tasks: Tasks, han
     only?: string,
   ): Promise<number> {
     let changed = 0;
-    for (let after: string | undefined = ''; after !== undefined; ) {
-      const page: string[] = await readIdsAfter(db, name, attempts, after, LIST_SIZE);
-      const ids = page.filter((id) => id === (only ?? id));
-      if (ids.length > 0) await db.transaction(async (tx) => change(tx, ids));
-      changed += ids.length;
-      after = page.at(-1);
-    }
+    await inEachPartition(db, async (own) => {
+      for (let after: string | undefined = ''; after !== undefined; ) {
+        const page: string[] = await readIdsAfter(own, name, attempts, after, LIST_SIZE);
+        const ids = page.filter((id) => id === (only ?? id));
+        if (ids.length > 0) await own.transaction(async (tx) => change(tx, ids));
+        changed += ids.length;
+        after = page.at(-1);
+      }
+    });
     return changed;
   }
 

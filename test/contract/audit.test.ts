@@ -99,8 +99,9 @@ onStorages(ONE_PER_ENGINE, (storage) => {
 
       await daybit.programs.delete('p', { confirm: 'p' });
       await daybit.flush();
-      for (const table of ['members', 'months', 'ledger', 'carried', 'tags', 'bitmaps', 'boards', 'books'])
+      for (const table of ['members', 'months', 'ledger', 'carried', 'tags', 'boards', 'books'])
         expect(await query(options.database, `SELECT * FROM daybit_${table}`), table).toEqual([]);
+      expect(await query(options.database, "SELECT * FROM daybit_bitmaps WHERE kind <> 'erased'")).toEqual([]);
       await rejectsWith(p.status('u7'), 'not_found');
       await daybit.programs.put('p', { rewards: [ten] });
       expect((await p.checkIn('u7')).status).toMatchObject({ totalDays: 1, balances: { points: 10 } });

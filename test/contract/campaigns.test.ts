@@ -158,7 +158,7 @@ onStorages('all', (storage) => {
   );
 });
 
-onStorages(['sqlite', 'mysql+redis'], (storage) => {
+onStorages(['sqlite', 'mysql+redis', 'citus+redis'], (storage) => {
   const scenario = scenariosOn(storage);
   const spring = {
     id: 'spring',

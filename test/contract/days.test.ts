@@ -174,7 +174,9 @@ onStorages('all', (storage) => {
       { outcome: 'duplicate' },
     ]);
     await daybit.flush();
-    expect((await p.leaderboard('total')).entries.map(({ user }) => user)).toEqual(ids);
+    const listed = (await p.leaderboard('total')).entries.map(({ user }) => user);
+    // On Citus, users who first come at the same moment are in no fixed order.
+    expect(storage.isCitus ? listed.toSorted() : listed).toEqual(storage.isCitus ? ids.toSorted() : ids);
   });
 
   scenario('reads and refusals store nothing, not even the user', {}, async ({ daybit, p }) => {

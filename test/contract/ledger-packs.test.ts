@@ -1,7 +1,7 @@
 // The ledger of closed months is packed, and reads as before.
 import { inflateRawSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { ledgerRowsOfPack } from '../../src/sql/ledger-packs.js';
+import { unpack } from '../../src/sql/ledger-packs.js';
 import { openDatabase } from '../../src/sql/open.js';
 import { tables } from '../../src/sql/tables.js';
 import { scanTable } from '../../src/sql/whole-tables.js';
@@ -215,11 +215,18 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     const before = await rowsOf(tables.ledger);
     clock('2026-02-09');
     await daybit.archive();
-    expect((await rowsOf(tables.ledgerPacks)).flatMap(ledgerRowsOfPack)).toEqual(before);
+    const unpacked = (await rowsOf(tables.ledgerPacks))
+      .map(unpack)
+      .flatMap(({ pack, rows }) =>
+        rows.map((row) =>
+          Object.keys(tables.ledger.columns).map((column) => ({ ...row, source: pack.source })[column]),
+        ),
+      );
+    expect(unpacked).toEqual(before);
 
     await damagePacks(options, storage.engine, inMonth(1));
     const [damaged] = await rowsOf(tables.ledgerPacks);
-    expect(() => ledgerRowsOfPack(damaged)).toThrow(/from 2026-01 .* is damaged/);
+    expect(() => unpack(damaged)).toThrow(/from 2026-01 .* is damaged/);
   });
 
   test.each(['repaired', 'deleted'])(

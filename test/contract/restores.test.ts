@@ -1,6 +1,8 @@
 // G9 and G10: restores, copies and repairs.
+
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { partitionedTables, withPartitionKey } from '../../src/sql/citus/schema.js';
 import { openDatabase } from '../../src/sql/open.js';
 import { copiedTables, emptyTable, scanTable } from '../../src/sql/whole-tables.js';
 import { collect, daysFrom, rejectsWith, stage } from '../support/scenario.js';
@@ -11,13 +13,16 @@ const idsOf = async (p, user) => (await p.ledger(user)).entries.map(({ id }) => 
 const DAMAGE_STATE = 'UPDATE daybit_members SET state = SUBSTR(state, 1, 3)';
 
 /** Reads every row, and gives the function that puts them back. */
-async function backUp(database) {
+async function backUp(database, { isCitus }) {
+  const stored = copiedTables.map((table) =>
+    isCitus && partitionedTables.includes(table) ? withPartitionKey(table) : table,
+  );
   const using = async (work) => {
     const db = await openDatabase(database);
     return work(db).finally(() => db.close());
   };
   const saved = await using((db) =>
-    Promise.all(copiedTables.map(async (table) => [table, (await collect(scanTable(db, db.engine, table))).flat()])),
+    Promise.all(stored.map(async (table) => [table, (await collect(scanTable(db, db.engine, table))).flat()])),
   );
   return () =>
     using((db) =>
@@ -35,7 +40,7 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     const { daybit, p, options } = await stage(storage, rules);
     const kept = (await p.grant('u', { points: 1 })).entry.id;
     await daybit.flush();
-    const restore = await backUp(options.database);
+    const restore = await backUp(options.database, storage);
     const write = async (program) =>
       (await Promise.all(['u', 'v'].map((user) => program.checkIn(user)))).map(({ entry }) => entry.id);
     const lost = await write(p);

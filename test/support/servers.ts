@@ -189,7 +189,8 @@ export async function startMysql(settings = []) {
   );
 }
 
-export async function startPostgres() {
+/** Each setting is `name=value`. */
+export async function startPostgres(settings = []) {
   const [folder, port] = [mkdtempSync(join(tmpdir(), 'daybit-postgres-')), await freePort()];
   // PostgreSQL refuses to run as root.
   const idOf = (flag) => Number(execFileSync('id', [flag, 'nobody']));
@@ -201,10 +202,29 @@ export async function startPostgres() {
   });
 
   const url = `postgres://postgres@127.0.0.1:${port}`;
-  const args = ['-D', 'data', '-p', `${port}`, '-h', '127.0.0.1', '-k', folder, '-N', '300'];
+  const args = [
+    '-D',
+    'data',
+    '-p',
+    `${port}`,
+    '-h',
+    '127.0.0.1',
+    '-k',
+    folder,
+    '-N',
+    '300',
+    ...settings.flatMap((setting) => ['-c', setting]),
+  ];
   const ping = () => sqlCommand(url, 'SELECT 1');
   return Object.assign(
-    await supervise({ folder, command: programs.postgres, args, ping, user, stopSignal: 'SIGQUIT' }),
+    await supervise({
+      folder,
+      command: programs.postgres,
+      args,
+      ping,
+      user: { ...user, env: { ...process.env, HOME: folder } },
+      stopSignal: 'SIGQUIT',
+    }),
     { port, url },
   );
 }

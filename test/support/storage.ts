@@ -1,4 +1,5 @@
 // Every storage combination, and an empty database on each.
+
 import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -7,9 +8,10 @@ import { describe, inject, onTestFinished } from 'vitest';
 import { openDaybit } from '../../src/index.js';
 import { openDatabase } from '../../src/sql/open.js';
 import { tables } from '../../src/sql/tables.js';
+import { createCitusDatabase } from './citus.js';
 import { sqlCommand } from './servers.js';
 
-/** The addresses of the shared servers that are running: mysql, postgres, redis, cluster. */
+/** The addresses of the shared servers that are running: mysql, postgres, citus, redis, cluster. */
 export const servers = inject('servers');
 
 export const uniqueName = () => `t${randomBytes(6).toString('hex')}`;
@@ -29,15 +31,20 @@ export async function createDatabase(serverUrl) {
 }
 
 /** Making tables is slow, so a test's database is emptied and handed to the next. */
-const spare = { mysql: [], postgres: [] };
+const spare = { mysql: [], postgres: [], citus: [] };
+
+/** The same on one of the shared servers, which can be Citus. */
+export const createDatabaseOn = (server) =>
+  (server === 'citus' ? createCitusDatabase : createDatabase)(servers[server]);
 
 async function emptyDatabase(engine) {
   if (engine === 'sqlite') return join(temporaryFolder(), 'daybit.db');
-  const url = spare[engine].pop() ?? (await createDatabase(servers[engine]));
+  const url = spare[engine].pop() ?? (await createDatabaseOn(engine));
   onTestFinished(async () => {
     const deletes = Object.values(tables).flatMap((table) =>
       table === tables.migrations ? [] : `DELETE FROM ${table.name}`,
     );
+    if (engine === 'citus') deletes.push('DELETE FROM daybit_partition_outbox');
     await sqlCommand(url, ['BEGIN', ...deletes, 'COMMIT'].join(';')).then(
       () => spare[engine].push(url),
       () => {},
@@ -58,30 +65,41 @@ export async function query(database, text) {
   const db = await openDatabase(database);
   const statement = { parts: [text], values: [] };
   try {
+    // Citus takes a change of a table only in a message of its own, which is how a migration sends it.
+    if (/^\s*alter/i.test(text)) return await db.migration(async (tx) => tx.run(statement));
     return await (/^\s*select/i.test(text) ? db.all(statement) : db.transaction(async (tx) => tx.run(statement)));
   } finally {
     await db.close();
   }
 }
 
-export const storages = ['sqlite', 'mysql', 'postgres'].flatMap((engine) =>
-  [null, 'redis', 'cluster'].map((cache) => ({
-    name: cache ? `${engine}+${cache}` : engine,
-    engine,
+function storageOf(server, cache) {
+  return {
+    name: cache ? `${server}+${cache}` : server,
+    engine: server === 'citus' ? 'postgres' : server,
+    isCitus: server === 'citus',
     cache,
-    isAvailable: (engine === 'sqlite' || engine in servers) && (!cache || cache in servers),
+    isAvailable: (server === 'sqlite' || server in servers) && (!cache || cache in servers),
     /** Options of `openDaybit` for an empty database and Redis, which last until the test ends. */
     async fresh() {
       return {
-        database: await emptyDatabase(engine),
+        database: await emptyDatabase(server),
         ...(cache && { redis: servers[cache], redisPrefix: uniqueName() }),
       };
     },
-  })),
-);
+  };
+}
+
+/** Citus is in no package of the system's, so where it is missing its tests are left out, and do not count as skipped. */
+export const storages = [
+  ...['sqlite', 'mysql', 'postgres'].flatMap((engine) =>
+    [null, 'redis', 'cluster'].map((cache) => storageOf(engine, cache)),
+  ),
+  ...('citus' in servers ? [storageOf('citus', 'redis')] : []),
+];
 
 /** For a test that is slow, or that Redis has little part in. */
-export const ONE_PER_ENGINE = ['sqlite', 'mysql+redis', 'postgres+cluster'];
+export const ONE_PER_ENGINE = ['sqlite', 'mysql+redis', 'postgres+cluster', 'citus+redis'];
 
 /** A suite for each combination, or for those named, such as ['sqlite', 'mysql+redis']. */
 export function onStorages(names, body) {

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openDaybit } from '../../src/index.js';
-import { createDatabase, open, servers, temporaryFolder } from '../support/storage.js';
+import { createDatabaseOn, open, servers, temporaryFolder } from '../support/storage.js';
 import { exported, memory } from './support.js';
 
-describe.each(['sqlite', 'mysql', 'postgres'])('a copy to %s', (engine) => {
+describe.each(['sqlite', 'mysql', 'postgres', ...(servers.citus ? ['citus'] : [])])('a copy to %s', (engine) => {
   test.skipIf(engine !== 'sqlite' && !servers[engine])('is whole, or cannot be opened', async () => {
     const source = await memory();
     const daily = source.program('daily');
@@ -12,7 +12,7 @@ describe.each(['sqlite', 'mysql', 'postgres'])('a copy to %s', (engine) => {
     await daily.importDays(users.flatMap((user) => ['2026-01-31', '2026-05-31'].map((day) => ({ user, day }))));
     const first = await daily.checkIn('mei', { idempotencyKey: 'k', note: '签到' });
     await source.tags.add('vip', ['Mei']);
-    const database = engine === 'sqlite' ? join(temporaryFolder(), 'copy.db') : await createDatabase(servers[engine]);
+    const database = engine === 'sqlite' ? join(temporaryFolder(), 'copy.db') : await createDatabaseOn(engine);
 
     const onProgress = (done) => {
       if (done > 3000) throw new Error('stopped');

@@ -1,0 +1,98 @@
+// A database whose tables Citus has distributed. What is not narrowed to a partition goes through the coordinator.
+import { isDeepStrictEqual } from 'node:util';
+import { DaybitError } from '../../plumbing/errors.js';
+import { withoutSecrets } from '../../plumbing/secrets.js';
+import { type Database, type Queries, sql, type Transaction } from '../database.js';
+import { PARTITIONS } from '../partitions.js';
+import { postgresDriver } from '../postgres.js';
+import { ServerDatabase } from '../server.js';
+import { HOLD_IN_PLACE, PartitionedTransaction } from './narrowing.js';
+import { PartitionDatabase } from './partition.js';
+import { ASIDE, ON_COORDINATOR, SLOTS_LOCK, share, WRITES_LOCK } from './settings.js';
+import { readPlacements, Workers } from './workers.js';
+
+type Work<Result> = (tx: Transaction) => Promise<Result>;
+
+export class CitusDatabase extends ServerDatabase implements Database {
+  readonly workers: Workers;
+  readonly #aside: ServerDatabase;
+  readonly #partitions: Database[];
+
+  private constructor(url: string) {
+    super(postgresDriver(url, ON_COORDINATOR), withoutSecrets(url));
+    this.#aside = new ServerDatabase(postgresDriver(url, ASIDE), this.address);
+    this.workers = new Workers(url, this.#aside);
+    const cluster = { whole: this, workers: this.workers, aside: this.#aside };
+    this.#partitions = PARTITIONS.map((partition) => new PartitionDatabase(cluster, partition));
+  }
+
+  static async open(url: string): Promise<CitusDatabase> {
+    const db = new CitusDatabase(url);
+    try {
+      await db.workers.refresh();
+      return db;
+    } catch (error) {
+      await db.close();
+      throw error;
+    }
+  }
+
+  readonly serverOf = (partition: number): string => this.workers.of(partition).address;
+
+  inPartition(partition: number): Database {
+    return this.#partitions[partition] as Database;
+  }
+
+  override transaction<Result>(work: Work<Result>): Promise<Result> {
+    return super.transaction((tx) => work(this.#overPartitions(tx)));
+  }
+
+  /** One that only reads sees one moment on each server. One that writes sees the same moment on all. */
+  override snapshot<Result>(work: Work<Result>, options?: { writes: boolean }): Promise<Result> {
+    return super.snapshot(async (tx) => {
+      if (options?.writes) {
+        await this.#openOnEveryServer(tx);
+        await tx.all(sql([share(WRITES_LOCK)]));
+        tx.run(HOLD_IN_PLACE);
+      }
+      return work(this.#overPartitions(tx));
+    }, options);
+  }
+
+  /** It holds up no move of a partition. A partition's new server has no snapshot of it, so a move makes it fail. */
+  override longSnapshot<Result>(work: (tx: Queries) => Promise<Result>): Promise<Result> {
+    return super.longSnapshot(async (tx) => {
+      const placements = await readPlacements(this.#aside);
+      await this.#openOnEveryServer(tx);
+      const result = await work(this.#overPartitions(tx as Transaction));
+      if (isDeepStrictEqual(placements, await readPlacements(this.#aside))) return result;
+      throw new DaybitError(
+        'unavailable',
+        'Citus moved a shard while Daybit was reading it. Try again when all are moved.',
+      );
+    });
+  }
+
+  override migration(work: Work<void>): Promise<void> {
+    return super.migration((tx) => work(this.#overPartitions(tx)));
+  }
+
+  override async close(): Promise<void> {
+    await Promise.all([super.close(), this.#aside.close(), this.workers.close()]);
+  }
+
+  #overPartitions(tx: Transaction): Transaction {
+    return new PartitionedTransaction(tx, { aside: this.#aside, isDirect: false });
+  }
+
+  /** A snapshot begins with its first statement on a server. settings.ts says what the locks are for. */
+  #openOnEveryServer(snapshot: Queries): Promise<void> {
+    return this.#aside.snapshot(
+      async (tx) => {
+        await tx.all(sql`SELECT pg_advisory_xact_lock(${WRITES_LOCK}), pg_advisory_xact_lock(${SLOTS_LOCK})`);
+        await snapshot.all(sql`SELECT COUNT(*) FROM daybit_partitions`);
+      },
+      { writes: true },
+    );
+  }
+}

@@ -1,0 +1,119 @@
+// Narrows statements to one partition, so that the queries in sql/ are the same for every engine.
+
+import {
+  type Database,
+  type OnConflict,
+  type Statement,
+  sql,
+  type Table,
+  type Transaction,
+  type Value,
+} from '../database.js';
+import { LOCK_WAIT_SECONDS } from '../server.js';
+import { PARTITION_KEYS, partitionedTables, withPartitionKey } from './schema.js';
+
+const PARTITIONED_NAME = new RegExp(`\\b(${partitionedTables.map(({ name }) => name).join('|')})\\b`);
+
+/** Whether it is about users' rows. No statement is about both those and the tables that all users share. */
+export function isPartitioned({ parts }: Statement): boolean {
+  return parts.some((part) => PARTITIONED_NAME.test(part));
+}
+
+/** Adds to its first `WHERE`, which must have no `OR` outside brackets. Only the SQL is searched, never a value. */
+export function narrowed({ parts, values }: Statement, partition: number): Statement {
+  const at = parts.findIndex((part) => part.includes('WHERE '));
+  const part = parts[at];
+  if (part === undefined) throw new Error(`This statement cannot be narrowed to a partition: ${parts.join('?')}`);
+  return {
+    parts: parts.with(at, part.replace('WHERE ', `WHERE partition_key = ${PARTITION_KEYS[partition]} AND `)),
+    values,
+  };
+}
+
+/** Changes nothing. Citus holds up the move of a partition for a statement that writes, but not for one that locks rows. */
+export const HOLD_IN_PLACE = sql`DELETE FROM daybit_partitions WHERE number < 0`;
+
+/** Citus's own way to pass a setting on would send the worker every statement of the round trip. */
+const LIMIT_LOCK_WAITS = sql`SELECT set_config('lock_timeout', ${`${LOCK_WAIT_SECONDS}s`}, true) FROM daybit_partitions WHERE number >= 0`;
+
+export interface Route {
+  /** The coordinator, on connections that never wait for another. */
+  aside: Database;
+  /** Whether the transaction runs on the partition's own worker. */
+  isDirect: boolean;
+}
+
+/** A transaction over all partitions, or over one. */
+export class PartitionedTransaction implements Transaction {
+  readonly partition: number | undefined;
+  readonly #base: Transaction;
+  readonly #route: Route;
+  /** The partitions that cannot move until the transaction ends. */
+  readonly #held: Set<number>;
+
+  constructor(base: Transaction, route: Route, partition?: number, held = new Set<number>()) {
+    this.partition = partition;
+    this.#base = base;
+    this.#route = route;
+    this.#held = held;
+  }
+
+  inPartition(partition: number): Transaction {
+    if (partition === this.partition) return this;
+    if (this.partition !== undefined) throw new Error('A transaction of one partition was used for another.');
+    return new PartitionedTransaction(this.#base, this.#route, partition, this.#held);
+  }
+
+  aside<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+    return this.#route.aside.transaction(work);
+  }
+
+  all<Row>(statement: Statement): Promise<Row[]> {
+    const { partition } = this;
+    return this.#base.all(
+      partition !== undefined && isPartitioned(statement) ? narrowed(statement, partition) : statement,
+    );
+  }
+
+  lock<Row>(statement: Statement): Promise<Row[]> {
+    return this.#base.lock(this.#forWriting(statement));
+  }
+
+  lockFree<Row>(statement: Statement): Promise<Row[]> {
+    return this.#base.lockFree(this.#forWriting(statement));
+  }
+
+  run(statement: Statement): void {
+    this.#base.run(this.#forWriting(statement));
+  }
+
+  insert(table: Table, rows: readonly (readonly Value[])[], onConflict?: OnConflict): void {
+    if (rows.length === 0) return;
+    if (!partitionedTables.includes(table)) {
+      this.#base.insert(table, rows, onConflict);
+      return;
+    }
+    if (this.partition === undefined) throw new Error(`Rows of ${table.name} must be inserted into their partition.`);
+    this.#holdInPlace(this.partition);
+    const key = PARTITION_KEYS[this.partition] as number;
+    this.#base.insert(
+      withPartitionKey(table),
+      rows.map((row) => [...row, key]),
+      onConflict,
+    );
+  }
+
+  #forWriting(statement: Statement): Statement {
+    if (this.partition === undefined || !isPartitioned(statement)) return statement;
+    this.#holdInPlace(this.partition);
+    return narrowed(statement, this.partition);
+  }
+
+  /** Otherwise the rows could move between a lock and the write, and the lock would stay behind. */
+  #holdInPlace(partition: number): void {
+    if (this.#held.has(partition)) return;
+    this.#held.add(partition);
+    this.#base.run(narrowed(HOLD_IN_PLACE, partition));
+    if (!this.#route.isDirect) this.#base.run(narrowed(LIMIT_LOCK_WAITS, partition));
+  }
+}

@@ -1,0 +1,84 @@
+// The database as one partition's users need it. Its calls go straight to the worker that holds the partition.
+import type { Database, Engine, Queries, Statement, Transaction } from '../database.js';
+import type { ServerDatabase } from '../server.js';
+import { isPartitioned, narrowed, PartitionedTransaction, type Route } from './narrowing.js';
+import { NeedsCoordinator, WorkerTransaction } from './worker-transaction.js';
+import type { Workers } from './workers.js';
+
+type Work<Result> = (tx: Transaction) => Promise<Result>;
+
+export interface Cluster {
+  whole: Database;
+  workers: Workers;
+  aside: Route['aside'];
+}
+
+export class PartitionDatabase implements Database {
+  readonly engine: Engine = 'postgres';
+  readonly address: string;
+  readonly partition: number;
+  readonly viaCoordinator: Database;
+  readonly #cluster: Cluster;
+
+  constructor(cluster: Cluster, partition: number, isRelayed = false) {
+    this.address = cluster.whole.address;
+    this.partition = partition;
+    this.#cluster = cluster;
+    this.viaCoordinator = isRelayed ? this : new PartitionDatabase(cluster, partition, true);
+  }
+
+  inPartition(partition: number): Queries {
+    return partition === this.partition ? this : (this.#cluster.whole.inPartition?.(partition) as Queries);
+  }
+
+  all<Row>(statement: Statement): Promise<Row[]> {
+    if (!isPartitioned(statement)) return this.#cluster.aside.all(statement);
+    const worker = this.#cluster.workers.of(this.partition);
+    const ask = (db: Database): Promise<Row[]> => db.all(narrowed(statement, this.partition));
+    return worker.detour ? ask(worker.relay) : worker.directly(ask);
+  }
+
+  transaction<Result>(work: Work<Result>): Promise<Result> {
+    return this.#session((db, inSession) => db.transaction(inSession), work);
+  }
+
+  /** It reads the shared tables as they are when it asks, which may be later than its snapshot. */
+  snapshot<Result>(work: Work<Result>, options?: { writes: boolean }): Promise<Result> {
+    if (options?.writes) return this.#cluster.whole.snapshot((tx) => work(this.#narrow(tx)), options);
+    return this.#session((db, inSession) => db.snapshot(inSession), work);
+  }
+
+  longSnapshot<Result>(work: (tx: Queries) => Promise<Result>): Promise<Result> {
+    return this.#cluster.whole.longSnapshot((tx) => work(this.#narrow(tx)));
+  }
+
+  migration(work: Work<void>): Promise<void> {
+    return this.#cluster.whole.migration((tx) => work(this.#narrow(tx)));
+  }
+
+  /** Its connections are the whole database's. */
+  async close(): Promise<void> {}
+
+  #narrow<Scope extends Queries>(tx: Scope): Scope {
+    return tx.inPartition?.(this.partition) as Scope;
+  }
+
+  async #session<Result>(
+    begin: (db: ServerDatabase, inSession: Work<Result>) => Promise<Result>,
+    work: Work<Result>,
+  ): Promise<Result> {
+    const { workers, aside } = this.#cluster;
+    const worker = workers.of(this.partition);
+    const inPartition = (tx: Transaction, isDirect: boolean): Promise<Result> =>
+      work(new PartitionedTransaction(tx, { aside, isDirect }, this.partition));
+    const onWorker: Work<Result> = (tx) => WorkerTransaction.run(tx, aside, (routed) => inPartition(routed, true));
+    if (this.viaCoordinator !== this && !worker.detour) {
+      try {
+        return await worker.directly((db) => begin(db, onWorker));
+      } catch (error) {
+        if (!(error instanceof NeedsCoordinator)) throw error;
+      }
+    }
+    return begin(worker.relay, (tx) => inPartition(tx, false));
+  }
+}

@@ -1,0 +1,30 @@
+// What transactions begin with on Citus, after what they do on any PostgreSQL.
+//
+// Citus commits on one server after another, and has no snapshot that spans them. So each transaction that can write on
+// several shares a lock, and whoever needs such a snapshot takes it alone for a moment, while opening one on each server.
+// A block of slots is taken under a second lock, because a transaction that holds the first can be waiting for one.
+import type { Preambles } from '../postgres.js';
+
+/** "dbit-w" and "dbit-s" in ASCII. */
+export const WRITES_LOCK = 0x646269742d77;
+export const SLOTS_LOCK = 0x646269742d73;
+
+export function share(lock: number): string {
+  return `SELECT pg_advisory_xact_lock_shared(${lock})`;
+}
+
+/** One connection to each worker, and so one snapshot there. */
+const ONE_CONNECTION = 'SET LOCAL citus.max_adaptive_executor_pool_size = 1';
+
+export const ON_COORDINATOR: Preambles = {
+  transaction: [ONE_CONNECTION, share(WRITES_LOCK)],
+  snapshot: [ONE_CONNECTION],
+  reading: [ONE_CONNECTION],
+  long_reading: [ONE_CONNECTION],
+  migration: ["SET LOCAL citus.multi_shard_modify_mode = 'sequential'"],
+};
+
+/** For the short statements that other transactions wait for. They touch no worker. */
+export const ASIDE: Preambles = { transaction: [share(SLOTS_LOCK)] };
+
+export const ON_WORKER: Preambles = {};

@@ -1,0 +1,136 @@
+// Which server holds each partition. Every node of Citus passes a statement on to the right one, so what this process
+// believes decides only how fast a call is.
+import { getOrAdd } from '../../plumbing/collections.js';
+import { DaybitError, LockTimeout } from '../../plumbing/errors.js';
+import { withoutSecrets } from '../../plumbing/secrets.js';
+import { type Queries, sql } from '../database.js';
+import { postgresDriver } from '../postgres.js';
+import { ServerDatabase } from '../server.js';
+import { narrowed } from './narrowing.js';
+import { PARTITION_KEYS } from './schema.js';
+import { ON_COORDINATOR, ON_WORKER } from './settings.js';
+
+const REFRESH_MS = 2000;
+
+export interface Placement {
+  host: string;
+  port: number;
+  isCoordinator: boolean;
+}
+
+const PLACEMENTS = sql([
+  `SELECT n.nodename AS host, n.nodeport AS port, n.groupid = 0 AS "isCoordinator"
+  FROM unnest(ARRAY[${PARTITION_KEYS}]) WITH ORDINALITY AS k (key, position)
+  JOIN pg_dist_shard s ON s.logicalrelid = 'daybit_partitions'::regclass
+    AND hashint4(k.key) BETWEEN s.shardminvalue::int AND s.shardmaxvalue::int
+  JOIN pg_dist_placement p USING (shardid) JOIN pg_dist_node n ON n.groupid = p.groupid AND n.noderole = 'primary'
+  ORDER BY k.position`,
+]);
+
+/** By partition. */
+export function readPlacements(coordinator: Queries): Promise<Placement[]> {
+  return coordinator.all(PLACEMENTS);
+}
+
+export function addressOf({ host, port }: Pick<Placement, 'host' | 'port'>): string {
+  return `${host.includes(':') ? `[${host}]` : host}:${port}`;
+}
+
+/** A worker has the coordinator's database, roles and options. */
+function urlOf(placement: Placement, coordinatorUrl: string): string {
+  if (placement.isCoordinator) return coordinatorUrl;
+  const url = new URL(coordinatorUrl);
+  url.host = addressOf(placement);
+  for (const option of ['host', 'port']) url.searchParams.delete(option);
+  return url.href;
+}
+
+/** It is answered by the server that holds the partition, whichever is asked. */
+const IDENTITY = sql`SELECT EXTRACT(EPOCH FROM pg_postmaster_start_time())::text AS started FROM daybit_partitions WHERE number >= 0`;
+
+export class Worker {
+  readonly address: string;
+  /** Connections to the coordinator that are kept for this worker's partitions, so that its failure takes no others. */
+  readonly relay: ServerDatabase;
+  /** Why calls go through the coordinator. Null while they go straight to the worker. */
+  detour: unknown = 'It has not been tried yet.';
+  readonly #direct: ServerDatabase;
+  #checking: Promise<void> | undefined;
+
+  constructor(placement: Placement, coordinatorUrl: string) {
+    const url = urlOf(placement, coordinatorUrl);
+    this.address = addressOf(placement);
+    this.relay = new ServerDatabase(postgresDriver(coordinatorUrl, ON_COORDINATOR), withoutSecrets(coordinatorUrl));
+    this.#direct = new ServerDatabase(postgresDriver(url, ON_WORKER), withoutSecrets(url));
+  }
+
+  /** After a failure, calls take the way through the coordinator until a check passes. */
+  async directly<Result>(work: (db: ServerDatabase) => Promise<Result>): Promise<Result> {
+    try {
+      return await work(this.#direct);
+    } catch (error) {
+      if (error instanceof DaybitError && error.code === 'unavailable' && !(error instanceof LockTimeout))
+        this.detour = error;
+      throw error;
+    }
+  }
+
+  /** From this machine, a worker's name can lead nowhere, or to another cluster's server. It never rejects. */
+  check(partition: number): Promise<void> {
+    this.#checking ??= this.#compare(partition)
+      .catch((error) => error)
+      .then((detour) => {
+        this.detour = detour;
+        this.#checking = undefined;
+      });
+    return this.#checking;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.relay.close(), this.#direct.close()]);
+  }
+
+  async #compare(partition: number): Promise<string | null> {
+    const [meant, reached] = await Promise.all(
+      [this.relay, this.#direct].map((db) => db.all<{ started: string }>(narrowed(IDENTITY, partition))),
+    );
+    return meant?.[0] && meant[0].started === reached?.[0]?.started ? null : 'Its address leads to another server.';
+  }
+}
+
+export class Workers {
+  readonly #url: string;
+  readonly #coordinator: Queries;
+  readonly #byAddress = new Map<string, Worker>();
+  #byPartition: Worker[] = [];
+  #refreshAtMs = Infinity;
+
+  constructor(url: string, coordinator: Queries) {
+    this.#url = url;
+    this.#coordinator = coordinator;
+  }
+
+  /** As of a few seconds ago. */
+  of(partition: number): Worker {
+    // A coordinator that is down fails the calls themselves.
+    if (performance.now() > this.#refreshAtMs) this.refresh().catch(() => {});
+    return this.#byPartition[partition] as Worker;
+  }
+
+  async refresh(): Promise<void> {
+    this.#refreshAtMs = performance.now() + REFRESH_MS;
+    const placements = await readPlacements(this.#coordinator);
+    if (this.#refreshAtMs === Infinity) return;
+    if (placements.length !== PARTITION_KEYS.length)
+      throw new DaybitError('misconfigured', "Citus must keep one copy of each of Daybit's shards. See docs/citus.md.");
+    this.#byPartition = placements.map((placement) =>
+      getOrAdd(this.#byAddress, addressOf(placement), () => new Worker(placement, this.#url)),
+    );
+    for (const [partition, worker] of this.#byPartition.entries()) if (worker.detour) void worker.check(partition);
+  }
+
+  async close(): Promise<void> {
+    this.#refreshAtMs = Infinity;
+    await Promise.all([...this.#byAddress.values()].map((worker) => worker.close()));
+  }
+}

@@ -1,0 +1,20 @@
+// What a process reads once a second to keep in step.
+import { type PartitionOutboxes, readPartitionOutboxes } from './citus/outbox.js';
+import { type Counters, readCountersWithBacklog } from './counters.js';
+import type { Database } from './database.js';
+
+export interface Pulse extends Counters, PartitionOutboxes {
+  /** The lowest and the highest id in any outbox. */
+  oldest: number | null;
+  newest: number | null;
+  /** Background tasks that have not finished. */
+  tasks: number;
+}
+
+/** The partitions are read first, so that the tick counts every fold that has emptied one. */
+export async function readPulse(db: Database): Promise<Pulse> {
+  const partitions = await readPartitionOutboxes(db);
+  const shared = await readCountersWithBacklog(db);
+  const ids = [shared, ...partitions.waiting].flatMap(({ oldest, newest }) => [oldest ?? [], newest ?? []].flat());
+  return { ...shared, ...partitions, ...(ids.length > 0 && { oldest: Math.min(...ids), newest: Math.max(...ids) }) };
+}

@@ -1,0 +1,86 @@
+// Gives new users their slots. A locked counter leaves no holes, where an auto-increment column would, and no two
+// processes insert the same user.
+//
+// On Citus the counter is on the coordinator and the users are on a worker. There a registration locks only its partition,
+// and takes a block of slots in a short transaction of its own. The block counts as erased until its users are stored, so
+// a registration that fails leaves no slot that a report would take for a user.
+
+import { Effects, ERASED } from '../formats/effects.js';
+import { FIRST_SLOT, type Slot, slotAfter } from '../formats/slots.js';
+import { DaybitError } from '../plumbing/errors.js';
+import { lockCounter, setCounters } from '../sql/counters.js';
+import type { Transaction } from '../sql/database.js';
+import { insertEffects } from '../sql/outbox.js';
+import { byPartition, everyPartition, lockPartition } from '../sql/partitions.js';
+import { insertUsers, readSlots } from '../sql/users.js';
+import type { Changes } from './changes.js';
+import type { Store } from './store.js';
+
+export interface Registration {
+  /** Those of the users who have a slot already. */
+  known: Map<string, Slot>;
+  /** Gives the others the next slots, in order. */
+  finish(changes: Changes): Promise<Map<string, Slot>>;
+}
+
+function takeSlots(tx: Transaction, firstFree: number, count: number): Slot[] {
+  setCounters(tx, { slots: firstFree + count });
+  return Array.from({ length: count }, (_, index) => slotAfter(FIRST_SLOT, firstFree + index));
+}
+
+async function takeBlock(tx: Transaction, count: number): Promise<Slot[]> {
+  const slots = takeSlots(tx, await lockCounter(tx, 'slots'), count);
+  const effects = new Effects();
+  // They move nobody on a board, so they are right under any catalog.
+  effects.config = Number.MAX_SAFE_INTEGER;
+  effects.bitsOf(ERASED).push(...slots);
+  await insertEffects(tx, effects);
+  return slots;
+}
+
+/** Whatever became of a registration, the caller's own write was not made. */
+function withoutDoubt(error: unknown): never {
+  if (!(error instanceof DaybitError) || error.code !== 'outcome_unknown') throw error;
+  throw new DaybitError('unavailable', 'The connection to the database was lost. Nothing was written. Try again.');
+}
+
+/** Waits for the registrations that are under way, and holds up later ones until the transaction ends. */
+export async function lockRegistrations(tx: Transaction): Promise<void> {
+  await (tx.aside ? Promise.all(everyPartition(tx).map(lockPartition)) : lockCounter(tx, 'slots'));
+}
+
+export async function startRegistration(tx: Transaction, users: readonly string[]): Promise<Registration> {
+  const [firstFree, , known] = await Promise.all([
+    tx.aside ? 0 : lockCounter(tx, 'slots'),
+    tx.aside && Promise.all(byPartition(tx, users, (user) => user).map(([own]) => lockPartition(own))),
+    readSlots(tx, users),
+  ]);
+  const unknown = [...new Set(users)].filter((user) => !known.has(user));
+  return {
+    known,
+    async finish(changes) {
+      if (unknown.length === 0) return new Map();
+      const slots = tx.aside
+        ? await tx.aside((short) => takeBlock(short, unknown.length)).catch(withoutDoubt)
+        : takeSlots(tx, firstFree, unknown.length);
+      const added = new Map(unknown.map((user, index) => [user, slots[index] as Slot]));
+      if (tx.aside) for (const [user, slot] of added) changes.forUser(tx, user).effects.bitsOf(ERASED).push(~slot);
+      insertUsers(tx, [...added]);
+      return added;
+    },
+  };
+}
+
+/** The slots of some thousand users. Those who have none are registered in their order, in a transaction of its own. */
+export async function register(store: Store, users: readonly string[]): Promise<Map<string, Slot>> {
+  const slots = await readSlots(store.db, users);
+  const unknown = users.filter((user) => !slots.has(user));
+  const [first, second] = byPartition(store.db, unknown, (user) => user);
+  if (!first) return slots;
+  const registering = store.write(
+    second ? store.db : first[0],
+    (tx) => startRegistration(tx, unknown),
+    async ({ known, finish }, changes) => [...known, ...(await finish(changes))],
+  );
+  return new Map([...slots, ...(await registering.catch(withoutDoubt))]);
+}

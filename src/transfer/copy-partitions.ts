@@ -1,0 +1,70 @@
+// Puts the rows of a copy into their users' partitions, for a target on Citus.
+import type { PackedRow } from '../formats/ledger-pack.js';
+import type { Slot } from '../formats/slots.js';
+import { groupBy } from '../plumbing/collections.js';
+import { partitionedTables } from '../sql/citus/schema.js';
+import { insertedColumns, type Table, type Transaction, type Value } from '../sql/database.js';
+import { insertPacks, lastSlotOfBlock, type Pack, unpack } from '../sql/ledger-packs.js';
+import { byPlace } from '../sql/ledger-rows.js';
+import { forPartition, partitionOf } from '../sql/partitions.js';
+import { tables } from '../sql/tables.js';
+import { insertNow } from '../sql/whole-tables.js';
+
+/** The most entries that wait to be packed again. */
+const HELD_ENTRIES = 50_000;
+
+function isSameBlock(a: Pack, b: Pack): boolean {
+  return a.source === b.source && a.month === b.month && lastSlotOfBlock(a.last.slot) === lastSlotOfBlock(b.last.slot);
+}
+
+/** It must be given the users before their other rows. */
+export class Partitioner {
+  readonly #tx: Transaction;
+  /** By slot. A row that an erased user has left behind goes to the first partition. */
+  readonly #partitions: Uint8Array;
+
+  constructor(tx: Transaction, slots: number) {
+    this.#tx = tx;
+    this.#partitions = new Uint8Array(slots);
+  }
+
+  async insert(table: Table, rows: Value[][]): Promise<void> {
+    if (!partitionedTables.includes(table)) return insertNow(this.#tx, table, rows);
+    const [userAt, slotAt] = ['user_id', 'slot'].map((name) => insertedColumns(table).indexOf(name)) as [
+      number,
+      number,
+    ];
+    if (table === tables.users)
+      for (const row of rows) this.#partitions[row[slotAt] as Slot] = partitionOf(String(row[userAt]));
+    for (const [own, some] of this.#byPartition(rows, (row) => row[slotAt] as Slot)) await insertNow(own, table, some);
+  }
+
+  /** A pack belongs to one partition, so the entries of each block are packed anew. */
+  async insertPacks(pages: AsyncIterable<Value[][]>): Promise<void> {
+    let held: { pack: Pack; rows: PackedRow[] } | undefined;
+    for await (const page of pages) {
+      for (const values of page) {
+        const next = unpack(values);
+        if (held && isSameBlock(held.pack, next.pack) && held.rows.length < HELD_ENTRIES) held.rows.push(...next.rows);
+        else {
+          if (held) await this.#pack(held.pack.source, held.rows);
+          held = next;
+        }
+      }
+    }
+    if (held) await this.#pack(held.pack.source, held.rows);
+  }
+
+  async #pack(source: number, rows: PackedRow[]): Promise<void> {
+    // Rows that were restored from a backup can be in two packs.
+    const once = rows
+      .sort(byPlace)
+      .filter((row, index) => index === 0 || byPlace(rows[index - 1] as PackedRow, row) !== 0);
+    for (const [own, some] of this.#byPartition(once, ({ slot }) => slot)) await insertPacks(own, source, some);
+  }
+
+  #byPartition<Row>(rows: readonly Row[], slotOf: (row: Row) => Slot): [Transaction, Row[]][] {
+    const groups = groupBy(rows, (row) => this.#partitions[slotOf(row)] ?? 0);
+    return [...groups].map(([partition, some]) => [forPartition(this.#tx, partition), some]);
+  }
+}
