@@ -16,7 +16,7 @@ import { startRegistration } from '../store/registration.js';
 import type { Store } from '../store/store.js';
 import { type Group, jobsOf } from './groups.js';
 import type { Answer } from './job.js';
-import { hasAllRows, holdJoiners, type Joiners, lockRows, type Rows, usersOf } from './member-rows.js';
+import { type Forecast, findRows, hasAllRows, type Joiners, type Rows, usersOf } from './member-rows.js';
 import { type PaymentOf, Payments } from './payments.js';
 import { mayBeReplay, NOTHING_REMEMBERED, remember } from './receipts.js';
 import { countWins, Stock } from './stock.js';
@@ -41,7 +41,11 @@ export interface BatchOptions {
   seenWins: Map<string, number>;
   /** Whether to wait for the lock on stock, rather than leave the winners for later. */
   waitsForStock: boolean;
+  forecast: Forecast;
 }
+
+/** In a larger batch, the server stores so many turns while the next are taken. */
+const TURNS_AHEAD = 128;
 
 /** A group whose rows are locked. */
 interface Ready {
@@ -83,7 +87,11 @@ class Batch {
     const triedStock = new Set<Source>();
     for (let open = await this.#readLedgers(locked); open.length > 0; ) {
       const [again, needHistory, needStock]: [Ready[], Ready[], Set<Source>] = [[], [], new Set()];
-      for (const ready of open) {
+      for (const [index, ready] of open.entries()) {
+        if (index > 0 && index % TURNS_AHEAD === 0 && this.#tx.sendAhead) {
+          this.#changes.writeMembersAndEntries(this.#tx);
+          await this.#tx.sendAhead();
+        }
         const lacks = this.#tryTurn(ready);
         if (lacks === null) continue;
         if (lacks !== 'history' && triedStock.has(lacks)) {
@@ -251,11 +259,8 @@ function databaseFor({ db, catalogs }: Store, groups: readonly Group[]): Databas
 export function writeBatch(store: Store, groups: readonly Group[], options: BatchOptions): Promise<Written> {
   return store.write(
     databaseFor(store, groups),
-    (tx) => lockRows(tx, groups),
-    async (lockedRows, changes, tx) => {
-      const joiners = await holdJoiners(tx, changes.catalog, groups, lockedRows);
-      return new Batch(store, tx, changes, options).decide(groups, lockedRows, joiners);
-    },
+    (tx) => findRows(tx, store.catalogs.current, groups, options.forecast),
+    ({ rows, joiners }, changes, tx) => new Batch(store, tx, changes, options).decide(groups, rows, joiners),
   );
 }
 

@@ -14,6 +14,23 @@ export type Rows = Map<number, Map<string, MemberRow>>;
 /** The groups that lack a row and may be given it: each with its user, who is held, or with null if there is no such user. */
 export type Joiners = Map<Group, UserRow | null>;
 
+export interface FoundRows {
+  /** They are locked. */
+  rows: Rows;
+  joiners: Joiners;
+}
+
+/**
+ * What most users of the latest batch were. On a campaign's first day nearly all are joiners, and in an app's first days
+ * strangers. Asking for that first spares the queries that would find nothing; it changes no outcome.
+ */
+export interface Forecast {
+  most: 'members' | 'joiners' | 'strangers';
+}
+
+/** A smaller batch says too little about the next. */
+const FORECAST_GROUPS = 8;
+
 async function rowsOf(
   groups: readonly Group[],
   read: (source: number, users: string[]) => Promise<MemberRow[]>,
@@ -30,11 +47,6 @@ async function rowsOf(
   return new Map(await Promise.all(reads));
 }
 
-/** Without the rows that another transaction holds. */
-export function lockRows(tx: Transaction, groups: readonly Group[]): Promise<Rows> {
-  return rowsOf(groups, (source, users) => lockFreeMembers(tx, source, users));
-}
-
 export function hasAllRows({ sources, user }: Group, rows: Rows): boolean {
   return sources.every((source) => rows.get(source)?.has(user));
 }
@@ -43,31 +55,65 @@ export function usersOf(groups: readonly Group[]): string[] {
   return groups.map(({ user }) => user);
 }
 
-/** Holding a user keeps them from being erased or given new flags, and from being given the same row by another process. */
-export async function holdJoiners(
+/** Adds the groups whose users do not exist. */
+async function findStrangers(tx: Transaction, groups: readonly Group[], joiners: Joiners): Promise<void> {
+  if (groups.length === 0) return;
+  const slots = await readSlots(tx, usersOf(groups));
+  for (const group of groups) if (!slots.has(group.user)) joiners.set(group, null);
+}
+
+/**
+ * Adds the groups whose users it can hold, and who have no rows but those that are locked. Holding a user keeps them from
+ * being erased or given new flags, and from being given the same row by another process.
+ */
+async function holdJoiners(
   tx: Transaction,
   catalog: Catalog,
   groups: readonly Group[],
-  lockedRows: Rows,
-): Promise<Joiners> {
-  const lacking = groups.filter((group) => !hasAllRows(group, lockedRows));
-  const slots = await readSlots(tx, usersOf(lacking));
-  const joiners: Joiners = new Map(lacking.filter(({ user }) => !slots.has(user)).map((group) => [group, null]));
-  const known = lacking.filter(({ user }) => slots.has(user));
-  if (known.length === 0) return joiners;
-
+  { rows, joiners }: FoundRows,
+): Promise<void> {
+  if (groups.length === 0) return;
   const [held, storedRows, { config }] = await Promise.all([
-    lockFreeUsers(tx, usersOf(known)),
-    rowsOf(known, (source, users) => readMembers(tx, source, users)),
+    lockFreeUsers(tx, usersOf(groups)),
+    rowsOf(groups, (source, users) => readMembers(tx, source, users)),
     readCounters(tx),
   ]);
   // Their program may have been deleted, and purged of them, before they were held.
-  if (config > catalog.config) return joiners;
-  for (const group of known) {
+  if (config > catalog.config) return;
+  for (const group of groups) {
     const { sources, user } = group;
-    const isBusy = sources.some((id) => storedRows.get(id)?.has(user) && !lockedRows.get(id)?.has(user));
+    const hasOtherRows = sources.some((id) => storedRows.get(id)?.has(user) && !rows.get(id)?.has(user));
     const row = held.get(user);
-    if (row && !isBusy) joiners.set(group, row);
+    if (row && !hasOtherRows) joiners.set(group, row);
   }
-  return joiners;
+}
+
+function mostOf(groups: readonly Group[], { rows, joiners }: FoundRows): Forecast['most'] {
+  let [strangers, withoutRows] = [0, 0];
+  for (const [{ sources, user }, held] of joiners) {
+    if (held === null) strangers++;
+    else if (!sources.some((source) => rows.get(source)?.has(user))) withoutRows++;
+  }
+  if (strangers > groups.length / 2) return 'strangers';
+  return withoutRows > groups.length / 2 ? 'joiners' : 'members';
+}
+
+/** A group that is left with too few rows, and is no joiner, must wait for another transaction. */
+export async function findRows(
+  tx: Transaction,
+  catalog: Catalog,
+  groups: readonly Group[],
+  forecast: Forecast,
+): Promise<FoundRows> {
+  const found: FoundRows = { rows: new Map(), joiners: new Map() };
+  const open = (): Group[] => groups.filter((group) => !found.joiners.has(group) && !hasAllRows(group, found.rows));
+  const { most } = forecast;
+  if (most === 'strangers') await findStrangers(tx, groups, found.joiners);
+  if (most === 'joiners') await holdJoiners(tx, catalog, groups, found);
+
+  found.rows = await rowsOf(open(), (source, users) => lockFreeMembers(tx, source, users));
+  await findStrangers(tx, open(), found.joiners);
+  await holdJoiners(tx, catalog, open(), found);
+  if (groups.length >= FORECAST_GROUPS || found.joiners.size === 0) forecast.most = mostOf(groups, found);
+  return found;
 }

@@ -12,6 +12,7 @@ import type { Store } from '../store/store.js';
 import { type Written, writeBatch, writeNewUsers } from './batch.js';
 import { type Group, groupByWallet } from './groups.js';
 import type { Answer, Job } from './job.js';
+import type { Forecast } from './member-rows.js';
 
 /** While the database works on one batch, this process decides the next. */
 const BATCH_CALLS = 128;
@@ -50,6 +51,7 @@ export class Writer {
   readonly #newUsers: Batcher<Group, null>;
   /** Resolves once the batches so far have been written. New users wait for it, so that slots follow the order of the calls. */
   #earlierBatches: Promise<unknown> = Promise.resolve();
+  readonly #forecast: Forecast = { most: 'members' };
   readonly #seenWins = new Map<string, number>();
   /** The one transaction that waits for the lock on stock, while there is one. */
   #waitingForStock: Promise<void> | undefined;
@@ -133,7 +135,8 @@ export class Writer {
   }
 
   #writing(write: typeof writeBatch, waitsForStock = false): Write {
-    return (groups) => write(this.#store, groups, { seenWins: this.#seenWins, waitsForStock });
+    return (groups) =>
+      write(this.#store, groups, { seenWins: this.#seenWins, waitsForStock, forecast: this.#forecast });
   }
 
   /** Answers the groups that it can. `onWritten` sees to the others. */

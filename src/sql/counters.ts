@@ -31,16 +31,22 @@ interface Row {
 
 /** Every write and every beat comes through here, so a running process stops as soon as a newer Daybit has migrated. */
 function byName<Named>(rows: Row[]): Named {
-  const { format = 0, ...named } = Object.fromEntries(rows.map(({ name, value }) => [String(name), value]));
-  checkFormat(format);
+  const named: Record<string, number> = {};
+  for (const row of rows) {
+    const name = String(row.name);
+    if (name === 'format') checkFormat(row.value);
+    else named[name] = row.value;
+  }
   return named as Named;
 }
 
 export async function readCounters(queries: Queries): Promise<Counters> {
-  return byName(
-    await queries.all<Row>(sql`SELECT name, value FROM daybit_counters
-      UNION ALL SELECT 'format', MAX(version) FROM daybit_migrations`),
+  // Every write sends this, and a UNION would cost MariaDB half as much again.
+  const rows = await queries.all<Row & { format: number }>(
+    sql`SELECT name, value, (SELECT MAX(version) FROM daybit_migrations) AS format FROM daybit_counters`,
   );
+  // A copy into this database empties the counters, and the format then says so.
+  return rows[0] ? byName([...rows, { name: 'format', value: rows[0].format }]) : readCountersWithBacklog(queries);
 }
 
 /** The counters, with the ends of the shared outbox and the number of unfinished tasks, at one moment. */

@@ -56,6 +56,11 @@ export interface Transaction extends Queries {
   run(statement: Statement): void;
   /** Each row has the table's columns in order, without a `serial` one. */
   insert(table: Table, rows: readonly (readonly Value[])[], onConflict?: OnConflict): void;
+  /**
+   * Has a server start on the writes so far, while the caller works out more. It resolves once the earlier round trips are
+   * done. A failure shows at the next read, or at the commit.
+   */
+  sendAhead?(): Promise<void>;
   /** Only on Citus: a short transaction on the coordinator that commits by itself, whatever becomes of this one. */
   aside?<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>;
 }

@@ -1,6 +1,7 @@
 import pg from 'pg';
 import { withDeadline } from '../plumbing/waiting.js';
 import { standardConflictClause } from './database.js';
+import { literal, selectRows } from './postgres-rows.js';
 import { createSchema, FIND_SCHEMA, quoteName, type Schema } from './postgres-schema.js';
 import { parsePostgresUrl } from './postgres-url.js';
 import {
@@ -111,7 +112,9 @@ export function postgresDriver(url: string, citus?: Preambles): Driver {
         destroy: () => client.release(true),
       };
     },
-    literal: (value) => (typeof value === 'string' ? pg.escapeLiteral(value) : `E'\\\\x${value.toString('hex')}'`),
+    literal,
+    // Citus would gather the rows of a select before it sent them to their worker.
+    selectRows: citus ? undefined : selectRows,
     conflictClause: standardConflictClause,
     faultKindOf: (error) => FAULT_KINDS[(error as { code?: string }).code ?? ''],
     close: () => pool.end(),

@@ -1,6 +1,6 @@
 // What MySQL and PostgreSQL share: several statements to a round trip, deadlines, retries, and what a failure means.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chunksByWeight } from '../plumbing/collections.js';
+import { chunksByWeight, chunksOf } from '../plumbing/collections.js';
 import { DaybitError, LockTimeout, messageOf, RefusedRow } from '../plumbing/errors.js';
 import { withDeadline } from '../plumbing/waiting.js';
 import { type Connection, Connections, type Pool } from './connections.js';
@@ -8,6 +8,7 @@ import {
   type Database,
   type Engine,
   insertedColumns,
+  LIST_SIZE,
   type OnConflict,
   type Parameter,
   type Queries,
@@ -32,6 +33,7 @@ const MIGRATION_REPLY_MS = 24 * 3_600_000;
 const ATTEMPTS = 5;
 /** Well under the smallest usual `max_allowed_packet`. */
 const MESSAGE_CHARACTERS = 1_000_000;
+const MANY_ROWS = 16;
 
 /** A `reading` is a snapshot that takes no lock. A `long_reading` may also be silent for as long as it likes. */
 export type Kind = 'transaction' | 'snapshot' | 'reading' | 'long_reading' | 'migration';
@@ -65,6 +67,8 @@ export interface Driver extends Pool {
   skipLocked: string;
   /** The driver's own escaping. */
   literal(value: string | Buffer): string;
+  /** Where the server takes many narrow rows faster from a select than from `VALUES`. */
+  selectRows?(table: Table, rows: readonly (readonly Value[])[]): string;
   conflictClause(table: Table, onConflict: OnConflict | undefined): string;
   faultKindOf(error: unknown): FaultKind | undefined;
   /** Set if the server passes commits on to others, and so can report a failure of one that was stored. */
@@ -121,11 +125,16 @@ class Session implements Transaction {
   }
 
   insert(table: Table, rows: readonly (readonly Value[])[], onConflict?: OnConflict): void {
-    const tuples = rows.map((row) => this.#tuple(row));
-    for (const part of chunksByWeight(tuples, MESSAGE_CHARACTERS, (tuple) => tuple.length)) {
-      const conflict = this.#driver.conflictClause(table, onConflict);
-      this.run(sql([`INSERT INTO ${table.name} (${insertedColumns(table)}) VALUES (${part.join('),(')})${conflict}`]));
-    }
+    if (rows.length === 0) return;
+    const into = `INSERT INTO ${table.name} (${insertedColumns(table)})`;
+    const conflict = this.#driver.conflictClause(table, onConflict);
+    for (const text of this.#rowTexts(table, rows)) this.run(sql([`${into} ${text}${conflict}`]));
+  }
+
+  sendAhead(): Promise<void> {
+    const earlier = this.#sent;
+    this.#sent = earlier.then(() => this.#sendWaiting());
+    return earlier;
   }
 
   async commit(): Promise<void> {
@@ -169,6 +178,16 @@ class Session implements Transaction {
       this.silent = true;
       return new Error(`no reply in ${this.#replyMs / 1000} s`);
     });
+  }
+
+  /** The rows, in parts that each fit one statement. */
+  #rowTexts(table: Table, rows: readonly (readonly Value[])[]): string[] {
+    const { selectRows } = this.#driver;
+    if (selectRows && !table.wide && rows.length >= MANY_ROWS)
+      return chunksOf(rows, LIST_SIZE).map((part) => selectRows(table, part));
+    const tuples = rows.map((row) => this.#tuple(row));
+    const parts = chunksByWeight(tuples, MESSAGE_CHARACTERS, (tuple) => tuple.length);
+    return parts.map((part) => `VALUES (${part.join('),(')})`);
   }
 
   #render({ parts, values }: Statement): string {

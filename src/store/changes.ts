@@ -148,12 +148,20 @@ export class Changes {
     this.effects.lanes.add(hashOf(user) % CLUSTER_LANES);
   }
 
+  /** Writes those gathered so far, and forgets them: each collection of garbage would copy them while the commit takes. */
+  writeMembersAndEntries(tx: Transaction): void {
+    const entries = this.entries.splice(0);
+    writeMembers(tx, this.#members.splice(0));
+    insertEntries(tx, entries);
+    for (const entry of entries)
+      this.effects.postings.addEntry(entry, (this.catalog.sourcesById.get(entry.source) as Source).rules);
+  }
+
   async writeTo(tx: Transaction): Promise<void> {
     for (const [partition, part] of this.#ofPartitions) await part.writeTo(forPartition(tx, partition));
-    writeMembers(tx, this.#members);
+    this.writeMembersAndEntries(tx);
     deleteMonths(tx, this.#goneMonths);
     writeMonths(tx, this.#months);
-    insertEntries(tx, this.entries);
     writeReceipts(tx, this.receipts);
     insertDeliveries(tx, this.deliveries, Date.now());
     deleteExpiries(tx, this.#goneExpiries);
@@ -167,8 +175,6 @@ export class Changes {
 
   async #writeEffects(tx: Transaction): Promise<void> {
     const { effects } = this;
-    for (const entry of this.entries)
-      effects.postings.addEntry(entry, (this.catalog.sourcesById.get(entry.source) as Source).rules);
     if (effects.isEmpty) return;
     effects.config = this.catalog.config;
     for (const { slots } of effects.bits.values())
