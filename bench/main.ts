@@ -4,6 +4,7 @@ import { analytics } from './analytics.js';
 import { builds } from './builds.js';
 import { campaigns, everyUser } from './campaigns.js';
 import { checkIns } from './check-in.js';
+import { citus } from './citus.js';
 import { friends, habits } from './habits.js';
 import { importFormats, imports } from './import.js';
 import { ledgerSizes } from './ledger-size.js';
@@ -26,6 +27,7 @@ const benchmarks = {
   size: sizes,
   'ledger-size': ledgerSizes,
   scale,
+  citus,
   analytics,
   import: imports,
   'import-formats': importFormats,
