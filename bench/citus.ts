@@ -64,7 +64,9 @@ async function measure(workerCount, redis) {
 
     const take = dealer(POPULATION.users);
     const checkIns = (users) =>
-      spentOn(users.length, servers.nodes, () => drive(users, IN_FLIGHT, (user) => checkIn(p, user)).then(daybit.flush));
+      spentOn(users.length, servers.nodes, () =>
+        drive(users, IN_FLIGHT, (user) => checkIn(p, user)).then(daybit.flush),
+      );
     await checkIns(take(CALLS.warmUp));
     return {
       name: workerCount === 0 ? 'Plain PostgreSQL' : `Citus, ${workerCount} worker${workerCount > 1 ? 's' : ''}`,
@@ -93,7 +95,15 @@ function printServers(title, results, work) {
       whole(1e6 / passed),
     ];
   });
-  const head = ['', 'server or coordinator', 'workers', 'busiest', 'projected a second and core', 'Node', 'a second here'];
+  const head = [
+    '',
+    'server or coordinator',
+    'workers',
+    'busiest',
+    'projected a second and core',
+    'Node',
+    'a second here',
+  ];
   print(`${title}: CPU µs for a check-in`, [head, ...rows]);
 }
 
@@ -107,7 +117,13 @@ export async function citus({ redisUrl }, workerCounts = ['1', '2', '4']) {
     ['', 'check-ins a second', "in one worker's cores", 'CPU µs: Node', 'servers'],
     ...results.map(({ name, returning, fold }) => {
       const writing = returning.servers.slice(returning.servers.length > 1 ? 1 : 0).reduce((sum, time) => sum + time);
-      return [name, whole(1e6 / fold.passed), times(writing / fold.passed), fold.node.toFixed(2), fold.servers.map((time) => time.toFixed(2)).join(' ')];
+      return [
+        name,
+        whole(1e6 / fold.passed),
+        times(writing / fold.passed),
+        fold.node.toFixed(2),
+        fold.servers.map((time) => time.toFixed(2)).join(' '),
+      ];
     }),
   ]);
 }

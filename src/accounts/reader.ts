@@ -136,6 +136,7 @@ export class Reader {
     const db = forUser(this.#store.db, (wanted[0] as Wanted).user);
     const found = new Map<Wanted, LoadedAccount>();
     const damaged = new Map<Wanted, DaybitError>();
+    const recent = await this.#store.recentCounters.for(db);
     const [counters, strangers] = await db.snapshot(async (tx) => {
       found.clear();
       const readSource = async ([source, asked]: [number, Wanted[]]): Promise<void> => {
@@ -151,7 +152,7 @@ export class Reader {
         }
       };
       const [counters] = await Promise.all([
-        readCounters(tx),
+        recent ?? readCounters(tx),
         ...[...groupBy(wanted, ({ source }) => source)].map(readSource),
       ]);
       // A user can be hidden or blocked in a program that they have not joined.

@@ -16,6 +16,7 @@ import { type KeyRow, readKeys } from '../sql/keys.js';
 import { insertName, insertRules, type NameKind, type RulesRow, readNames, readRules } from '../sql/names.js';
 import { readSettings, type Settings, writeSettings } from '../sql/settings.js';
 import { readSubscribers, type SubscriberRow } from '../sql/subscribers.js';
+import { outlastRecentCounters } from './recent-counters.js';
 
 export interface Catalog {
   config: number;
@@ -182,7 +183,7 @@ export class Catalogs {
       return work(tx, catalog);
     });
     // The change is stored whatever becomes of this. The next beat loads it otherwise.
-    await this.latest().catch(() => {});
+    await Promise.all([this.latest().catch(() => {}), outlastRecentCounters(this.#db)]);
     return result;
   }
 

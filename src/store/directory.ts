@@ -72,7 +72,10 @@ export class Directory {
   async #lookUp(users: string[]): Promise<(Slot | null)[]> {
     const { hot, upkeep } = this.#store;
     const db = forUser(this.#store.db, users[0] as string);
-    const [counters, slots] = await db.snapshot((tx) => Promise.all([readCounters(tx), readSlots(tx, users)]));
+    const recent = await this.#store.recentCounters.for(db);
+    const [counters, slots] = await db.snapshot((tx) =>
+      Promise.all([recent ?? readCounters(tx), readSlots(tx, users)]),
+    );
     if (counters.erasures === upkeep.pulse.erasures) for (const [user, slot] of slots) this.#known.set(user, slot);
     await hot?.remember(
       counters,

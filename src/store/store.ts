@@ -10,6 +10,7 @@ import { Catalogs } from './catalog.js';
 import { Changes } from './changes.js';
 import { HotIndex } from './hot-index.js';
 import { type ReadShare, readShareOf } from './read-share.js';
+import { RecentCounters } from './recent-counters.js';
 import { newStats, type Stats } from './stats.js';
 import { Troubles } from './troubles.js';
 import { Upkeep } from './upkeep.js';
@@ -35,6 +36,7 @@ export class Store {
   readonly db: Database;
   readonly reads: ReadShare;
   readonly troubles = new Troubles();
+  readonly recentCounters = new RecentCounters();
   readonly idempotencyMs: number;
   readonly catalogs: Catalogs;
   readonly hot: HotIndex | null;
@@ -44,7 +46,7 @@ export class Store {
   readonly onError: (error: unknown) => void;
   #noting: Promise<void> | undefined;
 
-  private constructor(parts: Omit<Store, 'reads' | 'troubles' | 'noteDamage' | 'write' | 'close'>) {
+  private constructor(parts: Omit<Store, 'reads' | 'troubles' | 'recentCounters' | 'noteDamage' | 'write' | 'close'>) {
     this.db = parts.db;
     this.reads = readShareOf(parts.db);
     this.idempotencyMs = parts.idempotencyMs;
@@ -90,8 +92,9 @@ export class Store {
     lock: (tx: Transaction) => Promise<Locked>,
     decide: (locked: Locked, changes: Changes, tx: Transaction) => Promise<Result>,
   ): Promise<Result> {
+    const recent = await this.recentCounters.for(db);
     const { counters, changes, result } = await db.transaction(async (tx) => {
-      const [counters, locked] = await Promise.all([readCounters(tx), lock(tx)]);
+      const [counters, locked] = await Promise.all([recent ?? readCounters(tx), lock(tx)]);
       const changes = new Changes(await this.catalogs.at(counters.config, tx));
       const result = await decide(locked, changes, tx);
       await changes.writeTo(tx);

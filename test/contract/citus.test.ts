@@ -66,6 +66,16 @@ describe.skipIf(!storage?.isAvailable)('on Citus', () => {
     await blocker.query('ROLLBACK');
   });
 
+  test('new rules hold at once, also in a process that has only just written', async () => {
+    const { daybit, options } = await stage(storage, rules);
+    const other = (await open(options)).program('p');
+    for (let points = 1; points <= 10; points++) {
+      const changing = daybit.programs.put('p', { rewards: [{ ...rules.rewards[0], give: { points } }] });
+      await Promise.all([changing, other.checkIn('busy')]);
+      expect((await other.checkIn(`u${points}`)).rewards).toMatchObject([{ amount: points }]);
+    }
+  });
+
   test('a worker that this machine cannot sign in to is reached through the coordinator', async () => {
     const database = await createCitusDatabase(servers.citus);
     const first = await open({ database });
@@ -122,6 +132,18 @@ describe.skipIf(!storage?.isAvailable)('on Citus', () => {
       async () => (await findings(daybit, /^Worker \S+$/)).filter((line) => line.endsWith('ok')).length === 2,
     );
     expect(await sqlCommand(plain, 'SELECT user_id FROM "check ins".daybit_users')).toEqual([{ user_id: 'u' }]);
+  });
+
+  test('a role needs no right but to create tables', async () => {
+    const url = new URL(await createCitusDatabase(servers.citus));
+    const name = url.pathname.slice(1);
+    for (const text of [`CREATE ROLE ${name} LOGIN`, `GRANT CREATE ON SCHEMA public TO ${name}`])
+      await sqlCommand(url.href, text);
+    url.username = name;
+    const daybit = await open({ database: url.href });
+    await Promise.all(users.map((user) => daybit.program('daily').checkIn(user)));
+    expect((await findings(daybit, /^(Citus|Worker)/)).filter((line) => line.endsWith(': ok'))).toHaveLength(8);
+    expect(await daybit.verify()).toMatchObject({ ok: true, users: 100 });
   });
 
   test('tables that are older than the extension stay as they are, and the doctor says so', async () => {

@@ -9,6 +9,7 @@ const verdict = z.object({ ok });
 
 const problemCode = z.enum([
   'sql_down',
+  'worker_down',
   'writes_failing',
   'lock_held',
   'user_locked',

@@ -100,6 +100,10 @@ function lagLines({ outbox, queue, webhooks, redis, problems }: Health, isRetryi
 
 function problemName(code: HealthProblem['code']): string {
   return {
+    worker_down: t(
+      'A database worker cannot be reached, so its users cannot check in.',
+      '无法连接某个数据库工作节点，该节点上的用户暂时无法签到。',
+    ),
     sql_down: t('The database cannot be reached.', '无法连接数据库。'),
     writes_failing: t('Writes are failing.', '写入失败。'),
     lock_held: t('A lock has been held for long.', '有锁被长时间占用。'),
