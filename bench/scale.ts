@@ -1,16 +1,42 @@
+// Check-ins at ten million users against 300,000, and the bytes that the ten million take. Seeding them takes most of the time.
 import { dealer } from './check-in.js';
-import { contest, IN_FLIGHT, printRates, rateOf } from './measure.js';
+import { closeContest, drive, IN_FLIGHT, meanRate, print, printRates, rateOf } from './measure.js';
 import { checkIn, openWithClock, seed, TODAY } from './population.js';
+import { printTableBytes } from './size.js';
 
-export async function scale({ storage, defer }) {
-  const contenders = {};
-  for (const users of [300_000, 3_000_000]) {
-    const { daybit, p } = await openWithClock(await storage(`users_${users}`), { day: TODAY });
-    defer(daybit.close);
-    await seed(p, { users, days: 3, density: 1 });
-    const take = dealer(users);
-    contenders[`${users.toLocaleString('en')} users`] = () =>
-      rateOf(take(90_000), IN_FLIGHT, (user) => checkIn(p, user), daybit.flush);
+const SIZES = [300_000, 10_000_000];
+/** An import skips a user without a day, so everyone has come on these. */
+const HISTORY = { days: 2, density: 1 };
+const CALLS = 10_000;
+
+export async function seedSizes({ storage: newStorage, redisBytes }) {
+  const seeded = [];
+  for (const users of SIZES) {
+    const [storage, before] = [await newStorage(`users_${users}`), await redisBytes()];
+    const { daybit, p } = await openWithClock(storage, { day: TODAY });
+    await seed(p, { ...HISTORY, users }).finally(daybit.close);
+    seeded.push({ users, storage, redisBytes: (await redisBytes()) - before });
   }
-  printRates('Durable check-ins as users grow, MariaDB with Redis', await contest(contenders));
+  return seeded;
+}
+
+export async function measureSizes(seeded, defer) {
+  const contenders = {};
+  for (const { users, storage } of seeded) {
+    const { daybit, p } = await openWithClock(storage, { day: TODAY });
+    defer(daybit.close);
+    const take = dealer(users);
+    await drive(take(2 * CALLS), IN_FLIGHT, (user) => checkIn(p, user));
+    contenders[`${users.toLocaleString('en')} users`] = () =>
+      rateOf(take(CALLS), IN_FLIGHT, (user) => checkIn(p, user), daybit.flush);
+  }
+  printRates('Durable check-ins as users grow, MariaDB with Redis', await closeContest(contenders, 7, 4), meanRate);
+
+  const { users, storage, redisBytes } = seeded.at(-1);
+  print(`Redis bytes at ${users.toLocaleString('en')} users`, [['a user', (redisBytes / users).toFixed(1)]]);
+  await printTableBytes(storage, users, ['users', 'members', 'ledger']);
+}
+
+export async function scale(rig) {
+  await measureSizes(await seedSizes(rig), rig.defer);
 }

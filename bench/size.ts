@@ -28,14 +28,20 @@ async function timeBoards(daybit, p, users) {
   return { top: median(samples.top), rank: median(samples.rank) };
 }
 
-async function tableBytes({ database }, table) {
+async function tableBytes({ database }, table, users) {
   await sqlCommand(database, `ANALYZE TABLE daybit_${table}`);
   const [{ bytes }] = await sqlCommand(
     database,
     `SELECT data_length + index_length AS bytes FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = 'daybit_${table}'`,
   );
   const [{ count }] = await sqlCommand(database, `SELECT COUNT(*) AS count FROM daybit_${table}`);
-  return [`daybit_${table}`, count, (bytes / count).toFixed(0), (bytes / USERS).toFixed(1)];
+  return [`daybit_${table}`, count, (bytes / count).toFixed(0), (bytes / users).toFixed(1)];
+}
+
+export async function printTableBytes(storage, users, tables) {
+  const rows = [];
+  for (const table of tables) rows.push(await tableBytes(storage, table, users));
+  print('MariaDB bytes, with indexes', [['', 'rows', 'a row', 'a user'], ...rows]);
 }
 
 export async function sizes({ storage: newStorage, defer, redisBytes }) {
@@ -73,7 +79,5 @@ export async function sizes({ storage: newStorage, defer, redisBytes }) {
     ['Daybit: record, boards, 31 day bitmaps', (ours / USERS).toFixed(1)],
   ]);
 
-  const rows = [];
-  for (const table of ['users', 'members', 'months', 'ledger', 'bitmaps']) rows.push(await tableBytes(storage, table));
-  print('MariaDB bytes, with indexes', [['', 'rows', 'a row', 'a user'], ...rows]);
+  await printTableBytes(storage, USERS, ['users', 'members', 'months', 'ledger', 'bitmaps']);
 }
