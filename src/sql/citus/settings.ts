@@ -3,7 +3,9 @@
 // Citus commits on one server after another, and has no snapshot that spans them. So each transaction that can write on
 // several shares a lock, and whoever needs such a snapshot takes it alone for a moment, while opening one on each server.
 // A block of slots is taken under a second lock, because a transaction that holds the first can be waiting for one.
+
 import type { Preambles } from '../postgres.js';
+import { IDLE_SECONDS } from '../server.js';
 
 /** "dbit-w" and "dbit-s" in ASCII. */
 export const WRITES_LOCK = 0x646269742d77;
@@ -13,14 +15,18 @@ export function share(lock: number): string {
   return `SELECT pg_advisory_xact_lock_shared(${lock})`;
 }
 
-/** One connection to each worker, and so one snapshot there. */
-const ONE_CONNECTION = 'SET LOCAL citus.max_adaptive_executor_pool_size = 1';
+const TO_WORKERS = [
+  // One connection to each worker, and so one snapshot there.
+  'SET LOCAL citus.max_adaptive_executor_pool_size = 1',
+  // The limit on lock waits does not cover the wait for a worker, which would go on after Daybit has given up.
+  `SET LOCAL statement_timeout = '${IDLE_SECONDS}s'`,
+];
 
 export const ON_COORDINATOR: Preambles = {
-  transaction: [ONE_CONNECTION, share(WRITES_LOCK)],
-  snapshot: [ONE_CONNECTION],
-  reading: [ONE_CONNECTION],
-  long_reading: [ONE_CONNECTION],
+  transaction: [...TO_WORKERS, share(WRITES_LOCK)],
+  snapshot: TO_WORKERS,
+  reading: TO_WORKERS,
+  long_reading: TO_WORKERS,
   migration: ["SET LOCAL citus.multi_shard_modify_mode = 'sequential'"],
 };
 
