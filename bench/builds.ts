@@ -36,7 +36,9 @@ const storages = {
       await sqlCommand(server.url, `CREATE DATABASE ${name}`);
       return { database: `${server.url}/${name}`, redis: redisUrl, redisPrefix: name };
     };
-    return { storage, pids: [server.pid, pids.redis] };
+    // Without statistics, the release can be given a plan that reads every member for each batch.
+    const prepare = (name) => sqlCommand(`${server.url}/${name}`, 'VACUUM ANALYZE');
+    return { storage, prepare, pids: [server.pid, pids.redis] };
   },
 };
 
@@ -161,11 +163,12 @@ export async function builds(rig, names = Object.keys(works)) {
   const libraries = { [commit]: library, 'this build': fileURLToPath(new URL('../dist/index.js', import.meta.url)) };
 
   const startSides = async ({ on, database }) => {
-    const { storage, pids } = await storages[on](rig);
-    const sides = Object.entries(libraries).map(async ([name, path], index) => [
-      name,
-      await startSide(path, await storage(`${database}_${index}`), rig.defer),
-    ]);
+    const { storage, prepare, pids } = await storages[on](rig);
+    const sides = Object.entries(libraries).map(async ([name, path], index) => {
+      const side = await startSide(path, await storage(`${database}_${index}`), rig.defer);
+      await prepare?.(`${database}_${index}`);
+      return [name, side];
+    });
     return { sides: await Promise.all(sides), pids };
   };
 

@@ -1,7 +1,7 @@
 // What a user's dropped ledger entries stood for. Their account says the same, and this copy outlives damage to it.
 import type { Slot } from '../formats/slots.js';
 import { LedgerSummary } from '../rules/revokes/ledger-summary.js';
-import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { keyByKey, type Queries, sql, type Text, type Transaction } from './database.js';
 import { inParts } from './lists.js';
 import { tables } from './tables.js';
 
@@ -25,7 +25,9 @@ export async function readCarried(
 ): Promise<Map<Slot, CarriedRow>> {
   const rows = await inParts(slots, (part) =>
     queries.all<{ slot: Slot; at_ms: number; sums: Text | null; opened: Text; summary: Text }>(
-      sql`SELECT slot, at_ms, sums, opened, summary FROM daybit_carried WHERE source = ${source} AND slot IN ${part}`,
+      keyByKey(
+        sql`SELECT slot, at_ms, sums, opened, summary FROM daybit_carried WHERE source = ${source} AND slot IN ${part}`,
+      ),
     ),
   );
   return new Map(

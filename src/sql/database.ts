@@ -8,11 +8,24 @@ export type Text = string | Buffer;
 export interface Statement {
   parts: readonly string[];
   values: readonly Parameter[];
+  /** Set by `keyByKey`. */
+  keys?: Keys;
 }
+
+export type Keys = readonly number[] | readonly string[];
 
 /** Whatever is interpolated is a value, never SQL. */
 export function sql(parts: readonly string[], ...values: Parameter[]): Statement {
   return { parts, values };
+}
+
+/**
+ * For a select whose one `IN` list holds values of a later column of an index. Before version 17, PostgreSQL can choose to
+ * read every row that the earlier columns match, and does for a program that is newer than its statistics. This has it
+ * look up each key by itself. An `ORDER BY` may then hold only among the rows of one key.
+ */
+export function keyByKey({ parts, values }: Statement): Statement {
+  return { parts, values, keys: values.find((value): value is Keys => Array.isArray(value)) };
 }
 
 /** MariaDB turns longer lists into joins, which lock rows in no fixed order. */

@@ -2,7 +2,7 @@
 
 import type { Slot } from '../formats/slots.js';
 import { countingMask, type MonthMarks } from '../rules/streaks/marks.js';
-import { type Queries, type Statement, sql, type Text, type Transaction, type Value } from './database.js';
+import { keyByKey, type Queries, type Statement, sql, type Text, type Transaction, type Value } from './database.js';
 import { inParts, inPartsOfUsers } from './lists.js';
 import { type MonthColumns, marksIn, monthColumn } from './months.js';
 import { byPartition, forUser } from './partitions.js';
@@ -44,7 +44,8 @@ function membersIn(source: number, rows: Row[]): MemberRow[] {
 
 /** In the order of their ids, so that where locks are waited for, no two transactions wait for each other. */
 function selectMembers(source: number, users: readonly string[]): Statement {
-  return sql`SELECT user_id, slot, month, checksum, state FROM daybit_members WHERE source = ${source} AND user_id IN ${users} ORDER BY user_id`;
+  return keyByKey(sql`SELECT user_id, slot, month, checksum, state FROM daybit_members
+    WHERE source = ${source} AND user_id IN ${users} ORDER BY user_id`);
 }
 
 /** Waits for the lock. Undefined if the user has no row. */
@@ -81,10 +82,10 @@ export async function readFullMembers(
   users: readonly string[],
 ): Promise<FullMemberRow[]> {
   const rows = await inPartsOfUsers(queries, users, (within, part) =>
-    within.all<
-      Row & MonthColumns
-    >(sql`SELECT user_id, slot, state, checksum, month, bit_log, made_up, frozen, excused_mask AS excused FROM daybit_members
-      WHERE source = ${source} AND user_id IN ${part}`),
+    within.all<Row & MonthColumns>(
+      keyByKey(sql`SELECT user_id, slot, state, checksum, month, bit_log, made_up, frozen, excused_mask AS excused
+      FROM daybit_members WHERE source = ${source} AND user_id IN ${part}`),
+    ),
   );
   return rows.map((row) => ({
     source,

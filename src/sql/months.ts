@@ -4,7 +4,7 @@ import type { Slot } from '../formats/slots.js';
 import { groupBy } from '../plumbing/collections.js';
 import { countingMask, type MonthMarks } from '../rules/streaks/marks.js';
 import { type EpochMonth, monthFrom } from '../time/days.js';
-import { type Queries, sql, type Transaction } from './database.js';
+import { keyByKey, type Queries, sql, type Transaction } from './database.js';
 import { inParts } from './lists.js';
 import { tables } from './tables.js';
 
@@ -44,10 +44,10 @@ export async function readMonths(
   slots: readonly Slot[],
 ): Promise<Map<Slot, MonthMarks[]>> {
   const rows = await inParts(slots, (part) =>
-    queries.all<
-      MonthColumns & { slot: Slot }
-    >(sql`SELECT slot, month, bit_log, made_up, frozen, excused FROM daybit_months
+    queries.all<MonthColumns & { slot: Slot }>(
+      keyByKey(sql`SELECT slot, month, bit_log, made_up, frozen, excused FROM daybit_months
       WHERE source = ${source} AND slot IN ${part} ORDER BY slot, month`),
+    ),
   );
   return new Map([...groupBy(rows, ({ slot }) => slot)].map(([slot, months]) => [slot, months.map(marksIn)]));
 }

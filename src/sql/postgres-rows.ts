@@ -1,6 +1,6 @@
-// Values as the text of PostgreSQL.
+// Values, and lists of them, as the text of PostgreSQL.
 
-import { type ColumnType, insertedColumns, type Table, type Value } from './database.js';
+import { type ColumnType, insertedColumns, type Keys, type Table, type Value } from './database.js';
 
 /** Of an array of each kind of column. */
 const ARRAY_TYPES: Record<string, string> = {
@@ -25,10 +25,13 @@ function element(value: Value): string | number {
   return typeof value === 'number' ? value : `"${textOf(value).replaceAll('\\', '\\\\').replaceAll('"', '\\"')}"`;
 }
 
+function unnest(values: readonly Value[], type: ColumnType): string {
+  return `unnest(${literal(`{${values.map(element)}}`)}::${ARRAY_TYPES[type.replace('?', '')]})`;
+}
+
 function columnOf(values: readonly Value[], type: ColumnType, mayBeConstant: boolean): string | number {
   const first = values[0] as Value;
-  if (!mayBeConstant || values.some((value) => value !== first))
-    return `unnest(${literal(`{${values.map(element)}}`)}::${ARRAY_TYPES[type.replace('?', '')]})`;
+  if (!mayBeConstant || values.some((value) => value !== first)) return unnest(values, type);
   return first === null || typeof first === 'number' ? (first ?? 'NULL') : literal(first);
 }
 
@@ -46,4 +49,13 @@ export function selectRows(table: Table, rows: readonly (readonly Value[])[]): s
     ),
   );
   return `SELECT ${columns}`;
+}
+
+/**
+ * Runs a select once for each key. The keys are sorted, so that locks are taken in one order, and the `OFFSET` keeps the
+ * planner from turning this into a join of its own choice.
+ */
+export function selectEach(keys: Keys, selectOne: (key: string) => string): string {
+  const wanted = unnest([...new Set<Value>(keys)].sort(), typeof keys[0] === 'number' ? 'bigint' : 'name');
+  return `SELECT found.* FROM ${wanted} AS wanted (key), LATERAL (${selectOne('wanted.key')} OFFSET 0) AS found`;
 }

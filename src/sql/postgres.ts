@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { withDeadline } from '../plumbing/waiting.js';
 import { standardConflictClause } from './database.js';
-import { literal, selectRows } from './postgres-rows.js';
+import { literal, selectEach, selectRows } from './postgres-rows.js';
 import { createSchema, FIND_SCHEMA, quoteName, type Schema } from './postgres-schema.js';
 import { parsePostgresUrl } from './postgres-url.js';
 import {
@@ -113,8 +113,8 @@ export function postgresDriver(url: string, citus?: Preambles): Driver {
       };
     },
     literal,
-    // Citus would gather the rows of a select before it sent them to their worker.
-    selectRows: citus ? undefined : selectRows,
+    // Citus passes plain statements straight to their worker, and would plan these first.
+    ...(!citus && { selectRows, selectEach }),
     conflictClause: standardConflictClause,
     faultKindOf: (error) => FAULT_KINDS[(error as { code?: string }).code ?? ''],
     close: () => pool.end(),

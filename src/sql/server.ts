@@ -8,6 +8,7 @@ import {
   type Database,
   type Engine,
   insertedColumns,
+  type Keys,
   LIST_SIZE,
   type OnConflict,
   type Parameter,
@@ -69,6 +70,8 @@ export interface Driver extends Pool {
   literal(value: string | Buffer): string;
   /** Where the server takes many narrow rows faster from a select than from `VALUES`. */
   selectRows?(table: Table, rows: readonly (readonly Value[])[]): string;
+  /** Where the server must be made to look up a statement's `keys` one by one. */
+  selectEach?(keys: Keys, selectOne: (key: string) => string): string;
   conflictClause(table: Table, onConflict: OnConflict | undefined): string;
   faultKindOf(error: unknown): FaultKind | undefined;
   /** Set if the server passes commits on to others, and so can report a failure of one that was stored. */
@@ -190,8 +193,14 @@ class Session implements Transaction {
     return parts.map((part) => `VALUES (${part.join('),(')})`);
   }
 
-  #render({ parts, values }: Statement): string {
-    return parts.reduce((text, part, index) => text + this.#literal(values[index - 1] ?? null) + part);
+  #render({ parts, values, keys }: Statement): string {
+    const textWith = (key?: string): string =>
+      parts.reduce((text, part, index) => {
+        const value = values[index - 1] ?? null;
+        return text + (key && value === keys ? `(${key})` : this.#literal(value)) + part;
+      });
+    const { selectEach } = this.#driver;
+    return selectEach && keys && keys.length > 1 ? selectEach(keys, textWith) : textWith();
   }
 
   #tuple(values: readonly Value[]): string {

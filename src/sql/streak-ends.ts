@@ -2,7 +2,7 @@
 // the worker find who is due without reading every user.
 import type { Slot } from '../formats/slots.js';
 import type { EpochDay } from '../time/days.js';
-import { LIST_SIZE, type Queries, sql, type Transaction } from './database.js';
+import { keyByKey, LIST_SIZE, type Queries, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
 /** The worker looks at such a user straight away, and files them under the right time. */
@@ -36,7 +36,7 @@ export async function readSinceDays(
   slots: readonly Slot[],
 ): Promise<Map<Slot, EpochDay>> {
   const rows = await queries.all<{ slot: Slot; since_day: EpochDay }>(
-    sql`SELECT slot, since_day FROM daybit_streak_ends WHERE source = ${source} AND slot IN ${slots}`,
+    keyByKey(sql`SELECT slot, since_day FROM daybit_streak_ends WHERE source = ${source} AND slot IN ${slots}`),
   );
   return new Map(rows.map(({ slot, since_day }) => [slot, since_day]));
 }
