@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { expecting, parse, strict, wholeNumber } from '../input/fields.js';
 import { DaybitError, messageOf } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
-import { coalesced } from '../plumbing/waiting.js';
+import { coalesced, settlesWithin } from '../plumbing/waiting.js';
 import { Queue, type QueueItem } from '../redis/queue.js';
 import type { WriteResult } from '../rules/results.js';
 import type { Store } from '../store/store.js';
@@ -13,6 +13,9 @@ import { type CheckIn, idempotencyOf } from './job.js';
 import type { Writer } from './writer.js';
 
 const TAKEN_AT_ONCE = 512;
+/** Items that wait for a locked row or a silent server hold up the next round for this long, and then go on beside it. */
+const ROUND_MS = 1000;
+const OPEN_ROUNDS = 4;
 /** Failures that pass. Their items stay in the queue and are taken again. */
 const PASSING = ['unavailable', 'outcome_unknown', 'overloaded', 'misconfigured'];
 
@@ -42,6 +45,9 @@ export class Intake {
   readonly #store: Store;
   readonly #writer: Writer;
   readonly #queue: Queue | null;
+  readonly #rounds = new Map<Promise<void>, QueueItem[]>();
+  /** Whether the latest round left items in the queue. */
+  #leftSome = false;
   /**
    * A Redis that has failed as a cache may only be out of memory, which taking items cures. It may also have come back
    * as another database's, whose queue must be left alone.
@@ -83,12 +89,19 @@ export class Intake {
       // The failure has been reported already.
       return false;
     }
-    const items = await this.#queue.take(TAKEN_AT_ONCE, staleMs);
-    const outcomes = await Promise.allSettled(items.map((item) => this.#record(item)));
-    const finished = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? outcome.value : []));
-    await this.#queue.finish(finished);
-    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
-    return items.length > 0;
+    if (this.#rounds.size >= OPEN_ROUNDS) return false;
+    const items = await this.#take(this.#queue, staleMs);
+    if (items.length === 0) return false;
+    const round = this.#recordAll(this.#queue, items).finally(() => this.#rounds.delete(round));
+    this.#rounds.set(round, items);
+    if (await settlesWithin(round, ROUND_MS)) await round;
+    else round.catch(this.#store.onError);
+    return true;
+  }
+
+  /** Resolves once the items that `work` left open have been recorded or have failed. */
+  async finish(): Promise<void> {
+    await Promise.allSettled(this.#rounds.keys());
   }
 
   /** Null without Redis. */
@@ -117,6 +130,24 @@ export class Intake {
       'overloaded',
       `The intake queue is full, at ${limits.queuedCheckIns} check-ins. See that SQL is up and a worker runs.`,
     );
+  }
+
+  /** Older items go first, except while they keep failing: they would then be all that is ever taken. */
+  async #take(queue: Queue, staleMs: number): Promise<QueueItem[]> {
+    const open = new Set([...this.#rounds.values()].flat().map(({ id }) => id));
+    const stale = (await queue.takeStale(TAKEN_AT_ONCE, staleMs)).filter(({ id }) => !open.has(id));
+    if (stale.length > 0 && open.size === 0 && !this.#leftSome) return stale;
+    return [...stale, ...(await queue.takeNew(TAKEN_AT_ONCE))];
+  }
+
+  /** Rejects only if all of them failed, because the worker pauses after a failure. */
+  async #recordAll(queue: Queue, items: readonly QueueItem[]): Promise<void> {
+    const outcomes = await Promise.allSettled(items.map((item) => this.#record(item)));
+    const finished = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? outcome.value : []));
+    const failed = outcomes.find((outcome) => outcome.status === 'rejected');
+    this.#leftSome = failed !== undefined;
+    if (failed && finished.length === 0) throw failed.reason;
+    await queue.finish(finished);
   }
 
   async #record({ id, text }: QueueItem): Promise<QueueItem> {

@@ -9,6 +9,11 @@ export function withDeadline<Value>(promise: Promise<Value>, ms: number, late: (
   });
 }
 
+/** Waits for the promise, but no longer than `ms`. Says whether it has settled. */
+export function settlesWithin(promise: Promise<unknown>, ms: number): Promise<boolean> {
+  return withDeadline(Promise.allSettled([promise]), ms, () => new Error('late')).then(Boolean, () => false);
+}
+
 /** Each caller waits for a run that starts after their call. Runs never overlap, and callers share them. */
 export function coalesced(run: () => Promise<void>): () => Promise<void> {
   let current: Promise<void> = Promise.resolve();

@@ -1,6 +1,7 @@
 // The intake queue: a Redis stream with one consumer group.
 import { messageOf } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
+import type { RedisClient } from './client.js';
 import type { Connection } from './connection.js';
 
 export interface QueueItem {
@@ -35,31 +36,21 @@ export class Queue {
     return (await this.#redis.run('enqueue', [this.#redis.keys.queue], [limits.queuedCheckIns, text, GROUP])) === 1;
   }
 
-  /** Items that were taken over `staleMs` ago and never finished, or else new ones. */
-  take(count: number, staleMs: number): Promise<QueueItem[]> {
-    const key = this.#redis.keys.queue;
-    return this.#redis.ask(async (client) => {
-      try {
-        const [next, stale] = (await client.xautoclaim(
-          key,
-          GROUP,
-          CONSUMER,
-          staleMs,
-          this.#claimFrom,
-          'COUNT',
-          count,
-        )) as [string, Entry[]];
-        this.#claimFrom = next;
-        if (stale.length > 0) return itemsIn(stale);
-        const fresh = await client.xreadgroup('GROUP', GROUP, CONSUMER, 'COUNT', count, 'STREAMS', key, '>');
-        return itemsIn((fresh as [string, Entry[]][] | null)?.[0]?.[1] ?? []);
-      } catch (error) {
-        if (!messageOf(error).startsWith('NOGROUP')) throw error;
-        await client.xgroup('CREATE', key, GROUP, '0', 'MKSTREAM').catch((raced) => {
-          if (!messageOf(raced).startsWith('BUSYGROUP')) throw raced;
-        });
-        return [];
-      }
+  /** Items that nobody has taken yet. */
+  takeNew(count: number): Promise<QueueItem[]> {
+    return this.#take(async (client, key) => {
+      const reply = await client.xreadgroup('GROUP', GROUP, CONSUMER, 'COUNT', count, 'STREAMS', key, '>');
+      return (reply as [string, Entry[]][] | null)?.[0]?.[1] ?? [];
+    });
+  }
+
+  /** Items that were taken over `staleMs` ago and never finished. */
+  takeStale(count: number, staleMs: number): Promise<QueueItem[]> {
+    return this.#take(async (client, key) => {
+      const reply = await client.xautoclaim(key, GROUP, CONSUMER, staleMs, this.#claimFrom, 'COUNT', count);
+      const [next, stale] = reply as [string, Entry[]];
+      this.#claimFrom = next;
+      return stale;
     });
   }
 
@@ -95,5 +86,21 @@ export class Queue {
       Promise.all([client.xlen(queue), client.xlen(setAside), client.xrange(queue, '-', '+', 'COUNT', 1)]),
     );
     return { waiting, setAside: aside, oldestMs: oldest ? Number.parseInt(oldest[0], 10) : null };
+  }
+
+  /** Makes the consumer group where there is none. */
+  #take(read: (client: RedisClient, key: string) => Promise<Entry[]>): Promise<QueueItem[]> {
+    const key = this.#redis.keys.queue;
+    return this.#redis.ask(async (client) => {
+      try {
+        return itemsIn(await read(client, key));
+      } catch (error) {
+        if (!messageOf(error).startsWith('NOGROUP')) throw error;
+        await client.xgroup('CREATE', key, GROUP, '0', 'MKSTREAM').catch((raced) => {
+          if (!messageOf(raced).startsWith('BUSYGROUP')) throw raced;
+        });
+        return [];
+      }
+    });
   }
 }

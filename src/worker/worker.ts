@@ -86,7 +86,7 @@ export function startWorker(parts: ArchiveParts, intake: Intake, handlers: Handl
   return {
     async stop() {
       await Promise.all(jobs.map((job) => job.stop()));
-      await courier.finish();
+      await Promise.all([intake.finish(), courier.finish()]);
     },
   };
 }
