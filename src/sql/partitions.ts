@@ -45,10 +45,21 @@ export function everyPartition<Scope extends Queries>(queries: Scope): Scope[] {
   return isWhole(queries) ? PARTITIONS.map((partition) => forPartition(queries, partition)) : [queries];
 }
 
-/** One partition after another. One that fails holds up no other, and its error is thrown at the end. */
+/** Each partition's database, by the address of its server. */
+export function partitionsByServer(db: Database): Map<string, Database[]> {
+  return groupBy(everyPartition(db), ({ partition }) => db.serverOf?.(partition as number) ?? db.address);
+}
+
+/**
+ * The servers side by side, and on each one partition after another. One that fails holds up no other, and its error is
+ * thrown at the end.
+ */
 export async function inEachPartition(db: Database, work: (db: Database) => Promise<void>): Promise<void> {
   const errors: unknown[] = [];
-  for (const own of everyPartition(db)) await work(own).catch((error) => errors.push(error));
+  const visits = [...partitionsByServer(db).values()].map(async (partitions) => {
+    for (const own of partitions) await work(own).catch((error) => errors.push(error));
+  });
+  await Promise.all(visits);
   if (errors.length > 0) throw errors[0];
 }
 

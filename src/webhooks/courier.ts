@@ -1,8 +1,9 @@
+import { partitionsByServer } from '../sql/partitions.js';
 import type { Store } from '../store/store.js';
 import { type DeliveryOptions, Round } from './round.js';
 import type { Handlers } from './webhooks.js';
 
-/** Sends events. Each subscriber has a round of its own, so a dead one holds up no other. */
+/** Sends events. There is a round for each subscriber and SQL server, so a dead one of either holds up no other. */
 export class Courier {
   readonly #store: Store;
   readonly #handlers: Handlers;
@@ -15,15 +16,20 @@ export class Courier {
     this.#options = options;
   }
 
-  /** Starts a round for each subscriber that this process can serve and that has none running. */
+  /** Starts those that are not running, for the subscribers that this process can serve. */
   startRounds(stopping: AbortSignal): void {
-    for (const { name, url } of this.#store.catalogs.current.subscribers) {
-      if (this.#rounds.has(name) || !(url || this.#handlers.has(name))) continue;
-      const round = new Round(this.#store, this.#handlers, this.#options, name).run(stopping);
-      this.#rounds.set(
-        name,
-        round.then(() => void this.#rounds.delete(name)),
-      );
+    const { catalogs, db } = this.#store;
+    for (const { name, url } of catalogs.current.subscribers) {
+      if (!(url || this.#handlers.has(name))) continue;
+      for (const server of partitionsByServer(db).keys()) {
+        const key = `${name} ${server}`;
+        if (this.#rounds.has(key)) continue;
+        const round = new Round(this.#store, this.#handlers, this.#options, name, server).run(stopping);
+        this.#rounds.set(
+          key,
+          round.then(() => void this.#rounds.delete(key)),
+        );
+      }
     }
   }
 

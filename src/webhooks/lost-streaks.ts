@@ -101,12 +101,12 @@ async function lookAt(store: Store, tx: Transaction, id: number, slots: Slot[]):
 
 /** Sees to some of the users who are due, and says whether there were any. */
 export async function announceLostStreaks(store: Store): Promise<boolean> {
-  let seen = 0;
+  let sawSome = false;
   await inEachPartition(store.db, async (db) => {
     for (const [source, due] of groupBy(await readDueStreaks(db, store.nowMs()), (end) => end.source)) {
       const slots = due.map(({ slot }) => slot);
-      seen += await db.transaction((tx) => lookAt(store, tx, source, slots));
+      if ((await db.transaction((tx) => lookAt(store, tx, source, slots))) > 0) sawSome = true;
     }
   });
-  return seen > 0;
+  return sawSome;
 }

@@ -2,7 +2,6 @@
 
 import { groupBy } from '../plumbing/collections.js';
 import { messageOf } from '../plumbing/errors.js';
-import { limits } from '../plumbing/limits.js';
 import { coalesced, withDeadline } from '../plumbing/waiting.js';
 import { type Database, LIST_SIZE } from '../sql/database.js';
 import {
@@ -14,7 +13,7 @@ import {
   readDueIds,
   recordAttempts,
 } from '../sql/deliveries.js';
-import { everyPartition } from '../sql/partitions.js';
+import { partitionsByServer } from '../sql/partitions.js';
 import { disableSubscriber, type SubscriberRow } from '../sql/subscribers.js';
 import type { Store } from '../store/store.js';
 import { post, Rejection } from './post.js';
@@ -23,8 +22,7 @@ import type { Handlers } from './webhooks.js';
 
 /** Beyond the timeout, how long a claim lasts before another worker may send the same event. */
 const CLAIM_MARGIN_MS = 5000;
-/** A claim is a transaction, so it waits for this much room in the window, or else for `ROOM_WAIT_MS`. */
-const WORTH_CLAIMING = limits.webhookSends / 2;
+/** A claim is a transaction, so it waits until half of the window is free, or else for this long. */
 const ROOM_WAIT_MS = 50;
 /** How often to look for new events while earlier sends are still open. */
 const POLL_MS = 250;
@@ -54,14 +52,15 @@ interface Outcome {
 }
 
 /**
- * Sends one subscriber's events until none is due or open. Claiming, sending and recording go on side by side, so an
- * event that is slow holds up no other.
+ * Sends one subscriber's events from one SQL server until none is due or open. Claiming, sending and recording go on
+ * side by side, so an event that is slow holds up no other.
  */
 export class Round {
   readonly #store: Store;
   readonly #handlers: Handlers;
   readonly #options: DeliveryOptions;
   readonly #name: string;
+  readonly #server: string;
   readonly #window: SendWindow;
   readonly #outcomes: Outcome[] = [];
   /** Outcomes that come during one transaction share the next. */
@@ -69,12 +68,13 @@ export class Round {
   /** Set while `#waitUntil` waits, and called when the window changes. */
   #onChange: (() => void) | undefined;
 
-  constructor(store: Store, handlers: Handlers, options: DeliveryOptions, name: string) {
+  constructor(store: Store, handlers: Handlers, options: DeliveryOptions, name: string, server: string) {
     this.#store = store;
     this.#handlers = handlers;
     this.#options = options;
     this.#name = name;
-    this.#window = new SendWindow(options.timeoutMs);
+    this.#server = server;
+    this.#window = new SendWindow(options.timeoutMs, partitionsByServer(store.db).size);
   }
 
   /** Resolves once every send has ended and been recorded. Errors go to the store's `onError`. */
@@ -88,7 +88,7 @@ export class Round {
 
   /** The partitions take turns, until none has more. One that fails holds up no other. */
   async #sendDue(stopping: AbortSignal): Promise<void> {
-    const turns = everyPartition(this.#store.db);
+    const turns = partitionsByServer(this.#store.db).get(this.#server) ?? [];
     for (let db = turns.shift(); db; db = turns.shift())
       if (await this.#sendSome(db, stopping).catch(this.#store.onError)) turns.push(db);
   }
@@ -96,7 +96,7 @@ export class Round {
   /** Says whether more may be due. */
   async #sendSome(db: Database, stopping: AbortSignal): Promise<boolean> {
     const window = this.#window;
-    await this.#waitUntil(() => window.room >= WORTH_CLAIMING, ROOM_WAIT_MS);
+    await this.#waitUntil(() => window.room >= window.size / 2, ROOM_WAIT_MS);
     const subscriber = this.#store.catalogs.current.subscribers.find(({ name }) => name === this.#name);
     if (stopping.aborted || !subscriber || subscriber.disabledMs !== null) return false;
     const { room } = window;

@@ -13,13 +13,19 @@ export interface Send {
  * other events promptly: one that is slow or silent throughout is not helped by more.
  */
 export class SendWindow {
+  /** The room when nothing is open. */
+  readonly size: number;
+  readonly #mostOpen: number;
   readonly #timeoutMs: number;
   readonly #unanswered = new Set<Send>();
   /** Sends whose outcome is not stored yet, answered or not. */
   #unrecorded = 0;
   #promptAtMs = -Infinity;
 
-  constructor(timeoutMs: number) {
+  /** Each SQL server's events have a window, with an even share of the subscriber's limits. */
+  constructor(timeoutMs: number, servers: number) {
+    this.size = Math.floor(limits.webhookSends / servers);
+    this.#mostOpen = Math.floor(limits.webhookOpenSends / servers);
     this.#timeoutMs = timeoutMs;
   }
 
@@ -37,7 +43,7 @@ export class SendWindow {
         counted--;
       }
     }
-    return Math.max(0, Math.min(limits.webhookSends - counted, limits.webhookOpenSends - this.#unrecorded));
+    return Math.max(0, Math.min(this.size - counted, this.#mostOpen - this.#unrecorded));
   }
 
   start(): Send {
