@@ -58,8 +58,10 @@ export class Writer {
   #untidiedReceipts = 0;
   readonly #tidy = coalesced(async () => {
     this.#untidiedReceipts = 0;
-    await deleteExpiredReceipts(this.#store.db, this.#store.nowMs());
+    await deleteExpiredReceipts(this.#store.db, this.#store.nowMs()).catch(this.#store.onError);
   });
+  /** The latest tidying. No batch waits for it, because a batch holds its users. */
+  #tidying: Promise<void> | undefined;
 
   constructor(store: Store) {
     this.#store = store;
@@ -96,8 +98,9 @@ export class Writer {
     return this.#batcher.submit(job);
   }
 
-  drain(): Promise<void> {
-    return this.#batcher.drain();
+  async drain(): Promise<void> {
+    await this.#batcher.drain();
+    await this.#tidying;
   }
 
   async #run(calls: Call<Job, Answer>[], putOff: PutOff<Job, Answer>): Promise<void> {
@@ -120,7 +123,7 @@ export class Writer {
       // Before a failure is raised, which would be taken for the winners' too.
       await waiting;
     }
-    if (this.#untidiedReceipts >= RECEIPTS_PER_TIDYING) await this.#tidy().catch(this.#store.onError);
+    if (this.#untidiedReceipts >= RECEIPTS_PER_TIDYING) this.#tidying = this.#tidy();
   }
 
   /** They fail by themselves, because the rest of their batch is written apart from them. */

@@ -3,6 +3,7 @@ import type { Receipt } from '../formats/account.js';
 import { decodeReceipt, encodeReceipt } from '../formats/account-codec.js';
 import type { Slot } from '../formats/slots.js';
 import { type Database, type Queries, sql, type Transaction } from './database.js';
+import { inEachPartition } from './partitions.js';
 import { tables } from './tables.js';
 
 export interface ReceiptRow {
@@ -55,11 +56,17 @@ const DELETED_AT_ONCE = 5000;
 
 /** Deletes a bounded share of the expired receipts, and says whether there may be more. */
 export async function deleteExpiredReceipts(db: Database, nowMs: number): Promise<boolean> {
-  const rows = await db.all<{ expires_ms: number }>(
-    sql`SELECT expires_ms FROM daybit_receipts WHERE expires_ms <= ${nowMs} ORDER BY expires_ms LIMIT ${DELETED_AT_ONCE}`,
-  );
-  const last = rows.at(-1);
-  if (last)
-    await db.transaction(async (tx) => tx.run(sql`DELETE FROM daybit_receipts WHERE expires_ms <= ${last.expires_ms}`));
-  return rows.length === DELETED_AT_ONCE;
+  let mayBeMore = false;
+  await inEachPartition(db, async (own) => {
+    const rows = await own.all<{ expires_ms: number }>(
+      sql`SELECT expires_ms FROM daybit_receipts WHERE expires_ms <= ${nowMs} ORDER BY expires_ms LIMIT ${DELETED_AT_ONCE}`,
+    );
+    const last = rows.at(-1);
+    if (last)
+      await own.transaction(async (tx) =>
+        tx.run(sql`DELETE FROM daybit_receipts WHERE expires_ms <= ${last.expires_ms}`),
+      );
+    mayBeMore ||= rows.length === DELETED_AT_ONCE;
+  });
+  return mayBeMore;
 }
