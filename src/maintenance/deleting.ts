@@ -8,6 +8,7 @@ import { isShared } from '../rules/wallets/shared.js';
 import { insertAudit } from '../sql/audit.js';
 import { deleteBoards, recountedSource } from '../sql/boards.js';
 import { addPostings, readPostings } from '../sql/books.js';
+import { requireEveryWorker } from '../sql/citus/outbox.js';
 import { lockCounter } from '../sql/counters.js';
 import { deleteName } from '../sql/deleting.js';
 import type { NameKind } from '../sql/names.js';
@@ -47,6 +48,7 @@ export async function deleteNamed(
       `options.confirm is ${quote(confirm)}, but the ${kind} is ${name}. Repeat its name to delete it for good.`,
     );
 
+  await requireEveryWorker(store.db);
   await store.catalogs.change(async (tx, catalog) => {
     const id = idOf(catalog, kind, name);
     const guest = programsOfWallet(catalog, id).find((program) => program.id !== id);

@@ -5,6 +5,7 @@ import { type Slot, slotAfter } from '../formats/slots.js';
 import { LockTimeout } from '../plumbing/errors.js';
 import { type Repeating, repeat } from '../plumbing/waiting.js';
 import type { Source } from '../rules/program/source.js';
+import { requireEveryWorker } from '../sql/citus/outbox.js';
 import { lockCounterIfFree, readCounters } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { lockTaskIfFree, readTasks, type TaskKind, type TaskRow, writeTask } from '../sql/tasks.js';
@@ -128,6 +129,8 @@ export class Tasks {
       writeTask(tx, { ...task, nextSlot: isLast ? null : slotAfter([...users.keys()].at(-1) as Slot) });
       return true;
     };
-    return locksRows ? store.db.transaction(take) : store.db.snapshot(take, { writes: true });
+    if (!locksRows) return store.db.snapshot(take, { writes: true });
+    await requireEveryWorker(store.db);
+    return store.db.transaction(take);
   }
 }

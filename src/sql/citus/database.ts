@@ -7,6 +7,7 @@ import { PARTITIONS } from '../partitions.js';
 import { postgresDriver } from '../postgres.js';
 import { ServerDatabase } from '../server.js';
 import { HOLD_IN_PLACE, PartitionedTransaction } from './narrowing.js';
+import { requireEveryWorker } from './outbox.js';
 import { PartitionDatabase } from './partition.js';
 import { ASIDE, ON_COORDINATOR, SLOTS_LOCK, share, WRITES_LOCK } from './settings.js';
 import { readPlacements, Workers } from './workers.js';
@@ -48,7 +49,8 @@ export class CitusDatabase extends ServerDatabase implements Database {
   }
 
   /** One that only reads sees one moment on each server. One that writes sees the same moment on all. */
-  override snapshot<Result>(work: Work<Result>, options?: { writes: boolean }): Promise<Result> {
+  override async snapshot<Result>(work: Work<Result>, options?: { writes: boolean }): Promise<Result> {
+    if (options?.writes) await requireEveryWorker(this);
     return super.snapshot(async (tx) => {
       if (options?.writes) {
         await this.#openOnEveryServer(tx);
@@ -60,7 +62,8 @@ export class CitusDatabase extends ServerDatabase implements Database {
   }
 
   /** It holds up no move of a partition. A partition's new server has no snapshot of it, so a move makes it fail. */
-  override longSnapshot<Result>(work: (tx: Queries) => Promise<Result>): Promise<Result> {
+  override async longSnapshot<Result>(work: (tx: Queries) => Promise<Result>): Promise<Result> {
+    await requireEveryWorker(this);
     return super.longSnapshot(async (tx) => {
       const placements = await readPlacements(this.#aside);
       await this.#openOnEveryServer(tx);

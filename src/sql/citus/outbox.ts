@@ -90,3 +90,9 @@ export async function readPartitionOutboxes(db: Database): Promise<PartitionOutb
   await Promise.all(asked);
   return found;
 }
+
+/** Call it before taking locks for work on all users, or healthy workers' users would wait with it for a silent one. */
+export async function requireEveryWorker(db: Database): Promise<void> {
+  const { unreachable } = await readPartitionOutboxes(db);
+  if (unreachable[0]) throw unreachable[0].error;
+}
