@@ -4,15 +4,7 @@ import { standardConflictClause } from './database.js';
 import { literal, selectEach, selectRows } from './postgres-rows.js';
 import { createSchema, FIND_SCHEMA, quoteName, type Schema } from './postgres-schema.js';
 import { parsePostgresUrl } from './postgres-url.js';
-import {
-  CONNECT_MS,
-  type Driver,
-  type FaultKind,
-  IDLE_SECONDS,
-  type Kind,
-  LOCK_WAIT_SECONDS,
-  POOL_SIZE,
-} from './server.js';
+import { CONNECT_MS, type Driver, type FaultKind, IDLE_SECONDS, LOCK_WAIT_SECONDS, POOL_SIZE } from './server.js';
 
 const FAULT_KINDS: Record<string, FaultKind> = {
   '40001': 'conflict',
@@ -37,13 +29,13 @@ const MIGRATION_LOCK = 0x646179626974;
 /** A broken connection also fails the query that is using it, which is where it is handled. */
 function ignore(): void {}
 
-/** What each kind of transaction begins with on a node of Citus, after all else. */
-export type Preambles = Partial<Record<Kind, string[]>>;
+/** What each kind of transaction, and a single statement, begins with on a node of Citus, after all else. */
+export type Preambles = Partial<Driver['begin']>;
 
 /** `settings` go into every transaction rather than into the session, which a pooler may share with other clients. */
 function beginnings(settings: string[], beforeMigration: string[], citus: Preambles = {}): Driver['begin'] {
   const begin = {
-    single: settings,
+    single: [...settings],
     transaction: ['BEGIN ISOLATION LEVEL READ COMMITTED', ...settings, LIMIT_LOCK_WAITS, ...LIMIT_SILENCE],
     snapshot: ['BEGIN ISOLATION LEVEL REPEATABLE READ', ...settings, LIMIT_LOCK_WAITS, ...LIMIT_SILENCE],
     reading: ['BEGIN ISOLATION LEVEL REPEATABLE READ', ...settings, LIMIT_LOCK_WAITS],
@@ -56,7 +48,7 @@ function beginnings(settings: string[], beforeMigration: string[], citus: Preamb
       ...beforeMigration,
     ],
   };
-  for (const [kind, statements] of Object.entries(citus)) begin[kind as Kind].push(...statements);
+  for (const [kind, statements] of Object.entries(citus)) begin[kind as keyof Preambles].push(...statements);
   return begin;
 }
 

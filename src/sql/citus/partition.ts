@@ -35,7 +35,7 @@ export class PartitionDatabase implements Database {
     if (!isPartitioned(statement)) return this.#cluster.aside.all(statement);
     const worker = this.#cluster.workers.of(this.partition);
     const ask = (db: Database): Promise<Row[]> => db.all(narrowed(statement, this.partition));
-    return worker.detour ? ask(worker.relay) : worker.directly(ask);
+    return worker.detour ? worker.relayed(ask) : worker.directly(ask);
   }
 
   transaction<Result>(work: Work<Result>): Promise<Result> {
@@ -79,6 +79,6 @@ export class PartitionDatabase implements Database {
         if (!(error instanceof NeedsCoordinator)) throw error;
       }
     }
-    return begin(worker.relay, (tx) => inPartition(tx, false));
+    return worker.relayed((db) => begin(db, (tx) => inPartition(tx, false)));
   }
 }

@@ -15,14 +15,18 @@ export function share(lock: number): string {
   return `SELECT pg_advisory_xact_lock_shared(${lock})`;
 }
 
+/** The limit on lock waits does not cover the wait for a worker, which would go on after Daybit has given up. */
+const LIMIT_STATEMENTS = `SET LOCAL statement_timeout = '${IDLE_SECONDS}s'`;
+
 const TO_WORKERS = [
   // One connection to each worker, and so one snapshot there.
   'SET LOCAL citus.max_adaptive_executor_pool_size = 1',
-  // The limit on lock waits does not cover the wait for a worker, which would go on after Daybit has given up.
-  `SET LOCAL statement_timeout = '${IDLE_SECONDS}s'`,
+  LIMIT_STATEMENTS,
 ];
 
 export const ON_COORDINATOR: Preambles = {
+  // Citus takes statements that come together for a transaction, and would open one on the worker too.
+  single: [LIMIT_STATEMENTS, 'SET LOCAL citus.select_opens_transaction_block = off'],
   transaction: [...TO_WORKERS, share(WRITES_LOCK)],
   snapshot: TO_WORKERS,
   reading: TO_WORKERS,

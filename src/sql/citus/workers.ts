@@ -50,17 +50,19 @@ const IDENTITY = sql`SELECT EXTRACT(EPOCH FROM pg_postmaster_start_time())::text
 
 export class Worker {
   readonly address: string;
-  /** Connections to the coordinator that are kept for this worker's partitions, so that its failure takes no others. */
-  readonly relay: ServerDatabase;
   /** Why calls go through the coordinator. Null while they go straight to the worker. */
   detour: unknown = 'It has not been tried yet.';
+  /** Set while neither way leads to the worker. Calls then fail at once, so that nothing queues up behind their waits. */
+  #outage: unknown = null;
+  /** Connections to the coordinator that are kept for this worker's partitions, so that its failure takes no others. */
+  readonly #relay: ServerDatabase;
   readonly #direct: ServerDatabase;
   #checking: Promise<void> | undefined;
 
   constructor(placement: Placement, coordinatorUrl: string) {
     const url = urlOf(placement, coordinatorUrl);
     this.address = addressOf(placement);
-    this.relay = new ServerDatabase(postgresDriver(coordinatorUrl, ON_COORDINATOR), withoutSecrets(coordinatorUrl));
+    this.#relay = new ServerDatabase(postgresDriver(coordinatorUrl, ON_COORDINATOR), withoutSecrets(coordinatorUrl));
     this.#direct = new ServerDatabase(postgresDriver(url, ON_WORKER), withoutSecrets(url));
   }
 
@@ -75,26 +77,31 @@ export class Worker {
     }
   }
 
+  async relayed<Result>(work: (db: ServerDatabase) => Promise<Result>): Promise<Result> {
+    if (this.#outage) throw this.#outage;
+    return work(this.#relay);
+  }
+
   /** From this machine, a worker's name can lead nowhere, or to another cluster's server. It never rejects. */
   check(partition: number): Promise<void> {
-    this.#checking ??= this.#compare(partition)
-      .catch((error) => error)
-      .then((detour) => {
-        this.detour = detour;
-        this.#checking = undefined;
-      });
+    this.#checking ??= this.#compare(partition).finally(() => {
+      this.#checking = undefined;
+    });
     return this.#checking;
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.relay.close(), this.#direct.close()]);
+    await Promise.all([this.#relay.close(), this.#direct.close()]);
   }
 
-  async #compare(partition: number): Promise<string | null> {
-    const [meant, reached] = await Promise.all(
-      [this.relay, this.#direct].map((db) => db.all<{ started: string }>(narrowed(IDENTITY, partition))),
-    );
-    return meant?.[0] && meant[0].started === reached?.[0]?.started ? null : 'Its address leads to another server.';
+  async #compare(partition: number): Promise<void> {
+    const identify = async (db: ServerDatabase): Promise<string | undefined> =>
+      (await db.all<{ started: string }>(narrowed(IDENTITY, partition)))[0]?.started;
+    const [meant, reached] = await Promise.allSettled([identify(this.#relay), identify(this.#direct)]);
+    this.#outage = meant.status === 'rejected' && reached.status === 'rejected' ? reached.reason : null;
+    if (reached.status === 'rejected') this.detour = reached.reason;
+    else if (meant.status === 'rejected') this.detour = meant.reason;
+    else this.detour = meant.value && meant.value === reached.value ? null : 'Its address leads to another server.';
   }
 }
 
