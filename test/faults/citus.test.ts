@@ -1,5 +1,8 @@
 // G15: the workers of Citus fail, and its shards move.
-import { describe, expect, test } from 'vitest';
+import { execFileSync } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { addWorker, createCitusDatabase, startCitus, workersOf } from '../support/citus.js';
 import { collect } from '../support/scenario.js';
 import { sqlCommand } from '../support/servers.js';
@@ -14,6 +17,19 @@ async function ownCitus(workersInUse = 2) {
   const citus = await own(startCitus(2));
   const database = await createCitusDatabase(citus.urls, workersInUse);
   return { ...citus, storage: { database, redis: servers.redis, redisPrefix: uniqueName() } };
+}
+
+/** Stops a PostgreSQL server and its children, each of which has a process group of its own. Gives what wakes them. */
+function freeze({ pid }) {
+  process.kill(pid, 'SIGSTOP');
+  const children = execFileSync('pgrep', ['-P', `${pid}`], { encoding: 'utf8' })
+    .trim()
+    .split('\n')
+    .map(Number);
+  for (const child of children) process.kill(child, 'SIGSTOP');
+  return () => {
+    for (const frozen of [...children, pid]) process.kill(frozen, 'SIGCONT');
+  };
 }
 
 describe.skipIf(!has('citus', 'redis'))('faults of Citus', () => {
@@ -61,6 +77,70 @@ describe.skipIf(!has('citus', 'redis'))('faults of Citus', () => {
     expect(load.failures.filter((code) => code !== 'unavailable' && code !== 'outcome_unknown')).toEqual([]);
     const everyone = await collect(daybit.analytics.users({ not: { active: 'daily', on: '2020-01-01' } }));
     expect(await daybit.analytics.count({ not: { active: 'daily', on: '2020-01-01' } })).toBe(everyone.length);
+  });
+
+  test("G15: a worker that freezes in a fold's commit holds up only its own users", async () => {
+    const { workers, storage } = await ownCitus();
+    const daybit = await open({ ...storage, onError: () => {} });
+    const rules = { rewards: [{ id: 'daily', count: 'total', every: 1, give: { points: 10 } }] };
+    await daybit.programs.put('p', rules);
+    await daybit.programs.put('recounted', {});
+    const p = daybit.program('p');
+    const workerOf = await workersOf(storage.database);
+    const many = Array.from({ length: 1000 }, (_, index) => `u${index}`);
+    const [stranded, healthy] = workers.map(({ url }) => many.filter((user) => workerOf(user) === url));
+    const [old, queued, strandedQueued] = [healthy.splice(0, 40), healthy.splice(0, 10), stranded.splice(0, 10)];
+    const heard = new Set();
+    await daybit.webhooks.handle('listener', ({ data }) => void heard.add(data.user));
+    daybit.startWorker();
+    const count = () => daybit.analytics.count({ active: 'p', on: today });
+
+    // The lock keeps a fold between its writes on the workers and its commit.
+    const coordinator = new pg.Client(storage.database).on('error', () => {});
+    await coordinator.connect();
+    onTestFinished(() => coordinator.end());
+    await coordinator.query('BEGIN; LOCK TABLE daybit_bitmaps');
+    await Promise.all([...old, ...stranded.slice(0, 40)].map((user) => p.checkIn(user)));
+    const blocked = "SELECT FROM pg_locks WHERE relation = 'daybit_bitmaps'::regclass AND NOT granted";
+    await until(async () => (await coordinator.query(blocked)).rowCount);
+    const wake = freeze(workers[0]);
+    const newcomers = [];
+    let grants = 0;
+    try {
+      await coordinator.query('ROLLBACK');
+      for (const user of strandedQueued) await p.enqueueCheckIn(user);
+      // Enough keys for receipts to be tidied. A wait for the frozen worker would take 7 s.
+      for (; grants < 10; grants++) {
+        const startMs = performance.now();
+        await Promise.all(old.map((user) => p.grant(user, { points: 1 }, { idempotencyKey: `key${grants}` })));
+        expect(performance.now() - startMs).toBeLessThan(5000);
+      }
+      await until(async () => (await count()) >= old.length, 30_000);
+
+      await daybit.programs.put('recounted', { ends: today });
+      for (const user of queued) await p.enqueueCheckIn(user);
+      // For some tries of the recount.
+      for (const endMs = performance.now() + 3000; performance.now() < endMs; await sleep(100)) {
+        newcomers.push(healthy.pop());
+        expect((await p.checkIn(newcomers.at(-1))).outcome).toBe('recorded');
+      }
+      await until(() => [...old, ...queued, ...newcomers].every((user) => heard.has(user)));
+      await until(async () => (await count()) >= old.length + queued.length + newcomers.length);
+      expect(await daybit.health()).toMatchObject({ ok: true, queue: { waiting: strandedQueued.length } });
+      await expect(p.checkIn(stranded[0])).rejects.toMatchObject({ code: 'unavailable' });
+      const abandoned = `SELECT FROM pg_stat_activity WHERE backend_type = 'client backend'
+        AND wait_event = 'Extension' AND query_start < now() - interval '10 s'`;
+      await until(async () => (await coordinator.query(abandoned)).rowCount === 0, 5000);
+    } finally {
+      wake();
+    }
+
+    await until(async () => (await daybit.health()).queue.waiting === 0, 30_000);
+    await until(() => daybit.flush().then(() => true));
+    expect(await count()).toBe(old.length + 40 + queued.length + strandedQueued.length + newcomers.length);
+    for (const user of [...queued, ...strandedQueued]) expect((await p.ledger(user)).entries).toHaveLength(1);
+    expect((await p.status(old[0])).balances).toEqual({ points: 10 + grants });
+    expect((await daybit.verify()).problems).toEqual([]);
   });
 
   test('G15: while shards move to a new worker, no write fails, is lost or is doubled', async () => {

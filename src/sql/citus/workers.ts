@@ -6,6 +6,7 @@ import { withoutSecrets } from '../../plumbing/secrets.js';
 import { type Queries, sql } from '../database.js';
 import { postgresDriver } from '../postgres.js';
 import { ServerDatabase } from '../server.js';
+import { cancelAbandoned } from './abandoned.js';
 import { narrowed } from './narrowing.js';
 import { PARTITION_KEYS } from './schema.js';
 import { ON_COORDINATOR, ON_WORKER } from './settings.js';
@@ -133,6 +134,8 @@ export class Workers {
     this.#byPartition = placements.map((placement) =>
       getOrAdd(this.#byAddress, addressOf(placement), () => new Worker(placement, this.#url)),
     );
+    if (this.#byPartition.some(({ detour }) => detour instanceof Error))
+      cancelAbandoned(this.#coordinator).catch(() => {});
     for (const [partition, worker] of this.#byPartition.entries()) if (worker.detour) void worker.check(partition);
   }
 
