@@ -16,7 +16,7 @@ import { type CarriedRow, readCarried } from '../sql/carried.js';
 import type { Queries } from '../sql/database.js';
 import { type FullMemberRow, readFullMembers } from '../sql/members.js';
 import { readMonths } from '../sql/months.js';
-import type { TaskRow } from '../sql/tasks.js';
+import { isRunningFor, type TaskRow } from '../sql/tasks.js';
 import { readUserRows } from '../sql/users.js';
 import { loadedIfReadable, salvagedAccount, withMonths } from '../store/accounts.js';
 import { addChanges } from '../store/carried.js';
@@ -54,6 +54,14 @@ export interface Audit {
 
 type Note = (kind: Problem['kind'], detail: string) => void;
 
+/** The programs whose entries add up to a wallet's balances. A deleted one's do until its purge has carried them forward. */
+export function payersInto(catalog: Catalog, wallet: number, tasks: readonly TaskRow[]): Source[] {
+  const deleted = [...catalog.deleted.values()].filter(
+    (source) => source.wallet === wallet && isRunningFor(tasks, 'purge', source.id),
+  );
+  return [...programsOfWallet(catalog, wallet), ...deleted];
+}
+
 export async function gatherEvidence(
   queries: Queries,
   catalog: Catalog,
@@ -74,7 +82,7 @@ export async function gatherEvidence(
   ]);
   const copiedBelow =
     tasks.find((task) => task.kind === 'copy_carried' && task.source === source)?.nextSlot ?? Infinity;
-  const guests = programsOfWallet(catalog, source).filter(({ id }) => id !== source);
+  const guests = payersInto(catalog, source, tasks).filter(({ id }) => id !== source);
   const carriedByGuests = await Promise.all(guests.map(({ id }) => readCarried(queries, id, slots)));
   const sumElsewhere = (slot: Slot): Map<string, number> => {
     const sums = guests.flatMap(({ id }, index) => [

@@ -27,7 +27,7 @@ import type { Problem } from './api.js';
 import { addMoves, boardFaults, type Tallies } from './audit-boards.js';
 import { type BookError, bookErrorsOf } from './audit-books.js';
 import { type LedgerSum, sumLedgers } from './audit-ledger.js';
-import { auditMember, gatherEvidence } from './audit-members.js';
+import { auditMember, gatherEvidence, payersInto } from './audit-members.js';
 import { unionFaults } from './audit-unions.js';
 
 /** Slots whose ledgers are summed at once, and whose members are read at once. */
@@ -41,10 +41,18 @@ export interface Correction {
   extra: Bitmap | null;
 }
 
+export interface SuspectRecord {
+  source: string;
+  user: string;
+  slot: Slot;
+}
+
 export interface Findings {
   problem(problem: Problem): void;
   /** A member whose own rows are wrong. */
   member?(source: Source, user: string): void;
+  /** A record in Redis that does not fit the snapshot. It is wrong only if the user still has that slot. */
+  record?(suspect: SuspectRecord): void;
   /** A stored shard that is wrong. The bitmaps are the caller's to keep. */
   bitmap?(correction: Correction): void;
   onProgress?: OnProgress;
@@ -80,7 +88,13 @@ export class Auditor {
   /** `queries` must be a snapshot. With `onlyShard`, it reads the users of that shard alone, and leaves the boards out. */
   static async run(store: Store, queries: Queries, findings: Findings, onlyShard?: number): Promise<Auditor> {
     const counters = await readCounters(queries);
-    const auditor = new Auditor(store, queries, findings, counters, await store.catalogs.at(counters.config, queries));
+    const auditor = new Auditor(
+      store,
+      queries,
+      findings,
+      counters,
+      await store.catalogs.inSnapshot(counters.config, queries),
+    );
     await auditor.#run(onlyShard);
     return auditor;
   }
@@ -104,8 +118,9 @@ export class Auditor {
 
   async #readRange(first: Slot, last: Slot): Promise<void> {
     const ledgers = new Map<number, Map<Slot, LedgerSum>>();
-    for (const source of this.#catalog.written.keys())
-      ledgers.set(source, await sumLedgers(this.#queries, source, [first, last]));
+    for (const wallet of this.#catalog.written.keys())
+      for (const { id } of payersInto(this.#catalog, wallet, this.#tasks))
+        ledgers.set(id, await sumLedgers(this.#queries, id, [first, last]));
 
     for (let from = first; from <= last; from = slotAfter(from, PAGE_SLOTS)) {
       const to = slotAfter(from, Math.min(last - from, PAGE_SLOTS - 1));
@@ -166,12 +181,7 @@ export class Auditor {
       const head = cached?.[index];
       if (!head || pending.has(slot) || state.length === 0 || state.subarray(0, head.length).equals(head)) continue;
       if (versionOf(head) > versionOf(state)) continue;
-      this.#findings.problem({
-        kind: 'cache',
-        source: source.name,
-        user,
-        detail: 'The record in Redis is not the one in SQL.',
-      });
+      this.#findings.record?.({ source: source.name, user, slot });
     }
   }
 

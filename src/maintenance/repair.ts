@@ -14,12 +14,11 @@ import { readTasks } from '../sql/tasks.js';
 import { loadedIfReadable } from '../store/accounts.js';
 import { bitmapOf, bytesOf } from '../store/bitmap.js';
 import { carriedRowOf } from '../store/carried.js';
-import { programsOfWallet } from '../store/catalog.js';
 import { foldPage } from '../store/fold.js';
 import type { Store } from '../store/store.js';
 import { Auditor, type Correction } from './audit.js';
 import { type LedgerSum, sumLedgers } from './audit-ledger.js';
-import { auditMember, gatherEvidence, monthRowsOf } from './audit-members.js';
+import { auditMember, gatherEvidence, monthRowsOf, payersInto } from './audit-members.js';
 
 const MOST_PASSES = 3;
 
@@ -32,9 +31,10 @@ export function repairMember(store: Store, source: Source, user: string, trustLe
       if (!row) return true;
       const { slot } = row;
       const ledgers = new Map<number, Map<Slot, LedgerSum>>();
-      for (const { id } of programsOfWallet(changes.catalog, source.wallet))
+      const tasks = await readTasks(tx);
+      for (const { id } of payersInto(changes.catalog, source.wallet, tasks))
         ledgers.set(id, await sumLedgers(tx, id, [slot, slot]));
-      const [evidence] = await gatherEvidence(tx, changes.catalog, source, [user], ledgers, await readTasks(tx));
+      const [evidence] = await gatherEvidence(tx, changes.catalog, source, [user], ledgers, tasks);
       if (!evidence) return true;
       const { account, problems, mayStore } = auditMember(source, evidence, trustLedger);
       const isSure = !problems.some(({ needsDecision }) => needsDecision);

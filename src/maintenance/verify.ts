@@ -2,10 +2,11 @@ import { partlyWritten } from '../plumbing/errors.js';
 import type { Source } from '../rules/program/source.js';
 import { lockCounter, readCounters, setCounters, setDamaged } from '../sql/counters.js';
 import { startRecount } from '../sql/tasks.js';
+import { readSlots } from '../sql/users.js';
 import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
 import type { Problem, VerifyOptions, VerifyResult } from './api.js';
-import { Auditor } from './audit.js';
+import { Auditor, type SuspectRecord } from './audit.js';
 import { repairBitmaps, repairBooks, repairMember } from './repair.js';
 
 const LISTED_PROBLEMS = 100;
@@ -23,18 +24,26 @@ async function audit(store: Store, { repair, onProgress }: VerifyOptions): Promi
   const problems: Problem[] = [];
   const faults: Faults = { members: [], shards: new Set(), boards: new Set(), books: false };
   let problemCount = 0;
+  const suspects: SuspectRecord[] = [];
+  const note = (problem: Problem): void => {
+    if (problemCount++ < LISTED_PROBLEMS) problems.push(problem);
+    faults.books ||= problem.kind === 'books' || problem.needsDecision === true;
+    if (problem.kind === 'board' || problem.kind === 'counters') faults.boards.add(problem.source);
+  };
   const { users } = await store.db.longSnapshot((tx) =>
     Auditor.run(store, tx, {
-      problem(problem) {
-        if (problemCount++ < LISTED_PROBLEMS) problems.push(problem);
-        faults.books ||= problem.kind === 'books' || problem.needsDecision === true;
-        if (problem.kind === 'board' || problem.kind === 'counters') faults.boards.add(problem.source);
-      },
+      problem: note,
       member: repair ? (source, user) => void faults.members.push([source, user]) : undefined,
+      record: (suspect) => void suspects.push(suspect),
       bitmap: ({ name }) => void faults.shards.add(name.shard),
       onProgress,
     }),
   );
+  // A user who was erased or merged after the snapshot and came back has a new slot, and their versions start again.
+  const slots = await readSlots(store.db, [...new Set(suspects.map(({ user }) => user))]);
+  for (const { source, user, slot } of suspects)
+    if (slots.get(user) === slot)
+      note({ kind: 'cache', source, user, detail: 'The record in Redis is not the one in SQL.' });
   return [{ ok: problemCount === 0, users, problemCount, problems, repaired: false }, faults];
 }
 
@@ -66,7 +75,7 @@ export async function findProblems(store: Store, options: Pick<VerifyOptions, 'o
 
 export async function verify(store: Store, tasks: Tasks, options: VerifyOptions): Promise<VerifyResult> {
   if (store.upkeep.pulse.tasks > 0) await tasks.begin('fill_books');
-  // Until a deleted program's rows are gone, the wallet that it paid into does not add up.
+  // A deleted program's entries count in its wallet until they are gone, and no repair would mend a damaged one.
   await tasks.finish('purge');
   const [result, faults] = await audit(store, options);
   if (options.repair && !result.ok) {

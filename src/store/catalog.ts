@@ -164,6 +164,12 @@ export class Catalogs {
     return loaded;
   }
 
+  /** The catalog as a snapshot has it, which can be older than this process's. */
+  async inSnapshot(config: number, snapshot: Queries): Promise<Catalog> {
+    const catalog = await this.at(config, snapshot);
+    return catalog.config === config ? catalog : load(snapshot, config);
+  }
+
   /** Calls `watcher` with the present catalog, and with each later one. */
   watch(watcher: (catalog: Catalog) => void): void {
     this.#watchers.push(watcher);

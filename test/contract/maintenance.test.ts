@@ -1,13 +1,54 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { redisContents } from '../support/redis.js';
 import { daysFrom, rowsFor, scenariosOn, stage } from '../support/scenario.js';
-import { onStorages, query } from '../support/storage.js';
+import { onStorages, query, temporaryFolder } from '../support/storage.js';
 import { until } from '../support/until.js';
 
 const rules = {
   makeUp: { windowDays: 400 },
   rewards: [{ id: 'daily', count: 'total', every: 1, give: { points: 10 } }],
 };
+
+const crowd = (size) => Array.from({ length: size }, (_, index) => `u${index}`);
+
+onStorages(['sqlite', 'postgres+redis'], (storage) => {
+  scenariosOn(storage)(
+    'a wallet adds up while a deleted program is being purged from it',
+    rules,
+    async ({ daybit }) => {
+      // More users than the delete gets through before it answers.
+      await daybit.tags.add('crowd', crowd(3000));
+      await daybit.programs.put('guest', { ...rules, wallet: 'p' });
+      await daybit.program('guest').checkIn('last');
+      await daybit.programs.delete('guest', { confirm: 'guest' });
+      // Unlike verify, a copy does not finish the purge first.
+      const { verified } = await daybit.transfer.copyTo(join(temporaryFolder(), 'copy.db'));
+      expect(verified.problems).toEqual([]);
+    },
+  );
+});
+
+onStorages(['sqlite+redis', 'mysql+redis'], (storage) => {
+  scenariosOn(storage)(
+    'verify does not blame Redis for a user who is erased and returns meanwhile',
+    rules,
+    async ({ daybit, p }) => {
+      // They keep verify busy until the user is back.
+      await daybit.tags.add('crowd', crowd(30_000));
+      await p.checkIn('last');
+      await p.grant('last', { points: 1 });
+      await daybit.flush();
+      let returning;
+      const onProgress = () => {
+        returning ??= daybit.users.erase('last').then(() => p.checkIn('last'));
+      };
+      const { problems } = await daybit.verify({ onProgress });
+      await returning;
+      expect(problems).toEqual([]);
+    },
+  );
+});
 
 onStorages('all', (storage) => {
   const scenario = scenariosOn(storage);
