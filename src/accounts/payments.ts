@@ -4,7 +4,7 @@ import { getOrAdd, sum } from '../plumbing/collections.js';
 import { limits } from '../plumbing/limits.js';
 import { compileRules, type Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
-import { entryThatMarked, LedgerSummary, wasCleared } from '../rules/revokes/ledger-summary.js';
+import { drawsUndone, entryThatMarked, LedgerSummary, wasCleared } from '../rules/revokes/ledger-summary.js';
 import type { DayPayment } from '../rules/revokes/take-back.js';
 import { readCarried } from '../sql/carried.js';
 import type { Queries } from '../sql/database.js';
@@ -113,6 +113,7 @@ export class Payments {
         rules,
         entry: entry ?? null,
         paidBy: (rule, asset) => own.summary.paidBy(rule, asset),
+        drawsUndone: (rule, pool) => (entry ? drawsUndone(own.entries, entry, rule, pool) : 0),
         expiredUnspent: (asset, lastDay) =>
           Math.min(
             sum(whole.map(({ summary }) => summary.expiredUnspent(asset, lastDay))),

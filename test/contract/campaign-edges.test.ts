@@ -20,6 +20,25 @@ onStorages(['sqlite'], (storage) => {
     },
   );
 
+  scenario(
+    'a prize that an excuse won goes back once, however many of its days are revoked',
+    {
+      pools: { chest: { prizes: [{ id: 'card', weight: 1, give: { cards: 1 } }] } },
+      rewards: [{ id: 'run', count: 'streak', every: 2, give: { chest: 1 } }],
+    },
+    async ({ p, tap }) => {
+      await tap('a', '2026-01-01', '2026-01-03', '2026-01-05');
+      expect((await p.excuse('a', { from: '2026-01-02', to: '2026-01-04' })).status.balances).toEqual({ cards: 1 });
+      await tap('a', '2026-01-06');
+      expect((await p.revoke('a', '2026-01-02')).status).toMatchObject({ balances: { cards: 1 }, overpaid: [] });
+
+      // Runs of 1 and 4 become runs of 1, 1 and 3. The draw that this loses was another day's.
+      await tap('a', '2026-01-07');
+      const { status } = await p.revoke('a', '2026-01-04');
+      expect([status.balances, status.overpaid]).toEqual([{ cards: 2 }, [{ rule: 'run', asset: 'chest', amount: 1 }]]);
+    },
+  );
+
   const secondDayPays = (points) => ({ rewards: [{ id: 'run', count: 'streak', milestones: { 2: { points } } }] });
 
   scenario(

@@ -1,6 +1,6 @@
 // What a revoke needs to know of all of a user's entries. Entries that are dropped by age leave theirs behind.
 
-import { addAmounts } from '../../plumbing/collections.js';
+import { addAmounts, sum } from '../../plumbing/collections.js';
 import { daysIn, type EpochDay, type EpochMonth, firstDayOf, monthOf, utcDayOf } from '../../time/days.js';
 import type { EntryDetails, StoredSummary } from '../entry-details.js';
 import type { Change, EntryKind } from '../results.js';
@@ -136,6 +136,16 @@ export function entryThatMarked<Entry extends PastEntry>(
   const excuses = since.filter(({ kind }) => kind === 'excuse');
   // Of excuses that overlap, the first marked the day. One of format 1 does not name its days.
   return excuses.findLast((entry) => covers(entry, day)) ?? excuses.find(({ details }) => !details?.range);
+}
+
+/** How many of an entry's draws earlier revokes have undone. That happens to an excuse, which marks several days. */
+export function drawsUndone(entries: readonly PastEntry[], marking: PastEntry, rule: string, pool: string): number {
+  const undone = entries.flatMap(({ day, details }, index) => {
+    if (day === null || !details?.undone) return [];
+    const older = entries.slice(index + 1);
+    return (entryThatMarked(older, day, false) ?? entryThatMarked(older, day, true)) === marking ? details.undone : [];
+  });
+  return sum(undone.filter((one) => one.rule === rule && one.asset === pool).map(({ amount }) => amount));
 }
 
 /** Whether a revoke or a merge took the day away, with no merge since that could have brought it back. */

@@ -15,6 +15,8 @@ export interface DayPayment {
   entry: PastEntry | null;
   /** What a rule has paid the user of an asset in all, less what was taken back. */
   paidBy(rule: string, asset: string): number;
+  /** How many of the entry's draws from a pool are undone already. Those are its latest. */
+  drawsUndone(rule: string, pool: string): number;
   /** How much of an asset expired unspent on a last day since the day was paid, and has not been let off by another revoke. */
   expiredUnspent(asset: string, lastDay: EpochDay): number;
 }
@@ -79,7 +81,8 @@ class TakeBack {
   }
 
   #drawsOf(rule: string, pool: string): Draw[] {
-    return this.#payment.entry?.details?.draws?.filter((draw) => draw.rule === rule && draw.pool === pool) ?? [];
+    const draws = this.#payment.entry?.details?.draws?.filter((draw) => draw.rule === rule && draw.pool === pool) ?? [];
+    return draws.slice(0, draws.length - this.#payment.drawsUndone(rule, pool));
   }
 
   #paidByEntry(rule: string, asset: string): number {

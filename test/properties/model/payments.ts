@@ -203,6 +203,16 @@ export class ModelPayee {
     }
     this.tally('netPaid', rule, asset, -own.length);
     this.tally('overpaid', rule, asset, due - own.length);
+    if (own.length > 0) this.forgetDraws(draws, own.length);
+  }
+
+  /** The other days of an excuse have the same draws in their receipts. */
+  forgetDraws(draws, count) {
+    const without = (line) =>
+      line.draws === draws ? { ...line, paid: line.paid - count, draws: draws.slice(0, -count) } : line;
+    const { receipts } = this.state;
+    for (const [day, all] of Object.entries(receipts))
+      receipts[day] = all.map((receipt) => ({ ...receipt, lines: receipt.lines.map(without) }));
   }
 
   /** Gives how much was taken or had expired. The rest is overpaid. */
