@@ -158,7 +158,9 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     await daybit.archive();
     await damagePacks(options, storage.engine, inMonth(1));
 
-    const named = /entries from 2026-01 \(daybit_ledger_packs: source 2, month 672, last_slot 2, last_version 3\)/;
+    // On Citus the two users are in different partitions, and so in different packs.
+    const bounds = storage.isCitus ? 'last_slot \\d, last_version \\d' : 'last_slot 2, last_version 3';
+    const named = new RegExp(`entries from 2026-01 \\(daybit_ledger_packs: source 2, month 672, ${bounds}\\)`);
     await rejectsWith(p.ledger('u'), 'damaged', named);
     await rejectsWith(p.revoke('u', '2026-02-11'), 'damaged', named);
     await rejectsWith(collect(p.entries(ALWAYS)), 'damaged', named);

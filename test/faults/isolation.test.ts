@@ -58,7 +58,7 @@ for (const engine of ['mysql', 'postgres']) {
         };
       };
       const pair = await Promise.all([first, second].map(({ url }) => serve({ ...storage, database: url })));
-      freezeAt(first, pair[0], /name = 'slots' FOR UPDATE/);
+      freezeAt(first, pair[0], /name = E?'slots' FOR UPDATE/);
       freezeAt(second, pair[1], /SELECT id, effects FROM daybit_outbox/);
       await until(async () => {
         pair[1]

@@ -116,6 +116,8 @@ describe.skipIf(!has('mysql', 'postgres', 'redis'))('killed processes', () => {
     const daybit = await open({ ...storage, now: () => new Date('2026-01-10T12:00Z') });
     const daily = daybit.program('daily');
     await Promise.all(Array.from({ length: 2100 }, (_, index) => daily.checkIn(`u${index}`)));
+    // The command has the real clock, by which these streaks ended long ago, so it must find none to fold.
+    await daybit.flush();
     const entries = () => collect(daily.entries({ from: '2026-01-10', to: '2026-01-10' }));
     const before = await entries();
     for (const pattern of [/INSERT INTO daybit_ledger_packs/, /DELETE FROM daybit_ledger\s/]) {
