@@ -1,6 +1,6 @@
 // Check-ins at ten million users against 300,000, and the bytes that the ten million take. Seeding them takes most of the time.
 import { dealer } from './check-in.js';
-import { closeContest, drive, IN_FLIGHT, meanRate, print, printRates, rateOf } from './measure.js';
+import { closeContest, drive, IN_FLIGHT, meanRate, printRates, rateOf } from './measure.js';
 import { checkIn, openWithClock, seed, TODAY } from './population.js';
 import { printTableBytes } from './size.js';
 
@@ -9,20 +9,18 @@ const SIZES = [300_000, 10_000_000];
 const HISTORY = { days: 2, density: 1 };
 const CALLS = 10_000;
 
-export async function seedSizes({ storage: newStorage, redisBytes }) {
-  const seeded = [];
-  for (const users of SIZES) {
-    const [storage, before] = [await newStorage(`users_${users}`), await redisBytes()];
-    const { daybit, p } = await openWithClock(storage, { day: TODAY });
-    await seed(p, { ...HISTORY, users }).finally(daybit.close);
-    seeded.push({ users, storage, redisBytes: (await redisBytes()) - before });
-  }
-  return seeded;
+async function seeded(storage, users) {
+  const { daybit, p } = await openWithClock(storage, { day: TODAY });
+  await seed(p, { ...HISTORY, users }).finally(daybit.close);
+  return { storage, users };
 }
 
-export async function measureSizes(seeded, defer) {
+export async function scale({ storage: newStorage, defer }) {
+  const databases = [];
+  for (const users of SIZES) databases.push(await seeded(await newStorage(`users_${users}`), users));
+
   const contenders = {};
-  for (const { users, storage } of seeded) {
+  for (const { users, storage } of databases) {
     const { daybit, p } = await openWithClock(storage, { day: TODAY });
     defer(daybit.close);
     const take = dealer(users);
@@ -32,11 +30,6 @@ export async function measureSizes(seeded, defer) {
   }
   printRates('Durable check-ins as users grow, MariaDB with Redis', await closeContest(contenders, 7, 4), meanRate);
 
-  const { users, storage, redisBytes } = seeded.at(-1);
-  print(`Redis bytes at ${users.toLocaleString('en')} users`, [['a user', (redisBytes / users).toFixed(1)]]);
+  const { users, storage } = databases.at(-1);
   await printTableBytes(storage, users, ['users', 'members', 'ledger']);
-}
-
-export async function scale(rig) {
-  await measureSizes(await seedSizes(rig), rig.defer);
 }
