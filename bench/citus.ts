@@ -8,10 +8,13 @@ import { drive, print, timed, times, whole } from './measure.js';
 import { checkIn, DAY_MS, idOf, RULES, seed, TODAY } from './population.js';
 import { processorTimes } from './processor-time.js';
 
-const POPULATION = { users: 300_000, days: 3, density: 0.75 };
+/** An import skips a user without a day, so everyone has come on these. */
+const POPULATION = { users: 320_000, days: 2, density: 1 };
 /** Enough to fill a batch for each of the 16 partitions. */
 const IN_FLIGHT = 2048;
-const CALLS = { warmUp: 20_000, returning: 120_000, fresh: 40_000, folded: 150_000 };
+const CALLS = { warmUp: 20_000, returning: 100_000, mixed: 60_000, fresh: 40_000, folded: 140_000 };
+/** In the mixed work, one call in so many is a new user's. */
+const NEW_ONE_IN = 50;
 const SETTINGS = ['shared_buffers=1GB', 'max_wal_size=4GB'];
 
 /** The first of the servers is the coordinator, or the only one. */
@@ -67,11 +70,14 @@ async function measure(workerCount, redis) {
       spentOn(users.length, servers.nodes, () =>
         drive(users, IN_FLIGHT, (user) => checkIn(p, user)).then(daybit.flush),
       );
+    let known = POPULATION.users;
+    const newUser = () => idOf(known++);
     await checkIns(take(CALLS.warmUp));
     return {
       name: workerCount === 0 ? 'Plain PostgreSQL' : `Citus, ${workerCount} worker${workerCount > 1 ? 's' : ''}`,
       returning: await checkIns(take(CALLS.returning)),
-      fresh: await checkIns(Array.from({ length: CALLS.fresh }, (_, index) => idOf(POPULATION.users + index))),
+      mixed: await checkIns(take(CALLS.mixed).map((user, index) => (index % NEW_ONE_IN ? user : newUser()))),
+      fresh: await checkIns(Array.from({ length: CALLS.fresh }, newUser)),
       fold: await foldBacklog(servers, daybit, take(CALLS.folded)),
     };
   } finally {
@@ -112,6 +118,7 @@ export async function citus({ redisUrl }, workerCounts = ['1', '2', '4']) {
   const results = [];
   for (const count of [0, ...workerCounts.map(Number)]) results.push(await measure(count, redisUrl));
   printServers('Returning users', results, 'returning');
+  printServers(`One new user in ${NEW_ONE_IN}`, results, 'mixed');
   printServers('New users', results, 'fresh');
   print('The fold alone', [
     ['', 'check-ins a second', "in one worker's cores", 'CPU µs: Node', 'servers'],

@@ -41,6 +41,8 @@ export interface Table {
   indexes?: { columns: string[]; unique?: boolean }[];
   /** Rows can be many kilobytes. */
   wide?: boolean;
+  /** Citus passes its rows on to their workers. */
+  isDistributed?: boolean;
 }
 
 /**

@@ -105,8 +105,9 @@ export function postgresDriver(url: string, citus?: Preambles): Driver {
       };
     },
     literal,
-    // Citus passes plain statements straight to their worker, and would plan these first.
-    ...(!citus && { selectRows, selectEach }),
+    selectRows,
+    // Citus passes a plain select straight to its worker, and would plan this one first.
+    selectEach: citus ? undefined : selectEach,
     conflictClause: standardConflictClause,
     faultKindOf: (error) => FAULT_KINDS[(error as { code?: string }).code ?? ''],
     close: () => pool.end(),

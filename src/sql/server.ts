@@ -186,7 +186,8 @@ class Session implements Transaction {
   /** The rows, in parts that each fit one statement. */
   #rowTexts(table: Table, rows: readonly (readonly Value[])[]): string[] {
     const { selectRows } = this.#driver;
-    if (selectRows && !table.wide && rows.length >= MANY_ROWS)
+    // For a select, Citus would lock every shard of the table against moves, and wait for any that is moving.
+    if (selectRows && !table.wide && !table.isDistributed && rows.length >= MANY_ROWS)
       return chunksOf(rows, LIST_SIZE).map((part) => selectRows(table, part));
     const tuples = rows.map((row) => this.#tuple(row));
     const parts = chunksByWeight(tuples, MESSAGE_CHARACTERS, (tuple) => tuple.length);

@@ -15,6 +15,8 @@ const rules = { rewards: [{ id: 'daily', count: 'total', every: 1, give: { point
 const findings = async (daybit, pattern) =>
   (await daybit.doctor()).filter(({ check }) => pattern.test(check)).map(({ check, status }) => `${check}: ${status}`);
 const everyone = { not: { active: 'p', on: '2020-01-01' } };
+const WAITING_FOR_SHARDS =
+  "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'";
 
 async function connect(url) {
   const client = new pg.Client(url).on('error', () => {});
@@ -64,6 +66,41 @@ describe.skipIf(!storage?.isAvailable)('on Citus', () => {
     const results = await Promise.all(users.map((user) => p.checkIn(user)));
     expect(results.filter(({ status }) => status.streak === 2)).toHaveLength(100);
     await blocker.query('ROLLBACK');
+  });
+
+  test('a write that waits for its shard to move is stored in the new place', async () => {
+    const database = await createCitusDatabase(servers.citus);
+    const daybit = await open({ database });
+    await daybit.programs.put('p', rules);
+    const p = daybit.program('p');
+    await p.checkIn('u');
+    const from = new URL((await workersOf(database))('u'));
+    const [{ key, port }] = await sqlCommand(
+      database,
+      `SELECT (SELECT partition_key FROM daybit_users) AS key, nodeport AS port
+        FROM pg_dist_node WHERE groupid <> 0 AND nodeport <> ${from.port}`,
+    );
+    const onWorker = `${from.href}${new URL(database).pathname}`;
+    const untilWaiting = (count) =>
+      until(async () => (await sqlCommand(onWorker, WAITING_FOR_SHARDS)).length >= count, 30_000);
+
+    // This lines them up on the old worker: first the move, and then the write.
+    const blocker = await connect(onWorker);
+    await blocker.query(`BEGIN; DELETE FROM daybit_partitions WHERE partition_key = ${key} AND number < 0`);
+    const moving = sqlCommand(
+      database,
+      `SELECT citus_move_shard_placement(get_shard_id_for_distribution_column('daybit_partitions', ${key}),
+        '127.0.0.1', ${from.port}, '127.0.0.1', ${port}, 'block_writes')`,
+    );
+    await untilWaiting(1);
+    // On a slow machine the move outlasts a call's wait.
+    const granting = until(() => p.grant('u', { points: 1 }, { idempotencyKey: 'k' }), 60_000);
+    await untilWaiting(2);
+    await blocker.query('ROLLBACK');
+    await Promise.all([moving, granting]);
+
+    expect((await p.status('u')).balances).toEqual({ points: 11 });
+    expect((await daybit.verify()).problems).toEqual([]);
   });
 
   test('new rules hold at once, also in a process that has only just written', async () => {

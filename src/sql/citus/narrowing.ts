@@ -10,7 +10,8 @@ import {
   type Value,
 } from '../database.js';
 import { LOCK_WAIT_SECONDS } from '../server.js';
-import { PARTITION_KEYS, partitionedTables, withPartitionKey } from './schema.js';
+import { PARTITION_KEYS, partitionedTables } from './schema.js';
+import { openLocalShards, type ShardIds, tableToInsertInto } from './shards.js';
 
 const PARTITIONED_NAME = new RegExp(`\\b(${partitionedTables.map(({ name }) => name).join('|')})\\b`);
 
@@ -50,6 +51,8 @@ export class PartitionedTransaction implements Transaction {
   readonly #route: Route;
   /** The partitions that cannot move until the transaction ends. */
   readonly #held: Set<number>;
+  /** They come with the answer to the first lock. Inserts before that go through Citus. */
+  #shardIds: ShardIds = {};
 
   constructor(base: Transaction, route: Route, partition?: number, held = new Set<number>()) {
     this.partition = partition;
@@ -97,7 +100,7 @@ export class PartitionedTransaction implements Transaction {
     this.#holdInPlace(this.partition);
     const key = PARTITION_KEYS[this.partition] as number;
     this.#base.insert(
-      withPartitionKey(table),
+      tableToInsertInto(table, this.#shardIds),
       rows.map((row) => [...row, key]),
       onConflict,
     );
@@ -114,6 +117,12 @@ export class PartitionedTransaction implements Transaction {
     if (this.#held.has(partition)) return;
     this.#held.add(partition);
     this.#base.run(narrowed(HOLD_IN_PLACE, partition));
-    if (!this.#route.isDirect) this.#base.run(narrowed(LIMIT_LOCK_WAITS, partition));
+    if (this.#route.isDirect) void this.#openShards(partition);
+    else this.#base.run(narrowed(LIMIT_LOCK_WAITS, partition));
+  }
+
+  /** A failure shows at the next read, or at the commit. */
+  async #openShards(partition: number): Promise<void> {
+    this.#shardIds = await openLocalShards(this.#base, partition).catch(() => ({}));
   }
 }

@@ -37,8 +37,14 @@ export const partitionedTables: readonly Table[] = [
 ];
 
 /** The table as Citus has it. */
-export function withPartitionKey({ name, columns, key }: Table): Table {
-  return { name, columns: { ...columns, partition_key: 'int' }, key: [...key, 'partition_key'] };
+export function withPartitionKey({ name, columns, key, wide }: Table): Table {
+  return {
+    name,
+    columns: { ...columns, partition_key: 'int' },
+    key: [...key, 'partition_key'],
+    wide,
+    isDistributed: true,
+  };
 }
 
 const CALENDAR = `SELECT n.name AS source, c.user_id, c.month, c.bit_log, c.made_up, c.frozen, c.excused FROM (
