@@ -90,13 +90,9 @@ function clockOf(now: (() => Date) | undefined): StoreOptions['nowMs'] {
 
 /** Opens the database, creating or migrating its tables as needed. */
 export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
-  const {
-    now,
-    timeZone,
-    reportCacheBytes,
-    onError = () => {},
-    ...connections
-  } = parse(daybitOptions, options, 'options');
+  const { now, timeZone, reportCacheBytes, onError: report, ...connections } = parse(daybitOptions, options, 'options');
+  // What the callback gives back must not pass for the result of the work that failed.
+  const onError = (error: unknown): void => void report?.(error);
   const zone = timeZone === undefined ? undefined : parseZone(timeZone, 'options.timeZone');
   const store = await Store.open({ ...connections, timeZone: zone, nowMs: clockOf(now), onError });
   const { catalogs } = store;

@@ -138,3 +138,15 @@ test('Retry-After lengthens the pause, up to a day', async () => {
     expect(ratio, event.data.user).toBeLessThan(1.1);
   }
 });
+
+test('a worker pauses after a failure, whatever onError gives back', async () => {
+  const { options } = await stage(storages[0]);
+  const errors = [];
+  const daybit = await open({ ...options, onError: (error) => errors.push(error) });
+  await daybit.webhooks.handle('listener', () => {});
+  await query(options.database, 'DROP TABLE daybit_deliveries');
+  daybit.startWorker();
+  await until(() => errors.length > 0);
+  await sleep(500);
+  expect(errors.length).toBeLessThan(20);
+});
