@@ -3,6 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { CitusDatabase } from '../../src/sql/citus/database.js';
+import { PARTITION_KEYS } from '../../src/sql/citus/schema.js';
+import { takeOutboxPage } from '../../src/sql/outbox.js';
+import { partitionOf } from '../../src/sql/partitions.js';
 import { addWorker, createCitusDatabase, startCitus, workersOf } from '../support/citus.js';
 import { collect } from '../support/scenario.js';
 import { sqlCommand } from '../support/servers.js';
@@ -16,7 +20,23 @@ const users = Array.from({ length: 60 }, (_, index) => `probe${index}`);
 async function ownCitus(workersInUse = 2) {
   const citus = await own(startCitus(2));
   const database = await createCitusDatabase(citus.urls, workersInUse);
-  return { ...citus, storage: { database, redis: servers.redis, redisPrefix: uniqueName() } };
+  const workerUrls = citus.workers.map(({ url }) => url + new URL(database).pathname);
+  return { ...citus, workerUrls, storage: { database, redis: servers.redis, redisPrefix: uniqueName() } };
+}
+
+async function connect(url) {
+  const client = new pg.Client(url).on('error', () => {});
+  await client.connect();
+  onTestFinished(() => client.end());
+  return client;
+}
+
+/** Whether a fold has deleted rows of the outbox on each of these workers, and has not committed yet. */
+async function isFoldingOnAll(workerUrls) {
+  const folding = `SELECT pid FROM pg_stat_activity WHERE query LIKE 'DELETE FROM %daybit_partition_outbox%'
+    AND backend_xid IS NOT NULL`;
+  const sessions = await Promise.all(workerUrls.map((url) => sqlCommand(url, folding)));
+  return sessions.every(({ length }) => length > 0);
 }
 
 /** Stops a PostgreSQL server and its children, each of which has a process group of its own. Gives what wakes them. */
@@ -80,7 +100,7 @@ describe.skipIf(!has('citus', 'redis'))('faults of Citus', () => {
   });
 
   test("G15: a worker that freezes in a fold's commit holds up only its own users", async () => {
-    const { workers, storage } = await ownCitus();
+    const { workers, workerUrls, storage } = await ownCitus();
     const daybit = await open({ ...storage, onError: () => {} });
     const rules = { rewards: [{ id: 'daily', count: 'total', every: 1, give: { points: 10 } }] };
     await daybit.programs.put('p', rules);
@@ -96,13 +116,11 @@ describe.skipIf(!has('citus', 'redis'))('faults of Citus', () => {
     const count = () => daybit.analytics.count({ active: 'p', on: today });
 
     // The lock keeps a fold between its writes on the workers and its commit.
-    const coordinator = new pg.Client(storage.database).on('error', () => {});
-    await coordinator.connect();
-    onTestFinished(() => coordinator.end());
+    const coordinator = await connect(storage.database);
     await coordinator.query('BEGIN; LOCK TABLE daybit_bitmaps');
     await Promise.all([...old, ...stranded.slice(0, 40)].map((user) => p.checkIn(user)));
     const blocked = "SELECT FROM pg_locks WHERE relation = 'daybit_bitmaps'::regclass AND NOT granted";
-    await until(async () => (await coordinator.query(blocked)).rowCount);
+    await until(async () => (await coordinator.query(blocked)).rowCount && (await isFoldingOnAll(workerUrls)), 30_000);
     const wake = freeze(workers[0]);
     const newcomers = [];
     let grants = 0;
@@ -129,7 +147,7 @@ describe.skipIf(!has('citus', 'redis'))('faults of Citus', () => {
       expect(await daybit.health()).toMatchObject({ ok: true, queue: { waiting: strandedQueued.length } });
       await expect(p.checkIn(stranded[0])).rejects.toMatchObject({ code: 'unavailable' });
       const abandoned = `SELECT FROM pg_stat_activity WHERE backend_type = 'client backend'
-        AND wait_event = 'Extension' AND query_start < now() - interval '10 s'`;
+        AND wait_event IS NOT NULL AND state = 'active' AND query_start < now() - interval '10 s'`;
       await until(async () => (await coordinator.query(abandoned)).rowCount === 0, 5000);
     } finally {
       wake();
@@ -140,6 +158,42 @@ describe.skipIf(!has('citus', 'redis'))('faults of Citus', () => {
     expect(await count()).toBe(old.length + 40 + queued.length + strandedQueued.length + newcomers.length);
     for (const user of [...queued, ...strandedQueued]) expect((await p.ledger(user)).entries).toHaveLength(1);
     expect((await p.status(old[0])).balances).toEqual({ points: 10 + grants });
+    expect((await daybit.verify()).problems).toEqual([]);
+  });
+
+  test('G15: a worker that freezes amid a statement leaves no rows locked on the other', async () => {
+    const { workers, workerUrls, storage } = await ownCitus();
+    const daybit = await open({ database: storage.database });
+    const count = () => daybit.analytics.count({ active: 'daily', on: today });
+    const workerOf = await workersOf(storage.database);
+    const many = Array.from({ length: 200 }, (_, index) => `u${index}`);
+    // Citus rolls back on the workers in the order in which it came to them, and this fold starts at partition 0.
+    const victim = workers.findIndex(({ url }) => url === workerOf(many.find((user) => partitionOf(user) === 0)));
+    const stranded = many.filter((user) => workerOf(user) === workers[victim].url);
+
+    // The first lock keeps other folds away. The second stops this one at the worker's last partition.
+    const [coordinator, worker] = await Promise.all([storage.database, workerUrls[victim]].map(connect));
+    await coordinator.query("BEGIN; SELECT FROM daybit_counters WHERE name = 'tick' FOR UPDATE");
+    await Promise.all(many.map((user) => daybit.program('daily').checkIn(user)));
+    const last = PARTITION_KEYS[Math.max(...stranded.map(partitionOf))];
+    await worker.query(`BEGIN; SELECT FROM daybit_partition_outbox WHERE partition_key = ${last} FOR UPDATE`);
+    const db = await CitusDatabase.open(storage.database);
+    onTestFinished(() => db.close());
+    const folding = db.transaction((tx) => takeOutboxPage(tx)).catch(({ code }) => code);
+    const blocked = 'SELECT FROM pg_locks WHERE NOT granted';
+    await until(async () => (await worker.query(blocked)).rowCount && (await isFoldingOnAll(workerUrls)));
+    const wake = freeze(workers[victim]);
+    try {
+      await coordinator.query('ROLLBACK');
+      expect(await folding).toBe('unavailable');
+      await until(async () => (await count()) === many.length - stranded.length, 30_000);
+    } finally {
+      wake();
+    }
+
+    await worker.query('ROLLBACK');
+    await until(() => daybit.flush().then(() => true), 30_000);
+    expect(await count()).toBe(many.length);
     expect((await daybit.verify()).problems).toEqual([]);
   });
 

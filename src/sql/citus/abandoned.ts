@@ -1,16 +1,29 @@
-// No timeout of the coordinator covers a COMMIT, so one that waits for a frozen worker would keep its locks, such as the
-// tick, until that worker wakes. Cancelling it is safe: Citus heeds that only until it has decided to commit.
+// A transaction of the coordinator that waits for a frozen worker keeps its locks, such as the tick, until that worker
+// wakes: no timeout covers its commit or its rollback. So Daybit stops those of its own that their process has given up.
 import { type Queries, sql } from '../database.js';
 import { IDLE_SECONDS } from '../server.js';
 import { WRITES_LOCK } from './settings.js';
 
 /**
- * Cancels Daybit's writes that wait for a worker though their process has given up. It must be repeated: the rollback can
- * wait for the same worker, before it has reached the others. Ending the session instead would free nothing.
+ * It is safe, since Citus heeds a cancel only until it has decided to commit. It must be repeated: the rollback can wait
+ * for the same worker. Ending the session instead would free nothing. Gives the names under which the transactions are
+ * signed in to the workers.
  */
-export async function cancelAbandoned(coordinator: Queries): Promise<void> {
-  await coordinator.all(sql`SELECT pg_cancel_backend(pid) FROM pg_stat_activity
-    WHERE datname = current_database() AND usename = current_user AND wait_event_type = 'Extension'
+export async function cancelAbandoned(coordinator: Queries): Promise<string[]> {
+  const cancelled = await coordinator.all<{ name: string }>(sql`SELECT pg_cancel_backend(pid),
+      'citus_internal gpid=' || citus_calculate_gpid(citus_coordinator_nodeid(), pid) AS name
+    FROM pg_stat_activity
+    WHERE datname = current_database() AND usename = current_user AND state = 'active'
       AND query_start < now() - make_interval(secs => ${IDLE_SECONDS})
       AND pid IN (SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND ((classid::bigint << 32) | objid::bigint) = ${WRITES_LOCK})`);
+  return cancelled.map(({ name }) => name);
+}
+
+/**
+ * Undoes their parts on a healthy worker. A rollback in the middle of a statement comes to it only after the frozen one has
+ * answered, and no cancel ends that wait. A part that is prepared to commit is in no session, and is left to Citus.
+ */
+export async function undoAbandoned(worker: Queries, names: string[]): Promise<void> {
+  await worker.all(sql`SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND state = 'idle in transaction' AND application_name IN ${names}`);
 }

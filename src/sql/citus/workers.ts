@@ -6,7 +6,7 @@ import { withoutSecrets } from '../../plumbing/secrets.js';
 import { type Queries, sql } from '../database.js';
 import { postgresDriver } from '../postgres.js';
 import { ServerDatabase } from '../server.js';
-import { cancelAbandoned } from './abandoned.js';
+import { cancelAbandoned, undoAbandoned } from './abandoned.js';
 import { narrowed } from './narrowing.js';
 import { PARTITION_KEYS } from './schema.js';
 import { ON_COORDINATOR, ON_WORKER } from './settings.js';
@@ -134,13 +134,19 @@ export class Workers {
     this.#byPartition = placements.map((placement) =>
       getOrAdd(this.#byAddress, addressOf(placement), () => new Worker(placement, this.#url)),
     );
-    if (this.#byPartition.some(({ detour }) => detour instanceof Error))
-      cancelAbandoned(this.#coordinator).catch(() => {});
+    if (this.#byPartition.some(({ detour }) => detour instanceof Error)) this.#stopAbandoned().catch(() => {});
     for (const [partition, worker] of this.#byPartition.entries()) if (worker.detour) void worker.check(partition);
   }
 
   async close(): Promise<void> {
     this.#refreshAtMs = Infinity;
     await Promise.all([...this.#byAddress.values()].map((worker) => worker.close()));
+  }
+
+  async #stopAbandoned(): Promise<void> {
+    const names = await cancelAbandoned(this.#coordinator);
+    if (names.length === 0) return;
+    const healthy = [...new Set(this.#byPartition)].filter(({ detour }) => !detour);
+    await Promise.all(healthy.map((worker) => worker.directly((db) => undoAbandoned(db, names))));
   }
 }
