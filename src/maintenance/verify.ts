@@ -2,11 +2,10 @@ import { partlyWritten } from '../plumbing/errors.js';
 import type { Source } from '../rules/program/source.js';
 import { lockCounter, readCounters, setCounters, setDamaged } from '../sql/counters.js';
 import { startRecount } from '../sql/tasks.js';
-import { readSlots } from '../sql/users.js';
 import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
 import type { Problem, VerifyOptions, VerifyResult } from './api.js';
-import { Auditor, type SuspectRecord } from './audit.js';
+import { Auditor } from './audit.js';
 import { repairBitmaps, repairBooks, repairMember } from './repair.js';
 
 const LISTED_PROBLEMS = 100;
@@ -24,7 +23,6 @@ async function audit(store: Store, { repair, onProgress }: VerifyOptions): Promi
   const problems: Problem[] = [];
   const faults: Faults = { members: [], shards: new Set(), boards: new Set(), books: false };
   let problemCount = 0;
-  const suspects: SuspectRecord[] = [];
   const note = (problem: Problem): void => {
     if (problemCount++ < LISTED_PROBLEMS) problems.push(problem);
     faults.books ||= problem.kind === 'books' || problem.needsDecision === true;
@@ -34,16 +32,10 @@ async function audit(store: Store, { repair, onProgress }: VerifyOptions): Promi
     Auditor.run(store, tx, {
       problem: note,
       member: repair ? (source, user) => void faults.members.push([source, user]) : undefined,
-      record: (suspect) => void suspects.push(suspect),
       bitmap: ({ name }) => void faults.shards.add(name.shard),
       onProgress,
     }),
   );
-  // A user who was erased or merged after the snapshot and came back has a new slot, and their versions start again.
-  const slots = await readSlots(store.db, [...new Set(suspects.map(({ user }) => user))]);
-  for (const { source, user, slot } of suspects)
-    if (slots.get(user) === slot)
-      note({ kind: 'cache', source, user, detail: 'The record in Redis is not the one in SQL.' });
   return [{ ok: problemCount === 0, users, problemCount, problems, repaired: false }, faults];
 }
 
