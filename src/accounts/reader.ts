@@ -9,7 +9,6 @@ import type { Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
 import { fromRecentMonths } from '../rules/streaks/timeline.js';
 import { withTags, withWallet } from '../rules/wallets/shared.js';
-import { readCounters } from '../sql/counters.js';
 import { LIST_SIZE } from '../sql/database.js';
 import { readMembers } from '../sql/members.js';
 import { forUser, linesByUser } from '../sql/partitions.js';
@@ -136,7 +135,7 @@ export class Reader {
     const db = forUser(this.#store.db, (wanted[0] as Wanted).user);
     const found = new Map<Wanted, LoadedAccount>();
     const damaged = new Map<Wanted, DaybitError>();
-    const recent = await this.#store.recentCounters.for(db);
+    const countersIn = await this.#store.recentCounters.readerFor(db);
     const [counters, strangers] = await db.snapshot(async (tx) => {
       found.clear();
       const readSource = async ([source, asked]: [number, Wanted[]]): Promise<void> => {
@@ -152,7 +151,7 @@ export class Reader {
         }
       };
       const [counters] = await Promise.all([
-        recent ?? readCounters(tx),
+        countersIn(tx),
         ...[...groupBy(wanted, ({ source }) => source)].map(readSource),
       ]);
       // A user can be hidden or blocked in a program that they have not joined.

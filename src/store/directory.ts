@@ -4,7 +4,6 @@ import type { Slot } from '../formats/slots.js';
 import { type Batcher, batched } from '../plumbing/batcher.js';
 import type { CachedRecord } from '../redis/cache.js';
 import { SLOT_RECORDS } from '../redis/keys.js';
-import { readCounters } from '../sql/counters.js';
 import { LIST_SIZE } from '../sql/database.js';
 import { forUser, linesByUser } from '../sql/partitions.js';
 import { readSlots } from '../sql/users.js';
@@ -72,10 +71,8 @@ export class Directory {
   async #lookUp(users: string[]): Promise<(Slot | null)[]> {
     const { hot, upkeep } = this.#store;
     const db = forUser(this.#store.db, users[0] as string);
-    const recent = await this.#store.recentCounters.for(db);
-    const [counters, slots] = await db.snapshot((tx) =>
-      Promise.all([recent ?? readCounters(tx), readSlots(tx, users)]),
-    );
+    const countersIn = await this.#store.recentCounters.readerFor(db);
+    const [counters, slots] = await db.snapshot((tx) => Promise.all([countersIn(tx), readSlots(tx, users)]));
     if (counters.erasures === upkeep.pulse.erasures) for (const [user, slot] of slots) this.#known.set(user, slot);
     await hot?.remember(
       counters,

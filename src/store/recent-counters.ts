@@ -3,20 +3,24 @@
 // call that is made after the answer still gets the new rules, in every process.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Counters, readCounters } from '../sql/counters.js';
-import type { Database } from '../sql/database.js';
+import type { Database, Queries } from '../sql/database.js';
 
 const SERVES_MS = 100;
 
 export class RecentCounters {
   #latest: { startedAtMs: number; counters: Promise<Counters> } | undefined;
 
-  /** Undefined unless `db` is a partition. The transaction then reads them itself, in the round trip of its rows. */
-  for(db: Database): Promise<Counters> | undefined {
-    if (db.partition === undefined) return undefined;
+  /**
+   * Call it before a transaction on `db`, and what it gives at that transaction's start. Without partitions the counters
+   * then share the round trip of the rows.
+   */
+  async readerFor(db: Database): Promise<(tx: Queries) => Counters | Promise<Counters>> {
+    if (db.partition === undefined) return readCounters;
     const nowMs = performance.now();
     if (!this.#latest || nowMs - this.#latest.startedAtMs >= SERVES_MS)
       this.#latest = { startedAtMs: nowMs, counters: readCounters(db) };
-    return this.#latest.counters;
+    const counters = await this.#latest.counters;
+    return () => counters;
   }
 }
 

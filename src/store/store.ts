@@ -1,6 +1,6 @@
 import { DaybitError } from '../plumbing/errors.js';
 import { openRedis, type RedisClient } from '../redis/connection.js';
-import { type Counters, readCounters, setDamaged } from '../sql/counters.js';
+import { type Counters, setDamaged } from '../sql/counters.js';
 import type { Database, Transaction } from '../sql/database.js';
 import { migrate } from '../sql/migrations.js';
 import { openPrepared } from '../sql/open.js';
@@ -92,9 +92,9 @@ export class Store {
     lock: (tx: Transaction) => Promise<Locked>,
     decide: (locked: Locked, changes: Changes, tx: Transaction) => Promise<Result>,
   ): Promise<Result> {
-    const recent = await this.recentCounters.for(db);
+    const countersIn = await this.recentCounters.readerFor(db);
     const { counters, changes, result } = await db.transaction(async (tx) => {
-      const [counters, locked] = await Promise.all([recent ?? readCounters(tx), lock(tx)]);
+      const [counters, locked] = await Promise.all([countersIn(tx), lock(tx)]);
       const changes = new Changes(await this.catalogs.at(counters.config, tx));
       const result = await decide(locked, changes, tx);
       await changes.writeTo(tx);
