@@ -8,7 +8,7 @@ import { isShared } from '../rules/wallets/shared.js';
 import { insertAudit } from '../sql/audit.js';
 import { deleteBoards, recountedSource } from '../sql/boards.js';
 import { addPostings, readPostings } from '../sql/books.js';
-import { requireEveryWorker } from '../sql/citus/outbox.js';
+import { requireEveryWorker } from '../sql/citus/every-worker.js';
 import { lockCounter } from '../sql/counters.js';
 import { deleteName } from '../sql/deleting.js';
 import type { NameKind } from '../sql/names.js';

@@ -5,7 +5,7 @@ import { type Slot, slotAfter } from '../formats/slots.js';
 import { LockTimeout } from '../plumbing/errors.js';
 import { type Repeating, repeat } from '../plumbing/waiting.js';
 import type { Source } from '../rules/program/source.js';
-import { requireEveryWorker } from '../sql/citus/outbox.js';
+import { requireEveryWorker } from '../sql/citus/every-worker.js';
 import { lockCounterIfFree, readCounters } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { lockTaskIfFree, readTasks, type TaskKind, type TaskRow, writeTask } from '../sql/tasks.js';

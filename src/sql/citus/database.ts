@@ -6,8 +6,8 @@ import { type Database, type Queries, sql, type Transaction } from '../database.
 import { PARTITIONS } from '../partitions.js';
 import { postgresDriver } from '../postgres.js';
 import { ServerDatabase } from '../server.js';
+import { requireEveryWorker } from './every-worker.js';
 import { HOLD_IN_PLACE, PartitionedTransaction } from './narrowing.js';
-import { requireEveryWorker } from './outbox.js';
 import { PartitionDatabase } from './partition.js';
 import { ASIDE, ON_COORDINATOR, SLOTS_LOCK, share, WRITES_LOCK } from './settings.js';
 import { readPlacements, Workers } from './workers.js';

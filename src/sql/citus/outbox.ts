@@ -1,11 +1,8 @@
 // Each partition has its own outbox. A sequence would not keep its order when the partition moves, so a row's id is the
 // time, or one more than the highest id if that is more. Rows of different users can then share an id.
-import { chunksByWeight, groupBy } from '../../plumbing/collections.js';
-import { DaybitError } from '../../plumbing/errors.js';
-import { withDeadline } from '../../plumbing/waiting.js';
+import { chunksByWeight } from '../../plumbing/collections.js';
 import { type Database, type Queries, sql, type Transaction } from '../database.js';
-import { forPartition, PARTITIONS } from '../partitions.js';
-import { CONNECT_MS } from '../server.js';
+import { askEveryWorker, type Unreachable } from './every-worker.js';
 import { citusTables } from './schema.js';
 
 const PAGE_ROWS = 1000;
@@ -58,41 +55,28 @@ export async function takeFromPartition(tx: Transaction): Promise<{ rows: Partit
   return { rows: rows.sort((a, b) => a.id - b.id), emptyUpTo: page.isLast ? Infinity : page.lastId };
 }
 
+interface Waiting {
+  partition: number;
+  oldest: number;
+  newest: number;
+}
+
 export interface PartitionOutboxes {
   /** The partitions in which rows wait. */
-  waiting: { partition: number; oldest: number; newest: number }[];
-  /** The workers that did not answer. */
-  unreachable: { address: string; error: unknown }[];
+  waiting: Waiting[];
+  unreachable: Unreachable[];
 }
 
-/** Asks the workers side by side, on one connection each. */
 export async function readPartitionOutboxes(db: Database): Promise<PartitionOutboxes> {
-  const found: PartitionOutboxes = { waiting: [], unreachable: [] };
-  if (!db.serverOf) return found;
-  const askWorker = async (partitions: number[]): Promise<PartitionOutboxes['waiting']> => {
-    const waiting: PartitionOutboxes['waiting'] = [];
-    for (const partition of partitions) {
-      const [ends] = await forPartition(db, partition).all<{ oldest: number | null; newest: number }>(
+  const { answers, unreachable } = await askEveryWorker(db, async (partitions) => {
+    const waiting: Waiting[] = [];
+    for (const own of partitions) {
+      const [ends] = await own.all<{ oldest: number | null; newest: number }>(
         sql`SELECT MIN(id) AS oldest, MAX(id) AS newest FROM daybit_partition_outbox WHERE id > 0`,
       );
-      if (ends?.oldest) waiting.push({ partition, oldest: ends.oldest, newest: ends.newest });
+      if (ends?.oldest) waiting.push({ partition: own.partition as number, oldest: ends.oldest, newest: ends.newest });
     }
     return waiting;
-  };
-  const asked = [...groupBy(PARTITIONS, db.serverOf)].map(([address, partitions]) => {
-    const late = (): Error =>
-      new DaybitError('unavailable', `The worker at ${address} gave no reply in ${CONNECT_MS / 1000} s.`);
-    return withDeadline(askWorker(partitions), CONNECT_MS, late).then(
-      (waiting) => found.waiting.push(...waiting),
-      (error) => found.unreachable.push({ address, error }),
-    );
   });
-  await Promise.all(asked);
-  return found;
-}
-
-/** Call it before taking locks for work on all users, or healthy workers' users would wait with it for a silent one. */
-export async function requireEveryWorker(db: Database): Promise<void> {
-  const { unreachable } = await readPartitionOutboxes(db);
-  if (unreachable[0]) throw unreachable[0].error;
+  return { waiting: answers.flat(), unreachable };
 }

@@ -1,0 +1,39 @@
+// Questions to all workers, which a silent one delays only briefly. Without Citus there is nobody to ask.
+import { DaybitError } from '../../plumbing/errors.js';
+import { withDeadline } from '../../plumbing/waiting.js';
+import { type Database, sql } from '../database.js';
+import { partitionsByServer } from '../partitions.js';
+import { CONNECT_MS } from '../server.js';
+
+/** A worker that did not answer. */
+export interface Unreachable {
+  address: string;
+  error: unknown;
+}
+
+/** Asks the workers side by side. `ask` gets the partitions of one. */
+export async function askEveryWorker<Answer>(
+  db: Database,
+  ask: (partitions: Database[]) => Promise<Answer>,
+): Promise<{ answers: Answer[]; unreachable: Unreachable[] }> {
+  const answers: Answer[] = [];
+  const unreachable: Unreachable[] = [];
+  const asked = [...(db.serverOf ? partitionsByServer(db) : [])].map(([address, partitions]) => {
+    const late = (): Error =>
+      new DaybitError('unavailable', `The worker at ${address} gave no reply in ${CONNECT_MS / 1000} s.`);
+    return withDeadline(ask(partitions), CONNECT_MS, late).then(
+      (answer) => answers.push(answer),
+      (error) => unreachable.push({ address, error }),
+    );
+  });
+  await Promise.all(asked);
+  return { answers, unreachable };
+}
+
+/** Call it before taking locks for work on all users, or healthy workers' users would wait with it for a silent one. */
+export async function requireEveryWorker(db: Database): Promise<void> {
+  const { unreachable } = await askEveryWorker(db, ([first]) =>
+    (first as Database).all(sql`SELECT number FROM daybit_partitions WHERE number >= 0`),
+  );
+  if (unreachable[0]) throw unreachable[0].error;
+}
