@@ -1,11 +1,10 @@
 import { expect } from 'vitest';
-import { collect, daysFrom, rejectsWith, rowsFor, scenariosOn } from '../support/scenario.js';
+import { collect, crowd, daysFrom, rejectsWith, rowsFor, scenariosOn } from '../support/scenario.js';
 import { onStorages, query } from '../support/storage.js';
 import { until } from '../support/until.js';
 
 const daily = (give) => ({ id: 'daily', count: 'total', every: 1, give });
 const ten = daily({ points: 10 });
-const crowd = (size) => Array.from({ length: size }, (_, index) => `u${index}`);
 const balancesOf = async (p, user) => (await p.status(user)).balances;
 const dice = {
   prizes: [

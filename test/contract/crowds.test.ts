@@ -1,10 +1,9 @@
 // Large batches take other ways through SQL than a few calls do.
 import { expect } from 'vitest';
-import { scenariosOn } from '../support/scenario.js';
+import { crowd, scenariosOn } from '../support/scenario.js';
 import { ONE_PER_ENGINE, onStorages } from '../support/storage.js';
 
 const rules = { rewards: [{ id: 'daily', count: 'total', every: 1, give: { points: 10 } }] };
-const crowdOf = (name, size) => Array.from({ length: size }, (_, index) => `${name}${index}`);
 const outcomesOf = async (program, users) =>
   (await Promise.all(users.map((user) => program.checkIn(user)))).map(({ outcome }) => outcome);
 
@@ -26,14 +25,14 @@ onStorages([...ONE_PER_ENGINE, 'postgres'], (storage) => {
   scenario('each user is answered as what they are, whoever came just before', rules, async ({ daybit, p }) => {
     await daybit.programs.put('launch', rules);
     const launch = daybit.program('launch');
-    const early = crowdOf('early', 450);
+    const early = crowd(450, 'early');
     expect(new Set(await outcomesOf(p, early))).toEqual(new Set(['recorded']));
     await daybit.users.block(early[449]);
 
     const mixed = (index) => [early[0], early[300 + index], early[449], `late${index}`];
     const expected = ['duplicate', 'recorded', 'refused', 'recorded'];
     await launch.checkIn(early[0]);
-    await outcomesOf(p, crowdOf('stranger', 300));
+    await outcomesOf(p, crowd(300, 'stranger'));
     expect(await outcomesOf(launch, mixed(0))).toEqual(expected);
     expect(new Set(await outcomesOf(launch, early.slice(1, 300)))).toEqual(new Set(['recorded']));
     expect(await outcomesOf(launch, mixed(1))).toEqual(expected);

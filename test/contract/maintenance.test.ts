@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { redisContents } from '../support/redis.js';
-import { daysFrom, rowsFor, scenariosOn, stage } from '../support/scenario.js';
+import { crowd, daysFrom, rowsFor, scenariosOn, stage } from '../support/scenario.js';
 import { onStorages, query, temporaryFolder } from '../support/storage.js';
 import { until } from '../support/until.js';
 
@@ -9,8 +9,6 @@ const rules = {
   makeUp: { windowDays: 400 },
   rewards: [{ id: 'daily', count: 'total', every: 1, give: { points: 10 } }],
 };
-
-const crowd = (size) => Array.from({ length: size }, (_, index) => `u${index}`);
 
 onStorages(['sqlite', 'postgres+redis'], (storage) => {
   scenariosOn(storage)(

@@ -8,14 +8,14 @@ import { PARTITION_KEYS } from '../../src/sql/citus/schema.js';
 import { takeOutboxPage } from '../../src/sql/outbox.js';
 import { partitionOf } from '../../src/sql/partitions.js';
 import { addWorker, createCitusDatabase, startCitus, workersOf } from '../support/citus.js';
-import { collect } from '../support/scenario.js';
+import { collect, crowd } from '../support/scenario.js';
 import { sqlCommand } from '../support/servers.js';
 import { open, servers, uniqueName } from '../support/storage.js';
 import { until } from '../support/until.js';
 import { has, healthOf, own, underLoad, untilCalm } from './rig.js';
 
 const today = new Date().toISOString().slice(0, 10);
-const users = Array.from({ length: 60 }, (_, index) => `probe${index}`);
+const users = crowd(60, 'probe');
 
 async function ownCitus(workersInUse = 2) {
   const citus = await own(startCitus(2));
@@ -107,7 +107,7 @@ describe.skipIf(!has('citus', 'redis'))('faults of Citus', () => {
     await daybit.programs.put('recounted', {});
     const p = daybit.program('p');
     const workerOf = await workersOf(storage.database);
-    const many = Array.from({ length: 1000 }, (_, index) => `u${index}`);
+    const many = crowd(1000);
     const [stranded, healthy] = workers.map(({ url }) => many.filter((user) => workerOf(user) === url));
     const [old, queued, strandedQueued] = [healthy.splice(0, 40), healthy.splice(0, 10), stranded.splice(0, 10)];
     const heard = new Set();
@@ -166,7 +166,7 @@ describe.skipIf(!has('citus', 'redis'))('faults of Citus', () => {
     const daybit = await open({ database: storage.database });
     const count = () => daybit.analytics.count({ active: 'daily', on: today });
     const workerOf = await workersOf(storage.database);
-    const many = Array.from({ length: 200 }, (_, index) => `u${index}`);
+    const many = crowd(200);
     // Citus rolls back on the workers in the order in which it came to them, and this fold starts at partition 0.
     const victim = workers.findIndex(({ url }) => url === workerOf(many.find((user) => partitionOf(user) === 0)));
     const stranded = many.filter((user) => workerOf(user) === workers[victim].url);

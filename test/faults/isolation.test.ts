@@ -1,14 +1,13 @@
 // G8: one fault stays one fault.
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openDatabase } from '../../src/sql/open.js';
-import { rejectsWith, stage } from '../support/scenario.js';
+import { crowd, rejectsWith, stage } from '../support/scenario.js';
 import { createDatabase, onStorages, open, query, servers, uniqueName } from '../support/storage.js';
 import { until } from '../support/until.js';
 import { serve } from './processes.js';
 import { startProxy } from './proxy.js';
 import { has } from './rig.js';
 
-const crowd = (size, prefix = 'u') => Array.from({ length: size }, (_, index) => `${prefix}${index}`);
 const codesOf = async (daybit) => (await daybit.health()).problems.map(({ code }) => code);
 const faultsOf = async (daybit) =>
   (await daybit.doctor()).filter(({ status }) => status !== 'ok').map(({ check }) => check);

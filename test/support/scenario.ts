@@ -8,6 +8,8 @@ export const daysFrom = (from, to) =>
   Array.from({ length: (Date.parse(to) - Date.parse(from)) / DAY_MS + 1 }, (_, n) => addDays(from, n));
 export const rowsFor = (daysByUser) =>
   Object.entries(daysByUser).flatMap(([user, days]) => days.map((day) => ({ user, day })));
+/** The ids u0, u1 and so on. */
+export const crowd = (size, prefix = 'u') => Array.from({ length: size }, (_, index) => `${prefix}${index}`);
 
 export async function collect(items) {
   const all = [];
