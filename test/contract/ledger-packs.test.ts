@@ -159,17 +159,23 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     await damagePacks(options, storage.engine, inMonth(1));
 
     // On Citus the two users are in different partitions, and so in different packs.
-    const bounds = storage.isCitus ? 'last_slot \\d, last_version \\d' : 'last_slot 2, last_version 3';
-    const named = new RegExp(`entries from 2026-01 \\(daybit_ledger_packs: source 2, month 672, ${bounds}\\)`);
-    await rejectsWith(p.ledger('u'), 'damaged', named);
-    await rejectsWith(p.revoke('u', '2026-02-11'), 'damaged', named);
-    await rejectsWith(collect(p.entries(ALWAYS)), 'damaged', named);
+    const packOf = (user) => {
+      const bounds = storage.isCitus && user === 'u' ? 'last_slot 0, last_version 2' : 'last_slot 2, last_version 3';
+      return new RegExp(`entries from 2026-01 \\(daybit_ledger_packs: source 2, month 672, ${bounds}\\)`);
+    };
+    await rejectsWith(p.ledger('u'), 'damaged', packOf('u'));
+    await rejectsWith(p.revoke('u', '2026-02-11'), 'damaged', packOf('u'));
+    await rejectsWith(collect(p.entries(ALWAYS)), 'damaged', packOf('u'));
     expect((await p.ledger('u', { limit: 1 })).entries).toHaveLength(1);
     expect((await p.ledger('between')).entries).toHaveLength(3);
     expect(await collect(p.entries({ from: '2026-01-11', to: '2026-03-01' }))).toHaveLength(4);
     expect(await daybit.verify({ repair: true })).toMatchObject({
       repaired: false,
-      problems: ['u', 'v'].map((user) => ({ user, needsDecision: true, detail: expect.stringMatching(named) })),
+      problems: ['u', 'v'].map((user) => ({
+        user,
+        needsDecision: true,
+        detail: expect.stringMatching(packOf(user)),
+      })),
     });
 
     await daybit.users.erase('v');
