@@ -1,10 +1,10 @@
 import { defineConfig } from 'vitest/config';
-import { hasCitus } from './test/support/citus.js';
+import { wantedServers } from './test/support/global-setup.js';
 
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: hasCitus ? [] : ['**/citus.test.ts'],
+    exclude: wantedServers.includes('citus') ? [] : ['**/citus.test.ts'],
     globalSetup: 'test/support/global-setup.ts',
     hideSkippedTests: true,
     reporters: ['default', './test/support/summary.ts'],

@@ -10,16 +10,17 @@ const SERVERS = {
   cluster: { program: programs.redis, needs: 'redis-server', start: startCluster },
 };
 
+/** For a quick run: DAYBIT_TEST_SERVERS=none, or a list such as mysql,redis. Citus runs only when it is named. */
+export const wantedServers = (process.env.DAYBIT_TEST_SERVERS ?? 'mysql,postgres,redis,cluster').split(',');
+
 export default async function setUp(project) {
-  // For a quick run: DAYBIT_TEST_SERVERS=none, or a list such as mysql,redis.
-  const wanted = process.env.DAYBIT_TEST_SERVERS?.split(',') ?? Object.keys(SERVERS);
+  if (wantedServers.includes('citus') && !hasCitus)
+    throw new Error('Citus is not installed. docs/citus.md says how to build it.');
   const started = {};
   const stopAll = async () => void (await Promise.all(Object.values(started).map((server) => server.stop())));
   const starts = Object.entries(SERVERS).map(async ([name, { program, needs, start }]) => {
-    if (!wanted.includes(name)) return;
+    if (!wantedServers.includes(name)) return;
     if (program) started[name] = await start();
-    else if (name === 'citus')
-      console.warn('Citus is not installed, so its tests are left out. docs/citus.md says how to build it.');
     else
       console.warn(
         `${needs} is not installed, so the tests that need "${name}" are skipped. ./scripts/check installs it.`,

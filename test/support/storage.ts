@@ -90,7 +90,7 @@ function storageOf(server, cache) {
   };
 }
 
-/** Citus is in no package of the system's, so where it is missing its tests are left out, and do not count as skipped. */
+/** The tests on Citus have a run of their own, and do not count as skipped in the others. */
 export const storages = [
   ...['sqlite', 'mysql', 'postgres'].flatMap((engine) =>
     [null, 'redis', 'cluster'].map((cache) => storageOf(engine, cache)),
