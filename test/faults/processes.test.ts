@@ -1,7 +1,16 @@
 import { describe, expect, test } from 'vitest';
 import { startReceiver } from '../support/receiver.js';
 import { collect, daysFrom } from '../support/scenario.js';
-import { createDatabase, ONE_PER_ENGINE, onStorages, open, query, servers, uniqueName } from '../support/storage.js';
+import {
+  createDatabase,
+  createDatabaseOn,
+  ONE_PER_ENGINE,
+  onStorages,
+  open,
+  query,
+  servers,
+  uniqueName,
+} from '../support/storage.js';
 import { until } from '../support/until.js';
 import { killAfter, launch, serve } from './processes.js';
 import { has, mysqlWithOwnRedis, underLoad, untilCalm } from './rig.js';
@@ -9,7 +18,8 @@ import { has, mysqlWithOwnRedis, underLoad, untilCalm } from './rig.js';
 onStorages(ONE_PER_ENGINE, (storage) => {
   test('G1: four processes start on an empty database, and each taps for the same new users at once', async () => {
     const options = await storage.fresh();
-    if (storage.engine !== 'sqlite') options.database = await createDatabase(servers[storage.engine]);
+    if (storage.engine !== 'sqlite')
+      options.database = await createDatabaseOn(storage.isCitus ? 'citus' : storage.engine);
     const four = await Promise.all([1, 2, 3, 4].map(() => serve(options)));
     for (const round of [1, 2, 3]) {
       const users = Array.from({ length: 50 }, (_, index) => `round${round}-${index}`);
