@@ -33,6 +33,8 @@ await sleep(5);
 const cold = await timed(run);
 await sleep(5);
 const { warm } = await contest({ warm: async () => (await timed(run)).ms }, warmRounds);
+// Closing frees the whole cache at once, and is no part of a report.
+stalls.disable();
 await daybit.close();
 process.send({
   answer: cold.result,

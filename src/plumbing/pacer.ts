@@ -5,17 +5,29 @@ const SLICE_MS = 8;
 
 /** Keeps long work from stalling the event loop. Waiting for SQLite does not, since it answers in the same turn. */
 export class Pacer {
-  #pausedAtMs = performance.now();
-  /** Branches of the work share a pause, and so the slice after it. */
-  #paused: Promise<void> | undefined;
+  #sliceStartMs = performance.now();
+  #isRenewing = false;
 
   /** Lets other calls run, if the work has gone on for a while. */
   pause(): Promise<void> | undefined {
-    if (performance.now() - this.#pausedAtMs < SLICE_MS) return undefined;
-    this.#paused ??= nextTurn().then(() => {
-      this.#pausedAtMs = performance.now();
-      this.#paused = undefined;
-    });
-    return this.#paused;
+    return this.#isSpent ? this.#nextSlice() : undefined;
+  }
+
+  get #isSpent(): boolean {
+    return performance.now() - this.#sliceStartMs >= SLICE_MS;
+  }
+
+  /** Branches of the work share a slice. They wake one by one, and those who find it spent wait for the next. */
+  async #nextSlice(): Promise<void> {
+    do {
+      if (!this.#isRenewing) setImmediate(() => this.#renew());
+      this.#isRenewing = true;
+      await nextTurn();
+    } while (this.#isSpent);
+  }
+
+  #renew(): void {
+    this.#sliceStartMs = performance.now();
+    this.#isRenewing = false;
   }
 }
