@@ -16,7 +16,7 @@ import type { FullMemberRow } from '../sql/members.js';
 import { scanOutbox } from '../sql/outbox.js';
 import { readTags } from '../sql/tags.js';
 import { isRunningFor, readTasks, type TaskRow } from '../sql/tasks.js';
-import { readSlots, readUsersBetween } from '../sql/users.js';
+import { readUsersBetween } from '../sql/users.js';
 import { applyChanges, Bitmap, bitmapOf } from '../store/bitmap.js';
 import type { Catalog } from '../store/catalog.js';
 import { dropDeleted, isReadable } from '../store/fold.js';
@@ -41,10 +41,18 @@ export interface Correction {
   extra: Bitmap | null;
 }
 
+export interface SuspectRecord {
+  source: string;
+  user: string;
+  slot: Slot;
+}
+
 export interface Findings {
   problem(problem: Problem): void;
   /** A member whose own rows are wrong. */
   member?(source: Source, user: string): void;
+  /** A record in Redis that does not fit the snapshot. It is wrong only if the user still has that slot. */
+  record?(suspect: SuspectRecord): void;
   /** A stored shard that is wrong. The bitmaps are the caller's to keep. */
   bitmap?(correction: Correction): void;
   onProgress?: OnProgress;
@@ -163,25 +171,18 @@ export class Auditor {
 
   /** Redis may lack a record or be ahead of the snapshot. It may be behind only where the outbox says so. */
   async #compareCache(source: Source, rows: FullMemberRow[]): Promise<void> {
-    const { db, hot } = this.#store;
+    const { hot } = this.#store;
     const cached =
       hot && this.#counters.generation !== 0
         ? await hot.attempt(() => hot.cache.readRecords(this.#counters, rows))
         : null;
     const pending = new Set(this.#pending.members.get(source.id));
-    const suspects = rows.filter(({ slot, state }, index) => {
+    for (const [index, { user, slot, state }] of rows.entries()) {
       const head = cached?.[index];
-      if (!head || pending.has(slot) || state.length === 0 || state.subarray(0, head.length).equals(head)) return false;
-      return versionOf(head) <= versionOf(state);
-    });
-    // A user who was erased or merged after the snapshot and came back has a new slot, and their versions start again.
-    const slotsNow = await readSlots(
-      db,
-      suspects.map(({ user }) => user),
-    );
-    const detail = 'The record in Redis is not the one in SQL.';
-    for (const { user, slot } of suspects)
-      if (slotsNow.get(user) === slot) this.#findings.problem({ kind: 'cache', source: source.name, user, detail });
+      if (!head || pending.has(slot) || state.length === 0 || state.subarray(0, head.length).equals(head)) continue;
+      if (versionOf(head) > versionOf(state)) continue;
+      this.#findings.record?.({ source: source.name, user, slot });
+    }
   }
 
   #expect(set: SetName): Bitmap {

@@ -2,13 +2,16 @@ import { partlyWritten } from '../plumbing/errors.js';
 import type { Source } from '../rules/program/source.js';
 import { lockCounter, readCounters, setCounters, setDamaged } from '../sql/counters.js';
 import { startRecount } from '../sql/tasks.js';
+import { readSlots } from '../sql/users.js';
 import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
 import type { Problem, VerifyOptions, VerifyResult } from './api.js';
-import { Auditor } from './audit.js';
+import { Auditor, type SuspectRecord } from './audit.js';
 import { repairBitmaps, repairBooks, repairMember } from './repair.js';
 
 const LISTED_PROBLEMS = 100;
+/** So many suspect records get a second look. Any more are taken to be wrong. */
+const MOST_SUSPECTS = 100_000;
 
 /** Where an audit found something wrong. */
 interface Faults {
@@ -23,19 +26,27 @@ async function audit(store: Store, { repair, onProgress }: VerifyOptions): Promi
   const problems: Problem[] = [];
   const faults: Faults = { members: [], shards: new Set(), boards: new Set(), books: false };
   let problemCount = 0;
+  const suspects: SuspectRecord[] = [];
   const note = (problem: Problem): void => {
     if (problemCount++ < LISTED_PROBLEMS) problems.push(problem);
     faults.books ||= problem.kind === 'books' || problem.needsDecision === true;
     if (problem.kind === 'board' || problem.kind === 'counters') faults.boards.add(problem.source);
   };
+  const noteRecord = ({ source, user }: SuspectRecord): void =>
+    note({ kind: 'cache', source, user, detail: 'The record in Redis is not the one in SQL.' });
   const { users } = await store.db.longSnapshot((tx) =>
     Auditor.run(store, tx, {
       problem: note,
       member: repair ? (source, user) => void faults.members.push([source, user]) : undefined,
+      record: (suspect) => void (suspects.length < MOST_SUSPECTS ? suspects.push(suspect) : noteRecord(suspect)),
       bitmap: ({ name }) => void faults.shards.add(name.shard),
       onProgress,
     }),
   );
+  // A user who was erased or merged after the snapshot and came back has a new slot, and their versions start again.
+  // It is asked only now, since a database in memory has no connection beside the snapshot's.
+  const slots = await readSlots(store.db, [...new Set(suspects.map(({ user }) => user))]);
+  for (const suspect of suspects) if (slots.get(suspect.user) === suspect.slot) noteRecord(suspect);
   return [{ ok: problemCount === 0, users, problemCount, problems, repaired: false }, faults];
 }
 

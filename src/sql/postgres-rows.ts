@@ -15,10 +15,7 @@ function textOf(value: string | Buffer): string {
   return typeof value === 'string' ? value : `\\x${value.toString('hex')}`;
 }
 
-/**
- * With the E, it means the same whatever `standard_conforming_strings` is. `pg.escapeLiteral` builds its text character by
- * character, which takes thirty times as long for a batch's array or a bitmap.
- */
+/** With the E, it means the same whatever `standard_conforming_strings` is. */
 export function literal(value: string | Buffer): string {
   return `E'${textOf(value).replaceAll('\\', '\\\\').replaceAll("'", "''")}'`;
 }

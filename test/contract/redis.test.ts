@@ -3,7 +3,7 @@ import { openDaybit } from '../../src/index.js';
 import { connectRedis, redisContents } from '../support/redis.js';
 import { daysFrom, rejectsWith, rowsFor, scenariosOn, stage } from '../support/scenario.js';
 import { redisCommand, startRedis } from '../support/servers.js';
-import { onStorages, open, query, storages, uniqueName } from '../support/storage.js';
+import { onStorages, open, query, servers, storages, uniqueName } from '../support/storage.js';
 import { until } from '../support/until.js';
 
 onStorages(
@@ -176,6 +176,20 @@ onStorages(['sqlite+redis'], (storage) => {
     await until(async () => (await stranger.health()).queue && (await daybit.health()).queue);
     await rejectsWith(stranger.program('daily').enqueueCheckIn('u'), 'misconfigured', /another Daybit database/);
     expect((await daybit.health()).queue.waiting).toBe(0);
+  });
+
+  test('verify finds a wrong record of a database in memory too', async () => {
+    const { daybit, p, options } = await stage(
+      storage,
+      {},
+      { database: ':memory:', redis: servers.redis, redisPrefix: uniqueName() },
+    );
+    await Promise.all([p.checkIn('a'), p.grant('b', { points: 5 })]);
+    await daybit.flush();
+    const [redis, contents] = [await connectRedis(options), await redisContents(options)];
+    const keyOf = (user) => contents.find(({ fields }) => fields.includes(user)).key;
+    await redis.hset(keyOf('a'), 'a', await redis.hgetBuffer(keyOf('b'), 'b'));
+    expect((await daybit.verify()).problems).toMatchObject([{ kind: 'cache', user: 'a' }]);
   });
 
   test('doctor goes on where Redis forbids INFO', async () => {
