@@ -52,6 +52,38 @@ function freeze({ pid }) {
   };
 }
 
+/** Resolves once `write` has a commit that is on the worker's disk but will never be answered. A restart ends that. */
+async function withholdAnswer({ url }, write) {
+  await sqlCommand(url, "ALTER SYSTEM SET synchronous_standby_names = 'nobody'");
+  await sqlCommand(url, 'SELECT pg_reload_conf()');
+  // The server heeds the setting only once one of its own processes has read it.
+  await sleep(1000);
+  await sqlCommand(url, 'ALTER SYSTEM RESET synchronous_standby_names');
+  write();
+  const withheld = "SELECT pid FROM pg_stat_activity WHERE wait_event = 'SyncRep' AND application_name LIKE 'citus%'";
+  await until(async () => (await sqlCommand(url, withheld)).length);
+}
+
+/** A program with one phone to win, and some known users of each worker. */
+async function lastPrize() {
+  const { workers, storage } = await ownCitus();
+  const daybit = await open({ database: storage.database });
+  await daybit.programs.put('p', {
+    pools: {
+      wheel: {
+        prizes: [{ id: 'phone', weight: 1, give: { phones: 1 }, stock: { total: 1 } }],
+        otherwise: { sorry: 1 },
+      },
+    },
+    rewards: [{ id: 'spin', count: 'total', every: 1, give: { wheel: 1 } }],
+  });
+  await daybit.tags.add('known', users);
+  await daybit.flush();
+  const workerOf = await workersOf(storage.database);
+  const [stranded, healthy] = workers.map(({ url }) => users.filter((user) => workerOf(user) === url));
+  return { daybit, p: daybit.program('p'), storage, victim: workers[0], stranded, healthy };
+}
+
 describe.skipIf(!has('citus', 'redis'))('faults of Citus', () => {
   test('G15: after kill -9 of a worker only its own users fail, and no write is lost or doubled', async () => {
     const { workers, storage } = await ownCitus();
@@ -195,6 +227,35 @@ describe.skipIf(!has('citus', 'redis'))('faults of Citus', () => {
     await until(() => daybit.flush().then(() => true), 30_000);
     expect(await count()).toBe(many.length);
     expect((await daybit.verify()).problems).toEqual([]);
+  });
+
+  test('G13, G15: a draw and a fold on one worker are all or nothing when it dies in their commit', async () => {
+    const { daybit, p, storage, victim, stranded, healthy } = await lastPrize();
+    const restart = () => victim.kill().then(() => victim.start());
+    await withholdAnswer(victim, () => p.checkIn(stranded[0]).catch(() => {}));
+    await restart();
+    const phonesOf = async (user) => (await until(() => p.checkIn(user), 30_000)).status.balances.phones ?? 0;
+    expect((await phonesOf(healthy[0])) + (await phonesOf(stranded[0]))).toBe(1);
+    await until(() => daybit.flush().then(() => true));
+
+    const coordinator = await connect(storage.database);
+    await coordinator.query("BEGIN; SELECT FROM daybit_counters WHERE name = 'tick' FOR UPDATE");
+    await Promise.all(stranded.map((user) => daybit.program('daily').checkIn(user)));
+    await withholdAnswer(victim, () => coordinator.query('ROLLBACK'));
+    await restart();
+    await until(() => daybit.flush().then(() => true), 30_000);
+    expect(await daybit.analytics.count({ active: 'daily', on: today })).toBe(stranded.length);
+    expect((await daybit.verify()).problems).toEqual([]);
+  });
+
+  test("G15: a worker that freezes in a draw's commit lets go of the stock", async () => {
+    const { p, victim, stranded, healthy } = await lastPrize();
+    await withholdAnswer(victim, () => p.checkIn(stranded[0]).catch(() => {}));
+    const wake = freeze(victim);
+    const { status } = await until(() => p.checkIn(healthy[0]), 30_000).finally(wake);
+    expect(status.balances).toEqual({ phones: 1 });
+    await victim.kill().then(() => victim.start());
+    expect((await until(() => p.checkIn(stranded[0]), 30_000)).status.balances).toEqual({ sorry: 1 });
   });
 
   test('G15: while shards move to a new worker, no write fails, is lost or is doubled', async () => {

@@ -24,10 +24,20 @@ const TO_WORKERS = [
   LIMIT_STATEMENTS,
 ];
 
+/** Otherwise a read opens a transaction on its worker, and the commit waits for that in a way that no cancel ends. */
+const READS_STAND_ALONE = 'SET LOCAL citus.select_opens_transaction_block = off';
+
+/**
+ * Changes nothing, and reaches no worker. Citus takes no account of writes to the shared tables. So it would commit on a
+ * single worker and then on the coordinator, and a crash between the two would keep a prize but not its count. It commits
+ * in two phases once a write on a worker follows one that was not on that worker, such as this.
+ */
+const REQUIRE_TWO_PHASES = 'DELETE FROM daybit_partitions WHERE false';
+
 export const ON_COORDINATOR: Preambles = {
-  // Citus takes statements that come together for a transaction, and would open one on the worker too.
-  single: [LIMIT_STATEMENTS, 'SET LOCAL citus.select_opens_transaction_block = off'],
-  transaction: [...TO_WORKERS, share(WRITES_LOCK)],
+  // Citus takes statements that come together for a transaction.
+  single: [LIMIT_STATEMENTS, READS_STAND_ALONE],
+  transaction: [...TO_WORKERS, READS_STAND_ALONE, share(WRITES_LOCK), REQUIRE_TWO_PHASES],
   snapshot: TO_WORKERS,
   reading: TO_WORKERS,
   long_reading: TO_WORKERS,
