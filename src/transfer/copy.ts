@@ -3,6 +3,7 @@
 
 import { createHash, type Hash } from 'node:crypto';
 import { functionField, parse, strict } from '../input/fields.js';
+import type { VerifyResult } from '../maintenance/api.js';
 import { findProblems } from '../maintenance/verify.js';
 import { DaybitError, invalid } from '../plumbing/errors.js';
 import type { OnProgress } from '../plumbing/progress.js';
@@ -11,7 +12,7 @@ import type { Database, Engine, Queries, Table, Transaction, Value } from '../sq
 import { migrate } from '../sql/migrations.js';
 import { openPrepared } from '../sql/open.js';
 import { scanOutbox } from '../sql/outbox.js';
-import { readPulse } from '../sql/pulse.js';
+import { type Pulse, readPulse } from '../sql/pulse.js';
 import { tables } from '../sql/tables.js';
 import {
   copiedTables,
@@ -110,9 +111,18 @@ export async function copyTo(store: Store, database: string, given: unknown): Pr
   const { pulse } = store.upkeep;
   const rows = await copyRows(store.db, target, onProgress).finally(() => target.close());
 
-  const copy = await Store.open({ database, redisPrefix: 'daybit', nowMs: store.nowMs, onError: store.onError });
-  const verified = await findProblems(copy, { onProgress }).finally(() => copy.close());
-  const now = await readPulse(store.db);
+  const check = async (): Promise<[VerifyResult, Pulse]> => {
+    const copy = await Store.open({ database, redisPrefix: 'daybit', nowMs: store.nowMs, onError: store.onError });
+    return [await findProblems(copy, { onProgress }).finally(() => copy.close()), await readPulse(store.db)];
+  };
+  const [verified, now] = await check().catch((error) => {
+    if (!(error instanceof DaybitError)) throw error;
+    const cause = error.message.replace(' Nothing was written.', '');
+    throw new DaybitError(
+      error.code,
+      `The rows were copied, but not checked: run \`daybit verify\` on the copy. ${cause}`,
+    );
+  });
   const sourceChanged = (['tick', 'newest', 'slots', 'config'] as const).some((name) => now[name] !== pulse[name]);
   return { to: target.address, rows, verified, sourceChanged };
 }

@@ -12,7 +12,7 @@ import {
   strict,
   wholeNumber,
 } from '../input/fields.js';
-import { invalid, quote } from '../plumbing/errors.js';
+import { invalid, partlyWritten, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { insertAudit } from '../sql/audit.js';
 import { LIST_SIZE, type Transaction } from '../sql/database.js';
@@ -90,7 +90,7 @@ function secretsAfterPut({ secret, oldSecret, oldSecretUntilMs }: Secrets, given
   return { secret: given, oldSecret: secret, oldSecretUntilMs: Date.now() + limits.oldSecretMs };
 }
 
-export function createWebhooks({ db, catalogs, nowMs }: Store, tasks: Tasks, handlers: Handlers): Webhooks {
+export function createWebhooks({ db, catalogs, nowMs, onError }: Store, tasks: Tasks, handlers: Handlers): Webhooks {
   async function subscribe(
     name: string,
     actor: string | undefined,
@@ -173,13 +173,16 @@ export function createWebhooks({ db, catalogs, nowMs }: Store, tasks: Tasks, han
       await namesOf(parse(nameField, name, 'name'));
       const dropDeliveries = (): Promise<number> => changeEach(name, 0, (tx, ids) => deleteDeliveries(tx, name, ids));
       // The backlog goes while the subscriber can still be named, so that a removal that is cut short can be run again.
-      await dropDeliveries();
+      await dropDeliveries().catch((error) => {
+        throw partlyWritten(error);
+      });
       await catalogs.change((tx) => {
         deleteSubscriber(tx, name);
         insertAudit(tx, { atMs: nowMs(), actor, action: 'subscriber_removed', name });
       });
       handlers.delete(name);
-      await dropDeliveries();
+      // For those that came meanwhile. The subscriber is gone, whatever becomes of them.
+      await dropDeliveries().catch(onError);
     },
 
     async failed(options = {}) {

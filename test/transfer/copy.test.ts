@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { openDaybit } from '../../src/index.js';
+import { DaybitError, openDaybit } from '../../src/index.js';
 import { createDatabaseOn, open, servers, temporaryFolder } from '../support/storage.js';
 import { exported, memory } from './support.js';
 
@@ -38,4 +38,19 @@ describe.each(['sqlite', 'mysql', 'postgres', ...(servers.citus ? ['citus'] : []
     await copy.flush();
     expect((await copy.verify()).ok).toBe(true);
   });
+});
+
+test('a copy that fails in its last check says that the rows are there', async () => {
+  const source = await memory();
+  await source.program('daily').checkIn('u');
+  const database = join(temporaryFolder(), 'copy.db');
+  // Only the check knows its total.
+  const onProgress = (_, total) => {
+    if (total !== null) throw new DaybitError('unavailable', 'It failed. Nothing was written. Try again.');
+  };
+  await expect(source.transfer.copyTo(database, { onProgress })).rejects.toMatchObject({
+    code: 'unavailable',
+    message: 'The rows were copied, but not checked: run `daybit verify` on the copy. It failed. Try again.',
+  });
+  expect(await (await open({ database })).verify()).toMatchObject({ ok: true, users: 1 });
 });
