@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { hash, randomBytes } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import pg from 'pg';
 import { programs, sqlCommand, startPostgres } from './servers.js';
 
 function hasExtension() {
@@ -43,7 +44,15 @@ export async function createCitusDatabase(urls, workerCount = urls.length - 1) {
   await Promise.all(creations);
   const database = `${urls[0]}/${name}`;
   await sqlCommand(database, `SELECT citus_set_coordinator_host('127.0.0.1', ${new URL(database).port})`);
-  for (const url of urls.slice(1, workerCount + 1)) await addWorker(database, url);
+  // Adding a worker rewrites its roles, which all its databases share, so test files take turns.
+  const turn = new pg.Client(urls[0]);
+  await turn.connect();
+  try {
+    await turn.query('SELECT pg_advisory_lock(1)');
+    for (const url of urls.slice(1, workerCount + 1)) await addWorker(database, url);
+  } finally {
+    await turn.end();
+  }
   return database;
 }
 
