@@ -9,7 +9,7 @@ import { Effects, ERASED } from '../formats/effects.js';
 import { FIRST_SLOT, type Slot, slotAfter } from '../formats/slots.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { lockCounter, setCounters } from '../sql/counters.js';
-import type { Transaction } from '../sql/database.js';
+import type { Database, Transaction } from '../sql/database.js';
 import { insertEffects } from '../sql/outbox.js';
 import { byPartition, everyPartition, lockPartition } from '../sql/partitions.js';
 import { insertUsers, readSlots } from '../sql/users.js';
@@ -47,6 +47,15 @@ function withoutDoubt(error: unknown): never {
 /** Waits for the registrations that are under way, and holds up later ones until the transaction ends. */
 export async function lockRegistrations(tx: Transaction): Promise<void> {
   await (tx.aside ? Promise.all(everyPartition(tx).map(lockPartition)) : lockCounter(tx, 'slots'));
+}
+
+/**
+ * Call it before answering for good that a user is unknown. After its crash, a worker of Citus shows a user who was
+ * acknowledged only once Citus has finished that commit, which holds the partition until then.
+ */
+export async function awaitRegistrations(db: Database, users: readonly string[]): Promise<void> {
+  if (!db.inPartition) return;
+  for (const [own] of byPartition(db, users, (user) => user)) await own.transaction(lockPartition);
 }
 
 export async function startRegistration(tx: Transaction, users: readonly string[]): Promise<Registration> {

@@ -8,7 +8,7 @@ import { PARTITION_KEYS } from '../../src/sql/citus/schema.js';
 import { takeOutboxPage } from '../../src/sql/outbox.js';
 import { partitionOf } from '../../src/sql/partitions.js';
 import { addWorker, createCitusDatabase, startCitus, workersOf } from '../support/citus.js';
-import { collect, crowd } from '../support/scenario.js';
+import { collect, crowd, rejectsWith } from '../support/scenario.js';
 import { sqlCommand } from '../support/servers.js';
 import { open, servers, uniqueName } from '../support/storage.js';
 import { until } from '../support/until.js';
@@ -17,8 +17,8 @@ import { has, healthOf, own, underLoad, untilCalm } from './rig.js';
 const today = new Date().toISOString().slice(0, 10);
 const users = crowd(60, 'probe');
 
-async function ownCitus(workersInUse = 2) {
-  const citus = await own(startCitus(2));
+async function ownCitus(workersInUse = 2, settings = []) {
+  const citus = await own(startCitus(2, settings));
   const database = await createCitusDatabase(citus.urls, workersInUse);
   const workerUrls = citus.workers.map(({ url }) => url + new URL(database).pathname);
   return { ...citus, workerUrls, storage: { database, redis: servers.redis, redisPrefix: uniqueName() } };
@@ -52,7 +52,7 @@ function freeze({ pid }) {
   };
 }
 
-/** Resolves once `write` has a commit that is on the worker's disk but will never be answered. A restart ends that. */
+/** Resolves once `write` has a commit that is on the worker's disk but is not answered. A restart or a reload ends that. */
 async function withholdAnswer({ url }, write) {
   await sqlCommand(url, "ALTER SYSTEM SET synchronous_standby_names = 'nobody'");
   await sqlCommand(url, 'SELECT pg_reload_conf()');
@@ -256,6 +256,33 @@ describe.skipIf(!has('citus', 'redis'))('faults of Citus', () => {
     expect(status.balances).toEqual({ phones: 1 });
     await victim.kill().then(() => victim.start());
     expect((await until(() => p.checkIn(stranded[0]), 30_000)).status.balances).toEqual({ sorry: 1 });
+  });
+
+  test('G15: while a restarted worker lacks its half of a commit, nothing is erased or checked without it', async () => {
+    const { workers, storage } = await ownCitus(2, ['citus.recover_2pc_interval=-1']);
+    const daybit = await open({ database: storage.database });
+    const workerOf = await workersOf(storage.database);
+    const pair = workers.map(({ url }) => users.find((user) => workerOf(user) === url));
+    await daybit.tags.add('first', []);
+    const [victim, slow] = workers;
+
+    // One transaction registers both. The victim dies after it has prepared, and before the coordinator commits.
+    let tagging;
+    await withholdAnswer(slow, () => (tagging = daybit.tags.add('first', pair).catch(() => {})));
+    const prepared = "SELECT FROM pg_stat_activity WHERE query LIKE 'PREPARE TRANSACTION%' AND state = 'idle'";
+    await until(async () => (await sqlCommand(victim.url, prepared)).length);
+    await victim.kill();
+    await sqlCommand(slow.url, 'SELECT pg_reload_conf()');
+    await tagging;
+    await victim.start();
+
+    const later = await open({ database: storage.database });
+    await rejectsWith(later.verify(), 'unavailable', /yet to finish a commit/);
+    await rejectsWith(later.users.erase(pair[0]), 'unavailable', /holds a lock/);
+    await rejectsWith(later.users.merge(pair[0], pair[1], { balances: 'add' }), 'unavailable', /holds a lock/);
+    await sqlCommand(storage.database, 'SELECT recover_prepared_transactions()');
+    expect(await later.users.erase(pair[0])).toEqual({ erased: true });
+    expect((await later.verify()).problems).toEqual([]);
   });
 
   test('G15: while shards move to a new worker, no write fails, is lost or is doubled', async () => {

@@ -6,7 +6,7 @@ import { type Database, type Queries, sql, type Transaction } from '../database.
 import { PARTITIONS } from '../partitions.js';
 import { postgresDriver } from '../postgres.js';
 import { ServerDatabase } from '../server.js';
-import { requireEveryWorker } from './every-worker.js';
+import { requireEveryWorker, requireFinishedCommits } from './every-worker.js';
 import { HOLD_IN_PLACE, PartitionedTransaction } from './narrowing.js';
 import { PartitionDatabase } from './partition.js';
 import { ASIDE, ON_COORDINATOR, SLOTS_LOCK, share, WRITES_LOCK } from './settings.js';
@@ -93,6 +93,7 @@ export class CitusDatabase extends ServerDatabase implements Database {
     return this.#aside.snapshot(
       async (tx) => {
         await tx.all(sql`SELECT pg_advisory_xact_lock(${WRITES_LOCK}), pg_advisory_xact_lock(${SLOTS_LOCK})`);
+        await requireFinishedCommits(this);
         await snapshot.all(sql`SELECT COUNT(*) FROM daybit_partitions`);
       },
       { writes: true },

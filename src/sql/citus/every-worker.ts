@@ -37,3 +37,20 @@ export async function requireEveryWorker(db: Database): Promise<void> {
   );
   if (unreachable[0]) throw unreachable[0].error;
 }
+
+/** A transaction that is prepared to commit has locks, but no process. */
+const PREPARED_WRITES = `SELECT 1 FROM pg_locks WHERE pid IS NULL AND strpos(relation::regclass::text, 'daybit_') > 0
+  AND database = (SELECT oid FROM pg_database WHERE datname = current_database()) LIMIT 1`;
+
+/** After a crash, a worker can lack its half of a commit until Citus finishes that. Call it while no commit is under way. */
+export async function requireFinishedCommits(db: Database): Promise<void> {
+  // As the argument of a function, a query of the catalog runs on the partition's worker and not on the coordinator.
+  const { answers, unreachable } = await askEveryWorker(db, ([first]) =>
+    (first as Database).all<{ found: string }>(
+      sql`SELECT query_to_xml(${PREPARED_WRITES}, false, true, '')::text AS found FROM daybit_partitions WHERE number >= 0`,
+    ),
+  );
+  if (unreachable[0]) throw unreachable[0].error;
+  if (answers.flat().some(({ found }) => found !== ''))
+    throw new DaybitError('unavailable', 'Citus has yet to finish a commit on a worker. Try again in a few seconds.');
+}
