@@ -11,7 +11,7 @@ import { DaybitError } from '../plumbing/errors.js';
 import { lockCounter, setCounters } from '../sql/counters.js';
 import type { Database, Transaction } from '../sql/database.js';
 import { insertEffects } from '../sql/outbox.js';
-import { byPartition, everyPartition, lockPartition } from '../sql/partitions.js';
+import { byPartition, everyPartition, forUser, lockPartition } from '../sql/partitions.js';
 import { insertUsers, readSlots } from '../sql/users.js';
 import type { Changes } from './changes.js';
 import type { Store } from './store.js';
@@ -53,9 +53,8 @@ export async function lockRegistrations(tx: Transaction): Promise<void> {
  * Call it before answering for good that a user is unknown. After its crash, a worker of Citus shows a user who was
  * acknowledged only once Citus has finished that commit, which holds the partition until then.
  */
-export async function awaitRegistrations(db: Database, users: readonly string[]): Promise<void> {
-  if (!db.inPartition) return;
-  for (const [own] of byPartition(db, users, (user) => user)) await own.transaction(lockPartition);
+export async function awaitRegistration(db: Database, user: string): Promise<void> {
+  if (db.inPartition) await forUser(db, user).transaction(lockPartition);
 }
 
 export async function startRegistration(tx: Transaction, users: readonly string[]): Promise<Registration> {

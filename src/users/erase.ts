@@ -24,7 +24,7 @@ import { accountsOrSalvaged, type LoadedAccount } from '../store/accounts.js';
 import type { Changes } from '../store/changes.js';
 import { fillBooksFor } from '../store/fill-books.js';
 import { purgeUsers } from '../store/purge.js';
-import { awaitRegistrations } from '../store/registration.js';
+import { awaitRegistration } from '../store/registration.js';
 import type { Store } from '../store/store.js';
 import { FIRST_DAY } from '../time/days.js';
 
@@ -91,7 +91,7 @@ async function eraseMember(
 
 /** Gives the slot that the user had. Holding the user keeps them from joining another source meanwhile. */
 export async function eraseRows(store: Store, user: string, actor: string | undefined): Promise<Slot | undefined> {
-  await awaitRegistrations(store.db, [user]);
+  await awaitRegistration(store.db, user);
   return store.write(
     forUser(store.db, user),
     async (tx) => (await lockUsers(tx, [user])).get(user)?.slot,

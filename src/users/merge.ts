@@ -24,7 +24,7 @@ import { deleteTags, insertTags, readTags } from '../sql/tags.js';
 import { type UserRow, writeFlags } from '../sql/users.js';
 import { type LoadedAccount, unwritten } from '../store/accounts.js';
 import type { Changes } from '../store/changes.js';
-import { awaitRegistrations, register } from '../store/registration.js';
+import { awaitRegistration, register } from '../store/registration.js';
 import type { Store } from '../store/store.js';
 import { lockAccounts, withMember, writeUsers } from './whole-user.js';
 
@@ -182,7 +182,7 @@ class Merge {
 
 /** Says whether the guest had anything to bring. */
 export async function merge(store: Store, request: MergeRequest): Promise<boolean> {
-  await awaitRegistrations(store.db, [request.from]);
+  await awaitRegistration(store.db, request.from);
   const merged = await writeUsers(store, store.db, [request.from, request.into], async (rows, changes, tx) => {
     const [from, into] = [rows.get(request.from), rows.get(request.into)];
     if (!from) return false;
