@@ -1,12 +1,11 @@
 // What is particular to Citus. The other files of this folder run there too.
 import { join } from 'node:path';
-import pg from 'pg';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { migrationScript } from '../../src/maintenance/migration-script.js';
 import { createCitusDatabase, workersOf } from '../support/citus.js';
 import { collect, daysFrom, rejectsWith, stage } from '../support/scenario.js';
 import { sqlCommand } from '../support/servers.js';
-import { createDatabase, open, servers, storages, temporaryFolder } from '../support/storage.js';
+import { connectPostgres, createDatabase, open, servers, storages, temporaryFolder } from '../support/storage.js';
 import { until } from '../support/until.js';
 
 const storage = storages.find(({ isCitus }) => isCitus);
@@ -17,13 +16,6 @@ const findings = async (daybit, pattern) =>
 const everyone = { not: { active: 'p', on: '2020-01-01' } };
 const WAITING_FOR_SHARDS =
   "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'";
-
-async function connect(url) {
-  const client = new pg.Client(url).on('error', () => {});
-  await client.connect();
-  onTestFinished(() => client.end());
-  return client;
-}
 
 describe.skipIf(!storage?.isAvailable)('on Citus', () => {
   test("all of a user's rows are in the shard of their id's first MD5 digit, and the view reads them", async () => {
@@ -58,7 +50,7 @@ describe.skipIf(!storage?.isAvailable)('on Citus', () => {
       ...Array.from({ length: 6 }, () => expect.stringMatching(/^Worker 127.*: ok$/)),
     ]);
     // The coordinator could pass nothing on to a table that it cannot open.
-    const blocker = await connect(options.database);
+    const blocker = await connectPostgres(options.database);
     await blocker.query('SET citus.enable_ddl_propagation = off');
     await blocker.query('BEGIN');
     await blocker.query('LOCK daybit_members');
@@ -85,7 +77,7 @@ describe.skipIf(!storage?.isAvailable)('on Citus', () => {
       until(async () => (await sqlCommand(onWorker, WAITING_FOR_SHARDS)).length >= count, 30_000);
 
     // This lines them up on the old worker: first the move, and then the write.
-    const blocker = await connect(onWorker);
+    const blocker = await connectPostgres(onWorker);
     await blocker.query(`BEGIN; DELETE FROM daybit_partitions WHERE partition_key = ${key} AND number < 0`);
     const moving = sqlCommand(
       database,
@@ -120,7 +112,7 @@ describe.skipIf(!storage?.isAvailable)('on Citus', () => {
     const workerOf = await workersOf(database);
     // Citus's own connections name their search path, and Daybit's then finds no table.
     const name = new URL(database).pathname.slice(1);
-    const worker = await connect(`${workerOf('u0')}/${name}`);
+    const worker = await connectPostgres(`${workerOf('u0')}/${name}`);
     await worker.query('SET citus.enable_ddl_propagation = off');
     await worker.query(`ALTER DATABASE ${name} SET search_path = nowhere`);
 
@@ -149,7 +141,7 @@ describe.skipIf(!storage?.isAvailable)('on Citus', () => {
   test('a locked user fails alone, also through the coordinator', async () => {
     const { daybit, p, options } = await stage(storage, rules);
     await Promise.all(users.map((user) => p.checkIn(user)));
-    const blocker = await connect(options.database);
+    const blocker = await connectPostgres(options.database);
     await blocker.query('BEGIN');
     await blocker.query("UPDATE daybit_users SET flags = NULL WHERE user_id = 'u0'");
     const merging = rejectsWith(daybit.users.merge('u0', 'u1', { balances: 'add' }), 'unavailable', /holds a lock/);
@@ -161,7 +153,7 @@ describe.skipIf(!storage?.isAvailable)('on Citus', () => {
   test('the printed migration distributes the tables of a schema', async () => {
     const plain = await createCitusDatabase(servers.citus);
     const database = `${plain}?schema=check%20ins`;
-    const dba = await connect(plain);
+    const dba = await connectPostgres(plain);
     for (const statement of (await migrationScript(database)).statements) await dba.query(statement);
     const daybit = await open({ database });
     await daybit.program('daily').checkIn('u');

@@ -1,7 +1,6 @@
 // G15: the workers of Citus fail, and its shards move.
 import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import pg from 'pg';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { CitusDatabase } from '../../src/sql/citus/database.js';
 import { PARTITION_KEYS } from '../../src/sql/citus/schema.js';
@@ -10,7 +9,7 @@ import { partitionOf } from '../../src/sql/partitions.js';
 import { addWorker, createCitusDatabase, startCitus, workersOf } from '../support/citus.js';
 import { collect, crowd, rejectsWith } from '../support/scenario.js';
 import { sqlCommand } from '../support/servers.js';
-import { open, servers, uniqueName } from '../support/storage.js';
+import { connectPostgres, open, servers, uniqueName } from '../support/storage.js';
 import { until } from '../support/until.js';
 import { has, healthOf, own, underLoad, untilCalm } from './rig.js';
 
@@ -22,13 +21,6 @@ async function ownCitus(workersInUse = 2, settings = []) {
   const database = await createCitusDatabase(citus.urls, workersInUse);
   const workerUrls = citus.workers.map(({ url }) => url + new URL(database).pathname);
   return { ...citus, workerUrls, storage: { database, redis: servers.redis, redisPrefix: uniqueName() } };
-}
-
-async function connect(url) {
-  const client = new pg.Client(url).on('error', () => {});
-  await client.connect();
-  onTestFinished(() => client.end());
-  return client;
 }
 
 /** Whether a fold has deleted rows of the outbox on each of these workers, and has not committed yet. */
@@ -148,7 +140,7 @@ describe.skipIf(!has('citus', 'redis'))('faults of Citus', () => {
     const count = () => daybit.analytics.count({ active: 'p', on: today });
 
     // The lock keeps a fold between its writes on the workers and its commit.
-    const coordinator = await connect(storage.database);
+    const coordinator = await connectPostgres(storage.database);
     await coordinator.query('BEGIN; LOCK TABLE daybit_bitmaps');
     await Promise.all([...old, ...stranded.slice(0, 40)].map((user) => p.checkIn(user)));
     const blocked = "SELECT FROM pg_locks WHERE relation = 'daybit_bitmaps'::regclass AND NOT granted";
@@ -204,7 +196,7 @@ describe.skipIf(!has('citus', 'redis'))('faults of Citus', () => {
     const stranded = many.filter((user) => workerOf(user) === workers[victim].url);
 
     // The first lock keeps other folds away. The second stops this one at the worker's last partition.
-    const [coordinator, worker] = await Promise.all([storage.database, workerUrls[victim]].map(connect));
+    const [coordinator, worker] = await Promise.all([storage.database, workerUrls[victim]].map(connectPostgres));
     await coordinator.query("BEGIN; SELECT FROM daybit_counters WHERE name = 'tick' FOR UPDATE");
     await Promise.all(many.map((user) => daybit.program('daily').checkIn(user)));
     const last = PARTITION_KEYS[Math.max(...stranded.map(partitionOf))];
@@ -238,7 +230,7 @@ describe.skipIf(!has('citus', 'redis'))('faults of Citus', () => {
     expect((await phonesOf(healthy[0])) + (await phonesOf(stranded[0]))).toBe(1);
     await until(() => daybit.flush().then(() => true));
 
-    const coordinator = await connect(storage.database);
+    const coordinator = await connectPostgres(storage.database);
     await coordinator.query("BEGIN; SELECT FROM daybit_counters WHERE name = 'tick' FOR UPDATE");
     await Promise.all(stranded.map((user) => daybit.program('daily').checkIn(user)));
     await withholdAnswer(victim, () => coordinator.query('ROLLBACK'));

@@ -4,6 +4,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import pg from 'pg';
 import { describe, inject, onTestFinished } from 'vitest';
 import { openDaybit } from '../../src/index.js';
 import { openDatabase } from '../../src/sql/open.js';
@@ -58,6 +59,14 @@ export async function open(options) {
   const daybit = await openDaybit(options);
   onTestFinished(() => daybit.close());
   return daybit;
+}
+
+/** A session on PostgreSQL that lasts until the test ends. */
+export async function connectPostgres(url) {
+  const client = new pg.Client(url).on('error', () => {});
+  await client.connect();
+  onTestFinished(() => client.end());
+  return client;
 }
 
 /** Runs one statement of plain SQL on any engine, as a DBA would. */
