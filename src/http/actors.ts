@@ -19,6 +19,6 @@ export function asActor<Options extends { actor?: string }>(caller: Caller, opti
 
 export function entryFor(caller: Caller, entry: LedgerEntry): LedgerEntry {
   if (caller.kind === 'key') return entry;
-  const { actor: _actor, privateNote: _privateNote, ...shown } = entry;
+  const { actor: _actor, privateNote: _privateNote, key: _key, ...shown } = entry;
   return shown;
 }

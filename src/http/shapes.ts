@@ -41,7 +41,7 @@ const prize = { pool: text.optional(), prize: text.optional() };
 export const reward = named('Reward', z.object({ rule: text, asset: text, amount: whole, ...prize }));
 const debt = named('Debt', z.object({ rule: text, asset: text, amount: whole }));
 
-const entryKind = eventTypeField.exclude(['streak_lost']);
+const entryKind = eventTypeField.exclude(['streak_lost', 'erase']);
 
 export const entry = named(
   'LedgerEntry',
@@ -54,6 +54,7 @@ export const entry = named(
     goal: whole.nullable().optional(),
     note: text.optional(),
     privateNote: text.optional().describe('Not shown to a user token.'),
+    key: text.optional().describe('The idempotency key of a grant or a spend. Not shown to a user token.'),
     actor: text.optional().describe('Not shown to a user token.'),
     kind: z.enum([...entryKind.options, 'carried_forward']),
     changes: z.array(z.object({ asset: text, amount: whole, rule: text.optional(), ...prize })),

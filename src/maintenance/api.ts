@@ -11,6 +11,7 @@ export interface HealthProblem {
     | 'outbox_stuck'
     | 'recounting'
     | 'damaged'
+    | 'clock_wrong'
     | 'redis_down'
     | 'webhooks_failing';
   detail: string;

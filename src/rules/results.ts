@@ -79,8 +79,8 @@ export type EntryKind =
   | 'set_goal'
   | 'merge';
 
-/** What a subscriber can ask for: a kind of ledger entry, or the end of a streak. */
-export type EventType = EntryKind | 'streak_lost';
+/** What a subscriber can ask for: a kind of ledger entry, the end of a streak, or the erasure of a user. */
+export type EventType = EntryKind | 'streak_lost' | 'erase';
 
 export interface LedgerEntry {
   /** The same in the reply, the ledger and the webhook. */
@@ -92,10 +92,12 @@ export interface LedgerEntry {
   to?: string;
   /** Of `set_goal`: the user's own goal, or null for the program's. */
   goal?: number | null;
-  /** User tokens see `note`, and neither of the other two. */
+  /** User tokens see `note`, and none of the next three. */
   note?: string;
   privateNote?: string;
   actor?: string;
+  /** The idempotency key of a grant or a spend. */
+  key?: string;
   /** `carried_forward` stands for the entries that were dropped by age, and holds their sum. */
   kind: EntryKind | 'carried_forward';
   changes: Change[];

@@ -39,6 +39,14 @@ const FORMAT_2 = {
 
 const FORMAT_3_TABLES: Table[] = [tables.ledgerPacks, tables.unions];
 
+const FORMAT_4 = {
+  tables: [] as Table[],
+  columns: new Map<Table, string[]>([
+    [tables.names, ['last_name', 'last_version']],
+    [tables.subscribers, ['sent_from']],
+  ]),
+};
+
 function calendarView(engine: Engine, excusedColumn: string): string {
   const select = `SELECT n.name AS source, u.user_id, m.month, m.bit_log, m.made_up, m.frozen, m.excused
 FROM daybit_months m JOIN daybit_users u ON u.slot = m.slot JOIN daybit_names n ON n.id = m.source
@@ -48,35 +56,43 @@ FROM daybit_members m JOIN daybit_names n ON n.id = m.source WHERE m.month > 0`;
   return createView(engine, 'daybit_calendar', select);
 }
 
+function makingColumn(engine: Engine, table: Table, column: string, statement: string): MigrationStep {
+  return engine === 'mysql' ? { statement, doneIf: mysqlColumnExists(table, column) } : statement;
+}
+
+function addColumns(engine: Engine, added: ReadonlyMap<Table, string[]>): MigrationStep[] {
+  return [...added].flatMap(([table, columns]) =>
+    columns.map((column) => makingColumn(engine, table, column, addColumn(engine, table, column))),
+  );
+}
+
 function asInFormat1(table: Table): Table {
   const columns = Object.entries(table.columns)
-    .filter(([column]) => !FORMAT_2.columns.get(table)?.includes(column))
+    .filter(([column]) => ![FORMAT_2, FORMAT_4].some(({ columns }) => columns.get(table)?.includes(column)))
     .map(([column, type]) => [FORMAT_2.oldNames.get(table)?.[column] ?? column, type]);
   return { ...table, columns: Object.fromEntries(columns) };
 }
 
 function toFormat1(engine: Engine): MigrationStep[] {
-  const later = [...FORMAT_2.tables, ...FORMAT_3_TABLES];
+  const later = [...FORMAT_2.tables, ...FORMAT_3_TABLES, ...FORMAT_4.tables];
   const first = Object.values<Table>(tables).filter((table) => !later.includes(table));
   return [...first.flatMap((table) => createTable(engine, asInFormat1(table))), calendarView(engine, 'excused')];
 }
 
 /** It changes definitions only, so it takes the same time at any size. Background tasks fill the new tables. */
 function toFormat2(engine: Engine): MigrationStep[] {
-  const making = (table: Table, column: string, statement: string): MigrationStep =>
-    engine === 'mysql' ? { statement, doneIf: mysqlColumnExists(table, column) } : statement;
   const startTask = (kind: string): string => `INSERT INTO daybit_tasks (kind, source, config, next_slot)
 SELECT '${kind}', id, 0, 0 FROM daybit_names
 WHERE kind = 'program' AND id NOT IN (SELECT source FROM daybit_tasks WHERE kind = '${kind}')`;
   return [
     ...[...FORMAT_2.oldNames].flatMap(([table, oldNames]) =>
-      Object.entries(oldNames).map(([name, oldName]) => making(table, name, renameColumn(table, oldName, name))),
+      Object.entries(oldNames).map(([name, oldName]) =>
+        makingColumn(engine, table, name, renameColumn(table, oldName, name)),
+      ),
     ),
     // The other engines carry a new name into their views.
     ...(engine === 'mysql' ? [calendarView(engine, 'excused_mask')] : []),
-    ...[...FORMAT_2.columns].flatMap(([table, columns]) =>
-      columns.map((column) => making(table, column, addColumn(engine, table, column))),
-    ),
+    ...addColumns(engine, FORMAT_2.columns),
     ...FORMAT_2.tables.flatMap((table) => createTable(engine, table)),
     startTask('copy_carried'),
     startTask('fill_books'),
@@ -92,5 +108,9 @@ function toFormat3(engine: Engine): MigrationStep[] {
   return FORMAT_3_TABLES.flatMap((table) => createTable(engine, table));
 }
 
+function toFormat4(engine: Engine): MigrationStep[] {
+  return [...addColumns(engine, FORMAT_4.columns), ...FORMAT_4.tables.flatMap((table) => createTable(engine, table))];
+}
+
 /** Entry n leads to format n + 1. */
-export const MIGRATIONS: ((engine: Engine) => MigrationStep[])[] = [toFormat1, toFormat2, toFormat3];
+export const MIGRATIONS: ((engine: Engine) => MigrationStep[])[] = [toFormat1, toFormat2, toFormat3, toFormat4];

@@ -59,7 +59,7 @@ export async function readNames(queries: Queries): Promise<NameRow[]> {
 }
 
 export function insertName(tx: Transaction, { id, kind, name }: NameRow): void {
-  tx.insert(tables.names, [[id, kind, name, null]]);
+  tx.insert(tables.names, [[id, kind, name, null, null, null]]);
 }
 
 /** The newest version of every program. */

@@ -7,7 +7,11 @@ export const tables = {
   migrations: { name: 'daybit_migrations', columns: { version: 'int' }, key: ['version'] },
   settings: { name: 'daybit_settings', columns: { name: 'name', value: 'text' }, key: ['name'] },
   counters: { name: 'daybit_counters', columns: { name: 'name', value: 'bigint' }, key: ['name'] },
-  names: { name: 'daybit_names', columns: { id: 'int', kind: 'name', name: 'name', wallet: 'int?' }, key: ['id'] },
+  names: {
+    name: 'daybit_names',
+    columns: { id: 'int', kind: 'name', name: 'name', wallet: 'int?', last_name: 'name?', last_version: 'int?' },
+    key: ['id'],
+  },
   programs: {
     name: 'daybit_programs',
     columns: { source: 'int', version: 'int', rules: 'text', saved_ms: 'bigint', actor: 'text?', history: 'text?' },
@@ -175,6 +179,7 @@ export const tables = {
       old_secret: 'text?',
       old_secret_until_ms: 'bigint?',
       disabled_ms: 'bigint?',
+      sent_from: 'text?',
     },
     key: ['name'],
   },

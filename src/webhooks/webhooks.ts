@@ -48,6 +48,7 @@ export const eventTypeField = oneOf([
   'set_goal',
   'merge',
   'streak_lost',
+  'erase',
 ]);
 
 // These two messages leave the value out, because it is or may hold a secret.

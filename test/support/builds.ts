@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 const root = fileURLToPath(new URL('../..', import.meta.url));
 
 /** The commit that released each format. */
-export const RELEASES = { 1: '1a9c9b0' };
+export const RELEASES = { 1: '1a9c9b0', 3: '7b89227' };
 
 export function hasCommit(commit) {
   try {

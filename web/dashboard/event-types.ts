@@ -17,5 +17,6 @@ export function eventTypes(): Record<EventType, string> {
     set_goal: t('New goal', '设置个人目标'),
     merge: t('Merge', '合并'),
     streak_lost: t('Streak lost', '连签中断'),
+    erase: t('User erased', '用户已删除'),
   };
 }

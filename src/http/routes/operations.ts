@@ -11,6 +11,7 @@ const problemCode = z.enum([
   'sql_down',
   'worker_down',
   'writes_failing',
+  'clock_wrong',
   'lock_held',
   'user_locked',
   'overloaded',

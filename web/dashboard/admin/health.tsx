@@ -106,6 +106,7 @@ function problemName(code: HealthProblem['code']): string {
     ),
     sql_down: t('The database cannot be reached.', '无法连接数据库。'),
     writes_failing: t('Writes are failing.', '写入失败。'),
+    clock_wrong: t('This server’s clock is wrong, so it writes nothing.', '本服务器的时钟不准，已停止写入。'),
     lock_held: t('A lock has been held for long.', '有锁被长时间占用。'),
     user_locked: t('A user’s row is locked.', '有用户的数据被锁住。'),
     overloaded: t('The server is overloaded.', '服务过载。'),
