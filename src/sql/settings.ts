@@ -7,17 +7,24 @@ export interface Settings {
   timeZone: string;
   /** Signs user tokens. */
   tokenSecret: string;
+  /** When a process first opened this database in format 4, by Daybit's clock. It never changes. */
+  format4SinceMs: number;
   /** The latest month that has been archived, as `YYYY-MM`. */
   archivedThrough?: string;
   /** The installations from which this database was detached, oldest first, each with the instant of that. */
   detachedFrom?: { installation: string; atMs: number }[];
 }
 
-/** Null until the first opening has stored them. */
-export async function readSettings(queries: Queries): Promise<Settings | null> {
+/** The others are stored as plain text. */
+const STORED_AS_JSON: string[] = ['format4SinceMs', 'detachedFrom'] satisfies (keyof Settings)[];
+
+/** A new database has none of them until its first opening, and a migrated one lacks those of its new format. */
+export async function readSettings(queries: Queries): Promise<Partial<Settings>> {
   const rows = await queries.all<{ name: Text; value: Text }>(sql`SELECT name, value FROM daybit_settings`);
-  const { detachedFrom, ...texts } = Object.fromEntries(rows.map(({ name, value }) => [String(name), String(value)]));
-  return texts.installation ? ({ ...texts, detachedFrom: detachedFrom && JSON.parse(detachedFrom) } as Settings) : null;
+  const texts = rows.map(({ name, value }) => [String(name), String(value)] as const);
+  return Object.fromEntries(
+    texts.map(([name, text]) => [name, STORED_AS_JSON.includes(name) ? JSON.parse(text) : text]),
+  );
 }
 
 export function writeSettings(tx: Transaction, settings: Partial<Settings>): void {

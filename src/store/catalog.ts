@@ -88,12 +88,13 @@ export function newIdentity(): Pick<Settings, 'installation' | 'tokenSecret'> {
   return { installation: randomBytes(4).toString('hex'), tokenSecret: randomBytes(32).toString('base64url') };
 }
 
-/** Gives a new database its settings and its first program. */
+/** Gives a new database its settings and its first program, and a migrated one the settings of its new format. */
 async function initialize(db: Database, timeZone: string, nowMs: number): Promise<void> {
   await db.transaction(async (tx) => createCounters(tx));
   await db.transaction(async (tx) => {
     const [, settings] = await Promise.all([lockCounter(tx, 'config'), readSettings(tx)]);
-    if (settings) return;
+    if (settings.format4SinceMs === undefined) writeSettings(tx, { format4SinceMs: nowMs });
+    if (settings.installation) return;
     writeSettings(tx, { ...newIdentity(), timeZone });
     insertName(tx, { id: 1, kind: 'program', name: 'daily' });
     insertRules(tx, { source: 1, version: 1, rules: dailyRules, createdMs: nowMs, actor: null, history: NO_HISTORY });
@@ -136,7 +137,7 @@ export class Catalogs {
   }
 
   static async open(db: Database, timeZone: string | undefined, nowMs: number): Promise<Catalogs> {
-    if (!(await readSettings(db))) await initialize(db, timeZone ?? 'UTC', nowMs);
+    if ((await readSettings(db)).format4SinceMs === undefined) await initialize(db, timeZone ?? 'UTC', nowMs);
     const current = await db.snapshot(async (tx) => load(tx, (await readCounters(tx)).config));
     const stored = current.settings.timeZone;
     if (timeZone !== undefined && timeZone !== stored) {
