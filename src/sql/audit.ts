@@ -4,6 +4,7 @@ import type { Slot } from '../formats/slots.js';
 import { hashOf } from '../plumbing/hash.js';
 import type { AuditAction } from '../rules/audit-action.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { inParts } from './lists.js';
 import { tables } from './tables.js';
 
 export interface AuditRow {
@@ -60,15 +61,40 @@ export async function readAudit(
   }));
 }
 
-/** For a user who is erased, and was an actor too. A key's label before their id stays. */
+export interface MergeRow {
+  id: number;
+  slot: Slot;
+  intoSlot: Slot;
+}
+
+export async function readMergesInto(queries: Queries, accounts: readonly Slot[]): Promise<MergeRow[]> {
+  const rows = await inParts(accounts, (part) =>
+    queries.all<{ id: number; slot: Slot; into_slot: Slot }>(
+      sql`SELECT id, slot, into_slot FROM daybit_audit WHERE into_slot IN ${part}`,
+    ),
+  );
+  return rows.map(({ id, slot, into_slot }) => ({ id, slot, intoSlot: into_slot }));
+}
+
+/** Those of some actors that name a user, each with what is left without them: a key's label, or null. */
+function withoutUser(rows: { actor: Text | null }[], user: string): [actor: string, rest: string | null][] {
+  return rows
+    .flatMap(({ actor }) => actor?.toString() ?? [])
+    .filter((actor) => actor === user || actor.endsWith(`: ${user}`))
+    .map((actor) => [actor, actor === user ? null : actor.slice(0, -`: ${user}`.length)]);
+}
+
+/** For a user who is erased, and was an actor too: in the audit list, or by saving a program. */
 export async function forgetActor(tx: Transaction, user: string): Promise<void> {
   const hash = actorHashOf(user);
-  const rows = await tx.all<{ actor: Text }>(sql`SELECT DISTINCT actor FROM daybit_audit WHERE actor_hash = ${hash}`);
-  for (const actor of rows.map((row) => String(row.actor))) {
-    if (actor !== user && !actor.endsWith(`: ${user}`)) continue;
-    const label = actor === user ? null : actor.slice(0, -`: ${user}`.length);
+  const [audited, saving] = await Promise.all([
+    tx.all<{ actor: Text }>(sql`SELECT DISTINCT actor FROM daybit_audit WHERE actor_hash = ${hash}`),
+    tx.all<{ actor: Text | null }>(sql`SELECT DISTINCT actor FROM daybit_programs`),
+  ]);
+  for (const [actor, rest] of withoutUser(audited, user))
     tx.run(
-      sql`UPDATE daybit_audit SET actor = ${label}, actor_hash = NULL WHERE actor_hash = ${hash} AND actor = ${actor}`,
+      sql`UPDATE daybit_audit SET actor = ${rest}, actor_hash = NULL WHERE actor_hash = ${hash} AND actor = ${actor}`,
     );
-  }
+  for (const [actor, rest] of withoutUser(saving, user))
+    tx.run(sql`UPDATE daybit_programs SET actor = ${rest} WHERE actor = ${actor}`);
 }

@@ -39,8 +39,8 @@ const FORMAT_2 = {
 
 const FORMAT_3_TABLES: Table[] = [tables.ledgerPacks, tables.unions];
 
-const FORMAT_4 = {
-  tables: [] as Table[],
+export const FORMAT_4 = {
+  tables: [tables.erasures, tables.leftovers] as Table[],
   columns: new Map<Table, string[]>([
     [tables.names, ['last_name', 'last_version']],
     [tables.subscribers, ['sent_from']],
@@ -108,8 +108,24 @@ function toFormat3(engine: Engine): MigrationStep[] {
   return FORMAT_3_TABLES.flatMap((table) => createTable(engine, table));
 }
 
+/** By this index an erasure finds the guests of an account. */
+function indexMerges(engine: Engine): MigrationStep {
+  const index = 'daybit_audit_into_slot ON daybit_audit (into_slot)';
+  if (engine !== 'mysql') return `CREATE INDEX IF NOT EXISTS ${index} WHERE into_slot IS NOT NULL`;
+  return {
+    statement: `CREATE INDEX ${index}`,
+    doneIf: `SELECT 1 FROM information_schema.statistics
+    WHERE table_schema = DATABASE() AND table_name = 'daybit_audit' AND index_name = 'daybit_audit_into_slot'`,
+  };
+}
+
+/** The index reads the audit list, so it is built before any table that a check-in needs is locked. */
 function toFormat4(engine: Engine): MigrationStep[] {
-  return [...addColumns(engine, FORMAT_4.columns), ...FORMAT_4.tables.flatMap((table) => createTable(engine, table))];
+  return [
+    indexMerges(engine),
+    ...addColumns(engine, FORMAT_4.columns),
+    ...FORMAT_4.tables.flatMap((table) => createTable(engine, table)),
+  ];
 }
 
 /** Entry n leads to format n + 1. */

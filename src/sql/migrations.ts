@@ -1,8 +1,8 @@
 import { DaybitError } from '../plumbing/errors.js';
-import { distribution, hasCitus } from './citus/schema.js';
+import { distribute, distribution, hasCitus, isDistributed } from './citus/schema.js';
 import { type Database, type Engine, type Queries, sql } from './database.js';
 import { tableExists } from './ddl.js';
-import { MIGRATIONS } from './migration-steps.js';
+import { FORMAT_4, MIGRATIONS } from './migration-steps.js';
 import { MARK_TABLES } from './postgres-schema.js';
 import { tables } from './tables.js';
 
@@ -45,6 +45,7 @@ export async function migrationStatements(queries: Queries, engine: Engine, from
   ]);
   if (engine === 'postgres' && from === 0) steps.push(MARK_TABLES);
   if (engine === 'postgres' && from === 0 && (await hasCitus(queries))) steps.push(...distribution());
+  if (engine === 'postgres' && from === 3 && (await isDistributed(queries))) steps.push(...distribute(FORMAT_4.tables));
   const statements: string[] = [];
   for (const step of steps) {
     if (typeof step === 'string') statements.push(step);

@@ -7,6 +7,8 @@ export interface Settings {
   timeZone: string;
   /** Signs user tokens. */
   tokenSecret: string;
+  /** Keys the hashes of erased users. It never changes, since those cannot be made again. */
+  erasureKey: string;
   /** When a process first opened this database in format 4, by Daybit's clock. It never changes. */
   format4SinceMs: number;
   /** The latest month that has been archived, as `YYYY-MM`. */

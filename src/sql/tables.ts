@@ -42,6 +42,11 @@ export const tables = {
     key: ['user_id'],
     indexes: [{ columns: ['slot'], unique: true }],
   },
+  erasures: {
+    name: 'daybit_erasures',
+    columns: { user_hash: 'name', at_ms: 'bigint', written_ms: 'bigint', blocked: 'int' },
+    key: ['user_hash'],
+  },
   members: {
     name: 'daybit_members',
     columns: {
@@ -95,6 +100,11 @@ export const tables = {
     },
     key: ['source', 'month', 'last_slot', 'last_version'],
     wide: true,
+  },
+  leftovers: {
+    name: 'daybit_leftovers',
+    columns: { source: 'int', month: 'int', slot: 'int' },
+    key: ['source', 'month', 'slot'],
   },
   carried: {
     name: 'daybit_carried',

@@ -94,6 +94,7 @@ async function initialize(db: Database, timeZone: string, nowMs: number): Promis
   await db.transaction(async (tx) => {
     const [, settings] = await Promise.all([lockCounter(tx, 'config'), readSettings(tx)]);
     if (settings.format4SinceMs === undefined) writeSettings(tx, { format4SinceMs: nowMs });
+    if (!settings.erasureKey) writeSettings(tx, { erasureKey: randomBytes(16).toString('base64url') });
     if (settings.installation) return;
     writeSettings(tx, { ...newIdentity(), timeZone });
     insertName(tx, { id: 1, kind: 'program', name: 'daily' });

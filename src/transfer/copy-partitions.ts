@@ -4,6 +4,7 @@ import type { Slot } from '../formats/slots.js';
 import { groupBy } from '../plumbing/collections.js';
 import { partitionedTables } from '../sql/citus/schema.js';
 import { insertedColumns, type Table, type Transaction, type Value } from '../sql/database.js';
+import { partitionOfErasure } from '../sql/erasures.js';
 import { insertPacks, lastSlotOfBlock, type Pack, unpack } from '../sql/ledger-packs.js';
 import { byPlace } from '../sql/ledger-rows.js';
 import { forPartition, partitionOf } from '../sql/partitions.js';
@@ -36,7 +37,9 @@ export class Partitioner {
     ];
     if (table === tables.users)
       for (const row of rows) this.#partitions[row[slotAt] as Slot] = partitionOf(String(row[userAt]));
-    for (const [own, some] of this.#byPartition(rows, (row) => row[slotAt] as Slot)) await insertNow(own, table, some);
+    const placeRow = (row: Value[]): number | undefined =>
+      table === tables.erasures ? partitionOfErasure(String(row[0])) : this.#partitions[row[slotAt] as Slot];
+    for (const [own, some] of this.#byPartition(rows, placeRow)) await insertNow(own, table, some);
   }
 
   /** A pack belongs to one partition, so the entries of each block are packed anew. */
@@ -60,11 +63,12 @@ export class Partitioner {
     const once = rows
       .sort(byPlace)
       .filter((row, index) => index === 0 || byPlace(rows[index - 1] as PackedRow, row) !== 0);
-    for (const [own, some] of this.#byPartition(once, ({ slot }) => slot)) await insertPacks(own, source, some);
+    for (const [own, some] of this.#byPartition(once, ({ slot }) => this.#partitions[slot]))
+      await insertPacks(own, source, some);
   }
 
-  #byPartition<Row>(rows: readonly Row[], slotOf: (row: Row) => Slot): [Transaction, Row[]][] {
-    const groups = groupBy(rows, (row) => this.#partitions[slotOf(row)] ?? 0);
+  #byPartition<Row>(rows: readonly Row[], place: (row: Row) => number | undefined): [Transaction, Row[]][] {
+    const groups = groupBy(rows, (row) => place(row) ?? 0);
     return [...groups].map(([partition, some]) => [forPartition(this.#tx, partition), some]);
   }
 }

@@ -24,6 +24,7 @@ export const partitionedTables: readonly Table[] = [
   citusTables.partitions,
   citusTables.outbox,
   tables.users,
+  tables.erasures,
   tables.members,
   tables.months,
   tables.ledger,
@@ -54,26 +55,32 @@ const CALENDAR = `SELECT n.name AS source, c.user_id, c.month, c.bit_log, c.made
   SELECT source, user_id, month, bit_log, made_up, frozen, excused_mask FROM daybit_members WHERE month > 0
 ) c JOIN daybit_names n ON n.id = c.source`;
 
-/** Follows the migrations of an empty database. */
-export function distribution(): string[] {
+/** Spreads those of some empty tables that have rows for a user. */
+export function distribute(empty: readonly Table[]): string[] {
   const addKey = (table: Table): string => `ALTER TABLE ${table.name} ADD COLUMN partition_key INTEGER NOT NULL,
   DROP CONSTRAINT ${table.name}_pkey, ADD PRIMARY KEY (${withPartitionKey(table).key.join(', ')})`;
   const first = citusTables.partitions.name;
   const place = ({ name }: Table): string =>
     name === first ? `shard_count => ${PARTITION_KEYS.length}, colocate_with => 'none'` : `colocate_with => '${first}'`;
+  const spread = partitionedTables.filter((table) => empty.includes(table));
+  return [
+    ...spread.map(addKey),
+    ...spread.map((table) => `SELECT create_distributed_table('${table.name}', 'partition_key', ${place(table)})`),
+  ];
+}
+
+/** Follows the migrations of an empty database. */
+export function distribution(): string[] {
   return [
     'DROP VIEW daybit_calendar',
     ...Object.values<Table>(citusTables).flatMap((table) => createTable('postgres', table)),
     // These rows last for a second, which is not worth compressing them.
     'ALTER TABLE daybit_partition_outbox ALTER COLUMN effects SET STORAGE EXTERNAL',
-    ...partitionedTables.map(addKey),
     // Citus can keep a column unique only within a partition.
     'DROP INDEX daybit_users_slot',
     'CREATE INDEX daybit_users_slot ON daybit_users (slot)',
-    ...partitionedTables.map(
-      (table) => `SELECT create_distributed_table('${table.name}', 'partition_key', ${place(table)})`,
-    ),
-    `INSERT INTO ${first} (number, partition_key) VALUES ${PARTITION_KEYS.map((key, number) => `(${number}, ${key})`).join(', ')}`,
+    ...distribute(partitionedTables),
+    `INSERT INTO ${citusTables.partitions.name} (number, partition_key) VALUES ${PARTITION_KEYS.map((key, number) => `(${number}, ${key})`).join(', ')}`,
     createView('postgres', 'daybit_calendar', CALENDAR),
   ];
 }
