@@ -37,9 +37,12 @@ export function deliveriesOf(
   slot: Slot,
   data: { program: string; user: string; entry: LedgerEntry; streak: number },
 ): NewDelivery[] {
-  const { id, kind, at } = data.entry;
+  const { id, kind, at, note } = data.entry;
+  // An opening balance would be doubled in the wallet that it came from. It always has a note, unlike the other kind of
+  // `import`, a freeze that an imported day returned.
+  const isOpeningBalance = kind === 'import' && note !== undefined;
   return subscribers
-    .filter(({ types }) => !types || types.some((type) => type === kind))
+    .filter(({ types }) => types?.some((type) => type === kind) ?? !isOpeningBalance)
     .map(({ name }) => ({
       subscriber: name,
       entryId: id,

@@ -180,6 +180,16 @@ export const streakLostEvent = named(
   }) satisfies z.ZodType<Library.StreakLostEvent>,
 );
 
+export const eraseEvent = named(
+  'EraseEvent',
+  z.object({
+    id: text,
+    type: z.literal('erase'),
+    timestamp: instant,
+    data: z.object({ user: text }),
+  }) satisfies z.ZodType<Library.EraseEvent>,
+);
+
 export const key = z.object({
   id: text,
   role: roleField,

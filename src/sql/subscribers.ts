@@ -7,7 +7,7 @@ export interface SubscriberRow {
   /** Both are null for a handler in the library. */
   url: string | null;
   secret: string | null;
-  /** Null for every kind of ledger entry. */
+  /** Null for the default: `erase`, and every ledger entry but opening balances. */
   types: EventType[] | null;
   /** The secret before the present one, and until when events are signed with it too. */
   oldSecret: string | null;

@@ -18,30 +18,40 @@ export interface StreakLostEvent {
   data: { program: string; user: string; length: number; lastDay: string };
 }
 
-export type WebhookEvent = LedgerEvent | StreakLostEvent;
+/** A user was erased. `id` is the same each time. */
+export interface EraseEvent {
+  id: string;
+  type: 'erase';
+  timestamp: string;
+  data: { user: string };
+}
+
+export type WebhookEvent = LedgerEvent | StreakLostEvent | EraseEvent;
 
 export interface Subscriber {
   name: string;
   /** Null for a handler in the library. */
   url: string | null;
-  /** Null for every kind of ledger entry. */
+  /** Null for the default: `erase`, and every ledger entry but opening balances. */
   types: EventType[] | null;
   /** When the endpoint answered 410. Its events wait until `put` or `retry` enables it. Absent while it is enabled. */
   disabledAt?: string;
 }
 
+/** What is left out stays as it is. */
 export interface WebhookOptions extends ActorOptions {
-  url: string;
+  /** A new subscriber needs it. */
+  url?: string;
   /**
    * `whsec_` and base64, as Standard Webhooks has it. Default: the subscriber's present secret, or a new one. For 24
    * hours after a change, events are signed with both.
    */
   secret?: string;
-  /** Default: every kind of ledger entry. */
-  types?: EventType[];
+  /** Null for the default, which a new subscriber starts with: `erase`, and every ledger entry but opening balances. */
+  types?: EventType[] | null;
 }
 
-export interface FailedDelivery<Event extends WebhookEvent = LedgerEvent> {
+export interface FailedDelivery<Event extends WebhookEvent = LedgerEvent | EraseEvent> {
   subscriber: string;
   /** The entry's id, or the event's. */
   id: string;
@@ -63,7 +73,12 @@ export interface Webhooks {
   handle(
     name: string,
     handler: (event: LedgerEvent) => unknown,
-    options?: ActorOptions & { types?: EntryKind[] },
+    options: ActorOptions & { types: EntryKind[] },
+  ): Promise<Subscriber>;
+  handle(
+    name: string,
+    handler: (event: LedgerEvent | EraseEvent) => unknown,
+    options?: ActorOptions & { types?: (EntryKind | 'erase')[] | null },
   ): Promise<Subscriber>;
   handle(
     name: string,
@@ -74,7 +89,7 @@ export interface Webhooks {
   /** Also drops what it has not received. */
   remove(name: string, options?: ActorOptions): Promise<void>;
   /** Deliveries that have failed at least once, those given up first. `limit` is 100 by default. Where a subscriber names `streak_lost`, ask for `failed<WebhookEvent>`. */
-  failed<Event extends WebhookEvent = LedgerEvent>(options?: {
+  failed<Event extends WebhookEvent = LedgerEvent | EraseEvent>(options?: {
     subscriber?: string;
     limit?: number;
   }): Promise<FailedDelivery<Event>[]>;

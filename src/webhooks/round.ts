@@ -1,7 +1,7 @@
 // Delivery runs by the real clock, since receivers check a signature's timestamp against theirs.
 
 import { groupBy } from '../plumbing/collections.js';
-import { messageOf } from '../plumbing/errors.js';
+import { DaybitError, messageOf } from '../plumbing/errors.js';
 import { coalesced, withDeadline } from '../plumbing/waiting.js';
 import { type Database, LIST_SIZE } from '../sql/database.js';
 import {
@@ -16,6 +16,7 @@ import {
 import { partitionsByServer } from '../sql/partitions.js';
 import { disableSubscriber, type SubscriberRow } from '../sql/subscribers.js';
 import type { Store } from '../store/store.js';
+import { isErasure } from './erasures.js';
 import { post, Rejection } from './post.js';
 import { SendWindow } from './send-window.js';
 import type { Handlers } from './webhooks.js';
@@ -197,9 +198,11 @@ export class Round {
 
     const delivered = outcomes.filter(({ failure }) => failure === null);
     const failures = outcomes.flatMap(({ failure }) => failure ?? []);
-    const groups = groupBy(failures, ({ attempts, delayMs, lastError }) => `${attempts} ${delayMs} ${lastError}`);
+    const dropped = failures.filter(({ entryId, delayMs }) => delayMs === null && isErasure(entryId));
+    const kept = failures.filter((failure) => !dropped.includes(failure));
+    const groups = groupBy(kept, ({ attempts, delayMs, lastError }) => `${attempts} ${delayMs} ${lastError}`);
     await db.transaction(async (tx) => {
-      deleteDeliveries(tx, name, idsOf(delivered));
+      deleteDeliveries(tx, name, idsOf([...delivered, ...dropped]));
       for (const alike of groups.values()) {
         const [{ attempts, lastError, delayMs }] = alike as [Failure];
         // Up to a tenth later, so that what failed together does not come back together.
@@ -209,6 +212,10 @@ export class Round {
     });
     stats.delivered += delivered.length;
     stats.deliveryFailures += failures.length;
+    for (const { entryId } of dropped) {
+      const message = `The event ${entryId} was given up and deleted, so the subscriber ${name} has not heard of an erasure. Tell it from your own record of erasures.`;
+      this.#store.onError(new DaybitError('unavailable', message));
+    }
   }
 }
 

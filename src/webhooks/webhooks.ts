@@ -61,9 +61,9 @@ function isEndpoint(text: string): boolean {
 }
 
 const someTypes = expecting('a list of event types, as ["check_in"]');
-const types = z.array(eventTypeField, someTypes).min(1, someTypes).max(100, someTypes).optional();
+const types = z.array(eventTypeField, someTypes).min(1, someTypes).max(100, someTypes).nullish();
 export const webhookFields = {
-  url: z.string(aUrl).refine(isEndpoint, aUrl),
+  url: z.string(aUrl).refine(isEndpoint, aUrl).optional(),
   secret: z
     .string(aSecret)
     .regex(/^whsec_(?:[A-Za-z\d+/]{4}){8,21}(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/, aSecret)
@@ -144,14 +144,12 @@ export function createWebhooks({ db, catalogs, nowMs, onError }: Store, tasks: T
 
   return {
     async put(name, options) {
-      const { url, secret, types = null, actor } = parse(webhookOptions, options, 'options');
-      const row = await subscribe(name, actor, (present) => ({
-        name,
-        url,
-        types,
-        ...secretsAfterPut(present ?? NO_SECRETS, secret),
-        disabledMs: null,
-      }));
+      const given = parse(webhookOptions, options, 'options');
+      const row = await subscribe(name, given.actor, (present) => {
+        const { url = present?.url, types = present?.types ?? null, secret } = given;
+        if (!url) throw invalid(`There is no endpoint ${quote(name)} yet. Give its url.`);
+        return { name, url, types, ...secretsAfterPut(present ?? NO_SECRETS, secret), disabledMs: null };
+      });
       return { ...publicPart(row), secret: row.secret as string };
     },
 

@@ -12,7 +12,7 @@ function describeSubscribers(subscribers: Subscriber[]): string {
   const rows = subscribers.map(({ name, url, types, disabledAt }) => [
     name,
     url === null ? 'a handler in the library' : printable(withoutSecrets(url)),
-    types?.join(', ') ?? 'all',
+    types?.join(', ') ?? 'default',
     disabledAt ? `disabled by a 410 at ${instant(disabledAt)} UTC` : 'enabled',
   ]);
   return table(['Name', 'URL', 'Types', 'State'], rows);
@@ -36,15 +36,16 @@ export function registerWebhooks(root: Command): void {
 
   change(group, 'put', 'add, change or enable an endpoint, and show its signing secret')
     .addArgument(nameArgument('<name>', 'a name for it'))
-    .argument('<url>', 'where events are posted')
-    .option('--types <list>', 'kinds of entry, as check_in,make_up, and streak_lost (default: all entries)', commaList)
+    .argument('[url]', 'where events are posted (default: the present one)')
+    .option('--types <list>', 'the events that it gets, as check_in,make_up (default: the present ones)', commaList)
+    .option('--no-types', 'go back to what a new endpoint gets: erase, and every ledger entry but opening balances')
     .addOption(
       new Option('--secret <secret>', 'whsec_… (default: the present one, or a new one)').env('DAYBIT_WEBHOOK_SECRET'),
     )
-    .action(async (name: string, url: string, { types, secret, actor }, command: Command) => {
+    .action(async (name: string, url: string | undefined, { types, secret, actor }, command: Command) => {
       await answer(
         command,
-        ({ webhooks }) => webhooks.put(name, { url, types, secret, actor }),
+        ({ webhooks }) => webhooks.put(name, { url, types: types === false ? null : types, secret, actor }),
         (saved) => `${describeSubscribers([saved])}${secret ? '' : `\n\nSigning secret: ${saved.secret}`}`,
       );
     });

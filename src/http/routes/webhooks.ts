@@ -5,12 +5,12 @@ import { eventTypeField, webhookFields } from '../../webhooks/webhooks.js';
 import { actor, actorQuery, asActor } from '../actors.js';
 import { pageLimit } from '../requests.js';
 import { route } from '../route.js';
-import { instant, ledgerEvent, streakLostEvent, text, whole } from '../shapes.js';
+import { eraseEvent, instant, ledgerEvent, streakLostEvent, text, whole } from '../shapes.js';
 
 const subscriber = z.object({
   name: text,
   url: text.nullable().describe('Null for a handler in the library.'),
-  types: z.array(eventTypeField).nullable().describe('Null for every kind of ledger entry.'),
+  types: z.array(eventTypeField).nullable().describe('Null for `erase` and every ledger entry but opening balances.'),
   disabledAt: instant.optional().describe('When it answered 410. Its events wait until a PUT or a retry enables it.'),
 }) satisfies z.ZodType<Subscriber>;
 
@@ -20,7 +20,7 @@ const failedDelivery = z.object({
   attempts: whole,
   error: text,
   nextAttemptAt: instant.nullable().describe('Null once it has been given up.'),
-  event: z.union([ledgerEvent, streakLostEvent]),
+  event: z.union([ledgerEvent, streakLostEvent, eraseEvent]),
 }) satisfies z.ZodType<FailedDelivery<WebhookEvent>>;
 
 export const webhookRoutes = [
@@ -39,6 +39,7 @@ export const webhookRoutes = [
     method: 'PUT',
     path: '/v1/webhooks/{name}',
     summary: 'Add or change an endpoint',
+    description: 'What is left out stays as it is. A new one needs `url`. `types: null` brings back the default types.',
     access: { role: 'admin' },
     body: strict({ ...webhookFields, actor }),
     answers: { 200: ['The only answer that holds the secret.', subscriber.extend({ secret: text })] },

@@ -87,7 +87,11 @@ export function Deliveries(props: DeliveriesProps): VNode {
           rows={listed.map(({ subscriber, event, error, nextAttemptAt, attempts }) => [
             subscriber,
             event.type,
-            <UserLink key="user" user={event.data.user} program={event.data.program} />,
+            <UserLink
+              key="user"
+              user={event.data.user}
+              program={event.type === 'erase' ? undefined : event.data.program}
+            />,
             <Note key="error">{error}</Note>,
             nextAttemptAt ? instant(nextAttemptAt, health.timeZone) : t('Given up', '已放弃'),
             attempts,

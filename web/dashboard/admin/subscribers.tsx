@@ -29,7 +29,7 @@ function EndpointDialog({ present, taken, onMade, onClose }: EndpointProps): VNo
     // The API would take it as a change, and send that subscriber's events elsewhere.
     if (!present && taken.includes(name))
       throw new Mistake('A subscriber has that name already.', '已有同名的订阅方。');
-    const body = { url, types: types.length > 0 ? types : undefined, actor: actor() };
+    const body = { url, types: types.length > 0 ? types : null, actor: actor() };
     const { secret } = await api<{ secret: string }>(path`webhooks/${name}`, { method: 'PUT', body });
     if (!present) onMade({ name: t('The signing secret', '签名密钥'), value: secret });
     return done(t(`Saved ${name}.`, `已保存 ${name}。`));
@@ -48,7 +48,10 @@ function EndpointDialog({ present, taken, onMade, onClose }: EndpointProps): VNo
       {!present && <TextField label={t('Name', '名称')} required value={name} onChange={setName} />}
       <TextField label={t('Address', '地址')} type="url" required value={url} onChange={setUrl} />
       <Checkboxes
-        label={t('Events (none picked: every ledger entry)', '事件（不选则为全部流水）')}
+        label={t(
+          'Events (none picked: all but opening balances and lost streaks)',
+          '事件（不选则为期初余额和连签中断以外的全部事件）',
+        )}
         value={types}
         options={eventTypes()}
         onChange={setTypes}
@@ -88,7 +91,9 @@ export function SubscribersPage(): VNode {
       name,
       <Note key="url">{url ?? t('A handler in the library', '代码中的处理函数')}</Note>,
       <Note key="types">
-        {types ? listed(types.map((type) => eventTypes()[type])) : t('Every ledger entry', '全部流水')}
+        {types
+          ? listed(types.map((type) => eventTypes()[type]))
+          : t('All but opening balances and lost streaks', '期初余额和连签中断以外的全部事件')}
       </Note>,
       disabledAt ? (
         <span class="warn">
