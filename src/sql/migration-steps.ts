@@ -43,7 +43,7 @@ export const FORMAT_4 = {
   tables: [tables.erasures, tables.leftovers] as Table[],
   columns: new Map<Table, string[]>([
     [tables.names, ['last_name', 'last_version']],
-    [tables.subscribers, ['sent_from']],
+    [tables.subscribers, ['sent_from', 'attended_ms', 'paused_until_ms']],
   ]),
 };
 

@@ -36,7 +36,7 @@ export function writeSubscriber(tx: Transaction, row: SubscriberRow): void {
   const { name, url, secret, types, oldSecret, oldSecretUntilMs, disabledMs } = row;
   tx.insert(
     tables.subscribers,
-    [[name, url, secret, types && JSON.stringify(types), oldSecret, oldSecretUntilMs, disabledMs, null]],
+    [[name, url, secret, types && JSON.stringify(types), oldSecret, oldSecretUntilMs, disabledMs, null, null, null]],
     ['url', 'secret', 'types', 'old_secret', 'old_secret_until_ms', 'disabled_ms'],
   );
 }

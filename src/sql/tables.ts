@@ -190,6 +190,8 @@ export const tables = {
       old_secret_until_ms: 'bigint?',
       disabled_ms: 'bigint?',
       sent_from: 'text?',
+      attended_ms: 'bigint?',
+      paused_until_ms: 'bigint?',
     },
     key: ['name'],
   },
