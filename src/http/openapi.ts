@@ -21,7 +21,7 @@ const pathFields: Record<string, z.ZodType> = {
 
 const headerDescriptions: Record<HeaderName, string> = {
   'Idempotency-Key':
-    'The same key gives the first answer again, by default for 25 hours. Scoped to the user and program.',
+    'The same key gives the first answer again: for good with a grant or a spend, and otherwise for at least 25 hours by default. Scoped to the user and program.',
   Prefer: '`respond-async` queues the check-in. Without Redis it is recorded at once.',
   'If-Match': 'Change the program only if this is its ETag.',
   'If-None-Match': '`*`: only create the program.',
@@ -56,7 +56,7 @@ function parameter(place: string, name: string, { description, ...schema }: Json
   return { name, in: place, description, required, schema };
 }
 
-function parametersOf({ path, query, headers = [] }: Route): object[] {
+function parametersOf({ path, query, headers = [], needsIdempotencyKey = false }: Route): object[] {
   const { properties = {}, required = [] } = query ? schemaOf(query) : {};
   return [
     ...(path.match(/(?<=\{)\w+/g) ?? []).map((name) =>
@@ -66,7 +66,12 @@ function parametersOf({ path, query, headers = [] }: Route): object[] {
       parameter('query', name, field as JsonSchema, required.includes(name)),
     ),
     ...headers.map((name) =>
-      parameter('header', name, { type: 'string', description: headerDescriptions[name] }, false),
+      parameter(
+        'header',
+        name,
+        { type: 'string', description: headerDescriptions[name] },
+        needsIdempotencyKey && name === 'Idempotency-Key',
+      ),
     ),
   ];
 }

@@ -5,6 +5,7 @@ import type { z } from 'zod';
 import type { Daybit } from '../api.js';
 import { parse, strict } from '../input/fields.js';
 import type { Health } from '../maintenance/api.js';
+import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import type { Access, Caller } from './access.js';
 import type { Admission, ShareName } from './admission/admission.js';
@@ -56,6 +57,8 @@ export interface Route<Path extends string = string, Query = unknown, Body = unk
   description?: string;
   access: Access | 'public';
   headers?: HeaderName[];
+  /** For a write that adds or subtracts, where nothing but the key tells a retry from a second call. */
+  needsIdempotencyKey?: boolean;
   /** Without it, any query parameter is an error. */
   query?: z.ZodType<Query>;
   /** An absent body is `{}`. Without it, any key is an error. An optional field that is null is absent. */
@@ -77,6 +80,8 @@ export function route<Path extends string, Query, Body>(declaration: Route<Path,
 }
 
 const nothing = strict({});
+const NO_IDEMPOTENCY_KEY =
+  'The Idempotency-Key header is missing, so a retry would count twice. Send an id for this one action, such as the number of an order, and the same id with each retry.';
 
 export function addRoute(app: FastifyInstance, services: Services, admission: Admission, declared: Route): void {
   const { id, method, path, access, query = nothing, body = nothing, bodyBytes = limits.bodyBytes } = declared;
@@ -101,6 +106,8 @@ export function addRoute(app: FastifyInstance, services: Services, admission: Ad
         request,
         reply: reply.code(status),
       };
+      if (declared.needsIdempotencyKey && request.headers['idempotency-key'] === undefined)
+        throw invalid(NO_IDEMPOTENCY_KEY);
       return share ? admission.run(share, request, () => declared.handle(call)) : declared.handle(call);
     },
   });

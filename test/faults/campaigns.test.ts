@@ -53,6 +53,7 @@ describe.skipIf(!has('mysql', 'postgres', 'redis'))('races for stock and wallets
               'POST',
               `/v1/programs/${program}/users/${BUYERS[mine % BUYERS.length]}/spends`,
               { cost: { points: 1 } },
+              { 'idempotency-key': `${program}-${mine}` },
             );
           const [{ body }, ...spends] = await Promise.all([
             alive[mine % alive.length].send('POST', `/v1/programs/lottery/users/u${mine}/check-ins`),
@@ -91,7 +92,12 @@ describe.skipIf(!has('mysql', 'postgres', 'redis'))('races for stock and wallets
     const overWon = await until(async () => {
       await Promise.all(
         four.map((server, index) =>
-          server.send('POST', `/v1/programs/lottery/users/${users[index]}/grants`, { amounts: { wheel: 100 } }),
+          server.send(
+            'POST',
+            `/v1/programs/lottery/users/${users[index]}/grants`,
+            { amounts: { wheel: 100 } },
+            { 'idempotency-key': `up-to-${total}` },
+          ),
         ),
       );
       const [{ won }] = await daybit.program('lottery').stock();

@@ -1,4 +1,5 @@
 // A listening server, and a client that holds every answer against what its route declares.
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { pino } from 'pino';
@@ -30,6 +31,9 @@ function expectDeclared(method, path, { status, headers, body }) {
   expect(route.answers[status][1]?.parse(body) ?? null, route.id).toEqual(body === '' ? null : body);
 }
 
+/** The writes that are refused without an Idempotency-Key. The client makes one up, unless a test gives its own. */
+const COUNTING = /\/(grants|spends|progress)$/;
+
 /** Gives `call('POST /v1/…', body?, { key?, headers? })`. A body that is text is sent as it is; a null key is not sent. */
 export function clientOf(url) {
   return async (line, body, { key = ADMIN_KEY, headers = {} } = {}) => {
@@ -39,6 +43,7 @@ export function clientOf(url) {
       headers: {
         ...(key !== null && { authorization: `Bearer ${key}` }),
         ...(body !== undefined && { 'content-type': 'application/json' }),
+        ...(COUNTING.test(path) && { 'idempotency-key': randomUUID() }),
         ...headers,
       },
       body: typeof body === 'object' ? JSON.stringify(body) : body,

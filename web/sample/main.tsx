@@ -1,7 +1,8 @@
 // The page of `daybit demo` that shows the widget as a site would use it.
 import { render, type VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { send } from '../shared/http.js';
+import type { WriteResult } from '../../src/index.js';
+import { Intents, send } from '../shared/http.js';
 import { type Language, languageOf } from '../shared/words.js';
 import type { DaybitCalendarElement } from '../widget/types/index.js';
 import './style.css';
@@ -11,12 +12,18 @@ const snippet = `<script src="/widget.js"></script>
 </daybit-calendar>`;
 
 const LESSON_XP = 10;
+const intents = new Intents();
+let lessons = 0;
 
 /** Progress is reported by the application, and not by the widget. */
 async function finishLesson(): Promise<void> {
   const { token } = await (await fetch('./demo-token')).json();
   const url = new URL('v1/programs/study/users/demo-you/progress', location.href);
-  await send(url, token, { body: { amount: LESSON_XP } });
+  const body = { amount: LESSON_XP };
+  await intents.run(
+    `lesson ${++lessons}`,
+    async (headers) => (await send<WriteResult>(url, token, { body, headers })).body,
+  );
 }
 
 function Sample(): VNode {

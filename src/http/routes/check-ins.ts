@@ -96,6 +96,7 @@ export const checkInRoutes = [
     path: `${USER}/progress`,
     summary: "Add to a user's progress towards the day's goal",
     description: 'The call that reaches the goal checks the user in.',
+    needsIdempotencyKey: true,
     access: { role: 'write', can: ['progress'] },
     body: strict({ amount: progressField.meta({ example: 5 }), ...checkInFields }),
     handle(call) {

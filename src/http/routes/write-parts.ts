@@ -29,7 +29,7 @@ export const write: Pick<Route, 'headers' | 'answers'> = {
 
 /** The header's standard writes its value as a structured string: in quotes, with \" and \\ for those two characters. */
 function unquoted(header: string): string {
-  return /^"((?:[^"\\]|\\["\\])+)"$/.exec(header)?.[1]?.replace(/\\(.)/g, '$1') ?? header;
+  return /^"((?:[^"\\]|\\["\\])*)"$/.exec(header)?.[1]?.replace(/\\(.)/g, '$1') ?? header;
 }
 
 export function idempotencyKeyOf({ request, caller }: Call): string | undefined {

@@ -95,6 +95,7 @@ export const writeRoutes = [
     method: 'POST',
     path: `${USER}/grants`,
     summary: 'Add to balances',
+    needsIdempotencyKey: true,
     access: { role: 'write' },
     body: strict({
       amounts: someAmountsField.meta({ example: { points: 50 } }),
@@ -113,6 +114,7 @@ export const writeRoutes = [
     method: 'POST',
     path: `${USER}/spends`,
     summary: 'Take from balances, or buy',
+    needsIdempotencyKey: true,
     access: { role: 'write' },
     body: strict({
       cost: someAmountsField.meta({ example: { points: 10 } }),
