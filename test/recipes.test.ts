@@ -68,11 +68,12 @@ async function listening(run, port) {
   expect(run.isOver, run.output).toBe(false);
 }
 
-/** Daybit with a clock that the test sets, and the site of the first hour in front of it. */
+/** Daybit with a clock that the test sets, and the site of the first hour, where a session is its user's id. */
 async function serveWithSite(page = {}) {
   const [served, port] = [await serve(), await freePort()];
   const { key } = await served.daybit.keys.create({ role: 'write' });
-  const { files } = recipe('first-hour.md', { [DAYBIT]: served.url, 3000: port });
+  const signedIn = "user = request.headers.authorization?.slice(7) ?? request.headers.cookie ?? 'mei'";
+  const { files } = recipe('first-hour.md', { [DAYBIT]: served.url, 3000: port, "user = 'mei'": signedIn });
   await listening(shell('node site.mjs', projectWith({ ...files, ...page }), { SITE_KEY: key }), port);
   const advance = (minutes) => (served.clock.now = new Date(served.clock.now.getTime() + minutes * MINUTE_MS));
   return { ...served, advance, site: `http://127.0.0.1:${port}` };
@@ -121,11 +122,12 @@ test('a wallet is paid once for an event that arrives twice, and not for one wit
   await until(() => points() === 0);
 });
 
-test('a mini-program checks in, and renews its token, with wx.request mapped onto fetch', async () => {
-  const { url, site, advance } = await serveWithSite();
+test('a mini-program checks in whoever is signed in, with wx.request mapped onto fetch', async () => {
+  const { url, site, advance, daily } = await serveWithSite();
   const { files } = recipe('wechat.md', { 'https://app.example.com': site, 'https://daybit.example.com': url });
+  let session = 'mei';
   const wx = {
-    getStorageSync: () => 'a-session',
+    getStorageSync: () => session,
     request: ({ url, method, header, success, fail }) =>
       fetch(url, { method, headers: { 'content-type': 'application/json', ...header } })
         .then(async (response) => ({ statusCode: response.status, data: await response.json() }))
@@ -146,6 +148,16 @@ test('a mini-program checks in, and renews its token, with wx.request mapped ont
   advance(24 * 60);
   await page.checkIn();
   expect(page.data).toMatchObject({ message: '签到成功', status: { streak: 2 } });
+
+  session = 'bo';
+  await page.checkIn();
+  expect(page.data).toMatchObject({ message: '签到成功', status: { user: 'bo', streak: 1 } });
+  expect((await daily.status('bo')).checkedInToday).toBe(true);
+  session = 'li';
+  const late = page.onShow();
+  session = '';
+  await late;
+  expect(page.data.status).toBeNull();
 });
 
 describe.skipIf(!executablePath)('in Chromium', () => {
@@ -168,12 +180,13 @@ describe.skipIf(!executablePath)('in Chromium', () => {
     const { files } = recipe('offline.md', { [DAYBIT]: url });
     const env = { SITE_KEY: (await daybit.keys.create({ role: 'write' })).key };
     const recordTap = new Function('process', `return ${files['record-tap.mjs'].replace(/^.*?export /s, '')}`)({ env });
-    let loseAnswer = false;
+    let [loseAnswer, signedIn] = [false, 'mei'];
     const site = createServer(async (request, response) => {
       if (request.url === '/taps.mjs')
         return response.setHeader('content-type', 'text/javascript').end(files['taps.mjs']);
       if (request.url !== '/taps') return response.setHeader('content-type', 'text/html').end('<title>App</title>');
-      const result = await recordTap('mei', await json(request));
+      const result = await recordTap(signedIn, await json(request)).catch(() => null);
+      if (!result) return response.writeHead(503).end();
       return loseAnswer ? response.destroy() : response.end(JSON.stringify(result));
     }).listen(0, '127.0.0.1');
     await once(site, 'listening');
@@ -186,23 +199,28 @@ describe.skipIf(!executablePath)('in Chromium', () => {
     // It is already the next day in Tokyo at these times. The server's clock says 2025-03-12T10:00Z.
     for (const at of ['2025-03-10T20:00Z', '2025-03-01T20:00Z', '2025-03-11T20:00Z']) {
       await page.clock.setFixedTime(at);
-      expect(await page.evaluate('tap(), sync()')).toEqual([]);
+      expect(await page.evaluate("tap('mei'), sync('mei')")).toEqual([]);
     }
     await page.context().setOffline(false);
+    // Bo signs in on the same device, and gets none of Mei's taps.
+    signedIn = 'bo';
+    expect([await page.evaluate("sync('bo')"), await page.evaluate("sync('mei')")]).toEqual([[], []]);
+    expect((await daily.status('bo')).totalDays).toBe(0);
+    signedIn = 'mei';
     loseAnswer = true;
-    expect(await page.evaluate('sync()')).toEqual([]);
+    expect(await page.evaluate("sync('mei')")).toEqual([]);
     loseAnswer = false;
-    expect(await page.evaluate('sync()')).toMatchObject([
+    expect(await page.evaluate("sync('mei')")).toMatchObject([
       { outcome: 'recorded', day: '2025-03-11', replayed: true },
       { outcome: 'refused', reason: 'too_late' },
       { outcome: 'recorded', day: '2025-03-12', replayed: false },
     ]);
-    expect(await page.evaluate('sync()')).toEqual([]);
+    expect(await page.evaluate("sync('mei')")).toEqual([]);
     expect(await daily.status('mei')).toMatchObject({ streak: 2, timeZone: 'Asia/Tokyo', balances: { points: 20 } });
   });
 
   test('the React components check in, on preact/compat', async () => {
-    const { url, site, advance } = await serveWithSite({ 'index.html': '<title>App</title>' });
+    const { url, site, advance, daily } = await serveWithSite({ 'index.html': '<title>App</title>' });
     const { files, blocksIn } = recipe('react.md', { [DAYBIT]: url });
     const main = `
       import { createRoot } from 'preact/compat/client';
@@ -210,7 +228,11 @@ describe.skipIf(!executablePath)('in Chromium', () => {
       import { CheckInButton } from './CheckInButton.jsx';
       const app = createRoot(document.querySelector('main'));
       window.showCalendar = () => app.render(<Calendar onCheckIn={({ day }) => (document.title = day)} />);
-      app.render(<CheckInButton />);`;
+      window.signIn = (user) => {
+        document.cookie = user;
+        app.render(<CheckInButton user={user} />);
+      };
+      signIn('mei');`;
     const folder = projectWith({ ...files, 'main.jsx': main });
     const [{ output }] = await build({
       configFile: false,
@@ -231,6 +253,10 @@ describe.skipIf(!executablePath)('in Chromium', () => {
     advance(20); // Past the token's 15 minutes.
     await checkIn.click();
     await page.getByRole('button', { name: 'Day 1 done', disabled: true }).waitFor();
+
+    await page.evaluate("signIn('bo')");
+    await checkIn.click();
+    await until(async () => (await daily.status('bo')).checkedInToday);
 
     advance(24 * 60);
     await page.evaluate('showCalendar()');
