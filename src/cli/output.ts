@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { styleText } from 'node:util';
 import Table from 'cli-table3';
 import { stringify } from 'csv-stringify/sync';
+import { textStaysText } from '../plumbing/csv-cells.js';
 import { printable } from '../plumbing/errors.js';
 
 export type Cell = string | number | null | undefined;
@@ -45,7 +46,7 @@ export async function printJsonList(items: AsyncIterable<unknown>): Promise<void
 
 /** A cell that a spreadsheet would run as a formula stays text. */
 export function csv(rows: (Cell | boolean)[][]): string {
-  return stringify(rows, { escape_formulas: true, eof: false, cast: { boolean: String } });
+  return stringify(rows, { ...textStaysText, eof: false });
 }
 
 const grouped = new Intl.NumberFormat('en-US');

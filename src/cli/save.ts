@@ -1,14 +1,26 @@
-import { createWriteStream } from 'node:fs';
-import { lstat, rename, rm } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { lstat, open, rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 
-/** The file gets its name only when it is whole, so that a failure leaves an earlier export as it was. */
+const OWNER_ONLY = 0o600;
+
+/**
+ * Writes a file that only its owner can read. It gets its name only when it is whole, so that a failure leaves an earlier
+ * export as it was.
+ */
 export async function save(pieces: AsyncIterable<string | Uint8Array>, path: string): Promise<void> {
-  const writeTo = (file: string): Promise<void> =>
-    /\.gz$/i.test(path)
-      ? pipeline(pieces, createGzip(), createWriteStream(file))
-      : pipeline(pieces, createWriteStream(file));
+  async function writeTo(target: string): Promise<void> {
+    const file = await open(target, 'w', OWNER_ONLY);
+    try {
+      // A link can lead to a file that exists, which keeps its mode when it is opened.
+      if (target === path && (await file.stat()).isFile()) await file.chmod(OWNER_ONLY);
+      const stream = file.createWriteStream();
+      await (/\.gz$/i.test(path) ? pipeline(pieces, createGzip(), stream) : pipeline(pieces, stream));
+    } finally {
+      await file.close();
+    }
+  }
   // A link, a pipe or a device is written to, never replaced.
   if (
     await lstat(path).then(
@@ -17,7 +29,7 @@ export async function save(pieces: AsyncIterable<string | Uint8Array>, path: str
     )
   )
     return writeTo(path);
-  const partial = `${path}.${process.pid}.partial`;
+  const partial = `${path}.${randomUUID().slice(0, 8)}.partial`;
   try {
     await writeTo(partial);
     await rename(partial, path);

@@ -5,6 +5,7 @@ import { carriedEntryOf } from '../accounts/ledger.js';
 import type { Reader } from '../accounts/reader.js';
 import { nameField, oneOf, parse, strict } from '../input/fields.js';
 import { chunksOf } from '../plumbing/collections.js';
+import { textStaysText } from '../plumbing/csv-cells.js';
 import { invalid } from '../plumbing/errors.js';
 import type { Source } from '../rules/program/source.js';
 import type { LedgerEntry } from '../rules/results.js';
@@ -131,8 +132,7 @@ export async function* exportFile(
     if (format === 'jsonl') yield rows.map((row) => `${JSON.stringify(row)}\n`).join('');
     else {
       const lines = rows.flatMap(flatten).map((line) => ({ ...line, user: guardedId(line.user) }));
-      // Quotes keep spaces, and keep a cell whole where a spreadsheet splits at semicolons or tabs.
-      yield stringify(lines, { columns, escape_formulas: true, quoted_match: /[\s;|]/ });
+      yield stringify(lines, { columns, ...textStaysText });
     }
   }
 }

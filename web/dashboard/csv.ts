@@ -1,9 +1,7 @@
 import { stringify } from 'csv-stringify/browser/esm/sync';
+import { textStaysText } from '../../src/plumbing/csv-cells.js';
 
 export type Rows = (string | number | boolean | null | undefined)[][];
-
-/** Text that starts like a formula, or has a space at either end. A negative number is neither. */
-const QUOTED = /^[=+@\t ]|^-(?![\d.]+$)| $/;
 
 /** Text that a spreadsheet would run as a formula gets a leading apostrophe. The byte-order mark tells Excel that it is UTF-8. */
 export function downloadCsv(name: string, rows: Rows): void {
@@ -11,9 +9,7 @@ export function downloadCsv(name: string, rows: Rows): void {
     bom: true,
     record_delimiter: 'windows',
     quote_record_delimiter: true,
-    escape_formulas: true,
-    quoted_match: QUOTED,
-    cast: { boolean: String },
+    ...textStaysText,
   });
   const file = new Blob([text], { type: 'text/csv' });
   const href = URL.createObjectURL(file);

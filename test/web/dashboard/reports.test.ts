@@ -136,7 +136,7 @@ describeDashboard('reports', () => {
   });
 
   test('builds a segment of the last days and downloads its users, with formulas kept as text', async () => {
-    const { page, field, button, click, see, go, download } = await openDashboard('segments', fill);
+    const { daybit, page, field, button, click, see, go, download } = await openDashboard('segments', fill);
     await click('Add condition');
     await see('3 users');
     await click('Add condition');
@@ -148,9 +148,12 @@ describeDashboard('reports', () => {
     const { name, rows } = await download(button('Download CSV'));
     expect([name, rows.flat().sort()]).toEqual(['segment-2025-03-12.csv', ["'=1+1", 'li', 'user']]);
 
+    await daybit.program('daily').checkIn(' =2+2');
+    await daybit.flush();
     await go('leaderboards?board=month&month=2025-03');
     await see('Month · Mar 2025');
-    expect((await download(button('Download CSV'))).name).toBe('daily-month-2025-03.csv');
+    const board = await download(button('Download CSV'));
+    expect([board.name, board.rows.flat()]).toEqual(['daily-month-2025-03.csv', expect.arrayContaining(["' =2+2"])]);
   });
 
   test('deletes an event and a tag whose names are typed again', async () => {
