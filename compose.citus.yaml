@@ -1,6 +1,7 @@
 # Daybit on a Citus coordinator with two workers, and Redis, at http://127.0.0.1:8080. docs/citus.md explains it.
 #
 #   docker compose -f compose.citus.yaml up --build
+#   docker compose -f compose.citus.yaml exec daybit daybit keys create
 #   docker compose -f compose.citus.yaml exec daybit daybit doctor
 #
 # Before the first start, you can set DAYBIT_API_KEY, DAYBIT_TIME_ZONE, and POSTGRES_PASSWORD (letters and digits, since

@@ -1,9 +1,10 @@
 # Daybit with MySQL and Redis, at http://127.0.0.1:8080:
 #
 #   docker compose up --build
+#   docker compose exec daybit daybit keys create
 #   docker compose exec daybit daybit doctor
 #
-# The first start shows an admin key once, unless DAYBIT_API_KEY is set. Only Daybit has a published port, on loopback.
+# The second command prints an admin key; DAYBIT_API_KEY can hold one instead. Only Daybit has a published port, on loopback.
 # Before the first start, you can set DAYBIT_TIME_ZONE, and MYSQL_PASSWORD (letters and digits, since it goes into a URL).
 name: daybit
 

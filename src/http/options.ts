@@ -2,6 +2,9 @@ import type { FastifyInstance } from 'fastify';
 import type { Logger } from 'pino';
 import { z } from 'zod';
 import { expecting, functionField, parse, strict, wholeNumber } from '../input/fields.js';
+import { invalid } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
+import { isExposed } from './exposure.js';
 import type { RateLimits } from './guard.js';
 
 export interface ServerOptions {
@@ -9,7 +12,7 @@ export interface ServerOptions {
   host?: string;
   /** Default 8080; 0 picks a free one. */
   port?: number;
-  /** An admin key that is not stored. */
+  /** An admin key that is not stored. Beyond loopback or behind a proxy, it needs 16 characters. */
   adminKey?: string;
   /** The origins whose pages may call the API, as `https://app.example.com`, or `*`. Default: none. */
   corsOrigins?: string[];
@@ -46,6 +49,14 @@ const serverOptions = strict({
   extend: functionField<ServerOptions['extend']>().optional(),
 });
 
+export const SHORT_ADMIN_KEY = `DAYBIT_API_KEY has fewer than ${limits.fewestAdminKeyCharacters} characters, so it can be guessed. Make one with \`openssl rand -hex 32\`, or leave it out and run \`daybit keys create\`.`;
+
+export function hasShortKey({ adminKey }: ServerOptions): boolean {
+  return adminKey !== undefined && adminKey.length < limits.fewestAdminKeyCharacters;
+}
+
 export function parseServerOptions(options: ServerOptions): z.output<typeof serverOptions> {
-  return parse(serverOptions, options, 'options');
+  const parsed = parse(serverOptions, options, 'options');
+  if (hasShortKey(parsed) && isExposed(parsed)) throw invalid(SHORT_ADMIN_KEY);
+  return parsed;
 }

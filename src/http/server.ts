@@ -21,7 +21,7 @@ import { Drain } from './drain.js';
 import { createGuard } from './guard.js';
 import { createMetrics, type Metrics } from './metrics.js';
 import { openApiDocument } from './openapi.js';
-import { parseServerOptions, type ServerOptions } from './options.js';
+import { hasShortKey, parseServerOptions, type ServerOptions, SHORT_ADMIN_KEY } from './options.js';
 import { registerPages } from './pages.js';
 import { HttpError, Problems } from './problems.js';
 import { acceptJson } from './requests.js';
@@ -46,7 +46,6 @@ declare module 'fastify' {
   }
 }
 
-const SHORT_KEY_CHARACTERS = 16;
 /** With Node's 511, a burst of new connections loses some, and their clients try again only seconds later. */
 const PENDING_CONNECTIONS = 4096;
 
@@ -114,8 +113,7 @@ export async function startServer(daybit: Daybit, options: ServerOptions = {}): 
     logger = pino({ enabled: false }),
   } = parseServerOptions(options);
   keepRequestsYoung();
-  if (adminKey && adminKey.length < SHORT_KEY_CHARACTERS)
-    logger.warn(`DAYBIT_API_KEY can be guessed. Use at least ${SHORT_KEY_CHARACTERS} random characters.`);
+  if (hasShortKey(options)) logger.warn(SHORT_ADMIN_KEY);
 
   const [problems, health] = [new Problems(logger), sharedHealth(daybit)];
   const metrics = createMetrics(() => daybit.stats(), health);

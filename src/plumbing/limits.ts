@@ -53,6 +53,8 @@ export const limits = {
   fewestLedgerDays: 3,
   previewDays: 366,
 
+  /** One answer, as JSON. */
+  answerBytes: 32 * 2 ** 20,
   pageSize: 1000,
   listedRanks: 1000,
   usersPerCall: 100_000,
@@ -90,6 +92,8 @@ export const limits = {
 
   /** API keys that have not been revoked. */
   keys: 1000,
+  /** Of `DAYBIT_API_KEY`, on a server that other machines can reach. */
+  fewestAdminKeyCharacters: 16,
   labelCharacters: 200,
   tokenSeconds: 86_400,
   programsPerKey: 1000,
@@ -109,6 +113,7 @@ export const limits = {
   requestMs: 60_000,
 
   /** What one HTTP server takes on before it answers `overloaded`. */
+  connections: 20_000,
   lookupsAtOnce: 2048,
   queriesAtOnce: 1024,
   batchItemsAtOnce: 64_000,
@@ -116,6 +121,8 @@ export const limits = {
   startedBatchItems: 2000,
   /** Bodies that are still arriving, and as much for answers that have not been read. */
   transferBytes: 64 * 2 ** 20,
+  /** Unread answers that are too new to be cut may take this much. Past it, an answer is replaced by a refusal. */
+  unreadAnswerBytes: 128 * 2 ** 20,
   /** A transfer that has taken this long is cut when another needs its memory. */
   slowTransferMs: 2000,
 

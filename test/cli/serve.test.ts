@@ -41,6 +41,27 @@ test('the first start that listens shows a key, once, and a curl line that check
   expect((await post(second.url + CHECK_IN, key)).status).toBe(200);
 });
 
+// The proxy's flag gives a server that counts as reachable, although it listens on loopback.
+const BEHIND_PROXY = ['--trust-proxy', '127.0.0.1'];
+
+test('a server that others can reach prints no key, and says how to make one', async () => {
+  const cli = cliOn();
+  const { url, output } = await serve(cli, BEHIND_PROXY);
+  expect(output.stdout + output.stderr).not.toContain('dbk_');
+  expect(output.stdout).toContain('daybit keys create');
+  expect((await post(url + CHECK_IN, (await cli.json('keys', 'create')).key)).status).toBe(201);
+});
+
+test('a short DAYBIT_API_KEY is refused beyond loopback, before anything listens', async () => {
+  const env = { DAYBIT_API_KEY: 'a' };
+  for (const flags of [BEHIND_PROXY, ['--host', '0.0.0.0']]) {
+    const { output, child } = startCli(['serve', '--port', '0', ...flags], { env });
+    await until(() => output.stdout || (child.exitCode !== null && output.stderr), 30_000);
+    expect([child.exitCode, output.stderr]).toEqual([2, expect.stringMatching(/16 characters.*openssl rand/)]);
+  }
+  expect((await post((await serve(cliOn(), [], env)).url + CHECK_IN, 'a')).status).toBe(201);
+});
+
 test('a request that was accepted is answered, however many signals come', async () => {
   const { url, child, output, ended } = await serve(cliOn(), [], { DAYBIT_API_KEY: KEY });
   const headers = { authorization: `Bearer ${KEY}`, 'content-type': 'application/json', expect: '100-continue' };

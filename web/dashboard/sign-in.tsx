@@ -67,7 +67,7 @@ export function SignIn(): VNode {
           {t('Sign in', '登录')}
         </button>
         <p class="quiet">
-          {t('The server shows a key when it first starts. To make another: ', '服务首次启动时会显示密钥。如需新建：')}
+          {t('To make a key, run this on the server: ', '如需新建密钥，请在服务器上运行：')}
           <code>daybit keys create</code>
         </p>
       </form>

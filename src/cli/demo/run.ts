@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setInterval } from 'node:timers/promises';
+import { isExposed } from '../../http/exposure.js';
 import { sendPage } from '../../http/pages.js';
 import { startServer } from '../../http/server.js';
 import { openDaybit } from '../../index.js';
@@ -31,7 +32,6 @@ export async function runDemo({
   await fill(database, timeZone);
   const daybit = await openDaybit({ database });
   try {
-    const { key } = await daybit.keys.create({ role: 'admin', label: 'demo' });
     await daybit.webhooks.handle('crm', () => {}, { ...ADMIN, types: ['check_in', 'streak_lost'] });
     daybit.startWorker();
     await simulateHeartbeats(daybit);
@@ -51,7 +51,9 @@ export async function runDemo({
         );
       },
     });
-    print(`Dashboard  ${server.url}/#key=${key}\nWidget     ${server.url}/demo`);
+    const key = isExposed({ host }) ? null : (await daybit.keys.create({ role: 'admin', label: 'demo' })).key;
+    print(`Dashboard  ${server.url}/${key ? `#key=${key}` : ''}\nWidget     ${server.url}/demo`);
+    if (!key) tell(`To sign in, make a key with \`daybit keys create --database ${database}\`.`);
     tell('Every user here is invented. Ctrl-C stops the demo and deletes its database.');
     for await (const _ of setInterval(HEARTBEAT_MS)) await simulateHeartbeats(daybit);
   } finally {

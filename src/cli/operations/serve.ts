@@ -61,7 +61,10 @@ export function registerServe(root: Command): void {
         integer(0, MIB),
       ),
     )
-    .addHelpText('after', '\nDAYBIT_API_KEY is an admin key. Without it, the first start makes one and shows it once.');
+    .addHelpText(
+      'after',
+      '\nDAYBIT_API_KEY is an admin key. `daybit keys create` makes others, and so does the first start on loopback.',
+    );
   addWorkerFlags(serve).action(async (flags, command: Command) => {
     const { runServer } = await import('./service.js');
     await runServer(command, flags);

@@ -2,6 +2,7 @@
 import type { Command } from 'commander';
 import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
 import type { Daybit, DaybitOptions } from '../../api.js';
+import { isExposed } from '../../http/exposure.js';
 import { parseServerOptions, type ServerOptions } from '../../http/options.js';
 import { messageOf } from '../../plumbing/errors.js';
 import type { WorkerOptions } from '../../worker/api.js';
@@ -69,9 +70,7 @@ async function storageOf(daybit: Daybit): Promise<object> {
 
 function greeting(listening: string, hasAdminKey: boolean, newKey: string | undefined): string {
   const url = listening.replace(/\/\/(0\.0\.0\.0|\[::\]):/, '//localhost:');
-  const existing = hasAdminKey
-    ? 'the value of DAYBIT_API_KEY'
-    : 'shown at the first start; `daybit keys create` makes another';
+  const existing = hasAdminKey ? 'the value of DAYBIT_API_KEY' : '`daybit keys create` makes one';
   return [
     `Daybit is listening on ${listening}`,
     '',
@@ -109,7 +108,7 @@ export async function runServer(command: Command, flags: ServeFlags): Promise<vo
       if (flags.worker) await startJobs(command, daybit, flags);
       logger.info({ url: server.url, worker: flags.worker, ...(await storageOf(daybit)) }, 'listening');
       // Last of all, because a start that failed afterwards would take the only sight of the key with it.
-      const first = adminKey ? null : await daybit.keys.createFirst();
+      const first = adminKey || isExposed({ host, trustProxy }) ? null : await daybit.keys.createFirst();
       print(greeting(server.url, Boolean(adminKey), first?.key));
       await untilSignal();
     } finally {
