@@ -26,6 +26,7 @@ export type {
   History,
   LedgerEntry,
   LedgerPage,
+  OwnEntry,
   Refusal,
   Reward,
   Status,

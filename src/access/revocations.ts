@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { coalesced } from '../plumbing/waiting.js';
 import { readCounters } from '../sql/counters.js';
+import { erasureHashOf } from '../sql/erasures.js';
 import { REVOCATIONS_AT_ONCE, type Revocation, readRevocations, revocationHashOf } from '../sql/revocations.js';
 import type { Store } from '../store/store.js';
 
@@ -28,7 +29,9 @@ export class Revocations {
   async hasEnded(user: string, issuedMs: number): Promise<boolean> {
     const { revocations = 0 } = this.#store.upkeep.pulse;
     if (revocations !== this.#heard) await this.#loadSoon();
-    return this.#known.size > 0 && issuedMs <= (this.#known.get(revocationHashOf(user))?.revokedMs ?? -1);
+    if (this.#known.size === 0) return false;
+    const hashes = [revocationHashOf(user), erasureHashOf(this.#store.catalogs.current.settings, user)];
+    return hashes.some((hash) => issuedMs <= (this.#known.get(hash)?.revokedMs ?? -1));
   }
 
   /** Once it resolves, this process refuses the tokens that it has just revoked, and takes those that are issued later. */

@@ -8,6 +8,7 @@ import type { Source } from '../rules/program/source.js';
 import { fromRecentMonths } from '../rules/streaks/timeline.js';
 import { readCounters } from '../sql/counters.js';
 import type { Database, Transaction } from '../sql/database.js';
+import { isErasedSince } from '../sql/erasures.js';
 import { forUser } from '../sql/partitions.js';
 import { loaded, loadHistories, unwritten } from '../store/accounts.js';
 import type { Changes } from '../store/changes.js';
@@ -155,8 +156,12 @@ class Batch {
       try {
         const found = sources.map((id) => {
           const stored = lockedRows.get(id)?.get(user);
-          const row = stored ? loaded(stored) : joiner ? unwritten(id, user, joiner) : undefined;
-          return { source: this.#sourceOf(id), row, flags: NO_FLAGS, remembered: NOTHING_REMEMBERED };
+          const row = stored
+            ? loaded(stored)
+            : joiner && joiner.slot !== null
+              ? unwritten(id, user, joiner)
+              : undefined;
+          return { source: this.#sourceOf(id), row, flags: joiner?.flags ?? NO_FLAGS, remembered: NOTHING_REMEMBERED };
         });
         ready.push({ group, found });
       } catch (damage) {
@@ -268,15 +273,19 @@ export function writeBatch(store: Store, groups: readonly Group[], options: Batc
 export function writeNewUsers(store: Store, groups: readonly Group[], options: BatchOptions): Promise<Written> {
   return store.write(
     databaseFor(store, groups),
-    (tx) => Promise.all([startRegistration(tx, usersOf(groups)), readCounters(tx)]),
+    (tx) => Promise.all([startRegistration(store, tx, usersOf(groups)), readCounters(tx)]),
     async ([registration, { config }], changes, tx) => {
       // Deleting a program waits for a registration, so this catalog has none whose purge could miss these users.
       changes.catalog = await store.catalogs.at(config, tx);
-      const added = await registration.finish(changes);
+      // Whoever was erased since their first batch goes back to one, which refuses what the erasure has ended.
+      const overtaken = groups
+        .flatMap(jobsOf)
+        .filter((job) => !job.isErased && isErasedSince(registration.erasures.get(job.user), job.unlessErasedSinceMs));
+      const added = await registration.finish(changes, new Set(overtaken.map(({ user }) => user)));
       const joiners: Joiners = new Map();
       for (const group of groups) {
-        const slot = added.get(group.user);
-        if (slot !== undefined) joiners.set(group, { slot, flags: NO_FLAGS });
+        const row = added.get(group.user);
+        if (row) joiners.set(group, row);
       }
       return new Batch(store, tx, changes, options).decide(groups, new Map(), joiners);
     },

@@ -30,6 +30,8 @@ interface Item extends CheckIn {
   program: string;
   user: string;
   acceptedMs: number;
+  /** The same instant by the real clock. Items of format 3 lack it. */
+  queuedMs?: number;
 }
 
 function describe({ id, text, reason = '' }: QueueItem): SetAsideCheckIn {
@@ -76,7 +78,9 @@ export class Intake {
     { idempotencyKey = randomUUID(), ...checkIn }: CheckIn,
     acceptedMs: number,
   ): Promise<Queued> {
-    await this.#add(JSON.stringify({ program, user, acceptedMs, ...checkIn, idempotencyKey } satisfies Item));
+    await this.#add(
+      JSON.stringify({ program, user, acceptedMs, queuedMs: Date.now(), ...checkIn, idempotencyKey } satisfies Item),
+    );
     return { acceptedAt: new Date(acceptedMs).toISOString() };
   }
 
@@ -109,10 +113,10 @@ export class Intake {
     return this.#queue ? this.#queue.size() : null;
   }
 
-  /** Drops a user's check-ins, whether they wait or were set aside. */
-  async forget(user: string): Promise<void> {
+  /** Drops some users' check-ins, whether they wait or were set aside. */
+  async forget(users: ReadonlySet<string>): Promise<void> {
     if (!this.#queue) return;
-    const isTheirs = (item: QueueItem): boolean => describe(item).user === user;
+    const isTheirs = (item: QueueItem): boolean => users.has(describe(item).user);
     for await (const page of this.#queue.pages('waiting')) await this.#queue.finish(page.filter(isTheirs));
     await this.#sweep(isTheirs);
   }
@@ -152,7 +156,8 @@ export class Intake {
 
   async #record({ id, text }: QueueItem): Promise<QueueItem> {
     try {
-      const { program, user, acceptedMs, command, idempotencyKey, note, privateNote, actor }: Item = JSON.parse(text);
+      const { program, user, acceptedMs, queuedMs, command, idempotencyKey, note, privateNote, actor }: Item =
+        JSON.parse(text);
       const source = (await this.#store.catalogs.source(program, 'program')).id;
       const idempotency = idempotencyOf(idempotencyKey, command, { note, privateNote });
       const { reason } = (await this.#writer.submit({
@@ -164,8 +169,10 @@ export class Intake {
         privateNote,
         actor,
         idempotency,
+        unlessErasedSinceMs: queuedMs ?? acceptedMs,
       })) as WriteResult;
-      return { id, text, reason };
+      // To set it aside would keep the id of an erased user.
+      return { id, text, reason: reason === 'erased' ? undefined : reason };
     } catch (error) {
       if (error instanceof DaybitError && PASSING.includes(error.code)) throw error;
       return { id, text, reason: error instanceof DaybitError ? error.code : messageOf(error) };

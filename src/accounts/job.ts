@@ -24,6 +24,10 @@ export interface Job extends Remarks {
   pausedMs?: number;
   /** Set once it has had to leave a batch because another transaction held the stock. */
   waitsForStock?: boolean;
+  /** Of a write that brings the past: it is refused if its user was erased at this instant or later, by the real clock. */
+  unlessErasedSinceMs?: number;
+  /** Set once its batch has found such an erasure. */
+  isErased?: boolean;
   /** Hashes of the idempotency key, in each spelling under which it may be stored, and of the other arguments. */
   idempotency?: { keys: [string, ...string[]]; call: string };
 }

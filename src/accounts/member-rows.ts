@@ -1,18 +1,21 @@
 // Finds and locks the rows of a batch. A row that does not exist yet cannot be locked, so its user is held instead.
 
 import { getOrAdd } from '../plumbing/collections.js';
+import type { Flags } from '../rules/member/flags.js';
 import { readCounters } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
+import { flagsAfter, isErasedSince, readErasures } from '../sql/erasures.js';
 import { lockFreeMembers, type MemberRow, readMembers } from '../sql/members.js';
 import { lockFreeUsers, readSlots, type UserRow } from '../sql/users.js';
 import type { Catalog } from '../store/catalog.js';
 import type { Group } from './groups.js';
+import type { Job } from './job.js';
 
 /** By source and user. */
 export type Rows = Map<number, Map<string, MemberRow>>;
 
-/** The groups that lack a row and may be given it: each with its user, who is held, or with null if there is no such user. */
-export type Joiners = Map<Group, UserRow | null>;
+/** The groups that lack a row and may be given it: each with its user, who is held, or has no slot yet. */
+export type Joiners = Map<Group, UserRow | { slot: null; flags: Flags }>;
 
 export interface FoundRows {
   /** They are locked. */
@@ -56,10 +59,27 @@ export function usersOf(groups: readonly Group[]): string[] {
 }
 
 /** Adds the groups whose users do not exist. */
-async function findStrangers(tx: Transaction, groups: readonly Group[], joiners: Joiners): Promise<void> {
+async function findStrangers(
+  tx: Transaction,
+  { settings }: Catalog,
+  groups: readonly Group[],
+  joiners: Joiners,
+): Promise<void> {
   if (groups.length === 0) return;
-  const slots = await readSlots(tx, usersOf(groups));
-  for (const group of groups) if (!slots.has(group.user)) joiners.set(group, null);
+  const users = usersOf(groups);
+  const [slots, erasures] = await Promise.all([readSlots(tx, users), readErasures(tx, settings, users)]);
+  for (const group of groups)
+    if (!slots.has(group.user)) joiners.set(group, { slot: null, flags: flagsAfter(erasures.get(group.user)) });
+}
+
+/** Marks the jobs that an erasure has ended. The rows must be locked by now, so that no erasure can come in between. */
+async function markErased(tx: Transaction, { settings }: Catalog, groups: readonly Group[]): Promise<void> {
+  const jobs: Job[] = [];
+  for (const { calls } of groups)
+    for (const { item } of calls) if (item.unlessErasedSinceMs !== undefined) jobs.push(item);
+  if (jobs.length === 0) return;
+  const erasures = await readErasures(tx, settings, [...new Set(jobs.map(({ user }) => user))]);
+  for (const job of jobs) job.isErased = isErasedSince(erasures.get(job.user), job.unlessErasedSinceMs);
 }
 
 /**
@@ -91,7 +111,7 @@ async function holdJoiners(
 function mostOf(groups: readonly Group[], { rows, joiners }: FoundRows): Forecast['most'] {
   let [strangers, withoutRows] = [0, 0];
   for (const [{ sources, user }, held] of joiners) {
-    if (held === null) strangers++;
+    if (held.slot === null) strangers++;
     else if (!sources.some((source) => rows.get(source)?.has(user))) withoutRows++;
   }
   if (strangers > groups.length / 2) return 'strangers';
@@ -108,12 +128,13 @@ export async function findRows(
   const found: FoundRows = { rows: new Map(), joiners: new Map() };
   const open = (): Group[] => groups.filter((group) => !found.joiners.has(group) && !hasAllRows(group, found.rows));
   const { most } = forecast;
-  if (most === 'strangers') await findStrangers(tx, groups, found.joiners);
+  if (most === 'strangers') await findStrangers(tx, catalog, groups, found.joiners);
   if (most === 'joiners') await holdJoiners(tx, catalog, groups, found);
 
   found.rows = await rowsOf(open(), (source, users) => lockFreeMembers(tx, source, users));
-  await findStrangers(tx, open(), found.joiners);
+  await findStrangers(tx, catalog, open(), found.joiners);
   await holdJoiners(tx, catalog, open(), found);
+  await markErased(tx, catalog, groups);
   if (groups.length >= FORECAST_GROUPS || found.joiners.size === 0) forecast.most = mostOf(groups, found);
   return found;
 }

@@ -3,13 +3,13 @@ import { encodeAccount } from '../formats/account-codec.js';
 import { type Batcher, batched } from '../plumbing/batcher.js';
 import { groupBy } from '../plumbing/collections.js';
 import type { DaybitError } from '../plumbing/errors.js';
-import { NO_FLAGS } from '../rules/member/flags.js';
 import type { Member } from '../rules/member/member.js';
 import type { Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
 import { fromRecentMonths } from '../rules/streaks/timeline.js';
 import { withTags, withWallet } from '../rules/wallets/shared.js';
 import { LIST_SIZE } from '../sql/database.js';
+import { flagsAfter, readErasures } from '../sql/erasures.js';
 import { readMembers } from '../sql/members.js';
 import { forUser, linesByUser } from '../sql/partitions.js';
 import { readUserRows } from '../sql/users.js';
@@ -136,7 +136,7 @@ export class Reader {
     const found = new Map<Wanted, LoadedAccount>();
     const damaged = new Map<Wanted, DaybitError>();
     const countersIn = await this.#store.recentCounters.readerFor(db);
-    const [counters, strangers] = await db.snapshot(async (tx) => {
+    const [counters, strangers, erasures] = await db.snapshot(async (tx) => {
       found.clear();
       const readSource = async ([source, asked]: [number, Wanted[]]): Promise<void> => {
         const users = asked.map(({ user }) => user);
@@ -154,18 +154,17 @@ export class Reader {
         countersIn(tx),
         ...[...groupBy(wanted, ({ source }) => source)].map(readSource),
       ]);
-      // A user can be hidden or blocked in a program that they have not joined.
-      const [strangers] = await Promise.all([
-        readUserRows(
-          tx,
-          wanted.filter((one) => !found.has(one)).map(({ user }) => user),
-        ),
+      // A user can be hidden or blocked in a program that they have not joined, and blocked after their erasure.
+      const absent = wanted.filter((one) => !found.has(one)).map(({ user }) => user);
+      const [strangers, erasures] = await Promise.all([
+        readUserRows(tx, absent),
+        readErasures(tx, catalogs.current.settings, absent),
         loadHistories(
           tx,
           [...found].filter(([one]) => one.withHistory).map(([, row]) => row),
         ),
       ]);
-      return [counters, strangers] as const;
+      return [counters, strangers, erasures] as const;
     });
 
     await catalogs.at(counters.config, db);
@@ -179,7 +178,10 @@ export class Reader {
     return wanted.map(
       (one) =>
         damaged.get(one) ??
-        (found.get(one)?.account ?? newAccountWith(strangers.get(one.user)?.flags ?? NO_FLAGS)).member,
+        (
+          found.get(one)?.account ??
+          newAccountWith(strangers.get(one.user)?.flags ?? flagsAfter(erasures.get(one.user)))
+        ).member,
     );
   }
 }

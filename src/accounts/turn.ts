@@ -3,7 +3,7 @@ import { FIRST_SLOT } from '../formats/slots.js';
 import { appended } from '../plumbing/collections.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { decide, type Outside } from '../rules/commands.js';
-import { type Decision, record } from '../rules/decision.js';
+import { type Decision, record, refuse } from '../rules/decision.js';
 import type { Draft } from '../rules/member/draft.js';
 import type { Flags } from '../rules/member/flags.js';
 import { type Member, todayOf } from '../rules/member/member.js';
@@ -125,7 +125,9 @@ export class Turn {
     const { source } = own.found;
     const expiry = afterExpiry(wallet.account.member, wallet.found.source.rules, job.nowMs);
     const before = this.#memberOf(job, own, wallet, expiry ?? wallet.account.member);
-    const decision = decide(before, job.command, source.rules, job.nowMs, this.#outside(job, source, wallet, expiry));
+    const decision = job.isErased
+      ? refuse('erased')
+      : decide(before, job.command, source.rules, job.nowMs, this.#outside(job, source, wallet, expiry));
     const stores = !job.dryRun && decision.outcome !== 'refused' && (decision.next || job.idempotency);
     if (expiry && (stores || job.command.kind === 'expire')) this.#expire(job, wallet, expiry);
     if (job.command.kind === 'expire') return expiry ? 1 : 0;

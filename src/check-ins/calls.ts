@@ -29,7 +29,10 @@ export interface CheckIns {
   grant(user: UserId, amounts: Amounts, options?: WriteOptions & { lastDay?: string }): Promise<WriteResult>;
   /** With `give` it is a purchase, all or nothing. */
   spend(user: UserId, cost: Amounts, options?: WriteOptions & { give?: Amounts }): Promise<WriteResult>;
-  /** Adds what a user held in an older system, as an `import` entry: each asset once, however often it is called. */
+  /**
+   * Adds what a user held in an older system, as an `import` entry: each asset once, however often it is called. It is
+   * refused with `erased` for a user who was ever erased.
+   */
   openBalances(user: UserId, amounts: Amounts, options?: WriteOptions & { lastDay?: string }): Promise<WriteResult>;
 
   status(user: UserId, options?: ReadOptions): Promise<Status>;

@@ -87,6 +87,8 @@ export function createWrites({ store, reader, writer, intake }: WriteParts, prog
       actor,
       dryRun,
       idempotency,
+      // An opening balance has no day, so any erasure is taken to have come after it.
+      unlessErasedSinceMs: command.kind === 'opening' ? 0 : undefined,
     }) as Promise<WriteResult>;
   }
 

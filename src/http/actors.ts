@@ -1,7 +1,7 @@
 // Who did it. A request acts as its key, and may add the name of a person. A user token has no actor, and sees none.
 import { lineField, strict } from '../input/fields.js';
 import { limits } from '../plumbing/limits.js';
-import type { LedgerEntry } from '../rules/results.js';
+import { type LedgerEntry, ownEntryOf } from '../rules/results.js';
 import { type Caller, demandKeyFor } from './access.js';
 
 export const actor = lineField(limits.labelCharacters)
@@ -18,7 +18,5 @@ export function asActor<Options extends { actor?: string }>(caller: Caller, opti
 }
 
 export function entryFor(caller: Caller, entry: LedgerEntry): LedgerEntry {
-  if (caller.kind === 'key') return entry;
-  const { actor: _actor, privateNote: _privateNote, key: _key, ...shown } = entry;
-  return shown;
+  return caller.kind === 'key' ? entry : ownEntryOf(entry);
 }

@@ -108,6 +108,7 @@ export const writeResult = named(
         'too_often',
         'at_limit',
         'goal_not_met',
+        'erased',
         'blocked',
       ])
       .optional(),
@@ -155,7 +156,12 @@ export const program = named(
 export const userExport = z.object({
   user: text,
   programs: z.array(
-    z.object({ program: text, status, days: z.array(z.object({ day, mark: z.enum(MARKS) })), ledger: z.array(entry) }),
+    z.object({
+      program: text,
+      status,
+      days: z.array(z.object({ day, mark: z.enum(MARKS) })),
+      ledger: z.array(entry.omit({ privateNote: true, actor: true, key: true })),
+    }),
   ),
   events: z.array(z.object({ event: text, days: z.array(day) })),
   tags: z.array(text),

@@ -27,6 +27,7 @@ import {
 } from '../time/days.js';
 import { dayAt } from '../time/zones.js';
 import type { ArchiveOptions, ArchiveResult } from './api.js';
+import { dropLeftovers } from './drop-leftovers.js';
 import { writeExpiries } from './expire.js';
 import { packLedgers } from './pack-ledger.js';
 import { trimLedgers } from './trim-ledger.js';
@@ -104,6 +105,7 @@ export async function archive(
   const isKept = (source: number, record: Buffer): boolean =>
     catalogs.current.written.has(source) && isActiveSince(decodeHead(record), keptFrom);
   const freedKeys = (await hot?.cache.prune(keptFrom, isKept, advance)) ?? 0;
+  await dropLeftovers(store);
   // Dropping comes first, so that nothing is packed only to be dropped.
   const droppedEntries = await dropOld(parts, options, advance);
   const packedEntries = await packLedgers(store, month, advance);

@@ -19,6 +19,7 @@ export type Refusal =
   | 'too_often'
   | 'at_limit'
   | 'goal_not_met'
+  | 'erased'
   | 'blocked';
 
 export interface WriteResult {
@@ -103,6 +104,13 @@ export interface LedgerEntry {
   changes: Change[];
   /** What the write would have paid, but kept for a debt. Absent if it kept nothing. */
   withheld?: Debt[];
+}
+
+/** An entry as its user may see it. */
+export type OwnEntry = Omit<LedgerEntry, 'privateNote' | 'actor' | 'key'>;
+
+export function ownEntryOf({ privateNote: _privateNote, actor: _actor, key: _key, ...own }: LedgerEntry): OwnEntry {
+  return own;
 }
 
 export interface LedgerPage {

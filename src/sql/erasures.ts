@@ -1,5 +1,6 @@
 // What is kept of an erased user, so that nothing from before their erasure brings them back or lifts their block.
 import { hash } from 'node:crypto';
+import { type Flags, NO_FLAGS, withFlags } from '../rules/member/flags.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
 import { inPartsOfUsers } from './lists.js';
 import { forUser, partitionOf } from './partitions.js';
@@ -33,6 +34,15 @@ export function erasureHashOf({ erasureKey }: Keyed, user: string): string {
 
 export function partitionOfErasure(userHash: string): number {
   return Number.parseInt(userHash.charAt(0), 16);
+}
+
+/** The flags of a user who has no row, and those that their row starts with. */
+export function flagsAfter(erasure: Erasure | undefined): Flags {
+  return erasure?.blocked ? withFlags(NO_FLAGS, { blocked: true }) : NO_FLAGS;
+}
+
+export function isErasedSince(erasure: Erasure | undefined, sinceMs: number | undefined): boolean {
+  return erasure !== undefined && sinceMs !== undefined && erasure.writtenMs >= sinceMs;
 }
 
 /** By user, the latest erasure of those who have had one. */

@@ -39,10 +39,8 @@ export interface Pack {
   last: Place;
   /** A mask of the days under which it has entries, with the 1st as the lowest bit. */
   days: number;
-  /** Who has entries in it. */
+  /** Who has entries in it. If that list is damaged, everyone within its bounds. */
   slots: Slot[];
-  /** False if its list of users is damaged. `slots` is then everyone within its bounds. */
-  isListed: boolean;
 }
 
 interface PackRow {
@@ -101,7 +99,6 @@ function packIn(source: number, row: Omit<PackRow, 'entries'>): Pack {
     first: { slot: row.first_slot, version: row.first_version },
     days: row.days,
     slots: listed ?? withinBounds(),
-    isListed: listed !== null,
   };
 }
 
@@ -266,9 +263,8 @@ function rewritePack(tx: Transaction, { source, month, last }: PackKey, contents
   );
 }
 
-/** Who may have entries in a pack. One that named a stranger to its source would stay damaged: no repair visits them. */
-async function holdersOf(queries: Queries, { source, slots, isListed }: Pack): Promise<Slot[]> {
-  if (isListed) return slots;
+/** Those in a pack's list who are still members. One that named only others would stay damaged: no repair visits them. */
+async function holdersOf(queries: Queries, { source, slots }: Pack): Promise<Slot[]> {
   const users = await readUsers(queries, slots);
   const members = await readMembers(queries, source, [...users.values()]);
   return members.map(({ slot }) => slot).sort((a, b) => a - b);
@@ -279,28 +275,32 @@ export interface Removal {
   /** Whether what one of those users has under a day goes. */
   goes(slot: Slot, day: EpochDay): boolean;
   /**
-   * Whether they also leave the packs that are damaged. Their entries cannot be picked out of those, so all the bytes go,
-   * and the pack stays damaged for its other users.
+   * What becomes of a damaged pack, out of which no entries can be picked. With `spare` it stays for its other users, who
+   * may yet have it restored. With `wipe` its bytes go, and these users leave its list. Either deletes one that has no others.
    */
-  evenIfDamaged: boolean;
+  ifDamaged: 'keep' | 'spare' | 'wipe';
 }
 
+/** Gives those of the users who still have entries in a damaged pack. */
 export async function removePacked(
   tx: Transaction,
   source: number,
   month: EpochMonth,
-  { slots, goes, evenIfDamaged }: Removal,
-): Promise<void> {
+  { slots, goes, ifDamaged }: Removal,
+): Promise<Slot[]> {
+  const left: Slot[] = [];
   for (const packs of chunksOf(await listPacksOf(tx, source, month, slots), PACKS_AT_ONCE)) {
     for (const { pack, rows } of await openPacks(packs, (select) => tx.lock(select))) {
       if (rows) {
         const kept = rows.filter(({ slot, filed_day }) => !(slots.has(slot) && goes(slot, filed_day)));
         if (kept.length < rows.length) rewritePack(tx, pack, kept.length > 0 ? contentsFor(pack, kept) : null);
-      } else if (evenIfDamaged) {
+      } else if (ifDamaged !== 'keep') {
         const others = (await holdersOf(tx, pack)).filter((slot) => !slots.has(slot));
-        const emptied = { days: pack.days, slots: encodeSlots(nameOf(pack), others), entries: NO_BYTES };
-        rewritePack(tx, pack, others.length > 0 ? emptied : null);
+        if (others.length === 0) rewritePack(tx, pack, null);
+        else if (ifDamaged === 'spare') left.push(...pack.slots.filter((slot) => slots.has(slot)));
+        else rewritePack(tx, pack, { days: pack.days, slots: encodeSlots(nameOf(pack), others), entries: NO_BYTES });
       }
     }
   }
+  return left;
 }

@@ -15,6 +15,7 @@ import { listPacksOf, PACKS_AT_ONCE, readPacked, removePacked } from './ledger-p
 import { type EntryRow, entryIn, inOrder, type Row } from './ledger-rows.js';
 import { nextFiledDay } from './ledger-scan.js';
 import { walkEntries } from './ledger-walk.js';
+import { insertLeftovers } from './leftovers.js';
 import { tables } from './tables.js';
 
 export { damageOf } from './ledger-rows.js';
@@ -110,10 +111,10 @@ export async function deleteEntries(tx: Transaction, source: number, entries: re
   for (const day of days) deleteRows(tx, source, day, slotsByDay.get(day) ?? []);
   const goes = (slot: Slot, day: EpochDay): boolean => slotsByDay.get(day)?.has(slot) === true;
   for (const month of oldestFirst(days.map(monthOf)))
-    await removePacked(tx, source, month, { slots: slotsOf(entries), goes, evenIfDamaged: false });
+    await removePacked(tx, source, month, { slots: slotsOf(entries), goes, ifDamaged: 'keep' });
 }
 
-/** Leaves nothing of some users' entries, not even in a damaged pack. `days` are all those that a read of them gave. */
+/** `days` are all those that a read of the users' entries gave. What a damaged pack has of them is noted as left over. */
 export async function eraseEntries(
   tx: Transaction,
   source: number,
@@ -122,8 +123,23 @@ export async function eraseEntries(
 ): Promise<void> {
   const sorted = oldestFirst(days);
   for (const day of sorted) deleteRows(tx, source, day, slots);
-  for (const month of oldestFirst(sorted.map(monthOf)))
-    await removePacked(tx, source, month, { slots: new Set(slots), goes: () => true, evenIfDamaged: true });
+  for (const month of oldestFirst(sorted.map(monthOf))) {
+    const left = await erasePacked(tx, source, month, slots);
+    insertLeftovers(
+      tx,
+      left.map((slot) => ({ source, month, slot })),
+    );
+  }
+}
+
+/** Gives those of the users who still have entries in a damaged pack of that month. */
+export function erasePacked(
+  tx: Transaction,
+  source: number,
+  month: EpochMonth,
+  slots: readonly Slot[],
+): Promise<Slot[]> {
+  return removePacked(tx, source, month, { slots: new Set(slots), goes: () => true, ifDamaged: 'spare' });
 }
 
 /** Takes a user out of the damaged packs that gave lost entries under these days. */
@@ -134,5 +150,5 @@ export async function giveUpLostEntries(
   days: readonly EpochDay[],
 ): Promise<void> {
   for (const month of oldestFirst(days.map(monthOf)))
-    await removePacked(tx, source, month, { slots: new Set([slot]), goes: () => false, evenIfDamaged: true });
+    await removePacked(tx, source, month, { slots: new Set([slot]), goes: () => false, ifDamaged: 'wipe' });
 }

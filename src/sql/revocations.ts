@@ -4,6 +4,8 @@ import { DaybitError } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { raiseCounter } from './counters.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { erasureHashOf } from './erasures.js';
+import type { Settings } from './settings.js';
 import { tables } from './tables.js';
 
 export interface Revocation {
@@ -19,7 +21,7 @@ export const REVOCATIONS_AT_ONCE = 5000;
 /** Each new row drops up to so many that are no longer needed. */
 const DROPPED_AT_ONCE = 20;
 
-/** The row outlives an erasure, so it does not hold the id. */
+/** An erased user's row has the keyed hash of their erasure instead, since anyone can try ids against this one. */
 export function revocationHashOf(user: string): string {
   return hash('sha256', user, 'base64url').slice(0, 22);
 }
@@ -40,7 +42,17 @@ export async function readRevocations(
   }));
 }
 
-export async function insertRevocation(tx: Transaction, user: string, nowMs: number): Promise<void> {
+export function insertRevocation(tx: Transaction, user: string, nowMs: number): Promise<void> {
+  return insertUnder(tx, revocationHashOf(user), nowMs);
+}
+
+/** Ends the tokens of a user who is being erased. That takes the place of their earlier revocations. */
+export async function revokeErased(tx: Transaction, settings: Settings, user: string, nowMs: number): Promise<void> {
+  await insertUnder(tx, erasureHashOf(settings, user), nowMs);
+  tx.run(sql`DELETE FROM daybit_revocations WHERE user_hash = ${revocationHashOf(user)}`);
+}
+
+async function insertUnder(tx: Transaction, userHash: string, nowMs: number): Promise<void> {
   const [number, oldest] = await Promise.all([
     raiseCounter(tx, 'revocations'),
     readRevocations(tx, 0, DROPPED_AT_ONCE),
@@ -54,7 +66,5 @@ export async function insertRevocation(tx: Transaction, user: string, nowMs: num
   const spent = oldest.filter(({ untilMs }) => untilMs <= nowMs).map((row) => row.number);
   if (spent.length > 0) tx.run(sql`DELETE FROM daybit_revocations WHERE number IN ${spent}`);
   // A token's end is rounded up to a whole second.
-  tx.insert(tables.revocations, [
-    [number, revocationHashOf(user), Date.now(), nowMs + (limits.tokenSeconds + 1) * 1000],
-  ]);
+  tx.insert(tables.revocations, [[number, userHash, Date.now(), nowMs + (limits.tokenSeconds + 1) * 1000]]);
 }

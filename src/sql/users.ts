@@ -78,11 +78,11 @@ export async function readUsersBetween(queries: Queries, from: Slot, to: Slot): 
   );
 }
 
-export function insertUsers(tx: Transaction, users: readonly (readonly [string, Slot])[]): void {
+export function insertUsers(tx: Transaction, users: readonly (readonly [string, UserRow])[]): void {
   for (const [within, some] of byPartition(tx, users, ([user]) => user))
     within.insert(
       tables.users,
-      some.map(([user, slot]) => [user, slot, null]),
+      some.map(([user, { slot, flags }]) => [user, slot, bitsOf(flags) || null]),
     );
 }
 

@@ -10,17 +10,19 @@ import { FIRST_SLOT, type Slot, slotAfter } from '../formats/slots.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { lockCounter, setCounters } from '../sql/counters.js';
 import type { Database, Transaction } from '../sql/database.js';
+import { type Erasure, flagsAfter, readErasures } from '../sql/erasures.js';
 import { insertEffects } from '../sql/outbox.js';
 import { byPartition, everyPartition, forUser, lockPartition } from '../sql/partitions.js';
-import { insertUsers, readSlots } from '../sql/users.js';
+import { insertUsers, lockUsers, readSlots, type UserRow } from '../sql/users.js';
 import type { Changes } from './changes.js';
 import type { Store } from './store.js';
 
 export interface Registration {
   /** Those of the users who have a slot already. */
   known: Map<string, Slot>;
-  /** Gives the others the next slots, in order. */
-  finish(changes: Changes): Promise<Map<string, Slot>>;
+  erasures: Map<string, Erasure>;
+  /** Gives the others the next slots, in order. One who was blocked when they were erased is blocked again. */
+  finish(changes: Changes, leftOut: ReadonlySet<string>): Promise<Map<string, UserRow>>;
 }
 
 function takeSlots(tx: Transaction, firstFree: number, count: number): Slot[] {
@@ -57,38 +59,69 @@ export async function awaitRegistration(db: Database, user: string): Promise<voi
   if (db.inPartition) await forUser(db, user).transaction(lockPartition);
 }
 
-export async function startRegistration(tx: Transaction, users: readonly string[]): Promise<Registration> {
-  const [firstFree, , known] = await Promise.all([
+export async function startRegistration(
+  { catalogs }: Store,
+  tx: Transaction,
+  users: readonly string[],
+): Promise<Registration> {
+  const [firstFree, , known, erasures] = await Promise.all([
     tx.aside ? 0 : lockCounter(tx, 'slots'),
     tx.aside && Promise.all(byPartition(tx, users, (user) => user).map(([own]) => lockPartition(own))),
     readSlots(tx, users),
+    // After the slots, so that it shows the erasure of anyone who has just lost theirs.
+    readErasures(tx, catalogs.current.settings, users),
   ]);
-  const unknown = [...new Set(users)].filter((user) => !known.has(user));
   return {
     known,
-    async finish(changes) {
+    erasures,
+    async finish(changes, leftOut) {
+      const unknown = [...new Set(users)].filter((user) => !known.has(user) && !leftOut.has(user));
       if (unknown.length === 0) return new Map();
       const slots = tx.aside
         ? await tx.aside((short) => takeBlock(short, unknown.length)).catch(withoutDoubt)
         : takeSlots(tx, firstFree, unknown.length);
-      const added = new Map(unknown.map((user, index) => [user, slots[index] as Slot]));
-      if (tx.aside) for (const [user, slot] of added) changes.forUser(tx, user).effects.bitsOf(ERASED).push(~slot);
+      const added = new Map(
+        unknown.map((user, index) => [user, { slot: slots[index] as Slot, flags: flagsAfter(erasures.get(user)) }]),
+      );
+      if (tx.aside) for (const [user, { slot }] of added) changes.forUser(tx, user).effects.bitsOf(ERASED).push(~slot);
       insertUsers(tx, [...added]);
       return added;
     },
   };
 }
 
-/** The slots of some thousand users. Those who have none are registered in their order, in a transaction of its own. */
-export async function register(store: Store, users: readonly string[]): Promise<Map<string, Slot>> {
+/** Locks a user's row. If they have none, it keeps them from getting one, and gives their erasure if they had one. */
+export async function holdUser(
+  store: Store,
+  tx: Transaction,
+  user: string,
+): Promise<{ row?: UserRow; erasure?: Erasure }> {
+  const row = (await lockUsers(tx, [user])).get(user);
+  if (row) return { row };
+  const { known, erasures } = await startRegistration(store, tx, [user]);
+  return known.has(user) ? holdUser(store, tx, user) : { erasure: erasures.get(user) };
+}
+
+/**
+ * The slots of some thousand users. Those who have none are registered in their order, in a transaction of its own.
+ * With `exceptErased`, those who have been erased are not.
+ */
+export async function register(
+  store: Store,
+  users: readonly string[],
+  { exceptErased = false } = {},
+): Promise<Map<string, Slot>> {
   const slots = await readSlots(store.db, users);
   const unknown = users.filter((user) => !slots.has(user));
   const [first, second] = byPartition(store.db, unknown, (user) => user);
   if (!first) return slots;
   const registering = store.write(
     second ? store.db : first[0],
-    (tx) => startRegistration(tx, unknown),
-    async ({ known, finish }, changes) => [...known, ...(await finish(changes))],
+    (tx) => startRegistration(store, tx, unknown),
+    async ({ known, erasures, finish }, changes) => {
+      const added = await finish(changes, new Set(exceptErased ? erasures.keys() : []));
+      return [...known, ...[...added].map(([user, { slot }]) => [user, slot] as const)];
+    },
   );
   return new Map([...slots, ...(await registering.catch(withoutDoubt))]);
 }

@@ -21,6 +21,8 @@ export interface ImportResult {
   rows: number;
   /** The days that did not count before. */
   added: number;
+  /** The rows that were left out because their user was erased on that day or later. Absent if there were none. */
+  erased?: number;
 }
 
 /** A path, which may end in `.gz`, or a stream of bytes. */
@@ -76,7 +78,7 @@ export interface BadRow {
   problem: string;
 }
 
-export interface ImportSummary {
+export interface ImportSummary extends Pick<ImportResult, 'erased'> {
   /** The program or event, and its zone. */
   source: string;
   timeZone: string;
@@ -90,7 +92,7 @@ export interface ImportSummary {
   users: number;
   /** The days that did not count before. Null in a dry run. */
   added: number | null;
-  /** How many rows were left out, and the first 100 of them. */
+  /** How many bad rows were left out, and the first 100 of them. */
   skipped: number;
   badRows: BadRow[];
 }
@@ -145,6 +147,8 @@ export interface BalancesSummary extends Pick<ImportSummary, 'source' | 'underst
   totals: Record<string, number>;
   /** The balances that had not been opened before. Null in a dry run. */
   added: number | null;
+  /** The balances that were left out because their user has been erased. Absent if there were none. */
+  erased?: number;
 }
 
 export interface ExportOptions extends Pick<TransferOptions, 'program' | 'event'> {

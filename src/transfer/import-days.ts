@@ -9,6 +9,7 @@ import { todayOf } from '../rules/member/member.js';
 import type { Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
 import { MARKS, type Mark } from '../rules/streaks/marks.js';
+import { readErasures } from '../sql/erasures.js';
 import { register } from '../store/registration.js';
 import type { Store } from '../store/store.js';
 import { type EpochDay, earlier, formatDay, later, NO_END, NO_START, plus, readDay } from '../time/days.js';
@@ -32,10 +33,19 @@ export interface ImportTarget {
 interface Member {
   user: string;
   values: number[];
+  unlessErasedSinceMs?: number;
+}
+
+function usersOf(share: readonly Member[]): string[] {
+  return share.map(({ user }) => user);
+}
+
+function dayOf(value: number): EpochDay {
+  return Math.floor(value / MARKS.length) as EpochDay;
 }
 
 function commandFor(values: number[]): Command {
-  const days = values.map((value) => Math.floor(value / MARKS.length) as EpochDay);
+  const days = values.map(dayOf);
   const allChecked = values.every((value) => value % MARKS.length === 0);
   return {
     kind: 'import',
@@ -61,6 +71,8 @@ export class DayImport {
   readonly target: ImportTarget;
   readonly tomorrow: EpochDay;
   rows = 0;
+  /** The rows that were left out for an erasure, once all are written or rehearsed. */
+  erased = 0;
   first: EpochDay = NO_END;
   last: EpochDay = NO_START;
   readonly #store: Store;
@@ -98,29 +110,56 @@ export class DayImport {
     });
   }
 
+  /** In place of `write`: only counts the rows of erased users. */
+  async rehearse(): Promise<null> {
+    for await (const share of sharesOf(this.#spool.groups())) await this.#sinceErasure(share);
+    return null;
+  }
+
+  /** Leaves out the days up to each user's erasure, and the users who have no other. */
+  async #sinceErasure(share: Member[]): Promise<Member[]> {
+    const { db, catalogs } = this.#store;
+    const erasures = await readErasures(db, catalogs.current.settings, usersOf(share));
+    return share.flatMap((member) => {
+      const erasure = erasures.get(member.user);
+      if (!erasure) return member;
+      const erasedOn = todayOf({ timeZone: null }, this.target.rules, erasure.atMs).day;
+      const values = member.values.filter((value) => dayOf(value) > erasedOn);
+      this.erased += member.values.length - values.length;
+      return values.length > 0 ? { user: member.user, values, unlessErasedSinceMs: erasure.writtenMs + 1 } : [];
+    });
+  }
+
   async #write(onProgress?: OnProgress): Promise<number> {
     const source = (await this.target.source()).id;
-    let [added, written] = [0, 0];
-    const write = async (share: Member[]): Promise<void> => {
+    let [added, done] = [0, 0];
+    const writeMember = async ({ user, values, unlessErasedSinceMs = 0 }: Member, nowMs: number): Promise<void> => {
+      const answer = await this.#writer.submit({
+        source,
+        user,
+        nowMs,
+        command: commandFor(values),
+        unlessErasedSinceMs,
+      });
+      // It is refused only if the user has been erased since `#sinceErasure` looked.
+      if (typeof answer === 'number') added += answer;
+      else this.erased += values.length;
+    };
+    const write = async (share: Member[], kept: Member[]): Promise<void> => {
       const nowMs = this.#store.nowMs();
-      const results = await Promise.all(
-        share.map(({ user, values }) => this.#writer.submit({ source, user, nowMs, command: commandFor(values) })),
-      );
-      added += sum(results as number[]);
-      written += sum(share.map(({ values }) => values.length));
-      onProgress?.(written, this.rows);
+      await Promise.all(kept.map((member) => writeMember(member, nowMs)));
+      done += sum(share.map(({ values }) => values.length));
+      onProgress?.(done, this.rows);
     };
     let writing: Promise<void> | undefined;
     for await (const share of sharesOf(this.#spool.groups())) {
-      // That spares each batch finding out for itself who is new.
-      await Promise.all([
-        register(
-          this.#store,
-          share.map(({ user }) => user),
-        ),
+      const [kept] = await Promise.all([
+        this.#sinceErasure(share),
+        // That spares each batch finding out for itself who is new.
+        register(this.#store, usersOf(share), { exceptErased: true }),
         writing,
       ]);
-      writing = write(share);
+      writing = write(share, kept);
       // Its failure is raised where it is awaited.
       writing.catch(() => {});
     }
@@ -165,7 +204,7 @@ export async function importDays(
       const spilling = addRow(days, row);
       if (spilling) await spilling;
     }
-    return { rows: days.rows, added: await days.write(onProgress) };
+    return { rows: days.rows, added: await days.write(onProgress), ...(days.erased > 0 && { erased: days.erased }) };
   } finally {
     await days.close();
   }

@@ -64,7 +64,8 @@ export async function runImport(
       to: days.rows > 0 ? formatDay(days.last) : null,
       rows: days.rows,
       users: days.users,
-      added: options.dryRun ? null : await days.write(options.onProgress),
+      added: await (options.dryRun ? days.rehearse() : days.write(options.onProgress)),
+      ...(days.erased > 0 && { erased: days.erased }),
       skipped: bad.count,
       badRows: bad.listed,
     };

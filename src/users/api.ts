@@ -1,11 +1,11 @@
 import type { ActorOptions, UserId } from '../input/fields.js';
-import type { LedgerEntry, Status } from '../rules/results.js';
+import type { OwnEntry, Status } from '../rules/results.js';
 import type { Mark } from '../rules/streaks/marks.js';
 
-/** All that is stored about one user. */
+/** What is stored about one user, without what is the staff's. */
 export interface UserExport {
   user: string;
-  programs: { program: string; status: Status; days: { day: string; mark: Mark }[]; ledger: LedgerEntry[] }[];
+  programs: { program: string; status: Status; days: { day: string; mark: Mark }[]; ledger: OwnEntry[] }[];
   events: { event: string; days: string[] }[];
   tags: string[];
 }
@@ -30,6 +30,9 @@ export interface Users {
   /** Joins a guest to an account, all or nothing. `merged` is false if the guest had nothing to bring. */
   merge(from: UserId, into: UserId, options: MergeOptions): Promise<{ merged: boolean }>;
   export(user: UserId): Promise<UserExport>;
-  /** Removes the user from everything, for good. `erased` is false if the database did not know them. */
+  /**
+   * Removes the user, and the guests who were merged into them, from everything for good. It ends their tokens and queued
+   * check-ins, and a block stays. `erased` is false if the database did not know them.
+   */
   erase(user: UserId, options?: ActorOptions): Promise<{ erased: boolean }>;
 }

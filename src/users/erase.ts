@@ -12,21 +12,26 @@ import { deleteCarried, readCarried } from '../sql/carried.js';
 import { countErasure, readCounters } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { deleteDeliveriesOf } from '../sql/deliveries.js';
+import { flagsAfter, writeErasure } from '../sql/erasures.js';
 import { type EntryRow, eraseEntries, scanLedgers, walkEntries } from '../sql/ledger.js';
 import { deleteMember, lockMember, sourcesOf } from '../sql/members.js';
 import { deleteAllMonths } from '../sql/months.js';
 import { forUser } from '../sql/partitions.js';
 import { deleteReceiptsOf } from '../sql/receipts.js';
+import { revokeErased } from '../sql/revocations.js';
+import { deleteStreakEnds } from '../sql/streak-ends.js';
 import { deleteTags, readTags } from '../sql/tags.js';
 import { startRecount } from '../sql/tasks.js';
-import { deleteUser, lockUsers } from '../sql/users.js';
+import { deleteUser, readSlots } from '../sql/users.js';
 import { accountsOrSalvaged, type LoadedAccount } from '../store/accounts.js';
 import type { Changes } from '../store/changes.js';
 import { fillBooksFor } from '../store/fill-books.js';
 import { purgeUsers } from '../store/purge.js';
-import { awaitRegistration } from '../store/registration.js';
+import { holdUser } from '../store/registration.js';
 import type { Store } from '../store/store.js';
 import { FIRST_DAY } from '../time/days.js';
+import { announceErasure } from '../webhooks/erasures.js';
+import { guestsOf } from './guests.js';
 
 async function balancesByLedger(
   tx: Transaction,
@@ -84,39 +89,72 @@ async function eraseMember(
       entries.map(({ link }) => link.day),
     );
     deleteCarried(tx, source.id, slot);
+    deleteStreakEnds(tx, source.id, [slot]);
     deleteAllMonths(tx, source.id, slot);
     deleteMember(tx, source.id, user);
   }
 }
 
-/** Gives the slot that the user had. Holding the user keeps them from joining another source meanwhile. */
-export async function eraseRows(store: Store, user: string, actor: string | undefined): Promise<Slot | undefined> {
-  await awaitRegistration(store.db, user);
+async function eraseRows(tx: Transaction, changes: Changes, user: string, slot: Slot, nowMs: number): Promise<void> {
+  const { catalog, effects } = changes;
+  const { sourcesById, deleted } = catalog;
+  for (const id of await sourcesOf(tx, [...deleted.keys()], user))
+    await purgeUsers(tx, catalog, deleted.get(id) as Source, [user]);
+  for (const id of await sourcesOf(tx, [...sourcesById.keys()], user))
+    await eraseMember(tx, changes, sourcesById.get(id) as Source, user, nowMs);
+  for (const { tag } of await readTags(tx, slot, slot)) {
+    deleteTags(tx, tag, [slot]);
+    effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED }).push(~slot);
+  }
+  deleteReceiptsOf(tx, slot);
+  deleteDeliveriesOf(tx, slot);
+  announceErasure(changes, user, slot, nowMs);
+  deleteUser(tx, user);
+  effects.bitsOf(ERASED).push(slot);
+  effects.erased.push(hashOf(user));
+}
+
+/**
+ * Gives the slot that the user had. Holding the user keeps them from joining another source meanwhile. One who has no
+ * row can still have a token, a queued check-in or days in a file, so their erasure is noted too.
+ */
+function eraseOne(store: Store, user: string, actor: string | undefined): Promise<Slot | undefined> {
   return store.write(
     forUser(store.db, user),
-    async (tx) => (await lockUsers(tx, [user])).get(user)?.slot,
-    async (slot, changes, tx) => {
-      if (slot === undefined) return undefined;
-      const { config } = await readCounters(tx);
-      const catalog = await store.catalogs.at(config, tx);
-      const { sourcesById, deleted } = catalog;
-      for (const id of await sourcesOf(tx, [...deleted.keys()], user))
-        await purgeUsers(tx, catalog, deleted.get(id) as Source, [user]);
-      for (const id of await sourcesOf(tx, [...sourcesById.keys()], user))
-        await eraseMember(tx, changes, sourcesById.get(id) as Source, user, store.nowMs());
-      for (const { tag } of await readTags(tx, slot, slot)) {
-        deleteTags(tx, tag, [slot]);
-        changes.effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED }).push(~slot);
-      }
-      deleteReceiptsOf(tx, slot);
-      deleteDeliveriesOf(tx, slot);
-      deleteUser(tx, user);
-      changes.effects.bitsOf(ERASED).push(slot);
-      changes.effects.erased.push(hashOf(user));
-      insertAudit(tx, { atMs: store.nowMs(), actor, action: 'user_erased' });
+    (tx) => holdUser(store, tx, user),
+    async ({ row, erasure }, changes, tx) => {
+      changes.catalog = await store.catalogs.at((await readCounters(tx)).config, tx);
+      const [{ settings }, nowMs] = [changes.catalog, store.nowMs()];
+      if (row) await eraseRows(tx, changes, user, row.slot, nowMs);
+      await revokeErased(tx, settings, user, nowMs);
+      const { blocked } = row?.flags ?? flagsAfter(erasure);
+      writeErasure(tx, settings, user, { atMs: nowMs, writtenMs: Date.now(), blocked });
+      if (!row) return undefined;
+      insertAudit(tx, { atMs: nowMs, actor, action: 'user_erased' });
       await forgetActor(tx, user);
       countErasure(tx);
-      return slot;
+      return row.slot;
     },
   );
+}
+
+/**
+ * Erases a user and their guests, each in a transaction of their own, and gives each with the slot that they had. The
+ * guests go first: an erasure that is cut short and sent again finds them only through the user's row.
+ */
+export async function* eraseWithGuests(
+  store: Store,
+  user: string,
+  actor: string | undefined,
+): AsyncGenerator<[user: string, slot: Slot | undefined]> {
+  async function* eraseGuests(account: Slot | undefined): ReturnType<typeof eraseWithGuests> {
+    if (account === undefined) return;
+    for (const guest of (await guestsOf(store.db, account)).values())
+      yield [guest, await eraseOne(store, guest, actor)];
+  }
+  yield* eraseGuests((await readSlots(store.db, [user])).get(user));
+  const slot = await eraseOne(store, user, actor);
+  yield [user, slot];
+  // Those who were merged in meanwhile.
+  yield* eraseGuests(slot);
 }

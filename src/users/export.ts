@@ -3,7 +3,7 @@ import type { Reader } from '../accounts/reader.js';
 import { limits } from '../plumbing/limits.js';
 import type { Member } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
-import type { LedgerEntry } from '../rules/results.js';
+import { type OwnEntry, ownEntryOf } from '../rules/results.js';
 import { markedDaysOf } from '../rules/views/calendar.js';
 import { statusOf } from '../rules/views/status.js';
 import { readCounters } from '../sql/counters.js';
@@ -35,8 +35,8 @@ export async function exportUser(store: Store, reader: Reader, user: string): Pr
         if (days.length > 0) exported.events.push({ event: name, days: days.map(({ day }) => day) });
         continue;
       }
-      const ledger: LedgerEntry[] = [];
-      for await (const { entry } of entriesOf(tx, settings, row, limits.pageSize)) ledger.push(entry);
+      const ledger: OwnEntry[] = [];
+      for await (const { entry } of entriesOf(tx, settings, row, limits.pageSize)) ledger.push(ownEntryOf(entry));
       found.push({ source, member, program: name, days, ledger });
     }
     const held = new Set((await readTags(tx, slot, slot)).map(({ tag }) => tag));

@@ -7,7 +7,7 @@ import { invalid } from '../plumbing/errors.js';
 import { isHidden } from '../rules/member/flags.js';
 import type { Store } from '../store/store.js';
 import type { UserState, Users } from './api.js';
-import { eraseRows } from './erase.js';
+import { eraseWithGuests } from './erase.js';
 import { exportUser } from './export.js';
 import { changeFlags, type FlagAction } from './flags.js';
 import { merge } from './merge.js';
@@ -30,6 +30,19 @@ export function createUsers({ store, reader, intake, revocations, leaveEveryRoom
     return { hidden: isHidden(flags), blocked: flags.blocked };
   }
 
+  /** The erasures are stored whatever becomes of this. Any process's next fold takes them to the boards and to Redis. */
+  async function clearAfter(erased: ReadonlyMap<string, Slot | undefined>): Promise<void> {
+    if (erased.size === 0) return;
+    await Promise.all([
+      revocations.afterRevoking(),
+      store.upkeep.tryFlush(),
+      // A worker drops the waiting check-ins that this misses.
+      intake.forget(new Set(erased.keys())).catch(store.onError),
+    ]);
+    // What a Redis that is down still holds expires, or goes with the next rebuild.
+    for (const slot of erased.values()) if (slot !== undefined) await leaveEveryRoom(slot).catch(store.onError);
+  }
+
   return {
     hide: (user, options) => flag('user_hidden', user, options),
     show: (user, options) => flag('user_shown', user, options),
@@ -50,14 +63,13 @@ export function createUsers({ store, reader, intake, revocations, leaveEveryRoom
     async erase(id, options = {}) {
       const user = parseUser(id);
       const { actor } = parse(actorOptions, options, 'options');
-      // First, or a worker could bring the user back from the queue.
-      await intake.forget(user).catch(store.onError);
-      const slot = await eraseRows(store, user, actor);
-      // The erasure is stored whatever becomes of this. Any process's next fold takes it to the boards and to Redis.
-      await store.upkeep.tryFlush();
-      // The record is gone by now. What a Redis that is down still holds expires, or goes with the next rebuild.
-      if (slot !== undefined) await leaveEveryRoom(slot).catch(store.onError);
-      return { erased: slot !== undefined };
+      const erased = new Map<string, Slot | undefined>();
+      try {
+        for await (const [one, slot] of eraseWithGuests(store, user, actor)) erased.set(one, slot);
+      } finally {
+        await clearAfter(erased);
+      }
+      return { erased: erased.get(user) !== undefined };
     },
   };
 }

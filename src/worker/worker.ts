@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { Intake } from '../accounts/intake.js';
 import { expecting, parse, strict, wholeNumber } from '../input/fields.js';
 import { type ArchiveParts, archive, archivedMonth, closedMonth, dropOld } from '../maintenance/archive.js';
+import { dropLeftovers } from '../maintenance/drop-leftovers.js';
 import { writeExpiries } from '../maintenance/expire.js';
 import { archiveSettings } from '../maintenance/maintenance.js';
 import { repeat } from '../plumbing/waiting.js';
@@ -81,6 +82,7 @@ export function startWorker(parts: ArchiveParts, intake: Intake, handlers: Handl
     every(2000, expireIfDue),
     every(2000, unionsJob(store)),
     every(1000, () => announceLostStreaks(store)),
+    every(MINUTE_MS, () => dropLeftovers(store)),
     every(MINUTE_MS, () => deleteExpiredReceipts(store.db, store.nowMs())),
   ];
   return {

@@ -33,7 +33,8 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     const rest = await daybit.audit({ cursor: first.nextCursor });
     expect([...first.entries, ...rest.entries].map(({ at, ...entry }) => Object.values(entry))).toEqual([
       [null, 'user_erased', null],
-      [null, 'user_merged', 'u', null],
+      [null, 'user_erased', null],
+      [null, 'user_merged', null, null],
       ['app', 'user_hidden', null],
       [null, 'subscriber_saved', 'log'],
       [null, 'key_revoked', id],

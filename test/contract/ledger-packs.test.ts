@@ -3,10 +3,12 @@ import { inflateRawSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { unpack } from '../../src/sql/ledger-packs.js';
 import { openDatabase } from '../../src/sql/open.js';
+import { partitionOf } from '../../src/sql/partitions.js';
 import { tables } from '../../src/sql/tables.js';
 import { scanTable } from '../../src/sql/whole-tables.js';
-import { collect, daysFrom, rejectsWith, stage } from '../support/scenario.js';
+import { collect, crowd, daysFrom, rejectsWith, stage } from '../support/scenario.js';
 import { ONE_PER_ENGINE, onStorages, open, query } from '../support/storage.js';
+import { until } from '../support/until.js';
 
 const rules = { rewards: [{ id: 'day', count: 'streak', steps: [{ points: 1 }, { points: 2 }, { points: 5 }] }] };
 const ALWAYS = { from: '2025-01-01', to: '2027-01-01' };
@@ -179,9 +181,9 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     });
 
     await daybit.users.erase('v');
-    expect(await packedText(options)).not.toContain('secret');
     await rejectsWith(p.ledger('u'), 'damaged');
     expect((await daybit.verify({ repair: true, trustLedger: true })).repaired).toBe(true);
+    expect(await packedText(options)).not.toContain('secret');
     expect([(await p.status('u')).balances, (await daybit.verify()).problems]).toEqual([{ points: 5 }, []]);
     expect((await p.ledger('u')).entries.map(({ day }) => day)).toEqual([
       '2026-02-11',
@@ -194,6 +196,31 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     expect((await daybit.archive({ ledgerDays: 3 })).droppedEntries).toBe(2);
     for (const user of ['u', 'between']) await daybit.users.erase(user);
     expect([await countOf(options, 'ledger_packs'), (await daybit.verify()).problems]).toEqual([0, []]);
+  });
+
+  test('an erasure leaves a damaged pack to its other users, and is finished once the pack is restored', async () => {
+    const { daybit, p, clock, options } = await stage(storage, rules);
+    // On Citus these are in one partition.
+    const [gone, kept] = crowd(40).filter((user) => partitionOf(user) === partitionOf('u0'));
+    for (const user of [gone, kept]) await p.grant(user, { points: 7 }, { note: `secret of ${user}.` });
+    clock('2026-02-09');
+    await daybit.archive();
+    const ledger = await p.ledger(kept);
+    await damagePacks(options, storage.engine, inMonth(1));
+    await daybit.users.erase(gone);
+    await daybit.archive();
+    await rejectsWith(p.ledger(kept), 'damaged');
+
+    // The same damage again undoes it.
+    await damagePacks(options, storage.engine, inMonth(1));
+    await p.checkIn(gone);
+    expect(await p.ledger(kept)).toEqual(ledger);
+    const shown = [await collect(p.entries(ALWAYS)), await collect(daybit.transfer.export('ledger', { program: 'p' }))];
+    expect(JSON.stringify([shown, await p.ledger(gone)])).not.toContain(`secret of ${gone}.`);
+    daybit.startWorker();
+    await until(async () => (await countOf(options, 'leftovers')) === 0);
+    expect((await packedText(options)).match(/secret of \w+/g)).toEqual([`secret of ${kept}`]);
+    expect((await daybit.verify()).problems).toEqual([]);
   });
 
   test('a repair clears a pack that has lost its list of users too', async () => {

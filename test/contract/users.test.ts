@@ -38,7 +38,8 @@ onStorages('all', (storage) => {
 
   scenario('an erased user is gone from rows, bitmaps, boards, Redis and undelivered events', rules, async (staged) => {
     const { daybit, p, options } = staged;
-    await daybit.webhooks.handle('points', () => {});
+    // The event `erase` would hold the id until it is delivered.
+    await daybit.webhooks.handle('points', () => {}, { types: ['check_in', 'grant'] });
     await live(staged, 'forget-me');
     await live(staged, 'keep-me');
     for (const user of storage.cache ? ['forget-me', 'keep-me'] : []) await p.enqueueCheckIn(user);

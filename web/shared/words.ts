@@ -39,6 +39,7 @@ export function refusalText(t: Translate, reason: Refusal | undefined): string {
     not_marked: t('That day has no check-in, make-up or excuse.', '这一天没有签到、补签或豁免记录。'),
     too_often: t('The time zone has changed too often.', '时区切换过于频繁。'),
     goal_not_met: t('Today’s goal has not been reached yet.', '今日目标尚未完成。'),
+    erased: t('This account has been erased.', '该账号的数据已被清除。'),
     blocked: t('This account is blocked.', '该账号已被封禁。'),
     at_limit: t('No more freezes can be held.', '保护卡已达持有上限。'),
   };

@@ -20,6 +20,7 @@ const REFUSALS: Record<Refusal, string> = {
   too_often: "the user's date has jumped twice in 30 days",
   at_limit: 'the user cannot hold that much',
   goal_not_met: 'in a program with a goal, a day counts once progress has reached it',
+  erased: 'the user has been erased',
   blocked: 'the user is blocked',
 };
 

@@ -42,7 +42,7 @@ export function inputOf(file: string): FileInput {
   return file === '-' ? process.stdin : file;
 }
 
-type Outcome = Pick<ImportSummary, 'understood' | 'added' | 'skipped' | 'badRows'>;
+type Outcome = Pick<ImportSummary, 'understood' | 'added' | 'erased' | 'skipped' | 'badRows'>;
 
 /** Runs an import with the command's flags as its options, and prints what it understood and did. */
 export async function reportImport<Summary extends Outcome, Options>(
@@ -56,13 +56,16 @@ export async function reportImport<Summary extends Outcome, Options>(
   );
   if (json) return printJson(summary);
 
-  const { understood, badRows, skipped, added } = summary;
+  const { understood, badRows, skipped, erased, added } = summary;
   for (const { where, problem } of badRows) tell(`skipped ${where}: ${problem}`);
   if (skipped > badRows.length) tell(`skipped ${counted(skipped - badRows.length, 'more row')}`);
   const label = (name: string): string =>
     name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace(/^./, (letter) => letter.toUpperCase());
   const lines = Object.entries(understood).map(([name, value]) => [label(name), printable(value)]);
-  print(table([], [...lines, ...describe(summary), ...(skipped > 0 ? [['Skipped', figure(skipped)]] : [])]));
+  lines.push(...describe(summary));
+  if (erased) lines.push(['Skipped for an erasure', figure(erased)]);
+  if (skipped > 0) lines.push(['Skipped', figure(skipped)]);
+  print(table([], lines));
   if (added === null) print('Dry run: nothing was stored.');
 }
 

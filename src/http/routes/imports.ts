@@ -38,13 +38,17 @@ const balance = named(
 );
 
 const page = { method: 'POST', access: { role: 'admin' }, share: 'batch', bodyBytes: limits.listBodyBytes } as const;
+const erased = whole
+  .optional()
+  .describe('The items that were left out because their user was erased. Absent if none were.');
 const daysAdded: Answer = [
   '`added` counts the days that did not count before.',
-  z.object({ rows: whole, added: whole }) satisfies z.ZodType<ImportResult>,
+  z.object({ rows: whole, added: whole, erased }) satisfies z.ZodType<ImportResult>,
 ];
 const balancesAdded = z.object({
   rows: whole,
   added: whole.describe('The balances that had not been opened before.'),
+  erased,
   refused: z.array(z.object({ index: whole, reason: text })).describe("Items that would pass a user's limits."),
 });
 
@@ -80,11 +84,13 @@ async function openBalances(
       amount > 0 ? program.openBalances(user, { [asset]: amount }, options) : null,
     ),
   ).catch((error) => Promise.reject(partlyWritten(error)));
+  const ofErased = results.filter((result) => result?.reason === 'erased').length;
   return {
     rows: items.length,
     added: results.filter((result) => result?.outcome === 'recorded').length,
+    ...(ofErased > 0 && { erased: ofErased }),
     refused: results.flatMap((result, index) =>
-      result?.outcome === 'refused' ? { index, reason: String(result.reason) } : [],
+      result?.outcome === 'refused' && result.reason !== 'erased' ? { index, reason: String(result.reason) } : [],
     ),
   };
 }

@@ -3,6 +3,7 @@ import { nameField, parse, strict } from '../../input/fields.js';
 import { invalid, quote } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import type { OnProgress } from '../../plumbing/progress.js';
+import { readErasures } from '../../sql/erasures.js';
 import type { Store } from '../../store/store.js';
 import type { BalancesSummary, FileInput, ImportBalancesOptions } from '../api.js';
 import { BadRows } from '../bad-rows.js';
@@ -86,17 +87,29 @@ async function readBalances(
   };
 }
 
-/** Gives how many had not been opened before. */
-async function openAll(program: CheckIns, held: HeldBalances, bad: BadRows, onProgress?: OnProgress): Promise<number> {
-  let [added, done] = [0, 0];
+type Counts = Required<Pick<BalancesSummary, 'added' | 'erased'>>;
+
+async function openAll(program: CheckIns, held: HeldBalances, bad: BadRows, onProgress?: OnProgress): Promise<Counts> {
+  let [added, erased, done] = [0, 0, 0];
   async function open({ user, asset, amount }: Balance): Promise<void> {
     const result = amount > 0 ? await program.openBalances(user, { [asset]: amount }) : null;
     if (result?.outcome === 'recorded') added++;
-    if (result?.outcome === 'refused') bad.add(`user ${quote(user)}`, `${asset} was refused: ${result.reason}.`);
+    else if (result?.reason === 'erased') erased++;
+    else if (result?.outcome === 'refused') bad.add(`user ${quote(user)}`, `${asset} was refused: ${result.reason}.`);
     onProgress?.(++done, held.count);
   }
   for (const share of held.pages(SHARE_USERS)) await Promise.all(share.map(open));
-  return added;
+  return { added, erased };
+}
+
+async function rehearse({ db, catalogs }: Store, held: HeldBalances): Promise<Counts> {
+  let erased = 0;
+  for (const share of held.pages(SHARE_USERS)) {
+    const users = share.filter(({ amount }) => amount > 0).map(({ user }) => user);
+    const erasures = await readErasures(db, catalogs.current.settings, users);
+    erased += users.filter((user) => erasures.has(user)).length;
+  }
+  return { added: null, erased };
 }
 
 export async function importBalances(
@@ -111,12 +124,16 @@ export async function importBalances(
   try {
     const understood = await withTable(input, options, (table) => readBalances(table, options, held, bad));
     if (!options.skipBadRows) bad.refuseAny();
+    const { added, erased } = await (options.dryRun
+      ? rehearse(store, held)
+      : openAll(programOf(source), held, bad, options.onProgress));
     return {
       source,
       understood,
       rows: held.count,
       totals: Object.fromEntries(held.totals),
-      added: options.dryRun ? null : await openAll(programOf(source), held, bad, options.onProgress),
+      added,
+      ...(erased > 0 && { erased }),
       skipped: bad.count,
       badRows: bad.listed,
     };
