@@ -4,6 +4,7 @@ import { messageOf } from '../plumbing/errors.js';
 import { type Engine, type Queries, type Statement, sql } from '../sql/database.js';
 import { FORMAT, migrationStatements, readFormat } from '../sql/migrations.js';
 import { engineOf, openDatabase } from '../sql/open.js';
+import { requireFitPostgres } from '../sql/postgres-fitness.js';
 import { enterSchema } from '../sql/postgres-schema.js';
 import { ServerDatabase } from '../sql/server.js';
 
@@ -38,6 +39,8 @@ export async function migrationScript(address: string): Promise<MigrationScript>
   const db: Connection = await (engine === 'sqlite' ? openSqliteAsItIs(address) : openDatabase(address));
   try {
     const unreachable = await db.all(sql`SELECT 1`).then(() => undefined, messageOf);
+    if (unreachable === undefined && db instanceof ServerDatabase && engine === 'postgres')
+      await requireFitPostgres(db);
     const from = unreachable === undefined ? await readFormat(db, engine) : 0;
     const statements = await migrationStatements(unreachable === undefined ? db : NOTHING, engine, from);
     if (statements.length > 0 && db instanceof ServerDatabase && db.schema)

@@ -19,6 +19,28 @@ const OPTIONS = {
   disconnectTimeout: 100,
 };
 
+/**
+ * The options of a URL that only say how to reach the server and sign in. The client would take any other too, and some
+ * change its replies. It takes each as text, so even `stringNumbers=false` would turn that on.
+ */
+const CONNECTION_OPTIONS = [
+  'db',
+  'username',
+  'password',
+  'tls',
+  'family',
+  'path',
+  'connectionName',
+  'clientInfoTag',
+  'disableClientInfo',
+  'connectTimeout',
+  'socketTimeout',
+  'commandTimeout',
+];
+
+/** With these a client gives replies in the shapes that Daybit reads. */
+const PLAIN_REPLIES = { stringNumbers: false, replyMapping: 'legacy', enableAutoPipelining: false } as const;
+
 function retry(attempt: number): number {
   return Math.min(100 * attempt, 500);
 }
@@ -41,6 +63,9 @@ function parseAddress(address: string, isCluster: boolean): URL {
   if (isCluster && /[1-9]/.test(url.pathname))
     throw invalid('redis names a database, and a Cluster has only database 0. Take it out, and set redisPrefix.');
 
+  if (url.searchParams.get('keyPrefix') && !isCluster)
+    throw invalid('redis has the option "keyPrefix". Take it out, and set redisPrefix.');
+
   // The client would ignore these, and send the password in the clear. It knows `tls`, but not for a Cluster.
   for (const [name, value] of url.protocol === 'redis:' ? url.searchParams : []) {
     if (/ssl|tls/i.test(name) && !/^(false|0|)$/i.test(value) && (isCluster || !url.searchParams.has('tls')))
@@ -59,14 +84,44 @@ function clusterTls(givenHosts: string[]): ConnectionOptions {
   };
 }
 
+function changesReplies(options: Partial<Record<keyof typeof PLAIN_REPLIES, unknown>> = {}): boolean {
+  return Boolean(options.stringNumbers || options.replyMapping === 'resp3' || options.enableAutoPipelining);
+}
+
+/**
+ * A second client with the settings of the application's, without those that reshape replies or let a replica answer.
+ * Null if it has none of those, and can be used as it is.
+ */
+export function plainCopyOf(client: RedisClient): RedisClient | null {
+  if (!client.isCluster) {
+    const { options, condition } = client as Redis;
+    if (!changesReplies(options)) return null;
+    // The application may have chosen its database with SELECT.
+    return (client as Redis).duplicate({ ...PLAIN_REPLIES, db: condition?.select ?? options.db, lazyConnect: false });
+  }
+  const { options } = client as Cluster;
+  if (!changesReplies(options) && !changesReplies(options.redisOptions) && options.scaleReads === 'master') return null;
+  return (client as Cluster).duplicate([], {
+    scaleReads: 'master',
+    enableAutoPipelining: false,
+    lazyConnect: false,
+    redisOptions: { ...options.redisOptions, ...PLAIN_REPLIES },
+  });
+}
+
 /** A list of URLs stands for a Cluster. */
 export async function createClient(addresses: string | readonly string[]): Promise<RedisClient> {
   const urls = [addresses].flat().map((address) => parseAddress(address, typeof addresses !== 'string'));
-  const { href, username, password, protocol } = urls[0] as URL;
+  const url = urls[0] as URL;
+  const { username, password, protocol } = url;
   const { Cluster, Redis } = await import('ioredis');
   if (typeof addresses === 'string') {
-    return new Redis(href, {
+    const options = [...url.searchParams];
+    const asksForResp2 = url.searchParams.get('protocol') === '2';
+    url.search = String(new URLSearchParams(options.filter(([name]) => CONNECTION_OPTIONS.includes(name))));
+    return new Redis(url.href, {
       ...OPTIONS,
+      protocol: asksForResp2 ? 2 : 3,
       enableOfflineQueue: false,
       retryStrategy: retry,
       // After a switchover the address leads to the new primary, but an open connection stays with the old one.

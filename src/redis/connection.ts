@@ -6,13 +6,14 @@ import { getOrAdd } from '../plumbing/collections.js';
 import { DaybitError, invalid, messageOf } from '../plumbing/errors.js';
 import { withoutSecrets } from '../plumbing/secrets.js';
 import { withDeadline } from '../plumbing/waiting.js';
-import { CONNECT_MS, createClient, isFromReplica, type RedisClient } from './client.js';
+import { CONNECT_MS, createClient, isFromReplica, plainCopyOf, type RedisClient } from './client.js';
 import { Keys } from './keys.js';
 
 export type { RedisClient };
 export type Argument = string | number | Buffer;
 
 const REPLY_MS = 1000;
+const GIVEN_CLIENT = "the application's client";
 
 const scripts = new Map<string, { text: string; sha: string }>();
 
@@ -39,7 +40,7 @@ export class Connection {
 
   constructor(client: RedisClient, prefix: string, ownAddress: string | null) {
     this.keys = new Keys(prefix, client.isCluster);
-    this.address = ownAddress ?? "the application's client";
+    this.address = ownAddress ?? GIVEN_CLIENT;
     this.#client = client;
     this.#ownsClient = ownAddress !== null;
     if (!this.#ownsClient) return;
@@ -147,7 +148,10 @@ export async function openRedis(redis: string | readonly string[] | RedisClient,
     connection = new Connection(await createClient(redis), prefix, [redis].flat().map(withoutSecrets).join(', '));
   } else if (redis.options.keyPrefix) {
     throw invalid('redis is a client with a keyPrefix. Give one without, and set redisPrefix.');
-  } else connection = new Connection(redis, prefix, null);
+  } else {
+    const copy = plainCopyOf(redis);
+    connection = new Connection(copy ?? redis, prefix, copy && GIVEN_CLIENT);
+  }
   await connection.ready().catch((error) => {
     connection.close();
     throw error;

@@ -89,8 +89,8 @@ const readers: Record<Engine, Reader> = {
     }
   },
 
-  async *postgres(connectionString, select) {
-    const { schema } = parsePostgresUrl(connectionString);
+  async *postgres(address, select) {
+    const { connectionString, schema } = parsePostgresUrl(address);
     const { default: pg } = await import('pg');
     const { INT2, INT4, INT8, NUMERIC, FLOAT4, FLOAT8 } = pg.types.builtins;
     const numbers: number[] = [INT2, INT4, INT8, NUMERIC, FLOAT4, FLOAT8];
@@ -100,7 +100,9 @@ const readers: Record<Engine, Reader> = {
     client.on('error', () => {});
     try {
       await client.connect();
-      await client.query("BEGIN READ ONLY; SET LOCAL DateStyle = 'ISO'; SET LOCAL TIME ZONE 'UTC'");
+      await client.query(
+        "BEGIN READ ONLY; SET LOCAL DateStyle = 'ISO'; SET LOCAL TIME ZONE 'UTC'; SET LOCAL extra_float_digits = 1; SET LOCAL bytea_output = 'hex'",
+      );
       if (schema !== null) {
         const path = "concat_ws(',', quote_ident($1), NULLIF(current_setting('search_path'), ''))";
         await client.query(`SELECT set_config('search_path', ${path}, true)`, [schema]);

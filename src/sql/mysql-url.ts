@@ -1,12 +1,16 @@
 // Turns a MySQL URL into the driver's options. Each language's client spells TLS in its own way, and people paste the URL
 // that they have. The driver ignores what it does not know, which would send the password in the clear.
 import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { connect, isIP, type Socket } from 'node:net';
 import type { ConnectionOptions, SslOptions } from 'mysql2';
 import { invalid, quote } from '../plumbing/errors.js';
 
-/** Weakest first. Where a URL asks for several, the strongest holds. */
-const MODES = ['DISABLED', 'PREFERRED', 'REQUIRED', 'VERIFY_CA', 'VERIFY_IDENTITY'] as const;
+/**
+ * Weakest first. Where a URL asks for several, the strongest holds. `VERIFY` asks for a check and does not say which, so
+ * it checks the host too, unless the URL also names `VERIFY_CA`.
+ */
+const MODES = ['DISABLED', 'PREFERRED', 'REQUIRED', 'VERIFY', 'VERIFY_CA', 'VERIFY_IDENTITY'] as const;
 type Mode = (typeof MODES)[number];
 /** What each value of an option asks for; null if it asks for nothing. */
 type Meanings = Record<string, Mode | null>;
@@ -36,9 +40,9 @@ const MODE_OPTIONS: Record<string, Meanings> = {
   requiressl: flag('REQUIRED', null),
   ssldisabled: flag('DISABLED', null),
   sslaccept: { strict: 'VERIFY_IDENTITY', acceptinvalidcerts: 'REQUIRED' },
-  verifyservercertificate: flag('VERIFY_CA', null),
-  trustservercertificate: flag(null, 'VERIFY_CA'),
-  sslverifycert: flag('VERIFY_CA', null),
+  verifyservercertificate: flag('VERIFY', null),
+  trustservercertificate: flag(null, 'VERIFY'),
+  sslverifycert: flag('VERIFY', null),
   sslverifyidentity: flag('VERIFY_IDENTITY', null),
   sslverifyservercert: flag('VERIFY_IDENTITY', null),
 };
@@ -67,8 +71,32 @@ const DRIVER_FIELDS = [
 ];
 /** The one set of certificates that the driver knows by name. */
 const DRIVER_PROFILE = 'Amazon RDS';
+/**
+ * The driver's options that only say how to reach the server and sign in. The others change what a query gives, such as
+ * `bigNumberStrings`, `typeCast` and `charset`, or undo a connection's settings, as `resetOnRelease` does.
+ */
+const CONNECTION_OPTIONS = [
+  'socketPath',
+  'localAddress',
+  'compress',
+  'connectAttributes',
+  'enableKeepAlive',
+  'keepAliveInitialDelay',
+  'maxIdle',
+  'idleTimeout',
+  'gracefulEnd',
+  'disableEval',
+  'password1',
+  'password2',
+  'password3',
+  'passwordSha1',
+  'insecureAuth',
+  'enableCleartextPlugin',
+  'allowPublicKeyRetrieval',
+  'serverPublicKey',
+];
 const ABOUT_SECURITY = /ssl|tls|cert|trust|keystore|encrypt|(?<!in)secur|verify|cipher|unauthorized|^ca$/;
-const CURE = `Use ssl-mode=${MODES.join(', ')}, with the files ssl-ca, ssl-cert and ssl-key. See docs/connecting.md.`;
+const CURE = `Use ssl-mode=${MODES.filter((mode) => mode !== 'VERIFY').join(', ')}, with the files ssl-ca, ssl-cert and ssl-key. See docs/connecting.md.`;
 
 export interface MysqlTarget {
   options: ConnectionOptions;
@@ -108,35 +136,36 @@ function parseDriverFields(json: string): SslOptions {
   return unknown === undefined ? fields : refuse('ssl', `has the field ${quote(unknown)}, which Daybit does not know`);
 }
 
-/** Takes the TLS options out of the URL. The mode is null if they ask for none. */
-function takeTls({ searchParams }: URL): { mode: Mode | null; fields: SslOptions } {
+function readDriverProfile(): SslOptions {
+  return createRequire(import.meta.url)('mysql2').ConnectionConfig.getSSLProfile(DRIVER_PROFILE);
+}
+
+/** The mode is null if the URL asks for none. */
+function readTls({ searchParams }: URL): { mode: Mode | null; fields: SslOptions } {
   const modes: (Mode | null)[] = [];
   const fields: SslOptions = {};
-  for (const [name, value] of [...searchParams]) {
+  for (const [name, value] of searchParams) {
     const meanings = own(MODE_OPTIONS, plain(name));
     const file = own(FILE_OPTIONS, plain(name));
-    if (name === 'ssl' && value === DRIVER_PROFILE) continue;
-    if (name === 'ssl' && value.trimStart().startsWith('{')) {
-      const given = parseDriverFields(value);
+    if (name === 'ssl' && (value === DRIVER_PROFILE || value.trimStart().startsWith('{'))) {
+      const given = value === DRIVER_PROFILE ? readDriverProfile() : parseDriverFields(value);
       Object.assign(fields, given);
-      const checked = given.verifyIdentity ? 'VERIFY_IDENTITY' : 'VERIFY_CA';
+      const checked = given.verifyIdentity ? 'VERIFY_IDENTITY' : 'VERIFY';
       modes.push(given.rejectUnauthorized === false ? 'REQUIRED' : checked);
     } else if (meanings) {
       const mode = own(meanings, plain(value));
       modes.push(mode === undefined ? refuse(name, 'has a value that Daybit does not know') : mode);
     } else if (file) {
       fields[file] = readPem(name, value);
-      modes.push(file === 'ca' ? 'VERIFY_CA' : 'REQUIRED');
+      modes.push(file === 'ca' ? 'VERIFY' : 'REQUIRED');
     } else if (ABOUT_SECURITY.test(plain(name))) {
       refuse(name, 'is not one that Daybit knows, and to ignore it could be unsafe');
-    } else continue;
-    searchParams.delete(name);
+    }
   }
 
   const mode = MODES.findLast((one) => modes.includes(one)) ?? null;
   if (mode !== 'DISABLED' && modes.includes('DISABLED'))
     throw invalid(`The MySQL URL turns TLS both on and off. ${CURE}`);
-  if (mode && searchParams.has('ssl')) refuse('ssl', 'names a set of certificates, so it must be the only TLS option');
   if (!fields.cert !== !fields.key) refuse('ssl-cert', "is the client's certificate, and goes together with ssl-key");
   return { mode, fields };
 }
@@ -148,11 +177,12 @@ function socketKnownAs(address: string, port: number): Socket {
 
 export function parseMysqlUrl(address: string): MysqlTarget {
   const url = new URL(address);
-  const { mode, fields } = takeTls(url);
+  const { mode, fields } = readTls(url);
+  url.search = String(new URLSearchParams([...url.searchParams].filter(([name]) => CONNECTION_OPTIONS.includes(name))));
   const uri = url.href;
   if (mode === null || mode === 'DISABLED') return { options: { uri }, withoutTls: null };
 
-  const verifyIdentity = mode === 'VERIFY_IDENTITY';
+  const verifyIdentity = mode === 'VERIFY' || mode === 'VERIFY_IDENTITY';
   const ssl = { ...fields, verifyIdentity, rejectUnauthorized: verifyIdentity || mode === 'VERIFY_CA' };
   const options: ConnectionOptions = { uri, ssl };
   const host = url.hostname.replace(/^\[|\]$/g, '');

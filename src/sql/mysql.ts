@@ -46,7 +46,12 @@ const BEGIN_ON_MARIADB: Driver['begin'] = {
 };
 
 /** The driver names options of its own, where a user of Daybit has only the URL. */
-function explainSignIn(error: { code?: string }): never {
+function explainSignIn(error: Error & { code?: string }): never {
+  if (error.message.includes("does not match certificate's altnames")) {
+    throw new Error(
+      `${error.message}. Connect by a name that the certificate has or, if its authority signs for your servers alone, add ssl-mode=VERIFY_CA to the URL`,
+    );
+  }
   if (error.code !== 'PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED') throw error;
   throw new Error(
     'it takes a password only encrypted. End the URL with ?ssl-mode=VERIFY_IDENTITY for TLS or, on a network that you trust, with ?allowPublicKeyRetrieval=true',
@@ -124,6 +129,7 @@ export function mysqlDriver(url: string): Driver {
       return ` ON DUPLICATE KEY UPDATE ${conflictSettings(table, onConflict, (column) => `VALUES(${column})`)}`;
     },
     faultKindOf: (error) => FAULT_KINDS[(error as { errno?: number }).errno ?? 0],
+    sqlStateOf: (error) => (error as { sqlState?: string }).sqlState,
     async close() {
       await Promise.all([firstChoice.end(), secondChoice?.end()]);
     },

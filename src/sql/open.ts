@@ -2,6 +2,7 @@ import { invalid } from '../plumbing/errors.js';
 import { withoutSecrets } from '../plumbing/secrets.js';
 import { isDistributed } from './citus/schema.js';
 import type { Database, Engine } from './database.js';
+import { requireFitPostgres } from './postgres-fitness.js';
 import { ServerDatabase } from './server.js';
 
 const ENGINES = new Map<string, Engine>([
@@ -47,6 +48,7 @@ export async function openDatabase(address: string): Promise<Database> {
 export async function openPrepared(address: string, prepare: (db: Database) => Promise<void>): Promise<Database> {
   const db = await openDatabase(address);
   try {
+    if (db.engine === 'postgres') await requireFitPostgres(db);
     await prepare(db);
     if (db.engine !== 'postgres' || !(await isDistributed(db))) return db;
   } catch (error) {

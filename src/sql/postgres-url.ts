@@ -7,7 +7,7 @@ const DRIVER_OPTIONS = ['ssl', 'sslmode', 'sslcert', 'sslkey', 'sslrootcert', 's
 const NAME_BYTES = 63;
 
 /** Refuses a URL that asks for TLS only in words that the driver ignores, which would send the password in the clear. */
-export function parsePostgresUrl(address: string): { schema: string | null } {
+export function parsePostgresUrl(address: string): { connectionString: string; schema: string | null } {
   const { searchParams } = new URL(address);
   const [ignored] =
     [...searchParams].find(([name, value]) => /ssl|tls/i.test(name) && !/^(false|0|disabled?|)$/i.test(value)) ?? [];
@@ -19,5 +19,8 @@ export function parsePostgresUrl(address: string): { schema: string | null } {
   const schema = searchParams.get('schema') || null;
   if (schema !== null && (Buffer.byteLength(schema) > NAME_BYTES || /\p{Cc}/u.test(schema)))
     throw invalid(`The PostgreSQL URL's schema must have at most ${NAME_BYTES} bytes, and no control characters.`);
-  return { schema };
+  // With `uselibpqcompat`, the driver would take these two for `verify-ca`, and accept a certificate for any host.
+  const namesAuthority = searchParams.get('sslmode') === 'require' && searchParams.has('sslrootcert');
+  const connectionString = namesAuthority ? address.replace(/([?&]sslmode=)require\b/, '$1verify-full') : address;
+  return { connectionString, schema };
 }

@@ -2,7 +2,9 @@ import pg from 'pg';
 import { withDeadline } from '../plumbing/waiting.js';
 import { standardConflictClause } from './database.js';
 import { literal, selectEach, selectRows } from './postgres-rows.js';
-import { createSchema, FIND_SCHEMA, quoteName, type Schema } from './postgres-schema.js';
+import { createSchema, findSchema, quoteName, type Schema } from './postgres-schema.js';
+import { KEEP_NULLS, SYNC_COMMIT } from './postgres-settings.js';
+import { types } from './postgres-types.js';
 import { parsePostgresUrl } from './postgres-url.js';
 import { CONNECT_MS, type Driver, type FaultKind, IDLE_SECONDS, LOCK_WAIT_SECONDS, POOL_SIZE } from './server.js';
 
@@ -23,6 +25,7 @@ const LIMIT_SILENCE = [
   `SET LOCAL idle_in_transaction_session_timeout = '${IDLE_SECONDS}s'`,
   `SET LOCAL tcp_user_timeout = '${IDLE_SECONDS}s'`,
 ];
+const PREPARE_TO_WRITE = `SELECT ${SYNC_COMMIT}, ${KEEP_NULLS}`;
 /** "daybit" in ASCII. */
 const MIGRATION_LOCK = 0x646179626974;
 
@@ -34,16 +37,16 @@ export type Preambles = Partial<Driver['begin']>;
 
 /** `settings` go into every transaction rather than into the session, which a pooler may share with other clients. */
 function beginnings(settings: string[], beforeMigration: string[], citus: Preambles = {}): Driver['begin'] {
+  const forWrites = [...settings, ...LIMIT_SILENCE, PREPARE_TO_WRITE];
   const begin = {
     single: [...settings],
-    transaction: ['BEGIN ISOLATION LEVEL READ COMMITTED', ...settings, LIMIT_LOCK_WAITS, ...LIMIT_SILENCE],
-    snapshot: ['BEGIN ISOLATION LEVEL REPEATABLE READ', ...settings, LIMIT_LOCK_WAITS, ...LIMIT_SILENCE],
+    transaction: ['BEGIN ISOLATION LEVEL READ COMMITTED', LIMIT_LOCK_WAITS, ...forWrites],
+    snapshot: ['BEGIN ISOLATION LEVEL REPEATABLE READ', LIMIT_LOCK_WAITS, ...forWrites],
     reading: ['BEGIN ISOLATION LEVEL REPEATABLE READ', ...settings, LIMIT_LOCK_WAITS],
     long_reading: ['BEGIN ISOLATION LEVEL REPEATABLE READ', ...settings, LIMIT_LOCK_WAITS],
     migration: [
       'BEGIN ISOLATION LEVEL READ COMMITTED',
-      ...settings,
-      ...LIMIT_SILENCE,
+      ...forWrites,
       `SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`,
       ...beforeMigration,
     ],
@@ -53,11 +56,9 @@ function beginnings(settings: string[], beforeMigration: string[], citus: Preamb
 }
 
 export function postgresDriver(url: string, citus?: Preambles): Driver {
-  const named = parsePostgresUrl(url).schema;
-  const types = new pg.TypeOverrides();
-  types.setTypeParser(pg.types.builtins.INT8, Number);
+  const { connectionString, schema: named } = parsePostgresUrl(url);
   const pool = new pg.Pool({
-    connectionString: url,
+    connectionString,
     max: POOL_SIZE,
     connectionTimeoutMillis: CONNECT_MS,
     keepAlive: true,
@@ -69,7 +70,7 @@ export function postgresDriver(url: string, citus?: Preambles): Driver {
   let schemaIsSettled = false;
 
   async function settleSchema(client: pg.PoolClient, schema: Schema): Promise<void> {
-    const reply = client.query<{ exists: boolean; in_use: boolean }>(FIND_SCHEMA, [schema.name]);
+    const reply = client.query<{ exists: boolean; in_use: boolean }>(findSchema(schema.name));
     const [found] = (await withDeadline(reply, CONNECT_MS, () => new Error(`no reply in ${CONNECT_MS / 1000} s`))).rows;
     schema.inUse = found?.in_use === true;
     // Even with IF NOT EXISTS, it takes a right on the whole database to ask for a schema.
@@ -84,7 +85,6 @@ export function postgresDriver(url: string, citus?: Preambles): Driver {
     schema,
     readOnlySettings: 'SHOW transaction_read_only',
     begin: beginnings([], [], citus),
-    relaysCommits: citus !== undefined,
     beforeEnd: [],
     skipLocked: 'SKIP LOCKED',
     async connect() {
@@ -110,6 +110,7 @@ export function postgresDriver(url: string, citus?: Preambles): Driver {
     selectEach: citus ? undefined : selectEach,
     conflictClause: standardConflictClause,
     faultKindOf: (error) => FAULT_KINDS[(error as { code?: string }).code ?? ''],
+    sqlStateOf: (error) => (error instanceof pg.DatabaseError ? error.code : undefined),
     close: () => pool.end(),
   };
   return driver;

@@ -56,6 +56,12 @@ const SERVER_FAULTS = {
   denied: { state: 'denies a right that Daybit needs', cure: 'Grant those that docs/connecting.md lists.' },
 };
 
+/**
+ * The SQLSTATEs with which a server refuses a statement: for its data, a constraint, its syntax or rights, or in a trigger.
+ * Other errors can come from a proxy or a coordinator that passed the `COMMIT` on, and did not learn what became of it.
+ */
+const REFUSED_STATEMENT = /^(21|22|23|42|44|45|P0)/;
+
 export interface Driver extends Pool {
   engine: Engine;
   /** Null unless the URL names one. It can change until the first connection is made. */
@@ -74,8 +80,8 @@ export interface Driver extends Pool {
   selectEach?(keys: Keys, selectOne: (key: string) => string): string;
   conflictClause(table: Table, onConflict: OnConflict | undefined): string;
   faultKindOf(error: unknown): FaultKind | undefined;
-  /** Set if the server passes commits on to others, and so can report a failure of one that was stored. */
-  relaysCommits?: boolean;
+  /** The five characters of the error's SQLSTATE. Undefined unless it came over the connection. */
+  sqlStateOf(error: unknown): string | undefined;
   close(): Promise<void>;
 }
 
@@ -274,15 +280,16 @@ export class ServerDatabase implements Database {
         reusable = await session.rollBack();
         if (!(error instanceof Failure)) throw error;
         const fault = this.#driver.faultKindOf(error.cause);
-        const isUndone = reusable && (fault !== undefined || !this.#driver.relaysCommits);
-        const mayHaveCommitted = session.wrote && session.commitSent && !isUndone;
+        const isRefusal = fault !== undefined || REFUSED_STATEMENT.test(this.#driver.sqlStateOf(error.cause) ?? '');
+        const mayHaveCommitted = session.wrote && session.commitSent && !(reusable && isRefusal);
+        // A proxy that has lost its server can go on with another, which lacks this connection's settings.
+        if (mayHaveCommitted) reusable = false;
         // A new connection can reach another server, and starts with the server's present settings.
         const needsNewConnection = fault === 'read_only' || fault === 'statement_log';
         if (needsNewConnection) this.#connections.renew();
-        const mayGoBetter = needsNewConnection
-          ? !mayHaveCommitted && this.#connections.isRetired(connection)
-          : fault === 'conflict';
-        if (attempt === ATTEMPTS || !mayGoBetter) throw this.#explain(error.cause, mayHaveCommitted);
+        const mayGoBetter = needsNewConnection ? this.#connections.isRetired(connection) : fault === 'conflict';
+        if (attempt === ATTEMPTS || mayHaveCommitted || !mayGoBetter)
+          throw this.#explain(error.cause, mayHaveCommitted);
       } finally {
         // Ending the connection also frees a migration's lock, and undoes a long reading's settings.
         if (reusable && kind !== 'migration' && kind !== 'long_reading') connection.release();

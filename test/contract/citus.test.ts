@@ -41,6 +41,12 @@ describe.skipIf(!storage?.isAvailable)('on Citus', () => {
     );
   });
 
+  test("a worker's address is refused", async () => {
+    const { options } = await stage(storage, rules);
+    const database = servers.citus[1] + new URL(options.database).pathname;
+    await rejectsWith(open({ database }), 'misconfigured', /is a worker of Citus/);
+  });
+
   test("a returning user's check-in goes straight to their worker", async () => {
     const { daybit, p, clock, options } = await stage(storage, rules);
     await Promise.all(users.map((user) => p.checkIn(user)));

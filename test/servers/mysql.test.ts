@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { readForeignTable } from '../../src/sql/foreign.js';
+import { parseMysqlUrl } from '../../src/sql/mysql-url.js';
 import { startProxy } from '../faults/proxy.js';
 import { has } from '../faults/rig.js';
 import { makeCertificate } from '../support/certificates.js';
@@ -79,9 +80,34 @@ describe.skipIf(!has('mysql'))('MySQL with TLS and a binary log', () => {
     await expect(query(`${byName}?${checked}`, 'SELECT 1')).rejects.toThrow(/does not match/);
     await expect(readOld(`${byName}?${checked}`)).rejects.toThrow(/does not match/);
     expect(await readOld(`${byName}?ssl-mode=VERIFY_CA&ssl-ca=${own.cert}`)).toEqual([[7n]]);
-    const json = encodeURIComponent(JSON.stringify({ ca: readFileSync(own.cert, 'utf8') }));
-    expect(await readOld(`${byName}?ssl=${json}`)).toEqual([[7n]]);
     await expect(readOld(`${database}?ssl-mode=REQUIRED&ssl-ca=${other.cert}`)).rejects.toThrow(/self.signed/);
+  });
+
+  test('whatever asks for a check of the certificate checks the host, unless VERIFY_CA is named', async () => {
+    const byName = database.replace('127.0.0.1', 'localhost');
+    const json = encodeURIComponent(JSON.stringify({ ca: readFileSync(own.cert, 'utf8') }));
+    const beside = [
+      'ssl-mode=REQUIRED',
+      'ssl={}',
+      'verifyServerCertificate=true',
+      'trustServerCertificate=false',
+      'ssl_verify_cert=true',
+      'ssl=Amazon%20RDS',
+    ];
+    for (const options of [`ssl=${json}`, `ssl-ca=${own.cert}`, ...beside.map((one) => `${one}&ssl-ca=${own.cert}`)]) {
+      await expect(query(`${byName}?${options}`, 'SELECT 1'), options).rejects.toThrow(/does not match.*VERIFY_CA/);
+      await expect(readOld(`${byName}?${options}`), options).rejects.toThrow(/does not match/);
+      expect(await readOld(`${database}?${options}`)).toEqual([[7n]]);
+      expect(await readOld(`${byName}?${options}&ssl-mode=VERIFY_CA`)).toEqual([[7n]]);
+    }
+  });
+
+  test("the driver's certificates for Amazon RDS are used with a check of the host", () => {
+    expect(parseMysqlUrl('mysql://db/daybit?ssl=Amazon%20RDS').options.ssl).toMatchObject({
+      ca: expect.arrayContaining([expect.stringContaining('BEGIN CERTIFICATE')]),
+      rejectUnauthorized: true,
+      verifyIdentity: true,
+    });
   });
 
   test('a server without TLS is refused, unless TLS is only preferred', async () => {

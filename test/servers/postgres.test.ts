@@ -4,6 +4,7 @@ import { migrationScript } from '../../src/maintenance/migration-script.js';
 import { readForeignTable } from '../../src/sql/foreign.js';
 import { MIGRATIONS } from '../../src/sql/migration-steps.js';
 import { has } from '../faults/rig.js';
+import { rejectsWith } from '../support/scenario.js';
 import { sqlCommand } from '../support/servers.js';
 import { createDatabase, open, servers, uniqueName } from '../support/storage.js';
 import { diagnosis, openWithProgram } from './daybit.js';
@@ -65,18 +66,34 @@ describe.skipIf(!has('postgres'))('PostgreSQL', () => {
     expect((await daybit.doctor()).filter(({ status }) => status !== 'ok')).toEqual([]);
   });
 
-  test.each(['anon', 'PUBLIC'])('doctor fails on default grants to %s, and its cure works', async (role) => {
-    const database = await createDatabase(servers.postgres);
-    if (role === 'anon') await sqlCommand(database, 'CREATE ROLE anon');
-    await sqlCommand(database, `ALTER DEFAULT PRIVILEGES IN SCHEMA public GRANT SELECT ON TABLES TO ${role}`);
-    const daybit = await open({ database });
-    const found = await diagnosis(daybit, 'SQL grants');
-    expect(found).toMatchObject({ status: 'failure', detail: expect.stringContaining(role) });
-    expect(await diagnosis(await open({ database: `${database}?schema=apart` }), 'SQL grants')).toMatchObject({
-      status: 'ok',
-    });
-    await sqlCommand(database, found.cure.split('`')[1]);
-    expect(await diagnosis(daybit, 'SQL grants')).toMatchObject({ status: 'ok' });
+  test.each(['LATIN1', 'EUC_JP'])('a database in %s is refused before anything is made in it', async (encoding) => {
+    const name = uniqueName();
+    await sqlCommand(servers.postgres, `CREATE DATABASE ${name} ENCODING '${encoding}' TEMPLATE template0`);
+    const database = `${servers.postgres}/${name}`;
+    const refusal = new RegExp(`has the encoding ${encoding}.*ENCODING 'UTF8'`);
+    await rejectsWith(open({ database }), 'misconfigured', refusal);
+    await rejectsWith(migrationScript(database), 'misconfigured', refusal);
+    await rejectsWith((await open({ database: ':memory:' })).transfer.copyTo(database), 'misconfigured', refusal);
+    expect(await schemasWithTables(database)).toEqual([]);
+  });
+
+  test('a database in SQL_ASCII keeps any text', async () => {
+    const name = uniqueName();
+    await sqlCommand(servers.postgres, `CREATE DATABASE ${name} ENCODING 'SQL_ASCII' TEMPLATE template0`);
+    const p = (await openWithProgram({ database: `${servers.postgres}/${name}` })).program('p');
+    await p.grant('小美', { points: 1 }, { note: '补偿 🎁' });
+    expect((await p.ledger('小美')).entries).toMatchObject([{ note: '补偿 🎁' }]);
+  });
+
+  test('a Citus that is too old is refused, unless the tables are older than it', async () => {
+    const [empty, inUse] = await Promise.all([1, 2].map(() => createDatabase(servers.postgres)));
+    await open({ database: inUse });
+    // No such release builds against this PostgreSQL, so its line in the catalog stands for it.
+    const listCitus = `INSERT INTO pg_extension (oid, extname, extowner, extnamespace, extrelocatable, extversion)
+      VALUES (999999, 'citus', 10, 11, false, '9.5-1')`;
+    await Promise.all([empty, inUse].map((database) => sqlCommand(database, listCitus)));
+    await rejectsWith(open({ database: empty }), 'misconfigured', /has Citus 9\.5-1, and Daybit needs 11\.1/);
+    expect((await (await open({ database: inUse })).health()).ok).toBe(true);
   });
 
   test('a URL that asks for TLS never connects without it', async () => {

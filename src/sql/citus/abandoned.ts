@@ -7,11 +7,12 @@ import { WRITES_LOCK } from './settings.js';
 /**
  * It is safe, since Citus heeds a cancel only until it has decided to commit. It must be repeated: the rollback can wait
  * for the same worker. Ending the session instead would free nothing. Gives the names under which the transactions are
- * signed in to the workers.
+ * signed in to the workers. A name is a number for the node plus the process's id. That number is taken from this session's
+ * own name, because `citus_coordinator_nodeid` gives another for a coordinator that is not listed among the nodes.
  */
 export async function cancelAbandoned(coordinator: Queries): Promise<string[]> {
   const cancelled = await coordinator.all<{ name: string }>(sql`SELECT pg_cancel_backend(pid),
-      'citus_internal gpid=' || citus_calculate_gpid(citus_coordinator_nodeid(), pid) AS name
+      'citus_internal gpid=' || (citus_backend_gpid() - pg_backend_pid() + pid) AS name
     FROM pg_stat_activity
     WHERE datname = current_database() AND usename = current_user AND state = 'active'
       AND query_start < now() - make_interval(secs => ${IDLE_SECONDS})

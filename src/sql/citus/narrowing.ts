@@ -9,6 +9,7 @@ import {
   type Transaction,
   type Value,
 } from '../database.js';
+import { SYNC_COMMIT } from '../postgres-settings.js';
 import { LOCK_WAIT_SECONDS } from '../server.js';
 import { PARTITION_KEYS, partitionedTables } from './schema.js';
 import { openLocalShards, type ShardIds, tableToInsertInto } from './shards.js';
@@ -34,8 +35,13 @@ export function narrowed({ parts, values }: Statement, partition: number): State
 /** Changes nothing. Citus holds up the move of a partition for a statement that writes, but not for one that locks rows. */
 export const HOLD_IN_PLACE = sql`DELETE FROM daybit_partitions WHERE number < 0`;
 
-/** Citus's own way to pass a setting on would send the worker every statement of the round trip. */
-const LIMIT_LOCK_WAITS = sql`SELECT set_config('lock_timeout', ${`${LOCK_WAIT_SECONDS}s`}, true) FROM daybit_partitions WHERE number >= 0`;
+/**
+ * For the session that Citus opens on the partition's worker, which has none of this transaction's settings. Citus's own
+ * way to pass a setting on would send the worker every statement of the round trip.
+ */
+const SET_UP_WORKER = sql([
+  `SELECT set_config('lock_timeout', '${LOCK_WAIT_SECONDS}s', true), ${SYNC_COMMIT} FROM daybit_partitions WHERE number >= 0`,
+]);
 
 export interface Route {
   /** The coordinator, on connections that never wait for another. */
@@ -53,6 +59,7 @@ export class PartitionedTransaction implements Transaction {
   readonly #held: Set<number>;
   /** They come with the answer to the first lock. Inserts before that go through Citus. */
   #shardIds: ShardIds = {};
+  #opening: Promise<void> | undefined;
 
   constructor(base: Transaction, route: Route, partition?: number, held = new Set<number>()) {
     this.partition = partition;
@@ -79,11 +86,11 @@ export class PartitionedTransaction implements Transaction {
   }
 
   lock<Row>(statement: Statement): Promise<Row[]> {
-    return this.#base.lock(this.#forWriting(statement));
+    return this.#base.lock<Row>(this.#forWriting(statement)).finally(() => this.#opening);
   }
 
   lockFree<Row>(statement: Statement): Promise<Row[]> {
-    return this.#base.lockFree(this.#forWriting(statement));
+    return this.#base.lockFree<Row>(this.#forWriting(statement)).finally(() => this.#opening);
   }
 
   run(statement: Statement): void {
@@ -117,12 +124,14 @@ export class PartitionedTransaction implements Transaction {
     if (this.#held.has(partition)) return;
     this.#held.add(partition);
     this.#base.run(narrowed(HOLD_IN_PLACE, partition));
-    if (this.#route.isDirect) void this.#openShards(partition);
-    else this.#base.run(narrowed(LIMIT_LOCK_WAITS, partition));
+    if (this.#route.isDirect) this.#opening = this.#openShards(partition);
+    else this.#base.run(narrowed(SET_UP_WORKER, partition));
   }
 
   /** A failure shows at the next read, or at the commit. */
   async #openShards(partition: number): Promise<void> {
     this.#shardIds = await openLocalShards(this.#base, partition).catch(() => ({}));
+    // The partition has moved, so this server passes the writes on.
+    if (Object.keys(this.#shardIds).length === 0) this.#base.run(narrowed(SET_UP_WORKER, partition));
   }
 }
