@@ -25,7 +25,7 @@ export interface DaybitOptions {
   redisPrefix?: string;
   /** Claims a Redis prefix that belongs to another database, which is otherwise refused. */
   takeOverRedis?: boolean;
-  /** The database's zone, stored when it is created. Default UTC. A different one later is an error. */
+  /** The database's zone. Default UTC. Once the database has a day, a different one is an error. */
   timeZone?: string;
   /** How long an idempotency key is remembered, from 1 to 744. Default 25. Senders that retry for three days need 73. */
   idempotencyHours?: number;

@@ -89,12 +89,17 @@ function clockOf(now: (() => Date) | undefined): StoreOptions['nowMs'] {
 }
 
 /** Opens the database, creating or migrating its tables as needed. */
-export async function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
+export function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
+  return open(options, { mayUpgrade: true });
+}
+
+/** The same for the command line, where most commands may not migrate a database of an older format. */
+export async function open(options: DaybitOptions, { mayUpgrade }: { mayUpgrade: boolean }): Promise<Daybit> {
   const { now, timeZone, reportCacheBytes, onError: report, ...connections } = parse(daybitOptions, options, 'options');
   // What the callback gives back must not pass for the result of the work that failed.
   const onError = (error: unknown): void => void report?.(error);
   const zone = timeZone === undefined ? undefined : parseZone(timeZone, 'options.timeZone');
-  const store = await Store.open({ ...connections, timeZone: zone, nowMs: clockOf(now), onError });
+  const store = await Store.open({ ...connections, timeZone: zone, mayUpgrade, nowMs: clockOf(now), onError });
   const { catalogs } = store;
 
   const gate = new Gate((error) => isDamage(error) && store.noteDamage());

@@ -10,6 +10,9 @@ import { UsageError } from './exit.js';
 import { checked, integer } from './flags.js';
 import { print, printJson, tell } from './output.js';
 
+/** A migration stops the processes of the older format, so no command makes one in passing. */
+const UPGRADING_COMMANDS = ['migrate', 'serve', 'worker'];
+
 interface GlobalFlags {
   database: string;
   redis?: string;
@@ -32,7 +35,7 @@ export function addGlobalFlags(program: Command): void {
         .argParser(checked(nameField)),
     )
     .addOption(
-      new Option('--time-zone <zone>', 'the zone of a new database (default: "UTC")')
+      new Option('--time-zone <zone>', 'the zone of a database that has no day yet (default: "UTC")')
         .env('DAYBIT_TIME_ZONE')
         .argParser(checked(zoneField)),
     )
@@ -68,11 +71,12 @@ export async function withDaybit<Result>(
   options: DaybitOptions = {},
   onNewFile = (path: string): void => tell(`note: ${path} did not exist, so this is a new database.`),
 ): Promise<Result> {
-  const { openDaybit } = await import('../daybit.js');
+  const { open } = await import('../daybit.js');
   const onError = (error: unknown): void => tell(`warning: ${messageOf(error)}`);
   const { database, ...settings } = { ...connectionOf(command), onError, ...options };
   const existed = existsSync(database);
-  const daybit = await blamingArguments(command, () => openDaybit({ database, ...settings }));
+  const mayUpgrade = UPGRADING_COMMANDS.includes(command.name());
+  const daybit = await blamingArguments(command, () => open({ database, ...settings }, { mayUpgrade }));
   // In the wrong folder, or with a misspelt path, every answer would be about an empty database.
   if (!existed && existsSync(database)) onNewFile(database);
   try {

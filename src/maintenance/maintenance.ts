@@ -3,12 +3,9 @@ import type { Writer } from '../accounts/writer.js';
 import { flagField, functionField, parse, parseZone, strict, wholeNumber } from '../input/fields.js';
 import { limits } from '../plumbing/limits.js';
 import type { OnProgress } from '../plumbing/progress.js';
-import { compileRules } from '../rules/program/compiled.js';
-import type { Source } from '../rules/program/source.js';
-import { writeSettings } from '../sql/settings.js';
-import { noteRuleChange } from '../store/rule-changes.js';
 import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
+import { changeZone } from '../store/time-zone.js';
 import type { Maintenance } from './api.js';
 import { archive } from './archive.js';
 import { detach } from './detach.js';
@@ -43,17 +40,7 @@ export function createMaintenance(store: Store, writer: Writer, intake: Intake, 
     detach: () => detach(store),
     async changeTimeZone(zone) {
       const timeZone = parseZone(zone, 'timeZone');
-      await store.catalogs.change((tx, catalog) => {
-        writeSettings(tx, { timeZone });
-        for (const [id, { rules }] of catalog.written)
-          noteRuleChange(
-            tx,
-            catalog,
-            catalog.sourcesById.get(id) as Source,
-            compileRules(rules, timeZone),
-            store.nowMs(),
-          );
-      });
+      await store.catalogs.change((tx, catalog) => changeZone(tx, catalog, timeZone, store.nowMs()));
       await tasks.begin('recount', 'file_streaks');
     },
   };

@@ -4,6 +4,7 @@ import { type Database, type Engine, type Queries, sql } from './database.js';
 import { tableExists } from './ddl.js';
 import { FORMAT_4, MIGRATIONS } from './migration-steps.js';
 import { MARK_TABLES } from './postgres-schema.js';
+import { readSettings } from './settings.js';
 import { tables } from './tables.js';
 
 export const FORMAT = MIGRATIONS.length;
@@ -54,11 +55,24 @@ export async function migrationStatements(queries: Queries, engine: Engine, from
   return statements;
 }
 
-/** Safe when several processes start at once. A database that is up to date needs no right to change tables. */
-export async function migrate(db: Database): Promise<void> {
+export function needsMigration(format: number): DaybitError {
+  const cure = 'Back it up and run `daybit migrate`, after which older processes cannot write to it.';
+  return new DaybitError(
+    'misconfigured',
+    `The database has format ${format}, and this Daybit needs ${FORMAT}. Nothing was written. ${cure}`,
+  );
+}
+
+/**
+ * Safe when several processes start at once. A database that is up to date needs no right to change tables. Without
+ * `mayUpgrade` it only makes a new database, since an upgrade stops the older processes that use this one.
+ */
+export async function migrate(db: Database, { mayUpgrade } = { mayUpgrade: true }): Promise<void> {
   if ((await readFormat(db, db.engine)) === FORMAT) return;
   await db.migration(async (tx) => {
     const from = await readFormat(tx, db.engine);
+    // One without settings has never been opened. On MySQL, making it may have been cut short.
+    if (!mayUpgrade && from > 0 && from < FORMAT && (await readSettings(tx)).installation) throw needsMigration(from);
     for (const statement of await migrationStatements(tx, db.engine, from)) tx.run(sql([statement]));
   });
 }

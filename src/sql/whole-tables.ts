@@ -59,6 +59,11 @@ export async function holdsData(queries: Queries): Promise<boolean> {
   return false;
 }
 
+/** Whether any user has a marked day, in a program or an event. */
+export async function holdsAnyDay(queries: Queries): Promise<boolean> {
+  return (await queries.all(sql`SELECT 1 FROM daybit_members WHERE month > 0 LIMIT 1`)).length > 0;
+}
+
 export async function isCopying(queries: Queries, engine: Engine): Promise<boolean> {
   if ((await queries.all(sql([tableExists(engine, tables.migrations.name)]))).length === 0) return false;
   return (await queries.all(sql`SELECT 1 FROM daybit_migrations WHERE version = ${COPYING}`)).length > 0;

@@ -3,7 +3,7 @@
 import { randomBytes } from 'node:crypto';
 import { nameField, parse } from '../input/fields.js';
 import { getOrAdd } from '../plumbing/collections.js';
-import { DaybitError, invalid, quote, UnknownName } from '../plumbing/errors.js';
+import { type DaybitError, invalid, quote, UnknownName } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { compileRules, type Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
@@ -137,17 +137,10 @@ export class Catalogs {
     this.#current = current;
   }
 
+  /** `timeZone` is for a new database. */
   static async open(db: Database, timeZone: string | undefined, nowMs: number): Promise<Catalogs> {
     if ((await readSettings(db)).format4SinceMs === undefined) await initialize(db, timeZone ?? 'UTC', nowMs);
     const current = await db.snapshot(async (tx) => load(tx, (await readCounters(tx)).config));
-    const stored = current.settings.timeZone;
-    if (timeZone !== undefined && timeZone !== stored) {
-      const cure = `Leave the zone out or, to change it on purpose, run \`daybit migrate --change-time-zone ${timeZone}\`.`;
-      throw new DaybitError(
-        'misconfigured',
-        `timeZone is ${timeZone}, but this database counts its days in ${stored}. ${cure}`,
-      );
-    }
     return new Catalogs(db, current);
   }
 

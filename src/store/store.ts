@@ -12,6 +12,7 @@ import { HotIndex } from './hot-index.js';
 import { type ReadShare, readShareOf } from './read-share.js';
 import { RecentCounters } from './recent-counters.js';
 import { newStats, type Stats } from './stats.js';
+import { takeZone } from './time-zone.js';
 import { Troubles } from './troubles.js';
 import { Upkeep } from './upkeep.js';
 
@@ -25,6 +26,8 @@ export interface StoreOptions {
   /** Empties a Redis that belongs to another database, where that would be refused. */
   takeOverRedis?: boolean;
   timeZone?: string;
+  /** Whether a database of an older format is migrated, rather than refused. */
+  mayUpgrade?: boolean;
   /** How long an idempotency key is remembered. */
   idempotencyHours?: number;
   nowMs(): number;
@@ -59,12 +62,13 @@ export class Store {
   }
 
   static async open(options: StoreOptions): Promise<Store> {
-    const { nowMs, onError, idempotencyHours = DEFAULT_IDEMPOTENCY_HOURS } = options;
+    const { nowMs, onError, timeZone, mayUpgrade = false, idempotencyHours = DEFAULT_IDEMPOTENCY_HOURS } = options;
     const redis = options.redis === undefined ? null : await openRedis(options.redis, options.redisPrefix);
     let db: Database | undefined;
     try {
-      db = await openPrepared(options.database, migrate);
-      const catalogs = await Catalogs.open(db, options.timeZone, nowMs());
+      db = await openPrepared(options.database, (opened) => migrate(opened, { mayUpgrade }));
+      const catalogs = await Catalogs.open(db, timeZone, nowMs());
+      if (timeZone !== undefined) await takeZone(db, catalogs, timeZone, nowMs());
       const stats = newStats();
       const hot = redis && new HotIndex(redis, { catalogs, stats, nowMs, onError });
       const pulse = await readPulse(db);

@@ -106,7 +106,7 @@ export async function copyTo(store: Store, database: string, given: unknown): Pr
     throw invalid('Give the database to copy into: a SQLite path, a mysql:// URL or a postgres:// URL.');
   await store.upkeep.flush();
   const target = await openPrepared(database, async (db) => {
-    if (!(await isCopying(db, db.engine))) await migrate(db);
+    if (!(await isCopying(db, db.engine))) await migrate(db, { mayUpgrade: false });
   });
   const { pulse } = store.upkeep;
   const rows = await copyRows(store.db, target, onProgress).finally(() => target.close());

@@ -44,6 +44,7 @@ onStorages('all', (storage) => {
 
   test("the database's zone is kept, and changes only on purpose", async () => {
     const { daybit, p, options } = await stage(storage, {}, { timeZone: 'Asia/Shanghai' });
+    await p.checkIn('v');
     await rejectsWith(openDaybit({ ...options, timeZone: 'UTC' }), 'misconfigured', /--change-time-zone UTC/);
     expect((await (await open({ ...options, timeZone: undefined })).program('p').status('u')).timeZone).toBe(
       'Asia/Shanghai',

@@ -36,7 +36,9 @@ async function printMigrations(command: Command): Promise<void> {
   if (unreachable)
     tell(`warning: This is the script for an empty database, since yours did not answer. ${unreachable}`);
   if (from === 0)
-    tell('note: The script stores no time zone. Give --time-zone to the first process that opens the database.');
+    tell(
+      'note: The script stores no time zone. Give --time-zone to a process that opens the database before its first check-in.',
+    );
   if (statements.length === 0) return print(`-- The database has format ${to}, the newest. There is nothing to run.`);
   print(`-- Daybit on ${engine}: from ${from === 0 ? 'an empty database' : `format ${from}`} to format ${to}.`);
   for (const statement of statements) print(`\n${statement};`);

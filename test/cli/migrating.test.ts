@@ -1,0 +1,40 @@
+// Which commands change a database's format, and which its zone.
+import { copyFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { FORMAT } from '../../src/sql/migrations.js';
+import { cliOn, environmentOf, startCli } from '../support/cli.js';
+import { query, temporaryFolder } from '../support/storage.js';
+import { until } from '../support/until.js';
+
+function olderDatabase() {
+  const database = join(temporaryFolder(), 'older.db');
+  copyFileSync(new URL('../fixtures/format-2.sqlite', import.meta.url), database);
+  return database;
+}
+
+const formatOf = async (database) =>
+  (await query(database, 'SELECT MAX(version) AS format FROM daybit_migrations'))[0].format;
+
+test('other commands leave an older database as it is and say what to run, until migrate', async () => {
+  const database = olderDatabase();
+  const cli = cliOn({ database });
+  const refused = await Promise.all([cli('status', 'mei'), cli('doctor'), cliOn()('copy', '--to', database)]);
+  for (const { code, stdout, stderr } of refused)
+    expect([code, stdout + stderr]).toEqual([1, expect.stringMatching(/has format 2.*`daybit migrate`/s)]);
+  expect(await formatOf(database)).toBe(2);
+  await cli.text('migrate');
+  expect(await formatOf(database)).toBe(FORMAT);
+});
+
+test.each([[['serve', '--port', '0']], [['worker']]])('%s migrates', async (args) => {
+  const database = olderDatabase();
+  startCli(args, { env: environmentOf({ database }) });
+  await until(async () => (await formatOf(database)) === FORMAT, 20_000);
+});
+
+test('a first status without a zone does not decide the zone', async () => {
+  const cli = cliOn();
+  expect((await cli.json('status', 'mei')).timeZone).toBe('UTC');
+  expect((await cli.json('check-in', 'mei', '--time-zone', 'Asia/Shanghai')).status.timeZone).toBe('Asia/Shanghai');
+});
