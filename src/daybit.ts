@@ -99,7 +99,14 @@ export async function open(options: DaybitOptions, { mayUpgrade }: { mayUpgrade:
   // What the callback gives back must not pass for the result of the work that failed.
   const onError = (error: unknown): void => void report?.(error);
   const zone = timeZone === undefined ? undefined : parseZone(timeZone, 'options.timeZone');
-  const store = await Store.open({ ...connections, timeZone: zone, mayUpgrade, nowMs: clockOf(now), onError });
+  const store = await Store.open({
+    ...connections,
+    timeZone: zone,
+    mayUpgrade,
+    nowMs: clockOf(now),
+    checksClock: !now,
+    onError,
+  });
   const { catalogs } = store;
 
   const gate = new Gate((error) => isDamage(error) && store.noteDamage());
@@ -117,6 +124,7 @@ export async function open(options: DaybitOptions, { mayUpgrade }: { mayUpgrade:
   const boards = new Boards(store, reader, tasks);
   const presence = new Presence(store, directory);
   const bitmaps = new BitmapCache(reportCacheBytes);
+  store.restores.watch(() => bitmaps.clear());
   const revocations = new Revocations(store);
   const handlers: Handlers = new Map();
   const programs = new Map<string, Program>();

@@ -8,6 +8,8 @@ import { LIST_SIZE } from '../sql/database.js';
 import { linesByUser } from '../sql/partitions.js';
 import { deleteExpiredReceipts } from '../sql/receipts.js';
 import type { Catalog } from '../store/catalog.js';
+import { WrongClock } from '../store/clock-check.js';
+import { restoredMeanwhile } from '../store/restores.js';
 import type { Store } from '../store/store.js';
 import { type Written, writeBatch, writeNewUsers } from './batch.js';
 import { type Group, groupByWallet } from './groups.js';
@@ -25,6 +27,9 @@ const RECEIPTS_PER_TIDYING = 100;
 const LOCK_WAIT_MS = 5000;
 const LONGEST_PAUSE_MS = 200;
 
+/** Counts of wins only rise, except in a restore. So they are read again after this long. */
+const WINS_KEPT_MS = 5000;
+
 /** One transaction for some groups. */
 type Write = (groups: readonly Group[]) => Promise<Written>;
 
@@ -36,11 +41,16 @@ function pausedMs(call: Call<Job, Answer> | undefined): number {
   return call?.item.pausedMs ?? 0;
 }
 
-/** Fails the calls whose program or event was deleted while they waited, and gives the others. */
-function withoutDeleted(calls: Call<Job, Answer>[], { deleted }: Catalog): Call<Job, Answer>[] {
-  for (const call of calls.filter(({ item }) => deleted.has(item.source)))
-    call.reject(new DaybitError('not_found', 'The program or event has just been deleted. Nothing was written.'));
-  return calls.filter(({ item }) => !deleted.has(item.source));
+/** Fails the calls whose program or event was deleted, or lost in a restore, while they waited. Gives the others. */
+function withoutGone(calls: Call<Job, Answer>[], { sourcesById, deleted }: Catalog): Call<Job, Answer>[] {
+  return calls.filter((call) => {
+    const { source, sourceName }: Job & { sourceName?: string } = call.item;
+    if (deleted.has(source))
+      call.reject(new DaybitError('not_found', 'The program or event has just been deleted. Nothing was written.'));
+    else if (sourceName === undefined || sourcesById.get(source)?.name !== sourceName) call.reject(restoredMeanwhile());
+    else return true;
+    return false;
+  });
 }
 
 /** The write path. Calls that arrive together share a transaction, and each is answered after its commit. */
@@ -52,7 +62,8 @@ export class Writer {
   /** Resolves once the batches so far have been written. New users wait for it, so that slots follow the order of the calls. */
   #earlierBatches: Promise<unknown> = Promise.resolve();
   readonly #forecast: Forecast = { most: 'members' };
-  readonly #seenWins = new Map<string, number>();
+  #seenWins = new Map<string, number>();
+  #seenWinsUntilMs = -Infinity;
   /** The one transaction that waits for the lock on stock, while there is one. */
   #waitingForStock: Promise<void> | undefined;
   #untidiedReceipts = 0;
@@ -92,10 +103,14 @@ export class Writer {
     return this.#batcher.waiting;
   }
 
-  submit(job: Job): Promise<Answer> {
+  submit(job: Job & { sourceName?: string }): Promise<Answer> {
     if (this.waiting >= limits.waitingCalls)
       this.#store.troubles.note('overloaded', 'Writes come faster than SQL takes them.');
-    return this.#batcher.submit(job);
+    const { catalogs, clock } = this.#store;
+    job.sourceName ??= catalogs.current.sourcesById.get(job.source)?.name;
+    if (!clock.isWrong) return this.#batcher.submit(job);
+    // The job has its time already, and the clock may be right again when its batch is written.
+    return clock.requireRight().then(() => this.#batcher.submit(job));
   }
 
   async drain(): Promise<void> {
@@ -107,7 +122,7 @@ export class Writer {
     const earlier = this.#earlierBatches;
     const onWritten = (written: Written): void => this.#putOff(written, earlier, putOff);
     const catalog = this.#store.catalogs.current;
-    const groups = groupByWallet(catalog.deleted.size > 0 ? withoutDeleted(calls, catalog) : calls, catalog);
+    const groups = groupByWallet(withoutGone(calls, catalog), catalog);
     // Winners who have found the stock locked wait for it in a transaction of their own, so that they get their turn. One
     // such at a time, so that a lock that does not end holds up nobody else.
     const winners = this.#waitingForStock ? [] : groups.filter((group) => group.calls[0]?.item.waitsForStock);
@@ -138,6 +153,10 @@ export class Writer {
   }
 
   #writing(write: typeof writeBatch, waitsForStock = false): Write {
+    if (performance.now() > this.#seenWinsUntilMs) {
+      this.#seenWins = new Map();
+      this.#seenWinsUntilMs = performance.now() + WINS_KEPT_MS;
+    }
     return (groups) =>
       write(this.#store, groups, { seenWins: this.#seenWins, waitsForStock, forecast: this.#forecast });
   }
@@ -151,7 +170,7 @@ export class Writer {
     } catch (error) {
       if (error instanceof RefusedRow)
         return this.#isolate(groups, error, (half) => this.#write(half, write, onWritten));
-      troubles.note('writes_failing', error);
+      if (!(error instanceof WrongClock)) troubles.note('writes_failing', error);
       throw error;
     }
     const { answered, spilledReceipts } = written;

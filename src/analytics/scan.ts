@@ -60,7 +60,9 @@ export class Scan {
 
   static async start(store: Store, cache: BitmapCache): Promise<Scan> {
     await store.upkeep.catchUp();
-    return new Scan(store, cache, (await readCounters(store.reads)).slots);
+    const { slots, tick } = await readCounters(store.reads);
+    await store.restores.cover('tick', tick);
+    return new Scan(store, cache, slots);
   }
 
   /** The work of different shards overlaps. After a failure no shard is begun, and those in progress are waited for. */

@@ -8,6 +8,7 @@ import { byPartition, forUser } from '../sql/partitions.js';
 import { deleteTags, insertTags, readTagged, readTags } from '../sql/tags.js';
 import { lockUsers, readSlots } from '../sql/users.js';
 import { register } from '../store/registration.js';
+import { restoredMeanwhile } from '../store/restores.js';
 import type { Store } from '../store/store.js';
 import type { Tags } from './api.js';
 
@@ -23,6 +24,8 @@ export function createTags(store: Store): Omit<Tags, 'delete'> {
         own,
         (tx) => lockUsers(tx, part),
         async (locked, changes, tx) => {
+          const { tags, deleted } = changes.catalog;
+          if (tags.get(name) !== tag && !deleted.has(tag)) throw restoredMeanwhile();
           const known = [...locked.values()].map(({ slot }) => slot);
           const have = known.length > 0 ? await readTagged(tx, tag, known) : new Set();
           const slots = known.filter((slot) => have.has(slot) !== tagged);

@@ -220,13 +220,14 @@ export class Boards {
   }
 
   async #liveSections({ source, board, month, week }: Asked): Promise<Loaded[]> {
-    const { reads, upkeep } = this.#store;
+    const { reads, restores, upkeep } = this.#store;
     await upkeep.catchUp();
     const nowMs = this.#store.nowMs();
     const period = board === 'month' ? month : board === 'week' ? week.to : null;
     const span = period === null ? { first: horizonOf(source, nowMs) } : { first: period, last: period };
-    const name = `${source.id} ${board} ${span.first}`;
     const { tick } = await readCounters(reads);
+    await restores.cover('tick', tick);
+    const name = `${restores.count} ${source.id} ${board} ${span.first}`;
     let cached = this.#cache.get(name);
     if (cached?.tick !== tick) {
       const sections = (await readSections(reads, source.id, board, { ...span, withLeaders: true })).map(

@@ -88,13 +88,7 @@ export class Auditor {
   /** `queries` must be a snapshot. With `onlyShard`, it reads the users of that shard alone, and leaves the boards out. */
   static async run(store: Store, queries: Queries, findings: Findings, onlyShard?: number): Promise<Auditor> {
     const counters = await readCounters(queries);
-    const auditor = new Auditor(
-      store,
-      queries,
-      findings,
-      counters,
-      await store.catalogs.inSnapshot(counters.config, queries),
-    );
+    const auditor = new Auditor(store, queries, findings, counters, await store.catalogs.at(counters.config, queries));
     await auditor.#run(onlyShard);
     return auditor;
   }

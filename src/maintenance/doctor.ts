@@ -12,6 +12,7 @@ const PROBLEM_CHECKS: Partial<Record<HealthProblem['code'], Omit<Diagnosis, 'det
     status: 'failure',
     cure: 'Free some disk space, or point Daybit at the primary server.',
   },
+  clock_wrong: { check: 'Clock', status: 'failure', cure: 'Daybit goes on by itself once the two clocks agree.' },
   lock_held: {
     check: 'Shared locks',
     status: 'failure',

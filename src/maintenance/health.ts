@@ -70,7 +70,7 @@ async function sqlSide(store: Store): Promise<SqlSide> {
     webhookSide(store),
   ]);
   const lagSeconds = rows === 0 ? 0 : Math.round(upkeep.lagMs) / 1000;
-  if (rows > 0 && (upkeep.failure || lagSeconds > OUTBOX_LAG_SECONDS)) {
+  if (rows > 0 && !store.clock.isWrong && (upkeep.failure || lagSeconds > OUTBOX_LAG_SECONDS)) {
     const detail = `Boards and reports lack ${rows} transactions. ${upkeep.failure ? messageOf(upkeep.failure) : ''}`;
     problems.push({ code: 'outbox_stuck', detail: detail.trim() });
   }
@@ -92,12 +92,13 @@ export async function health(
   { store, writer, intake, probes }: HealthParts,
   writeSize: 'small' | 'large' = 'small',
 ): Promise<Health> {
-  const { db, hot, catalogs, upkeep, troubles } = store;
+  const { db, hot, catalogs, clock, upkeep, troubles } = store;
+  const clockError: unknown = await clock.requireRight().catch((error) => error);
   const [stored, written, locks, queued] = await Promise.allSettled([
     sqlSide(store),
-    probes.write(writeSize),
+    clockError || probes.write(writeSize),
     probes.heldLocks(),
-    Promise.all([intake.size(), hot?.attempt(() => hot.lanes.checkWritable())]),
+    Promise.all([intake.size(), clockError || hot?.attempt(() => hot.lanes.checkWritable())]),
   ]);
   const redisError = queued.status === 'rejected' ? queued.reason : hot?.failure;
   const queue = queued.status === 'fulfilled' && queued.value[0];
@@ -110,6 +111,7 @@ export async function health(
       ? stored.value
       : { users: upkeep.pulse.slots - upkeep.pulse.erasures, outbox: null, webhooks: null, problems: [] };
 
+  if (clockError) problems.unshift({ code: 'clock_wrong', detail: messageOf(clockError) });
   if (sqlError)
     problems.unshift({
       code: stored.status === 'rejected' ? 'sql_down' : 'writes_failing',
@@ -119,7 +121,7 @@ export async function health(
   if (locks.status === 'fulfilled') for (const detail of locks.value) problems.push({ code: 'lock_held', detail });
   if (redisError) problems.push({ code: 'redis_down', detail: messageOf(redisError) });
   return {
-    ok,
+    ok: ok && !clockError,
     problems,
     sql: { ok, engine: db.engine, address: db.address, ...(!ok && { error: messageOf(sqlError) }) },
     redis: hot && {

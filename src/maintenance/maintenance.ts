@@ -34,7 +34,11 @@ export function createMaintenance(store: Store, writer: Writer, intake: Intake, 
       await store.upkeep.beat().catch(store.onError);
       return doctor(store, await health(parts, 'large'));
     },
-    archive: (options = {}) => archive(parts, parse(archiveOptions, options, 'options')),
+    async archive(options = {}) {
+      const settings = parse(archiveOptions, options, 'options');
+      await store.clock.requireRight();
+      return archive(parts, settings);
+    },
     rebuild: (options = {}) => rebuild(store, parse(rebuildOptions, options, 'options').onProgress),
     verify: (options = {}) => verify(store, tasks, parse(verifyOptions, options, 'options')),
     detach: () => detach(store),

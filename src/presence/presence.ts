@@ -1,4 +1,4 @@
-import type { Slot } from '../formats/slots.js';
+import { SHARD_SLOTS, type Slot, shardOf, shardsFor } from '../formats/slots.js';
 import { instantField, nameField, parse, parseUser, strict, userField, wholeNumber } from '../input/fields.js';
 import { chunksOf } from '../plumbing/collections.js';
 import { invalid } from '../plumbing/errors.js';
@@ -6,6 +6,7 @@ import { limits } from '../plumbing/limits.js';
 import { RedisRooms } from '../redis/rooms.js';
 import { readMinutes } from '../sql/presence.js';
 import type { Directory } from '../store/directory.js';
+import type { LostSlots } from '../store/restores.js';
 import type { Store } from '../store/store.js';
 import { DAY_MS, MINUTE_MS, plus, readDay } from '../time/days.js';
 import { onlineUntilMs, type Rooms } from '../time/presence-windows.js';
@@ -16,6 +17,7 @@ import { minuteOf, Recorder } from './recorder.js';
 
 const DEFAULT_TIMEOUT_SECONDS = 90;
 const ROOMS_AT_ONCE = 100;
+const LEAVES_AT_ONCE = 100;
 
 const roomOptions = strict({ timeoutSeconds: wholeNumber(1, limits.presenceTimeoutSeconds).optional() });
 const deviceOptions = strict({ device: userField.transform(String).optional() });
@@ -32,17 +34,19 @@ export class Presence {
     this.#store = store;
     this.#directory = directory;
     this.#recorder = new Recorder(store, this.rooms, (room) => local.forget(room));
+    store.restores.watch((lost) => this.#dropSlots(lost).catch(store.onError));
   }
 
   /** Throws if the name or the options are wrong. */
   room(name: string, options: RoomOptions = {}): Room {
     const room = parse(nameField, name, 'room');
     const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = parse(roomOptions, options, 'options');
-    const { nowMs } = this.#store;
+    const { clock, nowMs } = this.#store;
     return {
       heartbeat: async (user, options = {}) => {
         const { device = '' } = parse(deviceOptions, options, 'options');
         const slot = await this.#directory.register(parseUser(user));
+        await clock.requireRight();
         const atMs = nowMs();
         await this.#recorder.beforeHeartbeat(room, atMs, onlineUntilMs(atMs, timeoutSeconds));
         await this.rooms.heartbeat(room, slot, device, timeoutSeconds, atMs);
@@ -51,6 +55,7 @@ export class Presence {
         const { device = null } = parse(deviceOptions, options, 'options');
         const slot = await this.#directory.find(parseUser(user));
         if (slot === null) return;
+        await clock.requireRight();
         await this.#recorder.beforeLeave(room, nowMs());
         await this.rooms.leave(room, slot, device, nowMs());
       },
@@ -80,6 +85,22 @@ export class Presence {
 
   stop(): Promise<void> {
     return this.#recorder.stop();
+  }
+
+  /** Their users would show as others. One who has been given such a slot since is back with their next heartbeat. */
+  async #dropSlots({ from, below }: LostSlots): Promise<void> {
+    if (from >= below) return;
+    await this.#inEachRoom(async (room, atMs) => {
+      for (const shard of shardsFor(below).slice(shardOf(from))) {
+        const online = Array.from(
+          await this.rooms.offsets(room, shard, atMs),
+          (offset) => shard * SHARD_SLOTS + offset,
+        );
+        const lost = online.filter((slot) => slot >= from && slot < below) as Slot[];
+        for (const some of chunksOf(lost, LEAVES_AT_ONCE))
+          await Promise.all(some.map((slot) => this.rooms.leave(room, slot, null, atMs)));
+      }
+    });
   }
 
   async #inEachRoom<Result>(visit: (room: string, atMs: number) => Promise<Result>): Promise<Result[]> {

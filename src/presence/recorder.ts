@@ -111,7 +111,7 @@ export class Recorder {
   async #sample(room: string): Promise<void> {
     const watched = this.#watched.get(room);
     const nowMs = this.#store.nowMs();
-    if (!watched) return;
+    if (!watched || this.#store.clock.isWrong) return;
     await this.#countPast(room, watched, nowMs);
     await this.#count(room, nowMs);
     if (watched.untilMs > nowMs || this.#watched.get(room) !== watched) return;
@@ -148,6 +148,7 @@ export class Recorder {
   }
 
   async #save(beforeMinute: number): Promise<void> {
+    if (this.#store.clock.isWrong) return;
     // Sorted, so that processes lock the same rows in the same order.
     const due = [...this.#unsaved]
       .filter(([, { minute }]) => minute < beforeMinute)

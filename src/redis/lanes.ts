@@ -30,6 +30,14 @@ export class Lanes {
     return lanes.some(([, , tick]) => Number(tick) > stamp.tick) ? 'ahead' : 'level';
   }
 
+  /** Of each lane, the oldest transaction that a fold has yet to take. See write.lua for those that are left out. */
+  async oldestUnfolded(): Promise<string[]> {
+    const oldest = await this.#each((lane) =>
+      this.#redis.ask((client) => client.zrangebyscore(this.#redis.keys.applied(lane), 0, '+inf', 'LIMIT', 0, 1)),
+    );
+    return oldest.flat();
+  }
+
   /** Throws if Redis is another database's. */
   async checkOwner(): Promise<void> {
     await this.compareWith({ generation: 0, tick: 0, bucketBits: 0 });

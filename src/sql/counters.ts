@@ -1,6 +1,8 @@
 // The few numbers by which processes keep in step. Each is a row, so that each is also a lock.
+import { randomInt } from 'node:crypto';
+import { DaybitError } from '../plumbing/errors.js';
 import { type Database, type Queries, sql, type Text, type Transaction } from './database.js';
-import { checkFormat } from './migrations.js';
+import { checkFormat, FORMAT, needsMigration } from './migrations.js';
 import { tables } from './tables.js';
 
 export interface Counters {
@@ -29,15 +31,27 @@ interface Row {
   value: number;
 }
 
-/** Every write and every beat comes through here, so a running process stops as soon as a newer Daybit has migrated. */
+/**
+ * Every write and every beat comes through here, so a running process stops as soon as a newer Daybit has migrated, or an
+ * older backup has been restored.
+ */
 function byName<Named>(rows: Row[]): Named {
   const named: Record<string, number> = {};
+  let format = 0;
   for (const row of rows) {
     const name = String(row.name);
-    if (name === 'format') checkFormat(row.value);
+    if (name === 'format') format = row.value;
     else named[name] = row.value;
   }
+  checkFormat(format);
+  if (!format || named.config === undefined) throw partlyRestored();
+  if (format < FORMAT) throw needsMigration(format);
   return named as Named;
+}
+
+export function partlyRestored(): DaybitError {
+  const cure = 'If it is being restored, try again when that has ended.';
+  return new DaybitError('unavailable', `The database lacks its settings or counters. Nothing was written. ${cure}`);
 }
 
 export async function readCounters(queries: Queries): Promise<Counters> {
@@ -85,6 +99,11 @@ export async function freeCounters(db: Database, names: readonly (keyof Counters
 export function raiseCounter(tx: Transaction, name: keyof Counters): Promise<number> {
   tx.insert(tables.counters, [[name, 1]], { add: 'value' });
   return lockCounter(tx, name);
+}
+
+/** By a random step, so that after a restore no value stands for two catalogs. The transaction must hold the lock on it. */
+export function raiseConfig(tx: Transaction, config: number): void {
+  setCounters(tx, { config: config + randomInt(1, 2 ** 24) });
 }
 
 export function countErasure(tx: Transaction): void {

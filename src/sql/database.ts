@@ -98,6 +98,8 @@ export interface Database extends Queries {
   serverOf?(partition: number): string;
   /** Only on a partition: the same through the coordinator, for work that is known to write the tables that all users share. */
   readonly viaCoordinator?: Database;
+  /** If it is set and throws, a transaction that has written is undone. SQLite does not call it. */
+  beforeCommit?: () => void;
   close(): Promise<void>;
 }
 

@@ -40,7 +40,7 @@ const FORMAT_2 = {
 const FORMAT_3_TABLES: Table[] = [tables.ledgerPacks, tables.unions];
 
 export const FORMAT_4 = {
-  tables: [tables.erasures, tables.leftovers] as Table[],
+  tables: [tables.history, tables.erasures, tables.leftovers] as Table[],
   columns: new Map<Table, string[]>([
     [tables.names, ['last_name', 'last_version']],
     [tables.subscribers, ['sent_from', 'attended_ms', 'paused_until_ms']],

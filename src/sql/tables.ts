@@ -7,6 +7,12 @@ export const tables = {
   migrations: { name: 'daybit_migrations', columns: { version: 'int' }, key: ['version'] },
   settings: { name: 'daybit_settings', columns: { name: 'name', value: 'text' }, key: ['name'] },
   counters: { name: 'daybit_counters', columns: { name: 'name', value: 'bigint' }, key: ['name'] },
+  history: {
+    name: 'daybit_history',
+    columns: { id: 'serial', mark: 'bigint', slots: 'bigint' },
+    key: ['id'],
+    wide: true,
+  },
   names: {
     name: 'daybit_names',
     columns: { id: 'int', kind: 'name', name: 'name', wallet: 'int?', last_name: 'name?', last_version: 'int?' },

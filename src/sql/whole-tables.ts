@@ -16,6 +16,9 @@ import { tables } from './tables.js';
 const PAGE_ROWS = 2000;
 const WIDE_PAGE_ROWS = 50;
 
+/** Their rows are no sign that a database has been used. */
+const BOOK_KEEPING: Table[] = [tables.settings, tables.counters, tables.history, tables.tasks];
+
 /** Each database has its own record of migrations. */
 export const copiedTables: Table[] = Object.values(tables).filter((table) => table !== tables.migrations);
 
@@ -52,7 +55,7 @@ export async function* scanTable(queries: Queries, engine: Engine, table: Table)
 /** A database that has only ever been opened has its settings, its counters and the first program. */
 export async function holdsData(queries: Queries): Promise<boolean> {
   for (const table of copiedTables) {
-    if (table === tables.settings || table === tables.counters || table === tables.tasks) continue;
+    if (BOOK_KEEPING.includes(table)) continue;
     const rows = await queries.all(sql([`SELECT 1 FROM ${table.name} LIMIT 2`]));
     if (rows.length > (table === tables.names || table === tables.programs ? 1 : 0)) return true;
   }

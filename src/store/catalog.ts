@@ -1,6 +1,6 @@
 // Settings, programs, names, subscribers and keys: small, seldom changed, and kept in every process.
 
-import { randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import { nameField, parse } from '../input/fields.js';
 import { getOrAdd } from '../plumbing/collections.js';
 import { type DaybitError, invalid, quote, UnknownName } from '../plumbing/errors.js';
@@ -10,7 +10,7 @@ import type { Source } from '../rules/program/source.js';
 import { dailyRules } from '../rules/program/written.js';
 import { NO_HISTORY } from '../rules/streaks/schedule.js';
 import { readClockChanges } from '../sql/clock-changes.js';
-import { createCounters, lockCounter, readCounters, setCounters } from '../sql/counters.js';
+import { createCounters, lockCounter, partlyRestored, raiseConfig, readCounters } from '../sql/counters.js';
 import type { Database, Queries, Transaction } from '../sql/database.js';
 import { type KeyRow, readKeys } from '../sql/keys.js';
 import { insertName, insertRules, type NameKind, type RulesRow, readNames, readRules } from '../sql/names.js';
@@ -18,8 +18,13 @@ import { readSettings, type Settings, writeSettings } from '../sql/settings.js';
 import { readSubscribers, type SubscriberRow } from '../sql/subscribers.js';
 import { outlastRecentCounters } from './recent-counters.js';
 
+/** How often the rows are read again although the `config` counter is as it was. */
+const REREAD_MS = 5000;
+
 export interface Catalog {
   config: number;
+  /** A hash of all that it was made from. */
+  fingerprint: string;
   settings: Settings;
   /** In the order of their names. */
   sources: ReadonlyMap<string, Source>;
@@ -34,8 +39,9 @@ export interface Catalog {
   keys: ReadonlyMap<string, KeyRow>;
 }
 
-async function load(queries: Queries, config: number): Promise<Catalog> {
-  const [stored, names, rules, subscribers, keys, clockChanges] = await Promise.all([
+/** Gives `known` back if nothing differs from it. */
+async function load(queries: Queries, config: number, known?: Catalog): Promise<Catalog> {
+  const rows = await Promise.all([
     readSettings(queries),
     readNames(queries),
     readRules(queries),
@@ -43,6 +49,11 @@ async function load(queries: Queries, config: number): Promise<Catalog> {
     readKeys(queries, 'valid'),
     readClockChanges(queries),
   ]);
+  const text = JSON.stringify([config, rows], (_, value) => (value instanceof Map ? [...value] : value));
+  const fingerprint = hash('sha256', text, 'base64url');
+  if (fingerprint === known?.fingerprint) return known;
+  const [stored, names, rules, subscribers, keys, clockChanges] = rows;
+  if (!stored.installation) throw partlyRestored();
   const settings = stored as Settings;
   const written = new Map(rules.map((row) => [row.source, row]));
   const ids = new Map(names.flatMap(({ id, name, kind }) => (kind === 'program' ? [[name, id] as const] : [])));
@@ -64,6 +75,7 @@ async function load(queries: Queries, config: number): Promise<Catalog> {
   const noRules = compileRules({}, settings.timeZone);
   return {
     config,
+    fingerprint,
     settings,
     sources: new Map(sources.map((source) => [source.name, source])),
     sourcesById: new Map(sources.map((source) => [source.id, source])),
@@ -79,6 +91,10 @@ async function load(queries: Queries, config: number): Promise<Catalog> {
   };
 }
 
+function loadAtOneMoment(db: Database, known?: Catalog): Promise<Catalog> {
+  return db.snapshot(async (tx) => load(tx, (await readCounters(tx)).config, known));
+}
+
 /** The programs that use a wallet, with its owner. */
 export function programsOfWallet({ sourcesById }: Catalog, wallet: number): Source[] {
   return [...sourcesById.values()].filter((source) => source.wallet === wallet);
@@ -92,8 +108,10 @@ export function newIdentity(): Pick<Settings, 'installation' | 'tokenSecret'> {
 async function initialize(db: Database, timeZone: string, nowMs: number): Promise<void> {
   await db.transaction(async (tx) => createCounters(tx));
   await db.transaction(async (tx) => {
-    const [, settings] = await Promise.all([lockCounter(tx, 'config'), readSettings(tx)]);
-    if (settings.format4SinceMs === undefined) writeSettings(tx, { format4SinceMs: nowMs });
+    const [config, settings] = await Promise.all([lockCounter(tx, 'config'), readSettings(tx)]);
+    if (settings.format4SinceMs !== undefined) return;
+    writeSettings(tx, { format4SinceMs: nowMs });
+    raiseConfig(tx, config);
     if (!settings.erasureKey) writeSettings(tx, { erasureKey: randomBytes(16).toString('base64url') });
     if (settings.installation) return;
     writeSettings(tx, { ...newIdentity(), timeZone });
@@ -128,6 +146,7 @@ export function notFound(kind: string, name: string, known: Iterable<string>): D
 export class Catalogs {
   readonly #db: Database;
   #current: Catalog;
+  #rereadAtMs = performance.now() + REREAD_MS;
   readonly #watchers: ((catalog: Catalog) => void)[] = [];
   /** The simultaneous first uses of an event share one transaction. */
   readonly #creating = new Map<string, Promise<void>>();
@@ -140,8 +159,7 @@ export class Catalogs {
   /** `timeZone` is for a new database. */
   static async open(db: Database, timeZone: string | undefined, nowMs: number): Promise<Catalogs> {
     if ((await readSettings(db)).format4SinceMs === undefined) await initialize(db, timeZone ?? 'UTC', nowMs);
-    const current = await db.snapshot(async (tx) => load(tx, (await readCounters(tx)).config));
-    return new Catalogs(db, current);
+    return new Catalogs(db, await loadAtOneMoment(db));
   }
 
   /** At most a second old. Writes use `at` instead. */
@@ -149,20 +167,17 @@ export class Catalogs {
     return this.#current;
   }
 
-  /** A catalog that is no older than the `config` counter. */
+  /**
+   * A catalog that is no older than a reading of the `config` counter, and that `queries` can see. In a snapshot, and just
+   * after a restore, it can be older than `current`.
+   */
   async at(config: number, queries: Queries): Promise<Catalog> {
-    if (config <= this.#current.config) return this.#current;
-    const loaded = await load(queries, config);
-    if (config <= this.#current.config) return this.#current;
-    this.#current = loaded;
-    for (const watcher of this.#watchers) watcher(loaded);
-    return loaded;
-  }
-
-  /** The catalog as a snapshot has it, which can be older than this process's. */
-  async inSnapshot(config: number, snapshot: Queries): Promise<Catalog> {
-    const catalog = await this.at(config, snapshot);
-    return catalog.config === config ? catalog : load(snapshot, config);
+    // Mostly a lower reading is only from before this process loaded its catalog.
+    const present = config < this.#current.config ? (await readCounters(queries)).config : config;
+    if (present === this.#current.config) return this.#current;
+    const loaded = await load(queries, present);
+    if (present > this.#current.config) this.#adopt(loaded);
+    return present === this.#current.config ? this.#current : loaded;
   }
 
   /** Calls `watcher` with the present catalog, and with each later one. */
@@ -171,8 +186,19 @@ export class Catalogs {
     watcher(this.#current);
   }
 
-  async latest(): Promise<Catalog> {
-    return this.at((await readCounters(this.#db)).config, this.#db);
+  latest(): Promise<Catalog> {
+    return this.#renew(async () => this.at((await readCounters(this.#db)).config, this.#db));
+  }
+
+  /**
+   * For each beat, with its reading of the counter. A restore can bring the counter back before the other tables, so those are
+   * also compared from time to time.
+   */
+  async follow(config: number): Promise<void> {
+    if (config !== this.#current.config) await this.latest();
+    if (performance.now() < this.#rereadAtMs) return;
+    await this.#renew(() => loadAtOneMoment(this.#db, this.#current));
+    this.#rereadAtMs = performance.now() + REREAD_MS;
   }
 
   /** Changes the catalog, one process at a time. */
@@ -180,7 +206,7 @@ export class Catalogs {
     const result = await this.#db.transaction(async (tx) => {
       const [, { config }] = await Promise.all([lockCounter(tx, 'config'), readCounters(tx)]);
       const catalog = await this.at(config, tx);
-      setCounters(tx, { config: config + 1 });
+      raiseConfig(tx, config);
       return work(tx, catalog);
     });
     // The change is stored whatever becomes of this. The next beat loads it otherwise.
@@ -219,6 +245,19 @@ export class Catalogs {
     if (id !== undefined) return id;
     if (!create) throw notFound('tag', name, this.#current.tags.keys());
     return this.change((tx, catalog) => catalog.tags.get(name) ?? addName(tx, catalog, 'tag', name));
+  }
+
+  /** What is read from SQL after `current` was loaded takes its place, even if it is older: that is a restore. */
+  async #renew(read: () => Promise<Catalog>): Promise<Catalog> {
+    const known = this.#current;
+    const loaded = await read();
+    if (this.#current === known && loaded !== known) this.#adopt(loaded);
+    return loaded;
+  }
+
+  #adopt(catalog: Catalog): void {
+    this.#current = catalog;
+    for (const watcher of this.#watchers) watcher(catalog);
   }
 
   async #createEvent(name: string): Promise<void> {

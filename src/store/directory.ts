@@ -25,16 +25,18 @@ export class Directory {
   readonly #known = new LRUCache<string, Slot>({ maxSize: REMEMBERED_USERS, sizeCalculation: () => 1 });
   readonly #lookUps: Batcher<string, Slot | null>;
   readonly #registrations: Batcher<string, Slot>;
-  #erasures: number;
+  /** The `#era` in which the known slots were read. */
+  #knownIn = '';
 
   constructor(store: Store) {
     this.#store = store;
-    this.#erasures = store.upkeep.pulse.erasures;
     const lines = linesByUser(store.db, (user: string) => user);
     this.#lookUps = batched(LIST_SIZE, 1, (users) => this.#lookUp(users), lines);
     // Apart from the look-ups, which then never wait for the lock on slots.
     const registerAll = async (users: string[]): Promise<Slot[]> => {
       const slots = await register(store, users);
+      // Just after a restore, these can be slots that this process still takes for other users'.
+      await store.restores.check().catch(store.onError);
       return users.map((user) => slots.get(user) as Slot);
     };
     this.#registrations = batched(LIST_SIZE, 1, registerAll, lines);
@@ -42,16 +44,16 @@ export class Directory {
 
   /** Without asking SQL, so null proves nothing. */
   async cached(user: string): Promise<Slot | null> {
-    const { erasures } = this.#store.upkeep.pulse;
-    if (erasures !== this.#erasures) this.#known.clear();
-    this.#erasures = erasures;
+    const era = this.#era;
+    if (era !== this.#knownIn) this.#known.clear();
+    this.#knownIn = era;
     const known = this.#known.get(user);
     if (known !== undefined) return known;
 
     const record = await this.#store.hot?.record({ source: SLOT_RECORDS, user });
     if (!record) return null;
     const slot = new ByteReader(record).unsigned() as Slot;
-    if (erasures === this.#erasures) this.#known.set(user, slot);
+    await this.#keep(era, new Map([[user, slot]]));
     return slot;
   }
 
@@ -68,12 +70,29 @@ export class Directory {
     return (await this.find(user)) ?? slot;
   }
 
+  /** A slot stays a user's until an erasure or a restore. A new generation of Redis can mean a restore that another process noticed. */
+  get #era(): string {
+    const { upkeep, restores } = this.#store;
+    return `${upkeep.pulse.erasures} ${upkeep.pulse.generation} ${restores.count}`;
+  }
+
+  async #keep(readIn: string, slots: ReadonlyMap<string, Slot>): Promise<void> {
+    const { restores, onError } = this.#store;
+    try {
+      await restores.cover('slots', Math.max(-1, ...slots.values()) + 1);
+    } catch (error) {
+      return onError(error);
+    }
+    if (readIn === this.#era && readIn === this.#knownIn) for (const [user, slot] of slots) this.#known.set(user, slot);
+  }
+
   async #lookUp(users: string[]): Promise<(Slot | null)[]> {
     const { hot, upkeep } = this.#store;
+    const era = this.#era;
     const db = forUser(this.#store.db, users[0] as string);
     const countersIn = await this.#store.recentCounters.readerFor(db);
     const [counters, slots] = await db.snapshot((tx) => Promise.all([countersIn(tx), readSlots(tx, users)]));
-    if (counters.erasures === upkeep.pulse.erasures) for (const [user, slot] of slots) this.#known.set(user, slot);
+    if (counters.erasures === upkeep.pulse.erasures) await this.#keep(era, slots);
     await hot?.remember(
       counters,
       [...slots].map(([user, slot]) => slotRecord(user, slot)),

@@ -77,7 +77,12 @@ async function confirm(
       if (effects.members.has(source))
         records.push(await readRecords(hot, forPartition(queries, partition), stamp, source, slots));
   }
-  await hot.apply(next, records.flat(), effects, transactions);
+  // The other lanes are sealed, and would go on listing the transactions.
+  const inLanesBehind = transactions.map(({ transactionId, lanes }) => ({
+    transactionId,
+    lanes: lanes.filter((number) => lacking.has(hot.redis.keys.laneOf(number))),
+  }));
+  await hot.apply(next, records.flat(), effects, inLanesBehind);
   const behind = new Map([...everyLane].filter(([lane]) => lacking.has(lane)));
   return (await hot.attempt(() => hot.lanes.seal(stamp, behind)))?.size === 0;
 }

@@ -6,16 +6,21 @@ import { isShared } from '../rules/wallets/shared.js';
 import { addPostings } from '../sql/books.js';
 import { readCounters, setCounters, setDamaged } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
+import { dropOldMarks, leaveMark } from '../sql/history.js';
 import { type OutboxRow, takeOutboxPage } from '../sql/outbox.js';
 import { readTasks } from '../sql/tasks.js';
 import type { Catalog, Catalogs } from './catalog.js';
+import type { ClockCheck } from './clock-check.js';
 import { foldBitmaps } from './fold-bitmaps.js';
 import { foldBoards, movesForRecounts } from './fold-boards.js';
 import { foldIntoRedis, type Page } from './fold-redis.js';
 import type { HotIndex } from './hot-index.js';
 
+const FOLDS_PER_TIDYING = 256;
+
 export interface FoldParts {
   catalogs: Catalogs;
+  clock: ClockCheck;
   hot: HotIndex | null;
   nowMs(): number;
 }
@@ -64,7 +69,7 @@ export function dropDeleted(effects: Effects, { deleted }: Catalog): void {
  */
 export async function foldPage(
   tx: Transaction,
-  { catalogs, hot, nowMs }: FoldParts,
+  { catalogs, clock, hot, nowMs }: FoldParts,
   { mendRedis = false, partitions }: FoldOptions = {},
 ): Promise<number> {
   const { rows, emptyUpTo } = await takeOutboxPage(tx, partitions);
@@ -80,6 +85,10 @@ export async function foldPage(
   await foldBitmaps(tx, counters.tick + 1, effects.bits.values());
   await foldBoards(tx, catalog, nowMs(), [...effects.moves.values(), ...movesForRecounts(tx, tasks, effects)]);
   addPostings(tx, effects.postings.all);
+  leaveMark(tx, counters.slots);
+  if (counters.tick % FOLDS_PER_TIDYING === 0) await dropOldMarks(tx);
+  // Redis would keep what a refused commit takes back.
+  clock.throwIfWrong();
   setCounters(tx, await foldIntoRedis(hot, tx, catalog, isWhole ? counters : { ...counters, generation: 0 }, page));
   return emptyUpTo;
 }

@@ -13,6 +13,8 @@ import type { Member } from '../rules/member/member.js';
 import type { Counters } from '../sql/counters.js';
 import { type EpochDay, FIRST_DAY, firstDayOf, later, monthOf, plus, readMonth, utcDayOf } from '../time/days.js';
 import type { Catalogs } from './catalog.js';
+import type { ClockCheck } from './clock-check.js';
+import type { Restores } from './restores.js';
 import type { Stats } from './stats.js';
 
 const READS_AT_ONCE = 256;
@@ -23,6 +25,8 @@ export type TransactionLanes = readonly { transactionId: string; lanes: Iterable
 
 export interface HotIndexParts {
   catalogs: Catalogs;
+  clock: ClockCheck;
+  restores: Restores;
   stats: Stats;
   nowMs(): number;
   onError(error: unknown): void;
@@ -46,11 +50,15 @@ export class HotIndex {
   failure: unknown = null;
   /** When it last came back, by the monotonic clock. */
   reachedSinceMs = 0;
+  /** Set from when Redis is found to have writes that SQL has lost, until SQL says that it cannot be trusted. */
+  hasLostWrites = false;
   readonly #parts: HotIndexParts;
   readonly #records: Batcher<RecordName, Buffer | null>;
   readonly #bits: Batcher<BitName, number | null>;
   readonly #readRecords: Read<RecordName, Buffer> = (stamp, names) => this.cache.readRecords(stamp, names);
   #lease: { stamp: Stamp; untilMs: number } | null = null;
+  /** Some transactions that Redis had, and no fold had taken, at a reading of the monotonic clock. */
+  #unfolded = { transactionIds: [] as string[], atMs: -Infinity };
 
   constructor(redis: Connection, parts: HotIndexParts) {
     this.redis = redis;
@@ -62,6 +70,7 @@ export class HotIndex {
       if (detachedFrom) redis.keys.detachAs(installation);
       this.#lease = null;
     });
+    parts.restores.watch(() => this.#distrust());
     this.#parts = parts;
     this.#records = this.#batchedRead(this.#readRecords);
     this.#bits = this.#batchedRead((stamp, names) => this.cache.readBits(stamp, names));
@@ -69,11 +78,25 @@ export class HotIndex {
 
   /** Null unless Redis is known to have had every write of a few seconds ago. */
   get trusted(): Stamp | null {
-    return this.#lease && performance.now() < this.#lease.untilMs ? this.#lease.stamp : null;
+    const lease = this.#lease;
+    // Under a wrong clock, a tap could pass for a repeat where it must be refused.
+    return lease && performance.now() < lease.untilMs && !this.#parts.clock.isWrong ? lease.stamp : null;
   }
 
   trust(stamp: Stamp, untilMs: number): void {
-    if (!this.failure) this.#lease = { stamp, untilMs };
+    if (!this.failure && !this.hasLostWrites) this.#lease = { stamp, untilMs };
+  }
+
+  /**
+   * The tick does not show a write that SQL lost before it was folded. Redis then goes on listing its transaction, although all
+   * that was committed before `foldedUpToMs` has been folded.
+   */
+  async lookForLostWrites(foldedUpToMs: number): Promise<void> {
+    const earlier = this.#unfolded;
+    if (foldedUpToMs <= earlier.atMs) return;
+    const transactionIds = (await this.attempt(() => this.lanes.oldestUnfolded())) ?? [];
+    if (transactionIds.some((id) => earlier.transactionIds.includes(id))) this.#distrust();
+    this.#unfolded = { transactionIds, atMs: performance.now() };
   }
 
   /** The first day whose bitmaps Redis keeps: last month's first, or this month's once that is archived. */
@@ -137,7 +160,8 @@ export class HotIndex {
 
   /** Caches records that were read from SQL after the stamp. */
   async remember(stamp: Stamp, records: readonly CachedRecord[]): Promise<void> {
-    if (records.length > 0 && stamp.generation !== 0) await this.attempt(() => this.cache.write(stamp, { records }));
+    if (records.length === 0 || stamp.generation === 0 || this.#parts.clock.isWrong) return;
+    await this.attempt(() => this.cache.write(stamp, { records }));
   }
 
   /** Applies committed changes. False if a lane refused them, and null if Redis failed. */
@@ -169,6 +193,7 @@ export class HotIndex {
 
   /** Starts a generation in which Redis holds nothing, at the tick after the counters'. */
   async reset(counters: Counters, takeOver = false): Promise<Stamp> {
+    this.#parts.clock.throwIfWrong();
     const stamp = {
       generation: randomInt(1, 2 ** 31),
       tick: counters.tick + 1,
@@ -176,6 +201,11 @@ export class HotIndex {
     };
     await this.lanes.reset(stamp, takeOver);
     return stamp;
+  }
+
+  #distrust(): void {
+    this.hasLostWrites = true;
+    this.#lease = null;
   }
 
   async #read<Name, Answer>(names: Name[], read: Read<Name, Answer>): Promise<(Answer | null)[]> {

@@ -2,15 +2,17 @@ import { DaybitError } from '../plumbing/errors.js';
 import { openRedis, type RedisClient } from '../redis/connection.js';
 import { type Counters, setDamaged } from '../sql/counters.js';
 import type { Database, Transaction } from '../sql/database.js';
-import { migrate } from '../sql/migrations.js';
+import { FORMAT, migrate, readFormat } from '../sql/migrations.js';
 import { openPrepared } from '../sql/open.js';
 import { readPulse } from '../sql/pulse.js';
 import { HOUR_MS } from '../time/days.js';
 import { Catalogs } from './catalog.js';
 import { Changes } from './changes.js';
+import { ClockCheck, requireRightClock } from './clock-check.js';
 import { HotIndex } from './hot-index.js';
 import { type ReadShare, readShareOf } from './read-share.js';
 import { RecentCounters } from './recent-counters.js';
+import { Restores } from './restores.js';
 import { newStats, type Stats } from './stats.js';
 import { takeZone } from './time-zone.js';
 import { Troubles } from './troubles.js';
@@ -31,6 +33,8 @@ export interface StoreOptions {
   /** How long an idempotency key is remembered. */
   idempotencyHours?: number;
   nowMs(): number;
+  /** Set if `nowMs` is the machine's clock, which must then agree with the SQL server's. */
+  checksClock?: boolean;
   onError(error: unknown): void;
 }
 
@@ -42,6 +46,8 @@ export class Store {
   readonly recentCounters = new RecentCounters();
   readonly idempotencyMs: number;
   readonly catalogs: Catalogs;
+  readonly clock: ClockCheck;
+  readonly restores: Restores;
   readonly hot: HotIndex | null;
   readonly upkeep: Upkeep;
   readonly stats: Stats;
@@ -54,6 +60,8 @@ export class Store {
     this.reads = readShareOf(parts.db);
     this.idempotencyMs = parts.idempotencyMs;
     this.catalogs = parts.catalogs;
+    this.clock = parts.clock;
+    this.restores = parts.restores;
     this.hot = parts.hot;
     this.upkeep = parts.upkeep;
     this.stats = parts.stats;
@@ -66,20 +74,31 @@ export class Store {
     const redis = options.redis === undefined ? null : await openRedis(options.redis, options.redisPrefix);
     let db: Database | undefined;
     try {
-      db = await openPrepared(options.database, (opened) => migrate(opened, { mayUpgrade }));
+      db = await openPrepared(options.database, async (opened) => {
+        if ((await readFormat(opened, opened.engine)) === FORMAT) return;
+        // MySQL could not undo a migration at its commit.
+        if (options.checksClock) await requireRightClock(opened);
+        await migrate(opened, { mayUpgrade });
+      });
+      const clock = new ClockCheck(options.checksClock ? db : null, onError);
+      await clock.compare();
+      db.beforeCommit = () => clock.throwIfWrong();
+      const restores = new Restores(db, onError);
       const catalogs = await Catalogs.open(db, timeZone, nowMs());
       if (timeZone !== undefined) await takeZone(db, catalogs, timeZone, nowMs());
+      await restores.check();
       const stats = newStats();
-      const hot = redis && new HotIndex(redis, { catalogs, stats, nowMs, onError });
+      const hot = redis && new HotIndex(redis, { catalogs, clock, restores, stats, nowMs, onError });
       const pulse = await readPulse(db);
       if (options.takeOverRedis) await hot?.reset(pulse, true);
       await hot?.attempt(() => hot.lanes.checkOwner());
       if (hot?.failure instanceof DaybitError && hot.failure.code === 'misconfigured') throw hot.failure;
 
-      const upkeep = new Upkeep({ db, catalogs, hot, nowMs, onError }, pulse);
+      const parts = { db, catalogs, clock, restores, hot, nowMs, onError };
+      const upkeep = new Upkeep(parts, pulse);
       if (hot) await upkeep.beat().catch(onError);
       upkeep.start();
-      return new Store({ db, catalogs, hot, upkeep, stats, nowMs, onError, idempotencyMs: idempotencyHours * HOUR_MS });
+      return new Store({ ...parts, upkeep, stats, idempotencyMs: idempotencyHours * HOUR_MS });
     } catch (error) {
       redis?.close();
       await db?.close();
@@ -96,6 +115,7 @@ export class Store {
     lock: (tx: Transaction) => Promise<Locked>,
     decide: (locked: Locked, changes: Changes, tx: Transaction) => Promise<Result>,
   ): Promise<Result> {
+    await this.clock.requireRight();
     const countersIn = await this.recentCounters.readerFor(db);
     const { counters, changes, result } = await db.transaction(async (tx) => {
       const [counters, locked] = await Promise.all([countersIn(tx), lock(tx)]);

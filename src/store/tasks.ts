@@ -60,6 +60,7 @@ export class Tasks {
 
   /** Takes the first steps of the tasks that were just started. It never rejects: the rest follows in the background. */
   async begin(...kinds: TaskKind[]): Promise<void> {
+    if (this.#store.clock.isWrong) return;
     for (const kind of kinds) await this.#work(kind, FIRST_STEPS, PAUSE_MS).catch(this.#store.onError);
   }
 
@@ -88,8 +89,8 @@ export class Tasks {
 
   /** Says whether there is more to do. */
   async #workInBackground(): Promise<boolean> {
-    const { hot, upkeep } = this.#store;
-    if (upkeep.pulse.tasks === 0) return false;
+    const { clock, hot, upkeep } = this.#store;
+    if (upkeep.pulse.tasks === 0 || clock.isWrong) return false;
     // A fold without Redis empties the cache of the processes that have it, so those take the steps.
     const mayFold = (hot && !hot.failure) || upkeep.pulse.generation === 0;
     const task = (await this.#open()).find(({ kind }) => mayFold || !this.#types[kind].needsFold);

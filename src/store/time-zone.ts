@@ -2,12 +2,11 @@
 import { DaybitError } from '../plumbing/errors.js';
 import { compileRules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
-import { readCounters } from '../sql/counters.js';
+import { lockCounter, readCounters } from '../sql/counters.js';
 import type { Queries, Transaction } from '../sql/database.js';
 import { writeSettings } from '../sql/settings.js';
 import { holdsAnyDay } from '../sql/whole-tables.js';
 import type { Catalog, Catalogs } from './catalog.js';
-import { lockRegistrations } from './registration.js';
 import { noteRuleChange } from './rule-changes.js';
 
 /** The catalog must be one that `change` gave. */
@@ -33,7 +32,7 @@ export async function takeZone(db: Queries, catalogs: Catalogs, timeZone: string
   await refuseIfCounting(db, catalogs.current, timeZone);
   await catalogs.change(async (tx, catalog) => {
     // A new user's first check-in then comes wholly before this or wholly after it.
-    await lockRegistrations(tx);
+    await lockCounter(tx, 'slots');
     await refuseIfCounting(tx, catalog, timeZone);
     // A user who has no day yet may be checking in just now, under the old zone.
     if ((await readCounters(tx)).slots > 0) changeZone(tx, catalog, timeZone, nowMs);

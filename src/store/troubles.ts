@@ -1,6 +1,6 @@
 import { messageOf } from '../plumbing/errors.js';
 
-export type TroubleCode = 'writes_failing' | 'user_locked' | 'overloaded' | 'clock_wrong';
+export type TroubleCode = 'writes_failing' | 'user_locked' | 'overloaded';
 
 /** A trouble that has not come again for this long is over. */
 const REMEMBERED_MS = 10_000;

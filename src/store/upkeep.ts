@@ -4,10 +4,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LockTimeout } from '../plumbing/errors.js';
 import { coalesced, type Repeating, repeat } from '../plumbing/waiting.js';
-import { lockCounterIfFree } from '../sql/counters.js';
+import { lockCounter, lockCounterIfFree, setCounters } from '../sql/counters.js';
 import type { Database } from '../sql/database.js';
 import { type Pulse, readPulse } from '../sql/pulse.js';
 import { type FoldParts, foldPage } from './fold.js';
+import type { HotIndex } from './hot-index.js';
+import type { Restores } from './restores.js';
 
 const BEAT_MS = 1000;
 /** How old a write that Redis lacks can be, at most, while Redis is trusted. */
@@ -25,6 +27,7 @@ const POLL_MS = 25;
 
 export interface UpkeepParts extends FoldParts {
   db: Database;
+  restores: Restores;
   onError(error: unknown): void;
 }
 
@@ -112,6 +115,7 @@ export class Upkeep {
   }
 
   async #flush(patienceMs: number): Promise<void> {
+    await this.#parts.clock.requireRight();
     try {
       await this.#foldAll(patienceMs);
       this.failure = null;
@@ -141,13 +145,16 @@ export class Upkeep {
   }
 
   async #beat(): Promise<void> {
-    const { db, hot, catalogs } = this.#parts;
+    const { hot, catalogs, clock, restores } = this.#parts;
     const redisIsBack = await hot?.probe();
     const atMs = performance.now();
     const last = this.#lastBeat;
     let pulse = await this.#read();
     this.#lastBeat = { atMs, newest: pulse.newest ?? 0 };
-    await catalogs.at(pulse.config, db);
+    await restores.check();
+    await catalogs.follow(pulse.config);
+    await clock.compare();
+    if (clock.isWrong) return;
 
     // A row is left for one beat, so that a fold takes many at once, and many processes fold no more often than one.
     const nothingWaited = last && !redisIsBack && (pulse.oldest ?? 0) > last.newest;
@@ -158,11 +165,23 @@ export class Upkeep {
     } else this.failure = null;
     this.#folded(foldedUpToMs);
 
+    await hot?.lookForLostWrites(foldedUpToMs);
+    if (hot?.hasLostWrites) pulse = await this.#disown(hot);
     const found = await this.#renew(foldedUpToMs, pulse);
     if (found === null || found === 'level') return;
     // A fold compares the two under the lock, whether it is this one or another process's.
     while (this.pulse.tick === pulse.tick && (await this.#foldIfFree(pulse, PATIENCE_MS.read, true)) === null);
     await this.#renew(foldedUpToMs, await this.#read());
+  }
+
+  /** Tells every process that Redis cannot be trusted, and gives the pulse after that. */
+  async #disown(hot: HotIndex): Promise<Pulse> {
+    await this.#parts.db.transaction(async (tx) => {
+      await lockCounter(tx, 'tick');
+      setCounters(tx, { generation: 0 });
+    });
+    hot.hasLostWrites = false;
+    return this.#read();
   }
 
   /**

@@ -16,6 +16,6 @@ if #missing > 0 then return missing end
 
 redis.call('HSET', KEYS[1], 'tick', string.format('%d', tick + 1))
 for index = 3, #ARGV do redis.call('ZREM', KEYS[2], ARGV[index]) end
--- A slow writer can leave its transaction's id here after that was folded.
-redis.call('ZREMRANGEBYSCORE', KEYS[2], '-inf', string.format('%d', tick - 100))
+-- A slow writer can leave its transaction's id here after that was folded, under -1 minus its tick.
+redis.call('ZREMRANGEBYSCORE', KEYS[2], string.format('%d', 99 - tick), '-1')
 return missing

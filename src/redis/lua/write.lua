@@ -52,5 +52,9 @@ for index = 3 + records, #KEYS do
   end
 end
 
-for transactionId in string.gmatch(ARGV[4], '%S+') do redis.call('ZADD', KEYS[2], ARGV[2], transactionId) end
+-- A transaction is listed under its tick. If a fold has passed since then, that may have taken it already, and no later one
+-- would take it off the list. Such a one is listed under a negative score, so that it is not taken for one that SQL has lost.
+local score = ARGV[2]
+if tonumber(score) < tonumber(redis.call('HGET', KEYS[1], 'tick')) then score = string.format('%d', -1 - tonumber(score)) end
+for transactionId in string.gmatch(ARGV[4], '%S+') do redis.call('ZADD', KEYS[2], score, transactionId) end
 return 1

@@ -39,7 +39,12 @@ export class PartitionDatabase implements Database {
   }
 
   transaction<Result>(work: Work<Result>): Promise<Result> {
-    return this.#session((db, inSession) => db.transaction(inSession), work);
+    const checked: Work<Result> = async (tx) => {
+      const result = await work(tx);
+      this.#cluster.whole.beforeCommit?.();
+      return result;
+    };
+    return this.#session((db, inSession) => db.transaction(inSession), checked);
   }
 
   /** It reads the shared tables as they are when it asks, which may be later than its snapshot. */
