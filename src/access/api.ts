@@ -37,7 +37,7 @@ export interface Keys {
   createFirst(): Promise<NewApiKey | null>;
   /** Oldest first, with those that were revoked. */
   list(): Promise<ApiKey[]>;
-  /** The key stops working in this process at once, and in every other within about a second. */
+  /** The key and its tokens stop working in this process at once, and in every other within about a second. */
   revoke(id: string, options?: ActorOptions): Promise<void>;
   /** Null for a key that is unknown, revoked or expired. A valid key needs no SQL, so it also works while SQL is down. */
   verify(key: string): Promise<ApiKey | null>;
@@ -69,11 +69,18 @@ export interface TokenClaims {
   expiresAt: string;
 }
 
+/** @internal A stored key, or a server's `DAYBIT_API_KEY`. */
+export type Issuer = Pick<ApiKey, 'id' | 'expiresAt'> | { adminKey: string };
+
 /** Short-lived JWTs with which one user's browser or app calls the HTTP API. They need no SQL. */
 export interface Tokens {
   issue(options: TokenOptions): Promise<{ token: string; expiresAt: string }>;
-  /** Rejects with `unauthorized` unless this database issued the token and it has neither expired nor been revoked. */
+  /** @internal For a request that came with a key. The token ends when that key does. */
+  issueFor(issuer: Issuer, options: TokenOptions): Promise<{ token: string; expiresAt: string }>;
+  /** Rejects with `unauthorized` unless this database issued the token and neither it nor its key has ended. */
   verify(token: string): Promise<TokenClaims>;
+  /** @internal For a server, which also ends the tokens of any `DAYBIT_API_KEY` other than its own. */
+  verifyFor(adminKey: string | undefined, token: string): Promise<TokenClaims>;
   /** Ends the tokens issued to a user so far: in this process at once, and in every other within 10 seconds. */
   revoke(user: UserId, options?: ActorOptions): Promise<void>;
 }

@@ -59,14 +59,18 @@ export function knownKeys({ catalogs, nowMs }: Store): Keys['known'] {
   };
 }
 
-export function createKeys(store: Store): Omit<Keys, 'known'> {
-  const { db, catalogs, nowMs } = store;
-  const known = knownKeys(store);
-  const lookAgain = coalesced(async () => {
+/** Gives the function that waits for a look at SQL, after which a key that another process has just made is known. */
+export function lookingForKeys({ catalogs }: Store): () => Promise<unknown> {
+  return coalesced(async () => {
     await sleep(LOOK_EVERY_MS);
     // While SQL is down, the keys in memory are all that can be known.
     await Promise.race([catalogs.latest().catch(() => {}), sleep(LOOK_TIMEOUT_MS, undefined, { ref: false })]);
   });
+}
+
+export function createKeys(store: Store): Omit<Keys, 'known'> {
+  const { db, catalogs, nowMs } = store;
+  const [known, lookAgain] = [knownKeys(store), lookingForKeys(store)];
 
   return {
     create(options) {

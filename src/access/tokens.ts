@@ -1,4 +1,4 @@
-import { randomBytes, subtle, type webcrypto } from 'node:crypto';
+import { createHmac, randomBytes, subtle, type webcrypto } from 'node:crypto';
 import { actorOptions, parse, parseUser } from '../input/fields.js';
 import { DaybitError, invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
@@ -6,7 +6,8 @@ import { insertAudit } from '../sql/audit.js';
 import { insertRevocation } from '../sql/revocations.js';
 import { readSlots } from '../sql/users.js';
 import type { Store } from '../store/store.js';
-import type { TokenClaims, Tokens } from './api.js';
+import type { Issuer, TokenClaims, TokenOptions, Tokens } from './api.js';
+import { lookingForKeys } from './keys.js';
 import { tokenOptions } from './options.js';
 import type { Revocations } from './revocations.js';
 
@@ -20,10 +21,23 @@ type Payload = Pick<TokenClaims, 'can' | 'programs' | 'rooms'> & {
   sub: string;
   exp: number;
   issued?: number;
+  /** The key that asked for it: a stored one's id, or the fingerprint of a `DAYBIT_API_KEY`. */
+  key?: string;
+  adminKey?: string;
 };
 type Signing = [jose: typeof import('jose'), key: webcrypto.CryptoKey];
 
-export function createTokens({ db, catalogs, nowMs }: Store, revocations: Revocations): Tokens {
+function ended(cause: string): DaybitError {
+  return new DaybitError('unauthorized', `The user token ${cause}. Get a new one from your server.`);
+}
+
+export function createTokens(store: Store, revocations: Revocations): Tokens {
+  const { db, catalogs, nowMs } = store;
+  const lookAgain = lookingForKeys(store);
+  let keyIds = new Set<string>();
+  catalogs.watch(({ keys }) => {
+    keyIds = new Set([...keys.values()].map(({ id }) => id));
+  });
   let loaded: Promise<Signing> | undefined;
   let loadedSecret: string | undefined;
 
@@ -42,41 +56,60 @@ export function createTokens({ db, catalogs, nowMs }: Store, revocations: Revoca
     return loaded;
   }
 
-  return {
-    async issue(options) {
-      const { user, can, programs = [], rooms = [], ttlSeconds } = parse(tokenOptions, options, 'options');
-      const [{ SignJWT }, key] = await signing();
-      const exp = Math.ceil(nowMs() / 1000) + (ttlSeconds ?? DEFAULT_TTL_SECONDS);
-      const jti = randomBytes(12).toString('base64url');
-      const payload: Payload = {
-        jti,
-        sub: String(user),
-        exp,
-        issued: Date.now(),
-        can: [...new Set(can)],
-        programs,
-        rooms,
-      };
-      const token = await new SignJWT(payload).setProtectedHeader({ alg: 'HS256', typ: 'JWT' }).sign(key);
-      if (token.length > limits.tokenCharacters)
-        throw invalid('The token would be too long for a header. Name fewer programs and rooms.');
-      return { token, expiresAt: new Date(exp * 1000).toISOString() };
-    },
+  /** A token's holder can read it, so it is keyed: they must not be able to test guesses at the key. */
+  function fingerprintOf(adminKey: string): string {
+    return createHmac('sha256', catalogs.current.settings.tokenSecret)
+      .update(adminKey)
+      .digest('base64url')
+      .slice(0, 16);
+  }
 
-    async verify(token) {
-      const [{ jwtVerify, errors }, key] = await signing();
-      const checks = { algorithms: ['HS256'], requiredClaims: ['jti', 'sub', 'exp'], currentDate: new Date(nowMs()) };
-      const refuse = (error?: unknown): never => {
-        const cause = error instanceof errors.JWTExpired ? 'has expired' : 'was altered, or not issued by this Daybit';
-        throw new DaybitError('unauthorized', `The user token ${cause}. Get a new one from your server.`);
-      };
-      if (!SIGNATURE.test(token)) refuse();
-      const { payload } = await jwtVerify<Payload>(token, key, checks).catch(refuse);
-      const { jti, sub, exp, can, programs, rooms, issued = 0 } = payload;
-      if (await revocations.hasEnded(sub, issued))
-        throw new DaybitError('unauthorized', 'The user token has been revoked. Get a new one from your server.');
-      return { id: jti, user: sub, can, programs, rooms, expiresAt: new Date(exp * 1000).toISOString() };
-    },
+  async function issue(options: TokenOptions, issuer?: Issuer): ReturnType<Tokens['issue']> {
+    const { user, can, programs = [], rooms = [], ttlSeconds } = parse(tokenOptions, options, 'options');
+    const [{ SignJWT }, key] = await signing();
+    const payload: Payload = {
+      jti: randomBytes(12).toString('base64url'),
+      sub: String(user),
+      exp: Math.ceil(nowMs() / 1000) + (ttlSeconds ?? DEFAULT_TTL_SECONDS),
+      issued: Date.now(),
+      can: [...new Set(can)],
+      programs,
+      rooms,
+    };
+    if (issuer && 'adminKey' in issuer) payload.adminKey = fingerprintOf(issuer.adminKey);
+    else if (issuer) {
+      payload.key = issuer.id;
+      if (issuer.expiresAt) payload.exp = Math.min(payload.exp, Math.floor(Date.parse(issuer.expiresAt) / 1000));
+    }
+    const token = await new SignJWT(payload).setProtectedHeader({ alg: 'HS256', typ: 'JWT' }).sign(key);
+    if (token.length > limits.tokenCharacters)
+      throw invalid('The token would be too long for a header. Name fewer programs and rooms.');
+    return { token, expiresAt: new Date(payload.exp * 1000).toISOString() };
+  }
+
+  async function verify(token: string, isAdminKey: (fingerprint: string) => boolean): Promise<TokenClaims> {
+    const [{ jwtVerify, errors }, secret] = await signing();
+    const checks = { algorithms: ['HS256'], requiredClaims: ['jti', 'sub', 'exp'], currentDate: new Date(nowMs()) };
+    const refuse = (error?: unknown): never => {
+      throw ended(error instanceof errors.JWTExpired ? 'has expired' : 'was altered, or not issued by this Daybit');
+    };
+    if (!SIGNATURE.test(token)) refuse();
+    const { payload } = await jwtVerify<Payload>(token, secret, checks).catch(refuse);
+    const { jti, sub, exp, can, programs, rooms, issued = 0, key, adminKey } = payload;
+    if (await revocations.hasEnded(sub, issued)) throw ended('has been revoked');
+    if (key && !keyIds.has(key)) await lookAgain();
+    if (key && !keyIds.has(key)) throw ended('was issued with a key that has been revoked');
+    if (adminKey && !isAdminKey(adminKey))
+      throw ended('was issued with a DAYBIT_API_KEY that this server does not have');
+    return { id: jti, user: sub, can, programs, rooms, expiresAt: new Date(exp * 1000).toISOString() };
+  }
+
+  return {
+    issue: (options) => issue(options),
+    issueFor: (issuer, options) => issue(options, issuer),
+    verify: (token) => verify(token, () => true),
+    verifyFor: (adminKey, token) =>
+      verify(token, (fingerprint) => !!adminKey && fingerprint === fingerprintOf(adminKey)),
 
     async revoke(id, options = {}) {
       const user = parseUser(id);

@@ -1,4 +1,5 @@
 import type { EntryLink } from '../formats/account.js';
+import { AnswerSize, ENTRIES_AT_ONCE } from '../plumbing/answer-size.js';
 import { invalid, quote } from '../plumbing/errors.js';
 import type { LedgerEntry, LedgerPage } from '../rules/results.js';
 import type { Queries } from '../sql/database.js';
@@ -57,9 +58,10 @@ export function readLedger(
   return forUser(reads, user).snapshot(async (tx) => {
     const [row] = await readMembers(tx, source, [user]);
     const entries: LedgerEntry[] = [];
+    const [size, rowsAtOnce] = [new AnswerSize(), Math.min(limit + 1, ENTRIES_AT_ONCE)];
     let nextCursor: string | null = null;
-    for await (const next of row ? entriesOf(tx, catalogs.current.settings, loaded(row), limit + 1, before) : []) {
-      if (entries.length === limit) return { entries, nextCursor };
+    for await (const next of row ? entriesOf(tx, catalogs.current.settings, loaded(row), rowsAtOnce, before) : []) {
+      if (entries.length === limit || !size.fits(next.entry)) return { entries, nextCursor };
       entries.push(next.entry);
       nextCursor = next.cursor;
     }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { ledgerEntryOf } from '../accounts/entries.js';
 import { FIRST_SLOT, LAST_SLOT, type Slot } from '../formats/slots.js';
 import { dayField, expecting, parse, parseRange, strict, wholeNumber } from '../input/fields.js';
+import { AnswerSize, ENTRIES_AT_ONCE } from '../plumbing/answer-size.js';
 import { limits } from '../plumbing/limits.js';
 import { todayOf } from '../rules/member/member.js';
 import { type LedgerPosition, scanEntries } from '../sql/ledger.js';
@@ -45,10 +46,11 @@ async function* entriesIn(
   program: string,
   { from, to }: DayRange,
   position?: LedgerPosition,
+  pageSize?: number,
 ): AsyncGenerator<[UserEntry, cursor: string]> {
   const { id } = await store.catalogs.source(program, 'program');
   const after = position && position.day >= from ? position : { day: from, slot: FIRST_SLOT, version: 0 };
-  for await (const page of scanEntries(store.reads, id, { after, through: to })) {
+  for await (const page of scanEntries(store.reads, id, { after, through: to, pageSize })) {
     const users = await readUsers(store.reads, [...new Set(page.map(({ slot }) => slot))]);
     for (const row of page) {
       // A user can be erased between the two reads.
@@ -71,8 +73,9 @@ export async function entriesPage(store: Store, program: string, options: unknow
   const [day, slot, version = 0] = cursor?.split('-').map(Number) ?? [];
   const position = cursor ? { day: day as EpochDay, slot: Math.min(slot ?? 0, LAST_SLOT) as Slot, version } : undefined;
   const page: EntryPage = { entries: [], nextCursor: null };
-  for await (const [item, next] of entriesIn(store, program, parseRange(days), position)) {
-    if (page.entries.length === limit) return page;
+  const size = new AnswerSize();
+  for await (const [item, next] of entriesIn(store, program, parseRange(days), position, ENTRIES_AT_ONCE)) {
+    if (page.entries.length === limit || !size.fits(item)) return page;
     page.entries.push(item);
     page.nextCursor = next;
   }

@@ -1,11 +1,15 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Reader } from '../accounts/reader.js';
+import { chunksOf } from '../plumbing/collections.js';
 import type { Source } from '../rules/program/source.js';
 import type { Status } from '../rules/results.js';
 import { isAtRisk, type Risk, statusOf } from '../rules/views/status.js';
 import { scanMembers } from '../sql/members.js';
 import { readableAccounts } from '../store/accounts.js';
 import type { Store } from '../store/store.js';
+
+/** A status can be large, and the caller may want only a few. */
+const STATUSES_AT_ONCE = 100;
 
 /** Reads every member of the program once, a page at a time, in the order of their ids. */
 export async function* membersAtRisk(
@@ -17,12 +21,20 @@ export async function* membersAtRisk(
 ): AsyncGenerator<Status> {
   for await (const page of scanMembers(store.reads, source.id, after)) {
     const nowMs = store.nowMs();
-    const statuses = readableAccounts(page).map(({ user, account }) =>
-      reader.answerFor(source, user, account.member, (member, rules) =>
-        isAtRisk(member, rules, nowMs, risk) ? statusOf(user, member, rules, nowMs) : null,
+    const accounts = readableAccounts(page);
+    const areAtRisk = await Promise.all(
+      accounts.map(({ user, account }) =>
+        reader.answerFor(source, user, account.member, (member, rules) => isAtRisk(member, rules, nowMs, risk)),
       ),
     );
-    for (const status of await Promise.all(statuses)) if (status) yield status;
+    const found = accounts.filter((_, index) => areAtRisk[index]);
+    for (const some of chunksOf(found, STATUSES_AT_ONCE)) {
+      yield* await Promise.all(
+        some.map(({ user, account }) =>
+          reader.answerFor(source, user, account.member, (member, rules) => statusOf(user, member, rules, nowMs)),
+        ),
+      );
+    }
     await nextTurn();
   }
 }

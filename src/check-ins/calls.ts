@@ -47,4 +47,6 @@ export interface CheckIns {
 
   /** Users with a living streak, today unmarked and no rest day, and a day that ends that soon. In the order of their ids, from `after` on. */
   atRisk(options: { withinHours: number; minStreak?: number; after?: UserId }): AsyncIterable<Status>;
+  /** @internal About how large the result of a new user's check-in is, as JSON. It needs no SQL. */
+  firstResultBytes(): Promise<number>;
 }

@@ -13,8 +13,11 @@ import {
   strict,
   wholeNumber,
 } from '../input/fields.js';
+import { AnswerSize, answerTooLarge, jsonBytes } from '../plumbing/answer-size.js';
 import { limits } from '../plumbing/limits.js';
+import { newMember } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
+import type { Status } from '../rules/results.js';
 import { calendarOf, historyOf } from '../rules/views/calendar.js';
 import { statusOf } from '../rules/views/status.js';
 import type { Store } from '../store/store.js';
@@ -40,7 +43,7 @@ const atRiskOptions = strict({
   after: z.unknown().optional(),
 });
 
-export type Reads = 'status' | 'statuses' | 'calendar' | 'history' | 'ledger' | 'atRisk';
+export type Reads = 'status' | 'statuses' | 'calendar' | 'history' | 'ledger' | 'atRisk' | 'firstResultBytes';
 
 function isConsistent(options: unknown): boolean {
   return options !== undefined && parse(readOptions, options, 'options').consistent === true;
@@ -60,12 +63,25 @@ export function createReads(store: Store, reader: Reader, program: string): Pick
     async statuses(ids, options) {
       const users = parseUsers(ids, limits.usersPerRead);
       const nowMs = store.nowMs();
-      return reader.readMany(
+      const size = new AnswerSize();
+      const statuses = await reader.readMany(
         await source(),
         users,
         isConsistent(options),
-        (user) => (member, rules) => statusOf(user, member, rules, nowMs),
+        (user) => (member, rules) => {
+          if (size.isOver) return null;
+          const status = statusOf(user, member, rules, nowMs);
+          return size.fits(status) ? status : null;
+        },
       );
+      if (size.isOver) throw answerTooLarge('Ask for fewer users at a time.');
+      return statuses as Status[];
+    },
+
+    async firstResultBytes() {
+      const status = statusOf('', newMember, (await source()).rules, store.nowMs());
+      // What a check-in pays stands in its rewards and in its entry too.
+      return jsonBytes(status) + 2 * jsonBytes(status.nextRewards);
     },
 
     async calendar(id: unknown, monthOrOptions?: string | ReadOptions, options?: ReadOptions) {

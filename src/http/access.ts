@@ -2,6 +2,7 @@
 
 import type { Ability, ApiKey, Role, TokenClaims } from '../access/api.js';
 import { quote } from '../plumbing/errors.js';
+import type { BoostRule } from '../rules/rewards/boost-rule.js';
 import { HttpError } from './problems.js';
 
 export type Caller =
@@ -80,6 +81,16 @@ export function demandProgram(caller: Caller, program: string | undefined): void
   throw new HttpError(
     'forbidden',
     `This key is limited to some programs, and does not reach ${wanted}. Use a key that does.`,
+  );
+}
+
+/** Throws `forbidden` if a limited key names a tag in a boost: what the boost pays would show who has the tag. */
+export function demandTags(caller: Caller, boosts: readonly BoostRule[] = []): void {
+  const tagged = boosts.find(({ tag }) => tag !== undefined);
+  if (caller.programs === null || !tagged) return;
+  throw new HttpError(
+    'forbidden',
+    `This key is limited to some programs, and the boost ${quote(tagged.id)} names a tag, which all programs share. Use a key without that limit.`,
   );
 }
 

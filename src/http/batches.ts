@@ -1,9 +1,10 @@
 // A batch has a result or a problem for each item, and a bad item fails alone.
 import { z } from 'zod';
 import { nameField, parse, strict } from '../input/fields.js';
+import { AnswerSize } from '../plumbing/answer-size.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
-import type { Problem } from './problems.js';
+import { HttpError, type Problem } from './problems.js';
 import { uncheckedListOf } from './requests.js';
 import type { Call, Route } from './route.js';
 import { named, problem, whole } from './shapes.js';
@@ -16,12 +17,21 @@ export interface ItemResult {
 
 type BatchCall<Params> = Call<Params, unknown, { items: unknown[] }>;
 
-/** The parts of a route that make it a batch of `item`. Its path has one parameter: a program or an event. */
+const RESULT_DROPPED = new HttpError(
+  'outcome_unknown',
+  'The item was handled, but the answer has no room for its result. Send it again, in a smaller batch.',
+);
+
+/**
+ * The parts of a route that make it a batch of `item`. Its path has one parameter: a program or an event. `checkCount`
+ * can refuse the whole batch before any item is written.
+ */
 export function batchOf<Item, Params>(
   name: string,
   item: z.ZodType<Item>,
   result: z.ZodType,
   each: (item: Item, call: BatchCall<Params>, index: number) => Promise<ItemResult>,
+  checkCount?: (call: BatchCall<Params>) => Promise<void>,
 ): Pick<Route<string, unknown, { items: unknown[] }>, 'body' | 'bodyBytes' | 'share' | 'answers'> & {
   handle(call: BatchCall<Params>): Promise<unknown>;
 } {
@@ -40,10 +50,14 @@ export function batchOf<Item, Params>(
         call.services,
       ];
 
+      const size = new AnswerSize();
+      await checkCount?.(call);
+
       async function settle(index: number): Promise<ItemResult | { status: number; problem: Problem }> {
         try {
           const settled = await each(parse(item, items[index], `body.items[${index}]`), call, index);
           batchSources.add(source);
+          if (!size.fits(settled)) throw RESULT_DROPPED;
           return settled;
         } catch (error) {
           // What is not found is in the path, so it is the whole request's fault.

@@ -1,11 +1,12 @@
 // Checks a request's credential, before its body is read.
 import rateLimit from '@fastify/rate-limit';
-import type { FastifyInstance, FastifyRequest, onRequestHookHandler } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest, onRequestHookHandler } from 'fastify';
 import type { ApiKey } from '../access/api.js';
 import { hashOfKey } from '../access/keys.js';
 import type { Daybit } from '../api.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { type Access, type Caller, demand } from './access.js';
+import type { Connections } from './admission/connections.js';
 import { HttpError } from './problems.js';
 
 /** Each process counts for itself. API keys have no limit. */
@@ -18,7 +19,14 @@ export interface RateLimits {
 
 /** Tokens, and as many addresses, whose counts are kept. The least recent are forgotten first. */
 const COUNTED = 100_000;
-const ADMIN: Caller = { kind: 'key', id: 'DAYBIT_API_KEY', role: 'admin', label: '', programs: null, expiresAt: null };
+export const ADMIN: Caller = {
+  kind: 'key',
+  id: 'DAYBIT_API_KEY',
+  role: 'admin',
+  label: '',
+  programs: null,
+  expiresAt: null,
+};
 
 function bearerOf({ headers: { authorization = '' } }: FastifyRequest): string {
   return /^bearer /i.test(authorization) ? authorization.slice(7).trimStart() : '';
@@ -34,6 +42,7 @@ export async function createGuard(
   { keys, tokens }: Daybit,
   adminKey: string | undefined,
   rateLimits: RateLimits,
+  connections: Connections,
 ): Promise<(access: Access) => onRequestHookHandler> {
   await app.register(rateLimit, { global: false, timeWindow: 60_000, cache: COUNTED });
   app.decorateRequest('caller', null);
@@ -55,7 +64,7 @@ export async function createGuard(
   async function identify(credential: string): Promise<Caller> {
     if (!credential)
       throw new DaybitError('unauthorized', 'Send an API key or a user token, as Authorization: Bearer <key>.');
-    if (credential.includes('.')) return { kind: 'token', ...(await tokens.verify(credential)) };
+    if (credential.includes('.')) return { kind: 'token', ...(await tokens.verifyFor(adminKey, credential)) };
     const key = await keys.verify(credential);
     if (key) return keyCaller(key);
     throw new DaybitError(
@@ -71,25 +80,32 @@ export async function createGuard(
     throw new HttpError('rate_limited', `More than ${max} ${what} in a minute. Wait ${ttlInSeconds} s.`, ttlInSeconds);
   }
 
-  async function admit(request: FastifyRequest, credential: string, access: Access): Promise<void> {
+  async function admit(
+    request: FastifyRequest,
+    reply: FastifyReply,
+    credential: string,
+    access: Access,
+  ): Promise<void> {
     // Failures are counted after the check, so valid credentials from the same address keep working.
     request.caller = await identify(credential).catch(async (error: unknown) => {
       await limit(countFailure, request, 'requests without a valid credential');
       throw error;
     });
     if (request.caller.kind === 'token') await limit(countToken, request, 'requests with this token');
+    connections.noteCredential(reply.raw);
     demand(request.caller, access, request.params);
   }
 
   // A valid key, which is most of the traffic, passes without a promise.
-  return (access) => (request, _reply, done) => {
+  return (access) => (request, reply, done) => {
     const credential = bearerOf(request);
     request.caller = knownCaller(credential);
     if (request.caller) {
+      connections.noteCredential(reply.raw);
       demand(request.caller, access, request.params);
       done();
     } else {
-      admit(request, credential, access).then(() => done(), done);
+      admit(request, reply, credential, access).then(() => done(), done);
     }
   };
 }

@@ -15,6 +15,7 @@ import type { Problems } from './problems.js';
 /** What all calls to one server share. */
 export interface Services {
   daybit: Daybit;
+  adminKey: string | undefined;
   hasRedis: boolean;
   /** Callers at the same time share one answer. */
   health(): Promise<Health>;
@@ -94,7 +95,7 @@ export function addRoute(app: FastifyInstance, services: Services, admission: Ad
     bodyLimit: bodyBytes,
     config: { access, id },
     onRequest: admission.beforeBody(share, bodyBytes),
-    onSend: admission.beforeAnswer,
+    onSend: admission.beforeAnswer(method === 'GET' || share === 'query'),
     handler(request, reply) {
       const call: Call = {
         daybit: services.daybit,

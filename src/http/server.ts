@@ -17,6 +17,7 @@ import { DaybitError, messageOf, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { coalesced } from '../plumbing/waiting.js';
 import { Admission } from './admission/admission.js';
+import { Connections } from './admission/connections.js';
 import { Drain } from './drain.js';
 import { createGuard } from './guard.js';
 import { createMetrics, type Metrics } from './metrics.js';
@@ -119,6 +120,7 @@ export async function startServer(daybit: Daybit, options: ServerOptions = {}): 
   const metrics = createMetrics(() => daybit.stats(), health);
   const services: Services = {
     daybit,
+    adminKey,
     hasRedis: (await health()).redis !== null,
     health,
     metrics: metrics.registry,
@@ -162,7 +164,7 @@ export async function startServer(daybit: Daybit, options: ServerOptions = {}): 
   // The pages hold no data and are public. Every route after them must say who may call it.
   await registerPages(app);
   await registerReference(app);
-  const guard = await createGuard(app, daybit, adminKey, rateLimits);
+  const guard = await createGuard(app, daybit, adminKey, rateLimits, new Connections(app.server));
   app.addHook('onRoute', (route) => {
     const { access, id = route.url } = route.config ?? {};
     if (!access) {

@@ -69,6 +69,7 @@ async function* scanDays(
   days: DayRange,
   start: Place,
   lastSlot: Slot,
+  pageSize = PAGE_SIZE,
 ): AsyncGenerator<EntryRow[]> {
   for (let after = start; after.slot <= lastSlot; ) {
     // Only with one day named by itself does every engine see that the key gives this order.
@@ -76,12 +77,12 @@ async function* scanDays(
       days.from === days.to
         ? sql`SELECT * FROM daybit_ledger
           WHERE source = ${source} AND filed_day = ${days.from} AND slot BETWEEN ${after.slot} AND ${lastSlot}
-          AND (slot > ${after.slot} OR version > ${after.version}) ORDER BY slot, version LIMIT ${PAGE_SIZE}`
+          AND (slot > ${after.slot} OR version > ${after.version}) ORDER BY slot, version LIMIT ${pageSize}`
         : sql`SELECT * FROM daybit_ledger
           WHERE source = ${source} AND filed_day IN ${daysIn(days)} AND slot BETWEEN ${after.slot} AND ${lastSlot}
-          AND (slot > ${after.slot} OR version > ${after.version}) ORDER BY slot, version LIMIT ${PAGE_SIZE}`,
+          AND (slot > ${after.slot} OR version > ${after.version}) ORDER BY slot, version LIMIT ${pageSize}`,
     );
-    const rowsEnd: Place = rows[PAGE_SIZE - 1] ?? { slot: lastSlot, version: Infinity };
+    const rowsEnd: Place = rows[pageSize - 1] ?? { slot: lastSlot, version: Infinity };
     const blockEnd = await blockEndAfter(queries, source, monthOf(days.from), [after.slot, rowsEnd.slot], LISTED_PACKS);
     const through = blockEnd !== undefined && blockEnd < rowsEnd.slot ? { slot: blockEnd, version: Infinity } : rowsEnd;
     for await (const entries of withPacked(queries, source, days, [after, through], rows))
@@ -99,12 +100,12 @@ export interface LedgerPosition extends EntryLink {
 export async function* scanEntries(
   queries: Queries,
   source: number,
-  { after, through = NO_END }: { after?: LedgerPosition; through?: EpochDay } = {},
+  { after, through = NO_END, pageSize }: { after?: LedgerPosition; through?: EpochDay; pageSize?: number } = {},
 ): AsyncGenerator<EntryRow[]> {
   let day = await nextFiledDay(queries, source, after?.day ?? FIRST_DAY);
   while (day !== undefined && day <= through) {
     const start = day === after?.day ? after : { slot: FIRST_SLOT, version: 0 };
-    yield* scanDays(queries, source, { from: day, to: day }, start, LAST_SLOT);
+    yield* scanDays(queries, source, { from: day, to: day }, start, LAST_SLOT, pageSize);
     day = await nextFiledDay(queries, source, plus(day, 1));
   }
 }

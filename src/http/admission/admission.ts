@@ -1,6 +1,7 @@
 // Refuses the requests that the process has no room for, so that a flood of one kind leaves the others their share.
 import type { Server } from 'node:http';
 import type { FastifyReply, FastifyRequest, onRequestHookHandler, onSendHookHandler } from 'fastify';
+import { answerTooLarge, jsonBytes } from '../../plumbing/answer-size.js';
 import { limits } from '../../plumbing/limits.js';
 import { HttpError, type Problems } from '../problems.js';
 import { BatchLine } from './batch-line.js';
@@ -38,6 +39,12 @@ function shareOf(permits: number, what: string): Share {
 }
 
 const tooManyUploads = overloaded(`This server is already receiving ${limits.transferBytes / 2 ** 20} MiB of bodies`);
+const tooManyAnswers = overloaded(`Clients have yet to read ${limits.unreadAnswerBytes / 2 ** 20} MiB of answers`);
+const answerDropped = new HttpError(
+  'outcome_unknown',
+  'The request was handled, but unread answers left no room for its own. Send it again, with the same Idempotency-Key.',
+);
+const ASK_FOR_LESS = 'Ask for less at a time, or use the library or the command line.';
 const slowUpload = overloaded('The body came slowly while others needed its memory');
 
 /**
@@ -84,23 +91,29 @@ export class Admission {
     try {
       if (name === 'batch') return await this.#batches.run(permits, work);
       if (name === 'query') await new Promise<void>((resolve) => this.#queries.add(resolve));
-      return await work();
+      const answer = await work();
+      if (jsonBytes(answer) > limits.answerBytes) throw answerTooLarge(ASK_FOR_LESS);
+      return answer;
     } finally {
       share.taken -= permits;
     }
   }
 
-  /** The hook that counts an answer until its client has taken it. */
-  readonly beforeAnswer: onSendHookHandler = ({ raw: { socket } }, reply, payload, done) => {
-    if (typeof payload === 'string' && payload.length > SMALL_BODY_BYTES && !socket.destroyed) {
+  /** The hook that counts an answer until its client has taken it, or drops it if there is no room. */
+  beforeAnswer(isRead: boolean): onSendHookHandler {
+    const refusal = isRead ? tooManyAnswers : answerDropped;
+    return ({ raw: { socket } }, reply, payload, done) => {
+      if (typeof payload !== 'string' || payload.length <= SMALL_BODY_BYTES) return done(null, payload);
+      if (socket.destroyed) return done(null, '');
       const bytes = Buffer.byteLength(payload);
-      // The work is done, so the answer goes out even if no room can be made.
-      this.#answers.makeRoom(bytes);
+      if (!this.#answers.makeRoom(bytes) && this.#answers.bytes + bytes > limits.unreadAnswerBytes)
+        return done(refusal);
       const answer = this.#answers.start(bytes, () => socket.destroy());
       reply.raw.once('close', () => this.#answers.end(answer));
-    }
-    done(null, payload);
-  };
+      // Bytes wait outside the heap, which the work of other requests needs.
+      done(null, Buffer.from(payload));
+    };
+  }
 
   #admitUpload(request: FastifyRequest, reply: FastifyReply, bodyBytes: number): boolean {
     const { raw, headers } = request;

@@ -16,6 +16,10 @@ export class Transfers {
   readonly #open = new Set<Transfer>();
   #bytes = 0;
 
+  get bytes(): number {
+    return this.#bytes;
+  }
+
   /** Cuts slow transfers until so many more bytes fit, and says whether they do. */
   makeRoom(bytes: number): boolean {
     const fits = (): boolean => this.#bytes + bytes <= limits.transferBytes;

@@ -6,7 +6,7 @@ import { estimateFields } from '../../check-ins/estimate.js';
 import { dayField, strict } from '../../input/fields.js';
 import { invalid } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
-import { demandProgram } from '../access.js';
+import { demandProgram, demandTags } from '../access.js';
 import { cursor, pageLimit } from '../requests.js';
 import { route } from '../route.js';
 import { entry, nextCursor, rules, text, whole } from '../shapes.js';
@@ -93,6 +93,7 @@ export const bookRoutes = [
     answers: { 200: ['Prizes are at their expected value. Nothing is stored.', estimate] },
     handle({ daybit, caller, request, body: { rules, ...options } }) {
       demandProgram(caller, options.source);
+      demandTags(caller, rules.boosts);
       // It can take minutes, so it ends with the next page of users once nobody waits for it.
       const onProgress = (): void => {
         if (request.socket.destroyed) throw invalid('The client has left.');

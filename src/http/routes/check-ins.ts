@@ -11,6 +11,7 @@ import {
   userField,
   zoneField,
 } from '../../input/fields.js';
+import { answerTooLarge } from '../../plumbing/answer-size.js';
 import { DaybitError } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import { progressField } from '../../rules/goals/goal-rule.js';
@@ -86,6 +87,10 @@ export const checkInRoutes = [
         options.idempotencyKey ??= shared && hash('sha256', `item ${index} ${shared}`, 'base64url');
         const result = await checkIn(call, user, asActor(call.caller, options));
         return { status: statusOf(result), result };
+      },
+      async ({ daybit, params, body }) => {
+        if (body.items.length * (await daybit.program(params.program).firstResultBytes()) > limits.answerBytes)
+          throw answerTooLarge('Nothing was written. Send fewer items at a time.');
       },
     ),
   }),

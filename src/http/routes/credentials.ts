@@ -5,6 +5,7 @@ import { instantTextField, strict } from '../../input/fields.js';
 import { AUDIT_ACTIONS } from '../../rules/audit-action.js';
 import { demandProgram } from '../access.js';
 import { actor, actorQuery, asActor } from '../actors.js';
+import { ADMIN } from '../guard.js';
 import { cursor, pageLimit } from '../requests.js';
 import { route } from '../route.js';
 import * as shapes from '../shapes.js';
@@ -41,12 +42,15 @@ export const credentialRoutes = [
     access: { role: 'write', checksPrograms: true },
     body: tokenOptions,
     answers: {
-      201: ['It works until it expires or is revoked.', z.object({ token: shapes.text, expiresAt: shapes.instant })],
+      201: [
+        'It works until it, or the key that asked for it, expires or is revoked.',
+        z.object({ token: shapes.text, expiresAt: shapes.instant }),
+      ],
     },
-    handle({ daybit, caller, body }) {
+    handle({ daybit, services: { adminKey }, caller, body }) {
       for (const program of body.programs ?? []) demandProgram(caller, program);
       if (body.rooms?.length) demandProgram(caller, undefined);
-      return daybit.tokens.issue(body);
+      return daybit.tokens.issueFor(adminKey && caller === ADMIN ? { adminKey } : caller, body);
     },
   }),
   route({
@@ -90,7 +94,7 @@ export const credentialRoutes = [
     summary: 'Revoke an API key',
     access: { role: 'admin' },
     query: actorQuery,
-    answers: { 204: ['It stops working in every process within about a second.'] },
+    answers: { 204: ['It and its tokens stop working in every process within about a second.'] },
     handle: ({ daybit, caller, params, query }) => daybit.keys.revoke(params.id, asActor(caller, query)),
   }),
   route({

@@ -1,11 +1,13 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import { isDeepStrictEqual } from 'node:util';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import type { ProgramInfo } from '../../check-ins/api.js';
 import { dayField, strict, wholeNumber } from '../../input/fields.js';
 import { DaybitError, invalid, quote } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
-import { demandProgram, reaches } from '../access.js';
+import type { BoostRule } from '../../rules/rewards/boost-rule.js';
+import { demandProgram, demandTags, reaches } from '../access.js';
 import { actorQuery, asActor } from '../actors.js';
 import { deleteQuery, numberInQuery, pageLimit } from '../requests.js';
 import { route } from '../route.js';
@@ -71,6 +73,10 @@ export const programRoutes = [
       const present = (await daybit.programs.list()).find(({ id }) => id === params.program);
       // Joining a wallet would reach its balances.
       if (body.wallet !== undefined && body.wallet !== present?.rules.wallet) demandProgram(caller, body.wallet);
+      // A boost that is kept as it was shows no more than whoever saved it chose to.
+      const isNew = (boost: BoostRule): boolean =>
+        !present?.rules.boosts?.some((kept) => isDeepStrictEqual(kept, boost));
+      demandTags(caller, body.boosts?.filter(isNew));
       const ifVersion = expectedVersion(request.headers, present?.version ?? 0);
       const program = await daybit.programs.put(params.program, body, { ...asActor(caller, query), ifVersion });
       return withEtag(reply.code(present ? 200 : 201), program);

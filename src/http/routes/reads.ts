@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { minStreakField, withinHoursField } from '../../check-ins/reads.js';
 import { dayField, flagField, parseUser, strict, type UserId } from '../../input/fields.js';
+import { AnswerSize } from '../../plumbing/answer-size.js';
 import { limits } from '../../plumbing/limits.js';
 import type { Status } from '../../rules/results.js';
 import { entryFor } from '../actors.js';
@@ -85,9 +86,9 @@ export const readRoutes = [
     },
     async handle({ daybit, params, query: { withinHours, minStreak, limit = 100, cursor } }) {
       const after = cursor === undefined ? undefined : parseUser(cursor, 'query.cursor');
-      const users: Status[] = [];
+      const [users, size]: [Status[], AnswerSize] = [[], new AnswerSize()];
       for await (const status of daybit.program(params.program).atRisk({ withinHours, minStreak, after })) {
-        if (users.length === limit) return { users, nextCursor: users.at(-1)?.user };
+        if (users.length === limit || !size.fits(status)) return { users, nextCursor: users.at(-1)?.user };
         users.push(status);
       }
       return { users, nextCursor: null };

@@ -1,0 +1,63 @@
+// How far a credential reaches after its key has ended or its program has gone, and through rules that it sends.
+import { expect, onTestFinished, test } from 'vitest';
+import { startServer } from '../../src/http/server.js';
+import { rejectsWith } from '../support/scenario.js';
+import { open } from '../support/storage.js';
+import { until } from '../support/until.js';
+import { clientOf, failure, RULES, serve, U } from './client.js';
+
+const FOR_MEI = { user: 'mei', can: ['read', 'check_in'], programs: ['p'] };
+
+test('a token ends with the key that issued it, in every process', async () => {
+  const { daybit, call, options, token: fromLibrary } = await serve();
+  const other = await open(options);
+  const tokenOf = async ({ key }) => (await call('POST /v1/tokens', FOR_MEI, { key })).body;
+  const [revoked, kept] = [await daybit.keys.create({ role: 'write' }), await daybit.keys.create({ role: 'write' })];
+  const tokens = [(await tokenOf(revoked)).token, (await tokenOf(kept)).token, await fromLibrary(['read'])];
+  expect(await other.tokens.verify(tokens[0])).toMatchObject({ user: 'mei' });
+
+  await daybit.keys.revoke(revoked.id);
+  const answers = await Promise.all(tokens.map((key) => call(`GET ${U}`, undefined, { key })));
+  expect(answers).toMatchObject([
+    failure(401, 'unauthorized', /key that has been revoked/),
+    { status: 200 },
+    { status: 200 },
+  ]);
+  await until(() => other.tokens.verify(tokens[0]).then(() => false, Boolean));
+  await rejectsWith(other.tokens.verify(tokens[0]), 'unauthorized', /revoked/);
+
+  const expiresAt = '2026-01-01T12:05:00.000Z';
+  expect(await tokenOf(await daybit.keys.create({ role: 'write', expiresAt }))).toMatchObject({ expiresAt });
+});
+
+test('a token of DAYBIT_API_KEY ends when that is changed or removed', async () => {
+  const { daybit, call } = await serve();
+  const { token: key } = (await call('POST /v1/tokens', FOR_MEI)).body;
+  expect((await call(`GET ${U}`, undefined, { key })).status).toBe(200);
+  for (const adminKey of ['another-admin-key-for-the-tests', undefined]) {
+    const server = await startServer(daybit, { port: 0, adminKey });
+    onTestFinished(() => server.close());
+    expect(await clientOf(server.url)(`GET ${U}`, undefined, { key })).toMatchObject(
+      failure(401, 'unauthorized', /DAYBIT_API_KEY/),
+    );
+  }
+});
+
+test('a limited key cannot have a boost show who has a tag, and can keep one that it did not save', async () => {
+  const { daybit, call } = await serve();
+  const limited = await daybit.keys.create({ role: 'admin', programs: ['p'] });
+  const boost = { id: 'vip', times: 2, tag: 'vip', to: '2025-01-01' };
+  const rules = { ...RULES, boosts: [boost] };
+  const estimate = (key) =>
+    call('POST /v1/program-estimates', { rules, source: 'p', from: '2026-01-01', to: '2026-01-01' }, { key });
+  const save = (changed) => call('PUT /v1/programs/p', changed, limited);
+  const refused = failure(403, 'forbidden', /names a tag/);
+  expect([await estimate(limited.key), await save(rules)]).toMatchObject([refused, refused]);
+  expect((await estimate()).status).toBe(200);
+
+  await daybit.programs.put('p', rules);
+  expect((await save({ ...rules, maxFreezes: 3 })).status).toBe(200);
+  for (const change of [{ tag: 'staff' }, { to: '2027-01-01' }])
+    expect(await save({ ...RULES, boosts: [{ ...boost, ...change }] })).toMatchObject(refused);
+  expect(await estimate(limited.key)).toMatchObject(refused);
+});
