@@ -20,7 +20,7 @@ async function examineWorker(db: CitusDatabase, worker: Worker, partitions: numb
     return [
       judge(check, false, settings, "Start it, or promote its standby. Its users' calls fail meanwhile.", 'failure'),
     ];
-  const { fsync, synchronous_commit, wal_level } = settings;
+  const { fsync, wal_level } = settings;
   return [
     judge(
       check,
@@ -32,9 +32,9 @@ async function examineWorker(db: CitusDatabase, worker: Worker, partitions: numb
     ),
     judge(
       `${check} durability`,
-      fsync === 'on' && synchronous_commit !== 'off',
-      `fsync is ${fsync}, and synchronous_commit is ${synchronous_commit}`,
-      'Set both to on, or a crash can lose acknowledged check-ins.',
+      fsync === 'on',
+      `fsync is ${fsync}`,
+      'Set it to on, or a crash can lose acknowledged check-ins.',
       'failure',
     ),
     judge(

@@ -22,6 +22,9 @@ export interface Counters {
   damaged?: number;
   /** Rises when a user's tokens are revoked. */
   revocations?: number;
+  /** Only on SQLite: what `erasures` was when the file was last rewritten, and when the latest attempt at that began. */
+  rewrittenAfter?: number;
+  rewriteBeganMs?: number;
 }
 
 const zeroCounters: Counters = { slots: 0, config: 0, erasures: 0, tick: 0, generation: 0, bucketBits: 0 };
@@ -112,6 +115,10 @@ export function countErasure(tx: Transaction): void {
 
 export function setDamaged(tx: Transaction, isDamaged: boolean): void {
   tx.insert(tables.counters, [['damaged', Number(isDamaged)]], ['value']);
+}
+
+export function setRewrite(tx: Transaction, values: Pick<Counters, 'rewrittenAfter' | 'rewriteBeganMs'>): void {
+  tx.insert(tables.counters, Object.entries(values), ['value']);
 }
 
 export function setCounters(tx: Transaction, values: Partial<Counters>): void {

@@ -82,6 +82,14 @@ export interface Transaction extends Queries {
 
 export type Engine = 'sqlite' | 'mysql' | 'postgres';
 
+export interface DatabaseFile {
+  bytes(): number;
+  /** Moves the log's pages into the file, and cuts the log to nothing. False if other connections used it all that time. */
+  emptyLog(patienceMs: number): Promise<boolean>;
+  /** Writes the file anew from its rows alone. This process, and every other's writes, wait for it. */
+  rewrite(): Promise<void>;
+}
+
 export interface Database extends Queries {
   readonly engine: Engine;
   /** Without secrets. */
@@ -94,6 +102,8 @@ export interface Database extends Queries {
   longSnapshot<Result>(work: (tx: Queries) => Promise<Result>): Promise<Result>;
   /** A transaction that no other migration overlaps, and whose statements may take long. */
   migration(work: (tx: Transaction) => Promise<void>): Promise<void>;
+  /** Only on SQLite, unless it is in memory. */
+  readonly file?: DatabaseFile;
   /** Only on Citus: the address of the server that holds a partition, as far as this process knows. */
   serverOf?(partition: number): string;
   /** Only on a partition: the same through the coordinator, for work that is known to write the tables that all users share. */

@@ -67,18 +67,15 @@ export async function readServerFacts(db: Database): Promise<ServerFacts> {
   const row = await firstRow(
     db,
     `SELECT current_setting('server_version') AS version, EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS clock,
-      current_setting('fsync') AS fsync, current_setting('synchronous_commit') AS synchronous_commit,
+      current_setting('fsync') AS fsync,
       CASE WHEN pg_is_in_recovery() THEN 'hot_standby'
         WHEN current_setting('transaction_read_only') = 'on' THEN 'default_transaction_read_only' END AS read_only_by`,
   );
-  const durability = [
-    setting(row, 'fsync', 'on'),
-    setting(row, 'synchronous_commit', 'on', 'local', 'remote_write', 'remote_apply'),
-  ];
   return {
     version: `PostgreSQL ${String(row.version).split(' ')[0]}`,
     clockMs: Number(row.clock),
-    durability,
+    // `synchronous_commit` is not among them, because each write turns it on.
+    durability: [setting(row, 'fsync', 'on')],
     readOnlyBy: row.read_only_by ? String(row.read_only_by) : null,
     binlogFormat: null,
   };

@@ -1,15 +1,18 @@
+import { realpathSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { getOrAdd } from '../plumbing/collections.js';
 import { DaybitError, LockTimeout, messageOf, RefusedRow } from '../plumbing/errors.js';
 import {
   type Database,
+  type DatabaseFile,
   insertedColumns,
   type Queries,
   type Statement,
   standardConflictClause,
   type Transaction,
 } from './database.js';
+import { closeToOthers, createPrivately } from './sqlite-privacy.js';
 
 /** How long another process may hold the file. The wait is asynchronous, so that it stalls nothing else. */
 const BUSY_MS = 10_000;
@@ -38,6 +41,7 @@ async function whenFree<Result>(attempt: () => Result): Promise<Result> {
 class SqliteDatabase implements Database {
   readonly engine = 'sqlite';
   readonly address: string;
+  readonly file: DatabaseFile | undefined;
   readonly #file: Sqlite.Database;
   readonly #prepared = new Map<string, Sqlite.Statement>();
   /** There is one connection, so its users take turns. */
@@ -46,6 +50,13 @@ class SqliteDatabase implements Database {
   constructor(file: Sqlite.Database, path: string) {
     this.#file = file;
     this.address = path;
+    if (file.memory) return;
+    this.file = {
+      bytes: () =>
+        Number(file.pragma('page_count', { simple: true })) * Number(file.pragma('page_size', { simple: true })),
+      emptyLog: (patienceMs) => this.#emptyLog(patienceMs),
+      rewrite: () => this.#inTurn(() => whenFree(() => void file.exec('VACUUM'))),
+    };
   }
 
   all<Row>(statement: Statement): Promise<Row[]> {
@@ -75,6 +86,17 @@ class SqliteDatabase implements Database {
   async close(): Promise<void> {
     await this.#turn;
     this.#file.close();
+  }
+
+  /** Other calls take their turns between the attempts. */
+  async #emptyLog(patienceMs: number): Promise<boolean> {
+    const deadline = performance.now() + patienceMs;
+    const isHeld = (): unknown => this.#file.pragma('wal_checkpoint(TRUNCATE)', { simple: true });
+    while (await this.#inTurn(() => whenFree(isHeld))) {
+      if (performance.now() > deadline) return false;
+      await sleep(1 + Math.random() * 4);
+    }
+    return true;
   }
 
   #within<Result>(begin: string, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
@@ -152,17 +174,22 @@ function valuesOf({ values }: Statement): unknown[] {
 export async function openSqlite(path: string): Promise<Database> {
   let file: Sqlite.Database | undefined;
   try {
+    // The driver trims the name too.
+    if (path.trim() !== ':memory:') createPrivately(path.trim());
     file = new Sqlite(path, { timeout: 0 });
     // With WAL, anything less than FULL can lose commits when power fails.
     const settings = [
       `page_size = ${PAGE_BYTES}`,
       'journal_mode = WAL',
       'synchronous = FULL',
+      'secure_delete = ON',
       `cache_size = -${CACHE_KIB}`,
     ];
     for (const setting of settings) await whenFree(() => file?.pragma(setting));
     const pageBytes = Number(await whenFree(() => file?.pragma('page_size', { simple: true })));
     file.pragma(`wal_autocheckpoint = ${LOG_BYTES / pageBytes}`);
+    // Only now is it known to be a database, and not some other file that was named by mistake.
+    if (!file.memory) closeToOthers(realpathSync(file.name.trim()));
     return new SqliteDatabase(file, path);
   } catch (error) {
     file?.close();

@@ -3,14 +3,13 @@ import { type Queries, sql } from '../database.js';
 
 export interface NodeSettings {
   fsync: string;
-  synchronous_commit: string;
   wal_level: string;
 }
 
 /** Of the server that holds the partition. */
 export async function readNodeSettings(partition: Queries): Promise<NodeSettings> {
   const [settings] = await partition.all<NodeSettings>(sql`SELECT current_setting('fsync') AS fsync,
-    current_setting('synchronous_commit') AS synchronous_commit, current_setting('wal_level') AS wal_level
+    current_setting('wal_level') AS wal_level
     FROM daybit_partitions WHERE number >= 0`);
   return settings as NodeSettings;
 }
