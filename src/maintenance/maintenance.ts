@@ -10,6 +10,7 @@ import type { Maintenance } from './api.js';
 import { archive } from './archive.js';
 import { detach } from './detach.js';
 import { doctor } from './doctor.js';
+import { dropLeftovers } from './drop-leftovers.js';
 import { health } from './health.js';
 import { Probes } from './probes.js';
 import { rebuild } from './rebuild.js';
@@ -40,7 +41,11 @@ export function createMaintenance(store: Store, writer: Writer, intake: Intake, 
       return archive(parts, settings);
     },
     rebuild: (options = {}) => rebuild(store, parse(rebuildOptions, options, 'options').onProgress),
-    verify: (options = {}) => verify(store, tasks, parse(verifyOptions, options, 'options')),
+    async verify(given = {}) {
+      const options = parse(verifyOptions, given, 'options');
+      await dropLeftovers(store);
+      return verify(store, tasks, options);
+    },
     detach: () => detach(store),
     async changeTimeZone(zone) {
       const timeZone = parseZone(zone, 'timeZone');
