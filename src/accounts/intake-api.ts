@@ -18,5 +18,6 @@ export interface IntakeQueue {
   setAside(options?: { limit?: number }): Promise<SetAsideCheckIn[]>;
   /** Queues items that were set aside again, as of their first instants: one, or all. */
   retry(id?: string): Promise<{ retried: number }>;
-  discard(id?: string): Promise<{ discarded: number }>;
+  /** Drops one for good, or all. */
+  discard(which: string | { all: true }): Promise<{ discarded: number }>;
 }

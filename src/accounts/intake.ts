@@ -21,10 +21,11 @@ const PASSING = ['unavailable', 'outcome_unknown', 'overloaded', 'misconfigured'
 
 const listOptions = strict({ limit: wholeNumber(1, limits.pageSize).optional() });
 const anId = expecting('the id of an item that was set aside');
-const idField = z
-  .string(anId)
-  .regex(/^\d{1,15}-\d{1,15}$/, anId)
-  .optional();
+const idField = z.string(anId).regex(/^\d{1,15}-\d{1,15}$/, anId);
+const oneOrAll = z.union(
+  [idField, strict({ all: z.literal(true) })],
+  expecting('the id of an item that was set aside, or { all: true } to drop every item'),
+);
 
 interface Item extends CheckIn {
   program: string;
@@ -61,8 +62,15 @@ export class Intake {
   readonly operations: IntakeQueue = {
     setAside: async (options = {}) =>
       (await this.#required.list('setAside', parse(listOptions, options, 'options').limit ?? 100)).map(describe),
-    retry: async (id) => ({ retried: await this.#takeBack(id, ({ text }) => this.#add(text)) }),
-    discard: async (id) => ({ discarded: await this.#takeBack(id) }),
+    retry: async (id) => {
+      const only = parse(idField.optional(), id, 'id');
+      const addAgain = (item: QueueItem): Promise<void> => this.#add(item.text, (text) => this.#record(text));
+      return { retried: await this.#sweep((item) => item.id === (only ?? item.id), addAgain) };
+    },
+    discard: async (which) => {
+      const chosen = parse(oneOrAll, which, 'id');
+      return { discarded: await this.#sweep((item) => typeof chosen !== 'string' || item.id === chosen) };
+    },
   };
 
   constructor(store: Store, writer: Writer) {
@@ -78,9 +86,8 @@ export class Intake {
     { idempotencyKey = randomUUID(), ...checkIn }: CheckIn,
     acceptedMs: number,
   ): Promise<Queued> {
-    await this.#add(
-      JSON.stringify({ program, user, acceptedMs, queuedMs: Date.now(), ...checkIn, idempotencyKey } satisfies Item),
-    );
+    const item: Item = { program, user, acceptedMs, queuedMs: Date.now(), ...checkIn, idempotencyKey };
+    await this.#add(JSON.stringify(item), (text) => this.#submit(text));
     return { acceptedAt: new Date(acceptedMs).toISOString() };
   }
 
@@ -113,6 +120,11 @@ export class Intake {
     return this.#queue ? this.#queue.size() : null;
   }
 
+  /** Whether check-ins wait, and no worker takes them. */
+  async isUnattended(): Promise<boolean> {
+    return this.#queue?.isIdleFor(limits.unattendedMs) ?? false;
+  }
+
   /** Drops some users' check-ins, whether they wait or were set aside. */
   async forget(users: ReadonlySet<string>): Promise<void> {
     if (!this.#queue) return;
@@ -127,13 +139,18 @@ export class Intake {
     return this.#queue;
   }
 
-  async #add(text: string): Promise<void> {
+  /** An item that Redis could lose is given to `recordNow` instead. */
+  async #add(text: string, recordNow: (text: string) => Promise<string | undefined>): Promise<void> {
     if (this.#store.hot?.failure) await this.#checkOwner();
-    if (await this.#required.add(text)) return;
-    throw new DaybitError(
-      'overloaded',
-      `The intake queue is full, at ${limits.queuedCheckIns} check-ins. See that SQL is up and a worker runs.`,
-    );
+    const outcome = await this.#required.add(text);
+    if (outcome === 'added') return;
+    if (outcome === 'full')
+      throw new DaybitError(
+        'overloaded',
+        `The intake queue is full, at ${limits.queuedCheckIns} check-ins. See that SQL is up and a worker runs.`,
+      );
+    const reason = await recordNow(text);
+    if (reason) await this.#required.setAside(text, reason);
   }
 
   /** Older items go first, except while they keep failing: they would then be all that is ever taken. */
@@ -146,7 +163,9 @@ export class Intake {
 
   /** Rejects only if all of them failed, because the worker pauses after a failure. */
   async #recordAll(queue: Queue, items: readonly QueueItem[]): Promise<void> {
-    const outcomes = await Promise.allSettled(items.map((item) => this.#record(item)));
+    const outcomes = await Promise.allSettled(
+      items.map(async ({ id, text }) => ({ id, text, reason: await this.#record(text) })),
+    );
     const finished = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? outcome.value : []));
     const failed = outcomes.find((outcome) => outcome.status === 'rejected');
     this.#leftSome = failed !== undefined;
@@ -154,34 +173,33 @@ export class Intake {
     await queue.finish(finished);
   }
 
-  async #record({ id, text }: QueueItem): Promise<QueueItem> {
-    try {
-      const { program, user, acceptedMs, queuedMs, command, idempotencyKey, note, privateNote, actor }: Item =
-        JSON.parse(text);
-      const source = (await this.#store.catalogs.source(program, 'program')).id;
-      const idempotency = idempotencyOf(idempotencyKey, command, { note, privateNote });
-      const { reason } = (await this.#writer.submit({
-        source,
-        user,
-        command,
-        nowMs: acceptedMs,
-        note,
-        privateNote,
-        actor,
-        idempotency,
-        unlessErasedSinceMs: queuedMs ?? acceptedMs,
-      })) as WriteResult;
-      // To set it aside would keep the id of an erased user.
-      return { id, text, reason: reason === 'erased' ? undefined : reason };
-    } catch (error) {
-      if (error instanceof DaybitError && PASSING.includes(error.code)) throw error;
-      return { id, text, reason: error instanceof DaybitError ? error.code : messageOf(error) };
-    }
+  /** Gives the reason to set the item aside, if the rules refuse it. */
+  async #submit(text: string): Promise<string | undefined> {
+    const { program, user, acceptedMs, queuedMs, command, idempotencyKey, note, privateNote, actor }: Item =
+      JSON.parse(text);
+    const source = (await this.#store.catalogs.source(program, 'program')).id;
+    const idempotency = idempotencyOf(idempotencyKey, command, { note, privateNote });
+    const { reason } = (await this.#writer.submit({
+      source,
+      user,
+      command,
+      nowMs: acceptedMs,
+      note,
+      privateNote,
+      actor,
+      idempotency,
+      unlessErasedSinceMs: queuedMs ?? acceptedMs,
+    })) as WriteResult;
+    // To set it aside would keep the id of an erased user.
+    return reason === 'erased' ? undefined : reason;
   }
 
-  #takeBack(id: unknown, before?: (item: QueueItem) => Promise<void>): Promise<number> {
-    const only = parse(idField, id, 'id');
-    return this.#sweep((item) => item.id === (only ?? item.id), before);
+  /** The same where no caller waits, so that a failure which does not pass is a reason too. */
+  #record(text: string): Promise<string | undefined> {
+    return this.#submit(text).catch((error) => {
+      if (error instanceof DaybitError && PASSING.includes(error.code)) throw error;
+      return error instanceof DaybitError ? error.code : messageOf(error);
+    });
   }
 
   async #sweep(isChosen: (item: QueueItem) => boolean, before?: (item: QueueItem) => Promise<void>): Promise<number> {

@@ -138,7 +138,15 @@ export async function examineSql({ db }: Store): Promise<Diagnosis[]> {
   ];
 }
 
-function examineRedis({ version, isReplica, evictionPolicy, memoryUsed, appendOnly, skewMs }: RedisFacts): Diagnosis[] {
+function examineRedis({
+  version,
+  isReplica,
+  evictionPolicy,
+  memoryUsed,
+  appendOnly,
+  hasReplica,
+  skewMs,
+}: RedisFacts): Diagnosis[] {
   return [
     judgeVersion('Redis version', version),
     judge(
@@ -152,7 +160,7 @@ function examineRedis({ version, isReplica, evictionPolicy, memoryUsed, appendOn
       'Redis eviction',
       evictionPolicy === 'noeviction',
       `maxmemory-policy is ${evictionPolicy}`,
-      'Set it to noeviction: eviction drops queued check-ins and presence in silence.',
+      'Set it to noeviction: eviction drops presence, and keeps check-ins out of the queue.',
     ),
     judge(
       'Redis memory',
@@ -162,9 +170,9 @@ function examineRedis({ version, isReplica, evictionPolicy, memoryUsed, appendOn
     ),
     judge(
       'Redis durability',
-      appendOnly,
-      `appendonly is ${appendOnly ? 'yes' : 'no'}`,
-      'If you use the intake queue, set appendonly yes. All else is rebuilt from SQL.',
+      appendOnly || hasReplica,
+      `appendonly is ${appendOnly ? 'yes' : 'no'}, and it has ${hasReplica ? 'a' : 'no'} replica`,
+      'To use the intake queue, set appendonly yes. Until then, each check-in waits for SQL.',
     ),
     judgeClock('Redis clock', skewMs),
   ];

@@ -131,6 +131,10 @@ export const limits = {
   webhookOpenSends: 1024,
   /** The longest pause that an endpoint can ask for. */
   webhookRetryAfterMs: 24 * 3_600_000,
+  /** The longest pause for an overloaded endpoint that asks for none. */
+  webhookPauseMs: 60_000,
+  /** Events or queued check-ins that no worker has seen to for this long are a problem. */
+  unattendedMs: 5000,
   /** How long events are also signed with a secret that was replaced. */
   oldSecretMs: 24 * 3_600_000,
 } as const;

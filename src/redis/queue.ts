@@ -26,14 +26,39 @@ function itemsIn(entries: (Entry | null)[]): QueueItem[] {
 export class Queue {
   readonly #redis: Connection;
   #claimFrom = '0-0';
+  #wasDurable = false;
+  #openChecks = 0;
 
   constructor(redis: Connection) {
     this.#redis = redis;
   }
 
-  /** False if the queue is full. */
-  async add(text: string): Promise<boolean> {
-    return (await this.#redis.run('enqueue', [this.#redis.keys.queue], [limits.queuedCheckIns, text, GROUP])) === 1;
+  /** A server that a crash would empty, or that may evict the queue, is not given the item. */
+  async add(text: string): Promise<'added' | 'full' | 'not_durable'> {
+    // The check costs more than the rest, so items that come together share one.
+    const checks = this.#wasDurable && this.#openChecks > 0 ? 0 : 1;
+    this.#openChecks += checks;
+    try {
+      const args = [limits.queuedCheckIns, text, GROUP, checks];
+      const reply = await this.#redis.run<number>('enqueue', [this.#redis.keys.queue], args);
+      if (checks) this.#wasDurable = reply !== -1;
+      if (reply === -1) return 'not_durable';
+      return reply === 1 ? 'added' : 'full';
+    } finally {
+      this.#openChecks -= checks;
+    }
+  }
+
+  /** For an item that never was in the queue. */
+  async setAside(text: string, reason: string): Promise<void> {
+    await this.#redis.ask((client) =>
+      client.xadd(this.#redis.keys.setAside, 'MAXLEN', '~', SET_ASIDE_ITEMS, '*', 'item', text, 'reason', reason),
+    );
+  }
+
+  /** Whether an item has waited for so long, while no worker has taken any. */
+  async isIdleFor(ms: number): Promise<boolean> {
+    return (await this.#redis.run('queue-idle', [this.#redis.keys.queue], [GROUP, ms])) === 1;
   }
 
   /** Items that nobody has taken yet. */

@@ -7,6 +7,7 @@ export interface RedisFacts {
   /** The share of `maxmemory` in use; 0 without a limit. */
   memoryUsed: number;
   appendOnly: boolean;
+  hasReplica: boolean;
   /** Its clock minus this machine's. */
   skewMs: number;
 }
@@ -23,6 +24,7 @@ export function readRedisFacts(redis: Connection): Promise<RedisFacts[]> {
       evictionPolicy: field('maxmemory_policy'),
       memoryUsed: Number(field('maxmemory')) > 0 ? Number(field('used_memory')) / Number(field('maxmemory')) : 0,
       appendOnly: field('aof_enabled') === '1',
+      hasReplica: info.includes(',state=online'),
       skewMs: Number(seconds) * 1000 + Number(microseconds) / 1000 - Date.now(),
     };
   });

@@ -138,14 +138,12 @@ onStorages('all', (storage) => {
     expect(await daybit.analytics.count({ and: [{ tag: 'vip' }, { active: 'p', on: '2025-10-03' }] })).toBe(1);
   });
 
-  scenario('doctor passes a sound set-up, and names the cure for the rest', {}, async ({ daybit }) => {
+  scenario('doctor passes a sound set-up', {}, async ({ daybit }) => {
     const found = await daybit.doctor();
     expect(found.map(({ check }) => check)).toEqual(
       expect.arrayContaining(['SQL connection', 'SQL version', 'SQL durability', 'Outbox lag']),
     );
     const faults = found.filter(({ status }) => status !== 'ok');
-    expect(faults).toMatchObject(
-      storage.cache ? [{ check: 'Redis durability', cure: expect.stringContaining('appendonly yes') }] : [],
-    );
+    expect(faults).toEqual([]);
   });
 });

@@ -147,7 +147,7 @@ onStorages(['sqlite+redis'], (storage) => {
   }
 
   test('the first worker drains a queue that has filled Redis', async () => {
-    const { redis, daybit, p, clock } = await stageOnOwnRedis({ starts: '2026-01-02' });
+    const { redis, daybit, p, clock } = await stageOnOwnRedis({ starts: '2026-01-02' }, ['--appendonly', 'yes']);
     await p.enqueueCheckIn('too early');
     clock('2026-01-02');
     await p.enqueueCheckIn('u');

@@ -2,11 +2,14 @@
 import { hasCitus, startCitus } from './citus.js';
 import { programs, startCluster, startMysql, startPostgres, startRedis } from './servers.js';
 
+/** Check-ins are queued only in a Redis that would keep them. */
+const DURABLE = ['--appendonly', 'yes', '--appendfsync', 'no'];
+
 const SERVERS = {
   mysql: { program: programs.mysql, needs: 'mariadbd', start: startMysql },
   postgres: { program: programs.postgres, needs: 'postgres', start: startPostgres },
   citus: { program: hasCitus, needs: 'Citus', start: () => startCitus(2) },
-  redis: { program: programs.redis, needs: 'redis-server', start: startRedis },
+  redis: { program: programs.redis, needs: 'redis-server', start: () => startRedis(DURABLE) },
   cluster: { program: programs.redis, needs: 'redis-server', start: startCluster },
 };
 

@@ -41,7 +41,7 @@ export function registerQueue(root: Command): void {
       if (all === (id !== undefined)) throw new UsageError('Give either an id or --all.');
       await answer(
         command,
-        ({ queue }) => queue.discard(id),
+        ({ queue }) => queue.discard(id ?? { all: true }),
         ({ discarded }) => `Discarded ${counted(discarded, 'check-in')}.`,
       );
     });

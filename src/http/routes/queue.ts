@@ -1,14 +1,17 @@
 // Without Redis there is no queue, so nothing is ever set aside.
 import { z } from 'zod';
 import type { SetAsideCheckIn } from '../../accounts/intake-api.js';
-import { expecting, strict } from '../../input/fields.js';
+import { expecting, flagField, strict } from '../../input/fields.js';
 import { pageLimit } from '../requests.js';
 import { route } from '../route.js';
 import { instant, text, whole } from '../shapes.js';
 
-const oneOrAll = strict({
-  id: z.string(expecting('the id of an item that was set aside')).optional().describe('Default: every item.'),
-});
+const itemId = z.string(expecting('the id of an item that was set aside')).optional();
+const retryBody = strict({ id: itemId.describe('Default: every item.') });
+const discardBody = strict({ id: itemId, all: flagField.optional().describe('In place of `id`: every item.') }).refine(
+  ({ id, all = false }) => all === (id === undefined),
+  { error: 'must have either an id, or "all": true to drop every item.' },
+);
 const setAside = z.object({
   id: text,
   reason: text,
@@ -35,7 +38,7 @@ export const queueRoutes = [
     path: '/v1/queue/retry',
     summary: 'Queue them again, as of their first instants',
     access: { role: 'admin' },
-    body: oneOrAll,
+    body: retryBody,
     answers: { 200: ['How many were queued.', z.object({ retried: whole })] },
     handle: ({ daybit, services, body }) => (services.hasRedis ? daybit.queue.retry(body.id) : { retried: 0 }),
   }),
@@ -43,10 +46,11 @@ export const queueRoutes = [
     id: 'discardSetAside',
     method: 'POST',
     path: '/v1/queue/discard',
-    summary: 'Drop them',
+    summary: 'Drop one, or all',
     access: { role: 'admin' },
-    body: oneOrAll,
+    body: discardBody,
     answers: { 200: ['How many were dropped.', z.object({ discarded: whole })] },
-    handle: ({ daybit, services, body }) => (services.hasRedis ? daybit.queue.discard(body.id) : { discarded: 0 }),
+    handle: ({ daybit, services, body }) =>
+      services.hasRedis ? daybit.queue.discard(body.id ?? { all: true }) : { discarded: 0 },
   }),
 ];
