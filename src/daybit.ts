@@ -36,6 +36,7 @@ import {
 import { deleteNamed } from './maintenance/deleting.js';
 import { createMaintenance } from './maintenance/maintenance.js';
 import { copyCarried } from './maintenance/trim-ledger.js';
+import { watchUnattended } from './maintenance/unattended.js';
 import { invalid, isDamage } from './plumbing/errors.js';
 import { Gate } from './plumbing/gate.js';
 import { limits } from './plumbing/limits.js';
@@ -121,6 +122,7 @@ export async function open(options: DaybitOptions, { mayUpgrade }: { mayUpgrade:
   });
   if (store.upkeep.pulse.tasks > 0) await tasks.begin('copy_carried', 'recount');
   tasks.start();
+  const watch = watchUnattended(store, intake);
   const boards = new Boards(store, reader, tasks);
   const presence = new Presence(store, directory);
   const bitmaps = new BitmapCache(reportCacheBytes);
@@ -224,7 +226,7 @@ export async function open(options: DaybitOptions, { mayUpgrade }: { mayUpgrade:
       if (workers.size > 0) await Promise.all([...workers].map((worker) => worker.stop()));
       await gate.close(async () => {
         await writer.drain();
-        await Promise.all([presence.stop(), tasks.stop()]);
+        await Promise.all([presence.stop(), tasks.stop(), watch.stop()]);
         bitmaps.clear();
         await store.close();
       });

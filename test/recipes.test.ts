@@ -12,7 +12,7 @@ import { build } from 'vite';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { binary } from './support/cli.js';
 import { freePort } from './support/servers.js';
-import { temporaryFolder } from './support/storage.js';
+import { open, temporaryFolder } from './support/storage.js';
 import { until } from './support/until.js';
 import { executablePath, newPage, serve } from './web/browser.js';
 
@@ -120,6 +120,53 @@ test('a wallet is paid once for an event that arrives twice, and not for one wit
 
   await daily.revoke('mei', entry.day);
   await until(() => points() === 0);
+});
+
+test('a wallet that names no types matches the balances through openings, merges, expiries and erasures', async () => {
+  const [port, database] = [await freePort(), join(temporaryFolder(), 'daybit.db')];
+  let now = new Date('2026-03-01T12:00:00Z');
+  const daybit = await open({ database, now: () => now });
+  await daybit.programs.put('daily', {
+    assets: { points: { expires: { days: 5 } } },
+    rewards: [
+      { id: 'daily', count: 'total', every: 1, give: { points: 10 } },
+      { id: 'third', count: 'streak', milestones: { 3: { points: 100 } } },
+    ],
+  });
+  const { files, blocksIn } = recipe('wallet.md', { 4000: port });
+  const folder = projectWith(files);
+  await listening(shell(blocksIn('sh')[0], folder, { DAYBIT_DATABASE: database }), port);
+  const wallet = new Database(join(folder, 'wallet.db'));
+  onTestFinished(() => void wallet.close());
+  const daily = daybit.program('daily');
+  const users = ['mei', 'guest', 'dropped', 'away'];
+  async function expectMatch() {
+    const worker = daybit.startWorker();
+    await until(async () => (await daybit.health()).webhooks.pending === 0);
+    await worker.stop();
+    const inWallet = wallet.prepare('SELECT points FROM wallets WHERE user = ?').pluck();
+    const balances = (await Promise.all(users.map((user) => daily.status(user)))).map(
+      ({ balances }) => balances.points ?? 0,
+    );
+    expect(users.map((user) => inWallet.get(user) ?? 0)).toEqual(balances);
+    return balances;
+  }
+
+  wallet.exec("INSERT INTO wallets VALUES ('mei', 500)");
+  await daily.openBalances('mei', { points: 500 }, { lastDay: '2026-12-31' });
+  for (const [index, present] of [users, ['guest', 'mei'], ['guest']].entries()) {
+    now = new Date(`2026-03-0${index + 1}T12:00:00Z`);
+    for (const user of present) await daily.checkIn(user);
+  }
+  await daybit.users.merge('guest', 'mei', { balances: 'add' });
+  await daybit.users.merge('dropped', 'mei', { balances: 'drop' });
+  expect((await expectMatch()).slice(1)).toEqual([0, 0, 10]);
+
+  now = new Date('2026-03-20T12:00:00Z');
+  await daybit.archive();
+  expect((await expectMatch()).map(Boolean)).toEqual([true, false, false, false]);
+  await daybit.users.erase('mei');
+  expect(await expectMatch()).toEqual([0, 0, 0, 0]);
 });
 
 test('a mini-program checks in whoever is signed in, with wx.request mapped onto fetch', async () => {

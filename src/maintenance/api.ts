@@ -13,6 +13,8 @@ export interface HealthProblem {
     | 'damaged'
     | 'clock_wrong'
     | 'redis_down'
+    | 'no_worker'
+    | 'webhooks_held'
     | 'webhooks_failing';
   detail: string;
 }
@@ -102,6 +104,8 @@ export interface DetachResult {
   installation: string;
   /** The names of those that were dropped. */
   subscribers: string[];
+  /** The ids of the API keys that were revoked. */
+  keys: string[];
 }
 
 export interface Maintenance {
@@ -119,7 +123,8 @@ export interface Maintenance {
   changeTimeZone(timeZone: string): Promise<void>;
   /**
    * Makes a copy of a database independent of its original: it gets its own identity, secret for tokens and Redis keys,
-   * and loses its subscribers and deliveries. Open the copy without Redis and without a worker to do this.
+   * and loses its subscribers, deliveries and API keys. Open the copy without Redis to do this. It is refused at the
+   * address from which a subscriber's events are sent.
    */
   detach(): Promise<DetachResult>;
 }

@@ -1,4 +1,7 @@
+import { invalid } from '../plumbing/errors.js';
+import { insertAudit } from '../sql/audit.js';
 import { lockCounter, setCounters } from '../sql/counters.js';
+import { revokeKey } from '../sql/keys.js';
 import { writeSettings } from '../sql/settings.js';
 import { tables } from '../sql/tables.js';
 import { emptyTable } from '../sql/whole-tables.js';
@@ -7,16 +10,26 @@ import type { Store } from '../store/store.js';
 import type { DetachResult } from './api.js';
 
 /** One transaction, so a copy is never half its own. Stored entries keep their ids. */
-export function detach({ catalogs }: Store): Promise<DetachResult> {
-  return catalogs.change(async (tx, { settings, subscribers }) => {
+export function detach({ catalogs, location, nowMs }: Store): Promise<DetachResult> {
+  return catalogs.change(async (tx, { settings, subscribers, keys }) => {
+    const sentHere = subscribers.filter(({ sentFrom }) => sentFrom === location).map(({ name }) => name);
+    if (sentHere.length > 0)
+      throw invalid(
+        `The events of ${sentHere.join(', ')} are sent from ${location}, so this is the original. Nothing was changed. Run detach on the copy. If this is the copy, remove those subscribers first.`,
+      );
     await lockCounter(tx, 'tick');
     const identity = newIdentity();
     const original = { installation: settings.installation, atMs: Date.now() };
     writeSettings(tx, { ...identity, detachedFrom: [...(settings.detachedFrom ?? []), original] });
     emptyTable(tx, tables.subscribers);
     emptyTable(tx, tables.deliveries);
+    const keyIds = [...keys.values()].map(({ id }) => id);
+    for (const id of keyIds) {
+      revokeKey(tx, id, nowMs());
+      insertAudit(tx, { atMs: nowMs(), actor: undefined, action: 'key_revoked', name: id });
+    }
     // No Redis has followed the copy, so none may be trusted.
     setCounters(tx, { generation: 0 });
-    return { installation: identity.installation, subscribers: subscribers.map(({ name }) => name) };
+    return { installation: identity.installation, subscribers: subscribers.map(({ name }) => name), keys: keyIds };
   });
 }

@@ -23,6 +23,12 @@ const PROBLEM_CHECKS: Partial<Record<HealthProblem['code'], Omit<Diagnosis, 'det
   outbox_stuck: { check: 'Folding', status: 'failure', cure: 'Mend the cause. The outbox then catches up by itself.' },
   recounting: { check: 'Boards', status: 'warning', cure: 'Keep a Daybit process running until it ends.' },
   damaged: { check: 'Damage', status: 'failure', cure: 'Run `daybit verify --repair`.' },
+  no_worker: { check: 'Worker', status: 'warning', cure: 'Run `daybit worker`, or call `startWorker()`.' },
+  webhooks_held: {
+    check: 'Webhook origin',
+    status: 'warning',
+    cure: 'Run `daybit webhooks retry` in production, or `daybit detach` on a copy.',
+  },
   webhooks_failing: {
     check: 'Webhook endpoint',
     status: 'warning',

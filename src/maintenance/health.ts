@@ -11,6 +11,7 @@ import type { Store } from '../store/store.js';
 import type { Health, HealthProblem } from './api.js';
 import { archivedMonth, closedMonth } from './archive.js';
 import type { Probes } from './probes.js';
+import { unattendedCheckIns, unattendedEvents } from './unattended.js';
 
 function secondsSince(ms: number | null): number {
   return ms === null ? 0 : Math.max(0, Date.now() - ms) / 1000;
@@ -28,7 +29,8 @@ export interface HealthParts {
 
 type SqlSide = Pick<Health, 'users' | 'outbox' | 'webhooks' | 'problems'>;
 
-async function webhookSide({ db, catalogs }: Store): Promise<Pick<SqlSide, 'webhooks' | 'problems'>> {
+async function webhookSide(store: Store): Promise<Pick<SqlSide, 'webhooks' | 'problems'>> {
+  const { db, catalogs } = store;
   const backlogs = await Promise.all(
     catalogs.current.subscribers.map(async (subscriber) => ({
       ...subscriber,
@@ -42,7 +44,7 @@ async function webhookSide({ db, catalogs }: Store): Promise<Pick<SqlSide, 'webh
     return failing + gaveUp > 0 ? [{ code: 'webhooks_failing', detail }] : [];
   });
   return {
-    problems,
+    problems: [...problems, ...(await unattendedEvents(store))],
     webhooks: {
       pending: sum(backlogs.map(({ pending }) => pending)),
       failing: sum(backlogs.map(({ failing }) => failing)),
@@ -94,11 +96,12 @@ export async function health(
 ): Promise<Health> {
   const { db, hot, catalogs, clock, upkeep, troubles } = store;
   const clockError: unknown = await clock.requireRight().catch((error) => error);
-  const [stored, written, locks, queued] = await Promise.allSettled([
+  const [stored, written, locks, queued, unattended] = await Promise.allSettled([
     sqlSide(store),
     clockError || probes.write(writeSize),
     probes.heldLocks(),
     Promise.all([intake.size(), clockError || hot?.attempt(() => hot.lanes.checkWritable())]),
+    unattendedCheckIns(intake),
   ]);
   const redisError = queued.status === 'rejected' ? queued.reason : hot?.failure;
   const queue = queued.status === 'fulfilled' && queued.value[0];
@@ -119,6 +122,8 @@ export async function health(
     });
   problems.push(...troubles.current.filter(({ code }) => ok || code !== 'writes_failing'));
   if (locks.status === 'fulfilled') for (const detail of locks.value) problems.push({ code: 'lock_held', detail });
+  // While SQL fails, a worker's pauses between its tries could pass for its absence.
+  if (ok && unattended.status === 'fulfilled') problems.push(...unattended.value);
   if (redisError) problems.push({ code: 'redis_down', detail: messageOf(redisError) });
   return {
     ok: ok && !clockError,

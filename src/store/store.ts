@@ -2,6 +2,7 @@ import { DaybitError } from '../plumbing/errors.js';
 import { openRedis, type RedisClient } from '../redis/connection.js';
 import { type Counters, setDamaged } from '../sql/counters.js';
 import type { Database, Transaction } from '../sql/database.js';
+import { locationOf } from '../sql/location.js';
 import { FORMAT, migrate, readFormat } from '../sql/migrations.js';
 import { openPrepared } from '../sql/open.js';
 import { readPulse } from '../sql/pulse.js';
@@ -41,6 +42,8 @@ export interface StoreOptions {
 /** SQL as the record and Redis as its index, kept in step. */
 export class Store {
   readonly db: Database;
+  /** The database's address, in the form that tells it from a copy. */
+  readonly location: string;
   readonly reads: ReadShare;
   readonly troubles = new Troubles();
   readonly recentCounters = new RecentCounters();
@@ -57,6 +60,7 @@ export class Store {
 
   private constructor(parts: Omit<Store, 'reads' | 'troubles' | 'recentCounters' | 'noteDamage' | 'write' | 'close'>) {
     this.db = parts.db;
+    this.location = parts.location;
     this.reads = readShareOf(parts.db);
     this.idempotencyMs = parts.idempotencyMs;
     this.catalogs = parts.catalogs;
@@ -87,6 +91,7 @@ export class Store {
       const catalogs = await Catalogs.open(db, timeZone, nowMs());
       if (timeZone !== undefined) await takeZone(db, catalogs, timeZone, nowMs());
       await restores.check();
+      const location = locationOf(options.database);
       const stats = newStats();
       const hot = redis && new HotIndex(redis, { catalogs, clock, restores, stats, nowMs, onError });
       const pulse = await readPulse(db);
@@ -98,7 +103,7 @@ export class Store {
       const upkeep = new Upkeep(parts, pulse);
       if (hot) await upkeep.beat().catch(onError);
       upkeep.start();
-      return new Store({ ...parts, upkeep, stats, idempotencyMs: idempotencyHours * HOUR_MS });
+      return new Store({ ...parts, location, upkeep, stats, idempotencyMs: idempotencyHours * HOUR_MS });
     } catch (error) {
       redis?.close();
       await db?.close();

@@ -93,6 +93,10 @@ export interface Webhooks {
     subscriber?: string;
     limit?: number;
   }): Promise<FailedDelivery<Event>[]>;
-  /** Sends failed deliveries again now: all, one subscriber's, or one entry's. Enables their endpoints. */
-  retry(options?: { subscriber?: string; id?: string }): Promise<{ retried: number }>;
+  /**
+   * Sends failed deliveries again now: all, one subscriber's, or one entry's. Enables their endpoints, and ends their
+   * pauses. Without an `id`, it also releases the events that are held because the database has another address, and
+   * `released` then names their subscribers.
+   */
+  retry(options?: { subscriber?: string; id?: string }): Promise<{ retried: number; released?: string[] }>;
 }

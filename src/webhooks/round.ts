@@ -14,11 +14,12 @@ import {
   recordAttempts,
 } from '../sql/deliveries.js';
 import { partitionsByServer } from '../sql/partitions.js';
-import { disableSubscriber, type SubscriberRow } from '../sql/subscribers.js';
+import { disableSubscriber, pauseSubscriber, readPausedUntilMs, type SubscriberRow } from '../sql/subscribers.js';
 import type { Store } from '../store/store.js';
 import { isErasure } from './erasures.js';
 import { post, Rejection } from './post.js';
 import { SendWindow } from './send-window.js';
+import type { Throttle } from './throttle.js';
 import type { Handlers } from './webhooks.js';
 
 /** Beyond the timeout, how long a claim lasts before another worker may send the same event. */
@@ -32,6 +33,14 @@ const ERROR_CHARACTERS = 300;
 export interface DeliveryOptions {
   timeoutMs: number;
   retryDelaysMs: readonly number[];
+}
+
+interface Route {
+  /** The subscriber's. */
+  name: string;
+  server: string;
+  /** Shared by the subscriber's rounds. */
+  throttle: Throttle;
 }
 
 interface Failure {
@@ -50,6 +59,8 @@ interface Outcome {
   failure: Failure | null;
   /** The URL, if it answered 410. */
   goneUrl: string | null;
+  /** The end of the pause that its answer calls for, or 0. */
+  pausedUntilMs: number;
 }
 
 /**
@@ -62,6 +73,7 @@ export class Round {
   readonly #options: DeliveryOptions;
   readonly #name: string;
   readonly #server: string;
+  readonly #throttle: Throttle;
   readonly #window: SendWindow;
   readonly #outcomes: Outcome[] = [];
   /** Outcomes that come during one transaction share the next. */
@@ -69,13 +81,14 @@ export class Round {
   /** Set while `#waitUntil` waits, and called when the window changes. */
   #onChange: (() => void) | undefined;
 
-  constructor(store: Store, handlers: Handlers, options: DeliveryOptions, name: string, server: string) {
+  constructor(store: Store, handlers: Handlers, options: DeliveryOptions, { name, server, throttle }: Route) {
     this.#store = store;
     this.#handlers = handlers;
     this.#options = options;
     this.#name = name;
     this.#server = server;
-    this.#window = new SendWindow(options.timeoutMs, partitionsByServer(store.db).size);
+    this.#throttle = throttle;
+    this.#window = new SendWindow(options.timeoutMs, partitionsByServer(store.db).size, throttle);
   }
 
   /** Resolves once every send has ended and been recorded. Errors go to the store's `onError`. */
@@ -100,13 +113,21 @@ export class Round {
     await this.#waitUntil(() => window.room >= window.size / 2, ROOM_WAIT_MS);
     const subscriber = this.#store.catalogs.current.subscribers.find(({ name }) => name === this.#name);
     if (stopping.aborted || !subscriber || subscriber.disabledMs !== null) return false;
+    if (subscriber.sentFrom !== this.#store.location || this.#throttle.isPaused) return false;
     const { room } = window;
     if (room === 0) return true;
     const nowMs = Date.now();
     const ids = await readDueIds(db, this.#name, nowMs, room);
-    if (ids.length === 0) return false;
+    if (ids.length === 0 || (subscriber.url && (await this.#isPaused()))) return false;
     for (const delivery of await this.#claim(db, ids, nowMs)) void this.#deliver(db, subscriber, delivery);
     return true;
+  }
+
+  /** Another worker may have been asked to slow down. */
+  async #isPaused(): Promise<boolean> {
+    const untilMs = await readPausedUntilMs(this.#store.db, this.#name);
+    if (untilMs > Date.now()) this.#throttle.pause(untilMs);
+    return this.#throttle.isPaused;
   }
 
   #waitUntil(condition: () => boolean, atMostMs: number): Promise<void> {
@@ -135,12 +156,14 @@ export class Round {
 
   async #deliver(db: Database, subscriber: SubscriberRow, delivery: DeliveryRow): Promise<void> {
     const send = this.#window.start();
-    const outcome: Outcome = { db, entryId: delivery.entryId, failure: null, goneUrl: null };
+    const outcome: Outcome = { db, entryId: delivery.entryId, failure: null, goneUrl: null, pausedUntilMs: 0 };
     try {
       await this.#send(subscriber, delivery);
     } catch (error) {
       outcome.failure = this.#failureOf(delivery, error);
       if (error instanceof Rejection && error.isGone) outcome.goneUrl = subscriber.url;
+      if (error instanceof Rejection && error.isOverloaded)
+        outcome.pausedUntilMs = this.#throttle.noteOverload(send.startedAtMs, error.retryAfterMs);
     }
     this.#window.end(send, outcome.failure === null);
     this.#outcomes.push(outcome);
@@ -195,6 +218,8 @@ export class Round {
     const url = enabled?.url;
     if (url && outcomes.some(({ goneUrl }) => goneUrl === url))
       await catalogs.change((tx) => disableSubscriber(tx, name, url, Date.now()));
+    const pausedUntilMs = Math.max(...outcomes.map((outcome) => outcome.pausedUntilMs));
+    if (pausedUntilMs > 0) await this.#store.db.transaction(async (tx) => pauseSubscriber(tx, name, pausedUntilMs));
 
     const delivered = outcomes.filter(({ failure }) => failure === null);
     const failures = outcomes.flatMap(({ failure }) => failure ?? []);

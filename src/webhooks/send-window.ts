@@ -1,4 +1,5 @@
 import { limits } from '../plumbing/limits.js';
+import type { Throttle } from './throttle.js';
 
 /** A send that has had no answer for this long is slow. */
 const SLOW_MS = 1000;
@@ -13,8 +14,8 @@ export interface Send {
  * other events promptly: one that is slow or silent throughout is not helped by more.
  */
 export class SendWindow {
-  /** The room when nothing is open. */
-  readonly size: number;
+  readonly #fullSize: number;
+  readonly #throttle: Throttle;
   readonly #mostOpen: number;
   readonly #timeoutMs: number;
   readonly #unanswered = new Set<Send>();
@@ -23,10 +24,16 @@ export class SendWindow {
   #promptAtMs = -Infinity;
 
   /** Each SQL server's events have a window, with an even share of the subscriber's limits. */
-  constructor(timeoutMs: number, servers: number) {
-    this.size = Math.floor(limits.webhookSends / servers);
+  constructor(timeoutMs: number, servers: number, throttle: Throttle) {
+    this.#throttle = throttle;
+    this.#fullSize = Math.floor(limits.webhookSends / servers);
     this.#mostOpen = Math.floor(limits.webhookOpenSends / servers);
     this.#timeoutMs = timeoutMs;
+  }
+
+  /** The room when nothing is open. */
+  get size(): number {
+    return Math.min(this.#fullSize, this.#throttle.limit);
   }
 
   get isEmpty(): boolean {
@@ -56,6 +63,7 @@ export class SendWindow {
   end(send: Send, wasAccepted: boolean): void {
     const nowMs = performance.now();
     this.#unanswered.delete(send);
+    if (wasAccepted) this.#throttle.noteAccepted(send.startedAtMs);
     if (wasAccepted && nowMs - send.startedAtMs < SLOW_MS) this.#promptAtMs = nowMs;
   }
 

@@ -21,6 +21,9 @@ import { inEachPartition } from '../sql/partitions.js';
 import {
   deleteSubscriber,
   enableSubscriber,
+  endPause,
+  forgetSentFrom,
+  isHeld,
   type SubscriberRow,
   wantsLostStreaks,
   writeSubscriber,
@@ -30,6 +33,7 @@ import { notFound } from '../store/catalog.js';
 import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
 import type { Subscriber, WebhookEvent, Webhooks } from './api.js';
+import { isLinkLocal, refuseLinkLocalName } from './link-local.js';
 
 /** The handlers of this process, by subscriber. */
 export type Handlers = Map<string, (event: WebhookEvent) => unknown>;
@@ -54,6 +58,7 @@ export const eventTypeField = oneOf([
 // These two messages leave the value out, because it is or may hold a secret.
 const aUrl = { error: 'must be an http:// or https:// URL of at most 2,000 characters, without a user or password.' };
 const aSecret = { error: 'must be whsec_ followed by 24 to 64 bytes in base64. Leave it out to have one made.' };
+const notLinkLocal = { error: 'is a link-local address. Give the address of your own endpoint.' };
 
 function isEndpoint(text: string): boolean {
   const url = hasAtMost(2000, text) && URL.parse(text);
@@ -63,7 +68,11 @@ function isEndpoint(text: string): boolean {
 const someTypes = expecting('a list of event types, as ["check_in"]');
 const types = z.array(eventTypeField, someTypes).min(1, someTypes).max(100, someTypes).nullish();
 export const webhookFields = {
-  url: z.string(aUrl).refine(isEndpoint, aUrl).optional(),
+  url: z
+    .string(aUrl)
+    .refine(isEndpoint, aUrl)
+    .refine((url) => !isLinkLocal(URL.parse(url)?.hostname ?? ''), notLinkLocal)
+    .optional(),
   secret: z
     .string(aSecret)
     .regex(/^whsec_(?:[A-Za-z\d+/]{4}){8,21}(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/, aSecret)
@@ -91,18 +100,21 @@ function secretsAfterPut({ secret, oldSecret, oldSecretUntilMs }: Secrets, given
   return { secret: given, oldSecret: secret, oldSecretUntilMs: Date.now() + limits.oldSecretMs };
 }
 
-export function createWebhooks({ db, catalogs, nowMs, onError }: Store, tasks: Tasks, handlers: Handlers): Webhooks {
+export function createWebhooks(store: Store, tasks: Tasks, handlers: Handlers): Webhooks {
+  const { db, location, catalogs, nowMs, onError } = store;
+
   async function subscribe(
     name: string,
     actor: string | undefined,
-    make: (present?: SubscriberRow) => SubscriberRow,
+    make: (present?: SubscriberRow) => Omit<SubscriberRow, 'sentFrom'>,
   ): Promise<SubscriberRow> {
     parse(nameField, name, 'name');
     const saved = await catalogs.change((tx, { subscribers, written, config }) => {
       const present = subscribers.find((subscriber) => subscriber.name === name);
       if (!present && subscribers.length >= limits.subscribers)
         throw invalid(`There are ${limits.subscribers} subscribers already. Remove one first.`);
-      const row = make(present);
+      // A program that saves its subscribers at each start must not make a copy send their events.
+      const row = { ...make(present), sentFrom: present?.sentFrom ?? null };
       // A handler is subscribed again with each start of its process.
       if (isDeepStrictEqual(row, present)) return row;
       writeSubscriber(tx, row);
@@ -145,6 +157,7 @@ export function createWebhooks({ db, catalogs, nowMs, onError }: Store, tasks: T
   return {
     async put(name, options) {
       const given = parse(webhookOptions, options, 'options');
+      if (given.url) await refuseLinkLocalName(new URL(given.url).hostname);
       const row = await subscribe(name, given.actor, (present) => {
         const { url = present?.url, types = present?.types ?? null, secret } = given;
         if (!url) throw invalid(`There is no endpoint ${quote(name)} yet. Give its url.`);
@@ -204,6 +217,7 @@ export function createWebhooks({ db, catalogs, nowMs, onError }: Store, tasks: T
     async retry(options = {}) {
       const { subscriber, id } = parse(retryOptions, options, 'options');
       let retried = 0;
+      const released: string[] = [];
       for (const name of await namesOf(subscriber)) {
         const changed = await changeEach(
           name,
@@ -212,11 +226,16 @@ export function createWebhooks({ db, catalogs, nowMs, onError }: Store, tasks: T
           id,
         );
         retried += changed;
-        const isMeant = id === undefined || changed > 0;
-        const isDisabled = catalogs.current.subscribers.some((row) => row.name === name && row.disabledMs !== null);
-        if (isMeant && isDisabled) await catalogs.change((tx) => enableSubscriber(tx, name));
+        const row = catalogs.current.subscribers.find((other) => other.name === name);
+        if (!row || (id !== undefined && changed === 0)) continue;
+        await db.transaction(async (tx) => endPause(tx, name));
+        if (row.disabledMs !== null) await catalogs.change((tx) => enableSubscriber(tx, name));
+        if (id !== undefined || !isHeld(row, location)) continue;
+        // The next worker notes its own location. This process may reach the database by another, as through a tunnel.
+        await catalogs.change((tx) => forgetSentFrom(tx, name));
+        released.push(name);
       }
-      return { retried };
+      return { retried, ...(released.length > 0 && { released }) };
     },
   };
 }

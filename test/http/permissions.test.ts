@@ -86,7 +86,7 @@ const expected = {
   importEventDays: [ADMIN, 'POST /v1/events/login/imports/days', { items: [{ user: 'li', day: '2025-12-01' }] }],
   importBalances: [ADMIN, 'POST /v1/programs/p/imports/balances', { items: [{ user: 'li', amount: 5 }] }],
   listWebhooks: [ADMIN, 'GET /v1/webhooks'],
-  putWebhook: [ADMIN, 'PUT /v1/webhooks/points', { url: 'https://points.example/hook' }],
+  putWebhook: [ADMIN, 'PUT /v1/webhooks/points', { url: 'http://127.0.0.1:1/hook' }],
   removeWebhook: [ADMIN, 'DELETE /v1/webhooks/{subscriber}'],
   failedDeliveries: [READ, 'GET /v1/deliveries/failed'],
   retryDeliveries: [ADMIN, 'POST /v1/deliveries/retry'],

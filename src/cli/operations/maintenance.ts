@@ -118,13 +118,13 @@ export function registerMaintenance(root: Command): void {
   question(
     root,
     'detach',
-    'make a copy of a database independent: new identity, secret and Redis keys, no webhooks',
+    'make a copy of a database independent: new identity, secret and Redis keys, no webhooks or API keys',
   ).action(async (_flags, command: Command) => {
     await answer(
       command,
       (daybit) => daybit.detach(),
-      ({ installation, subscribers }) =>
-        `This database is now the installation ${installation}. It accepts no earlier token, and has dropped ${counted(subscribers.length, 'subscriber')}.`,
+      ({ installation, subscribers, keys }) =>
+        `This database is now the installation ${installation}. It accepts no earlier token, has dropped ${counted(subscribers.length, 'subscriber')}, and has revoked ${counted(keys.length, 'API key')}. Make its own with \`daybit keys create\`.`,
       // Until it is detached, the copy would take the original's keys in Redis for its own.
       { redis: undefined },
     );

@@ -71,14 +71,15 @@ export function registerWebhooks(root: Command): void {
       await answer(command, ({ webhooks }) => webhooks.failed({ subscriber, limit }), describeFailures);
     });
 
-  question(group, 'retry', 'have a worker send failed deliveries again now, and enable their endpoints')
+  question(group, 'retry', 'have a worker send failed and held deliveries now, and enable their endpoints')
     .argument('[id]', "one entry's id (default: all)")
     .option('--subscriber <name>', "only this endpoint's", checked(nameField))
     .action(async (id: string | undefined, { subscriber }, command: Command) => {
       await answer(
         command,
         ({ webhooks }) => webhooks.retry({ subscriber, id }),
-        ({ retried }) => `${counted(retried, 'delivery', 'deliveries')} will be sent again.`,
+        ({ retried, released }) =>
+          `${counted(retried, 'delivery', 'deliveries')} will be sent again.${released ? ` The held events of ${released.join(', ')} will be sent from here.` : ''}`,
       );
     });
 }

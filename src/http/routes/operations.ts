@@ -19,6 +19,8 @@ const problemCode = z.enum([
   'recounting',
   'damaged',
   'redis_down',
+  'no_worker',
+  'webhooks_held',
   'webhooks_failing',
 ]);
 const readiness = verdict.extend({

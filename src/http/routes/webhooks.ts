@@ -23,6 +23,10 @@ const failedDelivery = z.object({
   event: z.union([ledgerEvent, streakLostEvent, eraseEvent]),
 }) satisfies z.ZodType<FailedDelivery<WebhookEvent>>;
 
+const released = z
+  .array(text)
+  .describe('The subscribers whose events were held, because the database has another address.');
+
 export const webhookRoutes = [
   route({
     id: 'listWebhooks',
@@ -73,7 +77,7 @@ export const webhookRoutes = [
     summary: "Send failed deliveries again: all, one subscriber's, or one entry's",
     access: { role: 'admin' },
     body: strict({ subscriber: nameField.optional(), id: nameField.optional() }),
-    answers: { 200: ['How many are due now.', z.object({ retried: whole })] },
+    answers: { 200: ['How many are due now.', z.object({ retried: whole, released: released.optional() })] },
     handle: ({ daybit, body }) => daybit.webhooks.retry(body),
   }),
 ];

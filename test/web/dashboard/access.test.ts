@@ -88,5 +88,10 @@ describeDashboard('keys and subscribers', () => {
     await see('Removed crm.');
     expect((await rowsOf(page)).map((row) => row.slice(0, 3))).toEqual([['shop', `${url}/2`, 'Grant']]);
     expect(await daybit.webhooks.list()).toEqual([{ name: 'shop', url: `${url}/2`, types: ['grant'] }]);
+
+    await click('Change shop');
+    await field('Grant').uncheck();
+    await confirm('Save');
+    await see('All but opening balances and lost streaks');
   });
 });

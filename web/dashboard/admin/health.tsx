@@ -83,7 +83,7 @@ function lagLines({ outbox, queue, webhooks, redis, problems }: Health, isRetryi
         [webhooks.failing, t('failing', '条投递失败')],
         [webhooks.givenUp, t('given up', '条已放弃')],
       ],
-      isTroubled: has('webhooks_failing'),
+      isTroubled: has('webhooks_failing') || has('webhooks_held'),
     },
   );
   return [
@@ -114,6 +114,11 @@ function problemName(code: HealthProblem['code']): string {
     recounting: t('Boards are being counted again.', '正在重新统计榜单。'),
     damaged: t('Stored data is damaged.', '存储的数据已损坏。'),
     redis_down: t('Redis is down.', 'Redis 不可用。'),
+    no_worker: t('Work is waiting, and no worker takes it.', '有任务在等待，但没有后台进程处理。'),
+    webhooks_held: t(
+      'Webhooks are held, because this database may be a copy.',
+      '该数据库可能是副本，Webhook 已暂停投递。',
+    ),
     webhooks_failing: t('Webhooks are failing.', 'Webhook 投递失败。'),
   }[code];
 }
