@@ -1,6 +1,6 @@
 import { Temporal } from 'temporal-polyfill';
 import { getOrAdd } from '../plumbing/collections.js';
-import { DAY_MS, type EpochDay, utcDayOf } from './days.js';
+import { DAY_MS, type EpochDay, plus, utcDayOf } from './days.js';
 
 const knownZones = new Map<string, string>();
 
@@ -29,43 +29,64 @@ function askOffsetMs(zone: string, instantMs: number): number {
   return Temporal.Instant.fromEpochMilliseconds(Math.floor(instantMs)).toZonedDateTimeISO(zone).offsetNanoseconds / 1e6;
 }
 
-/** By zone and UTC day: the offset, or null on a day on which it changes. */
-const steadyOffsets = new Map<string, Map<EpochDay, number | null>>();
+/** A zone's offsets on one UTC day, on which its clocks change once at most. */
+interface Offsets {
+  beforeMs: number;
+  /** The first instant that has `afterMs`. Infinite on a day without a change. */
+  changeAtMs: number;
+  afterMs: number;
+}
+
+function askOffsets(zone: string, day: EpochDay): Offsets {
+  let [steadyAtMs, changeAtMs] = [day * DAY_MS, (day + 1) * DAY_MS];
+  const [beforeMs, afterMs] = [askOffsetMs(zone, steadyAtMs), askOffsetMs(zone, changeAtMs)];
+  if (beforeMs === afterMs) return { beforeMs, changeAtMs: Infinity, afterMs };
+  while (changeAtMs - steadyAtMs > 1) {
+    const middleMs = Math.floor((steadyAtMs + changeAtMs) / 2);
+    if (askOffsetMs(zone, middleMs) === beforeMs) steadyAtMs = middleMs;
+    else changeAtMs = middleMs;
+  }
+  return { beforeMs, changeAtMs, afterMs };
+}
+
+/** By zone and UTC day, because asking is slow. */
+const knownOffsets = new Map<string, Map<EpochDay, Offsets>>();
 /** For each zone: enough for an import of forty years. */
 const REMEMBERED_DAYS = 15_000;
 
-/** How far a zone's clocks are ahead of UTC. Asking is slow, so a day that ends as it began is asked about once. */
+function offsetsOn(zone: string, day: EpochDay): Offsets {
+  const byDay = getOrAdd(knownOffsets, zone, () => new Map<EpochDay, Offsets>());
+  if (byDay.size >= REMEMBERED_DAYS) byDay.clear();
+  return getOrAdd(byDay, day, () => askOffsets(zone, day));
+}
+
+/** How far a zone's clocks are ahead of UTC. */
 export function offsetMs(zone: string, instantMs: number): number {
-  const [byDay, day] = [getOrAdd(steadyOffsets, zone, () => new Map()), utcDayOf(instantMs)];
-  if (!byDay.has(day)) {
-    if (byDay.size >= REMEMBERED_DAYS) byDay.clear();
-    const atStart = askOffsetMs(zone, day * DAY_MS);
-    byDay.set(day, atStart === askOffsetMs(zone, (day + 1) * DAY_MS) ? atStart : null);
+  const { beforeMs, changeAtMs, afterMs } = offsetsOn(zone, utcDayOf(instantMs));
+  return instantMs < changeAtMs ? beforeMs : afterMs;
+}
+
+/** When a day ends: the first instant at which the zone's clocks show the start of the next day, or a later time. */
+export function endOfDayMs(day: EpochDay, zone: string, dayStartMs: number): number {
+  const wallClockMs = (day + 1) * DAY_MS + dayStartMs;
+  // No zone is a whole day from UTC, so that instant cannot lie before the UTC day of the same date.
+  for (let utcDay = day; ; utcDay++) {
+    const { beforeMs, changeAtMs, afterMs } = offsetsOn(zone, utcDay);
+    const unchangedMs = wallClockMs - beforeMs;
+    const endMs = unchangedMs < changeAtMs ? unchangedMs : Math.max(changeAtMs, wallClockMs - afterMs);
+    if (endMs <= (utcDay + 1) * DAY_MS) return endMs;
   }
-  return byDay.get(day) ?? askOffsetMs(zone, instantMs);
 }
 
 /** The day of an instant, where a wall-clock time before `dayStartMs` belongs to the date before. */
 export function dayAt(instantMs: number, zone: string, dayStartMs: number): EpochDay {
-  return utcDayOf(instantMs + offsetMs(zone, instantMs) - dayStartMs);
-}
-
-/** The first instant after `fromMs` at which the day ends or the zone's offset changes. */
-function steadyUntil(fromMs: number, zone: string, dayStartMs: number): number {
-  const offset = offsetMs(zone, fromMs);
-  let until = (dayAt(fromMs, zone, dayStartMs) + 1) * DAY_MS + dayStartMs - offset;
-  if (offsetMs(zone, until) === offset) return until;
-  for (let steady = fromMs; until - steady > 1; ) {
-    const middle = Math.floor((steady + until) / 2);
-    if (offsetMs(zone, middle) === offset) steady = middle;
-    else until = middle;
-  }
-  return until;
+  const byTheClock = utcDayOf(instantMs + offsetMs(zone, instantMs) - dayStartMs);
+  // Clocks that are put back can show a time of a day that has ended. That does not bring the day back.
+  return instantMs < endOfDayMs(byTheClock, zone, dayStartMs) ? byTheClock : plus(byTheClock, 1);
 }
 
 interface KnownDay extends LocalDay {
   fromMs: number;
-  untilMs: number;
 }
 
 /** The latest answer for each start of day and zone: nearly every call asks about the same day as the one before. */
@@ -74,13 +95,11 @@ const knownDays = new Map<number, Map<string, KnownDay>>();
 export function localDay(instantMs: number, zone: string, dayStartMs: number): LocalDay {
   const byZone = knownDays.get(dayStartMs) ?? new Map<string, KnownDay>();
   const known = byZone.get(zone);
-  if (known && instantMs >= known.fromMs && instantMs < known.untilMs) return known;
+  if (known && instantMs >= known.fromMs && instantMs < known.nextDayAtMs) return known;
 
   const day = dayAt(instantMs, zone, dayStartMs);
-  const untilMs = steadyUntil(instantMs, zone, dayStartMs);
-  let nextDayAtMs = untilMs;
-  while (dayAt(nextDayAtMs, zone, dayStartMs) <= day) nextDayAtMs = steadyUntil(nextDayAtMs, zone, dayStartMs);
-  const found = { day, nextDayAtMs, nextDayAt: new Date(nextDayAtMs).toISOString(), fromMs: instantMs, untilMs };
+  const nextDayAtMs = endOfDayMs(day, zone, dayStartMs);
+  const found = { day, nextDayAtMs, nextDayAt: new Date(nextDayAtMs).toISOString(), fromMs: instantMs };
   knownDays.set(dayStartMs, byZone.set(zone, found));
   return found;
 }
@@ -88,10 +107,4 @@ export function localDay(instantMs: number, zone: string, dayStartMs: number): L
 /** The first instant of a date in a zone. */
 export function startOfDayMs(day: EpochDay, zone: string): number {
   return new Temporal.PlainDate(1970, 1, 1).add({ days: day }).toZonedDateTime(zone).epochMilliseconds;
-}
-
-/** When a day ends. It is quick, and can be an hour off where a change of the clocks skips or repeats that very time. */
-export function endOfDayMs(day: EpochDay, zone: string, dayStartMs: number): number {
-  const wallClockMs = (day + 1) * DAY_MS + dayStartMs;
-  return wallClockMs - offsetMs(zone, wallClockMs - offsetMs(zone, wallClockMs));
 }

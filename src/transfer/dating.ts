@@ -3,7 +3,7 @@
 import { invalid, quote } from '../plumbing/errors.js';
 import type { Rules } from '../rules/program/compiled.js';
 import { DAY_MS, dayFrom, type EpochDay, LAST_DAY, weekdayOf } from '../time/days.js';
-import { offsetMs } from '../time/zones.js';
+import { dayAt, offsetMs } from '../time/zones.js';
 import { fullYear, isZeroDate, readWrittenDate, type WrittenDate } from './written-dates.js';
 import type { WrittenTime, WrittenZone } from './written-times.js';
 import { offsetsOf } from './zone-abbreviations.js';
@@ -107,6 +107,6 @@ export class Dating {
   }
 
   #dayAt(instantMs: number): EpochDay | null {
-    return inCalendar(Math.floor((instantMs + offsetMs(this.#timeZone, instantMs) - this.#dayStartMs) / DAY_MS));
+    return inCalendar(dayAt(instantMs, this.#timeZone, this.#dayStartMs));
   }
 }
