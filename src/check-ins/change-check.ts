@@ -2,6 +2,7 @@
 
 import { invalid, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
+import { assetsIn } from '../rules/program/conflicts.js';
 import type { Source } from '../rules/program/source.js';
 import type { ProgramRules } from '../rules/program/written.js';
 import { hasPostings } from '../sql/books.js';
@@ -9,6 +10,7 @@ import { hasCarried } from '../sql/carried.js';
 import type { Queries } from '../sql/database.js';
 import { hasEntries } from '../sql/ledger.js';
 import { hasMarks } from '../sql/members.js';
+import { readFixedWallet } from '../sql/names.js';
 import { type Catalog, programsOfWallet } from '../store/catalog.js';
 
 async function checkWallet(queries: Queries, catalog: Catalog, id: string, { wallet }: ProgramRules): Promise<void> {
@@ -32,12 +34,32 @@ async function checkWallet(queries: Queries, catalog: Catalog, id: string, { wal
   const guest = programsOfWallet(catalog, present.id).find((other) => other !== present);
   if (guest)
     throw invalid(`rules.wallet cannot be set, because ${guest.name} uses this program's wallet. Leave it out.`);
-  // Entries can have been dropped by age or erased, and then only their traces show.
+  // Entries of earlier storage formats fixed no wallet. They can have been dropped or erased, and then only traces show.
   const traces = await Promise.all([hasEntries, hasCarried, hasPostings].map((has) => has(queries, present.id)));
-  if (traces.includes(true))
+  if (traces.includes(true) || (await readFixedWallet(queries, present.id)) !== null)
     throw invalid(
       'rules.wallet cannot be set, changed or removed once the program has a ledger entry. Keep it as it is, or make a new program.',
     );
+}
+
+/** Among the programs of one wallet, no name may be a pool in one and an asset in another. */
+function checkPools(catalog: Catalog, id: string, rules: ProgramRules): void {
+  const owner = catalog.sources.get(rules.wallet ?? id);
+  const assets = assetsIn(rules);
+  for (const other of owner ? programsOfWallet(catalog, owner.id) : []) {
+    if (other.name === id) continue;
+    const given = [...other.rules.pools.keys()].find((name) => assets.has(name));
+    if (given)
+      throw invalid(
+        `rules name ${quote(given)} as an asset, but it is a pool of ${other.name}, which shares this wallet. Name another asset, or give this program a pool of that name.`,
+      );
+    const theirAssets = assetsIn(catalog.written.get(other.id)?.rules ?? {});
+    const taken = Object.keys(rules.pools ?? {}).find((name) => theirAssets.has(name));
+    if (taken)
+      throw invalid(
+        `rules.pools.${taken} is an asset in the rules of ${other.name}, which shares this wallet. Give the pool another name, or change those rules first.`,
+      );
+  }
 }
 
 async function checkWeekStart(
@@ -52,9 +74,10 @@ async function checkWeekStart(
     );
 }
 
-/** Throws unless the program may have these rules. For a change that is then saved, the catalog must be locked. */
+/** Throws unless the program may have these rules. To save them, first lock the catalog and the program's name. */
 export async function checkChange(queries: Queries, catalog: Catalog, id: string, rules: ProgramRules): Promise<void> {
   await checkWallet(queries, catalog, id, rules);
+  checkPools(catalog, id, rules);
   const present = catalog.sources.get(id);
   if (present) await checkWeekStart(queries, present, rules);
 }

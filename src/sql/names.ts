@@ -13,7 +13,7 @@ export interface NameRow {
   /** One that was deleted has no name. Its row stays, so that its number is never used again. */
   kind: NameKind | 'deleted';
   name: string;
-  /** Of a deleted program: the other program whose wallet it used. */
+  /** Of a program, the wallet that its first entry fixed. Of a deleted one, the other program whose wallet it used. */
   wallet?: number | null;
 }
 
@@ -60,6 +60,30 @@ export async function readNames(queries: Queries): Promise<NameRow[]> {
 
 export function insertName(tx: Transaction, { id, kind, name }: NameRow): void {
   tx.insert(tables.names, [[id, kind, name, null, null, null]]);
+}
+
+export async function lockName(tx: Transaction, id: number): Promise<void> {
+  await tx.lock(sql`SELECT id FROM daybit_names WHERE id = ${id}`);
+}
+
+/** Null until a write has fixed it. */
+export async function readFixedWallet(queries: Queries, program: number): Promise<number | null> {
+  const [row] = await queries.all<{ wallet: number | null }>(
+    sql`SELECT wallet FROM daybit_names WHERE id = ${program}`,
+  );
+  return row?.wallet ?? null;
+}
+
+export function writeFixedWallet(tx: Transaction, program: number, wallet: number): void {
+  tx.run(sql`UPDATE daybit_names SET wallet = ${wallet} WHERE id = ${program}`);
+}
+
+/** The highest version that a deleted program of this name had, or 0. */
+export async function readDeletedVersion(queries: Queries, name: string): Promise<number> {
+  const [row] = await queries.all<{ version: number | null }>(
+    sql`SELECT MAX(last_version) AS version FROM daybit_names WHERE last_name = ${name}`,
+  );
+  return row?.version ?? 0;
 }
 
 /** The newest version of every program. */

@@ -30,23 +30,38 @@ function* repeatedIds(what: string, items: [path: Conflict[0], id: string][]): G
   }
 }
 
-function* poolConflicts({ pools = {}, makeUp, assets }: Parts): Generator<Conflict> {
-  function* poolsAmong(path: Conflict[0], amounts: object | undefined, role: string): Generator<Conflict> {
-    for (const name of Object.keys(amounts ?? {}))
-      if (Object.hasOwn(pools, name)) yield [[...path, name], `is a pool, which cannot ${role}. Name an asset.`];
-  }
-  if (Object.hasOwn(pools, FREEZES)) yield [['pools', FREEZES], 'is the name of an asset. Give the pool another.'];
-  yield* poolsAmong(['makeUp', 'cost'], makeUp?.cost, 'be a cost');
-  yield* poolsAmong(['assets'], assets, 'be held or expire');
+/** A name where only an asset can stand, with its place in the rules and what a pool cannot do there. */
+type AssetUse = [path: Conflict[0], name: string, role: string];
+
+function* assetUses({ pools = {}, makeUp, assets }: Parts): Generator<AssetUse> {
+  const among = (path: Conflict[0], amounts: object | undefined, role: string): AssetUse[] =>
+    Object.keys(amounts ?? {}).map((name) => [[...path, name], name, role]);
+  yield* among(['makeUp', 'cost'], makeUp?.cost, 'be a cost');
+  yield* among(['assets'], assets, 'be held or expire');
   for (const [name, { prizes, otherwise }] of Object.entries(pools)) {
+    for (const [index, { give }] of prizes.entries())
+      yield* among(['pools', name, 'prizes', index, 'give'], give, 'be a prize');
+    yield* among(['pools', name, 'otherwise'], otherwise, 'be a prize');
+  }
+}
+
+/** Every name that the rules give, charge or expire as an asset. Their own pools are none of these. */
+export function assetsIn(parts: Parts): Set<string> {
+  const { rewards = [], pools = {} } = parts;
+  const names = [...rewards.flatMap(assetsOf), ...[...assetUses(parts)].map(([, name]) => name)];
+  return new Set(names.filter((name) => !Object.hasOwn(pools, name)));
+}
+
+function* poolConflicts(parts: Parts): Generator<Conflict> {
+  const { pools = {} } = parts;
+  if (Object.hasOwn(pools, FREEZES)) yield [['pools', FREEZES], 'is the name of an asset. Give the pool another.'];
+  for (const [path, name, role] of assetUses(parts))
+    if (Object.hasOwn(pools, name)) yield [path, `is a pool, which cannot ${role}. Name an asset.`];
+  for (const [name, { prizes }] of Object.entries(pools))
     yield* repeatedIds(
       'prize',
       prizes.map(({ id }, index) => [['pools', name, 'prizes', index], id]),
     );
-    for (const [index, { give }] of prizes.entries())
-      yield* poolsAmong(['pools', name, 'prizes', index, 'give'], give, 'be a prize');
-    yield* poolsAmong(['pools', name, 'otherwise'], otherwise, 'be a prize');
-  }
 }
 
 function* boostConflicts({ boosts = [], rewards = [] }: Parts): Generator<Conflict> {

@@ -3,8 +3,10 @@ import { nameField, parse, strict } from '../../input/fields.js';
 import { invalid, quote } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import type { OnProgress } from '../../plumbing/progress.js';
+import type { Source } from '../../rules/program/source.js';
 import { readErasures } from '../../sql/erasures.js';
 import type { Store } from '../../store/store.js';
+import { poolsOfWallet } from '../../store/wallet-pools.js';
 import type { BalancesSummary, FileInput, ImportBalancesOptions } from '../api.js';
 import { BadRows } from '../bad-rows.js';
 import { valueIn } from '../no-value.js';
@@ -32,6 +34,7 @@ const AMOUNT_NAME = /^(amount|balance|points?|积分|積分|余额|餘額|数量
 async function readBalances(
   table: Table,
   options: ImportBalancesOptions,
+  pools: ReadonlyMap<string, Source>,
   held: HeldBalances,
   bad: BadRows,
 ): Promise<BalancesSummary['understood']> {
@@ -63,6 +66,7 @@ async function readBalances(
       return `${quote(text)} is not a whole number from 0 to ${limits.amount}, written without separators or an exponent.`;
     if (!totals.has(asset) && (asset === '__proto__' || !nameField.safeParse(asset).success))
       return `${quote(asset)} is not the name of an asset.`;
+    if (pools.has(asset)) return `${quote(asset)} is a pool of ${pools.get(asset)?.name}, which cannot be a balance.`;
     if (!totals.has(asset) && totals.size === limits.assetsPerUser)
       return `a file has at most ${limits.assetsPerUser} assets.`;
     // A user may be called Total. Once a row is bad or left out, the sum can no longer tell the two apart.
@@ -119,10 +123,11 @@ export async function importBalances(
   given: unknown,
 ): Promise<BalancesSummary> {
   const options = parse(balanceOptions, given, 'options');
-  const source = (await store.catalogs.source(options.program ?? 'daily', 'program')).name;
+  const { name: source, wallet } = await store.catalogs.source(options.program ?? 'daily', 'program');
+  const pools = poolsOfWallet(await store.catalogs.latest(), wallet);
   const [held, bad] = [new HeldBalances(), new BadRows()];
   try {
-    const understood = await withTable(input, options, (table) => readBalances(table, options, held, bad));
+    const understood = await withTable(input, options, (table) => readBalances(table, options, pools, held, bad));
     if (!options.skipBadRows) bad.refuseAny();
     const { added, erased } = await (options.dryRun
       ? rehearse(store, held)
