@@ -1,9 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Reader } from '../accounts/reader.js';
 import { chunksOf } from '../plumbing/collections.js';
+import { invalid } from '../plumbing/errors.js';
 import type { Source } from '../rules/program/source.js';
 import type { Status } from '../rules/results.js';
-import { isAtRisk, type Risk, statusOf } from '../rules/views/status.js';
+import { isAtRisk, type Risk } from '../rules/views/risk.js';
+import { statusOf } from '../rules/views/status.js';
 import { scanMembers } from '../sql/members.js';
 import { readableAccounts } from '../store/accounts.js';
 import type { Store } from '../store/store.js';
@@ -19,6 +21,8 @@ export async function* membersAtRisk(
   risk: Risk,
   after?: string,
 ): AsyncGenerator<Status> {
+  if (risk.of === 'week' && !source.rules.schedule.hasWeeks)
+    throw invalid(`options.of is week, but ${source.name} has no weekGoal. Leave it out, or give the program one.`);
   for await (const page of scanMembers(store.reads, source.id, after)) {
     const nowMs = store.nowMs();
     const accounts = readableAccounts(page);

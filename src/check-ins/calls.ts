@@ -45,8 +45,16 @@ export interface CheckIns {
   /** `limit` is 50 by default. */
   ledger(user: UserId, options?: ReadOptions & { limit?: number; cursor?: string | null }): Promise<LedgerPage>;
 
-  /** Users with a living streak, today unmarked and no rest day, and a day that ends that soon. In the order of their ids, from `after` on. */
-  atRisk(options: { withinHours: number; minStreak?: number; after?: UserId }): AsyncIterable<Status>;
+  /**
+   * Users who must come today to keep their streak, and whose day ends that soon. With a `weekGoal` that is the weekly
+   * streak, and `minStreak` counts weeks, unless `of` is `day`. Nobody is blocked. In the order of their ids, from `after` on.
+   */
+  atRisk(options: {
+    withinHours: number;
+    minStreak?: number;
+    of?: 'day' | 'week';
+    after?: UserId;
+  }): AsyncIterable<Status>;
   /** @internal About how large the result of a new user's check-in is, as JSON. It needs no SQL. */
   firstResultBytes(): Promise<number>;
 }

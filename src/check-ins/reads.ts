@@ -5,6 +5,7 @@ import {
   dayField,
   expecting,
   flagField,
+  oneOf,
   parse,
   parseMonth,
   parseRange,
@@ -19,6 +20,7 @@ import { newMember } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
 import type { Status } from '../rules/results.js';
 import { calendarOf, historyOf } from '../rules/views/calendar.js';
+import { STREAK_UNITS } from '../rules/views/risk.js';
 import { statusOf } from '../rules/views/status.js';
 import type { Store } from '../store/store.js';
 import { HOUR_MS } from '../time/days.js';
@@ -37,7 +39,9 @@ const ledgerOptions = strict({
 const someHours = expecting(`a number of hours above 0, up to ${limits.atRiskHours}`);
 export const withinHoursField = z.number(someHours).gt(0, someHours).max(limits.atRiskHours, someHours);
 export const minStreakField = wholeNumber(1, limits.counter);
+export const streakUnitField = oneOf(STREAK_UNITS);
 const atRiskOptions = strict({
+  of: streakUnitField.optional(),
   minStreak: minStreakField.optional(),
   withinHours: withinHoursField,
   after: z.unknown().optional(),
@@ -110,9 +114,9 @@ export function createReads(store: Store, reader: Reader, program: string): Pick
     },
 
     async *atRisk(options) {
-      const { withinHours, minStreak = 1, after } = parse(atRiskOptions, options, 'options');
+      const { withinHours, minStreak = 1, of, after } = parse(atRiskOptions, options, 'options');
       const start = after === undefined ? undefined : parseUser(after, 'options.after');
-      yield* membersAtRisk(store, reader, await source(), { withinMs: withinHours * HOUR_MS, minStreak }, start);
+      yield* membersAtRisk(store, reader, await source(), { withinMs: withinHours * HOUR_MS, minStreak, of }, start);
     },
   };
 }

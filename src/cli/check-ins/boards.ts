@@ -6,6 +6,7 @@ import { monthField, userField } from '../../input/fields.js';
 import { printable } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import type { Status } from '../../rules/results.js';
+import { STREAK_UNITS, type StreakUnit } from '../../rules/views/risk.js';
 import { BOARDS, type Board } from '../../rules/views/standings.js';
 import { answer, blamingArguments, withDaybit } from '../context.js';
 import { checked, integer, programOption, question, userArgument, userList } from '../flags.js';
@@ -29,11 +30,12 @@ function describeBoard(board: Board, { total, entries }: Leaderboard): string {
 }
 
 /** The list can be millions long, so it has fixed columns, with the only wide one last. */
-async function printAtRisk(statuses: AsyncIterable<Status>): Promise<void> {
+async function printAtRisk(statuses: AsyncIterable<Status>, of: StreakUnit | undefined): Promise<void> {
   let count = 0;
-  for await (const { user, streak, nextDayAt } of statuses) {
-    if (count++ === 0) print(paint('bold', 'Day ends (UTC)       Streak  User'));
-    await write(`${instant(nextDayAt)}  ${figure(streak).padStart(6)}  ${printable(user)}\n`);
+  for await (const { user, streak, week, nextDayAt } of statuses) {
+    const [title, length] = week && of !== 'day' ? [' Weeks', week.streak] : ['Streak', streak];
+    if (count++ === 0) print(paint('bold', `Day ends (UTC)       ${title}  User`));
+    await write(`${instant(nextDayAt)}  ${figure(length).padStart(6)}  ${printable(user)}\n`);
   }
   print(`${count > 0 ? '\n' : ''}${counted(count, 'streak is', 'streaks are')} at risk.`);
 }
@@ -72,12 +74,16 @@ export function registerBoards(root: Command): void {
   question(root, 'at-risk', 'list the users whose streak is about to break')
     .addOption(programOption())
     .option('--within-hours <n>', 'whose day ends this soon', integer(1, limits.atRiskHours), 24)
-    .option('--min-streak <n>', 'whose streak is at least this long', integer(1, limits.counter))
-    .action(({ program, withinHours, minStreak, json }, command: Command) =>
+    .option('--min-streak <n>', 'whose streak has at least so many days, or weeks', integer(1, limits.counter))
+    .addOption(
+      new Option('--of <unit>', 'which streak (default: week with a weekGoal, otherwise day)').choices(STREAK_UNITS),
+    )
+    .action(({ program, withinHours, minStreak, of, json }, command: Command) =>
       withDaybit(command, (daybit) =>
-        blamingArguments(command, () =>
-          (json ? printJsonList : printAtRisk)(daybit.program(program).atRisk({ withinHours, minStreak })),
-        ),
+        blamingArguments(command, () => {
+          const statuses = daybit.program(program).atRisk({ withinHours, minStreak, of });
+          return json ? printJsonList(statuses) : printAtRisk(statuses, of);
+        }),
       ),
     );
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { minStreakField, withinHoursField } from '../../check-ins/reads.js';
+import { minStreakField, streakUnitField, withinHoursField } from '../../check-ins/reads.js';
 import { dayField, flagField, parseUser, strict, type UserId } from '../../input/fields.js';
 import { AnswerSize } from '../../plumbing/answer-size.js';
 import { limits } from '../../plumbing/limits.js';
@@ -77,17 +77,18 @@ export const readRoutes = [
     access: { role: 'read' },
     query: strict({
       withinHours: numberInQuery(withinHoursField),
-      minStreak: numberInQuery(minStreakField).optional(),
+      minStreak: numberInQuery(minStreakField).optional().describe('In the unit of `of`. Default 1.'),
+      of: streakUnitField.optional().describe('Which streak. Default: `week` with a `weekGoal`, and otherwise `day`.'),
       limit: pageLimit.describe('Default 100.'),
       cursor,
     }),
     answers: {
       200: ['A page, in the order of ids.', z.object({ users: z.array(shapes.status), nextCursor: shapes.nextCursor })],
     },
-    async handle({ daybit, params, query: { withinHours, minStreak, limit = 100, cursor } }) {
+    async handle({ daybit, params, query: { withinHours, minStreak, of, limit = 100, cursor } }) {
       const after = cursor === undefined ? undefined : parseUser(cursor, 'query.cursor');
       const [users, size]: [Status[], AnswerSize] = [[], new AnswerSize()];
-      for await (const status of daybit.program(params.program).atRisk({ withinHours, minStreak, after })) {
+      for await (const status of daybit.program(params.program).atRisk({ withinHours, minStreak, of, after })) {
         if (users.length === limit || !size.fits(status)) return { users, nextCursor: users.at(-1)?.user };
         users.push(status);
       }
