@@ -15,6 +15,7 @@ export type * from './presence/api.js';
 export type { AuditAction } from './rules/audit-action.js';
 export type { GoalRule } from './rules/goals/goal-rule.js';
 export type { PoolRule, PrizeAmounts, PrizeRule, StockRule } from './rules/pools/pool-rule.js';
+export type { NeverPays } from './rules/program/never-pays.js';
 export type { MakeUpRules, ProgramRules } from './rules/program/written.js';
 export type {
   Calendar,

@@ -1,5 +1,6 @@
 import type { ActorOptions, DeleteOptions } from '../input/fields.js';
 import type { OnProgress } from '../plumbing/progress.js';
+import type { NeverPays } from '../rules/program/never-pays.js';
 import type { ProgramRules } from '../rules/program/written.js';
 import type { WriteResult } from '../rules/results.js';
 
@@ -28,7 +29,7 @@ export interface ReadOptions {
 
 export interface ProgramInfo {
   id: string;
-  /** Starts at 1 and rises with each change of the rules. */
+  /** Rises with each change of the rules. It starts at 1, or after the last version of a deleted program of that name. */
   version: number;
   rules: ProgramRules;
   updatedAt: string;
@@ -38,17 +39,27 @@ export interface ProgramVersion extends Omit<ProgramInfo, 'id'> {
   actor: string | null;
 }
 
+export interface SavedProgram extends ProgramInfo {
+  /** Only after a dry run. */
+  neverPays?: NeverPays[];
+}
+
+export interface PreviewDay extends Pick<WriteResult, 'day' | 'rewards'> {
+  /** Only on the first day, and only if there is any: what these rules can never pay, on this day or another. */
+  neverPays?: NeverPays[];
+}
+
 export interface Programs {
   /**
    * Creates a program, or changes its rules from now on. The same rules again make no new version. With `ifVersion`
    * (0 for a new program), any other present version is the error `version_conflict`. `dryRun` checks all that
-   * saving would, and stores nothing.
+   * saving would, lists what can never pay, and stores nothing.
    */
   put(
     id: string,
     rules: ProgramRules,
     options?: ActorOptions & { ifVersion?: number; dryRun?: boolean },
-  ): Promise<ProgramInfo>;
+  ): Promise<SavedProgram>;
   get(id: string): Promise<ProgramInfo>;
   list(): Promise<ProgramInfo[]>;
   /** Newest first. `limit` is 100 by default, and `before` a version. */
@@ -56,7 +67,7 @@ export interface Programs {
   /** Removes a program with its days, balances, ledger, boards and books, for good. One whose wallet is in use stays. */
   delete(id: string, options: DeleteOptions): Promise<void>;
   /** What each day of an unbroken streak would pay under these rules. It stores nothing. `days` is 30 by default. */
-  preview(rules: ProgramRules, options?: { days?: number }): Promise<Pick<WriteResult, 'day' | 'rewards'>[]>;
+  preview(rules: ProgramRules, options?: { days?: number }): Promise<PreviewDay[]>;
   /** What these rules would have paid for a source's real check-ins. It stores nothing. */
   estimate(rules: ProgramRules, options: EstimateOptions): Promise<Estimate>;
 }
@@ -68,6 +79,8 @@ export interface EstimateOptions {
   to: string;
   /** Plays only so many users, spread evenly, and scales the figures up to all. */
   sample?: number;
+  /** Everybody starts at zero on `from`. Default false: they enter with the streaks and totals that they had. */
+  newProgram?: boolean;
   /** Told how many users have been played. */
   onProgress?: OnProgress;
 }
@@ -76,8 +89,10 @@ export interface Estimate {
   /** The users who were active in the range, and their check-ins. */
   users: number;
   checkIns: number;
-  /** In the order of the rules and boosts, then by asset. Prizes are at their expected value, as if none ran out. */
+  /** In the order of the rules and boosts, then by asset. Prizes are at their expected value, up to their stock. */
   totals: { rule: string; asset: string; amount: number }[];
+  /** True if it assumed that everybody started at zero, and false if their earlier days counted. */
+  newProgram: boolean;
   /** How many users were played. Present if a sample was asked for. */
   sample?: number;
 }

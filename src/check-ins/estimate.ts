@@ -2,13 +2,21 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { readBoostTags } from '../accounts/tags.js';
 import { type Slot, shardsFor, slotInShard } from '../formats/slots.js';
-import { dayField, functionField, nameField, parse, parseRange, strict, wholeNumber } from '../input/fields.js';
-import { addAmounts, batchesOf, chunksOf, sum } from '../plumbing/collections.js';
+import {
+  dayField,
+  flagField,
+  functionField,
+  nameField,
+  parse,
+  parseRange,
+  strict,
+  wholeNumber,
+} from '../input/fields.js';
+import { batchesOf, chunksOf, sum } from '../plumbing/collections.js';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import type { OnProgress } from '../plumbing/progress.js';
-import { expectedFrom } from '../rules/pools/draw.js';
-import { compileRules, type Rules } from '../rules/program/compiled.js';
+import { compileRules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
 import { parseProgramRules } from '../rules/program/written.js';
 import { replay } from '../rules/replay.js';
@@ -20,6 +28,7 @@ import { Bitmap, bitmapOf } from '../store/bitmap.js';
 import type { Store } from '../store/store.js';
 import { type DayRange, daysIn } from '../time/days.js';
 import type { Estimate } from './api.js';
+import { Costs } from './costs.js';
 
 /** Few enough that other calls wait only some milliseconds for a page. */
 const USERS_AT_ONCE = 500;
@@ -31,6 +40,7 @@ export const estimateFields = {
   from: dayField,
   to: dayField,
   sample: wholeNumber(1, 2 ** 31 - 1).optional(),
+  newProgram: flagField.optional(),
 };
 const estimateOptions = strict({ ...estimateFields, onProgress: functionField<OnProgress>().optional() });
 
@@ -65,21 +75,8 @@ function* evenly(unions: readonly Bitmap[], users: number, wanted: number): Gene
   }
 }
 
-/** `paid` is by rule and asset, with pools unopened. */
-function totalsOf(rules: Rules, paid: ReadonlyMap<string, number>, scale: number): Estimate['totals'] {
-  return [...rules.rewards, ...rules.boosts].flatMap(({ id }) => {
-    const byAsset = new Map<string, number>();
-    for (const [key, amount] of paid) {
-      const [rule, asset = ''] = key.split(' ');
-      const pool = rules.pools.get(asset);
-      if (rule === id) addAmounts(byAsset, pool ? expectedFrom(pool, amount) : [[asset, amount]]);
-    }
-    return [...byAsset.keys()].sort().map((asset) => ({ rule: id, asset, amount: (byAsset.get(asset) ?? 0) * scale }));
-  });
-}
-
 export async function estimate(store: Store, written: unknown, options: unknown): Promise<Estimate> {
-  const { source: name, sample, onProgress, ...days } = parse(estimateOptions, options, 'options');
+  const { source: name, sample, newProgram = false, onProgress, ...days } = parse(estimateOptions, options, 'options');
   const range = parseRange(days);
   if (range.to - range.from >= limits.estimateDays)
     throw invalid(`from and to span more than ${limits.estimateDays} days. Estimate in parts.`);
@@ -91,7 +88,7 @@ export async function estimate(store: Store, written: unknown, options: unknown)
   const unions = await activeUsers(store, source.id, range);
   const users = sum(unions.map(({ size }) => size));
   const wanted = Math.min(users, sample ?? users);
-  const paid = new Map<string, number>();
+  const costs = new Costs(rules);
   let [played, checkIns] = [0, 0];
   for await (const slots of batchesOf(evenly(unions, users, wanted), USERS_AT_ONCE)) {
     const [accounts, tags] = await store.reads.snapshot(async (tx) => {
@@ -102,8 +99,12 @@ export async function estimate(store: Store, written: unknown, options: unknown)
       ]);
     });
     for (const part of chunksOf(accounts, PLAYED_BETWEEN_PAUSES)) {
-      for (const { user, account } of part)
-        checkIns += replay(account.member.timeline, rules, range, tags.get(user), paid);
+      for (const { user, account } of part) {
+        const { timeline } = account.member;
+        const days = replay(newProgram ? timeline.within(range) : timeline, rules, range, tags.get(user));
+        checkIns += days.length;
+        costs.addUser(days);
+      }
       await nextTurn();
     }
     played += slots.length;
@@ -113,7 +114,8 @@ export async function estimate(store: Store, written: unknown, options: unknown)
   return {
     users,
     checkIns: Math.round(checkIns * scale),
-    totals: totalsOf(rules, paid, scale),
+    totals: costs.totals(scale),
+    newProgram,
     ...(sample !== undefined && { sample: wanted }),
   };
 }

@@ -5,13 +5,14 @@ import { limits } from '../plumbing/limits.js';
 import { earn } from '../rules/check-in.js';
 import { type Member, newMember, todayOf } from '../rules/member/member.js';
 import { compileRules, isRunning } from '../rules/program/compiled.js';
+import { neverPaysIn } from '../rules/program/never-pays.js';
 import { type ProgramRules, parseProgramRules, withDefaults } from '../rules/program/written.js';
 import { rewardsIn } from '../rules/results.js';
 import { settledFor } from '../rules/streaks/freezes.js';
 import { historyAfter, NO_HISTORY } from '../rules/streaks/schedule.js';
 import { insertAudit } from '../sql/audit.js';
-import type { Transaction } from '../sql/database.js';
-import { insertRules, type RulesRow, readRulesVersions } from '../sql/names.js';
+import type { Queries, Transaction } from '../sql/database.js';
+import { insertRules, lockName, type RulesRow, readDeletedVersion, readRulesVersions } from '../sql/names.js';
 import { createStockLock } from '../sql/stock.js';
 import { addName, type Catalog } from '../store/catalog.js';
 import { noteRuleChange } from '../store/rule-changes.js';
@@ -59,6 +60,11 @@ function unchanged(
   return present && isDeepStrictEqual(withDefaults(present.rules), withDefaults(rules)) ? present : undefined;
 }
 
+/** The versions of a name go on counting after its program is deleted, so no stale `ifVersion` fits a new program. */
+async function nextVersion(queries: Queries, catalog: Catalog, id: string): Promise<number> {
+  return (catalog.sources.get(id)?.version ?? (await readDeletedVersion(queries, id))) + 1;
+}
+
 /** Stores the next version of a program. The catalog must be one that `change` gave. */
 async function save(
   tx: Transaction,
@@ -68,12 +74,15 @@ async function save(
 ): Promise<RulesRow> {
   const before = catalog.sources.get(id);
   const after = compileRules(rules, catalog.settings.timeZone);
+  // This waits for a write that is making the program's first ledger entry.
+  if (before) await lockName(tx, before.id);
   await checkChange(tx, catalog, id, rules);
+  const version = await nextVersion(tx, catalog, id);
   const source = before?.id ?? addName(tx, catalog, 'program', id);
   const present = catalog.written.get(source);
   const today = todayOf(newMember, after, createdMs).day;
   const history = present ? historyAfter(present.history, present.rules, rules, today) : NO_HISTORY;
-  const row = { source, version: (present?.version ?? 0) + 1, rules, createdMs, actor, history };
+  const row = { source, version, rules, createdMs, actor, history };
   insertRules(tx, row);
   insertAudit(tx, { atMs: createdMs, actor: actor ?? undefined, action: 'program_saved', name: id });
   if (rules.pools) createStockLock(tx, source);
@@ -89,11 +98,12 @@ export function createPrograms({ catalogs, reads, nowMs }: Store, tasks: Tasks):
       const { ifVersion, dryRun, actor = null } = parse(putOptions, options, 'options');
       const latest = await catalogs.latest();
       const same = unchanged(latest, id, rules, ifVersion);
-      if (same) return infoOf(id, same);
       if (dryRun) {
-        await checkChange(reads, latest, id, rules);
-        return infoOf(id, { version: (latest.sources.get(id)?.version ?? 0) + 1, rules, createdMs: nowMs() });
+        if (!same) await checkChange(reads, latest, id, rules);
+        const next = same ?? { version: await nextVersion(reads, latest, id), rules, createdMs: nowMs() };
+        return { ...infoOf(id, next), neverPays: neverPaysIn(rules) };
       }
+      if (same) return infoOf(id, same);
 
       const row = await catalogs.change(
         (tx, catalog) =>
@@ -129,17 +139,20 @@ export function createPrograms({ catalogs, reads, nowMs }: Store, tasks: Tasks):
     },
 
     async preview(written, options = {}) {
-      const rules = compileRules(parseProgramRules(written), catalogs.current.settings.timeZone);
+      const parsed = parseProgramRules(written);
+      const neverPays = neverPaysIn(parsed);
+      const rules = compileRules(parsed, catalogs.current.settings.timeZone);
       const { days = 30 } = parse(previewOptions, options, 'options');
       const from = Number.isFinite(rules.starts) ? rules.starts : todayOf(newMember, rules, nowMs()).day;
       let member: Member = newMember;
       return daysIn({ from, to: plus(from, days - 1) })
         .filter((day) => isRunning(rules, day))
-        .map((day) => {
+        .map((day, index) => {
           const draft = settledFor(member, rules, day);
           earn(draft, rules, day, null);
           member = draft;
-          return { day: formatDay(day), rewards: rewardsIn(draft.changes) };
+          const paid = { day: formatDay(day), rewards: rewardsIn(draft.changes) };
+          return index === 0 && neverPays.length > 0 ? { ...paid, neverPays } : paid;
         });
     },
   };

@@ -1,4 +1,4 @@
-import { type DayRange, NO_START, plus } from '../time/days.js';
+import { type DayRange, type EpochDay, NO_START, plus } from '../time/days.js';
 import { earn } from './check-in.js';
 import { compacted, type Member, newMember } from './member/member.js';
 import { isRunning, type Rules } from './program/compiled.js';
@@ -7,17 +7,21 @@ import { settledFor } from './streaks/freezes.js';
 import { fromRecentMonths, type Timeline } from './streaks/timeline.js';
 import { withTags } from './wallets/shared.js';
 
+export interface PlayedDay {
+  day: EpochDay;
+  changes: Change[];
+}
+
 /**
  * Plays the `checked` days of a whole history that lie in a range through some rules. Earlier days set the counters, and
- * are not paid. It adds what is paid to `paid`, by rule and asset and with pools unopened, and gives the days played.
+ * are not paid. It gives each day that was played with its changes, in which pools are unopened.
  */
 export function replay(
   history: Timeline,
   rules: Rules,
   range: DayRange,
   tags: ReadonlySet<string> | undefined,
-  paid: Map<string, number>,
-): number {
+): PlayedDay[] {
   const dayBefore = plus(range.from, -1);
   const start = withTags(
     { ...newMember, timeline: history.within({ from: NO_START, to: dayBefore }), settled: dayBefore },
@@ -26,21 +30,15 @@ export function replay(
   const days = history
     .within(range)
     .countingDays.filter((day) => history.markOn(day) === 'checked' && isRunning(rules, day));
-  const playFrom = (first: Member): Change[] => {
+  const playFrom = (first: Member): PlayedDay[] => {
     let member = first;
-    return days.flatMap((day) => {
+    return days.map((day) => {
       const draft = settledFor(member, rules, day);
       earn(draft, rules, day, null);
       member = draft;
-      return draft.changes;
+      return { day, changes: draft.changes };
     });
   };
   // With the older months summed up, a day costs the same however long the history is.
-  const changes = fromRecentMonths(() => playFrom(compacted(start, rules))) ?? playFrom(start);
-  for (const { rule, asset, amount } of changes) {
-    if (rule === undefined) continue;
-    const key = `${rule} ${asset}`;
-    paid.set(key, (paid.get(key) ?? 0) + amount);
-  }
-  return days.length;
+  return fromRecentMonths(() => playFrom(compacted(start, rules))) ?? playFrom(start);
 }

@@ -3,8 +3,11 @@ import type { Slot } from '../formats/slots.js';
 import { sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
-/** Frees the name, and drops the rows of which there are few. */
+/** Frees the name, and drops the rows of which there are few. A later program of that name counts on from its version. */
 export function deleteName(tx: Transaction, id: number, wallet: number | null): void {
+  tx.run(sql`UPDATE daybit_names
+    SET last_name = name, last_version = (SELECT MAX(version) FROM daybit_programs WHERE source = ${id})
+    WHERE id = ${id} AND kind = 'program'`);
   tx.run(sql`UPDATE daybit_names SET kind = 'deleted', name = '', wallet = ${wallet} WHERE id = ${id}`);
   for (const { name } of [
     tables.tasks,

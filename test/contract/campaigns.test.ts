@@ -391,7 +391,7 @@ onStorages(['sqlite', 'mysql+redis', 'citus+redis'], (storage) => {
       asset,
       amount,
     }));
-    expect(await daybit.programs.estimate(rules, range)).toEqual({ users: 2, checkIns: 5, totals });
+    expect(await daybit.programs.estimate(rules, range)).toEqual({ users: 2, checkIns: 5, totals, newProgram: false });
     expect(await daybit.programs.estimate(rules, { ...range, sample: 1 })).toMatchObject({
       users: 2,
       checkIns: 8,

@@ -64,6 +64,7 @@ test('the stock, the entries, the rewards report and an estimate', async () => {
     users: 2,
     checkIns: 2,
     totals: [{ rule: 'new', asset: 'gems', amount: 3 }],
+    newProgram: false,
     sample: 1,
   });
 });

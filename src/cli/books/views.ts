@@ -56,10 +56,13 @@ export function rewardsRows(rows: RewardsRow[]): Cell[][] {
   ];
 }
 
-export function describeEstimate({ users, checkIns, totals, sample }: Estimate): string {
+export function describeEstimate({ users, checkIns, totals, sample, newProgram }: Estimate): string {
   const scaled = sample !== undefined && sample < users ? `, scaled up from a sample of ${figure(sample)}` : '';
+  const assumed = newProgram
+    ? 'Everybody starts at zero, as in a new program.'
+    : 'Users start with the streaks and totals that they had. For a new program, add --new-program.';
   const summary = `${counted(checkIns, 'check-in')} by ${counted(users, 'user')}${scaled}.`;
-  if (totals.length === 0) return `${summary} These rules would have paid nothing.`;
+  if (totals.length === 0) return `${summary} These rules would have paid nothing.\n${assumed}`;
   const rows = totals.map(({ rule, asset, amount }) => [rule, asset, amount]);
-  return `${summary}\n\n${table(['Rule', 'Asset', 'Would have paid'], rows)}`;
+  return `${summary}\n\n${table(['Rule', 'Asset', 'Would have paid'], rows)}\n\n${assumed}`;
 }

@@ -40,6 +40,7 @@ const estimate = z.object({
   users: whole,
   checkIns: whole,
   totals: z.array(z.object({ rule: text, asset: text, amount: z.number() })),
+  newProgram: z.boolean().describe('True if everybody started at zero, and false if their earlier days counted.'),
   sample: whole.optional().describe('How many users were played, if a sample was asked for.'),
 }) satisfies z.ZodType<Estimate>;
 
@@ -90,7 +91,7 @@ export const bookRoutes = [
     description: 'It takes time in proportion to the users played. Give `sample` for a large source.',
     body: strict({ rules, ...estimateFields }),
     bodyBytes: limits.documentBodyBytes,
-    answers: { 200: ['Prizes are at their expected value. Nothing is stored.', estimate] },
+    answers: { 200: ['Prizes are at their expected value, up to their stock. Nothing is stored.', estimate] },
     handle({ daybit, caller, request, body: { rules, ...options } }) {
       demandProgram(caller, options.source);
       demandTags(caller, rules.boosts);

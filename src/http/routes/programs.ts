@@ -6,12 +6,29 @@ import type { ProgramInfo } from '../../check-ins/api.js';
 import { dayField, strict, wholeNumber } from '../../input/fields.js';
 import { DaybitError, invalid, quote } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
+import { NEVER_PAYS_REASONS, type NeverPays } from '../../rules/program/never-pays.js';
 import type { BoostRule } from '../../rules/rewards/boost-rule.js';
 import { demandProgram, demandTags, reaches } from '../access.js';
 import { actorQuery, asActor } from '../actors.js';
 import { deleteQuery, numberInQuery, pageLimit } from '../requests.js';
 import { route } from '../route.js';
 import * as shapes from '../shapes.js';
+
+const neverPays = z.array(
+  z.object({
+    kind: z.enum(['rule', 'boost', 'pool']),
+    id: shapes.text,
+    reason: z.enum(NEVER_PAYS_REASONS),
+    part: shapes.text.nullable().describe('The date, count, asset or prize that it is about.'),
+    message: shapes.text,
+  }) satisfies z.ZodType<NeverPays>,
+);
+
+const previewDay = z.object({
+  day: dayField,
+  rewards: z.array(shapes.reward),
+  neverPays: neverPays.optional().describe('On the first day, if there is any: what these rules can never pay.'),
+});
 
 function withEtag(reply: FastifyReply, program: ProgramInfo): ProgramInfo {
   reply.header('etag', `"${program.version}"`);
@@ -119,7 +136,7 @@ export const programRoutes = [
     access: { role: 'read', checksPrograms: true },
     body: strict({ rules: shapes.rules, days: wholeNumber(1, limits.previewDays).optional().describe('Default 30.') }),
     bodyBytes: limits.documentBodyBytes,
-    answers: { 200: ['Nothing is stored.', z.array(z.object({ day: dayField, rewards: z.array(shapes.reward) }))] },
+    answers: { 200: ['Nothing is stored.', z.array(previewDay)] },
     handle: ({ daybit, body: { rules, days } }) => daybit.programs.preview(rules, { days }),
   }),
 ];

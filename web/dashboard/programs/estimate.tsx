@@ -61,6 +61,9 @@ function Costs({ draft, saved }: { draft: Estimate; saved?: Estimate }): VNode {
         {t(`Users: ${users}. Check-ins: ${checkIns}.`, `共 ${users} 位用户、${checkIns} 次签到。`)}
         {draft.users > SAMPLE &&
           t(` Scaled up from a sample of ${count(SAMPLE)}.`, `由 ${count(SAMPLE)} 位抽样用户推算。`)}
+        {draft.newProgram
+          ? t(' Everybody starts at zero.', '所有用户从零开始计算。')
+          : t(' Users start with the streaks and totals that they had.', '用户此前的连续天数和累计天数也计算在内。')}
       </p>
     </>
   );
@@ -70,7 +73,10 @@ export function EstimatePanel({ edit, program, today }: { edit: Edit; program: s
   const { sources } = useCatalog();
   const [source, setSource] = useState(program);
   const [span, setSpan] = useState('30');
-  const query = { source, ...lastDays(+span, addDays(today, -1)), sample: SAMPLE };
+  const [chosenStart, setStart] = useState<string>();
+  // Days of another source are no history of this program.
+  const start = chosenStart ?? (source === edit.base?.id ? 'history' : 'zero');
+  const query = { source, ...lastDays(+span, addDays(today, -1)), sample: SAMPLE, newProgram: start === 'zero' };
   // With its dates, a campaign that has yet to begin would seem to cost nothing.
   const estimate = (rules: ProgramRules): Promise<Estimate> =>
     api('program-estimates', { body: { rules: { ...rules, starts: undefined, ends: undefined }, ...query } });
@@ -84,8 +90,8 @@ export function EstimatePanel({ edit, program, today }: { edit: Edit; program: s
     <Panel
       title={t('Estimated cost', '成本估算')}
       hint={t(
-        `What these rules would have paid for ${rangeText(query)}, had the program been running. Draws count as their average prize.`,
-        `假设活动在 ${rangeText(query)} 期间按这些规则进行，会发放多少。抽奖按平均奖品计算。`,
+        `What these rules would have paid for ${rangeText(query)}, had the program been running. Draws count as their average prize, as far as the stock lasts.`,
+        `假设活动在 ${rangeText(query)} 期间按这些规则进行，会发放多少。抽奖按平均奖品计算，且不超过库存。`,
       )}
     >
       <div class="row">
@@ -100,6 +106,12 @@ export function EstimatePanel({ edit, program, today }: { edit: Edit; program: s
           value={span}
           options={Object.fromEntries(SPANS.map((days) => [days, t(`${days} days`, `${days} 天`)]))}
           onChange={setSpan}
+        />
+        <Select
+          label={t('Users start', '用户起点')}
+          value={start}
+          options={{ history: t('With their history', '沿用已有记录'), zero: t('At zero', '从零开始') }}
+          onChange={setStart}
         />
       </div>
       <Loaded load={load} placeOf={placesIn(edit.draft)}>

@@ -15,6 +15,7 @@ import { draftOf, rulesIfSound } from './draft.js';
 import { discard, type Edit, editOf, isChanged, isConflict, keep, readProgram, save } from './edits.js';
 import { EstimatePanel } from './estimate.js';
 import { changesBetween, placesIn } from './labels.js';
+import { NeverPaysNotice } from './never-pays.js';
 import { Preview } from './preview.js';
 import { RulesFields } from './rules-fields.js';
 import { Versions } from './versions.js';
@@ -134,6 +135,7 @@ function Editor({ program, source }: EditorProps): VNode {
           )}
         </div>
         <div class="stack beside">
+          <NeverPaysNotice draft={draft} />
           {source && <EstimatePanel edit={edit} program={source.name} today={today} />}
           <Preview draft={draft} today={today} />
         </div>

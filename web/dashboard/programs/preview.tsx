@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { WriteResult } from '../../../src/index.js';
+import type { PreviewDay } from '../../../src/index.js';
 import { sumByAsset } from '../../shared/words.js';
 import { api } from '../api.js';
 import { amountsList, signed } from '../format.js';
@@ -9,8 +9,6 @@ import { Empty, Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { type Draft, rulesOf } from './draft.js';
 import { placesIn } from './labels.js';
-
-type PreviewDay = Pick<WriteResult, 'day' | 'rewards'>;
 
 /** The server begins at `starts` if there is one, and otherwise today. Nobody can begin in the past. */
 function readPreview(draft: Draft, today: string): Promise<PreviewDay[]> {

@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { crowd, daysFrom, rowsFor, stage } from '../support/scenario.js';
+import { onStorages } from '../support/storage.js';
+
+const RANGE = { source: 'p', from: '2025-03-01', to: '2025-03-10' };
+
+/** Twenty users who came on each day of the range, and on the five days before it. */
+async function estimator(storage) {
+  const { daybit, p } = await stage(storage);
+  await p.importDays(rowsFor(Object.fromEntries(crowd(20).map((user) => [user, daysFrom('2025-02-24', RANGE.to)]))));
+  return (rules, options) => daybit.programs.estimate(rules, { ...RANGE, ...options });
+}
+
+const amounts = ({ totals }) =>
+  Object.fromEntries(totals.map(({ rule, asset, amount }) => [`${rule} ${asset}`, amount]));
+
+/** Of a draw a day, one in four lands on the phone: 50 in all. */
+const wheel = (stock, more = {}) => ({
+  pools: {
+    wheel: {
+      prizes: [
+        { id: 'phone', weight: 1, give: { phones: 1 }, stock },
+        { id: 'gem', weight: 3, give: { gems: [1, 3] } },
+      ],
+      otherwise: { points: 10 },
+    },
+  },
+  rewards: [{ id: 'r', count: 'total', every: 1, give: { wheel: 1 } }],
+  ...more,
+});
+
+onStorages(['sqlite'], (storage) => {
+  test('each kind of stock caps the expected wins, and the rest gets otherwise', async () => {
+    const estimate = await estimator(storage);
+    expect(amounts(await estimate(wheel({ total: 50 })))).toEqual({ 'r gems': 300, 'r phones': 50 });
+    expect(amounts(await estimate(wheel({ total: 0 })))).toEqual({ 'r gems': 300, 'r points': 500 });
+    for (const [stock, phones] of [
+      [{ total: 5 }, 5],
+      [{ perDay: 3 }, 30],
+      [{ perUser: 2 }, 40],
+      [{ total: 45, perDay: 1, perUser: 1 }, 10],
+    ])
+      for (const sample of [undefined, 3])
+        expect(amounts(await estimate(wheel(stock), { sample }))).toEqual({
+          'r gems': 300,
+          'r phones': phones,
+          'r points': (50 - phones) * 10,
+        });
+  });
+
+  test('rules and boosts draw from one stock', async () => {
+    const estimate = await estimator(storage);
+    const boosts = [{ id: 'b', times: 4, assets: ['wheel'] }];
+    expect(amounts(await estimate(wheel({ total: 8 }, { boosts })))).toMatchObject({ 'r phones': 2, 'b phones': 6 });
+  });
+
+  test('in a new program everybody starts at zero, and the result says which was assumed', async () => {
+    const estimate = await estimator(storage);
+    const rewards = [
+      { id: 'welcome', count: 'total', milestones: { 1: { points: 100 } } },
+      { id: 'first', count: 'total', firstDays: 3, every: 1, give: { points: 1 } },
+      { id: 'long', count: 'streak', milestones: { 12: { gems: 1 } } },
+    ];
+    const [running, fresh] = [await estimate({ rewards }), await estimate({ rewards }, { newProgram: true })];
+    expect([running.newProgram, amounts(running)]).toEqual([false, { 'long gems': 20 }]);
+    expect([fresh.newProgram, amounts(fresh)]).toEqual([true, { 'welcome points': 2000, 'first points': 60 }]);
+  });
+});

@@ -1,0 +1,105 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { stage } from '../support/scenario.js';
+import { onStorages } from '../support/storage.js';
+
+const daily = (give, more = {}) => ({ id: 'r', count: 'total', every: 1, give, ...more });
+const counted = (count, at, more = {}) => ({ id: 'r', count, milestones: { 1: { a: 1 }, [at]: { a: 1 } }, ...more });
+const boosted = (give, boost) => ({ rewards: [daily(give)], boosts: [{ id: 'b', times: 1.25, ...boost }] });
+const chest = (prize = {}) => ({ chest: { prizes: [{ id: 'gem', weight: 1, give: { gems: 1 }, ...prize }] } });
+const MARCH = { starts: '2027-03-01', ends: '2027-03-31' };
+
+/** Rules, and what is listed for them. Those that are listed stand beside the nearest ones that are not. */
+const CASES = [
+  [boosted({ points: 3 }), 'boost b rounds_to_zero points'],
+  [boosted({ points: 4 })],
+  [boosted({ points: 4, gems: 1 })],
+  [boosted({ points: 4, gems: 1 }, { assets: ['points', 'gems'] }), 'boost b rounds_to_zero gems'],
+  [boosted({ points: 4 }, { assets: ['points', 'gemz'] }), 'boost b covers_nothing gemz'],
+  [{ ...boosted({}), rewards: [daily({ points: 3 }), daily({ points: 1 }, { id: 'more' })] }],
+  [{ ...boosted({}), rewards: [{ id: 'r', count: 'streak', steps: [{ points: 1 }, { points: 4 }] }] }],
+  [boosted({ freezes: 9 }), 'boost b covers_nothing'],
+  [{ ...boosted({ chest: 9 }), pools: chest() }, 'boost b covers_nothing'],
+  [
+    { ...boosted({}, { from: '2027-04-01' }), rewards: [daily({ a: 9 }, { to: '2027-03-31' })] },
+    'boost b covers_nothing',
+  ],
+  [
+    { ...boosted({}, { weekdays: ['sat'] }), rewards: [{ id: 'r', dates: { '2027-03-01': { a: 9 } } }] },
+    'boost b covers_nothing',
+  ],
+  [boosted({ a: 9 }, { from: '2027-03-01', to: '2027-03-05', weekdays: ['sat'] }), 'boost b no_day'],
+  [boosted({ a: 9 }, { from: '2027-03-01', to: '2027-03-06', weekdays: ['sat'] })],
+  [{ ...MARCH, ...boosted({ a: 9 }, { to: '2027-02-28' }) }, 'boost b no_day'],
+  [{ ...MARCH, rewards: [daily({ a: 1 }, { from: '2027-04-01' })] }, 'rule r no_day'],
+  [
+    { ...MARCH, rewards: [{ id: 'r', dates: { '2027-03-31': { a: 1 }, '2027-04-01': { a: 1 } } }] },
+    'rule r date_outside 2027-04-01',
+  ],
+  [{ rewards: [counted('week', 8)] }, 'rule r out_of_reach 8'],
+  [{ rewards: [counted('week', 7)] }],
+  [{ rewards: [counted('month_streak', 32)] }, 'rule r out_of_reach 32'],
+  [{ rewards: [counted('total', 8, { firstDays: 7 })] }, 'rule r out_of_reach 8'],
+  [{ ...MARCH, rewards: [daily({ a: 1 }, { every: 32 })] }, 'rule r out_of_reach 32'],
+  [{ ...MARCH, rewards: [daily({ a: 1 }, { every: 31 })] }],
+  [{ ...MARCH, weekGoal: 3, rewards: [counted('week_streak', 6)] }, 'rule r out_of_reach 6'],
+  [{ ...MARCH, weekGoal: 3, rewards: [counted('week_streak', 5)] }],
+  [{ ...MARCH, weekGoal: 1, rewards: [counted('week_streak', 6)] }, 'rule r out_of_reach 6'],
+  [{ rewards: [{ id: 'r', count: 'total', firstDays: 1, steps: [{ a: 1 }, {}, { a: 1 }] }] }, 'rule r out_of_reach 3'],
+  [{ rewards: [{ id: 'r', count: 'total', steps: [{}] }] }, 'rule r gives_nothing'],
+  [{ maxFreezes: 0, rewards: [daily({ freezes: 1 })] }, 'rule r no_room freezes'],
+  [{ maxFreezes: 0, pools: chest({ give: { freezes: 1 } }) }, 'pool chest no_room freezes'],
+  [{ pools: chest({ stock: { perDay: 0 } }) }, 'pool chest no_stock gem'],
+  [{ pools: chest({ give: {} }) }, 'pool chest gives_nothing'],
+  ...['chests', 'Chest', 'chset', 'chst', 'chesr'].map((name) => [
+    { pools: chest(), rewards: [daily({ [name]: 1 })] },
+    `pool chest misspelt ${name}`,
+  ]),
+  [{ pools: { 宝箱: chest().chest }, rewards: [daily({ 寶箱: 1 })] }, 'pool 宝箱 misspelt 寶箱'],
+  [{ pools: chest(), rewards: [daily({ chest: 1, chests: 1 })] }],
+  [{ pools: chest(), rewards: [daily({ chestKeys: 1 })] }],
+];
+
+const short = (items = []) =>
+  items.map(({ kind, id, reason, part }) => [kind, id, reason, part ?? []].flat().join(' '));
+
+onStorages(['sqlite'], (storage) => {
+  test('a preview and a dry run list what can never pay, and nothing that can', async () => {
+    const { programs } = (await stage(storage)).daybit;
+    for (const [rules, ...listed] of CASES) {
+      const [first] = await programs.preview(rules, { days: 1 });
+      expect(short(first.neverPays), JSON.stringify(rules)).toEqual(listed);
+      expect(short((await programs.put('new', rules, { dryRun: true })).neverPays)).toEqual(listed);
+    }
+  });
+
+  test('such rules are saved, and their preview is still a list of days', async () => {
+    const rules = boosted({ points: 3 });
+    const { programs } = (await stage(storage, rules)).daybit;
+    const neverPays = [
+      {
+        kind: 'boost',
+        id: 'b',
+        reason: 'rounds_to_zero',
+        part: 'points',
+        message: 'The boost b adds less than 1 to points, which is rounded down to 0. Raise times, or the reward.',
+      },
+    ];
+    const rewards = [{ rule: 'r', asset: 'points', amount: 3 }];
+    expect(await programs.preview(rules, { days: 2 })).toStrictEqual([
+      { day: '2026-01-01', rewards, neverPays },
+      { day: '2026-01-02', rewards },
+    ]);
+    expect(await programs.put('p', rules, { dryRun: true })).toMatchObject({ version: 1, neverPays });
+  });
+
+  test('all of the rules in the manual can pay', async () => {
+    const { programs } = (await stage(storage)).daybit;
+    for (const page of ['rules', 'campaigns', 'habits']) {
+      const text = readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), 'utf8');
+      const rules = parse(/```yaml\n(.*?)```/s.exec(text)[1]);
+      expect((await programs.put('new', rules, { dryRun: true })).neverPays).toEqual([]);
+    }
+  });
+});
