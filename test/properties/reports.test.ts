@@ -215,6 +215,8 @@ onStorages('all', (storage) => {
       // The round's changes then meet unions, of which they delete some and leave others behind their days.
       if (drawn.archives) await daybit.archive();
       await change(daybit, p, world, drawn);
+      // Otherwise imports would soon skip every user, and leave the reports nothing to count.
+      await query(options.database, 'DELETE FROM daybit_erasures');
       mostUnions = Math.max(mostUnions, (await query(options.database, 'SELECT shard FROM daybit_unions')).length);
       const members = USERS.filter((user) => world.has(drawn.segment, user));
       const holdsUnused = world.has(drawn.segment, 'unused');
