@@ -13,11 +13,13 @@ const LOAD_TIMEOUT_MS = 1000;
 export class Revocations {
   readonly #store: Store;
   /** By the user's hash, oldest first. */
-  readonly #known = new Map<string, Revocation>();
+  #known = new Map<string, Revocation>();
   /** The number of the latest that was read. */
   #latest = 0;
   /** What the beat said when they were last read. */
   #heard = 0;
+  /** How many restores there had been when they were last read. After one, the numbers are given out a second time. */
+  #restores = 0;
   #loading: Promise<unknown> | undefined;
   readonly #load = coalesced(() => this.#readNew());
 
@@ -28,7 +30,7 @@ export class Revocations {
   /** `issuedMs` is by the real clock. */
   async hasEnded(user: string, issuedMs: number): Promise<boolean> {
     const { revocations = 0 } = this.#store.upkeep.pulse;
-    if (revocations !== this.#heard) await this.#loadSoon();
+    if (revocations !== this.#heard || this.#store.restores.count !== this.#restores) await this.#loadSoon();
     if (this.#known.size === 0) return false;
     const hashes = [revocationHashOf(user), erasureHashOf(this.#store.catalogs.current.settings, user)];
     return hashes.some((hash) => issuedMs <= (this.#known.get(hash)?.revokedMs ?? -1));
@@ -50,21 +52,25 @@ export class Revocations {
   }
 
   async #readNew(): Promise<void> {
-    const { db, nowMs, upkeep } = this.#store;
+    const { db, clock, nowMs, restores, upkeep } = this.#store;
     const heard = upkeep.pulse.revocations ?? 0;
     const { revocations = 0 } = await readCounters(db);
-    // After a restore, the numbers are given out a second time.
-    let after = revocations < this.#latest ? 0 : this.#latest;
+    await restores.check();
+    const { count } = restores;
+    const goesOn = count === this.#restores && revocations >= this.#latest;
+    const known = goesOn ? this.#known : new Map<string, Revocation>();
+    let after = goesOn ? this.#latest : 0;
     for (let isLast = after === revocations; !isLast; ) {
       const page = await readRevocations(db, after);
       for (const revocation of page) {
-        this.#known.delete(revocation.userHash);
-        this.#known.set(revocation.userHash, revocation);
+        known.delete(revocation.userHash);
+        known.set(revocation.userHash, revocation);
       }
       after = page.at(-1)?.number ?? after;
       isLast = page.length < REVOCATIONS_AT_ONCE;
     }
-    [this.#latest, this.#heard] = [Math.max(after, revocations), heard];
+    [this.#known, this.#latest, this.#heard, this.#restores] = [known, Math.max(after, revocations), heard, count];
+    if (clock.isWrong) return;
     for (const [userHash, { untilMs }] of this.#known) {
       if (untilMs > nowMs()) break;
       this.#known.delete(userHash);

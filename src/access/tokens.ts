@@ -32,7 +32,7 @@ function ended(cause: string): DaybitError {
 }
 
 export function createTokens(store: Store, revocations: Revocations): Tokens {
-  const { db, catalogs, nowMs } = store;
+  const { db, catalogs, clock, nowMs } = store;
   const lookAgain = lookingForKeys(store);
   let keyIds = new Set<string>();
   catalogs.watch(({ keys }) => {
@@ -66,6 +66,8 @@ export function createTokens(store: Store, revocations: Revocations): Tokens {
 
   async function issue(options: TokenOptions, issuer?: Issuer): ReturnType<Tokens['issue']> {
     const { user, can, programs = [], rooms = [], ttlSeconds } = parse(tokenOptions, options, 'options');
+    // Under a clock that is ahead, it would outlast its time and every revocation.
+    await clock.requireRight();
     const [{ SignJWT }, key] = await signing();
     const payload: Payload = {
       jti: randomBytes(12).toString('base64url'),

@@ -8,6 +8,7 @@ import type { Tasks } from '../store/tasks.js';
 import { changeZone } from '../store/time-zone.js';
 import type { Maintenance } from './api.js';
 import { archive } from './archive.js';
+import { undoEarlyJobs } from './clock-jump.js';
 import { detach } from './detach.js';
 import { doctor } from './doctor.js';
 import { dropLeftovers } from './drop-leftovers.js';
@@ -43,6 +44,7 @@ export function createMaintenance(store: Store, writer: Writer, intake: Intake, 
     rebuild: (options = {}) => rebuild(store, parse(rebuildOptions, options, 'options').onProgress),
     async verify(given = {}) {
       const options = parse(verifyOptions, given, 'options');
+      if (options.repair) await undoEarlyJobs(store, tasks);
       await dropLeftovers(store);
       return verify(store, tasks, options);
     },

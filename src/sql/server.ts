@@ -229,6 +229,7 @@ class Session implements Transaction {
 export class ServerDatabase implements Database {
   readonly engine: Engine;
   readonly address: string;
+  beforeCommit?: () => void;
   readonly #driver: Driver;
   readonly #connections: Connections;
 
@@ -274,6 +275,7 @@ export class ServerDatabase implements Database {
       let reusable = true;
       try {
         const result = await work(session);
+        if (session.wrote) this.beforeCommit?.();
         if (kind) await session.commit();
         return result;
       } catch (error) {

@@ -11,6 +11,7 @@ import { DaybitError } from '../plumbing/errors.js';
 import { lockCounter, setCounters } from '../sql/counters.js';
 import type { Database, Transaction } from '../sql/database.js';
 import { type Erasure, flagsAfter, readErasures } from '../sql/erasures.js';
+import { leaveMark } from '../sql/history.js';
 import { insertEffects } from '../sql/outbox.js';
 import { byPartition, everyPartition, forUser, lockPartition } from '../sql/partitions.js';
 import { insertUsers, lockUsers, readSlots, type UserRow } from '../sql/users.js';
@@ -27,6 +28,7 @@ export interface Registration {
 
 function takeSlots(tx: Transaction, firstFree: number, count: number): Slot[] {
   setCounters(tx, { slots: firstFree + count });
+  leaveMark(tx, firstFree + count);
   return Array.from({ length: count }, (_, index) => slotAfter(FIRST_SLOT, firstFree + index));
 }
 
@@ -118,8 +120,10 @@ export async function register(
   const registering = store.write(
     second ? store.db : first[0],
     (tx) => startRegistration(store, tx, unknown),
-    async ({ known, erasures, finish }, changes) => {
+    async ({ known, erasures, finish }, changes, tx) => {
       const added = await finish(changes, new Set(exceptErased ? erasures.keys() : []));
+      // Any effect leads to a fold, and only by its tick does Redis show that it has slots which a restore has taken back.
+      if (store.hot && added.size > 0 && !tx.aside) changes.effects.bitsOf(ERASED);
       return [...known, ...[...added].map(([user, { slot }]) => [user, slot] as const)];
     },
   );

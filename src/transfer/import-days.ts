@@ -131,11 +131,12 @@ export class DayImport {
   }
 
   async #write(onProgress?: OnProgress): Promise<number> {
-    const source = (await this.target.source()).id;
+    const { id: source, name: sourceName } = await this.target.source();
     let [added, done] = [0, 0];
     const writeMember = async ({ user, values, unlessErasedSinceMs = 0 }: Member, nowMs: number): Promise<void> => {
       const answer = await this.#writer.submit({
         source,
+        sourceName,
         user,
         nowMs,
         command: commandFor(values),

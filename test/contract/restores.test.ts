@@ -2,38 +2,13 @@
 
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { partitionedTables, withPartitionKey } from '../../src/sql/citus/schema.js';
-import { openDatabase } from '../../src/sql/open.js';
-import { copiedTables, emptyTable, scanTable } from '../../src/sql/whole-tables.js';
-import { collect, daysFrom, rejectsWith, stage } from '../support/scenario.js';
+import { backUp } from '../support/backup.js';
+import { daysFrom, rejectsWith, stage } from '../support/scenario.js';
 import { ONE_PER_ENGINE, onStorages, open, query, temporaryFolder } from '../support/storage.js';
 
 const rules = { rewards: [{ id: 'daily', count: 'total', every: 1, give: { points: 10 } }] };
 const idsOf = async (p, user) => (await p.ledger(user)).entries.map(({ id }) => id);
 const DAMAGE_STATE = 'UPDATE daybit_members SET state = SUBSTR(state, 1, 3)';
-
-/** Reads every row, and gives the function that puts them back. */
-async function backUp(database, { isCitus }) {
-  const stored = copiedTables.map((table) =>
-    isCitus && partitionedTables.includes(table) ? withPartitionKey(table) : table,
-  );
-  const using = async (work) => {
-    const db = await openDatabase(database);
-    return work(db).finally(() => db.close());
-  };
-  const saved = await using((db) =>
-    Promise.all(stored.map(async (table) => [table, (await collect(scanTable(db, db.engine, table))).flat()])),
-  );
-  return () =>
-    using((db) =>
-      db.transaction(async (tx) => {
-        for (const [table, rows] of saved) {
-          emptyTable(tx, table);
-          tx.insert(table, rows);
-        }
-      }),
-    );
-}
 
 onStorages(ONE_PER_ENGINE, (storage) => {
   test('after a restore no id is used again, stored entries keep theirs, and Redis is not believed', async () => {
