@@ -128,6 +128,7 @@ export class Intake {
   /** Drops some users' check-ins, whether they wait or were set aside. */
   async forget(users: ReadonlySet<string>): Promise<void> {
     if (!this.#queue) return;
+    await this.#store.clock.requireRight();
     const isTheirs = (item: QueueItem): boolean => users.has(describe(item).user);
     for await (const page of this.#queue.pages('waiting')) await this.#queue.finish(page.filter(isTheirs));
     await this.#sweep(isTheirs);
@@ -141,6 +142,7 @@ export class Intake {
 
   /** An item that Redis could lose is given to `recordNow` instead. */
   async #add(text: string, recordNow: (text: string) => Promise<string | undefined>): Promise<void> {
+    await this.#store.clock.requireRight();
     if (this.#store.hot?.failure) await this.#checkOwner();
     const outcome = await this.#required.add(text);
     if (outcome === 'added') return;
@@ -204,6 +206,7 @@ export class Intake {
 
   async #sweep(isChosen: (item: QueueItem) => boolean, before?: (item: QueueItem) => Promise<void>): Promise<number> {
     const queue = this.#required;
+    await this.#store.clock.requireRight();
     let swept = 0;
     for await (const page of queue.pages('setAside')) {
       const chosen = page.filter(isChosen);

@@ -13,6 +13,7 @@ import {
   type Transaction,
 } from './database.js';
 import { closeToOthers, createPrivately } from './sqlite-privacy.js';
+import { watchForReplacement } from './sqlite-replaced.js';
 
 /** How long another process may hold the file. The wait is asynchronous, so that it stalls nothing else. */
 const BUSY_MS = 10_000;
@@ -43,6 +44,7 @@ class SqliteDatabase implements Database {
   readonly address: string;
   readonly file: DatabaseFile | undefined;
   readonly #file: Sqlite.Database;
+  readonly #throwIfReplaced: (() => void) | undefined;
   readonly #prepared = new Map<string, Sqlite.Statement>();
   /** There is one connection, so its users take turns. */
   #turn: Promise<unknown> = Promise.resolve();
@@ -51,6 +53,7 @@ class SqliteDatabase implements Database {
     this.#file = file;
     this.address = path;
     if (file.memory) return;
+    this.#throwIfReplaced = watchForReplacement(file.name.trim());
     this.file = {
       bytes: () =>
         Number(file.pragma('page_count', { simple: true })) * Number(file.pragma('page_size', { simple: true })),
@@ -142,7 +145,11 @@ class SqliteDatabase implements Database {
   }
 
   #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const done = this.#turn.then(work).catch((error) => {
+    const takeTurn = (): Promise<Result> => {
+      this.#throwIfReplaced?.();
+      return work();
+    };
+    const done = this.#turn.then(takeTurn).catch((error) => {
       if (!(error instanceof Sqlite.SqliteError)) throw error;
       if (error.code.startsWith('SQLITE_BUSY')) throw new LockTimeout(this.address);
       if (error.code.startsWith('SQLITE_CONSTRAINT'))
