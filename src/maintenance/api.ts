@@ -11,6 +11,7 @@ export interface HealthProblem {
     | 'outbox_stuck'
     | 'recounting'
     | 'damaged'
+    | 'not_durable'
     | 'clock_wrong'
     | 'redis_down'
     | 'no_worker'

@@ -10,6 +10,7 @@ import { readTasks } from '../sql/tasks.js';
 import type { Store } from '../store/store.js';
 import type { Health, HealthProblem } from './api.js';
 import { archivedMonth, closedMonth } from './archive.js';
+import { durabilityProblems } from './durability.js';
 import type { Probes } from './probes.js';
 import { unattendedCheckIns, unattendedEvents } from './unattended.js';
 
@@ -96,12 +97,13 @@ export async function health(
 ): Promise<Health> {
   const { db, hot, catalogs, clock, upkeep, troubles } = store;
   const clockError: unknown = await clock.requireRight().catch((error) => error);
-  const [stored, written, locks, queued, unattended] = await Promise.allSettled([
+  const [stored, written, locks, queued, unattended, durability] = await Promise.allSettled([
     sqlSide(store),
     clockError || probes.write(writeSize),
     probes.heldLocks(),
     Promise.all([intake.size(), clockError || hot?.attempt(() => hot.lanes.checkWritable())]),
     unattendedCheckIns(intake),
+    durabilityProblems(db),
   ]);
   const redisError = queued.status === 'rejected' ? queued.reason : hot?.failure;
   const queue = queued.status === 'fulfilled' && queued.value[0];
@@ -124,6 +126,7 @@ export async function health(
   if (locks.status === 'fulfilled') for (const detail of locks.value) problems.push({ code: 'lock_held', detail });
   // While SQL fails, a worker's pauses between its tries could pass for its absence.
   if (ok && unattended.status === 'fulfilled') problems.push(...unattended.value);
+  if (durability.status === 'fulfilled') problems.push(...durability.value);
   if (redisError) problems.push({ code: 'redis_down', detail: messageOf(redisError) });
   return {
     ok: ok && !clockError,

@@ -137,4 +137,8 @@ export const limits = {
   unattendedMs: 5000,
   /** How long events are also signed with a secret that was replaced. */
   oldSecretMs: 24 * 3_600_000,
+
+  /** An erasure rewrites a SQLite file of up to this size at once, and a larger one no more often than this. */
+  rewrittenAtOnceBytes: 16 * 2 ** 20,
+  hoursBetweenRewrites: 24,
 } as const;

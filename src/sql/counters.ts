@@ -22,7 +22,9 @@ export interface Counters {
   damaged?: number;
   /** Rises when a user's tokens are revoked. */
   revocations?: number;
-  /** Only on SQLite: what `erasures` was when the file was last rewritten, and when the latest attempt at that began. */
+  /** Only on SQLite: rises when events `erase` are deleted, since they hold an id too. */
+  eraseEvents?: number;
+  /** Only on SQLite: the sum of that and `erasures` when the file was last rewritten, and when the latest attempt at that began. */
   rewrittenAfter?: number;
   rewriteBeganMs?: number;
 }
@@ -115,6 +117,10 @@ export function countErasure(tx: Transaction): void {
 
 export function setDamaged(tx: Transaction, isDamaged: boolean): void {
   tx.insert(tables.counters, [['damaged', Number(isDamaged)]], ['value']);
+}
+
+export function countEraseEvents(tx: Transaction): void {
+  tx.insert(tables.counters, [['eraseEvents', 1]], { add: 'value' });
 }
 
 export function setRewrite(tx: Transaction, values: Pick<Counters, 'rewrittenAfter' | 'rewriteBeganMs'>): void {

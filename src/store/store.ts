@@ -18,6 +18,7 @@ import { newStats, type Stats } from './stats.js';
 import { takeZone } from './time-zone.js';
 import { Troubles } from './troubles.js';
 import { Upkeep } from './upkeep.js';
+import { Wiper } from './wipe.js';
 
 /** An hour more than a day, for clocks that disagree. */
 const DEFAULT_IDEMPOTENCY_HOURS = 25;
@@ -53,12 +54,15 @@ export class Store {
   readonly restores: Restores;
   readonly hot: HotIndex | null;
   readonly upkeep: Upkeep;
+  readonly wiper: Wiper;
   readonly stats: Stats;
   readonly nowMs: () => number;
   readonly onError: (error: unknown) => void;
   #noting: Promise<void> | undefined;
 
-  private constructor(parts: Omit<Store, 'reads' | 'troubles' | 'recentCounters' | 'noteDamage' | 'write' | 'close'>) {
+  private constructor(
+    parts: Omit<Store, 'reads' | 'wiper' | 'troubles' | 'recentCounters' | 'noteDamage' | 'write' | 'close'>,
+  ) {
     this.db = parts.db;
     this.location = parts.location;
     this.reads = readShareOf(parts.db);
@@ -68,6 +72,7 @@ export class Store {
     this.restores = parts.restores;
     this.hot = parts.hot;
     this.upkeep = parts.upkeep;
+    this.wiper = new Wiper(parts);
     this.stats = parts.stats;
     this.nowMs = parts.nowMs;
     this.onError = parts.onError;
@@ -142,6 +147,7 @@ export class Store {
 
   async close(): Promise<void> {
     await this.#noting;
+    await this.wiper.stop();
     await this.upkeep.stop();
     this.hot?.redis.close();
     await this.db.close();

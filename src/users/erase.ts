@@ -157,4 +157,6 @@ export async function* eraseWithGuests(
   yield [user, slot];
   // Those who were merged in meanwhile.
   yield* eraseGuests(slot);
+  // The erasures are stored whatever becomes of this, and it is tried again in the background.
+  await store.wiper.wipe().catch(store.onError);
 }

@@ -227,7 +227,9 @@ export class Round {
     const kept = failures.filter((failure) => !dropped.includes(failure));
     const groups = groupBy(kept, ({ attempts, delayMs, lastError }) => `${attempts} ${delayMs} ${lastError}`);
     await db.transaction(async (tx) => {
-      deleteDeliveries(tx, name, idsOf([...delivered, ...dropped]));
+      const doneIds = idsOf([...delivered, ...dropped]);
+      deleteDeliveries(tx, name, doneIds);
+      if (doneIds.some(isErasure)) this.#store.wiper.noteEraseEvents(tx);
       for (const alike of groups.values()) {
         const [{ attempts, lastError, delayMs }] = alike as [Failure];
         // Up to a tenth later, so that what failed together does not come back together.

@@ -33,6 +33,7 @@ import { notFound } from '../store/catalog.js';
 import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
 import type { Subscriber, WebhookEvent, Webhooks } from './api.js';
+import { isErasure } from './erasures.js';
 import { isLinkLocal, refuseLinkLocalName } from './link-local.js';
 
 /** The handlers of this process, by subscriber. */
@@ -183,7 +184,11 @@ export function createWebhooks(store: Store, tasks: Tasks, handlers: Handlers): 
     async remove(name, options = {}) {
       const { actor } = parse(actorOptions, options, 'options');
       await namesOf(parse(nameField, name, 'name'));
-      const dropDeliveries = (): Promise<number> => changeEach(name, 0, (tx, ids) => deleteDeliveries(tx, name, ids));
+      const dropDeliveries = (): Promise<number> =>
+        changeEach(name, 0, (tx, ids) => {
+          deleteDeliveries(tx, name, ids);
+          if (ids.some(isErasure)) store.wiper.noteEraseEvents(tx);
+        });
       // The backlog goes while the subscriber can still be named, so that a removal that is cut short can be run again.
       await dropDeliveries().catch((error) => {
         throw partlyWritten(error);

@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { Cluster, Redis } from 'ioredis';
 import pg from 'pg';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { openRedis } from '../../src/redis/connection.js';
+import { Queue } from '../../src/redis/queue.js';
 import { readForeignTable } from '../../src/sql/foreign.js';
 import { has, own } from '../faults/rig.js';
 import { makeCertificate } from '../support/certificates.js';
@@ -119,6 +121,14 @@ async function expectRedisIsReadRightly(redis, redisPrefix = uniqueName()) {
   expect((await daybit.verify()).problems).toEqual([]);
   expect(errors).toEqual([]);
   await daybit.close();
+
+  // A worker that misread new items would still find them, once they had gone stale.
+  const connection = await openRedis(redis, redisPrefix);
+  const queue = new Queue(connection);
+  await queue.add('item');
+  const items = [...(await queue.takeNew(1)), ...(await queue.takeNew(1))];
+  connection.close();
+  expect(items).toMatchObject([{ text: 'item' }]);
 }
 
 function closedAtTheEnd(client) {
@@ -150,9 +160,9 @@ describe.skipIf(!has('redis'))('ioredis', () => {
 });
 
 describe.skipIf(!has('cluster'))("an ioredis Cluster's client", () => {
-  test('that reads from replicas, and gives numbers as text and maps as objects', async () => {
-    const redisOptions = { stringNumbers: true, replyMapping: 'resp3' };
-    const client = new Cluster(servers.cluster, { scaleReads: 'slave', enableAutoPipelining: true, redisOptions });
-    await expectRedisIsReadRightly(closedAtTheEnd(client));
-  });
+  test.each([
+    { scaleReads: 'slave' },
+    { enableAutoPipelining: true },
+    { redisOptions: { stringNumbers: true, replyMapping: 'resp3' } },
+  ])('with %j', (options) => expectRedisIsReadRightly(closedAtTheEnd(new Cluster(servers.cluster, options))));
 });

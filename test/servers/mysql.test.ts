@@ -141,6 +141,18 @@ describe.skipIf(!has('mysql'))('MySQL with TLS and a binary log', () => {
     }
   });
 
+  test('health has a problem for each setting that can lose a commit, until it is mended', async () => {
+    await sqlCommand(database, 'SET GLOBAL innodb_flush_log_at_trx_commit = 2, GLOBAL sync_binlog = 0');
+    const daybit = await open({ database });
+    const problems = [/innodb_flush_log_at_trx_commit is 2.*Set it to 1/, /sync_binlog is 0/].map((words) => ({
+      code: 'not_durable',
+      detail: expect.stringMatching(words),
+    }));
+    expect(await daybit.health()).toMatchObject({ ok: true, problems });
+    await sqlCommand(database, 'SET GLOBAL innodb_flush_log_at_trx_commit = 1, GLOBAL sync_binlog = 1');
+    expect((await daybit.health()).problems).toEqual([]);
+  });
+
   test('binlog_format=STATEMENT fails doctor, writes name it, and they go on once it is changed', async () => {
     await (await openWithProgram({ database })).close();
     await sqlCommand(database, 'SET GLOBAL binlog_format = STATEMENT');

@@ -18,6 +18,7 @@ const problemCode = z.enum([
   'outbox_stuck',
   'recounting',
   'damaged',
+  'not_durable',
   'redis_down',
   'no_worker',
   'webhooks_held',

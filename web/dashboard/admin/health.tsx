@@ -113,6 +113,7 @@ function problemName(code: HealthProblem['code']): string {
     outbox_stuck: t('Boards and reports are behind.', '榜单与报表更新滞后。'),
     recounting: t('Boards are being counted again.', '正在重新统计榜单。'),
     damaged: t('Stored data is damaged.', '存储的数据已损坏。'),
+    not_durable: t('A crash of the database can lose check-ins.', '数据库崩溃时可能丢失签到记录。'),
     redis_down: t('Redis is down.', 'Redis 不可用。'),
     no_worker: t('Work is waiting, and no worker takes it.', '有任务在等待，但没有后台进程处理。'),
     webhooks_held: t(

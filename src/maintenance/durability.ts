@@ -1,0 +1,31 @@
+// Settings of a server that let a crash lose a write that was answered, and that no client can override.
+import { askEveryWorker } from '../sql/citus/every-worker.js';
+import { readNodeSettings } from '../sql/citus/facts.js';
+import type { Database } from '../sql/database.js';
+import { readServerFacts } from '../sql/server-facts.js';
+import type { HealthProblem } from './api.js';
+
+function problem(server: string, name: string, value: string, safeValue: string): HealthProblem {
+  const detail = `On ${server}, ${name} is ${value}, so a crash can lose check-ins that were answered. Set it to ${safeValue}.`;
+  return { code: 'not_durable', detail };
+}
+
+/** A worker that does not answer has a problem of its own, and is left out. */
+export async function durabilityProblems(db: Database): Promise<HealthProblem[]> {
+  // Daybit makes SQLite's settings itself.
+  if (db.engine === 'sqlite') return [];
+  const [facts, workers] = await Promise.all([
+    readServerFacts(db),
+    askEveryWorker(db, async ([first]) => {
+      const { fsync } = await readNodeSettings(first as Database);
+      return fsync === 'on'
+        ? []
+        : problem(`the worker at ${db.serverOf?.(first?.partition ?? 0)}`, 'fsync', fsync, 'on');
+    }),
+  ]);
+  const unsafe = facts.durability.filter(({ safe }) => !safe);
+  return [
+    ...unsafe.map(({ name, value, safeValue }) => problem('the SQL server', name, value, safeValue)),
+    ...workers.answers.flat().sort((one, other) => one.detail.localeCompare(other.detail)),
+  ];
+}
