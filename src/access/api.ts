@@ -10,7 +10,7 @@ export interface ApiKey {
   role: Role;
   label: string;
   createdAt: string;
-  /** The programs that it reaches, or null for all. */
+  /** The programs that it reaches, or null for all. It loses one that is deleted. */
   programs: string[] | null;
   expiresAt: string | null;
   revokedAt: string | null;

@@ -103,7 +103,9 @@ export function createTokens(store: Store, revocations: Revocations): Tokens {
     if (key && !keyIds.has(key)) throw ended('was issued with a key that has been revoked');
     if (adminKey && !isAdminKey(adminKey))
       throw ended('was issued with a DAYBIT_API_KEY that this server does not have');
-    return { id: jti, user: sub, can, programs, rooms, expiresAt: new Date(exp * 1000).toISOString() };
+    // A later program of a deleted one's name is another program.
+    const kept = programs.filter((name) => issued > (catalogs.current.deletedMs.get(name) ?? -1));
+    return { id: jti, user: sub, can, programs: kept, rooms, expiresAt: new Date(exp * 1000).toISOString() };
   }
 
   return {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { actorField, flagField, nameField, parse, strict, wholeNumber } from '../input/fields.js';
+import { AnswerSize } from '../plumbing/answer-size.js';
 import { DaybitError, invalid, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { earn } from '../rules/check-in.js';
@@ -19,8 +20,11 @@ import { noteRuleChange } from '../store/rule-changes.js';
 import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
 import { daysIn, formatDay, plus } from '../time/days.js';
-import type { ProgramInfo, Programs } from './api.js';
+import type { ProgramInfo, Programs, ProgramVersion } from './api.js';
 import { checkChange } from './change-check.js';
+
+/** One version can take a megabyte. */
+const VERSIONS_AT_ONCE = 32;
 
 const putOptions = strict({
   ifVersion: wholeNumber(0, 2 ** 31 - 1).optional(),
@@ -129,13 +133,18 @@ export function createPrograms({ catalogs, reads, nowMs }: Store, tasks: Tasks):
     async versions(id, options = {}) {
       const { limit = 100, before = 2 ** 31 - 1 } = parse(versionsOptions, options, 'options');
       await catalogs.latest();
-      const rows = await readRulesVersions(reads, (await catalogs.source(id, 'program')).id, before, limit);
-      return rows.map(({ version, rules, createdMs, actor }) => ({
-        version,
-        rules,
-        updatedAt: new Date(createdMs).toISOString(),
-        actor,
-      }));
+      const source = await catalogs.source(id, 'program');
+      const [found, size]: [ProgramVersion[], AnswerSize] = [[], new AnswerSize()];
+      while (found.length < limit) {
+        const wanted = Math.min(limit - found.length, VERSIONS_AT_ONCE);
+        const rows = await readRulesVersions(reads, source.id, found.at(-1)?.version ?? before, wanted);
+        for (const { version, rules, createdMs, actor } of rows) {
+          const saved = { version, rules, updatedAt: new Date(createdMs).toISOString(), actor };
+          found.push(size.counted(saved, 'Give a lower limit, and go on with before.'));
+        }
+        if (rows.length < wanted) break;
+      }
+      return found;
     },
 
     async preview(written, options = {}) {
@@ -144,6 +153,7 @@ export function createPrograms({ catalogs, reads, nowMs }: Store, tasks: Tasks):
       const rules = compileRules(parsed, catalogs.current.settings.timeZone);
       const { days = 30 } = parse(previewOptions, options, 'options');
       const from = Number.isFinite(rules.starts) ? rules.starts : todayOf(newMember, rules, nowMs()).day;
+      const size = new AnswerSize();
       let member: Member = newMember;
       return daysIn({ from, to: plus(from, days - 1) })
         .filter((day) => isRunning(rules, day))
@@ -151,7 +161,7 @@ export function createPrograms({ catalogs, reads, nowMs }: Store, tasks: Tasks):
           const draft = settledFor(member, rules, day);
           earn(draft, rules, day, null);
           member = draft;
-          const paid = { day: formatDay(day), rewards: rewardsIn(draft.changes) };
+          const paid = size.counted({ day: formatDay(day), rewards: rewardsIn(draft.changes) }, 'Ask for fewer days.');
           return index === 0 && neverPays.length > 0 ? { ...paid, neverPays } : paid;
         });
     },

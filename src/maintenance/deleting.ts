@@ -1,5 +1,6 @@
 // Deleting a program, an event or a tag. Its name is free at once, and a task removes its rows.
 
+import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { actorField, expecting, nameField, parse, strict } from '../input/fields.js';
 import { invalid, quote } from '../plumbing/errors.js';
@@ -11,6 +12,7 @@ import { addPostings, readPostings } from '../sql/books.js';
 import { requireEveryWorker } from '../sql/citus/every-worker.js';
 import { lockCounter } from '../sql/counters.js';
 import { deleteName } from '../sql/deleting.js';
+import { loseProgram } from '../sql/keys.js';
 import type { NameKind } from '../sql/names.js';
 import { startTask } from '../sql/tasks.js';
 import { type Catalog, notFound, programsOfWallet } from '../store/catalog.js';
@@ -66,9 +68,11 @@ export async function deleteNamed(
       postings.flatMap((posting) => (isShared(posting.asset) ? { ...posting, source: wallet } : [])),
     );
     deleteName(tx, id, wallet === id ? null : wallet);
+    if (kind !== 'tag') loseProgram(tx, catalog.keys.values(), name);
     deleteBoards(tx, recountedSource(id));
     startTask(tx, 'purge', id, catalog.config + 1);
     insertAudit(tx, { atMs: store.nowMs(), actor, action: `${kind}_deleted`, name });
   });
-  await tasks.begin('purge');
+  // A token that is issued after this call must not have the deletion's millisecond.
+  await Promise.all([tasks.begin('purge'), sleep(2)]);
 }

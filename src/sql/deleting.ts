@@ -6,7 +6,8 @@ import { tables } from './tables.js';
 /** Frees the name, and drops the rows of which there are few. A later program of that name counts on from its version. */
 export function deleteName(tx: Transaction, id: number, wallet: number | null): void {
   tx.run(sql`UPDATE daybit_names
-    SET last_name = name, last_version = (SELECT MAX(version) FROM daybit_programs WHERE source = ${id})
+    SET last_name = name, deleted_ms = ${Date.now()},
+      last_version = (SELECT MAX(version) FROM daybit_programs WHERE source = ${id})
     WHERE id = ${id} AND kind = 'program'`);
   tx.run(sql`UPDATE daybit_names SET kind = 'deleted', name = '', wallet = ${wallet} WHERE id = ${id}`);
   for (const { name } of [

@@ -40,9 +40,9 @@ const FORMAT_2 = {
 const FORMAT_3_TABLES: Table[] = [tables.ledgerPacks, tables.unions];
 
 export const FORMAT_4 = {
-  tables: [tables.history, tables.erasures, tables.leftovers] as Table[],
+  tables: [tables.history, tables.erasures, tables.leftovers, tables.lostPrograms] as Table[],
   columns: new Map<Table, string[]>([
-    [tables.names, ['last_name', 'last_version']],
+    [tables.names, ['last_name', 'last_version', 'deleted_ms']],
     [tables.subscribers, ['sent_from', 'attended_ms', 'paused_until_ms']],
   ]),
 };
@@ -119,12 +119,29 @@ function indexMerges(engine: Engine): MigrationStep {
   };
 }
 
-/** The index reads the audit list, so it is built before any table that a check-in needs is locked. */
+/** Earlier formats left a deleted name in the keys that were limited to it. The audit list tells which came first. */
+function findLostPrograms(engine: Engine): MigrationStep[] {
+  const latest = (actions: string): string =>
+    `(SELECT subject, MAX(id) AS id FROM daybit_audit WHERE action IN (${actions}) GROUP BY subject)`;
+  const position = engine === 'postgres' ? 'STRPOS' : 'INSTR';
+  const quoted = engine === 'mysql' ? `CONCAT('"', deleted.subject, '"')` : `'"' || deleted.subject || '"'`;
+  return [
+    'DELETE FROM daybit_lost_programs',
+    `INSERT INTO daybit_lost_programs (key_id, name)
+SELECT k.id, deleted.subject FROM daybit_keys k
+JOIN ${latest("'key_created'")} created ON created.subject = k.id
+JOIN ${latest("'program_deleted', 'event_deleted'")} deleted ON deleted.id > created.id
+WHERE ${position}(k.programs, ${quoted}) > 0`,
+  ];
+}
+
+/** The steps that read the audit list come before any table that a check-in needs is locked. */
 function toFormat4(engine: Engine): MigrationStep[] {
   return [
     indexMerges(engine),
-    ...addColumns(engine, FORMAT_4.columns),
     ...FORMAT_4.tables.flatMap((table) => createTable(engine, table)),
+    ...findLostPrograms(engine),
+    ...addColumns(engine, FORMAT_4.columns),
   ];
 }
 

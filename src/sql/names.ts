@@ -15,6 +15,8 @@ export interface NameRow {
   name: string;
   /** Of a program, the wallet that its first entry fixed. Of a deleted one, the other program whose wallet it used. */
   wallet?: number | null;
+  /** Of a deleted program: its name, and when it went by the real clock, which also dates tokens. */
+  deletion?: { name: string; atMs: number };
 }
 
 export interface RulesRow {
@@ -47,19 +49,25 @@ function rulesIn({ source, version, rules, saved_ms, actor, history }: StoredRul
 }
 
 export async function readNames(queries: Queries): Promise<NameRow[]> {
-  const rows = await queries.all<{ id: number; kind: Text; name: Text; wallet: number | null }>(
-    sql`SELECT id, kind, name, wallet FROM daybit_names ORDER BY name`,
-  );
-  return rows.map(({ id, kind, name, wallet }) => ({
+  const rows = await queries.all<{
+    id: number;
+    kind: Text;
+    name: Text;
+    wallet: number | null;
+    last_name: Text | null;
+    deleted_ms: number | null;
+  }>(sql`SELECT id, kind, name, wallet, last_name, deleted_ms FROM daybit_names ORDER BY name`);
+  return rows.map(({ id, kind, name, wallet, last_name, deleted_ms }) => ({
     id,
     kind: String(kind) as NameRow['kind'],
     name: String(name),
     wallet,
+    deletion: deleted_ms === null ? undefined : { name: String(last_name), atMs: deleted_ms },
   }));
 }
 
 export function insertName(tx: Transaction, { id, kind, name }: NameRow): void {
-  tx.insert(tables.names, [[id, kind, name, null, null, null]]);
+  tx.insert(tables.names, [[id, kind, name, null, null, null, null]]);
 }
 
 export async function lockName(tx: Transaction, id: number): Promise<void> {

@@ -15,7 +15,15 @@ export const tables = {
   },
   names: {
     name: 'daybit_names',
-    columns: { id: 'int', kind: 'name', name: 'name', wallet: 'int?', last_name: 'name?', last_version: 'int?' },
+    columns: {
+      id: 'int',
+      kind: 'name',
+      name: 'name',
+      wallet: 'int?',
+      last_name: 'name?',
+      last_version: 'int?',
+      deleted_ms: 'bigint?',
+    },
     key: ['id'],
   },
   programs: {
@@ -229,6 +237,11 @@ export const tables = {
       expires_ms: 'bigint?',
     },
     key: ['id'],
+  },
+  lostPrograms: {
+    name: 'daybit_lost_programs',
+    columns: { key_id: 'name', name: 'name' },
+    key: ['key_id', 'name'],
   },
   revocations: {
     name: 'daybit_revocations',

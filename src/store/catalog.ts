@@ -34,6 +34,8 @@ export interface Catalog {
   tags: ReadonlyMap<string, number>;
   /** Programs, events and tags that were deleted, each as a source without a name or rules. */
   deleted: ReadonlyMap<number, Source>;
+  /** By name, when the latest program of that name was deleted. */
+  deletedMs: ReadonlyMap<string, number>;
   subscribers: readonly SubscriberRow[];
   /** The API keys that have not been revoked, by their hashes. */
   keys: ReadonlyMap<string, KeyRow>;
@@ -72,6 +74,7 @@ async function load(queries: Queries, config: number, known?: Catalog): Promise<
       ? []
       : [{ id, name, kind, rules: rulesOf(id), version: written.get(id)?.version ?? 0, wallet: walletOf(id) }],
   );
+  const deletions = names.flatMap(({ deletion }) => deletion ?? []).sort((a, b) => a.atMs - b.atMs);
   const noRules = compileRules({}, settings.timeZone);
   return {
     config,
@@ -86,6 +89,7 @@ async function load(queries: Queries, config: number, known?: Catalog): Promise<
         kind === 'deleted' ? [[id, { id, name, kind: 'event', rules: noRules, version: 0, wallet: wallet ?? id }]] : [],
       ),
     ),
+    deletedMs: new Map(deletions.map(({ name, atMs }) => [name, atMs])),
     subscribers,
     keys: new Map(keys.map((row) => [row.hash, row])),
   };

@@ -1,8 +1,9 @@
 // How far a credential reaches after its key has ended or its program has gone, and through rules that it sends.
 import { expect, onTestFinished, test } from 'vitest';
 import { startServer } from '../../src/http/server.js';
+import { MIGRATIONS } from '../../src/sql/migration-steps.js';
 import { rejectsWith } from '../support/scenario.js';
-import { open } from '../support/storage.js';
+import { ONE_PER_ENGINE, onStorages, open, query } from '../support/storage.js';
 import { until } from '../support/until.js';
 import { clientOf, failure, RULES, serve, U } from './client.js';
 
@@ -41,6 +42,33 @@ test('a token of DAYBIT_API_KEY ends when that is changed or removed', async () 
       failure(401, 'unauthorized', /DAYBIT_API_KEY/),
     );
   }
+});
+
+onStorages(ONE_PER_ENGINE, (storage) => {
+  test("no key or token reaches a new program that has a deleted one's name", async () => {
+    const { daybit, call, token, options } = await serve({ storage });
+    const keyFor = (programs) => daybit.keys.create({ role: 'admin', programs });
+    const before = [await keyFor(['p', 'daily']), await keyFor(['p']), { key: await token(['read']) }];
+    await daybit.programs.delete('p', { confirm: 'p' });
+    const after = [{ key: await token(['read']) }, await keyFor(['p'])];
+    expect(await call('PUT /v1/programs/p', RULES, before[0])).toMatchObject(failure(403, 'forbidden'));
+    await daybit.programs.put('p', RULES);
+    const statuses = await Promise.all(
+      [...before, ...after].map((credential) => call(`GET ${U}`, undefined, credential)),
+    );
+    expect(statuses.map(({ status }) => status)).toEqual([403, 403, 403, 200, 200]);
+    expect((await call('GET /v1/programs/daily', undefined, before[0])).status).toBe(200);
+
+    const reach = async () => Object.fromEntries((await daybit.keys.list()).map(({ id, programs }) => [id, programs]));
+    const expected = { [before[0].id]: ['daily'], [before[1].id]: [], [after[1].id]: ['p'] };
+    expect(await reach()).toEqual(expected);
+    // The migration finds the same in the audit list, for keys that an earlier format stored.
+    await query(options.database, 'DELETE FROM daybit_lost_programs');
+    expect(await reach()).not.toEqual(expected);
+    const finding = MIGRATIONS[3](storage.engine).find((step) => /^INSERT INTO daybit_lost_programs/.test(step));
+    await query(options.database, finding);
+    expect(await reach()).toEqual(expected);
+  });
 });
 
 test('a limited key cannot have a boost show who has a tag, and can keep one that it did not save', async () => {

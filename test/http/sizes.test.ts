@@ -65,6 +65,14 @@ test('a page of large items ends early, and its cursor leads to the rest', async
   }
 });
 
+test('a preview stops at the limit, and versions are read in parts', async () => {
+  const { daybit, call } = await serve();
+  expect(await call('POST /v1/program-previews', { rules: MANY_REWARDS, days: 366 })).toMatchObject(TOO_LARGE);
+  for (let maxFreezes = 1; maxFreezes <= 40; maxFreezes++) await daybit.programs.put('p', { maxFreezes });
+  const versions = await daybit.programs.versions('p', { before: 40, limit: 35 });
+  expect(versions.map(({ version }) => version)).toEqual(times(35, (index) => 39 - index));
+});
+
 test('idle sockets without a credential make room for clients, and leave those that have shown one', async () => {
   const { url, get, call } = await serveUnder('ulimit -n 256', {});
   const known = await rawConnection(url);

@@ -35,7 +35,7 @@ export function registerAccess(root: Command): void {
           all.map((key) => [
             key.id,
             key.role,
-            key.programs?.join(', ') ?? 'all',
+            key.programs ? key.programs.join(', ') || 'none' : 'all',
             instant(key.createdAt),
             key.expiresAt && instant(key.expiresAt),
             key.revokedAt && instant(key.revokedAt),

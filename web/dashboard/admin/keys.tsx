@@ -140,7 +140,7 @@ export function KeysPage(): VNode {
                   <Note key="label">{key.label}</Note>,
                   key.id,
                   key.role,
-                  key.programs ? listed(key.programs) : t('All', '不限'),
+                  key.programs ? listed(key.programs) || t('None', '无') : t('All', '不限'),
                   instant(key.createdAt),
                   endOf(key),
                   stateOf(key),
