@@ -48,6 +48,7 @@ export class Changes {
   readonly deliveries: NewDelivery[] = [];
   /** The prizes that were won, by `winKey`. */
   readonly wins = new Map<string, WinCount>();
+  readonly #joined = new Set<Source>();
   readonly #expiries: ExpiryRow[] = [];
   readonly #goneExpiries: ExpiryRow[] = [];
   readonly #streakEnds: StreakEnd[] = [];
@@ -79,10 +80,17 @@ export class Changes {
     return [this, ...this.#ofPartitions.values()];
   }
 
+  /** The programs in which a user gets their first ledger entry, in the order in which they are locked. */
+  get joinedPrograms(): Source[] {
+    return [...new Set(this.parts.flatMap((part) => [...part.#joined]))].sort((a, b) => a.id - b.id);
+  }
+
   /** Stores an account in place of a locked row. If it needs history, it has changed nothing. */
   replace(source: Source, row: LoadedAccount, after: Account): void {
     this.#noteDifference(source, row, after);
     this.rewrite(source, row, after);
+    if (source.kind === 'program' && row.account.ledgerDay === null && after.ledgerDay !== null)
+      this.#joined.add(source);
   }
 
   /** All that follows from a change of an account, beside its own row. */

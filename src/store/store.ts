@@ -10,6 +10,7 @@ import { HOUR_MS } from '../time/days.js';
 import { Catalogs } from './catalog.js';
 import { Changes } from './changes.js';
 import { ClockCheck, requireRightClock } from './clock-check.js';
+import { fixWallet, WalletChanged } from './fix-wallet.js';
 import { HotIndex } from './hot-index.js';
 import { type ReadShare, readShareOf } from './read-share.js';
 import { RecentCounters } from './recent-counters.js';
@@ -127,15 +128,22 @@ export class Store {
   ): Promise<Result> {
     await this.clock.requireRight();
     const countersIn = await this.recentCounters.readerFor(db);
-    const { counters, changes, result } = await db.transaction(async (tx) => {
+    const attempt = async (tx: Transaction): Promise<{ counters: Counters; changes: Changes; result: Result }> => {
       const [counters, locked] = await Promise.all([countersIn(tx), lock(tx)]);
       const changes = new Changes(await this.catalogs.at(counters.config, tx));
       const result = await decide(locked, changes, tx);
+      for (const program of changes.joinedPrograms) await fixWallet(tx, this.catalogs, program);
       await changes.writeTo(tx);
       return { counters, changes, result };
-    });
-    for (const part of changes.parts) await this.#publish(counters, part);
-    return result;
+    };
+    try {
+      const { counters, changes, result } = await db.transaction(attempt);
+      for (const part of changes.parts) await this.#publish(counters, part);
+      return result;
+    } catch (error) {
+      if (error instanceof WalletChanged) return this.write(db, lock, decide);
+      throw error;
+    }
   }
 
   /** Has every process's health check say that a record could not be read, until a `verify` finds nothing wrong. */
