@@ -1,8 +1,9 @@
 import type { Slot } from '../formats/slots.js';
 import { bitsOf, type Flags, flagsIn } from '../rules/member/flags.js';
+import { lockCounter } from './counters.js';
 import { type Queries, type Statement, sql, type Text, type Transaction } from './database.js';
 import { inParts, inPartsOfUsers } from './lists.js';
-import { byPartition, forUser } from './partitions.js';
+import { byPartition, everyPartition, forUser, lockPartition } from './partitions.js';
 import { tables } from './tables.js';
 
 interface Row {
@@ -88,4 +89,9 @@ export function insertUsers(tx: Transaction, users: readonly (readonly [string, 
 
 export function deleteUser(tx: Transaction, user: string): void {
   forUser(tx, user).run(sql`DELETE FROM daybit_users WHERE user_id = ${user}`);
+}
+
+/** Waits for the registrations that are under way, and holds up later ones until the transaction ends. */
+export async function lockRegistrations(tx: Transaction): Promise<void> {
+  await (tx.aside ? Promise.all(everyPartition(tx).map(lockPartition)) : lockCounter(tx, 'slots'));
 }

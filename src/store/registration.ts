@@ -13,7 +13,7 @@ import type { Database, Transaction } from '../sql/database.js';
 import { type Erasure, flagsAfter, readErasures } from '../sql/erasures.js';
 import { leaveMark } from '../sql/history.js';
 import { insertEffects } from '../sql/outbox.js';
-import { byPartition, everyPartition, forUser, lockPartition } from '../sql/partitions.js';
+import { byPartition, forUser, lockPartition } from '../sql/partitions.js';
 import { insertUsers, lockUsers, readSlots, type UserRow } from '../sql/users.js';
 import type { Changes } from './changes.js';
 import type { Store } from './store.js';
@@ -46,11 +46,6 @@ async function takeBlock(tx: Transaction, count: number): Promise<Slot[]> {
 function withoutDoubt(error: unknown): never {
   if (!(error instanceof DaybitError) || error.code !== 'outcome_unknown') throw error;
   throw new DaybitError('unavailable', 'The connection to the database was lost. Nothing was written. Try again.');
-}
-
-/** Waits for the registrations that are under way, and holds up later ones until the transaction ends. */
-export async function lockRegistrations(tx: Transaction): Promise<void> {
-  await (tx.aside ? Promise.all(everyPartition(tx).map(lockPartition)) : lockCounter(tx, 'slots'));
 }
 
 /**

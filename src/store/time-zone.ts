@@ -2,9 +2,10 @@
 import { DaybitError } from '../plumbing/errors.js';
 import { compileRules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
-import { lockCounter, readCounters } from '../sql/counters.js';
+import { readCounters } from '../sql/counters.js';
 import type { Queries, Transaction } from '../sql/database.js';
 import { writeSettings } from '../sql/settings.js';
+import { lockRegistrations } from '../sql/users.js';
 import { holdsAnyDay } from '../sql/whole-tables.js';
 import type { Catalog, Catalogs } from './catalog.js';
 import { noteRuleChange } from './rule-changes.js';
@@ -32,7 +33,7 @@ export async function takeZone(db: Queries, catalogs: Catalogs, timeZone: string
   await refuseIfCounting(db, catalogs.current, timeZone);
   await catalogs.change(async (tx, catalog) => {
     // A new user's first check-in then comes wholly before this or wholly after it.
-    await lockCounter(tx, 'slots');
+    await lockRegistrations(tx);
     await refuseIfCounting(tx, catalog, timeZone);
     // A user who has no day yet may be checking in just now, under the old zone.
     if ((await readCounters(tx)).slots > 0) changeZone(tx, catalog, timeZone, nowMs);
