@@ -33,6 +33,7 @@ onStorages(['sqlite', 'mysql', 'postgres', 'citus+redis'], (storage) => {
     const worker = copy.startWorker();
     await until(() => heard.length === 1);
     await worker.stop();
+    await copy.flush();
     expect(receiver.received).toHaveLength(1);
     expect((await copy.health()).problems).toEqual([
       { code: 'webhooks_held', detail: expect.stringMatching(/shop.*webhooks retry.*daybit detach/) },

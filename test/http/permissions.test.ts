@@ -92,7 +92,7 @@ const expected = {
   retryDeliveries: [ADMIN, 'POST /v1/deliveries/retry'],
   listSetAside: [READ, 'GET /v1/queue/set-aside'],
   retrySetAside: [ADMIN, 'POST /v1/queue/retry'],
-  discardSetAside: [ADMIN, 'POST /v1/queue/discard'],
+  discardSetAside: [ADMIN, 'POST /v1/queue/discard', { all: true }],
   me: [`${READ} +${ABILITIES.join(' +')}`, 'GET /v1/me'],
   issueToken: [WRITE, 'POST /v1/tokens', { user: 'mei', can: ['read'], programs: ['p'] }],
   listKeys: [ADMIN, 'GET /v1/keys'],
