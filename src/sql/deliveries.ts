@@ -105,6 +105,17 @@ export async function readFailed(queries: Queries, subscriber: string, limit: nu
   return (await queries.all<Row>(select)).map(deliveryIn);
 }
 
+/** The same deliveries without their bodies, which can be large. */
+export async function readFailedSizes(
+  queries: Queries,
+  subscriber: string,
+  limit: number,
+): Promise<{ subscriber: string; dueMs: number; bytes: number }[]> {
+  const rows = await queries.all<{ due_ms: number; bytes: number }>(sql`SELECT due_ms, LENGTH(body) AS bytes
+    FROM daybit_deliveries WHERE subscriber = ${subscriber} AND attempts > 0 ORDER BY due_ms LIMIT ${limit}`);
+  return rows.map(({ due_ms, bytes }) => ({ subscriber, dueMs: due_ms, bytes }));
+}
+
 export function postpone(tx: Transaction, subscriber: string, ids: readonly string[], dueMs: number): void {
   tx.run(sql`UPDATE daybit_deliveries SET due_ms = ${dueMs} WHERE subscriber = ${subscriber} AND entry_id IN ${ids}`);
 }

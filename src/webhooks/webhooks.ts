@@ -12,11 +12,20 @@ import {
   strict,
   wholeNumber,
 } from '../input/fields.js';
+import { answerTooLarge } from '../plumbing/answer-size.js';
+import { groupBy, sum } from '../plumbing/collections.js';
 import { invalid, partlyWritten, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { insertAudit } from '../sql/audit.js';
 import { LIST_SIZE, type Transaction } from '../sql/database.js';
-import { deleteDeliveries, GAVE_UP, readFailed, readIdsAfter, recordAttempts } from '../sql/deliveries.js';
+import {
+  deleteDeliveries,
+  GAVE_UP,
+  readFailed,
+  readFailedSizes,
+  readIdsAfter,
+  recordAttempts,
+} from '../sql/deliveries.js';
 import { inEachPartition } from '../sql/partitions.js';
 import {
   deleteSubscriber,
@@ -204,11 +213,18 @@ export function createWebhooks(store: Store, tasks: Tasks, handlers: Handlers): 
 
     async failed(options = {}) {
       const { subscriber, limit = 100 } = parse(failedOptions, options, 'options');
-      const rows = await Promise.all((await namesOf(subscriber)).map((name) => readFailed(db, name, limit)));
+      const sizes = await Promise.all((await namesOf(subscriber)).map((name) => readFailedSizes(db, name, limit)));
+      const first = sizes
+        .flat()
+        .sort((a, b) => a.dueMs - b.dueMs)
+        .slice(0, limit);
+      if (sum(first.map(({ bytes }) => bytes)) > limits.answerBytes) throw answerTooLarge('Give a lower limit.');
+      const rows = await Promise.all(
+        [...groupBy(first, (row) => row.subscriber)].map(([name, { length }]) => readFailed(db, name, length)),
+      );
       return rows
         .flat()
         .sort((a, b) => a.dueMs - b.dueMs)
-        .slice(0, limit)
         .map((row) => ({
           subscriber: row.subscriber,
           id: row.entryId,
