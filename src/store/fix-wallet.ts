@@ -6,6 +6,7 @@ import { readCounters } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { lockName, readFixedWallet, writeFixedWallet } from '../sql/names.js';
 import type { Catalogs } from './catalog.js';
+import { withoutDoubt } from './registration.js';
 
 /** The transaction has decided its writes for a wallet that the program has left, so it must be taken again. */
 export class WalletChanged extends Error {}
@@ -20,8 +21,12 @@ export async function fixWallet(tx: Transaction, catalogs: Catalogs, program: So
     knownAsFixed.add(program);
     return;
   }
-  const [, { config }] = await Promise.all([lockName(tx, program.id), readCounters(tx)]);
-  const latest = (await catalogs.at(config, tx)).sourcesById.get(program.id);
-  if (latest?.wallet !== program.wallet) throw new WalletChanged();
-  writeFixedWallet(tx, program.id, program.wallet);
+  const fix = async (within: Transaction): Promise<void> => {
+    const [, { config }] = await Promise.all([lockName(within, program.id), readCounters(within)]);
+    const latest = (await catalogs.at(config, within)).sourcesById.get(program.id);
+    if (latest?.wallet !== program.wallet) throw new WalletChanged();
+    writeFixedWallet(within, program.id, program.wallet);
+  };
+  // On Citus it is committed first and by itself, so that the write can stay on its worker.
+  await (tx.aside ? tx.aside(fix).catch(withoutDoubt) : fix(tx));
 }

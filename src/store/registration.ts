@@ -42,8 +42,8 @@ async function takeBlock(tx: Transaction, count: number): Promise<Slot[]> {
   return slots;
 }
 
-/** Whatever became of a registration, the caller's own write was not made. */
-function withoutDoubt(error: unknown): never {
+/** Whatever became of a step that prepares a write, the caller's own write was not made. */
+export function withoutDoubt(error: unknown): never {
   if (!(error instanceof DaybitError) || error.code !== 'outcome_unknown') throw error;
   throw new DaybitError('unavailable', 'The connection to the database was lost. Nothing was written. Try again.');
 }

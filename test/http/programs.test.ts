@@ -30,3 +30,15 @@ test('at-risk is about weeks with a weekGoal, and about days when asked', async 
   expect(await listed('&of=day')).toMatchObject([{ user: 'daily' }]);
   expect((await call('GET /v1/programs/p/at-risk?withinHours=24&of=month')).status).toBe(400);
 });
+
+test("a page of balances that names a pool of the program's wallet opens none", async () => {
+  const { call, daybit, p } = await serve();
+  const pools = { wheel: { prizes: [{ id: 'gem', weight: 1, give: { gems: 1 } }] } };
+  await daybit.programs.put('spring', { wallet: 'p', pools });
+  const items = ['points', 'wheel'].map((asset) => ({ user: 'mei', asset, amount: 1 }));
+  expect(await call('POST /v1/programs/p/imports/balances', { items })).toMatchObject({
+    status: 400,
+    body: { detail: expect.stringContaining('items[1].asset "wheel" is a pool') },
+  });
+  expect((await p.status('mei')).balances).toEqual({});
+});

@@ -69,10 +69,12 @@ async function openBalances(
   options: ActorOptions,
 ): Promise<z.infer<typeof balancesAdded>> {
   const items = checkedItems(balance, given).map(({ asset = 'points', ...item }) => ({ ...item, asset }));
-  const { pools = {} } = (await daybit.programs.get(id)).rules;
+  const { wallet = id } = (await daybit.programs.get(id)).rules;
+  const ofWallet = (await daybit.programs.list()).filter((other) => (other.rules.wallet ?? other.id) === wallet);
+  const pools = new Set(ofWallet.flatMap(({ rules }) => Object.keys(rules.pools ?? {})));
   const seen = new Set<string>();
   for (const [index, { user, asset }] of items.entries()) {
-    if (Object.hasOwn(pools, asset))
+    if (pools.has(asset))
       throw invalid(`body.items[${index}].asset ${quote(asset)} is a pool, which cannot be a balance. Name an asset.`);
     if (seen.has(`${asset} ${user}`))
       throw invalid(`body.items[${index}] is a second balance of ${asset} for user ${quote(user)}. Send one.`);
