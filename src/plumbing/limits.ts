@@ -97,7 +97,7 @@ export const limits = {
   labelCharacters: 200,
   tokenSeconds: 86_400,
   programsPerKey: 1000,
-  /** Calls of `tokens.revoke` and `users.block` within the longest life of a token. */
+  /** Calls of `tokens.revoke`, `users.block` and `users.erase` within the longest life of a token. */
   revocations: 1_000_000,
   /** Programs of one user token, and as many rooms. */
   namesPerToken: 50,

@@ -1,5 +1,6 @@
 // An erased user stays erased, and leaves no id behind.
 import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { describe, expect, test } from 'vitest';
@@ -171,6 +172,18 @@ describe('on SQLite', () => {
     daybit.startWorker();
     await until(() => events.length >= 2);
     expect(events.map(({ type, data }) => `${type} ${data.user}`).sort()).toEqual(['erase guest', 'erase mei']);
+  });
+
+  test('the id is gone from the bytes of the file and of its log', async () => {
+    const { daybit, p, options } = await stage(sqlite, rules);
+    const [guest, account] = ['guest-7f3a9c', 'mei@example.org'];
+    await Promise.all([guest, account, ...crowd(300)].map((user) => p.checkIn(user, { note: `by ${user}` })));
+    await daybit.users.merge(guest, account, { balances: 'add' });
+    const files = [options.database, `${options.database}-wal`];
+    const inFiles = (id) => files.some((file) => existsSync(file) && readFileSync(file).includes(id));
+    expect([guest, account].map(inFiles)).toEqual([true, true]);
+    await daybit.users.erase(account);
+    expect([guest, account, 'u299'].map(inFiles)).toEqual([false, false, true]);
   });
 
   test('the day of an erasure is that of the program', async () => {
