@@ -18,7 +18,7 @@ import type { Store } from '../store/store.js';
 import { type Group, jobsOf } from './groups.js';
 import type { Answer } from './job.js';
 import { type Forecast, findRows, hasAllRows, type Joiners, type Rows, usersOf } from './member-rows.js';
-import { type PaymentOf, Payments } from './payments.js';
+import { type PaidIn, Payments } from './payments.js';
 import { mayBeReplay, NOTHING_REMEMBERED, remember } from './receipts.js';
 import { countWins, Stock } from './stock.js';
 import { readBoostTags } from './tags.js';
@@ -52,7 +52,7 @@ const TURNS_AHEAD = 128;
 interface Ready {
   group: Group;
   found: Found[];
-  paymentOf?: PaymentOf;
+  paidIn?: PaidIn;
 }
 
 class Batch {
@@ -66,7 +66,7 @@ class Batch {
   };
   readonly #tx: Transaction;
   readonly #changes: Changes;
-  readonly #context: BatchContext;
+  readonly #context: BatchContext & { stock: Stock };
   readonly #waitsForStock: boolean;
 
   constructor({ idempotencyMs }: Store, tx: Transaction, changes: Changes, { seenWins, waitsForStock }: BatchOptions) {
@@ -173,24 +173,27 @@ class Batch {
 
   /** Reads the earlier entries that replays and revokes need. Gives the groups for which that did not fail. */
   async #readLedgers(all: Ready[]): Promise<Ready[]> {
-    const payments = new Payments(this.#tx, this.#context.catalog);
+    const { catalog } = this.#context;
+    const payments = new Payments(this.#tx, catalog);
     const failed = new Set<Ready>();
     const looksBack = ({ group, found }: Ready): boolean =>
       group.calls.some(
-        ({ item }) => item.command.kind === 'revoke' || found.some(({ row }) => row && mayBeReplay(item, row.account)),
+        ({ item }) =>
+          item.command.kind === 'revoke' ||
+          found.some(({ row }) => row && mayBeReplay(item, row.account, catalog.settings)),
       );
     const reads = all.filter(looksBack).map(async (ready) => {
       const { group, found } = ready;
       const jobs = jobsOf(group);
       const revokes = jobs.flatMap(({ source, command }) =>
-        command.kind === 'revoke' ? { source: this.#sourceOf(source), day: command.day } : [],
+        command.kind === 'revoke' ? { source: this.#sourceOf(source), days: [command.day] } : [],
       );
       try {
         for (const one of found) {
           const keyed = jobs.filter((job) => job.source === one.source.id && job.idempotency);
-          if (one.row && keyed.length > 0) one.remembered = await remember(this.#tx, one.row, keyed);
+          if (one.row && keyed.length > 0) one.remembered = await remember(this.#tx, one.row, keyed, catalog.settings);
         }
-        if (revokes.length > 0) ready.paymentOf = await payments.read(group.sources[0] as number, group.user, revokes);
+        if (revokes.length > 0) ready.paidIn = await payments.read(group.sources[0] as number, group.user, revokes);
       } catch (error) {
         if (!isDamage(error)) throw error;
         this.#failAlone(group, error);
@@ -205,7 +208,7 @@ class Batch {
   #tryTurn(ready: Ready): 'history' | Source | null {
     try {
       const lacks = fromRecentMonths(() => {
-        const turn = new Turn(this.#context, ready.found, ready.paymentOf);
+        const turn = new Turn(this.#context, ready.found, ready.paidIn);
         for (const { item } of ready.group.calls) turn.take(item);
         if (!turn.wantsStockOf) this.#accept(ready, turn);
         return turn.wantsStockOf;

@@ -48,11 +48,13 @@ export function ledgerEntryOf(settings: Settings, row: EntryRow): LedgerEntry {
   if (row.day !== null) entry.day = formatDay(row.day);
   if (row.note !== null) entry.note = row.note;
   if (!row.details) return entry;
-  const { range, goal, privateNote, actor } = row.details;
+  const { range, goal, privateNote, actor, key, repaid } = row.details;
   if (range) [entry.from, entry.to] = [formatDay(range.from), formatDay(range.to)];
   if (goal !== undefined) entry.goal = goal;
   if (privateNote !== undefined) entry.privateNote = privateNote;
   if (actor !== undefined) entry.actor = actor;
+  if (key !== undefined) entry.key = key;
+  if (repaid) entry.repaid = Object.fromEntries(repaid);
   const withheld = withheldIn(row.details);
   if (withheld.length > 0) entry.withheld = withheld;
   return entry;
@@ -69,6 +71,7 @@ export function nextEntryRow(
   if (!decision.entry) return undefined;
   const today = utcDayOf(job.nowMs);
   const { actor, privateNote } = job;
+  const key = job.idempotency?.shownKey;
   return {
     source: source.id,
     slot,
@@ -81,7 +84,9 @@ export function nextEntryRow(
     day: decision.entry === 'time_zone' ? null : (decision.day ?? null),
     changes: decision.changes,
     details:
-      (actor ?? privateNote) === undefined ? (decision.details ?? null) : { ...decision.details, actor, privateNote },
+      (actor ?? privateNote ?? key) === undefined
+        ? (decision.details ?? null)
+        : { ...decision.details, actor, privateNote, key },
     rulesVersion: source.version,
     note: job.note ?? null,
   };

@@ -13,6 +13,8 @@ export interface Remarks {
 /** One write, waiting for its batch. */
 export interface Job extends Remarks {
   source: number;
+  /** What had that number when the call was made. A restore can give it to another. The writer fills it in if need be. */
+  sourceName?: string;
   user: string;
   command: Command;
   /** When the call was accepted. The rules act as of then, however long it waits. */
@@ -28,8 +30,11 @@ export interface Job extends Remarks {
   unlessErasedSinceMs?: number;
   /** Set once its batch has found such an erasure. */
   isErased?: boolean;
-  /** Hashes of the idempotency key, in each spelling under which it may be stored, and of the other arguments. */
-  idempotency?: { keys: [string, ...string[]]; call: string };
+  /**
+   * Hashes of the idempotency key, in each spelling under which it may be stored, and of the other arguments. `shownKey`
+   * is the key itself, where the entry keeps it.
+   */
+  idempotency?: { keys: [string, ...string[]]; call: string; shownKey: string | undefined };
 }
 
 /** A check-in whose options have been checked. */
@@ -40,6 +45,11 @@ export interface CheckIn extends Remarks {
 
 /** An import and a tracked event answer with the number of days that they added, and an expiry with 1 or 0. */
 export type Answer = WriteResult | number;
+
+/** The key of such a command, or of such an entry, is kept for good. */
+export function movesMoney({ kind }: { kind: string }): boolean {
+  return kind === 'grant' || kind === 'spend';
+}
 
 function hashOfKey(key: string): string {
   return hash('sha256', key, 'base64url').slice(0, 16);
@@ -60,9 +70,9 @@ export function idempotencyOf(
       ? JSON.stringify([command.atMs, command.timeZone, note, ...(command.keepTimeZone ? [true] : [])])
       : JSON.stringify([command, note], inOrder);
   // Format 1 stored a quoted Idempotency-Key header with its quotes. A retry across the upgrade must still not pay twice.
-  const movesMoney = command.kind === 'grant' || command.kind === 'spend';
   return {
-    keys: movesMoney ? [hashOfKey(key), hashOfKey(JSON.stringify(key))] : [hashOfKey(key)],
+    shownKey: movesMoney(command) ? key : undefined,
+    keys: movesMoney(command) ? [hashOfKey(key), hashOfKey(JSON.stringify(key))] : [hashOfKey(key)],
     call: hash('sha256', privateNote === undefined ? call : `${call}${JSON.stringify(privateNote)}`, 'base64url').slice(
       0,
       8,

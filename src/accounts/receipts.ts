@@ -1,14 +1,17 @@
 // Idempotency keys. A write with a key leaves a receipt, and a later call with that key gets the first answer again.
-import type { Account, Receipt } from '../formats/account.js';
+import { type Account, FOR_GOOD, keptUntilMs, type Receipt } from '../formats/account.js';
 import { DaybitError } from '../plumbing/errors.js';
 import type { Decision } from '../rules/decision.js';
-import type { Queries } from '../sql/database.js';
+import type { Rules } from '../rules/program/compiled.js';
+import type { Queries, Transaction } from '../sql/database.js';
 import { type EntryRow, readEntry } from '../sql/ledger.js';
-import { readReceipts } from '../sql/receipts.js';
+import { readAllReceipts, readReceipts } from '../sql/receipts.js';
+import type { Settings } from '../sql/settings.js';
 import type { LoadedAccount } from '../store/accounts.js';
-import type { Job } from './job.js';
+import { DAY_MS } from '../time/days.js';
+import { type Job, movesMoney } from './job.js';
 
-/** The receipts that an account holds itself, so that a daily key never needs a row. Older ones spill into a table. */
+/** The receipts that an account holds itself, so that a daily key never needs a row. All others go into a table. */
 const HELD_RECEIPTS = 3;
 
 /** What a replay can need from outside the account: receipts that have spilled, and the entries that receipts name. */
@@ -19,42 +22,50 @@ export interface Remembered {
 
 export const NOTHING_REMEMBERED: Remembered = { receipts: [], entries: [] };
 
-function receiptsFor(job: Job, account: Account, spilled: readonly Receipt[]): Receipt[] {
-  const matches = ({ key, expiresMs }: Receipt): boolean =>
-    expiresMs > job.nowMs && job.idempotency?.keys.includes(key) === true;
+function receiptsFor(job: Job, account: Account, spilled: readonly Receipt[], settings: Settings): Receipt[] {
+  const matches = (receipt: Receipt): boolean =>
+    job.idempotency?.keys.includes(receipt.key) === true && keptUntilMs(receipt, settings) > job.nowMs;
   return [...account.receipts, ...spilled].filter(matches);
 }
 
-/** False for nearly every call, which then needs no further query. */
-export function mayBeReplay(job: Job, account: Account): boolean {
-  return (
-    job.idempotency !== undefined && (account.spilledUntilMs > job.nowMs || receiptsFor(job, account, []).length > 0)
-  );
+/** False for a call that needs no further query. */
+export function mayBeReplay(job: Job, account: Account, settings: Settings): boolean {
+  return job.idempotency !== undefined && (account.hasSpilled || receiptsFor(job, account, [], settings).length > 0);
 }
 
 export async function remember(
-  queries: Queries,
+  tx: Transaction,
   { source, slot, account }: LoadedAccount,
   jobs: readonly Job[],
+  settings: Settings,
 ): Promise<Remembered> {
   const keys = jobs.flatMap(({ idempotency }) => idempotency?.keys ?? []);
-  const receipts = account.spilledUntilMs > 0 ? await readReceipts(queries, source, slot, keys) : [];
-  const links = new Set(jobs.flatMap((job) => receiptsFor(job, account, receipts).flatMap(({ entry }) => entry ?? [])));
-  const entries = await Promise.all([...links].map((link) => readEntry(queries, source, slot, link)));
-  return { receipts, entries: entries.filter((entry) => entry !== undefined) };
+  const receipts = account.hasSpilled ? await readReceipts(tx, source, slot, keys) : [];
+  const matching = jobs.flatMap((job) => receiptsFor(job, account, receipts, settings));
+  const reads = [...new Set(matching.flatMap(({ entry }) => entry ?? []))].map(({ guest, ...link }) => {
+    const read = (queries: Queries): Promise<EntryRow | undefined> => readEntry(queries, source, guest ?? slot, link);
+    // On Citus, a guest's ledger can be on another server.
+    return guest !== undefined && tx.aside ? tx.aside(read) : read(tx);
+  });
+  return { receipts, entries: (await Promise.all(reads)).filter((entry) => entry !== undefined) };
 }
 
 /** The earlier write with the job's key, if there was one. It throws if that had other arguments. */
 export function firstWriteOf(
   job: Job,
-  account: Account,
+  { slot, account }: Pick<LoadedAccount, 'slot' | 'account'>,
   remembered: Remembered,
+  settings: Settings,
 ): { receipt: Receipt; entry: EntryRow | undefined } | undefined {
-  const first = receiptsFor(job, account, remembered.receipts)
+  const first = receiptsFor(job, account, remembered.receipts, settings)
     .map((receipt) => ({
       receipt,
-      entry: remembered.entries.find(({ link }) => link.version === receipt.entry?.version),
+      entry: remembered.entries.find(
+        (entry) => entry.link.version === receipt.entry?.version && entry.slot === (receipt.entry.guest ?? slot),
+      ),
     }))
+    // Only its entry tells whether a key from before format 4 was for money, and so outlives its time.
+    .filter(({ receipt, entry }) => receipt.expiresMs > job.nowMs || !entry || entry.isDamaged || movesMoney(entry))
     // The key's other spelling counts only for an entry of format 1.
     .find(({ receipt, entry }) => receipt.key === job.idempotency?.keys[0] || entry?.writtenMs === null);
   if (!first || first.receipt.call === job.idempotency?.call) return first;
@@ -62,27 +73,62 @@ export function firstWriteOf(
   throw new DaybitError('idempotency_conflict', message);
 }
 
-/** An account's receipts after a write: without the expired ones, and with the write's own. `spilled` no longer fits. */
+/** A write that is about to be stored. `keptMs` is how long an ordinary key is kept. */
+interface Write {
+  decision: Decision;
+  entry: EntryRow | undefined;
+  rules: Rules;
+  keptMs: number;
+}
+
+function expiryOfKey({ command, nowMs }: Job, { decision: { day }, rules, keptMs }: Write): number {
+  if (movesMoney(command)) return FOR_GOOD;
+  if (command.kind !== 'progress' || day === undefined) return nowMs + keptMs;
+  // Progress can be sent again for as long as `at` reaches its day, which in the furthest zone ends half a day after UTC's.
+  return Math.max(nowMs + keptMs, (day + 1.5) * DAY_MS + rules.dayStartMs + rules.lateMs);
+}
+
+/** An account's receipts after a write: without the expired ones, and with the write's own. `spilled` go into the table. */
 export function receiptsAfter(
   job: Job,
   account: Account,
-  write: { decision: Decision; entry: EntryRow | undefined; keptMs: number },
-): Pick<Account, 'receipts' | 'spilledUntilMs'> & { spilled: Receipt | undefined } {
-  const receipts = account.receipts.filter(({ expiresMs }) => expiresMs > job.nowMs);
+  write: Write,
+  settings: Settings,
+): { held: readonly Receipt[]; spilled: readonly Receipt[] } {
+  if (!job.idempotency && account.receipts.length === 0) return { held: account.receipts, spilled: account.receipts };
+  const receipts = account.receipts.filter((receipt) => keptUntilMs(receipt, settings) > job.nowMs);
   if (job.idempotency) {
     receipts.push({
       key: job.idempotency.keys[0],
       call: job.idempotency.call,
-      expiresMs: job.nowMs + write.keptMs,
+      expiresMs: expiryOfKey(job, write),
       outcome: write.decision.outcome === 'recorded' ? 'recorded' : 'duplicate',
       day: write.decision.day ?? null,
       entry: write.entry?.link ?? null,
+      predatesFormat4: false,
     });
   }
-  const spilled = receipts.length > HELD_RECEIPTS ? receipts.shift() : undefined;
-  const spilledUntilMs = Math.max(
-    account.spilledUntilMs > job.nowMs ? account.spilledUntilMs : 0,
-    spilled?.expiresMs ?? 0,
-  );
-  return { receipts, spilledUntilMs, spilled };
+  // A key for money goes into the table at once, where it outlives any damage to the account.
+  const held = receipts.filter((receipt) => keptUntilMs(receipt, settings) < FOR_GOOD).slice(-HELD_RECEIPTS);
+  return { held, spilled: receipts.filter((receipt) => !held.includes(receipt)) };
+}
+
+/** A user's row, with the queries that reach it. */
+type Holder = [Queries, LoadedAccount];
+
+/** The receipts that a merge gives to an account: those of the guest that it lacks. Their entries stay with the guest. */
+export async function receiptsToBring(
+  [guestQueries, guest]: Holder,
+  [hostQueries, host]: Holder,
+  nowMs: number,
+  settings: Settings,
+): Promise<Receipt[]> {
+  const spilled = guest.account.hasSpilled ? await readAllReceipts(guestQueries, guest.source, guest.slot) : [];
+  const live = [...spilled, ...guest.account.receipts].filter((receipt) => keptUntilMs(receipt, settings) > nowMs);
+  const keys = live.map(({ key }) => key);
+  const own = [...host.account.receipts, ...(await readReceipts(hostQueries, host.source, host.slot, keys))];
+  const ownUntilMs = new Map(own.map((receipt) => [receipt.key, keptUntilMs(receipt, settings)]));
+  return live
+    .filter((receipt) => keptUntilMs(receipt, settings) > (ownUntilMs.get(receipt.key) ?? 0))
+    .map((receipt) => ({ ...receipt, entry: receipt.entry && { guest: guest.slot, ...receipt.entry } }));
 }

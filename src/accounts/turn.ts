@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type Account, newAccountWith, type Receipt } from '../formats/account.js';
 import { FIRST_SLOT } from '../formats/slots.js';
 import { appended } from '../plumbing/collections.js';
@@ -16,10 +17,11 @@ import type { NewDelivery } from '../sql/deliveries.js';
 import type { EntryRow } from '../sql/ledger.js';
 import type { LoadedAccount } from '../store/accounts.js';
 import type { Catalog } from '../store/catalog.js';
+import { refuseOthersPools } from '../store/wallet-pools.js';
 import { deliveriesOf, resultOf } from './answers.js';
 import { ledgerEntryOf, nextEntryRow } from './entries.js';
 import type { Answer, Job } from './job.js';
-import type { PaymentOf } from './payments.js';
+import type { PaidIn } from './payments.js';
 import { firstWriteOf, type Remembered, receiptsAfter } from './receipts.js';
 import { countWins, type Stock, type Wins, winsIn } from './stock.js';
 
@@ -36,7 +38,8 @@ export interface Found {
 /** What all the turns of a batch share. */
 export interface BatchContext {
   catalog: Catalog;
-  stock: Stock;
+  /** Null leaves every pool unopened. */
+  stock: Stock | null;
   /** By user. */
   tags: ReadonlyMap<string, ReadonlySet<string>>;
   /** How long an idempotency key is remembered. */
@@ -47,7 +50,7 @@ export interface BatchContext {
 export interface Open {
   found: Found;
   account: Account;
-  /** Receipts that no longer fit in it. */
+  /** Receipts that it does not hold itself. */
   spilled: Receipt[];
 }
 
@@ -68,11 +71,11 @@ export class Turn {
   /** Set if a draw needs this program's stock locked. The turn is then void. */
   wantsStockOf: Source | null = null;
   readonly #context: BatchContext;
-  readonly #paymentOf: PaymentOf | undefined;
+  readonly #paidIn: PaidIn | undefined;
 
-  constructor(context: BatchContext, found: readonly Found[], paymentOf?: PaymentOf) {
+  constructor(context: BatchContext, found: readonly Found[], paidIn?: PaidIn) {
     this.#context = context;
-    this.#paymentOf = paymentOf;
+    this.#paidIn = paidIn;
     this.accounts = found.map((one) => ({
       found: one,
       account: one.row?.account ?? newAccountWith(one.flags),
@@ -103,13 +106,15 @@ export class Turn {
   }
 
   #replay(job: Job, own: Open, wallet: Open): WriteResult | undefined {
-    const { source, remembered } = own.found;
-    const first = firstWriteOf(job, own.account, {
+    const { source, row, remembered } = own.found;
+    const { settings } = this.#context.catalog;
+    const known = {
       receipts: [...own.spilled, ...remembered.receipts],
       entries: [...this.entries.filter((entry) => entry.source === source.id), ...remembered.entries],
-    });
+    };
+    const first = firstWriteOf(job, { slot: row?.slot ?? FIRST_SLOT, account: own.account }, known, settings);
     if (!first) return undefined;
-    const entry = first.entry ? ledgerEntryOf(this.#context.catalog.settings, first.entry) : null;
+    const entry = first.entry ? ledgerEntryOf(settings, first.entry) : null;
     const decision = {
       outcome: first.receipt.outcome,
       day: first.receipt.day ?? undefined,
@@ -123,6 +128,7 @@ export class Turn {
 
   #decide(job: Job, own: Open, wallet: Open): Answer {
     const { source } = own.found;
+    refuseOthersPools(this.#context.catalog, source, job.command);
     const expiry = afterExpiry(wallet.account.member, wallet.found.source.rules, job.nowMs);
     const before = this.#memberOf(job, own, wallet, expiry ?? wallet.account.member);
     const decision = job.isErased
@@ -132,6 +138,7 @@ export class Turn {
     if (expiry && (stores || job.command.kind === 'expire')) this.#expire(job, wallet, expiry);
     if (job.command.kind === 'expire') return expiry ? 1 : 0;
 
+    if (stores && decision.first) this.#storeFirst(job, own, wallet, decision.first);
     const entry = stores ? this.#store(job, own, wallet, decision) : null;
     if (decision.added !== undefined && !entry) return decision.added;
     const result = resultOf(job, source, decision, decision.next ?? before, entry);
@@ -140,14 +147,15 @@ export class Turn {
   }
 
   #outside(job: Job, source: Source, wallet: Open, expiry: Draft | null): Outside {
+    const { stock } = this.#context;
     if (job.command.kind !== 'revoke')
-      return job.dryRun || source.rules.pools.size === 0
+      return job.dryRun || !stock || source.rules.pools.size === 0
         ? NO_CHANCE
-        : { chance: this.#context.stock.chanceFor(job, source, this) };
+        : { chance: stock.chanceFor(job, source, this) };
     // What is about to be written as expired has expired, for the revoke too.
     const due = expiry && nextEntryRow(job, wallet.found.source, FIRST_SLOT, wallet.account, record('expire', expiry));
     const newer = due ? [...this.entries, due] : this.entries;
-    return { chance: null, paymentOf: (day, isExcused) => this.#paymentOf?.(source, day, isExcused, newer) ?? null };
+    return { chance: null, paid: this.#paidIn?.(source, newer) };
   }
 
   #expire(job: Job, wallet: Open, expiry: Draft): void {
@@ -157,6 +165,12 @@ export class Turn {
       this.#announce(job, wallet, entry, statusOf(job.user, expiry, source.rules, job.nowMs).streak);
   }
 
+  /** The key belongs to the entry that the caller gets, which is the second. */
+  #storeFirst(job: Job, own: Open, wallet: Open, first: Decision): void {
+    const entry = this.#store({ ...job, idempotency: undefined }, own, wallet, first) as LedgerEntry;
+    this.#announce(job, own, entry, statusOf(job.user, first.next as Member, own.found.source.rules, job.nowMs).streak);
+  }
+
   #store(job: Job, own: Open, wallet: Open, decision: Decision): LedgerEntry | null {
     if (decision.details?.draws) {
       this.wins = new Map(this.wins);
@@ -164,7 +178,9 @@ export class Turn {
     }
     if (own === wallet || !decision.next) return this.#advance(job, own, decision);
     const split = splitWallet(decision.next, wallet.account.member);
-    if (decision.changes.some(({ asset }) => isShared(asset)))
+    const { debts } = wallet.account.member;
+    const movesDebts = split.owner.debts !== debts && !isDeepStrictEqual(split.owner.debts, debts);
+    if (movesDebts || decision.changes.some(({ asset }) => isShared(asset)))
       this.#advance(withoutExtras(job), wallet, { outcome: 'recorded', next: split.owner, entry: null, changes: [] });
     return this.#advance(job, own, decision, split.own);
   }
@@ -174,24 +190,26 @@ export class Turn {
     const { account: before, found } = open;
     const member = next ?? before.member;
     const entry = nextEntryRow(job, found.source, found.row?.slot ?? FIRST_SLOT, before, decision);
-    const { receipts, spilledUntilMs, spilled } = receiptsAfter(job, before, {
-      decision,
-      entry,
-      keptMs: this.#context.idempotencyMs,
-    });
+    const { catalog, idempotencyMs: keptMs } = this.#context;
+    const { held, spilled } = receiptsAfter(
+      job,
+      before,
+      { decision, entry, rules: found.source.rules, keptMs },
+      catalog.settings,
+    );
     if (entry) this.entries = appended(this.entries, entry);
-    if (spilled) open.spilled.push(spilled);
+    for (const receipt of spilled) open.spilled.push(receipt);
     open.account = {
       version: before.version + 1,
       member,
       asOf: todayOf(member, found.source.rules, job.nowMs).day,
       ledgerDay: entry?.link.day ?? before.ledgerDay,
-      receipts,
-      spilledUntilMs,
+      receipts: held,
+      hasSpilled: before.hasSpilled || spilled.length > 0,
       carried: before.carried,
       carriedAtMs: before.carriedAtMs,
     };
-    return entry ? ledgerEntryOf(this.#context.catalog.settings, entry) : null;
+    return entry ? ledgerEntryOf(catalog.settings, entry) : null;
   }
 
   #announce({ user }: Job, { found }: Open, entry: LedgerEntry, streak: number): void {

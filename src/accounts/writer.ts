@@ -69,7 +69,8 @@ export class Writer {
   #untidiedReceipts = 0;
   readonly #tidy = coalesced(async () => {
     this.#untidiedReceipts = 0;
-    await deleteExpiredReceipts(this.#store.db, this.#store.nowMs()).catch(this.#store.onError);
+    const { db, catalogs, nowMs, onError } = this.#store;
+    await deleteExpiredReceipts(db, nowMs(), catalogs.current.settings).catch(onError);
   });
   /** The latest tidying. No batch waits for it, because a batch holds its users. */
   #tidying: Promise<void> | undefined;

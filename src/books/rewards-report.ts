@@ -41,7 +41,8 @@ function rowOf(period: string, asset: string, postings: readonly Posting[], outs
   const row = { period, asset, issued: 0, spent: 0, expired: 0, takenBack: 0, erased: 0, outstanding };
   const byRule = new Map<string, number>();
   for (const { movement, rule, amount } of postings) {
-    row[movement] += amount;
+    if (movement === 'restored') row.expired -= amount;
+    else row[movement] += amount;
     if (rule) addAmounts(byRule, [[rule, amount]]);
   }
   return { ...row, byRule: Object.fromEntries([...byRule].sort(([a], [b]) => (a < b ? -1 : 1))) };

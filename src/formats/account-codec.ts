@@ -2,7 +2,6 @@
 // Redis keeps; the tail holds what only writes need.
 
 import { sum } from '../plumbing/collections.js';
-import { hashOf } from '../plumbing/hash.js';
 import { bitsOf, FLAG_BITS, flagsIn, NO_FLAGS } from '../rules/member/flags.js';
 import { type Lot, type Member, NONE, newMember } from '../rules/member/member.js';
 import type { MonthMarks } from '../rules/streaks/marks.js';
@@ -10,6 +9,7 @@ import { type Past, Timeline } from '../rules/streaks/timeline.js';
 import { type EpochDay, type EpochMonth, FIRST_DAY, firstDayOf, LAST_DAY, monthOf, plus } from '../time/days.js';
 import { type Account, newAccount, type Receipt } from './account.js';
 import { ByteReader, ByteWriter, damagedRecord } from './bytes.js';
+import type { Slot } from './slots.js';
 
 /** Names that take one byte. This list is part of the stored format: add to its end only. */
 const COMMON_ASSETS = ['points', 'freezes', 'coins', 'gems', 'makeUpCards', 'xp', '积分', '金币', '补签卡'];
@@ -27,8 +27,10 @@ const HEAD = {
   goal: 256,
   progress: 512,
   flags: 1024,
+  debts: 2048,
 } as const;
 const TAIL = { ledgerDay: 1, receipts: 2, spilled: 4, jumps: 8, opened: 16, carried: 32, wins: 64 } as const;
+const RECEIPT = { recorded: 1, sinceFormat4: 2, guest: 4 } as const;
 
 const MASKS = 2 ** 31;
 /** An excuse or a zone can reach a little past either end of the calendar. */
@@ -175,7 +177,7 @@ function readTimeline(from: ByteReader, start: EpochMonth, parts: number): Timel
 }
 
 function writeHead(out: ByteWriter, version: number, member: Member): void {
-  const { timeline, balances, overpaid, timeZone, makeUps, clockChanges, lots, goal, progress, flags } = member;
+  const { timeline, balances, overpaid, timeZone, makeUps, clockChanges, lots, goal, progress, flags, debts } = member;
   out.unsigned(version);
   out.unsigned(
     (timeline.past ? HEAD.past : 0) |
@@ -188,7 +190,8 @@ function writeHead(out: ByteWriter, version: number, member: Member): void {
       (timeline.past?.weeks ? HEAD.pastWeeks : 0) |
       (goal ? HEAD.goal : 0) |
       (progress.size ? HEAD.progress : 0) |
-      (flags === NO_FLAGS ? 0 : HEAD.flags),
+      (flags === NO_FLAGS ? 0 : HEAD.flags) |
+      (debts.size ? HEAD.debts : 0),
   );
   const origin = writeTimeline(out, timeline);
   writeDay(out, member.settled < 0 ? null : member.settled, origin);
@@ -201,6 +204,7 @@ function writeHead(out: ByteWriter, version: number, member: Member): void {
   if (goal) out.unsigned(goal);
   if (progress.size) writeDated(out, progress);
   if (flags !== NO_FLAGS) out.unsigned(bitsOf(flags));
+  if (debts.size) writeAmounts(out, debts);
 }
 
 function readHead(from: ByteReader): { -readonly [Key in keyof Member]: Member[Key] } {
@@ -218,6 +222,7 @@ function readHead(from: ByteReader): { -readonly [Key in keyof Member]: Member[K
     goal: parts & HEAD.goal ? from.unsigned() : null,
     progress: parts & HEAD.progress ? readDated<EpochDay>(from) : NONE,
     flags: parts & HEAD.flags ? flagsIn(from.below(FLAG_BITS + 1)) : NO_FLAGS,
+    debts: parts & HEAD.debts ? readAmounts(from) : NONE,
     wins: NONE,
     surroundings: newMember.surroundings,
     jumpsMs: newMember.jumpsMs,
@@ -229,29 +234,38 @@ function writeReceipt(out: ByteWriter, receipt: Receipt): void {
   out.text(receipt.key);
   out.text(receipt.call);
   out.unsigned(receipt.expiresMs);
-  out.unsigned(receipt.outcome === 'recorded' ? 1 : 0);
+  const guest = receipt.entry?.guest;
+  out.unsigned(
+    (receipt.outcome === 'recorded' ? RECEIPT.recorded : 0) |
+      (receipt.predatesFormat4 ? 0 : RECEIPT.sinceFormat4) |
+      (guest === undefined ? 0 : RECEIPT.guest),
+  );
   writeDay(out, receipt.day, FIRST_DAY);
   out.unsigned(receipt.entry?.version ?? 0);
   if (receipt.entry) out.unsigned(receipt.entry.day);
+  if (guest !== undefined) out.unsigned(guest);
 }
 
 function readReceipt(from: ByteReader): Receipt {
   const key = from.text();
   const call = from.text();
   const expiresMs = from.unsigned();
-  const outcome = from.unsigned() ? 'recorded' : 'duplicate';
+  const parts = from.unsigned();
+  const outcome = parts & RECEIPT.recorded ? 'recorded' : 'duplicate';
   const day = readDay(from, FIRST_DAY);
   const version = from.unsigned();
-  return { key, call, expiresMs, outcome, day, entry: version ? { version, day: from.unsigned() as EpochDay } : null };
+  const entry: Receipt['entry'] = version ? { version, day: from.unsigned() as EpochDay } : null;
+  if (entry && parts & RECEIPT.guest) entry.guest = from.unsigned() as Slot;
+  return { key, call, expiresMs, outcome, day, entry, predatesFormat4: !(parts & RECEIPT.sinceFormat4) };
 }
 
 function writeTail(out: ByteWriter, account: Account): void {
-  const { ledgerDay, receipts, spilledUntilMs, carried, carriedAtMs } = account;
+  const { ledgerDay, receipts, hasSpilled, carried, carriedAtMs } = account;
   const { jumpsMs, opened, wins } = account.member;
   out.unsigned(
     (ledgerDay === null ? 0 : TAIL.ledgerDay) |
       (receipts.length ? TAIL.receipts : 0) |
-      (spilledUntilMs ? TAIL.spilled : 0) |
+      (hasSpilled ? TAIL.spilled : 0) |
       (jumpsMs.length ? TAIL.jumps : 0) |
       (opened.length ? TAIL.opened : 0) |
       (carriedAtMs ? TAIL.carried : 0) |
@@ -261,7 +275,8 @@ function writeTail(out: ByteWriter, account: Account): void {
   if (ledgerDay !== null) out.signed(ledgerDay - account.asOf);
   if (receipts.length) out.unsigned(receipts.length);
   for (const receipt of receipts) writeReceipt(out, receipt);
-  if (spilledUntilMs) out.unsigned(spilledUntilMs);
+  // Earlier formats have an instant here, and any number above 0 means yes.
+  if (hasSpilled) out.unsigned(1);
   if (jumpsMs.length) out.unsigned(jumpsMs.length);
   for (const jumpMs of jumpsMs) out.unsigned(jumpMs);
   if (opened.length) out.unsigned(opened.length);
@@ -293,14 +308,14 @@ export function decodeAccount(state: Buffer): Account {
   const asOf = from.signed() as EpochDay;
   const ledgerDay = parts & TAIL.ledgerDay ? plus(asOf, from.signed()) : null;
   const receipts = parts & TAIL.receipts ? from.list(() => readReceipt(from)) : newAccount.receipts;
-  const spilledUntilMs = parts & TAIL.spilled ? from.unsigned() : 0;
+  const hasSpilled = (parts & TAIL.spilled) !== 0 && from.unsigned() > 0;
   if (parts & TAIL.jumps) member.jumpsMs = from.list(() => from.unsigned());
   if (parts & TAIL.opened) member.opened = from.list(() => from.text());
   const carriedAtMs = parts & TAIL.carried ? from.unsigned() : 0;
   const carried = parts & TAIL.carried ? readAmounts(from) : NONE;
   if (parts & TAIL.wins) member.wins = readAmounts(from);
   if (!from.done) throw damagedRecord();
-  return { version, member, asOf, ledgerDay, receipts, spilledUntilMs, carried, carriedAtMs };
+  return { version, member, asOf, ledgerDay, receipts, hasSpilled, carried, carriedAtMs };
 }
 
 /** Enough of a member for every read, and for no write. */
@@ -318,13 +333,4 @@ export function encodeReceipt(receipt: Receipt): Buffer {
 
 export function decodeReceipt(bytes: Buffer): Receipt {
   return readReceipt(new ByteReader(bytes));
-}
-
-/** The same for equal balances, in whatever order their assets came. It is part of the stored format. */
-export function checksumOf(balances: ReadonlyMap<string, number>): number {
-  let checksum = 0;
-  balances.forEach((amount, asset) => {
-    checksum ^= hashOf(`${amount} ${asset}`);
-  });
-  return checksum;
 }

@@ -1,6 +1,7 @@
 import { type Flags, NO_FLAGS } from '../rules/member/flags.js';
 import { type Member, NONE, newMember } from '../rules/member/member.js';
 import { type EpochDay, FIRST_DAY } from '../time/days.js';
+import type { Slot } from './slots.js';
 
 /** Where a ledger entry is filed: under the UTC day of its write, and the version that the write made. */
 export interface EntryLink {
@@ -16,7 +17,19 @@ export interface Receipt {
   expiresMs: number;
   outcome: 'recorded' | 'duplicate';
   day: EpochDay | null;
-  entry: EntryLink | null;
+  /** `guest` is set if a merge brought the key: the entry is then in that user's ledger. */
+  entry: (EntryLink & { guest?: Slot }) | null;
+  /** Earlier formats let every key expire, and did not note which were for money. */
+  predatesFormat4: boolean;
+}
+
+/** The `expiresMs` of a key that is kept for as long as the user is. */
+export const FOR_GOOD = Number.MAX_SAFE_INTEGER;
+
+/** A key that was still valid at the upgrade is kept for good if it can be a grant's or a spend's, which name no day. */
+export function keptUntilMs(receipt: Receipt, { format4SinceMs }: { format4SinceMs: number }): number {
+  const mayBeForMoney = receipt.predatesFormat4 && receipt.day === null && receipt.entry !== null;
+  return mayBeForMoney && receipt.expiresMs > format4SinceMs ? FOR_GOOD : receipt.expiresMs;
 }
 
 /** A member with the book-keeping that is stored beside it, in one row. */
@@ -30,8 +43,8 @@ export interface Account {
   readonly ledgerDay: EpochDay | null;
   /** The latest receipts, oldest first. */
   readonly receipts: readonly Receipt[];
-  /** Until when older receipts may be found in their own table. */
-  readonly spilledUntilMs: number;
+  /** Whether more receipts may be found in their own table. */
+  readonly hasSpilled: boolean;
   /** The sum of the ledger entries that were dropped by age, and the instant of the newest of them. */
   readonly carried: ReadonlyMap<string, number>;
   readonly carriedAtMs: number;
@@ -43,7 +56,7 @@ export const newAccount: Account = {
   asOf: FIRST_DAY,
   ledgerDay: null,
   receipts: [],
-  spilledUntilMs: 0,
+  hasSpilled: false,
   carried: NONE,
   carriedAtMs: 0,
 };

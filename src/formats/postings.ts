@@ -7,8 +7,8 @@ import { isShared } from '../rules/wallets/shared.js';
 import { type EpochDay, earlier, plus } from '../time/days.js';
 import { localDay } from '../time/zones.js';
 
-/** The order is part of the stored format. */
-export const MOVEMENTS = ['issued', 'spent', 'expired', 'takenBack', 'erased'] as const;
+/** The order is part of the stored format. `restored` cancels an `expired` of the same day, which came before its time. */
+export const MOVEMENTS = ['issued', 'spent', 'expired', 'takenBack', 'erased', 'restored'] as const;
 export type Movement = (typeof MOVEMENTS)[number];
 
 export interface Posting {
@@ -24,7 +24,15 @@ export interface Posting {
 
 /** What a posting adds to the outstanding amount. */
 export function signedAmount({ movement, amount }: Pick<Posting, 'movement' | 'amount'>): number {
-  return movement === 'issued' ? amount : -amount;
+  return movement === 'issued' || movement === 'restored' ? amount : -amount;
+}
+
+/** The changes without one for each of some amounts. Those have no rule, so it does not matter which of two alike goes. */
+function without(changes: readonly Change[], amounts: readonly (readonly [string, number])[]): readonly Change[] {
+  return amounts.reduce((left, [asset, amount]) => {
+    const index = left.findIndex((one) => one.asset === asset && one.amount === amount && !one.rule && !one.pool);
+    return index < 0 ? left : left.toSpliced(index, 1);
+  }, changes);
 }
 
 /** Postings, summed where they are alike. */
@@ -69,28 +77,41 @@ export class Postings {
     }
   }
 
-  /** `rules` are those of the entry's program. A merge moves nothing, and posts for itself what it uses up or drops. */
+  /** `rules` are those of the entry's program. What passes from a guest to an account does not move, and a merge posts the rest of the guest's entry itself. */
   addEntry(
     entry: { source: number; atMs: number; kind: EntryKind; changes: readonly Change[]; details: EntryDetails | null },
     rules: Rules,
   ): void {
-    const { source, kind, atMs } = entry;
-    if (kind === 'merge') return;
+    const { source, kind, atMs, details } = entry;
+    if (details?.mergedOut) return;
     const ownDay = localDay(atMs, rules.timeZone, rules.dayStartMs).day;
     // A wallet has one calendar. Otherwise a day's books could show points as spent that are issued only on the next.
     const walletDay = rules.walletClock
       ? localDay(atMs, rules.walletClock.timeZone, rules.walletClock.dayStartMs).day
       : ownDay;
     if (kind === 'expire') {
-      for (const { asset, amount, lastDay } of entry.details?.expired ?? [])
+      for (const { asset, amount, lastDay } of details?.expired ?? [])
         this.add(source, earlier(plus(lastDay, 1), ownDay), asset, 'expired', '', amount);
       return;
     }
-    for (const { asset, amount, rule } of entry.changes) {
+    let { changes } = entry;
+    if (details) {
+      const { brought = [], repaid = [], restored = [] } = details;
+      for (const [asset, amount] of repaid)
+        this.add(source, isShared(asset) ? walletDay : ownDay, asset, 'takenBack', '', amount);
+      for (const { asset, amount, lastDay } of restored)
+        this.add(source, plus(lastDay, 1), asset, 'restored', '', amount);
+      changes = without(changes, [
+        ...brought,
+        ...repaid.map(([asset, amount]) => [asset, -amount] as const),
+        ...restored.map(({ asset, amount }) => [asset, amount] as const),
+      ]);
+    }
+    for (const { asset, amount, rule } of changes) {
       const day = isShared(asset) ? walletDay : ownDay;
       if (amount > 0) this.add(source, day, asset, 'issued', rule ?? '', amount);
-      // A revoke can also settle freezes, which no rule takes.
-      else this.add(source, day, asset, kind === 'revoke' && rule !== undefined ? 'takenBack' : 'spent', '', -amount);
+      // Only what a revoke or a merge takes names a rule.
+      else this.add(source, day, asset, rule === undefined ? 'spent' : 'takenBack', '', -amount);
     }
   }
 

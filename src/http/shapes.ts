@@ -39,7 +39,15 @@ export const problem = named(
 
 const prize = { pool: text.optional(), prize: text.optional() };
 export const reward = named('Reward', z.object({ rule: text, asset: text, amount: whole, ...prize }));
-const debt = named('Debt', z.object({ rule: text, asset: text, amount: whole }));
+export const change = z.object({ asset: text, amount: whole, rule: text.optional(), ...prize });
+const debt = named(
+  'Debt',
+  z.object({
+    rule: text.nullable().describe('With null, any credit of the asset repays it.'),
+    asset: text,
+    amount: whole,
+  }),
+);
 
 const entryKind = eventTypeField.exclude(['streak_lost', 'erase']);
 
@@ -57,8 +65,11 @@ export const entry = named(
     key: text.optional().describe('The idempotency key of a grant or a spend. Not shown to a user token.'),
     actor: text.optional().describe('Not shown to a user token.'),
     kind: z.enum([...entryKind.options, 'carried_forward']),
-    changes: z.array(z.object({ asset: text, amount: whole, rule: text.optional(), ...prize })),
+    changes: z.array(change),
     withheld: z.array(debt).optional(),
+    repaid: amounts
+      .optional()
+      .describe('The part of the credits that repaid a debt. It is among `changes` as a debit.'),
   }) satisfies z.ZodType<Library.LedgerEntry>,
 );
 
@@ -107,6 +118,7 @@ export const writeResult = named(
         'not_marked',
         'too_often',
         'at_limit',
+        'sold_out',
         'goal_not_met',
         'erased',
         'blocked',

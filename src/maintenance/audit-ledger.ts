@@ -1,8 +1,14 @@
 // What a user's ledger says their balances are, and whether it can be believed.
 import type { Account, EntryLink } from '../formats/account.js';
 import type { Slot } from '../formats/slots.js';
+import { addAmounts } from '../plumbing/collections.js';
+import { limits } from '../plumbing/limits.js';
+import type { EntryDetails } from '../rules/entry-details.js';
+import type { Member } from '../rules/member/member.js';
+import { rebuilt } from '../rules/member/rebuild.js';
+import type { Source } from '../rules/program/source.js';
 import type { Queries } from '../sql/database.js';
-import { scanLedgers } from '../sql/ledger.js';
+import { type EntryRow, scanLedgers } from '../sql/ledger.js';
 import { addChanges } from '../store/carried.js';
 import { type EpochDay, utcDayOf } from '../time/days.js';
 
@@ -25,19 +31,33 @@ export interface LedgerSum {
   damagedPack?: string;
   /** Versions are missing between two entries. Some writes add no entry, so that is no fault, but it could hide one. */
   skipsVersions: boolean;
+  /** By asset and last day: what expired in entries from the future, less what has been given back or let off. */
+  expiredAhead?: Map<string, number>;
 }
 
 /** The sum of the entries that were dropped by age, and the instant of the newest of them: 0 if none were. */
 export type Carried = Pick<Account, 'carried' | 'carriedAtMs'>;
 
+function noteExpiries(ledger: LedgerSum, { expired, restored, forgiven }: EntryDetails, isFromFuture: boolean): void {
+  for (const [lots, sign] of [
+    [isFromFuture ? expired : undefined, 1],
+    [restored, -1],
+    [forgiven, -1],
+  ] as const) {
+    for (const { asset, lastDay, amount } of lots ?? [])
+      ledger.expiredAhead = addAmounts(ledger.expiredAhead ?? new Map(), [[`${asset} ${lastDay}`, sign * amount]]);
+  }
+}
+
 export async function sumLedgers(
   queries: Queries,
   source: number,
   slots: [first: Slot, last: Slot],
+  nowMs: number,
 ): Promise<Map<Slot, LedgerSum>> {
   const ledgers = new Map<Slot, LedgerSum>();
   for await (const page of scanLedgers(queries, source, { slots })) {
-    for (const { slot, kind, changes, link, previousDay, isDamaged, isLost, packLabel } of page) {
+    for (const { slot, kind, changes, link, previousDay, isDamaged, isLost, packLabel, atMs, details } of page) {
       const known = ledgers.get(slot);
       const ledger: LedgerSum = known ?? {
         ...link,
@@ -60,6 +80,7 @@ export async function sumLedgers(
       if (isDamaged) ledger.damaged.push(link);
       addChanges(ledger.sums, changes);
       if (kind === 'import') ledger.opened.push(...changes.map(({ asset }) => asset));
+      if (details) noteExpiries(ledger, details, atMs > nowMs + limits.clockAheadMs);
       Object.assign(ledger, link);
     }
   }
@@ -80,4 +101,20 @@ export function doubtAbout(
   if (lacksOldest || lacksNewest || ledger?.hasHole) return 'entries are missing from their ledger';
   const mayHideEntries = ledger && (ledger.skipsVersions || (stored !== null && stored.version !== ledger.version));
   return mayHideEntries ? 'entries may be missing from their ledger' : null;
+}
+
+/** What one user's ledgers in a wallet tell of their member in one of its programs. `payers` are all those programs. */
+export async function memberByLedger(
+  queries: Queries,
+  { id, wallet }: Source,
+  payers: readonly Source[],
+  slot: Slot,
+): Promise<Member> {
+  const entries: EntryRow[] = [];
+  for (const payer of payers)
+    for await (const page of scanLedgers(queries, payer.id, { slots: [slot, slot] })) entries.push(...page);
+  // Versions order the entries of one program only. Those of format 1 lack this time, and stay first.
+  if (payers.length > 1) entries.sort((a, b) => (a.writtenMs ?? 0) - (b.writtenMs ?? 0));
+  const readable = entries.filter(({ isDamaged }) => !isDamaged);
+  return rebuilt(id, wallet, readable, new Map(payers.map((payer) => [payer.id, payer.rules])));
 }

@@ -2,11 +2,11 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { type Account, newAccount } from '../formats/account.js';
-import { checksumOf } from '../formats/account-codec.js';
+import { checksumOf, checksumOfAmounts } from '../formats/checksum.js';
 import type { Slot } from '../formats/slots.js';
 import { addAmounts } from '../plumbing/collections.js';
 import { type Flags, NO_FLAGS } from '../rules/member/flags.js';
-import { NONE } from '../rules/member/member.js';
+import { type Member, NONE, newMember } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
 import type { MonthMarks } from '../rules/streaks/marks.js';
 import type { Timeline } from '../rules/streaks/timeline.js';
@@ -22,13 +22,16 @@ import { loadedIfReadable, salvagedAccount, withMonths } from '../store/accounts
 import { addChanges } from '../store/carried.js';
 import { type Catalog, programsOfWallet } from '../store/catalog.js';
 import { presentMonthOf } from '../store/changes.js';
-import { DAY_MS, lastDayOf, monthOf, utcDayOf } from '../time/days.js';
+import { DAY_MS, lastDayOf, later, monthOf, utcDayOf } from '../time/days.js';
 import type { Problem } from './api.js';
-import { type Carried, doubtAbout, type LedgerSum } from './audit-ledger.js';
+import { type Carried, doubtAbout, type LedgerSum, memberByLedger } from './audit-ledger.js';
 
 /** All that is stored of one member. */
 export interface Evidence {
   row: FullMemberRow;
+  /** Undefined if the row cannot be read. `rebuilt` is then what the ledger tells of the member. */
+  account: Account | undefined;
+  rebuilt: Member;
   months: MonthMarks[];
   /** From the user's own row. */
   flags: Flags;
@@ -65,11 +68,12 @@ export function payersInto(catalog: Catalog, wallet: number, tasks: readonly Tas
 export async function gatherEvidence(
   queries: Queries,
   catalog: Catalog,
-  { id: source, wallet }: Source,
+  program: Source,
   users: readonly string[],
   ledgers: ReadonlyMap<number, ReadonlyMap<Slot, LedgerSum>>,
   tasks: readonly TaskRow[],
 ): Promise<Evidence[]> {
+  const { id: source, wallet } = program;
   const rows = await readFullMembers(queries, source, users);
   const slots = rows.map(({ slot }) => slot);
   const [months, carried, userRows] = await Promise.all([
@@ -91,19 +95,30 @@ export async function gatherEvidence(
     ]);
     return sharedOf(addAmounts(new Map(), sums));
   };
-  return rows.map((row) => ({
-    elsewhere: guests.length > 0 ? sumElsewhere(row.slot) : NONE,
-    damagedPack: [source, ...guests.map(({ id }) => id)]
-      .map((id) => ledgers.get(id)?.get(row.slot)?.damagedPack)
-      .find(Boolean),
-    holdsShared: wallet === source,
-    row,
-    months: months.get(row.slot) ?? [],
-    flags: userRows.get(row.user)?.flags ?? NO_FLAGS,
-    ledger: ledgers.get(source)?.get(row.slot),
-    carriedRow: carried.get(row.slot),
-    isCarriedCopied: row.slot < copiedBelow,
-  }));
+  const evidence = rows.map(
+    (row): Evidence => ({
+      account: loadedIfReadable(row)?.account,
+      rebuilt: newMember,
+      elsewhere: guests.length > 0 ? sumElsewhere(row.slot) : NONE,
+      damagedPack: [source, ...guests.map(({ id }) => id)]
+        .map((id) => ledgers.get(id)?.get(row.slot)?.damagedPack)
+        .find(Boolean),
+      holdsShared: wallet === source,
+      row,
+      months: months.get(row.slot) ?? [],
+      flags: userRows.get(row.user)?.flags ?? NO_FLAGS,
+      ledger: ledgers.get(source)?.get(row.slot),
+      carriedRow: carried.get(row.slot),
+      isCarriedCopied: row.slot < copiedBelow,
+    }),
+  );
+  for (const one of evidence) {
+    // No bytes are a member who has not written yet, which one with a ledger has.
+    if (one.account === newAccount && (one.ledger || one.carriedRow)) one.account = undefined;
+    if (!one.account)
+      one.rebuilt = await memberByLedger(queries, program, payersInto(catalog, wallet, tasks), one.row.slot);
+  }
+  return evidence;
 }
 
 /** The rows of months that a timeline should have. */
@@ -123,14 +138,8 @@ function show(amounts: ReadonlyMap<string, number>): string {
 }
 
 /** The stored account with its whole history. Null if it cannot be read. */
-function readAccount(
-  { rules }: Source,
-  { row, months, flags, ledger, carriedRow }: Evidence,
-  note: Note,
-): Account | null {
-  const stored = loadedIfReadable(row)?.account;
-  // No bytes are a member who has not written yet, which one with a ledger has.
-  if (!stored || (stored === newAccount && (ledger || carriedRow))) return null;
+function readAccount({ rules }: Source, { row, account: stored, months, flags }: Evidence, note: Note): Account | null {
+  if (!stored) return null;
   const account = withMonths(stored, months);
   const { past } = stored.member.timeline;
   const { timeline } = account.member;
@@ -143,6 +152,17 @@ function readAccount(
   if (stored.member.flags === flags) return account;
   note('counters', 'Whether the user is hidden or blocked is not what their own row says.');
   return { ...account, member: { ...account.member, flags } };
+}
+
+/** In place of an account that cannot be read: the days of its plain columns, and the rest from the ledger. */
+function rebuiltAccount({ row, months, flags, rebuilt }: Evidence): Account {
+  const salvaged = salvagedAccount(row, months, flags);
+  const { timeline, settled } = salvaged.member;
+  return {
+    ...salvaged,
+    hasSpilled: true,
+    member: { ...rebuilt, timeline, flags, settled: later(settled, rebuilt.settled) },
+  };
 }
 
 /** What was carried forward, from outside the member's own row. Null if that is not known. */
@@ -183,28 +203,34 @@ function withLostEntriesCarried(account: Account, evidence: Evidence): Account {
   };
 }
 
-/** Why the ledger's sum may not be the member's balances, or null if it surely is. */
+/** Why the ledger may not give what the member had, or null if it surely does. */
 function doubtAboutBalances(evidence: Evidence, carried: Carried | null, stored: Account | null): string | null {
   const { row, ledger, elsewhere } = evidence;
   if (evidence.damagedPack) return `the ${evidence.damagedPack} cannot be read`;
   if (!carried || ledger?.damaged.length) return doubtAbout(ledger, carried, stored);
-  if (checksumOf(balancesBy(evidence, carried)) === row.checksum) return null;
-  if ([...balancesBy(evidence, carried).values()].some((amount) => !(amount > 0)))
-    return 'their ledger adds up to less than nothing';
+  const balances = balancesBy(evidence, carried);
+  if (checksumOf({ ...(stored?.member ?? evidence.rebuilt), balances }) === row.checksum) return null;
+  const hasOlderChecksum = checksumOfAmounts(balances) === row.checksum;
+  if (stored && hasOlderChecksum) return null;
+  if ([...balances.values()].some((amount) => !(amount > 0))) return 'their ledger adds up to less than nothing';
+  if (!stored)
+    return hasOlderChecksum || row.checksum === null
+      ? 'it is from before format 4, whose ledger does not tell their zone or their debts'
+      : 'their ledger does not add up to all that they last had: balances, last days, debts, wins, make-ups, zone, goal and progress';
   // The chain of entries vouches for one program's ledger only.
-  return (stored || row.checksum === null) && elsewhere.size === 0
+  return elsewhere.size === 0
     ? doubtAbout(ledger, carried, stored)
     : 'their ledger does not add up to what they last held';
 }
 
 /** With `trustLedger`, balances are set from the ledger even where it may lack entries. */
 export function auditMember(source: Source, evidence: Evidence, trustLedger = false): Audit {
-  const { row, months, ledger, carriedRow, isCarriedCopied } = evidence;
+  const { row, ledger, carriedRow, isCarriedCopied } = evidence;
   const problems: Problem[] = [];
   const note: Note = (kind, detail) => void problems.push({ kind, source: source.name, user: row.user, detail });
   const stored = readAccount(source, evidence, note);
   const copy = carriedCopyOf(evidence);
-  let account = stored ?? salvagedAccount(row, months, evidence.flags);
+  let account = stored ?? rebuiltAccount(evidence);
   const addsUpWith = (carried: Carried | null): boolean =>
     stored !== null &&
     carried !== null &&
@@ -231,12 +257,7 @@ export function auditMember(source: Source, evidence: Evidence, trustLedger = fa
       problems.push({ kind, source: source.name, user: row.user, detail, needsDecision: true });
       if (!stored) return { account, problems, mayStore: false };
     } else {
-      note(
-        kind,
-        stored
-          ? finding
-          : `${finding} A repair keeps days and balances, and loses their zone, goal, progress, debts, last days, counts of wins and latest idempotency keys.`,
-      );
+      note(kind, stored ? finding : `${finding} A repair makes it again from their ledger.`);
       const opened = new Set([...account.member.opened, ...(carriedRow?.opened ?? []), ...(ledger?.opened ?? [])]);
       account = withLedgerBalances(
         { ...account, member: { ...account.member, opened: [...opened] } },

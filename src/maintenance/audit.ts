@@ -8,6 +8,7 @@ import { Effects, ERASED, type SetName, setKey, UNDATED } from '../formats/effec
 import { SHARD_SLOTS, type Slot, shardsFor, slotAfter, slotInShard } from '../formats/slots.js';
 import { addAmounts, getOrAdd } from '../plumbing/collections.js';
 import type { OnProgress } from '../plumbing/progress.js';
+import type { Lot } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
 import { listShards, readShards, type ShardName } from '../sql/bitmaps.js';
 import { type Counters, readCounters } from '../sql/counters.js';
@@ -29,6 +30,7 @@ import { type BookError, bookErrorsOf } from './audit-books.js';
 import { type LedgerSum, sumLedgers } from './audit-ledger.js';
 import { auditMember, gatherEvidence, payersInto } from './audit-members.js';
 import { unionFaults } from './audit-unions.js';
+import { expiredEarly } from './early-expiries.js';
 
 /** Slots whose ledgers are summed at once, and whose members are read at once. */
 const RANGE_SLOTS = 2 ** 16;
@@ -51,6 +53,8 @@ export interface Findings {
   problem(problem: Problem): void;
   /** A member whose own rows are wrong. */
   member?(source: Source, user: string): void;
+  /** A member of a wallet's owner who lost something to a wrong clock. */
+  earlyExpiry?(source: Source, user: string): void;
   /** A record in Redis that does not fit the snapshot. It is wrong only if the user still has that slot. */
   record?(suspect: SuspectRecord): void;
   /** A stored shard that is wrong. The bitmaps are the caller's to keep. */
@@ -114,7 +118,7 @@ export class Auditor {
     const ledgers = new Map<number, Map<Slot, LedgerSum>>();
     for (const wallet of this.#catalog.written.keys())
       for (const { id } of payersInto(this.#catalog, wallet, this.#tasks))
-        ledgers.set(id, await sumLedgers(this.#queries, id, [first, last]));
+        ledgers.set(id, await sumLedgers(this.#queries, id, [first, last], this.#nowMs));
 
     for (let from = first; from <= last; from = slotAfter(from, PAGE_SLOTS)) {
       const to = slotAfter(from, Math.min(last - from, PAGE_SLOTS - 1));
@@ -140,12 +144,16 @@ export class Auditor {
     effects: Effects,
   ): Promise<void> {
     const sound: FullMemberRow[] = [];
+    const payers = source.wallet === source.id ? payersInto(this.#catalog, source.id, this.#tasks) : [];
     for (const evidence of await gatherEvidence(this.#queries, this.#catalog, source, users, ledgers, this.#tasks)) {
       const { row } = evidence;
       const { account, problems } = auditMember(source, evidence);
       for (const problem of problems) this.#findings.problem(problem);
       if (problems.length > 0) this.#findings.member?.(source, row.user);
       else sound.push(row);
+      const ofWallet = payers.map(({ id }) => ledgers.get(id)?.get(row.slot));
+      if (ofWallet.some((ledger) => ledger?.expiredAhead))
+        this.#noteEarly(source, row.user, expiredEarly(source, account.member, ofWallet, this.#nowMs));
       const held = this.#held.has(source.id) ? this.#held.get(source.id) : new Map();
       this.#held.set(
         source.id,
@@ -161,6 +169,17 @@ export class Auditor {
       effects.moves.values(),
     );
     await this.#compareCache(source, sound);
+  }
+
+  #noteEarly(source: Source, user: string, lots: readonly Lot[]): void {
+    if (lots.length === 0) return;
+    const amounts = addAmounts(
+      new Map(),
+      lots.map(({ asset, amount }) => [asset, amount]),
+    );
+    const detail = `${JSON.stringify(Object.fromEntries(amounts))} expired too early, by a clock that was ahead. A repair gives it back.`;
+    this.#findings.problem({ kind: 'balances', source: source.name, user, detail });
+    this.#findings.earlyExpiry?.(source, user);
   }
 
   /** Redis may lack a record or be ahead of the snapshot. It may be behind only where the outbox says so. */

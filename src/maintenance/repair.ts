@@ -33,7 +33,7 @@ export function repairMember(store: Store, source: Source, user: string, trustLe
       const ledgers = new Map<number, Map<Slot, LedgerSum>>();
       const tasks = await readTasks(tx);
       for (const { id } of payersInto(changes.catalog, source.wallet, tasks))
-        ledgers.set(id, await sumLedgers(tx, id, [slot, slot]));
+        ledgers.set(id, await sumLedgers(tx, id, [slot, slot], store.nowMs()));
       const [evidence] = await gatherEvidence(tx, changes.catalog, source, [user], ledgers, tasks);
       if (!evidence) return true;
       const { account, problems, mayStore } = auditMember(source, evidence, trustLedger);

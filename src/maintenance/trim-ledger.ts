@@ -7,7 +7,7 @@ import { type Database, LIST_SIZE, type Transaction } from '../sql/database.js';
 import { deleteEntries, type EntryRow, readEntriesIn, scanLedgers } from '../sql/ledger.js';
 import { lockFreeMembers, type MemberRow, readMembers } from '../sql/members.js';
 import { byPartition, everyPartition } from '../sql/partitions.js';
-import { readLiveReceipts } from '../sql/receipts.js';
+import { readExpiringReceipts } from '../sql/receipts.js';
 import { readUsers } from '../sql/users.js';
 import { type LoadedAccount, loadedIfReadable, readableAccounts } from '../store/accounts.js';
 import { addChanges, carriedRowOf, storeCarried } from '../store/carried.js';
@@ -15,11 +15,11 @@ import type { Store } from '../store/store.js';
 import type { TaskType } from '../store/tasks.js';
 import { type DayRange, type EpochDay, earlier, later, NO_END } from '../time/days.js';
 
-/** By user, the first day whose entries must stay: a replay of an idempotency key reads its entry. */
+/** By user, the first day whose entries must stay: a replay reads its entry. A key that is kept for good does without. */
 async function daysOfLiveKeys(tx: Transaction, rows: LoadedAccount[], nowMs: number): Promise<Map<Slot, EpochDay>> {
-  const spilling = rows.filter(({ account }) => account.spilledUntilMs > nowMs);
+  const spilling = rows.filter(({ account }) => account.hasSpilled);
   const spilled = spilling[0]
-    ? await readLiveReceipts(
+    ? await readExpiringReceipts(
         tx,
         spilling[0].source,
         spilling.map(({ slot }) => slot),
@@ -29,7 +29,7 @@ async function daysOfLiveKeys(tx: Transaction, rows: LoadedAccount[], nowMs: num
   const held = rows.flatMap(({ slot, account }) => account.receipts.map((receipt) => ({ slot, receipt })));
   const days = new Map<Slot, EpochDay>();
   for (const { slot, receipt } of [...held, ...spilled])
-    if (receipt.entry && receipt.expiresMs > nowMs)
+    if (receipt.entry && receipt.entry.guest === undefined && receipt.expiresMs > nowMs)
       days.set(slot, earlier(receipt.entry.day, days.get(slot) ?? NO_END));
   return days;
 }

@@ -7,6 +7,7 @@ import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
 import type { Problem, VerifyOptions, VerifyResult } from './api.js';
 import { Auditor, type SuspectRecord } from './audit.js';
+import { giveBack } from './early-expiries.js';
 import { repairBitmaps, repairBooks, repairMember } from './repair.js';
 
 const LISTED_PROBLEMS = 100;
@@ -16,6 +17,7 @@ const MOST_SUSPECTS = 100_000;
 /** Where an audit found something wrong. */
 interface Faults {
   members: [Source, string][];
+  earlyExpiries: [Source, string][];
   shards: Set<number>;
   /** The names of the programs whose boards are wrong, or may be once their members are mended. */
   boards: Set<string>;
@@ -24,7 +26,7 @@ interface Faults {
 
 async function audit(store: Store, { repair, onProgress }: VerifyOptions): Promise<[VerifyResult, Faults]> {
   const problems: Problem[] = [];
-  const faults: Faults = { members: [], shards: new Set(), boards: new Set(), books: false };
+  const faults: Faults = { members: [], earlyExpiries: [], shards: new Set(), boards: new Set(), books: false };
   let problemCount = 0;
   const suspects: SuspectRecord[] = [];
   const note = (problem: Problem): void => {
@@ -38,6 +40,7 @@ async function audit(store: Store, { repair, onProgress }: VerifyOptions): Promi
     Auditor.run(store, tx, {
       problem: note,
       member: repair ? (source, user) => void faults.members.push([source, user]) : undefined,
+      earlyExpiry: repair ? (source, user) => void faults.earlyExpiries.push([source, user]) : undefined,
       record: (suspect) => void (suspects.length < MOST_SUSPECTS ? suspects.push(suspect) : noteRecord(suspect)),
       bitmap: ({ name }) => void faults.shards.add(name.shard),
       onProgress,
@@ -56,6 +59,7 @@ async function repairAll(store: Store, tasks: Tasks, faults: Faults, trustLedger
   // A wallet's owner comes first: it must still see the damaged packs that the repair of its other programs gives up.
   const ownersFirst = faults.members.toSorted(([a], [b]) => Number(a.wallet !== a.id) - Number(b.wallet !== b.id));
   for (const [source, user] of ownersFirst) mended.push(await repairMember(store, source, user, trustLedger));
+  for (const [source, user] of faults.earlyExpiries) mended.push(await giveBack(store, source, user));
   for (const shard of faults.shards) mended.push(await repairBitmaps(store, shard));
   if (faults.books) await repairBooks(store);
   const { sources, config } = await store.catalogs.latest();

@@ -1,16 +1,16 @@
-// The two writes by which a user shows up: a check-in, and progress that reaches the day's goal.
+// The writes by which a user shows up: a check-in, progress that reaches the day's goal, and a goal that is lowered to it.
 
 import { limits } from '../plumbing/limits.js';
 import { type EpochDay, earlier } from '../time/days.js';
 import { dayAt } from '../time/zones.js';
 import { type Decision, duplicate, record, refuse } from './decision.js';
-import { demandGoal, progressWith } from './goals/progress.js';
+import { demandGoal, meetsGoal, progressWith } from './goals/progress.js';
 import { Draft } from './member/draft.js';
 import { type Member, todayOf } from './member/member.js';
 import type { Chance } from './pools/draw.js';
 import { isRunning, type Rules } from './program/compiled.js';
 import { payCheckIn } from './rewards/pay.js';
-import { fill, settledFor } from './streaks/freezes.js';
+import { fill, settledFor, settledNow } from './streaks/freezes.js';
 import { counts } from './streaks/marks.js';
 import { travel } from './streaks/travel.js';
 import { updateLots } from './wallets/lots.js';
@@ -60,7 +60,7 @@ function dated(
 function recordCheckIn(member: Member, rules: Rules, nowMs: number, day: EpochDay, chance: Chance | null): Decision {
   const draft = settledFor(member, rules, earlier(day, todayOf(member, rules, nowMs).day));
   earn(draft, rules, day, chance);
-  updateLots(draft, member, rules, nowMs);
+  updateLots(draft, rules, nowMs);
   return record('check_in', draft, day);
 }
 
@@ -78,7 +78,7 @@ export function checkIn(
     const keepsZone = (moved.timeZone ?? rules.timeZone) === (member.timeZone ?? rules.timeZone);
     return keepsZone ? duplicate(day) : { ...duplicate(day), next: moved, entry: 'time_zone' };
   }
-  return rules.goal ? refuse('goal_not_met', day) : recordCheckIn(moved, rules, nowMs, day, chance);
+  return meetsGoal(moved, rules, day) ? recordCheckIn(moved, rules, nowMs, day, chance) : refuse('goal_not_met', day);
 }
 
 export function progress(
@@ -88,15 +88,32 @@ export function progress(
   command: ProgressCommand,
   chance: Chance | null,
 ): Decision {
-  const goal = demandGoal(rules, 'progress');
+  demandGoal(rules, 'progress');
   const found = dated(member, rules, nowMs, command);
   if ('outcome' in found) return found;
   const { day, moved } = found;
   // Freezes are not settled here, because a call without an entry may move no balance.
   const draft = new Draft(moved, rules.maxFreezes);
   draft.progress = progressWith(moved, [[day, command.amount]], rules, nowMs);
-  const isReached = (draft.progress.get(day) ?? 0) >= (member.goal ?? goal.amount);
-  return isReached && !counts(draft.timeline.markOn(day))
+  return meetsGoal(draft, rules, day) && !counts(draft.timeline.markOn(day))
     ? recordCheckIn(draft, rules, nowMs, day, chance)
     : record(null, draft, day);
+}
+
+/** With null, the user returns to the program's goal. */
+export function setGoal(
+  member: Member,
+  rules: Rules,
+  nowMs: number,
+  amount: number | null,
+  chance: Chance | null,
+): Decision {
+  demandGoal(rules, 'setGoal');
+  if (member.goal === amount) return duplicate();
+  const draft = settledNow(member, rules, nowMs);
+  draft.goal = amount;
+  draft.details = { goal: amount };
+  const first = record('set_goal', draft);
+  const checked = checkIn(draft, rules, nowMs, { kind: 'check_in' }, chance);
+  return checked.outcome === 'recorded' ? { ...checked, first } : first;
 }

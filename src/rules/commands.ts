@@ -3,23 +3,24 @@
 import type { Amounts } from '../input/fields.js';
 import type { DayRange, EpochDay } from '../time/days.js';
 import { FREEZES } from './assets.js';
-import { type CheckInCommand, checkIn, type ProgressCommand, progress } from './check-in.js';
+import { type CheckInCommand, checkIn, type ProgressCommand, progress, setGoal } from './check-in.js';
 import { type Decision, duplicate, record, refuse } from './decision.js';
-import { setGoal } from './goals/progress.js';
 import { Draft, withAmount } from './member/draft.js';
-import { type Member, todayOf } from './member/member.js';
+import { type Lot, type Member, todayOf } from './member/member.js';
 import { type Arrival, mergeIn, mergeOut } from './member/merge.js';
+import { holdingsOf } from './member/rebuild.js';
 import type { Chance } from './pools/draw.js';
 import type { Rules } from './program/compiled.js';
-import { type DayPayment, lastDayOfCredit, takeBack } from './revokes/take-back.js';
+import type { PaidDays } from './revokes/paid-days.js';
+import { takeBackDay } from './revokes/take-back.js';
 import { pay } from './rewards/pay.js';
 import { endExcuse, excuse } from './streaks/excuses.js';
 import { fill, settledFor, settledNow } from './streaks/freezes.js';
 import { makeUpObstacle, useMakeUp } from './streaks/make-ups.js';
 import { counts, type Mark } from './streaks/marks.js';
 import { travel, underRules } from './streaks/travel.js';
-import { charge, type Gift, grant, openBalances, spend } from './wallets/balance-commands.js';
-import { updateLots } from './wallets/lots.js';
+import { charge, type Gift, grant, openBalances, restore, spend } from './wallets/balance-commands.js';
+import { repayDebts, updateLots } from './wallets/lots.js';
 
 export type Command =
   | CheckInCommand
@@ -34,6 +35,7 @@ export type Command =
   | ({ kind: 'opening' } & Gift)
   /** Only writes what has expired, which every other write does first. */
   | { kind: 'expire' }
+  | { kind: 'restore'; lots: readonly Lot[] }
   | { kind: 'spend'; cost: Amounts; give: Amounts }
   /** The two halves of a merge. */
   | { kind: 'merge_out' }
@@ -47,8 +49,8 @@ export type Command =
 export interface Outside {
   /** Null in a dry run, which leaves pools unopened. */
   chance: Chance | null;
-  /** For a revoke: how a day was paid, or null if it never was. */
-  paymentOf?(day: EpochDay, isExcused: boolean): DayPayment | null;
+  /** For a revoke: how the user's days were paid. */
+  paid?: PaidDays;
 }
 
 function makeUp(
@@ -70,22 +72,19 @@ function makeUp(
   fill(draft, rules, day, 'made_up');
   pay(draft, rules, { before, after: draft.timeline, day }, obstacle ? null : chance);
   if (obstacle) return { ...refuse(obstacle, day), changes: draft.changes };
-  updateLots(draft, member, rules, nowMs);
+  updateLots(draft, rules, nowMs);
   return record('make_up', draft, day);
 }
 
-function revoke(member: Member, rules: Rules, nowMs: number, day: EpochDay, { paymentOf }: Outside): Decision {
+function revoke(member: Member, rules: Rules, nowMs: number, day: EpochDay, { paid }: Outside): Decision {
   const draft = settledNow(member, rules, nowMs);
   const before = draft.timeline;
   const mark = before.markOn(day);
   if (mark === null || mark === 'frozen') return refuse('not_marked', day);
   draft.mark(day, null);
   if (draft.progress.has(day)) draft.progress = withAmount(draft.progress, day, 0);
-  const payment = paymentOf?.(day, mark === 'excused');
-  if (payment) {
-    takeBack(draft, payment, { before, after: draft.timeline, day });
-    updateLots(draft, member, rules, nowMs, { takenFirst: (asset) => lastDayOfCredit(payment, day, asset) });
-  }
+  const payment = paid?.paymentOf(day, mark === 'excused');
+  if (paid && payment) takeBackDay(draft, paid, payment, { before, after: draft.timeline, day });
   return record('revoke', draft, day);
 }
 
@@ -123,15 +122,29 @@ function importDays(member: Member, rules: Rules, days: ArrayLike<EpochDay>, mar
 
 /** What has expired must have been taken from the member already. */
 export function decide(stored: Member, command: Command, rules: Rules, nowMs: number, outside: Outside): Decision {
+  const decision = follow(underRules(stored, rules), command, rules, nowMs, outside);
+  const { next } = decision;
+  if (!next || !decision.entry) return decision;
+  let { changes, details } = decision;
+  // Last, so that what a write credits is paid, boosted and shown in full.
+  if (next.debts.size > 0 && next instanceof Draft) {
+    repayDebts(next);
+    ({ changes, details } = next);
+  }
+  if (next.timeZone !== stored.timeZone && next.timeZone !== null) details = { ...details, zone: next.timeZone };
+  if (command.kind === 'revoke' || command.kind === 'merge_in') details = { ...details, after: holdingsOf(next) };
+  return changes === decision.changes && details === decision.details ? decision : { ...decision, changes, details };
+}
+
+function follow(member: Member, command: Command, rules: Rules, nowMs: number, outside: Outside): Decision {
   const { chance } = outside;
-  const member = underRules(stored, rules);
   switch (command.kind) {
     case 'check_in':
       return checkIn(member, rules, nowMs, command, chance);
     case 'progress':
       return progress(member, rules, nowMs, command, chance);
     case 'set_goal':
-      return setGoal(member, rules, nowMs, command.amount);
+      return setGoal(member, rules, nowMs, command.amount, chance);
     case 'make_up':
       return makeUp(member, rules, nowMs, command, chance);
     case 'revoke':
@@ -150,10 +163,12 @@ export function decide(stored: Member, command: Command, rules: Rules, nowMs: nu
       return spend(member, rules, nowMs, command, chance);
     case 'expire':
       return { ...duplicate(), added: 0 };
+    case 'restore':
+      return restore(member, rules, command.lots);
     case 'merge_out':
       return mergeOut(member, rules, nowMs);
     case 'merge_in':
-      return mergeIn(member, rules, nowMs, command);
+      return mergeIn(member, rules, nowMs, command, chance);
     case 'track':
       return track(member, rules, command.day);
     case 'import':

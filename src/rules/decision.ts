@@ -17,6 +17,8 @@ export interface Decision {
   changes: Change[];
   /** What the entry keeps beside its changes. */
   details?: EntryDetails | null;
+  /** A change that the same write makes first, with an entry of its own. */
+  first?: Decision;
   /** The days that an import or a tracked event marked. Their callers get this number instead of a result. */
   added?: number;
 }

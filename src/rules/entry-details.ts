@@ -1,8 +1,8 @@
-// What a ledger entry keeps beside its changes, so that a revoke can undo just what was done. It is stored as JSON.
+// What a ledger entry keeps beside its changes, so that a revoke can undo just what was done, and a repair do it again. It is stored as JSON.
 
 import type { DayRange, EpochDay, EpochMonth } from '../time/days.js';
 import type { Lot } from './member/member.js';
-import type { Debt } from './results.js';
+import type { Reward } from './results.js';
 
 /** How a payment of a rule or a boost differed from what was earned. */
 export interface Adjustment {
@@ -24,6 +24,9 @@ export interface Draw {
   gave: [asset: string, amount: number, withheld?: number][];
 }
 
+/** `key` is the rule and the asset, joined with a space. */
+export type StoredCredit = [key: string, day: EpochDay, lastDay: EpochDay | null, amount: number];
+
 /** A `LedgerSummary` as JSON. */
 export interface StoredSummary {
   paid: [string, number][];
@@ -31,6 +34,18 @@ export interface StoredSummary {
   excused: [EpochMonth, number][];
   expired: [string, number][];
   unknownUntilMs: number;
+  /** Format 3 kept neither. */
+  credits?: StoredCredit[];
+  untrackedThrough?: EpochDay;
+}
+
+/** The parts of a member that have these names, as JSON. */
+export interface Holdings {
+  lots: readonly Lot[];
+  overpaid: [string, number][];
+  debts: [string, number][];
+  makeUps: [EpochMonth, number][];
+  wins: [string, number][];
 }
 
 export interface EntryDetails {
@@ -40,9 +55,16 @@ export interface EntryDetails {
   lastDays?: [asset: string, lastDay: EpochDay][];
   /** Of an expiry: what went. */
   expired?: Lot[];
-  /** Of a revoke: what it did not take because that had expired unspent, and the draws whose prizes it took. */
+  /** Of a repair: what had expired before its time, and came back. */
+  restored?: Lot[];
+  /** The part of what was credited that paid off a debt. It is among the changes, as a debit without a rule. */
+  repaid?: [asset: string, amount: number][];
+  /** Of a revoke or a merge: what it did not take because that had expired unspent. */
   forgiven?: (Lot & { rule?: string })[];
-  undone?: Debt[];
+  /** The draws whose prizes it took, what became a debt, and which of the credits that expire it undid. */
+  undone?: Reward[];
+  owed?: Reward[];
+  reclaimed?: StoredCredit[];
   /** Of an excuse, and of the end of one. */
   range?: DayRange;
   /** Of a change of the user's own goal. */
@@ -50,16 +72,25 @@ export interface EntryDetails {
   /** Of a merge: set in the guest's entry; and in the account's, how the days were paid whose balances came along. */
   mergedOut?: true;
   mergedIn?: StoredSummary;
+  /** In the account's entry: those of its changes that only passed from the guest. */
+  brought?: [asset: string, amount: number][];
+  /** For a repair: what a revoke or a merge left the user with, and the zone that any write moved them to. */
+  after?: Holdings;
+  zone?: string;
+  /** The idempotency key of a grant or a spend. */
+  key?: string;
   actor?: string;
   privateNote?: string;
 }
 
 /** The parts that are lists. */
-export type DetailList = 'adjustments' | 'draws' | 'lastDays' | 'expired' | 'forgiven' | 'undone';
+export type DetailList = {
+  [Part in keyof EntryDetails]-?: NonNullable<EntryDetails[Part]> extends unknown[] ? Part : never;
+}[keyof EntryDetails];
 
 /** One item for each rule and asset. */
-export function withheldIn({ adjustments = [], draws = [] }: EntryDetails): Debt[] {
-  const debts: Debt[] = [];
+export function withheldIn({ adjustments = [], draws = [] }: EntryDetails): Reward[] {
+  const debts: Reward[] = [];
   const add = (rule: string | undefined, asset: string, amount: number | undefined): void => {
     if (!rule || !amount) return;
     const known = debts.find((debt) => debt.rule === rule && debt.asset === asset);

@@ -18,6 +18,7 @@ export type Refusal =
   | 'not_marked'
   | 'too_often'
   | 'at_limit'
+  | 'sold_out'
   | 'goal_not_met'
   | 'erased'
   | 'blocked';
@@ -28,7 +29,7 @@ export interface WriteResult {
   reason?: Refusal;
   /** True if this is the first answer to the same idempotency key, given again. */
   replayed: boolean;
-  /** The day of a check-in, progress, make-up or revoke. */
+  /** The day of a check-in, progress, make-up or revoke; and of a new goal that checked the user in. */
   day?: string;
   /** What this call paid: in the order of the rules and then of the boosts, each by asset name. */
   rewards: Reward[];
@@ -50,9 +51,10 @@ export interface Reward {
   prize?: string;
 }
 
-/** What a rule or a boost has paid too much, and withholds from its next payments of that asset. */
+/** What a user was paid too much. */
 export interface Debt {
-  rule: string;
+  /** This rule or boost withholds it from its next payments of the asset. With null, any credit of the asset repays it. */
+  rule: string | null;
   asset: string;
   amount: number;
 }
@@ -104,6 +106,8 @@ export interface LedgerEntry {
   changes: Change[];
   /** What the write would have paid, but kept for a debt. Absent if it kept nothing. */
   withheld?: Debt[];
+  /** The part of its credits that repaid a debt without a rule. `changes` has the credits in full, and this as a debit. */
+  repaid?: Amounts;
 }
 
 /** An entry as its user may see it. */
@@ -137,7 +141,7 @@ export interface Status {
   balances: Record<string, number>;
   /** The parts of the balances that have a last day: soonest first, then by asset. */
   expiring: { asset: string; amount: number; lastDay: string }[];
-  /** By rule, then by asset. */
+  /** Those without a rule first. By rule, then by asset. */
   overpaid: Debt[];
   /** What the next check-in pays: today's if today does not count yet, else tomorrow's. */
   nextRewards: Reward[];

@@ -1,9 +1,13 @@
-// Receipts that no longer fit in their account, until they expire.
-import type { Receipt } from '../formats/account.js';
+// The receipts of keys for money, and the others that no longer fit in their account, until they expire.
+import { FOR_GOOD, keptUntilMs, type Receipt } from '../formats/account.js';
 import { decodeReceipt, encodeReceipt } from '../formats/account-codec.js';
 import type { Slot } from '../formats/slots.js';
+import { limits } from '../plumbing/limits.js';
+import { HOUR_MS } from '../time/days.js';
 import { type Database, type Queries, sql, type Transaction } from './database.js';
+import { inParts } from './lists.js';
 import { inEachPartition } from './partitions.js';
+import type { Settings } from './settings.js';
 import { tables } from './tables.js';
 
 export interface ReceiptRow {
@@ -18,34 +22,42 @@ export async function readReceipts(
   slot: Slot,
   keys: readonly string[],
 ): Promise<Receipt[]> {
-  const rows = await queries.all<{ receipt: Buffer }>(
-    sql`SELECT receipt FROM daybit_receipts WHERE slot = ${slot} AND source = ${source} AND key_hash IN ${keys}`,
+  const rows = await inParts(keys, (part) =>
+    queries.all<{ receipt: Buffer }>(
+      sql`SELECT receipt FROM daybit_receipts WHERE slot = ${slot} AND source = ${source} AND key_hash IN ${part}`,
+    ),
   );
   return rows.map(({ receipt }) => decodeReceipt(receipt));
 }
 
-/** The receipts of one list's worth of users that have not expired. */
-export async function readLiveReceipts(
+export async function readAllReceipts(queries: Queries, source: number, slot: Slot): Promise<Receipt[]> {
+  const rows = await queries.all<{ receipt: Buffer }>(
+    sql`SELECT receipt FROM daybit_receipts WHERE slot = ${slot} AND source = ${source}`,
+  );
+  return rows.map(({ receipt }) => decodeReceipt(receipt));
+}
+
+/** The receipts of one list's worth of users that are still to expire. */
+export async function readExpiringReceipts(
   queries: Queries,
   source: number,
   slots: readonly Slot[],
   nowMs: number,
 ): Promise<ReceiptRow[]> {
   const rows = await queries.all<{ slot: Slot; receipt: Buffer }>(
-    sql`SELECT slot, receipt FROM daybit_receipts WHERE slot IN ${slots} AND source = ${source} AND expires_ms > ${nowMs}`,
+    sql`SELECT slot, receipt FROM daybit_receipts
+      WHERE slot IN ${slots} AND source = ${source} AND expires_ms > ${nowMs} AND expires_ms < ${FOR_GOOD}`,
   );
   return rows.map(({ slot, receipt }) => ({ source, slot, receipt: decodeReceipt(receipt) }));
 }
 
-export function writeReceipts(tx: Transaction, receipts: readonly ReceiptRow[]): void {
-  const rows = receipts.map(({ source, slot, receipt }) => [
-    slot,
-    source,
-    receipt.key,
-    receipt.expiresMs,
-    encodeReceipt(receipt),
-  ]);
-  tx.insert(tables.receipts, rows, ['expires_ms', 'receipt']);
+/** Of two with the same key, the later one stays. */
+export function writeReceipts(tx: Transaction, receipts: readonly ReceiptRow[], settings: Settings): void {
+  const rows = receipts.map(({ source, slot, receipt }) => {
+    const row = [slot, source, receipt.key, keptUntilMs(receipt, settings), encodeReceipt(receipt)];
+    return [`${slot} ${source} ${receipt.key}`, row] as const;
+  });
+  tx.insert(tables.receipts, [...new Map(rows).values()], ['expires_ms', 'receipt']);
 }
 
 export function deleteReceiptsOf(tx: Transaction, slot: Slot): void {
@@ -54,8 +66,22 @@ export function deleteReceiptsOf(tx: Transaction, slot: Slot): void {
 
 const DELETED_AT_ONCE = 5000;
 
+/** A row from before format 4 has the time at which it would have expired then. This puts that right, up to an instant. */
+async function keepKeysForMoney(tx: Transaction, throughMs: number, settings: Settings): Promise<void> {
+  const latestMs = Math.min(throughMs, settings.format4SinceMs + limits.idempotencyHours * HOUR_MS);
+  const rows = await tx.all<{ slot: Slot; source: number; receipt: Buffer }>(
+    sql`SELECT slot, source, receipt FROM daybit_receipts WHERE expires_ms <= ${latestMs}`,
+  );
+  for (const { slot, source, receipt: bytes } of rows) {
+    const receipt = decodeReceipt(bytes);
+    if (keptUntilMs(receipt, settings) === FOR_GOOD)
+      tx.run(sql`UPDATE daybit_receipts SET expires_ms = ${FOR_GOOD}
+        WHERE slot = ${slot} AND source = ${source} AND key_hash = ${receipt.key} AND expires_ms = ${receipt.expiresMs}`);
+  }
+}
+
 /** Deletes a bounded share of the expired receipts, and says whether there may be more. */
-export async function deleteExpiredReceipts(db: Database, nowMs: number): Promise<boolean> {
+export async function deleteExpiredReceipts(db: Database, nowMs: number, settings: Settings): Promise<boolean> {
   let mayBeMore = false;
   await inEachPartition(db, async (own) => {
     const rows = await own.all<{ expires_ms: number }>(
@@ -63,9 +89,10 @@ export async function deleteExpiredReceipts(db: Database, nowMs: number): Promis
     );
     const last = rows.at(-1);
     if (last)
-      await own.transaction(async (tx) =>
-        tx.run(sql`DELETE FROM daybit_receipts WHERE expires_ms <= ${last.expires_ms}`),
-      );
+      await own.transaction(async (tx) => {
+        await keepKeysForMoney(tx, last.expires_ms, settings);
+        tx.run(sql`DELETE FROM daybit_receipts WHERE expires_ms <= ${last.expires_ms}`);
+      });
     mayBeMore ||= rows.length === DELETED_AT_ONCE;
   });
   return mayBeMore;

@@ -1,6 +1,7 @@
 // Sums that stand for ledger entries which are gone.
 import type { Account } from '../formats/account.js';
-import { checksumOf, encodeAccount } from '../formats/account-codec.js';
+import { encodeAccount } from '../formats/account-codec.js';
+import { checksumOf } from '../formats/checksum.js';
 import { addAmounts } from '../plumbing/collections.js';
 import type { Change } from '../rules/results.js';
 import { LedgerSummary } from '../rules/revokes/ledger-summary.js';
@@ -36,7 +37,7 @@ export function storeCarried(
       ...row,
       state: encodeAccount(account).state,
       present: presentMonthOf(account.member.timeline),
-      checksum: checksumOf(account.member.balances),
+      checksum: checksumOf(account.member),
     })),
   );
   writeCarried(

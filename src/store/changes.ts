@@ -1,5 +1,6 @@
 import type { Account } from '../formats/account.js';
-import { checksumOf, encodeAccount } from '../formats/account-codec.js';
+import { encodeAccount } from '../formats/account-codec.js';
+import { checksumOf } from '../formats/checksum.js';
 import { addDifference } from '../formats/difference.js';
 import { Effects, MERGED, slotIn } from '../formats/effects.js';
 import { type Slot, shardOf } from '../formats/slots.js';
@@ -148,7 +149,7 @@ export class Changes {
       slot,
       state,
       present: presentMonthOf(member.timeline),
-      checksum: checksumOf(member.balances),
+      checksum: checksumOf(member),
     });
     if (source.kind !== 'program') return;
     this.records.push({ source: source.id, user, bytes: head });
@@ -170,7 +171,7 @@ export class Changes {
     this.writeMembersAndEntries(tx);
     deleteMonths(tx, this.#goneMonths);
     writeMonths(tx, this.#months);
-    writeReceipts(tx, this.receipts);
+    writeReceipts(tx, this.receipts, this.catalog.settings);
     insertDeliveries(tx, this.deliveries, Date.now());
     deleteExpiries(tx, this.#goneExpiries);
     insertExpiries(tx, this.#expiries);

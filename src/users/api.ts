@@ -1,5 +1,5 @@
 import type { ActorOptions, UserId } from '../input/fields.js';
-import type { OwnEntry, Status } from '../rules/results.js';
+import type { Change, OwnEntry, Status } from '../rules/results.js';
 import type { Mark } from '../rules/streaks/marks.js';
 
 /** What is stored about one user, without what is the staff's. */
@@ -11,8 +11,24 @@ export interface UserExport {
 }
 
 export interface MergeOptions extends ActorOptions {
-  /** `add` brings the guest's balances along, and `drop` none. With `add`, whoever can make guests can farm a welcome gift. */
+  /** `add` brings the guest's balances, debts and keys along, less what both users were paid for. `drop` brings none. */
   balances: 'add' | 'drop';
+  /** Gives the same answer, with pools unopened, and stores nothing. */
+  dryRun?: boolean;
+}
+
+/** What a merge did to the account in one program, and what the account has there afterwards. */
+export interface MergedProgram extends Pick<Status, 'totalDays' | 'streak' | 'balances' | 'overpaid'> {
+  program: string;
+  /** Those of the account's entry. What was paid or taken back has a `rule`. */
+  changes: Change[];
+}
+
+/** `hidden` and `blocked` are the account's, after the merge. */
+export interface MergeResult extends UserState {
+  /** False if the guest had nothing to bring. */
+  merged: boolean;
+  programs: MergedProgram[];
 }
 
 /** A blocked user is hidden too. */
@@ -27,8 +43,8 @@ export interface Users {
   block(user: UserId, options?: ActorOptions): Promise<UserState>;
   /** It leaves a `hide` in place. */
   unblock(user: UserId, options?: ActorOptions): Promise<UserState>;
-  /** Joins a guest to an account, all or nothing. `merged` is false if the guest had nothing to bring. */
-  merge(from: UserId, into: UserId, options: MergeOptions): Promise<{ merged: boolean }>;
+  /** Joins a guest to an account, all or nothing. The account ends with what their days earn together. */
+  merge(from: UserId, into: UserId, options: MergeOptions): Promise<MergeResult>;
   export(user: UserId): Promise<UserExport>;
   /**
    * Removes the user, and the guests who were merged into them, from everything for good. It ends their tokens and queued

@@ -1,168 +1,183 @@
 // Joins a guest to an account, in one transaction that holds both users and all their rows. So a merge that is killed has
 // done nothing, and a check-in of either user comes wholly before it or wholly after.
 
-import { readSummary } from '../accounts/payments.js';
-import { NOTHING_REMEMBERED } from '../accounts/receipts.js';
-import { Stock } from '../accounts/stock.js';
-import { type BatchContext, type Open, Turn } from '../accounts/turn.js';
+import { countWins, Stock } from '../accounts/stock.js';
+import type { Turn } from '../accounts/turn.js';
+import type { Account, Receipt } from '../formats/account.js';
 import { MERGED, UNDATED } from '../formats/effects.js';
-import { addAmounts } from '../plumbing/collections.js';
-import type { Command } from '../rules/commands.js';
-import { NO_FLAGS, withFlags } from '../rules/member/flags.js';
-import { todayOf } from '../rules/member/member.js';
+import type { Slot } from '../formats/slots.js';
+import { groupBy } from '../plumbing/collections.js';
+import { isHidden, NO_FLAGS, withFlags } from '../rules/member/flags.js';
 import { hasAnything, joinTimelines } from '../rules/member/merge.js';
 import type { Source } from '../rules/program/source.js';
-import type { Change } from '../rules/results.js';
-import { settledNow } from '../rules/streaks/freezes.js';
 import { Timeline } from '../rules/streaks/timeline.js';
-import { afterExpiry } from '../rules/wallets/lots.js';
 import { insertAudit } from '../sql/audit.js';
 import type { Transaction } from '../sql/database.js';
 import { forUser } from '../sql/partitions.js';
 import { insertRevocation } from '../sql/revocations.js';
 import { deleteTags, insertTags, readTags } from '../sql/tags.js';
 import { type UserRow, writeFlags } from '../sql/users.js';
-import { type LoadedAccount, unwritten } from '../store/accounts.js';
 import type { Changes } from '../store/changes.js';
 import { awaitRegistration, register } from '../store/registration.js';
 import type { Store } from '../store/store.js';
+import type { MergeResult } from './api.js';
+import { keysToBring, type MergedWallet, type Merging, mergeWallet, type Party, rowOf } from './merge-wallet.js';
 import { lockAccounts, withMember, writeUsers } from './whole-user.js';
 
 export interface MergeRequest {
   from: string;
   into: string;
   keepsBalances: boolean;
+  dryRun: boolean;
   actor: string | undefined;
 }
 
-/** One of the two users, with the flags that they are left with. */
-interface Party extends UserRow {
-  user: string;
-  accounts: Map<number, LoadedAccount>;
-  /** For their own rows, which on Citus can be on another server than the other user's. */
-  tx: Transaction;
-  changes: Changes;
+/** Stands for the slot of an account that a dry run does not register. */
+const NO_SLOT = -1 as Slot;
+
+/** All that a merge will do in the two users' programs and events. */
+interface Plan {
+  wallets: MergedWallet[];
+  events: Source[];
+  keys: Map<Source, Receipt[]>;
+}
+
+function resultOf(merged: boolean, { flags }: UserRow, wallets: readonly MergedWallet[] = []): MergeResult {
+  return {
+    merged,
+    hidden: isHidden(flags),
+    blocked: flags.blocked,
+    programs: wallets.flatMap(({ programs }) => programs),
+  };
+}
+
+async function planOf(merging: Merging): Promise<Plan> {
+  const { sourcesById } = merging.context.catalog;
+  const sourceOf = (id: number): Source => sourcesById.get(id) as Source;
+  const sources = [...merging.guest.accounts.keys()].sort((a, b) => a - b).map(sourceOf);
+  const programs = sources.filter(({ kind }) => kind === 'program');
+  const plan: Plan = {
+    wallets: [],
+    events: sources.filter(
+      (source) => source.kind === 'event' && hasAnything(rowOf(merging.guest, source).account.member),
+    ),
+    keys: new Map(),
+  };
+  for (const [owner, ofWallet] of groupBy(programs, ({ wallet }) => wallet)) {
+    const wallet = await mergeWallet(merging, [...new Set([sourceOf(owner), ...ofWallet])]);
+    if (wallet) plan.wallets.push(wallet);
+  }
+  for (const source of programs) {
+    const receipts = await keysToBring(merging, source);
+    if (receipts.length > 0) plan.keys.set(source, receipts);
+  }
+  return plan;
 }
 
 class Merge {
   readonly #tx: Transaction;
   readonly #changes: Changes;
   readonly #request: MergeRequest;
-  readonly #context: BatchContext;
-  readonly #nowMs: number;
+  readonly #store: Store;
 
   constructor(store: Store, tx: Transaction, changes: Changes, request: MergeRequest) {
     this.#tx = tx;
     this.#changes = changes;
     this.#request = request;
-    this.#nowMs = store.nowMs();
-    const stock = new Stock(new Map(), changes.wins);
-    this.#context = { catalog: changes.catalog, stock, tags: new Map(), idempotencyMs: store.idempotencyMs };
+    this.#store = store;
   }
 
-  /** Says whether it changed anything. */
-  async run(from: UserRow, into: UserRow): Promise<boolean> {
-    const [tx, request, { catalog }] = [this.#tx, this.#request, this.#changes];
-    const guestAccounts = await lockAccounts(tx, catalog, request.from);
-    const tags = (await readTags(forUser(tx, request.from), from.slot, from.slot)).map(({ tag }) => tag);
+  async run(from: UserRow, into: UserRow): Promise<MergeResult> {
+    const [tx, request, { catalog, wins }] = [this.#tx, this.#request, this.#changes];
+    const { hidden, blocked } = into.flags;
+    const guest = await this.#partyOf(request.from, from, withFlags(from.flags, { hidden: false, merged: true }));
+    const carriedOver = { hidden: hidden || from.flags.hidden, blocked: blocked || from.flags.blocked };
+    const host = await this.#partyOf(request.into, into, withFlags(into.flags, carriedOver));
+    const nowMs = this.#store.nowMs();
+    const stock = request.dryRun ? null : new Stock(new Map(), wins);
+    const context = { catalog, stock, tags: new Map(), idempotencyMs: this.#store.idempotencyMs };
+    const plan = await planOf({ ...request, tx, context, guest, host, nowMs });
+
+    const tags = (await readTags(guest.tx, from.slot, from.slot)).map(({ tag }) => tag);
     const wasMerged = tags.includes(MERGED.source);
     const ownTags = tags.filter((tag) => tag !== MERGED.source);
-    const brings = [...guestAccounts.values()].some(({ account }) => hasAnything(account.member));
+    const brings = plan.wallets.length + plan.events.length + plan.keys.size + ownTags.length > 0;
     // A block stays with the guest, and must not be passed on again by a second merge.
-    if (!brings && ownTags.length === 0 && !from.flags.hidden && (wasMerged || !from.flags.blocked)) return false;
+    if (!brings && !from.flags.hidden && (wasMerged || !from.flags.blocked)) return resultOf(false, into);
+    if (request.dryRun) return resultOf(true, host, plan.wallets);
 
-    const guest: Party = {
-      ...this.#sideOf(request.from),
-      slot: from.slot,
-      flags: withFlags(from.flags, { hidden: false, merged: true }),
-      accounts: guestAccounts,
-    };
-    const { hidden, blocked } = into.flags;
-    const host: Party = {
-      ...this.#sideOf(request.into),
-      slot: into.slot,
-      flags: withFlags(into.flags, { hidden: hidden || from.flags.hidden, blocked: blocked || from.flags.blocked }),
-      accounts: await lockAccounts(tx, catalog, request.into),
-    };
-    for (const id of new Set([...guest.accounts.keys(), ...host.accounts.keys()]))
-      await this.#mergeSource(catalog.sourcesById.get(id) as Source, guest, host);
+    this.#carryOut(plan, guest, host);
     await this.#moveTags(ownTags, guest, host);
     if (!wasMerged) this.#tag(MERGED.source, guest, true);
     for (const { user, flags } of [guest, host]) writeFlags(tx, user, flags);
-    insertAudit(tx, {
-      atMs: this.#nowMs,
-      actor: request.actor,
-      action: 'user_merged',
-      slot: from.slot,
-      intoSlot: into.slot,
-    });
-    if (host.flags.blocked && !blocked) await insertRevocation(tx, host.user, this.#nowMs);
-    return true;
+    insertAudit(tx, { atMs: nowMs, actor: request.actor, action: 'user_merged', slot: from.slot, intoSlot: into.slot });
+    if (host.flags.blocked && !blocked) await insertRevocation(tx, host.user, nowMs);
+    return resultOf(true, host, plan.wallets);
   }
 
-  #sideOf(user: string): Pick<Party, 'user' | 'tx' | 'changes'> {
-    return { user, tx: forUser(this.#tx, user), changes: this.#changes.forUser(this.#tx, user) };
+  async #partyOf(user: string, { slot }: UserRow, flags: Party['flags']): Promise<Party> {
+    const accounts = await lockAccounts(this.#tx, this.#changes.catalog, user);
+    return { user, slot, flags, accounts, tx: forUser(this.#tx, user) };
   }
 
-  async #mergeSource(source: Source, guest: Party, host: Party): Promise<void> {
-    const leaving = guest.accounts.get(source.id);
-    if (!leaving || !hasAnything(leaving.account.member)) {
-      for (const { accounts, flags, changes } of [guest, host]) {
-        const row = accounts.get(source.id);
-        if (row && row.account.member.flags !== flags) changes.replace(source, row, withMember(row.account, { flags }));
-      }
-      return;
-    }
-    const joined =
-      host.accounts.get(source.id) ?? unwritten(source.id, host.user, { slot: host.slot, flags: NO_FLAGS });
-    if (source.kind === 'program') return this.#mergeProgram(source, [guest, leaving], [host, joined]);
-    const timeline = joinTimelines(joined.account.member.timeline, leaving.account.member.timeline);
-    host.changes.replace(source, joined, withMember(joined.account, { timeline, flags: host.flags }));
-    guest.changes.replace(
-      source,
-      leaving,
-      withMember(leaving.account, { timeline: Timeline.empty, flags: guest.flags }),
+  #changesOf({ user }: Party): Changes {
+    return this.#changes.forUser(this.#tx, user);
+  }
+
+  #carryOut({ wallets, events, keys }: Plan, guest: Party, host: Party): void {
+    const left = this.#accept(
+      guest,
+      wallets.flatMap(({ leaving }) => leaving),
     );
-  }
-
-  async #mergeProgram(
-    source: Source,
-    [guest, leaving]: [Party, LoadedAccount],
-    [host, joined]: [Party, LoadedAccount],
-  ): Promise<void> {
-    const { rules } = source;
-    const { member } = leaving.account;
-    const expiry = afterExpiry(member, rules, this.#nowMs);
-    const arriving = settledNow(expiry ?? member, rules, this.#nowMs);
-    const summary = this.#request.keepsBalances ? await readSummary(guest.tx, leaving) : null;
-    // The ledger does not show yet what expires with this very write, and a revoke must not charge for that either.
-    if (expiry) summary?.add({ kind: 'expire', day: null, changes: expiry.changes, details: expiry.details });
-    const paid = summary?.stored ?? null;
-    this.#take(source, guest, leaving, { kind: 'merge_out' });
-    const changes = this.#take(source, host, joined, { kind: 'merge_in', guest: arriving, paid });
-
-    // In the books, what passes from one user to the other does not move.
-    const { postings } = host.changes.effects;
-    const today = todayOf({ timeZone: null }, rules, this.#nowMs).day;
-    const dropped = new Map(arriving.balances);
-    for (const { asset, amount } of [...arriving.changes, ...changes]) {
-      if (amount < 0) postings.add(source.id, today, asset, 'spent', '', -amount);
-      else addAmounts(dropped, [[asset, -amount]]);
+    const joined = this.#accept(
+      host,
+      wallets.map(({ joining }) => joining),
+    );
+    for (const source of events) {
+      const [theirs, ours] = [rowOf(guest, source).account, rowOf(host, source).account];
+      joined.set(
+        source.id,
+        withMember(ours, { timeline: joinTimelines(ours.member.timeline, theirs.member.timeline) }),
+      );
+      left.set(source.id, withMember(theirs, { timeline: Timeline.empty }));
     }
-    postings.addBalances(source.id, today, 'erased', dropped);
+    const { receipts, effects } = this.#changesOf(host);
+    for (const [source, brought] of keys) {
+      const account = joined.get(source.id) ?? withMember(rowOf(host, source).account, {});
+      joined.set(source.id, { ...account, hasSpilled: true });
+      for (const receipt of brought) receipts.push({ source: source.id, slot: host.slot, receipt });
+    }
+    for (const { source, day, asset, movement, rule, amount } of wallets.flatMap(({ postings }) => postings))
+      effects.postings.add(source, day, asset, movement, rule, amount);
+    this.#replaceRows(guest, left);
+    this.#replaceRows(host, joined);
   }
 
-  /** Stores one half of the merge as any write is stored, and gives the changes of its entry. */
-  #take(source: Source, { user, flags, changes }: Party, row: LoadedAccount, command: Command): Change[] {
-    const turn = new Turn(this.#context, [{ source, row, flags, remembered: NOTHING_REMEMBERED }]);
-    turn.take({ source: source.id, user, command, nowMs: this.#nowMs, actor: this.#request.actor });
-    const [answer] = turn.answers;
-    if (answer instanceof Error) throw answer;
-    const { account } = turn.accounts[0] as Open;
-    changes.replace(source, row, { ...account, member: { ...account.member, flags } });
-    changes.entries.push(...turn.entries);
-    changes.deliveries.push(...turn.deliveries);
-    return turn.entries.at(-1)?.changes ?? [];
+  /** Stores what the turns have made beside the accounts, and gives those by source. */
+  #accept(party: Party, turns: readonly Turn[]): Map<number, Account> {
+    const changes = this.#changesOf(party);
+    const accounts = new Map<number, Account>();
+    for (const turn of turns) {
+      changes.entries.push(...turn.entries);
+      changes.deliveries.push(...turn.deliveries);
+      countWins(this.#changes.wins, turn.wins.values());
+      for (const { found, account, spilled } of turn.accounts) {
+        if (account !== found.row?.account) accounts.set(found.source.id, account);
+        for (const receipt of spilled) changes.receipts.push({ source: found.source.id, slot: party.slot, receipt });
+      }
+    }
+    return accounts;
+  }
+
+  /** Every row of the user gets their new flags, also one that is not among the `changed`. */
+  #replaceRows(party: Party, changed: ReadonlyMap<number, Account>): void {
+    const { flags } = party;
+    for (const id of new Set([...party.accounts.keys(), ...changed.keys()])) {
+      const source = this.#changes.catalog.sourcesById.get(id) as Source;
+      const row = rowOf(party, source);
+      const account = changed.get(id) ?? (row.account.member.flags === flags ? null : withMember(row.account, {}));
+      if (account) this.#changesOf(party).replace(source, row, { ...account, member: { ...account.member, flags } });
+    }
   }
 
   async #moveTags(tags: readonly number[], guest: Party, host: Party): Promise<void> {
@@ -171,24 +186,27 @@ class Merge {
       this.#tag(tag, guest, false);
       if (!held.includes(tag) && !this.#changes.catalog.deleted.has(tag)) this.#tag(tag, host, true);
     }
-    if (tags.length > 0 && host.flags.merged) host.changes.noteReturn(host.slot);
+    if (tags.length > 0 && host.flags.merged) this.#changesOf(host).noteReturn(host.slot);
   }
 
-  #tag(tag: number, { slot, tx, changes }: Party, isHeld: boolean): void {
+  #tag(tag: number, party: Party, isHeld: boolean): void {
+    const { slot, tx } = party;
     (isHeld ? insertTags : deleteTags)(tx, tag, [slot]);
-    changes.effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED }).push(isHeld ? slot : ~slot);
+    this.#changesOf(party)
+      .effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED })
+      .push(isHeld ? slot : ~slot);
   }
 }
 
-/** Says whether the guest had anything to bring. */
-export async function merge(store: Store, request: MergeRequest): Promise<boolean> {
+export async function merge(store: Store, request: MergeRequest): Promise<MergeResult> {
   await awaitRegistration(store.db, request.from);
-  const merged = await writeUsers(store, store.db, [request.from, request.into], async (rows, changes, tx) => {
+  const result = await writeUsers(store, store.db, [request.from, request.into], async (rows, changes, tx) => {
     const [from, into] = [rows.get(request.from), rows.get(request.into)];
-    if (!from) return false;
-    return into ? new Merge(store, tx, changes, request).run(from, into) : null;
+    if (from && !into && !request.dryRun) return null;
+    const account = into ?? { slot: NO_SLOT, flags: NO_FLAGS };
+    return from ? new Merge(store, tx, changes, request).run(from, account) : resultOf(false, account);
   });
-  if (merged !== null) return merged;
+  if (result) return result;
   await register(store, [request.into]);
   return merge(store, request);
 }

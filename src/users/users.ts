@@ -2,7 +2,7 @@ import type { Revocations } from '../access/revocations.js';
 import type { Intake } from '../accounts/intake.js';
 import type { Reader } from '../accounts/reader.js';
 import type { Slot } from '../formats/slots.js';
-import { actorField, actorOptions, oneOf, parse, parseUser, strict } from '../input/fields.js';
+import { actorField, actorOptions, flagField, oneOf, parse, parseUser, strict } from '../input/fields.js';
 import { invalid } from '../plumbing/errors.js';
 import { isHidden } from '../rules/member/flags.js';
 import type { Store } from '../store/store.js';
@@ -12,7 +12,11 @@ import { exportUser } from './export.js';
 import { changeFlags, type FlagAction } from './flags.js';
 import { merge } from './merge.js';
 
-const mergeOptions = strict({ balances: oneOf(['add', 'drop']), actor: actorField.optional() });
+const mergeOptions = strict({
+  balances: oneOf(['add', 'drop']),
+  dryRun: flagField.optional(),
+  actor: actorField.optional(),
+});
 
 export interface UsersParts {
   store: Store;
@@ -51,12 +55,12 @@ export function createUsers({ store, reader, intake, revocations, leaveEveryRoom
 
     async merge(guest, account, options) {
       const [from, into] = [parseUser(guest, 'from'), parseUser(account, 'into')];
-      const { balances, actor } = parse(mergeOptions, options ?? {}, 'options');
+      const { balances, dryRun = false, actor } = parse(mergeOptions, options ?? {}, 'options');
       if (from === into)
         throw invalid('from and into are the same user. Give the guest, and then the account that they join.');
-      const merged = await merge(store, { from, into, keepsBalances: balances === 'add', actor });
-      await Promise.all([revocations.afterRevoking(), store.upkeep.tryFlush()]);
-      return { merged };
+      const result = await merge(store, { from, into, keepsBalances: balances === 'add', dryRun, actor });
+      if (!dryRun) await Promise.all([revocations.afterRevoking(), store.upkeep.tryFlush()]);
+      return result;
     },
 
     export: (user) => exportUser(store, reader, parseUser(user)),

@@ -83,7 +83,7 @@ export function startWorker(parts: ArchiveParts, intake: Intake, handlers: Handl
     every(2000, unionsJob(store)),
     every(1000, () => announceLostStreaks(store)),
     every(MINUTE_MS, () => dropLeftovers(store)),
-    every(MINUTE_MS, () => deleteExpiredReceipts(store.db, store.nowMs())),
+    every(MINUTE_MS, () => deleteExpiredReceipts(store.db, store.nowMs(), store.catalogs.current.settings)),
   ];
   return {
     async stop() {

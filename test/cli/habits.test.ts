@@ -14,7 +14,11 @@ test('goals, support and deleting work from the command line', async () => {
   );
   expect(await apply('--actor', 'growth')).toMatch(/^Changed daily: version 2/);
   expect(await cli.text('progress', 'guest', '25')).toMatch(/checks guest in.*25 of 20 XP/s);
-  expect(await cli.text('users', 'merge', 'guest', 'mei', '--balances', 'add')).toBe('Merged guest into mei.\n');
+  const merge = (...flags) => cli.text('users', 'merge', 'guest', 'mei', '--balances', 'add', ...flags);
+  expect(await merge('--dry-run')).toMatch(
+    /^Would merge guest into mei. Nothing was stored.\n.*daily +1 +1 +\+5 points/s,
+  );
+  expect(await merge()).toMatch(/^Merged guest into mei.\n/);
   expect(await cli.text('calendar', 'mei', '2020-03')).toMatch(/\nSu +Mo.*Sa\n 1· +2·/);
   await cli.text('goal', 'mei', '30');
   expect(await cli.text('ledger', 'mei')).toMatch(/set_goal +goal 30\n/);

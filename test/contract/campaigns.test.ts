@@ -228,7 +228,7 @@ onStorages(['sqlite', 'mysql+redis', 'citus+redis'], (storage) => {
 
   scenario('points buy draws', { pools: { wheel: limited({ perUser: 1 }) } }, async ({ p }) => {
     await p.grant('u', { points: 25 });
-    expect((await p.spend('u', { points: 20 }, { give: { wheel: 2 } })).entry.changes).toEqual([
+    expect((await p.spend('u', { points: 20 }, { give: { wheel: 1 } })).entry.changes).toEqual([
       { asset: 'points', amount: -20 },
       { asset: 'coupons', amount: 1, pool: 'wheel', prize: 'coupon' },
     ]);

@@ -55,25 +55,66 @@ onStorages('all', (storage) => {
     },
   );
 
+  const lessons = { goal: { amount: 1000 } };
   scenario(
     'many keys of one user are all remembered, then tidied without a worker',
-    {},
+    lessons,
     async ({ p, clock, options }) => {
-      const grantAll = (name) =>
-        Promise.all(
-          Array.from({ length: 240 }, (_, n) => p.grant('u', { points: 1 }, { idempotencyKey: `${name}${n % 120}` })),
-        );
-      const first = await grantAll('monday');
+      const sendAll = (name) =>
+        Promise.all(Array.from({ length: 240 }, (_, n) => p.progress('u', 1, { idempotencyKey: `${name}${n % 120}` })));
+      expect((await sendAll('monday')).at(-1).status.goal.done).toBe(120);
       clock('2026-01-02');
-      const again = await grantAll('monday');
-      expect(again.map(({ entry }) => entry)).toEqual(first.map(({ entry }) => entry));
-      expect(again[0].status.balances).toEqual({ points: 120 });
+      expect((await sendAll('monday')).filter(({ replayed }) => !replayed)).toEqual([]);
 
       clock('2026-01-05');
-      await grantAll('friday');
+      await sendAll('friday');
       await expect
         .poll(() => query(options.database, 'SELECT slot FROM daybit_receipts').then(({ length }) => length))
         .toBe(117);
+    },
+  );
+
+  scenario(
+    'the key of a grant or a spend is kept for good, also without its entry',
+    {},
+    async ({ daybit, p, clock }) => {
+      const invite = () => p.grant('u', { points: 50 }, { idempotencyKey: 'invite:kai' });
+      const order = (number, points = 1) => p.spend('u', { points }, { idempotencyKey: `order-${number}` });
+      const { entry } = await invite();
+      for (const number of [1, 2, 3, 4]) await order(number);
+      await p.checkIn('u', { idempotencyKey: 'tap' });
+      expect((await p.ledger('u')).entries.map(({ key }) => key)).toEqual([
+        undefined,
+        'order-4',
+        'order-3',
+        'order-2',
+        'order-1',
+        'invite:kai',
+      ]);
+
+      clock('2028-01-01');
+      await daybit.archive();
+      expect(await invite()).toMatchObject({ replayed: true, entry });
+      await rejectsWith(order(1, 2), 'idempotency_conflict');
+      expect(await p.checkIn('u', { idempotencyKey: 'tap' })).toMatchObject({ replayed: false, day: '2028-01-01' });
+      await daybit.archive({ ledgerDays: 3 });
+      expect(await order(4)).toMatchObject({
+        outcome: 'recorded',
+        replayed: true,
+        entry: null,
+        status: { balances: { points: 46 } },
+      });
+    },
+  );
+
+  scenario(
+    'a key for progress lasts while its day can be reached',
+    { ...lessons, lateHours: 240 },
+    async ({ p, clock }) => {
+      const send = () => p.progress('u', 600, { at: '2026-01-01T11:00Z', idempotencyKey: 'lesson' });
+      await send();
+      clock('2026-01-11T10:59Z');
+      expect(await send()).toMatchObject({ replayed: true, status: { totalDays: 0 } });
     },
   );
 });

@@ -73,11 +73,11 @@ onStorages('all', (storage) => {
     await daybit.tags.add('beta', ['guest']);
     await daybit.track('login', 'guest');
     const merge = () => daybit.users.merge('guest', 'mei', { balances: 'add', actor: 'sign-in' });
-    expect([await merge(), await merge()]).toEqual([{ merged: true }, { merged: false }]);
+    expect([await merge(), await merge()]).toMatchObject([{ merged: true }, { merged: false }]);
 
-    expect(await books(daybit)).toMatchObject([{ issued: 60, spent: 0, erased: 0, outstanding: 60 }]);
+    expect(await books(daybit)).toMatchObject([{ issued: 60, spent: 0, takenBack: 10, erased: 0, outstanding: 50 }]);
     expect(await p.statuses(['mei', 'guest'])).toMatchObject([
-      { streak: 5, totalDays: 5, balances: { points: 60 } },
+      { streak: 5, totalDays: 5, balances: { points: 50 } },
       { totalDays: 0, lastDay: null },
     ]);
     expect([await daybit.tags.of('mei'), await daybit.tags.of('guest')]).toEqual([['beta'], []]);
@@ -87,12 +87,12 @@ onStorages('all', (storage) => {
     expect((await p.ledger('mei')).entries[0]).toMatchObject({
       kind: 'merge',
       actor: 'sign-in',
-      changes: [{ amount: 30 }],
+      changes: [{ amount: 30 }, { amount: -10, rule: 'daily' }],
     });
     expect((await p.ledger('guest')).entries.map(({ changes }) => changes[0].amount)).toEqual([-30, 10, 10, 10]);
     expect((await daybit.verify()).problems).toEqual([]);
 
-    expect((await p.revoke('mei', '2027-03-05')).status.balances).toEqual({ points: 50 });
+    expect((await p.revoke('mei', '2027-03-05')).status.balances).toEqual({ points: 40 });
     await p.checkIn('guest');
     await daybit.flush();
     expect(await daybit.analytics.count({ not: { tag: 'beta' } })).toBe(1);
@@ -149,7 +149,7 @@ onStorages(['sqlite'], (storage) => {
   scenario('a merge must be asked for clearly', {}, async ({ daybit }) => {
     await rejectsWith(daybit.users.merge('a', 'b'), 'invalid_input', /balances is missing/);
     await rejectsWith(daybit.users.merge(7, '7', { balances: 'add' }), 'invalid_input', /the same user/);
-    expect(await daybit.users.merge('nobody', 'b', { balances: 'add' })).toEqual({ merged: false });
+    expect(await daybit.users.merge('nobody', 'b', { balances: 'add' })).toMatchObject({ merged: false });
     expect((await daybit.health()).users).toBe(0);
   });
 

@@ -136,16 +136,16 @@ onStorages(ONE_PER_ENGINE, (storage) => {
 
   test('a key lasts as long as the option says, and its entry with it', async () => {
     const { daybit, p, clock } = await stage(storage, rules, { idempotencyHours: 24 * 7 });
-    const grant = (user, key) => p.grant(user, { points: 1 }, { idempotencyKey: key });
-    const first = [await grant('few', 'k'), await grant('many', 'k')];
+    const tap = (user, key) => p.checkIn(user, { idempotencyKey: key });
+    const first = [await tap('few', 'k'), await tap('many', 'k')];
     clock('2026-01-07');
-    for (const key of 'abcd') await grant('many', key);
+    for (const key of 'abcd') await tap('many', key);
     expect((await daybit.archive({ ledgerDays: 3 })).droppedEntries).toBe(0);
-    expect([await grant('few', 'k'), await grant('many', 'k')]).toMatchObject(
+    expect([await tap('few', 'k'), await tap('many', 'k')]).toMatchObject(
       first.map(({ entry }) => ({ replayed: true, entry })),
     );
     clock('2026-01-09');
     expect((await daybit.archive({ ledgerDays: 3 })).droppedEntries).toBe(2);
-    expect((await grant('few', 'k')).replayed).toBe(false);
+    expect((await tap('few', 'k')).replayed).toBe(false);
   });
 });

@@ -28,7 +28,7 @@ onStorages('all', (storage) => {
           program: 'p',
           status: await p.status('mei'),
           days: ['2025-10-30', '2025-10-31', '2025-11-01', '2026-01-01'].map((day) => ({ day, mark: 'checked' })),
-          ledger: (await p.ledger('mei')).entries,
+          ledger: (await p.ledger('mei')).entries.map(({ key: _key, ...own }) => own),
         },
       ],
       events: [{ event: 'login', days: ['2026-01-01'] }],

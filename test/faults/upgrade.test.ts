@@ -76,12 +76,13 @@ function upgrades() {
         { period: '2027-01', spent: 101, byRule: { newYear: 88 }, outstanding: pointsHeld },
       ]);
 
-      // The sums that format 1 carried forward have been given their second copy.
+      // The sums that format 1 carried forward have been given their second copy. Its ledger does not tell a user's zone.
       await query(
         storage.database,
         "UPDATE daybit_members SET state = SUBSTR(state, 1, 3) WHERE user_id = 'mei' AND source = 2",
       );
-      expect((await daybit.verify({ repair: true })).repaired).toBe(true);
+      expect((await daybit.verify({ repair: true })).problems[0]).toMatchObject({ needsDecision: true });
+      expect((await daybit.verify({ repair: true, trustLedger: true })).repaired).toBe(true);
       expect((await daybit.program('签到').status('mei')).balances.points).toBe(1036);
       expect((await daybit.program('签到').openBalances('mei', { points: 1000 })).outcome).toBe('duplicate');
     });
@@ -107,7 +108,8 @@ function upgrades() {
       const storage = await releasedFixture();
       const old = await openRelease({ ...storage, now: () => new Date('2027-06-01') });
       await old.program('daily').grant('u', { points: 5 }, { idempotencyKey: '"quoted"' });
-      const daybit = await open({ ...storage, now: () => new Date('2027-06-01') });
+      let now = new Date('2027-06-01');
+      const daybit = await open({ ...storage, now: () => now });
       const before = await daybit.users.export('mei');
       for (const write of [
         () => old.program('daily').checkIn('mei'),
@@ -118,6 +120,7 @@ function upgrades() {
       ])
         await rejectsWith(write(), 'unavailable');
       expect(await daybit.users.export('mei')).toEqual(before);
+      now = new Date('2028-06-01');
       expect((await daybit.program('daily').grant('u', { points: 5 }, { idempotencyKey: 'quoted' })).replayed).toBe(
         true,
       );

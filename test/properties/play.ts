@@ -27,6 +27,12 @@ async function importDays(side, user, days) {
   expect(await side.p.importDays(days.map((day) => ({ user, day })))).toEqual({ rows: days.length, added });
 }
 
+/** The user who comes so many `after` another. */
+function accountOf({ users }, user, after) {
+  const ids = Object.keys(users);
+  return ids[(ids.indexOf(user) + after) % ids.length];
+}
+
 /** By the name of a step. `day` is the one that the step names, and `before` is the user's status. */
 const moves = {
   come,
@@ -45,7 +51,14 @@ const moves = {
   },
 
   async setGoal(side, { user, amount }) {
-    if (side.model.rules.goal) return side.write(user, 'setGoal', amount);
+    if (side.model.rules.goal) {
+      const { entry } = await side.write(user, 'setGoal', amount);
+      if (entry?.kind !== 'check_in') return;
+      const [, first] = (await side.p.ledger(user, { limit: 2 })).entries;
+      expect(first).toMatchObject({ kind: 'set_goal', goal: amount });
+      side.entries[user].splice(1, 0, first);
+      return;
+    }
     await rejectsWith(side.p.setGoal(user, amount), 'invalid_input', /goal/);
     await rejectsWith(side.p.progress(user, 1), 'invalid_input', /goal/);
   },
@@ -141,23 +154,59 @@ const moves = {
     expect(await daybit.users[action](user)).toEqual({ hidden: hidden || blocked, blocked });
   },
 
-  /** The guest joins the user who comes so many `after` them. Sending it again changes nothing. */
+  /** Sending it again changes nothing. */
   async merge({ daybit, users, now }, { user: from, after, balances, sides }) {
-    const ids = Object.keys(users);
-    const into = ids[(ids.indexOf(from) + after) % ids.length];
+    const into = accountOf({ users }, from, after);
+    const [guest, host] = [users[from].person, users[into].person];
+    const dryRun = await daybit.users.merge(from, into, { balances, dryRun: true });
     const result = await daybit.users.merge(from, into, { balances });
-    expect(await daybit.users.merge(from, into, { balances })).toEqual({ merged: false });
+    expect(await daybit.users.merge(from, into, { balances })).toMatchObject({ merged: false, programs: [] });
+    if (!JSON.stringify(result).includes('chest') && !JSON.stringify(dryRun).includes('chest'))
+      expect(dryRun).toEqual(result);
+    const brings = sides.map((side) => hasAnything(side.users[from], now));
     let broughtAny = false;
-    for (const side of sides) {
-      const entered = [await side.noteMerge(from), await side.noteMerge(into)];
-      const brings = hasAnything(side.users[from], now) ?? entered[0];
-      expect(entered, 'entries of a merge').toEqual([brings, brings]);
-      if (brings) mergeUsers(side.users[from], side.users[into], now, balances === 'add');
-      broughtAny ||= brings;
+    for (const [index, side] of sides.entries()) {
+      const [left, joined] = [await side.noteMerge(from), await side.noteMerge(into)];
+      const isMerged = brings[index] ?? Boolean(left);
+      expect([left, joined].map(Boolean), 'entries of a merge').toEqual([isMerged, isMerged]);
+      if (!isMerged) continue;
+      const draws = drawsIn(joined).filter(({ pool }) => pool);
+      const paid = mergeUsers(side.users[from], side.users[into], now, balances === 'add', draws);
+      expect(
+        joined.changes.filter(({ rule, amount }) => rule && amount > 0),
+        'what a merge paid',
+      ).toEqual(paid);
+      expect(draws, 'draws that were not earned').toEqual([]);
+      broughtAny = true;
     }
-    expect(result).toEqual({ merged: users[from].person.mergeInto(users[into].person, broughtAny) });
+    if (broughtAny) guest.wallet.handOverExpiries(balances === 'add' ? host.wallet : undefined);
+    const merged = guest.mergeInto(host, broughtAny);
+    expect(result).toMatchObject({ merged, blocked: host.blocked, hidden: host.hidden || host.blocked });
     for (const side of sides)
       for (const status of await side.p.statuses([from, into])) side.expectStatus(status, status.user);
+  },
+
+  /** The two come on some days, some of them the same, before they are merged. */
+  async mergeTwins(side, step) {
+    const { user, after, visits, spends } = step;
+    const account = accountOf(side, user, after);
+    for (const who of visits) {
+      side.clock.now += 24 * HOUR;
+      if (who !== 'account') await come(side, { user });
+      if (who !== 'guest') await come(side, { user: account });
+    }
+    for (const one of spends ? [user, account] : [])
+      await moves.spendAll(side, { user: one, before: await side.p.status(one) });
+    await moves.merge(side, step);
+  },
+
+  /** Revokes a day of a run when some of what the run paid may have expired, and the user has other points. */
+  async revokeLater(side, step) {
+    await moves.comeOften(side, { ...step, gaps: Array(step.days).fill(1) });
+    side.clock.now += step.waitsDays * 24 * HOUR;
+    if (step.drops) await moves.archive(side, { ...step, ledgerDays: 3 });
+    await side.write(step.user, 'grant', { points: 9 }, {});
+    await moves.revoke(side, step);
   },
 
   async archive({ daybit, users, now }, { ledgerDays, sides }) {

@@ -7,13 +7,15 @@ import { story } from './stories.js';
 
 // Each story rolls the same dice every time, so that a failure can be repeated and shrunk.
 const dice = vi.hoisted(() => ({ state: 1 }));
-vi.mock('node:crypto', async (original) => ({
-  ...(await original()),
-  randomInt(bound) {
+vi.mock('node:crypto', async (original) => {
+  const crypto = await original();
+  const roll = (bound) => {
     dice.state = (dice.state * 48_271) % 2_147_483_647;
     return dice.state % bound;
-  },
-}));
+  };
+  // A draw names one bound. Other callers name two.
+  return { ...crypto, randomInt: (...bounds) => (bounds.length === 1 ? roll(...bounds) : crypto.randomInt(...bounds)) };
+});
 
 /** `archive` and `verify` read every program, so a long series moves on to a new database. */
 const STORIES_PER_DATABASE = 10;

@@ -57,12 +57,12 @@ export class Side {
     return result;
   }
 
-  /** Says whether the user's ledger has just got the entry of a merge. */
+  /** Gives the entry of a merge, if the user's ledger has just got one. */
   async noteMerge(user) {
     const [entry] = (await this.p.ledger(user, { limit: 1 })).entries;
     const isNew = entry?.kind === 'merge' && entry.id !== this.entries[user][0]?.id;
     if (isNew) this.entries[user].unshift(entry);
-    return isNew;
+    return isNew ? entry : undefined;
   }
 
   expectStatus({ nextDayAt, cycles, makeUp: _, ...status }, user) {

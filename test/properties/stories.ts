@@ -184,6 +184,18 @@ function anyStep(day) {
     step(1, 'tag'),
     step(2, 'flag', { user: anyUser, action: fc.constantFrom('hide', 'show', 'block', 'unblock', 'unblock') }),
     step(2, 'merge', { user: anyUser, after: between(1, USERS - 1), balances: fc.constantFrom('add', 'add', 'drop') }),
+    step(2, 'mergeTwins', {
+      after: between(1, USERS - 1),
+      balances: fc.constantFrom('add', 'add', 'add', 'drop'),
+      visits: fc.array(fc.constantFrom('guest', 'account', 'both', 'both'), { minLength: 1, maxLength: 5 }),
+      spends: fc.boolean(),
+    }),
+    step(2, 'revokeLater', {
+      days: between(2, 5),
+      waitsDays: between(0, 8),
+      nthLatest: between(0, 4),
+      drops: fc.boolean(),
+    }),
     step(2, 'archive', { ledgerDays: maybe(between(3, 8)) }),
   );
 }

@@ -41,6 +41,7 @@ export function refusalText(t: Translate, reason: Refusal | undefined): string {
     goal_not_met: t('Today’s goal has not been reached yet.', '今日目标尚未完成。'),
     erased: t('This account has been erased.', '该账号的数据已被清除。'),
     blocked: t('This account is blocked.', '该账号已被封禁。'),
+    sold_out: t('There is nothing left to win.', '奖品已抽完。'),
     at_limit: t('No more freezes can be held.', '保护卡已达持有上限。'),
   };
   return (reason && texts[reason]) ?? t('That was refused.', '操作被拒绝。');

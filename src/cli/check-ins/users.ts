@@ -1,9 +1,11 @@
 import { type Command, Option } from 'commander';
 import { userField } from '../../input/fields.js';
 import { printable } from '../../plumbing/errors.js';
+import type { MergeResult } from '../../users/api.js';
 import { answer, withDaybit } from '../context.js';
 import { change, checked, question, userArgument } from '../flags.js';
-import { printJson } from '../output.js';
+import { printJson, table } from '../output.js';
+import { describeAmounts, describeChanges, describeDebts } from './write-results.js';
 
 const FLAG_COMMANDS = {
   hide: 'take a user off every board',
@@ -11,6 +13,27 @@ const FLAG_COMMANDS = {
   block: 'hide a user, end their tokens, and refuse what they earn or spend',
   unblock: 'lift a block',
 };
+
+function describeMerge(
+  { merged, blocked, hidden, programs }: MergeResult,
+  from: string,
+  into: string,
+  dryRun = false,
+): string {
+  if (!merged) return `${from} has nothing to bring. Nothing changed.`;
+  const lines = [dryRun ? `Would merge ${from} into ${into}. Nothing was stored.` : `Merged ${from} into ${into}.`];
+  if (hidden) lines.push(`${into} ${dryRun ? 'would be' : 'is'} ${blocked ? 'blocked' : 'hidden'}.`);
+  const rows = programs.map(({ program, totalDays, streak, changes, balances, overpaid }) => [
+    program,
+    totalDays,
+    streak,
+    describeChanges(changes),
+    describeAmounts(balances),
+    describeDebts(overpaid),
+  ]);
+  if (rows.length > 0) lines.push(table(['Program', 'Days', 'Streak', 'Changes', 'Balances', 'Overpaid'], rows));
+  return lines.join('\n');
+}
 
 export function registerUsers(root: Command): void {
   const group = root.command('users').description('hide, block, merge, export or erase a user, in every program');
@@ -36,12 +59,12 @@ export function registerUsers(root: Command): void {
         .choices(['add', 'drop'])
         .makeOptionMandatory(),
     )
-    .action(async (from: string, into: string, { balances, actor }, command: Command) => {
+    .option('--dry-run', 'show what would happen, and store nothing')
+    .action(async (from: string, into: string, { balances, dryRun, actor }, command: Command) => {
       await answer(
         command,
-        ({ users }) => users.merge(from, into, { balances, actor }),
-        ({ merged }) =>
-          printable(merged ? `Merged ${from} into ${into}.` : `${from} has nothing to bring. Nothing changed.`),
+        ({ users }) => users.merge(from, into, { balances, dryRun, actor }),
+        (result) => describeMerge(result, printable(from), printable(into), dryRun),
       );
     });
 

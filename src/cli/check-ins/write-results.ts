@@ -19,6 +19,7 @@ const REFUSALS: Record<Refusal, string> = {
   not_marked: 'the day is not checked, made up or excused',
   too_often: "the user's date has jumped twice in 30 days",
   at_limit: 'the user cannot hold that much',
+  sold_out: 'the pool has nothing left that this user can win',
   goal_not_met: 'in a program with a goal, a day counts once progress has reached it',
   erased: 'the user has been erased',
   blocked: 'the user is blocked',
@@ -41,7 +42,7 @@ export function describeChanges(changes: readonly Change[]): string {
 
 /** "10 points (week), 1 chest (week)" */
 export function describeDebts(debts: readonly Debt[]): string {
-  return debts.map(({ rule, asset, amount }) => `${figure(amount)} ${asset} (${rule})`).join(', ');
+  return debts.map(({ rule, asset, amount }) => `${figure(amount)} ${asset} (${rule ?? 'from any credit'})`).join(', ');
 }
 
 /** "15 of 20 XP" */
@@ -72,6 +73,7 @@ export function describeWrite(result: WriteResult, wording: Wording): string {
   if (status.goal) rows.unshift(["Today's goal", describeGoal(status.goal)]);
   if (changes.length > 0) rows.unshift([entry ? 'Changes' : 'Would pay', describeChanges(changes)]);
   if (entry?.withheld) rows.push(['Withheld', describeDebts(entry.withheld)]);
+  if (entry?.repaid) rows.push(['Repaid', describeAmounts(entry.repaid)]);
   if (status.overpaid.length > 0) rows.push(['Overpaid', describeDebts(status.overpaid)]);
   const isAboutCost = reason === 'insufficient_balance' || reason === 'price_changed';
   if (cost && isAboutCost) rows.unshift(['Cost', describeAmounts(cost)]);

@@ -1,11 +1,18 @@
 import { z } from 'zod';
-import { oneOf, strict, userField } from '../../input/fields.js';
-import type { UserState } from '../../users/api.js';
+import { flagField, oneOf, strict, userField } from '../../input/fields.js';
+import type { MergeResult, UserState } from '../../users/api.js';
 import { actor, actorQuery, asActor } from '../actors.js';
 import { type Route, route } from '../route.js';
-import { userExport } from '../shapes.js';
+import { change, status, userExport } from '../shapes.js';
 
 const state = z.object({ hidden: z.boolean(), blocked: z.boolean() }) satisfies z.ZodType<UserState>;
+const mergedProgram = status
+  .pick({ totalDays: true, streak: true, balances: true, overpaid: true })
+  .extend({ program: z.string(), changes: z.array(change) });
+const mergeResult = state.extend({
+  merged: z.boolean(),
+  programs: z.array(mergedProgram),
+}) satisfies z.ZodType<MergeResult>;
 
 function flagRoute(
   call: 'hide' | 'show' | 'block' | 'unblock',
@@ -39,12 +46,11 @@ export const userRoutes = [
     access: { role: 'write' },
     body: strict({
       into: userField.meta({ example: 'mei' }),
-      balances: oneOf(['add', 'drop']).describe(
-        'With `add`, whoever can make guests can collect a welcome gift again and again.',
-      ),
+      balances: oneOf(['add', 'drop']).describe('`add` brings the balances along, less what both users were paid for.'),
+      dryRun: flagField.optional().describe('Gives the same answer, and stores nothing.'),
       actor,
     }),
-    answers: { 200: ['`merged` is false if the guest had nothing to bring.', z.object({ merged: z.boolean() })] },
+    answers: { 200: ['`merged` is false if the guest had nothing to bring.', mergeResult] },
     handle: ({ daybit, caller, params, body: { into, ...options } }) =>
       daybit.users.merge(params.user, into, asActor(caller, options)),
   }),

@@ -2,11 +2,9 @@
 import { invalid } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import { type EpochDay, utcDayOf } from '../../time/days.js';
-import { type Decision, duplicate, record } from '../decision.js';
 import type { Member } from '../member/member.js';
 import type { Rules } from '../program/compiled.js';
 import type { Status } from '../results.js';
-import { settledNow } from '../streaks/freezes.js';
 import type { GoalRule } from './goal-rule.js';
 
 export function demandGoal({ goal }: Rules, call: string): GoalRule {
@@ -29,14 +27,9 @@ export function progressWith(
   return sums;
 }
 
-/** With null, the user returns to the program's goal. */
-export function setGoal(member: Member, rules: Rules, nowMs: number, amount: number | null): Decision {
-  demandGoal(rules, 'setGoal');
-  if (member.goal === amount) return duplicate();
-  const draft = settledNow(member, rules, nowMs);
-  draft.goal = amount;
-  draft.details = { goal: amount };
-  return record('set_goal', draft);
+/** Whether the user has done enough on a day. In a program without a goal, showing up is enough. */
+export function meetsGoal(member: Member, { goal }: Rules, day: EpochDay): boolean {
+  return !goal || (member.progress.get(day) ?? 0) >= (member.goal ?? goal.amount);
 }
 
 export function goalOn(member: Member, { goal }: Rules, day: EpochDay): Status['goal'] {

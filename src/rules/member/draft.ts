@@ -1,5 +1,6 @@
 import type { Amounts } from '../../input/fields.js';
 import { appended } from '../../plumbing/collections.js';
+import { limits } from '../../plumbing/limits.js';
 import type { EpochDay, EpochMonth } from '../../time/days.js';
 import { FREEZES } from '../assets.js';
 import type { DetailList, EntryDetails } from '../entry-details.js';
@@ -34,6 +35,7 @@ export class Draft implements Member {
   balances: ReadonlyMap<string, number>;
   lots: readonly Lot[];
   overpaid: ReadonlyMap<string, number>;
+  debts: ReadonlyMap<string, number>;
   settled: EpochDay;
   timeZone: string | null;
   clockChanges: number;
@@ -54,6 +56,7 @@ export class Draft implements Member {
     this.timeline = member.timeline;
     this.balances = member.balances;
     this.overpaid = member.overpaid;
+    this.debts = member.debts;
     this.settled = member.settled;
     this.timeZone = member.timeZone;
     this.clockChanges = member.clockChanges;
@@ -73,13 +76,13 @@ export class Draft implements Member {
     this.timeline = this.timeline.with(day, mark);
   }
 
-  get roomForFreezes(): number {
-    return Math.max(0, this.#maxFreezes - balanceOf(this, FREEZES));
+  roomFor(asset: string): number {
+    return Math.max(0, (asset === FREEZES ? this.#maxFreezes : limits.balance) - balanceOf(this, asset));
   }
 
-  /** Gives how much was added, since freezes are cut to fit. */
+  /** Gives how much was added, since a credit is cut to fit. */
   credit(asset: string, amount: number, origin?: Origin): number {
-    const added = asset === FREEZES ? Math.min(amount, this.roomForFreezes) : amount;
+    const added = Math.min(amount, this.roomFor(asset));
     this.#change(asset, added, origin);
     return added;
   }
@@ -118,12 +121,23 @@ export class Draft implements Member {
   }
 
   addOverpaid(rule: string, asset: string, amount: number): void {
-    this.setOverpaid(rule, asset, this.overpaidBy(rule, asset) + amount);
+    this.setOverpaid(rule, asset, Math.min(limits.balance, this.overpaidBy(rule, asset) + amount));
+  }
+
+  addDebt(asset: string, amount: number): void {
+    if (amount !== 0)
+      this.debts = withAmount(this.debts, asset, Math.min(limits.balance, (this.debts.get(asset) ?? 0) + amount));
   }
 
   #change(asset: string, amount: number, origin: Origin | undefined): void {
     if (amount === 0) return;
     this.balances = withAmount(this.balances, asset, balanceOf(this, asset) + amount);
-    this.changes = appended(this.changes, changeOf(asset, amount, origin));
+    // A rule's payments can be taken back in many parts, which a reader of the ledger wants as one.
+    const isTakenBack = amount < 0 && origin?.rule !== undefined && origin.pool === undefined;
+    const same =
+      isTakenBack &&
+      this.changes.find((one) => one.rule === origin.rule && one.asset === asset && !one.pool && one.amount < 0);
+    if (same) same.amount += amount;
+    else this.changes = appended(this.changes, changeOf(asset, amount, origin));
   }
 }

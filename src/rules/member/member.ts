@@ -30,6 +30,8 @@ export interface Member {
   readonly lots: readonly Lot[];
   /** By rule and asset, joined with a space. */
   readonly overpaid: ReadonlyMap<string, number>;
+  /** By asset: what was taken back beyond the balance. Any credit repays it, so no asset has both a debt and a balance. */
+  readonly debts: ReadonlyMap<string, number>;
   /** The latest day that freezes have been settled for. */
   readonly settled: EpochDay;
   /** Null while the user has the program's zone. */
@@ -59,6 +61,7 @@ export const newMember: Member = {
   balances: NONE,
   lots: [],
   overpaid: NONE,
+  debts: NONE,
   settled: plus(FIRST_DAY, -1),
   timeZone: null,
   clockChanges: 0,
@@ -79,6 +82,7 @@ export function copyOf(member: Member): { -readonly [Key in keyof Member]: Membe
     settled: member.settled,
     balances: member.balances,
     overpaid: member.overpaid,
+    debts: member.debts,
     timeZone: member.timeZone,
     makeUps: member.makeUps,
     clockChanges: member.clockChanges,

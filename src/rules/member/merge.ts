@@ -1,38 +1,37 @@
-// Joining a guest to an account, in one source. It pays nothing: later writes pay what they add to the joined history.
+// Joining a guest to an account, in one source. The account ends with what the joined days earn.
 import { addAmounts } from '../../plumbing/collections.js';
 import { invalid } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
+import type { EpochDay } from '../../time/days.js';
 import { FREEZES } from '../assets.js';
 import { type Decision, record } from '../decision.js';
-import type { StoredSummary } from '../entry-details.js';
 import { progressWith } from '../goals/progress.js';
+import type { Chance } from '../pools/draw.js';
 import type { Rules } from '../program/compiled.js';
-import { settledNow } from '../streaks/freezes.js';
-import { emptyMonth, joinMarks } from '../streaks/marks.js';
+import type { PaidDays } from '../revokes/paid-days.js';
+import { takeBackPaidTwice } from '../revokes/paid-twice.js';
+import { TakeBack } from '../revokes/take-back.js';
+import { gainOfJoining, type Joining } from '../rewards/differences.js';
+import { settleUp } from '../rewards/pay.js';
+import { release, settledNow } from '../streaks/freezes.js';
+import { daysOfMask, emptyMonth, joinMarks, markedMask } from '../streaks/marks.js';
 import { Timeline } from '../streaks/timeline.js';
-import { withCredit } from '../wallets/lots.js';
-import { type Member, newMember } from './member.js';
+import { updateLots, withCredit } from '../wallets/lots.js';
+import type { Draft } from './draft.js';
+import { balanceOf, type Member, newMember } from './member.js';
 
 /** What a guest brings to the account that they join. */
 export interface Arrival {
   /** With their freezes settled, and without what has expired. */
   guest: Member;
-  /** What the guest's ledger says of how their days were paid. Null if their balances are dropped. */
-  paid: StoredSummary | null;
+  /** How the guest's days were paid. Null if their balances are dropped. */
+  paid: PaidDays | null;
 }
 
-export function hasAnything({
-  timeline,
-  balances,
-  overpaid,
-  makeUps,
-  wins,
-  progress,
-  timeZone,
-  goal,
-}: Member): boolean {
-  const sizes = [timeline.whole.months.length, balances.size, overpaid.size, makeUps.size, wins.size, progress.size];
-  return sizes.some((size) => size > 0) || timeZone !== null || goal !== null;
+export function hasAnything(member: Member): boolean {
+  const { timeline, balances, overpaid, debts, makeUps, wins, progress, timeZone, goal } = member;
+  const holdsAny = [balances, overpaid, debts, makeUps, wins, progress].some(({ size }) => size > 0);
+  return holdsAny || timeline.whole.months.length > 0 || timeZone !== null || goal !== null;
 }
 
 export function joinTimelines(own: Timeline, guest: Timeline): Timeline {
@@ -55,21 +54,65 @@ export function mergeOut(guest: Member, rules: Rules, nowMs: number): Decision {
   return { ...record('merge', draft), next: { ...newMember, flags, opened, clockChanges } };
 }
 
-export function mergeIn(member: Member, rules: Rules, nowMs: number, { guest, paid }: Arrival): Decision {
-  const draft = settledNow(member, rules, nowMs);
-  draft.timeline = joinTimelines(draft.timeline, guest.timeline);
+/** The days that needed a freeze in one history, and do not beside the other. A guest's freezes count only if they come along. */
+function daysNoLongerFrozen(own: Timeline, guest: Timeline, keepsBalances: boolean): EpochDay[] {
+  return guest.months.flatMap((theirs) => {
+    const ours = own.monthMarks(theirs.month);
+    const filledByGuest = ours.frozen & markedMask(theirs) & ~theirs.frozen;
+    return daysOfMask(theirs.month, filledByGuest | (keepsBalances ? theirs.frozen & markedMask(ours) : 0));
+  });
+}
+
+/** Gives how much of it fitted. */
+function bring(draft: Draft, asset: string, amount: number): number {
+  if (asset !== FREEZES && amount > draft.roomFor(asset))
+    throw invalid(`Together the two users hold more than ${limits.balance} ${asset}. Spend some before the merge.`);
+  const brought = draft.credit(asset, amount);
+  if (brought > 0) draft.note('brought', [asset, brought]);
+  return brought;
+}
+
+/** Adds the guest's balances and debts, less what both users were paid for. */
+function addBalances(draft: Draft, guest: Member, paid: PaidDays, joining: Joining): void {
+  const taking = new TakeBack(draft, paid, draft.overpaid);
+  draft.details = { ...draft.details, mergedIn: paid.summary.stored };
   draft.overpaid = addAmounts(new Map(draft.overpaid), guest.overpaid);
+  for (const [asset, amount] of guest.debts) draft.addDebt(asset, amount);
+  for (const asset of [...guest.balances.keys()].filter((name) => name !== FREEZES).sort())
+    bring(draft, asset, balanceOf(guest, asset));
+  draft.lots = guest.lots.reduce(withCredit, draft.lots);
+  const freezes = balanceOf(guest, FREEZES);
+  const fitted = bring(draft, FREEZES, freezes);
+  takeBackPaidTwice(taking, paid, joining);
+  // A freeze that was taken back makes room for one that did not fit.
+  bring(draft, FREEZES, freezes - fitted);
+}
+
+export function mergeIn(
+  member: Member,
+  rules: Rules,
+  nowMs: number,
+  arrival: Arrival,
+  chance: Chance | null,
+): Decision {
+  const { guest, paid } = arrival;
+  const draft = settledNow(member, rules, nowMs);
+  const own = draft.timeline;
+  draft.timeline = joinTimelines(own, guest.timeline);
+  for (const day of daysNoLongerFrozen(own, guest.timeline, paid !== null)) release(draft, rules, day);
   draft.makeUps = addAmounts(new Map(draft.makeUps), guest.makeUps);
   draft.wins = addAmounts(new Map(draft.wins), guest.wins);
   draft.progress = progressWith(draft, guest.progress, rules, nowMs);
-  if (!paid) return record('merge', draft);
 
-  for (const asset of [...guest.balances.keys()].sort()) {
-    draft.credit(asset, guest.balances.get(asset) ?? 0);
-    if (asset !== FREEZES && (draft.balances.get(asset) ?? 0) > limits.balance)
-      throw invalid(`Together the two users hold more than ${limits.balance} ${asset}. Spend some before the merge.`);
-  }
-  draft.lots = guest.lots.reduce(withCredit, draft.lots);
-  draft.details = { mergedIn: paid };
+  const joining = { own, guest: guest.timeline, joined: draft.timeline };
+  if (paid) addBalances(draft, guest, paid, joining);
+  const from = draft.changes.length;
+  settleUp(
+    draft,
+    rules,
+    gainOfJoining(rules, joining).filter(({ amount }) => amount > 0),
+    chance,
+  );
+  updateLots(draft, rules, nowMs, { from });
   return record('merge', draft);
 }

@@ -19,13 +19,26 @@ function pick({ prizes, totalWeight }: Pool, chance: Chance): Prize {
   }) as Prize;
 }
 
+function isStocked({ stock }: Prize): boolean {
+  return stock.total !== undefined || stock.perDay !== undefined;
+}
+
 function mayWin(draft: Draft, pool: Pool, prize: Prize, chance: Chance): boolean {
-  const { total, perDay, perUser = Infinity } = prize.stock;
-  if ((draft.wins.get(`${pool.name} ${prize.id}`) ?? 0) >= perUser) return false;
-  if (total === undefined && perDay === undefined) return true;
+  if ((draft.wins.get(`${pool.name} ${prize.id}`) ?? 0) >= (prize.stock.perUser ?? Infinity)) return false;
+  if (!isStocked(prize)) return true;
   const wonInWrite =
     draft.details?.draws?.filter((draw) => draw.pool === pool.name && draw.prize === prize.id).length ?? 0;
   return chance.isInStock(pool, prize, wonInWrite);
+}
+
+/** Whether a draw is sure to give this user nothing. */
+export function isSoldOut(draft: Draft, pool: Pool, chance: Chance): boolean {
+  if (pool.otherwise.gives.length > 0) return false;
+  const prizes = pool.prizes.filter(({ gives }) => gives.length > 0);
+  // Asking about a prize with a stock takes the program's lock, so the others come first.
+  return ![...prizes.filter((prize) => !isStocked(prize)), ...prizes.filter(isStocked)].some((prize) =>
+    mayWin(draft, pool, prize, chance),
+  );
 }
 
 function drawOnce(draft: Draft, pool: Pool, chance: Chance, rule: string | undefined): void {

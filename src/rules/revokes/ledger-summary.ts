@@ -1,9 +1,21 @@
 // What a revoke needs to know of all of a user's entries. Entries that are dropped by age leave theirs behind.
 
-import { addAmounts, sum } from '../../plumbing/collections.js';
-import { daysIn, type EpochDay, type EpochMonth, firstDayOf, monthOf, utcDayOf } from '../../time/days.js';
+import { addAmounts } from '../../plumbing/collections.js';
+import {
+  daysIn,
+  type EpochDay,
+  type EpochMonth,
+  FIRST_DAY,
+  firstDayOf,
+  later,
+  monthOf,
+  plus,
+  utcDayOf,
+} from '../../time/days.js';
 import type { EntryDetails, StoredSummary } from '../entry-details.js';
 import type { Change, EntryKind } from '../results.js';
+import { highestBit } from '../streaks/marks.js';
+import { Credits } from './credits.js';
 
 export interface PastEntry {
   kind: EntryKind;
@@ -12,8 +24,13 @@ export interface PastEntry {
   details: EntryDetails | null;
 }
 
-/** Of the lots that expired in dropped entries, only the latest are kept. */
-const KEPT_EXPIRED_LOTS = 1000;
+/** Of the credits of dropped entries, and of the lots that expired in them, only so many of the latest are kept. */
+const KEPT_LOTS = 1000;
+
+/** The last day that an entry gave its credits of an asset, or null if they had none. */
+export function lastDayIn(entry: Pick<PastEntry, 'details'> | null, asset: string): EpochDay | null {
+  return entry?.details?.lastDays?.find(([credited]) => credited === asset)?.[1] ?? null;
+}
 
 function bitOf(day: EpochDay): number {
   return 1 << (day - firstDayOf(monthOf(day)));
@@ -29,6 +46,10 @@ function setDay(masks: Map<EpochMonth, number>, day: EpochDay, isSet: boolean): 
 export class LedgerSummary {
   /** Format 1 dropped entries up to this instant, and kept only their sum. */
   unknownUntilMs = 0;
+  credits = new Credits();
+  /** `credits` lacks those of the days up to this one. */
+  untrackedThrough = plus(FIRST_DAY, -1);
+  #latestDay = FIRST_DAY;
   /** By rule and asset: what was paid, less what was taken back. Draws are counted under their pool, and prizes not. */
   #paid = new Map<string, number>();
   /** By month, a mask of the days that a check-in or a make-up marked. */
@@ -47,44 +68,74 @@ export class LedgerSummary {
   }
 
   get stored(): StoredSummary {
+    const credits = this.credits.stored;
+    const [, newestCut = this.untrackedThrough] = credits.splice(0, credits.length - KEPT_LOTS).at(-1) ?? [];
     return {
       paid: [...this.#paid],
       days: [...this.#days],
       excused: [...this.#excused],
-      expired: [...this.#expired].slice(-KEPT_EXPIRED_LOTS),
+      expired: [...this.#expired].slice(-KEPT_LOTS),
+      credits,
+      untrackedThrough: later(this.untrackedThrough, newestCut),
       unknownUntilMs: this.unknownUntilMs,
     };
+  }
+
+  /** Whether something has expired that a later revoke could let off, or has been let off for that. */
+  get hasExpiries(): boolean {
+    return this.#expired.size > 0;
   }
 
   toString(): string {
     return JSON.stringify(this.stored);
   }
 
-  #include({ paid, days, excused, expired, unknownUntilMs }: StoredSummary): this {
+  #include({ paid, days, excused, expired, unknownUntilMs, credits = [], untrackedThrough }: StoredSummary): this {
     addAmounts(this.#paid, paid);
     addAmounts(this.#expired, expired);
     for (const [month, mask] of days) this.#days.set(month, mask | (this.#days.get(month) ?? 0));
     for (const [month, mask] of excused) this.#excused.set(month, mask | (this.#excused.get(month) ?? 0));
     this.unknownUntilMs = Math.max(this.unknownUntilMs, unknownUntilMs);
+    for (const credit of credits) this.credits.add(...credit);
+    const latestDay = days.map(([month, mask]) => plus(firstDayOf(month), highestBit(mask))).reduce(later, FIRST_DAY);
+    this.#latestDay = later(this.#latestDay, latestDay);
+    this.untrackedThrough = later(this.untrackedThrough, untrackedThrough ?? latestDay);
     return this;
   }
 
   /** Entries must come oldest first. */
   add({ kind, day, changes, details }: PastEntry): this {
-    if (details?.mergedIn) return this.#include(details.mergedIn);
+    if (details?.mergedIn) this.#include(details.mergedIn);
     if (details?.mergedOut) {
       for (const part of [this.#paid, this.#days, this.#excused, this.#expired]) part.clear();
       this.unknownUntilMs = 0;
+      this.credits = new Credits();
+      this.untrackedThrough = plus(FIRST_DAY, -1);
+      this.#latestDay = FIRST_DAY;
     }
-    const { draws = [], undone = [], expired = [], forgiven = [] } = details ?? {};
+    if (day !== null) this.#latestDay = later(this.#latestDay, day);
+    const {
+      draws = [],
+      undone = [],
+      owed = [],
+      reclaimed = [],
+      expired = [],
+      forgiven = [],
+      restored = [],
+    } = details ?? {};
+    for (const [key, earnedBy, lastDay, amount] of reclaimed) this.credits.take(key, earnedBy, amount, lastDay);
+    for (const { rule, asset, amount, pool } of changes)
+      if (rule !== undefined && pool === undefined && amount > 0)
+        this.credits.add(`${rule} ${asset}`, this.#latestDay, lastDayIn({ details }, asset), amount);
     const pay = (rule: string | undefined, asset: string, amount: number): void => {
       if (rule !== undefined) addAmounts(this.#paid, [[`${rule} ${asset}`, amount]]);
     };
     for (const { rule, asset, amount, pool } of changes) if (pool === undefined) pay(rule, asset, amount);
     for (const { rule, pool } of draws) pay(rule, pool, 1);
-    for (const { rule, asset, amount } of [...undone, ...forgiven]) pay(rule, asset, -amount);
+    for (const { rule, asset, amount } of [...undone, ...owed, ...forgiven]) pay(rule, asset, -amount);
     for (const { asset, amount, lastDay } of expired) addAmounts(this.#expired, [[`${asset} ${lastDay}`, amount]]);
-    for (const { asset, amount, lastDay } of forgiven) addAmounts(this.#expired, [[`${asset} ${lastDay}`, -amount]]);
+    for (const { asset, amount, lastDay } of [...forgiven, ...restored])
+      addAmounts(this.#expired, [[`${asset} ${lastDay}`, -amount]]);
     if (day !== null) {
       setDay(this.#days, day, kind !== 'revoke');
       setDay(this.#excused, day, false);
@@ -109,47 +160,4 @@ export class LedgerSummary {
   expiredUnspent(asset: string, lastDay: EpochDay): number {
     return this.#expired.get(`${asset} ${lastDay}`) ?? 0;
   }
-}
-
-function covers({ details }: PastEntry, day: EpochDay): boolean {
-  return details?.range !== undefined && details.range.from <= day && day <= details.range.to;
-}
-
-function clears(entry: PastEntry, day: EpochDay): boolean {
-  return entry.kind === 'revoke' ? entry.day === day : entry.details?.mergedOut === true;
-}
-
-/**
- * The entry that gave a day its present mark, among entries that are newest first. Undefined if none did: the day is then
- * from an import, from a merge, or from an entry that has been dropped.
- */
-export function entryThatMarked<Entry extends PastEntry>(
-  entries: readonly Entry[],
-  day: EpochDay,
-  isExcused: boolean,
-): Entry | undefined {
-  // After travel, a day that counts can lie among the excused days that were ended, and it stays.
-  const ends = (entry: PastEntry): boolean => isExcused && entry.kind === 'end_excuse' && covers(entry, day);
-  const cleared = entries.findIndex((entry) => clears(entry, day) || ends(entry));
-  const since = entries.slice(0, cleared < 0 ? undefined : cleared);
-  if (!isExcused) return since.find((entry) => entry.day === day);
-  const excuses = since.filter(({ kind }) => kind === 'excuse');
-  // Of excuses that overlap, the first marked the day. One of format 1 does not name its days.
-  return excuses.findLast((entry) => covers(entry, day)) ?? excuses.find(({ details }) => !details?.range);
-}
-
-/** How many of an entry's draws earlier revokes have undone. That happens to an excuse, which marks several days. */
-export function drawsUndone(entries: readonly PastEntry[], marking: PastEntry, rule: string, pool: string): number {
-  const undone = entries.flatMap(({ day, details }, index) => {
-    if (day === null || !details?.undone) return [];
-    const older = entries.slice(index + 1);
-    return (entryThatMarked(older, day, false) ?? entryThatMarked(older, day, true)) === marking ? details.undone : [];
-  });
-  return sum(undone.filter((one) => one.rule === rule && one.asset === pool).map(({ amount }) => amount));
-}
-
-/** Whether a revoke or a merge took the day away, with no merge since that could have brought it back. */
-export function wasCleared(entries: readonly PastEntry[], day: EpochDay): boolean {
-  const latest = entries.find((entry) => entry.details?.mergedIn || clears(entry, day));
-  return latest !== undefined && clears(latest, day);
 }

@@ -9,7 +9,7 @@ function applies({ from, to, weekdays, tag }: Boost, day: EpochDay, tags: Readon
 }
 
 /** `floor(base × hundredths / 100)`, in two parts so that no product is too large to be exact. */
-function shareOf(base: number, hundredths: number): number {
+export function shareOf(base: number, hundredths: number): number {
   return Math.floor(base / 100) * hundredths + Math.floor(((base % 100) * hundredths) / 100);
 }
 

@@ -1,6 +1,6 @@
 // A write pays what the user's history earns after it, less what it earned before. So no rule needs to know which
 // write it was, and mending a streak tops it up by itself.
-import { appended } from '../../plumbing/collections.js';
+import { appended, sum } from '../../plumbing/collections.js';
 import type { EpochDay } from '../../time/days.js';
 import type { Rules } from '../program/compiled.js';
 import type { Timeline } from '../streaks/timeline.js';
@@ -49,4 +49,32 @@ export function differencesOf(rules: Rules, step: Step): Difference[] {
     }
   }
   return differences;
+}
+
+/** Two users' whole histories, and the one that a merge makes of them. */
+export interface Joining {
+  own: Timeline;
+  guest: Timeline;
+  joined: Timeline;
+}
+
+function allCounters({ counting, window }: Earning, history: Timeline): readonly number[] {
+  if (history.firstDay === null) return [];
+  const seen = window ? history.within(rangeOf(window, history.firstDay)) : history;
+  return counting.all?.(seen) ?? counting.movedBy(seen, null);
+}
+
+/** What the joined history earns, less what each of the two earned. In the order of `differencesOf`. */
+export function gainOfJoining(rules: Rules, { own, guest, joined }: Joining): Difference[] {
+  return rules.rewards.flatMap((earning) => {
+    const together = allCounters(earning, joined);
+    const apart = [...allCounters(earning, own), ...allCounters(earning, guest)];
+    return earning.assets
+      .map(({ asset, earnedAt }) => ({
+        rule: earning.id,
+        asset,
+        amount: sum(together.map(earnedAt)) - sum(apart.map(earnedAt)),
+      }))
+      .filter(({ amount }) => amount !== 0);
+  });
 }

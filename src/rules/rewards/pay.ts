@@ -23,7 +23,12 @@ function hand(
 }
 
 /** Pays the differences, less what was overpaid, and gives what was paid. A difference below zero is overpaid. */
-function settleUp(draft: Draft, rules: Rules, differences: readonly Difference[], chance: Chance | null): Difference[] {
+export function settleUp(
+  draft: Draft,
+  rules: Rules,
+  differences: readonly Difference[],
+  chance: Chance | null,
+): Difference[] {
   let payments: Difference[] = [];
   for (const { rule, asset, amount } of differences) {
     if (amount < 0) {

@@ -26,7 +26,7 @@ export function excuse(member: Member, rules: Rules, nowMs: number, range: DayRa
   }
   if (draft.timeline === before) return duplicate();
   pay(draft, rules, { before, after: draft.timeline, day: null }, chance);
-  updateLots(draft, member, rules, nowMs);
+  updateLots(draft, rules, nowMs);
   draft.details = { ...draft.details, range };
   return record('excuse', draft);
 }
@@ -44,7 +44,7 @@ export function endExcuse(member: Member, rules: Rules, nowMs: number, chance: C
   for (const day of days) draft.mark(day, null);
   // After travel, a day ahead of today can count. The excuse may have been paid for joining it to the streak.
   pay(draft, rules, { before, after: draft.timeline, day: null }, chance);
-  updateLots(draft, member, rules, nowMs);
+  updateLots(draft, rules, nowMs);
   draft.details = { ...draft.details, range: { from, to } };
   return record('end_excuse', draft);
 }

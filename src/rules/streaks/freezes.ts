@@ -40,11 +40,15 @@ export function settledFor(member: Member, rules: Rules, day: EpochDay): Draft {
   return draft;
 }
 
-/** Marks a day. A freeze that was on it moves to the day after its run if that day is settled, or else goes back. */
+/** Marks a day, and releases a freeze that was on it. */
 export function fill(draft: Draft, rules: Rules, day: EpochDay, mark: Mark): void {
   const wasFrozen = draft.timeline.markOn(day) === 'frozen';
   draft.mark(day, mark);
-  if (!wasFrozen) return;
+  if (wasFrozen) release(draft, rules, day);
+}
+
+/** The freeze that was on a day moves to the day after its run if that day is settled, or else goes back. */
+export function release(draft: Draft, rules: Rules, day: EpochDay): void {
   const after = plus(draft.timeline.runHolding(day)?.to ?? day, 1);
   if (after <= Math.min(draft.settled, rules.ends)) draft.mark(after, 'frozen');
   else draft.credit(FREEZES, 1);

@@ -39,12 +39,14 @@ function cyclesOf(history: Timeline, rules: Rules, today: EpochDay): Status['cyc
   return cycles;
 }
 
-function debtsOf({ overpaid }: Member): Debt[] {
-  if (overpaid.size === 0) return [];
-  return [...overpaid.keys()].sort().map((key) => {
+function debtsOf({ debts, overpaid }: Member): Debt[] {
+  if (debts.size + overpaid.size === 0) return [];
+  const ofAnyCredit = [...debts.keys()].sort().map((asset) => ({ rule: null, asset, amount: debts.get(asset) ?? 0 }));
+  const ofRules = [...overpaid.keys()].sort().map((key) => {
     const [rule = '', asset = ''] = key.split(' ');
     return { rule, asset, amount: overpaid.get(key) ?? 0 };
   });
+  return [...ofAnyCredit, ...ofRules];
 }
 
 function weekOf(timeline: Timeline, { schedule, ends }: Rules, today: EpochDay): Status['week'] {
@@ -91,17 +93,4 @@ export function statusOf(user: string, member: Member, rules: Rules, nowMs: numb
     hidden: isHidden(member.flags),
     blocked: member.flags.blocked,
   };
-}
-
-export interface Risk {
-  withinMs: number;
-  minStreak: number;
-}
-
-/** A streak that long, today unmarked and no rest day, and a day that ends that soon. */
-export function isAtRisk(member: Member, rules: Rules, nowMs: number, { withinMs, minStreak }: Risk): boolean {
-  const { day: today, nextDayAtMs } = todayOf(member, rules, nowMs);
-  if (nextDayAtMs - nowMs > withinMs || !isRunning(rules, today) || rules.schedule.isRest(today)) return false;
-  const { timeline } = settledFor(member, rules, today);
-  return !timeline.markOn(today) && streakOn(timeline, today, rules.ends) >= minStreak;
 }

@@ -6,13 +6,13 @@ import { limits } from '../../plumbing/limits.js';
 import { type EpochDay, formatDay } from '../../time/days.js';
 import { FREEZES } from '../assets.js';
 import { type Decision, duplicate, record, refuse } from '../decision.js';
-import type { Draft } from '../member/draft.js';
-import type { Member } from '../member/member.js';
-import { type Chance, openPool } from '../pools/draw.js';
+import { Draft } from '../member/draft.js';
+import type { Lot, Member } from '../member/member.js';
+import { type Chance, isSoldOut, openPool } from '../pools/draw.js';
 import type { Rules } from '../program/compiled.js';
 import type { EntryKind } from '../results.js';
 import { settledNow } from '../streaks/freezes.js';
-import { updateLots, walletDayOf } from './lots.js';
+import { updateLots, walletDayOf, withCredit } from './lots.js';
 
 export interface Gift {
   amounts: Amounts;
@@ -47,7 +47,6 @@ function checkGift(member: Member, rules: Rules, nowMs: number, { amounts, lastD
 /** Adds a gift to a draft, unless that takes it past the limits on balances. */
 function give(
   draft: Draft,
-  member: Member,
   rules: Rules,
   nowMs: number,
   entry: EntryKind,
@@ -57,23 +56,27 @@ function give(
   // Only what is given outright is held to the limits: a refusal that depended on a draw would be a second try at it.
   const outright = sorted(amounts).filter(([asset]) => !rules.pools.has(asset));
   const assetsBefore = draft.balances.size;
+  const tooMuch = outright.some(([asset, amount]) => asset !== FREEZES && amount > draft.roomFor(asset));
   for (const [asset, amount] of outright) draft.credit(asset, amount);
   const tooMany = draft.balances.size > Math.max(assetsBefore, limits.assetsPerUser);
-  const tooMuch = outright.some(([asset]) => (draft.balances.get(asset) ?? 0) > limits.balance);
   const tooManyLots = lastDay !== undefined && draft.lots.length >= limits.lotsPerUser;
   if (tooMany || tooMuch || tooManyLots) return refuse('at_limit');
 
   for (const [name, draws] of sorted(amounts)) {
     const pool = rules.pools.get(name);
-    if (pool) openPool(draft, pool, draws, chance);
+    if (!pool) continue;
+    for (let drawn = 0; drawn < draws; drawn++) {
+      if (entry === 'spend' && chance && isSoldOut(draft, pool, chance)) return refuse('sold_out');
+      openPool(draft, pool, 1, chance);
+    }
   }
-  updateLots(draft, member, rules, nowMs, { lastDay });
+  updateLots(draft, rules, nowMs, { lastDay });
   return record(entry, draft);
 }
 
 export function grant(member: Member, rules: Rules, nowMs: number, gift: Gift, chance: Chance | null): Decision {
   checkGift(member, rules, nowMs, gift);
-  return give(settledNow(member, rules, nowMs), member, rules, nowMs, 'grant', gift, chance);
+  return give(settledNow(member, rules, nowMs), rules, nowMs, 'grant', gift, chance);
 }
 
 export function openBalances(member: Member, rules: Rules, nowMs: number, gift: Gift): Decision {
@@ -84,7 +87,7 @@ export function openBalances(member: Member, rules: Rules, nowMs: number, gift: 
   const draft = settledNow(member, rules, nowMs);
   draft.opened = [...member.opened, ...fresh.map(([asset]) => asset)];
   // Not a grant, which a subscriber would add to the very balance that this one came from.
-  return give(draft, member, rules, nowMs, 'import', { ...gift, amounts: Object.fromEntries(fresh) }, null);
+  return give(draft, rules, nowMs, 'import', { ...gift, amounts: Object.fromEntries(fresh) }, null);
 }
 
 export function spend(
@@ -100,6 +103,18 @@ export function spend(
   const draft = settledNow(member, rules, nowMs);
   if (!draft.canAfford(cost)) return refuse('insufficient_balance');
   charge(draft, cost);
-  if ((goods[FREEZES] ?? 0) > draft.roomForFreezes) return refuse('at_limit');
-  return give(draft, member, rules, nowMs, 'spend', { amounts: goods }, chance);
+  if ((goods[FREEZES] ?? 0) > draft.roomFor(FREEZES)) return refuse('at_limit');
+  return give(draft, rules, nowMs, 'spend', { amounts: goods }, chance);
+}
+
+/** Gives back lots that expired before their time, with their last days. */
+export function restore(member: Member, rules: Rules, lots: readonly Lot[]): Decision {
+  const draft = new Draft(member, rules.maxFreezes);
+  for (const lot of lots) {
+    const fitting = { ...lot, amount: draft.credit(lot.asset, lot.amount) };
+    if (fitting.amount === 0) continue;
+    draft.lots = withCredit(draft.lots, fitting);
+    draft.note('restored', fitting);
+  }
+  return record('grant', draft);
 }

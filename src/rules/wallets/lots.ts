@@ -3,7 +3,7 @@ import { sum } from '../../plumbing/collections.js';
 import type { EpochDay } from '../../time/days.js';
 import { localDay } from '../../time/zones.js';
 import { FREEZES } from '../assets.js';
-import { Draft } from '../member/draft.js';
+import { Draft, type Origin } from '../member/draft.js';
 import { balanceOf, type Lot, type Member, todayOf } from '../member/member.js';
 import type { Rules } from '../program/compiled.js';
 
@@ -69,27 +69,18 @@ export function lotsWithin({ lots, balances }: Pick<Member, 'lots' | 'balances'>
 export interface LotOptions {
   /** The last day of all that is credited, whatever the rules say. */
   lastDay?: EpochDay;
-  /** The last day of the part of an asset that is taken first, with null for the part that never expires. */
-  takenFirst?: (asset: string) => EpochDay | null;
+  /** How many of the changes are in the lots already. */
+  from?: number;
 }
 
 /** Brings a draft's lots in line with its changes: credits get their last day, and debits take what expires soonest. */
-export function updateLots(
-  draft: Draft,
-  before: Member,
-  rules: Rules,
-  nowMs: number,
-  { lastDay, takenFirst }: LotOptions = {},
-): void {
+export function updateLots(draft: Draft, rules: Rules, nowMs: number, { lastDay, from }: LotOptions = {}): void {
   if (draft.lots.length === 0 && rules.expiry.size === 0 && lastDay === undefined) return;
   const today = walletDayOf(draft, rules, nowMs);
-  const moved = new Map<string, number>();
-  for (const { asset, amount } of draft.changes) {
+  for (const { asset, amount } of from ? draft.changes.slice(from) : draft.changes) {
     if (asset === FREEZES) continue;
-    const held = balanceOf(before, asset) + (moved.get(asset) ?? 0);
-    moved.set(asset, (moved.get(asset) ?? 0) + amount);
     if (amount < 0) {
-      draft.lots = afterDebit(draft.lots, asset, -amount, held, takenFirst?.(asset));
+      [draft.lots] = withDebit(draft.lots, asset, -amount);
       continue;
     }
     const itsLastDay = lastDay ?? rules.expiry.get(asset)?.(today);
@@ -100,16 +91,34 @@ export function updateLots(
   }
 }
 
-function afterDebit(
-  lots: readonly Lot[],
+/**
+ * A debit that keeps the lots in line by itself. It takes the part with the last day `first`, or with null the part that
+ * never expires, and then what expires soonest. Gives what the balance lacked.
+ */
+export function takeFromLots(
+  draft: Draft,
   asset: string,
   amount: number,
-  held: number,
-  first: EpochDay | null | undefined,
-): Lot[] {
-  const [left, lacking] =
+  first: EpochDay | null,
+  origin?: Origin,
+): number {
+  const { lots } = draft;
+  const [left, beyond] =
     first === null
-      ? [lots, Math.max(0, amount - (held - amountIn(lots, asset)))]
+      ? [lots, Math.max(0, amount - (balanceOf(draft, asset) - amountIn(lots, asset)))]
       : withDebit(lots, asset, amount, ({ lastDay }) => lastDay === first);
-  return withDebit(left, asset, lacking)[0];
+  [draft.lots] = withDebit(left, asset, beyond);
+  return draft.debit(asset, amount, origin);
+}
+
+/** Pays off debts from the balances, which can only be what this write has credited. */
+export function repayDebts(draft: Draft): void {
+  for (const asset of [...draft.debts.keys()].sort()) {
+    const amount = Math.min(draft.debts.get(asset) ?? 0, balanceOf(draft, asset));
+    if (amount === 0) continue;
+    draft.debit(asset, amount);
+    [draft.lots] = withDebit(draft.lots, asset, amount);
+    draft.addDebt(asset, -amount);
+    draft.note('repaid', [asset, amount]);
+  }
 }

@@ -1,4 +1,4 @@
-// A program with a `wallet` keeps only its freezes. All its other balances are those of the user's member in the owner.
+// A program with a `wallet` keeps only its freezes. All its other balances and debts are those of the user's member in the owner.
 import { addAmounts } from '../../plumbing/collections.js';
 import { FREEZES } from '../assets.js';
 import { withAmount } from '../member/draft.js';
@@ -31,6 +31,7 @@ export function withWallet(own: Member, owner: Member): Member {
   const joined = copyOf(own);
   joined.balances =
     own.balances.size === 0 ? withFreezesOf(owner.balances, NONE) : addAmounts(sharedOf(owner.balances), own.balances);
+  if (owner.debts.size > 0) joined.debts = withFreezesOf(owner.debts, own.debts);
   joined.lots = owner.lots;
   joined.surroundings = { tags: own.surroundings.tags, walletZone: owner.timeZone };
   return joined;
@@ -43,6 +44,8 @@ export function splitWallet(joined: Member, wallet: Member): { own: Member; owne
   own.lots = newMember.lots;
   owner.balances = withFreezesOf(joined.balances, wallet.balances);
   owner.lots = joined.lots;
+  own.debts = freezesOf(joined.debts);
+  owner.debts = withFreezesOf(joined.debts, wallet.debts);
   return { own, owner };
 }
 

@@ -19,17 +19,27 @@ export function daysFrom(from, to) {
   return days;
 }
 
+const HALF_HOUR = 1_800_000;
 const formats = new Map();
-/** By zone, the latest instant that was formatted: a step asks for the same one many times. */
+/** By zone and start of day, the latest instant that was formatted: a step asks for the same one many times. */
 const latest = new Map();
 
-export function dayOf(instantMs, timeZone, dayStart = '00:00') {
+function dayOnClock(instantMs, timeZone, dayStart) {
   if (!formats.has(timeZone))
     formats.set(timeZone, new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' }));
-  if (latest.get(timeZone)?.instantMs !== instantMs)
-    latest.set(timeZone, { instantMs, text: formats.get(timeZone).format(instantMs) });
-  const [date, time] = latest.get(timeZone).text.split(' ');
+  const [date, time] = formats.get(timeZone).format(instantMs).split(' ');
   return time < dayStart ? addDays(date, -1) : date;
+}
+
+/** Today never goes back, so it is the latest day that the clocks have shown. They go back on a half hour, by an hour at most. */
+export function dayOf(instantMs, timeZone, dayStart = '00:00') {
+  const key = `${timeZone} ${dayStart}`;
+  if (latest.get(key)?.instantMs !== instantMs) {
+    const justBefore = [0, 1].map((halves) => (Math.floor(instantMs / HALF_HOUR) - halves) * HALF_HOUR - 1);
+    const days = [instantMs, ...justBefore].map((instant) => dayOnClock(instant, timeZone, dayStart));
+    latest.set(key, { instantMs, day: days.sort().at(-1) });
+  }
+  return latest.get(key).day;
 }
 
 export const weekdayOf = remembered(

@@ -1,16 +1,24 @@
-// The part of a modelled user that is paid, and has it taken back.
-import { dayOf, lastDayOf, NEVER } from './dates.js';
-import { boosted, countingIn, differences, within } from './earnings.js';
+// The part of a modelled user that is paid.
+import { dayOf, lastDayOf } from './dates.js';
+import { boosted, countingIn, counts, differences, within } from './earnings.js';
 
 const byName = (amounts) => Object.entries(amounts).sort(([a], [b]) => (a < b ? -1 : 1));
-const NOTHING = { paid: 0, withheld: 0, cut: 0, overpaid: 0, draws: [] };
+export const NOTHING = { paid: 0, withheld: 0, cut: 0, overpaid: 0, draws: [] };
 
-/** `overpaid` and `netPaid` are by "rule asset". `receipts` has, by day, the writes that gave its present mark. */
+let writes = 0;
+
+/**
+ * `overpaid` and `netPaid` are by "rule asset". `receipts` has, by day, the writes that gave its present mark. `credits`
+ * is all that rules have paid, each with `asOf`, the `latestDay` that had a write of its own by then.
+ */
 export const newState = () => ({
   marks: {},
   freezes: 0,
   overpaid: {},
   netPaid: {},
+  debts: {},
+  credits: [],
+  latestDay: '',
   receipts: {},
   settled: null,
   zone: null,
@@ -80,6 +88,21 @@ export class ModelPayee {
     return this.state.overpaid[`${rule} ${asset}`] ?? 0;
   }
 
+  /** Those of freezes are the program's own. */
+  debtsFor(asset) {
+    return asset === 'freezes' ? this.state.debts : this.wallet.debts;
+  }
+
+  /** Ends every write that has an entry. */
+  repay() {
+    for (const asset of Object.keys({ ...this.state.debts, ...this.wallet.debts })) {
+      const amount = Math.min(this.debtsFor(asset)[asset], this.balance(asset));
+      this.debit(asset, amount, 'takenBack');
+      this.debtsFor(asset)[asset] -= amount;
+      if (this.receipt) this.receipt.repaid[asset] = amount;
+    }
+  }
+
   tally(book, rule, asset, amount) {
     this.state[book][`${rule} ${asset}`] = (this.state[book][`${rule} ${asset}`] ?? 0) + amount;
   }
@@ -121,7 +144,20 @@ export class ModelPayee {
     this.tally('netPaid', rule, asset, paid);
     if (isPool && this.draws) line.draws = Array.from({ length: paid }, () => this.draw(asset, rule));
     else if (paid > 0) this.paid.push({ rule, asset, amount: paid });
+    if (!isPool)
+      this.state.credits.push({
+        rule,
+        asset,
+        amount: paid,
+        asOf: this.state.latestDay,
+        lastDay: this.lastDayFor(asset),
+        at: this.now,
+      });
     return { ...line, paid, withheld, cut: amount - withheld - paid };
+  }
+
+  noteDay(day) {
+    if (day > this.state.latestDay) this.state.latestDay = day;
   }
 
   /** Pays for a change of the history, which marks `days`. */
@@ -129,6 +165,7 @@ export class ModelPayee {
     const [before, [day]] = [{ ...this.state.marks }, days];
     change();
     const after = this.state.marks;
+    if (counts(after[day])) this.noteDay(day);
     const onTime =
       isCheckIn &&
       countingIn(after).at(-1) > day &&
@@ -140,6 +177,8 @@ export class ModelPayee {
     const paid = lines.map(({ rule, asset, paid: amount }) => ({ rule, asset, amount }));
     const boosts = isCheckIn ? boosted(this.rules, day, this.person.tags, paid, onTime || paid) : [];
     const receipt = {
+      number: ++writes,
+      repaid: {},
       at: this.now,
       rules: this.rules,
       hasPaid: this.paid.length > 0,
@@ -149,6 +188,7 @@ export class ModelPayee {
       lastDays: {},
     };
     for (const { asset } of this.paid) receipt.lastDays[asset] = this.lastDayFor(asset);
+    this.receipt = receipt;
     const { receipts } = this.state;
     for (const marked of days) receipts[marked] = [...(receipts[marked] ?? []), receipt];
     return { outcome: 'recorded' };
@@ -165,63 +205,6 @@ export class ModelPayee {
     const { rules } = versions.findLast(wasSaved) ?? versions[0];
     const expiring = Object.entries((rules.wallet ? this.owner.rules : rules).assets ?? {});
     const lastDays = Object.fromEntries(expiring.map(([asset, { expires }]) => [asset, lastDayOf(expires, day)]));
-    return { rules, lines: [], boosts: [], lastDays };
-  }
-
-  /** Clears a day, and takes back what it was paid. */
-  clear(day) {
-    const [before, receipt] = [{ ...this.state.marks }, this.receiptOf(day)];
-    delete this.state.marks[day];
-    delete this.state.receipts[day];
-    if (!receipt) return;
-    const lost = differences(this.program, receipt.rules, this.state.marks, before).map((one) => ({
-      ...NOTHING,
-      ...receipt.lines.find(({ rule, asset }) => rule === one.rule && asset === one.asset),
-      ...one,
-    }));
-    for (const line of lost) if (line.amount > 0) this.undo(line, receipt);
-    for (const { rule, asset, amount, overpaid } of lost)
-      if (amount < 0) this.withhold(rule, asset, Math.min(-amount, overpaid));
-    for (const line of receipt.boosts) this.undo({ ...line, amount: line.paid + line.withheld + line.cut }, receipt);
-  }
-
-  undo({ rule, asset, amount, paid, withheld, cut, draws }, receipt) {
-    const received = Math.max(0, amount - cut);
-    const owedAgain = Math.min(withheld, received);
-    this.tally('overpaid', rule, asset, owedAgain);
-    const net = this.state.netPaid[`${rule} ${asset}`] ?? 0;
-    const due = Math.min(received - owedAgain, Math.max(net - this.debt(rule, asset), Math.min(paid, net)));
-    if (due <= 0) return;
-    if (!(asset in this.rules.pools)) {
-      this.tally('netPaid', rule, asset, -this.takeBack(rule, asset, due, receipt));
-      return;
-    }
-    const own = draws.slice(-due);
-    for (const prize of own.flat()) {
-      this.tally('overpaid', rule, prize.asset, prize.withheld);
-      this.takeBack(rule, prize.asset, prize.amount, receipt);
-    }
-    this.tally('netPaid', rule, asset, -own.length);
-    this.tally('overpaid', rule, asset, due - own.length);
-    if (own.length > 0) this.forgetDraws(draws, own.length);
-  }
-
-  /** The other days of an excuse have the same draws in their receipts. */
-  forgetDraws(draws, count) {
-    const without = (line) =>
-      line.draws === draws ? { ...line, paid: line.paid - count, draws: draws.slice(0, -count) } : line;
-    const { receipts } = this.state;
-    for (const [day, all] of Object.entries(receipts))
-      receipts[day] = all.map((receipt) => ({ ...receipt, lines: receipt.lines.map(without) }));
-  }
-
-  /** Gives how much was taken or had expired. The rest is overpaid. */
-  takeBack(rule, asset, amount, { lastDays, expiredBefore }) {
-    const lastDay = lastDays[asset] ?? NEVER;
-    const gone = this.wallet.letOff(asset, amount, lastDay, expiredBefore);
-    const taken = Math.min(amount - gone, this.balance(asset));
-    this.debit(asset, taken, 'takenBack', lastDay);
-    this.tally('overpaid', rule, asset, amount - gone - taken);
-    return gone + taken;
+    return { number: 0, rules, lines: [], boosts: [], lastDays, repaid: {} };
   }
 }

@@ -2,6 +2,7 @@
 import { addDays } from './dates.js';
 import { counts } from './earnings.js';
 import { newState } from './payments.js';
+import { excessOver, takeBackExcess } from './taking-back.js';
 import { ModelWallet } from './wallet.js';
 
 const STRONGEST_FIRST = ['checked', 'made_up', 'excused', 'frozen'];
@@ -37,14 +38,20 @@ export class ModelPerson {
   }
 }
 
-/** Undefined if all they have is progress that no call can reach any more, which may or may not be forgotten yet. */
+/**
+ * Undefined if all they have is progress that no call can reach any more, which may or may not be forgotten yet; or
+ * expiries, which may be in the ledger of either program.
+ */
 export function hasAnything(user, now) {
-  const { marks, freezes, overpaid, makeUps, progress, zone, goal } = user.state;
-  const balances = user.rules.wallet ? {} : user.person.wallet.balances();
-  const held = [marks, overpaid, makeUps, balances].flatMap(Object.values);
+  const { marks, freezes, overpaid, debts, makeUps, progress, zone, goal } = user.state;
+  const inWallet = user.rules.wallet ? [] : [user.person.wallet.balances(), user.person.wallet.debts];
+  const held = [marks, overpaid, debts, makeUps, ...inWallet].flatMap(Object.values);
   if ([...held, freezes, zone, goal, user.program.won({ user: user.person.name })].some(Boolean)) return true;
   const days = Object.keys(progress);
-  if (days.length === 0) return false;
+  if (days.length === 0)
+    return Object.keys({ ...user.person.wallet.expired, ...user.person.wallet.forgiven }).length > 0
+      ? undefined
+      : false;
   return days.some((day) => day >= addDays(user.today(now), -1)) || undefined;
 }
 
@@ -52,37 +59,67 @@ function addInto(sums, amounts) {
   for (const [key, amount] of Object.entries(amounts)) sums[key] = (sums[key] ?? 0) + amount;
 }
 
-function joinDays(guest, host, keepsBalances) {
+/** Gives the days whose freeze is no longer needed. */
+function joinMarks(guest, host, keepsBalances) {
+  return Object.keys(guest.marks)
+    .sort()
+    .filter((day) => {
+      const [own, brought] = [host.marks[day], guest.marks[day]];
+      host.marks[day] = STRONGEST_FIRST.find((one) => one === own || one === brought);
+      return brought === 'frozen' ? keepsBalances && own : own === 'frozen';
+    });
+}
+
+function joinReceipts(guest, host, ownMarks, keepsBalances) {
   for (const [day, brought] of Object.entries(guest.marks)) {
-    const own = host.marks[day];
-    const mark = STRONGEST_FIRST.find((one) => one === own || one === brought);
+    const [own, mark] = [ownMarks[day], host.marks[day]];
     const isPaidAlike = (other) => other === mark || (counts(other) && counts(mark));
     // The host's ledger has none of the guest's entries, just as if they had been dropped by age.
     const guests = keepsBalances && isPaidAlike(brought) ? (guest.receipts[day] ?? []) : [];
     const owns = isPaidAlike(own) ? (host.receipts[day] ?? []) : [];
-    host.marks[day] = mark;
     host.receipts[day] = [...owns, ...guests.map((receipt) => ({ ...receipt, at: -1 }))];
   }
 }
 
-/** Joins two users of one program. */
-export function mergeUsers(from, into, now, keepsBalances) {
+/** Gives how many fitted. */
+function bringFreezes(host, freezes) {
+  const fitting = Math.min(freezes, Math.max(0, host.rules.maxFreezes - host.state.freezes));
+  host.state.freezes += fitting;
+  return fitting;
+}
+
+/** Joins two users of one program, and gives what that paid. `draws` are the product's. */
+export function mergeUsers(from, into, now, keepsBalances, draws) {
   const [guest, host] = [from, into].map((user) => user.copy(now).settleAt(now));
-  joinDays(guest.state, host.state, keepsBalances);
-  for (const part of ['overpaid', 'makeUps', 'progress']) addInto(host.state[part], guest.state[part]);
-  if (keepsBalances) addInto(host.state.netPaid, guest.state.netPaid);
+  const [own, accountOverpaid] = [{ ...host.state.marks }, { ...host.state.overpaid }];
+  for (const day of joinMarks(guest.state, host.state, keepsBalances)) host.release(day);
+  for (const part of ['makeUps', 'progress']) addInto(host.state[part], guest.state[part]);
   for (const win of from.program.wins) if (win.user === from.person.name) win.user = into.person.name;
 
-  const room = keepsBalances ? Math.max(0, into.rules.maxFreezes - host.state.freezes) : 0;
-  const freezes = Math.min(room, guest.state.freezes);
-  host.state.freezes += freezes;
-  guest.book('erased', 'freezes', guest.state.freezes - freezes);
   if (!from.rules.wallet) {
     if (!keepsBalances) for (const held of Object.entries(guest.wallet.balances())) guest.book('erased', ...held);
     guest.wallet.pourInto(keepsBalances ? host.wallet : undefined);
-    [from.person.wallet, into.person.wallet] = [guest.wallet, host.wallet];
   }
+  if (keepsBalances) {
+    for (const part of ['overpaid', 'debts']) addInto(host.state[part], guest.state[part]);
+    guest.state.freezes -= bringFreezes(host, guest.state.freezes);
+    takeBackExcess(host, guest, own, accountOverpaid);
+    guest.state.freezes -= bringFreezes(host, guest.state.freezes);
+    addInto(host.state.netPaid, guest.state.netPaid);
+    host.state.credits.push(...guest.state.credits);
+    for (const [day, mark] of Object.entries(guest.state.marks))
+      if (counts(mark) && guest.state.receipts[day]?.length > 0) host.noteDay(day);
+  }
+  guest.book('erased', 'freezes', guest.state.freezes);
+  joinReceipts(guest.state, host.state, own, keepsBalances);
+
+  host.draws = draws;
+  for (const { amount, ...one } of excessOver(host.program, host.rules, host.state.marks, own, guest.state.marks))
+    if (amount < 0) host.pay({ ...one, amount: -amount });
+  host.repay();
+  [from.person.wallet, into.person.wallet] = [guest.wallet, host.wallet];
   guest.state = newState();
   from.keep(guest);
   into.keep(host);
+  return host.paid;
 }

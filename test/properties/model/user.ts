@@ -2,6 +2,7 @@
 import { addDays, dayOf, daysFrom } from './dates.js';
 import { countingIn, counts, runAround } from './earnings.js';
 import { ModelPayee } from './payments.js';
+import { clearDay } from './taking-back.js';
 
 const refuse = (reason) => ({ outcome: 'refused', reason });
 const duplicate = { outcome: 'duplicate' };
@@ -26,6 +27,7 @@ export class ModelUser extends ModelPayee {
     const copy = Object.assign(this.copy(now), { draws });
     const { outcome, reason, entry = outcome === 'recorded' ? ENTRIES[name] : null } = copy[name](now, ...args);
     if (outcome === 'recorded' || entry) {
+      copy.repay();
       this.keep(copy);
       this.person.wallet = copy.wallet;
     }
@@ -41,8 +43,12 @@ export class ModelUser extends ModelPayee {
 
   /** Only a copy has a `wallet`, and what is past its last day is never in it. */
   copy(now) {
-    const state = { ...this.state, jumps: [...this.state.jumps] };
-    for (const part of ['marks', 'overpaid', 'netPaid', 'receipts', 'makeUps', 'progress'])
+    const state = {
+      ...this.state,
+      jumps: [...this.state.jumps],
+      credits: this.state.credits.map((credit) => ({ ...credit })),
+    };
+    for (const part of ['marks', 'overpaid', 'netPaid', 'debts', 'receipts', 'makeUps', 'progress'])
       state[part] = { ...state[part] };
     const wallet = (this.wallet ?? this.person.wallet).copy();
     wallet.expire(this.owner.today(now));
@@ -83,7 +89,10 @@ export class ModelUser extends ModelPayee {
     const wasFrozen = this.state.marks[day] === 'frozen';
     this.state.marks[day] = mark;
     delete this.state.receipts[day];
-    if (!wasFrozen) return;
+    if (wasFrozen) this.release(day);
+  }
+
+  release(day) {
     const next = addDays(this.runHolding(day).at(-1), 1);
     if (next <= this.state.settled) this.state.marks[next] = 'frozen';
     else this.credit('freezes', 1);
@@ -120,22 +129,25 @@ export class ModelUser extends ModelPayee {
     const { reason, day, hasMoved } = this.arrive(now, options);
     if (reason) return refuse(reason);
     if (counts(this.state.marks[day])) return { ...duplicate, entry: hasMoved ? 'time_zone' : null };
-    return this.rules.goal ? refuse('goal_not_met') : this.check(day);
+    return this.meetsGoal(day) ? this.check(day) : refuse('goal_not_met');
+  }
+
+  meetsGoal(day) {
+    return !this.rules.goal || this.state.progress[day] >= (this.state.goal ?? this.rules.goal.amount);
   }
 
   progress(now, amount, options) {
     const { reason, day } = this.arrive(now, options);
     if (reason) return refuse(reason);
-    const { progress, goal, marks } = this.state;
+    const { progress, marks } = this.state;
     progress[day] = (progress[day] ?? 0) + amount;
-    const isShort = progress[day] < (goal ?? this.rules.goal.amount);
-    return isShort || counts(marks[day]) ? { outcome: 'recorded', entry: null } : this.check(day);
+    return !this.meetsGoal(day) || counts(marks[day]) ? { outcome: 'recorded', entry: null } : this.check(day);
   }
 
   setGoal(now, amount) {
     if (amount === this.state.goal) return duplicate;
     this.settleAt(now).state.goal = amount;
-    return { outcome: 'recorded' };
+    return { outcome: 'recorded', entry: this.checkIn(now).outcome === 'recorded' ? 'check_in' : 'set_goal' };
   }
 
   /** The result of a make-up that cannot be made. The user must be settled. */
@@ -189,7 +201,7 @@ export class ModelUser extends ModelPayee {
   revoke(now, day) {
     this.settleAt(now);
     if (!['checked', 'made_up', 'excused'].includes(this.state.marks[day])) return refuse('not_marked');
-    this.clear(day);
+    clearDay(this, day);
     delete this.state.progress[day];
     return { outcome: 'recorded' };
   }

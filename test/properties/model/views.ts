@@ -37,6 +37,7 @@ export function statusOf(user, now) {
   const next = view.copy(now).settle(addDays(nextDay, -1));
   if (next.isRunning(nextDay) && !counts(next.state.marks[nextDay]))
     next.payFor([nextDay], () => next.fill(nextDay, 'checked'), { isCheckIn: true });
+  const debts = Object.entries({ ...wallet.debts, ...state.debts });
   return {
     user: person.name,
     today,
@@ -49,10 +50,13 @@ export function statusOf(user, now) {
     lastDay: days.at(-1) ?? null,
     balances: { ...wallet.balances(), ...(state.freezes > 0 && { freezes: state.freezes }) },
     expiring: wallet.expiring(),
-    overpaid: Object.entries(state.overpaid)
+    overpaid: Object.entries({
+      ...state.overpaid,
+      ...Object.fromEntries(debts.map(([asset, amount]) => [` ${asset}`, amount])),
+    })
       .filter(([, amount]) => amount !== 0)
       .sort(([a], [b]) => (a < b ? -1 : 1))
-      .map(([key, amount]) => ({ rule: key.split(' ')[0], asset: key.split(' ')[1], amount })),
+      .map(([key, amount]) => ({ rule: key.split(' ')[0] || null, asset: key.split(' ')[1], amount })),
     cycles: rules.rewards.flatMap((rule) => {
       const window = windowOf(rule, days[0] ?? today);
       return rule.steps && isWithin(today, window) ? { rule: rule.id, until: window.to } : [];

@@ -7,10 +7,13 @@ export class ModelWallet {
   /** By "asset lastDay": what expired unspent, and how much of that revokes have let off or a merge has taken away. */
   expired = {};
   forgiven = {};
+  /** By asset: what any credit repays. */
+  debts = {};
 
   copy() {
     const units = Object.fromEntries(Object.entries(this.units).map(([asset, held]) => [asset, [...held]]));
-    return Object.assign(new ModelWallet(), { units, expired: { ...this.expired }, forgiven: { ...this.forgiven } });
+    const [expired, forgiven, debts] = [this.expired, this.forgiven, this.debts].map((book) => ({ ...book }));
+    return Object.assign(new ModelWallet(), { units, expired, forgiven, debts });
   }
 
   balances() {
@@ -51,9 +54,16 @@ export class ModelWallet {
   pourInto(other) {
     for (const [asset, units] of Object.entries(this.units))
       for (const lastDay of units) other?.credit(asset, 1, lastDay);
+    for (const [asset, amount] of Object.entries(other ? this.debts : {}))
+      other.debts[asset] = (other.debts[asset] ?? 0) + amount;
+    [this.units, this.debts] = [{}, {}];
+  }
+
+  /** What expired here can from now on be let off in another wallet, or in none. */
+  handOverExpiries(other) {
     for (const key of other ? Object.keys({ ...this.expired, ...this.forgiven }) : [])
       other.forgiven[key] = (other.forgiven[key] ?? 0) + (this.forgiven[key] ?? 0) - (this.expired[key] ?? 0);
-    [this.units, this.forgiven] = [{}, { ...this.expired }];
+    this.forgiven = { ...this.expired };
   }
 
   /** How much of an amount is gone already, with what has expired on its last day since it was paid, if that is known. */

@@ -248,6 +248,7 @@ describeDashboard('Users page', () => {
     await see('2 days', dialog);
     expect(await button('Merge', dialog).isDisabled()).toBe(true);
     await page.getByRole('combobox', { name: 'balances' }).selectOption('add');
+    await see('3 days, 10 points', dialog);
     await confirm('Merge');
     await see('Merged into mei.');
     await see('This user was part of a merge');

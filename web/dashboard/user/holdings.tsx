@@ -24,15 +24,15 @@ export function Holdings({ status: { expiring, overpaid } }: { status: Status })
       <Panel
         title={debts}
         hint={t(
-          'What a rule has overpaid is withheld from its next rewards.',
-          '规则多发的部分，会从它之后的奖励中抵扣。',
+          'What a rule has overpaid is withheld from its next rewards. A debt from a merge is repaid by any credit.',
+          '规则多发的部分，会从它之后的奖励中抵扣；合并产生的欠款则由任意入账抵扣。',
         )}
       >
         <Table
           label={debts}
           head={[t('Rule', '规则'), t('Asset', '资产'), t('Amount', '数量')]}
           numbersFrom={2}
-          rows={overpaid.map(({ rule, asset, amount }) => [rule, asset, count(amount)])}
+          rows={overpaid.map(({ rule, asset, amount }) => [rule ?? t('Any credit', '任意入账'), asset, count(amount)])}
           empty={t('Nothing is owed.', '没有待抵扣的奖励。')}
         />
       </Panel>

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ProgramInfo, Status, UserExport } from '../../../src/index.js';
+import type { MergeResult, ProgramInfo, Status, UserExport } from '../../../src/index.js';
 import { path } from '../../shared/http.js';
-import { dayCount } from '../../shared/words.js';
+import { dayCount, sumByAsset } from '../../shared/words.js';
 import { api } from '../api.js';
-import { amountsList, listed } from '../format.js';
+import { amountsList, listed, signed } from '../format.js';
 import { useLoad } from '../load.js';
 import { done, type Outcome, WriteDialog } from '../parts/dialog.js';
 import { Checkbox, SelectField, TextField } from '../parts/fields.js';
@@ -45,16 +45,49 @@ function Side({ side }: { side: Belongings }): VNode {
   );
 }
 
+/** What the other user will be left with. */
+function Forecast({ result: { hidden, blocked, programs } }: { result: MergeResult }): VNode {
+  return (
+    <div aria-live="polite">
+      {hidden && (
+        <p class="notice warn">
+          {blocked
+            ? t('After the merge, the other user is blocked.', '合并后，并入的用户将处于封禁状态。')
+            : t('After the merge, the other user is hidden.', '合并后，并入的用户将处于隐藏状态。')}
+        </p>
+      )}
+      <dl class="facts">
+        {programs.flatMap(({ program, totalDays, changes, balances, overpaid }) => {
+          const byRules = amountsList(sumByAsset(changes.filter(({ rule }) => rule)), signed);
+          const owed = amountsList(sumByAsset(overpaid));
+          const parts = [
+            dayCount(t, totalDays),
+            amountsList(balances),
+            byRules && t(`rewards ${byRules}`, `奖励调整 ${byRules}`),
+            owed && t(`owes ${owed}`, `待抵扣 ${owed}`),
+          ];
+          return [
+            <dt key={`name ${program}`}>{t(`Afterwards in ${program}`, `合并后（${program}）`)}</dt>,
+            <dd key={`figures ${program}`}>{listed(parts.filter(Boolean))}</dd>,
+          ];
+        })}
+      </dl>
+    </div>
+  );
+}
+
 export function MergeDialog({ subject: { user }, onClose }: CorrectionProps): VNode {
   const [into, setInto] = useState('');
   const [balances, setBalances] = useState<'' | 'add' | 'drop'>('');
   const [isMeant, setMeant] = useState(false);
   const guest = useLoad(() => readBelongings(user), null);
   const account = useLoad(async () => (into ? readBelongings(into) : null), into, { delayMs: 300 });
+  const merge = (dryRun: boolean): Promise<MergeResult> =>
+    api(path`users/${user}/merge`, { body: { into, balances, dryRun, actor: actor() } });
+  const isChosen = Boolean(into && balances) && into !== user;
+  const dryRun = useLoad(async () => (isChosen ? merge(true) : null), `${balances} ${into}`, { delayMs: 300 });
   const write = async (): Promise<Outcome> => {
-    const { merged } = await api<{ merged: boolean }>(path`users/${user}/merge`, {
-      body: { into, balances, actor: actor() },
-    });
+    const { merged } = await merge(false);
     if (merged) return done(t(`Merged into ${into}.`, `已合并到 ${into}。`));
     return { tone: 'warn', text: t('Nothing was left to merge.', '已没有可合并的内容。') };
   };
@@ -65,7 +98,7 @@ export function MergeDialog({ subject: { user }, onClose }: CorrectionProps): VN
         'Moves this user’s days, events and tags to another user, in every program. It cannot be undone.',
         '把该用户在所有活动中的签到记录、事件和标签并入另一位用户，无法撤销。',
       )}
-      isReady={Boolean(guest.data && account.data && balances) && into !== user}
+      isReady={isChosen && Boolean(guest.data && account.data && dryRun.data)}
       write={write}
       onClose={onClose}
     >
@@ -112,14 +145,7 @@ export function MergeDialog({ subject: { user }, onClose }: CorrectionProps): VN
         }}
         onChange={setBalances}
       />
-      {balances === 'add' && (
-        <p class="quiet">
-          {t(
-            'Someone who can make new ids at will can collect a welcome gift again and again this way.',
-            '注意：能随意注册新 ID 的人，可以借此反复领取新人奖励。',
-          )}
-        </p>
-      )}
+      {isChosen && <Loaded load={dryRun}>{(result) => result && <Forecast result={result} />}</Loaded>}
     </WriteDialog>
   );
 }

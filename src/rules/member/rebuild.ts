@@ -1,0 +1,91 @@
+// Makes a member again from their ledger, for the repair of an account that cannot be read. Entries that were dropped, and
+// progress, which has none, are missing from it, so the caller must check the result.
+
+import { addAmounts } from '../../plumbing/collections.js';
+import { later, plus } from '../../time/days.js';
+import { type EntryDetails, type Holdings, withheldIn } from '../entry-details.js';
+import { OTHERWISE } from '../pools/pool-rule.js';
+import type { Rules } from '../program/compiled.js';
+import { lastDayIn } from '../revokes/ledger-summary.js';
+import type { FiledEntry } from '../revokes/paid-days.js';
+import { useMakeUp } from '../streaks/make-ups.js';
+import { takeFromLots, withCredit } from '../wallets/lots.js';
+import { splitWallet, withWallet } from '../wallets/shared.js';
+import { Draft } from './draft.js';
+import { type Member, newMember, todayOf } from './member.js';
+
+/** What a revoke or a merge notes in its entry, because its changes do not tell how it moved these. */
+export function holdingsOf({ lots, overpaid, debts, makeUps, wins }: Member): Holdings {
+  return { lots, overpaid: [...overpaid], debts: [...debts], makeUps: [...makeUps], wins: [...wins] };
+}
+
+function moveBalances(draft: Draft, entry: FiledEntry): void {
+  const { restored } = entry.details ?? {};
+  for (const { asset, amount } of entry.changes) {
+    if (amount < 0) {
+      takeFromLots(draft, asset, -amount, draft.lots.find((lot) => lot.asset === asset)?.lastDay ?? null);
+      continue;
+    }
+    draft.credit(asset, amount);
+    const lastDay = lastDayIn(entry, asset);
+    if (lastDay !== null) draft.lots = withCredit(draft.lots, { asset, amount, lastDay });
+  }
+  if (restored) draft.lots = restored.reduce(withCredit, draft.lots);
+}
+
+function moveTheRest(draft: Draft, details: EntryDetails): void {
+  const { adjustments = [], draws = [], repaid = [], goal = draft.goal, after } = details;
+  for (const { rule, asset, overpaid = 0 } of adjustments) draft.addOverpaid(rule, asset, overpaid);
+  for (const { rule, asset, amount } of withheldIn(details)) draft.withhold(rule, asset, amount);
+  for (const [asset, amount] of repaid) draft.addDebt(asset, -Math.min(amount, draft.debts.get(asset) ?? 0));
+  const won = draws.filter(({ prize }) => prize !== OTHERWISE);
+  if (won.length > 0)
+    draft.wins = addAmounts(
+      new Map(draft.wins),
+      won.map(({ pool, prize }) => [`${pool} ${prize}`, 1]),
+    );
+  draft.goal = goal;
+  if (!after) return;
+  draft.lots = after.lots;
+  [draft.overpaid, draft.debts, draft.wins] = [new Map(after.overpaid), new Map(after.debts), new Map(after.wins)];
+  draft.makeUps = new Map(after.makeUps);
+}
+
+function replayed(member: Member, entry: FiledEntry, rules: Rules): Member {
+  const { kind, day, atMs, details } = entry;
+  const draft = new Draft(member, Infinity);
+  draft.timeZone = details?.zone ?? draft.timeZone;
+  const today = todayOf(draft, rules, atMs).day;
+  if (kind === 'make_up') useMakeUp(draft, today);
+  if (kind !== 'expire' && !details?.restored) {
+    draft.settled = later(draft.settled, plus(kind === 'check_in' ? (day ?? today) : today, -1));
+    draft.clockChanges = rules.clockChanges.filter((change) => change.atMs <= atMs).length;
+  }
+  moveBalances(draft, entry);
+  if (details) moveTheRest(draft, details);
+  return draft;
+}
+
+/**
+ * The member of the program `source`, without their days. `entries` are those of all the wallet's programs, oldest first,
+ * and `rules` has the rules of each.
+ */
+export function rebuilt(
+  source: number,
+  wallet: number,
+  entries: readonly FiledEntry[],
+  rules: ReadonlyMap<number, Rules>,
+): Member {
+  const members = new Map<number, Member>();
+  for (const entry of entries) {
+    const [own, owner] = [entry.source, wallet].map((id) => members.get(id) ?? newMember) as [Member, Member];
+    const itsRules = rules.get(entry.source) as Rules;
+    if (entry.details?.mergedOut) members.delete(entry.source);
+    else if (entry.source === wallet) members.set(wallet, replayed(own, entry, itsRules));
+    else {
+      const split = splitWallet(replayed(withWallet(own, owner), entry, itsRules), owner);
+      members.set(entry.source, split.own).set(wallet, split.owner);
+    }
+  }
+  return members.get(source) ?? newMember;
+}

@@ -1,0 +1,60 @@
+// A revoke can undo what another day was paid: without the second day of a streak, the third has not earned its prize.
+// To tell whether that prize has expired since, this keeps the last days of all that each rule has paid.
+
+import { getOrAdd } from '../../plumbing/collections.js';
+import type { EpochDay } from '../../time/days.js';
+import type { StoredCredit } from '../entry-details.js';
+
+/** A part of what a rule paid. `lastDay` is null if it never expires. */
+export interface Portion {
+  lastDay: EpochDay | null;
+  amount: number;
+}
+
+interface Credit extends Portion {
+  /** The user's latest day when it was paid. No later day can have earned it. */
+  asOf: EpochDay;
+}
+
+export class Credits {
+  /** By rule and asset, in the order of `asOf`. */
+  readonly #credits = new Map<string, Credit[]>();
+
+  /** Oldest first. Credits in a row that have the same last day are joined. */
+  get stored(): StoredCredit[] {
+    const stored: StoredCredit[] = [];
+    for (const [key, credits] of this.#credits) {
+      for (const { asOf, lastDay, amount } of credits.filter(({ amount }) => amount > 0)) {
+        const before = stored.at(-1);
+        const joined = before?.[0] === key && before[2] === lastDay ? stored.pop() : undefined;
+        stored.push([key, asOf, lastDay, amount + (joined?.[3] ?? 0)]);
+      }
+    }
+    return stored.sort((a, b) => a[1] - b[1]);
+  }
+
+  add(...[key, asOf, lastDay, amount]: StoredCredit): void {
+    const credits = getOrAdd(this.#credits, key, () => []);
+    credits.splice(credits.findLastIndex((credit) => credit.asOf <= asOf) + 1, 0, { asOf, lastDay, amount });
+  }
+
+  /**
+   * Removes up to `amount` of the credits that a day can have earned, oldest first, and then of the earlier ones, latest
+   * first. With `lastDay`, only those that have it.
+   */
+  take(key: string, day: EpochDay, amount: number, lastDay?: EpochDay | null): Portion[] {
+    const credits = this.#credits.get(key) ?? [];
+    const since = credits.findLastIndex(({ asOf }) => asOf < day) + 1;
+    const portions: Portion[] = [];
+    let wanted = amount;
+    for (const credit of [...credits.slice(since), ...credits.slice(0, since).reverse()]) {
+      if (wanted === 0) break;
+      if (credit.amount === 0 || (lastDay !== undefined && credit.lastDay !== lastDay)) continue;
+      const taken = Math.min(wanted, credit.amount);
+      credit.amount -= taken;
+      wanted -= taken;
+      portions.push({ lastDay: credit.lastDay, amount: taken });
+    }
+    return portions;
+  }
+}

@@ -1,0 +1,144 @@
+// What a user's ledger says of how each of their days was paid.
+
+import { addAmounts, getOrAdd, groupBy, sum } from '../../plumbing/collections.js';
+import type { EpochDay } from '../../time/days.js';
+import type { Lot } from '../member/member.js';
+import type { Rules } from '../program/compiled.js';
+import { LedgerSummary, lastDayIn, type PastEntry } from './ledger-summary.js';
+
+export interface FiledEntry extends PastEntry {
+  source: number;
+  link: { version: number };
+  atMs: number;
+  /** Null in format 1. */
+  rulesVersion: number | null;
+}
+
+/** One user's ledger in one program. */
+export interface Ledger {
+  source: number;
+  /** Newest first. */
+  entries: readonly FiledEntry[];
+  /** The text of the summary of the entries that were dropped. */
+  dropped: string;
+}
+
+export interface DayPayment {
+  day: EpochDay;
+  /** The version of the rules that paid it. */
+  rules: Rules;
+  /** Null if it has been dropped by age, or is in the ledger of a merged guest. */
+  entry: FiledEntry | null;
+  /** How many of the entry's draws from a pool are undone already. Those are its latest. */
+  drawsUndone(rule: string, pool: string): number;
+}
+
+/** Gives the rules that wrote an entry or, without one, those in force when the day ended. */
+export type RulesOf = (day: EpochDay, entry: FiledEntry | null) => Rules;
+
+export function summaryOf({ entries, dropped }: Ledger): LedgerSummary {
+  return entries.reduceRight((soFar, entry) => soFar.add(entry), LedgerSummary.parse(dropped));
+}
+
+function covers({ details }: PastEntry, day: EpochDay): boolean {
+  return details?.range !== undefined && details.range.from <= day && day <= details.range.to;
+}
+
+function clears(entry: PastEntry, day: EpochDay): boolean {
+  return entry.kind === 'revoke' ? entry.day === day : entry.details?.mergedOut === true;
+}
+
+/**
+ * The entry that gave a day its present mark, among entries that are newest first. Undefined if none did: the day is then
+ * from an import, from a merge, or from an entry that has been dropped.
+ */
+function entryThatMarked(entries: readonly FiledEntry[], day: EpochDay, isExcused: boolean): FiledEntry | undefined {
+  // After travel, a day that counts can lie among the excused days that were ended, and it stays.
+  const ends = (entry: PastEntry): boolean => isExcused && entry.kind === 'end_excuse' && covers(entry, day);
+  const cleared = entries.findIndex((entry) => clears(entry, day) || ends(entry));
+  const since = entries.slice(0, cleared < 0 ? undefined : cleared);
+  if (!isExcused) return since.find((entry) => entry.day === day);
+  const excuses = since.filter(({ kind }) => kind === 'excuse');
+  // Of excuses that overlap, the first marked the day. One of format 1 does not name its days.
+  return excuses.findLast((entry) => covers(entry, day)) ?? excuses.find(({ details }) => !details?.range);
+}
+
+/** Whether a revoke or a merge took the day away, with no merge since that could have brought it back. */
+function wasCleared(entries: readonly PastEntry[], day: EpochDay): boolean {
+  const latest = entries.find((entry) => entry.details?.mergedIn || clears(entry, day));
+  return latest !== undefined && clears(latest, day);
+}
+
+/** One write's view of the ledger. Taking back uses up the `credits` of its summary. */
+export class PaidDays {
+  readonly summary: LedgerSummary;
+  /** By asset and last day, in this write. In a merge, the programs of a wallet share it. */
+  alreadyLetOff = new Map<string, number>();
+  /** Of every program of the wallet, since what one pays expires in the owner. */
+  readonly #summaries: LedgerSummary[];
+  readonly #expiries = new Map<string, { entry: FiledEntry; amount: number }[]>();
+  readonly #entriesByDay: Map<EpochDay | null, FiledEntry[]>;
+  /** Those that can mark or clear any day. */
+  readonly #wideEntries: FiledEntry[];
+  readonly #undoings: FiledEntry[];
+  readonly #rulesOf: RulesOf;
+
+  constructor(own: Ledger, othersOfWallet: readonly Ledger[], rulesOf: RulesOf) {
+    this.summary = summaryOf(own);
+    this.#summaries = [this.summary, ...othersOfWallet.map(summaryOf)];
+    for (const entry of [own, ...othersOfWallet].flatMap(({ entries }) => entries))
+      for (const { asset, lastDay, amount } of entry.details?.expired ?? [])
+        getOrAdd(this.#expiries, `${asset} ${lastDay}`, () => []).push({ entry, amount });
+    this.#entriesByDay = groupBy(own.entries, ({ day }) => day);
+    this.#wideEntries = own.entries.filter(({ kind }) => ['merge', 'excuse', 'end_excuse'].includes(kind));
+    this.#undoings = own.entries.filter(({ details }) => details?.undone);
+    this.#rulesOf = rulesOf;
+  }
+
+  /** Null if the day came from nothing that could pay, such as an import. */
+  paymentOf(day: EpochDay, isExcused: boolean): DayPayment | null {
+    const entries = this.#entriesAbout(day);
+    const entry = entryThatMarked(entries, day, isExcused) ?? null;
+    if (!entry && (wasCleared(entries, day) || !this.summary.wasPaidFor(day, isExcused))) return null;
+    return {
+      day,
+      entry,
+      rules: this.#rulesOf(day, entry),
+      drawsUndone: (rule, pool) => (entry ? this.#drawsUndone(entry, rule, pool) : 0),
+    };
+  }
+
+  /** Gives how much of a credit has expired unspent, and is not charged again. `paid` is the entry that is undone. */
+  letOff({ asset, amount, lastDay }: Lot, paid: FiledEntry | null): number {
+    const key = `${asset} ${lastDay}`;
+    const inAll = sum(this.#summaries.map((summary) => summary.expiredUnspent(asset, lastDay)));
+    let gone = Math.min(amount, inAll - (this.alreadyLetOff.get(key) ?? 0));
+    if (gone > 0 && paid && lastDayIn(paid, asset) === lastDay) {
+      // Travel can lead back into a day whose lot has expired already. That took nothing of what is credited afterwards.
+      const since = (this.#expiries.get(key) ?? []).filter(({ entry: { source, link, atMs } }) =>
+        source === paid.source ? link.version > paid.link.version : atMs >= paid.atMs,
+      );
+      gone = Math.min(gone, sum(since.map((expiry) => expiry.amount)));
+    }
+    if (gone > 0) addAmounts(this.alreadyLetOff, [[key, gone]]);
+    return Math.max(0, gone);
+  }
+
+  /** Newest first. */
+  #entriesAbout(day: EpochDay): FiledEntry[] {
+    return [...(this.#entriesByDay.get(day) ?? []), ...this.#wideEntries].sort(
+      (a, b) => b.link.version - a.link.version,
+    );
+  }
+
+  /** Earlier revokes can have undone some draws of an excuse, which marks several days. */
+  #drawsUndone(marking: FiledEntry, rule: string, pool: string): number {
+    const undone = this.#undoings.flatMap(({ day, details, link }) => {
+      if (day === null) return [];
+      const older = this.#entriesAbout(day).filter((entry) => entry.link.version < link.version);
+      const marked = entryThatMarked(older, day, false) ?? entryThatMarked(older, day, true);
+      return marked === marking ? (details?.undone ?? []) : [];
+    });
+    return sum(undone.filter((one) => one.rule === rule && one.asset === pool).map(({ amount }) => amount));
+  }
+}

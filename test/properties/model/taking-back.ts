@@ -1,0 +1,185 @@
+// Taking back from a modelled user, by a revoke or by a merge.
+import { NEVER } from './dates.js';
+import { differences } from './earnings.js';
+import { NOTHING } from './payments.js';
+
+const total = (items) => items.reduce((sum, { amount }) => sum + amount, 0);
+const lineOf = (lines, { rule, asset }) => lines.find((line) => line.rule === rule && line.asset === asset);
+
+/** `user` pays it back, and `payee` was paid it. In a revoke they are the same, and in a merge the payee is the guest. */
+class Taking {
+  owed = {};
+
+  constructor(user, payee = user, accountOverpaid = {}) {
+    Object.assign(this, { user, payee, accountOverpaid });
+  }
+
+  undo(day, { rule, asset, amount, paid, withheld, cut, draws }, receipt) {
+    const { user, payee } = this;
+    const received = Math.max(0, amount - cut);
+    const owedAgain = Math.min(withheld, received);
+    user.tally('overpaid', rule, asset, owedAgain);
+    const net = payee.state.netPaid[`${rule} ${asset}`] ?? 0;
+    const claimed = user.debt(rule, asset) - (this.accountOverpaid[`${rule} ${asset}`] ?? 0);
+    const due = Math.min(received - owedAgain, Math.max(net - claimed, Math.min(paid, net)));
+    if (due <= 0) return;
+    const lastDay = receipt.lastDays[asset] ?? NEVER;
+    if (!(asset in user.rules.pools)) {
+      const own = this.takeCredits(day, rule, asset, Math.min(due, paid), lastDay);
+      const parts = [...own, ...this.takeCredits(day, rule, asset, due - Math.min(due, paid))];
+      const overpaid = this.take(rule, asset, [...parts, { lastDay, amount: due - total(parts) }], receipt);
+      payee.tally('netPaid', rule, asset, overpaid - due);
+      return;
+    }
+    const own = draws.slice(-due);
+    for (const prize of own.flat()) {
+      user.tally('overpaid', rule, prize.asset, prize.withheld);
+      this.take(
+        rule,
+        prize.asset,
+        [{ lastDay: receipt.lastDays[prize.asset] ?? NEVER, amount: prize.amount }],
+        receipt,
+      );
+    }
+    payee.tally('netPaid', rule, asset, -own.length);
+    user.tally('overpaid', rule, asset, due - own.length);
+    if (own.length > 0) this.forgetDraws(draws, own.length);
+  }
+
+  /** The rule's credits from the day on, and then those before it, latest first. */
+  takeCredits(day, rule, asset, amount, onlyLastDay) {
+    const credits = this.payee.state.credits
+      .filter((one) => one.rule === rule && one.asset === asset && one.lastDay === (onlyLastDay ?? one.lastDay))
+      .sort((a, b) => a.asOf.localeCompare(b.asOf));
+    const inOrder = [
+      ...credits.filter(({ asOf }) => asOf >= day),
+      ...credits.filter(({ asOf }) => asOf < day).reverse(),
+    ];
+    const parts = [];
+    for (const credit of inOrder) {
+      const taken = Math.min(credit.amount, amount - total(parts));
+      credit.amount -= taken;
+      parts.push({ lastDay: credit.lastDay, amount: taken });
+    }
+    return parts;
+  }
+
+  /** The other days of an excuse have the same draws in their receipts. */
+  forgetDraws(draws, count) {
+    const without = (line) =>
+      line.draws === draws ? { ...line, paid: line.paid - count, draws: draws.slice(0, -count) } : line;
+    const { receipts } = this.payee.state;
+    for (const [day, all] of Object.entries(receipts))
+      receipts[day] = all.map((receipt) => ({ ...receipt, lines: receipt.lines.map(without) }));
+  }
+
+  /** Gives how much is left as overpaid: what neither had expired, nor was held, nor became a debt. */
+  take(rule, asset, parts, { lastDays, expiredBefore, repaid }) {
+    const { user, payee } = this;
+    let lacking = 0;
+    for (const { lastDay, amount } of parts) {
+      const gone = payee.wallet.letOff(asset, amount, lastDay, lastDay === lastDays[asset] ? expiredBefore : undefined);
+      const taken = Math.min(amount - gone, user.balance(asset));
+      user.debit(asset, taken, 'takenBack', lastDay);
+      lacking += amount - gone - taken;
+    }
+    const owed = user === payee ? Math.min(lacking, (repaid[asset] ?? 0) - (this.owed[asset] ?? 0)) : lacking;
+    this.owed[asset] = (this.owed[asset] ?? 0) + owed;
+    user.debtsFor(asset)[asset] = (user.debtsFor(asset)[asset] ?? 0) + owed;
+    user.tally('overpaid', rule, asset, lacking - owed);
+    return lacking - owed;
+  }
+}
+
+/** Clears a day, and takes back what it was paid. */
+export function clearDay(user, day) {
+  const [before, receipt] = [{ ...user.state.marks }, user.receiptOf(day)];
+  delete user.state.marks[day];
+  delete user.state.receipts[day];
+  user.noteDay(day);
+  if (!receipt) return;
+  const taking = new Taking(user);
+  const lost = differences(user.program, receipt.rules, user.state.marks, before).map((one) => ({
+    ...NOTHING,
+    ...lineOf(receipt.lines, one),
+    ...one,
+  }));
+  for (const line of lost) if (line.amount > 0) taking.undo(day, line, receipt);
+  for (const { rule, asset, amount, overpaid } of lost)
+    if (amount < 0) user.withhold(rule, asset, Math.min(-amount, overpaid));
+  for (const line of receipt.boosts)
+    taking.undo(day, { ...line, amount: line.paid + line.withheld + line.cut }, receipt);
+}
+
+/** What two histories earn apart, less what a third earns. */
+export function excessOver(program, rules, joined, own, guest) {
+  const all = [...differences(program, rules, joined, own), ...differences(program, rules, {}, guest)];
+  return rules.rewards.flatMap(({ id: rule }) =>
+    [...new Set(all.filter((one) => one.rule === rule).map(({ asset }) => asset))].sort().map((asset) => ({
+      rule,
+      asset,
+      amount: total(all.filter((one) => one.rule === rule && one.asset === asset)),
+    })),
+  );
+}
+
+/** The guest's writes that could pay, newest first, each with the days that still have its mark. */
+function paidWritesOf(guest) {
+  const writes = new Map();
+  for (const day of Object.keys(guest.state.marks).sort()) {
+    const receipt = guest.state.marks[day] !== 'frozen' && guest.receiptOf(day);
+    if (!receipt) continue;
+    const id = receipt.number || day;
+    writes.set(id, { receipt, days: [...(writes.get(id)?.days ?? []), day] });
+  }
+  return [...writes.values()].sort((a, b) => b.receipt.number - a.receipt.number || b.days[0].localeCompare(a.days[0]));
+}
+
+/**
+ * Takes back what the guest's writes earned beyond what they add to the account's `own` marks, each by its own rules.
+ * `host` has the joined marks, and `accountOverpaid` is what they had overpaid before the guest's was added.
+ */
+export function takeBackExcess(host, guest, own, accountOverpaid) {
+  const [joined, theirs] = [{ ...host.state.marks }, { ...guest.state.marks }];
+  const excessBy = (rules) => excessOver(host.program, rules, joined, own, theirs);
+  const left = {};
+  const add = ({ rule, asset }, amount) => {
+    left[`${rule} ${asset}`] = (left[`${rule} ${asset}`] ?? 0) + amount;
+  };
+  const writes = paidWritesOf(guest).map(({ receipt, days }) => {
+    const [theirsAfter, withIt] = [{ ...theirs }, excessBy(receipt.rules)];
+    for (const day of days) {
+      delete theirs[day];
+      if (own[day]) joined[day] = own[day];
+      else delete joined[day];
+    }
+    const without = excessBy(receipt.rules);
+    const named = [...differences(host.program, receipt.rules, theirs, theirsAfter), ...withIt, ...without];
+    const excesses = named
+      .filter((one, index) => lineOf(named, one) === named[index])
+      .map((one) => ({ ...one, amount: (lineOf(withIt, one)?.amount ?? 0) - (lineOf(without, one)?.amount ?? 0) }));
+    for (const one of excesses) add(one, one.amount);
+    return { receipt, day: days[0], excesses };
+  });
+  for (const one of writes.length > 0 ? excessBy(writes.at(-1).receipt.rules) : []) add(one, Math.min(0, one.amount));
+
+  const taking = new Taking(host, guest, accountOverpaid);
+  for (const { receipt, day, excesses } of writes) {
+    const undone = excesses
+      .map((one) => ({ ...one, amount: Math.min(one.amount, left[`${one.rule} ${one.asset}`]) }))
+      .filter(({ amount }) => amount > 0);
+    for (const one of undone) {
+      add(one, -one.amount);
+      taking.undo(day, { ...NOTHING, ...lineOf(receipt.lines, one), ...one }, receipt);
+    }
+    for (const line of receipt.boosts) {
+      const { times, rules } = receipt.rules.boosts.find(({ id }) => id === line.rule);
+      const covered = (lines) =>
+        lines.filter(({ rule, asset }) => asset === line.asset && (rules?.includes(rule) ?? true));
+      const base = total(covered(receipt.lines).map(({ paid }) => ({ amount: paid }))) - total(covered(undone));
+      const amount =
+        line.paid + line.withheld + line.cut - Math.floor((Math.max(0, base) * Math.round(times * 100 - 100)) / 100);
+      if (covered(undone).length > 0 && amount > 0) taking.undo(day, { ...line, amount }, receipt);
+    }
+  }
+}
