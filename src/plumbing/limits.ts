@@ -42,6 +42,8 @@ export const limits = {
   restDates: 2000,
   unitCharacters: 32,
   clockAheadMs: 5 * 60_000,
+  /** How far a process's clock may be from the SQL server's. */
+  clockSkewMs: 5 * 60_000,
   jumps: 2,
   jumpWindowMs: 30 * 24 * 3_600_000,
   idempotencyHours: 24 * 31,

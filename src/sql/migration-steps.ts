@@ -40,7 +40,7 @@ const FORMAT_2 = {
 const FORMAT_3_TABLES: Table[] = [tables.ledgerPacks, tables.unions];
 
 export const FORMAT_4 = {
-  tables: [tables.history, tables.erasures, tables.leftovers, tables.lostPrograms] as Table[],
+  tables: [tables.waypoints, tables.erasures, tables.leftovers, tables.lostPrograms] as Table[],
   columns: new Map<Table, string[]>([
     [tables.names, ['last_name', 'last_version', 'deleted_ms']],
     [tables.subscribers, ['sent_from', 'attended_ms', 'paused_until_ms']],

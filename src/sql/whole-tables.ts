@@ -17,7 +17,7 @@ const PAGE_ROWS = 2000;
 const WIDE_PAGE_ROWS = 50;
 
 /** Their rows are no sign that a database has been used. */
-const BOOK_KEEPING: Table[] = [tables.settings, tables.counters, tables.history, tables.tasks];
+const BOOK_KEEPING: Table[] = [tables.settings, tables.counters, tables.waypoints, tables.tasks];
 
 /** Each database has its own record of migrations. */
 export const copiedTables: Table[] = Object.values(tables).filter((table) => table !== tables.migrations);

@@ -2,12 +2,11 @@
 // whose clock is far from the SQL server's writes nothing. The server's time is read once a second and carried forward by the
 // monotonic clock, which shows a jump at once and costs a write no query.
 import { DaybitError } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
 import { coalesced } from '../plumbing/waiting.js';
 import { readClockMs } from '../sql/clock.js';
 import type { Database } from '../sql/database.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../time/days.js';
-
-const SKEW_MS = 5 * MINUTE_MS;
 
 function describeSpan(ms: number): string {
   if (ms >= 2 * DAY_MS) return `${Math.round(ms / DAY_MS)} days`;
@@ -40,7 +39,7 @@ export class ClockCheck {
 
   /** By the latest reading of the server's time. */
   get isWrong(): boolean {
-    return Math.abs(this.#aheadMs) > SKEW_MS;
+    return Math.abs(this.#aheadMs) > limits.clockSkewMs;
   }
 
   /** For the middle of a transaction, which must not wait for another connection. */

@@ -6,9 +6,9 @@ import { isShared } from '../rules/wallets/shared.js';
 import { addPostings } from '../sql/books.js';
 import { readCounters, setCounters, setDamaged } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
-import { dropOldMarks, leaveMark } from '../sql/history.js';
 import { type OutboxRow, takeOutboxPage } from '../sql/outbox.js';
 import { readTasks } from '../sql/tasks.js';
+import { dropOldWaypoints, leaveWaypoint } from '../sql/waypoints.js';
 import type { Catalog, Catalogs } from './catalog.js';
 import type { ClockCheck } from './clock-check.js';
 import { foldBitmaps } from './fold-bitmaps.js';
@@ -85,8 +85,8 @@ export async function foldPage(
   await foldBitmaps(tx, counters.tick + 1, effects.bits.values());
   await foldBoards(tx, catalog, nowMs(), [...effects.moves.values(), ...movesForRecounts(tx, tasks, effects)]);
   addPostings(tx, effects.postings.all);
-  leaveMark(tx, counters.slots);
-  if (counters.tick % FOLDS_PER_TIDYING === 0) await dropOldMarks(tx);
+  leaveWaypoint(tx, counters.slots);
+  if (counters.tick % FOLDS_PER_TIDYING === 0) await dropOldWaypoints(tx);
   // Redis would keep what a refused commit takes back.
   clock.throwIfWrong();
   setCounters(tx, await foldIntoRedis(hot, tx, catalog, isWhole ? counters : { ...counters, generation: 0 }, page));

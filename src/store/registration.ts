@@ -11,10 +11,10 @@ import { DaybitError } from '../plumbing/errors.js';
 import { lockCounter, setCounters } from '../sql/counters.js';
 import type { Database, Transaction } from '../sql/database.js';
 import { type Erasure, flagsAfter, readErasures } from '../sql/erasures.js';
-import { leaveMark } from '../sql/history.js';
 import { insertEffects } from '../sql/outbox.js';
 import { byPartition, forUser, lockPartition } from '../sql/partitions.js';
 import { insertUsers, lockUsers, readSlots, type UserRow } from '../sql/users.js';
+import { leaveWaypoint } from '../sql/waypoints.js';
 import type { Changes } from './changes.js';
 import type { Store } from './store.js';
 
@@ -28,7 +28,7 @@ export interface Registration {
 
 function takeSlots(tx: Transaction, firstFree: number, count: number): Slot[] {
   setCounters(tx, { slots: firstFree + count });
-  leaveMark(tx, firstFree + count);
+  leaveWaypoint(tx, firstFree + count);
   return Array.from({ length: count }, (_, index) => slotAfter(FIRST_SLOT, firstFree + index));
 }
 

@@ -1,10 +1,10 @@
 // A restore, or a failover to a replica that is behind, takes back what this process has in memory, and slots and ticks are
-// then given out a second time. So the process notes the database's newest mark, and looks once a second whether it is still there.
+// then given out a second time. So the process notes the database's newest waypoint, and looks once a second whether it is still there.
 import type { Slot } from '../formats/slots.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { coalesced } from '../plumbing/waiting.js';
 import type { Database } from '../sql/database.js';
-import { type Position, readPosition, readSlotsKept } from '../sql/history.js';
+import { type Position, readPosition, readSlotsKept } from '../sql/waypoints.js';
 
 /** The slots that this process may have known as some user's, and that are nobody's or another's since a restore. */
 export interface LostSlots {

@@ -1,0 +1,48 @@
+// Rows by which a process can tell that the database has been put back to an earlier state. Counters cannot tell that: after
+// a restore they rise through the same values again.
+import { randomInt } from 'node:crypto';
+import { type Queries, sql, type Transaction } from './database.js';
+import { tables } from './tables.js';
+
+/** A process that has missed more than so many takes that for a restore. */
+const KEPT_WAYPOINTS = 50_000;
+
+/** A state of the database: its newest waypoint, if it has one, and its counters. */
+export interface Position {
+  id: number | null;
+  /** Its time in microseconds, with random last digits. This tells it from one that gets the same id after a restore. */
+  atUs: number | null;
+  slots: number;
+  tick: number;
+}
+
+/** For a transaction whose results processes keep in memory. At least `slots` have been given out when it commits. */
+export function leaveWaypoint(tx: Transaction, slots = 0): void {
+  tx.insert(tables.waypoints, [[Date.now() * 1000 + randomInt(1000), slots]]);
+}
+
+/** The present position, and whether the database still has the earlier one's waypoint. */
+export async function readPosition(queries: Queries, earlier?: Position): Promise<Position & { follows: boolean }> {
+  type Row = Omit<Position, 'atUs'> & { at_us: number | null; earlier_us: number | null };
+  const [row] = await queries.all<Row>(sql`SELECT
+    (SELECT MAX(id) FROM daybit_waypoints) AS id,
+    (SELECT at_us FROM daybit_waypoints ORDER BY id DESC LIMIT 1) AS at_us,
+    (SELECT value FROM daybit_counters WHERE name = 'slots') AS slots,
+    (SELECT value FROM daybit_counters WHERE name = 'tick') AS tick,
+    (SELECT at_us FROM daybit_waypoints WHERE id = ${earlier?.id ?? -1}) AS earlier_us`);
+  const { id, at_us, slots, tick, earlier_us } = row as Row;
+  return { id, atUs: at_us, slots, tick, follows: earlier_us === (earlier?.atUs ?? null) };
+}
+
+/** How many slots had been given out at the point to which the database went back. Waypoints since then are later than the lost one. */
+export async function readSlotsKept(queries: Queries, lost: Position): Promise<number> {
+  const [row] = await queries.all<{ slots: number | null }>(
+    sql`SELECT MAX(slots) AS slots FROM daybit_waypoints WHERE at_us <= ${lost.atUs}`,
+  );
+  return row?.slots ?? 0;
+}
+
+export async function dropOldWaypoints(tx: Transaction): Promise<void> {
+  const lastDropped = ((await readPosition(tx)).id ?? 0) - KEPT_WAYPOINTS;
+  if (lastDropped > 0) tx.run(sql`DELETE FROM daybit_waypoints WHERE id <= ${lastDropped}`);
+}
