@@ -27,7 +27,7 @@ export interface DaybitOptions {
   takeOverRedis?: boolean;
   /** The database's zone. Default UTC. Once the database has a day, a different one is an error. */
   timeZone?: string;
-  /** How long an idempotency key is remembered, from 1 to 744. Default 25. Senders that retry for three days need 73. */
+  /** How long an idempotency key is remembered, from 1 to 744. Default 25. That of a grant or a spend is kept for good. */
   idempotencyHours?: number;
   /** The only clock that rules read. */
   now?: () => Date;

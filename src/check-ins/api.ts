@@ -5,7 +5,7 @@ import type { ProgramRules } from '../rules/program/written.js';
 import type { WriteResult } from '../rules/results.js';
 
 export interface WriteOptions extends ActorOptions {
-  /** The same key gives the first answer again, for `idempotencyHours` (25 by default). It is scoped to the user and the program. */
+  /** The same key, user and program give the first answer again: for good with a grant or a spend, else for `idempotencyHours`. */
   idempotencyKey?: string;
   /** Kept in the ledger entry, where the user's own token can read it. */
   note?: string;

@@ -10,7 +10,7 @@ export interface CheckIns {
   enqueueCheckIn(user: UserId, options?: CheckInOptions): Promise<Queued>;
   /** Adds to the user's day in a program with a `goal`. The call that reaches the goal checks them in. */
   progress(user: UserId, amount: number, options?: CheckInOptions): Promise<WriteResult>;
-  /** Gives a user their own goal, from their next `progress` on. With null they return to the program's. */
+  /** Gives a user their own goal, or with null the program's. It checks them in if today's progress meets it. */
   setGoal(user: UserId, amount: number | null, options?: WriteOptions): Promise<WriteResult>;
   /** `dryRun` gives the same answer and stores nothing. A cost above `maxCost` is refused with `price_changed`. */
   makeUp(

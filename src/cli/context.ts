@@ -40,7 +40,10 @@ export function addGlobalFlags(program: Command): void {
         .argParser(checked(zoneField)),
     )
     .addOption(
-      new Option('--idempotency-hours <n>', 'how long an idempotency key is remembered (default: 25)')
+      new Option(
+        '--idempotency-hours <n>',
+        'how long an idempotency key is remembered, unless it is for money (default: 25)',
+      )
         .env('DAYBIT_IDEMPOTENCY_HOURS')
         .argParser(integer(1, limits.idempotencyHours)),
     );

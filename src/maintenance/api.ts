@@ -78,13 +78,13 @@ export interface Problem {
   source: string;
   user?: string;
   detail: string;
-  /** Set where a repair cannot be sure of the user's balances, and so leaves them as they are. */
+  /** Set where a repair cannot be sure of what the user had, and so leaves it as it is. */
   needsDecision?: boolean;
 }
 
 export interface VerifyOptions {
   repair?: boolean;
-  /** Lets a repair set balances from a ledger that may lack entries, which can lose points. */
+  /** Lets a repair take the ledger's word where it may lack something, which can lose points. */
   trustLedger?: boolean;
   onProgress?: OnProgress;
 }

@@ -78,13 +78,13 @@ export function registerUsers(root: Command): void {
       );
     });
 
-  question(group, 'export', 'print all that is stored about a user, as JSON')
+  question(group, 'export', "print what is stored about a user, without what is the staff's, as JSON")
     .addArgument(userArgument())
     .action(async (user: string, _flags, command: Command) => {
       await withDaybit(command, async ({ users }) => printJson(await users.export(user)));
     });
 
-  change(group, 'erase', 'remove a user from everything, for good')
+  change(group, 'erase', 'remove a user and their merged guests from everything, for good')
     .addArgument(userArgument())
     .action(async (user: string, { actor }, command: Command) => {
       await answer(

@@ -54,7 +54,10 @@ export function registerWrites(root: Command): void {
       runWrite(
         command,
         (program, options) => program.setGoal(user, amount === 'default' ? null : amount, options),
-        () => ({ recorded: `Changed the goal of ${user}`, duplicate: `${user} has that goal already` }),
+        ({ entry }) => ({
+          recorded: `Changed the goal of ${user}${entry?.kind === 'check_in' ? ', which checks them in' : ''}`,
+          duplicate: `${user} has that goal already`,
+        }),
       ),
     );
 

@@ -132,7 +132,7 @@ export function registerMaintenance(root: Command): void {
 
   question(root, 'verify', 'recompute counters, balances, bitmaps and boards, and compare')
     .option('--repair', 'mend what is wrong, then verify again')
-    .option('--trust-ledger', 'with --repair: set balances from a ledger that may lack entries')
+    .option('--trust-ledger', 'with --repair: accept a ledger that may not tell all that a user had')
     .action(async ({ repair, trustLedger }, command: Command) => {
       let remaining = 0;
       await answer(
