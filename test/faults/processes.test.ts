@@ -66,6 +66,8 @@ describe.skipIf(!has('mysql', 'postgres', 'redis'))('killed processes', () => {
     const { pair, load } = await underLoad(storage, { flags: ['--no-worker'], load: { queued: true } });
 
     await killAfter(['worker'], storage, 'database', /INSERT INTO daybit_ledger/, 1);
+    // That worker reached the database through a proxy, which is another address.
+    await daybit.webhooks.retry();
     [receiver.status, receiver.received] = [null, []];
     const unanswered = launch(['worker'], storage);
     await until(() => receiver.received.length > 0, 60_000);

@@ -44,6 +44,8 @@ export function Deliveries(props: DeliveriesProps): VNode {
   const listed = failed?.slice(0, DELIVERIES_SHOWN) ?? [];
   // A subscriber that was disabled has no failed deliveries, and a retry enables it.
   const hasWork = listed.length > 0 || health.problems.some(({ code }) => code === 'webhooks_failing');
+  // A retry would release a copy's events, which is too much for one click.
+  const isHeld = health.problems.some(({ code }) => code === 'webhooks_held');
   const total = count(Math.max(failed?.length ?? 0, (health.webhooks?.failing ?? 0) + (health.webhooks?.givenUp ?? 0)));
   const title = t('Failed webhooks', '投递失败的 Webhook');
   return (
@@ -52,7 +54,7 @@ export function Deliveries(props: DeliveriesProps): VNode {
       actions={
         <button
           type="button"
-          disabled={!mayRetry}
+          disabled={!mayRetry || isHeld}
           aria-disabled={retry.busy || !hasWork}
           onClick={() => hasWork && retry.run(() => api('deliveries/retry', { body: {} }).then(onRetried))}
         >
@@ -62,6 +64,14 @@ export function Deliveries(props: DeliveriesProps): VNode {
     >
       <NeedsRole needs="admin" what={t('Retrying', '重试')} />
       <Failure error={retry.error} />
+      {isHeld && (
+        <p class="quiet">
+          {t(
+            'This database may be a copy, so only the command line or the API can retry.',
+            '该数据库可能是副本，只能通过命令行或 API 重试。',
+          )}
+        </p>
+      )}
       {failed && failed.length > listed.length && (
         <p class="quiet">
           {t(
