@@ -1,4 +1,5 @@
 import { type ConnectionOptions, createPool, type Pool, type PoolConnection } from 'mysql2/promise';
+import { isSwitchedOn } from './connections.js';
 import { conflictSettings } from './database.js';
 import { lacksTls, parseMysqlUrl } from './mysql-url.js';
 import { CONNECT_MS, type Driver, type FaultKind, IDLE_SECONDS, LOCK_WAIT_SECONDS, POOL_SIZE } from './server.js';
@@ -24,7 +25,7 @@ const PLAIN = /^[\w",.:[\]{}-]*$/;
 const SESSION = `SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED;
   SET SESSION autocommit = 1, sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', innodb_lock_wait_timeout = ${LOCK_WAIT_SECONDS},
   net_read_timeout = ${IDLE_SECONDS}, net_write_timeout = ${IDLE_SECONDS} /*M! , idle_transaction_timeout = ${IDLE_SECONDS} */;
-  SELECT VERSION() AS version`;
+  SELECT VERSION() AS version, @@read_only AS readOnly`;
 /** MySQL has no limit for idle transactions alone, so each lowers the one for idle connections while it lasts. */
 const LIMIT_SILENCE = `SET SESSION wait_timeout = ${IDLE_SECONDS}`;
 const REPEATABLE_READ = 'SET TRANSACTION ISOLATION LEVEL REPEATABLE READ';
@@ -56,6 +57,14 @@ function explainSignIn(error: Error & { code?: string }): never {
   throw new Error(
     'it takes a password only encrypted. End the URL with ?ssl-mode=VERIFY_IDENTITY for TLS or, on a network that you trust, with ?allowPublicKeyRetrieval=true',
   );
+}
+
+async function setUp(connection: PoolConnection): Promise<{ isMariaDb: boolean }> {
+  const [replies] = await connection.query(SESSION);
+  const server = (replies as { version: string; readOnly: unknown }[][]).at(-1)?.[0];
+  // `read_only` does not bind an administrator, whose writes would go to a replica and be lost.
+  if (isSwitchedOn(server?.readOnly)) await connection.query('SET SESSION TRANSACTION READ ONLY');
+  return { isMariaDb: String(server?.version).includes('MariaDB') };
 }
 
 function poolFor(options: ConnectionOptions): Pool {
@@ -100,11 +109,10 @@ export function mysqlDriver(url: string): Driver {
     async connect() {
       const connection = await borrow().catch(explainSignIn);
       if (!prepared.has(connection.connection)) {
-        const [replies] = await connection.query(SESSION).catch((error) => {
+        ({ isMariaDb } = await setUp(connection).catch((error) => {
           connection.destroy();
           throw error;
-        });
-        isMariaDb = String((replies as { version: string }[][]).at(-1)?.[0]?.version).includes('MariaDB');
+        }));
         prepared.add(connection.connection);
       }
       return {

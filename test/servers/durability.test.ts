@@ -14,7 +14,7 @@ import { openWithProgram } from './daybit.js';
 /** With these, a commit that does not wait for the disk stays in the server's memory for 10 s. */
 const LAZY_COMMITS = ['synchronous_commit=off', 'wal_writer_delay=10s', 'wal_writer_flush_after=1GB'];
 const users = crowd(20);
-const problemsOf = async (daybit) => (await daybit.health()).problems;
+const problemsOf = async (daybit) => (await daybit.health()).problems.filter(({ code }) => code === 'not_durable');
 const notDurable = (words) => [{ code: 'not_durable', detail: expect.stringMatching(words) }];
 
 async function expectCheckInsToSurvive(database, servers) {

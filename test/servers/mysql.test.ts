@@ -153,6 +153,17 @@ describe.skipIf(!has('mysql'))('MySQL with TLS and a binary log', () => {
     expect((await daybit.health()).problems).toEqual([]);
   });
 
+  test('an administrator writes nothing to a server with read_only, and writes again once that is off', async () => {
+    await (await openWithProgram({ database })).close();
+    await sqlCommand(database, 'SET GLOBAL read_only = 1');
+    onTestFinished(() => sqlCommand(database, 'SET GLOBAL read_only = 0'));
+    const p = (await open({ database, onError() {} })).program('p');
+    await expect(p.checkIn('kai')).rejects.toThrow(/is read-only.*Nothing was written/);
+    expect((await p.status('kai')).totalDays).toBe(0);
+    await sqlCommand(database, 'SET GLOBAL read_only = 0');
+    await until(() => p.checkIn('kai'));
+  });
+
   test('binlog_format=STATEMENT fails doctor, writes name it, and they go on once it is changed', async () => {
     await (await openWithProgram({ database })).close();
     await sqlCommand(database, 'SET GLOBAL binlog_format = STATEMENT');
