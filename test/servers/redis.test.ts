@@ -86,12 +86,15 @@ describe("the rules of Aliyun's proxy for Lua", () => {
   /** For each command that a script may use, which of its arguments are keys. */
   const firstIsKey =
     `BITCOUNT EXISTS EXPIRE GET GETBIT HDEL HEXISTS HGET HLEN HMGET HSET SADD SCARD SET SETBIT SISMEMBER
-    SMEMBERS SREM TTL TYPE XACK XADD XDEL XLEN ZADD ZREM ZREMRANGEBYSCORE ZSCORE`.split(/\s+/);
+    SMEMBERS SREM TTL TYPE XACK XADD XDEL XLEN XRANGE ZADD ZREM ZREMRANGEBYSCORE ZSCORE`.split(/\s+/);
   const KEYS_OF = {
     ...Object.fromEntries(firstIsKey.map((command) => [command, (args) => args.slice(0, 1)])),
     DEL: (args) => args,
     BITOP: (args) => args.slice(1),
     XGROUP: (args) => args.slice(1, 2),
+    XINFO: (args) => args.slice(1, 2),
+    INFO: () => [],
+    TIME: () => [],
   };
 
   /** The arguments of the call whose opening bracket is at `start`. */
