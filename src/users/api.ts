@@ -46,6 +46,8 @@ export interface Users {
   /** Joins a guest to an account, all or nothing. The account ends with what their days earn together. */
   merge(from: UserId, into: UserId, options: MergeOptions): Promise<MergeResult>;
   export(user: UserId): Promise<UserExport>;
+  /** @internal For a server, which must not spend its memory on one answer. It rejects past the limit of an answer. */
+  exportAsAnswer(user: UserId): Promise<UserExport>;
   /**
    * Removes the user, and the guests who were merged into them, from everything for good. It ends their tokens and queued
    * check-ins, and a block stays. `erased` is false if the database did not know them.

@@ -1,6 +1,6 @@
 import { entriesOf } from '../accounts/ledger.js';
 import type { Reader } from '../accounts/reader.js';
-import { limits } from '../plumbing/limits.js';
+import { type AnswerSize, ENTRIES_AT_ONCE } from '../plumbing/answer-size.js';
 import type { Member } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
 import { type OwnEntry, ownEntryOf } from '../rules/results.js';
@@ -15,7 +15,9 @@ import { type LoadedAccount, wholeAccounts } from '../store/accounts.js';
 import type { Store } from '../store/store.js';
 import type { UserExport } from './api.js';
 
-export async function exportUser(store: Store, reader: Reader, user: string): Promise<UserExport> {
+/** With `size`, it stops at the limit of an answer. */
+export async function exportUser(store: Store, reader: Reader, user: string, size?: AnswerSize): Promise<UserExport> {
+  const counted = <Part>(part: Part): Part => size?.counted(part, 'Export this user with the command line.') ?? part;
   const nowMs = store.nowMs();
   const found: (Omit<UserExport['programs'][number], 'status'> & { source: Source; member: Member })[] = [];
   const stored = await forUser(store.reads, user).snapshot(async (tx) => {
@@ -30,13 +32,14 @@ export async function exportUser(store: Store, reader: Reader, user: string): Pr
       const { name, kind, rules } = source;
       const [row] = (await wholeAccounts(tx, await readMembers(tx, id, [user]))) as [LoadedAccount];
       const { member } = row.account;
-      const days = markedDaysOf(member, rules, nowMs);
+      const days = counted(markedDaysOf(member, rules, nowMs));
       if (kind === 'event') {
         if (days.length > 0) exported.events.push({ event: name, days: days.map(({ day }) => day) });
         continue;
       }
       const ledger: OwnEntry[] = [];
-      for await (const { entry } of entriesOf(tx, settings, row, limits.pageSize)) ledger.push(ownEntryOf(entry));
+      for await (const { entry } of entriesOf(tx, settings, row, ENTRIES_AT_ONCE))
+        ledger.push(counted(ownEntryOf(entry)));
       found.push({ source, member, program: name, days, ledger });
     }
     const held = new Set((await readTags(tx, slot, slot)).map(({ tag }) => tag));
@@ -48,7 +51,7 @@ export async function exportUser(store: Store, reader: Reader, user: string): Pr
       source,
       user,
       member,
-      (whole, rules) => statusOf(user, whole, rules, nowMs),
+      (whole, rules) => counted(statusOf(user, whole, rules, nowMs)),
       true,
     );
     return { program, status, days, ledger };

@@ -3,6 +3,7 @@ import type { Intake } from '../accounts/intake.js';
 import type { Reader } from '../accounts/reader.js';
 import type { Slot } from '../formats/slots.js';
 import { actorField, actorOptions, flagField, oneOf, parse, parseUser, strict } from '../input/fields.js';
+import { AnswerSize } from '../plumbing/answer-size.js';
 import { invalid } from '../plumbing/errors.js';
 import { isHidden } from '../rules/member/flags.js';
 import type { Store } from '../store/store.js';
@@ -64,6 +65,7 @@ export function createUsers({ store, reader, intake, revocations, leaveEveryRoom
     },
 
     export: (user) => exportUser(store, reader, parseUser(user)),
+    exportAsAnswer: (user) => exportUser(store, reader, parseUser(user), new AnswerSize()),
     async erase(id, options = {}) {
       const user = parseUser(id);
       const { actor } = parse(actorOptions, options, 'options');

@@ -95,7 +95,7 @@ test('a read without a cursor is refused, and says what to ask for', async () =>
     [/fewer days/, 'POST /v1/program-previews', { rules: pointsFor(1), days: 366 }],
     [/lower limit/, 'GET /v1/programs/p/versions'],
     [/lower limit/, 'GET /v1/deliveries/failed'],
-    [/command line/, 'GET /v1/users/mei'],
+    [/Export this user/, 'GET /v1/users/mei'],
     [/less at a time/, 'GET /v1/reports/active?source=p&from=2016-01-01&to=2026-01-01'],
   ])
     expect(await call(line, body), line).toMatchObject(failure(400, 'invalid_input', cure));

@@ -62,7 +62,7 @@ export const userRoutes = [
     summary: "What is stored about a user, without what is the staff's",
     access: { role: 'read' },
     answers: { 200: ['Programs, events and tags.', userExport] },
-    handle: ({ daybit, params }) => daybit.users.export(params.user),
+    handle: ({ daybit, params }) => daybit.users.exportAsAnswer(params.user),
   }),
   route({
     id: 'eraseUser',
