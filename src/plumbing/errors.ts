@@ -38,6 +38,12 @@ export function partlyWritten(error: unknown): unknown {
   return new DaybitError(error.code, error.message.replace('Nothing was written.', truth));
 }
 
+/** Whatever became of a step that prepares a write, the caller's own write was not made. */
+export function withoutDoubt(error: unknown): never {
+  if (!(error instanceof DaybitError) || error.code !== 'outcome_unknown') throw error;
+  throw new DaybitError('unavailable', 'The connection to the database was lost. Nothing was written. Try again.');
+}
+
 export function invalid(message: string): DaybitError {
   return new DaybitError('invalid_input', message);
 }

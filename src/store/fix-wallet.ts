@@ -1,12 +1,12 @@
 // A program's first ledger entry fixes which wallet it uses. That write and a save of new rules lock the same row, so
 // one waits for the other: the save is then refused, or the write is made again in the new wallet.
 
+import { withoutDoubt } from '../plumbing/errors.js';
 import type { Source } from '../rules/program/source.js';
 import { readCounters } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { lockName, readFixedWallet, writeFixedWallet } from '../sql/names.js';
 import type { Catalogs } from './catalog.js';
-import { withoutDoubt } from './registration.js';
 
 /** The transaction has decided its writes for a wallet that the program has left, so it must be taken again. */
 export class WalletChanged extends Error {}

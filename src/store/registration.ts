@@ -7,7 +7,7 @@
 
 import { Effects, ERASED } from '../formats/effects.js';
 import { FIRST_SLOT, type Slot, slotAfter } from '../formats/slots.js';
-import { DaybitError } from '../plumbing/errors.js';
+import { withoutDoubt } from '../plumbing/errors.js';
 import { lockCounter, setCounters } from '../sql/counters.js';
 import type { Database, Transaction } from '../sql/database.js';
 import { type Erasure, flagsAfter, readErasures } from '../sql/erasures.js';
@@ -40,12 +40,6 @@ async function takeBlock(tx: Transaction, count: number): Promise<Slot[]> {
   effects.bitsOf(ERASED).push(...slots);
   await insertEffects(tx, effects);
   return slots;
-}
-
-/** Whatever became of a step that prepares a write, the caller's own write was not made. */
-export function withoutDoubt(error: unknown): never {
-  if (!(error instanceof DaybitError) || error.code !== 'outcome_unknown') throw error;
-  throw new DaybitError('unavailable', 'The connection to the database was lost. Nothing was written. Try again.');
 }
 
 /**
