@@ -143,13 +143,16 @@ class Batch {
 
   /** The groups that can be decided now, without those whose row is locked or damaged. */
   #sortOut(groups: readonly Group[], lockedRows: Rows, joiners: Joiners): Ready[] {
+    const { sourcesById } = this.#context.catalog;
     const ready: Ready[] = [];
     for (const group of groups) {
       const { sources, user } = group;
       const joiner = joiners.get(group);
       // A group is also made again if a program's wallet has changed since it was made, or the program has been deleted.
-      const isOutdated = sources.some((id) => this.#context.catalog.sourcesById.get(id)?.wallet !== sources[0]);
-      if (isOutdated || (joiner === undefined && !hasAllRows(group, lockedRows))) {
+      const isOutdated = sources.some((id) => sourcesById.get(id)?.wallet !== sources[0]);
+      // Or if a restore has given its program's number to another. The writer then refuses it.
+      const isRenumbered = group.calls.some(({ item }) => sourcesById.get(item.source)?.name !== item.sourceName);
+      if (isOutdated || isRenumbered || (joiner === undefined && !hasAllRows(group, lockedRows))) {
         this.written.locked.push(group);
         continue;
       }

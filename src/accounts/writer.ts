@@ -44,7 +44,7 @@ function pausedMs(call: Call<Job, Answer> | undefined): number {
 /** Fails the calls whose program or event was deleted, or lost in a restore, while they waited. Gives the others. */
 function withoutGone(calls: Call<Job, Answer>[], { sourcesById, deleted }: Catalog): Call<Job, Answer>[] {
   return calls.filter((call) => {
-    const { source, sourceName }: Job & { sourceName?: string } = call.item;
+    const { source, sourceName } = call.item;
     if (deleted.has(source))
       call.reject(new DaybitError('not_found', 'The program or event has just been deleted. Nothing was written.'));
     else if (sourceName === undefined || sourcesById.get(source)?.name !== sourceName) call.reject(restoredMeanwhile());
@@ -104,7 +104,7 @@ export class Writer {
     return this.#batcher.waiting;
   }
 
-  submit(job: Job & { sourceName?: string }): Promise<Answer> {
+  submit(job: Job): Promise<Answer> {
     if (this.waiting >= limits.waitingCalls)
       this.#store.troubles.note('overloaded', 'Writes come faster than SQL takes them.');
     const { catalogs, clock } = this.#store;

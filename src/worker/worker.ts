@@ -72,7 +72,8 @@ export function startWorker(parts: ArchiveParts, intake: Intake, handlers: Handl
       reportedAtMs = performance.now();
       store.onError(error);
     };
-    return repeat(job, { pauseMs, firstPauseMs: 0, keepAlive: true, onError });
+    const jobIfClockIsRight = async (stopping: AbortSignal): Promise<unknown> => !store.clock.isWrong && job(stopping);
+    return repeat(jobIfClockIsRight, { pauseMs, firstPauseMs: 0, keepAlive: true, onError });
   }
 
   const jobs = [
