@@ -1,3 +1,4 @@
+# Node 24 is the newest long-term release on which the module roaring builds.
 # The full image has the compiler that the native modules need where no prebuilt binary can be had.
 FROM node:24-bookworm AS build
 WORKDIR /app

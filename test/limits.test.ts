@@ -69,9 +69,13 @@ test('`engines` is as narrow as those of the strictest dependencies, and scripts
     });
   const versions = ['20.18.3', '20.19.0', '21.7.3', '22.11.0', '22.12.0', '23.11.0', '24.0.0'];
   expect(versions.filter(admits)).toEqual(['20.19.0', '22.12.0', '24.0.0']);
+  // The module roaring does not build on Node 26, though its own `engines` admits it.
+  const { engines } = JSON.parse(read('package.json'));
+  for (const isAdmitted of [admits, (version) => isInRange(version, engines.node)])
+    expect(['25.0.0', '26.0.0'].filter(isAdmitted)).toEqual(['25.0.0']);
   // An install from git builds the pages, so the tools count too.
   const strictest = ['vite', 'vitest'].map((name) => packages[`node_modules/${name}`]);
   const supportedBy = (manifests) =>
-    versions.filter((version) => manifests.every(({ engines }) => isInRange(version, engines.node)));
+    versions.filter((version) => manifests.every((manifest) => isInRange(version, manifest.engines.node)));
   expect(supportedBy([JSON.parse(read('package.json'))])).toEqual(supportedBy(strictest));
 });

@@ -12,8 +12,8 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # Node 20 is past its end of life, and Daybit still runs on it.
-        node: [20, 22, 24, 26]
+        # Node 20 is past its end of life, and Daybit still runs on it. The module roaring does not build on 26.
+        node: [20, 22, 24]
     steps:
       - uses: actions/checkout@v6
         with:
