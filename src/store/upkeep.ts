@@ -49,6 +49,7 @@ export class Upkeep {
   #repeating: Repeating | undefined;
   /** All that was committed before this moment has been folded. These are readings of the monotonic clock. */
   #foldedUpToMs = -Infinity;
+  readonly #openedAtMs = performance.now();
   #wroteAtMs = -Infinity;
   #foldedForReadAtMs = -Infinity;
   #lastBeat: { atMs: number; newest: number } | null = null;
@@ -73,7 +74,7 @@ export class Upkeep {
 
   /** How far boards and reports may be behind, in milliseconds. */
   get lagMs(): number {
-    return this.pulse.oldest === null && !this.#hasOwnWrites ? 0 : performance.now() - Math.max(0, this.#foldedUpToMs);
+    return this.pulse.oldest === null && !this.#hasOwnWrites ? 0 : performance.now() - Math.max(this.#openedAtMs, this.#foldedUpToMs);
   }
 
   /** Called before reading a board or a report. While the outbox cannot be folded, the old answers stand. */
