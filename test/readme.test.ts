@@ -38,6 +38,7 @@ describe.each(readmes)('%s', (name) => {
 
 const pages = [
   ...readmes,
+  'CHANGELOG.md',
   ...readdirSync(join(root, 'docs')).flatMap((name) => (/\.md$/.test(name) ? `docs/${name}` : [])),
 ];
 

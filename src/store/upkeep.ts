@@ -74,7 +74,9 @@ export class Upkeep {
 
   /** How far boards and reports may be behind, in milliseconds. */
   get lagMs(): number {
-    return this.pulse.oldest === null && !this.#hasOwnWrites ? 0 : performance.now() - Math.max(this.#openedAtMs, this.#foldedUpToMs);
+    return this.pulse.oldest === null && !this.#hasOwnWrites
+      ? 0
+      : performance.now() - Math.max(this.#openedAtMs, this.#foldedUpToMs);
   }
 
   /** Called before reading a board or a report. While the outbox cannot be folded, the old answers stand. */

@@ -1,4 +1,5 @@
 // Each boost adds a share of what the rules paid. Boosts add up, and never compound.
+import { groupBy } from '../../plumbing/collections.js';
 import { type EpochDay, NO_START, weekdayOf } from '../../time/days.js';
 import type { Rules } from '../program/compiled.js';
 import type { Boost } from './boost-rule.js';
@@ -13,11 +14,14 @@ export function shareOf(base: number, hundredths: number): number {
   return Math.floor(base / 100) * hundredths + Math.floor(((base % 100) * hundredths) / 100);
 }
 
-function coveredSum(boost: Boost, payments: readonly Difference[], asset: string): number {
+function coveredSum(boost: Boost, payments: readonly Difference[] = []): number {
   let sum = 0;
-  for (const payment of payments)
-    if (payment.asset === asset && boost.covers(payment.rule, asset)) sum += payment.amount;
+  for (const { rule, asset, amount } of payments) if (boost.covers(rule, asset)) sum += amount;
   return sum;
+}
+
+function byAsset(payments: readonly Difference[]): Map<string, Difference[]> {
+  return groupBy(payments, ({ asset }) => asset);
 }
 
 /** What the rules would have paid if the user had come on the day itself, before any later day was marked. */
@@ -46,15 +50,14 @@ export function boostsOf(
 ): Difference[] {
   const boosts = rules.boosts.filter((boost) => applies(boost, step.day, tags));
   if (boosts.length === 0) return [];
+  const paid = byAsset(payments);
   // A late check-in can be paid for the days after it too. Those are not boosted, so coming late gains nothing.
-  const onTime = (step.after.lastDay ?? step.day) > step.day ? paymentsOnTime(rules, step, overpaid) : payments;
-  const assets: string[] = [];
-  for (const { asset } of payments) if (!assets.includes(asset)) assets.push(asset);
-  if (assets.length > 1) assets.sort();
+  const onTime = (step.after.lastDay ?? step.day) > step.day ? byAsset(paymentsOnTime(rules, step, overpaid)) : paid;
+  const assets = [...paid.keys()].sort();
   const shares: Difference[] = [];
   for (const boost of boosts) {
     for (const asset of assets) {
-      const base = Math.min(coveredSum(boost, payments, asset), coveredSum(boost, onTime, asset));
+      const base = Math.min(coveredSum(boost, paid.get(asset)), coveredSum(boost, onTime.get(asset)));
       const amount = shareOf(base, boost.hundredths);
       if (amount > 0) shares.push({ rule: boost.id, asset, amount });
     }
