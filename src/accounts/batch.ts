@@ -13,6 +13,7 @@ import { forUser } from '../sql/partitions.js';
 import { loaded, loadHistories, unwritten } from '../store/accounts.js';
 import type { Changes } from '../store/changes.js';
 import { slotRecord } from '../store/directory.js';
+import { lifetimesIn } from '../store/key-lifetimes.js';
 import { startRegistration } from '../store/registration.js';
 import type { Store } from '../store/store.js';
 import { type Group, jobsOf } from './groups.js';
@@ -177,13 +178,13 @@ class Batch {
   /** Reads the earlier entries that replays and revokes need. Gives the groups for which that did not fail. */
   async #readLedgers(all: Ready[]): Promise<Ready[]> {
     const { catalog } = this.#context;
+    const lifetimes = lifetimesIn(catalog);
     const payments = new Payments(this.#tx, catalog);
     const failed = new Set<Ready>();
     const looksBack = ({ group, found }: Ready): boolean =>
       group.calls.some(
         ({ item }) =>
-          item.command.kind === 'revoke' ||
-          found.some(({ row }) => row && mayBeReplay(item, row.account, catalog.settings)),
+          item.command.kind === 'revoke' || found.some(({ row }) => row && mayBeReplay(item, row.account, lifetimes)),
       );
     const reads = all.filter(looksBack).map(async (ready) => {
       const { group, found } = ready;
@@ -194,7 +195,7 @@ class Batch {
       try {
         for (const one of found) {
           const keyed = jobs.filter((job) => job.source === one.source.id && job.idempotency);
-          if (one.row && keyed.length > 0) one.remembered = await remember(this.#tx, one.row, keyed, catalog.settings);
+          if (one.row && keyed.length > 0) one.remembered = await remember(this.#tx, one.row, keyed, lifetimes);
         }
         if (revokes.length > 0) ready.paidIn = await payments.read(group.sources[0] as number, group.user, revokes);
       } catch (error) {

@@ -5,7 +5,7 @@ import { limits } from '../plumbing/limits.js';
 import { compileRules, type Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
 import { LedgerSummary } from '../rules/revokes/ledger-summary.js';
-import { type FiledEntry, type Ledger, PaidDays, type RulesOf } from '../rules/revokes/paid-days.js';
+import { type FiledEntry, type Ledger, type LetOff, PaidDays, type RulesOf } from '../rules/revokes/paid-days.js';
 import { readCarried } from '../sql/carried.js';
 import type { Queries } from '../sql/database.js';
 import { damageOf, type EntryRow, walkEntries } from '../sql/ledger.js';
@@ -18,7 +18,7 @@ import { type EpochDay, FIRST_DAY } from '../time/days.js';
 import { endOfDayMs } from '../time/zones.js';
 
 /** `newer` are the entries that have been made since the ledger was read, oldest first. */
-export type PaidIn = (source: Source, newer: readonly EntryRow[]) => PaidDays;
+export type PaidIn = (source: Source, newer: readonly EntryRow[], letOff?: LetOff) => PaidDays;
 
 /** The days of a program whose payments will be asked for. */
 export interface Asked {
@@ -38,7 +38,12 @@ async function readLedger(queries: Queries, { source, slot, account }: LoadedAcc
   return { source, entries, dropped: String(carried?.summary ?? LedgerSummary.unknownUntil(account.carriedAtMs)) };
 }
 
-function paidDaysOf(ledgers: readonly Ledger[], { id }: Source, rulesOf: RulesOf): PaidDays {
+function paidDaysOf(
+  ledgers: readonly Ledger[],
+  { id }: Source,
+  rulesOf: RulesOf,
+  letOff: LetOff = new Map(),
+): PaidDays {
   const own = ledgers.find(({ source }) => source === id) ?? {
     source: id,
     entries: [],
@@ -48,6 +53,7 @@ function paidDaysOf(ledgers: readonly Ledger[], { id }: Source, rulesOf: RulesOf
     own,
     ledgers.filter((ledger) => ledger !== own),
     rulesOf,
+    letOff,
   );
 }
 
@@ -89,7 +95,7 @@ export class Payments {
       for (const version of needed) rules.set(`${source.id} ${version}`, await this.#rules(source, version));
     }
 
-    return (source, newer) => {
+    return (source, newer, letOff) => {
       const sources = new Set([...ledgers, ...newer].map((one) => one.source));
       const whole = [...sources].map((id) => {
         const { entries = [], dropped = String(new LedgerSummary()) } = ledgers.find((one) => one.source === id) ?? {};
@@ -100,6 +106,7 @@ export class Payments {
         whole,
         source,
         (day, entry) => rules.get(`${source.id} ${versionOf?.(day, entry)}`) ?? source.rules,
+        letOff,
       );
     };
   }

@@ -1,14 +1,13 @@
 // Idempotency keys. A write with a key leaves a receipt, and a later call with that key gets the first answer again.
-import { type Account, FOR_GOOD, keptUntilMs, type Receipt } from '../formats/account.js';
+import { type Account, FOR_GOOD, type Lifetimes, mayBeForMoney, type Receipt } from '../formats/account.js';
 import { DaybitError } from '../plumbing/errors.js';
 import type { Decision } from '../rules/decision.js';
-import type { Rules } from '../rules/program/compiled.js';
 import type { Queries, Transaction } from '../sql/database.js';
 import { type EntryRow, readEntry } from '../sql/ledger.js';
 import { readAllReceipts, readReceipts } from '../sql/receipts.js';
-import type { Settings } from '../sql/settings.js';
 import type { LoadedAccount } from '../store/accounts.js';
-import { DAY_MS } from '../time/days.js';
+import type { Catalog } from '../store/catalog.js';
+import { lifetimesIn } from '../store/key-lifetimes.js';
 import { type Job, movesMoney } from './job.js';
 
 /** The receipts that an account holds itself, so that a daily key never needs a row. All others go into a table. */
@@ -22,26 +21,26 @@ export interface Remembered {
 
 export const NOTHING_REMEMBERED: Remembered = { receipts: [], entries: [] };
 
-function receiptsFor(job: Job, account: Account, spilled: readonly Receipt[], settings: Settings): Receipt[] {
+function receiptsFor(job: Job, account: Account, spilled: readonly Receipt[], lifetimes: Lifetimes): Receipt[] {
   const matches = (receipt: Receipt): boolean =>
-    job.idempotency?.keys.includes(receipt.key) === true && keptUntilMs(receipt, settings) > job.nowMs;
+    job.idempotency?.keys.includes(receipt.key) === true && lifetimes(job.source, receipt) > job.nowMs;
   return [...account.receipts, ...spilled].filter(matches);
 }
 
 /** False for a call that needs no further query. */
-export function mayBeReplay(job: Job, account: Account, settings: Settings): boolean {
-  return job.idempotency !== undefined && (account.hasSpilled || receiptsFor(job, account, [], settings).length > 0);
+export function mayBeReplay(job: Job, account: Account, lifetimes: Lifetimes): boolean {
+  return job.idempotency !== undefined && (account.hasSpilled || receiptsFor(job, account, [], lifetimes).length > 0);
 }
 
 export async function remember(
   tx: Transaction,
   { source, slot, account }: LoadedAccount,
   jobs: readonly Job[],
-  settings: Settings,
+  lifetimes: Lifetimes,
 ): Promise<Remembered> {
   const keys = jobs.flatMap(({ idempotency }) => idempotency?.keys ?? []);
   const receipts = account.hasSpilled ? await readReceipts(tx, source, slot, keys) : [];
-  const matching = jobs.flatMap((job) => receiptsFor(job, account, receipts, settings));
+  const matching = jobs.flatMap((job) => receiptsFor(job, account, receipts, lifetimes));
   const reads = [...new Set(matching.flatMap(({ entry }) => entry ?? []))].map(({ guest, ...link }) => {
     const read = (queries: Queries): Promise<EntryRow | undefined> => readEntry(queries, source, guest ?? slot, link);
     // On Citus, a guest's ledger can be on another server.
@@ -55,9 +54,9 @@ export function firstWriteOf(
   job: Job,
   { slot, account }: Pick<LoadedAccount, 'slot' | 'account'>,
   remembered: Remembered,
-  settings: Settings,
+  lifetimes: Lifetimes,
 ): { receipt: Receipt; entry: EntryRow | undefined } | undefined {
-  const first = receiptsFor(job, account, remembered.receipts, settings)
+  const first = receiptsFor(job, account, remembered.receipts, lifetimes)
     .map((receipt) => ({
       receipt,
       entry: remembered.entries.find(
@@ -65,7 +64,10 @@ export function firstWriteOf(
       ),
     }))
     // Only its entry tells whether a key from before format 4 was for money, and so outlives its time.
-    .filter(({ receipt, entry }) => receipt.expiresMs > job.nowMs || !entry || entry.isDamaged || movesMoney(entry))
+    .filter(
+      ({ receipt, entry }) =>
+        !mayBeForMoney(receipt) || receipt.expiresMs > job.nowMs || !entry || entry.isDamaged || movesMoney(entry),
+    )
     // The key's other spelling counts only for an entry of format 1.
     .find(({ receipt, entry }) => receipt.key === job.idempotency?.keys[0] || entry?.writtenMs === null);
   if (!first || first.receipt.call === job.idempotency?.call) return first;
@@ -75,17 +77,10 @@ export function firstWriteOf(
 
 /** A write that is about to be stored. `keptMs` is how long an ordinary key is kept. */
 interface Write {
+  source: number;
   decision: Decision;
   entry: EntryRow | undefined;
-  rules: Rules;
   keptMs: number;
-}
-
-function expiryOfKey({ command, nowMs }: Job, { decision: { day }, rules, keptMs }: Write): number {
-  if (movesMoney(command)) return FOR_GOOD;
-  if (command.kind !== 'progress' || day === undefined) return nowMs + keptMs;
-  // Progress can be sent again for as long as `at` reaches its day, which in the furthest zone ends half a day after UTC's.
-  return Math.max(nowMs + keptMs, (day + 1.5) * DAY_MS + rules.dayStartMs + rules.lateMs);
 }
 
 /** An account's receipts after a write: without the expired ones, and with the write's own. `spilled` go into the table. */
@@ -93,15 +88,16 @@ export function receiptsAfter(
   job: Job,
   account: Account,
   write: Write,
-  settings: Settings,
+  catalog: Catalog,
 ): { held: readonly Receipt[]; spilled: readonly Receipt[] } {
   if (!job.idempotency && account.receipts.length === 0) return { held: account.receipts, spilled: account.receipts };
-  const receipts = account.receipts.filter((receipt) => keptUntilMs(receipt, settings) > job.nowMs);
+  const lifetimes = lifetimesIn(catalog);
+  const receipts = account.receipts.filter((receipt) => lifetimes(write.source, receipt) > job.nowMs);
   if (job.idempotency) {
     receipts.push({
       key: job.idempotency.keys[0],
       call: job.idempotency.call,
-      expiresMs: expiryOfKey(job, write),
+      expiresMs: movesMoney(job.command) ? FOR_GOOD : job.nowMs + write.keptMs,
       outcome: write.decision.outcome === 'recorded' ? 'recorded' : 'duplicate',
       day: write.decision.day ?? null,
       entry: write.entry?.link ?? null,
@@ -109,7 +105,7 @@ export function receiptsAfter(
     });
   }
   // A key for money goes into the table at once, where it outlives any damage to the account.
-  const held = receipts.filter((receipt) => keptUntilMs(receipt, settings) < FOR_GOOD).slice(-HELD_RECEIPTS);
+  const held = receipts.filter((receipt) => lifetimes(write.source, receipt) < FOR_GOOD).slice(-HELD_RECEIPTS);
   return { held, spilled: receipts.filter((receipt) => !held.includes(receipt)) };
 }
 
@@ -121,14 +117,14 @@ export async function receiptsToBring(
   [guestQueries, guest]: Holder,
   [hostQueries, host]: Holder,
   nowMs: number,
-  settings: Settings,
+  lifetimes: Lifetimes,
 ): Promise<Receipt[]> {
   const spilled = guest.account.hasSpilled ? await readAllReceipts(guestQueries, guest.source, guest.slot) : [];
-  const live = [...spilled, ...guest.account.receipts].filter((receipt) => keptUntilMs(receipt, settings) > nowMs);
+  const live = [...spilled, ...guest.account.receipts].filter((receipt) => lifetimes(host.source, receipt) > nowMs);
   const keys = live.map(({ key }) => key);
   const own = [...host.account.receipts, ...(await readReceipts(hostQueries, host.source, host.slot, keys))];
-  const ownUntilMs = new Map(own.map((receipt) => [receipt.key, keptUntilMs(receipt, settings)]));
+  const ownUntilMs = new Map(own.map((receipt) => [receipt.key, lifetimes(host.source, receipt)]));
   return live
-    .filter((receipt) => keptUntilMs(receipt, settings) > (ownUntilMs.get(receipt.key) ?? 0))
+    .filter((receipt) => lifetimes(host.source, receipt) > (ownUntilMs.get(receipt.key) ?? 0))
     .map((receipt) => ({ ...receipt, entry: receipt.entry && { guest: guest.slot, ...receipt.entry } }));
 }

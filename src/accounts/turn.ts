@@ -17,6 +17,7 @@ import type { NewDelivery } from '../sql/deliveries.js';
 import type { EntryRow } from '../sql/ledger.js';
 import type { LoadedAccount } from '../store/accounts.js';
 import type { Catalog } from '../store/catalog.js';
+import { lifetimesIn } from '../store/key-lifetimes.js';
 import { refuseOthersPools } from '../store/wallet-pools.js';
 import { deliveriesOf, resultOf } from './answers.js';
 import { ledgerEntryOf, nextEntryRow } from './entries.js';
@@ -107,14 +108,19 @@ export class Turn {
 
   #replay(job: Job, own: Open, wallet: Open): WriteResult | undefined {
     const { source, row, remembered } = own.found;
-    const { settings } = this.#context.catalog;
+    const { catalog } = this.#context;
     const known = {
       receipts: [...own.spilled, ...remembered.receipts],
       entries: [...this.entries.filter((entry) => entry.source === source.id), ...remembered.entries],
     };
-    const first = firstWriteOf(job, { slot: row?.slot ?? FIRST_SLOT, account: own.account }, known, settings);
+    const first = firstWriteOf(
+      job,
+      { slot: row?.slot ?? FIRST_SLOT, account: own.account },
+      known,
+      lifetimesIn(catalog),
+    );
     if (!first) return undefined;
-    const entry = first.entry ? ledgerEntryOf(settings, first.entry) : null;
+    const entry = first.entry ? ledgerEntryOf(catalog.settings, first.entry) : null;
     const decision = {
       outcome: first.receipt.outcome,
       day: first.receipt.day ?? undefined,
@@ -191,12 +197,7 @@ export class Turn {
     const member = next ?? before.member;
     const entry = nextEntryRow(job, found.source, found.row?.slot ?? FIRST_SLOT, before, decision);
     const { catalog, idempotencyMs: keptMs } = this.#context;
-    const { held, spilled } = receiptsAfter(
-      job,
-      before,
-      { decision, entry, rules: found.source.rules, keptMs },
-      catalog.settings,
-    );
+    const { held, spilled } = receiptsAfter(job, before, { source: found.source.id, decision, entry, keptMs }, catalog);
     if (entry) this.entries = appended(this.entries, entry);
     for (const receipt of spilled) open.spilled.push(receipt);
     open.account = {

@@ -9,6 +9,7 @@ import { linesByUser } from '../sql/partitions.js';
 import { deleteExpiredReceipts } from '../sql/receipts.js';
 import type { Catalog } from '../store/catalog.js';
 import { WrongClock } from '../store/clock-check.js';
+import { lifetimesIn } from '../store/key-lifetimes.js';
 import { restoredMeanwhile } from '../store/restores.js';
 import type { Store } from '../store/store.js';
 import { type Written, writeBatch, writeNewUsers } from './batch.js';
@@ -70,7 +71,7 @@ export class Writer {
   readonly #tidy = coalesced(async () => {
     this.#untidiedReceipts = 0;
     const { db, catalogs, nowMs, onError } = this.#store;
-    await deleteExpiredReceipts(db, nowMs(), catalogs.current.settings).catch(onError);
+    await deleteExpiredReceipts(db, nowMs(), lifetimesIn(catalogs.current)).catch(onError);
   });
   /** The latest tidying. No batch waits for it, because a batch holds its users. */
   #tidying: Promise<void> | undefined;

@@ -26,11 +26,13 @@ export interface Receipt {
 /** The `expiresMs` of a key that is kept for as long as the user is. */
 export const FOR_GOOD = Number.MAX_SAFE_INTEGER;
 
-/** A key that was still valid at the upgrade is kept for good if it can be a grant's or a spend's, which name no day. */
-export function keptUntilMs(receipt: Receipt, { format4SinceMs }: { format4SinceMs: number }): number {
-  const mayBeForMoney = receipt.predatesFormat4 && receipt.day === null && receipt.entry !== null;
-  return mayBeForMoney && receipt.expiresMs > format4SinceMs ? FOR_GOOD : receipt.expiresMs;
+/** Whether a key from before format 4 can be a grant's or a spend's, which name no day. */
+export function mayBeForMoney({ predatesFormat4, day, entry }: Receipt): boolean {
+  return predatesFormat4 && day === null && entry !== null;
 }
+
+/** Gives the instant until which a key in a source holds, which can be later than its `expiresMs`. */
+export type Lifetimes = (source: number, receipt: Receipt) => number;
 
 /** A member with the book-keeping that is stored beside it, in one row. */
 export interface Account {

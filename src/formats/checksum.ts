@@ -3,6 +3,7 @@
 
 import { hashOf } from '../plumbing/hash.js';
 import type { Member } from '../rules/member/member.js';
+import { mayBeForMoney, type Receipt } from './account.js';
 
 /** The same for equal amounts, in whatever order they came. Before format 4, a row's checksum was this of its balances. */
 export function checksumOfAmounts(amounts: ReadonlyMap<string | number, number>): number {
@@ -18,10 +19,10 @@ function mixed(checksum: number, value: number): number {
   return product ^ (product >>> 15);
 }
 
-/** Of all that a member has beside their days, which have plain columns of their own. */
-export function checksumOf(member: Member): number {
+/** Of all that a member has beside their days, which have plain columns, and of whether their row holds keys for money. */
+export function checksumOf(member: Member, receipts: readonly Receipt[]): number {
   const { balances, overpaid, debts, makeUps, wins, progress, timeZone, goal, lots } = member;
-  let checksum = 1;
+  let checksum = receipts.some(mayBeForMoney) ? 2 : 1;
   for (const amounts of [balances, overpaid, debts, makeUps, wins, progress])
     checksum = mixed(checksum, amounts.size === 0 ? 0 : checksumOfAmounts(amounts));
   checksum = mixed(mixed(checksum, timeZone === null ? 0 : hashOf(timeZone)), goal ?? 0);

@@ -4,7 +4,7 @@ import type { Slot } from '../formats/slots.js';
 import { addAmounts } from '../plumbing/collections.js';
 import { limits } from '../plumbing/limits.js';
 import type { EntryDetails } from '../rules/entry-details.js';
-import type { Member } from '../rules/member/member.js';
+import type { Lot, Member } from '../rules/member/member.js';
 import { rebuilt } from '../rules/member/rebuild.js';
 import type { Source } from '../rules/program/source.js';
 import type { Queries } from '../sql/database.js';
@@ -38,15 +38,17 @@ export interface LedgerSum {
 /** The sum of the entries that were dropped by age, and the instant of the newest of them: 0 if none were. */
 export type Carried = Pick<Account, 'carried' | 'carriedAtMs'>;
 
-function noteExpiries(ledger: LedgerSum, { expired, restored, forgiven }: EntryDetails, isFromFuture: boolean): void {
-  for (const [lots, sign] of [
-    [isFromFuture ? expired : undefined, 1],
-    [restored, -1],
-    [forgiven, -1],
-  ] as const) {
-    for (const { asset, lastDay, amount } of lots ?? [])
-      ledger.expiredAhead = addAmounts(ledger.expiredAhead ?? new Map(), [[`${asset} ${lastDay}`, sign * amount]]);
-  }
+function noteExpiries(ledger: LedgerSum, details: EntryDetails, atMs: number, nowMs: number): void {
+  const { expired = [], restored = [], forgiven = [], mergedIn, mergedOut } = details;
+  const isFromFuture = atMs > nowMs + limits.clockAheadMs;
+  const byKey = (lots: readonly Lot[], sign: number): [string, number][] =>
+    lots.map(({ asset, lastDay, amount }) => [`${asset} ${lastDay}`, sign * amount]);
+  // A guest's expiries come without their time. A last day that is after UTC's today is not over in any zone.
+  const brought =
+    mergedIn?.expired.filter(([key]) => isFromFuture || Number(key.split(' ')[1]) > utcDayOf(nowMs)) ?? [];
+  const amounts = [...byKey(isFromFuture ? expired : [], 1), ...brought, ...byKey([...restored, ...forgiven], -1)];
+  if (mergedOut) ledger.expiredAhead = undefined;
+  else if (amounts.length > 0) ledger.expiredAhead = addAmounts(ledger.expiredAhead ?? new Map(), amounts);
 }
 
 export async function sumLedgers(
@@ -80,7 +82,7 @@ export async function sumLedgers(
       if (isDamaged) ledger.damaged.push(link);
       addChanges(ledger.sums, changes);
       if (kind === 'import') ledger.opened.push(...changes.map(({ asset }) => asset));
-      if (details) noteExpiries(ledger, details, atMs > nowMs + limits.clockAheadMs);
+      if (details) noteExpiries(ledger, details, atMs, nowMs);
       Object.assign(ledger, link);
     }
   }

@@ -209,14 +209,15 @@ function doubtAboutBalances(evidence: Evidence, carried: Carried | null, stored:
   if (evidence.damagedPack) return `the ${evidence.damagedPack} cannot be read`;
   if (!carried || ledger?.damaged.length) return doubtAbout(ledger, carried, stored);
   const balances = balancesBy(evidence, carried);
-  if (checksumOf({ ...(stored?.member ?? evidence.rebuilt), balances }) === row.checksum) return null;
+  if (checksumOf({ ...(stored?.member ?? evidence.rebuilt), balances }, stored?.receipts ?? []) === row.checksum)
+    return null;
   const hasOlderChecksum = checksumOfAmounts(balances) === row.checksum;
   if (stored && hasOlderChecksum) return null;
   if ([...balances.values()].some((amount) => !(amount > 0))) return 'their ledger adds up to less than nothing';
   if (!stored)
     return hasOlderChecksum || row.checksum === null
       ? 'it is from before format 4, whose ledger does not tell their zone or their debts'
-      : 'their ledger does not add up to all that they last had: balances, last days, debts, wins, make-ups, zone, goal and progress';
+      : 'their ledger does not add up to all that they last had: balances, last days, debts, wins, make-ups, zone, goal, progress and keys';
   // The chain of entries vouches for one program's ledger only.
   return elsewhere.size === 0
     ? doubtAbout(ledger, carried, stored)

@@ -2,7 +2,7 @@
 
 import type { DayRange, EpochDay, EpochMonth } from '../time/days.js';
 import type { Lot } from './member/member.js';
-import type { Reward } from './results.js';
+import type { Change, Reward } from './results.js';
 
 /** How a payment of a rule or a boost differed from what was earned. */
 export interface Adjustment {
@@ -48,6 +48,15 @@ export interface Holdings {
   wins: [string, number][];
 }
 
+/** What the entry of one of a guest's days had paid, less what the merge took back. */
+export interface InheritedEntry {
+  day: EpochDay;
+  atMs: number;
+  rulesVersion: number | null;
+  changes: Change[];
+  details: EntryDetails;
+}
+
 export interface EntryDetails {
   adjustments?: Adjustment[];
   draws?: Draw[];
@@ -61,7 +70,7 @@ export interface EntryDetails {
   repaid?: [asset: string, amount: number][];
   /** Of a revoke or a merge: what it did not take because that had expired unspent. */
   forgiven?: (Lot & { rule?: string })[];
-  /** The draws whose prizes it took, what became a debt, and which of the credits that expire it undid. */
+  /** The draws whose prizes it took, what became a debt, and which credits a revoke undid. */
   undone?: Reward[];
   owed?: Reward[];
   reclaimed?: StoredCredit[];
@@ -72,6 +81,7 @@ export interface EntryDetails {
   /** Of a merge: set in the guest's entry; and in the account's, how the days were paid whose balances came along. */
   mergedOut?: true;
   mergedIn?: StoredSummary;
+  inherited?: InheritedEntry[];
   /** In the account's entry: those of its changes that only passed from the guest. */
   brought?: [asset: string, amount: number][];
   /** For a repair: what a revoke or a merge left the user with, and the zone that any write moved them to. */

@@ -1,13 +1,10 @@
 // The receipts of keys for money, and the others that no longer fit in their account, until they expire.
-import { FOR_GOOD, keptUntilMs, type Receipt } from '../formats/account.js';
+import { FOR_GOOD, type Lifetimes, type Receipt } from '../formats/account.js';
 import { decodeReceipt, encodeReceipt } from '../formats/account-codec.js';
 import type { Slot } from '../formats/slots.js';
-import { limits } from '../plumbing/limits.js';
-import { HOUR_MS } from '../time/days.js';
 import { type Database, type Queries, sql, type Transaction } from './database.js';
 import { inParts } from './lists.js';
 import { inEachPartition } from './partitions.js';
-import type { Settings } from './settings.js';
 import { tables } from './tables.js';
 
 export interface ReceiptRow {
@@ -52,9 +49,9 @@ export async function readExpiringReceipts(
 }
 
 /** Of two with the same key, the later one stays. */
-export function writeReceipts(tx: Transaction, receipts: readonly ReceiptRow[], settings: Settings): void {
+export function writeReceipts(tx: Transaction, receipts: readonly ReceiptRow[], lifetimes: Lifetimes): void {
   const rows = receipts.map(({ source, slot, receipt }) => {
-    const row = [slot, source, receipt.key, keptUntilMs(receipt, settings), encodeReceipt(receipt)];
+    const row = [slot, source, receipt.key, lifetimes(source, receipt), encodeReceipt(receipt)];
     return [`${slot} ${source} ${receipt.key}`, row] as const;
   });
   tx.insert(tables.receipts, [...new Map(rows).values()], ['expires_ms', 'receipt']);
@@ -66,34 +63,35 @@ export function deleteReceiptsOf(tx: Transaction, slot: Slot): void {
 
 const DELETED_AT_ONCE = 5000;
 
-/** A row from before format 4 has the time at which it would have expired then. This puts that right, up to an instant. */
-async function keepKeysForMoney(tx: Transaction, throughMs: number, settings: Settings): Promise<void> {
-  const latestMs = Math.min(throughMs, settings.format4SinceMs + limits.idempotencyHours * HOUR_MS);
-  const rows = await tx.all<{ slot: Slot; source: number; receipt: Buffer }>(
-    sql`SELECT slot, source, receipt FROM daybit_receipts WHERE expires_ms <= ${latestMs}`,
+/** A key can hold for longer than its row says. This puts that right in the rows that are due by an instant. */
+async function prolong(tx: Transaction, dueMs: number, lifetimes: Lifetimes): Promise<void> {
+  const rows = await tx.all<{ slot: Slot; source: number; expires_ms: number; receipt: Buffer }>(
+    sql`SELECT slot, source, expires_ms, receipt FROM daybit_receipts WHERE expires_ms <= ${dueMs}`,
   );
-  for (const { slot, source, receipt: bytes } of rows) {
+  for (const { slot, source, expires_ms, receipt: bytes } of rows) {
     const receipt = decodeReceipt(bytes);
-    if (keptUntilMs(receipt, settings) === FOR_GOOD)
-      tx.run(sql`UPDATE daybit_receipts SET expires_ms = ${FOR_GOOD}
-        WHERE slot = ${slot} AND source = ${source} AND key_hash = ${receipt.key} AND expires_ms = ${receipt.expiresMs}`);
+    const untilMs = lifetimes(source, receipt);
+    if (untilMs > dueMs)
+      tx.run(sql`UPDATE daybit_receipts SET expires_ms = ${untilMs}
+        WHERE slot = ${slot} AND source = ${source} AND key_hash = ${receipt.key} AND expires_ms = ${expires_ms}`);
   }
 }
 
 /** Deletes a bounded share of the expired receipts, and says whether there may be more. */
-export async function deleteExpiredReceipts(db: Database, nowMs: number, settings: Settings): Promise<boolean> {
+export async function deleteExpiredReceipts(db: Database, nowMs: number, lifetimes: Lifetimes): Promise<boolean> {
   let mayBeMore = false;
   await inEachPartition(db, async (own) => {
     const rows = await own.all<{ expires_ms: number }>(
       sql`SELECT expires_ms FROM daybit_receipts WHERE expires_ms <= ${nowMs} ORDER BY expires_ms LIMIT ${DELETED_AT_ONCE}`,
     );
-    const last = rows.at(-1);
-    if (last)
-      await own.transaction(async (tx) => {
-        await keepKeysForMoney(tx, last.expires_ms, settings);
-        tx.run(sql`DELETE FROM daybit_receipts WHERE expires_ms <= ${last.expires_ms}`);
-      });
-    mayBeMore ||= rows.length === DELETED_AT_ONCE;
+    if (rows.length === 0) return;
+    const isFull = rows.length === DELETED_AT_ONCE;
+    const dueMs = isFull ? (rows.at(-1)?.expires_ms ?? nowMs) : nowMs;
+    await own.transaction(async (tx) => {
+      await prolong(tx, dueMs, lifetimes);
+      tx.run(sql`DELETE FROM daybit_receipts WHERE expires_ms <= ${dueMs}`);
+    });
+    mayBeMore ||= isFull;
   });
   return mayBeMore;
 }

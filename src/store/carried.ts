@@ -37,7 +37,7 @@ export function storeCarried(
       ...row,
       state: encodeAccount(account).state,
       present: presentMonthOf(account.member.timeline),
-      checksum: checksumOf(account.member),
+      checksum: checksumOf(account.member, account.receipts),
     })),
   );
   writeCarried(

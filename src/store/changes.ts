@@ -29,6 +29,7 @@ import { deleteTags } from '../sql/tags.js';
 import { monthOf } from '../time/days.js';
 import type { LoadedAccount } from './accounts.js';
 import type { Catalog } from './catalog.js';
+import { lifetimesIn } from './key-lifetimes.js';
 import { movedStreakEnd } from './streak-ends.js';
 
 /** The month that lives in the member's row rather than in a row of its own. */
@@ -149,7 +150,7 @@ export class Changes {
       slot,
       state,
       present: presentMonthOf(member.timeline),
-      checksum: checksumOf(member),
+      checksum: checksumOf(member, account.receipts),
     });
     if (source.kind !== 'program') return;
     this.records.push({ source: source.id, user, bytes: head });
@@ -171,7 +172,7 @@ export class Changes {
     this.writeMembersAndEntries(tx);
     deleteMonths(tx, this.#goneMonths);
     writeMonths(tx, this.#months);
-    writeReceipts(tx, this.receipts, this.catalog.settings);
+    writeReceipts(tx, this.receipts, lifetimesIn(this.catalog));
     insertDeliveries(tx, this.deliveries, Date.now());
     deleteExpiries(tx, this.#goneExpiries);
     insertExpiries(tx, this.#expiries);

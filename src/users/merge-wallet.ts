@@ -11,6 +11,7 @@ import { NO_FLAGS } from '../rules/member/flags.js';
 import { todayOf } from '../rules/member/member.js';
 import { hasAnything } from '../rules/member/merge.js';
 import type { Source } from '../rules/program/source.js';
+import type { LetOff } from '../rules/revokes/paid-days.js';
 import { settledNow } from '../rules/streaks/freezes.js';
 import { daysOfMask, markedMask } from '../rules/streaks/marks.js';
 import { statusOf } from '../rules/views/status.js';
@@ -19,6 +20,7 @@ import { withWallet } from '../rules/wallets/shared.js';
 import type { Transaction } from '../sql/database.js';
 import type { UserRow } from '../sql/users.js';
 import { type LoadedAccount, unwritten } from '../store/accounts.js';
+import { lifetimesIn } from '../store/key-lifetimes.js';
 import type { MergedProgram } from './api.js';
 
 /** One of the two users, with the flags that they are left with. */
@@ -113,11 +115,11 @@ export async function mergeWallet(merging: Merging, programs: readonly Source[])
     return { source, guest: settledNow(afterExpiry(member, source.rules, nowMs) ?? member, source.rules, nowMs) };
   });
   const joining = await takeTurn(merging, host, [...new Set([owner, ...merged])], () => {
-    const alreadyLetOff = new Map<string, number>();
-    return arrivals.map(({ source, guest }) => {
-      const paid = paidIn && Object.assign(paidIn(source, expiries), { alreadyLetOff });
-      return [source, { kind: 'merge_in', guest, paid }];
-    });
+    const letOff: LetOff = new Map();
+    return arrivals.map(({ source, guest }) => [
+      source,
+      { kind: 'merge_in', guest, paid: paidIn?.(source, expiries, letOff) ?? null },
+    ]);
   });
 
   const postings = arrivals.flatMap(({ source: { id, rules }, guest: { changes, balances } }) => {
@@ -145,6 +147,6 @@ export async function keysToBring(
     [guest.tx, rowOf(guest, source)],
     [host.tx, rowOf(host, source)],
     nowMs,
-    context.catalog.settings,
+    lifetimesIn(context.catalog),
   );
 }

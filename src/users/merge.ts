@@ -144,7 +144,9 @@ class Merge {
     const { receipts, effects } = this.#changesOf(host);
     for (const [source, brought] of keys) {
       const account = joined.get(source.id) ?? withMember(rowOf(host, source).account, {});
-      joined.set(source.id, { ...account, hasSpilled: true });
+      // One of the account's own with the same key would expire sooner, and must not spill over the guest's.
+      const own = account.receipts.filter(({ key }) => !brought.some((receipt) => receipt.key === key));
+      joined.set(source.id, { ...account, receipts: own, hasSpilled: true });
       for (const receipt of brought) receipts.push({ source: source.id, slot: host.slot, receipt });
     }
     for (const { source, day, asset, movement, rule, amount } of wallets.flatMap(({ postings }) => postings))

@@ -9,6 +9,7 @@ import { writeExpiries } from '../maintenance/expire.js';
 import { archiveSettings } from '../maintenance/maintenance.js';
 import { repeat } from '../plumbing/waiting.js';
 import { deleteExpiredReceipts } from '../sql/receipts.js';
+import { lifetimesIn } from '../store/key-lifetimes.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS, utcDayOf } from '../time/days.js';
 import { Courier } from '../webhooks/courier.js';
 import { announceLostStreaks } from '../webhooks/lost-streaks.js';
@@ -84,7 +85,7 @@ export function startWorker(parts: ArchiveParts, intake: Intake, handlers: Handl
     every(2000, unionsJob(store)),
     every(1000, () => announceLostStreaks(store)),
     every(MINUTE_MS, () => dropLeftovers(store)),
-    every(MINUTE_MS, () => deleteExpiredReceipts(store.db, store.nowMs(), store.catalogs.current.settings)),
+    every(MINUTE_MS, () => deleteExpiredReceipts(store.db, store.nowMs(), lifetimesIn(store.catalogs.current))),
   ];
   return {
     async stop() {

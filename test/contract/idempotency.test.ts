@@ -107,14 +107,11 @@ onStorages('all', (storage) => {
     },
   );
 
-  scenario(
-    'a key for progress lasts while its day can be reached',
-    { ...lessons, lateHours: 240 },
-    async ({ p, clock }) => {
-      const send = () => p.progress('u', 600, { at: '2026-01-01T11:00Z', idempotencyKey: 'lesson' });
-      await send();
-      clock('2026-01-11T10:59Z');
-      expect(await send()).toMatchObject({ replayed: true, status: { totalDays: 0 } });
-    },
-  );
+  scenario('a key for progress lasts while its day can be reached', lessons, async ({ daybit, p, clock }) => {
+    const send = () => p.progress('u', 600, { at: '2026-01-01T11:00Z', idempotencyKey: 'lesson' });
+    await send();
+    await daybit.programs.put('p', { ...lessons, lateHours: 240 });
+    clock('2026-01-11T10:59Z');
+    expect(await send()).toMatchObject({ replayed: true, status: { totalDays: 0 } });
+  });
 });

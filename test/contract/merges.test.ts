@@ -101,6 +101,24 @@ onStorages(['sqlite'], (storage) => {
     expect((await p.status('mei')).balances).toEqual({ points: 100 + 10 + 10 + 3 + 3 });
   });
 
+  scenario('a milestone that moves to a day from before its rule stays paid', {}, async (stage) => {
+    await come(stage, { guest: march(1, 2) });
+    await stage.daybit.programs.put('p', { rewards: [{ ...welcome, milestones: { 3: { points: 100 } } }] });
+    await come(stage, { guest: march(3), mei: march(4) });
+    await merge(stage.daybit, 'add');
+    expect((await stage.p.status('mei')).balances).toEqual({ points: 100 });
+  });
+
+  scenario("the guest's key for money outlasts the account's ordinary one of the same name", {}, async (stage) => {
+    const { daybit, p, clock } = stage;
+    await p.checkIn('mei', { idempotencyKey: 'k' });
+    await p.grant('guest', { points: 50 }, { idempotencyKey: 'k' });
+    await merge(daybit, 'add');
+    for (const idempotencyKey of 'abc') await p.checkIn('mei', { idempotencyKey });
+    clock('2026-02-01');
+    expect((await p.grant('mei', { points: 50 }, { idempotencyKey: 'k' })).replayed).toBe(true);
+  });
+
   scenario("a guest's imported days take nothing back", { rewards: [daily(10), welcome] }, async (stage) => {
     const { daybit, p, tap } = stage;
     await come(stage, { mei: march(1, 3) });
@@ -119,6 +137,20 @@ onStorages(['sqlite'], (storage) => {
     await come(stage, { guest: march(1, 2), mei: march(2, 3) });
     await merge(stage.daybit, 'add');
     expect(await stage.p.status('mei')).toMatchObject({ balances: { points: 260, gems: 7 }, overpaid: [] });
+    expect((await stage.p.revoke('mei', march(1)[0])).status.balances).toEqual({ points: 240, gems: 7 });
+  });
+
+  scenario('they do so through a chain of merges, and with a later revoke', boosted, async (stage) => {
+    const { daybit, p } = stage;
+    await come(stage, { first: march(1), mei: march(1), alone: march(1) });
+    await daybit.programs.put('p', { rewards: [daily(1)] });
+    await daybit.users.merge('first', 'guest', { balances: 'add' });
+    await merge(daybit, 'add');
+    expect(await p.status('mei')).toMatchObject({ balances: { points: 220, gems: 7 }, overpaid: [] });
+    await daybit.users.merge('alone', 'ana', { balances: 'add' });
+    expect((await p.revoke('ana', march(1)[0])).status).toEqual(
+      expect.objectContaining({ balances: {}, overpaid: [] }),
+    );
   });
 
   scenario(

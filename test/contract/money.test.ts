@@ -95,6 +95,45 @@ onStorages(['sqlite'], (storage) => {
     expect((await p.revoke('u', '2026-03-12')).status).toMatchObject({ balances: {}, overpaid: [] });
   });
 
+  const rising = {
+    id: 'run',
+    count: 'streak',
+    steps: [10, 20, 50].map((points) => ({ points })),
+    after: 'repeat_last',
+  };
+  scenario(
+    'once all has lapsed, no revoke or merge touches a later grant',
+    { assets: lapsing, rewards: [rising] },
+    async (stage) => {
+      const { daybit, p, tap, clock } = stage;
+      for (const day of daysFrom('2026-03-01', '2026-03-05')) {
+        if (day <= '2026-03-04') await tap('guest', day);
+        if (day >= '2026-03-04') await tap('u', day);
+      }
+      clock('2026-03-20');
+      await p.grant('u', { points: 100 });
+      await daybit.users.merge('guest', 'u', { balances: 'add' });
+      clock('2026-04-20');
+      await p.grant('u', { points: 100 });
+      for (const day of [4, 1, 2, 5, 3])
+        expect((await p.revoke('u', `2026-03-0${day}`)).status).toMatchObject({
+          balances: { points: 100 },
+          overpaid: [],
+        });
+    },
+  );
+
+  scenario('a payment that was taken back is not undone a second time', { rewards: third.rewards }, async (stage) => {
+    const { daybit, p, tap, clock } = stage;
+    await tap('u', FIRST_RUN);
+    await p.revoke('u', '2026-03-03');
+    await daybit.programs.put('p', third);
+    await tap('u', '2026-03-03');
+    clock('2026-03-20');
+    await p.grant('u', { points: 100 });
+    expect((await p.revoke('u', '2026-03-02')).status.balances).toEqual({ points: 100 });
+  });
+
   const rich = {
     rewards: Array.from({ length: 50 }, (_, n) => ({ id: `r${n}`, count: 'total', every: 1, give: { points: 1e9 } })),
     boosts: Array.from({ length: 20 }, (_, n) => ({ id: `b${n}`, times: 100 })),

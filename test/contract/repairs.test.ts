@@ -98,6 +98,19 @@ onStorages(['sqlite'], (storage) => {
     expect((await p.status('u')).balances).toEqual(balances);
   });
 
+  test('what expired early goes to the account that its guest has joined', async () => {
+    const { daybit, p, clock } = await stage(storage, rules);
+    await p.grant('guest', { points: 500 });
+    await p.checkIn('guest');
+    clock('2026-02-15');
+    await daybit.archive();
+    clock('2026-01-02');
+    await daybit.users.merge('guest', 'u', { balances: 'add' });
+    expect((await daybit.verify({ repair: true })).repaired).toBe(true);
+    expect((await p.statuses(['guest', 'u'])).map(({ balances }) => balances.points)).toEqual([undefined, 500]);
+    expect((await daybit.verify()).problems).toEqual([]);
+  });
+
   test('travel back into a day whose points have expired is no wrong clock', async () => {
     const { daybit, p, tap } = await stage(storage, { ...rules, timeZone: 'Asia/Tokyo' });
     await p.grant('u', { points: 5 }, { lastDay: '2026-01-01' });

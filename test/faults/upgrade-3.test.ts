@@ -15,7 +15,7 @@ const rules = {
   pools: { chest: { prizes: [{ id: 'phone', weight: 1, give: { phones: 1 }, stock: { total: 2 } }] } },
   rewards: [
     { id: 'daily', count: 'total', every: 1, give: { points: 10 } },
-    { id: 'third', count: 'streak', milestones: { 3: { chest: 1, gems: 5 } } },
+    { id: 'third', count: 'streak', milestones: { 3: { chest: 1, gems: 5, points: 30 } } },
   ],
 };
 const invite = (p, number) => p.grant('mei', { xp: 1 }, { idempotencyKey: `invite-${number}` });
@@ -44,6 +44,7 @@ async function fill(daybit, at) {
   await lessons.progress('mei', 12, { timeZone: 'Europe/Berlin' });
   await p.excuse('mei', { from: '2026-04-01', to: '2026-04-02' }, { idempotencyKey: 'holiday' });
   for (const number of [1, 2, 3, 4, 5]) await invite(p, number);
+  await p.grant('invited', { xp: 1 }, { idempotencyKey: 'invite' });
   await p.checkIn('mei', { idempotencyKey: 'tap' });
   await daybit.webhooks.put('shop', { url: 'http://127.0.0.1:9/hook', types: ['spend'] });
 }
@@ -112,9 +113,9 @@ function upgrades() {
       await rejectsWith(old.program('p').grant('mei', { points: 1 }), 'misconfigured', /format 4/);
       await old.close();
 
-      // A day that the release merged and dropped has lapsed, and is not charged.
-      const { balances } = await p.status('mei');
-      expect((await p.revoke('mei', '2026-01-01', { dryRun: true })).status.balances.points).toBe(balances.points);
+      // What the release paid for the third day and then dropped has lapsed, and is not charged.
+      const { balances } = await p.status('cheat');
+      expect((await p.revoke('cheat', '2026-01-02')).status.balances.points).toBe(balances.points);
 
       at('2027-03-10');
       const worker = daybit.startWorker();
@@ -127,6 +128,15 @@ function upgrades() {
       const replays = await Promise.all([0, 1, 2, 3, 4, 5].map((number) => invite(p, number)));
       expect(replays.map(({ replayed }) => replayed)).toEqual([false, true, true, true, true, true]);
       expect((await daybit.verify()).problems).toEqual([]);
+
+      await daybit.users.erase('mei');
+      expect((await p.ledger('guest')).entries).toEqual([]);
+      // Hiding rewrites the row, which still holds its key.
+      await daybit.users.hide('invited');
+      await query(options.database, "UPDATE daybit_members SET state = SUBSTR(state, 1, 3) WHERE user_id = 'invited'");
+      expect((await daybit.verify({ repair: true })).problems).toMatchObject([
+        { user: 'invited', needsDecision: true },
+      ]);
     });
   });
 }

@@ -74,8 +74,7 @@ function bring(draft: Draft, asset: string, amount: number): number {
 
 /** Adds the guest's balances and debts, less what both users were paid for. */
 function addBalances(draft: Draft, guest: Member, paid: PaidDays, joining: Joining): void {
-  const taking = new TakeBack(draft, paid, draft.overpaid);
-  draft.details = { ...draft.details, mergedIn: paid.summary.stored };
+  const payee = { paid, history: guest.timeline, othersOverpaid: draft.overpaid, mostOwed: () => Infinity };
   draft.overpaid = addAmounts(new Map(draft.overpaid), guest.overpaid);
   for (const [asset, amount] of guest.debts) draft.addDebt(asset, amount);
   for (const asset of [...guest.balances.keys()].filter((name) => name !== FREEZES).sort())
@@ -83,7 +82,8 @@ function addBalances(draft: Draft, guest: Member, paid: PaidDays, joining: Joini
   draft.lots = guest.lots.reduce(withCredit, draft.lots);
   const freezes = balanceOf(guest, FREEZES);
   const fitted = bring(draft, FREEZES, freezes);
-  takeBackPaidTwice(taking, paid, joining);
+  const inherited = takeBackPaidTwice(new TakeBack(draft, payee), paid, joining);
+  draft.details = { ...draft.details, mergedIn: paid.summary.stored, inherited };
   // A freeze that was taken back makes room for one that did not fit.
   bring(draft, FREEZES, freezes - fitted);
 }

@@ -2,6 +2,7 @@
 // progress, which has none, are missing from it, so the caller must check the result.
 
 import { addAmounts } from '../../plumbing/collections.js';
+import { limits } from '../../plumbing/limits.js';
 import { later, plus } from '../../time/days.js';
 import { type EntryDetails, type Holdings, withheldIn } from '../entry-details.js';
 import { OTHERWISE } from '../pools/pool-rule.js';
@@ -56,6 +57,7 @@ function replayed(member: Member, entry: FiledEntry, rules: Rules): Member {
   const draft = new Draft(member, Infinity);
   draft.timeZone = details?.zone ?? draft.timeZone;
   const today = todayOf(draft, rules, atMs).day;
+  if (today !== todayOf(member, rules, atMs).day) draft.jumpsMs = [...draft.jumpsMs, atMs].slice(-limits.jumps);
   if (kind === 'make_up') useMakeUp(draft, today);
   if (kind !== 'expire' && !details?.restored) {
     draft.settled = later(draft.settled, plus(kind === 'check_in' ? (day ?? today) : today, -1));

@@ -16,6 +16,17 @@ interface Credit extends Portion {
   asOf: EpochDay;
 }
 
+/** Where the credits from a day on begin. */
+function firstFrom(credits: readonly Credit[], day: number): number {
+  let [low, high] = [0, credits.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((credits[middle] as Credit).asOf < day) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 export class Credits {
   /** By rule and asset, in the order of `asOf`. */
   readonly #credits = new Map<string, Credit[]>();
@@ -35,7 +46,7 @@ export class Credits {
 
   add(...[key, asOf, lastDay, amount]: StoredCredit): void {
     const credits = getOrAdd(this.#credits, key, () => []);
-    credits.splice(credits.findLastIndex((credit) => credit.asOf <= asOf) + 1, 0, { asOf, lastDay, amount });
+    credits.splice(firstFrom(credits, asOf + 1), 0, { asOf, lastDay, amount });
   }
 
   /**
@@ -44,11 +55,10 @@ export class Credits {
    */
   take(key: string, day: EpochDay, amount: number, lastDay?: EpochDay | null): Portion[] {
     const credits = this.#credits.get(key) ?? [];
-    const since = credits.findLastIndex(({ asOf }) => asOf < day) + 1;
+    const since = firstFrom(credits, day);
     const portions: Portion[] = [];
-    let wanted = amount;
-    for (const credit of [...credits.slice(since), ...credits.slice(0, since).reverse()]) {
-      if (wanted === 0) break;
+    for (let step = 0, wanted = amount; step < credits.length && wanted > 0; step++) {
+      const credit = credits[since + step] ?? (credits[credits.length - 1 - step] as Credit);
       if (credit.amount === 0 || (lastDay !== undefined && credit.lastDay !== lastDay)) continue;
       const taken = Math.min(wanted, credit.amount);
       credit.amount -= taken;

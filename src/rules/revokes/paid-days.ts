@@ -27,7 +27,7 @@ export interface DayPayment {
   day: EpochDay;
   /** The version of the rules that paid it. */
   rules: Rules;
-  /** Null if it has been dropped by age, or is in the ledger of a merged guest. */
+  /** Null if it has been dropped by age. Of a day that a merge brought, it is what the account inherited. */
   entry: FiledEntry | null;
   /** How many of the entry's draws from a pool are undone already. Those are its latest. */
   drawsUndone(rule: string, pool: string): number;
@@ -36,7 +36,10 @@ export interface DayPayment {
 /** Gives the rules that wrote an entry or, without one, those in force when the day ended. */
 export type RulesOf = (day: EpochDay, entry: FiledEntry | null) => Rules;
 
-export function summaryOf({ entries, dropped }: Ledger): LedgerSummary {
+/** By asset and last day: what one write has let off so far. In a merge, the programs of a wallet share it. */
+export type LetOff = Map<string, number>;
+
+function summaryOf({ entries, dropped }: Ledger): LedgerSummary {
   return entries.reduceRight((soFar, entry) => soFar.add(entry), LedgerSummary.parse(dropped));
 }
 
@@ -69,21 +72,34 @@ function wasCleared(entries: readonly PastEntry[], day: EpochDay): boolean {
   return latest !== undefined && clears(latest, day);
 }
 
+/** A guest's entries as the account's own. They get versions between the merge's and the one before, to keep their order. */
+function inheritedBy({ source, link, details }: FiledEntry): FiledEntry[] {
+  const { inherited = [] } = details ?? {};
+  return inherited.map((entry, index) => ({
+    ...entry,
+    source,
+    kind: 'merge',
+    link: { version: link.version - 1 + (index + 1) / (inherited.length + 1) },
+  }));
+}
+
 /** One write's view of the ledger. Taking back uses up the `credits` of its summary. */
 export class PaidDays {
   readonly summary: LedgerSummary;
-  /** By asset and last day, in this write. In a merge, the programs of a wallet share it. */
-  alreadyLetOff = new Map<string, number>();
+  readonly #letOff: LetOff;
   /** Of every program of the wallet, since what one pays expires in the owner. */
   readonly #summaries: LedgerSummary[];
   readonly #expiries = new Map<string, { entry: FiledEntry; amount: number }[]>();
   readonly #entriesByDay: Map<EpochDay | null, FiledEntry[]>;
   /** Those that can mark or clear any day. */
   readonly #wideEntries: FiledEntry[];
+  /** The entries that merges brought, by day. */
+  readonly #inherited: Map<EpochDay | null, FiledEntry[]>;
   readonly #undoings: FiledEntry[];
   readonly #rulesOf: RulesOf;
 
-  constructor(own: Ledger, othersOfWallet: readonly Ledger[], rulesOf: RulesOf) {
+  constructor(own: Ledger, othersOfWallet: readonly Ledger[], rulesOf: RulesOf, letOff: LetOff) {
+    this.#letOff = letOff;
     this.summary = summaryOf(own);
     this.#summaries = [this.summary, ...othersOfWallet.map(summaryOf)];
     for (const entry of [own, ...othersOfWallet].flatMap(({ entries }) => entries))
@@ -91,6 +107,7 @@ export class PaidDays {
         getOrAdd(this.#expiries, `${asset} ${lastDay}`, () => []).push({ entry, amount });
     this.#entriesByDay = groupBy(own.entries, ({ day }) => day);
     this.#wideEntries = own.entries.filter(({ kind }) => ['merge', 'excuse', 'end_excuse'].includes(kind));
+    this.#inherited = groupBy(this.#wideEntries.flatMap(inheritedBy), ({ day }) => day);
     this.#undoings = own.entries.filter(({ details }) => details?.undone);
     this.#rulesOf = rulesOf;
   }
@@ -98,7 +115,9 @@ export class PaidDays {
   /** Null if the day came from nothing that could pay, such as an import. */
   paymentOf(day: EpochDay, isExcused: boolean): DayPayment | null {
     const entries = this.#entriesAbout(day);
-    const entry = entryThatMarked(entries, day, isExcused) ?? null;
+    const clearedBy = entries.find((one) => clears(one, day))?.link.version ?? 0;
+    const inherited = isExcused ? undefined : this.#inherited.get(day)?.find(({ link }) => link.version > clearedBy);
+    const entry = entryThatMarked(entries, day, isExcused) ?? inherited ?? null;
     if (!entry && (wasCleared(entries, day) || !this.summary.wasPaidFor(day, isExcused))) return null;
     return {
       day,
@@ -112,15 +131,13 @@ export class PaidDays {
   letOff({ asset, amount, lastDay }: Lot, paid: FiledEntry | null): number {
     const key = `${asset} ${lastDay}`;
     const inAll = sum(this.#summaries.map((summary) => summary.expiredUnspent(asset, lastDay)));
-    let gone = Math.min(amount, inAll - (this.alreadyLetOff.get(key) ?? 0));
-    if (gone > 0 && paid && lastDayIn(paid, asset) === lastDay) {
-      // Travel can lead back into a day whose lot has expired already. That took nothing of what is credited afterwards.
-      const since = (this.#expiries.get(key) ?? []).filter(({ entry: { source, link, atMs } }) =>
-        source === paid.source ? link.version > paid.link.version : atMs >= paid.atMs,
-      );
-      gone = Math.min(gone, sum(since.map((expiry) => expiry.amount)));
-    }
-    if (gone > 0) addAmounts(this.alreadyLetOff, [[key, gone]]);
+    // Travel can lead back into a day whose lot has expired already. That took nothing of what is credited afterwards.
+    const isOwnLot = paid && paid.kind !== 'merge' && lastDayIn(paid, asset) === lastDay;
+    const earlier = (isOwnLot ? (this.#expiries.get(key) ?? []) : []).filter(({ entry: { source, link, atMs } }) =>
+      source === paid?.source ? link.version < paid.link.version : atMs < (paid?.atMs ?? 0),
+    );
+    const gone = Math.min(amount, inAll - sum(earlier.map((expiry) => expiry.amount)) - (this.#letOff.get(key) ?? 0));
+    if (gone > 0) addAmounts(this.#letOff, [[key, gone]]);
     return Math.max(0, gone);
   }
 

@@ -1,21 +1,29 @@
 // After a merge, the joined days can earn less than the two users were paid: for a day that both had, or a welcome gift.
 // This finds the guest's days that earn less beside the account's than they did alone, and takes the difference back.
 
-import { addAmounts, groupBy, sum } from '../../plumbing/collections.js';
+import { addAmounts, getOrAdd, groupBy, sum } from '../../plumbing/collections.js';
 import type { EpochDay } from '../../time/days.js';
+import type { InheritedEntry } from '../entry-details.js';
 import type { Rules } from '../program/compiled.js';
 import { shareOf } from '../rewards/boosts.js';
 import { type Difference, differencesOf, gainOfJoining, type Joining } from '../rewards/differences.js';
 import { counts, daysOfMask } from '../streaks/marks.js';
 import type { Timeline } from '../streaks/timeline.js';
+import { earnedIn, paidIn, whatIsLeftOf } from './day-payment.js';
 import type { DayPayment, PaidDays } from './paid-days.js';
-import { earnedIn, paidIn, type TakeBack } from './take-back.js';
+import type { TakeBack } from './take-back.js';
+
+/** An account's entry holds the guest's entries of so many days, the latest. Older ones are as if dropped by age. */
+const INHERITED_ENTRIES = 1000;
 
 /** One write that paid the guest. Only an excuse has several days. */
 interface PaidWrite {
   payment: DayPayment;
   days: EpochDay[];
 }
+
+/** By rule and asset, joined with a space. */
+type Sums = Map<string, number>;
 
 /** Newest first. Days without an entry are older than any that has one. */
 function paidWritesOf(guest: Timeline, paid: PaidDays): PaidWrite[] {
@@ -28,8 +36,8 @@ function paidWritesOf(guest: Timeline, paid: PaidDays): PaidWrite[] {
     .sort((a, b) => versionOf(b.payment) - versionOf(a.payment) || b.payment.day - a.payment.day);
 }
 
-function byKey(differences: readonly Difference[], sign = 1): [string, number][] {
-  return differences.map(({ rule, asset, amount }) => [`${rule} ${asset}`, sign * amount]);
+function sumsOf(differences: readonly Difference[], sign = 1): Sums {
+  return new Map(differences.map(({ rule, asset, amount }) => [`${rule} ${asset}`, sign * amount]));
 }
 
 /** What a history earns by one write. */
@@ -38,65 +46,59 @@ function earnedBy(rules: Rules, before: Timeline, after: Timeline, day: EpochDay
   return differencesOf(rules, { before, after, day: beganToCount ? day : null });
 }
 
-/**
- * For each write, by rule and asset: what it earned the guest, less what it adds to the joined history. `inAll` is their
- * sum, so a write that adds more than it earned makes up for another.
- */
-function excessesOf(
-  writes: readonly PaidWrite[],
-  joining: Joining,
-): { each: Map<string, number>[]; inAll: Map<string, number> } {
+/** For each write: what it earned the guest, less what it adds to the joined history. */
+function excessesOf(writes: readonly PaidWrite[], joining: Joining): Sums[] {
   let { guest, joined } = joining;
-  const each = writes.map(({ payment: { rules, day }, days }) => {
+  return writes.map(({ payment: { rules, day }, days }) => {
     const [guestAfter, joinedAfter] = [guest, joined];
     for (const one of days) [guest, joined] = [guest.with(one, null), joined.with(one, joining.own.markOn(one))];
-    return addAmounts(
-      new Map(byKey(earnedBy(rules, guest, guestAfter, day))),
-      byKey(earnedBy(rules, joined, joinedAfter, day), -1),
-    );
+    const added = earnedBy(rules, joined, joinedAfter, day);
+    return addAmounts(sumsOf(earnedBy(rules, guest, guestAfter, day)), sumsOf(added, -1));
   });
-  const inAll = each.reduce((sums, excesses) => addAmounts(sums, excesses), new Map<string, number>());
-  // What is left of the guest's history was never paid, so it has no excess. It can still add to what the whole earns.
-  const oldest = writes.at(-1)?.payment.rules;
-  const gains = oldest ? gainOfJoining(oldest, { own: joining.own, guest, joined }) : [];
-  return {
-    each,
-    inAll: addAmounts(
-      inAll,
-      byKey(
-        gains.filter(({ amount }) => amount > 0),
-        -1,
-      ),
-    ),
-  };
 }
 
 /** Each boost keeps what it would have added to the rest of the day's rewards. */
-function undoBoosts(taking: TakeBack, payment: DayPayment, undone: readonly Difference[]): void {
-  for (const { id, covers, hundredths } of payment.rules.boosts) {
-    for (const [asset, earned] of earnedIn(payment, id)) {
-      const covered = payment.rules.rewards.map((rule) => rule.id).filter((rule) => covers(rule, asset));
+function boostsOn(payment: DayPayment, undone: readonly Difference[]): Difference[] {
+  const { boosts, rewards } = payment.rules;
+  return boosts.flatMap(({ id, covers, hundredths }) =>
+    earnedIn(payment, id).flatMap(([asset, earned]) => {
+      const covered = rewards.map((rule) => rule.id).filter((rule) => covers(rule, asset));
       const lost = sum(undone.map((one) => (one.asset === asset && covered.includes(one.rule) ? one.amount : 0)));
       const base = sum(covered.map((rule) => paidIn(payment, rule, asset)));
       const amount = earned - shareOf(Math.max(0, base - lost), hundredths);
-      if (lost > 0 && amount > 0) taking.undo(payment, { rule: id, asset, amount });
-    }
-  }
+      return lost > 0 && amount > 0 ? [{ rule: id, asset, amount }] : [];
+    }),
+  );
 }
 
-/** `paid` is the guest's. */
-export function takeBackPaidTwice(taking: TakeBack, paid: PaidDays, joining: Joining): void {
+/**
+ * `paid` is the guest's. Gives what is left of the entries of the days that the account lacked, oldest first, so that a
+ * later revoke or merge can take back just that.
+ */
+export function takeBackPaidTwice(taking: TakeBack, paid: PaidDays, joining: Joining): InheritedEntry[] {
   const writes = paidWritesOf(joining.guest, paid);
-  const { each, inAll } = excessesOf(writes, joining);
+  const excesses = excessesOf(writes, joining);
+  // Two bounds. A write that adds more than it earned makes up for another. And no version of the rules gives back more
+  // than the whole histories lose by it, since a milestone can move to a day that an older version paid.
+  const leftInAll = excesses.reduce((sums, excess) => addAmounts(sums, excess), new Map());
+  const leftByRules = new Map<Rules, Sums>();
+
+  const inherited: InheritedEntry[] = [];
   for (const [index, { payment }] of writes.entries()) {
-    const undone = [...(each[index] ?? [])].flatMap(([key, excess]): Difference[] => {
-      const amount = Math.min(excess, inAll.get(key) ?? 0);
+    const { rules, day, entry } = payment;
+    const bounds = [leftInAll, getOrAdd(leftByRules, rules, () => sumsOf(gainOfJoining(rules, joining), -1))];
+    const ofRules = [...(excesses[index] ?? [])].flatMap(([key, excess]): Difference[] => {
+      const amount = Math.min(excess, ...bounds.map((left) => left.get(key) ?? 0));
       if (amount <= 0) return [];
-      addAmounts(inAll, [[key, -amount]]);
+      for (const left of bounds) addAmounts(left, [[key, -amount]]);
       const [rule = '', asset = ''] = key.split(' ');
       return [{ rule, asset, amount }];
     });
+    const undone = ofRules.length > 0 ? [...ofRules, ...boostsOn(payment, ofRules)] : [];
     for (const difference of undone) taking.undo(payment, difference);
-    if (undone.length > 0) undoBoosts(taking, payment, undone);
+    const isBrought = counts(joining.guest.markOn(day)) && !counts(joining.own.markOn(day));
+    if (entry && isBrought && inherited.length < INHERITED_ENTRIES)
+      inherited.push(whatIsLeftOf(payment, entry, undone));
   }
+  return inherited.reverse();
 }

@@ -1,77 +1,78 @@
 // Taking back what was paid, for a revoke or a merge. It follows the ledger, so that a check-in and its revoke cancel out
 // whatever became of the rules in between.
 import { addAmounts, sum } from '../../plumbing/collections.js';
-import type { Adjustment, Draw } from '../entry-details.js';
+import { NO_START, plus } from '../../time/days.js';
+import type { StoredCredit } from '../entry-details.js';
 import type { Draft, Origin } from '../member/draft.js';
 import { NONE } from '../member/member.js';
 import { type Difference, differencesOf, type Step } from '../rewards/differences.js';
+import { counts } from '../streaks/marks.js';
+import type { Timeline } from '../streaks/timeline.js';
 import { takeFromLots } from '../wallets/lots.js';
 import type { Portion } from './credits.js';
+import { adjustmentIn, drawsIn, earnedIn, paidIn, partsOf } from './day-payment.js';
 import { lastDayIn } from './ledger-summary.js';
 import type { DayPayment, PaidDays } from './paid-days.js';
 
-function adjustmentIn({ entry }: DayPayment, rule: string, asset: string): Partial<Adjustment> {
-  return entry?.details?.adjustments?.find((one) => one.rule === rule && one.asset === asset) ?? {};
+/** The user who was paid: in a merge the guest, whose payments the account gives back. */
+export interface Payee {
+  paid: PaidDays;
+  history: Timeline;
+  /** The part of the draft's `overpaid` that is not theirs. */
+  othersOverpaid: ReadonlyMap<string, number>;
+  /** By asset: how much of what the balance lacks becomes a debt that any credit repays. The rest is overpaid by its rule. */
+  mostOwed(asset: string): number;
 }
 
-function drawsIn(payment: DayPayment, rule: string, pool: string): Draw[] {
-  const draws = payment.entry?.details?.draws?.filter((draw) => draw.rule === rule && draw.pool === pool) ?? [];
-  return draws.length === 0 ? draws : draws.slice(0, draws.length - payment.drawsUndone(rule, pool));
+function amountOf(portions: readonly Portion[]): number {
+  return sum(portions.map(({ amount }) => amount));
 }
 
-/** What a rule or a boost paid in the day's own entry. A draw counts as one of its pool. */
-export function paidIn(payment: DayPayment, rule: string, asset: string): number {
-  const changes = payment.entry?.changes.filter((one) => one.rule === rule && one.asset === asset && !one.pool) ?? [];
-  return sum(changes.map(({ amount }) => amount)) + drawsIn(payment, rule, asset).length;
-}
-
-/** All that a boost earned in the day's entry, by asset. */
-export function earnedIn(payment: DayPayment, boost: string): [asset: string, amount: number][] {
-  const { changes = [], details } = payment.entry ?? {};
-  const named = [
-    ...changes.filter(({ pool }) => pool === undefined),
-    ...(details?.adjustments ?? []),
-    ...(details?.draws ?? []).map(({ rule, pool }) => ({ rule, asset: pool })),
-  ];
-  return [...new Set(named.filter(({ rule }) => rule === boost).map(({ asset }) => asset))].sort().map((asset) => {
-    const { withheld = 0, cut = 0 } = adjustmentIn(payment, boost, asset);
-    return [asset, paidIn(payment, boost, asset) + withheld + cut];
-  });
+/** For days of which no credits are known: what they would have been paid, had each been checked in on time. */
+function likelyCredits(history: Timeline, { day, rules }: DayPayment, { rule, asset, amount }: Difference): Portion[] {
+  const portions: Portion[] = [];
+  for (let next = day; next <= (history.lastDay ?? day) && amountOf(portions) < amount; next = plus(next, 1)) {
+    if (!counts(history.markOn(next))) continue;
+    const after = history.within({ from: NO_START, to: next });
+    const earned = differencesOf(rules, { before: after.with(next, null), after, day: next });
+    const paid = earned.find((one) => one.rule === rule && one.asset === asset)?.amount ?? 0;
+    const lastDay = rules.expiry.get(asset)?.(next) ?? null;
+    if (paid > 0) portions.push({ lastDay, amount: Math.min(paid, amount - amountOf(portions)) });
+  }
+  return portions;
 }
 
 export class TakeBack {
+  /** The credits that have been undone. */
+  readonly reclaimed: StoredCredit[] = [];
   readonly #draft: Draft;
-  readonly #paid: PaidDays;
-  readonly #accountOverpaid: ReadonlyMap<string, number> | undefined;
+  readonly #payee: Payee;
   /** What this write has done so far: undone, by rule and asset; and owed, by asset. */
   readonly #undone = new Map<string, number>();
   readonly #owed = new Map<string, number>();
 
-  /** In a merge, `paid` is the guest's, and `accountOverpaid` is the part of the draft's `overpaid` that is not. */
-  constructor(draft: Draft, paid: PaidDays, accountOverpaid?: ReadonlyMap<string, number>) {
+  constructor(draft: Draft, payee: Payee) {
     this.#draft = draft;
-    this.#paid = paid;
-    this.#accountOverpaid = accountOverpaid;
+    this.#payee = payee;
   }
 
-  /** Undoes `amount` of what a rule or a boost earned by a day. */
-  undo(payment: DayPayment, { rule, asset, amount }: Difference): void {
+  /** Undoes an amount that a rule or a boost earned by a day. */
+  undo(payment: DayPayment, earned: Difference): void {
+    const { rule, asset } = earned;
     const key = `${rule} ${asset}`;
-    const { withheld = 0, cut = 0 } = adjustmentIn(payment, rule, asset);
-    const received = Math.max(0, amount - cut);
-    const owedAgain = Math.min(withheld, received);
-    this.#draft.addOverpaid(rule, asset, owedAgain);
+    const { withheld, handed } = partsOf(payment, earned);
+    this.#draft.addOverpaid(rule, asset, withheld);
 
     // What is overpaid is a claim on what was paid too, so the same points are never charged twice.
-    const paidInAll = this.#paid.summary.paidBy(rule, asset) - (this.#undone.get(key) ?? 0);
-    const claimed = this.#draft.overpaidBy(rule, asset) - ((this.#accountOverpaid ?? NONE).get(key) ?? 0);
+    const paidInAll = this.#payee.paid.summary.paidBy(rule, asset) - (this.#undone.get(key) ?? 0);
+    const claimed = this.#draft.overpaidBy(rule, asset) - (this.#payee.othersOverpaid.get(key) ?? 0);
     const unclaimed = Math.max(paidInAll - claimed, Math.min(paidIn(payment, rule, asset), paidInAll));
-    const due = Math.min(received - owedAgain, unclaimed);
+    const due = Math.min(handed, unclaimed);
     if (due <= 0) return;
     if (payment.rules.pools.has(asset)) this.#undoDraws(payment, rule, asset, due);
     else {
       addAmounts(this.#undone, [[key, due]]);
-      this.#take(payment, asset, this.#portionsOf(payment, rule, asset, due), { rule });
+      this.#take(payment, asset, this.#portionsOf(payment, { rule, asset, amount: due }), { rule });
     }
   }
 
@@ -90,18 +91,18 @@ export class TakeBack {
   }
 
   /** Which of the rule's credits are undone: the day's own, and then those of the days that built on it. */
-  #portionsOf(payment: DayPayment, rule: string, asset: string, amount: number): Portion[] {
-    const { day, entry, rules } = payment;
-    const { credits, untrackedThrough } = this.#paid.summary;
+  #portionsOf(payment: DayPayment, due: Difference): Portion[] {
+    const [{ day, entry, rules }, { rule, asset, amount }, { paid, history }] = [payment, due, this.#payee];
+    const { credits, untrackedThrough } = paid.summary;
     const key = `${rule} ${asset}`;
     const lastDay = entry ? lastDayIn(entry, asset) : (rules.expiry.get(asset)?.(day) ?? null);
-    if (!entry && day <= untrackedThrough) return [{ lastDay, amount }];
-
-    const own = Math.min(amount, paidIn(payment, rule, asset));
-    const portions = [...credits.take(key, day, own, lastDay), ...credits.take(key, day, amount - own)];
-    for (const portion of portions)
-      if (portion.lastDay !== null) this.#draft.note('reclaimed', [key, day, portion.lastDay, portion.amount]);
-    return [...portions, { lastDay, amount: amount - sum(portions.map((portion) => portion.amount)) }];
+    const portions = credits.take(key, day, Math.min(amount, paidIn(payment, rule, asset)), lastDay);
+    const rest = amount - amountOf(portions);
+    if (day > untrackedThrough) portions.push(...credits.take(key, day, rest));
+    for (const portion of portions) this.reclaimed.push([key, day, portion.lastDay, portion.amount]);
+    if (day <= untrackedThrough && rules.expiry.has(asset))
+      portions.push(...likelyCredits(history, payment, { rule, asset, amount: rest }));
+    return [...portions, { lastDay, amount: amount - amountOf(portions) }];
   }
 
   /** What has expired unspent is gone already. The rest comes from the balance, and what that lacks is owed. */
@@ -109,27 +110,24 @@ export class TakeBack {
     const rule = origin.pool === undefined ? origin.rule : undefined;
     let lacking = 0;
     for (const { lastDay, amount } of portions) {
-      const forgiven = lastDay === null ? 0 : this.#paid.letOff({ asset, amount, lastDay }, payment.entry);
+      const forgiven = lastDay === null ? 0 : this.#payee.paid.letOff({ asset, amount, lastDay }, payment.entry);
       if (lastDay !== null && forgiven > 0) this.#draft.note('forgiven', { asset, amount: forgiven, lastDay, rule });
       lacking += takeFromLots(this.#draft, asset, amount - forgiven, lastDay, origin);
     }
-    const owed = Math.min(lacking, this.#roomForDebt(payment, asset));
+    const owed = Math.min(lacking, this.#payee.mostOwed(asset) - (this.#owed.get(asset) ?? 0));
     addAmounts(this.#owed, [[asset, owed]]);
     this.#draft.addDebt(asset, owed);
     if (rule !== undefined && owed > 0) this.#draft.note('owed', { rule, asset, amount: owed });
     this.#draft.addOverpaid(origin.rule, asset, lacking - owed);
   }
-
-  /** A merge makes a debt of all that is lacking. A revoke only brings back the debt that its day had repaid. */
-  #roomForDebt({ entry }: DayPayment, asset: string): number {
-    if (this.#accountOverpaid) return Infinity;
-    return (new Map(entry?.details?.repaid).get(asset) ?? 0) - (this.#owed.get(asset) ?? 0);
-  }
 }
 
 /** Takes back what a day was paid. `step` is the clearing of that day. */
 export function takeBackDay(draft: Draft, paid: PaidDays, payment: DayPayment, step: Step): void {
-  const taking = new TakeBack(draft, paid);
+  // The debt that the day repaid is owed again.
+  const repaid = new Map(payment.entry?.details?.repaid);
+  const mostOwed = (asset: string): number => repaid.get(asset) ?? 0;
+  const taking = new TakeBack(draft, { paid, history: step.before, othersOverpaid: NONE, mostOwed });
   const differences = differencesOf(payment.rules, step);
   for (const { rule, asset, amount } of differences)
     if (amount < 0) taking.undo(payment, { rule, asset, amount: -amount });
@@ -139,4 +137,5 @@ export function takeBackDay(draft: Draft, paid: PaidDays, payment: DayPayment, s
     if (amount > 0) draft.withhold(rule, asset, Math.min(amount, adjustmentIn(payment, rule, asset).overpaid ?? 0));
   for (const { id: rule } of payment.rules.boosts)
     for (const [asset, amount] of earnedIn(payment, rule)) taking.undo(payment, { rule, asset, amount });
+  for (const credit of taking.reclaimed) draft.note('reclaimed', credit);
 }

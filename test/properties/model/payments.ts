@@ -6,6 +6,7 @@ const byName = (amounts) => Object.entries(amounts).sort(([a], [b]) => (a < b ? 
 export const NOTHING = { paid: 0, withheld: 0, cut: 0, overpaid: 0, draws: [] };
 
 let writes = 0;
+export const nextWrite = () => ++writes;
 
 /**
  * `overpaid` and `netPaid` are by "rule asset". `receipts` has, by day, the writes that gave its present mark. `credits`
@@ -177,7 +178,7 @@ export class ModelPayee {
     const paid = lines.map(({ rule, asset, paid: amount }) => ({ rule, asset, amount }));
     const boosts = isCheckIn ? boosted(this.rules, day, this.person.tags, paid, onTime || paid) : [];
     const receipt = {
-      number: ++writes,
+      number: nextWrite(),
       repaid: {},
       at: this.now,
       rules: this.rules,
@@ -194,7 +195,7 @@ export class ModelPayee {
     return { outcome: 'recorded' };
   }
 
-  /** If the day's entry has been dropped by age or is a guest's, all that is known is the version in force when the day ended. */
+  /** If the day's entry has been dropped by age, all that is known is the version in force when the day ended. */
   receiptOf(day) {
     const { receipts, marks, zone } = this.state;
     const all = receipts[day] ?? [];

@@ -70,14 +70,18 @@ function joinMarks(guest, host, keepsBalances) {
     });
 }
 
-function joinReceipts(guest, host, ownMarks, keepsBalances) {
+function joinReceipts(guest, host, ownMarks, keepsBalances, inherited) {
   for (const [day, brought] of Object.entries(guest.marks)) {
     const [own, mark] = [ownMarks[day], host.marks[day]];
     const isPaidAlike = (other) => other === mark || (counts(other) && counts(mark));
-    // The host's ledger has none of the guest's entries, just as if they had been dropped by age.
+    // The guest's entries that are not inherited are as if they had been dropped by age.
     const guests = keepsBalances && isPaidAlike(brought) ? (guest.receipts[day] ?? []) : [];
     const owns = isPaidAlike(own) ? (host.receipts[day] ?? []) : [];
-    host.receipts[day] = [...owns, ...guests.map((receipt) => ({ ...receipt, at: -1 }))];
+    host.receipts[day] = [
+      ...owns,
+      ...guests.map((receipt) => ({ ...receipt, at: -1 })),
+      ...(inherited[day] ? [inherited[day]] : []),
+    ];
   }
 }
 
@@ -100,10 +104,11 @@ export function mergeUsers(from, into, now, keepsBalances, draws) {
     if (!keepsBalances) for (const held of Object.entries(guest.wallet.balances())) guest.book('erased', ...held);
     guest.wallet.pourInto(keepsBalances ? host.wallet : undefined);
   }
+  let inherited = {};
   if (keepsBalances) {
     for (const part of ['overpaid', 'debts']) addInto(host.state[part], guest.state[part]);
     guest.state.freezes -= bringFreezes(host, guest.state.freezes);
-    takeBackExcess(host, guest, own, accountOverpaid);
+    inherited = takeBackExcess(host, guest, own, accountOverpaid);
     guest.state.freezes -= bringFreezes(host, guest.state.freezes);
     addInto(host.state.netPaid, guest.state.netPaid);
     host.state.credits.push(...guest.state.credits);
@@ -111,7 +116,7 @@ export function mergeUsers(from, into, now, keepsBalances, draws) {
       if (counts(mark) && guest.state.receipts[day]?.length > 0) host.noteDay(day);
   }
   guest.book('erased', 'freezes', guest.state.freezes);
-  joinReceipts(guest.state, host.state, own, keepsBalances);
+  joinReceipts(guest.state, host.state, own, keepsBalances, inherited);
 
   host.draws = draws;
   for (const { amount, ...one } of excessOver(host.program, host.rules, host.state.marks, own, guest.state.marks))

@@ -1,7 +1,7 @@
 // Taking back from a modelled user, by a revoke or by a merge.
 import { NEVER } from './dates.js';
-import { differences } from './earnings.js';
-import { NOTHING } from './payments.js';
+import { counts, differences } from './earnings.js';
+import { NOTHING, nextWrite } from './payments.js';
 
 const total = (items) => items.reduce((sum, { amount }) => sum + amount, 0);
 const lineOf = (lines, { rule, asset }) => lines.find((line) => line.rule === rule && line.asset === asset);
@@ -26,7 +26,7 @@ class Taking {
     const lastDay = receipt.lastDays[asset] ?? NEVER;
     if (!(asset in user.rules.pools)) {
       const own = this.takeCredits(day, rule, asset, Math.min(due, paid), lastDay);
-      const parts = [...own, ...this.takeCredits(day, rule, asset, due - Math.min(due, paid))];
+      const parts = [...own, ...this.takeCredits(day, rule, asset, due - total(own))];
       const overpaid = this.take(rule, asset, [...parts, { lastDay, amount: due - total(parts) }], receipt);
       payee.tally('netPaid', rule, asset, overpaid - due);
       return;
@@ -137,7 +137,8 @@ function paidWritesOf(guest) {
 
 /**
  * Takes back what the guest's writes earned beyond what they add to the account's `own` marks, each by its own rules.
- * `host` has the joined marks, and `accountOverpaid` is what they had overpaid before the guest's was added.
+ * `host` has the joined marks, and `accountOverpaid` is what they had overpaid before the guest's was added. Gives, by
+ * day, the receipts that the account inherits.
  */
 export function takeBackExcess(host, guest, own, accountOverpaid) {
   const [joined, theirs] = [{ ...host.state.marks }, { ...guest.state.marks }];
@@ -161,15 +162,21 @@ export function takeBackExcess(host, guest, own, accountOverpaid) {
     for (const one of excesses) add(one, one.amount);
     return { receipt, day: days[0], excesses };
   });
-  for (const one of writes.length > 0 ? excessBy(writes.at(-1).receipt.rules) : []) add(one, Math.min(0, one.amount));
 
   const taking = new Taking(host, guest, accountOverpaid);
+  const leftByRules = new Map();
+  const inherited = [];
   for (const { receipt, day, excesses } of writes) {
+    if (!leftByRules.has(receipt.rules))
+      leftByRules.set(receipt.rules, excessOver(host.program, receipt.rules, host.state.marks, own, guest.state.marks));
+    const ofWhole = (one) => lineOf(leftByRules.get(receipt.rules), one) ?? { amount: 0 };
     const undone = excesses
-      .map((one) => ({ ...one, amount: Math.min(one.amount, left[`${one.rule} ${one.asset}`]) }))
+      .map((one) => ({ ...one, amount: Math.min(one.amount, left[`${one.rule} ${one.asset}`], ofWhole(one).amount) }))
       .filter(({ amount }) => amount > 0);
+    const boostsUndone = [];
     for (const one of undone) {
       add(one, -one.amount);
+      ofWhole(one).amount -= one.amount;
       taking.undo(day, { ...NOTHING, ...lineOf(receipt.lines, one), ...one }, receipt);
     }
     for (const line of receipt.boosts) {
@@ -179,7 +186,24 @@ export function takeBackExcess(host, guest, own, accountOverpaid) {
       const base = total(covered(receipt.lines).map(({ paid }) => ({ amount: paid }))) - total(covered(undone));
       const amount =
         line.paid + line.withheld + line.cut - Math.floor((Math.max(0, base) * Math.round(times * 100 - 100)) / 100);
-      if (covered(undone).length > 0 && amount > 0) taking.undo(day, { ...line, amount }, receipt);
+      if (covered(undone).length === 0 || amount <= 0) continue;
+      taking.undo(day, { ...line, amount }, receipt);
+      boostsUndone.push({ ...line, amount });
     }
+    const [lines, boosts] = [less(receipt.lines, undone), less(receipt.boosts, boostsUndone)];
+    if (receipt.number && counts(guest.state.marks[day]) && !counts(own[day]))
+      inherited.unshift([day, { ...receipt, lines, boosts, at: host.now, expiredBefore: undefined }]);
   }
+  return Object.fromEntries(inherited.map(([day, receipt]) => [day, { ...receipt, number: nextWrite() }]));
+}
+
+/** The lines of a receipt, as if they had never earned what was undone. */
+function less(lines, undone) {
+  return lines.map((line) => {
+    const amount = lineOf(undone, line)?.amount ?? 0;
+    const cut = Math.min(amount, line.cut);
+    const withheld = Math.min(amount - cut, line.withheld);
+    const paid = Math.max(0, line.paid - (amount - cut - withheld));
+    return { ...line, cut: line.cut - cut, withheld: line.withheld - withheld, paid, draws: line.draws.slice(0, paid) };
+  });
 }

@@ -70,8 +70,8 @@ export class ModelWallet {
   letOff(asset, amount, lastDay, expiredBefore) {
     const key = `${asset} ${lastDay}`;
     const [expired, forgiven, before] = [this.expired, this.forgiven, expiredBefore].map((book) => book?.[key] ?? 0);
-    const gone = Math.min(amount, expired - forgiven, expiredBefore ? expired - before : amount);
+    const gone = Math.min(amount, expired - forgiven - before);
     if (gone > 0) this.forgiven[key] = forgiven + gone;
-    return gone;
+    return Math.max(0, gone);
   }
 }
