@@ -112,6 +112,7 @@ export interface BadRow {
 export interface BalancesSummary extends Pick<ImportSummary, 'source' | 'understood' | 'rows' | 'skipped' | 'badRows'> {
     totals: Record<string, number>;
     added: number | null;
+    erased?: number;
 }
 
 export type Board = (typeof BOARDS)[number];
@@ -204,6 +205,7 @@ interface CheckIns {
     atRisk(options: {
         withinHours: number;
         minStreak?: number;
+        of?: 'day' | 'week';
         after?: UserId;
     }): AsyncIterable<Status>;
 }
@@ -284,7 +286,7 @@ export interface DayRow {
 export type DayRows = Iterable<DayRow> | AsyncIterable<DayRow>;
 
 export interface Debt {
-    rule: string;
+    rule: string | null;
     asset: string;
     amount: number;
 }
@@ -296,6 +298,7 @@ export interface DeleteOptions extends ActorOptions {
 export interface DetachResult {
     installation: string;
     subscribers: string[];
+    keys: string[];
 }
 
 export interface Diagnosis {
@@ -312,6 +315,15 @@ export interface EntryPage {
     nextCursor: string | null;
 }
 
+export interface EraseEvent {
+    id: string;
+    type: 'erase';
+    timestamp: string;
+    data: {
+        user: string;
+    };
+}
+
 export type ErrorCode = 'invalid_input' | 'not_found' | 'idempotency_conflict' | 'version_conflict' | 'unauthorized' | 'overloaded' | 'unavailable' | 'outcome_unknown' | 'misconfigured' | 'damaged' | 'closed';
 
 export interface Estimate {
@@ -322,6 +334,7 @@ export interface Estimate {
         asset: string;
         amount: number;
     }[];
+    newProgram: boolean;
     sample?: number;
 }
 
@@ -330,10 +343,11 @@ export interface EstimateOptions {
     from: string;
     to: string;
     sample?: number;
+    newProgram?: boolean;
     onProgress?: OnProgress;
 }
 
-export type EventType = EntryKind | 'streak_lost';
+export type EventType = EntryKind | 'streak_lost' | 'erase';
 
 export interface ExpiryRule {
     days?: number;
@@ -346,7 +360,7 @@ export interface ExportOptions extends Pick<TransferOptions, 'program' | 'event'
     format?: 'csv' | 'jsonl';
 }
 
-export interface FailedDelivery<Event extends WebhookEvent = LedgerEvent> {
+export interface FailedDelivery<Event extends WebhookEvent = LedgerEvent | EraseEvent> {
     subscriber: string;
     id: string;
     attempts: number;
@@ -421,7 +435,7 @@ export interface Health {
 }
 
 export interface HealthProblem {
-    code: 'sql_down' | 'worker_down' | 'writes_failing' | 'lock_held' | 'user_locked' | 'overloaded' | 'outbox_stuck' | 'recounting' | 'damaged' | 'redis_down' | 'webhooks_failing';
+    code: 'sql_down' | 'worker_down' | 'writes_failing' | 'lock_held' | 'user_locked' | 'overloaded' | 'outbox_stuck' | 'recounting' | 'damaged' | 'not_durable' | 'clock_wrong' | 'redis_down' | 'no_worker' | 'webhooks_held' | 'webhooks_failing';
     detail: string;
 }
 
@@ -467,6 +481,7 @@ export interface ImportRedisOptions extends TransferOptions {
 export interface ImportResult {
     rows: number;
     added: number;
+    erased?: number;
 }
 
 export interface ImportSqlOptions extends TransferOptions, WhereOptions {
@@ -486,7 +501,7 @@ export interface ImportSqlOptions extends TransferOptions, WhereOptions {
     ownOffset?: boolean;
 }
 
-export interface ImportSummary {
+export interface ImportSummary extends Pick<ImportResult, 'erased'> {
     source: string;
     timeZone: string;
     understood: Record<string, string>;
@@ -506,7 +521,9 @@ export interface IntakeQueue {
     retry(id?: string): Promise<{
         retried: number;
     }>;
-    discard(id?: string): Promise<{
+    discard(which: string | {
+        all: true;
+    }): Promise<{
         discarded: number;
     }>;
 }
@@ -551,9 +568,11 @@ export interface LedgerEntry {
     note?: string;
     privateNote?: string;
     actor?: string;
+    key?: string;
     kind: EntryKind | 'carried_forward';
     changes: Change[];
     withheld?: Debt[];
+    repaid?: Amounts;
 }
 
 export interface LedgerEvent {
@@ -605,8 +624,27 @@ export interface MakeUpRules {
 
 export type Mark = 'checked' | 'made_up' | 'frozen' | 'excused';
 
+export interface MergedProgram extends Pick<Status, 'totalDays' | 'streak' | 'balances' | 'overpaid'> {
+    program: string;
+    changes: Change[];
+}
+
 export interface MergeOptions extends ActorOptions {
     balances: 'add' | 'drop';
+    dryRun?: boolean;
+}
+
+export interface MergeResult extends UserState {
+    merged: boolean;
+    programs: MergedProgram[];
+}
+
+export interface NeverPays {
+    kind: 'rule' | 'boost' | 'pool';
+    id: string;
+    reason: 'no_day' | 'date_outside' | 'out_of_reach' | 'gives_nothing' | 'no_room' | 'covers_nothing' | 'rounds_to_zero' | 'no_stock' | 'misspelt';
+    part: string | null;
+    message: string;
 }
 
 export interface NewApiKey extends Omit<ApiKey, 'revokedAt'> {
@@ -616,6 +654,8 @@ export interface NewApiKey extends Omit<ApiKey, 'revokedAt'> {
 export type OnProgress = (done: number, total: number | null) => void;
 
 export declare function openDaybit(options?: DaybitOptions): Promise<Daybit>;
+
+export type OwnEntry = Omit<LedgerEntry, 'privateNote' | 'actor' | 'key'>;
 
 export type PeriodUnit = 'day' | 'week' | 'month';
 
@@ -632,6 +672,10 @@ export interface PresenceMinute {
 export interface PresenceRange {
     from: Date | string;
     to: Date | string;
+}
+
+export interface PreviewDay extends Pick<WriteResult, 'day' | 'rewards'> {
+    neverPays?: NeverPays[];
 }
 
 export type PrizeAmounts = Record<string, number | [
@@ -711,7 +755,7 @@ export interface Programs {
     put(id: string, rules: ProgramRules, options?: ActorOptions & {
         ifVersion?: number;
         dryRun?: boolean;
-    }): Promise<ProgramInfo>;
+    }): Promise<SavedProgram>;
     get(id: string): Promise<ProgramInfo>;
     list(): Promise<ProgramInfo[]>;
     versions(id: string, options?: {
@@ -721,7 +765,7 @@ export interface Programs {
     delete(id: string, options: DeleteOptions): Promise<void>;
     preview(rules: ProgramRules, options?: {
         days?: number;
-    }): Promise<Pick<WriteResult, 'day' | 'rewards'>[]>;
+    }): Promise<PreviewDay[]>;
     estimate(rules: ProgramRules, options: EstimateOptions): Promise<Estimate>;
 }
 
@@ -742,7 +786,7 @@ export interface ReadOptions {
     consistent?: boolean;
 }
 
-export type Refusal = 'too_late' | 'in_future' | 'not_running' | 'make_up_off' | 'not_past' | 'too_old' | 'before_first_day' | 'monthly_limit' | 'price_changed' | 'insufficient_balance' | 'not_marked' | 'too_often' | 'at_limit' | 'goal_not_met' | 'blocked';
+export type Refusal = 'too_late' | 'in_future' | 'not_running' | 'make_up_off' | 'not_past' | 'too_old' | 'before_first_day' | 'monthly_limit' | 'price_changed' | 'insufficient_balance' | 'not_marked' | 'too_often' | 'at_limit' | 'sold_out' | 'goal_not_met' | 'erased' | 'blocked';
 
 export interface ReportQuery extends FrequencyQuery {
     by?: PeriodUnit;
@@ -831,6 +875,10 @@ export interface RoomCount {
 
 export interface RoomOptions {
     timeoutSeconds?: number;
+}
+
+export interface SavedProgram extends ProgramInfo {
+    neverPays?: NeverPays[];
 }
 
 export type Segment = ({
@@ -1029,7 +1077,7 @@ export interface UserExport {
             day: string;
             mark: Mark;
         }[];
-        ledger: LedgerEntry[];
+        ledger: OwnEntry[];
     }[];
     events: {
         event: string;
@@ -1055,9 +1103,7 @@ export interface Users {
     show(user: UserId, options?: ActorOptions): Promise<UserState>;
     block(user: UserId, options?: ActorOptions): Promise<UserState>;
     unblock(user: UserId, options?: ActorOptions): Promise<UserState>;
-    merge(from: UserId, into: UserId, options: MergeOptions): Promise<{
-        merged: boolean;
-    }>;
+    merge(from: UserId, into: UserId, options: MergeOptions): Promise<MergeResult>;
     export(user: UserId): Promise<UserExport>;
     erase(user: UserId, options?: ActorOptions): Promise<{
         erased: boolean;
@@ -1080,27 +1126,30 @@ export interface VerifyResult {
     repaired: boolean;
 }
 
-export type WebhookEvent = LedgerEvent | StreakLostEvent;
+export type WebhookEvent = LedgerEvent | StreakLostEvent | EraseEvent;
 
 export interface WebhookOptions extends ActorOptions {
-    url: string;
+    url?: string;
     secret?: string;
-    types?: EventType[];
+    types?: EventType[] | null;
 }
 
 export interface Webhooks {
     put(name: string, options: WebhookOptions): Promise<Subscriber & {
         secret: string;
     }>;
-    handle(name: string, handler: (event: LedgerEvent) => unknown, options?: ActorOptions & {
-        types?: EntryKind[];
+    handle(name: string, handler: (event: LedgerEvent) => unknown, options: ActorOptions & {
+        types: EntryKind[];
+    }): Promise<Subscriber>;
+    handle(name: string, handler: (event: LedgerEvent | EraseEvent) => unknown, options?: ActorOptions & {
+        types?: (EntryKind | 'erase')[] | null;
     }): Promise<Subscriber>;
     handle(name: string, handler: (event: WebhookEvent) => unknown, options: ActorOptions & {
         types: EventType[];
     }): Promise<Subscriber>;
     list(): Promise<Subscriber[]>;
     remove(name: string, options?: ActorOptions): Promise<void>;
-    failed<Event extends WebhookEvent = LedgerEvent>(options?: {
+    failed<Event extends WebhookEvent = LedgerEvent | EraseEvent>(options?: {
         subscriber?: string;
         limit?: number;
     }): Promise<FailedDelivery<Event>[]>;
@@ -1109,6 +1158,7 @@ export interface Webhooks {
         id?: string;
     }): Promise<{
         retried: number;
+        released?: string[];
     }>;
 }
 

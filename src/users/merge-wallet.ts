@@ -18,6 +18,7 @@ import { statusOf } from '../rules/views/status.js';
 import { afterExpiry } from '../rules/wallets/lots.js';
 import { withWallet } from '../rules/wallets/shared.js';
 import type { Transaction } from '../sql/database.js';
+import type { EntryRow } from '../sql/ledger.js';
 import type { UserRow } from '../sql/users.js';
 import { type LoadedAccount, unwritten } from '../store/accounts.js';
 import { lifetimesIn } from '../store/key-lifetimes.js';
@@ -83,11 +84,16 @@ async function takeTurn(
   }
 }
 
+/** An expiry can come before it, and after it if a lot of the guest's is over in the account's zone. */
+function mergeEntryIn(entries: readonly EntryRow[], source: number): EntryRow | undefined {
+  return entries.find((entry) => entry.source === source && entry.kind === 'merge');
+}
+
 function describe({ host, nowMs }: Merging, { accounts, entries }: Turn, source: Source): MergedProgram {
   const [owner, own] = [accounts[0], accounts.find(({ found }) => found.source === source)] as [Open, Open];
   const member = own === owner ? own.account.member : withWallet(own.account.member, owner.account.member);
   const { totalDays, streak, balances, overpaid } = statusOf(host.user, member, source.rules, nowMs);
-  const { changes = [] } = entries.findLast((entry) => entry.source === source.id) ?? {};
+  const { changes = [] } = mergeEntryIn(entries, source.id) ?? {};
   return { program: source.name, changes, totalDays, streak, balances, overpaid };
 }
 
@@ -123,7 +129,7 @@ export async function mergeWallet(merging: Merging, programs: readonly Source[])
   });
 
   const postings = arrivals.flatMap(({ source: { id, rules }, guest: { changes, balances } }) => {
-    const { brought = [] } = joining.entries.findLast((entry) => entry.source === id)?.details ?? {};
+    const { brought = [] } = mergeEntryIn(joining.entries, id)?.details ?? {};
     const dropped = addAmounts(
       new Map(balances),
       brought.map(([asset, amount]) => [asset, -amount]),

@@ -59,7 +59,7 @@ export class Side {
 
   /** Gives the entry of a merge, if the user's ledger has just got one. */
   async noteMerge(user) {
-    const [entry] = (await this.p.ledger(user, { limit: 1 })).entries;
+    const entry = (await this.p.ledger(user, { limit: 2 })).entries.find(({ kind }) => kind !== 'expire');
     const isNew = entry?.kind === 'merge' && entry.id !== this.entries[user][0]?.id;
     if (isNew) this.entries[user].unshift(entry);
     return isNew ? entry : undefined;
