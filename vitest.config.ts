@@ -4,7 +4,7 @@ import { wantedServers } from './test/support/global-setup.js';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: wantedServers.includes('citus') ? [] : ['**/citus.test.ts'],
+    exclude: wantedServers.includes('citus') ? [] : ['**/citus*.test.ts'],
     globalSetup: 'test/support/global-setup.ts',
     hideSkippedTests: true,
     reporters: ['default', './test/support/summary.ts'],

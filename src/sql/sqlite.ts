@@ -14,9 +14,11 @@ import {
 } from './database.js';
 import { closeToOthers, createPrivately } from './sqlite-privacy.js';
 import { watchForReplacement } from './sqlite-replaced.js';
+import { rewrite } from './sqlite-rewrite.js';
 
 /** How long another process may hold the file. The wait is asynchronous, so that it stalls nothing else. */
 const BUSY_MS = 10_000;
+const BEGIN_WRITING = 'BEGIN IMMEDIATE';
 const CACHE_KIB = 64 * 1024;
 /**
  * A check-in changes a small row on each of two pages, which a commit writes whole. So a new file has half of SQLite's
@@ -48,17 +50,20 @@ class SqliteDatabase implements Database {
   readonly #prepared = new Map<string, Sqlite.Statement>();
   /** There is one connection, so its users take turns. */
   #turn: Promise<unknown> = Promise.resolve();
+  /** Writes wait for it outside their turn, so reads go on. */
+  #rewriting: Promise<unknown> | undefined;
 
   constructor(file: Sqlite.Database, path: string) {
     this.#file = file;
     this.address = path;
     if (file.memory) return;
     this.#throwIfReplaced = watchForReplacement(file.name.trim());
+    const realPath = realpathSync(file.name.trim());
     this.file = {
       bytes: () =>
         Number(file.pragma('page_count', { simple: true })) * Number(file.pragma('page_size', { simple: true })),
       emptyLog: (patienceMs) => this.#emptyLog(patienceMs),
-      rewrite: () => this.#inTurn(() => whenFree(() => void file.exec('VACUUM'))),
+      rewrite: () => this.#rewrite(realPath),
     };
   }
 
@@ -67,12 +72,12 @@ class SqliteDatabase implements Database {
   }
 
   transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
-    return this.#within('BEGIN IMMEDIATE', work);
+    return this.#within(BEGIN_WRITING, work);
   }
 
   snapshot<Result>(work: (tx: Transaction) => Promise<Result>, options?: { writes: boolean }): Promise<Result> {
     // The read takes the snapshot at once, where a busy file can still be waited for.
-    return this.#within(options?.writes ? 'BEGIN IMMEDIATE' : 'BEGIN; PRAGMA schema_version', work);
+    return this.#within(options?.writes ? BEGIN_WRITING : 'BEGIN; PRAGMA schema_version', work);
   }
 
   async longSnapshot<Result>(work: (tx: Queries) => Promise<Result>): Promise<Result> {
@@ -87,8 +92,17 @@ class SqliteDatabase implements Database {
   }
 
   async close(): Promise<void> {
+    await this.#rewriting;
     await this.#turn;
     this.#file.close();
+  }
+
+  async #rewrite(path: string): Promise<void> {
+    const done = this.#turn.then(() => rewrite(path, BUSY_MS));
+    this.#rewriting = Promise.allSettled([done]).then(() => {
+      this.#rewriting = undefined;
+    });
+    await done;
   }
 
   /** Other calls take their turns between the attempts. */
@@ -103,6 +117,7 @@ class SqliteDatabase implements Database {
   }
 
   #within<Result>(begin: string, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+    if (this.#rewriting && begin === BEGIN_WRITING) return this.#rewriting.then(() => this.#within(begin, work));
     const rollBack = (): unknown => this.#file.inTransaction && this.#file.exec('ROLLBACK');
     return this.#inTurn(async () => {
       let ended = false;

@@ -1,12 +1,13 @@
 // Who was merged into a user. The audit list knows, since it names every merge by slots and is kept for good.
 import type { Slot } from '../formats/slots.js';
+import { groupBy } from '../plumbing/collections.js';
 import { type MergeRow, readMergesInto } from '../sql/audit.js';
 import type { Queries } from '../sql/database.js';
 import { readUsers } from '../sql/users.js';
 
-/** The merges into a user, those into their guests, and so on, oldest first. None leads on through `without`. */
-async function mergesTowards(queries: Queries, account: Slot, without?: Slot): Promise<MergeRow[]> {
-  const [merges, seen]: [MergeRow[][], Set<Slot | undefined>] = [[], new Set([account, without])];
+/** The merges into a user, those into their guests, and so on, oldest first. */
+async function mergesTowards(queries: Queries, account: Slot): Promise<MergeRow[]> {
+  const [merges, seen]: [MergeRow[][], Set<Slot>] = [[], new Set([account])];
   for (let next = [account]; next.length > 0; ) {
     const found = await readMergesInto(queries, next);
     merges.push(found);
@@ -18,10 +19,13 @@ async function mergesTowards(queries: Queries, account: Slot, without?: Slot): P
 
 /** By slot, the guests of a user and the guests of those, without any who are erased already. */
 export async function guestsOf(queries: Queries, account: Slot): Promise<Map<Slot, string>> {
-  const all = await mergesTowards(queries, account);
-  // A merge can be turned round later. The former guest then holds everything, and is the account.
-  const holder = all.reduce((at, { slot, intoSlot }) => (slot === at ? intoSlot : at), account);
-  const merges = holder === account ? all : await mergesTowards(queries, account, holder);
-  const guests = new Set(merges.map(({ slot }) => slot).filter((slot) => slot !== account && slot !== holder));
-  return readUsers(queries, [...guests]);
+  const merges = await mergesTowards(queries, account);
+  // A merge can be turned round later. Whoever was last merged into is an account again, and is spared with their guests.
+  const isGuest = new Map<Slot, boolean>();
+  for (const { slot, intoSlot } of merges) isGuest.set(slot, true).set(intoSlot, false);
+  const byAccount = groupBy(merges, ({ intoSlot }) => intoSlot);
+  const reached = new Set([account]);
+  for (const one of reached) for (const { slot } of byAccount.get(one) ?? []) if (isGuest.get(slot)) reached.add(slot);
+  reached.delete(account);
+  return readUsers(queries, [...reached]);
 }

@@ -7,12 +7,13 @@ import type { Account, Receipt } from '../formats/account.js';
 import { MERGED, UNDATED } from '../formats/effects.js';
 import type { Slot } from '../formats/slots.js';
 import { groupBy } from '../plumbing/collections.js';
-import { isHidden, NO_FLAGS, withFlags } from '../rules/member/flags.js';
+import { isHidden, withFlags } from '../rules/member/flags.js';
 import { hasAnything, joinTimelines } from '../rules/member/merge.js';
 import type { Source } from '../rules/program/source.js';
 import { Timeline } from '../rules/streaks/timeline.js';
 import { insertAudit } from '../sql/audit.js';
 import type { Transaction } from '../sql/database.js';
+import { flagsAfter, readErasures } from '../sql/erasures.js';
 import { forUser } from '../sql/partitions.js';
 import { insertRevocation } from '../sql/revocations.js';
 import { deleteTags, insertTags, readTags } from '../sql/tags.js';
@@ -205,7 +206,9 @@ export async function merge(store: Store, request: MergeRequest): Promise<MergeR
   const result = await writeUsers(store, store.db, [request.from, request.into], async (rows, changes, tx) => {
     const [from, into] = [rows.get(request.from), rows.get(request.into)];
     if (from && !into && !request.dryRun) return null;
-    const account = into ?? { slot: NO_SLOT, flags: NO_FLAGS };
+    // A block outlasts an erasure.
+    const erasures = into ? undefined : await readErasures(tx, changes.catalog.settings, [request.into]);
+    const account = into ?? { slot: NO_SLOT, flags: flagsAfter(erasures?.get(request.into)) };
     return from ? new Merge(store, tx, changes, request).run(from, account) : resultOf(false, account);
   });
   if (result) return result;

@@ -217,5 +217,19 @@ onStorages(['sqlite'], (storage) => {
     await p.checkIn('guest');
     expect(await merge(daybit, 'add', { dryRun: true })).toMatchObject({ merged: true, programs: [{ totalDays: 1 }] });
     expect((await daybit.verify()).users).toBe(1);
+    await daybit.users.block('mei');
+    await daybit.users.erase('mei');
+    expect((await merge(daybit, 'add', { dryRun: true })).blocked).toBe(true);
+  });
+
+  scenario('an erasure spares a user whose mistaken merge was turned round', {}, async ({ daybit, p }) => {
+    const join = (from, into) => daybit.users.merge(from, into, { balances: 'add' });
+    await p.grant('kai', { points: 500 });
+    await join('kai', 'device');
+    await join('device', 'kai');
+    await p.checkIn('device');
+    await join('device', 'ann');
+    await daybit.users.erase('ann');
+    expect([(await p.status('kai')).balances, (await p.ledger('device')).entries]).toEqual([{ points: 500 }, []]);
   });
 });

@@ -279,12 +279,12 @@ test('a write is by its key, and a token neither gives nor sees an actor or a pr
   const grant = async (key, more) =>
     (await call(`POST ${U}/grants`, { amounts: { points: 1 }, ...more }, { key })).body.entry;
   expect((await grant(bare.key)).actor).toBe(bare.id);
-  const { actor, privateNote, ...shown } = await grant(desk.key, {
+  const { actor, privateNote, key, ...shown } = await grant(desk.key, {
     actor: '小王',
     note: 'Sorry',
     privateNote: 'Angry',
   });
-  expect([actor, privateNote]).toEqual(['Help desk: 小王', 'Angry']);
+  expect([actor, privateNote, key]).toEqual(['Help desk: 小王', 'Angry', expect.any(String)]);
   await call('PUT /v1/programs/p?actor=Ana', { maxFreezes: 1 }, { key: desk.key });
   expect((await call('GET /v1/programs/p/versions')).body[0].actor).toBe('Help desk: Ana');
 

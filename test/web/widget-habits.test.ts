@@ -15,8 +15,8 @@ inBrowser("the widget's habits", () => {
     expect(await button.count()).toBe(0);
     expect(await after(daily.progress('mei', 12))).toBe("Today's goal 12 / 20 XP8 XP more to check in");
     expect(await page.getByRole('progressbar').evaluate((bar) => bar.position)).toBe(0.6);
-    expect(await after(daily.setGoal('mei', 10))).toBe("Today's goal 12 / 10 XP1 XP more to check in");
-    expect(await after(daily.progress('mei', 1))).toBe("Today's goal 13 / 10 XPChecked in today");
+    expect(await after(daily.setGoal('mei', 13))).toBe("Today's goal 12 / 13 XP1 XP more to check in");
+    expect(await after(daily.progress('mei', 1))).toBe("Today's goal 13 / 13 XPChecked in today");
     expect(await day(12).getAttribute('data-mark')).toBe('checked');
   });
 

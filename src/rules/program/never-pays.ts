@@ -16,7 +16,7 @@ const MESSAGES = {
   no_day: () => 'has no day on which the program runs. Check its dates and weekdays against starts and ends',
   date_outside: (part) => `never pays for ${part}, when the program does not run. Move that date, or starts or ends`,
   out_of_reach: (part) =>
-    `never pays at ${part} or above, because its count cannot get there. Lower it, or allow more days`,
+    `never pays at ${part} or above to a user who begins with the program. Lower it, or allow more days`,
   gives_nothing: () => 'gives nothing. Add an amount',
   no_room: () => 'gives freezes, but maxFreezes is 0. Raise that, or give something else',
   covers_nothing: (part) =>

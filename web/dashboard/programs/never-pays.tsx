@@ -14,8 +14,8 @@ function explanationOf({ reason, part }: NeverPays): string {
     no_day: t('The program runs on none of its days.', '它的生效日期都不在活动期间内。'),
     date_outside: t(`The program does not run on ${part}.`, `${part} 不在活动期间内。`),
     out_of_reach: t(
-      `Its count cannot reach ${part}, so nothing from there on is paid.`,
-      `计数最多也到不了 ${part}，从这一档起的奖励都不会发放。`,
+      `A user who begins with the program cannot reach ${part}, and is paid nothing from there on.`,
+      `从活动开始才参加的用户，计数最多也到不了 ${part}，拿不到从这一档起的奖励。`,
     ),
     gives_nothing: t('It gives nothing.', '没有设置任何奖励。'),
     no_room: t(`It gives freezes, but “${maxFreezes}” is 0.`, `奖励中有保护卡，但“${maxFreezes}”为 0。`),
