@@ -11,6 +11,7 @@ import type { Database, Transaction } from '../sql/database.js';
 import { isErasedSince } from '../sql/erasures.js';
 import { forUser } from '../sql/partitions.js';
 import { loaded, loadHistories, unwritten } from '../store/accounts.js';
+import type { Catalog } from '../store/catalog.js';
 import type { Changes } from '../store/changes.js';
 import { slotRecord } from '../store/directory.js';
 import { lifetimesIn } from '../store/key-lifetimes.js';
@@ -54,6 +55,18 @@ interface Ready {
   group: Group;
   found: Found[];
   paidIn?: PaidIn;
+}
+
+/**
+ * Whether a program's wallet has changed since the group was made, the program has been deleted, or a restore has given its
+ * number to another. The group then goes back to the writer, which makes it again or refuses it.
+ */
+function isOutdated({ sources, calls }: Group, { sourcesById }: Catalog): boolean {
+  for (const { item } of calls) {
+    const source = sourcesById.get(item.source);
+    if (source?.wallet !== sources[0] || source?.name !== item.sourceName) return true;
+  }
+  return false;
 }
 
 class Batch {
@@ -144,16 +157,11 @@ class Batch {
 
   /** The groups that can be decided now, without those whose row is locked or damaged. */
   #sortOut(groups: readonly Group[], lockedRows: Rows, joiners: Joiners): Ready[] {
-    const { sourcesById } = this.#context.catalog;
     const ready: Ready[] = [];
     for (const group of groups) {
       const { sources, user } = group;
       const joiner = joiners.get(group);
-      // A group is also made again if a program's wallet has changed since it was made, or the program has been deleted.
-      const isOutdated = sources.some((id) => sourcesById.get(id)?.wallet !== sources[0]);
-      // Or if a restore has given its program's number to another. The writer then refuses it.
-      const isRenumbered = group.calls.some(({ item }) => sourcesById.get(item.source)?.name !== item.sourceName);
-      if (isOutdated || isRenumbered || (joiner === undefined && !hasAllRows(group, lockedRows))) {
+      if (isOutdated(group, this.#context.catalog) || (joiner === undefined && !hasAllRows(group, lockedRows))) {
         this.written.locked.push(group);
         continue;
       }

@@ -3,12 +3,22 @@ import { getOrAdd } from '../plumbing/collections.js';
 import type { Catalog } from '../store/catalog.js';
 import type { Answer, Job } from './job.js';
 
-/** The calls of one user to the programs of one wallet, in the order in which they came. */
-export interface Group {
-  user: string;
+/**
+ * The calls of one user to the programs of one wallet, in the order in which they came. For the reason that `Call` gives,
+ * neither it nor its list of calls is made by a literal.
+ */
+export class Group {
+  readonly user: string;
   /** The wallet's owner first, then the other sources that the calls name. Mostly there is just one. */
-  sources: number[];
-  calls: Call<Job, Answer>[];
+  readonly sources: number[];
+  readonly calls: Call<Job, Answer>[];
+
+  constructor(first: Call<Job, Answer>, wallet: number) {
+    const { user, source } = first.item;
+    this.user = user;
+    this.sources = source === wallet ? [wallet] : [wallet, source];
+    this.calls = Array.of(first);
+  }
 }
 
 export function groupByWallet(calls: readonly Call<Job, Answer>[], { sourcesById }: Catalog): Group[] {
@@ -20,7 +30,7 @@ export function groupByWallet(calls: readonly Call<Job, Answer>[], { sourcesById
     const byUser = getOrAdd(byWallet, wallet, () => new Map<string, Group>());
     const known = byUser.get(user);
     if (!known) {
-      const group = { user, sources: source === wallet ? [wallet] : [wallet, source], calls: [call] };
+      const group = new Group(call, wallet);
       byUser.set(user, group);
       groups.push(group);
       continue;

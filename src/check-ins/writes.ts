@@ -79,6 +79,7 @@ export function createWrites({ store, reader, writer, intake }: WriteParts, prog
     const idempotency = idempotencyOf(idempotencyKey, command, options);
     return writer.submit({
       source: source.id,
+      sourceName: source.name,
       user,
       command,
       nowMs,

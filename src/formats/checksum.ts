@@ -22,9 +22,11 @@ function mixed(checksum: number, value: number): number {
 /** Of all that a member has beside their days, which have plain columns, and of whether their row holds keys for money. */
 export function checksumOf(member: Member, receipts: readonly Receipt[]): number {
   const { balances, overpaid, debts, makeUps, wins, progress, timeZone, goal, lots } = member;
-  let checksum = receipts.some(mayBeForMoney) ? 2 : 1;
-  for (const amounts of [balances, overpaid, debts, makeUps, wins, progress])
-    checksum = mixed(checksum, amounts.size === 0 ? 0 : checksumOfAmounts(amounts));
+  let checksum = mixed(receipts.some(mayBeForMoney) ? 2 : 1, checksumOfAmounts(balances));
+  // Most members have none of these.
+  if (overpaid.size + debts.size + makeUps.size + wins.size + progress.size > 0)
+    for (const amounts of [overpaid, debts, makeUps, wins, progress])
+      checksum = mixed(checksum, checksumOfAmounts(amounts));
   checksum = mixed(mixed(checksum, timeZone === null ? 0 : hashOf(timeZone)), goal ?? 0);
   for (const { asset, amount, lastDay } of lots)
     checksum = mixed(mixed(mixed(checksum, hashOf(asset)), amount), lastDay);

@@ -1,12 +1,13 @@
 // On SQLite nothing tells a process that its clock has jumped ahead, and its jobs then do their work early. The boards and the
 // balances show that in an audit. This puts back the rest, which only says how far the jobs have got.
+import { limits } from '../plumbing/limits.js';
 import { deleteStreakEndsAfter, readDueAfter } from '../sql/ahead-of-clock.js';
 import { lockCounter, setCounters } from '../sql/counters.js';
 import type { Database } from '../sql/database.js';
 import { deleteDeliveries, postpone } from '../sql/deliveries.js';
 import { inEachPartition } from '../sql/partitions.js';
 import { writeSettings } from '../sql/settings.js';
-import { wantsLostStreaks } from '../sql/subscribers.js';
+import { endPause, readPausedUntilMs, wantsLostStreaks } from '../sql/subscribers.js';
 import { startTask } from '../sql/tasks.js';
 import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
@@ -65,5 +66,9 @@ export async function undoEarlyJobs(store: Store, tasks: Tasks): Promise<void> {
   await reopenMonths(store);
   for (const { name } of subscribers)
     await inEachPartition(store.db, (own) => bringDeliveriesForward(own, name, store.nowMs()));
+  const latestPauseMs = Date.now() + limits.webhookRetryAfterMs;
+  for (const { name } of subscribers)
+    if ((await readPausedUntilMs(store.db, name)) > latestPauseMs)
+      await store.db.transaction(async (tx) => endPause(tx, name));
   await refileStreaks(store, tasks);
 }

@@ -47,6 +47,8 @@ export async function unattendedCheckIns(intake: Intake): Promise<HealthProblem[
 export function watchUnattended(store: Store, intake: Intake): Repeating {
   let reported = new Set<string>();
   async function look(): Promise<void> {
+    // No worker can take anything while SQL fails.
+    if (store.upkeep.failure) return;
     const problems = await Promise.all([unattendedEvents(store), unattendedCheckIns(intake)]);
     const details = new Set(problems.flat().map(({ detail }) => detail));
     const begun = [...details].filter((detail) => !reported.has(detail));

@@ -8,10 +8,13 @@ const DEFAULT_PORTS = { mysql: '3306', postgres: '5432' };
 /** A loopback address, or the path of a socket. */
 const THIS_MACHINE = /^(localhost|127\.[\d.]+|\[::1\]|\/.*)$/;
 
+/** Set by Kubernetes, Amazon ECS, Cloud Run and Heroku. Docker gives a name of twelve hexadecimal digits. */
+const CONTAINER_VARIABLES = ['KUBERNETES_SERVICE_HOST', 'ECS_CONTAINER_METADATA_URI_V4', 'K_SERVICE', 'DYNO'];
+
 /** Null in a container, which is given another name with each deployment. */
 function machineName(): string | null {
   const name = hostname().toLowerCase();
-  return process.env.KUBERNETES_SERVICE_HOST || /^[\da-f]{12}$/.test(name) ? null : name;
+  return CONTAINER_VARIABLES.some((variable) => process.env[variable]) || /^[\da-f]{12}$/.test(name) ? null : name;
 }
 
 /** What stays the same about a folder when it is mounted in the next container, and differs for a copy of it. */
@@ -23,7 +26,9 @@ function volumeOf(folder: string): string {
 function locationOfServer(engine: keyof typeof DEFAULT_PORTS, url: URL): string {
   const option = (name: string): string | null => url.searchParams.get(name);
   const environment = engine === 'postgres' ? process.env : {};
-  const host = decodeURIComponent(option('host') || url.hostname || environment.PGHOST || 'localhost').toLowerCase();
+  const host = decodeURIComponent(
+    option('socketPath') || option('host') || url.hostname || environment.PGHOST || 'localhost',
+  ).toLowerCase();
   const port = option('port') || url.port || environment.PGPORT || DEFAULT_PORTS[engine];
   const name = url.pathname.slice(1) || environment.PGDATABASE || url.username;
   const schema = option('schema') ?? /search_path=(\S+)/.exec(option('options') ?? '')?.[1] ?? 'public';
@@ -31,6 +36,7 @@ function locationOfServer(engine: keyof typeof DEFAULT_PORTS, url: URL): string 
   const machine = isLocal && machineName();
   return [
     `${engine}://${isLocal ? 'localhost' : host}:${port}/${name}`,
+    host.startsWith('/') && `at the socket ${host}`,
     schema !== 'public' && `in the schema ${schema}`,
     // Supabase's projects share a pooler's address, and differ in the end of the user's name.
     host.endsWith('.pooler.supabase.com') && `of ${url.username.split('.').at(-1)}`,

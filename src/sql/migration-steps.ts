@@ -126,7 +126,6 @@ function findLostPrograms(engine: Engine): MigrationStep[] {
   const position = engine === 'postgres' ? 'STRPOS' : 'INSTR';
   const quoted = engine === 'mysql' ? `CONCAT('"', deleted.subject, '"')` : `'"' || deleted.subject || '"'`;
   return [
-    'DELETE FROM daybit_lost_programs',
     `INSERT INTO daybit_lost_programs (key_id, name)
 SELECT k.id, deleted.subject FROM daybit_keys k
 JOIN ${latest("'key_created'")} created ON created.subject = k.id
@@ -139,7 +138,8 @@ WHERE ${position}(k.programs, ${quoted}) > 0`,
 function toFormat4(engine: Engine): MigrationStep[] {
   return [
     indexMerges(engine),
-    ...FORMAT_4.tables.flatMap((table) => createTable(engine, table)),
+    // A dump of format 3 that is restored over format 4 leaves these behind, with rows that no longer hold.
+    ...FORMAT_4.tables.flatMap((table) => [`DROP TABLE IF EXISTS ${table.name}`, ...createTable(engine, table)]),
     ...findLostPrograms(engine),
     ...addColumns(engine, FORMAT_4.columns),
   ];

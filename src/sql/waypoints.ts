@@ -4,7 +4,7 @@ import { randomInt } from 'node:crypto';
 import { type Queries, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
-/** A process that has missed more than so many takes that for a restore. */
+/** A process that has missed more than so many cannot tell whether there was a restore. */
 const KEPT_WAYPOINTS = 50_000;
 
 /** A state of the database: its newest waypoint, if it has one, and its counters. */
@@ -21,8 +21,11 @@ export function leaveWaypoint(tx: Transaction, slots = 0): void {
   tx.insert(tables.waypoints, [[Date.now() * 1000 + randomInt(1000), slots]]);
 }
 
-/** The present position, and whether the database still has the earlier one's waypoint. */
-export async function readPosition(queries: Queries, earlier?: Position): Promise<Position & { follows: boolean }> {
+/** The present position, and whether the database still has the earlier one's waypoint, or has dropped it by age. */
+export async function readPosition(
+  queries: Queries,
+  earlier?: Position,
+): Promise<Position & { follows: boolean; isTooOld: boolean }> {
   type Row = Omit<Position, 'atUs'> & { at_us: number | null; earlier_us: number | null };
   const [row] = await queries.all<Row>(sql`SELECT
     (SELECT MAX(id) FROM daybit_waypoints) AS id,
@@ -31,7 +34,8 @@ export async function readPosition(queries: Queries, earlier?: Position): Promis
     (SELECT value FROM daybit_counters WHERE name = 'tick') AS tick,
     (SELECT at_us FROM daybit_waypoints WHERE id = ${earlier?.id ?? -1}) AS earlier_us`);
   const { id, at_us, slots, tick, earlier_us } = row as Row;
-  return { id, atUs: at_us, slots, tick, follows: earlier_us === (earlier?.atUs ?? null) };
+  const isTooOld = (earlier?.id ?? Infinity) <= (id ?? 0) - KEPT_WAYPOINTS;
+  return { id, atUs: at_us, slots, tick, isTooOld, follows: earlier_us === (earlier?.atUs ?? null) };
 }
 
 /** How many slots had been given out at the point to which the database went back. Waypoints since then are later than the lost one. */

@@ -47,13 +47,15 @@ export class Restores {
 
   async #check(): Promise<void> {
     const earlier = this.#position;
-    const { follows, ...position } = await readPosition(this.#db, earlier);
+    const { follows, isTooOld, ...position } = await readPosition(this.#db, earlier);
     if (earlier && !follows) {
-      const lost = { from: await readSlotsKept(this.#db, earlier), below: earlier.slots } as LostSlots;
+      // After a long sleep it forgets its caches to be safe, but takes nobody for lost.
+      const from = isTooOld ? earlier.slots : await readSlotsKept(this.#db, earlier);
+      const lost = { from, below: earlier.slots } as LostSlots;
       this.count++;
       await Promise.all(this.#watchers.map((forget) => forget(lost)));
       const cause = 'The database has lost writes, as in a restore or a failover.';
-      this.#onError(new DaybitError('unavailable', `${cause} This process goes on from what it holds.`));
+      if (!isTooOld) this.#onError(new DaybitError('unavailable', `${cause} This process goes on from what it holds.`));
     }
     this.#position = position;
   }

@@ -11,8 +11,11 @@ import { isLinkLocal, linkLocalError, refusingLinkLocal } from './link-local.js'
 /** Less than the 5 s after which many servers close an idle connection. */
 const IDLE_MS = 4000;
 
+/** Where Node has been told to use `HTTP_PROXY` and its like, its own agent has them. */
+const { proxyEnv } = (http.globalAgent as { options?: { proxyEnv?: NodeJS.ProcessEnv } }).options ?? {};
+
 // Not `fetch`, which cannot check where a name leads, nor Node's own agents, whose connections others have opened.
-const agentOptions = { keepAlive: true, timeout: IDLE_MS, lookup: refusingLinkLocal() };
+const agentOptions = { keepAlive: true, timeout: IDLE_MS, lookup: refusingLinkLocal(), proxyEnv };
 const agents = { http: new http.Agent(agentOptions), https: new https.Agent(agentOptions) };
 
 /** The endpoint answered, but not with a 2xx status. */

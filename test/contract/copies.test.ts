@@ -86,6 +86,10 @@ test('a location has no password or option, and tells databases apart', async ()
     'postgres://db.example/daybit?schema=staging',
     'postgres://db.example/daybit?options=-c search_path=test',
     'postgres:///daybit?host=staging.example',
+    'postgres:///daybit?host=/cloudsql/production',
+    'postgres:///daybit?host=/cloudsql/staging',
+    'mysql://localhost/daybit?socketPath=/run/production.sock',
+    'mysql://localhost/daybit?socketPath=/run/staging.sock',
     'postgres://postgres.one@eu.pooler.supabase.com/postgres',
     'postgres://postgres.two@eu.pooler.supabase.com/postgres',
   ];
