@@ -8,7 +8,7 @@ import type { Source } from '../rules/program/source.js';
 import { fromRecentMonths } from '../rules/streaks/timeline.js';
 import { readCounters } from '../sql/counters.js';
 import type { Database, Transaction } from '../sql/database.js';
-import { isErasedSince } from '../sql/erasures.js';
+import { type Erasure, isErasedSince } from '../sql/erasures.js';
 import { forUser } from '../sql/partitions.js';
 import { loaded, loadHistories, unwritten } from '../store/accounts.js';
 import type { Catalog } from '../store/catalog.js';
@@ -284,6 +284,18 @@ export function writeBatch(store: Store, groups: readonly Group[], options: Batc
   );
 }
 
+/** Those with an erasure that their first batch did not know of. They go back to one, which refuses what it has ended. */
+function usersToSendBack(groups: readonly Group[], erasures: ReadonlyMap<string, Erasure>): Set<string> {
+  const users = new Set<string>();
+  for (const job of groups.filter(({ user }) => erasures.has(user)).flatMap(jobsOf)) {
+    const erasure = erasures.get(job.user);
+    const meetsBlock = erasure?.blocked && !job.metOldBlock;
+    if (meetsBlock) job.metOldBlock = true;
+    if (meetsBlock || (!job.isErased && isErasedSince(erasure, job.unlessErasedSinceMs))) users.add(job.user);
+  }
+  return users;
+}
+
 /** Registers users and makes their first writes. Those whom another transaction has registered first count as locked. */
 export function writeNewUsers(store: Store, groups: readonly Group[], options: BatchOptions): Promise<Written> {
   return store.write(
@@ -292,11 +304,7 @@ export function writeNewUsers(store: Store, groups: readonly Group[], options: B
     async ([registration, { config }], changes, tx) => {
       // Deleting a program waits for a registration, so this catalog has none whose purge could miss these users.
       changes.catalog = await store.catalogs.at(config, tx);
-      // Whoever was erased since their first batch goes back to one, which refuses what the erasure has ended.
-      const overtaken = groups
-        .flatMap(jobsOf)
-        .filter((job) => !job.isErased && isErasedSince(registration.erasures.get(job.user), job.unlessErasedSinceMs));
-      const added = await registration.finish(changes, new Set(overtaken.map(({ user }) => user)));
+      const added = await registration.finish(changes, usersToSendBack(groups, registration.erasures));
       const joiners: Joiners = new Map();
       for (const group of groups) {
         const row = added.get(group.user);

@@ -30,6 +30,8 @@ export interface Job extends Remarks {
   unlessErasedSinceMs?: number;
   /** Set once its batch has found such an erasure. */
   isErased?: boolean;
+  /** Set once its user's registration has found a block that outlasted their erasure. */
+  metOldBlock?: boolean;
   /**
    * Hashes of the idempotency key, in each spelling under which it may be stored, and of the other arguments. `shownKey`
    * is the key itself, where the entry keeps it.

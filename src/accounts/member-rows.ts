@@ -2,6 +2,8 @@
 
 import { getOrAdd } from '../plumbing/collections.js';
 import type { Flags } from '../rules/member/flags.js';
+import { newMember, todayOf } from '../rules/member/member.js';
+import { isRunning } from '../rules/program/compiled.js';
 import { readCounters } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { flagsAfter, isErasedSince, readErasures } from '../sql/erasures.js';
@@ -58,16 +60,26 @@ export function usersOf(groups: readonly Group[]): string[] {
   return groups.map(({ user }) => user);
 }
 
+/** Such a check-in of a new user goes on to their registration, which looks for their erasure in any case. */
+function isSureToRegister({ source, command, nowMs, metOldBlock }: Job, { sourcesById }: Catalog): boolean {
+  const rules = sourcesById.get(source)?.rules;
+  if (metOldBlock || !rules || rules.goal || command.kind !== 'check_in') return false;
+  return (command.atMs ?? command.timeZone) === undefined && isRunning(rules, todayOf(newMember, rules, nowMs).day);
+}
+
 /** Adds the groups whose users do not exist. */
 async function findStrangers(
   tx: Transaction,
-  { settings }: Catalog,
+  catalog: Catalog,
   groups: readonly Group[],
   joiners: Joiners,
 ): Promise<void> {
   if (groups.length === 0) return;
-  const users = usersOf(groups);
-  const [slots, erasures] = await Promise.all([readSlots(tx, users), readErasures(tx, settings, users)]);
+  const mayBeRefused = groups.filter(({ calls }) => !calls.every(({ item }) => isSureToRegister(item, catalog)));
+  const [slots, erasures] = await Promise.all([
+    readSlots(tx, usersOf(groups)),
+    readErasures(tx, catalog.settings, usersOf(mayBeRefused)),
+  ]);
   for (const group of groups)
     if (!slots.has(group.user)) joiners.set(group, { slot: null, flags: flagsAfter(erasures.get(group.user)) });
 }

@@ -57,6 +57,7 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     }
     await users.erase('cheat');
     expect(await p.status('cheat')).toMatchObject({ blocked: true, totalDays: 0 });
+    expect(await p.checkIn('cheat')).toMatchObject({ reason: 'blocked', status: { blocked: true } });
     const refusals = await Promise.all([p.checkIn('cheat'), p.spend('cheat', { points: 1 })]);
     expect(refusals).toMatchObject([{ reason: 'blocked' }, { reason: 'blocked' }]);
     expect(await users.show('cheat')).toEqual({ hidden: true, blocked: true });
