@@ -213,6 +213,17 @@ onStorages(['sqlite'], (storage) => {
     expect((await p.status('mei')).balances).toEqual({ freezes: 2 });
   });
 
+  scenario("the guest's excuse takes the place of a freeze", {}, async (stage) => {
+    const { daybit, p, marks } = stage;
+    await come(stage, { mei: march(1) });
+    await p.grant('mei', { freezes: 1 });
+    await p.excuse('guest', { from: '2026-03-02', to: '2026-03-02' });
+    await come(stage, { mei: march(3) });
+    await merge(daybit, 'drop');
+    expect(await marks('mei', '2026-03-01', '2026-03-03')).toEqual(['checked', 'excused', 'checked']);
+    expect((await p.status('mei')).balances).toEqual({ freezes: 1 });
+  });
+
   scenario('a dry run does not register the account', {}, async ({ daybit, p }) => {
     await p.checkIn('guest');
     expect(await merge(daybit, 'add', { dryRun: true })).toMatchObject({ merged: true, programs: [{ totalDays: 1 }] });

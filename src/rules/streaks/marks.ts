@@ -8,6 +8,8 @@ export type MonthMarks = Readonly<Record<Mark, number> & { month: EpochMonth }>;
 
 export const MARKS = ['checked', 'made_up', 'frozen', 'excused'] as const;
 
+const STRONGEST_FIRST = ['checked', 'made_up', 'excused', 'frozen'] as const;
+
 export function counts(mark: Mark | null): boolean {
   return mark === 'checked' || mark === 'made_up';
 }
@@ -45,11 +47,11 @@ export function withMark(marks: MonthMarks, day: EpochDay, mark: Mark | null): M
   return changed;
 }
 
-/** Two users' marks of one month. Where both have one, the first in `MARKS` stays. */
+/** Two users' marks of one month. Where both have one, the stronger stays. */
 export function joinMarks(one: MonthMarks, other: MonthMarks): MonthMarks {
   const joined = { ...one };
   let taken = 0;
-  for (const mark of MARKS) {
+  for (const mark of STRONGEST_FIRST) {
     joined[mark] = (one[mark] | other[mark]) & ~taken;
     taken |= joined[mark];
   }
