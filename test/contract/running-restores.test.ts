@@ -134,3 +134,17 @@ onStorages(['sqlite'], (storage) => {
     await rejectsWith(p.checkIn('bob'), 'misconfigured', /format 2.*daybit migrate/);
   });
 });
+
+onStorages(['sqlite'], (storage) => {
+  test('a process that has slept past every waypoint that it knew takes nobody for lost', async () => {
+    const errors = [];
+    const { daybit, p, options } = await stage(storage, {}, { onError: (error) => errors.push(error.message) });
+    const room = daybit.presence('room');
+    await room.heartbeat('mei');
+    await query(options.database, 'UPDATE daybit_waypoints SET id = id + 60000, at_us = at_us + 1000000000');
+    await room.heartbeat('kai');
+    await p.checkIn('ana');
+    await daybit.flush();
+    expect([await room.count(), errors]).toEqual([2, []]);
+  });
+});
