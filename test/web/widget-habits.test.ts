@@ -67,6 +67,7 @@ inBrowser("the widget's habits", () => {
   test('a user who is blocked is told so once, and is offered nothing until they are unblocked', async () => {
     const { page, daybit, button, day, confirm, refresh, heard, text, pointsOf } = await embed({ points: 50 });
     await day(10).click();
+    await confirm.waitFor();
     await daybit.users.block('mei');
     await confirm.click();
     await button.waitFor({ state: 'detached' });
