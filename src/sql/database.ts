@@ -86,7 +86,7 @@ export interface DatabaseFile {
   bytes(): number;
   /** Moves the log's pages into the file, and cuts the log to nothing. False if other connections used it all that time. */
   emptyLog(patienceMs: number): Promise<boolean>;
-  /** Writes the file anew from its rows alone. This process, and every other's writes, wait for it. */
+  /** Writes the file anew from its rows alone. Every process's writes wait for it, and reads go on. */
   rewrite(): Promise<void>;
 }
 
