@@ -1,6 +1,5 @@
 import type { Cluster, Redis } from 'ioredis';
 import type { AuditPage, Keys, Tokens } from './access/api.js';
-import type { IntakeQueue } from './accounts/intake-api.js';
 import type { ActivityReports, Tags } from './analytics/api.js';
 import type { Leaderboard, LeaderboardOptions, UserRank } from './boards/api.js';
 import type { EntryPage, PrizeStock, RewardsQuery, RewardsRow, UserEntry } from './books/api.js';
@@ -8,8 +7,9 @@ import type { Programs, ReadOptions } from './check-ins/api.js';
 import type { CheckIns } from './check-ins/calls.js';
 import type { DeleteOptions, UserId } from './input/fields.js';
 import type { Maintenance } from './maintenance/api.js';
+import type { IntakeQueue } from './members/queue-api.js';
 import type { Room, RoomCount, RoomOptions } from './presence/api.js';
-import type { Board } from './rules/views/standings.js';
+import type { Board } from './rules/views/scores.js';
 import type { Stats } from './store/stats.js';
 import type { DayRows, ImportOptions, ImportResult, Transfer } from './transfer/api.js';
 import type { Users } from './users/api.js';

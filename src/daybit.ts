@@ -5,9 +5,6 @@ import { auditPage } from './access/audit-list.js';
 import { createKeys, knownKeys } from './access/keys.js';
 import { Revocations } from './access/revocations.js';
 import { createTokens } from './access/tokens.js';
-import { Intake } from './accounts/intake.js';
-import { Reader } from './accounts/reader.js';
-import { Writer } from './accounts/writer.js';
 import { createAnalytics } from './analytics/analytics.js';
 import type { Tags } from './analytics/api.js';
 import { BitmapCache } from './analytics/bitmap-cache.js';
@@ -37,6 +34,9 @@ import { deleteNamed } from './maintenance/deleting.js';
 import { createMaintenance } from './maintenance/maintenance.js';
 import { copyCarried } from './maintenance/trim-ledger.js';
 import { watchUnattended } from './maintenance/unattended.js';
+import { CheckInQueue } from './members/queue.js';
+import { Reader } from './members/reader.js';
+import { Writer } from './members/writer.js';
 import { invalid, isDamage } from './plumbing/errors.js';
 import { Gate } from './plumbing/gate.js';
 import { limits } from './plumbing/limits.js';
@@ -112,7 +112,7 @@ export async function open(options: DaybitOptions, { mayUpgrade }: { mayUpgrade:
 
   const gate = new Gate((error) => isDamage(error) && store.noteDamage());
   const [writer, reader, directory] = [new Writer(store), new Reader(store), new Directory(store)];
-  const intake = new Intake(store, writer);
+  const queue = new CheckInQueue(store, writer);
   const tasks = new Tasks(store, {
     recount,
     copy_carried: copyCarried,
@@ -120,9 +120,9 @@ export async function open(options: DaybitOptions, { mayUpgrade }: { mayUpgrade:
     file_streaks: fileStreaks,
     purge,
   });
-  if (store.upkeep.pulse.tasks > 0) await tasks.begin('copy_carried', 'recount');
+  if (store.sync.sqlProgress.tasks > 0) await tasks.begin('copy_carried', 'recount');
   tasks.start();
-  const watch = watchUnattended(store, intake);
+  const watch = watchUnattended(store, queue);
   const boards = new Boards(store, reader, tasks);
   const presence = new Presence(store, directory);
   const bitmaps = new BitmapCache(reportCacheBytes);
@@ -135,7 +135,7 @@ export async function open(options: DaybitOptions, { mayUpgrade }: { mayUpgrade:
   function createProgram(id: string): Program {
     const source = async (): Promise<Source> => catalogs.source(id, 'program');
     return gate.guard<Program>({
-      ...createWrites({ store, reader, writer, intake }, id),
+      ...createWrites({ store, reader, writer, queue }, id),
       ...createReads(store, reader, id),
       leaderboard: async (board, options) => boards.leaderboard(await source(), board, options),
       rank: async (board, user, options) => boards.rank(await source(), board, parseUser(user), options),
@@ -181,14 +181,14 @@ export async function open(options: DaybitOptions, { mayUpgrade }: { mayUpgrade:
       rewards: (query) => rewardsReport(store, tasks, query),
     }),
     users: gate.guard(
-      createUsers({ store, reader, intake, revocations, leaveEveryRoom: (slot) => presence.leaveEveryRoom(slot) }),
+      createUsers({ store, reader, queue, revocations, leaveEveryRoom: (slot) => presence.leaveEveryRoom(slot) }),
     ),
     transfer: gate.guard(createTransfer(store, writer, reader, createProgram)),
     webhooks: gate.guard(createWebhooks(store, tasks, handlers)),
-    queue: gate.guard(intake.operations),
+    queue: gate.guard(queue.operations),
     keys: { ...gate.guard(createKeys(store)), known: knownKeys(store) },
     tokens: gate.guard(createTokens(store, revocations)),
-    ...gate.guard(createMaintenance(store, writer, intake, tasks)),
+    ...gate.guard(createMaintenance(store, writer, queue, tasks)),
     ...gate.guard<Pick<Daybit, 'track' | 'importEvents' | 'deleteEvent' | 'audit' | 'sources' | 'rooms' | 'flush'>>({
       track: (event, user, options) => track(store, writer, directory, event, user, options),
       importEvents(event, rows, options) {
@@ -206,16 +206,16 @@ export async function open(options: DaybitOptions, { mayUpgrade }: { mayUpgrade:
         })),
       rooms: () => presence.occupied(),
       async flush() {
-        await store.upkeep.flush();
-        if (store.upkeep.pulse.tasks === 0) return;
+        await store.sync.flush();
+        if (store.sync.sqlProgress.tasks === 0) return;
         for (const kind of ['recount', 'fill_books', 'file_streaks', 'purge'] as const) await tasks.finish(kind);
-        await store.upkeep.flush();
+        await store.sync.flush();
       },
     }),
 
     startWorker(options) {
       gate.check();
-      const worker = startWorker({ store, writer, tasks }, intake, handlers, options);
+      const worker = startWorker({ store, writer, tasks }, queue, handlers, options);
       workers.add(worker);
       return { stop: () => worker.stop().finally(() => workers.delete(worker)) };
     },

@@ -1,6 +1,5 @@
 // The public names. Everything here is kept working in every later release.
 export type * from './access/api.js';
-export type { IntakeQueue, Queued, SetAsideCheckIn } from './accounts/intake-api.js';
 export type * from './analytics/api.js';
 export type * from './api.js';
 export type * from './boards/api.js';
@@ -9,6 +8,7 @@ export type * from './check-ins/api.js';
 export { openDaybit } from './daybit.js';
 export type { ActorOptions, Amounts, DeleteOptions, UserId } from './input/fields.js';
 export type * from './maintenance/api.js';
+export type { IntakeQueue, Queued, SetAsideCheckIn } from './members/queue-api.js';
 export { DaybitError, type ErrorCode } from './plumbing/errors.js';
 export type { OnProgress } from './plumbing/progress.js';
 export type * from './presence/api.js';
@@ -38,7 +38,7 @@ export type { Count } from './rules/rewards/counts/table.js';
 export type { RewardRule } from './rules/rewards/reward-rule.js';
 export type { Mark } from './rules/streaks/marks.js';
 export type { RestRule } from './rules/streaks/rest-rule.js';
-export type { Board } from './rules/views/standings.js';
+export type { Board } from './rules/views/scores.js';
 export type { AssetRule, ExpiryRule } from './rules/wallets/expiry-rule.js';
 export type { Stats } from './store/stats.js';
 export type { Weekday, WeekStart } from './time/days.js';

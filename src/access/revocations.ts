@@ -29,7 +29,7 @@ export class Revocations {
 
   /** `issuedMs` is by the real clock. */
   async hasEnded(user: string, issuedMs: number): Promise<boolean> {
-    const { revocations = 0 } = this.#store.upkeep.pulse;
+    const { revocations = 0 } = this.#store.sync.sqlProgress;
     if (revocations !== this.#heard || this.#store.restores.count !== this.#restores) await this.#loadSoon();
     if (this.#known.size === 0) return false;
     const hashes = [revocationHashOf(user), erasureHashOf(this.#store.catalogs.current.settings, user)];
@@ -52,8 +52,8 @@ export class Revocations {
   }
 
   async #readNew(): Promise<void> {
-    const { db, clock, nowMs, restores, upkeep } = this.#store;
-    const heard = upkeep.pulse.revocations ?? 0;
+    const { db, clock, nowMs, restores, sync } = this.#store;
+    const heard = sync.sqlProgress.revocations ?? 0;
     const { revocations = 0 } = await readCounters(db);
     await restores.check();
     const { count } = restores;

@@ -6,17 +6,17 @@ import type { EpochDay } from '../time/days.js';
 
 /** A day's active users from the bitmaps in Redis, or null if they cannot give the whole count. */
 export async function liveCount(store: Store, source: number, day: EpochDay): Promise<number | null> {
-  const { hot, upkeep } = store;
-  const stamp = hot?.trusted;
-  if (!hot || !stamp || day < hot.keptFrom) return null;
+  const { redis, sync } = store;
+  const cacheVersion = redis?.trusted;
+  if (!redis || !cacheVersion || day < redis.keptFrom) return null;
   // The count of slots can be a second old, so the shard of the next few is asked too.
-  const shards = shardsFor(upkeep.pulse.slots + 100_000);
-  const counts = await hot.attempt(() =>
-    Promise.all(shards.map((shard) => hot.cache.countDay(stamp, source, day, shard))),
+  const shards = shardsFor(sync.sqlProgress.slots + 100_000);
+  const counts = await redis.attempt(() =>
+    Promise.all(shards.map((shard) => redis.cache.countDay(cacheVersion, source, day, shard))),
   );
   for (const shard of shards) {
     if (!counts) return null;
-    counts[shard] ??= await loadDay(store, hot, source, day, shard);
+    counts[shard] ??= await loadDay(store, redis, source, day, shard);
     if (counts[shard] === null) return null;
   }
   return sum(counts as number[]);

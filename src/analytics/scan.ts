@@ -59,7 +59,7 @@ export class Scan {
   }
 
   static async start(store: Store, cache: BitmapCache): Promise<Scan> {
-    await store.upkeep.catchUp();
+    await store.sync.catchUp();
     const { slots, tick } = await readCounters(store.reads);
     await store.restores.cover('tick', tick);
     return new Scan(store, cache, slots);

@@ -13,7 +13,7 @@ import type { Store } from '../store/store.js';
 import type { Tags } from './api.js';
 
 export function createTags(store: Store): Omit<Tags, 'delete'> {
-  const { db, reads, catalogs, upkeep } = store;
+  const { db, reads, catalogs, sync } = store;
 
   /** Gives the number of users whom it changed. */
   async function change(name: string, users: string[], tagged: boolean): Promise<number> {
@@ -46,7 +46,7 @@ export function createTags(store: Store): Omit<Tags, 'delete'> {
         throw changed > 0 ? partlyWritten(error) : error;
       });
     }
-    await upkeep.tryFlush();
+    await sync.tryFlush();
     return changed;
   }
 

@@ -1,5 +1,5 @@
-import type { Writer } from '../accounts/writer.js';
 import { instantField, parse, parseUser, strict } from '../input/fields.js';
+import type { Writer } from '../members/writer.js';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { todayOf } from '../rules/member/member.js';
@@ -27,7 +27,7 @@ export async function track(
   const day = at >= nowMs ? todayOf({ timeZone: null }, rules, nowMs).day : dayAt(at, rules.timeZone, 0);
   if (day < 0) throw invalid("options.at is before 1970 in the database's zone. Give a later instant.");
 
-  const slot = store.hot?.trusted ? await directory.cached(user) : null;
-  if (slot !== null && (await store.hot?.hasBit({ source, day, slot }))) return { first: false };
+  const slot = store.redis?.trusted ? await directory.cached(user) : null;
+  if (slot !== null && (await store.redis?.hasBit({ source, day, slot }))) return { first: false };
   return { first: (await writer.submit({ source, user, nowMs, command: { kind: 'track', day } })) === 1 };
 }

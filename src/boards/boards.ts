@@ -1,8 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import type { Reader } from '../accounts/reader.js';
+import { Ranking, type RankKey, rankKeyOf, slotAt } from '../formats/ranking.js';
 import type { Slot } from '../formats/slots.js';
-import { type RankKey, rankKeyOf, slotAt, Tally } from '../formats/tally.js';
 import {
   flagField,
   monthField,
@@ -14,6 +13,7 @@ import {
   strict,
   wholeNumber,
 } from '../input/fields.js';
+import type { Reader } from '../members/reader.js';
 import { sum } from '../plumbing/collections.js';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
@@ -25,7 +25,7 @@ import { settledFor } from '../rules/streaks/freezes.js';
 import { streakOn, weekStreakOn } from '../rules/streaks/streak.js';
 import type { Timeline } from '../rules/streaks/timeline.js';
 import { todaysAround } from '../rules/streaks/travel.js';
-import { BOARDS, type Board, holdsOn, type Section } from '../rules/views/standings.js';
+import { BOARDS, type Board, holdsOn, type Section } from '../rules/views/scores.js';
 import { readSections } from '../sql/boards.js';
 import { readCounters } from '../sql/counters.js';
 import type { Queries } from '../sql/database.js';
@@ -68,7 +68,7 @@ interface Places {
 
 interface Loaded {
   section: Section;
-  tally: Tally;
+  ranking: Ranking;
   /** Lowest first. */
   leaders: Float64Array;
 }
@@ -92,12 +92,12 @@ function scoreOf(asked: Asked, nowMs: number): (member: Member, rules: Rules) =>
 }
 
 function sizeOf(sections: readonly Loaded[]): number {
-  return sum(sections.map(({ tally }) => tally.size));
+  return sum(sections.map(({ ranking }) => ranking.size));
 }
 
 /** The best places, best first, as far down as every section's leaders reach. */
 function bestOf(sections: readonly Loaded[], count: number): RankKey[] {
-  const cutoff = Math.max(0, ...sections.map(({ tally }) => tally.cutoff));
+  const cutoff = Math.max(0, ...sections.map(({ ranking }) => ranking.cutoff));
   const rankKeys = Float64Array.from(
     sections.flatMap(({ leaders }) => [...leaders.subarray(-count)].filter((rankKey) => rankKey >= cutoff)),
   );
@@ -155,7 +155,7 @@ export class Boards {
     const score = await this.#reader.read(asked.source, user, consistent, scoreOf(asked, this.#store.nowMs()));
     if (score === 0) return null;
     const sections = await this.#liveSections(asked);
-    const usersAbove = (bound: number): number => sum(sections.map(({ tally }) => tally.usersAbove(bound)));
+    const usersAbove = (bound: number): number => sum(sections.map(({ ranking }) => ranking.usersAbove(bound)));
     // The user's score can be newer than the board, which then has them lower down or not at all.
     const rank = 1 + usersAbove(score);
     const total = Math.max(rank, sizeOf(sections));
@@ -220,8 +220,8 @@ export class Boards {
   }
 
   async #liveSections({ source, board, month, week }: Asked): Promise<Loaded[]> {
-    const { reads, restores, upkeep } = this.#store;
-    await upkeep.catchUp();
+    const { reads, restores, sync } = this.#store;
+    await sync.catchUp();
     const nowMs = this.#store.nowMs();
     const period = board === 'month' ? month : board === 'week' ? week.to : null;
     const span = period === null ? { first: horizonOf(source, nowMs) } : { first: period, last: period };
@@ -233,8 +233,8 @@ export class Boards {
       const sections = (await readSections(reads, source.id, board, { ...span, withLeaders: true })).map(
         ({ counts, leaders, ...section }) => ({
           section,
-          tally: Tally.decode(counts),
-          leaders: Tally.decodeLeaders(leaders),
+          ranking: Ranking.decode(counts),
+          leaders: Ranking.decodeLeaders(leaders),
         }),
       );
       cached = { tick, sections };

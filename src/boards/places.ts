@@ -1,6 +1,7 @@
 // A board's places as a list, best first, and the pages of that list.
+
+import { type RankKey, scoreAt, slotAt } from '../formats/ranking.js';
 import type { Slot } from '../formats/slots.js';
-import { type RankKey, scoreAt, slotAt } from '../formats/tally.js';
 import type { Leaderboard } from './api.js';
 
 /** Where the page starts that has a place in its middle, as far as the ends allow. One more may follow than comes before. */

@@ -1,20 +1,21 @@
 // A program's boards, worked out again from its members. The new boards grow beside the old ones, which answer
 // meanwhile. Folds keep both up to date, and the last step swaps them.
-import { newAccount } from '../formats/account.js';
+
 import { addDifference } from '../formats/difference.js';
 import { Effects } from '../formats/effects.js';
+import { newStoredMember } from '../formats/stored-member.js';
 import { adoptRecountedBoards, deleteBoards, recountedSource } from '../sql/boards.js';
-import { accountsOrSalvaged } from '../store/accounts.js';
 import { foldPage } from '../store/fold.js';
 import { foldBoards } from '../store/fold-boards.js';
+import { membersOrSalvaged } from '../store/members.js';
 import type { TaskType } from '../store/tasks.js';
 
 export const recount: TaskType = {
   needsFold: true,
   async step(store, tx, { source, users, isFirst, isLast }) {
     const effects = new Effects();
-    for (const { slot, account } of await accountsOrSalvaged(tx, source.id, users))
-      addDifference(effects, source, slot, newAccount, account);
+    for (const { slot, stored } of await membersOrSalvaged(tx, source.id, users))
+      addDifference(effects, source, slot, newStoredMember, stored);
     if (isFirst) deleteBoards(tx, recountedSource(source.id));
     const moves = [...effects.moves.values()].map((onBoard) => ({ ...onBoard, source: recountedSource(source.id) }));
     await foldBoards(tx, store.catalogs.current, store.nowMs(), moves);

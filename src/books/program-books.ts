@@ -1,8 +1,8 @@
 // What a program shows of all its users together: the stock of its prizes, and their ledger entries.
 import { z } from 'zod';
-import { ledgerEntryOf } from '../accounts/entries.js';
 import { FIRST_SLOT, LAST_SLOT, type Slot } from '../formats/slots.js';
 import { dayField, expecting, parse, parseRange, strict, wholeNumber } from '../input/fields.js';
+import { ledgerEntryOf } from '../members/entries.js';
 import { AnswerSize, ENTRIES_AT_ONCE } from '../plumbing/answer-size.js';
 import { limits } from '../plumbing/limits.js';
 import { todayOf } from '../rules/member/member.js';

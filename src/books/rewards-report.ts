@@ -24,7 +24,7 @@ export const rewardsFields = {
 const rewardsQuery = strict(rewardsFields);
 
 /** Figures that lack some users would pass for whole ones, so there are none until a migration has filled them in. */
-async function demandFilledBooks({ reads, upkeep }: Store, tasks: Tasks, source: number): Promise<void> {
+async function demandFilledBooks({ reads, sync }: Store, tasks: Tasks, source: number): Promise<void> {
   // Only a wallet's owner can be from format 1.
   const isFilling = async (): Promise<boolean> => isRunningFor(await readTasks(reads), 'fill_books', source);
   if (!(await isFilling())) return;
@@ -34,7 +34,7 @@ async function demandFilledBooks({ reads, upkeep }: Store, tasks: Tasks, source:
       'unavailable',
       'The books are still being filled in from the ledger, after an upgrade. Ask again later.',
     );
-  await upkeep.tryFlush();
+  await sync.tryFlush();
 }
 
 function rowOf(period: string, asset: string, postings: readonly Posting[], outstanding: number | null): RewardsRow {
@@ -66,7 +66,7 @@ export async function rewardsReport(store: Store, tasks: Tasks, query: unknown):
   const belongs = (posting: Posting): boolean => posting.source === source.id || isShared(posting.asset);
   const holds = (asset: string): boolean => isOwner || !isShared(asset);
   await demandFilledBooks(store, tasks, source.id);
-  await store.upkeep.catchUp();
+  await store.sync.catchUp();
   const range = {
     from: periods.rangeOf(periods.indexOf(asked.from)).from,
     to: periods.rangeOf(periods.indexOf(to)).to,

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Reader } from '../accounts/reader.js';
+import type { Reader } from '../members/reader.js';
 import { chunksOf } from '../plumbing/collections.js';
 import { invalid } from '../plumbing/errors.js';
 import type { Source } from '../rules/program/source.js';
@@ -7,7 +7,7 @@ import type { Status } from '../rules/results.js';
 import { isAtRisk, type Risk } from '../rules/views/risk.js';
 import { statusOf } from '../rules/views/status.js';
 import { scanMembers } from '../sql/members.js';
-import { readableAccounts } from '../store/accounts.js';
+import { readableMembers } from '../store/members.js';
 import type { Store } from '../store/store.js';
 
 /** A status can be large, and the caller may want only a few. */
@@ -25,17 +25,17 @@ export async function* membersAtRisk(
     throw invalid(`options.of is week, but ${source.name} has no weekGoal. Leave it out, or give the program one.`);
   for await (const page of scanMembers(store.reads, source.id, after)) {
     const nowMs = store.nowMs();
-    const accounts = readableAccounts(page);
+    const accounts = readableMembers(page);
     const areAtRisk = await Promise.all(
-      accounts.map(({ user, account }) =>
-        reader.answerFor(source, user, account.member, (member, rules) => isAtRisk(member, rules, nowMs, risk)),
+      accounts.map(({ user, stored }) =>
+        reader.answerFor(source, user, stored.member, (member, rules) => isAtRisk(member, rules, nowMs, risk)),
       ),
     );
     const found = accounts.filter((_, index) => areAtRisk[index]);
     for (const some of chunksOf(found, STATUSES_AT_ONCE)) {
       yield* await Promise.all(
-        some.map(({ user, account }) =>
-          reader.answerFor(source, user, account.member, (member, rules) => statusOf(user, member, rules, nowMs)),
+        some.map(({ user, stored }) =>
+          reader.answerFor(source, user, stored.member, (member, rules) => statusOf(user, member, rules, nowMs)),
         ),
       );
     }

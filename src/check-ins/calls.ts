@@ -1,5 +1,5 @@
-import type { Queued } from '../accounts/intake-api.js';
 import type { Amounts, UserId } from '../input/fields.js';
+import type { Queued } from '../members/queue-api.js';
 import type { Calendar, History, LedgerPage, Status, WriteResult } from '../rules/results.js';
 import type { CheckInOptions, ReadOptions, WriteOptions } from './api.js';
 

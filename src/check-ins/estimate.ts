@@ -1,6 +1,5 @@
 // Prices rules that are not saved, by playing real check-ins through them.
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { readBoostTags } from '../accounts/tags.js';
 import { type Slot, shardsFor, slotInShard } from '../formats/slots.js';
 import {
   dayField,
@@ -12,6 +11,7 @@ import {
   strict,
   wholeNumber,
 } from '../input/fields.js';
+import { readBoostTags } from '../members/tags.js';
 import { batchesOf, chunksOf, sum } from '../plumbing/collections.js';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
@@ -23,8 +23,8 @@ import { replay } from '../rules/replay.js';
 import { readShards } from '../sql/bitmaps.js';
 import { readCounters } from '../sql/counters.js';
 import { readUsers } from '../sql/users.js';
-import { accountsOrSalvaged } from '../store/accounts.js';
 import { Bitmap, bitmapOf } from '../store/bitmap.js';
+import { membersOrSalvaged } from '../store/members.js';
 import type { Store } from '../store/store.js';
 import { type DayRange, daysIn } from '../time/days.js';
 import type { Estimate } from './api.js';
@@ -83,7 +83,7 @@ export async function estimate(store: Store, written: unknown, options: unknown)
   const catalog = await store.catalogs.latest();
   const rules = compileRules(parseProgramRules(written), catalog.settings.timeZone);
   const source: Source = await store.catalogs.source(name);
-  await store.upkeep.tryFlush();
+  await store.sync.tryFlush();
 
   const unions = await activeUsers(store, source.id, range);
   const users = sum(unions.map(({ size }) => size));
@@ -94,13 +94,13 @@ export async function estimate(store: Store, written: unknown, options: unknown)
     const [accounts, tags] = await store.reads.snapshot(async (tx) => {
       const ids = [...(await readUsers(tx, slots)).values()];
       return Promise.all([
-        accountsOrSalvaged(tx, source.id, ids),
+        membersOrSalvaged(tx, source.id, ids),
         readBoostTags(tx, catalog, [{ ...source, rules }], ids),
       ]);
     });
     for (const part of chunksOf(accounts, PLAYED_BETWEEN_PAUSES)) {
-      for (const { user, account } of part) {
-        const { timeline } = account.member;
+      for (const { user, stored } of part) {
+        const { timeline } = stored.member;
         const days = replay(newProgram ? timeline.within(range) : timeline, rules, range, tags.get(user));
         checkIns += days.length;
         costs.addUser(days);

@@ -1,6 +1,5 @@
 // The options of writes, checked.
 
-import type { CheckIn } from '../accounts/job.js';
 import {
   actorField,
   amountsField,
@@ -13,6 +12,7 @@ import {
   strict,
   zoneField,
 } from '../input/fields.js';
+import type { CheckIn } from '../members/job.js';
 import { invalid } from '../plumbing/errors.js';
 import { readZone } from '../time/zones.js';
 

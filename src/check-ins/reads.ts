@@ -1,6 +1,4 @@
 import { z } from 'zod';
-import { readLedger } from '../accounts/ledger.js';
-import type { Reader } from '../accounts/reader.js';
 import {
   dayField,
   expecting,
@@ -14,6 +12,8 @@ import {
   strict,
   wholeNumber,
 } from '../input/fields.js';
+import { readLedger } from '../members/ledger.js';
+import type { Reader } from '../members/reader.js';
 import { AnswerSize, answerTooLarge, jsonBytes } from '../plumbing/answer-size.js';
 import { limits } from '../plumbing/limits.js';
 import { newMember } from '../rules/member/member.js';

@@ -1,7 +1,3 @@
-import type { Intake } from '../accounts/intake.js';
-import { type CheckIn, idempotencyOf } from '../accounts/job.js';
-import type { Reader } from '../accounts/reader.js';
-import type { Writer } from '../accounts/writer.js';
 import {
   dayField,
   parse,
@@ -12,6 +8,10 @@ import {
   someAmountsField,
   strict,
 } from '../input/fields.js';
+import { type CheckIn, idempotencyOf } from '../members/job.js';
+import type { CheckInQueue } from '../members/queue.js';
+import type { Reader } from '../members/reader.js';
+import type { Writer } from '../members/writer.js';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { zoneToKeep } from '../rules/check-in.js';
@@ -35,7 +35,7 @@ export interface WriteParts {
   store: Store;
   reader: Reader;
   writer: Writer;
-  intake: Intake;
+  queue: CheckInQueue;
 }
 
 const rangeField = strict({ from: dayField, to: dayField });
@@ -64,7 +64,7 @@ function repeatedTap(
   };
 }
 
-export function createWrites({ store, reader, writer, intake }: WriteParts, program: string): Omit<CheckIns, Reads> {
+export function createWrites({ store, reader, writer, queue }: WriteParts, program: string): Omit<CheckIns, Reads> {
   const { catalogs, stats } = store;
   const repeats = new Repeats();
 
@@ -145,7 +145,7 @@ export function createWrites({ store, reader, writer, intake }: WriteParts, prog
 
   function tap(source: Source, user: string, checkIn: CheckIn, nowMs: number): Promise<WriteResult> {
     const fromSql = () => submit(source, user, checkIn.command, checkIn, nowMs);
-    if (checkIn.idempotencyKey !== undefined || !store.hot?.trusted) return fromSql().then(noteRepeat);
+    if (checkIn.idempotencyKey !== undefined || !store.redis?.trusted) return fromSql().then(noteRepeat);
     if (repeats.areLikely())
       return repeatFromCache(source, user, checkIn, nowMs)
         .then((repeat) => repeat ?? fromSql())
@@ -171,7 +171,7 @@ export function createWrites({ store, reader, writer, intake }: WriteParts, prog
       const checkIn = parseCheckIn(options);
       const nowMs = store.nowMs();
       await catalogs.source(program, 'program');
-      return intake.enqueue(program, user, checkIn, nowMs);
+      return queue.enqueue(program, user, checkIn, nowMs);
     },
 
     progress(user, amount, options) {

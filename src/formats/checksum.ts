@@ -3,7 +3,7 @@
 
 import { hashOf } from '../plumbing/hash.js';
 import type { Member } from '../rules/member/member.js';
-import { mayBeForMoney, type Receipt } from './account.js';
+import { mayBeForMoney, type Receipt } from './stored-member.js';
 
 /** The same for equal amounts, in whatever order they came. Before format 4, a row's checksum was this of its balances. */
 export function checksumOfAmounts(amounts: ReadonlyMap<string | number, number>): number {

@@ -2,16 +2,16 @@ import { isHidden } from '../rules/member/flags.js';
 import type { Source } from '../rules/program/source.js';
 import { countBits, countingMask, lowestBit, type MonthMarks, markIn } from '../rules/streaks/marks.js';
 import { eachChangedMonth } from '../rules/streaks/timeline.js';
-import { type Standing, standingsOf } from '../rules/views/standings.js';
+import { type Score, scoresOf } from '../rules/views/scores.js';
 import { firstDayOf, plus } from '../time/days.js';
-import type { Account } from './account.js';
-import { newAccount } from './account.js';
 import type { Effects } from './effects.js';
+import { rankKeyOf } from './ranking.js';
 import type { Slot } from './slots.js';
-import { rankKeyOf } from './tally.js';
+import type { StoredMember } from './stored-member.js';
+import { newStoredMember } from './stored-member.js';
 
-function isAmong(standings: readonly Standing[], one: Standing): boolean {
-  for (const { board, score, from, until, zone } of standings) {
+function isAmong(scores: readonly Score[], one: Score): boolean {
+  for (const { board, score, from, until, zone } of scores) {
     if (board === one.board && score === one.score && from === one.from && until === one.until && zone === one.zone)
       return true;
   }
@@ -19,15 +19,15 @@ function isAmong(standings: readonly Standing[], one: Standing): boolean {
 }
 
 /** `sign` is 1 to take the standings, and -1 to leave them. */
-function addStandings(
+function noteScores(
   effects: Effects,
   source: number,
   slot: Slot,
   sign: number,
-  standings: Standing[],
-  except: Standing[],
+  scores: Score[],
+  except: Score[],
 ): void {
-  for (const standing of standings) {
+  for (const standing of scores) {
     if (standing.score > 0 && !isAmong(except, standing))
       effects.rankKeysOf(source, standing).push(sign * rankKeyOf(standing.score, slot));
   }
@@ -53,15 +53,15 @@ function addMonthScore(effects: Effects, source: Source, slot: Slot, old: MonthM
 }
 
 /** A hidden user stands on the boards as one who never came. */
-function shownOf(account: Account): Account {
-  return isHidden(account.member.flags) ? newAccount : account;
+function shownOf(stored: StoredMember): StoredMember {
+  return isHidden(stored.member.flags) ? newStoredMember : stored;
 }
 
-function addScores(effects: Effects, source: Source, slot: Slot, before: Account, after: Account): void {
-  const left = standingsOf(before.member, before.asOf, source.rules);
-  const taken = standingsOf(after.member, after.asOf, source.rules);
-  addStandings(effects, source.id, slot, -1, left, taken);
-  addStandings(effects, source.id, slot, 1, taken, left);
+function addScores(effects: Effects, source: Source, slot: Slot, before: StoredMember, after: StoredMember): void {
+  const left = scoresOf(before.member, before.asOf, source.rules);
+  const taken = scoresOf(after.member, after.asOf, source.rules);
+  noteScores(effects, source.id, slot, -1, left, taken);
+  noteScores(effects, source.id, slot, 1, taken, left);
   eachChangedMonth(before.member.timeline, after.member.timeline, (old, marks) =>
     addMonthScore(effects, source, slot, old, marks),
   );
@@ -72,7 +72,13 @@ function addScores(effects: Effects, source: Source, slot: Slot, before: Account
  * account puts there, and to `newAccount` it takes all that away. It asks about older months before it adds
  * anything, so it is safe under `fromRecentMonths`. To hide or show a user, it needs their whole history.
  */
-export function addDifference(effects: Effects, source: Source, slot: Slot, before: Account, after: Account): void {
+export function addDifference(
+  effects: Effects,
+  source: Source,
+  slot: Slot,
+  before: StoredMember,
+  after: StoredMember,
+): void {
   if (source.kind === 'program') addScores(effects, source, slot, shownOf(before), shownOf(after));
   const was = before.member.timeline;
   const is = after.member.timeline;

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { dayField } from '../input/fields.js';
 import { limits } from '../plumbing/limits.js';
-import { BOARDS } from '../rules/views/standings.js';
+import { BOARDS } from '../rules/views/scores.js';
 import { rolesFrom } from './access.js';
 import { allowNulls } from './nulls.js';
 import { type ProblemCode, STATUS_OF } from './problems.js';

@@ -1,7 +1,7 @@
 // Every step can be run again, and the month is noted as archived only after the last.
 
-import type { Writer } from '../accounts/writer.js';
-import { decodeHead } from '../formats/account-codec.js';
+import { decodeCachedPart } from '../formats/member-codec.js';
+import type { Writer } from '../members/writer.js';
 import type { Member } from '../rules/member/member.js';
 import { listUnmerged, type ShardName } from '../sql/bitmaps.js';
 import { lockCounter } from '../sql/counters.js';
@@ -87,7 +87,7 @@ export async function archive(
   stopping?: AbortSignal,
 ): Promise<ArchiveResult> {
   const { store, writer } = parts;
-  const { catalogs, hot, upkeep } = store;
+  const { catalogs, redis, sync } = store;
   await catalogs.latest();
   const month = closedMonth(store, options.archiveDay);
   let done = 0;
@@ -98,13 +98,13 @@ export async function archive(
   };
 
   const expiries = await writeExpiries(store, writer, true, advance);
-  await upkeep.flush();
+  await sync.flush();
   await mergeBitmaps(store, lastDayOf(month), advance);
   await makeUnions(store, () => advance(1));
   const keptFrom = firstDayOf(plus(month, 1));
   const isKept = (source: number, record: Buffer): boolean =>
-    catalogs.current.written.has(source) && isActiveSince(decodeHead(record), keptFrom);
-  const freedKeys = (await hot?.cache.prune(keptFrom, isKept, advance)) ?? 0;
+    catalogs.current.written.has(source) && isActiveSince(decodeCachedPart(record), keptFrom);
+  const freedKeys = (await redis?.cache.prune(keptFrom, isKept, advance)) ?? 0;
   await dropLeftovers(store);
   // Dropping comes first, so that nothing is packed only to be dropped.
   const droppedEntries = await dropOld(parts, options, advance);

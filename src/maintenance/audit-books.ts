@@ -3,7 +3,7 @@
 import { type Posting, signedAmount } from '../formats/postings.js';
 import { addAmounts } from '../plumbing/collections.js';
 import type { Source } from '../rules/program/source.js';
-import { FOREVER } from '../rules/views/standings.js';
+import { FOREVER } from '../rules/views/scores.js';
 import { isShared } from '../rules/wallets/shared.js';
 import { sumPostingsBefore } from '../sql/books.js';
 import type { Queries } from '../sql/database.js';

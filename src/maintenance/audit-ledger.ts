@@ -1,6 +1,7 @@
 // What a user's ledger says their balances are, and whether it can be believed.
-import type { Account, EntryLink } from '../formats/account.js';
+
 import type { Slot } from '../formats/slots.js';
+import type { EntryLink, StoredMember } from '../formats/stored-member.js';
 import { addAmounts } from '../plumbing/collections.js';
 import { limits } from '../plumbing/limits.js';
 import type { EntryDetails } from '../rules/entry-details.js';
@@ -36,7 +37,7 @@ export interface LedgerSum {
 }
 
 /** The sum of the entries that were dropped by age, and the instant of the newest of them: 0 if none were. */
-export type Carried = Pick<Account, 'carried' | 'carriedAtMs'>;
+export type Carried = Pick<StoredMember, 'carried' | 'carriedAtMs'>;
 
 function noteExpiries(ledger: LedgerSum, details: EntryDetails, atMs: number, nowMs: number): void {
   const { expired = [], restored = [], forgiven = [], mergedIn, mergedOut } = details;
@@ -93,7 +94,7 @@ export async function sumLedgers(
 export function doubtAbout(
   ledger: LedgerSum | undefined,
   carried: Carried | null,
-  stored: Account | null,
+  stored: StoredMember | null,
 ): string | null {
   if (!carried) return 'what their dropped entries added up to is not known';
   if (ledger?.damaged.length) return 'an entry of theirs cannot be read';

@@ -1,9 +1,9 @@
 // Checks members against their own rows of months, their ledgers and the sums that were carried forward.
 
 import { isDeepStrictEqual } from 'node:util';
-import { type Account, newAccount } from '../formats/account.js';
 import { checksumOf, checksumOfAmounts } from '../formats/checksum.js';
 import type { Slot } from '../formats/slots.js';
+import { newStoredMember, type StoredMember } from '../formats/stored-member.js';
 import { addAmounts } from '../plumbing/collections.js';
 import { type Flags, NO_FLAGS } from '../rules/member/flags.js';
 import { type Member, NONE, newMember } from '../rules/member/member.js';
@@ -18,10 +18,10 @@ import { type FullMemberRow, readFullMembers } from '../sql/members.js';
 import { readMonths } from '../sql/months.js';
 import { isRunningFor, type TaskRow } from '../sql/tasks.js';
 import { readUserRows } from '../sql/users.js';
-import { loadedIfReadable, salvagedAccount, withMonths } from '../store/accounts.js';
 import { addChanges } from '../store/carried.js';
 import { type Catalog, programsOfWallet } from '../store/catalog.js';
 import { presentMonthOf } from '../store/changes.js';
+import { loadedIfReadable, salvagedMember, withMonths } from '../store/members.js';
 import { DAY_MS, lastDayOf, later, monthOf, utcDayOf } from '../time/days.js';
 import type { Problem } from './api.js';
 import { type Carried, doubtAbout, type LedgerSum, memberByLedger } from './audit-ledger.js';
@@ -30,7 +30,7 @@ import { type Carried, doubtAbout, type LedgerSum, memberByLedger } from './audi
 export interface Evidence {
   row: FullMemberRow;
   /** Undefined if the row cannot be read. `rebuilt` is then what the ledger tells of the member. */
-  account: Account | undefined;
+  stored: StoredMember | undefined;
   rebuilt: Member;
   months: MonthMarks[];
   /** From the user's own row. */
@@ -49,7 +49,7 @@ export interface Evidence {
 
 export interface Audit {
   /** As it should be, with its whole history. */
-  account: Account;
+  stored: StoredMember;
   problems: Problem[];
   /** Whether storing `account` would mend something, without guessing at a balance. */
   mayStore: boolean;
@@ -97,7 +97,7 @@ export async function gatherEvidence(
   };
   const evidence = rows.map(
     (row): Evidence => ({
-      account: loadedIfReadable(row)?.account,
+      stored: loadedIfReadable(row)?.stored,
       rebuilt: newMember,
       elsewhere: guests.length > 0 ? sumElsewhere(row.slot) : NONE,
       damagedPack: [source, ...guests.map(({ id }) => id)]
@@ -114,8 +114,8 @@ export async function gatherEvidence(
   );
   for (const one of evidence) {
     // No bytes are a member who has not written yet, which one with a ledger has.
-    if (one.account === newAccount && (one.ledger || one.carriedRow)) one.account = undefined;
-    if (!one.account)
+    if (one.stored === newStoredMember && (one.ledger || one.carriedRow)) one.stored = undefined;
+    if (!one.stored)
       one.rebuilt = await memberByLedger(queries, program, payersInto(catalog, wallet, tasks), one.row.slot);
   }
   return evidence;
@@ -138,29 +138,33 @@ function show(amounts: ReadonlyMap<string, number>): string {
 }
 
 /** The stored account with its whole history. Null if it cannot be read. */
-function readAccount({ rules }: Source, { row, account: stored, months, flags }: Evidence, note: Note): Account | null {
-  if (!stored) return null;
-  const account = withMonths(stored, months);
-  const { past } = stored.member.timeline;
-  const { timeline } = account.member;
+function readStoredMember(
+  { rules }: Source,
+  { row, stored: found, months, flags }: Evidence,
+  note: Note,
+): StoredMember | null {
+  if (!found) return null;
+  const stored = withMonths(found, months);
+  const { past } = found.member.timeline;
+  const { timeline } = stored.member;
   const summedUp = past && timeline.under(rules.schedule).summedUpBefore(past.start).past;
   // Months that were summed up before the program had a `weekGoal` have no sum of weeks.
   if (past && !isDeepStrictEqual(past, { ...summedUp, weeks: past.weeks && summedUp?.weeks }))
     note('counters', 'The totals do not match the months.');
   if (!isDeepStrictEqual([months, row.present], [monthRowsOf(timeline), presentMonthOf(timeline)]))
     note('months', "The rows of recent months do not match the member's state.");
-  if (stored.member.flags === flags) return account;
+  if (found.member.flags === flags) return stored;
   note('counters', 'Whether the user is hidden or blocked is not what their own row says.');
-  return { ...account, member: { ...account.member, flags } };
+  return { ...stored, member: { ...stored.member, flags } };
 }
 
 /** In place of an account that cannot be read: the days of its plain columns, and the rest from the ledger. */
-function rebuiltAccount({ row, months, flags, rebuilt }: Evidence): Account {
-  const salvaged = salvagedAccount(row, months, flags);
+function rebuiltStoredMember({ row, months, flags, rebuilt }: Evidence): StoredMember {
+  const salvaged = salvagedMember(row, months, flags);
   const { timeline, settled } = salvaged.member;
   return {
     ...salvaged,
-    hasSpilled: true,
+    hasReceiptRows: true,
     member: { ...rebuilt, timeline, flags, settled: later(settled, rebuilt.settled) },
   };
 }
@@ -169,58 +173,58 @@ function rebuiltAccount({ row, months, flags, rebuilt }: Evidence): Account {
 function carriedCopyOf({ carriedRow, isCarriedCopied, ledger }: Evidence): Carried | null {
   if (carriedRow?.sums) return { carried: carriedRow.sums, carriedAtMs: carriedRow.atMs };
   const noneDropped = ledger ? ledger.dayBefore === null : !carriedRow && isCarriedCopied;
-  return noneDropped ? newAccount : null;
+  return noneDropped ? newStoredMember : null;
 }
 
 /** The account with the balances that the ledger gives. Where that is less than nothing, the lack is carried forward. */
-function withLedgerBalances(account: Account, evidence: Evidence, carried: Carried): Account {
+function withLedgerBalances(stored: StoredMember, evidence: Evidence, carried: Carried): StoredMember {
   const { ledger } = evidence;
   const balances = balancesBy(evidence, carried);
   const lacking = [...balances]
     .filter(([, amount]) => amount < 0)
     .map(([asset, amount]) => ({ asset, amount: -amount }));
   return {
-    ...account,
+    ...stored,
     member: {
-      ...account.member,
+      ...stored.member,
       balances: addChanges(balances, lacking),
-      lots: lotsWithin({ lots: account.member.lots, balances }),
+      lots: lotsWithin({ lots: stored.member.lots, balances }),
     },
-    ledgerDay: ledger?.day ?? account.ledgerDay ?? (carried.carriedAtMs ? utcDayOf(carried.carriedAtMs) : null),
+    ledgerDay: ledger?.day ?? stored.ledgerDay ?? (carried.carriedAtMs ? utcDayOf(carried.carriedAtMs) : null),
     carried: addChanges(new Map(carried.carried), lacking),
     carriedAtMs: carried.carriedAtMs || Number(lacking.length > 0),
   };
 }
 
 /** The account with its balances as they are. What the entries of damaged packs must have added up to is carried forward. */
-function withLostEntriesCarried(account: Account, evidence: Evidence): Account {
-  const readable = [...balancesBy(evidence, account)].map(([asset, amount]) => [asset, -amount] as const);
+function withLostEntriesCarried(stored: StoredMember, evidence: Evidence): StoredMember {
+  const readable = [...balancesBy(evidence, stored)].map(([asset, amount]) => [asset, -amount] as const);
   const monthEndsMs = evidence.ledger?.lost.map((day) => (lastDayOf(monthOf(day)) + 1) * DAY_MS - 1) ?? [];
   return {
-    ...account,
-    carried: addAmounts(new Map(account.carried), [...account.member.balances, ...readable]),
-    carriedAtMs: Math.max(account.carriedAtMs, 1, ...monthEndsMs),
+    ...stored,
+    carried: addAmounts(new Map(stored.carried), [...stored.member.balances, ...readable]),
+    carriedAtMs: Math.max(stored.carriedAtMs, 1, ...monthEndsMs),
   };
 }
 
 /** Why the ledger may not give what the member had, or null if it surely does. */
-function doubtAboutBalances(evidence: Evidence, carried: Carried | null, stored: Account | null): string | null {
+function doubtAboutBalances(evidence: Evidence, carried: Carried | null, found: StoredMember | null): string | null {
   const { row, ledger, elsewhere } = evidence;
   if (evidence.damagedPack) return `the ${evidence.damagedPack} cannot be read`;
-  if (!carried || ledger?.damaged.length) return doubtAbout(ledger, carried, stored);
+  if (!carried || ledger?.damaged.length) return doubtAbout(ledger, carried, found);
   const balances = balancesBy(evidence, carried);
-  if (checksumOf({ ...(stored?.member ?? evidence.rebuilt), balances }, stored?.receipts ?? []) === row.checksum)
+  if (checksumOf({ ...(found?.member ?? evidence.rebuilt), balances }, found?.receipts ?? []) === row.checksum)
     return null;
   const hasOlderChecksum = checksumOfAmounts(balances) === row.checksum;
-  if (stored && hasOlderChecksum) return null;
+  if (found && hasOlderChecksum) return null;
   if ([...balances.values()].some((amount) => !(amount > 0))) return 'their ledger adds up to less than nothing';
-  if (!stored)
+  if (!found)
     return hasOlderChecksum || row.checksum === null
       ? 'it is from before format 4, whose ledger does not tell their zone or their debts'
       : 'their ledger does not add up to all that they last had: balances, last days, debts, wins, make-ups, zone, goal, progress and keys';
   // The chain of entries vouches for one program's ledger only.
   return elsewhere.size === 0
-    ? doubtAbout(ledger, carried, stored)
+    ? doubtAbout(ledger, carried, found)
     : 'their ledger does not add up to what they last held';
 }
 
@@ -229,45 +233,45 @@ export function auditMember(source: Source, evidence: Evidence, trustLedger = fa
   const { row, ledger, carriedRow, isCarriedCopied } = evidence;
   const problems: Problem[] = [];
   const note: Note = (kind, detail) => void problems.push({ kind, source: source.name, user: row.user, detail });
-  const stored = readAccount(source, evidence, note);
+  const found = readStoredMember(source, evidence, note);
   const copy = carriedCopyOf(evidence);
-  let account = stored ?? rebuiltAccount(evidence);
+  let stored = found ?? rebuiltStoredMember(evidence);
   const addsUpWith = (carried: Carried | null): boolean =>
-    stored !== null &&
+    found !== null &&
     carried !== null &&
-    isDeepStrictEqual(balancesBy(evidence, carried), new Map(stored.member.balances));
+    isDeepStrictEqual(balancesBy(evidence, carried), new Map(found.member.balances));
 
-  if (stored && evidence.damagedPack && trustLedger) {
+  if (found && evidence.damagedPack && trustLedger) {
     note('balances', `The ${evidence.damagedPack} cannot be read.`);
-    account = withLostEntriesCarried(account, evidence);
-  } else if (stored && addsUpWith(stored) && !ledger?.damaged.length && !evidence.damagedPack) {
-    const isCopyDue = carriedRow !== undefined || (isCarriedCopied && stored.carriedAtMs > 0);
-    if (isCopyDue && !isDeepStrictEqual(carriedRow?.sums, new Map(stored.carried)))
+    stored = withLostEntriesCarried(stored, evidence);
+  } else if (found && addsUpWith(found) && !ledger?.damaged.length && !evidence.damagedPack) {
+    const isCopyDue = carriedRow !== undefined || (isCarriedCopied && found.carriedAtMs > 0);
+    if (isCopyDue && !isDeepStrictEqual(carriedRow?.sums, new Map(found.carried)))
       note('balances', 'The second copy of the sums that were carried forward is wrong or missing.');
   } else {
-    const carried = copy ?? stored;
-    const doubt = trustLedger || source.kind === 'event' ? null : doubtAboutBalances(evidence, carried, stored);
-    const [kind, finding]: Parameters<Note> = stored
+    const carried = copy ?? found;
+    const doubt = trustLedger || source.kind === 'event' ? null : doubtAboutBalances(evidence, carried, found);
+    const [kind, finding]: Parameters<Note> = found
       ? [
           'balances',
-          `The balances are ${show(stored.member.balances)}, but the ledger adds up to ${show(balancesBy(evidence, stored))}.`,
+          `The balances are ${show(found.member.balances)}, but the ledger adds up to ${show(balancesBy(evidence, found))}.`,
         ]
       : ['counters', "The member's state cannot be read."];
     if (doubt) {
       const detail = `${finding} A repair changes no balance, because ${doubt}. Restore the user's rows from a backup, or accept the ledger as it is with --trust-ledger.`;
       problems.push({ kind, source: source.name, user: row.user, detail, needsDecision: true });
-      if (!stored) return { account, problems, mayStore: false };
+      if (!found) return { stored, problems, mayStore: false };
     } else {
-      note(kind, stored ? finding : `${finding} A repair makes it again from their ledger.`);
-      const opened = new Set([...account.member.opened, ...(carriedRow?.opened ?? []), ...(ledger?.opened ?? [])]);
-      account = withLedgerBalances(
-        { ...account, member: { ...account.member, opened: [...opened] } },
+      note(kind, found ? finding : `${finding} A repair makes it again from their ledger.`);
+      const opened = new Set([...stored.member.opened, ...(carriedRow?.opened ?? []), ...(ledger?.opened ?? [])]);
+      stored = withLedgerBalances(
+        { ...stored, member: { ...stored.member, opened: [...opened] } },
         evidence,
-        carried ?? newAccount,
+        carried ?? newStoredMember,
       );
     }
   }
   const mayStore = problems.some(({ needsDecision }) => !needsDecision);
-  if (mayStore) account = { ...account, version: Math.max(account.version, ledger?.version ?? 0) + 1 };
-  return { account, problems, mayStore };
+  if (mayStore) stored = { ...stored, version: Math.max(stored.version, ledger?.version ?? 0) + 1 };
+  return { stored, problems, mayStore };
 }

@@ -1,11 +1,11 @@
 // One pass over a snapshot of the record, a shard at a time, which works out every bitmap and board again.
 
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { newAccount } from '../formats/account.js';
 import { ByteReader } from '../formats/bytes.js';
 import { addDifference } from '../formats/difference.js';
 import { Effects, ERASED, type SetName, setKey, UNDATED } from '../formats/effects.js';
 import { SHARD_SLOTS, type Slot, shardsFor, slotAfter, slotInShard } from '../formats/slots.js';
+import { newStoredMember } from '../formats/stored-member.js';
 import { addAmounts, getOrAdd } from '../plumbing/collections.js';
 import type { OnProgress } from '../plumbing/progress.js';
 import type { Lot } from '../rules/member/member.js';
@@ -25,7 +25,7 @@ import { byShard } from '../store/fold-bitmaps.js';
 import type { Store } from '../store/store.js';
 import { formatDay } from '../time/days.js';
 import type { Problem } from './api.js';
-import { addMoves, boardFaults, type Tallies } from './audit-boards.js';
+import { addMoves, boardFaults, type Rankings } from './audit-boards.js';
 import { type BookError, bookErrorsOf } from './audit-books.js';
 import { type LedgerSum, sumLedgers } from './audit-ledger.js';
 import { auditMember, gatherEvidence, payersInto } from './audit-members.js';
@@ -64,7 +64,7 @@ export interface Findings {
 
 export class Auditor {
   /** What each program's boards should be. */
-  readonly #boards = new Map<number, Tallies>();
+  readonly #boards = new Map<number, Rankings>();
   users = 0;
   readonly bookErrors: BookError[] = [];
   /** By program, the sum of its members' balances. Null where a member's are in doubt. */
@@ -147,19 +147,19 @@ export class Auditor {
     const payers = source.wallet === source.id ? payersInto(this.#catalog, source.id, this.#tasks) : [];
     for (const evidence of await gatherEvidence(this.#queries, this.#catalog, source, users, ledgers, this.#tasks)) {
       const { row } = evidence;
-      const { account, problems } = auditMember(source, evidence);
+      const { stored, problems } = auditMember(source, evidence);
       for (const problem of problems) this.#findings.problem(problem);
       if (problems.length > 0) this.#findings.member?.(source, row.user);
       else sound.push(row);
       const ofWallet = payers.map(({ id }) => ledgers.get(id)?.get(row.slot));
       if (ofWallet.some((ledger) => ledger?.expiredAhead))
-        this.#noteEarly(source, row.user, expiredEarly(source, account.member, ofWallet, this.#nowMs));
+        this.#noteEarly(source, row.user, expiredEarly(source, stored.member, ofWallet, this.#nowMs));
       const held = this.#held.has(source.id) ? this.#held.get(source.id) : new Map();
       this.#held.set(
         source.id,
-        held && !problems.some(({ needsDecision }) => needsDecision) ? addAmounts(held, account.member.balances) : null,
+        held && !problems.some(({ needsDecision }) => needsDecision) ? addAmounts(held, stored.member.balances) : null,
       );
-      addDifference(effects, source, row.slot, newAccount, account);
+      addDifference(effects, source, row.slot, newStoredMember, stored);
     }
     if (source.kind !== 'program') return;
     addMoves(
@@ -184,10 +184,10 @@ export class Auditor {
 
   /** Redis may lack a record or be ahead of the snapshot. It may be behind only where the outbox says so. */
   async #compareCache(source: Source, rows: FullMemberRow[]): Promise<void> {
-    const { hot } = this.#store;
+    const { redis } = this.#store;
     const cached =
-      hot && this.#counters.generation !== 0
-        ? await hot.attempt(() => hot.cache.readRecords(this.#counters, rows))
+      redis && this.#counters.generation !== 0
+        ? await redis.attempt(() => redis.cache.readRecords(this.#counters, rows))
         : null;
     const pending = new Set(this.#pending.members.get(source.id));
     for (const [index, { user, slot, state }] of rows.entries()) {

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { actorField, expecting, nameField, parse, strict } from '../input/fields.js';
 import { invalid, quote } from '../plumbing/errors.js';
-import { FOREVER } from '../rules/views/standings.js';
+import { FOREVER } from '../rules/views/scores.js';
 import { isShared } from '../rules/wallets/shared.js';
 import { insertAudit } from '../sql/audit.js';
 import { deleteBoards, recountedSource } from '../sql/boards.js';

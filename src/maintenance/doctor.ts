@@ -114,6 +114,6 @@ export async function doctor(store: Store, health: Health): Promise<Diagnosis[]>
         'failure',
       ),
     );
-  if (store.hot && health.queue) found.push(...(await examinePrimaries(store.hot.redis)));
+  if (store.redis && health.queue) found.push(...(await examinePrimaries(store.redis.redis)));
   return [...found, ...examineProblems(health), ...examineLags(health)];
 }

@@ -1,9 +1,9 @@
 // A process whose clock is ahead writes off points that are still good. Once the clock is right, its entries lie in the
 // future, which tells them from every other expiry.
 
-import { NOTHING_REMEMBERED } from '../accounts/receipts.js';
-import { type Open, Turn } from '../accounts/turn.js';
 import type { Slot } from '../formats/slots.js';
+import { NOTHING_REMEMBERED } from '../members/receipts.js';
+import { type Open, Turn } from '../members/turn.js';
 import { addAmounts } from '../plumbing/collections.js';
 import { NO_FLAGS } from '../rules/member/flags.js';
 import { type Lot, type Member, todayOf } from '../rules/member/member.js';
@@ -11,7 +11,7 @@ import type { Source } from '../rules/program/source.js';
 import { lockMember } from '../sql/members.js';
 import { forUser } from '../sql/partitions.js';
 import { readTasks } from '../sql/tasks.js';
-import { loadedIfReadable, loadHistories } from '../store/accounts.js';
+import { loadedIfReadable, loadHistories } from '../store/members.js';
 import type { Store } from '../store/store.js';
 import type { EpochDay } from '../time/days.js';
 import { type LedgerSum, sumLedgers } from './audit-ledger.js';
@@ -42,23 +42,23 @@ export function giveBack(store: Store, source: Source, user: string): Promise<bo
   return store.write(
     forUser(store.db, user),
     (tx) => lockMember(tx, source.id, user),
-    async (stored, changes, tx) => {
-      const row = stored && loadedIfReadable(stored);
-      if (!row) return !stored;
+    async (locked, changes, tx) => {
+      const row = locked && loadedIfReadable(locked);
+      if (!row) return !locked;
       const [{ catalog }, nowMs] = [changes, store.nowMs()];
       const slots: [Slot, Slot] = [row.slot, row.slot];
       const ledgers: (LedgerSum | undefined)[] = [];
       for (const { id } of payersInto(catalog, source.id, await readTasks(tx)))
         ledgers.push((await sumLedgers(tx, id, slots, nowMs)).get(row.slot));
-      const lots = expiredEarly(source, row.account.member, ledgers, nowMs);
+      const lots = expiredEarly(source, row.stored.member, ledgers, nowMs);
       if (lots.length === 0) return true;
 
       await loadHistories(tx, [row]);
       const context = { catalog, stock: null, tags: new Map(), idempotencyMs: store.idempotencyMs };
       const turn = new Turn(context, [{ source, row, flags: NO_FLAGS, remembered: NOTHING_REMEMBERED }]);
       turn.take({ source: source.id, user, command: { kind: 'restore', lots }, nowMs, note: NOTE });
-      const { account, spilled } = turn.accounts[0] as Open;
-      changes.replace(source, row, account);
+      const { stored, spilled } = turn.accounts[0] as Open;
+      changes.replace(source, row, stored);
       changes.entries.push(...turn.entries);
       changes.deliveries.push(...turn.deliveries);
       for (const receipt of spilled) changes.receipts.push({ source: source.id, slot: row.slot, receipt });

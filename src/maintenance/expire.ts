@@ -1,11 +1,11 @@
-import type { Writer } from '../accounts/writer.js';
+import type { Writer } from '../members/writer.js';
 import { sum } from '../plumbing/collections.js';
 import { LockTimeout } from '../plumbing/errors.js';
 import { todayOf } from '../rules/member/member.js';
 import { deleteExpiries, scanExpiries } from '../sql/expiries.js';
 import { readMembers } from '../sql/members.js';
 import { readUsers } from '../sql/users.js';
-import { readableAccounts } from '../store/accounts.js';
+import { readableMembers } from '../store/members.js';
 import type { Store } from '../store/store.js';
 import { plus } from '../time/days.js';
 
@@ -30,8 +30,8 @@ export async function writeExpiries(
         db,
         page.map(({ slot }) => slot),
       );
-      const due = readableAccounts(await readMembers(db, source, [...users.values()])).filter(
-        ({ account: { member } }) => (member.lots[0]?.lastDay ?? Infinity) < todayOf(member, rules, nowMs).day,
+      const due = readableMembers(await readMembers(db, source, [...users.values()])).filter(
+        ({ stored: { member } }) => (member.lots[0]?.lastDay ?? Infinity) < todayOf(member, rules, nowMs).day,
       );
       const outcomes = await Promise.allSettled(
         due.map(({ user }) => writer.submit({ source, user, nowMs, command: { kind: 'expire' } })),

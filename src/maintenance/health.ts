@@ -1,5 +1,5 @@
-import type { Intake } from '../accounts/intake.js';
-import type { Writer } from '../accounts/writer.js';
+import type { CheckInQueue } from '../members/queue.js';
+import type { Writer } from '../members/writer.js';
 import { sum } from '../plumbing/collections.js';
 import { messageOf } from '../plumbing/errors.js';
 import { readPartitionOutboxes } from '../sql/citus/outbox.js';
@@ -24,7 +24,7 @@ const OUTBOX_LAG_SECONDS = 10;
 export interface HealthParts {
   store: Store;
   writer: Writer;
-  intake: Intake;
+  queue: CheckInQueue;
   probes: Probes;
 }
 
@@ -56,7 +56,7 @@ async function webhookSide(store: Store): Promise<Pick<SqlSide, 'webhooks' | 'pr
 }
 
 async function sqlSide(store: Store): Promise<SqlSide> {
-  const { db, catalogs, upkeep } = store;
+  const { db, catalogs, sync } = store;
   const { unreachable } = await readPartitionOutboxes(db);
   if (unreachable.length > 0) {
     const { slots, erasures } = await readCounters(db);
@@ -72,9 +72,9 @@ async function sqlSide(store: Store): Promise<SqlSide> {
     readTasks(db),
     webhookSide(store),
   ]);
-  const lagSeconds = rows === 0 ? 0 : Math.round(upkeep.lagMs) / 1000;
-  if (rows > 0 && !store.clock.isWrong && (upkeep.failure || lagSeconds > OUTBOX_LAG_SECONDS)) {
-    const detail = `Boards and reports lack ${rows} transactions. ${upkeep.failure ? messageOf(upkeep.failure) : ''}`;
+  const lagSeconds = rows === 0 ? 0 : Math.round(sync.lagMs) / 1000;
+  if (rows > 0 && !store.clock.isWrong && (sync.failure || lagSeconds > OUTBOX_LAG_SECONDS)) {
+    const detail = `Boards and reports lack ${rows} transactions. ${sync.failure ? messageOf(sync.failure) : ''}`;
     problems.push({ code: 'outbox_stuck', detail: detail.trim() });
   }
   for (const task of tasks.filter(({ kind, nextSlot }) => kind === 'recount' && nextSlot !== null)) {
@@ -92,21 +92,21 @@ async function sqlSide(store: Store): Promise<SqlSide> {
 
 /** `writeSize` is that of the write which tests the database. */
 export async function health(
-  { store, writer, intake, probes }: HealthParts,
+  { store, writer, queue, probes }: HealthParts,
   writeSize: 'small' | 'large' = 'small',
 ): Promise<Health> {
-  const { db, hot, catalogs, clock, upkeep, troubles } = store;
+  const { db, redis, catalogs, clock, sync, failures } = store;
   const clockError: unknown = await clock.requireRight().catch((error) => error);
   const [stored, written, locks, queued, unattended, durability] = await Promise.allSettled([
     sqlSide(store),
     clockError || probes.write(writeSize),
     probes.heldLocks(),
-    Promise.all([intake.size(), clockError || hot?.attempt(() => hot.lanes.checkWritable())]),
-    unattendedCheckIns(intake),
+    Promise.all([queue.size(), clockError || redis?.attempt(() => redis.lanes.checkWritable())]),
+    unattendedCheckIns(queue),
     durabilityProblems(db),
   ]);
-  const redisError = queued.status === 'rejected' ? queued.reason : hot?.failure;
-  const queue = queued.status === 'fulfilled' && queued.value[0];
+  const redisError = queued.status === 'rejected' ? queued.reason : redis?.failure;
+  const size = queued.status === 'fulfilled' && queued.value[0];
   const closed = closedMonth(store);
   const archived = archivedMonth(store);
   const sqlError = [stored, written].find((outcome) => outcome.status === 'rejected')?.reason;
@@ -114,7 +114,7 @@ export async function health(
   const { problems, ...figures }: SqlSide =
     stored.status === 'fulfilled'
       ? stored.value
-      : { users: upkeep.pulse.slots - upkeep.pulse.erasures, outbox: null, webhooks: null, problems: [] };
+      : { users: sync.sqlProgress.slots - sync.sqlProgress.erasures, outbox: null, webhooks: null, problems: [] };
 
   if (clockError) problems.unshift({ code: 'clock_wrong', detail: messageOf(clockError) });
   if (sqlError)
@@ -122,7 +122,7 @@ export async function health(
       code: stored.status === 'rejected' ? 'sql_down' : 'writes_failing',
       detail: messageOf(sqlError),
     });
-  problems.push(...troubles.current.filter(({ code }) => ok || code !== 'writes_failing'));
+  problems.push(...failures.current.filter(({ code }) => ok || code !== 'writes_failing'));
   if (locks.status === 'fulfilled') for (const detail of locks.value) problems.push({ code: 'lock_held', detail });
   // While SQL fails, a worker's pauses between its tries could pass for its absence.
   if (ok && unattended.status === 'fulfilled') problems.push(...unattended.value);
@@ -132,18 +132,16 @@ export async function health(
     ok: ok && !clockError,
     problems,
     sql: { ok, engine: db.engine, address: db.address, ...(!ok && { error: messageOf(sqlError) }) },
-    redis: hot && {
+    redis: redis && {
       ok: !redisError,
-      trusted: hot.trusted !== null,
-      address: hot.redis.address,
+      trusted: redis.trusted !== null,
+      address: redis.redis.address,
       ...(!!redisError && { error: messageOf(redisError) }),
     },
     timeZone: catalogs.current.settings.timeZone,
     ...figures,
     waitingWrites: writer.waiting,
-    queue: queue
-      ? { waiting: queue.waiting, setAside: queue.setAside, lagSeconds: secondsSince(queue.oldestMs) }
-      : null,
+    queue: size ? { waiting: size.waiting, setAside: size.setAside, lagSeconds: secondsSince(size.oldestMs) } : null,
     archive: {
       through: catalogs.current.settings.archivedThrough ?? null,
       lagMonths: archived === null ? 0 : Math.max(0, closed - archived),

@@ -1,6 +1,6 @@
-import type { Intake } from '../accounts/intake.js';
-import type { Writer } from '../accounts/writer.js';
 import { flagField, functionField, parse, parseZone, strict, wholeNumber } from '../input/fields.js';
+import type { CheckInQueue } from '../members/queue.js';
+import type { Writer } from '../members/writer.js';
 import { limits } from '../plumbing/limits.js';
 import type { OnProgress } from '../plumbing/progress.js';
 import type { Store } from '../store/store.js';
@@ -27,13 +27,13 @@ const archiveOptions = strict({ ...archiveSettings, onProgress });
 const rebuildOptions = strict({ onProgress });
 const verifyOptions = strict({ repair: flagField.optional(), trustLedger: flagField.optional(), onProgress });
 
-export function createMaintenance(store: Store, writer: Writer, intake: Intake, tasks: Tasks): Maintenance {
-  const parts = { store, writer, intake, tasks, probes: new Probes(store) };
+export function createMaintenance(store: Store, writer: Writer, queue: CheckInQueue, tasks: Tasks): Maintenance {
+  const parts = { store, writer, queue, tasks, probes: new Probes(store) };
   return {
     health: () => health(parts),
     async doctor() {
       // Shows whether the outbox can be folded now. The health check reports it if SQL is down.
-      await store.upkeep.beat().catch(store.onError);
+      await store.sync.checkNow().catch(store.onError);
       return doctor(store, await health(parts, 'large'));
     },
     async archive(options = {}) {

@@ -34,7 +34,7 @@ export class Probes {
   write(size: 'small' | 'large'): Promise<void> {
     if (size === 'small' && this.#lastWrite && performance.now() - this.#lastWrite.atMs < WRITE_EVERY_MS)
       return this.#lastWrite.done;
-    const isLarge = size === 'large' || this.#store.troubles.current.some(({ code }) => code === 'writes_failing');
+    const isLarge = size === 'large' || this.#store.failures.current.some(({ code }) => code === 'writes_failing');
     const [name, value] = [
       `probe ${randomBytes(8).toString('hex')}`,
       randomBytes(isLarge ? LARGE_WRITE_BYTES / 2 : 1).toString('hex'),

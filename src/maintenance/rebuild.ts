@@ -1,35 +1,35 @@
-import { encodeAccount } from '../formats/account-codec.js';
+import { encodeMember } from '../formats/member-codec.js';
 import { shardsFor } from '../formats/slots.js';
 import { DaybitError } from '../plumbing/errors.js';
 import type { OnProgress } from '../plumbing/progress.js';
 import { readVersions } from '../sql/bitmaps.js';
 import { lockCounter, readCounters, setCounters } from '../sql/counters.js';
 import { scanMembers } from '../sql/members.js';
-import { readableAccounts } from '../store/accounts.js';
-import type { HotIndex } from '../store/hot-index.js';
 import { loadDay } from '../store/load-day.js';
+import { readableMembers } from '../store/members.js';
+import type { RedisIndex } from '../store/redis-index.js';
 import type { Store } from '../store/store.js';
 import { plus, utcDayOf } from '../time/days.js';
 import { isActiveSince } from './archive.js';
 
 /** Makes all that Redis holds a miss, in every process. */
-async function emptyRedis({ db, upkeep }: Store, hot: HotIndex): Promise<void> {
+async function emptyRedis({ db, sync }: Store, redis: RedisIndex): Promise<void> {
   await db.transaction(async (tx) => {
     const [, counters] = await Promise.all([lockCounter(tx, 'tick'), readCounters(tx)]);
-    setCounters(tx, await hot.reset(counters));
+    setCounters(tx, await redis.reset(counters));
   });
   // Redis has lost the writes that are not folded yet, and the stored bitmaps lack them.
-  await upkeep.flush();
-  await upkeep.beat();
+  await sync.flush();
+  await sync.checkNow();
 }
 
 /** What is not filled yet is answered from SQL meanwhile, so it can be killed anywhere. */
 export async function rebuild(store: Store, onProgress?: OnProgress): Promise<{ records: number; bitmaps: number }> {
-  const { db, hot, catalogs, upkeep } = store;
-  if (!hot) throw new DaybitError('misconfigured', 'There is no Redis to rebuild. Give the redis option (--redis).');
-  await emptyRedis(store, hot);
-  const { keptFrom } = hot;
-  await hot.cache.prune(
+  const { db, redis, catalogs, sync } = store;
+  if (!redis) throw new DaybitError('misconfigured', 'There is no Redis to rebuild. Give the redis option (--redis).');
+  await emptyRedis(store, redis);
+  const { keptFrom } = redis;
+  await redis.cache.prune(
     keptFrom,
     () => true,
     () => {},
@@ -40,14 +40,14 @@ export async function rebuild(store: Store, onProgress?: OnProgress): Promise<{ 
   let read = 0;
   for (const source of written.keys()) {
     // A stamp must be older than the rows that it goes with.
-    let stamp = upkeep.pulse;
+    let cacheVersion = sync.sqlProgress;
     for await (const page of scanMembers(db, source)) {
-      const active = readableAccounts(page).filter(({ account }) => isActiveSince(account.member, keptFrom));
-      const records = active.map(({ user, account }) => ({ source, user, bytes: encodeAccount(account).head }));
-      if (await hot.cache.write(stamp, { records })) filled.records += records.length;
+      const active = readableMembers(page).filter(({ stored }) => isActiveSince(stored.member, keptFrom));
+      const records = active.map(({ user, stored }) => ({ source, user, bytes: encodeMember(stored).head }));
+      if (await redis.cache.write(cacheVersion, { records })) filled.records += records.length;
       read += page.length;
-      onProgress?.(read, Math.max(read, upkeep.pulse.slots));
-      stamp = upkeep.pulse;
+      onProgress?.(read, Math.max(read, sync.sqlProgress.slots));
+      cacheVersion = sync.sqlProgress;
     }
   }
 
@@ -55,11 +55,11 @@ export async function rebuild(store: Store, onProgress?: OnProgress): Promise<{ 
   for (const source of sourcesById.keys()) {
     for (const { day, shard } of await readVersions(db, { source, kind: 'active' }, days, {
       from: 0,
-      to: shardsFor(upkeep.pulse.slots).length,
+      to: shardsFor(sync.sqlProgress.slots).length,
     })) {
-      if ((await loadDay(store, hot, source, day, shard)) !== null) filled.bitmaps++;
+      if ((await loadDay(store, redis, source, day, shard)) !== null) filled.bitmaps++;
     }
   }
-  if (hot.failure) throw hot.failure;
+  if (redis.failure) throw redis.failure;
   return filled;
 }

@@ -11,10 +11,10 @@ import { lockMember } from '../sql/members.js';
 import { deleteAllMonths, writeMonths } from '../sql/months.js';
 import { forUser } from '../sql/partitions.js';
 import { readTasks } from '../sql/tasks.js';
-import { loadedIfReadable } from '../store/accounts.js';
 import { bitmapOf, bytesOf } from '../store/bitmap.js';
 import { carriedRowOf } from '../store/carried.js';
 import { foldPage } from '../store/fold.js';
+import { loadedIfReadable } from '../store/members.js';
 import type { Store } from '../store/store.js';
 import { Auditor, type Correction } from './audit.js';
 import { type LedgerSum, sumLedgers } from './audit-ledger.js';
@@ -36,17 +36,17 @@ export function repairMember(store: Store, source: Source, user: string, trustLe
         ledgers.set(id, await sumLedgers(tx, id, [slot, slot], store.nowMs()));
       const [evidence] = await gatherEvidence(tx, changes.catalog, source, [user], ledgers, tasks);
       if (!evidence) return true;
-      const { account, problems, mayStore } = auditMember(source, evidence, trustLedger);
+      const { stored, problems, mayStore } = auditMember(source, evidence, trustLedger);
       const isSure = !problems.some(({ needsDecision }) => needsDecision);
       if (!mayStore) return isSure;
 
       deleteAllMonths(tx, source.id, slot);
       writeMonths(
         tx,
-        monthRowsOf(account.member.timeline).map((marks) => ({ source: source.id, slot, marks })),
+        monthRowsOf(stored.member.timeline).map((marks) => ({ source: source.id, slot, marks })),
       );
-      changes.rewrite(source, row, account);
-      changes.moveExpiry(row, loadedIfReadable(row)?.account.member ?? newMember, account.member);
+      changes.rewrite(source, row, stored);
+      changes.moveExpiry(row, loadedIfReadable(row)?.stored.member ?? newMember, stored.member);
       const { damaged = [], lost = [] } = evidence.ledger ?? {};
       if (trustLedger) {
         for (const link of damaged) clearChanges(tx, source.id, slot, link);
@@ -54,7 +54,7 @@ export function repairMember(store: Store, source: Source, user: string, trustLe
       }
       // A summary that lacks the lost entries would let a revoke take too little back.
       const summary = lost.length > 0 ? undefined : evidence.carriedRow?.summary;
-      if (isSure && account.carriedAtMs) writeCarried(tx, [carriedRowOf(row, account, summary)], 'replace');
+      if (isSure && stored.carriedAtMs) writeCarried(tx, [carriedRowOf(row, stored, summary)], 'replace');
       else if (isSure) deleteCarried(tx, source.id, slot);
       return isSure;
     },
@@ -78,7 +78,7 @@ function correct(store: Store, { name, missing, extra }: Correction): Promise<vo
  */
 export async function repairBitmaps(store: Store, shard: number): Promise<boolean> {
   for (let pass = 0; pass <= MOST_PASSES; pass++) {
-    await store.upkeep.flush();
+    await store.sync.flush();
     const corrections: Correction[] = [];
     await store.db.longSnapshot((tx) =>
       Auditor.run(store, tx, { problem: () => {}, bitmap: (found) => corrections.push(found) }, shard),
@@ -102,5 +102,5 @@ export async function repairBooks(store: Store): Promise<void> {
       }
     },
   );
-  await store.upkeep.flush();
+  await store.sync.flush();
 }

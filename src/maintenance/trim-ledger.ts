@@ -9,15 +9,15 @@ import { lockFreeMembers, type MemberRow, readMembers } from '../sql/members.js'
 import { byPartition, everyPartition } from '../sql/partitions.js';
 import { readExpiringReceipts } from '../sql/receipts.js';
 import { readUsers } from '../sql/users.js';
-import { type LoadedAccount, loadedIfReadable, readableAccounts } from '../store/accounts.js';
 import { addChanges, carriedRowOf, storeCarried } from '../store/carried.js';
+import { type LoadedMember, loadedIfReadable, readableMembers } from '../store/members.js';
 import type { Store } from '../store/store.js';
 import type { TaskType } from '../store/tasks.js';
 import { type DayRange, type EpochDay, earlier, later, NO_END } from '../time/days.js';
 
 /** By user, the first day whose entries must stay: a replay reads its entry. A key that is kept for good does without. */
-async function daysOfLiveKeys(tx: Transaction, rows: LoadedAccount[], nowMs: number): Promise<Map<Slot, EpochDay>> {
-  const spilling = rows.filter(({ account }) => account.hasSpilled);
+async function daysOfLiveKeys(tx: Transaction, rows: LoadedMember[], nowMs: number): Promise<Map<Slot, EpochDay>> {
+  const spilling = rows.filter(({ stored }) => stored.hasReceiptRows);
   const spilled = spilling[0]
     ? await readExpiringReceipts(
         tx,
@@ -26,7 +26,7 @@ async function daysOfLiveKeys(tx: Transaction, rows: LoadedAccount[], nowMs: num
         nowMs,
       )
     : [];
-  const held = rows.flatMap(({ slot, account }) => account.receipts.map((receipt) => ({ slot, receipt })));
+  const held = rows.flatMap(({ slot, stored }) => stored.receipts.map((receipt) => ({ slot, receipt })));
   const days = new Map<Slot, EpochDay>();
   for (const { slot, receipt } of [...held, ...spilled])
     if (receipt.entry && receipt.entry.guest === undefined && receipt.expiresMs > nowMs)
@@ -44,7 +44,7 @@ async function carryForward(
 ): Promise<{ dropped: number; keeping: Slot[] }> {
   // Reading the counters checks the format.
   const [users] = await Promise.all([readUsers(tx, slots), readCounters(tx)]);
-  const rows = readableAccounts(await lockFreeMembers(tx, source, [...users.values()]));
+  const rows = readableMembers(await lockFreeMembers(tx, source, [...users.values()]));
   const locked = new Set(rows.map(({ slot }) => slot));
   const keptFrom = await daysOfLiveKeys(tx, rows, nowMs);
   const firstKeptDay = (slot: Slot): EpochDay => keptFrom.get(slot) ?? NO_END;
@@ -58,13 +58,13 @@ async function carryForward(
     const dropped = bySlot.get(row.slot);
     if (!dropped) return [];
     const carried = addChanges(
-      new Map(row.account.carried),
+      new Map(row.stored.carried),
       dropped.flatMap(({ changes }) => changes),
     );
-    const carriedAtMs = dropped.reduce((latest, { atMs }) => Math.max(latest, atMs, 1), row.account.carriedAtMs);
-    const summary = carriedBefore.get(row.slot)?.summary ?? LedgerSummary.unknownUntil(row.account.carriedAtMs);
+    const carriedAtMs = dropped.reduce((latest, { atMs }) => Math.max(latest, atMs, 1), row.stored.carriedAtMs);
+    const summary = carriedBefore.get(row.slot)?.summary ?? LedgerSummary.unknownUntil(row.stored.carriedAtMs);
     for (const entry of dropped) summary.add(entry);
-    return { row, summary, account: { ...row.account, carried, carriedAtMs } };
+    return { row, summary, stored: { ...row.stored, carried, carriedAtMs } };
   });
   storeCarried(tx, changed);
   await deleteEntries(tx, source, entries);
@@ -118,7 +118,7 @@ export async function trimLedgers(
 
 function copyOf(stored: MemberRow, nowMs: number): CarriedRow[] {
   const row = loadedIfReadable(stored);
-  if (row) return row.account.carriedAtMs ? [carriedRowOf(row, row.account)] : [];
+  if (row) return row.stored.carriedAtMs ? [carriedRowOf(row, row.stored)] : [];
   const { source, slot } = stored;
   return [{ source, slot, atMs: 0, sums: null, opened: [], summary: LedgerSummary.unknownUntil(nowMs) }];
 }

@@ -1,5 +1,5 @@
 // Work that waits for a worker which never comes. Nothing fails then, so without this nobody would be told.
-import type { Intake } from '../accounts/intake.js';
+import type { CheckInQueue } from '../members/queue.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { type Repeating, repeat } from '../plumbing/waiting.js';
@@ -38,18 +38,18 @@ export async function unattendedEvents(store: Store): Promise<HealthProblem[]> {
   return (await Promise.all(problems)).flat();
 }
 
-export async function unattendedCheckIns(intake: Intake): Promise<HealthProblem[]> {
+export async function unattendedCheckIns(queue: CheckInQueue): Promise<HealthProblem[]> {
   const detail = `Queued check-ins wait, and no worker records them. ${RUN_WORKER}`;
-  return (await intake.isUnattended()) ? [{ code: 'no_worker', detail }] : [];
+  return (await queue.isUnattended()) ? [{ code: 'no_worker', detail }] : [];
 }
 
 /** Tells `onError` of each such problem when it begins. */
-export function watchUnattended(store: Store, intake: Intake): Repeating {
+export function watchUnattended(store: Store, queue: CheckInQueue): Repeating {
   let reported = new Set<string>();
   async function look(): Promise<void> {
     // No worker can take anything while SQL fails.
-    if (store.upkeep.failure) return;
-    const problems = await Promise.all([unattendedEvents(store), unattendedCheckIns(intake)]);
+    if (store.sync.failure) return;
+    const problems = await Promise.all([unattendedEvents(store), unattendedCheckIns(queue)]);
     const details = new Set(problems.flat().map(({ detail }) => detail));
     const begun = [...details].filter((detail) => !reported.has(detail));
     reported = details;

@@ -70,7 +70,7 @@ async function repairAll(store: Store, tasks: Tasks, faults: Faults, trustLedger
     // Redis may hold what was wrong. The next process to reach it starts it anew.
     setCounters(tx, { generation: 0 });
   });
-  await store.upkeep.beat();
+  await store.sync.checkNow();
   await tasks.finish('recount');
   return mended.every(Boolean);
 }
@@ -81,7 +81,7 @@ export async function findProblems(store: Store, options: Pick<VerifyOptions, 'o
 }
 
 export async function verify(store: Store, tasks: Tasks, options: VerifyOptions): Promise<VerifyResult> {
-  if (store.upkeep.pulse.tasks > 0) await tasks.begin('fill_books');
+  if (store.sync.sqlProgress.tasks > 0) await tasks.begin('fill_books');
   // A deleted program's entries count in its wallet until they are gone, and no repair would mend a damaged one.
   await tasks.finish('purge');
   const [result, faults] = await audit(store, options);

@@ -30,7 +30,7 @@ export class Presence {
 
   constructor(store: Store, directory: Directory) {
     const local = new LocalRooms();
-    this.rooms = store.hot ? new RedisRooms(store.hot.redis) : local;
+    this.rooms = store.redis ? new RedisRooms(store.redis.redis) : local;
     this.#store = store;
     this.#directory = directory;
     this.#recorder = new Recorder(store, this.rooms, (room) => local.forget(room));

@@ -8,7 +8,7 @@ import type { EpochDay } from '../time/days.js';
 import { toRedisBits } from './bits.js';
 import type { Connection } from './connection.js';
 import { Keys } from './keys.js';
-import type { Stamp } from './lanes.js';
+import type { CacheVersion } from './lanes.js';
 
 export interface RecordName {
   source: number;
@@ -76,25 +76,29 @@ export class Cache {
     this.#keys = redis.keys;
   }
 
-  readRecords(stamp: Stamp, names: readonly RecordName[]): Promise<(Buffer | null)[]> {
+  readRecords(cacheVersion: CacheVersion, names: readonly RecordName[]): Promise<(Buffer | null)[]> {
     const questions = names.map(({ source, user }) => {
       const hash = hashOf(user);
-      return { lane: this.#keys.laneOf(hash), key: this.#keys.bucket(source, hash, stamp.bucketBits), argument: user };
+      return {
+        lane: this.#keys.laneOf(hash),
+        key: this.#keys.bucket(source, hash, cacheVersion.bucketBits),
+        argument: user,
+      };
     });
-    return this.#read('read-records', stamp, questions);
+    return this.#read('read-records', cacheVersion, questions);
   }
 
-  readBits(stamp: Stamp, names: readonly BitName[]): Promise<(number | null)[]> {
+  readBits(cacheVersion: CacheVersion, names: readonly BitName[]): Promise<(number | null)[]> {
     const questions = names.map(({ source, day, slot }) => {
       const shard = shardOf(slot);
       return { lane: this.#keys.laneOf(shard), key: this.#keys.day(source, day, shard), argument: offsetInShard(slot) };
     });
-    return this.#read('read-bits', stamp, questions);
+    return this.#read('read-bits', cacheVersion, questions);
   }
 
   /** Whether every lane took it. */
-  async write(stamp: Stamp, write: CacheWrite): Promise<boolean> {
-    const lanes = [...this.#byLane(stamp, write)].map(async ([lane, parts]) => {
+  async write(cacheVersion: CacheVersion, write: CacheWrite): Promise<boolean> {
+    const lanes = [...this.#byLane(cacheVersion, write)].map(async ([lane, parts]) => {
       for (const part of parts) {
         const transactionIds = part === parts.at(-1) ? (write.transactionIds?.get(lane) ?? []) : [];
         const keys = [
@@ -104,8 +108,8 @@ export class Cache {
           ...part.days.map(({ key }) => key),
         ];
         const args = [
-          stamp.generation,
-          stamp.tick,
+          cacheVersion.generation,
+          cacheVersion.tick,
           DAY_SECONDS,
           transactionIds.join(' '),
           part.records.length,
@@ -120,23 +124,34 @@ export class Cache {
   }
 
   /** Null unless the shard's bitmap is whole. */
-  countDay(stamp: Stamp, source: number, day: EpochDay, shard: number): Promise<number | null> {
+  countDay(cacheVersion: CacheVersion, source: number, day: EpochDay, shard: number): Promise<number | null> {
     return this.#redis.run(
       'count-day',
       [this.#keys.lane(shard), this.#keys.day(source, day, shard)],
-      [stamp.generation, stamp.tick],
+      [cacheVersion.generation, cacheVersion.tick],
     );
   }
 
   /** Adds the stored users, who must have been read after the stamp, and gives the count; null if refused. */
-  loadDay(stamp: Stamp, source: number, day: EpochDay, shard: number, stored: Uint32Array): Promise<number | null> {
+  loadDay(
+    cacheVersion: CacheVersion,
+    source: number,
+    day: EpochDay,
+    shard: number,
+    stored: Uint32Array,
+  ): Promise<number | null> {
     const keys = [this.#keys.lane(shard), this.#keys.day(source, day, shard), this.#keys.scratch(shard)];
-    return this.#redis.run('load-day', keys, [stamp.generation, stamp.tick, DAY_SECONDS, toRedisBits(stored)]);
+    return this.#redis.run('load-day', keys, [
+      cacheVersion.generation,
+      cacheVersion.tick,
+      DAY_SECONDS,
+      toRedisBits(stored),
+    ]);
   }
 
   /** Drops the buckets that hold a user, under this and every earlier number of buckets. */
-  async dropBuckets(stamp: Stamp, sources: readonly number[], userHash: number): Promise<void> {
-    const sizes = Array.from({ length: stamp.bucketBits + 1 }, (_, bits) => bits);
+  async dropBuckets(cacheVersion: CacheVersion, sources: readonly number[], userHash: number): Promise<void> {
+    const sizes = Array.from({ length: cacheVersion.bucketBits + 1 }, (_, bits) => bits);
     const keys = new Set(sources.flatMap((source) => sizes.map((bits) => this.#keys.bucket(source, userHash, bits))));
     for (const part of chunksOf([...keys], RECORDS_AT_ONCE)) await this.#redis.ask((client) => client.del(part));
   }
@@ -181,7 +196,7 @@ export class Cache {
 
   async #read<Answer>(
     script: string,
-    stamp: Stamp,
+    cacheVersion: CacheVersion,
     questions: { lane: number; key: string; argument: string | number }[],
   ): Promise<(Answer | null)[]> {
     const answers = new Array<Answer | null>(questions.length).fill(null);
@@ -190,8 +205,8 @@ export class Cache {
         const asked = indexes.map((index) => questions[index] as (typeof questions)[number]);
         const keys = [this.#keys.lane(lane), ...asked.map(({ key }) => key)];
         const reply = await this.#redis.run<Answer[]>(script, keys, [
-          stamp.generation,
-          stamp.tick,
+          cacheVersion.generation,
+          cacheVersion.tick,
           ...asked.map(({ argument }) => argument),
         ]);
         indexes.forEach((index, position) => {
@@ -204,7 +219,10 @@ export class Cache {
   }
 
   /** Each lane's share of a write, cut into parts of bounded size. */
-  #byLane(stamp: Stamp, { records = [], bits = [], transactionIds }: CacheWrite): Map<number, LaneWrite[]> {
+  #byLane(
+    cacheVersion: CacheVersion,
+    { records = [], bits = [], transactionIds }: CacheWrite,
+  ): Map<number, LaneWrite[]> {
     const lanes = new Map<number, LaneWrite[]>();
     const partIn = (lane: number): LaneWrite => {
       const parts = getOrAdd(lanes, lane, () => []);
@@ -218,7 +236,7 @@ export class Cache {
     for (const record of records) {
       const hash = hashOf(record.user);
       const part = partIn(this.#keys.laneOf(hash));
-      part.buckets.push(this.#keys.bucket(record.source, hash, stamp.bucketBits));
+      part.buckets.push(this.#keys.bucket(record.source, hash, cacheVersion.bucketBits));
       part.records.push(record);
     }
     for (const { source, day, slots } of bits) {

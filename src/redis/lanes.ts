@@ -4,7 +4,7 @@ import { DaybitError } from '../plumbing/errors.js';
 import type { Connection } from './connection.js';
 
 /** What SQL said of Redis at some moment. Every command carries one, and a lane refuses those that do not fit it. */
-export interface Stamp {
+export interface CacheVersion {
   generation: number;
   tick: number;
   bucketBits: number;
@@ -20,14 +20,18 @@ export class Lanes {
   }
 
   /** Whether every lane has all that was folded up to the stamp. One is `ahead` after a later fold, or a restore of SQL. */
-  async compareWith(stamp: Stamp): Promise<'behind' | 'level' | 'ahead'> {
+  async compareWith(cacheVersion: CacheVersion): Promise<'behind' | 'level' | 'ahead'> {
     const lanes = await this.#each((lane) =>
       this.#redis.ask((client) => client.hmget(this.#redis.keys.lane(lane), 'installation', 'generation', 'tick')),
     );
     if (lanes.some(([owner]) => owner && owner !== this.installation)) throw this.#foreign();
-    if (!lanes.every(([, generation, tick]) => generation === String(stamp.generation) && Number(tick) >= stamp.tick))
+    if (
+      !lanes.every(
+        ([, generation, tick]) => generation === String(cacheVersion.generation) && Number(tick) >= cacheVersion.tick,
+      )
+    )
       return 'behind';
-    return lanes.some(([, , tick]) => Number(tick) > stamp.tick) ? 'ahead' : 'level';
+    return lanes.some(([, , tick]) => Number(tick) > cacheVersion.tick) ? 'ahead' : 'level';
   }
 
   /** Of each lane, the oldest transaction that a fold has yet to take. See write.lua for those that are left out. */
@@ -52,22 +56,29 @@ export class Lanes {
    * Advances each of the given lanes that has all its transactions. Gives the ids of those that each other lane lacks,
    * or null if a lane is not where SQL left it.
    */
-  async seal(stamp: Stamp, transactionsByLane: Map<number, string[]>): Promise<Map<number, string[]> | null> {
+  async seal(
+    cacheVersion: CacheVersion,
+    transactionsByLane: Map<number, string[]>,
+  ): Promise<Map<number, string[]> | null> {
     const lacking = new Map<number, string[]>();
     const sealed = [...transactionsByLane].map(async ([lane, transactionIds]) => {
-      const missing = await this.#run<Buffer[] | null>('seal', lane, [stamp.generation, stamp.tick, ...transactionIds]);
+      const missing = await this.#run<Buffer[] | null>('seal', lane, [
+        cacheVersion.generation,
+        cacheVersion.tick,
+        ...transactionIds,
+      ]);
       if (missing?.length) lacking.set(lane, missing.map(String));
       return missing !== null;
     });
     return (await Promise.all(sealed)).every(Boolean) ? lacking : null;
   }
 
-  async fence(stamp: Stamp): Promise<void> {
-    await this.#each((lane) => this.#run('fence', lane, [stamp.generation, stamp.tick]));
+  async fence(cacheVersion: CacheVersion): Promise<void> {
+    await this.#each((lane) => this.#run('fence', lane, [cacheVersion.generation, cacheVersion.tick]));
   }
 
-  async reset(stamp: Stamp, takeOver: boolean): Promise<void> {
-    const args = [this.installation, stamp.generation, stamp.tick, Number(takeOver)];
+  async reset(cacheVersion: CacheVersion, takeOver: boolean): Promise<void> {
+    const args = [this.installation, cacheVersion.generation, cacheVersion.tick, Number(takeOver)];
     if ((await this.#each((lane) => this.#run('reset', lane, args))).includes(0)) throw this.#foreign();
   }
 

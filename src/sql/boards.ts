@@ -1,4 +1,4 @@
-import { type Board, FOREVER, type Section } from '../rules/views/standings.js';
+import { type Board, FOREVER, type Section } from '../rules/views/scores.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
 import { tables } from './tables.js';
 

@@ -1,7 +1,8 @@
 // An entry as the code uses it, and as a row holds it.
-import type { EntryLink } from '../formats/account.js';
+
 import type { PackedRow } from '../formats/ledger-pack.js';
 import type { Slot } from '../formats/slots.js';
+import type { EntryLink } from '../formats/stored-member.js';
 import { type DaybitError, damaged } from '../plumbing/errors.js';
 import type { EntryDetails } from '../rules/entry-details.js';
 import type { Change, EntryKind } from '../rules/results.js';

@@ -1,6 +1,7 @@
 // The entries of many users, from rows and from packs.
-import type { EntryLink } from '../formats/account.js';
+
 import { FIRST_SLOT, LAST_SLOT, type Slot, slotAfter } from '../formats/slots.js';
+import type { EntryLink } from '../formats/stored-member.js';
 import { chunksOf } from '../plumbing/collections.js';
 import {
   type DayRange,

@@ -1,6 +1,7 @@
 // One user's entries, newest first, from rows and from packs.
-import type { EntryLink } from '../formats/account.js';
+
 import type { Slot } from '../formats/slots.js';
+import type { EntryLink } from '../formats/stored-member.js';
 import { daysIn, earlier, firstDayOf, lastDayOf, monthOf, plus } from '../time/days.js';
 import { type Queries, sql } from './database.js';
 import { listPacks, type Pack, packedMonthBefore, readPacked } from './ledger-packs.js';

@@ -5,8 +5,8 @@
 // The entries of closed months are moved into packs. The functions here read and delete both kinds, always the rows
 // first: ledger-packs.ts says why.
 
-import type { EntryLink } from '../formats/account.js';
 import type { Slot } from '../formats/slots.js';
+import type { EntryLink } from '../formats/stored-member.js';
 import { chunksOf, groupBy } from '../plumbing/collections.js';
 import type { Change } from '../rules/results.js';
 import { type DayRange, daysIn, type EpochDay, type EpochMonth, FIRST_DAY, monthOf } from '../time/days.js';

@@ -1,7 +1,8 @@
 // The receipts of keys for money, and the others that no longer fit in their account, until they expire.
-import { FOR_GOOD, type Lifetimes, type Receipt } from '../formats/account.js';
-import { decodeReceipt, encodeReceipt } from '../formats/account-codec.js';
+
+import { decodeReceipt, encodeReceipt } from '../formats/member-codec.js';
 import type { Slot } from '../formats/slots.js';
+import { FOR_GOOD, type Lifetimes, type Receipt } from '../formats/stored-member.js';
 import { type Database, type Queries, sql, type Transaction } from './database.js';
 import { inParts } from './lists.js';
 import { inEachPartition } from './partitions.js';

@@ -5,9 +5,9 @@ import { limits } from '../plumbing/limits.js';
 import { raiseCounter } from './counters.js';
 import { type Queries, sql, type Text, type Transaction } from './database.js';
 import { erasureHashOf } from './erasures.js';
+import { leaveRestoreMarker } from './restore-markers.js';
 import type { Settings } from './settings.js';
 import { tables } from './tables.js';
-import { leaveWaypoint } from './waypoints.js';
 
 export interface Revocation {
   number: number;
@@ -66,7 +66,7 @@ async function insertUnder(tx: Transaction, userHash: string, nowMs: number): Pr
     );
   const spent = oldest.filter(({ untilMs }) => untilMs <= nowMs).map((row) => row.number);
   if (spent.length > 0) tx.run(sql`DELETE FROM daybit_revocations WHERE number IN ${spent}`);
-  leaveWaypoint(tx);
+  leaveRestoreMarker(tx);
   // A token's end is rounded up to a whole second.
   tx.insert(tables.revocations, [[number, userHash, Date.now(), nowMs + (limits.tokenSeconds + 1) * 1000]]);
 }

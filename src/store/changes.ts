@@ -1,9 +1,9 @@
-import type { Account } from '../formats/account.js';
-import { encodeAccount } from '../formats/account-codec.js';
 import { checksumOf } from '../formats/checksum.js';
 import { addDifference } from '../formats/difference.js';
 import { Effects, MERGED, slotIn } from '../formats/effects.js';
+import { encodeMember } from '../formats/member-codec.js';
 import { type Slot, shardOf } from '../formats/slots.js';
+import type { StoredMember } from '../formats/stored-member.js';
 import { chunksOf, getOrAdd } from '../plumbing/collections.js';
 import { hashOf } from '../plumbing/hash.js';
 import type { CachedRecord } from '../redis/cache.js';
@@ -27,9 +27,9 @@ import { type StreakEnd, writeStreakEnds } from '../sql/streak-ends.js';
 import { wantsLostStreaks } from '../sql/subscribers.js';
 import { deleteTags } from '../sql/tags.js';
 import { monthOf } from '../time/days.js';
-import type { LoadedAccount } from './accounts.js';
 import type { Catalog } from './catalog.js';
 import { lifetimesIn } from './key-lifetimes.js';
+import type { LoadedMember } from './members.js';
 import { movedStreakEnd } from './streak-ends.js';
 
 /** The month that lives in the member's row rather than in a row of its own. */
@@ -88,21 +88,21 @@ export class Changes {
   }
 
   /** Stores an account in place of a locked row. If it needs history, it has changed nothing. */
-  replace(source: Source, row: LoadedAccount, after: Account): void {
+  replace(source: Source, row: LoadedMember, after: StoredMember): void {
     this.#noteDifference(source, row, after);
     this.rewrite(source, row, after);
-    if (source.kind === 'program' && row.account.ledgerDay === null && after.ledgerDay !== null)
+    if (source.kind === 'program' && row.stored.ledgerDay === null && after.ledgerDay !== null)
       this.#joined.add(source);
   }
 
   /** All that follows from a change of an account, beside its own row. */
-  #noteDifference(source: Source, row: LoadedAccount, after: Account): void {
-    const was = row.account.member.timeline;
+  #noteDifference(source: Source, row: LoadedMember, after: StoredMember): void {
+    const was = row.stored.member.timeline;
     const is = after.member.timeline;
     const oldPresent = presentMonthOf(was);
     const present = presentMonthOf(is);
     const streakEnd = this.#watchesStreaks && source.kind === 'program' && movedStreakEnd(source, row, after);
-    addDifference(this.effects, source, row.slot, row.account, after);
+    addDifference(this.effects, source, row.slot, row.stored, after);
     if (streakEnd) this.#streakEnds.push(streakEnd);
     if (after.member.flags.merged && was.months.length === 0 && is.months.length > 0) this.noteReturn(row.slot);
 
@@ -116,12 +116,12 @@ export class Changes {
       if (turnedOver && markedMask(turnedOver)) this.#months.push(month(turnedOver));
       if (present && markedMask(was.monthMarks(present.month))) this.#goneMonths.push(month(present));
     }
-    this.moveExpiry(row, row.account.member, after.member);
+    this.moveExpiry(row, row.stored.member, after.member);
   }
 
   /** Asks about all the older months that `replace` would, and stores nothing. */
-  rehearse(source: Source, row: LoadedAccount, after: Account): void {
-    if (after === row.account || !row.account.member.timeline.past) return;
+  rehearse(source: Source, row: LoadedMember, after: StoredMember): void {
+    if (after === row.stored || !row.stored.member.timeline.past) return;
     this.#scratch ??= new Changes(this.catalog);
     this.#scratch.#noteDifference(source, row, after);
   }
@@ -133,7 +133,7 @@ export class Changes {
   }
 
   /** Keeps a member filed under the last day of their soonest lot. */
-  moveExpiry({ source, slot }: Pick<LoadedAccount, 'source' | 'slot'>, before: Member, after: Member): void {
+  moveExpiry({ source, slot }: Pick<LoadedMember, 'source' | 'slot'>, before: Member, after: Member): void {
     const [was, is] = [before.lots[0]?.lastDay, after.lots[0]?.lastDay];
     if (was === is) return;
     if (was !== undefined) this.#goneExpiries.push({ source, lastDay: was, slot });
@@ -141,16 +141,16 @@ export class Changes {
   }
 
   /** Stores an account's own row, and nothing that follows from it. */
-  rewrite(source: Source, { user, slot }: Pick<LoadedAccount, 'user' | 'slot'>, account: Account): void {
-    const member = compacted(account.member, source.rules);
-    const { state, head } = encodeAccount(member === account.member ? account : { ...account, member });
+  rewrite(source: Source, { user, slot }: Pick<LoadedMember, 'user' | 'slot'>, stored: StoredMember): void {
+    const member = compacted(stored.member, source.rules);
+    const { state, head } = encodeMember(member === stored.member ? stored : { ...stored, member });
     this.#members.push({
       source: source.id,
       user,
       slot,
       state,
       present: presentMonthOf(member.timeline),
-      checksum: checksumOf(member, account.receipts),
+      checksum: checksumOf(member, stored.receipts),
     });
     if (source.kind !== 'program') return;
     this.records.push({ source: source.id, user, bytes: head });

@@ -50,7 +50,7 @@ export class Directory {
     const known = this.#known.get(user);
     if (known !== undefined) return known;
 
-    const record = await this.#store.hot?.record({ source: SLOT_RECORDS, user });
+    const record = await this.#store.redis?.record({ source: SLOT_RECORDS, user });
     if (!record) return null;
     const slot = new ByteReader(record).unsigned() as Slot;
     await this.#keep(era, new Map([[user, slot]]));
@@ -72,8 +72,8 @@ export class Directory {
 
   /** A slot stays a user's until an erasure or a restore. A new generation of Redis can mean a restore that another process noticed. */
   get #era(): string {
-    const { upkeep, restores } = this.#store;
-    return `${upkeep.pulse.erasures} ${upkeep.pulse.generation} ${restores.count}`;
+    const { sync, restores } = this.#store;
+    return `${sync.sqlProgress.erasures} ${sync.sqlProgress.generation} ${restores.count}`;
   }
 
   async #keep(readIn: string, slots: ReadonlyMap<string, Slot>): Promise<void> {
@@ -87,13 +87,13 @@ export class Directory {
   }
 
   async #lookUp(users: string[]): Promise<(Slot | null)[]> {
-    const { hot, upkeep } = this.#store;
+    const { redis, sync } = this.#store;
     const era = this.#era;
     const db = forUser(this.#store.db, users[0] as string);
     const countersIn = await this.#store.recentCounters.readerFor(db);
     const [counters, slots] = await db.snapshot((tx) => Promise.all([countersIn(tx), readSlots(tx, users)]));
-    if (counters.erasures === upkeep.pulse.erasures) await this.#keep(era, slots);
-    await hot?.remember(
+    if (counters.erasures === sync.sqlProgress.erasures) await this.#keep(era, slots);
+    await redis?.remember(
       counters,
       [...slots].map(([user, slot]) => slotRecord(user, slot)),
     );

@@ -1,21 +1,22 @@
 // Format 1 kept no books. After a migration, they are filled in from the entries that it wrote.
-import type { Account } from '../formats/account.js';
+
 import type { Postings } from '../formats/postings.js';
+import type { StoredMember } from '../formats/stored-member.js';
 import { todayOf } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
 import type { Transaction } from '../sql/database.js';
 import { type EntryRow, scanLedgers } from '../sql/ledger.js';
 import { readMembers } from '../sql/members.js';
 import { isRunningFor, lockTask, readTasks, writeTask } from '../sql/tasks.js';
-import { type LoadedAccount, readableAccounts } from './accounts.js';
 import { Changes } from './changes.js';
+import { type LoadedMember, readableMembers } from './members.js';
 import type { TaskType } from './tasks.js';
 
 /** Of entries that were dropped, only the sum is known. It counts as issued on the day of the last of them. */
 function postFormat1(
   postings: Postings,
   source: Source,
-  accounts: readonly Account[],
+  accounts: readonly StoredMember[],
   entries: readonly EntryRow[],
 ): void {
   for (const { carried, carriedAtMs } of accounts)
@@ -33,12 +34,12 @@ export const fillBooks: TaskType = {
     postFormat1(
       postings,
       source,
-      readableAccounts(await readMembers(tx, source.id, users)).map(({ account }) => account),
+      readableMembers(await readMembers(tx, source.id, users)).map(({ stored }) => stored),
       [],
     );
     for await (const page of scanLedgers(tx, source.id, { slots })) postFormat1(postings, source, [], page);
     await changes.writeTo(tx);
-    store.upkeep.noteWrite();
+    store.sync.noteWrite();
   },
 };
 
@@ -47,13 +48,13 @@ export async function fillBooksFor(
   tx: Transaction,
   postings: Postings,
   source: Source,
-  { slot, account }: LoadedAccount,
+  { slot, stored }: LoadedMember,
   entries: readonly EntryRow[],
 ): Promise<void> {
   const isOpen = isRunningFor(await readTasks(tx), 'fill_books', source.id);
   const task = isOpen ? await lockTask(tx, 'fill_books', source.id) : undefined;
   if (!task || task.nextSlot === null || slot < task.nextSlot) return;
-  postFormat1(postings, source, [account], entries);
+  postFormat1(postings, source, [stored], entries);
   // A step whose snapshot is older than this erasure then fails, and is taken again.
   writeTask(tx, task);
 }

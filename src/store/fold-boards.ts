@@ -1,9 +1,9 @@
 import { type BoardMoves, type Effects, sectionKey } from '../formats/effects.js';
-import { slotAt, Tally } from '../formats/tally.js';
+import { Ranking, slotAt } from '../formats/ranking.js';
 import { groupBy } from '../plumbing/collections.js';
 import { isDamage } from '../plumbing/errors.js';
 import type { Source } from '../rules/program/source.js';
-import type { Board, Section } from '../rules/views/standings.js';
+import type { Board, Section } from '../rules/views/scores.js';
 import {
   deleteSection,
   deleteSectionsBefore,
@@ -50,11 +50,11 @@ async function foldBoard(tx: Transaction, moves: readonly BoardMoves[]): Promise
   };
   const folded = moves.map(async (section) => {
     const counts = stored.get(sectionKey(source, section));
-    const tally = counts ? Tally.decode(counts) : new Tally();
-    if (counts && section.rankKeys.some((rankKey) => Math.abs(rankKey) >= tally.cutoff))
-      tally.readLeaders(await readLeaders(tx, source, section));
-    tally.moveAll(section.rankKeys);
-    if (tally.users.size > 0) return [{ ...section, ...tally.encode() }];
+    const ranking = counts ? Ranking.decode(counts) : new Ranking();
+    if (counts && section.rankKeys.some((rankKey) => Math.abs(rankKey) >= ranking.cutoff))
+      ranking.readLeaders(await readLeaders(tx, source, section));
+    ranking.moveAll(section.rankKeys);
+    if (ranking.users.size > 0) return [{ ...section, ...ranking.encode() }];
     deleteSection(tx, source, section);
     return [];
   });

@@ -1,23 +1,23 @@
 // A writer tells Redis itself, but it can die first, or Redis can lose what it was told. So before a fold deletes outbox
 // rows, it makes sure that Redis has their changes, or else declares all of Redis out of date.
 
-import { encodeAccount } from '../formats/account-codec.js';
 import { Effects } from '../formats/effects.js';
+import { encodeMember } from '../formats/member-codec.js';
 import type { Slot } from '../formats/slots.js';
 import { groupBy } from '../plumbing/collections.js';
 import { hashOf } from '../plumbing/hash.js';
 import type { CachedRecord } from '../redis/cache.js';
 import { bucketBitsFor, SLOT_RECORDS } from '../redis/keys.js';
-import type { Stamp } from '../redis/lanes.js';
+import type { CacheVersion } from '../redis/lanes.js';
 import type { Counters } from '../sql/counters.js';
 import type { Queries } from '../sql/database.js';
 import { readMembers } from '../sql/members.js';
 import type { OutboxRow } from '../sql/outbox.js';
 import { forPartition } from '../sql/partitions.js';
 import { readUsers } from '../sql/users.js';
-import { loadedIfReadable } from './accounts.js';
 import type { Catalog } from './catalog.js';
-import type { HotIndex } from './hot-index.js';
+import { loadedIfReadable } from './members.js';
+import type { RedisIndex } from './redis-index.js';
 
 /** What one fold is about to delete from the outbox. */
 export interface Page {
@@ -27,43 +27,44 @@ export interface Page {
 
 /** The present records of a program's members. What Redis holds of a damaged one is dropped instead. */
 async function readRecords(
-  hot: HotIndex,
+  redis: RedisIndex,
   queries: Queries,
-  stamp: Stamp,
+  cacheVersion: CacheVersion,
   source: number,
   slots: readonly Slot[],
 ): Promise<CachedRecord[]> {
   const users = await readUsers(queries, [...new Set(slots)]);
   const records: CachedRecord[] = [];
   for (const row of await readMembers(queries, source, [...users.values()])) {
-    const account = loadedIfReadable(row)?.account;
-    if (account) records.push({ source, user: row.user, bytes: encodeAccount(account).head });
-    else await hot.attempt(() => hot.cache.dropBuckets(stamp, [source], hashOf(row.user)));
+    const stored = loadedIfReadable(row)?.stored;
+    if (stored) records.push({ source, user: row.user, bytes: encodeMember(stored).head });
+    else await redis.attempt(() => redis.cache.dropBuckets(cacheVersion, [source], hashOf(row.user)));
   }
   return records;
 }
 
 /** Makes sure that every lane has the page, and advances it. False if Redis is not as SQL left it. */
 async function confirm(
-  hot: HotIndex,
+  redis: RedisIndex,
   queries: Queries,
   catalog: Catalog,
-  stamp: Stamp,
+  cacheVersion: CacheVersion,
   { effects, transactions }: Page,
 ): Promise<boolean> {
-  const next = { ...stamp, tick: stamp.tick + 1 };
+  const next = { ...cacheVersion, tick: cacheVersion.tick + 1 };
   const takesDaysAway = [...effects.bits.values()].some(
     ({ kind, slots }) => kind === 'active' && slots.some((change) => change < 0),
   );
   if (takesDaysAway || effects.erased.length > 0) {
-    if ((await hot.attempt(() => hot.lanes.fence(next))) === null) return false;
+    if ((await redis.attempt(() => redis.lanes.fence(next))) === null) return false;
     const sources = [SLOT_RECORDS, ...catalog.written.keys(), ...catalog.deleted.keys()];
-    for (const userHash of effects.erased) await hot.attempt(() => hot.cache.dropBuckets(stamp, sources, userHash));
+    for (const userHash of effects.erased)
+      await redis.attempt(() => redis.cache.dropBuckets(cacheVersion, sources, userHash));
   }
 
-  const expected = hot.transactionsByLane(transactions);
-  const everyLane = new Map(hot.redis.keys.lanes.map((lane) => [lane, expected.get(lane) ?? []]));
-  const lacking = await hot.attempt(() => hot.lanes.seal(stamp, everyLane));
+  const expected = redis.transactionsByLane(transactions);
+  const everyLane = new Map(redis.redis.keys.lanes.map((lane) => [lane, expected.get(lane) ?? []]));
+  const lacking = await redis.attempt(() => redis.lanes.seal(cacheVersion, everyLane));
   if (!lacking || lacking.size === 0) return lacking !== null;
 
   // A writer died, could not reach Redis or has not got there yet; or Redis lost what it was told.
@@ -75,30 +76,30 @@ async function confirm(
     for (const row of some) lost.append(row.effects);
     for (const [source, slots] of lost.members)
       if (effects.members.has(source))
-        records.push(await readRecords(hot, forPartition(queries, partition), stamp, source, slots));
+        records.push(await readRecords(redis, forPartition(queries, partition), cacheVersion, source, slots));
   }
   // The other lanes are sealed, and would go on listing the transactions.
   const inLanesBehind = transactions.map(({ transactionId, lanes }) => ({
     transactionId,
-    lanes: lanes.filter((number) => lacking.has(hot.redis.keys.laneOf(number))),
+    lanes: lanes.filter((number) => lacking.has(redis.redis.keys.laneOf(number))),
   }));
-  await hot.apply(next, records.flat(), effects, inLanesBehind);
+  await redis.apply(next, records.flat(), effects, inLanesBehind);
   const behind = new Map([...everyLane].filter(([lane]) => lacking.has(lane)));
-  return (await hot.attempt(() => hot.lanes.seal(stamp, behind)))?.size === 0;
+  return (await redis.attempt(() => redis.lanes.seal(cacheVersion, behind)))?.size === 0;
 }
 
 /** The stamp for SQL to store with the fold. Its generation is 0 if Redis cannot be reached, and so cannot be trusted. */
 export async function foldIntoRedis(
-  hot: HotIndex | null,
+  redis: RedisIndex | null,
   queries: Queries,
   catalog: Catalog,
   counters: Counters,
   page: Page,
-): Promise<Stamp> {
+): Promise<CacheVersion> {
   const { generation, tick, bucketBits, slots } = counters;
   const untrusted = { generation: 0, tick: tick + 1, bucketBits };
-  if (!hot) return untrusted;
+  if (!redis) return untrusted;
   const usable = generation !== 0 && bucketBits >= bucketBitsFor(slots);
-  if (usable && (await confirm(hot, queries, catalog, counters, page))) return { ...untrusted, generation };
-  return (await hot.attempt(() => hot.reset(counters))) ?? untrusted;
+  if (usable && (await confirm(redis, queries, catalog, counters, page))) return { ...untrusted, generation };
+  return (await redis.attempt(() => redis.reset(counters))) ?? untrusted;
 }

@@ -7,21 +7,21 @@ import { addPostings } from '../sql/books.js';
 import { readCounters, setCounters, setDamaged } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { type OutboxRow, takeOutboxPage } from '../sql/outbox.js';
+import { dropOldRestoreMarkers, leaveRestoreMarker } from '../sql/restore-markers.js';
 import { readTasks } from '../sql/tasks.js';
-import { dropOldWaypoints, leaveWaypoint } from '../sql/waypoints.js';
 import type { Catalog, Catalogs } from './catalog.js';
 import type { ClockCheck } from './clock-check.js';
 import { foldBitmaps } from './fold-bitmaps.js';
 import { foldBoards, movesForRecounts } from './fold-boards.js';
 import { foldIntoRedis, type Page } from './fold-redis.js';
-import type { HotIndex } from './hot-index.js';
+import type { RedisIndex } from './redis-index.js';
 
 const FOLDS_PER_TIDYING = 256;
 
 export interface FoldParts {
   catalogs: Catalogs;
   clock: ClockCheck;
-  hot: HotIndex | null;
+  redis: RedisIndex | null;
   nowMs(): number;
 }
 
@@ -69,7 +69,7 @@ export function dropDeleted(effects: Effects, { deleted }: Catalog): void {
  */
 export async function foldPage(
   tx: Transaction,
-  { catalogs, clock, hot, nowMs }: FoldParts,
+  { catalogs, clock, redis, nowMs }: FoldParts,
   { mendRedis = false, partitions }: FoldOptions = {},
 ): Promise<number> {
   const { rows, emptyUpTo } = await takeOutboxPage(tx, partitions);
@@ -85,10 +85,10 @@ export async function foldPage(
   await foldBitmaps(tx, counters.tick + 1, effects.bits.values());
   await foldBoards(tx, catalog, nowMs(), [...effects.moves.values(), ...movesForRecounts(tx, tasks, effects)]);
   addPostings(tx, effects.postings.all);
-  leaveWaypoint(tx, counters.slots);
-  if (counters.tick % FOLDS_PER_TIDYING === 0) await dropOldWaypoints(tx);
+  leaveRestoreMarker(tx, counters.slots);
+  if (counters.tick % FOLDS_PER_TIDYING === 0) await dropOldRestoreMarkers(tx);
   // Redis would keep what a refused commit takes back.
   clock.throwIfWrong();
-  setCounters(tx, await foldIntoRedis(hot, tx, catalog, isWhole ? counters : { ...counters, generation: 0 }, page));
+  setCounters(tx, await foldIntoRedis(redis, tx, catalog, isWhole ? counters : { ...counters, generation: 0 }, page));
   return emptyUpTo;
 }

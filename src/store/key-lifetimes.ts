@@ -1,4 +1,4 @@
-import { FOR_GOOD, type Lifetimes, mayBeForMoney } from '../formats/account.js';
+import { FOR_GOOD, type Lifetimes, mayBeForMoney } from '../formats/stored-member.js';
 import { DAY_MS } from '../time/days.js';
 import type { Catalog } from './catalog.js';
 

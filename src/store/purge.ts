@@ -14,9 +14,9 @@ import { lockMembers } from '../sql/members.js';
 import { byPartition } from '../sql/partitions.js';
 import { lockUsers } from '../sql/users.js';
 import type { EpochDay } from '../time/days.js';
-import { type LoadedAccount, readableAccounts } from './accounts.js';
 import { addChanges, storeCarried } from './carried.js';
 import type { Catalog } from './catalog.js';
+import { type LoadedMember, readableMembers } from './members.js';
 import type { TaskType } from './tasks.js';
 
 /** What one user's entries in a program add up to, with those that were dropped by age. */
@@ -31,10 +31,10 @@ async function sumOfLedger(tx: Transaction, source: number, slot: Slot): Promise
 async function paidByDifference(
   tx: Transaction,
   { sourcesById, deleted }: Catalog,
-  { source: wallet, slot, account }: LoadedAccount,
+  { source: wallet, slot, stored }: LoadedMember,
   guest: number,
 ): Promise<Map<string, number>> {
-  const rest = new Map(account.member.balances);
+  const rest = new Map(stored.member.balances);
   for (const other of [...sourcesById.values(), ...deleted.values()]) {
     if (other.wallet !== wallet || other.id === guest) continue;
     for (const [asset, amount] of await sumOfLedger(tx, other.id, slot)) addAmounts(rest, [[asset, -amount]]);
@@ -45,20 +45,20 @@ async function paidByDifference(
 /** What the users' entries in a deleted program paid into another's wallet is carried forward there, so that it still adds up. */
 async function carryIntoWallet(
   tx: Transaction,
-  owners: LoadedAccount[],
+  owners: LoadedMember[],
   paid: Map<Slot, Map<string, number>>,
   atMs: number,
 ): Promise<void> {
   const slots = owners.map(({ slot }) => slot);
-  const earlier = await readCarried(tx, (owners[0] as LoadedAccount).source, slots);
+  const earlier = await readCarried(tx, (owners[0] as LoadedMember).source, slots);
   const changed = owners.flatMap((row) => {
     const sums = sharedOf(paid.get(row.slot) ?? new Map());
     if (sums.size === 0) return [];
-    const { carried, carriedAtMs } = row.account;
+    const { carried, carriedAtMs } = row.stored;
     return {
       row,
       summary: earlier.get(row.slot)?.summary ?? LedgerSummary.unknownUntil(carriedAtMs),
-      account: { ...row.account, carried: addAmounts(new Map(carried), sums), carriedAtMs: carriedAtMs || atMs },
+      stored: { ...row.stored, carried: addAmounts(new Map(carried), sums), carriedAtMs: carriedAtMs || atMs },
     };
   });
   storeCarried(tx, changed);
@@ -72,7 +72,7 @@ export async function purgeUsers(
   users: readonly string[],
 ): Promise<void> {
   // The locks wait for the last writes that still saw the program.
-  const owners = catalog.sourcesById.has(wallet) ? readableAccounts(await lockMembers(tx, wallet, users)) : [];
+  const owners = catalog.sourcesById.has(wallet) ? readableMembers(await lockMembers(tx, wallet, users)) : [];
   const rows = await lockMembers(tx, id, users);
   if (rows.length === 0) return;
   const slots = rows.map(({ slot }) => slot);
@@ -96,8 +96,8 @@ export async function purgeUsers(
   if (owners.length > 0) await carryIntoWallet(tx, owners, paid, latestMs);
   deleteExpiries(
     tx,
-    readableAccounts(rows).flatMap(({ slot, account }) =>
-      account.member.lots.slice(0, 1).map(({ lastDay }) => ({ source: id, lastDay, slot })),
+    readableMembers(rows).flatMap(({ slot, stored }) =>
+      stored.member.lots.slice(0, 1).map(({ lastDay }) => ({ source: id, lastDay, slot })),
     ),
   );
   await eraseEntries(tx, id, slots, days);

@@ -13,8 +13,8 @@ import type { Database, Transaction } from '../sql/database.js';
 import { type Erasure, flagsAfter, readErasures } from '../sql/erasures.js';
 import { insertEffects } from '../sql/outbox.js';
 import { byPartition, forUser, lockPartition } from '../sql/partitions.js';
+import { leaveRestoreMarker } from '../sql/restore-markers.js';
 import { insertUsers, lockUsers, readSlots, type UserRow } from '../sql/users.js';
-import { leaveWaypoint } from '../sql/waypoints.js';
 import type { Changes } from './changes.js';
 import type { Store } from './store.js';
 
@@ -28,7 +28,7 @@ export interface Registration {
 
 function takeSlots(tx: Transaction, firstFree: number, count: number): Slot[] {
   setCounters(tx, { slots: firstFree + count });
-  leaveWaypoint(tx, firstFree + count);
+  leaveRestoreMarker(tx, firstFree + count);
   return Array.from({ length: count }, (_, index) => slotAfter(FIRST_SLOT, firstFree + index));
 }
 
@@ -112,7 +112,7 @@ export async function register(
     async ({ known, erasures, finish }, changes, tx) => {
       const added = await finish(changes, new Set(exceptErased ? erasures.keys() : []));
       // Any effect leads to a fold, and only by its tick does Redis show that it has slots which a restore has taken back.
-      if (store.hot && added.size > 0 && !tx.aside) changes.effects.bitsOf(ERASED);
+      if (store.redis && added.size > 0 && !tx.aside) changes.effects.bitsOf(ERASED);
       return [...known, ...[...added].map(([user, { slot }]) => [user, slot] as const)];
     },
   );

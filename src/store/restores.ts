@@ -4,7 +4,7 @@ import type { Slot } from '../formats/slots.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { coalesced } from '../plumbing/waiting.js';
 import type { Database } from '../sql/database.js';
-import { type Position, readPosition, readSlotsKept } from '../sql/waypoints.js';
+import { type Position, readPosition, readSlotsKept } from '../sql/restore-markers.js';
 
 /** The slots that this process may have known as some user's, and that are nobody's or another's since a restore. */
 export interface LostSlots {

@@ -5,20 +5,20 @@ import type { Database, Transaction } from '../sql/database.js';
 import { locationOf } from '../sql/location.js';
 import { FORMAT, migrate, readFormat } from '../sql/migrations.js';
 import { openPrepared } from '../sql/open.js';
-import { readPulse } from '../sql/pulse.js';
+import { readSqlProgress } from '../sql/progress.js';
 import { HOUR_MS } from '../time/days.js';
 import { Catalogs } from './catalog.js';
 import { Changes } from './changes.js';
 import { ClockCheck, requireRightClock } from './clock-check.js';
 import { fixWallet, WalletChanged } from './fix-wallet.js';
-import { HotIndex } from './hot-index.js';
 import { type ReadShare, readShareOf } from './read-share.js';
 import { RecentCounters } from './recent-counters.js';
+import { RecentFailures } from './recent-failures.js';
+import { RedisIndex } from './redis-index.js';
 import { Restores } from './restores.js';
 import { newStats, type Stats } from './stats.js';
+import { Sync } from './sync.js';
 import { takeZone } from './time-zone.js';
-import { Troubles } from './troubles.js';
-import { Upkeep } from './upkeep.js';
 import { Wiper } from './wipe.js';
 
 /** An hour more than a day, for clocks that disagree. */
@@ -47,14 +47,14 @@ export class Store {
   /** The database's address, in the form that tells it from a copy. */
   readonly location: string;
   readonly reads: ReadShare;
-  readonly troubles = new Troubles();
+  readonly failures = new RecentFailures();
   readonly recentCounters = new RecentCounters();
   readonly idempotencyMs: number;
   readonly catalogs: Catalogs;
   readonly clock: ClockCheck;
   readonly restores: Restores;
-  readonly hot: HotIndex | null;
-  readonly upkeep: Upkeep;
+  readonly redis: RedisIndex | null;
+  readonly sync: Sync;
   readonly wiper: Wiper;
   readonly stats: Stats;
   readonly nowMs: () => number;
@@ -62,7 +62,7 @@ export class Store {
   #noting: Promise<void> | undefined;
 
   private constructor(
-    parts: Omit<Store, 'reads' | 'wiper' | 'troubles' | 'recentCounters' | 'noteDamage' | 'write' | 'close'>,
+    parts: Omit<Store, 'reads' | 'wiper' | 'failures' | 'recentCounters' | 'noteDamage' | 'write' | 'close'>,
   ) {
     this.db = parts.db;
     this.location = parts.location;
@@ -71,8 +71,8 @@ export class Store {
     this.catalogs = parts.catalogs;
     this.clock = parts.clock;
     this.restores = parts.restores;
-    this.hot = parts.hot;
-    this.upkeep = parts.upkeep;
+    this.redis = parts.redis;
+    this.sync = parts.sync;
     this.wiper = new Wiper(parts);
     this.stats = parts.stats;
     this.nowMs = parts.nowMs;
@@ -81,7 +81,7 @@ export class Store {
 
   static async open(options: StoreOptions): Promise<Store> {
     const { nowMs, onError, timeZone, mayUpgrade = false, idempotencyHours = DEFAULT_IDEMPOTENCY_HOURS } = options;
-    const redis = options.redis === undefined ? null : await openRedis(options.redis, options.redisPrefix);
+    const connection = options.redis === undefined ? null : await openRedis(options.redis, options.redisPrefix);
     let db: Database | undefined;
     try {
       db = await openPrepared(options.database, async (opened) => {
@@ -99,19 +99,19 @@ export class Store {
       await restores.check();
       const location = locationOf(options.database);
       const stats = newStats();
-      const hot = redis && new HotIndex(redis, { catalogs, clock, restores, stats, nowMs, onError });
-      const pulse = await readPulse(db);
-      if (options.takeOverRedis) await hot?.reset(pulse, true);
-      await hot?.attempt(() => hot.lanes.checkOwner());
-      if (hot?.failure instanceof DaybitError && hot.failure.code === 'misconfigured') throw hot.failure;
+      const redis = connection && new RedisIndex(connection, { catalogs, clock, restores, stats, nowMs, onError });
+      const sqlProgress = await readSqlProgress(db);
+      if (options.takeOverRedis) await redis?.reset(sqlProgress, true);
+      await redis?.attempt(() => redis.lanes.checkOwner());
+      if (redis?.failure instanceof DaybitError && redis.failure.code === 'misconfigured') throw redis.failure;
 
-      const parts = { db, catalogs, clock, restores, hot, nowMs, onError };
-      const upkeep = new Upkeep(parts, pulse);
-      if (hot) await upkeep.beat().catch(onError);
-      upkeep.start();
-      return new Store({ ...parts, location, upkeep, stats, idempotencyMs: idempotencyHours * HOUR_MS });
+      const parts = { db, catalogs, clock, restores, redis, nowMs, onError };
+      const sync = new Sync(parts, sqlProgress);
+      if (redis) await sync.checkNow().catch(onError);
+      sync.start();
+      return new Store({ ...parts, location, sync, stats, idempotencyMs: idempotencyHours * HOUR_MS });
     } catch (error) {
-      redis?.close();
+      connection?.close();
       await db?.close();
       throw error;
     }
@@ -148,24 +148,24 @@ export class Store {
 
   /** Has every process's health check say that a record could not be read, until a `verify` finds nothing wrong. */
   noteDamage(): void {
-    if (this.upkeep.pulse.damaged) return;
-    this.upkeep.pulse.damaged = 1;
+    if (this.sync.sqlProgress.damaged) return;
+    this.sync.sqlProgress.damaged = 1;
     this.#noting = this.db.transaction(async (tx) => setDamaged(tx, true)).catch(this.onError);
   }
 
   async close(): Promise<void> {
     await this.#noting;
     await this.wiper.stop();
-    await this.upkeep.stop();
-    this.hot?.redis.close();
+    await this.sync.stop();
+    this.redis?.redis.close();
     await this.db.close();
   }
 
   async #publish(counters: Counters, { effects, records }: Changes): Promise<void> {
-    if (effects.isEmpty) return this.hot?.remember(counters, records);
-    this.upkeep.noteWrite();
-    const applied = await this.hot?.apply(counters, records, effects, [effects]);
+    if (effects.isEmpty) return this.redis?.remember(counters, records);
+    this.sync.noteWrite();
+    const applied = await this.redis?.apply(counters, records, effects, [effects]);
     // Redis moved on during the transaction. A fold puts the changes there, so that the caller's next read shows them.
-    if (applied === false) await this.upkeep.tryFlush();
+    if (applied === false) await this.sync.tryFlush();
   }
 }

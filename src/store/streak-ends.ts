@@ -1,6 +1,6 @@
 // Keeps each living streak filed under the time at which it will end.
 
-import type { Account } from '../formats/account.js';
+import type { StoredMember } from '../formats/stored-member.js';
 import type { Member } from '../rules/member/member.js';
 import type { Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
@@ -8,7 +8,7 @@ import { livingStreak } from '../rules/views/streak-ends.js';
 import { AT_ONCE, type StreakEnd } from '../sql/streak-ends.js';
 import type { EpochDay } from '../time/days.js';
 import { endOfDayMs } from '../time/zones.js';
-import type { LoadedAccount } from './accounts.js';
+import type { LoadedMember } from './members.js';
 
 export function dueMsOf(missed: EpochDay, { timeZone }: Member, rules: Rules): number {
   return endOfDayMs(missed, timeZone ?? rules.timeZone, rules.dayStartMs);
@@ -17,16 +17,16 @@ export function dueMsOf(missed: EpochDay, { timeZone }: Member, rules: Rules): n
 /** Where a write files its member. Null if it leaves the end of their streak as it was. */
 export function movedStreakEnd(
   { id, rules }: Source,
-  { slot, account }: LoadedAccount,
-  after: Account,
+  { slot, stored }: LoadedMember,
+  after: StoredMember,
 ): StreakEnd | null {
-  const was = livingStreak(account.member, rules, after.asOf);
+  const was = livingStreak(stored.member, rules, after.asOf);
   const is = livingStreak(after.member, rules, after.asOf);
   const isShorter = (is?.length ?? 0) < (was?.length ?? 0);
-  if (!isShorter && was?.missed === is?.missed && account.member.timeZone === after.member.timeZone) return null;
+  if (!isShorter && was?.missed === is?.missed && stored.member.timeZone === after.member.timeZone) return null;
   if (!was && !is) return null;
   // An earlier streak may have ended, by time or by this write, and not been announced yet.
-  const mayHaveLost = was ? isShorter : account.member.timeline.months.length > 0;
+  const mayHaveLost = was ? isShorter : stored.member.timeline.months.length > 0;
   const dueMs = is && !mayHaveLost ? dueMsOf(is.missed, after.member, rules) : AT_ONCE;
   return { source: id, slot, since: after.asOf, dueMs };
 }

@@ -89,10 +89,10 @@ export class Tasks {
 
   /** Says whether there is more to do. */
   async #workInBackground(): Promise<boolean> {
-    const { clock, hot, upkeep } = this.#store;
-    if (upkeep.pulse.tasks === 0 || clock.isWrong) return false;
+    const { clock, redis, sync } = this.#store;
+    if (sync.sqlProgress.tasks === 0 || clock.isWrong) return false;
     // A fold without Redis empties the cache of the processes that have it, so those take the steps.
-    const mayFold = (hot && !hot.failure) || upkeep.pulse.generation === 0;
+    const mayFold = (redis && !redis.failure) || sync.sqlProgress.generation === 0;
     const task = (await this.#open()).find(({ kind }) => mayFold || !this.#types[kind].needsFold);
     const startMs = performance.now();
     if (!task || !(await this.#step(task))) return false;
@@ -106,7 +106,7 @@ export class Tasks {
     const store = this.#store;
     const { needsFold, locksRows, usersPerStep = USERS_PER_STEP, step } = this.#types[open.kind];
     // A backlog is folded in transactions of its own, which keeps the step short.
-    if (needsFold) await store.upkeep.tryFlush();
+    if (needsFold) await store.sync.tryFlush();
     const take = async (tx: Transaction): Promise<boolean> => {
       if (needsFold && (await lockCounterIfFree(tx, 'tick')) === null) return false;
       if (!(await lockTaskIfFree(tx, open))) return false;

@@ -8,7 +8,7 @@ import { coalesced, type Repeating, repeat } from '../plumbing/waiting.js';
 import { type Counters, countEraseEvents, readCounters, setRewrite } from '../sql/counters.js';
 import type { Database, DatabaseFile, Transaction } from '../sql/database.js';
 import { HOUR_MS } from '../time/days.js';
-import type { Upkeep } from './upkeep.js';
+import type { Sync } from './sync.js';
 
 const LOOK_EVERY_MS = 1000;
 /** How long to wait for other connections to let go of the log. After that, the next look tries again. */
@@ -16,7 +16,7 @@ const PATIENCE_MS = { erasure: 3000, look: 200 };
 
 export interface WiperParts {
   db: Database;
-  upkeep: Upkeep;
+  sync: Sync;
   onError(error: unknown): void;
 }
 
@@ -30,9 +30,9 @@ export class Wiper {
 
   constructor(parts: WiperParts) {
     this.#parts = parts;
-    const { db, upkeep, onError } = parts;
+    const { db, sync, onError } = parts;
     const look = async (): Promise<void> => {
-      if (db.file && this.#hasWork(db.file, upkeep.pulse)) await this.#wipe(PATIENCE_MS.look);
+      if (db.file && this.#hasWork(db.file, sync.sqlProgress)) await this.#wipe(PATIENCE_MS.look);
     };
     this.#repeating = db.file && repeat(look, { pauseMs: LOOK_EVERY_MS, onError, keepAlive: false });
   }
@@ -51,13 +51,13 @@ export class Wiper {
   }
 
   async #wipe(patienceMs: number): Promise<void> {
-    const { db, upkeep } = this.#parts;
+    const { db, sync } = this.#parts;
     const { file } = db;
     if (!file) return;
     const counters = await readCounters(db);
     if (!this.#hasWork(file, counters)) return;
     // Boards name their leaders.
-    await upkeep.flush();
+    await sync.flush();
     // This comes first because a rewrite goes through the log, which must not be held by a reader then.
     if (!(await file.emptyLog(patienceMs))) return;
     if (await this.#beginRewrite(file)) {

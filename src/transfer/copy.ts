@@ -12,7 +12,7 @@ import type { Database, Engine, Queries, Table, Transaction, Value } from '../sq
 import { migrate } from '../sql/migrations.js';
 import { openPrepared } from '../sql/open.js';
 import { scanOutbox } from '../sql/outbox.js';
-import { type Pulse, readPulse } from '../sql/pulse.js';
+import { readSqlProgress, type SqlProgress } from '../sql/progress.js';
 import { tables } from '../sql/tables.js';
 import {
   copiedTables,
@@ -104,16 +104,16 @@ export async function copyTo(store: Store, database: string, given: unknown): Pr
   const { onProgress } = parse(copyOptions, given, 'options');
   if (typeof database !== 'string' || database === '' || database === ':memory:')
     throw invalid('Give the database to copy into: a SQLite path, a mysql:// URL or a postgres:// URL.');
-  await store.upkeep.flush();
+  await store.sync.flush();
   const target = await openPrepared(database, async (db) => {
     if (!(await isCopying(db, db.engine))) await migrate(db, { mayUpgrade: false });
   });
-  const { pulse } = store.upkeep;
+  const { sqlProgress } = store.sync;
   const rows = await copyRows(store.db, target, onProgress).finally(() => target.close());
 
-  const check = async (): Promise<[VerifyResult, Pulse]> => {
+  const check = async (): Promise<[VerifyResult, SqlProgress]> => {
     const copy = await Store.open({ database, redisPrefix: 'daybit', nowMs: store.nowMs, onError: store.onError });
-    return [await findProblems(copy, { onProgress }).finally(() => copy.close()), await readPulse(store.db)];
+    return [await findProblems(copy, { onProgress }).finally(() => copy.close()), await readSqlProgress(store.db)];
   };
   const [verified, now] = await check().catch((error) => {
     if (!(error instanceof DaybitError)) throw error;
@@ -123,6 +123,8 @@ export async function copyTo(store: Store, database: string, given: unknown): Pr
       `The rows were copied, but not checked: run \`daybit verify\` on the copy. ${cause}`,
     );
   });
-  const sourceChanged = (['tick', 'newest', 'slots', 'config'] as const).some((name) => now[name] !== pulse[name]);
+  const sourceChanged = (['tick', 'newest', 'slots', 'config'] as const).some(
+    (name) => now[name] !== sqlProgress[name],
+  );
   return { to: target.address, rows, verified, sourceChanged };
 }

@@ -1,9 +1,9 @@
 // Reads a page at a time, each in a snapshot of its own, so that a slow reader holds nothing up.
 import { stringify } from 'csv-stringify/sync';
-import { ledgerEntryOf } from '../accounts/entries.js';
-import { carriedEntryOf } from '../accounts/ledger.js';
-import type { Reader } from '../accounts/reader.js';
 import { nameField, oneOf, parse, strict } from '../input/fields.js';
+import { ledgerEntryOf } from '../members/entries.js';
+import { carriedEntryOf } from '../members/ledger.js';
+import type { Reader } from '../members/reader.js';
 import { chunksOf } from '../plumbing/collections.js';
 import { textStaysText } from '../plumbing/csv-cells.js';
 import { invalid } from '../plumbing/errors.js';
@@ -14,7 +14,7 @@ import { statusOf } from '../rules/views/status.js';
 import { scanEntries } from '../sql/ledger.js';
 import { scanMembers } from '../sql/members.js';
 import { readUsers } from '../sql/users.js';
-import { type LoadedAccount, wholeAccounts } from '../store/accounts.js';
+import { type LoadedMember, wholeMembers } from '../store/members.js';
 import type { Store } from '../store/store.js';
 import { DAY_COLUMNS, guardedId } from './files/id-cells.js';
 
@@ -38,10 +38,10 @@ interface Sheet<Row extends Item> {
   flatten?(row: Row): Item[];
 }
 
-async function* accountsOf({ db }: Store, source: Source): AsyncGenerator<LoadedAccount[]> {
+async function* storedMembersOf({ db }: Store, source: Source): AsyncGenerator<LoadedMember[]> {
   for (let after: string | undefined = ''; after !== undefined; ) {
-    const page: LoadedAccount[] = await db.snapshot(async (tx) =>
-      wholeAccounts(tx, (await scanMembers(tx, source.id, after).next()).value ?? []),
+    const page: LoadedMember[] = await db.snapshot(async (tx) =>
+      wholeMembers(tx, (await scanMembers(tx, source.id, after).next()).value ?? []),
     );
     yield page;
     after = page.at(-1)?.user;
@@ -52,9 +52,9 @@ const days: Sheet<Item> = {
   columns: DAY_COLUMNS,
   async *pages(store, source) {
     const { rules } = source;
-    for await (const page of accountsOf(store, source)) {
+    for await (const page of storedMembersOf(store, source)) {
       for (const accounts of chunksOf(page, USERS_PER_PIECE)) {
-        yield accounts.flatMap(({ user, account: { member } }) => {
+        yield accounts.flatMap(({ user, stored: { member } }) => {
           return markedDaysOf(member, rules, store.nowMs()).map(({ day, mark }) => ({ user, day, mark }));
         });
       }
@@ -65,9 +65,9 @@ const days: Sheet<Item> = {
 const users: Sheet<Item> = {
   columns: ['user', 'streak', 'longestStreak', 'totalDays', 'monthDays', 'lastDay', 'timeZone', 'balances'],
   async *pages(store, source, reader) {
-    for await (const page of accountsOf(store, source)) {
-      const rows = page.map(async ({ user, account }) => {
-        const status = await reader.answerFor(source, user, account.member, (member, rules) =>
+    for await (const page of storedMembersOf(store, source)) {
+      const rows = page.map(async ({ user, stored }) => {
+        const status = await reader.answerFor(source, user, stored.member, (member, rules) =>
           statusOf(user, member, rules, store.nowMs()),
         );
         const { streak, longestStreak, totalDays, monthDays, lastDay, timeZone, balances } = status;
@@ -82,7 +82,7 @@ const ledger: Sheet<Item & LedgerEntry> = {
   columns: ['user', 'id', 'at', 'kind', 'day', 'asset', 'amount', 'rule', 'note'],
   async *pages(store, source) {
     const { settings } = store.catalogs.current;
-    for await (const page of accountsOf(store, source)) {
+    for await (const page of storedMembersOf(store, source)) {
       yield page.flatMap((row) => {
         const entry = carriedEntryOf(settings, row);
         return entry ? { user: row.user, ...entry } : [];

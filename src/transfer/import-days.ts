@@ -1,5 +1,5 @@
-import type { Writer } from '../accounts/writer.js';
 import { functionField, oneOf, parse, parseDay, parseUser, strict, userProblem } from '../input/fields.js';
+import type { Writer } from '../members/writer.js';
 import { sum } from '../plumbing/collections.js';
 import { invalid, partlyWritten } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
@@ -165,7 +165,7 @@ export class DayImport {
       writing.catch(() => {});
     }
     await writing;
-    await this.#store.upkeep.tryFlush();
+    await this.#store.sync.tryFlush();
     return added;
   }
 

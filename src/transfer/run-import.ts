@@ -1,7 +1,7 @@
 // What imports from files, Redis and SQL share: the target, the refusal of bad rows, the dry run and the summary.
 import { z } from 'zod';
-import type { Writer } from '../accounts/writer.js';
 import { expecting, flagField, functionField, nameField } from '../input/fields.js';
+import type { Writer } from '../members/writer.js';
 import { invalid, quote } from '../plumbing/errors.js';
 import type { OnProgress } from '../plumbing/progress.js';
 import { compileRules } from '../rules/program/compiled.js';

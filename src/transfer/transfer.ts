@@ -1,8 +1,8 @@
 // Each part is loaded when it is first used, so that opening Daybit loads no parser.
 
-import type { Reader } from '../accounts/reader.js';
-import type { Writer } from '../accounts/writer.js';
 import type { CheckIns } from '../check-ins/calls.js';
+import type { Reader } from '../members/reader.js';
+import type { Writer } from '../members/writer.js';
 import type { Store } from '../store/store.js';
 import type { Transfer } from './api.js';
 

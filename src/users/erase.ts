@@ -1,7 +1,7 @@
-import { newAccount } from '../formats/account.js';
 import { addDifference } from '../formats/difference.js';
 import { ERASED, UNDATED } from '../formats/effects.js';
 import type { Slot } from '../formats/slots.js';
+import { newStoredMember } from '../formats/stored-member.js';
 import { addAmounts } from '../plumbing/collections.js';
 import { hashOf } from '../plumbing/hash.js';
 import { limits } from '../plumbing/limits.js';
@@ -23,9 +23,9 @@ import { deleteStreakEnds } from '../sql/streak-ends.js';
 import { deleteTags, readTags } from '../sql/tags.js';
 import { startRecount } from '../sql/tasks.js';
 import { deleteUser, readSlots } from '../sql/users.js';
-import { accountsOrSalvaged, type LoadedAccount } from '../store/accounts.js';
 import type { Changes } from '../store/changes.js';
 import { fillBooksFor } from '../store/fill-books.js';
+import { type LoadedMember, membersOrSalvaged } from '../store/members.js';
 import { purgeUsers } from '../store/purge.js';
 import { holdUser } from '../store/registration.js';
 import type { Store } from '../store/store.js';
@@ -35,7 +35,7 @@ import { guestsOf } from './guests.js';
 
 async function balancesByLedger(
   tx: Transaction,
-  { source, slot }: LoadedAccount,
+  { source, slot }: LoadedMember,
   entries: readonly EntryRow[],
 ): Promise<Map<string, number>> {
   const carried = (await readCarried(tx, source, [slot])).get(slot)?.sums;
@@ -48,12 +48,12 @@ async function balancesByLedger(
 /** Follows the chain of a member's entries where that can be trusted, and else looks under every day. */
 async function allEntriesOf(
   tx: Transaction,
-  { source, slot, account }: LoadedAccount,
+  { source, slot, stored }: LoadedMember,
   isSalvaged: boolean,
 ): Promise<EntryRow[]> {
   const entries: EntryRow[] = [];
   if (!isSalvaged) {
-    const newest = { day: account.ledgerDay ?? FIRST_DAY, version: account.version + 1 };
+    const newest = { day: stored.ledgerDay ?? FIRST_DAY, version: stored.version + 1 };
     for await (const entry of walkEntries(tx, source, slot, newest, limits.pageSize)) entries.push(entry);
     if (!entries.some(({ isLost }) => isLost)) return entries;
     entries.length = 0;
@@ -71,17 +71,17 @@ async function eraseMember(
 ): Promise<void> {
   const { effects, catalog } = changes;
   await lockMember(tx, source.id, user);
-  for (const row of await accountsOrSalvaged(tx, source.id, [user])) {
-    const { slot, account, isSalvaged } = row;
-    addDifference(effects, source, slot, account, newAccount);
+  for (const row of await membersOrSalvaged(tx, source.id, [user])) {
+    const { slot, stored, isSalvaged } = row;
+    addDifference(effects, source, slot, stored, newStoredMember);
     const entries = await allEntriesOf(tx, row, isSalvaged === true);
     // Where they stood on the boards is not known.
     if (isSalvaged && source.kind === 'program') startRecount(tx, source.id, catalog.config);
     await fillBooksFor(tx, effects.postings, source, row, entries);
     // The ledger stands in for balances that cannot be read.
-    const balances = isSalvaged ? await balancesByLedger(tx, row, entries) : account.member.balances;
+    const balances = isSalvaged ? await balancesByLedger(tx, row, entries) : stored.member.balances;
     effects.postings.addBalances(source.id, todayOf({ timeZone: null }, source.rules, nowMs).day, 'erased', balances);
-    changes.moveExpiry(row, account.member, newAccount.member);
+    changes.moveExpiry(row, stored.member, newStoredMember.member);
     await eraseEntries(
       tx,
       source.id,
@@ -147,10 +147,9 @@ export async function* eraseWithGuests(
   user: string,
   actor: string | undefined,
 ): AsyncGenerator<[user: string, slot: Slot | undefined]> {
-  async function* eraseGuests(account: Slot | undefined): ReturnType<typeof eraseWithGuests> {
-    if (account === undefined) return;
-    for (const guest of (await guestsOf(store.db, account)).values())
-      yield [guest, await eraseOne(store, guest, actor)];
+  async function* eraseGuests(stored: Slot | undefined): ReturnType<typeof eraseWithGuests> {
+    if (stored === undefined) return;
+    for (const guest of (await guestsOf(store.db, stored)).values()) yield [guest, await eraseOne(store, guest, actor)];
   }
   yield* eraseGuests((await readSlots(store.db, [user])).get(user));
   const slot = await eraseOne(store, user, actor);

@@ -1,5 +1,5 @@
-import { entriesOf } from '../accounts/ledger.js';
-import type { Reader } from '../accounts/reader.js';
+import { entriesOf } from '../members/ledger.js';
+import type { Reader } from '../members/reader.js';
 import { type AnswerSize, ENTRIES_AT_ONCE } from '../plumbing/answer-size.js';
 import type { Member } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
@@ -11,7 +11,7 @@ import { readMembers, sourcesOf } from '../sql/members.js';
 import { forUser } from '../sql/partitions.js';
 import { readTags } from '../sql/tags.js';
 import { readSlots } from '../sql/users.js';
-import { type LoadedAccount, wholeAccounts } from '../store/accounts.js';
+import { type LoadedMember, wholeMembers } from '../store/members.js';
 import type { Store } from '../store/store.js';
 import type { UserExport } from './api.js';
 
@@ -30,8 +30,8 @@ export async function exportUser(store: Store, reader: Reader, user: string, siz
     for (const id of await sourcesOf(tx, [...sourcesById.keys()], user)) {
       const source = sourcesById.get(id) as Source;
       const { name, kind, rules } = source;
-      const [row] = (await wholeAccounts(tx, await readMembers(tx, id, [user]))) as [LoadedAccount];
-      const { member } = row.account;
+      const [row] = (await wholeMembers(tx, await readMembers(tx, id, [user]))) as [LoadedMember];
+      const { member } = row.stored;
       const days = counted(markedDaysOf(member, rules, nowMs));
       if (kind === 'event') {
         if (days.length > 0) exported.events.push({ event: name, days: days.map(({ day }) => day) });

@@ -10,7 +10,7 @@ import { insertRevocation } from '../sql/revocations.js';
 import { writeFlags } from '../sql/users.js';
 import { holdUser, register } from '../store/registration.js';
 import type { Store } from '../store/store.js';
-import { lockAccounts, withMember } from './whole-user.js';
+import { lockMemberRows, withMember } from './whole-user.js';
 
 const CHANGES = {
   user_hidden: { hidden: true },
@@ -46,8 +46,8 @@ export async function changeFlags(
       const flags = withFlags(known.flags, CHANGES[action]);
       if (flags !== known.flags) {
         writeFlags(tx, user, flags);
-        for (const [id, row] of await lockAccounts(tx, changes.catalog, user))
-          changes.replace(changes.catalog.sourcesById.get(id) as Source, row, withMember(row.account, { flags }));
+        for (const [id, row] of await lockMemberRows(tx, changes.catalog, user))
+          changes.replace(changes.catalog.sourcesById.get(id) as Source, row, withMember(row.stored, { flags }));
         insertAudit(tx, { atMs: store.nowMs(), actor, action, slot: known.slot });
       }
       if (action === 'user_blocked') await insertRevocation(tx, user, store.nowMs());

@@ -1,10 +1,10 @@
 // The part of a merge that is in the programs of one wallet. It reads and decides, and leaves the storing to its caller.
 
-import { Payments } from '../accounts/payments.js';
-import { NOTHING_REMEMBERED, receiptsToBring } from '../accounts/receipts.js';
-import { type BatchContext, type Open, Turn } from '../accounts/turn.js';
-import type { Receipt } from '../formats/account.js';
 import type { Posting } from '../formats/postings.js';
+import type { Receipt } from '../formats/stored-member.js';
+import { Payments } from '../members/payments.js';
+import { NOTHING_REMEMBERED, receiptsToBring } from '../members/receipts.js';
+import { type BatchContext, type Open, Turn } from '../members/turn.js';
 import { addAmounts } from '../plumbing/collections.js';
 import type { Command } from '../rules/commands.js';
 import { NO_FLAGS } from '../rules/member/flags.js';
@@ -20,14 +20,14 @@ import { withWallet } from '../rules/wallets/shared.js';
 import type { Transaction } from '../sql/database.js';
 import type { EntryRow } from '../sql/ledger.js';
 import type { UserRow } from '../sql/users.js';
-import { type LoadedAccount, unwritten } from '../store/accounts.js';
 import { lifetimesIn } from '../store/key-lifetimes.js';
+import { type LoadedMember, unwritten } from '../store/members.js';
 import type { MergedProgram } from './api.js';
 
 /** One of the two users, with the flags that they are left with. */
 export interface Party extends UserRow {
   user: string;
-  accounts: Map<number, LoadedAccount>;
+  accounts: Map<number, LoadedMember>;
   /** For their own rows, which on Citus can be on another server than the other user's. */
   tx: Transaction;
 }
@@ -51,7 +51,7 @@ export interface MergedWallet {
   programs: MergedProgram[];
 }
 
-export function rowOf({ accounts, user, slot }: Party, source: Source): LoadedAccount {
+export function rowOf({ accounts, user, slot }: Party, source: Source): LoadedMember {
   return accounts.get(source.id) ?? unwritten(source.id, user, { slot, flags: NO_FLAGS });
 }
 
@@ -91,7 +91,7 @@ function mergeEntryIn(entries: readonly EntryRow[], source: number): EntryRow | 
 
 function describe({ host, nowMs }: Merging, { accounts, entries }: Turn, source: Source): MergedProgram {
   const [owner, own] = [accounts[0], accounts.find(({ found }) => found.source === source)] as [Open, Open];
-  const member = own === owner ? own.account.member : withWallet(own.account.member, owner.account.member);
+  const member = own === owner ? own.stored.member : withWallet(own.stored.member, owner.stored.member);
   const { totalDays, streak, balances, overpaid } = statusOf(host.user, member, source.rules, nowMs);
   const { changes = [] } = mergeEntryIn(entries, source.id) ?? {};
   return { program: source.name, changes, totalDays, streak, balances, overpaid };
@@ -101,7 +101,7 @@ function describe({ host, nowMs }: Merging, { accounts, entries }: Turn, source:
 export async function mergeWallet(merging: Merging, programs: readonly Source[]): Promise<MergedWallet | null> {
   const { tx, context, guest, host, keepsBalances, nowMs } = merging;
   const owner = programs[0] as Source;
-  const memberIn = (source: Source) => rowOf(guest, source).account.member;
+  const memberIn = (source: Source) => rowOf(guest, source).stored.member;
   if (!programs.some((source) => hasAnything(memberIn(source)))) return null;
 
   const asked = programs.map((source) => ({

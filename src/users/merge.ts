@@ -1,11 +1,11 @@
 // Joins a guest to an account, in one transaction that holds both users and all their rows. So a merge that is killed has
 // done nothing, and a check-in of either user comes wholly before it or wholly after.
 
-import { countWins, Stock } from '../accounts/stock.js';
-import type { Turn } from '../accounts/turn.js';
-import type { Account, Receipt } from '../formats/account.js';
 import { MERGED, UNDATED } from '../formats/effects.js';
 import type { Slot } from '../formats/slots.js';
+import type { Receipt, StoredMember } from '../formats/stored-member.js';
+import { countWins, Stock } from '../members/stock.js';
+import type { Turn } from '../members/turn.js';
 import { groupBy } from '../plumbing/collections.js';
 import { isHidden, withFlags } from '../rules/member/flags.js';
 import { hasAnything, joinTimelines } from '../rules/member/merge.js';
@@ -23,7 +23,7 @@ import { awaitRegistration, register } from '../store/registration.js';
 import type { Store } from '../store/store.js';
 import type { MergeResult } from './api.js';
 import { keysToBring, type MergedWallet, type Merging, mergeWallet, type Party, rowOf } from './merge-wallet.js';
-import { lockAccounts, withMember, writeUsers } from './whole-user.js';
+import { lockMemberRows, withMember, writeUsers } from './whole-user.js';
 
 export interface MergeRequest {
   from: string;
@@ -60,7 +60,7 @@ async function planOf(merging: Merging): Promise<Plan> {
   const plan: Plan = {
     wallets: [],
     events: sources.filter(
-      (source) => source.kind === 'event' && hasAnything(rowOf(merging.guest, source).account.member),
+      (source) => source.kind === 'event' && hasAnything(rowOf(merging.guest, source).stored.member),
     ),
     keys: new Map(),
   };
@@ -117,7 +117,7 @@ class Merge {
   }
 
   async #partyOf(user: string, { slot }: UserRow, flags: Party['flags']): Promise<Party> {
-    const accounts = await lockAccounts(this.#tx, this.#changes.catalog, user);
+    const accounts = await lockMemberRows(this.#tx, this.#changes.catalog, user);
     return { user, slot, flags, accounts, tx: forUser(this.#tx, user) };
   }
 
@@ -135,7 +135,7 @@ class Merge {
       wallets.map(({ joining }) => joining),
     );
     for (const source of events) {
-      const [theirs, ours] = [rowOf(guest, source).account, rowOf(host, source).account];
+      const [theirs, ours] = [rowOf(guest, source).stored, rowOf(host, source).stored];
       joined.set(
         source.id,
         withMember(ours, { timeline: joinTimelines(ours.member.timeline, theirs.member.timeline) }),
@@ -144,10 +144,10 @@ class Merge {
     }
     const { receipts, effects } = this.#changesOf(host);
     for (const [source, brought] of keys) {
-      const account = joined.get(source.id) ?? withMember(rowOf(host, source).account, {});
+      const stored = joined.get(source.id) ?? withMember(rowOf(host, source).stored, {});
       // One of the account's own with the same key would expire sooner, and must not spill over the guest's.
-      const own = account.receipts.filter(({ key }) => !brought.some((receipt) => receipt.key === key));
-      joined.set(source.id, { ...account, receipts: own, hasSpilled: true });
+      const own = stored.receipts.filter(({ key }) => !brought.some((receipt) => receipt.key === key));
+      joined.set(source.id, { ...stored, receipts: own, hasReceiptRows: true });
       for (const receipt of brought) receipts.push({ source: source.id, slot: host.slot, receipt });
     }
     for (const { source, day, asset, movement, rule, amount } of wallets.flatMap(({ postings }) => postings))
@@ -157,15 +157,15 @@ class Merge {
   }
 
   /** Stores what the turns have made beside the accounts, and gives those by source. */
-  #accept(party: Party, turns: readonly Turn[]): Map<number, Account> {
+  #accept(party: Party, turns: readonly Turn[]): Map<number, StoredMember> {
     const changes = this.#changesOf(party);
-    const accounts = new Map<number, Account>();
+    const accounts = new Map<number, StoredMember>();
     for (const turn of turns) {
       changes.entries.push(...turn.entries);
       changes.deliveries.push(...turn.deliveries);
       countWins(this.#changes.wins, turn.wins.values());
-      for (const { found, account, spilled } of turn.accounts) {
-        if (account !== found.row?.account) accounts.set(found.source.id, account);
+      for (const { found, stored, spilled } of turn.accounts) {
+        if (stored !== found.row?.stored) accounts.set(found.source.id, stored);
         for (const receipt of spilled) changes.receipts.push({ source: found.source.id, slot: party.slot, receipt });
       }
     }
@@ -173,13 +173,13 @@ class Merge {
   }
 
   /** Every row of the user gets their new flags, also one that is not among the `changed`. */
-  #replaceRows(party: Party, changed: ReadonlyMap<number, Account>): void {
+  #replaceRows(party: Party, changed: ReadonlyMap<number, StoredMember>): void {
     const { flags } = party;
     for (const id of new Set([...party.accounts.keys(), ...changed.keys()])) {
       const source = this.#changes.catalog.sourcesById.get(id) as Source;
       const row = rowOf(party, source);
-      const account = changed.get(id) ?? (row.account.member.flags === flags ? null : withMember(row.account, {}));
-      if (account) this.#changesOf(party).replace(source, row, { ...account, member: { ...account.member, flags } });
+      const stored = changed.get(id) ?? (row.stored.member.flags === flags ? null : withMember(row.stored, {}));
+      if (stored) this.#changesOf(party).replace(source, row, { ...stored, member: { ...stored.member, flags } });
     }
   }
 
@@ -208,8 +208,8 @@ export async function merge(store: Store, request: MergeRequest): Promise<MergeR
     if (from && !into && !request.dryRun) return null;
     // A block outlasts an erasure.
     const erasures = into ? undefined : await readErasures(tx, changes.catalog.settings, [request.into]);
-    const account = into ?? { slot: NO_SLOT, flags: flagsAfter(erasures?.get(request.into)) };
-    return from ? new Merge(store, tx, changes, request).run(from, account) : resultOf(false, account);
+    const stored = into ?? { slot: NO_SLOT, flags: flagsAfter(erasures?.get(request.into)) };
+    return from ? new Merge(store, tx, changes, request).run(from, stored) : resultOf(false, stored);
   });
   if (result) return result;
   await register(store, [request.into]);

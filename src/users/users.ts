@@ -1,8 +1,8 @@
 import type { Revocations } from '../access/revocations.js';
-import type { Intake } from '../accounts/intake.js';
-import type { Reader } from '../accounts/reader.js';
 import type { Slot } from '../formats/slots.js';
 import { actorField, actorOptions, flagField, oneOf, parse, parseUser, strict } from '../input/fields.js';
+import type { CheckInQueue } from '../members/queue.js';
+import type { Reader } from '../members/reader.js';
 import { AnswerSize } from '../plumbing/answer-size.js';
 import { invalid } from '../plumbing/errors.js';
 import { isHidden } from '../rules/member/flags.js';
@@ -22,16 +22,16 @@ const mergeOptions = strict({
 export interface UsersParts {
   store: Store;
   reader: Reader;
-  intake: Intake;
+  queue: CheckInQueue;
   revocations: Revocations;
   leaveEveryRoom(slot: Slot): Promise<void>;
 }
 
-export function createUsers({ store, reader, intake, revocations, leaveEveryRoom }: UsersParts): Users {
+export function createUsers({ store, reader, queue, revocations, leaveEveryRoom }: UsersParts): Users {
   async function flag(action: FlagAction, id: unknown, options: unknown = {}): Promise<UserState> {
     const flags = await changeFlags(store, action, parseUser(id), parse(actorOptions, options, 'options').actor);
     if (action === 'user_blocked') await revocations.afterRevoking();
-    await store.upkeep.tryFlush();
+    await store.sync.tryFlush();
     return { hidden: isHidden(flags), blocked: flags.blocked };
   }
 
@@ -40,9 +40,9 @@ export function createUsers({ store, reader, intake, revocations, leaveEveryRoom
     if (erased.size === 0) return;
     await Promise.all([
       revocations.afterRevoking(),
-      store.upkeep.tryFlush(),
+      store.sync.tryFlush(),
       // A worker drops the waiting check-ins that this misses.
-      intake.forget(new Set(erased.keys())).catch(store.onError),
+      queue.forget(new Set(erased.keys())).catch(store.onError),
     ]);
     // What a Redis that is down still holds expires, or goes with the next rebuild.
     for (const slot of erased.values()) if (slot !== undefined) await leaveEveryRoom(slot).catch(store.onError);
@@ -54,13 +54,13 @@ export function createUsers({ store, reader, intake, revocations, leaveEveryRoom
     block: (user, options) => flag('user_blocked', user, options),
     unblock: (user, options) => flag('user_unblocked', user, options),
 
-    async merge(guest, account, options) {
-      const [from, into] = [parseUser(guest, 'from'), parseUser(account, 'into')];
+    async merge(guest, stored, options) {
+      const [from, into] = [parseUser(guest, 'from'), parseUser(stored, 'into')];
       const { balances, dryRun = false, actor } = parse(mergeOptions, options ?? {}, 'options');
       if (from === into)
         throw invalid('from and into are the same user. Give the guest, and then the account that they join.');
       const result = await merge(store, { from, into, keepsBalances: balances === 'add', dryRun, actor });
-      if (!dryRun) await Promise.all([revocations.afterRevoking(), store.upkeep.tryFlush()]);
+      if (!dryRun) await Promise.all([revocations.afterRevoking(), store.sync.tryFlush()]);
       return result;
     },
 

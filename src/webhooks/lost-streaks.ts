@@ -21,8 +21,8 @@ import {
 } from '../sql/streak-ends.js';
 import { wantsLostStreaks } from '../sql/subscribers.js';
 import { readUsers } from '../sql/users.js';
-import { accountsOrSalvaged, type LoadedAccount, loadHistories, readableAccounts } from '../store/accounts.js';
 import type { Catalog } from '../store/catalog.js';
+import { type LoadedMember, loadHistories, membersOrSalvaged, readableMembers } from '../store/members.js';
 import type { Store } from '../store/store.js';
 import { dueMsOf } from '../store/streak-ends.js';
 import type { TaskType } from '../store/tasks.js';
@@ -34,7 +34,7 @@ export const fileStreaks: TaskType = {
   needsFold: false,
   async step(store, tx, { source: { id, rules }, users }) {
     for (const [own, some] of byPartition(tx, users, (user) => user)) {
-      const ends = (await accountsOrSalvaged(own, id, some)).flatMap(({ slot, account: { member } }) => {
+      const ends = (await membersOrSalvaged(own, id, some)).flatMap(({ slot, stored: { member } }) => {
         const today = todayOf(member, rules, store.nowMs()).day;
         return livingStreak(member, rules, today) ? { source: id, slot, since: today, dueMs: AT_ONCE } : [];
       });
@@ -46,7 +46,7 @@ export const fileStreaks: TaskType = {
 function deliveriesOfLoss(
   { settings, subscribers }: Catalog,
   source: Source,
-  { user, slot, account }: LoadedAccount,
+  { user, slot, stored }: LoadedMember,
   { length, lastDay, missed }: LostStreak,
 ): NewDelivery[] {
   // A restore hands out slots a second time, so the id is made from the user's own.
@@ -54,7 +54,7 @@ function deliveriesOfLoss(
   const event: StreakLostEvent = {
     id,
     type: 'streak_lost',
-    timestamp: new Date(dueMsOf(missed, account.member, source.rules)).toISOString(),
+    timestamp: new Date(dueMsOf(missed, stored.member, source.rules)).toISOString(),
     data: { program: source.name, user, length, lastDay: formatDay(lastDay) },
   };
   const body = JSON.stringify(event);
@@ -72,14 +72,14 @@ async function lookAt(store: Store, tx: Transaction, id: number, slots: Slot[]):
 
   // Under the members' locks, so that of several workers only one announces a streak.
   const locked = await lockFreeMembers(tx, id, [...users.values()]);
-  const rows = readableAccounts(locked);
+  const rows = readableMembers(locked);
   const [sinceDays] = await Promise.all([readSinceDays(tx, id, slots), loadHistories(tx, rows)]);
   const [{ rules }, nowMs] = [source, store.nowMs()];
   const [deliveries, living]: [NewDelivery[], Map<Slot, StreakEnd>] = [[], new Map()];
   for (const row of rows) {
     const {
       slot,
-      account: { member },
+      stored: { member },
     } = row;
     const today = todayOf(member, rules, nowMs);
     const since = sinceDays.get(slot) ?? today.day;

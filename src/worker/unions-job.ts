@@ -13,7 +13,7 @@ export function unionsJob(store: Store): (stopping: AbortSignal) => Promise<void
   let ranFor = '';
   let restsUntilMs = -Infinity;
   return async (stopping) => {
-    const state = `${store.upkeep.pulse.tick} ${Math.floor(store.nowMs() / HOUR_MS)}`;
+    const state = `${store.sync.sqlProgress.tick} ${Math.floor(store.nowMs() / HOUR_MS)}`;
     const startMs = performance.now();
     if (state === ranFor || startMs < restsUntilMs) return;
     // As long again as each step took is left to calls and folds.

@@ -1,18 +1,18 @@
 // The background jobs. Each is safe to run in any number of processes at once.
 
 import { z } from 'zod';
-import type { Intake } from '../accounts/intake.js';
 import { expecting, parse, strict, wholeNumber } from '../input/fields.js';
 import { type ArchiveParts, archive, archivedMonth, closedMonth, dropOld } from '../maintenance/archive.js';
 import { dropLeftovers } from '../maintenance/drop-leftovers.js';
 import { writeExpiries } from '../maintenance/expire.js';
 import { archiveSettings } from '../maintenance/maintenance.js';
+import type { CheckInQueue } from '../members/queue.js';
 import { repeat } from '../plumbing/waiting.js';
 import { deleteExpiredReceipts } from '../sql/receipts.js';
 import { lifetimesIn } from '../store/key-lifetimes.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS, utcDayOf } from '../time/days.js';
-import { Courier } from '../webhooks/courier.js';
 import { announceLostStreaks } from '../webhooks/lost-streaks.js';
+import { Sender } from '../webhooks/sender.js';
 import type { Handlers } from '../webhooks/webhooks.js';
 import type { Worker } from './api.js';
 import { unionsJob } from './unions-job.js';
@@ -39,7 +39,12 @@ const workerOptions = strict({
     .optional(),
 });
 
-export function startWorker(parts: ArchiveParts, intake: Intake, handlers: Handlers, options: unknown = {}): Worker {
+export function startWorker(
+  parts: ArchiveParts,
+  queue: CheckInQueue,
+  handlers: Handlers,
+  options: unknown = {},
+): Worker {
   const { store, writer } = parts;
   const {
     archiveDay,
@@ -48,7 +53,7 @@ export function startWorker(parts: ArchiveParts, intake: Intake, handlers: Handl
     webhookTimeoutMs = 15_000,
     webhookRetryDelaysMs = RETRY_DELAYS_MS,
   } = parse(workerOptions, options, 'options');
-  const courier = new Courier(store, handlers, { timeoutMs: webhookTimeoutMs, retryDelaysMs: webhookRetryDelaysMs });
+  const sender = new Sender(store, handlers, { timeoutMs: webhookTimeoutMs, retryDelaysMs: webhookRetryDelaysMs });
   let expiredInHour: number | undefined;
   let trimmedOn: number | undefined;
 
@@ -78,8 +83,8 @@ export function startWorker(parts: ArchiveParts, intake: Intake, handlers: Handl
   }
 
   const jobs = [
-    every(100, () => intake.work(QUEUE_CLAIM_MS)),
-    every(250, async (stopping) => courier.startRounds(stopping)),
+    every(100, () => queue.work(QUEUE_CLAIM_MS)),
+    every(250, async (stopping) => sender.startRounds(stopping)),
     every(2000, archiveIfDue),
     every(2000, expireIfDue),
     every(2000, unionsJob(store)),
@@ -90,7 +95,7 @@ export function startWorker(parts: ArchiveParts, intake: Intake, handlers: Handl
   return {
     async stop() {
       await Promise.all(jobs.map((job) => job.stop()));
-      await Promise.all([intake.finish(), courier.finish()]);
+      await Promise.all([queue.finish(), sender.finish()]);
     },
   };
 }

@@ -7,7 +7,7 @@ import { printable } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import type { Status } from '../../rules/results.js';
 import { STREAK_UNITS, type StreakUnit } from '../../rules/views/risk.js';
-import { BOARDS, type Board } from '../../rules/views/standings.js';
+import { BOARDS, type Board } from '../../rules/views/scores.js';
 import { answer, blamingArguments, withDaybit } from '../context.js';
 import { checked, integer, programOption, question, userArgument, userList } from '../flags.js';
 import { counted, figure, instant, paint, print, printJsonList, table, write } from '../output.js';

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { strict, type UserId, userField, wholeNumber } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
-import type { Board } from '../../rules/views/standings.js';
+import type { Board } from '../../rules/views/scores.js';
 import { consistent, month, numberInQuery, USER, uncheckedListOf } from '../requests.js';
 import { type Route, route } from '../route.js';
 import * as shapes from '../shapes.js';

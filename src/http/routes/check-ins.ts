@@ -1,6 +1,5 @@
 import { hash } from 'node:crypto';
 import { z } from 'zod';
-import type { Queued } from '../../accounts/intake-api.js';
 import type { CheckInOptions } from '../../check-ins/api.js';
 import {
   flagField,
@@ -11,6 +10,7 @@ import {
   userField,
   zoneField,
 } from '../../input/fields.js';
+import type { Queued } from '../../members/queue-api.js';
 import { answerTooLarge } from '../../plumbing/answer-size.js';
 import { DaybitError } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';

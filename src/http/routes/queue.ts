@@ -1,7 +1,7 @@
 // Without Redis there is no queue, so nothing is ever set aside.
 import { z } from 'zod';
-import type { SetAsideCheckIn } from '../../accounts/intake-api.js';
 import { expecting, flagField, strict } from '../../input/fields.js';
+import type { SetAsideCheckIn } from '../../members/queue-api.js';
 import { pageLimit } from '../requests.js';
 import { route } from '../route.js';
 import { instant, text, whole } from '../shapes.js';

@@ -1,9 +1,9 @@
 // What the routes of all writes share.
 
 import { hash } from 'node:crypto';
-import type { Queued } from '../../accounts/intake-api.js';
 import type { WriteOptions } from '../../check-ins/api.js';
 import { idempotencyKeyField, noteField, parse } from '../../input/fields.js';
+import type { Queued } from '../../members/queue-api.js';
 import type { WriteResult } from '../../rules/results.js';
 import { demandKeyFor } from '../access.js';
 import { actor, asActor, entryFor } from '../actors.js';

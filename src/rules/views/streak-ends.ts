@@ -4,7 +4,7 @@ import { type EpochDay, earlier, NO_START, plus } from '../../time/days.js';
 import type { Member } from '../member/member.js';
 import { isRunning, type Rules } from '../program/compiled.js';
 import { settle, settledFor } from '../streaks/freezes.js';
-import { FOREVER } from './standings.js';
+import { FOREVER } from './scores.js';
 
 /** A streak that has ended. */
 export interface LostStreak {

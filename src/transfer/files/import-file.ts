@@ -1,5 +1,5 @@
-import type { Writer } from '../../accounts/writer.js';
 import { flagField, oneOf, parse, parseZone, strict, userField, zoneField } from '../../input/fields.js';
+import type { Writer } from '../../members/writer.js';
 import { invalid } from '../../plumbing/errors.js';
 import { MARKS, type Mark } from '../../rules/streaks/marks.js';
 import type { Store } from '../../store/store.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Writer } from '../../accounts/writer.js';
 import { dayField, oneOf, parse, strict, wholeNumber } from '../../input/fields.js';
+import type { Writer } from '../../members/writer.js';
 import { invalid, quote } from '../../plumbing/errors.js';
 import type { Connection } from '../../redis/connection.js';
 import { openForeignRedis, scanKeys } from '../../redis/foreign.js';

@@ -1,5 +1,5 @@
-import type { Writer } from '../../accounts/writer.js';
 import { flagField, oneOf, parse, parseZone, strict, wholeNumber, zoneField } from '../../input/fields.js';
+import type { Writer } from '../../members/writer.js';
 import { invalid, quote } from '../../plumbing/errors.js';
 import { withoutSecrets } from '../../plumbing/secrets.js';
 import { type ForeignCell, readForeignTable } from '../../sql/foreign.js';

@@ -35,7 +35,7 @@ export function mayBeForMoney({ predatesFormat4, day, entry }: Receipt): boolean
 export type Lifetimes = (source: number, receipt: Receipt) => number;
 
 /** A member with the book-keeping that is stored beside it, in one row. */
-export interface Account {
+export interface StoredMember {
   /** Rises by one with every change. */
   readonly version: number;
   readonly member: Member;
@@ -46,24 +46,24 @@ export interface Account {
   /** The latest receipts, oldest first. */
   readonly receipts: readonly Receipt[];
   /** Whether more receipts may be found in their own table. */
-  readonly hasSpilled: boolean;
+  readonly hasReceiptRows: boolean;
   /** The sum of the ledger entries that were dropped by age, and the instant of the newest of them. */
   readonly carried: ReadonlyMap<string, number>;
   readonly carriedAtMs: number;
 }
 
-export const newAccount: Account = {
+export const newStoredMember: StoredMember = {
   version: 0,
   member: newMember,
   asOf: FIRST_DAY,
   ledgerDay: null,
   receipts: [],
-  hasSpilled: false,
+  hasReceiptRows: false,
   carried: NONE,
   carriedAtMs: 0,
 };
 
 /** The account of a user who has not written in a source yet. */
-export function newAccountWith(flags: Flags): Account {
-  return flags === NO_FLAGS ? newAccount : { ...newAccount, member: { ...newMember, flags } };
+export function newStoredMemberWith(flags: Flags): StoredMember {
+  return flags === NO_FLAGS ? newStoredMember : { ...newStoredMember, member: { ...newMember, flags } };
 }

@@ -1,6 +1,6 @@
 // One transaction of the write path: lock the members' rows, read what their calls need, decide, write.
 
-import { encodeAccount } from '../formats/account-codec.js';
+import { encodeMember } from '../formats/member-codec.js';
 import type { Slot } from '../formats/slots.js';
 import { isDamage } from '../plumbing/errors.js';
 import { NO_FLAGS } from '../rules/member/flags.js';
@@ -10,11 +10,11 @@ import { readCounters } from '../sql/counters.js';
 import type { Database, Transaction } from '../sql/database.js';
 import { type Erasure, isErasedSince } from '../sql/erasures.js';
 import { forUser } from '../sql/partitions.js';
-import { loaded, loadHistories, unwritten } from '../store/accounts.js';
 import type { Catalog } from '../store/catalog.js';
 import type { Changes } from '../store/changes.js';
 import { slotRecord } from '../store/directory.js';
 import { lifetimesIn } from '../store/key-lifetimes.js';
+import { loaded, loadHistories, unwritten } from '../store/members.js';
 import { startRegistration } from '../store/registration.js';
 import type { Store } from '../store/store.js';
 import { type Group, jobsOf } from './groups.js';
@@ -192,7 +192,7 @@ class Batch {
     const looksBack = ({ group, found }: Ready): boolean =>
       group.calls.some(
         ({ item }) =>
-          item.command.kind === 'revoke' || found.some(({ row }) => row && mayBeReplay(item, row.account, lifetimes)),
+          item.command.kind === 'revoke' || found.some(({ row }) => row && mayBeReplay(item, row.stored, lifetimes)),
       );
     const reads = all.filter(looksBack).map(async (ready) => {
       const { group, found } = ready;
@@ -234,7 +234,7 @@ class Batch {
 
   #accept({ group }: Ready, turn: Turn): void {
     const [changes, { written }] = [this.#changes, this];
-    const stores = turn.accounts.some(({ found, account }) => account.version > (found.row?.account.version ?? 0));
+    const stores = turn.accounts.some(({ found, stored }) => stored.version > (found.row?.stored.version ?? 0));
     if (stores && turn.accounts.some(({ found }) => !found.row)) {
       written.newUsers.push(group);
       return;
@@ -243,22 +243,22 @@ class Batch {
     // has as much to rehearse as the program that was called, so it is stored last.
     const accounts = turn.accounts.length > 1 ? turn.accounts.toReversed() : turn.accounts;
     for (let index = 1; index < accounts.length; index++) {
-      const { found, account } = accounts[index] as Open;
-      if (found.row) changes.rehearse(found.source, found.row, account);
+      const { found, stored } = accounts[index] as Open;
+      if (found.row) changes.rehearse(found.source, found.row, stored);
     }
-    for (const { found, account, spilled } of accounts) {
+    for (const { found, stored, spilled } of accounts) {
       const { source, row } = found;
       if (!row) continue;
-      if (account !== row.account) {
-        changes.replace(source, row, account);
+      if (stored !== row.stored) {
+        changes.replace(source, row, stored);
         for (const receipt of spilled) changes.receipts.push({ source: source.id, slot: row.slot, receipt });
         written.stored = true;
-      } else if (account.version === 0) {
+      } else if (stored.version === 0) {
         // Their next write then finds all its rows.
-        if (stores) changes.rewrite(source, row, account);
+        if (stores) changes.rewrite(source, row, stored);
       } else if (source.kind === 'program' && group.calls[0]?.item.command.kind === 'check_in') {
         // Redis missed this repeated tap. It can answer the next.
-        changes.records.push({ source: source.id, user: row.user, bytes: encodeAccount(loaded(row).account).head });
+        changes.records.push({ source: source.id, user: row.user, bytes: encodeMember(loaded(row).stored).head });
       }
       if (source.kind === 'event') changes.records.push(slotRecord(row.user, row.slot));
     }

@@ -1,13 +1,13 @@
 // Idempotency keys. A write with a key leaves a receipt, and a later call with that key gets the first answer again.
-import { type Account, FOR_GOOD, type Lifetimes, mayBeForMoney, type Receipt } from '../formats/account.js';
+import { FOR_GOOD, type Lifetimes, mayBeForMoney, type Receipt, type StoredMember } from '../formats/stored-member.js';
 import { DaybitError } from '../plumbing/errors.js';
 import type { Decision } from '../rules/decision.js';
 import type { Queries, Transaction } from '../sql/database.js';
 import { type EntryRow, readEntry } from '../sql/ledger.js';
 import { readAllReceipts, readReceipts } from '../sql/receipts.js';
-import type { LoadedAccount } from '../store/accounts.js';
 import type { Catalog } from '../store/catalog.js';
 import { lifetimesIn } from '../store/key-lifetimes.js';
+import type { LoadedMember } from '../store/members.js';
 import { type Job, movesMoney } from './job.js';
 
 /** The receipts that an account holds itself, so that a daily key never needs a row. All others go into a table. */
@@ -21,26 +21,26 @@ export interface Remembered {
 
 export const NOTHING_REMEMBERED: Remembered = { receipts: [], entries: [] };
 
-function receiptsFor(job: Job, account: Account, spilled: readonly Receipt[], lifetimes: Lifetimes): Receipt[] {
+function receiptsFor(job: Job, stored: StoredMember, spilled: readonly Receipt[], lifetimes: Lifetimes): Receipt[] {
   const matches = (receipt: Receipt): boolean =>
     job.idempotency?.keys.includes(receipt.key) === true && lifetimes(job.source, receipt) > job.nowMs;
-  return [...account.receipts, ...spilled].filter(matches);
+  return [...stored.receipts, ...spilled].filter(matches);
 }
 
 /** False for a call that needs no further query. */
-export function mayBeReplay(job: Job, account: Account, lifetimes: Lifetimes): boolean {
-  return job.idempotency !== undefined && (account.hasSpilled || receiptsFor(job, account, [], lifetimes).length > 0);
+export function mayBeReplay(job: Job, stored: StoredMember, lifetimes: Lifetimes): boolean {
+  return job.idempotency !== undefined && (stored.hasReceiptRows || receiptsFor(job, stored, [], lifetimes).length > 0);
 }
 
 export async function remember(
   tx: Transaction,
-  { source, slot, account }: LoadedAccount,
+  { source, slot, stored }: LoadedMember,
   jobs: readonly Job[],
   lifetimes: Lifetimes,
 ): Promise<Remembered> {
   const keys = jobs.flatMap(({ idempotency }) => idempotency?.keys ?? []);
-  const receipts = account.hasSpilled ? await readReceipts(tx, source, slot, keys) : [];
-  const matching = jobs.flatMap((job) => receiptsFor(job, account, receipts, lifetimes));
+  const receipts = stored.hasReceiptRows ? await readReceipts(tx, source, slot, keys) : [];
+  const matching = jobs.flatMap((job) => receiptsFor(job, stored, receipts, lifetimes));
   const reads = [...new Set(matching.flatMap(({ entry }) => entry ?? []))].map(({ guest, ...link }) => {
     const read = (queries: Queries): Promise<EntryRow | undefined> => readEntry(queries, source, guest ?? slot, link);
     // On Citus, a guest's ledger can be on another server.
@@ -52,11 +52,11 @@ export async function remember(
 /** The earlier write with the job's key, if there was one. It throws if that had other arguments. */
 export function firstWriteOf(
   job: Job,
-  { slot, account }: Pick<LoadedAccount, 'slot' | 'account'>,
+  { slot, stored }: Pick<LoadedMember, 'slot' | 'stored'>,
   remembered: Remembered,
   lifetimes: Lifetimes,
 ): { receipt: Receipt; entry: EntryRow | undefined } | undefined {
-  const first = receiptsFor(job, account, remembered.receipts, lifetimes)
+  const first = receiptsFor(job, stored, remembered.receipts, lifetimes)
     .map((receipt) => ({
       receipt,
       entry: remembered.entries.find(
@@ -86,13 +86,13 @@ interface Write {
 /** An account's receipts after a write: without the expired ones, and with the write's own. `spilled` go into the table. */
 export function receiptsAfter(
   job: Job,
-  account: Account,
+  stored: StoredMember,
   write: Write,
   catalog: Catalog,
 ): { held: readonly Receipt[]; spilled: readonly Receipt[] } {
-  if (!job.idempotency && account.receipts.length === 0) return { held: account.receipts, spilled: account.receipts };
+  if (!job.idempotency && stored.receipts.length === 0) return { held: stored.receipts, spilled: stored.receipts };
   const lifetimes = lifetimesIn(catalog);
-  const receipts = account.receipts.filter((receipt) => lifetimes(write.source, receipt) > job.nowMs);
+  const receipts = stored.receipts.filter((receipt) => lifetimes(write.source, receipt) > job.nowMs);
   if (job.idempotency) {
     receipts.push({
       key: job.idempotency.keys[0],
@@ -110,7 +110,7 @@ export function receiptsAfter(
 }
 
 /** A user's row, with the queries that reach it. */
-type Holder = [Queries, LoadedAccount];
+type Holder = [Queries, LoadedMember];
 
 /** The receipts that a merge gives to an account: those of the guest that it lacks. Their entries stay with the guest. */
 export async function receiptsToBring(
@@ -119,10 +119,10 @@ export async function receiptsToBring(
   nowMs: number,
   lifetimes: Lifetimes,
 ): Promise<Receipt[]> {
-  const spilled = guest.account.hasSpilled ? await readAllReceipts(guestQueries, guest.source, guest.slot) : [];
-  const live = [...spilled, ...guest.account.receipts].filter((receipt) => lifetimes(host.source, receipt) > nowMs);
+  const spilled = guest.stored.hasReceiptRows ? await readAllReceipts(guestQueries, guest.source, guest.slot) : [];
+  const live = [...spilled, ...guest.stored.receipts].filter((receipt) => lifetimes(host.source, receipt) > nowMs);
   const keys = live.map(({ key }) => key);
-  const own = [...host.account.receipts, ...(await readReceipts(hostQueries, host.source, host.slot, keys))];
+  const own = [...host.stored.receipts, ...(await readReceipts(hostQueries, host.source, host.slot, keys))];
   const ownUntilMs = new Map(own.map((receipt) => [receipt.key, lifetimes(host.source, receipt)]));
   return live
     .filter((receipt) => lifetimes(host.source, receipt) > (ownUntilMs.get(receipt.key) ?? 0))

@@ -8,8 +8,8 @@ import { coalesced, settlesWithin } from '../plumbing/waiting.js';
 import { Queue, type QueueItem } from '../redis/queue.js';
 import type { WriteResult } from '../rules/results.js';
 import type { Store } from '../store/store.js';
-import type { IntakeQueue, Queued, SetAsideCheckIn } from './intake-api.js';
 import { type CheckIn, idempotencyOf } from './job.js';
+import type { IntakeQueue, Queued, SetAsideCheckIn } from './queue-api.js';
 import type { Writer } from './writer.js';
 
 const TAKEN_AT_ONCE = 512;
@@ -44,7 +44,7 @@ function describe({ id, text, reason = '' }: QueueItem): SetAsideCheckIn {
   }
 }
 
-export class Intake {
+export class CheckInQueue {
   readonly #store: Store;
   readonly #writer: Writer;
   readonly #queue: Queue | null;
@@ -56,7 +56,7 @@ export class Intake {
    * as another database's, whose queue must be left alone.
    */
   readonly #checkOwner = coalesced(async () => {
-    await this.#store.hot?.lanes.checkOwner();
+    await this.#store.redis?.lanes.checkOwner();
   });
 
   readonly operations: IntakeQueue = {
@@ -76,7 +76,7 @@ export class Intake {
   constructor(store: Store, writer: Writer) {
     this.#store = store;
     this.#writer = writer;
-    this.#queue = store.hot && new Queue(store.hot.redis);
+    this.#queue = store.redis && new Queue(store.redis.redis);
   }
 
   /** The key makes an item that is taken twice, or added twice, act once. */
@@ -95,7 +95,7 @@ export class Intake {
   async work(staleMs: number): Promise<boolean> {
     if (!this.#queue) return false;
     try {
-      if (this.#store.hot?.failure) await this.#checkOwner();
+      if (this.#store.redis?.failure) await this.#checkOwner();
     } catch {
       // The failure has been reported already.
       return false;
@@ -143,7 +143,7 @@ export class Intake {
   /** An item that Redis could lose is given to `recordNow` instead. */
   async #add(text: string, recordNow: (text: string) => Promise<string | undefined>): Promise<void> {
     await this.#store.clock.requireRight();
-    if (this.#store.hot?.failure) await this.#checkOwner();
+    if (this.#store.redis?.failure) await this.#checkOwner();
     const outcome = await this.#required.add(text);
     if (outcome === 'added') return;
     if (outcome === 'full')

@@ -107,7 +107,7 @@ export class Writer {
 
   submit(job: Job): Promise<Answer> {
     if (this.waiting >= limits.waitingCalls)
-      this.#store.troubles.note('overloaded', 'Writes come faster than SQL takes them.');
+      this.#store.failures.note('overloaded', 'Writes come faster than SQL takes them.');
     const { catalogs, clock } = this.#store;
     job.sourceName ??= catalogs.current.sourcesById.get(job.source)?.name;
     if (!clock.isWrong) return this.#batcher.submit(job);
@@ -165,20 +165,20 @@ export class Writer {
 
   /** Answers the groups that it can. `onWritten` sees to the others. */
   async #write(groups: readonly Group[], write: Write, onWritten: (written: Written) => void): Promise<void> {
-    const { stats, troubles } = this.#store;
+    const { stats, failures } = this.#store;
     let written: Written;
     try {
       written = await write(groups);
     } catch (error) {
       if (error instanceof RefusedRow)
         return this.#isolate(groups, error, (half) => this.#write(half, write, onWritten));
-      if (!(error instanceof WrongClock)) troubles.note('writes_failing', error);
+      if (!(error instanceof WrongClock)) failures.note('writes_failing', error);
       throw error;
     }
     const { answered, spilledReceipts } = written;
     this.#untidiedReceipts += spilledReceipts;
     if (answered.length > 0) stats.batches++;
-    if (written.stored) troubles.end('writes_failing');
+    if (written.stored) failures.end('writes_failing');
     for (const { group, answers } of answered) {
       stats.batchedCalls += answers.length;
       answers.forEach((answer, index) => void this.#answer(group.calls[index] as Call<Job, Answer>, answer));
@@ -218,7 +218,7 @@ export class Writer {
   #tryAgainSoon({ user, calls }: Group, putOff: PutOff<Job, Answer>): void {
     const longestMs = pausedMs(calls[0]);
     if (longestMs > LOCK_WAIT_MS / 5)
-      this.#store.troubles.note('user_locked', "Calls wait for a user's row that another transaction has locked.");
+      this.#store.failures.note('user_locked', "Calls wait for a user's row that another transaction has locked.");
     const patient = calls.filter((call) => pausedMs(call) < LOCK_WAIT_MS);
     for (const call of calls) if (!patient.includes(call)) call.reject(new LockTimeout(`user ${quote(user)}`));
     const pauseMs = Math.min(LONGEST_PAUSE_MS, 1 + longestMs / 2);

@@ -1,14 +1,14 @@
 // Redis as a cache that can always be done without: every failure here is a miss, never an error.
 
 import { randomInt } from 'node:crypto';
-import { decodeHead } from '../formats/account-codec.js';
 import type { Effects } from '../formats/effects.js';
+import { decodeCachedPart } from '../formats/member-codec.js';
 import { type Batcher, batched } from '../plumbing/batcher.js';
 import { chunksOf } from '../plumbing/collections.js';
 import { type BitName, Cache, type CachedRecord, type RecordName } from '../redis/cache.js';
 import type { Connection } from '../redis/connection.js';
 import { bucketBitsFor } from '../redis/keys.js';
-import { Lanes, type Stamp } from '../redis/lanes.js';
+import { type CacheVersion, Lanes } from '../redis/lanes.js';
 import type { Member } from '../rules/member/member.js';
 import type { Counters } from '../sql/counters.js';
 import { type EpochDay, FIRST_DAY, firstDayOf, later, monthOf, plus, readMonth, utcDayOf } from '../time/days.js';
@@ -23,7 +23,7 @@ const READS_IN_FLIGHT = 4;
 /** The transactions that lanes are to have: each one's id, and its lanes as a Cluster numbers them. */
 export type TransactionLanes = readonly { transactionId: string; lanes: Iterable<number> }[];
 
-export interface HotIndexParts {
+export interface RedisIndexParts {
   catalogs: Catalogs;
   clock: ClockCheck;
   restores: Restores;
@@ -32,17 +32,17 @@ export interface HotIndexParts {
   onError(error: unknown): void;
 }
 
-type Read<Name, Answer> = (stamp: Stamp, names: Name[]) => Promise<(Answer | null)[]>;
+type Read<Name, Answer> = (cacheVersion: CacheVersion, names: Name[]) => Promise<(Answer | null)[]>;
 
 function memberIn(head: Buffer | null): Member | null {
   try {
-    return head && decodeHead(head);
+    return head && decodeCachedPart(head);
   } catch {
     return null;
   }
 }
 
-export class HotIndex {
+export class RedisIndex {
   readonly redis: Connection;
   readonly cache: Cache;
   readonly lanes: Lanes;
@@ -52,15 +52,16 @@ export class HotIndex {
   reachedSinceMs = 0;
   /** Set from when Redis is found to have writes that SQL has lost, until SQL says that it cannot be trusted. */
   hasLostWrites = false;
-  readonly #parts: HotIndexParts;
+  readonly #parts: RedisIndexParts;
   readonly #records: Batcher<RecordName, Buffer | null>;
   readonly #bits: Batcher<BitName, number | null>;
-  readonly #readRecords: Read<RecordName, Buffer> = (stamp, names) => this.cache.readRecords(stamp, names);
-  #lease: { stamp: Stamp; untilMs: number } | null = null;
+  readonly #readRecords: Read<RecordName, Buffer> = (cacheVersion, names) =>
+    this.cache.readRecords(cacheVersion, names);
+  #lease: { cacheVersion: CacheVersion; untilMs: number } | null = null;
   /** Some transactions that Redis had, and no fold had taken, at a reading of the monotonic clock. */
   #unfolded = { transactionIds: [] as string[], atMs: -Infinity };
 
-  constructor(redis: Connection, parts: HotIndexParts) {
+  constructor(redis: Connection, parts: RedisIndexParts) {
     this.redis = redis;
     this.cache = new Cache(redis);
     this.lanes = new Lanes(redis);
@@ -73,18 +74,18 @@ export class HotIndex {
     parts.restores.watch(() => this.#distrust());
     this.#parts = parts;
     this.#records = this.#batchedRead(this.#readRecords);
-    this.#bits = this.#batchedRead((stamp, names) => this.cache.readBits(stamp, names));
+    this.#bits = this.#batchedRead((cacheVersion, names) => this.cache.readBits(cacheVersion, names));
   }
 
   /** Null unless Redis is known to have had every write of a few seconds ago. */
-  get trusted(): Stamp | null {
+  get trusted(): CacheVersion | null {
     const lease = this.#lease;
     // Under a wrong clock, a tap could pass for a repeat where it must be refused.
-    return lease && performance.now() < lease.untilMs && !this.#parts.clock.isWrong ? lease.stamp : null;
+    return lease && performance.now() < lease.untilMs && !this.#parts.clock.isWrong ? lease.cacheVersion : null;
   }
 
-  trust(stamp: Stamp, untilMs: number): void {
-    if (!this.failure && !this.hasLostWrites) this.#lease = { stamp, untilMs };
+  trust(cacheVersion: CacheVersion, untilMs: number): void {
+    if (!this.failure && !this.hasLostWrites) this.#lease = { cacheVersion, untilMs };
   }
 
   /**
@@ -159,14 +160,14 @@ export class HotIndex {
   }
 
   /** Caches records that were read from SQL after the stamp. */
-  async remember(stamp: Stamp, records: readonly CachedRecord[]): Promise<void> {
-    if (records.length === 0 || stamp.generation === 0 || this.#parts.clock.isWrong) return;
-    await this.attempt(() => this.cache.write(stamp, { records }));
+  async remember(cacheVersion: CacheVersion, records: readonly CachedRecord[]): Promise<void> {
+    if (records.length === 0 || cacheVersion.generation === 0 || this.#parts.clock.isWrong) return;
+    await this.attempt(() => this.cache.write(cacheVersion, { records }));
   }
 
   /** Applies committed changes. False if a lane refused them, and null if Redis failed. */
   apply(
-    stamp: Stamp,
+    cacheVersion: CacheVersion,
     records: readonly CachedRecord[],
     effects: Effects,
     transactionIds: TransactionLanes,
@@ -174,7 +175,7 @@ export class HotIndex {
     const { keptFrom } = this;
     const bits = [...effects.bits.values()].filter(({ kind, day }) => kind === 'active' && day >= keptFrom);
     return this.attempt(() =>
-      this.cache.write(stamp, { records, bits, transactionIds: this.transactionsByLane(transactionIds) }),
+      this.cache.write(cacheVersion, { records, bits, transactionIds: this.transactionsByLane(transactionIds) }),
     );
   }
 
@@ -192,15 +193,15 @@ export class HotIndex {
   }
 
   /** Starts a generation in which Redis holds nothing, at the tick after the counters'. */
-  async reset(counters: Counters, takeOver = false): Promise<Stamp> {
+  async reset(counters: Counters, takeOver = false): Promise<CacheVersion> {
     this.#parts.clock.throwIfWrong();
-    const stamp = {
+    const cacheVersion = {
       generation: randomInt(1, 2 ** 31),
       tick: counters.tick + 1,
       bucketBits: bucketBitsFor(counters.slots),
     };
-    await this.lanes.reset(stamp, takeOver);
-    return stamp;
+    await this.lanes.reset(cacheVersion, takeOver);
+    return cacheVersion;
   }
 
   #distrust(): void {
@@ -209,8 +210,8 @@ export class HotIndex {
   }
 
   async #read<Name, Answer>(names: Name[], read: Read<Name, Answer>): Promise<(Answer | null)[]> {
-    const stamp = this.trusted;
-    const answers = (stamp && (await this.attempt(() => read(stamp, names)))) ?? names.map(() => null);
+    const cacheVersion = this.trusted;
+    const answers = (cacheVersion && (await this.attempt(() => read(cacheVersion, names)))) ?? names.map(() => null);
     for (const answer of answers) this.#parts.stats[answer ? 'cacheHits' : 'cacheMisses']++;
     return answers;
   }

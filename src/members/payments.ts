@@ -12,8 +12,8 @@ import { damageOf, type EntryRow, walkEntries } from '../sql/ledger.js';
 import { readMembers } from '../sql/members.js';
 import { readRulesVersion, readVersionTimes } from '../sql/names.js';
 import { forUser } from '../sql/partitions.js';
-import { type LoadedAccount, loaded } from '../store/accounts.js';
 import { type Catalog, programsOfWallet } from '../store/catalog.js';
+import { type LoadedMember, loaded } from '../store/members.js';
 import { type EpochDay, FIRST_DAY } from '../time/days.js';
 import { endOfDayMs } from '../time/zones.js';
 
@@ -28,14 +28,14 @@ export interface Asked {
 
 type VersionOf = (day: EpochDay, entry: FiledEntry | null) => number;
 
-async function readLedger(queries: Queries, { source, slot, account }: LoadedAccount): Promise<Ledger> {
+async function readLedger(queries: Queries, { source, slot, stored }: LoadedMember): Promise<Ledger> {
   const entries: EntryRow[] = [];
-  const newest = { day: account.ledgerDay ?? FIRST_DAY, version: account.version + 1 };
+  const newest = { day: stored.ledgerDay ?? FIRST_DAY, version: stored.version + 1 };
   for await (const entry of walkEntries(queries, source, slot, newest, limits.pageSize)) entries.push(entry);
   const unreadable = entries.find(({ isDamaged }) => isDamaged);
   if (unreadable) throw damageOf(unreadable);
-  const carried = account.carriedAtMs ? (await readCarried(queries, source, [slot])).get(slot) : undefined;
-  return { source, entries, dropped: String(carried?.summary ?? LedgerSummary.unknownUntil(account.carriedAtMs)) };
+  const carried = stored.carriedAtMs ? (await readCarried(queries, source, [slot])).get(slot) : undefined;
+  return { source, entries, dropped: String(carried?.summary ?? LedgerSummary.unknownUntil(stored.carriedAtMs)) };
 }
 
 function paidDaysOf(
@@ -82,7 +82,7 @@ export class Payments {
     const rules = new Map<string, Rules>();
     for (const [source, ofSource] of groupBy(asked, (one) => one.source)) {
       const days = ofSource.flatMap((one) => one.days);
-      const zone = accounts.find((row) => row.source === source.id)?.account.member.timeZone;
+      const zone = accounts.find((row) => row.source === source.id)?.stored.member.timeZone;
       const versionOf = await this.#versionFinder(source, zone ?? source.rules.timeZone);
       versionsOf.set(source.id, versionOf);
       // The rules cannot wait for a query, so this asks first, just to learn which versions they will need.

@@ -1,4 +1,4 @@
-import type { EntryLink } from '../formats/account.js';
+import type { EntryLink } from '../formats/stored-member.js';
 import { AnswerSize, ENTRIES_AT_ONCE } from '../plumbing/answer-size.js';
 import { invalid, quote } from '../plumbing/errors.js';
 import type { LedgerEntry, LedgerPage } from '../rules/results.js';
@@ -7,7 +7,7 @@ import { walkEntries } from '../sql/ledger.js';
 import { readMembers } from '../sql/members.js';
 import { forUser } from '../sql/partitions.js';
 import type { Settings } from '../sql/settings.js';
-import { type LoadedAccount, loaded } from '../store/accounts.js';
+import { type LoadedMember, loaded } from '../store/members.js';
 import type { Store } from '../store/store.js';
 import { type EpochDay, FIRST_DAY } from '../time/days.js';
 import { entryId, ledgerEntryOf } from './entries.js';
@@ -20,13 +20,13 @@ function parseCursor(cursor: string): EntryLink {
 }
 
 /** The entry that stands for those dropped by age, if any were. */
-export function carriedEntryOf(settings: Settings, { source, slot, account }: LoadedAccount): LedgerEntry | null {
-  if (!account.carriedAtMs) return null;
+export function carriedEntryOf(settings: Settings, { source, slot, stored }: LoadedMember): LedgerEntry | null {
+  if (!stored.carriedAtMs) return null;
   return {
     id: entryId(settings, source, slot, 0, null),
-    at: new Date(account.carriedAtMs).toISOString(),
+    at: new Date(stored.carriedAtMs).toISOString(),
     kind: 'carried_forward',
-    changes: [...account.carried].map(([asset, amount]) => ({ asset, amount })),
+    changes: [...stored.carried].map(([asset, amount]) => ({ asset, amount })),
   };
 }
 
@@ -34,11 +34,11 @@ export function carriedEntryOf(settings: Settings, { source, slot, account }: Lo
 export async function* entriesOf(
   queries: Queries,
   settings: Settings,
-  row: LoadedAccount,
+  row: LoadedMember,
   pageSize: number,
   before?: EntryLink,
 ): AsyncGenerator<{ entry: LedgerEntry; cursor: string }> {
-  const { ledgerDay, version } = row.account;
+  const { ledgerDay, version } = row.stored;
   const from = before ?? { day: ledgerDay ?? FIRST_DAY, version: version + 1 };
   for await (const stored of walkEntries(queries, row.source, row.slot, from, pageSize)) {
     yield { entry: ledgerEntryOf(settings, stored), cursor: `${stored.previousDay ?? 0}-${stored.link.version}` };

@@ -1,7 +1,7 @@
 // Reading accounts from SQL, with their whole history where a rule needs it.
 
-import { type Account, newAccount, newAccountWith } from '../formats/account.js';
-import { decodeAccount } from '../formats/account-codec.js';
+import { decodeMember } from '../formats/member-codec.js';
+import { newStoredMember, newStoredMemberWith, type StoredMember } from '../formats/stored-member.js';
 import { groupBy } from '../plumbing/collections.js';
 import { damaged, quote } from '../plumbing/errors.js';
 import { type Flags, NO_FLAGS } from '../rules/member/flags.js';
@@ -13,13 +13,13 @@ import { readMonths } from '../sql/months.js';
 import { readUserRows, type UserRow } from '../sql/users.js';
 import { FIRST_DAY, plus } from '../time/days.js';
 
-export interface LoadedAccount extends MemberRow {
-  account: Account;
+export interface LoadedMember extends MemberRow {
+  stored: StoredMember;
 }
 
-export function loaded({ source, user, slot, state }: MemberRow): LoadedAccount {
+export function loaded({ source, user, slot, state }: MemberRow): LoadedMember {
   try {
-    return { source, user, slot, state, account: decodeAccount(state) };
+    return { source, user, slot, state, stored: decodeMember(state) };
   } catch {
     throw damaged(`The stored state of user ${quote(user)}`);
   }
@@ -28,12 +28,12 @@ export function loaded({ source, user, slot, state }: MemberRow): LoadedAccount 
 const NO_STATE = Buffer.alloc(0);
 
 /** Stands for the row of a user who has none in the source yet. */
-export function unwritten(source: number, user: string, { slot, flags }: UserRow): LoadedAccount {
-  return { source, user, slot, state: NO_STATE, account: newAccountWith(flags) };
+export function unwritten(source: number, user: string, { slot, flags }: UserRow): LoadedMember {
+  return { source, user, slot, state: NO_STATE, stored: newStoredMemberWith(flags) };
 }
 
 /** Null if the row's state cannot be read. */
-export function loadedIfReadable(row: MemberRow): LoadedAccount | null {
+export function loadedIfReadable(row: MemberRow): LoadedMember | null {
   try {
     return loaded(row);
   } catch {
@@ -42,34 +42,34 @@ export function loadedIfReadable(row: MemberRow): LoadedAccount | null {
 }
 
 /** For work over many users, which one damaged row must not stop. */
-export function readableAccounts(rows: readonly MemberRow[]): LoadedAccount[] {
+export function readableMembers(rows: readonly MemberRow[]): LoadedMember[] {
   return rows.flatMap((row) => loadedIfReadable(row) ?? []);
 }
 
 /** What the plain columns tell of a member whose state cannot be read: their days and flags, and nothing else. */
-export function salvagedAccount({ present }: FullMemberRow, months: readonly MonthMarks[], flags: Flags): Account {
+export function salvagedMember({ present }: FullMemberRow, months: readonly MonthMarks[], flags: Flags): StoredMember {
   const all = [...months.filter(({ month }) => month !== present?.month), ...(present ? [present] : [])];
   const timeline = new Timeline(
     all.sort((a, b) => a.month - b.month),
     null,
   );
   const asOf = timeline.lastDay ?? FIRST_DAY;
-  return { ...newAccount, asOf, member: { ...newAccount.member, timeline, flags, settled: plus(asOf, -1) } };
+  return { ...newStoredMember, asOf, member: { ...newStoredMember.member, timeline, flags, settled: plus(asOf, -1) } };
 }
 
 /** The users' accounts with their whole history, salvaged where they cannot be read. */
-export async function accountsOrSalvaged(
+export async function membersOrSalvaged(
   queries: Queries,
   source: number,
   users: readonly string[],
-): Promise<(LoadedAccount & { isSalvaged: boolean })[]> {
+): Promise<(LoadedMember & { isSalvaged: boolean })[]> {
   const rows = await readFullMembers(queries, source, users);
   const months = await readMonths(
     queries,
     source,
     rows.map(({ slot }) => slot),
   );
-  const accounts = rows.map((row) => loadedIfReadable(row)?.account);
+  const accounts = rows.map((row) => loadedIfReadable(row)?.stored);
   const unreadable = await readUserRows(
     queries,
     rows.filter((_, index) => !accounts[index]).map(({ user }) => user),
@@ -79,32 +79,32 @@ export async function accountsOrSalvaged(
     return {
       ...row,
       isSalvaged: !stored,
-      account: stored
+      stored: stored
         ? withMonths(stored, itsMonths)
-        : salvagedAccount(row, itsMonths, unreadable.get(row.user)?.flags ?? NO_FLAGS),
+        : salvagedMember(row, itsMonths, unreadable.get(row.user)?.flags ?? NO_FLAGS),
     };
   });
 }
 
-export function withMonths(account: Account, stored: readonly MonthMarks[]): Account {
-  const { past, months } = account.member.timeline;
-  if (!past) return account;
-  const timeline = new Timeline([...stored.filter(({ month }) => month < past.start), ...months], null);
-  return { ...account, member: { ...account.member, timeline } };
+export function withMonths(stored: StoredMember, older: readonly MonthMarks[]): StoredMember {
+  const { past, months } = stored.member.timeline;
+  if (!past) return stored;
+  const timeline = new Timeline([...older.filter(({ month }) => month < past.start), ...months], null);
+  return { ...stored, member: { ...stored.member, timeline } };
 }
 
 /** Replaces each account's summed-up past with its months. The rows must be locked, or read in the same snapshot. */
-export async function loadHistories(queries: Queries, rows: readonly LoadedAccount[]): Promise<void> {
-  const summedUp = rows.filter(({ account }) => account.member.timeline.past);
+export async function loadHistories(queries: Queries, rows: readonly LoadedMember[]): Promise<void> {
+  const summedUp = rows.filter(({ stored }) => stored.member.timeline.past);
   const reads = [...groupBy(summedUp, ({ source }) => source)].map(async ([source, members]) => {
     const slots = members.map(({ slot }) => slot);
     const months = await readMonths(queries, source, slots);
-    for (const member of members) member.account = withMonths(member.account, months.get(member.slot) ?? []);
+    for (const member of members) member.stored = withMonths(member.stored, months.get(member.slot) ?? []);
   });
   await Promise.all(reads);
 }
 
-export async function wholeAccounts(queries: Queries, rows: readonly MemberRow[]): Promise<LoadedAccount[]> {
+export async function wholeMembers(queries: Queries, rows: readonly MemberRow[]): Promise<LoadedMember[]> {
   const accounts = rows.map(loaded);
   await loadHistories(queries, accounts);
   return accounts;

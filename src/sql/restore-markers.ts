@@ -5,7 +5,7 @@ import { type Queries, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
 /** A process that has missed more than so many cannot tell whether there was a restore. */
-const KEPT_WAYPOINTS = 50_000;
+const KEPT_RESTORE_MARKERS = 50_000;
 
 /** A state of the database: its newest waypoint, if it has one, and its counters. */
 export interface Position {
@@ -17,7 +17,7 @@ export interface Position {
 }
 
 /** For a transaction whose results processes keep in memory. At least `slots` have been given out when it commits. */
-export function leaveWaypoint(tx: Transaction, slots = 0): void {
+export function leaveRestoreMarker(tx: Transaction, slots = 0): void {
   tx.insert(tables.waypoints, [[Date.now() * 1000 + randomInt(1000), slots]]);
 }
 
@@ -34,7 +34,7 @@ export async function readPosition(
     (SELECT value FROM daybit_counters WHERE name = 'tick') AS tick,
     (SELECT at_us FROM daybit_waypoints WHERE id = ${earlier?.id ?? -1}) AS earlier_us`);
   const { id, at_us, slots, tick, earlier_us } = row as Row;
-  const isTooOld = (earlier?.id ?? Infinity) <= (id ?? 0) - KEPT_WAYPOINTS;
+  const isTooOld = (earlier?.id ?? Infinity) <= (id ?? 0) - KEPT_RESTORE_MARKERS;
   return { id, atUs: at_us, slots, tick, isTooOld, follows: earlier_us === (earlier?.atUs ?? null) };
 }
 
@@ -46,7 +46,7 @@ export async function readSlotsKept(queries: Queries, lost: Position): Promise<n
   return row?.slots ?? 0;
 }
 
-export async function dropOldWaypoints(tx: Transaction): Promise<void> {
-  const lastDropped = ((await readPosition(tx)).id ?? 0) - KEPT_WAYPOINTS;
+export async function dropOldRestoreMarkers(tx: Transaction): Promise<void> {
+  const lastDropped = ((await readPosition(tx)).id ?? 0) - KEPT_RESTORE_MARKERS;
   if (lastDropped > 0) tx.run(sql`DELETE FROM daybit_waypoints WHERE id <= ${lastDropped}`);
 }

@@ -3,7 +3,7 @@ import { type PartitionOutboxes, readPartitionOutboxes } from './citus/outbox.js
 import { type Counters, readCountersWithBacklog } from './counters.js';
 import type { Database } from './database.js';
 
-export interface Pulse extends Counters, PartitionOutboxes {
+export interface SqlProgress extends Counters, PartitionOutboxes {
   /** The lowest and the highest id in any outbox. */
   oldest: number | null;
   newest: number | null;
@@ -12,7 +12,7 @@ export interface Pulse extends Counters, PartitionOutboxes {
 }
 
 /** The partitions are read first, so that the tick counts every fold that has emptied one. */
-export async function readPulse(db: Database): Promise<Pulse> {
+export async function readSqlProgress(db: Database): Promise<SqlProgress> {
   const partitions = await readPartitionOutboxes(db);
   const shared = await readCountersWithBacklog(db);
   const ids = [shared, ...partitions.waiting].flatMap(({ oldest, newest }) => [oldest ?? [], newest ?? []].flat());

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Account, newAccountWith, type Receipt } from '../formats/account.js';
 import { FIRST_SLOT } from '../formats/slots.js';
+import { newStoredMemberWith, type Receipt, type StoredMember } from '../formats/stored-member.js';
 import { appended } from '../plumbing/collections.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { decide, type Outside } from '../rules/commands.js';
@@ -15,9 +15,9 @@ import { afterExpiry } from '../rules/wallets/lots.js';
 import { isShared, splitWallet, withTags, withWallet } from '../rules/wallets/shared.js';
 import type { NewDelivery } from '../sql/deliveries.js';
 import type { EntryRow } from '../sql/ledger.js';
-import type { LoadedAccount } from '../store/accounts.js';
 import type { Catalog } from '../store/catalog.js';
 import { lifetimesIn } from '../store/key-lifetimes.js';
+import type { LoadedMember } from '../store/members.js';
 import { refuseOthersPools } from '../store/wallet-pools.js';
 import { deliveriesOf, resultOf } from './answers.js';
 import { ledgerEntryOf, nextEntryRow } from './entries.js';
@@ -30,7 +30,7 @@ import { countWins, type Stock, type Wins, winsIn } from './stock.js';
 export interface Found {
   source: Source;
   /** Undefined if they have none yet. */
-  row: LoadedAccount | undefined;
+  row: LoadedMember | undefined;
   /** Those that a new row would be given. */
   flags: Flags;
   remembered: Remembered;
@@ -50,7 +50,7 @@ export interface BatchContext {
 /** An account as the turn has left it so far. */
 export interface Open {
   found: Found;
-  account: Account;
+  stored: StoredMember;
   /** Receipts that it does not hold itself. */
   spilled: Receipt[];
 }
@@ -79,7 +79,7 @@ export class Turn {
     this.#paidIn = paidIn;
     this.accounts = found.map((one) => ({
       found: one,
-      account: one.row?.account ?? newAccountWith(one.flags),
+      stored: one.row?.stored ?? newStoredMemberWith(one.flags),
       spilled: [],
     }));
   }
@@ -103,7 +103,7 @@ export class Turn {
 
   /** The member as the rules see them, given the member who holds their wallet. */
   #memberOf(job: Job, own: Open, wallet: Open, owner: Member): Member {
-    return withTags(own === wallet ? owner : withWallet(own.account.member, owner), this.#context.tags.get(job.user));
+    return withTags(own === wallet ? owner : withWallet(own.stored.member, owner), this.#context.tags.get(job.user));
   }
 
   #replay(job: Job, own: Open, wallet: Open): WriteResult | undefined {
@@ -113,12 +113,7 @@ export class Turn {
       receipts: [...own.spilled, ...remembered.receipts],
       entries: [...this.entries.filter((entry) => entry.source === source.id), ...remembered.entries],
     };
-    const first = firstWriteOf(
-      job,
-      { slot: row?.slot ?? FIRST_SLOT, account: own.account },
-      known,
-      lifetimesIn(catalog),
-    );
+    const first = firstWriteOf(job, { slot: row?.slot ?? FIRST_SLOT, stored: own.stored }, known, lifetimesIn(catalog));
     if (!first) return undefined;
     const entry = first.entry ? ledgerEntryOf(catalog.settings, first.entry) : null;
     const decision = {
@@ -127,7 +122,7 @@ export class Turn {
       changes: entry?.changes ?? [],
     };
     return {
-      ...resultOf(job, source, decision, this.#memberOf(job, own, wallet, wallet.account.member), entry),
+      ...resultOf(job, source, decision, this.#memberOf(job, own, wallet, wallet.stored.member), entry),
       replayed: true,
     };
   }
@@ -135,8 +130,8 @@ export class Turn {
   #decide(job: Job, own: Open, wallet: Open): Answer {
     const { source } = own.found;
     refuseOthersPools(this.#context.catalog, source, job.command);
-    const expiry = afterExpiry(wallet.account.member, wallet.found.source.rules, job.nowMs);
-    const before = this.#memberOf(job, own, wallet, expiry ?? wallet.account.member);
+    const expiry = afterExpiry(wallet.stored.member, wallet.found.source.rules, job.nowMs);
+    const before = this.#memberOf(job, own, wallet, expiry ?? wallet.stored.member);
     const decision = job.isErased
       ? refuse('erased')
       : decide(before, job.command, source.rules, job.nowMs, this.#outside(job, source, wallet, expiry));
@@ -159,7 +154,7 @@ export class Turn {
         ? NO_CHANCE
         : { chance: stock.chanceFor(job, source, this) };
     // What is about to be written as expired has expired, for the revoke too.
-    const due = expiry && nextEntryRow(job, wallet.found.source, FIRST_SLOT, wallet.account, record('expire', expiry));
+    const due = expiry && nextEntryRow(job, wallet.found.source, FIRST_SLOT, wallet.stored, record('expire', expiry));
     const newer = due ? [...this.entries, due] : this.entries;
     return { chance: null, paid: this.#paidIn?.(source, newer) };
   }
@@ -183,8 +178,8 @@ export class Turn {
       countWins(this.wins, winsIn(decision.details.draws, own.found.source, job));
     }
     if (own === wallet || !decision.next) return this.#advance(job, own, decision);
-    const split = splitWallet(decision.next, wallet.account.member);
-    const { debts } = wallet.account.member;
+    const split = splitWallet(decision.next, wallet.stored.member);
+    const { debts } = wallet.stored.member;
     const movesDebts = split.owner.debts !== debts && !isDeepStrictEqual(split.owner.debts, debts);
     if (movesDebts || decision.changes.some(({ asset }) => isShared(asset)))
       this.#advance(withoutExtras(job), wallet, { outcome: 'recorded', next: split.owner, entry: null, changes: [] });
@@ -193,20 +188,20 @@ export class Turn {
 
   /** Moves an account on to its next version, and gives the ledger entry if the write has one. */
   #advance(job: Job, open: Open, decision: Decision, next = decision.next): LedgerEntry | null {
-    const { account: before, found } = open;
+    const { stored: before, found } = open;
     const member = next ?? before.member;
     const entry = nextEntryRow(job, found.source, found.row?.slot ?? FIRST_SLOT, before, decision);
     const { catalog, idempotencyMs: keptMs } = this.#context;
     const { held, spilled } = receiptsAfter(job, before, { source: found.source.id, decision, entry, keptMs }, catalog);
     if (entry) this.entries = appended(this.entries, entry);
     for (const receipt of spilled) open.spilled.push(receipt);
-    open.account = {
+    open.stored = {
       version: before.version + 1,
       member,
       asOf: todayOf(member, found.source.rules, job.nowMs).day,
       ledgerDay: entry?.link.day ?? before.ledgerDay,
       receipts: held,
-      hasSpilled: before.hasSpilled || spilled.length > 0,
+      hasReceiptRows: before.hasReceiptRows || spilled.length > 0,
       carried: before.carried,
       carriedAtMs: before.carriedAtMs,
     };

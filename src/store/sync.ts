@@ -6,12 +6,12 @@ import { LockTimeout } from '../plumbing/errors.js';
 import { coalesced, type Repeating, repeat } from '../plumbing/waiting.js';
 import { lockCounter, lockCounterIfFree, setCounters } from '../sql/counters.js';
 import type { Database } from '../sql/database.js';
-import { type Pulse, readPulse } from '../sql/pulse.js';
+import { readSqlProgress, type SqlProgress } from '../sql/progress.js';
 import { type FoldParts, foldPage } from './fold.js';
-import type { HotIndex } from './hot-index.js';
+import type { RedisIndex } from './redis-index.js';
 import type { Restores } from './restores.js';
 
-const BEAT_MS = 1000;
+const CHECK_MS = 1000;
 /** How old a write that Redis lacks can be, at most, while Redis is trusted. */
 const LEASE_MS = 7000;
 /** Boards and reports fold first if they could be further behind than this. */
@@ -25,15 +25,15 @@ const GIVE_WAY_MS = 2500;
 const PATIENCE_MS = { flush: 15_000, read: 2000 };
 const POLL_MS = 25;
 
-export interface UpkeepParts extends FoldParts {
+export interface SyncParts extends FoldParts {
   db: Database;
   restores: Restores;
   onError(error: unknown): void;
 }
 
-export class Upkeep {
+export class Sync {
   /** The counters, as last read. */
-  pulse: Pulse;
+  sqlProgress: SqlProgress;
   /** Resolves once all that was committed before the call has been folded. */
   readonly flush = coalesced(() => this.#flush(PATIENCE_MS.flush));
   /** The same where that is possible soon. It never rejects, for callers whose own work is done or can do without. */
@@ -41,8 +41,8 @@ export class Upkeep {
   /** Why the latest fold failed, until one succeeds. */
   failure: unknown = null;
   /** Renews the lease now. */
-  readonly beat = coalesced(() => this.#beat());
-  readonly #parts: UpkeepParts;
+  readonly checkNow = coalesced(() => this.#checkNow());
+  readonly #parts: SyncParts;
   readonly #flushSoon = coalesced(() => this.#flush(PATIENCE_MS.read));
   /** Since when another process has held the tick without raising it. */
   #heldTick: { tick: number; sinceMs: number } | null = null;
@@ -52,15 +52,15 @@ export class Upkeep {
   readonly #openedAtMs = performance.now();
   #wroteAtMs = -Infinity;
   #foldedForReadAtMs = -Infinity;
-  #lastBeat: { atMs: number; newest: number } | null = null;
+  #lastCheck: { atMs: number; newest: number } | null = null;
 
-  constructor(parts: UpkeepParts, pulse: Pulse) {
+  constructor(parts: SyncParts, sqlProgress: SqlProgress) {
     this.#parts = parts;
-    this.pulse = pulse;
+    this.sqlProgress = sqlProgress;
   }
 
   start(): void {
-    this.#repeating = repeat(this.beat, { pauseMs: BEAT_MS, onError: this.#parts.onError, keepAlive: false });
+    this.#repeating = repeat(this.checkNow, { pauseMs: CHECK_MS, onError: this.#parts.onError, keepAlive: false });
   }
 
   async stop(): Promise<void> {
@@ -74,7 +74,7 @@ export class Upkeep {
 
   /** How far boards and reports may be behind, in milliseconds. */
   get lagMs(): number {
-    return this.pulse.oldest === null && !this.#hasOwnWrites
+    return this.sqlProgress.oldest === null && !this.#hasOwnWrites
       ? 0
       : performance.now() - Math.max(this.#openedAtMs, this.#foldedUpToMs);
   }
@@ -91,9 +91,9 @@ export class Upkeep {
     return this.#wroteAtMs > this.#foldedUpToMs;
   }
 
-  async #read(): Promise<Pulse> {
-    this.pulse = await readPulse(this.#parts.db);
-    return this.pulse;
+  async #read(): Promise<SqlProgress> {
+    this.sqlProgress = await readSqlProgress(this.#parts.db);
+    return this.sqlProgress;
   }
 
   #folded(upToMs: number): void {
@@ -101,7 +101,7 @@ export class Upkeep {
   }
 
   /** Null if another process holds the tick. Waiting in SQL instead would take a connection from the writes. */
-  async #foldIfFree({ waiting }: Pulse, patienceMs: number, mendRedis = false): Promise<number | null> {
+  async #foldIfFree({ waiting }: SqlProgress, patienceMs: number, mendRedis = false): Promise<number | null> {
     const options = { mendRedis, partitions: waiting.map(({ partition }) => partition) };
     const emptyUpTo = await this.#parts.db.transaction(async (tx) =>
       (await lockCounterIfFree(tx, 'tick')) === null ? null : foldPage(tx, this.#parts, options),
@@ -129,61 +129,69 @@ export class Upkeep {
   }
 
   async #foldAll(patienceMs: number): Promise<void> {
-    const { hot } = this.#parts;
+    const { redis } = this.#parts;
     const startMs = performance.now();
-    let pulse = await this.#read();
-    const target = pulse.newest ?? 0;
-    const isBehind = (): boolean => (pulse.oldest ?? Infinity) <= target;
+    let sqlProgress = await this.#read();
+    const target = sqlProgress.newest ?? 0;
+    const isBehind = (): boolean => (sqlProgress.oldest ?? Infinity) <= target;
 
-    while (isBehind() && (!hot || hot.failure) && pulse.generation !== 0 && performance.now() - startMs < GIVE_WAY_MS) {
+    while (
+      isBehind() &&
+      (!redis || redis.failure) &&
+      sqlProgress.generation !== 0 &&
+      performance.now() - startMs < GIVE_WAY_MS
+    ) {
       await sleep(100);
-      pulse = await this.#read();
+      sqlProgress = await this.#read();
     }
     for (let emptyUpTo = isBehind() ? 0 : Infinity; emptyUpTo < target; )
-      emptyUpTo = (await this.#foldIfFree(pulse, patienceMs)) ?? (this.pulse.oldest ?? Infinity) - 1;
+      emptyUpTo = (await this.#foldIfFree(sqlProgress, patienceMs)) ?? (this.sqlProgress.oldest ?? Infinity) - 1;
     // The other workers' writes have been folded. This one may have some that neither the boards nor Redis have.
-    if (pulse.unreachable[0]) throw pulse.unreachable[0].error;
+    if (sqlProgress.unreachable[0]) throw sqlProgress.unreachable[0].error;
     this.#folded(startMs);
     if (isBehind()) await this.#renew(this.#foldedUpToMs, await this.#read());
   }
 
-  async #beat(): Promise<void> {
-    const { hot, catalogs, clock, restores } = this.#parts;
-    const redisIsBack = await hot?.probe();
+  async #checkNow(): Promise<void> {
+    const { redis, catalogs, clock, restores } = this.#parts;
+    const redisIsBack = await redis?.probe();
     const atMs = performance.now();
-    const last = this.#lastBeat;
-    let pulse = await this.#read();
-    this.#lastBeat = { atMs, newest: pulse.newest ?? 0 };
+    const last = this.#lastCheck;
+    let sqlProgress = await this.#read();
+    this.#lastCheck = { atMs, newest: sqlProgress.newest ?? 0 };
     await restores.check();
-    await catalogs.follow(pulse.config);
+    await catalogs.follow(sqlProgress.config);
     await clock.compare();
     if (clock.isWrong) return;
 
     // A row is left for one beat, so that a fold takes many at once, and many processes fold no more often than one.
-    const nothingWaited = last && !redisIsBack && (pulse.oldest ?? 0) > last.newest;
-    const foldedUpToMs = pulse.oldest !== null && nothingWaited ? last.atMs : atMs;
-    if ((pulse.oldest !== null && !nothingWaited) || pulse.unreachable.length > 0) {
+    const nothingWaited = last && !redisIsBack && (sqlProgress.oldest ?? 0) > last.newest;
+    const foldedUpToMs = sqlProgress.oldest !== null && nothingWaited ? last.atMs : atMs;
+    if ((sqlProgress.oldest !== null && !nothingWaited) || sqlProgress.unreachable.length > 0) {
       await this.#flushSoon();
-      pulse = await this.#read();
+      sqlProgress = await this.#read();
     } else this.failure = null;
     this.#folded(foldedUpToMs);
 
-    await hot?.lookForLostWrites(foldedUpToMs);
-    if (hot?.hasLostWrites) pulse = await this.#disown(hot);
-    const found = await this.#renew(foldedUpToMs, pulse);
+    await redis?.lookForLostWrites(foldedUpToMs);
+    if (redis?.hasLostWrites) sqlProgress = await this.#disown(redis);
+    const found = await this.#renew(foldedUpToMs, sqlProgress);
     if (found === null || found === 'level') return;
     // A fold compares the two under the lock, whether it is this one or another process's.
-    while (this.pulse.tick === pulse.tick && (await this.#foldIfFree(pulse, PATIENCE_MS.read, true)) === null);
+    while (
+      this.sqlProgress.tick === sqlProgress.tick &&
+      (await this.#foldIfFree(sqlProgress, PATIENCE_MS.read, true)) === null
+    );
     await this.#renew(foldedUpToMs, await this.#read());
   }
 
   /** Tells every process that Redis cannot be trusted, and gives the pulse after that. */
-  async #disown(hot: HotIndex): Promise<Pulse> {
+  async #disown(redis: RedisIndex): Promise<SqlProgress> {
     await this.#parts.db.transaction(async (tx) => {
       await lockCounter(tx, 'tick');
       setCounters(tx, { generation: 0 });
     });
-    hot.hasLostWrites = false;
+    redis.hasLostWrites = false;
     return this.#read();
   }
 
@@ -191,14 +199,14 @@ export class Upkeep {
    * Trusts Redis if it has just what the pulse says was folded, and gives what it found: null without Redis. The pulse must be
    * from after `foldedUpToMs`.
    */
-  async #renew(foldedUpToMs: number, pulse: Pulse): Promise<'behind' | 'level' | 'ahead' | null> {
-    const { hot } = this.#parts;
-    const found = hot && (await hot.attempt(() => hot.lanes.compareWith(pulse)));
+  async #renew(foldedUpToMs: number, sqlProgress: SqlProgress): Promise<'behind' | 'level' | 'ahead' | null> {
+    const { redis } = this.#parts;
+    const found = redis && (await redis.attempt(() => redis.lanes.compareWith(sqlProgress)));
     // Mostly another process has folded since the pulse, so the lease is neither renewed nor ended.
     if (found === 'ahead') return found;
     // Writes that this process could not pass on to Redis must have been folded first.
-    const complete = hot && foldedUpToMs >= hot.reachedSinceMs;
-    hot?.trust(pulse, found === 'level' && complete ? foldedUpToMs + LEASE_MS : 0);
+    const complete = redis && foldedUpToMs >= redis.reachedSinceMs;
+    redis?.trust(sqlProgress, found === 'level' && complete ? foldedUpToMs + LEASE_MS : 0);
     return found;
   }
 }

@@ -7,9 +7,9 @@ import { type Lot, type Member, NONE, newMember } from '../rules/member/member.j
 import type { MonthMarks } from '../rules/streaks/marks.js';
 import { type Past, Timeline } from '../rules/streaks/timeline.js';
 import { type EpochDay, type EpochMonth, FIRST_DAY, firstDayOf, LAST_DAY, monthOf, plus } from '../time/days.js';
-import { type Account, newAccount, type Receipt } from './account.js';
 import { ByteReader, ByteWriter, damagedRecord } from './bytes.js';
 import type { Slot } from './slots.js';
+import { newStoredMember, type Receipt, type StoredMember } from './stored-member.js';
 
 /** Names that take one byte. This list is part of the stored format: add to its end only. */
 const COMMON_ASSETS = ['points', 'freezes', 'coins', 'gems', 'makeUpCards', 'xp', '积分', '金币', '补签卡'];
@@ -259,24 +259,24 @@ function readReceipt(from: ByteReader): Receipt {
   return { key, call, expiresMs, outcome, day, entry, predatesFormat4: !(parts & RECEIPT.sinceFormat4) };
 }
 
-function writeTail(out: ByteWriter, account: Account): void {
-  const { ledgerDay, receipts, hasSpilled, carried, carriedAtMs } = account;
-  const { jumpsMs, opened, wins } = account.member;
+function writeTail(out: ByteWriter, stored: StoredMember): void {
+  const { ledgerDay, receipts, hasReceiptRows, carried, carriedAtMs } = stored;
+  const { jumpsMs, opened, wins } = stored.member;
   out.unsigned(
     (ledgerDay === null ? 0 : TAIL.ledgerDay) |
       (receipts.length ? TAIL.receipts : 0) |
-      (hasSpilled ? TAIL.spilled : 0) |
+      (hasReceiptRows ? TAIL.spilled : 0) |
       (jumpsMs.length ? TAIL.jumps : 0) |
       (opened.length ? TAIL.opened : 0) |
       (carriedAtMs ? TAIL.carried : 0) |
       (wins.size ? TAIL.wins : 0),
   );
-  out.signed(account.asOf);
-  if (ledgerDay !== null) out.signed(ledgerDay - account.asOf);
+  out.signed(stored.asOf);
+  if (ledgerDay !== null) out.signed(ledgerDay - stored.asOf);
   if (receipts.length) out.unsigned(receipts.length);
   for (const receipt of receipts) writeReceipt(out, receipt);
   // Earlier formats have an instant here, and any number above 0 means yes.
-  if (hasSpilled) out.unsigned(1);
+  if (hasReceiptRows) out.unsigned(1);
   if (jumpsMs.length) out.unsigned(jumpsMs.length);
   for (const jumpMs of jumpsMs) out.unsigned(jumpMs);
   if (opened.length) out.unsigned(opened.length);
@@ -289,37 +289,37 @@ function writeTail(out: ByteWriter, account: Account): void {
 }
 
 /** `state` is the whole account, and `head` its first part. */
-export function encodeAccount(account: Account): { state: Buffer; head: Buffer } {
+export function encodeMember(stored: StoredMember): { state: Buffer; head: Buffer } {
   const out = new ByteWriter(64);
-  writeHead(out, account.version, account.member);
+  writeHead(out, stored.version, stored.member);
   const headBytes = out.length;
-  writeTail(out, account);
+  writeTail(out, stored);
   const state = out.finish();
   return { state, head: state.subarray(0, headBytes) };
 }
 
 /** No bytes at all are the account of a member who has just been registered. */
-export function decodeAccount(state: Buffer): Account {
-  if (state.length === 0) return newAccount;
+export function decodeMember(state: Buffer): StoredMember {
+  if (state.length === 0) return newStoredMember;
   const from = new ByteReader(state);
   const version = from.unsigned();
   const member = readHead(from);
   const parts = readParts(from, TAIL_PARTS);
   const asOf = from.signed() as EpochDay;
   const ledgerDay = parts & TAIL.ledgerDay ? plus(asOf, from.signed()) : null;
-  const receipts = parts & TAIL.receipts ? from.list(() => readReceipt(from)) : newAccount.receipts;
-  const hasSpilled = (parts & TAIL.spilled) !== 0 && from.unsigned() > 0;
+  const receipts = parts & TAIL.receipts ? from.list(() => readReceipt(from)) : newStoredMember.receipts;
+  const hasReceiptRows = (parts & TAIL.spilled) !== 0 && from.unsigned() > 0;
   if (parts & TAIL.jumps) member.jumpsMs = from.list(() => from.unsigned());
   if (parts & TAIL.opened) member.opened = from.list(() => from.text());
   const carriedAtMs = parts & TAIL.carried ? from.unsigned() : 0;
   const carried = parts & TAIL.carried ? readAmounts(from) : NONE;
   if (parts & TAIL.wins) member.wins = readAmounts(from);
   if (!from.done) throw damagedRecord();
-  return { version, member, asOf, ledgerDay, receipts, hasSpilled, carried, carriedAtMs };
+  return { version, member, asOf, ledgerDay, receipts, hasReceiptRows, carried, carriedAtMs };
 }
 
 /** Enough of a member for every read, and for no write. */
-export function decodeHead(head: Buffer): Member {
+export function decodeCachedPart(head: Buffer): Member {
   const from = new ByteReader(head);
   from.unsigned();
   return readHead(from);

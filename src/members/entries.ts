@@ -1,5 +1,5 @@
-import type { Account } from '../formats/account.js';
 import type { Slot } from '../formats/slots.js';
+import type { StoredMember } from '../formats/stored-member.js';
 import type { Decision } from '../rules/decision.js';
 import { withheldIn } from '../rules/entry-details.js';
 import type { Source } from '../rules/program/source.js';
@@ -65,7 +65,7 @@ export function nextEntryRow(
   job: Job,
   source: Source,
   slot: Slot,
-  account: Account,
+  stored: StoredMember,
   decision: Decision,
 ): EntryRow | undefined {
   if (!decision.entry) return undefined;
@@ -76,8 +76,8 @@ export function nextEntryRow(
     source: source.id,
     slot,
     // Never before the entry before it, whatever the clocks say.
-    link: { day: later(account.ledgerDay ?? today, today), version: account.version + 1 },
-    previousDay: account.ledgerDay,
+    link: { day: later(stored.ledgerDay ?? today, today), version: stored.version + 1 },
+    previousDay: stored.ledgerDay,
     atMs: job.nowMs,
     writtenMs: Date.now(),
     kind: decision.entry,

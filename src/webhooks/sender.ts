@@ -10,7 +10,7 @@ import type { Handlers } from './webhooks.js';
 const ATTEND_MS = 2000;
 
 /** Sends events. There is a round for each subscriber and SQL server, so a dead one of either holds up no other. */
-export class Courier {
+export class Sender {
   readonly #store: Store;
   readonly #handlers: Handlers;
   readonly #options: DeliveryOptions;

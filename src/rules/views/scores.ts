@@ -29,7 +29,7 @@ export interface Section {
   until: number;
 }
 
-export interface Standing extends Section {
+export interface Score extends Section {
   score: number;
 }
 
@@ -40,7 +40,7 @@ function settledThrough(member: Member, day: EpochDay): Timeline {
   return draft.timeline;
 }
 
-function dayStandings(member: Member, asOf: EpochDay, lastDay: EpochDay, ends: EpochDay): Standing[] {
+function dayScores(member: Member, asOf: EpochDay, lastDay: EpochDay, ends: EpochDay): Score[] {
   const { total } = member.timeline;
   const zone = member.timeZone ?? '';
   const pastTheEnd = lastDay > ends;
@@ -49,7 +49,7 @@ function dayStandings(member: Member, asOf: EpochDay, lastDay: EpochDay, ends: E
   const from = asOf <= lastEarlyDay ? lastEarlyDay + 1 : 0;
   const timeline = settledThrough(member, pastTheEnd ? ends : FOREVER);
   const run = timeline.runHolding(earlier(lastDay, ends));
-  const standings: Standing[] = [
+  const scores: Score[] = [
     { board: 'total', zone: '', from: 0, until: FOREVER, score: total },
     { board: 'longest', zone: from === 0 ? '' : zone, from, until: FOREVER, score: timeline.longest },
     { board: 'streak', zone, from, until: run && !pastTheEnd ? run.to + 1 : FOREVER, score: run?.length ?? 0 },
@@ -57,28 +57,28 @@ function dayStandings(member: Member, asOf: EpochDay, lastDay: EpochDay, ends: E
   for (let day = asOf; day <= lastEarlyDay; day++) {
     const early = settledThrough(member, plus(day, -1));
     const span = { zone, from: day === asOf ? 0 : day, until: day };
-    standings.push(
+    scores.push(
       { board: 'longest', ...span, score: early.longest },
       { board: 'streak', ...span, score: streakOn(early, day, ends) },
     );
   }
-  return standings;
+  return scores;
 }
 
 /** The `week` board shows the program's week, which is not yet over for it when a user who is ahead begins the next. */
-function addWeeks(standings: Standing[], member: Member, asOf: EpochDay, lastDay: EpochDay): void {
+function addWeeks(scores: Score[], member: Member, asOf: EpochDay, lastDay: EpochDay): void {
   const { timeline } = member;
   const first = earlier(lastDay, plus(asOf, -daysAheadOf(member)));
   for (let { from } = timeline.schedule.weekAround(first); from <= lastDay; from = plus(from, 7))
-    standings.push({ board: 'week', zone: '', from, until: from + 6, score: weekDaysOn(timeline, from) });
+    scores.push({ board: 'week', zone: '', from, until: from + 6, score: weekDaysOn(timeline, from) });
 }
 
 /** A run of weeks is the user's streak from its first week to the end of the week after its last. */
-function addWeekStreaks(standings: Standing[], member: Member, asOf: EpochDay, ends: EpochDay): void {
+function addWeekStreaks(scores: Score[], member: Member, asOf: EpochDay, ends: EpochDay): void {
   for (const { from, to, length } of settledThrough(member, earlier(ends, FOREVER)).weekRuns) {
     const until = to + 7 >= ends ? FOREVER : to + 7;
     if (until >= asOf && from <= ends)
-      standings.push({
+      scores.push({
         board: 'week_streak',
         zone: member.timeZone ?? '',
         from: from > asOf ? from : 0,
@@ -92,14 +92,14 @@ function addWeekStreaks(standings: Standing[], member: Member, asOf: EpochDay, e
  * The standings on every board but `month`, from `asOf` on: the user's day at their latest write. It depends on no
  * clock, so a write can work out exactly what the write before it put on the boards. A score of 0 is no place.
  */
-export function standingsOf(stored: Member, asOf: EpochDay, rules: Rules): Standing[] {
+export function scoresOf(stored: Member, asOf: EpochDay, rules: Rules): Score[] {
   const member = underRules(stored, rules);
   const { lastDay } = member.timeline;
   if (lastDay === null) return [];
-  const standings = dayStandings(member, asOf, lastDay, rules.ends);
-  addWeeks(standings, member, asOf, lastDay);
-  if (rules.schedule.hasWeeks) addWeekStreaks(standings, member, asOf, rules.ends);
-  return standings;
+  const scores = dayScores(member, asOf, lastDay, rules.ends);
+  addWeeks(scores, member, asOf, lastDay);
+  if (rules.schedule.hasWeeks) addWeekStreaks(scores, member, asOf, rules.ends);
+  return scores;
 }
 
 /** Whether a section's scores hold on `today` in its zone. After a campaign's end the calendar stands still. */

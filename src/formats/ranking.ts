@@ -24,7 +24,7 @@ export function slotAt(rankKey: RankKey): Slot {
   return (SLOTS - 1 - (rankKey % SLOTS)) as Slot;
 }
 
-export class Tally {
+export class Ranking {
   /** How many users have each score. */
   readonly users = new Map<number, number>();
   /** Only the users at or above this key are kept by name, as leaders. It is 0 until there are too many to keep all. */
@@ -33,12 +33,12 @@ export class Tally {
   #leadersChanged = false;
 
   /** Without its leaders, which ranks and moves under the cutoff do not need. */
-  static decode(counts: Buffer): Tally {
-    const tally = new Tally();
+  static decode(counts: Buffer): Ranking {
+    const ranking = new Ranking();
     const from = new ByteReader(counts);
-    tally.cutoff = from.unsigned();
-    while (!from.done) tally.users.set(from.unsigned(), from.signed());
-    return tally;
+    ranking.cutoff = from.unsigned();
+    while (!from.done) ranking.users.set(from.unsigned(), from.signed());
+    return ranking;
   }
 
   /** Lowest first. */
@@ -50,7 +50,7 @@ export class Tally {
   }
 
   readLeaders(bytes: Buffer | null): void {
-    this.#leaders = new Set(Tally.decodeLeaders(bytes));
+    this.#leaders = new Set(Ranking.decodeLeaders(bytes));
   }
 
   moveAll(signedKeys: readonly number[]): void {

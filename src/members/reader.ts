@@ -1,5 +1,5 @@
-import { newAccountWith } from '../formats/account.js';
-import { encodeAccount } from '../formats/account-codec.js';
+import { encodeMember } from '../formats/member-codec.js';
+import { newStoredMemberWith } from '../formats/stored-member.js';
 import { type Batcher, batched } from '../plumbing/batcher.js';
 import { groupBy } from '../plumbing/collections.js';
 import type { DaybitError } from '../plumbing/errors.js';
@@ -13,7 +13,7 @@ import { flagsAfter, readErasures } from '../sql/erasures.js';
 import { readMembers } from '../sql/members.js';
 import { forUser, linesByUser } from '../sql/partitions.js';
 import { readUserRows } from '../sql/users.js';
-import { type LoadedAccount, loaded, loadHistories } from '../store/accounts.js';
+import { type LoadedMember, loaded, loadHistories } from '../store/members.js';
 import type { Store } from '../store/store.js';
 import { readBoostTags } from './tags.js';
 
@@ -64,7 +64,7 @@ export class Reader {
     questionFor: (user: string) => Question<Answer>,
   ): Promise<Answer[]> {
     const names = users.map((user) => ({ source: source.id, user }));
-    const cached = consistent ? undefined : await this.#store.hot?.members(names);
+    const cached = consistent ? undefined : await this.#store.redis?.members(names);
     const isEnough = !needsSurroundings(source);
     return Promise.all(
       users.map((user, index) => {
@@ -101,14 +101,14 @@ export class Reader {
     user: string,
     answer: Question<Answer>,
   ): Promise<Answer | undefined> {
-    const member = await this.#store.hot?.member({ source: source.id, user });
+    const member = await this.#store.redis?.member({ source: source.id, user });
     if (!member) return undefined;
     const answered = fromRecentMonths(() => answer(member, source.rules));
     return answered && needsSurroundings(source) ? this.answerFor(source, user, member, answer) : answered;
   }
 
   async #member(source: number, user: string, consistent: boolean): Promise<Member> {
-    const cached = !consistent && (await this.#store.hot?.member({ source, user }));
+    const cached = !consistent && (await this.#store.redis?.member({ source, user }));
     return cached || this.#fromSql.submit({ source, user, withHistory: false });
   }
 
@@ -131,9 +131,9 @@ export class Reader {
   }
 
   async #readBatch(wanted: Wanted[]): Promise<(Member | DaybitError)[]> {
-    const { hot, catalogs } = this.#store;
+    const { redis, catalogs } = this.#store;
     const db = forUser(this.#store.db, (wanted[0] as Wanted).user);
-    const found = new Map<Wanted, LoadedAccount>();
+    const found = new Map<Wanted, LoadedMember>();
     const damaged = new Map<Wanted, DaybitError>();
     const countersIn = await this.#store.recentCounters.readerFor(db);
     const [counters, strangers, erasures] = await db.snapshot(async (tx) => {
@@ -168,19 +168,19 @@ export class Reader {
     });
 
     await catalogs.at(counters.config, db);
-    if (hot) {
+    if (redis) {
       const rows = [...found].filter(([one]) => !one.withHistory).map(([, row]) => row);
-      await hot.remember(
+      await redis.remember(
         counters,
-        rows.map(({ source, user, account }) => ({ source, user, bytes: encodeAccount(account).head })),
+        rows.map(({ source, user, stored }) => ({ source, user, bytes: encodeMember(stored).head })),
       );
     }
     return wanted.map(
       (one) =>
         damaged.get(one) ??
         (
-          found.get(one)?.account ??
-          newAccountWith(strangers.get(one.user)?.flags ?? flagsAfter(erasures.get(one.user)))
+          found.get(one)?.stored ??
+          newStoredMemberWith(strangers.get(one.user)?.flags ?? flagsAfter(erasures.get(one.user)))
         ).member,
     );
   }

@@ -1,23 +1,23 @@
 import { messageOf } from '../plumbing/errors.js';
 
-export type TroubleCode = 'writes_failing' | 'user_locked' | 'overloaded';
+export type FailureCode = 'writes_failing' | 'user_locked' | 'overloaded';
 
 /** A trouble that has not come again for this long is over. */
 const REMEMBERED_MS = 10_000;
 
 /** What has lately gone wrong for this process's calls, for the health check. */
-export class Troubles {
-  readonly #latest = new Map<TroubleCode, { detail: string; atMs: number }>();
+export class RecentFailures {
+  readonly #latest = new Map<FailureCode, { detail: string; atMs: number }>();
 
-  note(code: TroubleCode, cause: unknown): void {
+  note(code: FailureCode, cause: unknown): void {
     this.#latest.set(code, { detail: messageOf(cause), atMs: performance.now() });
   }
 
-  end(code: TroubleCode): void {
+  end(code: FailureCode): void {
     this.#latest.delete(code);
   }
 
-  get current(): { code: TroubleCode; detail: string }[] {
+  get current(): { code: FailureCode; detail: string }[] {
     return [...this.#latest].flatMap(([code, { detail, atMs }]) =>
       performance.now() - atMs < REMEMBERED_MS ? { code, detail } : [],
     );
