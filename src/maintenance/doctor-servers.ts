@@ -99,14 +99,6 @@ async function examineServer(
       judge('SQL binary log', binlogFormat !== 'STATEMENT', `binlog_format is ${binlogFormat}`, cure, 'failure'),
     );
   }
-  if (db.schema) {
-    const { name, inUse } = db.schema;
-    const detail = inUse
-      ? name
-      : `the URL names ${name}, but Daybit's tables are in the default schema, and it uses those`;
-    const cure = 'Take ?schema= out of the URL, or move the tables as docs/connecting.md shows.';
-    found.push(judge('SQL schema', inUse, detail, cure));
-  }
   if (db.engine === 'postgres') {
     // Loaded here, because it needs PostgreSQL's driver.
     const { examineCitus } = await import('./doctor-citus.js');

@@ -4,7 +4,6 @@ import { type Database, type Engine, type Queries, sql } from './database.js';
 import { tableExists } from './ddl.js';
 import { FORMAT_4, MIGRATIONS } from './migration-steps.js';
 import { CLOSE_TO_VISITORS } from './open-grants.js';
-import { MARK_TABLES } from './postgres-schema.js';
 import { readSettings } from './settings.js';
 import { tables } from './tables.js';
 
@@ -45,7 +44,6 @@ export async function migrationStatements(queries: Queries, engine: Engine, from
     ...stepsOn(engine),
     `INSERT INTO daybit_migrations (version) VALUES (${from + index + 1})`,
   ]);
-  if (engine === 'postgres' && from === 0) steps.push(MARK_TABLES);
   if (engine === 'postgres' && from === 0 && (await hasCitus(queries))) steps.push(...distribution());
   if (engine === 'postgres' && from === 3 && (await isDistributed(queries))) steps.push(...distribute(FORMAT_4.tables));
   if (engine === 'postgres' && steps.length > 0) steps.push(CLOSE_TO_VISITORS);

@@ -1,8 +1,7 @@
 import pg from 'pg';
-import { withDeadline } from '../plumbing/waiting.js';
 import { standardConflictClause } from './database.js';
 import { literal, selectEach, selectRows } from './postgres-rows.js';
-import { createSchema, findSchema, quoteName, type Schema } from './postgres-schema.js';
+import { createSchemaIfMissing, quoteName } from './postgres-schema.js';
 import { KEEP_NULLS, SYNC_COMMIT } from './postgres-settings.js';
 import { types } from './postgres-types.js';
 import { parsePostgresUrl } from './postgres-url.js';
@@ -35,8 +34,9 @@ function ignore(): void {}
 /** What each kind of transaction, and a single statement, begins with on a node of Citus, after all else. */
 export type Preambles = Partial<Driver['begin']>;
 
-/** `settings` go into every transaction rather than into the session, which a pooler may share with other clients. */
-function beginnings(settings: string[], beforeMigration: string[], citus: Preambles = {}): Driver['begin'] {
+/** Settings go into every transaction rather than into the session, which a pooler may share with other clients. */
+function beginnings(schema: string | null, citus: Preambles = {}): Driver['begin'] {
+  const settings = schema === null ? [] : [`SET LOCAL search_path TO ${quoteName(schema)}`];
   const forWrites = [...settings, ...LIMIT_SILENCE, PREPARE_TO_WRITE];
   const begin = {
     single: [...settings],
@@ -48,7 +48,7 @@ function beginnings(settings: string[], beforeMigration: string[], citus: Preamb
       'BEGIN ISOLATION LEVEL READ COMMITTED',
       ...forWrites,
       `SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`,
-      ...beforeMigration,
+      ...(schema === null ? [] : [createSchemaIfMissing(schema)]),
     ],
   };
   for (const [kind, statements] of Object.entries(citus)) begin[kind as keyof Preambles].push(...statements);
@@ -56,7 +56,7 @@ function beginnings(settings: string[], beforeMigration: string[], citus: Preamb
 }
 
 export function postgresDriver(url: string, citus?: Preambles): Driver {
-  const { connectionString, schema: named } = parsePostgresUrl(url);
+  const { connectionString, schema } = parsePostgresUrl(url);
   const pool = new pg.Pool({
     connectionString,
     max: POOL_SIZE,
@@ -66,35 +66,15 @@ export function postgresDriver(url: string, citus?: Preambles): Driver {
   });
   pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
 
-  const schema: Schema | null = named === null ? null : { name: named, inUse: true };
-  let schemaIsSettled = false;
-
-  async function settleSchema(client: pg.PoolClient, schema: Schema): Promise<void> {
-    const reply = client.query<{ exists: boolean; in_use: boolean }>(findSchema(schema.name));
-    const [found] = (await withDeadline(reply, CONNECT_MS, () => new Error(`no reply in ${CONNECT_MS / 1000} s`))).rows;
-    schema.inUse = found?.in_use === true;
-    // Even with IF NOT EXISTS, it takes a right on the whole database to ask for a schema.
-    const creation = found?.exists ? [] : [createSchema(schema.name)];
-    if (schema.inUse)
-      driver.begin = beginnings([`SET LOCAL search_path TO ${quoteName(schema.name)}`], creation, citus);
-    schemaIsSettled = true;
-  }
-
-  const driver: Driver = {
+  return {
     engine: 'postgres',
     schema,
     readOnlySettings: 'SHOW transaction_read_only',
-    begin: beginnings([], [], citus),
+    begin: beginnings(schema, citus),
     beforeEnd: [],
     skipLocked: 'SKIP LOCKED',
     async connect() {
       const client = await pool.connect();
-      if (schema && !schemaIsSettled) {
-        await settleSchema(client, schema).catch((error) => {
-          client.release(true);
-          throw error;
-        });
-      }
       return {
         identity: client,
         async send(statements) {
@@ -113,5 +93,4 @@ export function postgresDriver(url: string, citus?: Preambles): Driver {
     sqlStateOf: (error) => (error instanceof pg.DatabaseError ? error.code : undefined),
     close: () => pool.end(),
   };
-  return driver;
 }

@@ -19,7 +19,6 @@ import {
   type Transaction,
   type Value,
 } from './database.js';
-import type { Schema } from './postgres-schema.js';
 
 export const POOL_SIZE = 10;
 export const CONNECT_MS = 3000;
@@ -64,8 +63,8 @@ const REFUSED_STATEMENT = /^(21|22|23|42|44|45|P0)/;
 
 export interface Driver extends Pool {
   engine: Engine;
-  /** Null unless the URL names one. It can change until the first connection is made. */
-  schema: Schema | null;
+  /** Null unless the URL names one. */
+  schema: string | null;
   /** What goes before the work. A `single` statement has no transaction around it. */
   begin: Record<Kind | 'single', string[]>;
   /** Undoes what `begin` set for longer than its transaction. */
@@ -240,7 +239,7 @@ export class ServerDatabase implements Database {
     this.#connections = new Connections(driver, REPLY_MS);
   }
 
-  get schema(): Schema | null {
+  get schema(): string | null {
     return this.#driver.schema;
   }
 

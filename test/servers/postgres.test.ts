@@ -2,12 +2,11 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { migrationScript } from '../../src/maintenance/migration-script.js';
 import { readForeignTable } from '../../src/sql/foreign.js';
-import { MIGRATIONS } from '../../src/sql/migration-steps.js';
 import { has } from '../faults/rig.js';
 import { rejectsWith } from '../support/scenario.js';
 import { sqlCommand } from '../support/servers.js';
 import { createDatabase, open, servers, uniqueName } from '../support/storage.js';
-import { diagnosis, openWithProgram } from './daybit.js';
+import { openWithProgram } from './daybit.js';
 
 async function schemasWithTables(database) {
   const select = "SELECT DISTINCT schemaname FROM pg_tables WHERE tablename LIKE 'daybit%' ORDER BY 1";
@@ -30,23 +29,18 @@ describe.skipIf(!has('postgres'))('PostgreSQL', () => {
     expect(pages).toEqual([[['u1']]]);
   });
 
-  test('tables that format 1 made in the default schema stay in use under ?schema=, until they are moved', async () => {
+  test('tables that are moved as the docs show are found under ?schema=', async () => {
     const database = await createDatabase(servers.postgres);
-    await sqlCommand(database, [...MIGRATIONS[0]('postgres'), 'INSERT INTO daybit_migrations VALUES (1)'].join(';'));
     const url = `${database}?schema=app`;
-    await (await openWithProgram({ database: url })).program('p').checkIn('mei');
-
-    const again = await open({ database: url });
-    expect((await again.program('p').status('mei')).totalDays).toBe(1);
-    expect(await schemasWithTables(database)).toEqual(['public']);
-    expect(await diagnosis(again, 'SQL schema')).toMatchObject({ status: 'warning' });
+    const before = await openWithProgram({ database });
+    await before.program('p').checkIn('mei');
+    await before.close();
 
     const page = readFileSync(new URL('../../docs/connecting.md', import.meta.url), 'utf8');
     await sqlCommand(database, /```sql\n(CREATE SCHEMA IF NOT EXISTS app;[^`]+)/.exec(page)[1]);
     const moved = await open({ database: url });
     expect((await moved.program('p').status('mei')).totalDays).toBe(1);
     expect(await schemasWithTables(database)).toEqual(['app']);
-    expect(await diagnosis(moved, 'SQL schema')).toMatchObject({ status: 'ok' });
   });
 
   test("the DBA's script makes the tables in the URL's schema", async () => {
