@@ -61,7 +61,7 @@ export class Scan {
   static async start(store: Store, cache: BitmapCache): Promise<Scan> {
     await store.sync.catchUp();
     const { slots, tick } = await readCounters(store.reads);
-    await store.restores.cover('tick', tick);
+    await store.restores.beforeCaching('tick', tick);
     return new Scan(store, cache, slots);
   }
 

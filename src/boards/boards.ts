@@ -31,7 +31,7 @@ import { readCounters } from '../sql/counters.js';
 import type { Queries } from '../sql/database.js';
 import { isRunningFor, readTasks, startRecount } from '../sql/tasks.js';
 import { readSlots, readUsers } from '../sql/users.js';
-import { horizonOf } from '../store/fold-boards.js';
+import { firstKeptDay } from '../store/fold-boards.js';
 import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
 import { DAY_MS, type DayRange, type EpochDay, type EpochMonth, earlier, monthOf } from '../time/days.js';
@@ -224,9 +224,9 @@ export class Boards {
     await sync.catchUp();
     const nowMs = this.#store.nowMs();
     const period = board === 'month' ? month : board === 'week' ? week.to : null;
-    const span = period === null ? { first: horizonOf(source, nowMs) } : { first: period, last: period };
+    const span = period === null ? { first: firstKeptDay(source, nowMs) } : { first: period, last: period };
     const { tick } = await readCounters(reads);
-    await restores.cover('tick', tick);
+    await restores.beforeCaching('tick', tick);
     const name = `${restores.count} ${source.id} ${board} ${span.first}`;
     let cached = this.#cache.get(name);
     if (cached?.tick !== tick) {

@@ -7,16 +7,16 @@ import type { Source } from '../rules/program/source.js';
 import { BOARDS, type Section } from '../rules/views/scores.js';
 import { readSections } from '../sql/boards.js';
 import type { Queries } from '../sql/database.js';
-import { horizonOf, isWithinHorizon } from '../store/fold-boards.js';
+import { firstKeptDay, isSectionKept } from '../store/fold-boards.js';
 import { plus } from '../time/days.js';
 
 /** The sections of one program, by `sectionKey`. */
 export type Rankings = Map<number | string, { section: Section; ranking: Ranking }>;
 
 export function addMoves(rankings: Rankings, source: Source, nowMs: number, moves: Iterable<BoardMoves>): void {
-  const horizon = horizonOf(source, nowMs);
+  const keptFrom = firstKeptDay(source, nowMs);
   for (const { source: id, rankKeys, ...section } of moves) {
-    if (id !== source.id || !isWithinHorizon(section, horizon)) continue;
+    if (id !== source.id || !isSectionKept(section, keptFrom)) continue;
     const { ranking } = getOrAdd(rankings, sectionKey(id, section), () => ({ section, ranking: new Ranking() }));
     for (const rankKey of rankKeys) ranking.move(rankKey);
   }
@@ -49,7 +49,7 @@ export async function boardFaults(
 
   for (const [key, { section }] of new Map([...stored, ...expected])) {
     // A process whose clock is a little ahead may have dropped the oldest section.
-    if (!isWithinHorizon(section, plus(horizonOf(source, nowMs), 1))) continue;
+    if (!isSectionKept(section, plus(firstKeptDay(source, nowMs), 1))) continue;
     const rankings = [stored, expected].map((side) => side.get(key)?.ranking ?? new Ranking());
     const cutoff = Math.max(...rankings.map((ranking) => ranking.cutoff));
     const [found, wanted] = rankings.map(({ users, leaders }) => [

@@ -114,6 +114,6 @@ export async function doctor(store: Store, health: Health): Promise<Diagnosis[]>
         'failure',
       ),
     );
-  if (store.redis && health.queue) found.push(...(await examinePrimaries(store.redis.redis)));
+  if (store.redis && health.queue) found.push(...(await examinePrimaries(store.redis.connection)));
   return [...found, ...examineProblems(health), ...examineLags(health)];
 }

@@ -135,7 +135,7 @@ export async function health(
     redis: redis && {
       ok: !redisError,
       trusted: redis.trusted !== null,
-      address: redis.redis.address,
+      address: redis.connection.address,
       ...(!!redisError && { error: messageOf(redisError) }),
     },
     timeZone: catalogs.current.settings.timeZone,

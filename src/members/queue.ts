@@ -76,7 +76,7 @@ export class CheckInQueue {
   constructor(store: Store, writer: Writer) {
     this.#store = store;
     this.#writer = writer;
-    this.#queue = store.redis && new Queue(store.redis.redis);
+    this.#queue = store.redis && new Queue(store.redis.connection);
   }
 
   /** The key makes an item that is taken twice, or added twice, act once. */

@@ -30,7 +30,7 @@ export class Presence {
 
   constructor(store: Store, directory: Directory) {
     const local = new LocalRooms();
-    this.rooms = store.redis ? new RedisRooms(store.redis.redis) : local;
+    this.rooms = store.redis ? new RedisRooms(store.redis.connection) : local;
     this.#store = store;
     this.#directory = directory;
     this.#recorder = new Recorder(store, this.rooms, (room) => local.forget(room));

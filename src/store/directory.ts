@@ -79,7 +79,7 @@ export class Directory {
   async #keep(readIn: string, slots: ReadonlyMap<string, Slot>): Promise<void> {
     const { restores, onError } = this.#store;
     try {
-      await restores.cover('slots', Math.max(-1, ...slots.values()) + 1);
+      await restores.beforeCaching('slots', Math.max(-1, ...slots.values()) + 1);
     } catch (error) {
       return onError(error);
     }

@@ -23,12 +23,12 @@ import type { Catalog } from './catalog.js';
 const PASSING: readonly Board[] = ['streak', 'week', 'week_streak'];
 
 /** Scores that ran out before this day have done so in every zone and under every start of day, so their sections can go. */
-export function horizonOf(source: Source, nowMs: number): EpochDay {
+export function firstKeptDay(source: Source, nowMs: number): EpochDay {
   return plus(earlier(utcDayOf(nowMs), plus(source.rules.ends, 1)), -3);
 }
 
-export function isWithinHorizon({ board, until }: Section, horizon: EpochDay): boolean {
-  return until >= horizon || !PASSING.includes(board);
+export function isSectionKept({ board, until }: Section, keptFrom: EpochDay): boolean {
+  return until >= keptFrom || !PASSING.includes(board);
 }
 
 /** The moves are all on one board of one program. */
@@ -68,9 +68,9 @@ export async function foldBoards(
   moves: Iterable<BoardMoves>,
 ): Promise<void> {
   const folds = [...groupBy(moves, ({ source }) => source)].flatMap(([id, ofProgram]) => {
-    const horizon = horizonOf(catalog.sourcesById.get(programOfBoards(id)) as Source, nowMs);
-    deleteSectionsBefore(tx, id, PASSING, horizon);
-    const kept = ofProgram.filter((section) => isWithinHorizon(section, horizon));
+    const keptFrom = firstKeptDay(catalog.sourcesById.get(programOfBoards(id)) as Source, nowMs);
+    deleteSectionsBefore(tx, id, PASSING, keptFrom);
+    const kept = ofProgram.filter((section) => isSectionKept(section, keptFrom));
     return [...groupBy(kept, ({ board }) => board).values()].map((ofBoard) => foldBoard(tx, ofBoard));
   });
   await Promise.all(folds);

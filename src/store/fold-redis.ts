@@ -63,7 +63,7 @@ async function confirm(
   }
 
   const expected = redis.transactionsByLane(transactions);
-  const everyLane = new Map(redis.redis.keys.lanes.map((lane) => [lane, expected.get(lane) ?? []]));
+  const everyLane = new Map(redis.connection.keys.lanes.map((lane) => [lane, expected.get(lane) ?? []]));
   const lacking = await redis.attempt(() => redis.lanes.seal(cacheVersion, everyLane));
   if (!lacking || lacking.size === 0) return lacking !== null;
 
@@ -81,7 +81,7 @@ async function confirm(
   // The other lanes are sealed, and would go on listing the transactions.
   const inLanesBehind = transactions.map(({ transactionId, lanes }) => ({
     transactionId,
-    lanes: lanes.filter((number) => lacking.has(redis.redis.keys.laneOf(number))),
+    lanes: lanes.filter((number) => lacking.has(redis.connection.keys.laneOf(number))),
   }));
   await redis.apply(next, records.flat(), effects, inLanesBehind);
   const behind = new Map([...everyLane].filter(([lane]) => lacking.has(lane)));

@@ -43,7 +43,7 @@ function memberIn(head: Buffer | null): Member | null {
 }
 
 export class RedisIndex {
-  readonly redis: Connection;
+  readonly connection: Connection;
   readonly cache: Cache;
   readonly lanes: Lanes;
   /** Why Redis is not being asked, until it answers again. */
@@ -62,7 +62,7 @@ export class RedisIndex {
   #unfolded = { transactionIds: [] as string[], atMs: -Infinity };
 
   constructor(redis: Connection, parts: RedisIndexParts) {
-    this.redis = redis;
+    this.connection = redis;
     this.cache = new Cache(redis);
     this.lanes = new Lanes(redis);
     parts.catalogs.watch(({ settings: { installation, detachedFrom } }) => {
@@ -183,7 +183,7 @@ export class RedisIndex {
     const byLane = new Map<number, string[]>();
     for (const { transactionId, lanes } of transactionIds) {
       for (const number of lanes) {
-        const lane = this.redis.keys.laneOf(number);
+        const lane = this.connection.keys.laneOf(number);
         const listed = byLane.get(lane);
         if (!listed) byLane.set(lane, [transactionId]);
         else if (listed.at(-1) !== transactionId) listed.push(transactionId);

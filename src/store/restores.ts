@@ -41,7 +41,7 @@ export class Restores {
   }
 
   /** Call it before keeping what was read when a counter had this value. It asks SQL only if that is past the noted position. */
-  async cover(counter: 'slots' | 'tick', value: number): Promise<void> {
+  async beforeCaching(counter: 'slots' | 'tick', value: number): Promise<void> {
     if (value > (this.#position?.[counter] ?? -1)) await this.check();
   }
 

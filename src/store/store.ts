@@ -157,7 +157,7 @@ export class Store {
     await this.#noting;
     await this.wiper.stop();
     await this.sync.stop();
-    this.redis?.redis.close();
+    this.redis?.connection.close();
     await this.db.close();
   }
 

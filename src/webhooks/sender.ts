@@ -2,7 +2,7 @@ import { getOrAdd } from '../plumbing/collections.js';
 import { partitionsByServer } from '../sql/partitions.js';
 import { noteAttended, noteSentFrom } from '../sql/subscribers.js';
 import type { Store } from '../store/store.js';
-import { type DeliveryOptions, Round } from './round.js';
+import { DeliveryLoop, type DeliveryOptions } from './delivery-loop.js';
 import { Throttle } from './throttle.js';
 import type { Handlers } from './webhooks.js';
 
@@ -25,7 +25,7 @@ export class Sender {
   }
 
   /** Starts those that are not running, for the subscribers that this process can serve. */
-  async startRounds(stopping: AbortSignal): Promise<void> {
+  async startLoops(stopping: AbortSignal): Promise<void> {
     const { catalogs, db, location } = this.#store;
     const served = this.#servedFrom(location);
     for (const name of served) this.#start(name, stopping);
@@ -54,7 +54,9 @@ export class Sender {
     for (const server of partitionsByServer(this.#store.db).keys()) {
       const key = `${name} ${server}`;
       if (this.#rounds.has(key)) continue;
-      const round = new Round(this.#store, this.#handlers, this.#options, { name, server, throttle }).run(stopping);
+      const round = new DeliveryLoop(this.#store, this.#handlers, this.#options, { name, server, throttle }).run(
+        stopping,
+      );
       this.#rounds.set(
         key,
         round.then(() => void this.#rounds.delete(key)),

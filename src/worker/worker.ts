@@ -84,7 +84,7 @@ export function startWorker(
 
   const jobs = [
     every(100, () => queue.work(QUEUE_CLAIM_MS)),
-    every(250, async (stopping) => sender.startRounds(stopping)),
+    every(250, async (stopping) => sender.startLoops(stopping)),
     every(2000, archiveIfDue),
     every(2000, expireIfDue),
     every(2000, unionsJob(store)),

@@ -67,7 +67,7 @@ interface Outcome {
  * Sends one subscriber's events from one SQL server until none is due or open. Claiming, sending and recording go on
  * side by side, so an event that is slow holds up no other.
  */
-export class Round {
+export class DeliveryLoop {
   readonly #store: Store;
   readonly #handlers: Handlers;
   readonly #options: DeliveryOptions;
