@@ -12,7 +12,7 @@ import {
   strict,
   zoneField,
 } from '../input/fields.js';
-import type { CheckIn } from '../members/job.js';
+import type { CheckIn } from '../members/write.js';
 import { invalid } from '../plumbing/errors.js';
 import { readZone } from '../time/zones.js';
 

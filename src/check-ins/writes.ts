@@ -8,9 +8,9 @@ import {
   someAmountsField,
   strict,
 } from '../input/fields.js';
-import { type CheckIn, idempotencyOf } from '../members/job.js';
 import type { CheckInQueue } from '../members/queue.js';
 import type { Reader } from '../members/reader.js';
+import { type CheckIn, idempotencyOf } from '../members/write.js';
 import type { Writer } from '../members/writer.js';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';

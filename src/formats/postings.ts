@@ -1,8 +1,9 @@
 // The books count how much of each asset moved on each day, and why. A posting is one amount on its way there.
 
 import type { EntryDetails } from '../rules/entry-details.js';
+import { type EntryKind, traitsOf } from '../rules/entry-kinds.js';
 import type { Rules } from '../rules/program/compiled.js';
-import type { Change, EntryKind } from '../rules/results.js';
+import type { Change } from '../rules/results.js';
 import { isShared } from '../rules/wallets/shared.js';
 import { type EpochDay, earlier, plus } from '../time/days.js';
 import { localDay } from '../time/zones.js';
@@ -89,7 +90,8 @@ export class Postings {
     const walletDay = rules.walletClock
       ? localDay(atMs, rules.walletClock.timeZone, rules.walletClock.dayStartMs).day
       : ownDay;
-    if (kind === 'expire') {
+    const { debits } = traitsOf(kind);
+    if (debits === 'expired') {
       for (const { asset, amount, lastDay } of details?.expired ?? [])
         this.add(source, earlier(plus(lastDay, 1), ownDay), asset, 'expired', '', amount);
       return;
@@ -111,7 +113,7 @@ export class Postings {
       const day = isShared(asset) ? walletDay : ownDay;
       if (amount > 0) this.add(source, day, asset, 'issued', rule ?? '', amount);
       // Only what a revoke or a merge takes names a rule.
-      else this.add(source, day, asset, rule === undefined ? 'spent' : 'takenBack', '', -amount);
+      else this.add(source, day, asset, rule === undefined ? debits : 'takenBack', '', -amount);
     }
   }
 

@@ -1,6 +1,7 @@
 // What a write tells the world: its result for the caller, and its event for the subscribers.
 
 import type { Slot } from '../formats/slots.js';
+import { definitionOf } from '../rules/commands.js';
 import type { Decision } from '../rules/decision.js';
 import type { Member } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
@@ -9,7 +10,7 @@ import { statusOf } from '../rules/views/status.js';
 import type { NewDelivery } from '../sql/deliveries.js';
 import type { SubscriberRow } from '../sql/subscribers.js';
 import { formatDay } from '../time/days.js';
-import type { Job } from './job.js';
+import type { Job } from './write.js';
 
 export function resultOf(
   job: Job,
@@ -28,7 +29,8 @@ export function resultOf(
   };
   if (decision.reason) result.reason = decision.reason;
   if (decision.day !== undefined) result.day = formatDay(decision.day);
-  if (job.command.kind === 'make_up' && source.rules.makeUp) result.cost = { ...source.rules.makeUp.cost };
+  const cost = definitionOf(job.command).cost?.(source.rules);
+  if (cost) result.cost = { ...cost };
   return result;
 }
 

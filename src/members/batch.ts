@@ -18,13 +18,13 @@ import { loaded, loadHistories, unwritten } from '../store/members.js';
 import { startRegistration } from '../store/registration.js';
 import type { Store } from '../store/store.js';
 import { type Group, jobsOf } from './groups.js';
-import type { Answer } from './job.js';
 import { type Forecast, findRows, hasAllRows, type Joiners, type Rows, usersOf } from './member-rows.js';
 import { type PaidIn, Payments } from './payments.js';
 import { mayBeReplay, NOTHING_REMEMBERED, remember } from './receipts.js';
 import { countWins, Stock } from './stock.js';
 import { readBoostTags } from './tags.js';
 import { type BatchContext, type Found, type Open, Turn } from './turn.js';
+import type { Answer } from './write.js';
 
 /** What became of a batch's groups. Each list is in the order in which they came. */
 export interface Written {

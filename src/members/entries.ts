@@ -2,12 +2,13 @@ import type { Slot } from '../formats/slots.js';
 import type { StoredMember } from '../formats/stored-member.js';
 import type { Decision } from '../rules/decision.js';
 import { withheldIn } from '../rules/entry-details.js';
+import { traitsOf } from '../rules/entry-kinds.js';
 import type { Source } from '../rules/program/source.js';
 import type { LedgerEntry } from '../rules/results.js';
 import { damageOf, type EntryRow } from '../sql/ledger.js';
 import type { Settings } from '../sql/settings.js';
 import { formatDay, later, utcDayOf } from '../time/days.js';
-import type { Job } from './job.js';
+import type { Job } from './write.js';
 
 /**
  * Unique across databases, so that a receiver of webhooks can drop repeats by id alone. A restore of a backup hands out
@@ -71,7 +72,7 @@ export function nextEntryRow(
   if (!decision.entry) return undefined;
   const today = utcDayOf(job.nowMs);
   const { actor, privateNote } = job;
-  const key = job.idempotency?.shownKey;
+  const key = job.idempotency?.keptKey;
   return {
     source: source.id,
     slot,
@@ -81,7 +82,7 @@ export function nextEntryRow(
     atMs: job.nowMs,
     writtenMs: Date.now(),
     kind: decision.entry,
-    day: decision.entry === 'time_zone' ? null : (decision.day ?? null),
+    day: traitsOf(decision.entry).hasDay ? (decision.day ?? null) : null,
     changes: decision.changes,
     details:
       (actor ?? privateNote ?? key) === undefined

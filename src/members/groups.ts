@@ -1,7 +1,7 @@
 import type { Call } from '../plumbing/batcher.js';
 import { getOrAdd } from '../plumbing/collections.js';
 import type { Catalog } from '../store/catalog.js';
-import type { Answer, Job } from './job.js';
+import type { Answer, Job } from './write.js';
 
 /**
  * The calls of one user to the programs of one wallet, in the order in which they came. For the reason that `Call` gives,

@@ -11,7 +11,7 @@ import { lockFreeMembers, type MemberRow, readMembers } from '../sql/members.js'
 import { lockFreeUsers, readSlots, type UserRow } from '../sql/users.js';
 import type { Catalog } from '../store/catalog.js';
 import type { Group } from './groups.js';
-import type { Job } from './job.js';
+import type { Job } from './write.js';
 
 /** By source and user. */
 export type Rows = Map<number, Map<string, MemberRow>>;

@@ -8,8 +8,8 @@ import { coalesced, settlesWithin } from '../plumbing/waiting.js';
 import { Queue, type QueueItem } from '../redis/queue.js';
 import type { WriteResult } from '../rules/results.js';
 import type { Store } from '../store/store.js';
-import { type CheckIn, idempotencyOf } from './job.js';
 import type { IntakeQueue, Queued, SetAsideCheckIn } from './queue-api.js';
+import { type CheckIn, idempotencyOf } from './write.js';
 import type { Writer } from './writer.js';
 
 const TAKEN_AT_ONCE = 512;

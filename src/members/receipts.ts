@@ -8,7 +8,7 @@ import { readAllReceipts, readReceipts } from '../sql/receipts.js';
 import type { Catalog } from '../store/catalog.js';
 import { lifetimesIn } from '../store/key-lifetimes.js';
 import type { LoadedMember } from '../store/members.js';
-import { type Job, movesMoney } from './job.js';
+import type { Job } from './write.js';
 
 /** The receipts that an account holds itself, so that a daily key never needs a row. All others go into a table. */
 const HELD_RECEIPTS = 3;
@@ -23,7 +23,7 @@ export const NOTHING_REMEMBERED: Remembered = { receipts: [], entries: [] };
 
 function receiptsFor(job: Job, stored: StoredMember, spilled: readonly Receipt[], lifetimes: Lifetimes): Receipt[] {
   const matches = (receipt: Receipt): boolean =>
-    job.idempotency?.keys.includes(receipt.key) === true && lifetimes(job.source, receipt) > job.nowMs;
+    receipt.key === job.idempotency?.key && lifetimes(job.source, receipt) > job.nowMs;
   return [...stored.receipts, ...spilled].filter(matches);
 }
 
@@ -38,7 +38,7 @@ export async function remember(
   jobs: readonly Job[],
   lifetimes: Lifetimes,
 ): Promise<Remembered> {
-  const keys = jobs.flatMap(({ idempotency }) => idempotency?.keys ?? []);
+  const keys = jobs.flatMap(({ idempotency }) => idempotency?.key ?? []);
   const receipts = stored.hasReceiptRows ? await readReceipts(tx, source, slot, keys) : [];
   const matching = jobs.flatMap((job) => receiptsFor(job, stored, receipts, lifetimes));
   const reads = [...new Set(matching.flatMap(({ entry }) => entry ?? []))].map(({ guest, ...link }) => {
@@ -64,12 +64,15 @@ export function firstWriteOf(
       ),
     }))
     // Only its entry tells whether a key from before format 4 was for money, and so outlives its time.
-    .filter(
+    .find(
       ({ receipt, entry }) =>
-        !mayBeForMoney(receipt) || receipt.expiresMs > job.nowMs || !entry || entry.isDamaged || movesMoney(entry),
-    )
-    // The key's other spelling counts only for an entry of format 1.
-    .find(({ receipt, entry }) => receipt.key === job.idempotency?.keys[0] || entry?.writtenMs === null);
+        !mayBeForMoney(receipt) ||
+        receipt.expiresMs > job.nowMs ||
+        !entry ||
+        entry.isDamaged ||
+        entry.kind === 'grant' ||
+        entry.kind === 'spend',
+    );
   if (!first || first.receipt.call === job.idempotency?.call) return first;
   const message = 'This idempotency key was used for another call with other arguments. Use a new key for each write.';
   throw new DaybitError('idempotency_conflict', message);
@@ -95,9 +98,9 @@ export function receiptsAfter(
   const receipts = stored.receipts.filter((receipt) => lifetimes(write.source, receipt) > job.nowMs);
   if (job.idempotency) {
     receipts.push({
-      key: job.idempotency.keys[0],
+      key: job.idempotency.key,
       call: job.idempotency.call,
-      expiresMs: movesMoney(job.command) ? FOR_GOOD : job.nowMs + write.keptMs,
+      expiresMs: job.idempotency.keptKey !== undefined ? FOR_GOOD : job.nowMs + write.keptMs,
       outcome: write.decision.outcome === 'recorded' ? 'recorded' : 'duplicate',
       day: write.decision.day ?? null,
       entry: write.entry?.link ?? null,

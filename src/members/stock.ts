@@ -9,7 +9,7 @@ import type { Source } from '../rules/program/source.js';
 import type { Transaction } from '../sql/database.js';
 import { ALL_DAYS, lockStock, readWins, type WinCount, winKey } from '../sql/stock.js';
 import type { EpochDay } from '../time/days.js';
-import type { Job } from './job.js';
+import type { Job } from './write.js';
 
 /** The most that `randomInt` gives. Against the largest bound, its unevenness is a few parts in a million. */
 const ROLL_RANGE = 2 ** 48 - 1;

@@ -3,8 +3,8 @@ import { FIRST_SLOT } from '../formats/slots.js';
 import { newStoredMemberWith, type Receipt, type StoredMember } from '../formats/stored-member.js';
 import { appended } from '../plumbing/collections.js';
 import { DaybitError } from '../plumbing/errors.js';
-import { decide, type Outside } from '../rules/commands.js';
-import { type Decision, record, refuse } from '../rules/decision.js';
+import { decide } from '../rules/commands.js';
+import { type Decision, type Outside, record, refuse } from '../rules/decision.js';
 import type { Draft } from '../rules/member/draft.js';
 import type { Flags } from '../rules/member/flags.js';
 import { type Member, todayOf } from '../rules/member/member.js';
@@ -21,10 +21,10 @@ import type { LoadedMember } from '../store/members.js';
 import { refuseOthersPools } from '../store/wallet-pools.js';
 import { deliveriesOf, resultOf } from './answers.js';
 import { ledgerEntryOf, nextEntryRow } from './entries.js';
-import type { Answer, Job } from './job.js';
 import type { PaidIn } from './payments.js';
 import { firstWriteOf, type Remembered, receiptsAfter } from './receipts.js';
 import { countWins, type Stock, type Wins, winsIn } from './stock.js';
+import type { Answer, Job } from './write.js';
 
 /** A user's row in one source, as a batch found it. */
 export interface Found {

@@ -14,8 +14,8 @@ import { restoredMeanwhile } from '../store/restores.js';
 import type { Store } from '../store/store.js';
 import { type Written, writeBatch, writeNewUsers } from './batch.js';
 import { type Group, groupByWallet } from './groups.js';
-import type { Answer, Job } from './job.js';
 import type { Forecast } from './member-rows.js';
+import type { Answer, Job } from './write.js';
 
 /** While the database works on one batch, this process decides the next. */
 const BATCH_CALLS = 128;

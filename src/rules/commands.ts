@@ -1,17 +1,17 @@
-// Every write, as a pure function: state, command, rules and time in; the next state out.
+// Every write is a command, and its rule is a pure function of the member, the program's rules and the time. To add one,
+// name it in `Command` and give it a row in `DEFINITIONS`.
 
 import type { Amounts } from '../input/fields.js';
 import type { DayRange, EpochDay } from '../time/days.js';
 import { FREEZES } from './assets.js';
 import { type CheckInCommand, checkIn, type ProgressCommand, progress, setGoal } from './check-in.js';
-import { type Decision, duplicate, record, refuse } from './decision.js';
+import { type Decision, duplicate, type Fetched, need, type Outside, record, refuse } from './decision.js';
 import { Draft, withAmount } from './member/draft.js';
 import { type Lot, type Member, todayOf } from './member/member.js';
 import { type Arrival, mergeIn, mergeOut } from './member/merge.js';
 import { holdingsOf } from './member/rebuild.js';
 import type { Chance } from './pools/draw.js';
 import type { Rules } from './program/compiled.js';
-import type { PaidDays } from './revokes/paid-days.js';
 import { takeBackDay } from './revokes/take-back.js';
 import { pay } from './rewards/pay.js';
 import { endExcuse, excuse } from './streaks/excuses.js';
@@ -22,6 +22,7 @@ import { travel, underRules } from './streaks/travel.js';
 import { charge, type Gift, grant, openBalances, restore, spend } from './wallets/balance-commands.js';
 import { repayDebts, updateLots } from './wallets/lots.js';
 
+/** A receipt stores a hash of the command's JSON, so an existing command must keep its fields and their order. */
 export type Command =
   | CheckInCommand
   | ProgressCommand
@@ -35,6 +36,7 @@ export type Command =
   | ({ kind: 'opening' } & Gift)
   /** Only writes what has expired, which every other write does first. */
   | { kind: 'expire' }
+  /** Gives back what expired before its time. */
   | { kind: 'restore'; lots: readonly Lot[] }
   | { kind: 'spend'; cost: Amounts; give: Amounts }
   /** The two halves of a merge. */
@@ -45,12 +47,22 @@ export type Command =
   /** Days oldest first. Without `marks`, each is `checked`. */
   | { kind: 'import'; days: ArrayLike<EpochDay>; marks?: readonly Mark[] };
 
-/** What a write needs from outside the member and the rules. */
-export interface Outside {
-  /** Null in a dry run, which leaves pools unopened. */
-  chance: Chance | null;
-  /** For a revoke: how the user's days were paid. */
-  paid?: PaidDays;
+/** All that the write path knows of one kind of command. */
+interface Definition<Own> {
+  rule(member: Member, rules: Rules, nowMs: number, command: Own, chance: Chance | null, fetched: Fetched): Decision;
+  /**
+   * How long its idempotency key is kept. A write that moves money on the caller's word alone needs `for_good`, since
+   * nothing else stops a late retry from paying again. Its entry then shows the key.
+   */
+  key: 'expires' | 'for_good';
+  /** The assets that the caller asks to have credited. None may be the pool of another program in the same wallet. */
+  gives?(command: Own): Amounts;
+  /** The `cost` that its result shows, whatever the outcome. */
+  cost?(rules: Rules): Amounts | undefined;
+  /** Its changes do not tell a repair how lots, debts and counts moved, so its entry notes what the user is left with. */
+  notesHoldings?: true;
+  /** Its entry goes only to the subscribers that name the entry's kind. */
+  isSentOnlyOnRequest?: true;
 }
 
 function makeUp(
@@ -71,24 +83,26 @@ function makeUp(
   const before = draft.timeline;
   fill(draft, rules, day, 'made_up');
   pay(draft, rules, { before, after: draft.timeline, day }, obstacle ? null : chance);
+  // A dry run shows what a make-up would pay, even to a user who cannot afford it.
   if (obstacle) return { ...refuse(obstacle, day), changes: draft.changes };
   updateLots(draft, rules, nowMs);
   return record('make_up', draft, day);
 }
 
-function revoke(member: Member, rules: Rules, nowMs: number, day: EpochDay, { paid }: Outside): Decision {
+function revoke(member: Member, rules: Rules, nowMs: number, day: EpochDay, { paid }: Fetched): Decision {
   const draft = settledNow(member, rules, nowMs);
   const before = draft.timeline;
   const mark = before.markOn(day);
   if (mark === null || mark === 'frozen') return refuse('not_marked', day);
+  if (!paid) return need('paid');
   draft.mark(day, null);
   if (draft.progress.has(day)) draft.progress = withAmount(draft.progress, day, 0);
-  const payment = paid?.paymentOf(day, mark === 'excused');
-  if (paid && payment) takeBackDay(draft, paid, payment, { before, after: draft.timeline, day });
+  const payment = paid.paymentOf(day, mark === 'excused');
+  if (payment) takeBackDay(draft, paid, payment, { before, after: draft.timeline, day });
   return record('revoke', draft, day);
 }
 
-function setTimeZone(member: Member, rules: Rules, nowMs: number, timeZone: string): Decision {
+function setTimeZone(member: Member, rules: Rules, nowMs: number, { timeZone }: { timeZone: string }): Decision {
   if (member.timeZone === timeZone) return duplicate();
   const moved = travel(member, rules, timeZone, nowMs);
   return moved ? record('time_zone', settledNow(moved, rules, nowMs)) : refuse('too_often');
@@ -120,58 +134,54 @@ function importDays(member: Member, rules: Rules, days: ArrayLike<EpochDay>, mar
     : { ...record(draft.changes.length > 0 ? 'import' : null, draft), added };
 }
 
-/** What has expired must have been taken from the member already. */
-export function decide(stored: Member, command: Command, rules: Rules, nowMs: number, outside: Outside): Decision {
-  const decision = follow(underRules(stored, rules), command, rules, nowMs, outside);
+const DEFINITIONS: { [Own in Command as Own['kind']]: Definition<Own> } = {
+  check_in: { rule: checkIn, key: 'expires' },
+  progress: { rule: progress, key: 'expires' },
+  set_goal: {
+    rule: (member, rules, nowMs, { amount }, chance) => setGoal(member, rules, nowMs, amount, chance),
+    key: 'expires',
+  },
+  make_up: { rule: makeUp, key: 'expires', cost: (rules) => rules.makeUp?.cost },
+  revoke: {
+    rule: (member, rules, nowMs, { day }, _chance, fetched) => revoke(member, rules, nowMs, day, fetched),
+    key: 'expires',
+    notesHoldings: true,
+  },
+  excuse: {
+    rule: (member, rules, nowMs, { range }, chance) => excuse(member, rules, nowMs, range, chance),
+    key: 'expires',
+  },
+  end_excuse: { rule: (member, rules, nowMs, _, chance) => endExcuse(member, rules, nowMs, chance), key: 'expires' },
+  time_zone: { rule: setTimeZone, key: 'expires' },
+  grant: { rule: grant, key: 'for_good', gives: ({ amounts }) => amounts },
+  // A subscriber that mirrors balances would add an opening balance to the very one that it came from.
+  opening: { rule: openBalances, key: 'expires', gives: ({ amounts }) => amounts, isSentOnlyOnRequest: true },
+  spend: { rule: spend, key: 'for_good', gives: ({ give }) => give },
+  expire: { rule: () => duplicate(), key: 'expires' },
+  restore: { rule: (member, rules, _nowMs, { lots }) => restore(member, rules, lots), key: 'expires' },
+  merge_out: { rule: mergeOut, key: 'expires' },
+  merge_in: { rule: mergeIn, key: 'expires', notesHoldings: true },
+  track: { rule: (member, rules, _nowMs, { day }) => track(member, rules, day), key: 'expires' },
+  import: { rule: (member, rules, _nowMs, { days, marks }) => importDays(member, rules, days, marks), key: 'expires' },
+};
+
+export function definitionOf({ kind }: Command): Definition<Command> {
+  return DEFINITIONS[kind];
+}
+
+/** Runs a command's rule, and then what holds for every write. What has expired must have been taken from the member. */
+export function decide(member: Member, command: Command, rules: Rules, nowMs: number, outside: Outside): Decision {
+  const { rule, notesHoldings } = definitionOf(command);
+  const decision = rule(underRules(member, rules), rules, nowMs, command, outside.chance, outside);
   const { next } = decision;
   if (!next || !decision.entry) return decision;
   let { changes, details } = decision;
-  // Last, so that what a write credits is paid, boosted and shown in full.
+  // Debts are repaid last, so that what the write credits is paid, boosted and shown in full.
   if (next.debts.size > 0 && next instanceof Draft) {
     repayDebts(next);
     ({ changes, details } = next);
   }
-  if (next.timeZone !== stored.timeZone && next.timeZone !== null) details = { ...details, zone: next.timeZone };
-  if (command.kind === 'revoke' || command.kind === 'merge_in') details = { ...details, after: holdingsOf(next) };
+  if (next.timeZone !== member.timeZone && next.timeZone !== null) details = { ...details, zone: next.timeZone };
+  if (notesHoldings) details = { ...details, after: holdingsOf(next) };
   return changes === decision.changes && details === decision.details ? decision : { ...decision, changes, details };
-}
-
-function follow(member: Member, command: Command, rules: Rules, nowMs: number, outside: Outside): Decision {
-  const { chance } = outside;
-  switch (command.kind) {
-    case 'check_in':
-      return checkIn(member, rules, nowMs, command, chance);
-    case 'progress':
-      return progress(member, rules, nowMs, command, chance);
-    case 'set_goal':
-      return setGoal(member, rules, nowMs, command.amount, chance);
-    case 'make_up':
-      return makeUp(member, rules, nowMs, command, chance);
-    case 'revoke':
-      return revoke(member, rules, nowMs, command.day, outside);
-    case 'excuse':
-      return excuse(member, rules, nowMs, command.range, chance);
-    case 'end_excuse':
-      return endExcuse(member, rules, nowMs, chance);
-    case 'time_zone':
-      return setTimeZone(member, rules, nowMs, command.timeZone);
-    case 'grant':
-      return grant(member, rules, nowMs, command, chance);
-    case 'opening':
-      return openBalances(member, rules, nowMs, command);
-    case 'spend':
-      return spend(member, rules, nowMs, command, chance);
-    case 'expire':
-      return { ...duplicate(), added: 0 };
-    case 'restore':
-      return restore(member, rules, command.lots);
-    case 'merge_out':
-      return mergeOut(member, rules, nowMs);
-    case 'merge_in':
-      return mergeIn(member, rules, nowMs, command, chance);
-    case 'track':
-      return track(member, rules, command.day);
-    case 'import':
-      return importDays(member, rules, command.days, command.marks);
-  }
 }

@@ -1,8 +1,26 @@
 import type { EpochDay } from '../time/days.js';
 import type { EntryDetails } from './entry-details.js';
+import type { EntryKind } from './entry-kinds.js';
 import type { Draft } from './member/draft.js';
 import type { Member } from './member/member.js';
-import type { Change, EntryKind, Refusal, WriteResult } from './results.js';
+import type { Chance } from './pools/draw.js';
+import type { Change, Refusal, WriteResult } from './results.js';
+import type { PaidDays } from './revokes/paid-days.js';
+
+/**
+ * What costs a query, and so is missing until a rule asks for it: `if (!paid) return need('paid')`. The write path then
+ * fetches it and runs the rule again. Each has an entry in members/needs.ts.
+ */
+export interface Fetched {
+  /** How the user's days were paid. */
+  paid?: PaidDays;
+}
+
+/** What a rule gets from outside the member and the program's rules. */
+export interface Outside extends Fetched {
+  /** Null leaves pools unopened. */
+  chance: Chance | null;
+}
 
 /** What the rules make of one write. */
 export interface Decision {
@@ -19,8 +37,10 @@ export interface Decision {
   details?: EntryDetails | null;
   /** A change that the same write makes first, with an entry of its own. */
   first?: Decision;
-  /** The days that an import or a tracked event marked. Their callers get this number instead of a result. */
+  /** How many days an import or a tracked event marked. */
   added?: number;
+  /** Set if the rule could not decide without this. The rest then means nothing. */
+  need?: keyof Fetched;
 }
 
 export function refuse(reason: Refusal, day?: EpochDay): Decision {
@@ -29,6 +49,10 @@ export function refuse(reason: Refusal, day?: EpochDay): Decision {
 
 export function duplicate(day?: EpochDay): Decision {
   return { outcome: 'duplicate', day, next: null, entry: null, changes: [] };
+}
+
+export function need(name: keyof Fetched): Decision {
+  return { ...duplicate(), need: name };
 }
 
 export function record(entry: EntryKind | null, draft: Draft, day?: EpochDay): Decision {

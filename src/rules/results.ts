@@ -2,6 +2,7 @@
 
 import type { Amounts } from '../input/fields.js';
 import { appended } from '../plumbing/collections.js';
+import type { EntryKind } from './entry-kinds.js';
 import type { Mark } from './streaks/marks.js';
 
 export type Refusal =
@@ -68,19 +69,7 @@ export interface Change {
   prize?: string;
 }
 
-export type EntryKind =
-  | 'check_in'
-  | 'make_up'
-  | 'revoke'
-  | 'excuse'
-  | 'time_zone'
-  | 'grant'
-  | 'spend'
-  | 'import'
-  | 'expire'
-  | 'end_excuse'
-  | 'set_goal'
-  | 'merge';
+export type { EntryKind };
 
 /** What a subscriber can ask for: a kind of ledger entry, the end of a streak, or the erasure of a user. */
 export type EventType = EntryKind | 'streak_lost' | 'erase';

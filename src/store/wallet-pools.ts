@@ -1,10 +1,9 @@
 // Only the program that has a pool can draw from it. Given in another program of the same wallet, the pool's name would
 // become a balance that is worth nothing.
 
-import type { Amounts } from '../input/fields.js';
 import { getOrAdd } from '../plumbing/collections.js';
 import { invalid, quote } from '../plumbing/errors.js';
-import type { Command } from '../rules/commands.js';
+import { type Command, definitionOf } from '../rules/commands.js';
 import type { Source } from '../rules/program/source.js';
 import { type Catalog, programsOfWallet } from './catalog.js';
 
@@ -19,14 +18,9 @@ export function poolsOfWallet(catalog: Catalog, wallet: number): ReadonlyMap<str
   return getOrAdd(known, wallet, () => new Map(programsOfWallet(catalog, wallet).flatMap(poolsOf)));
 }
 
-function givenBy(command: Command): Amounts | null {
-  if (command.kind === 'grant' || command.kind === 'opening') return command.amounts;
-  return command.kind === 'spend' ? command.give : null;
-}
-
 /** Throws if a command gives a pool that its own program lacks, and another program of the wallet has. */
 export function refuseOthersPools(catalog: Catalog, source: Source, command: Command): void {
-  const given = givenBy(command);
+  const given = definitionOf(command).gives?.(command);
   if (!given) return;
   for (const name of Object.keys(given)) {
     const holder = poolsOfWallet(catalog, source.wallet).get(name);

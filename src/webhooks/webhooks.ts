@@ -16,6 +16,7 @@ import { answerTooLarge } from '../plumbing/answer-size.js';
 import { groupBy, sum } from '../plumbing/collections.js';
 import { invalid, partlyWritten, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
+import { ENTRY_KINDS } from '../rules/entry-kinds.js';
 import { insertAudit } from '../sql/audit.js';
 import { LIST_SIZE, type Transaction } from '../sql/database.js';
 import {
@@ -48,22 +49,7 @@ import { isLinkLocal, refuseLinkLocalName } from './link-local.js';
 /** The handlers of this process, by subscriber. */
 export type Handlers = Map<string, (event: WebhookEvent) => unknown>;
 
-export const eventTypeField = oneOf([
-  'check_in',
-  'make_up',
-  'revoke',
-  'excuse',
-  'time_zone',
-  'grant',
-  'spend',
-  'import',
-  'expire',
-  'end_excuse',
-  'set_goal',
-  'merge',
-  'streak_lost',
-  'erase',
-]);
+export const eventTypeField = oneOf([...ENTRY_KINDS, 'streak_lost', 'erase']);
 
 // These two messages leave the value out, because it is or may hold a secret.
 const aUrl = { error: 'must be an http:// or https:// URL of at most 2,000 characters, without a user or password.' };

@@ -107,7 +107,7 @@ function upgrades() {
     test('a process of format 1 fails every kind of write after the migration', async () => {
       const storage = await releasedFixture();
       const old = await openRelease({ ...storage, now: () => new Date('2027-06-01') });
-      await old.program('daily').grant('u', { points: 5 }, { idempotencyKey: '"quoted"' });
+      await old.program('daily').grant('u', { points: 5 }, { idempotencyKey: 'order' });
       let now = new Date('2027-06-01');
       const daybit = await open({ ...storage, now: () => now });
       const before = await daybit.users.export('mei');
@@ -121,7 +121,7 @@ function upgrades() {
         await rejectsWith(write(), 'unavailable');
       expect(await daybit.users.export('mei')).toEqual(before);
       now = new Date('2028-06-01');
-      expect((await daybit.program('daily').grant('u', { points: 5 }, { idempotencyKey: 'quoted' })).replayed).toBe(
+      expect((await daybit.program('daily').grant('u', { points: 5 }, { idempotencyKey: 'order' })).replayed).toBe(
         true,
       );
     });

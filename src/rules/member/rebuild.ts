@@ -5,6 +5,7 @@ import { addAmounts } from '../../plumbing/collections.js';
 import { limits } from '../../plumbing/limits.js';
 import { later, plus } from '../../time/days.js';
 import { type EntryDetails, type Holdings, withheldIn } from '../entry-details.js';
+import { traitsOf } from '../entry-kinds.js';
 import { OTHERWISE } from '../pools/pool-rule.js';
 import type { Rules } from '../program/compiled.js';
 import { lastDayIn } from '../revokes/ledger-summary.js';
@@ -58,9 +59,10 @@ function replayed(member: Member, entry: FiledEntry, rules: Rules): Member {
   draft.timeZone = details?.zone ?? draft.timeZone;
   const today = todayOf(draft, rules, atMs).day;
   if (today !== todayOf(member, rules, atMs).day) draft.jumpsMs = [...draft.jumpsMs, atMs].slice(-limits.jumps);
-  if (kind === 'make_up') useMakeUp(draft, today);
-  if (kind !== 'expire' && !details?.restored) {
-    draft.settled = later(draft.settled, plus(kind === 'check_in' ? (day ?? today) : today, -1));
+  const { usesMakeUp, settlesUntil } = traitsOf(kind);
+  if (usesMakeUp) useMakeUp(draft, today);
+  if (settlesUntil && !details?.restored) {
+    draft.settled = later(draft.settled, plus(settlesUntil === 'its_day' ? (day ?? today) : today, -1));
     draft.clockChanges = rules.clockChanges.filter((change) => change.atMs <= atMs).length;
   }
   moveBalances(draft, entry);

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { CheckInCommand } from '../rules/check-in.js';
-import type { Command } from '../rules/commands.js';
+import { type Command, definitionOf } from '../rules/commands.js';
 import type { WriteResult } from '../rules/results.js';
 
 /** What the caller of a write has to say about it, which its ledger entry keeps. */
@@ -32,11 +32,15 @@ export interface Job extends Remarks {
   isErased?: boolean;
   /** Set once its user's registration has found a block that outlasted their erasure. */
   metOldBlock?: boolean;
-  /**
-   * Hashes of the idempotency key, in each spelling under which it may be stored, and of the other arguments. `shownKey`
-   * is the key itself, where the entry keeps it.
-   */
-  idempotency?: { keys: [string, ...string[]]; call: string; shownKey: string | undefined };
+  idempotency?: Idempotency;
+}
+
+export interface Idempotency {
+  /** Hashes of the key, and of the call's other arguments. Receipts store both. */
+  key: string;
+  call: string;
+  /** The key itself, if it is kept for good. The entry then shows it. */
+  keptKey: string | undefined;
 }
 
 /** A check-in whose options have been checked. */
@@ -48,36 +52,30 @@ export interface CheckIn extends Remarks {
 /** An import and a tracked event answer with the number of days that they added, and an expiry with 1 or 0. */
 export type Answer = WriteResult | number;
 
-/** The key of such a command, or of such an entry, is kept for good. */
-export function movesMoney({ kind }: { kind: string }): boolean {
-  return kind === 'grant' || kind === 'spend';
+/** The order in which a caller lists assets makes no difference. Every object in a command but a `range` lists assets. */
+function withSortedAmounts(command: Command): object {
+  const fields = Object.entries(command).map(([name, value]) => {
+    const isAmounts = typeof value === 'object' && value !== null && !Array.isArray(value) && name !== 'range';
+    return [name, isAmounts ? Object.entries(value).sort() : value];
+  });
+  return Object.fromEntries(fields);
 }
 
-function hashOfKey(key: string): string {
-  return hash('sha256', key, 'base64url').slice(0, 16);
-}
-
-/** The actor is no argument of the call: a retry may come through another key. */
+/** The hashes are stored, so what goes into them must never change. The actor does not: a retry may come by another API key. */
 export function idempotencyOf(
   key: string | undefined,
   command: Command,
   { note, privateNote }: Remarks,
-): Job['idempotency'] {
+): Idempotency | undefined {
   if (key === undefined) return undefined;
-  // The order in which a caller lists assets is no difference.
-  const inOrder = (name: string, value: object): unknown =>
-    value && ['amounts', 'cost', 'give', 'maxCost'].includes(name) ? Object.entries(value).sort() : value;
   const call =
     command.kind === 'check_in'
-      ? JSON.stringify([command.atMs, command.timeZone, note, ...(command.keepTimeZone ? [true] : [])])
-      : JSON.stringify([command, note], inOrder);
-  // Format 1 stored a quoted Idempotency-Key header with its quotes. A retry across the upgrade must still not pay twice.
+      ? [command.atMs, command.timeZone, note, ...(command.keepTimeZone ? [true] : [])]
+      : [withSortedAmounts(command), note];
+  const text = JSON.stringify(call) + (privateNote === undefined ? '' : JSON.stringify(privateNote));
   return {
-    shownKey: movesMoney(command) ? key : undefined,
-    keys: movesMoney(command) ? [hashOfKey(key), hashOfKey(JSON.stringify(key))] : [hashOfKey(key)],
-    call: hash('sha256', privateNote === undefined ? call : `${call}${JSON.stringify(privateNote)}`, 'base64url').slice(
-      0,
-      8,
-    ),
+    key: hash('sha256', key, 'base64url').slice(0, 16),
+    call: hash('sha256', text, 'base64url').slice(0, 8),
+    keptKey: definitionOf(command).key === 'for_good' ? key : undefined,
   };
 }
