@@ -3,9 +3,9 @@ import { Bitmap } from '../store/bitmap.js';
 import { type EpochDay, plus } from '../time/days.js';
 import type { ActiveRow, FrequencyRow, LifecycleRow } from './api.js';
 import { addFrequencies, sumDays } from './day-counts.js';
-import type { Sets } from './listing.js';
 import { eachBlock, isComplete, narrowed, type Report, unionsOf } from './report.js';
-import type { ShardView } from './scan.js';
+import type { ShardView } from './shard-view.js';
+import type { Sets } from './versions.js';
 
 const PERIODS_AT_ONCE = 32;
 

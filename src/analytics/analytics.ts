@@ -99,7 +99,7 @@ export function createAnalytics(store: Store, cache: BitmapCache, rooms: Rooms):
       await (await Scan.start(store, cache)).eachShard(async (view) => {
         const users = await selection(view);
         count += users.size;
-      }, 'count');
+      }, 8);
       return count;
     },
 

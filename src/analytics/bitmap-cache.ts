@@ -7,8 +7,8 @@ import type { Bitmap } from '../store/bitmap.js';
 const ENTRY_BYTES = 512;
 
 /**
- * Stored shards in memory, up to a size. The garbage collector is slow to notice native memory, so every bitmap has a
- * count of its holders, and is emptied when the last lets go.
+ * The bitmaps that reports have read, up to a size. Their memory is native, and the garbage collector is slow to free it.
+ * So the cache and each report `hold` the bitmaps that they use, and a bitmap is emptied when its last holder releases it.
  */
 export class BitmapCache {
   readonly #holders = new Map<Bitmap, number>();
@@ -49,7 +49,7 @@ export function dayKey(name: ShardName): number {
   return setKey(name) * 4096 + name.shard;
 }
 
-/** For the stored union that starts on that day. */
+/** The key of the stored union that starts on a day. It is negative, so that it is no day's key. */
 export function unionKey(firstDay: ShardName): number {
   return -1 - dayKey(firstDay);
 }

@@ -1,4 +1,4 @@
-// Which stored unions and single days make up a range of days in few rows.
+// Chooses the stored unions and single days that together cover a range of days in few rows.
 
 import { daysOfUnion, inUnion } from '../formats/unions.js';
 import type { ShardVersion } from '../sql/bitmaps.js';
@@ -24,7 +24,7 @@ export function coverOf(days: readonly ShardVersion[], unions: readonly UnionVer
     // Of the unions that start by this day, the last reaches furthest.
     while ((unions[latest + 1]?.firstDay ?? Infinity) <= stored.day) latest++;
     const union = unions[latest];
-    // A union is larger than a day, so it must stand for the next day too.
+    // A union has more bytes than a day, so it is worth reading only if it covers the next stored day too.
     if (union && (days[index + 1]?.day ?? Infinity) <= daysOfUnion(union.firstDay).to) {
       cover.unions.push({ ...union, days: inUnion(union.firstDay, days) });
       coveredTo = daysOfUnion(union.firstDay).to;

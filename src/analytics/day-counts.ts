@@ -1,13 +1,14 @@
-// How many days each user was active, as a bit-sliced sum: slice n holds the users whose count has bit n.
+// Counts the days on which each user was active, for all users of a shard at once. The counts are binary numbers that are
+// stored across bitmaps, the slices: slice n holds the users whose count has bit n set.
 
 import { Bitmap } from '../store/bitmap.js';
 import type { DayRange } from '../time/days.js';
-import type { Sets } from './listing.js';
-import type { ShardView } from './scan.js';
+import type { ShardView } from './shard-view.js';
+import type { Sets } from './versions.js';
 
 export async function sumDays(view: ShardView, sets: Sets, range: DayRange): Promise<Bitmap[]> {
   const slices: Bitmap[] = [];
-  await view.eachStored(sets, range, async (days) => {
+  await view.eachDay(sets, range, async (days) => {
     for (const day of days.values()) {
       let carry = day;
       for (let bit = 0; !carry.isEmpty; bit++) {
@@ -24,9 +25,10 @@ export async function sumDays(view: ShardView, sets: Sets, range: DayRange): Pro
   return slices;
 }
 
+/** The users whose count is `days` or more. */
 export function withAtLeast(view: ShardView, slices: readonly Bitmap[], days: number): Bitmap {
   if (days >= 2 ** slices.length) return view.keep(new Bitmap());
-  // From the lowest bit up: the users whose count, cut to the bits so far, is at least `days` cut likewise.
+  // Compares from the lowest bit up. After each step, `users` has those whose bits so far are at least those of `days`.
   const lowest = 31 - Math.clz32(days & -days);
   const users = view.keep((slices[lowest] as Bitmap).clone());
   for (const [bit, slice] of slices.entries()) {
@@ -36,7 +38,10 @@ export function withAtLeast(view: ShardView, slices: readonly Bitmap[], days: nu
   return users;
 }
 
-/** Adds to `histogram[n]` the number of `users` whose count is n. */
+/**
+ * Adds to `histogram[n]` the number of `users` whose count is n. It splits them by the highest slice and goes on with each
+ * half. `high` is the value of the bits that have been split off, which all of `users` share.
+ */
 export async function addFrequencies(
   view: ShardView,
   slices: readonly Bitmap[],

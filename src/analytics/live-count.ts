@@ -9,7 +9,7 @@ export async function liveCount(store: Store, source: number, day: EpochDay): Pr
   const { redis, sync } = store;
   const cacheVersion = redis?.trusted;
   if (!redis || !cacheVersion || day < redis.keptFrom) return null;
-  // The count of slots can be a second old, so the shard of the next few is asked too.
+  // The count of slots can be a second old, so allow for users who have registered since and may be in the next shard.
   const shards = shardsFor(sync.sqlProgress.slots + 100_000);
   const counts = await redis.attempt(() =>
     Promise.all(shards.map((shard) => redis.cache.countDay(cacheVersion, source, day, shard))),

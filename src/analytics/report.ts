@@ -5,9 +5,10 @@ import { dayField, nameField, oneOf, weekStartField } from '../input/fields.js';
 import { Bitmap } from '../store/bitmap.js';
 import type { DayRange, EpochDay } from '../time/days.js';
 import { type Periods, periodsBy } from '../time/periods.js';
-import type { Sets } from './listing.js';
-import type { Scan, ShardView } from './scan.js';
+import type { Scan } from './scan.js';
 import type { Selection } from './segments.js';
+import type { ShardView } from './shard-view.js';
+import type { Sets } from './versions.js';
 
 export const rangeQuery = { source: nameField, from: dayField, to: dayField, within: z.unknown().optional() };
 export const reportQuery = {

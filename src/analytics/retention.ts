@@ -1,8 +1,8 @@
 import { sum } from '../plumbing/collections.js';
 import { Bitmap } from '../store/bitmap.js';
 import type { Cohort, Retention } from './api.js';
-import type { Sets } from './listing.js';
 import { eachBlock, narrowed, type Report, unionsOf } from './report.js';
+import type { Sets } from './versions.js';
 
 const COHORTS_AT_ONCE = 96;
 

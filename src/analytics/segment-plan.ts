@@ -8,7 +8,7 @@ import { todayOf } from '../rules/member/member.js';
 import type { Store } from '../store/store.js';
 import { type DayRange, earlier, plus } from '../time/days.js';
 import { readPeriod } from '../time/periods.js';
-import type { Sets } from './listing.js';
+import type { Sets } from './versions.js';
 
 export type Plan =
   | { node: 'stored'; sets: Sets; range: DayRange; atLeast: number }

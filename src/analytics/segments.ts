@@ -2,8 +2,8 @@ import { ERASED, MERGED, UNDATED } from '../formats/effects.js';
 import { Bitmap } from '../store/bitmap.js';
 import type { Rooms } from '../time/presence-windows.js';
 import { sumDays, withAtLeast } from './day-counts.js';
-import type { ShardView } from './scan.js';
 import type { Plan } from './segment-plan.js';
+import type { ShardView } from './shard-view.js';
 
 /** The users of a segment in one shard. */
 export type Selection = (view: ShardView) => Promise<Bitmap>;

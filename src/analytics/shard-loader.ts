@@ -10,13 +10,13 @@ import type { Store } from '../store/store.js';
 import type { DayRange, EpochDay } from '../time/days.js';
 import { type BitmapCache, dayKey, unionKey } from './bitmap-cache.js';
 import { type CoveringUnion, coverOf } from './cover.js';
-import { Listing } from './listing.js';
 import { ROWS_AT_ONCE, SharedReads } from './shared-reads.js';
+import { Versions } from './versions.js';
 
-/** The bitmaps, each under its first day, last only as long as the visit. */
+/** Gets some bitmaps by their day, or for a union by its first day. They may be freed once the visit ends. */
 export type Visit = (bitmaps: Map<EpochDay, Bitmap>) => void | Promise<void>;
 
-/** Days and unions are loaded alike, but for these. */
+/** What differs between loading days and loading unions. */
 interface Rows {
   keyOf(day: EpochDay): number;
   /** Leaves out what SQL does not have. */
@@ -24,31 +24,31 @@ interface Rows {
 }
 
 export class ShardLoader {
+  readonly cache: BitmapCache;
+  readonly pacer: Pacer;
   readonly #store: Store;
-  readonly #cache: BitmapCache;
-  readonly #pacer: Pacer;
-  readonly #listing: Listing;
+  readonly #versions: Versions;
   readonly #dayReads = new SharedReads<ShardBytes & ShardVersion>();
   readonly #unionReads = new SharedReads<UnionBytes>();
 
   constructor(store: Store, cache: BitmapCache, pacer: Pacer) {
     this.#store = store;
-    this.#cache = cache;
-    this.#pacer = pacer;
-    this.#listing = new Listing(store.reads);
+    this.cache = cache;
+    this.pacer = pacer;
+    this.#versions = new Versions(store.reads);
   }
 
   /** Visits the days of the range that have users. */
   async eachDay(series: Series, range: DayRange, visit: Visit): Promise<void> {
-    await this.#each(this.#dayRows(series), await this.#listing.days(series, series.shard, range), visit);
+    await this.#each(this.#dayRows(series), await this.#versions.days(series, series.shard, range), visit);
   }
 
-  /** Visits bitmaps that together hold just the users of the range: stored unions where there are any, and else days. */
+  /** Visits bitmaps that together hold just the users of the range: stored unions if there are any, or else days. */
   async eachPart(series: Series, range: DayRange, visit: Visit): Promise<void> {
     const { shard } = series;
     const cover = coverOf(
-      await this.#listing.days(series, shard, range),
-      await this.#listing.unions(series, shard, range),
+      await this.#versions.days(series, shard, range),
+      await this.#versions.unions(series, shard, range),
     );
     const unread = new Map(cover.unions.map((union) => [union.firstDay, union]));
     const versions = cover.unions.map((union) => ({ day: union.firstDay, shard, version: presentVersionOf(union) }));
@@ -56,7 +56,7 @@ export class ShardLoader {
       for (const firstDay of unions.keys()) unread.delete(firstDay);
       return visit(unions);
     });
-    // A union can be damaged, or have been deleted since it was listed.
+    // A union may be damaged, or may have been deleted since it was listed. Its days are then read instead.
     const days = new Set([...cover.days, ...[...unread.values()].flatMap((union) => union.days)]);
     await this.#each(this.#dayRows(series), [...days], visit);
   }
@@ -83,7 +83,8 @@ export class ShardLoader {
         const grown = firstDays
           .map(unionAt)
           .flatMap(({ days, version }) => days.filter((day) => day.version > version));
-        // In this order nobody is missed. A user who has left `recent` by now is in `bits`, and so in any union that is read later.
+        // A fold can move a user from a day's `recent` to its `bits` at any time. So `recent` is read first: whoever has left it
+        // by then is in every union that is read afterwards.
         const recents = await readRecent(reads, series, [...new Set(grown.map(({ day }) => day))]);
         const rows = await this.#unionReads.read(`${series.source}`, series.shard, firstDays, (shards) =>
           readUnions(reads, series.source, firstDays, shards),
@@ -98,7 +99,7 @@ export class ShardLoader {
     };
   }
 
-  /** So that they are made again. The report goes on even if the database takes no writes. */
+  /** Deletes damaged unions, so that the worker makes them again. The report goes on even if the database takes no writes. */
   async #discard({ source, shard }: Series, firstDays: EpochDay[]): Promise<void> {
     const { db, onError } = this.#store;
     await db.transaction(async (tx) => deleteUnions(tx, source, shard, firstDays)).catch(onError);
@@ -111,29 +112,29 @@ export class ShardLoader {
       try {
         const missing: EpochDay[] = [];
         for (const { day, version } of versions) {
-          const bitmap = this.#cache.get(rows.keyOf(day), version);
-          if (bitmap) bitmaps.set(day, this.#cache.hold(bitmap));
+          const bitmap = this.cache.get(rows.keyOf(day), version);
+          if (bitmap) bitmaps.set(day, this.cache.hold(bitmap));
           else missing.push(day);
         }
         stats.bitmapHits += bitmaps.size;
         stats.bitmapMisses += missing.length;
-        await this.#pacer.pause();
+        await this.pacer.pause();
         for (const { day, version, decode } of missing.length > 0 ? await rows.read(missing) : []) {
-          await this.#pacer.pause();
-          const bitmap = this.#cache.hold(decode());
+          await this.pacer.pause();
+          const bitmap = this.cache.hold(decode());
           bitmaps.set(day, bitmap);
-          this.#cache.set(rows.keyOf(day), version, bitmap);
+          this.cache.set(rows.keyOf(day), version, bitmap);
         }
         await visit(bitmaps);
       } finally {
-        for (const bitmap of bitmaps.values()) this.#cache.release(bitmap);
+        for (const bitmap of bitmaps.values()) this.cache.release(bitmap);
       }
-      await this.#pacer.pause();
+      await this.pacer.pause();
     }
   }
 }
 
-/** Any change to one of its days raises this, since a fold's version is above all before it. */
+/** The version under which a union is cached. A change to any of its days raises it, since versions are ticks. */
 function presentVersionOf({ days }: CoveringUnion): number {
   return Math.max(...days.map(({ version }) => version));
 }

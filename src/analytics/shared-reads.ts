@@ -1,19 +1,21 @@
-// A query costs a new process more than the few rows that a shard needs once it has unions. So shards that ask for the
-// same days in one turn of the event loop share a query. It starts after all have asked, so none gets older rows for it.
+// With stored unions a shard needs only a few rows, and sending a query then costs more than reading them. So the shards
+// that ask for the same days at the same time share one query. It starts after all have asked, so no shard gets rows that
+// are older than its request.
 
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 
 /** Rows read from SQL in one query: at most 2 MB. */
 export const ROWS_AT_ONCE = 16;
 export const SHARDS_IN_QUERY = 4;
 
-interface Gathering<Row> {
+/** A query that has not started yet, and that more shards can join. */
+interface OpenQuery<Row> {
   shards: number[];
   rows: Promise<Row[]>;
 }
 
 export class SharedReads<Row extends { shard: number }> {
-  readonly #gathering = new Map<string, Gathering<Row>>();
+  readonly #open = new Map<string, OpenQuery<Row>>();
 
   /** The shard's rows for some days. `query` must be the same for all who give the same subject and days. */
   async read(
@@ -26,20 +28,20 @@ export class SharedReads<Row extends { shard: number }> {
     if (mostShards <= 1) return query([shard]);
 
     const name = `${subject} ${days}`;
-    const gathering = this.#gathering.get(name) ?? this.#gather(name, query);
-    if (gathering.shards.push(shard) === mostShards) this.#gathering.delete(name);
-    return (await gathering.rows).filter((row) => row.shard === shard);
+    const shared = this.#open.get(name) ?? this.#schedule(name, query);
+    if (shared.shards.push(shard) === mostShards) this.#open.delete(name);
+    return (await shared.rows).filter((row) => row.shard === shard);
   }
 
-  #gather(name: string, query: (shards: number[]) => Promise<Row[]>): Gathering<Row> {
-    const gathering: Gathering<Row> = {
+  #schedule(name: string, query: (shards: number[]) => Promise<Row[]>): OpenQuery<Row> {
+    const shared: OpenQuery<Row> = {
       shards: [],
-      rows: nextTurn().then(() => {
-        if (this.#gathering.get(name) === gathering) this.#gathering.delete(name);
-        return query(gathering.shards);
+      rows: setImmediate().then(() => {
+        if (this.#open.get(name) === shared) this.#open.delete(name);
+        return query(shared.shards);
       }),
     };
-    this.#gathering.set(name, gathering);
-    return gathering;
+    this.#open.set(name, shared);
+    return shared;
   }
 }

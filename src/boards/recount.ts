@@ -1,5 +1,5 @@
-// A program's boards, worked out again from its members. The new boards grow beside the old ones, which answer
-// meanwhile. Folds keep both up to date, and the last step swaps them.
+// Works out a program's boards again from its members. The new boards are built beside the old ones, which go on answering
+// calls. Folds keep both up to date, and the last step swaps them.
 
 import { addDifference } from '../formats/difference.js';
 import { Effects } from '../formats/effects.js';

@@ -13,7 +13,7 @@ interface Window {
 /** A room's windows, by the instant at which their users go offline. */
 type Windows = Map<number, Window>;
 
-/** Presence without Redis, which belongs to this process. */
+/** The rooms of a process that has no Redis. Other processes do not see them. */
 export class LocalRooms implements Rooms {
   readonly #rooms = new Map<string, Windows>();
 
@@ -54,6 +54,7 @@ export class LocalRooms implements Rooms {
     return [...(this.#rooms.get(room) ?? [])].filter(([untilMs]) => untilMs > atMs).map(([, { users }]) => users);
   }
 
+  /** Takes a user out of their window, changes their devices, and puts them in the window of the device that lasts longest. */
   #change(room: string, slot: Slot, nowMs: number, change: (devices: Map<string, number>) => void): void {
     const windows: Windows = this.#rooms.get(room) ?? new Map();
     let devices = new Map<string, number>();

@@ -12,17 +12,18 @@ const SAMPLE_MS = 15_000;
 /** A room is also counted before a leave, but no more often than this. */
 const LEAVE_SAMPLE_MS = 1000;
 const SAMPLED_AT_ONCE = 100;
-/** While SQL is down, history beyond this is dropped, oldest first. */
+/** How many counts wait in memory while SQL is down. Beyond that the oldest are dropped. */
 const UNSAVED_MINUTES = 1_000_000;
 
 interface Watched {
-  /** The latest heartbeat or sample. */
+  /** The time of the latest heartbeat, leave or sample. */
   seenMs: number;
-  /** When the last user who was heard through this process goes offline. */
+  /** When everyone who sent a heartbeat through this process will be offline. The room is not watched after that. */
   untilMs: number;
-  /** When the first user who was heard since the last count goes offline. */
+  /** When the first user whom no count has included yet goes offline. Infinity if there is no such user. */
   countByMs: number;
   countedForLeaveMs: number;
+  /** The counts that are in progress. */
   counting: Promise<void>;
 }
 
@@ -30,7 +31,10 @@ export function minuteOf(atMs: number): number {
   return Math.floor(atMs / MINUTE_MS);
 }
 
-/** Keeps each minute's count of the rooms that this process hears from, away from the heartbeats themselves. */
+/**
+ * Records the history of the rooms that this process gets heartbeats for: the highest count of each minute. Counts gather in
+ * memory and are saved on a timer, so that a heartbeat writes nothing to SQL.
+ */
 export class Recorder {
   readonly #store: Store;
   readonly #rooms: Rooms;
@@ -65,7 +69,7 @@ export class Recorder {
     await this.#countPast(room, watched, nowMs);
   }
 
-  /** Stores all that is known of a room: the present minute too, unless Redis is down. */
+  /** Brings a room's history up to date before it is read. If Redis is down, the present minute may be missing. */
   async record(room: string): Promise<void> {
     await this.#sample(room).catch(this.#store.onError);
     await this.#saveAll();
@@ -84,7 +88,7 @@ export class Recorder {
         `One process serves at most ${limits.roomsPerProcess} rooms at a time. Use fewer.`,
       );
     }
-    this.#repeating ??= repeat(() => this.#round(), {
+    this.#repeating ??= repeat(() => this.#sampleAndSave(), {
       pauseMs: SAMPLE_MS,
       onError: this.#store.onError,
       keepAlive: false,
@@ -98,7 +102,7 @@ export class Recorder {
     });
   }
 
-  async #round(): Promise<void> {
+  async #sampleAndSave(): Promise<void> {
     await this.#sampleAll().catch(this.#store.onError);
     await this.#save(minuteOf(this.#store.nowMs()));
   }
@@ -119,13 +123,16 @@ export class Recorder {
     this.#onEmpty(room);
   }
 
-  /** Counts the room as it was, if a minute has ended or someone may go uncounted. Every change waits for that. */
+  /**
+   * Counts the room as it was until now, if a minute has ended or a user could go offline without ever being counted. A
+   * heartbeat or a leave waits for this, since it would otherwise change the counts of minutes that are already over.
+   */
   #countPast(room: string, watched: Watched, nowMs: number): Promise<void> {
     const { seenMs } = watched;
     watched.seenMs = Math.max(seenMs, nowMs);
     if (minuteOf(nowMs) > minuteOf(seenMs) || watched.countByMs <= nowMs) {
       watched.countByMs = Infinity;
-      // A Redis that fails here fails the change or the sample too, which reports it.
+      // If Redis fails here, so does the heartbeat, leave or sample that follows, and that reports the error.
       watched.counting = watched.counting.then(() => this.#countMinutes(room, seenMs, nowMs)).catch(() => {});
     }
     return watched.counting;

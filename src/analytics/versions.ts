@@ -1,6 +1,7 @@
-// What SQL has now, which is how the cache notices a change. One query serves several shards of a scan.
+// The days and unions that SQL has now, with their versions. A scan lists them before it reads any bits, which tells it what
+// there is to read and which cached bitmaps are out of date. One query lists several shards, and the scan keeps the answer.
 
-import { type SetName, setKey, UNDATED } from '../formats/effects.js';
+import type { SetName } from '../formats/effects.js';
 import { UNION_DAYS } from '../formats/unions.js';
 import { groupBy } from '../plumbing/collections.js';
 import { readVersions, type ShardVersion } from '../sql/bitmaps.js';
@@ -8,14 +9,13 @@ import type { Queries } from '../sql/database.js';
 import { listUnions, type UnionVersion } from '../sql/unions.js';
 import { type DayRange, plus } from '../time/days.js';
 
-/** One kind of set of one source, over all its days. */
+/** A set of users for each day, such as those who were active in one source. */
 export type Sets = Omit<SetName, 'day'>;
 
-/** Versions listed in one query, and kept at once. */
-const LISTED_AT_ONCE = 1024;
-const LISTED_KEPT = 200_000;
+const ROWS_IN_QUERY = 1024;
+const ROWS_KEPT = 200_000;
 
-export class Listing {
+export class Versions {
   readonly #queries: Queries;
   readonly #listed = new Map<string, Promise<Map<number, unknown[]>>>();
   #rows = 0;
@@ -27,7 +27,7 @@ export class Listing {
   /** The days of the range that have users, in order. */
   async days(sets: Sets, shard: number, range: DayRange): Promise<ShardVersion[]> {
     if (range.from > range.to) return [];
-    return this.#list(`${setKey({ ...sets, day: UNDATED })}`, shard, range, async (shards) =>
+    return this.#list(`${sets.kind} ${sets.source}`, shard, range, async (shards) =>
       (await readVersions(this.#queries, sets, range, shards)).sort((a, b) => a.day - b.day),
     );
   }
@@ -47,12 +47,12 @@ export class Listing {
     range: DayRange,
     read: (shards: { from: number; to: number }) => Promise<Row[]>,
   ): Promise<Row[]> {
-    const shardsAtOnce = Math.ceil(LISTED_AT_ONCE / (range.to - range.from + 1));
+    const shardsAtOnce = Math.ceil(ROWS_IN_QUERY / (range.to - range.from + 1));
     const from = shard - (shard % shardsAtOnce);
     const name = `${subject} ${range.from} ${range.to} ${from}`;
     let listed = this.#listed.get(name);
     if (!listed) {
-      if (this.#rows > LISTED_KEPT) {
+      if (this.#rows > ROWS_KEPT) {
         this.#listed.clear();
         this.#rows = 0;
       }
