@@ -37,7 +37,7 @@ import { watchUnattended } from './maintenance/unattended.js';
 import { CheckInQueue } from './members/queue.js';
 import { Reader } from './members/reader.js';
 import { Writer } from './members/writer.js';
-import { invalid, isDamage } from './plumbing/errors.js';
+import { invalidField, isDamage } from './plumbing/errors.js';
 import { Gate } from './plumbing/gate.js';
 import { limits } from './plumbing/limits.js';
 import type { Room } from './presence/api.js';
@@ -84,7 +84,8 @@ function clockOf(now: (() => Date) | undefined): StoreOptions['nowMs'] {
   if (!now) return () => Date.now();
   return () => {
     const nowMs = Number(now());
-    if (!Number.isInteger(nowMs) || nowMs < 0) throw invalid('options.now must give a valid Date from 1970 on.');
+    if (!Number.isInteger(nowMs) || nowMs < 0)
+      throw invalidField('options.now', 'must give a valid Date from 1970 on.');
     return nowMs;
   };
 }

@@ -10,6 +10,7 @@ export type { ActorOptions, Amounts, DeleteOptions, UserId } from './input/field
 export type * from './maintenance/api.js';
 export type { IntakeQueue, Queued, SetAsideCheckIn } from './members/queue-api.js';
 export { DaybitError, type ErrorCode } from './plumbing/errors.js';
+export type { GivenValue, Issue, IssueCode, IssueOf, IssuePath, IssueValues } from './plumbing/issues.js';
 export type { OnProgress } from './plumbing/progress.js';
 export type * from './presence/api.js';
 export type { AuditAction } from './rules/audit-action.js';

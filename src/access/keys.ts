@@ -3,7 +3,7 @@
 import { hash, randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { actorOptions, parse } from '../input/fields.js';
-import { DaybitError, invalid } from '../plumbing/errors.js';
+import { DaybitError, invalid, invalidField } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { coalesced } from '../plumbing/waiting.js';
 import { insertAudit } from '../sql/audit.js';
@@ -75,7 +75,8 @@ export function createKeys(store: Store): Omit<Keys, 'known'> {
   return {
     create(options) {
       const { role, label = '', programs, expiresAt = null, actor } = parse(keyOptions, options, 'options');
-      if (expiresAt !== null && expiresAt <= nowMs()) throw invalid('options.expiresAt is past. Give a later instant.');
+      if (expiresAt !== null && expiresAt <= nowMs())
+        throw invalidField('options.expiresAt', 'is past. Give a later instant.', { code: 'in_the_past' });
       return catalogs.change((tx, { keys }) => {
         if (keys.size >= limits.keys) throw invalid(`There are ${limits.keys} keys already. Revoke one first.`);
         return addKey(

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { z } from 'zod';
 import { FIRST_SLOT, offsetInShard, type Slot, shardOf, slotInShard } from '../formats/slots.js';
 import { expecting, nameField, oneOf, parse, parseRange, parseUser, strict, wholeNumber } from '../input/fields.js';
-import { invalid } from '../plumbing/errors.js';
+import { invalid, invalidField } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { todayOf } from '../rules/member/member.js';
 import { readSlots, readUsers } from '../sql/users.js';
@@ -56,7 +56,10 @@ export function createAnalytics(store: Store, cache: BitmapCache, rooms: Rooms):
     const { id, rules } = await store.catalogs.source(query.source);
     const today = todayOf({ timeZone: null }, rules, store.nowMs()).day;
     if (Math.min(range.to, today) - range.from >= limits.reportDays) {
-      throw invalid(`from and to span more than ${limits.reportDays} days. Ask for the report in parts.`);
+      throw invalid(`from and to span more than ${limits.reportDays} days. Ask for the report in parts.`, {
+        code: 'range_too_long',
+        maxDays: limits.reportDays,
+      });
     }
     const periods = periodsOf(query);
     const indexes = indexesIn(periods, { from: range.from, to: earlier(range.to, today) });
@@ -139,7 +142,7 @@ export function createAnalytics(store: Store, cache: BitmapCache, rooms: Rooms):
     async active(query) {
       const { rolling, ...rest } = parse(activeQuery, query, 'query');
       if (rolling !== undefined && (rest.by ?? 'day') !== 'day')
-        throw invalid('query.rolling counts days, so it needs by: "day".');
+        throw invalidField('query.rolling', 'counts days, so it needs by: "day".');
       return activeReport(await startReport(rest), rolling);
     },
 
@@ -157,6 +160,7 @@ export function createAnalytics(store: Store, cache: BitmapCache, rooms: Rooms):
       if (report.indexes.length * (periods + 1) > limits.retentionCells) {
         throw invalid(
           `Cohorts times periods is more than ${limits.retentionCells}. Narrow from and to, or ask for fewer periods.`,
+          { code: 'report_too_large', max: limits.retentionCells },
         );
       }
       return retentionReport(report, {

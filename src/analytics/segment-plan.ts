@@ -2,7 +2,7 @@
 
 import { UNDATED } from '../formats/effects.js';
 import { dayField, nameField, parse, parseRange, periodField, strict, wholeNumber } from '../input/fields.js';
-import { invalid } from '../plumbing/errors.js';
+import { invalidField } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { todayOf } from '../rules/member/member.js';
 import type { Store } from '../store/store.js';
@@ -25,7 +25,7 @@ const firstSeenNode = strict({ firstSeen: nameField, ...span });
 function rangeOf(node: { from?: string; to?: string; on?: string }, path: string): DayRange {
   const hasBoth = node.from !== undefined && node.to !== undefined;
   if (node.on === undefined ? !hasBoth : (node.from ?? node.to) !== undefined) {
-    throw invalid(`${path} needs either from and to, or on. Give one of the two, as "on": "2026-03".`);
+    throw invalidField(path, `needs either from and to, or on. Give one of the two, as "on": "2026-03".`);
   }
   return node.on === undefined ? parseRange(node) : (readPeriod(node.on) as DayRange);
 }
@@ -43,16 +43,20 @@ export async function planSegment({ catalogs, nowMs }: Store, segment: unknown, 
     };
     days += Math.max(0, range.to - range.from + 1);
     if (days > limits.segmentDays)
-      throw invalid(`${subject} spans more than ${limits.segmentDays} days in all. Narrow its ranges.`);
+      throw invalidField(subject, `spans more than ${limits.segmentDays} days in all. Narrow its ranges.`, {
+        code: 'range_too_long',
+        maxDays: limits.segmentDays,
+      });
     return { node: 'stored', sets: { source: source.id, kind }, range, atLeast };
   }
 
   async function plan(value: unknown, path: string, depth: number): Promise<Plan> {
-    if (depth > limits.segmentDepth) throw invalid(`${subject} is more than ${limits.segmentDepth} deep. Flatten it.`);
+    if (depth > limits.segmentDepth)
+      throw invalidField(subject, `is more than ${limits.segmentDepth} deep. Flatten it.`);
     if (++nodes > limits.segmentNodes)
-      throw invalid(`${subject} has more than ${limits.segmentNodes} nodes. Use a tag, or fewer nodes.`);
+      throw invalidField(subject, `has more than ${limits.segmentNodes} nodes. Use a tag, or fewer nodes.`);
     const node = NODES.find((key) => typeof value === 'object' && value !== null && key in value);
-    if (!node) throw invalid(`${path} must be an object with one of the keys ${NODES.join(', ')}.`);
+    if (!node) throw invalidField(path, `must be an object with one of the keys ${NODES.join(', ')}.`);
 
     if (node === 'active') {
       const active = parse(activeNode, value, path);
@@ -66,7 +70,7 @@ export async function planSegment({ catalogs, nowMs }: Store, segment: unknown, 
     const { [node]: inner, ...others } = value as Record<string, unknown>;
     const [other] = Object.keys(others);
     if (other !== undefined)
-      throw invalid(`${path} has ${other.slice(0, 64)} beside ${node}. Give each its own node, under "and".`);
+      throw invalidField(path, `has ${other.slice(0, 64)} beside ${node}. Give each its own node, under "and".`);
     const innerPath = `${path}.${node}`;
     if (node === 'online') return { node, room: parse(nameField, inner, innerPath) };
     if (node === 'not') return { node, part: await plan(inner, innerPath, depth + 1) };
@@ -75,7 +79,7 @@ export async function planSegment({ catalogs, nowMs }: Store, segment: unknown, 
       return { node: 'stored', sets: { source, kind: 'tag' }, range: { from: UNDATED, to: UNDATED }, atLeast: 1 };
     }
     if (!Array.isArray(inner) || inner.length === 0)
-      throw invalid(`${innerPath} must be a list of at least one segment.`);
+      throw invalidField(innerPath, `must be a list of at least one segment.`);
     const parts: Plan[] = [];
     for (const [index, part] of inner.entries()) parts.push(await plan(part, `${innerPath}[${index}]`, depth + 1));
     return { node, parts };

@@ -1,6 +1,6 @@
 import { instantField, parse, parseUser, strict } from '../input/fields.js';
 import type { Writer } from '../members/writer.js';
-import { invalid } from '../plumbing/errors.js';
+import { invalidField } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { todayOf } from '../rules/member/member.js';
 import type { Directory } from '../store/directory.js';
@@ -22,10 +22,10 @@ export async function track(
   const nowMs = store.nowMs();
   const { at = nowMs } = options === undefined ? {} : parse(trackOptions, options, 'options');
   if (at - nowMs > limits.clockAheadMs)
-    throw invalid("options.at is in the future. Check the sender's clock, or leave it out.");
+    throw invalidField('options.at', "is in the future. Check the sender's clock, or leave it out.");
   const { id: source, rules } = await store.catalogs.event(event);
   const day = at >= nowMs ? todayOf({ timeZone: null }, rules, nowMs).day : dayAt(at, rules.timeZone, 0);
-  if (day < 0) throw invalid("options.at is before 1970 in the database's zone. Give a later instant.");
+  if (day < 0) throw invalidField('options.at', "is before 1970 in the database's zone. Give a later instant.");
 
   const slot = store.redis?.trusted ? await directory.cached(user) : null;
   if (slot !== null && (await store.redis?.hasBit({ source, day, slot }))) return { first: false };

@@ -15,7 +15,7 @@ import {
 } from '../input/fields.js';
 import type { Reader } from '../members/reader.js';
 import { sum } from '../plumbing/collections.js';
-import { invalid } from '../plumbing/errors.js';
+import { invalid, invalidField } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { isHidden } from '../rules/member/flags.js';
 import { type Member, todayOf } from '../rules/member/member.js';
@@ -127,7 +127,7 @@ export class Boards {
     const friends = among === undefined ? undefined : parseUsers(among, limits.usersPerRead, 'options.among');
     const user = around === undefined ? undefined : parseUser(around, 'options.around');
     if (user !== undefined && page.offset !== undefined)
-      throw invalid('options.around chooses the page itself. Leave offset out.');
+      throw invalidField('options.around', 'chooses the page itself. Leave offset out.');
     const { limit = friends ? limits.usersPerRead : 100, offset = 0 } = page;
     const wanted = user === undefined ? Math.min(offset + limit, limits.listedRanks) : limits.listedRanks;
     const { total, places, users } = await (friends ? this.#among(asked, friends) : this.#best(asked, wanted));
@@ -204,12 +204,13 @@ export class Boards {
   #parse(source: Source, name: unknown, month: string | undefined): Asked {
     const board = parse(boardField, name, 'board');
     if (month !== undefined && board !== 'month')
-      throw invalid(`options.month goes with the month board, not with ${board}. Leave it out.`);
+      throw invalidField('options.month', `goes with the month board, not with ${board}. Leave it out.`);
     const { schedule } = source.rules;
     const today = todayOf({ timeZone: null }, source.rules, this.#store.nowMs()).day;
     if (board === 'week_streak' && schedule.weekGoalOn(today) === null)
       throw invalid(
         `The week_streak board needs a weekGoal, and ${source.name} has none this week. Add one to its rules.`,
+        { code: 'needs_week_goal' },
       );
     return {
       source,

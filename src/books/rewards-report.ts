@@ -55,7 +55,10 @@ export async function rewardsReport(store: Store, tasks: Tasks, query: unknown):
   const source = await store.catalogs.source(program, 'program');
   const to = earlier(asked.to, todayOf({ timeZone: null }, source.rules, store.nowMs()).day);
   if (to - asked.from >= limits.reportDays)
-    throw invalid(`from and to span more than ${limits.reportDays} days. Ask for the report in parts.`);
+    throw invalid(`from and to span more than ${limits.reportDays} days. Ask for the report in parts.`, {
+      code: 'range_too_long',
+      maxDays: limits.reportDays,
+    });
   const periods = periodsOf({ by, weekStart });
   const indexes = indexesIn(periods, { from: asked.from, to });
   if (indexes.length === 0) return [];
@@ -98,7 +101,10 @@ export async function rewardsReport(store: Store, tasks: Tasks, query: unknown):
         ),
       );
     if (rows.length > limits.rewardsReportRows)
-      throw invalid(`The report has more than ${limits.rewardsReportRows} rows. Narrow from and to, or ask by month.`);
+      throw invalid(`The report has more than ${limits.rewardsReportRows} rows. Narrow from and to, or ask by month.`, {
+        code: 'report_too_large',
+        max: limits.rewardsReportRows,
+      });
   }
   return rows;
 }

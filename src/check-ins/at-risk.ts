@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Reader } from '../members/reader.js';
 import { chunksOf } from '../plumbing/collections.js';
-import { invalid } from '../plumbing/errors.js';
+import { invalidField } from '../plumbing/errors.js';
 import type { Source } from '../rules/program/source.js';
 import type { Status } from '../rules/results.js';
 import { isAtRisk, type Risk } from '../rules/views/risk.js';
@@ -22,7 +22,11 @@ export async function* membersAtRisk(
   after?: string,
 ): AsyncGenerator<Status> {
   if (risk.of === 'week' && !source.rules.schedule.hasWeeks)
-    throw invalid(`options.of is week, but ${source.name} has no weekGoal. Leave it out, or give the program one.`);
+    throw invalidField(
+      'options.of',
+      `is week, but ${source.name} has no weekGoal. Leave it out, or give the program one.`,
+      { code: 'needs_week_goal' },
+    );
   for await (const page of scanMembers(store.reads, source.id, after)) {
     const nowMs = store.nowMs();
     const accounts = readableMembers(page);

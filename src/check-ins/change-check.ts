@@ -1,6 +1,6 @@
 // Rules that are sound by themselves, but that this program cannot be given.
 
-import { invalid, quote } from '../plumbing/errors.js';
+import { invalidField, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { assetsIn } from '../rules/program/conflicts.js';
 import type { Source } from '../rules/program/source.js';
@@ -19,26 +19,37 @@ async function checkWallet(queries: Queries, catalog: Catalog, id: string, { wal
 
   if (wallet !== undefined) {
     const owner = catalog.sources.get(wallet);
-    if (wallet === id) throw invalid('rules.wallet names this program itself. Leave it out.');
+    if (wallet === id) throw invalidField('rules.wallet', 'names this program itself. Leave it out.');
     if (owner?.kind !== 'program')
-      throw invalid(`rules.wallet names ${quote(wallet)}, which is no program. Save that one first.`);
+      throw invalidField('rules.wallet', `names ${quote(wallet)}, which is no program. Save that one first.`);
     const ownersWallet = catalog.sourcesById.get(owner.wallet)?.name;
     if (ownersWallet !== wallet)
-      throw invalid(`rules.wallet names ${wallet}, which uses the wallet of ${ownersWallet}. Name that one.`);
+      throw invalidField('rules.wallet', `names ${wallet}, which uses the wallet of ${ownersWallet}. Name that one.`, {
+        code: 'not_wallet_owner',
+        program: wallet,
+        owner: String(ownersWallet),
+      });
     if (programsOfWallet(catalog, owner.id).length > limits.programsPerWallet)
-      throw invalid(
-        `rules.wallet names ${wallet}, which ${limits.programsPerWallet} programs use already. Use one of those again.`,
+      throw invalidField(
+        'rules.wallet',
+        `names ${wallet}, which ${limits.programsPerWallet} programs use already. Use one of those again.`,
       );
   }
   if (!present) return;
   const guest = programsOfWallet(catalog, present.id).find((other) => other !== present);
   if (guest)
-    throw invalid(`rules.wallet cannot be set, because ${guest.name} uses this program's wallet. Leave it out.`);
+    throw invalidField(
+      'rules.wallet',
+      `cannot be set, because ${guest.name} uses this program's wallet. Leave it out.`,
+      { code: 'wallet_in_use', program: guest.name },
+    );
   // Entries of earlier storage formats fixed no wallet. They can have been dropped or erased, and then only traces show.
   const traces = await Promise.all([hasEntries, hasCarried, hasPostings].map((has) => has(queries, present.id)));
   if (traces.includes(true) || (await readFixedWallet(queries, present.id)) !== null)
-    throw invalid(
-      'rules.wallet cannot be set, changed or removed once the program has a ledger entry. Keep it as it is, or make a new program.',
+    throw invalidField(
+      'rules.wallet',
+      'cannot be set, changed or removed once the program has a ledger entry. Keep it as it is, or make a new program.',
+      { code: 'fixed_by_ledger' },
     );
 }
 
@@ -50,14 +61,16 @@ function checkPools(catalog: Catalog, id: string, rules: ProgramRules): void {
     if (other.name === id) continue;
     const given = [...other.rules.pools.keys()].find((name) => assets.has(name));
     if (given)
-      throw invalid(
-        `rules name ${quote(given)} as an asset, but it is a pool of ${other.name}, which shares this wallet. Name another asset, or give this program a pool of that name.`,
+      throw invalidField(
+        'rules',
+        `name ${quote(given)} as an asset, but it is a pool of ${other.name}, which shares this wallet. Name another asset, or give this program a pool of that name.`,
       );
     const theirAssets = assetsIn(catalog.written.get(other.id)?.rules ?? {});
     const taken = Object.keys(rules.pools ?? {}).find((name) => theirAssets.has(name));
     if (taken)
-      throw invalid(
-        `rules.pools.${taken} is an asset in the rules of ${other.name}, which shares this wallet. Give the pool another name, or change those rules first.`,
+      throw invalidField(
+        ['rules', 'pools', taken],
+        `is an asset in the rules of ${other.name}, which shares this wallet. Give the pool another name, or change those rules first.`,
       );
   }
 }
@@ -69,8 +82,10 @@ async function checkWeekStart(
 ): Promise<void> {
   const was = present.rules.schedule.weekStart;
   if (weekStart !== was && (await hasMarks(queries, present.id)))
-    throw invalid(
-      `rules.weekStart cannot change once the program has a marked day. Keep it as ${was}, or make a new program.`,
+    throw invalidField(
+      'rules.weekStart',
+      `cannot change once the program has a marked day. Keep it as ${was}, or make a new program.`,
+      { code: 'fixed_by_marks' },
     );
 }
 

@@ -79,7 +79,10 @@ export async function estimate(store: Store, written: unknown, options: unknown)
   const { source: name, sample, newProgram = false, onProgress, ...days } = parse(estimateOptions, options, 'options');
   const range = parseRange(days);
   if (range.to - range.from >= limits.estimateDays)
-    throw invalid(`from and to span more than ${limits.estimateDays} days. Estimate in parts.`);
+    throw invalid(`from and to span more than ${limits.estimateDays} days. Estimate in parts.`, {
+      code: 'range_too_long',
+      maxDays: limits.estimateDays,
+    });
   const catalog = await store.catalogs.latest();
   const rules = compileRules(parseProgramRules(written), catalog.settings.timeZone);
   const source: Source = await store.catalogs.source(name);

@@ -13,7 +13,7 @@ import {
   zoneField,
 } from '../input/fields.js';
 import type { CheckIn } from '../members/write.js';
-import { invalid } from '../plumbing/errors.js';
+import { invalidField } from '../plumbing/errors.js';
 import { readZone } from '../time/zones.js';
 
 const common = {
@@ -40,7 +40,7 @@ const PLAIN_TAP: CheckIn = { command: { kind: 'check_in' } };
 export function parseCheckIn(options: unknown): CheckIn {
   if (options === undefined) return PLAIN_TAP;
   const { at, timeZone, keepTimeZone, ...rest } = parse(checkInOptions, options, 'options');
-  if (keepTimeZone && !timeZone) throw invalid('options.keepTimeZone needs timeZone. Give the zone to keep.');
+  if (keepTimeZone && !timeZone) throw invalidField('options.keepTimeZone', 'needs timeZone. Give the zone to keep.');
   return {
     command: { kind: 'check_in', atMs: at, timeZone: timeZone && (readZone(timeZone) as string), keepTimeZone },
     ...rest,

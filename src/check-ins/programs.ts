@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { actorField, flagField, nameField, parse, strict, wholeNumber } from '../input/fields.js';
 import { AnswerSize } from '../plumbing/answer-size.js';
-import { DaybitError, invalid, quote } from '../plumbing/errors.js';
+import { DaybitError, invalidField, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { earn } from '../rules/check-in.js';
 import { type Member, newMember, todayOf } from '../rules/member/member.js';
@@ -52,7 +52,11 @@ function unchanged(
   ifVersion: number | undefined,
 ): RulesRow | undefined {
   const source = catalog.sources.get(id);
-  if (source?.kind === 'event') throw invalid(`id ${quote(id)} is the name of an event. Give the program another.`);
+  if (source?.kind === 'event')
+    throw invalidField('id', `${quote(id)} is the name of an event. Give the program another.`, {
+      code: 'name_is_event',
+      name: id,
+    });
   const present = source && catalog.written.get(source.id);
   if (ifVersion !== undefined && ifVersion !== (present?.version ?? 0)) {
     const state = present ? `is at version ${present.version}` : 'does not exist';

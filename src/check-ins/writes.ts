@@ -12,7 +12,7 @@ import type { CheckInQueue } from '../members/queue.js';
 import type { Reader } from '../members/reader.js';
 import { type CheckIn, idempotencyOf } from '../members/write.js';
 import type { Writer } from '../members/writer.js';
-import { invalid } from '../plumbing/errors.js';
+import { invalidField } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { zoneToKeep } from '../rules/check-in.js';
 import { type Command, decide } from '../rules/commands.js';
@@ -195,7 +195,10 @@ export function createWrites({ store, reader, writer, queue }: WriteParts, progr
     excuse(user, days, options) {
       const range = parseRange(parse(rangeField, days, 'range'));
       if (range.to - range.from >= limits.excuseDays)
-        throw invalid(`range has more than ${limits.excuseDays} days. Excuse it in parts.`);
+        throw invalidField('range', `has more than ${limits.excuseDays} days. Excuse it in parts.`, {
+          code: 'range_too_long',
+          maxDays: limits.excuseDays,
+        });
       return write(user, { kind: 'excuse', range }, common(options));
     },
 

@@ -4,7 +4,8 @@ import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import type { Daybit, DaybitOptions } from '../api.js';
 import { nameField, zoneField } from '../input/fields.js';
-import { DaybitError, messageOf } from '../plumbing/errors.js';
+import { DaybitError, messageOf, renamingFields } from '../plumbing/errors.js';
+import type { IssuePath } from '../plumbing/issues.js';
 import { limits } from '../plumbing/limits.js';
 import { UsageError } from './exit.js';
 import { checked, integer } from './flags.js';
@@ -90,11 +91,11 @@ export async function withDaybit<Result>(
 }
 
 /** The library calls a value `options.corsOrigins[0]`, which the user knows as `--cors-origins`. */
-function inTermsOfFlags(command: Command, message: string): string {
-  return message.replace(/^options\.(\w+)(?:\[\d+\])?/, (whole, name: string) => {
-    const flag = command.options.find((option) => [name, name.replace(/s$/, '')].includes(option.attributeName()));
-    return flag?.long ?? whole;
-  });
+function inTermsOfFlags(command: Command, path: IssuePath): IssuePath {
+  const [subject, name, ...rest] = path;
+  if (subject !== 'options' || typeof name !== 'string') return path;
+  const flag = command.options.find((option) => [name, name.replace(/s$/, '')].includes(option.attributeName()));
+  return flag?.long ? [flag.long, ...rest.slice(typeof rest[0] === 'number' ? 1 : 0)] : path;
 }
 
 /** For work whose only input is the command's arguments, so that `invalid_input` is wrong usage. */
@@ -103,7 +104,7 @@ export async function blamingArguments<Result>(command: Command, work: () => Pro
     return await work();
   } catch (error) {
     if (!(error instanceof DaybitError && error.code === 'invalid_input')) throw error;
-    throw new UsageError(inTermsOfFlags(command, error.message));
+    throw new UsageError(messageOf(renamingFields(error, (path) => inTermsOfFlags(command, path))));
   }
 }
 

@@ -6,9 +6,9 @@ import type { Segment } from '../analytics/api.js';
 import {
   actorField,
   dayField,
-  describeIssue,
   idempotencyKeyField,
   nameField,
+  parse,
   userField,
   wholeNumber,
 } from '../input/fields.js';
@@ -24,8 +24,11 @@ const NOT_UTF8 =
 export function checked(field: z.ZodType): <Value>(value: Value) => Value {
   return (value) => {
     if (IDENTIFYING.has(field) && String(value).includes('\uFFFD')) throw new InvalidArgumentError(NOT_UTF8);
-    const issue = field.safeParse(value).error?.issues[0];
-    if (issue) throw new InvalidArgumentError(describeIssue('It', issue.path, issue.message));
+    try {
+      parse(field, value, 'It');
+    } catch (error) {
+      throw new InvalidArgumentError(messageOf(error));
+    }
     return value;
   };
 }

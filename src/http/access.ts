@@ -2,6 +2,7 @@
 
 import type { Ability, ApiKey, Role, TokenClaims } from '../access/api.js';
 import { quote } from '../plumbing/errors.js';
+import { issueAt } from '../plumbing/issues.js';
 import type { BoostRule } from '../rules/rewards/boost-rule.js';
 import { HttpError } from './problems.js';
 
@@ -70,6 +71,11 @@ export function demand(caller: Caller, access: Access, params: unknown): void {
   }
 }
 
+function beyondLimitedKey(how: string): HttpError {
+  const message = `This key is limited to some programs, ${how}`;
+  return new HttpError('forbidden', message, { issues: [issueAt([], message, { code: 'limited_key' })] });
+}
+
 export function reaches({ programs }: Caller, program: string): boolean {
   return programs === null || programs.includes(program);
 }
@@ -78,19 +84,15 @@ export function reaches({ programs }: Caller, program: string): boolean {
 export function demandProgram(caller: Caller, program: string | undefined): void {
   if (caller.programs === null || (program !== undefined && reaches(caller, program))) return;
   const wanted = program === undefined ? 'what all programs share' : `${quote(program)}`;
-  throw new HttpError(
-    'forbidden',
-    `This key is limited to some programs, and does not reach ${wanted}. Use a key that does.`,
-  );
+  throw beyondLimitedKey(`and does not reach ${wanted}. Use a key that does.`);
 }
 
 /** Throws `forbidden` if a limited key names a tag in a boost: what the boost pays would show who has the tag. */
 export function demandTags(caller: Caller, boosts: readonly BoostRule[] = []): void {
   const tagged = boosts.find(({ tag }) => tag !== undefined);
   if (caller.programs === null || !tagged) return;
-  throw new HttpError(
-    'forbidden',
-    `This key is limited to some programs, and the boost ${quote(tagged.id)} names a tag, which all programs share. Use a key without that limit.`,
+  throw beyondLimitedKey(
+    `and the boost ${quote(tagged.id)} names a tag, which all programs share. Use a key without that limit.`,
   );
 }
 

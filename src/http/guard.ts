@@ -77,7 +77,9 @@ export async function createGuard(
     const counted = await count(request);
     if (counted.isAllowed || !counted.isExceeded) return;
     const { max, ttlInSeconds } = counted;
-    throw new HttpError('rate_limited', `More than ${max} ${what} in a minute. Wait ${ttlInSeconds} s.`, ttlInSeconds);
+    throw new HttpError('rate_limited', `More than ${max} ${what} in a minute. Wait ${ttlInSeconds} s.`, {
+      retryAfterSeconds: ttlInSeconds,
+    });
   }
 
   async function admit(

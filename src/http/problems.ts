@@ -2,7 +2,17 @@
 import { STATUS_CODES } from 'node:http';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
-import { DaybitError, type ErrorCode, messageOf, UnknownName } from '../plumbing/errors.js';
+import { z } from 'zod';
+import {
+  DaybitError,
+  describeIssue,
+  type ErrorCode,
+  invalid,
+  invalidField,
+  messageOf,
+  renamingFields,
+} from '../plumbing/errors.js';
+import type { Issue, IssuePath } from '../plumbing/issues.js';
 
 export type ProblemCode =
   ErrorCode | 'forbidden' | 'too_large' | 'unsupported_media_type' | 'rate_limited' | 'internal';
@@ -33,40 +43,84 @@ export interface Problem {
   status: number;
   code: ProblemCode;
   detail: string;
+  issues: Issue[];
 }
+
+/** For the OpenAPI document. `code` is no enum there, so that a generated client accepts the codes of later releases. */
+export const issueShape = z.object({
+  code: z.string().meta({ example: 'whole_number' }),
+  path: z.array(z.union([z.string(), z.int()])).meta({
+    description: 'Where the field is in the request. Empty where no single field is at fault.',
+    example: ['body', 'amounts', 'points'],
+  }),
+  values: z.record(z.string(), z.unknown()).describe('Limits, names and the value at fault, as the code has them.'),
+  message: z.string().describe("In English, without the field's name."),
+}) as z.ZodType as z.ZodType<Issue>;
 
 /** A failure that only HTTP knows. */
 export class HttpError extends Error {
   readonly code: ProblemCode;
+  readonly issues: Issue[];
   readonly retryAfterSeconds: number | undefined;
 
-  constructor(code: ProblemCode, message: string, retryAfterSeconds?: number) {
+  constructor(code: ProblemCode, message: string, options: { issues?: Issue[]; retryAfterSeconds?: number } = {}) {
     super(message);
     this.code = code;
-    this.retryAfterSeconds = retryAfterSeconds;
+    this.issues = options.issues ?? [];
+    this.retryAfterSeconds = options.retryAfterSeconds;
   }
 }
 
 const LOG_EVERY_MS = 1000;
 const RECENT_MS = 10_000;
 
-function causeOf(error: unknown, request: FastifyRequest): [ProblemCode, string] {
-  if (error instanceof UnknownName && request.caller?.programs)
-    return [error.code, `${error.brief} Check its name, or have it created.`];
-  // What the library calls options are the fields of a body or a query here.
-  if (error instanceof DaybitError) return [error.code, error.message.replace(/^options\./, '')];
-  if (error instanceof HttpError) return [error.code, error.message];
+function fromFastify(error: unknown, request: FastifyRequest): DaybitError | HttpError {
   const { code, statusCode = 500 } = error as Partial<FastifyError>;
-  if (code === 'FST_ERR_BAD_URL')
-    return ['invalid_input', 'The path is not valid. Percent-encode ids as UTF-8, % as %25.'];
+  if (code === 'FST_ERR_BAD_URL') return invalid('The path is not valid. Percent-encode ids as UTF-8, % as %25.');
   if (code === 'FST_ERR_CTP_INVALID_JSON_BODY')
-    return ['invalid_input', 'body is not valid JSON, or has the key "__proto__". Check its quotes and commas.'];
+    return invalidField('body', 'is not valid JSON, or has the key "__proto__". Check its quotes and commas.');
   if (statusCode === 413)
-    return ['too_large', `body is larger than ${request.routeOptions.bodyLimit} bytes. Send less at a time.`];
-  if (statusCode === 415) return ['unsupported_media_type', 'Send JSON, with Content-Type: application/json.'];
-  if (statusCode === 404) return ['not_found', messageOf(error)];
-  if (statusCode < 500) return ['invalid_input', messageOf(error)];
-  return ['internal', 'The server failed. Its log has the cause.'];
+    return new HttpError(
+      'too_large',
+      `body is larger than ${request.routeOptions.bodyLimit} bytes. Send less at a time.`,
+    );
+  if (statusCode === 415)
+    return new HttpError('unsupported_media_type', 'Send JSON, with Content-Type: application/json.');
+  if (statusCode === 404) return new HttpError('not_found', messageOf(error));
+  if (statusCode < 500) return invalid(messageOf(error));
+  return new HttpError('internal', 'The server failed. Its log has the cause.');
+}
+
+/** What the library calls options are the fields of a body or a query here. */
+function withoutOptions(path: IssuePath): IssuePath {
+  return path[0] === 'options' && path.length > 1 ? path.slice(1) : path;
+}
+
+/** Where the request has a field that the library named. Empty if the request does not have it. */
+function placeInRequest(path: IssuePath, { body, query, params }: FastifyRequest): IssuePath {
+  const [name = ''] = path;
+  if (name === 'body' || name === 'headers') return path;
+  const field = name === 'query' ? path.slice(1) : path;
+  for (const [part, fields] of Object.entries({ body, query, path: params }))
+    if (Object.hasOwn(Object(fields), field[0] ?? '')) return [part, ...field];
+  // The route that saves a program takes its rules as the whole body.
+  if (name === 'rules') return ['body', ...path.slice(1)];
+  return name === 'query' ? path : [];
+}
+
+function causeOf(error: unknown, request: FastifyRequest): Pick<Problem, 'code' | 'detail' | 'issues'> {
+  const known = error instanceof DaybitError || error instanceof HttpError ? error : fromFastify(error, request);
+  const { code, message, issues } = renamingFields(known, withoutOptions) as typeof known;
+  // The library's message lists the names that exist, which a caller who is limited to some programs may not know.
+  const hidesNames = issues[0]?.code === 'unknown_name' && request.caller?.programs;
+  return {
+    code,
+    detail: hidesNames ? `${issues[0]?.message} Check its name, or have it created.` : message,
+    issues: issues.map((issue) => {
+      const path = placeInRequest(issue.path, request);
+      return { ...issue, path, message: path.length > 0 ? issue.message : describeIssue(issue) };
+    }),
+  };
 }
 
 export class Problems {
@@ -80,14 +134,15 @@ export class Problems {
 
   /** Also logs it, if it is the server's fault or may be an attack. */
   describe(error: unknown, request: FastifyRequest): Problem {
-    const [code, cause] = causeOf(error, request);
+    const cause = causeOf(error, request);
+    const { code } = cause;
     const status = STATUS_OF[code];
-    if (code === 'overloaded') this.#lastOverload = { atMs: performance.now(), cause };
+    if (code === 'overloaded') this.#lastOverload = { atMs: performance.now(), cause: cause.detail };
     if (status >= 500 || status === 429) this.#log(code, error, request);
     // The cause may name a database's address, which is not for the application's users.
     const isHidden = status >= 500 && request.caller?.kind !== 'key';
-    const detail = isHidden ? 'The server cannot answer now. Send the same request again later.' : cause;
-    return { type: 'about:blank', title: STATUS_CODES[status] as string, status, code, detail };
+    const hidden = { code, detail: 'The server cannot answer now. Send the same request again later.', issues: [] };
+    return { type: 'about:blank', title: STATUS_CODES[status] as string, status, ...(isHidden ? hidden : cause) };
   }
 
   send(error: unknown, request: FastifyRequest, reply: FastifyReply): void {

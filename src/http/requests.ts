@@ -3,7 +3,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import { expecting, flagField, monthField, strict, wholeNumber } from '../input/fields.js';
+import { expecting, failingWith, flagField, monthField, strict, unexpected, wholeNumber } from '../input/fields.js';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { actor } from './actors.js';
@@ -60,11 +60,13 @@ export const deleteQuery = strict({
 /** A list whose items are checked later, one by one. `itemShape` names their entry in the OpenAPI document. */
 export function uncheckedListOf<Item = unknown>(itemShape: string, max: number): z.ZodType<Item[]> {
   return z
-    .custom<Item[]>((list) => Array.isArray(list) && list.length <= max, {
-      error: (issue) =>
-        Array.isArray(issue.input)
-          ? `has more than ${max} items. Send them in parts.`
-          : expecting(`a list of at most ${max} items`).error(issue),
-    })
+    .custom<Item[]>(
+      (list) => Array.isArray(list) && list.length <= max,
+      failingWith(({ input }) =>
+        Array.isArray(input)
+          ? [`has more than ${max} items. Send them in parts.`, { code: 'too_many', max }]
+          : unexpected(input, `a list of at most ${max} items`),
+      ),
+    )
     .meta({ type: 'array', maxItems: max, items: { $ref: `#/components/schemas/${itemShape}` } });
 }

@@ -6,7 +6,7 @@ import { dayField, monthField, nameField, periodField, userField } from '../inpu
 import { programRulesField } from '../rules/program/written.js';
 import { MARKS } from '../rules/streaks/marks.js';
 import { eventTypeField } from '../webhooks/webhooks.js';
-import { type Problem, type ProblemCode, STATUS_OF } from './problems.js';
+import { issueShape, type Problem, type ProblemCode, STATUS_OF } from './problems.js';
 
 /** The shapes that have a name in the OpenAPI document. */
 export const components = new Map<string, z.ZodType>();
@@ -34,6 +34,7 @@ export const problem = named(
     status: whole,
     code: z.enum(Object.keys(STATUS_OF) as ProblemCode[]),
     detail: text.describe('The cause and the cure.'),
+    issues: z.array(issueShape),
   }) satisfies z.ZodType<Problem>,
 );
 

@@ -1,6 +1,8 @@
 // The values that callers send, each defined once: its type, its check, its message and its OpenAPI entry.
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { invalid, printable, quote } from '../plumbing/errors.js';
+import { invalid, invalidField, invalidWith, quote, shortened } from '../plumbing/errors.js';
+import { type Field, type GivenValue, type Issue, type IssueData, issueAt, pathOf } from '../plumbing/issues.js';
 import { limits } from '../plumbing/limits.js';
 import { DAY_MS, type EpochDay, type EpochMonth, LAST_DAY, readDay, readMonth } from '../time/days.js';
 import { readPeriod } from '../time/periods.js';
@@ -21,15 +23,50 @@ export interface DeleteOptions extends ActorOptions {
   confirm: string;
 }
 
-/** One message for every way in which a value can be wrong. */
-export function expecting(what: string): { error: (issue: { input?: unknown }) => string } {
+/** What is wrong with a value: a message that goes on from the field's name, and the issue's code and values. */
+export type Fault = [message: string, data?: IssueData];
+
+/** The option of a zod check that says how it fails. */
+interface ErrorOption {
+  error(issue: z.core.$ZodRawIssue): string;
+}
+
+export function failingWith(faultOf: (issue: z.core.$ZodRawIssue) => Fault): ErrorOption {
   return {
-    error: ({ input }) => (input === undefined ? `is missing. Give ${what}.` : `must be ${what}, not ${quote(input)}.`),
+    error(issue) {
+      const [message, params] = faultOf(issue);
+      // zod takes only a message from this function, but keeps what is put on the issue, where `parse` finds it.
+      Object.assign(issue, { params });
+      return message;
+    },
   };
 }
 
-function textThat(isValid: (text: string) => boolean, what: string): z.ZodString {
-  return z.string(expecting(what)).refine(isValid, { ...expecting(what), abort: true });
+/** For `context.addIssue`. */
+export function zodIssue([message, params]: Fault, path: PropertyKey[] = []): z.core.$ZodSuperRefineIssue {
+  return { code: 'custom', path, message, params };
+}
+
+/** As much of a value as `quote` shows, in a form that JSON can hold. */
+function given(value: unknown): GivenValue {
+  if (typeof value === 'string') return { value: shortened(value) };
+  const isPlain = value === null || typeof value === 'boolean' || Number.isFinite(value);
+  return isPlain ? { value: value as GivenValue['value'] } : {};
+}
+
+export function unexpected(value: unknown, what: string, data: IssueData = { code: 'invalid' }): Fault {
+  if (value === undefined) return [`is missing. Give ${what}.`, { code: 'missing' }];
+  return [`must be ${what}, not ${quote(value)}.`, { ...data, ...given(value) }];
+}
+
+/** One message for every way in which a value can be wrong. It shows the value, so it is not for secrets. */
+export function expecting(what: string, data?: IssueData): ErrorOption {
+  return failingWith(({ input }) => unexpected(input, what, data));
+}
+
+function textThat(isValid: (text: string) => boolean, what: string, data?: IssueData): z.ZodString {
+  const message = expecting(what, data);
+  return z.string(message).refine(isValid, { ...message, abort: true });
 }
 
 /** A character is a code point, so an emoji counts once although `length` counts it twice. */
@@ -38,19 +75,25 @@ export function hasAtMost(characters: number, text: string): boolean {
 }
 
 export function wholeNumber(min: number, max: number): z.ZodNumber {
-  const message = { ...expecting(`a whole number from ${min} to ${max}`), abort: true };
+  const message = {
+    ...expecting(`a whole number from ${min} to ${max}`, { code: 'whole_number', min, max }),
+    abort: true,
+  };
   return z.number(message).int(message).min(min, message).max(max, message);
 }
 
 export function oneOf<const Values extends readonly [string, ...string[]]>(
   values: Values,
 ): z.ZodEnum<{ [V in Values[number]]: V }> {
-  return z.enum(values, expecting(`one of ${values.join(', ')}`));
+  return z.enum(values, expecting(`one of ${values.join(', ')}`, { code: 'one_of', choices: [...values] }));
 }
 
 export function listOf<Item extends z.ZodType>(item: Item, min: number, max: number): z.ZodArray<Item> {
-  const message = expecting(`a list of ${min} to ${max} items`);
-  return z.array(item, message).min(min, message).max(max, message);
+  const what = `a list of ${min} to ${max} items`;
+  return z
+    .array(item, expecting(what))
+    .min(min, expecting(what, { code: 'too_few', min }))
+    .max(max, expecting(what, { code: 'too_many', max }));
 }
 
 /** An object in which a misspelt key is an error that lists the right ones. */
@@ -58,47 +101,64 @@ export function strict<Shape extends z.ZodRawShape>(
   shape: Shape,
 ): z.ZodObject<z.core.util.Writeable<Shape>, z.core.$strict> {
   const keys = Object.keys(shape).join(', ');
-  return z.strictObject(shape, {
-    error(issue) {
-      if (issue.code === 'unrecognized_keys')
-        return `has no key ${quote(issue.keys[0])}. ${keys ? `The keys are ${keys}.` : 'It takes none.'}`;
-      // Text in the place of options is often an address, with its password.
-      if (typeof issue.input === 'string') return `must be an object with the keys ${keys}, not text.`;
-      return expecting(`an object with the keys ${keys}`).error(issue);
-    },
+  const message = failingWith((issue) => {
+    if (issue.code === 'unrecognized_keys') {
+      const unknown = issue.keys.slice(0, limits.issues).map(shortened);
+      return [
+        `has no key ${quote(issue.keys[0])}. ${keys ? `The keys are ${keys}.` : 'It takes none.'}`,
+        { code: 'unknown_keys', keys: unknown, known: Object.keys(shape) },
+      ];
+    }
+    // Text in the place of options is often an address, with its password.
+    if (typeof issue.input === 'string') return [`must be an object with the keys ${keys}, not text.`];
+    return unexpected(issue.input, `an object with the keys ${keys}`);
   });
+  return z.strictObject(shape, message);
+}
+
+const A_USER = 'a user id: text or a whole number';
+
+function userFault(id: unknown): Fault | null {
+  if (typeof id === 'number') {
+    if (Number.isSafeInteger(id)) return null;
+    return [`${id} is not a safe integer, so it may have lost digits. Send the id as a string.`];
+  }
+  if (typeof id === 'bigint') return userFault(String(id));
+  if (typeof id !== 'string' || id === '') return unexpected(id, A_USER);
+  if (id.length * 3 > limits.userBytes && Buffer.byteLength(id) > limits.userBytes) {
+    return [
+      `is longer than ${limits.userBytes} bytes. Use a shorter id, such as a hash of this one.`,
+      { code: 'user_id_too_long', maxBytes: limits.userBytes },
+    ];
+  }
+  if (/[\p{Cc}\p{Cs}]/u.test(id)) {
+    const message = `${quote(id)} holds a control character or a lone surrogate. Remove it.`;
+    return [message, { code: 'control_character', ...given(id) }];
+  }
+  return id === '.' || id === '..' ? [`cannot be ${quote(id)}, which no URL can carry. Use another id.`] : null;
 }
 
 /** What is wrong with a user's id, or null. */
 export function userProblem(id: unknown): string | null {
-  if (typeof id === 'number') {
-    if (Number.isSafeInteger(id)) return null;
-    return `${id} is not a safe integer, so it may have lost digits. Send the id as a string.`;
-  }
-  if (typeof id === 'bigint') return userProblem(String(id));
-  if (typeof id !== 'string' || id === '') return expecting('a user id: text or a whole number').error({ input: id });
-  if (id.length * 3 > limits.userBytes && Buffer.byteLength(id) > limits.userBytes) {
-    return `is longer than ${limits.userBytes} bytes. Use a shorter id, such as a hash of this one.`;
-  }
-  if (/[\p{Cc}\p{Cs}]/u.test(id)) return `${quote(id)} holds a control character or a lone surrogate. Remove it.`;
-  return id === '.' || id === '..' ? `cannot be ${quote(id)}, which no URL can carry. Use another id.` : null;
+  return userFault(id)?.[0] ?? null;
 }
 
 export function parseUser(id: unknown, field = 'user'): string {
-  const problem = userProblem(id);
-  if (problem) throw invalid(`${field} ${problem}`);
+  const fault = userFault(id);
+  if (fault) throw invalidField(field, ...fault);
   return String(id);
 }
 
 export function parseUsers(users: unknown, most: number, field = 'users'): string[] {
   if (!Array.isArray(users) || users.length > most)
-    throw invalid(`${field} must be a list of at most ${most} user ids.`);
+    throw invalidField(field, `must be a list of at most ${most} user ids.`);
   return Array.from(users, (user, index) => parseUser(user, `${field}[${index}]`));
 }
 
-export const userField = z
-  .union([z.string(), z.number()], expecting('a user id: text or a whole number'))
-  .refine((id) => userProblem(id) === null, { error: ({ input }) => userProblem(input) ?? undefined });
+export const userField = z.union([z.string(), z.number()], expecting(A_USER)).refine(
+  (id) => userFault(id) === null,
+  failingWith(({ input }) => userFault(input) as Fault),
+);
 
 // Marks (\p{M}) are part of letters in scripts such as Devanagari and Thai.
 const NAME = new RegExp(`^[\\p{L}\\p{M}\\p{Nd}_.:-]{1,${limits.nameCharacters}}$`, 'u');
@@ -106,12 +166,12 @@ const NAME = new RegExp(`^[\\p{L}\\p{M}\\p{Nd}_.:-]{1,${limits.nameCharacters}}$
 export const nameField = textThat(
   (text) => NAME.test(text) && text !== '.' && text !== '..',
   `a name of 1 to ${limits.nameCharacters} letters, digits, _, -, . or :`,
+  { code: 'name', max: limits.nameCharacters },
 );
-export const dayField = textThat((text) => readDay(text) !== null, 'a real date from 1970 to 2199, as 2026-03-04').meta(
-  {
-    example: '2026-03-04',
-  },
-);
+const A_DAY = 'a real date from 1970 to 2199, as 2026-03-04';
+export const dayField = textThat((text) => readDay(text) !== null, A_DAY, { code: 'date' }).meta({
+  example: '2026-03-04',
+});
 export const monthField = textThat((text) => readMonth(text) !== null, 'a month from 1970 to 2199, as 2026-03').meta({
   example: '2026-03',
 });
@@ -119,7 +179,9 @@ export const periodField = textThat(
   (text) => readPeriod(text) !== null,
   'a day, week or month, as 2026-03-04, 2026-W10 or 2026-03',
 );
-export const zoneField = textThat((text) => readZone(text) !== null, 'an IANA time zone such as Asia/Shanghai').meta({
+export const zoneField = textThat((text) => readZone(text) !== null, 'an IANA time zone such as Asia/Shanghai', {
+  code: 'time_zone',
+}).meta({
   example: 'Asia/Shanghai',
 });
 export const weekStartField = oneOf(['monday', 'sunday']);
@@ -172,15 +234,16 @@ export function tableOf<Value extends z.ZodType>(
   max: number,
   example: string,
 ): z.ZodType<Record<string, z.output<Value>>, Record<string, z.input<Value>>> {
-  const table = z.record(key, value, {
-    error: (issue) =>
-      issue.code === 'invalid_key'
-        ? `is a key that ${issue.issues[0]?.message}`
-        : expecting(`an object such as ${example}`).error(issue),
+  const message = failingWith((issue) => {
+    if (issue.code !== 'invalid_key') return unexpected(issue.input, `an object such as ${example}`);
+    const [fault, data] = faultIn(issue.issues[0] as z.core.$ZodIssue);
+    return [`is a key that ${fault}`, data];
   });
+  const table = z.record(key, value, message);
   const checkKeys = (input: unknown, context: z.RefinementCtx): unknown => {
     const keys = typeof input === 'object' && input !== null ? Object.keys(input) : [];
-    if (keys.length > max) context.addIssue(`has more than ${max} entries. Use fewer.`);
+    if (keys.length > max)
+      context.addIssue(zodIssue([`has more than ${max} entries. Use fewer.`, { code: 'too_many', max }]));
     // zod would drop this key in silence.
     if (keys.includes('__proto__')) context.addIssue('cannot have the key "__proto__". Use another name.');
     return input;
@@ -198,19 +261,29 @@ export const someAmountsField = amountsField.refine((amounts) => Object.keys(amo
   error: 'is empty. Give at least one asset, as { "points": 10 }.',
 });
 
-/** A sentence that names the field at fault. `subject` names the value as a whole. */
-export function describeIssue(subject: string, path: readonly PropertyKey[], message: string): string {
-  const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step).slice(0, 64)}`));
-  return `${subject}${printable(steps.join(''))} ${message}`;
+function faultIn(issue: z.core.$ZodIssue): Fault {
+  return [issue.message, (issue as { params?: IssueData }).params];
 }
 
-export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown, subject: string): z.output<Schema> {
+function issuesOf({ issues }: z.ZodError, subject: Field): Issue[] {
+  // A misspelt key also leaves the right one missing. The misspelling is the cause, so it goes first.
+  const isMisspelling = ({ code }: z.core.$ZodIssue): number => Number(code === 'unrecognized_keys');
+  const found = issues
+    .toSorted((one, other) => isMisspelling(other) - isMisspelling(one))
+    .slice(0, limits.issues)
+    .map((issue) => {
+      const path = issue.path.map((step) => (typeof step === 'number' ? step : String(step).slice(0, 64)));
+      return issueAt([...pathOf(subject), ...path], ...faultIn(issue));
+    });
+  // Several checks of one field can fail with the same message.
+  return found.filter((issue, index) => !isDeepStrictEqual(issue, found[index - 1]));
+}
+
+/** Throws `invalid_input` with the value's issues. `subject` names the value as a whole, and begins each path. */
+export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown, subject: Field): z.output<Schema> {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
-  const { issues } = result.error;
-  // A misspelt key also leaves the right one missing; the misspelling is the cause.
-  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
-  throw invalid(describeIssue(subject, issue?.path ?? [], issue?.message ?? 'is not valid.'));
+  throw invalidWith(issuesOf(result.error, subject));
 }
 
 export function parseDay(value: unknown, field: string): EpochDay {
@@ -228,6 +301,7 @@ export function parseZone(value: unknown, field: string): string {
 export function parseRange(range: { from?: unknown; to?: unknown }): { from: EpochDay; to: EpochDay } {
   const from = parseDay(range.from, 'from');
   const to = parseDay(range.to, 'to');
-  if (from > to) throw invalid(`from (${range.from}) is after to (${range.to}). Swap them.`);
-  return { from, to };
+  if (from <= to) return { from, to };
+  const days = { from: String(range.from), to: String(range.to) };
+  throw invalid(`from (${days.from}) is after to (${days.to}). Swap them.`, { code: 'range_reversed', ...days });
 }

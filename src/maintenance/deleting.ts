@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { actorField, expecting, nameField, parse, strict } from '../input/fields.js';
-import { invalid, quote } from '../plumbing/errors.js';
+import { invalid, invalidField, quote } from '../plumbing/errors.js';
 import { FOREVER } from '../rules/views/scores.js';
 import { isShared } from '../rules/wallets/shared.js';
 import { insertAudit } from '../sql/audit.js';
@@ -46,8 +46,9 @@ export async function deleteNamed(
   const name = parse(nameField, given, kind);
   const { confirm, actor } = parse(deleteOptions, options ?? {}, 'options');
   if (confirm !== name)
-    throw invalid(
-      `options.confirm is ${quote(confirm)}, but the ${kind} is ${name}. Repeat its name to delete it for good.`,
+    throw invalidField(
+      'options.confirm',
+      `is ${quote(confirm)}, but the ${kind} is ${name}. Repeat its name to delete it for good.`,
     );
 
   await requireEveryWorker(store.db);
@@ -55,7 +56,10 @@ export async function deleteNamed(
     const id = idOf(catalog, kind, name);
     const guest = programsOfWallet(catalog, id).find((program) => program.id !== id);
     if (guest)
-      throw invalid(`${name} cannot be deleted, because ${guest.name} uses its wallet. Delete that program first.`);
+      throw invalid(`${name} cannot be deleted, because ${guest.name} uses its wallet. Delete that program first.`, {
+        code: 'wallet_needed',
+        program: guest.name,
+      });
     // Its purge must find every new user who can still see it.
     await lockRegistrations(tx);
     // No fold may add to its boards or books from here on.

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Batcher, batched, type Call, type PutOff } from '../plumbing/batcher.js';
 import { chunksOf } from '../plumbing/collections.js';
-import { DaybitError, LockTimeout, quote, RefusedRow } from '../plumbing/errors.js';
+import { LockTimeout, NothingWritten, quote, RefusedRow } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { coalesced } from '../plumbing/waiting.js';
 import { LIST_SIZE } from '../sql/database.js';
@@ -47,7 +47,7 @@ function withoutGone(calls: Call<Job, Answer>[], { sourcesById, deleted }: Catal
   return calls.filter((call) => {
     const { source, sourceName } = call.item;
     if (deleted.has(source))
-      call.reject(new DaybitError('not_found', 'The program or event has just been deleted. Nothing was written.'));
+      call.reject(new NothingWritten('not_found', 'The program or event has just been deleted.', ''));
     else if (sourceName === undefined || sourcesById.get(source)?.name !== sourceName) call.reject(restoredMeanwhile());
     else return true;
     return false;

@@ -58,6 +58,8 @@ export const limits = {
   /** One answer, as JSON. */
   answerBytes: 32 * 2 ** 20,
   pageSize: 1000,
+  /** How many issues one error lists. */
+  issues: 20,
   listedRanks: 1000,
   usersPerCall: 100_000,
   /** Of `statuses`, and of a board among friends. */

@@ -126,7 +126,10 @@ export class Presence {
     // Days are counted as days, because one on which the clocks go back has 25 hours.
     const days = typeof from === 'number' && typeof to === 'number' ? to - from + 1 : Infinity;
     if (Math.min(days, (toMs - fromMs) / DAY_MS) > limits.presenceHistoryDays) {
-      throw invalid(`from and to span more than ${limits.presenceHistoryDays} days. Ask for the history in parts.`);
+      throw invalid(`from and to span more than ${limits.presenceHistoryDays} days. Ask for the history in parts.`, {
+        code: 'range_too_long',
+        maxDays: limits.presenceHistoryDays,
+      });
     }
     await this.#recorder.record(room);
     const minutes = await readMinutes(this.#store.db, room, minuteOf(fromMs), minuteOf(toMs));

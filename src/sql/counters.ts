@@ -1,6 +1,6 @@
 // The few numbers by which processes keep in step. Each is a row, so that each is also a lock.
 import { randomInt } from 'node:crypto';
-import { DaybitError } from '../plumbing/errors.js';
+import { type DaybitError, NothingWritten } from '../plumbing/errors.js';
 import { type Database, type Queries, sql, type Text, type Transaction } from './database.js';
 import { checkFormat, FORMAT, needsMigration } from './migrations.js';
 import { tables } from './tables.js';
@@ -56,7 +56,7 @@ function byName<Named>(rows: Row[]): Named {
 
 export function partlyRestored(): DaybitError {
   const cure = 'If it is being restored, try again when that has ended.';
-  return new DaybitError('unavailable', `The database lacks its settings or counters. Nothing was written. ${cure}`);
+  return new NothingWritten('unavailable', 'The database lacks its settings or counters.', cure);
 }
 
 export async function readCounters(queries: Queries): Promise<Counters> {

@@ -1,4 +1,4 @@
-import { DaybitError } from '../plumbing/errors.js';
+import { DaybitError, NothingWritten } from '../plumbing/errors.js';
 import { distribute, distribution, hasCitus, isDistributed } from './citus/schema.js';
 import { type Database, type Engine, type Queries, sql } from './database.js';
 import { tableExists } from './ddl.js';
@@ -57,9 +57,10 @@ export async function migrationStatements(queries: Queries, engine: Engine, from
 
 export function needsMigration(format: number): DaybitError {
   const cure = 'Back it up and run `daybit migrate`, after which older processes cannot write to it.';
-  return new DaybitError(
+  return new NothingWritten(
     'misconfigured',
-    `The database has format ${format}, and this Daybit needs ${FORMAT}. Nothing was written. ${cure}`,
+    `The database has format ${format}, and this Daybit needs ${FORMAT}.`,
+    cure,
   );
 }
 

@@ -1,7 +1,7 @@
 // What MySQL and PostgreSQL share: several statements to a round trip, deadlines, retries, and what a failure means.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chunksByWeight, chunksOf } from '../plumbing/collections.js';
-import { DaybitError, LockTimeout, messageOf, RefusedRow } from '../plumbing/errors.js';
+import { DaybitError, LockTimeout, messageOf, NothingWritten, RefusedRow } from '../plumbing/errors.js';
 import { withDeadline } from '../plumbing/waiting.js';
 import { type Connection, Connections, type Pool } from './connections.js';
 import {
@@ -318,19 +318,13 @@ export class ServerDatabase implements Database {
     if (kind === 'refused_row') return new RefusedRow(cause);
     if (kind && kind !== 'conflict') {
       const { state, cure } = SERVER_FAULTS[kind];
-      return new DaybitError(
-        'unavailable',
-        `The database at ${this.address} ${state} (${messageOf(error)}). Nothing was written. ${cure}`,
-      );
+      return new NothingWritten('unavailable', `The database at ${this.address} ${state} (${messageOf(error)}).`, cure);
     }
     return mayHaveCommitted
       ? new DaybitError(
           'outcome_unknown',
           `${cause} The write may have been stored. Send it again with the same idempotency key.`,
         )
-      : new DaybitError(
-          'unavailable',
-          `${cause} Nothing was written. Check the server and its address, then try again.`,
-        );
+      : new NothingWritten('unavailable', cause, 'Check the server and its address, then try again.');
   }
 }

@@ -1,5 +1,5 @@
 import { realpathSync, statSync } from 'node:fs';
-import { DaybitError } from '../plumbing/errors.js';
+import { NothingWritten } from '../plumbing/errors.js';
 
 const LOOK_EVERY_MS = 500;
 
@@ -16,7 +16,7 @@ export function watchForReplacement(path: string): () => void {
     if (performance.now() < lookAtMs) return;
     if (statSync(realPath, { bigint: true, throwIfNoEntry: false })?.ino !== ino) {
       const cure = "Restart this process. SQLite's `.restore` puts a backup back without that.";
-      throw new DaybitError('unavailable', `${path} was replaced or removed while open. Nothing was written. ${cure}`);
+      throw new NothingWritten('unavailable', `${path} was replaced or removed while open.`, cure);
     }
     lookAtMs = performance.now() + LOOK_EVERY_MS;
   };

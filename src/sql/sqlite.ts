@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { getOrAdd } from '../plumbing/collections.js';
-import { DaybitError, LockTimeout, messageOf, RefusedRow } from '../plumbing/errors.js';
+import { DaybitError, LockTimeout, messageOf, NothingWritten, RefusedRow } from '../plumbing/errors.js';
 import {
   type Database,
   type DatabaseFile,
@@ -170,8 +170,8 @@ class SqliteDatabase implements Database {
       if (error.code.startsWith('SQLITE_CONSTRAINT'))
         throw new RefusedRow(`SQLite failed on ${this.address}: ${error.message}.`);
       const cure = error.code === 'SQLITE_FULL' ? 'Free some disk space' : 'Check the file and its disk';
-      const message = `SQLite failed on ${this.address}: ${error.message}. Nothing was written. ${cure}, then try again.`;
-      throw new DaybitError('unavailable', message, { cause: error });
+      const reason = `SQLite failed on ${this.address}: ${error.message}.`;
+      throw new NothingWritten('unavailable', reason, `${cure}, then try again.`, { cause: error });
     });
     this.#turn = done.catch(() => {});
     return done;

@@ -3,7 +3,7 @@
 import { hash, randomBytes } from 'node:crypto';
 import { nameField, parse } from '../input/fields.js';
 import { getOrAdd } from '../plumbing/collections.js';
-import { type DaybitError, invalid, quote, UnknownName } from '../plumbing/errors.js';
+import { type DaybitError, invalid, quote, unknownName } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { compileRules, type Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
@@ -144,7 +144,7 @@ export function addName(tx: Transaction, catalog: Catalog, kind: NameKind, name:
 export function notFound(kind: string, name: string, known: Iterable<string>): DaybitError {
   const names = [...known];
   const choice = `${names.slice(0, 10).join(', ')}${names.length > 10 ? ', …' : ''}`;
-  return new UnknownName(`There is no ${kind} ${quote(name)}.`, choice ? `Use one of: ${choice}.` : 'None exists yet.');
+  return unknownName(kind, name, choice ? `Use one of: ${choice}.` : 'None exists yet.');
 }
 
 export class Catalogs {

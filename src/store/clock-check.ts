@@ -1,7 +1,7 @@
 // The process's clock decides which day it is, what has expired and what is old enough to drop, for every user. So a process
 // whose clock is far from the SQL server's writes nothing. The server's time is read once a second and carried forward by the
 // monotonic clock, which shows a jump at once and costs a write no query.
-import { DaybitError } from '../plumbing/errors.js';
+import { NothingWritten } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { coalesced } from '../plumbing/waiting.js';
 import { readClockMs } from '../sql/clock.js';
@@ -13,12 +13,12 @@ function describeSpan(ms: number): string {
   return ms >= 2 * HOUR_MS ? `${Math.round(ms / HOUR_MS)} hours` : `${Math.round(ms / MINUTE_MS)} minutes`;
 }
 
-export class WrongClock extends DaybitError {
+export class WrongClock extends NothingWritten {
   constructor(aheadMs: number) {
     const gap = `${describeSpan(Math.abs(aheadMs))} ${aheadMs > 0 ? 'ahead of' : 'behind'}`;
-    const effect = 'so it writes nothing and runs no job. Nothing was written.';
+    const effect = 'so it writes nothing and runs no job.';
     const cure = 'Set the clock that is wrong, or run NTP on both machines.';
-    super('unavailable', `This process's clock is ${gap} the SQL server's, ${effect} ${cure}`);
+    super('unavailable', `This process's clock is ${gap} the SQL server's, ${effect}`, cure);
   }
 }
 

@@ -1,7 +1,7 @@
 // A restore, or a failover to a replica that is behind, takes back what this process has in memory, and slots and ticks are
 // then given out a second time. So the process notes the database's newest waypoint, and looks once a second whether it is still there.
 import type { Slot } from '../formats/slots.js';
-import { DaybitError } from '../plumbing/errors.js';
+import { DaybitError, NothingWritten } from '../plumbing/errors.js';
 import { coalesced } from '../plumbing/waiting.js';
 import type { Database } from '../sql/database.js';
 import { type Position, readPosition, readSlotsKept } from '../sql/restore-markers.js';
@@ -17,7 +17,7 @@ type Forget = (lost: LostSlots) => void | Promise<void>;
 
 /** For a call that had found a program, an event or a tag just before a restore gave its number to another. */
 export function restoredMeanwhile(): DaybitError {
-  return new DaybitError('unavailable', 'The database has just been restored. Nothing was written. Try again.');
+  return new NothingWritten('unavailable', 'The database has just been restored.', 'Try again.');
 }
 
 export class Restores {

@@ -5,7 +5,7 @@ import { createHash, type Hash } from 'node:crypto';
 import { functionField, parse, strict } from '../input/fields.js';
 import type { VerifyResult } from '../maintenance/api.js';
 import { findProblems } from '../maintenance/verify.js';
-import { DaybitError, invalid } from '../plumbing/errors.js';
+import { DaybitError, invalid, NothingWritten } from '../plumbing/errors.js';
 import type { OnProgress } from '../plumbing/progress.js';
 import { readCounters, setCounters } from '../sql/counters.js';
 import type { Database, Engine, Queries, Table, Transaction, Value } from '../sql/database.js';
@@ -117,7 +117,7 @@ export async function copyTo(store: Store, database: string, given: unknown): Pr
   };
   const [verified, now] = await check().catch((error) => {
     if (!(error instanceof DaybitError)) throw error;
-    const cause = error.message.replace(' Nothing was written.', '');
+    const cause = error instanceof NothingWritten ? error.messageWith() : error.message;
     throw new DaybitError(
       error.code,
       `The rows were copied, but not checked: run \`daybit verify\` on the copy. ${cause}`,

@@ -1,7 +1,7 @@
 import { functionField, oneOf, parse, parseDay, parseUser, strict, userProblem } from '../input/fields.js';
 import type { Writer } from '../members/writer.js';
 import { sum } from '../plumbing/collections.js';
-import { invalid, partlyWritten } from '../plumbing/errors.js';
+import { invalid, invalidField, partlyWritten } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import type { OnProgress } from '../plumbing/progress.js';
 import type { Command } from '../rules/commands.js';
@@ -180,8 +180,9 @@ function addRow(days: DayImport, row: DayRow): Promise<void> | undefined {
   const day = (typeof row.day === 'string' ? readDay(row.day) : null) ?? parseDay(row.day, `rows[${index}].day`);
   const mark = row.mark === undefined ? 'checked' : parse(markField[days.target.kind], row.mark, `rows[${index}].mark`);
   if (days.isTooLate(day, mark)) {
-    throw invalid(
-      `rows[${index}].day is ${row.day}, later than tomorrow (${formatDay(days.tomorrow)}). Nothing was imported. Correct or drop the row.`,
+    throw invalidField(
+      ['rows', index, 'day'],
+      `is ${row.day}, later than tomorrow (${formatDay(days.tomorrow)}). Nothing was imported. Correct or drop the row.`,
     );
   }
   return days.add(String(row.user), day, mark);

@@ -5,6 +5,7 @@ import {
   actorField,
   actorOptions,
   expecting,
+  failingWith,
   hasAtMost,
   nameField,
   oneOf,
@@ -52,7 +53,10 @@ export type Handlers = Map<string, (event: WebhookEvent) => unknown>;
 export const eventTypeField = oneOf([...ENTRY_KINDS, 'streak_lost', 'erase']);
 
 // These two messages leave the value out, because it is or may hold a secret.
-const aUrl = { error: 'must be an http:// or https:// URL of at most 2,000 characters, without a user or password.' };
+const aUrl = failingWith(() => [
+  'must be an http:// or https:// URL of at most 2,000 characters, without a user or password.',
+  { code: 'url' },
+]);
 const aSecret = { error: 'must be whsec_ followed by 24 to 64 bytes in base64. Leave it out to have one made.' };
 const notLinkLocal = { error: 'is a link-local address. Give the address of your own endpoint.' };
 

@@ -23,6 +23,7 @@ const problem: Problem = {
   status: 503,
   code: 'overloaded',
   detail: 'This server has no room for another connection. Try again shortly, with fewer at once.',
+  issues: [],
 };
 const REFUSAL = `HTTP/1.1 503 ${problem.title}\r\nConnection: close\r\nRetry-After: 1\r\nContent-Type: application/problem+json\r\n\r\n${JSON.stringify(problem)}`;
 

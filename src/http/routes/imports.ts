@@ -11,7 +11,7 @@ import {
   userField,
   wholeNumber,
 } from '../../input/fields.js';
-import { DaybitError, invalid, partlyWritten, quote } from '../../plumbing/errors.js';
+import { invalidField, partlyWritten, quote, renamingFields } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import { MARKS } from '../../rules/streaks/marks.js';
 import type { ImportResult } from '../../transfer/api.js';
@@ -58,8 +58,7 @@ function checkedItems<Item>(shape: z.ZodType<Item>, items: unknown[]): Item[] {
 
 /** The library calls the items `rows`. */
 function inTermsOfBody(error: unknown): never {
-  const isAboutRow = error instanceof DaybitError && error.message.startsWith('rows[');
-  throw isAboutRow ? invalid(error.message.replace('rows', 'body.items')) : error;
+  throw renamingFields(error, (path) => (path[0] === 'rows' ? ['body', 'items', ...path.slice(1)] : path));
 }
 
 async function openBalances(
@@ -75,9 +74,13 @@ async function openBalances(
   const seen = new Set<string>();
   for (const [index, { user, asset }] of items.entries()) {
     if (pools.has(asset))
-      throw invalid(`body.items[${index}].asset ${quote(asset)} is a pool, which cannot be a balance. Name an asset.`);
+      throw invalidField(
+        `body.items[${index}].asset`,
+        `${quote(asset)} is a pool, which cannot be a balance. Name an asset.`,
+        { code: 'name_is_pool', name: asset },
+      );
     if (seen.has(`${asset} ${user}`))
-      throw invalid(`body.items[${index}] is a second balance of ${asset} for user ${quote(user)}. Send one.`);
+      throw invalidField(`body.items[${index}]`, `is a second balance of ${asset} for user ${quote(user)}. Send one.`);
     seen.add(`${asset} ${user}`);
   }
   const program = daybit.program(id);

@@ -1,6 +1,6 @@
 // A pool of prizes as people write it, and in the form that draws use.
 import { z } from 'zod';
-import { expecting, listOf, nameField, strict, tableOf, wholeNumber } from '../../input/fields.js';
+import { expecting, failingWith, listOf, nameField, strict, tableOf, wholeNumber } from '../../input/fields.js';
 import { sum } from '../../plumbing/collections.js';
 import { limits } from '../../plumbing/limits.js';
 
@@ -47,7 +47,11 @@ export interface Pool {
 /** The id under which a pool's `otherwise` is given. */
 export const OTHERWISE = 'otherwise';
 
-const anAmount = expecting(`a whole number from 1 to ${limits.amount}, or [low, high] with the lower first`);
+const anAmount = expecting(`a whole number from 1 to ${limits.amount}, or [low, high] with the lower first`, {
+  code: 'whole_number',
+  min: 1,
+  max: limits.amount,
+});
 const amountOrRange = z
   .union(
     [wholeNumber(1, limits.amount), z.tuple([wholeNumber(0, limits.amount), wholeNumber(1, limits.amount)])],
@@ -62,7 +66,10 @@ export const poolRuleField = strict({
     strict({
       id: nameField.refine(
         (id) => id !== OTHERWISE,
-        `cannot be "${OTHERWISE}", which names the fallback. Choose another.`,
+        failingWith(() => [
+          `cannot be "${OTHERWISE}", which names the fallback. Choose another.`,
+          { code: 'reserved_id', id: OTHERWISE },
+        ]),
       ),
       weight: wholeNumber(1, limits.amount),
       give: prizeAmountsField,

@@ -15,9 +15,10 @@ import {
   tableOf,
   weekStartField,
   wholeNumber,
+  zodIssue,
   zoneField,
 } from '../../input/fields.js';
-import { invalid } from '../../plumbing/errors.js';
+import { invalidField } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import type { WeekStart } from '../../time/days.js';
 import { type GoalRule, goalRuleField } from '../goals/goal-rule.js';
@@ -108,7 +109,7 @@ export const programRulesField = strict({
   wallet: nameField.optional(),
 }).superRefine(
   (rules, context) => {
-    for (const [path, message] of conflictsIn(rules)) context.addIssue({ code: 'custom', path, message });
+    for (const [path, ...fault] of conflictsIn(rules)) context.addIssue(zodIssue(fault, path));
   },
   // The parts can be compared only once each of them is sound.
   { when: ({ issues }) => issues.length === 0 },
@@ -120,7 +121,10 @@ export function parseProgramRules(value: unknown): ProgramRules {
   const rules: ProgramRules = parse(programRulesField, value, 'rules');
   // Every write and every status works out each asset of each rule.
   if ((rules.rewards ?? []).flatMap(assetsOf).length > limits.assetsPerUser)
-    throw invalid(`rules.rewards pay more than ${limits.assetsPerUser} assets, counted rule by rule. Use fewer.`);
+    throw invalidField(
+      'rules.rewards',
+      `pay more than ${limits.assetsPerUser} assets, counted rule by rule. Use fewer.`,
+    );
   if (rules.timeZone) rules.timeZone = parseZone(rules.timeZone, 'rules.timeZone');
   return JSON.parse(JSON.stringify(rules));
 }

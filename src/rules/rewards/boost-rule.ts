@@ -1,6 +1,6 @@
 // A boost as people write it, and in the form that check-ins use.
 import { z } from 'zod';
-import { expecting, listOf, nameField, oneOf, strict } from '../../input/fields.js';
+import { expecting, listOf, nameField, oneOf, strict, zodIssue } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
 import { type DayRange, WEEKDAYS, type Weekday } from '../../time/days.js';
 import { compileDateRange, dateRangeFields, dateRangeProblem } from './window.js';
@@ -31,7 +31,10 @@ export interface Boost extends DayRange {
   covers(rule: string, asset: string): boolean;
 }
 
-const aFactor = expecting(`a number above 1 and up to ${limits.boostTimes}, with at most two decimals`);
+const aFactor = expecting(`a number above 1 and up to ${limits.boostTimes}, with at most two decimals`, {
+  code: 'factor',
+  max: limits.boostTimes,
+});
 
 export const boostRuleField = strict({
   id: nameField,
@@ -47,7 +50,7 @@ export const boostRuleField = strict({
   assets: listOf(nameField, 1, limits.assetsPerUser).optional(),
 }).superRefine((boost, context) => {
   const problem = dateRangeProblem(boost);
-  if (problem) context.addIssue(problem);
+  if (problem) context.addIssue(zodIssue(problem));
 });
 
 /** `isPlain` says whether an asset is covered by default. */

@@ -1,7 +1,7 @@
 // A reward rule: how it is checked when it is saved, and the form in which writes and statuses use it.
 
 import type { z } from 'zod';
-import { type Amounts, nameField, oneOf, strict } from '../../input/fields.js';
+import { type Amounts, type Fault, nameField, oneOf, strict, zodIssue } from '../../input/fields.js';
 import type { Counting } from './counts/counting.js';
 import { COUNTS, type Count } from './counts/table.js';
 import type { RewardRule } from './reward-rule.js';
@@ -29,15 +29,19 @@ export function assetsOf(rule: RewardRule): string[] {
   return [...new Set(wayOf(rule).amountsOf(rule).flatMap(Object.keys))].sort();
 }
 
-function ruleProblem(rule: RewardRule): string | null {
+function ruleProblem(rule: RewardRule): Fault | null {
   const [names, [way, another]] = [Object.keys(WAYS), waysOf(rule)];
-  if (!way || another) return `must have exactly one of ${names.slice(0, -1).join(', ')} and ${names.at(-1)}.`;
-  if (WAYS[way].counting && rule.count) return `has ${way}, which count nothing. Remove count.`;
-  if (!WAYS[way].counting && !rule.count) return `needs count to go with ${way}, such as "streak" or "total".`;
-  if (rule.after && !rule.steps) return 'has after, which goes with steps only. Remove it.';
+  if (!way || another) return [`must have exactly one of ${names.slice(0, -1).join(', ')} and ${names.at(-1)}.`];
+  if (WAYS[way].counting && rule.count) return [`has ${way}, which count nothing. Remove count.`];
+  if (!WAYS[way].counting && !rule.count) return [`needs count to go with ${way}, such as "streak" or "total".`];
+  if (rule.after && !rule.steps) return ['has after, which goes with steps only. Remove it.'];
   const outside = Object.keys(rule.dates ?? {}).find((date) => date < (rule.from ?? date) || date > (rule.to ?? date));
-  if (outside) return `has the date ${outside} outside from and to, where it would never pay. Remove one or the other.`;
-  return !rule.every === !rule.give ? dateRangeProblem(rule) : 'must have every and give together.';
+  if (outside)
+    return [
+      `has the date ${outside} outside from and to, where it would never pay. Remove one or the other.`,
+      { code: 'date_outside_rule', date: outside },
+    ];
+  return !rule.every === !rule.give ? dateRangeProblem(rule) : ['must have every and give together.'];
 }
 
 export const rewardRuleField = strict({
@@ -47,7 +51,7 @@ export const rewardRuleField = strict({
   ...windowFields,
 }).superRefine((rule, context) => {
   const problem = ruleProblem(rule);
-  if (problem) context.addIssue(problem);
+  if (problem) context.addIssue(zodIssue(problem));
 }) as z.ZodType<RewardRule>;
 
 /** Every status shares the steps, so no caller may change them. */

@@ -1,5 +1,5 @@
 // A rule with a window sees only the days in it, as if the user had no others.
-import { dayField, wholeNumber } from '../../input/fields.js';
+import { dayField, type Fault, wholeNumber } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
 import { type DayRange, type EpochDay, earlier, later, NO_END, NO_START, plus, readDay } from '../../time/days.js';
 
@@ -11,8 +11,10 @@ export interface Window extends DayRange {
 export const dateRangeFields = { from: dayField.optional(), to: dayField.optional() };
 export const windowFields = { ...dateRangeFields, firstDays: wholeNumber(1, limits.firstDays).optional() };
 
-export function dateRangeProblem({ from, to }: { from?: string; to?: string }): string | null {
-  return from && to && from > to ? `has from (${from}) after to (${to}). Swap them.` : null;
+export function dateRangeProblem({ from, to }: { from?: string; to?: string }): Fault | null {
+  return from && to && from > to
+    ? [`has from (${from}) after to (${to}). Swap them.`, { code: 'range_reversed', from, to }]
+    : null;
 }
 
 export function compileDateRange({ from, to }: { from?: string; to?: string }): DayRange {

@@ -1,6 +1,6 @@
 // Pauses: days that hold a streak without counting.
 
-import { invalid } from '../../plumbing/errors.js';
+import { invalidField } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import { type DayRange, daysIn, formatDay, NO_END, plus } from '../../time/days.js';
 import { type Decision, duplicate, record } from '../decision.js';
@@ -15,9 +15,9 @@ import { daysOfMask } from './marks.js';
 export function excuse(member: Member, rules: Rules, nowMs: number, range: DayRange, chance: Chance | null): Decision {
   const today = todayOf(member, rules, nowMs).day;
   if (range.to - today > limits.excuseDays) {
-    throw invalid(
-      `to must be within ${limits.excuseDays} days from today. End by ${formatDay(plus(today, limits.excuseDays))}.`,
-    );
+    const lastDay = formatDay(plus(today, limits.excuseDays));
+    const message = `must be within ${limits.excuseDays} days from today. End by ${lastDay}.`;
+    throw invalidField('to', message, { code: 'too_far_ahead', lastDay });
   }
   const draft = settledFor(member, rules, today);
   const before = draft.timeline;

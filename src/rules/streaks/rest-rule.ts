@@ -1,5 +1,5 @@
 // Rest days as people write them.
-import { dayField, listOf, oneOf, strict } from '../../input/fields.js';
+import { dayField, failingWith, listOf, oneOf, strict } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
 import { WEEKDAYS, type Weekday } from '../../time/days.js';
 
@@ -14,9 +14,13 @@ const dates = listOf(dayField, 0, limits.restDates).optional();
 
 export const restRuleField = strict({
   weekdays: listOf(oneOf(WEEKDAYS), 0, WEEKDAYS.length)
-    .refine((weekdays) => new Set(weekdays).size < WEEKDAYS.length, {
-      error: 'has all seven days, so no streak could ever end. Leave at least one out.',
-    })
+    .refine(
+      (weekdays) => new Set(weekdays).size < WEEKDAYS.length,
+      failingWith(() => [
+        'has all seven days, so no streak could ever end. Leave at least one out.',
+        { code: 'rests_every_day' },
+      ]),
+    )
     .optional(),
   dates,
   except: dates,

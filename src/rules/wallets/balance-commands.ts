@@ -1,7 +1,7 @@
 // The writes that only move balances: grants, opening balances and purchases.
 import type { Amounts } from '../../input/fields.js';
 import { sum } from '../../plumbing/collections.js';
-import { invalid, quote } from '../../plumbing/errors.js';
+import { invalid, invalidField, quote } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import { type EpochDay, formatDay } from '../../time/days.js';
 import { FREEZES } from '../assets.js';
@@ -30,18 +30,28 @@ export function charge(draft: Draft, cost: Amounts): void {
 
 function refusePools(rules: Rules, amounts: Amounts, role: string): void {
   const pool = Object.keys(amounts).find((asset) => rules.pools.has(asset));
-  if (pool) throw invalid(`${quote(pool)} is a pool, which cannot be ${role}. Name an asset.`);
+  if (pool)
+    throw invalid(`${quote(pool)} is a pool, which cannot be ${role}. Name an asset.`, {
+      code: 'name_is_pool',
+      name: pool,
+    });
 }
 
 function checkGift(member: Member, rules: Rules, nowMs: number, { amounts, lastDay }: Gift): void {
   const draws = sum(Object.entries(amounts).map(([asset, amount]) => (rules.pools.has(asset) ? amount : 0)));
   if (draws > limits.drawsPerWrite)
-    throw invalid(`That is ${draws} draws, and one write makes at most ${limits.drawsPerWrite}. Make them in parts.`);
+    throw invalid(`That is ${draws} draws, and one write makes at most ${limits.drawsPerWrite}. Make them in parts.`, {
+      code: 'too_many_draws',
+      max: limits.drawsPerWrite,
+    });
   if (lastDay === undefined) return;
   const today = walletDayOf(member, rules, nowMs);
-  if (lastDay < today) throw invalid(`options.lastDay is past. Give ${formatDay(today)} or a later day.`);
+  if (lastDay < today)
+    throw invalidField('options.lastDay', `is past. Give ${formatDay(today)} or a later day.`, { code: 'in_the_past' });
   if (Object.hasOwn(amounts, FREEZES))
-    throw invalid('options.lastDay cannot go with freezes, which never expire. Give them apart.');
+    throw invalidField('options.lastDay', 'cannot go with freezes, which never expire. Give them apart.', {
+      code: 'freezes_never_expire',
+    });
 }
 
 /** Adds a gift to a draft, unless that takes it past the limits on balances. */

@@ -7,7 +7,7 @@ const milestoneKey = z
   .string()
   .refine(
     (key) => /^[1-9]\d*$/.test(key) && +key <= limits.counter,
-    expecting(`a whole number from 1 to ${limits.counter}`),
+    expecting(`a whole number from 1 to ${limits.counter}`, { code: 'whole_number', min: 1, max: limits.counter }),
   );
 
 /** Reaching each of some numbers pays once. */
