@@ -9,11 +9,11 @@ import { isShared } from '../rules/wallets/shared.js';
 import { insertAudit } from '../sql/audit.js';
 import { deleteBoards, recountedSource } from '../sql/boards.js';
 import { addPostings, readPostings } from '../sql/books.js';
-import { requireEveryWorker } from '../sql/citus/every-worker.js';
 import { lockCounter } from '../sql/counters.js';
 import { deleteName } from '../sql/deleting.js';
 import { loseProgram } from '../sql/keys.js';
 import type { NameKind } from '../sql/names.js';
+import { requireEveryServer } from '../sql/partitions.js';
 import { startTask } from '../sql/tasks.js';
 import { lockRegistrations } from '../sql/users.js';
 import { type Catalog, notFound, programsOfWallet } from '../store/catalog.js';
@@ -51,7 +51,7 @@ export async function deleteNamed(
       `is ${quote(confirm)}, but the ${kind} is ${name}. Repeat its name to delete it for good.`,
     );
 
-  await requireEveryWorker(store.db);
+  await requireEveryServer(store.db);
   await store.catalogs.change(async (tx, catalog) => {
     const id = idOf(catalog, kind, name);
     const guest = programsOfWallet(catalog, id).find((program) => program.id !== id);

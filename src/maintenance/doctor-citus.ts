@@ -2,11 +2,12 @@
 import { groupBy } from '../plumbing/collections.js';
 import { messageOf } from '../plumbing/errors.js';
 import { CitusDatabase } from '../sql/citus/database.js';
-import { readNodeSettings, readRecoveryMs, readWorkers } from '../sql/citus/facts.js';
+import { readRecoveryMs, readWorkers } from '../sql/citus/facts.js';
 import { hasCitus } from '../sql/citus/schema.js';
 import { addressOf, type Worker } from '../sql/citus/workers.js';
 import type { Database } from '../sql/database.js';
 import { PARTITIONS } from '../sql/partitions.js';
+import { readPartitionSettings } from '../sql/server-facts.js';
 import type { Diagnosis } from './api.js';
 import { judge } from './diagnosis.js';
 
@@ -15,12 +16,12 @@ const LONGEST_RECOVERY_MS = 10_000;
 async function examineWorker(db: CitusDatabase, worker: Worker, partitions: number[]): Promise<Diagnosis[]> {
   const [check, partition] = [`Worker ${worker.address}`, partitions[0] as number];
   await worker.check(partition);
-  const settings = await readNodeSettings(db.inPartition(partition)).catch(messageOf);
+  const settings = await readPartitionSettings(db.inPartition(partition)).catch(messageOf);
   if (typeof settings === 'string')
     return [
       judge(check, false, settings, "Start it, or promote its standby. Its users' calls fail meanwhile.", 'failure'),
     ];
-  const { fsync, wal_level } = settings;
+  const { fsync, walLevel } = settings;
   return [
     judge(
       check,
@@ -39,8 +40,8 @@ async function examineWorker(db: CitusDatabase, worker: Worker, partitions: numb
     ),
     judge(
       `${check} moves`,
-      wal_level === 'logical',
-      `wal_level is ${wal_level}`,
+      walLevel === 'logical',
+      `wal_level is ${walLevel}`,
       'Set it to logical, or moving a shard away stops its writes for as long as the copy takes.',
     ),
   ];

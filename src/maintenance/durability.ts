@@ -1,8 +1,8 @@
 // Settings of a server that let a crash lose a write that was answered, and that no client can override.
-import { askEveryWorker } from '../sql/citus/every-worker.js';
-import { readNodeSettings } from '../sql/citus/facts.js';
+
 import type { Database } from '../sql/database.js';
-import { readServerFacts } from '../sql/server-facts.js';
+import { askEveryServer } from '../sql/partitions.js';
+import { readPartitionSettings, readServerFacts } from '../sql/server-facts.js';
 import type { HealthProblem } from './api.js';
 
 function problem(server: string, name: string, value: string, safeValue: string): HealthProblem {
@@ -16,11 +16,9 @@ export async function durabilityProblems(db: Database): Promise<HealthProblem[]>
   if (db.engine === 'sqlite') return [];
   const [facts, workers] = await Promise.all([
     readServerFacts(db),
-    askEveryWorker(db, async ([first]) => {
-      const { fsync } = await readNodeSettings(first as Database);
-      return fsync === 'on'
-        ? []
-        : problem(`the worker at ${db.serverOf?.(first?.partition ?? 0)}`, 'fsync', fsync, 'on');
+    askEveryServer(db, async ([first], address) => {
+      const { fsync } = await readPartitionSettings(first as Database);
+      return fsync === 'on' ? [] : problem(`the worker at ${address}`, 'fsync', fsync, 'on');
     }),
   ]);
   const unsafe = facts.durability.filter(({ safe }) => !safe);

@@ -1,6 +1,7 @@
 // Rows that wait for a time which only a clock that was ahead can have given them.
 import type { EpochDay } from '../time/days.js';
-import { LIST_SIZE, type Queries, sql, type Text, type Transaction } from './database.js';
+import { IN_PARTITION, LIST_SIZE, type Queries, type Text, type Transaction, userSql } from './database.js';
+import { tables } from './tables.js';
 
 /** A list's worth of the deliveries that are due after one instant without an attempt, or after another with any. */
 export async function readDueAfter(
@@ -8,12 +9,12 @@ export async function readDueAfter(
   subscriber: string,
   { untriedMs, triedMs }: { untriedMs: number; triedMs: number },
 ): Promise<{ entryId: string; body: string }[]> {
-  const rows = await queries.all<{ entry_id: Text; body: Text }>(sql`SELECT entry_id, body FROM daybit_deliveries
-    WHERE subscriber = ${subscriber} AND due_ms > ${untriedMs} AND (attempts = 0 OR due_ms > ${triedMs}) LIMIT ${LIST_SIZE}`);
+  const rows = await queries.all<{ entry_id: Text; body: Text }>(userSql`SELECT entry_id, body FROM ${tables.deliveries}
+    WHERE ${IN_PARTITION} AND subscriber = ${subscriber} AND due_ms > ${untriedMs} AND (attempts = 0 OR due_ms > ${triedMs}) LIMIT ${LIST_SIZE}`);
   return rows.map((row) => ({ entryId: String(row.entry_id), body: String(row.body) }));
 }
 
 /** Of the streaks whose losses count as announced up to a later day than this. */
 export function deleteStreakEndsAfter(tx: Transaction, day: EpochDay): void {
-  tx.run(sql`DELETE FROM daybit_streak_ends WHERE since_day > ${day}`);
+  tx.run(userSql`DELETE FROM ${tables.streakEnds} WHERE ${IN_PARTITION} AND since_day > ${day}`);
 }

@@ -1,7 +1,7 @@
 // What a user's dropped ledger entries stood for. Their account says the same, and this copy outlives damage to it.
 import type { Slot } from '../formats/slots.js';
 import { LedgerSummary } from '../rules/revokes/ledger-summary.js';
-import { keyByKey, type Queries, sql, type Text, type Transaction } from './database.js';
+import { IN_PARTITION, keyByKey, type Queries, type Text, type Transaction, userSql } from './database.js';
 import { inParts } from './lists.js';
 import { tables } from './tables.js';
 
@@ -26,7 +26,7 @@ export async function readCarried(
   const rows = await inParts(slots, (part) =>
     queries.all<{ slot: Slot; at_ms: number; sums: Text | null; opened: Text; summary: Text }>(
       keyByKey(
-        sql`SELECT slot, at_ms, sums, opened, summary FROM daybit_carried WHERE source = ${source} AND slot IN ${part}`,
+        userSql`SELECT slot, at_ms, sums, opened, summary FROM ${tables.carried} WHERE ${IN_PARTITION} AND source = ${source} AND slot IN ${part}`,
       ),
     ),
   );
@@ -71,9 +71,12 @@ export function writeCarried(tx: Transaction, rows: readonly CarriedRow[], ifPre
 }
 
 export function deleteCarried(tx: Transaction, source: number, slot: Slot): void {
-  tx.run(sql`DELETE FROM daybit_carried WHERE source = ${source} AND slot = ${slot}`);
+  tx.run(userSql`DELETE FROM ${tables.carried} WHERE ${IN_PARTITION} AND source = ${source} AND slot = ${slot}`);
 }
 
 export async function hasCarried(queries: Queries, source: number): Promise<boolean> {
-  return (await queries.all(sql`SELECT 1 FROM daybit_carried WHERE source = ${source} LIMIT 1`)).length > 0;
+  return (
+    (await queries.all(userSql`SELECT 1 FROM ${tables.carried} WHERE ${IN_PARTITION} AND source = ${source} LIMIT 1`))
+      .length > 0
+  );
 }

@@ -5,30 +5,76 @@ export type Parameter = Value | readonly number[] | readonly string[];
 /** Text columns are binary in MySQL, so that ids compare exactly. `String()` reads either form. */
 export type Text = string | Buffer;
 
+/**
+ * The condition that a row is in the partition in which the statement runs, such as the one that `forUser` has chosen.
+ * It is `TRUE` in a database without partitions, and in a statement that runs over all of them.
+ */
+export const IN_PARTITION = Symbol('IN_PARTITION');
+
+/** What can stand between the parts of a statement's text. */
+export type Interpolated = Parameter | Table | typeof IN_PARTITION;
+
 export interface Statement {
   parts: readonly string[];
-  values: readonly Parameter[];
+  values: readonly Interpolated[];
   /** Set by `keyByKey`. */
   keys?: Keys;
+  /** What `IN_PARTITION` compares with. The partition that runs the statement sets it. */
+  partitionKey?: number;
 }
 
 export type Keys = readonly number[] | readonly string[];
 
-/** Whatever is interpolated is a value, never SQL. */
+/** A statement on the tables that all users share. Whatever is interpolated is a value, never SQL. */
 export function sql(parts: readonly string[], ...values: Parameter[]): Statement {
   return { parts, values };
 }
 
 /**
+ * A statement on users' rows, which can be spread over several servers. It takes its tables from `tables`, and does not
+ * compile without `IN_PARTITION`. It must name no shared table, since those can be on another server.
+ *
+ *     userSql`SELECT slot FROM ${tables.users} WHERE ${IN_PARTITION} AND user_id = ${user}`
+ */
+export function userSql<Values extends [Table, ...Interpolated[]]>(
+  parts: readonly string[],
+  ...values: Values
+): typeof IN_PARTITION extends Values[number] ? Statement : 'a statement that lacks IN_PARTITION';
+export function userSql(parts: readonly string[], ...values: Interpolated[]): Statement | string {
+  return { parts, values };
+}
+
+export function isOnUserRows({ values }: Statement): boolean {
+  return values.includes(IN_PARTITION);
+}
+
+export function isParameter(value: Interpolated): value is Parameter {
+  return value !== IN_PARTITION && (value === null || typeof value !== 'object' || !('columns' in value));
+}
+
+/** The text of a statement, with whatever the engine writes for each parameter. */
+export function textOf(
+  { parts, values, partitionKey }: Statement,
+  writeParameter: (value: Parameter) => string | number,
+): string {
+  return parts.reduce((text, part, index) => {
+    const value = values[index - 1] ?? null;
+    if (isParameter(value)) return text + writeParameter(value) + part;
+    if (value !== IN_PARTITION) return text + value.name + part;
+    return text + (partitionKey === undefined ? 'TRUE' : `partition_key = ${partitionKey}`) + part;
+  });
+}
+
+/**
  * For a select whose one `IN` list holds values of a later column of an index. Before version 17, PostgreSQL can choose to
- * read every row that the earlier columns match, and does for a program that is newer than its statistics. This has it
+ * read every row that the earlier columns match, and does for a program that is newer than its statistics. This makes it
  * look up each key by itself. An `ORDER BY` may then hold only among the rows of one key.
  */
 export function keyByKey({ parts, values }: Statement): Statement {
   return { parts, values, keys: values.find((value): value is Keys => Array.isArray(value)) };
 }
 
-/** MariaDB turns longer lists into joins, which lock rows in no fixed order. */
+/** The most values in one `IN` list. MariaDB turns longer lists into joins, which lock rows in no fixed order. */
 export const LIST_SIZE = 500;
 
 /** A type that ends in `?` allows null. `name` is text short enough for a key; `serial` is an automatic primary key. */
@@ -41,7 +87,7 @@ export interface Table {
   indexes?: { columns: string[]; unique?: boolean }[];
   /** Rows can be many kilobytes. */
   wide?: boolean;
-  /** Citus passes its rows on to their workers. */
+  /** The server passes its rows on to the servers of their partitions. */
   isDistributed?: boolean;
 }
 
@@ -53,7 +99,7 @@ export type OnConflict = 'keep' | readonly string[] | { add: string } | { setUnl
 
 export interface Queries {
   all<Row>(statement: Statement): Promise<Row[]>;
-  /** Only on Citus: an object of the same kind that sees the users' rows of one partition. Use it through partitions.ts. */
+  /** Only with partitions: an object of the same kind that sees one partition's users. Use it through partitions.ts. */
   inPartition?(partition: number): Queries;
   /** Set on what `inPartition` gives. */
   readonly partition?: number;
@@ -76,7 +122,7 @@ export interface Transaction extends Queries {
    * done. A failure shows at the next read, or at the commit.
    */
   sendAhead?(): Promise<void>;
-  /** Only on Citus: a short transaction on the coordinator that commits by itself, whatever becomes of this one. */
+  /** Only with partitions: a short transaction on the shared tables that commits by itself, whatever becomes of this one. */
   aside?<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>;
 }
 
@@ -104,9 +150,9 @@ export interface Database extends Queries {
   migration(work: (tx: Transaction) => Promise<void>): Promise<void>;
   /** Only on SQLite, unless it is in memory. */
   readonly file?: DatabaseFile;
-  /** Only on Citus: the address of the server that holds a partition, as far as this process knows. */
+  /** Only with partitions: the address of the server that holds a partition, as far as this process knows. */
   serverOf?(partition: number): string;
-  /** Only on a partition: the same through the coordinator, for work that is known to write the tables that all users share. */
+  /** Only on a partition: the same, for a transaction that will write shared tables too. It saves a first attempt. */
   readonly viaCoordinator?: Database;
   /** If it is set and throws, a transaction that has written is undone. SQLite does not call it. */
   beforeCommit?: () => void;

@@ -1,6 +1,6 @@
 // The rows of a program, an event or a tag that has been deleted.
 import type { Slot } from '../formats/slots.js';
-import { sql, type Transaction } from './database.js';
+import { IN_PARTITION, sql, type Transaction, userSql } from './database.js';
 import { tables } from './tables.js';
 
 /** Frees the name, and drops the rows of which there are few. A later program of that name counts on from its version. */
@@ -23,13 +23,15 @@ export function deleteName(tx: Transaction, id: number, wallet: number | null): 
 
 /** Drops what some users have in it, apart from their ledger entries. */
 export function deleteRowsOf(tx: Transaction, id: number, users: readonly string[], slots: readonly Slot[]): void {
-  for (const { name } of [tables.months, tables.carried, tables.receipts])
-    tx.run(sql([`DELETE FROM ${name} WHERE source = `, ' AND slot IN ', ''], id, slots));
-  tx.run(sql`DELETE FROM daybit_members WHERE source = ${id} AND user_id IN ${users}`);
+  for (const table of [tables.months, tables.carried, tables.receipts])
+    tx.run(userSql`DELETE FROM ${table} WHERE ${IN_PARTITION} AND source = ${id} AND slot IN ${slots}`);
+  tx.run(userSql`DELETE FROM ${tables.members} WHERE ${IN_PARTITION} AND source = ${id} AND user_id IN ${users}`);
 }
 
 export function deleteTagBetween(tx: Transaction, id: number, [first, last]: [Slot, Slot]): void {
-  tx.run(sql`DELETE FROM daybit_tags WHERE slot BETWEEN ${first} AND ${last} AND tag = ${id}`);
+  tx.run(
+    userSql`DELETE FROM ${tables.tags} WHERE ${IN_PARTITION} AND slot BETWEEN ${first} AND ${last} AND tag = ${id}`,
+  );
 }
 
 export function deleteShardsThrough(tx: Transaction, id: number, shard: number): void {

@@ -1,6 +1,6 @@
 // Events that a subscriber has not acknowledged yet. A row is written with its ledger entry and deleted on delivery.
 import type { Slot } from '../formats/slots.js';
-import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { IN_PARTITION, type Queries, type Text, type Transaction, userSql } from './database.js';
 import { tables } from './tables.js';
 
 export interface NewDelivery {
@@ -29,7 +29,7 @@ export function insertDeliveries(
 }
 
 export function deleteDeliveriesOf(tx: Transaction, slot: Slot): void {
-  tx.run(sql`DELETE FROM daybit_deliveries WHERE slot = ${slot}`);
+  tx.run(userSql`DELETE FROM ${tables.deliveries} WHERE ${IN_PARTITION} AND slot = ${slot}`);
 }
 
 /** The due time of a delivery that has had its last attempt. */
@@ -71,8 +71,8 @@ async function idsFrom(rows: Promise<Pick<Row, 'entry_id'>[]>): Promise<string[]
 
 export function readDueIds(queries: Queries, subscriber: string, nowMs: number, limit: number): Promise<string[]> {
   return idsFrom(
-    queries.all(sql`SELECT entry_id FROM daybit_deliveries
-      WHERE subscriber = ${subscriber} AND due_ms BETWEEN 0 AND ${nowMs} ORDER BY due_ms LIMIT ${limit}`),
+    queries.all(userSql`SELECT entry_id FROM ${tables.deliveries}
+      WHERE ${IN_PARTITION} AND subscriber = ${subscriber} AND due_ms BETWEEN 0 AND ${nowMs} ORDER BY due_ms LIMIT ${limit}`),
   );
 }
 
@@ -85,8 +85,8 @@ export function readIdsAfter(
   limit: number,
 ): Promise<string[]> {
   return idsFrom(
-    queries.all(sql`SELECT entry_id FROM daybit_deliveries
-      WHERE subscriber = ${subscriber} AND entry_id > ${after} AND attempts >= ${attempts} ORDER BY entry_id LIMIT ${limit}`),
+    queries.all(userSql`SELECT entry_id FROM ${tables.deliveries}
+      WHERE ${IN_PARTITION} AND subscriber = ${subscriber} AND entry_id > ${after} AND attempts >= ${attempts} ORDER BY entry_id LIMIT ${limit}`),
   );
 }
 
@@ -95,13 +95,13 @@ export async function lockDeliveries(
   subscriber: string,
   ids: readonly string[],
 ): Promise<DeliveryRow[]> {
-  const select = sql`SELECT * FROM daybit_deliveries WHERE subscriber = ${subscriber} AND entry_id IN ${ids} ORDER BY entry_id`;
+  const select = userSql`SELECT * FROM ${tables.deliveries} WHERE ${IN_PARTITION} AND subscriber = ${subscriber} AND entry_id IN ${ids} ORDER BY entry_id`;
   return (await tx.lock<Row>(select)).map(deliveryIn);
 }
 
 /** Those that were given up come first. */
 export async function readFailed(queries: Queries, subscriber: string, limit: number): Promise<DeliveryRow[]> {
-  const select = sql`SELECT * FROM daybit_deliveries WHERE subscriber = ${subscriber} AND attempts > 0 ORDER BY due_ms LIMIT ${limit}`;
+  const select = userSql`SELECT * FROM ${tables.deliveries} WHERE ${IN_PARTITION} AND subscriber = ${subscriber} AND attempts > 0 ORDER BY due_ms LIMIT ${limit}`;
   return (await queries.all<Row>(select)).map(deliveryIn);
 }
 
@@ -111,13 +111,15 @@ export async function readFailedSizes(
   subscriber: string,
   limit: number,
 ): Promise<{ subscriber: string; dueMs: number; bytes: number }[]> {
-  const rows = await queries.all<{ due_ms: number; bytes: number }>(sql`SELECT due_ms, LENGTH(body) AS bytes
-    FROM daybit_deliveries WHERE subscriber = ${subscriber} AND attempts > 0 ORDER BY due_ms LIMIT ${limit}`);
+  const rows = await queries.all<{ due_ms: number; bytes: number }>(userSql`SELECT due_ms, LENGTH(body) AS bytes
+    FROM ${tables.deliveries} WHERE ${IN_PARTITION} AND subscriber = ${subscriber} AND attempts > 0 ORDER BY due_ms LIMIT ${limit}`);
   return rows.map(({ due_ms, bytes }) => ({ subscriber, dueMs: due_ms, bytes }));
 }
 
 export function postpone(tx: Transaction, subscriber: string, ids: readonly string[], dueMs: number): void {
-  tx.run(sql`UPDATE daybit_deliveries SET due_ms = ${dueMs} WHERE subscriber = ${subscriber} AND entry_id IN ${ids}`);
+  tx.run(
+    userSql`UPDATE ${tables.deliveries} SET due_ms = ${dueMs} WHERE ${IN_PARTITION} AND subscriber = ${subscriber} AND entry_id IN ${ids}`,
+  );
 }
 
 export function recordAttempts(
@@ -126,13 +128,15 @@ export function recordAttempts(
   ids: readonly string[],
   next: Pick<DeliveryRow, 'dueMs' | 'attempts' | 'lastError'>,
 ): void {
-  tx.run(sql`UPDATE daybit_deliveries SET due_ms = ${next.dueMs}, attempts = ${next.attempts}, last_error = ${next.lastError}
-    WHERE subscriber = ${subscriber} AND entry_id IN ${ids}`);
+  tx.run(userSql`UPDATE ${tables.deliveries} SET due_ms = ${next.dueMs}, attempts = ${next.attempts}, last_error = ${next.lastError}
+    WHERE ${IN_PARTITION} AND subscriber = ${subscriber} AND entry_id IN ${ids}`);
 }
 
 export function deleteDeliveries(tx: Transaction, subscriber: string, ids: readonly string[]): void {
   if (ids.length > 0)
-    tx.run(sql`DELETE FROM daybit_deliveries WHERE subscriber = ${subscriber} AND entry_id IN ${ids}`);
+    tx.run(
+      userSql`DELETE FROM ${tables.deliveries} WHERE ${IN_PARTITION} AND subscriber = ${subscriber} AND entry_id IN ${ids}`,
+    );
 }
 
 /** Counting stops here, so that a long backlog does not slow the health check that reports it. */
@@ -152,13 +156,16 @@ export interface Backlog {
 
 export async function readBacklog(queries: Queries, subscriber: string): Promise<Backlog> {
   const count = (from: number, to: number): Promise<{ count: number; oldest: number | null }[]> =>
-    queries.all(sql`SELECT COUNT(*) AS count, MIN(due_ms) AS oldest FROM (SELECT due_ms FROM daybit_deliveries
-      WHERE subscriber = ${subscriber} AND due_ms BETWEEN ${from} AND ${to} ORDER BY due_ms LIMIT ${COUNTED}) AS counted`);
+    queries.all(userSql`SELECT COUNT(*) AS count, MIN(due_ms) AS oldest FROM (SELECT due_ms FROM ${tables.deliveries}
+      WHERE ${IN_PARTITION} AND subscriber = ${subscriber} AND due_ms BETWEEN ${from} AND ${to} ORDER BY due_ms LIMIT ${COUNTED}) AS counted`);
   const [[pending], [gaveUp], [failing]] = await Promise.all([
     count(0, Number.MAX_SAFE_INTEGER),
     count(GAVE_UP, GAVE_UP),
-    queries.all<{ count: number; last_error: Text | null }>(sql`SELECT COUNT(*) AS count, MAX(last_error) AS last_error
-      FROM (SELECT attempts, last_error FROM daybit_deliveries WHERE subscriber = ${subscriber} AND due_ms >= 0
+    queries.all<{
+      count: number;
+      last_error: Text | null;
+    }>(userSql`SELECT COUNT(*) AS count, MAX(last_error) AS last_error
+      FROM (SELECT attempts, last_error FROM ${tables.deliveries} WHERE ${IN_PARTITION} AND subscriber = ${subscriber} AND due_ms >= 0
         ORDER BY due_ms DESC LIMIT ${SEARCHED_FOR_FAILURES}) AS searched WHERE attempts > 0`),
   ]);
   return {

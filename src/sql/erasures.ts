@@ -1,7 +1,7 @@
 // What is kept of an erased user, so that nothing from before their erasure brings them back or lifts their block.
 import { hash } from 'node:crypto';
 import { type Flags, NO_FLAGS, withFlags } from '../rules/member/flags.js';
-import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { IN_PARTITION, type Queries, type Text, type Transaction, userSql } from './database.js';
 import { inPartsOfUsers } from './lists.js';
 import { forUser, partitionOf } from './partitions.js';
 import type { Settings } from './settings.js';
@@ -25,7 +25,7 @@ interface Row {
 }
 
 /**
- * It starts with the user's partition, by which a copy into Citus places the row. Every new user is hashed, and an HMAC
+ * It starts with the user's partition, by which a copy into a partitioned database places the row. Every new user is hashed, and an HMAC
  * would cost several times as much. A digest that is cut short cannot be extended, which is all that an HMAC would add.
  */
 export function erasureHashOf({ erasureKey }: Keyed, user: string): string {
@@ -54,7 +54,7 @@ export async function readErasures(
   const found = await inPartsOfUsers(queries, users, async (within, part) => {
     const hashes = part.map((user) => erasureHashOf(settings, user));
     const rows = await within.all<Row>(
-      sql`SELECT user_hash, at_ms, written_ms, blocked FROM daybit_erasures WHERE user_hash IN ${hashes}`,
+      userSql`SELECT user_hash, at_ms, written_ms, blocked FROM ${tables.erasures} WHERE ${IN_PARTITION} AND user_hash IN ${hashes}`,
     );
     return rows.map((row): [string, Erasure] => [
       part[hashes.indexOf(String(row.user_hash))] as string,

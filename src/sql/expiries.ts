@@ -3,7 +3,7 @@
 import { FIRST_SLOT, type Slot } from '../formats/slots.js';
 import { chunksOf, groupBy } from '../plumbing/collections.js';
 import { type EpochDay, FIRST_DAY, plus } from '../time/days.js';
-import { LIST_SIZE, type Queries, sql, type Transaction } from './database.js';
+import { IN_PARTITION, LIST_SIZE, type Queries, type Transaction, userSql } from './database.js';
 import { tables } from './tables.js';
 
 export interface ExpiryRow {
@@ -27,20 +27,22 @@ export function deleteExpiries(tx: Transaction, rows: readonly ExpiryRow[]): voi
       alike.map(({ slot }) => slot),
       LIST_SIZE,
     ))
-      tx.run(sql`DELETE FROM daybit_expiries WHERE source = ${source} AND last_day = ${lastDay} AND slot IN ${slots}`);
+      tx.run(
+        userSql`DELETE FROM ${tables.expiries} WHERE ${IN_PARTITION} AND source = ${source} AND last_day = ${lastDay} AND slot IN ${slots}`,
+      );
   }
 }
 
 /** A program's rows up to a last day, a list's worth at a time. */
 export async function* scanExpiries(queries: Queries, source: number, through: EpochDay): AsyncGenerator<ExpiryRow[]> {
   for (let from = FIRST_DAY; ; from = plus(from, 1)) {
-    const [next] = await queries.all<{ last_day: EpochDay }>(sql`SELECT last_day FROM daybit_expiries
-      WHERE source = ${source} AND last_day BETWEEN ${from} AND ${through} ORDER BY last_day LIMIT 1`);
+    const [next] = await queries.all<{ last_day: EpochDay }>(userSql`SELECT last_day FROM ${tables.expiries}
+      WHERE ${IN_PARTITION} AND source = ${source} AND last_day BETWEEN ${from} AND ${through} ORDER BY last_day LIMIT 1`);
     if (!next) return;
     const lastDay = next.last_day;
     for (let after: number | undefined = FIRST_SLOT - 1; after !== undefined; ) {
-      const rows: { slot: Slot }[] = await queries.all(sql`SELECT slot FROM daybit_expiries
-        WHERE source = ${source} AND last_day = ${lastDay} AND slot > ${after} ORDER BY slot LIMIT ${LIST_SIZE}`);
+      const rows: { slot: Slot }[] = await queries.all(userSql`SELECT slot FROM ${tables.expiries}
+        WHERE ${IN_PARTITION} AND source = ${source} AND last_day = ${lastDay} AND slot > ${after} ORDER BY slot LIMIT ${LIST_SIZE}`);
       if (rows.length > 0) yield rows.map(({ slot }) => ({ source, lastDay, slot }));
       after = rows[LIST_SIZE - 1]?.slot;
     }

@@ -3,9 +3,10 @@ import { canPack, type PackedRow } from '../formats/ledger-pack.js';
 import type { Slot } from '../formats/slots.js';
 import { chunksByWeight, chunksOf, groupBy } from '../plumbing/collections.js';
 import { type DayRange, daysIn, type EpochDay } from '../time/days.js';
-import { LIST_SIZE, type Queries, sql, type Transaction } from './database.js';
+import { IN_PARTITION, LIST_SIZE, type Queries, type Transaction, userSql } from './database.js';
 import { BLOCK_SLOTS, insertPacks, lastSlotOfBlock } from './ledger-packs.js';
 import { byPlace, contentsOf, type Row } from './ledger-rows.js';
+import { tables } from './tables.js';
 
 /** The most that one transaction packs. */
 const STEP_ROWS = 2000;
@@ -18,7 +19,7 @@ export async function nextUnpackedSlot(
   from: Slot,
 ): Promise<Slot | undefined> {
   const [row] = await queries.all<Pick<Row, 'slot'>>(
-    sql`SELECT slot FROM daybit_ledger WHERE source = ${source} AND filed_day = ${day} AND slot >= ${from} ORDER BY slot LIMIT 1`,
+    userSql`SELECT slot FROM ${tables.ledger} WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${day} AND slot >= ${from} ORDER BY slot LIMIT 1`,
   );
   return row?.slot;
 }
@@ -34,8 +35,8 @@ export async function unpackedRanges(
   const counts = await queries.all<{
     slot: Slot;
     entries: number;
-  }>(sql`SELECT slot, COUNT(*) AS entries FROM daybit_ledger
-    WHERE source = ${source} AND filed_day IN ${daysIn(days)} AND slot BETWEEN ${last + 1 - BLOCK_SLOTS} AND ${last}
+  }>(userSql`SELECT slot, COUNT(*) AS entries FROM ${tables.ledger}
+    WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)} AND slot BETWEEN ${last + 1 - BLOCK_SLOTS} AND ${last}
     GROUP BY slot ORDER BY slot`);
   return chunksByWeight(counts, STEP_ROWS - 1, ({ entries }) => Number(entries)).map((users) => {
     const slots = users.map((user) => user.slot);
@@ -60,7 +61,7 @@ function deleteRows(tx: Transaction, source: number, rows: readonly PackedRow[])
     for (const some of chunksOf(filed, LIST_SIZE)) {
       // A list holds plain numbers, so each pair of a version and a slot is made into one.
       const pairs = some.map(({ slot, version }) => version * BLOCK_SLOTS + (slot % BLOCK_SLOTS));
-      tx.run(sql`DELETE FROM daybit_ledger WHERE source = ${source} AND filed_day = ${day}
+      tx.run(userSql`DELETE FROM ${tables.ledger} WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${day}
         AND slot IN ${[...new Set(some.map(({ slot }) => slot))]}
         AND version * ${BLOCK_SLOTS} + slot % ${BLOCK_SLOTS} IN ${pairs}`);
     }
@@ -74,8 +75,8 @@ export async function packRows(
   days: DayRange,
   [first, last]: [Slot, Slot],
 ): Promise<{ packed: number; hasMore: boolean }> {
-  const found = await tx.lock<Row>(sql`SELECT * FROM daybit_ledger
-    WHERE source = ${source} AND filed_day IN ${daysIn(days)} AND slot BETWEEN ${first} AND ${last}
+  const found = await tx.lock<Row>(userSql`SELECT * FROM ${tables.ledger}
+    WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)} AND slot BETWEEN ${first} AND ${last}
     ORDER BY filed_day, slot, version LIMIT ${STEP_ROWS}`);
   const rows = found.filter(contentsOf).map(withStrings).filter(canPack).sort(byPlace);
   await insertPacks(tx, source, rows);

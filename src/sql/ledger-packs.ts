@@ -15,7 +15,7 @@ import {
   formatMonth,
   monthOf,
 } from '../time/days.js';
-import { type Queries, type Statement, sql, type Transaction, type Value } from './database.js';
+import { IN_PARTITION, type Queries, type Statement, type Transaction, userSql, type Value } from './database.js';
 import { byPlace, damageOf, type EntryRow, entryIn, lostEntry, type Place } from './ledger-rows.js';
 import { readMembers } from './members.js';
 import { tables } from './tables.js';
@@ -110,8 +110,8 @@ export async function listPacks(
   [first, last]: [Slot, Slot],
 ): Promise<Pack[]> {
   const rows = await queries.all<Omit<PackRow, 'entries'>>(
-    sql`SELECT month, last_slot, last_version, first_slot, first_version, days, slots FROM daybit_ledger_packs
-      WHERE source = ${source} AND month IN ${months}
+    userSql`SELECT month, last_slot, last_version, first_slot, first_version, days, slots FROM ${tables.ledgerPacks}
+      WHERE ${IN_PARTITION} AND source = ${source} AND month IN ${months}
       AND last_slot BETWEEN ${first} AND ${lastSlotOfBlock(last)} AND first_slot <= ${last}`,
   );
   return rows.map((row) => packIn(source, row));
@@ -141,8 +141,8 @@ export async function blockEndAfter(
   [first, last]: [Slot, Slot],
   count: number,
 ): Promise<Slot | undefined> {
-  const [row] = await queries.all<Pick<PackRow, 'last_slot'>>(sql`SELECT last_slot FROM daybit_ledger_packs
-    WHERE source = ${source} AND month = ${month} AND last_slot BETWEEN ${first} AND ${last}
+  const [row] = await queries.all<Pick<PackRow, 'last_slot'>>(userSql`SELECT last_slot FROM ${tables.ledgerPacks}
+    WHERE ${IN_PARTITION} AND source = ${source} AND month = ${month} AND last_slot BETWEEN ${first} AND ${last}
     ORDER BY last_slot LIMIT 1 OFFSET ${count}`);
   return row && lastSlotOfBlock(row.last_slot);
 }
@@ -153,7 +153,7 @@ export async function packedMonthFrom(
   from: EpochMonth,
 ): Promise<EpochMonth | undefined> {
   const [row] = await queries.all<Pick<PackRow, 'month'>>(
-    sql`SELECT month FROM daybit_ledger_packs WHERE source = ${source} AND month >= ${from} ORDER BY month LIMIT 1`,
+    userSql`SELECT month FROM ${tables.ledgerPacks} WHERE ${IN_PARTITION} AND source = ${source} AND month >= ${from} ORDER BY month LIMIT 1`,
   );
   return row?.month;
 }
@@ -164,7 +164,7 @@ export async function packedMonthBefore(
   end: EpochMonth,
 ): Promise<EpochMonth | undefined> {
   const [row] = await queries.all<Pick<PackRow, 'month'>>(
-    sql`SELECT month FROM daybit_ledger_packs WHERE source = ${source} AND month < ${end} ORDER BY month DESC LIMIT 1`,
+    userSql`SELECT month FROM ${tables.ledgerPacks} WHERE ${IN_PARTITION} AND source = ${source} AND month < ${end} ORDER BY month DESC LIMIT 1`,
   );
   return row?.month;
 }
@@ -176,7 +176,8 @@ async function openPacks(
 ): Promise<{ pack: Pack; rows: PackedRow[] | null }[]> {
   if (!packs[0]) return [];
   const { source, month } = packs[0];
-  const found = await ask(sql`SELECT * FROM daybit_ledger_packs WHERE source = ${source} AND month = ${month}
+  const found =
+    await ask(userSql`SELECT * FROM ${tables.ledgerPacks} WHERE ${IN_PARTITION} AND source = ${source} AND month = ${month}
     AND last_slot IN ${packs.map(({ last }) => last.slot)} AND last_version IN ${packs.map(({ last }) => last.version)}
     ORDER BY last_slot, last_version`);
   const names = new Set(packs.map(nameOf));
@@ -256,10 +257,10 @@ export async function insertPacks(tx: Transaction, source: number, all: readonly
 function rewritePack(tx: Transaction, { source, month, last }: PackKey, contents: Contents | null): void {
   tx.run(
     contents
-      ? sql`UPDATE daybit_ledger_packs SET days = ${contents.days}, slots = ${contents.slots}, entries = ${contents.entries}
-        WHERE source = ${source} AND month = ${month} AND last_slot = ${last.slot} AND last_version = ${last.version}`
-      : sql`DELETE FROM daybit_ledger_packs
-        WHERE source = ${source} AND month = ${month} AND last_slot = ${last.slot} AND last_version = ${last.version}`,
+      ? userSql`UPDATE ${tables.ledgerPacks} SET days = ${contents.days}, slots = ${contents.slots}, entries = ${contents.entries}
+        WHERE ${IN_PARTITION} AND source = ${source} AND month = ${month} AND last_slot = ${last.slot} AND last_version = ${last.version}`
+      : userSql`DELETE FROM ${tables.ledgerPacks}
+        WHERE ${IN_PARTITION} AND source = ${source} AND month = ${month} AND last_slot = ${last.slot} AND last_version = ${last.version}`,
   );
 }
 

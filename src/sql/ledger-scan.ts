@@ -16,9 +16,10 @@ import {
   NO_END,
   plus,
 } from '../time/days.js';
-import { type Queries, sql } from './database.js';
+import { IN_PARTITION, type Queries, userSql } from './database.js';
 import { blockEndAfter, firstDayIn, listPacks, PACKS_AT_ONCE, packedMonthFrom, readPacked } from './ledger-packs.js';
 import { byPlace, type EntryRow, entryIn, inOrder, type Place, placeOf, type Row } from './ledger-rows.js';
+import { tables } from './tables.js';
 
 const PAGE_SIZE = 2000;
 const LISTED_PACKS = 256;
@@ -26,7 +27,7 @@ const LISTED_PACKS = 256;
 /** The first day from `from` on under which a source has rows. */
 export async function nextUnpackedDay(queries: Queries, source: number, from: EpochDay): Promise<EpochDay | undefined> {
   const [row] = await queries.all<Pick<Row, 'filed_day'>>(
-    sql`SELECT filed_day FROM daybit_ledger WHERE source = ${source} AND filed_day >= ${from} ORDER BY filed_day LIMIT 1`,
+    userSql`SELECT filed_day FROM ${tables.ledger} WHERE ${IN_PARTITION} AND source = ${source} AND filed_day >= ${from} ORDER BY filed_day LIMIT 1`,
   );
   return row?.filed_day;
 }
@@ -76,11 +77,11 @@ async function* scanDays(
     // Only with one day named by itself does every engine see that the key gives this order.
     const rows = await queries.all<Row>(
       days.from === days.to
-        ? sql`SELECT * FROM daybit_ledger
-          WHERE source = ${source} AND filed_day = ${days.from} AND slot BETWEEN ${after.slot} AND ${lastSlot}
+        ? userSql`SELECT * FROM ${tables.ledger}
+          WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${days.from} AND slot BETWEEN ${after.slot} AND ${lastSlot}
           AND (slot > ${after.slot} OR version > ${after.version}) ORDER BY slot, version LIMIT ${pageSize}`
-        : sql`SELECT * FROM daybit_ledger
-          WHERE source = ${source} AND filed_day IN ${daysIn(days)} AND slot BETWEEN ${after.slot} AND ${lastSlot}
+        : userSql`SELECT * FROM ${tables.ledger}
+          WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)} AND slot BETWEEN ${after.slot} AND ${lastSlot}
           AND (slot > ${after.slot} OR version > ${after.version}) ORDER BY slot, version LIMIT ${pageSize}`,
     );
     const rowsEnd: Place = rows[pageSize - 1] ?? { slot: lastSlot, version: Infinity };
@@ -112,8 +113,8 @@ export async function* scanEntries(
 }
 
 async function hasManyRows(queries: Queries, source: number, days: DayRange, slots: [Slot, Slot]): Promise<boolean> {
-  const rows = await queries.all(sql`SELECT slot FROM daybit_ledger
-    WHERE source = ${source} AND filed_day IN ${daysIn(days)} AND slot BETWEEN ${slots[0]} AND ${slots[1]}
+  const rows = await queries.all(userSql`SELECT slot FROM ${tables.ledger}
+    WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)} AND slot BETWEEN ${slots[0]} AND ${slots[1]}
     ORDER BY filed_day LIMIT 1 OFFSET ${PAGE_SIZE}`);
   return rows.length > 0;
 }

@@ -3,9 +3,10 @@
 import type { Slot } from '../formats/slots.js';
 import type { EntryLink } from '../formats/stored-member.js';
 import { daysIn, earlier, firstDayOf, lastDayOf, monthOf, plus } from '../time/days.js';
-import { type Queries, sql } from './database.js';
+import { IN_PARTITION, type Queries, userSql } from './database.js';
 import { listPacks, type Pack, packedMonthBefore, readPacked } from './ledger-packs.js';
 import { byPlace, type EntryRow, entryIn, inOrder, placeOf, type Row } from './ledger-rows.js';
+import { tables } from './tables.js';
 
 /** The months that one query looks over, counted back. A daily user's page then takes one look or two. */
 const MONTHS_BACK = [0, 1, 2];
@@ -25,8 +26,8 @@ async function* lookBack(
 ): AsyncGenerator<EntryRow> {
   const months = MONTHS_BACK.map((back) => plus(monthOf(day), -back));
   const days = daysIn({ from: firstDayOf(plus(monthOf(day), 1 - months.length)), to: day });
-  const rows = await queries.all<Row>(sql`SELECT * FROM daybit_ledger
-    WHERE source = ${source} AND filed_day IN ${days}
+  const rows = await queries.all<Row>(userSql`SELECT * FROM ${tables.ledger}
+    WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${days}
     AND slot = ${slot} AND version < ${version} ORDER BY filed_day DESC, version DESC LIMIT ${pageSize}`);
   const packs = (await listPacks(queries, source, months, [slot, slot]))
     .filter((pack) => pack.slots.includes(slot) && byPlace(pack.first, { slot, version }) < 0)

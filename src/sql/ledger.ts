@@ -10,7 +10,7 @@ import type { EntryLink } from '../formats/stored-member.js';
 import { chunksOf, groupBy } from '../plumbing/collections.js';
 import type { Change } from '../rules/results.js';
 import { type DayRange, daysIn, type EpochDay, type EpochMonth, FIRST_DAY, monthOf } from '../time/days.js';
-import { LIST_SIZE, type Queries, sql, type Transaction } from './database.js';
+import { IN_PARTITION, LIST_SIZE, type Queries, type Transaction, userSql } from './database.js';
 import { listPacksOf, PACKS_AT_ONCE, readPacked, removePacked } from './ledger-packs.js';
 import { type EntryRow, entryIn, inOrder, type Row } from './ledger-rows.js';
 import { nextFiledDay } from './ledger-scan.js';
@@ -57,8 +57,8 @@ export async function readEntry(
   slot: Slot,
   link: EntryLink,
 ): Promise<EntryRow | undefined> {
-  const rows = await queries.all<Row>(sql`SELECT * FROM daybit_ledger
-    WHERE source = ${source} AND filed_day = ${link.day} AND slot = ${slot} AND version = ${link.version}`);
+  const rows = await queries.all<Row>(userSql`SELECT * FROM ${tables.ledger}
+    WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${link.day} AND slot = ${slot} AND version = ${link.version}`);
   if (rows[0]) return entryIn(source, rows[0]);
   for await (const entry of walkEntries(queries, source, slot, { ...link, version: link.version + 1 }, 1))
     return entry.isLost || entry.link.version === link.version ? { ...entry, link } : undefined;
@@ -77,7 +77,7 @@ export async function readEntriesIn(
   slots: readonly Slot[],
 ): Promise<EntryRow[]> {
   const rows = await queries.all<Row>(
-    sql`SELECT * FROM daybit_ledger WHERE source = ${source} AND filed_day IN ${daysIn(days)} AND slot IN ${slots}`,
+    userSql`SELECT * FROM ${tables.ledger} WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)} AND slot IN ${slots}`,
   );
   const found = [rows.map((row) => entryIn(source, row))];
   const wanted = new Set(slots);
@@ -89,13 +89,15 @@ export async function readEntriesIn(
 /** For a damaged row. Those are never packed. */
 export function clearChanges(tx: Transaction, source: number, slot: Slot, { day, version }: EntryLink): void {
   tx.run(
-    sql`UPDATE daybit_ledger SET changes = '[]', details = NULL WHERE source = ${source} AND filed_day = ${day} AND slot = ${slot} AND version = ${version}`,
+    userSql`UPDATE ${tables.ledger} SET changes = '[]', details = NULL WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${day} AND slot = ${slot} AND version = ${version}`,
   );
 }
 
 function deleteRows(tx: Transaction, source: number, day: EpochDay, slots: Iterable<Slot>): void {
   for (const some of chunksOf([...slots], LIST_SIZE))
-    tx.run(sql`DELETE FROM daybit_ledger WHERE source = ${source} AND filed_day = ${day} AND slot IN ${some}`);
+    tx.run(
+      userSql`DELETE FROM ${tables.ledger} WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${day} AND slot IN ${some}`,
+    );
 }
 
 /** In one order for everyone, which is the packer's too, so that no two transactions wait for each other. */

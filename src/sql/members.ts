@@ -2,7 +2,16 @@
 
 import type { Slot } from '../formats/slots.js';
 import { countingMask, type MonthMarks } from '../rules/streaks/marks.js';
-import { keyByKey, type Queries, type Statement, sql, type Text, type Transaction, type Value } from './database.js';
+import {
+  IN_PARTITION,
+  keyByKey,
+  type Queries,
+  type Statement,
+  type Text,
+  type Transaction,
+  userSql,
+  type Value,
+} from './database.js';
 import { inParts, inPartsOfUsers } from './lists.js';
 import { type MonthColumns, marksIn, monthColumn } from './months.js';
 import { byPartition, forUser } from './partitions.js';
@@ -44,8 +53,8 @@ function membersIn(source: number, rows: Row[]): MemberRow[] {
 
 /** In the order of their ids, so that where locks are waited for, no two transactions wait for each other. */
 function selectMembers(source: number, users: readonly string[]): Statement {
-  return keyByKey(sql`SELECT user_id, slot, month, checksum, state FROM daybit_members
-    WHERE source = ${source} AND user_id IN ${users} ORDER BY user_id`);
+  return keyByKey(userSql`SELECT user_id, slot, month, checksum, state FROM ${tables.members}
+    WHERE ${IN_PARTITION} AND source = ${source} AND user_id IN ${users} ORDER BY user_id`);
 }
 
 /** Waits for the lock. Undefined if the user has no row. */
@@ -83,8 +92,8 @@ export async function readFullMembers(
 ): Promise<FullMemberRow[]> {
   const rows = await inPartsOfUsers(queries, users, (within, part) =>
     within.all<Row & MonthColumns>(
-      keyByKey(sql`SELECT user_id, slot, state, checksum, month, bit_log, made_up, frozen, excused_mask AS excused
-      FROM daybit_members WHERE source = ${source} AND user_id IN ${part}`),
+      keyByKey(userSql`SELECT user_id, slot, state, checksum, month, bit_log, made_up, frozen, excused_mask AS excused
+      FROM ${tables.members} WHERE ${IN_PARTITION} AND source = ${source} AND user_id IN ${part}`),
     ),
   );
   return rows.map((row) => ({
@@ -101,7 +110,7 @@ export async function readFullMembers(
 export async function sourcesOf(queries: Queries, sources: readonly number[], user: string): Promise<number[]> {
   const rows = await inParts(sources, (part) =>
     forUser(queries, user).all<{ source: number }>(
-      sql`SELECT source FROM daybit_members WHERE source IN ${part} AND user_id = ${user}`,
+      userSql`SELECT source FROM ${tables.members} WHERE ${IN_PARTITION} AND source IN ${part} AND user_id = ${user}`,
     ),
   );
   return rows.map(({ source }) => source).sort((a, b) => a - b);
@@ -109,8 +118,10 @@ export async function sourcesOf(queries: Queries, sources: readonly number[], us
 
 export async function hasMarks(queries: Queries, source: number): Promise<boolean> {
   const found = await Promise.all([
-    queries.all(sql`SELECT 1 FROM daybit_members WHERE source = ${source} AND month > 0 LIMIT 1`),
-    queries.all(sql`SELECT 1 FROM daybit_months WHERE source = ${source} LIMIT 1`),
+    queries.all(
+      userSql`SELECT 1 FROM ${tables.members} WHERE ${IN_PARTITION} AND source = ${source} AND month > 0 LIMIT 1`,
+    ),
+    queries.all(userSql`SELECT 1 FROM ${tables.months} WHERE ${IN_PARTITION} AND source = ${source} LIMIT 1`),
   ]);
   return found.some((rows) => rows.length > 0);
 }
@@ -122,8 +133,8 @@ export async function* scanMembers(queries: Queries, source: number, start = '')
   for (let after: string | undefined = start; after !== undefined; ) {
     const page: MemberRow[] = membersIn(
       source,
-      await queries.all<Row>(sql`SELECT user_id, slot, month, checksum, state FROM daybit_members
-        WHERE source = ${source} AND user_id > ${after} ORDER BY user_id LIMIT ${PAGE_SIZE}`),
+      await queries.all<Row>(userSql`SELECT user_id, slot, month, checksum, state FROM ${tables.members}
+        WHERE ${IN_PARTITION} AND source = ${source} AND user_id > ${after} ORDER BY user_id LIMIT ${PAGE_SIZE}`),
     );
     if (page.length > 0) yield page;
     after = page[PAGE_SIZE - 1]?.user;
@@ -145,5 +156,7 @@ export function writeMembers(tx: Transaction, members: readonly FullMemberRow[])
 }
 
 export function deleteMember(tx: Transaction, source: number, user: string): void {
-  forUser(tx, user).run(sql`DELETE FROM daybit_members WHERE source = ${source} AND user_id = ${user}`);
+  forUser(tx, user).run(
+    userSql`DELETE FROM ${tables.members} WHERE ${IN_PARTITION} AND source = ${source} AND user_id = ${user}`,
+  );
 }

@@ -4,7 +4,7 @@ import type { Slot } from '../formats/slots.js';
 import { groupBy } from '../plumbing/collections.js';
 import { countingMask, type MonthMarks } from '../rules/streaks/marks.js';
 import { type EpochMonth, monthFrom } from '../time/days.js';
-import { keyByKey, type Queries, sql, type Transaction } from './database.js';
+import { IN_PARTITION, keyByKey, type Queries, type Transaction, userSql } from './database.js';
 import { inParts } from './lists.js';
 import { tables } from './tables.js';
 
@@ -45,8 +45,8 @@ export async function readMonths(
 ): Promise<Map<Slot, MonthMarks[]>> {
   const rows = await inParts(slots, (part) =>
     queries.all<MonthColumns & { slot: Slot }>(
-      keyByKey(sql`SELECT slot, month, bit_log, made_up, frozen, excused FROM daybit_months
-      WHERE source = ${source} AND slot IN ${part} ORDER BY slot, month`),
+      keyByKey(userSql`SELECT slot, month, bit_log, made_up, frozen, excused FROM ${tables.months}
+      WHERE ${IN_PARTITION} AND source = ${source} AND slot IN ${part} ORDER BY slot, month`),
     ),
   );
   return new Map([...groupBy(rows, ({ slot }) => slot)].map(([slot, months]) => [slot, months.map(marksIn)]));
@@ -68,11 +68,11 @@ export function writeMonths(tx: Transaction, months: readonly MonthOfMember[]): 
 export function deleteMonths(tx: Transaction, months: readonly MonthOfMember[]): void {
   for (const { source, slot, marks } of months) {
     tx.run(
-      sql`DELETE FROM daybit_months WHERE source = ${source} AND slot = ${slot} AND month = ${monthColumn(marks.month)}`,
+      userSql`DELETE FROM ${tables.months} WHERE ${IN_PARTITION} AND source = ${source} AND slot = ${slot} AND month = ${monthColumn(marks.month)}`,
     );
   }
 }
 
 export function deleteAllMonths(tx: Transaction, source: number, slot: Slot): void {
-  tx.run(sql`DELETE FROM daybit_months WHERE source = ${source} AND slot = ${slot}`);
+  tx.run(userSql`DELETE FROM ${tables.months} WHERE ${IN_PARTITION} AND source = ${source} AND slot = ${slot}`);
 }

@@ -38,9 +38,9 @@ export async function openDatabase(address: string): Promise<Database> {
     case 'sqlite':
       return (await import('./sqlite.js')).openSqlite(address);
     case 'mysql':
-      return new ServerDatabase((await import('./mysql.js')).mysqlDriver(address), withoutSecrets(address));
+      return new ServerDatabase((await import('./mysql.js')).mysqlDriver(address), address);
     case 'postgres':
-      return new ServerDatabase((await import('./postgres.js')).postgresDriver(address), withoutSecrets(address));
+      return new ServerDatabase((await import('./postgres.js')).postgresDriver(address), address);
   }
 }
 

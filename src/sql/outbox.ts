@@ -2,13 +2,13 @@
 // would lose 7: rows are deleted when they are done instead. One user's rows are in order, because each gets its id
 // while that user's row is locked.
 //
-// On Citus a user's changes go to their partition's outbox. The shared one, which has the rest, is always folded first.
+// With partitions, a user's changes go to their partition's outbox. The shared one, which has the rest, is always folded first.
 import { randomBytes } from 'node:crypto';
 import type { Effects } from '../formats/effects.js';
 import { chunksByWeight, chunksOf } from '../plumbing/collections.js';
-import { insertIntoPartition, scanPartition, takeFromPartition } from './citus/outbox.js';
 import { LIST_SIZE, type Queries, sql, type Transaction } from './database.js';
 import { inParts } from './lists.js';
+import { insertIntoPartition, scanPartition, takeFromPartition } from './partition-outbox.js';
 import { everyPartition, forPartition, PARTITIONS } from './partitions.js';
 import { tables } from './tables.js';
 
@@ -54,7 +54,7 @@ async function takeShared(tx: Transaction): Promise<{ rows: OutboxRow[]; emptyUp
 
 /**
  * Deletes a bounded page of the oldest rows, and gives them in the order in which to apply them, with the id up to which
- * the outboxes are then empty: Infinity after the last page. Of Citus's partitions it looks only at those that are named.
+ * the outboxes are then empty: Infinity after the last page. Of the partitions it looks only at those that are named.
  */
 export async function takeOutboxPage(
   tx: Transaction,

@@ -31,15 +31,12 @@ const MIGRATION_LOCK = 0x646179626974;
 /** A broken connection also fails the query that is using it, which is where it is handled. */
 function ignore(): void {}
 
-/** What each kind of transaction, and a single statement, begins with on a node of Citus, after all else. */
-export type Preambles = Partial<Driver['begin']>;
-
 /** Settings go into every transaction rather than into the session, which a pooler may share with other clients. */
-function beginnings(schema: string | null, citus: Preambles = {}): Driver['begin'] {
+function beginnings(schema: string | null): Driver['begin'] {
   const settings = schema === null ? [] : [`SET LOCAL search_path TO ${quoteName(schema)}`];
   const forWrites = [...settings, ...LIMIT_SILENCE, PREPARE_TO_WRITE];
-  const begin = {
-    single: [...settings],
+  return {
+    single: settings,
     transaction: ['BEGIN ISOLATION LEVEL READ COMMITTED', LIMIT_LOCK_WAITS, ...forWrites],
     snapshot: ['BEGIN ISOLATION LEVEL REPEATABLE READ', LIMIT_LOCK_WAITS, ...forWrites],
     reading: ['BEGIN ISOLATION LEVEL REPEATABLE READ', ...settings, LIMIT_LOCK_WAITS],
@@ -51,11 +48,9 @@ function beginnings(schema: string | null, citus: Preambles = {}): Driver['begin
       ...(schema === null ? [] : [createSchemaIfMissing(schema)]),
     ],
   };
-  for (const [kind, statements] of Object.entries(citus)) begin[kind as keyof Preambles].push(...statements);
-  return begin;
 }
 
-export function postgresDriver(url: string, citus?: Preambles): Driver {
+export function postgresDriver(url: string): Driver {
   const { connectionString, schema } = parsePostgresUrl(url);
   const pool = new pg.Pool({
     connectionString,
@@ -70,7 +65,7 @@ export function postgresDriver(url: string, citus?: Preambles): Driver {
     engine: 'postgres',
     schema,
     readOnlySettings: 'SHOW transaction_read_only',
-    begin: beginnings(schema, citus),
+    begin: beginnings(schema),
     beforeEnd: [],
     skipLocked: 'SKIP LOCKED',
     async connect() {
@@ -86,8 +81,7 @@ export function postgresDriver(url: string, citus?: Preambles): Driver {
     },
     literal,
     selectRows,
-    // Citus passes a plain select straight to its worker, and would plan this one first.
-    selectEach: citus ? undefined : selectEach,
+    selectEach,
     conflictClause: standardConflictClause,
     faultKindOf: (error) => FAULT_KINDS[(error as { code?: string }).code ?? ''],
     sqlStateOf: (error) => (error instanceof pg.DatabaseError ? error.code : undefined),

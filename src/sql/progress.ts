@@ -1,7 +1,8 @@
 // What a process reads once a second to keep in step.
-import { type PartitionOutboxes, readPartitionOutboxes } from './citus/outbox.js';
+
 import { type Counters, readCountersWithBacklog } from './counters.js';
 import type { Database } from './database.js';
+import { type PartitionOutboxes, readPartitionOutboxes } from './partition-outbox.js';
 
 export interface SqlProgress extends Counters, PartitionOutboxes {
   /** The lowest and the highest id in any outbox. */

@@ -3,7 +3,7 @@
 import { decodeReceipt, encodeReceipt } from '../formats/member-codec.js';
 import type { Slot } from '../formats/slots.js';
 import { FOR_GOOD, type Lifetimes, type Receipt } from '../formats/stored-member.js';
-import { type Database, type Queries, sql, type Transaction } from './database.js';
+import { type Database, IN_PARTITION, type Queries, type Transaction, userSql } from './database.js';
 import { inParts } from './lists.js';
 import { inEachPartition } from './partitions.js';
 import { tables } from './tables.js';
@@ -22,7 +22,7 @@ export async function readReceipts(
 ): Promise<Receipt[]> {
   const rows = await inParts(keys, (part) =>
     queries.all<{ receipt: Buffer }>(
-      sql`SELECT receipt FROM daybit_receipts WHERE slot = ${slot} AND source = ${source} AND key_hash IN ${part}`,
+      userSql`SELECT receipt FROM ${tables.receipts} WHERE ${IN_PARTITION} AND slot = ${slot} AND source = ${source} AND key_hash IN ${part}`,
     ),
   );
   return rows.map(({ receipt }) => decodeReceipt(receipt));
@@ -30,7 +30,7 @@ export async function readReceipts(
 
 export async function readAllReceipts(queries: Queries, source: number, slot: Slot): Promise<Receipt[]> {
   const rows = await queries.all<{ receipt: Buffer }>(
-    sql`SELECT receipt FROM daybit_receipts WHERE slot = ${slot} AND source = ${source}`,
+    userSql`SELECT receipt FROM ${tables.receipts} WHERE ${IN_PARTITION} AND slot = ${slot} AND source = ${source}`,
   );
   return rows.map(({ receipt }) => decodeReceipt(receipt));
 }
@@ -43,8 +43,8 @@ export async function readExpiringReceipts(
   nowMs: number,
 ): Promise<ReceiptRow[]> {
   const rows = await queries.all<{ slot: Slot; receipt: Buffer }>(
-    sql`SELECT slot, receipt FROM daybit_receipts
-      WHERE slot IN ${slots} AND source = ${source} AND expires_ms > ${nowMs} AND expires_ms < ${FOR_GOOD}`,
+    userSql`SELECT slot, receipt FROM ${tables.receipts}
+      WHERE ${IN_PARTITION} AND slot IN ${slots} AND source = ${source} AND expires_ms > ${nowMs} AND expires_ms < ${FOR_GOOD}`,
   );
   return rows.map(({ slot, receipt }) => ({ source, slot, receipt: decodeReceipt(receipt) }));
 }
@@ -59,7 +59,7 @@ export function writeReceipts(tx: Transaction, receipts: readonly ReceiptRow[], 
 }
 
 export function deleteReceiptsOf(tx: Transaction, slot: Slot): void {
-  tx.run(sql`DELETE FROM daybit_receipts WHERE slot = ${slot}`);
+  tx.run(userSql`DELETE FROM ${tables.receipts} WHERE ${IN_PARTITION} AND slot = ${slot}`);
 }
 
 const DELETED_AT_ONCE = 5000;
@@ -67,14 +67,14 @@ const DELETED_AT_ONCE = 5000;
 /** A key can hold for longer than its row says. This puts that right in the rows that are due by an instant. */
 async function prolong(tx: Transaction, dueMs: number, lifetimes: Lifetimes): Promise<void> {
   const rows = await tx.all<{ slot: Slot; source: number; expires_ms: number; receipt: Buffer }>(
-    sql`SELECT slot, source, expires_ms, receipt FROM daybit_receipts WHERE expires_ms <= ${dueMs}`,
+    userSql`SELECT slot, source, expires_ms, receipt FROM ${tables.receipts} WHERE ${IN_PARTITION} AND expires_ms <= ${dueMs}`,
   );
   for (const { slot, source, expires_ms, receipt: bytes } of rows) {
     const receipt = decodeReceipt(bytes);
     const untilMs = lifetimes(source, receipt);
     if (untilMs > dueMs)
-      tx.run(sql`UPDATE daybit_receipts SET expires_ms = ${untilMs}
-        WHERE slot = ${slot} AND source = ${source} AND key_hash = ${receipt.key} AND expires_ms = ${expires_ms}`);
+      tx.run(userSql`UPDATE ${tables.receipts} SET expires_ms = ${untilMs}
+        WHERE ${IN_PARTITION} AND slot = ${slot} AND source = ${source} AND key_hash = ${receipt.key} AND expires_ms = ${expires_ms}`);
   }
 }
 
@@ -83,14 +83,14 @@ export async function deleteExpiredReceipts(db: Database, nowMs: number, lifetim
   let mayBeMore = false;
   await inEachPartition(db, async (own) => {
     const rows = await own.all<{ expires_ms: number }>(
-      sql`SELECT expires_ms FROM daybit_receipts WHERE expires_ms <= ${nowMs} ORDER BY expires_ms LIMIT ${DELETED_AT_ONCE}`,
+      userSql`SELECT expires_ms FROM ${tables.receipts} WHERE ${IN_PARTITION} AND expires_ms <= ${nowMs} ORDER BY expires_ms LIMIT ${DELETED_AT_ONCE}`,
     );
     if (rows.length === 0) return;
     const isFull = rows.length === DELETED_AT_ONCE;
     const dueMs = isFull ? (rows.at(-1)?.expires_ms ?? nowMs) : nowMs;
     await own.transaction(async (tx) => {
       await prolong(tx, dueMs, lifetimes);
-      tx.run(sql`DELETE FROM daybit_receipts WHERE expires_ms <= ${dueMs}`);
+      tx.run(userSql`DELETE FROM ${tables.receipts} WHERE ${IN_PARTITION} AND expires_ms <= ${dueMs}`);
     });
     mayBeMore ||= isFull;
   });

@@ -1,6 +1,7 @@
 import { stat, statfs } from 'node:fs/promises';
 import { isSwitchedOn } from './connections.js';
-import { type Database, sql, type Text } from './database.js';
+import { type Database, type Queries, sql, type Text } from './database.js';
+import { selectInPartition } from './partitions.js';
 
 export interface ServerFacts {
   version: string;
@@ -79,6 +80,13 @@ export async function readServerFacts(db: Database): Promise<ServerFacts> {
     readOnlyBy: row.read_only_by ? String(row.read_only_by) : null,
     binlogFormat: null,
   };
+}
+
+/** Of the server that holds the partition. */
+export async function readPartitionSettings(partition: Queries): Promise<{ fsync: string; walLevel: string }> {
+  const select = selectInPartition(`current_setting('fsync') AS fsync, current_setting('wal_level') AS "walLevel"`);
+  const [settings] = await partition.all<{ fsync: string; walLevel: string }>(select);
+  return settings ?? { fsync: 'unknown', walLevel: 'unknown' };
 }
 
 /** Of a SQLite database. Null if it has no file, or the system does not tell. */

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chunksByWeight, chunksOf } from '../plumbing/collections.js';
 import { DaybitError, LockTimeout, messageOf, NothingWritten, RefusedRow } from '../plumbing/errors.js';
+import { withoutSecrets } from '../plumbing/secrets.js';
 import { withDeadline } from '../plumbing/waiting.js';
 import { type Connection, Connections, type Pool } from './connections.js';
 import {
@@ -17,6 +18,7 @@ import {
   sql,
   type Table,
   type Transaction,
+  textOf,
   type Value,
 } from './database.js';
 
@@ -191,7 +193,7 @@ class Session implements Transaction {
   /** The rows, in parts that each fit one statement. */
   #rowTexts(table: Table, rows: readonly (readonly Value[])[]): string[] {
     const { selectRows } = this.#driver;
-    // For a select, Citus would lock every shard of the table against moves, and wait for any that is moving.
+    // An insert from a select would lock every partition of a distributed table, and wait for any that is being moved.
     if (selectRows && !table.wide && !table.isDistributed && rows.length >= MANY_ROWS)
       return chunksOf(rows, LIST_SIZE).map((part) => selectRows(table, part));
     const tuples = rows.map((row) => this.#tuple(row));
@@ -199,14 +201,13 @@ class Session implements Transaction {
     return parts.map((part) => `VALUES (${part.join('),(')})`);
   }
 
-  #render({ parts, values, keys }: Statement): string {
-    const textWith = (key?: string): string =>
-      parts.reduce((text, part, index) => {
-        const value = values[index - 1] ?? null;
-        return text + (key && value === keys ? `(${key})` : this.#literal(value)) + part;
-      });
+  #render(statement: Statement): string {
+    const { keys } = statement;
     const { selectEach } = this.#driver;
-    return selectEach && keys && keys.length > 1 ? selectEach(keys, textWith) : textWith();
+    if (!selectEach || !keys || keys.length <= 1) return textOf(statement, this.#literal);
+    return selectEach(keys, (key) =>
+      textOf(statement, (value) => (value === keys ? `(${key})` : this.#literal(value))),
+    );
   }
 
   #tuple(values: readonly Value[]): string {
@@ -232,9 +233,9 @@ export class ServerDatabase implements Database {
   readonly #driver: Driver;
   readonly #connections: Connections;
 
-  constructor(driver: Driver, address: string) {
+  constructor(driver: Driver, url: string) {
     this.engine = driver.engine;
-    this.address = address;
+    this.address = withoutSecrets(url);
     this.#driver = driver;
     this.#connections = new Connections(driver, REPLY_MS);
   }

@@ -7,10 +7,13 @@ import {
   type Database,
   type DatabaseFile,
   insertedColumns,
+  isParameter,
+  type Parameter,
   type Queries,
   type Statement,
   standardConflictClause,
   type Transaction,
+  textOf,
 } from './database.js';
 import { closeToOthers, createPrivately } from './sqlite-privacy.js';
 import { watchForReplacement } from './sqlite-replaced.js';
@@ -68,7 +71,9 @@ class SqliteDatabase implements Database {
   }
 
   all<Row>(statement: Statement): Promise<Row[]> {
-    return this.#inTurn(() => whenFree(() => this.#prepare(textOf(statement)).all(valuesOf(statement)) as Row[]));
+    return this.#inTurn(() =>
+      whenFree(() => this.#prepare(textOf(statement, placeholderOf)).all(valuesOf(statement)) as Row[]),
+    );
   }
 
   transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
@@ -143,12 +148,12 @@ class SqliteDatabase implements Database {
       return this.#prepare(text);
     };
     const all = async <Row>(statement: Statement): Promise<Row[]> =>
-      prepare(textOf(statement)).all(valuesOf(statement)) as Row[];
+      prepare(textOf(statement, placeholderOf)).all(valuesOf(statement)) as Row[];
     return {
       all,
       lock: all,
       lockFree: all,
-      run: (statement) => void prepare(textOf(statement)).run(valuesOf(statement)),
+      run: (statement) => void prepare(textOf(statement, placeholderOf)).run(valuesOf(statement)),
       insert(table, rows, onConflict) {
         if (rows.length === 0) return;
         const columns = insertedColumns(table);
@@ -183,14 +188,14 @@ class SqliteDatabase implements Database {
 }
 
 /** A list is bound as one JSON value, so that a statement is the same for every length. */
-function textOf({ parts, values }: Statement): string {
-  const placeholder = (index: number): string =>
-    Array.isArray(values[index]) ? '(SELECT value FROM json_each(?))' : '?';
-  return parts.reduce((text, part, index) => text + placeholder(index - 1) + part);
+function placeholderOf(value: Parameter): string {
+  return Array.isArray(value) ? '(SELECT value FROM json_each(?))' : '?';
 }
 
 function valuesOf({ values }: Statement): unknown[] {
-  return values.map((value) => (Array.isArray(value) ? JSON.stringify(value) : value));
+  const bound: unknown[] = [];
+  for (const value of values) if (isParameter(value)) bound.push(Array.isArray(value) ? JSON.stringify(value) : value);
+  return bound;
 }
 
 export async function openSqlite(path: string): Promise<Database> {

@@ -2,7 +2,7 @@
 // the worker find who is due without reading every user.
 import type { Slot } from '../formats/slots.js';
 import type { EpochDay } from '../time/days.js';
-import { keyByKey, LIST_SIZE, type Queries, sql, type Transaction } from './database.js';
+import { IN_PARTITION, keyByKey, LIST_SIZE, type Queries, type Transaction, userSql } from './database.js';
 import { tables } from './tables.js';
 
 /** The worker looks at such a user straight away, and files them under the right time. */
@@ -26,7 +26,7 @@ export function writeStreakEnds(tx: Transaction, ends: readonly StreakEnd[], sin
 /** One list's worth, the longest due first. */
 export function readDueStreaks(queries: Queries, nowMs: number): Promise<Pick<StreakEnd, 'source' | 'slot'>[]> {
   return queries.all(
-    sql`SELECT source, slot FROM daybit_streak_ends WHERE due_ms <= ${nowMs} ORDER BY due_ms LIMIT ${LIST_SIZE}`,
+    userSql`SELECT source, slot FROM ${tables.streakEnds} WHERE ${IN_PARTITION} AND due_ms <= ${nowMs} ORDER BY due_ms LIMIT ${LIST_SIZE}`,
   );
 }
 
@@ -36,11 +36,14 @@ export async function readSinceDays(
   slots: readonly Slot[],
 ): Promise<Map<Slot, EpochDay>> {
   const rows = await queries.all<{ slot: Slot; since_day: EpochDay }>(
-    keyByKey(sql`SELECT slot, since_day FROM daybit_streak_ends WHERE source = ${source} AND slot IN ${slots}`),
+    keyByKey(
+      userSql`SELECT slot, since_day FROM ${tables.streakEnds} WHERE ${IN_PARTITION} AND source = ${source} AND slot IN ${slots}`,
+    ),
   );
   return new Map(rows.map(({ slot, since_day }) => [slot, since_day]));
 }
 
 export function deleteStreakEnds(tx: Transaction, source: number, slots: readonly Slot[]): void {
-  if (slots.length > 0) tx.run(sql`DELETE FROM daybit_streak_ends WHERE source = ${source} AND slot IN ${slots}`);
+  if (slots.length > 0)
+    tx.run(userSql`DELETE FROM ${tables.streakEnds} WHERE ${IN_PARTITION} AND source = ${source} AND slot IN ${slots}`);
 }

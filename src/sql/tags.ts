@@ -1,17 +1,19 @@
 import type { Slot } from '../formats/slots.js';
-import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { IN_PARTITION, type Queries, type Text, type Transaction, userSql } from './database.js';
 import { inParts, inPartsOfUsers } from './lists.js';
 import { tables } from './tables.js';
 
 /** The tags of the users in a range of slots. */
 export function readTags(queries: Queries, from: Slot, to: Slot): Promise<{ slot: Slot; tag: number }[]> {
-  return queries.all(sql`SELECT slot, tag FROM daybit_tags WHERE slot BETWEEN ${from} AND ${to}`);
+  return queries.all(
+    userSql`SELECT slot, tag FROM ${tables.tags} WHERE ${IN_PARTITION} AND slot BETWEEN ${from} AND ${to}`,
+  );
 }
 
 /** Those of one list's worth of users who have the tag. */
 export async function readTagged(queries: Queries, tag: number, slots: readonly Slot[]): Promise<Set<Slot>> {
   const rows = await queries.all<{ slot: Slot }>(
-    sql`SELECT slot FROM daybit_tags WHERE slot IN ${slots} AND tag = ${tag}`,
+    userSql`SELECT slot FROM ${tables.tags} WHERE ${IN_PARTITION} AND slot IN ${slots} AND tag = ${tag}`,
   );
   return new Set(rows.map(({ slot }) => slot));
 }
@@ -22,7 +24,8 @@ export function insertTags(tx: Transaction, tag: number, slots: readonly Slot[])
 }
 
 export function deleteTags(tx: Transaction, tag: number, slots: readonly Slot[]): void {
-  if (slots.length > 0) tx.run(sql`DELETE FROM daybit_tags WHERE slot IN ${slots} AND tag = ${tag}`);
+  if (slots.length > 0)
+    tx.run(userSql`DELETE FROM ${tables.tags} WHERE ${IN_PARTITION} AND slot IN ${slots} AND tag = ${tag}`);
 }
 
 /** Which of some tags each of the slots has. */
@@ -32,7 +35,9 @@ export function readTagsOfSlots(
   tags: readonly number[],
 ): Promise<{ slot: Slot; tag: number }[]> {
   return inParts(slots, (part) =>
-    queries.all(sql`SELECT slot, tag FROM daybit_tags WHERE slot IN ${part} AND tag IN ${tags}`),
+    queries.all(
+      userSql`SELECT slot, tag FROM ${tables.tags} WHERE ${IN_PARTITION} AND slot IN ${part} AND tag IN ${tags}`,
+    ),
   );
 }
 
@@ -42,10 +47,13 @@ export async function readTagsOfUsers(
   users: readonly string[],
   tags: readonly number[],
 ): Promise<{ user: string; tag: number }[]> {
-  // They share the slot and, on Citus, the partition.
+  // The natural join is on the slot and, where there is one, the partition's column.
   const rows = await inPartsOfUsers(queries, users, (within, part) =>
-    within.all<{ user_id: Text; tag: number }>(sql`SELECT user_id, tag FROM daybit_users NATURAL JOIN daybit_tags
-      WHERE user_id IN ${part} AND tag IN ${tags}`),
+    within.all<{
+      user_id: Text;
+      tag: number;
+    }>(userSql`SELECT user_id, tag FROM ${tables.users} NATURAL JOIN ${tables.tags}
+      WHERE ${IN_PARTITION} AND user_id IN ${part} AND tag IN ${tags}`),
   );
   return rows.map(({ user_id, tag }) => ({ user: String(user_id), tag }));
 }

@@ -1,7 +1,7 @@
 import type { Slot } from '../formats/slots.js';
 import { bitsOf, type Flags, flagsIn } from '../rules/member/flags.js';
 import { lockCounter } from './counters.js';
-import { type Queries, type Statement, sql, type Text, type Transaction } from './database.js';
+import { IN_PARTITION, type Queries, type Statement, type Text, type Transaction, userSql } from './database.js';
 import { inParts, inPartsOfUsers } from './lists.js';
 import { byPartition, everyPartition, forUser, lockPartition } from './partitions.js';
 import { tables } from './tables.js';
@@ -32,7 +32,7 @@ function usersBySlot(rows: Row[]): Map<Slot, string> {
 export async function readSlots(queries: Queries, users: readonly string[]): Promise<Map<string, Slot>> {
   return slotsByUser(
     await inPartsOfUsers(queries, users, (within, part) =>
-      within.all<Row>(sql`SELECT user_id, slot FROM daybit_users WHERE user_id IN ${part}`),
+      within.all<Row>(userSql`SELECT user_id, slot FROM ${tables.users} WHERE ${IN_PARTITION} AND user_id IN ${part}`),
     ),
   );
 }
@@ -42,7 +42,7 @@ export async function readUserRows(queries: Queries, users: readonly string[]): 
 }
 
 function selectUsers(users: readonly string[]): Statement {
-  return sql`SELECT user_id, slot, flags FROM daybit_users WHERE user_id IN ${users} ORDER BY user_id`;
+  return userSql`SELECT user_id, slot, flags FROM ${tables.users} WHERE ${IN_PARTITION} AND user_id IN ${users} ORDER BY user_id`;
 }
 
 export async function lockUsers(tx: Transaction, users: readonly string[]): Promise<Map<string, UserRow>> {
@@ -55,27 +55,33 @@ export async function lockFreeUsers(tx: Transaction, users: readonly string[]): 
 }
 
 export function writeFlags(tx: Transaction, user: string, flags: Flags): void {
-  forUser(tx, user).run(sql`UPDATE daybit_users SET flags = ${bitsOf(flags)} WHERE user_id = ${user}`);
+  forUser(tx, user).run(
+    userSql`UPDATE ${tables.users} SET flags = ${bitsOf(flags)} WHERE ${IN_PARTITION} AND user_id = ${user}`,
+  );
 }
 
 /** So many users from a slot on, in the order of their slots. */
 export async function readUsersFrom(queries: Queries, from: Slot, limit: number): Promise<Map<Slot, string>> {
   return usersBySlot(
     await queries.all<Row>(
-      sql`SELECT user_id, slot FROM daybit_users WHERE slot >= ${from} ORDER BY slot LIMIT ${limit}`,
+      userSql`SELECT user_id, slot FROM ${tables.users} WHERE ${IN_PARTITION} AND slot >= ${from} ORDER BY slot LIMIT ${limit}`,
     ),
   );
 }
 
 export async function readUsers(queries: Queries, slots: readonly Slot[]): Promise<Map<Slot, string>> {
   return usersBySlot(
-    await inParts(slots, (part) => queries.all<Row>(sql`SELECT user_id, slot FROM daybit_users WHERE slot IN ${part}`)),
+    await inParts(slots, (part) =>
+      queries.all<Row>(userSql`SELECT user_id, slot FROM ${tables.users} WHERE ${IN_PARTITION} AND slot IN ${part}`),
+    ),
   );
 }
 
 export async function readUsersBetween(queries: Queries, from: Slot, to: Slot): Promise<Map<Slot, string>> {
   return usersBySlot(
-    await queries.all<Row>(sql`SELECT user_id, slot FROM daybit_users WHERE slot BETWEEN ${from} AND ${to}`),
+    await queries.all<Row>(
+      userSql`SELECT user_id, slot FROM ${tables.users} WHERE ${IN_PARTITION} AND slot BETWEEN ${from} AND ${to}`,
+    ),
   );
 }
 
@@ -88,7 +94,7 @@ export function insertUsers(tx: Transaction, users: readonly (readonly [string, 
 }
 
 export function deleteUser(tx: Transaction, user: string): void {
-  forUser(tx, user).run(sql`DELETE FROM daybit_users WHERE user_id = ${user}`);
+  forUser(tx, user).run(userSql`DELETE FROM ${tables.users} WHERE ${IN_PARTITION} AND user_id = ${user}`);
 }
 
 /** Waits for the registrations that are under way, and holds up later ones until the transaction ends. */

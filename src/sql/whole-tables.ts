@@ -1,12 +1,14 @@
 // Whole tables, in the same form and order on every engine, for copying a database.
 import {
   type Engine,
+  IN_PARTITION,
   insertedColumns,
   type Queries,
   type Statement,
   sql,
   type Table,
   type Transaction,
+  userSql,
   type Value,
 } from './database.js';
 import { tableExists } from './ddl.js';
@@ -64,7 +66,9 @@ export async function holdsData(queries: Queries): Promise<boolean> {
 
 /** Whether any user has a marked day, in a program or an event. */
 export async function holdsAnyDay(queries: Queries): Promise<boolean> {
-  return (await queries.all(sql`SELECT 1 FROM daybit_members WHERE month > 0 LIMIT 1`)).length > 0;
+  return (
+    (await queries.all(userSql`SELECT 1 FROM ${tables.members} WHERE ${IN_PARTITION} AND month > 0 LIMIT 1`)).length > 0
+  );
 }
 
 export async function isCopying(queries: Queries, engine: Engine): Promise<boolean> {

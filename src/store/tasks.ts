@@ -5,9 +5,9 @@ import { type Slot, slotAfter } from '../formats/slots.js';
 import { LockTimeout } from '../plumbing/errors.js';
 import { type Repeating, repeat } from '../plumbing/waiting.js';
 import type { Source } from '../rules/program/source.js';
-import { requireEveryWorker } from '../sql/citus/every-worker.js';
 import { lockCounterIfFree, readCounters } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
+import { requireEveryServer } from '../sql/partitions.js';
 import { lockTaskIfFree, readTasks, type TaskKind, type TaskRow, writeTask } from '../sql/tasks.js';
 import { readUsersFrom } from '../sql/users.js';
 import { foldPage } from './fold.js';
@@ -131,7 +131,7 @@ export class Tasks {
       return true;
     };
     if (!locksRows) return store.db.snapshot(take, { writes: true });
-    await requireEveryWorker(store.db);
+    await requireEveryServer(store.db);
     return store.db.transaction(take);
   }
 }

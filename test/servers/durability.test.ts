@@ -1,8 +1,9 @@
 // Settings of PostgreSQL that let a crash lose a commit that was answered. MySQL's are in mysql.test.ts.
 import { describe, expect, test } from 'vitest';
-import { PartitionedTransaction } from '../../src/sql/citus/narrowing.js';
+import { PartitionedTransaction } from '../../src/sql/citus/transaction.js';
 import { openDatabase } from '../../src/sql/open.js';
-import { partitionOf } from '../../src/sql/partitions.js';
+import { partitionOf, selectInPartition } from '../../src/sql/partitions.js';
+import { lockUsers } from '../../src/sql/users.js';
 import { has, own } from '../faults/rig.js';
 import { createCitusDatabase, startCitus, workersOf } from '../support/citus.js';
 import { crowd } from '../support/scenario.js';
@@ -76,13 +77,13 @@ if (has('citus')) {
       const database = await createCitusDatabase(urls);
       await open({ database });
       const home = (await workersOf(database))('mei');
-      const select = "SELECT current_setting('synchronous_commit') AS value FROM daybit_partitions WHERE number >= 0";
+      const select = selectInPartition("current_setting('synchronous_commit') AS value");
       for (const url of urls.filter((url) => url !== home)) {
         const node = await openDatabase(url + new URL(database).pathname);
         const [{ value }] = await node.transaction(async (base) => {
           const tx = new PartitionedTransaction(base, { aside: node, isDirect: url !== urls[0] }, partitionOf('mei'));
-          await tx.lock({ parts: ["SELECT slot FROM daybit_users WHERE user_id = 'mei'"], values: [] });
-          return tx.all({ parts: [select], values: [] });
+          await lockUsers(tx, ['mei']);
+          return tx.all(select);
         });
         await node.close();
         expect(value, url).toBe('on');

@@ -5,10 +5,13 @@ import { IDLE_SECONDS } from '../server.js';
 import { WRITES_LOCK } from './settings.js';
 
 /**
- * It is safe, since Citus heeds a cancel only until it has decided to commit. It must be repeated: the rollback can wait
- * for the same worker. Ending the session instead would free nothing. Gives the names under which the transactions are
- * signed in to the workers. A name is a number for the node plus the process's id. That number is taken from this session's
- * own name, because `citus_coordinator_nodeid` gives another for a coordinator that is not listed among the nodes.
+ * Cancels them, and gives the application names under which they are signed in to the workers.
+ *
+ * That is safe, since Citus heeds a cancel only until it has decided to commit. It must be repeated, because the rollback
+ * can wait for the same worker. Ending the session instead would free nothing.
+ *
+ * An application name holds a number for the node plus the process's id. The node's number is taken from this session's
+ * own name, because `citus_coordinator_nodeid` gives another one for a coordinator that is not listed among the nodes.
  */
 export async function cancelAbandoned(coordinator: Queries): Promise<string[]> {
   const cancelled = await coordinator.all<{ name: string }>(sql`SELECT pg_cancel_backend(pid),
@@ -21,8 +24,8 @@ export async function cancelAbandoned(coordinator: Queries): Promise<string[]> {
 }
 
 /**
- * Undoes their parts on a healthy worker. A rollback in the middle of a statement comes to it only after the frozen one has
- * answered, and no cancel ends that wait. A part that is prepared to commit is in no session, and is left to Citus.
+ * Undoes their parts on a healthy worker. The coordinator would roll those back only after the frozen worker has answered,
+ * and no cancel ends that wait. A part that is prepared to commit belongs to no session, and is left to Citus.
  */
 export async function undoAbandoned(worker: Queries, names: string[]): Promise<void> {
   await worker.all(sql`SELECT pg_terminate_backend(pid) FROM pg_stat_activity

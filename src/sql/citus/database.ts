@@ -1,18 +1,28 @@
-// A database whose tables Citus has distributed. What is not narrowed to a partition goes through the coordinator.
+// A database whose tables Citus has distributed. Whatever runs outside a partition goes through the coordinator.
 import { isDeepStrictEqual } from 'node:util';
 import { DaybitError } from '../../plumbing/errors.js';
-import { withoutSecrets } from '../../plumbing/secrets.js';
 import { type Database, type Queries, sql, type Transaction } from '../database.js';
-import { PARTITIONS } from '../partitions.js';
-import { postgresDriver } from '../postgres.js';
+import { PARTITIONS, requireEveryServer, selectInPartition, selectOnEveryServer } from '../partitions.js';
+import { literal } from '../postgres-rows.js';
 import { ServerDatabase } from '../server.js';
-import { requireEveryWorker, requireFinishedCommits } from './every-worker.js';
-import { HOLD_IN_PLACE, PartitionedTransaction } from './narrowing.js';
 import { PartitionDatabase } from './partition.js';
-import { ASIDE, ON_COORDINATOR, SLOTS_LOCK, share, WRITES_LOCK } from './settings.js';
+import { ASIDE, citusDriver, ON_COORDINATOR, SLOTS_LOCK, share, WRITES_LOCK } from './settings.js';
+import { HOLD_IN_PLACE, PartitionedTransaction } from './transaction.js';
 import { readPlacements, Workers } from './workers.js';
 
 type Work<Result> = (tx: Transaction) => Promise<Result>;
+
+/** Finds the locks of a transaction that is prepared to commit, which belong to no process. */
+const PREPARED_WRITES = `SELECT 1 FROM pg_locks WHERE pid IS NULL AND strpos(relation::regclass::text, 'daybit_') > 0
+  AND database = (SELECT oid FROM pg_database WHERE datname = current_database()) LIMIT 1`;
+
+/** After a crash, a worker can lack its half of a commit until Citus finishes that. Call it while no commit is under way. */
+async function requireFinishedCommits(db: Database): Promise<void> {
+  // As the argument of a function, the query runs on the partition's worker and not on the coordinator.
+  const expression = `query_to_xml(${literal(PREPARED_WRITES)}, false, true, '')::text AS found`;
+  if ((await selectOnEveryServer<{ found: string }>(db, expression)).some(({ found }) => found !== ''))
+    throw new DaybitError('unavailable', 'Citus has yet to finish a commit on a worker. Try again in a few seconds.');
+}
 
 export class CitusDatabase extends ServerDatabase implements Database {
   readonly workers: Workers;
@@ -20,8 +30,8 @@ export class CitusDatabase extends ServerDatabase implements Database {
   readonly #partitions: Database[];
 
   private constructor(url: string) {
-    super(postgresDriver(url, ON_COORDINATOR), withoutSecrets(url));
-    this.#aside = new ServerDatabase(postgresDriver(url, ASIDE), this.address);
+    super(citusDriver(url, ON_COORDINATOR), url);
+    this.#aside = new ServerDatabase(citusDriver(url, ASIDE), url);
     this.workers = new Workers(url, this.#aside);
     const cluster = { whole: this, workers: this.workers, aside: this.#aside };
     this.#partitions = PARTITIONS.map((partition) => new PartitionDatabase(cluster, partition));
@@ -50,7 +60,7 @@ export class CitusDatabase extends ServerDatabase implements Database {
 
   /** One that only reads sees one moment on each server. One that writes sees the same moment on all. */
   override async snapshot<Result>(work: Work<Result>, options?: { writes: boolean }): Promise<Result> {
-    if (options?.writes) await requireEveryWorker(this);
+    if (options?.writes) await requireEveryServer(this);
     return super.snapshot(async (tx) => {
       if (options?.writes) {
         await this.#openOnEveryServer(tx);
@@ -63,7 +73,7 @@ export class CitusDatabase extends ServerDatabase implements Database {
 
   /** It holds up no move of a partition. A partition's new server has no snapshot of it, so a move makes it fail. */
   override async longSnapshot<Result>(work: (tx: Queries) => Promise<Result>): Promise<Result> {
-    await requireEveryWorker(this);
+    await requireEveryServer(this);
     return super.longSnapshot(async (tx) => {
       const placements = await readPlacements(this.#aside);
       await this.#openOnEveryServer(tx);
@@ -94,7 +104,7 @@ export class CitusDatabase extends ServerDatabase implements Database {
       async (tx) => {
         await tx.all(sql`SELECT pg_advisory_xact_lock(${WRITES_LOCK}), pg_advisory_xact_lock(${SLOTS_LOCK})`);
         await requireFinishedCommits(this);
-        await snapshot.all(sql`SELECT COUNT(*) FROM daybit_partitions`);
+        await snapshot.all(selectInPartition('COUNT(*)'));
       },
       { writes: true },
     );

@@ -1,19 +1,6 @@
 // What the doctor asks the nodes of Citus.
 import { type Queries, sql } from '../database.js';
 
-export interface NodeSettings {
-  fsync: string;
-  wal_level: string;
-}
-
-/** Of the server that holds the partition. */
-export async function readNodeSettings(partition: Queries): Promise<NodeSettings> {
-  const [settings] = await partition.all<NodeSettings>(sql`SELECT current_setting('fsync') AS fsync,
-    current_setting('wal_level') AS wal_level
-    FROM daybit_partitions WHERE number >= 0`);
-  return settings as NodeSettings;
-}
-
 /** The workers that are meant to hold shards, whether or not they do. */
 export function readWorkers(coordinator: Queries): Promise<{ host: string; port: number }[]> {
   return coordinator.all(sql`SELECT nodename AS host, nodeport AS port FROM pg_dist_node

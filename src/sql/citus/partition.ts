@@ -1,16 +1,23 @@
 // The database as one partition's users need it. Its calls go straight to the worker that holds the partition.
-import type { Database, Engine, Queries, Statement, Transaction } from '../database.js';
+import {
+  type Database,
+  type Engine,
+  isOnUserRows,
+  type Queries,
+  type Statement,
+  type Transaction,
+} from '../database.js';
 import type { ServerDatabase } from '../server.js';
-import { isPartitioned, narrowed, PartitionedTransaction, type Route } from './narrowing.js';
+import { boundTo, PartitionedTransaction } from './transaction.js';
 import { NeedsCoordinator, WorkerTransaction } from './worker-transaction.js';
 import type { Workers } from './workers.js';
 
 type Work<Result> = (tx: Transaction) => Promise<Result>;
 
-export interface Cluster {
+interface Cluster {
   whole: Database;
   workers: Workers;
-  aside: Route['aside'];
+  aside: Database;
 }
 
 export class PartitionDatabase implements Database {
@@ -32,9 +39,9 @@ export class PartitionDatabase implements Database {
   }
 
   all<Row>(statement: Statement): Promise<Row[]> {
-    if (!isPartitioned(statement)) return this.#cluster.aside.all(statement);
+    if (!isOnUserRows(statement)) return this.#cluster.aside.all(statement);
     const worker = this.#cluster.workers.of(this.partition);
-    const ask = (db: Database): Promise<Row[]> => db.all(narrowed(statement, this.partition));
+    const ask = (db: Database): Promise<Row[]> => db.all(boundTo(this.partition, statement));
     return worker.detour ? worker.relayed(ask) : worker.directly(ask);
   }
 

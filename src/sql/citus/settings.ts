@@ -1,11 +1,14 @@
-// What transactions begin with on Citus, after what they do on any PostgreSQL.
+// What transactions begin with on Citus, after what they begin with on any PostgreSQL.
 //
-// Citus commits on one server after another, and has no snapshot that spans them. So each transaction that can write on
-// several shares a lock, and whoever needs such a snapshot takes it alone for a moment, while opening one on each server.
-// A block of slots is taken under a second lock, because a transaction that holds the first can be waiting for one.
+// Citus commits on one server after another, and has no snapshot that spans them. Daybit makes one with a lock: every
+// transaction that can write on several servers shares `WRITES_LOCK`. Whoever needs one moment on all servers takes that
+// lock alone, opens a snapshot on each, and lets go. Taking a block of slots shares `SLOTS_LOCK` instead, because a
+// transaction that holds the first lock can be waiting for such a block.
 
-import type { Preambles } from '../postgres.js';
-import { IDLE_SECONDS } from '../server.js';
+import { postgresDriver } from '../postgres.js';
+import { type Driver, IDLE_SECONDS } from '../server.js';
+
+type Preambles = Partial<Driver['begin']>;
 
 /** "dbit-w" and "dbit-s" in ASCII. */
 export const WRITES_LOCK = 0x646269742d77;
@@ -24,18 +27,18 @@ const TO_WORKERS = [
   LIMIT_STATEMENTS,
 ];
 
-/** Otherwise a read opens a transaction on its worker, and the commit waits for that in a way that no cancel ends. */
+/** Without it, a read opens a transaction on its worker. If that worker freezes, no cancel can end the commit's wait for it. */
 const READS_STAND_ALONE = 'SET LOCAL citus.select_opens_transaction_block = off';
 
 /**
- * Changes nothing, and reaches no worker. Citus takes no account of writes to the shared tables. So it would commit on a
- * single worker and then on the coordinator, and a crash between the two would keep a prize but not its count. It commits
- * in two phases once a write on a worker follows one that was not on that worker, such as this.
+ * A write that changes nothing and reaches no worker. Citus does not count writes to the shared tables when it chooses
+ * how to commit. With one worker involved, it would commit there and then on the coordinator, and a crash between the two
+ * would keep a prize but not its count. It does use two phases once a write on a worker follows a write like this one.
  */
 const REQUIRE_TWO_PHASES = 'DELETE FROM daybit_partitions WHERE false';
 
 export const ON_COORDINATOR: Preambles = {
-  // Citus takes statements that come together for a transaction.
+  // Citus treats the statements of one message as a transaction, so a single statement needs these too.
   single: [LIMIT_STATEMENTS, READS_STAND_ALONE],
   transaction: [...TO_WORKERS, READS_STAND_ALONE, share(WRITES_LOCK), REQUIRE_TWO_PHASES],
   snapshot: TO_WORKERS,
@@ -44,7 +47,12 @@ export const ON_COORDINATOR: Preambles = {
   migration: ["SET LOCAL citus.multi_shard_modify_mode = 'sequential'"],
 };
 
-/** For the short statements that other transactions wait for. They touch no worker. */
+/** For the short transactions on shared tables that other transactions wait for. They touch no worker. */
 export const ASIDE: Preambles = { transaction: [share(SLOTS_LOCK)] };
 
-export const ON_WORKER: Preambles = {};
+export function citusDriver(url: string, preambles: Preambles = {}): Driver {
+  const driver = postgresDriver(url);
+  for (const [kind, statements] of Object.entries(preambles)) driver.begin[kind as keyof Preambles].push(...statements);
+  // Citus passes a plain select straight to its worker, but would first plan one that looks up its keys one by one.
+  return { ...driver, selectEach: undefined };
+}

@@ -1,8 +1,15 @@
 // A transaction that runs on a worker, where the tables that all users share do not exist.
-import type { OnConflict, Queries, Statement, Table, Transaction, Value } from '../database.js';
-import { isPartitioned } from './narrowing.js';
+import {
+  isOnUserRows,
+  type OnConflict,
+  type Queries,
+  type Statement,
+  type Table,
+  type Transaction,
+  type Value,
+} from '../database.js';
 
-/** The transaction writes or locks a shared table, so it must be taken again through the coordinator. */
+/** The transaction writes or locks a shared table, so it must be run again through the coordinator. */
 export class NeedsCoordinator extends Error {}
 
 function ignore(): void {}
@@ -35,22 +42,22 @@ export class WorkerTransaction implements Transaction {
   }
 
   all<Row>(statement: Statement): Promise<Row[]> {
-    if (isPartitioned(statement)) return this.#read(() => this.#worker.all(statement));
+    if (isOnUserRows(statement)) return this.#read(() => this.#worker.all(statement));
     const rows = this.#workerIsDone.then(() => this.#coordinator.all<Row>(statement));
     this.#coordinatorIsDone = Promise.all([this.#coordinatorIsDone, rows.catch(ignore)]);
     return rows;
   }
 
   lock<Row>(statement: Statement): Promise<Row[]> {
-    return isPartitioned(statement) ? this.#read(() => this.#worker.lock(statement)) : this.#refuse();
+    return isOnUserRows(statement) ? this.#read(() => this.#worker.lock(statement)) : this.#refuse();
   }
 
   lockFree<Row>(statement: Statement): Promise<Row[]> {
-    return isPartitioned(statement) ? this.#read(() => this.#worker.lockFree(statement)) : this.#refuse();
+    return isOnUserRows(statement) ? this.#read(() => this.#worker.lockFree(statement)) : this.#refuse();
   }
 
   run(statement: Statement): void {
-    this.#write(isPartitioned(statement), () => this.#worker.run(statement));
+    this.#write(isOnUserRows(statement), () => this.#worker.run(statement));
   }
 
   insert(table: Table, rows: readonly (readonly Value[])[], onConflict?: OnConflict): void {

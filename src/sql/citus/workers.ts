@@ -2,14 +2,13 @@
 // believes decides only how fast a call is.
 import { getOrAdd } from '../../plumbing/collections.js';
 import { DaybitError, LockTimeout } from '../../plumbing/errors.js';
-import { withoutSecrets } from '../../plumbing/secrets.js';
 import { type Queries, sql } from '../database.js';
-import { postgresDriver } from '../postgres.js';
+import { selectInPartition } from '../partitions.js';
 import { ServerDatabase } from '../server.js';
 import { cancelAbandoned, undoAbandoned } from './abandoned.js';
-import { narrowed } from './narrowing.js';
 import { PARTITION_KEYS } from './schema.js';
-import { ON_COORDINATOR, ON_WORKER } from './settings.js';
+import { citusDriver, ON_COORDINATOR } from './settings.js';
+import { boundTo } from './transaction.js';
 
 const REFRESH_MS = 2000;
 
@@ -28,7 +27,7 @@ const PLACEMENTS = sql([
   ORDER BY k.position`,
 ]);
 
-/** By partition. */
+/** Where each partition is, in the order of their numbers. */
 export function readPlacements(coordinator: Queries): Promise<Placement[]> {
   return coordinator.all(PLACEMENTS);
 }
@@ -46,8 +45,8 @@ function urlOf(placement: Placement, coordinatorUrl: string): string {
   return url.href;
 }
 
-/** It is answered by the server that holds the partition, whichever is asked. */
-const IDENTITY = sql`SELECT EXTRACT(EPOCH FROM pg_postmaster_start_time())::text AS started FROM daybit_partitions WHERE number >= 0`;
+/** Tells servers apart. Whichever node is asked, the server that holds the partition answers. */
+const IDENTITY = selectInPartition('EXTRACT(EPOCH FROM pg_postmaster_start_time())::text AS started');
 
 export class Worker {
   readonly address: string;
@@ -63,8 +62,8 @@ export class Worker {
   constructor(placement: Placement, coordinatorUrl: string) {
     const url = urlOf(placement, coordinatorUrl);
     this.address = addressOf(placement);
-    this.#relay = new ServerDatabase(postgresDriver(coordinatorUrl, ON_COORDINATOR), withoutSecrets(coordinatorUrl));
-    this.#direct = new ServerDatabase(postgresDriver(url, ON_WORKER), withoutSecrets(url));
+    this.#relay = new ServerDatabase(citusDriver(coordinatorUrl, ON_COORDINATOR), coordinatorUrl);
+    this.#direct = new ServerDatabase(citusDriver(url), url);
   }
 
   /** After a failure, calls take the way through the coordinator until a check passes. */
@@ -83,7 +82,7 @@ export class Worker {
     return work(this.#relay);
   }
 
-  /** From this machine, a worker's name can lead nowhere, or to another cluster's server. It never rejects. */
+  /** Finds out which ways lead to the worker: from here its name can lead nowhere, or to another server. Never rejects. */
   check(partition: number): Promise<void> {
     this.#checking ??= this.#compare(partition).finally(() => {
       this.#checking = undefined;
@@ -97,7 +96,7 @@ export class Worker {
 
   async #compare(partition: number): Promise<void> {
     const identify = async (db: ServerDatabase): Promise<string | undefined> =>
-      (await db.all<{ started: string }>(narrowed(IDENTITY, partition)))[0]?.started;
+      (await db.all<{ started: string }>(boundTo(partition, IDENTITY)))[0]?.started;
     const [meant, reached] = await Promise.allSettled([identify(this.#relay), identify(this.#direct)]);
     this.#outage = meant.status === 'rejected' && reached.status === 'rejected' ? reached.reason : null;
     if (reached.status === 'rejected') this.detour = reached.reason;
@@ -118,9 +117,9 @@ export class Workers {
     this.#coordinator = coordinator;
   }
 
-  /** As of a few seconds ago. */
+  /** The partition's worker, as of a few seconds ago. */
   of(partition: number): Worker {
-    // A coordinator that is down fails the calls themselves.
+    // The error can be dropped: if the coordinator is down, the calls themselves fail.
     if (performance.now() > this.#refreshAtMs) this.refresh().catch(() => {});
     return this.#byPartition[partition] as Worker;
   }

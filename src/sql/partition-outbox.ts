@@ -1,9 +1,11 @@
 // Each partition has its own outbox. A sequence would not keep its order when the partition moves, so a row's id is the
 // time, or one more than the highest id if that is more. Rows of different users can then share an id.
-import { chunksByWeight } from '../../plumbing/collections.js';
-import { type Database, type Queries, sql, type Transaction } from '../database.js';
-import { askEveryWorker, type Unreachable } from './every-worker.js';
-import { citusTables } from './schema.js';
+import { chunksByWeight } from '../plumbing/collections.js';
+import { citusTables } from './citus/schema.js';
+import { type Database, IN_PARTITION, type Queries, type Transaction, userSql } from './database.js';
+import { askEveryServer, type Unreachable } from './partitions.js';
+
+const { outbox } = citusTables;
 
 const PAGE_ROWS = 1000;
 const PAGE_BYTES = 250_000;
@@ -16,17 +18,15 @@ export interface PartitionRow {
 /** The users' rows must be locked, so that the row comes after their earlier ones. */
 export async function insertIntoPartition(tx: Transaction, transactionId: string, effects: Buffer): Promise<void> {
   const [last] = await tx.all<{ id: number }>(
-    sql`SELECT id FROM daybit_partition_outbox WHERE id > 0 ORDER BY id DESC LIMIT 1`,
+    userSql`SELECT id FROM ${outbox} WHERE ${IN_PARTITION} ORDER BY id DESC LIMIT 1`,
   );
-  tx.insert(citusTables.outbox, [
-    [Math.max(Date.now() * 1000, (last?.id ?? 0) + 1), transactionId, effects.length, effects],
-  ]);
+  tx.insert(outbox, [[Math.max(Date.now() * 1000, (last?.id ?? 0) + 1), transactionId, effects.length, effects]]);
 }
 
 /** Where a bounded page of the oldest rows after an id ends. Null if there are none. */
 async function pageAfter(queries: Queries, after: number): Promise<{ lastId: number; isLast: boolean } | null> {
   const sizes = await queries.all<{ id: number; bytes: number }>(
-    sql`SELECT id, bytes FROM daybit_partition_outbox WHERE id > ${after} ORDER BY id LIMIT ${PAGE_ROWS}`,
+    userSql`SELECT id, bytes FROM ${outbox} WHERE ${IN_PARTITION} AND id > ${after} ORDER BY id LIMIT ${PAGE_ROWS}`,
   );
   const [page = []] = chunksByWeight(sizes, PAGE_BYTES, ({ bytes }) => bytes);
   const last = page.at(-1);
@@ -36,8 +36,8 @@ async function pageAfter(queries: Queries, after: number): Promise<{ lastId: num
 /** All of a partition's rows, oldest first. */
 export async function* scanPartition(queries: Queries): AsyncGenerator<PartitionRow[]> {
   for (let [after, page] = [0, await pageAfter(queries, 0)]; page; page = await pageAfter(queries, after)) {
-    yield await queries.all(sql`SELECT id, effects FROM daybit_partition_outbox
-      WHERE id > ${after} AND id <= ${page.lastId} ORDER BY id`);
+    yield await queries.all(userSql`SELECT id, effects FROM ${outbox}
+      WHERE ${IN_PARTITION} AND id > ${after} AND id <= ${page.lastId} ORDER BY id`);
     after = page.lastId;
   }
 }
@@ -50,7 +50,7 @@ export async function takeFromPartition(tx: Transaction): Promise<{ rows: Partit
   const page = await pageAfter(tx, 0);
   if (!page) return { rows: [], emptyUpTo: Infinity };
   const rows = await tx.all<PartitionRow>(
-    sql`DELETE FROM daybit_partition_outbox WHERE id <= ${page.lastId} RETURNING id, effects`,
+    userSql`DELETE FROM ${outbox} WHERE ${IN_PARTITION} AND id <= ${page.lastId} RETURNING id, effects`,
   );
   return { rows: rows.sort((a, b) => a.id - b.id), emptyUpTo: page.isLast ? Infinity : page.lastId };
 }
@@ -68,11 +68,11 @@ export interface PartitionOutboxes {
 }
 
 export async function readPartitionOutboxes(db: Database): Promise<PartitionOutboxes> {
-  const { answers, unreachable } = await askEveryWorker(db, async (partitions) => {
+  const { answers, unreachable } = await askEveryServer(db, async (partitions) => {
     const waiting: Waiting[] = [];
     for (const own of partitions) {
       const [ends] = await own.all<{ oldest: number | null; newest: number }>(
-        sql`SELECT MIN(id) AS oldest, MAX(id) AS newest FROM daybit_partition_outbox WHERE id > 0`,
+        userSql`SELECT MIN(id) AS oldest, MAX(id) AS newest FROM ${outbox} WHERE ${IN_PARTITION}`,
       );
       if (ends?.oldest) waiting.push({ partition: own.partition as number, oldest: ends.oldest, newest: ends.newest });
     }

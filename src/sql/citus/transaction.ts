@@ -1,49 +1,38 @@
-// Narrows statements to one partition, so that the queries in sql/ are the same for every engine.
+// A transaction on Citus. In a partition, it gives that partition's key to statements and to inserted rows, and keeps
+// Citus from moving the partition while it writes.
 
 import {
   type Database,
+  IN_PARTITION,
+  isOnUserRows,
   type OnConflict,
   type Statement,
-  sql,
   type Table,
   type Transaction,
+  userSql,
   type Value,
 } from '../database.js';
+import { selectInPartition } from '../partitions.js';
 import { SYNC_COMMIT } from '../postgres-settings.js';
 import { LOCK_WAIT_SECONDS } from '../server.js';
-import { PARTITION_KEYS, partitionedTables } from './schema.js';
+import { citusTables, PARTITION_KEYS, partitionedTables } from './schema.js';
 import { openLocalShards, type ShardIds, tableToInsertInto } from './shards.js';
 
-const PARTITIONED_NAME = new RegExp(`\\b(${partitionedTables.map(({ name }) => name).join('|')})\\b`);
-
-/** Whether it is about users' rows. No statement is about both those and the tables that all users share. */
-export function isPartitioned({ parts }: Statement): boolean {
-  return parts.some((part) => PARTITIONED_NAME.test(part));
-}
-
-/** Adds to its first `WHERE`, which must have no `OR` outside brackets. Only the SQL is searched, never a value. */
-export function narrowed({ parts, values }: Statement, partition: number): Statement {
-  const at = parts.findIndex((part) => part.includes('WHERE '));
-  const part = parts[at];
-  if (part === undefined) throw new Error(`This statement cannot be narrowed to a partition: ${parts.join('?')}`);
-  return {
-    parts: parts.with(at, part.replace('WHERE ', `WHERE partition_key = ${PARTITION_KEYS[partition]} AND `)),
-    values,
-  };
+/** The statement, with its `IN_PARTITION` standing for this partition. */
+export function boundTo(partition: number, statement: Statement): Statement {
+  return { ...statement, partitionKey: PARTITION_KEYS[partition] };
 }
 
 /** Changes nothing. Citus holds up the move of a partition for a statement that writes, but not for one that locks rows. */
-export const HOLD_IN_PLACE = sql`DELETE FROM daybit_partitions WHERE number < 0`;
+export const HOLD_IN_PLACE = userSql`DELETE FROM ${citusTables.partitions} WHERE ${IN_PARTITION} AND number < 0`;
 
 /**
  * For the session that Citus opens on the partition's worker, which has none of this transaction's settings. Citus's own
  * way to pass a setting on would send the worker every statement of the round trip.
  */
-const SET_UP_WORKER = sql([
-  `SELECT set_config('lock_timeout', '${LOCK_WAIT_SECONDS}s', true), ${SYNC_COMMIT} FROM daybit_partitions WHERE number >= 0`,
-]);
+const SET_UP_WORKER = selectInPartition(`set_config('lock_timeout', '${LOCK_WAIT_SECONDS}s', true), ${SYNC_COMMIT}`);
 
-export interface Route {
+interface Route {
   /** The coordinator, on connections that never wait for another. */
   aside: Database;
   /** Whether the transaction runs on the partition's own worker. */
@@ -57,7 +46,7 @@ export class PartitionedTransaction implements Transaction {
   readonly #route: Route;
   /** The partitions that cannot move until the transaction ends. */
   readonly #held: Set<number>;
-  /** They come with the answer to the first lock. Inserts before that go through Citus. */
+  /** These arrive with the answer to the first lock. Until then, inserts go to the distributed tables. */
   #shardIds: ShardIds = {};
   #opening: Promise<void> | undefined;
 
@@ -79,18 +68,15 @@ export class PartitionedTransaction implements Transaction {
   }
 
   all<Row>(statement: Statement): Promise<Row[]> {
-    const { partition } = this;
-    return this.#base.all(
-      partition !== undefined && isPartitioned(statement) ? narrowed(statement, partition) : statement,
-    );
+    return this.#base.all(this.partition === undefined ? statement : boundTo(this.partition, statement));
   }
 
   lock<Row>(statement: Statement): Promise<Row[]> {
-    return this.#base.lock<Row>(this.#forWriting(statement)).finally(() => this.#opening);
+    return this.#base.lock<Row>(this.#forLocking(statement)).finally(() => this.#opening);
   }
 
   lockFree<Row>(statement: Statement): Promise<Row[]> {
-    return this.#base.lockFree<Row>(this.#forWriting(statement)).finally(() => this.#opening);
+    return this.#base.lockFree<Row>(this.#forLocking(statement)).finally(() => this.#opening);
   }
 
   run(statement: Statement): void {
@@ -113,25 +99,31 @@ export class PartitionedTransaction implements Transaction {
     );
   }
 
+  #forLocking(statement: Statement): Statement {
+    if (this.partition === undefined && isOnUserRows(statement))
+      throw new Error("Users' rows must be locked in their partition.");
+    return this.#forWriting(statement);
+  }
+
   #forWriting(statement: Statement): Statement {
-    if (this.partition === undefined || !isPartitioned(statement)) return statement;
+    if (this.partition === undefined || !isOnUserRows(statement)) return statement;
     this.#holdInPlace(this.partition);
-    return narrowed(statement, this.partition);
+    return boundTo(this.partition, statement);
   }
 
   /** Otherwise the rows could move between a lock and the write, and the lock would stay behind. */
   #holdInPlace(partition: number): void {
     if (this.#held.has(partition)) return;
     this.#held.add(partition);
-    this.#base.run(narrowed(HOLD_IN_PLACE, partition));
+    this.#base.run(boundTo(partition, HOLD_IN_PLACE));
     if (this.#route.isDirect) this.#opening = this.#openShards(partition);
-    else this.#base.run(narrowed(SET_UP_WORKER, partition));
+    else this.#base.run(boundTo(partition, SET_UP_WORKER));
   }
 
   /** A failure shows at the next read, or at the commit. */
   async #openShards(partition: number): Promise<void> {
     this.#shardIds = await openLocalShards(this.#base, partition).catch(() => ({}));
-    // The partition has moved, so this server passes the writes on.
-    if (Object.keys(this.#shardIds).length === 0) this.#base.run(narrowed(SET_UP_WORKER, partition));
+    // Without local shards the partition has moved, and this server passes the writes on to its new one.
+    if (Object.keys(this.#shardIds).length === 0) this.#base.run(boundTo(partition, SET_UP_WORKER));
   }
 }
