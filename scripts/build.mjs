@@ -33,7 +33,7 @@ if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== sources) {
   // `npm run typecheck` checks the types, which takes most of the compiler's time.
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
   execFileSync(process.execPath, [tsc, '--noCheck'], { stdio: 'inherit' });
-  cpSync('src/redis/lua', 'dist/redis/lua', { recursive: true });
+  for (const folder of ['redis/lua', 'sql/migrations']) cpSync(`src/${folder}`, `dist/${folder}`, { recursive: true });
   await bundleCli('dist');
   chmodSync('dist/cli/main.js', 0o755);
   await import('../web/build.mjs');

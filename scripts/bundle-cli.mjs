@@ -7,7 +7,7 @@ import { build } from 'esbuild';
 export async function bundleCli(dist) {
   await build({
     entryPoints: { main: join(dist, 'cli/run.js') },
-    // Modules find the Lua scripts, the pages and package.json by paths that hold in any folder of this depth.
+    // Modules find the Lua scripts, the migrations, the pages and package.json by paths that hold in any folder of this depth.
     outdir: join(dist, 'cli'),
     chunkNames: 'part-[hash]',
     bundle: true,

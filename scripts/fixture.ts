@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import Sqlite from 'better-sqlite3';
 import { openDaybit, type ProgramRules } from '../src/index.js';
-import { FORMAT } from '../src/sql/migrations.js';
+import { FORMAT } from '../src/sql/migration-files.js';
 import { answersOf, NOW, WEBHOOK_SECRET } from '../test/fixtures/answers.js';
 
 const target = fileURLToPath(new URL(`../test/fixtures/format-${FORMAT}`, import.meta.url));

@@ -2,7 +2,8 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../plumbing/errors.js';
 import { type Engine, type Queries, type Statement, sql } from '../sql/database.js';
-import { FORMAT, migrationStatements, readFormat } from '../sql/migrations.js';
+import { FORMAT } from '../sql/migration-files.js';
+import { migrationStatements, readFormat } from '../sql/migrations.js';
 import { engineOf, openDatabase } from '../sql/open.js';
 import { requireFitPostgres } from '../sql/postgres-fitness.js';
 import { enterSchema } from '../sql/postgres-schema.js';

@@ -2,7 +2,8 @@
 import { randomInt } from 'node:crypto';
 import { type DaybitError, NothingWritten } from '../plumbing/errors.js';
 import { type Database, type Queries, sql, type Text, type Transaction } from './database.js';
-import { checkFormat, FORMAT, needsMigration } from './migrations.js';
+import { FORMAT } from './migration-files.js';
+import { checkFormat, needsMigration } from './migrations.js';
 import { tables } from './tables.js';
 
 export interface Counters {

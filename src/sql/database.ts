@@ -84,7 +84,6 @@ export interface Table {
   name: string;
   columns: Record<string, ColumnType>;
   key: string[];
-  indexes?: { columns: string[]; unique?: boolean }[];
   /** Rows can be many kilobytes. */
   wide?: boolean;
   /** The server passes its rows on to the servers of their partitions. */

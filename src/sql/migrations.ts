@@ -1,17 +1,17 @@
+// Which format a database has, and bringing it to the newest.
 import { DaybitError, NothingWritten } from '../plumbing/errors.js';
-import { distribute, distribution, hasCitus, isDistributed } from './citus/schema.js';
-import { type Database, type Engine, type Queries, sql } from './database.js';
-import { tableExists } from './ddl.js';
-import { FORMAT_4, MIGRATIONS } from './migration-steps.js';
+import { hasCitus, isDistributed } from './citus/schema.js';
+import { type Database, type Engine, type Queries, sql, type Text } from './database.js';
+import { hasTable } from './has-table.js';
+import { FORMAT, type MigrationFolder, statementsBetween } from './migration-files.js';
 import { CLOSE_TO_VISITORS } from './open-grants.js';
 import { readSettings } from './settings.js';
 import { tables } from './tables.js';
 
-export const FORMAT = MIGRATIONS.length;
-/** Stands among the versions until a copy into this database is whole, so that nothing opens it before. */
+/** A copy into a database records this as its format until every row is there, so that nothing opens it too early. */
 export const COPYING = 2 ** 31 - 1;
 
-/** Refuses a database that a newer Daybit wrote. */
+/** Refuses a database that a newer Daybit wrote, or that a copy is still filling. */
 export function checkFormat(format: number): void {
   if (format === COPYING) {
     throw new DaybitError(
@@ -27,34 +27,6 @@ export function checkFormat(format: number): void {
   }
 }
 
-/** The format of the database; 0 if it is empty. */
-export async function readFormat(queries: Queries, engine: Engine): Promise<number> {
-  if ((await queries.all(sql([tableExists(engine, tables.migrations.name)]))).length === 0) return 0;
-  const [row] = await queries.all<{ version: number | null }>(
-    sql`SELECT MAX(version) AS version FROM daybit_migrations`,
-  );
-  const format = row?.version ?? 0;
-  checkFormat(format);
-  return format;
-}
-
-/** The statements that lead from a format to the newest, without those that a migration ran before it was killed. */
-export async function migrationStatements(queries: Queries, engine: Engine, from: number): Promise<string[]> {
-  const steps = MIGRATIONS.slice(from).flatMap((stepsOn, index) => [
-    ...stepsOn(engine),
-    `INSERT INTO daybit_migrations (version) VALUES (${from + index + 1})`,
-  ]);
-  if (engine === 'postgres' && from === 0 && (await hasCitus(queries))) steps.push(...distribution());
-  if (engine === 'postgres' && from === 3 && (await isDistributed(queries))) steps.push(...distribute(FORMAT_4.tables));
-  if (engine === 'postgres' && steps.length > 0) steps.push(CLOSE_TO_VISITORS);
-  const statements: string[] = [];
-  for (const step of steps) {
-    if (typeof step === 'string') statements.push(step);
-    else if (from === 0 || (await queries.all(sql([step.doneIf]))).length === 0) statements.push(step.statement);
-  }
-  return statements;
-}
-
 export function needsMigration(format: number): DaybitError {
   const cure = 'Back it up and run `daybit migrate`, after which older processes cannot write to it.';
   return new NothingWritten(
@@ -64,15 +36,67 @@ export function needsMigration(format: number): DaybitError {
   );
 }
 
+/** The format of the database; 0 if it is empty. */
+export async function readFormat(queries: Queries, engine: Engine): Promise<number> {
+  if (!(await hasTable(queries, engine, tables.migrations))) return 0;
+  const [row] = await queries.all<{ version: number | null }>(
+    sql`SELECT MAX(version) AS version FROM daybit_migrations`,
+  );
+  const format = row?.version ?? 0;
+  checkFormat(format);
+  return format;
+}
+
+/** A new database is partitioned if it has Citus. An older one keeps the layout that it was made with. */
+async function postgresFolders(queries: Queries, from: number): Promise<MigrationFolder[]> {
+  const isCitus = await hasCitus(queries);
+  const isPartitioned = from === 0 ? isCitus : await isDistributed(queries);
+  if (!isPartitioned) return ['postgres'];
+  return isCitus ? ['postgres', 'partitioned', 'citus'] : ['postgres', 'partitioned'];
+}
+
+const MAKES_COLUMN = /^ALTER TABLE (?<table>\w+) (?:ADD COLUMN|RENAME COLUMN \w+ TO) (?<name>\w+)/;
+const MAKES_INDEX = /^CREATE (?:UNIQUE )?INDEX (?<name>\w+) ON (?<table>\w+)/;
+
 /**
- * Safe when several processes start at once. A database that is up to date needs no right to change tables. Without
- * `mayUpgrade` it only makes a new database, since an upgrade stops the older processes that use this one.
+ * MySQL commits each change to a table by itself, so a migration that was killed is run again from the start of its file.
+ * Columns and indexes have no `IF NOT EXISTS` there, so this leaves out the statements that make one that is there already.
  */
-export async function migrate(db: Database, { mayUpgrade } = { mayUpgrade: true }): Promise<void> {
+async function withoutFinished(mysql: Queries, statements: string[]): Promise<string[]> {
+  const rows = await mysql.all<{ name: Text }>(sql`
+    SELECT CONCAT(table_name, '.', column_name) AS name FROM information_schema.columns WHERE table_schema = DATABASE()
+    UNION ALL
+    SELECT CONCAT(table_name, '.', index_name) FROM information_schema.statistics WHERE table_schema = DATABASE()`);
+  const existing = new Set(rows.map(({ name }) => String(name)));
+  return statements.filter((statement) => {
+    const made = (MAKES_COLUMN.exec(statement) ?? MAKES_INDEX.exec(statement))?.groups;
+    return !made || !existing.has(`${made.table}.${made.name}`);
+  });
+}
+
+/** What this database, which has the format `from`, must still run to get the newest. */
+export async function migrationStatements(queries: Queries, engine: Engine, from: number): Promise<string[]> {
+  if (from === FORMAT) return [];
+  if (engine === 'postgres')
+    return [...statementsBetween(await postgresFolders(queries, from), from), CLOSE_TO_VISITORS];
+  const statements = statementsBetween([engine], from);
+  return engine === 'mysql' && from > 0 ? withoutFinished(queries, statements) : statements;
+}
+
+interface MigrateOptions {
+  /** Without it only a new database is made, because an upgrade stops the older processes that use the database. */
+  mayUpgrade?: boolean;
+  /** Runs only if there is something to migrate, and can stop that by throwing. */
+  beforeChanges?(db: Database): Promise<void>;
+}
+
+/** Safe when several processes start at once. A database that is up to date needs no right to change tables. */
+export async function migrate(db: Database, { mayUpgrade, beforeChanges }: MigrateOptions = {}): Promise<void> {
   if ((await readFormat(db, db.engine)) === FORMAT) return;
+  await beforeChanges?.(db);
   await db.migration(async (tx) => {
     const from = await readFormat(tx, db.engine);
-    // One without settings has never been opened. On MySQL, making it may have been cut short.
+    // On MySQL, a new database whose making was cut short has an older format too. It has no settings yet.
     if (!mayUpgrade && from > 0 && from < FORMAT && (await readSettings(tx)).installation) throw needsMigration(from);
     for (const statement of await migrationStatements(tx, db.engine, from)) tx.run(sql([statement]));
   });

@@ -1,4 +1,5 @@
-// The tables, as docs/storage-format.md describes them. Days are integers (days since 1970), instants milliseconds.
+// The columns and keys of the tables, for the code that inserts and copies rows. The files in migrations/ make the tables,
+// and docs/storage-format.md describes them.
 import type { Table } from './database.js';
 
 const masks = { bit_log: 'int', made_up: 'int', frozen: 'int' } as const;
@@ -54,7 +55,6 @@ export const tables = {
     name: 'daybit_users',
     columns: { user_id: 'name', slot: 'int', flags: 'int?' },
     key: ['user_id'],
-    indexes: [{ columns: ['slot'], unique: true }],
   },
   erasures: {
     name: 'daybit_erasures',
@@ -134,7 +134,6 @@ export const tables = {
     name: 'daybit_streak_ends',
     columns: { source: 'int', slot: 'int', since_day: 'int', due_ms: 'bigint' },
     key: ['source', 'slot'],
-    indexes: [{ columns: ['due_ms'] }],
   },
   stock: {
     name: 'daybit_stock',
@@ -150,7 +149,6 @@ export const tables = {
     name: 'daybit_receipts',
     columns: { slot: 'int', source: 'int', key_hash: 'name', expires_ms: 'bigint', receipt: 'bytes' },
     key: ['slot', 'source', 'key_hash'],
-    indexes: [{ columns: ['expires_ms'] }],
   },
   outbox: { name: 'daybit_outbox', columns: { id: 'serial', bytes: 'int', effects: 'bytes' }, key: ['id'], wide: true },
   bitmaps: {
@@ -221,7 +219,6 @@ export const tables = {
       body: 'text',
     },
     key: ['subscriber', 'entry_id'],
-    indexes: [{ columns: ['subscriber', 'due_ms'] }, { columns: ['slot'] }],
     wide: true,
   },
   keys: {
@@ -261,7 +258,6 @@ export const tables = {
       into_slot: 'int?',
     },
     key: ['id'],
-    indexes: [{ columns: ['actor_hash'] }],
     wide: true,
   },
 } satisfies Record<string, Table>;

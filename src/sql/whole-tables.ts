@@ -11,7 +11,7 @@ import {
   userSql,
   type Value,
 } from './database.js';
-import { tableExists } from './ddl.js';
+import { hasTable } from './has-table.js';
 import { COPYING } from './migrations.js';
 import { tables } from './tables.js';
 
@@ -72,7 +72,7 @@ export async function holdsAnyDay(queries: Queries): Promise<boolean> {
 }
 
 export async function isCopying(queries: Queries, engine: Engine): Promise<boolean> {
-  if ((await queries.all(sql([tableExists(engine, tables.migrations.name)]))).length === 0) return false;
+  if (!(await hasTable(queries, engine, tables.migrations))) return false;
   return (await queries.all(sql`SELECT 1 FROM daybit_migrations WHERE version = ${COPYING}`)).length > 0;
 }
 

@@ -3,7 +3,7 @@ import { openRedis, type RedisClient } from '../redis/connection.js';
 import { type Counters, setDamaged } from '../sql/counters.js';
 import type { Database, Transaction } from '../sql/database.js';
 import { locationOf } from '../sql/location.js';
-import { FORMAT, migrate, readFormat } from '../sql/migrations.js';
+import { migrate } from '../sql/migrations.js';
 import { openPrepared } from '../sql/open.js';
 import { readSqlProgress } from '../sql/progress.js';
 import { HOUR_MS } from '../time/days.js';
@@ -84,12 +84,9 @@ export class Store {
     const connection = options.redis === undefined ? null : await openRedis(options.redis, options.redisPrefix);
     let db: Database | undefined;
     try {
-      db = await openPrepared(options.database, async (opened) => {
-        if ((await readFormat(opened, opened.engine)) === FORMAT) return;
-        // MySQL could not undo a migration at its commit.
-        if (options.checksClock) await requireRightClock(opened);
-        await migrate(opened, { mayUpgrade });
-      });
+      // MySQL cannot undo a migration, so a check of the clock at its commit would come too late.
+      const beforeChanges = options.checksClock ? requireRightClock : undefined;
+      db = await openPrepared(options.database, (opened) => migrate(opened, { mayUpgrade, beforeChanges }));
       const clock = new ClockCheck(options.checksClock ? db : null, onError);
       await clock.compare();
       db.beforeCommit = () => clock.throwIfWrong();

@@ -2,7 +2,7 @@
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { FORMAT } from '../../src/sql/migrations.js';
+import { FORMAT } from '../../src/sql/migration-files.js';
 import { cliOn, environmentOf, startCli } from '../support/cli.js';
 import { query, temporaryFolder } from '../support/storage.js';
 import { until } from '../support/until.js';

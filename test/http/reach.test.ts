@@ -1,7 +1,7 @@
 // How far a credential reaches after its key has ended or its program has gone, and through rules that it sends.
 import { expect, onTestFinished, test } from 'vitest';
 import { startServer } from '../../src/http/server.js';
-import { MIGRATIONS } from '../../src/sql/migration-steps.js';
+import { statementsBetween } from '../../src/sql/migration-files.js';
 import { rejectsWith } from '../support/scenario.js';
 import { ONE_PER_ENGINE, onStorages, open, query } from '../support/storage.js';
 import { until } from '../support/until.js';
@@ -65,7 +65,9 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     // The migration finds the same in the audit list, for keys that an earlier format stored.
     await query(options.database, 'DELETE FROM daybit_lost_programs');
     expect(await reach()).not.toEqual(expected);
-    const finding = MIGRATIONS[3](storage.engine).find((step) => /^INSERT INTO daybit_lost_programs/.test(step));
+    const finding = statementsBetween([storage.engine], 3, 4).find((step) =>
+      /^INSERT INTO daybit_lost_programs/.test(step),
+    );
     await query(options.database, finding);
     expect(await reach()).toEqual(expected);
   });

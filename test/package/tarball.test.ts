@@ -70,6 +70,8 @@ test('it declares exactly the packages that it imports', () => {
 
 test('it has every Lua script', () => {
   expect(readdirSync(join(installed, 'dist/redis/lua'))).toEqual(readdirSync(join(checkout, 'src/redis/lua')));
+  const migrationsIn = (folder) => readdirSync(join(folder, 'sql/migrations'), { recursive: true }).sort();
+  expect(migrationsIn(join(installed, 'dist'))).toEqual(migrationsIn(join(checkout, 'src')));
 });
 
 test('a strict TypeScript program compiles and checks a user in', async () => {

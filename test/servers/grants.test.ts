@@ -1,7 +1,7 @@
 // PostgreSQL's default privileges, as hosts with an HTTP API set them.
 import { beforeAll, describe, expect, test } from 'vitest';
 import { migrationScript } from '../../src/maintenance/migration-script.js';
-import { MIGRATIONS } from '../../src/sql/migration-steps.js';
+import { statementsBetween } from '../../src/sql/migration-files.js';
 import { has } from '../faults/rig.js';
 import { sqlCommand } from '../support/servers.js';
 import { createDatabaseOn, open, servers } from '../support/storage.js';
@@ -57,7 +57,7 @@ describe.skipIf(!has('postgres'))("PostgreSQL's default privileges", () => {
 
   test('a migration closes the tables of an older format', async () => {
     const database = await openByDefault('postgres');
-    const format1 = [...MIGRATIONS[0]('postgres'), 'INSERT INTO daybit_migrations VALUES (1)'];
+    const format1 = statementsBetween(['postgres'], 0, 1);
     await sqlCommand(database, [...format1, 'GRANT SELECT (value) ON daybit_settings TO anon'].join(';'));
     await open({ database });
     expect(await grantees(database)).toEqual(KEPT);

@@ -1,7 +1,7 @@
-// How the tables lie on Citus. Those that have rows for a user get one more column, by which Citus places them. The
-// tables that all users share stay on the coordinator.
+// The partitioned layout. A table that holds users' rows has one more column, `partition_key`, by which Citus chooses
+// the worker for a row. The tables that all users share stay on the coordinator.
 import { type Queries, sql, type Table } from '../database.js';
-import { createTable, createView, tableExists } from '../ddl.js';
+import { hasTable } from '../has-table.js';
 import { tables } from '../tables.js';
 
 /**
@@ -19,7 +19,7 @@ export const citusTables = {
   },
 } satisfies Record<string, Table>;
 
-/** `partitions` is first, so that moving a partition locks that table first, as every write does. */
+/** The tables to which the files in migrations/partitioned/ give a `partition_key`. */
 export const partitionedTables: readonly Table[] = [
   citusTables.partitions,
   citusTables.outbox,
@@ -37,7 +37,7 @@ export const partitionedTables: readonly Table[] = [
   tables.deliveries,
 ];
 
-/** The table as Citus has it. */
+/** The table as it is stored in the partitioned layout. */
 export function withPartitionKey({ name, columns, key, wide }: Table): Table {
   return {
     name,
@@ -48,49 +48,12 @@ export function withPartitionKey({ name, columns, key, wide }: Table): Table {
   };
 }
 
-const CALENDAR = `SELECT n.name AS source, c.user_id, c.month, c.bit_log, c.made_up, c.frozen, c.excused FROM (
-  SELECT m.source, u.user_id, m.month, m.bit_log, m.made_up, m.frozen, m.excused
-  FROM daybit_months m JOIN daybit_users u USING (partition_key, slot)
-  UNION ALL
-  SELECT source, user_id, month, bit_log, made_up, frozen, excused_mask FROM daybit_members WHERE month > 0
-) c JOIN daybit_names n ON n.id = c.source`;
-
-/** Spreads those of some empty tables that have rows for a user. */
-export function distribute(empty: readonly Table[]): string[] {
-  const addKey = (table: Table): string => `ALTER TABLE ${table.name} ADD COLUMN partition_key INTEGER NOT NULL,
-  DROP CONSTRAINT ${table.name}_pkey, ADD PRIMARY KEY (${withPartitionKey(table).key.join(', ')})`;
-  const first = citusTables.partitions.name;
-  const place = ({ name }: Table): string =>
-    name === first ? `shard_count => ${PARTITION_KEYS.length}, colocate_with => 'none'` : `colocate_with => '${first}'`;
-  const spread = partitionedTables.filter((table) => empty.includes(table));
-  return [
-    ...spread.map(addKey),
-    ...spread.map((table) => `SELECT create_distributed_table('${table.name}', 'partition_key', ${place(table)})`),
-  ];
-}
-
-/** Follows the migrations of an empty database. */
-export function distribution(): string[] {
-  return [
-    'DROP VIEW daybit_calendar',
-    ...Object.values<Table>(citusTables).flatMap((table) => createTable('postgres', table)),
-    // These rows last for a second, which is not worth compressing them.
-    'ALTER TABLE daybit_partition_outbox ALTER COLUMN effects SET STORAGE EXTERNAL',
-    // Citus can keep a column unique only within a partition.
-    'DROP INDEX daybit_users_slot',
-    'CREATE INDEX daybit_users_slot ON daybit_users (slot)',
-    ...distribute(partitionedTables),
-    `INSERT INTO ${citusTables.partitions.name} (number, partition_key) VALUES ${PARTITION_KEYS.map((key, number) => `(${number}, ${key})`).join(', ')}`,
-    createView('postgres', 'daybit_calendar', CALENDAR),
-  ];
-}
-
 /** Of a PostgreSQL database. */
 export async function hasCitus(queries: Queries): Promise<boolean> {
   return (await queries.all(sql`SELECT 1 FROM pg_catalog.pg_extension WHERE extname = 'citus'`)).length > 0;
 }
 
 /** Of a PostgreSQL database. Tables that were made before it got Citus are not distributed. */
-export async function isDistributed(queries: Queries): Promise<boolean> {
-  return (await queries.all(sql([tableExists('postgres', citusTables.partitions.name)]))).length > 0;
+export function isDistributed(queries: Queries): Promise<boolean> {
+  return hasTable(queries, 'postgres', citusTables.partitions);
 }

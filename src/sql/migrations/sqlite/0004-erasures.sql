@@ -1,0 +1,51 @@
+-- Format 4. The statements that read the audit list come first, so that no table that a check-in needs is locked meanwhile.
+
+-- By this index an erasure finds the guests of an account.
+CREATE INDEX IF NOT EXISTS daybit_audit_into_slot ON daybit_audit (into_slot) WHERE into_slot IS NOT NULL;
+
+-- Restoring a dump of format 3 over format 4 leaves the next four tables behind with outdated rows, so each is made anew.
+DROP TABLE IF EXISTS daybit_waypoints;
+CREATE TABLE IF NOT EXISTS daybit_waypoints (
+  id INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL,
+  at_us INTEGER NOT NULL,
+  slots INTEGER NOT NULL
+) STRICT;
+
+DROP TABLE IF EXISTS daybit_erasures;
+CREATE TABLE IF NOT EXISTS daybit_erasures (
+  user_hash TEXT NOT NULL,
+  at_ms INTEGER NOT NULL,
+  written_ms INTEGER NOT NULL,
+  blocked INTEGER NOT NULL,
+  PRIMARY KEY (user_hash)
+) STRICT, WITHOUT ROWID;
+
+DROP TABLE IF EXISTS daybit_leftovers;
+CREATE TABLE IF NOT EXISTS daybit_leftovers (
+  source INTEGER NOT NULL,
+  month INTEGER NOT NULL,
+  slot INTEGER NOT NULL,
+  PRIMARY KEY (source, month, slot)
+) STRICT, WITHOUT ROWID;
+
+DROP TABLE IF EXISTS daybit_lost_programs;
+CREATE TABLE IF NOT EXISTS daybit_lost_programs (
+  key_id TEXT NOT NULL,
+  name TEXT NOT NULL,
+  PRIMARY KEY (key_id, name)
+) STRICT, WITHOUT ROWID;
+
+-- Earlier formats left the name of a deleted program in the keys that were limited to it. The audit list tells whether
+-- the key was made before the deletion.
+INSERT INTO daybit_lost_programs (key_id, name)
+SELECT k.id, deleted.subject FROM daybit_keys k
+JOIN (SELECT subject, MAX(id) AS id FROM daybit_audit WHERE action IN ('key_created') GROUP BY subject) created ON created.subject = k.id
+JOIN (SELECT subject, MAX(id) AS id FROM daybit_audit WHERE action IN ('program_deleted', 'event_deleted') GROUP BY subject) deleted ON deleted.id > created.id
+WHERE INSTR(k.programs, '"' || deleted.subject || '"') > 0;
+
+ALTER TABLE daybit_names ADD COLUMN last_name TEXT;
+ALTER TABLE daybit_names ADD COLUMN last_version INTEGER;
+ALTER TABLE daybit_names ADD COLUMN deleted_ms INTEGER;
+ALTER TABLE daybit_subscribers ADD COLUMN sent_from TEXT;
+ALTER TABLE daybit_subscribers ADD COLUMN attended_ms INTEGER;
+ALTER TABLE daybit_subscribers ADD COLUMN paused_until_ms INTEGER;
