@@ -1,6 +1,6 @@
 import { invalid } from '../plumbing/errors.js';
 import { insertAudit } from '../sql/audit.js';
-import { lockCounter, setCounters } from '../sql/counters.js';
+import { distrustRedis } from '../sql/counters.js';
 import { revokeKey } from '../sql/keys.js';
 import { writeSettings } from '../sql/settings.js';
 import { tables } from '../sql/tables.js';
@@ -17,7 +17,8 @@ export function detach({ catalogs, location, nowMs }: Store): Promise<DetachResu
       throw invalid(
         `The events of ${sentHere.join(', ')} are sent from ${location}, so this is the original. Nothing was changed. Run detach on the copy. If this is the copy, remove those subscribers first.`,
       );
-    await lockCounter(tx, 'tick');
+    // No Redis has followed the copy.
+    await distrustRedis(tx);
     const identity = newIdentity();
     const original = { installation: settings.installation, atMs: Date.now() };
     writeSettings(tx, { ...identity, detachedFrom: [...(settings.detachedFrom ?? []), original] });
@@ -28,8 +29,6 @@ export function detach({ catalogs, location, nowMs }: Store): Promise<DetachResu
       revokeKey(tx, id, nowMs());
       insertAudit(tx, { atMs: nowMs(), actor: undefined, action: 'key_revoked', name: id });
     }
-    // No Redis has followed the copy, so none may be trusted.
-    setCounters(tx, { generation: 0 });
     return { installation: identity.installation, subscribers: subscribers.map(({ name }) => name), keys: keyIds };
   });
 }

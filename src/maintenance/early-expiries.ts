@@ -14,8 +14,8 @@ import { readTasks } from '../sql/tasks.js';
 import { loadedIfReadable, loadHistories } from '../store/members.js';
 import type { Store } from '../store/store.js';
 import type { EpochDay } from '../time/days.js';
-import { type LedgerSum, sumLedgers } from './audit-ledger.js';
-import { payersInto } from './audit-members.js';
+import { type LedgerSum, sumLedgers } from './verify/ledger.js';
+import { payersInto } from './verify/members.js';
 
 const NOTE = 'Given back: it had expired before its time.';
 

@@ -8,14 +8,14 @@ import type { Tasks } from '../store/tasks.js';
 import { changeZone } from '../store/time-zone.js';
 import type { Maintenance } from './api.js';
 import { archive } from './archive.js';
-import { undoEarlyJobs } from './clock-jump.js';
 import { detach } from './detach.js';
 import { doctor } from './doctor.js';
 import { dropLeftovers } from './drop-leftovers.js';
 import { health } from './health.js';
 import { Probes } from './probes.js';
 import { rebuild } from './rebuild.js';
-import { verify } from './verify.js';
+import { undoEarlyJobs } from './verify/clock-jump.js';
+import { verify } from './verify/verify.js';
 
 const onProgress = functionField<OnProgress>().optional();
 export const archiveSettings = {

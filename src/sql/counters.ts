@@ -133,6 +133,15 @@ export function setCounters(tx: Transaction, values: Partial<Counters>): void {
     tx.run(sql`UPDATE daybit_counters SET value = ${value} WHERE name = ${name}`);
 }
 
+/**
+ * Makes everything in Redis a miss: the next process to reach Redis starts a new generation. It takes the lock on the
+ * tick, so that a fold which is under way cannot store the old generation again.
+ */
+export async function distrustRedis(tx: Transaction): Promise<void> {
+  await lockCounter(tx, 'tick');
+  setCounters(tx, { generation: 0 });
+}
+
 export function createCounters(tx: Transaction): void {
   tx.insert(tables.counters, Object.entries(zeroCounters), 'keep');
 }

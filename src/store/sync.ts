@@ -4,7 +4,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LockTimeout } from '../plumbing/errors.js';
 import { coalesced, type Repeating, repeat } from '../plumbing/waiting.js';
-import { lockCounter, lockCounterIfFree, setCounters } from '../sql/counters.js';
+import { distrustRedis, lockCounterIfFree } from '../sql/counters.js';
 import type { Database } from '../sql/database.js';
 import { readSqlProgress, type SqlProgress } from '../sql/progress.js';
 import { type FoldParts, foldPage } from './fold.js';
@@ -187,10 +187,7 @@ export class Sync {
 
   /** Tells every process that Redis cannot be trusted, and gives the pulse after that. */
   async #disown(redis: RedisIndex): Promise<SqlProgress> {
-    await this.#parts.db.transaction(async (tx) => {
-      await lockCounter(tx, 'tick');
-      setCounters(tx, { generation: 0 });
-    });
+    await this.#parts.db.transaction(distrustRedis);
     redis.hasLostWrites = false;
     return this.#read();
   }

@@ -4,7 +4,7 @@
 import { createHash, type Hash } from 'node:crypto';
 import { functionField, parse, strict } from '../input/fields.js';
 import type { VerifyResult } from '../maintenance/api.js';
-import { findProblems } from '../maintenance/verify.js';
+import { findProblems } from '../maintenance/verify/verify.js';
 import { DaybitError, invalid, NothingWritten } from '../plumbing/errors.js';
 import type { OnProgress } from '../plumbing/progress.js';
 import { readCounters, setCounters } from '../sql/counters.js';

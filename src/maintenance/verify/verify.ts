@@ -1,14 +1,14 @@
-import { partlyWritten } from '../plumbing/errors.js';
-import type { Source } from '../rules/program/source.js';
-import { lockCounter, readCounters, setCounters, setDamaged } from '../sql/counters.js';
-import { startRecount } from '../sql/tasks.js';
-import { readSlots } from '../sql/users.js';
-import type { Store } from '../store/store.js';
-import type { Tasks } from '../store/tasks.js';
-import type { Problem, VerifyOptions, VerifyResult } from './api.js';
-import { Auditor, type SuspectRecord } from './audit.js';
-import { giveBack } from './early-expiries.js';
+import { partlyWritten } from '../../plumbing/errors.js';
+import type { Source } from '../../rules/program/source.js';
+import { distrustRedis, readCounters, setDamaged } from '../../sql/counters.js';
+import { startRecount } from '../../sql/tasks.js';
+import { readSlots } from '../../sql/users.js';
+import type { Store } from '../../store/store.js';
+import type { Tasks } from '../../store/tasks.js';
+import type { Problem, VerifyOptions, VerifyResult } from '../api.js';
+import { giveBack } from '../early-expiries.js';
 import { repairBitmaps, repairBooks, repairMember } from './repair.js';
+import { type SuspectRecord, Verifier } from './verifier.js';
 
 const LISTED_PROBLEMS = 100;
 /** So many suspect records get a second look. Any more are taken to be wrong. */
@@ -37,7 +37,7 @@ async function audit(store: Store, { repair, onProgress }: VerifyOptions): Promi
   const noteRecord = ({ source, user }: SuspectRecord): void =>
     note({ kind: 'cache', source, user, detail: 'The record in Redis is not the one in SQL.' });
   const { users } = await store.db.longSnapshot((tx) =>
-    Auditor.run(store, tx, {
+    Verifier.run(store, tx, {
       problem: note,
       member: repair ? (source, user) => void faults.members.push([source, user]) : undefined,
       earlyExpiry: repair ? (source, user) => void faults.earlyExpiries.push([source, user]) : undefined,
@@ -64,11 +64,10 @@ async function repairAll(store: Store, tasks: Tasks, faults: Faults, trustLedger
   if (faults.books) await repairBooks(store);
   const { sources, config } = await store.catalogs.latest();
   await store.db.transaction(async (tx) => {
-    await lockCounter(tx, 'tick');
+    // Redis may hold what was wrong.
+    await distrustRedis(tx);
     for (const { id, name, kind } of sources.values())
       if (kind === 'program' && faults.boards.has(name)) startRecount(tx, id, config);
-    // Redis may hold what was wrong. The next process to reach it starts it anew.
-    setCounters(tx, { generation: 0 });
   });
   await store.sync.checkNow();
   await tasks.finish('recount');

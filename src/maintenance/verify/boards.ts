@@ -1,14 +1,14 @@
 // Checks a program's stored boards against boards that were counted in memory.
 import { isDeepStrictEqual } from 'node:util';
-import { type BoardMoves, sectionKey } from '../formats/effects.js';
-import { Ranking } from '../formats/ranking.js';
-import { getOrAdd } from '../plumbing/collections.js';
-import type { Source } from '../rules/program/source.js';
-import { BOARDS, type Section } from '../rules/views/scores.js';
-import { readSections } from '../sql/boards.js';
-import type { Queries } from '../sql/database.js';
-import { firstKeptDay, isSectionKept } from '../store/fold-boards.js';
-import { plus } from '../time/days.js';
+import { type BoardMoves, sectionKey } from '../../formats/effects.js';
+import { Ranking } from '../../formats/ranking.js';
+import { getOrAdd } from '../../plumbing/collections.js';
+import type { Source } from '../../rules/program/source.js';
+import { BOARDS, type Section } from '../../rules/views/scores.js';
+import { readSections } from '../../sql/boards.js';
+import type { Queries } from '../../sql/database.js';
+import { firstKeptDay, isSectionKept } from '../../store/fold-boards.js';
+import { plus } from '../../time/days.js';
 
 /** The sections of one program, by `sectionKey`. */
 export type Rankings = Map<number | string, { section: Section; ranking: Ranking }>;

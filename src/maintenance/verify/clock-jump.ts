@@ -1,18 +1,18 @@
 // On SQLite nothing tells a process that its clock has jumped ahead, and its jobs then do their work early. The boards and the
 // balances show that in an audit. This puts back the rest, which only says how far the jobs have got.
-import { limits } from '../plumbing/limits.js';
-import { deleteStreakEndsAfter, readDueAfter } from '../sql/ahead-of-clock.js';
-import { lockCounter, setCounters } from '../sql/counters.js';
-import type { Database } from '../sql/database.js';
-import { deleteDeliveries, postpone } from '../sql/deliveries.js';
-import { inEachPartition } from '../sql/partitions.js';
-import { writeSettings } from '../sql/settings.js';
-import { endPause, readPausedUntilMs, wantsLostStreaks } from '../sql/subscribers.js';
-import { startTask } from '../sql/tasks.js';
-import type { Store } from '../store/store.js';
-import type { Tasks } from '../store/tasks.js';
-import { DAY_MS, formatMonth, HOUR_MS, plus, utcDayOf } from '../time/days.js';
-import { archivedMonth, closedMonth } from './archive.js';
+import { limits } from '../../plumbing/limits.js';
+import { deleteStreakEndsAfter, readDueAfter } from '../../sql/ahead-of-clock.js';
+import { distrustRedis } from '../../sql/counters.js';
+import type { Database } from '../../sql/database.js';
+import { deleteDeliveries, postpone } from '../../sql/deliveries.js';
+import { inEachPartition } from '../../sql/partitions.js';
+import { writeSettings } from '../../sql/settings.js';
+import { endPause, readPausedUntilMs, wantsLostStreaks } from '../../sql/subscribers.js';
+import { startTask } from '../../sql/tasks.js';
+import type { Store } from '../../store/store.js';
+import type { Tasks } from '../../store/tasks.js';
+import { DAY_MS, formatMonth, HOUR_MS, plus, utcDayOf } from '../../time/days.js';
+import { archivedMonth, closedMonth } from '../archive.js';
 
 /** The earliest `archiveDay` that a worker can have. */
 const FIRST_ARCHIVE_DAY = 2;
@@ -23,8 +23,7 @@ async function reopenMonths(store: Store): Promise<void> {
   await store.catalogs.change(async (tx) => {
     writeSettings(tx, { archivedThrough: formatMonth(closedMonth(store)) });
     // Redis was not told of the days in those months.
-    await lockCounter(tx, 'tick');
-    setCounters(tx, { generation: 0 });
+    await distrustRedis(tx);
   });
 }
 

@@ -1,36 +1,36 @@
 // One pass over a snapshot of the record, a shard at a time, which works out every bitmap and board again.
 
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { ByteReader } from '../formats/bytes.js';
-import { addDifference } from '../formats/difference.js';
-import { Effects, ERASED, type SetName, setKey, UNDATED } from '../formats/effects.js';
-import { SHARD_SLOTS, type Slot, shardsFor, slotAfter, slotInShard } from '../formats/slots.js';
-import { newStoredMember } from '../formats/stored-member.js';
-import { addAmounts, getOrAdd } from '../plumbing/collections.js';
-import type { OnProgress } from '../plumbing/progress.js';
-import type { Lot } from '../rules/member/member.js';
-import type { Source } from '../rules/program/source.js';
-import { listShards, readShards, type ShardName } from '../sql/bitmaps.js';
-import { type Counters, readCounters } from '../sql/counters.js';
-import type { Queries } from '../sql/database.js';
-import type { FullMemberRow } from '../sql/members.js';
-import { scanOutbox } from '../sql/outbox.js';
-import { readTags } from '../sql/tags.js';
-import { isRunningFor, readTasks, type TaskRow } from '../sql/tasks.js';
-import { readUsersBetween } from '../sql/users.js';
-import { applyChanges, Bitmap, bitmapOf } from '../store/bitmap.js';
-import type { Catalog } from '../store/catalog.js';
-import { dropDeleted, isReadable } from '../store/fold.js';
-import { byShard } from '../store/fold-bitmaps.js';
-import type { Store } from '../store/store.js';
-import { formatDay } from '../time/days.js';
-import type { Problem } from './api.js';
-import { addMoves, boardFaults, type Rankings } from './audit-boards.js';
-import { type BookError, bookErrorsOf } from './audit-books.js';
-import { type LedgerSum, sumLedgers } from './audit-ledger.js';
-import { auditMember, gatherEvidence, payersInto } from './audit-members.js';
-import { unionFaults } from './audit-unions.js';
-import { expiredEarly } from './early-expiries.js';
+import { ByteReader } from '../../formats/bytes.js';
+import { addDifference } from '../../formats/difference.js';
+import { Effects, ERASED, type SetName, setKey, UNDATED } from '../../formats/effects.js';
+import { SHARD_SLOTS, type Slot, shardsFor, slotAfter, slotInShard } from '../../formats/slots.js';
+import { newStoredMember } from '../../formats/stored-member.js';
+import { addAmounts, getOrAdd } from '../../plumbing/collections.js';
+import type { OnProgress } from '../../plumbing/progress.js';
+import type { Lot } from '../../rules/member/member.js';
+import type { Source } from '../../rules/program/source.js';
+import { listShards, readShards, type ShardName } from '../../sql/bitmaps.js';
+import { type Counters, readCounters } from '../../sql/counters.js';
+import type { Queries } from '../../sql/database.js';
+import type { FullMemberRow } from '../../sql/members.js';
+import { scanOutbox } from '../../sql/outbox.js';
+import { readTags } from '../../sql/tags.js';
+import { isRunningFor, readTasks, type TaskRow } from '../../sql/tasks.js';
+import { readUsersBetween } from '../../sql/users.js';
+import { applyChanges, Bitmap, bitmapOf } from '../../store/bitmap.js';
+import type { Catalog } from '../../store/catalog.js';
+import { dropDeleted, isReadable } from '../../store/fold.js';
+import { byShard } from '../../store/fold-bitmaps.js';
+import type { Store } from '../../store/store.js';
+import { formatDay } from '../../time/days.js';
+import type { Problem } from '../api.js';
+import { expiredEarly } from '../early-expiries.js';
+import { addMoves, boardFaults, type Rankings } from './boards.js';
+import { type BookError, bookErrorsOf } from './books.js';
+import { type LedgerSum, sumLedgers } from './ledger.js';
+import { gatherEvidence, payersInto, verifyMember } from './members.js';
+import { unionFaults } from './unions.js';
 
 /** Slots whose ledgers are summed at once, and whose members are read at once. */
 const RANGE_SLOTS = 2 ** 16;
@@ -62,7 +62,7 @@ export interface Findings {
   onProgress?: OnProgress;
 }
 
-export class Auditor {
+export class Verifier {
   /** What each program's boards should be. */
   readonly #boards = new Map<number, Rankings>();
   users = 0;
@@ -90,9 +90,9 @@ export class Auditor {
   }
 
   /** `queries` must be a snapshot. With `onlyShard`, it reads the users of that shard alone, and leaves the boards out. */
-  static async run(store: Store, queries: Queries, findings: Findings, onlyShard?: number): Promise<Auditor> {
+  static async run(store: Store, queries: Queries, findings: Findings, onlyShard?: number): Promise<Verifier> {
     const counters = await readCounters(queries);
-    const auditor = new Auditor(store, queries, findings, counters, await store.catalogs.at(counters.config, queries));
+    const auditor = new Verifier(store, queries, findings, counters, await store.catalogs.at(counters.config, queries));
     await auditor.#run(onlyShard);
     return auditor;
   }
@@ -147,7 +147,7 @@ export class Auditor {
     const payers = source.wallet === source.id ? payersInto(this.#catalog, source.id, this.#tasks) : [];
     for (const evidence of await gatherEvidence(this.#queries, this.#catalog, source, users, ledgers, this.#tasks)) {
       const { row } = evidence;
-      const { stored, problems } = auditMember(source, evidence);
+      const { stored, problems } = verifyMember(source, evidence);
       for (const problem of problems) this.#findings.problem(problem);
       if (problems.length > 0) this.#findings.member?.(source, row.user);
       else sound.push(row);

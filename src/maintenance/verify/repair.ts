@@ -1,24 +1,24 @@
 // Mends what an audit found. Each step is a short transaction, so check-ins, boards and reports go on meanwhile.
 
-import type { Slot } from '../formats/slots.js';
-import { newMember, todayOf } from '../rules/member/member.js';
-import type { Source } from '../rules/program/source.js';
-import { readShards, writeWhole } from '../sql/bitmaps.js';
-import { deleteCarried, writeCarried } from '../sql/carried.js';
-import { lockCounter } from '../sql/counters.js';
-import { clearChanges, giveUpLostEntries } from '../sql/ledger.js';
-import { lockMember } from '../sql/members.js';
-import { deleteAllMonths, writeMonths } from '../sql/months.js';
-import { forUser } from '../sql/partitions.js';
-import { readTasks } from '../sql/tasks.js';
-import { bitmapOf, bytesOf } from '../store/bitmap.js';
-import { carriedRowOf } from '../store/carried.js';
-import { foldPage } from '../store/fold.js';
-import { loadedIfReadable } from '../store/members.js';
-import type { Store } from '../store/store.js';
-import { Auditor, type Correction } from './audit.js';
-import { type LedgerSum, sumLedgers } from './audit-ledger.js';
-import { auditMember, gatherEvidence, monthRowsOf, payersInto } from './audit-members.js';
+import type { Slot } from '../../formats/slots.js';
+import { newMember, todayOf } from '../../rules/member/member.js';
+import type { Source } from '../../rules/program/source.js';
+import { readShards, writeWhole } from '../../sql/bitmaps.js';
+import { deleteCarried, writeCarried } from '../../sql/carried.js';
+import { lockCounter } from '../../sql/counters.js';
+import { clearChanges, giveUpLostEntries } from '../../sql/ledger.js';
+import { lockMember } from '../../sql/members.js';
+import { deleteAllMonths, writeMonths } from '../../sql/months.js';
+import { forUser } from '../../sql/partitions.js';
+import { readTasks } from '../../sql/tasks.js';
+import { bitmapOf, bytesOf } from '../../store/bitmap.js';
+import { carriedRowOf } from '../../store/carried.js';
+import { foldPage } from '../../store/fold.js';
+import { loadedIfReadable } from '../../store/members.js';
+import type { Store } from '../../store/store.js';
+import { type LedgerSum, sumLedgers } from './ledger.js';
+import { gatherEvidence, monthRowsOf, payersInto, verifyMember } from './members.js';
+import { type Correction, Verifier } from './verifier.js';
 
 const MOST_PASSES = 3;
 
@@ -36,7 +36,7 @@ export function repairMember(store: Store, source: Source, user: string, trustLe
         ledgers.set(id, await sumLedgers(tx, id, [slot, slot], store.nowMs()));
       const [evidence] = await gatherEvidence(tx, changes.catalog, source, [user], ledgers, tasks);
       if (!evidence) return true;
-      const { stored, problems, mayStore } = auditMember(source, evidence, trustLedger);
+      const { stored, problems, mayStore } = verifyMember(source, evidence, trustLedger);
       const isSure = !problems.some(({ needsDecision }) => needsDecision);
       if (!mayStore) return isSure;
 
@@ -81,7 +81,7 @@ export async function repairBitmaps(store: Store, shard: number): Promise<boolea
     await store.sync.flush();
     const corrections: Correction[] = [];
     await store.db.longSnapshot((tx) =>
-      Auditor.run(store, tx, { problem: () => {}, bitmap: (found) => corrections.push(found) }, shard),
+      Verifier.run(store, tx, { problem: () => {}, bitmap: (found) => corrections.push(found) }, shard),
     );
     if (corrections.length === 0) return true;
     for (const correction of corrections) await correct(store, correction);
@@ -91,7 +91,7 @@ export async function repairBitmaps(store: Store, shard: number): Promise<boolea
 
 /** Posts the difference between the books and the users' balances under today, as issued or as erased. */
 export async function repairBooks(store: Store): Promise<void> {
-  const { bookErrors } = await store.db.longSnapshot((tx) => Auditor.run(store, tx, { problem: () => {} }));
+  const { bookErrors } = await store.db.longSnapshot((tx) => Verifier.run(store, tx, { problem: () => {} }));
   await store.write(
     store.db,
     async () => {},

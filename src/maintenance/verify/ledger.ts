@@ -1,17 +1,17 @@
 // What a user's ledger says their balances are, and whether it can be believed.
 
-import type { Slot } from '../formats/slots.js';
-import type { EntryLink, StoredMember } from '../formats/stored-member.js';
-import { addAmounts } from '../plumbing/collections.js';
-import { limits } from '../plumbing/limits.js';
-import type { EntryDetails } from '../rules/entry-details.js';
-import type { Lot, Member } from '../rules/member/member.js';
-import { rebuilt } from '../rules/member/rebuild.js';
-import type { Source } from '../rules/program/source.js';
-import type { Queries } from '../sql/database.js';
-import { type EntryRow, scanLedgers } from '../sql/ledger.js';
-import { addChanges } from '../store/carried.js';
-import { type EpochDay, utcDayOf } from '../time/days.js';
+import type { Slot } from '../../formats/slots.js';
+import type { EntryLink, StoredMember } from '../../formats/stored-member.js';
+import { addAmounts } from '../../plumbing/collections.js';
+import { limits } from '../../plumbing/limits.js';
+import type { EntryDetails } from '../../rules/entry-details.js';
+import type { Lot, Member } from '../../rules/member/member.js';
+import { rebuilt } from '../../rules/member/rebuild.js';
+import type { Source } from '../../rules/program/source.js';
+import type { Queries } from '../../sql/database.js';
+import { type EntryRow, scanLedgers } from '../../sql/ledger.js';
+import { addChanges } from '../../store/carried.js';
+import { type EpochDay, utcDayOf } from '../../time/days.js';
 
 export interface LedgerSum {
   sums: Map<string, number>;

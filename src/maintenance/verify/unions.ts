@@ -1,14 +1,14 @@
 // Checks the stored unions of one shard against the stored days from which they were made.
 
-import { daysOfUnion, inUnion, UNION_DAYS } from '../formats/unions.js';
-import { isDamage } from '../plumbing/errors.js';
-import { Pacer } from '../plumbing/pacer.js';
-import { FOREVER } from '../rules/views/scores.js';
-import { readShards, type ShardBytes, type ShardName } from '../sql/bitmaps.js';
-import type { Queries } from '../sql/database.js';
-import { listUnions, readUnions, type UnionVersion } from '../sql/unions.js';
-import { addStored, Bitmap } from '../store/bitmap.js';
-import { type EpochDay, FIRST_DAY, formatDay, plus } from '../time/days.js';
+import { daysOfUnion, inUnion, UNION_DAYS } from '../../formats/unions.js';
+import { isDamage } from '../../plumbing/errors.js';
+import { Pacer } from '../../plumbing/pacer.js';
+import { FOREVER } from '../../rules/views/scores.js';
+import { readShards, type ShardBytes, type ShardName } from '../../sql/bitmaps.js';
+import type { Queries } from '../../sql/database.js';
+import { listUnions, readUnions, type UnionVersion } from '../../sql/unions.js';
+import { addStored, Bitmap } from '../../store/bitmap.js';
+import { type EpochDay, FIRST_DAY, formatDay, plus } from '../../time/days.js';
 
 export interface UnionFault {
   /** One of its days. Writing that again deletes the union, and makes every process drop it from its cache. */

@@ -1,30 +1,30 @@
 // Checks members against their own rows of months, their ledgers and the sums that were carried forward.
 
 import { isDeepStrictEqual } from 'node:util';
-import { checksumOf, checksumOfAmounts } from '../formats/checksum.js';
-import type { Slot } from '../formats/slots.js';
-import { newStoredMember, type StoredMember } from '../formats/stored-member.js';
-import { addAmounts } from '../plumbing/collections.js';
-import { type Flags, NO_FLAGS } from '../rules/member/flags.js';
-import { type Member, NONE, newMember } from '../rules/member/member.js';
-import type { Source } from '../rules/program/source.js';
-import type { MonthMarks } from '../rules/streaks/marks.js';
-import type { Timeline } from '../rules/streaks/timeline.js';
-import { lotsWithin } from '../rules/wallets/lots.js';
-import { freezesOf, sharedOf } from '../rules/wallets/shared.js';
-import { type CarriedRow, readCarried } from '../sql/carried.js';
-import type { Queries } from '../sql/database.js';
-import { type FullMemberRow, readFullMembers } from '../sql/members.js';
-import { readMonths } from '../sql/months.js';
-import { isRunningFor, type TaskRow } from '../sql/tasks.js';
-import { readUserRows } from '../sql/users.js';
-import { addChanges } from '../store/carried.js';
-import { type Catalog, programsOfWallet } from '../store/catalog.js';
-import { presentMonthOf } from '../store/changes.js';
-import { loadedIfReadable, salvagedMember, withMonths } from '../store/members.js';
-import { DAY_MS, lastDayOf, later, monthOf, utcDayOf } from '../time/days.js';
-import type { Problem } from './api.js';
-import { type Carried, doubtAbout, type LedgerSum, memberByLedger } from './audit-ledger.js';
+import { checksumOf, checksumOfAmounts } from '../../formats/checksum.js';
+import type { Slot } from '../../formats/slots.js';
+import { newStoredMember, type StoredMember } from '../../formats/stored-member.js';
+import { addAmounts } from '../../plumbing/collections.js';
+import { type Flags, NO_FLAGS } from '../../rules/member/flags.js';
+import { type Member, NONE, newMember } from '../../rules/member/member.js';
+import type { Source } from '../../rules/program/source.js';
+import type { MonthMarks } from '../../rules/streaks/marks.js';
+import type { Timeline } from '../../rules/streaks/timeline.js';
+import { lotsWithin } from '../../rules/wallets/lots.js';
+import { freezesOf, sharedOf } from '../../rules/wallets/shared.js';
+import { type CarriedRow, readCarried } from '../../sql/carried.js';
+import type { Queries } from '../../sql/database.js';
+import { type FullMemberRow, readFullMembers } from '../../sql/members.js';
+import { readMonths } from '../../sql/months.js';
+import { isRunningFor, type TaskRow } from '../../sql/tasks.js';
+import { readUserRows } from '../../sql/users.js';
+import { addChanges } from '../../store/carried.js';
+import { type Catalog, programsOfWallet } from '../../store/catalog.js';
+import { presentMonthOf } from '../../store/changes.js';
+import { loadedIfReadable, salvagedMember, withMonths } from '../../store/members.js';
+import { DAY_MS, lastDayOf, later, monthOf, utcDayOf } from '../../time/days.js';
+import type { Problem } from '../api.js';
+import { type Carried, doubtAbout, type LedgerSum, memberByLedger } from './ledger.js';
 
 /** All that is stored of one member. */
 export interface Evidence {
@@ -229,7 +229,7 @@ function doubtAboutBalances(evidence: Evidence, carried: Carried | null, found: 
 }
 
 /** With `trustLedger`, balances are set from the ledger even where it may lack entries. */
-export function auditMember(source: Source, evidence: Evidence, trustLedger = false): Audit {
+export function verifyMember(source: Source, evidence: Evidence, trustLedger = false): Audit {
   const { row, ledger, carriedRow, isCarriedCopied } = evidence;
   const problems: Problem[] = [];
   const note: Note = (kind, detail) => void problems.push({ kind, source: source.name, user: row.user, detail });

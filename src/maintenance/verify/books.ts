@@ -1,13 +1,13 @@
 // Checks that what the books show as outstanding is what the users hold.
 
-import { type Posting, signedAmount } from '../formats/postings.js';
-import { addAmounts } from '../plumbing/collections.js';
-import type { Source } from '../rules/program/source.js';
-import { FOREVER } from '../rules/views/scores.js';
-import { isShared } from '../rules/wallets/shared.js';
-import { sumPostingsBefore } from '../sql/books.js';
-import type { Queries } from '../sql/database.js';
-import { type Catalog, programsOfWallet } from '../store/catalog.js';
+import { type Posting, signedAmount } from '../../formats/postings.js';
+import { addAmounts } from '../../plumbing/collections.js';
+import type { Source } from '../../rules/program/source.js';
+import { FOREVER } from '../../rules/views/scores.js';
+import { isShared } from '../../rules/wallets/shared.js';
+import { sumPostingsBefore } from '../../sql/books.js';
+import type { Queries } from '../../sql/database.js';
+import { type Catalog, programsOfWallet } from '../../store/catalog.js';
 
 export interface BookError {
   source: Source;
