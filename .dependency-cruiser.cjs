@@ -3,6 +3,7 @@ const layers = [
   ['cli'],
   ['http'],
   ['(?:index|daybit|api)\\.ts'],
+  ['operations'],
   ['worker'],
   ['transfer', 'users'],
   ['access', 'analytics', 'boards', 'books', 'check-ins', 'maintenance', 'presence', 'webhooks'],

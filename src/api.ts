@@ -3,16 +3,24 @@ import type { AuditPage, Keys, Tokens } from './access/api.js';
 import type { ActivityReports, Tags } from './analytics/api.js';
 import type { Leaderboard, LeaderboardOptions, UserRank } from './boards/api.js';
 import type { EntryPage, PrizeStock, RewardsQuery, RewardsRow, UserEntry } from './books/api.js';
-import type { Programs, ReadOptions } from './check-ins/api.js';
-import type { CheckIns } from './check-ins/calls.js';
+import type { Estimate, EstimateOptions } from './check-ins/api.js';
 import type { DeleteOptions, UserId } from './input/fields.js';
 import type { Maintenance } from './maintenance/api.js';
-import type { IntakeQueue } from './members/queue-api.js';
+import type { balances } from './operations/balances.js';
+import type { checkIns } from './operations/check-ins.js';
+import type { days } from './operations/days.js';
+import type { Methods } from './operations/methods.js';
+import type { Operation } from './operations/operation.js';
+import type { programs } from './operations/programs.js';
+import type { queue } from './operations/queue.js';
+import type { ReadOptions, reads } from './operations/reads.js';
+import type { users } from './operations/users.js';
 import type { Room, RoomCount, RoomOptions } from './presence/api.js';
+import type { ProgramRules } from './rules/program/written.js';
+import type { Calendar } from './rules/results.js';
 import type { Board } from './rules/views/scores.js';
 import type { Stats } from './store/stats.js';
 import type { DayRows, ImportOptions, ImportResult, Transfer } from './transfer/api.js';
-import type { Users } from './users/api.js';
 import type { Webhooks } from './webhooks/api.js';
 import type { Worker, WorkerOptions } from './worker/api.js';
 
@@ -46,8 +54,19 @@ export interface SourceInfo {
   today: string;
 }
 
+export interface Programs extends Methods<typeof programs> {
+  /** What these rules would have paid for a source's real check-ins. It stores nothing. */
+  estimate(rules: ProgramRules, options: EstimateOptions): Promise<Estimate>;
+}
+/** Support and privacy requests. Each acts in every program. */
+export interface Users extends Methods<typeof users> {}
+/** The operator's view of the queue of check-ins. */
+export interface IntakeQueue extends Methods<typeof queue> {}
+
 /** One check-in with its rules. */
-export interface Program extends CheckIns {
+export interface Program extends Methods<typeof checkIns & typeof days & typeof balances & typeof reads> {
+  /** Default: the user's present month. */
+  calendar: Methods<typeof reads>['calendar'] & ((user: UserId, options: ReadOptions) => Promise<Calendar>);
   leaderboard(board: Board, options?: LeaderboardOptions): Promise<Leaderboard>;
   /** Null for a user without a score. */
   rank(board: Board, user: UserId, options?: ReadOptions & { month?: string }): Promise<UserRank | null>;
@@ -101,6 +120,8 @@ export interface Daybit extends Maintenance {
   /** Runs webhooks, the intake queue and the archive job in this process. */
   startWorker(options?: WorkerOptions): Worker;
   stats(): Stats;
+  /** @internal Runs an operation on input that the caller has checked by its fields. */
+  perform<Result>(operation: Operation<(...args: never[]) => Result>, input: object): Result;
   /** Finishes the calls that were accepted, stops workers, and closes the connections. */
   close(): Promise<void>;
 }

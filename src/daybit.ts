@@ -3,23 +3,15 @@
 import { z } from 'zod';
 import { auditPage } from './access/audit-list.js';
 import { createKeys, knownKeys } from './access/keys.js';
-import { Revocations } from './access/revocations.js';
 import { createTokens } from './access/tokens.js';
 import { createAnalytics } from './analytics/analytics.js';
 import type { Tags } from './analytics/api.js';
-import { BitmapCache } from './analytics/bitmap-cache.js';
 import { createTags } from './analytics/tags.js';
 import { track } from './analytics/track.js';
 import type { Analytics, Daybit, DaybitOptions, Program } from './api.js';
-import { Boards } from './boards/boards.js';
-import { recount } from './boards/recount.js';
 import { allEntries, entriesPage, stockOf } from './books/program-books.js';
 import { rewardsReport } from './books/rewards-report.js';
-import type { Programs } from './check-ins/api.js';
 import { estimate } from './check-ins/estimate.js';
-import { createPrograms } from './check-ins/programs.js';
-import { createReads } from './check-ins/reads.js';
-import { createWrites } from './check-ins/writes.js';
 import {
   flagField,
   functionField,
@@ -28,34 +20,32 @@ import {
   parseUser,
   parseZone,
   strict,
+  type UserId,
   wholeNumber,
 } from './input/fields.js';
 import { deleteNamed } from './maintenance/deleting.js';
 import { createMaintenance } from './maintenance/maintenance.js';
-import { copyCarried } from './maintenance/trim-ledger.js';
 import { watchUnattended } from './maintenance/unattended.js';
-import { CheckInQueue } from './members/queue.js';
-import { Reader } from './members/reader.js';
-import { Writer } from './members/writer.js';
-import { invalidField, isDamage } from './plumbing/errors.js';
-import { Gate } from './plumbing/gate.js';
+import { balances } from './operations/balances.js';
+import { checkIns } from './operations/check-ins.js';
+import { days } from './operations/days.js';
+import { Engine } from './operations/engine.js';
+import { methodsOf } from './operations/methods.js';
+import { programs } from './operations/programs.js';
+import { queue as queueOperations } from './operations/queue.js';
+import { type ReadOptions, reads } from './operations/reads.js';
+import { users } from './operations/users.js';
+import { invalidField } from './plumbing/errors.js';
 import { limits } from './plumbing/limits.js';
 import type { Room } from './presence/api.js';
-import { Presence } from './presence/presence.js';
 import { newMember, todayOf } from './rules/member/member.js';
 import { compileRules } from './rules/program/compiled.js';
 import type { Source } from './rules/program/source.js';
-import { Directory } from './store/directory.js';
-import { fillBooks } from './store/fill-books.js';
-import { purge } from './store/purge.js';
 import { Store, type StoreOptions } from './store/store.js';
-import { Tasks } from './store/tasks.js';
 import { formatDay } from './time/days.js';
 import { importDays } from './transfer/import-days.js';
 import { createTransfer } from './transfer/transfer.js';
-import { createUsers } from './users/users.js';
-import { fileStreaks } from './webhooks/lost-streaks.js';
-import { createWebhooks, type Handlers } from './webhooks/webhooks.js';
+import { createWebhooks } from './webhooks/webhooks.js';
 import type { Worker } from './worker/api.js';
 import { startWorker } from './worker/worker.js';
 
@@ -111,33 +101,18 @@ export async function open(options: DaybitOptions, { mayUpgrade }: { mayUpgrade:
   });
   const { catalogs } = store;
 
-  const gate = new Gate((error) => isDamage(error) && store.noteDamage());
-  const [writer, reader, directory] = [new Writer(store), new Reader(store), new Directory(store)];
-  const queue = new CheckInQueue(store, writer);
-  const tasks = new Tasks(store, {
-    recount,
-    copy_carried: copyCarried,
-    fill_books: fillBooks,
-    file_streaks: fileStreaks,
-    purge,
-  });
+  const engine = new Engine(store, reportCacheBytes);
+  const { gate, writer, reader, queue, directory, tasks, boards, presence, bitmaps, revocations, handlers } = engine;
   if (store.sync.sqlProgress.tasks > 0) await tasks.begin('copy_carried', 'recount');
   tasks.start();
   const watch = watchUnattended(store, queue);
-  const boards = new Boards(store, reader, tasks);
-  const presence = new Presence(store, directory);
-  const bitmaps = new BitmapCache(reportCacheBytes);
-  store.restores.watch(() => bitmaps.clear());
-  const revocations = new Revocations(store);
-  const handlers: Handlers = new Map();
-  const programs = new Map<string, Program>();
+  const handles = new Map<string, Program>();
   const workers = new Set<Worker>();
 
   function createProgram(id: string): Program {
     const source = async (): Promise<Source> => catalogs.source(id, 'program');
-    return gate.guard<Program>({
-      ...createWrites({ store, reader, writer, queue }, id),
-      ...createReads(store, reader, id),
+    const declared = methodsOf({ ...checkIns, ...days, ...balances, ...reads }, engine, { program: id });
+    const written = gate.guard<Omit<Program, keyof typeof declared>>({
       leaderboard: async (board, options) => boards.leaderboard(await source(), board, options),
       rank: async (board, user, options) => boards.rank(await source(), board, parseUser(user), options),
       stock: () => stockOf(store, id),
@@ -148,12 +123,20 @@ export async function open(options: DaybitOptions, { mayUpgrade }: { mayUpgrade:
       importDays: async (rows, options) =>
         importDays(store, writer, { kind: 'program', rules: (await source()).rules, source }, rows, options),
     });
+    return {
+      ...declared,
+      ...written,
+      calendar: (user: UserId, month?: string | ReadOptions, options?: ReadOptions) =>
+        typeof month === 'object'
+          ? declared.calendar(user, undefined, month ?? options)
+          : declared.calendar(user, month, options),
+    };
   }
 
   return {
     program(id) {
-      const program = programs.get(id) ?? createProgram(id);
-      if (catalogs.current.sources.has(id)) programs.set(id, program);
+      const program = handles.get(id) ?? createProgram(id);
+      if (catalogs.current.sources.has(id)) handles.set(id, program);
       return program;
     },
     presence(name, options) {
@@ -168,11 +151,10 @@ export async function open(options: DaybitOptions, { mayUpgrade }: { mayUpgrade:
         peak: (range) => gate.run(() => room().peak(range)),
       };
     },
-    programs: gate.guard<Programs>({
-      ...createPrograms(store, tasks),
-      delete: (id, options) => deleteNamed(store, tasks, 'program', id, options),
-      estimate: (rules, options) => estimate(store, rules, options),
-    }),
+    programs: {
+      ...methodsOf(programs, engine),
+      estimate: (rules, options) => gate.run(() => estimate(store, rules, options)),
+    },
     tags: gate.guard<Tags>({
       ...createTags(store),
       delete: (tag, options) => deleteNamed(store, tasks, 'tag', tag, options),
@@ -181,12 +163,10 @@ export async function open(options: DaybitOptions, { mayUpgrade }: { mayUpgrade:
       ...createAnalytics(store, bitmaps, presence.rooms),
       rewards: (query) => rewardsReport(store, tasks, query),
     }),
-    users: gate.guard(
-      createUsers({ store, reader, queue, revocations, leaveEveryRoom: (slot) => presence.leaveEveryRoom(slot) }),
-    ),
+    users: methodsOf(users, engine),
     transfer: gate.guard(createTransfer(store, writer, reader, createProgram)),
     webhooks: gate.guard(createWebhooks(store, tasks, handlers)),
-    queue: gate.guard(queue.operations),
+    queue: methodsOf(queueOperations, engine),
     keys: { ...gate.guard(createKeys(store)), known: knownKeys(store) },
     tokens: gate.guard(createTokens(store, revocations)),
     ...gate.guard(createMaintenance(store, writer, queue, tasks)),
@@ -220,6 +200,7 @@ export async function open(options: DaybitOptions, { mayUpgrade }: { mayUpgrade:
       workers.add(worker);
       return { stop: () => worker.stop().finally(() => workers.delete(worker)) };
     },
+    perform: (operation, input) => gate.run(() => operation.declaration.run(engine, input as never)) as never,
     stats: () => ({ ...store.stats }),
 
     async close() {

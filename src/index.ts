@@ -1,14 +1,19 @@
-// The public names. Everything here is kept working in every later release.
+// The public names.
 export type * from './access/api.js';
 export type * from './analytics/api.js';
 export type * from './api.js';
 export type * from './boards/api.js';
 export type * from './books/api.js';
 export type * from './check-ins/api.js';
+export type { PreviewDay, ProgramInfo, ProgramVersion, SavedProgram } from './check-ins/results.js';
 export { openDaybit } from './daybit.js';
 export type { ActorOptions, Amounts, DeleteOptions, UserId } from './input/fields.js';
 export type * from './maintenance/api.js';
-export type { IntakeQueue, Queued, SetAsideCheckIn } from './members/queue-api.js';
+export type { Queued, SetAsideCheckIn } from './members/queue-results.js';
+export type { CheckInOptions } from './operations/check-ins.js';
+export type { ReadOptions } from './operations/reads.js';
+export type { MergeOptions } from './operations/users.js';
+export type { WriteOptions } from './operations/write-parts.js';
 export { DaybitError, type ErrorCode } from './plumbing/errors.js';
 export type { GivenValue, Issue, IssueCode, IssueOf, IssuePath, IssueValues } from './plumbing/issues.js';
 export type { OnProgress } from './plumbing/progress.js';
@@ -45,6 +50,6 @@ export type { Stats } from './store/stats.js';
 export type { Weekday, WeekStart } from './time/days.js';
 export type { PeriodUnit } from './time/periods.js';
 export type * from './transfer/api.js';
-export type * from './users/api.js';
+export type { MergedProgram, MergeResult, UserExport, UserState } from './users/results.js';
 export type * from './webhooks/api.js';
 export type * from './worker/api.js';

@@ -3,11 +3,22 @@ import rateLimit from '@fastify/rate-limit';
 import type { FastifyInstance, FastifyReply, FastifyRequest, onRequestHookHandler } from 'fastify';
 import type { ApiKey } from '../access/api.js';
 import { hashOfKey } from '../access/keys.js';
+import { type Access, type Caller, demand } from '../access/permissions.js';
 import type { Daybit } from '../api.js';
 import { DaybitError } from '../plumbing/errors.js';
-import { type Access, type Caller, demand } from './access.js';
 import type { Connections } from './admission/connections.js';
 import { HttpError } from './problems.js';
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** Every route must have it. */
+    access?: Access | 'public';
+  }
+  interface FastifyRequest {
+    /** Null on a public route, and until the credential has been checked. */
+    caller: Caller | null;
+  }
+}
 
 /** Each process counts for itself. API keys have no limit. */
 export interface RateLimits {

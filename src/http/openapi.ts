@@ -1,14 +1,14 @@
 // The OpenAPI document, from the route table.
 import { z } from 'zod';
+import { rolesFrom } from '../access/permissions.js';
 import { dayField } from '../input/fields.js';
+import { components } from '../input/shapes.js';
 import { limits } from '../plumbing/limits.js';
 import { BOARDS } from '../rules/views/scores.js';
-import { rolesFrom } from './access.js';
 import { allowNulls } from './nulls.js';
 import { type ProblemCode, STATUS_OF } from './problems.js';
 import type { HeaderName, Route } from './route.js';
 import { routeTable } from './route-table.js';
-import { components } from './shapes.js';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 

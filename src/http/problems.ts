@@ -1,8 +1,10 @@
 // Every failure as an RFC 9457 problem document.
+
 import { STATUS_CODES } from 'node:http';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
 import { z } from 'zod';
+import { Forbidden } from '../access/permissions.js';
 import {
   DaybitError,
   describeIssue,
@@ -109,7 +111,8 @@ function placeInRequest(path: IssuePath, { body, query, params }: FastifyRequest
 }
 
 function causeOf(error: unknown, request: FastifyRequest): Pick<Problem, 'code' | 'detail' | 'issues'> {
-  const known = error instanceof DaybitError || error instanceof HttpError ? error : fromFastify(error, request);
+  const isOurs = error instanceof DaybitError || error instanceof HttpError || error instanceof Forbidden;
+  const known = isOurs ? error : fromFastify(error, request);
   const { code, message, issues } = renamingFields(known, withoutOptions) as typeof known;
   // The library's message lists the names that exist, which a caller who is limited to some programs may not know.
   const hidesNames = issues[0]?.code === 'unknown_name' && request.caller?.programs;

@@ -1,3 +1,8 @@
+import { balances } from '../operations/balances.js';
+import { days } from '../operations/days.js';
+import { reads, serverReads } from '../operations/reads.js';
+import { serverUsers, users } from '../operations/users.js';
+import { routesOf } from './operation-route.js';
 import type { Route } from './route.js';
 import { analyticsRoutes } from './routes/analytics.js';
 import { boardRoutes } from './routes/boards.js';
@@ -10,16 +15,13 @@ import { operationRoutes } from './routes/operations.js';
 import { presenceRoutes } from './routes/presence.js';
 import { programRoutes } from './routes/programs.js';
 import { queueRoutes } from './routes/queue.js';
-import { readRoutes } from './routes/reads.js';
 import { tagRoutes } from './routes/tags.js';
-import { userRoutes } from './routes/users.js';
 import { webhookRoutes } from './routes/webhooks.js';
-import { writeRoutes } from './routes/writes.js';
 
 /** Every route of the API, under its heading in the reference. */
 export const routeTable: Record<string, Route[]> = {
-  Writes: [...checkInRoutes, ...writeRoutes],
-  Reads: readRoutes,
+  Writes: [...checkInRoutes, ...routesOf(days), ...routesOf(balances)],
+  Reads: [...routesOf(reads), ...routesOf(serverReads)],
   Programs: programRoutes,
   Events: eventRoutes,
   Leaderboards: boardRoutes,
@@ -27,7 +29,7 @@ export const routeTable: Record<string, Route[]> = {
   Books: bookRoutes,
   Tags: tagRoutes,
   Presence: presenceRoutes,
-  Users: userRoutes,
+  Users: [...routesOf(users), ...routesOf(serverUsers)],
   Imports: importRoutes,
   Webhooks: webhookRoutes,
   Queue: queueRoutes,

@@ -1,13 +1,13 @@
-// A route is declared once. The server, the access check and the OpenAPI document all read the declaration.
+// A route as the server, the access check and the OpenAPI document read it. Most are made from an operation, by
+// operation-route.ts. Those that are no call of the library are written with `route`.
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Registry } from 'prom-client';
 import type { z } from 'zod';
+import type { Access, Caller } from '../access/permissions.js';
 import type { Daybit } from '../api.js';
 import { parse, strict } from '../input/fields.js';
 import type { Health } from '../maintenance/api.js';
-import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
-import type { Access, Caller } from './access.js';
 import type { Admission, ShareName } from './admission/admission.js';
 import { dropNulls } from './nulls.js';
 import type { Problems } from './problems.js';
@@ -58,7 +58,7 @@ export interface Route<Path extends string = string, Query = unknown, Body = unk
   description?: string;
   access: Access | 'public';
   headers?: HeaderName[];
-  /** For a write that adds or subtracts, where nothing but the key tells a retry from a second call. */
+  /** Marks the header as required in OpenAPI. */
   needsIdempotencyKey?: boolean;
   /** Without it, any query parameter is an error. */
   query?: z.ZodType<Query>;
@@ -81,8 +81,6 @@ export function route<Path extends string, Query, Body>(declaration: Route<Path,
 }
 
 const nothing = strict({});
-const NO_IDEMPOTENCY_KEY =
-  'The Idempotency-Key header is missing, so a retry would count twice. Send an id for this one action, such as the number of an order, and the same id with each retry.';
 
 export function addRoute(app: FastifyInstance, services: Services, admission: Admission, declared: Route): void {
   const { id, method, path, access, query = nothing, body = nothing, bodyBytes = limits.bodyBytes } = declared;
@@ -107,8 +105,6 @@ export function addRoute(app: FastifyInstance, services: Services, admission: Ad
         request,
         reply: reply.code(status),
       };
-      if (declared.needsIdempotencyKey && request.headers['idempotency-key'] === undefined)
-        throw invalid(NO_IDEMPOTENCY_KEY);
       return share ? admission.run(share, request, () => declared.handle(call)) : declared.handle(call);
     },
   });

@@ -1,6 +1,7 @@
 // Holds a segment to the programs of a limited key. The library checks its form afterwards.
+
+import { type Caller, demandProgram } from '../access/permissions.js';
 import { limits } from '../plumbing/limits.js';
-import { type Caller, demandProgram } from './access.js';
 
 /** Checks each source, and says whether the segment holds only users who were active in one of them. */
 function isNarrow(caller: Caller, segment: unknown, depth: number): boolean {

@@ -118,7 +118,7 @@ export function strict<Shape extends z.ZodRawShape>(
 
 const A_USER = 'a user id: text or a whole number';
 
-function userFault(id: unknown): Fault | null {
+export function userFault(id: unknown): Fault | null {
   if (typeof id === 'number') {
     if (Number.isSafeInteger(id)) return null;
     return [`${id} is not a safe integer, so it may have lost digits. Send the id as a string.`];

@@ -1,14 +1,12 @@
 // The intake queue takes check-ins faster than SQL can, and while SQL is down.
 import { randomUUID } from 'node:crypto';
-import { z } from 'zod';
-import { expecting, parse, strict, wholeNumber } from '../input/fields.js';
 import { DaybitError, messageOf } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { coalesced, settlesWithin } from '../plumbing/waiting.js';
 import { Queue, type QueueItem } from '../redis/queue.js';
 import type { WriteResult } from '../rules/results.js';
 import type { Store } from '../store/store.js';
-import type { IntakeQueue, Queued, SetAsideCheckIn } from './queue-api.js';
+import type { Queued, SetAsideCheckIn } from './queue-results.js';
 import { type CheckIn, idempotencyOf } from './write.js';
 import type { Writer } from './writer.js';
 
@@ -18,14 +16,6 @@ const ROUND_MS = 1000;
 const OPEN_ROUNDS = 4;
 /** Failures that pass. Their items stay in the queue and are taken again. */
 const PASSING = ['unavailable', 'outcome_unknown', 'overloaded', 'misconfigured'];
-
-const listOptions = strict({ limit: wholeNumber(1, limits.pageSize).optional() });
-const anId = expecting('the id of an item that was set aside');
-const idField = z.string(anId).regex(/^\d{1,15}-\d{1,15}$/, anId);
-const oneOrAll = z.union(
-  [idField, strict({ all: z.literal(true) })],
-  expecting('the id of an item that was set aside, or { all: true } to drop every item'),
-);
 
 interface Item extends CheckIn {
   program: string;
@@ -58,20 +48,6 @@ export class CheckInQueue {
   readonly #checkOwner = coalesced(async () => {
     await this.#store.redis?.lanes.checkOwner();
   });
-
-  readonly operations: IntakeQueue = {
-    setAside: async (options = {}) =>
-      (await this.#required.list('setAside', parse(listOptions, options, 'options').limit ?? 100)).map(describe),
-    retry: async (id) => {
-      const only = parse(idField.optional(), id, 'id');
-      const addAgain = (item: QueueItem): Promise<void> => this.#add(item.text, (text) => this.#record(text));
-      return { retried: await this.#sweep((item) => item.id === (only ?? item.id), addAgain) };
-    },
-    discard: async (which) => {
-      const chosen = parse(oneOrAll, which, 'id');
-      return { discarded: await this.#sweep((item) => typeof chosen !== 'string' || item.id === chosen) };
-    },
-  };
 
   constructor(store: Store, writer: Writer) {
     this.#store = store;
@@ -113,6 +89,21 @@ export class CheckInQueue {
   /** Resolves once the items that `work` left open have been recorded or have failed. */
   async finish(): Promise<void> {
     await Promise.allSettled(this.#rounds.keys());
+  }
+
+  async listSetAside(limit: number): Promise<SetAsideCheckIn[]> {
+    return (await this.#required.list('setAside', limit)).map(describe);
+  }
+
+  /** Queues one item that was set aside again, or without an id all of them. Gives how many. */
+  retry(id: string | undefined): Promise<number> {
+    const addAgain = (item: QueueItem): Promise<void> => this.#add(item.text, (text) => this.#record(text));
+    return this.#sweep((item) => id === undefined || item.id === id, addAgain);
+  }
+
+  /** Drops one item that was set aside, or without an id all of them. Gives how many. */
+  discard(id: string | undefined): Promise<number> {
+    return this.#sweep((item) => id === undefined || item.id === id);
   }
 
   /** Null without Redis. */

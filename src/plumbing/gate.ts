@@ -25,7 +25,7 @@ export class Gate {
       return [
         name,
         (...args: unknown[]) =>
-          isIterable ? this.#iterate(method(...args) as AsyncGenerator) : this.run(() => method(...args)),
+          isIterable ? this.iterate(() => method(...args) as AsyncGenerator) : this.run(() => method(...args)),
       ];
     });
     return Object.fromEntries(guarded);
@@ -71,7 +71,8 @@ export class Gate {
   }
 
   /** Each step is a call, so a reader who stops halfway holds nothing up. */
-  async *#iterate(items: AsyncGenerator): AsyncGenerator {
+  async *iterate(start: () => AsyncGenerator): AsyncGenerator {
+    const items = start();
     try {
       for (let step = await this.run(() => items.next()); !step.done; step = await this.run(() => items.next()))
         yield step.value;

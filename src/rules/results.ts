@@ -1,174 +1,198 @@
-// The shapes in which the library answers about one user.
+// The shapes in which Daybit answers about one user. Each gives the library's type and the entry in OpenAPI.
 
-import type { Amounts } from '../input/fields.js';
+import { z } from 'zod';
+import { amounts, dayText, flag, instantText, named, nextCursor, text, whole } from '../input/shapes.js';
 import { appended } from '../plumbing/collections.js';
-import type { EntryKind } from './entry-kinds.js';
-import type { Mark } from './streaks/marks.js';
-
-export type Refusal =
-  | 'too_late'
-  | 'in_future'
-  | 'not_running'
-  | 'make_up_off'
-  | 'not_past'
-  | 'too_old'
-  | 'before_first_day'
-  | 'monthly_limit'
-  | 'price_changed'
-  | 'insufficient_balance'
-  | 'not_marked'
-  | 'too_often'
-  | 'at_limit'
-  | 'sold_out'
-  | 'goal_not_met'
-  | 'erased'
-  | 'blocked';
-
-export interface WriteResult {
-  outcome: 'recorded' | 'duplicate' | 'refused';
-  /** Why it was refused. */
-  reason?: Refusal;
-  /** True if this is the first answer to the same idempotency key, given again. */
-  replayed: boolean;
-  /** The day of a check-in, progress, make-up or revoke; and of a new goal that checked the user in. */
-  day?: string;
-  /** What this call paid: in the order of the rules and then of the boosts, each by asset name. */
-  rewards: Reward[];
-  /** Of a make-up, in a program that has them: what one costs now. */
-  cost?: Amounts;
-  /** Null if the call added none. */
-  entry: LedgerEntry | null;
-  /** After the call. */
-  status: Status;
-}
-
-export interface Reward {
-  /** The id of a rule or a boost. */
-  rule: string;
-  asset: string;
-  amount: number;
-  /** Of a prize. `prize` is `otherwise` where the one that was drawn was out of stock. */
-  pool?: string;
-  prize?: string;
-}
-
-/** What a user was paid too much. */
-export interface Debt {
-  /** This rule or boost withholds it from its next payments of the asset. With null, any credit of the asset repays it. */
-  rule: string | null;
-  asset: string;
-  amount: number;
-}
-
-/** A signed change to a balance: a reward, a cost or a freeze. */
-export interface Change {
-  asset: string;
-  amount: number;
-  rule?: string;
-  pool?: string;
-  prize?: string;
-}
+import { ENTRY_KINDS, type EntryKind } from './entry-kinds.js';
+import { MARKS } from './streaks/marks.js';
 
 export type { EntryKind };
 
 /** What a subscriber can ask for: a kind of ledger entry, the end of a streak, or the erasure of a user. */
 export type EventType = EntryKind | 'streak_lost' | 'erase';
 
-export interface LedgerEntry {
-  /** The same in the reply, the ledger and the webhook. */
-  id: string;
-  at: string;
-  day?: string;
-  /** The days of an `excuse`, and those that an `end_excuse` cleared. */
-  from?: string;
-  to?: string;
-  /** Of `set_goal`: the user's own goal, or null for the program's. */
-  goal?: number | null;
-  /** User tokens see `note`, and none of the next three. */
-  note?: string;
-  privateNote?: string;
-  actor?: string;
-  /** The idempotency key of a grant or a spend. */
-  key?: string;
-  /** `carried_forward` stands for the entries that were dropped by age, and holds their sum. */
-  kind: EntryKind | 'carried_forward';
-  changes: Change[];
-  /** What the write would have paid, but kept for a debt. Absent if it kept nothing. */
-  withheld?: Debt[];
-  /** The part of its credits that repaid a debt without a rule. `changes` has the credits in full, and this as a debit. */
-  repaid?: Amounts;
-}
+const refusalShape = z.enum([
+  'too_late',
+  'in_future',
+  'not_running',
+  'make_up_off',
+  'not_past',
+  'too_old',
+  'before_first_day',
+  'monthly_limit',
+  'price_changed',
+  'insufficient_balance',
+  'not_marked',
+  'too_often',
+  'at_limit',
+  'sold_out',
+  'goal_not_met',
+  'erased',
+  'blocked',
+]);
+export type Refusal = z.infer<typeof refusalShape>;
 
+const ofPrize = {
+  pool: text.optional(),
+  /** `otherwise` where the prize that was drawn was out of stock. */
+  prize: text.optional(),
+};
+
+export const rewardShape = named(
+  'Reward',
+  z.object({
+    /** The id of a rule or a boost. */
+    rule: text,
+    asset: text,
+    amount: whole,
+    ...ofPrize,
+  }),
+);
+export interface Reward extends z.infer<typeof rewardShape> {}
+
+export const changeShape = z.object({ asset: text, amount: whole, rule: text.optional(), ...ofPrize });
+/** A signed change to a balance: a reward, a cost or a freeze. */
+export interface Change extends z.infer<typeof changeShape> {}
+
+const debtShape = named(
+  'Debt',
+  z.object({
+    rule: text.nullable().describe('With null, any credit of the asset repays it.'),
+    asset: text,
+    amount: whole,
+  }),
+);
+/** What a user was paid too much. Its rule or boost withholds it from the next payments of the asset. */
+export interface Debt extends z.infer<typeof debtShape> {}
+
+export const entryShape = named(
+  'LedgerEntry',
+  z.object({
+    /** The same in the reply, the ledger and the webhook. */
+    id: text,
+    at: instantText,
+    day: dayText.optional(),
+    /** The days of an `excuse`, and those that an `end_excuse` cleared. */
+    from: dayText.optional(),
+    to: dayText.optional(),
+    /** Of `set_goal`: the user's own goal, or null for the program's. */
+    goal: whole.nullable().optional(),
+    note: text.optional(),
+    privateNote: text.optional().describe('Not shown to a user token.'),
+    key: text.optional().describe('The idempotency key of a grant or a spend. Not shown to a user token.'),
+    actor: text.optional().describe('Not shown to a user token.'),
+    /** `carried_forward` stands for the entries that were dropped by age, and holds their sum. */
+    kind: z.enum([...ENTRY_KINDS, 'carried_forward']),
+    changes: z.array(changeShape),
+    /** What the write would have paid, but kept for a debt. Absent if it kept nothing. */
+    withheld: z.array(debtShape).optional(),
+    repaid: amounts
+      .optional()
+      .describe('The part of the credits that repaid a debt. It is among `changes` as a debit.'),
+  }),
+);
+export interface LedgerEntry extends z.infer<typeof entryShape> {}
+
+export const ownEntryShape = entryShape.omit({ privateNote: true, actor: true, key: true });
 /** An entry as its user may see it. */
-export type OwnEntry = Omit<LedgerEntry, 'privateNote' | 'actor' | 'key'>;
+export interface OwnEntry extends z.infer<typeof ownEntryShape> {}
 
 export function ownEntryOf({ privateNote: _privateNote, actor: _actor, key: _key, ...own }: LedgerEntry): OwnEntry {
   return own;
 }
 
-export interface LedgerPage {
+export const ledgerPageShape = z.object({
   /** Newest first. */
-  entries: LedgerEntry[];
-  /** Null on the last page. */
-  nextCursor: string | null;
-}
+  entries: z.array(entryShape),
+  nextCursor,
+});
+export interface LedgerPage extends z.infer<typeof ledgerPageShape> {}
 
-export interface Status {
-  user: string;
-  today: string;
-  timeZone: string;
-  /** When the user's next day begins. */
-  nextDayAt: string;
-  checkedInToday: boolean;
-  streak: number;
-  longestStreak: number;
-  totalDays: number;
-  monthDays: number;
-  /** The latest day that counts. */
-  lastDay: string | null;
-  /** Assets at zero are left out. */
-  balances: Record<string, number>;
-  /** The parts of the balances that have a last day: soonest first, then by asset. */
-  expiring: { asset: string; amount: number; lastDay: string }[];
-  /** Those without a rule first. By rule, then by asset. */
-  overpaid: Debt[];
-  /** What the next check-in pays: today's if today does not count yet, else tomorrow's. */
-  nextRewards: Reward[];
-  /** Each `steps` rule, and how many of its boxes to tick. One with a window is listed only within it, `until` its end. */
-  cycles: { rule: string; steps: Amounts[]; done: number; until?: string }[];
-  /** Null if the program has no make-ups. `left` is for this month, and null without a limit. */
-  makeUp: { cost: Amounts; left: number | null } | null;
-  /** Null without a `goal`. `done` is today's progress, which goes on past the goal. */
-  goal: { amount: number; unit: string | null; done: number } | null;
-  /** Null without a `weekGoal`. `done` is this week's days that count, and the streaks are in weeks. */
-  week: { goal: number; done: number; streak: number; longest: number } | null;
-  /** A blocked user is hidden too. */
-  hidden: boolean;
-  blocked: boolean;
-}
+export const statusShape = named(
+  'Status',
+  z.object({
+    user: text,
+    today: dayText,
+    timeZone: text,
+    /** When the user's next day begins. */
+    nextDayAt: instantText,
+    checkedInToday: flag,
+    streak: whole,
+    longestStreak: whole,
+    totalDays: whole,
+    monthDays: whole,
+    /** The latest day that counts. */
+    lastDay: dayText.nullable(),
+    /** Assets at zero are left out. */
+    balances: amounts,
+    /** The parts of the balances that have a last day: soonest first, then by asset. */
+    expiring: z.array(z.object({ asset: text, amount: whole, lastDay: dayText })),
+    /** Those without a rule first. By rule, then by asset. */
+    overpaid: z.array(debtShape),
+    /** What the next check-in pays: today's if today does not count yet, else tomorrow's. */
+    nextRewards: z.array(rewardShape),
+    /** Each `steps` rule, and how many of its boxes to tick. One with a window is listed only within it, `until` its end. */
+    cycles: z.array(z.object({ rule: text, steps: z.array(amounts), done: whole, until: dayText.optional() })),
+    /** Null if the program has no make-ups. `left` is for this month, and null without a limit. */
+    makeUp: z.object({ cost: amounts, left: whole.nullable() }).nullable(),
+    /** Null without a `goal`. `done` is today's progress, which goes on past the goal. */
+    goal: z.object({ amount: whole, unit: text.nullable(), done: whole }).nullable(),
+    /** Null without a `weekGoal`. `done` is this week's days that count, and the streaks are in weeks. */
+    week: z.object({ goal: whole, done: whole, streak: whole, longest: whole }).nullable(),
+    /** A blocked user is hidden too. */
+    hidden: flag,
+    blocked: flag,
+  }),
+);
+export interface Status extends z.infer<typeof statusShape> {}
 
-export interface Calendar {
-  month: string;
-  /** The days that count. */
-  count: number;
-  days: CalendarDay[];
-}
+export const writeResultShape = named(
+  'WriteResult',
+  z.object({
+    outcome: z.enum(['recorded', 'duplicate', 'refused']),
+    /** Why it was refused. */
+    reason: refusalShape.optional(),
+    /** True if this is the first answer to the same idempotency key, given again. */
+    replayed: flag,
+    /** The day of a check-in, progress, make-up or revoke; and of a new goal that checked the user in. */
+    day: dayText.optional(),
+    /** What this call paid: in the order of the rules and then of the boosts, each by asset name. */
+    rewards: z.array(rewardShape),
+    /** Of a make-up, in a program that has them: what one costs now. */
+    cost: amounts.optional(),
+    /** Null if the call added none. */
+    entry: entryShape.nullable(),
+    /** After the call. */
+    status: statusShape,
+  }),
+);
+export interface WriteResult extends z.infer<typeof writeResultShape> {}
 
-export interface CalendarDay {
-  day: string;
-  mark: Mark | 'rest' | 'off' | 'missed' | 'open' | 'future';
+const calendarDayShape = z.object({
+  day: dayText,
+  mark: z.enum([...MARKS, 'rest', 'off', 'missed', 'open', 'future']),
   /** True if a make-up of this day would be recorded now, cost included. */
-  canMakeUp: boolean;
-}
+  canMakeUp: flag,
+});
+export interface CalendarDay extends z.infer<typeof calendarDayShape> {}
 
-export interface History {
+export const calendarShape = z.object({
+  month: text.meta({ example: '2026-03' }),
+  /** The days that count. */
+  count: whole,
+  days: z.array(calendarDayShape),
+});
+export interface Calendar extends z.infer<typeof calendarShape> {}
+
+export const historyShape = z.object({
   /** The days in the range that count, and the first and last of them. */
-  count: number;
-  firstDay: string | null;
-  lastDay: string | null;
+  count: whole,
+  firstDay: dayText.nullable(),
+  lastDay: dayText.nullable(),
   /** Runs above 0, cut to the range, oldest first. */
-  runs: { from: string; to: string; length: number }[];
-}
+  runs: z.array(z.object({ from: dayText, to: dayText, length: whole })),
+});
+export interface History extends z.infer<typeof historyShape> {}
 
 export function rewardsIn(changes: readonly Change[]): Reward[] {
   let rewards: Reward[] = [];

@@ -1,16 +1,16 @@
 // Each part is loaded when it is first used, so that opening Daybit loads no parser.
 
-import type { CheckIns } from '../check-ins/calls.js';
 import type { Reader } from '../members/reader.js';
 import type { Writer } from '../members/writer.js';
 import type { Store } from '../store/store.js';
 import type { Transfer } from './api.js';
+import type { BalanceOpener } from './files/import-balances.js';
 
 export function createTransfer(
   store: Store,
   writer: Writer,
   reader: Reader,
-  programOf: (id: string) => CheckIns,
+  programOf: (id: string) => BalanceOpener,
 ): Transfer {
   return {
     importFile: async (input, options = {}) =>

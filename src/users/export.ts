@@ -13,7 +13,7 @@ import { readTags } from '../sql/tags.js';
 import { readSlots } from '../sql/users.js';
 import { type LoadedMember, wholeMembers } from '../store/members.js';
 import type { Store } from '../store/store.js';
-import type { UserExport } from './api.js';
+import type { UserExport } from './results.js';
 
 /** With `size`, it stops at the limit of an answer. */
 export async function exportUser(store: Store, reader: Reader, user: string, size?: AnswerSize): Promise<UserExport> {

@@ -22,7 +22,7 @@ import type { EntryRow } from '../sql/ledger.js';
 import type { UserRow } from '../sql/users.js';
 import { lifetimesIn } from '../store/key-lifetimes.js';
 import { type LoadedMember, unwritten } from '../store/members.js';
-import type { MergedProgram } from './api.js';
+import type { MergedProgram } from './results.js';
 
 /** One of the two users, with the flags that they are left with. */
 export interface Party extends UserRow {

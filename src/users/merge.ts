@@ -21,8 +21,8 @@ import { type UserRow, writeFlags } from '../sql/users.js';
 import type { Changes } from '../store/changes.js';
 import { awaitRegistration, register } from '../store/registration.js';
 import type { Store } from '../store/store.js';
-import type { MergeResult } from './api.js';
 import { keysToBring, type MergedWallet, type Merging, mergeWallet, type Party, rowOf } from './merge-wallet.js';
+import type { MergeResult } from './results.js';
 import { lockMemberRows, withMember, writeUsers } from './whole-user.js';
 
 export interface MergeRequest {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ProgramInfo, Programs, ProgramVersion } from '../../check-ins/api.js';
+import type { ProgramInfo, Programs, ProgramVersion } from '../../index.js';
 import { nameField } from '../../input/fields.js';
 import { printable } from '../../plumbing/errors.js';
 import type { NeverPays } from '../../rules/program/never-pays.js';

@@ -1,7 +1,7 @@
 // A program's rules as a YAML or JSON file.
 import { createReadStream } from 'node:fs';
 import { LineCounter, parseDocument, stringify, type YAMLError } from 'yaml';
-import type { ProgramInfo } from '../../check-ins/api.js';
+import type { ProgramInfo } from '../../index.js';
 import { messageOf, quote } from '../../plumbing/errors.js';
 import { type ProgramRules, parseProgramRules } from '../../rules/program/written.js';
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
+import type { MergeResult } from '../../index.js';
 import { userField } from '../../input/fields.js';
 import { printable } from '../../plumbing/errors.js';
-import type { MergeResult } from '../../users/api.js';
 import { answer, withDaybit } from '../context.js';
 import { change, checked, question, userArgument } from '../flags.js';
 import { printJson, table } from '../output.js';

@@ -2,7 +2,7 @@
 
 import type { Command } from 'commander';
 import type { Program } from '../../api.js';
-import type { WriteOptions } from '../../check-ins/api.js';
+import type { WriteOptions } from '../../index.js';
 import { idempotencyKeyField, noteField } from '../../input/fields.js';
 import type { WriteResult } from '../../rules/results.js';
 import { answer } from '../context.js';

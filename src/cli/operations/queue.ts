@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { SetAsideCheckIn } from '../../members/queue-api.js';
+import type { SetAsideCheckIn } from '../../index.js';
 import { printable } from '../../plumbing/errors.js';
 import { answer, needingRedis } from '../context.js';
 import { UsageError } from '../exit.js';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { demandProgram } from '../../access/permissions.js';
 import type { Segment } from '../../analytics/api.js';
 import { rangeQuery, reportQuery } from '../../analytics/report.js';
 import { expecting, nameField, oneOf, strict, userField, wholeNumber } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
-import { demandProgram } from '../access.js';
 import { dropNulls } from '../nulls.js';
 import { cursor, numberInQuery } from '../requests.js';
 import { type Call, type Route, route } from '../route.js';

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { demandProgram, demandTags } from '../../access/permissions.js';
 import type { EntryPage, PrizeStock, RewardsRow } from '../../books/api.js';
 import { rewardsFields } from '../../books/rewards-report.js';
 import type { Estimate } from '../../check-ins/api.js';
@@ -6,7 +7,6 @@ import { estimateFields } from '../../check-ins/estimate.js';
 import { dayField, strict } from '../../input/fields.js';
 import { invalid } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
-import { demandProgram, demandTags } from '../access.js';
 import { cursor, pageLimit } from '../requests.js';
 import { route } from '../route.js';
 import { entry, nextCursor, rules, text, whole } from '../shapes.js';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { AuditPage } from '../../access/api.js';
 import { keyFields, tokenOptions } from '../../access/options.js';
+import { demandProgram } from '../../access/permissions.js';
 import { instantTextField, strict } from '../../input/fields.js';
 import { AUDIT_ACTIONS } from '../../rules/audit-action.js';
-import { demandProgram } from '../access.js';
 import { actor, actorQuery, asActor } from '../actors.js';
 import { ADMIN } from '../guard.js';
 import { cursor, pageLimit } from '../requests.js';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { demandProgram, reaches } from '../../access/permissions.js';
 import type { Daybit } from '../../api.js';
 import { dayField, instantTextField, strict, type UserId, userField } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
-import { demandProgram, reaches } from '../access.js';
 import { asActor } from '../actors.js';
 import { batchOf, type ItemResult } from '../batches.js';
 import { deleteQuery } from '../requests.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { demandKeyFor } from '../../access/permissions.js';
 import { expecting, strict, userField, wholeNumber } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
-import { demandKeyFor } from '../access.js';
 import { route } from '../route.js';
 import { instant, text, whole } from '../shapes.js';
 

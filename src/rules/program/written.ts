@@ -118,7 +118,11 @@ export const programRulesField = strict({
 const ruleDefaults = { dayStart: '00:00', lateHours: 48, maxFreezes: 2, weekStart: 'monday' } as const;
 
 export function parseProgramRules(value: unknown): ProgramRules {
-  const rules: ProgramRules = parse(programRulesField, value, 'rules');
+  return tidied(parse(programRulesField, value, 'rules'));
+}
+
+/** Rules that `programRulesField` has passed, as they are stored. */
+export function tidied(rules: ProgramRules): ProgramRules {
   // Every write and every status works out each asset of each rule.
   if ((rules.rewards ?? []).flatMap(assetsOf).length > limits.assetsPerUser)
     throw invalidField(

@@ -1,9 +1,9 @@
-import type { CheckIns } from '../../check-ins/calls.js';
 import { nameField, parse, strict } from '../../input/fields.js';
 import { invalid, quote } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import type { OnProgress } from '../../plumbing/progress.js';
 import type { Source } from '../../rules/program/source.js';
+import type { WriteResult } from '../../rules/results.js';
 import { readErasures } from '../../sql/erasures.js';
 import type { Store } from '../../store/store.js';
 import { poolsOfWallet } from '../../store/wallet-pools.js';
@@ -19,6 +19,10 @@ import { fileFields, withTable } from './formats/open-table.js';
 import { type Balance, HeldBalances } from './held-balances.js';
 import { idProblem, idReader } from './id-cells.js';
 import { isBlank, type Table } from './table.js';
+
+export interface BalanceOpener {
+  openBalances(user: string, amounts: Record<string, number>, options?: { lastDay?: string }): Promise<WriteResult>;
+}
 
 const { event: _, ...programFields } = transferFields;
 const balanceOptions = strict({
@@ -93,7 +97,12 @@ async function readBalances(
 
 type Counts = Required<Pick<BalancesSummary, 'added' | 'erased'>>;
 
-async function openAll(program: CheckIns, held: HeldBalances, bad: BadRows, onProgress?: OnProgress): Promise<Counts> {
+async function openAll(
+  program: BalanceOpener,
+  held: HeldBalances,
+  bad: BadRows,
+  onProgress?: OnProgress,
+): Promise<Counts> {
   let [added, erased, done] = [0, 0, 0];
   async function open({ user, asset, amount }: Balance): Promise<void> {
     const result = amount > 0 ? await program.openBalances(user, { [asset]: amount }) : null;
@@ -118,7 +127,7 @@ async function rehearse({ db, catalogs }: Store, held: HeldBalances): Promise<Co
 
 export async function importBalances(
   store: Store,
-  programOf: (id: string) => CheckIns,
+  programOf: (id: string) => BalanceOpener,
   input: FileInput,
   given: unknown,
 ): Promise<BalancesSummary> {

@@ -1,16 +1,15 @@
 // What a credential may do.
 
-import type { Ability, ApiKey, Role, TokenClaims } from '../access/api.js';
 import { quote } from '../plumbing/errors.js';
-import { issueAt } from '../plumbing/issues.js';
+import { type Issue, type IssueData, issueAt } from '../plumbing/issues.js';
 import type { BoostRule } from '../rules/rewards/boost-rule.js';
-import { HttpError } from './problems.js';
+import type { Ability, ApiKey, Role, TokenClaims } from './api.js';
 
 export type Caller =
   | ({ kind: 'key' } & Pick<ApiKey, 'id' | 'role' | 'label' | 'programs' | 'expiresAt'>)
   | ({ kind: 'token' } & TokenClaims);
 
-/** Who may call a route. */
+/** Who may call an operation over HTTP. */
 export interface Access {
   /** The lowest role of a key. */
   role: Role;
@@ -20,20 +19,20 @@ export interface Access {
    */
   can?: readonly Ability[] | 'any';
   /**
-   * A key that is limited to some programs reaches only the paths that name one of them. This opens another route to it,
-   * whose handler must then hold it to its programs.
+   * A key that is limited to some programs reaches only the paths that name one of them. This lets it call another route,
+   * whose `authorize` or `shown` must then hold it to its programs.
    */
   checksPrograms?: boolean;
 }
 
-declare module 'fastify' {
-  interface FastifyContextConfig {
-    /** Every route must have it. */
-    access?: Access | 'public';
-  }
-  interface FastifyRequest {
-    /** Null on a public route, and until the credential has been checked. */
-    caller: Caller | null;
+/** The credential is valid, but does not allow the call. */
+export class Forbidden extends Error {
+  readonly code = 'forbidden';
+  readonly issues: Issue[];
+
+  constructor(message: string, data?: IssueData) {
+    super(message);
+    this.issues = data ? [issueAt([], message, data)] : [];
   }
 }
 
@@ -58,36 +57,35 @@ function tokenObjection(token: TokenClaims, { can }: Access, params: unknown): s
   return null;
 }
 
-/** Throws `forbidden` unless the caller has this access to the path with these parameters. */
+/** Throws unless the caller has this access to the path with these parameters. */
 export function demand(caller: Caller, access: Access, params: unknown): void {
   if (caller.kind === 'token') {
     const objection = tokenObjection(caller, access, params);
-    if (objection) throw new HttpError('forbidden', objection);
+    if (objection) throw new Forbidden(objection);
   } else if (RANK[caller.role] < RANK[access.role]) {
     const roles = rolesFrom(access.role).join(' or ');
-    throw new HttpError('forbidden', `This key has the role ${caller.role}. Use one with the role ${roles}.`);
+    throw new Forbidden(`This key has the role ${caller.role}. Use one with the role ${roles}.`);
   } else if (caller.programs && !access.checksPrograms && access.can !== 'any') {
     demandProgram(caller, (params as { program?: string }).program);
   }
 }
 
-function beyondLimitedKey(how: string): HttpError {
-  const message = `This key is limited to some programs, ${how}`;
-  return new HttpError('forbidden', message, { issues: [issueAt([], message, { code: 'limited_key' })] });
+function beyondLimitedKey(how: string): Forbidden {
+  return new Forbidden(`This key is limited to some programs, ${how}`, { code: 'limited_key' });
 }
 
 export function reaches({ programs }: Caller, program: string): boolean {
   return programs === null || programs.includes(program);
 }
 
-/** Throws `forbidden` unless the caller reaches the program or, without one, all that programs share. */
+/** Throws unless the caller reaches the program or, without one, all that programs share. */
 export function demandProgram(caller: Caller, program: string | undefined): void {
   if (caller.programs === null || (program !== undefined && reaches(caller, program))) return;
   const wanted = program === undefined ? 'what all programs share' : `${quote(program)}`;
   throw beyondLimitedKey(`and does not reach ${wanted}. Use a key that does.`);
 }
 
-/** Throws `forbidden` if a limited key names a tag in a boost: what the boost pays would show who has the tag. */
+/** Throws if a limited key names a tag in a boost: what the boost pays would show who has the tag. */
 export function demandTags(caller: Caller, boosts: readonly BoostRule[] = []): void {
   const tagged = boosts.find(({ tag }) => tag !== undefined);
   if (caller.programs === null || !tagged) return;
@@ -96,8 +94,8 @@ export function demandTags(caller: Caller, boosts: readonly BoostRule[] = []): v
   );
 }
 
-/** Throws `forbidden` if a user token gave a field that only a key may give. */
+/** Throws if a user token gave a field that only a key may give. */
 export function demandKeyFor(field: string, value: unknown, caller: Caller): void {
   if (value !== undefined && caller.kind === 'token')
-    throw new HttpError('forbidden', `A user token cannot give ${field}. Leave it out, or call from your server.`);
+    throw new Forbidden(`A user token cannot give ${field}. Leave it out, or call from your server.`);
 }

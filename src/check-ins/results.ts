@@ -1,0 +1,47 @@
+// The shapes in which Daybit answers about programs.
+
+import { z } from 'zod';
+import { dayText, instantText, named, text, whole } from '../input/shapes.js';
+import { NEVER_PAYS_REASONS, type NeverPays } from '../rules/program/never-pays.js';
+import { type ProgramRules, programRulesField } from '../rules/program/written.js';
+import { rewardShape } from '../rules/results.js';
+
+export const rulesShape: z.ZodType<ProgramRules> = named('ProgramRules', programRulesField);
+
+export const programShape = named(
+  'Program',
+  z.object({
+    id: text,
+    /** Rises with each change of the rules. It starts at 1, or after the last version of a deleted program of that name. */
+    version: whole,
+    rules: rulesShape,
+    updatedAt: instantText,
+  }),
+);
+export interface ProgramInfo extends z.infer<typeof programShape> {}
+
+export const programVersionShape = programShape.omit({ id: true }).extend({ actor: text.nullable() });
+export interface ProgramVersion extends z.infer<typeof programVersionShape> {}
+
+export interface SavedProgram extends ProgramInfo {
+  /** Only after a dry run. */
+  neverPays?: NeverPays[];
+}
+
+const neverPaysShape = z.object({
+  kind: z.enum(['rule', 'boost', 'pool']),
+  id: text,
+  reason: z.enum(NEVER_PAYS_REASONS),
+  part: text.nullable().describe('The date, count, asset or prize that it is about.'),
+  message: text,
+}) satisfies z.ZodType<NeverPays>;
+
+export const previewDayShape = z.object({
+  day: dayText,
+  rewards: z.array(rewardShape),
+  neverPays: z
+    .array(neverPaysShape)
+    .optional()
+    .describe('On the first day, if there is any: what these rules can never pay, on this day or another.'),
+});
+export interface PreviewDay extends z.infer<typeof previewDayShape> {}

@@ -1,0 +1,108 @@
+// The writes that change a user's other days, or where their days begin.
+
+import { submit } from '../check-ins/writes.js';
+import { amountsField, dayField, parse, parseRange, strict, type UserId } from '../input/fields.js';
+import { invalidField } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
+import { day, USER_PATH, user, zone } from './fields.js';
+import { operation } from './operation.js';
+import { aWrite, writeOptions, writeRoute } from './write-parts.js';
+
+const range = { from: dayField, to: dayField };
+const rangeField = strict(range);
+
+export const days = {
+  /** A cost above `maxCost` is refused with `price_changed`. */
+  makeUp: operation({
+    ...aWrite,
+    input: {
+      user,
+      day,
+      maxCost: amountsField.optional().meta({
+        description: 'The price that the user was shown. A higher cost is refused with `price_changed`.',
+        example: { points: 5 },
+      }),
+      ...writeOptions,
+    },
+    positional: (user: UserId, day: string) => ({ user, day }),
+    run: (engine, input) => submit(engine, input, { kind: 'make_up', day: input.day, maxCost: input.maxCost }),
+    http: {
+      ...writeRoute,
+      method: 'POST',
+      path: `${USER_PATH}/make-ups`,
+      summary: 'Make up a missed day',
+      description: 'Only a dry run is a read. Without `dryRun`, a key needs the role `write` and a token `make_up`.',
+      access: { role: 'write', can: ['make_up'] },
+      dryRunAccess: { role: 'read', can: ['make_up', 'read'] },
+    },
+  }),
+
+  /** Clears a day and takes back what it paid. */
+  revoke: operation({
+    ...aWrite,
+    input: { user, day, ...writeOptions },
+    positional: (user: UserId, day: string) => ({ user, day }),
+    run: (engine, input) => submit(engine, input, { kind: 'revoke', day: input.day }),
+    http: {
+      ...writeRoute,
+      method: 'DELETE',
+      path: `${USER_PATH}/check-ins/{day}`,
+      summary: 'Clear a day and take back what it earned',
+      description: 'Only a dry run is a read. Without `dryRun`, a key needs the role `write`.',
+      access: { role: 'write' },
+      dryRunAccess: { role: 'read' },
+    },
+  }),
+
+  /** Keeps a streak alive over days that do not count: a holiday, or an outage. */
+  excuse: operation({
+    ...aWrite,
+    input: { user, ...range, ...writeOptions },
+    positional: (user: UserId, range: { from: string; to: string }) => ({ user, ...parse(rangeField, range, 'range') }),
+    run(engine, input) {
+      const range = parseRange(input);
+      if (range.to - range.from >= limits.excuseDays)
+        throw invalidField('range', `has more than ${limits.excuseDays} days. Excuse it in parts.`, {
+          code: 'range_too_long',
+          maxDays: limits.excuseDays,
+        });
+      return submit(engine, input, { kind: 'excuse', range });
+    },
+    http: {
+      ...writeRoute,
+      method: 'POST',
+      path: `${USER_PATH}/excuses`,
+      summary: 'Keep a streak alive over days that do not count',
+      access: { role: 'write' },
+    },
+  }),
+
+  /** Clears the user's excused days from today on. */
+  endExcuse: operation({
+    ...aWrite,
+    input: { user, ...writeOptions },
+    positional: (user: UserId) => ({ user }),
+    run: (engine, input) => submit(engine, input, { kind: 'end_excuse' }),
+    http: {
+      ...writeRoute,
+      method: 'DELETE',
+      path: `${USER_PATH}/excuses`,
+      summary: "Clear a user's excused days from today on",
+      access: { role: 'write' },
+    },
+  }),
+
+  setTimeZone: operation({
+    ...aWrite,
+    input: { user, timeZone: zone, ...writeOptions },
+    positional: (user: UserId, timeZone: string) => ({ user, timeZone }),
+    run: (engine, input) => submit(engine, input, { kind: 'time_zone', timeZone: input.timeZone }),
+    http: {
+      ...writeRoute,
+      method: 'PUT',
+      path: `${USER_PATH}/time-zone`,
+      summary: "Change a user's time zone",
+      access: { role: 'write', can: ['time_zone'] },
+    },
+  }),
+};

@@ -1,0 +1,59 @@
+// The running parts of one Daybit, which operations work with.
+
+import { Revocations } from '../access/revocations.js';
+import { BitmapCache } from '../analytics/bitmap-cache.js';
+import { Boards } from '../boards/boards.js';
+import { recount } from '../boards/recount.js';
+import { Taps } from '../check-ins/taps.js';
+import { copyCarried } from '../maintenance/trim-ledger.js';
+import { CheckInQueue } from '../members/queue.js';
+import { Reader } from '../members/reader.js';
+import { Writer } from '../members/writer.js';
+import { isDamage } from '../plumbing/errors.js';
+import { Gate } from '../plumbing/gate.js';
+import { Presence } from '../presence/presence.js';
+import { Directory } from '../store/directory.js';
+import { fillBooks } from '../store/fill-books.js';
+import { purge } from '../store/purge.js';
+import type { Store } from '../store/store.js';
+import { Tasks } from '../store/tasks.js';
+import { fileStreaks } from '../webhooks/lost-streaks.js';
+import type { Handlers } from '../webhooks/webhooks.js';
+
+export class Engine {
+  readonly store: Store;
+  readonly gate: Gate;
+  readonly writer: Writer;
+  readonly reader: Reader;
+  readonly taps: Taps;
+  readonly queue: CheckInQueue;
+  readonly directory: Directory;
+  readonly tasks: Tasks;
+  readonly boards: Boards;
+  readonly presence: Presence;
+  readonly bitmaps: BitmapCache;
+  readonly revocations: Revocations;
+  readonly handlers: Handlers = new Map();
+
+  constructor(store: Store, reportCacheBytes: number) {
+    this.store = store;
+    this.gate = new Gate((error) => isDamage(error) && store.noteDamage());
+    this.writer = new Writer(store);
+    this.reader = new Reader(store);
+    this.taps = new Taps(store, this.reader, this.writer);
+    this.queue = new CheckInQueue(store, this.writer);
+    this.directory = new Directory(store);
+    this.tasks = new Tasks(store, {
+      recount,
+      copy_carried: copyCarried,
+      fill_books: fillBooks,
+      file_streaks: fileStreaks,
+      purge,
+    });
+    this.boards = new Boards(store, this.reader, this.tasks);
+    this.presence = new Presence(store, this.directory);
+    this.bitmaps = new BitmapCache(reportCacheBytes);
+    store.restores.watch(() => this.bitmaps.clear());
+    this.revocations = new Revocations(store);
+  }
+}

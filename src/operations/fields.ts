@@ -1,0 +1,65 @@
+// The fields that many operations share. Each gives its value in the form that the code below works with.
+
+import { z } from 'zod';
+import {
+  actorField,
+  dayField,
+  expecting,
+  type Fault,
+  failingWith,
+  flagField,
+  instantField,
+  monthField,
+  type UserId,
+  userFault,
+  wholeNumber,
+  zodIssue,
+  zoneField,
+} from '../input/fields.js';
+import { limits } from '../plumbing/limits.js';
+import { type EpochDay, type EpochMonth, readDay, readMonth } from '../time/days.js';
+import { readZone } from '../time/zones.js';
+
+export const PROGRAM_PATH = '/v1/programs/{program}';
+export const USER_PATH = `${PROGRAM_PATH}/users/{user}`;
+
+/** The scope of `daybit.program(id)`. The catalog checks the name when it looks it up. */
+export const inProgram = { program: z.custom<string>() };
+
+export const user = z
+  .custom<UserId>(
+    (id) => userFault(id) === null,
+    failingWith(({ input }) => userFault(input) as Fault),
+  )
+  .transform(String)
+  .meta({ $ref: '#/components/schemas/UserId' });
+
+/** A list can have 100,000 ids, so it is checked in one loop, which stops at the first fault. */
+export function users(max: number): z.ZodType<string[], readonly UserId[]> {
+  const tooMany: Fault = [`has more than ${max} items. Send at most ${max} at a time.`, { code: 'too_many', max }];
+  return z
+    .custom<readonly UserId[]>(Array.isArray, expecting(`a list of at most ${max} user ids`))
+    .transform((list, context) => {
+      const index = list.length > max ? -1 : list.findIndex((id) => userFault(id) !== null);
+      if (list.length > max) context.addIssue(zodIssue(tooMany));
+      else if (index >= 0) context.addIssue(zodIssue(userFault(list[index]) as Fault, [index]));
+      else return list.map(String);
+      return z.NEVER;
+    })
+    .meta({ type: 'array', maxItems: max, items: { $ref: '#/components/schemas/UserId' } });
+}
+
+export const day = dayField.transform((text) => readDay(text) as EpochDay);
+export const month = monthField.transform((text) => readMonth(text) as EpochMonth);
+export const zone = zoneField.transform((text) => readZone(text) as string);
+/** A Date, or ISO text with an offset. It gives milliseconds since 1970. */
+export const instant = instantField as z.ZodType<number, Date | string>;
+
+export const actor = actorField.optional();
+export const confirm = z.string(expecting('the name again, to show that it is meant')).describe('The name again.');
+export const consistent = flagField.optional().describe('Asks SQL rather than Redis.');
+export const cursor = z.string(expecting("a page's nextCursor")).nullish().describe("The last page's nextCursor.");
+
+export function pageLimit(byDefault: number): z.ZodDefault<z.ZodNumber> {
+  return wholeNumber(1, limits.pageSize).default(byDefault);
+}

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { dayText, flag, text } from '../input/shapes.js';
+import { changeShape, ownEntryShape, statusShape } from '../rules/results.js';
+import { MARKS } from '../rules/streaks/marks.js';
+
+export const userStateShape = statusShape.pick({ hidden: true, blocked: true });
+export interface UserState extends z.infer<typeof userStateShape> {}
+
+const mergedProgramShape = statusShape.pick({ totalDays: true, streak: true, balances: true, overpaid: true }).extend({
+  program: text,
+  /** Those of the account's entry. What was paid or taken back has a `rule`. */
+  changes: z.array(changeShape),
+});
+/** What a merge did to the account in one program, and what the account has there afterwards. */
+export interface MergedProgram extends z.infer<typeof mergedProgramShape> {}
+
+export const mergeResultShape = userStateShape.extend({
+  /** False if the guest had nothing to bring. */
+  merged: flag,
+  programs: z.array(mergedProgramShape),
+});
+/** `hidden` and `blocked` are the account's, after the merge. */
+export interface MergeResult extends z.infer<typeof mergeResultShape> {}
+
+export const userExportShape = z.object({
+  user: text,
+  programs: z.array(
+    z.object({
+      program: text,
+      status: statusShape,
+      days: z.array(z.object({ day: dayText, mark: z.enum(MARKS) })),
+      ledger: z.array(ownEntryShape),
+    }),
+  ),
+  events: z.array(z.object({ event: text, days: z.array(dayText) })),
+  tags: z.array(text),
+});
+/** What is stored about one user, without what is the staff's. */
+export interface UserExport extends z.infer<typeof userExportShape> {}
