@@ -85,8 +85,11 @@ export function openDaybit(options: DaybitOptions = {}): Promise<Daybit> {
   return open(options, { mayUpgrade: true });
 }
 
-/** The same for the command line, where most commands may not migrate a database of an older format. */
-export async function open(options: DaybitOptions, { mayUpgrade }: { mayUpgrade: boolean }): Promise<Daybit> {
+/** The same with internal options: most commands may not migrate an older format, and tests repeat their prize draws. */
+export async function open(
+  options: DaybitOptions,
+  internal: Pick<StoreOptions, 'mayUpgrade' | 'randomInt'>,
+): Promise<Daybit> {
   const { now, timeZone, reportCacheBytes, onError: report, ...connections } = parse(daybitOptions, options, 'options');
   // What the callback gives back must not pass for the result of the work that failed.
   const onError = (error: unknown): void => void report?.(error);
@@ -94,7 +97,7 @@ export async function open(options: DaybitOptions, { mayUpgrade }: { mayUpgrade:
   const store = await Store.open({
     ...connections,
     timeZone: zone,
-    mayUpgrade,
+    ...internal,
     nowMs: clockOf(now),
     checksClock: !now,
     onError,

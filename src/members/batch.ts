@@ -83,12 +83,17 @@ class Batch {
   readonly #context: BatchContext & { stock: Stock };
   readonly #waitsForStock: boolean;
 
-  constructor({ idempotencyMs }: Store, tx: Transaction, changes: Changes, { seenWins, waitsForStock }: BatchOptions) {
+  constructor(
+    { idempotencyMs, randomInt }: Store,
+    tx: Transaction,
+    changes: Changes,
+    { seenWins, waitsForStock }: BatchOptions,
+  ) {
     this.#tx = tx;
     this.#changes = changes;
     this.#context = {
       catalog: changes.catalog,
-      stock: new Stock(seenWins, changes.wins),
+      stock: new Stock(seenWins, changes.wins, randomInt),
       tags: new Map(),
       idempotencyMs,
     };

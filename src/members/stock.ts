@@ -1,6 +1,5 @@
 // Keeps wins within the stock, from any number of processes. Only a batch in which someone draws a limited prize takes
 // the lock on its program's stock; and once a process has seen a prize sold out, a draw of it takes none.
-import { randomInt } from 'node:crypto';
 import type { Draw } from '../rules/entry-details.js';
 import { todayOf } from '../rules/member/member.js';
 import type { Chance } from '../rules/pools/draw.js';
@@ -46,10 +45,12 @@ export class Stock {
   readonly #locked = new Set<number>();
   /** As read under the locks. */
   readonly #exact = new Map<string, number>();
+  readonly #randomInt: (bound: number) => number;
 
-  constructor(seen: Map<string, number>, accepted: Wins) {
+  constructor(seen: Map<string, number>, accepted: Wins, randomInt: (bound: number) => number) {
     this.#seen = seen;
     this.#accepted = accepted;
+    this.#randomInt = randomInt;
   }
 
   /** Takes a program's lock if it can, and reads its counts for the days of the jobs. */
@@ -65,10 +66,10 @@ export class Stock {
   chanceFor(job: Job, source: Source, turn: { wins: Wins; wantsStockOf: Source | null }): Chance {
     let rolled = 0;
     return {
-      roll(bound) {
+      roll: (bound) => {
         // A turn can be thrown away and taken again. Rolling anew would lose just the draws that made it so.
         job.rolls ??= [];
-        job.rolls[rolled] ??= randomInt(ROLL_RANGE);
+        job.rolls[rolled] ??= this.#randomInt(ROLL_RANGE);
         return (job.rolls[rolled++] as number) % bound;
       },
       isInStock: (pool, { id, stock }, wonInWrite) => {

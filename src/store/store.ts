@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import { DaybitError } from '../plumbing/errors.js';
 import { openRedis, type RedisClient } from '../redis/connection.js';
 import { type Counters, setDamaged } from '../sql/counters.js';
@@ -38,6 +39,8 @@ export interface StoreOptions {
   nowMs(): number;
   /** Set if `nowMs` is the machine's clock, which must then agree with the SQL server's. */
   checksClock?: boolean;
+  /** The source of chance in prize draws. Default: that of `node:crypto`. */
+  randomInt?(bound: number): number;
   onError(error: unknown): void;
 }
 
@@ -58,6 +61,7 @@ export class Store {
   readonly wiper: Wiper;
   readonly stats: Stats;
   readonly nowMs: () => number;
+  readonly randomInt: (bound: number) => number;
   readonly onError: (error: unknown) => void;
   #noting: Promise<void> | undefined;
 
@@ -76,6 +80,7 @@ export class Store {
     this.wiper = new Wiper(parts);
     this.stats = parts.stats;
     this.nowMs = parts.nowMs;
+    this.randomInt = parts.randomInt;
     this.onError = parts.onError;
   }
 
@@ -102,7 +107,7 @@ export class Store {
       await redis?.attempt(() => redis.lanes.checkOwner());
       if (redis?.failure instanceof DaybitError && redis.failure.code === 'misconfigured') throw redis.failure;
 
-      const parts = { db, catalogs, clock, restores, redis, nowMs, onError };
+      const parts = { db, catalogs, clock, restores, redis, nowMs, randomInt: options.randomInt ?? randomInt, onError };
       const sync = new Sync(parts, sqlProgress);
       if (redis) await sync.checkNow().catch(onError);
       sync.start();

@@ -95,7 +95,7 @@ class Merge {
     const carriedOver = { hidden: hidden || from.flags.hidden, blocked: blocked || from.flags.blocked };
     const host = await this.#partyOf(request.into, into, withFlags(into.flags, carriedOver));
     const nowMs = this.#store.nowMs();
-    const stock = request.dryRun ? null : new Stock(new Map(), wins);
+    const stock = request.dryRun ? null : new Stock(new Map(), wins, this.#store.randomInt);
     const context = { catalog, stock, tags: new Map(), idempotencyMs: this.#store.idempotencyMs };
     const plan = await planOf({ ...request, tx, context, guest, host, nowMs });
 
