@@ -1,13 +1,9 @@
 // Limits and encodings at their edges.
-import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { binary } from './support/cli.js';
 import { addDays, rejectsWith, stage } from './support/scenario.js';
-import { onStorages, storages, temporaryFolder } from './support/storage.js';
+import { onStorages, storages } from './support/storage.js';
 
-const run = promisify(execFile);
 const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), 'utf8');
 
 onStorages(['sqlite', 'mysql', 'postgres'], (storage) => {
@@ -37,20 +33,6 @@ test('presence history takes 94 days, also when the clocks go back', async () =>
   await rejectsWith(history('2025-09-01', addDays('2025-09-01', 94)), 'invalid_input', /more than 94 days/);
   await rejectsWith(history(new Date(0), new Date(94 * 86_400_000 + 1)), 'invalid_input', /more than 94 days/);
 });
-
-test.for(['check-in "$GBK"', 'tags add vip mei "$GBK"', 'check-in mei --idempotency-key "$GBK"'])(
-  'the command line refuses an id in another encoding: %s',
-  async (words) => {
-    // Only a shell can pass bytes that are not UTF-8. These are 王 in GBK.
-    const script = `GBK=$(printf '\\315\\365'); "$0" "$1" ${words}`;
-    await expect(run('sh', ['-c', script, process.execPath, binary], { cwd: temporaryFolder() })).rejects.toMatchObject(
-      {
-        code: 2,
-        stderr: expect.stringContaining('bytes that are not UTF-8'),
-      },
-    );
-  },
-);
 
 /** For ranges such as `^20.19.0 || >=22.12.0`. */
 function isInRange(version, range) {

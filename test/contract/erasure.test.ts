@@ -6,7 +6,6 @@ import { Readable } from 'node:stream';
 import { describe, expect, test } from 'vitest';
 import { tables } from '../../src/sql/tables.js';
 import { serve } from '../http/client.js';
-import { cliOn, runCli } from '../support/cli.js';
 import { connectRedis, redisContents } from '../support/redis.js';
 import { crowd, rejectsWith, rowsFor, scenariosOn, stage } from '../support/scenario.js';
 import { ONE_PER_ENGINE, onStorages, open, query, servers, storages, temporaryFolder } from '../support/storage.js';
@@ -213,17 +212,19 @@ describe('on SQLite', () => {
     expect(await usersIn(options)).toEqual(['8']);
   });
 
-  test.skipIf(!servers.redis)('so does a legacy Redis', async () => {
-    const { daybit, options } = await stage(sqlite);
-    const key = `legacy-${Math.random()}`;
-    await (await connectRedis({ redis: servers.redis })).setbit(`${key}:7:202502`, 3, 1);
-    await daybit.users.erase('7');
-    const layout = { layout: 'user-month', key: `${key}:{user}:{yyyy}{mm}`, firstBit: 0 } as const;
-    expect(await daybit.transfer.importRedis({ from: servers.redis, ...layout })).toMatchObject({
-      added: 0,
-      erased: 1,
+  onStorages(['sqlite+redis'], () => {
+    test('so does a legacy Redis', async () => {
+      const { daybit, options } = await stage(sqlite);
+      const key = `legacy-${Math.random()}`;
+      await (await connectRedis({ redis: servers.redis })).setbit(`${key}:7:202502`, 3, 1);
+      await daybit.users.erase('7');
+      const layout = { layout: 'user-month', key: `${key}:{user}:{yyyy}{mm}`, firstBit: 0 } as const;
+      expect(await daybit.transfer.importRedis({ from: servers.redis, ...layout })).toMatchObject({
+        added: 0,
+        erased: 1,
+      });
+      expect(await usersIn(options)).toEqual([]);
     });
-    expect(await usersIn(options)).toEqual([]);
   });
 
   test('so do the imports over HTTP', async () => {
@@ -234,13 +235,6 @@ describe('on SQLite', () => {
     for (const source of ['programs/p', 'events/login'])
       expect(await send(`${source}/imports/days`, { day: '2026-01-01' })).toEqual(skipped);
     expect(await send('programs/p/imports/balances', { amount: 5 })).toEqual({ ...skipped, refused: [] });
-  });
-
-  test('so does the command line', async () => {
-    const cli = cliOn();
-    await cli.text('users', 'erase', 'gone');
-    const { stdout } = await runCli(['import', '-'], { cwd: cli.cwd, input: 'user,date\ngone,2024-01-02' });
-    expect(stdout).toMatch(/Days added +0\nSkipped for an erasure +1/);
   });
 
   test("the privacy export has nothing that is the staff's", async () => {

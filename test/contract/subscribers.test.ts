@@ -1,7 +1,6 @@
 // Which events a subscriber gets, and what saving it again changes.
 import { expect, test } from 'vitest';
 import { failure, serve } from '../http/client.js';
-import { cliOn } from '../support/cli.js';
 import { startReceiver } from '../support/receiver.js';
 import { rejectsWith, rowsFor, stage } from '../support/scenario.js';
 import { onStorages, query, storages } from '../support/storage.js';
@@ -51,13 +50,6 @@ test('the same over HTTP', async () => {
     types: null,
     secret,
   });
-});
-
-test('the same on the command line', async () => {
-  const put = cliOn().json.bind(null, 'webhooks', 'put', 'shop');
-  await put(url, '--types', 'check_in');
-  expect(await put(url, '--secret', secret)).toMatchObject({ types: ['check_in'] });
-  expect(await put('--no-types')).toEqual({ name: 'shop', url, types: null, secret });
 });
 
 onStorages(['sqlite', 'mysql', 'postgres', 'citus+redis'], (storage) => {

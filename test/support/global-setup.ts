@@ -13,7 +13,7 @@ const SERVERS = {
   cluster: { program: programs.redis, needs: 'redis-server', start: startCluster },
 };
 
-/** For a quick run: DAYBIT_TEST_SERVERS=none, or a list such as mysql,redis. Citus runs only when it is named. */
+/** To start fewer, set DAYBIT_TEST_SERVERS to none, or to a list such as mysql,redis. Citus runs only when it is named. */
 export const wantedServers = (process.env.DAYBIT_TEST_SERVERS ?? 'mysql,postgres,redis,cluster').split(',');
 
 export default async function setUp(project) {

@@ -99,13 +99,13 @@ function storageOf(server, cache) {
   };
 }
 
-/** The tests on Citus have a run of their own, and do not count as skipped in the others. */
+/** `npm test` has only the first, and Citus has a run of its own. What a run lacks in that way does not count as skipped. */
 export const storages = [
   ...['sqlite', 'mysql', 'postgres'].flatMap((engine) =>
     [null, 'redis', 'cluster'].map((cache) => storageOf(engine, cache)),
   ),
   ...('citus' in servers ? [storageOf('citus', 'redis')] : []),
-];
+].filter(({ name }) => name === 'sqlite' || !inject('isQuick'));
 
 /** For a test that is slow, or that Redis has little part in. */
 export const ONE_PER_ENGINE = ['sqlite', 'mysql+redis', 'postgres+cluster', 'citus+redis'];

@@ -10,13 +10,13 @@ import Database from 'better-sqlite3';
 import { Webhook } from 'standardwebhooks';
 import { build } from 'vite';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { binary } from './support/cli.js';
-import { freePort } from './support/servers.js';
-import { open, temporaryFolder } from './support/storage.js';
-import { until } from './support/until.js';
-import { executablePath, newPage, serve } from './web/browser.js';
+import { binary } from '../support/cli.js';
+import { freePort } from '../support/servers.js';
+import { open, temporaryFolder } from '../support/storage.js';
+import { until } from '../support/until.js';
+import { executablePath, newPage, serve } from '../web/browser.js';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
+const root = fileURLToPath(new URL('../..', import.meta.url));
 const DAYBIT = 'http://127.0.0.1:8080';
 const MINUTE_MS = 60_000;
 

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 
-const folder = fileURLToPath(new URL('../examples', import.meta.url));
+const folder = fileURLToPath(new URL('../../examples', import.meta.url));
 
 const outputs = {
   'reward-cycle.mjs': [

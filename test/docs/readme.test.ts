@@ -5,10 +5,10 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
-import { cliOn } from './support/cli.js';
-import { temporaryFolder } from './support/storage.js';
+import { cliOn } from '../support/cli.js';
+import { temporaryFolder } from '../support/storage.js';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
+const root = fileURLToPath(new URL('../..', import.meta.url));
 const readmes = ['README.md', 'README.zh-CN.md'];
 const matchesIn = (text, pattern) => [...text.matchAll(pattern)].map(([, first]) => first);
 
