@@ -1,14 +1,15 @@
-// The commands that read and write cached records and day bitmaps. A miss always means "ask SQL".
+// The commands that read and write the cache. It holds day bitmaps and records. A record is the bytes that are cached for
+// one user in one source: the part of their member that reads need, or their slot. A miss always means "ask SQL".
 
 import { type BitChanges, slotIn } from '../formats/effects.js';
 import { offsetInShard, type Slot, shardOf } from '../formats/slots.js';
-import { chunksOf, getOrAdd, groupBy } from '../plumbing/collections.js';
+import { chunksOf, getOrAdd, groupBy, sum } from '../plumbing/collections.js';
 import { hashOf } from '../plumbing/hash.js';
 import type { EpochDay } from '../time/days.js';
 import { toRedisBits } from './bits.js';
-import type { Connection } from './connection.js';
+import type { Argument, Connection } from './connection.js';
 import { Keys } from './keys.js';
-import type { CacheVersion } from './lanes.js';
+import type { CacheVersion, LaneTransactions } from './lanes.js';
 
 export interface RecordName {
   source: number;
@@ -16,7 +17,7 @@ export interface RecordName {
 }
 
 export interface CachedRecord extends RecordName {
-  /** Starts with a version, and replaces only a lower one. */
+  /** They start with a version number. Redis keeps the higher version, so a late write cannot undo a newer one. */
   bytes: Buffer;
 }
 
@@ -29,16 +30,20 @@ export interface BitName {
 export interface CacheWrite {
   records?: readonly CachedRecord[];
   bits?: readonly BitChanges[];
-  /** The transactions that this completes, for each lane. */
-  transactionIds?: ReadonlyMap<number, readonly string[]>;
+  /** The SQL transactions whose changes these are. Each lane lists them once it has applied its whole share. */
+  transactionIds?: LaneTransactions;
 }
 
-/** The archive job frees day bitmaps sooner. This bounds them where no worker runs. */
+/** How long a day bitmap lives where no worker runs. A worker's archive job frees it sooner. */
 const DAY_SECONDS = 75 * 86_400;
-/** Records and bits to a script, which keeps each to a few milliseconds. */
+/** The most that one script writes. Redis does nothing else meanwhile, so a script should take only a few milliseconds. */
 const RECORDS_AT_ONCE = 500;
 const BITS_AT_ONCE = 2000;
 
+/** Whether a record is still worth its memory. */
+type IsKept = (source: number, record: Buffer) => boolean;
+
+/** What one script writes. */
 interface LaneWrite {
   buckets: string[];
   records: CachedRecord[];
@@ -46,6 +51,7 @@ interface LaneWrite {
   bitCount: number;
 }
 
+/** Many records as one argument, in the layout that lua/write.lua reads. */
 function packRecords(records: readonly CachedRecord[]): Buffer {
   const packed = Buffer.allocUnsafe(
     records.reduce((size, { user, bytes }) => size + 5 + 3 * user.length + bytes.length, 0),
@@ -76,106 +82,75 @@ export class Cache {
     this.#keys = redis.keys;
   }
 
-  readRecords(cacheVersion: CacheVersion, names: readonly RecordName[]): Promise<(Buffer | null)[]> {
-    const questions = names.map(({ source, user }) => {
+  readRecords(version: CacheVersion, names: readonly RecordName[]): Promise<(Buffer | null)[]> {
+    const questions = names.map(({ source, user }, index) => {
       const hash = hashOf(user);
-      return {
-        lane: this.#keys.laneOf(hash),
-        key: this.#keys.bucket(source, hash, cacheVersion.bucketBits),
-        argument: user,
-      };
+      const key = this.#keys.bucket(source, hash, version.bucketBits);
+      return { index, lane: this.#keys.laneOf(hash), key, argument: user };
     });
-    return this.#read('read-records', cacheVersion, questions);
+    return this.#read('read-records', version, questions);
   }
 
-  readBits(cacheVersion: CacheVersion, names: readonly BitName[]): Promise<(number | null)[]> {
-    const questions = names.map(({ source, day, slot }) => {
-      const shard = shardOf(slot);
-      return { lane: this.#keys.laneOf(shard), key: this.#keys.day(source, day, shard), argument: offsetInShard(slot) };
+  readBits(version: CacheVersion, names: readonly BitName[]): Promise<(number | null)[]> {
+    const questions = names.map(({ source, day, slot }, index) => {
+      const key = this.#keys.day(source, day, shardOf(slot));
+      return { index, lane: this.#keys.laneOf(shardOf(slot)), key, argument: offsetInShard(slot) };
     });
-    return this.#read('read-bits', cacheVersion, questions);
+    return this.#read('read-bits', version, questions);
   }
 
-  /** Whether every lane took it. */
-  async write(cacheVersion: CacheVersion, write: CacheWrite): Promise<boolean> {
-    const lanes = [...this.#byLane(cacheVersion, write)].map(async ([lane, parts]) => {
+  /** False if some lane refused the write as too old. */
+  async write(version: CacheVersion, write: CacheWrite): Promise<boolean> {
+    const lanes = [...this.#byLane(version, write)].map(async ([lane, parts]) => {
       for (const part of parts) {
-        const transactionIds = part === parts.at(-1) ? (write.transactionIds?.get(lane) ?? []) : [];
-        const keys = [
-          this.#keys.lane(lane),
-          this.#keys.applied(lane),
-          ...part.buckets,
-          ...part.days.map(({ key }) => key),
-        ];
-        const args = [
-          cacheVersion.generation,
-          cacheVersion.tick,
-          DAY_SECONDS,
-          transactionIds.join(' '),
-          part.records.length,
-          packRecords(part.records),
-        ];
-        if (!(await this.#redis.run('write', keys, [...args, ...part.days.map(({ offsets }) => packOffsets(offsets))])))
-          return false;
+        const { buckets, records, days } = part;
+        const completed = part === parts.at(-1) ? (write.transactionIds?.get(lane) ?? []) : [];
+        const keys = [this.#keys.applied(lane), ...buckets, ...days.map(({ key }) => key)];
+        const bits = days.map(({ offsets }) => packOffsets(offsets));
+        const args = [DAY_SECONDS, completed.join(' '), records.length, packRecords(records), ...bits];
+        if (!(await this.#run('write', lane, version, keys, args))) return false;
       }
       return true;
     });
     return (await Promise.all(lanes)).every(Boolean);
   }
 
-  /** Null unless the shard's bitmap is whole. */
-  countDay(cacheVersion: CacheVersion, source: number, day: EpochDay, shard: number): Promise<number | null> {
-    return this.#redis.run(
-      'count-day',
-      [this.#keys.lane(shard), this.#keys.day(source, day, shard)],
-      [cacheVersion.generation, cacheVersion.tick],
-    );
+  /** The active users in one shard of a day. Null unless `loadDay` has completed that bitmap. */
+  countDay(version: CacheVersion, source: number, day: EpochDay, shard: number): Promise<number | null> {
+    return this.#run('count-day', shard, version, [this.#keys.day(source, day, shard)], []);
   }
 
-  /** Adds the stored users, who must have been read after the stamp, and gives the count; null if refused. */
+  /** Completes a bitmap with the users in SQL, who must have been read after `version`. Gives the count, or null if refused. */
   loadDay(
-    cacheVersion: CacheVersion,
+    version: CacheVersion,
     source: number,
     day: EpochDay,
     shard: number,
-    stored: Uint32Array,
+    users: Uint32Array,
   ): Promise<number | null> {
-    const keys = [this.#keys.lane(shard), this.#keys.day(source, day, shard), this.#keys.scratch(shard)];
-    return this.#redis.run('load-day', keys, [
-      cacheVersion.generation,
-      cacheVersion.tick,
-      DAY_SECONDS,
-      toRedisBits(stored),
-    ]);
+    const keys = [this.#keys.day(source, day, shard), this.#keys.scratch(shard)];
+    return this.#run('load-day', shard, version, keys, [DAY_SECONDS, toRedisBits(users)]);
   }
 
-  /** Drops the buckets that hold a user, under this and every earlier number of buckets. */
-  async dropBuckets(cacheVersion: CacheVersion, sources: readonly number[], userHash: number): Promise<void> {
-    const sizes = Array.from({ length: cacheVersion.bucketBits + 1 }, (_, bits) => bits);
+  /** Drops the buckets that hold a user, also those that were left behind when there were fewer buckets. */
+  async dropBuckets(version: CacheVersion, sources: readonly number[], userHash: number): Promise<void> {
+    const sizes = Array.from({ length: version.bucketBits + 1 }, (_, bits) => bits);
     const keys = new Set(sources.flatMap((source) => sizes.map((bits) => this.#keys.bucket(source, userHash, bits))));
     for (const part of chunksOf([...keys], RECORDS_AT_ONCE)) await this.#redis.ask((client) => client.del(part));
   }
 
   /** Frees the bitmaps of days before `keptFrom` and the records that are not `isKept`. Gives the number of keys freed. */
-  async prune(
-    keptFrom: EpochDay,
-    isKept: (source: number, record: Buffer) => boolean,
-    onKeys: (keys: number) => void,
-  ): Promise<number> {
+  async prune(keptFrom: EpochDay, isKept: IsKept, onKeys: (keys: number) => void): Promise<number> {
     let freed = 0;
-    for await (const keys of this.#redis.scan(this.#keys.indexPattern)) {
-      const counts = await Promise.all(keys.map((key) => this.#pruneKey(key, keptFrom, isKept)));
-      freed += counts.filter(Boolean).length;
+    for await (const keys of this.#redis.scan(this.#keys.cachePattern)) {
+      freed += sum(await Promise.all(keys.map((key) => this.#pruneKey(String(key), keptFrom, isKept))));
       onKeys(keys.length);
     }
     return freed;
   }
 
-  async #pruneKey(
-    key: string,
-    keptFrom: EpochDay,
-    isKept: (source: number, record: Buffer) => boolean,
-  ): Promise<number> {
+  /** Gives 1 if the key was freed, and otherwise 0. */
+  async #pruneKey(key: string, keptFrom: EpochDay, isKept: IsKept): Promise<number> {
     const parsed = Keys.parse(key);
     if (!parsed) return 0;
     const lane = this.#keys.lane(parsed.lane);
@@ -184,45 +159,39 @@ export class Cache {
       await this.#redis.ask((client) => client.hdel(lane, key));
       return this.#redis.ask((client) => client.del(key));
     }
-    const fields = (await this.#redis.ask((client) => client.callBuffer('hscan', key, 0, 'COUNT', 10_000))) as [
-      Buffer,
-      Buffer[],
-    ];
-    const unwanted = chunksOf(fields[1], 2).filter(
+    const [, fields] = await this.#redis.ask((client) => client.hscanBuffer(key, 0, 'COUNT', 10_000));
+    // The field with the empty name holds the bucket's generation.
+    const unwanted = chunksOf(fields, 2).filter(
       ([user, record]) => user?.length && record && !isKept(parsed.source, record),
     );
     return this.#redis.run('prune-bucket', [lane, key], unwanted.flat());
   }
 
+  /** Runs a script that first checks its lane against `version`. */
+  #run<Reply>(script: string, lane: number, version: CacheVersion, keys: string[], args: Argument[]): Promise<Reply> {
+    return this.#redis.run(script, [this.#keys.lane(lane), ...keys], [version.generation, version.tick, ...args]);
+  }
+
+  /** Asks each lane its questions in one script, and puts each answer at its question's `index`. */
   async #read<Answer>(
     script: string,
-    cacheVersion: CacheVersion,
-    questions: { lane: number; key: string; argument: string | number }[],
+    version: CacheVersion,
+    questions: { index: number; lane: number; key: string; argument: Argument }[],
   ): Promise<(Answer | null)[]> {
     const answers = new Array<Answer | null>(questions.length).fill(null);
-    const lanes = [...groupBy(questions.keys(), (index) => questions[index]?.lane ?? 0)].map(
-      async ([lane, indexes]) => {
-        const asked = indexes.map((index) => questions[index] as (typeof questions)[number]);
-        const keys = [this.#keys.lane(lane), ...asked.map(({ key }) => key)];
-        const reply = await this.#redis.run<Answer[]>(script, keys, [
-          cacheVersion.generation,
-          cacheVersion.tick,
-          ...asked.map(({ argument }) => argument),
-        ]);
-        indexes.forEach((index, position) => {
-          answers[index] = reply[position] ?? null;
-        });
-      },
-    );
+    const lanes = [...groupBy(questions, ({ lane }) => lane)].map(async ([lane, asked]) => {
+      const [keys, args] = [asked.map(({ key }) => key), asked.map(({ argument }) => argument)];
+      const reply = await this.#run<Answer[]>(script, lane, version, keys, args);
+      asked.forEach(({ index }, position) => {
+        answers[index] = reply[position] ?? null;
+      });
+    });
     await Promise.all(lanes);
     return answers;
   }
 
   /** Each lane's share of a write, cut into parts of bounded size. */
-  #byLane(
-    cacheVersion: CacheVersion,
-    { records = [], bits = [], transactionIds }: CacheWrite,
-  ): Map<number, LaneWrite[]> {
+  #byLane(version: CacheVersion, { records = [], bits = [], transactionIds }: CacheWrite): Map<number, LaneWrite[]> {
     const lanes = new Map<number, LaneWrite[]>();
     const partIn = (lane: number): LaneWrite => {
       const parts = getOrAdd(lanes, lane, () => []);
@@ -232,11 +201,12 @@ export class Cache {
       parts.push(part);
       return part;
     };
+    // A lane must list its transactions even if it has nothing else to write.
     for (const lane of transactionIds?.keys() ?? []) partIn(lane);
     for (const record of records) {
       const hash = hashOf(record.user);
       const part = partIn(this.#keys.laneOf(hash));
-      part.buckets.push(this.#keys.bucket(record.source, hash, cacheVersion.bucketBits));
+      part.buckets.push(this.#keys.bucket(record.source, hash, version.bucketBits));
       part.records.push(record);
     }
     for (const { source, day, slots } of bits) {

@@ -8,7 +8,7 @@ import { withoutSecrets } from '../plumbing/secrets.js';
 export type RedisClient = Redis | Cluster;
 
 export const CONNECT_MS = 2000;
-/** After this long without a byte, the connection is given up and made anew. */
+/** When a reply is awaited and no byte comes for this long, the client drops the connection and makes a new one. */
 const SILENCE_MS = 3000;
 
 /** A command fails at once rather than wait for a connection: SQL can answer instead. */
@@ -20,8 +20,8 @@ const OPTIONS = {
 };
 
 /**
- * The options of a URL that only say how to reach the server and sign in. The client would take any other too, and some
- * change its replies. It takes each as text, so even `stringNumbers=false` would turn that on.
+ * The only options of a URL that are passed to the client: those for reaching the server and signing in. Some others change
+ * the shape of replies, and since the client reads them as text, even `stringNumbers=false` would turn that option on.
  */
 const CONNECTION_OPTIONS = [
   'db',
@@ -45,7 +45,7 @@ function retry(attempt: number): number {
   return Math.min(100 * attempt, 500);
 }
 
-/** Before Redis 7, a script's error has the code in its middle. */
+/** The code is looked for anywhere, since Redis before 7 puts it in the middle of a script's error. */
 export function isFromReplica(error: unknown): boolean {
   return /\b(READONLY|MASTERDOWN) /.test(messageOf(error));
 }
@@ -57,7 +57,7 @@ function parseAddress(address: string, isCluster: boolean): URL {
       'redis is not a valid URL. Write redis://host:6379 or rediss://user:password@host:6379, and percent-encode the password.',
     );
   }
-  // The client would use database 0 in both cases.
+  // In these two cases the client would silently use database 0.
   if (!/^\/?(\d+\/?)?$/.test(url.pathname))
     throw invalid('redis has a path that is not the number of a database. Write redis://host:6379/0, or no path.');
   if (isCluster && /[1-9]/.test(url.pathname))
@@ -66,7 +66,8 @@ function parseAddress(address: string, isCluster: boolean): URL {
   if (url.searchParams.get('keyPrefix') && !isCluster)
     throw invalid('redis has the option "keyPrefix". Take it out, and set redisPrefix.');
 
-  // The client would ignore these, and send the password in the clear. It knows `tls`, but not for a Cluster.
+  // The client ignores options like `ssl=true`, and would send the password in the clear. It obeys only `tls`, and not
+  // for a Cluster.
   for (const [name, value] of url.protocol === 'redis:' ? url.searchParams : []) {
     if (/ssl|tls/i.test(name) && !/^(false|0|)$/i.test(value) && (isCluster || !url.searchParams.has('tls')))
       throw invalid(`redis has the option ${quote(name)}, which does not turn TLS on. Start the URL with rediss://.`);
@@ -74,7 +75,10 @@ function parseAddress(address: string, isCluster: boolean): URL {
   return url;
 }
 
-/** Many Clusters announce their nodes by IP address, and have certificates only for the name that they are reached by. */
+/**
+ * Many Clusters announce their nodes by IP address, while their certificates hold only the name in the URL. So a node
+ * that is reached by address may show a certificate for one of the given names.
+ */
 function clusterTls(givenHosts: string[]): ConnectionOptions {
   return {
     checkServerIdentity(host, certificate) {
@@ -89,8 +93,8 @@ function changesReplies(options: Partial<Record<keyof typeof PLAIN_REPLIES, unkn
 }
 
 /**
- * A second client with the settings of the application's, without those that reshape replies or let a replica answer.
- * Null if it has none of those, and can be used as it is.
+ * A copy of the application's client, without the settings that reshape replies or let a replica answer. Null if the client
+ * has no such setting, and can be used as it is.
  */
 export function plainCopyOf(client: RedisClient): RedisClient | null {
   if (!client.isCluster) {

@@ -17,7 +17,7 @@ const GIVEN_CLIENT = "the application's client";
 
 const scripts = new Map<string, { text: string; sha: string }>();
 
-/** A script of lua/. It can start with `--#include name` lines, which paste in shared functions. */
+/** Reads a script from lua/. A line `--#include name` pastes in another file's shared functions. */
 function readScript(name: string): string {
   const text = readFileSync(new URL(`../redis/lua/${name}.lua`, import.meta.url), 'utf8');
   return text.replace(/^--#include (\S+)$/gm, (_, included) => readScript(included));
@@ -27,7 +27,7 @@ function isMoved(error: unknown): boolean {
   return messageOf(error).startsWith('MOVED ');
 }
 
-/** Redis with a deadline on every command. Each must be safe to repeat, since a client may send it again. */
+/** Redis with a deadline on every command. Commands must be safe to repeat, since the client may resend them. */
 export class Connection {
   readonly keys: Keys;
   /** Without secrets. */
@@ -38,6 +38,7 @@ export class Connection {
   /** Why the server refused the URL's database. The client carries on in database 0, so it must be asked nothing. */
   #selectError: unknown;
 
+  /** `ownAddress` is null for a client that the application gave, which Daybit must neither listen to nor close. */
   constructor(client: RedisClient, prefix: string, ownAddress: string | null) {
     this.keys = new Keys(prefix, client.isCluster);
     this.address = ownAddress ?? GIVEN_CLIENT;
@@ -56,7 +57,7 @@ export class Connection {
     });
   }
 
-  /** Every failure is `unavailable`. */
+  /** Runs a command. Whatever goes wrong, it rejects with `unavailable`. */
   async ask<Reply>(command: (client: RedisClient) => Promise<Reply>): Promise<Reply> {
     this.#checkDatabase('unavailable');
     try {
@@ -68,7 +69,7 @@ export class Connection {
     }
   }
 
-  /** Strings in the reply are Buffers. */
+  /** Runs a script from lua/. Strings in the reply are Buffers. */
   run<Reply>(name: string, keys: readonly string[], args: readonly Argument[]): Promise<Reply> {
     const { text, sha } = getOrAdd(scripts, name, () => {
       const text = readScript(name);
@@ -86,13 +87,15 @@ export class Connection {
     return this.#client.isCluster ? (this.#client as Cluster).nodes('master') : [this.#client as Redis];
   }
 
-  async *scan(pattern: string): AsyncGenerator<string[]> {
+  /** The matching keys of every primary, in pages. They are Buffers, since another system's keys need not be text. */
+  async *scan(pattern: string | Buffer): AsyncGenerator<Buffer[]> {
     for (const primary of this.primaries) {
       let cursor = '0';
       do {
-        const [next, keys] = await this.ask(() => primary.scan(cursor, 'MATCH', pattern, 'COUNT', 200));
+        const reply = await this.ask(() => primary.callBuffer('scan', [cursor, 'MATCH', pattern, 'COUNT', 200]));
+        const [next, keys] = reply as [Buffer, Buffer[]];
         yield keys;
-        cursor = next;
+        cursor = String(next);
       } while (cursor !== '0');
     }
   }
@@ -105,8 +108,8 @@ export class Connection {
   }
 
   /**
-   * Whether the server sends some of these keys on to other nodes. INFO would not do: a proxy in front of a Cluster can
-   * report one too, and must be used as a single server.
+   * Whether the server redirects some of these keys to other nodes, as a node of a Cluster does. INFO cannot tell: a proxy
+   * in front of a Cluster may report one too, and yet must be used as a single server.
    */
   redirects(keys: readonly string[]): Promise<boolean> {
     const asking = this.ask((client) => Promise.all(keys.map((key) => client.exists(key).then(() => false, isMoved))));
@@ -158,6 +161,7 @@ export async function openRedis(redis: string | readonly string[] | RedisClient,
   });
   if (typeof redis !== 'string') return connection;
 
+  // A single URL can still lead to a node of a Cluster.
   const inCluster = new Keys(prefix, true);
   if (!(await connection.redirects(inCluster.lanes.map((lane) => inCluster.lane(lane))))) return connection;
   connection.close();

@@ -1,4 +1,4 @@
-// Reads another system's bitmaps and sets, whose names need not be text. Nothing here writes.
+// Reads another system's bitmaps and sets for an import. Their keys need not be text. Nothing here writes.
 import { messageOf } from '../plumbing/errors.js';
 import { type Connection, openRedis } from './connection.js';
 
@@ -6,7 +6,8 @@ export async function openForeignRedis(address: string | readonly string[]): Pro
   const redis = await openRedis(address, 'daybit');
   try {
     await redis.ask((client) => client.ping());
-    // One node of a Cluster would answer SCAN with its own keys alone. Proxies and strict ACLs refuse INFO.
+    // One node of a Cluster would list only its own keys, so a Cluster is opened again as one. Proxies and strict ACLs
+    // refuse INFO, and count as a single server.
     const info = await redis.ask((client) => client.info('cluster').catch(() => ''));
     if (typeof address !== 'string' || !info.includes('cluster_enabled:1')) return redis;
   } catch (error) {
@@ -20,18 +21,6 @@ export async function openForeignRedis(address: string | readonly string[]): Pro
 function nullForWrongType(error: unknown): null {
   if (messageOf(error).startsWith('WRONGTYPE')) return null;
   throw error;
-}
-
-export async function* scanKeys(redis: Connection, glob: Buffer): AsyncGenerator<Buffer[]> {
-  for (const primary of redis.primaries) {
-    let cursor = '0';
-    do {
-      const reply = await redis.ask(() => primary.callBuffer('scan', [cursor, 'MATCH', glob, 'COUNT', 200]));
-      const [next, keys] = reply as [Buffer, Buffer[]];
-      yield keys;
-      cursor = String(next);
-    } while (cursor !== '0');
-  }
 }
 
 /** Part of a string, so that a key of many megabytes never holds the server up. Null for a key of another type. */

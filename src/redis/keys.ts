@@ -4,16 +4,19 @@ import { hashOf } from '../plumbing/hash.js';
 import type { EpochDay } from '../time/days.js';
 
 /**
- * A lane is a hash tag: its keys share a Cluster slot, so one script can change them together with the lane's own
- * record of how far it has got. A single server has one lane. This number is part of the stored format.
+ * A lane is the keys under one hash tag. They are on one node of a Cluster, so a script can check the lane's generation
+ * and tick and change its keys in one step. A single server has one lane. This number is part of the stored format.
  */
 export const CLUSTER_LANES = 64;
 
-/** Users to a hash, on average and at most. Servers keep a hash compact up to 128 entries or more. */
+/**
+ * A key for each user would waste memory, so records share small hashes, the buckets. Their number doubles whenever the
+ * average would pass this, since Redis keeps a hash compact only up to 128 entries by default.
+ */
 const USERS_PER_BUCKET = 90;
 const MIN_BUCKET_BITS = 8;
 
-/** The pseudo-source whose records are users' slots. */
+/** Users' slots are cached as records under this number, which no source has. */
 export const SLOT_RECORDS = 0;
 
 export function bucketBitsFor(slots: number): number {
@@ -36,12 +39,12 @@ export class Keys {
     this.#prefix = `${this.#givenPrefix}-${installation}`;
   }
 
-  /** The lane of a user's hash, of a shard, or of a lane as a Cluster would number it. */
+  /** `number` is a user's hash, a shard, or a lane's number in a Cluster, which is what the outbox stores. */
   laneOf(number: number): number {
     return number % this.lanes.length;
   }
 
-  /** A hash: whose lane this is, its generation, tick and floor (see fence.lua), and which of its day bitmaps are whole. */
+  /** A hash with the lane's own state, which lua/lane.lua describes. */
   lane(lane: number): string {
     return this.#in(lane, 'lane');
   }
@@ -64,11 +67,12 @@ export class Keys {
     return this.#in(shard, `d:${source}:${day}:${shard}`);
   }
 
-  /** For SCAN, with the means to read what it finds. */
-  get indexPattern(): string {
+  /** Matches every bucket and day bitmap, for SCAN. `parse` takes those keys apart. */
+  get cachePattern(): string {
     return `${this.#prefix}:{*}:[md]:*`;
   }
 
+  /** `number` is the bucket's number, or the day. */
   static parse(key: string): { lane: number; kind: 'bucket' | 'day'; source: number; number: number } | null {
     const [, lane, kind, source, number] = /:\{(\d+)\}:([md]):(\d+):(\d+)/.exec(key) ?? [];
     return lane
@@ -81,7 +85,7 @@ export class Keys {
     return this.#in(hashOf(room), `room:${room}`);
   }
 
-  /** One window of presence in one shard; with `devices`, the devices of some of its users. */
+  /** Who was online in one time window and shard. With `devices` it names one of the hashes that list those users' devices. */
   window(room: string, timeoutSeconds: number, shard: number, window: number, devices?: number): string {
     const part = devices === undefined ? 'online' : `devices.${devices}`;
     return this.#in(hashOf(room) + shard, `${part}:${timeoutSeconds}:${shard}:${window}:${room}`);

@@ -1,40 +1,47 @@
-// Redis can come back empty, or from an old snapshot, or as a replica that lacks the latest writes, and it says none of
-// this. So each lane stores the number of the latest fold that reached it, and Daybit compares that with SQL's.
+// Redis can come back empty, from an old snapshot, or as a replica that lacks the latest writes, without saying so. To
+// notice that, each lane stores the tick of the latest fold that reached it, and Daybit compares that with SQL's tick.
 import { DaybitError } from '../plumbing/errors.js';
-import type { Connection } from './connection.js';
+import type { Argument, Connection } from './connection.js';
 
-/** What SQL said of Redis at some moment. Every command carries one, and a lane refuses those that do not fit it. */
+/**
+ * The counters in SQL that describe Redis, as they were read at some moment. Every command carries them. A lane answers
+ * no read if it is behind them, and takes no write that is too old for it: see lua/lane.lua.
+ */
 export interface CacheVersion {
   generation: number;
   tick: number;
   bucketBits: number;
 }
 
+/** How the lanes stand to SQL. They are `ahead` after a fold that came later than the reading of SQL, or after a restore. */
+export type Comparison = 'behind' | 'level' | 'ahead';
+
+/** The ids of transactions, by lane. */
+export type LaneTransactions = Map<number, string[]>;
+
 export class Lanes {
   readonly #redis: Connection;
-  /** Whose lanes these are. Detaching changes it. */
+  /** The id of the database that these lanes must belong to. Detaching a copy changes it. */
   installation = '';
 
   constructor(redis: Connection) {
     this.#redis = redis;
   }
 
-  /** Whether every lane has all that was folded up to the stamp. One is `ahead` after a later fold, or a restore of SQL. */
-  async compareWith(cacheVersion: CacheVersion): Promise<'behind' | 'level' | 'ahead'> {
+  /** Throws if Redis belongs to another database. */
+  async compareWith(version: CacheVersion): Promise<Comparison> {
     const lanes = await this.#each((lane) =>
       this.#redis.ask((client) => client.hmget(this.#redis.keys.lane(lane), 'installation', 'generation', 'tick')),
     );
-    if (lanes.some(([owner]) => owner && owner !== this.installation)) throw this.#foreign();
-    if (
-      !lanes.every(
-        ([, generation, tick]) => generation === String(cacheVersion.generation) && Number(tick) >= cacheVersion.tick,
-      )
-    )
-      return 'behind';
-    return lanes.some(([, , tick]) => Number(tick) > cacheVersion.tick) ? 'ahead' : 'level';
+    if (lanes.some(([owner]) => owner && owner !== this.installation)) throw this.#wrongOwner();
+    const hasEveryFold = lanes.every(
+      ([, generation, tick]) => generation === String(version.generation) && Number(tick) >= version.tick,
+    );
+    if (!hasEveryFold) return 'behind';
+    return lanes.some(([, , tick]) => Number(tick) > version.tick) ? 'ahead' : 'level';
   }
 
-  /** Of each lane, the oldest transaction that a fold has yet to take. See write.lua for those that are left out. */
+  /** Each lane's oldest transaction that no fold has taken. Those with a negative score may have been: see lua/write.lua. */
   async oldestUnfolded(): Promise<string[]> {
     const oldest = await this.#each((lane) =>
       this.#redis.ask((client) => client.zrangebyscore(this.#redis.keys.applied(lane), 0, '+inf', 'LIMIT', 0, 1)),
@@ -42,47 +49,42 @@ export class Lanes {
     return oldest.flat();
   }
 
-  /** Throws if Redis is another database's. */
+  /** Throws if Redis belongs to another database. */
   async checkOwner(): Promise<void> {
     await this.compareWith({ generation: 0, tick: 0, bucketBits: 0 });
   }
 
-  /** Throws if Redis only reads, as a replica does. */
+  /** Throws if Redis refuses writes, as a replica does. */
   async checkWritable(): Promise<void> {
     await this.#redis.ask((client) => client.del(this.#redis.keys.scratch(0)));
   }
 
   /**
-   * Advances each of the given lanes that has all its transactions. Gives the ids of those that each other lane lacks,
-   * or null if a lane is not where SQL left it.
+   * Raises the tick of each of the given lanes that has all its expected transactions, and gives those that the other lanes
+   * lack. Null if some lane does not have SQL's generation and tick.
    */
-  async seal(
-    cacheVersion: CacheVersion,
-    transactionsByLane: Map<number, string[]>,
-  ): Promise<Map<number, string[]> | null> {
-    const lacking = new Map<number, string[]>();
-    const sealed = [...transactionsByLane].map(async ([lane, transactionIds]) => {
-      const missing = await this.#run<Buffer[] | null>('seal', lane, [
-        cacheVersion.generation,
-        cacheVersion.tick,
-        ...transactionIds,
-      ]);
+  async advance({ generation, tick }: CacheVersion, expected: LaneTransactions): Promise<LaneTransactions | null> {
+    const lacking: LaneTransactions = new Map();
+    const matches = [...expected].map(async ([lane, ids]) => {
+      const missing = await this.#run<Buffer[] | null>('advance', lane, [generation, tick, ...ids]);
       if (missing?.length) lacking.set(lane, missing.map(String));
       return missing !== null;
     });
-    return (await Promise.all(sealed)).every(Boolean) ? lacking : null;
+    return (await Promise.all(matches)).every(Boolean) ? lacking : null;
   }
 
-  async fence(cacheVersion: CacheVersion): Promise<void> {
-    await this.#each((lane) => this.#run('fence', lane, [cacheVersion.generation, cacheVersion.tick]));
+  /** From now on the lanes refuse whatever was read from SQL before this tick: see lua/fence.lua. */
+  async fence({ generation, tick }: CacheVersion): Promise<void> {
+    await this.#each((lane) => this.#run('fence', lane, [generation, tick]));
   }
 
-  async reset(cacheVersion: CacheVersion, takeOver: boolean): Promise<void> {
-    const args = [this.installation, cacheVersion.generation, cacheVersion.tick, Number(takeOver)];
-    if ((await this.#each((lane) => this.#run('reset', lane, args))).includes(0)) throw this.#foreign();
+  /** Starts a new generation. With `takeOver` it does so even in lanes that belong to another database. */
+  async reset({ generation, tick }: CacheVersion, takeOver: boolean): Promise<void> {
+    const args = [this.installation, generation, tick, Number(takeOver)];
+    if ((await this.#each((lane) => this.#run('reset', lane, args))).includes(0)) throw this.#wrongOwner();
   }
 
-  #run<Reply>(script: string, lane: number, args: (string | number)[]): Promise<Reply> {
+  #run<Reply>(script: string, lane: number, args: Argument[]): Promise<Reply> {
     const { keys } = this.#redis;
     return this.#redis.run(script, [keys.lane(lane), keys.applied(lane)], args);
   }
@@ -91,7 +93,7 @@ export class Lanes {
     return Promise.all(this.#redis.keys.lanes.map(ask));
   }
 
-  #foreign(): DaybitError {
+  #wrongOwner(): DaybitError {
     const cure = 'Give each database its own redisPrefix or, if the other is gone, run `daybit rebuild --take-over`.';
     return new DaybitError(
       'misconfigured',

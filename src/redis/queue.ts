@@ -1,4 +1,4 @@
-// The intake queue: a Redis stream with one consumer group.
+// The queue of check-ins: a Redis stream with one consumer group. Items that cannot be recorded go to a second stream.
 import { messageOf } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import type { RedisClient } from './client.js';
@@ -15,7 +15,7 @@ type QueueList = 'waiting' | 'setAside';
 type Entry = [id: string, fields: string[] | null];
 
 const GROUP = 'daybit';
-/** Workers share one name. What a worker took and did not finish is claimed by its age, whoever took it. */
+/** All workers use one name: an item that was taken and never finished is claimed by its age, whoever took it. */
 const CONSUMER = 'worker';
 const SET_ASIDE_ITEMS = 100_000;
 
@@ -33,9 +33,10 @@ export class Queue {
     this.#redis = redis;
   }
 
-  /** A server that a crash would empty, or that may evict the queue, is not given the item. */
+  /** Gives `not_durable`, and adds nothing, if a crash would empty the server or it may evict the queue. */
   async add(text: string): Promise<'added' | 'full' | 'not_durable'> {
-    // The check costs more than the rest, so items that come together share one.
+    // Checking durability costs more than adding, so it is skipped while another call's check is under way and the last
+    // one passed.
     const checks = this.#wasDurable && this.#openChecks > 0 ? 0 : 1;
     this.#openChecks += checks;
     try {
@@ -49,7 +50,7 @@ export class Queue {
     }
   }
 
-  /** For an item that never was in the queue. */
+  /** Sets aside an item that was never in the queue. `finish` does it for the others. */
   async setAside(text: string, reason: string): Promise<void> {
     await this.#redis.ask((client) =>
       client.xadd(this.#redis.keys.setAside, 'MAXLEN', '~', SET_ASIDE_ITEMS, '*', 'item', text, 'reason', reason),
@@ -79,6 +80,7 @@ export class Queue {
     });
   }
 
+  /** Takes the items off the queue, and sets aside those that have a `reason`. */
   async finish(items: readonly QueueItem[]): Promise<void> {
     if (items.length === 0) return;
     const { queue, setAside } = this.#redis.keys;
@@ -92,7 +94,7 @@ export class Queue {
     return itemsIn(await this.#redis.ask((client) => client.xrange(key, `(${after}`, '+', 'COUNT', count)));
   }
 
-  /** A list in pages. Items keep coming, so it stops at the present size. */
+  /** A whole list in pages. New items may never stop coming, so it ends after as many as the list has now. */
   async *pages(which: QueueList): AsyncGenerator<QueueItem[]> {
     for (let left = (await this.size())[which], after = '0'; left > 0; left -= limits.pageSize) {
       const page = await this.list(which, Math.min(left, limits.pageSize), after);
@@ -113,7 +115,7 @@ export class Queue {
     return { waiting, setAside: aside, oldestMs: oldest ? Number.parseInt(oldest[0], 10) : null };
   }
 
-  /** Makes the consumer group where there is none. */
+  /** If the consumer group does not exist yet, it is created and nothing is taken this time. */
   #take(read: (client: RedisClient, key: string) => Promise<Entry[]>): Promise<QueueItem[]> {
     const key = this.#redis.keys.queue;
     return this.#redis.ask(async (client) => {

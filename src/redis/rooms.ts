@@ -6,17 +6,17 @@ import { liveWindows, onlineUntilMs, type Rooms } from '../time/presence-windows
 import { fromRedisBits } from './bits.js';
 import type { Connection } from './connection.js';
 
-/** The part of a room that one timeout and one shard make. */
+/** A room's users of one shard who have the same timeout. Each such part has its own keys. */
 interface Part {
   room: string;
   timeoutSeconds: number;
   shard: number;
 }
 
-/** Keys outlive their use by this much, for history and for clocks that disagree. */
+/** Keys are kept this much longer than anyone is online in them, for the room's history and for clocks that disagree. */
 const GRACE_SECONDS = 120;
 const USERS_PER_DEVICE_HASH = 4096;
-/** A part is listed again this often, in case Redis has lost the list. */
+/** A part is added to its room's list again this often, in case Redis has lost that list. */
 const RELIST_MS = 2000;
 
 /** Presence in Redis, where every process sees the same rooms. */
@@ -34,7 +34,7 @@ export class RedisRooms implements Rooms {
 
   async heartbeat(room: string, slot: Slot, device: string, timeoutSeconds: number, nowMs: number): Promise<void> {
     const part = { room, timeoutSeconds, shard: shardOf(slot) };
-    await Promise.all([this.#list(part, nowMs), this.#write(part, 'beat', slot, device, nowMs)]);
+    await Promise.all([this.#list(part, nowMs), this.#write(part, 'heartbeat', slot, device, nowMs)]);
   }
 
   async leave(room: string, slot: Slot, device: string | null, nowMs: number): Promise<void> {
@@ -51,7 +51,7 @@ export class RedisRooms implements Rooms {
 
   async count(room: string, atMs: number): Promise<number> {
     const shards = [...groupBy(await this.#partsOf(room, atMs), ({ shard }) => shard).values()];
-    // Under two timeouts a user can be in two windows, so those are not simply added up.
+    // A user who was seen under two timeouts is in two parts, so the counts of a shard's parts cannot be added up.
     const counts = shards.map(async (parts) =>
       parts.length === 1
         ? sum(await this.#read<number>(parts, atMs, ['count']))
@@ -87,6 +87,7 @@ export class RedisRooms implements Rooms {
     return parts.filter(({ shard }) => shard === (onlyShard ?? shard));
   }
 
+  /** Adds the part to its room's list, and the room to the list of rooms, unless this process has just done so. */
   #list({ room, timeoutSeconds, shard }: Part, nowMs: number): Promise<unknown> {
     const untilMs = onlineUntilMs(nowMs, timeoutSeconds);
     const name = `${timeoutSeconds}:${shard}:${untilMs}:${room}`;
@@ -112,7 +113,7 @@ export class RedisRooms implements Rooms {
 
   #write(
     part: Part,
-    action: 'beat' | 'leave' | 'leave-all',
+    action: 'heartbeat' | 'leave' | 'leave-all',
     slot: Slot,
     device: string,
     nowMs: number,

@@ -1,5 +1,6 @@
 // A writer tells Redis itself, but it can die first, or Redis can lose what it was told. So before a fold deletes outbox
-// rows, it makes sure that Redis has their changes, or else declares all of Redis out of date.
+// rows, it makes sure that Redis has their changes, or else declares all of Redis out of date
+// by starting a new generation.
 
 import { Effects } from '../formats/effects.js';
 import { encodeMember } from '../formats/member-codec.js';
@@ -25,11 +26,11 @@ export interface Page {
   transactions: { transactionId: string; lanes: number[]; row: OutboxRow }[];
 }
 
-/** The present records of a program's members. What Redis holds of a damaged one is dropped instead. */
+/** Makes members' records from their rows in SQL. If a row cannot be read, its record is dropped from Redis instead. */
 async function readRecords(
   redis: RedisIndex,
   queries: Queries,
-  cacheVersion: CacheVersion,
+  version: CacheVersion,
   source: number,
   slots: readonly Slot[],
 ): Promise<CachedRecord[]> {
@@ -38,36 +39,38 @@ async function readRecords(
   for (const row of await readMembers(queries, source, [...users.values()])) {
     const stored = loadedIfReadable(row)?.stored;
     if (stored) records.push({ source, user: row.user, bytes: encodeMember(stored).head });
-    else await redis.attempt(() => redis.cache.dropBuckets(cacheVersion, [source], hashOf(row.user)));
+    else await redis.attempt(() => redis.cache.dropBuckets(version, [source], hashOf(row.user)));
   }
   return records;
 }
 
-/** Makes sure that every lane has the page, and advances it. False if Redis is not as SQL left it. */
-async function confirm(
+/** Makes sure that every lane has the page's changes, and raises its tick. False if Redis fails or does not match SQL. */
+async function advanceLanes(
   redis: RedisIndex,
   queries: Queries,
   catalog: Catalog,
-  cacheVersion: CacheVersion,
+  version: CacheVersion,
   { effects, transactions }: Page,
 ): Promise<boolean> {
-  const next = { ...cacheVersion, tick: cacheVersion.tick + 1 };
+  const next = { ...version, tick: version.tick + 1 };
   const takesDaysAway = [...effects.bits.values()].some(
     ({ kind, slots }) => kind === 'active' && slots.some((change) => change < 0),
   );
   if (takesDaysAway || effects.erased.length > 0) {
+    // From here on, a slow writer cannot put back what is being removed.
     if ((await redis.attempt(() => redis.lanes.fence(next))) === null) return false;
     const sources = [SLOT_RECORDS, ...catalog.written.keys(), ...catalog.deleted.keys()];
     for (const userHash of effects.erased)
-      await redis.attempt(() => redis.cache.dropBuckets(cacheVersion, sources, userHash));
+      await redis.attempt(() => redis.cache.dropBuckets(version, sources, userHash));
   }
 
   const expected = redis.transactionsByLane(transactions);
   const everyLane = new Map(redis.connection.keys.lanes.map((lane) => [lane, expected.get(lane) ?? []]));
-  const lacking = await redis.attempt(() => redis.lanes.seal(cacheVersion, everyLane));
+  const lacking = await redis.attempt(() => redis.lanes.advance(version, everyLane));
   if (!lacking || lacking.size === 0) return lacking !== null;
 
-  // A writer died, could not reach Redis or has not got there yet; or Redis lost what it was told.
+  // Some transactions are missing, so their changes are delivered now. Their writer died, could not reach Redis or has
+  // not got there yet; or Redis lost what it was told.
   const lackingIds = new Set([...lacking.values()].flat());
   const rows = transactions.filter(({ transactionId }) => lackingIds.has(transactionId)).map(({ row }) => row);
   const records: CachedRecord[][] = [];
@@ -76,19 +79,19 @@ async function confirm(
     for (const row of some) lost.append(row.effects);
     for (const [source, slots] of lost.members)
       if (effects.members.has(source))
-        records.push(await readRecords(redis, forPartition(queries, partition), cacheVersion, source, slots));
+        records.push(await readRecords(redis, forPartition(queries, partition), version, source, slots));
   }
-  // The other lanes are sealed, and would go on listing the transactions.
+  // Only the lanes that are behind may list the transactions. The others have advanced, and would never remove them.
   const inLanesBehind = transactions.map(({ transactionId, lanes }) => ({
     transactionId,
     lanes: lanes.filter((number) => lacking.has(redis.connection.keys.laneOf(number))),
   }));
   await redis.apply(next, records.flat(), effects, inLanesBehind);
   const behind = new Map([...everyLane].filter(([lane]) => lacking.has(lane)));
-  return (await redis.attempt(() => redis.lanes.seal(cacheVersion, behind)))?.size === 0;
+  return (await redis.attempt(() => redis.lanes.advance(version, behind)))?.size === 0;
 }
 
-/** The stamp for SQL to store with the fold. Its generation is 0 if Redis cannot be reached, and so cannot be trusted. */
+/** Gives the version that SQL must store with the fold. If Redis cannot be reached it has generation 0, which nobody trusts. */
 export async function foldIntoRedis(
   redis: RedisIndex | null,
   queries: Queries,
@@ -99,7 +102,8 @@ export async function foldIntoRedis(
   const { generation, tick, bucketBits, slots } = counters;
   const untrusted = { generation: 0, tick: tick + 1, bucketBits };
   if (!redis) return untrusted;
+  // When the users have outgrown the buckets, a new generation spreads them over more.
   const usable = generation !== 0 && bucketBits >= bucketBitsFor(slots);
-  if (usable && (await confirm(redis, queries, catalog, counters, page))) return { ...untrusted, generation };
+  if (usable && (await advanceLanes(redis, queries, catalog, counters, page))) return { ...untrusted, generation };
   return (await redis.attempt(() => redis.reset(counters))) ?? untrusted;
 }

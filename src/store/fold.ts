@@ -1,5 +1,5 @@
-// Writes leave what they mean for bitmaps and boards in the outbox. A fold applies many of those rows at once and deletes
-// them, in one transaction. It raises a counter, the tick, whose lock lets one process fold at a time.
+// A write does not update bitmaps, boards and books itself. It leaves its effects on them in the outbox. A fold applies
+// many of those rows and deletes them, in one transaction. It also raises the tick, whose lock lets one process fold at a time.
 
 import { Effects } from '../formats/effects.js';
 import { isShared } from '../rules/wallets/shared.js';
@@ -9,24 +9,20 @@ import type { Transaction } from '../sql/database.js';
 import { type OutboxRow, takeOutboxPage } from '../sql/outbox.js';
 import { dropOldRestoreMarkers, leaveRestoreMarker } from '../sql/restore-markers.js';
 import { readTasks } from '../sql/tasks.js';
-import type { Catalog, Catalogs } from './catalog.js';
-import type { ClockCheck } from './clock-check.js';
+import type { Catalog } from './catalog.js';
 import { foldBitmaps } from './fold-bitmaps.js';
 import { foldBoards, movesForRecounts } from './fold-boards.js';
 import { foldIntoRedis, type Page } from './fold-redis.js';
+import type { StoreParts } from './parts.js';
 import type { RedisIndex } from './redis-index.js';
 
+/** Old restore markers are deleted once in so many folds. */
 const FOLDS_PER_TIDYING = 256;
 
-export interface FoldParts {
-  catalogs: Catalogs;
-  clock: ClockCheck;
-  redis: RedisIndex | null;
-  nowMs(): number;
-}
+export type FoldParts = StoreParts & { redis: RedisIndex | null };
 
-export interface FoldOptions {
-  /** Has Redis checked, and started anew if need be, even when there is nothing to fold. */
+interface FoldOptions {
+  /** Folds even if the outbox is empty, so that a Redis that does not match SQL gets a new generation. */
   mendRedis?: boolean;
   /** On Citus, those whose outboxes to fold. Default all. */
   partitions?: readonly number[];
@@ -41,7 +37,7 @@ export function isReadable({ effects }: OutboxRow): boolean {
   }
 }
 
-/** Rows that cannot be read are left out, and the page is then not whole. */
+/** Rows that cannot be read are left out, and `isWhole` is then false. */
 function pageOf(rows: readonly OutboxRow[]): Page & { isWhole: boolean } {
   try {
     const effects = new Effects();
@@ -51,7 +47,10 @@ function pageOf(rows: readonly OutboxRow[]): Page & { isWhole: boolean } {
   }
 }
 
-/** A write can commit just before its program is deleted. What it paid into another's wallet still counts there. */
+/**
+ * A write can commit just before its program is deleted. Its effects are dropped, except that what it paid into another
+ * program's wallet is booked under that program.
+ */
 export function dropDeleted(effects: Effects, { deleted }: Catalog): void {
   if (deleted.size === 0) return;
   for (const changes of [effects.bits, effects.moves] as Map<unknown, { source: number }>[])
@@ -64,8 +63,8 @@ export function dropDeleted(effects: Effects, { deleted }: Catalog): void {
 }
 
 /**
- * Folds a page of the outbox, and gives the id up to which it is empty: Infinity after its last page. The transaction
- * must hold the tick.
+ * Folds a page of the outbox. Gives the id up to which the outbox is now empty, or Infinity after its last page. The
+ * transaction must hold the lock on the tick.
  */
 export async function foldPage(
   tx: Transaction,
@@ -74,7 +73,7 @@ export async function foldPage(
 ): Promise<number> {
   const { rows, emptyUpTo } = await takeOutboxPage(tx, partitions);
   if (rows.length === 0 && !mendRedis) return Infinity;
-  // After the rows, so that the catalog has every source that they name.
+  // The counters are read after the rows, so that the catalog has every source that the rows name.
   const [counters, tasks] = await Promise.all([readCounters(tx), readTasks(tx)]);
   const catalog = await catalogs.at(counters.config, tx);
   const page = pageOf(rows);
@@ -87,8 +86,9 @@ export async function foldPage(
   addPostings(tx, effects.postings.all);
   leaveRestoreMarker(tx, counters.slots);
   if (counters.tick % FOLDS_PER_TIDYING === 0) await dropOldRestoreMarkers(tx);
-  // Redis would keep what a refused commit takes back.
+  // A wrong clock would fail the commit. Check it now, since what Redis is told next cannot be rolled back.
   clock.throwIfWrong();
+  // Redis may lack the changes of an unreadable row, and generation 0 makes it start anew.
   setCounters(tx, await foldIntoRedis(redis, tx, catalog, isWhole ? counters : { ...counters, generation: 0 }, page));
   return emptyUpTo;
 }

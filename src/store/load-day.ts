@@ -4,7 +4,7 @@ import { bitmapOf } from './bitmap.js';
 import type { RedisIndex } from './redis-index.js';
 import type { Store } from './store.js';
 
-/** Makes one shard of a day whole in Redis, from SQL, and gives its count; null if Redis does not take it. */
+/** Completes one shard of a day in Redis with the users in SQL. Gives its count, or null if Redis fails or refuses. */
 export async function loadDay(
   { db, sync }: Store,
   redis: RedisIndex,
@@ -12,7 +12,7 @@ export async function loadDay(
   day: EpochDay,
   shard: number,
 ): Promise<number | null> {
-  const cacheVersion = sync.sqlProgress;
+  const version = sync.sqlProgress;
   const [stored] = await readShards(db, { source, kind: 'active', shard }, [day]);
-  return redis.attempt(() => redis.cache.loadDay(cacheVersion, source, day, shard, bitmapOf(stored).toUint32Array()));
+  return redis.attempt(() => redis.cache.loadDay(version, source, day, shard, bitmapOf(stored).toUint32Array()));
 }

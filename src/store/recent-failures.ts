@@ -2,7 +2,7 @@ import { messageOf } from '../plumbing/errors.js';
 
 export type FailureCode = 'writes_failing' | 'user_locked' | 'overloaded';
 
-/** A trouble that has not come again for this long is over. */
+/** A failure that has not happened again for this long is no longer reported. */
 const REMEMBERED_MS = 10_000;
 
 /** What has lately gone wrong for this process's calls, for the health check. */

@@ -1,4 +1,4 @@
-// Redis as a cache that can always be done without: every failure here is a miss, never an error.
+// Decides when Redis may be asked. Daybit can always do without it, so a failure here is a miss and never an error.
 
 import { randomInt } from 'node:crypto';
 import type { Effects } from '../formats/effects.js';
@@ -8,35 +8,24 @@ import { chunksOf } from '../plumbing/collections.js';
 import { type BitName, Cache, type CachedRecord, type RecordName } from '../redis/cache.js';
 import type { Connection } from '../redis/connection.js';
 import { bucketBitsFor } from '../redis/keys.js';
-import { type CacheVersion, Lanes } from '../redis/lanes.js';
+import { type CacheVersion, Lanes, type LaneTransactions } from '../redis/lanes.js';
 import type { Member } from '../rules/member/member.js';
 import type { Counters } from '../sql/counters.js';
 import { type EpochDay, FIRST_DAY, firstDayOf, later, monthOf, plus, readMonth, utcDayOf } from '../time/days.js';
-import type { Catalogs } from './catalog.js';
-import type { ClockCheck } from './clock-check.js';
-import type { Restores } from './restores.js';
-import type { Stats } from './stats.js';
+import type { StoreParts } from './parts.js';
 
 const READS_AT_ONCE = 256;
 const READS_IN_FLIGHT = 4;
 
-/** The transactions that lanes are to have: each one's id, and its lanes as a Cluster numbers them. */
-export type TransactionLanes = readonly { transactionId: string; lanes: Iterable<number> }[];
+/** SQL transactions, each with the lanes that it changes, as a Cluster numbers them. */
+type Transactions = readonly { transactionId: string; lanes: Iterable<number> }[];
 
-export interface RedisIndexParts {
-  catalogs: Catalogs;
-  clock: ClockCheck;
-  restores: Restores;
-  stats: Stats;
-  nowMs(): number;
-  onError(error: unknown): void;
-}
+type Read<Name, Answer> = (version: CacheVersion, names: Name[]) => Promise<(Answer | null)[]>;
 
-type Read<Name, Answer> = (cacheVersion: CacheVersion, names: Name[]) => Promise<(Answer | null)[]>;
-
-function memberIn(head: Buffer | null): Member | null {
+/** A record that cannot be decoded is a miss. */
+function memberIn(record: Buffer | null): Member | null {
   try {
-    return head && decodeCachedPart(head);
+    return record && decodeCachedPart(record);
   } catch {
     return null;
   }
@@ -46,51 +35,51 @@ export class RedisIndex {
   readonly connection: Connection;
   readonly cache: Cache;
   readonly lanes: Lanes;
-  /** Why Redis is not being asked, until it answers again. */
+  /** The error after which Redis is no longer asked. Null again once `probe` finds it working. */
   failure: unknown = null;
-  /** When it last came back, by the monotonic clock. */
+  /** When Redis last came back from a failure, by the monotonic clock. */
   reachedSinceMs = 0;
-  /** Set from when Redis is found to have writes that SQL has lost, until SQL says that it cannot be trusted. */
+  /** Set when Redis may hold writes that SQL has lost. `Sync` clears it once it has told all processes to distrust Redis. */
   hasLostWrites = false;
-  readonly #parts: RedisIndexParts;
+  readonly #parts: StoreParts;
   readonly #records: Batcher<RecordName, Buffer | null>;
   readonly #bits: Batcher<BitName, number | null>;
-  readonly #readRecords: Read<RecordName, Buffer> = (cacheVersion, names) =>
-    this.cache.readRecords(cacheVersion, names);
-  #lease: { cacheVersion: CacheVersion; untilMs: number } | null = null;
-  /** Some transactions that Redis had, and no fold had taken, at a reading of the monotonic clock. */
+  readonly #readRecords: Read<RecordName, Buffer> = (version, names) => this.cache.readRecords(version, names);
+  #lease: { version: CacheVersion; untilMs: number } | null = null;
+  /** What `lookForLostWrites` last found listed in Redis, and when, by the monotonic clock. */
   #unfolded = { transactionIds: [] as string[], atMs: -Infinity };
 
-  constructor(redis: Connection, parts: RedisIndexParts) {
-    this.connection = redis;
-    this.cache = new Cache(redis);
-    this.lanes = new Lanes(redis);
+  constructor(connection: Connection, parts: StoreParts) {
+    this.connection = connection;
+    this.cache = new Cache(connection);
+    this.lanes = new Lanes(connection);
     parts.catalogs.watch(({ settings: { installation, detachedFrom } }) => {
       if (installation === this.lanes.installation) return;
       this.lanes.installation = installation;
-      if (detachedFrom) redis.keys.detachAs(installation);
+      if (detachedFrom) connection.keys.detachAs(installation);
       this.#lease = null;
     });
     parts.restores.watch(() => this.#distrust());
     this.#parts = parts;
     this.#records = this.#batchedRead(this.#readRecords);
-    this.#bits = this.#batchedRead((cacheVersion, names) => this.cache.readBits(cacheVersion, names));
+    this.#bits = this.#batchedRead((version, names) => this.cache.readBits(version, names));
   }
 
-  /** Null unless Redis is known to have had every write of a few seconds ago. */
+  /** The version to read with while this process has a lease, and otherwise null. */
   get trusted(): CacheVersion | null {
     const lease = this.#lease;
-    // Under a wrong clock, a tap could pass for a repeat where it must be refused.
-    return lease && performance.now() < lease.untilMs && !this.#parts.clock.isWrong ? lease.cacheVersion : null;
+    // Under a wrong clock a check-in must be refused, but Redis could answer it as a duplicate.
+    return lease && performance.now() < lease.untilMs && !this.#parts.clock.isWrong ? lease.version : null;
   }
 
-  trust(cacheVersion: CacheVersion, untilMs: number): void {
-    if (!this.failure && !this.hasLostWrites) this.#lease = { cacheVersion, untilMs };
+  /** Sets the lease. `untilMs` is by the monotonic clock. */
+  trust(version: CacheVersion, untilMs: number): void {
+    if (!this.failure && !this.hasLostWrites) this.#lease = { version, untilMs };
   }
 
   /**
-   * The tick does not show a write that SQL lost before it was folded. Redis then goes on listing its transaction, although all
-   * that was committed before `foldedUpToMs` has been folded.
+   * A write that SQL lost before any fold leaves the ticks equal. It shows in another way: Redis still lists its transaction
+   * after a fold that would have taken it. Everything that was committed before `foldedUpToMs` has been folded.
    */
   async lookForLostWrites(foldedUpToMs: number): Promise<void> {
     const earlier = this.#unfolded;
@@ -107,7 +96,7 @@ export class RedisIndex {
     return later(FIRST_DAY, firstDayOf(archived === null ? lastMonth : later(lastMonth, plus(archived, 1))));
   }
 
-  /** Null if Redis fails, after which it is left alone until `probe` succeeds. */
+  /** Runs commands on Redis. Gives null if that fails, and from then on without trying, until `probe` succeeds. */
   async attempt<Result>(work: () => Promise<Result>): Promise<Result | null> {
     if (this.failure) return null;
     try {
@@ -120,21 +109,17 @@ export class RedisIndex {
     }
   }
 
-  /** Whether a Redis that had failed is back. */
+  /** Tries a Redis that has failed. True only if it has come back just now. */
   async probe(): Promise<boolean> {
     if (!this.failure) return false;
-    await this.lanes
-      .checkOwner()
-      .then(() => this.lanes.checkWritable())
-      .then(
-        () => {
-          this.failure = null;
-          this.reachedSinceMs = performance.now();
-        },
-        (error) => {
-          this.failure = error;
-        },
-      );
+    try {
+      await this.lanes.checkOwner();
+      await this.lanes.checkWritable();
+      this.failure = null;
+      this.reachedSinceMs = performance.now();
+    } catch (error) {
+      this.failure = error;
+    }
     return !this.failure;
   }
 
@@ -142,12 +127,12 @@ export class RedisIndex {
     return this.trusted ? this.#records.submit(name) : Promise.resolve(null);
   }
 
-  /** Enough of a member for a read, or null if SQL must be asked. */
+  /** The part of a member that reads need, or null if SQL must be asked. */
   async member(name: RecordName): Promise<Member | null> {
     return memberIn(this.trusted && (await this.#records.submit(name)));
   }
 
-  /** The same for many, who need not wait for a batch. */
+  /** The same for a list, which is sent at once rather than batched with other calls. */
   async members(names: RecordName[]): Promise<(Member | null)[]> {
     const parts = chunksOf(names, READS_AT_ONCE).map(async (part) =>
       (await this.#read(part, this.#readRecords)).map(memberIn),
@@ -159,29 +144,29 @@ export class RedisIndex {
     return this.trusted !== null && name.day >= this.keptFrom && (await this.#bits.submit(name)) === 1;
   }
 
-  /** Caches records that were read from SQL after the stamp. */
-  async remember(cacheVersion: CacheVersion, records: readonly CachedRecord[]): Promise<void> {
-    if (records.length === 0 || cacheVersion.generation === 0 || this.#parts.clock.isWrong) return;
-    await this.attempt(() => this.cache.write(cacheVersion, { records }));
+  /** Caches records. They must have been read from SQL after `version` was. */
+  async remember(version: CacheVersion, records: readonly CachedRecord[]): Promise<void> {
+    if (records.length === 0 || version.generation === 0 || this.#parts.clock.isWrong) return;
+    await this.attempt(() => this.cache.write(version, { records }));
   }
 
   /** Applies committed changes. False if a lane refused them, and null if Redis failed. */
   apply(
-    cacheVersion: CacheVersion,
+    version: CacheVersion,
     records: readonly CachedRecord[],
     effects: Effects,
-    transactionIds: TransactionLanes,
+    transactions: Transactions,
   ): Promise<boolean | null> {
     const { keptFrom } = this;
     const bits = [...effects.bits.values()].filter(({ kind, day }) => kind === 'active' && day >= keptFrom);
     return this.attempt(() =>
-      this.cache.write(cacheVersion, { records, bits, transactionIds: this.transactionsByLane(transactionIds) }),
+      this.cache.write(version, { records, bits, transactionIds: this.transactionsByLane(transactions) }),
     );
   }
 
-  transactionsByLane(transactionIds: TransactionLanes): Map<number, string[]> {
-    const byLane = new Map<number, string[]>();
-    for (const { transactionId, lanes } of transactionIds) {
+  transactionsByLane(transactions: Transactions): LaneTransactions {
+    const byLane: LaneTransactions = new Map();
+    for (const { transactionId, lanes } of transactions) {
       for (const number of lanes) {
         const lane = this.connection.keys.laneOf(number);
         const listed = byLane.get(lane);
@@ -192,16 +177,12 @@ export class RedisIndex {
     return byLane;
   }
 
-  /** Starts a generation in which Redis holds nothing, at the tick after the counters'. */
-  async reset(counters: Counters, takeOver = false): Promise<CacheVersion> {
+  /** Starts a new generation, in which everything is a miss. Gives its version, with the next tick, for SQL to store. */
+  async reset({ tick, slots }: Counters, takeOver = false): Promise<CacheVersion> {
     this.#parts.clock.throwIfWrong();
-    const cacheVersion = {
-      generation: randomInt(1, 2 ** 31),
-      tick: counters.tick + 1,
-      bucketBits: bucketBitsFor(counters.slots),
-    };
-    await this.lanes.reset(cacheVersion, takeOver);
-    return cacheVersion;
+    const version = { generation: randomInt(1, 2 ** 31), tick: tick + 1, bucketBits: bucketBitsFor(slots) };
+    await this.lanes.reset(version, takeOver);
+    return version;
   }
 
   #distrust(): void {
@@ -210,8 +191,8 @@ export class RedisIndex {
   }
 
   async #read<Name, Answer>(names: Name[], read: Read<Name, Answer>): Promise<(Answer | null)[]> {
-    const cacheVersion = this.trusted;
-    const answers = (cacheVersion && (await this.attempt(() => read(cacheVersion, names)))) ?? names.map(() => null);
+    const version = this.trusted;
+    const answers = (version && (await this.attempt(() => read(version, names)))) ?? names.map(() => null);
     for (const answer of answers) this.#parts.stats[answer ? 'cacheHits' : 'cacheMisses']++;
     return answers;
   }

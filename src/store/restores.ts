@@ -1,18 +1,19 @@
-// A restore, or a failover to a replica that is behind, takes back what this process has in memory, and slots and ticks are
-// then given out a second time. So the process notes the database's newest waypoint, and looks once a second whether it is still there.
+// After a restore, or a failover to a replica that is behind, what this process has in memory may no longer be true, and
+// slots and ticks are given out a second time. To notice that, the process remembers the database's newest restore marker,
+// and checks once a second that it is still there.
 import type { Slot } from '../formats/slots.js';
 import { DaybitError, NothingWritten } from '../plumbing/errors.js';
 import { coalesced } from '../plumbing/waiting.js';
 import type { Database } from '../sql/database.js';
 import { type Position, readPosition, readSlotsKept } from '../sql/restore-markers.js';
 
-/** The slots that this process may have known as some user's, and that are nobody's or another's since a restore. */
+/** The slots that a restore took back. This process may know them as some users', but they are now free or other users'. */
 export interface LostSlots {
   from: Slot;
   below: Slot;
 }
 
-/** It must not reject. */
+/** Drops what was cached from before a restore. It must not reject. */
 type Forget = (lost: LostSlots) => void | Promise<void>;
 
 /** For a call that had found a program, an event or a tag just before a restore gave its number to another. */
@@ -21,9 +22,9 @@ export function restoredMeanwhile(): DaybitError {
 }
 
 export class Restores {
-  /** How many this process has noticed. What was read under another count must not be kept. */
+  /** How many restores this process has noticed. What was read while this was lower must not be kept. */
   count = 0;
-  /** Notes the present position, so that the loss of anything that was read before this call will be noticed. */
+  /** Looks for a restore, and remembers the newest marker. If anything that was read before this call is lost, that will show. */
   readonly check = coalesced(() => this.#check());
   readonly #db: Database;
   readonly #onError: (error: unknown) => void;
@@ -40,7 +41,10 @@ export class Restores {
     this.#watchers.push(forget);
   }
 
-  /** Call it before keeping what was read when a counter had this value. It asks SQL only if that is past the noted position. */
+  /**
+   * Call it before caching what was read when a counter had this value. If that is newer than the remembered marker, a restore
+   * could take it back unnoticed, so a newer marker is read.
+   */
   async beforeCaching(counter: 'slots' | 'tick', value: number): Promise<void> {
     if (value > (this.#position?.[counter] ?? -1)) await this.check();
   }
@@ -49,7 +53,7 @@ export class Restores {
     const earlier = this.#position;
     const { follows, isTooOld, ...position } = await readPosition(this.#db, earlier);
     if (earlier && !follows) {
-      // After a long sleep it forgets its caches to be safe, but takes nobody for lost.
+      // After a long sleep the marker may have been deleted for its age. Caches are dropped to be safe, but no slot is lost.
       const from = isTooOld ? earlier.slots : await readSlotsKept(this.#db, earlier);
       const lost = { from, below: earlier.slots } as LostSlots;
       this.count++;

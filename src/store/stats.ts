@@ -1,35 +1,21 @@
-/** Totals since this process opened Daybit. */
-export interface Stats {
+export const ZERO_STATS = {
   /** Writes by outcome, without imports. */
-  recorded: number;
-  duplicate: number;
-  refused: number;
+  recorded: 0,
+  duplicate: 0,
+  refused: 0,
   /** Transactions of the write path, and the calls in them. */
-  batches: number;
-  batchedCalls: number;
+  batches: 0,
+  batchedCalls: 0,
   /** Questions that Redis answered, and that it passed on to SQL. */
-  cacheHits: number;
-  cacheMisses: number;
+  cacheHits: 0,
+  cacheMisses: 0,
   /** Shards of bitmaps that reports found in memory, and that they read from SQL. */
-  bitmapHits: number;
-  bitmapMisses: number;
+  bitmapHits: 0,
+  bitmapMisses: 0,
   /** Events that subscribers took, and attempts that failed. */
-  delivered: number;
-  deliveryFailures: number;
-}
+  delivered: 0,
+  deliveryFailures: 0,
+};
 
-export function newStats(): Stats {
-  return {
-    recorded: 0,
-    duplicate: 0,
-    refused: 0,
-    batches: 0,
-    batchedCalls: 0,
-    cacheHits: 0,
-    cacheMisses: 0,
-    bitmapHits: 0,
-    bitmapMisses: 0,
-    delivered: 0,
-    deliveryFailures: 0,
-  };
-}
+/** Totals since this process opened Daybit. */
+export type Stats = typeof ZERO_STATS;

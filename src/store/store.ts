@@ -12,12 +12,13 @@ import { Catalogs } from './catalog.js';
 import { Changes } from './changes.js';
 import { ClockCheck, requireRightClock } from './clock-check.js';
 import { fixWallet, WalletChanged } from './fix-wallet.js';
+import type { FoldParts } from './fold.js';
 import { type ReadShare, readShareOf } from './read-share.js';
 import { RecentCounters } from './recent-counters.js';
 import { RecentFailures } from './recent-failures.js';
 import { RedisIndex } from './redis-index.js';
 import { Restores } from './restores.js';
-import { newStats, type Stats } from './stats.js';
+import { type Stats, ZERO_STATS } from './stats.js';
 import { Sync } from './sync.js';
 import { takeZone } from './time-zone.js';
 import { Wiper } from './wipe.js';
@@ -29,7 +30,7 @@ export interface StoreOptions {
   database: string;
   redis?: string | readonly string[] | RedisClient;
   redisPrefix: string;
-  /** Empties a Redis that belongs to another database, where that would be refused. */
+  /** Takes over and empties a Redis that belongs to another database, rather than refusing to open. */
   takeOverRedis?: boolean;
   timeZone?: string;
   /** Whether a database of an older format is migrated, rather than refused. */
@@ -44,10 +45,10 @@ export interface StoreOptions {
   onError(error: unknown): void;
 }
 
-/** SQL as the record and Redis as its index, kept in step. */
+/** The SQL database, which holds everything, with the Redis that caches some of it and what keeps the two in step. */
 export class Store {
   readonly db: Database;
-  /** The database's address, in the form that tells it from a copy. */
+  /** The database's address without what does not identify it. A copy of the database has another. */
   readonly location: string;
   readonly reads: ReadShare;
   readonly failures = new RecentFailures();
@@ -56,6 +57,7 @@ export class Store {
   readonly catalogs: Catalogs;
   readonly clock: ClockCheck;
   readonly restores: Restores;
+  /** Null if Daybit runs without Redis. */
   readonly redis: RedisIndex | null;
   readonly sync: Sync;
   readonly wiper: Wiper;
@@ -63,29 +65,27 @@ export class Store {
   readonly nowMs: () => number;
   readonly randomInt: (bound: number) => number;
   readonly onError: (error: unknown) => void;
-  #noting: Promise<void> | undefined;
+  #notingDamage: Promise<void> | undefined;
 
-  private constructor(
-    parts: Omit<Store, 'reads' | 'wiper' | 'failures' | 'recentCounters' | 'noteDamage' | 'write' | 'close'>,
-  ) {
+  private constructor(parts: FoldParts, sync: Sync, options: StoreOptions) {
     this.db = parts.db;
-    this.location = parts.location;
+    this.location = locationOf(options.database);
     this.reads = readShareOf(parts.db);
-    this.idempotencyMs = parts.idempotencyMs;
+    this.idempotencyMs = (options.idempotencyHours ?? DEFAULT_IDEMPOTENCY_HOURS) * HOUR_MS;
     this.catalogs = parts.catalogs;
     this.clock = parts.clock;
     this.restores = parts.restores;
     this.redis = parts.redis;
-    this.sync = parts.sync;
-    this.wiper = new Wiper(parts);
+    this.sync = sync;
+    this.wiper = new Wiper(parts, sync);
     this.stats = parts.stats;
     this.nowMs = parts.nowMs;
-    this.randomInt = parts.randomInt;
+    this.randomInt = options.randomInt ?? randomInt;
     this.onError = parts.onError;
   }
 
   static async open(options: StoreOptions): Promise<Store> {
-    const { nowMs, onError, timeZone, mayUpgrade = false, idempotencyHours = DEFAULT_IDEMPOTENCY_HOURS } = options;
+    const { nowMs, onError, timeZone, mayUpgrade = false } = options;
     const connection = options.redis === undefined ? null : await openRedis(options.redis, options.redisPrefix);
     let db: Database | undefined;
     try {
@@ -99,19 +99,17 @@ export class Store {
       const catalogs = await Catalogs.open(db, timeZone, nowMs());
       if (timeZone !== undefined) await takeZone(db, catalogs, timeZone, nowMs());
       await restores.check();
-      const location = locationOf(options.database);
-      const stats = newStats();
-      const redis = connection && new RedisIndex(connection, { catalogs, clock, restores, stats, nowMs, onError });
+      const parts = { db, catalogs, clock, restores, stats: { ...ZERO_STATS }, nowMs, onError };
+      const redis = connection && new RedisIndex(connection, parts);
       const sqlProgress = await readSqlProgress(db);
       if (options.takeOverRedis) await redis?.reset(sqlProgress, true);
       await redis?.attempt(() => redis.lanes.checkOwner());
       if (redis?.failure instanceof DaybitError && redis.failure.code === 'misconfigured') throw redis.failure;
 
-      const parts = { db, catalogs, clock, restores, redis, nowMs, randomInt: options.randomInt ?? randomInt, onError };
-      const sync = new Sync(parts, sqlProgress);
+      const sync = new Sync({ ...parts, redis }, sqlProgress);
       if (redis) await sync.checkNow().catch(onError);
       sync.start();
-      return new Store({ ...parts, location, sync, stats, idempotencyMs: idempotencyHours * HOUR_MS });
+      return new Store({ ...parts, redis }, sync, options);
     } catch (error) {
       connection?.close();
       await db?.close();
@@ -148,26 +146,28 @@ export class Store {
     }
   }
 
-  /** Has every process's health check say that a record could not be read, until a `verify` finds nothing wrong. */
+  /** Notes that stored data could not be read. Every process's health check says so until a `verify` finds nothing wrong. */
   noteDamage(): void {
     if (this.sync.sqlProgress.damaged) return;
     this.sync.sqlProgress.damaged = 1;
-    this.#noting = this.db.transaction(async (tx) => setDamaged(tx, true)).catch(this.onError);
+    this.#notingDamage = this.db.transaction(async (tx) => setDamaged(tx, true)).catch(this.onError);
   }
 
   async close(): Promise<void> {
-    await this.#noting;
+    await this.#notingDamage;
     await this.wiper.stop();
     await this.sync.stop();
     this.redis?.connection.close();
     await this.db.close();
   }
 
+  /** Tells Redis about committed changes. */
   async #publish(counters: Counters, { effects, records }: Changes): Promise<void> {
     if (effects.isEmpty) return this.redis?.remember(counters, records);
     this.sync.noteWrite();
     const applied = await this.redis?.apply(counters, records, effects, [effects]);
-    // Redis moved on during the transaction. A fold puts the changes there, so that the caller's next read shows them.
+    // Redis refuses the changes if it got a new generation or a fence during the transaction. A fold then puts them there,
+    // so that the caller's next read shows them.
     if (applied === false) await this.sync.tryFlush();
   }
 }

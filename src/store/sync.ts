@@ -1,60 +1,57 @@
-// Keeps boards, reports and Redis up to date even where no worker runs. Once a second, in a "beat", every process folds
-// the outbox unless another has, and checks Redis against SQL. A check that passes is a lease: the process then answers
-// from Redis for a few seconds without asking SQL.
+// Keeps boards, reports and Redis up to date, also where no worker runs. Once a second every process makes a check: it folds
+// the outbox unless another process has, and compares Redis with SQL. If they match, the process has a lease, and answers
+// from Redis for a few seconds without asking SQL. All instants in this file are by the monotonic clock.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LockTimeout } from '../plumbing/errors.js';
 import { coalesced, type Repeating, repeat } from '../plumbing/waiting.js';
+import type { Comparison } from '../redis/lanes.js';
 import { distrustRedis, lockCounterIfFree } from '../sql/counters.js';
-import type { Database } from '../sql/database.js';
 import { readSqlProgress, type SqlProgress } from '../sql/progress.js';
 import { type FoldParts, foldPage } from './fold.js';
 import type { RedisIndex } from './redis-index.js';
-import type { Restores } from './restores.js';
 
 const CHECK_MS = 1000;
-/** How old a write that Redis lacks can be, at most, while Redis is trusted. */
+/** The length of a lease. An answer from Redis can miss only writes that are younger than this. */
 const LEASE_MS = 7000;
-/** Boards and reports fold first if they could be further behind than this. */
+/** A read of a board or a report first folds the outbox if it could otherwise be further behind than this. */
 const LAG_MS = 3500;
-/** They also fold first to show this process's own writes, but no more often than this. */
+/** It also folds to show this process's own writes, but no more often than this. */
 const OWN_WRITES_MS = 250;
-/** A fold without Redis empties the cache of those who have it, so they are given this long to fold first. */
+/** A fold by a process that cannot reach Redis empties the cache for everyone. So it waits this long for another to fold. */
 const GIVE_WAY_MS = 2500;
 
-/** How long to wait for another process's fold that shows no progress: to outlast a frozen one, or to answer a read. */
+/**
+ * How long to wait while another process holds the tick without raising it. A flush outlasts the locks of a frozen process,
+ * while a read would rather give an older answer.
+ */
 const PATIENCE_MS = { flush: 15_000, read: 2000 };
 const POLL_MS = 25;
 
-export interface SyncParts extends FoldParts {
-  db: Database;
-  restores: Restores;
-  onError(error: unknown): void;
-}
-
 export class Sync {
-  /** The counters, as last read. */
+  /** SQL's counters and backlog, as last read. They are normally at most a second old. */
   sqlProgress: SqlProgress;
   /** Resolves once all that was committed before the call has been folded. */
   readonly flush = coalesced(() => this.#flush(PATIENCE_MS.flush));
-  /** The same where that is possible soon. It never rejects, for callers whose own work is done or can do without. */
+  /** Like `flush`, but it gives up sooner and never rejects. It is for callers who can do without the fold. */
   readonly tryFlush = (): Promise<void> => (this.failure ? Promise.resolve() : this.#flushSoon().catch(() => {}));
   /** Why the latest fold failed, until one succeeds. */
   failure: unknown = null;
-  /** Renews the lease now. */
+  /** Makes the check of every second at once. */
   readonly checkNow = coalesced(() => this.#checkNow());
-  readonly #parts: SyncParts;
+  readonly #parts: FoldParts;
   readonly #flushSoon = coalesced(() => this.#flush(PATIENCE_MS.read));
   /** Since when another process has held the tick without raising it. */
   #heldTick: { tick: number; sinceMs: number } | null = null;
   #repeating: Repeating | undefined;
-  /** All that was committed before this moment has been folded. These are readings of the monotonic clock. */
+  /** All that was committed before this moment has been folded. */
   #foldedUpToMs = -Infinity;
   readonly #openedAtMs = performance.now();
   #wroteAtMs = -Infinity;
   #foldedForReadAtMs = -Infinity;
+  /** When the previous check read SQL, and the newest outbox row that it saw. */
   #lastCheck: { atMs: number; newest: number } | null = null;
 
-  constructor(parts: SyncParts, sqlProgress: SqlProgress) {
+  constructor(parts: FoldParts, sqlProgress: SqlProgress) {
     this.#parts = parts;
     this.sqlProgress = sqlProgress;
   }
@@ -79,7 +76,7 @@ export class Sync {
       : performance.now() - Math.max(this.#openedAtMs, this.#foldedUpToMs);
   }
 
-  /** Called before reading a board or a report. While the outbox cannot be folded, the old answers stand. */
+  /** Call it before reading a board or a report. If the outbox cannot be folded, the read goes on with older data. */
   async catchUp(): Promise<void> {
     const atMs = performance.now();
     const forOwnWrites = this.#hasOwnWrites && atMs - this.#foldedForReadAtMs > OWN_WRITES_MS;
@@ -100,7 +97,10 @@ export class Sync {
     this.#foldedUpToMs = Math.max(this.#foldedUpToMs, upToMs);
   }
 
-  /** Null if another process holds the tick. Waiting in SQL instead would take a connection from the writes. */
+  /**
+   * Folds a page, and gives the id up to which the outbox is empty. If another process holds the tick, it pauses and gives
+   * null. Waiting for the lock in SQL instead would take a connection away from the writes.
+   */
   async #foldIfFree({ waiting }: SqlProgress, patienceMs: number, mendRedis = false): Promise<number | null> {
     const options = { mendRedis, partitions: waiting.map(({ partition }) => partition) };
     const emptyUpTo = await this.#parts.db.transaction(async (tx) =>
@@ -134,22 +134,19 @@ export class Sync {
     let sqlProgress = await this.#read();
     const target = sqlProgress.newest ?? 0;
     const isBehind = (): boolean => (sqlProgress.oldest ?? Infinity) <= target;
+    const shouldGiveWay = (): boolean =>
+      (!redis || !!redis.failure) && sqlProgress.generation !== 0 && performance.now() - startMs < GIVE_WAY_MS;
 
-    while (
-      isBehind() &&
-      (!redis || redis.failure) &&
-      sqlProgress.generation !== 0 &&
-      performance.now() - startMs < GIVE_WAY_MS
-    ) {
+    while (isBehind() && shouldGiveWay()) {
       await sleep(100);
       sqlProgress = await this.#read();
     }
     for (let emptyUpTo = isBehind() ? 0 : Infinity; emptyUpTo < target; )
       emptyUpTo = (await this.#foldIfFree(sqlProgress, patienceMs)) ?? (this.sqlProgress.oldest ?? Infinity) - 1;
-    // The other workers' writes have been folded. This one may have some that neither the boards nor Redis have.
+    // On Citus, a worker that is down may hold writes that neither the boards nor Redis have, so the flush is not complete.
     if (sqlProgress.unreachable[0]) throw sqlProgress.unreachable[0].error;
     this.#folded(startMs);
-    if (isBehind()) await this.#renew(this.#foldedUpToMs, await this.#read());
+    if (isBehind()) await this.#renewLease(this.#foldedUpToMs, await this.#read());
   }
 
   async #checkNow(): Promise<void> {
@@ -164,44 +161,45 @@ export class Sync {
     await clock.compare();
     if (clock.isWrong) return;
 
-    // A row is left for one beat, so that a fold takes many at once, and many processes fold no more often than one.
-    const nothingWaited = last && !redisIsBack && (sqlProgress.oldest ?? 0) > last.newest;
-    const foldedUpToMs = sqlProgress.oldest !== null && nothingWaited ? last.atMs : atMs;
-    if ((sqlProgress.oldest !== null && !nothingWaited) || sqlProgress.unreachable.length > 0) {
+    // Rows that are new since the previous check are left for the next one. A fold then takes many at once, and many
+    // processes together fold no more often than one would.
+    const allRowsAreNew = last && !redisIsBack && (sqlProgress.oldest ?? 0) > last.newest;
+    const foldedUpToMs = sqlProgress.oldest !== null && allRowsAreNew ? last.atMs : atMs;
+    if ((sqlProgress.oldest !== null && !allRowsAreNew) || sqlProgress.unreachable.length > 0) {
       await this.#flushSoon();
       sqlProgress = await this.#read();
     } else this.failure = null;
     this.#folded(foldedUpToMs);
 
     await redis?.lookForLostWrites(foldedUpToMs);
-    if (redis?.hasLostWrites) sqlProgress = await this.#disown(redis);
-    const found = await this.#renew(foldedUpToMs, sqlProgress);
+    if (redis?.hasLostWrites) sqlProgress = await this.#distrustEverywhere(redis);
+    const found = await this.#renewLease(foldedUpToMs, sqlProgress);
     if (found === null || found === 'level') return;
-    // A fold compares the two under the lock, whether it is this one or another process's.
+    // Redis seems not to match SQL. Any fold, this process's or another's, settles that under the lock on the tick.
     while (
       this.sqlProgress.tick === sqlProgress.tick &&
       (await this.#foldIfFree(sqlProgress, PATIENCE_MS.read, true)) === null
     );
-    await this.#renew(foldedUpToMs, await this.#read());
+    await this.#renewLease(foldedUpToMs, await this.#read());
   }
 
-  /** Tells every process that Redis cannot be trusted, and gives the pulse after that. */
-  async #disown(redis: RedisIndex): Promise<SqlProgress> {
+  /** Stores generation 0, so that no process trusts Redis until a fold has reset it. Gives SQL's progress after that. */
+  async #distrustEverywhere(redis: RedisIndex): Promise<SqlProgress> {
     await this.#parts.db.transaction(distrustRedis);
     redis.hasLostWrites = false;
     return this.#read();
   }
 
   /**
-   * Trusts Redis if it has just what the pulse says was folded, and gives what it found: null without Redis. The pulse must be
-   * from after `foldedUpToMs`.
+   * Compares Redis with `sqlProgress`, which must have been read after `foldedUpToMs`. It renews the lease if they match, and
+   * ends it if Redis is behind. Null if Redis is absent or has failed.
    */
-  async #renew(foldedUpToMs: number, sqlProgress: SqlProgress): Promise<'behind' | 'level' | 'ahead' | null> {
+  async #renewLease(foldedUpToMs: number, sqlProgress: SqlProgress): Promise<Comparison | null> {
     const { redis } = this.#parts;
     const found = redis && (await redis.attempt(() => redis.lanes.compareWith(sqlProgress)));
-    // Mostly another process has folded since the pulse, so the lease is neither renewed nor ended.
+    // This mostly means that another process has folded since SQL was read, so the lease stays as it is.
     if (found === 'ahead') return found;
-    // Writes that this process could not pass on to Redis must have been folded first.
+    // While Redis was down, this process's writes did not reach it. It has them only once they have been folded.
     const complete = redis && foldedUpToMs >= redis.reachedSinceMs;
     redis?.trust(sqlProgress, found === 'level' && complete ? foldedUpToMs + LEASE_MS : 0);
     return found;

@@ -1,45 +1,41 @@
 // Takes what is left of erased users out of a SQLite file.
 //
-// SQLite overwrites a row that is deleted. But its log keeps earlier versions of the page, and a row that once moved to
-// another page can have left a copy behind. Emptying the log ends the first, and is quick. Only rewriting the whole file
-// ends the second, which holds up every write, so a large file is rewritten at most once a day.
+// SQLite overwrites a deleted row, but copies of it can remain in two places. The write-ahead log keeps earlier versions of
+// its page, and emptying the log is quick. And if the row ever moved to another page, the old page may still hold it. Only
+// rewriting the whole file removes that copy. A rewrite holds up every write, so a large file gets at most one a day.
 import { limits } from '../plumbing/limits.js';
 import { coalesced, type Repeating, repeat } from '../plumbing/waiting.js';
 import { type Counters, countEraseEvents, readCounters, setRewrite } from '../sql/counters.js';
 import type { Database, DatabaseFile, Transaction } from '../sql/database.js';
 import { HOUR_MS } from '../time/days.js';
+import type { StoreParts } from './parts.js';
 import type { Sync } from './sync.js';
 
 const LOOK_EVERY_MS = 1000;
-/** How long to wait for other connections to let go of the log. After that, the next look tries again. */
+/** How long to wait for other connections to let go of the log. If that is not enough, a later look tries again. */
 const PATIENCE_MS = { erasure: 3000, look: 200 };
-
-export interface WiperParts {
-  db: Database;
-  sync: Sync;
-  onError(error: unknown): void;
-}
 
 export class Wiper {
   /** Call it after an erasure. What it cannot finish, because of a long read or a crash, any process finishes later. */
   readonly wipe = coalesced(() => this.#wipe(PATIENCE_MS.erasure));
-  readonly #parts: WiperParts;
+  readonly #db: Database;
+  readonly #sync: Sync;
   readonly #repeating: Repeating | undefined;
   /** The count of removals when this process last emptied the log. */
   #emptiedAfter = 0;
 
-  constructor(parts: WiperParts) {
-    this.#parts = parts;
-    const { db, sync, onError } = parts;
+  constructor({ db, onError }: StoreParts, sync: Sync) {
+    this.#db = db;
+    this.#sync = sync;
     const look = async (): Promise<void> => {
       if (db.file && this.#hasWork(db.file, sync.sqlProgress)) await this.#wipe(PATIENCE_MS.look);
     };
     this.#repeating = db.file && repeat(look, { pauseMs: LOOK_EVERY_MS, onError, keepAlive: false });
   }
 
-  /** Call it in a transaction that deletes events `erase`. The next look then wipes what is left of them. */
+  /** Call it in a transaction that deletes deliveries of the event `erase`, which hold the user's id. They are wiped soon after. */
   noteEraseEvents(tx: Transaction): void {
-    if (this.#parts.db.file) countEraseEvents(tx);
+    if (this.#db.file) countEraseEvents(tx);
   }
 
   async stop(): Promise<void> {
@@ -51,14 +47,14 @@ export class Wiper {
   }
 
   async #wipe(patienceMs: number): Promise<void> {
-    const { db, sync } = this.#parts;
+    const db = this.#db;
     const { file } = db;
     if (!file) return;
     const counters = await readCounters(db);
     if (!this.#hasWork(file, counters)) return;
-    // Boards name their leaders.
-    await sync.flush();
-    // This comes first because a rewrite goes through the log, which must not be held by a reader then.
+    // The user may still be among a board's leaders until their erasure has been folded.
+    await this.#sync.flush();
+    // A rewrite goes through the log, so it is begun only once emptying the log has shown that no reader holds it.
     if (!(await file.emptyLog(patienceMs))) return;
     if (await this.#beginRewrite(file)) {
       this.#emptiedAfter = 0;
@@ -69,9 +65,9 @@ export class Wiper {
     this.#emptiedAfter = removalsIn(counters);
   }
 
-  /** Noting the time first keeps other processes from rewriting a large file too, also if this one fails. */
+  /** Says whether to rewrite. The time is noted beforehand, so that even a failed rewrite of a large file is the day's only one. */
   #beginRewrite(file: DatabaseFile): Promise<boolean> {
-    return this.#parts.db.transaction(async (tx) => {
+    return this.#db.transaction(async (tx) => {
       const isDue = isRewriteDue(file, await readCounters(tx));
       if (isDue) setRewrite(tx, { rewriteBeganMs: Date.now() });
       return isDue;

@@ -60,7 +60,7 @@ describe.skipIf(!has('mysql', 'redis', 'cluster'))('G2, G3: faults of Redis', ()
 
   test('without the comparison of ticks, that restart breaks G3', async () => {
     const main = buildWith(
-      ['redis/lanes.js', 'Number(tick) >= stamp.tick', 'true'],
+      ['redis/lanes.js', 'Number(tick) >= version.tick', 'true'],
       ['redis/lua/lane.lua', 'tonumber(lane[2]) >= tonumber(tick)', 'true'],
     );
     expect((await restartFromOldSnapshot({ main }, { settleMs: 0 })).join()).toMatch(/G3: u\d+ is stale/);

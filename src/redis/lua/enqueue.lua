@@ -1,9 +1,9 @@
--- Adds an item to the queue unless it is full. A repeat adds it twice, which its idempotency key makes harmless.
+-- Adds an item to the queue unless it is full. If the client resends this, the item's idempotency key makes that harmless.
 -- KEYS: the stream
 -- ARGV: the most items, the item, the consumer group, 1 to check first that this server would keep the item
 -- Reply: 1, 0 if full, or -1 if the server could lose the item
 
--- INFO, because hosted servers often forbid CONFIG. One that forbids this too shows nothing.
+-- This reads INFO, because hosted servers often forbid CONFIG. A server that forbids INFO too counts as not durable.
 local function shows(section, pattern)
   local info = redis.pcall('INFO', section)
   return type(info) == 'string' and string.find(info, pattern) ~= nil

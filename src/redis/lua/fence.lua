@@ -3,6 +3,7 @@
 -- tick. The lane also forgets which transactions have reached it, so that they are all applied again in order.
 -- KEYS: lane, applied
 -- ARGV: generation, the new floor
+-- Reply: 1, or 0 if the lane is of another generation
 
 if redis.call('HGET', KEYS[1], 'generation') ~= ARGV[1] then return 0 end
 redis.call('HSET', KEYS[1], 'floor', ARGV[2])

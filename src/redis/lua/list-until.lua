@@ -1,6 +1,6 @@
--- Lists a member until an instant, and drops those whose instant is past.
+-- Keeps a name in a sorted set until an instant, and drops the names whose instant is past.
 -- KEYS: a sorted set
--- ARGV: member, until, drop up to, seconds for the set to live at least
+-- ARGV: the name, its instant, the instant up to which names are dropped, the least seconds for the set to live
 
 redis.call('ZADD', KEYS[1], 'GT', ARGV[2], ARGV[1])
 redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', ARGV[3])

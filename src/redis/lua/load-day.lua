@@ -1,4 +1,4 @@
--- Makes one shard of a day whole by adding what SQL has stored.
+-- Completes one shard of a day by adding the users that SQL has stored.
 -- KEYS: lane, bitmap, scratch
 -- ARGV: generation, tick, seconds to live, stored bits
 -- Reply: the count, or nil if refused

@@ -1,6 +1,8 @@
--- A heartbeat or a leave. The user ends up in the window of their latest device alone.
+-- Records a heartbeat or a leave. Afterwards the user is in one window only: that of their most recently seen device.
 -- KEYS: the five live windows, oldest first, then the device hash of each
--- ARGV: 'beat', 'leave' or 'leave-all'; offset; device; the number of the oldest window; seconds to live; most devices
+-- ARGV: 'heartbeat', 'leave' or 'leave-all'; the user's offset in the shard; the device; the number of the oldest window;
+--       seconds to live; the most devices that are kept for a user
+-- Reply: 1
 --#include window
 
 local SET_MEMBERS = 2048
@@ -21,12 +23,14 @@ local function remove(index)
   if is_bitmap(index) then redis.call('SETBIT', KEYS[index], offset, 0) else redis.call('SREM', KEYS[index], offset) end
 end
 
+-- The index of the window that the user was in, if any.
 local was
 for index = 5, 1, -1 do
   if holds(index, offset) then was = index break end
 end
 
--- Each device with the index of its window. A user who has named none has no entry in the hash.
+-- By device, the index of the window in which it was last seen. A user who has never named a device has no entry in the
+-- hash, and counts as having the one device ''.
 local devices = {}
 local old_hash = was and 5 + was
 local listed = was and redis.call('HGET', KEYS[old_hash], offset)
@@ -39,7 +43,8 @@ elseif was then
   devices[''] = was
 end
 
-if action == 'beat' then devices[device] = math.max(4, devices[device] or 0)
+-- The fourth window is the present one. The fifth is written by processes whose clocks are ahead.
+if action == 'heartbeat' then devices[device] = math.max(4, devices[device] or 0)
 elseif action == 'leave' then devices[device] = nil
 else devices = {} end
 

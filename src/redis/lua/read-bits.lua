@@ -1,4 +1,4 @@
--- Bits of day bitmaps.
+-- Reads bits of day bitmaps.
 -- KEYS: lane, then a bitmap for each question
 -- ARGV: generation, tick, then an offset for each question
 -- Reply: 1 or 0 for each; nothing if the lane cannot be trusted

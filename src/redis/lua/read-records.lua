@@ -1,4 +1,4 @@
--- Cached records.
+-- Reads cached records. A bucket's field '' holds its generation, and a bucket of another generation counts as empty.
 -- KEYS: lane, then the bucket of each user
 -- ARGV: generation, tick, then each user
 -- Reply: a record or nil for each user; nothing if the lane cannot be trusted

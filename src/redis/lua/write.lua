@@ -1,8 +1,9 @@
--- Moves records forward, changes bits, and notes the transactions that this completes.
+-- Stores the records that are newer than those cached, changes bits, and lists the SQL transactions that have thereby
+-- reached the lane.
 -- KEYS: lane, applied, the bucket of each record, then each day bitmap
 -- ARGV: generation, tick, seconds for a bitmap to live, the ids of transactions joined by spaces, the number of records,
---       the records (each: user and record, after their lengths), then each bitmap's changes (32 bits each:
---       an offset to set, or -1 minus an offset to clear)
+--       the records (each: the user's length in 1 byte, the user, the record's length in 4 bytes, the record),
+--       then each bitmap's changes (4 bytes each: an offset to set, or -1 minus an offset to clear)
 -- Reply: 1, or 0 if refused
 --#include lane
 
@@ -21,7 +22,7 @@ local function version_of(record)
   return version
 end
 
--- Four bytes, lowest first. Aliyun's proxy restricts the functions that would read them in one call.
+-- Reads four bytes, lowest first. It is done by hand because Aliyun's proxy restricts the library functions for it.
 local function number_at(bytes, at)
   local first, second, third, fourth = string.byte(bytes, at, at + 3)
   return first + 256 * (second + 256 * (third + 256 * fourth))
@@ -52,8 +53,9 @@ for index = 3 + records, #KEYS do
   end
 end
 
--- A transaction is listed under its tick. If a fold has passed since then, that may have taken it already, and no later one
--- would take it off the list. Such a one is listed under a negative score, so that it is not taken for one that SQL has lost.
+-- A transaction is listed with its tick as the score, until a fold takes it. One that stays listed is a sign that SQL has
+-- lost it. But if a fold has passed since this writer read SQL, that fold may have taken the transaction already. It then
+-- gets a negative score, so that it is not mistaken for a lost one.
 local score = ARGV[2]
 if tonumber(score) < tonumber(redis.call('HGET', KEYS[1], 'tick')) then score = string.format('%d', -1 - tonumber(score)) end
 for transactionId in string.gmatch(ARGV[4], '%S+') do redis.call('ZADD', KEYS[2], score, transactionId) end

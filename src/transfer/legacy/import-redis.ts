@@ -3,7 +3,7 @@ import { dayField, oneOf, parse, strict, wholeNumber } from '../../input/fields.
 import type { Writer } from '../../members/writer.js';
 import { invalid, quote } from '../../plumbing/errors.js';
 import type { Connection } from '../../redis/connection.js';
-import { openForeignRedis, scanKeys } from '../../redis/foreign.js';
+import { openForeignRedis } from '../../redis/foreign.js';
 import type { Store } from '../../store/store.js';
 import type { ImportRedisOptions, ImportSummary } from '../api.js';
 import { type Reading, runImport, textField, transferFields } from '../run-import.js';
@@ -89,9 +89,9 @@ function patternOf(options: ImportRedisOptions): KeyPattern {
 
 /** The keys that match as they are, then those that match inside Spring's prefix. */
 async function* namesLike(redis: Connection, glob: string): AsyncGenerator<Buffer[]> {
-  yield* scanKeys(redis, Buffer.from(glob));
+  yield* redis.scan(Buffer.from(glob));
   // A glob that starts with * has found both kinds.
-  if (!glob.startsWith('*')) yield* scanKeys(redis, serializedGlob(glob));
+  if (!glob.startsWith('*')) yield* redis.scan(serializedGlob(glob));
 }
 
 async function readKeys(

@@ -1,7 +1,7 @@
 -- Advances a lane to the next tick, if it has every transaction that is being folded.
 -- KEYS: lane, applied
 -- ARGV: generation, the tick in SQL, then the id of each transaction
--- Reply: the ids that it lacks; nil if the lane is not where SQL left it
+-- Reply: the ids that it lacks; nil if the lane does not have SQL's generation and tick
 
 local tick = tonumber(ARGV[2])
 local lane = redis.call('HMGET', KEYS[1], 'generation', 'tick')
@@ -16,6 +16,7 @@ if #missing > 0 then return missing end
 
 redis.call('HSET', KEYS[1], 'tick', string.format('%d', tick + 1))
 for index = 3, #ARGV do redis.call('ZREM', KEYS[2], ARGV[index]) end
--- A slow writer can leave its transaction's id here after that was folded, under -1 minus its tick.
+-- A slow writer can list its transaction after the fold that took it, under the score -1 - tick: see write.lua. No fold
+-- would remove that entry by its id, so it is dropped once it is 100 ticks old.
 redis.call('ZREMRANGEBYSCORE', KEYS[2], string.format('%d', 99 - tick), '-1')
 return missing
