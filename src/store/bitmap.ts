@@ -7,6 +7,9 @@ import { damaged } from '../plumbing/errors.js';
 export const Bitmap: typeof RoaringBitmap32 = roaring.RoaringBitmap32;
 export type Bitmap = RoaringBitmap32;
 
+/** The two parts in which a shard is stored. Undefined for a shard that has no row. */
+export type StoredBits = { bits?: Buffer | null; recent?: Buffer | null } | undefined;
+
 function deserialized(bytes: Buffer): Bitmap {
   try {
     return Bitmap.deserialize(bytes, 'portable');
@@ -15,13 +18,13 @@ function deserialized(bytes: Buffer): Bitmap {
   }
 }
 
-export function bitmapOf(stored: { bits?: Buffer | null; recent?: Buffer | null } | undefined): Bitmap {
+export function bitmapOf(stored: StoredBits): Bitmap {
   const [bits, recent] = [stored?.bits, stored?.recent].map((bytes) => bytes && deserialized(bytes));
   return bits && recent ? bits.orInPlace(recent) : (bits ?? recent ?? new Bitmap());
 }
 
 /** Adds the users of stored bytes to a bitmap, which it gives back. */
-export function addStored(bitmap: Bitmap, stored: Parameters<typeof bitmapOf>[0]): Bitmap {
+export function addStored(bitmap: Bitmap, stored: StoredBits): Bitmap {
   const users = bitmapOf(stored);
   bitmap.orInPlace(users);
   users.clear();
@@ -33,7 +36,7 @@ export function bytesOf(bitmap: Bitmap): Buffer {
   return bitmap.serialize('portable', Buffer.allocUnsafe(bitmap.getSerializationSizeInBytes('portable'))) as Buffer;
 }
 
-/** Applies changes, in order, that all lie in the bitmap's shard. */
+/** Applies changes in order: a slot is added, and a negative one, `~slot`, is removed. All must lie in the bitmap's shard. */
 export function applyChanges(bitmap: Bitmap, changes: readonly number[]): Bitmap {
   if (changes.every((change) => change >= 0))
     return bitmap.addMany(Uint32Array.from((changes as readonly Slot[]).map(offsetInShard)));

@@ -1,4 +1,5 @@
-// Sums that stand for ledger entries which are gone.
+// When ledger entries are deleted, their sums are carried forward, so that the ledger still adds up to the balances. The
+// sums are stored twice, in the member's row and in a table of their own, so that a repair can restore either.
 
 import { checksumOf } from '../formats/checksum.js';
 import { encodeMember } from '../formats/member-codec.js';
@@ -27,7 +28,7 @@ export function carriedRowOf(
   return { source, slot, atMs: carriedAtMs, sums: carried, opened: member.opened, summary };
 }
 
-/** The rows must be locked. Nothing that reads show changes, so their version stays, and Redis need not hear of it. */
+/** The rows must be locked. No read shows the carried sums, so the rows keep their version and Redis is not told. */
 export function storeCarried(
   tx: Transaction,
   changed: readonly { row: LoadedMember; stored: StoredMember; summary: LedgerSummary }[],

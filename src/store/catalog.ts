@@ -1,6 +1,8 @@
-// Settings, programs, names, subscribers and keys: small, seldom changed, and kept in every process.
+// The catalog is the settings, programs, names, subscribers and keys. It is small and seldom changes, so every process
+// keeps it in memory. Each change raises the `config` counter, which tells the other processes to load it again.
 
-import { hash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { nameField, parse } from '../input/fields.js';
 import { getOrAdd } from '../plumbing/collections.js';
 import { type DaybitError, invalid, quote, unknownName } from '../plumbing/errors.js';
@@ -18,19 +20,24 @@ import { readSettings, type Settings, writeSettings } from '../sql/settings.js';
 import { readSubscribers, type SubscriberRow } from '../sql/subscribers.js';
 import { outlastRecentCounters } from './recent-counters.js';
 
-/** How often the rows are read again although the `config` counter is as it was. */
+/**
+ * How often the rows are read again although the `config` counter has not changed. A restore goes table by table, so the
+ * counter can be back long before the rows are, and nothing announces their arrival.
+ */
 const REREAD_MS = 5000;
 
 export interface Catalog {
+  /** The counter's value that this catalog belongs to. */
   config: number;
-  /** A hash of all that it was made from. */
-  fingerprint: string;
+  /** What it was made from, to compare with a later reading. */
+  rows: unknown;
   settings: Settings;
-  /** In the order of their names. */
+  /** By name, in that order. */
   sources: ReadonlyMap<string, Source>;
   sourcesById: ReadonlyMap<number, Source>;
   /** Each program's rules as they were written, by its id. */
   written: ReadonlyMap<number, RulesRow>;
+  /** The ids of tags, by name. */
   tags: ReadonlyMap<string, number>;
   /** Programs, events and tags that were deleted, each as a source without a name or rules. */
   deleted: ReadonlyMap<number, Source>;
@@ -51,9 +58,7 @@ async function load(queries: Queries, config: number, known?: Catalog): Promise<
     readKeys(queries, 'valid'),
     readClockChanges(queries),
   ]);
-  const text = JSON.stringify([config, rows], (_, value) => (value instanceof Map ? [...value] : value));
-  const fingerprint = hash('sha256', text, 'base64url');
-  if (fingerprint === known?.fingerprint) return known;
+  if (known?.config === config && isDeepStrictEqual(rows, known.rows)) return known;
   const [stored, names, rules, subscribers, keys, clockChanges] = rows;
   if (!stored.installation) throw partlyRestored();
   const settings = stored as Settings;
@@ -78,7 +83,7 @@ async function load(queries: Queries, config: number, known?: Catalog): Promise<
   const noRules = compileRules({}, settings.timeZone);
   return {
     config,
-    fingerprint,
+    rows,
     settings,
     sources: new Map(sources.map((source) => [source.name, source])),
     sourcesById: new Map(sources.map((source) => [source.id, source])),
@@ -124,7 +129,7 @@ async function initialize(db: Database, timeZone: string, nowMs: number): Promis
   });
 }
 
-/** Stores a new name under the next number. The catalog must be one that `change` gave. */
+/** Stores a new name under the next number. Call it inside `Catalogs.change`. */
 export function addName(tx: Transaction, catalog: Catalog, kind: NameKind, name: string): number {
   const inUse = catalog.sources.size + catalog.tags.size;
   const id = inUse + catalog.deleted.size + 1;
@@ -166,17 +171,17 @@ export class Catalogs {
     return new Catalogs(db, await loadAtOneMoment(db));
   }
 
-  /** At most a second old. Writes use `at` instead. */
+  /** Normally at most a second old. A write needs the very latest, and uses `at`. */
   get current(): Catalog {
     return this.#current;
   }
 
   /**
-   * A catalog that is no older than a reading of the `config` counter, and that `queries` can see. In a snapshot, and just
-   * after a restore, it can be older than `current`.
+   * The catalog for a transaction that has read `config` from the counter, loaded if need be. In a snapshot, and just after
+   * a restore, it can be older than `current`.
    */
   async at(config: number, queries: Queries): Promise<Catalog> {
-    // Mostly a lower reading is only from before this process loaded its catalog.
+    // A lower value mostly means that the counter was read just before a change, so it is read again.
     const present = config < this.#current.config ? (await readCounters(queries)).config : config;
     if (present === this.#current.config) return this.#current;
     const loaded = await load(queries, present);
@@ -190,14 +195,12 @@ export class Catalogs {
     watcher(this.#current);
   }
 
+  /** Asks SQL whether the catalog has changed. */
   latest(): Promise<Catalog> {
     return this.#renew(async () => this.at((await readCounters(this.#db)).config, this.#db));
   }
 
-  /**
-   * For each beat, with its reading of the counter. A restore can bring the counter back before the other tables, so those are
-   * also compared from time to time.
-   */
+  /** Call it once a second with the counter's value, to keep `current` up to date. */
   async follow(config: number): Promise<void> {
     if (config !== this.#current.config) await this.latest();
     if (performance.now() < this.#rereadAtMs) return;
@@ -213,23 +216,22 @@ export class Catalogs {
       raiseConfig(tx, config);
       return work(tx, catalog);
     });
-    // The change is stored whatever becomes of this. The next beat loads it otherwise.
+    // The change is committed, so a failure to load it must not fail the call. `follow` then loads it within a second.
     await Promise.all([this.latest().catch(() => {}), outlastRecentCounters(this.#db)]);
     return result;
   }
 
-  /** A program or an event; with `kind`, only that kind. One that this process knows takes no promise. */
+  /** A program or an event; with `kind`, only that kind. A known one is given without a promise, which spares check-ins a wait. */
   source(name: string, kind?: Source['kind']): Source | Promise<Source> {
     const source = this.#current.sources.get(name);
     return source && (!kind || source.kind === kind) ? source : this.#lookUp(name, kind);
   }
 
   async #lookUp(name: string, kind?: Source['kind']): Promise<Source> {
+    const fits = (source: Source): boolean => !kind || source.kind === kind;
     const source = await this.#find(name, kind ?? 'source');
-    if (source && (!kind || source.kind === kind)) return source;
-    const known = [...this.#current.sources.values()]
-      .filter((other) => !kind || other.kind === kind)
-      .map((other) => other.name);
+    if (source && fits(source)) return source;
+    const known = [...this.#current.sources.values()].filter(fits).map((other) => other.name);
     throw notFound(kind ?? 'program or event', name, known);
   }
 
@@ -251,7 +253,7 @@ export class Catalogs {
     return this.change((tx, catalog) => catalog.tags.get(name) ?? addName(tx, catalog, 'tag', name));
   }
 
-  /** What is read from SQL after `current` was loaded takes its place, even if it is older: that is a restore. */
+  /** Adopts what `read` gives even if its counter is lower, which means a restore, unless `current` was replaced meanwhile. */
   async #renew(read: () => Promise<Catalog>): Promise<Catalog> {
     const known = this.#current;
     const loaded = await read();

@@ -12,7 +12,7 @@ import type { Store } from './store.js';
 
 const REMEMBERED_USERS = 100_000;
 
-/** The slot is also the record's version: a user who is erased and comes back has a higher one. */
+/** A user's slot as Redis caches it. It serves as the record's version too, since an erased user who returns gets a higher slot. */
 export function slotRecord(user: string, slot: Slot): CachedRecord {
   const out = new ByteWriter(16);
   out.unsigned(slot);
@@ -25,35 +25,35 @@ export class Directory {
   readonly #known = new LRUCache<string, Slot>({ maxSize: REMEMBERED_USERS, sizeCalculation: () => 1 });
   readonly #lookUps: Batcher<string, Slot | null>;
   readonly #registrations: Batcher<string, Slot>;
-  /** The `#era` in which the known slots were read. */
-  #knownIn = '';
+  /** The value of `#validity` when the known slots were read. */
+  #knownValidity = '';
 
   constructor(store: Store) {
     this.#store = store;
     const lines = linesByUser(store.db, (user: string) => user);
     this.#lookUps = batched(LIST_SIZE, 1, (users) => this.#lookUp(users), lines);
-    // Apart from the look-ups, which then never wait for the lock on slots.
+    // Registrations have batches of their own, so that a look-up never waits for the lock on slots.
     const registerAll = async (users: string[]): Promise<Slot[]> => {
       const slots = await register(store, users);
-      // Just after a restore, these can be slots that this process still takes for other users'.
+      // Just after a restore, this process may still have these slots cached as other users'.
       await store.restores.check().catch(store.onError);
       return users.map((user) => slots.get(user) as Slot);
     };
     this.#registrations = batched(LIST_SIZE, 1, registerAll, lines);
   }
 
-  /** Without asking SQL, so null proves nothing. */
+  /** Looks only in the caches, so null does not mean that the user is unknown. */
   async cached(user: string): Promise<Slot | null> {
-    const era = this.#era;
-    if (era !== this.#knownIn) this.#known.clear();
-    this.#knownIn = era;
+    const validity = this.#validity;
+    if (validity !== this.#knownValidity) this.#known.clear();
+    this.#knownValidity = validity;
     const known = this.#known.get(user);
     if (known !== undefined) return known;
 
     const record = await this.#store.redis?.record({ source: SLOT_RECORDS, user });
     if (!record) return null;
     const slot = new ByteReader(record).unsigned() as Slot;
-    await this.#keep(era, new Map([[user, slot]]));
+    await this.#keep(validity, new Map([[user, slot]]));
     return slot;
   }
 
@@ -62,6 +62,7 @@ export class Directory {
     return (await this.cached(user)) ?? this.#lookUps.submit(user);
   }
 
+  /** Finds the user's slot, or gives them one. */
   async register(user: string): Promise<Slot> {
     const known = await this.find(user);
     if (known !== null) return known;
@@ -70,33 +71,36 @@ export class Directory {
     return (await this.find(user)) ?? slot;
   }
 
-  /** A slot stays a user's until an erasure or a restore. A new generation of Redis can mean a restore that another process noticed. */
-  get #era(): string {
+  /**
+   * Changes whenever a cached slot may have become wrong: after an erasure, after a restore, and with a new generation of
+   * Redis, which can mean that another process has noticed a restore.
+   */
+  get #validity(): string {
     const { sync, restores } = this.#store;
     return `${sync.sqlProgress.erasures} ${sync.sqlProgress.generation} ${restores.count}`;
   }
 
-  async #keep(readIn: string, slots: ReadonlyMap<string, Slot>): Promise<void> {
+  /** Caches the slots, unless something has made them doubtful since they were read. */
+  async #keep(validity: string, slots: ReadonlyMap<string, Slot>): Promise<void> {
     const { restores, onError } = this.#store;
     try {
       await restores.beforeCaching('slots', Math.max(-1, ...slots.values()) + 1);
     } catch (error) {
       return onError(error);
     }
-    if (readIn === this.#era && readIn === this.#knownIn) for (const [user, slot] of slots) this.#known.set(user, slot);
+    if (validity === this.#validity && validity === this.#knownValidity)
+      for (const [user, slot] of slots) this.#known.set(user, slot);
   }
 
   async #lookUp(users: string[]): Promise<(Slot | null)[]> {
     const { redis, sync } = this.#store;
-    const era = this.#era;
+    const validity = this.#validity;
     const db = forUser(this.#store.db, users[0] as string);
     const countersIn = await this.#store.recentCounters.readerFor(db);
     const [counters, slots] = await db.snapshot((tx) => Promise.all([countersIn(tx), readSlots(tx, users)]));
-    if (counters.erasures === sync.sqlProgress.erasures) await this.#keep(era, slots);
-    await redis?.remember(
-      counters,
-      [...slots].map(([user, slot]) => slotRecord(user, slot)),
-    );
+    if (counters.erasures === sync.sqlProgress.erasures) await this.#keep(validity, slots);
+    const records = [...slots].map(([user, slot]) => slotRecord(user, slot));
+    await redis?.remember(counters, records);
     return users.map((user) => slots.get(user) ?? null);
   }
 }

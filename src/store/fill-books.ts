@@ -16,10 +16,10 @@ import type { TaskType } from './tasks.js';
 function postFormat1(
   postings: Postings,
   source: Source,
-  accounts: readonly StoredMember[],
+  members: readonly StoredMember[],
   entries: readonly EntryRow[],
 ): void {
-  for (const { carried, carriedAtMs } of accounts)
+  for (const { carried, carriedAtMs } of members)
     if (carriedAtMs)
       postings.addBalances(source.id, todayOf({ timeZone: null }, source.rules, carriedAtMs).day, 'issued', carried);
   for (const entry of entries) if (entry.writtenMs === null) postings.addEntry(entry, source.rules);
@@ -27,23 +27,18 @@ function postFormat1(
 
 /** No entry may be dropped while this runs, so all that has been carried forward is format 1's. */
 export const fillBooks: TaskType = {
-  needsFold: false,
   async step(store, tx, { source, users, slots }) {
     const changes = new Changes(store.catalogs.current);
     const { postings } = changes.effects;
-    postFormat1(
-      postings,
-      source,
-      readableMembers(await readMembers(tx, source.id, users)).map(({ stored }) => stored),
-      [],
-    );
+    const members = readableMembers(await readMembers(tx, source.id, users)).map(({ stored }) => stored);
+    postFormat1(postings, source, members, []);
     for await (const page of scanLedgers(tx, source.id, { slots })) postFormat1(postings, source, [], page);
     await changes.writeTo(tx);
     store.sync.noteWrite();
   },
 };
 
-/** For a member who is about to be erased, and whom the filling may not have reached. */
+/** Call it before a member is erased. It posts their entries now if the task has not reached them yet. */
 export async function fillBooksFor(
   tx: Transaction,
   postings: Postings,
@@ -55,6 +50,6 @@ export async function fillBooksFor(
   const task = isOpen ? await lockTask(tx, 'fill_books', source.id) : undefined;
   if (!task || task.nextSlot === null || slot < task.nextSlot) return;
   postFormat1(postings, source, [stored], entries);
-  // A step whose snapshot is older than this erasure then fails, and is taken again.
+  // Writing the task's row, unchanged, makes a step fail and run again if its snapshot still has this member.
   writeTask(tx, task);
 }

@@ -11,7 +11,7 @@ import type { Catalogs } from './catalog.js';
 /** The transaction has decided its writes for a wallet that the program has left, so it must be taken again. */
 export class WalletChanged extends Error {}
 
-/** A wallet stays fixed, so a process asks once for each catalog. */
+/** A wallet never becomes unfixed, so SQL is asked only once for each loaded `Source`. */
 const knownAsFixed = new WeakSet<Source>();
 
 /** Call it in each transaction that writes a user's first entry in the program. */

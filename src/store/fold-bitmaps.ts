@@ -1,3 +1,5 @@
+// A stored shard has two parts: `bits`, and a small `recent` that takes new users. Most folds then rewrite only `recent`.
+
 import { type BitChanges, slotIn } from '../formats/effects.js';
 import { shardOf } from '../formats/slots.js';
 import { chunksOf, groupBy } from '../plumbing/collections.js';
@@ -6,14 +8,14 @@ import { deleteUnionsOver, readRecent, readShards, type ShardName, writeRecent, 
 import { setDamaged } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import type { EpochDay } from '../time/days.js';
-import { applyChanges, bitmapOf, bytesOf } from './bitmap.js';
+import { applyChanges, bitmapOf, bytesOf, type StoredBits } from './bitmap.js';
 
 /** `recent` is merged into `bits` once it is larger than this. */
 const RECENT_BYTES = 6000;
 /** Whole shards in memory at once: at most 8 MB. */
 const MERGED_AT_ONCE = 64;
 
-export interface ShardChanges extends ShardName {
+interface ShardChanges extends ShardName {
   slots: number[];
 }
 
@@ -23,6 +25,7 @@ export function byShard(bits: Iterable<BitChanges>): ShardChanges[] {
   );
 }
 
+/** Groups the shards that differ only in their day, since one query reads such a group. */
 function bySeries(shards: readonly ShardChanges[]): [ShardChanges, ...ShardChanges[]][] {
   return [...groupBy(shards, ({ source, kind, shard }) => `${source} ${kind} ${shard}`).values()] as [ShardChanges][];
 }
@@ -31,8 +34,8 @@ function daysOf(shards: readonly ShardChanges[]): EpochDay[] {
   return shards.map(({ day }) => day);
 }
 
-/** Null for a shard that cannot be read. It is left for a repair, so that the others go on. */
-function changedBytes(tx: Transaction, stored: Parameters<typeof bitmapOf>[0], { slots }: ShardChanges): Buffer | null {
+/** Null if the stored shard cannot be read. It is left for a repair, so that one damaged shard does not stop the fold. */
+function changedBytes(tx: Transaction, stored: StoredBits, { slots }: ShardChanges): Buffer | null {
   try {
     return bytesOf(applyChanges(bitmapOf(stored), slots));
   } catch (error) {
@@ -42,7 +45,7 @@ function changedBytes(tx: Transaction, stored: Parameters<typeof bitmapOf>[0], {
   }
 }
 
-/** Applies the changes to whole shards, which leaves each in one part. */
+/** Applies the changes to both parts of each shard, and stores the result as `bits` alone. */
 export async function mergeShards(tx: Transaction, version: number, shards: readonly ShardChanges[]): Promise<void> {
   for (const series of bySeries(shards)) {
     for (const part of chunksOf(series, MERGED_AT_ONCE)) {
@@ -59,6 +62,7 @@ export async function mergeShards(tx: Transaction, version: number, shards: read
   }
 }
 
+/** A removal may concern a user in `bits`, so only additions can go to `recent`. */
 export async function foldBitmaps(tx: Transaction, version: number, bits: Iterable<BitChanges>): Promise<void> {
   const toMerge: ShardChanges[] = [];
   const folds = bySeries(byShard(bits)).map(async (series) => {

@@ -19,16 +19,16 @@ import { startRecount, type TaskRow } from '../sql/tasks.js';
 import { type EpochDay, earlier, plus, utcDayOf } from '../time/days.js';
 import type { Catalog } from './catalog.js';
 
-/** The boards whose scores run out. */
-const PASSING: readonly Board[] = ['streak', 'week', 'week_streak'];
+/** The boards on which a score ends by itself when time passes. */
+const EXPIRING: readonly Board[] = ['streak', 'week', 'week_streak'];
 
-/** Scores that ran out before this day have done so in every zone and under every start of day, so their sections can go. */
+/** Sections whose scores ended before this day are deleted. By then they have ended in every zone, whenever its day starts. */
 export function firstKeptDay(source: Source, nowMs: number): EpochDay {
   return plus(earlier(utcDayOf(nowMs), plus(source.rules.ends, 1)), -3);
 }
 
 export function isSectionKept({ board, until }: Section, keptFrom: EpochDay): boolean {
-  return until >= keptFrom || !PASSING.includes(board);
+  return until >= keptFrom || !EXPIRING.includes(board);
 }
 
 /** The moves are all on one board of one program. */
@@ -42,7 +42,7 @@ async function foldBoard(tx: Transaction, moves: readonly BoardMoves[]): Promise
   });
   const stored = new Map(rows.map((row) => [sectionKey(source, row), row.counts]));
 
-  // A section that cannot be read is left for a repair, so that the others go on.
+  // A section that cannot be read is left for a repair, so that it does not stop the fold.
   const leaveDamaged = (error: unknown): never[] => {
     if (!isDamage(error)) throw error;
     setDamaged(tx, true);
@@ -51,6 +51,7 @@ async function foldBoard(tx: Transaction, moves: readonly BoardMoves[]): Promise
   const folded = moves.map(async (section) => {
     const counts = stored.get(sectionKey(source, section));
     const ranking = counts ? Ranking.decode(counts) : new Ranking();
+    // The list of leaders is large, so it is read only if a move reaches into it.
     if (counts && section.rankKeys.some((rankKey) => Math.abs(rankKey) >= ranking.cutoff))
       ranking.readLeaders(await readLeaders(tx, source, section));
     ranking.moveAll(section.rankKeys);
@@ -69,7 +70,7 @@ export async function foldBoards(
 ): Promise<void> {
   const folds = [...groupBy(moves, ({ source }) => source)].flatMap(([id, ofProgram]) => {
     const keptFrom = firstKeptDay(catalog.sourcesById.get(programOfBoards(id)) as Source, nowMs);
-    deleteSectionsBefore(tx, id, PASSING, keptFrom);
+    deleteSectionsBefore(tx, id, EXPIRING, keptFrom);
     const kept = ofProgram.filter((section) => isSectionKept(section, keptFrom));
     return [...groupBy(kept, ({ board }) => board).values()].map((ofBoard) => foldBoard(tx, ofBoard));
   });
@@ -77,8 +78,9 @@ export async function foldBoards(
 }
 
 /**
- * The moves that the boards of running recounts need: those of the users who have been counted already. A transaction
- * that still used the rules from before a recount has moves that fit neither board, so it starts that recount over.
+ * A running recount builds new boards beside the old ones. This gives the moves that those need too: the moves of the users
+ * whom it has already counted. A write that still used the rules from before the recount has moves that do not fit the new
+ * boards, so the recount starts over.
  */
 export function movesForRecounts(tx: Transaction, tasks: readonly TaskRow[], effects: Effects): BoardMoves[] {
   return tasks.flatMap(({ kind, source, config, nextSlot }) => {

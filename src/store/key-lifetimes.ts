@@ -2,15 +2,15 @@ import { FOR_GOOD, type Lifetimes, mayBeForMoney } from '../formats/stored-membe
 import { DAY_MS } from '../time/days.js';
 import type { Catalog } from './catalog.js';
 
-/** Two kinds of key outlast the time that they were stored with. */
+/** Gives the function that says until when an idempotency key holds. Two kinds outlast the time that is stored with them. */
 export function lifetimesIn({ settings, sourcesById }: Catalog): Lifetimes {
   return (source, receipt) => {
     const { day, expiresMs } = receipt;
-    // One for money that was still valid at the upgrade is kept for good.
+    // Before format 4, keys for money expired. Those that were still valid at the upgrade are kept for good.
     if (mayBeForMoney(receipt) && expiresMs > settings.format4SinceMs) return FOR_GOOD;
     const rules = sourcesById.get(source)?.rules;
     if (!rules?.goal || day === null) return expiresMs;
-    // Progress can be sent again for as long as `at` reaches its day, which in the furthest zone ends half a day after UTC's.
+    // A key for progress must hold while a late call can still reach its day. In the last zone, that day ends 12 h after UTC's.
     return Math.max(expiresMs, (day + 1.5) * DAY_MS + rules.dayStartMs + rules.lateMs);
   };
 }

@@ -1,5 +1,5 @@
-// Makes the stored unions that are missing. Each step is one short transaction, and nothing notes how far it has got:
-// the next run sees what is still missing.
+// A stored union holds everyone who was active in 16 days, so that a long report reads few bitmaps. This makes the ones that
+// are missing, each step in a short transaction. Progress is not stored: the next run sees what is still missing.
 
 import { LAST_SLOT, shardOf } from '../formats/slots.js';
 import { daysOfUnion, inUnion, UNION_DAYS, unionsWithin } from '../formats/unions.js';
@@ -14,7 +14,7 @@ import { type DayRange, type EpochDay, earlier, plus } from '../time/days.js';
 import { Bitmap, bitmapOf, bytesOf } from './bitmap.js';
 import type { Store } from './store.js';
 
-/** Fewer days with users are read as fast one by one. */
+/** No union is made of fewer days with users than this, since those are read just as fast one by one. */
 const FEWEST_DAYS = 4;
 /** The days of one step, which hold eight unions: at most 4 MB to read and 1 MB to write. */
 const STEP_DAYS = 30;
@@ -28,7 +28,7 @@ interface Step {
   days: ShardVersion[];
 }
 
-type Made = UnionVersion & { bits: Buffer };
+type NewUnion = UnionVersion & { bits: Buffer };
 
 /** Newest first, since those are the days that most reports ask about. */
 async function* stepsOf({ db }: Store, source: number, through: EpochDay, pacer: Pacer): AsyncGenerator<Step> {
@@ -55,7 +55,7 @@ async function* stepsOf({ db }: Store, source: number, through: EpochDay, pacer:
 }
 
 /** Leaves out the unions of a day that cannot be read, which waits for a repair. */
-async function unionsOf({ db }: Store, { source, shard, firstDays, days }: Step, pacer: Pacer): Promise<Made[]> {
+async function unionsOf({ db }: Store, { source, shard, firstDays, days }: Step, pacer: Pacer): Promise<NewUnion[]> {
   const bitmaps = new Map<EpochDay, Bitmap>();
   try {
     const wanted = days.map(({ day }) => day);
@@ -67,7 +67,7 @@ async function unionsOf({ db }: Store, { source, shard, firstDays, days }: Step,
         if (!isDamage(error)) throw error;
       }
     }
-    const made: Made[] = [];
+    const made: NewUnion[] = [];
     for (const firstDay of firstDays) {
       const own = inUnion(firstDay, days);
       const parts = own.flatMap(({ day }) => bitmaps.get(day) ?? []);
@@ -84,7 +84,7 @@ async function unionsOf({ db }: Store, { source, shard, firstDays, days }: Step,
 }
 
 /** The days were read without a lock, so that folds go on. A union is stored only if none of its days has changed since. */
-function storeIfCurrent({ db, catalogs }: Store, { source, shard, firstDays }: Step, made: Made[]): Promise<void> {
+function storeIfCurrent({ db, catalogs }: Store, { source, shard, firstDays }: Step, made: NewUnion[]): Promise<void> {
   const range = { from: firstDays[0] as EpochDay, to: daysOfUnion(firstDays.at(-1) as EpochDay).to };
   return db.transaction(async (tx) => {
     const [tick, { config }, days] = await Promise.all([
@@ -95,13 +95,13 @@ function storeIfCurrent({ db, catalogs }: Store, { source, shard, firstDays }: S
     if (!(await catalogs.at(config, tx)).sourcesById.has(source)) return;
     const current = made.filter((union) => inUnion(union.firstDay, days).every((day) => day.version <= union.version));
     writeUnions(tx, source, current);
-    // A fold in a PostgreSQL snapshot from just before this commit could not see these unions to delete them. Writing the
-    // row that it locks makes it start again.
+    // On PostgreSQL, a fold whose snapshot began just before this commit would not see these unions, and so not delete them.
+    // Writing the tick's row, unchanged, makes such a fold start again.
     setCounters(tx, { tick });
   });
 }
 
-/** For every source, over the days that have ended. `afterStep` can wait, or throw to stop it. */
+/** Makes the missing unions of every source, over the days that have ended. `afterStep` can wait, or throw to stop it. */
 export async function makeUnions(store: Store, afterStep: (tookMs: number) => unknown): Promise<void> {
   const pacer = new Pacer();
   for (const { id, rules } of (await store.catalogs.latest()).sourcesById.values()) {

@@ -1,4 +1,4 @@
-// Reading accounts from SQL, with their whole history where a rule needs it.
+// Reads members from SQL, with their whole history where a rule needs it.
 
 import { decodeMember } from '../formats/member-codec.js';
 import { newStoredMember, newStoredMemberWith, type StoredMember } from '../formats/stored-member.js';
@@ -13,10 +13,12 @@ import { readMonths } from '../sql/months.js';
 import { readUserRows, type UserRow } from '../sql/users.js';
 import { FIRST_DAY, plus } from '../time/days.js';
 
+/** A member's row with its state decoded. */
 export interface LoadedMember extends MemberRow {
   stored: StoredMember;
 }
 
+/** Throws `damaged` if the row's state cannot be read. */
 export function loaded({ source, user, slot, state }: MemberRow): LoadedMember {
   try {
     return { source, user, slot, state, stored: decodeMember(state) };
@@ -46,7 +48,7 @@ export function readableMembers(rows: readonly MemberRow[]): LoadedMember[] {
   return rows.flatMap((row) => loadedIfReadable(row) ?? []);
 }
 
-/** What the plain columns tell of a member whose state cannot be read: their days and flags, and nothing else. */
+/** Stands in for a member whose state cannot be read. It has only their days and flags, which are also stored elsewhere. */
 export function salvagedMember({ present }: FullMemberRow, months: readonly MonthMarks[], flags: Flags): StoredMember {
   const all = [...months.filter(({ month }) => month !== present?.month), ...(present ? [present] : [])];
   const timeline = new Timeline(
@@ -57,25 +59,20 @@ export function salvagedMember({ present }: FullMemberRow, months: readonly Mont
   return { ...newStoredMember, asOf, member: { ...newStoredMember.member, timeline, flags, settled: plus(asOf, -1) } };
 }
 
-/** The users' accounts with their whole history, salvaged where they cannot be read. */
+/** The users' members with their whole history, salvaged where they cannot be read. */
 export async function membersOrSalvaged(
   queries: Queries,
   source: number,
   users: readonly string[],
 ): Promise<(LoadedMember & { isSalvaged: boolean })[]> {
   const rows = await readFullMembers(queries, source, users);
-  const months = await readMonths(
-    queries,
-    source,
-    rows.map(({ slot }) => slot),
-  );
-  const accounts = rows.map((row) => loadedIfReadable(row)?.stored);
-  const unreadable = await readUserRows(
-    queries,
-    rows.filter((_, index) => !accounts[index]).map(({ user }) => user),
-  );
+  const slots = rows.map(({ slot }) => slot);
+  const months = await readMonths(queries, source, slots);
+  const decoded = rows.map((row) => loadedIfReadable(row)?.stored);
+  const damagedUsers = rows.filter((_, index) => !decoded[index]).map(({ user }) => user);
+  const unreadable = await readUserRows(queries, damagedUsers);
   return rows.map((row, index) => {
-    const [stored, itsMonths] = [accounts[index], months.get(row.slot) ?? []];
+    const [stored, itsMonths] = [decoded[index], months.get(row.slot) ?? []];
     return {
       ...row,
       isSalvaged: !stored,
@@ -86,6 +83,7 @@ export async function membersOrSalvaged(
   });
 }
 
+/** A member's row holds only a summary of their older months. This puts the months themselves in its place. */
 export function withMonths(stored: StoredMember, older: readonly MonthMarks[]): StoredMember {
   const { past, months } = stored.member.timeline;
   if (!past) return stored;
@@ -93,7 +91,7 @@ export function withMonths(stored: StoredMember, older: readonly MonthMarks[]): 
   return { ...stored, member: { ...stored.member, timeline } };
 }
 
-/** Replaces each account's summed-up past with its months. The rows must be locked, or read in the same snapshot. */
+/** Gives each member their older months. The rows must be locked, or read in the same snapshot. */
 export async function loadHistories(queries: Queries, rows: readonly LoadedMember[]): Promise<void> {
   const summedUp = rows.filter(({ stored }) => stored.member.timeline.past);
   const reads = [...groupBy(summedUp, ({ source }) => source)].map(async ([source, members]) => {
@@ -105,7 +103,7 @@ export async function loadHistories(queries: Queries, rows: readonly LoadedMembe
 }
 
 export async function wholeMembers(queries: Queries, rows: readonly MemberRow[]): Promise<LoadedMember[]> {
-  const accounts = rows.map(loaded);
-  await loadHistories(queries, accounts);
-  return accounts;
+  const members = rows.map(loaded);
+  await loadHistories(queries, members);
+  return members;
 }

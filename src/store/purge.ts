@@ -1,7 +1,7 @@
 // Removes the rows of a program, an event or a tag that has been deleted.
 
 import { LAST_SLOT, type Slot, shardOf, slotAfter } from '../formats/slots.js';
-import { addAmounts, getOrAdd } from '../plumbing/collections.js';
+import { addAmounts } from '../plumbing/collections.js';
 import type { Source } from '../rules/program/source.js';
 import { LedgerSummary } from '../rules/revokes/ledger-summary.js';
 import { sharedOf } from '../rules/wallets/shared.js';
@@ -27,22 +27,22 @@ async function sumOfLedger(tx: Transaction, source: number, slot: Slot): Promise
   return sums;
 }
 
-/** For a user whose entries in `guest` cannot all be read: it paid what the wallet's other programs do not account for. */
+/** What a program paid a user whose entries in it cannot all be read: the balance, less what the wallet's other programs paid. */
 async function paidByDifference(
   tx: Transaction,
   { sourcesById, deleted }: Catalog,
   { source: wallet, slot, stored }: LoadedMember,
-  guest: number,
+  program: number,
 ): Promise<Map<string, number>> {
   const rest = new Map(stored.member.balances);
   for (const other of [...sourcesById.values(), ...deleted.values()]) {
-    if (other.wallet !== wallet || other.id === guest) continue;
+    if (other.wallet !== wallet || other.id === program) continue;
     for (const [asset, amount] of await sumOfLedger(tx, other.id, slot)) addAmounts(rest, [[asset, -amount]]);
   }
   return rest;
 }
 
-/** What the users' entries in a deleted program paid into another's wallet is carried forward there, so that it still adds up. */
+/** Carries forward, in the wallet's own program, what a deleted program paid into it. The wallet's ledgers then still add up. */
 async function carryIntoWallet(
   tx: Transaction,
   owners: LoadedMember[],
@@ -64,14 +64,14 @@ async function carryIntoWallet(
   storeCarried(tx, changed);
 }
 
-/** For one list's worth of users, of one partition. */
+/** Deletes some users' rows in a deleted source. They must be of one partition, and few enough for one statement. */
 export async function purgeUsers(
   tx: Transaction,
   catalog: Catalog,
   { id, wallet }: Source,
   users: readonly string[],
 ): Promise<void> {
-  // The locks wait for the last writes that still saw the program.
+  // Locking waits for any write that began before the program was deleted.
   const owners = catalog.sourcesById.has(wallet) ? readableMembers(await lockMembers(tx, wallet, users)) : [];
   const rows = await lockMembers(tx, id, users);
   if (rows.length === 0) return;
@@ -84,34 +84,28 @@ export async function purgeUsers(
     for (const { slot, link, changes, atMs, isDamaged } of page) {
       if (isDamaged) damaged.add(slot);
       days.add(link.day);
-      addChanges(
-        getOrAdd(paid, slot, () => new Map()),
-        changes,
-      );
+      paid.set(slot, addChanges(paid.get(slot) ?? new Map(), changes));
       latestMs = Math.max(latestMs, atMs);
     }
   }
   for (const owner of owners)
     if (damaged.has(owner.slot)) paid.set(owner.slot, await paidByDifference(tx, catalog, owner, id));
   if (owners.length > 0) await carryIntoWallet(tx, owners, paid, latestMs);
-  deleteExpiries(
-    tx,
-    readableMembers(rows).flatMap(({ slot, stored }) =>
-      stored.member.lots.slice(0, 1).map(({ lastDay }) => ({ source: id, lastDay, slot })),
-    ),
+  const expiries = readableMembers(rows).flatMap(({ slot, stored }) =>
+    stored.member.lots.slice(0, 1).map(({ lastDay }) => ({ source: id, lastDay, slot })),
   );
+  deleteExpiries(tx, expiries);
   await eraseEntries(tx, id, slots, days);
   deleteRowsOf(tx, id, users, slots);
 }
 
 export const purge: TaskType = {
-  needsFold: false,
   locksRows: true,
-  // Each of them can have years of entries.
+  // Each user can have years of entries.
   usersPerStep: 200,
   async step(store, tx, { source, users, slots, isLast }) {
     for (const [partition, some] of byPartition(tx, users, (user) => user)) {
-      // That waits for those who were just joining it.
+      // This waits for any write that is creating a user's first row in the source.
       await lockUsers(partition, some);
       await purgeUsers(partition, store.catalogs.current, source, some);
     }

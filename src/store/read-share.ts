@@ -2,7 +2,7 @@ import { batched } from '../plumbing/batcher.js';
 import type { Database, Queries, Statement, Transaction } from '../sql/database.js';
 import { forPartition } from '../sql/partitions.js';
 
-/** Of a server's ten connections. On SQLite, it is how many of these reads can stand before a write. */
+/** These reads use at most this many of a server's ten connections. On SQLite, a write waits for at most this many. */
 const READS_AT_ONCE = 4;
 const ALL_PARTITIONS = -1;
 
@@ -15,21 +15,21 @@ interface Read {
   run(): Promise<unknown>;
 }
 
-/** The database for reads that each need a query of their own, such as ledgers. However many come, writes keep their share. */
+/** The database for reads that each need a query of their own, such as ledgers. They queue, so they cannot crowd out writes. */
 export function readShareOf(db: Database): ReadShare {
-  const turns = batched<Read, unknown>(1, READS_AT_ONCE, (reads) => Promise.all(reads.map(({ run }) => run())), {
+  const queue = batched<Read, unknown>(1, READS_AT_ONCE, (reads) => Promise.all(reads.map(({ run }) => run())), {
     lineOf: ({ partition }) => partition ?? ALL_PARTITIONS,
     serverOf: (line) => (line === ALL_PARTITIONS ? '' : (db.serverOf?.(line) ?? '')),
   });
   const shareOf = (partition?: number): ReadShare => {
     const own = forPartition(db, partition);
-    const inTurn = <Result>(run: () => Promise<Result>): Promise<Result> =>
-      turns.submit({ partition, run }) as Promise<Result>;
+    const queued = <Result>(run: () => Promise<Result>): Promise<Result> =>
+      queue.submit({ partition, run }) as Promise<Result>;
     return {
       partition,
       inPartition: db.inPartition && shareOf,
-      all: <Row>(statement: Statement) => inTurn(() => own.all<Row>(statement)),
-      snapshot: (work) => inTurn(() => own.snapshot(work)),
+      all: <Row>(statement: Statement) => queued(() => own.all<Row>(statement)),
+      snapshot: (work) => queued(() => own.snapshot(work)),
     };
   };
   return shareOf();

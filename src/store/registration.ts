@@ -1,5 +1,5 @@
-// Gives new users their slots. A locked counter leaves no holes, where an auto-increment column would, and no two
-// processes insert the same user.
+// Gives new users their slots. They come from a locked counter: unlike an auto-increment column it leaves no gaps, and its
+// lock keeps two processes from inserting the same user.
 //
 // On Citus the counter is on the coordinator and the users are on a worker. There a registration locks only its partition,
 // and takes a block of slots in a short transaction of its own. The block counts as erased until its users are stored, so
@@ -18,9 +18,10 @@ import { insertUsers, lockUsers, readSlots, type UserRow } from '../sql/users.js
 import type { Changes } from './changes.js';
 import type { Store } from './store.js';
 
-export interface Registration {
+interface Registration {
   /** Those of the users who have a slot already. */
   known: Map<string, Slot>;
+  /** The latest erasure of those who have had one. */
   erasures: Map<string, Erasure>;
   /** Gives the others the next slots, in order. One who was blocked when they were erased is blocked again. */
   finish(changes: Changes, leftOut: ReadonlySet<string>): Promise<Map<string, UserRow>>;
@@ -35,7 +36,7 @@ function takeSlots(tx: Transaction, firstFree: number, count: number): Slot[] {
 async function takeBlock(tx: Transaction, count: number): Promise<Slot[]> {
   const slots = takeSlots(tx, await lockCounter(tx, 'slots'), count);
   const effects = new Effects();
-  // They move nobody on a board, so they are right under any catalog.
+  // These effects move nobody on a board, so they must not restart a recount as those of an older catalog would.
   effects.config = Number.MAX_SAFE_INTEGER;
   effects.bitsOf(ERASED).push(...slots);
   await insertEffects(tx, effects);
@@ -43,13 +44,14 @@ async function takeBlock(tx: Transaction, count: number): Promise<Slot[]> {
 }
 
 /**
- * Call it before answering for good that a user is unknown. After its crash, a worker of Citus shows a user who was
- * acknowledged only once Citus has finished that commit, which holds the partition until then.
+ * Call it before answering that a user is unknown, if the caller will not ask again. After a worker of Citus has crashed,
+ * an acknowledged registration is invisible until Citus has finished its commit. It holds the partition's lock until then.
  */
 export async function awaitRegistration(db: Database, user: string): Promise<void> {
   if (db.inPartition) await forUser(db, user).transaction(lockPartition);
 }
 
+/** Takes the lock on registering these users, and reads what is known of them. */
 export async function startRegistration(
   { catalogs }: Store,
   tx: Transaction,
@@ -59,7 +61,7 @@ export async function startRegistration(
     tx.aside ? 0 : lockCounter(tx, 'slots'),
     tx.aside && Promise.all(byPartition(tx, users, (user) => user).map(([own]) => lockPartition(own))),
     readSlots(tx, users),
-    // After the slots, so that it shows the erasure of anyone who has just lost theirs.
+    // This is read after the slots, so that a user who is being erased just now shows in one or the other.
     readErasures(tx, catalogs.current.settings, users),
   ]);
   return {
@@ -94,7 +96,7 @@ export async function holdUser(
 }
 
 /**
- * The slots of some thousand users. Those who have none are registered in their order, in a transaction of its own.
+ * Gives the slots of up to a few thousand users. Those who have none are registered in their order, in a transaction of its own.
  * With `exceptErased`, those who have been erased are not.
  */
 export async function register(
@@ -111,7 +113,7 @@ export async function register(
     (tx) => startRegistration(store, tx, unknown),
     async ({ known, erasures, finish }, changes, tx) => {
       const added = await finish(changes, new Set(exceptErased ? erasures.keys() : []));
-      // Any effect leads to a fold, and only by its tick does Redis show that it has slots which a restore has taken back.
+      // An empty effect, to cause a fold. If a restore takes these slots back, Redis's higher tick then shows that it is wrong.
       if (store.redis && added.size > 0 && !tx.aside) changes.effects.bitsOf(ERASED);
       return [...known, ...[...added].map(([user, { slot }]) => [user, slot] as const)];
     },

@@ -8,7 +8,10 @@ import { startRecount, startTask } from '../sql/tasks.js';
 import { DAY_MS } from '../time/days.js';
 import type { Catalog } from './catalog.js';
 
-/** Moving an end that is near or past changes which run is each user's streak. A weekly streak looks further ahead. */
+/**
+ * Whether the new rules change users' streaks. Another schedule does, and so does moving a campaign's end that is near or
+ * past. With weekly streaks any end counts as near.
+ */
 function movesStreaks({ ends, schedule }: Rules, after: Rules, nowMs: number): boolean {
   const isNear = schedule.hasWeeks || Math.min(ends, after.ends) < nowMs / DAY_MS + 3;
   return (ends !== after.ends && isNear) || !schedule.equals(after.schedule);

@@ -1,4 +1,4 @@
-// Keeps each living streak filed under the time at which it will end.
+// For the event `streak_lost`, a table holds the time at which each living streak will end. The worker reads it.
 
 import type { StoredMember } from '../formats/stored-member.js';
 import type { Member } from '../rules/member/member.js';
@@ -10,11 +10,12 @@ import type { EpochDay } from '../time/days.js';
 import { endOfDayMs } from '../time/zones.js';
 import type { LoadedMember } from './members.js';
 
+/** The instant at which a streak ends if the user misses that day. */
 export function dueMsOf(missed: EpochDay, { timeZone }: Member, rules: Rules): number {
   return endOfDayMs(missed, timeZone ?? rules.timeZone, rules.dayStartMs);
 }
 
-/** Where a write files its member. Null if it leaves the end of their streak as it was. */
+/** The member's new row in that table after a write. Null if the write leaves the end of their streak as it was. */
 export function movedStreakEnd(
   { id, rules }: Source,
   { slot, stored }: LoadedMember,

@@ -1,5 +1,5 @@
-// Work over all of a program's users, such as a recount. It goes in short transactions that each store how far it has
-// got, so it holds no lock for long, survives a kill, and any process can go on with it.
+// A task is work over all of a program's users, such as a recount. It goes in steps, short transactions that each store how
+// far it has got. So it holds no lock for long, survives a kill, and any process can go on with it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Slot, slotAfter } from '../formats/slots.js';
 import { LockTimeout } from '../plumbing/errors.js';
@@ -14,7 +14,7 @@ import { foldPage } from './fold.js';
 import type { Store } from './store.js';
 
 const USERS_PER_STEP = 1000;
-/** What a call that starts a task does of it before it answers, which is all of it in a small database. */
+/** A call that starts a task takes this many steps before it answers. In a small database that finishes the task. */
 const FIRST_STEPS = 10;
 const PAUSE_MS = 1000;
 const BUSY_PAUSE_MS = 25;
@@ -31,9 +31,9 @@ export interface Step {
 }
 
 export interface TaskType {
-  /** Whether its steps hold the tick, with the outbox folded: the users' rows then say just what the boards have heard. */
-  needsFold: boolean;
-  /** Set if its steps lock the users' rows and must see the latest commits. The others get a snapshot. */
+  /** Set if each step must lock the tick and fold the outbox first, so that the boards agree with the users' rows. */
+  needsFold?: boolean;
+  /** Set if its steps lock the users' rows and must see the latest commits. Otherwise a step runs in a snapshot. */
   locksRows?: boolean;
   usersPerStep?: number;
   step(store: Store, tx: Transaction, step: Step): Promise<void>;
@@ -69,14 +69,15 @@ export class Tasks {
     return this.#work(kind, Infinity, PATIENCE_MS, betweenSteps);
   }
 
-  async #open(): Promise<TaskRow[]> {
+  async #unfinished(): Promise<TaskRow[]> {
     return (await readTasks(this.#store.db)).filter(({ kind, nextSlot }) => nextSlot !== null && kind in this.#types);
   }
 
+  /** Throws if another process holds the task for `patienceMs` without moving it on. */
   async #work(kind: TaskKind, mostSteps: number, patienceMs: number, betweenSteps?: () => void): Promise<void> {
     let moved = { to: '', atMs: performance.now() };
     for (let steps = 0; steps < mostSteps; ) {
-      const task = (await this.#open()).find((open) => open.kind === kind);
+      const task = (await this.#unfinished()).find((one) => one.kind === kind);
       if (!task) return;
       betweenSteps?.();
       const position = `${task.source} ${task.nextSlot}`;
@@ -91,43 +92,37 @@ export class Tasks {
   async #workInBackground(): Promise<boolean> {
     const { clock, redis, sync } = this.#store;
     if (sync.sqlProgress.tasks === 0 || clock.isWrong) return false;
-    // A fold without Redis empties the cache of the processes that have it, so those take the steps.
+    // A fold by a process that cannot reach Redis empties the cache for everyone, so it leaves such steps to the others.
     const mayFold = (redis && !redis.failure) || sync.sqlProgress.generation === 0;
-    const task = (await this.#open()).find(({ kind }) => mayFold || !this.#types[kind].needsFold);
+    const task = (await this.#unfinished()).find(({ kind }) => mayFold || !this.#types[kind].needsFold);
     const startMs = performance.now();
     if (!task || !(await this.#step(task))) return false;
-    // As long again is left to calls.
+    // Resting as long as the step took leaves half of the time to callers.
     await sleep(Math.min(PAUSE_MS, performance.now() - startMs));
     return true;
   }
 
   /** False if another process holds what it needs. */
-  async #step(open: TaskRow): Promise<boolean> {
+  async #step(found: TaskRow): Promise<boolean> {
     const store = this.#store;
-    const { needsFold, locksRows, usersPerStep = USERS_PER_STEP, step } = this.#types[open.kind];
+    const { needsFold, locksRows, usersPerStep = USERS_PER_STEP, step } = this.#types[found.kind];
     // A backlog is folded in transactions of its own, which keeps the step short.
     if (needsFold) await store.sync.tryFlush();
     const take = async (tx: Transaction): Promise<boolean> => {
       if (needsFold && (await lockCounterIfFree(tx, 'tick')) === null) return false;
-      if (!(await lockTaskIfFree(tx, open))) return false;
+      if (!(await lockTaskIfFree(tx, found))) return false;
       if (needsFold) while ((await foldPage(tx, store)) !== Infinity);
-      // The fold can have started it over.
-      const task = (await lockTaskIfFree(tx, open)) as TaskRow;
+      // Read again, since the fold may have started the task over.
+      const task = (await lockTaskIfFree(tx, found)) as TaskRow;
       if (task.nextSlot === null) return true;
 
       const { sourcesById, deleted } = await store.catalogs.at((await readCounters(tx)).config, tx);
       const users = await readUsersFrom(tx, task.nextSlot, usersPerStep);
       const source = (task.kind === 'purge' ? deleted : sourcesById).get(task.source);
       const isLast = !source || users.size < usersPerStep;
-      if (source)
-        await step(store, tx, {
-          source,
-          users: [...users.values()],
-          slots: [task.nextSlot, [...users.keys()].at(-1) ?? task.nextSlot],
-          isFirst: task.nextSlot === 0,
-          isLast,
-        });
-      writeTask(tx, { ...task, nextSlot: isLast ? null : slotAfter([...users.keys()].at(-1) as Slot) });
+      const slots: Step['slots'] = [task.nextSlot, [...users.keys()].at(-1) ?? task.nextSlot];
+      if (source) await step(store, tx, { source, users: [...users.values()], slots, isFirst: slots[0] === 0, isLast });
+      writeTask(tx, { ...task, nextSlot: isLast ? null : slotAfter(slots[1]) });
       return true;
     };
     if (!locksRows) return store.db.snapshot(take, { writes: true });

@@ -10,7 +10,7 @@ import { holdsAnyDay } from '../sql/whole-tables.js';
 import type { Catalog, Catalogs } from './catalog.js';
 import { noteRuleChange } from './rule-changes.js';
 
-/** The catalog must be one that `change` gave. */
+/** Call it inside `Catalogs.change`, with the transaction and the catalog that it gives. */
 export function changeZone(tx: Transaction, catalog: Catalog, timeZone: string, nowMs: number): void {
   writeSettings(tx, { timeZone });
   for (const [id, { rules }] of catalog.written)
@@ -29,7 +29,7 @@ async function refuseIfCounting(queries: Queries, { settings }: Catalog, timeZon
 /** A database takes the zone that it is opened with until it has counted a day. From then on it refuses another. */
 export async function takeZone(db: Queries, catalogs: Catalogs, timeZone: string, nowMs: number): Promise<void> {
   if (catalogs.current.settings.timeZone === timeZone) return;
-  // Also before the locks, so that a process which is refused holds up no other.
+  // This is checked before the locks as well, so that a process that is refused holds up no other.
   await refuseIfCounting(db, catalogs.current, timeZone);
   await catalogs.change(async (tx, catalog) => {
     // A new user's first check-in then comes wholly before this or wholly after it.

@@ -1,5 +1,5 @@
-// Only the program that has a pool can draw from it. Given in another program of the same wallet, the pool's name would
-// become a balance that is worth nothing.
+// Only the program that has a pool can draw from it. If another program of the same wallet gave the pool's name, that
+// would become a balance that is worth nothing.
 
 import { getOrAdd } from '../plumbing/collections.js';
 import { invalid, quote } from '../plumbing/errors.js';
