@@ -2,7 +2,6 @@
 // keeps it in memory. Each change raises the `config` counter, which tells the other processes to load it again.
 
 import { randomBytes } from 'node:crypto';
-import { isDeepStrictEqual } from 'node:util';
 import { nameField, parse } from '../input/fields.js';
 import { getOrAdd } from '../plumbing/collections.js';
 import { type DaybitError, invalid, quote, unknownName } from '../plumbing/errors.js';
@@ -29,8 +28,8 @@ const REREAD_MS = 5000;
 export interface Catalog {
   /** The counter's value that this catalog belongs to. */
   config: number;
-  /** What it was made from, to compare with a later reading. */
-  rows: unknown;
+  /** What it was made from, as JSON, to compare with a later reading. */
+  json: string;
   settings: Settings;
   /** By name, in that order. */
   sources: ReadonlyMap<string, Source>;
@@ -50,7 +49,7 @@ export interface Catalog {
 
 /** Gives `known` back if nothing differs from it. */
 async function load(queries: Queries, config: number, known?: Catalog): Promise<Catalog> {
-  const rows = await Promise.all([
+  const [stored, names, rules, subscribers, keys, clockChanges] = await Promise.all([
     readSettings(queries),
     readNames(queries),
     readRules(queries),
@@ -58,8 +57,8 @@ async function load(queries: Queries, config: number, known?: Catalog): Promise<
     readKeys(queries, 'valid'),
     readClockChanges(queries),
   ]);
-  if (known?.config === config && isDeepStrictEqual(rows, known.rows)) return known;
-  const [stored, names, rules, subscribers, keys, clockChanges] = rows;
+  const json = JSON.stringify([config, stored, names, rules, subscribers, keys, [...clockChanges]]);
+  if (json === known?.json) return known;
   if (!stored.installation) throw partlyRestored();
   const settings = stored as Settings;
   const written = new Map(rules.map((row) => [row.source, row]));
@@ -83,7 +82,7 @@ async function load(queries: Queries, config: number, known?: Catalog): Promise<
   const noRules = compileRules({}, settings.timeZone);
   return {
     config,
-    rows,
+    json,
     settings,
     sources: new Map(sources.map((source) => [source.name, source])),
     sourcesById: new Map(sources.map((source) => [source.id, source])),
