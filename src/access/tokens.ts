@@ -15,12 +15,12 @@ const DEFAULT_TTL_SECONDS = 900;
 /** 256 bits in base64url. The last character has two spare bits, which a decoder ignores. */
 const SIGNATURE = /\.[\w-]{42}[AEIMQUYcgkosw048]$/;
 
-/** `issued` is in milliseconds by the real clock, which no option moves. Format 1 did not give it. */
+/** `issued` is in milliseconds by the real clock, which no option moves. */
 type Payload = Pick<TokenClaims, 'can' | 'programs' | 'rooms'> & {
   jti: string;
   sub: string;
   exp: number;
-  issued?: number;
+  issued: number;
   /** The key that asked for it: a stored one's id, or the fingerprint of a `DAYBIT_API_KEY`. */
   key?: string;
   adminKey?: string;
@@ -91,13 +91,17 @@ export function createTokens(store: Store, revocations: Revocations): Tokens {
 
   async function verify(token: string, isAdminKey: (fingerprint: string) => boolean): Promise<TokenClaims> {
     const [{ jwtVerify, errors }, secret] = await signing();
-    const checks = { algorithms: ['HS256'], requiredClaims: ['jti', 'sub', 'exp'], currentDate: new Date(nowMs()) };
+    const checks = {
+      algorithms: ['HS256'],
+      requiredClaims: ['jti', 'sub', 'exp', 'issued'],
+      currentDate: new Date(nowMs()),
+    };
     const refuse = (error?: unknown): never => {
       throw ended(error instanceof errors.JWTExpired ? 'has expired' : 'was altered, or not issued by this Daybit');
     };
     if (!SIGNATURE.test(token)) refuse();
     const { payload } = await jwtVerify<Payload>(token, secret, checks).catch(refuse);
-    const { jti, sub, exp, can, programs, rooms, issued = 0, key, adminKey } = payload;
+    const { jti, sub, exp, can, programs, rooms, issued, key, adminKey } = payload;
     if (await revocations.hasEnded(sub, issued)) throw ended('has been revoked');
     if (key && !keyIds.has(key)) await lookAgain();
     if (key && !keyIds.has(key)) throw ended('was issued with a key that has been revoked');
