@@ -29,5 +29,7 @@ export async function track(
 
   const slot = store.redis?.trusted ? await directory.cached(user) : null;
   if (slot !== null && (await store.redis?.hasBit({ source, day, slot }))) return { first: false };
-  return { first: (await writer.submit({ source, user, nowMs, command: { kind: 'track', day } })) === 1 };
+  return {
+    first: (await writer.submitBrief({ source, user, nowMs, command: { kind: 'track', day } })).outcome === 'recorded',
+  };
 }

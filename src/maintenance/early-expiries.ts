@@ -2,10 +2,10 @@
 // future, which tells them from every other expiry.
 
 import type { Slot } from '../formats/slots.js';
-import { NOTHING_REMEMBERED } from '../members/receipts.js';
-import { type Open, Turn } from '../members/turn.js';
+import { contextOf, decideAlone } from '../members/needs.js';
+import { Pending } from '../members/pending.js';
+import type { Write } from '../members/write.js';
 import { addAmounts } from '../plumbing/collections.js';
-import { NO_FLAGS } from '../rules/member/flags.js';
 import { type Lot, type Member, todayOf } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
 import { lockMember } from '../sql/members.js';
@@ -37,7 +37,7 @@ export function expiredEarly(
   });
 }
 
-/** Looks again under the user's lock, so two repairs give back once. False if their account cannot be read. */
+/** Looks again under the user's lock, so two repairs give back once. False if their row cannot be read. */
 export function giveBack(store: Store, source: Source, user: string): Promise<boolean> {
   return store.write(
     forUser(store.db, user),
@@ -54,14 +54,8 @@ export function giveBack(store: Store, source: Source, user: string): Promise<bo
       if (lots.length === 0) return true;
 
       await loadHistories(tx, [row]);
-      const context = { catalog, stock: null, tags: new Map(), idempotencyMs: store.idempotencyMs };
-      const turn = new Turn(context, [{ source, row, flags: NO_FLAGS, remembered: NOTHING_REMEMBERED }]);
-      turn.take({ source: source.id, user, command: { kind: 'restore', lots }, nowMs, note: NOTE });
-      const { stored, spilled } = turn.accounts[0] as Open;
-      changes.replace(source, row, stored);
-      changes.entries.push(...turn.entries);
-      changes.deliveries.push(...turn.deliveries);
-      for (const receipt of spilled) changes.receipts.push({ source: source.id, slot: row.slot, receipt });
+      const write: Write = { source: source.id, user, command: { kind: 'restore', lots }, nowMs, note: NOTE };
+      changes.store(await decideAlone(new Pending([write], [row]), contextOf(store, tx, changes)));
       return true;
     },
   );

@@ -1,5 +1,4 @@
 import type { Writer } from '../members/writer.js';
-import { sum } from '../plumbing/collections.js';
 import { LockTimeout } from '../plumbing/errors.js';
 import { todayOf } from '../rules/member/member.js';
 import { deleteExpiries, scanExpiries } from '../sql/expiries.js';
@@ -34,13 +33,14 @@ export async function writeExpiries(
         ({ stored: { member } }) => (member.lots[0]?.lastDay ?? Infinity) < todayOf(member, rules, nowMs).day,
       );
       const outcomes = await Promise.allSettled(
-        due.map(({ user }) => writer.submit({ source, user, nowMs, command: { kind: 'expire' } })),
+        due.map(({ user }) => writer.submitBrief({ source, user, nowMs, command: { kind: 'expire' } })),
       );
-      // A user whose row is held is left for the next time.
-      for (const outcome of outcomes)
-        if (outcome.status === 'rejected' && !(outcome.reason instanceof LockTimeout)) throw outcome.reason;
-      written += sum(outcomes.map((outcome) => (outcome.status === 'fulfilled' ? (outcome.value as number) : 0)));
-      // Erasing a user whose state was unreadable leaves their row here.
+      for (const result of outcomes) {
+        if (result.status === 'fulfilled') written += Number(result.value.outcome === 'recorded');
+        // A user whose row another transaction holds is left for the next time.
+        else if (!(result.reason instanceof LockTimeout)) throw result.reason;
+      }
+      // The erasure of a user whose state was unreadable could not know their last day, and left their row in this table.
       const gone = page.filter(({ slot }) => !users.has(slot));
       if (gone.length > 0) await db.transaction(async (tx) => deleteExpiries(tx, gone));
       onUsers(page.length);

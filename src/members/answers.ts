@@ -10,10 +10,10 @@ import { statusOf } from '../rules/views/status.js';
 import type { NewDelivery } from '../sql/deliveries.js';
 import type { SubscriberRow } from '../sql/subscribers.js';
 import { formatDay } from '../time/days.js';
-import type { Job } from './write.js';
+import type { Write } from './write.js';
 
 export function resultOf(
-  job: Job,
+  write: Write,
   source: Source,
   decision: Pick<Decision, 'outcome' | 'reason' | 'day' | 'changes'>,
   member: Member,
@@ -23,28 +23,27 @@ export function resultOf(
     outcome: decision.outcome,
     replayed: false,
     // Only a dry run tells what a refused make-up would have paid.
-    rewards: decision.outcome === 'refused' && !job.dryRun ? [] : rewardsIn(decision.changes),
+    rewards: decision.outcome === 'refused' && !write.dryRun ? [] : rewardsIn(decision.changes),
     entry,
-    status: statusOf(job.user, member, source.rules, job.nowMs),
+    status: statusOf(write.user, member, source.rules, write.nowMs),
   };
   if (decision.reason) result.reason = decision.reason;
   if (decision.day !== undefined) result.day = formatDay(decision.day);
-  const cost = definitionOf(job.command).cost?.(source.rules);
+  const cost = definitionOf(write.command).cost?.(source.rules);
   if (cost) result.cost = { ...cost };
   return result;
 }
 
+/** A subscriber that names no `types` gets every entry, except one that is sent `onlyOnRequest`. */
 export function deliveriesOf(
   subscribers: readonly SubscriberRow[],
   slot: Slot,
   data: { program: string; user: string; entry: LedgerEntry; streak: number },
+  onlyOnRequest: boolean,
 ): NewDelivery[] {
-  const { id, kind, at, note } = data.entry;
-  // An opening balance would be doubled in the wallet that it came from. It always has a note, unlike the other kind of
-  // `import`, a freeze that an imported day returned.
-  const isOpeningBalance = kind === 'import' && note !== undefined;
+  const { id, kind, at } = data.entry;
   return subscribers
-    .filter(({ types }) => types?.some((type) => type === kind) ?? !isOpeningBalance)
+    .filter(({ types }) => types?.some((type) => type === kind) ?? !onlyOnRequest)
     .map(({ name }) => ({
       subscriber: name,
       entryId: id,

@@ -1,14 +1,13 @@
 import type { Slot } from '../formats/slots.js';
-import type { StoredMember } from '../formats/stored-member.js';
 import type { Decision } from '../rules/decision.js';
 import { withheldIn } from '../rules/entry-details.js';
 import { traitsOf } from '../rules/entry-kinds.js';
-import type { Source } from '../rules/program/source.js';
 import type { LedgerEntry } from '../rules/results.js';
 import { damageOf, type EntryRow } from '../sql/ledger.js';
 import type { Settings } from '../sql/settings.js';
+import type { OpenRow } from '../store/changes.js';
 import { formatDay, later, utcDayOf } from '../time/days.js';
-import type { Job } from './write.js';
+import type { Write } from './write.js';
 
 /**
  * Unique across databases, so that a receiver of webhooks can drop repeats by id alone. A restore of a backup hands out
@@ -22,7 +21,7 @@ export function entryId(
   writtenMs: number | null,
 ): string {
   const writtenBy = detachedFrom?.find(({ atMs }) => (writtenMs ?? 0) < atMs)?.installation ?? installation;
-  // A template would give a tree of pieces, five times as large, which the answer holds while it waits for the commit.
+  // V8 keeps a template string as a tree of its pieces, five times the size of this flat one, until the commit is answered.
   return [writtenMs === null ? writtenBy : writtenBy + inBase36(writtenMs), source, slot, version].join('_');
 }
 
@@ -61,25 +60,19 @@ export function ledgerEntryOf(settings: Settings, row: EntryRow): LedgerEntry {
   return entry;
 }
 
-/** The entry that a decision adds to an account's ledger, if any. */
-export function nextEntryRow(
-  job: Job,
-  source: Source,
-  slot: Slot,
-  stored: StoredMember,
-  decision: Decision,
-): EntryRow | undefined {
+/** The entry that a decision adds to a member's ledger, if any. */
+export function nextEntryRow(write: Write, { source, row, stored }: OpenRow, decision: Decision): EntryRow | undefined {
   if (!decision.entry) return undefined;
-  const today = utcDayOf(job.nowMs);
-  const { actor, privateNote } = job;
-  const key = job.idempotency?.keptKey;
+  const today = utcDayOf(write.nowMs);
+  const { actor, privateNote } = write;
+  const key = write.idempotency?.keptKey;
   return {
     source: source.id,
-    slot,
-    // Never before the entry before it, whatever the clocks say.
+    slot: row.slot,
+    // Even if a clock went back, an entry is never filed under an earlier day than the one before it.
     link: { day: later(stored.ledgerDay ?? today, today), version: stored.version + 1 },
     previousDay: stored.ledgerDay,
-    atMs: job.nowMs,
+    atMs: write.nowMs,
     writtenMs: Date.now(),
     kind: decision.entry,
     day: traitsOf(decision.entry).hasDay ? (decision.day ?? null) : null,
@@ -89,6 +82,6 @@ export function nextEntryRow(
         ? (decision.details ?? null)
         : { ...decision.details, actor, privateNote, key },
     rulesVersion: source.version,
-    note: job.note ?? null,
+    note: write.note ?? null,
   };
 }

@@ -1,19 +1,19 @@
 import type { Call } from '../plumbing/batcher.js';
 import { getOrAdd } from '../plumbing/collections.js';
 import type { Catalog } from '../store/catalog.js';
-import type { Answer, Job } from './write.js';
+import type { Answer, Write } from './write.js';
 
 /**
- * The calls of one user to the programs of one wallet, in the order in which they came. For the reason that `Call` gives,
- * neither it nor its list of calls is made by a literal.
+ * The calls of one user to the programs of one wallet, in the order in which they came. Neither it nor its list of calls is
+ * made by a literal, which V8 would come to allocate in the old generation: see `Call`.
  */
 export class Group {
   readonly user: string;
   /** The wallet's owner first, then the other sources that the calls name. Mostly there is just one. */
   readonly sources: number[];
-  readonly calls: Call<Job, Answer>[];
+  readonly calls: Call<Write, Answer>[];
 
-  constructor(first: Call<Job, Answer>, wallet: number) {
+  constructor(first: Call<Write, Answer>, wallet: number) {
     const { user, source } = first.item;
     this.user = user;
     this.sources = source === wallet ? [wallet] : [wallet, source];
@@ -21,7 +21,7 @@ export class Group {
   }
 }
 
-export function groupByWallet(calls: readonly Call<Job, Answer>[], { sourcesById }: Catalog): Group[] {
+export function groupByWallet(calls: readonly Call<Write, Answer>[], { sourcesById }: Catalog): Group[] {
   const groups: Group[] = [];
   const byWallet = new Map<number, Map<string, Group>>();
   for (const call of calls) {
@@ -41,6 +41,10 @@ export function groupByWallet(calls: readonly Call<Job, Answer>[], { sourcesById
   return groups;
 }
 
-export function jobsOf({ calls }: Group): Job[] {
+export function usersOf(groups: readonly Group[]): string[] {
+  return groups.map(({ user }) => user);
+}
+
+export function writesOf({ calls }: Group): Write[] {
   return calls.map(({ item }) => item);
 }

@@ -1,9 +1,10 @@
 import type { EntryLink } from '../formats/stored-member.js';
 import { AnswerSize, ENTRIES_AT_ONCE } from '../plumbing/answer-size.js';
 import { invalid, quote } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
 import type { LedgerEntry, LedgerPage } from '../rules/results.js';
 import type { Queries } from '../sql/database.js';
-import { walkEntries } from '../sql/ledger.js';
+import { type EntryRow, walkEntries } from '../sql/ledger.js';
 import { readMembers } from '../sql/members.js';
 import { forUser } from '../sql/partitions.js';
 import type { Settings } from '../sql/settings.js';
@@ -30,17 +31,28 @@ export function carriedEntryOf(settings: Settings, { source, slot, stored }: Loa
   };
 }
 
+/** The link that comes just after a member's newest entry. */
+function endOfLedger({ stored }: LoadedMember): EntryLink {
+  return { day: stored.ledgerDay ?? FIRST_DAY, version: stored.version + 1 };
+}
+
+/** Newest first, and with those that are damaged. */
+export async function readAllEntries(queries: Queries, row: LoadedMember): Promise<EntryRow[]> {
+  const entries: EntryRow[] = [];
+  for await (const entry of walkEntries(queries, row.source, row.slot, endOfLedger(row), limits.pageSize))
+    entries.push(entry);
+  return entries;
+}
+
 /** A member's entries, newest first, each with the cursor that goes on after it. */
 export async function* entriesOf(
   queries: Queries,
   settings: Settings,
   row: LoadedMember,
   pageSize: number,
-  before?: EntryLink,
+  before = endOfLedger(row),
 ): AsyncGenerator<{ entry: LedgerEntry; cursor: string }> {
-  const { ledgerDay, version } = row.stored;
-  const from = before ?? { day: ledgerDay ?? FIRST_DAY, version: version + 1 };
-  for await (const stored of walkEntries(queries, row.source, row.slot, from, pageSize)) {
+  for await (const stored of walkEntries(queries, row.source, row.slot, before, pageSize)) {
     yield { entry: ledgerEntryOf(settings, stored), cursor: `${stored.previousDay ?? 0}-${stored.link.version}` };
   }
   const carried = carriedEntryOf(settings, row);

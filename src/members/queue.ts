@@ -4,7 +4,6 @@ import { DaybitError, messageOf } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { coalesced, settlesWithin } from '../plumbing/waiting.js';
 import { Queue, type QueueItem } from '../redis/queue.js';
-import type { WriteResult } from '../rules/results.js';
 import type { Store } from '../store/store.js';
 import type { Queued, SetAsideCheckIn } from './queue-results.js';
 import { type CheckIn, idempotencyOf } from './write.js';
@@ -172,7 +171,7 @@ export class CheckInQueue {
       JSON.parse(text);
     const source = (await this.#store.catalogs.source(program, 'program')).id;
     const idempotency = idempotencyOf(idempotencyKey, command, { note, privateNote });
-    const { reason } = (await this.#writer.submit({
+    const { reason } = await this.#writer.submit({
       source,
       user,
       command,
@@ -182,7 +181,7 @@ export class CheckInQueue {
       actor,
       idempotency,
       unlessErasedSinceMs: queuedMs ?? acceptedMs,
-    })) as WriteResult;
+    });
     // To set it aside would keep the id of an erased user.
     return reason === 'erased' ? undefined : reason;
   }

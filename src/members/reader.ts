@@ -136,7 +136,7 @@ export class Reader {
     const found = new Map<Wanted, LoadedMember>();
     const damaged = new Map<Wanted, DaybitError>();
     const countersIn = await this.#store.recentCounters.readerFor(db);
-    const [counters, strangers, erasures] = await db.snapshot(async (tx) => {
+    const [counters, userRows, erasures] = await db.snapshot(async (tx) => {
       found.clear();
       const readSource = async ([source, asked]: [number, Wanted[]]): Promise<void> => {
         const users = asked.map(({ user }) => user);
@@ -156,7 +156,7 @@ export class Reader {
       ]);
       // A user can be hidden or blocked in a program that they have not joined, and blocked after their erasure.
       const absent = wanted.filter((one) => !found.has(one)).map(({ user }) => user);
-      const [strangers, erasures] = await Promise.all([
+      const [userRows, erasures] = await Promise.all([
         readUserRows(tx, absent),
         readErasures(tx, catalogs.current.settings, absent),
         loadHistories(
@@ -164,7 +164,7 @@ export class Reader {
           [...found].filter(([one]) => one.withHistory).map(([, row]) => row),
         ),
       ]);
-      return [counters, strangers, erasures] as const;
+      return [counters, userRows, erasures] as const;
     });
 
     await catalogs.at(counters.config, db);
@@ -180,7 +180,7 @@ export class Reader {
         damaged.get(one) ??
         (
           found.get(one)?.stored ??
-          newStoredMemberWith(strangers.get(one.user)?.flags ?? flagsAfter(erasures.get(one.user)))
+          newStoredMemberWith(userRows.get(one.user)?.flags ?? flagsAfter(erasures.get(one.user)))
         ).member,
     );
   }

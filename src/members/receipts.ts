@@ -4,112 +4,107 @@ import { DaybitError } from '../plumbing/errors.js';
 import type { Decision } from '../rules/decision.js';
 import type { Queries, Transaction } from '../sql/database.js';
 import { type EntryRow, readEntry } from '../sql/ledger.js';
-import { readAllReceipts, readReceipts } from '../sql/receipts.js';
-import type { Catalog } from '../store/catalog.js';
-import { lifetimesIn } from '../store/key-lifetimes.js';
+import { type ReceiptRow, readAllReceipts, readReceipts } from '../sql/receipts.js';
+import type { OpenRow } from '../store/changes.js';
 import type { LoadedMember } from '../store/members.js';
-import type { Job } from './write.js';
+import type { Write } from './write.js';
 
-/** The receipts that an account holds itself, so that a daily key never needs a row. All others go into a table. */
-const HELD_RECEIPTS = 3;
+/** A member's row holds this many receipts itself, so that a daily key needs no query. All others go into a table. */
+const RECEIPTS_IN_ROW = 3;
 
-/** What a replay can need from outside the account: receipts that have spilled, and the entries that receipts name. */
+/** What a replay can need beside the user's rows: receipts from the table, and the entries that receipts name. */
 export interface Remembered {
-  receipts: readonly Receipt[];
+  receipts: readonly ReceiptRow[];
   entries: readonly EntryRow[];
 }
 
-export const NOTHING_REMEMBERED: Remembered = { receipts: [], entries: [] };
-
-function receiptsFor(job: Job, stored: StoredMember, spilled: readonly Receipt[], lifetimes: Lifetimes): Receipt[] {
-  const matches = (receipt: Receipt): boolean =>
-    receipt.key === job.idempotency?.key && lifetimes(job.source, receipt) > job.nowMs;
-  return [...stored.receipts, ...spilled].filter(matches);
+/** The receipts that have a write's key, and have not expired. `stored` is the member of the write's own source. */
+function receiptsFor(write: Write, stored: StoredMember, rows: readonly ReceiptRow[], lifetimes: Lifetimes): Receipt[] {
+  const fromTable = rows.filter(({ source }) => source === write.source).map(({ receipt }) => receipt);
+  return [...stored.receipts, ...fromTable].filter(
+    (receipt) => receipt.key === write.idempotency?.key && lifetimes(write.source, receipt) > write.nowMs,
+  );
 }
 
-/** False for a call that needs no further query. */
-export function mayBeReplay(job: Job, stored: StoredMember, lifetimes: Lifetimes): boolean {
-  return job.idempotency !== undefined && (stored.hasReceiptRows || receiptsFor(job, stored, [], lifetimes).length > 0);
+/** False if the row alone shows that it has no receipt with the write's key. */
+export function mayBeReplay(write: Write, { source, stored }: LoadedMember, lifetimes: Lifetimes): boolean {
+  return source === write.source && (stored.hasReceiptRows || receiptsFor(write, stored, [], lifetimes).length > 0);
 }
 
 export async function remember(
   tx: Transaction,
-  { source, slot, stored }: LoadedMember,
-  jobs: readonly Job[],
+  rows: readonly LoadedMember[],
+  writes: readonly Write[],
   lifetimes: Lifetimes,
 ): Promise<Remembered> {
-  const keys = jobs.flatMap(({ idempotency }) => idempotency?.key ?? []);
-  const receipts = stored.hasReceiptRows ? await readReceipts(tx, source, slot, keys) : [];
-  const matching = jobs.flatMap((job) => receiptsFor(job, stored, receipts, lifetimes));
-  const reads = [...new Set(matching.flatMap(({ entry }) => entry ?? []))].map(({ guest, ...link }) => {
-    const read = (queries: Queries): Promise<EntryRow | undefined> => readEntry(queries, source, guest ?? slot, link);
-    // On Citus, a guest's ledger can be on another server.
-    return guest !== undefined && tx.aside ? tx.aside(read) : read(tx);
-  });
-  return { receipts, entries: (await Promise.all(reads)).filter((entry) => entry !== undefined) };
+  const [receipts, entries]: [ReceiptRow[], EntryRow[]] = [[], []];
+  for (const { source, slot, stored } of rows) {
+    const own = writes.filter((write) => write.source === source);
+    const keys = own.flatMap(({ idempotency }) => idempotency?.key ?? []);
+    if (stored.hasReceiptRows)
+      for (const receipt of await readReceipts(tx, source, slot, keys)) receipts.push({ source, slot, receipt });
+    const matching = own.flatMap((write) => receiptsFor(write, stored, receipts, lifetimes));
+    const reads = [...new Set(matching.flatMap(({ entry }) => entry ?? []))].map(({ guest, ...link }) => {
+      const read = (queries: Queries): Promise<EntryRow | undefined> => readEntry(queries, source, guest ?? slot, link);
+      // On Citus, a guest's ledger can be on another server.
+      return guest !== undefined && tx.aside ? tx.aside(read) : read(tx);
+    });
+    for (const entry of await Promise.all(reads)) if (entry) entries.push(entry);
+  }
+  return { receipts, entries };
 }
 
-/** The earlier write with the job's key, if there was one. It throws if that had other arguments. */
+/** A receipt from before format 4 does not say whether its key was for money, and so outlasts its time. Its entry does. */
+function hasRunOut(receipt: Receipt, entry: EntryRow | undefined, nowMs: number): boolean {
+  if (!mayBeForMoney(receipt) || receipt.expiresMs > nowMs || !entry || entry.isDamaged) return false;
+  return entry.kind !== 'grant' && entry.kind !== 'spend';
+}
+
+/** The earlier write with this one's key, if there was one. It throws if that had other arguments. */
 export function firstWriteOf(
-  job: Job,
-  { slot, stored }: Pick<LoadedMember, 'slot' | 'stored'>,
-  remembered: Remembered,
+  write: Write,
+  { row, stored }: OpenRow,
+  known: Remembered,
   lifetimes: Lifetimes,
 ): { receipt: Receipt; entry: EntryRow | undefined } | undefined {
-  const first = receiptsFor(job, stored, remembered.receipts, lifetimes)
-    .map((receipt) => ({
-      receipt,
-      entry: remembered.entries.find(
-        (entry) => entry.link.version === receipt.entry?.version && entry.slot === (receipt.entry.guest ?? slot),
-      ),
-    }))
-    // Only its entry tells whether a key from before format 4 was for money, and so outlives its time.
-    .find(
-      ({ receipt, entry }) =>
-        !mayBeForMoney(receipt) ||
-        receipt.expiresMs > job.nowMs ||
-        !entry ||
-        entry.isDamaged ||
-        entry.kind === 'grant' ||
-        entry.kind === 'spend',
+  for (const receipt of receiptsFor(write, stored, known.receipts, lifetimes)) {
+    const { version, guest = row.slot } = receipt.entry ?? {};
+    const entry = known.entries.find(
+      ({ source, slot, link }) => source === write.source && slot === guest && link.version === version,
     );
-  if (!first || first.receipt.call === job.idempotency?.call) return first;
-  const message = 'This idempotency key was used for another call with other arguments. Use a new key for each write.';
-  throw new DaybitError('idempotency_conflict', message);
+    if (hasRunOut(receipt, entry, write.nowMs)) continue;
+    if (receipt.call === write.idempotency?.call) return { receipt, entry };
+    const message =
+      'This idempotency key was used for another call with other arguments. Use a new key for each write.';
+    throw new DaybitError('idempotency_conflict', message);
+  }
+  return undefined;
 }
 
-/** A write that is about to be stored. `keptMs` is how long an ordinary key is kept. */
-interface Write {
-  source: number;
-  decision: Decision;
-  entry: EntryRow | undefined;
-  keptMs: number;
-}
-
-/** An account's receipts after a write: without the expired ones, and with the write's own. `spilled` go into the table. */
+/** A member's receipts after a write: without the expired ones, and with the write's own. */
 export function receiptsAfter(
-  job: Job,
-  stored: StoredMember,
-  write: Write,
-  catalog: Catalog,
-): { held: readonly Receipt[]; spilled: readonly Receipt[] } {
-  if (!job.idempotency && stored.receipts.length === 0) return { held: stored.receipts, spilled: stored.receipts };
-  const lifetimes = lifetimesIn(catalog);
-  const receipts = stored.receipts.filter((receipt) => lifetimes(write.source, receipt) > job.nowMs);
-  if (job.idempotency) {
+  { idempotency, nowMs }: Write,
+  { source, stored }: OpenRow,
+  { outcome, day }: Decision,
+  entry: EntryRow | undefined,
+  { lifetimes, idempotencyMs }: { lifetimes: Lifetimes; idempotencyMs: number },
+): { inRow: readonly Receipt[]; inTable: readonly Receipt[] } {
+  if (!idempotency && stored.receipts.length === 0) return { inRow: stored.receipts, inTable: stored.receipts };
+  const receipts = stored.receipts.filter((receipt) => lifetimes(source.id, receipt) > nowMs);
+  if (idempotency) {
     receipts.push({
-      key: job.idempotency.key,
-      call: job.idempotency.call,
-      expiresMs: job.idempotency.keptKey !== undefined ? FOR_GOOD : job.nowMs + write.keptMs,
-      outcome: write.decision.outcome === 'recorded' ? 'recorded' : 'duplicate',
-      day: write.decision.day ?? null,
-      entry: write.entry?.link ?? null,
+      key: idempotency.key,
+      call: idempotency.call,
+      expiresMs: idempotency.keptKey === undefined ? nowMs + idempotencyMs : FOR_GOOD,
+      outcome: outcome === 'recorded' ? 'recorded' : 'duplicate',
+      day: day ?? null,
+      entry: entry?.link ?? null,
       predatesFormat4: false,
     });
   }
-  // A key for money goes into the table at once, where it outlives any damage to the account.
-  const held = receipts.filter((receipt) => lifetimes(write.source, receipt) < FOR_GOOD).slice(-HELD_RECEIPTS);
-  return { held, spilled: receipts.filter((receipt) => !held.includes(receipt)) };
+  // A key that is kept for good goes into the table at once, where it survives any damage to the member's row.
+  const inRow = receipts.filter((receipt) => lifetimes(source.id, receipt) < FOR_GOOD).slice(-RECEIPTS_IN_ROW);
+  return { inRow, inTable: receipts.filter((receipt) => !inRow.includes(receipt)) };
 }
 
 /** A user's row, with the queries that reach it. */
@@ -118,16 +113,16 @@ type Holder = [Queries, LoadedMember];
 /** The receipts that a merge gives to an account: those of the guest that it lacks. Their entries stay with the guest. */
 export async function receiptsToBring(
   [guestQueries, guest]: Holder,
-  [hostQueries, host]: Holder,
+  [accountQueries, account]: Holder,
   nowMs: number,
   lifetimes: Lifetimes,
 ): Promise<Receipt[]> {
-  const spilled = guest.stored.hasReceiptRows ? await readAllReceipts(guestQueries, guest.source, guest.slot) : [];
-  const live = [...spilled, ...guest.stored.receipts].filter((receipt) => lifetimes(host.source, receipt) > nowMs);
+  const inTable = guest.stored.hasReceiptRows ? await readAllReceipts(guestQueries, guest.source, guest.slot) : [];
+  const live = [...inTable, ...guest.stored.receipts].filter((receipt) => lifetimes(account.source, receipt) > nowMs);
   const keys = live.map(({ key }) => key);
-  const own = [...host.stored.receipts, ...(await readReceipts(hostQueries, host.source, host.slot, keys))];
-  const ownUntilMs = new Map(own.map((receipt) => [receipt.key, lifetimes(host.source, receipt)]));
+  const own = [...account.stored.receipts, ...(await readReceipts(accountQueries, account.source, account.slot, keys))];
+  const ownUntilMs = new Map(own.map((receipt) => [receipt.key, lifetimes(account.source, receipt)]));
   return live
-    .filter((receipt) => lifetimes(host.source, receipt) > (ownUntilMs.get(receipt.key) ?? 0))
+    .filter((receipt) => lifetimes(account.source, receipt) > (ownUntilMs.get(receipt.key) ?? 0))
     .map((receipt) => ({ ...receipt, entry: receipt.entry && { guest: guest.slot, ...receipt.entry } }));
 }

@@ -1,87 +1,98 @@
 // Keeps wins within the stock, from any number of processes. Only a batch in which someone draws a limited prize takes
 // the lock on its program's stock; and once a process has seen a prize sold out, a draw of it takes none.
+import { getOrAdd } from '../plumbing/collections.js';
 import type { Draw } from '../rules/entry-details.js';
 import { todayOf } from '../rules/member/member.js';
 import type { Chance } from '../rules/pools/draw.js';
 import { OTHERWISE } from '../rules/pools/pool-rule.js';
 import type { Source } from '../rules/program/source.js';
 import type { Transaction } from '../sql/database.js';
-import { ALL_DAYS, lockStock, readWins, type WinCount, winKey } from '../sql/stock.js';
+import { ALL_DAYS, countWins, lockStock, readWins, type Wins, winKey } from '../sql/stock.js';
 import type { EpochDay } from '../time/days.js';
-import type { Job } from './write.js';
+import type { Pending } from './pending.js';
+import type { Write } from './write.js';
 
 /** The most that `randomInt` gives. Against the largest bound, its unevenness is a few parts in a million. */
 const ROLL_RANGE = 2 ** 48 - 1;
 const REMEMBERED_COUNTS = 100_000;
 
-/** By `winKey`. */
-export type Wins = Map<string, WinCount>;
-
-export function countWins(wins: Wins, more: Iterable<WinCount>): void {
-  for (const count of more) {
-    const { source, day, pool, prize, won } = count;
-    const key = winKey(count);
-    wins.set(key, { source, day, pool, prize, won: won + (wins.get(key)?.won ?? 0) });
-  }
+export interface StockOptions {
+  /** The counts of wins that this process has read so far. They only rise, so a prize that they show as gone is gone. */
+  seenWins: Map<string, number>;
+  /** Whether to wait for the lock on stock. Otherwise the winners are left for a later transaction. */
+  waitsForStock: boolean;
 }
 
-function programDayOf({ rules }: Source, { nowMs }: Job): EpochDay {
+function programDayOf({ rules }: Source, { nowMs }: Write): EpochDay {
   return todayOf({ timeZone: null }, rules, nowMs).day;
 }
 
-export function winsIn(draws: readonly Draw[], source: Source, job: Job): WinCount[] {
-  const days = [ALL_DAYS, programDayOf(source, job)];
-  return draws.flatMap(({ pool, prize }) =>
+/** A copy of `wins` that also counts the prizes of a write's draws. */
+export function withWins(wins: Wins, draws: readonly Draw[], source: Source, write: Write): Wins {
+  const days = [ALL_DAYS, programDayOf(source, write)];
+  const more = draws.flatMap(({ pool, prize }) =>
     prize === OTHERWISE ? [] : days.map((day) => ({ source: source.id, day, pool, prize, won: 1 })),
   );
+  return countWins(new Map(wins), more);
 }
 
 /** One transaction's view of the stock. */
 export class Stock {
-  /** The counts that this process has ever read. They only rise, so a prize that they show as gone is gone. */
-  readonly #seen: Map<string, number>;
-  /** The wins of the turns that this transaction has accepted. */
+  readonly #options: StockOptions;
+  /** The wins that this transaction is going to store. */
   readonly #accepted: Wins;
-  readonly #locked = new Set<number>();
-  /** As read under the locks. */
-  readonly #exact = new Map<string, number>();
   readonly #randomInt: (bound: number) => number;
+  /** The programs and days whose counts a draw has asked for. */
+  readonly #wanted = new Map<Source, Set<EpochDay>>();
+  /** For each program and day whose counts have been read: whether that was under the lock. */
+  readonly #isLocked = new Map<string, boolean>();
+  readonly #counts = new Map<string, number>();
 
-  constructor(seen: Map<string, number>, accepted: Wins, randomInt: (bound: number) => number) {
-    this.#seen = seen;
+  constructor(options: StockOptions, accepted: Wins, randomInt: (bound: number) => number) {
+    this.#options = options;
     this.#accepted = accepted;
     this.#randomInt = randomInt;
   }
 
-  /** Takes a program's lock if it can, and reads its counts for the days of the jobs. */
-  async lock(tx: Transaction, source: Source, jobs: readonly Job[], waits: boolean): Promise<void> {
-    const days = [...new Set(jobs.map((job) => programDayOf(source, job)))];
-    const [isLocked, counts] = await Promise.all([lockStock(tx, source.id, waits), readWins(tx, source.id, days)]);
-    if (isLocked) this.#locked.add(source.id);
-    if (this.#seen.size > REMEMBERED_COUNTS) this.#seen.clear();
-    for (const count of counts) for (const known of [this.#seen, this.#exact]) known.set(winKey(count), count.won);
+  /** Takes the locks that it can, in one order so that two transactions never wait for each other, and reads the counts. */
+  async lockWanted(tx: Transaction): Promise<void> {
+    const { seenWins, waitsForStock } = this.#options;
+    const wanted = [...this.#wanted].sort(([a], [b]) => a.id - b.id);
+    this.#wanted.clear();
+    const reads = wanted.map(async ([{ id }, days]) => {
+      const [isLocked, counts] = await Promise.all([lockStock(tx, id, waitsForStock), readWins(tx, id, [...days])]);
+      for (const day of days) this.#isLocked.set(`${id} ${day}`, isLocked);
+      if (seenWins.size > REMEMBERED_COUNTS) seenWins.clear();
+      for (const count of counts) for (const known of [seenWins, this.#counts]) known.set(winKey(count), count.won);
+    });
+    await Promise.all(reads);
   }
 
-  /** `turn` holds the wins of the member's earlier calls, and is told if a draw needs a lock that is not held. */
-  chanceFor(job: Job, source: Source, turn: { wins: Wins; wantsStockOf: Source | null }): Chance {
+  /** `attempt` has the wins of the user's earlier writes. */
+  chanceFor(write: Write, source: Source, attempt: { wins: Wins; pending: Pending }): Chance {
     let rolled = 0;
     return {
+      isDryRun: write.dryRun,
       roll: (bound) => {
-        // A turn can be thrown away and taken again. Rolling anew would lose just the draws that made it so.
-        job.rolls ??= [];
-        job.rolls[rolled] ??= this.#randomInt(ROLL_RANGE);
-        return (job.rolls[rolled++] as number) % bound;
+        // An attempt that draws a limited prize is made again under the lock. With new numbers, just those wins would be lost.
+        write.rolls ??= [];
+        write.rolls[rolled] ??= this.#randomInt(ROLL_RANGE);
+        return (write.rolls[rolled++] as number) % bound;
       },
       isInStock: (pool, { id, stock }, wonInWrite) => {
-        const isLocked = this.#locked.has(source.id);
+        const today = programDayOf(source, write);
+        const isLocked = this.#isLocked.get(`${source.id} ${today}`);
         const hasRoom = (day: EpochDay, most = Infinity): boolean => {
           const key = winKey({ source: source.id, day, pool: pool.name, prize: id });
-          const stored = (isLocked ? this.#exact : this.#seen).get(key) ?? 0;
-          return stored + (this.#accepted.get(key)?.won ?? 0) + (turn.wins.get(key)?.won ?? 0) + wonInWrite < most;
+          const stored = (isLocked ? this.#counts : this.#options.seenWins).get(key) ?? 0;
+          return stored + (this.#accepted.get(key)?.won ?? 0) + (attempt.wins.get(key)?.won ?? 0) + wonInWrite < most;
         };
-        const isInStock = hasRoom(ALL_DAYS, stock.total) && hasRoom(programDayOf(source, job), stock.perDay);
-        if (isInStock && !isLocked) turn.wantsStockOf = source;
-        return isInStock;
+        if (!hasRoom(ALL_DAYS, stock.total) || !hasRoom(today, stock.perDay)) return false;
+        if (isLocked === undefined) {
+          getOrAdd(this.#wanted, source, () => new Set()).add(today);
+          attempt.pending.need('stock');
+        } else if (!isLocked) attempt.pending.waitsFor = 'stockLock';
+        return true;
       },
     };
   }

@@ -10,29 +10,35 @@ export interface Remarks {
   actor?: string;
 }
 
-/** One write, waiting for its batch. */
-export interface Job extends Remarks {
+/** One call that writes, on its way through the write path. */
+export interface Write extends Remarks {
   source: number;
-  /** What had that number when the call was made. A restore can give it to another. The writer fills it in if need be. */
+  /** The name that had this number when the call was made, since a restore can reuse it. The writer fills it in if need be. */
   sourceName?: string;
   user: string;
   command: Command;
   /** When the call was accepted. The rules act as of then, however long it waits. */
   nowMs: number;
+  /** It gets the answer that it would have, with pools unopened and without an entry. Nothing is stored or counted. */
   dryRun?: boolean;
-  /** The random numbers of its draws, kept so that deciding it again gives the same ones. */
-  rolls?: number[];
-  /** How long it has paused for its user's row. Time in a queue is not counted, so a busy process fails no call by it. */
-  pausedMs?: number;
-  /** Set once it has had to leave a batch because another transaction held the stock. */
-  waitsForStock?: boolean;
-  /** Of a write that brings the past: it is refused if its user was erased at this instant or later, by the real clock. */
+  /** For a write that brings the past, such as an import: it is refused if its user was erased since then, by the real clock. */
   unlessErasedSinceMs?: number;
-  /** Set once its batch has found such an erasure. */
-  isErased?: boolean;
-  /** Set once its user's registration has found a block that outlasted their erasure. */
-  metOldBlock?: boolean;
   idempotency?: Idempotency;
+
+  // The write path notes the rest, which must outlast a transaction that is given up.
+
+  /** Its caller wants an `Answer` only, and not a whole `WriteResult`. */
+  isBrief?: boolean;
+  /** The random numbers of its draws, so that every attempt draws the same. */
+  rolls?: number[];
+  /** How long it has paused for its user's row. Time in a queue is not counted, so that a busy process fails no call by it. */
+  pausedMs?: number;
+  /** It has had to leave a batch because another transaction held the stock. */
+  waitsForStock?: boolean;
+  /** Its batch has found an erasure since `unlessErasedSinceMs`. */
+  isErased?: boolean;
+  /** Its user's registration has found that they were blocked when they were erased. */
+  metOldBlock?: boolean;
 }
 
 export interface Idempotency {
@@ -49,8 +55,13 @@ export interface CheckIn extends Remarks {
   idempotencyKey?: string;
 }
 
-/** An import and a tracked event answer with the number of days that they added, and an expiry with 1 or 0. */
-export type Answer = WriteResult | number;
+/** What every write is answered with. A `WriteResult` is one, with more to it. */
+export interface Answer {
+  outcome: WriteResult['outcome'];
+  replayed?: boolean;
+  /** How many days an import marked. */
+  added?: number;
+}
 
 /** The order in which a caller lists assets makes no difference. Every object in a command but a `range` lists assets. */
 function withSortedAmounts(command: Command): object {

@@ -4,6 +4,7 @@ import { chunksOf } from '../plumbing/collections.js';
 import { LockTimeout, NothingWritten, quote, RefusedRow } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { coalesced } from '../plumbing/waiting.js';
+import type { WriteResult } from '../rules/results.js';
 import { LIST_SIZE } from '../sql/database.js';
 import { linesByUser } from '../sql/partitions.js';
 import { deleteExpiredReceipts } from '../sql/receipts.js';
@@ -12,17 +13,17 @@ import { WrongClock } from '../store/clock-check.js';
 import { lifetimesIn } from '../store/key-lifetimes.js';
 import { restoredMeanwhile } from '../store/restores.js';
 import type { Store } from '../store/store.js';
-import { type Written, writeBatch, writeNewUsers } from './batch.js';
+import { type BatchOptions, type Written, writeBatch, writeNewUsers } from './batch.js';
 import { type Group, groupByWallet } from './groups.js';
-import type { Forecast } from './member-rows.js';
-import type { Answer, Job } from './write.js';
+import type { LastBatch } from './member-rows.js';
+import type { Answer, Write } from './write.js';
 
 /** While the database works on one batch, this process decides the next. */
 const BATCH_CALLS = 128;
 const BATCHES_IN_FLIGHT = 4;
-/** For each worker of Citus. Its partitions share the calls, and fewer batches are fuller ones. */
+/** For each worker of Citus. The calls are spread over its partitions, so more batches at once would each be nearly empty. */
 const BATCHES_ON_WORKER = 2;
-/** Whoever stores this many receipts deletes the expired ones. */
+/** After storing this many receipts, a process deletes the expired ones. So the table stays small without a worker. */
 const RECEIPTS_PER_TIDYING = 100;
 /** How long a call waits for its user's row, and the longest pause between two tries. */
 const LOCK_WAIT_MS = 5000;
@@ -31,19 +32,20 @@ const LONGEST_PAUSE_MS = 200;
 /** Counts of wins only rise, except in a restore. So they are read again after this long. */
 const WINS_KEPT_MS = 5000;
 
-/** One transaction for some groups. */
-type Write = (groups: readonly Group[]) => Promise<Written>;
-
-function callsOf(groups: readonly Group[]): Call<Job, Answer>[] {
+function callsOf(groups: readonly Group[]): Call<Write, Answer>[] {
   return groups.flatMap(({ calls }) => calls);
 }
 
-function pausedMs(call: Call<Job, Answer> | undefined): number {
+function rejectAll(groups: readonly Group[], error: unknown): void {
+  for (const call of callsOf(groups)) call.reject(error);
+}
+
+function pausedMs(call: Call<Write, Answer> | undefined): number {
   return call?.item.pausedMs ?? 0;
 }
 
 /** Fails the calls whose program or event was deleted, or lost in a restore, while they waited. Gives the others. */
-function withoutGone(calls: Call<Job, Answer>[], { sourcesById, deleted }: Catalog): Call<Job, Answer>[] {
+function withoutGone(calls: Call<Write, Answer>[], { sourcesById, deleted }: Catalog): Call<Write, Answer>[] {
   return calls.filter((call) => {
     const { source, sourceName } = call.item;
     if (deleted.has(source))
@@ -57,12 +59,12 @@ function withoutGone(calls: Call<Job, Answer>[], { sourcesById, deleted }: Catal
 /** The write path. Calls that arrive together share a transaction, and each is answered after its commit. */
 export class Writer {
   readonly #store: Store;
-  readonly #batcher: Batcher<Job, Answer>;
+  readonly #batcher: Batcher<Write, Answer>;
   /** One batch at a time, because each holds the lock on slots. */
   readonly #newUsers: Batcher<Group, null>;
   /** Resolves once the batches so far have been written. New users wait for it, so that slots follow the order of the calls. */
   #earlierBatches: Promise<unknown> = Promise.resolve();
-  readonly #forecast: Forecast = { most: 'members' };
+  readonly #lastBatch: LastBatch = { mostLacked: 'nothing' };
   #seenWins = new Map<string, number>();
   #seenWinsUntilMs = -Infinity;
   /** The one transaction that waits for the lock on stock, while there is one. */
@@ -73,7 +75,7 @@ export class Writer {
     const { db, catalogs, nowMs, onError } = this.#store;
     await deleteExpiredReceipts(db, nowMs(), lifetimesIn(catalogs.current)).catch(onError);
   });
-  /** The latest tidying. No batch waits for it, because a batch holds its users. */
+  /** The latest tidying. No batch waits for it, because its users' next calls would wait too. */
   #tidying: Promise<void> | undefined;
 
   constructor(store: Store) {
@@ -89,8 +91,8 @@ export class Writer {
       run: (calls, putOff) => this.#run(calls, putOff),
     });
     const writeFirst = async (groups: Group[]): Promise<null[]> => {
-      // The calls that this leaves open go back to the other batches.
-      await this.#write(groups, this.#writing(writeNewUsers), () => {});
+      // Any call that this does not answer goes back to an ordinary batch, from which it was put off.
+      await this.#write(groups, writeNewUsers, () => {});
       return groups.map(() => null);
     };
     this.#newUsers = batched(
@@ -105,14 +107,14 @@ export class Writer {
     return this.#batcher.waiting;
   }
 
-  submit(job: Job): Promise<Answer> {
-    if (this.waiting >= limits.waitingCalls)
-      this.#store.failures.note('overloaded', 'Writes come faster than SQL takes them.');
-    const { catalogs, clock } = this.#store;
-    job.sourceName ??= catalogs.current.sourcesById.get(job.source)?.name;
-    if (!clock.isWrong) return this.#batcher.submit(job);
-    // The job has its time already, and the clock may be right again when its batch is written.
-    return clock.requireRight().then(() => this.#batcher.submit(job));
+  submit(write: Write): Promise<WriteResult> {
+    return this.#submit(write) as Promise<WriteResult>;
+  }
+
+  /** For work in bulk, such as imports and events. It saves working out a status, and is not counted by outcome in `stats`. */
+  submitBrief(write: Write): Promise<Answer> {
+    write.isBrief = true;
+    return this.#submit(write);
   }
 
   async drain(): Promise<void> {
@@ -120,16 +122,25 @@ export class Writer {
     await this.#tidying;
   }
 
-  async #run(calls: Call<Job, Answer>[], putOff: PutOff<Job, Answer>): Promise<void> {
+  #submit(write: Write): Promise<Answer> {
+    const { catalogs, clock, failures } = this.#store;
+    if (this.waiting >= limits.waitingCalls) failures.note('overloaded', 'Writes come faster than SQL takes them.');
+    write.sourceName ??= catalogs.current.sourcesById.get(write.source)?.name;
+    if (!clock.isWrong) return this.#batcher.submit(write);
+    // The write has its time from a clock that was found wrong. Check now: by its batch, the clock may have been set right.
+    return clock.requireRight().then(() => this.#batcher.submit(write));
+  }
+
+  async #run(calls: Call<Write, Answer>[], putOff: PutOff<Write, Answer>): Promise<void> {
     const earlier = this.#earlierBatches;
     const onWritten = (written: Written): void => this.#putOff(written, earlier, putOff);
     const catalog = this.#store.catalogs.current;
     const groups = groupByWallet(withoutGone(calls, catalog), catalog);
-    // Winners who have found the stock locked wait for it in a transaction of their own, so that they get their turn. One
-    // such at a time, so that a lock that does not end holds up nobody else.
+    // Winners who have found the stock locked wait for it in a transaction of their own, so that they get it in the end.
+    // There is only one such transaction at a time, so that a lock that is never released holds up nobody else.
     const winners = this.#waitingForStock ? [] : groups.filter((group) => group.calls[0]?.item.waitsForStock);
     const others = winners.length > 0 ? groups.filter((group) => !winners.includes(group)) : groups;
-    const writing = others.length > 0 ? this.#write(others, this.#writing(writeBatch), onWritten) : undefined;
+    const writing = others.length > 0 ? this.#write(others, writeBatch, onWritten) : undefined;
     // On Citus, one worker's new users must not wait for another worker.
     if (!this.#store.db.serverOf) this.#earlierBatches = Promise.allSettled([earlier, writing]).then(() => {});
     const waiting = winners.length > 0 && this.#writeWinners(winners, onWritten);
@@ -137,7 +148,7 @@ export class Writer {
     try {
       await writing;
     } finally {
-      // Before a failure is raised, which would be taken for the winners' too.
+      // If this throws, the batcher fails every call that is still open. So the winners must have their answers first.
       await waiting;
     }
     if (this.#untidiedReceipts >= RECEIPTS_PER_TIDYING) this.#tidying = this.#tidy();
@@ -146,76 +157,83 @@ export class Writer {
   /** They fail by themselves, because the rest of their batch is written apart from them. */
   async #writeWinners(winners: readonly Group[], onWritten: (written: Written) => void): Promise<void> {
     try {
-      await this.#write(winners, this.#writing(writeBatch, true), onWritten);
+      await this.#write(winners, writeBatch, onWritten, true);
     } catch (error) {
-      for (const call of callsOf(winners)) call.reject(error);
+      rejectAll(winners, error);
     } finally {
       this.#waitingForStock = undefined;
     }
   }
 
-  #writing(write: typeof writeBatch, waitsForStock = false): Write {
+  #optionsOf(waitsForStock: boolean): BatchOptions {
     if (performance.now() > this.#seenWinsUntilMs) {
       this.#seenWins = new Map();
       this.#seenWinsUntilMs = performance.now() + WINS_KEPT_MS;
     }
-    return (groups) =>
-      write(this.#store, groups, { seenWins: this.#seenWins, waitsForStock, forecast: this.#forecast });
+    return { seenWins: this.#seenWins, waitsForStock, lastBatch: this.#lastBatch };
   }
 
-  /** Answers the groups that it can. `onWritten` sees to the others. */
-  async #write(groups: readonly Group[], write: Write, onWritten: (written: Written) => void): Promise<void> {
+  /** Answers the groups that it can. `onWritten` sees to those that must wait. */
+  async #write(
+    groups: readonly Group[],
+    transaction: typeof writeBatch,
+    onWritten: (written: Written) => void,
+    waitsForStock = false,
+  ): Promise<void> {
     const { stats, failures } = this.#store;
     let written: Written;
     try {
-      written = await write(groups);
+      written = await transaction(this.#store, groups, this.#optionsOf(waitsForStock));
     } catch (error) {
-      if (error instanceof RefusedRow)
-        return this.#isolate(groups, error, (half) => this.#write(half, write, onWritten));
-      if (!(error instanceof WrongClock)) failures.note('writes_failing', error);
-      throw error;
+      if (!(error instanceof RefusedRow)) {
+        if (!(error instanceof WrongClock)) failures.note('writes_failing', error);
+        throw error;
+      }
+      // Halve the batch until the user whose rows the database refuses is alone.
+      if (groups.length === 1) return rejectAll(groups, error);
+      for (const half of chunksOf(groups, Math.ceil(groups.length / 2)))
+        await this.#write(half, transaction, onWritten, waitsForStock);
+      return;
     }
-    const { answered, spilledReceipts } = written;
-    this.#untidiedReceipts += spilledReceipts;
-    if (answered.length > 0) stats.batches++;
-    if (written.stored) failures.end('writes_failing');
-    for (const { group, answers } of answered) {
-      stats.batchedCalls += answers.length;
-      answers.forEach((answer, index) => void this.#answer(group.calls[index] as Call<Job, Answer>, answer));
-    }
+    this.#untidiedReceipts += written.receiptRows;
+    if (written.storedAnything) failures.end('writes_failing');
+    const callsBefore = stats.batchedCalls;
+    for (const { group, answers } of written.answered)
+      answers.forEach((answer, index) => void this.#answer(group.calls[index] as Call<Write, Answer>, answer));
+    if (stats.batchedCalls > callsBefore) stats.batches++;
     onWritten(written);
   }
 
-  /** Halves a batch until the member whose rows the database refuses is alone. */
-  async #isolate(groups: readonly Group[], error: RefusedRow, write: (half: Group[]) => Promise<void>): Promise<void> {
-    if (groups.length === 1) for (const call of callsOf(groups)) this.#answer(call, error);
-    else for (const half of chunksOf(groups, Math.ceil(groups.length / 2))) await write(half);
+  #answer(call: Call<Write, Answer>, answer: Answer | Error): void {
+    const { stats } = this.#store;
+    const { dryRun, isBrief } = call.item;
+    if (!dryRun) stats.batchedCalls++;
+    if (answer instanceof Error) {
+      call.reject(answer);
+      return;
+    }
+    if (!dryRun && !isBrief) stats[answer.replayed ? 'duplicate' : answer.outcome]++;
+    call.resolve(answer);
   }
 
-  #putOff({ locked, awaitingStock, newUsers }: Written, earlier: Promise<unknown>, putOff: PutOff<Job, Answer>): void {
-    if (newUsers.length > 0)
-      putOff(
-        callsOf(newUsers),
-        earlier.then(() => this.#register(newUsers)),
-      );
-    for (const group of locked) this.#tryAgainSoon(group, putOff);
-    for (const { item } of callsOf(awaitingStock)) item.waitsForStock = true;
-    if (awaitingStock.length > 0) putOff(callsOf(awaitingStock), this.#waitingForStock ?? Promise.resolve());
+  #putOff({ waiting }: Written, earlier: Promise<unknown>, putOff: PutOff<Write, Answer>): void {
+    const { row, stockLock, slot } = waiting;
+    if (slot.length > 0) {
+      const registered = earlier.then(() => this.#register(slot));
+      putOff(callsOf(slot), registered);
+    }
+    for (const group of row) this.#tryAgainSoon(group, putOff);
+    for (const { item } of callsOf(stockLock)) item.waitsForStock = true;
+    if (stockLock.length > 0) putOff(callsOf(stockLock), this.#waitingForStock ?? Promise.resolve());
   }
 
   /** Each group fails by itself, because the others can be in another transaction. */
   #register(groups: readonly Group[]): Promise<unknown> {
-    return Promise.all(
-      groups.map((group) =>
-        this.#newUsers.submit(group).catch((error) => {
-          for (const call of group.calls) call.reject(error);
-        }),
-      ),
-    );
+    return Promise.all(groups.map((group) => this.#newUsers.submit(group).catch((error) => rejectAll([group], error))));
   }
 
   /** Most locks are another process's batch, and end within milliseconds. A call that has waited its time fails. */
-  #tryAgainSoon({ user, calls }: Group, putOff: PutOff<Job, Answer>): void {
+  #tryAgainSoon({ user, calls }: Group, putOff: PutOff<Write, Answer>): void {
     const longestMs = pausedMs(calls[0]);
     if (longestMs > LOCK_WAIT_MS / 5)
       this.#store.failures.note('user_locked', "Calls wait for a user's row that another transaction has locked.");
@@ -224,15 +242,5 @@ export class Writer {
     const pauseMs = Math.min(LONGEST_PAUSE_MS, 1 + longestMs / 2);
     for (const call of patient) call.item.pausedMs = pausedMs(call) + pauseMs;
     if (patient.length > 0) putOff(patient, sleep(pauseMs));
-  }
-
-  #answer(call: Call<Job, Answer>, answer: Answer | Error): void {
-    if (answer instanceof Error) {
-      call.reject(answer);
-      return;
-    }
-    if (typeof answer !== 'number' && !call.item.dryRun)
-      this.#store.stats[answer.replayed ? 'duplicate' : answer.outcome]++;
-    call.resolve(answer);
   }
 }

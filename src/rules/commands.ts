@@ -8,7 +8,7 @@ import { type CheckInCommand, checkIn, type ProgressCommand, progress, setGoal }
 import { type Decision, duplicate, type Fetched, need, type Outside, record, refuse } from './decision.js';
 import { Draft, withAmount } from './member/draft.js';
 import { type Lot, type Member, todayOf } from './member/member.js';
-import { type Arrival, mergeIn, mergeOut } from './member/merge.js';
+import { mergeIn, mergeOut } from './member/merge.js';
 import { holdingsOf } from './member/rebuild.js';
 import type { Chance } from './pools/draw.js';
 import type { Rules } from './program/compiled.js';
@@ -41,7 +41,7 @@ export type Command =
   | { kind: 'spend'; cost: Amounts; give: Amounts }
   /** The two halves of a merge. */
   | { kind: 'merge_out' }
-  | ({ kind: 'merge_in' } & Arrival)
+  | { kind: 'merge_in'; guest: Member }
   /** A use of an event. */
   | { kind: 'track'; day: EpochDay }
   /** Days oldest first. Without `marks`, each is `checked`. */
@@ -110,10 +110,10 @@ function setTimeZone(member: Member, rules: Rules, nowMs: number, { timeZone }: 
 
 /** An event has no rewards, freezes or ledger: it only notes the day. */
 function track(member: Member, rules: Rules, day: EpochDay): Decision {
-  if (member.timeline.markOn(day)) return { ...duplicate(), added: 0 };
+  if (member.timeline.markOn(day)) return duplicate();
   const draft = new Draft(member, rules.maxFreezes);
   draft.mark(day, 'checked');
-  return { ...record(null, draft), added: 1 };
+  return record(null, draft);
 }
 
 function importDays(member: Member, rules: Rules, days: ArrayLike<EpochDay>, marks?: readonly Mark[]): Decision {
@@ -129,9 +129,7 @@ function importDays(member: Member, rules: Rules, days: ArrayLike<EpochDay>, mar
     fill(draft, rules, day, mark);
     added++;
   }
-  return added === 0
-    ? { ...duplicate(), added }
-    : { ...record(draft.changes.length > 0 ? 'import' : null, draft), added };
+  return added === 0 ? duplicate() : { ...record(draft.changes.length > 0 ? 'import' : null, draft), added };
 }
 
 const DEFINITIONS: { [Own in Command as Own['kind']]: Definition<Own> } = {
@@ -160,7 +158,13 @@ const DEFINITIONS: { [Own in Command as Own['kind']]: Definition<Own> } = {
   expire: { rule: () => duplicate(), key: 'expires' },
   restore: { rule: (member, rules, _nowMs, { lots }) => restore(member, rules, lots), key: 'expires' },
   merge_out: { rule: mergeOut, key: 'expires' },
-  merge_in: { rule: mergeIn, key: 'expires', notesHoldings: true },
+  merge_in: {
+    // A merge that keeps the guest's balances provides how the guest's days were paid.
+    rule: (member, rules, nowMs, { guest }, chance, { paid = null }) =>
+      mergeIn(member, rules, nowMs, { guest, paid }, chance),
+    key: 'expires',
+    notesHoldings: true,
+  },
   track: { rule: (member, rules, _nowMs, { day }) => track(member, rules, day), key: 'expires' },
   import: { rule: (member, rules, _nowMs, { days, marks }) => importDays(member, rules, days, marks), key: 'expires' },
 };

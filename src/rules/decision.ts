@@ -37,7 +37,7 @@ export interface Decision {
   details?: EntryDetails | null;
   /** A change that the same write makes first, with an entry of its own. */
   first?: Decision;
-  /** How many days an import or a tracked event marked. */
+  /** How many days an import marked. */
   added?: number;
   /** Set if the rule could not decide without this. The rest then means nothing. */
   need?: keyof Fetched;

@@ -18,6 +18,14 @@ export function winKey({ source, day, pool, prize }: Omit<WinCount, 'won'>): str
   return `${source} ${day} ${pool} ${prize}`;
 }
 
+/** By `winKey`. */
+export type Wins = Map<string, WinCount>;
+
+export function countWins(wins: Wins, more: Iterable<WinCount>): Wins {
+  for (const count of more) wins.set(winKey(count), { ...count, won: count.won + (wins.get(winKey(count))?.won ?? 0) });
+  return wins;
+}
+
 /** A row without a pool is the lock on a program's limited prizes. */
 export function createStockLock(tx: Transaction, source: number): void {
   tx.insert(tables.stock, [[source, ALL_DAYS, '', '', 0]], 'keep');

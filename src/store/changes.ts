@@ -12,8 +12,7 @@ import { compacted, type Member } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
 import { type MonthMarks, markedMask } from '../rules/streaks/marks.js';
 import { eachChangedMonth, type Timeline } from '../rules/streaks/timeline.js';
-import type { Transaction } from '../sql/database.js';
-import { LIST_SIZE } from '../sql/database.js';
+import { LIST_SIZE, type Transaction } from '../sql/database.js';
 import { insertDeliveries, type NewDelivery } from '../sql/deliveries.js';
 import { deleteExpiries, type ExpiryRow, insertExpiries } from '../sql/expiries.js';
 import { type EntryRow, insertEntries } from '../sql/ledger.js';
@@ -22,7 +21,7 @@ import { deleteMonths, type MonthOfMember, writeMonths } from '../sql/months.js'
 import { insertEffects } from '../sql/outbox.js';
 import { forPartition, forUser } from '../sql/partitions.js';
 import { type ReceiptRow, writeReceipts } from '../sql/receipts.js';
-import { addWins, type WinCount } from '../sql/stock.js';
+import { addWins, countWins, type Wins } from '../sql/stock.js';
 import { type StreakEnd, writeStreakEnds } from '../sql/streak-ends.js';
 import { wantsLostStreaks } from '../sql/subscribers.js';
 import { deleteTags } from '../sql/tags.js';
@@ -38,6 +37,22 @@ export function presentMonthOf(timeline: Timeline): MonthMarks | null {
   return lastDay === null ? null : timeline.monthMarks(monthOf(lastDay));
 }
 
+/** A locked row, and the state that is to take the place of `row.stored`. They are the same while nothing has changed. */
+export interface OpenRow {
+  source: Source;
+  row: LoadedMember;
+  stored: StoredMember;
+}
+
+/** What some writes of one user have made. */
+export interface Decided {
+  rows: readonly OpenRow[];
+  entries: readonly EntryRow[];
+  receipts: readonly ReceiptRow[];
+  deliveries: readonly NewDelivery[];
+  wins: Wins;
+}
+
 /** Gathers all that one transaction writes, so that each table takes one statement. */
 export class Changes {
   /** It may be replaced by a later one until the first change is made. */
@@ -45,11 +60,10 @@ export class Changes {
   readonly effects = new Effects();
   /** For Redis, once the transaction has committed. */
   readonly records: CachedRecord[] = [];
-  readonly entries: EntryRow[] = [];
   readonly receipts: ReceiptRow[] = [];
   readonly deliveries: NewDelivery[] = [];
-  /** The prizes that were won, by `winKey`. */
-  readonly wins = new Map<string, WinCount>();
+  readonly wins: Wins = new Map();
+  readonly #entries: EntryRow[] = [];
   readonly #joined = new Set<Source>();
   readonly #expiries: ExpiryRow[] = [];
   readonly #goneExpiries: ExpiryRow[] = [];
@@ -61,7 +75,7 @@ export class Changes {
   readonly #goneMonths: MonthOfMember[] = [];
   /** By partition, in a transaction that writes several. */
   readonly #ofPartitions = new Map<number, Changes>();
-  /** Takes the rehearsals, and is never written. */
+  /** It is never written: see `store`. */
   #scratch: Changes | undefined;
 
   constructor(catalog: Catalog) {
@@ -87,7 +101,27 @@ export class Changes {
     return [...new Set(this.parts.flatMap((part) => [...part.#joined]))].sort((a, b) => a.id - b.id);
   }
 
-  /** Stores an account in place of a locked row. If it needs history, it has changed nothing. */
+  /** If it is stopped for want of older months, it has changed nothing. */
+  store({ rows, entries, receipts, deliveries, wins }: Decided): void {
+    // No row may be stored before another turns out to need older months. So the last row is stored first, and the others
+    // are tried out beforehand. The row that comes first is the wallet's owner, where that mostly costs little.
+    for (let index = 0; index < rows.length - 1; index++) {
+      const { source, row, stored } = rows[index] as OpenRow;
+      if (stored === row.stored || !row.stored.member.timeline.past) continue;
+      this.#scratch ??= new Changes(this.catalog);
+      this.#scratch.#noteDifference(source, row, stored);
+    }
+    for (let index = rows.length - 1; index >= 0; index--) {
+      const { source, row, stored } = rows[index] as OpenRow;
+      if (stored !== row.stored) this.replace(source, row, stored);
+    }
+    for (const entry of entries) this.#entries.push(entry);
+    for (const receipt of receipts) this.receipts.push(receipt);
+    for (const delivery of deliveries) this.deliveries.push(delivery);
+    if (wins.size > 0) countWins(this.wins, wins.values());
+  }
+
+  /** Stores a member in place of a locked row. If it is stopped for want of older months, it has changed nothing. */
   replace(source: Source, row: LoadedMember, after: StoredMember): void {
     this.#noteDifference(source, row, after);
     this.rewrite(source, row, after);
@@ -95,7 +129,7 @@ export class Changes {
       this.#joined.add(source);
   }
 
-  /** All that follows from a change of an account, beside its own row. */
+  /** All that follows from a change of a member, beside their own row. */
   #noteDifference(source: Source, row: LoadedMember, after: StoredMember): void {
     const was = row.stored.member.timeline;
     const is = after.member.timeline;
@@ -119,13 +153,6 @@ export class Changes {
     this.moveExpiry(row, row.stored.member, after.member);
   }
 
-  /** Asks about all the older months that `replace` would, and stores nothing. */
-  rehearse(source: Source, row: LoadedMember, after: StoredMember): void {
-    if (after === row.stored || !row.stored.member.timeline.past) return;
-    this.#scratch ??= new Changes(this.catalog);
-    this.#scratch.#noteDifference(source, row, after);
-  }
-
   /** A user who was merged into another is a user of their own again, once they have a day or a tag. */
   noteReturn(slot: Slot): void {
     this.#returned.push(slot);
@@ -140,7 +167,7 @@ export class Changes {
     if (is !== undefined) this.#expiries.push({ source, lastDay: is, slot });
   }
 
-  /** Stores an account's own row, and nothing that follows from it. */
+  /** Stores a member's own row, and nothing that follows from it. */
   rewrite(source: Source, { user, slot }: Pick<LoadedMember, 'user' | 'slot'>, stored: StoredMember): void {
     const member = compacted(stored.member, source.rules);
     const { state, head } = encodeMember(member === stored.member ? stored : { ...stored, member });
@@ -158,9 +185,9 @@ export class Changes {
     this.effects.lanes.add(hashOf(user) % CLUSTER_LANES);
   }
 
-  /** Writes those gathered so far, and forgets them: each collection of garbage would copy them while the commit takes. */
+  /** Writes those gathered so far, and lets go of them, or each garbage collection during the commit would copy them. */
   writeMembersAndEntries(tx: Transaction): void {
-    const entries = this.entries.splice(0);
+    const entries = this.#entries.splice(0);
     writeMembers(tx, this.#members.splice(0));
     insertEntries(tx, entries);
     for (const entry of entries)

@@ -134,7 +134,7 @@ export class DayImport {
     const { id: source, name: sourceName } = await this.target.source();
     let [added, done] = [0, 0];
     const writeMember = async ({ user, values, unlessErasedSinceMs = 0 }: Member, nowMs: number): Promise<void> => {
-      const answer = await this.#writer.submit({
+      const answer = await this.#writer.submitBrief({
         source,
         sourceName,
         user,
@@ -143,8 +143,8 @@ export class DayImport {
         unlessErasedSinceMs,
       });
       // It is refused only if the user has been erased since `#sinceErasure` looked.
-      if (typeof answer === 'number') added += answer;
-      else this.erased += values.length;
+      if (answer.outcome === 'refused') this.erased += values.length;
+      else added += answer.added ?? 0;
     };
     const write = async (share: Member[], kept: Member[]): Promise<void> => {
       const nowMs = this.#store.nowMs();

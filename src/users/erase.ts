@@ -2,18 +2,18 @@ import { addDifference } from '../formats/difference.js';
 import { ERASED, UNDATED } from '../formats/effects.js';
 import type { Slot } from '../formats/slots.js';
 import { newStoredMember } from '../formats/stored-member.js';
+import { readAllEntries } from '../members/ledger.js';
 import { addAmounts } from '../plumbing/collections.js';
 import { hashOf } from '../plumbing/hash.js';
-import { limits } from '../plumbing/limits.js';
 import { todayOf } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
 import { forgetActor, insertAudit } from '../sql/audit.js';
 import { deleteCarried, readCarried } from '../sql/carried.js';
-import { countErasure, readCounters } from '../sql/counters.js';
+import { countErasure } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { deleteDeliveriesOf } from '../sql/deliveries.js';
 import { flagsAfter, writeErasure } from '../sql/erasures.js';
-import { type EntryRow, eraseEntries, scanLedgers, walkEntries } from '../sql/ledger.js';
+import { type EntryRow, eraseEntries, scanLedgers } from '../sql/ledger.js';
 import { deleteMember, lockMember, sourcesOf } from '../sql/members.js';
 import { deleteAllMonths } from '../sql/months.js';
 import { forUser } from '../sql/partitions.js';
@@ -29,9 +29,9 @@ import { type LoadedMember, membersOrSalvaged } from '../store/members.js';
 import { purgeUsers } from '../store/purge.js';
 import { holdUser } from '../store/registration.js';
 import type { Store } from '../store/store.js';
-import { FIRST_DAY } from '../time/days.js';
 import { announceErasure } from '../webhooks/erasures.js';
 import { guestsOf } from './guests.js';
+import { writeUsers } from './whole-user.js';
 
 async function balancesByLedger(
   tx: Transaction,
@@ -46,19 +46,11 @@ async function balancesByLedger(
 }
 
 /** Follows the chain of a member's entries where that can be trusted, and else looks under every day. */
-async function allEntriesOf(
-  tx: Transaction,
-  { source, slot, stored }: LoadedMember,
-  isSalvaged: boolean,
-): Promise<EntryRow[]> {
+async function allEntriesOf(tx: Transaction, row: LoadedMember, isSalvaged: boolean): Promise<EntryRow[]> {
+  const chain = isSalvaged ? null : await readAllEntries(tx, row);
+  if (chain && !chain.some(({ isLost }) => isLost)) return chain;
   const entries: EntryRow[] = [];
-  if (!isSalvaged) {
-    const newest = { day: stored.ledgerDay ?? FIRST_DAY, version: stored.version + 1 };
-    for await (const entry of walkEntries(tx, source, slot, newest, limits.pageSize)) entries.push(entry);
-    if (!entries.some(({ isLost }) => isLost)) return entries;
-    entries.length = 0;
-  }
-  for await (const page of scanLedgers(tx, source, { slots: [slot, slot] })) entries.push(...page);
+  for await (const page of scanLedgers(tx, row.source, { slots: [row.slot, row.slot] })) entries.push(...page);
   return entries;
 }
 
@@ -74,8 +66,8 @@ async function eraseMember(
   for (const row of await membersOrSalvaged(tx, source.id, [user])) {
     const { slot, stored, isSalvaged } = row;
     addDifference(effects, source, slot, stored, newStoredMember);
-    const entries = await allEntriesOf(tx, row, isSalvaged === true);
-    // Where they stood on the boards is not known.
+    const entries = await allEntriesOf(tx, row, isSalvaged);
+    // An unreadable state does not say where they stood on the boards, so those are counted again.
     if (isSalvaged && source.kind === 'program') startRecount(tx, source.id, catalog.config);
     await fillBooksFor(tx, effects.postings, source, row, entries);
     // The ledger stands in for balances that cannot be read.
@@ -115,27 +107,23 @@ async function eraseRows(tx: Transaction, changes: Changes, user: string, slot: 
 }
 
 /**
- * Gives the slot that the user had. Holding the user keeps them from joining another source meanwhile. One who has no
+ * Gives the slot that the user had. The lock on the user keeps them from joining another source meanwhile. One who has no
  * row can still have a token, a queued check-in or days in a file, so their erasure is noted too.
  */
 function eraseOne(store: Store, user: string, actor: string | undefined): Promise<Slot | undefined> {
-  return store.write(
-    forUser(store.db, user),
-    (tx) => holdUser(store, tx, user),
-    async ({ row, erasure }, changes, tx) => {
-      changes.catalog = await store.catalogs.at((await readCounters(tx)).config, tx);
-      const [{ settings }, nowMs] = [changes.catalog, store.nowMs()];
-      if (row) await eraseRows(tx, changes, user, row.slot, nowMs);
-      await revokeErased(tx, settings, user, nowMs);
-      const { blocked } = row?.flags ?? flagsAfter(erasure);
-      writeErasure(tx, settings, user, { atMs: nowMs, writtenMs: Date.now(), blocked });
-      if (!row) return undefined;
-      insertAudit(tx, { atMs: nowMs, actor, action: 'user_erased' });
-      await forgetActor(tx, user);
-      countErasure(tx);
-      return row.slot;
-    },
-  );
+  const lock = (tx: Transaction) => holdUser(store, tx, user);
+  return writeUsers(store, forUser(store.db, user), lock, async ({ row, erasure }, changes, tx) => {
+    const [{ settings }, nowMs] = [changes.catalog, store.nowMs()];
+    if (row) await eraseRows(tx, changes, user, row.slot, nowMs);
+    await revokeErased(tx, settings, user, nowMs);
+    const { blocked } = row?.flags ?? flagsAfter(erasure);
+    writeErasure(tx, settings, user, { atMs: nowMs, writtenMs: Date.now(), blocked });
+    if (!row) return undefined;
+    insertAudit(tx, { atMs: nowMs, actor, action: 'user_erased' });
+    await forgetActor(tx, user);
+    countErasure(tx);
+    return row.slot;
+  });
 }
 
 /**
@@ -147,15 +135,16 @@ export async function* eraseWithGuests(
   user: string,
   actor: string | undefined,
 ): AsyncGenerator<[user: string, slot: Slot | undefined]> {
-  async function* eraseGuests(stored: Slot | undefined): ReturnType<typeof eraseWithGuests> {
-    if (stored === undefined) return;
-    for (const guest of (await guestsOf(store.db, stored)).values()) yield [guest, await eraseOne(store, guest, actor)];
+  async function* eraseGuests(account: Slot | undefined): ReturnType<typeof eraseWithGuests> {
+    if (account === undefined) return;
+    for (const guest of (await guestsOf(store.db, account)).values())
+      yield [guest, await eraseOne(store, guest, actor)];
   }
   yield* eraseGuests((await readSlots(store.db, [user])).get(user));
   const slot = await eraseOne(store, user, actor);
   yield [user, slot];
-  // Those who were merged in meanwhile.
+  // Guests can have been merged in since the first look.
   yield* eraseGuests(slot);
-  // The erasures are stored whatever becomes of this, and it is tried again in the background.
+  // This clears what SQLite's file still holds of them. The erasures stand if it fails, and it is tried again later.
   await store.wiper.wipe().catch(store.onError);
 }

@@ -20,7 +20,7 @@ export async function exportUser(store: Store, reader: Reader, user: string, siz
   const counted = <Part>(part: Part): Part => size?.counted(part, 'Export this user with the command line.') ?? part;
   const nowMs = store.nowMs();
   const found: (Omit<UserExport['programs'][number], 'status'> & { source: Source; member: Member })[] = [];
-  const stored = await forUser(store.reads, user).snapshot(async (tx) => {
+  const rest = await forUser(store.reads, user).snapshot(async (tx) => {
     found.length = 0;
     const { sourcesById, tags, settings } = await store.catalogs.at((await readCounters(tx)).config, tx);
     const exported: UserExport = { user, programs: [], events: [], tags: [] };
@@ -56,5 +56,5 @@ export async function exportUser(store: Store, reader: Reader, user: string, siz
     );
     return { program, status, days, ledger };
   });
-  return { ...stored, programs: await Promise.all(programs) };
+  return { ...rest, programs: await Promise.all(programs) };
 }

@@ -3,14 +3,14 @@
 import { type Flags, NO_FLAGS, withFlags } from '../rules/member/flags.js';
 import type { Source } from '../rules/program/source.js';
 import { insertAudit } from '../sql/audit.js';
-import { readCounters } from '../sql/counters.js';
+import type { Transaction } from '../sql/database.js';
 import { flagsAfter, writeErasure } from '../sql/erasures.js';
 import { forUser } from '../sql/partitions.js';
 import { insertRevocation } from '../sql/revocations.js';
 import { writeFlags } from '../sql/users.js';
 import { holdUser, register } from '../store/registration.js';
 import type { Store } from '../store/store.js';
-import { lockMemberRows, withMember } from './whole-user.js';
+import { lockMemberRows, writeUsers } from './whole-user.js';
 
 const CHANGES = {
   user_hidden: { hidden: true },
@@ -29,29 +29,26 @@ export async function changeFlags(
   actor: string | undefined,
 ): Promise<Flags> {
   if (withFlags(NO_FLAGS, CHANGES[action]) !== NO_FLAGS) await register(store, [user]);
-  return store.write(
-    forUser(store.db, user),
-    (tx) => holdUser(store, tx, user),
-    async ({ row: known, erasure }, changes, tx) => {
-      // Read once the user is held, it has every source that they can be in.
-      changes.catalog = await store.catalogs.at((await readCounters(tx)).config, tx);
-      if (!known) {
-        const flags = withFlags(flagsAfter(erasure), CHANGES[action]);
-        if (erasure && erasure.blocked !== flags.blocked) {
-          writeErasure(tx, changes.catalog.settings, user, { ...erasure, blocked: flags.blocked });
-          insertAudit(tx, { atMs: store.nowMs(), actor, action });
-        }
-        return flags;
+  const lock = (tx: Transaction) => holdUser(store, tx, user);
+  return writeUsers(store, forUser(store.db, user), lock, async ({ row: known, erasure }, changes, tx) => {
+    if (!known) {
+      const flags = withFlags(flagsAfter(erasure), CHANGES[action]);
+      if (erasure && erasure.blocked !== flags.blocked) {
+        writeErasure(tx, changes.catalog.settings, user, { ...erasure, blocked: flags.blocked });
+        insertAudit(tx, { atMs: store.nowMs(), actor, action });
       }
-      const flags = withFlags(known.flags, CHANGES[action]);
-      if (flags !== known.flags) {
-        writeFlags(tx, user, flags);
-        for (const [id, row] of await lockMemberRows(tx, changes.catalog, user))
-          changes.replace(changes.catalog.sourcesById.get(id) as Source, row, withMember(row.stored, { flags }));
-        insertAudit(tx, { atMs: store.nowMs(), actor, action, slot: known.slot });
-      }
-      if (action === 'user_blocked') await insertRevocation(tx, user, store.nowMs());
       return flags;
-    },
-  );
+    }
+    const flags = withFlags(known.flags, CHANGES[action]);
+    if (flags !== known.flags) {
+      writeFlags(tx, user, flags);
+      for (const [id, row] of await lockMemberRows(tx, changes.catalog, user)) {
+        const after = { ...row.stored, version: row.stored.version + 1, member: { ...row.stored.member, flags } };
+        changes.replace(changes.catalog.sourcesById.get(id) as Source, row, after);
+      }
+      insertAudit(tx, { atMs: store.nowMs(), actor, action, slot: known.slot });
+    }
+    if (action === 'user_blocked') await insertRevocation(tx, user, store.nowMs());
+    return flags;
+  });
 }

@@ -6,9 +6,9 @@ import type { Queries } from '../sql/database.js';
 import { readUsers } from '../sql/users.js';
 
 /** The merges into a user, those into their guests, and so on, oldest first. */
-async function mergesTowards(queries: Queries, stored: Slot): Promise<MergeRow[]> {
-  const [merges, seen]: [MergeRow[][], Set<Slot>] = [[], new Set([stored])];
-  for (let next = [stored]; next.length > 0; ) {
+async function mergesTowards(queries: Queries, account: Slot): Promise<MergeRow[]> {
+  const [merges, seen]: [MergeRow[][], Set<Slot>] = [[], new Set([account])];
+  for (let next = [account]; next.length > 0; ) {
     const found = await readMergesInto(queries, next);
     merges.push(found);
     next = [...new Set(found.map(({ slot }) => slot))].filter((slot) => !seen.has(slot));
@@ -18,14 +18,14 @@ async function mergesTowards(queries: Queries, stored: Slot): Promise<MergeRow[]
 }
 
 /** By slot, the guests of a user and the guests of those, without any who are erased already. */
-export async function guestsOf(queries: Queries, stored: Slot): Promise<Map<Slot, string>> {
-  const merges = await mergesTowards(queries, stored);
+export async function guestsOf(queries: Queries, account: Slot): Promise<Map<Slot, string>> {
+  const merges = await mergesTowards(queries, account);
   // A merge can be turned round later. Whoever was last merged into is an account again, and is spared with their guests.
   const isGuest = new Map<Slot, boolean>();
   for (const { slot, intoSlot } of merges) isGuest.set(slot, true).set(intoSlot, false);
   const byAccount = groupBy(merges, ({ intoSlot }) => intoSlot);
-  const reached = new Set([stored]);
+  const reached = new Set([account]);
   for (const one of reached) for (const { slot } of byAccount.get(one) ?? []) if (isGuest.get(slot)) reached.add(slot);
-  reached.delete(stored);
+  reached.delete(account);
   return readUsers(queries, [...reached]);
 }

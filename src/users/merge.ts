@@ -2,214 +2,143 @@
 // done nothing, and a check-in of either user comes wholly before it or wholly after.
 
 import { MERGED, UNDATED } from '../formats/effects.js';
-import type { Slot } from '../formats/slots.js';
-import type { Receipt, StoredMember } from '../formats/stored-member.js';
-import { countWins, Stock } from '../members/stock.js';
-import type { Turn } from '../members/turn.js';
+import type { Context } from '../members/attempt.js';
+import { contextOf } from '../members/needs.js';
+import { NO_SLOT } from '../members/pending.js';
+import { receiptsToBring } from '../members/receipts.js';
 import { groupBy } from '../plumbing/collections.js';
-import { isHidden, withFlags } from '../rules/member/flags.js';
+import { type Flags, isHidden, withFlags } from '../rules/member/flags.js';
 import { hasAnything, joinTimelines } from '../rules/member/merge.js';
 import type { Source } from '../rules/program/source.js';
 import { Timeline } from '../rules/streaks/timeline.js';
 import { insertAudit } from '../sql/audit.js';
 import type { Transaction } from '../sql/database.js';
 import { flagsAfter, readErasures } from '../sql/erasures.js';
-import { forUser } from '../sql/partitions.js';
 import { insertRevocation } from '../sql/revocations.js';
 import { deleteTags, insertTags, readTags } from '../sql/tags.js';
-import { type UserRow, writeFlags } from '../sql/users.js';
-import type { Changes } from '../store/changes.js';
+import { lockUsers, type UserRow, writeFlags } from '../sql/users.js';
 import { awaitRegistration, register } from '../store/registration.js';
 import type { Store } from '../store/store.js';
-import { keysToBring, type MergedWallet, type Merging, mergeWallet, type Party, rowOf } from './merge-wallet.js';
-import type { MergeResult } from './results.js';
-import { lockMemberRows, withMember, writeUsers } from './whole-user.js';
+import { type Merge, mergeWallet } from './merge-wallet.js';
+import { Party } from './party.js';
+import type { MergedProgram, MergeResult } from './results.js';
+import { lockMemberRows, writeUsers } from './whole-user.js';
 
-export interface MergeRequest {
+export interface MergeRequest extends Pick<Merge, 'keepsBalances' | 'dryRun' | 'actor'> {
   from: string;
   into: string;
-  keepsBalances: boolean;
-  dryRun: boolean;
-  actor: string | undefined;
 }
 
-/** Stands for the slot of an account that a dry run does not register. */
-const NO_SLOT = -1 as Slot;
-
-/** All that a merge will do in the two users' programs and events. */
-interface Plan {
-  wallets: MergedWallet[];
-  events: Source[];
-  keys: Map<Source, Receipt[]>;
+function resultOf(merged: boolean, flags: Flags, programs: MergedProgram[] = []): MergeResult {
+  return { merged, hidden: isHidden(flags), blocked: flags.blocked, programs };
 }
 
-function resultOf(merged: boolean, { flags }: UserRow, wallets: readonly MergedWallet[] = []): MergeResult {
-  return {
-    merged,
-    hidden: isHidden(flags),
-    blocked: flags.blocked,
-    programs: wallets.flatMap(({ programs }) => programs),
-  };
+async function partyOf(
+  context: Context,
+  user: string,
+  { slot, flags }: UserRow,
+  changed: Partial<Flags>,
+): Promise<Party> {
+  const rows = await lockMemberRows(context.tx, context.catalog, user);
+  return new Party(context, user, { slot, flags: withFlags(flags, changed) }, rows);
 }
 
-async function planOf(merging: Merging): Promise<Plan> {
-  const { sourcesById } = merging.context.catalog;
-  const sourceOf = (id: number): Source => sourcesById.get(id) as Source;
-  const sources = [...merging.guest.accounts.keys()].sort((a, b) => a - b).map(sourceOf);
+function mergeEvent({ guest, account }: Merge, event: Source): void {
+  const [theirs, ours] = [guest.rowIn(event).stored.member, account.rowIn(event).stored.member];
+  if (!hasAnything(theirs)) return;
+  account.change(event, { timeline: joinTimelines(ours.timeline, theirs.timeline) });
+  guest.change(event, { timeline: Timeline.empty });
+}
+
+/** Gives the account the guest's idempotency keys in a program, so that a retry through the account pays nothing. */
+async function bringKeys({ guest, account, nowMs }: Merge, program: Source): Promise<void> {
+  const { tx, lifetimes } = account.context;
+  const [from, into] = [guest.rowIn(program), account.rowIn(program)];
+  const brought = await receiptsToBring([guest.context.tx, from], [tx, into], nowMs, lifetimes);
+  if (brought.length > 0) account.addReceipts(program, brought);
+}
+
+/** Decides all that the merge does in programs and events. */
+async function mergeSources(merge: Merge): Promise<MergedProgram[]> {
+  const { sourceOf } = merge.guest.context;
+  const sources = [...merge.guest.rows.keys()].sort((a, b) => a - b).map(sourceOf);
   const programs = sources.filter(({ kind }) => kind === 'program');
-  const plan: Plan = {
-    wallets: [],
-    events: sources.filter(
-      (source) => source.kind === 'event' && hasAnything(rowOf(merging.guest, source).stored.member),
-    ),
-    keys: new Map(),
-  };
-  for (const [owner, ofWallet] of groupBy(programs, ({ wallet }) => wallet)) {
-    const wallet = await mergeWallet(merging, [...new Set([sourceOf(owner), ...ofWallet])]);
-    if (wallet) plan.wallets.push(wallet);
+  const merged: MergedProgram[] = [];
+  for (const [owner, ofWallet] of groupBy(programs, ({ wallet }) => wallet))
+    merged.push(...(await mergeWallet(merge, [...new Set([sourceOf(owner), ...ofWallet])])));
+  for (const source of sources) {
+    if (source.kind === 'event') mergeEvent(merge, source);
+    else if (merge.keepsBalances) await bringKeys(merge, source);
   }
-  for (const source of programs) {
-    const receipts = await keysToBring(merging, source);
-    if (receipts.length > 0) plan.keys.set(source, receipts);
-  }
-  return plan;
+  return merged;
 }
 
-class Merge {
-  readonly #tx: Transaction;
-  readonly #changes: Changes;
-  readonly #request: MergeRequest;
-  readonly #store: Store;
+async function tagsOf({ context, slot }: Party): Promise<number[]> {
+  return (await readTags(context.tx, slot, slot)).map(({ tag }) => tag);
+}
 
-  constructor(store: Store, tx: Transaction, changes: Changes, request: MergeRequest) {
-    this.#tx = tx;
-    this.#changes = changes;
-    this.#request = request;
-    this.#store = store;
+function setTag({ context, slot }: Party, tag: number, isHeld: boolean): void {
+  (isHeld ? insertTags : deleteTags)(context.tx, tag, [slot]);
+  context.changes.effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED }).push(isHeld ? slot : ~slot);
+}
+
+async function moveTags({ guest, account }: Merge, tags: readonly number[]): Promise<void> {
+  const [held, { catalog, changes }] = [await tagsOf(account), account.context];
+  for (const tag of tags) {
+    setTag(guest, tag, false);
+    if (!held.includes(tag) && !catalog.deleted.has(tag)) setTag(account, tag, true);
   }
+  if (tags.length > 0 && account.flags.merged) changes.noteReturn(account.slot);
+}
 
-  async run(from: UserRow, into: UserRow): Promise<MergeResult> {
-    const [tx, request, { catalog, wins }] = [this.#tx, this.#request, this.#changes];
-    const { hidden, blocked } = into.flags;
-    const guest = await this.#partyOf(request.from, from, withFlags(from.flags, { hidden: false, merged: true }));
-    const carriedOver = { hidden: hidden || from.flags.hidden, blocked: blocked || from.flags.blocked };
-    const host = await this.#partyOf(request.into, into, withFlags(into.flags, carriedOver));
-    const nowMs = this.#store.nowMs();
-    const stock = request.dryRun ? null : new Stock(new Map(), wins, this.#store.randomInt);
-    const context = { catalog, stock, tags: new Map(), idempotencyMs: this.#store.idempotencyMs };
-    const plan = await planOf({ ...request, tx, context, guest, host, nowMs });
+async function join(
+  context: Context,
+  request: MergeRequest,
+  from: UserRow,
+  into: UserRow,
+  nowMs: number,
+): Promise<MergeResult> {
+  const { hidden, blocked } = from.flags;
+  const guest = await partyOf(context, request.from, from, { hidden: false, merged: true });
+  const account = await partyOf(context, request.into, into, {
+    hidden: hidden || into.flags.hidden,
+    blocked: blocked || into.flags.blocked,
+  });
+  const merge: Merge = { ...request, guest, account, nowMs };
+  const programs = await mergeSources(merge);
 
-    const tags = (await readTags(guest.tx, from.slot, from.slot)).map(({ tag }) => tag);
-    const wasMerged = tags.includes(MERGED.source);
-    const ownTags = tags.filter((tag) => tag !== MERGED.source);
-    const brings = plan.wallets.length + plan.events.length + plan.keys.size + ownTags.length > 0;
-    // A block stays with the guest, and must not be passed on again by a second merge.
-    if (!brings && !from.flags.hidden && (wasMerged || !from.flags.blocked)) return resultOf(false, into);
-    if (request.dryRun) return resultOf(true, host, plan.wallets);
+  const tags = await tagsOf(guest);
+  const wasMerged = tags.includes(MERGED.source);
+  const ownTags = tags.filter((tag) => tag !== MERGED.source);
+  // A block also stays with the guest, so only their first merge passes it on.
+  const passesFlags = hidden || (blocked && !wasMerged);
+  if (!account.hasChanges && ownTags.length === 0 && !passesFlags) return resultOf(false, into.flags);
+  if (request.dryRun) return resultOf(true, account.flags, programs);
 
-    this.#carryOut(plan, guest, host);
-    await this.#moveTags(ownTags, guest, host);
-    if (!wasMerged) this.#tag(MERGED.source, guest, true);
-    for (const { user, flags } of [guest, host]) writeFlags(tx, user, flags);
-    insertAudit(tx, { atMs: nowMs, actor: request.actor, action: 'user_merged', slot: from.slot, intoSlot: into.slot });
-    if (host.flags.blocked && !blocked) await insertRevocation(tx, host.user, nowMs);
-    return resultOf(true, host, plan.wallets);
-  }
-
-  async #partyOf(user: string, { slot }: UserRow, flags: Party['flags']): Promise<Party> {
-    const accounts = await lockMemberRows(this.#tx, this.#changes.catalog, user);
-    return { user, slot, flags, accounts, tx: forUser(this.#tx, user) };
-  }
-
-  #changesOf({ user }: Party): Changes {
-    return this.#changes.forUser(this.#tx, user);
-  }
-
-  #carryOut({ wallets, events, keys }: Plan, guest: Party, host: Party): void {
-    const left = this.#accept(
-      guest,
-      wallets.flatMap(({ leaving }) => leaving),
-    );
-    const joined = this.#accept(
-      host,
-      wallets.map(({ joining }) => joining),
-    );
-    for (const source of events) {
-      const [theirs, ours] = [rowOf(guest, source).stored, rowOf(host, source).stored];
-      joined.set(
-        source.id,
-        withMember(ours, { timeline: joinTimelines(ours.member.timeline, theirs.member.timeline) }),
-      );
-      left.set(source.id, withMember(theirs, { timeline: Timeline.empty }));
-    }
-    const { receipts, effects } = this.#changesOf(host);
-    for (const [source, brought] of keys) {
-      const stored = joined.get(source.id) ?? withMember(rowOf(host, source).stored, {});
-      // One of the account's own with the same key would expire sooner, and must not spill over the guest's.
-      const own = stored.receipts.filter(({ key }) => !brought.some((receipt) => receipt.key === key));
-      joined.set(source.id, { ...stored, receipts: own, hasReceiptRows: true });
-      for (const receipt of brought) receipts.push({ source: source.id, slot: host.slot, receipt });
-    }
-    for (const { source, day, asset, movement, rule, amount } of wallets.flatMap(({ postings }) => postings))
-      effects.postings.add(source, day, asset, movement, rule, amount);
-    this.#replaceRows(guest, left);
-    this.#replaceRows(host, joined);
-  }
-
-  /** Stores what the turns have made beside the accounts, and gives those by source. */
-  #accept(party: Party, turns: readonly Turn[]): Map<number, StoredMember> {
-    const changes = this.#changesOf(party);
-    const accounts = new Map<number, StoredMember>();
-    for (const turn of turns) {
-      changes.entries.push(...turn.entries);
-      changes.deliveries.push(...turn.deliveries);
-      countWins(this.#changes.wins, turn.wins.values());
-      for (const { found, stored, spilled } of turn.accounts) {
-        if (stored !== found.row?.stored) accounts.set(found.source.id, stored);
-        for (const receipt of spilled) changes.receipts.push({ source: found.source.id, slot: party.slot, receipt });
-      }
-    }
-    return accounts;
-  }
-
-  /** Every row of the user gets their new flags, also one that is not among the `changed`. */
-  #replaceRows(party: Party, changed: ReadonlyMap<number, StoredMember>): void {
-    const { flags } = party;
-    for (const id of new Set([...party.accounts.keys(), ...changed.keys()])) {
-      const source = this.#changes.catalog.sourcesById.get(id) as Source;
-      const row = rowOf(party, source);
-      const stored = changed.get(id) ?? (row.stored.member.flags === flags ? null : withMember(row.stored, {}));
-      if (stored) this.#changesOf(party).replace(source, row, { ...stored, member: { ...stored.member, flags } });
-    }
-  }
-
-  async #moveTags(tags: readonly number[], guest: Party, host: Party): Promise<void> {
-    const held = (await readTags(host.tx, host.slot, host.slot)).map(({ tag }) => tag);
-    for (const tag of tags) {
-      this.#tag(tag, guest, false);
-      if (!held.includes(tag) && !this.#changes.catalog.deleted.has(tag)) this.#tag(tag, host, true);
-    }
-    if (tags.length > 0 && host.flags.merged) this.#changesOf(host).noteReturn(host.slot);
-  }
-
-  #tag(tag: number, party: Party, isHeld: boolean): void {
-    const { slot, tx } = party;
-    (isHeld ? insertTags : deleteTags)(tx, tag, [slot]);
-    this.#changesOf(party)
-      .effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED })
-      .push(isHeld ? slot : ~slot);
-  }
+  const { tx } = context;
+  for (const party of [guest, account]) party.store();
+  await moveTags(merge, ownTags);
+  if (!wasMerged) setTag(guest, MERGED.source, true);
+  for (const { user, flags } of [guest, account]) writeFlags(tx, user, flags);
+  insertAudit(tx, { atMs: nowMs, actor: request.actor, action: 'user_merged', slot: from.slot, intoSlot: into.slot });
+  if (blocked && !into.flags.blocked) await insertRevocation(tx, account.user, nowMs);
+  return resultOf(true, account.flags, programs);
 }
 
 export async function merge(store: Store, request: MergeRequest): Promise<MergeResult> {
+  const users = [request.from, request.into];
   await awaitRegistration(store.db, request.from);
-  const result = await writeUsers(store, store.db, [request.from, request.into], async (rows, changes, tx) => {
-    const [from, into] = [rows.get(request.from), rows.get(request.into)];
+  const lock = (tx: Transaction) => lockUsers(tx, users);
+  const result = await writeUsers(store, store.db, lock, async (rows, changes, tx) => {
+    const [from, into] = users.map((user) => rows.get(user));
     if (from && !into && !request.dryRun) return null;
     // A block outlasts an erasure.
     const erasures = into ? undefined : await readErasures(tx, changes.catalog.settings, [request.into]);
-    const stored = into ?? { slot: NO_SLOT, flags: flagsAfter(erasures?.get(request.into)) };
-    return from ? new Merge(store, tx, changes, request).run(from, stored) : resultOf(false, stored);
+    // A dry run does not register the account.
+    const account = into ?? { slot: NO_SLOT, flags: flagsAfter(erasures?.get(request.into)) };
+    if (!from) return resultOf(false, account.flags);
+    const stock = request.dryRun ? undefined : { seenWins: new Map(), waitsForStock: true };
+    return join(contextOf(store, tx, changes, stock), request, from, account, store.nowMs());
   });
   if (result) return result;
   await register(store, [request.into]);

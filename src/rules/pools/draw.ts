@@ -5,6 +5,8 @@ import type { Pool, Prize } from './pool-rule.js';
 
 /** What a draw needs from outside the rules. */
 export interface Chance {
+  /** A dry run asks what is in stock, but opens no pool. */
+  isDryRun?: boolean;
   /** A whole number from 0 to `bound` − 1, evenly. */
   roll(bound: number): number;
   /** Whether a prize with a `total` or a `perDay` can be won once more, after so many wins in this very write. */
@@ -59,7 +61,7 @@ function drawOnce(draft: Draft, pool: Pool, chance: Chance, rule: string | undef
 
 /** Makes the draws. Without `chance` the pool stays shut, and shows among the changes as if it were an asset. */
 export function openPool(draft: Draft, pool: Pool, draws: number, chance: Chance | null, rule?: string): void {
-  if (chance) for (let drawn = 0; drawn < draws; drawn++) drawOnce(draft, pool, chance, rule);
+  if (chance && !chance.isDryRun) for (let drawn = 0; drawn < draws; drawn++) drawOnce(draft, pool, chance, rule);
   else if (draws > 0) draft.changes.push({ asset: pool.name, amount: draws, rule });
 }
 

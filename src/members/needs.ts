@@ -1,0 +1,159 @@
+// Rules do no I/O. An attempt to decide some writes either succeeds or names what it lacks; one loop fetches that for all
+// the users of the transaction, and makes another attempt.
+
+import { isDamage } from '../plumbing/errors.js';
+import type { Source } from '../rules/program/source.js';
+import { fromRecentMonths } from '../rules/streaks/timeline.js';
+import type { Transaction } from '../sql/database.js';
+import type { Changes } from '../store/changes.js';
+import { lifetimesIn } from '../store/key-lifetimes.js';
+import { loadHistories } from '../store/members.js';
+import type { Store } from '../store/store.js';
+import { Attempt, type Context } from './attempt.js';
+import { Payments } from './payments.js';
+import { type Need, NO_SLOT, type Pending } from './pending.js';
+import { mayBeReplay, remember } from './receipts.js';
+import { Stock, type StockOptions } from './stock.js';
+import { readBoostTags } from './tags.js';
+
+interface Fetcher {
+  /** For a need that is common and known beforehand. It is fetched before the first attempt, which saves making a second. */
+  isForeseen?(pending: Pending, context: Context): boolean;
+  /** Fetches it for all who need it, so that their next attempt does not. */
+  fetch(all: Pending[], context: Context): Promise<unknown>;
+}
+
+/** Fetches for each user side by side. A user whose data is damaged fails alone. */
+function forEachUser(fetch: (pending: Pending, context: Context) => Promise<void>): Fetcher['fetch'] {
+  return (all, context) =>
+    Promise.all(
+      all.map((pending) =>
+        fetch(pending, context).catch((error) => {
+          if (!isDamage(error)) throw error;
+          pending.fail(error);
+        }),
+      ),
+    );
+}
+
+const NEEDS: Record<Need, Fetcher> = {
+  /** The months that a member's row holds only as a summary. */
+  olderMonths: {
+    fetch(all, { tx }) {
+      const rows = all.flatMap(({ rows }) => rows);
+      return loadHistories(tx, rows);
+    },
+  },
+
+  /** Those of the user's tags that a boost names. */
+  tags: {
+    isForeseen: ({ wallet, rows }, { sourceOf }) =>
+      wallet.slot !== NO_SLOT && rows.some(({ source }) => sourceOf(source).rules.boostTags.length > 0),
+    async fetch(all, { tx, catalog, sourceOf }) {
+      const sources = new Set(all.flatMap(({ rows }) => rows.map(({ source }) => sourceOf(source))));
+      const users = new Map(all.map(({ wallet }) => [wallet.slot, wallet.user]));
+      const tags = await readBoostTags(tx, catalog, sources, [], users);
+      for (const pending of all) pending.tags = tags.get(pending.wallet.user);
+    },
+  },
+
+  /** The earlier writes that had the same idempotency keys. */
+  receipts: {
+    isForeseen: ({ writes, rows }, { lifetimes }) =>
+      writes.some((write) => write.idempotency && rows.some((row) => mayBeReplay(write, row, lifetimes))),
+    fetch: forEachUser(async (pending, { tx, lifetimes }) => {
+      pending.remembered = await remember(tx, pending.rows, pending.writes, lifetimes);
+    }),
+  },
+
+  /** What the user's ledger says of how their days were paid. */
+  paid: {
+    fetch: forEachUser(async (pending, { payments }) => {
+      const paidIn = await payments.read(pending.wallet);
+      pending.provide((_write, source, newEntries) => ({ paid: paidIn(source, newEntries, pending) }));
+    }),
+  },
+
+  /** The earlier versions of a program's rules by which those days were paid. */
+  oldRules: { fetch: (_all, { payments }) => payments.readWantedRules() },
+
+  /** How often limited prizes have been won, read under the lock on their program's stock. */
+  stock: { fetch: async (_all, { tx, stock }) => stock?.lockWanted(tx) },
+};
+
+const FETCHERS = Object.entries(NEEDS) as [Need, Fetcher][];
+
+/** In a larger batch, the SQL server stores the rows of this many users while the next are decided. */
+const USERS_SENT_AHEAD = 128;
+
+/** Without `options`, pools stay unopened. */
+export function contextOf(store: Store, tx: Transaction, changes: Changes, options?: StockOptions): Context {
+  const { catalog, wins } = changes;
+  const stock = options ? new Stock(options, wins, store.randomInt) : null;
+  const sourceOf = (id: number): Source => catalog.sourcesById.get(id) as Source;
+  const [payments, lifetimes] = [new Payments(tx, catalog), lifetimesIn(catalog)];
+  return { tx, changes, catalog, sourceOf, stock, payments, lifetimes, idempotencyMs: store.idempotencyMs };
+}
+
+/** Everything is asked for at once, so that the queries share round trips. */
+function fetchNeeds(all: readonly Pending[], context: Context): Promise<unknown> {
+  const fetches = FETCHERS.map(([name, { fetch }]) => {
+    const needy = all.filter(({ needs }) => needs.includes(name));
+    return needy.length > 0 && fetch(needy, context);
+  });
+  return Promise.all(fetches);
+}
+
+function makeAttempt(pending: Pending, context: Context, accept: (attempt: Attempt) => void): void {
+  pending.forgetNeeds();
+  try {
+    const hadAllMonths = fromRecentMonths(() => {
+      const attempt = new Attempt(context, pending);
+      if (pending.lacksNothing) accept(attempt);
+      if (pending.lacksNothing) pending.answers = attempt.answers;
+      return true;
+    });
+    if (!hadAllMonths) pending.need('olderMonths');
+  } catch (error) {
+    // An attempt that lacked something went on with a guess, so its error proves nothing.
+    if (pending.lacksNothing) pending.fail(error);
+  }
+}
+
+/**
+ * Leaves each of `all` with its `answers`, or else with what it `waitsFor`. `accept` gets each attempt that succeeds. Like a
+ * rule, it may find that something is lacking, as long as it has changed nothing yet.
+ */
+export async function decideAll(
+  all: readonly Pending[],
+  context: Context,
+  accept: (attempt: Attempt) => void,
+): Promise<void> {
+  const { tx, changes } = context;
+  for (const [name, { isForeseen }] of FETCHERS)
+    if (isForeseen) for (const pending of all) if (isForeseen(pending, context)) pending.need(name);
+
+  for (let open = all; open.length > 0; open = open.filter(({ needs }) => needs.length > 0)) {
+    if (open.some(({ needs }) => needs.length > 0)) await fetchNeeds(open, context);
+    open = open.filter(({ answers }) => answers === null);
+    for (const [index, pending] of open.entries()) {
+      if (index > 0 && index % USERS_SENT_AHEAD === 0 && tx.sendAhead) {
+        changes.writeMembersAndEntries(tx);
+        await tx.sendAhead();
+      }
+      makeAttempt(pending, context, accept);
+    }
+  }
+}
+
+/**
+ * For a transaction of its own, which has waited for its locks and read the rows' whole history. The caller stores the
+ * attempt. It throws if any of the writes fails.
+ */
+export async function decideAlone(pending: Pending, context: Context): Promise<Attempt> {
+  const accepted: Attempt[] = [];
+  await decideAll([pending], context, (attempt) => accepted.push(attempt));
+  const [attempt, failure] = [accepted[0], pending.answers?.find((answer) => answer instanceof Error)];
+  if (failure || !attempt) throw failure ?? new Error(`A write cannot go on without its ${pending.waitsFor}.`);
+  return attempt;
+}
