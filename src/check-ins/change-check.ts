@@ -1,4 +1,4 @@
-// Rules that are sound by themselves, but that this program cannot be given.
+// Rules can be sound by themselves and still not fit a program, because of what it has stored or whom it shares a wallet with.
 
 import { invalidField, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
@@ -36,14 +36,15 @@ async function checkWallet(queries: Queries, catalog: Catalog, id: string, { wal
       );
   }
   if (!present) return;
-  const guest = programsOfWallet(catalog, present.id).find((other) => other !== present);
-  if (guest)
+  const sharer = programsOfWallet(catalog, present.id).find((other) => other !== present);
+  if (sharer)
     throw invalidField(
       'rules.wallet',
-      `cannot be set, because ${guest.name} uses this program's wallet. Leave it out.`,
-      { code: 'wallet_in_use', program: guest.name },
+      `cannot be set, because ${sharer.name} uses this program's wallet. Leave it out.`,
+      { code: 'wallet_in_use', program: sharer.name },
     );
-  // Entries of earlier storage formats fixed no wallet. They can have been dropped or erased, and then only traces show.
+  // Before format 4, a program's first entry did not note its wallet. Such entries may since have been dropped by age or
+  // erased, and then only their sums show that there were any.
   const traces = await Promise.all([hasEntries, hasCarried, hasPostings].map((has) => has(queries, present.id)));
   if (traces.includes(true) || (await readFixedWallet(queries, present.id)) !== null)
     throw invalidField(

@@ -67,10 +67,10 @@ export function batchOf<Item, Params>(
         }
       }
 
-      // One item goes ahead to find or create a new source, or each would ask SQL for it.
-      const scout = batchSources.has(source) ? -1 : items.findIndex((given) => item.safeParse(given).success);
-      const scouted = scout < 0 ? null : await settle(scout);
-      return { results: await Promise.all(items.map((_, index) => (index === scout ? scouted : settle(index)))) };
+      // For a program or an event that is new to this server, one item is written first. Otherwise every item would ask SQL for it.
+      const ahead = batchSources.has(source) ? -1 : items.findIndex((given) => item.safeParse(given).success);
+      const first = ahead < 0 ? null : await settle(ahead);
+      return { results: await Promise.all(items.map((_, index) => (index === ahead ? first : settle(index)))) };
     },
   };
 }

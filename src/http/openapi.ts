@@ -53,7 +53,9 @@ function schemaOf(shape: z.ZodType): JsonSchema {
 }
 
 function parameter(place: string, name: string, { description, ...schema }: JsonSchema, required: boolean): object {
-  return { name, in: place, description, required, schema };
+  // The library takes null for some fields, which a URL cannot carry.
+  const type = Array.isArray(schema.type) && schema.type.includes('null') ? schema.type[0] : schema.type;
+  return { name, in: place, description, required, schema: { ...schema, type } };
 }
 
 function parametersOf({ path, query, headers = [], needsIdempotencyKey = false }: Route): object[] {
@@ -76,7 +78,7 @@ function parametersOf({ path, query, headers = [], needsIdempotencyKey = false }
   ];
 }
 
-function whoMay({ access, path }: Route): string {
+function whoMay(access: Route['access'], path: string): string {
   if (access === 'public') return 'Needs no credential.';
   const tokens = access.can === 'any' ? 'any' : (access.can?.map((ability) => `\`${ability}\``).join(' or ') ?? 'none');
   const takesLimited = access.checksPrograms || access.can === 'any' || path.includes('{program}');
@@ -95,12 +97,14 @@ function responsesOf({ answers, access }: Route): object {
 }
 
 function operationOf(route: Route, tag: string, schemas: Record<string, JsonSchema>): object {
-  const { id, summary, description, access, body, needsBody } = route;
+  const { id, path, summary, description, access, dryRunAccess, body, needsBody } = route;
   return {
     operationId: id,
     tags: [tag],
     summary,
-    description: [description, whoMay(route)].filter(Boolean).join('\n\n'),
+    description: [description, whoMay(access, path), dryRunAccess && `For a dry run: ${whoMay(dryRunAccess, path)}`]
+      .filter(Boolean)
+      .join('\n\n'),
     security: access === 'public' ? [] : undefined,
     parameters: parametersOf(route),
     requestBody: body && {

@@ -99,7 +99,7 @@ function routeOf(name: string, operation: Operation, http: Http<Input, unknown>,
   return {
     ...http,
     id: http.id ?? name,
-    access: http.dryRunAccess ?? http.access,
+    dryRunAccess: http.dryRunAccess && { ...http.access, ...http.dryRunAccess },
     headers: [...(takesKey ? (['Idempotency-Key'] as const) : []), ...(additions?.headers ?? [])],
     ...(Object.keys(fields).length > 0 && (takesBody ? { body: strict(fields) } : { query: queryOf(fields) })),
     answers: { ...Object.fromEntries(answers), ...additions?.answers },

@@ -57,6 +57,8 @@ export interface Route<Path extends string = string, Query = unknown, Body = unk
   summary: string;
   description?: string;
   access: Access | 'public';
+  /** Lets more callers as far as the body. The handler must then demand `access` of whoever asks for no dry run. */
+  dryRunAccess?: Access;
   headers?: HeaderName[];
   /** Marks the header as required in OpenAPI. */
   needsIdempotencyKey?: boolean;
@@ -91,7 +93,7 @@ export function addRoute(app: FastifyInstance, services: Services, admission: Ad
     method,
     url: path.replace(/\{(\w+)\}/g, ':$1'),
     bodyLimit: bodyBytes,
-    config: { access, id },
+    config: { access: declared.dryRunAccess ?? access, id },
     onRequest: admission.beforeBody(share, bodyBytes),
     onSend: admission.beforeAnswer(method === 'GET' || share === 'query'),
     handler(request, reply) {

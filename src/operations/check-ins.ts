@@ -31,7 +31,7 @@ function commandOf({ at, timeZone, keepTimeZone }: Parsed<typeof checkInOptions>
 /** A user token dates nothing, and changes its zone only with that ability. */
 function authorize(caller: Caller, input: Parsed<typeof checkInOptions>): void {
   demandKeyFor('at', input.at, caller);
-  if (input.timeZone !== undefined) demand(caller, { role: 'write', can: ['time_zone'] }, input);
+  if (input.timeZone !== undefined) demand(caller, { role: 'read', can: ['time_zone'] }, input);
 }
 
 export const checkIns = {

@@ -31,7 +31,6 @@ export const days = {
       method: 'POST',
       path: `${USER_PATH}/make-ups`,
       summary: 'Make up a missed day',
-      description: 'Only a dry run is a read. Without `dryRun`, a key needs the role `write` and a token `make_up`.',
       access: { role: 'write', can: ['make_up'] },
       dryRunAccess: { role: 'read', can: ['make_up', 'read'] },
     },
@@ -48,9 +47,7 @@ export const days = {
       method: 'DELETE',
       path: `${USER_PATH}/check-ins/{day}`,
       summary: 'Clear a day and take back what it earned',
-      description: 'Only a dry run is a read. Without `dryRun`, a key needs the role `write`.',
       access: { role: 'write' },
-      dryRunAccess: { role: 'read' },
     },
   }),
 

@@ -49,8 +49,8 @@ export interface Http<Input = never, Result = never> {
   wrap?: string;
 
   access: Access;
-  /** Where a dry run needs fewer rights than the write itself. */
-  dryRunAccess?: Access;
+  /** What differs for a dry run, which may need fewer rights than the write itself. */
+  dryRunAccess?: Partial<Access>;
   /** Throws `Forbidden` if the caller may not give this input. */
   authorize?(caller: Caller, input: Input): void;
   /** The part of the result that this caller may see. */

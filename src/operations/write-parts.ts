@@ -26,6 +26,7 @@ export const writeRoute = {
     201: 'Recorded.',
     409: 'Refused by the rules; `reason` says why.',
   },
+  dryRunAccess: { role: 'read' } as const,
   statusOf: ({ outcome }: WriteResult): number => STATUS[outcome],
   shown: (caller: Caller, result: WriteResult): WriteResult =>
     caller.kind === 'token' && result.entry ? { ...result, entry: ownEntryOf(result.entry) } : result,

@@ -48,6 +48,6 @@ export async function excuseSegment(
         throw new DaybitError(error.code, `${error.message} ${cure}`);
       }),
     ({ users, excused, unchanged }) =>
-      `Excused ${figure(excused)} of ${counted(users, 'user')}; ${figure(unchanged)} needed no excuse.`,
+      `${options.dryRun ? 'Dry run: this would excuse' : 'Excused'} ${figure(excused)} of ${counted(users, 'user')}; ${figure(unchanged)} needed no excuse.`,
   );
 }

@@ -15,12 +15,13 @@ export function writeCommand(parent: Command, name: string, description: string,
     .addOption(programOption())
     .option('--idempotency-key <key>', 'the same key gives the first answer again', checked(idempotencyKeyField))
     .option('--note <text>', 'kept in the ledger entry', checked(noteField))
-    .option('--private-note <text>', "kept there too, where the user's token cannot read it", checked(noteField));
+    .option('--private-note <text>', "kept there too, where the user's token cannot read it", checked(noteField))
+    .option('--dry-run', 'give the same answer, and store nothing');
 }
 
 export function writeOptionsOf(command: Command): WriteOptions {
-  const { idempotencyKey, note, privateNote, actor } = command.opts<WriteOptions>();
-  return { idempotencyKey, note, privateNote, actor };
+  const { idempotencyKey, note, privateNote, actor, dryRun } = command.opts<WriteOptions>();
+  return { idempotencyKey, note, privateNote, actor, dryRun };
 }
 
 export async function runWrite(
@@ -31,7 +32,7 @@ export async function runWrite(
   const { outcome } = await answer(
     command,
     (daybit) => call(daybit.program(command.opts().program), writeOptionsOf(command)),
-    (result) => describeWrite(result, wording(result)),
+    (result) => describeWrite(result, wording(result), command.opts().dryRun),
   );
   if (outcome === 'refused') process.exitCode = 1;
 }

@@ -53,17 +53,20 @@ export function describeGoal({ amount, unit, done }: NonNullable<Status['goal']>
 /** The first line of a write's answer, for each way in which it can succeed. */
 export interface Wording {
   recorded: string;
+  /** Goes on from "Dry run: this would". */
+  would: string;
   duplicate?: string;
 }
 
-function headline({ outcome, reason, replayed }: WriteResult, wording: Wording): string {
+function headline({ outcome, reason, replayed }: WriteResult, wording: Wording, dryRun: boolean): string {
   if (reason) return paint('red', `Refused (${reason}): ${REFUSALS[reason]}.`);
-  const text = printable(outcome === 'recorded' ? wording.recorded : `${wording.duplicate}. Nothing changed`);
+  const recorded = dryRun && !replayed ? `Dry run: this would ${wording.would}` : wording.recorded;
+  const text = printable(outcome === 'recorded' ? recorded : `${wording.duplicate}. Nothing changed`);
   if (replayed) return paint('yellow', `${text}. This is the first answer to that key, given again.`);
   return paint(outcome === 'recorded' ? 'green' : 'yellow', `${text}.`);
 }
 
-export function describeWrite(result: WriteResult, wording: Wording): string {
+export function describeWrite(result: WriteResult, wording: Wording, dryRun = false): string {
   const { entry, rewards, status, reason, cost } = result;
   const changes = entry?.changes ?? rewards;
   const rows: Cell[][] = [
@@ -78,6 +81,6 @@ export function describeWrite(result: WriteResult, wording: Wording): string {
   const isAboutCost = reason === 'insufficient_balance' || reason === 'price_changed';
   if (cost && isAboutCost) rows.unshift(['Cost', describeAmounts(cost)]);
   return reason && changes.length === 0 && !isAboutCost
-    ? headline(result, wording)
-    : `${headline(result, wording)}\n${table([], rows)}`;
+    ? headline(result, wording, dryRun)
+    : `${headline(result, wording, dryRun)}\n${table([], rows)}`;
 }

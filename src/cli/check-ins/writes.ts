@@ -30,7 +30,11 @@ export function registerWrites(root: Command): void {
       runWrite(
         command,
         (program, options) => program.checkIn(user, { ...options, at, timeZone: userTimeZone, keepTimeZone }),
-        ({ day }) => ({ recorded: `Checked ${user} in for ${day}`, duplicate: `${day} already counts for ${user}` }),
+        ({ day }) => ({
+          recorded: `Checked ${user} in for ${day}`,
+          would: `check ${user} in for ${day}`,
+          duplicate: `${day} already counts for ${user}`,
+        }),
       ),
   );
 
@@ -42,6 +46,7 @@ export function registerWrites(root: Command): void {
         (program, options) => program.progress(user, amount, { ...options, at, timeZone: userTimeZone, keepTimeZone }),
         ({ day, entry }) => ({
           recorded: `Added ${amount} to ${day}${entry ? `, which checks ${user} in` : ` for ${user}`}`,
+          would: `add ${amount} to ${day} for ${user}`,
         }),
       ),
     );
@@ -56,6 +61,7 @@ export function registerWrites(root: Command): void {
         (program, options) => program.setGoal(user, amount === 'default' ? null : amount, options),
         ({ entry }) => ({
           recorded: `Changed the goal of ${user}${entry?.kind === 'check_in' ? ', which checks them in' : ''}`,
+          would: `change the goal of ${user}`,
           duplicate: `${user} has that goal already`,
         }),
       ),
@@ -63,14 +69,14 @@ export function registerWrites(root: Command): void {
 
   writeCommand(root, 'make-up', 'make up a day that was missed')
     .argument('<day>', 'as 2026-03-04', checked(dayField))
-    .option('--dry-run', 'give the same answer, and store nothing')
     .option('--max-cost <amount>', 'refuse a higher cost, as points=5; can be repeated', readAmount)
-    .action((user: string, day: string, { dryRun, maxCost }, command: Command) =>
+    .action((user: string, day: string, { maxCost }, command: Command) =>
       runWrite(
         command,
-        (program, options) => program.makeUp(user, day, { ...options, dryRun, maxCost }),
+        (program, options) => program.makeUp(user, day, { ...options, maxCost }),
         () => ({
-          recorded: dryRun ? `Dry run: this would make up ${day} for ${user}` : `Made up ${day} for ${user}`,
+          recorded: `Made up ${day} for ${user}`,
+          would: `make up ${day} for ${user}`,
           duplicate: `${day} already counts for ${user}`,
         }),
       ),
@@ -78,12 +84,11 @@ export function registerWrites(root: Command): void {
 
   writeCommand(root, 'revoke', 'clear a day, and take back what it earned')
     .argument('<day>', 'as 2026-03-04', checked(dayField))
-    .option('--dry-run', 'give the same answer, and store nothing')
-    .action((user: string, day: string, { dryRun }, command: Command) =>
+    .action((user: string, day: string, _flags, command: Command) =>
       runWrite(
         command,
-        (program, options) => program.revoke(user, day, { ...options, dryRun }),
-        () => ({ recorded: dryRun ? `Dry run: this would revoke ${day} for ${user}` : `Revoked ${day} for ${user}` }),
+        (program, options) => program.revoke(user, day, options),
+        () => ({ recorded: `Revoked ${day} for ${user}`, would: `revoke ${day} for ${user}` }),
       ),
     );
 
@@ -101,7 +106,11 @@ export function registerWrites(root: Command): void {
       return runWrite(
         command,
         (program, options) => program.excuse(user, { from, to }, options),
-        () => ({ recorded: `Excused ${user} for ${days}`, duplicate: `${user} needs no excuse for ${days}` }),
+        () => ({
+          recorded: `Excused ${user} for ${days}`,
+          would: `excuse ${user} for ${days}`,
+          duplicate: `${user} needs no excuse for ${days}`,
+        }),
       );
     });
 
@@ -112,6 +121,7 @@ export function registerWrites(root: Command): void {
         (program, options) => program.endExcuse(user, options),
         ({ entry }) => ({
           recorded: `Cleared ${entry?.from} to ${entry?.to} for ${user}`,
+          would: `clear the excused days of ${user} from today on`,
           duplicate: `${user} has no excused day from today on`,
         }),
       ),
@@ -124,7 +134,7 @@ export function registerWrites(root: Command): void {
       runWrite(
         command,
         (program, options) => program.grant(user, amounts, { ...options, lastDay }),
-        () => ({ recorded: `Granted to ${user}` }),
+        () => ({ recorded: `Granted to ${user}`, would: `grant to ${user}` }),
       ),
     );
 
@@ -135,7 +145,7 @@ export function registerWrites(root: Command): void {
       runWrite(
         command,
         (program, options) => program.spend(user, cost, { ...options, give }),
-        () => ({ recorded: `Spent for ${user}` }),
+        () => ({ recorded: `Spent for ${user}`, would: `spend for ${user}` }),
       ),
     );
 
@@ -147,6 +157,7 @@ export function registerWrites(root: Command): void {
         (program, options) => program.setTimeZone(user, zone, options),
         ({ status }) => ({
           recorded: `Moved ${user} to ${status.timeZone}, where it is ${status.today}`,
+          would: `move ${user} to ${status.timeZone}, where it is ${status.today}`,
           duplicate: `${user} is already in ${status.timeZone}`,
         }),
       ),
