@@ -1,4 +1,5 @@
 // One build in the `builds` benchmark, as a process of its own. In a shared one, each would pay for the other's garbage.
+import assert from 'node:assert/strict';
 import { pathToFileURL } from 'node:url';
 import { rateOf } from './measure.js';
 import { checkIn, openWithClock, RULES, seed, TODAY } from './population.js';
@@ -14,6 +15,9 @@ const orders = {
   checkIn({ program, users, inFlight }) {
     const handle = daybit.program(program);
     return rateOf(users, inFlight, (user) => checkIn(handle, user), daybit.flush);
+  },
+  status({ users, inFlight }) {
+    return rateOf(users, inFlight, async (user) => assert.ok((await p.status(user)).totalDays > 0));
   },
   async serve({ key }) {
     const { startServer } = await import(new URL('http/server.js', libraryUrl).href);

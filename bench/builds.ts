@@ -67,17 +67,34 @@ function newUsers() {
   return (count) => Array.from({ length: count }, () => idOf(next++));
 }
 
-async function overHttp(side, defer) {
+async function connectionsTo(side, defer) {
   const key = randomUUID();
   const url = await side.ask('serve', { key });
   const connections = [];
   for (let count = 0; count < IN_FLIGHT; count++) connections.push(await openConnection(url, key));
   defer(() => Promise.all(connections.map(({ close }) => close())));
+  return connections;
+}
+
+async function overHttp(side, defer) {
+  const connections = await connectionsTo(side, defer);
   const call = async (user, caller) => {
     const reply = await connections[caller].post(`/v1/programs/p/users/${user}/check-ins`);
     assert.ok(reply.startsWith('HTTP/1.1 201'), reply);
   };
   return (calls) => rateOf(side.returning(calls), IN_FLIGHT, call, () => side.ask('flush'));
+}
+
+/** The same users are read in each round, so after the first they all come from Redis. */
+const firstUsers = (count) => Array.from({ length: count }, (_, index) => idOf(index));
+
+async function statusOverHttp(side, defer) {
+  const connections = await connectionsTo(side, defer);
+  const call = async (user, caller) => {
+    const reply = await connections[caller].get(`/v1/programs/p/users/${user}`);
+    assert.ok(reply.startsWith('HTTP/1.1 200'), reply);
+  };
+  return (calls) => rateOf(firstUsers(calls), IN_FLIGHT, call);
 }
 
 async function loneRecipe({ storage, defer }) {
@@ -116,6 +133,14 @@ const works = {
     start: (side) => throughLibrary(side, 'p', newUsers()),
   },
   http: { title: 'Returning users over HTTP, MariaDB with Redis', on: 'mariadb', database: 'http', start: overHttp },
+  status: {
+    title: 'Status, from Redis',
+    on: 'mariadb',
+    database: 'library',
+    calls: 4 * CALLS,
+    start: (side) => (calls) => side.ask('status', { users: firstUsers(calls), inFlight: IN_FLIGHT }),
+  },
+  'status-http': { title: 'Status over HTTP, from Redis', on: 'mariadb', database: 'http', start: statusOverHttp },
   postgres: { title: 'Returning users, PostgreSQL with Redis', on: 'postgres', database: 'postgres', start: returning },
   sqlite: { title: 'Returning users, SQLite', on: 'sqlite', database: 'sqlite', start: returning },
 };

@@ -15,14 +15,14 @@ export async function openConnection(url, key) {
     const length = /content-length: (\d+)/i.exec(reply)?.[1];
     if (length && reply.length >= reply.indexOf('\r\n\r\n') + 4 + Number(length)) answer(reply);
   });
-  const post = (path) =>
+  const send = (method) => (path) =>
     new Promise((resolve) => {
       [reply, answer] = ['', resolve];
       socket.write(
-        `POST ${path} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer ${key}\r\nContent-Length: 0\r\n\r\n`,
+        `${method} ${path} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer ${key}\r\nContent-Length: 0\r\n\r\n`,
       );
     });
-  return { post, close: () => socket.destroy() };
+  return { post: send('POST'), get: send('GET'), close: () => socket.destroy() };
 }
 
 export async function overHttp({ storage, defer, day, deal }) {

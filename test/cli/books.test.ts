@@ -31,6 +31,7 @@ test('prices, dry runs, last days and debts show in writes and in the status', a
   });
   expect(await cli.text('revoke', 'mei', '2021-03-03', '--dry-run')).toMatch(/^Dry run.*Overpaid +4 points \(daily\)/s);
   expect(await cli.text('revoke', 'mei', '2021-03-03')).toMatch(/^Revoked/);
+  expect(await cli.text('grant', 'mei', 'stars=9', '--dry-run')).toMatch(/^Dry run: this would grant to mei.*9 stars/s);
   await cli.text('grant', 'mei', 'stars=2', '--last-day', '2199-01-01');
   expect(await cli.text('status', 'mei')).toMatch(/Expiring +2 stars after 2199-01-01\nOverpaid +4 points \(daily\)/);
 });
