@@ -14,13 +14,14 @@ import type { Operation } from './operations/operation.js';
 import type { programs } from './operations/programs.js';
 import type { queue } from './operations/queue.js';
 import type { ReadOptions, reads } from './operations/reads.js';
+import type { eventImports, programImports, transfer } from './operations/transfer.js';
 import type { users } from './operations/users.js';
 import type { Room, RoomCount, RoomOptions } from './presence/api.js';
 import type { ProgramRules } from './rules/program/written.js';
 import type { Calendar } from './rules/results.js';
 import type { Board } from './rules/views/scores.js';
 import type { Stats } from './store/stats.js';
-import type { DayRows, ImportOptions, ImportResult, Transfer } from './transfer/api.js';
+import type { ExportOptions, WorkbookExportOptions } from './transfer/api.js';
 import type { Webhooks } from './webhooks/api.js';
 import type { Worker, WorkerOptions } from './worker/api.js';
 
@@ -63,8 +64,17 @@ export interface Users extends Methods<typeof users> {}
 /** The operator's view of the queue of check-ins. */
 export interface IntakeQueue extends Methods<typeof queue> {}
 
+/** Bringing data in and taking it out. An import stores nothing until all of its input has been read and checked. */
+export interface Transfer extends Omit<Methods<typeof transfer>, 'export'> {
+  /** The bytes of a workbook, in pieces. */
+  export(what: 'days' | 'ledger' | 'users', options: WorkbookExportOptions): AsyncIterable<Uint8Array>;
+  /** The text of a file, in pieces. */
+  export(what: 'days' | 'ledger' | 'users', options?: ExportOptions): AsyncIterable<string>;
+}
+
 /** One check-in with its rules. */
-export interface Program extends Methods<typeof checkIns & typeof days & typeof balances & typeof reads> {
+export interface Program
+  extends Methods<typeof checkIns & typeof days & typeof balances & typeof reads & typeof programImports> {
   /** Default: the user's present month. */
   calendar: Methods<typeof reads>['calendar'] & ((user: UserId, options: ReadOptions) => Promise<Calendar>);
   leaderboard(board: Board, options?: LeaderboardOptions): Promise<Leaderboard>;
@@ -77,9 +87,6 @@ export interface Program extends Methods<typeof checkIns & typeof days & typeof 
   entries(range: { from: string; to: string }): AsyncIterable<UserEntry>;
   /** The same entries, a page at a time. `limit` is 100 by default. */
   entriesPage(options: { from: string; to: string; limit?: number; cursor?: string | null }): Promise<EntryPage>;
-
-  /** Marks days `checked`. It pays nothing, and stores nothing unless every row is good. */
-  importDays(rows: DayRows, options?: ImportOptions): Promise<ImportResult>;
 }
 
 export interface Analytics extends ActivityReports {
@@ -87,14 +94,13 @@ export interface Analytics extends ActivityReports {
   rewards(query: RewardsQuery): Promise<RewardsRow[]>;
 }
 
-export interface Daybit extends Maintenance {
+export interface Daybit extends Maintenance, Methods<typeof eventImports> {
   /** A handle. An unknown program is `not_found` when it is used. */
   program(id: string): Program;
   programs: Programs;
 
   /** Records that a user did something on a day. `first` is true for one call per event, user and day. */
   track(event: string, user: UserId, options?: { at?: Date | string }): Promise<{ first: boolean }>;
-  importEvents(event: string, rows: DayRows, options?: ImportOptions): Promise<ImportResult>;
   /** Removes an event with all its days, for good. */
   deleteEvent(event: string, options: DeleteOptions): Promise<void>;
   /** Every program and event, by name. */

@@ -8,7 +8,7 @@ import { createAnalytics } from './analytics/analytics.js';
 import type { Tags } from './analytics/api.js';
 import { createTags } from './analytics/tags.js';
 import { track } from './analytics/track.js';
-import type { Analytics, Daybit, DaybitOptions, Program } from './api.js';
+import type { Analytics, Daybit, DaybitOptions, Program, Transfer } from './api.js';
 import { allEntries, entriesPage, stockOf } from './books/program-books.js';
 import { rewardsReport } from './books/rewards-report.js';
 import { estimate } from './check-ins/estimate.js';
@@ -34,17 +34,15 @@ import { methodsOf } from './operations/methods.js';
 import { programs } from './operations/programs.js';
 import { queue as queueOperations } from './operations/queue.js';
 import { type ReadOptions, reads } from './operations/reads.js';
+import { eventImports, programImports, transfer } from './operations/transfer.js';
 import { users } from './operations/users.js';
 import { invalidField } from './plumbing/errors.js';
 import { limits } from './plumbing/limits.js';
 import type { Room } from './presence/api.js';
 import { newMember, todayOf } from './rules/member/member.js';
-import { compileRules } from './rules/program/compiled.js';
 import type { Source } from './rules/program/source.js';
 import { Store, type StoreOptions } from './store/store.js';
 import { formatDay } from './time/days.js';
-import { importDays } from './transfer/import-days.js';
-import { createTransfer } from './transfer/transfer.js';
 import { createWebhooks } from './webhooks/webhooks.js';
 import type { Worker } from './worker/api.js';
 import { startWorker } from './worker/worker.js';
@@ -105,7 +103,7 @@ export async function open(
   const { catalogs } = store;
 
   const engine = new Engine(store, reportCacheBytes);
-  const { gate, writer, reader, queue, directory, tasks, boards, presence, bitmaps, revocations, handlers } = engine;
+  const { gate, writer, queue, directory, tasks, boards, presence, bitmaps, revocations, handlers } = engine;
   if (store.sync.sqlProgress.tasks > 0) await tasks.begin('copy_carried', 'recount');
   tasks.start();
   const watch = watchUnattended(store, queue);
@@ -114,7 +112,9 @@ export async function open(
 
   function createProgram(id: string): Program {
     const source = async (): Promise<Source> => catalogs.source(id, 'program');
-    const declared = methodsOf({ ...checkIns, ...days, ...balances, ...reads }, engine, { program: id });
+    const declared = methodsOf({ ...checkIns, ...days, ...balances, ...reads, ...programImports }, engine, {
+      program: id,
+    });
     const written = gate.guard<Omit<Program, keyof typeof declared>>({
       leaderboard: async (board, options) => boards.leaderboard(await source(), board, options),
       rank: async (board, user, options) => boards.rank(await source(), board, parseUser(user), options),
@@ -123,8 +123,6 @@ export async function open(
         yield* allEntries(store, id, range);
       },
       entriesPage: (options) => entriesPage(store, id, options),
-      importDays: async (rows, options) =>
-        importDays(store, writer, { kind: 'program', rules: (await source()).rules, source }, rows, options),
     });
     return {
       ...declared,
@@ -167,18 +165,15 @@ export async function open(
       rewards: (query) => rewardsReport(store, tasks, query),
     }),
     users: methodsOf(users, engine),
-    transfer: gate.guard(createTransfer(store, writer, reader, createProgram)),
+    transfer: methodsOf(transfer, engine) as Transfer,
+    ...methodsOf(eventImports, engine),
     webhooks: gate.guard(createWebhooks(store, tasks, handlers)),
     queue: methodsOf(queueOperations, engine),
     keys: { ...gate.guard(createKeys(store)), known: knownKeys(store) },
     tokens: gate.guard(createTokens(store, revocations)),
     ...gate.guard(createMaintenance(store, writer, queue, tasks)),
-    ...gate.guard<Pick<Daybit, 'track' | 'importEvents' | 'deleteEvent' | 'audit' | 'sources' | 'rooms' | 'flush'>>({
+    ...gate.guard<Pick<Daybit, 'track' | 'deleteEvent' | 'audit' | 'sources' | 'rooms' | 'flush'>>({
       track: (event, user, options) => track(store, writer, directory, event, user, options),
-      importEvents(event, rows, options) {
-        const [name, rules] = [parse(nameField, event, 'event'), compileRules({}, catalogs.current.settings.timeZone)];
-        return importDays(store, writer, { kind: 'event', rules, source: () => catalogs.event(name) }, rows, options);
-      },
       deleteEvent: (event, options) => deleteNamed(store, tasks, 'event', event, options),
       audit: (options) => auditPage(store, options),
       sources: async () =>

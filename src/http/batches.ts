@@ -1,11 +1,11 @@
 // A batch has a result or a problem for each item, and a bad item fails alone.
 import { z } from 'zod';
 import { nameField, parse, strict } from '../input/fields.js';
+import { uncheckedListOf } from '../operations/fields.js';
 import { AnswerSize } from '../plumbing/answer-size.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { HttpError, type Problem } from './problems.js';
-import { uncheckedListOf } from './requests.js';
 import type { Call, Route } from './route.js';
 import { named, problem, whole } from './shapes.js';
 

@@ -3,7 +3,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import { expecting, failingWith, flagField, monthField, strict, unexpected, wholeNumber } from '../input/fields.js';
+import { expecting, flagField, monthField, strict, wholeNumber } from '../input/fields.js';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { actor } from './actors.js';
@@ -56,17 +56,3 @@ export const deleteQuery = strict({
   confirm: z.string(expecting('the name again, to show that it is meant')).describe('The name again.'),
   actor,
 });
-
-/** A list whose items are checked later, one by one. `itemShape` names their entry in the OpenAPI document. */
-export function uncheckedListOf<Item = unknown>(itemShape: string, max: number): z.ZodType<Item[]> {
-  return z
-    .custom<Item[]>(
-      (list) => Array.isArray(list) && list.length <= max,
-      failingWith(({ input }) =>
-        Array.isArray(input)
-          ? [`has more than ${max} items. Send them in parts.`, { code: 'too_many', max }]
-          : unexpected(input, `a list of at most ${max} items`),
-      ),
-    )
-    .meta({ type: 'array', maxItems: max, items: { $ref: `#/components/schemas/${itemShape}` } });
-}

@@ -1,6 +1,7 @@
 import { balances } from '../operations/balances.js';
 import { days } from '../operations/days.js';
 import { reads, serverReads } from '../operations/reads.js';
+import { serverImports } from '../operations/transfer.js';
 import { serverUsers, users } from '../operations/users.js';
 import { routesOf } from './operation-route.js';
 import type { Route } from './route.js';
@@ -10,7 +11,6 @@ import { bookRoutes } from './routes/books.js';
 import { checkInRoutes } from './routes/check-ins.js';
 import { credentialRoutes } from './routes/credentials.js';
 import { eventRoutes } from './routes/events.js';
-import { importRoutes } from './routes/imports.js';
 import { operationRoutes } from './routes/operations.js';
 import { presenceRoutes } from './routes/presence.js';
 import { programRoutes } from './routes/programs.js';
@@ -30,7 +30,7 @@ export const routeTable: Record<string, Route[]> = {
   Tags: tagRoutes,
   Presence: presenceRoutes,
   Users: [...routesOf(users), ...routesOf(serverUsers)],
-  Imports: importRoutes,
+  Imports: routesOf(serverImports),
   Webhooks: webhookRoutes,
   Queue: queueRoutes,
   Credentials: credentialRoutes,

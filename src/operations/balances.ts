@@ -6,6 +6,8 @@ import { day, USER_PATH, user } from './fields.js';
 import { operation } from './operation.js';
 import { aWrite, writeOptions, writeRoute } from './write-parts.js';
 
+export const OPENING_NOTE = 'Opening balance';
+
 const gift = {
   user,
   amounts: someAmountsField.meta({ example: { points: 50 } }),
@@ -61,7 +63,7 @@ export const balances = {
     ...aWrite,
     input: gift,
     positional: (user: UserId, amounts: Amounts) => ({ user, amounts }),
-    run: (engine, { amounts, lastDay, note = 'Opening balance', ...input }) =>
+    run: (engine, { amounts, lastDay, note = OPENING_NOTE, ...input }) =>
       submit(engine, { ...input, note }, { kind: 'opening', amounts, lastDay }),
   }),
 };

@@ -11,6 +11,7 @@ import {
   instantField,
   monthField,
   type UserId,
+  unexpected,
   userFault,
   wholeNumber,
   zodIssue,
@@ -62,4 +63,18 @@ export const cursor = z.string(expecting("a page's nextCursor")).nullish().descr
 
 export function pageLimit(byDefault: number): z.ZodDefault<z.ZodNumber> {
   return wholeNumber(1, limits.pageSize).default(byDefault);
+}
+
+/** A list whose items are checked later, one by one. `itemShape` names their entry in the OpenAPI document. */
+export function uncheckedListOf<Item = unknown>(itemShape: string, max: number): z.ZodType<Item[]> {
+  return z
+    .custom<Item[]>(
+      (list) => Array.isArray(list) && list.length <= max,
+      failingWith(({ input }) =>
+        Array.isArray(input)
+          ? [`has more than ${max} items. Send them in parts.`, { code: 'too_many', max }]
+          : unexpected(input, `a list of at most ${max} items`),
+      ),
+    )
+    .meta({ type: 'array', maxItems: max, items: { $ref: `#/components/schemas/${itemShape}` } });
 }

@@ -9,8 +9,8 @@ export class BadRows {
   count = 0;
   readonly listed: BadRow[] = [];
 
-  add(where: string, problem: string, rows = 1): void {
-    this.count += rows;
+  add(where: string, problem: string): void {
+    this.count++;
     if (this.listed.length < LISTED) this.listed.push({ where, problem });
   }
 

@@ -18,7 +18,7 @@ function isSameBlock(a: Pack, b: Pack): boolean {
   return a.source === b.source && a.month === b.month && lastSlotOfBlock(a.last.slot) === lastSlotOfBlock(b.last.slot);
 }
 
-/** It must be given the users before their other rows. */
+/** It must be given the table of users first, from which it learns the partition of each slot. */
 export class Partitioner {
   readonly #tx: Transaction;
   /** By slot. A row that an erased user has left behind goes to the first partition. */

@@ -1,8 +1,7 @@
-// The rows go over in one transaction of the target, which is marked beforehand so that nothing opens it meanwhile. A
-// copy that is killed leaves the mark and no rows.
+// Copies a whole database into an empty one, which may be of another engine. The target is first marked as an unfinished
+// copy, so that nothing opens it, and then gets all rows in one transaction. A copy that is killed leaves the mark and no rows.
 
 import { createHash, type Hash } from 'node:crypto';
-import { functionField, parse, strict } from '../input/fields.js';
 import type { VerifyResult } from '../maintenance/api.js';
 import { findProblems } from '../maintenance/verify/verify.js';
 import { DaybitError, invalid, NothingWritten } from '../plumbing/errors.js';
@@ -27,8 +26,6 @@ import { Store } from '../store/store.js';
 import type { CopyResult } from './api.js';
 import { Partitioner } from './copy-partitions.js';
 
-const copyOptions = strict({ onProgress: functionField<OnProgress>().optional() });
-
 function addTo(checksum: Hash, rows: Value[][]): void {
   for (const row of rows)
     checksum.update(JSON.stringify(row.map((value) => (Buffer.isBuffer(value) ? [value.toString('base64')] : value))));
@@ -47,7 +44,7 @@ async function copyTable(
   table: Table,
 ): Promise<void> {
   emptyTable(to, table);
-  // These change their bytes, so only the `verify` that follows can check them.
+  // Packs are made anew for each partition. Their bytes change, so only the `verify` that follows can check them.
   if (partitioner && table === tables.ledgerPacks) return partitioner.insertPacks(pages);
   const [sent, stored] = [createHash('sha256'), createHash('sha256')];
   for await (const page of pages) {
@@ -84,7 +81,7 @@ async function copyRows(source: Database, target: Database, onProgress?: OnProgr
     rows[table.name] = done - before;
   }
 
-  // The snapshot ends first, so that nothing is stored if it turns out not to be whole.
+  // The snapshot ends inside the target's transaction, so that nothing is committed if it fails as it ends.
   await target.migration(async (to) => {
     // Another copy may have finished since the first check.
     await refuseData(to, target);
@@ -93,17 +90,14 @@ async function copyRows(source: Database, target: Database, onProgress?: OnProgr
       const partitioner = to.inPartition && new Partitioner(to, slots);
       for (const table of copiedTables) await copyTable(counted(from, table), target, { to, partitioner }, table);
     });
-    // No Redis has followed the copy, so none may be trusted.
+    // Generation 0 means that no Redis is trusted. None has the copy's data.
     setCounters(to, { generation: 0 });
     setCopying(to, false);
   });
   return rows;
 }
 
-export async function copyTo(store: Store, database: string, given: unknown): Promise<CopyResult> {
-  const { onProgress } = parse(copyOptions, given, 'options');
-  if (typeof database !== 'string' || database === '' || database === ':memory:')
-    throw invalid('Give the database to copy into: a SQLite path, a mysql:// URL or a postgres:// URL.');
+export async function copyTo(store: Store, database: string, onProgress?: OnProgress): Promise<CopyResult> {
   await store.sync.flush();
   const target = await openPrepared(database, async (db) => {
     if (!(await isCopying(db, db.engine))) await migrate(db, { mayUpgrade: false });

@@ -1,6 +1,5 @@
-// Reads a page at a time, each in a snapshot of its own, so that a slow reader holds nothing up.
+// Exports days, users or the ledger. Each page is read in a snapshot of its own, so that a slow reader holds nothing up.
 import { stringify } from 'csv-stringify/sync';
-import { nameField, oneOf, parse, strict } from '../input/fields.js';
 import { ledgerEntryOf } from '../members/entries.js';
 import { carriedEntryOf } from '../members/ledger.js';
 import type { Reader } from '../members/reader.js';
@@ -16,13 +15,8 @@ import { scanMembers } from '../sql/members.js';
 import { readUsers } from '../sql/users.js';
 import { type LoadedMember, wholeMembers } from '../store/members.js';
 import type { Store } from '../store/store.js';
-import { DAY_COLUMNS, guardedId } from './files/id-cells.js';
-
-const exportOptions = strict({
-  program: nameField.optional(),
-  event: nameField.optional(),
-  format: oneOf(['csv', 'jsonl', 'xlsx']).default('csv'),
-});
+import { DAY_COLUMNS, guardedId } from './id-cells.js';
+import type { Export } from './options.js';
 
 /** Users whose days are turned into text at once. */
 const USERS_PER_PIECE = 50;
@@ -31,10 +25,10 @@ interface Item {
   user: string;
 }
 
-interface Sheet<Row extends Item> {
+interface Contents<Row extends Item> {
   columns: string[];
   pages(store: Store, source: Source, reader: Reader): AsyncIterable<Row[]>;
-  /** Its lines in a CSV file or a workbook, where that is not the row itself. */
+  /** For a row that takes several lines in a CSV file or a workbook. */
   flatten?(row: Row): Item[];
 }
 
@@ -48,13 +42,13 @@ async function* storedMembersOf({ db }: Store, source: Source): AsyncGenerator<L
   }
 }
 
-const days: Sheet<Item> = {
+const days: Contents<Item> = {
   columns: DAY_COLUMNS,
   async *pages(store, source) {
     const { rules } = source;
     for await (const page of storedMembersOf(store, source)) {
-      for (const accounts of chunksOf(page, USERS_PER_PIECE)) {
-        yield accounts.flatMap(({ user, stored: { member } }) => {
+      for (const members of chunksOf(page, USERS_PER_PIECE)) {
+        yield members.flatMap(({ user, stored: { member } }) => {
           return markedDaysOf(member, rules, store.nowMs()).map(({ day, mark }) => ({ user, day, mark }));
         });
       }
@@ -62,7 +56,7 @@ const days: Sheet<Item> = {
   },
 };
 
-const users: Sheet<Item> = {
+const users: Contents<Item> = {
   columns: ['user', 'streak', 'longestStreak', 'totalDays', 'monthDays', 'lastDay', 'timeZone', 'balances'],
   async *pages(store, source, reader) {
     for await (const page of storedMembersOf(store, source)) {
@@ -78,7 +72,7 @@ const users: Sheet<Item> = {
   },
 };
 
-const ledger: Sheet<Item & LedgerEntry> = {
+const ledger: Contents<Item & LedgerEntry> = {
   columns: ['user', 'id', 'at', 'kind', 'day', 'asset', 'amount', 'rule', 'note'],
   async *pages(store, source) {
     const { settings } = store.catalogs.current;
@@ -100,39 +94,36 @@ const ledger: Sheet<Item & LedgerEntry> = {
   flatten: (entry) => (entry.changes.length > 0 ? entry.changes.map((change) => ({ ...entry, ...change })) : [entry]),
 };
 
-async function* cellsOf(sheet: Sheet<Item>, pages: AsyncIterable<Item[]>): AsyncGenerator<unknown[]> {
-  const { columns, flatten = (row) => [row] } = sheet;
+async function* cellsOf({ columns, flatten }: Contents<Item>, pages: AsyncIterable<Item[]>): AsyncGenerator<unknown[]> {
   yield columns;
   for await (const rows of pages) {
-    for (const line of rows.flatMap(flatten)) yield columns.map((column) => line[column as keyof Item]);
+    for (const line of flatten ? rows.flatMap(flatten) : rows)
+      yield columns.map((column) => line[column as keyof Item]);
   }
+}
+
+function csvOf({ columns, flatten }: Contents<Item>, rows: Item[]): string {
+  const lines = (flatten ? rows.flatMap(flatten) : rows).map((line) => ({ ...line, user: guardedId(line.user) }));
+  return stringify(lines, { columns, ...textStaysText });
 }
 
 export async function* exportFile(
   store: Store,
   reader: Reader,
-  what: unknown,
-  given: unknown,
+  what: 'days' | 'ledger' | 'users',
+  { program, event, format }: Export,
 ): AsyncGenerator<string | Uint8Array> {
-  const { program, event, format } = parse(exportOptions, given, 'options');
-  const sheet: Sheet<Item> = { days, ledger, users }[parse(oneOf(['days', 'ledger', 'users']), what, 'what')];
   if (event !== undefined && program !== undefined) throw invalid('Give a program or an event, not both.');
   if (event !== undefined && what === 'ledger') throw invalid('An event has no ledger. Give a program.');
   await store.catalogs.latest();
   const source = await store.catalogs.source(event ?? program ?? 'daily', event === undefined ? 'program' : 'event');
+  const contents: Contents<Item> = { days, ledger, users }[what];
+  const pages = contents.pages(store, source, reader);
 
-  const { columns, flatten = (row) => [row] } = sheet;
-  if (format === 'xlsx') {
-    const { workbookOf } = await import('./write-workbook.js');
-    return yield* workbookOf(String(what), cellsOf(sheet, sheet.pages(store, source, reader)));
-  }
-  if (format === 'csv') yield stringify([columns]);
-  for await (const rows of sheet.pages(store, source, reader)) {
+  if (format === 'xlsx') return yield* (await import('./write-workbook.js')).workbookOf(what, cellsOf(contents, pages));
+  if (format === 'csv') yield stringify([contents.columns]);
+  for await (const rows of pages) {
     if (rows.length === 0) continue;
-    if (format === 'jsonl') yield rows.map((row) => `${JSON.stringify(row)}\n`).join('');
-    else {
-      const lines = rows.flatMap(flatten).map((line) => ({ ...line, user: guardedId(line.user) }));
-      yield stringify(lines, { columns, ...textStaysText });
-    }
+    yield format === 'csv' ? csvOf(contents, rows) : rows.map((row) => `${JSON.stringify(row)}\n`).join('');
   }
 }

@@ -1,135 +1,93 @@
-import type { FileHandle } from 'node:fs/promises';
-import { chunksByWeight, getOrAdd } from '../plumbing/collections.js';
-import { cannotSpill, openTemporaryFile } from './temporary-file.js';
+import { chunksByWeight } from '../plumbing/collections.js';
+import { type Extent, TemporaryFile } from './temporary-file.js';
 
-/** Rows and ids that are held in memory. Beyond these they go to a temporary file. */
+/** The rows and the ids that are held in memory. Beyond these, they go to a temporary file. */
 const HELD_ROWS = 2 ** 19;
 const HELD_USERS = 2 ** 20;
-const USERS_PER_PARTITION = 2 ** 14;
-/** A row is one number: the user's index, then a value below this. */
-const VALUES = 2 ** 20;
+const USERS_PER_BLOCK = 2 ** 14;
+const SORTED_BYTES = 16 * 2 ** 20;
+/** Every value is below this, so a row fits in one number: its user's index times this, plus its value. */
+export const SPOOL_VALUES = 2 ** 20;
 
-interface Extent {
-  position: number;
-  bytes: number;
-}
-
-interface Partition {
-  rows: Extent[];
+/** Users with consecutive indexes, whose rows are few enough to be sorted in memory. */
+interface Block {
   users: string[] | Extent;
+  heldRows: number[];
+  writtenRows: Extent[];
 }
 
 /**
- * Groups rows by user, in the order in which the users first come, in bounded memory. A user then takes one write
- * however their rows were scattered (or a few, past a million users or two million rows).
+ * Groups rows by user in bounded memory, so that a user takes one write however their rows were scattered. Past a million
+ * users, or two million rows in a block, a user can take a few. A temporary SQLite table could group them too, but its sort
+ * would stop the whole process for seconds.
  */
 export class Spool {
-  readonly #partitions = new Map<number, Partition>();
-  readonly #indexes = new Map<string, number>();
-  #nextIndex = 0;
-  #rows = new Float64Array(1024);
-  #heldRows = 0;
-  #file: FileHandle | undefined;
-  #fileBytes = 0;
-
   /** Exact up to `HELD_USERS`. Beyond that, a user whose rows lie far apart counts again. */
-  get users(): number {
-    return this.#nextIndex;
+  users = 0;
+  readonly #indexes = new Map<string, number>();
+  readonly #blocks: Block[] = [];
+  #heldRows = 0;
+  #file: TemporaryFile | undefined;
+
+  add(user: string, value: number): void {
+    const index = this.#indexes.get(user) ?? this.#addUser(user);
+    this.#blocks[Math.floor(index / USERS_PER_BLOCK)]?.heldRows.push(index * SPOOL_VALUES + value);
+    if (++this.#heldRows >= HELD_ROWS || this.#indexes.size >= HELD_USERS) this.#writeOut();
   }
 
-  /** `value` is a whole number below 2^20. Await the result if there is one. */
-  add(user: string, value: number): Promise<void> | undefined {
-    let index = this.#indexes.get(user);
-    if (index === undefined) {
-      index = this.#nextIndex++;
-      // A copy, because a slice of a file's text would keep all of that text alive.
-      const own = Buffer.from(user).toString();
-      this.#indexes.set(own, index);
-      (this.#partitionOf(index).users as string[]).push(own);
-    }
-    if (this.#heldRows === this.#rows.length) {
-      const grown = new Float64Array(2 * this.#rows.length);
-      grown.set(this.#rows);
-      this.#rows = grown;
-    }
-    this.#rows[this.#heldRows++] = index * VALUES + value;
-    return this.#heldRows >= HELD_ROWS || this.#indexes.size >= HELD_USERS ? this.#spill() : undefined;
-  }
-
-  /** Each user with their values, ascending. */
+  /** The users in the order in which they first came, each with their values in ascending order. */
   async *groups(): AsyncGenerator<{ user: string; values: number[] }> {
-    if (this.#file) await this.#spill();
-    const held = this.#rows.subarray(0, this.#heldRows).sort();
+    if (this.#file) this.#writeOut();
     this.#indexes.clear();
-    for (const [number, partition] of this.#partitions) {
-      const users: string[] = Array.isArray(partition.users)
-        ? partition.users
-        : JSON.parse(String(await this.#read([partition.users])));
-      for await (const rows of this.#file ? this.#rowsOf(partition) : [shareOf(held, number)]) {
+    for (const block of this.#blocks) {
+      const users: string[] = Array.isArray(block.users)
+        ? block.users
+        : JSON.parse(String(await this.#file?.read(block.users)));
+      for await (const rows of this.#sortedRowsOf(block)) {
         for (let next = 0; next < rows.length; ) {
-          const index = Math.floor((rows[next] as number) / VALUES);
+          const index = Math.floor((rows[next] as number) / SPOOL_VALUES);
+          const end = (index + 1) * SPOOL_VALUES;
           const values: number[] = [];
-          while ((rows[next] ?? Infinity) < (index + 1) * VALUES) values.push((rows[next++] as number) % VALUES);
-          yield { user: users[index % USERS_PER_PARTITION] as string, values };
+          while ((rows[next] ?? end) < end) values.push((rows[next++] as number) % SPOOL_VALUES);
+          yield { user: users[index % USERS_PER_BLOCK] as string, values };
         }
       }
     }
   }
 
-  async close(): Promise<void> {
-    await this.#file?.close();
+  close(): void {
+    this.#file?.close();
   }
 
-  #partitionOf(index: number): Partition {
-    return getOrAdd(this.#partitions, Math.floor(index / USERS_PER_PARTITION), () => ({ rows: [], users: [] }));
+  #addUser(user: string): number {
+    // The id is copied, because a slice of a file's text would keep all of that text in memory.
+    const copy = Buffer.from(user).toString();
+    if (this.users % USERS_PER_BLOCK === 0) this.#blocks.push({ users: [], heldRows: [], writtenRows: [] });
+    ((this.#blocks.at(-1) as Block).users as string[]).push(copy);
+    this.#indexes.set(copy, this.users);
+    return this.users++;
   }
 
-  async #spill(): Promise<void> {
-    const held = this.#rows.subarray(0, this.#heldRows).sort();
+  #writeOut(): void {
+    this.#file ??= new TemporaryFile();
+    // `HELD_USERS` is a whole number of blocks, so no block gains a user after its users were written.
+    const forgetsUsers = this.#indexes.size >= HELD_USERS;
+    for (const block of this.#blocks) {
+      if (!Array.isArray(block.users)) continue;
+      block.writtenRows.push(this.#file.append(Buffer.from(Float64Array.from(block.heldRows).buffer)));
+      block.heldRows = [];
+      if (forgetsUsers) block.users = this.#file.append(Buffer.from(JSON.stringify(block.users)));
+    }
     this.#heldRows = 0;
-    const spillsUsers = this.#indexes.size >= HELD_USERS;
-    for (const [number, partition] of this.#partitions) {
-      if (!Array.isArray(partition.users)) continue;
-      const rows = shareOf(held, number);
-      if (rows.length > 0)
-        partition.rows.push(await this.#write(Buffer.from(rows.buffer, rows.byteOffset, rows.byteLength)));
-      if (spillsUsers) partition.users = await this.#write(Buffer.from(JSON.stringify(partition.users)));
-    }
-    if (spillsUsers) this.#indexes.clear();
+    if (forgetsUsers) this.#indexes.clear();
   }
 
-  async *#rowsOf({ rows }: Partition): AsyncGenerator<Float64Array> {
-    for (const extents of chunksByWeight(rows, 32 * HELD_ROWS, ({ bytes }) => bytes)) {
-      yield new Float64Array((await this.#read(extents)).buffer).sort();
+  async *#sortedRowsOf({ heldRows, writtenRows }: Block): AsyncGenerator<Float64Array> {
+    const file = this.#file;
+    if (!file) return yield Float64Array.from(heldRows).sort();
+    for (const extents of chunksByWeight(writtenRows, SORTED_BYTES, ({ bytes }) => bytes)) {
+      const bytes = Buffer.concat(await Promise.all(extents.map((extent) => file.read(extent))));
+      yield new Float64Array(bytes.buffer, bytes.byteOffset, bytes.length / Float64Array.BYTES_PER_ELEMENT).sort();
     }
   }
-
-  async #write(bytes: Buffer): Promise<Extent> {
-    this.#file ??= await openTemporaryFile();
-    await this.#file.appendFile(bytes).catch(cannotSpill);
-    this.#fileBytes += bytes.length;
-    return { position: this.#fileBytes - bytes.length, bytes: bytes.length };
-  }
-
-  async #read(extents: readonly Extent[]): Promise<Buffer> {
-    const bytes = Buffer.allocUnsafeSlow(extents.reduce((total, extent) => total + extent.bytes, 0));
-    let at = 0;
-    for (const extent of extents)
-      at += (await (this.#file as FileHandle).read(bytes, at, extent.bytes, extent.position)).bytesRead;
-    return bytes;
-  }
-}
-
-/** The sorted rows that belong to one partition. */
-function shareOf(rows: Float64Array, partition: number): Float64Array {
-  const startOf = (number: number): number => {
-    let [low, high] = [0, rows.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((rows[middle] as number) < number * USERS_PER_PARTITION * VALUES) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
-  return rows.subarray(startOf(partition), startOf(partition + 1));
 }

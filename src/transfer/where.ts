@@ -14,13 +14,13 @@ export const conditionField = z.string(A_CONDITION).regex(CONDITION, A_CONDITION
 export const whereField = z.preprocess(
   (given) => (typeof given === 'string' ? [given] : given),
   z.array(conditionField, A_LIST).max(limits.importConditions, A_LIST),
-);
+) as z.ZodType<string[], string | readonly string[]>;
 
 /** PostgreSQL writes a boolean as t or f, and MySQL as 1 or 0, or as a byte. */
 const BOOLEANS = new Map(Object.entries({ true: '1', t: '1', false: '0', f: '0', '\x01': '1', '\0': '0', '\\0': '0' }));
 
 const FULL_STOP = /(?<=\p{L})[.。]$/u;
-/** The summary lists values that were left out, so that a second spelling of one that counts is seen. */
+/** The summary lists some values that were left out, so that the user notices if one is another spelling of a wanted value. */
 const LISTED_VALUES = 10;
 
 function comparable(cell: string | undefined): string {
@@ -44,8 +44,8 @@ export class Where {
   readonly #valuesLeftOut = new Set<string>();
 
   /** `columnOf` gives the place of a named column in the rows that will be tested. */
-  constructor(conditions: string | readonly string[] | undefined, columnOf: (name: string) => number) {
-    this.#conditions = [conditions ?? []].flat();
+  constructor(conditions: readonly string[] = [], columnOf: (name: string) => number) {
+    this.#conditions = conditions;
     const parsed = this.#conditions.map((text) => {
       const [, name = '', operator, value] = CONDITION.exec(text) ?? [];
       return { column: columnOf(name.trim()), operator, value: comparable(value) };

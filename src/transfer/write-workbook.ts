@@ -6,7 +6,7 @@ import { limits } from '../plumbing/limits.js';
 type Rows = Iterable<readonly unknown[]> | AsyncIterable<readonly unknown[]>;
 type Cell = string | number | boolean | null;
 
-/** What the library leaves as it is: the start of text that reads as an escape, and two characters that XML forbids. */
+/** What hucre does not escape, though it must be: text that would be read as an escape, and two characters that XML forbids. */
 const UNESCAPED = /_(?=x[\dA-Fa-f]{4})|[\ufffe\uffff]/g;
 
 /** Text stays text, so no id is rounded and no cell is a formula. */

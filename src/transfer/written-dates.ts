@@ -34,7 +34,12 @@ function dated(parts: Parts, rest: string): WrittenDate | null {
   return time && { form: 'ymd', parts, timeMs: time.timeMs, zone: time.zone };
 }
 
-function named(year: string | undefined, month: string | undefined, day: string | undefined, rest: string) {
+function named(
+  year: string | undefined,
+  month: string | undefined,
+  day: string | undefined,
+  rest: string,
+): WrittenDate | null {
   const number = monthNumber(month);
   return number === 0 ? null : dated([fullYear(Number(year)), number, Number(day)], rest);
 }
@@ -52,7 +57,7 @@ function unordered(match: RegExpExecArray, rest: string): WrittenDate | null {
 function unix(digits: string): WrittenDate | null {
   const { length } = digits.split('.')[0] as string;
   if (length < 9 || length > 19 || length % 3 === 2) return null;
-  // As nanoseconds, the ticks of Windows and of .NET would be days in 1974 and 1990.
+  // Windows and .NET count time from other years. Read as Unix nanoseconds, their times would pass for days in 1974 and 1990.
   if (length === 18 && /^(1[23]|6[34])/.test(digits)) return null;
   return { form: 'unix', instantMs: (Number(digits) * 1000) / 1000 ** (Math.floor(length / 3) - 3) };
 }
@@ -109,7 +114,7 @@ function readPlain(text: string): WrittenDate | null {
   return null;
 }
 
-/** For full-width digits, the narrow spaces that some locales put before AM, brackets, `="…"` and weekdays. */
+/** Reads a date once it is rid of full-width digits, unusual spaces, brackets, `="…"` and its weekday. */
 function readDecorated(text: string): WrittenDate | null {
   const bare = text
     .normalize('NFKC')

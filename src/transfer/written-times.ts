@@ -14,7 +14,7 @@ export interface WrittenTime {
 
 export const NO_TIME: WrittenTime = { timeMs: null, zone: null };
 
-/** A time in a spreadsheet that has lost its format. */
+/** How a spreadsheet shows a time of day whose cell has lost its format: as a fraction of a day. */
 export const DAY_FRACTION = /^0[.,]\d+$/;
 
 const CLOCK =
@@ -54,7 +54,10 @@ export function readWrittenTime(text: string): WrittenTime | null {
   return { timeMs: hour * HOUR_MS + Number(minutes) * MINUTE_MS + Math.min(+seconds, 59) * 1000, zone };
 }
 
-/** A cell of a column of times as a time with minutes. Of a span such as 09:00-12:00, whose end is no offset, the start. */
+/**
+ * A cell of a column of times, in a form that `readWrittenTime` knows. A span such as 09:00-12:00 gives its start, so that
+ * its end is not taken for an offset.
+ */
 export function clockIn(cell: string): string {
   if (DAY_FRACTION.test(cell)) {
     const seconds = Math.min(Math.round(Number(cell.replace(',', '.')) * 86_400), 86_399);

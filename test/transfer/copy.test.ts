@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { DaybitError, openDaybit } from '../../src/index.js';
+import { openDaybit } from '../../src/index.js';
+import { NothingWritten } from '../../src/plumbing/errors.js';
 import { createDatabaseOn, open, servers, temporaryFolder } from '../support/storage.js';
 import { exported, memory } from './support.js';
 
@@ -46,7 +47,7 @@ test('a copy that fails in its last check says that the rows are there', async (
   const database = join(temporaryFolder(), 'copy.db');
   // Only the check knows its total.
   const onProgress = (_, total) => {
-    if (total !== null) throw new DaybitError('unavailable', 'It failed. Nothing was written. Try again.');
+    if (total !== null) throw new NothingWritten('unavailable', 'It failed.', 'Try again.');
   };
   await expect(source.transfer.copyTo(database, { onProgress })).rejects.toMatchObject({
     code: 'unavailable',

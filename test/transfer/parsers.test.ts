@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Dating } from '../../src/transfer/dating.js';
+import { DateReader } from '../../src/transfer/date-reader.js';
 
 import { compileKeyPattern } from '../../src/transfer/legacy/key-pattern.js';
 import { datesAt } from '../../src/transfer/legacy/user-keys.js';
@@ -11,14 +11,14 @@ const dayOf = (date) => Math.floor(date / 86_400_000);
 const partsOf = (date) => date.toISOString().slice(0, 10).split('-');
 
 test('every written form of a date gives that date', () => {
-  const dating = new Dating({ timeZone: 'America/New_York', dayStartMs: 0 }, {});
+  const dates = new DateReader({ timeZone: 'America/New_York', dayStartMs: 0 }, {});
   const property = fc.property(instants, fc.constantFrom('', ' 0:00', ' 23:59:59.999', ' 12:30 AM'), (date, time) => {
     const [y, m, d] = partsOf(date);
     const name = date.toUTCString().slice(8, 11);
     for (const text of [`${y}-${m}-${d}`, `${y}/${+m}/${+d}`, y + m + d, `${y}年${+m}月${+d}日`, `${+d} ${name} ${y}`])
-      expect(dating.read(text + time)).toBe(dayOf(date));
-    expect(dating.read(`${+m}/${+d}/${y.slice(2)}${time}`).mdy).toBe(dayOf(date));
-    expect(dating.read(`${d}.${m}.${y}${time}`).dmy).toBe(dayOf(date));
+      expect(dates.read(text + time)).toBe(dayOf(date));
+    expect(dates.read(`${+m}/${+d}/${y.slice(2)}${time}`).mdy).toBe(dayOf(date));
+    expect(dates.read(`${d}.${m}.${y}${time}`).dmy).toBe(dayOf(date));
   });
   fc.assert(property, seeded);
 });
@@ -26,17 +26,17 @@ test('every written form of a date gives that date', () => {
 test.each(['Asia/Kathmandu', 'America/Sao_Paulo', 'Pacific/Apia'])(
   'an instant has the day of Intl in %s',
   (timeZone) => {
-    const dating = new Dating({ timeZone, dayStartMs: 0 }, {});
+    const dates = new DateReader({ timeZone, dayStartMs: 0 }, {});
     const format = new Intl.DateTimeFormat('sv', { timeZone });
     const property = fc.property(instants, (date) => {
       for (const text of [date.toISOString(), date.toUTCString(), `${+date}`, `${date / 1000}`])
-        expect(dating.read(text)).toBe(dayOf(new Date(format.format(date))));
+        expect(dates.read(text)).toBe(dayOf(new Date(format.format(date))));
     });
     fc.assert(property, seeded);
   },
 );
 
-const inUtc = (text, options = {}) => new Dating({ timeZone: 'UTC', dayStartMs: 0 }, options).read(text);
+const inUtc = (text, options = {}) => new DateReader({ timeZone: 'UTC', dayStartMs: 0 }, options).read(text);
 
 // Those with a zone are on another date where they were written.
 test.each([
@@ -93,11 +93,11 @@ test.each([
 });
 
 test('a date is read only if the calendar has it', () => {
-  const dating = new Dating({ timeZone: 'UTC', dayStartMs: 0 }, {});
+  const dates = new DateReader({ timeZone: 'UTC', dayStartMs: 0 }, {});
   const property = fc.property(fc.integer({ min: 1970, max: 2199 }), fc.nat(14), fc.nat(33), (y, m, d) => {
     const date = new Date(Date.UTC(y, m - 1, d));
     const isReal = date.getUTCMonth() === m - 1 && date.getUTCDate() === d;
-    expect(dating.read(`${y}-${m}-${d}`)).toBe(isReal ? dayOf(date) : null);
+    expect(dates.read(`${y}-${m}-${d}`)).toBe(isReal ? dayOf(date) : null);
   });
   fc.assert(property, seeded);
 });

@@ -17,10 +17,10 @@ test('a user whose rows the spool gives in two parts is imported whole', { timeo
 test('more users than the spool holds keep their own rows', { timeout: 120_000 }, async () => {
   const [spool, users] = [new Spool(), 2 ** 20 + 10];
   const sums = new Float64Array(users);
-  for (let n = 0; n < users; n++) await spool.add(String(n), n % 1000);
-  await spool.add('0', 7);
+  for (let n = 0; n < users; n++) spool.add(String(n), n % 1000);
+  spool.add('0', 7);
   for await (const { user, values } of spool.groups()) for (const value of values) sums[user] += value;
-  await spool.close();
+  spool.close();
   expect([sums[0], sums.findLastIndex((sum, n) => sum !== n % 1000)]).toEqual([7, 0]);
 });
 

@@ -1,10 +1,11 @@
 // The flags and the summary that every import shares.
 
 import { type Command, Option } from 'commander';
+import type { Transfer } from '../../api.js';
 import { nameField, zoneField } from '../../input/fields.js';
 import { printable } from '../../plumbing/errors.js';
 import type { OnProgress } from '../../plumbing/progress.js';
-import type { FileInput, ImportSummary, Transfer } from '../../transfer/api.js';
+import type { FileInput, ImportSummary } from '../../transfer/api.js';
 import { conditionField } from '../../transfer/where.js';
 import { withDaybit } from '../context.js';
 import { checked, jsonOption } from '../flags.js';

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { ImportRedisOptions, ImportSqlOptions } from '../../transfer/api.js';
+import { redisOptions, sqlOptions } from '../../transfer/options.js';
 import { redisAddress } from '../context.js';
 import { dayOption, integer } from '../flags.js';
 import { addRunFlags, addSourceFlags, describeDays, fromZoneOption, reportImport, whereOption } from './importing.js';
@@ -12,15 +13,12 @@ function legacyCommand(program: Command, name: string, from: string, layouts: st
 
 export function registerLegacyImports(program: Command): void {
   addRunFlags(
-    legacyCommand(program, 'import-redis', 'the old Redis, or any node of its Cluster', [
-      'user-month',
-      'user-year',
-      'user-since',
-      'day',
-      'day-set',
-      'bitmapist',
-      'since-2020',
-    ])
+    legacyCommand(
+      program,
+      'import-redis',
+      'the old Redis, or any node of its Cluster',
+      redisOptions.shape.layout.options,
+    )
       .description('import past days from the bitmaps or sets of a home-made check-in')
       .requiredOption('--key <pattern>', "such as 'sign:{user}:{yyyy}{mm}'; for bitmapist, the name of its event")
       .option('--first-bit <0|1>', 'user-month, user-year, user-since: the offset of the first day', integer(0, 1))
@@ -38,7 +36,12 @@ export function registerLegacyImports(program: Command): void {
   );
 
   addRunFlags(
-    legacyCommand(program, 'import-sql', 'a SQLite path, or a mysql:// or postgres:// URL', ['user-month', 'check-in'])
+    legacyCommand(
+      program,
+      'import-sql',
+      'a SQLite path, or a mysql:// or postgres:// URL',
+      sqlOptions.shape.layout.options,
+    )
       .description('import past days from the table of a home-made check-in')
       .requiredOption('--table <name>', 'a table or a view')
       .option('--user-column <name>', '(default: "user_id")')

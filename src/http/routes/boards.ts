@@ -1,8 +1,9 @@
 import type { z } from 'zod';
 import { strict, type UserId, userField, wholeNumber } from '../../input/fields.js';
+import { uncheckedListOf } from '../../operations/fields.js';
 import { limits } from '../../plumbing/limits.js';
 import type { Board } from '../../rules/views/scores.js';
-import { consistent, month, numberInQuery, USER, uncheckedListOf } from '../requests.js';
+import { consistent, month, numberInQuery, USER } from '../requests.js';
 import { type Route, route } from '../route.js';
 import * as shapes from '../shapes.js';
 

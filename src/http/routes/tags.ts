@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { strict, type UserId } from '../../input/fields.js';
+import { uncheckedListOf } from '../../operations/fields.js';
 import { limits } from '../../plumbing/limits.js';
 import { asActor } from '../actors.js';
-import { deleteQuery, uncheckedListOf } from '../requests.js';
+import { deleteQuery } from '../requests.js';
 import { type Answer, route } from '../route.js';
 import { text, whole } from '../shapes.js';
 

@@ -1,5 +1,6 @@
 // A file of any format as rows of cells.
 import { limits } from '../../plumbing/limits.js';
+import type { Where } from '../where.js';
 
 export interface Row {
   /** Where the row starts: its line, its row in a sheet, or its place in a JSON array. */
@@ -15,7 +16,7 @@ export interface Table {
   understood: { format: string; sheet?: string };
   /** What messages call a row's `line`. */
   unit: 'line' | 'row' | 'item';
-  /** Whether the format keeps text apart from numbers and formulas, so that an export needs no guards in it. */
+  /** Whether the format keeps text apart from numbers and formulas, so that an export puts no apostrophe before an id. */
   isTyped: boolean;
   /** In JSON: the first column that lies inside a nested object. */
   nestedFrom?: number;
@@ -30,7 +31,7 @@ export const UNSAVED_FORMULA = '(a formula without a saved value)';
 
 /** The rows from which a file's columns are worked out. */
 export const SAMPLE_ROWS = 1000;
-/** A batch is what one chunk of the input holds, so this bounds a sample of very long rows. */
+/** A batch holds the rows of one chunk of the input, so this bounds the memory of a sample whose rows are very long. */
 const SAMPLE_BATCHES = 64;
 
 /** A row without content: empty cells, or the rule under a header. */
@@ -41,6 +42,12 @@ export function isBlank({ cells }: Row): boolean {
 /** The first rows that have content, among which the header must be. */
 export function topOf({ sample }: Table): Row[] {
   return sample.slice(0, limits.importTitleRows + 1).filter((row) => !isBlank(row));
+}
+
+/** The rows below the header that have content and meet `--where`. A row that could not be split is kept, to be reported. */
+export async function* chosenRows(table: Table, headerLine: number, where: Where): AsyncGenerator<Row[]> {
+  for await (const rows of table.rows)
+    yield rows.filter((row) => row.line > headerLine && !isBlank(row) && (row.problem || where.keeps(row.cells)));
 }
 
 /** Reads ahead for a sample. `all` gives every item, those of the sample too. */

@@ -29,10 +29,11 @@ const PLACEHOLDERS = {
   d: ['day', '\\d\\d?'],
 } as const;
 const PLACEHOLDER = /\{(user|yyyy|yy|mm|m|dd|d)\}/i;
-const TWO_OPEN_ENDS = /\{(?:user|m|d)\}(?:\d|\{(?:yyyy|yy|mm|dd)\})*\{(?:user|m|d)\}/i;
+/** Two parts of varying length with only digits between them, as in {m}{d}. */
+const AMBIGUOUS_PARTS = /\{(?:user|m|d)\}(?:\d|\{(?:yyyy|yy|mm|dd)\})*\{(?:user|m|d)\}/i;
 
 export function compileKeyPattern(pattern: string): KeyPattern {
-  if (TWO_OPEN_ENDS.test(pattern))
+  if (AMBIGUOUS_PARTS.test(pattern))
     throw invalid(`--key ${quote(pattern)} does not show where one part ends and the next begins. Use {mm} and {dd}.`);
   const parts: KeyPart[] = [];
   let [glob, source] = ['', ''];

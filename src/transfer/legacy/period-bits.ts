@@ -1,26 +1,24 @@
-// A month, a year or an open period whose days are bits, where the user says which bit is day 1. Impossible dates test what they said.
+// Bitmaps in which each bit is a day of a month, a year or an open period. The person who imports them says which bit is
+// day 1. A wrong choice would move every day, so it is tested: it shows in dates such as 31 April, which the other avoids.
 
 import { invalid } from '../../plumbing/errors.js';
 import { dayFrom, type EpochDay, LAST_DAY, NO_END, plus } from '../../time/days.js';
-import { idProblem } from '../files/id-cells.js';
-import { type Reading, tooLate } from '../run-import.js';
+import type { DayImport } from '../day-import.js';
+import { idProblem } from '../id-cells.js';
 
-/** Adds one key's or row's days, unless its user or any of its days is bad. */
-export async function addDays({ days, bad }: Reading, where: string, user: string, found: EpochDay[]): Promise<void> {
+/** Adds the days of one key or row, unless its user or any of its days is bad. */
+export function addDays(days: DayImport, where: string, user: string, found: EpochDay[]): void {
   const late = found.find((day) => days.isTooLate(day));
   const problem = user.includes('\uFFFD') ? 'the user id is not UTF-8 text.' : idProblem(user, true);
-  if (problem) return bad.add(where, problem);
-  if (late !== undefined) return bad.add(where, tooLate(days, late));
-  for (const day of found) {
-    const spilling = days.add(user, day);
-    if (spilling) await spilling;
-  }
+  if (problem) days.bad.add(where, problem);
+  else if (late !== undefined) days.refuseLate(where, late);
+  else for (const day of found) days.add(user, day);
 }
 
 export interface Period {
-  /** As it follows "day 3 of". */
+  /** It follows "day 3 of" in messages. */
   name: string;
-  /** Null if the period has no such day. The first is 1. */
+  /** The first day is 1. Null if the period has no such day. */
   dateOf(day: number): EpochDay | null;
 }
 
@@ -33,38 +31,33 @@ export function periodOfBits(name: string, first: EpochDay | null, last: EpochDa
   return { name, dateOf: (day) => (has(day) ? plus(first as EpochDay, day - 1) : null) };
 }
 
-export interface PeriodRow {
-  where: string;
-  user: string;
-  period: Period;
-  /** The days of the period under the user's choice, and under the other. */
-  chosen: number[];
-  other: number[];
-}
-
 export class PeriodBits {
-  readonly #reading: Reading;
-  /** Rows that only the other choice can read, less those that only this one can. */
-  #against = 0;
+  readonly #days: DayImport;
+  /** The rows that only the other choice can read, less those that only the given choice can. */
+  #evidenceAgainst = 0;
   #example = '';
 
-  constructor(reading: Reading) {
-    this.#reading = reading;
+  constructor(days: DayImport) {
+    this.#days = days;
   }
 
-  async add({ where, user, period: { name, dateOf }, chosen, other }: PeriodRow): Promise<void> {
-    const isReal = (day: number): boolean => !this.#reading.days.isTooLate(dateOf(day) ?? NO_END);
+  /** `chosen` has the row's days of the period under the given choice, and `other` those under the other choice. */
+  add({ where, user }: { where: string; user: string }, period: Period, chosen: number[], other: number[]): void {
+    const { name, dateOf } = period;
+    const isReal = (day: number): boolean => !this.#days.isTooLate(dateOf(day) ?? NO_END);
     const unreal = chosen.find((day) => !isReal(day));
-    this.#against += Number(other.every(isReal)) - Number(unreal === undefined);
-    if (unreal === undefined) return addDays(this.#reading, where, user, chosen.map(dateOf) as EpochDay[]);
-    const problem = `a bit stands for day ${unreal} of ${name}, which ${dateOf(unreal) === null ? 'does not exist' : 'has not come yet'}.`;
-    if (other.every(isReal)) this.#example ||= `At ${where}: ${problem}`;
-    this.#reading.bad.add(where, problem);
+    this.#evidenceAgainst += Number(other.every(isReal)) - Number(unreal === undefined);
+    if (unreal === undefined) addDays(this.#days, where, user, chosen.map(dateOf) as EpochDay[]);
+    else {
+      const problem = `a bit stands for day ${unreal} of ${name}, which ${dateOf(unreal) === null ? 'does not exist' : 'has not come yet'}.`;
+      if (other.every(isReal)) this.#example ||= `At ${where}: ${problem}`;
+      this.#days.bad.add(where, problem);
+    }
   }
 
-  /** Skipping bad rows is no cure for a wrong choice, since every other day would be wrong too. */
+  /** Throws even with `--skip-bad-rows`, since under a wrong choice the other rows are wrong too. */
   refuseWrongChoice(chosen: string, other: string): void {
-    if (this.#against > 0)
+    if (this.#evidenceAgainst > 0)
       throw invalid(`Nothing was imported, because ${chosen} gives impossible dates. ${this.#example} Try ${other}.`);
   }
 }

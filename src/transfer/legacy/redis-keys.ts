@@ -1,19 +1,56 @@
-// What the readers of Redis layouts share.
+// Finds the keys of the old Redis that match a pattern.
+import { invalid, quote } from '../../plumbing/errors.js';
 import type { Connection } from '../../redis/connection.js';
-import type { ImportRedisOptions, ImportSummary } from '../api.js';
-import type { Reading } from '../run-import.js';
-import type { KeyParts } from './key-pattern.js';
+import type { DayImport } from '../day-import.js';
+import type { RedisImport } from '../options.js';
+import type { Understood } from '../run-import.js';
+import { serializedGlob, textOf } from './java-values.js';
+import type { KeyParts, KeyPattern } from './key-pattern.js';
 
 export interface FoundKey extends KeyParts {
   key: Buffer;
-  /** For messages. */
+  /** How messages name the key. */
   where: string;
 }
 
-export interface KeyReader {
-  read(page: FoundKey[]): Promise<void>;
-  /** After the last key: refuses what only all keys together show, and gives the lines for the summary. */
-  finish?(): ImportSummary['understood'];
+/** What the reader of a layout works with. */
+export interface KeyScan {
+  redis: Connection;
+  days: DayImport;
+  options: RedisImport;
+  pattern: KeyPattern;
+  /** The lines of the summary, to which each step adds its own. */
+  understood: Understood;
 }
 
-export type OpenKeyReader = (redis: Connection, reading: Reading, options: ImportRedisOptions) => KeyReader;
+/** The names that match as they are, and then those that match inside Spring's prefix. */
+async function* namesLike(redis: Connection, glob: string): AsyncGenerator<Buffer[]> {
+  yield* redis.scan(Buffer.from(glob));
+  // A glob that starts with * has found both kinds already.
+  if (!glob.startsWith('*')) yield* redis.scan(serializedGlob(glob));
+}
+
+/** The matching keys, a page at a time. Throws at the end if there were none. */
+export async function* keysOf({ redis, days, options, pattern, understood }: KeyScan): AsyncGenerator<FoundKey[]> {
+  let [keys, otherKeys] = [0, 0];
+  for await (const names of namesLike(redis, pattern.glob)) {
+    const page: FoundKey[] = [];
+    for (const key of names) {
+      const text = textOf(key);
+      const name = text ?? key.toString();
+      const [parts, where] = [pattern.read(name), `key ${JSON.stringify(name.slice(0, 200))}`];
+      if (parts) keys++;
+      if (!parts) otherKeys++;
+      else if (text === null) days.bad.add(where, 'its name is not UTF-8 text.');
+      else page.push({ ...parts, key, where });
+    }
+    yield page;
+    await days.afterPage();
+  }
+  if (keys === 0)
+    throw invalid(
+      `No key at ${redis.address} matches ${quote(options.key)}. Check --key, and the database number in the URL.`,
+    );
+  understood.keys = String(keys);
+  if (otherKeys > 0) understood.similarKeysLeftOut = String(otherKeys);
+}

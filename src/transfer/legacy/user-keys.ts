@@ -1,119 +1,105 @@
 // The Redis layouts with keys for each user, in which a bit is a day.
 import { invalid } from '../../plumbing/errors.js';
 import { fromRedisBits } from '../../redis/bits.js';
-import type { Connection } from '../../redis/connection.js';
 import { readBytes } from '../../redis/foreign.js';
 import { dayFrom, type EpochDay, formatDay, readDay } from '../../time/days.js';
-import type { ImportRedisOptions } from '../api.js';
-import type { Reading } from '../run-import.js';
 import { isCounter, otherKindOf } from './not-bitmaps.js';
 import { addDays, monthOfBits, type Period, PeriodBits, periodOfBits } from './period-bits.js';
-import type { FoundKey, KeyReader, OpenKeyReader } from './redis-keys.js';
+import { type FoundKey, type KeyScan, keysOf } from './redis-keys.js';
 
 /** More than a user's key needs for every day up to 2199. */
 const USER_KEY_BYTES = 16 * 1024;
-/** Among a million users, some have a shorter bitmap that looks like text. */
+/** A shorter value is never taken for text, since among a million users some have a short bitmap that looks like it. */
 const SHORTEST_TEXT = 16;
 
-function byUser(
-  redis: Connection,
-  { bad }: Reading,
-  add: (found: FoundKey, offsets: number[]) => Promise<void>,
-  finish: () => Record<string, string>,
-): KeyReader {
-  // The bits of the 3rd and the 4th are the text "0", so one key that holds a number shows nothing.
+/** Each key that is a bitmap, with the offsets of the bits that are set. */
+async function* bitmapsOf(scan: KeyScan): AsyncGenerator<[FoundKey, number[]]> {
+  const { redis, days } = scan;
+  // One key that holds a number proves nothing: the bits of the 3rd and the 4th, for example, spell the text "0".
   let areAllCounters = true;
-  let firstCounter: string | undefined;
-
-  async function readKey(found: FoundKey, bytes: Buffer | null): Promise<void> {
-    if (!bytes || bytes.length === USER_KEY_BYTES) return bad.add(found.where, 'it is not a bitmap of days.');
-    const kind = await otherKindOf(redis, found.key, bytes, SHORTEST_TEXT);
-    if (kind) return bad.add(found.where, `it is not a bitmap, but ${kind}.`);
-    areAllCounters &&= await isCounter(redis, found.key, bytes);
-    firstCounter ??= found.where;
-    return add(found, fromRedisBits(bytes));
+  let firstKey: string | undefined;
+  for await (const page of keysOf(scan)) {
+    const values = await Promise.all(page.map(({ key }) => readBytes(redis, key, 0, USER_KEY_BYTES)));
+    for (const [index, found] of page.entries()) {
+      const bytes = values[index];
+      if (!bytes || bytes.length === USER_KEY_BYTES) {
+        days.bad.add(found.where, 'it is not a bitmap of days.');
+        continue;
+      }
+      const kind = await otherKindOf(redis, found.key, bytes, SHORTEST_TEXT);
+      if (kind) {
+        days.bad.add(found.where, `it is not a bitmap, but ${kind}.`);
+        continue;
+      }
+      areAllCounters &&= await isCounter(redis, found.key, bytes);
+      firstKey ??= found.where;
+      yield [found, fromRedisBits(bytes)];
+    }
   }
-
-  return {
-    async read(page) {
-      const values = await Promise.all(page.map(({ key }) => readBytes(redis, key, 0, USER_KEY_BYTES)));
-      for (const [index, found] of page.entries()) await readKey(found, values[index] ?? null);
-    },
-    finish() {
-      if (areAllCounters && firstCounter)
-        throw invalid(
-          `Nothing was imported, because ${firstCounter} is not a bitmap but a number, like every key that matches. Check --key.`,
-        );
-      return finish();
-    },
-  };
+  if (areAllCounters && firstKey)
+    throw invalid(
+      `Nothing was imported, because ${firstKey} is not a bitmap but a number, like every key that matches. Check --key.`,
+    );
 }
 
-/** For keys in which the first day of a period is at `--first-bit`. */
-function periodKeys(periodOf: (found: FoundKey, options: ImportRedisOptions) => Period): OpenKeyReader {
-  return (redis, reading, options) => {
-    const { firstBit = 0, since } = options;
-    const periods = new PeriodBits(reading);
-    const add = (found: FoundKey, offsets: number[]): Promise<void> => {
+/** The reader of keys in which the first day of a period is at `--first-bit`. */
+function periodKeys(periodOf: (found: FoundKey, since: string) => Period): (scan: KeyScan) => Promise<void> {
+  return async (scan) => {
+    const { firstBit = 0, since = '' } = scan.options;
+    const periods = new PeriodBits(scan.days);
+    for await (const [found, offsets] of bitmapsOf(scan)) {
       const daysFrom = (first: number): number[] => offsets.map((offset) => offset - first + 1);
-      const period = periodOf(found, options);
-      return periods.add({ ...found, period, chosen: daysFrom(firstBit), other: daysFrom(1 - firstBit) });
-    };
-    return byUser(redis, reading, add, () => {
-      periods.refuseWrongChoice(`--first-bit ${firstBit}`, `--first-bit ${1 - firstBit}`);
-      return { ...(since && { since }), firstBit: String(firstBit) };
-    });
+      periods.add(found, periodOf(found, since), daysFrom(firstBit), daysFrom(1 - firstBit));
+    }
+    periods.refuseWrongChoice(`--first-bit ${firstBit}`, `--first-bit ${1 - firstBit}`);
+    if (since) scan.understood.since = since;
+    scan.understood.firstBit = String(firstBit);
   };
 }
 
-export const userMonths = periodKeys(({ year, month }) => monthOfBits(year, month));
-export const userYears = periodKeys(({ year }) => periodOfBits(`${year}`, dayFrom(year, 1, 1), dayFrom(year, 12, 31)));
-export const usersSince = periodKeys((_, { since = '' }) => periodOfBits(`those since ${since}`, readDay(since)));
+export const readUserMonths = periodKeys(({ year, month }) => monthOfBits(year, month));
+export const readUserYears = periodKeys(({ year }) =>
+  periodOfBits(`${year}`, dayFrom(year, 1, 1), dayFrom(year, 12, 31)),
+);
+export const readUsersSince = periodKeys((_, since) => periodOfBits(`those since ${since}`, readDay(since)));
 
-/** The dates that (year - 2020) * 365 + (month - 1) * 30 + day - 1 takes to an offset: none, one, or a 31st and a 1st. */
+/**
+ * In the layout `since-2020`, a date's offset is (year - 2020) * 365 + (month - 1) * 30 + day - 1. So an offset stands for no
+ * date, for one, or for both a 31st and the next 1st.
+ */
 export function datesAt(offset: number): EpochDay[] {
   const [year, rest] = [2020 + Math.floor(offset / 365), offset % 365];
   const [month, day] = [Math.floor(rest / 30) + 1, (rest % 30) + 1];
   return [dayFrom(year, month - 1, day + 30), dayFrom(year, month, day)].filter((date) => date !== null);
 }
 
-/** Gives how many of the bits were shared. */
-async function addSince2020(
-  reading: Reading,
-  { where, user }: FoundKey,
-  offsets: number[],
-  { sharedBit }: ImportRedisOptions,
-): Promise<number> {
-  const found: EpochDay[] = [];
-  let shared = 0;
-  for (const offset of offsets) {
-    const dates = datesAt(offset).filter((day) => !reading.days.isTooLate(day));
-    if (dates.length === 2) shared++;
-    if (dates.length === 0) reading.bad.add(where, `offset ${offset} is no date up to tomorrow.`);
-    else if (dates.length === 1 || sharedBit === 'both') found.push(...dates);
-    else if (sharedBit) found.push(dates[sharedBit === '31st' ? 0 : 1] as EpochDay);
-    else
-      reading.bad.add(
-        where,
-        `offset ${offset} is ${dates.map(formatDay).join(' or ')} (choose with --shared-bit 31st, 1st or both).`,
-      );
-  }
-  await addDays(reading, where, user, found);
-  return shared;
-}
+export async function readUsersSince2020(scan: KeyScan): Promise<void> {
+  const { days } = scan;
+  const { sharedBit } = scan.options;
+  const months = new PeriodBits(days);
+  let sharedBits = 0;
 
-export const usersSince2020: OpenKeyReader = (redis, reading, options) => {
-  const months = new PeriodBits(reading);
-  let shared = 0;
-  async function add(found: FoundKey, offsets: number[]): Promise<void> {
-    const { year, month } = found;
-    if (Number.isNaN(month)) shared += await addSince2020(reading, found, offsets, options);
-    else {
-      const chosen = offsets.map((offset) => offset - (year - 2020) * 365 - (month - 1) * 30 + 1);
-      await months.add({ ...found, period: monthOfBits(year, month), chosen, other: chosen });
+  function daysAt(offset: number, where: string): EpochDay[] {
+    const dates = datesAt(offset).filter((day) => !days.isTooLate(day));
+    if (dates.length === 0) days.bad.add(where, `offset ${offset} is no date up to tomorrow.`);
+    if (dates.length < 2) return dates;
+    sharedBits++;
+    if (sharedBit) return { '31st': dates.slice(0, 1), '1st': dates.slice(1), both: dates }[sharedBit];
+    const either = dates.map(formatDay).join(' or ');
+    days.bad.add(where, `offset ${offset} is ${either} (choose with --shared-bit 31st, 1st or both).`);
+    return [];
+  }
+
+  for await (const [found, offsets] of bitmapsOf(scan)) {
+    const { where, user, year, month } = found;
+    if (Number.isNaN(month)) {
+      const dates = offsets.flatMap((offset) => daysAt(offset, where));
+      addDays(days, where, user, dates);
+    } else {
+      // A key that names its month leaves no doubt about a 31st.
+      const daysOfMonth = offsets.map((offset) => offset - (year - 2020) * 365 - (month - 1) * 30 + 1);
+      months.add(found, monthOfBits(year, month), daysOfMonth, daysOfMonth);
     }
   }
-  return byUser(redis, reading, add, () => ({
-    ...(shared > 0 && { sharedBits: `${shared} (${options.sharedBit ?? 'skipped'})` }),
-  }));
-};
+  if (sharedBits > 0) scan.understood.sharedBits = `${sharedBits} (${sharedBit ?? 'skipped'})`;
+}

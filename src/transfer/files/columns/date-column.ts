@@ -3,7 +3,7 @@ import { quote } from '../../../plumbing/errors.js';
 import { isWeekday, readWrittenDate } from '../../written-dates.js';
 import { clockIn, DAY_FRACTION, isClock } from '../../written-times.js';
 import { allColumns, bestNamed, columnError, givenColumn, nameOf, onlyColumn, outermost, valuesIn } from './choose.js';
-import { isNumber, type Layout } from './header.js';
+import { isNumber, type Sample } from './header.js';
 import {
   ACT_NAME,
   CHECK_IN,
@@ -32,12 +32,12 @@ const DAY_WITHOUT_YEAR = /^\d\d?(月\d\d?)?[日号]?$|^\d\d?[-/.]\d\d?$/;
 const DATE_PART = new RegExp(`^${CHECK_IN}?(month|day|月份?|日)$`);
 
 const NAMES_A_DAY = /date|day|日/;
-/** Seconds or milliseconds since 2001. */
+/** A Unix time in seconds or milliseconds, from 2001 on. */
 const USUAL_UNIX_TIME = /^(\d{10}|\d{13})(\.|$)/;
 /** Beside `date`, an instant under one of these names is the same check-in, perhaps on another day in this zone. */
 const INSTANT_NAME = /^(time|timestamp|datetime|ts|at|时间|時間)$/;
 
-/** Such as 230500, which only its column's name tells from a number. */
+/** A time such as 230500. Only the name of its column tells it from a number. */
 const BARE_TIME = /^([01]\d|2[0-3])[0-5]\d[0-5]\d$/;
 
 const MONTH = '(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])';
@@ -63,7 +63,7 @@ function isDateUnder({ name, rank }: Candidate, value: string): boolean {
   return !isNumber(value) || DATE_NAME.test(name);
 }
 
-/** Under a name such as `day` or `time`, these are no attempt at a date. */
+/** Whether a value under a name such as `day` or `time` is plainly something else: a duration, a count, a flag or a weekday. */
 function isOtherThanDate({ name, rank }: Candidate, value: string): boolean {
   const isDuration = rank !== LIKELIEST && !NAMES_A_DAY.test(name) && /^\d[\d.,]* ?\p{L}*$/u.test(value);
   return (
@@ -83,7 +83,10 @@ function resemblesDates({ name, values }: Candidate): boolean {
   });
 }
 
-/** Whether a column that cannot be read is as likely to be the day as the one that can. */
+/**
+ * Whether a column whose values are not readable dates is as likely to be the day of the check-in as the chosen one. The
+ * file is then refused, so that a column such as `created_at` does not stand in for the real one.
+ */
 function isRival(rival: Candidate, chosen: Candidate): boolean {
   const { rank, name, values } = rival;
   const triesDates = values.length > 0 && !isMostly(values, (value) => isOtherThanDate(rival, value));
@@ -105,25 +108,26 @@ function doubtAbout({ values }: Candidate): string {
     : `its values, such as ${quote(unreadable)}, are not dates in a known form`;
 }
 
-export function dateColumn(layout: Layout, given: string | undefined, user?: number): number {
-  if (given !== undefined) return givenColumn(layout, given, '--date-column');
-  const refuse = (cause: string): Error => columnError(layout, cause, '--date-column');
-  const shown = ({ column }: Candidate): string => quote(nameOf(layout, column));
-  const candidates = allColumns(layout).flatMap((column): Candidate[] => {
-    const name = simplified(layout.header?.[column] ?? '');
-    return column === user ? [] : [{ column, name, rank: dateRank(name), values: valuesIn(layout, column) }];
+export function dateColumn(sample: Sample, given: string | undefined, user?: number): number {
+  if (given !== undefined) return givenColumn(sample, given, '--date-column');
+  const refuse = (cause: string): Error => columnError(sample, cause, '--date-column');
+  const shown = ({ column }: Candidate): string => quote(nameOf(sample, column));
+  const candidates = allColumns(sample).flatMap((column): Candidate[] => {
+    const name = simplified(sample.header?.[column] ?? '');
+    return column === user ? [] : [{ column, name, rank: dateRank(name), values: valuesIn(sample, column) }];
   });
   const columnsOf = (some: Candidate[]): number[] => some.map(({ column }) => column);
-  const only = (some: Candidate[]): number => onlyColumn(layout, columnsOf(some), 'the date', '--date-column');
+  const only = (some: Candidate[]): number => onlyColumn(sample, columnsOf(some), 'the date', '--date-column');
 
   const dated = candidates.filter((one) => isMostly(one.values, (value) => isDateUnder(one, value)));
   if (dated.length === 0) {
-    // The rows will each say what is wrong with their date. A number, though, would be read as one.
+    // With a column chosen by its name alone, each row reports what is wrong with its date. Numbers are avoided, since
+    // they could pass for dates.
     const named = candidates.filter(({ name }) => DATE_NAME.test(name));
     const likeliest = named.filter(({ rank }) => rank === LIKELIEST);
     return only(likeliest.length > 0 ? likeliest : named.filter(({ values }) => !values.some(isNumber)));
   }
-  const outer = outermost(layout, columnsOf(dated));
+  const outer = outermost(sample, columnsOf(dated));
   const likeliest = dated.filter(({ rank, column }) => rank === LIKELIEST && outer.includes(column));
   const instants = dated.filter(({ name }) => INSTANT_NAME.test(name));
   const column = only(likeliest.length > 0 ? [...likeliest, ...instants] : dated);
@@ -131,7 +135,7 @@ export function dateColumn(layout: Layout, given: string | undefined, user?: num
 
   const rival = candidates.find(
     (one) =>
-      !dated.includes(one) && outermost(layout, [one.column, column]).includes(one.column) && isRival(one, chosen),
+      !dated.includes(one) && outermost(sample, [one.column, column]).includes(one.column) && isRival(one, chosen),
   );
   if (rival)
     throw refuse(
@@ -144,7 +148,7 @@ export function dateColumn(layout: Layout, given: string | undefined, user?: num
     throw refuse(
       `the day of the check-in seems to be split over ${shown(month)} and ${shown(day)}, which must be joined in one column, and only ${shown(chosen)} has dates`,
     );
-  const days = layout.header?.filter((name) => DAY_WITHOUT_YEAR.test(name)) ?? [];
+  const days = sample.header?.filter((name) => DAY_WITHOUT_YEAR.test(name)) ?? [];
   if (chosen.rank >= UNNAMED && days.length > 2)
     throw refuse(
       `headers such as ${quote(days[0])} look like days without a year, and only ${shown(chosen)} has dates`,
@@ -153,20 +157,20 @@ export function dateColumn(layout: Layout, given: string | undefined, user?: num
 }
 
 /** The columns that could hold the time of day of a date that has none. */
-export function timeColumns(layout: Layout, date: number): number[] {
+export function timeColumns(sample: Sample, date: number): number[] {
   const hasOwnTime = (value: string): boolean => {
     const written = readWrittenDate(value);
     return written?.form === 'unix' || Boolean(written?.timeMs);
   };
-  if (isMostly(valuesIn(layout, date), hasOwnTime)) return [];
+  if (isMostly(valuesIn(sample, date), hasOwnTime)) return [];
   // A fraction such as 0.5 is rather a duration, unless the dates are a spreadsheet's numbers too.
-  const hasSerials = isMostly(valuesIn(layout, date), (value) => readWrittenDate(value)?.form === 'serial');
+  const hasSerials = isMostly(valuesIn(sample, date), (value) => readWrittenDate(value)?.form === 'serial');
   const isTime = (value: string): boolean => (DAY_FRACTION.test(value) ? hasSerials : isClock(clockIn(value)));
   const hasBareTimes = (column: number): boolean =>
-    TIME_NAMES[0]?.test(simplified(layout.header?.[column] ?? '')) === true &&
-    isMostly(valuesIn(layout, column), (value) => BARE_TIME.test(value));
-  const clocks = allColumns(layout).filter(
-    (column) => isMostly(valuesIn(layout, column), isTime) || hasBareTimes(column),
+    TIME_NAMES[0]?.test(simplified(sample.header?.[column] ?? '')) === true &&
+    isMostly(valuesIn(sample, column), (value) => BARE_TIME.test(value));
+  const clocks = allColumns(sample).filter(
+    (column) => isMostly(valuesIn(sample, column), isTime) || hasBareTimes(column),
   );
-  return layout.header ? bestNamed(layout, TIME_NAMES, clocks) : clocks.filter((column) => column === date + 1);
+  return sample.header ? bestNamed(sample, TIME_NAMES, clocks) : clocks.filter((column) => column === date + 1);
 }

@@ -1,15 +1,16 @@
-// Which row is the header.
+// Finds a table's header, which may stand under lines of titles, or be missing.
 import { readWrittenDate } from '../../written-dates.js';
 import { isBlank, type Row, type Table, topOf } from '../table.js';
 import { DATE_NAME, simplified, USER_NAMES } from './names.js';
 
-export interface Layout {
+/** The start of a table, from which its columns are chosen. */
+export interface Sample {
   /** Null in a file without one. */
   header: string[] | null;
   /** The last line above the data. */
-  line: number;
+  headerLine: number;
   /** The first rows of data. */
-  sample: Row[];
+  rows: Row[];
   /** In JSON: the first column that lies inside a nested object. */
   nestedFrom: number;
 }
@@ -18,11 +19,11 @@ export const isNumber = (text: string | undefined): boolean => /^\d+$/.test(text
 export const isDate = (cell: string | undefined): boolean => readWrittenDate(cell?.trim() ?? '') !== null;
 const filled = ({ cells }: Row): number => cells.filter((cell) => cell.trim() !== '').length;
 
-export function layoutUnder(table: Table, header: Row | undefined, line = header?.line ?? 0): Layout {
+export function sampleUnder(table: Table, header: Row | undefined, line = header?.line ?? 0): Sample {
   return {
     header: header?.cells.map((cell) => cell.trim()) ?? null,
-    line,
-    sample: table.sample.filter((row) => row.line > line && !isBlank(row)),
+    headerLine: line,
+    rows: table.sample.filter((row) => row.line > line && !isBlank(row)),
     nestedFrom: table.nestedFrom ?? Infinity,
   };
 }
@@ -45,21 +46,24 @@ export function rowAboveDates(rows: Row[]): Row | undefined {
   );
 }
 
-/** `other` is the second column that is needed: a date or an amount, whose values have digits. */
-export function findLayout(
+/**
+ * `user` and `other` are the columns that were given by flags, if any. The other column is a date or an amount, so its
+ * values have digits, and `otherName` matches its usual names.
+ */
+export function findHeader(
   table: Table,
   user: string | undefined,
   other: string | undefined,
   otherName = DATE_NAME,
-): Layout {
+): Sample {
   const top = topOf(table);
   // JSON's header is its keys, which stand on no line.
-  if (top[0]?.line === 0) return layoutUnder(table, top[0]);
+  if (top[0]?.line === 0) return sampleUnder(table, top[0]);
   const severalCells = top.filter((row) => filled(row) > 1);
   const wide = severalCells.length > 0 ? severalCells : top;
   const headers = wide.filter((row) => !row.cells.some(isDate));
   const named = headers.find((row) => hasName(row, user, USER_NAMES) && hasName(row, other, [otherName]));
-  if (named && !(isNumber(other) && /\d/.test(named.cells[Number(other) - 1] ?? ''))) return layoutUnder(table, named);
+  if (named && !(isNumber(other) && /\d/.test(named.cells[Number(other) - 1] ?? ''))) return sampleUnder(table, named);
 
   const isData = ({ cells }: Row): boolean =>
     isNumber(other)
@@ -69,9 +73,9 @@ export function findLayout(
   const above = headers.filter(({ line }) => line < (data?.line ?? Infinity));
   const header =
     above.find((row) => hasName(row, user, USER_NAMES)) ?? rowAboveDates(top) ?? (data ? above.at(-1) : above[0]);
-  return layoutUnder(table, header, header?.line ?? (data?.line ?? 1) - 1);
+  return sampleUnder(table, header, header?.line ?? (data?.line ?? 1) - 1);
 }
 
-export function repeatsHeader({ header }: Layout, { cells }: Row): boolean {
+export function repeatsHeader({ header }: Sample, { cells }: Row): boolean {
   return header?.every((name, column) => (cells[column]?.trim() ?? '') === name) ?? false;
 }

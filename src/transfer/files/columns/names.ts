@@ -20,11 +20,11 @@ export const TOTAL_NAME = /^((grand ?|sub)?totals?|sum|合计|合計|总计|總�
 /** A column of free text. */
 export const REMARK_NAME = /^(notes?|comments?|remarks?|memo|message|description|mood|备注|備註|留言|心情)$/;
 
-/** The act of checking in, as the start of a name. */
+/** Words for the act of checking in, with which many names start. */
 export const CHECK_IN =
   '(?:(?:check|sign|clock|punch)(?:ed)?in|checked|sign(?:ed)?|punch|attendance|attend(?:ed)?|签到|簽到|打卡|考勤|出勤)';
 
-/** The act alone. Such a column may hold its date, but as well a tick, a count, a time of day or a login name. */
+/** A name that is only the act, such as `checkin` or `visited`. Such a column may hold its date, but as well a tick, a count, a time of day or a login name. */
 export const ACT_NAME = new RegExp(
   `^(last|最后|最近)?(${CHECK_IN}|visit(ed)?|log(ged)?[io]n|seen|active|activity|登录|登錄|登入|访问|訪問|到访|活跃)(day|日)?$`,
 );

@@ -1,16 +1,17 @@
-// Refuses a file in which a column plainly says that some rows are not check-ins. Every row is watched, since the first
-// absence can come late. A column such as is_vip or is_make_up has 1 and 0 too, so most values count only under a name
-// that speaks of the check-in itself.
+// Refuses a file in which a column plainly says that some rows are not check-ins, such as a status of Present or Absent.
+// Every row is watched, since the first absence can come late. A column such as is_vip has 1 and 0 too, so most values
+// count as absences only under a name that speaks of the check-in itself.
 import { getOrAdd } from '../../../plumbing/collections.js';
 import { invalid, printable, quote } from '../../../plumbing/errors.js';
 import { valueIn } from '../../no-value.js';
+import type { Where } from '../../where.js';
 import { allColumns, nameOf } from '../columns/choose.js';
-import type { Layout } from '../columns/header.js';
+import type { Sample } from '../columns/header.js';
 import { CHECK_IN, REMARK_NAME, simplified } from '../columns/names.js';
 import { UNSAVED_FORMULA } from '../table.js';
 import { type Meaning, meaningOf } from './cell-meanings.js';
 
-/** Given the meanings of a column's cells, those that mark a row as no check-in. */
+/** Takes the meanings that were found in a column's cells, and gives those that make a row an absence. */
 type Rule = (found: Meaning[]) => Meaning[];
 
 const NOT_THERE: Meaning[] = ['absent', 'away', 'mention', 'failed'];
@@ -27,12 +28,12 @@ const freeText: Rule = (found) =>
 /** For a column that may as well hold amounts, where a 0 is no absence. */
 const flags: Rule = (found) =>
   hasAny(found, ['other', 'count']) ? anyColumn(found) : [...NOT_THERE, 'no', ...anyColumn(found)];
-/** A status of 0 or N needs a 1 or Y beside it, or no values of another kind. */
+/** A status of 0 or N is an absence if the column also has 1 or Y, or has no values of another kind. */
 const status: Rule = (found) => [
   ...NOT_THERE,
   ...(hasAny(found, ['present', 'yes']) || !hasAny(found, ['other', 'count']) ? (['no', 'x'] as const) : []),
 ];
-/** An attendance system leaves the result of a day off empty. */
+/** Under a name such as `attendance_result`, an empty cell is a day off. */
 const checkInStatus: Rule = (found) => (found.includes('present') ? [...status(found), 'blank'] : status(found));
 /** Under a name such as `signed`, even an empty cell among ticks is an absence. */
 const attendance: Rule = (found) => [
@@ -48,7 +49,7 @@ const arrival: Rule = (found) => [
   'mention',
   ...(found.includes('clock') ? (['blank'] as const) : []),
 ];
-/** Under a name such as `deleted`, it is the rows with a value that are no check-ins. */
+/** Under a name such as `deleted`, the rows with a value are the absences. */
 const absence: Rule = (found) =>
   hasAny(found, ['blank', 'no']) ? ['yes', 'x', 'code', 'count', 'present', 'mention', 'other'] : [];
 
@@ -83,7 +84,7 @@ export function speaksOfCheckIns(header: string): boolean {
 
 /** A column of text with more values than this is free text, unless its name says otherwise. */
 const MOST_VALUES = 64;
-/** Keeps the cost of a row bounded under a header of any width. */
+/** Bounds the work for each row, however wide the table is. */
 const MOST_COLUMNS = 1000;
 
 const MOST_EXAMPLES = 10;
@@ -113,8 +114,8 @@ function whereFlag(condition: string): string {
   return `--where '${printable(condition.slice(0, 200)).replaceAll("'", "'\\''")}'`;
 }
 
-/** Names the values that count or, where those are times or amounts, the values that do not. */
-function cureFor(name: string, examples: Watch['examples'], negative: Meaning[]): string {
+/** Suggests a `--where` that keeps the values that count. Where those are too many to name, it leaves out the others. */
+function adviceFor(name: string, examples: Watch['examples'], negative: Meaning[]): string {
   const kept = [...examples.keys()].filter((meaning) => !negative.includes(meaning));
   const left = [...examples.keys()].filter((meaning) => negative.includes(meaning));
   const textsOf = (meanings: Meaning[]): string[] =>
@@ -129,18 +130,18 @@ function cureFor(name: string, examples: Watch['examples'], negative: Meaning[])
 }
 
 export class Absences {
-  readonly #layout: Layout;
+  readonly #sample: Sample;
   #watches: Watch[];
 
   /** In one person's file, a column of nothing but yes and no is the habit, whatever its name. */
-  constructor(layout: Layout, used: (number | undefined)[], isOnePerson: boolean) {
-    this.#layout = layout;
-    this.#watches = allColumns(layout)
+  constructor(sample: Sample, used: (number | undefined)[], isOnePerson: boolean) {
+    this.#sample = sample;
+    this.#watches = allColumns(sample)
       .slice(0, MOST_COLUMNS)
       .filter((column) => !used.includes(column))
       .map((column) => {
-        const named = ruleFor(layout.header?.[column] ?? '');
-        const name = simplified(layout.header?.[column] ?? '');
+        const named = ruleFor(sample.header?.[column] ?? '');
+        const name = simplified(sample.header?.[column] ?? '');
         const isFreeText = REMARK_NAME.test(name) || /name$|昵称|姓名/.test(name);
         const rule = named ?? (isFreeText ? freeText : isOnePerson ? flags : anyColumn);
         const hasTellingName = named !== undefined && named !== flags;
@@ -163,21 +164,21 @@ export class Absences {
     }
   }
 
-  /** After the last row. `isDecided` says whether the user has chosen among a column's values. */
-  refuseAny(unit: string, isDecided: (column: number) => boolean): void {
+  /** Called after the last row. A column passes if `--where` has chosen among its values. */
+  refuseAny(unit: string, where: Where): void {
     for (const { column, rule, hasTellingName, seen, examples } of this.#watches) {
       if (hasTellingName && seen.has(UNSAVED_FORMULA))
         throw invalid(
-          `Nothing was imported, because ${quote(nameOf(this.#layout, column))} may say which rows are check-ins, and has formulas without a saved value. Open the workbook in a spreadsheet, and save it again.`,
+          `Nothing was imported, because ${quote(nameOf(this.#sample, column))} may say which rows are check-ins, and has formulas without a saved value. Open the workbook in a spreadsheet, and save it again.`,
         );
       const found = [...examples.keys()];
       const negative = rule(found);
       const absent = examples.get(found.find((meaning) => negative.includes(meaning)) as Meaning)?.[0];
-      const isSteady = new Set([...seen].map((cell = '') => cell.trim().toLowerCase())).size < 2;
-      if (!absent || isSteady || isDecided(column)) continue;
-      const name = this.#layout.header?.[column] || String(column + 1);
+      const isConstant = new Set([...seen].map((cell = '') => cell.trim().toLowerCase())).size < 2;
+      if (!absent || isConstant || where.decides(column)) continue;
+      const name = this.#sample.header?.[column] || String(column + 1);
       throw invalid(
-        `Nothing was imported, because ${quote(nameOf(this.#layout, column))} seems to say that some rows are not check-ins, as with ${quote(absent.text)} at ${unit} ${absent.line}. ${cureFor(name, examples, negative)}`,
+        `Nothing was imported, because ${quote(nameOf(this.#sample, column))} seems to say that some rows are not check-ins, as with ${quote(absent.text)} at ${unit} ${absent.line}. ${adviceFor(name, examples, negative)}`,
       );
     }
   }

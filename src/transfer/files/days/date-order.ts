@@ -1,26 +1,22 @@
-// Whether 3/4/26 is in March or April is decided once for a file. Rows that come before the first date that shows it
-// wait in a spool, since the input cannot be read twice.
+// Whether 3/4/26 is in March or April is decided once for a file, by the first date that can be read only one way, such as
+// 3/14/26. The input cannot be read twice, so the rows before that date wait in a spool.
 import { getOrAdd } from '../../../plumbing/collections.js';
 import { type DaybitError, invalid, quote } from '../../../plumbing/errors.js';
 import type { Mark } from '../../../rules/streaks/marks.js';
 import { type EpochDay, earlier, FIRST_DAY, later, NO_END } from '../../../time/days.js';
-import type { DateOrder, Readings } from '../../dating.js';
-import { Spool } from '../../spool.js';
+import type { DateOrder, Readings } from '../../date-reader.js';
+import { SPOOL_VALUES, Spool } from '../../spool.js';
 
-export interface Sighting {
+interface DateCell {
   line: number;
   text: string;
 }
 
-/** The rows that wait with the same readings and mark. */
-export interface Waiting extends Sighting {
-  index: number;
-  readings: Record<'mdy' | 'dmy', EpochDay>;
+/** A row that waits, without its user. Rows with the same readings and mark share the first one's. */
+interface Waiting extends DateCell {
+  readings: Readings;
   mark: Mark;
 }
-
-/** What a spool's value can number. All the dates of two centuries take a few tens of thousands. */
-const MOST_WAITING = 2 ** 20;
 
 function undecided(cause: string, orders = 'mdy or --date-order dmy'): DaybitError {
   return invalid(`Nothing was imported, because ${cause}. Say which with --date-order ${orders}.`);
@@ -29,13 +25,16 @@ function undecided(cause: string, orders = 'mdy or --date-order dmy'): DaybitErr
 export class DateOrdering {
   order: DateOrder | undefined;
   readonly #isGiven: boolean;
-  #proof: Sighting | undefined;
-  /** The days that the file has if its years come first, and if they come last. Null once they cannot come first. */
+  /** The first date that showed the order. */
+  #proof: DateCell | undefined;
+  /** The file's range of days if its years come first, and if they come last. Null once they cannot come first. */
   #spans: Record<'first' | 'last', [EpochDay, EpochDay]> | null = {
     first: [NO_END, FIRST_DAY],
     last: [NO_END, FIRST_DAY],
   };
-  readonly #waiting = new Map<string, Waiting>();
+  /** A row's value in the spool is its index in this list. */
+  readonly #waiting: Waiting[] = [];
+  readonly #indexes = new Map<string, number>();
   readonly #spool = new Spool();
   readonly #tomorrow: EpochDay;
   readonly #unit: string;
@@ -47,8 +46,8 @@ export class DateOrdering {
     this.#unit = unit;
   }
 
-  /** The day, null if there is none, or undefined if the row must wait. */
-  choose(readings: Readings, line: number, text: string): EpochDay | null | undefined {
+  /** Gives the day, or null if there is none. While the order is unknown it gives the readings back, and the row must wait. */
+  choose(readings: Readings, line: number, text: string): EpochDay | Readings | null {
     if (this.#isGiven) return readings[this.order as DateOrder];
     const { mdy, dmy, ymd } = readings;
     if (mdy === null && dmy === null) {
@@ -66,43 +65,42 @@ export class DateOrdering {
       this.order = order;
       this.#proof ??= { line, text };
     }
-    return this.order ? readings[this.order] : mdy === dmy ? mdy : undefined;
+    return this.order ? readings[this.order] : mdy === dmy ? mdy : readings;
   }
 
-  /** Await the result if there is one. */
-  hold(user: string, readings: Readings, mark: Mark, sighting: Sighting): Promise<void> | undefined {
-    const { index } = getOrAdd(this.#waiting, `${readings.mdy} ${readings.dmy} ${mark}`, () => ({
-      ...sighting,
-      index: this.#waiting.size,
-      readings: readings as Waiting['readings'],
-      mark,
-    }));
-    if (index >= MOST_WAITING) throw this.#ambiguous(sighting);
-    return this.#spool.add(user, index);
+  hold(user: string, row: Waiting): void {
+    const key = `${row.readings.mdy} ${row.readings.dmy} ${row.mark}`;
+    const index = getOrAdd(this.#indexes, key, () => this.#waiting.push(row) - 1);
+    // All the dates of two centuries are far fewer.
+    if (index >= SPOOL_VALUES) throw this.#ambiguous(row);
+    this.#spool.add(user, index);
   }
 
-  /** At the end of the file: each user's rows that waited. */
-  async *release(): AsyncGenerator<{ user: string; rows: Waiting[]; order: 'mdy' | 'dmy' }> {
-    const waiting = [...this.#waiting.values()];
-    const seen = this.#proof ?? waiting[0];
-    const length = ([from, to]: [EpochDay, EpochDay]): number => to - from;
-    // Read with the year last, 26/03/04 and 26/03/05 are real dates too, but a year apart.
-    if (
-      seen &&
-      this.#spans &&
-      length(this.#spans.first) * 2 < length(this.#spans.last) &&
-      length(this.#spans.last) > 360
-    )
-      throw undecided(`${this.#shown(seen)} may have its year first or last`, 'ymd, dmy or mdy');
-    if (!waiting[0]) return;
-    const { order } = this;
-    if (order !== 'mdy' && order !== 'dmy') throw this.#ambiguous(waiting[0]);
-    for await (const { user, values } of this.#spool.groups())
-      yield { user, rows: values.map((index) => waiting[index] as Waiting), order };
+  /** Called after the last row. Gives the rows that waited to `add`, or throws if the order is still in doubt. */
+  async release(add: (line: number, user: string, day: EpochDay, mark: Mark) => void): Promise<void> {
+    const [first] = this.#waiting;
+    const example = this.#proof ?? first;
+    if (example && this.#mayHaveYearFirst())
+      throw undecided(`${this.#shown(example)} may have its year first or last`, 'ymd, dmy or mdy');
+    if (!first) return;
+    if (!this.order) throw this.#ambiguous(first);
+    for await (const { user, values } of this.#spool.groups()) {
+      for (const index of values) {
+        const { line, readings, mark } = this.#waiting[index] as Waiting;
+        add(line, user, readings[this.order] as EpochDay, mark);
+      }
+    }
   }
 
-  close(): Promise<void> {
-    return this.#spool.close();
+  close(): void {
+    this.#spool.close();
+  }
+
+  /** 26/03/04 and 26/03/05 are real dates with the year last too, but then they lie a year apart and not a day. */
+  #mayHaveYearFirst(): boolean {
+    if (!this.#spans) return false;
+    const { first, last } = this.#spans;
+    return last[1] - last[0] > Math.max(360, 2 * (first[1] - first[0]));
   }
 
   #widenSpans(yearFirst: EpochDay | null, yearLast: EpochDay): void {
@@ -115,11 +113,11 @@ export class DateOrdering {
     this.#spans.last = [earlier(last[0], yearLast), later(last[1], yearLast)];
   }
 
-  #shown({ line, text }: Sighting): string {
+  #shown({ line, text }: DateCell): string {
     return `${quote(text)} (${this.#unit} ${line})`;
   }
 
-  #ambiguous(sighting: Sighting): DaybitError {
-    return undecided(`no date in the file shows whether ${this.#shown(sighting)} has its month or its day first`);
+  #ambiguous(cell: DateCell): DaybitError {
+    return undecided(`no date in the file shows whether ${this.#shown(cell)} has its month or its day first`);
   }
 }

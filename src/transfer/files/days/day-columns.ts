@@ -1,22 +1,23 @@
 // A table with a row for each user, and a column for each day.
 import { invalid, quote } from '../../../plumbing/errors.js';
+import type { FileImport } from '../../options.js';
 import { readWrittenDate } from '../../written-dates.js';
 import { allColumns, bestNamed, givenColumn, nameOf, userColumn } from '../columns/choose.js';
 import {
   hasName,
   isDate,
   isNumber,
-  type Layout,
-  layoutUnder,
   repeatsHeader,
   rowAboveDates,
+  type Sample,
+  sampleUnder,
 } from '../columns/header.js';
 import { DATE_NAME, simplified, TOTAL_NAME, USER_NAMES } from '../columns/names.js';
+import { oneUser, usersIn } from '../columns/user-cells.js';
 import { type Row, type Table, topOf, UNSAVED_FORMULA } from '../table.js';
 import { meaningOf } from './cell-meanings.js';
-import type { DayOptions, Entry, Shape } from './shape.js';
+import type { Entry, Layout } from './layout.js';
 import { tickReader } from './ticks.js';
-import { oneUser, usersIn } from './user-cells.js';
 
 /** The columns in which a row has a date, and the rows below have none. */
 function daysHeadedBy(row: Row, below: Row[]): number[] {
@@ -52,7 +53,7 @@ function isSecondLine({ cells }: Row, days: number[]): boolean {
 }
 
 /** Null unless the table has a header of days. */
-function findDays(table: Table, options: DayOptions): { layout: Layout; days: number[] } | null {
+function findDays(table: Table, options: FileImport): { sample: Sample; days: number[] } | null {
   const top = topOf(table);
   const [best] = top
     .map((row, index) => ({ row, index, days: daysHeadedBy(row, top.slice(index + 1)) }))
@@ -63,45 +64,45 @@ function findDays(table: Table, options: DayOptions): { layout: Layout; days: nu
   if (days.length < (namesUser(row) ? 1 : 2) || isOtherThanHeader(top, index, days, namesUser)) return null;
   const firstLine = isSecondLine(row, days) ? top[index - 1]?.cells : undefined;
   const cells = row.cells.map((cell, column) => cell || (firstLine?.[column] ?? ''));
-  return { layout: layoutUnder(table, { line: row.line, cells }), days };
+  return { sample: sampleUnder(table, { line: row.line, cells }), days };
 }
 
-function userAmong(layout: Layout, days: number[], given: string | undefined): number {
-  if (given !== undefined) return givenColumn(layout, given, '--user-column');
+function userAmong(sample: Sample, days: number[], given: string | undefined): number {
+  if (given !== undefined) return givenColumn(sample, given, '--user-column');
   const isDay = new Set(days);
-  const others = allColumns(layout).filter(
-    (column) => !isDay.has(column) && !TOTAL_NAME.test(simplified(nameOf(layout, column))),
+  const others = allColumns(sample).filter(
+    (column) => !isDay.has(column) && !TOTAL_NAME.test(simplified(nameOf(sample, column))),
   );
-  const isUnnamed = bestNamed(layout, USER_NAMES).length === 0;
-  return isUnnamed && others.length === 1 ? (others[0] as number) : userColumn(layout, undefined);
+  const isUnnamed = bestNamed(sample, USER_NAMES).length === 0;
+  return isUnnamed && others.length === 1 ? (others[0] as number) : userColumn(sample, undefined);
 }
 
-export function dayColumns(table: Table, options: DayOptions): Shape | null {
+export function dayColumns(table: Table, options: FileImport): Layout | null {
   const found = findDays(table, options);
   if (!found) return null;
-  const { layout, days } = found;
-  if (layout.header?.includes(UNSAVED_FORMULA))
+  const { sample, days } = found;
+  if (sample.header?.includes(UNSAVED_FORMULA))
     throw invalid(
       'Nothing was imported, because the header of days has formulas without a saved value. Open the workbook in a spreadsheet, and save it again.',
     );
   const users =
     options.user === undefined
-      ? usersIn(layout, userAmong(layout, days, options.userColumn))
-      : oneUser(layout, options.user);
-  const readTick = tickReader(layout, days);
-  const headerDates = days.map((column) => nameOf(layout, column));
+      ? usersIn(sample, userAmong(sample, days, options.userColumn))
+      : oneUser(sample, options.user);
+  const readTick = tickReader(sample, days);
+  const headerDates = days.map((column) => nameOf(sample, column));
 
   return {
-    layout,
+    sample,
     headerDates,
     understood: { ...users.understood, dayColumns: `${days.length} (${headerDates[0]} to ${headerDates.at(-1)})` },
     entriesOf(row) {
       const { cells } = row;
-      if (repeatsHeader(layout, row)) return [];
+      if (repeatsHeader(sample, row)) return [];
       const user = users.idIn(cells);
-      const entries = days.flatMap((column): Entry[] => {
+      const entries = days.flatMap((column): (Entry | string)[] => {
         const tick = readTick(cells[column], column);
-        return tick === false ? [] : [tick === true ? { user, date: nameOf(layout, column), mark: 'checked' } : tick];
+        return tick === false ? [] : [tick === true ? { user, date: nameOf(sample, column), mark: 'checked' } : tick];
       });
       if (entries.length === 0) return [];
       const isTotal = TOTAL_NAME.test(user) && days.every((column) => /^\d*$/.test(cells[column]?.trim() ?? ''));

@@ -1,66 +1,67 @@
 // The usual table, with a row for each day of each user. Daybit's own export is one.
 import { invalid, quote } from '../../../plumbing/errors.js';
 import type { Mark } from '../../../rules/streaks/marks.js';
-import type { Dating } from '../../dating.js';
+import type { DateReader } from '../../date-reader.js';
+import { DAY_COLUMNS, idProblem, unguardedId } from '../../id-cells.js';
 import { valueIn } from '../../no-value.js';
+import type { FileImport } from '../../options.js';
 import { withTime } from '../../written-dates.js';
 import { clockIn, readWrittenTime } from '../../written-times.js';
 import { givenColumn, nameOf, onlyColumn, userColumn, valuesIn } from '../columns/choose.js';
 import { dateColumn, timeColumns } from '../columns/date-column.js';
-import type { Layout } from '../columns/header.js';
-import { DAY_COLUMNS, idProblem, unguardedId } from '../id-cells.js';
+import type { Sample } from '../columns/header.js';
+import { oneUser, type UserCells, usersIn } from '../columns/user-cells.js';
 import type { Table } from '../table.js';
 import { Absences } from './absences.js';
-import type { DayOptions, Shape } from './shape.js';
-import { oneUser, type UserCells, usersIn } from './user-cells.js';
+import type { Layout } from './layout.js';
 
 const MARK_AT = DAY_COLUMNS.indexOf('mark');
-const OTHER_SHAPES = " For one person's file give --user ID, and for a column for each user --layout user-columns.";
+const OTHER_LAYOUTS = " For one person's file give --user ID, and for a column for each user --layout user-columns.";
 
 /** An export's ids are taken as they are, even NULL and 1.0. */
-function exportedUsers(layout: Layout, column: number, { isTyped }: Table): UserCells {
+function exportedUsers(sample: Sample, column: number, { isTyped }: Table): UserCells {
   return {
-    ...usersIn(layout, column),
+    ...usersIn(sample, column),
     idIn: (cells) => (isTyped ? (cells[column] ?? '') : unguardedId(cells[column] ?? '')),
     problemOf: (id, cells) => idProblem(id, isTyped || cells[column]?.startsWith("'")),
   };
 }
 
-/** A time is looked for only where it can change the day, so that one that cannot be read stops no other import. */
-function timeColumn(layout: Layout, given: string | undefined, dateAt: number, dating: Dating): number | undefined {
-  if (given !== undefined) return givenColumn(layout, given, '--time-column');
+/** A column of times is used only if it can change the day. Otherwise an unreadable time would stop an import for nothing. */
+function timeColumn(sample: Sample, given: string | undefined, dateAt: number, dates: DateReader): number | undefined {
+  if (given !== undefined) return givenColumn(sample, given, '--time-column');
   const hasZones = (column: number): boolean =>
-    valuesIn(layout, column).some((time) => (readWrittenTime(clockIn(time))?.zone ?? null) !== null);
-  const columns = timeColumns(layout, dateAt).filter((column) => dating.heedsTimes || hasZones(column));
-  return columns.length === 0 ? undefined : onlyColumn(layout, columns, 'the time of the check-in', '--time-column');
+    valuesIn(sample, column).some((time) => (readWrittenTime(clockIn(time))?.zone ?? null) !== null);
+  const columns = timeColumns(sample, dateAt).filter((column) => dates.needsTimes || hasZones(column));
+  return columns.length === 0 ? undefined : onlyColumn(sample, columns, 'the time of the check-in', '--time-column');
 }
 
 export function dayRows(
   table: Table,
-  layout: Layout,
-  options: DayOptions,
-  dating: Dating,
-  marks: readonly string[],
-): Shape {
-  const isExport = DAY_COLUMNS.every((name, column) => layout.header?.[column]?.toLowerCase() === name);
+  sample: Sample,
+  options: FileImport,
+  dates: DateReader,
+  marks: readonly Mark[],
+): Layout {
+  const isExport = DAY_COLUMNS.every((name, column) => sample.header?.[column]?.toLowerCase() === name);
   const users =
     options.user === undefined
-      ? (isExport ? exportedUsers : usersIn)(layout, userColumn(layout, options.userColumn, OTHER_SHAPES), table)
-      : oneUser(layout, options.user);
-  const dateAt = dateColumn(layout, options.dateColumn, users.column);
+      ? (isExport ? exportedUsers : usersIn)(sample, userColumn(sample, options.userColumn, OTHER_LAYOUTS), table)
+      : oneUser(sample, options.user);
+  const dateAt = dateColumn(sample, options.dateColumn, users.column);
   if (users.column === dateAt) throw invalid('--user-column and --date-column are the same column. Choose two.');
-  const timeAt = timeColumn(layout, options.timeColumn, dateAt, dating);
+  const timeAt = timeColumn(sample, options.timeColumn, dateAt, dates);
 
   return {
-    layout,
+    sample,
     isExport,
     understood: {
       ...users.understood,
-      dateColumn: nameOf(layout, dateAt),
-      ...(timeAt !== undefined && { timeColumn: nameOf(layout, timeAt) }),
-      ...(isExport && { markColumn: nameOf(layout, MARK_AT) }),
+      dateColumn: nameOf(sample, dateAt),
+      ...(timeAt !== undefined && { timeColumn: nameOf(sample, timeAt) }),
+      ...(isExport && { markColumn: nameOf(sample, MARK_AT) }),
     },
-    absences: new Absences(layout, [users.column, dateAt, isExport ? MARK_AT : undefined], options.user !== undefined),
+    absences: new Absences(sample, [users.column, dateAt, isExport ? MARK_AT : undefined], options.user !== undefined),
     entriesOf({ cells }) {
       const user = users.idIn(cells);
       const problem = users.problemOf(user, cells);

@@ -1,7 +1,7 @@
-// The cells of a table that has a column for each day or for each user.
+// Reads the ticks and crosses in a table that has a column for each day or for each user.
 import { quote } from '../../../plumbing/errors.js';
 import { isWeekday } from '../../written-dates.js';
-import type { Layout } from '../columns/header.js';
+import type { Sample } from '../columns/header.js';
 import { type Meaning, meaningOf } from './cell-meanings.js';
 
 /** Whether a cell is a check-in, or why it cannot be told. */
@@ -10,7 +10,7 @@ export type TickReader = (cell: string | undefined, column: number) => boolean |
 const TICKS: Meaning[] = ['present', 'yes', 'code', 'count', 'clock'];
 const REMEMBERED_CELLS = 5000;
 
-export function tickReader(layout: Layout, columns: number[]): TickReader {
+export function tickReader(sample: Sample, columns: number[]): TickReader {
   const known = new Map<string | undefined, Meaning>();
   function meaningIn(cell: string | undefined): Meaning {
     // A second line of the header often has the weekdays.
@@ -18,8 +18,8 @@ export function tickReader(layout: Layout, columns: number[]): TickReader {
     if (known.size < REMEMBERED_CELLS) known.set(cell, meaning);
     return meaning;
   }
-  const sampled = [...new Set(layout.sample.flatMap(({ cells }) => columns.map((column) => cells[column] ?? '')))];
-  // Alone, x is the tick. Beside ✓ it is the cross. Beside numbers or words it could be either.
+  const sampled = [...new Set(sample.rows.flatMap(({ cells }) => columns.map((column) => cells[column] ?? '')))];
+  // In a table with no other mark, x means a check-in. Beside ✓ it means none. Beside numbers or words it could be either.
   const kindsOfX = new Set(sampled.filter((cell) => meaningIn(cell) === 'x').map((cell) => cell.trim().toLowerCase()));
   const xIsTick = kindsOfX.size < 2 && !sampled.some((cell) => TICKS.includes(meaningIn(cell)));
   const xIsCross = sampled.some((cell) => meaningIn(cell) === 'present' && !/\p{L}/u.test(cell));
@@ -28,6 +28,6 @@ export function tickReader(layout: Layout, columns: number[]): TickReader {
     const meaning = meaningIn(cell);
     if (meaning === 'x' && (xIsTick || xIsCross)) return xIsTick;
     if (meaning !== 'x' && meaning !== 'other' && meaning !== 'mention') return TICKS.includes(meaning);
-    return `${quote(cell?.trim())} under ${quote(layout.header?.[column])} could be a check-in or none. Write ✓ or 1 for a check-in, and 0 or nothing otherwise.`;
+    return `${quote(cell?.trim())} under ${quote(sample.header?.[column])} could be a check-in or none. Write ✓ or 1 for a check-in, and 0 or nothing otherwise.`;
   };
 }

@@ -3,7 +3,7 @@ import { groupBy } from '../../../plumbing/collections.js';
 import type { Row } from '../table.js';
 
 const TIME = /(?: \d\d?:\d\d\S*(?: [ap]m\b)?(?: (?:[+-]\d\d:?\d\d|UTC|GMT)\b)?)?/;
-/** What has spaces and is still one cell; and last, any word. */
+/** Dates and quoted requests are one cell although they have spaces. Otherwise each word is a cell. */
 const CELLS = [
   /\[\d\d\/[^\]]{1,30}\]/,
   /(?<=\] |" |\d )"[^"]{0,4000}"/,
@@ -16,7 +16,10 @@ const WORD = new RegExp(`(?:${CELLS.map(({ source }) => source).join('|')})${TIM
 const byGaps = (text: string): string[] => text.trim().split(/\s{2,}|\t/);
 const byWords = (text: string): string[] => text.match(WORD) ?? [];
 
-/** A line with another number of cells than most is bad, because a gap does not show which cell is missing. */
+/**
+ * Gives the function that splits a line. A line with another number of cells than most is bad, because a gap does not show
+ * which cell is missing.
+ */
 export function alignedText(sample: string[]): (line: number, text: string) => Row {
   const widths = [byGaps, byWords].flatMap((split) => [...groupBy(sample, (text) => split(text).length)]);
   const [[width] = [2]] = widths.filter(([cells]) => cells > 1).sort((a, b) => b[1].length - a[1].length);

@@ -3,12 +3,11 @@ import { JSONParser } from '@streamparser/json';
 import { DaybitError, invalid, messageOf, printable, quote } from '../../../plumbing/errors.js';
 import { limits } from '../../../plumbing/limits.js';
 import { type Row, type Table, withSample } from '../table.js';
-import { allOf, type Bytes } from './bytes.js';
 import { jsonColumns } from './json.js';
 
 const refusal = (cause: string): DaybitError => invalid(`Nothing was imported, because the JSON ${cause}`);
 
-async function* itemsOf(bytes: Bytes): AsyncGenerator<unknown[]> {
+async function* itemsOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<unknown[]> {
   // With a separator, the parser reads on after the document, and so reports what follows it.
   const parser = new JSONParser({ separator: '' });
   let items: unknown[] = [];
@@ -26,13 +25,14 @@ async function* itemsOf(bytes: Bytes): AsyncGenerator<unknown[]> {
     list ??= { array: parent, name };
     if (list.name !== name)
       throw refusal(`has the lists ${quote(list.name)} and ${quote(name)}. Give one alone, as jq '.NAME' prints it.`);
+    // Taking the item out of the parser's array keeps the document from growing in memory.
     items.push(parent.pop());
     count++;
     bytesInItem = 0;
   };
 
   try {
-    for await (const chunk of allOf(bytes)) {
+    for await (const chunk of chunks) {
       if (bytesInItem > limits.importRowBytes) throw refusal(`has an item ${count + 1} that is longer than 1 MiB.`);
       bytesInItem += chunk.length;
       parser.write(chunk);
@@ -48,8 +48,8 @@ async function* itemsOf(bytes: Bytes): AsyncGenerator<unknown[]> {
     throw refusal('is not one list of objects. Give an array, or an object on each line, as jq -c prints them.');
 }
 
-export async function jsonArrayTable(bytes: Bytes): Promise<Table> {
-  const { sample, all } = await withSample(itemsOf(bytes));
+export async function jsonArrayTable(chunks: AsyncIterable<Uint8Array>): Promise<Table> {
+  const { sample, all } = await withSample(itemsOf(chunks));
   if (sample.length === 0) throw invalid('The JSON array is empty. Give one with an object for each row.');
   const { header, nestedFrom, rowOf } = jsonColumns(sample);
   if (header.cells.length === 0)

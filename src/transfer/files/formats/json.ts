@@ -1,6 +1,7 @@
 // JSON objects as rows. A column is a key, or a path such as properties.time.
+
+import { inexactNumber } from '../../id-cells.js';
 import { readWrittenDate } from '../../written-dates.js';
-import { inexactNumber } from '../id-cells.js';
 import type { Row } from '../table.js';
 
 type JsonObject = Record<string, unknown>;
@@ -25,7 +26,7 @@ function cellOf(value: unknown): string {
   return typeof value === 'string' || typeof value === 'boolean' ? String(value) : '';
 }
 
-/** An object such as {"total": 2, "data": [{…}, {…}]}, which is no row itself. */
+/** Whether a line is an object such as {"total": 2, "data": [{…}, {…}]}, which holds the rows and is none itself. */
 function wrapsRows(text: string): boolean {
   const value = parsedOrText(text);
   const hasDate = isObject(value) && Object.values(value).some((field) => readWrittenDate(cellOf(field)));
@@ -66,7 +67,7 @@ function valueAt(object: unknown, path: string[]): unknown {
   return value;
 }
 
-/** The columns are those that the first objects have. */
+/** The columns are the paths that the objects of the sample have. */
 export function jsonColumns(sample: unknown[]): {
   header: Row;
   nestedFrom: number;

@@ -1,23 +1,13 @@
 // Tells a file's format from its content, whatever its name.
-import { expecting } from '../../../input/fields.js';
 import { invalid } from '../../../plumbing/errors.js';
-import type { FileInput, FileOptions } from '../../api.js';
-import { textField } from '../../run-import.js';
-import { whereField } from '../../where.js';
+import type { FileInput } from '../../api.js';
+import type { FileImport } from '../../options.js';
 import type { Table } from '../table.js';
 import { inUtf8, withBytes } from './bytes.js';
-import { type TextOptions, textTable } from './text.js';
-
-export const fileFields = {
-  userColumn: textField.optional(),
-  where: whereField.optional(),
-  sheet: textField.optional(),
-  encoding: textField.optional(),
-  delimiter: textField.max(8, expecting('a character such as ;')).optional(),
-};
+import { textTable } from './text.js';
 
 const ZIP_SIGNATURE = '504b0304';
-/** By the file's first bytes. */
+/** The formats that cannot be read, by their first bytes. */
 const REFUSALS: Record<string, string> = {
   d0cf11e0: 'This is an old workbook (.xls), or one with a password. Save it as .xlsx without a password, or as CSV.',
   '1f8b': 'This is compressed with gzip. Give it by a path that ends in .gz, or pipe it through gunzip.',
@@ -25,11 +15,11 @@ const REFUSALS: Record<string, string> = {
 
 export function withTable<Result>(
   input: FileInput,
-  options: FileOptions & TextOptions,
+  options: Pick<FileImport, 'sheet' | 'encoding' | 'delimiter' | 'user'>,
   work: (table: Table) => Promise<Result>,
 ): Promise<Result> {
   return withBytes(input, async (bytes) => {
-    const signature = bytes.head.toString('hex', 0, 4);
+    const signature = bytes.start.toString('hex', 0, 4);
     if (signature === ZIP_SIGNATURE)
       return (await import('./workbook/workbook.js')).withWorkbook(bytes, options.sheet, work);
     const refusal = Object.entries(REFUSALS).find(([start]) => signature.startsWith(start));

@@ -5,8 +5,8 @@ import { invalid } from '../../../plumbing/errors.js';
 import { limits } from '../../../plumbing/limits.js';
 import type { Row } from '../table.js';
 
-/** Options under which each line is one cell. */
-export const WHOLE_LINES = { delimiter: '\x1f', quote: false } satisfies Options;
+/** A control character that text files do not use, so that with it as the delimiter each line is one cell. */
+const NO_DELIMITER = '\x1f';
 
 function explain(error: unknown, afterLine: number): unknown {
   if (!(error instanceof CsvError)) return error;
@@ -22,10 +22,7 @@ function countIn(cells: string[], pattern: RegExp): number {
 }
 
 /** The rows that are not empty, a batch for each chunk. */
-export async function* recordsOf(
-  chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
-  options: Options,
-): AsyncGenerator<Row[]> {
+export async function* recordsOf(chunks: AsyncIterable<Uint8Array>, options: Options): AsyncGenerator<Row[]> {
   const parser = new Parser({
     bom: true,
     record_delimiter: ['\r\n', '\n', '\r'],
@@ -39,8 +36,8 @@ export async function* recordsOf(
   let [lastLine, bytesInRow] = [0, 0];
   // The parser counts a CR LF inside quotes as two lines.
   let countedTwice = 0;
-  // Messages need each row's line number. The parser's `info` option would make an object for every row, and reading
-  // it as a stream a promise. Taking the rows as it pushes them needs neither.
+  // Messages need each row's line number. The parser's `info` option would make an object for every row, and reading the
+  // parser as a stream would make a promise for each. Taking the rows as it pushes them needs neither.
   parser.push = (cells: string[] | null): boolean => {
     if (cells === null) return true;
     const mayHaveBreaks = parser.info.lines - countedTwice > lastLine + 1;
@@ -51,7 +48,7 @@ export async function* recordsOf(
     return true;
   };
   const ended = finished(parser, { readable: false });
-  // Its failure is raised where it is awaited.
+  // A failure is thrown where the promise is awaited. Until then, it must not count as unhandled.
   ended.catch(() => {});
   try {
     for await (const chunk of chunks) {
@@ -70,4 +67,13 @@ export async function* recordsOf(
   } finally {
     parser.destroy();
   }
+}
+
+/** For formats other than CSV: the lines that are not empty, each made into a row by `rowOf`. */
+export async function* linesOf(
+  chunks: AsyncIterable<Uint8Array>,
+  rowOf: (line: number, text: string) => Row,
+): AsyncGenerator<Row[]> {
+  for await (const rows of recordsOf(chunks, { delimiter: NO_DELIMITER, quote: false }))
+    yield rows.map(({ line, cells }) => rowOf(line, cells.join(NO_DELIMITER)));
 }

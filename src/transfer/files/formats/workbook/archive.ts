@@ -1,23 +1,19 @@
 // A workbook is a ZIP archive of XML parts. Its directory is at its end, so the input is first copied to a file.
-import type { FileHandle } from 'node:fs/promises';
-import { Readable } from 'node:stream';
 import { crc32 } from 'node:zlib';
 import sax from 'sax';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { DaybitError, invalid, messageOf, printable } from '../../../../plumbing/errors.js';
 import { limits } from '../../../../plumbing/limits.js';
-import { cannotSpill, openTemporaryFile } from '../../../temporary-file.js';
+import { TemporaryFile } from '../../../temporary-file.js';
 
 export type Attributes = Record<string, string | undefined>;
 
-/** Names come without their namespace's prefix. */
+/** Is told of a part's elements, whose names come without their namespace's prefix. */
 export interface XmlReader {
   open?(name: string, attributes: Attributes): void;
   text?(text: string): void;
   close?(name: string): void;
 }
-
-const CHUNK_BYTES = 64 * 1024;
 
 export function unreadable(cause: string): DaybitError {
   return invalid(
@@ -37,29 +33,6 @@ function explain(error: unknown): DaybitError {
 
 const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
 
-/** yauzl would close a descriptor that it was given, and this one belongs to its `FileHandle`. */
-class FileReader extends yauzl.RandomAccessReader {
-  readonly #file: FileHandle;
-
-  constructor(file: FileHandle) {
-    super();
-    this.#file = file;
-  }
-
-  override _readStreamForRange(start: number, end: number): Readable {
-    return Readable.from(this.#chunks(start, end), { objectMode: false });
-  }
-
-  async *#chunks(start: number, end: number): AsyncGenerator<Buffer> {
-    for (let at = start; at < end; at += CHUNK_BYTES) {
-      const size = Math.min(CHUNK_BYTES, end - at);
-      const { buffer, bytesRead } = await this.#file.read(Buffer.allocUnsafe(size), 0, size, at);
-      if (bytesRead === 0) return;
-      yield buffer.subarray(0, bytesRead);
-    }
-  }
-}
-
 export class Archive {
   readonly #zip: ZipFile;
   /** By path, in lower case. */
@@ -70,7 +43,7 @@ export class Archive {
     this.#entries = entries;
   }
 
-  /** Unpacked. A part that outgrows the size that it states fails as it is read. */
+  /** The unpacked size that a part states. It can be trusted, since yauzl fails a part that turns out to be larger. */
   sizeOf(path: string, limitBytes: number): number {
     const { uncompressedSize } = this.#entryAt(path);
     if (uncompressedSize > limitBytes) throw tooLarge(`the workbook's ${printable(path)}`, limitBytes);
@@ -115,8 +88,9 @@ export class Archive {
   }
 }
 
-async function openArchive(file: FileHandle, size: number): Promise<Archive> {
-  const zip = await yauzl.fromRandomAccessReaderPromise(new FileReader(file), size, { autoClose: false });
+async function openArchive(file: TemporaryFile): Promise<Archive> {
+  // The archive is never closed, since that would close the descriptor, which the file does itself.
+  const zip = await yauzl.fromFdPromise(file.descriptor, { autoClose: false });
   if (zip.entryCount > limits.workbookParts) throw unreadable(`it has more than ${limits.workbookParts} parts`);
   const entries = new Map<string, Entry>();
   let unpackedBytes = 0;
@@ -132,16 +106,14 @@ export async function withArchive<Result>(
   chunks: AsyncIterable<Uint8Array>,
   work: (archive: Archive) => Promise<Result>,
 ): Promise<Result> {
-  const file = await openTemporaryFile();
+  const file = new TemporaryFile();
   try {
-    let size = 0;
     for await (const chunk of chunks) {
-      size += chunk.length;
-      if (size > limits.workbookBytes) throw tooLarge('the workbook', limits.workbookBytes);
-      await file.appendFile(chunk).catch(cannotSpill);
+      if (file.size + chunk.length > limits.workbookBytes) throw tooLarge('the workbook', limits.workbookBytes);
+      file.append(chunk);
     }
-    return await work(await openArchive(file, size).catch((error) => Promise.reject(explain(error))));
+    return await work(await openArchive(file).catch((error) => Promise.reject(explain(error))));
   } finally {
-    await file.close();
+    file.close();
   }
 }

@@ -1,7 +1,7 @@
 // A workbook stores dates and times as numbers, which only their cell's format tells apart from other numbers.
 import { DAY_MS } from '../../../../time/days.js';
+import { inexactNumber } from '../../../id-cells.js';
 import { SERIAL_OF_1970 } from '../../../written-dates.js';
-import { inexactNumber } from '../../id-cells.js';
 import type { Archive } from './archive.js';
 
 export interface NumberFormat {
@@ -28,7 +28,7 @@ function formatOf(code: string): NumberFormat {
   return { hasDate: /[yd]/i.test(shown), hasTime: /[hs]/i.test(shown), digits: /^0+$/.test(code) ? code.length : 0 };
 }
 
-/** By the number of a cell's style. */
+/** The format of each style, at the index by which a cell names that style. */
 export async function readFormats(archive: Archive, path: string): Promise<(NumberFormat | undefined)[]> {
   const byId = new Map(BUILT_IN.flatMap(([code, ids]) => ids.map((id) => [id, formatOf(code)] as const)));
   const ids: number[] = [];

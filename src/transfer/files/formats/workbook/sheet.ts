@@ -79,7 +79,10 @@ export async function* rowsOf(archive: Archive, path: string, lookups: Lookups):
       } else if (name === 'row') {
         if (row.cells.some((value) => value !== UNSAVED_FORMULA)) rows.push(row);
         bytesInRow = 0;
-      } else if (name === 'sheetData') bytesInRow = Number.NEGATIVE_INFINITY;
+      } else if (name === 'sheetData') {
+        // What follows the rows, such as a list of links, may have any length.
+        bytesInRow = Number.NEGATIVE_INFINITY;
+      }
     },
   };
   for await (const bytes of archive.stream(path, reader)) {

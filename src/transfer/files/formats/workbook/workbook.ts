@@ -1,7 +1,8 @@
 // An .xlsx workbook as a table: finds its parts, and chooses the sheet.
 //
-// The libraries that read whole workbooks keep every shared text as an object, which takes too much memory at a million
-// rows. So ZIP and XML are left to libraries, and the few elements that hold values are read here.
+// Libraries read the ZIP and the XML, and the few elements that hold values are read here. The row stream of hucre, which
+// writes Daybit's workbooks, does not serve: it gives the id 007 as 7, gives a formula without a saved value as an empty
+// cell, and takes a gigabyte of memory for a million rows.
 import { posix } from 'node:path';
 import { invalid, quote } from '../../../../plumbing/errors.js';
 import { type Table, withSample } from '../../table.js';
@@ -24,7 +25,7 @@ interface Sheet {
   isHidden: boolean;
 }
 
-/** The parts to which a part refers. With '', those to which the archive itself does. */
+/** The other parts to which a part refers. For the part '', those to which the archive itself refers. */
 async function linksOf(archive: Archive, part: string): Promise<Link[]> {
   const folder = posix.dirname(part);
   const links: Link[] = [];
@@ -77,7 +78,7 @@ function givenSheet(sheets: Sheet[], given: string): Sheet {
   return sheet;
 }
 
-/** The only visible sheet with data. A sheet of notes has one column, of words. */
+/** The only visible sheet with data. A sheet with a single column of words is taken for notes, unless it is all there is. */
 async function onlySheet(archive: Archive, sheets: Sheet[], lookups: Lookups): Promise<Sheet> {
   const visible = sheets.filter(({ isHidden }) => !isHidden);
   const [filled, tables]: [Sheet[], Sheet[]] = [[], []];

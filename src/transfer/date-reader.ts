@@ -1,4 +1,4 @@
-// Which day of a source a written date is.
+// Turns a written date or instant into a day of the program or event, by its zone and its start of day.
 
 import { invalid, quote } from '../plumbing/errors.js';
 import type { Rules } from '../rules/program/compiled.js';
@@ -9,7 +9,7 @@ import type { WrittenTime, WrittenZone } from './written-times.js';
 import { offsetsOf } from './zone-abbreviations.js';
 
 export type DateOrder = 'mdy' | 'dmy' | 'ymd';
-/** The day under each order; null where that gives no date. */
+/** For a date such as 3/4/26: its day under each order, or null where that order gives no real date. */
 export type Readings = Record<DateOrder, EpochDay | null>;
 
 const CACHED_TEXTS = 50_000;
@@ -40,7 +40,7 @@ export function dateProblem(text: string): string {
   return `${quote(text)} is not a date in a known form, such as 2026-03-04.`;
 }
 
-export class Dating {
+export class DateReader {
   readonly #timeZone: string;
   readonly #dayStartMs: number;
   readonly #ownOffset: boolean;
@@ -54,8 +54,13 @@ export class Dating {
     this.#fromZone = options.fromZone;
   }
 
-  /** Whether a time without a zone can put a date on another day. */
-  get heedsTimes(): boolean {
+  /** The lines for the summary. */
+  get understood(): Record<string, string> {
+    return { ...(this.#fromZone && { fromZone: this.#fromZone }), ...(this.#ownOffset && { dates: 'as written' }) };
+  }
+
+  /** Whether a time of day without a zone can move a date to another day. */
+  get needsTimes(): boolean {
     return !this.#ownOffset && (this.#dayStartMs > 0 || (this.#fromZone ?? this.#timeZone) !== this.#timeZone);
   }
 

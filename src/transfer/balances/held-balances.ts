@@ -1,16 +1,11 @@
 // The balances of a file, between their check and their import. They wait in a temporary SQLite database, whose index
 // finds a user who comes twice, and which moves to disk when it outgrows its cache.
 import Sqlite from 'better-sqlite3';
-import { cannotSpill } from '../temporary-file.js';
-
-export interface Balance {
-  user: string;
-  asset: string;
-  amount: number;
-}
+import { writingTemporarily } from '../temporary-file.js';
+import type { Balance } from './open-balances.js';
 
 export class HeldBalances {
-  /** Without a path, the file has no name and goes when it is closed. */
+  /** For an empty path, SQLite makes a temporary file, which it deletes when the database is closed. */
   readonly #database = new Sqlite('').exec(`
     PRAGMA journal_mode = OFF;
     CREATE TABLE balances (user TEXT, asset TEXT, amount INTEGER, UNIQUE (user, asset));
@@ -25,11 +20,7 @@ export class HeldBalances {
 
   /** False if the user has a balance of that asset already. */
   add({ user, asset, amount }: Balance): boolean {
-    try {
-      if (this.#insert.run(user, asset, amount).changes === 0) return false;
-    } catch (error) {
-      cannotSpill(error);
-    }
+    if (writingTemporarily(() => this.#insert.run(user, asset, amount)).changes === 0) return false;
     this.totals.set(asset, (this.totals.get(asset) ?? 0) + amount);
     this.count++;
     return true;

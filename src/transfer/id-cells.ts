@@ -1,14 +1,16 @@
-// User ids in cells. An export guards the ids that a spreadsheet would run, or an import would trim or refuse, with an
-// apostrophe, and the import of an export takes it off. Ids in other files may have been changed by a spreadsheet.
+// User ids in cells. A spreadsheet may have changed an id, or an exporter may have wrapped it to prevent that. Daybit's own
+// export puts an apostrophe before each id that a spreadsheet would run, or an import would trim or refuse. The import of
+// such an export takes the apostrophe off again.
 
-import { userProblem } from '../../input/fields.js';
-import { quote } from '../../plumbing/errors.js';
-import { valueIn } from '../no-value.js';
-import { UNSAVED_FORMULA } from './table.js';
+import { userProblem } from '../input/fields.js';
+import { quote } from '../plumbing/errors.js';
+import { UNSAVED_FORMULA } from './files/table.js';
+import { valueIn } from './no-value.js';
 
 /** The header by which an import knows an export. */
 export const DAY_COLUMNS = ['user', 'day', 'mark'];
 
+/** What a spreadsheet leaves of an id that it has rounded, or failed to work out. */
 const RUINED =
   /^\d(?:[.,]\d+)?e\+\d+$|^\d[.,]\d+e\d+$|^#(?:N\/A|NAME\?|REF!|VALUE!|NUM!|DIV\/0!|SPILL!|CALC!|ERROR!|#{2,})$/i;
 /** What `inexactNumber` gives. No program prints so many digits, so this is no id even in an export. */
@@ -16,8 +18,8 @@ const INEXACT = /^\d\.\d{20}e\+\d+$/;
 const PLAIN = /^\w+$/;
 const ZERO_FRACTION = /^(\d+)[.,](?:00?|0{4,})$/;
 
-/** The ways in which spreadsheets and exporters dress an id up, and the id under each. */
-const DRESSES: [RegExp, (id: string) => string][] = [
+/** The ways in which spreadsheets and exporters wrap an id, and how to get the id out of each. */
+const WRAPPINGS: [RegExp, (id: string) => string][] = [
   // These keep a long number from being rounded.
   [/^="(.*)"$/, valueIn],
   [/^['`](\d+[xX]?)$/, (id) => id],
@@ -47,15 +49,15 @@ export function idReader(sample: string[]): (cell: string | undefined) => string
     if (PLAIN.test(id)) return id;
     const whole = hasFractions ? undefined : ZERO_FRACTION.exec(id)?.[1];
     if (whole) return Number.isSafeInteger(Number(whole)) ? whole : inexactNumber(Number(whole));
-    for (const [dress, undress] of DRESSES) {
-      const inner = dress.exec(id)?.[1];
-      if (inner !== undefined) return undress(inner);
+    for (const [wrapping, unwrap] of WRAPPINGS) {
+      const inner = wrapping.exec(id)?.[1];
+      if (inner !== undefined) return unwrap(inner);
     }
     return id;
   };
 }
 
-/** `cell` is what the id was read from. */
+/** Why an id is bad, or null. An id `isExact` if no spreadsheet can have changed it. `cell` is what it was read from. */
 export function idProblem(id: string, isExact = false, cell = id): string | null {
   if (id === '') return `the user id is empty${cell.trim() && ` (${quote(cell.trim())} stands for no value)`}.`;
   if (id === UNSAVED_FORMULA && !isExact) return 'the user id is a formula without a saved value.';

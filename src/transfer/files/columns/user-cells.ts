@@ -1,10 +1,10 @@
-// Whose row it is: the user in one of its cells, or the one of `--user`.
+// Finds the user of a row: the id in one of its cells, or the one given with `--user`.
 import { invalid, quote } from '../../../plumbing/errors.js';
+import { idProblem, idReader } from '../../id-cells.js';
 import { valueIn } from '../../no-value.js';
-import { bestNamed, nameOf, valuesIn } from '../columns/choose.js';
-import type { Layout } from '../columns/header.js';
-import { USER_NAMES } from '../columns/names.js';
-import { idProblem, idReader } from '../id-cells.js';
+import { bestNamed, nameOf, valuesIn } from './choose.js';
+import type { Sample } from './header.js';
+import { USER_NAMES } from './names.js';
 
 export interface UserCells {
   column?: number;
@@ -13,28 +13,28 @@ export interface UserCells {
   problemOf(id: string, cells: string[]): string | null;
 }
 
-export function usersIn(layout: Layout, column: number): UserCells {
-  const readId = idReader(valuesIn(layout, column));
+export function usersIn(sample: Sample, column: number): UserCells {
+  const readId = idReader(valuesIn(sample, column));
   return {
     column,
-    understood: { userColumn: nameOf(layout, column) },
+    understood: { userColumn: nameOf(sample, column) },
     idIn: (cells) => readId(cells[column]),
     problemOf: (id, cells) => idProblem(id, false, cells[column]),
   };
 }
 
 /** Refuses a file that turns out to be several people's, whose days would all become this user's. */
-export function oneUser(layout: Layout, user: string): UserCells {
-  const [column] = bestNamed(layout, [...USER_NAMES.slice(0, -1), /^(student|employee|姓名|学生|员工)$/]);
+export function oneUser(sample: Sample, user: string): UserCells {
+  const [column] = bestNamed(sample, [...USER_NAMES.slice(0, -1), /^(student|employee|姓名|学生|员工)$/]);
   let first = '';
   return {
     understood: { user },
     idIn(cells) {
       const written = column === undefined ? '' : valueIn(cells[column]);
-      if (column === undefined || written === '' || written === layout.header?.[column]) return user;
+      if (column === undefined || written === '' || written === sample.header?.[column]) return user;
       first ||= written;
       if (written === first) return user;
-      const name = nameOf(layout, column);
+      const name = nameOf(sample, column);
       throw invalid(
         `Nothing was imported, because --user is for one person's file, and ${quote(name)} has both ${quote(first)} and ${quote(written)}. Leave --user out, or choose one with --where ${quote(`${name}=${first}`)}.`,
       );

@@ -1,0 +1,32 @@
+// Opens balances, whether they come from a file or over HTTP.
+import { partlyWritten } from '../../plumbing/errors.js';
+import type { WriteResult } from '../../rules/results.js';
+
+export interface Balance {
+  user: string;
+  asset: string;
+  amount: number;
+}
+
+/** Makes the write that opens one balance. */
+export type OpenBalance = (balance: Balance) => Promise<WriteResult>;
+
+export interface OpenedPage {
+  added: number;
+  erased: number;
+  /** The balances that would pass a user's limits, by their index in the page. */
+  refused: { index: number; reason: string }[];
+}
+
+/** A balance of 0 needs no entry. */
+export async function openPage(open: OpenBalance, page: Balance[]): Promise<OpenedPage> {
+  const writes = page.map((balance) => (balance.amount > 0 ? open(balance) : null));
+  const results = await Promise.all(writes).catch((error) => Promise.reject(partlyWritten(error)));
+  const opened: OpenedPage = { added: 0, erased: 0, refused: [] };
+  for (const [index, result] of results.entries()) {
+    if (result?.outcome === 'recorded') opened.added++;
+    else if (result?.reason === 'erased') opened.erased++;
+    else if (result?.outcome === 'refused') opened.refused.push({ index, reason: String(result.reason) });
+  }
+  return opened;
+}

@@ -1,0 +1,25 @@
+// How a table holds its days: a row for each, a column for each day, or a column for each user.
+import type { Mark } from '../../../rules/streaks/marks.js';
+import type { Understood } from '../../run-import.js';
+import type { Sample } from '../columns/header.js';
+import type { Row } from '../table.js';
+import type { Absences } from './absences.js';
+
+/** A day of a user, with its date as it is written. */
+export interface Entry {
+  user: string;
+  date: string;
+  mark: Mark;
+}
+
+export interface Layout {
+  sample: Sample;
+  understood: Understood;
+  /** The dates in the header. They can show the order of day and month even if nobody came on them. */
+  headerDates?: string[];
+  /** Whether the file is Daybit's own export, in which even 1970-01-01 is a day. */
+  isExport?: boolean;
+  absences?: Absences;
+  /** A text in place of an entry says why the row, or one of its cells, is bad. */
+  entriesOf(row: Row): (Entry | string)[];
+}
