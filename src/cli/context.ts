@@ -1,68 +1,45 @@
-// The flags that every command takes, and the Daybit that they name.
+// The flags that every command takes, and the Daybit that they open.
 
 import { existsSync } from 'node:fs';
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { Daybit, DaybitOptions } from '../api.js';
 import { nameField, zoneField } from '../input/fields.js';
 import { DaybitError, messageOf, renamingFields } from '../plumbing/errors.js';
 import type { IssuePath } from '../plumbing/issues.js';
 import { limits } from '../plumbing/limits.js';
 import { UsageError } from './exit.js';
-import { checked, integer } from './flags.js';
+import { checked, commaList, integer, setting } from './flags.js';
 import { print, printJson, tell } from './output.js';
 
-/** A migration stops the processes of the older format, so no command makes one in passing. */
+/** A migration stops every process that runs an older Daybit, so only these commands may start one. */
 const UPGRADING_COMMANDS = ['migrate', 'serve', 'worker'];
 
-interface GlobalFlags {
-  database: string;
-  redis?: string;
-  redisPrefix?: string;
-  timeZone?: string;
-  idempotencyHours?: number;
-}
-
 export function addGlobalFlags(program: Command): void {
+  const database = 'a SQLite path, or a mysql:// or postgres:// URL';
+  const prefix = 'lets installations share a Redis (default: "daybit")';
+  const zone = 'the zone of a database that has no day yet (default: "UTC")';
+  const hours = 'how long an idempotency key is remembered, unless it is for money (default: 25)';
   program
-    .addOption(
-      new Option('--database <address>', 'a SQLite path, or a mysql:// or postgres:// URL')
-        .env('DAYBIT_DATABASE')
-        .default('./daybit.db'),
-    )
-    .addOption(new Option('--redis <url>', 'a redis:// URL; several, with commas, for a Cluster').env('DAYBIT_REDIS'))
-    .addOption(
-      new Option('--redis-prefix <name>', 'lets installations share a Redis (default: "daybit")')
-        .env('DAYBIT_REDIS_PREFIX')
-        .argParser(checked(nameField)),
-    )
-    .addOption(
-      new Option('--time-zone <zone>', 'the zone of a database that has no day yet (default: "UTC")')
-        .env('DAYBIT_TIME_ZONE')
-        .argParser(checked(zoneField)),
-    )
-    .addOption(
-      new Option(
-        '--idempotency-hours <n>',
-        'how long an idempotency key is remembered, unless it is for money (default: 25)',
-      )
-        .env('DAYBIT_IDEMPOTENCY_HOURS')
-        .argParser(integer(1, limits.idempotencyHours)),
-    );
+    .addOption(setting('--database <address>', database).default('./daybit.db'))
+    .addOption(setting('--redis <url>', 'a redis:// URL; several, with commas, for a Cluster'))
+    .addOption(setting('--redis-prefix <name>', prefix, checked(nameField)))
+    .addOption(setting('--time-zone <zone>', zone, checked(zoneField)))
+    .addOption(setting('--idempotency-hours <n>', hours, integer(1, limits.idempotencyHours)));
 }
 
-/** One URL is a server. A comma makes it a Cluster, also after a single URL. */
+/** One URL names a single server. A comma makes it a Cluster, even if only one URL comes before it. */
 export function redisAddress(text: string): string | string[] {
-  return text.includes(',') ? text.split(',').flatMap((url) => url.trim() || []) : text;
+  return text.includes(',') ? commaList(text) : text;
 }
 
 /** The options of `openDaybit` that the global flags give. */
 export function connectionOf(command: Command): DaybitOptions & { database: string } {
-  const { database, redis, redisPrefix, timeZone, idempotencyHours } = command.optsWithGlobals<GlobalFlags>();
+  const { database, redis, redisPrefix, timeZone, idempotencyHours } = command.optsWithGlobals();
   return { database, redis: redis ? redisAddress(redis) : undefined, redisPrefix, timeZone, idempotencyHours };
 }
 
 /** Makes a command fail without Redis, saying `why` it needs one. */
-export function needingRedis(command: Command, why: string): Command {
+export function needingRedis<Given extends Command>(command: Given, why: string): Given {
   return command.hook('preAction', () => {
     if (!connectionOf(command).redis) throw new Error(`${why} Give --redis, or set DAYBIT_REDIS.`);
   });
@@ -98,7 +75,7 @@ function inTermsOfFlags(command: Command, path: IssuePath): IssuePath {
   return flag?.long ? [flag.long, ...rest.slice(typeof rest[0] === 'number' ? 1 : 0)] : path;
 }
 
-/** For work whose only input is the command's arguments, so that `invalid_input` is wrong usage. */
+/** Reports an `invalid_input` as wrong usage. That is right for work whose only input is the command's arguments. */
 export async function blamingArguments<Result>(command: Command, work: () => Promise<Result>): Promise<Result> {
   try {
     return await work();

@@ -7,7 +7,7 @@ import { tell } from './output.js';
 /** Wrong flags or arguments. Any other error that a command throws is a failure. */
 export class UsageError extends Error {}
 
-/** Says in one line what went wrong. */
+/** Prints in one line what went wrong, and gives the exit code for it. */
 export function exitCodeOf(error: unknown): number {
   // Commander has printed its own message, or the help.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
@@ -20,7 +20,7 @@ export function tellUsageError(message: string): void {
   const addresses = process.argv.flatMap((argument) => /[a-z][a-z\d+.-]*:\/\/.*/is.exec(argument) ?? []);
   const safe = addresses
     .reduce((text, address) => text.split(address).join(withoutSecrets(address)), message)
-    // These were cut short in the message, or came from a variable.
+    // An address that the message cut short, or that came from a variable, is not among the arguments.
     .replace(/(?<=['"])[a-z][a-z\d+.-]*:\/\/[^'"]*/gi, withoutSecrets);
   for (const line of safe.trimEnd().split('\n')) tell(line);
 }

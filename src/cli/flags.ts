@@ -1,6 +1,6 @@
 // Flags and arguments that several commands share. A wrong value is refused before any database is opened.
 
-import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
+import { Argument, InvalidArgumentError, Option } from 'commander';
 import type { z } from 'zod';
 import type { Segment } from '../analytics/api.js';
 import {
@@ -15,12 +15,12 @@ import {
 import { messageOf } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 
-/** Node puts U+FFFD for the bytes of an argument that are not UTF-8, which would make one id or key of many. */
+/** Node replaces the bytes of an argument that are not UTF-8 with U+FFFD, so different ids or keys would become the same. */
 const IDENTIFYING = new Set<z.ZodType>([userField, idempotencyKeyField]);
 const NOT_UTF8 =
   'It holds U+FFFD, which stands for bytes that are not UTF-8. Set the terminal or script to UTF-8, or convert it with iconv.';
 
-/** A parser that holds a value to one of the library's fields, and leaves it as it was typed. */
+/** A parser that checks a value with one of the library's fields, and returns it as it was typed. */
 export function checked(field: z.ZodType): <Value>(value: Value) => Value {
   return (value) => {
     if (IDENTIFYING.has(field) && String(value).includes('\uFFFD')) throw new InvalidArgumentError(NOT_UTF8);
@@ -38,6 +38,21 @@ export function integer(min: number, max = Number.MAX_SAFE_INTEGER): (text: stri
   return (text) => check(/^\d+$/.test(text) ? Number(text) : text) as number;
 }
 
+/** A flag that its `DAYBIT_` variable can stand for, as DAYBIT_TIME_ZONE does for `--time-zone`. */
+export function setting<Value>(
+  flags: string,
+  description: string,
+  parser?: (text: string, earlier: Value) => Value,
+): Option {
+  const option = new Option(flags, description);
+  option.env(`DAYBIT_${option.name().toUpperCase().replaceAll('-', '_')}`);
+  return parser ? option.argParser(parser) : option;
+}
+
+export function choice(flags: string, description: string, choices: readonly string[]): Option {
+  return new Option(flags, description).choices(choices);
+}
+
 export function userArgument(): Argument {
   return new Argument('<user>', "the user's id").argParser(checked(userField));
 }
@@ -47,9 +62,7 @@ export function programOption(): Option {
 }
 
 export function actorOption(): Option {
-  return new Option('--actor <name>', 'who is doing this; it is kept with the change')
-    .env('DAYBIT_ACTOR')
-    .argParser(checked(actorField));
+  return setting('--actor <name>', 'who is doing this; it is kept with the change', checked(actorField));
 }
 
 export function jsonOption(): Option {
@@ -58,6 +71,10 @@ export function jsonOption(): Option {
 
 export function limitOption(byDefault: number): Option {
   return new Option('--limit <n>', 'how many to list').default(byDefault).argParser(integer(1, limits.pageSize));
+}
+
+export function cursorOption(): Option {
+  return new Option('--cursor <cursor>', 'go on where an earlier page ended');
 }
 
 export function dayOption(flags: string, description: string): Option {
@@ -79,26 +96,11 @@ export function userList(user: string, earlier: string[] = []): string[] {
   return earlier;
 }
 
-/** The library checks the shape. */
+/** Reads the JSON. The library checks that it is a segment. */
 export function readSegment(text: string): Segment {
   try {
     return JSON.parse(text);
   } catch (error) {
     throw new InvalidArgumentError(`It must be JSON in single quotes, as '{"tag":"vip"}': ${messageOf(error)}.`);
   }
-}
-
-/** A command that takes `--json`. */
-export function question(parent: Command, name: string, description: string): Command {
-  return parent.command(name).description(description).addOption(jsonOption());
-}
-
-/** A command that changes something, and notes who did. */
-export function change(parent: Command, name: string, description: string): Command {
-  return question(parent, name, description).addOption(actorOption());
-}
-
-/** A command about one user in one program. */
-export function userQuestion(parent: Command, name: string, description: string): Command {
-  return question(parent, name, description).addArgument(userArgument()).addOption(programOption());
 }

@@ -2,8 +2,8 @@
 
 import { once } from 'node:events';
 import { styleText } from 'node:util';
-import Table from 'cli-table3';
 import { stringify } from 'csv-stringify/sync';
+import stringWidth from 'string-width';
 import { textStaysText } from '../plumbing/csv-cells.js';
 import { printable } from '../plumbing/errors.js';
 
@@ -11,7 +11,7 @@ export type Cell = string | number | null | undefined;
 
 const hasColour = process.stdout.isTTY ? process.stdout.hasColors() : Number(process.env.FORCE_COLOR) > 0;
 
-/** Colour only ever repeats what the text says. */
+/** Output is often read without colour, so colour must only repeat what the text says. */
 export function paint(format: Parameters<typeof styleText>[0], text: string): string {
   return hasColour ? styleText(format, text, { validateStream: false }) : text;
 }
@@ -25,7 +25,7 @@ export async function write(text: string | Uint8Array): Promise<void> {
   if (!process.stdout.write(text)) await once(process.stdout, 'drain');
 }
 
-/** One line for the person, apart from the result. */
+/** A note or an error for the person, on standard error so that it stays out of the result. */
 export function tell(line: string): void {
   process.stderr.write(`${printable(line)}\n`);
 }
@@ -44,7 +44,7 @@ export async function printJsonList(items: AsyncIterable<unknown>): Promise<void
   print(opening === '[' ? '[]' : '\n]');
 }
 
-/** A cell that a spreadsheet would run as a formula stays text. */
+/** CSV in which a cell that a spreadsheet would run as a formula is escaped. */
 export function csv(rows: (Cell | boolean)[][]): string {
   return stringify(rows, { ...textStaysText, eof: false });
 }
@@ -61,36 +61,31 @@ export function counted(count: number, one: string, many = `${one}s`): string {
   return `${figure(count)} ${count === 1 ? one : many}`;
 }
 
-const LINES =
-  'top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid';
-const BORDERLESS = Object.fromEntries(LINES.split(' ').map((line) => [line, '']));
-
 /**
  * Aligned columns; an empty `head` gives no header. Numbers stand to the right, as do the columns from `rightFrom` on.
  * Cells may hold colour, so pass users' free text through `printable` first.
  */
 export function table(head: string[], rows: Cell[][], rightFrom = Infinity): string {
   const lines = head.length > 0 ? [head.map((title) => paint('bold', title)), ...rows] : rows;
-  // The layout of one wide table takes time in the square of its cells, so each column is aligned by itself.
-  const columns = (lines[0] ?? []).map((_, column) => {
-    const cells = lines.map((line) => line[column]);
-    const isRight = column >= rightFrom || (head.length > 0 && cells.some((cell) => typeof cell === 'number'));
-    const drawn = new Table({
-      chars: BORDERLESS,
-      colAligns: [isRight ? 'right' : 'left'],
-      style: { border: [], 'padding-left': 0, 'padding-right': 0 },
+  const texts = lines.map((line) => line.map((cell) => (typeof cell === 'number' ? figure(cell) : (cell ?? ''))));
+  const columns = (lines[0] ?? []).map((_, column) => ({
+    width: texts.reduce((widest, line) => Math.max(widest, stringWidth(line[column] ?? '')), 1),
+    isRight: column >= rightFrom || (head.length > 0 && rows.some((row) => typeof row[column] === 'number')),
+  }));
+  const align = (line: string[]): string[] =>
+    columns.map(({ width, isRight }, column) => {
+      const text = line[column] ?? '';
+      const padding = ' '.repeat(width - stringWidth(text));
+      return isRight ? padding + text : text + padding;
     });
-    for (const cell of cells) drawn.push([(typeof cell === 'number' ? figure(cell) : cell) || ' ']);
-    return drawn.toString().split('\n');
-  });
-  return lines
-    .map((_, line) =>
-      columns
-        .map((cells) => cells[line])
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
+  return texts.map((line) => align(line).join('  ').trimEnd()).join('\n');
+}
+
+/** A table with a row for each item, and a column for each title in `columns`. It escapes control characters itself. */
+export function listing<Item>(items: readonly Item[], columns: Record<string, (item: Item) => Cell>): string {
+  const escaped = (cell: Cell): Cell => (typeof cell === 'string' ? printable(cell) : cell);
+  const rows = items.map((item) => Object.values(columns).map((cellOf) => escaped(cellOf(item))));
+  return table(Object.keys(columns), rows);
 }
 
 /** ISO text in UTC, to the second: 2026-03-04 08:00:00 */
@@ -101,7 +96,7 @@ export function instant(iso: string): string {
 const EIGHTHS = ['', '▏', '▎', '▍', '▌', '▋', '▊', '▉'];
 const BAR_WIDTH = 40;
 
-/** Any value above zero shows. */
+/** A bar in proportion to `greatest`. Any value above zero gets at least a sliver. */
 export function bar(value: number, greatest: number): string {
   if (value === 0) return '';
   const eighths = Math.max(1, Math.round((value / greatest) * BAR_WIDTH * 8));

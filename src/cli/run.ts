@@ -5,6 +5,12 @@ import { registerEvents } from './activity/events.js';
 import { registerPresence } from './activity/presence.js';
 import { registerReports } from './activity/reports.js';
 import { registerTags } from './activity/tags.js';
+import { registerAccess, registerAudit } from './admin/access.js';
+import { registerDoctor } from './admin/doctor.js';
+import { registerMaintenance } from './admin/maintenance.js';
+import { registerQueue } from './admin/queue.js';
+import { registerServe } from './admin/serve.js';
+import { registerWebhooks } from './admin/webhooks.js';
 import { registerBooks } from './books/commands.js';
 import { registerBoards } from './check-ins/boards.js';
 import { registerPrograms } from './check-ins/programs.js';
@@ -12,15 +18,7 @@ import { registerReads } from './check-ins/reads.js';
 import { registerUsers } from './check-ins/users.js';
 import { registerWrites } from './check-ins/writes.js';
 import { addGlobalFlags } from './context.js';
-import { registerDemo } from './demo/command.js';
 import { exitCodeOf, tellUsageError } from './exit.js';
-import { registerAccess } from './operations/access.js';
-import { registerAudit } from './operations/audit.js';
-import { registerDoctor } from './operations/doctor.js';
-import { registerMaintenance } from './operations/maintenance.js';
-import { registerQueue } from './operations/queue.js';
-import { registerServe } from './operations/serve.js';
-import { registerWebhooks } from './operations/webhooks.js';
 import { registerTransfer } from './transfer/commands.js';
 
 // Compose files and CI set a variable to nothing when they mean to leave it out.
@@ -28,7 +26,7 @@ for (const [name, value] of Object.entries(process.env)) {
   if (name.startsWith('DAYBIT_') && value === '') delete process.env[name];
 }
 
-// A reader such as `head` has seen all that it wants.
+// EPIPE only means that a reader such as `head` has seen all that it wants.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(error.code === 'EPIPE' ? undefined : exitCodeOf(error));
 });
@@ -47,7 +45,6 @@ addGlobalFlags(program);
 
 program.commandsGroup('Serving:');
 registerServe(program);
-registerDemo(program);
 registerAccess(program);
 
 program.commandsGroup('One user:');

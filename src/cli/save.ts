@@ -22,13 +22,8 @@ export async function save(pieces: AsyncIterable<string | Uint8Array>, path: str
     }
   }
   // A link, a pipe or a device is written to, never replaced.
-  if (
-    await lstat(path).then(
-      (found) => !found.isFile(),
-      () => false,
-    )
-  )
-    return writeTo(path);
+  const existing = await lstat(path).catch(() => null);
+  if (existing && !existing.isFile()) return writeTo(path);
   const partial = `${path}.${randomUUID().slice(0, 8)}.partial`;
   try {
     await writeTo(partial);

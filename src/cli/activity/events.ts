@@ -1,14 +1,12 @@
 // Events, and the segments that select users by them.
 
 import { type Command, Option } from 'commander';
-import type { Segment } from '../../analytics/api.js';
-import type { Daybit, SourceInfo } from '../../api.js';
+import type { SourceInfo } from '../../api.js';
 import { instantTextField, userField } from '../../input/fields.js';
 import { batchesOf } from '../../plumbing/collections.js';
 import { printable } from '../../plumbing/errors.js';
-import { answer, blamingArguments, withDaybit } from '../context.js';
-import { deleteCommand } from '../deleting.js';
-import { checked, nameArgument, question, readSegment, userArgument } from '../flags.js';
+import { deleteCommand, question } from '../command.js';
+import { checked, nameArgument, readSegment, userArgument } from '../flags.js';
 import { counted, printJsonList, table, write } from '../output.js';
 
 const LINES_AT_ONCE = 1000;
@@ -18,7 +16,7 @@ function describeSources(sources: SourceInfo[]): string {
   return table(['Source', 'Kind', 'Time zone', 'Today'], rows);
 }
 
-/** Ids hold no control characters, and stay exact so that another command can read them. */
+/** Ids are not escaped, so that another command can read them. They hold no control characters. */
 async function printIds(users: AsyncIterable<string>): Promise<void> {
   for await (const batch of batchesOf(users, LINES_AT_ONCE)) await write(`${batch.join('\n')}\n`);
 }
@@ -28,23 +26,19 @@ export function registerEvents(root: Command): void {
     .addArgument(nameArgument('<event>', 'created on its first use'))
     .addArgument(userArgument())
     .option('--at <instant>', 'when it happened, as 2026-03-04T08:00:00+08:00', checked(instantTextField))
-    .action(async (event: string, user: string, { at }, command: Command) => {
-      await answer(
-        command,
-        (daybit) => daybit.track(event, user, { at }),
-        ({ first }) =>
-          first ? `Tracked ${event} for ${printable(user)}.` : `${printable(user)} already has ${event} on that day.`,
-      );
-    });
+    .answer(
+      (daybit, { event, user, at }) => daybit.track(event, user, { at }),
+      ({ first }, { event, user }) =>
+        first ? `Tracked ${event} for ${user}.` : `${user} already has ${event} on that day.`,
+    );
 
   deleteCommand(root, 'delete-event', 'remove an event with all its days, for good', (daybit, event, options) =>
     daybit.deleteEvent(event, options),
   );
 
-  question(root, 'sources', 'list the programs and events that reports can read').action(
-    async (_flags, command: Command) => {
-      await answer(command, (daybit) => daybit.sources(), describeSources);
-    },
+  question(root, 'sources', 'list the programs and events that reports can read').answer(
+    (daybit) => daybit.sources(),
+    describeSources,
   );
 
   question(root, 'segment', 'count or list the users of a segment')
@@ -53,23 +47,12 @@ export function registerEvents(root: Command): void {
     .addOption(
       new Option('--has <user>', 'say whether this user is in it').argParser(checked(userField)).conflicts('list'),
     )
-    .action(async (segment: Segment, { list, has, json }, command: Command) => {
-      if (list) {
-        const printUsers = ({ analytics }: Daybit): Promise<void> =>
-          (json ? printJsonList : printIds)(analytics.users(segment));
-        await withDaybit(command, (daybit) => blamingArguments(command, () => printUsers(daybit)));
-      } else if (has === undefined) {
-        await answer(
-          command,
-          ({ analytics }) => analytics.count(segment),
-          (count) => counted(count, 'user'),
-        );
-      } else {
-        await answer(
-          command,
-          ({ analytics }) => analytics.has(segment, has),
-          (isIn) => `${printable(has)} is ${isIn ? '' : 'not '}in the segment.`,
-        );
-      }
+    .run(async ({ analytics }, { json: segment, list, has }, command) => {
+      if (list) return (command.wantsJson ? printJsonList : printIds)(analytics.users(segment));
+      if (has === undefined) return command.show(await analytics.count(segment), (count) => counted(count, 'user'));
+      command.show(
+        await analytics.has(segment, has),
+        (isIn) => `${printable(has)} is ${isIn ? '' : 'not '}in the segment.`,
+      );
     });
 }

@@ -11,7 +11,7 @@ function periodOf({ period, complete }: { period: string; complete: boolean }): 
   return complete ? period : `${period}*`;
 }
 
-/** Two digits are enough to compare, and neither 0% nor 100% is ever a rounding. */
+/** A percentage with two digits. It reads 0% or 100% only when the share is exactly that. */
 function percent(share: number): string {
   if (share > 0 && share < 0.001) return '<.1%';
   if (share > 0 && share < 0.0995) return `${(share * 100).toFixed(1)}%`;
@@ -60,7 +60,7 @@ const SHADES = [
   { from: 0, block: '░' },
 ];
 
-/** An unfinished period has no shade, so that it is not read as a fall. */
+/** A period that is not over gets no shade, so that its low figure is not taken for a fall. */
 function shaded(share: number | null, isComplete = true): string {
   if (share === null) return '';
   if (!isComplete) return paint('dim', `${percent(share)}*`);

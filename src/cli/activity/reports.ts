@@ -1,56 +1,37 @@
 import { type Command, Option } from 'commander';
-import type { FrequencyQuery, Retention, Segment } from '../../analytics/api.js';
+import type { Retention } from '../../analytics/api.js';
 import type { Analytics, Daybit } from '../../api.js';
 import { nameField, parseDay, periodField, weekStartField } from '../../input/fields.js';
 import { DaybitError, printable } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
-import {
-  type DayRange,
-  type EpochDay,
-  earlier,
-  FIRST_DAY,
-  formatDay,
-  later,
-  plus,
-  type WeekStart,
-} from '../../time/days.js';
+import { type DayRange, type EpochDay, earlier, FIRST_DAY, formatDay, later, plus } from '../../time/days.js';
 import { type PeriodUnit, periodsBy, periodsOf, readPeriod } from '../../time/periods.js';
 import { drawRewards, rewardsRows } from '../books/views.js';
-import { answer } from '../context.js';
+import { type DaybitCommand, type Input, question } from '../command.js';
 import { UsageError } from '../exit.js';
-import { checked, integer, programOption, question, readSegment } from '../flags.js';
-import { type Cell, csv, paint } from '../output.js';
+import { checked, choice, integer, programOption, readSegment } from '../flags.js';
+import { type Cell, csv, paint, print } from '../output.js';
 import { save } from '../save.js';
 import { drawActive, drawFrequency, drawLifecycle, drawRetention } from './report-views.js';
 
-interface ReportFlags {
-  source: string;
-  from?: DayRange;
-  to?: DayRange;
-  by?: PeriodUnit;
-  weekStart?: WeekStart;
-  within?: Segment;
-  csv?: boolean;
-  xlsx?: string;
-  json?: boolean;
-}
-
+/** What a report's command adds to the flags that all reports share. */
 interface Report<Result> {
-  title: string;
-  /** A program whose books are reported. Balances move without activity, so the range never follows that. */
-  program?: string;
-  /** How many periods are shown without `--from`. */
-  span: Record<PeriodUnit, number>;
-  /** `age` is the number of periods that have begun since the first of the range. */
-  ask(analytics: Analytics, query: FrequencyQuery, age: number): Promise<Result>;
+  description: string;
+  title(input: Input): string;
+  /** How many periods are shown without `--from`. Default: `USUAL_SPAN`. */
+  span?: Record<PeriodUnit, number>;
+  spanInWords?: string;
+  /** `query` has the range and the command's other flags. `age` is how many periods have begun since the range's first. */
+  ask(analytics: Analytics, query: Input & { source: string; from: string; to: string }, age: number): Promise<Result>;
   draw(result: Result): string;
+  /** For CSV and workbooks, with the header first. */
   rows(result: Result): (Cell | boolean)[][];
 }
 
 const USUAL_SPAN = { day: 30, week: 12, month: 12 };
-const COHORTS = { day: 8, week: 8, month: 8 };
 /** The most periods that a cohort is followed without `--periods`: a year by month. */
 const USUAL_PERIODS = 12;
+/** How many days one query covers in the search for the last active day. */
 const SEARCH_DAYS = 366;
 
 async function todayIn(daybit: Daybit, source: string): Promise<EpochDay> {
@@ -79,39 +60,38 @@ async function lastActiveBefore(
   return undefined;
 }
 
-async function runReport<Result>(command: Command, report: Report<Result>): Promise<void> {
-  const { by = 'day', weekStart, within, ...flags } = command.opts<ReportFlags>();
-  const source = report.program ?? flags.source;
-  const periods = periodsOf({ by, weekStart });
-  let heading = '';
-  await answer(
-    command,
-    async (daybit) => {
-      const today = await todayIn(daybit, source);
-      if (flags.from && flags.from.from > today) throw new UsageError(`--from is after today, ${formatDay(today)}.`);
-      const usualFrom = (end: EpochDay): EpochDay =>
-        later(FIRST_DAY, periods.rangeOf(periods.indexOf(earlier(end, today)) - report.span[by] + 1).from);
-      // A script gets the same range on every run. A person who has just imported old days gets to see them.
-      const mayMove = !(report.program || flags.from || flags.to || flags.csv || flags.xlsx || flags.json);
-      const lull = mayMove ? await lastActiveBefore(daybit.analytics, source, usualFrom(today), today) : undefined;
-      const to = flags.to?.to ?? lull ?? today;
-      const [from, last] = [flags.from?.from ?? usualFrom(to), periods.indexOf(earlier(to, today))];
-      const query = { source, from: formatDay(from), to: formatDay(to), within };
-      const range = `${periods.nameOf(periods.indexOf(from))} to ${periods.nameOf(last)}`;
-      heading = `${report.title}: ${source}${within ? ' within the segment' : ''}, ${range}`;
-      if (lull !== undefined) heading += `\nNobody has been active since ${query.to}, so the report ends there.`;
-      const age = Math.max(0, periods.indexOf(today) - periods.indexOf(from));
-      const result = await report.ask(daybit.analytics, query, age);
-      if (flags.xlsx) {
-        const { workbookOf } = await import('../../transfer/write-workbook.js');
-        await save(workbookOf(command.name(), report.rows(result)), flags.xlsx);
-      }
-      return result;
-    },
-    (result) => {
-      if (flags.csv) return csv(report.rows(result));
-      return `${paint('bold', heading)}\n\n${flags.xlsx ? `Saved as ${printable(flags.xlsx)}.` : report.draw(result)}`;
-    },
+async function runReport<Result>(daybit: Daybit, command: DaybitCommand, report: Report<Result>): Promise<void> {
+  const { csv: wantsCsv, xlsx, from: firstPeriod, to: lastPeriod, ...flags } = command.input;
+  const source = flags.program ?? flags.source;
+  const by: PeriodUnit = flags.by ?? 'day';
+  const periods = periodsOf({ by, weekStart: flags.weekStart });
+  const today = await todayIn(daybit, source);
+  if (firstPeriod?.from > today) throw new UsageError(`--from is after today, ${formatDay(today)}.`);
+
+  const span = (report.span ?? USUAL_SPAN)[by];
+  const usualFrom = (end: EpochDay): EpochDay =>
+    later(FIRST_DAY, periods.rangeOf(periods.indexOf(earlier(end, today)) - span + 1).from);
+  // If nobody was active lately, the range moves back, so that a person who has just imported old days sees them. It stays
+  // for a script, which needs the same range on every run, and for a program's rewards, which move without activity.
+  const mayMove = !(flags.program || firstPeriod || lastPeriod || wantsCsv || xlsx || command.wantsJson);
+  const lastActive = mayMove ? await lastActiveBefore(daybit.analytics, source, usualFrom(today), today) : undefined;
+  const to: EpochDay = lastPeriod?.to ?? lastActive ?? today;
+  const from: EpochDay = firstPeriod?.from ?? usualFrom(to);
+
+  const query = { ...flags, source, from: formatDay(from), to: formatDay(to) };
+  const result = await report.ask(daybit.analytics, query, Math.max(0, periods.indexOf(today) - periods.indexOf(from)));
+  if (wantsCsv) return print(csv(report.rows(result)));
+  if (xlsx) {
+    const { workbookOf } = await import('../../transfer/write-workbook.js');
+    await save(workbookOf(command.name(), report.rows(result)), xlsx);
+  }
+
+  const range = [from, earlier(to, today)].map((day) => periods.nameOf(periods.indexOf(day))).join(' to ');
+  let heading = `${report.title(flags)}: ${source}${flags.within ? ' within the segment' : ''}, ${range}`;
+  if (lastActive !== undefined) heading += `\nNobody has been active since ${query.to}, so the report ends there.`;
+  command.show(
+    result,
+    () => `${paint('bold', heading)}\n\n${xlsx ? `Saved as ${printable(xlsx)}.` : report.draw(result)}`,
   );
 }
 
@@ -126,122 +106,88 @@ function retentionRows({ cohorts, mean }: Retention): Cell[][] {
   ];
 }
 
-function rangeCommand(group: Command, name: string, description: string, fromDefault: string): Command {
+/** A command with the flags that every report has. */
+function reportCommand<Result>(group: Command, name: string, report: Report<Result>): DaybitCommand {
+  const { description, spanInWords = '30 days, 12 weeks or 12 months in all' } = report;
   const readRange = (text: string): DayRange | null => readPeriod(checked(periodField)(text));
   return question(group, name, description)
     .addOption(new Option('--csv', 'print the counts as CSV').conflicts('json'))
     .addOption(new Option('--xlsx <file>', 'save the counts as a workbook').conflicts(['csv', 'json']))
-    .option('--from <period>', `a day, week (2026-W10) or month (default: ${fromDefault})`, readRange)
-    .option('--to <period>', 'a day, week or month (default: today)', readRange);
+    .option('--from <period>', `a day, week (2026-W10) or month (default: ${spanInWords})`, readRange)
+    .option('--to <period>', 'a day, week or month (default: today)', readRange)
+    .run((daybit, _input, command) => runReport(daybit, command, report));
 }
 
-function reportCommand(group: Command, name: string, description: string, fromDefault: string): Command {
-  return rangeCommand(group, name, description, fromDefault)
+function addSourceFlags(command: DaybitCommand): DaybitCommand {
+  return command
     .option('--source <name>', 'a program or an event', checked(nameField), 'daily')
     .option('--within <json>', 'count only the users of a segment', readSegment);
 }
 
-function weekStartOption(): Option {
-  return new Option('--week-start <day>', 'with --by week (default: "monday")').choices(weekStartField.options);
-}
-
-function byOption(): Option {
-  return new Option('--by <unit>', 'the length of a period').choices(Object.keys(periodsBy)).default('day');
+function addPeriodFlags(command: DaybitCommand): DaybitCommand {
+  return command
+    .addOption(choice('--by <unit>', 'the length of a period', Object.keys(periodsBy)).default('day'))
+    .addOption(choice('--week-start <day>', 'with --by week (default: "monday")', weekStartField.options));
 }
 
 export function registerReports(root: Command): void {
   const group = root.command('report').description('active users, retention, lifecycle, frequency and rewards');
-  const usualFrom = '30 days, 12 weeks or 12 months in all';
 
-  reportCommand(group, 'active', 'count the distinct users of each period', usualFrom)
-    .addOption(byOption())
-    .addOption(weekStartOption())
+  const active = reportCommand(group, 'active', {
+    description: 'count the distinct users of each period',
+    title: ({ by, rolling }) => (rolling ? `Active users in the last ${rolling} days` : `Active users by ${by}`),
+    ask: (analytics, query) => analytics.active(query),
+    draw: drawActive,
+    rows: columns('period', 'users', 'complete'),
+  });
+  addPeriodFlags(addSourceFlags(active))
     .option('--rolling <days>', 'count this many days that end on each day', integer(1, limits.rollingDays))
-    .action(({ by, weekStart, rolling }, command: Command) => {
-      if (rolling && by !== 'day') throw new UsageError('--rolling counts days, so it needs --by day.');
-      return runReport(command, {
-        title: rolling ? `Active users in the last ${rolling} days` : `Active users by ${by}`,
-        span: USUAL_SPAN,
-        ask: (analytics, query) => analytics.active({ ...query, by, weekStart, rolling }),
-        draw: drawActive,
-        rows: columns('period', 'users', 'complete'),
-      });
-    });
+    .refuseIf(({ by, rolling }) => rolling && by !== 'day', '--rolling counts days, so it needs --by day.');
 
-  reportCommand(group, 'retention', 'follow cohorts of users, and count who came back', '8 cohorts in all')
-    .addOption(byOption())
-    .addOption(weekStartOption())
-    .option(
-      '--periods <n>',
-      'how long to follow each (default: up to today, at most 12)',
-      integer(0, limits.retentionPeriods),
-    )
+  const followed = 'how long to follow each (default: up to today, at most 12)';
+  const cohorts = 'users first seen in the period, or any who were active';
+  const retention = reportCommand(group, 'retention', {
+    description: 'follow cohorts of users, and count who came back',
+    spanInWords: '8 cohorts in all',
+    title: ({ by }) => `Retention by ${by}`,
+    span: { day: 8, week: 8, month: 8 },
+    ask: (analytics, query, age) => analytics.retention({ periods: Math.min(age, USUAL_PERIODS), ...query }),
+    draw: drawRetention,
+    rows: retentionRows,
+  });
+  addPeriodFlags(addSourceFlags(retention))
+    .option('--periods <n>', followed, integer(0, limits.retentionPeriods))
+    .addOption(choice('--cohort <kind>', cohorts, ['first', 'any']).default('first'))
     .addOption(
-      new Option('--cohort <kind>', 'users first seen in the period, or any who were active')
-        .choices(['first', 'any'])
-        .default('first'),
+      choice('--mode <mode>', 'back in the nth period, or in it or later', ['on', 'on_or_after']).default('on'),
     )
-    .addOption(
-      new Option('--mode <mode>', 'back in the nth period, or in it or later')
-        .choices(['on', 'on_or_after'])
-        .default('on'),
-    )
-    .option('--return-source <name>', 'what counts as coming back (default: the source)', checked(nameField))
-    .action(({ by, weekStart, periods, cohort, mode, returnSource }, command: Command) =>
-      runReport(command, {
-        title: `Retention by ${by}`,
-        span: COHORTS,
-        ask: (analytics, query, age) =>
-          analytics.retention({
-            ...query,
-            by,
-            weekStart,
-            cohort,
-            mode,
-            returnSource,
-            periods: periods ?? Math.min(age, USUAL_PERIODS),
-          }),
-        draw: drawRetention,
-        rows: retentionRows,
-      }),
-    );
+    .option('--return-source <name>', 'what counts as coming back (default: the source)', checked(nameField));
 
-  reportCommand(group, 'lifecycle', 'count new, returning, resurrected and dormant users', usualFrom)
-    .addOption(byOption())
-    .addOption(weekStartOption())
-    .action(({ by, weekStart }, command: Command) =>
-      runReport(command, {
-        title: `Lifecycle by ${by}`,
-        span: USUAL_SPAN,
-        ask: (analytics, query) => analytics.lifecycle({ ...query, by, weekStart }),
-        draw: drawLifecycle,
-        rows: columns('period', 'new', 'returning', 'resurrected', 'dormant', 'complete'),
-      }),
-    );
+  const lifecycle = reportCommand(group, 'lifecycle', {
+    description: 'count new, returning, resurrected and dormant users',
+    title: ({ by }) => `Lifecycle by ${by}`,
+    ask: (analytics, query) => analytics.lifecycle(query),
+    draw: drawLifecycle,
+    rows: columns('period', 'new', 'returning', 'resurrected', 'dormant', 'complete'),
+  });
+  addPeriodFlags(addSourceFlags(lifecycle));
 
-  reportCommand(group, 'frequency', 'count the users who were active on 1, 2, 3 … days', '30 days in all').action(
-    (_flags, command: Command) =>
-      runReport(command, {
-        title: 'Users by active days',
-        span: USUAL_SPAN,
-        ask: (analytics, query) => analytics.frequency(query),
-        draw: drawFrequency,
-        rows: columns('days', 'users'),
-      }),
-  );
+  const frequency = reportCommand(group, 'frequency', {
+    description: 'count the users who were active on 1, 2, 3 … days',
+    spanInWords: '30 days in all',
+    title: () => 'Users by active days',
+    ask: (analytics, query) => analytics.frequency(query),
+    draw: drawFrequency,
+    rows: columns('days', 'users'),
+  });
+  addSourceFlags(frequency);
 
-  rangeCommand(group, 'rewards', 'add up what was issued, spent, expired, taken back and erased', usualFrom)
-    .addOption(programOption())
-    .addOption(byOption())
-    .addOption(weekStartOption())
-    .action(({ program, by, weekStart }, command: Command) =>
-      runReport(command, {
-        title: `Rewards by ${by}`,
-        program,
-        span: USUAL_SPAN,
-        ask: (analytics, { from, to }) => analytics.rewards({ program, from, to, by, weekStart }),
-        draw: drawRewards,
-        rows: rewardsRows,
-      }),
-    );
+  const rewards = reportCommand(group, 'rewards', {
+    description: 'add up what was issued, spent, expired, taken back and erased',
+    title: ({ by }) => `Rewards by ${by}`,
+    ask: (analytics, { source, ...query }) => analytics.rewards({ ...query, program: source }),
+    draw: drawRewards,
+    rows: rewardsRows,
+  });
+  addPeriodFlags(rewards.addOption(programOption()));
 }

@@ -3,12 +3,9 @@ import { Readable } from 'node:stream';
 import type { Command } from 'commander';
 import { userProblem } from '../../input/fields.js';
 import { batchesOf } from '../../plumbing/collections.js';
-import { printable } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
-import { answer } from '../context.js';
-import { deleteCommand } from '../deleting.js';
-import { UsageError } from '../exit.js';
-import { nameArgument, question, userArgument, userList } from '../flags.js';
+import { type DaybitCommand, deleteCommand, question } from '../command.js';
+import { nameArgument, userArgument, userList } from '../flags.js';
 import { counted } from '../output.js';
 
 async function* usersOnStandardInput(): AsyncGenerator<string> {
@@ -29,8 +26,8 @@ async function* usersOnStandardInput(): AsyncGenerator<string> {
   }
 }
 
-/** Calls `change` for each batch of users, and adds up what it gives. */
-async function changeInBatches(users: string[], change: (batch: string[]) => Promise<number>): Promise<number> {
+/** Calls `change` for each batch of the users, or of standard input if none is named, and adds up what it returns. */
+async function inBatches(users: string[], change: (batch: string[]) => Promise<number>): Promise<number> {
   let changed = 0;
   for await (const batch of batchesOf(users.length > 0 ? users : usersOnStandardInput(), limits.usersPerCall)) {
     changed += await change(batch);
@@ -38,41 +35,31 @@ async function changeInBatches(users: string[], change: (batch: string[]) => Pro
   return changed;
 }
 
-function changeCommand(group: Command, name: string, description: string): Command {
+function changeCommand(group: Command, name: string, description: string): DaybitCommand {
   return question(group, name, description)
     .addArgument(nameArgument('<tag>', 'the tag'))
     .argument('[users...]', 'their ids (default: standard input, one on each line)', userList)
-    .hook('preAction', ({ args }) => {
-      if (args.length < 2 && process.stdin.isTTY)
-        throw new UsageError('Name the users, or pipe in one id on each line.');
-    });
+    .refuseIf(
+      ({ users }) => users.length === 0 && process.stdin.isTTY,
+      'Name the users, or pipe in one id on each line.',
+    );
 }
 
 export function registerTags(root: Command): void {
   const group = root.command('tags').description('add, remove, list and delete tags');
 
-  changeCommand(group, 'add', 'give users a tag').action(
-    async (tag: string, users: string[], _flags, command: Command) => {
-      await answer(
-        command,
-        async ({ tags }) => ({
-          added: await changeInBatches(users, async (batch) => (await tags.add(tag, batch)).added),
-        }),
-        ({ added }) => `Added ${tag} to ${counted(added, 'user')}.`,
-      );
-    },
+  changeCommand(group, 'add', 'give users a tag').answer(
+    async ({ tags }, { tag, users }) => ({
+      added: await inBatches(users, async (batch) => (await tags.add(tag, batch)).added),
+    }),
+    ({ added }, { tag }) => `Added ${tag} to ${counted(added, 'user')}.`,
   );
 
-  changeCommand(group, 'remove', 'take a tag from users').action(
-    async (tag: string, users: string[], _flags, command: Command) => {
-      await answer(
-        command,
-        async ({ tags }) => ({
-          removed: await changeInBatches(users, async (batch) => (await tags.remove(tag, batch)).removed),
-        }),
-        ({ removed }) => `Removed ${tag} from ${counted(removed, 'user')}.`,
-      );
-    },
+  changeCommand(group, 'remove', 'take a tag from users').answer(
+    async ({ tags }, { tag, users }) => ({
+      removed: await inBatches(users, async (batch) => (await tags.remove(tag, batch)).removed),
+    }),
+    ({ removed }, { tag }) => `Removed ${tag} from ${counted(removed, 'user')}.`,
   );
 
   deleteCommand(group, 'delete', 'take a tag from everyone, and remove it', ({ tags }, tag, options) =>
@@ -81,19 +68,13 @@ export function registerTags(root: Command): void {
 
   question(group, 'of', "list a user's tags")
     .addArgument(userArgument())
-    .action(async (user: string, _flags, command: Command) => {
-      await answer(
-        command,
-        ({ tags }) => tags.of(user),
-        (names) => names.join('\n') || `${printable(user)} has no tags.`,
-      );
-    });
-
-  question(group, 'list', 'list every tag').action(async (_flags, command: Command) => {
-    await answer(
-      command,
-      ({ tags }) => tags.list(),
-      (names) => names.join('\n') || 'No tags.',
+    .answer(
+      ({ tags }, { user }) => tags.of(user),
+      (names, { user }) => names.join('\n') || `${user} has no tags.`,
     );
-  });
+
+  question(group, 'list', 'list every tag').answer(
+    ({ tags }) => tags.list(),
+    (names) => names.join('\n') || 'No tags.',
+  );
 }

@@ -1,10 +1,9 @@
-// The books as tables and as rows of CSV.
+// Stock, entries, rewards and estimates, as tables and as rows of CSV.
 
 import type { EntryPage, PrizeStock, RewardsRow } from '../../books/api.js';
 import type { Estimate } from '../../check-ins/api.js';
-import { printable } from '../../plumbing/errors.js';
 import { describeChanges } from '../check-ins/write-results.js';
-import { type Cell, counted, figure, instant, table } from '../output.js';
+import { type Cell, counted, figure, instant, listing, table } from '../output.js';
 
 const FIGURES = ['issued', 'spent', 'expired', 'takenBack', 'erased', 'outstanding'] as const;
 
@@ -16,16 +15,15 @@ export function describeStock(stock: PrizeStock[]): string {
 
 export function describeEntries({ entries, nextCursor }: EntryPage): string {
   if (entries.length === 0 && nextCursor === null) return 'No entries.';
-  const rows = entries.map(({ user, entry: { at, kind, day, changes, note = '' } }) => [
-    instant(at),
-    printable(user),
-    kind,
-    day,
-    describeChanges(changes),
-    printable(note),
-  ]);
-  const more = nextCursor === null ? '' : `\n\nFor more, add --cursor ${nextCursor}`;
-  return table(['At (UTC)', 'User', 'Kind', 'Day', 'Changes', 'Note'], rows) + more;
+  const page = listing(entries, {
+    'At (UTC)': ({ entry }) => instant(entry.at),
+    User: ({ user }) => user,
+    Kind: ({ entry }) => entry.kind,
+    Day: ({ entry }) => entry.day,
+    Changes: ({ entry }) => describeChanges(entry.changes),
+    Note: ({ entry }) => entry.note,
+  });
+  return nextCursor === null ? page : `${page}\n\nFor more, add --cursor ${nextCursor}`;
 }
 
 export function drawRewards(rows: RewardsRow[]): string {

@@ -1,35 +1,38 @@
 // The commands that compare or list a program's users.
 
 import { Argument, type Command, Option } from 'commander';
-import type { Leaderboard } from '../../boards/api.js';
+import type { Leaderboard, UserRank } from '../../boards/api.js';
 import { monthField, userField } from '../../input/fields.js';
 import { printable } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import type { Status } from '../../rules/results.js';
 import { STREAK_UNITS, type StreakUnit } from '../../rules/views/risk.js';
-import { BOARDS, type Board } from '../../rules/views/scores.js';
-import { answer, blamingArguments, withDaybit } from '../context.js';
-import { checked, integer, programOption, question, userArgument, userList } from '../flags.js';
+import { BOARDS } from '../../rules/views/scores.js';
+import { type DaybitCommand, type Input, question } from '../command.js';
+import { checked, choice, integer, programOption, userArgument, userList } from '../flags.js';
 import { counted, figure, instant, paint, print, printJsonList, table, write } from '../output.js';
 
-function boardCommand(root: Command, name: string, description: string): Command {
+function boardCommand(root: Command, name: string, description: string): DaybitCommand {
   return question(root, name, description)
     .addArgument(new Argument('<board>', 'what is compared').choices(BOARDS))
     .addOption(programOption())
-    .addOption(
-      new Option('--month <month>', 'for the month board (default: the present one)').argParser(checked(monthField)),
-    );
+    .option('--month <month>', 'for the month board (default: the present one)', checked(monthField));
 }
 
-function describeBoard(board: Board, { total, entries }: Leaderboard): string {
+function describeBoard({ total, entries }: Leaderboard, { board }: Input): string {
   const summary = `${counted(total, 'user has', 'users have')} a score.`;
+  if (entries.length === 0) return summary;
   const rows = entries.map(({ rank, user, score }) => [rank, printable(user), score]);
-  return rows.length === 0
-    ? summary
-    : `${table(['Rank', 'User', board === 'week_streak' ? 'Weeks' : 'Days'], rows)}\n\n${summary}`;
+  return `${table(['Rank', 'User', board === 'week_streak' ? 'Weeks' : 'Days'], rows)}\n\n${summary}`;
 }
 
-/** The list can be millions long, so it has fixed columns, with the only wide one last. */
+function describeRank(place: UserRank | null, { board, user }: Input): string {
+  if (!place) return `${user} has no score on this board.`;
+  const score = counted(place.score, board === 'week_streak' ? 'week' : 'day');
+  return `${user} has rank ${figure(place.rank)}, with ${score}. That is ahead of ${figure(place.ahead)} of ${counted(place.total, 'user')}.`;
+}
+
+/** The list can have millions of rows, so each is printed as it comes, in columns of a fixed width. */
 async function printAtRisk(statuses: AsyncIterable<Status>, of: StreakUnit | undefined): Promise<void> {
   let count = 0;
   for await (const { user, streak, week, nextDayAt } of statuses) {
@@ -50,40 +53,22 @@ export function registerBoards(root: Command): void {
         .conflicts('offset'),
     )
     .option('--among <users...>', 'rank only these users', userList)
-    .action(async (board: Board, { program, month, limit, offset, around, among }, command: Command) => {
-      await answer(
-        command,
-        (daybit) => daybit.program(program).leaderboard(board, { month, limit, offset, around, among }),
-        (page) => describeBoard(board, page),
-      );
-    });
+    .answer((daybit, { program, board, ...page }) => daybit.program(program).leaderboard(board, page), describeBoard);
 
   boardCommand(root, 'rank', "show a user's place on a board")
     .addArgument(userArgument())
-    .action(async (board: Board, user: string, { program, month }, command: Command) => {
-      await answer(
-        command,
-        (daybit) => daybit.program(program).rank(board, user, { month }),
-        (rank) =>
-          rank
-            ? `${printable(user)} has rank ${figure(rank.rank)}, with ${counted(rank.score, board === 'week_streak' ? 'week' : 'day')}. That is ahead of ${figure(rank.ahead)} of ${counted(rank.total, 'user')}.`
-            : `${printable(user)} has no score on this board.`,
-      );
-    });
+    .answer(
+      (daybit, { program, board, user, month }) => daybit.program(program).rank(board, user, { month }),
+      describeRank,
+    );
 
   question(root, 'at-risk', 'list the users whose streak is about to break')
     .addOption(programOption())
     .option('--within-hours <n>', 'whose day ends this soon', integer(1, limits.atRiskHours), 24)
     .option('--min-streak <n>', 'whose streak has at least so many days, or weeks', integer(1, limits.counter))
-    .addOption(
-      new Option('--of <unit>', 'which streak (default: week with a weekGoal, otherwise day)').choices(STREAK_UNITS),
-    )
-    .action(({ program, withinHours, minStreak, of, json }, command: Command) =>
-      withDaybit(command, (daybit) =>
-        blamingArguments(command, () => {
-          const statuses = daybit.program(program).atRisk({ withinHours, minStreak, of });
-          return json ? printJsonList(statuses) : printAtRisk(statuses, of);
-        }),
-      ),
-    );
+    .addOption(choice('--of <unit>', 'which streak (default: week with a weekGoal, otherwise day)', STREAK_UNITS))
+    .run((daybit, { program, withinHours, minStreak, of }, { wantsJson }) => {
+      const statuses = daybit.program(program).atRisk({ withinHours, minStreak, of });
+      return wantsJson ? printJsonList(statuses) : printAtRisk(statuses, of);
+    });
 }

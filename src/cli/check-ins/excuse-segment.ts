@@ -12,7 +12,7 @@ import { withProgress } from '../progress.js';
 /** Enough to fill a transaction, and few enough that live check-ins wait little behind them. */
 const USERS_AT_ONCE = 500;
 
-/** An excuse of days that need none changes nothing, which makes a second run safe. */
+/** A second run is safe, because excusing days that are excused already changes nothing. */
 export async function excuseSegment(
   command: Command,
   segment: Segment,

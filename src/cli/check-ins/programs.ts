@@ -1,60 +1,24 @@
 import type { Command } from 'commander';
-import type { ProgramInfo, Programs, ProgramVersion } from '../../index.js';
+import type { Daybit } from '../../api.js';
+import type { ProgramInfo, ProgramVersion } from '../../index.js';
 import { nameField } from '../../input/fields.js';
 import { printable } from '../../plumbing/errors.js';
-import type { NeverPays } from '../../rules/program/never-pays.js';
 import type { ProgramRules } from '../../rules/program/written.js';
 import { describeEstimate } from '../books/views.js';
-import { answer } from '../context.js';
-import { deleteCommand } from '../deleting.js';
-import { change, checked, dayOption, integer, limitOption, nameArgument, question } from '../flags.js';
-import { instant, paint, table } from '../output.js';
+import { change, type DaybitCommand, deleteCommand, question } from '../command.js';
+import { checked, dayOption, integer, limitOption, nameArgument } from '../flags.js';
+import { instant, listing, paint, table } from '../output.js';
 import { withProgress } from '../progress.js';
-import { changesBetween, describeRuleChanges, type RuleChange } from './rule-changes.js';
+import { changesBetween, describeRuleChanges } from './rule-changes.js';
 
 function describePrograms(programs: ProgramInfo[]): string {
-  const rows = programs.map(({ id, version, updatedAt, rules }) => [
-    id,
-    version,
-    instant(updatedAt),
-    rules.starts || rules.ends ? `${rules.starts ?? '…'} to ${rules.ends ?? '…'}` : 'always',
-    rules.rewards?.map((rule) => rule.id).join(', '),
-  ]);
-  return table(['Program', 'Version', 'Updated (UTC)', 'Runs', 'Reward rules'], rows);
-}
-
-interface Plan {
-  id: string;
-  /** The version that it would have. */
-  version: number;
-  isChanged: boolean;
-  changes: RuleChange[];
-  neverPays: NeverPays[];
-}
-
-async function plan(programs: Programs, id: string, rules: ProgramRules, ifVersion?: number): Promise<Plan> {
-  const present = (await programs.list()).find((program) => program.id === id);
-  const next = await programs.put(id, rules, { ifVersion, dryRun: true });
-  const isChanged = next.version !== present?.version;
-  const changes = changesBetween(present?.rules ?? {}, next.rules);
-  return { id, version: next.version, isChanged, changes, neverPays: next.neverPays ?? [] };
-}
-
-function withNeverPays(text: string, neverPays: readonly NeverPays[]): string {
-  if (neverPays.length === 0) return text;
-  return [text, '', paint('yellow', 'These can never pay:'), ...neverPays.map(({ message }) => `- ${message}`)].join(
-    '\n',
-  );
-}
-
-function describePlan({ id, version, isChanged, changes }: Plan): string {
-  if (!isChanged) return `${id} already has these rules, as version ${version}.`;
-  return `Dry run: this would be version ${version} of ${id}.\n\n${describeRuleChanges(changes)}`.trimEnd();
-}
-
-function describeSave(id: string, before: number | undefined, version: number): string {
-  if (version === before) return `${id} already has these rules, as version ${version}.`;
-  return `${before === undefined ? 'Created' : 'Changed'} ${id}: version ${version} applies from now on.`;
+  return listing(programs, {
+    Program: ({ id }) => id,
+    Version: ({ version }) => version,
+    'Updated (UTC)': ({ updatedAt }) => instant(updatedAt),
+    Runs: ({ rules: { starts, ends } }) => (starts || ends ? `${starts ?? '…'} to ${ends ?? '…'}` : 'always'),
+    'Reward rules': ({ rules }) => rules.rewards?.map(({ id }) => id).join(', '),
+  });
 }
 
 function describeVersions(versions: ProgramVersion[]): string {
@@ -66,18 +30,53 @@ function describeVersions(versions: ProgramVersion[]): string {
   return table(['Version', 'Saved (UTC)', 'Actor', 'Changed'], rows);
 }
 
+/** Saves rules, unless it is a dry run. Both begin with a dry run, since only that tells what can never pay. */
+async function apply({ programs }: Daybit, rules: ProgramRules, command: DaybitCommand): Promise<void> {
+  const { id, ifVersion, dryRun, actor } = command.input;
+  const before = (await programs.list()).find((program) => program.id === id);
+  const { neverPays = [], ...planned } = await programs.put(id, rules, { ifVersion, dryRun: true });
+  const after = dryRun ? planned : await programs.put(id, rules, { ifVersion, actor });
+  const { version } = after;
+  const isChanged = version !== before?.version;
+  const changes = changesBetween(before?.rules ?? {}, after.rules);
+
+  function outcome(): string {
+    if (!isChanged) return `${id} already has these rules, as version ${version}.`;
+    if (!dryRun) return `${before ? 'Changed' : 'Created'} ${id}: version ${version} applies from now on.`;
+    return `Dry run: this would be version ${version} of ${id}.\n\n${describeRuleChanges(changes)}`.trimEnd();
+  }
+  const warnings = neverPays.map(({ message }) => `\n- ${message}`).join('');
+  const text = warnings ? `${outcome()}\n\n${paint('yellow', 'These can never pay:')}${warnings}` : outcome();
+  command.show(dryRun ? { id, version, isChanged, changes, neverPays } : after, () => text);
+}
+
+/** The action of a command with a file of rules. It reads the file first, so that a bad one opens no database. */
+function withRules(work: typeof apply): (this: DaybitCommand) => Promise<void> {
+  return async function () {
+    const { readRules } = await import('./rules-file.js');
+    const rules = await readRules(this.input.file);
+    await this.open((daybit) => work(daybit, rules, this));
+  };
+}
+
+async function estimate({ programs }: Daybit, rules: ProgramRules, command: DaybitCommand): Promise<void> {
+  const { source, from, to, sample, newProgram } = command.input;
+  const result = await withProgress('Estimating', (onProgress) =>
+    programs.estimate(rules, { source, from, to, sample, newProgram, onProgress }),
+  );
+  command.show(result, describeEstimate);
+}
+
 export function registerPrograms(root: Command): void {
   const group = root.command('program').description('list, show, change, price and delete programs');
 
-  question(group, 'list', 'list the programs').action(async (_flags, command: Command) => {
-    await answer(command, (daybit) => daybit.programs.list(), describePrograms);
-  });
+  question(group, 'list', 'list the programs').answer(({ programs }) => programs.list(), describePrograms);
 
   question(group, 'show', 'print the rules as YAML that can be applied again')
     .addArgument(nameArgument('<id>', 'the program'))
-    .action(async (id: string, _flags, command: Command) => {
+    .run(async ({ programs }, { id }, command) => {
       const { formatRules } = await import('./rules-file.js');
-      await answer(command, (daybit) => daybit.programs.get(id), formatRules);
+      command.show(await programs.get(id), formatRules);
     });
 
   change(group, 'apply', 'create a program, or change its rules from now on')
@@ -85,34 +84,12 @@ export function registerPrograms(root: Command): void {
     .argument('<file>', 'the rules as YAML or JSON; - is standard input')
     .option('--if-version <n>', 'only if the program has this version; 0 if it must be new', integer(0))
     .option('--dry-run', 'show what would change and what can never pay, and store nothing')
-    .action(async (id: string, file: string, { ifVersion, dryRun, actor }, command: Command) => {
-      const { readRules } = await import('./rules-file.js');
-      const rules = await readRules(file);
-      if (dryRun)
-        return void (await answer(
-          command,
-          ({ programs }) => plan(programs, id, rules, ifVersion),
-          (planned) => withNeverPays(describePlan(planned), planned.neverPays),
-        ));
-      let before: number | undefined;
-      let neverPays: NeverPays[] = [];
-      await answer(
-        command,
-        async ({ programs }) => {
-          before = (await programs.list()).find((program) => program.id === id)?.version;
-          neverPays = (await programs.put(id, rules, { ifVersion, dryRun: true })).neverPays ?? [];
-          return programs.put(id, rules, { ifVersion, actor });
-        },
-        ({ version }) => withNeverPays(describeSave(id, before, version), neverPays),
-      );
-    });
+    .action(withRules(apply));
 
   question(group, 'versions', 'list the versions of the rules, newest first')
     .addArgument(nameArgument('<id>', 'the program'))
     .addOption(limitOption(100))
-    .action(async (id: string, { limit }, command: Command) => {
-      await answer(command, ({ programs }) => programs.versions(id, { limit }), describeVersions);
-    });
+    .answer(({ programs }, { id, limit }) => programs.versions(id, { limit }), describeVersions);
 
   deleteCommand(
     group,
@@ -128,16 +105,5 @@ export function registerPrograms(root: Command): void {
     .addOption(dayOption('--to <day>', 'the last day').makeOptionMandatory())
     .option('--sample <users>', 'play only so many users, and scale the figures up to all', integer(1, 2 ** 31 - 1))
     .option('--new-program', 'everybody starts at zero, rather than with the streaks and totals that they had')
-    .action(async (file: string, { source, from, to, sample, newProgram }, command: Command) => {
-      const { readRules } = await import('./rules-file.js');
-      const rules = await readRules(file);
-      await answer(
-        command,
-        ({ programs }) =>
-          withProgress('Estimating', (onProgress) =>
-            programs.estimate(rules, { source, from, to, sample, newProgram, onProgress }),
-          ),
-        describeEstimate,
-      );
-    });
+    .action(withRules(estimate));
 }

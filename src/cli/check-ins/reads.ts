@@ -1,21 +1,19 @@
 // The commands that ask about one user.
 
 import type { Command } from 'commander';
-import type { Daybit } from '../../api.js';
 import { monthField } from '../../input/fields.js';
 import { printable } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
-import type { Calendar, Change, History, LedgerPage, Status } from '../../rules/results.js';
-import type { WeekStart } from '../../time/days.js';
-import { answer } from '../context.js';
-import { checked, dayOption, limitOption, programOption, question, userList, userQuestion } from '../flags.js';
-import { type Cell, counted, figure, instant, paint, table } from '../output.js';
+import type { History, LedgerEntry, LedgerPage, Status } from '../../rules/results.js';
+import { question, userQuestion } from '../command.js';
+import { checked, cursorOption, dayOption, limitOption, programOption, userList } from '../flags.js';
+import { type Cell, counted, figure, instant, listing, paint, table } from '../output.js';
 import { drawMonth } from './month-grid.js';
 import { describeAmounts, describeChanges, describeDebts, describeGoal } from './write-results.js';
 
-/** A longer cycle is shown as a figure alone. */
+/** A cycle with more steps than this is shown without its row of boxes. */
 const MOST_BOXES = 31;
-/** Points that lapse day by day can have hundreds of last days. */
+/** How many of a status's expiries are listed. Points that expire day by day can have hundreds. */
 const MOST_EXPIRING = 3;
 
 function describeCycle({ steps, done, until }: Status['cycles'][number]): string {
@@ -35,47 +33,41 @@ function describeExpiring(expiring: Status['expiring']): string {
   return parts.join(', ');
 }
 
-function weekRows({ goal, done, streak, longest }: NonNullable<Status['week']>): Cell[][] {
-  return [
-    ['This week', `${done} of ${counted(goal, 'day')}`],
-    ['Weekly streak', `${counted(streak, 'week')}; the longest is ${figure(longest)}`],
-  ];
-}
-
 function describeStatuses(statuses: Status[]): string {
-  const rows = statuses.map(({ user, checkedInToday, streak, longestStreak, totalDays, balances }) => [
-    printable(user),
-    checkedInToday ? 'yes' : 'no',
-    streak,
-    longestStreak,
-    totalDays,
-    describeAmounts(balances),
-  ]);
-  return table(['User', 'Today', 'Streak', 'Longest', 'Total', 'Balances'], rows);
+  return listing(statuses, {
+    User: (status) => status.user,
+    Today: (status) => (status.checkedInToday ? 'yes' : 'no'),
+    Streak: (status) => status.streak,
+    Longest: (status) => status.longestStreak,
+    Total: (status) => status.totalDays,
+    Balances: (status) => describeAmounts(status.balances),
+  });
 }
 
+/** One row for each field. A row with nothing to say is left out. */
 function describeStatus(status: Status): string {
+  const { goal, week, makeUp } = status;
+  const today = status.checkedInToday ? paint('green', 'checked in') : 'not checked in';
   const rows: Cell[][] = [
     ['User', `${printable(status.user)}${status.blocked ? ' (blocked)' : status.hidden ? ' (hidden)' : ''}`],
-    [
-      'Today',
-      `${status.today} in ${status.timeZone}, ${status.checkedInToday ? paint('green', 'checked in') : 'not checked in'}`,
-    ],
-    ...(status.goal ? [["Today's goal", describeGoal(status.goal)]] : []),
+    ['Today', `${status.today} in ${status.timeZone}, ${today}`],
+    ["Today's goal", goal && describeGoal(goal)],
     ['Streak', counted(status.streak, 'day')],
     ['Longest streak', counted(status.longestStreak, 'day')],
-    ...(status.week ? weekRows(status.week) : []),
+    ['This week', week && `${week.done} of ${counted(week.goal, 'day')}`],
+    ['Weekly streak', week && `${counted(week.streak, 'week')}; the longest is ${figure(week.longest)}`],
     ['This month', counted(status.monthDays, 'day')],
     ['Total', counted(status.totalDays, 'day')],
     ['Last day', status.lastDay ?? 'none'],
     ['Balances', describeAmounts(status.balances)],
-    ...(status.expiring.length > 0 ? [['Expiring', describeExpiring(status.expiring)]] : []),
-    ...(status.overpaid.length > 0 ? [['Overpaid', describeDebts(status.overpaid)]] : []),
+    ['Expiring', describeExpiring(status.expiring)],
+    ['Overpaid', describeDebts(status.overpaid)],
     ['Next check-in', describeChanges(status.nextRewards) || 'pays nothing'],
     ...status.cycles.map((cycle) => [`Cycle ${cycle.rule}`, describeCycle(cycle)]),
+    ['Make-up', makeUp && describeMakeUp(makeUp)],
   ];
-  if (status.makeUp) rows.push(['Make-up', describeMakeUp(status.makeUp)]);
-  return table([], rows);
+  const filled = rows.filter(([, text]) => text);
+  return table([], filled);
 }
 
 function describeHistory({ count, firstDay, lastDay, runs }: History): string {
@@ -85,61 +77,50 @@ function describeHistory({ count, firstDay, lastDay, runs }: History): string {
   return `${table(['From', 'To', 'Days'], rows)}\n\n${summary}`;
 }
 
-/** Like any write, a change of goal can spend freezes too. */
-function describeNewGoal(goal: number | null, changes: Change[]): string {
-  return [`goal ${goal === null ? 'default' : figure(goal)}`, describeChanges(changes)].filter(Boolean).join(', ');
+/** A change of goal can have changes too, since any write may spend freezes. */
+function describeEffects({ goal, changes }: LedgerEntry): string {
+  const newGoal = goal !== undefined && `goal ${goal === null ? 'default' : figure(goal)}`;
+  return [newGoal, describeChanges(changes)].filter(Boolean).join(', ');
 }
 
 function describeLedger({ entries, nextCursor }: LedgerPage): string {
   if (entries.length === 0) return 'No entries.';
-  const rows = entries.map(({ at, kind, day, from, to, goal, changes, actor = '', note, privateNote }) => [
-    instant(at),
-    kind,
-    from ? `${from} to ${to}` : day,
-    goal === undefined ? describeChanges(changes) : describeNewGoal(goal, changes),
-    printable([note, privateNote && `(private: ${privateNote})`].filter(Boolean).join(' ')),
-    printable(actor),
-  ]);
-  const more = nextCursor === null ? '' : `\n\nFor older entries, add --cursor ${nextCursor}`;
-  return table(['At (UTC)', 'Kind', 'Day', 'Changes', 'Note', 'Actor'], rows) + more;
+  const page = listing(entries, {
+    'At (UTC)': ({ at }) => instant(at),
+    Kind: ({ kind }) => kind,
+    Day: ({ day, from, to }) => (from ? `${from} to ${to}` : day),
+    Changes: describeEffects,
+    Note: ({ note, privateNote }) => [note, privateNote && `(private: ${privateNote})`].filter(Boolean).join(' '),
+    Actor: ({ actor }) => actor,
+  });
+  return nextCursor === null ? page : `${page}\n\nFor older entries, add --cursor ${nextCursor}`;
 }
 
 export function registerReads(root: Command): void {
-  userQuestion(root, 'status', "show a user's streak, balances and next rewards").action(
-    async (user: string, { program }, command: Command) => {
-      await answer(command, (daybit) => daybit.program(program).status(user), describeStatus);
-    },
+  userQuestion(root, 'status', "show a user's streak, balances and next rewards").answer(
+    (daybit, { program, user }) => daybit.program(program).status(user),
+    describeStatus,
   );
 
   question(root, 'statuses', `show up to ${limits.usersPerRead} users, one on each line`)
     .argument('<users...>', 'their ids', userList)
     .addOption(programOption())
-    .action(async (users: string[], { program }, command: Command) => {
-      await answer(command, (daybit) => daybit.program(program).statuses(users), describeStatuses);
-    });
+    .answer((daybit, { program, users }) => daybit.program(program).statuses(users), describeStatuses);
 
   userQuestion(root, 'calendar', "draw a user's month")
     .argument('[month]', "as 2026-03 (default: the user's present month)", checked(monthField))
-    .action(async (user: string, month: string | undefined, { program }, command: Command) => {
-      let weekStart: WeekStart | undefined;
-      const ask = async (daybit: Daybit): Promise<Calendar> => {
-        ({ weekStart } = (await daybit.programs.get(program)).rules);
-        return daybit.program(program).calendar(user, month);
-      };
-      await answer(command, ask, (calendar) => drawMonth(calendar, weekStart));
+    .run(async (daybit, { program, user, month }, command) => {
+      const { weekStart } = (await daybit.programs.get(program)).rules;
+      command.show(await daybit.program(program).calendar(user, month), (calendar) => drawMonth(calendar, weekStart));
     });
 
   userQuestion(root, 'history', "list a user's runs of days")
     .addOption(dayOption('--from <day>', 'the first day'))
     .addOption(dayOption('--to <day>', 'the last day'))
-    .action(async (user: string, { program, from, to }, command: Command) => {
-      await answer(command, (daybit) => daybit.program(program).history(user, { from, to }), describeHistory);
-    });
+    .answer((daybit, { program, user, ...range }) => daybit.program(program).history(user, range), describeHistory);
 
   userQuestion(root, 'ledger', "list a user's ledger, newest first")
     .addOption(limitOption(50))
-    .option('--cursor <cursor>', 'go on where an earlier page ended')
-    .action(async (user: string, { program, limit, cursor }, command: Command) => {
-      await answer(command, (daybit) => daybit.program(program).ledger(user, { limit, cursor }), describeLedger);
-    });
+    .addOption(cursorOption())
+    .answer((daybit, { program, user, ...page }) => daybit.program(program).ledger(user, page), describeLedger);
 }

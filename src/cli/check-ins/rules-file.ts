@@ -12,7 +12,7 @@ const SYNTAX_CURES: Record<string, string> = {
   MULTIPLE_DOCS: 'A second document begins here. Keep one program in a file',
 };
 
-/** What comes along when rules are pasted from a page, and what the parser's own words would not explain. */
+/** Stray text that comes along when rules are pasted from a page. The parser's own messages for these do not help. */
 const PASTE_CURES: [RegExp, string][] = [
   [/^ *```/m, 'This is a Markdown fence. Keep only what is between the fences'],
   [/^ *\/[/*]/m, 'A comment must begin with #'],

@@ -1,10 +1,9 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { MergeResult } from '../../index.js';
 import { userField } from '../../input/fields.js';
-import { printable } from '../../plumbing/errors.js';
-import { answer, withDaybit } from '../context.js';
-import { change, checked, question, userArgument } from '../flags.js';
-import { printJson, table } from '../output.js';
+import { change, type Input, question } from '../command.js';
+import { checked, choice, userArgument } from '../flags.js';
+import { listing, printJson } from '../output.js';
 import { describeAmounts, describeChanges, describeDebts } from './write-results.js';
 
 const FLAG_COMMANDS = {
@@ -14,25 +13,19 @@ const FLAG_COMMANDS = {
   unblock: 'lift a block',
 };
 
-function describeMerge(
-  { merged, blocked, hidden, programs }: MergeResult,
-  from: string,
-  into: string,
-  dryRun = false,
-): string {
+function describeMerge({ merged, blocked, hidden, programs }: MergeResult, { from, into, dryRun }: Input): string {
   if (!merged) return `${from} has nothing to bring. Nothing changed.`;
   const lines = [dryRun ? `Would merge ${from} into ${into}. Nothing was stored.` : `Merged ${from} into ${into}.`];
   if (hidden) lines.push(`${into} ${dryRun ? 'would be' : 'is'} ${blocked ? 'blocked' : 'hidden'}.`);
-  const rows = programs.map(({ program, totalDays, streak, changes, balances, overpaid }) => [
-    program,
-    totalDays,
-    streak,
-    describeChanges(changes),
-    describeAmounts(balances),
-    describeDebts(overpaid),
-  ]);
-  if (rows.length > 0) lines.push(table(['Program', 'Days', 'Streak', 'Changes', 'Balances', 'Overpaid'], rows));
-  return lines.join('\n');
+  const table = listing(programs, {
+    Program: (row) => row.program,
+    Days: (row) => row.totalDays,
+    Streak: (row) => row.streak,
+    Changes: (row) => describeChanges(row.changes),
+    Balances: (row) => describeAmounts(row.balances),
+    Overpaid: (row) => describeDebts(row.overpaid),
+  });
+  return (programs.length > 0 ? [...lines, table] : lines).join('\n');
 }
 
 export function registerUsers(root: Command): void {
@@ -41,56 +34,40 @@ export function registerUsers(root: Command): void {
   for (const [call, description] of Object.entries(FLAG_COMMANDS)) {
     change(group, call, description)
       .addArgument(userArgument())
-      .action(async (user: string, { actor }, command: Command) => {
-        await answer(
-          command,
-          ({ users }) => users[call as keyof typeof FLAG_COMMANDS](user, { actor }),
-          ({ hidden, blocked }) =>
-            `${printable(user)} is ${blocked ? 'blocked' : hidden ? 'hidden' : 'neither hidden nor blocked'}.`,
-        );
-      });
+      .answer(
+        ({ users }, { user, actor }) => users[call as keyof typeof FLAG_COMMANDS](user, { actor }),
+        ({ hidden, blocked }, { user }) =>
+          `${user} is ${blocked ? 'blocked' : hidden ? 'hidden' : 'neither hidden nor blocked'}.`,
+      );
   }
 
   change(group, 'merge', 'join a guest to an account; safe to run again')
     .argument('<from>', "the guest's id", checked(userField))
     .argument('<into>', "the account's id", checked(userField))
     .addOption(
-      new Option('--balances <choice>', "whether the guest's balances come along")
-        .choices(['add', 'drop'])
-        .makeOptionMandatory(),
+      choice('--balances <choice>', "whether the guest's balances come along", ['add', 'drop']).makeOptionMandatory(),
     )
     .option('--dry-run', 'show what would happen, and store nothing')
-    .action(async (from: string, into: string, { balances, dryRun, actor }, command: Command) => {
-      await answer(
-        command,
-        ({ users }) => users.merge(from, into, { balances, dryRun, actor }),
-        (result) => describeMerge(result, printable(from), printable(into), dryRun),
-      );
-    });
+    .answer(
+      ({ users }, { from, into, balances, ...options }) => users.merge(from, into, { balances, ...options }),
+      describeMerge,
+    );
 
   change(group, 'revoke-tokens', 'end the tokens issued to a user so far')
     .addArgument(userArgument())
-    .action(async (user: string, { actor }, command: Command) => {
-      await answer(
-        command,
-        ({ tokens }) => tokens.revoke(user, { actor }),
-        () => `Revoked the tokens of ${printable(user)}.`,
-      );
-    });
+    .answer(
+      ({ tokens }, { user, actor }) => tokens.revoke(user, { actor }),
+      (_, { user }) => `Revoked the tokens of ${user}.`,
+    );
 
   question(group, 'export', "print what is stored about a user, without what is the staff's, as JSON")
     .addArgument(userArgument())
-    .action(async (user: string, _flags, command: Command) => {
-      await withDaybit(command, async ({ users }) => printJson(await users.export(user)));
-    });
+    .run(async ({ users }, { user }) => printJson(await users.export(user)));
 
   change(group, 'erase', 'remove a user and their merged guests from everything, for good')
     .addArgument(userArgument())
-    .action(async (user: string, { actor }, command: Command) => {
-      await answer(
-        command,
-        ({ users }) => users.erase(user, { actor }),
-        ({ erased }) => (erased ? `Erased ${printable(user)}.` : `Nothing is stored about ${printable(user)}.`),
-      );
-    });
+    .answer(
+      ({ users }, { user, actor }) => users.erase(user, { actor }),
+      ({ erased }, { user }) => (erased ? `Erased ${user}.` : `Nothing is stored about ${user}.`),
+    );
 }

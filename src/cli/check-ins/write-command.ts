@@ -5,8 +5,9 @@ import type { Program } from '../../api.js';
 import type { WriteOptions } from '../../index.js';
 import { idempotencyKeyField, noteField } from '../../input/fields.js';
 import type { WriteResult } from '../../rules/results.js';
+import { change } from '../command.js';
 import { answer } from '../context.js';
-import { change, checked, programOption, userArgument } from '../flags.js';
+import { checked, programOption, userArgument } from '../flags.js';
 import { describeWrite, type Wording } from './write-results.js';
 
 export function writeCommand(parent: Command, name: string, description: string, user = userArgument()): Command {

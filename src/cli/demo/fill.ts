@@ -7,9 +7,9 @@ import * as programs from './programs.js';
 import { ADMIN, doSupportWork } from './support.js';
 
 /** The latest days are real check-ins, so that there are ledgers, freezes and make-ups. Earlier ones are imported. */
-const LIVED_DAYS = 14;
+const PLAYED_DAYS = 14;
 
-interface Cast {
+interface Population {
   people: Person[];
   /** Those who also use the programs beside `daily`. */
   keen: Person[];
@@ -23,11 +23,11 @@ function datesFrom(today: string): programs.DayOf {
   return (ago) => known[ago] ?? dateOf(ago);
 }
 
-async function importPast(daybit: Daybit, { people, keen, dayOf, random }: Cast): Promise<void> {
+async function importPast(daybit: Daybit, { people, keen, dayOf, random }: Population): Promise<void> {
   const rows = (some: Person[], keep: (ago: number) => boolean): DayRow[] =>
     some.flatMap(({ id, daysAgo }) => daysAgo.filter(keep).map((ago) => ({ user: id, day: dayOf(ago) })));
-  await daybit.program('daily').importDays(rows(people, (ago) => ago >= LIVED_DAYS));
-  await daybit.program('study').importDays(rows(keen, (ago) => ago >= LIVED_DAYS && ago < 90 && random() < 0.8));
+  await daybit.program('daily').importDays(rows(people, (ago) => ago >= PLAYED_DAYS));
+  await daybit.program('study').importDays(rows(keen, (ago) => ago >= PLAYED_DAYS && ago < 90 && random() < 0.8));
   for (const [event, share] of Object.entries({ lesson: 0.35, purchase: 0.03 }))
     await daybit.importEvents(
       event,
@@ -41,12 +41,11 @@ async function importPast(daybit: Daybit, { people, keen, dayOf, random }: Cast)
   await daybit.tags.add('vip', [VISITOR]);
 }
 
-async function liveDay(daybit: Daybit, { people, keen, dayOf, random }: Cast, ago: number): Promise<void> {
+async function playDay(daybit: Daybit, { people, keen, dayOf, random }: Population, ago: number): Promise<void> {
   const daily = daybit.program('daily');
-  const [present, keenToday] = [people, keen].map((some) => some.filter(({ daysAgo }) => daysAgo.includes(ago))) as [
-    Person[],
-    Person[],
-  ];
+  const came = ({ daysAgo }: Person): boolean => daysAgo.includes(ago);
+  const present = people.filter(came);
+  const keenToday = keen.filter(came);
   await Promise.all(present.map(({ id }) => daily.checkIn(id)));
   await Promise.all(
     keenToday.map(({ id }) => daybit.program('study').progress(id, Math.ceil(programs.STUDY_GOAL * (0.8 + random())))),
@@ -55,39 +54,39 @@ async function liveDay(daybit: Daybit, { people, keen, dayOf, random }: Cast, ag
     await Promise.all(keenToday.map(({ id }) => daybit.program('festival').checkIn(id)));
 
   const others = present.filter(({ id }) => id !== VISITOR);
-  const menders = others.filter(({ daysAgo }) => !daysAgo.includes(ago + 1) && random() < 0.1);
-  await Promise.all(menders.map(({ id }) => daily.makeUp(id, dayOf(ago + 1))));
+  const makingUp = others.filter(({ daysAgo }) => !daysAgo.includes(ago + 1) && random() < 0.1);
+  await Promise.all(makingUp.map(({ id }) => daily.makeUp(id, dayOf(ago + 1))));
   await Promise.all(others.filter(() => random() < 0.06).map(({ id }) => daily.spend(id, { points: 50 })));
   await doSupportWork(daybit, ago, dayOf);
 }
 
 export async function fill(database: string, timeZone: string): Promise<void> {
   const startedMs = Date.now();
-  // A new database saves the first version of `daily`, which must be the oldest.
+  // Opening a new database saves version 1 of `daily`, so the clock must be earlier than for any other version.
   let now = new Date(startedMs - DAYS * DAY_MS);
   const daybit = await openDaybit({ database, timeZone, now: () => now });
   try {
     now = new Date(startedMs);
     const { today, nextDayAt } = await daybit.program('daily').status(VISITOR);
-    // Midday, which no change of the clocks moves to another date.
+    // Sets the clock to midday, which no change to or from summer time moves to another date.
     const goBack = (ago: number): void => {
       now = new Date(ago === 0 ? startedMs : Date.parse(nextDayAt) - (ago + 0.5) * DAY_MS);
     };
     const [dayOf, random] = [datesFrom(today), seededRandom()];
     const people = [...inventPeople(random, new Date(today).getUTCDay()), visitor];
-    const cast = { people, keen: people.filter(({ id }) => id === VISITOR || random() < 0.15), dayOf, random };
+    const population = { people, keen: people.filter(({ id }) => id === VISITOR || random() < 0.15), dayOf, random };
 
-    goBack(LIVED_DAYS);
+    goBack(PLAYED_DAYS);
     await daybit.programs.put('daily', programs.firstDaily, ADMIN);
     await daybit.programs.put('festival', programs.festival(dayOf), ADMIN);
     await daybit.programs.put('study', programs.study, ADMIN);
-    // The events reach up to today, and no import takes days that have yet to come.
+    // The imported events reach up to today, and an import refuses future days, so the clock must be at the present.
     goBack(0);
-    await importPast(daybit, cast);
-    for (let ago = LIVED_DAYS - 1; ago >= 0; ago--) {
+    await importPast(daybit, population);
+    for (let ago = PLAYED_DAYS - 1; ago >= 0; ago--) {
       goBack(ago);
       if (ago === 9) await daybit.programs.put('daily', programs.daily, ADMIN);
-      await liveDay(daybit, cast, ago);
+      await playDay(daybit, population, ago);
     }
     await daybit.program('study').progress(VISITOR, programs.STUDY_GOAL * 0.6);
     await daybit.flush();
@@ -99,10 +98,10 @@ export async function fill(database: string, timeZone: string): Promise<void> {
 /** A heartbeat from a crowd that changes a little each time. */
 export async function simulateHeartbeats(daybit: Daybit): Promise<void> {
   const crowd = await daybit.analytics.usersPage({ tag: 'ios' }, { limit: 120 });
-  const beats = Object.entries({ app: 0.7, classroom: 0.2, web: 0.1 }).flatMap(([room, share]) =>
+  const heartbeats = Object.entries({ app: 0.7, classroom: 0.2, web: 0.1 }).flatMap(([room, share]) =>
     crowd.users
       .filter(() => Math.random() < share)
       .map((user) => daybit.presence(room, { timeoutSeconds: 15 }).heartbeat(user)),
   );
-  await Promise.all(beats);
+  await Promise.all(heartbeats);
 }

@@ -14,15 +14,7 @@ import { ADMIN } from './support.js';
 const HEARTBEAT_MS = 10_000;
 
 /** Serves until a signal ends the process. The database is thrown away, so nothing needs to be finished first. */
-export async function runDemo({
-  host,
-  port,
-  timeZone,
-}: {
-  host: string;
-  port: number;
-  timeZone: string;
-}): Promise<void> {
+export async function runDemo(host: string, port: number, timeZone: string): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), 'daybit-demo-'));
   process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(0));

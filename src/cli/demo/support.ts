@@ -13,7 +13,7 @@ const STAFF = 'demo-staff';
 const BOT = 'demo-bot';
 const GUEST = 'demo-guest';
 
-/** Does whatever falls on the day that was so many ago, which must be the database's today. */
+/** Does the work of the day `daysAgo` days back. The database's clock must be set to that day. */
 export async function doSupportWork(daybit: Daybit, daysAgo: number, dayOf: DayOf): Promise<void> {
   const daily = daybit.program('daily');
   if (daysAgo === 10) await daily.makeUp(VISITOR, dayOf(11));

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import type { SetAsideCheckIn } from '../../index.js';
 import { printable } from '../../plumbing/errors.js';
-import { answer, needingRedis } from '../context.js';
-import { UsageError } from '../exit.js';
-import { limitOption, question } from '../flags.js';
+import { question } from '../command.js';
+import { needingRedis } from '../context.js';
+import { limitOption } from '../flags.js';
 import { counted, instant, table } from '../output.js';
 
 function describeItems(items: SetAsideCheckIn[]): string {
@@ -20,29 +20,21 @@ export function registerQueue(root: Command): void {
 
   question(group, 'list', 'list the check-ins that were set aside')
     .addOption(limitOption(100))
-    .action(async ({ limit }, command: Command) => {
-      await answer(command, ({ queue }) => queue.setAside({ limit }), describeItems);
-    });
+    .answer(({ queue }, page) => queue.setAside(page), describeItems);
 
   question(group, 'retry', 'queue them again, as of their first instants')
     .argument('[id]', 'one of them (default: all)')
-    .action(async (id: string | undefined, _flags, command: Command) => {
-      await answer(
-        command,
-        ({ queue }) => queue.retry(id),
-        ({ retried }) => `Queued ${counted(retried, 'check-in')} again.`,
-      );
-    });
+    .answer(
+      ({ queue }, { id }) => queue.retry(id),
+      ({ retried }) => `Queued ${counted(retried, 'check-in')} again.`,
+    );
 
   question(group, 'discard', 'drop them for good')
     .argument('[id]', 'one of them')
     .option('--all', 'every one')
-    .action(async (id: string | undefined, { all = false }, command: Command) => {
-      if (all === (id !== undefined)) throw new UsageError('Give either an id or --all.');
-      await answer(
-        command,
-        ({ queue }) => queue.discard(id ?? { all: true }),
-        ({ discarded }) => `Discarded ${counted(discarded, 'check-in')}.`,
-      );
-    });
+    .refuseIf(({ id, all = false }) => all === (id !== undefined), 'Give either an id or --all.')
+    .answer(
+      ({ queue }, { id }) => queue.discard(id ?? { all: true }),
+      ({ discarded }) => `Discarded ${counted(discarded, 'check-in')}.`,
+    );
 }

@@ -1,28 +1,12 @@
-// A server's or worker's life. The log is JSON lines on standard error, and never holds a key.
+// Starts a server or a worker, and stops it on a signal. The log is JSON lines on standard error, and never holds a key.
 import type { Command } from 'commander';
 import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
 import type { Daybit, DaybitOptions } from '../../api.js';
 import { isExposed } from '../../http/exposure.js';
 import { parseServerOptions, type ServerOptions } from '../../http/options.js';
 import { messageOf } from '../../plumbing/errors.js';
-import type { WorkerOptions } from '../../worker/api.js';
 import { blamingArguments, withDaybit } from '../context.js';
 import { print } from '../output.js';
-
-interface WorkerFlags extends WorkerOptions {
-  logLevel: string;
-}
-
-interface ServeFlags extends WorkerFlags {
-  host: string;
-  port: number;
-  worker: boolean;
-  corsOrigins?: string[];
-  trustProxy?: string[];
-  tokenRate?: number;
-  failureRate?: number;
-  reportCacheMib?: number;
-}
 
 function createLogger(level: string): Logger {
   const formatters = { level: (label: string) => ({ level: label }) };
@@ -36,7 +20,7 @@ function firstSignal(): Promise<string> {
   });
 }
 
-/** `work` calls `untilSignal` once it has started. */
+/** Opens Daybit, with its warnings in the log. `work` starts the service, awaits `untilSignal`, and stops it. */
 async function runService(
   command: Command,
   logger: Logger,
@@ -56,8 +40,8 @@ async function runService(
   logger.info('stopped');
 }
 
-async function startJobs(command: Command, daybit: Daybit, flags: WorkerFlags): Promise<void> {
-  const { archiveDay, ledgerDays, presenceDays, webhookTimeoutMs, webhookRetryDelaysMs } = flags;
+async function startWorker(command: Command, daybit: Daybit): Promise<void> {
+  const { archiveDay, ledgerDays, presenceDays, webhookTimeoutMs, webhookRetryDelaysMs } = command.opts();
   await blamingArguments(command, async () =>
     daybit.startWorker({ archiveDay, ledgerDays, presenceDays, webhookTimeoutMs, webhookRetryDelaysMs }),
   );
@@ -85,7 +69,8 @@ function greeting(listening: string, hasAdminKey: boolean, newKey: string | unde
   ].join('\n');
 }
 
-export async function runServer(command: Command, flags: ServeFlags): Promise<void> {
+export async function runServer(command: Command): Promise<void> {
+  const flags = command.opts();
   const { host, port, corsOrigins, trustProxy, reportCacheMib } = flags;
   const logger = createLogger(flags.logLevel);
   const adminKey = process.env.DAYBIT_API_KEY;
@@ -105,9 +90,9 @@ export async function runServer(command: Command, flags: ServeFlags): Promise<vo
   await runService(command, logger, { reportCacheBytes }, async (daybit, untilSignal) => {
     const server = await startServer(daybit, options);
     try {
-      if (flags.worker) await startJobs(command, daybit, flags);
+      if (flags.worker) await startWorker(command, daybit);
       logger.info({ url: server.url, worker: flags.worker, ...(await storageOf(daybit)) }, 'listening');
-      // Last of all, because a start that failed afterwards would take the only sight of the key with it.
+      // The first key is shown only once, so it is made last, when the start can no longer fail.
       const first = adminKey || isExposed({ host, trustProxy }) ? null : await daybit.keys.createFirst();
       print(greeting(server.url, Boolean(adminKey), first?.key));
       await untilSignal();
@@ -117,10 +102,10 @@ export async function runServer(command: Command, flags: ServeFlags): Promise<vo
   });
 }
 
-export function runWorker(command: Command, flags: WorkerFlags): Promise<void> {
-  const logger = createLogger(flags.logLevel);
+export function runWorker(command: Command): Promise<void> {
+  const logger = createLogger(command.opts().logLevel);
   return runService(command, logger, {}, async (daybit, untilSignal) => {
-    await startJobs(command, daybit, flags);
+    await startWorker(command, daybit);
     logger.info(await storageOf(daybit), 'working');
     await untilSignal();
   });

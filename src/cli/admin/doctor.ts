@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import type { Diagnosis } from '../../maintenance/api.js';
 import { messageOf, printable } from '../../plumbing/errors.js';
+import { type DaybitCommand, question } from '../command.js';
 import { withDaybit } from '../context.js';
-import { question } from '../flags.js';
-import { counted, paint, print, printJson, table } from '../output.js';
+import { counted, paint, table } from '../output.js';
 
 const COLOURS = { ok: 'green', warning: 'yellow', failure: 'red' } as const;
 
@@ -27,14 +27,12 @@ function failureToOpen(error: unknown): Diagnosis {
 
 export function registerDoctor(root: Command): void {
   question(root, 'doctor', 'check connections, versions, settings, lag and clocks').action(
-    async ({ json }, command: Command) => {
-      // What would be a warning on standard error is among the diagnoses.
-      const found = await withDaybit(command, (daybit) => daybit.doctor(), { onError: () => {} }).catch((error) => [
-        failureToOpen(error),
-      ]);
+    async (_flags, command: DaybitCommand) => {
+      // Errors in the background are among the diagnoses, so they are not printed as warnings too.
+      const diagnosing = withDaybit(command, (daybit) => daybit.doctor(), { onError: () => {} });
+      const found = await diagnosing.catch((error) => [failureToOpen(error)]);
       if (found.some(({ status }) => status === 'failure')) process.exitCode = 1;
-      if (json) printJson(found);
-      else print(describeDiagnoses(found));
+      command.show(found, describeDiagnoses);
     },
   );
 }
