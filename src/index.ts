@@ -40,7 +40,7 @@ export type {
   WriteResult,
 } from './rules/results.js';
 export type { BoostRule } from './rules/rewards/boost-rule.js';
-export type { Count } from './rules/rewards/counts/table.js';
+export type { Count } from './rules/rewards/counts.js';
 export type { RewardRule } from './rules/rewards/reward-rule.js';
 export type { Mark } from './rules/streaks/marks.js';
 export type { RestRule } from './rules/streaks/rest-rule.js';

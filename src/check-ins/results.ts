@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 import { dayText, instantText, named, text, whole } from '../input/shapes.js';
-import { NEVER_PAYS_REASONS, type NeverPays } from '../rules/program/never-pays.js';
+import { type NeverPays, neverPaysShape } from '../rules/program/never-pays.js';
 import { type ProgramRules, programRulesField } from '../rules/program/written.js';
 import { rewardShape } from '../rules/results.js';
 
@@ -27,14 +27,6 @@ export interface SavedProgram extends ProgramInfo {
   /** Only after a dry run. */
   neverPays?: NeverPays[];
 }
-
-const neverPaysShape = z.object({
-  kind: z.enum(['rule', 'boost', 'pool']),
-  id: text,
-  reason: z.enum(NEVER_PAYS_REASONS),
-  part: text.nullable().describe('The date, count, asset or prize that it is about.'),
-  message: text,
-}) satisfies z.ZodType<NeverPays>;
 
 export const previewDayShape = z.object({
   day: dayText,

@@ -117,7 +117,7 @@ const KEPT_WINDOW_DAYS = 3660;
 function reachOf(rules: Rules, firstDay: EpochDay, lastDay: EpochDay): EpochDay {
   let reach = lastDay;
   for (const { counting, window } of rules.rewards) {
-    reach = earlier(reach, counting.reachOf?.(lastDay, rules.schedule) ?? lastDay);
+    reach = earlier(reach, counting.firstDayRead?.(lastDay, rules.schedule) ?? lastDay);
     const range = window && rangeOf(window, firstDay);
     const isOpen = range && range.to >= lastDay && lastDay - range.from <= KEPT_WINDOW_DAYS;
     if (isOpen && range.from > firstDay) reach = earlier(reach, range.from);

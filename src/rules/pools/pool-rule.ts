@@ -4,31 +4,6 @@ import { expecting, failingWith, listOf, nameField, strict, tableOf, wholeNumber
 import { sum } from '../../plumbing/collections.js';
 import { limits } from '../../plumbing/limits.js';
 
-/** Each is an amount, or `[low, high]` for a whole number that is drawn evenly, both ends included. */
-export type PrizeAmounts = Record<string, number | [low: number, high: number]>;
-
-/** The most wins of a prize in the program: in all, on one of the program's days, and by one user. */
-export interface StockRule {
-  total?: number;
-  perDay?: number;
-  perUser?: number;
-}
-
-export interface PrizeRule {
-  id: string;
-  /** Its chance is this, over the sum of the pool's weights. */
-  weight: number;
-  /** `{}` is a blank. */
-  give: PrizeAmounts;
-  stock?: StockRule;
-}
-
-export interface PoolRule {
-  prizes: PrizeRule[];
-  /** Given in place of a prize that is out of stock. Default: nothing. */
-  otherwise?: PrizeAmounts;
-}
-
 export interface Prize {
   id: string;
   weight: number;
@@ -59,27 +34,36 @@ const amountOrRange = z
   )
   .refine((amount) => typeof amount === 'number' || amount[0] <= amount[1], anAmount);
 const prizeAmountsField = tableOf(nameField, amountOrRange, limits.assetsPerAmounts, '{ "points": [1, 10] }');
+/** Each is an amount, or `[low, high]` for a whole number that is drawn evenly, both ends included. */
+export type PrizeAmounts = z.infer<typeof prizeAmountsField>;
+
 const stockCount = wholeNumber(0, limits.amount).optional();
+const stockRuleField = strict({ total: stockCount, perDay: stockCount, perUser: stockCount });
+/** The most wins of a prize in the program: in all, on one of the program's days, and by one user. */
+export interface StockRule extends z.infer<typeof stockRuleField> {}
+
+const prizeRuleField = strict({
+  id: nameField.refine(
+    (id) => id !== OTHERWISE,
+    failingWith(() => [
+      `cannot be "${OTHERWISE}", which names the fallback. Choose another.`,
+      { code: 'reserved_id', id: OTHERWISE },
+    ]),
+  ),
+  /** The prize's chance is this, divided by the sum of the pool's weights. */
+  weight: wholeNumber(1, limits.amount),
+  /** `{}` is a blank. */
+  give: prizeAmountsField,
+  stock: stockRuleField.optional(),
+});
+export interface PrizeRule extends z.infer<typeof prizeRuleField> {}
 
 export const poolRuleField = strict({
-  prizes: listOf(
-    strict({
-      id: nameField.refine(
-        (id) => id !== OTHERWISE,
-        failingWith(() => [
-          `cannot be "${OTHERWISE}", which names the fallback. Choose another.`,
-          { code: 'reserved_id', id: OTHERWISE },
-        ]),
-      ),
-      weight: wholeNumber(1, limits.amount),
-      give: prizeAmountsField,
-      stock: strict({ total: stockCount, perDay: stockCount, perUser: stockCount }).optional(),
-    }),
-    1,
-    limits.prizesPerPool,
-  ),
+  prizes: listOf(prizeRuleField, 1, limits.prizesPerPool),
+  /** Given in place of a prize that is out of stock. Default: nothing. */
   otherwise: prizeAmountsField.optional(),
 });
+export interface PoolRule extends z.infer<typeof poolRuleField> {}
 
 function compilePrize({ id, weight, give, stock = {} }: PrizeRule): Prize {
   const gives = Object.keys(give)

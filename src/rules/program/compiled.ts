@@ -1,15 +1,14 @@
 // A program's rules in the form that the rule functions read: numbers instead of text, every default filled in.
 
-import type { Amounts } from '../../input/fields.js';
 import { type EpochDay, HOUR_MS, MINUTE_MS, NO_END, NO_START, readDay } from '../../time/days.js';
 import { FREEZES } from '../assets.js';
 import type { GoalRule } from '../goals/goal-rule.js';
 import { compilePool, type Pool } from '../pools/pool-rule.js';
 import { type Boost, compileBoost } from '../rewards/boost-rule.js';
-import { compileEarning, type Earning } from '../rewards/earning.js';
+import { type CompiledReward, compileReward } from '../rewards/compiled-reward.js';
 import { Schedule, type ScheduleHistory } from '../streaks/schedule.js';
 import { compileExpiry, type Expiry } from '../wallets/expiry-rule.js';
-import { type ProgramRules, withDefaults } from './written.js';
+import { type MakeUpRules, type ProgramRules, withDefaults } from './written.js';
 
 /** What decides which day an instant belongs to. */
 export interface Clock {
@@ -32,17 +31,17 @@ export interface Rules extends Clock {
   ends: EpochDay;
   lateMs: number;
   maxFreezes: number;
-  makeUp: { windowDays: number; perMonth: number | null; cost: Amounts; beforeFirstDay: boolean } | null;
+  makeUp: (MakeUpRules & Required<Pick<MakeUpRules, 'cost'>>) | null;
   goal: GoalRule | null;
   schedule: Schedule;
-  rewards: Earning[];
+  rewards: CompiledReward[];
   boosts: Boost[];
   /** The tags that the boosts name. */
   boostTags: string[];
   pools: ReadonlyMap<string, Pool>;
   /** By asset. With a `wallet`, it is the owner's. */
   expiry: ReadonlyMap<string, Expiry>;
-  /** That of the wallet's owner. Null without a `wallet`. */
+  /** The clock of the wallet's owner. Null without a `wallet`. */
   walletClock: Clock | null;
 }
 
@@ -50,8 +49,8 @@ export function isRunning(rules: Rules, day: EpochDay): boolean {
   return day >= rules.starts && day <= rules.ends;
 }
 
-/** What a saved program's rules depend on beside what is written. */
-interface Setting {
+/** What a saved program's rules depend on, apart from what is written in them. */
+interface SavedContext {
   clockChanges?: readonly ClockChange[];
   history?: ScheduleHistory;
   /** The rules of the program that `wallet` names. */
@@ -61,7 +60,7 @@ interface Setting {
 export function compileRules(
   written: ProgramRules,
   databaseZone: string,
-  { clockChanges = [], history, owner }: Setting = {},
+  { clockChanges = [], history, owner }: SavedContext = {},
 ): Rules {
   const { timeZone, dayStart, starts, ends, lateHours, maxFreezes, makeUp, rewards, boosts, pools, assets } =
     withDefaults(written);
@@ -76,17 +75,10 @@ export function compileRules(
     ends: readDay(ends ?? '') ?? NO_END,
     lateMs: lateHours * HOUR_MS,
     maxFreezes,
-    makeUp: makeUp
-      ? {
-          windowDays: makeUp.windowDays,
-          perMonth: makeUp.perMonth ?? null,
-          cost: makeUp.cost ?? {},
-          beforeFirstDay: makeUp.beforeFirstDay ?? false,
-        }
-      : null,
+    makeUp: makeUp ? { ...makeUp, cost: makeUp.cost ?? {} } : null,
     goal: written.goal ?? null,
     schedule: Schedule.of(written, history),
-    rewards: rewards.map(compileEarning),
+    rewards: rewards.map(compileReward),
     boosts: boosts.map((boost) => compileBoost(boost, (asset) => asset !== FREEZES && !Object.hasOwn(pools, asset))),
     boostTags: [...new Set(boosts.flatMap(({ tag }) => tag ?? []))],
     pools: new Map(Object.entries(pools).map(([name, pool]) => [name, compilePool(name, pool)])),

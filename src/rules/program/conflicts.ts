@@ -1,12 +1,11 @@
-// Parts of a program's rules that are each sound, but cannot work together.
+// Parts of a program's rules that are each valid, but cannot work together.
 import type { Fault } from '../../input/fields.js';
 import { quote } from '../../plumbing/errors.js';
 import type { IssuePath } from '../../plumbing/issues.js';
 import { FREEZES } from '../assets.js';
 import type { PoolRule } from '../pools/pool-rule.js';
 import type { BoostRule } from '../rewards/boost-rule.js';
-import { assetsOf } from '../rewards/earning.js';
-import type { RewardRule } from '../rewards/reward-rule.js';
+import { assetsOf, type RewardRule } from '../rewards/reward-rule.js';
 
 /** The parts that can conflict. */
 interface Parts {
@@ -21,7 +20,7 @@ interface Parts {
   wallet?: string;
 }
 
-/** Where it is, and a sentence with the cure. */
+/** Where in the rules a conflict is, and the message that says how to mend it. */
 type Conflict = [path: IssuePath, ...Fault];
 
 function* repeatedIds(what: string, items: [path: IssuePath, id: string][]): Generator<Conflict> {
@@ -48,7 +47,7 @@ function* assetUses({ pools = {}, makeUp, assets }: Parts): Generator<AssetUse> 
   }
 }
 
-/** Every name that the rules give, charge or expire as an asset. Their own pools are none of these. */
+/** Every name that the rules give, charge or expire as an asset. The names of their own pools are left out. */
 export function assetsIn(parts: Parts): Set<string> {
   const { rewards = [], pools = {} } = parts;
   const names = [...rewards.flatMap(assetsOf), ...[...assetUses(parts)].map(([, name]) => name)];

@@ -1,13 +1,14 @@
-// Parts of sound rules that no user can ever be paid by. They are listed rather than refused, since some are meant, such
+// Parts of valid rules that no user can ever be paid by. They are listed rather than refused, since some are meant, such
 // as a prize whose stock is set to 0 for a while.
 
+import { z } from 'zod';
+import { text } from '../../input/shapes.js';
 import { type DayRange, earlier, formatDay, later, plus, weekdayOf } from '../../time/days.js';
-import { FREEZES } from '../assets.js';
+import { amountOf, FREEZES } from '../assets.js';
 import type { Pool } from '../pools/pool-rule.js';
 import type { Boost, BoostRule } from '../rewards/boost-rule.js';
-import { assetsOf } from '../rewards/earning.js';
 import { mostCounted, type Payment, paymentsOf } from '../rewards/reach.js';
-import type { RewardRule } from '../rewards/reward-rule.js';
+import { assetsOf, type RewardRule } from '../rewards/reward-rule.js';
 import { compileDateRange } from '../rewards/window.js';
 import { compileRules, type Rules } from './compiled.js';
 import type { ProgramRules } from './written.js';
@@ -24,31 +25,24 @@ const MESSAGES = {
   rounds_to_zero: (part) => `adds less than 1 to ${part}, which is rounded down to 0. Raise times, or the reward`,
   no_stock: (part) => `never gives the prize ${part}, whose stock is 0. Raise that, or remove the prize`,
   misspelt: (part) => `is opened by no rule, but a rule gives an asset called ${part}. Check the spelling of both`,
-} satisfies Record<NeverPays['reason'], (part: string | null) => string>;
+} satisfies Record<string, (part: string | null) => string>;
 
-export const NEVER_PAYS_REASONS = Object.keys(MESSAGES) as [NeverPays['reason'], ...NeverPays['reason'][]];
+type Reason = keyof typeof MESSAGES;
+
+export const neverPaysShape = z.object({
+  kind: z.enum(['rule', 'boost', 'pool']),
+  id: text,
+  reason: z.enum(Object.keys(MESSAGES) as [Reason, ...Reason[]]),
+  /** Null if it is about the whole rule, boost or pool. */
+  part: text.nullable().describe('The date, count, asset or prize that it is about.'),
+  /** In English, with what to do about it. */
+  message: text,
+});
 
 /** A part of a program's rules that can never pay. */
-export interface NeverPays {
-  kind: 'rule' | 'boost' | 'pool';
-  id: string;
-  reason:
-    | 'no_day'
-    | 'date_outside'
-    | 'out_of_reach'
-    | 'gives_nothing'
-    | 'no_room'
-    | 'covers_nothing'
-    | 'rounds_to_zero'
-    | 'no_stock'
-    | 'misspelt';
-  /** The date, count, asset or prize that it is about. Null if it is about the whole. */
-  part: string | null;
-  /** In English, with the cure. */
-  message: string;
-}
+export interface NeverPays extends z.infer<typeof neverPaysShape> {}
 
-type Finding = [reason: NeverPays['reason'], part?: string];
+type Finding = [reason: Reason, part?: string];
 
 /** The days of a range on which the program runs. */
 function running({ from, to }: DayRange, { starts, ends }: Rules): DayRange {
@@ -97,21 +91,18 @@ function* boostFindings(
   for (const rule of rewards) {
     const payments = boostable(rule, boost, rules);
     for (const asset of assetsOf(rule).filter((name) => boost.covers(rule.id, name))) {
-      const most = Math.max(
-        0,
-        ...payments.map(({ amounts }) => (Object.hasOwn(amounts, asset) && amounts[asset]) || 0),
-      );
+      const most = Math.max(0, ...payments.map(({ amounts }) => amountOf(amounts, asset)));
       if (most > 0) bases.set(asset, (bases.get(asset) ?? 0) + most);
     }
   }
   if (bases.size === 0) return yield ['covers_nothing'];
   const adds = (asset: string): boolean => (bases.get(asset) ?? 0) * boost.hundredths >= 100;
   // A boost that adds to some asset is not at fault for another that it covers only by default.
-  const meant = named ?? ([...bases.keys()].some(adds) ? [] : bases.keys());
-  for (const asset of meant) if (!adds(asset)) yield [bases.has(asset) ? 'rounds_to_zero' : 'covers_nothing', asset];
+  const intended = named ?? ([...bases.keys()].some(adds) ? [] : bases.keys());
+  for (const asset of intended) if (!adds(asset)) yield [bases.has(asset) ? 'rounds_to_zero' : 'covers_nothing', asset];
 }
 
-/** Whether two names differ only by case, separators, a plural, or one slip of the keys. */
+/** Whether two names differ only by case, separators, a plural, or one typing mistake. */
 function areAlike(first: string, second: string): boolean {
   const plain = (name: string): string[] => [...name.toLowerCase().replace(/[-_.:]/g, '')];
   const [a, b] = [plain(first), plain(second)];

@@ -2,7 +2,6 @@
 
 import { z } from 'zod';
 import {
-  type Amounts,
   amountsField,
   dayField,
   expecting,
@@ -20,100 +19,75 @@ import {
 } from '../../input/fields.js';
 import { invalidField } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
-import type { WeekStart } from '../../time/days.js';
-import { type GoalRule, goalRuleField } from '../goals/goal-rule.js';
-import { type PoolRule, poolRuleField } from '../pools/pool-rule.js';
-import { type BoostRule, boostRuleField } from '../rewards/boost-rule.js';
-import { assetsOf, rewardRuleField } from '../rewards/earning.js';
-import type { RewardRule } from '../rewards/reward-rule.js';
-import { afterOf } from '../rewards/ways/steps.js';
-import { type RestRule, restRuleField } from '../streaks/rest-rule.js';
-import { plainRest } from '../streaks/schedule.js';
-import { type AssetRule, assetRuleField } from '../wallets/expiry-rule.js';
+import { goalRuleField } from '../goals/goal-rule.js';
+import { poolRuleField } from '../pools/pool-rule.js';
+import { boostRuleField } from '../rewards/boost-rule.js';
+import { afterOf, assetsOf, rewardRuleField } from '../rewards/reward-rule.js';
+import { restRuleField } from '../streaks/rest-rule.js';
+import { normalizedRest } from '../streaks/schedule.js';
+import { assetRuleField } from '../wallets/expiry-rule.js';
 import { conflictsIn } from './conflicts.js';
 
-export interface MakeUpRules {
+const makeUpRulesField = strict({
   /** Today minus this is the oldest day that can be made up. */
-  windowDays: number;
+  windowDays: wholeNumber(1, limits.makeUpWindowDays),
   /** Counted in the month when the make-up is used. Default: no limit. */
-  perMonth?: number;
+  perMonth: wholeNumber(0, limits.counter).optional(),
   /** Default: free. */
-  cost?: Amounts;
+  cost: amountsField.optional(),
   /** May a day before the user's first be made up? Default false. */
-  beforeFirstDay?: boolean;
-}
-
-export interface ProgramRules {
-  /** An IANA name. Default: the database's zone. */
-  timeZone?: string;
-  /** The wall-clock time at which a day begins. Default `00:00`. */
-  dayStart?: string;
-  /** The first and last day of a campaign. */
-  starts?: string;
-  ends?: string;
-  /** How old a check-in's `at` may be. Default 48. */
-  lateHours?: number;
-  /** How many freezes a user may hold. Default 2. */
-  maxFreezes?: number;
-  /** Absent: no make-ups. */
-  makeUp?: MakeUpRules;
-  /** Absent: a day counts by `checkIn`. */
-  goal?: GoalRule;
-  /** A change holds from the program's day on which it is saved. */
-  rest?: RestRule;
-  /** How many days make a week, for weekly streaks. A change holds from the next week. */
-  weekGoal?: number;
-  /** Default `monday`. It cannot change once the program has a marked day. */
-  weekStart?: WeekStart;
-  rewards?: RewardRule[];
-  boosts?: BoostRule[];
-  /** Prize draws. A pool's name can stand wherever an asset is given, and each unit is one draw. */
-  pools?: Record<string, PoolRule>;
-  /** When assets expire. Only in a program that has no `wallet`. */
-  assets?: Record<string, AssetRule>;
-  /** Another program, whose balances this one uses for every asset but `freezes`. */
-  wallet?: string;
-}
+  beforeFirstDay: flagField.optional(),
+});
+export interface MakeUpRules extends z.infer<typeof makeUpRulesField> {}
 
 const aTime = expecting('a time from "00:00" to "23:59", in quotes');
 
 export const programRulesField = strict({
+  /** An IANA name. Default: the database's zone. */
   timeZone: zoneField.optional(),
+  /** The wall-clock time at which a day begins. Default `00:00`. */
   dayStart: z
     .string(aTime)
     .regex(/^([01]\d|2[0-3]):[0-5]\d$/, aTime)
     .optional(),
+  /** The first and last day of a campaign. */
   starts: dayField.optional(),
   ends: dayField.optional(),
+  /** How old a check-in's `at` may be. Default 48. */
   lateHours: wholeNumber(0, limits.lateHours).optional(),
+  /** How many freezes a user may hold. Default 2. */
   maxFreezes: wholeNumber(0, limits.maxFreezes).optional(),
-  makeUp: strict({
-    windowDays: wholeNumber(1, limits.makeUpWindowDays),
-    perMonth: wholeNumber(0, limits.counter).optional(),
-    cost: amountsField.optional(),
-    beforeFirstDay: flagField.optional(),
-  }).optional(),
+  /** Absent: no make-ups. */
+  makeUp: makeUpRulesField.optional(),
+  /** Absent: a day counts by `checkIn`. */
   goal: goalRuleField.optional(),
+  /** A change holds from the program's day on which it is saved. */
   rest: restRuleField.optional(),
+  /** How many days make a week, for weekly streaks. A change holds from the next week. */
   weekGoal: wholeNumber(1, 7).optional(),
+  /** Default `monday`. It cannot change once the program has a marked day. */
   weekStart: weekStartField.optional(),
   rewards: listOf(rewardRuleField, 0, limits.rewardRules).optional(),
   boosts: listOf(boostRuleField, 0, limits.boosts).optional(),
+  /** Prize draws. A pool's name can stand wherever an asset is given, and each unit is one draw. */
   pools: tableOf(nameField, poolRuleField, limits.pools, '{ "chest": { "prizes": [] } }').optional(),
+  /** When assets expire. Only in a program that has no `wallet`. */
   assets: tableOf(
     nameField,
     assetRuleField,
     limits.expiringAssets,
     '{ "points": { "expires": { "years": 1 } } }',
   ).optional(),
+  /** Another program, whose balances this one uses for every asset but `freezes`. */
   wallet: nameField.optional(),
 }).superRefine(
   (rules, context) => {
     for (const [path, ...fault] of conflictsIn(rules)) context.addIssue(zodIssue(fault, path));
   },
-  // The parts can be compared only once each of them is sound.
+  // The parts can be compared only once each of them is valid.
   { when: ({ issues }) => issues.length === 0 },
 );
+export interface ProgramRules extends z.infer<typeof programRulesField> {}
 
 const ruleDefaults = { dayStart: '00:00', lateHours: 48, maxFreezes: 2, weekStart: 'monday' } as const;
 
@@ -121,9 +95,9 @@ export function parseProgramRules(value: unknown): ProgramRules {
   return tidied(parse(programRulesField, value, 'rules'));
 }
 
-/** Rules that `programRulesField` has passed, as they are stored. */
+/** Finishes checking rules that `programRulesField` has passed, and gives them in the form in which they are stored. */
 export function tidied(rules: ProgramRules): ProgramRules {
-  // Every write and every status works out each asset of each rule.
+  // Every write and every status works out each asset of each rule, so their number must be bounded.
   if ((rules.rewards ?? []).flatMap(assetsOf).length > limits.assetsPerUser)
     throw invalidField(
       'rules.rewards',
@@ -143,7 +117,7 @@ export function withDefaults(
     pools: {},
     assets: {},
     ...rules,
-    rest: plainRest(rules.rest),
+    rest: normalizedRest(rules.rest),
     makeUp: rules.makeUp && { cost: {}, beforeFirstDay: false, ...rules.makeUp },
     rewards: (rules.rewards ?? []).map((rule) => (rule.steps ? { ...rule, after: afterOf(rule) } : rule)),
   };

@@ -1,26 +1,9 @@
 // A boost as people write it, and in the form that check-ins use.
 import { z } from 'zod';
-import { expecting, listOf, nameField, oneOf, strict, zodIssue } from '../../input/fields.js';
+import { dayField, expecting, listOf, nameField, oneOf, strict, zodIssue } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
 import { type DayRange, WEEKDAYS, type Weekday } from '../../time/days.js';
-import { compileDateRange, dateRangeFields, dateRangeProblem } from './window.js';
-
-/** Adds to what a check-in pays, when all its conditions hold. */
-export interface BoostRule {
-  /** Rules and boosts share one set of ids. */
-  id: string;
-  /** Above 1 and at most 100, with at most two decimals. With 1.5, it adds half. */
-  times: number;
-  /** These three test the day that is checked in. */
-  from?: string;
-  to?: string;
-  weekdays?: Weekday[];
-  /** A tag that the user must have. */
-  tag?: string;
-  /** The rules and assets that it covers. Default: all but `freezes` and pools. */
-  rules?: string[];
-  assets?: string[];
-}
+import { compileDateRange, dateRangeProblem } from './window.js';
 
 export interface Boost extends DayRange {
   id: string;
@@ -37,15 +20,21 @@ const aFactor = expecting(`a number above 1 and up to ${limits.boostTimes}, with
 });
 
 export const boostRuleField = strict({
+  /** Rules and boosts share one set of ids. */
   id: nameField,
+  /** Above 1 and at most 100, with at most two decimals. With 1.5, it adds half. */
   times: z
     .number(aFactor)
     .gt(1, aFactor)
     .max(limits.boostTimes, aFactor)
     .refine((times) => Math.round(times * 100) / 100 === times, aFactor),
-  ...dateRangeFields,
+  /** These three test the day that is checked in. */
+  from: dayField.optional(),
+  to: dayField.optional(),
   weekdays: listOf(oneOf(WEEKDAYS), 1, WEEKDAYS.length).optional(),
+  /** A tag that the user must have. */
   tag: nameField.optional(),
+  /** The rules and assets that it covers. Default: all but `freezes` and pools. */
   rules: listOf(nameField, 1, limits.rewardRules).optional(),
   assets: listOf(nameField, 1, limits.assetsPerUser).optional(),
 }).superRefine((boost, context) => {
@@ -53,8 +42,11 @@ export const boostRuleField = strict({
   if (problem) context.addIssue(zodIssue(problem));
 });
 
-/** `isPlain` says whether an asset is covered by default. */
-export function compileBoost(boost: BoostRule, isPlain: (asset: string) => boolean): Boost {
+/** Adds to what a check-in pays, when all its conditions hold. */
+export interface BoostRule extends z.infer<typeof boostRuleField> {}
+
+/** `isDefault` says which assets a boost covers if it names none. */
+export function compileBoost(boost: BoostRule, isDefault: (asset: string) => boolean): Boost {
   const { id, times, weekdays = WEEKDAYS, tag = null, rules, assets } = boost;
   return {
     id,
@@ -62,6 +54,6 @@ export function compileBoost(boost: BoostRule, isPlain: (asset: string) => boole
     ...compileDateRange(boost),
     weekdays,
     tag,
-    covers: (rule, asset) => (!rules || rules.includes(rule)) && (assets ? assets.includes(asset) : isPlain(asset)),
+    covers: (rule, asset) => (!rules || rules.includes(rule)) && (assets ? assets.includes(asset) : isDefault(asset)),
   };
 }

@@ -4,7 +4,7 @@ import { appended, sum } from '../../plumbing/collections.js';
 import type { EpochDay } from '../../time/days.js';
 import type { Rules } from '../program/compiled.js';
 import type { Timeline } from '../streaks/timeline.js';
-import type { Earning } from './earning.js';
+import type { CompiledReward } from './compiled-reward.js';
 import { rangeOf } from './window.js';
 
 export interface Difference {
@@ -23,7 +23,7 @@ export interface Step {
 
 /** The values, before and after, of the counters of a rule that a step can have moved. */
 function countersOf(
-  { counting, window }: Earning,
+  { counting, window }: CompiledReward,
   { before, after, day }: Step,
 ): [before: readonly number[], after: readonly number[]] {
   if (!window) return [counting.movedBy(before, day), counting.movedBy(after, day)];
@@ -39,13 +39,13 @@ function countersOf(
 /** For each rule and asset whose earnings the step changed: in the order of the rules, then by asset name. */
 export function differencesOf(rules: Rules, step: Step): Difference[] {
   let differences: Difference[] = [];
-  for (const earning of rules.rewards) {
-    const [countersBefore, countersAfter] = countersOf(earning, step);
-    for (const { asset, earnedAt } of earning.assets) {
+  for (const reward of rules.rewards) {
+    const [countersBefore, countersAfter] = countersOf(reward, step);
+    for (const { asset, earnedAt } of reward.assets) {
       let amount = 0;
       for (const counter of countersAfter) amount += earnedAt(counter);
       for (const counter of countersBefore) amount -= earnedAt(counter);
-      if (amount !== 0) differences = appended(differences, { rule: earning.id, asset, amount });
+      if (amount !== 0) differences = appended(differences, { rule: reward.id, asset, amount });
     }
   }
   return differences;
@@ -58,7 +58,7 @@ export interface Joining {
   joined: Timeline;
 }
 
-function allCounters({ counting, window }: Earning, history: Timeline): readonly number[] {
+function allCounters({ counting, window }: CompiledReward, history: Timeline): readonly number[] {
   if (history.firstDay === null) return [];
   const seen = window ? history.within(rangeOf(window, history.firstDay)) : history;
   return counting.all?.(seen) ?? counting.movedBy(seen, null);
@@ -66,12 +66,12 @@ function allCounters({ counting, window }: Earning, history: Timeline): readonly
 
 /** What the joined history earns, less what each of the two earned. In the order of `differencesOf`. */
 export function gainOfJoining(rules: Rules, { own, guest, joined }: Joining): Difference[] {
-  return rules.rewards.flatMap((earning) => {
-    const together = allCounters(earning, joined);
-    const apart = [...allCounters(earning, own), ...allCounters(earning, guest)];
-    return earning.assets
+  return rules.rewards.flatMap((reward) => {
+    const together = allCounters(reward, joined);
+    const apart = [...allCounters(reward, own), ...allCounters(reward, guest)];
+    return reward.assets
       .map(({ asset, earnedAt }) => ({
-        rule: earning.id,
+        rule: reward.id,
         asset,
         amount: sum(together.map(earnedAt)) - sum(apart.map(earnedAt)),
       }))

@@ -3,7 +3,7 @@
 import type { Amounts } from '../../input/fields.js';
 import { type DayRange, type EpochDay, plus, readDay } from '../../time/days.js';
 import type { Schedule } from '../streaks/schedule.js';
-import type { Count } from './counts/table.js';
+import type { Count } from './counts.js';
 import type { RewardRule } from './reward-rule.js';
 
 export interface Payment {

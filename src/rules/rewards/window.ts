@@ -1,15 +1,11 @@
 // A rule with a window sees only the days in it, as if the user had no others.
-import { dayField, type Fault, wholeNumber } from '../../input/fields.js';
-import { limits } from '../../plumbing/limits.js';
+import type { Fault } from '../../input/fields.js';
 import { type DayRange, type EpochDay, earlier, later, NO_END, NO_START, plus, readDay } from '../../time/days.js';
 
 export interface Window extends DayRange {
-  /** Narrows it to so many days from the user's first. */
+  /** Narrows the window to so many days from the user's first day. */
   firstDays: number | null;
 }
-
-export const dateRangeFields = { from: dayField.optional(), to: dayField.optional() };
-export const windowFields = { ...dateRangeFields, firstDays: wholeNumber(1, limits.firstDays).optional() };
 
 export function dateRangeProblem({ from, to }: { from?: string; to?: string }): Fault | null {
   return from && to && from > to

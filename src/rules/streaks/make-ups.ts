@@ -1,5 +1,6 @@
 import type { Amounts } from '../../input/fields.js';
 import { type EpochDay, monthOf } from '../../time/days.js';
+import { amountOf } from '../assets.js';
 import type { Draft } from '../member/draft.js';
 import type { Member } from '../member/member.js';
 import { isRunning, type Rules } from '../program/compiled.js';
@@ -28,10 +29,10 @@ export function makeUpObstacle(
   if (today - day > rules.makeUp.windowDays) return 'too_old';
   if (!rules.makeUp.beforeFirstDay && day < (settled.timeline.firstDay ?? Infinity)) return 'before_first_day';
   if (makeUpsLeft(settled, rules, today) === 0) return 'monthly_limit';
-  const isDearer = ([asset, amount]: [string, number]): boolean =>
-    !maxCost || !Object.hasOwn(maxCost, asset) || amount > (maxCost[asset] ?? 0);
-  if (maxCost && Object.entries(rules.makeUp.cost).some(isDearer)) return 'price_changed';
-  return settled.canAfford(rules.makeUp.cost) ? null : 'insufficient_balance';
+  const { cost } = rules.makeUp;
+  if (maxCost && Object.entries(cost).some(([asset, amount]) => amount > amountOf(maxCost, asset)))
+    return 'price_changed';
+  return settled.canAfford(cost) ? null : 'insufficient_balance';
 }
 
 export function useMakeUp(draft: Draft, today: EpochDay): void {

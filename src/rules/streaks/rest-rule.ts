@@ -1,14 +1,8 @@
 // Rest days as people write them.
+import type { z } from 'zod';
 import { dayField, failingWith, listOf, oneOf, strict } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
-import { WEEKDAYS, type Weekday } from '../../time/days.js';
-
-/** A rest day is one of the `weekdays` or `dates`, and not in `except`. Left unmarked, it holds a streak. */
-export interface RestRule {
-  weekdays?: Weekday[];
-  dates?: string[];
-  except?: string[];
-}
+import { WEEKDAYS } from '../../time/days.js';
 
 const dates = listOf(dayField, 0, limits.restDates).optional();
 
@@ -25,3 +19,6 @@ export const restRuleField = strict({
   dates,
   except: dates,
 });
+
+/** A rest day is one of the `weekdays` or `dates`, and not in `except`. Left unmarked, it holds a streak. */
+export interface RestRule extends z.infer<typeof restRuleField> {}

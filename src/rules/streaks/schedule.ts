@@ -46,7 +46,7 @@ function heldOn<Value>(day: EpochDay, earlier: readonly Earlier<Value>[], presen
 }
 
 /** The same days, in one spelling. With `before`, only the dates before that day. */
-export function plainRest({ weekdays = [], dates = [], except = [] }: RestRule = {}, before?: EpochDay): RestRule {
+export function normalizedRest({ weekdays = [], dates = [], except = [] }: RestRule = {}, before?: EpochDay): RestRule {
   const tidied = (days: string[]): string[] =>
     [...new Set(days)].filter((day) => before === undefined || day < formatDay(before)).sort();
   return { weekdays: WEEKDAYS.filter((day) => weekdays.includes(day)), dates: tidied(dates), except: tidied(except) };
@@ -65,12 +65,12 @@ export function historyAfter(
   is: Written,
   today: EpochDay,
 ): ScheduleHistory {
-  const keepsRest = isDeepStrictEqual(plainRest(was.rest), plainRest(is.rest));
+  const keepsRest = isDeepStrictEqual(normalizedRest(was.rest), normalizedRest(is.rest));
   // A program's first goal holds for all earlier time.
   const keepsGoal = was.weekGoal === is.weekGoal || (was.weekGoal === undefined && weekGoals.length === 0);
   const nextWeek = plus(weekAround(today, is.weekStart ?? 'monday').to, 1);
   return {
-    rest: keepsRest ? rest : ended(rest, plainRest(was.rest, today), today),
+    rest: keepsRest ? rest : ended(rest, normalizedRest(was.rest, today), today),
     weekGoals: keepsGoal ? weekGoals : ended(weekGoals, was.weekGoal ?? null, nextWeek),
   };
 }
@@ -99,7 +99,7 @@ export class Schedule {
   private constructor({ rest, weekGoal, weekStart = 'monday' }: Written, history: ScheduleHistory) {
     this.weekStart = weekStart;
     this.hasWeeks = weekGoal !== undefined || history.weekGoals.length > 0;
-    this.#written = [plainRest(rest), weekGoal, weekStart];
+    this.#written = [normalizedRest(rest), weekGoal, weekStart];
     this.#hasRest = rest !== undefined || history.rest.length > 0;
     this.#rest = compileRest(rest);
     this.#earlierRest = history.rest.map(({ before, held }) => ({ before, held: compileRest(held) }));

@@ -1,0 +1,72 @@
+// Every `count` that a reward rule can have.
+
+import { groupBy } from '../../plumbing/collections.js';
+import { type DayRange, type EpochDay, earlier, monthAround, monthOf } from '../../time/days.js';
+import { counts } from '../streaks/marks.js';
+import type { Schedule } from '../streaks/schedule.js';
+import { streakOn, weekDaysOn, weekStreakOn } from '../streaks/streak.js';
+import type { Timeline } from '../streaks/timeline.js';
+
+/**
+ * A way to count a user's days for a reward rule. A user has many counters of one kind: under `month`, for example, one
+ * for each month. What their history has earned is what all those counters have earned together.
+ */
+export interface Counting {
+  /** The first day that a check-in on `day` reads, if that can lie in an earlier month. The user's row keeps those months. */
+  firstDayRead?(day: EpochDay, schedule: Schedule): EpochDay;
+  /**
+   * The values of the counters that a write can have moved; the others may be left out. `day` is the day that began or
+   * ceased to count. It is null after an excuse, which adds no day but can join two runs.
+   */
+  movedBy(timeline: Timeline, day: EpochDay | null): readonly number[];
+  /** The values of all counters, for when a rule's window has moved. Only needed where `movedBy` leaves some out. */
+  all?(timeline: Timeline): number[];
+  /** The value of the counter that a status shows. After a campaign that `ends`, it stays as it was on the last day. */
+  current(timeline: Timeline, today: EpochDay, ends: EpochDay): number;
+  /** Whether that counter has just risen, so that a round of steps which it finished shows full. Default: if today counts. */
+  hasJustRisen?(timeline: Timeline, today: EpochDay, ends: EpochDay): boolean;
+}
+
+/** A counter for each period of the calendar. `periodOf` gives the period that holds a day. */
+function daysPer(periodOf: (day: EpochDay, schedule: Schedule) => DayRange): Counting {
+  return {
+    firstDayRead: (day, schedule) => periodOf(day, schedule).from,
+    movedBy: (timeline, day) => (day === null ? [] : [timeline.countIn(periodOf(day, timeline.schedule))]),
+    all: ({ countingDays, schedule }) =>
+      [...groupBy(countingDays, (day) => periodOf(day, schedule).from).values()].map(({ length }) => length),
+    current: (timeline, today, ends) => timeline.countIn(periodOf(earlier(today, ends), timeline.schedule)),
+  };
+}
+
+/** What a reward rule counts. */
+export type Count = 'streak' | 'month_streak' | 'week_streak' | 'longest' | 'total' | 'month' | 'week';
+
+export const COUNTS: Record<Count, Counting> = {
+  streak: { movedBy: (timeline) => timeline.runLengths, current: streakOn },
+  // A run that crosses the end of a month is two runs here.
+  month_streak: {
+    movedBy: (timeline) => timeline.months.flatMap(({ month }) => timeline.only(month).runLengths),
+    current: (timeline, today, ends) => streakOn(timeline.only(monthOf(earlier(today, ends))), today, ends),
+  },
+  week_streak: {
+    movedBy: ({ weekRuns }) => weekRuns.map(({ length }) => length),
+    current: weekStreakOn,
+    hasJustRisen: (timeline, today) => weekDaysOn(timeline, today) >= (timeline.schedule.weekGoalOn(today) ?? Infinity),
+  },
+  longest: {
+    movedBy: ({ longest }) => [longest],
+    current: ({ longest }) => longest,
+    hasJustRisen: (timeline, today, ends) =>
+      counts(timeline.markOn(today)) && streakOn(timeline, today, ends) === timeline.longest,
+  },
+  total: { movedBy: ({ total }) => [total], current: ({ total }) => total },
+  month: daysPer(monthAround),
+  week: daysPer((day, schedule) => schedule.weekAround(day)),
+};
+
+/** For a rule with `dates`, which has no `count`. Each day that counts is a counter, whose value is the day itself. */
+export const EACH_DAY: Counting = {
+  movedBy: (timeline, day) => (day !== null && counts(timeline.markOn(day)) ? [day] : []),
+  all: (timeline) => timeline.countingDays,
+  current: () => 0,
+};
