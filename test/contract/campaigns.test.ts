@@ -157,7 +157,7 @@ onStorages('all', (storage) => {
   );
 });
 
-onStorages(['sqlite', 'mysql+redis', 'citus+redis'], (storage) => {
+onStorages(['sqlite', 'mysql+redis', 'partitioned+redis', 'citus+redis'], (storage) => {
   const scenario = scenariosOn(storage);
   const spring = {
     id: 'spring',

@@ -8,7 +8,7 @@ import { sqlCommand } from '../support/servers.js';
 import { connectPostgres, createDatabase, open, servers, storages, temporaryFolder } from '../support/storage.js';
 import { until } from '../support/until.js';
 
-const storage = storages.find(({ isCitus }) => isCitus);
+const storage = storages.find(({ server }) => server === 'citus');
 const users = Array.from({ length: 100 }, (_, index) => `u${index}`);
 const rules = { rewards: [{ id: 'daily', count: 'total', every: 1, give: { points: 10 } }] };
 const findings = async (daybit, pattern) =>

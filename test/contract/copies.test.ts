@@ -20,7 +20,7 @@ async function production(storage) {
   return { ...staged, receiver };
 }
 
-onStorages(['sqlite', 'mysql', 'postgres', 'citus+redis'], (storage) => {
+onStorages(['sqlite', 'mysql', 'postgres', 'partitioned+redis', 'citus+redis'], (storage) => {
   test("a copy holds its original's events, until retry says that it is production", async () => {
     const { daybit, options, receiver } = await production(storage);
     const database = join(temporaryFolder(), 'copy.db');

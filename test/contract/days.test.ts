@@ -175,8 +175,8 @@ onStorages('all', (storage) => {
     ]);
     await daybit.flush();
     const listed = (await p.leaderboard('total')).entries.map(({ user }) => user);
-    // On Citus, users who first come at the same moment are in no fixed order.
-    expect(storage.isCitus ? listed.toSorted() : listed).toEqual(storage.isCitus ? ids.toSorted() : ids);
+    // With partitions, users who first come at the same moment are in no fixed order.
+    expect(storage.isPartitioned ? listed.toSorted() : listed).toEqual(storage.isPartitioned ? ids.toSorted() : ids);
   });
 
   scenario('reads and refusals store nothing, not even the user', {}, async ({ daybit, p }) => {

@@ -160,9 +160,10 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     await daybit.archive();
     await damagePacks(options, storage.engine, inMonth(1));
 
-    // On Citus the two users are in different partitions, and so in different packs.
+    // With partitions, the two users are in different partitions, and so in different packs.
     const packOf = (user) => {
-      const bounds = storage.isCitus && user === 'u' ? 'last_slot 0, last_version 2' : 'last_slot 2, last_version 3';
+      const bounds =
+        storage.isPartitioned && user === 'u' ? 'last_slot 0, last_version 2' : 'last_slot 2, last_version 3';
       return new RegExp(`entries from 2026-01 \\(daybit_ledger_packs: source 2, month 672, ${bounds}\\)`);
     };
     await rejectsWith(p.ledger('u'), 'damaged', packOf('u'));
@@ -200,7 +201,7 @@ onStorages(ONE_PER_ENGINE, (storage) => {
 
   test('an erasure leaves a damaged pack to its other users, and is finished once the pack is restored', async () => {
     const { daybit, p, clock, options } = await stage(storage, rules);
-    // On Citus these are in one partition.
+    // With partitions, these are in one partition.
     const [gone, kept] = crowd(40).filter((user) => partitionOf(user) === partitionOf('u0'));
     for (const user of [gone, kept]) await p.grant(user, { points: 7 }, { note: `secret of ${user}.` });
     clock('2026-02-09');

@@ -78,7 +78,7 @@ onStorages(['mysql', 'postgres'], (storage) => {
   });
 });
 
-onStorages(['sqlite', 'mysql', 'postgres', 'citus+redis'], (storage) => {
+onStorages(['sqlite', 'mysql', 'postgres', 'partitioned+redis', 'citus+redis'], (storage) => {
   test('however a first check-in and a new wallet race, the points are where the rules say', async () => {
     const { daybit, options } = await stage(storage);
     const other = await open(options);

@@ -79,7 +79,7 @@ onStorages(['sqlite+redis'], (storage) => {
   });
 });
 
-onStorages(['postgres+cluster', 'citus+redis'], (storage) => {
+onStorages(['postgres+cluster', 'partitioned+redis', 'citus+redis'], (storage) => {
   test('events and check-ins that no worker takes are a problem, and onError hears of each once', async () => {
     const errors = [];
     const { daybit, p, options } = await stage(storage, {}, { onError: (error) => errors.push(error.message) });

@@ -52,7 +52,7 @@ test('the same over HTTP', async () => {
   });
 });
 
-onStorages(['sqlite', 'mysql', 'postgres', 'citus+redis'], (storage) => {
+onStorages(['sqlite', 'mysql', 'postgres', 'partitioned+redis', 'citus+redis'], (storage) => {
   test('subscribers hear of an erasure, of merged guests too, and the ids go with the events', async () => {
     const errors = [];
     const { daybit, p, options } = await stage(storage, {}, { onError: (error) => errors.push(error.message) });

@@ -30,7 +30,7 @@ async function startEndpoint(answer) {
 
 const checkInMany = (p, users) => Promise.all(Array.from({ length: users }, (_, user) => p.checkIn(user)));
 
-onStorages(['sqlite', 'mysql', 'postgres', 'citus+redis'], (storage) => {
+onStorages(['sqlite', 'mysql', 'postgres', 'partitioned+redis', 'citus+redis'], (storage) => {
   test('G7: events flow past more hung sends than a worker makes at once', async () => {
     const { daybit, p } = await stage(storage);
     const endpoint = await startEndpoint((user) => (user % 4 === 0 ? null : [204]));

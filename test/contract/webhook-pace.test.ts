@@ -55,7 +55,7 @@ test('the pause doubles while the overload lasts, up to a minute, and starts ove
   expect(pauseAfter(later())).toBe(1);
 });
 
-onStorages(['sqlite', 'mysql', 'postgres', 'citus+redis'], (storage) => {
+onStorages(['sqlite', 'mysql', 'postgres', 'partitioned+redis', 'citus+redis'], (storage) => {
   test('Retry-After holds back every event and every worker, until retry', async () => {
     const { daybit, p, options } = await stage(storage);
     const endpoint = await startEndpoint((n) => (n === 0 ? [503, { 'retry-after': '3600' }] : [204]));

@@ -18,8 +18,7 @@ import { has, mysqlWithOwnRedis, underLoad, untilCalm } from './rig.js';
 onStorages(ONE_PER_ENGINE, (storage) => {
   test('G1: four processes start on an empty database, and each taps for the same new users at once', async () => {
     const options = await storage.fresh();
-    if (storage.engine !== 'sqlite')
-      options.database = await createDatabaseOn(storage.isCitus ? 'citus' : storage.engine);
+    if (storage.engine !== 'sqlite') options.database = await createDatabaseOn(storage.server);
     const four = await Promise.all([1, 2, 3, 4].map(() => serve(options)));
     for (const round of [1, 2, 3]) {
       const users = Array.from({ length: 50 }, (_, index) => `round${round}-${index}`);

@@ -12,14 +12,14 @@ async function copySqlite(from, to) {
 }
 
 /** Saves a database, and gives the function that puts it back. On a server that is done row by row. */
-export async function backUp(database, { engine, isCitus }) {
+export async function backUp(database, { engine, isPartitioned }) {
   if (engine === 'sqlite') {
     const copy = join(temporaryFolder(), 'backup.db');
     await copySqlite(database, copy);
     return () => copySqlite(copy, database);
   }
   const stored = copiedTables.map((table) =>
-    isCitus && partitionedTables.includes(table) ? withPartitionKey(table) : table,
+    isPartitioned && partitionedTables.includes(table) ? withPartitionKey(table) : table,
   );
   const using = async (work) => {
     const db = await openDatabase(database);

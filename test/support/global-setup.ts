@@ -8,13 +8,14 @@ const DURABLE = ['--appendonly', 'yes', '--appendfsync', 'no'];
 const SERVERS = {
   mysql: { program: programs.mysql, needs: 'mariadbd', start: startMysql },
   postgres: { program: programs.postgres, needs: 'postgres', start: startPostgres },
+  partitioned: { program: programs.postgres, needs: 'postgres', start: startPostgres },
   citus: { program: hasCitus, needs: 'Citus', start: () => startCitus(2) },
   redis: { program: programs.redis, needs: 'redis-server', start: () => startRedis(DURABLE) },
   cluster: { program: programs.redis, needs: 'redis-server', start: startCluster },
 };
 
 /** To start fewer, set DAYBIT_TEST_SERVERS to none, or to a list such as mysql,redis. Citus runs only when it is named. */
-export const wantedServers = (process.env.DAYBIT_TEST_SERVERS ?? 'mysql,postgres,redis,cluster').split(',');
+export const wantedServers = (process.env.DAYBIT_TEST_SERVERS ?? 'mysql,postgres,partitioned,redis,cluster').split(',');
 
 export default async function setUp(project) {
   if (wantedServers.includes('citus') && !hasCitus)

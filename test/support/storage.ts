@@ -10,9 +10,10 @@ import { openDaybit } from '../../src/index.js';
 import { openDatabase } from '../../src/sql/open.js';
 import { tables } from '../../src/sql/tables.js';
 import { createCitusDatabase } from './citus.js';
+import { addStandIns, expectPartitionsKept } from './partitioned.js';
 import { sqlCommand } from './servers.js';
 
-/** The addresses of the shared servers that are running: mysql, postgres, citus, redis, cluster. */
+/** The addresses of the shared servers that are running: mysql, postgres, partitioned, citus, redis, cluster. */
 export const servers = inject('servers');
 
 export const uniqueName = () => `t${randomBytes(6).toString('hex')}`;
@@ -32,11 +33,17 @@ export async function createDatabase(serverUrl) {
 }
 
 /** Making tables is slow, so a test's database is emptied and handed to the next. */
-const spare = { mysql: [], postgres: [], citus: [] };
+const spare = { mysql: [], postgres: [], partitioned: [], citus: [] };
 
-/** The same on one of the shared servers, which can be Citus. */
-export const createDatabaseOn = (server) =>
-  (server === 'citus' ? createCitusDatabase : createDatabase)(servers[server]);
+/** The same on one of the shared servers. */
+export async function createDatabaseOn(server) {
+  if (server === 'citus') return createCitusDatabase(servers.citus);
+  const database = await createDatabase(servers[server]);
+  return server === 'partitioned' ? addStandIns(database) : database;
+}
+
+/** `partitioned` is plain PostgreSQL that stands in for Citus. */
+const isPartitioned = (server) => server === 'citus' || server === 'partitioned';
 
 async function emptyDatabase(engine) {
   if (engine === 'sqlite') return join(temporaryFolder(), 'daybit.db');
@@ -45,12 +52,14 @@ async function emptyDatabase(engine) {
     const deletes = Object.values(tables).flatMap((table) =>
       table === tables.migrations ? [] : `DELETE FROM ${table.name}`,
     );
-    if (engine === 'citus') deletes.push('DELETE FROM daybit_partition_outbox');
+    if (isPartitioned(engine)) deletes.push('DELETE FROM daybit_partition_outbox');
     await sqlCommand(url, ['BEGIN', ...deletes, 'COMMIT'].join(';')).then(
       () => spare[engine].push(url),
       () => {},
     );
   });
+  // These hooks run last to first, so this one sees the test's rows.
+  if (engine === 'partitioned') onTestFinished(() => expectPartitionsKept(url));
   return url;
 }
 
@@ -85,8 +94,9 @@ export async function query(database, text) {
 function storageOf(server, cache) {
   return {
     name: cache ? `${server}+${cache}` : server,
-    engine: server === 'citus' ? 'postgres' : server,
-    isCitus: server === 'citus',
+    server,
+    engine: isPartitioned(server) ? 'postgres' : server,
+    isPartitioned: isPartitioned(server),
     cache,
     isAvailable: (server === 'sqlite' || server in servers) && (!cache || cache in servers),
     /** Options of `openDaybit` for an empty database and Redis, which last until the test ends. */
@@ -104,11 +114,12 @@ export const storages = [
   ...['sqlite', 'mysql', 'postgres'].flatMap((engine) =>
     [null, 'redis', 'cluster'].map((cache) => storageOf(engine, cache)),
   ),
+  storageOf('partitioned', 'redis'),
   ...('citus' in servers ? [storageOf('citus', 'redis')] : []),
 ].filter(({ name }) => name === 'sqlite' || !inject('isQuick'));
 
 /** For a test that is slow, or that Redis has little part in. */
-export const ONE_PER_ENGINE = ['sqlite', 'mysql+redis', 'postgres+cluster', 'citus+redis'];
+export const ONE_PER_ENGINE = ['sqlite', 'mysql+redis', 'postgres+cluster', 'partitioned+redis', 'citus+redis'];
 
 /** A suite for each combination, or for those named, such as ['sqlite', 'mysql+redis']. */
 export function onStorages(names, body) {
