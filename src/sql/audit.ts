@@ -1,9 +1,9 @@
-// The changes that no ledger holds. A user is named by their slot, which means nothing once they are erased.
+// The audit list: the changes that no ledger holds. A user is named by their slot, which means nothing once they are erased.
 
 import type { Slot } from '../formats/slots.js';
 import { hashOf } from '../plumbing/hash.js';
 import type { AuditAction } from '../rules/audit-action.js';
-import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { type Queries, sql, type Transaction } from './database.js';
 import { inParts } from './lists.js';
 import { tables } from './tables.js';
 
@@ -11,7 +11,7 @@ export interface AuditRow {
   atMs: number;
   actor: string | undefined;
   action: AuditAction;
-  /** What was changed: something with a name, or else a user; and the user whom they were merged into. */
+  /** What was changed: something with a name, or else the user in `slot`. A merge also names the account in `intoSlot`. */
   name?: string;
   slot?: Slot;
   intoSlot?: Slot;
@@ -20,20 +20,16 @@ export interface AuditRow {
 interface Row {
   id: number;
   at_ms: number;
-  actor: Text | null;
-  action: Text;
-  subject: Text | null;
+  actor: string | null;
+  action: AuditAction;
+  subject: string | null;
   slot: Slot | null;
   into_slot: Slot | null;
 }
 
-/** Over HTTP an actor is a key's label, a colon, and then the name that the request gave. */
-function lastPartOf(actor: string): string {
-  return actor.split(': ').at(-1) ?? actor;
-}
-
+/** Over HTTP an actor is a key's label, a colon, and then the name that the request gave. Only that name is hashed. */
 function actorHashOf(actor: string): number {
-  return hashOf(lastPartOf(actor)) | 0;
+  return hashOf(actor.split(': ').at(-1) ?? actor) | 0;
 }
 
 export function insertAudit(tx: Transaction, { atMs, actor, action, name, slot, intoSlot }: AuditRow): void {
@@ -47,15 +43,14 @@ export async function readAudit(
   before: number,
   limit: number,
 ): Promise<(AuditRow & { id: number })[]> {
-  const rows = await queries.all<Row>(
-    sql`SELECT * FROM daybit_audit WHERE id < ${before} ORDER BY id DESC LIMIT ${limit}`,
-  );
+  const rows = await queries.all<Row>(sql`SELECT * FROM daybit_audit
+    WHERE id < ${before} ORDER BY id DESC LIMIT ${limit}`);
   return rows.map((row) => ({
     id: row.id,
     atMs: row.at_ms,
-    actor: row.actor?.toString(),
-    action: String(row.action) as AuditAction,
-    name: row.subject?.toString(),
+    actor: row.actor ?? undefined,
+    action: row.action,
+    name: row.subject ?? undefined,
     slot: row.slot ?? undefined,
     intoSlot: row.into_slot ?? undefined,
   }));
@@ -67,34 +62,30 @@ export interface MergeRow {
   intoSlot: Slot;
 }
 
-export async function readMergesInto(queries: Queries, accounts: readonly Slot[]): Promise<MergeRow[]> {
-  const rows = await inParts(accounts, (part) =>
-    queries.all<{ id: number; slot: Slot; into_slot: Slot }>(
-      sql`SELECT id, slot, into_slot FROM daybit_audit WHERE into_slot IN ${part}`,
-    ),
+export function readMergesInto(queries: Queries, accounts: readonly Slot[]): Promise<MergeRow[]> {
+  return inParts(accounts, (part) =>
+    queries.all(sql`SELECT id, slot, into_slot AS "intoSlot" FROM daybit_audit WHERE into_slot IN ${part}`),
   );
-  return rows.map(({ id, slot, into_slot }) => ({ id, slot, intoSlot: into_slot }));
 }
 
-/** Those of some actors that name a user, each with what is left without them: a key's label, or null. */
-function withoutUser(rows: { actor: Text | null }[], user: string): [actor: string, rest: string | null][] {
+/** The actors that name this user, each with what is left when the user is taken out: a key's label, or null. */
+function withoutUser(rows: { actor: string | null }[], user: string): [actor: string, rest: string | null][] {
   return rows
-    .flatMap(({ actor }) => actor?.toString() ?? [])
+    .flatMap(({ actor }) => actor ?? [])
     .filter((actor) => actor === user || actor.endsWith(`: ${user}`))
     .map((actor) => [actor, actor === user ? null : actor.slice(0, -`: ${user}`.length)]);
 }
 
-/** For a user who is erased, and was an actor too: in the audit list, or by saving a program. */
+/** Takes an erased user's id out of the actors of the audit list and of saved programs. */
 export async function forgetActor(tx: Transaction, user: string): Promise<void> {
   const hash = actorHashOf(user);
   const [audited, saving] = await Promise.all([
-    tx.all<{ actor: Text }>(sql`SELECT DISTINCT actor FROM daybit_audit WHERE actor_hash = ${hash}`),
-    tx.all<{ actor: Text | null }>(sql`SELECT DISTINCT actor FROM daybit_programs`),
+    tx.all<{ actor: string }>(sql`SELECT DISTINCT actor FROM daybit_audit WHERE actor_hash = ${hash}`),
+    tx.all<{ actor: string | null }>(sql`SELECT DISTINCT actor FROM daybit_programs`),
   ]);
   for (const [actor, rest] of withoutUser(audited, user))
-    tx.run(
-      sql`UPDATE daybit_audit SET actor = ${rest}, actor_hash = NULL WHERE actor_hash = ${hash} AND actor = ${actor}`,
-    );
+    tx.run(sql`UPDATE daybit_audit SET actor = ${rest}, actor_hash = NULL
+      WHERE actor_hash = ${hash} AND actor = ${actor}`);
   for (const [actor, rest] of withoutUser(saving, user))
     tx.run(sql`UPDATE daybit_programs SET actor = ${rest} WHERE actor = ${actor}`);
 }

@@ -1,11 +1,11 @@
 // One shard of one set of users is the union of two portable roaring bitmaps of offsets in the shard: `bits`, and a
 // small `recent`, which spares most folds from rewriting 128 kB.
 
-import type { SetKind, SetName } from '../formats/effects.js';
+import type { SetName } from '../formats/effects.js';
 import { unionsOver } from '../formats/unions.js';
 import { chunksOf, groupBy } from '../plumbing/collections.js';
 import type { DayRange, EpochDay } from '../time/days.js';
-import { LIST_SIZE, type Queries, sql, type Text, type Transaction } from './database.js';
+import { LIST_SIZE, type Queries, sql, type Transaction } from './database.js';
 import { inParts } from './lists.js';
 import { tables } from './tables.js';
 import { deleteUnions } from './unions.js';
@@ -80,40 +80,30 @@ export function readRecent(
   days: readonly EpochDay[],
 ): Promise<Pick<ShardBytes, 'day' | 'recent'>[]> {
   return inParts(days, (part) =>
-    queries.all(
-      sql`SELECT day, recent FROM daybit_bitmaps WHERE source = ${source} AND kind = ${kind} AND day IN ${part} AND shard = ${shard}`,
-    ),
+    queries.all(sql`SELECT day, recent FROM daybit_bitmaps
+      WHERE source = ${source} AND kind = ${kind} AND day IN ${part} AND shard = ${shard}`),
   );
-}
-
-async function namesFrom(rows: Promise<(Omit<ShardName, 'kind'> & { kind: Text })[]>): Promise<ShardName[]> {
-  return (await rows).map((row) => ({ ...row, kind: String(row.kind) as SetKind }));
 }
 
 export function listShards(queries: Queries, source: number, shard: number): Promise<ShardName[]> {
-  return namesFrom(
-    queries.all(sql`SELECT source, kind, day, shard FROM daybit_bitmaps WHERE source = ${source} AND shard = ${shard}`),
-  );
+  return queries.all(sql`SELECT source, kind, day, shard FROM daybit_bitmaps
+    WHERE source = ${source} AND shard = ${shard}`);
 }
 
-/** The earliest shards in a range of days that are still in two parts. */
+/** The earliest shards in a range of days whose `recent` has not been merged into `bits`. */
 export function listUnmerged(
   queries: Queries,
   { source, kind }: Omit<SetName, 'day'>,
   days: DayRange,
   limit: number,
 ): Promise<ShardName[]> {
-  return namesFrom(
-    queries.all(sql`SELECT source, kind, day, shard FROM daybit_bitmaps WHERE source = ${source} AND kind = ${kind}
-      AND day BETWEEN ${days.from} AND ${days.to} AND recent IS NOT NULL ORDER BY day LIMIT ${limit}`),
-  );
+  return queries.all(sql`SELECT source, kind, day, shard FROM daybit_bitmaps WHERE source = ${source} AND kind = ${kind}
+    AND day BETWEEN ${days.from} AND ${days.to} AND recent IS NOT NULL ORDER BY day LIMIT ${limit}`);
 }
 
-export function writeRecent(
-  tx: Transaction,
-  version: number,
-  shards: readonly (ShardName & { bytes: Buffer })[],
-): void {
+type EncodedShard = ShardName & { bytes: Buffer };
+
+export function writeRecent(tx: Transaction, version: number, shards: readonly EncodedShard[]): void {
   const rows = shards.map(({ source, kind, day, shard, bytes }) => [source, kind, day, shard, version, bytes, null]);
   tx.insert(tables.bitmaps, rows, ['version', 'recent']);
 }
@@ -127,8 +117,8 @@ export function deleteUnionsOver(tx: Transaction, shards: readonly ShardName[]):
   }
 }
 
-/** The transaction must hold the tick, under which unions are stored too. */
-export function writeWhole(tx: Transaction, version: number, shards: readonly (ShardName & { bytes: Buffer })[]): void {
+/** Replaces `bits` and clears `recent`. The transaction must have locked the tick, as whoever stores a union does. */
+export function writeWhole(tx: Transaction, version: number, shards: readonly EncodedShard[]): void {
   const rows = shards.map(({ source, kind, day, shard, bytes }) => [source, kind, day, shard, version, null, bytes]);
   tx.insert(tables.bitmaps, rows, ['version', 'recent', 'bits']);
   deleteUnionsOver(tx, shards);

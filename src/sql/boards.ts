@@ -1,45 +1,28 @@
 import { type Board, FOREVER, type Section } from '../rules/views/scores.js';
-import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { type Queries, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
 export interface SectionRow extends Section {
   source: number;
-  /** The two parts of an encoded tally. Leaders are null where they were not asked for, or are to stay as they are. */
+  /** The two parts of an encoded ranking. Leaders are null where they were not asked for, or are to stay as they are. */
   counts: Buffer;
   leaders: Buffer | null;
 }
 
-interface Row {
-  valid_from: number;
-  valid_until: number;
-  zone: Text;
-  counts: Buffer;
-  leaders?: Buffer | null;
-}
-
 /** The sections of a board whose `until` lies in a range. */
-export async function readSections(
+export function readSections(
   queries: Queries,
   source: number,
   board: Board,
   { first = 0, last = FOREVER, withLeaders }: { first?: number; last?: number; withLeaders: boolean },
 ): Promise<SectionRow[]> {
-  const rows = await queries.all<Row>(
+  return queries.all(
     withLeaders
-      ? sql`SELECT valid_from, valid_until, zone, counts, leaders FROM daybit_boards
-          WHERE source = ${source} AND board = ${board} AND valid_until BETWEEN ${first} AND ${last}`
-      : sql`SELECT valid_from, valid_until, zone, counts FROM daybit_boards
-          WHERE source = ${source} AND board = ${board} AND valid_until BETWEEN ${first} AND ${last}`,
+      ? sql`SELECT source, board, zone, valid_from AS "from", valid_until AS "until", counts, leaders
+          FROM daybit_boards WHERE source = ${source} AND board = ${board} AND valid_until BETWEEN ${first} AND ${last}`
+      : sql`SELECT source, board, zone, valid_from AS "from", valid_until AS "until", counts, NULL AS leaders
+          FROM daybit_boards WHERE source = ${source} AND board = ${board} AND valid_until BETWEEN ${first} AND ${last}`,
   );
-  return rows.map(({ valid_from, valid_until, zone, counts, leaders = null }) => ({
-    source,
-    board,
-    zone: String(zone),
-    from: valid_from,
-    until: valid_until,
-    counts,
-    leaders,
-  }));
 }
 
 export async function readLeaders(
@@ -47,7 +30,7 @@ export async function readLeaders(
   source: number,
   { board, zone, from, until }: Section,
 ): Promise<Buffer | null> {
-  const [row] = await queries.all<Pick<Row, 'leaders'>>(sql`SELECT leaders FROM daybit_boards
+  const [row] = await queries.all<Pick<SectionRow, 'leaders'>>(sql`SELECT leaders FROM daybit_boards
     WHERE source = ${source} AND board = ${board} AND valid_until = ${until} AND valid_from = ${from} AND zone = ${zone}`);
   return row?.leaders ?? null;
 }
@@ -56,15 +39,7 @@ export function writeSections(tx: Transaction, sections: readonly SectionRow[]):
   for (const columns of [['counts'], ['counts', 'leaders']]) {
     const rows = sections
       .filter(({ leaders }) => (leaders !== null) === columns.includes('leaders'))
-      .map(({ source, board, until, from, zone, counts, leaders }) => [
-        source,
-        board,
-        until,
-        from,
-        zone,
-        counts,
-        leaders,
-      ]);
+      .map((row) => [row.source, row.board, row.until, row.from, row.zone, row.counts, row.leaders]);
     tx.insert(tables.boards, rows, columns);
   }
 }

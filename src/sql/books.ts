@@ -1,51 +1,20 @@
-import type { Movement, Posting } from '../formats/postings.js';
+// The books: how much of each asset moved, by source, day, kind of movement and rule.
+import type { Posting } from '../formats/postings.js';
 import type { DayRange, EpochDay } from '../time/days.js';
-import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { type Queries, sql, type Transaction } from './database.js';
 import { inParts } from './lists.js';
 import { tables } from './tables.js';
 
-interface Row {
-  source: number;
-  day: EpochDay;
-  asset: Text;
-  movement: Text;
-  rule_id: Text;
-  /** A sum is decimal text on the servers. */
-  amount: number | string;
-}
-
-function postingIn({ source, day, asset, movement, rule_id, amount }: Row): Posting {
-  return {
-    source,
-    day,
-    asset: String(asset),
-    movement: String(movement) as Movement,
-    rule: String(rule_id),
-    amount: Number(amount),
-  };
-}
-
 export function addPostings(tx: Transaction, postings: readonly Posting[]): void {
-  const rows = postings.map(({ source, day, asset, movement, rule, amount }) => [
-    source,
-    day,
-    asset,
-    movement,
-    rule,
-    amount,
-  ]);
+  const rows = postings.map((row) => [row.source, row.day, row.asset, row.movement, row.rule, row.amount]);
   tx.insert(tables.books, rows, { add: 'amount' });
 }
 
-export async function readPostings(
-  queries: Queries,
-  sources: readonly number[],
-  { from, to }: DayRange,
-): Promise<Posting[]> {
-  const rows = await inParts(sources, (part) =>
-    queries.all<Row>(sql`SELECT * FROM daybit_books WHERE source IN ${part} AND day BETWEEN ${from} AND ${to}`),
+export function readPostings(queries: Queries, sources: readonly number[], { from, to }: DayRange): Promise<Posting[]> {
+  return inParts(sources, (part) =>
+    queries.all(sql`SELECT source, day, asset, movement, rule_id AS "rule", amount FROM daybit_books
+      WHERE source IN ${part} AND day BETWEEN ${from} AND ${to}`),
   );
-  return rows.map(postingIn);
 }
 
 /** All that moved before a day, summed for each source, asset and movement. */
@@ -55,10 +24,11 @@ export async function sumPostingsBefore(
   day: EpochDay,
 ): Promise<Posting[]> {
   const rows = await inParts(sources, (part) =>
-    queries.all<Row>(sql`SELECT source, MAX(day) AS day, asset, movement, '' AS rule_id, SUM(amount) AS amount FROM daybit_books
+    queries.all<Posting>(sql`SELECT source, MAX(day) AS day, asset, movement, SUM(amount) AS amount FROM daybit_books
       WHERE source IN ${part} AND day < ${day} GROUP BY source, asset, movement`),
   );
-  return rows.map(postingIn);
+  // MySQL and PostgreSQL give a sum as decimal text.
+  return rows.map((row) => ({ ...row, rule: '', amount: Number(row.amount) }));
 }
 
 export async function hasPostings(queries: Queries, source: number): Promise<boolean> {

@@ -1,7 +1,8 @@
-// What a user's dropped ledger entries stood for. Their account says the same, and this copy outlives damage to it.
+// What a user's ledger entries added up to before they were dropped by age. Their member row says the same, and this copy
+// lets a repair go on when that row is damaged.
 import type { Slot } from '../formats/slots.js';
 import { LedgerSummary } from '../rules/revokes/ledger-summary.js';
-import { IN_PARTITION, keyByKey, type Queries, type Text, type Transaction, userSql } from './database.js';
+import { IN_PARTITION, keyByKey, type Queries, type Transaction, userSql } from './database.js';
 import { inParts } from './lists.js';
 import { tables } from './tables.js';
 
@@ -10,12 +11,30 @@ export interface CarriedRow {
   slot: Slot;
   /** The instant of the newest entry that was dropped. */
   atMs: number;
-  /** Null if the account was unreadable before it could be copied. */
+  /** By asset. Null if the member row was unreadable before they could be copied. */
   sums: ReadonlyMap<string, number> | null;
   /** The assets that had had their opening balance by then. */
   opened: readonly string[];
-  /** What a revoke needs to know of them. */
+  /** What a revoke needs to know of the dropped entries. */
   summary: LedgerSummary;
+}
+
+interface Row {
+  slot: Slot;
+  at_ms: number;
+  sums: string | null;
+  opened: string;
+  summary: string;
+}
+
+/** A row that cannot be read counts as one whose contents are unknown. */
+function carriedIn(source: number, { slot, at_ms: atMs, sums, opened, summary }: Row): CarriedRow {
+  try {
+    const known = sums === null ? null : new Map<string, number>(JSON.parse(sums));
+    return { source, slot, atMs, sums: known, opened: JSON.parse(opened), summary: LedgerSummary.parse(summary) };
+  } catch {
+    return { source, slot, atMs, sums: null, opened: [], summary: LedgerSummary.unknownUntil(atMs) };
+  }
 }
 
 export async function readCarried(
@@ -24,50 +43,20 @@ export async function readCarried(
   slots: readonly Slot[],
 ): Promise<Map<Slot, CarriedRow>> {
   const rows = await inParts(slots, (part) =>
-    queries.all<{ slot: Slot; at_ms: number; sums: Text | null; opened: Text; summary: Text }>(
+    queries.all<Row>(
       keyByKey(
-        userSql`SELECT slot, at_ms, sums, opened, summary FROM ${tables.carried} WHERE ${IN_PARTITION} AND source = ${source} AND slot IN ${part}`,
+        userSql`SELECT * FROM ${tables.carried} WHERE ${IN_PARTITION} AND source = ${source} AND slot IN ${part}`,
       ),
     ),
   );
-  return new Map(
-    rows.map(({ slot, at_ms, sums, opened, summary }) => {
-      try {
-        const known = sums === null ? null : new Map<string, number>(JSON.parse(String(sums)));
-        return [
-          slot,
-          {
-            source,
-            slot,
-            atMs: at_ms,
-            sums: known,
-            opened: JSON.parse(String(opened)),
-            summary: LedgerSummary.parse(String(summary)),
-          },
-        ];
-      } catch {
-        return [
-          slot,
-          { source, slot, atMs: at_ms, sums: null, opened: [], summary: LedgerSummary.unknownUntil(at_ms) },
-        ];
-      }
-    }),
-  );
+  return new Map(rows.map((row) => [row.slot, carriedIn(source, row)]));
 }
 
-export function writeCarried(tx: Transaction, rows: readonly CarriedRow[], ifPresent: 'keep' | 'replace'): void {
-  tx.insert(
-    tables.carried,
-    rows.map(({ source, slot, atMs, sums, opened, summary }) => [
-      source,
-      slot,
-      atMs,
-      sums && JSON.stringify([...sums]),
-      JSON.stringify(opened),
-      String(summary),
-    ]),
-    ifPresent === 'keep' ? 'keep' : ['at_ms', 'sums', 'opened', 'summary'],
-  );
+export function writeCarried(tx: Transaction, carried: readonly CarriedRow[], ifPresent: 'keep' | 'replace'): void {
+  const rows = carried.map(({ source, slot, atMs, sums, opened, summary }) => {
+    return [source, slot, atMs, sums && JSON.stringify([...sums]), JSON.stringify(opened), String(summary)];
+  });
+  tx.insert(tables.carried, rows, ifPresent === 'keep' ? 'keep' : ['at_ms', 'sums', 'opened', 'summary']);
 }
 
 export function deleteCarried(tx: Transaction, source: number, slot: Slot): void {

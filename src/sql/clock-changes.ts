@@ -1,16 +1,17 @@
+// When each program's zone, or the hour at which its day starts, was changed.
 import { groupBy } from '../plumbing/collections.js';
 import type { ClockChange } from '../rules/program/compiled.js';
-import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { type Queries, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
 type Row = Record<'source' | 'at_ms' | 'old_day_start_ms' | 'new_day_start_ms', number> &
-  Record<'old_zone' | 'new_zone', Text>;
+  Record<'old_zone' | 'new_zone', string>;
 
 function changeIn(row: Row): ClockChange {
   return {
     atMs: row.at_ms,
-    before: { timeZone: String(row.old_zone), dayStartMs: row.old_day_start_ms },
-    after: { timeZone: String(row.new_zone), dayStartMs: row.new_day_start_ms },
+    before: { timeZone: row.old_zone, dayStartMs: row.old_day_start_ms },
+    after: { timeZone: row.new_zone, dayStartMs: row.new_day_start_ms },
   };
 }
 
@@ -22,13 +23,8 @@ export async function readClockChanges(queries: Queries): Promise<Map<number, Cl
   );
 }
 
-export function insertClockChange(
-  tx: Transaction,
-  source: number,
-  number: number,
-  { atMs, before, after }: ClockChange,
-): void {
-  tx.insert(tables.clockChanges, [
-    [source, number, atMs, before.timeZone, before.dayStartMs, after.timeZone, after.dayStartMs],
-  ]);
+export function insertClockChange(tx: Transaction, source: number, number: number, change: ClockChange): void {
+  const { atMs, before, after } = change;
+  const row = [source, number, atMs, before.timeZone, before.dayStartMs, after.timeZone, after.dayStartMs];
+  tx.insert(tables.clockChanges, [row]);
 }

@@ -1,19 +1,19 @@
 // The few numbers by which processes keep in step. Each is a row, so that each is also a lock.
 import { randomInt } from 'node:crypto';
 import { type DaybitError, NothingWritten } from '../plumbing/errors.js';
-import { type Database, type Queries, sql, type Text, type Transaction } from './database.js';
+import { type Database, type Queries, sql, type Transaction } from './database.js';
 import { FORMAT } from './migration-files.js';
 import { checkFormat, needsMigration } from './migrations.js';
 import { tables } from './tables.js';
 
 export interface Counters {
-  /** Slots given out. Locked to register users. */
+  /** How many slots have been given out. Registering users locks it. */
   slots: number;
   /** Rises when a program, a name, a subscriber, a key or the zone changes. */
   config: number;
   /** Rises when a user is erased. */
   erasures: number;
-  /** Rises with every fold. Locked to fold. */
+  /** Rises with every fold. A fold locks it. */
   tick: number;
   /** The generation of Redis that can be trusted, or 0 if none can. */
   generation: number;
@@ -23,31 +23,31 @@ export interface Counters {
   damaged?: number;
   /** Rises when a user's tokens are revoked. */
   revocations?: number;
-  /** Only on SQLite: rises when events `erase` are deleted, since they hold an id too. */
+  /** Only on SQLite: rises when delivered `erase` events are deleted, since their bytes hold an erased user's id too. */
   eraseEvents?: number;
-  /** Only on SQLite: the sum of that and `erasures` when the file was last rewritten, and when the latest attempt at that began. */
+  /** Only on SQLite: the sum of `eraseEvents` and `erasures` when the file was last rewritten. */
   rewrittenAfter?: number;
+  /** Only on SQLite: when the latest attempt to rewrite the file began. */
   rewriteBeganMs?: number;
 }
 
 const zeroCounters: Counters = { slots: 0, config: 0, erasures: 0, tick: 0, generation: 0, bucketBits: 0 };
 
 interface Row {
-  name: Text;
+  name: string;
   value: number;
 }
 
 /**
- * Every write and every beat comes through here, so a running process stops as soon as a newer Daybit has migrated, or an
- * older backup has been restored.
+ * Every write comes through here, and so does each process's check once a second. A running process therefore stops as soon
+ * as a newer Daybit has migrated the database, or a backup in an older format has been restored.
  */
 function byName<Named>(rows: Row[]): Named {
   const named: Record<string, number> = {};
   let format = 0;
-  for (const row of rows) {
-    const name = String(row.name);
-    if (name === 'format') format = row.value;
-    else named[name] = row.value;
+  for (const { name, value } of rows) {
+    if (name === 'format') format = value;
+    else named[name] = value;
   }
   checkFormat(format);
   if (!format || named.config === undefined) throw partlyRestored();
@@ -65,7 +65,7 @@ export async function readCounters(queries: Queries): Promise<Counters> {
   const rows = await queries.all<Row & { format: number }>(
     sql`SELECT name, value, (SELECT MAX(version) FROM daybit_migrations) AS format FROM daybit_counters`,
   );
-  // A copy into this database empties the counters, and the format then says so.
+  // Without counters that gives no format either. The other query does, and so tells a copy under way from a restore.
   return rows[0] ? byName([...rows, { name: 'format', value: rows[0].format }]) : readCountersWithBacklog(queries);
 }
 
@@ -98,7 +98,7 @@ export async function freeCounters(db: Database, names: readonly (keyof Counters
   const rows = await db.transaction((tx) =>
     tx.lockFree<Row>(sql`SELECT name FROM daybit_counters WHERE name IN ${names}`),
   );
-  return rows.map(({ name }) => String(name));
+  return rows.map(({ name }) => name);
 }
 
 /** Gives the new value, and holds the lock. A counter that does not exist yet starts at 1. */
@@ -107,7 +107,7 @@ export function raiseCounter(tx: Transaction, name: keyof Counters): Promise<num
   return lockCounter(tx, name);
 }
 
-/** By a random step, so that after a restore no value stands for two catalogs. The transaction must hold the lock on it. */
+/** It rises by a random step, so that even after a restore no value stands for two catalogs. The caller must have locked it. */
 export function raiseConfig(tx: Transaction, config: number): void {
   setCounters(tx, { config: config + randomInt(1, 2 ** 24) });
 }

@@ -1,9 +1,8 @@
-// What the queries need of a SQL engine. sqlite.ts, mysql.ts and postgres.ts provide it.
+// What the queries need of a SQL engine. sqlite.ts, mysql.ts and postgres.ts provide it. On each of them a row has
+// numbers, strings for `name` and `text` columns, and buffers for `bytes` columns.
 export type Value = number | string | Buffer | null;
-/** A list stands for `(a, b, c)`. */
+/** A list is written as `(a, b, c)`, to follow `IN`. */
 export type Parameter = Value | readonly number[] | readonly string[];
-/** Text columns are binary in MySQL, so that ids compare exactly. `String()` reads either form. */
-export type Text = string | Buffer;
 
 /**
  * The condition that a row is in the partition in which the statement runs, such as the one that `forUser` has chosen.
@@ -84,15 +83,15 @@ export interface Table {
   name: string;
   columns: Record<string, ColumnType>;
   key: string[];
-  /** Rows can be many kilobytes. */
+  /** Whether a row can have many kilobytes. */
   wide?: boolean;
   /** The server passes its rows on to the servers of their partitions. */
   isDistributed?: boolean;
 }
 
 /**
- * What an insert does about a key that exists: keep the row, set these columns, add to one, or set one unless it holds 0.
- * Without it, that is an error.
+ * What an insert does where the key exists already: keep that row, overwrite these columns, add to one column, or
+ * overwrite one unless it holds 0. An insert that says nothing fails.
  */
 export type OnConflict = 'keep' | readonly string[] | { add: string } | { setUnlessZero: string };
 
@@ -100,7 +99,7 @@ export interface Queries {
   all<Row>(statement: Statement): Promise<Row[]>;
   /** Only with partitions: an object of the same kind that sees one partition's users. Use it through partitions.ts. */
   inPartition?(partition: number): Queries;
-  /** Set on what `inPartition` gives. */
+  /** The partition's number, on an object that `inPartition` gave. */
   readonly partition?: number;
 }
 
@@ -117,8 +116,8 @@ export interface Transaction extends Queries {
   /** Each row has the table's columns in order, without a `serial` one. */
   insert(table: Table, rows: readonly (readonly Value[])[], onConflict?: OnConflict): void;
   /**
-   * Has a server start on the writes so far, while the caller works out more. It resolves once the earlier round trips are
-   * done. A failure shows at the next read, or at the commit.
+   * Sends the writes so far, so that the server works on them while the caller works out more. It resolves once the
+   * earlier round trips are done. A failure shows at the next read, or at the commit.
    */
   sendAhead?(): Promise<void>;
   /** Only with partitions: a short transaction on the shared tables that commits by itself, whatever becomes of this one. */
@@ -129,7 +128,7 @@ export type Engine = 'sqlite' | 'mysql' | 'postgres';
 
 export interface DatabaseFile {
   bytes(): number;
-  /** Moves the log's pages into the file, and cuts the log to nothing. False if other connections used it all that time. */
+  /** Moves the log's pages into the file, and empties the log. False if other connections kept it busy for `patienceMs`. */
   emptyLog(patienceMs: number): Promise<boolean>;
   /** Writes the file anew from its rows alone. Every process's writes wait for it, and reads go on. */
   rewrite(): Promise<void>;
@@ -137,7 +136,7 @@ export interface DatabaseFile {
 
 export interface Database extends Queries {
   readonly engine: Engine;
-  /** Without secrets. */
+  /** Its path or URL without secrets, for messages. */
   readonly address: string;
   /** `work` may run again after a deadlock, and must use nothing but `tx` for SQL. Each read sees the latest commits. */
   transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>;
@@ -153,7 +152,7 @@ export interface Database extends Queries {
   serverOf?(partition: number): string;
   /** Only on a partition: the same, for a transaction that will write shared tables too. It saves a first attempt. */
   readonly viaCoordinator?: Database;
-  /** If it is set and throws, a transaction that has written is undone. SQLite does not call it. */
+  /** A last check of each transaction that has written, which undoes it by throwing. SQLite does not call it. */
   beforeCommit?: () => void;
   close(): Promise<void>;
 }

@@ -3,25 +3,18 @@ import type { Slot } from '../formats/slots.js';
 import { IN_PARTITION, sql, type Transaction, userSql } from './database.js';
 import { tables } from './tables.js';
 
-/** Frees the name, and drops the rows of which there are few. A later program of that name counts on from its version. */
+/** Frees the name, and drops its rows in the small tables. A later program of that name continues its version numbers. */
 export function deleteName(tx: Transaction, id: number, wallet: number | null): void {
   tx.run(sql`UPDATE daybit_names
     SET last_name = name, deleted_ms = ${Date.now()},
       last_version = (SELECT MAX(version) FROM daybit_programs WHERE source = ${id})
     WHERE id = ${id} AND kind = 'program'`);
   tx.run(sql`UPDATE daybit_names SET kind = 'deleted', name = '', wallet = ${wallet} WHERE id = ${id}`);
-  for (const { name } of [
-    tables.tasks,
-    tables.programs,
-    tables.clockChanges,
-    tables.stock,
-    tables.books,
-    tables.boards,
-  ])
-    tx.run(sql([`DELETE FROM ${name} WHERE source = `, ''], id));
+  const small = [tables.tasks, tables.programs, tables.clockChanges, tables.stock, tables.books, tables.boards];
+  for (const { name } of small) tx.run(sql([`DELETE FROM ${name} WHERE source = `, ''], id));
 }
 
-/** Drops what some users have in it, apart from their ledger entries. */
+/** Drops what some users have in a source, apart from their ledger entries. */
 export function deleteRowsOf(tx: Transaction, id: number, users: readonly string[], slots: readonly Slot[]): void {
   for (const table of [tables.months, tables.carried, tables.receipts])
     tx.run(userSql`DELETE FROM ${table} WHERE ${IN_PARTITION} AND source = ${id} AND slot IN ${slots}`);
@@ -29,9 +22,8 @@ export function deleteRowsOf(tx: Transaction, id: number, users: readonly string
 }
 
 export function deleteTagBetween(tx: Transaction, id: number, [first, last]: [Slot, Slot]): void {
-  tx.run(
-    userSql`DELETE FROM ${tables.tags} WHERE ${IN_PARTITION} AND slot BETWEEN ${first} AND ${last} AND tag = ${id}`,
-  );
+  tx.run(userSql`DELETE FROM ${tables.tags}
+    WHERE ${IN_PARTITION} AND slot BETWEEN ${first} AND ${last} AND tag = ${id}`);
 }
 
 export function deleteShardsThrough(tx: Transaction, id: number, shard: number): void {

@@ -1,7 +1,7 @@
 // What is kept of an erased user, so that nothing from before their erasure brings them back or lifts their block.
 import { hash } from 'node:crypto';
 import { type Flags, NO_FLAGS, withFlags } from '../rules/member/flags.js';
-import { IN_PARTITION, type Queries, type Text, type Transaction, userSql } from './database.js';
+import { IN_PARTITION, type Queries, type Transaction, userSql } from './database.js';
 import { inPartsOfUsers } from './lists.js';
 import { forUser, partitionOf } from './partitions.js';
 import type { Settings } from './settings.js';
@@ -17,16 +17,10 @@ export interface Erasure {
 
 type Keyed = Pick<Settings, 'erasureKey'>;
 
-interface Row {
-  user_hash: Text;
-  at_ms: number;
-  written_ms: number;
-  blocked: number;
-}
-
 /**
- * It starts with the user's partition, by which a copy into a partitioned database places the row. Every new user is hashed, and an HMAC
- * would cost several times as much. A digest that is cut short cannot be extended, which is all that an HMAC would add.
+ * It starts with the user's partition, by which a copy into a partitioned database places the row. It is a plain hash of
+ * key and id, because every new user is hashed and an HMAC would cost several times as much. An HMAC would only add
+ * protection against length extension, and cutting the digest short gives that too.
  */
 export function erasureHashOf({ erasureKey }: Keyed, user: string): string {
   return partitionOf(user).toString(16) + hash('sha256', erasureKey + user, 'base64url').slice(0, 22);
@@ -51,24 +45,21 @@ export async function readErasures(
   settings: Keyed,
   users: readonly string[],
 ): Promise<Map<string, Erasure>> {
-  const found = await inPartsOfUsers(queries, users, async (within, part) => {
+  const found = await inPartsOfUsers(queries, users, async (own, part) => {
     const hashes = part.map((user) => erasureHashOf(settings, user));
-    const rows = await within.all<Row>(
-      userSql`SELECT user_hash, at_ms, written_ms, blocked FROM ${tables.erasures} WHERE ${IN_PARTITION} AND user_hash IN ${hashes}`,
+    const rows = await own.all<{ user_hash: string; at_ms: number; written_ms: number; blocked: number }>(
+      userSql`SELECT * FROM ${tables.erasures} WHERE ${IN_PARTITION} AND user_hash IN ${hashes}`,
     );
     return rows.map((row): [string, Erasure] => [
-      part[hashes.indexOf(String(row.user_hash))] as string,
+      part[hashes.indexOf(row.user_hash)] as string,
       { atMs: row.at_ms, writtenMs: row.written_ms, blocked: row.blocked === 1 },
     ]);
   });
   return new Map(found);
 }
 
-/** The transaction must hold the user or, if they have no row, the lock on registering them. */
+/** The transaction must have locked the user's row or, if they have none, their registration. */
 export function writeErasure(tx: Transaction, settings: Keyed, user: string, erasure: Erasure): void {
-  forUser(tx, user).insert(
-    tables.erasures,
-    [[erasureHashOf(settings, user), erasure.atMs, erasure.writtenMs, Number(erasure.blocked)]],
-    ['at_ms', 'written_ms', 'blocked'],
-  );
+  const row = [erasureHashOf(settings, user), erasure.atMs, erasure.writtenMs, Number(erasure.blocked)];
+  forUser(tx, user).insert(tables.erasures, [row], ['at_ms', 'written_ms', 'blocked']);
 }

@@ -12,28 +12,22 @@ export interface ExpiryRow {
   slot: Slot;
 }
 
-export function insertExpiries(tx: Transaction, rows: readonly ExpiryRow[]): void {
-  tx.insert(
-    tables.expiries,
-    rows.map(({ source, lastDay, slot }) => [source, lastDay, slot]),
-    'keep',
-  );
+export function insertExpiries(tx: Transaction, expiries: readonly ExpiryRow[]): void {
+  const rows = expiries.map(({ source, lastDay, slot }) => [source, lastDay, slot]);
+  tx.insert(tables.expiries, rows, 'keep');
 }
 
 export function deleteExpiries(tx: Transaction, rows: readonly ExpiryRow[]): void {
   for (const alike of groupBy(rows, ({ source, lastDay }) => `${source} ${lastDay}`).values()) {
     const [{ source, lastDay }] = alike as [ExpiryRow];
-    for (const slots of chunksOf(
-      alike.map(({ slot }) => slot),
-      LIST_SIZE,
-    ))
-      tx.run(
-        userSql`DELETE FROM ${tables.expiries} WHERE ${IN_PARTITION} AND source = ${source} AND last_day = ${lastDay} AND slot IN ${slots}`,
-      );
+    const slots = alike.map(({ slot }) => slot);
+    for (const part of chunksOf(slots, LIST_SIZE))
+      tx.run(userSql`DELETE FROM ${tables.expiries}
+        WHERE ${IN_PARTITION} AND source = ${source} AND last_day = ${lastDay} AND slot IN ${part}`);
   }
 }
 
-/** A program's rows up to a last day, a list's worth at a time. */
+/** A program's rows up to a last day, `LIST_SIZE` at a time. */
 export async function* scanExpiries(queries: Queries, source: number, through: EpochDay): AsyncGenerator<ExpiryRow[]> {
   for (let from = FIRST_DAY; ; from = plus(from, 1)) {
     const [next] = await queries.all<{ last_day: EpochDay }>(userSql`SELECT last_day FROM ${tables.expiries}

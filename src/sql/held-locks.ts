@@ -1,5 +1,5 @@
 // Finds the transactions that hold up Daybit's writes.
-import { type Database, type Statement, sql, type Text } from './database.js';
+import { type Database, sql } from './database.js';
 import { LOCK_WAIT_SECONDS } from './server.js';
 import { tables } from './tables.js';
 
@@ -10,12 +10,6 @@ export interface LockHolder {
   seconds: number;
   /** Empty where the server does not tell which tables are locked. */
   tables: string[];
-}
-
-interface Row {
-  id: number;
-  seconds: number;
-  locked: Text | null;
 }
 
 const NAMES = Object.values(tables).map(({ name }) => name);
@@ -33,7 +27,7 @@ const POSTGRES = sql`SELECT a.pid AS id, EXTRACT(EPOCH FROM clock_timestamp() - 
 const INNODB_TRANSACTIONS = `SELECT t.trx_mysql_thread_id AS id,
   TIMESTAMPDIFF(SECOND, t.trx_started, CONVERT_TZ(NOW(), @@session.time_zone, 'SYSTEM')) AS seconds`;
 
-/** Whoever locks a row also has an intention lock on its table, and those are few. */
+/** It looks for locks on tables, which are few. Whoever locks a row also holds an intention lock on its table. */
 const MYSQL = sql(
   [
     `${INNODB_TRANSACTIONS}, GROUP_CONCAT(DISTINCT l.object_name) AS locked
@@ -60,14 +54,14 @@ const MARIADB = sql([
 
 /** Those that are older than a write waits for a lock, oldest first. Null if the role may not look. */
 export async function readLockHolders(db: Database, isMariaDb: boolean): Promise<LockHolder[] | null> {
-  const select: Statement = db.engine === 'postgres' ? POSTGRES : isMariaDb ? MARIADB : MYSQL;
-  const rows = await db.all<Row>(select).catch(() => null);
+  const select = db.engine === 'postgres' ? POSTGRES : isMariaDb ? MARIADB : MYSQL;
+  const rows = await db.all<{ id: number; seconds: number; locked: string | null }>(select).catch(() => null);
   if (!rows) return null;
   return rows
     .map(({ id, seconds, locked }) => ({
       connection: Number(id),
       seconds: Math.floor(Number(seconds)),
-      tables: locked === null ? [] : String(locked).split(','),
+      tables: locked === null ? [] : locked.split(','),
     }))
     .filter(({ seconds }) => seconds >= LOCK_WAIT_SECONDS)
     .sort((one, other) => other.seconds - one.seconds);

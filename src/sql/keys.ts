@@ -1,4 +1,4 @@
-import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { type Queries, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
 export interface KeyRow {
@@ -13,49 +13,31 @@ export interface KeyRow {
   expiresMs: number | null;
 }
 
-type Row = Record<'id' | 'hash' | 'role' | 'label', Text> & {
-  created_ms: number;
-  revoked_ms: number | null;
-  programs: Text | null;
-  expires_ms: number | null;
-};
-
 /** Oldest first. */
 export async function readKeys(queries: Queries, which: 'all' | 'valid'): Promise<KeyRow[]> {
   const [rows, lostRows] = await Promise.all([
-    queries.all<Row>(
-      which === 'all'
-        ? sql`SELECT * FROM daybit_keys ORDER BY created_ms, id`
-        : sql`SELECT * FROM daybit_keys WHERE revoked_ms IS NULL ORDER BY created_ms, id`,
-    ),
-    queries.all<{ key_id: Text; name: Text }>(sql`SELECT key_id, name FROM daybit_lost_programs`),
+    queries.all<Omit<KeyRow, 'programs'> & { programs: string | null }>(sql`SELECT id, hash, role, label, programs,
+      created_ms AS "createdMs", revoked_ms AS "revokedMs", expires_ms AS "expiresMs" FROM daybit_keys
+      WHERE revoked_ms IS NULL OR ${which} = 'all' ORDER BY created_ms, id`),
+    queries.all<{ key_id: string; name: string }>(sql`SELECT key_id, name FROM daybit_lost_programs`),
   ]);
   const lost = new Set(lostRows.map(({ key_id, name }) => `${key_id} ${name}`));
-  return rows.map((row) => ({
-    id: String(row.id),
-    hash: String(row.hash),
-    role: String(row.role),
-    label: String(row.label),
-    createdMs: row.created_ms,
-    revokedMs: row.revoked_ms,
-    programs: row.programs && JSON.parse(String(row.programs)).filter((name: string) => !lost.has(`${row.id} ${name}`)),
-    expiresMs: row.expires_ms,
+  return rows.map(({ programs, ...row }) => ({
+    ...row,
+    programs: programs && JSON.parse(programs).filter((name: string) => !lost.has(`${row.id} ${name}`)),
   }));
 }
 
-export function insertKey(
-  tx: Transaction,
-  { id, hash, role, label, createdMs, revokedMs, programs, expiresMs }: KeyRow,
-): void {
-  tx.insert(tables.keys, [
-    [id, hash, role, label, createdMs, revokedMs, programs && JSON.stringify(programs), expiresMs],
-  ]);
+export function insertKey(tx: Transaction, key: KeyRow): void {
+  const programs = key.programs && JSON.stringify(key.programs);
+  const row = [key.id, key.hash, key.role, key.label, key.createdMs, key.revokedMs, programs, key.expiresMs];
+  tx.insert(tables.keys, [row]);
 }
 
 /** Takes a deleted name from the keys that are limited to it, so that none reaches a later program of that name. */
 export function loseProgram(tx: Transaction, keys: Iterable<KeyRow>, name: string): void {
   const rows = [...keys].filter(({ programs }) => programs?.includes(name)).map(({ id }) => [id, name]);
-  if (rows.length > 0) tx.insert(tables.lostPrograms, rows);
+  tx.insert(tables.lostPrograms, rows);
 }
 
 export function revokeKey(tx: Transaction, id: string, nowMs: number): void {

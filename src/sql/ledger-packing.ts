@@ -8,7 +8,7 @@ import { BLOCK_SLOTS, insertPacks, lastSlotOfBlock } from './ledger-packs.js';
 import { byPlace, contentsOf, type Row } from './ledger-rows.js';
 import { tables } from './tables.js';
 
-/** The most that one transaction packs. */
+/** The most rows that one transaction packs. */
 const STEP_ROWS = 2000;
 
 /** The first user from `from` on who has rows under a day. */
@@ -18,13 +18,12 @@ export async function nextUnpackedSlot(
   day: EpochDay,
   from: Slot,
 ): Promise<Slot | undefined> {
-  const [row] = await queries.all<Pick<Row, 'slot'>>(
-    userSql`SELECT slot FROM ${tables.ledger} WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${day} AND slot >= ${from} ORDER BY slot LIMIT 1`,
-  );
+  const [row] = await queries.all<Pick<Row, 'slot'>>(userSql`SELECT slot FROM ${tables.ledger}
+    WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${day} AND slot >= ${from} ORDER BY slot LIMIT 1`);
   return row?.slot;
 }
 
-/** Cuts the block of a slot into ranges with a transaction's worth of rows each. One user alone can have more. */
+/** Cuts a slot's block into ranges of slots with under `STEP_ROWS` rows each, unless one user alone has more. */
 export async function unpackedRanges(
   queries: Queries,
   source: number,
@@ -32,30 +31,16 @@ export async function unpackedRanges(
   slot: Slot,
 ): Promise<[Slot, Slot][]> {
   const last = lastSlotOfBlock(slot);
-  const counts = await queries.all<{
-    slot: Slot;
-    entries: number;
-  }>(userSql`SELECT slot, COUNT(*) AS entries FROM ${tables.ledger}
-    WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)} AND slot BETWEEN ${last + 1 - BLOCK_SLOTS} AND ${last}
-    GROUP BY slot ORDER BY slot`);
+  const counts: { slot: Slot; entries: number }[] = await queries.all(userSql`SELECT slot, COUNT(*) AS entries
+    FROM ${tables.ledger} WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)}
+    AND slot BETWEEN ${last + 1 - BLOCK_SLOTS} AND ${last} GROUP BY slot ORDER BY slot`);
   return chunksByWeight(counts, STEP_ROWS - 1, ({ entries }) => Number(entries)).map((users) => {
     const slots = users.map((user) => user.slot);
     return [slots[0], slots.at(-1)] as [Slot, Slot];
   });
 }
 
-function withStrings(row: Row): PackedRow {
-  const { kind, changes, details, note } = row;
-  return {
-    ...row,
-    kind: String(kind),
-    changes: String(changes),
-    details: details === null ? null : String(details),
-    note: note === null ? null : String(note),
-  };
-}
-
-/** Deletes these very rows of one block, and none that has been filed beside them since they were read. */
+/** Deletes exactly these rows of one block, and none that has been filed beside them since they were read. */
 function deleteRows(tx: Transaction, source: number, rows: readonly PackedRow[]): void {
   for (const [day, filed] of groupBy(rows, ({ filed_day }) => filed_day)) {
     for (const some of chunksOf(filed, LIST_SIZE)) {
@@ -78,7 +63,7 @@ export async function packRows(
   const found = await tx.lock<Row>(userSql`SELECT * FROM ${tables.ledger}
     WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)} AND slot BETWEEN ${first} AND ${last}
     ORDER BY filed_day, slot, version LIMIT ${STEP_ROWS}`);
-  const rows = found.filter(contentsOf).map(withStrings).filter(canPack).sort(byPlace);
+  const rows = found.filter(contentsOf).filter(canPack).sort(byPlace);
   await insertPacks(tx, source, rows);
   deleteRows(tx, source, rows);
   return { packed: rows.length, hasMore: found.length === STEP_ROWS && rows.length > 0 };

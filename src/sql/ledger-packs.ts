@@ -21,7 +21,7 @@ import { readMembers } from './members.js';
 import { tables } from './tables.js';
 import { readUsers } from './users.js';
 
-/** No pack reaches beyond its block of so many slots, which bounds the search for a user's packs. Part of the format. */
+/** No pack reaches beyond its block of this many slots, which bounds the search for a user's packs. Part of the format. */
 export const BLOCK_SLOTS = 1024;
 /** How many packs one statement reads or locks. */
 export const PACKS_AT_ONCE = 32;
@@ -34,7 +34,7 @@ const NO_BYTES = Buffer.alloc(0);
 export interface Pack {
   source: number;
   month: EpochMonth;
-  /** The bounds of its entries. They stay when entries go. */
+  /** The places of its first and last entry when it was made. They stay when entries are removed. */
   first: Place;
   last: Place;
   /** A mask of the days under which it has entries, with the 1st as the lowest bit. */
@@ -64,7 +64,7 @@ function nameOf({ source, month, last }: PackKey): string {
   return `${source} ${month} ${last.slot} ${last.version}`;
 }
 
-/** With the key of its row, by which it is found in a backup. */
+/** How a message names a pack. It has the key of the row, by which an operator finds it in a backup. */
 function labelOf({ source, month, last }: PackKey): string {
   const key = `source ${source}, month ${month}, last_slot ${last.slot}, last_version ${last.version}`;
   return `pack of ledger entries from ${formatMonth(month)} (${tables.ledgerPacks.name}: ${key})`;
@@ -133,7 +133,7 @@ export async function listPacksOf(
     .sort((a, b) => byPlace(a.last, b.last));
 }
 
-/** The end of the block in which a range of slots has had `count` of a month's packs. Undefined if it has fewer. */
+/** Counts `count` of a month's packs into a range of slots, and gives the end of that block. Undefined if there are fewer. */
 export async function blockEndAfter(
   queries: Queries,
   source: number,
@@ -152,9 +152,8 @@ export async function packedMonthFrom(
   source: number,
   from: EpochMonth,
 ): Promise<EpochMonth | undefined> {
-  const [row] = await queries.all<Pick<PackRow, 'month'>>(
-    userSql`SELECT month FROM ${tables.ledgerPacks} WHERE ${IN_PARTITION} AND source = ${source} AND month >= ${from} ORDER BY month LIMIT 1`,
-  );
+  const [row] = await queries.all<Pick<PackRow, 'month'>>(userSql`SELECT month FROM ${tables.ledgerPacks}
+    WHERE ${IN_PARTITION} AND source = ${source} AND month >= ${from} ORDER BY month LIMIT 1`);
   return row?.month;
 }
 
@@ -163,9 +162,8 @@ export async function packedMonthBefore(
   source: number,
   end: EpochMonth,
 ): Promise<EpochMonth | undefined> {
-  const [row] = await queries.all<Pick<PackRow, 'month'>>(
-    userSql`SELECT month FROM ${tables.ledgerPacks} WHERE ${IN_PARTITION} AND source = ${source} AND month < ${end} ORDER BY month DESC LIMIT 1`,
-  );
+  const [row] = await queries.all<Pick<PackRow, 'month'>>(userSql`SELECT month FROM ${tables.ledgerPacks}
+    WHERE ${IN_PARTITION} AND source = ${source} AND month < ${end} ORDER BY month DESC LIMIT 1`);
   return row?.month;
 }
 
@@ -253,7 +251,7 @@ export async function insertPacks(tx: Transaction, source: number, all: readonly
   insert(all, Math.ceil(all.length / PACK_ENTRIES));
 }
 
-/** Null deletes it. */
+/** Without contents, it deletes the pack. */
 function rewritePack(tx: Transaction, { source, month, last }: PackKey, contents: Contents | null): void {
   tx.run(
     contents
@@ -264,7 +262,7 @@ function rewritePack(tx: Transaction, { source, month, last }: PackKey, contents
   );
 }
 
-/** Those in a pack's list who are still members. One that named only others would stay damaged: no repair visits them. */
+/** Those in a pack's list who are still members. Repairs visit only members, so no other user is a reason to keep it. */
 async function holdersOf(queries: Queries, { source, slots }: Pack): Promise<Slot[]> {
   const users = await readUsers(queries, slots);
   const members = await readMembers(queries, source, [...users.values()]);
@@ -273,11 +271,12 @@ async function holdersOf(queries: Queries, { source, slots }: Pack): Promise<Slo
 
 export interface Removal {
   slots: ReadonlySet<Slot>;
-  /** Whether what one of those users has under a day goes. */
+  /** Whether to remove the entries that one of those users has under a day. */
   goes(slot: Slot, day: EpochDay): boolean;
   /**
-   * What becomes of a damaged pack, out of which no entries can be picked. With `spare` it stays for its other users, who
-   * may yet have it restored. With `wipe` its bytes go, and these users leave its list. Either deletes one that has no others.
+   * What becomes of a damaged pack, out of which no entries can be picked. With `spare` it stays for its other users,
+   * since it may yet be restored. With `wipe` its bytes are removed, and these users leave its list. Both delete a pack
+   * that has no other users.
    */
   ifDamaged: 'keep' | 'spare' | 'wipe';
 }

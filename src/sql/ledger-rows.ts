@@ -7,7 +7,6 @@ import { type DaybitError, damaged } from '../plumbing/errors.js';
 import type { EntryDetails } from '../rules/entry-details.js';
 import type { Change, EntryKind } from '../rules/results.js';
 import { DAY_MS, type EpochDay } from '../time/days.js';
-import type { Text } from './database.js';
 
 export interface EntryRow {
   source: number;
@@ -24,20 +23,15 @@ export interface EntryRow {
   /** The version of the program's rules that it was made under. Null in entries of format 1. */
   rulesVersion: number | null;
   note: string | null;
-  /** Its changes cannot be read, and are given as none. That stops only what needs them. */
+  /** Its changes cannot be read, and are given as an empty list. Only a call that needs them fails. */
   isDamaged?: boolean;
-  /** It stands for all of the user's entries in a damaged pack, from its day on. It is damaged too, and has version 0. */
+  /** A placeholder for the user's entries in a damaged pack, from its day on. It counts as damaged, and has version 0. */
   isLost?: boolean;
   /** For a lost entry: how a message names that pack. */
   packLabel?: string;
 }
 
-export interface Row extends Omit<PackedRow, 'kind' | 'changes' | 'details' | 'note'> {
-  kind: Text;
-  changes: Text;
-  details: Text | null;
-  note: Text | null;
-}
+export type Row = PackedRow;
 
 /** A place among the entries of one day or month, which are in the order of their users and then oldest first. */
 export type Place = Pick<Row, 'slot' | 'version'>;
@@ -50,7 +44,7 @@ export function placeOf({ slot, link }: EntryRow): Place {
   return { slot, version: link.version };
 }
 
-/** In the order of their places. An entry that was read as a row, and then again in its new pack, is given once. */
+/** Sorts by place. An entry that was read as a row, and then again in its new pack, is given once. */
 export function inOrder(entries: EntryRow[]): EntryRow[] {
   const compare = (a: EntryRow, b: EntryRow): number => a.slot - b.slot || a.link.version - b.link.version;
   return entries.sort(compare).filter((entry, index) => {
@@ -66,10 +60,10 @@ function changeIn([asset, amount, rule, pool, prize]: StoredChange): Change {
   return pool === undefined ? change : { ...change, pool, prize };
 }
 
-/** Null if they cannot be read. */
+/** The row's two columns of JSON. Null if they cannot be read. */
 export function contentsOf({ changes, details }: Row): Pick<EntryRow, 'changes' | 'details'> | null {
   try {
-    return { changes: JSON.parse(String(changes)).map(changeIn), details: details && JSON.parse(String(details)) };
+    return { changes: JSON.parse(changes).map(changeIn), details: details === null ? null : JSON.parse(details) };
   } catch {
     return null;
   }
@@ -84,13 +78,13 @@ export function entryIn(source: number, row: Row): EntryRow {
     previousDay: row.previous_day,
     atMs: row.at_ms,
     writtenMs: row.written_ms,
-    kind: String(row.kind) as EntryKind,
+    kind: row.kind as EntryKind,
     day: row.day,
     changes: contents?.changes ?? [],
     details: contents?.details ?? null,
     isDamaged: contents === null,
     rulesVersion: row.rules_version,
-    note: row.note === null ? null : String(row.note),
+    note: row.note,
   };
 }
 

@@ -26,9 +26,8 @@ const LISTED_PACKS = 256;
 
 /** The first day from `from` on under which a source has rows. */
 export async function nextUnpackedDay(queries: Queries, source: number, from: EpochDay): Promise<EpochDay | undefined> {
-  const [row] = await queries.all<Pick<Row, 'filed_day'>>(
-    userSql`SELECT filed_day FROM ${tables.ledger} WHERE ${IN_PARTITION} AND source = ${source} AND filed_day >= ${from} ORDER BY filed_day LIMIT 1`,
-  );
+  const [row] = await queries.all<Pick<Row, 'filed_day'>>(userSql`SELECT filed_day FROM ${tables.ledger}
+    WHERE ${IN_PARTITION} AND source = ${source} AND filed_day >= ${from} ORDER BY filed_day LIMIT 1`);
   return row?.filed_day;
 }
 
@@ -39,7 +38,7 @@ export async function nextFiledDay(queries: Queries, source: number, from: Epoch
   return month === undefined ? day : earlier(day ?? NO_END, later(from, firstDayOf(month)));
 }
 
-/** The entries under some days of one month, after one place and through another, given the rows among them. */
+/** Merges packed entries into `rows`. It gives the entries under some days of one month, after one place and through another. */
 async function* withPacked(
   queries: Queries,
   source: number,
@@ -74,7 +73,7 @@ async function* scanDays(
   pageSize = PAGE_SIZE,
 ): AsyncGenerator<EntryRow[]> {
   for (let after = start; after.slot <= lastSlot; ) {
-    // Only with one day named by itself does every engine see that the key gives this order.
+    // For a single day it must be `=` and not `IN`, or some engines would sort rows that the key already has in order.
     const rows = await queries.all<Row>(
       days.from === days.to
         ? userSql`SELECT * FROM ${tables.ledger}
@@ -120,8 +119,8 @@ async function hasManyRows(queries: Queries, source: number, days: DayRange, slo
 }
 
 /**
- * For a caller who needs no order but each user's, oldest first. That lets it read a pack once rather than once for each
- * day. A page holds entries of one month.
+ * A source's entries, where only each user's own are in order, oldest first. That lets it read a pack once rather than once
+ * for each day. A page holds entries of one month.
  */
 export async function* scanLedgers(
   queries: Queries,
@@ -131,7 +130,7 @@ export async function* scanLedgers(
   let day = await nextFiledDay(queries, source, FIRST_DAY);
   while (day !== undefined && day <= through) {
     const rest = { from: day, to: earlier(through, lastDayOf(monthOf(day))) };
-    // Rows of several days must be sorted for every page, so many of them are read by the day.
+    // Rows of several days must be sorted for every page, so where there are many, it reads one day at a time.
     const days: DayRange = (await hasManyRows(queries, source, rest, slots)) ? { from: day, to: day } : rest;
     yield* scanDays(queries, source, days, { slot: slots[0], version: 0 }, slots[1]);
     day = await nextFiledDay(queries, source, plus(days.to, 1));

@@ -8,7 +8,7 @@ import { listPacks, type Pack, packedMonthBefore, readPacked } from './ledger-pa
 import { byPlace, type EntryRow, entryIn, inOrder, placeOf, type Row } from './ledger-rows.js';
 import { tables } from './tables.js';
 
-/** The months that one query looks over, counted back. A daily user's page then takes one look or two. */
+/** The months that one query covers, counted back. A page of a daily user's entries then takes one or two queries. */
 const MONTHS_BACK = [0, 1, 2];
 
 /** Whether an entry is newer than all that its user can have in a pack. */
@@ -33,7 +33,7 @@ async function* lookBack(
     .filter((pack) => pack.slots.includes(slot) && byPlace(pack.first, { slot, version }) < 0)
     .sort((a, b) => b.month - a.month || byPlace(b.last, a.last));
 
-  // Rows below a full page have not been read, and packed entries must not pass them.
+  // After a full page there can be older rows that were not read. Packed entries that are older still must wait for them.
   const oldestVersion = rows[pageSize - 1]?.version ?? 0;
   const isDue = ({ link }: EntryRow): boolean => link.version >= oldestVersion && link.version < version;
   let waiting = rows.map((row) => entryIn(source, row));
@@ -67,7 +67,7 @@ export async function* walkEntries(
       if (last.previousDay === null) return;
       [day, version] = [last.previousDay, last.link.version];
     } else {
-      // Mostly the rest was dropped by age. But a pack that is lost breaks the chain too, and older ones can follow it.
+      // The chain of entries broke off. Mostly the rest was dropped by age, but a lost pack can hide older packs.
       const month = await packedMonthBefore(queries, source, plus(monthOf(day), 1 - MONTHS_BACK.length));
       if (month === undefined) return;
       day = lastDayOf(month);

@@ -1,6 +1,6 @@
 // The ledger is the largest table, and an index by user would slow every check-in. So entries are filed under the UTC
-// day of their write, which keeps a day's inserts together. To find a user's entries, their account names the day of
-// the newest, and each entry the day of the one before it.
+// day of their write, which keeps a day's inserts together. To find a user's entries, their member row names the day
+// of the newest, and each entry names the day of the one before it.
 //
 // The entries of closed months are moved into packs. The functions here read and delete both kinds, always the rows
 // first: ledger-packs.ts says why.
@@ -22,32 +22,20 @@ export { damageOf } from './ledger-rows.js';
 export { type LedgerPosition, scanEntries, scanLedgers } from './ledger-scan.js';
 export { type EntryRow, walkEntries };
 
-/** A change as `changes` holds it. Names hold nothing that JSON would escape. */
+/** A change as the JSON that the column `changes` holds. The names of assets and rules need no escaping. */
 function storedChange({ asset, amount, rule, pool, prize }: Change): string {
   if (pool !== undefined) return JSON.stringify([asset, amount, rule ?? null, pool, prize]);
   return rule === undefined ? `["${asset}",${amount}]` : `["${asset}",${amount},"${rule}"]`;
 }
 
 export function insertEntries(tx: Transaction, entries: readonly EntryRow[]): void {
-  const rows = entries.map(
-    ({ source, slot, link, previousDay, atMs, kind, day, changes, note, writtenMs, rulesVersion, details }) => {
-      return [
-        source,
-        link.day,
-        slot,
-        link.version,
-        previousDay,
-        atMs,
-        kind,
-        day,
-        `[${changes.map(storedChange)}]`,
-        note,
-        writtenMs,
-        rulesVersion,
-        details && JSON.stringify(details),
-      ];
-    },
-  );
+  const rows = entries.map((entry) => {
+    const { source, slot, previousDay, atMs, kind, day, note, writtenMs, rulesVersion: rules } = entry;
+    const { day: filedDay, version } = entry.link;
+    const changes = `[${entry.changes.map(storedChange)}]`;
+    const details = entry.details && JSON.stringify(entry.details);
+    return [source, filedDay, slot, version, previousDay, atMs, kind, day, changes, note, writtenMs, rules, details];
+  });
   tx.insert(tables.ledger, rows);
 }
 
@@ -69,16 +57,15 @@ export async function hasEntries(queries: Queries, source: number): Promise<bool
   return (await nextFiledDay(queries, source, FIRST_DAY)) !== undefined;
 }
 
-/** The entries of one list's worth of users under some days of one month: by user, oldest first. */
+/** The entries of up to `LIST_SIZE` users that are filed under some days of one month: by user, oldest first. */
 export async function readEntriesIn(
   queries: Queries,
   source: number,
   days: DayRange,
   slots: readonly Slot[],
 ): Promise<EntryRow[]> {
-  const rows = await queries.all<Row>(
-    userSql`SELECT * FROM ${tables.ledger} WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)} AND slot IN ${slots}`,
-  );
+  const rows = await queries.all<Row>(userSql`SELECT * FROM ${tables.ledger}
+    WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)} AND slot IN ${slots}`);
   const found = [rows.map((row) => entryIn(source, row))];
   const wanted = new Set(slots);
   for (const packs of chunksOf(await listPacksOf(queries, source, monthOf(days.from), wanted), PACKS_AT_ONCE))
@@ -86,21 +73,19 @@ export async function readEntriesIn(
   return inOrder(found.flat());
 }
 
-/** For a damaged row. Those are never packed. */
+/** For an entry whose changes cannot be read. Such an entry is never packed, so it is still a row. */
 export function clearChanges(tx: Transaction, source: number, slot: Slot, { day, version }: EntryLink): void {
-  tx.run(
-    userSql`UPDATE ${tables.ledger} SET changes = '[]', details = NULL WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${day} AND slot = ${slot} AND version = ${version}`,
-  );
+  tx.run(userSql`UPDATE ${tables.ledger} SET changes = '[]', details = NULL
+    WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${day} AND slot = ${slot} AND version = ${version}`);
 }
 
 function deleteRows(tx: Transaction, source: number, day: EpochDay, slots: Iterable<Slot>): void {
   for (const some of chunksOf([...slots], LIST_SIZE))
-    tx.run(
-      userSql`DELETE FROM ${tables.ledger} WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${day} AND slot IN ${some}`,
-    );
+    tx.run(userSql`DELETE FROM ${tables.ledger}
+      WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${day} AND slot IN ${some}`);
 }
 
-/** In one order for everyone, which is the packer's too, so that no two transactions wait for each other. */
+/** Every deletion locks in this order, and so does packing. That prevents deadlocks. */
 function oldestFirst<Time extends EpochDay | EpochMonth>(times: Iterable<Time>): Time[] {
   return [...new Set(times)].sort((a, b) => a - b);
 }
@@ -116,7 +101,7 @@ export async function deleteEntries(tx: Transaction, source: number, entries: re
     await removePacked(tx, source, month, { slots: slotsOf(entries), goes, ifDamaged: 'keep' });
 }
 
-/** `days` are all those that a read of the users' entries gave. What a damaged pack has of them is noted as left over. */
+/** `days` must be all under which the users have entries. Entries in a damaged pack cannot go, and are noted as leftovers. */
 export async function eraseEntries(
   tx: Transaction,
   source: number,
@@ -127,14 +112,12 @@ export async function eraseEntries(
   for (const day of sorted) deleteRows(tx, source, day, slots);
   for (const month of oldestFirst(sorted.map(monthOf))) {
     const left = await erasePacked(tx, source, month, slots);
-    insertLeftovers(
-      tx,
-      left.map((slot) => ({ source, month, slot })),
-    );
+    const leftovers = left.map((slot) => ({ source, month, slot }));
+    insertLeftovers(tx, leftovers);
   }
 }
 
-/** Gives those of the users who still have entries in a damaged pack of that month. */
+/** Takes the users out of a month's packs, and gives those who still have entries in a damaged one. */
 export function erasePacked(
   tx: Transaction,
   source: number,

@@ -10,7 +10,7 @@ export async function inParts<Item, Row>(
   return (await Promise.all(chunksOf(items, LIST_SIZE).map(ask))).flat();
 }
 
-/** The same for users, where each part also lies in one partition, and is asked of that alone. */
+/** The same for a list of users. Each part lies in one partition, and `ask` gets that partition's queries. */
 export async function inPartsOfUsers<Scope extends Queries, Row>(
   queries: Scope,
   users: readonly string[],

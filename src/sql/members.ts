@@ -7,7 +7,6 @@ import {
   keyByKey,
   type Queries,
   type Statement,
-  type Text,
   type Transaction,
   userSql,
   type Value,
@@ -21,19 +20,19 @@ export interface MemberRow {
   source: number;
   user: string;
   slot: Slot;
-  /** An encoded account. */
+  /** The encoded `StoredMember`. */
   state: Buffer;
 }
 
 export interface FullMemberRow extends MemberRow {
   /** The month of the latest day that counts, kept in plain columns for the `daybit_calendar` view. */
   present: MonthMarks | null;
-  /** Of the balances, so that a repair can tell whether it has found them again. Null until a write in format 2. */
+  /** Of the balances, by which a repair knows that it has found them again. Null if the last write was in format 1. */
   checksum: number | null;
 }
 
 interface Row {
-  user_id: Text;
+  user_id: string;
   slot: Slot;
   month: number;
   checksum: number | null;
@@ -42,16 +41,13 @@ interface Row {
 
 const UNREADABLE = Buffer.from([255]);
 
-/** No bytes are a member who has not written yet. One who has written has lost them, and must not start from nothing. */
-function stateIn({ month, checksum, state }: Row): Buffer {
-  return state.length === 0 && (month > 0 || checksum !== null) ? UNREADABLE : state;
+/** An empty state means a member who has never written. If the other columns show a write, it was lost: that is damage. */
+function memberIn(source: number, { user_id, slot, month, checksum, state }: Row): MemberRow {
+  const isLost = state.length === 0 && (month > 0 || checksum !== null);
+  return { source, user: user_id, slot, state: isLost ? UNREADABLE : state };
 }
 
-function membersIn(source: number, rows: Row[]): MemberRow[] {
-  return rows.map((row) => ({ source, user: String(row.user_id), slot: row.slot, state: stateIn(row) }));
-}
-
-/** In the order of their ids, so that where locks are waited for, no two transactions wait for each other. */
+/** In the order of their ids, so that two transactions that lock the same users cannot deadlock. */
 function selectMembers(source: number, users: readonly string[]): Statement {
   return keyByKey(userSql`SELECT user_id, slot, month, checksum, state FROM ${tables.members}
     WHERE ${IN_PARTITION} AND source = ${source} AND user_id IN ${users} ORDER BY user_id`);
@@ -64,25 +60,19 @@ export async function lockMember(tx: Transaction, source: number, user: string):
 
 /** Waits for the locks. */
 export async function lockMembers(tx: Transaction, source: number, users: readonly string[]): Promise<MemberRow[]> {
-  return membersIn(
-    source,
-    await inPartsOfUsers(tx, users, (within, part) => within.lock<Row>(selectMembers(source, part))),
-  );
+  const rows = await inPartsOfUsers(tx, users, (own, part) => own.lock<Row>(selectMembers(source, part)));
+  return rows.map((row) => memberIn(source, row));
 }
 
 /** Locks those of the users who have a row that no other transaction holds. */
 export async function lockFreeMembers(tx: Transaction, source: number, users: readonly string[]): Promise<MemberRow[]> {
-  return membersIn(
-    source,
-    await inPartsOfUsers(tx, users, (within, part) => within.lockFree<Row>(selectMembers(source, part))),
-  );
+  const rows = await inPartsOfUsers(tx, users, (own, part) => own.lockFree<Row>(selectMembers(source, part)));
+  return rows.map((row) => memberIn(source, row));
 }
 
 export async function readMembers(queries: Queries, source: number, users: readonly string[]): Promise<MemberRow[]> {
-  return membersIn(
-    source,
-    await inPartsOfUsers(queries, users, (within, part) => within.all<Row>(selectMembers(source, part))),
-  );
+  const rows = await inPartsOfUsers(queries, users, (own, part) => own.all<Row>(selectMembers(source, part)));
+  return rows.map((row) => memberIn(source, row));
 }
 
 export async function readFullMembers(
@@ -90,17 +80,14 @@ export async function readFullMembers(
   source: number,
   users: readonly string[],
 ): Promise<FullMemberRow[]> {
-  const rows = await inPartsOfUsers(queries, users, (within, part) =>
-    within.all<Row & MonthColumns>(
+  const rows = await inPartsOfUsers(queries, users, (own, part) =>
+    own.all<Row & MonthColumns>(
       keyByKey(userSql`SELECT user_id, slot, state, checksum, month, bit_log, made_up, frozen, excused_mask AS excused
-      FROM ${tables.members} WHERE ${IN_PARTITION} AND source = ${source} AND user_id IN ${part}`),
+        FROM ${tables.members} WHERE ${IN_PARTITION} AND source = ${source} AND user_id IN ${part}`),
     ),
   );
   return rows.map((row) => ({
-    source,
-    user: String(row.user_id),
-    slot: row.slot,
-    state: stateIn(row),
+    ...memberIn(source, row),
     checksum: row.checksum,
     present: row.month ? marksIn(row) : null,
   }));
@@ -109,18 +96,16 @@ export async function readFullMembers(
 /** Those of `sources` in which the user has a row, lowest first. */
 export async function sourcesOf(queries: Queries, sources: readonly number[], user: string): Promise<number[]> {
   const rows = await inParts(sources, (part) =>
-    forUser(queries, user).all<{ source: number }>(
-      userSql`SELECT source FROM ${tables.members} WHERE ${IN_PARTITION} AND source IN ${part} AND user_id = ${user}`,
-    ),
+    forUser(queries, user).all<{ source: number }>(userSql`SELECT source FROM ${tables.members}
+      WHERE ${IN_PARTITION} AND source IN ${part} AND user_id = ${user}`),
   );
   return rows.map(({ source }) => source).sort((a, b) => a - b);
 }
 
 export async function hasMarks(queries: Queries, source: number): Promise<boolean> {
   const found = await Promise.all([
-    queries.all(
-      userSql`SELECT 1 FROM ${tables.members} WHERE ${IN_PARTITION} AND source = ${source} AND month > 0 LIMIT 1`,
-    ),
+    queries.all(userSql`SELECT 1 FROM ${tables.members}
+      WHERE ${IN_PARTITION} AND source = ${source} AND month > 0 LIMIT 1`),
     queries.all(userSql`SELECT 1 FROM ${tables.months} WHERE ${IN_PARTITION} AND source = ${source} LIMIT 1`),
   ]);
   return found.some((rows) => rows.length > 0);
@@ -131,13 +116,10 @@ const PAGE_SIZE = 1000;
 /** The members of a source whose ids come after `start`, a page at a time. */
 export async function* scanMembers(queries: Queries, source: number, start = ''): AsyncGenerator<MemberRow[]> {
   for (let after: string | undefined = start; after !== undefined; ) {
-    const page: MemberRow[] = membersIn(
-      source,
-      await queries.all<Row>(userSql`SELECT user_id, slot, month, checksum, state FROM ${tables.members}
-        WHERE ${IN_PARTITION} AND source = ${source} AND user_id > ${after} ORDER BY user_id LIMIT ${PAGE_SIZE}`),
-    );
-    if (page.length > 0) yield page;
-    after = page[PAGE_SIZE - 1]?.user;
+    const rows: Row[] = await queries.all(userSql`SELECT user_id, slot, month, checksum, state FROM ${tables.members}
+      WHERE ${IN_PARTITION} AND source = ${source} AND user_id > ${after} ORDER BY user_id LIMIT ${PAGE_SIZE}`);
+    if (rows.length > 0) yield rows.map((row) => memberIn(source, row));
+    after = rows[PAGE_SIZE - 1]?.user_id;
   }
 }
 
@@ -149,14 +131,13 @@ function valuesOf({ source, user, slot, present, state, checksum }: FullMemberRo
 
 const WRITTEN_COLUMNS = ['month', 'bit_log', 'made_up', 'frozen', 'excused_mask', 'state', 'checksum'];
 
-/** The transaction must hold each row or, where there is none yet, its user. */
+/** The transaction must have locked each row or, where there is none yet, the user's row. */
 export function writeMembers(tx: Transaction, members: readonly FullMemberRow[]): void {
-  for (const [within, some] of byPartition(tx, members, ({ user }) => user))
-    within.insert(tables.members, some.map(valuesOf), WRITTEN_COLUMNS);
+  for (const [own, some] of byPartition(tx, members, ({ user }) => user))
+    own.insert(tables.members, some.map(valuesOf), WRITTEN_COLUMNS);
 }
 
 export function deleteMember(tx: Transaction, source: number, user: string): void {
-  forUser(tx, user).run(
-    userSql`DELETE FROM ${tables.members} WHERE ${IN_PARTITION} AND source = ${source} AND user_id = ${user}`,
-  );
+  forUser(tx, user).run(userSql`DELETE FROM ${tables.members}
+    WHERE ${IN_PARTITION} AND source = ${source} AND user_id = ${user}`);
 }

@@ -1,7 +1,7 @@
 // Which format a database has, and bringing it to the newest.
 import { DaybitError, NothingWritten } from '../plumbing/errors.js';
 import { hasCitus, isDistributed } from './citus/schema.js';
-import { type Database, type Engine, type Queries, sql, type Text } from './database.js';
+import { type Database, type Engine, type Queries, sql } from './database.js';
 import { hasTable } from './has-table.js';
 import { FORMAT, type MigrationFolder, statementsBetween } from './migration-files.js';
 import { CLOSE_TO_VISITORS } from './open-grants.js';
@@ -63,11 +63,11 @@ const MAKES_INDEX = /^CREATE (?:UNIQUE )?INDEX (?<name>\w+) ON (?<table>\w+)/;
  * Columns and indexes have no `IF NOT EXISTS` there, so this leaves out the statements that make one that is there already.
  */
 async function withoutFinished(mysql: Queries, statements: string[]): Promise<string[]> {
-  const rows = await mysql.all<{ name: Text }>(sql`
+  const rows = await mysql.all<{ name: string }>(sql`
     SELECT CONCAT(table_name, '.', column_name) AS name FROM information_schema.columns WHERE table_schema = DATABASE()
     UNION ALL
     SELECT CONCAT(table_name, '.', index_name) FROM information_schema.statistics WHERE table_schema = DATABASE()`);
-  const existing = new Set(rows.map(({ name }) => String(name)));
+  const existing = new Set(rows.map(({ name }) => name));
   return statements.filter((statement) => {
     const made = (MAKES_COLUMN.exec(statement) ?? MAKES_INDEX.exec(statement))?.groups;
     return !made || !existing.has(`${made.table}.${made.name}`);

@@ -9,7 +9,7 @@ import { inParts } from './lists.js';
 import { tables } from './tables.js';
 
 export interface MonthColumns {
-  /** As people read it: 202612. */
+  /** Written as people read it, such as 202612. */
   month: number;
   bit_log: number;
   made_up: number;
@@ -28,13 +28,8 @@ export function monthColumn(month: EpochMonth): number {
 }
 
 export function marksIn({ month, bit_log, made_up, frozen, excused }: MonthColumns): MonthMarks {
-  return {
-    month: monthFrom(Math.floor(month / 100), month % 100),
-    checked: bit_log & ~made_up,
-    made_up,
-    frozen,
-    excused,
-  };
+  const epochMonth = monthFrom(Math.floor(month / 100), month % 100);
+  return { month: epochMonth, checked: bit_log & ~made_up, made_up, frozen, excused };
 }
 
 /** Each user's months, oldest first. */
@@ -53,23 +48,17 @@ export async function readMonths(
 }
 
 export function writeMonths(tx: Transaction, months: readonly MonthOfMember[]): void {
-  const rows = months.map(({ source, slot, marks }) => [
-    source,
-    slot,
-    monthColumn(marks.month),
-    countingMask(marks),
-    marks.made_up,
-    marks.frozen,
-    marks.excused,
-  ]);
+  const rows = months.map(({ source, slot, marks }) => {
+    const { month, made_up, frozen, excused } = marks;
+    return [source, slot, monthColumn(month), countingMask(marks), made_up, frozen, excused];
+  });
   tx.insert(tables.months, rows, ['bit_log', 'made_up', 'frozen', 'excused']);
 }
 
 export function deleteMonths(tx: Transaction, months: readonly MonthOfMember[]): void {
   for (const { source, slot, marks } of months) {
-    tx.run(
-      userSql`DELETE FROM ${tables.months} WHERE ${IN_PARTITION} AND source = ${source} AND slot = ${slot} AND month = ${monthColumn(marks.month)}`,
-    );
+    tx.run(userSql`DELETE FROM ${tables.months}
+      WHERE ${IN_PARTITION} AND source = ${source} AND slot = ${slot} AND month = ${monthColumn(marks.month)}`);
   }
 }
 

@@ -1,8 +1,9 @@
-import { type ConnectionOptions, createPool, type Pool, type PoolConnection } from 'mysql2/promise';
+import { type ConnectionOptions, createPool, type FieldPacket, type Pool, type PoolConnection } from 'mysql2/promise';
 import { isSwitchedOn } from './connections.js';
 import { conflictSettings } from './database.js';
 import { lacksTls, parseMysqlUrl } from './mysql-url.js';
 import { CONNECT_MS, type Driver, type FaultKind, IDLE_SECONDS, LOCK_WAIT_SECONDS, POOL_SIZE } from './server.js';
+import { tables } from './tables.js';
 
 const FAULT_KINDS: Record<number, FaultKind> = {
   1020: 'conflict',
@@ -26,7 +27,7 @@ const SESSION = `SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED;
   SET SESSION autocommit = 1, sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', innodb_lock_wait_timeout = ${LOCK_WAIT_SECONDS},
   net_read_timeout = ${IDLE_SECONDS}, net_write_timeout = ${IDLE_SECONDS} /*M! , idle_transaction_timeout = ${IDLE_SECONDS} */;
   SELECT VERSION() AS version, @@read_only AS readOnly`;
-/** MySQL has no limit for idle transactions alone, so each lowers the one for idle connections while it lasts. */
+/** MySQL has no timeout for idle transactions, so each transaction lowers the one for idle connections while it lasts. */
 const LIMIT_SILENCE = `SET SESSION wait_timeout = ${IDLE_SECONDS}`;
 const REPEATABLE_READ = 'SET TRANSACTION ISOLATION LEVEL REPEATABLE READ';
 
@@ -38,7 +39,7 @@ const BEGIN_ON_MYSQL: Driver['begin'] = {
   long_reading: [REPEATABLE_READ, 'START TRANSACTION'],
   migration: [LIMIT_SILENCE, "SELECT GET_LOCK(CONCAT('daybit_', CRC32(DATABASE())), 86400)", 'START TRANSACTION'],
 };
-/** MariaDB has such a limit, which is set once for the connection. */
+/** MariaDB has a timeout for idle transactions, which `SESSION` sets once for the connection. */
 const BEGIN_ON_MARIADB: Driver['begin'] = {
   ...BEGIN_ON_MYSQL,
   transaction: ['START TRANSACTION'],
@@ -46,7 +47,24 @@ const BEGIN_ON_MARIADB: Driver['begin'] = {
   long_reading: ['SET SESSION idle_transaction_timeout = 0', ...BEGIN_ON_MYSQL.reading],
 };
 
-/** The driver names options of its own, where a user of Daybit has only the URL. */
+const BYTES_COLUMNS = new Set(
+  Object.values(tables).flatMap(({ columns }) =>
+    Object.entries(columns).flatMap(([name, type]) => (type.startsWith('bytes') ? name : [])),
+  ),
+);
+
+type Row = Record<string, unknown>;
+
+/** Text columns are binary here, so that ids compare exactly. The driver gives them as buffers, and this as strings. */
+function withText(rows: Row[], fields: FieldPacket[] = []): Row[] {
+  for (const { name, orgName } of fields) {
+    if (BYTES_COLUMNS.has(orgName || name)) continue;
+    for (const row of rows) if (Buffer.isBuffer(row[name])) row[name] = row[name].toString();
+  }
+  return rows;
+}
+
+/** The driver's messages advise options of its own. These advise what a user of Daybit can write in the URL. */
 function explainSignIn(error: Error & { code?: string }): never {
   if (error.message.includes("does not match certificate's altnames")) {
     throw new Error(
@@ -97,7 +115,7 @@ export function mysqlDriver(url: string): Driver {
     engine: 'mysql',
     schema: null,
     readOnlySettings: 'SELECT @@read_only, @@innodb_read_only',
-    // These two are read once a connection has been made, and the server's kind is known.
+    // These two are getters because only a connection tells whether the server is MariaDB.
     get begin() {
       return isMariaDb ? BEGIN_ON_MARIADB : BEGIN_ON_MYSQL;
     },
@@ -118,14 +136,17 @@ export function mysqlDriver(url: string): Driver {
       return {
         identity: connection.connection,
         async send(statements) {
-          const [replies] = await connection.query(statements.join(';'));
-          return (statements.length === 1 ? [replies] : replies) as unknown[][];
+          const [rows, fields] = await connection.query(statements.join(';'));
+          const [replies, columns] = statements.length === 1 ? [[rows], [fields]] : [rows, fields];
+          return (replies as Row[][]).map((reply, index) =>
+            withText(reply, columns?.[index] as FieldPacket[] | undefined),
+          );
         },
         release: () => connection.release(),
         destroy: () => connection.destroy(),
       };
     },
-    // Either form means the same bytes under every character set and SQL mode.
+    // Unlike the driver's escaping, both forms mean the same bytes under every character set and SQL mode.
     literal(value) {
       if (typeof value !== 'string') return `X'${value.toString('hex')}'`;
       return PLAIN.test(value) ? `'${value}'` : `X'${Buffer.from(value).toString('hex')}'`;

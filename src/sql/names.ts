@@ -3,19 +3,19 @@
 import { damaged } from '../plumbing/errors.js';
 import type { ProgramRules } from '../rules/program/written.js';
 import { NO_HISTORY, type ScheduleHistory } from '../rules/streaks/schedule.js';
-import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { type Queries, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
 export type NameKind = 'program' | 'event' | 'tag';
 
 export interface NameRow {
   id: number;
-  /** One that was deleted has no name. Its row stays, so that its number is never used again. */
+  /** A deleted one has an empty name. Its row stays, so that its number is never used again. */
   kind: NameKind | 'deleted';
   name: string;
-  /** Of a program, the wallet that its first entry fixed. Of a deleted one, the other program whose wallet it used. */
+  /** The program that holds this one's balances, as its first entry fixed it. After a deletion, only if that is another. */
   wallet?: number | null;
-  /** Of a deleted program: its name, and when it went by the real clock, which also dates tokens. */
+  /** A deleted program's name, and the time of its deletion. That is by the real clock, like a token's time of issue. */
   deletion?: { name: string; atMs: number };
 }
 
@@ -28,41 +28,19 @@ export interface RulesRow {
   history: ScheduleHistory;
 }
 
-interface StoredRules {
-  source: number;
-  version: number;
-  rules: Text;
-  saved_ms: number;
-  actor: Text | null;
-  history: Text | null;
-}
+type StoredRules = Omit<RulesRow, 'rules' | 'history'> & { rules: string; history: string | null };
 
-function rulesIn({ source, version, rules, saved_ms, actor, history }: StoredRules): RulesRow {
-  return {
-    source,
-    version,
-    rules: JSON.parse(String(rules)),
-    createdMs: saved_ms,
-    actor: actor && String(actor),
-    history: history ? JSON.parse(String(history)) : NO_HISTORY,
-  };
+function rulesIn({ rules, history, ...row }: StoredRules): RulesRow {
+  return { ...row, rules: JSON.parse(rules), history: history ? JSON.parse(history) : NO_HISTORY };
 }
 
 export async function readNames(queries: Queries): Promise<NameRow[]> {
-  const rows = await queries.all<{
-    id: number;
-    kind: Text;
-    name: Text;
-    wallet: number | null;
-    last_name: Text | null;
-    deleted_ms: number | null;
-  }>(sql`SELECT id, kind, name, wallet, last_name, deleted_ms FROM daybit_names ORDER BY name`);
-  return rows.map(({ id, kind, name, wallet, last_name, deleted_ms }) => ({
-    id,
-    kind: String(kind) as NameRow['kind'],
-    name: String(name),
-    wallet,
-    deletion: deleted_ms === null ? undefined : { name: String(last_name), atMs: deleted_ms },
+  const rows = await queries.all<NameRow & { last_name: string; deleted_ms: number | null }>(
+    sql`SELECT id, kind, name, wallet, last_name, deleted_ms FROM daybit_names ORDER BY name`,
+  );
+  return rows.map(({ last_name, deleted_ms, ...row }) => ({
+    ...row,
+    deletion: deleted_ms === null ? undefined : { name: last_name, atMs: deleted_ms },
   }));
 }
 
@@ -76,9 +54,8 @@ export async function lockName(tx: Transaction, id: number): Promise<void> {
 
 /** Null until a write has fixed it. */
 export async function readFixedWallet(queries: Queries, program: number): Promise<number | null> {
-  const [row] = await queries.all<{ wallet: number | null }>(
-    sql`SELECT wallet FROM daybit_names WHERE id = ${program}`,
-  );
+  const [row] = await queries.all<{ wallet: number | null }>(sql`SELECT wallet FROM daybit_names
+    WHERE id = ${program}`);
   return row?.wallet ?? null;
 }
 
@@ -88,16 +65,15 @@ export function writeFixedWallet(tx: Transaction, program: number, wallet: numbe
 
 /** The highest version that a deleted program of this name had, or 0. */
 export async function readDeletedVersion(queries: Queries, name: string): Promise<number> {
-  const [row] = await queries.all<{ version: number | null }>(
-    sql`SELECT MAX(last_version) AS version FROM daybit_names WHERE last_name = ${name}`,
-  );
+  const [row] = await queries.all<{ version: number | null }>(sql`SELECT MAX(last_version) AS version FROM daybit_names
+    WHERE last_name = ${name}`);
   return row?.version ?? 0;
 }
 
 /** The newest version of every program. */
 export async function readRules(queries: Queries): Promise<RulesRow[]> {
   const rows = await queries.all<StoredRules>(
-    sql`SELECT source, version, rules, saved_ms, actor, history FROM daybit_programs p
+    sql`SELECT source, version, rules, saved_ms AS "createdMs", actor, history FROM daybit_programs p
       WHERE version = (SELECT MAX(version) FROM daybit_programs WHERE source = p.source)`,
   );
   return rows.map(rulesIn);
@@ -111,28 +87,23 @@ export async function readRulesVersions(
   limit: number,
 ): Promise<RulesRow[]> {
   const rows = await queries.all<StoredRules>(
-    sql`SELECT * FROM daybit_programs WHERE source = ${source} AND version < ${before} ORDER BY version DESC LIMIT ${limit}`,
+    sql`SELECT source, version, rules, saved_ms AS "createdMs", actor, history FROM daybit_programs
+      WHERE source = ${source} AND version < ${before} ORDER BY version DESC LIMIT ${limit}`,
   );
   return rows.map(rulesIn);
 }
 
 /** When each version of a program was saved, oldest first. */
-export async function readVersionTimes(
-  queries: Queries,
-  source: number,
-): Promise<{ version: number; savedMs: number }[]> {
-  const rows = await queries.all<{ version: number; saved_ms: number }>(
-    sql`SELECT version, saved_ms FROM daybit_programs WHERE source = ${source} ORDER BY version`,
-  );
-  return rows.map(({ version, saved_ms }) => ({ version, savedMs: saved_ms }));
+export function readVersionTimes(queries: Queries, source: number): Promise<{ version: number; savedMs: number }[]> {
+  return queries.all(sql`SELECT version, saved_ms AS "savedMs" FROM daybit_programs
+    WHERE source = ${source} ORDER BY version`);
 }
 
 export async function readRulesVersion(queries: Queries, source: number, version: number): Promise<ProgramRules> {
-  const [row] = await queries.all<{ rules: Text }>(
-    sql`SELECT rules FROM daybit_programs WHERE source = ${source} AND version = ${version}`,
-  );
+  const [row] = await queries.all<{ rules: string }>(sql`SELECT rules FROM daybit_programs
+    WHERE source = ${source} AND version = ${version}`);
   if (!row) throw damaged(`Version ${version} of a program`);
-  return JSON.parse(String(row.rules));
+  return JSON.parse(row.rules);
 }
 
 export function insertRules(tx: Transaction, { source, version, rules, createdMs, actor, history }: RulesRow): void {

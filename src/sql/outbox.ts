@@ -35,9 +35,8 @@ export async function insertEffects(tx: Transaction, effects: Effects): Promise<
 
 /** A bounded page of the shared outbox's oldest rows after an id, and whether it is the last. */
 async function readShared(queries: Queries, after = 0): Promise<{ rows: OutboxRow[]; isLast: boolean }> {
-  const sizes = await queries.all<{ id: number; bytes: number }>(
-    sql`SELECT id, bytes FROM daybit_outbox WHERE id > ${after} ORDER BY id LIMIT ${PAGE_ROWS}`,
-  );
+  const sizes = await queries.all<{ id: number; bytes: number }>(sql`SELECT id, bytes FROM daybit_outbox
+    WHERE id > ${after} ORDER BY id LIMIT ${PAGE_ROWS}`);
   const ids = chunksByWeight(sizes, PAGE_BYTES, ({ bytes }) => bytes)[0]?.map(({ id }) => id) ?? [];
   const rows = await inParts(ids, (part) =>
     queries.all<OutboxRow>(sql`SELECT id, effects FROM daybit_outbox WHERE id IN ${part} ORDER BY id`),

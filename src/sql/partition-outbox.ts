@@ -17,17 +17,15 @@ export interface PartitionRow {
 
 /** The users' rows must be locked, so that the row comes after their earlier ones. */
 export async function insertIntoPartition(tx: Transaction, transactionId: string, effects: Buffer): Promise<void> {
-  const [last] = await tx.all<{ id: number }>(
-    userSql`SELECT id FROM ${outbox} WHERE ${IN_PARTITION} ORDER BY id DESC LIMIT 1`,
-  );
+  const [last] = await tx.all<{ id: number }>(userSql`SELECT id FROM ${outbox}
+    WHERE ${IN_PARTITION} ORDER BY id DESC LIMIT 1`);
   tx.insert(outbox, [[Math.max(Date.now() * 1000, (last?.id ?? 0) + 1), transactionId, effects.length, effects]]);
 }
 
 /** Where a bounded page of the oldest rows after an id ends. Null if there are none. */
 async function pageAfter(queries: Queries, after: number): Promise<{ lastId: number; isLast: boolean } | null> {
-  const sizes = await queries.all<{ id: number; bytes: number }>(
-    userSql`SELECT id, bytes FROM ${outbox} WHERE ${IN_PARTITION} AND id > ${after} ORDER BY id LIMIT ${PAGE_ROWS}`,
-  );
+  const sizes = await queries.all<{ id: number; bytes: number }>(userSql`SELECT id, bytes FROM ${outbox}
+    WHERE ${IN_PARTITION} AND id > ${after} ORDER BY id LIMIT ${PAGE_ROWS}`);
   const [page = []] = chunksByWeight(sizes, PAGE_BYTES, ({ bytes }) => bytes);
   const last = page.at(-1);
   return last ? { lastId: last.id, isLast: page.length === sizes.length && sizes.length < PAGE_ROWS } : null;
@@ -49,9 +47,8 @@ export async function* scanPartition(queries: Queries): AsyncGenerator<Partition
 export async function takeFromPartition(tx: Transaction): Promise<{ rows: PartitionRow[]; emptyUpTo: number }> {
   const page = await pageAfter(tx, 0);
   if (!page) return { rows: [], emptyUpTo: Infinity };
-  const rows = await tx.all<PartitionRow>(
-    userSql`DELETE FROM ${outbox} WHERE ${IN_PARTITION} AND id <= ${page.lastId} RETURNING id, effects`,
-  );
+  const rows = await tx.all<PartitionRow>(userSql`DELETE FROM ${outbox}
+    WHERE ${IN_PARTITION} AND id <= ${page.lastId} RETURNING id, effects`);
   return { rows: rows.sort((a, b) => a.id - b.id), emptyUpTo: page.isLast ? Infinity : page.lastId };
 }
 

@@ -1,4 +1,4 @@
-import { type Database, type Queries, sql, type Text, type Transaction } from './database.js';
+import { type Database, type Queries, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
 export interface MinuteRow {
@@ -13,9 +13,8 @@ export function raiseMinutes(tx: Transaction, minutes: readonly MinuteRow[]): vo
   const rows = minutes.map(({ room, minute, users }) => [room, minute, users]);
   tx.insert(tables.presence, rows, 'keep');
   for (const { room, minute, users } of minutes) {
-    tx.run(
-      sql`UPDATE daybit_presence SET users = ${users} WHERE room = ${room} AND minute = ${minute} AND users < ${users}`,
-    );
+    tx.run(sql`UPDATE daybit_presence SET users = ${users}
+      WHERE room = ${room} AND minute = ${minute} AND users < ${users}`);
   }
 }
 
@@ -25,29 +24,23 @@ export function readMinutes(
   from: number,
   to: number,
 ): Promise<Omit<MinuteRow, 'room'>[]> {
-  return queries.all(
-    sql`SELECT minute, users FROM daybit_presence WHERE room = ${room} AND minute BETWEEN ${from} AND ${to} ORDER BY minute`,
-  );
+  return queries.all(sql`SELECT minute, users FROM daybit_presence
+    WHERE room = ${room} AND minute BETWEEN ${from} AND ${to} ORDER BY minute`);
 }
 
-/** A week of one room. */
+/** In minutes of one room: a week. */
 const DELETED_AT_ONCE = 7 * 1440;
 
 /** Deletes every room's minutes before one, and calls `onStep` between its bounded steps. */
 export async function deleteMinutesBefore(db: Database, end: number, onStep: () => void): Promise<void> {
-  const firstAfter = async (room: string): Promise<{ room: Text; minute: number } | undefined> =>
-    (
-      await db.all<{ room: Text; minute: number }>(
-        sql`SELECT room, minute FROM daybit_presence WHERE room > ${room} ORDER BY room, minute LIMIT 1`,
-      )
-    )[0];
-  for (let done = '', oldest = await firstAfter(done); oldest; oldest = await firstAfter(done)) {
-    const [room, before] = [String(oldest.room), Math.min(end, oldest.minute + DELETED_AT_ONCE)];
-    if (oldest.minute < end)
-      await db.transaction(async (tx) =>
-        tx.run(sql`DELETE FROM daybit_presence WHERE room = ${room} AND minute < ${before}`),
-      );
-    if (before === end) done = room;
-    onStep();
+  // The rooms up to `done` have no such minutes left.
+  for (let done = ''; ; onStep()) {
+    const [oldest] = await db.all<Omit<MinuteRow, 'users'>>(sql`SELECT room, minute FROM daybit_presence
+      WHERE room > ${done} ORDER BY room, minute LIMIT 1`);
+    if (!oldest) return;
+    const before = Math.min(end, oldest.minute + DELETED_AT_ONCE);
+    const step = sql`DELETE FROM daybit_presence WHERE room = ${oldest.room} AND minute < ${before}`;
+    if (oldest.minute < end) await db.transaction(async (tx) => tx.run(step));
+    if (before === end) done = oldest.room;
   }
 }

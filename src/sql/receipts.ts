@@ -1,4 +1,4 @@
-// The receipts of keys for money, and the others that no longer fit in their account, until they expire.
+// Receipts that are not kept in their member's row: those of writes that move money, and those that no longer fit there.
 
 import { decodeReceipt, encodeReceipt } from '../formats/member-codec.js';
 import type { Slot } from '../formats/slots.js';
@@ -21,21 +21,19 @@ export async function readReceipts(
   keys: readonly string[],
 ): Promise<Receipt[]> {
   const rows = await inParts(keys, (part) =>
-    queries.all<{ receipt: Buffer }>(
-      userSql`SELECT receipt FROM ${tables.receipts} WHERE ${IN_PARTITION} AND slot = ${slot} AND source = ${source} AND key_hash IN ${part}`,
-    ),
+    queries.all<{ receipt: Buffer }>(userSql`SELECT receipt FROM ${tables.receipts}
+      WHERE ${IN_PARTITION} AND slot = ${slot} AND source = ${source} AND key_hash IN ${part}`),
   );
   return rows.map(({ receipt }) => decodeReceipt(receipt));
 }
 
 export async function readAllReceipts(queries: Queries, source: number, slot: Slot): Promise<Receipt[]> {
-  const rows = await queries.all<{ receipt: Buffer }>(
-    userSql`SELECT receipt FROM ${tables.receipts} WHERE ${IN_PARTITION} AND slot = ${slot} AND source = ${source}`,
-  );
+  const rows = await queries.all<{ receipt: Buffer }>(userSql`SELECT receipt FROM ${tables.receipts}
+    WHERE ${IN_PARTITION} AND slot = ${slot} AND source = ${source}`);
   return rows.map(({ receipt }) => decodeReceipt(receipt));
 }
 
-/** The receipts of one list's worth of users that are still to expire. */
+/** The receipts of up to `LIST_SIZE` users that have not expired, but will. */
 export async function readExpiringReceipts(
   queries: Queries,
   source: number,
@@ -64,7 +62,7 @@ export function deleteReceiptsOf(tx: Transaction, slot: Slot): void {
 
 const DELETED_AT_ONCE = 5000;
 
-/** A key can hold for longer than its row says. This puts that right in the rows that are due by an instant. */
+/** A key can be valid for longer than its row says. This corrects such rows among those that would expire by `dueMs`. */
 async function prolong(tx: Transaction, dueMs: number, lifetimes: Lifetimes): Promise<void> {
   const rows = await tx.all<{ slot: Slot; source: number; expires_ms: number; receipt: Buffer }>(
     userSql`SELECT slot, source, expires_ms, receipt FROM ${tables.receipts} WHERE ${IN_PARTITION} AND expires_ms <= ${dueMs}`,
@@ -82,9 +80,8 @@ async function prolong(tx: Transaction, dueMs: number, lifetimes: Lifetimes): Pr
 export async function deleteExpiredReceipts(db: Database, nowMs: number, lifetimes: Lifetimes): Promise<boolean> {
   let mayBeMore = false;
   await inEachPartition(db, async (own) => {
-    const rows = await own.all<{ expires_ms: number }>(
-      userSql`SELECT expires_ms FROM ${tables.receipts} WHERE ${IN_PARTITION} AND expires_ms <= ${nowMs} ORDER BY expires_ms LIMIT ${DELETED_AT_ONCE}`,
-    );
+    const rows = await own.all<{ expires_ms: number }>(userSql`SELECT expires_ms FROM ${tables.receipts}
+      WHERE ${IN_PARTITION} AND expires_ms <= ${nowMs} ORDER BY expires_ms LIMIT ${DELETED_AT_ONCE}`);
     if (rows.length === 0) return;
     const isFull = rows.length === DELETED_AT_ONCE;
     const dueMs = isFull ? (rows.at(-1)?.expires_ms ?? nowMs) : nowMs;

@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import { DaybitError } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { raiseCounter } from './counters.js';
-import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { type Queries, sql, type Transaction } from './database.js';
 import { erasureHashOf } from './erasures.js';
 import { leaveRestoreMarker } from './restore-markers.js';
 import type { Settings } from './settings.js';
@@ -19,28 +19,17 @@ export interface Revocation {
 }
 
 export const REVOCATIONS_AT_ONCE = 5000;
-/** Each new row drops up to so many that are no longer needed. */
+/** Each new row drops up to this many that are no longer needed. */
 const DROPPED_AT_ONCE = 20;
 
-/** An erased user's row has the keyed hash of their erasure instead, since anyone can try ids against this one. */
+/** Anyone can try ids against this hash, which has no key. So an erased user's row has `erasureHashOf` instead. */
 export function revocationHashOf(user: string): string {
   return hash('sha256', user, 'base64url').slice(0, 22);
 }
 
-export async function readRevocations(
-  queries: Queries,
-  after: number,
-  limit = REVOCATIONS_AT_ONCE,
-): Promise<Revocation[]> {
-  const rows = await queries.all<{ number: number; user_hash: Text; revoked_ms: number; until_ms: number }>(
-    sql`SELECT * FROM daybit_revocations WHERE number > ${after} ORDER BY number LIMIT ${limit}`,
-  );
-  return rows.map((row) => ({
-    number: row.number,
-    userHash: String(row.user_hash),
-    revokedMs: row.revoked_ms,
-    untilMs: row.until_ms,
-  }));
+export function readRevocations(queries: Queries, after: number, limit = REVOCATIONS_AT_ONCE): Promise<Revocation[]> {
+  return queries.all(sql`SELECT number, user_hash AS "userHash", revoked_ms AS "revokedMs", until_ms AS "untilMs"
+    FROM daybit_revocations WHERE number > ${after} ORDER BY number LIMIT ${limit}`);
 }
 
 export function insertRevocation(tx: Transaction, user: string, nowMs: number): Promise<void> {

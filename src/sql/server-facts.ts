@@ -1,6 +1,6 @@
 import { stat, statfs } from 'node:fs/promises';
 import { isSwitchedOn } from './connections.js';
-import { type Database, type Queries, sql, type Text } from './database.js';
+import { type Database, type Queries, sql } from './database.js';
 import { selectInPartition } from './partitions.js';
 
 export interface ServerFacts {
@@ -20,7 +20,7 @@ export interface DiskFacts {
   fileBytes: number;
 }
 
-type Row = Record<string, Text | number | null>;
+type Row = Record<string, string | number | null>;
 
 async function firstRow(db: Database, select: string): Promise<Row> {
   return (await db.all<Row>(sql([select])))[0] ?? {};
@@ -48,9 +48,8 @@ export async function readServerFacts(db: Database): Promise<ServerFacts> {
         @@innodb_flush_log_at_trx_commit AS innodb_flush_log_at_trx_commit, @@global.binlog_format AS binlog_format`,
     );
     // MySQL and MariaDB each lack one of the last two names, and SHOW passes over a name that it lacks.
-    const switches = await db.all<Row>(
-      sql`SHOW GLOBAL VARIABLES WHERE Variable_name IN ('read_only', 'innodb_read_only', 'tx_read_only', 'transaction_read_only')`,
-    );
+    const switches = await db.all<Row>(sql`SHOW GLOBAL VARIABLES
+      WHERE Variable_name IN ('read_only', 'innodb_read_only', 'tx_read_only', 'transaction_read_only')`);
     const switchedOn = switches.find(({ Value }) => isSwitchedOn(Value));
     const durability = [
       setting(row, 'innodb_flush_log_at_trx_commit', '1', '3'),

@@ -1,4 +1,4 @@
-import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { type Queries, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
 export interface Settings {
@@ -7,7 +7,7 @@ export interface Settings {
   timeZone: string;
   /** Signs user tokens. */
   tokenSecret: string;
-  /** Keys the hashes of erased users. It never changes, since those cannot be made again. */
+  /** The key with which erased users' ids are hashed. It never changes, since those ids are gone and cannot be hashed again. */
   erasureKey: string;
   /** When a process first opened this database in format 4, by Daybit's clock. It never changes. */
   format4SinceMs: number;
@@ -17,15 +17,14 @@ export interface Settings {
   detachedFrom?: { installation: string; atMs: number }[];
 }
 
-/** The others are stored as plain text. */
+/** The other settings are stored as plain text. */
 const STORED_AS_JSON: string[] = ['format4SinceMs', 'detachedFrom'] satisfies (keyof Settings)[];
 
 /** A new database has none of them until its first opening, and a migrated one lacks those of its new format. */
 export async function readSettings(queries: Queries): Promise<Partial<Settings>> {
-  const rows = await queries.all<{ name: Text; value: Text }>(sql`SELECT name, value FROM daybit_settings`);
-  const texts = rows.map(({ name, value }) => [String(name), String(value)] as const);
+  const rows = await queries.all<{ name: string; value: string }>(sql`SELECT name, value FROM daybit_settings`);
   return Object.fromEntries(
-    texts.map(([name, text]) => [name, STORED_AS_JSON.includes(name) ? JSON.parse(text) : text]),
+    rows.map(({ name, value }) => [name, STORED_AS_JSON.includes(name) ? JSON.parse(value) : value]),
   );
 }
 
@@ -37,7 +36,7 @@ export function writeSettings(tx: Transaction, settings: Partial<Settings>): voi
   tx.insert(tables.settings, rows, ['value']);
 }
 
-/** Writes a row and deletes it again, which fails where any write would. */
+/** A test of the right to write, which leaves nothing behind. */
 export function writeAndDelete(tx: Transaction, name: string, value: string): void {
   tx.insert(tables.settings, [[name, value]]);
   tx.run(sql`DELETE FROM daybit_settings WHERE name = ${name}`);

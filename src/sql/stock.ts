@@ -1,6 +1,6 @@
 // How often each prize has been won: in all, and on each of the program's days.
 import type { EpochDay } from '../time/days.js';
-import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { type Queries, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
 /** The day under which the wins of all days are counted. */
@@ -37,20 +37,14 @@ export async function lockStock(tx: Transaction, source: number, waits: boolean)
   return (await (waits ? tx.lock(select) : tx.lockFree(select))).length > 0;
 }
 
-/** The counts of all days, and of those that are named. */
-export async function readWins(queries: Queries, source: number, days: readonly EpochDay[]): Promise<WinCount[]> {
-  const rows = await queries.all<{ day: EpochDay; pool: Text; prize: Text; won: number }>(
-    sql`SELECT day, pool, prize, won FROM daybit_stock WHERE source = ${source} AND day IN ${[ALL_DAYS, ...days]}`,
-  );
-  return rows.map(({ day, pool, prize, won }) => ({ source, day, pool: String(pool), prize: String(prize), won }));
+/** The totals over all days, and the counts of the given days. */
+export function readWins(queries: Queries, source: number, days: readonly EpochDay[]): Promise<WinCount[]> {
+  return queries.all(sql`SELECT * FROM daybit_stock WHERE source = ${source} AND day IN ${[ALL_DAYS, ...days]}`);
 }
 
-/** In one order, so that two transactions never wait for each other. */
+/** It writes them in one fixed order, so that two transactions cannot deadlock. */
 export function addWins(tx: Transaction, wins: ReadonlyMap<string, WinCount>): void {
-  const rows = [...wins.keys()].sort().map((key) => wins.get(key) as WinCount);
-  tx.insert(
-    tables.stock,
-    rows.map(({ source, day, pool, prize, won }) => [source, day, pool, prize, won]),
-    { add: 'won' },
-  );
+  const sorted = [...wins.keys()].sort().map((key) => wins.get(key) as WinCount);
+  const rows = sorted.map(({ source, day, pool, prize, won }) => [source, day, pool, prize, won]);
+  tx.insert(tables.stock, rows, { add: 'won' });
 }

@@ -5,13 +5,13 @@ import type { EpochDay } from '../time/days.js';
 import { IN_PARTITION, keyByKey, LIST_SIZE, type Queries, type Transaction, userSql } from './database.js';
 import { tables } from './tables.js';
 
-/** The worker looks at such a user straight away, and files them under the right time. */
+/** A due time that makes the worker look at the user straight away, and then store the right one. */
 export const AT_ONCE = 0;
 
 export interface StreakEnd {
   source: number;
   slot: Slot;
-  /** Streaks that an earlier day ended have been announced, or are older than the subscription. */
+  /** Streaks that were lost before this day need no event: they have had one, or are older than the subscription. */
   since: EpochDay;
   /** When to look at the user. */
   dueMs: number;
@@ -23,11 +23,10 @@ export function writeStreakEnds(tx: Transaction, ends: readonly StreakEnd[], sin
   tx.insert(tables.streakEnds, rows, since === 'keep' ? { setUnlessZero: 'due_ms' } : ['since_day', 'due_ms']);
 }
 
-/** One list's worth, the longest due first. */
+/** Up to `LIST_SIZE` of them, those that have been due longest first. */
 export function readDueStreaks(queries: Queries, nowMs: number): Promise<Pick<StreakEnd, 'source' | 'slot'>[]> {
-  return queries.all(
-    userSql`SELECT source, slot FROM ${tables.streakEnds} WHERE ${IN_PARTITION} AND due_ms <= ${nowMs} ORDER BY due_ms LIMIT ${LIST_SIZE}`,
-  );
+  return queries.all(userSql`SELECT source, slot FROM ${tables.streakEnds}
+    WHERE ${IN_PARTITION} AND due_ms <= ${nowMs} ORDER BY due_ms LIMIT ${LIST_SIZE}`);
 }
 
 export async function readSinceDays(
@@ -41,6 +40,11 @@ export async function readSinceDays(
     ),
   );
   return new Map(rows.map(({ slot, since_day }) => [slot, since_day]));
+}
+
+/** Deletes the rows whose `since` is after this day, which only a clock that was ahead can have given them. */
+export function deleteStreakEndsAfter(tx: Transaction, day: EpochDay): void {
+  tx.run(userSql`DELETE FROM ${tables.streakEnds} WHERE ${IN_PARTITION} AND since_day > ${day}`);
 }
 
 export function deleteStreakEnds(tx: Transaction, source: number, slots: readonly Slot[]): void {

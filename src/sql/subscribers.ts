@@ -1,5 +1,5 @@
 import type { EventType } from '../rules/results.js';
-import { type Queries, sql, type Text, type Transaction } from './database.js';
+import { type Queries, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
 export interface SubscriberRow {
@@ -18,21 +18,12 @@ export interface SubscriberRow {
   sentFrom: string | null;
 }
 
-type Row = Record<'name' | 'url' | 'secret' | 'types' | 'old_secret' | 'sent_from', Text | null> &
-  Record<'old_secret_until_ms' | 'disabled_ms', number | null>;
-
 export async function readSubscribers(queries: Queries): Promise<SubscriberRow[]> {
-  const rows = await queries.all<Row>(sql`SELECT * FROM daybit_subscribers ORDER BY name`);
-  return rows.map(({ name, url, secret, types, old_secret, old_secret_until_ms, disabled_ms, sent_from }) => ({
-    name: String(name),
-    url: url && String(url),
-    secret: secret && String(secret),
-    types: types && JSON.parse(String(types)),
-    oldSecret: old_secret && String(old_secret),
-    oldSecretUntilMs: old_secret_until_ms,
-    disabledMs: disabled_ms,
-    sentFrom: sent_from && String(sent_from),
-  }));
+  const rows = await queries.all<Omit<SubscriberRow, 'types'> & { types: string | null }>(
+    sql`SELECT name, url, secret, types, old_secret AS "oldSecret", old_secret_until_ms AS "oldSecretUntilMs",
+      disabled_ms AS "disabledMs", sent_from AS "sentFrom" FROM daybit_subscribers ORDER BY name`,
+  );
+  return rows.map((row) => ({ ...row, types: row.types && JSON.parse(row.types) }));
 }
 
 /** It ends a pause, and leaves `sentFrom` as it is. */
@@ -54,7 +45,7 @@ export function enableSubscriber(tx: Transaction, name: string): void {
   tx.run(sql`UPDATE daybit_subscribers SET disabled_ms = NULL WHERE name = ${name}`);
 }
 
-/** Of several workers, the first one's location stays. */
+/** If several workers note their location, the first one's stays. */
 export function noteSentFrom(tx: Transaction, names: readonly string[], location: string): void {
   tx.run(sql`UPDATE daybit_subscribers SET sent_from = ${location}, attended_ms = ${Date.now()}
     WHERE name IN ${names} AND sent_from IS NULL`);
@@ -69,19 +60,19 @@ export function isHeld({ sentFrom }: SubscriberRow, location: string): boolean {
   return sentFrom !== null && sentFrom !== location;
 }
 
-// The next two columns change often, so they are no part of the catalog.
+// `attended_ms` and `paused_until_ms` change often, so they are not part of `SubscriberRow`, which the catalog holds.
 
 export function noteAttended(tx: Transaction, names: readonly string[], atMs: number): void {
   tx.run(sql`UPDATE daybit_subscribers SET attended_ms = ${atMs} WHERE name IN ${names}`);
 }
 
-/** The names of those that no worker has seen to since then. */
+/** The names of the subscribers for which no worker has looked for events since then. */
 export async function readUnattended(queries: Queries, sinceMs: number): Promise<string[]> {
   const select = sql`SELECT name FROM daybit_subscribers WHERE attended_ms IS NULL OR attended_ms < ${sinceMs}`;
-  return (await queries.all<{ name: Text }>(select)).map(({ name }) => String(name));
+  return (await queries.all<{ name: string }>(select)).map(({ name }) => name);
 }
 
-/** A longer pause stays. */
+/** It does not shorten a pause that is running. */
 export function pauseSubscriber(tx: Transaction, name: string, untilMs: number): void {
   tx.run(sql`UPDATE daybit_subscribers SET paused_until_ms = ${untilMs}
     WHERE name = ${name} AND (paused_until_ms IS NULL OR paused_until_ms < ${untilMs})`);

@@ -1,20 +1,18 @@
 import type { Slot } from '../formats/slots.js';
-import { IN_PARTITION, type Queries, type Text, type Transaction, userSql } from './database.js';
+import { IN_PARTITION, type Queries, type Transaction, userSql } from './database.js';
 import { inParts, inPartsOfUsers } from './lists.js';
 import { tables } from './tables.js';
 
 /** The tags of the users in a range of slots. */
 export function readTags(queries: Queries, from: Slot, to: Slot): Promise<{ slot: Slot; tag: number }[]> {
-  return queries.all(
-    userSql`SELECT slot, tag FROM ${tables.tags} WHERE ${IN_PARTITION} AND slot BETWEEN ${from} AND ${to}`,
-  );
+  return queries.all(userSql`SELECT slot, tag FROM ${tables.tags}
+    WHERE ${IN_PARTITION} AND slot BETWEEN ${from} AND ${to}`);
 }
 
-/** Those of one list's worth of users who have the tag. */
+/** Those of up to `LIST_SIZE` users who have the tag. */
 export async function readTagged(queries: Queries, tag: number, slots: readonly Slot[]): Promise<Set<Slot>> {
-  const rows = await queries.all<{ slot: Slot }>(
-    userSql`SELECT slot FROM ${tables.tags} WHERE ${IN_PARTITION} AND slot IN ${slots} AND tag = ${tag}`,
-  );
+  const rows = await queries.all<{ slot: Slot }>(userSql`SELECT slot FROM ${tables.tags}
+    WHERE ${IN_PARTITION} AND slot IN ${slots} AND tag = ${tag}`);
   return new Set(rows.map(({ slot }) => slot));
 }
 
@@ -35,25 +33,20 @@ export function readTagsOfSlots(
   tags: readonly number[],
 ): Promise<{ slot: Slot; tag: number }[]> {
   return inParts(slots, (part) =>
-    queries.all(
-      userSql`SELECT slot, tag FROM ${tables.tags} WHERE ${IN_PARTITION} AND slot IN ${part} AND tag IN ${tags}`,
-    ),
+    queries.all(userSql`SELECT slot, tag FROM ${tables.tags}
+      WHERE ${IN_PARTITION} AND slot IN ${part} AND tag IN ${tags}`),
   );
 }
 
 /** Which of some tags each of the users has. Those who have none are left out. */
-export async function readTagsOfUsers(
+export function readTagsOfUsers(
   queries: Queries,
   users: readonly string[],
   tags: readonly number[],
 ): Promise<{ user: string; tag: number }[]> {
   // The natural join is on the slot and, where there is one, the partition's column.
-  const rows = await inPartsOfUsers(queries, users, (within, part) =>
-    within.all<{
-      user_id: Text;
-      tag: number;
-    }>(userSql`SELECT user_id, tag FROM ${tables.users} NATURAL JOIN ${tables.tags}
+  return inPartsOfUsers(queries, users, (own, part) =>
+    own.all(userSql`SELECT user_id AS "user", tag FROM ${tables.users} NATURAL JOIN ${tables.tags}
       WHERE ${IN_PARTITION} AND user_id IN ${part} AND tag IN ${tags}`),
   );
-  return rows.map(({ user_id, tag }) => ({ user: String(user_id), tag }));
 }

@@ -1,6 +1,6 @@
 // Work over all of a program's users, which goes on in the background a few slots at a time.
 import { FIRST_SLOT, type Slot } from '../formats/slots.js';
-import { type Queries, type Statement, sql, type Text, type Transaction } from './database.js';
+import { type Queries, type Statement, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
 export type TaskKind = 'recount' | 'copy_carried' | 'fill_books' | 'file_streaks' | 'purge';
@@ -14,38 +14,27 @@ export interface TaskRow {
   nextSlot: Slot | null;
 }
 
-interface Row {
-  kind: Text;
-  source: number;
-  config: number;
-  next_slot: Slot | null;
-}
-
-function taskIn({ kind, source, config, next_slot }: Row): TaskRow {
-  return { kind: String(kind) as TaskKind, source, config, nextSlot: next_slot };
-}
-
 export function isRunningFor(tasks: readonly TaskRow[], kind: TaskKind, source: number): boolean {
   return tasks.some((task) => task.kind === kind && task.source === source && task.nextSlot !== null);
 }
 
-/** With those that have finished. */
-export async function readTasks(queries: Queries): Promise<TaskRow[]> {
-  return (await queries.all<Row>(sql`SELECT * FROM daybit_tasks ORDER BY source, kind`)).map(taskIn);
+/** It includes those that have finished. */
+export function readTasks(queries: Queries): Promise<TaskRow[]> {
+  return queries.all(sql`SELECT kind, source, config, next_slot AS "nextSlot" FROM daybit_tasks ORDER BY source, kind`);
 }
 
 function selectTask(kind: TaskKind, source: number): Statement {
-  return sql`SELECT * FROM daybit_tasks WHERE kind = ${kind} AND source = ${source}`;
+  return sql`SELECT kind, source, config, next_slot AS "nextSlot" FROM daybit_tasks
+    WHERE kind = ${kind} AND source = ${source}`;
 }
 
 /** Undefined if another process is at work on it. */
 export async function lockTaskIfFree(tx: Transaction, { kind, source }: TaskRow): Promise<TaskRow | undefined> {
-  const rows = await tx.lockFree<Row>(selectTask(kind, source));
-  return rows.map(taskIn)[0];
+  return (await tx.lockFree<TaskRow>(selectTask(kind, source)))[0];
 }
 
 export async function lockTask(tx: Transaction, kind: TaskKind, source: number): Promise<TaskRow | undefined> {
-  return (await tx.lock<Row>(selectTask(kind, source))).map(taskIn)[0];
+  return (await tx.lock<TaskRow>(selectTask(kind, source)))[0];
 }
 
 export function writeTask(tx: Transaction, { kind, source, config, nextSlot }: TaskRow): void {

@@ -1,6 +1,6 @@
-// Stored unions of days of activity. While a union exists, it has everyone in the `bits` of its days and nobody who is
-// not in those days, because whatever rewrites `bits` deletes it in the same transaction. All that it can lack is the
-// `recent` of a day whose version is above its own.
+// Stored unions of several days' bitmaps, which spare a long report from reading each day. Whatever rewrites a day's `bits`
+// deletes its unions in the same transaction. So a union has everyone in the `bits` of its days, and nobody who is not in
+// those days. All that it can lack is the `recent` of a day whose version is above its own.
 
 import { crc32 } from 'node:zlib';
 import type { DayRange, EpochDay } from '../time/days.js';
@@ -17,21 +17,18 @@ export interface UnionVersion {
 export interface UnionBytes {
   firstDay: EpochDay;
   shard: number;
-  /** Null if they are not what was written. */
+  /** Null if the stored bytes are damaged. */
   bits: Buffer | null;
 }
 
-export async function listUnions(
+export function listUnions(
   queries: Queries,
   source: number,
   firstDays: DayRange,
   shards: { from: number; to: number },
 ): Promise<UnionVersion[]> {
-  const rows = await queries.all<{ first_day: EpochDay; shard: number; version: number }>(
-    sql`SELECT first_day, shard, version FROM daybit_unions WHERE source = ${source}
-      AND first_day BETWEEN ${firstDays.from} AND ${firstDays.to} AND shard BETWEEN ${shards.from} AND ${shards.to}`,
-  );
-  return rows.map(({ first_day, shard, version }) => ({ firstDay: first_day, shard, version }));
+  return queries.all(sql`SELECT first_day AS "firstDay", shard, version FROM daybit_unions WHERE source = ${source}
+    AND first_day BETWEEN ${firstDays.from} AND ${firstDays.to} AND shard BETWEEN ${shards.from} AND ${shards.to}`);
 }
 
 export async function readUnions(
@@ -40,14 +37,13 @@ export async function readUnions(
   firstDays: readonly EpochDay[],
   shards: readonly number[],
 ): Promise<UnionBytes[]> {
-  const rows = await queries.all<{ first_day: EpochDay; shard: number; checksum: number; bits: Buffer }>(
-    sql`SELECT first_day, shard, checksum, bits FROM daybit_unions
+  const rows = await queries.all<UnionBytes & { checksum: number }>(
+    sql`SELECT first_day AS "firstDay", shard, checksum, bits FROM daybit_unions
       WHERE source = ${source} AND first_day IN ${firstDays} AND shard IN ${shards}`,
   );
-  return rows.map(({ first_day, shard, checksum, bits }) => ({
-    firstDay: first_day,
-    shard,
-    bits: bits.length > 0 && crc32(bits) === checksum ? bits : null,
+  return rows.map(({ checksum, bits, ...name }) => ({
+    ...name,
+    bits: bits?.length && crc32(bits) === checksum ? bits : null,
   }));
 }
 
@@ -56,11 +52,11 @@ export function writeUnions(
   source: number,
   unions: readonly (UnionVersion & { bits: Buffer })[],
 ): void {
-  const rows = unions.map(({ firstDay, shard, version, bits }) => [
+  const rows = unions.map(({ bits, ...union }) => [
     source,
-    firstDay,
-    shard,
-    version,
+    union.firstDay,
+    union.shard,
+    union.version,
     crc32(bits),
     bits,
   ]);

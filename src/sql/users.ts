@@ -1,13 +1,14 @@
+// One row for each user: their slot, and whether they are hidden, blocked or merged.
 import type { Slot } from '../formats/slots.js';
 import { bitsOf, type Flags, flagsIn } from '../rules/member/flags.js';
 import { lockCounter } from './counters.js';
-import { IN_PARTITION, type Queries, type Statement, type Text, type Transaction, userSql } from './database.js';
+import { IN_PARTITION, type Queries, type Statement, type Transaction, userSql } from './database.js';
 import { inParts, inPartsOfUsers } from './lists.js';
 import { byPartition, everyPartition, forUser, lockPartition } from './partitions.js';
 import { tables } from './tables.js';
 
 interface Row {
-  user_id: Text;
+  user_id: string;
   slot: Slot;
   flags?: number | null;
 }
@@ -17,80 +18,69 @@ export interface UserRow {
   flags: Flags;
 }
 
-function slotsByUser(rows: Row[]): Map<string, Slot> {
-  return new Map(rows.map(({ user_id, slot }) => [String(user_id), slot]));
-}
-
 function rowsByUser(rows: Row[]): Map<string, UserRow> {
-  return new Map(rows.map(({ user_id, slot, flags }) => [String(user_id), { slot, flags: flagsIn(flags ?? 0) }]));
+  return new Map(rows.map(({ user_id, slot, flags }) => [user_id, { slot, flags: flagsIn(flags ?? 0) }]));
 }
 
 function usersBySlot(rows: Row[]): Map<Slot, string> {
-  return new Map(rows.map(({ user_id, slot }) => [slot, String(user_id)]));
+  return new Map(rows.map(({ user_id, slot }) => [slot, user_id]));
 }
 
 export async function readSlots(queries: Queries, users: readonly string[]): Promise<Map<string, Slot>> {
-  return slotsByUser(
-    await inPartsOfUsers(queries, users, (within, part) =>
-      within.all<Row>(userSql`SELECT user_id, slot FROM ${tables.users} WHERE ${IN_PARTITION} AND user_id IN ${part}`),
-    ),
+  const rows = await inPartsOfUsers(queries, users, (own, part) =>
+    own.all<Row>(userSql`SELECT user_id, slot FROM ${tables.users} WHERE ${IN_PARTITION} AND user_id IN ${part}`),
   );
-}
-
-export async function readUserRows(queries: Queries, users: readonly string[]): Promise<Map<string, UserRow>> {
-  return rowsByUser(await inPartsOfUsers(queries, users, (within, part) => within.all<Row>(selectUsers(part))));
+  return new Map(rows.map(({ user_id, slot }) => [user_id, slot]));
 }
 
 function selectUsers(users: readonly string[]): Statement {
-  return userSql`SELECT user_id, slot, flags FROM ${tables.users} WHERE ${IN_PARTITION} AND user_id IN ${users} ORDER BY user_id`;
+  return userSql`SELECT user_id, slot, flags FROM ${tables.users}
+    WHERE ${IN_PARTITION} AND user_id IN ${users} ORDER BY user_id`;
+}
+
+export async function readUserRows(queries: Queries, users: readonly string[]): Promise<Map<string, UserRow>> {
+  return rowsByUser(await inPartsOfUsers(queries, users, (own, part) => own.all<Row>(selectUsers(part))));
 }
 
 export async function lockUsers(tx: Transaction, users: readonly string[]): Promise<Map<string, UserRow>> {
-  return rowsByUser(await inPartsOfUsers(tx, users, (within, part) => within.lock<Row>(selectUsers(part))));
+  return rowsByUser(await inPartsOfUsers(tx, users, (own, part) => own.lock<Row>(selectUsers(part))));
 }
 
-/** The same, without the users whom another transaction holds. */
+/** Leaves out the users whom another transaction has locked. */
 export async function lockFreeUsers(tx: Transaction, users: readonly string[]): Promise<Map<string, UserRow>> {
-  return rowsByUser(await inPartsOfUsers(tx, users, (within, part) => within.lockFree<Row>(selectUsers(part))));
+  return rowsByUser(await inPartsOfUsers(tx, users, (own, part) => own.lockFree<Row>(selectUsers(part))));
 }
 
 export function writeFlags(tx: Transaction, user: string, flags: Flags): void {
-  forUser(tx, user).run(
-    userSql`UPDATE ${tables.users} SET flags = ${bitsOf(flags)} WHERE ${IN_PARTITION} AND user_id = ${user}`,
-  );
+  const update = userSql`UPDATE ${tables.users} SET flags = ${bitsOf(flags)} WHERE ${IN_PARTITION} AND user_id = ${user}`;
+  forUser(tx, user).run(update);
 }
 
-/** So many users from a slot on, in the order of their slots. */
+/** Up to `limit` users from a slot on, in the order of their slots. */
 export async function readUsersFrom(queries: Queries, from: Slot, limit: number): Promise<Map<Slot, string>> {
-  return usersBySlot(
-    await queries.all<Row>(
-      userSql`SELECT user_id, slot FROM ${tables.users} WHERE ${IN_PARTITION} AND slot >= ${from} ORDER BY slot LIMIT ${limit}`,
-    ),
-  );
+  const rows = await queries.all<Row>(userSql`SELECT user_id, slot FROM ${tables.users}
+    WHERE ${IN_PARTITION} AND slot >= ${from} ORDER BY slot LIMIT ${limit}`);
+  return usersBySlot(rows);
 }
 
 export async function readUsers(queries: Queries, slots: readonly Slot[]): Promise<Map<Slot, string>> {
-  return usersBySlot(
-    await inParts(slots, (part) =>
-      queries.all<Row>(userSql`SELECT user_id, slot FROM ${tables.users} WHERE ${IN_PARTITION} AND slot IN ${part}`),
-    ),
+  const rows = await inParts(slots, (part) =>
+    queries.all<Row>(userSql`SELECT user_id, slot FROM ${tables.users} WHERE ${IN_PARTITION} AND slot IN ${part}`),
   );
+  return usersBySlot(rows);
 }
 
 export async function readUsersBetween(queries: Queries, from: Slot, to: Slot): Promise<Map<Slot, string>> {
-  return usersBySlot(
-    await queries.all<Row>(
-      userSql`SELECT user_id, slot FROM ${tables.users} WHERE ${IN_PARTITION} AND slot BETWEEN ${from} AND ${to}`,
-    ),
-  );
+  const rows = await queries.all<Row>(userSql`SELECT user_id, slot FROM ${tables.users}
+    WHERE ${IN_PARTITION} AND slot BETWEEN ${from} AND ${to}`);
+  return usersBySlot(rows);
 }
 
 export function insertUsers(tx: Transaction, users: readonly (readonly [string, UserRow])[]): void {
-  for (const [within, some] of byPartition(tx, users, ([user]) => user))
-    within.insert(
-      tables.users,
-      some.map(([user, { slot, flags }]) => [user, slot, bitsOf(flags) || null]),
-    );
+  for (const [own, some] of byPartition(tx, users, ([user]) => user)) {
+    const rows = some.map(([user, { slot, flags }]) => [user, slot, bitsOf(flags) || null]);
+    own.insert(tables.users, rows);
+  }
 }
 
 export function deleteUser(tx: Transaction, user: string): void {
@@ -99,5 +89,5 @@ export function deleteUser(tx: Transaction, user: string): void {
 
 /** Waits for the registrations that are under way, and holds up later ones until the transaction ends. */
 export async function lockRegistrations(tx: Transaction): Promise<void> {
-  await (tx.aside ? Promise.all(everyPartition(tx).map(lockPartition)) : lockCounter(tx, 'slots'));
+  await (tx.inPartition ? Promise.all(everyPartition(tx).map(lockPartition)) : lockCounter(tx, 'slots'));
 }

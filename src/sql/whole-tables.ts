@@ -18,13 +18,13 @@ import { tables } from './tables.js';
 const PAGE_ROWS = 2000;
 const WIDE_PAGE_ROWS = 50;
 
-/** Their rows are no sign that a database has been used. */
+/** These have rows even in a database that nobody has used. */
 const BOOK_KEEPING: Table[] = [tables.settings, tables.counters, tables.waypoints, tables.tasks];
 
 /** Each database has its own record of migrations. */
 export const copiedTables: Table[] = Object.values(tables).filter((table) => table !== tables.migrations);
 
-/** MySQL uses an index for the spelt-out comparison of keys, and the others for the comparison of rows. */
+/** MySQL uses its index only for `a > ? OR (a = ? AND b > ?)`, and the other engines only for `(a, b) > (?, ?)`. */
 function pageAfter(engine: Engine, table: Table, after: Value[] | null, limit: number): Statement {
   const { key } = table;
   const terms = key.map((_, last) => key.slice(0, last + 1));
@@ -37,14 +37,10 @@ function pageAfter(engine: Engine, table: Table, after: Value[] | null, limit: n
   return { parts: text.split('?'), values: values ?? [] };
 }
 
-/** In the order of the key, as `insert` takes them: without a serial column, and with text as strings. */
+/** In the order of the key, as `insert` takes them: without a serial column. */
 export async function* scanTable(queries: Queries, engine: Engine, table: Table): AsyncGenerator<Value[][]> {
   const [columns, limit] = [insertedColumns(table), table.wide ? WIDE_PAGE_ROWS : PAGE_ROWS];
-  const valuesOf = (row: Record<string, Value>, names: string[]): Value[] =>
-    names.map((name) => {
-      const value = row[name] ?? null;
-      return Buffer.isBuffer(value) && !table.columns[name]?.startsWith('bytes') ? String(value) : value;
-    });
+  const valuesOf = (row: Record<string, Value>, names: string[]): Value[] => names.map((name) => row[name] ?? null);
   for (let after: Value[] | null = null; ; ) {
     const rows: Record<string, Value>[] = await queries.all(pageAfter(engine, table, after, limit));
     if (rows.length > 0) yield rows.map((row) => valuesOf(row, columns));
@@ -85,7 +81,7 @@ export function emptyTable(tx: Transaction, table: Table): void {
   tx.run(sql([`DELETE FROM ${table.name}`]));
 }
 
-/** Writes travel with the next read, so without one they would all wait in memory. */
+/** Writes are sent with the next read. This adds one, so that a large copy does not pile up in memory. */
 export async function insertNow(tx: Transaction, table: Table, rows: Value[][]): Promise<void> {
   tx.insert(table, rows);
   await tx.all(sql`SELECT 1`);

@@ -1,12 +1,12 @@
 // On SQLite nothing tells a process that its clock has jumped ahead, and its jobs then do their work early. The boards and the
 // balances show that in an audit. This puts back the rest, which only says how far the jobs have got.
 import { limits } from '../../plumbing/limits.js';
-import { deleteStreakEndsAfter, readDueAfter } from '../../sql/ahead-of-clock.js';
 import { distrustRedis } from '../../sql/counters.js';
 import type { Database } from '../../sql/database.js';
-import { deleteDeliveries, postpone } from '../../sql/deliveries.js';
+import { deleteDeliveries, postpone, readDueAfter } from '../../sql/deliveries.js';
 import { inEachPartition } from '../../sql/partitions.js';
 import { writeSettings } from '../../sql/settings.js';
+import { deleteStreakEndsAfter } from '../../sql/streak-ends.js';
 import { endPause, readPausedUntilMs, wantsLostStreaks } from '../../sql/subscribers.js';
 import { startTask } from '../../sql/tasks.js';
 import type { Store } from '../../store/store.js';
