@@ -2,8 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { lstat, open, rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-
-const OWNER_ONLY = 0o600;
+import { OWNER_ONLY } from '../plumbing/secrets.js';
 
 /**
  * Writes a file that only its owner can read. It gets its name only when it is whole, so that a failure leaves an earlier

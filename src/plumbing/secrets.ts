@@ -1,3 +1,6 @@
+/** The mode of a file that holds secrets or users' data. */
+export const OWNER_ONLY = 0o600;
+
 /** An address without its user, password and parameters, fit for a message or a log. */
 export function withoutSecrets(address: string): string {
   // Drivers in other languages take `host=… password=…`, which passes for a SQLite path here.

@@ -2,9 +2,9 @@
 // has become read-only. This file notices that, and has the driver's pool open new ones.
 import { withDeadline } from '../plumbing/waiting.js';
 
-/** A process that only reads gets no error from the old primary, so each connection is asked this often. */
+/** A process that only reads gets no error from the old primary. So each connection is checked this often. */
 const CHECK_MS = 3000;
-/** While the address itself leads to a read-only server, every write fails. This keeps that from flooding it with sign-ins. */
+/** The least time between renewals. While the address leads to a read-only server, each failed write would start one. */
 const RENEW_MS = 1000;
 
 export interface Connection {

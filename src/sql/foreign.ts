@@ -1,4 +1,7 @@
 // Streams columns of another system's table, on a connection that cannot write.
+import { once } from 'node:events';
+import type { Readable } from 'node:stream';
+import type { Connection, ConnectionOptions, TypeCastField } from 'mysql2';
 import { batchesOf } from '../plumbing/collections.js';
 import { DaybitError, messageOf } from '../plumbing/errors.js';
 import { withoutSecrets } from '../plumbing/secrets.js';
@@ -8,7 +11,7 @@ import { engineOf } from './open.js';
 import { parsePostgresUrl } from './postgres-url.js';
 import { CONNECT_MS } from './server.js';
 
-/** A whole number is a bigint, a BIT is its text of 0 and 1, and a time has an offset only if the server knows one. */
+/** A whole number is a bigint, a BIT is a text of 0s and 1s, and a time has an offset only if the server knows one. */
 export type ForeignCell = string | bigint | null;
 type Reader = (address: string, select: string) => AsyncGenerator<ForeignCell[][]>;
 
@@ -18,18 +21,33 @@ function numberIn(text: string): ForeignCell {
   return /^-?\d+(\.0*)?$/.test(text) ? BigInt(text.split('.')[0] as string) : text;
 }
 
-async function connectToMysql(address: string): Promise<import('mysql2').Connection> {
+function cellOfSqlite(value: unknown): ForeignCell {
+  if (typeof value === 'number' && Number.isSafeInteger(value)) return BigInt(value);
+  return value === null || typeof value === 'bigint' ? value : String(value);
+}
+
+const MYSQL_NUMBERS = /^(TINY|SHORT|INT24|LONG|LONGLONG|YEAR|(NEW)?DECIMAL|FLOAT|DOUBLE)$/;
+
+function cellOfMysql(field: TypeCastField): ForeignCell {
+  if (field.type === 'BIT') {
+    const hex = field.buffer()?.toString('hex');
+    return hex === undefined ? null : BigInt(`0x${hex}`).toString(2).padStart(field.length, '0');
+  }
+  const text = field.string('utf8');
+  if (text === null) return null;
+  if (field.type === 'TIMESTAMP') return `${text}Z`;
+  return MYSQL_NUMBERS.test(field.type) ? numberIn(text) : text;
+}
+
+async function connectToMysql(address: string): Promise<Connection> {
   const { options, withoutTls } = parseMysqlUrl(address);
   const { createConnection } = (await import('mysql2')).default;
-  const connect = (choice: typeof options): Promise<import('mysql2').Connection> =>
-    new Promise((resolve, reject) => {
-      const connection = createConnection({ ...choice, connectTimeout: CONNECT_MS, trace: false });
-      connection.on('connect', () => resolve(connection));
-      connection.on('error', (error) => {
-        connection.destroy();
-        reject(error);
-      });
-    });
+  async function connect(choice: ConnectionOptions): Promise<Connection> {
+    const connection = createConnection({ ...choice, connectTimeout: CONNECT_MS, trace: false });
+    connection.on('error', () => connection.destroy());
+    await once(connection, 'connect');
+    return connection;
+  }
   return connect(options).catch((error) =>
     withoutTls && lacksTls(error) ? connect(withoutTls) : Promise.reject(error),
   );
@@ -39,15 +57,9 @@ const readers: Record<Engine, Reader> = {
   async *sqlite(path, select) {
     const { default: Sqlite } = await import('better-sqlite3');
     const file = new Sqlite(path, { readonly: true, fileMustExist: true });
-    const cellOf = (value: unknown): ForeignCell =>
-      typeof value === 'number' && Number.isSafeInteger(value)
-        ? BigInt(value)
-        : value === null || typeof value === 'bigint'
-          ? value
-          : String(value);
     try {
       const rows = file.prepare<[], ForeignCell[]>(select).raw().safeIntegers().iterate();
-      for await (const page of batchesOf(rows, PAGE_ROWS)) yield page.map((row) => row.map(cellOf));
+      for await (const page of batchesOf(rows, PAGE_ROWS)) yield page.map((row) => row.map(cellOfSqlite));
     } finally {
       file.close();
     }
@@ -55,34 +67,13 @@ const readers: Record<Engine, Reader> = {
 
   async *mysql(address, select) {
     const connection = await connectToMysql(address);
-    let rows: import('node:stream').Readable | undefined;
-    // A lost connection is told to the connection, and the stream would wait for ever.
+    let rows: Readable | undefined;
+    // The driver reports a lost connection only here, and the stream would wait for ever.
     connection.on('error', (error) => rows?.destroy(error));
     try {
       await connection.promise().query("SET time_zone = '+00:00'");
       await connection.promise().query('START TRANSACTION READ ONLY');
-      const query = connection.query({
-        sql: select,
-        rowsAsArray: true,
-        typeCast(field): ForeignCell {
-          if (field.type === 'BIT') {
-            const bytes = field.buffer();
-            return (
-              bytes &&
-              BigInt(`0x${bytes.toString('hex')}`)
-                .toString(2)
-                .padStart(field.length, '0')
-            );
-          }
-          const text = field.string('utf8');
-          if (text === null) return null;
-          if (field.type === 'TIMESTAMP') return `${text}Z`;
-          return /^(TINY|SHORT|INT24|LONG|LONGLONG|YEAR|(NEW)?DECIMAL|FLOAT|DOUBLE)$/.test(field.type)
-            ? numberIn(text)
-            : text;
-        },
-      });
-      rows = query.stream();
+      rows = connection.query({ sql: select, rowsAsArray: true, typeCast: cellOfMysql }).stream();
       yield* batchesOf<ForeignCell[]>(rows, PAGE_ROWS);
     } finally {
       connection.destroy();

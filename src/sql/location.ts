@@ -1,4 +1,5 @@
-// Where a database is, which is all that tells it from a copy. Every way to write one address gives the same text.
+// A text that says where a database is. Only that tells it from a copy of it, which has the same contents. All ways of
+// writing one address give the same text.
 import { realpathSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname } from 'node:path';
@@ -8,7 +9,7 @@ const DEFAULT_PORTS = { mysql: '3306', postgres: '5432' };
 /** A loopback address, or the path of a socket. */
 const THIS_MACHINE = /^(localhost|127\.[\d.]+|\[::1\]|\/.*)$/;
 
-/** Set by Kubernetes, Amazon ECS, Cloud Run and Heroku. Docker gives a name of twelve hexadecimal digits. */
+/** Set by Kubernetes, Amazon ECS, Cloud Run and Heroku. Docker sets none, but its host names are twelve hexadecimal digits. */
 const CONTAINER_VARIABLES = ['KUBERNETES_SERVICE_HOST', 'ECS_CONTAINER_METADATA_URI_V4', 'K_SERVICE', 'DYNO'];
 
 /** Null in a container, which is given another name with each deployment. */

@@ -1,10 +1,11 @@
 // Which format a database has, and bringing it to the newest.
 import { DaybitError, NothingWritten } from '../plumbing/errors.js';
-import { hasCitus, isDistributed } from './citus/schema.js';
+import { hasCitus } from './citus/schema.js';
 import { type Database, type Engine, type Queries, sql } from './database.js';
 import { hasTable } from './has-table.js';
 import { FORMAT, type MigrationFolder, statementsBetween } from './migration-files.js';
 import { CLOSE_TO_VISITORS } from './open-grants.js';
+import { hasPartitions } from './partition-tables.js';
 import { readSettings } from './settings.js';
 import { tables } from './tables.js';
 
@@ -50,7 +51,7 @@ export async function readFormat(queries: Queries, engine: Engine): Promise<numb
 /** A new database is partitioned if it has Citus. An older one keeps the layout that it was made with. */
 async function postgresFolders(queries: Queries, from: number): Promise<MigrationFolder[]> {
   const isCitus = await hasCitus(queries);
-  const isPartitioned = from === 0 ? isCitus : await isDistributed(queries);
+  const isPartitioned = from === 0 ? isCitus : await hasPartitions(queries);
   if (!isPartitioned) return ['postgres'];
   return isCitus ? ['postgres', 'partitioned', 'citus'] : ['postgres', 'partitioned'];
 }

@@ -7,7 +7,8 @@ import type { ConnectionOptions, SslOptions } from 'mysql2';
 import { invalid, quote } from '../plumbing/errors.js';
 
 /**
- * Weakest first. Where a URL asks for several, the strongest holds. `VERIFY` asks for a check and does not say which, so
+ * The modes of TLS, weakest first. Where a URL asks for several, the strongest holds.
+ * `VERIFY` asks for a check and does not say which, so
  * it checks the host too, unless the URL also names `VERIFY_CA`.
  */
 const MODES = ['DISABLED', 'PREFERRED', 'REQUIRED', 'VERIFY', 'VERIFY_CA', 'VERIFY_IDENTITY'] as const;
@@ -98,7 +99,7 @@ const CONNECTION_OPTIONS = [
 const ABOUT_SECURITY = /ssl|tls|cert|trust|keystore|encrypt|(?<!in)secur|verify|cipher|unauthorized|^ca$/;
 const CURE = `Use ssl-mode=${MODES.filter((mode) => mode !== 'VERIFY').join(', ')}, with the files ssl-ca, ssl-cert and ssl-key. See docs/connecting.md.`;
 
-export interface MysqlTarget {
+interface MysqlTarget {
   options: ConnectionOptions;
   /** What to use instead if the server has no TLS. Null unless the URL allows that. */
   withoutTls: ConnectionOptions | null;

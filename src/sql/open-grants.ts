@@ -1,10 +1,11 @@
 // PostgreSQL's grants that open Daybit's tables to people who are not its operators: finding them, and taking them back.
-import { citusTables } from './citus/schema.js';
+
 import { type Queries, sql } from './database.js';
+import { partitionTables } from './partition-tables.js';
 import { tables } from './tables.js';
 
 const RELATIONS = [
-  ...[...Object.values(tables), ...Object.values(citusTables)].map(({ name }) => name),
+  ...[...Object.values(tables), ...Object.values(partitionTables)].map(({ name }) => name),
   'daybit_calendar',
 ];
 

@@ -1,7 +1,7 @@
 import { invalid } from '../plumbing/errors.js';
 import { withoutSecrets } from '../plumbing/secrets.js';
-import { isDistributed } from './citus/schema.js';
 import type { Database, Engine } from './database.js';
+import { hasPartitions } from './partition-tables.js';
 import { requireFitPostgres } from './postgres-fitness.js';
 import { ServerDatabase } from './server.js';
 
@@ -13,7 +13,7 @@ const ENGINES = new Map<string, Engine>([
 ]);
 
 export function engineOf(address: string): Engine {
-  // Without this test, a URL with a typing slip would become the name of a new SQLite file.
+  // Without these checks, a mistyped URL would become the name of a new SQLite file.
   const scheme = /^([a-z][a-z\d+]+):/i.exec(address)?.[1];
   if (scheme === undefined && /(^|[\s;])(host|server|password|pwd)\s*=/i.test(address))
     throw invalid('database is a list of settings. Write it as a URL, such as postgres://user:password@host/name.');
@@ -44,13 +44,13 @@ export async function openDatabase(address: string): Promise<Database> {
   }
 }
 
-/** Opens a database, and has `prepare` bring its tables up to date. Only then can it tell whether they are distributed. */
+/** Opens a database, and has `prepare` bring its tables up to date. Only then can it tell whether they are partitioned. */
 export async function openPrepared(address: string, prepare: (db: Database) => Promise<void>): Promise<Database> {
   const db = await openDatabase(address);
   try {
     if (db.engine === 'postgres') await requireFitPostgres(db);
     await prepare(db);
-    if (db.engine !== 'postgres' || !(await isDistributed(db))) return db;
+    if (db.engine !== 'postgres' || !(await hasPartitions(db))) return db;
   } catch (error) {
     await db.close();
     throw error;

@@ -1,21 +1,29 @@
 // Each partition has its own outbox. A sequence would not keep its order when the partition moves, so a row's id is the
 // time, or one more than the highest id if that is more. Rows of different users can then share an id.
 import { chunksByWeight } from '../plumbing/collections.js';
-import { citusTables } from './citus/schema.js';
 import { type Database, IN_PARTITION, type Queries, type Transaction, userSql } from './database.js';
+import { partitionTables } from './partition-tables.js';
 import { askEveryServer, type Unreachable } from './partitions.js';
 
-const { outbox } = citusTables;
+const { outbox } = partitionTables;
 
 const PAGE_ROWS = 1000;
 const PAGE_BYTES = 250_000;
 
-export interface PartitionRow {
+export interface OutboxRow {
   id: number;
   effects: Buffer;
+  /** Set if it comes from a partition's outbox. */
+  partition?: number;
 }
 
-/** The users' rows must be locked, so that the row comes after their earlier ones. */
+export interface OutboxPage {
+  rows: OutboxRow[];
+  /** The id up to which no row is left. Infinity after the last page. */
+  emptyUpTo: number;
+}
+
+/** The users' rows must be locked, so that this row gets a higher id than their earlier ones. */
 export async function insertIntoPartition(tx: Transaction, transactionId: string, effects: Buffer): Promise<void> {
   const [last] = await tx.all<{ id: number }>(userSql`SELECT id FROM ${outbox}
     WHERE ${IN_PARTITION} ORDER BY id DESC LIMIT 1`);
@@ -32,7 +40,7 @@ async function pageAfter(queries: Queries, after: number): Promise<{ lastId: num
 }
 
 /** All of a partition's rows, oldest first. */
-export async function* scanPartition(queries: Queries): AsyncGenerator<PartitionRow[]> {
+export async function* scanPartition(queries: Queries): AsyncGenerator<OutboxRow[]> {
   for (let [after, page] = [0, await pageAfter(queries, 0)]; page; page = await pageAfter(queries, after)) {
     yield await queries.all(userSql`SELECT id, effects FROM ${outbox}
       WHERE ${IN_PARTITION} AND id > ${after} AND id <= ${page.lastId} ORDER BY id`);
@@ -41,14 +49,15 @@ export async function* scanPartition(queries: Queries): AsyncGenerator<Partition
 }
 
 /**
- * Deletes a page of a partition's oldest rows, and gives them with the id up to which it is then empty. The last fold's
- * commit reaches a worker after it has freed the tick, so a plain read could see that fold's rows again.
+ * Deletes a page of a partition's oldest rows, and gives those that it deleted. A plain read could give the last fold's
+ * rows again, since that fold's commit can reach this server after it has unlocked the tick.
  */
-export async function takeFromPartition(tx: Transaction): Promise<{ rows: PartitionRow[]; emptyUpTo: number }> {
+export async function takeFromPartition(tx: Transaction): Promise<OutboxPage> {
   const page = await pageAfter(tx, 0);
   if (!page) return { rows: [], emptyUpTo: Infinity };
-  const rows = await tx.all<PartitionRow>(userSql`DELETE FROM ${outbox}
+  const rows = await tx.all<OutboxRow>(userSql`DELETE FROM ${outbox}
     WHERE ${IN_PARTITION} AND id <= ${page.lastId} RETURNING id, effects`);
+  for (const row of rows) row.partition = tx.partition;
   return { rows: rows.sort((a, b) => a.id - b.id), emptyUpTo: page.isLast ? Infinity : page.lastId };
 }
 

@@ -5,8 +5,8 @@ import type { Lines } from '../plumbing/batcher.js';
 import { groupBy } from '../plumbing/collections.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { withDeadline } from '../plumbing/waiting.js';
-import { citusTables } from './citus/schema.js';
 import { type Database, IN_PARTITION, type Queries, type Statement, type Transaction, userSql } from './database.js';
+import { partitionTables } from './partition-tables.js';
 import { CONNECT_MS } from './server.js';
 
 /** One for each value of a hexadecimal digit. This number and `partitionOf` are part of the stored format. */
@@ -93,7 +93,7 @@ export async function askEveryServer<Answer>(
 
 /** Selects expressions from the one row that stands for a partition, so that the partition's server works them out. */
 export function selectInPartition(expressions: string): Statement {
-  return userSql([`SELECT ${expressions} FROM `, ' WHERE ', ''], citusTables.partitions, IN_PARTITION);
+  return userSql([`SELECT ${expressions} FROM `, ' WHERE ', ''], partitionTables.partitions, IN_PARTITION);
 }
 
 /** One row from each server of the partitions. It fails unless all answer. */

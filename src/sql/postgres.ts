@@ -2,7 +2,6 @@ import pg from 'pg';
 import { standardConflictClause } from './database.js';
 import { literal, selectEach, selectRows } from './postgres-rows.js';
 import { createSchemaIfMissing, quoteName } from './postgres-schema.js';
-import { KEEP_NULLS, SYNC_COMMIT } from './postgres-settings.js';
 import { types } from './postgres-types.js';
 import { parsePostgresUrl } from './postgres-url.js';
 import { CONNECT_MS, type Driver, type FaultKind, IDLE_SECONDS, LOCK_WAIT_SECONDS, POOL_SIZE } from './server.js';
@@ -24,7 +23,13 @@ const LIMIT_SILENCE = [
   `SET LOCAL idle_in_transaction_session_timeout = '${IDLE_SECONDS}s'`,
   `SET LOCAL tcp_user_timeout = '${IDLE_SECONDS}s'`,
 ];
-const PREPARE_TO_WRITE = `SELECT ${SYNC_COMMIT}, ${KEEP_NULLS}`;
+/**
+ * Turns `synchronous_commit` on if it is off, where a commit is answered before it is on disk. Any other value stays, since it
+ * may be a stricter one. It is set even then, so that a reload of the configuration cannot turn it off before the commit.
+ */
+export const SYNC_COMMIT = `set_config('synchronous_commit', COALESCE(NULLIF(current_setting('synchronous_commit'), 'off'), 'on'), true)`;
+/** Rows are sent as arrays. Without `array_nulls`, a null in one would be stored as the text "NULL". */
+const PREPARE_TO_WRITE = `SELECT ${SYNC_COMMIT}, set_config('array_nulls', 'on', true)`;
 /** "daybit" in ASCII. */
 const MIGRATION_LOCK = 0x646179626974;
 
@@ -34,13 +39,14 @@ function ignore(): void {}
 /** Settings go into every transaction rather than into the session, which a pooler may share with other clients. */
 function beginnings(schema: string | null): Driver['begin'] {
   const settings = schema === null ? [] : [`SET LOCAL search_path TO ${quoteName(schema)}`];
+  const reading = ['BEGIN ISOLATION LEVEL REPEATABLE READ', ...settings, LIMIT_LOCK_WAITS];
   const forWrites = [...settings, ...LIMIT_SILENCE, PREPARE_TO_WRITE];
   return {
     single: settings,
     transaction: ['BEGIN ISOLATION LEVEL READ COMMITTED', LIMIT_LOCK_WAITS, ...forWrites],
     snapshot: ['BEGIN ISOLATION LEVEL REPEATABLE READ', LIMIT_LOCK_WAITS, ...forWrites],
-    reading: ['BEGIN ISOLATION LEVEL REPEATABLE READ', ...settings, LIMIT_LOCK_WAITS],
-    long_reading: ['BEGIN ISOLATION LEVEL REPEATABLE READ', ...settings, LIMIT_LOCK_WAITS],
+    reading,
+    long_reading: reading,
     migration: [
       'BEGIN ISOLATION LEVEL READ COMMITTED',
       ...forWrites,

@@ -1,4 +1,4 @@
-// What a process reads once a second to keep in step.
+// What each process reads once a second, to see whether a fold is due and whether Redis has kept up.
 
 import { type Counters, readCountersWithBacklog } from './counters.js';
 import type { Database } from './database.js';
@@ -8,7 +8,7 @@ export interface SqlProgress extends Counters, PartitionOutboxes {
   /** The lowest and the highest id in any outbox. */
   oldest: number | null;
   newest: number | null;
-  /** Background tasks that have not finished. */
+  /** How many background tasks have not finished. */
   tasks: number;
 }
 

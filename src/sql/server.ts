@@ -26,8 +26,8 @@ export const POOL_SIZE = 10;
 export const CONNECT_MS = 3000;
 export const LOCK_WAIT_SECONDS = 5;
 /**
- * The server ends a transaction that may hold locks once its process has been silent this long, as a frozen one is. With
- * one wait for a lock before it, that is within the 15 s that docs/guarantees.md promises.
+ * The server ends a transaction that may hold locks once its process has been silent this long, as a frozen process is.
+ * Together with one wait for a lock, that is within the 15 s that docs/guarantees.md promises.
  */
 export const IDLE_SECONDS = 8;
 const REPLY_MS = 7000;
@@ -35,6 +35,7 @@ const MIGRATION_REPLY_MS = 24 * 3_600_000;
 const ATTEMPTS = 5;
 /** Well under the smallest usual `max_allowed_packet`. */
 const MESSAGE_CHARACTERS = 1_000_000;
+/** From this many rows on, an insert uses the driver's `selectRows`. */
 const MANY_ROWS = 16;
 
 /** A `reading` is a snapshot that takes no lock. A `long_reading` may also be silent for as long as it likes. */
@@ -67,17 +68,17 @@ export interface Driver extends Pool {
   engine: Engine;
   /** Null unless the URL names one. */
   schema: string | null;
-  /** What goes before the work. A `single` statement has no transaction around it. */
+  /** The statements that begin each kind of transaction. A `single` statement has no transaction around it. */
   begin: Record<Kind | 'single', string[]>;
-  /** Undoes what `begin` set for longer than its transaction. */
+  /** Statements that undo those settings of `begin` which would outlast the transaction. */
   beforeEnd: string[];
   /** Follows `FOR UPDATE`. */
   skipLocked: string;
-  /** The driver's own escaping. */
+  /** A value as SQL text, escaped. */
   literal(value: string | Buffer): string;
-  /** Where the server takes many narrow rows faster from a select than from `VALUES`. */
+  /** Only for a server that takes many narrow rows faster from a select than from `VALUES`. */
   selectRows?(table: Table, rows: readonly (readonly Value[])[]): string;
-  /** Where the server must be made to look up a statement's `keys` one by one. */
+  /** Only for a server that must be made to look up a statement's `keys` one by one. */
   selectEach?(keys: Keys, selectOne: (key: string) => string): string;
   conflictClause(table: Table, onConflict: OnConflict | undefined): string;
   faultKindOf(error: unknown): FaultKind | undefined;
@@ -95,6 +96,7 @@ interface Waiting {
   reject?(error: unknown): void;
 }
 
+/** One transaction, or one single statement, on one connection. It collects statements until a read or the commit sends them. */
 class Session implements Transaction {
   wrote = false;
   commitSent = false;
@@ -152,7 +154,7 @@ class Session implements Transaction {
     await this.#ask('COMMIT');
   }
 
-  /** Whether the server was still there to undo the transaction. */
+  /** False if the server did not confirm the rollback. */
   async rollBack(): Promise<boolean> {
     // Other branches of the work can still be running. Nothing that they ask may reach the connection.
     this.#failure ??= new Failure('rolled back', { cause: new Error('the transaction was rolled back') });
@@ -284,9 +286,9 @@ export class ServerDatabase implements Database {
         const fault = this.#driver.faultKindOf(error.cause);
         const isRefusal = fault !== undefined || REFUSED_STATEMENT.test(this.#driver.sqlStateOf(error.cause) ?? '');
         const mayHaveCommitted = session.wrote && session.commitSent && !(reusable && isRefusal);
-        // A proxy that has lost its server can go on with another, which lacks this connection's settings.
+        // The connection may lead to a proxy that lost its server and went on with another, which lacks our settings.
         if (mayHaveCommitted) reusable = false;
-        // A new connection can reach another server, and starts with the server's present settings.
+        // A new connection may cure these two: it can reach a new primary, and gets the server's present settings.
         const needsNewConnection = fault === 'read_only' || fault === 'statement_log';
         if (needsNewConnection) this.#connections.renew();
         const mayGoBetter = needsNewConnection ? this.#connections.isRetired(connection) : fault === 'conflict';

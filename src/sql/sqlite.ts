@@ -24,8 +24,8 @@ const BUSY_MS = 10_000;
 const BEGIN_WRITING = 'BEGIN IMMEDIATE';
 const CACHE_KIB = 64 * 1024;
 /**
- * A check-in changes a small row on each of two pages, which a commit writes whole. So a new file has half of SQLite's
- * usual page. With less, large rows would be slower to read.
+ * A check-in changes a small row on each of two pages, which a commit writes whole. So a new file's pages are half
+ * of SQLite's usual size. With smaller ones, large rows would be slower to read.
  */
 const PAGE_BYTES = 2048;
 /** A checkpoint copies each page once however often it changed, so a longer log means less writing. */
@@ -51,9 +51,9 @@ class SqliteDatabase implements Database {
   readonly #file: Sqlite.Database;
   readonly #throwIfReplaced: (() => void) | undefined;
   readonly #prepared = new Map<string, Sqlite.Statement>();
-  /** There is one connection, so its users take turns. */
-  #turn: Promise<unknown> = Promise.resolve();
-  /** Writes wait for it outside their turn, so reads go on. */
+  /** There is one connection, so calls run one after another. This resolves when the last one has ended. */
+  #queue: Promise<unknown> = Promise.resolve();
+  /** A rewrite that is under way. Writes wait for it before they join the queue, so that reads can go on. */
   #rewriting: Promise<unknown> | undefined;
 
   constructor(file: Sqlite.Database, path: string) {
@@ -71,7 +71,7 @@ class SqliteDatabase implements Database {
   }
 
   all<Row>(statement: Statement): Promise<Row[]> {
-    return this.#inTurn(() =>
+    return this.#enqueue(() =>
       whenFree(() => this.#prepare(textOf(statement, placeholderOf)).all(valuesOf(statement)) as Row[]),
     );
   }
@@ -81,7 +81,7 @@ class SqliteDatabase implements Database {
   }
 
   snapshot<Result>(work: (tx: Transaction) => Promise<Result>, options?: { writes: boolean }): Promise<Result> {
-    // The read takes the snapshot at once, where a busy file can still be waited for.
+    // The pragma is a read, which takes the snapshot now, while a busy file can still be waited for.
     return this.#within(options?.writes ? BEGIN_WRITING : 'BEGIN; PRAGMA schema_version', work);
   }
 
@@ -98,23 +98,23 @@ class SqliteDatabase implements Database {
 
   async close(): Promise<void> {
     await this.#rewriting;
-    await this.#turn;
+    await this.#queue;
     this.#file.close();
   }
 
   async #rewrite(path: string): Promise<void> {
-    const done = this.#turn.then(() => rewrite(path, BUSY_MS));
+    const done = this.#queue.then(() => rewrite(path, BUSY_MS));
     this.#rewriting = Promise.allSettled([done]).then(() => {
       this.#rewriting = undefined;
     });
     await done;
   }
 
-  /** Other calls take their turns between the attempts. */
+  /** Other calls run between the attempts. */
   async #emptyLog(patienceMs: number): Promise<boolean> {
     const deadline = performance.now() + patienceMs;
     const isHeld = (): unknown => this.#file.pragma('wal_checkpoint(TRUNCATE)', { simple: true });
-    while (await this.#inTurn(() => whenFree(isHeld))) {
+    while (await this.#enqueue(() => whenFree(isHeld))) {
       if (performance.now() > deadline) return false;
       await sleep(1 + Math.random() * 4);
     }
@@ -124,7 +124,7 @@ class SqliteDatabase implements Database {
   #within<Result>(begin: string, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
     if (this.#rewriting && begin === BEGIN_WRITING) return this.#rewriting.then(() => this.#within(begin, work));
     const rollBack = (): unknown => this.#file.inTransaction && this.#file.exec('ROLLBACK');
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       let ended = false;
       try {
         await whenFree(() => {
@@ -164,12 +164,12 @@ class SqliteDatabase implements Database {
     };
   }
 
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const takeTurn = (): Promise<Result> => {
+  #enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
+    const start = (): Promise<Result> => {
       this.#throwIfReplaced?.();
       return work();
     };
-    const done = this.#turn.then(takeTurn).catch((error) => {
+    const done = this.#queue.then(start).catch((error) => {
       if (!(error instanceof Sqlite.SqliteError)) throw error;
       if (error.code.startsWith('SQLITE_BUSY')) throw new LockTimeout(this.address);
       if (error.code.startsWith('SQLITE_CONSTRAINT'))
@@ -178,7 +178,7 @@ class SqliteDatabase implements Database {
       const reason = `SQLite failed on ${this.address}: ${error.message}.`;
       throw new NothingWritten('unavailable', reason, `${cure}, then try again.`, { cause: error });
     });
-    this.#turn = done.catch(() => {});
+    this.#queue = done.catch(() => {});
     return done;
   }
 
@@ -205,14 +205,9 @@ export async function openSqlite(path: string): Promise<Database> {
     if (path.trim() !== ':memory:') createPrivately(path.trim());
     file = new Sqlite(path, { timeout: 0 });
     // With WAL, anything less than FULL can lose commits when power fails.
-    const settings = [
-      `page_size = ${PAGE_BYTES}`,
-      'journal_mode = WAL',
-      'synchronous = FULL',
-      'secure_delete = ON',
-      `cache_size = -${CACHE_KIB}`,
-    ];
-    for (const setting of settings) await whenFree(() => file?.pragma(setting));
+    const settings = `PRAGMA page_size = ${PAGE_BYTES}; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+      PRAGMA secure_delete = ON; PRAGMA cache_size = -${CACHE_KIB}`;
+    await whenFree(() => file?.exec(settings));
     const pageBytes = Number(await whenFree(() => file?.pragma('page_size', { simple: true })));
     file.pragma(`wal_autocheckpoint = ${LOG_BYTES / pageBytes}`);
     // Only now is it known to be a database, and not some other file that was named by mistake.

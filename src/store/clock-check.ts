@@ -4,8 +4,8 @@
 import { NothingWritten } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { coalesced } from '../plumbing/waiting.js';
-import { readClockMs } from '../sql/clock.js';
 import type { Database } from '../sql/database.js';
+import { readClockMs } from '../sql/server-facts.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../time/days.js';
 
 function describeSpan(ms: number): string {

@@ -2,11 +2,11 @@
 import type { PackedRow } from '../formats/ledger-pack.js';
 import type { Slot } from '../formats/slots.js';
 import { groupBy } from '../plumbing/collections.js';
-import { partitionedTables } from '../sql/citus/schema.js';
 import { insertedColumns, type Table, type Transaction, type Value } from '../sql/database.js';
 import { partitionOfErasure } from '../sql/erasures.js';
 import { insertPacks, lastSlotOfBlock, type Pack, unpack } from '../sql/ledger-packs.js';
 import { byPlace } from '../sql/ledger-rows.js';
+import { partitionedTables } from '../sql/partition-tables.js';
 import { forPartition, partitionOf } from '../sql/partitions.js';
 import { tables } from '../sql/tables.js';
 import { insertNow } from '../sql/whole-tables.js';

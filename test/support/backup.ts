@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { partitionedTables, withPartitionKey } from '../../src/sql/citus/schema.js';
 import { openDatabase } from '../../src/sql/open.js';
+import { partitionedTables, withPartitionKey } from '../../src/sql/partition-tables.js';
 import { copiedTables, emptyTable, scanTable } from '../../src/sql/whole-tables.js';
 import { collect } from './scenario.js';
 import { temporaryFolder } from './storage.js';

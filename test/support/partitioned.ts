@@ -1,21 +1,18 @@
 // Runs Daybit's partitioned path on one plain PostgreSQL server, so that it is tested where Citus is not installed.
 //
-// Nothing in src/ knows of this. A test's database gets stand-ins for the few tables and functions of Citus that Daybit
-// asks, and Daybit then makes partitioned tables and works as it does on Citus. This cannot show what takes several
-// servers: two-phase commits, moves, failures of a worker, and inserts straight into shards.
+// Nothing in src/ knows of this. A test's database gets the partitioned tables, and stand-ins for the few views of Citus
+// that Daybit reads. Daybit then works as it does on Citus. This cannot show what takes several servers: two-phase
+// commits, moves, the failure of a worker, and inserts straight into shards.
 import { expect } from 'vitest';
 import { PartitionDatabase } from '../../src/sql/citus/partition.js';
-import { partitionedTables } from '../../src/sql/citus/schema.js';
 import { PartitionedTransaction } from '../../src/sql/citus/transaction.js';
 import { isOnUserRows, textOf } from '../../src/sql/database.js';
+import { statementsBetween } from '../../src/sql/migration-files.js';
+import { partitionedTables } from '../../src/sql/partition-tables.js';
 import { sqlCommand } from './servers.js';
 
 /** Two workers with half of the partitions each. Both are this server, under two names. */
 const standIns = (port) => `
-  INSERT INTO pg_extension (oid, extname, extowner, extnamespace, extrelocatable, extversion)
-    VALUES (999999, 'citus', 10, 11, false, '13.2-1');
-  CREATE FUNCTION create_distributed_table(regclass, text, shard_count int = 0, colocate_with text = '')
-    RETURNS void LANGUAGE sql AS '';
   CREATE FUNCTION get_shard_id_for_distribution_column(text, int) RETURNS int LANGUAGE sql AS 'SELECT 0';
   CREATE VIEW pg_dist_local_group AS SELECT 0 AS groupid;
   CREATE VIEW pg_dist_node AS
@@ -26,10 +23,10 @@ const standIns = (port) => `
     FROM (VALUES (1, -2147483648, -1), (2, 0, 2147483647)) AS shards (shardid, shardminvalue, shardmaxvalue);
   CREATE VIEW pg_dist_placement AS SELECT shardid, shardid AS groupid, 1 AS shardstate FROM pg_dist_shard`;
 
-/** Makes an empty database pass for one of Citus. */
-export async function addStandIns(database) {
+/** For an empty database. */
+export async function addPartitions(database) {
   const { port, pathname } = new URL(database);
-  await sqlCommand(database, standIns(port));
+  await sqlCommand(database, [...statementsBetween(['postgres', 'partitioned'], 0), standIns(port)].join(';'));
   await sqlCommand(database, `ALTER DATABASE ${pathname.slice(1)} SET citus.enable_local_execution = off`);
   return database;
 }
@@ -72,6 +69,5 @@ export async function expectPartitionsKept(database) {
   const strays = [...strayStatements];
   strayStatements.clear();
   expect(strays, 'statements that do not name their partition').toEqual([]);
-  const [{ hasTables }] = await sqlCommand(database, `SELECT to_regclass('daybit_users') IS NOT NULL AS "hasTables"`);
-  if (hasTables) expect(await sqlCommand(database, MISPLACED), 'tables with rows in a wrong partition').toEqual([]);
+  expect(await sqlCommand(database, MISPLACED), 'tables with rows in a wrong partition').toEqual([]);
 }

@@ -10,7 +10,7 @@ import { openDaybit } from '../../src/index.js';
 import { openDatabase } from '../../src/sql/open.js';
 import { tables } from '../../src/sql/tables.js';
 import { createCitusDatabase } from './citus.js';
-import { addStandIns, expectPartitionsKept } from './partitioned.js';
+import { addPartitions, expectPartitionsKept } from './partitioned.js';
 import { sqlCommand } from './servers.js';
 
 /** The addresses of the shared servers that are running: mysql, postgres, partitioned, citus, redis, cluster. */
@@ -35,11 +35,11 @@ export async function createDatabase(serverUrl) {
 /** Making tables is slow, so a test's database is emptied and handed to the next. */
 const spare = { mysql: [], postgres: [], partitioned: [], citus: [] };
 
-/** The same on one of the shared servers. */
+/** The same on one of the shared servers. On `partitioned` it has its tables already, since Daybit would make plain ones. */
 export async function createDatabaseOn(server) {
   if (server === 'citus') return createCitusDatabase(servers.citus);
   const database = await createDatabase(servers[server]);
-  return server === 'partitioned' ? addStandIns(database) : database;
+  return server === 'partitioned' ? addPartitions(database) : database;
 }
 
 /** `partitioned` is plain PostgreSQL that stands in for Citus. */

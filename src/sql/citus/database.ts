@@ -71,7 +71,7 @@ export class CitusDatabase extends ServerDatabase implements Database {
     }, options);
   }
 
-  /** It holds up no move of a partition. A partition's new server has no snapshot of it, so a move makes it fail. */
+  /** It does not hold up the move of a partition. It fails after one instead, since the new server has no snapshot. */
   override async longSnapshot<Result>(work: (tx: Queries) => Promise<Result>): Promise<Result> {
     await requireEveryServer(this);
     return super.longSnapshot(async (tx) => {

@@ -1,6 +1,6 @@
 import { DaybitError } from '../../plumbing/errors.js';
 import { type Database, sql } from '../database.js';
-import { isDistributed } from './schema.js';
+import { hasPartitions } from '../partition-tables.js';
 
 /** The first with every function that Daybit and docs/citus.md use. */
 const OLDEST_CITUS = '11.1';
@@ -12,7 +12,7 @@ export async function requireFitCitus(db: Database): Promise<void> {
       FROM pg_catalog.pg_extension WHERE extname = 'citus'`,
   );
   // Tables that are older than the extension make no use of it.
-  if (!citus || (citus.hasTables && !(await isDistributed(db)))) return;
+  if (!citus || (citus.hasTables && !(await hasPartitions(db)))) return;
   if (citus.version.localeCompare(OLDEST_CITUS, 'en', { numeric: true }) < 0) {
     throw new DaybitError(
       'misconfigured',

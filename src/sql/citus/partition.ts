@@ -54,24 +54,24 @@ export class PartitionDatabase implements Database {
     return this.#session((db, inSession) => db.transaction(inSession), checked);
   }
 
-  /** It reads the shared tables as they are when it asks, which may be later than its snapshot. */
+  /** Only the users' rows are read at one moment. Shared tables are read as they are when it asks, which may be later. */
   snapshot<Result>(work: Work<Result>, options?: { writes: boolean }): Promise<Result> {
-    if (options?.writes) return this.#cluster.whole.snapshot((tx) => work(this.#narrow(tx)), options);
+    if (options?.writes) return this.#cluster.whole.snapshot((tx) => work(this.#ownPartOf(tx)), options);
     return this.#session((db, inSession) => db.snapshot(inSession), work);
   }
 
   longSnapshot<Result>(work: (tx: Queries) => Promise<Result>): Promise<Result> {
-    return this.#cluster.whole.longSnapshot((tx) => work(this.#narrow(tx)));
+    return this.#cluster.whole.longSnapshot((tx) => work(this.#ownPartOf(tx)));
   }
 
   migration(work: Work<void>): Promise<void> {
-    return this.#cluster.whole.migration((tx) => work(this.#narrow(tx)));
+    return this.#cluster.whole.migration((tx) => work(this.#ownPartOf(tx)));
   }
 
-  /** Its connections are the whole database's. */
+  /** Its connections belong to the whole database, which closes them. */
   async close(): Promise<void> {}
 
-  #narrow<Scope extends Queries>(tx: Scope): Scope {
+  #ownPartOf<Scope extends Queries>(tx: Scope): Scope {
     return tx.inPartition?.(this.partition) as Scope;
   }
 

@@ -52,7 +52,8 @@ export const ASIDE: Preambles = { transaction: [share(SLOTS_LOCK)] };
 
 export function citusDriver(url: string, preambles: Preambles = {}): Driver {
   const driver = postgresDriver(url);
-  for (const [kind, statements] of Object.entries(preambles)) driver.begin[kind as keyof Preambles].push(...statements);
+  for (const kind of Object.keys(preambles) as (keyof Preambles)[])
+    driver.begin[kind] = driver.begin[kind].concat(preambles[kind] ?? []);
   // Citus passes a plain select straight to its worker, but would first plan one that looks up its keys one by one.
   return { ...driver, selectEach: undefined };
 }

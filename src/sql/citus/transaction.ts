@@ -12,10 +12,11 @@ import {
   userSql,
   type Value,
 } from '../database.js';
+import { partitionedTables, partitionTables } from '../partition-tables.js';
 import { selectInPartition } from '../partitions.js';
-import { SYNC_COMMIT } from '../postgres-settings.js';
+import { SYNC_COMMIT } from '../postgres.js';
 import { LOCK_WAIT_SECONDS } from '../server.js';
-import { citusTables, PARTITION_KEYS, partitionedTables } from './schema.js';
+import { PARTITION_KEYS } from './schema.js';
 import { openLocalShards, type ShardIds, tableToInsertInto } from './shards.js';
 
 /** The statement, with its `IN_PARTITION` standing for this partition. */
@@ -24,7 +25,7 @@ export function boundTo(partition: number, statement: Statement): Statement {
 }
 
 /** Changes nothing. Citus holds up the move of a partition for a statement that writes, but not for one that locks rows. */
-export const HOLD_IN_PLACE = userSql`DELETE FROM ${citusTables.partitions} WHERE ${IN_PARTITION} AND number < 0`;
+export const HOLD_IN_PLACE = userSql`DELETE FROM ${partitionTables.partitions} WHERE ${IN_PARTITION} AND number < 0`;
 
 /**
  * For the session that Citus opens on the partition's worker, which has none of this transaction's settings. Citus's own
@@ -85,18 +86,13 @@ export class PartitionedTransaction implements Transaction {
 
   insert(table: Table, rows: readonly (readonly Value[])[], onConflict?: OnConflict): void {
     if (rows.length === 0) return;
-    if (!partitionedTables.includes(table)) {
-      this.#base.insert(table, rows, onConflict);
-      return;
-    }
-    if (this.partition === undefined) throw new Error(`Rows of ${table.name} must be inserted into their partition.`);
-    this.#holdInPlace(this.partition);
-    const key = PARTITION_KEYS[this.partition] as number;
-    this.#base.insert(
-      tableToInsertInto(table, this.#shardIds),
-      rows.map((row) => [...row, key]),
-      onConflict,
-    );
+    if (partitionedTables.includes(table)) {
+      if (this.partition === undefined) throw new Error(`Rows of ${table.name} must be inserted into their partition.`);
+      this.#holdInPlace(this.partition);
+      const key = PARTITION_KEYS[this.partition] as number;
+      const keyed = rows.map((row) => [...row, key]);
+      this.#base.insert(tableToInsertInto(table, this.#shardIds), keyed, onConflict);
+    } else this.#base.insert(table, rows, onConflict);
   }
 
   #forLocking(statement: Statement): Statement {
@@ -111,7 +107,7 @@ export class PartitionedTransaction implements Transaction {
     return boundTo(this.partition, statement);
   }
 
-  /** Otherwise the rows could move between a lock and the write, and the lock would stay behind. */
+  /** Otherwise Citus could move the rows between a lock and the write, and the lock would stay behind. */
   #holdInPlace(partition: number): void {
     if (this.#held.has(partition)) return;
     this.#held.add(partition);

@@ -12,8 +12,6 @@ import {
 /** The transaction writes or locks a shared table, so it must be run again through the coordinator. */
 export class NeedsCoordinator extends Error {}
 
-function ignore(): void {}
-
 /** It asks the coordinator for the shared tables that it reads. All its statements still run in the order of the calls. */
 export class WorkerTransaction implements Transaction {
   readonly #worker: Transaction;
@@ -35,7 +33,7 @@ export class WorkerTransaction implements Transaction {
   ): Promise<Result> {
     const tx = new WorkerTransaction(worker, coordinator);
     const result = await work(tx);
-    // The last writes are handed on before this ends, and so before the commit.
+    // Writes wait behind reads of the coordinator. They must all have reached the worker's transaction before its commit.
     await tx.#coordinatorIsDone;
     if (tx.#needsCoordinator) throw new NeedsCoordinator();
     return result;
@@ -44,7 +42,7 @@ export class WorkerTransaction implements Transaction {
   all<Row>(statement: Statement): Promise<Row[]> {
     if (isOnUserRows(statement)) return this.#read(() => this.#worker.all(statement));
     const rows = this.#workerIsDone.then(() => this.#coordinator.all<Row>(statement));
-    this.#coordinatorIsDone = Promise.all([this.#coordinatorIsDone, rows.catch(ignore)]);
+    this.#coordinatorIsDone = Promise.all([this.#coordinatorIsDone, rows.catch(() => {})]);
     return rows;
   }
 
@@ -66,7 +64,7 @@ export class WorkerTransaction implements Transaction {
 
   #read<Row>(send: () => Promise<Row[]>): Promise<Row[]> {
     const rows = this.#coordinatorIsDone.then(send);
-    this.#workerIsDone = rows.catch(ignore);
+    this.#workerIsDone = rows.catch(() => {});
     return rows;
   }
 
