@@ -44,7 +44,7 @@ export function submitTo(
     idempotency: idempotencyOf(idempotencyKey, command, input),
     // An opening balance has no day, so any erasure is taken to have come after it.
     unlessErasedSinceMs: command.kind === 'opening' ? 0 : undefined,
-  }) as Promise<WriteResult>;
+  });
 }
 
 /** Has the rules decide a command for one user of a program, and stores what they decide. */

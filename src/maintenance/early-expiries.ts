@@ -37,7 +37,7 @@ export function expiredEarly(
   });
 }
 
-/** Looks again under the user's lock, so two repairs give back once. False if their row cannot be read. */
+/** It works out the lots again under the user's lock, so that two repairs give back once. False if the row cannot be read. */
 export function giveBack(store: Store, source: Source, user: string): Promise<boolean> {
   return store.write(
     forUser(store.db, user),

@@ -1,4 +1,4 @@
-// What a write tells the world: its result for the caller, and its event for the subscribers.
+// A write's result for its caller, and its event for the subscribers of webhooks.
 
 import type { Slot } from '../formats/slots.js';
 import { definitionOf } from '../rules/commands.js';

@@ -25,7 +25,7 @@ export function entryId(
   return [writtenMs === null ? writtenBy : writtenBy + inBase36(writtenMs), source, slot, version].join('_');
 }
 
-/** Remembers its latest answer, since the calls of a batch mostly share their millisecond. */
+/** Caches the latest text, since the calls of a batch are mostly of the same millisecond. */
 function remembering(format: (ms: number) => string): (ms: number) => string {
   let last = { ms: 0, text: format(0) };
   return (ms) => {

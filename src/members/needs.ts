@@ -85,6 +85,8 @@ const FETCHERS = Object.entries(NEEDS) as [Need, Fetcher][];
 
 /** In a larger batch, the SQL server stores the rows of this many users while the next are decided. */
 const USERS_SENT_AHEAD = 128;
+/** A write takes a few attempts at most. One that asked again and again for the same would hold the batch's locks for ever. */
+const MOST_ATTEMPTS = 100;
 
 /** Without `options`, pools stay unopened. */
 export function contextOf(store: Store, tx: Transaction, changes: Changes, options?: StockOptions): Context {
@@ -110,6 +112,7 @@ function makeAttempt(pending: Pending, context: Context, accept: (attempt: Attem
     const hadAllMonths = fromRecentMonths(() => {
       const attempt = new Attempt(context, pending);
       if (pending.lacksNothing) accept(attempt);
+      // `accept` can have found that the user must wait for a slot.
       if (pending.lacksNothing) pending.answers = attempt.answers;
       return true;
     });
@@ -133,7 +136,8 @@ export async function decideAll(
   for (const [name, { isForeseen }] of FETCHERS)
     if (isForeseen) for (const pending of all) if (isForeseen(pending, context)) pending.need(name);
 
-  for (let open = all; open.length > 0; open = open.filter(({ needs }) => needs.length > 0)) {
+  let open = all;
+  for (let attempts = 0; open.length > 0 && attempts < MOST_ATTEMPTS; attempts++) {
     if (open.some(({ needs }) => needs.length > 0)) await fetchNeeds(open, context);
     open = open.filter(({ answers }) => answers === null);
     for (const [index, pending] of open.entries()) {
@@ -143,7 +147,9 @@ export async function decideAll(
       }
       makeAttempt(pending, context, accept);
     }
+    open = open.filter(({ needs }) => needs.length > 0);
   }
+  for (const pending of open) pending.fail(new Error(`A write still needs ${pending.needs}, which has been fetched.`));
 }
 
 /**

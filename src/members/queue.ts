@@ -10,11 +10,11 @@ import { type CheckIn, idempotencyOf } from './write.js';
 import type { Writer } from './writer.js';
 
 const TAKEN_AT_ONCE = 512;
-/** Items that wait for a locked row or a silent server hold up the next round for this long, and then go on beside it. */
+/** A round records the items that were taken together. If a locked row or a silent server delays it for this long, the next starts. */
 const ROUND_MS = 1000;
 const OPEN_ROUNDS = 4;
-/** Failures that pass. Their items stay in the queue and are taken again. */
-const PASSING = ['unavailable', 'outcome_unknown', 'overloaded', 'misconfigured'];
+/** Failures that are temporary. Their items stay in the queue and are taken again. */
+const TEMPORARY = ['unavailable', 'outcome_unknown', 'overloaded', 'misconfigured'];
 
 interface Item extends CheckIn {
   program: string;
@@ -41,8 +41,8 @@ export class CheckInQueue {
   /** Whether the latest round left items in the queue. */
   #leftSome = false;
   /**
-   * A Redis that has failed as a cache may only be out of memory, which taking items cures. It may also have come back
-   * as another database's, whose queue must be left alone.
+   * The queue is still used after Redis has failed as a cache: it may only be out of memory, which taking items cures. But
+   * it may also have come back with another database's data, whose queue must be left alone. This throws in that case.
    */
   readonly #checkOwner = coalesced(async () => {
     await this.#store.redis?.lanes.checkOwner();
@@ -54,7 +54,7 @@ export class CheckInQueue {
     this.#queue = store.redis && new Queue(store.redis.connection);
   }
 
-  /** The key makes an item that is taken twice, or added twice, act once. */
+  /** Every item gets an idempotency key, so that it acts once even if it is added or taken twice. */
   async enqueue(
     program: string,
     user: string,
@@ -130,7 +130,7 @@ export class CheckInQueue {
     return this.#queue;
   }
 
-  /** An item that Redis could lose is given to `recordNow` instead. */
+  /** If Redis is set up so that it could lose the item, `recordNow` writes it to SQL at once instead. */
   async #add(text: string, recordNow: (text: string) => Promise<string | undefined>): Promise<void> {
     await this.#store.clock.requireRight();
     if (this.#store.redis?.failure) await this.#checkOwner();
@@ -145,7 +145,7 @@ export class CheckInQueue {
     if (reason) await this.#required.setAside(text, reason);
   }
 
-  /** Older items go first, except while they keep failing: they would then be all that is ever taken. */
+  /** Items that were taken before and not finished go first. While they keep failing, new ones are taken with them. */
   async #take(queue: Queue, staleMs: number): Promise<QueueItem[]> {
     const open = new Set([...this.#rounds.values()].flat().map(({ id }) => id));
     const stale = (await queue.takeStale(TAKEN_AT_ONCE, staleMs)).filter(({ id }) => !open.has(id));
@@ -182,14 +182,14 @@ export class CheckInQueue {
       idempotency,
       unlessErasedSinceMs: queuedMs ?? acceptedMs,
     });
-    // To set it aside would keep the id of an erased user.
+    // An erased user's item is dropped, because setting it aside would keep their id.
     return reason === 'erased' ? undefined : reason;
   }
 
-  /** The same where no caller waits, so that a failure which does not pass is a reason too. */
+  /** Like `#submit`, where no caller waits for an error. So a lasting failure is also a reason to set the item aside. */
   #record(text: string): Promise<string | undefined> {
     return this.#submit(text).catch((error) => {
-      if (error instanceof DaybitError && PASSING.includes(error.code)) throw error;
+      if (error instanceof DaybitError && TEMPORARY.includes(error.code)) throw error;
       return error instanceof DaybitError ? error.code : messageOf(error);
     });
   }

@@ -95,7 +95,10 @@ export class Reader {
       : ask(await this.#fromSql.submit({ source: source.id, user, withHistory: true }));
   }
 
-  /** For a question that mostly has the answer null. Undefined if Redis does not hold enough of the member. */
+  /**
+   * Undefined if Redis does not hold enough of the member. It first asks without their wallet and tags, and reads those only
+   * if that answer is not null. So it suits a question that is mostly answered with null, such as "is this tap a repeat?".
+   */
   async fromCache<Answer extends Answerable>(
     source: Source,
     user: string,

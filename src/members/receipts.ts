@@ -54,7 +54,7 @@ export async function remember(
   return { receipts, entries };
 }
 
-/** A receipt from before format 4 does not say whether its key was for money, and so outlasts its time. Its entry does. */
+/** A receipt from before format 4 may be kept past its time, in case its key was for money. Only its entry can tell. */
 function hasRunOut(receipt: Receipt, entry: EntryRow | undefined, nowMs: number): boolean {
   if (!mayBeForMoney(receipt) || receipt.expiresMs > nowMs || !entry || entry.isDamaged) return false;
   return entry.kind !== 'grant' && entry.kind !== 'spend';

@@ -124,7 +124,7 @@ function importDays(member: Member, rules: Rules, days: ArrayLike<EpochDay>, mar
     const mark = marks?.[index] ?? 'checked';
     const present = draft.timeline.markOn(day);
     if (counts(present) || (present && !counts(mark))) continue;
-    // An export shows the freezes that settling will spend. Marking their days here would leave them unspent.
+    // An export also shows as frozen the days whose freezes are still to be spent. To mark those here would make them free.
     if (mark === 'frozen' && day > member.settled && member.balances.has(FREEZES)) continue;
     fill(draft, rules, day, mark);
     added++;

@@ -9,7 +9,7 @@ import type { PaidDays } from './revokes/paid-days.js';
 
 /**
  * What costs a query, and so is missing until a rule asks for it: `if (!paid) return need('paid')`. The write path then
- * fetches it and runs the rule again. Each has an entry in members/needs.ts.
+ * fetches it and runs the rule again. Each has an entry in members/needs.ts, which gives null for what does not exist.
  */
 export interface Fetched {
   /** How the user's days were paid. */

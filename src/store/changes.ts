@@ -55,7 +55,7 @@ export interface Decided {
 
 /** Gathers all that one transaction writes, so that each table takes one statement. */
 export class Changes {
-  /** It may be replaced by a later one until the first change is made. */
+  /** A caller may replace it with a newer one, until the first change is made. */
   catalog: Catalog;
   readonly effects = new Effects();
   /** For Redis, once the transaction has committed. */
@@ -75,7 +75,7 @@ export class Changes {
   readonly #goneMonths: MonthOfMember[] = [];
   /** By partition, in a transaction that writes several. */
   readonly #ofPartitions = new Map<number, Changes>();
-  /** It is never written: see `store`. */
+  /** Where `store` tries rows out. It is never written. */
   #scratch: Changes | undefined;
 
   constructor(catalog: Catalog) {
@@ -91,7 +91,7 @@ export class Changes {
       : getOrAdd(this.#ofPartitions, partition, () => new Changes(this.catalog));
   }
 
-  /** These, and those that `forUser` has given. */
+  /** This object, and those that `forUser` has made for other partitions. */
   get parts(): Changes[] {
     return [this, ...this.#ofPartitions.values()];
   }
@@ -101,10 +101,10 @@ export class Changes {
     return [...new Set(this.parts.flatMap((part) => [...part.#joined]))].sort((a, b) => a.id - b.id);
   }
 
-  /** If it is stopped for want of older months, it has changed nothing. */
+  /** Stores all that an attempt has made. If it is stopped for want of older months, it has changed nothing. */
   store({ rows, entries, receipts, deliveries, wins }: Decided): void {
-    // No row may be stored before another turns out to need older months. So the last row is stored first, and the others
-    // are tried out beforehand. The row that comes first is the wallet's owner, where that mostly costs little.
+    // Storing a row can ask about older months, and must not do so after another row has been stored. So all rows but the
+    // last are first tried out on a scratch copy, and the last is stored first. Mostly there is only one.
     for (let index = 0; index < rows.length - 1; index++) {
       const { source, row, stored } = rows[index] as OpenRow;
       if (stored === row.stored || !row.stored.member.timeline.past) continue;
@@ -159,7 +159,7 @@ export class Changes {
     this.effects.bitsOf(MERGED).push(~slot);
   }
 
-  /** Keeps a member filed under the last day of their soonest lot. */
+  /** The table of expiries lists each member under the last day of their soonest lot, so that a worker can find them. */
   moveExpiry({ source, slot }: Pick<LoadedMember, 'source' | 'slot'>, before: Member, after: Member): void {
     const [was, is] = [before.lots[0]?.lastDay, after.lots[0]?.lastDay];
     if (was === is) return;
@@ -206,7 +206,7 @@ export class Changes {
     writeStreakEnds(tx, this.#streakEnds, 'keep');
     for (const slots of chunksOf(this.#returned, LIST_SIZE)) deleteTags(tx, MERGED.source, slots);
     await this.#writeEffects(tx);
-    // Last, because every winner shares these rows, and they stay locked until the commit.
+    // Wins come last, because every winner shares these rows, and they stay locked until the commit.
     addWins(tx, this.wins);
   }
 

@@ -45,7 +45,7 @@ async function balancesByLedger(
   );
 }
 
-/** Follows the chain of a member's entries where that can be trusted, and else looks under every day. */
+/** Each entry names the day of the one before. Where that chain is broken or its end unknown, this looks under every day. */
 async function allEntriesOf(tx: Transaction, row: LoadedMember, isSalvaged: boolean): Promise<EntryRow[]> {
   const chain = isSalvaged ? null : await readAllEntries(tx, row);
   if (chain && !chain.some(({ isLost }) => isLost)) return chain;

@@ -15,7 +15,7 @@ import { type LoadedMember, wholeMembers } from '../store/members.js';
 import type { Store } from '../store/store.js';
 import type { UserExport } from './results.js';
 
-/** With `size`, it stops at the limit of an answer. */
+/** With `size`, it throws once the export is larger than one answer of a server may be. */
 export async function exportUser(store: Store, reader: Reader, user: string, size?: AnswerSize): Promise<UserExport> {
   const counted = <Part>(part: Part): Part => size?.counted(part, 'Export this user with the command line.') ?? part;
   const nowMs = store.nowMs();

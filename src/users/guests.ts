@@ -20,7 +20,7 @@ async function mergesTowards(queries: Queries, account: Slot): Promise<MergeRow[
 /** By slot, the guests of a user and the guests of those, without any who are erased already. */
 export async function guestsOf(queries: Queries, account: Slot): Promise<Map<Slot, string>> {
   const merges = await mergesTowards(queries, account);
-  // A merge can be turned round later. Whoever was last merged into is an account again, and is spared with their guests.
+  // Two users can later be merged the other way. A user's latest merge decides: if it was into them, they are no guest.
   const isGuest = new Map<Slot, boolean>();
   for (const { slot, intoSlot } of merges) isGuest.set(slot, true).set(intoSlot, false);
   const byAccount = groupBy(merges, ({ intoSlot }) => intoSlot);
