@@ -1,25 +1,24 @@
 import type { Cluster, Redis } from 'ioredis';
 import type { AuditPage, Keys, Tokens } from './access/api.js';
-import type { ActivityReports, Tags } from './analytics/api.js';
-import type { Leaderboard, LeaderboardOptions, UserRank } from './boards/api.js';
-import type { EntryPage, PrizeStock, RewardsQuery, RewardsRow, UserEntry } from './books/api.js';
-import type { Estimate, EstimateOptions } from './check-ins/api.js';
-import type { DeleteOptions, UserId } from './input/fields.js';
+import type { UserId } from './input/fields.js';
 import type { Maintenance } from './maintenance/api.js';
 import type { balances } from './operations/balances.js';
+import type { boards } from './operations/boards.js';
+import type { bookReports, books, estimates } from './operations/books.js';
 import type { checkIns } from './operations/check-ins.js';
 import type { days } from './operations/days.js';
+import type { events, liveCounts } from './operations/events.js';
 import type { Methods } from './operations/methods.js';
 import type { Operation } from './operations/operation.js';
+import type { RoomOptions, room, rooms } from './operations/presence.js';
 import type { programs } from './operations/programs.js';
 import type { queue } from './operations/queue.js';
 import type { ReadOptions, reads } from './operations/reads.js';
+import type { reports, segments } from './operations/reports.js';
+import type { tags } from './operations/tags.js';
 import type { eventImports, programImports, transfer } from './operations/transfer.js';
 import type { users } from './operations/users.js';
-import type { Room, RoomCount, RoomOptions } from './presence/api.js';
-import type { ProgramRules } from './rules/program/written.js';
 import type { Calendar } from './rules/results.js';
-import type { Board } from './rules/views/scores.js';
 import type { Stats } from './store/stats.js';
 import type { ExportOptions, WorkbookExportOptions } from './transfer/api.js';
 import type { Webhooks } from './webhooks/api.js';
@@ -46,19 +45,13 @@ export interface DaybitOptions {
   onError?: (error: unknown) => void;
 }
 
-/** A program or an event. */
-export interface SourceInfo {
-  name: string;
-  kind: 'program' | 'event';
-  timeZone: string;
-  /** In that zone. */
-  today: string;
-}
-
-export interface Programs extends Methods<typeof programs> {
-  /** What these rules would have paid for a source's real check-ins. It stores nothing. */
-  estimate(rules: ProgramRules, options: EstimateOptions): Promise<Estimate>;
-}
+export interface Programs extends Methods<typeof programs & typeof estimates> {}
+export interface Tags extends Methods<typeof tags> {}
+/** Exact counts from the bitmaps. They follow a write within 5 seconds, and at once after `flush()`. */
+export interface ActivityReports extends Methods<typeof reports & typeof segments & typeof liveCounts> {}
+export interface Analytics extends ActivityReports, Methods<typeof bookReports> {}
+/** Who is online in one room. With Redis every process sees the same room; without it, only its own. */
+export interface Room extends Methods<typeof room> {}
 /** Support and privacy requests. Each acts in every program. */
 export interface Users extends Methods<typeof users> {}
 /** The operator's view of the queue of check-ins. */
@@ -74,43 +67,21 @@ export interface Transfer extends Omit<Methods<typeof transfer>, 'export'> {
 
 /** One check-in with its rules. */
 export interface Program
-  extends Methods<typeof checkIns & typeof days & typeof balances & typeof reads & typeof programImports> {
+  extends Methods<typeof checkIns & typeof days & typeof balances & typeof reads>,
+    Methods<typeof boards & typeof books & typeof programImports> {
   /** Default: the user's present month. */
   calendar: Methods<typeof reads>['calendar'] & ((user: UserId, options: ReadOptions) => Promise<Calendar>);
-  leaderboard(board: Board, options?: LeaderboardOptions): Promise<Leaderboard>;
-  /** Null for a user without a score. */
-  rank(board: Board, user: UserId, options?: ReadOptions & { month?: string }): Promise<UserRank | null>;
-
-  /** How often each prize of the present rules has been won. */
-  stock(): Promise<PrizeStock[]>;
-  /** Every user's ledger entries of some UTC days: by day, then by user, oldest first. */
-  entries(range: { from: string; to: string }): AsyncIterable<UserEntry>;
-  /** The same entries, a page at a time. `limit` is 100 by default. */
-  entriesPage(options: { from: string; to: string; limit?: number; cursor?: string | null }): Promise<EntryPage>;
 }
 
-export interface Analytics extends ActivityReports {
-  /** The books: what was issued, spent, expired, taken back and erased, for each period and asset. */
-  rewards(query: RewardsQuery): Promise<RewardsRow[]>;
-}
-
-export interface Daybit extends Maintenance, Methods<typeof eventImports> {
+export interface Daybit extends Maintenance, Methods<typeof events & typeof eventImports & typeof rooms> {
   /** A handle. An unknown program is `not_found` when it is used. */
   program(id: string): Program;
   programs: Programs;
 
-  /** Records that a user did something on a day. `first` is true for one call per event, user and day. */
-  track(event: string, user: UserId, options?: { at?: Date | string }): Promise<{ first: boolean }>;
-  /** Removes an event with all its days, for good. */
-  deleteEvent(event: string, options: DeleteOptions): Promise<void>;
-  /** Every program and event, by name. */
-  sources(): Promise<SourceInfo[]>;
   tags: Tags;
   analytics: Analytics;
 
   presence(room: string, options?: RoomOptions): Room;
-  /** The rooms that anyone is in, fullest first. */
-  rooms(): Promise<RoomCount[]>;
 
   users: Users;
   transfer: Transfer;

@@ -4,45 +4,38 @@ import { z } from 'zod';
 import { auditPage } from './access/audit-list.js';
 import { createKeys, knownKeys } from './access/keys.js';
 import { createTokens } from './access/tokens.js';
-import { createAnalytics } from './analytics/analytics.js';
-import type { Tags } from './analytics/api.js';
-import { createTags } from './analytics/tags.js';
-import { track } from './analytics/track.js';
-import type { Analytics, Daybit, DaybitOptions, Program, Transfer } from './api.js';
-import { allEntries, entriesPage, stockOf } from './books/program-books.js';
-import { rewardsReport } from './books/rewards-report.js';
-import { estimate } from './check-ins/estimate.js';
+import type { Daybit, DaybitOptions, Program, Transfer } from './api.js';
 import {
   flagField,
   functionField,
   nameField,
   parse,
-  parseUser,
   parseZone,
   strict,
   type UserId,
   wholeNumber,
 } from './input/fields.js';
-import { deleteNamed } from './maintenance/deleting.js';
 import { createMaintenance } from './maintenance/maintenance.js';
 import { watchUnattended } from './maintenance/unattended.js';
 import { balances } from './operations/balances.js';
+import { boards } from './operations/boards.js';
+import { bookReports, books, estimates } from './operations/books.js';
 import { checkIns } from './operations/check-ins.js';
 import { days } from './operations/days.js';
 import { Engine } from './operations/engine.js';
+import { events, liveCounts } from './operations/events.js';
 import { methodsOf } from './operations/methods.js';
+import { room, rooms } from './operations/presence.js';
 import { programs } from './operations/programs.js';
 import { queue as queueOperations } from './operations/queue.js';
 import { type ReadOptions, reads } from './operations/reads.js';
+import { reports, segments } from './operations/reports.js';
+import { tags } from './operations/tags.js';
 import { eventImports, programImports, transfer } from './operations/transfer.js';
 import { users } from './operations/users.js';
 import { invalidField } from './plumbing/errors.js';
 import { limits } from './plumbing/limits.js';
-import type { Room } from './presence/api.js';
-import { newMember, todayOf } from './rules/member/member.js';
-import type { Source } from './rules/program/source.js';
 import { Store, type StoreOptions } from './store/store.js';
-import { formatDay } from './time/days.js';
 import { createWebhooks } from './webhooks/webhooks.js';
 import type { Worker } from './worker/api.js';
 import { startWorker } from './worker/worker.js';
@@ -103,7 +96,7 @@ export async function open(
   const { catalogs } = store;
 
   const engine = new Engine(store, reportCacheBytes);
-  const { gate, writer, queue, directory, tasks, boards, presence, bitmaps, revocations, handlers } = engine;
+  const { gate, writer, queue, tasks, presence, bitmaps, revocations, handlers } = engine;
   if (store.sync.sqlProgress.tasks > 0) await tasks.begin('copy_carried', 'recount');
   tasks.start();
   const watch = watchUnattended(store, queue);
@@ -111,22 +104,10 @@ export async function open(
   const workers = new Set<Worker>();
 
   function createProgram(id: string): Program {
-    const source = async (): Promise<Source> => catalogs.source(id, 'program');
-    const declared = methodsOf({ ...checkIns, ...days, ...balances, ...reads, ...programImports }, engine, {
-      program: id,
-    });
-    const written = gate.guard<Omit<Program, keyof typeof declared>>({
-      leaderboard: async (board, options) => boards.leaderboard(await source(), board, options),
-      rank: async (board, user, options) => boards.rank(await source(), board, parseUser(user), options),
-      stock: () => stockOf(store, id),
-      async *entries(range) {
-        yield* allEntries(store, id, range);
-      },
-      entriesPage: (options) => entriesPage(store, id, options),
-    });
+    const operations = { ...checkIns, ...days, ...balances, ...reads, ...boards, ...books, ...programImports };
+    const declared = methodsOf(operations, engine, { program: id });
     return {
       ...declared,
-      ...written,
       calendar: (user: UserId, month?: string | ReadOptions, options?: ReadOptions) =>
         typeof month === 'object'
           ? declared.calendar(user, undefined, month ?? options)
@@ -140,30 +121,11 @@ export async function open(
       if (catalogs.current.sources.has(id)) handles.set(id, program);
       return program;
     },
-    presence(name, options) {
-      // As with a program, a fault in the handle shows when it is used.
-      const room = (): Room => presence.room(name, options);
-      return {
-        heartbeat: (user, options) => gate.run(() => room().heartbeat(user, options)),
-        leave: (user, options) => gate.run(() => room().leave(user, options)),
-        count: () => gate.run(() => room().count()),
-        isOnline: (user) => gate.run(() => room().isOnline(user)),
-        history: (range) => gate.run(() => room().history(range)),
-        peak: (range) => gate.run(() => room().peak(range)),
-      };
-    },
-    programs: {
-      ...methodsOf(programs, engine),
-      estimate: (rules, options) => gate.run(() => estimate(store, rules, options)),
-    },
-    tags: gate.guard<Tags>({
-      ...createTags(store),
-      delete: (tag, options) => deleteNamed(store, tasks, 'tag', tag, options),
-    }),
-    analytics: gate.guard<Analytics>({
-      ...createAnalytics(store, bitmaps, presence.rooms),
-      rewards: (query) => rewardsReport(store, tasks, query),
-    }),
+    presence: (name, options) => methodsOf(room, engine, { room: name, options }),
+    programs: methodsOf({ ...programs, ...estimates }, engine),
+    tags: methodsOf(tags, engine),
+    analytics: methodsOf({ ...reports, ...segments, ...liveCounts, ...bookReports }, engine),
+    ...methodsOf({ ...events, ...rooms }, engine),
     users: methodsOf(users, engine),
     transfer: methodsOf(transfer, engine) as Transfer,
     ...methodsOf(eventImports, engine),
@@ -172,18 +134,8 @@ export async function open(
     keys: { ...gate.guard(createKeys(store)), known: knownKeys(store) },
     tokens: gate.guard(createTokens(store, revocations)),
     ...gate.guard(createMaintenance(store, writer, queue, tasks)),
-    ...gate.guard<Pick<Daybit, 'track' | 'deleteEvent' | 'audit' | 'sources' | 'rooms' | 'flush'>>({
-      track: (event, user, options) => track(store, writer, directory, event, user, options),
-      deleteEvent: (event, options) => deleteNamed(store, tasks, 'event', event, options),
+    ...gate.guard<Pick<Daybit, 'audit' | 'flush'>>({
       audit: (options) => auditPage(store, options),
-      sources: async () =>
-        [...(await catalogs.latest()).sources.values()].map(({ name, kind, rules }) => ({
-          name,
-          kind,
-          timeZone: rules.timeZone,
-          today: formatDay(todayOf(newMember, rules, store.nowMs()).day),
-        })),
-      rooms: () => presence.occupied(),
       async flush() {
         await store.sync.flush();
         if (store.sync.sqlProgress.tasks === 0) return;

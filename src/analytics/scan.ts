@@ -4,9 +4,17 @@ import { SHARD_SLOTS, shardsFor } from '../formats/slots.js';
 import { Pacer } from '../plumbing/pacer.js';
 import { readCounters } from '../sql/counters.js';
 import type { Store } from '../store/store.js';
+import type { Rooms } from '../time/presence-windows.js';
 import type { BitmapCache } from './bitmap-cache.js';
 import { ShardLoader } from './shard-loader.js';
 import { ShardView } from './shard-view.js';
+
+/** The parts of the engine that reports work with. */
+export interface ReportParts {
+  store: Store;
+  bitmaps: BitmapCache;
+  presence: { rooms: Rooms };
+}
 
 export class Scan {
   readonly shards: number[];
@@ -22,11 +30,11 @@ export class Scan {
     this.#loader = new ShardLoader(store, cache, this.pacer);
   }
 
-  static async start(store: Store, cache: BitmapCache): Promise<Scan> {
+  static async start({ store, bitmaps }: ReportParts): Promise<Scan> {
     await store.sync.catchUp();
     const { slots, tick } = await readCounters(store.reads);
     await store.restores.beforeCaching('tick', tick);
-    return new Scan(store, cache, slots);
+    return new Scan(store, bitmaps, slots);
   }
 
   /**

@@ -1,30 +1,23 @@
-import { instantField, parse, parseUser, strict } from '../input/fields.js';
 import type { Writer } from '../members/writer.js';
 import { invalidField } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
-import { todayOf } from '../rules/member/member.js';
+import { todayIn } from '../rules/program/source.js';
 import type { Directory } from '../store/directory.js';
 import type { Store } from '../store/store.js';
 import { dayAt } from '../time/zones.js';
 
-const trackOptions = strict({ at: instantField.optional() });
-
-/** An event is a source without rules. Redis answers for a user who has used it that day already. */
+/** Records a user's day in an event, which is a source without rules. If Redis has the day already, SQL is not asked. */
 export async function track(
-  store: Store,
-  writer: Writer,
-  directory: Directory,
-  event: string,
-  id: unknown,
-  options: unknown,
+  { store, writer, directory }: { store: Store; writer: Writer; directory: Directory },
+  input: { event: string; user: string; at?: number },
 ): Promise<{ first: boolean }> {
-  const user = parseUser(id);
   const nowMs = store.nowMs();
-  const { at = nowMs } = options === undefined ? {} : parse(trackOptions, options, 'options');
+  const { user, at = nowMs } = input;
   if (at - nowMs > limits.clockAheadMs)
     throw invalidField('options.at', "is in the future. Check the sender's clock, or leave it out.");
-  const { id: source, rules } = await store.catalogs.event(event);
-  const day = at >= nowMs ? todayOf({ timeZone: null }, rules, nowMs).day : dayAt(at, rules.timeZone, 0);
+  const event = await store.catalogs.event(input.event);
+  const source = event.id;
+  const day = at >= nowMs ? todayIn(event, nowMs) : dayAt(at, event.rules.timeZone, 0);
   if (day < 0) throw invalidField('options.at', "is before 1970 in the database's zone. Give a later instant.");
 
   const slot = store.redis?.trusted ? await directory.cached(user) : null;

@@ -1,31 +1,48 @@
+// What a program issued, and what became of it, for each period and asset.
+
+import { z } from 'zod';
 import { type Posting, signedAmount } from '../formats/postings.js';
-import { dayField, nameField, oneOf, parse, parseRange, strict, weekStartField } from '../input/fields.js';
+import { nameField } from '../input/fields.js';
+import { periodFields, rangeFields, reportPeriods } from '../input/report-range.js';
+import { text, whole } from '../input/shapes.js';
 import { addAmounts, groupBy } from '../plumbing/collections.js';
 import { DaybitError, invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
-import { todayOf } from '../rules/member/member.js';
+import { todayIn } from '../rules/program/source.js';
 import { isShared } from '../rules/wallets/shared.js';
 import { readPostings, sumPostingsBefore } from '../sql/books.js';
 import { isRunningFor, readTasks } from '../sql/tasks.js';
 import { programsOfWallet } from '../store/catalog.js';
 import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
-import { earlier } from '../time/days.js';
-import { indexesIn, periodsOf } from '../time/periods.js';
-import type { RewardsRow } from './api.js';
 
-export const rewardsFields = {
-  program: nameField,
-  from: dayField,
-  to: dayField,
-  by: oneOf(['day', 'week', 'month']).optional(),
-  weekStart: weekStartField.optional(),
-};
-const rewardsQuery = strict(rewardsFields);
+export const rewardsQuery = z.object({ program: nameField, ...rangeFields, ...periodFields });
+/** The range is widened to whole periods, and those that have not begun are left out. */
+export interface RewardsQuery extends z.input<typeof rewardsQuery> {}
 
-/** Figures that lack some users would pass for whole ones, so there are none until a migration has filled them in. */
-async function demandFilledBooks({ reads, sync }: Store, tasks: Tasks, source: number): Promise<void> {
-  // Only a wallet's owner can be from format 1.
+export const rewardsRowShape = z.object({
+  period: text,
+  asset: text,
+  /** Every credit: rules, boosts, prizes, grants, goods bought and opening balances. */
+  issued: whole,
+  /** Costs, and freezes that were used. */
+  spent: whole,
+  expired: whole,
+  takenBack: whole,
+  /** The balances of users who were erased, and what merges dropped. */
+  erased: whole,
+  /** All that users hold at the period's end. */
+  outstanding: whole.nullable().describe("Null for an asset that is in another program's wallet."),
+  byRule: z.record(text, whole).describe('The part of `issued` that each rule or boost paid.'),
+});
+/** What happened to one asset in one period. Every figure is positive. */
+export interface RewardsRow extends z.infer<typeof rewardsRowShape> {}
+
+/**
+ * Format 1 had no books, so after its upgrade a task fills them in from the ledger. Until that has ended the report is
+ * refused, since figures that lack some users would look complete. Format 1 had no shared wallets, so one source is enough.
+ */
+async function requireFilledBooks({ reads, sync }: Store, tasks: Tasks, source: number): Promise<void> {
   const isFilling = async (): Promise<boolean> => isRunningFor(await readTasks(reads), 'fill_books', source);
   if (!(await isFilling())) return;
   await tasks.begin('fill_books');
@@ -48,58 +65,42 @@ function rowOf(period: string, asset: string, postings: readonly Posting[], outs
   return { ...row, byRule: Object.fromEntries([...byRule].sort(([a], [b]) => (a < b ? -1 : 1))) };
 }
 
-export async function rewardsReport(store: Store, tasks: Tasks, query: unknown): Promise<RewardsRow[]> {
-  const { program, by, weekStart, ...days } = parse(rewardsQuery, query, 'query');
-  const asked = parseRange(days);
+export async function rewardsReport(store: Store, tasks: Tasks, query: RewardsQuery): Promise<RewardsRow[]> {
   const catalog = await store.catalogs.latest();
-  const source = await store.catalogs.source(program, 'program');
-  const to = earlier(asked.to, todayOf({ timeZone: null }, source.rules, store.nowMs()).day);
-  if (to - asked.from >= limits.reportDays)
-    throw invalid(`from and to span more than ${limits.reportDays} days. Ask for the report in parts.`, {
-      code: 'range_too_long',
-      maxDays: limits.reportDays,
-    });
-  const periods = periodsOf({ by, weekStart });
-  const indexes = indexesIn(periods, { from: asked.from, to });
-  if (indexes.length === 0) return [];
+  const source = await store.catalogs.source(query.program, 'program');
+  const { periods, indexes } = reportPeriods(query, todayIn(source, store.nowMs()));
+  const [first, last] = [indexes[0], indexes.at(-1)];
+  if (first === undefined || last === undefined) return [];
 
-  // A wallet is reported whole under its owner.
+  // The owner of a wallet reports the shared assets of every program that uses the wallet.
   const isOwner = source.wallet === source.id;
   const sources = isOwner ? programsOfWallet(catalog, source.id).map(({ id }) => id) : [source.id];
   const belongs = (posting: Posting): boolean => posting.source === source.id || isShared(posting.asset);
   const holds = (asset: string): boolean => isOwner || !isShared(asset);
-  await demandFilledBooks(store, tasks, source.id);
+  await requireFilledBooks(store, tasks, source.id);
   await store.sync.catchUp();
-  const range = {
-    from: periods.rangeOf(periods.indexOf(asked.from)).from,
-    to: periods.rangeOf(periods.indexOf(to)).to,
-  };
+  const range = { from: periods.rangeOf(first).from, to: periods.rangeOf(last).to };
   const [before, within] = await store.reads.snapshot((tx) =>
     Promise.all([sumPostingsBefore(tx, sources, range.from), readPostings(tx, sources, range)]),
   );
 
   const outstanding = new Map<string, number>();
-  const carry = (postings: readonly Posting[]): unknown =>
+  const addToOutstanding = (postings: readonly Posting[]): unknown =>
     addAmounts(
       outstanding,
       postings.filter(({ asset }) => holds(asset)).map((posting) => [posting.asset, signedAmount(posting)]),
     );
-  carry(before.filter(belongs));
+  addToOutstanding(before.filter(belongs));
   const byPeriod = groupBy(within.filter(belongs), ({ day }) => periods.indexOf(day));
   const rows: RewardsRow[] = [];
   for (const index of indexes) {
     const moved = byPeriod.get(index) ?? [];
-    carry(moved);
+    addToOutstanding(moved);
     const byAsset = groupBy(moved, ({ asset }) => asset);
-    for (const asset of [...new Set([...byAsset.keys(), ...outstanding.keys()])].sort())
-      rows.push(
-        rowOf(
-          periods.nameOf(index),
-          asset,
-          byAsset.get(asset) ?? [],
-          holds(asset) ? (outstanding.get(asset) ?? 0) : null,
-        ),
-      );
+    for (const asset of [...new Set([...byAsset.keys(), ...outstanding.keys()])].sort()) {
+      const held = holds(asset) ? (outstanding.get(asset) ?? 0) : null;
+      rows.push(rowOf(periods.nameOf(index), asset, byAsset.get(asset) ?? [], held));
+    }
     if (rows.length > limits.rewardsReportRows)
       throw invalid(`The report has more than ${limits.rewardsReportRows} rows. Narrow from and to, or ask by month.`, {
         code: 'report_too_large',

@@ -7,7 +7,6 @@ import type { Pool } from '../rules/pools/pool-rule.js';
 import type { Rules } from '../rules/program/compiled.js';
 import type { PlayedDay } from '../rules/replay.js';
 import type { EpochDay } from '../time/days.js';
-import type { Estimate } from './api.js';
 
 /** Amounts under two keys. */
 type Table<Key> = Map<string, Map<Key, number>>;
@@ -47,7 +46,7 @@ export class Costs {
   }
 
   /** Each user who was added stands for `scale` users. They all draw from one stock. */
-  totals(scale: number): Estimate['totals'] {
+  totals(scale: number): { rule: string; asset: string; amount: number }[] {
     const { rewards, boosts, pools } = this.#rules;
     const stocked = new Map([...pools].map(([name, pool]) => [name, this.#withinStock(pool, scale)]));
     return [...rewards, ...boosts].flatMap(({ id: rule }) => {

@@ -1,24 +1,17 @@
 // Prices rules that are not saved, by playing real check-ins through them.
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { z } from 'zod';
 import { type Slot, shardsFor, slotInShard } from '../formats/slots.js';
-import {
-  dayField,
-  flagField,
-  functionField,
-  nameField,
-  parse,
-  parseRange,
-  strict,
-  wholeNumber,
-} from '../input/fields.js';
+import { flagField, functionField, nameField, parseRange, wholeNumber } from '../input/fields.js';
+import { rangeFields, requireAtMostDays } from '../input/report-range.js';
+import { flag, text, whole } from '../input/shapes.js';
 import { readBoostTags } from '../members/tags.js';
 import { batchesOf, chunksOf, sum } from '../plumbing/collections.js';
-import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import type { OnProgress } from '../plumbing/progress.js';
 import { compileRules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
-import { parseProgramRules } from '../rules/program/written.js';
+import type { ProgramRules } from '../rules/program/written.js';
 import { replay } from '../rules/replay.js';
 import { readShards } from '../sql/bitmaps.js';
 import { readCounters } from '../sql/counters.js';
@@ -27,7 +20,6 @@ import { Bitmap, bitmapOf } from '../store/bitmap.js';
 import { membersOrSalvaged } from '../store/members.js';
 import type { Store } from '../store/store.js';
 import { type DayRange, daysIn } from '../time/days.js';
-import type { Estimate } from './api.js';
 import { Costs } from './costs.js';
 
 /** Few enough that other calls wait only some milliseconds for a page. */
@@ -35,14 +27,29 @@ const USERS_AT_ONCE = 500;
 const PLAYED_BETWEEN_PAUSES = 50;
 const DAYS_AT_ONCE = 32;
 
-export const estimateFields = {
+export const estimateOptions = z.object({
+  /** A program or an event. */
   source: nameField,
-  from: dayField,
-  to: dayField,
+  ...rangeFields,
+  /** Plays only so many users, spread evenly, and scales the figures up to all. */
   sample: wholeNumber(1, 2 ** 31 - 1).optional(),
+  /** Everybody starts at zero on `from`. Default false: they enter with the streaks and totals that they had. */
   newProgram: flagField.optional(),
-};
-const estimateOptions = strict({ ...estimateFields, onProgress: functionField<OnProgress>().optional() });
+  /** Told how many users have been played. */
+  onProgress: (functionField() as z.ZodType<OnProgress, OnProgress>).optional(),
+});
+export interface EstimateOptions extends z.input<typeof estimateOptions> {}
+
+export const estimateShape = z.object({
+  /** The users who were active in the range, and their check-ins. */
+  users: whole,
+  checkIns: whole,
+  /** In the order of the rules and boosts, then by asset. Prizes are at their expected value, up to their stock. */
+  totals: z.array(z.object({ rule: text, asset: text, amount: z.number() })),
+  newProgram: flag.describe('True if everybody started at zero, and false if their earlier days counted.'),
+  sample: whole.optional().describe('How many users were played, if a sample was asked for.'),
+});
+export interface Estimate extends z.infer<typeof estimateShape> {}
 
 /** For each shard, the users who were active in the range. */
 async function activeUsers({ reads }: Store, source: number, range: DayRange): Promise<Bitmap[]> {
@@ -75,16 +82,12 @@ function* evenly(unions: readonly Bitmap[], users: number, wanted: number): Gene
   }
 }
 
-export async function estimate(store: Store, written: unknown, options: unknown): Promise<Estimate> {
-  const { source: name, sample, newProgram = false, onProgress, ...days } = parse(estimateOptions, options, 'options');
-  const range = parseRange(days);
-  if (range.to - range.from >= limits.estimateDays)
-    throw invalid(`from and to span more than ${limits.estimateDays} days. Estimate in parts.`, {
-      code: 'range_too_long',
-      maxDays: limits.estimateDays,
-    });
+export async function estimate(store: Store, written: ProgramRules, options: EstimateOptions): Promise<Estimate> {
+  const { source: name, sample, newProgram = false, onProgress } = options;
+  const range = parseRange(options);
+  requireAtMostDays(range.to - range.from + 1, limits.estimateDays, 'Estimate in parts.');
   const catalog = await store.catalogs.latest();
-  const rules = compileRules(parseProgramRules(written), catalog.settings.timeZone);
+  const rules = compileRules(written, catalog.settings.timeZone);
   const source: Source = await store.catalogs.source(name);
   await store.sync.tryFlush();
 

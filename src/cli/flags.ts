@@ -2,7 +2,7 @@
 
 import { Argument, InvalidArgumentError, Option } from 'commander';
 import type { z } from 'zod';
-import type { Segment } from '../analytics/api.js';
+import type { Segment } from '../index.js';
 import {
   actorField,
   dayField,

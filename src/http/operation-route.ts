@@ -64,8 +64,9 @@ function routeOf(name: string, operation: Operation, http: Http<Input, unknown>,
     param,
     field: http.params?.[param] ?? param,
   }));
+  // A field of the scope comes from the path, or not at all.
   const fields = requestFields(
-    all,
+    inputFields ?? {},
     http,
     params.map(({ field }) => field),
   );

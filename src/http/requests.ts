@@ -3,10 +3,9 @@
 import { isUtf8 } from 'node:buffer';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import { expecting, flagField, monthField, strict, wholeNumber } from '../input/fields.js';
+import { expecting, wholeNumber } from '../input/fields.js';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
-import { actor } from './actors.js';
 import { HttpError } from './problems.js';
 
 declare module 'fastify' {
@@ -35,24 +34,9 @@ export function acceptJson(app: FastifyInstance): void {
 }
 
 /** A query parameter that is text for a number. Other text is left for the field to refuse in its own words. */
-export function numberInQuery(field: z.ZodNumber): z.ZodType<number> {
+function numberInQuery(field: z.ZodNumber): z.ZodType<number> {
   return z.preprocess((text) => (typeof text === 'string' && /^-?\d+(\.\d+)?$/.test(text) ? +text : text), field);
 }
 
-export const flagInQuery = z.preprocess(
-  (text) => (text === 'true' ? true : text === 'false' ? false : text),
-  flagField,
-);
-
-/** The path of one user in one program. */
-export const USER = '/v1/programs/{program}/users/{user}';
-
-export const month = monthField.optional().describe('Default: the present month.');
-export const consistent = flagInQuery.optional().describe('Asks SQL rather than Redis.');
 export const pageLimit = numberInQuery(wholeNumber(1, limits.pageSize)).optional();
 export const cursor = z.string(expecting("a page's nextCursor")).optional().describe("The last page's nextCursor.");
-
-export const deleteQuery = strict({
-  confirm: z.string(expecting('the name again, to show that it is meant')).describe('The name again.'),
-  actor,
-});

@@ -1,21 +1,22 @@
 import { balances } from '../operations/balances.js';
+import { boards } from '../operations/boards.js';
+import { bookReports, books } from '../operations/books.js';
 import { days } from '../operations/days.js';
+import { room, rooms, serverRoom } from '../operations/presence.js';
 import { reads, serverReads } from '../operations/reads.js';
+import { reports, segments } from '../operations/reports.js';
+import { serverTags, tags } from '../operations/tags.js';
 import { serverImports } from '../operations/transfer.js';
 import { serverUsers, users } from '../operations/users.js';
 import { routesOf } from './operation-route.js';
 import type { Route } from './route.js';
-import { analyticsRoutes } from './routes/analytics.js';
-import { boardRoutes } from './routes/boards.js';
-import { bookRoutes } from './routes/books.js';
 import { checkInRoutes } from './routes/check-ins.js';
 import { credentialRoutes } from './routes/credentials.js';
+import { estimateRoutes } from './routes/estimates.js';
 import { eventRoutes } from './routes/events.js';
 import { operationRoutes } from './routes/operations.js';
-import { presenceRoutes } from './routes/presence.js';
 import { programRoutes } from './routes/programs.js';
 import { queueRoutes } from './routes/queue.js';
-import { tagRoutes } from './routes/tags.js';
 import { webhookRoutes } from './routes/webhooks.js';
 
 /** Every route of the API, under its heading in the reference. */
@@ -24,11 +25,11 @@ export const routeTable: Record<string, Route[]> = {
   Reads: [...routesOf(reads), ...routesOf(serverReads)],
   Programs: programRoutes,
   Events: eventRoutes,
-  Leaderboards: boardRoutes,
-  Analytics: analyticsRoutes,
-  Books: bookRoutes,
-  Tags: tagRoutes,
-  Presence: presenceRoutes,
+  Leaderboards: routesOf(boards),
+  Analytics: routesOf({ ...reports, ...segments }),
+  Books: [...routesOf({ ...books, ...bookReports }), ...estimateRoutes],
+  Tags: routesOf({ ...tags, ...serverTags }),
+  Presence: routesOf({ ...rooms, ...room, ...serverRoom }),
   Users: [...routesOf(users), ...routesOf(serverUsers)],
   Imports: routesOf(serverImports),
   Webhooks: webhookRoutes,

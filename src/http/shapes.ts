@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { abilityField, roleField } from '../access/options.js';
 import { rulesShape } from '../check-ins/results.js';
 import type * as Library from '../index.js';
-import { dayField, nameField, periodField } from '../input/fields.js';
+import { dayField } from '../input/fields.js';
 import { instantText, named, nextCursor, text, whole } from '../input/shapes.js';
 import { entryShape } from '../rules/results.js';
 import { eventTypeField } from '../webhooks/webhooks.js';
@@ -29,13 +29,6 @@ export const problem = named(
 );
 
 const entryKind = eventTypeField.exclude(['streak_lost', 'erase']);
-
-const rank = z.object({ rank: whole, score: whole });
-export const userRank = rank.extend({ total: whole, ahead: whole }) satisfies z.ZodType<Library.UserRank>;
-export const leaderboard = z.object({
-  total: whole,
-  entries: z.array(rank.extend({ user: text })),
-}) satisfies z.ZodType<Library.Leaderboard>;
 
 export const ledgerEvent = named(
   'LedgerEvent',
@@ -87,25 +80,3 @@ export const caller = z.union([
     expiresAt: instant,
   }),
 ]);
-
-const span = { from: day.optional(), to: day.optional(), on: periodField.optional() };
-const segment: z.ZodType = named(
-  'Segment',
-  z
-    .lazy(() =>
-      z.union([
-        z.strictObject({ active: nameField, ...span, atLeast: whole.optional() }),
-        z.strictObject({ firstSeen: nameField, ...span }),
-        z.strictObject({ tag: nameField }),
-        z.strictObject({ online: nameField }),
-        z.strictObject({ and: z.array(segment) }),
-        z.strictObject({ or: z.array(segment) }),
-        z.strictObject({ xor: z.array(segment) }),
-        z.strictObject({ not: segment }),
-      ]),
-    )
-    .meta({
-      description: 'A set of users. `active` and `firstSeen` take `from` and `to`, or `on` a day, week or month.',
-      example: { active: 'daily', on: '2026-03' },
-    }),
-);

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { invalid, invalidField, invalidWith, quote, shortened } from '../plumbing/errors.js';
 import { type Field, type GivenValue, type Issue, type IssueData, issueAt, pathOf } from '../plumbing/issues.js';
 import { limits } from '../plumbing/limits.js';
-import { DAY_MS, type EpochDay, type EpochMonth, LAST_DAY, readDay, readMonth } from '../time/days.js';
+import { DAY_MS, type EpochDay, LAST_DAY, readDay, readMonth } from '../time/days.js';
 import { readPeriod } from '../time/periods.js';
 import { readZone } from '../time/zones.js';
 
@@ -149,12 +149,6 @@ export function parseUser(id: unknown, field = 'user'): string {
   return String(id);
 }
 
-export function parseUsers(users: unknown, most: number, field = 'users'): string[] {
-  if (!Array.isArray(users) || users.length > most)
-    throw invalidField(field, `must be a list of at most ${most} user ids.`);
-  return Array.from(users, (user, index) => parseUser(user, `${field}[${index}]`));
-}
-
 export const userField = z.union([z.string(), z.number()], expecting(A_USER)).refine(
   (id) => userFault(id) === null,
   failingWith(({ input }) => userFault(input) as Fault),
@@ -288,10 +282,6 @@ export function parse<Schema extends z.ZodType>(schema: Schema, value: unknown, 
 
 export function parseDay(value: unknown, field: string): EpochDay {
   return (typeof value === 'string' ? readDay(value) : null) ?? (readDay(parse(dayField, value, field)) as EpochDay);
-}
-
-export function parseMonth(value: unknown, field: string): EpochMonth {
-  return readMonth(parse(monthField, value, field)) as EpochMonth;
 }
 
 export function parseZone(value: unknown, field: string): string {

@@ -1,8 +1,7 @@
 // Deleting a program, an event or a tag. Its name is free at once, and a task removes its rows.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
-import { actorField, expecting, nameField, parse, strict } from '../input/fields.js';
+import type { DeleteOptions } from '../input/fields.js';
 import { invalid, invalidField, quote } from '../plumbing/errors.js';
 import { FOREVER } from '../rules/views/scores.js';
 import { isShared } from '../rules/wallets/shared.js';
@@ -21,11 +20,6 @@ import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
 import { FIRST_DAY, plus } from '../time/days.js';
 
-const deleteOptions = strict({
-  confirm: z.string(expecting('the name again, to show that it is meant')),
-  actor: actorField.optional(),
-});
-
 function idOf(catalog: Catalog, kind: NameKind, name: string): number {
   const known =
     kind === 'tag'
@@ -40,11 +34,9 @@ export async function deleteNamed(
   store: Store,
   tasks: Tasks,
   kind: NameKind,
-  given: unknown,
-  options: unknown,
+  name: string,
+  { confirm, actor }: DeleteOptions,
 ): Promise<void> {
-  const name = parse(nameField, given, kind);
-  const { confirm, actor } = parse(deleteOptions, options ?? {}, 'options');
   if (confirm !== name)
     throw invalidField(
       'options.confirm',

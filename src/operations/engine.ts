@@ -2,8 +2,8 @@
 
 import { Revocations } from '../access/revocations.js';
 import { BitmapCache } from '../analytics/bitmap-cache.js';
-import { Boards } from '../boards/boards.js';
 import { recount } from '../boards/recount.js';
+import { Sections } from '../boards/sections.js';
 import { Taps } from '../check-ins/taps.js';
 import { copyCarried } from '../maintenance/trim-ledger.js';
 import { CheckInQueue } from '../members/queue.js';
@@ -29,7 +29,7 @@ export class Engine {
   readonly queue: CheckInQueue;
   readonly directory: Directory;
   readonly tasks: Tasks;
-  readonly boards: Boards;
+  readonly sections: Sections;
   readonly presence: Presence;
   readonly bitmaps: BitmapCache;
   readonly revocations: Revocations;
@@ -50,7 +50,7 @@ export class Engine {
       file_streaks: fileStreaks,
       purge,
     });
-    this.boards = new Boards(store, this.reader, this.tasks);
+    this.sections = new Sections(store);
     this.presence = new Presence(store, this.directory);
     this.bitmaps = new BitmapCache(reportCacheBytes);
     store.restores.watch(() => this.bitmaps.clear());

@@ -61,6 +61,15 @@ export const confirm = z.string(expecting('the name again, to show that it is me
 export const consistent = flagField.optional().describe('Asks SQL rather than Redis.');
 export const cursor = z.string(expecting("a page's nextCursor")).nullish().describe("The last page's nextCursor.");
 
+/** A cursor that the call takes apart, so it must have this form. */
+export function cursorLike(form: RegExp): z.ZodString {
+  const message = expecting("a page's nextCursor");
+  return z
+    .string(message)
+    .refine((text) => form.test(text), message)
+    .describe("The last page's nextCursor.");
+}
+
 export function pageLimit(byDefault: number): z.ZodDefault<z.ZodNumber> {
   return wholeNumber(1, limits.pageSize).default(byDefault);
 }

@@ -26,8 +26,8 @@ export interface Declaration<Scope extends Fields, Input extends Fields, Args ex
   result?: z.ZodType<NoInfer<Awaited<Result>>>;
   /** Without it, the call is the library's alone. */
   http?:
-    | Http<Parsed<Scope & Input>, NoInfer<Awaited<Result>>>
-    | Http<Parsed<Scope & Input>, NoInfer<Awaited<Result>>>[];
+    | Http<NoInfer<Parsed<Scope & Input>>, NoInfer<Awaited<Result>>>
+    | Http<NoInfer<Parsed<Scope & Input>>, NoInfer<Awaited<Result>>>[];
 }
 
 /**

@@ -1,5 +1,9 @@
-import { SHARD_SLOTS, type Slot, shardOf, shardsFor } from '../formats/slots.js';
-import { instantField, nameField, parse, parseUser, strict, userField, wholeNumber } from '../input/fields.js';
+// Who is online in which room. With Redis every process sees the same rooms; without it, each has its own.
+
+import { z } from 'zod';
+import { type Slot, shardOf, shardsFor, slotInShard } from '../formats/slots.js';
+import { requireAtMostDays } from '../input/report-range.js';
+import { instantText, text, whole } from '../input/shapes.js';
 import { chunksOf } from '../plumbing/collections.js';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
@@ -11,7 +15,6 @@ import type { Store } from '../store/store.js';
 import { DAY_MS, MINUTE_MS, plus, readDay } from '../time/days.js';
 import { onlineUntilMs, type Rooms } from '../time/presence-windows.js';
 import { startOfDayMs } from '../time/zones.js';
-import type { PresenceMinute, PresenceRange, Room, RoomCount, RoomOptions } from './api.js';
 import { LocalRooms } from './local-rooms.js';
 import { minuteOf, Recorder } from './recorder.js';
 
@@ -19,8 +22,22 @@ const DEFAULT_TIMEOUT_SECONDS = 90;
 const ROOMS_AT_ONCE = 100;
 const LEAVES_AT_ONCE = 100;
 
-const roomOptions = strict({ timeoutSeconds: wholeNumber(1, limits.presenceTimeoutSeconds).optional() });
-const deviceOptions = strict({ device: userField.transform(String).optional() });
+/** Each end is an instant (a Date, or ISO text with an offset) or a day in the database's zone. */
+export interface PresenceRange {
+  from: Date | string;
+  to: Date | string;
+}
+
+export const minuteShape = z.object({
+  /** The start of the minute. */
+  at: instantText,
+  /** The highest count that was seen in it. */
+  users: whole,
+});
+export interface PresenceMinute extends z.infer<typeof minuteShape> {}
+
+export const roomCountShape = z.object({ room: text, users: whole });
+export interface RoomCount extends z.infer<typeof roomCountShape> {}
 
 export class Presence {
   readonly rooms: Rooms;
@@ -37,40 +54,43 @@ export class Presence {
     store.restores.watch((lost) => this.#dropSlots(lost).catch(store.onError));
   }
 
-  /** Throws if the name or the options are wrong. */
-  room(name: string, options: RoomOptions = {}): Room {
-    const room = parse(nameField, name, 'room');
-    const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = parse(roomOptions, options, 'options');
-    const { clock, nowMs } = this.#store;
-    return {
-      heartbeat: async (user, options = {}) => {
-        const { device = '' } = parse(deviceOptions, options, 'options');
-        const slot = await this.#directory.register(parseUser(user));
-        await clock.requireRight();
-        const atMs = nowMs();
-        await this.#recorder.beforeHeartbeat(room, atMs, onlineUntilMs(atMs, timeoutSeconds));
-        await this.rooms.heartbeat(room, slot, device, timeoutSeconds, atMs);
-      },
-      leave: async (user, options = {}) => {
-        const { device = null } = parse(deviceOptions, options, 'options');
-        const slot = await this.#directory.find(parseUser(user));
-        if (slot === null) return;
-        await clock.requireRight();
-        await this.#recorder.beforeLeave(room, nowMs());
-        await this.rooms.leave(room, slot, device, nowMs());
-      },
-      count: () => this.rooms.count(room, nowMs()),
-      isOnline: async (user) => {
-        const slot = await this.#directory.find(parseUser(user));
-        return slot !== null && this.rooms.has(room, slot, nowMs());
-      },
-      history: (range) => this.#history(room, range),
-      peak: async (range) =>
-        (await this.#history(room, range)).reduce<PresenceMinute | null>(
-          (peak, next) => (next.users > (peak?.users ?? 0) ? next : peak),
-          null,
-        ),
-    };
+  async heartbeat(room: string, user: string, device = '', timeoutSeconds = DEFAULT_TIMEOUT_SECONDS): Promise<void> {
+    const slot = await this.#directory.register(user);
+    await this.#store.clock.requireRight();
+    const nowMs = this.#store.nowMs();
+    await this.#recorder.beforeHeartbeat(room, nowMs, onlineUntilMs(nowMs, timeoutSeconds));
+    await this.rooms.heartbeat(room, slot, device, timeoutSeconds, nowMs);
+  }
+
+  async leave(room: string, user: string, device?: string): Promise<void> {
+    const slot = await this.#directory.find(user);
+    if (slot === null) return;
+    await this.#store.clock.requireRight();
+    await this.#recorder.beforeLeave(room, this.#store.nowMs());
+    await this.rooms.leave(room, slot, device ?? null, this.#store.nowMs());
+  }
+
+  async isOnline(room: string, user: string): Promise<boolean> {
+    const slot = await this.#directory.find(user);
+    return slot !== null && this.rooms.has(room, slot, this.#store.nowMs());
+  }
+
+  async history(room: string, { from, to }: PresenceRange): Promise<PresenceMinute[]> {
+    const { timeZone } = this.#store.catalogs.current.settings;
+    const fromDay = typeof from === 'string' ? readDay(from) : null;
+    const toDay = typeof to === 'string' ? readDay(to) : null;
+    const fromMs = fromDay === null ? new Date(from).getTime() : startOfDayMs(fromDay, timeZone);
+    const toMs = toDay === null ? new Date(to).getTime() : startOfDayMs(plus(toDay, 1), timeZone) - 1;
+    if (fromMs > toMs) throw invalid('from is after to. Swap them.');
+    // A range of days is measured in days, because a day on which the clocks go back has 25 hours.
+    const days = Math.min(
+      fromDay === null || toDay === null ? Infinity : toDay - fromDay + 1,
+      (toMs - fromMs) / DAY_MS,
+    );
+    requireAtMostDays(days, limits.presenceHistoryDays, 'Ask for the history in parts.');
+    await this.#recorder.record(room);
+    const minutes = await readMinutes(this.#store.db, room, minuteOf(fromMs), minuteOf(toMs));
+    return minutes.map(({ minute, users }) => ({ at: new Date(minute * MINUTE_MS).toISOString(), users }));
   }
 
   /** Fullest first. */
@@ -87,16 +107,16 @@ export class Presence {
     return this.#recorder.stop();
   }
 
-  /** Their users would show as others. One who has been given such a slot since is back with their next heartbeat. */
+  /**
+   * After a restore, the slots that it lost are given to other users, who must not seem to be online. So those slots leave
+   * every room. If one has a new user already, their next heartbeat brings them back.
+   */
   async #dropSlots({ from, below }: LostSlots): Promise<void> {
     if (from >= below) return;
     await this.#inEachRoom(async (room, atMs) => {
       for (const shard of shardsFor(below).slice(shardOf(from))) {
-        const online = Array.from(
-          await this.rooms.offsets(room, shard, atMs),
-          (offset) => shard * SHARD_SLOTS + offset,
-        );
-        const lost = online.filter((slot) => slot >= from && slot < below) as Slot[];
+        const online = Array.from(await this.rooms.offsets(room, shard, atMs), (offset) => slotInShard(shard, offset));
+        const lost = online.filter((slot) => slot >= from && slot < below);
         for (const some of chunksOf(lost, LEAVES_AT_ONCE))
           await Promise.all(some.map((slot) => this.rooms.leave(room, slot, null, atMs)));
       }
@@ -110,29 +130,5 @@ export class Presence {
       results.push(...(await Promise.all(rooms.map((room) => visit(room, atMs)))));
     }
     return results;
-  }
-
-  async #history(room: string, range: PresenceRange): Promise<PresenceMinute[]> {
-    const { timeZone } = this.#store.catalogs.current.settings;
-    const [from, to] = [range?.from, range?.to].map((value) => (typeof value === 'string' ? readDay(value) : null));
-    const bound = (field: keyof PresenceRange): number => {
-      const day = field === 'from' ? from : to;
-      if (typeof day !== 'number') return parse(instantField, range?.[field], field);
-      return field === 'from' ? startOfDayMs(day, timeZone) : startOfDayMs(plus(day, 1), timeZone) - 1;
-    };
-    const fromMs = bound('from');
-    const toMs = bound('to');
-    if (fromMs > toMs) throw invalid('from is after to. Swap them.');
-    // Days are counted as days, because one on which the clocks go back has 25 hours.
-    const days = typeof from === 'number' && typeof to === 'number' ? to - from + 1 : Infinity;
-    if (Math.min(days, (toMs - fromMs) / DAY_MS) > limits.presenceHistoryDays) {
-      throw invalid(`from and to span more than ${limits.presenceHistoryDays} days. Ask for the history in parts.`, {
-        code: 'range_too_long',
-        maxDays: limits.presenceHistoryDays,
-      });
-    }
-    await this.#recorder.record(room);
-    const minutes = await readMinutes(this.#store.db, room, minuteOf(fromMs), minuteOf(toMs));
-    return minutes.map(({ minute, users }) => ({ at: new Date(minute * MINUTE_MS).toISOString(), users }));
   }
 }

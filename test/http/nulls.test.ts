@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { dropNulls } from '../../src/http/nulls.js';
 import { strict } from '../../src/input/fields.js';
+import { dropNulls } from '../../src/input/nulls.js';
 import { failure, serve, U } from './client.js';
 
 test('null stands for an optional field that is absent, at any depth', async () => {

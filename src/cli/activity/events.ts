@@ -1,7 +1,7 @@
 // Events, and the segments that select users by them.
 
 import { type Command, Option } from 'commander';
-import type { SourceInfo } from '../../api.js';
+import type { SourceInfo } from '../../index.js';
 import { instantTextField, userField } from '../../input/fields.js';
 import { batchesOf } from '../../plumbing/collections.js';
 import { printable } from '../../plumbing/errors.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import type { PresenceMinute, RoomCount } from '../../index.js';
 import { userField } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
-import type { PresenceMinute, RoomCount } from '../../presence/api.js';
 import { HOUR_MS } from '../../time/days.js';
 import { type DaybitCommand, question } from '../command.js';
 import { needingRedis } from '../context.js';

@@ -1,6 +1,6 @@
 // Reports as people read them in a terminal.
 
-import type { ActiveRow, Cohort, FrequencyRow, LifecycleRow, Retention } from '../../analytics/api.js';
+import type { ActiveRow, Cohort, FrequencyRow, LifecycleRow, Retention } from '../../index.js';
 import { sum } from '../../plumbing/collections.js';
 import { bar, figure, paint, table } from '../output.js';
 

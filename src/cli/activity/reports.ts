@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { Retention } from '../../analytics/api.js';
 import type { Analytics, Daybit } from '../../api.js';
+import type { Retention } from '../../index.js';
 import { nameField, parseDay, periodField, weekStartField } from '../../input/fields.js';
 import { DaybitError, printable } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';

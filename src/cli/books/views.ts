@@ -1,7 +1,6 @@
 // Stock, entries, rewards and estimates, as tables and as rows of CSV.
 
-import type { EntryPage, PrizeStock, RewardsRow } from '../../books/api.js';
-import type { Estimate } from '../../check-ins/api.js';
+import type { EntryPage, Estimate, PrizeStock, RewardsRow } from '../../index.js';
 import { describeChanges } from '../check-ins/write-results.js';
 import { type Cell, counted, figure, instant, listing, table } from '../output.js';
 

@@ -1,7 +1,7 @@
 // The commands that compare or list a program's users.
 
 import { Argument, type Command, Option } from 'commander';
-import type { Leaderboard, UserRank } from '../../boards/api.js';
+import type { Leaderboard, UserRank } from '../../index.js';
 import { monthField, userField } from '../../input/fields.js';
 import { printable } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';

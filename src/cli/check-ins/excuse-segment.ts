@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import type { Segment } from '../../analytics/api.js';
 import type { Daybit } from '../../api.js';
-import type { WriteOptions } from '../../index.js';
+import type { Segment, WriteOptions } from '../../index.js';
 import { parseRange } from '../../input/fields.js';
 import { batchesOf } from '../../plumbing/collections.js';
 import { DaybitError } from '../../plumbing/errors.js';

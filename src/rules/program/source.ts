@@ -1,3 +1,5 @@
+import type { EpochDay } from '../../time/days.js';
+import { todayOf } from '../member/member.js';
 import type { Rules } from './compiled.js';
 
 /** A source of activity. Programs have rewards and boards; events have neither. */
@@ -10,4 +12,9 @@ export interface Source {
   version: number;
   /** The program that holds its balances: the one that `wallet` names, or else itself. */
   wallet: number;
+}
+
+/** Today in the source's own zone. */
+export function todayIn({ rules }: Source, nowMs: number): EpochDay {
+  return todayOf({ timeZone: null }, rules, nowMs).day;
 }

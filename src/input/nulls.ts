@@ -1,7 +1,7 @@
 // Clients in Java, Go and other languages send null for a field that they leave unset, so in a body null means "absent".
 // A field that is required, or that takes null itself, keeps it; so does an unknown key, which stays an error.
 import { z } from 'zod';
-import { components } from '../input/shapes.js';
+import { components } from './shapes.js';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 type Shape = z.core.$ZodType;

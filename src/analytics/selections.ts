@@ -1,0 +1,125 @@
+// Which users each kind of segment has.
+
+import { ERASED, MERGED, UNDATED } from '../formats/effects.js';
+import { parseRange } from '../input/fields.js';
+import { invalid } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
+import { todayIn } from '../rules/program/source.js';
+import { Bitmap } from '../store/bitmap.js';
+import { type DayRange, earlier, plus } from '../time/days.js';
+import { readPeriod } from '../time/periods.js';
+import { sumDays, withAtLeast } from './day-counts.js';
+import type { ReportParts } from './scan.js';
+import type { ShardView } from './shard-view.js';
+import type { Sets } from './versions.js';
+
+/** Days, both ends included; or `on` one day, ISO week (`2026-W53`) or month (`2026-12`). */
+export type Span = { from: string; to: string } | { on: string };
+
+/** Gives the users of a segment in one shard. */
+export type Selection = (view: ShardView) => Promise<Bitmap>;
+
+/** What the parts of one segment share while they are looked up. `days` counts the days that they will read. */
+interface Lookup {
+  parts: ReportParts;
+  nowMs: number;
+  days: number;
+}
+
+/** A segment whose form has been checked, but whose names have not been looked up. */
+export interface CheckedSegment {
+  /** The programs and events that it reads. A tag or a room belongs to no program, and is listed as undefined. */
+  sources: (string | undefined)[];
+  /** True if it can hold users who have nothing to do with its sources, as `not` does. */
+  reachesOthers: boolean;
+  lookUp(lookup: Lookup): Promise<Selection>;
+}
+
+/** Tags, and the lists of erased and merged users, are stored as the sets of this one day. */
+const ALWAYS = { from: UNDATED, to: UNDATED };
+const COMBINE = { and: 'andInPlace', or: 'orInPlace', xor: 'xorInPlace' } as const;
+
+export async function select(parts: ReportParts, segment: CheckedSegment): Promise<Selection> {
+  const selection = await segment.lookUp({ parts, nowMs: parts.store.nowMs(), days: 0 });
+  return (view) => view.scoped(() => selection(view));
+}
+
+export function inSource(name: string, kind: Sets['kind'], span: Span, atLeast = 1): CheckedSegment {
+  return {
+    sources: [name],
+    reachesOthers: false,
+    async lookUp(lookup) {
+      const asked = 'on' in span && span.on ? (readPeriod(span.on) as DayRange) : parseRange(span as object);
+      const source = await lookup.parts.store.catalogs.source(name);
+      // In no zone is a user's day more than two ahead of the source's.
+      const range = { from: asked.from, to: earlier(asked.to, plus(todayIn(source, lookup.nowMs), 2)) };
+      lookup.days += Math.max(0, range.to - range.from + 1);
+      if (lookup.days > limits.segmentDays)
+        throw invalid(`The segment spans more than ${limits.segmentDays} days in all. Narrow its ranges.`);
+      const sets = { source: source.id, kind };
+      return async (view) =>
+        atLeast === 1 ? view.union(sets, range) : withAtLeast(view, await sumDays(view, sets, range), atLeast);
+    },
+  };
+}
+
+export function withTag(name: string): CheckedSegment {
+  return {
+    sources: [undefined],
+    reachesOthers: false,
+    async lookUp({ parts }) {
+      const source = await parts.store.catalogs.tag(name, { create: false });
+      return (view) => view.union({ source, kind: 'tag' }, ALWAYS);
+    },
+  };
+}
+
+export function inRoom(room: string): CheckedSegment {
+  return {
+    sources: [undefined],
+    reachesOthers: false,
+    async lookUp({ parts: { presence }, nowMs }) {
+      return async (view) =>
+        withoutErased(view, new Bitmap(Uint32Array.from(await presence.rooms.offsets(room, view.shard, nowMs))));
+    },
+  };
+}
+
+export function outside(segment: CheckedSegment): CheckedSegment {
+  return {
+    sources: segment.sources,
+    reachesOthers: true,
+    async lookUp(lookup) {
+      const selection = await segment.lookUp(lookup);
+      return async (view) =>
+        (await withoutErased(view, Bitmap.fromRange(0, view.slots)))
+          .andNotInPlace(await view.union(MERGED, ALWAYS))
+          .andNotInPlace(await selection(view));
+    },
+  };
+}
+
+export function combined(operator: keyof typeof COMBINE, segments: CheckedSegment[]): CheckedSegment {
+  const reaches = segments.map(({ reachesOthers }) => reachesOthers);
+  return {
+    sources: segments.flatMap(({ sources }) => sources),
+    reachesOthers: operator === 'and' ? !reaches.includes(false) : reaches.includes(true),
+    async lookUp(lookup) {
+      const selections: Selection[] = [];
+      for (const segment of segments) selections.push(await segment.lookUp(lookup));
+      return async (view) => {
+        const users = view.keep(new Bitmap());
+        for (const [index, selection] of selections.entries()) {
+          await view.scoped(async () => void users[COMBINE[index === 0 ? 'or' : operator]](await selection(view)));
+          if (operator === 'and' && users.isEmpty) break;
+          await view.pause();
+        }
+        return users;
+      };
+    },
+  };
+}
+
+async function withoutErased(view: ShardView, users: Bitmap): Promise<Bitmap> {
+  return view.keep(users).andNotInPlace(await view.union(ERASED, ALWAYS));
+}

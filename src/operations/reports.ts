@@ -1,0 +1,182 @@
+// Exact counts from the bitmaps: the reports, and the users of a segment.
+
+import { z } from 'zod';
+import { type Caller, demandProgram } from '../access/permissions.js';
+import { activeQuery, activeReport, activeRowShape } from '../analytics/reports/active.js';
+import { frequencyReport, frequencyRowShape } from '../analytics/reports/frequency.js';
+import { lifecycleReport, lifecycleRowShape } from '../analytics/reports/lifecycle.js';
+import { periodQuery, rangeQuery } from '../analytics/reports/report.js';
+import { retentionQuery, retentionReport, retentionShape } from '../analytics/reports/retention.js';
+import { type Segment, segmentField as segment } from '../analytics/segment.js';
+import { countUsers, hasUser, usersFrom } from '../analytics/segment-users.js';
+import type { CheckedSegment } from '../analytics/selections.js';
+import { FIRST_SLOT, type Slot } from '../formats/slots.js';
+import type { UserId } from '../input/fields.js';
+import { dropNulls } from '../input/nulls.js';
+import { flag, nextCursor, text, whole } from '../input/shapes.js';
+import { limits } from '../plumbing/limits.js';
+import type { Engine } from './engine.js';
+import { cursorLike, pageLimit, user } from './fields.js';
+import { type Http, type Operation, operation } from './operation.js';
+
+const segmentAsJson = z
+  .string({ error: 'must be one segment as JSON.' })
+  .transform((json, context) => {
+    try {
+      return dropNulls(segment, JSON.parse(json)) as Segment;
+    } catch {
+      context.addIssue('is not valid JSON. Give a segment, as {"tag":"vip"}.');
+      return z.NEVER;
+    }
+  })
+  .pipe(segment)
+  .describe('Counts only these users: a segment as JSON.');
+
+const heavyRead = { access: { role: 'read', checksPrograms: true }, share: 'query' } as const;
+
+interface ReportDeclaration<Query extends z.ZodObject, Result> {
+  name: string;
+  summary: string;
+  query: Query;
+  /** The programs and events that it reads, apart from those of `within`. A limited key must reach each. */
+  sources(query: z.output<Query>): string[];
+  run(engine: Engine, query: z.output<Query>): Promise<Result>;
+  result: z.ZodType<NoInfer<Result>>;
+}
+
+/** A report has two routes: a GET, and a POST for a segment that is too long for a URL. */
+function report<Query extends z.ZodObject, Result>(
+  declaration: ReportDeclaration<Query, Result>,
+): Operation<(query: z.input<Query>) => Promise<Result>> {
+  const { name, summary, query, sources, run, result } = declaration as ReportDeclaration<z.ZodObject, unknown>;
+  const route = {
+    ...heavyRead,
+    path: `/v1/reports/${name}`,
+    summary,
+    answers: { 200: 'Exact counts, which follow a write within 5 seconds.' },
+    authorize(caller: Caller, input: { within?: CheckedSegment }): void {
+      for (const source of [...sources(input), ...(input.within?.sources ?? [])]) demandProgram(caller, source);
+    },
+  };
+  const http: Http<object>[] = [
+    { ...route, id: `${name}Report`, method: 'GET', fields: { within: segmentAsJson.optional() } },
+    { ...route, id: `${name}ReportFromBody`, method: 'POST', bodyBytes: limits.documentBodyBytes },
+  ];
+  return operation({ input: query.shape, run, result, http }) as Operation<never>;
+}
+
+export const reports = {
+  active: report({
+    name: 'active',
+    summary: 'Active users by day, week or month',
+    query: activeQuery,
+    sources: ({ source }) => [source],
+    run: activeReport,
+    result: z.array(activeRowShape),
+  }),
+
+  retention: report({
+    name: 'retention',
+    summary: 'How many of each cohort came back',
+    query: retentionQuery,
+    sources: ({ source, returnSource = source }) => [source, returnSource],
+    run: retentionReport,
+    result: retentionShape,
+  }),
+
+  lifecycle: report({
+    name: 'lifecycle',
+    summary: 'New, returning, resurrected and dormant users',
+    query: periodQuery,
+    sources: ({ source }) => [source],
+    run: lifecycleReport,
+    result: z.array(lifecycleRowShape),
+  }),
+
+  /** How many users were active on exactly 1, 2, 3 … days. Ascending, without zeros. */
+  frequency: report({
+    name: 'frequency',
+    summary: 'How many users were active on 1, 2, 3 … days',
+    query: rangeQuery,
+    sources: ({ source }) => [source],
+    run: frequencyReport,
+    result: z.array(frequencyRowShape),
+  }),
+};
+
+const segmentRoute = {
+  ...heavyRead,
+  method: 'POST',
+  bodyBytes: limits.documentBodyBytes,
+  authorize(caller: Caller, { segment }: { segment: CheckedSegment }): void {
+    for (const source of segment.sources) demandProgram(caller, source);
+    // `not` on its own would show a limited key the users of every program.
+    if (segment.reachesOthers) demandProgram(caller, undefined);
+  },
+} as const;
+
+const userPageShape = z.object({ users: z.array(text), nextCursor });
+export interface UserPage extends z.infer<typeof userPageShape> {}
+
+export const segments = {
+  count: operation({
+    input: { segment },
+    positional: (segment: Segment) => ({ segment }),
+    run: (engine, { segment }) => countUsers(engine, segment),
+    result: whole,
+    http: {
+      ...segmentRoute,
+      id: 'countSegment',
+      path: '/v1/segments/count',
+      summary: 'How many users a segment has',
+      answers: { 200: 'The exact count.' },
+      wrap: 'count',
+    },
+  }),
+
+  has: operation({
+    input: { segment, user },
+    positional: (segment: Segment, user: UserId) => ({ segment, user }),
+    run: (engine, { segment, user }) => hasUser(engine, segment, user),
+    result: flag,
+    http: {
+      ...segmentRoute,
+      id: 'segmentHas',
+      path: '/v1/segments/has',
+      summary: 'Whether a user is in a segment',
+      answers: { 200: 'False for an unknown user.' },
+      wrap: 'has',
+    },
+  }),
+
+  /** In the order in which the users were first seen. */
+  users: operation({
+    input: { segment },
+    positional: (segment: Segment) => ({ segment }),
+    async *run(engine, { segment }): AsyncIterable<string> {
+      for await (const [, user] of usersFrom(engine, segment, FIRST_SLOT, limits.pageSize)) yield user;
+    },
+  }),
+
+  /** The same users, a page at a time. `limit` is 100 by default. */
+  usersPage: operation({
+    input: { segment, limit: pageLimit(100), cursor: cursorLike(/^\d{1,10}$/).optional() },
+    positional: (segment: Segment) => ({ segment }),
+    async run(engine, { segment, limit, cursor }): Promise<UserPage> {
+      const users: string[] = [];
+      for await (const [slot, user] of usersFrom(engine, segment, Number(cursor ?? 0) as Slot, limit + 1)) {
+        if (users.length === limit) return { users, nextCursor: String(slot) };
+        users.push(user);
+      }
+      return { users, nextCursor: null };
+    },
+    result: userPageShape,
+    http: {
+      ...segmentRoute,
+      id: 'segmentUsers',
+      path: '/v1/segments/users',
+      summary: "A segment's users",
+      answers: { 200: 'A page, in the order in which they were first seen.' },
+    },
+  }),
+};
