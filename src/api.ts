@@ -1,13 +1,15 @@
 import type { Cluster, Redis } from 'ioredis';
-import type { AuditPage, Keys, Tokens } from './access/api.js';
+import type { ApiKey } from './access/results.js';
 import type { UserId } from './input/fields.js';
 import type { Maintenance } from './maintenance/api.js';
+import type { auditList } from './operations/audit.js';
 import type { balances } from './operations/balances.js';
 import type { boards } from './operations/boards.js';
 import type { bookReports, books, estimates } from './operations/books.js';
 import type { checkIns } from './operations/check-ins.js';
 import type { days } from './operations/days.js';
 import type { events, liveCounts } from './operations/events.js';
+import type { keys } from './operations/keys.js';
 import type { Methods } from './operations/methods.js';
 import type { Operation } from './operations/operation.js';
 import type { RoomOptions, room, rooms } from './operations/presence.js';
@@ -16,12 +18,13 @@ import type { queue } from './operations/queue.js';
 import type { ReadOptions, reads } from './operations/reads.js';
 import type { reports, segments } from './operations/reports.js';
 import type { tags } from './operations/tags.js';
+import type { tokens } from './operations/tokens.js';
 import type { eventImports, programImports, transfer } from './operations/transfer.js';
 import type { users } from './operations/users.js';
+import type { Webhooks } from './operations/webhooks.js';
 import type { Calendar } from './rules/results.js';
 import type { Stats } from './store/stats.js';
 import type { ExportOptions, WorkbookExportOptions } from './transfer/api.js';
-import type { Webhooks } from './webhooks/api.js';
 import type { Worker, WorkerOptions } from './worker/api.js';
 
 export interface DaybitOptions {
@@ -56,6 +59,13 @@ export interface Room extends Methods<typeof room> {}
 export interface Users extends Methods<typeof users> {}
 /** The operator's view of the queue of check-ins. */
 export interface IntakeQueue extends Methods<typeof queue> {}
+/** The keys with which servers call the HTTP API. */
+export interface Keys extends Methods<typeof keys> {
+  /** @internal Finds a key in memory, without the promise that every request would otherwise wait for. */
+  known(keyHash: string): ApiKey | null;
+}
+/** Short-lived JWTs with which one user's browser or app calls the HTTP API. They need no SQL. */
+export interface Tokens extends Methods<typeof tokens> {}
 
 /** Bringing data in and taking it out. An import stores nothing until all of its input has been read and checked. */
 export interface Transfer extends Omit<Methods<typeof transfer>, 'export'> {
@@ -73,7 +83,9 @@ export interface Program
   calendar: Methods<typeof reads>['calendar'] & ((user: UserId, options: ReadOptions) => Promise<Calendar>);
 }
 
-export interface Daybit extends Maintenance, Methods<typeof events & typeof eventImports & typeof rooms> {
+export interface Daybit
+  extends Maintenance,
+    Methods<typeof events & typeof eventImports & typeof rooms & typeof auditList> {
   /** A handle. An unknown program is `not_found` when it is used. */
   program(id: string): Program;
   programs: Programs;
@@ -89,8 +101,6 @@ export interface Daybit extends Maintenance, Methods<typeof events & typeof even
   queue: IntakeQueue;
   keys: Keys;
   tokens: Tokens;
-  /** The changes that no ledger holds: to rules, keys, subscribers and users. `limit` is 100 by default. */
-  audit(options?: { limit?: number; cursor?: string | null }): Promise<AuditPage>;
 
   /** Resolves once boards and reports show every write that has been acknowledged, and any recount, deletion or filling of the books has ended. */
   flush(): Promise<void>;

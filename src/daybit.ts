@@ -1,9 +1,6 @@
 // Wires the parts together.
 
 import { z } from 'zod';
-import { auditPage } from './access/audit-list.js';
-import { createKeys, knownKeys } from './access/keys.js';
-import { createTokens } from './access/tokens.js';
 import type { Daybit, DaybitOptions, Program, Transfer } from './api.js';
 import {
   flagField,
@@ -17,6 +14,7 @@ import {
 } from './input/fields.js';
 import { createMaintenance } from './maintenance/maintenance.js';
 import { watchUnattended } from './maintenance/unattended.js';
+import { auditList } from './operations/audit.js';
 import { balances } from './operations/balances.js';
 import { boards } from './operations/boards.js';
 import { bookReports, books, estimates } from './operations/books.js';
@@ -24,6 +22,7 @@ import { checkIns } from './operations/check-ins.js';
 import { days } from './operations/days.js';
 import { Engine } from './operations/engine.js';
 import { events, liveCounts } from './operations/events.js';
+import { keys } from './operations/keys.js';
 import { methodsOf } from './operations/methods.js';
 import { room, rooms } from './operations/presence.js';
 import { programs } from './operations/programs.js';
@@ -31,12 +30,13 @@ import { queue as queueOperations } from './operations/queue.js';
 import { type ReadOptions, reads } from './operations/reads.js';
 import { reports, segments } from './operations/reports.js';
 import { tags } from './operations/tags.js';
+import { tokens } from './operations/tokens.js';
 import { eventImports, programImports, transfer } from './operations/transfer.js';
 import { users } from './operations/users.js';
+import { type Webhooks, webhooks } from './operations/webhooks.js';
 import { invalidField } from './plumbing/errors.js';
 import { limits } from './plumbing/limits.js';
 import { Store, type StoreOptions } from './store/store.js';
-import { createWebhooks } from './webhooks/webhooks.js';
 import type { Worker } from './worker/api.js';
 import { startWorker } from './worker/worker.js';
 
@@ -96,7 +96,7 @@ export async function open(
   const { catalogs } = store;
 
   const engine = new Engine(store, reportCacheBytes);
-  const { gate, writer, queue, tasks, presence, bitmaps, revocations, handlers } = engine;
+  const { gate, writer, queue, tasks, presence, bitmaps, handlers } = engine;
   if (store.sync.sqlProgress.tasks > 0) await tasks.begin('copy_carried', 'recount');
   tasks.start();
   const watch = watchUnattended(store, queue);
@@ -129,13 +129,13 @@ export async function open(
     users: methodsOf(users, engine),
     transfer: methodsOf(transfer, engine) as Transfer,
     ...methodsOf(eventImports, engine),
-    webhooks: gate.guard(createWebhooks(store, tasks, handlers)),
+    webhooks: methodsOf(webhooks, engine) as Webhooks,
     queue: methodsOf(queueOperations, engine),
-    keys: { ...gate.guard(createKeys(store)), known: knownKeys(store) },
-    tokens: gate.guard(createTokens(store, revocations)),
+    keys: { ...methodsOf(keys, engine), known: (keyHash) => engine.keys.known(keyHash) },
+    tokens: methodsOf(tokens, engine),
+    ...methodsOf(auditList, engine),
     ...gate.guard(createMaintenance(store, writer, queue, tasks)),
-    ...gate.guard<Pick<Daybit, 'audit' | 'flush'>>({
-      audit: (options) => auditPage(store, options),
+    ...gate.guard<Pick<Daybit, 'flush'>>({
       async flush() {
         await store.sync.flush();
         if (store.sync.sqlProgress.tasks === 0) return;

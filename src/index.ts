@@ -1,5 +1,5 @@
 // The public names.
-export type * from './access/api.js';
+export type { Ability, ApiKey, AuditEntry, AuditPage, NewApiKey, Role, TokenClaims } from './access/results.js';
 export type { ActiveQuery, ActiveRow } from './analytics/reports/active.js';
 export type { FrequencyQuery, FrequencyRow } from './analytics/reports/frequency.js';
 export type { LifecycleRow } from './analytics/reports/lifecycle.js';
@@ -22,10 +22,13 @@ export type { Queued, SetAsideCheckIn } from './members/queue-results.js';
 export type { LeaderboardOptions } from './operations/boards.js';
 export type { CheckInOptions } from './operations/check-ins.js';
 export type { SourceInfo } from './operations/events.js';
+export type { KeyOptions } from './operations/keys.js';
 export type { RoomOptions } from './operations/presence.js';
 export type { ReadOptions } from './operations/reads.js';
 export type { UserPage } from './operations/reports.js';
+export type { TokenOptions } from './operations/tokens.js';
 export type { MergeOptions } from './operations/users.js';
+export type { WebhookOptions, Webhooks } from './operations/webhooks.js';
 export type { WriteOptions } from './operations/write-parts.js';
 export { DaybitError, type ErrorCode } from './plumbing/errors.js';
 export type { GivenValue, Issue, IssueCode, IssueOf, IssuePath, IssueValues } from './plumbing/issues.js';
@@ -64,5 +67,12 @@ export type { Weekday, WeekStart } from './time/days.js';
 export type { PeriodUnit } from './time/periods.js';
 export type * from './transfer/api.js';
 export type { MergedProgram, MergeResult, UserExport, UserState } from './users/results.js';
-export type * from './webhooks/api.js';
+export type {
+  EraseEvent,
+  FailedDelivery,
+  LedgerEvent,
+  StreakLostEvent,
+  Subscriber,
+  WebhookEvent,
+} from './webhooks/results.js';
 export type * from './worker/api.js';

@@ -1,9 +1,9 @@
 // Functions only. Nothing here opens a connection, or asks a real resolver.
 import { isIP } from 'node:net';
 import { expect, test } from 'vitest';
-import { webhookFields } from '../src/webhooks/webhooks.js';
+import { webhookOptions } from '../src/operations/webhooks.js';
 
-const faultOf = (host) => webhookFields.url.safeParse(`http://${host}/hook`).error?.issues[0].message;
+const faultOf = (host) => webhookOptions.url.safeParse(`http://${host}/hook`).error?.issues[0].message;
 
 /** Stands for DNS, in which every name has these addresses. */
 const resolvingTo =

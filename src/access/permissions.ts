@@ -3,7 +3,7 @@
 import { quote } from '../plumbing/errors.js';
 import { type Issue, type IssueData, issueAt } from '../plumbing/issues.js';
 import type { BoostRule } from '../rules/rewards/boost-rule.js';
-import type { Ability, ApiKey, Role, TokenClaims } from './api.js';
+import type { Ability, ApiKey, Role, TokenClaims } from './results.js';
 
 export type Caller =
   | ({ kind: 'key' } & Pick<ApiKey, 'id' | 'role' | 'label' | 'programs' | 'expiresAt'>)

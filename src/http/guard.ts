@@ -1,10 +1,11 @@
 // Checks a request's credential, before its body is read.
 import rateLimit from '@fastify/rate-limit';
 import type { FastifyInstance, FastifyReply, FastifyRequest, onRequestHookHandler } from 'fastify';
-import type { ApiKey } from '../access/api.js';
 import { hashOfKey } from '../access/keys.js';
 import { type Access, type Caller, demand } from '../access/permissions.js';
+import type { ApiKey } from '../access/results.js';
 import type { Daybit } from '../api.js';
+import { tokens } from '../operations/tokens.js';
 import { DaybitError } from '../plumbing/errors.js';
 import type { Connections } from './admission/connections.js';
 import { HttpError } from './problems.js';
@@ -50,7 +51,7 @@ function keyCaller({ id, role, label, programs, expiresAt }: ApiKey): Caller {
 /** Gives the function that makes each route's hook. */
 export async function createGuard(
   app: FastifyInstance,
-  { keys, tokens }: Daybit,
+  { keys, perform }: Daybit,
   adminKey: string | undefined,
   rateLimits: RateLimits,
   connections: Connections,
@@ -75,7 +76,8 @@ export async function createGuard(
   async function identify(credential: string): Promise<Caller> {
     if (!credential)
       throw new DaybitError('unauthorized', 'Send an API key or a user token, as Authorization: Bearer <key>.');
-    if (credential.includes('.')) return { kind: 'token', ...(await tokens.verifyFor(adminKey, credential)) };
+    if (credential.includes('.'))
+      return { kind: 'token', ...(await perform(tokens.verify, { token: credential, server: { adminKey } })) };
     const key = await keys.verify(credential);
     if (key) return keyCaller(key);
     throw new DaybitError(

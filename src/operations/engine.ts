@@ -1,6 +1,8 @@
 // The running parts of one Daybit, which operations work with.
 
+import { ApiKeys } from '../access/keys.js';
 import { Revocations } from '../access/revocations.js';
+import { UserTokens } from '../access/tokens.js';
 import { BitmapCache } from '../analytics/bitmap-cache.js';
 import { recount } from '../boards/recount.js';
 import { Sections } from '../boards/sections.js';
@@ -18,7 +20,7 @@ import { purge } from '../store/purge.js';
 import type { Store } from '../store/store.js';
 import { Tasks } from '../store/tasks.js';
 import { fileStreaks } from '../webhooks/lost-streaks.js';
-import type { Handlers } from '../webhooks/webhooks.js';
+import type { Handlers } from '../webhooks/subscribers.js';
 
 export class Engine {
   readonly store: Store;
@@ -33,6 +35,8 @@ export class Engine {
   readonly presence: Presence;
   readonly bitmaps: BitmapCache;
   readonly revocations: Revocations;
+  readonly keys: ApiKeys;
+  readonly tokens: UserTokens;
   readonly handlers: Handlers = new Map();
 
   constructor(store: Store, reportCacheBytes: number) {
@@ -55,5 +59,7 @@ export class Engine {
     this.bitmaps = new BitmapCache(reportCacheBytes);
     store.restores.watch(() => this.bitmaps.clear());
     this.revocations = new Revocations(store);
+    this.keys = new ApiKeys(store);
+    this.tokens = new UserTokens(store, this.keys, this.revocations);
   }
 }

@@ -1,55 +1,45 @@
-// Delivery runs by the real clock, since receivers check a signature's timestamp against theirs.
+// Delivery goes by the real clock and not by the option `now`, since receivers compare a signature's timestamp with theirs.
 
 import { groupBy } from '../plumbing/collections.js';
 import { DaybitError, messageOf } from '../plumbing/errors.js';
 import { coalesced, withDeadline } from '../plumbing/waiting.js';
 import { type Database, LIST_SIZE } from '../sql/database.js';
-import {
-  type DeliveryRow,
-  deleteDeliveries,
-  GAVE_UP,
-  lockDeliveries,
-  postpone,
-  readDueIds,
-  recordAttempts,
-} from '../sql/deliveries.js';
+import { type DeliveryRow, GAVE_UP, lockDeliveries, postpone, readDueIds, recordAttempts } from '../sql/deliveries.js';
 import { partitionsByServer } from '../sql/partitions.js';
 import { disableSubscriber, pauseSubscriber, readPausedUntilMs, type SubscriberRow } from '../sql/subscribers.js';
 import type { Store } from '../store/store.js';
-import { isErasure } from './erasures.js';
+import { deleteAndWipe, isErasure } from './erasures.js';
 import { post, Rejection } from './post.js';
 import { SendWindow } from './send-window.js';
+import type { Handlers } from './subscribers.js';
 import type { Throttle } from './throttle.js';
-import type { Handlers } from './webhooks.js';
 
-/** Beyond the timeout, how long a claim lasts before another worker may send the same event. */
+/** A worker claims an event by making it due later, so that no other sends it meanwhile: after the timeout and this margin. */
 const CLAIM_MARGIN_MS = 5000;
-/** A claim is a transaction, so it waits until half of the window is free, or else for this long. */
+/** Claiming costs a transaction, so the loop first waits up to this long for half of the window to be free. */
 const ROOM_WAIT_MS = 50;
 /** How often to look for new events while earlier sends are still open. */
 const POLL_MS = 250;
 const ERROR_CHARACTERS = 300;
 
-export interface DeliveryOptions {
+export interface DeliveryParts {
+  store: Store;
+  handlers: Handlers;
   timeoutMs: number;
   retryDelaysMs: readonly number[];
 }
 
-interface Route {
-  /** The subscriber's. */
-  name: string;
-  server: string;
-  /** Shared by the subscriber's rounds. */
-  throttle: Throttle;
-}
-
 interface Failure {
   entryId: string;
-  /** With this one. */
+  /** Including this one. */
   attempts: number;
   lastError: string;
   /** Null to give up. */
   delayMs: number | null;
+  /** The URL, if it answered 410. */
+  goneUrl: string | null;
+  /** The end of the pause that the answer calls for, or 0. */
+  pausedUntilMs: number;
 }
 
 interface Outcome {
@@ -57,63 +47,56 @@ interface Outcome {
   db: Database;
   entryId: string;
   failure: Failure | null;
-  /** The URL, if it answered 410. */
-  goneUrl: string | null;
-  /** The end of the pause that its answer calls for, or 0. */
-  pausedUntilMs: number;
 }
 
 /**
- * Sends one subscriber's events from one SQL server until none is due or open. Claiming, sending and recording go on
+ * Sends one subscriber's events from one SQL server until none is due or in flight. Claiming, sending and recording go on
  * side by side, so an event that is slow holds up no other.
  */
 export class DeliveryLoop {
-  readonly #store: Store;
-  readonly #handlers: Handlers;
-  readonly #options: DeliveryOptions;
+  readonly #parts: DeliveryParts;
   readonly #name: string;
-  readonly #server: string;
   readonly #throttle: Throttle;
   readonly #window: SendWindow;
   readonly #outcomes: Outcome[] = [];
-  /** Outcomes that come during one transaction share the next. */
+  /** Outcomes that arrive while a transaction is recording others are recorded together in the next. */
   readonly #recordSoon = coalesced(() => this.#recordOutcomes());
   /** Set while `#waitUntil` waits, and called when the window changes. */
   #onChange: (() => void) | undefined;
 
-  constructor(store: Store, handlers: Handlers, options: DeliveryOptions, { name, server, throttle }: Route) {
-    this.#store = store;
-    this.#handlers = handlers;
-    this.#options = options;
+  /** `throttle` is shared by all of the subscriber's loops. */
+  constructor(parts: DeliveryParts, name: string, throttle: Throttle) {
+    this.#parts = parts;
     this.#name = name;
-    this.#server = server;
     this.#throttle = throttle;
-    this.#window = new SendWindow(options.timeoutMs, partitionsByServer(store.db).size, throttle);
+    this.#window = new SendWindow(parts.timeoutMs, partitionsByServer(parts.store.db).size, throttle);
   }
 
   /** Resolves once every send has ended and been recorded. Errors go to the store's `onError`. */
-  async run(stopping: AbortSignal): Promise<void> {
+  async run(server: string, stopping: AbortSignal): Promise<void> {
     const window = this.#window;
     do {
-      await this.#sendDue(stopping);
+      await this.#sendDue(server, stopping);
       await this.#waitUntil(() => window.isEmpty, POLL_MS);
     } while (!window.isEmpty);
   }
 
-  /** The partitions take turns, until none has more. One that fails holds up no other. */
-  async #sendDue(stopping: AbortSignal): Promise<void> {
-    const turns = partitionsByServer(this.#store.db).get(this.#server) ?? [];
-    for (let db = turns.shift(); db; db = turns.shift())
-      if (await this.#sendSome(db, stopping).catch(this.#store.onError)) turns.push(db);
+  /** Sends some from each of the server's partitions in rotation, until none has more. One that fails holds up no other. */
+  async #sendDue(server: string, stopping: AbortSignal): Promise<void> {
+    const { store } = this.#parts;
+    const waiting = partitionsByServer(store.db).get(server) ?? [];
+    for (let db = waiting.shift(); db; db = waiting.shift())
+      if (await this.#sendSome(db, stopping).catch(store.onError)) waiting.push(db);
   }
 
   /** Says whether more may be due. */
   async #sendSome(db: Database, stopping: AbortSignal): Promise<boolean> {
     const window = this.#window;
     await this.#waitUntil(() => window.room >= window.size / 2, ROOM_WAIT_MS);
-    const subscriber = this.#store.catalogs.current.subscribers.find(({ name }) => name === this.#name);
+    const { catalogs, location } = this.#parts.store;
+    const subscriber = catalogs.current.subscribers.find(({ name }) => name === this.#name);
     if (stopping.aborted || !subscriber || subscriber.disabledMs !== null) return false;
-    if (subscriber.sentFrom !== this.#store.location || this.#throttle.isPaused) return false;
+    if (subscriber.sentFrom !== location || this.#throttle.isPaused) return false;
     const { room } = window;
     if (room === 0) return true;
     const nowMs = Date.now();
@@ -123,9 +106,9 @@ export class DeliveryLoop {
     return true;
   }
 
-  /** Another worker may have been asked to slow down. */
+  /** Asks SQL, since the endpoint may have told another worker to slow down. */
   async #isPaused(): Promise<boolean> {
-    const untilMs = await readPausedUntilMs(this.#store.db, this.#name);
+    const untilMs = await readPausedUntilMs(this.#parts.store.db, this.#name);
     if (untilMs > Date.now()) this.#throttle.pause(untilMs);
     return this.#throttle.isPaused;
   }
@@ -135,7 +118,7 @@ export class DeliveryLoop {
       const end = (): void => {
         clearTimeout(timer);
         this.#onChange = undefined;
-        // With SQLite and a handler nothing else here waits for I/O, and the process's other work must get its turn.
+        // With SQLite and a handler, nothing else in this loop waits for I/O, so it would starve the rest of the process.
         setImmediate(resolve);
       };
       const timer = setTimeout(end, atMostMs);
@@ -144,38 +127,33 @@ export class DeliveryLoop {
     });
   }
 
-  /** Gives those that no other worker has taken since `nowMs`. */
+  /** Claims and gives those of the events that no other worker has claimed since they were found due at `nowMs`. */
   #claim(db: Database, ids: string[], nowMs: number): Promise<DeliveryRow[]> {
     return db.transaction(async (tx) => {
       const locked = await lockDeliveries(tx, this.#name, ids);
       const due = locked.filter(({ dueMs }) => dueMs !== GAVE_UP && dueMs <= nowMs);
-      if (due.length > 0) postpone(tx, this.#name, idsOf(due), Date.now() + this.#options.timeoutMs + CLAIM_MARGIN_MS);
+      if (due.length > 0) postpone(tx, this.#name, idsOf(due), Date.now() + this.#parts.timeoutMs + CLAIM_MARGIN_MS);
       return due;
     });
   }
 
   async #deliver(db: Database, subscriber: SubscriberRow, delivery: DeliveryRow): Promise<void> {
     const send = this.#window.start();
-    const outcome: Outcome = { db, entryId: delivery.entryId, failure: null, goneUrl: null, pausedUntilMs: 0 };
-    try {
-      await this.#send(subscriber, delivery);
-    } catch (error) {
-      outcome.failure = this.#failureOf(delivery, error);
-      if (error instanceof Rejection && error.isGone) outcome.goneUrl = subscriber.url;
-      if (error instanceof Rejection && error.isOverloaded)
-        outcome.pausedUntilMs = this.#throttle.noteOverload(send.startedAtMs, error.retryAfterMs);
-    }
-    this.#window.end(send, outcome.failure === null);
-    this.#outcomes.push(outcome);
+    const failure = await this.#send(subscriber, delivery).then(
+      () => null,
+      (error) => this.#noteFailure(subscriber, delivery, send.startedAtMs, error),
+    );
+    this.#window.end(send, failure === null);
+    this.#outcomes.push({ db, entryId: delivery.entryId, failure });
     this.#onChange?.();
     await this.#recordSoon();
   }
 
   async #send(subscriber: SubscriberRow, delivery: DeliveryRow): Promise<void> {
-    const { timeoutMs } = this.#options;
+    const { timeoutMs, handlers } = this.#parts;
     const tooLate = new AbortController();
     const handle = async (): Promise<unknown> => {
-      const handler = this.#handlers.get(this.#name);
+      const handler = handlers.get(this.#name);
       if (!handler) throw new Error('This process has no handler for the subscriber.');
       return handler(JSON.parse(delivery.body));
     };
@@ -185,51 +163,56 @@ export class DeliveryLoop {
     );
   }
 
-  #failureOf({ entryId, attempts }: DeliveryRow, error: unknown): Failure {
-    const { isGone = false, retryAfterMs = 0 } = error instanceof Rejection ? error : {};
+  #noteFailure({ url }: SubscriberRow, { entryId, attempts }: DeliveryRow, sentAtMs: number, error: unknown): Failure {
+    const { isGone = false, isOverloaded = false, retryAfterMs = 0 } = error instanceof Rejection ? error : {};
     // An event that met a 410 is never given up: it is due as soon as the endpoint is enabled.
-    const scheduledMs = isGone ? 0 : this.#options.retryDelaysMs[attempts];
+    const scheduledMs = isGone ? 0 : this.#parts.retryDelaysMs[attempts];
     return {
       entryId,
       attempts: attempts + 1,
       lastError: messageOf(error).replaceAll('\0', '').slice(0, ERROR_CHARACTERS),
       delayMs: scheduledMs === undefined ? null : Math.max(scheduledMs, retryAfterMs),
+      goneUrl: isGone ? url : null,
+      pausedUntilMs: isOverloaded ? this.#throttle.noteOverload(sentAtMs, retryAfterMs) : 0,
     };
   }
 
   async #recordOutcomes(): Promise<void> {
     while (this.#outcomes.length > 0) {
-      // Answers that are ready in this turn of the event loop join the transaction.
+      // This lets answers that have already arrived join the transaction.
       await new Promise(setImmediate);
       const outcomes = this.#outcomes.splice(0, LIST_SIZE);
-      // What cannot be recorded is sent again when its claim ends.
-      await Promise.all(
-        [...groupBy(outcomes, ({ db }) => db)].map(([db, some]) => this.#record(db, some).catch(this.#store.onError)),
-      );
+      // An event whose outcome cannot be recorded is sent again when its claim ends.
+      const byPartition = [...groupBy(outcomes, ({ db }) => db)];
+      await Promise.all(byPartition.map(([db, some]) => this.#record(db, some).catch(this.#parts.store.onError)));
       this.#window.recorded(outcomes.length);
       this.#onChange?.();
     }
   }
 
-  async #record(db: Database, outcomes: Outcome[]): Promise<void> {
-    const { catalogs, stats } = this.#store;
+  /** Stores what the endpoint's answers ask for: to be disabled, or to be left alone for a while. */
+  async #obey(failures: Failure[]): Promise<void> {
+    const { db, catalogs } = this.#parts.store;
     const name = this.#name;
-    const enabled = catalogs.current.subscribers.find((other) => other.name === name && other.disabledMs === null);
-    const url = enabled?.url;
-    if (url && outcomes.some(({ goneUrl }) => goneUrl === url))
+    const url = catalogs.current.subscribers.find((other) => other.name === name && other.disabledMs === null)?.url;
+    if (url && failures.some(({ goneUrl }) => goneUrl === url))
       await catalogs.change((tx) => disableSubscriber(tx, name, url, Date.now()));
-    const pausedUntilMs = Math.max(...outcomes.map((outcome) => outcome.pausedUntilMs));
-    if (pausedUntilMs > 0) await this.#store.db.transaction(async (tx) => pauseSubscriber(tx, name, pausedUntilMs));
+    const untilMs = Math.max(0, ...failures.map(({ pausedUntilMs }) => pausedUntilMs));
+    if (untilMs > 0) await db.transaction(async (tx) => pauseSubscriber(tx, name, untilMs));
+  }
 
+  async #record(db: Database, outcomes: Outcome[]): Promise<void> {
+    const { store } = this.#parts;
+    const name = this.#name;
     const delivered = outcomes.filter(({ failure }) => failure === null);
     const failures = outcomes.flatMap(({ failure }) => failure ?? []);
+    await this.#obey(failures);
+    // An event `erase` that is given up is deleted, because it holds the id of the erased user.
     const dropped = failures.filter(({ entryId, delayMs }) => delayMs === null && isErasure(entryId));
     const kept = failures.filter((failure) => !dropped.includes(failure));
     const groups = groupBy(kept, ({ attempts, delayMs, lastError }) => `${attempts} ${delayMs} ${lastError}`);
     await db.transaction(async (tx) => {
-      const doneIds = idsOf([...delivered, ...dropped]);
-      deleteDeliveries(tx, name, doneIds);
-      if (doneIds.some(isErasure)) this.#store.wiper.noteEraseEvents(tx);
+      deleteAndWipe(store, tx, name, idsOf([...delivered, ...dropped]));
       for (const alike of groups.values()) {
         const [{ attempts, lastError, delayMs }] = alike as [Failure];
         // Up to a tenth later, so that what failed together does not come back together.
@@ -237,11 +220,11 @@ export class DeliveryLoop {
         recordAttempts(tx, name, idsOf(alike), { dueMs, attempts, lastError });
       }
     });
-    stats.delivered += delivered.length;
-    stats.deliveryFailures += failures.length;
+    store.stats.delivered += delivered.length;
+    store.stats.deliveryFailures += failures.length;
     for (const { entryId } of dropped) {
       const message = `The event ${entryId} was given up and deleted, so the subscriber ${name} has not heard of an erasure. Tell it from your own record of erasures.`;
-      this.#store.onError(new DaybitError('unavailable', message));
+      store.onError(new DaybitError('unavailable', message));
     }
   }
 }

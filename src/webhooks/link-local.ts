@@ -28,7 +28,7 @@ export function linkLocalError(host: string): Error {
   return invalid(`url leads to a link-local address, by ${host}. Give the address of your own endpoint.`);
 }
 
-/** For a connection, which then uses the very addresses that were checked. Node does not call it for an IP address. */
+/** A DNS lookup for connections, which then use the very addresses that were checked. Node skips it for an IP address. */
 export function refusingLinkLocal(resolve: LookupFunction = lookup): LookupFunction {
   return (name, options, callback) =>
     resolve(name, options, (error, found, family) => {
@@ -37,7 +37,7 @@ export function refusingLinkLocal(resolve: LookupFunction = lookup): LookupFunct
     });
 }
 
-/** For saving. A name that does not resolve passes, since its endpoint may not exist yet and each connection checks again. */
+/** For saving an endpoint. A name that does not resolve passes: it may not exist yet, and each connection checks again. */
 export async function refuseLinkLocalName(name: string, resolve: LookupFunction = lookup): Promise<void> {
   // An IPv6 address in its brackets would be looked up as a name.
   if (name.startsWith('[')) return;

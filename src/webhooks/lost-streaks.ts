@@ -27,11 +27,10 @@ import type { Store } from '../store/store.js';
 import { dueMsOf } from '../store/streak-ends.js';
 import type { TaskType } from '../store/tasks.js';
 import { formatDay, later } from '../time/days.js';
-import type { StreakLostEvent } from './api.js';
+import type { StreakLostEvent } from './results.js';
 
-/** For the streaks that began before anyone subscribed, or whose end new rules have moved. */
+/** Has the worker look at every living streak once: after the first subscription, and when new rules have moved their ends. */
 export const fileStreaks: TaskType = {
-  needsFold: false,
   async step(store, tx, { source: { id, rules }, users }) {
     for (const [own, some] of byPartition(tx, users, (user) => user)) {
       const ends = (await membersOrSalvaged(own, id, some)).flatMap(({ slot, stored: { member } }) => {
@@ -49,7 +48,7 @@ function deliveriesOfLoss(
   { user, slot, stored }: LoadedMember,
   { length, lastDay, missed }: LostStreak,
 ): NewDelivery[] {
-  // A restore hands out slots a second time, so the id is made from the user's own.
+  // The event's id is made from the user's id and not their slot, which a restore could give to someone else.
   const id = `${settings.installation}_lost_${hash('sha256', `${source.id} ${missed} ${user}`, 'base64url').slice(0, 22)}`;
   const event: StreakLostEvent = {
     id,
@@ -61,8 +60,11 @@ function deliveriesOfLoss(
   return subscribers.filter(wantsLostStreaks).map(({ name }) => ({ subscriber: name, entryId: id, slot, body }));
 }
 
-/** Gives how many of the users it has seen to. The others are busy, and stay due. */
-async function lookAt(store: Store, tx: Transaction, id: number, slots: Slot[]): Promise<number> {
+/**
+ * Announces the streaks that these users have lost, and notes when their living ones will end. Gives how many users it dealt
+ * with. The others' rows were locked, and they stay due.
+ */
+async function checkStreaks(store: Store, tx: Transaction, id: number, slots: Slot[]): Promise<number> {
   const [users, counters] = await Promise.all([readUsers(tx, slots), readCounters(tx)]);
   const catalog = await store.catalogs.at(counters.config, tx);
   const source = catalog.subscribers.some(wantsLostStreaks) ? catalog.sourcesById.get(id) : undefined;
@@ -70,17 +72,15 @@ async function lookAt(store: Store, tx: Transaction, id: number, slots: Slot[]):
   deleteStreakEnds(tx, id, gone);
   if (!source || users.size === 0) return gone.length;
 
-  // Under the members' locks, so that of several workers only one announces a streak.
+  // The members are locked, so that only one of several workers announces a streak.
   const locked = await lockFreeMembers(tx, id, [...users.values()]);
   const rows = readableMembers(locked);
   const [sinceDays] = await Promise.all([readSinceDays(tx, id, slots), loadHistories(tx, rows)]);
   const [{ rules }, nowMs] = [source, store.nowMs()];
   const [deliveries, living]: [NewDelivery[], Map<Slot, StreakEnd>] = [[], new Map()];
   for (const row of rows) {
-    const {
-      slot,
-      stored: { member },
-    } = row;
+    const { slot } = row;
+    const { member } = row.stored;
     const today = todayOf(member, rules, nowMs);
     const since = sinceDays.get(slot) ?? today.day;
     for (const lost of lostStreaks(member, rules, since, today.day))
@@ -91,21 +91,18 @@ async function lookAt(store: Store, tx: Transaction, id: number, slots: Slot[]):
   }
   insertDeliveries(tx, deliveries, Date.now(), 'keep');
   writeStreakEnds(tx, [...living.values()], 'replace');
-  deleteStreakEnds(
-    tx,
-    id,
-    locked.map(({ slot }) => slot).filter((slot) => !living.has(slot)),
-  );
+  const withoutStreak = locked.map(({ slot }) => slot).filter((slot) => !living.has(slot));
+  deleteStreakEnds(tx, id, withoutStreak);
   return gone.length + locked.length;
 }
 
-/** Sees to some of the users who are due, and says whether there were any. */
+/** Deals with some of the users whose streaks are due to end, and says whether there were any. */
 export async function announceLostStreaks(store: Store): Promise<boolean> {
   let sawSome = false;
   await inEachPartition(store.db, async (db) => {
     for (const [source, due] of groupBy(await readDueStreaks(db, store.nowMs()), (end) => end.source)) {
       const slots = due.map(({ slot }) => slot);
-      if ((await db.transaction((tx) => lookAt(store, tx, source, slots))) > 0) sawSome = true;
+      if ((await db.transaction((tx) => checkStreaks(store, tx, source, slots))) > 0) sawSome = true;
     }
   });
   return sawSome;

@@ -1,7 +1,7 @@
-// One event as a Standard Webhooks request, and what its answer asks of the sender.
+// Sends one event as a Standard Webhooks request, and reads what the answer asks of the sender.
 import http, { type IncomingMessage, type RequestOptions } from 'node:http';
 import https from 'node:https';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { Webhook } from 'standardwebhooks';
 import { limits } from '../plumbing/limits.js';
 import type { DeliveryRow } from '../sql/deliveries.js';
@@ -11,10 +11,11 @@ import { isLinkLocal, linkLocalError, refusingLinkLocal } from './link-local.js'
 /** Less than the 5 s after which many servers close an idle connection. */
 const IDLE_MS = 4000;
 
-/** Where Node has been told to use `HTTP_PROXY` and its like, its own agent has them. */
+/** If Node has been told to use `HTTP_PROXY` and the like, its global agent holds those settings. */
 const { proxyEnv } = (http.globalAgent as { options?: { proxyEnv?: NodeJS.ProcessEnv } }).options ?? {};
 
-// Not `fetch`, which cannot check where a name leads, nor Node's own agents, whose connections others have opened.
+// Every connection must pass the check for link-local addresses. `fetch` has no way to make that check, and Node's global
+// agents could reuse a connection that other code opened without it.
 const agentOptions = { keepAlive: true, timeout: IDLE_MS, lookup: refusingLinkLocal(), proxyEnv };
 const agents = { http: new http.Agent(agentOptions), https: new https.Agent(agentOptions) };
 
@@ -68,9 +69,9 @@ export async function post(
     'webhook-signature': secrets.map((each) => new Webhook(each as string).sign(entryId, sentAt, body)).join(' '),
   };
   const response = await request(new URL(url as string), { method: 'POST', headers, signal }, body);
-  // A body that has come already is read, which frees the connection for the next event. The signal cuts a longer one.
+  // Discarding the body frees the connection for the next event. If more of it is still to come, the caller's signal ends it.
   response.resume();
-  await nextTurn();
+  await setImmediate();
   const { statusCode = 0 } = response;
   if (statusCode < 200 || statusCode > 299) throw new Rejection(statusCode, response.headers['retry-after']);
 }

@@ -4,14 +4,14 @@ import type { Throttle } from './throttle.js';
 /** A send that has had no answer for this long is slow. */
 const SLOW_MS = 1000;
 
-export interface Send {
+interface Send {
   readonly startedAtMs: number;
 }
 
 /**
- * Says how many more events one subscriber may be sent now. If every open send counted, the few that hang until the
- * timeout would soon be all of them. So slow sends are left out of the count, but only while the subscriber accepts
- * other events promptly: one that is slow or silent throughout is not helped by more.
+ * Says how many more events one subscriber may be sent now. If every unanswered send counted, the few that hang until the
+ * timeout would soon fill the window. So slow sends are not counted, as long as the subscriber accepts other events
+ * promptly. One that is slow or silent for all events would gain nothing from getting more.
  */
 export class SendWindow {
   readonly #fullSize: number;
@@ -21,6 +21,7 @@ export class SendWindow {
   readonly #unanswered = new Set<Send>();
   /** Sends whose outcome is not stored yet, answered or not. */
   #unrecorded = 0;
+  /** When the subscriber last accepted an event promptly. */
   #promptAtMs = -Infinity;
 
   /** Each SQL server's events have a window, with an even share of the subscriber's limits. */
@@ -31,7 +32,7 @@ export class SendWindow {
     this.#timeoutMs = timeoutMs;
   }
 
-  /** The room when nothing is open. */
+  /** The room when nothing is in flight. */
   get size(): number {
     return Math.min(this.#fullSize, this.#throttle.limit);
   }

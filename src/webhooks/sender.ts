@@ -1,38 +1,35 @@
 import { getOrAdd } from '../plumbing/collections.js';
 import { partitionsByServer } from '../sql/partitions.js';
 import { noteAttended, noteSentFrom } from '../sql/subscribers.js';
-import type { Store } from '../store/store.js';
-import { DeliveryLoop, type DeliveryOptions } from './delivery-loop.js';
+import { DeliveryLoop, type DeliveryParts } from './delivery-loop.js';
 import { Throttle } from './throttle.js';
-import type { Handlers } from './webhooks.js';
 
-/** How often a worker notes that it sees to its subscribers. Well under `limits.unattendedMs`. */
+/** How often a worker notes in SQL that it is serving its subscribers, for the health check. Well under `limits.unattendedMs`. */
 const ATTEND_MS = 2000;
 
-/** Sends events. There is a round for each subscriber and SQL server, so a dead one of either holds up no other. */
+/** Sends a worker's events. Each subscriber has a loop for each SQL server, so that a dead endpoint or server delays no other. */
 export class Sender {
-  readonly #store: Store;
-  readonly #handlers: Handlers;
-  readonly #options: DeliveryOptions;
-  readonly #rounds = new Map<string, Promise<void>>();
+  readonly #parts: DeliveryParts;
+  readonly #loops = new Map<string, Promise<void>>();
   readonly #throttles = new Map<string, Throttle>();
   #attendedAtMs = -Infinity;
 
-  constructor(store: Store, handlers: Handlers, options: DeliveryOptions) {
-    this.#store = store;
-    this.#handlers = handlers;
-    this.#options = options;
+  constructor(parts: DeliveryParts) {
+    this.#parts = parts;
   }
 
-  /** Starts those that are not running, for the subscribers that this process can serve. */
+  /**
+   * Starts the loops that are not running. A subscriber is served only from the database address that the first worker
+   * stored for it, which keeps a copy of the database from sending its original's events.
+   */
   async startLoops(stopping: AbortSignal): Promise<void> {
-    const { catalogs, db, location } = this.#store;
+    const { catalogs, db, location } = this.#parts.store;
     const served = this.#servedFrom(location);
     for (const name of served) this.#start(name, stopping);
-    const fresh = this.#servedFrom(null);
-    if (fresh.length > 0) {
-      await catalogs.change((tx) => noteSentFrom(tx, fresh, location));
-      for (const name of fresh) this.#start(name, stopping);
+    const unclaimed = this.#servedFrom(null);
+    if (unclaimed.length > 0) {
+      await catalogs.change((tx) => noteSentFrom(tx, unclaimed, location));
+      for (const name of unclaimed) this.#start(name, stopping);
     }
     if (served.length === 0 || performance.now() - this.#attendedAtMs < ATTEND_MS) return;
     this.#attendedAtMs = performance.now();
@@ -40,27 +37,25 @@ export class Sender {
   }
 
   async finish(): Promise<void> {
-    await Promise.all(this.#rounds.values());
+    await Promise.all(this.#loops.values());
   }
 
+  /** The subscribers that this process could serve, and that have this address stored. */
   #servedFrom(location: string | null): string[] {
-    return this.#store.catalogs.current.subscribers
-      .filter(({ name, url, sentFrom }) => sentFrom === location && (url || this.#handlers.has(name)))
+    const { store, handlers } = this.#parts;
+    return store.catalogs.current.subscribers
+      .filter(({ name, url, sentFrom }) => sentFrom === location && (url || handlers.has(name)))
       .map(({ name }) => name);
   }
 
   #start(name: string, stopping: AbortSignal): void {
     const throttle = getOrAdd(this.#throttles, name, () => new Throttle());
-    for (const server of partitionsByServer(this.#store.db).keys()) {
+    for (const server of partitionsByServer(this.#parts.store.db).keys()) {
       const key = `${name} ${server}`;
-      if (this.#rounds.has(key)) continue;
-      const round = new DeliveryLoop(this.#store, this.#handlers, this.#options, { name, server, throttle }).run(
-        stopping,
-      );
-      this.#rounds.set(
-        key,
-        round.then(() => void this.#rounds.delete(key)),
-      );
+      getOrAdd(this.#loops, key, async () => {
+        await new DeliveryLoop(this.#parts, name, throttle).run(server, stopping);
+        this.#loops.delete(key);
+      });
     }
   }
 }

@@ -8,7 +8,7 @@ const REST_TIMES = 50;
 const LEAST_REST_MS = 10_000;
 const MOST_REST_MS = 10 * MINUTE_MS;
 
-/** A union can come to be missing when a fold changes one of its days, and when a day ends, as some do in most hours. */
+/** A union can go missing only when a fold changes one of its days or a day ends. So it runs after a fold, or in a new hour. */
 export function unionsJob(store: Store): (stopping: AbortSignal) => Promise<void> {
   let ranFor = '';
   let restsUntilMs = -Infinity;
@@ -16,7 +16,7 @@ export function unionsJob(store: Store): (stopping: AbortSignal) => Promise<void
     const state = `${store.sync.sqlProgress.tick} ${Math.floor(store.nowMs() / HOUR_MS)}`;
     const startMs = performance.now();
     if (state === ranFor || startMs < restsUntilMs) return;
-    // As long again as each step took is left to calls and folds.
+    // Resting as long as each step took leaves half of the time to calls and folds.
     await makeUnions(store, (tookMs) => sleep(tookMs, undefined, { signal: stopping }));
     const endMs = performance.now();
     ranFor = state;

@@ -13,7 +13,7 @@ import { lifetimesIn } from '../store/key-lifetimes.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS, utcDayOf } from '../time/days.js';
 import { announceLostStreaks } from '../webhooks/lost-streaks.js';
 import { Sender } from '../webhooks/sender.js';
-import type { Handlers } from '../webhooks/webhooks.js';
+import type { Handlers } from '../webhooks/subscribers.js';
 import type { Worker } from './api.js';
 import { unionsJob } from './unions-job.js';
 
@@ -32,11 +32,11 @@ const REPORT_MS = 5000;
 
 const workerOptions = strict({
   ...archiveSettings,
-  webhookTimeoutMs: wholeNumber(1, 10 * MINUTE_MS).optional(),
+  webhookTimeoutMs: wholeNumber(1, 10 * MINUTE_MS).default(15_000),
   webhookRetryDelaysMs: z
     .array(wholeNumber(0, 30 * DAY_MS), expecting('a list of milliseconds'))
     .max(100, expecting('a list of at most 100 delays'))
-    .optional(),
+    .default(RETRY_DELAYS_MS),
 });
 
 export function startWorker(
@@ -46,14 +46,9 @@ export function startWorker(
   options: unknown = {},
 ): Worker {
   const { store, writer } = parts;
-  const {
-    archiveDay,
-    ledgerDays,
-    presenceDays,
-    webhookTimeoutMs = 15_000,
-    webhookRetryDelaysMs = RETRY_DELAYS_MS,
-  } = parse(workerOptions, options, 'options');
-  const sender = new Sender(store, handlers, { timeoutMs: webhookTimeoutMs, retryDelaysMs: webhookRetryDelaysMs });
+  const settings = parse(workerOptions, options, 'options');
+  const { archiveDay, ledgerDays, presenceDays, webhookTimeoutMs, webhookRetryDelaysMs } = settings;
+  const sender = new Sender({ store, handlers, timeoutMs: webhookTimeoutMs, retryDelaysMs: webhookRetryDelaysMs });
   let expiredInHour: number | undefined;
   let trimmedOn: number | undefined;
 
@@ -64,7 +59,7 @@ export function startWorker(
     trimmedOn = today;
   }
 
-  /** Once in each hour of the clock, since some zone's day ends in most of them. */
+  /** It runs once in each hour, because points expire at the end of a day, and in most hours some zone's day ends. */
   async function expireIfDue(stopping: AbortSignal): Promise<void> {
     const hour = Math.floor(store.nowMs() / HOUR_MS);
     if (expiredInHour !== hour) await writeExpiries(store, writer, false, () => stopping.throwIfAborted());

@@ -1,8 +1,8 @@
 // API keys, user tokens, and the audit list.
 
 import type { Command } from 'commander';
-import type { ApiKey, AuditPage } from '../../access/api.js';
-import { abilityField, roleField } from '../../access/options.js';
+import type { ApiKey, AuditPage } from '../../access/results.js';
+import { abilityField, roleField } from '../../access/results.js';
 import { instantTextField } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
 import { change, question } from '../command.js';

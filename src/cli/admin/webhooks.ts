@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { nameField } from '../../input/fields.js';
 import { withoutSecrets } from '../../plumbing/secrets.js';
-import type { FailedDelivery, Subscriber } from '../../webhooks/api.js';
+import type { FailedDelivery, Subscriber } from '../../webhooks/results.js';
 import { change, question } from '../command.js';
 import { checked, commaList, limitOption, nameArgument } from '../flags.js';
 import { counted, instant, listing } from '../output.js';
