@@ -102,11 +102,11 @@ async function decideGroups(groups: readonly Group[], found: FoundRows, context:
   return { answered, waiting, storedAnything: !changes.effects.isEmpty, receiptRows: changes.receipts.length };
 }
 
-/** The groups must be of one partition. On Citus, the counts of wins can be written only through the coordinator. */
+/** The groups must be of one partition. A win is counted in a shared table, so such a batch needs those too. */
 function databaseFor({ db, catalogs }: Store, groups: readonly Group[]): Database {
   const own = forUser(db, (groups[0] as Group).user);
   const mayWin = (id: number): boolean => Boolean(catalogs.current.sourcesById.get(id)?.rules.pools.size);
-  return own.viaCoordinator && groups.some(({ sources }) => sources.some(mayWin)) ? own.viaCoordinator : own;
+  return own.withSharedTables && groups.some(({ sources }) => sources.some(mayWin)) ? own.withSharedTables : own;
 }
 
 export function writeBatch(store: Store, groups: readonly Group[], options: BatchOptions): Promise<Written> {

@@ -46,7 +46,7 @@ export async function remember(
     const matching = own.flatMap((write) => receiptsFor(write, stored, receipts, lifetimes));
     const reads = [...new Set(matching.flatMap(({ entry }) => entry ?? []))].map(({ guest, ...link }) => {
       const read = (queries: Queries): Promise<EntryRow | undefined> => readEntry(queries, source, guest ?? slot, link);
-      // On Citus, a guest's ledger can be on another server.
+      // With partitions, a guest's ledger can be on another server.
       return guest !== undefined && tx.aside ? tx.aside(read) : read(tx);
     });
     for (const entry of await Promise.all(reads)) if (entry) entries.push(entry);

@@ -21,8 +21,8 @@ import type { Answer, Write } from './write.js';
 /** While the database works on one batch, this process decides the next. */
 const BATCH_CALLS = 128;
 const BATCHES_IN_FLIGHT = 4;
-/** For each worker of Citus. The calls are spread over its partitions, so more batches at once would each be nearly empty. */
-const BATCHES_ON_WORKER = 2;
+/** For each server of partitions. Calls are spread over those, so more batches at once would each be nearly empty. */
+const BATCHES_PER_SERVER = 2;
 /** After storing this many receipts, a process deletes the expired ones. So the table stays small without a worker. */
 const RECEIPTS_PER_TIDYING = 100;
 /** How long a call waits for its user's row, and the longest pause between two tries. */
@@ -83,7 +83,7 @@ export class Writer {
     const { db } = store;
     this.#batcher = new Batcher({
       maxCalls: BATCH_CALLS,
-      maxInFlight: db.serverOf ? BATCHES_ON_WORKER : BATCHES_IN_FLIGHT,
+      maxInFlight: db.serverOf ? BATCHES_PER_SERVER : BATCHES_IN_FLIGHT,
       // SQLite has one writer, and a commit costs it the same however much it holds.
       ...(db.engine === 'sqlite' && { maxCalls: LIST_SIZE, maxInFlight: 1 }),
       lines: linesByUser(db, ({ user }) => user),
@@ -141,7 +141,7 @@ export class Writer {
     const winners = this.#waitingForStock ? [] : groups.filter((group) => group.calls[0]?.item.waitsForStock);
     const others = winners.length > 0 ? groups.filter((group) => !winners.includes(group)) : groups;
     const writing = others.length > 0 ? this.#write(others, writeBatch, onWritten) : undefined;
-    // On Citus, one worker's new users must not wait for another worker.
+    // With partitions, one server's new users must not wait for another server.
     if (!this.#store.db.serverOf) this.#earlierBatches = Promise.allSettled([earlier, writing]).then(() => {});
     const waiting = winners.length > 0 && this.#writeWinners(winners, onWritten);
     if (waiting) this.#waitingForStock = waiting;

@@ -107,7 +107,7 @@ export function raiseCounter(tx: Transaction, name: keyof Counters): Promise<num
   return lockCounter(tx, name);
 }
 
-/** It rises by a random step, so that even after a restore no value stands for two catalogs. The caller must have locked it. */
+/** The step is random, so that even after a restore no value stands for two catalogs. Lock the counter first. */
 export function raiseConfig(tx: Transaction, config: number): void {
   setCounters(tx, { config: config + randomInt(1, 2 ** 24) });
 }

@@ -38,8 +38,8 @@ export function sql(parts: readonly string[], ...values: Parameter[]): Statement
 export function userSql<Values extends [Table, ...Interpolated[]]>(
   parts: readonly string[],
   ...values: Values
-): typeof IN_PARTITION extends Values[number] ? Statement : 'a statement that lacks IN_PARTITION';
-export function userSql(parts: readonly string[], ...values: Interpolated[]): Statement | string {
+): typeof IN_PARTITION extends Values[number] ? Statement : { missing: 'IN_PARTITION' };
+export function userSql(parts: readonly string[], ...values: Interpolated[]): object {
   return { parts, values };
 }
 
@@ -151,7 +151,7 @@ export interface Database extends Queries {
   /** Only with partitions: the address of the server that holds a partition, as far as this process knows. */
   serverOf?(partition: number): string;
   /** Only on a partition: the same, for a transaction that will write shared tables too. It saves a first attempt. */
-  readonly viaCoordinator?: Database;
+  readonly withSharedTables?: Database;
   /** A last check of each transaction that has written, which undoes it by throwing. SQLite does not call it. */
   beforeCommit?: () => void;
   close(): Promise<void>;

@@ -36,7 +36,8 @@ export async function* scanExpiries(queries: Queries, source: number, through: E
     const lastDay = next.last_day;
     for (let after: number | undefined = FIRST_SLOT - 1; after !== undefined; ) {
       const rows: { slot: Slot }[] = await queries.all(userSql`SELECT slot FROM ${tables.expiries}
-        WHERE ${IN_PARTITION} AND source = ${source} AND last_day = ${lastDay} AND slot > ${after} ORDER BY slot LIMIT ${LIST_SIZE}`);
+        WHERE ${IN_PARTITION} AND source = ${source} AND last_day = ${lastDay}
+        AND slot > ${after} ORDER BY slot LIMIT ${LIST_SIZE}`);
       if (rows.length > 0) yield rows.map(({ slot }) => ({ source, lastDay, slot }));
       after = rows[LIST_SIZE - 1]?.slot;
     }

@@ -5,7 +5,7 @@ import { chunksByWeight, chunksOf, groupBy } from '../plumbing/collections.js';
 import { type DayRange, daysIn, type EpochDay } from '../time/days.js';
 import { IN_PARTITION, LIST_SIZE, type Queries, type Transaction, userSql } from './database.js';
 import { BLOCK_SLOTS, insertPacks, lastSlotOfBlock } from './ledger-packs.js';
-import { byPlace, contentsOf, type Row } from './ledger-rows.js';
+import { byPlace, contentsOf } from './ledger-rows.js';
 import { tables } from './tables.js';
 
 /** The most rows that one transaction packs. */
@@ -18,7 +18,7 @@ export async function nextUnpackedSlot(
   day: EpochDay,
   from: Slot,
 ): Promise<Slot | undefined> {
-  const [row] = await queries.all<Pick<Row, 'slot'>>(userSql`SELECT slot FROM ${tables.ledger}
+  const [row] = await queries.all<Pick<PackedRow, 'slot'>>(userSql`SELECT slot FROM ${tables.ledger}
     WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${day} AND slot >= ${from} ORDER BY slot LIMIT 1`);
   return row?.slot;
 }
@@ -60,7 +60,7 @@ export async function packRows(
   days: DayRange,
   [first, last]: [Slot, Slot],
 ): Promise<{ packed: number; hasMore: boolean }> {
-  const found = await tx.lock<Row>(userSql`SELECT * FROM ${tables.ledger}
+  const found = await tx.lock<PackedRow>(userSql`SELECT * FROM ${tables.ledger}
     WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)} AND slot BETWEEN ${first} AND ${last}
     ORDER BY filed_day, slot, version LIMIT ${STEP_ROWS}`);
   const rows = found.filter(contentsOf).filter(canPack).sort(byPlace);

@@ -133,7 +133,7 @@ export async function listPacksOf(
     .sort((a, b) => byPlace(a.last, b.last));
 }
 
-/** Counts `count` of a month's packs into a range of slots, and gives the end of that block. Undefined if there are fewer. */
+/** Skips `count` of a month's packs in a range of slots, and gives the end of the next one's block, if there is one. */
 export async function blockEndAfter(
   queries: Queries,
   source: number,
@@ -255,10 +255,13 @@ export async function insertPacks(tx: Transaction, source: number, all: readonly
 function rewritePack(tx: Transaction, { source, month, last }: PackKey, contents: Contents | null): void {
   tx.run(
     contents
-      ? userSql`UPDATE ${tables.ledgerPacks} SET days = ${contents.days}, slots = ${contents.slots}, entries = ${contents.entries}
-        WHERE ${IN_PARTITION} AND source = ${source} AND month = ${month} AND last_slot = ${last.slot} AND last_version = ${last.version}`
+      ? userSql`UPDATE ${tables.ledgerPacks}
+        SET days = ${contents.days}, slots = ${contents.slots}, entries = ${contents.entries}
+        WHERE ${IN_PARTITION} AND source = ${source} AND month = ${month}
+        AND last_slot = ${last.slot} AND last_version = ${last.version}`
       : userSql`DELETE FROM ${tables.ledgerPacks}
-        WHERE ${IN_PARTITION} AND source = ${source} AND month = ${month} AND last_slot = ${last.slot} AND last_version = ${last.version}`,
+        WHERE ${IN_PARTITION} AND source = ${source} AND month = ${month}
+        AND last_slot = ${last.slot} AND last_version = ${last.version}`,
   );
 }
 

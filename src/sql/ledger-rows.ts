@@ -31,10 +31,8 @@ export interface EntryRow {
   packLabel?: string;
 }
 
-export type Row = PackedRow;
-
 /** A place among the entries of one day or month, which are in the order of their users and then oldest first. */
-export type Place = Pick<Row, 'slot' | 'version'>;
+export type Place = Pick<PackedRow, 'slot' | 'version'>;
 
 export function byPlace(a: Place, b: Place): number {
   return a.slot - b.slot || a.version - b.version;
@@ -61,7 +59,7 @@ function changeIn([asset, amount, rule, pool, prize]: StoredChange): Change {
 }
 
 /** The row's two columns of JSON. Null if they cannot be read. */
-export function contentsOf({ changes, details }: Row): Pick<EntryRow, 'changes' | 'details'> | null {
+export function contentsOf({ changes, details }: PackedRow): Pick<EntryRow, 'changes' | 'details'> | null {
   try {
     return { changes: JSON.parse(changes).map(changeIn), details: details === null ? null : JSON.parse(details) };
   } catch {
@@ -69,7 +67,7 @@ export function contentsOf({ changes, details }: Row): Pick<EntryRow, 'changes' 
   }
 }
 
-export function entryIn(source: number, row: Row): EntryRow {
+export function entryIn(source: number, row: PackedRow): EntryRow {
   const contents = contentsOf(row);
   return {
     source,

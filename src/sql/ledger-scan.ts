@@ -1,5 +1,6 @@
 // The entries of many users, from rows and from packs.
 
+import type { PackedRow } from '../formats/ledger-pack.js';
 import { FIRST_SLOT, LAST_SLOT, type Slot, slotAfter } from '../formats/slots.js';
 import type { EntryLink } from '../formats/stored-member.js';
 import { chunksOf } from '../plumbing/collections.js';
@@ -18,7 +19,7 @@ import {
 } from '../time/days.js';
 import { IN_PARTITION, type Queries, userSql } from './database.js';
 import { blockEndAfter, firstDayIn, listPacks, PACKS_AT_ONCE, packedMonthFrom, readPacked } from './ledger-packs.js';
-import { byPlace, type EntryRow, entryIn, inOrder, type Place, placeOf, type Row } from './ledger-rows.js';
+import { byPlace, type EntryRow, entryIn, inOrder, type Place, placeOf } from './ledger-rows.js';
 import { tables } from './tables.js';
 
 const PAGE_SIZE = 2000;
@@ -26,7 +27,7 @@ const LISTED_PACKS = 256;
 
 /** The first day from `from` on under which a source has rows. */
 export async function nextUnpackedDay(queries: Queries, source: number, from: EpochDay): Promise<EpochDay | undefined> {
-  const [row] = await queries.all<Pick<Row, 'filed_day'>>(userSql`SELECT filed_day FROM ${tables.ledger}
+  const [row] = await queries.all<Pick<PackedRow, 'filed_day'>>(userSql`SELECT filed_day FROM ${tables.ledger}
     WHERE ${IN_PARTITION} AND source = ${source} AND filed_day >= ${from} ORDER BY filed_day LIMIT 1`);
   return row?.filed_day;
 }
@@ -38,13 +39,13 @@ export async function nextFiledDay(queries: Queries, source: number, from: Epoch
   return month === undefined ? day : earlier(day ?? NO_END, later(from, firstDayOf(month)));
 }
 
-/** Merges packed entries into `rows`. It gives the entries under some days of one month, after one place and through another. */
+/** Merges into `rows` what packs have under some days of one month, after one place and through another. */
 async function* withPacked(
   queries: Queries,
   source: number,
   days: DayRange,
   [after, through]: [Place, Place],
-  rows: Row[],
+  rows: PackedRow[],
 ): AsyncGenerator<EntryRow[]> {
   const packs = (await listPacks(queries, source, [monthOf(days.from)], [after.slot, through.slot]))
     .filter((pack) => byPlace(pack.last, after) > 0 && byPlace(pack.first, through) <= 0)
@@ -74,13 +75,15 @@ async function* scanDays(
 ): AsyncGenerator<EntryRow[]> {
   for (let after = start; after.slot <= lastSlot; ) {
     // For a single day it must be `=` and not `IN`, or some engines would sort rows that the key already has in order.
-    const rows = await queries.all<Row>(
+    const rows = await queries.all<PackedRow>(
       days.from === days.to
         ? userSql`SELECT * FROM ${tables.ledger}
-          WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${days.from} AND slot BETWEEN ${after.slot} AND ${lastSlot}
+          WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${days.from}
+          AND slot BETWEEN ${after.slot} AND ${lastSlot}
           AND (slot > ${after.slot} OR version > ${after.version}) ORDER BY slot, version LIMIT ${pageSize}`
         : userSql`SELECT * FROM ${tables.ledger}
-          WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)} AND slot BETWEEN ${after.slot} AND ${lastSlot}
+          WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)}
+          AND slot BETWEEN ${after.slot} AND ${lastSlot}
           AND (slot > ${after.slot} OR version > ${after.version}) ORDER BY slot, version LIMIT ${pageSize}`,
     );
     const rowsEnd: Place = rows[pageSize - 1] ?? { slot: lastSlot, version: Infinity };
@@ -113,7 +116,8 @@ export async function* scanEntries(
 
 async function hasManyRows(queries: Queries, source: number, days: DayRange, slots: [Slot, Slot]): Promise<boolean> {
   const rows = await queries.all(userSql`SELECT slot FROM ${tables.ledger}
-    WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)} AND slot BETWEEN ${slots[0]} AND ${slots[1]}
+    WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)}
+    AND slot BETWEEN ${slots[0]} AND ${slots[1]}
     ORDER BY filed_day LIMIT 1 OFFSET ${PAGE_SIZE}`);
   return rows.length > 0;
 }

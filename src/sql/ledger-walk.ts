@@ -1,11 +1,12 @@
 // One user's entries, newest first, from rows and from packs.
 
+import type { PackedRow } from '../formats/ledger-pack.js';
 import type { Slot } from '../formats/slots.js';
 import type { EntryLink } from '../formats/stored-member.js';
 import { daysIn, earlier, firstDayOf, lastDayOf, monthOf, plus } from '../time/days.js';
 import { IN_PARTITION, type Queries, userSql } from './database.js';
 import { listPacks, type Pack, packedMonthBefore, readPacked } from './ledger-packs.js';
-import { byPlace, type EntryRow, entryIn, inOrder, placeOf, type Row } from './ledger-rows.js';
+import { byPlace, type EntryRow, entryIn, inOrder, placeOf } from './ledger-rows.js';
 import { tables } from './tables.js';
 
 /** The months that one query covers, counted back. A page of a daily user's entries then takes one or two queries. */
@@ -26,7 +27,7 @@ async function* lookBack(
 ): AsyncGenerator<EntryRow> {
   const months = MONTHS_BACK.map((back) => plus(monthOf(day), -back));
   const days = daysIn({ from: firstDayOf(plus(monthOf(day), 1 - months.length)), to: day });
-  const rows = await queries.all<Row>(userSql`SELECT * FROM ${tables.ledger}
+  const rows = await queries.all<PackedRow>(userSql`SELECT * FROM ${tables.ledger}
     WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${days}
     AND slot = ${slot} AND version < ${version} ORDER BY filed_day DESC, version DESC LIMIT ${pageSize}`);
   const packs = (await listPacks(queries, source, months, [slot, slot]))

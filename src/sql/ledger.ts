@@ -5,6 +5,7 @@
 // The entries of closed months are moved into packs. The functions here read and delete both kinds, always the rows
 // first: ledger-packs.ts says why.
 
+import type { PackedRow } from '../formats/ledger-pack.js';
 import type { Slot } from '../formats/slots.js';
 import type { EntryLink } from '../formats/stored-member.js';
 import { chunksOf, groupBy } from '../plumbing/collections.js';
@@ -12,7 +13,7 @@ import type { Change } from '../rules/results.js';
 import { type DayRange, daysIn, type EpochDay, type EpochMonth, FIRST_DAY, monthOf } from '../time/days.js';
 import { IN_PARTITION, LIST_SIZE, type Queries, type Transaction, userSql } from './database.js';
 import { listPacksOf, PACKS_AT_ONCE, readPacked, removePacked } from './ledger-packs.js';
-import { type EntryRow, entryIn, inOrder, type Row } from './ledger-rows.js';
+import { type EntryRow, entryIn, inOrder } from './ledger-rows.js';
 import { nextFiledDay } from './ledger-scan.js';
 import { walkEntries } from './ledger-walk.js';
 import { insertLeftovers } from './leftovers.js';
@@ -45,8 +46,9 @@ export async function readEntry(
   slot: Slot,
   link: EntryLink,
 ): Promise<EntryRow | undefined> {
-  const rows = await queries.all<Row>(userSql`SELECT * FROM ${tables.ledger}
-    WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${link.day} AND slot = ${slot} AND version = ${link.version}`);
+  const rows = await queries.all<PackedRow>(userSql`SELECT * FROM ${tables.ledger}
+    WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${link.day}
+    AND slot = ${slot} AND version = ${link.version}`);
   if (rows[0]) return entryIn(source, rows[0]);
   for await (const entry of walkEntries(queries, source, slot, { ...link, version: link.version + 1 }, 1))
     return entry.isLost || entry.link.version === link.version ? { ...entry, link } : undefined;
@@ -64,7 +66,7 @@ export async function readEntriesIn(
   days: DayRange,
   slots: readonly Slot[],
 ): Promise<EntryRow[]> {
-  const rows = await queries.all<Row>(userSql`SELECT * FROM ${tables.ledger}
+  const rows = await queries.all<PackedRow>(userSql`SELECT * FROM ${tables.ledger}
     WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)} AND slot IN ${slots}`);
   const found = [rows.map((row) => entryIn(source, row))];
   const wanted = new Set(slots);
@@ -101,7 +103,7 @@ export async function deleteEntries(tx: Transaction, source: number, entries: re
     await removePacked(tx, source, month, { slots: slotsOf(entries), goes, ifDamaged: 'keep' });
 }
 
-/** `days` must be all under which the users have entries. Entries in a damaged pack cannot go, and are noted as leftovers. */
+/** `days` must be all under which the users have entries. Those in a damaged pack stay, and are noted as leftovers. */
 export async function eraseEntries(
   tx: Transaction,
   source: number,

@@ -9,7 +9,7 @@ const DEFAULT_PORTS = { mysql: '3306', postgres: '5432' };
 /** A loopback address, or the path of a socket. */
 const THIS_MACHINE = /^(localhost|127\.[\d.]+|\[::1\]|\/.*)$/;
 
-/** Set by Kubernetes, Amazon ECS, Cloud Run and Heroku. Docker sets none, but its host names are twelve hexadecimal digits. */
+/** Set by Kubernetes, Amazon ECS, Cloud Run and Heroku. Docker is known by its host names: twelve hex digits. */
 const CONTAINER_VARIABLES = ['KUBERNETES_SERVICE_HOST', 'ECS_CONTAINER_METADATA_URI_V4', 'K_SERVICE', 'DYNO'];
 
 /** Null in a container, which is given another name with each deployment. */

@@ -24,8 +24,8 @@ const LIMIT_SILENCE = [
   `SET LOCAL tcp_user_timeout = '${IDLE_SECONDS}s'`,
 ];
 /**
- * Turns `synchronous_commit` on if it is off, where a commit is answered before it is on disk. Any other value stays, since it
- * may be a stricter one. It is set even then, so that a reload of the configuration cannot turn it off before the commit.
+ * With `synchronous_commit` off, a commit is answered before it is on disk, so this turns it on. Any other value stays,
+ * since it may be stricter. It is set even then, so that a reload of the settings cannot turn it off before the commit.
  */
 export const SYNC_COMMIT = `set_config('synchronous_commit', COALESCE(NULLIF(current_setting('synchronous_commit'), 'off'), 'on'), true)`;
 /** Rows are sent as arrays. Without `array_nulls`, a null in one would be stored as the text "NULL". */

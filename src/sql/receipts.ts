@@ -42,7 +42,8 @@ export async function readExpiringReceipts(
 ): Promise<ReceiptRow[]> {
   const rows = await queries.all<{ slot: Slot; receipt: Buffer }>(
     userSql`SELECT slot, receipt FROM ${tables.receipts}
-      WHERE ${IN_PARTITION} AND slot IN ${slots} AND source = ${source} AND expires_ms > ${nowMs} AND expires_ms < ${FOR_GOOD}`,
+      WHERE ${IN_PARTITION} AND slot IN ${slots} AND source = ${source}
+      AND expires_ms > ${nowMs} AND expires_ms < ${FOR_GOOD}`,
   );
   return rows.map(({ slot, receipt }) => ({ source, slot, receipt: decodeReceipt(receipt) }));
 }
@@ -65,14 +66,16 @@ const DELETED_AT_ONCE = 5000;
 /** A key can be valid for longer than its row says. This corrects such rows among those that would expire by `dueMs`. */
 async function prolong(tx: Transaction, dueMs: number, lifetimes: Lifetimes): Promise<void> {
   const rows = await tx.all<{ slot: Slot; source: number; expires_ms: number; receipt: Buffer }>(
-    userSql`SELECT slot, source, expires_ms, receipt FROM ${tables.receipts} WHERE ${IN_PARTITION} AND expires_ms <= ${dueMs}`,
+    userSql`SELECT slot, source, expires_ms, receipt FROM ${tables.receipts}
+      WHERE ${IN_PARTITION} AND expires_ms <= ${dueMs}`,
   );
   for (const { slot, source, expires_ms, receipt: bytes } of rows) {
     const receipt = decodeReceipt(bytes);
     const untilMs = lifetimes(source, receipt);
     if (untilMs > dueMs)
       tx.run(userSql`UPDATE ${tables.receipts} SET expires_ms = ${untilMs}
-        WHERE ${IN_PARTITION} AND slot = ${slot} AND source = ${source} AND key_hash = ${receipt.key} AND expires_ms = ${expires_ms}`);
+        WHERE ${IN_PARTITION} AND slot = ${slot} AND source = ${source}
+        AND key_hash = ${receipt.key} AND expires_ms = ${expires_ms}`);
   }
 }
 

@@ -1,5 +1,6 @@
-// Restore markers are rows by which a process can tell that the database has been put back to an earlier state: the newest
-// marker that it has seen is then gone. Counters cannot tell that, since after a restore they rise through the same values again.
+// Restore markers are rows by which a process can tell that the database has been put back to an earlier state: the
+// newest marker that it has seen is then gone. Counters cannot tell that, since after a restore they rise through the
+// same values again.
 import { randomInt } from 'node:crypto';
 import { type Queries, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
@@ -10,7 +11,7 @@ const KEPT_RESTORE_MARKERS = 50_000;
 /** A state of the database: its newest marker, if it has one, and its counters. */
 export interface Position {
   id: number | null;
-  /** The marker's time in microseconds. Its random last digits tell it from a marker that gets the same id after a restore. */
+  /** The marker's time in microseconds. Random last digits tell it from one that gets its id after a restore. */
   atUs: number | null;
   slots: number;
   tick: number;
@@ -38,7 +39,7 @@ export async function readPosition(
   return { ...position, isTooOld, follows: earlierUs === (earlier?.atUs ?? null) };
 }
 
-/** How many slots had been given out at the point to which the database went back. Markers left since are later than the lost one. */
+/** How many slots had been given out at the restored point. Markers from after the restore are later than `lost`. */
 export async function readSlotsKept(queries: Queries, lost: Position): Promise<number> {
   const [row] = await queries.all<{ slots: number | null }>(sql`SELECT MAX(slots) AS slots FROM daybit_waypoints
     WHERE at_us <= ${lost.atUs}`);

@@ -1,4 +1,4 @@
-// Users whose tokens have been ended. The rows are numbered in the order of their commits, so a process reads only the new ones.
+// Users whose tokens were revoked. Rows are numbered in the order of their commits, so a process reads only new ones.
 import { hash } from 'node:crypto';
 import { DaybitError } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';

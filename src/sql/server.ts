@@ -96,7 +96,7 @@ interface Waiting {
   reject?(error: unknown): void;
 }
 
-/** One transaction, or one single statement, on one connection. It collects statements until a read or the commit sends them. */
+/** One transaction, or a single statement. It collects statements until a read or the commit sends them. */
 class Session implements Transaction {
   wrote = false;
   commitSent = false;

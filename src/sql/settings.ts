@@ -7,7 +7,7 @@ export interface Settings {
   timeZone: string;
   /** Signs user tokens. */
   tokenSecret: string;
-  /** The key with which erased users' ids are hashed. It never changes, since those ids are gone and cannot be hashed again. */
+  /** The key with which erased users' ids are hashed. It never changes, since those ids cannot be hashed again. */
   erasureKey: string;
   /** When a process first opened this database in format 4, by Daybit's clock. It never changes. */
   format4SinceMs: number;

@@ -4,9 +4,9 @@ import { NothingWritten } from '../plumbing/errors.js';
 const LOOK_EVERY_MS = 500;
 
 /**
- * A process keeps the file that it opened, also after a backup has been moved into its place, and what it then wrote would be
- * gone when it ends. This gives a function that throws once the path leads to another file. Opening the new file is no cure: it may
- * be half copied, or lie beside the old file's log.
+ * A process keeps the file that it opened, also after a backup has been moved into its place. What it then wrote would be
+ * gone when it ends. This gives a function that throws once the path leads to another file. Opening the new file is no
+ * cure: it may be half copied, or lie beside the old file's log.
  */
 export function watchForReplacement(path: string): () => void {
   const realPath = realpathSync(path);

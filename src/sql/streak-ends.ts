@@ -17,7 +17,7 @@ export interface StreakEnd {
   dueMs: number;
 }
 
-/** With `keep`, a row that exists keeps its `since`, and one that is due `AT_ONCE` stays so: it may have a loss to announce. */
+/** With `keep`, a row keeps its `since`, and one that is due `AT_ONCE` stays so: it may have a loss to announce. */
 export function writeStreakEnds(tx: Transaction, ends: readonly StreakEnd[], since: 'keep' | 'replace'): void {
   const rows = ends.map((end) => [end.source, end.slot, end.since, end.dueMs]);
   tx.insert(tables.streakEnds, rows, since === 'keep' ? { setUnlessZero: 'due_ms' } : ['since_day', 'due_ms']);
@@ -36,7 +36,8 @@ export async function readSinceDays(
 ): Promise<Map<Slot, EpochDay>> {
   const rows = await queries.all<{ slot: Slot; since_day: EpochDay }>(
     keyByKey(
-      userSql`SELECT slot, since_day FROM ${tables.streakEnds} WHERE ${IN_PARTITION} AND source = ${source} AND slot IN ${slots}`,
+      userSql`SELECT slot, since_day FROM ${tables.streakEnds}
+        WHERE ${IN_PARTITION} AND source = ${source} AND slot IN ${slots}`,
     ),
   );
   return new Map(rows.map(({ slot, since_day }) => [slot, since_day]));

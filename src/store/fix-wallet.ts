@@ -27,6 +27,6 @@ export async function fixWallet(tx: Transaction, catalogs: Catalogs, program: So
     if (latest?.wallet !== program.wallet) throw new WalletChanged();
     writeFixedWallet(within, program.id, program.wallet);
   };
-  // On Citus it is committed first and by itself, so that the write can stay on its worker.
+  // With partitions it is committed first and by itself, so that the write can stay on its partition's server.
   await (tx.aside ? tx.aside(fix).catch(withoutDoubt) : fix(tx));
 }

@@ -24,7 +24,7 @@ export type FoldParts = StoreParts & { redis: RedisIndex | null };
 interface FoldOptions {
   /** Folds even if the outbox is empty, so that a Redis that does not match SQL gets a new generation. */
   mendRedis?: boolean;
-  /** On Citus, those whose outboxes to fold. Default all. */
+  /** The partitions whose outboxes to fold. Default all. */
   partitions?: readonly number[];
 }
 

@@ -1,5 +1,5 @@
-// Every batch reads the counters before its rows. On Citus they are on the coordinator, which would be overloaded if each
-// batch asked it, so there batches share a reading for a moment. To make that safe, a change of the catalog waits that long
+// Every batch reads the counters before its rows. With partitions they are on another server, which every batch would
+// overload, so there batches share a reading for a moment. To make that safe, a change of the catalog waits that long
 // before it answers. Any call that is made after the answer then gets the new rules, in every process.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Counters, readCounters } from '../sql/counters.js';

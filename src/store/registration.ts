@@ -1,7 +1,7 @@
 // Gives new users their slots. They come from a locked counter: unlike an auto-increment column it leaves no gaps, and its
 // lock keeps two processes from inserting the same user.
 //
-// On Citus the counter is on the coordinator and the users are on a worker. There a registration locks only its partition,
+// With partitions, the counter and the users are on different servers. There a registration locks only its partition,
 // and takes a block of slots in a short transaction of its own. The block counts as erased until its users are stored, so
 // a registration that fails leaves no slot that a report would take for a user.
 
@@ -44,8 +44,8 @@ async function takeBlock(tx: Transaction, count: number): Promise<Slot[]> {
 }
 
 /**
- * Call it before answering that a user is unknown, if the caller will not ask again. After a worker of Citus has crashed,
- * an acknowledged registration is invisible until Citus has finished its commit. It holds the partition's lock until then.
+ * Call it before answering that a user is unknown, if the caller will not ask again. After a partition's server has
+ * crashed, an acknowledged registration is invisible until its commit is finished. It holds the partition's lock until then.
  */
 export async function awaitRegistration(db: Database, user: string): Promise<void> {
   if (db.inPartition) await forUser(db, user).transaction(lockPartition);

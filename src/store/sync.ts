@@ -143,7 +143,7 @@ export class Sync {
     }
     for (let emptyUpTo = isBehind() ? 0 : Infinity; emptyUpTo < target; )
       emptyUpTo = (await this.#foldIfFree(sqlProgress, patienceMs)) ?? (this.sqlProgress.oldest ?? Infinity) - 1;
-    // On Citus, a worker that is down may hold writes that neither the boards nor Redis have, so the flush is not complete.
+    // A partition's server that is down may hold writes that neither the boards nor Redis have, so the flush is not complete.
     if (sqlProgress.unreachable[0]) throw sqlProgress.unreachable[0].error;
     this.#folded(startMs);
     if (isBehind()) await this.#renewLease(this.#foldedUpToMs, await this.#read());

@@ -1,4 +1,4 @@
-// Puts the rows of a copy into their users' partitions, for a target on Citus.
+// Puts the rows of a copy into their users' partitions, for a target that has partitions.
 import type { PackedRow } from '../formats/ledger-pack.js';
 import type { Slot } from '../formats/slots.js';
 import { groupBy } from '../plumbing/collections.js';

@@ -31,7 +31,7 @@ function addTo(checksum: Hash, rows: Value[][]): void {
     checksum.update(JSON.stringify(row.map((value) => (Buffer.isBuffer(value) ? [value.toString('base64')] : value))));
 }
 
-/** The outboxes of Citus's partitions go into the target's shared one. */
+/** The outboxes of the source's partitions go into the target's shared one. */
 async function* pagesOf(from: Queries, engine: Engine, table: Table): AsyncGenerator<Value[][]> {
   if (table !== tables.outbox) return yield* scanTable(from, engine, table);
   for await (const rows of scanOutbox(from)) yield rows.map(({ effects }) => [effects.length, effects]);

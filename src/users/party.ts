@@ -20,7 +20,7 @@ export class Party {
   readonly flags: Flags;
   /** By source, as they were before the merge. */
   readonly rows: ReadonlyMap<number, LoadedMember>;
-  /** With the `tx` and `changes` of their own partition, which on Citus can be on another server than the other user's. */
+  /** With the `tx` and `changes` of their own partition, which can be on another server than the other user's. */
   readonly context: Context;
   readonly #attempts: Attempt[] = [];
   /** By source, the rows of those attempts. */

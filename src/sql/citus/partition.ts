@@ -24,14 +24,15 @@ export class PartitionDatabase implements Database {
   readonly engine: Engine = 'postgres';
   readonly address: string;
   readonly partition: number;
-  readonly viaCoordinator: Database;
+  /** Its transactions go through the coordinator, which has the shared tables. */
+  readonly withSharedTables: Database;
   readonly #cluster: Cluster;
 
   constructor(cluster: Cluster, partition: number, isRelayed = false) {
     this.address = cluster.whole.address;
     this.partition = partition;
     this.#cluster = cluster;
-    this.viaCoordinator = isRelayed ? this : new PartitionDatabase(cluster, partition, true);
+    this.withSharedTables = isRelayed ? this : new PartitionDatabase(cluster, partition, true);
   }
 
   inPartition(partition: number): Queries {
@@ -84,7 +85,7 @@ export class PartitionDatabase implements Database {
     const inPartition = (tx: Transaction, isDirect: boolean): Promise<Result> =>
       work(new PartitionedTransaction(tx, { aside, isDirect }, this.partition));
     const onWorker: Work<Result> = (tx) => WorkerTransaction.run(tx, aside, (routed) => inPartition(routed, true));
-    if (this.viaCoordinator !== this && !worker.detour) {
+    if (this.withSharedTables !== this && !worker.detour) {
       try {
         return await worker.directly((db) => begin(db, onWorker));
       } catch (error) {

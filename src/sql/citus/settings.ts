@@ -27,7 +27,7 @@ const TO_WORKERS = [
   LIMIT_STATEMENTS,
 ];
 
-/** Without it, a read opens a transaction on its worker. If that worker freezes, no cancel can end the commit's wait for it. */
+/** Without it, a read opens a transaction on its worker. If that worker froze, no cancel could end the commit's wait. */
 const READS_STAND_ALONE = 'SET LOCAL citus.select_opens_transaction_block = off';
 
 /**
