@@ -1,8 +1,7 @@
 // Adds up what the days of an estimate have paid, and opens the pools at the end, when all their draws are known.
 
 import { addAmounts, getOrAdd } from '../plumbing/collections.js';
-import { expectedFrom } from '../rules/pools/draw.js';
-import { withinStock } from '../rules/pools/expected-wins.js';
+import { expectedFrom, withinStock } from '../rules/pools/expected-wins.js';
 import type { Pool } from '../rules/pools/pool-rule.js';
 import type { Rules } from '../rules/program/compiled.js';
 import type { PlayedDay } from '../rules/replay.js';

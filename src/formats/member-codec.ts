@@ -3,7 +3,7 @@
 
 import { sum } from '../plumbing/collections.js';
 import { bitsOf, FLAG_BITS, flagsIn, NO_FLAGS } from '../rules/member/flags.js';
-import { type Lot, type Member, NONE, newMember } from '../rules/member/member.js';
+import { type Lot, type Member, type MemberCopy, NONE, newMember } from '../rules/member/member.js';
 import type { MonthMarks } from '../rules/streaks/marks.js';
 import { type Past, Timeline } from '../rules/streaks/timeline.js';
 import { type EpochDay, type EpochMonth, FIRST_DAY, firstDayOf, LAST_DAY, monthOf, plus } from '../time/days.js';
@@ -207,7 +207,7 @@ function writeHead(out: ByteWriter, version: number, member: Member): void {
   if (debts.size) writeAmounts(out, debts);
 }
 
-function readHead(from: ByteReader): { -readonly [Key in keyof Member]: Member[Key] } {
+function readHead(from: ByteReader): MemberCopy {
   const parts = readParts(from, HEAD_PARTS);
   const start = from.signed() as EpochMonth;
   return {

@@ -5,7 +5,7 @@ import { type DaybitError, isDamage } from '../plumbing/errors.js';
 import { compileRules, type Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
 import { LedgerSummary } from '../rules/revokes/ledger-summary.js';
-import { type Ledger, type LetOff, PaidDays, type RulesOf } from '../rules/revokes/paid-days.js';
+import { type Forgiven, type Ledger, PaidDays, type RulesOf } from '../rules/revokes/paid-days.js';
 import { readCarried } from '../sql/carried.js';
 import type { Queries } from '../sql/database.js';
 import { damageOf, type EntryRow } from '../sql/ledger.js';
@@ -22,7 +22,12 @@ import type { Pending } from './pending.js';
  * How a user's days in one program were paid. `newEntries` have been made since the ledger was read, oldest first.
  * `pending` is told if a day was paid by rules that have not been read yet.
  */
-export type PaidIn = (source: Source, newEntries: readonly EntryRow[], pending: Pending, letOff?: LetOff) => PaidDays;
+export type PaidIn = (
+  source: Source,
+  newEntries: readonly EntryRow[],
+  pending: Pending,
+  forgiven?: Forgiven,
+) => PaidDays;
 
 async function readLedger(queries: Queries, source: number, row: LoadedMember | undefined): Promise<Ledger> {
   if (!row) return { source, entries: [], dropped: String(new LedgerSummary()) };
@@ -60,7 +65,7 @@ export class Payments {
     });
     const stored = await Promise.all(reads);
 
-    return (source, newEntries, pending, letOff = new Map()) => {
+    return (source, newEntries, pending, forgiven = new Map()) => {
       const ledgers = stored.map((ledger) => {
         const newer = newEntries.filter((entry) => entry.source === ledger.source).reverse();
         return { ...ledger, entries: [...newer, ...ledger.entries] };
@@ -75,7 +80,7 @@ export class Payments {
         return this.#rules(source, version, pending);
       };
       const others = ledgers.filter((ledger) => ledger !== asked);
-      return new PaidDays(asked, others, rulesOf, letOff);
+      return new PaidDays(asked, others, rulesOf, forgiven);
     };
   }
 

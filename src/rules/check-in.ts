@@ -15,20 +15,20 @@ import { counts } from './streaks/marks.js';
 import { travel } from './streaks/travel.js';
 import { updateLots } from './wallets/lots.js';
 
-/** What says which day a call is for. */
-export interface Dating {
+/** The options that say which day a check-in or progress is for. */
+export interface CallTime {
   atMs?: number;
   timeZone?: string;
   keepTimeZone?: boolean;
 }
 
 /** The zone that a check-in asks the user to live in from now on, if any. */
-export function zoneToKeep({ atMs, timeZone, keepTimeZone }: Dating): string | undefined {
+export function zoneToKeep({ atMs, timeZone, keepTimeZone }: CallTime): string | undefined {
   return atMs === undefined || keepTimeZone ? timeZone : undefined;
 }
 
-export type CheckInCommand = { kind: 'check_in' } & Dating;
-export type ProgressCommand = { kind: 'progress'; amount: number } & Dating;
+export type CheckInCommand = { kind: 'check_in' } & CallTime;
+export type ProgressCommand = { kind: 'progress'; amount: number } & CallTime;
 
 /** Makes a day `checked`, and pays for it. */
 export function earn(draft: Draft, rules: Rules, day: EpochDay, chance: Chance | null): void {
@@ -37,18 +37,18 @@ export function earn(draft: Draft, rules: Rules, day: EpochDay, chance: Chance |
   payCheckIn(draft, rules, { before, after: draft.timeline, day }, chance);
 }
 
-/** The day that a call is for, with the member in the zone that it asks for; or its refusal. */
-function dated(
+/** Gives the day that a call is for, and the member after any change of zone that it asks for. Or it gives the refusal. */
+function dayOfCall(
   member: Member,
   rules: Rules,
   nowMs: number,
-  dating: Dating,
+  when: CallTime,
 ): { day: EpochDay; moved: Member } | Decision {
-  const { atMs, timeZone } = dating;
+  const { atMs, timeZone } = when;
   if (member.flags.blocked) return refuse('blocked');
   if (atMs !== undefined && nowMs - atMs > rules.lateMs) return refuse('too_late');
   if (atMs !== undefined && atMs - nowMs > limits.clockAheadMs) return refuse('in_future');
-  const newZone = zoneToKeep(dating);
+  const newZone = zoneToKeep(when);
   const moved = (newZone !== undefined && travel(member, rules, newZone, nowMs)) || member;
   const day =
     atMs === undefined
@@ -71,7 +71,7 @@ export function checkIn(
   command: CheckInCommand,
   chance: Chance | null,
 ): Decision {
-  const found = dated(member, rules, nowMs, command);
+  const found = dayOfCall(member, rules, nowMs, command);
   if ('outcome' in found) return found;
   const { day, moved } = found;
   if (counts(moved.timeline.markOn(day))) {
@@ -89,10 +89,10 @@ export function progress(
   chance: Chance | null,
 ): Decision {
   demandGoal(rules, 'progress');
-  const found = dated(member, rules, nowMs, command);
+  const found = dayOfCall(member, rules, nowMs, command);
   if ('outcome' in found) return found;
   const { day, moved } = found;
-  // Freezes are not settled here, because a call without an entry may move no balance.
+  // Progress that falls short of the goal adds no ledger entry, and so must move no balance. So freezes are not settled here.
   const draft = new Draft(moved, rules.maxFreezes);
   draft.progress = progressWith(moved, [[day, command.amount]], rules, nowMs);
   return meetsGoal(draft, rules, day) && !counts(draft.timeline.markOn(day))

@@ -1,4 +1,5 @@
-// What a ledger entry keeps beside its changes, so that a revoke can undo just what was done, and a repair do it again. It is stored as JSON.
+// What a ledger entry keeps beside its changes, so that a revoke can undo just what was done, and a repair can do it
+// again. It is stored as JSON, so the names of the fields are part of the stored format.
 
 import type { DayRange, EpochDay, EpochMonth } from '../time/days.js';
 import type { Lot } from './member/member.js';
@@ -8,11 +9,11 @@ import type { Change, Reward } from './results.js';
 export interface Adjustment {
   rule: string;
   asset: string;
-  /** Kept for an earlier debt. */
+  /** Not paid, because the rule had overpaid earlier. */
   withheld?: number;
   /** Freezes that did not fit, or draws beyond the most in one write. */
   cut?: number;
-  /** Added to the debt, because the history earned less after the write. */
+  /** Added to what the rule has overpaid, because the history earned less after the write. */
   overpaid?: number;
 }
 
@@ -24,7 +25,7 @@ export interface Draw {
   gave: [asset: string, amount: number, withheld?: number][];
 }
 
-/** `key` is the rule and the asset, joined with a space. */
+/** One payment of a rule, as revokes/credits.ts tracks it. `key` is the rule, a space and the asset. */
 export type StoredCredit = [key: string, day: EpochDay, lastDay: EpochDay | null, amount: number];
 
 /** A `LedgerSummary` as JSON. */
@@ -62,7 +63,7 @@ export interface EntryDetails {
   draws?: Draw[];
   /** For each credited asset that expires. */
   lastDays?: [asset: string, lastDay: EpochDay][];
-  /** Of an expiry: what went. */
+  /** Of an expiry: the lots that expired. */
   expired?: Lot[];
   /** Of a repair: what had expired before its time, and came back. */
   restored?: Lot[];
@@ -70,19 +71,22 @@ export interface EntryDetails {
   repaid?: [asset: string, amount: number][];
   /** Of a revoke or a merge: what it did not take because that had expired unspent. */
   forgiven?: (Lot & { rule?: string })[];
-  /** The draws whose prizes it took, what became a debt, and which credits a revoke undid. */
+  /** Of a revoke or a merge: how many draws from each pool had their prizes taken back. */
   undone?: Reward[];
+  /** Of a revoke or a merge: what the balance lacked, and so became a debt that any credit repays. */
   owed?: Reward[];
+  /** Of a revoke: the earlier payments that it undid. */
   reclaimed?: StoredCredit[];
   /** Of an excuse, and of the end of one. */
   range?: DayRange;
   /** Of a change of the user's own goal. */
   goal?: number | null;
-  /** Of a merge: set in the guest's entry; and in the account's, how the days were paid whose balances came along. */
+  /** Set in the guest's entry of a merge. */
   mergedOut?: true;
+  /** In the account's entry, if it took over the guest's balances: how the guest's days had been paid. */
   mergedIn?: StoredSummary;
   inherited?: InheritedEntry[];
-  /** In the account's entry: those of its changes that only passed from the guest. */
+  /** In the account's entry: those of its changes that are the guest's balances, and so are not newly issued. */
   brought?: [asset: string, amount: number][];
   /** For a repair: what a revoke or a merge left the user with, and the zone that any write moved them to. */
   after?: Holdings;
@@ -98,7 +102,7 @@ export type DetailList = {
   [Part in keyof EntryDetails]-?: NonNullable<EntryDetails[Part]> extends unknown[] ? Part : never;
 }[keyof EntryDetails];
 
-/** One item for each rule and asset. */
+/** What an entry withheld, with one item for each rule and asset. */
 export function withheldIn({ adjustments = [], draws = [] }: EntryDetails): Reward[] {
   const debts: Reward[] = [];
   const add = (rule: string | undefined, asset: string, amount: number | undefined): void => {

@@ -1,3 +1,5 @@
+// For estimates of what other rules would have paid for a user's days.
+
 import { type DayRange, type EpochDay, NO_START, plus } from '../time/days.js';
 import { earn } from './check-in.js';
 import { compacted, type Member, newMember } from './member/member.js';

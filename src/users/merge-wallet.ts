@@ -9,7 +9,7 @@ import type { Draft } from '../rules/member/draft.js';
 import { type Member, todayOf } from '../rules/member/member.js';
 import { hasAnything } from '../rules/member/merge.js';
 import type { Source } from '../rules/program/source.js';
-import type { LetOff } from '../rules/revokes/paid-days.js';
+import type { Forgiven } from '../rules/revokes/paid-days.js';
 import { settledNow } from '../rules/streaks/freezes.js';
 import { statusOf } from '../rules/views/status.js';
 import { afterExpiry } from '../rules/wallets/lots.js';
@@ -71,11 +71,11 @@ export async function mergeWallet(merge: Merge, programs: readonly Source[]): Pr
     arrivals.map(({ source, member }) => writeOf(account, source, { kind: 'merge_in', guest: member })),
     [...new Set([owner, ...merged])].map((source) => account.rowIn(source)),
   );
-  let letOff: LetOff;
+  let forgiven: Forgiven;
   joining.provide((write, source) => {
     // The programs of a wallet share it, and each attempt starts it anew.
-    if (write === joining.writes[0]) letOff = new Map();
-    return { paid: paidIn?.(source, expiries, joining, letOff) };
+    if (write === joining.writes[0]) forgiven = new Map();
+    return { paid: paidIn?.(source, expiries, joining, forgiven) };
   });
   const joined = await account.decide(joining);
 

@@ -19,7 +19,7 @@ export function progressWith(
   rules: Rules,
   nowMs: number,
 ): Map<EpochDay, number> {
-  // A call names its own zone, and the furthest is a day behind UTC.
+  // A late call can name any zone, and a zone's date can be one day behind that of UTC.
   const oldest = utcDayOf(nowMs - rules.lateMs - rules.dayStartMs) - 1;
   const sums = new Map<EpochDay, number>();
   for (const [day, amount] of [...progress, ...added])

@@ -1,17 +1,16 @@
 import type { Amounts } from '../../input/fields.js';
 import { appended } from '../../plumbing/collections.js';
 import { limits } from '../../plumbing/limits.js';
-import type { EpochDay, EpochMonth } from '../../time/days.js';
+import type { EpochDay } from '../../time/days.js';
 import { FREEZES } from '../assets.js';
 import type { DetailList, EntryDetails } from '../entry-details.js';
 import type { Change } from '../results.js';
 import type { Mark } from '../streaks/marks.js';
-import type { Timeline } from '../streaks/timeline.js';
-import type { Flags } from './flags.js';
-import { balanceOf, type Lot, type Member, type Surroundings } from './member.js';
+import { balanceOf, type Member, MemberCopy } from './member.js';
 
+/** A copy in which one key has a new amount. A key at zero is left out. */
 export function withAmount<Key>(amounts: ReadonlyMap<Key, number>, key: Key, amount: number): ReadonlyMap<Key, number> {
-  // Copied by hand, which allocates a third of what the constructor does.
+  // Copying by hand allocates a third of the memory that `new Map(amounts)` does.
   const changed = new Map<Key, number>();
   amounts.forEach((held, heldKey) => void changed.set(heldKey, held));
   if (amount === 0) changed.delete(key);
@@ -19,7 +18,7 @@ export function withAmount<Key>(amounts: ReadonlyMap<Key, number>, key: Key, amo
   return changed;
 }
 
-/** What a change to a balance is owed to: a rule or a boost, a prize, or a prize of a rule. */
+/** What caused a change to a balance: a rule or a boost, a prize, or a prize from a rule's draw. */
 export type Origin = Pick<Change, 'rule' | 'pool' | 'prize'>;
 
 function changeOf(asset: string, amount: number, origin: Origin | undefined): Change {
@@ -29,46 +28,15 @@ function changeOf(asset: string, amount: number, origin: Origin | undefined): Ch
   return rule === undefined ? { asset, amount, pool, prize } : { asset, amount, rule, pool, prize };
 }
 
-/** A member on the way to its next state. Balances move only through here, so `changes` always explains them. */
-export class Draft implements Member {
-  timeline: Timeline;
-  balances: ReadonlyMap<string, number>;
-  lots: readonly Lot[];
-  overpaid: ReadonlyMap<string, number>;
-  debts: ReadonlyMap<string, number>;
-  settled: EpochDay;
-  timeZone: string | null;
-  clockChanges: number;
-  jumpsMs: readonly number[];
-  makeUps: ReadonlyMap<EpochMonth, number>;
-  opened: readonly string[];
-  wins: ReadonlyMap<string, number>;
-  goal: number | null;
-  progress: ReadonlyMap<EpochDay, number>;
-  flags: Flags;
-  readonly surroundings: Surroundings;
+/** A member while a write is changing it. Balances move only by `credit` and `debit`, so `changes` always explains them. */
+export class Draft extends MemberCopy {
   changes: Change[] = [];
-  /** Null for most writes. */
+  /** What the ledger entry will keep beside the changes. Null for most writes. */
   details: EntryDetails | null = null;
   readonly #maxFreezes: number;
 
   constructor(member: Member, maxFreezes: number) {
-    this.timeline = member.timeline;
-    this.balances = member.balances;
-    this.overpaid = member.overpaid;
-    this.debts = member.debts;
-    this.settled = member.settled;
-    this.timeZone = member.timeZone;
-    this.clockChanges = member.clockChanges;
-    this.jumpsMs = member.jumpsMs;
-    this.makeUps = member.makeUps;
-    this.opened = member.opened;
-    this.lots = member.lots;
-    this.wins = member.wins;
-    this.goal = member.goal;
-    this.progress = member.progress;
-    this.flags = member.flags;
-    this.surroundings = member.surroundings;
+    super(member);
     this.#maxFreezes = maxFreezes;
   }
 
@@ -94,6 +62,7 @@ export class Draft implements Member {
     return amount - taken;
   }
 
+  /** Adds an item to one of the lists in `details`. */
   note<List extends DetailList>(list: List, item: NonNullable<EntryDetails[List]>[number]): void {
     this.details ??= {};
     this.details[list] ??= [];
@@ -112,7 +81,7 @@ export class Draft implements Member {
     if (amount !== this.overpaidBy(rule, asset)) this.overpaid = withAmount(this.overpaid, `${rule} ${asset}`, amount);
   }
 
-  /** Pays off as much of a debt as `amount` can, and gives how much that was. */
+  /** Uses up to `amount` to pay off what a rule has overpaid, and gives how much it used. */
   withhold(rule: string, asset: string, amount: number): number {
     const debt = this.overpaidBy(rule, asset);
     const withheld = Math.min(debt, amount);

@@ -1,4 +1,4 @@
-/** What holds for a user in every source. Each of their members has a copy, so a check-in reads no other row. */
+/** What is true of a user in every program and event. Each of their members has a copy, so a check-in reads no other row. */
 export interface Flags {
   /** Taken off the boards by `hide`. */
   readonly hidden: boolean;
@@ -7,7 +7,7 @@ export interface Flags {
   readonly merged: boolean;
 }
 
-/** By their bits, which are part of the stored format. Equal flags are always the same object. */
+/** Every combination, indexed by its bits, which are part of the stored format. So equal flags are the same object. */
 const ALL: readonly Flags[] = Array.from({ length: 8 }, (_, bits) => ({
   hidden: (bits & 1) !== 0,
   blocked: (bits & 2) !== 0,

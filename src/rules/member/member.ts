@@ -6,7 +6,7 @@ import { rangeOf } from '../rewards/window.js';
 import { Timeline } from '../streaks/timeline.js';
 import { type Flags, NO_FLAGS } from './flags.js';
 
-/** The part of a balance that can be used through a last day. */
+/** A part of a balance that expires. It can be used until the end of `lastDay`. */
 export interface Lot {
   asset: string;
   amount: number;
@@ -22,36 +22,58 @@ export interface Surroundings {
 }
 
 /** One user in one program: all that the rules read and write. */
-export interface Member {
-  readonly timeline: Timeline;
+export type Member = Readonly<MemberCopy>;
+
+/** A member that may be changed. A spread would copy one too, but several times slower, since members come in several shapes. */
+export class MemberCopy {
+  timeline: Timeline;
   /** No asset is listed at zero. */
-  readonly balances: ReadonlyMap<string, number>;
+  balances: ReadonlyMap<string, number>;
   /** The parts of the balances that expire: soonest first, then by asset. The rest of a balance never does. */
-  readonly lots: readonly Lot[];
-  /** By rule and asset, joined with a space. */
-  readonly overpaid: ReadonlyMap<string, number>;
+  lots: readonly Lot[];
+  /** What each rule has paid too much, and withholds from its next payments. The key is the rule, a space and the asset. */
+  overpaid: ReadonlyMap<string, number>;
   /** By asset: what was taken back beyond the balance. Any credit repays it, so no asset has both a debt and a balance. */
-  readonly debts: ReadonlyMap<string, number>;
-  /** The latest day that freezes have been settled for. */
-  readonly settled: EpochDay;
+  debts: ReadonlyMap<string, number>;
+  /** Missed days up to this one have used their freezes. Later ones are still to be settled: see streaks/freezes.ts. */
+  settled: EpochDay;
   /** Null while the user has the program's zone. */
-  readonly timeZone: string | null;
+  timeZone: string | null;
   /** How many of the program's clock changes have been applied to this member. */
-  readonly clockChanges: number;
-  /** The instants of the latest jumps, oldest first. */
-  readonly jumpsMs: readonly number[];
+  clockChanges: number;
+  /** The instants of the latest changes of zone that changed the user's date, oldest first. */
+  jumpsMs: readonly number[];
   /** Make-ups used, by month. */
-  readonly makeUps: ReadonlyMap<EpochMonth, number>;
+  makeUps: ReadonlyMap<EpochMonth, number>;
   /** The assets that have had their opening balance. */
-  readonly opened: readonly string[];
-  /** Prizes won, by pool and prize, joined with a space. */
-  readonly wins: ReadonlyMap<string, number>;
+  opened: readonly string[];
+  /** How often the user has won each prize. The key is the pool, a space and the prize. */
+  wins: ReadonlyMap<string, number>;
   /** The user's own daily goal. Null while they have the program's. */
-  readonly goal: number | null;
+  goal: number | null;
   /** What they have done towards it, by day. */
-  readonly progress: ReadonlyMap<EpochDay, number>;
-  readonly flags: Flags;
-  readonly surroundings: Surroundings;
+  progress: ReadonlyMap<EpochDay, number>;
+  flags: Flags;
+  surroundings: Surroundings;
+
+  constructor(member: Member) {
+    this.timeline = member.timeline;
+    this.balances = member.balances;
+    this.lots = member.lots;
+    this.overpaid = member.overpaid;
+    this.debts = member.debts;
+    this.settled = member.settled;
+    this.timeZone = member.timeZone;
+    this.clockChanges = member.clockChanges;
+    this.jumpsMs = member.jumpsMs;
+    this.makeUps = member.makeUps;
+    this.opened = member.opened;
+    this.wins = member.wins;
+    this.goal = member.goal;
+    this.progress = member.progress;
+    this.flags = member.flags;
+    this.surroundings = member.surroundings;
+  }
 }
 
 export const NONE: ReadonlyMap<never, never> = new Map<never, never>();
@@ -75,33 +97,11 @@ export const newMember: Member = {
   surroundings: { tags: new Set(), walletZone: null },
 };
 
-/** A copy to change. A spread would do the same, but is several times slower when it meets both members and drafts. */
-export function copyOf(member: Member): { -readonly [Key in keyof Member]: Member[Key] } {
-  return {
-    timeline: member.timeline,
-    settled: member.settled,
-    balances: member.balances,
-    overpaid: member.overpaid,
-    debts: member.debts,
-    timeZone: member.timeZone,
-    makeUps: member.makeUps,
-    clockChanges: member.clockChanges,
-    lots: member.lots,
-    goal: member.goal,
-    progress: member.progress,
-    flags: member.flags,
-    wins: member.wins,
-    surroundings: member.surroundings,
-    jumpsMs: member.jumpsMs,
-    opened: member.opened,
-  };
-}
-
 export function todayOf(member: Pick<Member, 'timeZone'>, rules: Rules, nowMs: number): LocalDay {
   return localDay(nowMs, member.timeZone ?? rules.timeZone, rules.dayStartMs);
 }
 
-/** How far the member's today can be ahead of the program's. */
+/** By how many days the member's today can be ahead of the program's. */
 export function daysAheadOf({ timeZone }: Member): number {
   return timeZone === null ? 0 : 2;
 }
@@ -110,33 +110,32 @@ export function balanceOf(member: Member, asset: string): number {
   return member.balances.get(asset) ?? 0;
 }
 
-/** A window that has been open for longer than this has its months loaded when they are needed. */
+/** The row keeps the months of a rule's open window up to this length. Those of a longer one are loaded when needed. */
 const KEPT_WINDOW_DAYS = 3660;
 
-/** The first day that the rules read when the user next checks in, where the summary of older months will not do. */
-function reachOf(rules: Rules, firstDay: EpochDay, lastDay: EpochDay): EpochDay {
-  let reach = lastDay;
+/** The first day whose mark the reward rules read when the user next checks in. For earlier days, the summary is enough. */
+function firstDayRead(rules: Rules, firstDay: EpochDay, lastDay: EpochDay): EpochDay {
+  let first = lastDay;
   for (const { counting, window } of rules.rewards) {
-    reach = earlier(reach, counting.firstDayRead?.(lastDay, rules.schedule) ?? lastDay);
+    first = earlier(first, counting.firstDayRead?.(lastDay, rules.schedule) ?? lastDay);
     const range = window && rangeOf(window, firstDay);
     const isOpen = range && range.to >= lastDay && lastDay - range.from <= KEPT_WINDOW_DAYS;
-    if (isOpen && range.from > firstDay) reach = earlier(reach, range.from);
+    if (isOpen && range.from > firstDay) first = earlier(first, range.from);
   }
-  return reach;
+  return first;
 }
 
-/** The member with the months summed up that the next check-in and status do not need. */
+/** Replaces the months that the next check-in and status do not need by their summary, so that the row stays small. */
 export function compacted(member: Member, rules: Rules): Member {
   const { lastDay } = member.timeline;
   if (lastDay === null) return member;
   // Late check-ins and make-ups mostly reach back a few days, and freezes need every day that is not settled.
   const recent = plus(lastDay, -6 - daysAheadOf(member));
-  const needed = earlier(recent, balanceOf(member, FREEZES) > 0 ? member.settled : lastDay);
-  const timeline = member.timeline
-    .under(rules.schedule)
-    .summedUpBefore(monthOf(earlier(needed, reachOf(rules, member.timeline.firstDay ?? lastDay, lastDay))));
+  const forStreaks = earlier(recent, balanceOf(member, FREEZES) > 0 ? member.settled : lastDay);
+  const forRewards = firstDayRead(rules, member.timeline.firstDay ?? lastDay, lastDay);
+  const timeline = member.timeline.under(rules.schedule).summedUpBefore(monthOf(earlier(forStreaks, forRewards)));
   if (timeline.past === member.timeline.past) return member;
-  const shorter = copyOf(member);
+  const shorter = new MemberCopy(member);
   shorter.timeline = timeline;
   return shorter;
 }

@@ -1,4 +1,4 @@
-// Joining a guest to an account, in one source. The account ends with what the joined days earn.
+// Merging a guest into an account, in one source. The account ends up paid what the days of both earn together.
 import { addAmounts } from '../../plumbing/collections.js';
 import { invalid } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
@@ -11,8 +11,8 @@ import type { Rules } from '../program/compiled.js';
 import type { PaidDays } from '../revokes/paid-days.js';
 import { takeBackPaidTwice } from '../revokes/paid-twice.js';
 import { TakeBack } from '../revokes/take-back.js';
-import { gainOfJoining, type Joining } from '../rewards/differences.js';
-import { settleUp } from '../rewards/pay.js';
+import { gainOfMerging, type MergedHistories } from '../rewards/differences.js';
+import { payDifferences } from '../rewards/pay.js';
 import { release, settledNow } from '../streaks/freezes.js';
 import { daysOfMask, emptyMonth, joinMarks, markedMask } from '../streaks/marks.js';
 import { Timeline } from '../streaks/timeline.js';
@@ -20,8 +20,8 @@ import { updateLots, withCredit } from '../wallets/lots.js';
 import type { Draft } from './draft.js';
 import { balanceOf, type Member, newMember } from './member.js';
 
-/** What a guest brings to the account that they join. */
-export interface Arrival {
+/** What a guest brings to the account that they are merged into. */
+interface MergedGuest {
   /** With their freezes settled, and without what has expired. */
   guest: Member;
   /** How the guest's days were paid. Null if their balances are dropped. */
@@ -45,7 +45,10 @@ export function joinTimelines(own: Timeline, guest: Timeline): Timeline {
   );
 }
 
-/** Leaves the guest as a user who never came. What had an opening balance stays noted, or an import would open it again. */
+/**
+ * Leaves the guest as a user who never came. Only the list of assets that had an opening balance is kept, because a
+ * repeated import would otherwise pay those again.
+ */
 export function mergeOut(guest: Member, rules: Rules, nowMs: number): Decision {
   const draft = settledNow(guest, rules, nowMs);
   for (const asset of [...draft.balances.keys()].sort()) draft.debit(asset, Infinity);
@@ -54,7 +57,10 @@ export function mergeOut(guest: Member, rules: Rules, nowMs: number): Decision {
   return { ...record('merge', draft), next: { ...newMember, flags, opened, clockChanges } };
 }
 
-/** The days that needed a freeze in one history, and do not beside the other. A guest's freezes count only if they come along. */
+/**
+ * The days that are frozen for one user and marked for the other, whose freezes are therefore released. Those of the
+ * guest are released only if the account takes over the guest's balances.
+ */
 function daysNoLongerFrozen(own: Timeline, guest: Timeline, keepsBalances: boolean): EpochDay[] {
   return guest.months.flatMap((theirs) => {
     const ours = own.monthMarks(theirs.month);
@@ -63,7 +69,7 @@ function daysNoLongerFrozen(own: Timeline, guest: Timeline, keepsBalances: boole
   });
 }
 
-/** Gives how much of it fitted. */
+/** Credits one of the guest's balances to the account, and gives how much of it fitted. */
 function bring(draft: Draft, asset: string, amount: number): number {
   if (asset !== FREEZES && amount > draft.roomFor(asset))
     throw invalid(`Together the two users hold more than ${limits.balance} ${asset}. Spend some before the merge.`);
@@ -73,7 +79,7 @@ function bring(draft: Draft, asset: string, amount: number): number {
 }
 
 /** Adds the guest's balances and debts, less what both users were paid for. */
-function addBalances(draft: Draft, guest: Member, paid: PaidDays, joining: Joining): void {
+function addBalances(draft: Draft, guest: Member, paid: PaidDays, histories: MergedHistories): void {
   const payee = { paid, history: guest.timeline, othersOverpaid: draft.overpaid, mostOwed: () => Infinity };
   draft.overpaid = addAmounts(new Map(draft.overpaid), guest.overpaid);
   for (const [asset, amount] of guest.debts) draft.addDebt(asset, amount);
@@ -82,7 +88,7 @@ function addBalances(draft: Draft, guest: Member, paid: PaidDays, joining: Joini
   draft.lots = guest.lots.reduce(withCredit, draft.lots);
   const freezes = balanceOf(guest, FREEZES);
   const fitted = bring(draft, FREEZES, freezes);
-  const inherited = takeBackPaidTwice(new TakeBack(draft, payee), paid, joining);
+  const inherited = takeBackPaidTwice(new TakeBack(draft, payee), paid, histories);
   draft.details = { ...draft.details, mergedIn: paid.summary.stored, inherited };
   // A freeze that was taken back makes room for one that did not fit.
   bring(draft, FREEZES, freezes - fitted);
@@ -92,10 +98,9 @@ export function mergeIn(
   member: Member,
   rules: Rules,
   nowMs: number,
-  arrival: Arrival,
+  { guest, paid }: MergedGuest,
   chance: Chance | null,
 ): Decision {
-  const { guest, paid } = arrival;
   const draft = settledNow(member, rules, nowMs);
   const own = draft.timeline;
   draft.timeline = joinTimelines(own, guest.timeline);
@@ -104,15 +109,11 @@ export function mergeIn(
   draft.wins = addAmounts(new Map(draft.wins), guest.wins);
   draft.progress = progressWith(draft, guest.progress, rules, nowMs);
 
-  const joining = { own, guest: guest.timeline, joined: draft.timeline };
-  if (paid) addBalances(draft, guest, paid, joining);
+  const histories = { own, guest: guest.timeline, joined: draft.timeline };
+  if (paid) addBalances(draft, guest, paid, histories);
   const from = draft.changes.length;
-  settleUp(
-    draft,
-    rules,
-    gainOfJoining(rules, joining).filter(({ amount }) => amount > 0),
-    chance,
-  );
+  const gains = gainOfMerging(rules, histories).filter(({ amount }) => amount > 0);
+  payDifferences(draft, rules, gains, chance);
   updateLots(draft, rules, nowMs, { from });
   return record('merge', draft);
 }

@@ -1,11 +1,11 @@
-// Makes a member again from their ledger, for the repair of an account that cannot be read. Entries that were dropped, and
-// progress, which has none, are missing from it, so the caller must check the result.
+// Rebuilds a member from their ledger, to repair a row that cannot be read. The ledger lacks the entries that were dropped
+// by age, and progress makes no entry. So the caller must check the result against the row's checksum.
 
-import { addAmounts } from '../../plumbing/collections.js';
 import { limits } from '../../plumbing/limits.js';
 import { later, plus } from '../../time/days.js';
 import { type EntryDetails, type Holdings, withheldIn } from '../entry-details.js';
 import { traitsOf } from '../entry-kinds.js';
+import { countWin } from '../pools/draw.js';
 import { OTHERWISE } from '../pools/pool-rule.js';
 import type { Rules } from '../program/compiled.js';
 import { lastDayIn } from '../revokes/ledger-summary.js';
@@ -16,12 +16,12 @@ import { splitWallet, withWallet } from '../wallets/shared.js';
 import { Draft } from './draft.js';
 import { type Member, newMember, todayOf } from './member.js';
 
-/** What a revoke or a merge notes in its entry, because its changes do not tell how it moved these. */
+/** A revoke or a merge notes these in its entry, because a repair could not work them out from the entry's changes. */
 export function holdingsOf({ lots, overpaid, debts, makeUps, wins }: Member): Holdings {
   return { lots, overpaid: [...overpaid], debts: [...debts], makeUps: [...makeUps], wins: [...wins] };
 }
 
-function moveBalances(draft: Draft, entry: FiledEntry): void {
+function applyChanges(draft: Draft, entry: FiledEntry): void {
   const { restored } = entry.details ?? {};
   for (const { asset, amount } of entry.changes) {
     if (amount < 0) {
@@ -35,17 +35,12 @@ function moveBalances(draft: Draft, entry: FiledEntry): void {
   if (restored) draft.lots = restored.reduce(withCredit, draft.lots);
 }
 
-function moveTheRest(draft: Draft, details: EntryDetails): void {
+function applyDetails(draft: Draft, details: EntryDetails): void {
   const { adjustments = [], draws = [], repaid = [], goal = draft.goal, after } = details;
   for (const { rule, asset, overpaid = 0 } of adjustments) draft.addOverpaid(rule, asset, overpaid);
   for (const { rule, asset, amount } of withheldIn(details)) draft.withhold(rule, asset, amount);
   for (const [asset, amount] of repaid) draft.addDebt(asset, -Math.min(amount, draft.debts.get(asset) ?? 0));
-  const won = draws.filter(({ prize }) => prize !== OTHERWISE);
-  if (won.length > 0)
-    draft.wins = addAmounts(
-      new Map(draft.wins),
-      won.map(({ pool, prize }) => [`${pool} ${prize}`, 1]),
-    );
+  for (const { pool, prize } of draws) if (prize !== OTHERWISE) countWin(draft, pool, prize);
   draft.goal = goal;
   if (!after) return;
   draft.lots = after.lots;
@@ -65,8 +60,8 @@ function replayed(member: Member, entry: FiledEntry, rules: Rules): Member {
     draft.settled = later(draft.settled, plus(settlesUntil === 'its_day' ? (day ?? today) : today, -1));
     draft.clockChanges = rules.clockChanges.filter((change) => change.atMs <= atMs).length;
   }
-  moveBalances(draft, entry);
-  if (details) moveTheRest(draft, details);
+  applyChanges(draft, entry);
+  if (details) applyDetails(draft, details);
   return draft;
 }
 

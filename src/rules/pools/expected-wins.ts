@@ -1,9 +1,9 @@
 // What many draws are expected to give, where prizes can run out.
 
-import { sum } from '../../plumbing/collections.js';
+import { groupBy, sum } from '../../plumbing/collections.js';
 import type { Pool, Prize } from './pool-rule.js';
 
-/** All the draws from one pool, divided in the two ways that stock can be. */
+/** All the draws from one pool, counted by day for `stock.perDay` and by user for `stock.perUser`. */
 export interface DrawCounts {
   /** The draws on each day. */
   daily: readonly number[];
@@ -21,7 +21,7 @@ function soldOutDraws({ stock }: Prize, chance: number, { daily, usersByDraws }:
   );
 }
 
-/** A pool without limits that gives the same on average: what is sold out of each prize's weight goes to `otherwise`. */
+/** A pool without limits that gives the same on average. The share of a prize's draws that find it gone goes to `otherwise`. */
 export function withinStock(pool: Pool, counts: DrawCounts): Pool {
   const draws = sum(counts.daily);
   const prizes = pool.prizes.flatMap((prize) => {
@@ -32,4 +32,15 @@ export function withinStock(pool: Pool, counts: DrawCounts): Pool {
     ];
   });
   return { ...pool, prizes: prizes.filter(({ weight }) => weight > 0) };
+}
+
+/** What so many draws give of each asset on average, while nothing is out of stock. */
+export function expectedFrom({ prizes, totalWeight }: Pool, draws: number): [asset: string, amount: number][] {
+  const weighted = prizes.flatMap(({ weight, gives }) =>
+    gives.map(({ asset, low, high }) => ({ asset, amount: (weight * (low + high)) / 2 })),
+  );
+  return [...groupBy(weighted, ({ asset }) => asset)].map(([asset, parts]) => [
+    asset,
+    (sum(parts.map(({ amount }) => amount)) * draws) / totalWeight,
+  ]);
 }

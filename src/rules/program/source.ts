@@ -8,7 +8,7 @@ export interface Source {
   name: string;
   kind: 'program' | 'event';
   rules: Rules;
-  /** Of the rules. An event has 0. */
+  /** The version of the rules. An event has 0. */
   version: number;
   /** The program that holds its balances: the one that `wallet` names, or else itself. */
   wallet: number;

@@ -12,11 +12,11 @@ export interface Portion {
 }
 
 interface Credit extends Portion {
-  /** The user's latest day when it was paid. No later day can have earned it. */
+  /** The latest day that the user had when this was paid, so no later day can have earned it. */
   asOf: EpochDay;
 }
 
-/** Where the credits from a day on begin. */
+/** The index of the first credit whose `asOf` is that day or later. */
 function firstFrom(credits: readonly Credit[], day: number): number {
   let [low, high] = [0, credits.length];
   while (low < high) {
@@ -50,8 +50,8 @@ export class Credits {
   }
 
   /**
-   * Removes up to `amount` of the credits that a day can have earned, oldest first, and then of the earlier ones, latest
-   * first. With `lastDay`, only those that have it.
+   * Removes up to `amount`. It begins with the credits from `day` on, oldest first, and goes on to the earlier ones, latest
+   * first. With `lastDay`, it takes only credits that have that last day.
    */
   take(key: string, day: EpochDay, amount: number, lastDay?: EpochDay | null): Portion[] {
     const credits = this.#credits.get(key) ?? [];

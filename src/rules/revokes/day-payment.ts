@@ -33,18 +33,18 @@ export function earnedIn(payment: DayPayment, boost: string): [asset: string, am
   });
 }
 
-/** An amount that was earned, split into what did not fit, what was withheld, and what was handed over. */
+/** An amount that was earned, split into what did not fit, what was withheld, and what the user received. */
 export function partsOf(
   payment: DayPayment,
   { rule, asset, amount }: Difference,
-): { cut: number; withheld: number; handed: number } {
+): { cut: number; withheld: number; received: number } {
   const adjustment = adjustmentIn(payment, rule, asset);
   const cut = Math.min(amount, adjustment.cut ?? 0);
   const withheld = Math.min(amount - cut, adjustment.withheld ?? 0);
-  return { cut, withheld, handed: amount - cut - withheld };
+  return { cut, withheld, received: amount - cut - withheld };
 }
 
-/** The day's entry as if it had never earned what has been undone. It has nothing that the caller wrote. */
+/** The day's entry as if it had never earned what has been undone. The caller's note, key and actor are left out. */
 export function whatIsLeftOf(payment: DayPayment, entry: FiledEntry, undone: readonly Difference[]): InheritedEntry {
   const gone = (rule = '', asset = ''): ReturnType<typeof partsOf> => {
     const amount = undone.find((one) => one.rule === rule && one.asset === asset)?.amount ?? 0;
@@ -53,7 +53,7 @@ export function whatIsLeftOf(payment: DayPayment, entry: FiledEntry, undone: rea
   const { adjustments, draws, lastDays, repaid } = entry.details ?? {};
   const changes = entry.changes
     .filter(({ rule, pool }) => rule !== undefined && pool === undefined)
-    .map((change) => ({ ...change, amount: change.amount - gone(change.rule, change.asset).handed }))
+    .map((change) => ({ ...change, amount: change.amount - gone(change.rule, change.asset).received }))
     .filter(({ amount }) => amount > 0);
   const details = {
     adjustments: adjustments?.map(({ cut = 0, withheld = 0, ...adjustment }) => {
@@ -62,7 +62,7 @@ export function whatIsLeftOf(payment: DayPayment, entry: FiledEntry, undone: rea
     }),
     draws: draws?.filter((draw) => {
       const alike = drawsIn(payment, draw.rule ?? '', draw.pool);
-      return alike.indexOf(draw) < alike.length - gone(draw.rule, draw.pool).handed;
+      return alike.indexOf(draw) < alike.length - gone(draw.rule, draw.pool).received;
     }),
     lastDays,
     repaid,

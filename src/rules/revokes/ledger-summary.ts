@@ -1,4 +1,4 @@
-// What a revoke needs to know of all of a user's entries. Entries that are dropped by age leave theirs behind.
+// What a revoke needs to know of all of a user's entries together. When entries are dropped by age, their summary is stored.
 
 import { addAmounts } from '../../plumbing/collections.js';
 import {
@@ -24,7 +24,7 @@ export interface PastEntry {
   details: EntryDetails | null;
 }
 
-/** Of the credits of dropped entries, and of the lots that expired in them, only so many of the latest are kept. */
+/** A stored summary keeps only so many of the latest credits, and as many of the latest lots that expired. */
 const KEPT_LOTS = 1000;
 
 /** The last day that an entry gave its credits of an asset, or null if they had none. */
@@ -47,7 +47,7 @@ export class LedgerSummary {
   /** Format 1 dropped entries up to this instant, and kept only their sum. */
   unknownUntilMs = 0;
   credits = new Credits();
-  /** `credits` lacks those of the days up to this one. */
+  /** `credits` has none for the days up to this one: there were too many to keep, or format 3 dropped their entries. */
   untrackedThrough = plus(FIRST_DAY, -1);
   #latestDay = FIRST_DAY;
   /** By rule and asset: what was paid, less what was taken back. Draws are counted under their pool, and prizes not. */
@@ -56,7 +56,7 @@ export class LedgerSummary {
   #days = new Map<EpochMonth, number>();
   /** The same for the days in the range of an excuse that paid something. Some may have had another mark already. */
   #excused = new Map<EpochMonth, number>();
-  /** By asset and last day: what expired unspent, less what revokes have let off for that. */
+  /** By asset and last day: what expired unspent, less what revokes have forgiven because of it. */
   #expired = new Map<string, number>();
 
   static parse(text: string): LedgerSummary {
@@ -81,7 +81,7 @@ export class LedgerSummary {
     };
   }
 
-  /** Whether something has expired that a later revoke could let off, or has been let off for that. */
+  /** Whether something has expired that a later revoke could forgive, or has been forgiven. */
   get hasExpiries(): boolean {
     return this.#expired.size > 0;
   }
@@ -114,15 +114,18 @@ export class LedgerSummary {
       this.#latestDay = FIRST_DAY;
     }
     if (day !== null) this.#latestDay = later(this.#latestDay, day);
-    const {
-      draws = [],
-      undone = [],
-      owed = [],
-      reclaimed = [],
-      expired = [],
-      forgiven = [],
-      restored = [],
-    } = details ?? {};
+    this.#addAmounts(changes, details ?? {});
+    if (day !== null) {
+      setDay(this.#days, day, kind !== 'revoke');
+      setDay(this.#excused, day, false);
+    }
+    if (details?.range && (kind === 'end_excuse' || changes.some(({ rule }) => rule !== undefined)))
+      for (const excused of daysIn(details.range)) setDay(this.#excused, excused, kind === 'excuse');
+    return this;
+  }
+
+  #addAmounts(changes: readonly Change[], details: EntryDetails): void {
+    const { draws = [], undone = [], owed = [], reclaimed = [], expired = [], forgiven = [], restored = [] } = details;
     for (const [key, earnedBy, lastDay, amount] of reclaimed) this.credits.take(key, earnedBy, amount, lastDay);
     for (const { rule, asset, amount, pool } of changes)
       if (rule !== undefined && pool === undefined && amount > 0)
@@ -136,13 +139,6 @@ export class LedgerSummary {
     for (const { asset, amount, lastDay } of expired) addAmounts(this.#expired, [[`${asset} ${lastDay}`, amount]]);
     for (const { asset, amount, lastDay } of [...forgiven, ...restored])
       addAmounts(this.#expired, [[`${asset} ${lastDay}`, -amount]]);
-    if (day !== null) {
-      setDay(this.#days, day, kind !== 'revoke');
-      setDay(this.#excused, day, false);
-    }
-    if (details?.range && (kind === 'end_excuse' || changes.some(({ rule }) => rule !== undefined)))
-      for (const excused of daysIn(details.range)) setDay(this.#excused, excused, kind === 'excuse');
-    return this;
   }
 
   paidBy(rule: string, asset: string): number {
@@ -151,12 +147,12 @@ export class LedgerSummary {
 
   /** Whether the day came from a write that could pay, and not from an import. */
   wasPaidFor(day: EpochDay, isExcused: boolean): boolean {
-    // In the furthest zone, a day begins before UTC's.
+    // A user's date can be one day ahead of that of UTC.
     const mayBeUnknown = this.unknownUntilMs > 0 && day <= utcDayOf(this.unknownUntilMs) + 1;
     return mayBeUnknown || (((isExcused ? this.#excused : this.#days).get(monthOf(day)) ?? 0) & bitOf(day)) !== 0;
   }
 
-  /** Below zero in a program that let off what expired in its wallet's owner. */
+  /** It can be below zero: a program with a `wallet` forgives what has expired in the ledger of the wallet's owner. */
   expiredUnspent(asset: string, lastDay: EpochDay): number {
     return this.#expired.get(`${asset} ${lastDay}`) ?? 0;
   }

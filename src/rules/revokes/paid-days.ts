@@ -6,6 +6,7 @@ import type { Lot } from '../member/member.js';
 import type { Rules } from '../program/compiled.js';
 import { LedgerSummary, lastDayIn, type PastEntry } from './ledger-summary.js';
 
+/** A ledger entry with its place in the ledger. */
 export interface FiledEntry extends PastEntry {
   source: number;
   link: { version: number };
@@ -19,7 +20,7 @@ export interface Ledger {
   source: number;
   /** Newest first. */
   entries: readonly FiledEntry[];
-  /** The text of the summary of the entries that were dropped. */
+  /** The `LedgerSummary` of the entries that were dropped by age, as text. */
   dropped: string;
 }
 
@@ -27,17 +28,17 @@ export interface DayPayment {
   day: EpochDay;
   /** The version of the rules that paid it. */
   rules: Rules;
-  /** Null if it has been dropped by age. Of a day that a merge brought, it is what the account inherited. */
+  /** The entry that paid the day, or null if it was dropped by age. For a day that a merge brought, it is the guest's entry. */
   entry: FiledEntry | null;
-  /** How many of the entry's draws from a pool are undone already. Those are its latest. */
+  /** How many of the entry's draws from a pool are undone already. Draws are undone latest first. */
   drawsUndone(rule: string, pool: string): number;
 }
 
 /** Gives the rules that wrote an entry or, without one, those in force when the day ended. */
 export type RulesOf = (day: EpochDay, entry: FiledEntry | null) => Rules;
 
-/** By asset and last day: what one write has let off so far. In a merge, the programs of a wallet share it. */
-export type LetOff = Map<string, number>;
+/** By asset and last day: what one write has not taken back because it had expired. In a merge, a wallet's programs share it. */
+export type Forgiven = Map<string, number>;
 
 function summaryOf({ entries, dropped }: Ledger): LedgerSummary {
   return entries.reduceRight((soFar, entry) => soFar.add(entry), LedgerSummary.parse(dropped));
@@ -56,13 +57,13 @@ function clears(entry: PastEntry, day: EpochDay): boolean {
  * from an import, from a merge, or from an entry that has been dropped.
  */
 function entryThatMarked(entries: readonly FiledEntry[], day: EpochDay, isExcused: boolean): FiledEntry | undefined {
-  // After travel, a day that counts can lie among the excused days that were ended, and it stays.
+  // Ending an excuse clears only excused days. After a change of zone, its range can also hold a day that counts.
   const ends = (entry: PastEntry): boolean => isExcused && entry.kind === 'end_excuse' && covers(entry, day);
   const cleared = entries.findIndex((entry) => clears(entry, day) || ends(entry));
   const since = entries.slice(0, cleared < 0 ? undefined : cleared);
   if (!isExcused) return since.find((entry) => entry.day === day);
   const excuses = since.filter(({ kind }) => kind === 'excuse');
-  // Of excuses that overlap, the first marked the day. One of format 1 does not name its days.
+  // Of excuses that overlap, the first marked the day. An excuse of format 1 does not name its days.
   return excuses.findLast((entry) => covers(entry, day)) ?? excuses.find(({ details }) => !details?.range);
 }
 
@@ -83,31 +84,32 @@ function inheritedBy({ source, link, details }: FiledEntry): FiledEntry[] {
   }));
 }
 
-/** One write's view of the ledger. Taking back uses up the `credits` of its summary. */
+/** The ledger as one revoke or merge sees it. Taking back changes `summary.credits`, so it serves one write only. */
 export class PaidDays {
   readonly summary: LedgerSummary;
-  readonly #letOff: LetOff;
-  /** Of every program of the wallet, since what one pays expires in the owner. */
+  readonly #forgiven: Forgiven;
+  /** Those of all the wallet's programs, because what one of them pays expires in the ledger of the wallet's owner. */
   readonly #summaries: LedgerSummary[];
   readonly #expiries = new Map<string, { entry: FiledEntry; amount: number }[]>();
   readonly #entriesByDay: Map<EpochDay | null, FiledEntry[]>;
-  /** Those that can mark or clear any day. */
-  readonly #wideEntries: FiledEntry[];
+  /** The entries that can mark or clear many days. */
+  readonly #multiDayEntries: FiledEntry[];
   /** The entries that merges brought, by day. */
   readonly #inherited: Map<EpochDay | null, FiledEntry[]>;
+  /** The entries that took prizes back. */
   readonly #undoings: FiledEntry[];
   readonly #rulesOf: RulesOf;
 
-  constructor(own: Ledger, othersOfWallet: readonly Ledger[], rulesOf: RulesOf, letOff: LetOff) {
-    this.#letOff = letOff;
+  constructor(own: Ledger, othersOfWallet: readonly Ledger[], rulesOf: RulesOf, forgiven: Forgiven) {
+    this.#forgiven = forgiven;
     this.summary = summaryOf(own);
     this.#summaries = [this.summary, ...othersOfWallet.map(summaryOf)];
     for (const entry of [own, ...othersOfWallet].flatMap(({ entries }) => entries))
       for (const { asset, lastDay, amount } of entry.details?.expired ?? [])
         getOrAdd(this.#expiries, `${asset} ${lastDay}`, () => []).push({ entry, amount });
     this.#entriesByDay = groupBy(own.entries, ({ day }) => day);
-    this.#wideEntries = own.entries.filter(({ kind }) => ['merge', 'excuse', 'end_excuse'].includes(kind));
-    this.#inherited = groupBy(this.#wideEntries.flatMap(inheritedBy), ({ day }) => day);
+    this.#multiDayEntries = own.entries.filter(({ kind }) => ['merge', 'excuse', 'end_excuse'].includes(kind));
+    this.#inherited = groupBy(this.#multiDayEntries.flatMap(inheritedBy), ({ day }) => day);
     this.#undoings = own.entries.filter(({ details }) => details?.undone);
     this.#rulesOf = rulesOf;
   }
@@ -128,22 +130,23 @@ export class PaidDays {
   }
 
   /** Gives how much of a credit has expired unspent, and is not charged again. `paid` is the entry that is undone. */
-  letOff({ asset, amount, lastDay }: Lot, paid: FiledEntry | null): number {
+  forgive({ asset, amount, lastDay }: Lot, paid: FiledEntry | null): number {
     const key = `${asset} ${lastDay}`;
     const inAll = sum(this.#summaries.map((summary) => summary.expiredUnspent(asset, lastDay)));
-    // Travel can lead back into a day whose lot has expired already. That took nothing of what is credited afterwards.
+    // A change of zone can take a user back into a day whose lot has expired already. If they are then paid into a lot
+    // with the same last day, that earlier expiry took none of the payment, and must not count.
     const isOwnLot = paid && paid.kind !== 'merge' && lastDayIn(paid, asset) === lastDay;
     const earlier = (isOwnLot ? (this.#expiries.get(key) ?? []) : []).filter(({ entry: { source, link, atMs } }) =>
       source === paid?.source ? link.version < paid.link.version : atMs < (paid?.atMs ?? 0),
     );
-    const gone = Math.min(amount, inAll - sum(earlier.map((expiry) => expiry.amount)) - (this.#letOff.get(key) ?? 0));
-    if (gone > 0) addAmounts(this.#letOff, [[key, gone]]);
+    const gone = Math.min(amount, inAll - sum(earlier.map((expiry) => expiry.amount)) - (this.#forgiven.get(key) ?? 0));
+    if (gone > 0) addAmounts(this.#forgiven, [[key, gone]]);
     return Math.max(0, gone);
   }
 
   /** Newest first. */
   #entriesAbout(day: EpochDay): FiledEntry[] {
-    return [...(this.#entriesByDay.get(day) ?? []), ...this.#wideEntries].sort(
+    return [...(this.#entriesByDay.get(day) ?? []), ...this.#multiDayEntries].sort(
       (a, b) => b.link.version - a.link.version,
     );
   }

@@ -1,19 +1,19 @@
 // After a merge, the joined days can earn less than the two users were paid: for a day that both had, or a welcome gift.
-// This finds the guest's days that earn less beside the account's than they did alone, and takes the difference back.
+// This finds the guest's days that earn less in the joined history than they did alone, and takes the difference back.
 
 import { addAmounts, getOrAdd, groupBy, sum } from '../../plumbing/collections.js';
 import type { EpochDay } from '../../time/days.js';
 import type { InheritedEntry } from '../entry-details.js';
 import type { Rules } from '../program/compiled.js';
 import { shareOf } from '../rewards/boosts.js';
-import { type Difference, differencesOf, gainOfJoining, type Joining } from '../rewards/differences.js';
+import { type Difference, differencesOf, gainOfMerging, type MergedHistories } from '../rewards/differences.js';
 import { counts, daysOfMask } from '../streaks/marks.js';
 import type { Timeline } from '../streaks/timeline.js';
 import { earnedIn, paidIn, whatIsLeftOf } from './day-payment.js';
 import type { DayPayment, PaidDays } from './paid-days.js';
 import type { TakeBack } from './take-back.js';
 
-/** An account's entry holds the guest's entries of so many days, the latest. Older ones are as if dropped by age. */
+/** The account's entry of a merge keeps at most so many of the guest's latest entries. Older ones count as dropped by age. */
 const INHERITED_ENTRIES = 1000;
 
 /** One write that paid the guest. Only an excuse has several days. */
@@ -47,17 +47,17 @@ function earnedBy(rules: Rules, before: Timeline, after: Timeline, day: EpochDay
 }
 
 /** For each write: what it earned the guest, less what it adds to the joined history. */
-function excessesOf(writes: readonly PaidWrite[], joining: Joining): Sums[] {
-  let { guest, joined } = joining;
+function excessesOf(writes: readonly PaidWrite[], histories: MergedHistories): Sums[] {
+  let { guest, joined } = histories;
   return writes.map(({ payment: { rules, day }, days }) => {
     const [guestAfter, joinedAfter] = [guest, joined];
-    for (const one of days) [guest, joined] = [guest.with(one, null), joined.with(one, joining.own.markOn(one))];
+    for (const one of days) [guest, joined] = [guest.with(one, null), joined.with(one, histories.own.markOn(one))];
     const added = earnedBy(rules, joined, joinedAfter, day);
     return addAmounts(sumsOf(earnedBy(rules, guest, guestAfter, day)), sumsOf(added, -1));
   });
 }
 
-/** Each boost keeps what it would have added to the rest of the day's rewards. */
+/** What the boosts lose when some of a day's rewards are undone. Each keeps its share of the rewards that are left. */
 function boostsOn(payment: DayPayment, undone: readonly Difference[]): Difference[] {
   const { boosts, rewards } = payment.rules;
   return boosts.flatMap(({ id, covers, hundredths }) =>
@@ -75,18 +75,19 @@ function boostsOn(payment: DayPayment, undone: readonly Difference[]): Differenc
  * `paid` is the guest's. Gives what is left of the entries of the days that the account lacked, oldest first, so that a
  * later revoke or merge can take back just that.
  */
-export function takeBackPaidTwice(taking: TakeBack, paid: PaidDays, joining: Joining): InheritedEntry[] {
-  const writes = paidWritesOf(joining.guest, paid);
-  const excesses = excessesOf(writes, joining);
-  // Two bounds. A write that adds more than it earned makes up for another. And no version of the rules gives back more
-  // than the whole histories lose by it, since a milestone can move to a day that an older version paid.
+export function takeBackPaidTwice(taking: TakeBack, paid: PaidDays, histories: MergedHistories): InheritedEntry[] {
+  const writes = paidWritesOf(histories.guest, paid);
+  const excesses = excessesOf(writes, histories);
+  // What is taken back has two bounds. One is the sum over all writes, since a write can also earn more in the joined
+  // history, which offsets another. The other is what the whole histories lose under each version of the rules, since
+  // the merge can move a milestone to a day that another version paid.
   const leftInAll = excesses.reduce((sums, excess) => addAmounts(sums, excess), new Map());
   const leftByRules = new Map<Rules, Sums>();
 
   const inherited: InheritedEntry[] = [];
   for (const [index, { payment }] of writes.entries()) {
     const { rules, day, entry } = payment;
-    const bounds = [leftInAll, getOrAdd(leftByRules, rules, () => sumsOf(gainOfJoining(rules, joining), -1))];
+    const bounds = [leftInAll, getOrAdd(leftByRules, rules, () => sumsOf(gainOfMerging(rules, histories), -1))];
     const ofRules = [...(excesses[index] ?? [])].flatMap(([key, excess]): Difference[] => {
       const amount = Math.min(excess, ...bounds.map((left) => left.get(key) ?? 0));
       if (amount <= 0) return [];
@@ -96,7 +97,7 @@ export function takeBackPaidTwice(taking: TakeBack, paid: PaidDays, joining: Joi
     });
     const undone = ofRules.length > 0 ? [...ofRules, ...boostsOn(payment, ofRules)] : [];
     for (const difference of undone) taking.undo(payment, difference);
-    const isBrought = counts(joining.guest.markOn(day)) && !counts(joining.own.markOn(day));
+    const isBrought = counts(histories.guest.markOn(day)) && !counts(histories.own.markOn(day));
     if (entry && isBrought && inherited.length < INHERITED_ENTRIES)
       inherited.push(whatIsLeftOf(payment, entry, undone));
   }

@@ -5,7 +5,7 @@ import { NO_START, plus } from '../../time/days.js';
 import type { StoredCredit } from '../entry-details.js';
 import type { Draft, Origin } from '../member/draft.js';
 import { NONE } from '../member/member.js';
-import { type Difference, differencesOf, type Step } from '../rewards/differences.js';
+import { type Difference, differencesOf, type HistoryChange } from '../rewards/differences.js';
 import { counts } from '../streaks/marks.js';
 import type { Timeline } from '../streaks/timeline.js';
 import { takeFromLots } from '../wallets/lots.js';
@@ -14,30 +14,30 @@ import { adjustmentIn, drawsIn, earnedIn, paidIn, partsOf } from './day-payment.
 import { lastDayIn } from './ledger-summary.js';
 import type { DayPayment, PaidDays } from './paid-days.js';
 
-/** The user who was paid: in a merge the guest, whose payments the account gives back. */
-export interface Payee {
+/** The user who was paid. In a merge that is the guest, although it is the account that gives the payments back. */
+interface Payee {
   paid: PaidDays;
   history: Timeline;
-  /** The part of the draft's `overpaid` that is not theirs. */
+  /** In a merge, the part of the draft's `overpaid` that is the account's own. */
   othersOverpaid: ReadonlyMap<string, number>;
   /** By asset: how much of what the balance lacks becomes a debt that any credit repays. The rest is overpaid by its rule. */
   mostOwed(asset: string): number;
 }
 
-function amountOf(portions: readonly Portion[]): number {
+function totalOf(portions: readonly Portion[]): number {
   return sum(portions.map(({ amount }) => amount));
 }
 
-/** For days of which no credits are known: what they would have been paid, had each been checked in on time. */
+/** For days whose credits the ledger no longer tells. It assumes that each day was checked in on time, and paid then. */
 function likelyCredits(history: Timeline, { day, rules }: DayPayment, { rule, asset, amount }: Difference): Portion[] {
   const portions: Portion[] = [];
-  for (let next = day; next <= (history.lastDay ?? day) && amountOf(portions) < amount; next = plus(next, 1)) {
+  for (let next = day; next <= (history.lastDay ?? day) && totalOf(portions) < amount; next = plus(next, 1)) {
     if (!counts(history.markOn(next))) continue;
     const after = history.within({ from: NO_START, to: next });
     const earned = differencesOf(rules, { before: after.with(next, null), after, day: next });
     const paid = earned.find((one) => one.rule === rule && one.asset === asset)?.amount ?? 0;
     const lastDay = rules.expiry.get(asset)?.(next) ?? null;
-    if (paid > 0) portions.push({ lastDay, amount: Math.min(paid, amount - amountOf(portions)) });
+    if (paid > 0) portions.push({ lastDay, amount: Math.min(paid, amount - totalOf(portions)) });
   }
   return portions;
 }
@@ -47,8 +47,9 @@ export class TakeBack {
   readonly reclaimed: StoredCredit[] = [];
   readonly #draft: Draft;
   readonly #payee: Payee;
-  /** What this write has done so far: undone, by rule and asset; and owed, by asset. */
+  /** What this write has undone so far, by rule and asset. */
   readonly #undone = new Map<string, number>();
+  /** The debts that it has added so far, by asset. */
   readonly #owed = new Map<string, number>();
 
   constructor(draft: Draft, payee: Payee) {
@@ -60,14 +61,15 @@ export class TakeBack {
   undo(payment: DayPayment, earned: Difference): void {
     const { rule, asset } = earned;
     const key = `${rule} ${asset}`;
-    const { withheld, handed } = partsOf(payment, earned);
+    const { withheld, received } = partsOf(payment, earned);
     this.#draft.addOverpaid(rule, asset, withheld);
 
-    // What is overpaid is a claim on what was paid too, so the same points are never charged twice.
+    // Never take more than the rule has paid in all. What it has overpaid will be withheld later, so that part is not taken
+    // here as well, unless the day's own entry paid it.
     const paidInAll = this.#payee.paid.summary.paidBy(rule, asset) - (this.#undone.get(key) ?? 0);
     const claimed = this.#draft.overpaidBy(rule, asset) - (this.#payee.othersOverpaid.get(key) ?? 0);
     const unclaimed = Math.max(paidInAll - claimed, Math.min(paidIn(payment, rule, asset), paidInAll));
-    const due = Math.min(handed, unclaimed);
+    const due = Math.min(received, unclaimed);
     if (due <= 0) return;
     if (payment.rules.pools.has(asset)) this.#undoDraws(payment, rule, asset, due);
     else {
@@ -76,7 +78,7 @@ export class TakeBack {
     }
   }
 
-  /** The entry's own prizes go back, the latest first. Draws that other days made are overpaid. */
+  /** Takes back the prizes of the day's own draws, the latest first. Draws that were made on other days become overpaid. */
   #undoDraws(payment: DayPayment, rule: string, pool: string, draws: number): void {
     const own = drawsIn(payment, rule, pool).slice(-draws);
     for (const { prize, gave } of own) {
@@ -90,19 +92,19 @@ export class TakeBack {
     this.#draft.addOverpaid(rule, pool, draws - own.length);
   }
 
-  /** Which of the rule's credits are undone: the day's own, and then those of the days that built on it. */
+  /** Which of the rule's credits are undone: the day's own, and then those of later days, which it helped to earn. */
   #portionsOf(payment: DayPayment, due: Difference): Portion[] {
     const [{ day, entry, rules }, { rule, asset, amount }, { paid, history }] = [payment, due, this.#payee];
     const { credits, untrackedThrough } = paid.summary;
     const key = `${rule} ${asset}`;
     const lastDay = entry ? lastDayIn(entry, asset) : (rules.expiry.get(asset)?.(day) ?? null);
     const portions = credits.take(key, day, Math.min(amount, paidIn(payment, rule, asset)), lastDay);
-    const rest = amount - amountOf(portions);
+    const rest = amount - totalOf(portions);
     if (day > untrackedThrough) portions.push(...credits.take(key, day, rest));
     for (const portion of portions) this.reclaimed.push([key, day, portion.lastDay, portion.amount]);
     if (day <= untrackedThrough && rules.expiry.has(asset))
       portions.push(...likelyCredits(history, payment, { rule, asset, amount: rest }));
-    return [...portions, { lastDay, amount: amount - amountOf(portions) }];
+    return [...portions, { lastDay, amount: amount - totalOf(portions) }];
   }
 
   /** What has expired unspent is gone already. The rest comes from the balance, and what that lacks is owed. */
@@ -110,7 +112,7 @@ export class TakeBack {
     const rule = origin.pool === undefined ? origin.rule : undefined;
     let lacking = 0;
     for (const { lastDay, amount } of portions) {
-      const forgiven = lastDay === null ? 0 : this.#payee.paid.letOff({ asset, amount, lastDay }, payment.entry);
+      const forgiven = lastDay === null ? 0 : this.#payee.paid.forgive({ asset, amount, lastDay }, payment.entry);
       if (lastDay !== null && forgiven > 0) this.#draft.note('forgiven', { asset, amount: forgiven, lastDay, rule });
       lacking += takeFromLots(this.#draft, asset, amount - forgiven, lastDay, origin);
     }
@@ -122,17 +124,17 @@ export class TakeBack {
   }
 }
 
-/** Takes back what a day was paid. `step` is the clearing of that day. */
-export function takeBackDay(draft: Draft, paid: PaidDays, payment: DayPayment, step: Step): void {
-  // The debt that the day repaid is owed again.
+/** Takes back what a day was paid. `change` is the clearing of that day. */
+export function takeBackDay(draft: Draft, paid: PaidDays, payment: DayPayment, change: HistoryChange): void {
+  // If the day's rewards repaid a debt, that debt comes back.
   const repaid = new Map(payment.entry?.details?.repaid);
   const mostOwed = (asset: string): number => repaid.get(asset) ?? 0;
-  const taking = new TakeBack(draft, { paid, history: step.before, othersOverpaid: NONE, mostOwed });
-  const differences = differencesOf(payment.rules, step);
+  const taking = new TakeBack(draft, { paid, history: change.before, othersOverpaid: NONE, mostOwed });
+  const differences = differencesOf(payment.rules, change);
   for (const { rule, asset, amount } of differences)
     if (amount < 0) taking.undo(payment, { rule, asset, amount: -amount });
-  // Where the history earns more without the day, a revoke never pays, but it cancels what the day made overpaid. That
-  // comes second, because what one of the day's prizes paid off is overpaid again only now.
+  // The history can earn more without the day. A revoke never pays that, but it cancels what the day's entry noted as
+  // overpaid. This must come second: a prize of the day may have paid that off, and undoing the prize has just restored it.
   for (const { rule, asset, amount } of differences)
     if (amount > 0) draft.withhold(rule, asset, Math.min(amount, adjustmentIn(payment, rule, asset).overpaid ?? 0));
   for (const { id: rule } of payment.rules.boosts)

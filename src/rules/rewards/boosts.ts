@@ -3,7 +3,7 @@ import { groupBy } from '../../plumbing/collections.js';
 import { type EpochDay, NO_START, weekdayOf } from '../../time/days.js';
 import type { Rules } from '../program/compiled.js';
 import type { Boost } from './boost-rule.js';
-import { type Difference, differencesOf, type Step } from './differences.js';
+import { type Difference, differencesOf, type HistoryChange } from './differences.js';
 
 function applies({ from, to, weekdays, tag }: Boost, day: EpochDay, tags: ReadonlySet<string>): boolean {
   return day >= from && day <= to && weekdays.includes(weekdayOf(day)) && (tag === null || tags.has(tag));
@@ -27,7 +27,7 @@ function byAsset(payments: readonly Difference[]): Map<string, Difference[]> {
 /** What the rules would have paid if the user had come on the day itself, before any later day was marked. */
 function paymentsOnTime(
   rules: Rules,
-  { before, after, day }: Step & { day: EpochDay },
+  { before, after, day }: HistoryChange & { day: EpochDay },
   overpaid: ReadonlyMap<string, number>,
 ): Difference[] {
   const soFar = { from: NO_START, to: day };
@@ -44,15 +44,17 @@ function paymentsOnTime(
 export function boostsOf(
   rules: Rules,
   tags: ReadonlySet<string>,
-  step: Step & { day: EpochDay },
+  change: HistoryChange & { day: EpochDay },
   payments: readonly Difference[],
   overpaid: ReadonlyMap<string, number>,
 ): Difference[] {
-  const boosts = rules.boosts.filter((boost) => applies(boost, step.day, tags));
+  const boosts = rules.boosts.filter((boost) => applies(boost, change.day, tags));
   if (boosts.length === 0) return [];
   const paid = byAsset(payments);
-  // A late check-in can be paid for the days after it too. Those are not boosted, so coming late gains nothing.
-  const onTime = (step.after.lastDay ?? step.day) > step.day ? byAsset(paymentsOnTime(rules, step, overpaid)) : paid;
+  // A late check-in that joins two runs is also paid a top-up for the days after it. That is not boosted, or it would pay
+  // to come late.
+  const onTime =
+    (change.after.lastDay ?? change.day) > change.day ? byAsset(paymentsOnTime(rules, change, overpaid)) : paid;
   const assets = [...paid.keys()].sort();
   const shares: Difference[] = [];
   for (const boost of boosts) {

@@ -15,16 +15,16 @@ export interface Difference {
 }
 
 /** A history before and after a write. `day` is the one day that began or ceased to count, if there is one. */
-export interface Step {
+export interface HistoryChange {
   before: Timeline;
   after: Timeline;
   day: EpochDay | null;
 }
 
-/** The values, before and after, of the counters of a rule that a step can have moved. */
+/** The values, before and after, of the counters of a rule that a write can have moved. */
 function countersOf(
   { counting, window }: CompiledReward,
-  { before, after, day }: Step,
+  { before, after, day }: HistoryChange,
 ): [before: readonly number[], after: readonly number[]] {
   if (!window) return [counting.movedBy(before, day), counting.movedBy(after, day)];
   const [was, is] = [before, after].map(({ firstDay }) => (firstDay === null ? null : rangeOf(window, firstDay)));
@@ -36,11 +36,11 @@ function countersOf(
   return [was ? countersIn(before.within(was)) : [], is ? countersIn(after.within(is)) : []];
 }
 
-/** For each rule and asset whose earnings the step changed: in the order of the rules, then by asset name. */
-export function differencesOf(rules: Rules, step: Step): Difference[] {
+/** For each rule and asset whose earnings the write changed: in the order of the rules, then by asset name. */
+export function differencesOf(rules: Rules, change: HistoryChange): Difference[] {
   let differences: Difference[] = [];
   for (const reward of rules.rewards) {
-    const [countersBefore, countersAfter] = countersOf(reward, step);
+    const [countersBefore, countersAfter] = countersOf(reward, change);
     for (const { asset, earnedAt } of reward.assets) {
       let amount = 0;
       for (const counter of countersAfter) amount += earnedAt(counter);
@@ -52,7 +52,7 @@ export function differencesOf(rules: Rules, step: Step): Difference[] {
 }
 
 /** Two users' whole histories, and the one that a merge makes of them. */
-export interface Joining {
+export interface MergedHistories {
   own: Timeline;
   guest: Timeline;
   joined: Timeline;
@@ -65,7 +65,7 @@ function allCounters({ counting, window }: CompiledReward, history: Timeline): r
 }
 
 /** What the joined history earns, less what each of the two earned. In the order of `differencesOf`. */
-export function gainOfJoining(rules: Rules, { own, guest, joined }: Joining): Difference[] {
+export function gainOfMerging(rules: Rules, { own, guest, joined }: MergedHistories): Difference[] {
   return rules.rewards.flatMap((reward) => {
     const together = allCounters(reward, joined);
     const apart = [...allCounters(reward, own), ...allCounters(reward, guest)];

@@ -5,10 +5,10 @@ import type { Draft } from '../member/draft.js';
 import { type Chance, openPool } from '../pools/draw.js';
 import type { Rules } from '../program/compiled.js';
 import { boostsOf } from './boosts.js';
-import { type Difference, differencesOf, type Step } from './differences.js';
+import { type Difference, differencesOf, type HistoryChange } from './differences.js';
 
-/** Gives as much of an amount as fits, and says how much that was. `drawsLeft` bounds a pool's draws. */
-function hand(
+/** Credits as much of an amount as fits, or makes up to `drawsLeft` draws if it names a pool. Gives how much that was. */
+function creditOrDraw(
   draft: Draft,
   rules: Rules,
   { rule, asset, amount }: Difference,
@@ -22,8 +22,8 @@ function hand(
   return draws;
 }
 
-/** Pays the differences, less what was overpaid, and gives what was paid. A difference below zero is overpaid. */
-export function settleUp(
+/** Pays the differences, less what was overpaid, and gives what was paid. A difference below zero is noted as overpaid. */
+export function payDifferences(
   draft: Draft,
   rules: Rules,
   differences: readonly Difference[],
@@ -40,7 +40,7 @@ export function settleUp(
     for (const earlier of payments)
       if (earlier.rule === rule && rules.pools.has(earlier.asset)) drawsLeft -= earlier.amount;
     const withheld = draft.withhold(rule, asset, amount);
-    const paid = hand(draft, rules, { rule, asset, amount: amount - withheld }, drawsLeft, chance);
+    const paid = creditOrDraw(draft, rules, { rule, asset, amount: amount - withheld }, drawsLeft, chance);
     const cut = amount - withheld - paid;
     if (paid < amount)
       draft.note('adjustments', { rule, asset, withheld: withheld || undefined, cut: cut || undefined });
@@ -49,15 +49,20 @@ export function settleUp(
   return payments;
 }
 
-/** Pays what the step has earned. Without `chance`, pools are shown unopened. */
-export function pay(draft: Draft, rules: Rules, step: Step, chance: Chance | null): void {
-  settleUp(draft, rules, differencesOf(rules, step), chance);
+/** Pays what a change of the history has earned. Without `chance`, pools are shown unopened. */
+export function pay(draft: Draft, rules: Rules, change: HistoryChange, chance: Chance | null): void {
+  payDifferences(draft, rules, differencesOf(rules, change), chance);
 }
 
 /** The same for a check-in, which boosts add to. */
-export function payCheckIn(draft: Draft, rules: Rules, step: Step & { day: EpochDay }, chance: Chance | null): void {
+export function payCheckIn(
+  draft: Draft,
+  rules: Rules,
+  change: HistoryChange & { day: EpochDay },
+  chance: Chance | null,
+): void {
   const { overpaid } = draft;
-  const payments = settleUp(draft, rules, differencesOf(rules, step), chance);
+  const payments = payDifferences(draft, rules, differencesOf(rules, change), chance);
   if (rules.boosts.length > 0)
-    settleUp(draft, rules, boostsOf(rules, draft.surroundings.tags, step, payments, overpaid), chance);
+    payDifferences(draft, rules, boostsOf(rules, draft.surroundings.tags, change, payments, overpaid), chance);
 }

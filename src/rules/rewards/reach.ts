@@ -1,4 +1,4 @@
-// What a reward rule asks of a user, and how far a user can get in the days that it has.
+// At which counts a reward rule pays, and how high its counter can get. Together they show which payments are out of reach.
 
 import type { Amounts } from '../../input/fields.js';
 import { type DayRange, type EpochDay, plus, readDay } from '../../time/days.js';
@@ -27,7 +27,7 @@ export function paymentsOf({ steps = [], every, give = {}, milestones = {}, date
 
 const LONGEST_PERIOD: Partial<Record<Count, number>> = { month: 31, month_streak: 31, week: 7 };
 
-/** A value that the rule's counter cannot pass in some days. The range can be open at either end. */
+/** An upper bound on the rule's counter within a range of days. The range can be open at either end. */
 export function mostCounted(
   { count, firstDays = Infinity }: RewardRule,
   { from, to }: DayRange,

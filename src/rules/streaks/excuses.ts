@@ -1,4 +1,4 @@
-// Pauses: days that hold a streak without counting.
+// An excused day holds a streak without counting.
 
 import { invalidField } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
@@ -42,7 +42,8 @@ export function endExcuse(member: Member, rules: Rules, nowMs: number, chance: C
   const [from, to] = [days[0], days.at(-1)];
   if (from === undefined || to === undefined) return duplicate();
   for (const day of days) draft.mark(day, null);
-  // After travel, a day ahead of today can count. The excuse may have been paid for joining it to the streak.
+  // After a change of zone, a day later than today can count. If the excuse was paid for joining that day to the streak,
+  // this notes the payment as overpaid.
   pay(draft, rules, { before, after: draft.timeline, day: null }, chance);
   updateLots(draft, rules, nowMs);
   draft.details = { ...draft.details, range: { from, to } };

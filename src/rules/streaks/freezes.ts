@@ -15,10 +15,10 @@ function nextRunAfter(timeline: Timeline, day: EpochDay): EpochDay {
 
 /** Spends freezes on the unsettled days up to `through`, oldest first. */
 export function settle(draft: Draft, through: EpochDay): void {
-  const stock = balanceOf(draft, FREEZES);
+  const held = balanceOf(draft, FREEZES);
   let used = 0;
   let day = plus(draft.settled, 1);
-  while (used < stock && day <= through) {
+  while (used < held && day <= through) {
     const run = draft.timeline.runHolding(day) ?? draft.timeline.runHolding(plus(day, -1));
     if (run && run.to >= day) day = plus(run.to, 1);
     else if (run && run.length > 0) {
@@ -31,13 +31,18 @@ export function settle(draft: Draft, through: EpochDay): void {
   draft.settled = later(draft.settled, through);
 }
 
-/** A draft of the member as they are on the morning of `day`. */
+/** A draft of the member as they are when `day` begins, with freezes spent on the days that they have missed. */
 export function settledFor(member: Member, rules: Rules, day: EpochDay): Draft {
   const draft = new Draft(underRules(member, rules), rules.maxFreezes);
   settle(draft, earlier(plus(day, -1), rules.ends));
-  // Days after the end take no freeze, and must not take one later if the campaign is extended.
+  // Days after a campaign's end use no freeze. They count as settled, so that they use none if it is extended later.
   draft.settled = later(draft.settled, plus(day, -1));
   return draft;
+}
+
+/** The same for the member's present day. */
+export function settledNow(member: Member, rules: Rules, nowMs: number): Draft {
+  return settledFor(member, rules, todayOf(member, rules, nowMs).day);
 }
 
 /** Marks a day, and releases a freeze that was on it. */
@@ -47,14 +52,9 @@ export function fill(draft: Draft, rules: Rules, day: EpochDay, mark: Mark): voi
   if (wasFrozen) release(draft, rules, day);
 }
 
-/** The freeze that was on a day moves to the day after its run if that day is settled, or else goes back. */
+/** Frees the freeze that was on a day. It covers the missed day that ended the run, if there is one, or else returns to the user. */
 export function release(draft: Draft, rules: Rules, day: EpochDay): void {
   const after = plus(draft.timeline.runHolding(day)?.to ?? day, 1);
   if (after <= Math.min(draft.settled, rules.ends)) draft.mark(after, 'frozen');
   else draft.credit(FREEZES, 1);
-}
-
-/** The same for the member's present day. */
-export function settledNow(member: Member, rules: Rules, nowMs: number): Draft {
-  return settledFor(member, rules, todayOf(member, rules, nowMs).day);
 }

@@ -37,7 +37,7 @@ export function makeUpObstacle(
 
 export function useMakeUp(draft: Draft, today: EpochDay): void {
   const month = monthOf(today);
-  // Last month's count stays, since travel can lead back into it.
+  // Last month's count is kept, because a change of zone can take the user back into that month.
   const recent = [...draft.makeUps].filter(([usedIn]) => usedIn >= month - 1);
   draft.makeUps = new Map(recent).set(month, (draft.makeUps.get(month) ?? 0) + 1);
 }

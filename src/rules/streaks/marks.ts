@@ -1,12 +1,11 @@
 // One month of one user as bit masks. This file owns the bit order: day 1 is the lowest bit.
 import { type DayRange, type EpochDay, type EpochMonth, firstDayOf, plus } from '../../time/days.js';
 
-export type Mark = 'checked' | 'made_up' | 'frozen' | 'excused';
+export const MARKS = ['checked', 'made_up', 'frozen', 'excused'] as const;
+export type Mark = (typeof MARKS)[number];
 
 /** The masks share no bit: a day has at most one mark. */
 export type MonthMarks = Readonly<Record<Mark, number> & { month: EpochMonth }>;
-
-export const MARKS = ['checked', 'made_up', 'frozen', 'excused'] as const;
 
 const STRONGEST_FIRST = ['checked', 'made_up', 'excused', 'frozen'] as const;
 
@@ -76,7 +75,7 @@ export function keptWithin(marks: MonthMarks, range: DayRange): MonthMarks {
 
 export function countBits(mask: number): number {
   let bits = 0;
-  for (let rest = mask; rest !== 0; rest &= rest - 1) bits++;
+  for (let left = mask; left !== 0; left &= left - 1) bits++;
   return bits;
 }
 
@@ -96,6 +95,6 @@ export function firstStretch(mask: number): number {
 
 export function daysOfMask(month: EpochMonth, mask: number): EpochDay[] {
   const days: EpochDay[] = [];
-  for (let rest = mask; rest !== 0; rest &= rest - 1) days.push(plus(firstDayOf(month), lowestBit(rest)));
+  for (let left = mask; left !== 0; left &= left - 1) days.push(plus(firstDayOf(month), lowestBit(left)));
   return days;
 }

@@ -1,6 +1,6 @@
 import type { DayRange, EpochDay } from '../../time/days.js';
 
-/** A longest stretch of days, or of weeks, that hold a streak. Its length is how many of them count. */
+/** Days in a row, or weeks in a row, that hold a streak. Its length is how many of them count. */
 export interface Run extends DayRange {
   length: number;
 }

@@ -1,5 +1,5 @@
-// Which days are for rest, and what makes a week. Changing the rules never rewrites a streak, so a schedule remembers
-// what held at each time.
+// A program's schedule says which days are for rest, and how many days make a week. Changing the rules must not rewrite
+// a streak, so the schedule also remembers the earlier settings, and until when each applied.
 
 import { isDeepStrictEqual } from 'node:util';
 import {
@@ -23,13 +23,13 @@ interface Written {
   weekStart?: WeekStart;
 }
 
-/** What held before the day `before`, and since the item before this one. */
+/** An earlier setting. It applied from the end of the previous item until the day before `before`. */
 interface Earlier<Value> {
   before: EpochDay;
   held: Value;
 }
 
-/** What held before the present rules, oldest first. Each version of the rules stores it as JSON. */
+/** The earlier settings, oldest first. Each version of the rules stores this as JSON. */
 export interface ScheduleHistory {
   rest: Earlier<RestRule>[];
   weekGoals: Earlier<number | null>[];
@@ -45,20 +45,20 @@ function heldOn<Value>(day: EpochDay, earlier: readonly Earlier<Value>[], presen
   return held;
 }
 
-/** The same days, in one spelling. With `before`, only the dates before that day. */
+/** The rule sorted and without repeats, so that two can be compared. With `before`, it keeps only the dates before that day. */
 export function normalizedRest({ weekdays = [], dates = [], except = [] }: RestRule = {}, before?: EpochDay): RestRule {
-  const tidied = (days: string[]): string[] =>
+  const sorted = (days: string[]): string[] =>
     [...new Set(days)].filter((day) => before === undefined || day < formatDay(before)).sort();
-  return { weekdays: WEEKDAYS.filter((day) => weekdays.includes(day)), dates: tidied(dates), except: tidied(except) };
+  return { weekdays: WEEKDAYS.filter((day) => weekdays.includes(day)), dates: sorted(dates), except: sorted(except) };
 }
 
-/** `was` held until `before`, unless it was itself saved so lately that it never came to hold. */
-function ended<Value>(earlier: Earlier<Value>[], was: Value, before: EpochDay): Earlier<Value>[] {
+/** Adds that `was` applied until `before`. Nothing is added for a setting that is replaced before it has begun to apply. */
+function withEnded<Value>(earlier: Earlier<Value>[], was: Value, before: EpochDay): Earlier<Value>[] {
   if (earlier.some((item) => item.before >= before)) return earlier;
   return [...earlier.slice(0, isDeepStrictEqual(earlier.at(-1)?.held, was) ? -1 : undefined), { before, held: was }];
 }
 
-/** The history once the rules `was` give way to `is`, on the program's day `today`. */
+/** The history after the rules `was` are replaced by `is`, on the program's day `today`. */
 export function historyAfter(
   { rest, weekGoals }: ScheduleHistory,
   was: Written,
@@ -70,8 +70,8 @@ export function historyAfter(
   const keepsGoal = was.weekGoal === is.weekGoal || (was.weekGoal === undefined && weekGoals.length === 0);
   const nextWeek = plus(weekAround(today, is.weekStart ?? 'monday').to, 1);
   return {
-    rest: keepsRest ? rest : ended(rest, normalizedRest(was.rest, today), today),
-    weekGoals: keepsGoal ? weekGoals : ended(weekGoals, was.weekGoal ?? null, nextWeek),
+    rest: keepsRest ? rest : withEnded(rest, normalizedRest(was.rest, today), today),
+    weekGoals: keepsGoal ? weekGoals : withEnded(weekGoals, was.weekGoal ?? null, nextWeek),
   };
 }
 
@@ -83,7 +83,7 @@ function compileRest({ weekdays = [], dates = [], except = [] }: RestRule = {}):
 }
 
 export class Schedule {
-  /** That of a program which has never had any of this. */
+  /** The schedule of a program that has never had rest days, a `weekGoal` or another `weekStart`. */
   static readonly plain = new Schedule({}, NO_HISTORY);
 
   readonly weekStart: WeekStart;
@@ -112,7 +112,7 @@ export class Schedule {
     return schedule.hasWeeks || schedule.#hasRest || schedule.weekStart !== 'monday' ? schedule : Schedule.plain;
   }
 
-  /** Whether two versions of a program's rules say the same of it. */
+  /** Compares the present settings only. */
   equals(other: Schedule): boolean {
     return isDeepStrictEqual(this.#written, other.#written);
   }
@@ -121,7 +121,7 @@ export class Schedule {
     return this.#hasRest && heldOn(day, this.#earlierRest, this.#rest)(day);
   }
 
-  /** The last of the rest days in a row that follow a day, or the day itself. With `step` −1, of those before it. */
+  /** Goes on from a day while the next is a rest day, and gives the day that it reaches. With `step` −1, it goes back. */
   throughRest(day: EpochDay, step: 1 | -1 = 1): EpochDay {
     let reached = day;
     while (this.isRest(plus(reached, step))) reached = plus(reached, step);

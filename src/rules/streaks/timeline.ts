@@ -30,7 +30,7 @@ import { longestOf, type PastWeeks, summedUpWeeks, type Weeks, weekRunsOf } from
 /** Earlier than any day that a rule asks about. */
 const NO_DAY = -1000 as EpochDay;
 
-/** All that the rules need to know of the months before `start`. */
+/** The summary of a user's months before `start`: all that a check-in or a status needs to know of them. */
 export interface Past {
   start: EpochMonth;
   total: number;
@@ -43,14 +43,14 @@ export interface Past {
   weeks: PastWeeks | null;
 }
 
-/** What every write and status asks about the runs. */
-interface Summary {
+/** What every write and status asks about the runs. It is worked out once for each timeline. */
+interface RunSummary {
   lengths: number[];
   longest: number;
   last: Run;
 }
 
-/** Only `Timeline` throws this, and only `fromRecentMonths` catches it. It is no Error, which would cost a stack trace. */
+/** Only `Timeline` throws this, and only `fromRecentMonths` catches it. It is not an Error, because a stack trace is slow to make. */
 const OLDER_MONTHS = Symbol('This needs months that the timeline does not hold.');
 
 /**
@@ -77,9 +77,9 @@ export class Timeline {
   readonly months: readonly MonthMarks[];
   /** Null if `months` is the whole history. */
   readonly past: Past | null;
-  /** Runs and weeks depend on it. It is not stored with the marks, so a timeline is put `under` it before they are read. */
+  /** Runs and weeks depend on the program's schedule, which is not stored with the marks. Call `under` before reading them. */
   readonly schedule: Schedule;
-  #summary: Summary | undefined;
+  #summary: RunSummary | undefined;
   #weekRuns: Run[] | undefined;
 
   constructor(months: readonly MonthMarks[], past: Past | null, schedule = Schedule.plain) {
@@ -92,7 +92,7 @@ export class Timeline {
     return schedule === this.schedule ? this : new Timeline(this.months, this.past, schedule);
   }
 
-  /** For a rule that reads every month. */
+  /** For a rule that reads every month. It asks for the older ones if they are not loaded. */
   get whole(): Timeline {
     if (this.past) throw OLDER_MONTHS;
     return this;
@@ -119,18 +119,18 @@ export class Timeline {
   }
 
   /**
-   * Oldest first. A run takes in the rest days on either side of its marks. One that began in `past` has its whole
+   * Oldest first. A run includes the rest days on either side of its marks. One that began in `past` has its whole
    * length, but not its true `from`.
    */
-  eachRun(visit: (from: EpochDay, to: EpochDay, length: number) => void): void {
+  #eachRun(visit: (from: EpochDay, to: EpochDay, length: number) => void): void {
     const { schedule } = this;
     let length = this.past?.run ?? 0;
     let to = this.past?.run ? schedule.throughRest(plus(firstDayOf(this.past.start), -1)) : NO_DAY;
     let from = this.past?.run ? plus(firstDayOf(this.past.start), -1) : NO_DAY;
     for (const marks of this.months) {
       const first = firstDayOf(marks.month);
-      for (let rest = markedMask(marks); rest !== 0; rest ^= firstStretch(rest)) {
-        const stretch = firstStretch(rest);
+      for (let left = markedMask(marks); left !== 0; left ^= firstStretch(left)) {
+        const stretch = firstStretch(left);
         if (first + lowestBit(stretch) > to + 1) {
           if (to !== NO_DAY) visit(from, to, length);
           from = schedule.throughRest(plus(first, lowestBit(stretch)), -1);
@@ -145,7 +145,7 @@ export class Timeline {
 
   get runs(): Run[] {
     const runs: Run[] = [];
-    this.eachRun((from, to, length) => runs.push({ from, to, length }));
+    this.#eachRun((from, to, length) => runs.push({ from, to, length }));
     return runs;
   }
 
@@ -176,7 +176,7 @@ export class Timeline {
     return new Timeline(months, holdsPast ? past : null, this.schedule);
   }
 
-  /** The days that count, in the months that it holds. */
+  /** The days that count, apart from those in `past`. */
   get countingDays(): EpochDay[] {
     return this.months.flatMap((marks) => daysOfMask(marks.month, countingMask(marks)));
   }
@@ -255,18 +255,18 @@ export class Timeline {
     return { months, past: past?.weeks ? { start: past.start, weeks: past.weeks } : null, schedule };
   }
 
-  /** Where a month is, or would go. Nearly every question is about the latest. */
+  /** Where a month is in `months`, or would go. The search starts from the latest, which nearly every call is about. */
   #indexOf(month: EpochMonth): number {
     let index = this.months.length;
     while (index > 0 && (this.months[index - 1] as MonthMarks).month >= month) index--;
     return index;
   }
 
-  #summarize(): Summary {
+  #summarize(): RunSummary {
     if (this.#summary) return this.#summary;
     const last = { from: NO_DAY, to: NO_DAY, length: 0 };
-    const summary: Summary = { lengths: [], longest: this.past?.longest ?? 0, last };
-    this.eachRun((from, to, length) => {
+    const summary: RunSummary = { lengths: [], longest: this.past?.longest ?? 0, last };
+    this.#eachRun((from, to, length) => {
       summary.lengths.push(length);
       summary.longest = Math.max(summary.longest, length);
       last.from = from;
@@ -283,7 +283,7 @@ export class Timeline {
   }
 }
 
-/** Visits the months in which two timelines differ. Both must hold the same span. */
+/** Visits the months in which two timelines differ. Both must have the same months summed up. */
 export function eachChangedMonth(
   before: Timeline,
   after: Timeline,

@@ -27,7 +27,7 @@ export function travel(member: Member, rules: Rules, timeZone: string, nowMs: nu
   return draft;
 }
 
-/** Today just before a clock change and just after it, for users of a zone of their own or, with null, of the program's. */
+/** A user's today just before a change of the program's clock, and just after it. `ownZone` is null if they have none. */
 export function todaysAround(
   { atMs, before, after }: ClockChange,
   ownZone: string | null,
@@ -36,7 +36,7 @@ export function todaysAround(
   return [dayOn(before), dayOn(after)];
 }
 
-/** An earlier start of day can move today for users in zones of their own, even where it does not in the program's. */
+/** Whether a change can move anyone's today forward. An earlier `dayStart` can in some user's own zone, if not in the program's. */
 export function maySkipDays(change: ClockChange): boolean {
   const [oldToday, newToday] = todaysAround(change, null);
   return change.after.dayStartMs < change.before.dayStartMs || newToday > oldToday;

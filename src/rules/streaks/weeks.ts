@@ -5,12 +5,12 @@ import { countBits, countingMask, type MonthMarks, markedMask, maskOfRange } fro
 import type { Run } from './run.js';
 import type { Schedule } from './schedule.js';
 
-/** What the weeks of a user's older months come to. */
+/** The summary of the weeks in a user's older months. */
 export interface PastWeeks {
   longest: number;
   /** The length so far of the run that holds the last of their whole weeks. */
   run: number;
-  /** The week after that one can begin in the older months too: its days there that count, and that are marked. */
+  /** One week can lie partly in the older months. These are how many of its days there count, and how many are marked. */
   counting: number;
   marked: number;
 }
@@ -21,6 +21,7 @@ interface Week {
   marked: number;
 }
 
+/** What weekly streaks are worked out from. */
 export interface Weeks {
   months: readonly MonthMarks[];
   /** What came before the month `start`, if anything did. */
@@ -75,7 +76,7 @@ export function longestOf(runs: readonly Run[], past: PastWeeks | null | undefin
   return runs.reduce((longest, { length }) => Math.max(longest, length), past?.longest ?? 0);
 }
 
-/** Sums up a history that has no month from `start` on. */
+/** Sums up the weeks of a history whose months all lie before `start`. */
 export function summedUpWeeks(history: Weeks, start: EpochMonth): PastWeeks {
   const { from } = history.schedule.weekAround(firstDayOf(start));
   const weeks = markedWeeks(history);

@@ -15,7 +15,7 @@ import {
 import { type Member, todayOf } from '../member/member.js';
 import { isRunning, type Rules } from '../program/compiled.js';
 import type { Calendar, CalendarDay, History } from '../results.js';
-import { settledFor } from '../streaks/freezes.js';
+import { settledFor, settledNow } from '../streaks/freezes.js';
 import { makeUpObstacle } from '../streaks/make-ups.js';
 import { daysOfMask, type Mark, markedMask, markIn } from '../streaks/marks.js';
 import type { Timeline } from '../streaks/timeline.js';
@@ -53,7 +53,7 @@ function fromMarkToMark(timeline: Timeline, run: DayRange): DayRange {
 }
 
 export function historyOf(member: Member, rules: Rules, nowMs: number, range: DayRange): History {
-  const timeline = settledFor(member, rules, todayOf(member, rules, nowMs).day).timeline.whole;
+  const timeline = settledNow(member, rules, nowMs).timeline.whole;
   const days = timeline.within(range).countingDays;
   const runs = timeline.runs
     .map(({ from, to }) => fromMarkToMark(timeline, { from: later(from, range.from), to: earlier(to, range.to) }))
@@ -72,7 +72,7 @@ export function historyOf(member: Member, rules: Rules, nowMs: number, range: Da
 
 /** Every marked day, oldest first, with the freezes that the user's next write will store. */
 export function markedDaysOf(member: Member, rules: Rules, nowMs: number): { day: string; mark: Mark }[] {
-  const { months } = settledFor(member, rules, todayOf(member, rules, nowMs).day).timeline.whole;
+  const { months } = settledNow(member, rules, nowMs).timeline.whole;
   return months.flatMap((marks) =>
     daysOfMask(marks.month, markedMask(marks)).map((day) => ({
       day: formatDay(day),

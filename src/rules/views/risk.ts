@@ -10,14 +10,14 @@ export const STREAK_UNITS = ['day', 'week'] as const;
 export type StreakUnit = (typeof STREAK_UNITS)[number];
 
 export interface Risk {
-  /** The user's day ends this soon. */
+  /** A user is at risk only if their day ends within this time. */
   withinMs: number;
   minStreak: number;
   /** Default: `week` in a week that has a goal. */
   of?: StreakUnit;
 }
 
-/** The daily streak that a missed today would end or cost a freeze, or 0. */
+/** The daily streak that would end, or use a freeze, if the user missed today. 0 if there is none. */
 function daysAtStake(member: Member, rules: Rules, today: EpochDay): number {
   const { timeline } = settledFor(member, rules, today);
   return rules.schedule.isRest(today) || timeline.markOn(today) ? 0 : streakOn(timeline, today, rules.ends);

@@ -22,9 +22,9 @@ export const FOREVER = 1_000_000 as EpochDay;
 /** A section of a board: the users whose scores hold over the same span. */
 export interface Section {
   board: Board;
-  /** The users' own zone, in which the span is read. Empty for the program's zone, and where it makes no difference. */
+  /** The users' own zone, whose today is compared with the span. Empty for the program's zone, and where it makes no difference. */
   zone: string;
-  /** Days; on the `month` board, both are the month. */
+  /** The first and last day of the span. On the `month` board, both are the month. */
   from: number;
   until: number;
 }
@@ -65,7 +65,7 @@ function dayScores(member: Member, asOf: EpochDay, lastDay: EpochDay, ends: Epoc
   return scores;
 }
 
-/** The `week` board shows the program's week, which is not yet over for it when a user who is ahead begins the next. */
+/** The `week` board shows the program's week. A user whose zone is ahead can be in the next already, and then needs both scores. */
 function addWeeks(scores: Score[], member: Member, asOf: EpochDay, lastDay: EpochDay): void {
   const { timeline } = member;
   const first = earlier(lastDay, plus(asOf, -daysAheadOf(member)));
@@ -89,8 +89,8 @@ function addWeekStreaks(scores: Score[], member: Member, asOf: EpochDay, ends: E
 }
 
 /**
- * The standings on every board but `month`, from `asOf` on: the user's day at their latest write. It depends on no
- * clock, so a write can work out exactly what the write before it put on the boards. A score of 0 is no place.
+ * The scores on every board but `month`, from the day `asOf` on, which is the user's day at their latest write. They
+ * depend on no clock, so a write can work out exactly what the write before it put on the boards. A score of 0 is on no board.
  */
 export function scoresOf(stored: Member, asOf: EpochDay, rules: Rules): Score[] {
   const member = underRules(stored, rules);
@@ -102,7 +102,7 @@ export function scoresOf(stored: Member, asOf: EpochDay, rules: Rules): Score[] 
   return scores;
 }
 
-/** Whether a section's scores hold on `today` in its zone. After a campaign's end the calendar stands still. */
+/** Whether a section's scores hold on `today` in its zone. After a campaign, the boards stay as on the day after its end. */
 export function holdsOn(section: Section, today: EpochDay, ends: EpochDay): boolean {
   const day = Math.min(today, ends + 1);
   return section.from <= day && day <= section.until;

@@ -30,7 +30,7 @@ function cyclesOf(history: Timeline, rules: Rules, today: EpochDay): Status['cyc
     const { steps, restarts } = cycle;
     const timeline = range ? history.within(range) : history;
     const counter = counting.current(timeline, today, rules.ends);
-    // A finished round shows full on the day that finished it, and empty from the next.
+    // A finished round of steps shows full on the day that finished it, and empty from the next.
     const hasJustRisen = counting.hasJustRisen?.(timeline, today, rules.ends) ?? counts(timeline.markOn(today));
     const inRound = counter % steps.length || (hasJustRisen && counter > 0 ? steps.length : 0);
     const shown = { rule: id, steps, done: restarts ? inRound : Math.min(counter, steps.length) };

@@ -1,4 +1,5 @@
-// When streaks end, for the subscribers who want to hear of it. A streak ends with the first day that nothing holds.
+// When streaks end, for the subscribers who want to hear of it. A streak ends with the first day that has no mark
+// and is no rest day.
 
 import { type EpochDay, earlier, NO_START, plus } from '../../time/days.js';
 import type { Member } from '../member/member.js';
@@ -23,10 +24,10 @@ export function livingStreak(member: Member, rules: Rules, today: EpochDay): Omi
   return run?.length && run.to < rules.ends ? { length: run.length, missed: plus(run.to, 1) } : null;
 }
 
-/** The streaks that a day from `since` to yesterday has ended, oldest first. */
+/** The streaks that ended on a day from `since` to yesterday, oldest first. */
 export function lostStreaks(member: Member, rules: Rules, since: EpochDay, today: EpochDay): LostStreak[] {
   const { timeline } = settledFor(member, rules, today);
-  // This asks for the older months if it needs them.
+  // The result is not used. The call has the older months loaded if `since` lies in them, which `runs` would not.
   timeline.runHolding(plus(since, -1));
   return timeline.runs.flatMap(({ to, length }) => {
     const missed = plus(to, 1);

@@ -16,7 +16,7 @@ import { updateLots, walletDayOf, withCredit } from './lots.js';
 
 export interface Gift {
   amounts: Amounts;
-  /** The last day of all of it, whatever the rules say. */
+  /** The last day of all these amounts, in place of the program's expiry rules. */
   lastDay?: EpochDay;
 }
 
@@ -54,7 +54,7 @@ function checkGift(member: Member, rules: Rules, nowMs: number, { amounts, lastD
     });
 }
 
-/** Adds a gift to a draft, unless that takes it past the limits on balances. */
+/** Credits the amounts and makes their draws, unless that takes the user past the limits on balances. */
 function give(
   draft: Draft,
   rules: Rules,
@@ -63,7 +63,7 @@ function give(
   { amounts, lastDay }: Gift,
   chance: Chance | null,
 ): Decision {
-  // Only what is given outright is held to the limits: a refusal that depended on a draw would be a second try at it.
+  // Prizes are not held to the limits. If a draw could lead to a refusal, the user could try it again for another prize.
   const outright = sorted(amounts).filter(([asset]) => !rules.pools.has(asset));
   const assetsBefore = draft.balances.size;
   const tooMuch = outright.some(([asset, amount]) => asset !== FREEZES && amount > draft.roomFor(asset));
@@ -96,7 +96,7 @@ export function openBalances(member: Member, rules: Rules, nowMs: number, gift: 
   checkGift(member, rules, nowMs, gift);
   const draft = settledNow(member, rules, nowMs);
   draft.opened = [...member.opened, ...fresh.map(([asset]) => asset)];
-  // Not a grant, which a subscriber would add to the very balance that this one came from.
+  // The entry is not a `grant`, because a subscriber that mirrors grants would add it to the balance that it was copied from.
   return give(draft, rules, nowMs, 'import', { ...gift, amounts: Object.fromEntries(fresh) }, null);
 }
 

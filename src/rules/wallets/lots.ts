@@ -1,4 +1,5 @@
-// Expiry. The rules move balances without knowing of it; afterwards `updateLots` works out which parts they moved.
+// The parts of a balance that expire are its lots. Most rules move balances without regard to them, and afterwards
+// `updateLots` works out which lots they moved.
 import { sum } from '../../plumbing/collections.js';
 import type { EpochDay } from '../../time/days.js';
 import { localDay } from '../../time/zones.js';
@@ -17,8 +18,9 @@ export function walletDayOf(member: Member, rules: Rules, nowMs: number): EpochD
 /** The member without what has expired, with the changes that this makes. Null if nothing has. */
 export function afterExpiry(member: Member, rules: Rules, nowMs: number): Draft | null {
   const [soonest] = member.lots;
-  const today = soonest && walletDayOf(member, rules, nowMs);
-  if (today === undefined || !soonest || soonest.lastDay >= today) return null;
+  if (!soonest) return null;
+  const today = walletDayOf(member, rules, nowMs);
+  if (soonest.lastDay >= today) return null;
   const draft = new Draft(member, rules.maxFreezes);
   const expired = member.lots.filter(({ lastDay }) => lastDay < today);
   for (const asset of [...new Set(expired.map((lot) => lot.asset))].sort())
@@ -32,6 +34,7 @@ function amountIn(lots: readonly Lot[], asset: string): number {
   return sum(lots.map((lot) => (lot.asset === asset ? lot.amount : 0)));
 }
 
+/** Adds a lot in its place in the order, or joins it to one of the same asset and last day. */
 export function withCredit(lots: readonly Lot[], credit: Lot): Lot[] {
   const { asset, amount, lastDay } = credit;
   const next = lots.findIndex((lot) => lot.lastDay > lastDay || (lot.lastDay === lastDay && lot.asset >= asset));
@@ -41,7 +44,7 @@ export function withCredit(lots: readonly Lot[], credit: Lot): Lot[] {
   return lots.toSpliced(next < 0 ? lots.length : next, 0, credit);
 }
 
-/** Takes up to `amount` from the lots of an asset that `mayTake` allows, soonest first. Gives what they lacked too. */
+/** Takes up to `amount` from the lots of an asset that `mayTake` allows, soonest first. Also gives how much they lacked. */
 function withDebit(
   lots: readonly Lot[],
   asset: string,
@@ -58,7 +61,7 @@ function withDebit(
   return [left, wanted];
 }
 
-/** Lots that fit in the balances. A repair can lower a balance, which then loses what expires soonest. */
+/** The lots, cut down to fit in the balances. A repair can lower a balance, and what expires soonest is then cut first. */
 export function lotsWithin({ lots, balances }: Pick<Member, 'lots' | 'balances'>): readonly Lot[] {
   return [...new Set(lots.map(({ asset }) => asset))].reduce(
     (left, asset) => withDebit(left, asset, Math.max(0, amountIn(left, asset) - (balances.get(asset) ?? 0)))[0],
@@ -66,10 +69,10 @@ export function lotsWithin({ lots, balances }: Pick<Member, 'lots' | 'balances'>
   );
 }
 
-export interface LotOptions {
-  /** The last day of all that is credited, whatever the rules say. */
+interface LotOptions {
+  /** The last day of all that is credited, in place of the program's expiry rules. */
   lastDay?: EpochDay;
-  /** How many of the changes are in the lots already. */
+  /** How many of the draft's changes the lots reflect already. */
   from?: number;
 }
 
@@ -92,8 +95,8 @@ export function updateLots(draft: Draft, rules: Rules, nowMs: number, { lastDay,
 }
 
 /**
- * A debit that keeps the lots in line by itself. It takes the part with the last day `first`, or with null the part that
- * never expires, and then what expires soonest. Gives what the balance lacked.
+ * A debit that updates the lots by itself. It begins with the lot whose last day is `first` or, if that is null, with the
+ * part that never expires. Then it takes what expires soonest. Gives how much the balance lacked.
  */
 export function takeFromLots(
   draft: Draft,
@@ -111,7 +114,7 @@ export function takeFromLots(
   return draft.debit(asset, amount, origin);
 }
 
-/** Pays off debts from the balances, which can only be what this write has credited. */
+/** Pays off debts from the balances. A user with a debt had no balance of that asset, so this takes only what the write credited. */
 export function repayDebts(draft: Draft): void {
   for (const asset of [...draft.debts.keys()].sort()) {
     const amount = Math.min(draft.debts.get(asset) ?? 0, balanceOf(draft, asset));

@@ -1,8 +1,9 @@
-// A program with a `wallet` keeps only its freezes. All its other balances and debts are those of the user's member in the owner.
+// A program with a `wallet` keeps only the user's freezes. Their other balances and debts are in their member of the
+// program that owns the wallet. The rules see the two members as one.
 import { addAmounts } from '../../plumbing/collections.js';
 import { FREEZES } from '../assets.js';
 import { withAmount } from '../member/draft.js';
-import { copyOf, type Member, NONE, newMember } from '../member/member.js';
+import { type Member, MemberCopy, NONE, newMember } from '../member/member.js';
 
 export function isShared(asset: string): boolean {
   return asset !== FREEZES;
@@ -28,7 +29,7 @@ function withFreezesOf(
 
 /** The member as the rules see them, with the wallet's balances as their own. */
 export function withWallet(own: Member, owner: Member): Member {
-  const joined = copyOf(own);
+  const joined = new MemberCopy(own);
   joined.balances =
     own.balances.size === 0 ? withFreezesOf(owner.balances, NONE) : addAmounts(sharedOf(owner.balances), own.balances);
   if (owner.debts.size > 0) joined.debts = withFreezesOf(owner.debts, own.debts);
@@ -39,7 +40,7 @@ export function withWallet(own: Member, owner: Member): Member {
 
 /** The two members to store, after the rules have changed one that `withWallet` gave. */
 export function splitWallet(joined: Member, wallet: Member): { own: Member; owner: Member } {
-  const [own, owner] = [copyOf(joined), copyOf(wallet)];
+  const [own, owner] = [new MemberCopy(joined), new MemberCopy(wallet)];
   own.balances = freezesOf(joined.balances);
   own.lots = newMember.lots;
   owner.balances = withFreezesOf(joined.balances, wallet.balances);
@@ -51,7 +52,7 @@ export function splitWallet(joined: Member, wallet: Member): { own: Member; owne
 
 export function withTags(member: Member, tags: ReadonlySet<string> | undefined): Member {
   if (!tags) return member;
-  const tagged = copyOf(member);
+  const tagged = new MemberCopy(member);
   tagged.surroundings = { tags, walletZone: member.surroundings.walletZone };
   return tagged;
 }
