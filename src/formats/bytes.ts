@@ -17,7 +17,7 @@ export class ByteWriter {
   unsigned(value: number): void {
     this.#reserve(8);
     let rest = value;
-    // A bitwise operation keeps the lowest 32 bits of any whole number, and a byte the lowest 8 of those.
+    // `|` works on the lowest 32 bits of even a large number, and the buffer stores only the lowest 8 of the result.
     for (; rest >= 128; rest = Math.floor(rest / 128)) this.#bytes[this.#length++] = rest | 128;
     this.#bytes[this.#length++] = rest;
   }
@@ -29,7 +29,7 @@ export class ByteWriter {
   /** A count, then the numbers. */
   signedList(values: readonly number[]): void {
     this.unsigned(values.length);
-    // With `for of`, each number above 2^31 would be put in an object of its own.
+    // With `for of`, V8 would allocate an object for each number above 2^31.
     for (let index = 0; index < values.length; index++) this.signed(values[index] as number);
   }
 
@@ -71,7 +71,7 @@ export class ByteReader {
     }
   }
 
-  /** A number that can only be so large. */
+  /** An unsigned number. One that is not below `bound` means that the bytes are damaged. */
   below(bound: number): number {
     const value = this.unsigned();
     if (value >= bound) throw damagedRecord();

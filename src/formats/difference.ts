@@ -7,8 +7,7 @@ import { firstDayOf, plus } from '../time/days.js';
 import type { Effects } from './effects.js';
 import { rankKeyOf } from './ranking.js';
 import type { Slot } from './slots.js';
-import type { StoredMember } from './stored-member.js';
-import { newStoredMember } from './stored-member.js';
+import { newStoredMember, type StoredMember } from './stored-member.js';
 
 function isAmong(scores: readonly Score[], one: Score): boolean {
   for (const { board, score, from, until, zone } of scores) {
@@ -16,21 +15,6 @@ function isAmong(scores: readonly Score[], one: Score): boolean {
       return true;
   }
   return false;
-}
-
-/** `sign` is 1 to take the standings, and -1 to leave them. */
-function noteScores(
-  effects: Effects,
-  source: number,
-  slot: Slot,
-  sign: number,
-  scores: Score[],
-  except: Score[],
-): void {
-  for (const standing of scores) {
-    if (standing.score > 0 && !isAmong(except, standing))
-      effects.rankKeysOf(source, standing).push(sign * rankKeyOf(standing.score, slot));
-  }
 }
 
 function addActive(effects: Effects, source: Source, slot: Slot, old: MonthMarks, marks: MonthMarks): void {
@@ -52,7 +36,7 @@ function addMonthScore(effects: Effects, source: Source, slot: Slot, old: MonthM
   if (score > 0) rankKeys.push(rankKeyOf(score, slot));
 }
 
-/** A hidden user stands on the boards as one who never came. */
+/** For the boards, a hidden user is the same as one who never came. */
 function shownOf(stored: StoredMember): StoredMember {
   return isHidden(stored.member.flags) ? newStoredMember : stored;
 }
@@ -60,16 +44,18 @@ function shownOf(stored: StoredMember): StoredMember {
 function addScores(effects: Effects, source: Source, slot: Slot, before: StoredMember, after: StoredMember): void {
   const left = scoresOf(before.member, before.asOf, source.rules);
   const taken = scoresOf(after.member, after.asOf, source.rules);
-  noteScores(effects, source.id, slot, -1, left, taken);
-  noteScores(effects, source.id, slot, 1, taken, left);
+  for (const one of left)
+    if (one.score > 0 && !isAmong(taken, one)) effects.rankKeysOf(source.id, one).push(-rankKeyOf(one.score, slot));
+  for (const one of taken)
+    if (one.score > 0 && !isAmong(left, one)) effects.rankKeysOf(source.id, one).push(rankKeyOf(one.score, slot));
   eachChangedMonth(before.member.timeline, after.member.timeline, (old, marks) =>
     addMonthScore(effects, source, slot, old, marks),
   );
 }
 
 /**
- * Adds what a change to an account means for the bitmaps and the boards. From `newAccount` it gives all that the
- * account puts there, and to `newAccount` it takes all that away. It asks about older months before it adds
+ * Adds what a change to a member means for the bitmaps and the boards. With `newStoredMember` as `before`, that is all that
+ * the member puts there, and with it as `after`, all that is taken away. It asks about older months before it adds
  * anything, so it is safe under `fromRecentMonths`. To hide or show a user, it needs their whole history.
  */
 export function addDifference(

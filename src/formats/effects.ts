@@ -1,5 +1,5 @@
-// What a transaction means for the bitmaps, boards, books and Redis. Every user shares those, so a check-in that changed
-// them itself would wait for all the others. It stores its effects in an outbox row instead, and a fold applies them.
+// What a transaction means for the bitmaps, boards, books and Redis. All users share those, so a check-in that changed
+// them itself would wait for every other check-in. It stores its effects in an outbox row instead, and a fold applies them.
 
 import { added } from '../plumbing/collections.js';
 import { BOARDS, type Board, type Section } from '../rules/views/scores.js';
@@ -22,7 +22,7 @@ export interface SetName {
 /** The day under which a set that has none is stored. */
 export const UNDATED = FIRST_DAY;
 export const ERASED: SetName = { source: 0, kind: 'erased', day: UNDATED };
-/** Users who were merged into another and have not come back. They are kept as a tag that has no name. */
+/** Users who were merged into another and have not come back. They are stored as a tag of source 0. */
 export const MERGED: SetName = { source: 0, kind: 'tag', day: UNDATED };
 
 export interface BitChanges extends SetName {
@@ -43,14 +43,14 @@ export function slotIn(change: number): Slot {
   return (change < 0 ? ~change : change) as Slot;
 }
 
-/** More than there are, so that a key has room for any day. */
+/** More than the days from 1970 to 2199, so that a numeric key has room for any day. */
 const DAYS = 100_000;
 
 export function setKey({ source, kind, day }: SetName): number {
   return (source * SET_KINDS.length + SET_KINDS.indexOf(kind)) * DAYS + day;
 }
 
-/** A number where it can be, since every check-in looks several up. */
+/** A number unless the section has a zone. Every check-in looks up several, and making text is slower. */
 export function sectionKey(source: number, { board, zone, from, until }: Section): number | string {
   const key = ((source * BOARDS.length + BOARDS.indexOf(board)) * DAYS + from) * DAYS + Math.min(until, DAYS - 1);
   return zone === '' ? key : `${key} ${zone}`;
@@ -59,7 +59,7 @@ export function sectionKey(source: number, { board, zone, from, until }: Section
 export class Effects {
   /** Names the transaction, so that Redis can say whether it has these changes. */
   transactionId = '';
-  /** The version of the catalog under which these were worked out; of several, the oldest. */
+  /** The version of the catalog under which these were worked out. After `append`, the oldest of all. */
   config = Infinity;
   /** The lanes of Redis that hold what changed. */
   readonly lanes = new Set<number>();
@@ -133,34 +133,21 @@ export class Effects {
     for (const lane of lanes) this.lanes.add(lane);
     from.signedList(this.erased);
     from.list(() => from.signedList(this.membersOf(from.unsigned())));
-    from.list(() =>
-      from.signedList(
-        this.bitsOf({
-          source: from.unsigned(),
-          kind: SET_KINDS[from.unsigned()] as SetKind,
-          day: from.unsigned() as EpochDay,
-        }),
-      ),
-    );
     from.list(() => {
-      const source = from.unsigned();
-      const board = BOARDS[from.unsigned()] as Board;
-      from.signedList(
-        this.rankKeysOf(source, { board, from: from.unsigned(), until: from.unsigned(), zone: from.text() }),
-      );
+      const [source, kind] = [from.unsigned(), SET_KINDS[from.unsigned()] as SetKind];
+      from.signedList(this.bitsOf({ source, kind, day: from.unsigned() as EpochDay }));
     });
-    // Rows of format 1 end here.
+    from.list(() => {
+      const [source, board] = [from.unsigned(), BOARDS[from.unsigned()] as Board];
+      const section = { board, from: from.unsigned(), until: from.unsigned(), zone: from.text() };
+      from.signedList(this.rankKeysOf(source, section));
+    });
+    // A row of format 1 ends here.
     this.config = Math.min(this.config, from.done ? 0 : from.unsigned());
     for (let left = from.done ? 0 : from.unsigned(); left > 0; left--) {
       const [source, day, asset] = [from.unsigned(), from.signed() as EpochDay, from.text()];
-      this.postings.add(
-        source,
-        day,
-        asset,
-        MOVEMENTS[from.below(MOVEMENTS.length)] as Movement,
-        from.text(),
-        from.unsigned(),
-      );
+      const movement = MOVEMENTS[from.below(MOVEMENTS.length)] as Movement;
+      this.postings.add(source, day, asset, movement, from.text(), from.unsigned());
     }
     return { transactionId, lanes };
   }

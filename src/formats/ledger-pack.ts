@@ -1,12 +1,12 @@
-// Rows of the ledger, many to one value. Each field is stored as its difference from a good guess, and like fields lie
-// together, which leaves deflate little to store but the time of day.
+// A pack holds many rows of the ledger in one value. Each field is stored as its difference from a good guess, and the
+// rows are laid out column by column. Most of what is left for deflate to store is the time of day.
 import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
 import { getOrAdd } from '../plumbing/collections.js';
 import { DAY_MS, type EpochDay, FIRST_DAY } from '../time/days.js';
 import { ByteReader, ByteWriter, damagedRecord } from './bytes.js';
 import { FIRST_SLOT, type Slot, slotAfter } from './slots.js';
 
-/** A row of `daybit_ledger`, without its source. A pack gives its JSON back letter for letter. */
+/** A row of `daybit_ledger`, without its source. A pack returns its JSON columns as exactly the same text. */
 export interface PackedRow {
   filed_day: EpochDay;
   slot: Slot;
@@ -51,7 +51,7 @@ export function canPack(row: PackedRow): boolean {
   return row.version > 0 && row.version < VERSION_BOUND && numbers.every((n) => Math.abs(n ?? 0) < NUMBER_BOUND);
 }
 
-/** How far the real clock was from Daybit's: next to nothing, unless that one was set. */
+/** How far the real clock was from Daybit's. It is close to 0 unless the option `now` was given. */
 function clockLagOf({ at_ms, written_ms }: PackedRow): number {
   return (written_ms ?? at_ms) - at_ms;
 }
@@ -99,19 +99,19 @@ function rowOf(cells: Cells, before: PackedRow, texts: readonly string[]): Packe
 }
 
 /** The checksum also covers the pack's name, so that bytes which were put back into the wrong row are noticed. */
-function sealed(name: string, bytes: Buffer): Buffer {
+function withChecksum(name: string, bytes: Buffer): Buffer {
   const checksum = Buffer.alloc(CHECKSUM_BYTES);
   checksum.writeUInt32LE(crc32(bytes, crc32(name)));
   return Buffer.concat([checksum, bytes]);
 }
 
-function unsealed(name: string, stored: Buffer): Buffer {
+function verified(name: string, stored: Buffer): Buffer {
   const bytes = stored.subarray(CHECKSUM_BYTES);
   if (bytes.length === 0 || stored.readUInt32LE() !== crc32(bytes, crc32(name))) throw damagedRecord();
   return bytes;
 }
 
-/** Any order of rows is kept. By slot and then by version is the smallest. */
+/** The rows keep their order. Sorted by slot and then by version, they take the least room. */
 export function encodeRows(name: string, rows: readonly PackedRow[]): Buffer {
   const texts = new Map<string, number>();
   const indexOf = (text: string): number => getOrAdd(texts, text, () => texts.size);
@@ -124,15 +124,15 @@ export function encodeRows(name: string, rows: readonly PackedRow[]): Buffer {
   for (let column = 0; column < COLUMNS; column++) {
     for (const cells of table) {
       const cell = cells[column] as number | null;
-      // 0 is kept for null.
+      // 0 stands for null, so the numbers from 0 up are moved by 1.
       writer.signed(cell === null ? 0 : cell + Number(cell >= 0));
     }
   }
-  return sealed(name, deflateRawSync(writer.finish()));
+  return withChecksum(name, deflateRawSync(writer.finish()));
 }
 
 export function decodeRows(name: string, stored: Buffer): PackedRow[] {
-  const reader = new ByteReader(inflateRawSync(unsealed(name, stored)));
+  const reader = new ByteReader(inflateRawSync(verified(name, stored)));
   const texts = reader.list(() => reader.text());
   const table = reader.list(() => new Array(COLUMNS) as Cells);
   for (let column = 0; column < COLUMNS; column++) {
@@ -146,15 +146,15 @@ export function decodeRows(name: string, stored: Buffer): PackedRow[] {
   return rows;
 }
 
-/** The slots must rise. */
+/** The slots must be in rising order. */
 export function encodeSlots(name: string, slots: readonly Slot[]): Buffer {
   const writer = new ByteWriter(2 * slots.length);
   for (const [index, slot] of slots.entries()) writer.unsigned(slot - (slots[index - 1] ?? FIRST_SLOT));
-  return sealed(name, writer.finish());
+  return withChecksum(name, writer.finish());
 }
 
 export function decodeSlots(name: string, stored: Buffer): Slot[] {
-  const reader = new ByteReader(unsealed(name, stored));
+  const reader = new ByteReader(verified(name, stored));
   const slots: Slot[] = [];
   while (!reader.done) slots.push(slotAfter(slots.at(-1) ?? FIRST_SLOT, reader.unsigned()));
   return slots;

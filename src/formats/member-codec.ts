@@ -1,5 +1,5 @@
-// The bytes of an account, as docs/storage-format.md describes them. The head holds what reads need, and is all that
-// Redis keeps; the tail holds what only writes need.
+// The bytes of a stored member, as docs/storage-format.md describes them. They begin with the cached part, which holds
+// what reads need and is all that Redis keeps. The uncached part follows, with what only writes need.
 
 import { sum } from '../plumbing/collections.js';
 import { bitsOf, FLAG_BITS, flagsIn, NO_FLAGS } from '../rules/member/flags.js';
@@ -14,8 +14,8 @@ import { newStoredMember, type Receipt, type StoredMember } from './stored-membe
 /** Names that take one byte. This list is part of the stored format: add to its end only. */
 const COMMON_ASSETS = ['points', 'freezes', 'coins', 'gems', 'makeUpCards', 'xp', '积分', '金币', '补签卡'];
 
-/** Which optional parts follow, in the head and in the tail. */
-const HEAD = {
+/** Each part begins with a mask of these bits, which says which of its optional fields follow. */
+const CACHED = {
   past: 1,
   balances: 2,
   overpaid: 4,
@@ -29,19 +29,17 @@ const HEAD = {
   flags: 1024,
   debts: 2048,
 } as const;
-const TAIL = { ledgerDay: 1, receipts: 2, spilled: 4, jumps: 8, opened: 16, carried: 32, wins: 64 } as const;
+const UNCACHED = { ledgerDay: 1, receipts: 2, receiptRows: 4, jumps: 8, opened: 16, carried: 32, wins: 64 } as const;
 const RECEIPT = { recorded: 1, sinceFormat4: 2, guest: 4 } as const;
 
-const MASKS = 2 ** 31;
+/** A month has at most 31 days. */
+const MASK_BOUND = 2 ** 31;
 /** An excuse or a zone can reach a little past either end of the calendar. */
 const MONTHS = { first: -1, last: monthOf(LAST_DAY) + 13 };
 
-/** A part that is not known here would be dropped by the next write, so it is refused like any other damage. */
-function readParts(from: ByteReader, known: number): number {
-  return from.below(known + 1);
-}
-
-const [HEAD_PARTS, TAIL_PARTS] = [HEAD, TAIL].map((parts) => sum(Object.values(parts))) as [number, number];
+/** A field that is not known here would be dropped by the next write, so a mask with an unknown bit counts as damage. */
+const CACHED_BOUND = sum(Object.values(CACHED)) + 1;
+const UNCACHED_BOUND = sum(Object.values(UNCACHED)) + 1;
 
 function writeAsset(out: ByteWriter, name: string): void {
   const common = COMMON_ASSETS.indexOf(name) + 1;
@@ -53,7 +51,10 @@ function readAsset(from: ByteReader): string {
   return COMMON_ASSETS[from.unsigned() - 1] ?? from.text();
 }
 
-/** Each lot has the days since the one before, doubled, plus 1 if its asset follows because it is another. */
+/**
+ * A lot begins with the days from the previous lot's last day to its own, times two. If its asset differs from the previous
+ * lot's, 1 is added to that and the asset follows. Then comes the amount.
+ */
 function writeLots(out: ByteWriter, lots: readonly Lot[]): void {
   out.unsigned(lots.length);
   let previous = { asset: '', lastDay: FIRST_DAY };
@@ -101,7 +102,7 @@ function readDated<Unit extends EpochDay | EpochMonth>(from: ByteReader): Map<Un
   return new Map(from.list(() => [from.signed() as Unit, from.unsigned()] as const));
 }
 
-/** A day that may be absent, as its distance before `origin`. */
+/** Writes a day as its distance before `origin`. 0 stands for null, so the distances from 0 down are moved by −1. */
 function writeDay(out: ByteWriter, day: EpochDay | null, origin: EpochDay): void {
   if (day === null) out.unsigned(0);
   else out.signed(day < origin ? origin - day : origin - day - 1);
@@ -142,7 +143,7 @@ function writeTimeline(out: ByteWriter, { months, past }: Timeline): EpochDay {
   return origin;
 }
 
-function readTimeline(from: ByteReader, start: EpochMonth, parts: number): Timeline {
+function readTimeline(from: ByteReader, start: EpochMonth, present: number): Timeline {
   let month = start;
   const months = from.list((): MonthMarks => {
     const header = from.unsigned();
@@ -150,13 +151,13 @@ function readTimeline(from: ByteReader, start: EpochMonth, parts: number): Timel
     if (month < MONTHS.first || month > MONTHS.last) throw damagedRecord();
     return {
       month,
-      checked: header & 1 ? from.below(MASKS) : 0,
-      made_up: header & 2 ? from.below(MASKS) : 0,
-      frozen: header & 4 ? from.below(MASKS) : 0,
-      excused: header & 8 ? from.below(MASKS) : 0,
+      checked: header & 1 ? from.below(MASK_BOUND) : 0,
+      made_up: header & 2 ? from.below(MASK_BOUND) : 0,
+      frozen: header & 4 ? from.below(MASK_BOUND) : 0,
+      excused: header & 8 ? from.below(MASK_BOUND) : 0,
     };
   });
-  if (!(parts & HEAD.past)) return new Timeline(months, null);
+  if (!(present & CACHED.past)) return new Timeline(months, null);
   const total = from.unsigned();
   const longest = from.unsigned();
   const run = from.unsigned();
@@ -169,29 +170,29 @@ function readTimeline(from: ByteReader, start: EpochMonth, parts: number): Timel
     firstDay,
     firstActiveDay: readDay(from, firstDay ?? firstDayOf(start)),
     weeks:
-      parts & HEAD.pastWeeks
+      present & CACHED.pastWeeks
         ? { longest: from.unsigned(), run: from.unsigned(), counting: from.below(7), marked: from.below(7) }
         : null,
   };
   return new Timeline(months, past);
 }
 
-function writeHead(out: ByteWriter, version: number, member: Member): void {
+function writeCachedPart(out: ByteWriter, version: number, member: Member): void {
   const { timeline, balances, overpaid, timeZone, makeUps, clockChanges, lots, goal, progress, flags, debts } = member;
   out.unsigned(version);
   out.unsigned(
-    (timeline.past ? HEAD.past : 0) |
-      (balances.size ? HEAD.balances : 0) |
-      (overpaid.size ? HEAD.overpaid : 0) |
-      (timeZone ? HEAD.timeZone : 0) |
-      (makeUps.size ? HEAD.makeUps : 0) |
-      (clockChanges ? HEAD.clockChanges : 0) |
-      (lots.length ? HEAD.lots : 0) |
-      (timeline.past?.weeks ? HEAD.pastWeeks : 0) |
-      (goal ? HEAD.goal : 0) |
-      (progress.size ? HEAD.progress : 0) |
-      (flags === NO_FLAGS ? 0 : HEAD.flags) |
-      (debts.size ? HEAD.debts : 0),
+    (timeline.past ? CACHED.past : 0) |
+      (balances.size ? CACHED.balances : 0) |
+      (overpaid.size ? CACHED.overpaid : 0) |
+      (timeZone ? CACHED.timeZone : 0) |
+      (makeUps.size ? CACHED.makeUps : 0) |
+      (clockChanges ? CACHED.clockChanges : 0) |
+      (lots.length ? CACHED.lots : 0) |
+      (timeline.past?.weeks ? CACHED.pastWeeks : 0) |
+      (goal ? CACHED.goal : 0) |
+      (progress.size ? CACHED.progress : 0) |
+      (flags === NO_FLAGS ? 0 : CACHED.flags) |
+      (debts.size ? CACHED.debts : 0),
   );
   const origin = writeTimeline(out, timeline);
   writeDay(out, member.settled < 0 ? null : member.settled, origin);
@@ -207,24 +208,24 @@ function writeHead(out: ByteWriter, version: number, member: Member): void {
   if (debts.size) writeAmounts(out, debts);
 }
 
-function readHead(from: ByteReader): MemberCopy {
-  const parts = readParts(from, HEAD_PARTS);
+function readCachedPart(from: ByteReader): MemberCopy {
+  const present = from.below(CACHED_BOUND);
   const start = from.signed() as EpochMonth;
   return {
-    timeline: readTimeline(from, start, parts),
+    timeline: readTimeline(from, start, present),
     settled: readDay(from, firstDayOf(start)) ?? newMember.settled,
-    balances: parts & HEAD.balances ? readAmounts(from) : NONE,
-    overpaid: parts & HEAD.overpaid ? readAmounts(from) : NONE,
-    timeZone: parts & HEAD.timeZone ? from.text() : null,
-    makeUps: parts & HEAD.makeUps ? readDated<EpochMonth>(from) : NONE,
-    clockChanges: parts & HEAD.clockChanges ? from.unsigned() : 0,
-    lots: parts & HEAD.lots ? readLots(from) : newMember.lots,
-    goal: parts & HEAD.goal ? from.unsigned() : null,
-    progress: parts & HEAD.progress ? readDated<EpochDay>(from) : NONE,
-    flags: parts & HEAD.flags ? flagsIn(from.below(FLAG_BITS + 1)) : NO_FLAGS,
-    debts: parts & HEAD.debts ? readAmounts(from) : NONE,
+    balances: present & CACHED.balances ? readAmounts(from) : NONE,
+    overpaid: present & CACHED.overpaid ? readAmounts(from) : NONE,
+    timeZone: present & CACHED.timeZone ? from.text() : null,
+    makeUps: present & CACHED.makeUps ? readDated<EpochMonth>(from) : NONE,
+    clockChanges: present & CACHED.clockChanges ? from.unsigned() : 0,
+    lots: present & CACHED.lots ? readLots(from) : newMember.lots,
+    goal: present & CACHED.goal ? from.unsigned() : null,
+    progress: present & CACHED.progress ? readDated<EpochDay>(from) : NONE,
+    flags: present & CACHED.flags ? flagsIn(from.below(FLAG_BITS + 1)) : NO_FLAGS,
+    debts: present & CACHED.debts ? readAmounts(from) : NONE,
     wins: NONE,
-    surroundings: newMember.surroundings,
+    external: newMember.external,
     jumpsMs: newMember.jumpsMs,
     opened: newMember.opened,
   };
@@ -250,32 +251,32 @@ function readReceipt(from: ByteReader): Receipt {
   const key = from.text();
   const call = from.text();
   const expiresMs = from.unsigned();
-  const parts = from.unsigned();
-  const outcome = parts & RECEIPT.recorded ? 'recorded' : 'duplicate';
+  const present = from.unsigned();
+  const outcome = present & RECEIPT.recorded ? 'recorded' : 'duplicate';
   const day = readDay(from, FIRST_DAY);
   const version = from.unsigned();
   const entry: Receipt['entry'] = version ? { version, day: from.unsigned() as EpochDay } : null;
-  if (entry && parts & RECEIPT.guest) entry.guest = from.unsigned() as Slot;
-  return { key, call, expiresMs, outcome, day, entry, predatesFormat4: !(parts & RECEIPT.sinceFormat4) };
+  if (entry && present & RECEIPT.guest) entry.guest = from.unsigned() as Slot;
+  return { key, call, expiresMs, outcome, day, entry, predatesFormat4: !(present & RECEIPT.sinceFormat4) };
 }
 
-function writeTail(out: ByteWriter, stored: StoredMember): void {
+function writeUncachedPart(out: ByteWriter, stored: StoredMember): void {
   const { ledgerDay, receipts, hasReceiptRows, carried, carriedAtMs } = stored;
   const { jumpsMs, opened, wins } = stored.member;
   out.unsigned(
-    (ledgerDay === null ? 0 : TAIL.ledgerDay) |
-      (receipts.length ? TAIL.receipts : 0) |
-      (hasReceiptRows ? TAIL.spilled : 0) |
-      (jumpsMs.length ? TAIL.jumps : 0) |
-      (opened.length ? TAIL.opened : 0) |
-      (carriedAtMs ? TAIL.carried : 0) |
-      (wins.size ? TAIL.wins : 0),
+    (ledgerDay === null ? 0 : UNCACHED.ledgerDay) |
+      (receipts.length ? UNCACHED.receipts : 0) |
+      (hasReceiptRows ? UNCACHED.receiptRows : 0) |
+      (jumpsMs.length ? UNCACHED.jumps : 0) |
+      (opened.length ? UNCACHED.opened : 0) |
+      (carriedAtMs ? UNCACHED.carried : 0) |
+      (wins.size ? UNCACHED.wins : 0),
   );
   out.signed(stored.asOf);
   if (ledgerDay !== null) out.signed(ledgerDay - stored.asOf);
   if (receipts.length) out.unsigned(receipts.length);
   for (const receipt of receipts) writeReceipt(out, receipt);
-  // Earlier formats have an instant here, and any number above 0 means yes.
+  // Formats 1 to 3 wrote an instant here, so a reader takes any number above 0 as true.
   if (hasReceiptRows) out.unsigned(1);
   if (jumpsMs.length) out.unsigned(jumpsMs.length);
   for (const jumpMs of jumpsMs) out.unsigned(jumpMs);
@@ -288,41 +289,41 @@ function writeTail(out: ByteWriter, stored: StoredMember): void {
   if (wins.size) writeAmounts(out, wins);
 }
 
-/** `state` is the whole account, and `head` its first part. */
-export function encodeMember(stored: StoredMember): { state: Buffer; head: Buffer } {
+/** `state` is the whole, and `cachedPart` is its beginning. */
+export function encodeMember(stored: StoredMember): { state: Buffer; cachedPart: Buffer } {
   const out = new ByteWriter(64);
-  writeHead(out, stored.version, stored.member);
-  const headBytes = out.length;
-  writeTail(out, stored);
+  writeCachedPart(out, stored.version, stored.member);
+  const cachedBytes = out.length;
+  writeUncachedPart(out, stored);
   const state = out.finish();
-  return { state, head: state.subarray(0, headBytes) };
+  return { state, cachedPart: state.subarray(0, cachedBytes) };
 }
 
-/** No bytes at all are the account of a member who has just been registered. */
+/** A member who has just been registered is stored as no bytes at all. */
 export function decodeMember(state: Buffer): StoredMember {
   if (state.length === 0) return newStoredMember;
   const from = new ByteReader(state);
   const version = from.unsigned();
-  const member = readHead(from);
-  const parts = readParts(from, TAIL_PARTS);
+  const member = readCachedPart(from);
+  const present = from.below(UNCACHED_BOUND);
   const asOf = from.signed() as EpochDay;
-  const ledgerDay = parts & TAIL.ledgerDay ? plus(asOf, from.signed()) : null;
-  const receipts = parts & TAIL.receipts ? from.list(() => readReceipt(from)) : newStoredMember.receipts;
-  const hasReceiptRows = (parts & TAIL.spilled) !== 0 && from.unsigned() > 0;
-  if (parts & TAIL.jumps) member.jumpsMs = from.list(() => from.unsigned());
-  if (parts & TAIL.opened) member.opened = from.list(() => from.text());
-  const carriedAtMs = parts & TAIL.carried ? from.unsigned() : 0;
-  const carried = parts & TAIL.carried ? readAmounts(from) : NONE;
-  if (parts & TAIL.wins) member.wins = readAmounts(from);
+  const ledgerDay = present & UNCACHED.ledgerDay ? plus(asOf, from.signed()) : null;
+  const receipts = present & UNCACHED.receipts ? from.list(() => readReceipt(from)) : newStoredMember.receipts;
+  const hasReceiptRows = (present & UNCACHED.receiptRows) !== 0 && from.unsigned() > 0;
+  if (present & UNCACHED.jumps) member.jumpsMs = from.list(() => from.unsigned());
+  if (present & UNCACHED.opened) member.opened = from.list(() => from.text());
+  const carriedAtMs = present & UNCACHED.carried ? from.unsigned() : 0;
+  const carried = present & UNCACHED.carried ? readAmounts(from) : NONE;
+  if (present & UNCACHED.wins) member.wins = readAmounts(from);
   if (!from.done) throw damagedRecord();
   return { version, member, asOf, ledgerDay, receipts, hasReceiptRows, carried, carriedAtMs };
 }
 
-/** Enough of a member for every read, and for no write. */
-export function decodeCachedPart(head: Buffer): Member {
-  const from = new ByteReader(head);
+/** The member that this gives is complete enough for any read, but must not be used for a write. */
+export function decodeCachedPart(cachedPart: Buffer): Member {
+  const from = new ByteReader(cachedPart);
   from.unsigned();
-  return readHead(from);
+  return readCachedPart(from);
 }
 
 export function encodeReceipt(receipt: Receipt): Buffer {

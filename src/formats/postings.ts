@@ -8,7 +8,7 @@ import { isShared } from '../rules/wallets/shared.js';
 import { type EpochDay, earlier, plus } from '../time/days.js';
 import { localDay } from '../time/zones.js';
 
-/** The order is part of the stored format. `restored` cancels an `expired` of the same day, which came before its time. */
+/** The order is part of the stored format. `restored` cancels an `expired` of the same day that was written too early. */
 export const MOVEMENTS = ['issued', 'spent', 'expired', 'takenBack', 'erased', 'restored'] as const;
 export type Movement = (typeof MOVEMENTS)[number];
 
@@ -28,7 +28,7 @@ export function signedAmount({ movement, amount }: Pick<Posting, 'movement' | 'a
   return movement === 'issued' || movement === 'restored' ? amount : -amount;
 }
 
-/** The changes without one for each of some amounts. Those have no rule, so it does not matter which of two alike goes. */
+/** Removes one change for each of the amounts. Only changes without a rule or a pool match, so two that match are equal. */
 function without(changes: readonly Change[], amounts: readonly (readonly [string, number])[]): readonly Change[] {
   return amounts.reduce((left, [asset, amount]) => {
     const index = left.findIndex((one) => one.asset === asset && one.amount === amount && !one.rule && !one.pool);
@@ -78,7 +78,10 @@ export class Postings {
     }
   }
 
-  /** `rules` are those of the entry's program. What passes from a guest to an account does not move, and a merge posts the rest of the guest's entry itself. */
+  /**
+   * `rules` are those of the entry's program. A balance that a merge passes from the guest to the account is not posted.
+   * Nor is the guest's entry: the merge itself posts whatever of it did not pass to the account.
+   */
   addEntry(
     entry: { source: number; atMs: number; kind: EntryKind; changes: readonly Change[]; details: EntryDetails | null },
     rules: Rules,
@@ -86,7 +89,8 @@ export class Postings {
     const { source, kind, atMs, details } = entry;
     if (details?.mergedOut) return;
     const ownDay = localDay(atMs, rules.timeZone, rules.dayStartMs).day;
-    // A wallet has one calendar. Otherwise a day's books could show points as spent that are issued only on the next.
+    // Shared assets are booked on the day of the wallet's owner. Otherwise one day's books could show points as spent
+    // that are issued only on the next.
     const walletDay = rules.walletClock
       ? localDay(atMs, rules.walletClock.timeZone, rules.walletClock.dayStartMs).day
       : ownDay;
@@ -112,12 +116,12 @@ export class Postings {
     for (const { asset, amount, rule } of changes) {
       const day = isShared(asset) ? walletDay : ownDay;
       if (amount > 0) this.add(source, day, asset, 'issued', rule ?? '', amount);
-      // Only what a revoke or a merge takes names a rule.
+      // A debit names a rule only if a revoke or a merge took it back.
       else this.add(source, day, asset, rule === undefined ? debits : 'takenBack', '', -amount);
     }
   }
 
-  /** Whole balances that come or go outside the ledger. */
+  /** For balances that appear or vanish without a ledger entry, as in an erasure. */
   addBalances(source: number, day: EpochDay, movement: Movement, balances: Iterable<readonly [string, number]>): void {
     for (const [asset, amount] of balances) if (amount > 0) this.add(source, day, asset, movement, '', amount);
   }

@@ -1,5 +1,5 @@
-// One section of a board. Scores are small integers, so a histogram gives every user an exact rank; only the best few
-// users are kept by name.
+// The ranking of one section of a board. Scores are small integers, so a histogram of them gives every user an exact
+// rank. Only the best users, its leaders, are also listed one by one.
 
 import { limits } from '../plumbing/limits.js';
 import { ByteReader, ByteWriter } from './bytes.js';
@@ -27,12 +27,12 @@ export function slotAt(rankKey: RankKey): Slot {
 export class Ranking {
   /** How many users have each score. */
   readonly users = new Map<number, number>();
-  /** Only the users at or above this key are kept by name, as leaders. It is 0 until there are too many to keep all. */
+  /** Only the users at or above this key are leaders. It is 0 until there are too many to keep all. */
   cutoff: RankKey = 0;
   #leaders = new Set<RankKey>();
   #leadersChanged = false;
 
-  /** Without its leaders, which ranks and moves under the cutoff do not need. */
+  /** The leaders are read apart, by `readLeaders`: neither a rank nor a move below the cutoff needs them. */
   static decode(counts: Buffer): Ranking {
     const ranking = new Ranking();
     const from = new ByteReader(counts);
@@ -74,7 +74,7 @@ export class Ranking {
     return this.usersAbove(0);
   }
 
-  /** While a board waits for its recount, users can leave scores that it never gave them. Those are not counted. */
+  /** While a board waits for its recount, a user can give up a score that it never had. The negative count is ignored. */
   usersAbove(score: number): number {
     let above = 0;
     for (const [other, users] of this.users) if (other > score && users > 0) above += users;

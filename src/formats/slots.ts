@@ -1,4 +1,4 @@
-/** A user's bit position, never their id. Slots are dense, start at 0, and are never used again. */
+/** A user's number, and their position in every bitmap. Slots start at 0, and one that is freed is never given out again. */
 export type Slot = number & { readonly brand: 'Slot' };
 
 export const FIRST_SLOT = 0 as Slot;

@@ -19,19 +19,14 @@ export interface Receipt {
   day: EpochDay | null;
   /** `guest` is set if a merge brought the key: the entry is then in that user's ledger. */
   entry: (EntryLink & { guest?: Slot }) | null;
-  /** Earlier formats let every key expire, and did not note which were for money. */
+  /** See `mayBeForMoney` in older-formats.ts. */
   predatesFormat4: boolean;
 }
 
 /** The `expiresMs` of a key that is kept for as long as the user is. */
 export const FOR_GOOD = Number.MAX_SAFE_INTEGER;
 
-/** Whether a key from before format 4 can be a grant's or a spend's, which name no day. */
-export function mayBeForMoney({ predatesFormat4, day, entry }: Receipt): boolean {
-  return predatesFormat4 && day === null && entry !== null;
-}
-
-/** Gives the instant until which a key in a source holds, which can be later than its `expiresMs`. */
+/** Gives the instant until which a receipt in a source is honoured, which can be later than its `expiresMs`. */
 export type Lifetimes = (source: number, receipt: Receipt) => number;
 
 /** A member with the book-keeping that is stored beside it, in one row. */
@@ -63,7 +58,7 @@ export const newStoredMember: StoredMember = {
   carriedAtMs: 0,
 };
 
-/** The account of a user who has not written in a source yet. */
+/** What stands for the row of a user who has not written in a source yet. */
 export function newStoredMemberWith(flags: Flags): StoredMember {
   return flags === NO_FLAGS ? newStoredMember : { ...newStoredMember, member: { ...newMember, flags } };
 }

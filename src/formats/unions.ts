@@ -1,6 +1,6 @@
-// A union holds the users of one shard who were active on any of 16 days. One starts on every second day, and a user
-// who is in two counts once, so any 30 days are two unions and at most two single days. These numbers are part of the
-// stored format.
+// A union holds the users of one shard who were active on any of 16 days. One starts on every second day. A user
+// who is in two unions counts once, so they may overlap, and any 30 days can be read as two unions and at most two
+// single days. These numbers are part of the stored format.
 
 import { type DayRange, type EpochDay, plus } from '../time/days.js';
 

@@ -43,7 +43,7 @@ export async function rebuild(store: Store, onProgress?: OnProgress): Promise<{ 
     let cacheVersion = sync.sqlProgress;
     for await (const page of scanMembers(db, source)) {
       const active = readableMembers(page).filter(({ stored }) => isActiveSince(stored.member, keptFrom));
-      const records = active.map(({ user, stored }) => ({ source, user, bytes: encodeMember(stored).head }));
+      const records = active.map(({ user, stored }) => ({ source, user, bytes: encodeMember(stored).cachedPart }));
       if (await redis.cache.write(cacheVersion, { records })) filled.records += records.length;
       read += page.length;
       onProgress?.(read, Math.max(read, sync.sqlProgress.slots));

@@ -81,7 +81,7 @@ function accept(attempt: Attempt, changes: Changes): void {
       if (attempt.changesRows) changes.rewrite(source, row, stored);
     } else if (source.kind === 'program' && pending.writes[0]?.command.kind === 'check_in') {
       // This repeated tap reached SQL, so Redis may lack the member. With them, it can answer the next one.
-      changes.records.push({ source: source.id, user: row.user, bytes: encodeMember(loaded(row).stored).head });
+      changes.records.push({ source: source.id, user: row.user, bytes: encodeMember(loaded(row).stored).cachedPart });
     }
   }
 }

@@ -175,7 +175,7 @@ export class Reader {
       const rows = [...found].filter(([one]) => !one.withHistory).map(([, row]) => row);
       await redis.remember(
         counters,
-        rows.map(({ source, user, stored }) => ({ source, user, bytes: encodeMember(stored).head })),
+        rows.map(({ source, user, stored }) => ({ source, user, bytes: encodeMember(stored).cachedPart })),
       );
     }
     return wanted.map(

@@ -1,5 +1,6 @@
 // Idempotency keys. A write with a key leaves a receipt, and a later call with that key gets the first answer again.
-import { FOR_GOOD, type Lifetimes, mayBeForMoney, type Receipt, type StoredMember } from '../formats/stored-member.js';
+import { mayBeForMoney } from '../formats/older-formats.js';
+import { FOR_GOOD, type Lifetimes, type Receipt, type StoredMember } from '../formats/stored-member.js';
 import { DaybitError } from '../plumbing/errors.js';
 import type { Decision } from '../rules/decision.js';
 import type { Queries, Transaction } from '../sql/database.js';

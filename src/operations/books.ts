@@ -9,7 +9,7 @@ import { estimate, estimateOptions, estimateShape } from '../check-ins/estimate.
 import { rulesShape } from '../check-ins/results.js';
 import { rangeFields } from '../input/report-range.js';
 import { limits } from '../plumbing/limits.js';
-import { type ProgramRules, tidied } from '../rules/program/written.js';
+import { type ProgramRules, toStoredRules } from '../rules/program/written.js';
 import { cursorLike, inProgram, PROGRAM_PATH, pageLimit } from './fields.js';
 import { operation } from './operation.js';
 
@@ -81,7 +81,7 @@ export const estimates = {
   estimate: operation({
     input: { rules: rulesShape, ...estimateOptions.shape },
     positional: (rules: ProgramRules) => ({ rules }),
-    run: ({ store }, { rules, ...options }) => estimate(store, tidied(rules), options),
+    run: ({ store }, { rules, ...options }) => estimate(store, toStoredRules(rules), options),
     result: estimateShape,
     http: {
       id: 'estimateProgram',

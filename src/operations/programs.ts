@@ -8,7 +8,7 @@ import { saveProgram } from '../check-ins/save-program.js';
 import { flagField, nameField, wholeNumber } from '../input/fields.js';
 import { deleteNamed } from '../maintenance/deleting.js';
 import { limits } from '../plumbing/limits.js';
-import { type ProgramRules, tidied } from '../rules/program/written.js';
+import { type ProgramRules, toStoredRules } from '../rules/program/written.js';
 import { actor, confirm, PROGRAM_PATH, pageLimit } from './fields.js';
 import { operation } from './operation.js';
 
@@ -31,7 +31,7 @@ export const programs = {
     },
     positional: (id: string, rules: ProgramRules) => ({ id, rules }),
     // Its route, with the conditions on ETags, is in http/routes/programs.ts.
-    run: ({ store, tasks }, input) => saveProgram(store, tasks, { ...input, rules: tidied(input.rules) }),
+    run: ({ store, tasks }, input) => saveProgram(store, tasks, { ...input, rules: toStoredRules(input.rules) }),
   }),
 
   get: operation({
@@ -104,7 +104,7 @@ export const programs = {
   preview: operation({
     input: { rules: rulesShape, days: wholeNumber(1, limits.previewDays).default(30) },
     positional: (rules: ProgramRules) => ({ rules }),
-    run: async ({ store }, { rules, days }) => previewRules(store, tidied(rules), days),
+    run: async ({ store }, { rules, days }) => previewRules(store, toStoredRules(rules), days),
     result: z.array(previewDayShape),
     http: {
       id: 'previewProgram',

@@ -3,9 +3,9 @@
 import { type DaybitError, invalid } from './errors.js';
 import { limits } from './limits.js';
 
-/** An entry can have thousands of changes, so those for an answer are read from SQL this many at a time. */
+/** An entry can have thousands of changes, so the entries for an answer are read from SQL only this many at a time. */
 export const ENTRIES_AT_ONCE = 128;
-/** Kept back for each part, so that a full page with its commas and its cursor is still within the limit. */
+/** Added to the size of each part, so that a full page with its commas and its cursor is still within the limit. */
 const SURROUNDING_BYTES = 256;
 
 /** About how long a value is as JSON, without making that text. It stops counting once it is past `most`. */
@@ -40,7 +40,7 @@ export class AnswerSize {
     return !this.isOver;
   }
 
-  /** Counts a part and gives it back, or throws with `cure`. */
+  /** Counts a part and gives it back. If it does not fit, the error ends with `cure`, which says what to ask for instead. */
   counted<Part>(part: Part, cure: string): Part {
     if (!this.fits(part)) throw answerTooLarge(cure);
     return part;

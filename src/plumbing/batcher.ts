@@ -3,8 +3,9 @@ import { DaybitError, LockTimeout } from './errors.js';
 import { limits } from './limits.js';
 
 /**
- * A call that waits for its batch. Settling it a second time does nothing. It is a class because V8 would come to put
- * a literal straight into the old generation, from where it keeps each answer alive until a full collection.
+ * A call that waits for its batch. Settling it a second time does nothing. It is a class for speed: V8 learns to
+ * allocate a long-lived object literal in its old generation, where each call would keep its answer alive until a full
+ * garbage collection.
  */
 export class Call<Item, Result> {
   readonly item: Item;
@@ -35,7 +36,10 @@ export class Call<Item, Result> {
  */
 export type PutOff<Item, Result> = (calls: Call<Item, Result>[], ready: Promise<unknown>) => void;
 
-/** Splits the calls into lines, which share no batch. The lines of one server take turns, and hold up no other server's. */
+/**
+ * Splits the waiting calls into lines, such as one for each partition. A batch takes its calls from one line. The lines of
+ * one server are served in rotation, and do not wait for those of another server.
+ */
 export interface Lines<Item> {
   lineOf(item: Item): number;
   serverOf(line: number): string;
@@ -43,11 +47,11 @@ export interface Lines<Item> {
 
 const ONE_LINE: Lines<unknown> = { lineOf: () => 0, serverOf: () => '' };
 
-export interface BatcherOptions<Item, Result> {
+interface BatcherOptions<Item, Result> {
   /** Settles or puts off every call. If it throws, the calls that are still open fail with that error. */
   run(calls: Call<Item, Result>[], putOff: PutOff<Item, Result>): Promise<void>;
   maxCalls: number;
-  /** For each server. */
+  /** How many batches may run at once on each server. */
   maxInFlight: number;
   lines?: Lines<Item>;
   /** Calls with the same key run in order, never in two batches at once. */
@@ -61,13 +65,13 @@ export interface BatcherOptions<Item, Result> {
 export class Batcher<Item, Result> {
   readonly #options: BatcherOptions<Item, Result>;
   readonly #lines: Lines<Item>;
-  /** The lines in which calls wait, in the order of their turns. */
+  /** The lines in which calls wait, in the order in which they are served. */
   readonly #queues = new Map<number, Call<Item, Result>[]>();
   readonly #inFlight = new Set<{ line: number; server: string; done: Promise<void> }>();
   readonly #putOff = new Set<Promise<void>>();
   /** For each key, how many of its calls are in flight or put off. */
   readonly #busyKeys = new Map<string, number>();
-  /** The calls that wait for their key to be free, oldest first. */
+  /** By key: the calls that have left their line because that key is busy, oldest first. */
   readonly #parked = new Map<string, Call<Item, Result>[]>();
   /** All the calls that are in no batch: in a line, parked or put off. */
   #waiting = 0;
@@ -116,7 +120,7 @@ export class Batcher<Item, Result> {
   }
 
   #startBatches(): void {
-    // A line that goes to the back is met again by this same loop.
+    // A line that still has calls is deleted and set again. That moves it to the end of the map, where this loop meets it again.
     for (const [line, queue] of this.#queues) {
       const server = this.#lines.serverOf(line);
       if (!this.#mayStart(line, server, queue.length)) continue;
@@ -170,7 +174,6 @@ export class Batcher<Item, Result> {
 
   /** Frees the keys. `returning` calls go to the front, followed by those that were parked behind them. */
   #release(keys: readonly string[], returning: Call<Item, Result>[] = []): void {
-    const front = returning;
     for (const key of keys) {
       const holders = (this.#busyKeys.get(key) ?? 1) - 1;
       if (holders > 0) {
@@ -181,10 +184,10 @@ export class Batcher<Item, Result> {
       const parked = this.#parked.size > 0 && this.#parked.get(key);
       if (!parked) continue;
       this.#parked.delete(key);
-      for (const call of parked) front.push(call);
+      for (const call of parked) returning.push(call);
     }
-    if (front.length === 0) return;
-    for (const [line, calls] of groupBy(front, ({ item }) => this.#lines.lineOf(item)))
+    if (returning.length === 0) return;
+    for (const [line, calls] of groupBy(returning, ({ item }) => this.#lines.lineOf(item)))
       this.#queues.set(line, calls.concat(this.#queues.get(line) ?? []));
     this.#schedule();
   }
@@ -231,7 +234,7 @@ export class Batcher<Item, Result> {
     if (outage) this.#failWaiting(server, outage);
   }
 
-  /** Those who wait for a server that is down would each sit through the same failure in turn. */
+  /** Fails all the calls that wait for a server that is down. Otherwise batch after batch would wait for the same timeout. */
   #failWaiting(server: string, outage: DaybitError): void {
     for (const [line, queue] of this.#queues) {
       if (this.#lines.serverOf(line) !== server) continue;

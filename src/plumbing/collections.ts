@@ -11,12 +11,16 @@ export function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, make: () =>
   return map.get(key) ?? added(map, key, make());
 }
 
+/** Sets a key and gives its value. `map.get(key) ?? added(map, key, value)` is `getOrAdd` without the cost of a closure. */
 export function added<Key, Value>(map: Map<Key, Value>, key: Key, value: Value): Value {
   map.set(key, value);
   return value;
 }
 
-/** Adds to a list that mostly holds one item, and gives the list to use from now on. `push` would make room for 17. */
+/**
+ * Adds to a list that mostly holds one item, and gives the list to use from now on. On an empty array, V8's `push`
+ * would allocate room for 17 items.
+ */
 export function appended<Item>(list: Item[], item: Item): Item[] {
   if (list.length === 0) return [item];
   list.push(item);
@@ -29,7 +33,7 @@ export function chunksOf<Item>(items: readonly Item[], size: number): Item[][] {
   return chunks;
 }
 
-/** A stream in lists of at most `size`. */
+/** Cuts a stream into lists of at most `size`. */
 export async function* batchesOf<Item>(
   items: AsyncIterable<Item> | Iterable<Item>,
   size: number,

@@ -18,7 +18,7 @@ export class Gate {
     this.#onFailure = onFailure;
   }
 
-  /** The same methods, but counted. What one throws becomes a rejection. */
+  /** Wraps each method in `run` or `iterate`. */
   guard<Methods extends object>(methods: Methods): Methods {
     const guarded = Object.entries(methods).map(([name, method]: [string, Method]) => {
       const isIterable = method.constructor.name === 'AsyncGeneratorFunction';
@@ -31,7 +31,10 @@ export class Gate {
     return Object.fromEntries(guarded);
   }
 
-  /** Not an async function, whose frame every waiting call would hold and every collection of garbage would copy. */
+  /**
+   * Counts a call until it has settled. What it throws becomes a rejection. This is not an async function, because every
+   * waiting call would then hold a frame, which slows the garbage collector.
+   */
   run<Result>(call: () => Result | Promise<Result>): Promise<Result> {
     if (this.#closing) return Promise.reject(closed());
     this.#calls++;
@@ -70,7 +73,7 @@ export class Gate {
     if (--this.#calls === 0) this.#onIdle?.();
   }
 
-  /** Each step is a call, so a reader who stops halfway holds nothing up. */
+  /** Counts each step as a call of its own, so that `close` does not wait for a reader who has stopped halfway. */
   async *iterate(start: () => AsyncGenerator): AsyncGenerator {
     const items = start();
     try {

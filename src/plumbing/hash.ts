@@ -5,3 +5,12 @@ export function hashOf(text: string): number {
   hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
   return (hash ^ (hash >>> 13)) >>> 0;
 }
+
+/** The same for equal amounts, in whatever order they were added. Stored data depends on it. */
+export function hashOfAmounts(amounts: ReadonlyMap<string | number, number>): number {
+  let hash = 0;
+  amounts.forEach((amount, name) => {
+    hash ^= hashOf(`${amount} ${name}`);
+  });
+  return hash;
+}

@@ -5,7 +5,7 @@ export const limits = {
   idempotencyKeyCharacters: 255,
   noteCharacters: 1000,
   actorCharacters: 500,
-  /** Programs, events and tags together; and with those that were deleted. */
+  /** Programs, events and tags together. `namesEver` also counts those that were deleted. */
   names: 10_000,
   namesEver: 100_000,
 
@@ -16,6 +16,7 @@ export const limits = {
   rewardRules: 50,
   /** Steps, milestones or dates of one reward rule. */
   rewardEntries: 1000,
+  /** The highest `every`, milestone and `perMonth`. */
   counter: 100_000,
   firstDays: 3660,
   boosts: 20,
@@ -28,7 +29,7 @@ export const limits = {
   expiryDays: 366,
   expiryMonths: 120,
   expiryYears: 10,
-  /** Pairs of an asset and a last day that grants may leave a user with. */
+  /** A grant with its own `lastDay` is refused for a user who has this many lots. */
   lotsPerUser: 2000,
   /** Programs that pay into one wallet, beside its owner. */
   programsPerWallet: 1000,
@@ -41,9 +42,11 @@ export const limits = {
   /** Of `rest.dates`, and as many of `rest.except`. */
   restDates: 2000,
   unitCharacters: 32,
+  /** How far in the future a check-in's `at` may be. */
   clockAheadMs: 5 * 60_000,
   /** How far a process's clock may be from the SQL server's. */
   clockSkewMs: 5 * 60_000,
+  /** Changes of a user's zone that change their date, within `jumpWindowMs`. */
   jumps: 2,
   jumpWindowMs: 30 * 24 * 3_600_000,
   idempotencyHours: 24 * 31,
@@ -86,7 +89,7 @@ export const limits = {
   importJsonDepth: 64,
   /** Days in one request over HTTP. */
   importPageDays: 10_000,
-  /** A workbook, unpacked: all of it; its table of texts, which is held in memory; its styles and list of sheets. */
+  /** Unpacked sizes: of a whole workbook, of its table of texts (which is held in memory), and of its styles and list of sheets. */
   workbookBytes: 2 ** 30,
   workbookTextBytes: 256 * 2 ** 20,
   workbookIndexBytes: 32 * 2 ** 20,
@@ -109,7 +112,7 @@ export const limits = {
   tokenCharacters: 8000,
 
   batchItems: 1000,
-  /** Request bodies: most routes; rules and segments; batches and lists of users. */
+  /** Request bodies: of most routes, of those that take rules or a segment, and of those that take a batch or a list of users. */
   bodyBytes: 64 * 2 ** 10,
   documentBodyBytes: 2 ** 20,
   listBodyBytes: 4 * 2 ** 20,
@@ -123,21 +126,21 @@ export const limits = {
   batchItemsAtOnce: 64_000,
   /** Of those items, how many are handed to the library at a time. */
   startedBatchItems: 2000,
-  /** Bodies that are still arriving, and as much for answers that have not been read. */
+  /** Memory for request bodies that are still arriving. As much again is for answers that clients have not read. */
   transferBytes: 64 * 2 ** 20,
-  /** Unread answers that are too new to be cut may take this much. Past it, an answer is replaced by a refusal. */
+  /** Unread answers that are newer than `slowTransferMs` may take this much. Past it, an answer is replaced by a refusal. */
   unreadAnswerBytes: 128 * 2 ** 20,
-  /** A transfer that has taken this long is cut when another needs its memory. */
+  /** A body or an answer that has taken this long loses its connection when another needs its memory. */
   slowTransferMs: 2000,
 
-  /** One worker's sends to one subscriber: those that are not slow, and all. */
+  /** How many events one worker sends to one subscriber at once. Slow sends count only towards the second limit. */
   webhookSends: 64,
   webhookOpenSends: 1024,
   /** The longest pause that an endpoint can ask for. */
   webhookRetryAfterMs: 24 * 3_600_000,
   /** The longest pause for an overloaded endpoint that asks for none. */
   webhookPauseMs: 60_000,
-  /** Events or queued check-ins that no worker has seen to for this long are a problem. */
+  /** Events or queued check-ins that no worker has taken up for this long are reported as a problem. */
   unattendedMs: 5000,
   /** How long events are also signed with a secret that was replaced. */
   oldSecretMs: 24 * 3_600_000,

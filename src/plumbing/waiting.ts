@@ -1,7 +1,7 @@
 /** Rejects with `late()` if the promise has not settled in time. */
 export function withDeadline<Value>(promise: Promise<Value>, ms: number, late: () => Error): Promise<Value> {
   return new Promise((resolve, reject) => {
-    // The extra turn lets a reply that came while this process was busy be read first.
+    // If this process was busy, the reply may have arrived in time and not been read. `setImmediate` lets it be read first.
     const timer = setTimeout(() => setImmediate(() => reject(late())), ms);
     const stopTimer = (): void => clearTimeout(timer);
     promise.then(stopTimer, stopTimer);
@@ -34,7 +34,7 @@ export interface Repeating {
   stop(): Promise<void>;
 }
 
-export interface RepeatOptions {
+interface RepeatOptions {
   pauseMs: number;
   onError(error: unknown): void;
   /** Whether the pause keeps the process alive. */

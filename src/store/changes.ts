@@ -170,7 +170,7 @@ export class Changes {
   /** Stores a member's own row, and nothing that follows from it. */
   rewrite(source: Source, { user, slot }: Pick<LoadedMember, 'user' | 'slot'>, stored: StoredMember): void {
     const member = compacted(stored.member, source.rules);
-    const { state, head } = encodeMember(member === stored.member ? stored : { ...stored, member });
+    const { state, cachedPart } = encodeMember(member === stored.member ? stored : { ...stored, member });
     this.#members.push({
       source: source.id,
       user,
@@ -180,7 +180,7 @@ export class Changes {
       checksum: checksumOf(member, stored.receipts),
     });
     if (source.kind !== 'program') return;
-    this.records.push({ source: source.id, user, bytes: head });
+    this.records.push({ source: source.id, user, bytes: cachedPart });
     this.effects.membersOf(source.id).push(slot);
     this.effects.lanes.add(hashOf(user) % CLUSTER_LANES);
   }

@@ -38,7 +38,7 @@ async function readRecords(
   const records: CachedRecord[] = [];
   for (const row of await readMembers(queries, source, [...users.values()])) {
     const stored = loadedIfReadable(row)?.stored;
-    if (stored) records.push({ source, user: row.user, bytes: encodeMember(stored).head });
+    if (stored) records.push({ source, user: row.user, bytes: encodeMember(stored).cachedPart });
     else await redis.attempt(() => redis.cache.dropBuckets(version, [source], hashOf(row.user)));
   }
   return records;

@@ -1,4 +1,5 @@
-import { FOR_GOOD, type Lifetimes, mayBeForMoney } from '../formats/stored-member.js';
+import { mayBeForMoney } from '../formats/older-formats.js';
+import { FOR_GOOD, type Lifetimes } from '../formats/stored-member.js';
 import { DAY_MS } from '../time/days.js';
 import type { Catalog } from './catalog.js';
 

@@ -55,22 +55,19 @@ export function monthOf(day: EpochDay): EpochMonth {
   return day <= lastDayOf(guess) ? guess : plus(guess, 1);
 }
 
-export function mondayOf(day: EpochDay): EpochDay {
-  // Day 0 was a Thursday.
-  return (Math.floor((day + 3) / 7) * 7 - 3) as EpochDay;
-}
-
 export type WeekStart = 'monday' | 'sunday';
 
 export function firstDayOfWeek(day: EpochDay, weekStart: WeekStart): EpochDay {
-  return weekStart === 'monday' ? mondayOf(day) : plus(mondayOf(plus(day, 1)), -1);
+  // Day 0 was a Thursday.
+  const daysBeforeThursday = weekStart === 'monday' ? 3 : 4;
+  return (Math.floor((day + daysBeforeThursday) / 7) * 7 - daysBeforeThursday) as EpochDay;
 }
 
-export type Weekday = 'mon' | 'tue' | 'wed' | 'thu' | 'fri' | 'sat' | 'sun';
-export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const satisfies Weekday[];
+export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const;
+export type Weekday = (typeof WEEKDAYS)[number];
 
 export function weekdayOf(day: EpochDay): Weekday {
-  return WEEKDAYS[day - mondayOf(day)] as Weekday;
+  return WEEKDAYS[day - firstDayOfWeek(day, 'monday')] as Weekday;
 }
 
 export function weekAround(day: EpochDay, weekStart: WeekStart): DayRange {

@@ -7,7 +7,6 @@ import {
   firstDayOf,
   formatDay,
   formatMonth,
-  mondayOf,
   monthFrom,
   monthOf,
   plus,
@@ -18,7 +17,7 @@ import {
 
 export type PeriodUnit = 'day' | 'week' | 'month';
 
-/** Numbers the periods of one unit, so that the nth period after another is an addition. */
+/** Numbers the days, weeks or months in a row, so that the nth period after another is found by adding n to its index. */
 export interface Periods {
   indexOf(day: EpochDay): number;
   rangeOf(index: number): DayRange;
@@ -51,7 +50,7 @@ export const periodsBy: Record<PeriodUnit, Periods> = {
     (index) => formatDay(dayAtIndex(index)),
   ),
   week: periods(
-    (day) => (mondayOf(day) + 3) / 7,
+    (day) => Math.floor((day + 3) / 7),
     (index) => dayAtIndex(index * 7 - 3),
     weekName,
   ),
@@ -62,7 +61,7 @@ export const periodsBy: Record<PeriodUnit, Periods> = {
   ),
 };
 
-/** ISO has no names for these, so each goes by its first day. Day 0 was a Thursday. */
+/** ISO has no names for these, so each is named by its first day. Day 0 was a Thursday. */
 const sundayWeeks = periods(
   (day) => Math.floor((day + 4) / 7),
   (index) => dayAtIndex(index * 7 - 4),

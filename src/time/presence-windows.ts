@@ -1,5 +1,5 @@
 // Presence is kept in windows of a third of the timeout. A user is in the window of their latest heartbeat, and in no
-// other, so the sum over the live windows is the count, and it does not dip when a window turns over.
+// other, so the sum over the live windows is the count, and it does not dip when a new window begins.
 const WINDOWS_PER_TIMEOUT = 3;
 
 function windowAt(atMs: number, timeoutSeconds: number): number {

@@ -17,7 +17,7 @@ export function readZone(text: string): string | null {
   return knownZones.get(key) ?? null;
 }
 
-/** A user's day, seen from one instant in it. */
+/** The day that an instant belongs to, for some zone and start of day. */
 export interface LocalDay {
   day: EpochDay;
   /** When the next day begins, as `Date.toISOString()` writes it. */
@@ -49,9 +49,9 @@ function askOffsets(zone: string, day: EpochDay): Offsets {
   return { beforeMs, changeAtMs, afterMs };
 }
 
-/** By zone and UTC day, because asking is slow. */
+/** By zone and UTC day. They are cached because asking Temporal is slow. */
 const knownOffsets = new Map<string, Map<EpochDay, Offsets>>();
-/** For each zone: enough for an import of forty years. */
+/** How many days are cached for each zone: enough for an import of forty years. */
 const REMEMBERED_DAYS = 15_000;
 
 function offsetsOn(zone: string, day: EpochDay): Offsets {

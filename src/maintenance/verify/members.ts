@@ -1,7 +1,8 @@
 // Checks members against their own rows of months, their ledgers and the sums that were carried forward.
 
 import { isDeepStrictEqual } from 'node:util';
-import { checksumOf, checksumOfAmounts } from '../../formats/checksum.js';
+import { checksumOf } from '../../formats/checksum.js';
+import { checksumBeforeFormat4 } from '../../formats/older-formats.js';
 import type { Slot } from '../../formats/slots.js';
 import { newStoredMember, type StoredMember } from '../../formats/stored-member.js';
 import { addAmounts } from '../../plumbing/collections.js';
@@ -215,7 +216,7 @@ function doubtAboutBalances(evidence: Evidence, carried: Carried | null, found: 
   const balances = balancesBy(evidence, carried);
   if (checksumOf({ ...(found?.member ?? evidence.rebuilt), balances }, found?.receipts ?? []) === row.checksum)
     return null;
-  const hasOlderChecksum = checksumOfAmounts(balances) === row.checksum;
+  const hasOlderChecksum = checksumBeforeFormat4(balances) === row.checksum;
   if (found && hasOlderChecksum) return null;
   if ([...balances.values()].some((amount) => !(amount > 0))) return 'their ledger adds up to less than nothing';
   if (!found)

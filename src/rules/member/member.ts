@@ -14,7 +14,7 @@ export interface Lot {
 }
 
 /** What the rules need to know of a user from outside their row in this program. It is read, and never stored. */
-export interface Surroundings {
+export interface ExternalState {
   /** Those of the user's tags that the program's boosts name. */
   tags: ReadonlySet<string>;
   /** The user's own zone in the program whose wallet this one uses. */
@@ -54,7 +54,7 @@ export class MemberCopy {
   /** What they have done towards it, by day. */
   progress: ReadonlyMap<EpochDay, number>;
   flags: Flags;
-  surroundings: Surroundings;
+  external: ExternalState;
 
   constructor(member: Member) {
     this.timeline = member.timeline;
@@ -72,7 +72,7 @@ export class MemberCopy {
     this.goal = member.goal;
     this.progress = member.progress;
     this.flags = member.flags;
-    this.surroundings = member.surroundings;
+    this.external = member.external;
   }
 }
 
@@ -94,7 +94,7 @@ export const newMember: Member = {
   goal: null,
   progress: NONE,
   flags: NO_FLAGS,
-  surroundings: { tags: new Set(), walletZone: null },
+  external: { tags: new Set(), walletZone: null },
 };
 
 export function todayOf(member: Pick<Member, 'timeZone'>, rules: Rules, nowMs: number): LocalDay {

@@ -92,11 +92,11 @@ export interface ProgramRules extends z.infer<typeof programRulesField> {}
 const ruleDefaults = { dayStart: '00:00', lateHours: 48, maxFreezes: 2, weekStart: 'monday' } as const;
 
 export function parseProgramRules(value: unknown): ProgramRules {
-  return tidied(parse(programRulesField, value, 'rules'));
+  return toStoredRules(parse(programRulesField, value, 'rules'));
 }
 
 /** Finishes checking rules that `programRulesField` has passed, and gives them in the form in which they are stored. */
-export function tidied(rules: ProgramRules): ProgramRules {
+export function toStoredRules(rules: ProgramRules): ProgramRules {
   // Every write and every status works out each asset of each rule, so their number must be bounded.
   if ((rules.rewards ?? []).flatMap(assetsOf).length > limits.assetsPerUser)
     throw invalidField(

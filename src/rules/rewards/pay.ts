@@ -64,5 +64,5 @@ export function payCheckIn(
   const { overpaid } = draft;
   const payments = payDifferences(draft, rules, differencesOf(rules, change), chance);
   if (rules.boosts.length > 0)
-    payDifferences(draft, rules, boostsOf(rules, draft.surroundings.tags, change, payments, overpaid), chance);
+    payDifferences(draft, rules, boostsOf(rules, draft.external.tags, change, payments, overpaid), chance);
 }

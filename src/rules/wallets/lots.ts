@@ -12,7 +12,7 @@ import type { Rules } from '../program/compiled.js';
 export function walletDayOf(member: Member, rules: Rules, nowMs: number): EpochDay {
   const clock = rules.walletClock;
   if (!clock) return todayOf(member, rules, nowMs).day;
-  return localDay(nowMs, member.surroundings.walletZone ?? clock.timeZone, clock.dayStartMs).day;
+  return localDay(nowMs, member.external.walletZone ?? clock.timeZone, clock.dayStartMs).day;
 }
 
 /** The member without what has expired, with the changes that this makes. Null if nothing has. */

@@ -34,7 +34,7 @@ export function withWallet(own: Member, owner: Member): Member {
     own.balances.size === 0 ? withFreezesOf(owner.balances, NONE) : addAmounts(sharedOf(owner.balances), own.balances);
   if (owner.debts.size > 0) joined.debts = withFreezesOf(owner.debts, own.debts);
   joined.lots = owner.lots;
-  joined.surroundings = { tags: own.surroundings.tags, walletZone: owner.timeZone };
+  joined.external = { tags: own.external.tags, walletZone: owner.timeZone };
   return joined;
 }
 
@@ -53,6 +53,6 @@ export function splitWallet(joined: Member, wallet: Member): { own: Member; owne
 export function withTags(member: Member, tags: ReadonlySet<string> | undefined): Member {
   if (!tags) return member;
   const tagged = new MemberCopy(member);
-  tagged.surroundings = { tags, walletZone: member.surroundings.walletZone };
+  tagged.external = { tags, walletZone: member.external.walletZone };
   return tagged;
 }
