@@ -41,6 +41,8 @@ for (const storage of storages.filter(({ name }) => ['mysql+redis', 'postgres'].
         ['0,0,0', '3,30,10,beta'],
       ];
       const finish = async (pair) => {
+        // The server can still be committing the merge that was cut off. A dry run waits for its locks.
+        await daybit.users.merge(...pair, { balances: 'add', dryRun: true });
         const found = await Promise.all(pair.map(holdings));
         expect([before, after]).toContainEqual(found);
         await daybit.users.merge(...pair, { balances: 'add' });
