@@ -16,9 +16,6 @@ jobs:
         node: [20, 22, 24]
     steps:
       - uses: actions/checkout@v6
-        with:
-          # The upgrade tests build the released commit.
-          fetch-depth: 0
       - uses: actions/setup-node@v6
         with:
           node-version: ${{ matrix.node }}

@@ -1,23 +1,16 @@
 // Which commands change a database's format, and which its zone.
-import { copyFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { FORMAT } from '../../src/sql/migration-files.js';
 import { cliOn, environmentOf, startCli } from '../support/cli.js';
-import { query, temporaryFolder } from '../support/storage.js';
+import { query } from '../support/storage.js';
 import { until } from '../support/until.js';
-
-function olderDatabase() {
-  const database = join(temporaryFolder(), 'older.db');
-  copyFileSync(new URL('../fixtures/format-2.sqlite', import.meta.url), database);
-  return database;
-}
+import { copyOfSqlite } from '../upgrades/restore.js';
 
 const formatOf = async (database) =>
   (await query(database, 'SELECT MAX(version) AS format FROM daybit_migrations'))[0].format;
 
 test('other commands leave an older database as it is and say what to run, until migrate', async () => {
-  const database = olderDatabase();
+  const database = copyOfSqlite(2);
   const cli = cliOn({ database });
   const refused = await Promise.all([cli('status', 'mei'), cli('doctor'), cliOn()('copy', '--to', database)]);
   for (const { code, stdout, stderr } of refused)
@@ -28,7 +21,7 @@ test('other commands leave an older database as it is and say what to run, until
 });
 
 test.each([[['serve', '--port', '0']], [['worker']]])('%s migrates', async (args) => {
-  const database = olderDatabase();
+  const database = copyOfSqlite(2);
   startCli(args, { env: environmentOf({ database }) });
   await until(async () => (await formatOf(database)) === FORMAT, 20_000);
 });

@@ -24,9 +24,9 @@ const ON_CITUS = `SELECT table_name::text, citus_table_type, distribution_column
   colocation_id = (SELECT colocation_id FROM citus_tables WHERE table_name = 'daybit_partitions'::regclass) AS colocated
   FROM citus_tables`;
 
-export async function schemaOf(database, { isCitus = false } = {}) {
+export async function schemaOf(database, { server }) {
   const lines = [];
-  for (const question of [...QUESTIONS[engineOf(database)], ...(isCitus ? [ON_CITUS] : [])]) {
+  for (const question of [...QUESTIONS[engineOf(database)], ...(server === 'citus' ? [ON_CITUS] : [])]) {
     for (const row of await query(database, question)) lines.push(Object.values(row).map(String).join(' | '));
   }
   return lines.sort();

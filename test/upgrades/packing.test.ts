@@ -1,23 +1,20 @@
-// Databases as earlier releases wrote them, once their ledgers are packed. If this fails, leave the fixtures alone.
-import { copyFileSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+// Databases as earlier releases wrote them, once their ledgers are packed. If this fails, leave the databases alone.
 import { expect, test } from 'vitest';
-import { answersOf, NOW } from '../fixtures/answers.js';
-import { open, query, temporaryFolder } from '../support/storage.js';
+import { open, query } from '../support/storage.js';
+import { copyOfSqlite, readStored } from './restore.js';
+import { answersOf, CHANGED_SINCE_FORMAT_1, NOW } from './story-1.js';
 
 test.each([1, 2])('format %i gives the answers that it gave, before and after packing', async (format) => {
-  const fixture = (ending) => new URL(`../fixtures/format-${format}.${ending}`, import.meta.url);
-  const { credentials, answers } = JSON.parse(readFileSync(fixture('json'), 'utf8'));
-  const database = join(temporaryFolder(), 'daybit.db');
-  copyFileSync(fixture('sqlite'), database);
+  const { credentials, answers } = readStored(format, 'sqlite');
+  const database = copyOfSqlite(format);
   expect(await query(database, 'SELECT MAX(version) AS format FROM daybit_migrations')).toEqual([{ format }]);
   let now = NOW;
   const daybit = await open({ database, now: () => now });
   const before = await answersOf(daybit, credentials);
   // Later versions may add fields.
-  expect(before).toMatchObject(answers);
+  expect(before).toMatchObject({ ...answers, ...(format === 1 && CHANGED_SINCE_FORMAT_1) });
 
-  // The fixture's entries are of the month in which it was made, so the clock goes ahead to close that, and comes back.
+  // The entries are of the month in which the file was made, so the clock goes ahead to close that, and comes back.
   now = new Date('2027-02-08T12:00+08:00');
   expect((await daybit.archive()).packedEntries).toBeGreaterThan(30);
   now = NOW;
@@ -31,8 +28,7 @@ test.each([1, 2])('format %i gives the answers that it gave, before and after pa
 });
 
 test('the books of format 1 are filled in from entries that are packed already', async () => {
-  const database = join(temporaryFolder(), 'daybit.db');
-  copyFileSync(new URL('../fixtures/format-1.sqlite', import.meta.url), database);
+  const database = copyOfSqlite(1);
   const daybit = await open({ database, now: () => new Date('2027-02-08T12:00+08:00') });
   const report = () => daybit.analytics.rewards({ program: '签到', from: '2026-11-01', to: '2027-01-31' });
   const before = await report();

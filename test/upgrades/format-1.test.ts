@@ -1,27 +1,19 @@
-// A database as the first release wrote it. If this fails after that release, mend the code and leave the fixture alone.
-import { copyFileSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+// The SQLite file that the release of format 1 wrote. If this fails, mend the code and leave the file alone.
 import Sqlite from 'better-sqlite3';
 import { Webhook } from 'standardwebhooks';
 import { expect, test } from 'vitest';
-import { answersOf, NOW, WEBHOOK_SECRET } from '../fixtures/answers.js';
 import { startReceiver } from '../support/receiver.js';
 import { rejectsWith } from '../support/scenario.js';
-import { open, temporaryFolder } from '../support/storage.js';
+import { open } from '../support/storage.js';
 import { until } from '../support/until.js';
+import { copyOfSqlite, readStored } from './restore.js';
+import { answersOf, CHANGED_SINCE_FORMAT_1, NOW, WEBHOOK_SECRET } from './story-1.js';
 
-const fixture = (ending) => new URL(`../fixtures/format-1.${ending}`, import.meta.url);
-const { credentials, answers } = JSON.parse(readFileSync(fixture('json'), 'utf8'));
+const { credentials, answers } = readStored(1, 'sqlite');
+const openCopy = (now = () => NOW) => open({ database: copyOfSqlite(1), now });
 
-function copy() {
-  const database = join(temporaryFolder(), 'daybit.db');
-  copyFileSync(fixture('sqlite'), database);
-  return database;
-}
-const openCopy = (now = () => NOW) => open({ database: copy(), now });
-
-test('the fixture has rows in every table, and every kind of bitmap and ledger entry', () => {
-  const file = new Sqlite(copy());
+test('the file has rows in every table, and every kind of bitmap and ledger entry', () => {
+  const file = new Sqlite(copyOfSqlite(1));
   const column = (text) => file.prepare(text).pluck().all();
   const tables = column("SELECT name FROM sqlite_master WHERE type = 'table' AND name LIKE 'daybit%'");
   const found = {
@@ -42,7 +34,7 @@ test('the fixture has rows in every table, and every kind of bitmap and ledger e
 test('it gives the answers that it gave when it was written, and verifies', async () => {
   const daybit = await openCopy();
   // Later versions may add fields.
-  expect(await answersOf(daybit, credentials)).toMatchObject(answers);
+  expect(await answersOf(daybit, credentials)).toMatchObject({ ...answers, ...CHANGED_SINCE_FORMAT_1 });
   expect(await daybit.verify()).toMatchObject({ ok: true, problems: [] });
 });
 

@@ -1,0 +1,77 @@
+import { readdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { FORMAT } from '../../src/sql/migration-files.js';
+import { tables } from '../../src/sql/tables.js';
+import { rejectsWith } from '../support/scenario.js';
+import { schemaOf } from '../support/schema.js';
+import { onStorages, open, query } from '../support/storage.js';
+import { migrateOnly, newDatabase, restore } from './restore.js';
+
+test('every engine has one file for each format, and no folder has a later one', () => {
+  const formatsIn = (folder) =>
+    readdirSync(new URL(`../../src/sql/migrations/${folder}`, import.meta.url)).map((name) =>
+      Number.parseInt(name, 10),
+    );
+  const all = Array.from({ length: FORMAT }, (_, index) => index + 1);
+  for (const engine of ['sqlite', 'mysql', 'postgres']) expect(formatsIn(engine), engine).toEqual(all);
+  for (const folder of ['partitioned', 'citus'])
+    expect(formatsIn(folder), folder).toEqual(all.filter((format) => formatsIn(folder).includes(format)));
+});
+
+onStorages(['sqlite', 'mysql+redis', 'postgres+redis', 'partitioned+redis', 'citus+redis'], (storage) => {
+  // Format 1 had no partitioned layout.
+  const formats = storage.isPartitioned ? [3] : [1, 3];
+
+  test('an upgraded database has the schema of a new one, and the format that stops older processes', async () => {
+    const fresh = await newDatabase(storage);
+    await migrateOnly(fresh);
+    const expected = await schemaOf(fresh, storage);
+    for (const format of formats) {
+      const { database } = (await restore(format, storage)).options;
+      await migrateOnly(database);
+      expect(await schemaOf(database, storage)).toEqual(expected);
+      expect(await query(database, 'SELECT MAX(version) AS format FROM daybit_migrations')).toEqual([
+        { format: FORMAT },
+      ]);
+    }
+  });
+
+  test.each(storage.cache ? formats : [])(
+    'what the release of format %i left in Redis is read, and is right',
+    async (format) => {
+      const { options } = await restore(format, storage);
+      const generation = () => query(options.database, "SELECT value FROM daybit_counters WHERE name = 'generation'");
+      const before = await generation();
+      const { NOW } = await import(`./story-${format}.ts`);
+      const daybit = await open({ ...options, now: () => NOW });
+      expect((await daybit.health()).redis.trusted).toBe(true);
+      expect((await daybit.verify()).problems).toEqual([]);
+      expect(await generation()).toEqual(before);
+    },
+  );
+});
+
+onStorages(['sqlite', 'mysql+redis', 'postgres'], (storage) => {
+  test('tables.ts lists the columns that the migrations make', async () => {
+    const options = await storage.fresh();
+    await migrateOnly(options.database);
+    for (const { name, columns } of Object.values(tables)) {
+      const [row] = await query(options.database, `SELECT t.* FROM (SELECT 1 AS one) one LEFT JOIN ${name} t ON 1 = 0`);
+      expect(Object.keys(row), name).toEqual(Object.keys(columns));
+    }
+  });
+
+  test('a running process stops writing once a newer Daybit has migrated', async () => {
+    const options = await storage.fresh();
+    const daybit = await open(options);
+    await daybit.program('daily').checkIn('u');
+    await query(options.database, 'INSERT INTO daybit_migrations (version) VALUES (99)');
+    try {
+      await rejectsWith(daybit.program('daily').grant('u', { points: 1 }), 'misconfigured', /format 99.*Upgrade/);
+      await rejectsWith(daybit.programs.put('other', {}), 'misconfigured');
+      expect(await daybit.health()).toMatchObject({ ok: false, sql: { error: expect.stringContaining('format 99') } });
+    } finally {
+      await query(options.database, 'DELETE FROM daybit_migrations WHERE version = 99');
+    }
+  });
+});
