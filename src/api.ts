@@ -1,7 +1,6 @@
 import type { Cluster, Redis } from 'ioredis';
 import type { ApiKey } from './access/results.js';
 import type { UserId } from './input/fields.js';
-import type { Maintenance } from './maintenance/api.js';
 import type { auditList } from './operations/audit.js';
 import type { balances } from './operations/balances.js';
 import type { boards } from './operations/boards.js';
@@ -10,6 +9,7 @@ import type { checkIns } from './operations/check-ins.js';
 import type { days } from './operations/days.js';
 import type { events, liveCounts } from './operations/events.js';
 import type { keys } from './operations/keys.js';
+import type { maintenance } from './operations/maintenance.js';
 import type { Methods } from './operations/methods.js';
 import type { Operation } from './operations/operation.js';
 import type { RoomOptions, room, rooms } from './operations/presence.js';
@@ -82,6 +82,8 @@ export interface Program
   /** Default: the user's present month. */
   calendar: Methods<typeof reads>['calendar'] & ((user: UserId, options: ReadOptions) => Promise<Calendar>);
 }
+
+export interface Maintenance extends Methods<typeof maintenance> {}
 
 export interface Daybit
   extends Maintenance,

@@ -12,7 +12,6 @@ import {
   type UserId,
   wholeNumber,
 } from './input/fields.js';
-import { createMaintenance } from './maintenance/maintenance.js';
 import { watchUnattended } from './maintenance/unattended.js';
 import { auditList } from './operations/audit.js';
 import { balances } from './operations/balances.js';
@@ -23,6 +22,7 @@ import { days } from './operations/days.js';
 import { Engine } from './operations/engine.js';
 import { events, liveCounts } from './operations/events.js';
 import { keys } from './operations/keys.js';
+import { maintenance } from './operations/maintenance.js';
 import { methodsOf } from './operations/methods.js';
 import { room, rooms } from './operations/presence.js';
 import { programs } from './operations/programs.js';
@@ -134,7 +134,7 @@ export async function open(
     keys: { ...methodsOf(keys, engine), known: (keyHash) => engine.keys.known(keyHash) },
     tokens: methodsOf(tokens, engine),
     ...methodsOf(auditList, engine),
-    ...gate.guard(createMaintenance(store, writer, queue, tasks)),
+    ...methodsOf(maintenance, engine),
     ...gate.guard<Pick<Daybit, 'flush'>>({
       async flush() {
         await store.sync.flush();

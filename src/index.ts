@@ -17,12 +17,21 @@ export type { Estimate, EstimateOptions } from './check-ins/estimate.js';
 export type { PreviewDay, ProgramInfo, ProgramVersion, SavedProgram } from './check-ins/results.js';
 export { openDaybit } from './daybit.js';
 export type { ActorOptions, Amounts, DeleteOptions, UserId } from './input/fields.js';
-export type * from './maintenance/api.js';
+export type {
+  ArchiveResult,
+  DetachResult,
+  Diagnosis,
+  Health,
+  HealthProblem,
+  Problem,
+  VerifyResult,
+} from './maintenance/results.js';
 export type { Queued, SetAsideCheckIn } from './members/queue-results.js';
 export type { LeaderboardOptions } from './operations/boards.js';
 export type { CheckInOptions } from './operations/check-ins.js';
 export type { SourceInfo } from './operations/events.js';
 export type { KeyOptions } from './operations/keys.js';
+export type { ArchiveOptions, VerifyOptions } from './operations/maintenance.js';
 export type { RoomOptions } from './operations/presence.js';
 export type { ReadOptions } from './operations/reads.js';
 export type { UserPage } from './operations/reports.js';

@@ -7,7 +7,7 @@ import type { Access, Caller } from '../access/permissions.js';
 import type { Daybit } from '../api.js';
 import { parse, strict } from '../input/fields.js';
 import { dropNulls } from '../input/nulls.js';
-import type { Health } from '../maintenance/api.js';
+import type { Health } from '../maintenance/results.js';
 import { limits } from '../plumbing/limits.js';
 import type { Admission, ShareName } from './admission/admission.js';
 import type { Problems } from './problems.js';

@@ -12,7 +12,7 @@ import {
 } from 'fastify';
 import { type Logger, pino } from 'pino';
 import type { Daybit } from '../api.js';
-import type { Health } from '../maintenance/api.js';
+import type { Health } from '../maintenance/results.js';
 import { DaybitError, messageOf, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { coalesced } from '../plumbing/waiting.js';

@@ -1,10 +1,17 @@
-// Every step can be run again, and the month is noted as archived only after the last.
+// Compacts the months that have closed. It can be killed anywhere: every step can be run again, and a month is recorded
+// as archived only after the last step.
 
+import type { z } from 'zod';
 import { decodeCachedPart } from '../formats/member-codec.js';
+import { wholeNumber } from '../input/fields.js';
 import type { Writer } from '../members/writer.js';
+import { limits } from '../plumbing/limits.js';
+import type { OnProgress } from '../plumbing/progress.js';
 import type { Member } from '../rules/member/member.js';
 import { listUnmerged, type ShardName } from '../sql/bitmaps.js';
 import { lockCounter } from '../sql/counters.js';
+import type { Database } from '../sql/database.js';
+import { everyPartition } from '../sql/partitions.js';
 import { deleteMinutesBefore } from '../sql/presence.js';
 import { writeSettings } from '../sql/settings.js';
 import { mergeShards } from '../store/fold-bitmaps.js';
@@ -26,14 +33,27 @@ import {
   utcDayOf,
 } from '../time/days.js';
 import { dayAt } from '../time/zones.js';
-import type { ArchiveOptions, ArchiveResult } from './api.js';
 import { dropLeftovers } from './drop-leftovers.js';
 import { writeExpiries } from './expire.js';
-import { packLedgers } from './pack-ledger.js';
-import { trimLedgers } from './trim-ledger.js';
+import { packLedger } from './pack-ledger.js';
+import type { ArchiveResult } from './results.js';
+import { trimLedger } from './trim-ledger.js';
 
 const DEFAULT_ARCHIVE_DAY = 8;
 const MERGED_AT_ONCE = 64;
+
+export const archiveSettings = {
+  /** The day of the month on which the month before closes. Default 8. */
+  archiveDay: wholeNumber(2, 28).optional(),
+  /** Drops ledger entries older than this many days (at least 3), and carries their sum forward. Default: keep all. */
+  ledgerDays: wholeNumber(limits.fewestLedgerDays, limits.counter).optional(),
+  /** Drops rooms' history that is older than this many days. Default: keep all. */
+  presenceDays: wholeNumber(1, limits.counter).optional(),
+};
+export interface ArchiveSettings extends z.input<z.ZodObject<typeof archiveSettings>> {}
+
+/** Is told of each piece of work that is done, and throws if the work must stop. */
+type Advance = (steps: number) => void;
 
 export interface ArchiveParts {
   store: Store;
@@ -41,6 +61,7 @@ export interface ArchiveParts {
   tasks: Tasks;
 }
 
+/** The latest month that has closed. */
 export function closedMonth({ catalogs, nowMs }: Store, archiveDay = DEFAULT_ARCHIVE_DAY): EpochMonth {
   const today = dayAt(nowMs(), catalogs.current.settings.timeZone, 0);
   return plus(monthOf(today), today - firstDayOf(monthOf(today)) + 1 >= archiveDay ? -1 : -2);
@@ -55,12 +76,8 @@ export function isActiveSince({ settled, timeline }: Member, day: EpochDay): boo
   return settled + 1 >= day || (timeline.months.at(-1)?.month ?? -1) >= monthOf(day);
 }
 
-/** Leaves each shard of each day up to `through` as one roaring bitmap. */
-async function mergeBitmaps(
-  { db, catalogs }: Store,
-  through: EpochDay,
-  onShards: (shards: number) => void,
-): Promise<void> {
+/** Merges `recent` into `bits` in each shard of each day up to `through`. */
+async function mergeBitmaps({ db, catalogs }: Store, through: EpochDay, advance: Advance): Promise<void> {
   for (const source of catalogs.current.sourcesById.keys()) {
     for (const kind of ['active', 'first'] as const) {
       let previous: ShardName | undefined;
@@ -69,8 +86,8 @@ async function mergeBitmaps(
         const unchanged = shards.map((shard) => ({ ...shard, slots: [] }));
         if (shards.length > 0)
           await db.transaction(async (tx) => mergeShards(tx, await lockCounter(tx, 'tick'), unchanged));
-        onShards(shards.length);
-        // A damaged shard stays unmerged, so a page that ends where the last one did moves on.
+        advance(shards.length);
+        // A damaged shard stays unmerged and is listed again. So if this page ends where the last did, go on to the next day.
         const last = shards.at(-1);
         const isStuck: boolean = last !== undefined && last.day === previous?.day && last.shard === previous.shard;
         from = last && plus(last.day, Number(isStuck));
@@ -80,10 +97,28 @@ async function mergeBitmaps(
   }
 }
 
-/** Between steps it stops, by throwing, if `stopping` is aborted. */
+/** Does some work on each program's ledger in each partition. The work yields counts of entries, which are added up. */
+async function inEveryLedger(
+  { db, catalogs }: Store,
+  advance: Advance,
+  work: (db: Database, source: number) => AsyncIterable<number>,
+): Promise<number> {
+  let total = 0;
+  for (const source of catalogs.current.written.keys()) {
+    for (const partition of everyPartition(db)) {
+      for await (const entries of work(partition, source)) {
+        total += entries;
+        advance(entries);
+      }
+    }
+  }
+  return total;
+}
+
+/** If `stopping` is aborted, it throws after the step that is under way. */
 export async function archive(
   parts: ArchiveParts,
-  options: ArchiveOptions,
+  options: ArchiveSettings & { onProgress?: OnProgress },
   stopping?: AbortSignal,
 ): Promise<ArchiveResult> {
   const { store, writer } = parts;
@@ -91,7 +126,7 @@ export async function archive(
   await catalogs.latest();
   const month = closedMonth(store, options.archiveDay);
   let done = 0;
-  const advance = (steps: number): void => {
+  const advance: Advance = (steps) => {
     stopping?.throwIfAborted();
     done += steps;
     options.onProgress?.(done, null);
@@ -108,7 +143,7 @@ export async function archive(
   await dropLeftovers(store);
   // Dropping comes first, so that nothing is packed only to be dropped.
   const droppedEntries = await dropOld(parts, options, advance);
-  const packedEntries = await packLedgers(store, month, advance);
+  const packedEntries = await inEveryLedger(store, advance, (db, source) => packLedger(db, source, month));
   if (month > (archivedMonth(store) ?? -1))
     await catalogs.change((tx) => writeSettings(tx, { archivedThrough: formatMonth(month) }));
   return { through: formatMonth(month), freedKeys, expiries, droppedEntries, packedEntries };
@@ -117,16 +152,17 @@ export async function archive(
 /** Drops the ledger entries and minutes of presence that are older than is wanted, and gives the number of entries. */
 export async function dropOld(
   { store, tasks }: ArchiveParts,
-  { ledgerDays, presenceDays }: ArchiveOptions,
-  advance: (steps: number) => void,
+  { ledgerDays, presenceDays }: ArchiveSettings,
+  advance: Advance,
 ): Promise<number> {
   if (presenceDays !== undefined) {
     const end = Math.floor((store.nowMs() - presenceDays * DAY_MS) / MINUTE_MS);
     await deleteMinutesBefore(store.db, end, () => advance(1));
   }
   if (ledgerDays === undefined) return 0;
-  // The books of a format 1 database are filled in from the very entries that are about to go.
+  // After an upgrade from format 1 the books are filled in from the ledger, which must be done before entries are dropped.
   await tasks.finish('fill_books', () => advance(0));
   // An entry is filed under the UTC day of its write, so a whole day must be older than the limit.
-  return trimLedgers(store, plus(utcDayOf(store.nowMs()), -ledgerDays - 1), advance);
+  const through = plus(utcDayOf(store.nowMs()), -ledgerDays - 1);
+  return inEveryLedger(store, advance, (db, source) => trimLedger(db, source, through, store.nowMs));
 }

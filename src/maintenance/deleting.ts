@@ -46,13 +46,16 @@ export async function deleteNamed(
   await requireEveryServer(store.db);
   await store.catalogs.change(async (tx, catalog) => {
     const id = idOf(catalog, kind, name);
-    const guest = programsOfWallet(catalog, id).find((program) => program.id !== id);
-    if (guest)
-      throw invalid(`${name} cannot be deleted, because ${guest.name} uses its wallet. Delete that program first.`, {
-        code: 'wallet_needed',
-        program: guest.name,
-      });
-    // Its purge must find every new user who can still see it.
+    const dependent = programsOfWallet(catalog, id).find((program) => program.id !== id);
+    if (dependent)
+      throw invalid(
+        `${name} cannot be deleted, because ${dependent.name} uses its wallet. Delete that program first.`,
+        {
+          code: 'wallet_needed',
+          program: dependent.name,
+        },
+      );
+    // Waits for the users who are being registered, so that the purge cannot miss one who has just written to it.
     await lockRegistrations(tx);
     // No fold may add to its boards or books from here on.
     await lockCounter(tx, 'tick');
@@ -69,6 +72,6 @@ export async function deleteNamed(
     startTask(tx, 'purge', id, catalog.config + 1);
     insertAudit(tx, { atMs: store.nowMs(), actor, action: `${kind}_deleted`, name });
   });
-  // A token that is issued after this call must not have the deletion's millisecond.
+  // Tokens issued up to the deletion's millisecond lose this name. The pause keeps later ones out of that millisecond.
   await Promise.all([tasks.begin('purge'), sleep(2)]);
 }

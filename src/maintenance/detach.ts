@@ -7,9 +7,9 @@ import { tables } from '../sql/tables.js';
 import { emptyTable } from '../sql/whole-tables.js';
 import { newIdentity } from '../store/catalog.js';
 import type { Store } from '../store/store.js';
-import type { DetachResult } from './api.js';
+import type { DetachResult } from './results.js';
 
-/** One transaction, so a copy is never half its own. Stored entries keep their ids. */
+/** It is one transaction, so a copy is never partly detached. Stored entries keep their ids. */
 export function detach({ catalogs, location, nowMs }: Store): Promise<DetachResult> {
   return catalogs.change(async (tx, { settings, subscribers, keys }) => {
     const sentHere = subscribers.filter(({ sentFrom }) => sentFrom === location).map(({ name }) => name);
@@ -17,7 +17,7 @@ export function detach({ catalogs, location, nowMs }: Store): Promise<DetachResu
       throw invalid(
         `The events of ${sentHere.join(', ')} are sent from ${location}, so this is the original. Nothing was changed. Run detach on the copy. If this is the copy, remove those subscribers first.`,
       );
-    // No Redis has followed the copy.
+    // Whatever Redis holds was written for the original.
     await distrustRedis(tx);
     const identity = newIdentity();
     const original = { installation: settings.installation, atMs: Date.now() };

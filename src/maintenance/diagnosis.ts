@@ -1,5 +1,6 @@
-import type { Diagnosis } from './api.js';
+import type { Diagnosis } from './results.js';
 
+/** The outcome of one check of `doctor`. If it is not good, it has the status `bad` and the cure. */
 export function judge(
   check: string,
   isGood: boolean,

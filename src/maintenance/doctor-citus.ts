@@ -8,8 +8,8 @@ import { addressOf, type Worker } from '../sql/citus/workers.js';
 import type { Database } from '../sql/database.js';
 import { PARTITIONS } from '../sql/partitions.js';
 import { readPartitionSettings } from '../sql/server-facts.js';
-import type { Diagnosis } from './api.js';
 import { judge } from './diagnosis.js';
+import type { Diagnosis } from './results.js';
 
 const LONGEST_RECOVERY_MS = 10_000;
 

@@ -8,8 +8,8 @@ import { readOpenGrants } from '../sql/open-grants.js';
 import { ServerDatabase } from '../sql/server.js';
 import { type DiskFacts, readDiskFacts, readServerFacts, type ServerFacts } from '../sql/server-facts.js';
 import type { Store } from '../store/store.js';
-import type { Diagnosis } from './api.js';
 import { judge } from './diagnosis.js';
+import type { Diagnosis } from './results.js';
 
 /** The oldest versions that have every statement and command that Daybit uses. */
 const OLDEST: Record<string, string> = {
@@ -21,7 +21,7 @@ const OLDEST: Record<string, string> = {
   Valkey: '7.2',
 };
 const SKEW_MS = 2000;
-/** A SQLite file's disk is nearly full with less room than either of these. Its log can grow by many megabytes at once. */
+/** The disk of a SQLite file needs both this much room and this share of the file's size: the log can grow in large steps. */
 const SPARE_BYTES = 256_000_000;
 const SPARE_SHARE_OF_FILE = 0.1;
 const LISTED_LOCK_HOLDERS = 10;
@@ -130,15 +130,8 @@ export async function examineSql({ db }: Store): Promise<Diagnosis[]> {
   ];
 }
 
-function examineRedis({
-  version,
-  isReplica,
-  evictionPolicy,
-  memoryUsed,
-  appendOnly,
-  hasReplica,
-  skewMs,
-}: RedisFacts): Diagnosis[] {
+function examineRedis(facts: RedisFacts): Diagnosis[] {
+  const { version, isReplica, evictionPolicy, memoryUsed, appendOnly, hasReplica, skewMs } = facts;
   return [
     judgeVersion('Redis version', version),
     judge(
@@ -170,7 +163,7 @@ function examineRedis({
   ];
 }
 
-/** Of a Cluster's primaries, the first that is at fault speaks for each check. */
+/** A Cluster has several primaries. For each check this reports the first that fails it. */
 export async function examinePrimaries(redis: Connection): Promise<Diagnosis[]> {
   try {
     const [first = [], ...others] = (await readRedisFacts(redis)).map(examineRedis);

@@ -1,11 +1,14 @@
-import type { Store } from '../store/store.js';
-import type { Diagnosis, Health, HealthProblem } from './api.js';
+// Checks a set-up, and gives a cure for each fault.
+
 import { judge } from './diagnosis.js';
 import { examinePrimaries, examineSql } from './doctor-servers.js';
+import { type HealthParts, health, OUTBOX_LAG_SECONDS } from './health.js';
+import type { Diagnosis, Health, HealthProblem } from './results.js';
 
-const LAG_SECONDS = { outbox: 10, queue: 60, webhooks: 300 };
+const LAG_SECONDS = { outbox: OUTBOX_LAG_SECONDS, queue: 60, webhooks: 300 };
+const START_SERVER = 'Start the server, or correct its address.';
 
-/** The problems of the health check that have no check of their own here. */
+/** How to show the problems of the health check that no other check of `doctor` reports. */
 const PROBLEM_CHECKS: Partial<Record<HealthProblem['code'], Omit<Diagnosis, 'detail'>>> = {
   writes_failing: {
     check: 'SQL writes',
@@ -91,29 +94,24 @@ function examineLags({ outbox, queue, webhooks, archive }: Health): Diagnosis[] 
   return lags.filter((lag) => lag !== null);
 }
 
-export async function doctor(store: Store, health: Health): Promise<Diagnosis[]> {
-  const { sql, redis } = health;
-  const sqlDown = health.problems.find(({ code }) => code === 'sql_down');
-  const found = [
-    judge(
-      'SQL connection',
-      !sqlDown,
-      sqlDown?.detail ?? sql.address,
-      'Start the server, or correct its address.',
-      'failure',
-    ),
-  ];
-  if (!sqlDown) found.push(...(await examineSql(store)));
-  if (redis)
-    found.push(
-      judge(
-        'Redis connection',
-        redis.ok,
-        redis.error ?? redis.address,
-        'Start the server, or correct its address. SQL answers meanwhile.',
-        'failure',
-      ),
-    );
-  if (store.redis && health.queue) found.push(...(await examinePrimaries(store.redis.connection)));
-  return [...found, ...examineProblems(health), ...examineLags(health)];
+async function examineSqlIfUp({ store }: HealthParts, { sql, problems }: Health): Promise<Diagnosis[]> {
+  const down = problems.find(({ code }) => code === 'sql_down');
+  const connection = judge('SQL connection', !down, down?.detail ?? sql.address, START_SERVER, 'failure');
+  return down ? [connection] : [connection, ...(await examineSql(store))];
+}
+
+async function examineRedisIfUp({ store }: HealthParts, { redis, queue }: Health): Promise<Diagnosis[]> {
+  if (!redis || !store.redis) return [];
+  const cure = `${START_SERVER} SQL answers meanwhile.`;
+  const connection = judge('Redis connection', redis.ok, redis.error ?? redis.address, cure, 'failure');
+  // A Redis that only takes no writes still gives the size of the queue, and its settings may show why.
+  return queue ? [connection, ...(await examinePrimaries(store.redis.connection))] : [connection];
+}
+
+export async function doctor(parts: HealthParts): Promise<Diagnosis[]> {
+  // An attempt to fold lets the health check tell whether the outbox is stuck. It also reports SQL being down.
+  await parts.store.sync.checkNow().catch(parts.store.onError);
+  const found = await health(parts, 'large');
+  const servers = [...(await examineSqlIfUp(parts, found)), ...(await examineRedisIfUp(parts, found))];
+  return [...servers, ...examineProblems(found), ...examineLags(found)];
 }

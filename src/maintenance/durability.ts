@@ -3,14 +3,14 @@
 import type { Database } from '../sql/database.js';
 import { askEveryServer } from '../sql/partitions.js';
 import { readPartitionSettings, readServerFacts } from '../sql/server-facts.js';
-import type { HealthProblem } from './api.js';
+import type { HealthProblem } from './results.js';
 
 function problem(server: string, name: string, value: string, safeValue: string): HealthProblem {
   const detail = `On ${server}, ${name} is ${value}, so a crash can lose check-ins that were answered. Set it to ${safeValue}.`;
   return { code: 'not_durable', detail };
 }
 
-/** A worker that does not answer has a problem of its own, and is left out. */
+/** A worker of Citus that does not answer is left out, because `worker_down` reports it. */
 export async function durabilityProblems(db: Database): Promise<HealthProblem[]> {
   // Daybit makes SQLite's settings itself.
   if (db.engine === 'sqlite') return [];

@@ -1,7 +1,6 @@
 // A process whose clock is ahead writes off points that are still good. Once the clock is right, its entries lie in the
 // future, which tells them from every other expiry.
 
-import type { Slot } from '../formats/slots.js';
 import { contextOf, decideAlone } from '../members/needs.js';
 import { Pending } from '../members/pending.js';
 import type { Write } from '../members/write.js';
@@ -14,8 +13,7 @@ import { readTasks } from '../sql/tasks.js';
 import { loadedIfReadable, loadHistories } from '../store/members.js';
 import type { Store } from '../store/store.js';
 import type { EpochDay } from '../time/days.js';
-import { type LedgerSum, sumLedgers } from './verify/ledger.js';
-import { payersInto } from './verify/members.js';
+import { type LedgerSum, sumWallets } from './verify/ledger.js';
 
 const NOTE = 'Given back: it had expired before its time.';
 
@@ -46,10 +44,9 @@ export function giveBack(store: Store, source: Source, user: string): Promise<bo
       const row = locked && loadedIfReadable(locked);
       if (!row) return !locked;
       const [{ catalog }, nowMs] = [changes, store.nowMs()];
-      const slots: [Slot, Slot] = [row.slot, row.slot];
-      const ledgers: (LedgerSum | undefined)[] = [];
-      for (const { id } of payersInto(catalog, source.id, await readTasks(tx)))
-        ledgers.push((await sumLedgers(tx, id, slots, nowMs)).get(row.slot));
+      const reading = { queries: tx, catalog, tasks: await readTasks(tx), nowMs };
+      const sums = await sumWallets(reading, [source.id], [row.slot, row.slot]);
+      const ledgers = [...sums.values()].map((ofProgram) => ofProgram.get(row.slot));
       const lots = expiredEarly(source, row.stored.member, ledgers, nowMs);
       if (lots.length === 0) return true;
 

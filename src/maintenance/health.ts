@@ -8,10 +8,9 @@ import { countOutbox } from '../sql/outbox.js';
 import { readPartitionOutboxes } from '../sql/partition-outbox.js';
 import { readTasks } from '../sql/tasks.js';
 import type { Store } from '../store/store.js';
-import type { Health, HealthProblem } from './api.js';
 import { archivedMonth, closedMonth } from './archive.js';
-import { durabilityProblems } from './durability.js';
 import type { Probes } from './probes.js';
+import type { Health, HealthProblem } from './results.js';
 import { unattendedCheckIns, unattendedEvents } from './unattended.js';
 
 function secondsSince(ms: number | null): number {
@@ -19,7 +18,7 @@ function secondsSince(ms: number | null): number {
 }
 
 /** Beyond this, boards and reports are further behind than docs/guarantees.md allows. */
-const OUTBOX_LAG_SECONDS = 10;
+export const OUTBOX_LAG_SECONDS = 10;
 
 export interface HealthParts {
   store: Store;
@@ -28,9 +27,9 @@ export interface HealthParts {
   probes: Probes;
 }
 
-type SqlSide = Pick<Health, 'users' | 'outbox' | 'webhooks' | 'problems'>;
+type SqlHealth = Pick<Health, 'users' | 'outbox' | 'webhooks' | 'problems'>;
 
-async function webhookSide(store: Store): Promise<Pick<SqlSide, 'webhooks' | 'problems'>> {
+async function webhookHealth(store: Store): Promise<Pick<SqlHealth, 'webhooks' | 'problems'>> {
   const { db, catalogs } = store;
   const backlogs = await Promise.all(
     catalogs.current.subscribers.map(async (subscriber) => ({
@@ -55,7 +54,7 @@ async function webhookSide(store: Store): Promise<Pick<SqlSide, 'webhooks' | 'pr
   };
 }
 
-async function sqlSide(store: Store): Promise<SqlSide> {
+async function sqlHealth(store: Store): Promise<SqlHealth> {
   const { db, catalogs, sync } = store;
   const { unreachable } = await readPartitionOutboxes(db);
   if (unreachable.length > 0) {
@@ -70,7 +69,7 @@ async function sqlSide(store: Store): Promise<SqlSide> {
     readCounters(db),
     countOutbox(db),
     readTasks(db),
-    webhookSide(store),
+    webhookHealth(store),
   ]);
   const lagSeconds = rows === 0 ? 0 : Math.round(sync.lagMs) / 1000;
   if (rows > 0 && !store.clock.isWrong && (sync.failure || lagSeconds > OUTBOX_LAG_SECONDS)) {
@@ -90,20 +89,20 @@ async function sqlSide(store: Store): Promise<SqlSide> {
   return { users: slots - erasures, outbox: { rows, lagSeconds }, webhooks, problems };
 }
 
-/** `writeSize` is that of the write which tests the database. */
+/** It makes a test write. Only a `large` one is sure to show a full disk. */
 export async function health(
   { store, writer, queue, probes }: HealthParts,
-  writeSize: 'small' | 'large' = 'small',
+  writeSize: 'small' | 'large',
 ): Promise<Health> {
   const { db, redis, catalogs, clock, sync, failures } = store;
   const clockError: unknown = await clock.requireRight().catch((error) => error);
   const [stored, written, locks, queued, unattended, durability] = await Promise.allSettled([
-    sqlSide(store),
+    sqlHealth(store),
     clockError || probes.write(writeSize),
     probes.heldLocks(),
     Promise.all([queue.size(), clockError || redis?.attempt(() => redis.lanes.checkWritable())]),
     unattendedCheckIns(queue),
-    durabilityProblems(db),
+    probes.durability(),
   ]);
   const redisError = queued.status === 'rejected' ? queued.reason : redis?.failure;
   const size = queued.status === 'fulfilled' && queued.value[0];
@@ -111,7 +110,7 @@ export async function health(
   const archived = archivedMonth(store);
   const sqlError = [stored, written].find((outcome) => outcome.status === 'rejected')?.reason;
   const ok = !sqlError;
-  const { problems, ...figures }: SqlSide =
+  const { problems, ...figures }: SqlHealth =
     stored.status === 'fulfilled'
       ? stored.value
       : { users: sync.sqlProgress.slots - sync.sqlProgress.erasures, outbox: null, webhooks: null, problems: [] };
@@ -123,8 +122,8 @@ export async function health(
       detail: messageOf(sqlError),
     });
   problems.push(...failures.current.filter(({ code }) => ok || code !== 'writes_failing'));
-  if (locks.status === 'fulfilled') for (const detail of locks.value) problems.push({ code: 'lock_held', detail });
-  // While SQL fails, a worker's pauses between its tries could pass for its absence.
+  if (locks.status === 'fulfilled') problems.push(...locks.value);
+  // While SQL fails, a worker pauses between its attempts, and would look as if it were not running.
   if (ok && unattended.status === 'fulfilled') problems.push(...unattended.value);
   if (durability.status === 'fulfilled') problems.push(...durability.value);
   if (redisError) problems.push({ code: 'redis_down', detail: messageOf(redisError) });

@@ -21,8 +21,8 @@ export interface MigrationScript {
 
 type Connection = Queries & { close(): unknown };
 
-/** Stands for a database that cannot be asked. */
-const NOTHING: Queries = { all: async () => [] };
+/** Answers like an empty database, in place of one that cannot be reached. */
+const EMPTY: Queries = { all: async () => [] };
 
 /** The usual way to open SQLite would create the file, and set its journal mode. */
 async function openSqliteAsItIs(path: string): Promise<Connection> {
@@ -42,8 +42,9 @@ export async function migrationScript(address: string): Promise<MigrationScript>
     const unreachable = await db.all(sql`SELECT 1`).then(() => undefined, messageOf);
     if (unreachable === undefined && db instanceof ServerDatabase && engine === 'postgres')
       await requireFitPostgres(db);
-    const from = unreachable === undefined ? await readFormat(db, engine) : 0;
-    const statements = await migrationStatements(unreachable === undefined ? db : NOTHING, engine, from);
+    const asked = unreachable === undefined ? db : EMPTY;
+    const from = await readFormat(asked, engine);
+    const statements = await migrationStatements(asked, engine, from);
     if (statements.length > 0 && db instanceof ServerDatabase && db.schema)
       statements.unshift(...enterSchema(db.schema, from === 0));
     return { engine, from, to: FORMAT, statements, unreachable };

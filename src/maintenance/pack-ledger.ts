@@ -6,14 +6,12 @@ import type { Database } from '../sql/database.js';
 import { nextUnpackedSlot, packRows, unpackedRanges } from '../sql/ledger-packing.js';
 import { lastSlotOfBlock } from '../sql/ledger-packs.js';
 import { nextUnpackedDay } from '../sql/ledger-scan.js';
-import { everyPartition } from '../sql/partitions.js';
-import type { Store } from '../store/store.js';
 import { type DayRange, type EpochMonth, FIRST_DAY, lastDayOf, monthOf, plus } from '../time/days.js';
 
-/** Between transactions. On SQLite, this is when other calls and other processes get their turn. */
+/** The pause between transactions. On SQLite, other calls and other processes can write only then. */
 const PAUSE_MS = 3;
 
-/** Each block that has rows under a day, with the days from that one to the end of its month. */
+/** Finds each block of slots that has unpacked rows. It yields the days from the first such row to the month's end, and a slot of the block. */
 async function* unpackedBlocks(db: Database, source: number, through: EpochMonth): AsyncGenerator<[DayRange, Slot]> {
   let day = await nextUnpackedDay(db, source, FIRST_DAY);
   while (day !== undefined && day <= lastDayOf(through)) {
@@ -27,12 +25,12 @@ async function* unpackedBlocks(db: Database, source: number, through: EpochMonth
   }
 }
 
-/** Gives the number of entries after each transaction. */
-async function* packLedger(db: Database, source: number, through: EpochMonth): AsyncGenerator<number> {
+/** Packs the entries filed up to the end of a month. After each transaction it yields how many that packed. */
+export async function* packLedger(db: Database, source: number, through: EpochMonth): AsyncGenerator<number> {
   for await (const [days, slot] of unpackedBlocks(db, source, through)) {
     for (const slots of await unpackedRanges(db, source, days, slot)) {
       for (let hasMore = true; hasMore; await sleep(PAUSE_MS)) {
-        // Reading the counters checks the format.
+        // Reading the counters throws if a newer Daybit has migrated the database.
         const [, step] = await db.transaction((tx) =>
           Promise.all([readCounters(tx), packRows(tx, source, days, slots)]),
         );
@@ -41,22 +39,4 @@ async function* packLedger(db: Database, source: number, through: EpochMonth): A
       }
     }
   }
-}
-
-/** Packs the entries filed up to the end of a month, and gives how many. */
-export async function packLedgers(
-  store: Store,
-  through: EpochMonth,
-  onEntries: (entries: number) => void,
-): Promise<number> {
-  let packed = 0;
-  for (const source of store.catalogs.current.written.keys()) {
-    for (const db of everyPartition(store.db)) {
-      for await (const entries of packLedger(db, source, through)) {
-        packed += entries;
-        onEntries(entries);
-      }
-    }
-  }
-  return packed;
 }

@@ -1,11 +1,14 @@
-// What the health check finds out by trying, since reading shows neither a full disk nor a lock that never ends.
+// The parts of the health check that remember their last outcome. The check is public, so it must stay cheap however
+// often it is called.
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Counters, freeCounters, readCounters } from '../sql/counters.js';
 import { writeAndDelete } from '../sql/settings.js';
 import type { Store } from '../store/store.js';
+import { durabilityProblems } from './durability.js';
+import type { HealthProblem } from './results.js';
 
-/** The locks that many calls need, with those who wait for each. */
+/** The locks that many calls need, and what happens while each is held. */
 const SHARED_LOCKS = {
   slots: 'New users wait',
   tick: 'Boards and reports stand still',
@@ -17,20 +20,28 @@ type SharedLock = keyof typeof SHARED_LOCKS;
 const HELD_MS = 1000;
 const POLL_MS = 100;
 const WRITE_EVERY_MS = 1000;
-/** More than the free room in the pages that a database has already. */
+const DURABILITY_EVERY_MS = 5000;
+/** A small write can fit into a page that the database has already, and so succeed on a full disk. This one cannot. */
 const LARGE_WRITE_BYTES = 256 * 1024;
+
+/** A lock that was held at the latest look, and since when its counter has had this value. */
+interface HeldLock {
+  name: SharedLock;
+  value: number;
+  sinceMs: number;
+}
 
 export class Probes {
   readonly #store: Store;
   #lastWrite: { atMs: number; done: Promise<void> } | null = null;
-  /** The locks that were taken at the latest look, each with its counter's value and since when it has had it. */
-  #taken = new Map<SharedLock, { value: number; sinceMs: number }>();
+  #lastDurability: { atMs: number; problems: Promise<HealthProblem[]> } | null = null;
+  #held: HeldLock[] = [];
 
   constructor(store: Store) {
     this.#store = store;
   }
 
-  /** Rejects if the database takes no writes. Health checks are public, so many of them share one write. */
+  /** Rejects if the database takes no writes, which no read would show. */
   write(size: 'small' | 'large'): Promise<void> {
     if (size === 'small' && this.#lastWrite && performance.now() - this.#lastWrite.atMs < WRITE_EVERY_MS)
       return this.#lastWrite.done;
@@ -44,33 +55,34 @@ export class Probes {
     return done;
   }
 
-  /** A sentence for each shared lock that is stuck. It takes a second only when it first meets one. */
-  async heldLocks(): Promise<string[]> {
+  durability(): Promise<HealthProblem[]> {
+    if (!this.#lastDurability || performance.now() - this.#lastDurability.atMs >= DURABILITY_EVERY_MS)
+      this.#lastDurability = { atMs: performance.now(), problems: durabilityProblems(this.#store.db) };
+    return this.#lastDurability.problems;
+  }
+
+  /** A problem for each shared lock that is stuck. When it first meets a held lock, it watches that for up to a second. */
+  async heldLocks(): Promise<HealthProblem[]> {
     const startMs = performance.now();
-    const isStuck = ([, { sinceMs }]: [SharedLock, { sinceMs: number }]): boolean =>
-      performance.now() - sinceMs >= HELD_MS;
+    const isStuck = ({ sinceMs }: HeldLock): boolean => performance.now() - sinceMs >= HELD_MS;
+    // A lock whose counter has changed since the first look has a holder who is at work, and needs no more watching.
+    const isInDoubt = (lock: HeldLock): boolean => !isStuck(lock) && lock.sinceMs < startMs + POLL_MS;
     await this.#look();
-    // A counter that has moved on has a holder who is at work.
-    const isInDoubt = (): boolean =>
-      [...this.#taken].some((lock) => !isStuck(lock) && lock[1].sinceMs < startMs + POLL_MS);
-    while (isInDoubt()) await sleep(POLL_MS).then(() => this.#look());
-    return [...this.#taken]
-      .filter(isStuck)
-      .map(([name]) => `${SHARED_LOCKS[name]}, because one transaction is holding the lock on ${name}.`);
+    while (this.#held.some(isInDoubt)) await sleep(POLL_MS).then(() => this.#look());
+    return this.#held.filter(isStuck).map(({ name }) => ({
+      code: 'lock_held',
+      detail: `${SHARED_LOCKS[name]}, because one transaction is holding the lock on ${name}.`,
+    }));
   }
 
   async #look(): Promise<void> {
     const names = Object.keys(SHARED_LOCKS) as SharedLock[];
     const [counters, free] = await Promise.all([readCounters(this.#store.db), freeCounters(this.#store.db, names)]);
-    const taken = names
+    this.#held = names
       .filter((name) => !free.includes(name))
       .map((name) => {
-        const known = this.#taken.get(name);
-        return [
-          name,
-          known?.value === counters[name] ? known : { value: counters[name], sinceMs: performance.now() },
-        ] as const;
+        const unchanged = this.#held.find((lock) => lock.name === name && lock.value === counters[name]);
+        return unchanged ?? { name, value: counters[name], sinceMs: performance.now() };
       });
-    this.#taken = new Map(taken);
   }
 }

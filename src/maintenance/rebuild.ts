@@ -18,12 +18,12 @@ async function emptyRedis({ db, sync }: Store, redis: RedisIndex): Promise<void>
     const [, counters] = await Promise.all([lockCounter(tx, 'tick'), readCounters(tx)]);
     setCounters(tx, await redis.reset(counters));
   });
-  // Redis has lost the writes that are not folded yet, and the stored bitmaps lack them.
+  // Redis is filled from the stored bitmaps, which lack the latest writes until those are folded.
   await sync.flush();
   await sync.checkNow();
 }
 
-/** What is not filled yet is answered from SQL meanwhile, so it can be killed anywhere. */
+/** It can be killed anywhere, because SQL answers whatever Redis does not have yet. */
 export async function rebuild(store: Store, onProgress?: OnProgress): Promise<{ records: number; bitmaps: number }> {
   const { db, redis, catalogs, sync } = store;
   if (!redis) throw new DaybitError('misconfigured', 'There is no Redis to rebuild. Give the redis option (--redis).');
@@ -39,7 +39,7 @@ export async function rebuild(store: Store, onProgress?: OnProgress): Promise<{ 
   const filled = { records: 0, bitmaps: 0 };
   let read = 0;
   for (const source of written.keys()) {
-    // A stamp must be older than the rows that it goes with.
+    // Redis drops a record that was read before an erasure. It tells by this version, which must be taken before the read.
     let cacheVersion = sync.sqlProgress;
     for await (const page of scanMembers(db, source)) {
       const active = readableMembers(page).filter(({ stored }) => isActiveSince(stored.member, keptFrom));
@@ -53,12 +53,9 @@ export async function rebuild(store: Store, onProgress?: OnProgress): Promise<{ 
 
   const days = { from: keptFrom, to: plus(utcDayOf(store.nowMs()), 2) };
   for (const source of sourcesById.keys()) {
-    for (const { day, shard } of await readVersions(db, { source, kind: 'active' }, days, {
-      from: 0,
-      to: shardsFor(sync.sqlProgress.slots).length,
-    })) {
+    const shards = { from: 0, to: shardsFor(sync.sqlProgress.slots).length };
+    for (const { day, shard } of await readVersions(db, { source, kind: 'active' }, days, shards))
       if ((await loadDay(store, redis, source, day, shard)) !== null) filled.bitmaps++;
-    }
   }
   if (redis.failure) throw redis.failure;
   return filled;

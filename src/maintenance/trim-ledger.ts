@@ -1,3 +1,5 @@
+// Drops old ledger entries. Their sums are carried forward in each member's row, so that balances still add up.
+
 import type { Slot } from '../formats/slots.js';
 import { chunksOf, groupBy } from '../plumbing/collections.js';
 import { LedgerSummary } from '../rules/revokes/ledger-summary.js';
@@ -6,35 +8,38 @@ import { readCounters } from '../sql/counters.js';
 import { type Database, LIST_SIZE, type Transaction } from '../sql/database.js';
 import { deleteEntries, type EntryRow, readEntriesIn, scanLedgers } from '../sql/ledger.js';
 import { lockFreeMembers, type MemberRow, readMembers } from '../sql/members.js';
-import { byPartition, everyPartition } from '../sql/partitions.js';
+import { byPartition } from '../sql/partitions.js';
 import { readExpiringReceipts } from '../sql/receipts.js';
 import { readUsers } from '../sql/users.js';
 import { addChanges, carriedRowOf, storeCarried } from '../store/carried.js';
 import { type LoadedMember, loadedIfReadable, readableMembers } from '../store/members.js';
-import type { Store } from '../store/store.js';
 import type { TaskType } from '../store/tasks.js';
 import { type DayRange, type EpochDay, earlier, later, NO_END } from '../time/days.js';
 
-/** By user, the first day whose entries must stay: a replay reads its entry. A key that is kept for good does without. */
-async function daysOfLiveKeys(tx: Transaction, rows: LoadedMember[], nowMs: number): Promise<Map<Slot, EpochDay>> {
-  const spilling = rows.filter(({ stored }) => stored.hasReceiptRows);
-  const spilled = spilling[0]
-    ? await readExpiringReceipts(
-        tx,
-        spilling[0].source,
-        spilling.map(({ slot }) => slot),
-        nowMs,
-      )
-    : [];
-  const held = rows.flatMap(({ slot, stored }) => stored.receipts.map((receipt) => ({ slot, receipt })));
+/**
+ * A repeated call is answered from the entry of the first, so an entry must stay until its idempotency key expires. This
+ * gives each user's first day with such an entry. A key that is kept for good does not need its entry.
+ */
+async function daysOfLiveKeys(
+  tx: Transaction,
+  source: number,
+  rows: LoadedMember[],
+  nowMs: number,
+): Promise<Map<Slot, EpochDay>> {
+  const slots = rows.filter(({ stored }) => stored.hasReceiptRows).map(({ slot }) => slot);
+  const inTable = slots.length > 0 ? await readExpiringReceipts(tx, source, slots, nowMs) : [];
+  const inRows = rows.flatMap(({ slot, stored }) => stored.receipts.map((receipt) => ({ slot, receipt })));
   const days = new Map<Slot, EpochDay>();
-  for (const { slot, receipt } of [...held, ...spilled])
+  for (const { slot, receipt } of [...inRows, ...inTable])
     if (receipt.entry && receipt.entry.guest === undefined && receipt.expiresMs > nowMs)
       days.set(slot, earlier(receipt.entry.day, days.get(slot) ?? NO_END));
   return days;
 }
 
-/** Drops the entries under some days of a month. `keeping` are the users who keep some: the busy and the damaged too. */
+/**
+ * Drops some users' entries under some days of a month. `keeping` are the users who keep any of those: because a key needs
+ * it, because it or their row is damaged, or because another transaction holds their row.
+ */
 async function carryForward(
   tx: Transaction,
   source: number,
@@ -42,11 +47,11 @@ async function carryForward(
   slots: Slot[],
   nowMs: number,
 ): Promise<{ dropped: number; keeping: Slot[] }> {
-  // Reading the counters checks the format.
+  // Reading the counters throws if a newer Daybit has migrated the database.
   const [users] = await Promise.all([readUsers(tx, slots), readCounters(tx)]);
   const rows = readableMembers(await lockFreeMembers(tx, source, [...users.values()]));
   const locked = new Set(rows.map(({ slot }) => slot));
-  const keptFrom = await daysOfLiveKeys(tx, rows, nowMs);
+  const keptFrom = await daysOfLiveKeys(tx, source, rows, nowMs);
   const firstKeptDay = (slot: Slot): EpochDay => keptFrom.get(slot) ?? NO_END;
   const found = await readEntriesIn(tx, source, days, [...locked]);
   for (const { slot, link, isDamaged } of found)
@@ -79,14 +84,14 @@ function daysOf(entries: readonly EntryRow[]): DayRange {
   return { from: days.reduce(earlier), to: days.reduce(later) };
 }
 
-/** Gives the number of entries after each transaction. */
-async function* trimLedger(
+/** Drops the entries filed up to a day, oldest first. After each transaction it yields how many that dropped. */
+export async function* trimLedger(
   db: Database,
   source: number,
   through: EpochDay,
   nowMs: () => number,
 ): AsyncGenerator<number> {
-  // Whoever keeps a day keeps the later ones too, until the next run, so that what is left of a ledger has no hole.
+  // A user who keeps one day's entries must keep all later ones too, or their ledger would have a hole.
   const passedOver = new Set<Slot>();
   for await (const page of scanLedgers(db, source, { through })) {
     const due = new Set(page.map(({ slot }) => slot).filter((slot) => !passedOver.has(slot)));
@@ -98,24 +103,6 @@ async function* trimLedger(
   }
 }
 
-/** Drops the entries filed up to a day, oldest first, and gives how many. */
-export async function trimLedgers(
-  store: Store,
-  through: EpochDay,
-  onEntries: (entries: number) => void,
-): Promise<number> {
-  let dropped = 0;
-  for (const source of store.catalogs.current.written.keys()) {
-    for (const db of everyPartition(store.db)) {
-      for await (const entries of trimLedger(db, source, through, store.nowMs)) {
-        dropped += entries;
-        onEntries(entries);
-      }
-    }
-  }
-  return dropped;
-}
-
 function copyOf(stored: MemberRow, nowMs: number): CarriedRow[] {
   const row = loadedIfReadable(stored);
   if (row) return row.stored.carriedAtMs ? [carriedRowOf(row, row.stored)] : [];
@@ -123,13 +110,12 @@ function copyOf(stored: MemberRow, nowMs: number): CarriedRow[] {
   return [{ source, slot, atMs: 0, sums: null, opened: [], summary: LedgerSummary.unknownUntil(nowMs) }];
 }
 
-/** Format 1 kept the sums of dropped entries in the accounts alone. This gives them their second copy. */
+/** Format 1 kept the sums of dropped entries only in the members' rows. After an upgrade, this writes their second copy. */
 export const copyCarried: TaskType = {
-  needsFold: false,
   async step(store, tx, { source, users }) {
     for (const [own, some] of byPartition(tx, users, (user) => user)) {
       const copies = (await readMembers(own, source.id, some)).flatMap((stored) => copyOf(stored, store.nowMs()));
-      // A copy that is there already was made by a later trim.
+      // A copy that exists already is newer: entries were dropped after the upgrade.
       writeCarried(own, copies, 'keep');
     }
   },

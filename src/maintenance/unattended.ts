@@ -7,18 +7,18 @@ import { readDueIds } from '../sql/deliveries.js';
 import { readDueStreaks } from '../sql/streak-ends.js';
 import { isHeld, readUnattended, type SubscriberRow, wantsLostStreaks } from '../sql/subscribers.js';
 import type { Store } from '../store/store.js';
-import type { HealthProblem } from './api.js';
+import type { HealthProblem } from './results.js';
 
 const WATCH_MS = 2000;
 const RUN_WORKER = 'Run `daybit worker`, or call startWorker().';
 
 async function hasOverdueEvents({ db, nowMs }: Store, subscriber: SubscriberRow): Promise<boolean> {
   if ((await readDueIds(db, subscriber.name, Date.now() - limits.unattendedMs, 1)).length > 0) return true;
-  // It takes a worker to make these events, too.
+  // Events for lost streaks are made by a worker too, so without one they never become deliveries.
   return wantsLostStreaks(subscriber) && (await readDueStreaks(db, nowMs() - limits.unattendedMs)).length > 0;
 }
 
-/** For events that are held, or that no worker sends. */
+/** A problem for each subscriber whose events are held, or wait for a worker. */
 export async function unattendedEvents(store: Store): Promise<HealthProblem[]> {
   const { subscribers } = store.catalogs.current;
   if (subscribers.length === 0) return [];
@@ -55,6 +55,6 @@ export function watchUnattended(store: Store, queue: CheckInQueue): Repeating {
     reported = details;
     for (const detail of begun) store.onError(new DaybitError('misconfigured', detail));
   }
-  // The store reports a server that fails.
+  // Errors are dropped, because the store already reports a server that fails.
   return repeat(look, { pauseMs: WATCH_MS, keepAlive: false, onError: () => {} });
 }

@@ -7,6 +7,7 @@ import { BitmapCache } from '../analytics/bitmap-cache.js';
 import { recount } from '../boards/recount.js';
 import { Sections } from '../boards/sections.js';
 import { Taps } from '../check-ins/taps.js';
+import { Probes } from '../maintenance/probes.js';
 import { copyCarried } from '../maintenance/trim-ledger.js';
 import { CheckInQueue } from '../members/queue.js';
 import { Reader } from '../members/reader.js';
@@ -37,6 +38,7 @@ export class Engine {
   readonly revocations: Revocations;
   readonly keys: ApiKeys;
   readonly tokens: UserTokens;
+  readonly probes: Probes;
   readonly handlers: Handlers = new Map();
 
   constructor(store: Store, reportCacheBytes: number) {
@@ -61,5 +63,6 @@ export class Engine {
     this.revocations = new Revocations(store);
     this.keys = new ApiKeys(store);
     this.tokens = new UserTokens(store, this.keys, this.revocations);
+    this.probes = new Probes(store);
   }
 }

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { UserId } from '../input/fields.js';
-import type { VerifyResult } from '../maintenance/api.js';
+import type { VerifyResult } from '../maintenance/results.js';
 import type { Mark } from '../rules/streaks/marks.js';
 import type { balanceOptions, fileOptions, progressOptions, redisOptions, sqlOptions } from './options.js';
 

@@ -2,7 +2,7 @@
 // copy, so that nothing opens it, and then gets all rows in one transaction. A copy that is killed leaves the mark and no rows.
 
 import { createHash, type Hash } from 'node:crypto';
-import type { VerifyResult } from '../maintenance/api.js';
+import type { VerifyResult } from '../maintenance/results.js';
 import { findProblems } from '../maintenance/verify/verify.js';
 import { DaybitError, invalid, NothingWritten } from '../plumbing/errors.js';
 import type { OnProgress } from '../plumbing/progress.js';

@@ -1,6 +1,6 @@
-import type { ArchiveOptions } from '../maintenance/api.js';
+import type { ArchiveSettings } from '../maintenance/archive.js';
 
-export interface WorkerOptions extends Pick<ArchiveOptions, 'archiveDay' | 'ledgerDays' | 'presenceDays'> {
+export interface WorkerOptions extends ArchiveSettings {
   /** How long a subscriber may take over one event. Default 15,000. */
   webhookTimeoutMs?: number;
   /** The pause after each failed attempt; after the last, the delivery is given up. Default: from 1 s to 24 h, 3 days in all. */

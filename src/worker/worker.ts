@@ -2,10 +2,16 @@
 
 import { z } from 'zod';
 import { expecting, parse, strict, wholeNumber } from '../input/fields.js';
-import { type ArchiveParts, archive, archivedMonth, closedMonth, dropOld } from '../maintenance/archive.js';
+import {
+  type ArchiveParts,
+  archive,
+  archivedMonth,
+  archiveSettings,
+  closedMonth,
+  dropOld,
+} from '../maintenance/archive.js';
 import { dropLeftovers } from '../maintenance/drop-leftovers.js';
 import { writeExpiries } from '../maintenance/expire.js';
-import { archiveSettings } from '../maintenance/maintenance.js';
 import type { CheckInQueue } from '../members/queue.js';
 import { repeat } from '../plumbing/waiting.js';
 import { deleteExpiredReceipts } from '../sql/receipts.js';

@@ -150,7 +150,7 @@ describe.skipIf(!has('mysql'))('MySQL with TLS and a binary log', () => {
     }));
     expect(await daybit.health()).toMatchObject({ ok: true, problems });
     await sqlCommand(database, 'SET GLOBAL innodb_flush_log_at_trx_commit = 1, GLOBAL sync_binlog = 1');
-    expect((await daybit.health()).problems).toEqual([]);
+    await until(async () => (await daybit.health()).problems.length === 0);
   });
 
   test('an administrator writes nothing to a server with read_only, and writes again once that is off', async () => {

@@ -25,8 +25,13 @@ const standIns = (port) => `
 
 /** For an empty database. */
 export async function addPartitions(database) {
+  await sqlCommand(database, statementsBetween(['postgres', 'partitioned'], 0).join(';'));
+  return addStandIns(database);
+}
+
+export async function addStandIns(database) {
   const { port, pathname } = new URL(database);
-  await sqlCommand(database, [...statementsBetween(['postgres', 'partitioned'], 0), standIns(port)].join(';'));
+  await sqlCommand(database, standIns(port));
   await sqlCommand(database, `ALTER DATABASE ${pathname.slice(1)} SET citus.enable_local_execution = off`);
   return database;
 }

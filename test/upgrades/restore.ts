@@ -3,8 +3,16 @@ import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { migrate } from '../../src/sql/migrations.js';
 import { openDatabase } from '../../src/sql/open.js';
+import { addStandIns } from '../support/partitioned.js';
 import { redisCommand, sqlCommand } from '../support/servers.js';
-import { connectPostgres, createDatabaseOn, servers, temporaryFolder, uniqueName } from '../support/storage.js';
+import {
+  connectPostgres,
+  createDatabase,
+  createDatabaseOn,
+  servers,
+  temporaryFolder,
+  uniqueName,
+} from '../support/storage.js';
 
 const fileOf = (format, server, ending) => new URL(`databases/format-${format}-${server}.${ending}`, import.meta.url);
 
@@ -17,7 +25,7 @@ export function copyOfSqlite(format) {
   return database;
 }
 
-/** One without tables, where `storage.fresh()` can give one that was used before. */
+/** A database that nothing has used, which `storage.fresh()` does not promise. */
 export const newDatabase = ({ server }) =>
   server === 'sqlite' ? join(temporaryFolder(), 'daybit.db') : createDatabaseOn(server);
 
@@ -27,16 +35,16 @@ export async function migrateOnly(database) {
   await migrate(db, { mayUpgrade: true }).finally(() => db.close());
 }
 
-async function restoreSql(format, storage, storedOn) {
-  if (storedOn === 'sqlite') return copyOfSqlite(format);
-  const database = await newDatabase(storage);
+async function restoreSql(format, { server }, storedOn) {
+  if (server === 'sqlite') return copyOfSqlite(format);
   const dump = readFileSync(fileOf(format, storedOn, 'sql'), 'utf8');
-  if (storedOn === 'citus') {
+  const database = await (server === 'citus' ? createDatabaseOn(server) : createDatabase(servers[server]));
+  if (server === 'citus') {
     // Citus takes a change of a table only in a message of its own.
     const client = await connectPostgres(database);
     for (const statement of dump.split(/;$/m)) await client.query(statement);
-  } else await sqlCommand(database, dump);
-  return database;
+  } else await sqlCommand(database, dump.replace(/^SELECT create_distributed_table.*$/gm, ''));
+  return server === 'partitioned' ? addStandIns(database) : database;
 }
 
 async function restoreRedis(keys) {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Diagnosis } from '../../maintenance/api.js';
+import type { Diagnosis } from '../../maintenance/results.js';
 import { messageOf, printable } from '../../plumbing/errors.js';
 import { type DaybitCommand, question } from '../command.js';
 import { withDaybit } from '../context.js';

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Daybit } from '../../api.js';
 import { zoneField } from '../../input/fields.js';
-import type { VerifyResult } from '../../maintenance/api.js';
+import type { VerifyResult } from '../../maintenance/results.js';
 import { printable } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import { question } from '../command.js';

@@ -1,31 +1,13 @@
 import { z } from 'zod';
-import type { Health } from '../../maintenance/api.js';
+import { type Health, problemCodeShape } from '../../maintenance/results.js';
+import { maintenance } from '../../operations/maintenance.js';
+import { routesOf } from '../operation-route.js';
 import { route, type Services } from '../route.js';
-import { text, whole } from '../shapes.js';
+import { text } from '../shapes.js';
 
-const ok = z.boolean();
-const lagSeconds = z.number();
-const verdict = z.object({ ok });
-
-const problemCode = z.enum([
-  'sql_down',
-  'worker_down',
-  'writes_failing',
-  'clock_wrong',
-  'lock_held',
-  'user_locked',
-  'overloaded',
-  'outbox_stuck',
-  'recounting',
-  'damaged',
-  'not_durable',
-  'redis_down',
-  'no_worker',
-  'webhooks_held',
-  'webhooks_failing',
-]);
+const verdict = z.object({ ok: z.boolean() });
 const readiness = verdict.extend({
-  problems: z.array(problemCode).optional().describe('Left out when all is well. `/v1/health` has the details.'),
+  problems: z.array(problemCodeShape).optional().describe('Left out when all is well. `/v1/health` has the details.'),
 });
 
 /** The library's health, with what only the server knows. */
@@ -33,20 +15,6 @@ async function healthOf(services: Services): Promise<Health> {
   const [found, detail] = [await services.health(), services.refusedRecently()];
   return detail === null ? found : { ...found, problems: [...found.problems, { code: 'overloaded', detail }] };
 }
-
-const health = z.object({
-  ok,
-  problems: z.array(z.object({ code: problemCode, detail: text })),
-  sql: z.object({ ok, engine: z.enum(['sqlite', 'mysql', 'postgres']), address: text, error: text.optional() }),
-  redis: z.object({ ok, trusted: z.boolean(), address: text, error: text.optional() }).nullable(),
-  timeZone: text,
-  users: whole,
-  waitingWrites: whole,
-  outbox: z.object({ rows: whole, lagSeconds }).nullable(),
-  queue: z.object({ waiting: whole, setAside: whole, lagSeconds }).nullable(),
-  webhooks: z.object({ pending: whole, failing: whole, givenUp: whole, lagSeconds }).nullable(),
-  archive: z.object({ through: text.nullable(), lagMonths: whole }),
-}) satisfies z.ZodType<Health>;
 
 export const operationRoutes = [
   route({
@@ -75,15 +43,7 @@ export const operationRoutes = [
       return problems.length === 0 ? { ok } : { ok, problems: [...new Set(problems.map(({ code }) => code))] };
     },
   }),
-  route({
-    id: 'health',
-    method: 'GET',
-    path: '/v1/health',
-    summary: 'Connections and every lag',
-    access: { role: 'read' },
-    answers: { 200: ['Also when `ok` is false.', health] },
-    handle: ({ services }) => healthOf(services),
-  }),
+  ...routesOf(maintenance, { health: { respond: ({ services }) => healthOf(services) } }),
   route({
     id: 'metrics',
     method: 'GET',

@@ -1,4 +1,4 @@
-// Checks a program's stored boards against boards that were counted in memory.
+// Checks a program's stored boards against those that were counted from its members.
 import { isDeepStrictEqual } from 'node:util';
 import { type BoardMoves, sectionKey } from '../../formats/effects.js';
 import { Ranking } from '../../formats/ranking.js';
@@ -6,9 +6,9 @@ import { getOrAdd } from '../../plumbing/collections.js';
 import type { Source } from '../../rules/program/source.js';
 import { BOARDS, type Section } from '../../rules/views/scores.js';
 import { readSections } from '../../sql/boards.js';
-import type { Queries } from '../../sql/database.js';
 import { firstKeptDay, isSectionKept } from '../../store/fold-boards.js';
 import { plus } from '../../time/days.js';
+import type { Snapshot } from './snapshot.js';
 
 /** The sections of one program, by `sectionKey`. */
 export type Rankings = Map<number | string, { section: Section; ranking: Ranking }>;
@@ -22,20 +22,17 @@ export function addMoves(rankings: Rankings, source: Source, nowMs: number, move
   }
 }
 
-/** `pending` are the moves that are still in the outbox. */
+/** A sentence for each board that is wrong. */
 export async function boardFaults(
-  queries: Queries,
+  { queries, pending, nowMs }: Snapshot,
   source: Source,
-  nowMs: number,
   expected: Rankings,
-  pending: Iterable<BoardMoves>,
 ): Promise<string[]> {
   const faults: string[] = [];
   const stored: Rankings = new Map();
   for (const board of BOARDS) {
-    for (const { counts, leaders, ...section } of await readSections(queries, source.id, board, {
-      withLeaders: true,
-    })) {
+    const sections = await readSections(queries, source.id, board, { withLeaders: true });
+    for (const { counts, leaders, ...section } of sections) {
       try {
         const ranking = Ranking.decode(counts);
         ranking.readLeaders(leaders);
@@ -45,12 +42,13 @@ export async function boardFaults(
       }
     }
   }
-  addMoves(stored, source, nowMs, pending);
+  addMoves(stored, source, nowMs, pending.moves.values());
 
   for (const [key, { section }] of new Map([...stored, ...expected])) {
     // A process whose clock is a little ahead may have dropped the oldest section.
     if (!isSectionKept(section, plus(firstKeptDay(source, nowMs), 1))) continue;
     const rankings = [stored, expected].map((side) => side.get(key)?.ranking ?? new Ranking());
+    // Each side names its leaders only down to its own cutoff, so they are compared above the higher one.
     const cutoff = Math.max(...rankings.map((ranking) => ranking.cutoff));
     const [found, wanted] = rankings.map(({ users, leaders }) => [
       users,

@@ -1,5 +1,5 @@
-// On SQLite nothing tells a process that its clock has jumped ahead, and its jobs then do their work early. The boards and the
-// balances show that in an audit. This puts back the rest, which only says how far the jobs have got.
+// SQLite has no server whose clock could be compared, so after the machine's clock jumps ahead, background jobs do their
+// work early. `verify` finds what that did to boards and balances. This file resets the jobs' own notes of their progress.
 import { limits } from '../../plumbing/limits.js';
 import { distrustRedis } from '../../sql/counters.js';
 import type { Database } from '../../sql/database.js';
@@ -17,12 +17,12 @@ import { archivedMonth, closedMonth } from '../archive.js';
 /** The earliest `archiveDay` that a worker can have. */
 const FIRST_ARCHIVE_DAY = 2;
 
-/** What was packed stays so, and reads the same. The months are archived again when they do close. */
+/** Marks the months that were archived too early as open. Their packed entries stay packed, and read the same. */
 async function reopenMonths(store: Store): Promise<void> {
   if ((archivedMonth(store) ?? -1) <= closedMonth(store, FIRST_ARCHIVE_DAY)) return;
   await store.catalogs.change(async (tx) => {
     writeSettings(tx, { archivedThrough: formatMonth(closedMonth(store)) });
-    // Redis was not told of the days in those months.
+    // Redis keeps no day bitmaps of archived months, so it lacks what was written in these.
     await distrustRedis(tx);
   });
 }
@@ -33,7 +33,7 @@ async function bringDeliveriesForward(db: Database, subscriber: string, nowMs: n
     const { type, timestamp } = JSON.parse(body);
     return type === 'streak_lost' && Date.parse(timestamp) > nowMs;
   };
-  // A claim and a pause after a failure put a delivery off too, but not this far.
+  // A worker that is sending a delivery, or waiting to retry it, also moves it into the future, but never this far.
   const bounds = { untriedMs: Date.now() + HOUR_MS, triedMs: Date.now() + 2 * DAY_MS };
   for (;;) {
     const page = await readDueAfter(db, subscriber, bounds);
@@ -46,7 +46,7 @@ async function bringDeliveriesForward(db: Database, subscriber: string, nowMs: n
   }
 }
 
-/** A streak that was taken for lost has left no trace, so all that live are filed again. */
+/** A streak that was wrongly announced as lost is no longer watched, so the ends of all running streaks are stored again. */
 async function refileStreaks({ db, catalogs, nowMs }: Store, tasks: Tasks): Promise<void> {
   const { subscribers, written, config } = catalogs.current;
   if (!subscribers.some(wantsLostStreaks)) return;
@@ -63,11 +63,10 @@ export async function undoEarlyJobs(store: Store, tasks: Tasks): Promise<void> {
   await store.clock.requireRight();
   const { subscribers } = await store.catalogs.latest();
   await reopenMonths(store);
-  for (const { name } of subscribers)
+  for (const { name } of subscribers) {
     await inEachPartition(store.db, (own) => bringDeliveriesForward(own, name, store.nowMs()));
-  const latestPauseMs = Date.now() + limits.webhookRetryAfterMs;
-  for (const { name } of subscribers)
-    if ((await readPausedUntilMs(store.db, name)) > latestPauseMs)
+    if ((await readPausedUntilMs(store.db, name)) > Date.now() + limits.webhookRetryAfterMs)
       await store.db.transaction(async (tx) => endPause(tx, name));
+  }
   await refileStreaks(store, tasks);
 }

@@ -8,35 +8,40 @@ import type { EntryDetails } from '../../rules/entry-details.js';
 import type { Lot, Member } from '../../rules/member/member.js';
 import { rebuilt } from '../../rules/member/rebuild.js';
 import type { Source } from '../../rules/program/source.js';
-import type { Queries } from '../../sql/database.js';
 import { type EntryRow, scanLedgers } from '../../sql/ledger.js';
+import { isRunningFor } from '../../sql/tasks.js';
 import { addChanges } from '../../store/carried.js';
+import { programsOfWallet } from '../../store/catalog.js';
 import { type EpochDay, utcDayOf } from '../../time/days.js';
+import type { Context } from './snapshot.js';
 
 export interface LedgerSum {
   sums: Map<string, number>;
   /** The assets that its `import` entries opened. */
   opened: string[];
-  /** Where the newest entry is filed. */
+  /** The day under which the newest entry is filed, and that entry's version. */
   day: EpochDay;
   version: number;
-  /** The day of the entry before the oldest, as that one names it. Null if the oldest is the user's first. */
+  /** Each entry names the day of the entry before it. This is the day that the oldest names: null if it is the user's first. */
   dayBefore: EpochDay | null;
-  /** An entry names a day before it under which nothing is filed. */
+  /** Set if an entry names another day than that of the entry which was found before it. */
   hasHole: boolean;
   /** The entries whose changes cannot be read. */
   damaged: EntryLink[];
-  /** Days from which on damaged packs hold entries of theirs. */
+  /** For each damaged pack that holds entries of the user, the first day that those can have. */
   lost: EpochDay[];
   /** How a message names the first of those packs. */
   damagedPack?: string;
   /** Versions are missing between two entries. Some writes add no entry, so that is no fault, but it could hide one. */
   skipsVersions: boolean;
-  /** By asset and last day: what expired in entries from the future, less what has been given back or let off. */
+  /** What expired in entries that are dated in the future, less what was given back or forgiven since. The keys are `asset lastDay`. */
   expiredAhead?: Map<string, number>;
 }
 
-/** The sum of the entries that were dropped by age, and the instant of the newest of them: 0 if none were. */
+/** By program, and then by user. */
+export type Ledgers = ReadonlyMap<number, ReadonlyMap<Slot, LedgerSum>>;
+
+/** The sum of the entries that were dropped for their age, and the instant of the newest of them: 0 if none were. */
 export type Carried = Pick<StoredMember, 'carried' | 'carriedAtMs'>;
 
 function noteExpiries(ledger: LedgerSum, details: EntryDetails, atMs: number, nowMs: number): void {
@@ -44,7 +49,7 @@ function noteExpiries(ledger: LedgerSum, details: EntryDetails, atMs: number, no
   const isFromFuture = atMs > nowMs + limits.clockAheadMs;
   const byKey = (lots: readonly Lot[], sign: number): [string, number][] =>
     lots.map(({ asset, lastDay, amount }) => [`${asset} ${lastDay}`, sign * amount]);
-  // A guest's expiries come without their time. A last day that is after UTC's today is not over in any zone.
+  // A merge brings the guest's expiries without their times. One whose last day is after UTC's today came early in any zone.
   const brought =
     mergedIn?.expired.filter(([key]) => isFromFuture || Number(key.split(' ')[1]) > utcDayOf(nowMs)) ?? [];
   const amounts = [...byKey(isFromFuture ? expired : [], 1), ...brought, ...byKey([...restored, ...forgiven], -1)];
@@ -52,11 +57,18 @@ function noteExpiries(ledger: LedgerSum, details: EntryDetails, atMs: number, no
   else if (amounts.length > 0) ledger.expiredAhead = addAmounts(ledger.expiredAhead ?? new Map(), amounts);
 }
 
-export async function sumLedgers(
-  queries: Queries,
+/** The programs whose entries add up to a wallet's balances. A deleted program counts until it has been purged. */
+export function payersInto({ catalog, tasks }: Context, wallet: number): Source[] {
+  const deleted = [...catalog.deleted.values()].filter(
+    (source) => source.wallet === wallet && isRunningFor(tasks, 'purge', source.id),
+  );
+  return [...programsOfWallet(catalog, wallet), ...deleted];
+}
+
+async function sumLedgers(
+  { queries, nowMs }: Context,
   source: number,
   slots: [first: Slot, last: Slot],
-  nowMs: number,
 ): Promise<Map<Slot, LedgerSum>> {
   const ledgers = new Map<Slot, LedgerSum>();
   for await (const page of scanLedgers(queries, source, { slots })) {
@@ -90,7 +102,15 @@ export async function sumLedgers(
   return ledgers;
 }
 
-/** Why the ledger may lack entries, or null if its chain is whole. `stored` is the account, if it can be read. */
+/** Sums the ledgers of some users, in every program that pays into one of these wallets. */
+export async function sumWallets(context: Context, wallets: Iterable<number>, slots: [Slot, Slot]): Promise<Ledgers> {
+  const ledgers = new Map<number, Map<Slot, LedgerSum>>();
+  for (const wallet of wallets)
+    for (const { id } of payersInto(context, wallet)) ledgers.set(id, await sumLedgers(context, id, slots));
+  return ledgers;
+}
+
+/** Why the ledger may lack entries, or null if each entry leads to the one before. `stored` is null if it cannot be read. */
 export function doubtAbout(
   ledger: LedgerSum | undefined,
   carried: Carried | null,
@@ -106,17 +126,13 @@ export function doubtAbout(
   return mayHideEntries ? 'entries may be missing from their ledger' : null;
 }
 
-/** What one user's ledgers in a wallet tell of their member in one of its programs. `payers` are all those programs. */
-export async function memberByLedger(
-  queries: Queries,
-  { id, wallet }: Source,
-  payers: readonly Source[],
-  slot: Slot,
-): Promise<Member> {
+/** Replays a user's entries in all the programs of a wallet, and gives their member in one of those programs. */
+export async function memberByLedger(context: Context, { id, wallet }: Source, slot: Slot): Promise<Member> {
+  const payers = payersInto(context, wallet);
   const entries: EntryRow[] = [];
   for (const payer of payers)
-    for await (const page of scanLedgers(queries, payer.id, { slots: [slot, slot] })) entries.push(...page);
-  // Versions order the entries of one program only. Those of format 1 lack this time, and stay first.
+    for await (const page of scanLedgers(context.queries, payer.id, { slots: [slot, slot] })) entries.push(...page);
+  // Versions order the entries of one program only. Entries of format 1 have no `writtenMs`, and stay first.
   if (payers.length > 1) entries.sort((a, b) => (a.writtenMs ?? 0) - (b.writtenMs ?? 0));
   const readable = entries.filter(({ isDamaged }) => !isDamaged);
   return rebuilt(id, wallet, readable, new Map(payers.map((payer) => [payer.id, payer.rules])));

@@ -3,7 +3,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { checksumOf } from '../../formats/checksum.js';
 import { checksumBeforeFormat4 } from '../../formats/older-formats.js';
-import type { Slot } from '../../formats/slots.js';
 import { newStoredMember, type StoredMember } from '../../formats/stored-member.js';
 import { addAmounts } from '../../plumbing/collections.js';
 import { type Flags, NO_FLAGS } from '../../rules/member/flags.js';
@@ -14,110 +13,98 @@ import type { Timeline } from '../../rules/streaks/timeline.js';
 import { lotsWithin } from '../../rules/wallets/lots.js';
 import { freezesOf, sharedOf } from '../../rules/wallets/shared.js';
 import { type CarriedRow, readCarried } from '../../sql/carried.js';
-import type { Queries } from '../../sql/database.js';
 import { type FullMemberRow, readFullMembers } from '../../sql/members.js';
 import { readMonths } from '../../sql/months.js';
-import { isRunningFor, type TaskRow } from '../../sql/tasks.js';
 import { readUserRows } from '../../sql/users.js';
 import { addChanges } from '../../store/carried.js';
-import { type Catalog, programsOfWallet } from '../../store/catalog.js';
 import { presentMonthOf } from '../../store/changes.js';
 import { loadedIfReadable, salvagedMember, withMonths } from '../../store/members.js';
 import { DAY_MS, lastDayOf, later, monthOf, utcDayOf } from '../../time/days.js';
-import type { Problem } from '../api.js';
-import { type Carried, doubtAbout, type LedgerSum, memberByLedger } from './ledger.js';
+import type { Problem } from '../results.js';
+import { type Carried, doubtAbout, type LedgerSum, type Ledgers, memberByLedger, payersInto } from './ledger.js';
+import type { Context } from './snapshot.js';
 
 /** All that is stored of one member. */
 export interface Evidence {
   row: FullMemberRow;
-  /** Undefined if the row cannot be read. `rebuilt` is then what the ledger tells of the member. */
+  /** Undefined if the row cannot be read. */
   stored: StoredMember | undefined;
+  /** Only for a row that cannot be read: the member as a replay of their ledger leaves them. */
   rebuilt: Member;
   months: MonthMarks[];
   /** From the user's own row. */
   flags: Flags;
   ledger: LedgerSum | undefined;
+  /** Only in a program that owns its wallet: the user's ledgers in every program of that wallet. */
+  walletLedgers: (LedgerSum | undefined)[];
   carriedRow: CarriedRow | undefined;
-  /** False while the sums of a format 1 database are still being copied, when a missing row proves nothing. */
+  /** False until the upgrade from format 1 has written this member's `carriedRow`. Its absence proves nothing before then. */
   isCarriedCopied: boolean;
   /** For a wallet's owner: what the user's entries in its other programs add up to, in the shared assets. */
   elsewhere: ReadonlyMap<string, number>;
   /** The label of a damaged pack that holds entries of theirs: in this program or, for a wallet's owner, in another of the wallet. */
   damagedPack: string | undefined;
-  /** False in a program that has a `wallet`, whose rows hold only freezes. */
+  /** False in a program that uses another's wallet. Its own rows hold only freezes. */
   holdsShared: boolean;
 }
 
-export interface Audit {
-  /** As it should be, with its whole history. */
+interface Verdict {
+  /** The member as they should be stored, with their whole history. */
   stored: StoredMember;
   problems: Problem[];
-  /** Whether storing `account` would mend something, without guessing at a balance. */
+  /** Whether storing that would mend something, without guessing at a balance. */
   mayStore: boolean;
 }
 
 type Note = (kind: Problem['kind'], detail: string) => void;
 
-/** The programs whose entries add up to a wallet's balances. A deleted one's do until its purge has carried them forward. */
-export function payersInto(catalog: Catalog, wallet: number, tasks: readonly TaskRow[]): Source[] {
-  const deleted = [...catalog.deleted.values()].filter(
-    (source) => source.wallet === wallet && isRunningFor(tasks, 'purge', source.id),
-  );
-  return [...programsOfWallet(catalog, wallet), ...deleted];
-}
-
 export async function gatherEvidence(
-  queries: Queries,
-  catalog: Catalog,
+  context: Context,
   program: Source,
   users: readonly string[],
-  ledgers: ReadonlyMap<number, ReadonlyMap<Slot, LedgerSum>>,
-  tasks: readonly TaskRow[],
+  ledgers: Ledgers,
 ): Promise<Evidence[]> {
+  const { queries, tasks } = context;
   const { id: source, wallet } = program;
   const rows = await readFullMembers(queries, source, users);
-  const slots = rows.map(({ slot }) => slot);
+  const [slots, found] = [rows.map(({ slot }) => slot), rows.map(({ user }) => user)];
   const [months, carried, userRows] = await Promise.all([
     readMonths(queries, source, slots),
     readCarried(queries, source, slots),
-    readUserRows(
-      queries,
-      rows.map(({ user }) => user),
-    ),
+    readUserRows(queries, found),
   ]);
   const copiedBelow =
     tasks.find((task) => task.kind === 'copy_carried' && task.source === source)?.nextSlot ?? Infinity;
-  const guests = payersInto(catalog, source, tasks).filter(({ id }) => id !== source);
-  const carriedByGuests = await Promise.all(guests.map(({ id }) => readCarried(queries, id, slots)));
-  const sumElsewhere = (slot: Slot): Map<string, number> => {
-    const sums = guests.flatMap(({ id }, index) => [
-      ...(ledgers.get(id)?.get(slot)?.sums ?? []),
-      ...(carriedByGuests[index]?.get(slot)?.sums ?? []),
+  const payers = payersInto(context, source);
+  const others = payers.filter(({ id }) => id !== source);
+  const carriedElsewhere = await Promise.all(others.map(({ id }) => readCarried(queries, id, slots)));
+
+  const evidence: Evidence[] = [];
+  for (const row of rows) {
+    const { slot } = row;
+    const ledgerIn = ({ id }: Source): LedgerSum | undefined => ledgers.get(id)?.get(slot);
+    const [ledger, carriedRow] = [ledgerIn(program), carried.get(slot)];
+    const loaded = loadedIfReadable(row)?.stored;
+    // An empty state stands for a member who has not written yet, so it is damage if they have a ledger.
+    const stored = loaded === newStoredMember && (ledger || carriedRow) ? undefined : loaded;
+    const sums = others.flatMap((other, index) => [
+      ...(ledgerIn(other)?.sums ?? []),
+      ...(carriedElsewhere[index]?.get(slot)?.sums ?? []),
     ]);
-    return sharedOf(addAmounts(new Map(), sums));
-  };
-  const evidence = rows.map(
-    (row): Evidence => ({
-      stored: loadedIfReadable(row)?.stored,
-      rebuilt: newMember,
-      elsewhere: guests.length > 0 ? sumElsewhere(row.slot) : NONE,
-      damagedPack: [source, ...guests.map(({ id }) => id)]
-        .map((id) => ledgers.get(id)?.get(row.slot)?.damagedPack)
-        .find(Boolean),
-      holdsShared: wallet === source,
+    evidence.push({
       row,
-      months: months.get(row.slot) ?? [],
+      stored,
+      rebuilt: stored ? newMember : await memberByLedger(context, program, slot),
+      months: months.get(slot) ?? [],
       flags: userRows.get(row.user)?.flags ?? NO_FLAGS,
-      ledger: ledgers.get(source)?.get(row.slot),
-      carriedRow: carried.get(row.slot),
-      isCarriedCopied: row.slot < copiedBelow,
-    }),
-  );
-  for (const one of evidence) {
-    // No bytes are a member who has not written yet, which one with a ledger has.
-    if (one.stored === newStoredMember && (one.ledger || one.carriedRow)) one.stored = undefined;
-    if (!one.stored)
-      one.rebuilt = await memberByLedger(queries, program, payersInto(catalog, wallet, tasks), one.row.slot);
+      ledger,
+      walletLedgers: wallet === source ? payers.map(ledgerIn) : [],
+      carriedRow,
+      isCarriedCopied: slot < copiedBelow,
+      elsewhere: others.length > 0 ? sharedOf(addAmounts(new Map(), sums)) : NONE,
+      damagedPack: ledger?.damagedPack ?? others.map((other) => ledgerIn(other)?.damagedPack).find(Boolean),
+      holdsShared: wallet === source,
+    });
   }
   return evidence;
 }
@@ -134,12 +121,12 @@ function balancesBy({ ledger, elsewhere, holdsShared }: Evidence, { carried }: C
   return holdsShared ? sums : new Map(freezesOf(sums));
 }
 
-function show(amounts: ReadonlyMap<string, number>): string {
+export function show(amounts: ReadonlyMap<string, number>): string {
   return JSON.stringify(Object.fromEntries(amounts));
 }
 
-/** The stored account with its whole history. Null if it cannot be read. */
-function readStoredMember(
+/** Checks all but the balances, and gives the member with their whole history. Null if their row cannot be read. */
+function checkDaysAndFlags(
   { rules }: Source,
   { row, stored: found, months, flags }: Evidence,
   note: Note,
@@ -159,7 +146,7 @@ function readStoredMember(
   return { ...stored, member: { ...stored.member, flags } };
 }
 
-/** In place of an account that cannot be read: the days of its plain columns, and the rest from the ledger. */
+/** For a member whose state cannot be read: their days come from the columns of masks, and the rest from the ledger. */
 function rebuiltStoredMember({ row, months, flags, rebuilt }: Evidence): StoredMember {
   const salvaged = salvagedMember(row, months, flags);
   const { timeline, settled } = salvaged.member;
@@ -170,14 +157,14 @@ function rebuiltStoredMember({ row, months, flags, rebuilt }: Evidence): StoredM
   };
 }
 
-/** What was carried forward, from outside the member's own row. Null if that is not known. */
+/** What the member's dropped entries added up to, by the second copy of that sum. Null if it is not known. */
 function carriedCopyOf({ carriedRow, isCarriedCopied, ledger }: Evidence): Carried | null {
   if (carriedRow?.sums) return { carried: carriedRow.sums, carriedAtMs: carriedRow.atMs };
   const noneDropped = ledger ? ledger.dayBefore === null : !carriedRow && isCarriedCopied;
   return noneDropped ? newStoredMember : null;
 }
 
-/** The account with the balances that the ledger gives. Where that is less than nothing, the lack is carried forward. */
+/** Sets the balances to what the ledger gives. A negative one becomes 0, and the difference is added to the carried sum. */
 function withLedgerBalances(stored: StoredMember, evidence: Evidence, carried: Carried): StoredMember {
   const { ledger } = evidence;
   const balances = balancesBy(evidence, carried);
@@ -197,7 +184,7 @@ function withLedgerBalances(stored: StoredMember, evidence: Evidence, carried: C
   };
 }
 
-/** The account with its balances as they are. What the entries of damaged packs must have added up to is carried forward. */
+/** Keeps the balances, and adds to the carried sum whatever the entries of the damaged packs must have added up to. */
 function withLostEntriesCarried(stored: StoredMember, evidence: Evidence): StoredMember {
   const readable = [...balancesBy(evidence, stored)].map(([asset, amount]) => [asset, -amount] as const);
   const monthEndsMs = evidence.ledger?.lost.map((day) => (lastDayOf(monthOf(day)) + 1) * DAY_MS - 1) ?? [];
@@ -223,18 +210,18 @@ function doubtAboutBalances(evidence: Evidence, carried: Carried | null, found: 
     return hasOlderChecksum || row.checksum === null
       ? 'it is from before format 4, whose ledger does not tell their zone or their debts'
       : 'their ledger does not add up to all that they last had: balances, last days, debts, wins, make-ups, zone, goal, progress and keys';
-  // The chain of entries vouches for one program's ledger only.
+  // The links between entries can show that one program's ledger is whole, but say nothing of the wallet's other programs.
   return elsewhere.size === 0
     ? doubtAbout(ledger, carried, found)
     : 'their ledger does not add up to what they last held';
 }
 
 /** With `trustLedger`, balances are set from the ledger even where it may lack entries. */
-export function verifyMember(source: Source, evidence: Evidence, trustLedger = false): Audit {
+export function verifyMember(source: Source, evidence: Evidence, trustLedger = false): Verdict {
   const { row, ledger, carriedRow, isCarriedCopied } = evidence;
   const problems: Problem[] = [];
   const note: Note = (kind, detail) => void problems.push({ kind, source: source.name, user: row.user, detail });
-  const found = readStoredMember(source, evidence, note);
+  const found = checkDaysAndFlags(source, evidence, note);
   const copy = carriedCopyOf(evidence);
   let stored = found ?? rebuiltStoredMember(evidence);
   const addsUpWith = (carried: Carried | null): boolean =>

@@ -1,40 +1,39 @@
-// Mends what an audit found. Each step is a short transaction, so check-ins, boards and reports go on meanwhile.
+// Mends what `verify` found. Each step is a short transaction, so check-ins, boards and reports go on meanwhile.
 
-import type { Slot } from '../../formats/slots.js';
 import { newMember, todayOf } from '../../rules/member/member.js';
 import type { Source } from '../../rules/program/source.js';
 import { readShards, writeWhole } from '../../sql/bitmaps.js';
 import { deleteCarried, writeCarried } from '../../sql/carried.js';
-import { lockCounter } from '../../sql/counters.js';
+import { distrustRedis, lockCounter } from '../../sql/counters.js';
 import { clearChanges, giveUpLostEntries } from '../../sql/ledger.js';
 import { lockMember } from '../../sql/members.js';
 import { deleteAllMonths, writeMonths } from '../../sql/months.js';
 import { forUser } from '../../sql/partitions.js';
-import { readTasks } from '../../sql/tasks.js';
+import { readTasks, startRecount } from '../../sql/tasks.js';
 import { bitmapOf, bytesOf } from '../../store/bitmap.js';
 import { carriedRowOf } from '../../store/carried.js';
 import { foldPage } from '../../store/fold.js';
 import { loadedIfReadable } from '../../store/members.js';
 import type { Store } from '../../store/store.js';
-import { type LedgerSum, sumLedgers } from './ledger.js';
-import { gatherEvidence, monthRowsOf, payersInto, verifyMember } from './members.js';
-import { type Correction, Verifier } from './verifier.js';
+import type { Tasks } from '../../store/tasks.js';
+import { giveBack } from '../early-expiries.js';
+import { sumWallets } from './ledger.js';
+import { gatherEvidence, monthRowsOf, verifyMember } from './members.js';
+import { type Correction, type Findings, verifySnapshot } from './verifier.js';
 
 const MOST_PASSES = 3;
 
-/** Audits the member again under their lock, since they may have written since. Says whether all of it was mended. */
-export function repairMember(store: Store, source: Source, user: string, trustLedger: boolean): Promise<boolean> {
+/** Checks the member again under their lock, because they may have written after the snapshot. Says whether all of it was mended. */
+function repairMember(store: Store, source: Source, user: string, trustLedger: boolean): Promise<boolean> {
   return store.write(
     forUser(store.db, user),
     (tx) => lockMember(tx, source.id, user),
     async (row, changes, tx) => {
       if (!row) return true;
       const { slot } = row;
-      const ledgers = new Map<number, Map<Slot, LedgerSum>>();
-      const tasks = await readTasks(tx);
-      for (const { id } of payersInto(changes.catalog, source.wallet, tasks))
-        ledgers.set(id, await sumLedgers(tx, id, [slot, slot], store.nowMs()));
-      const [evidence] = await gatherEvidence(tx, changes.catalog, source, [user], ledgers, tasks);
+      const context = { queries: tx, catalog: changes.catalog, tasks: await readTasks(tx), nowMs: store.nowMs() };
+      const ledgers = await sumWallets(context, [source.wallet], [slot, slot]);
+      const [evidence] = await gatherEvidence(context, source, [user], ledgers);
       if (!evidence) return true;
       const { stored, problems, mayStore } = verifyMember(source, evidence, trustLedger);
       const isSure = !problems.some(({ needsDecision }) => needsDecision);
@@ -52,7 +51,7 @@ export function repairMember(store: Store, source: Source, user: string, trustLe
         for (const link of damaged) clearChanges(tx, source.id, slot, link);
         await giveUpLostEntries(tx, source.id, slot, lost);
       }
-      // A summary that lacks the lost entries would let a revoke take too little back.
+      // A revoke reads this summary of the dropped entries. One that lacks the lost entries would take too little back.
       const summary = lost.length > 0 ? undefined : evidence.carriedRow?.summary;
       if (isSure && stored.carriedAtMs) writeCarried(tx, [carriedRowOf(row, stored, summary)], 'replace');
       else if (isSure) deleteCarried(tx, source.id, slot);
@@ -73,16 +72,13 @@ function correct(store: Store, { name, missing, extra }: Correction): Promise<vo
 }
 
 /**
- * Corrects only the users who were wrong, which leaves in place what has been folded since the audit's snapshot. One of
- * those users can have written meanwhile, so it looks again until it finds nothing. Says whether it got there.
+ * Changes only the bits that were wrong, so that whatever was folded after the snapshot stays. A correction is outdated if
+ * its user has written meanwhile, so the shard is checked again until nothing is found. Says whether that was reached.
  */
-export async function repairBitmaps(store: Store, shard: number): Promise<boolean> {
+async function repairBitmaps(store: Store, shard: number): Promise<boolean> {
   for (let pass = 0; pass <= MOST_PASSES; pass++) {
     await store.sync.flush();
-    const corrections: Correction[] = [];
-    await store.db.longSnapshot((tx) =>
-      Verifier.run(store, tx, { problem: () => {}, bitmap: (found) => corrections.push(found) }, shard),
-    );
+    const { corrections } = await verifySnapshot(store, { onlyShard: shard });
     if (corrections.length === 0) return true;
     for (const correction of corrections) await correct(store, correction);
   }
@@ -90,8 +86,8 @@ export async function repairBitmaps(store: Store, shard: number): Promise<boolea
 }
 
 /** Posts the difference between the books and the users' balances under today, as issued or as erased. */
-export async function repairBooks(store: Store): Promise<void> {
-  const { bookErrors } = await store.db.longSnapshot((tx) => Verifier.run(store, tx, { problem: () => {} }));
+async function repairBooks(store: Store): Promise<void> {
+  const { bookErrors } = await verifySnapshot(store);
   await store.write(
     store.db,
     async () => {},
@@ -103,4 +99,30 @@ export async function repairBooks(store: Store): Promise<void> {
     },
   );
   await store.sync.flush();
+}
+
+/** Says whether all of it was mended. */
+export async function repairAll(
+  store: Store,
+  tasks: Tasks,
+  findings: Findings,
+  trustLedger: boolean,
+): Promise<boolean> {
+  const mended: boolean[] = [];
+  // Repairing a program can give up its damaged packs, which the repair of its wallet's owner must still see.
+  const ownersFirst = findings.members.toSorted(([a], [b]) => Number(a.wallet !== a.id) - Number(b.wallet !== b.id));
+  for (const [source, user] of ownersFirst) mended.push(await repairMember(store, source, user, trustLedger));
+  for (const [source, user] of findings.earlyExpiries) mended.push(await giveBack(store, source, user));
+  for (const shard of findings.shards) mended.push(await repairBitmaps(store, shard));
+  if (findings.booksMayBeWrong) await repairBooks(store);
+  const { sources, config } = await store.catalogs.latest();
+  await store.db.transaction(async (tx) => {
+    // Redis may hold what was wrong.
+    await distrustRedis(tx);
+    for (const { id, name, kind } of sources.values())
+      if (kind === 'program' && findings.boards.has(name)) startRecount(tx, id, config);
+  });
+  await store.sync.checkNow();
+  await tasks.finish('recount');
+  return mended.every(Boolean);
 }

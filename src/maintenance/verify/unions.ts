@@ -11,7 +11,7 @@ import { addStored, Bitmap } from '../../store/bitmap.js';
 import { type EpochDay, FIRST_DAY, formatDay, plus } from '../../time/days.js';
 
 export interface UnionFault {
-  /** One of its days. Writing that again deletes the union, and makes every process drop it from its cache. */
+  /** One of the union's days. Writing that day again deletes the union, and makes every process drop it from its cache. */
   day: ShardName;
   detail: string;
 }
@@ -52,7 +52,7 @@ export async function* unionFaults(
   }
 }
 
-/** Takes the union as a report does, with the `recent` of the days that are newer. Null if it cannot be read. */
+/** Counts the users for whom a report would go wrong. Like a report, it adds the `recent` of newer days. Null if it cannot be read. */
 function countWrong({ version }: UnionVersion, bits: Buffer, days: readonly ShardBytes[]): number | null {
   const [found, expected] = [new Bitmap(), new Bitmap()];
   try {
