@@ -9,7 +9,7 @@ import type { IssuePath } from '../plumbing/issues.js';
 import { limits } from '../plumbing/limits.js';
 import { UsageError } from './exit.js';
 import { checked, commaList, integer, setting } from './flags.js';
-import { print, printJson, tell } from './output.js';
+import { tell } from './output.js';
 
 /** A migration stops every process that runs an older Daybit, so only these commands may start one. */
 const UPGRADING_COMMANDS = ['migrate', 'serve', 'worker'];
@@ -83,20 +83,4 @@ export async function blamingArguments<Result>(command: Command, work: () => Pro
     if (!(error instanceof DaybitError && error.code === 'invalid_input')) throw error;
     throw new UsageError(messageOf(renamingFields(error, (path) => inTermsOfFlags(command, path))));
   }
-}
-
-/** Makes one call of the library and prints its result: as it is under `--json`, and otherwise as `describe` puts it. */
-export function answer<Result>(
-  command: Command,
-  call: (daybit: Daybit) => Promise<Result>,
-  describe: (result: Result) => string,
-  options?: DaybitOptions,
-): Promise<Result> {
-  const work = async (daybit: Daybit): Promise<Result> => {
-    const result = await blamingArguments(command, () => call(daybit));
-    if (command.opts().json) printJson(result);
-    else print(describe(result));
-    return result;
-  };
-  return withDaybit(command, work, options);
 }

@@ -101,11 +101,12 @@ function withoutOptions(path: IssuePath): IssuePath {
 /** Where the request has a field that the library named. Empty if the request does not have it. */
 function placeInRequest(path: IssuePath, { body, query, params }: FastifyRequest): IssuePath {
   const [name = ''] = path;
-  if (name === 'body' || name === 'headers') return path;
+  if (name === 'body') return path;
   const field = name === 'query' ? path.slice(1) : path;
   for (const [part, fields] of Object.entries({ body, query, path: params }))
     if (Object.hasOwn(Object(fields), field[0] ?? '')) return [part, ...field];
-  // The route that saves a program takes its rules as the whole body.
+  // The route that saves a program takes its rules as the whole body, and its id in the path.
+  if (name === 'id' && Object.hasOwn(Object(params), 'program')) return ['path', 'program'];
   if (name === 'rules') return ['body', ...path.slice(1)];
   return name === 'query' ? path : [];
 }

@@ -1,9 +1,9 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextIteration } from 'node:timers/promises';
 
 /** How long work goes on before it lets other calls run. */
 const SLICE_MS = 8;
 
-/** Keeps long work from stalling the event loop. Waiting for SQLite does not, since it answers in the same turn. */
+/** Keeps long work from stalling the event loop. Awaiting SQLite lets nothing else run, because its driver is synchronous. */
 export class Pacer {
   #sliceStartMs = performance.now();
   #isRenewing = false;
@@ -17,12 +17,12 @@ export class Pacer {
     return performance.now() - this.#sliceStartMs >= SLICE_MS;
   }
 
-  /** Branches of the work share a slice. They wake one by one, and those who find it spent wait for the next. */
+  /** Parallel branches of the work share one slice of time. They wake one by one, and wait again if it is already used up. */
   async #nextSlice(): Promise<void> {
     do {
       if (!this.#isRenewing) setImmediate(() => this.#renew());
       this.#isRenewing = true;
-      await nextTurn();
+      await nextIteration();
     } while (this.#isSpent);
   }
 

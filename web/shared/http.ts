@@ -1,5 +1,5 @@
 // Calls to the public HTTP API.
-import type { WriteResult } from '../../src/index.js';
+import type { Issue, WriteResult } from '../../src/index.js';
 
 const TIMEOUT_MS = 30_000;
 const RETRY_PAUSES_MS = [300, 1000, 3000];
@@ -10,6 +10,7 @@ export class ApiError extends Error {
     readonly status: number,
     readonly code: string,
     message: string,
+    readonly issues: Issue[] = [],
   ) {
     super(message);
   }
@@ -58,7 +59,7 @@ export async function send<Body>(url: URL, credential: string, call: Call = {}):
   const { ok, status, headers } = response;
   const body = text && headers.get('content-type')?.includes('json') ? JSON.parse(text) : null;
   if (ok || status === 409) return { body, headers };
-  throw new ApiError(status, body?.code ?? 'http', body?.detail ?? `HTTP ${status}`);
+  throw new ApiError(status, body?.code ?? 'http', body?.detail ?? `HTTP ${status}`, body?.issues);
 }
 
 /** True if a write that failed in this way may have been recorded all the same. */

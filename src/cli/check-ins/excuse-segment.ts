@@ -1,10 +1,9 @@
-import type { Command } from 'commander';
 import type { Daybit } from '../../api.js';
 import type { Segment, WriteOptions } from '../../index.js';
 import { parseRange } from '../../input/fields.js';
 import { batchesOf } from '../../plumbing/collections.js';
 import { DaybitError } from '../../plumbing/errors.js';
-import { answer } from '../context.js';
+import type { DaybitCommand } from '../command.js';
 import { counted, figure } from '../output.js';
 import { withProgress } from '../progress.js';
 
@@ -12,15 +11,15 @@ import { withProgress } from '../progress.js';
 const USERS_AT_ONCE = 500;
 
 /** A second run is safe, because excusing days that are excused already changes nothing. */
-export async function excuseSegment(
-  command: Command,
+export function excuseSegment(
+  command: DaybitCommand,
   segment: Segment,
   range: { from: string; to: string },
   options: WriteOptions,
 ): Promise<void> {
   const summary = { users: 0, excused: 0, unchanged: 0 };
 
-  async function excuseAll(daybit: Daybit): Promise<typeof summary> {
+  async function excuseAll(daybit: Daybit): Promise<void> {
     parseRange(range);
     const program = daybit.program((await daybit.programs.get(command.opts().program)).id);
     await daybit.flush();
@@ -35,18 +34,18 @@ export async function excuseSegment(
         onProgress(summary.users, Math.max(total, summary.users));
       }
     });
-    return summary;
   }
 
-  await answer(
-    command,
-    (daybit) =>
-      excuseAll(daybit).catch((error: unknown) => {
-        if (summary.users === 0 || !(error instanceof DaybitError)) throw error;
-        const cure = `It stopped after ${counted(summary.users, 'user')}. Run it again to do the rest.`;
-        throw new DaybitError(error.code, `${error.message} ${cure}`);
-      }),
-    ({ users, excused, unchanged }) =>
-      `${options.dryRun ? 'Dry run: this would excuse' : 'Excused'} ${figure(excused)} of ${counted(users, 'user')}; ${figure(unchanged)} needed no excuse.`,
-  );
+  return command.open(async (daybit) => {
+    await excuseAll(daybit).catch((error: unknown) => {
+      if (summary.users === 0 || !(error instanceof DaybitError)) throw error;
+      const cure = `It stopped after ${counted(summary.users, 'user')}. Run it again to do the rest.`;
+      throw new DaybitError(error.code, `${error.message} ${cure}`);
+    });
+    command.show(
+      summary,
+      ({ users, excused, unchanged }) =>
+        `Excused ${figure(excused)} of ${counted(users, 'user')}; ${figure(unchanged)} needed no excuse.`,
+    );
+  });
 }

@@ -5,8 +5,7 @@ import type { Program } from '../../api.js';
 import type { WriteOptions } from '../../index.js';
 import { idempotencyKeyField, noteField } from '../../input/fields.js';
 import type { WriteResult } from '../../rules/results.js';
-import { change } from '../command.js';
-import { answer } from '../context.js';
+import { change, type DaybitCommand } from '../command.js';
 import { checked, programOption, userArgument } from '../flags.js';
 import { describeWrite, type Wording } from './write-results.js';
 
@@ -25,15 +24,14 @@ export function writeOptionsOf(command: Command): WriteOptions {
   return { idempotencyKey, note, privateNote, actor, dryRun };
 }
 
-export async function runWrite(
-  command: Command,
+export function runWrite(
+  command: DaybitCommand,
   call: (program: Program, options: WriteOptions) => Promise<WriteResult>,
   wording: (result: WriteResult) => Wording,
 ): Promise<void> {
-  const { outcome } = await answer(
-    command,
-    (daybit) => call(daybit.program(command.opts().program), writeOptionsOf(command)),
-    (result) => describeWrite(result, wording(result), command.opts().dryRun),
-  );
-  if (outcome === 'refused') process.exitCode = 1;
+  return command.open(async (daybit) => {
+    const result = await call(daybit.program(command.input.program), writeOptionsOf(command));
+    command.show(result, () => describeWrite(result, wording(result), command.input.dryRun));
+    if (result.outcome === 'refused') process.exitCode = 1;
+  });
 }

@@ -3,6 +3,7 @@
 import { Argument, type Command, InvalidArgumentError } from 'commander';
 import { type Amounts, dayField, instantTextField, nameField, userField, zoneField } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
+import type { DaybitCommand } from '../command.js';
 import { UsageError } from '../exit.js';
 import { checked, dayOption, integer, readSegment } from '../flags.js';
 import { excuseSegment } from './excuse-segment.js';
@@ -26,7 +27,7 @@ function dated(command: Command): Command {
 
 export function registerWrites(root: Command): void {
   dated(writeCommand(root, 'check-in', 'check a user in')).action(
-    (user: string, { at, userTimeZone, keepTimeZone }, command: Command) =>
+    (user: string, { at, userTimeZone, keepTimeZone }, command: DaybitCommand) =>
       runWrite(
         command,
         (program, options) => program.checkIn(user, { ...options, at, timeZone: userTimeZone, keepTimeZone }),
@@ -40,7 +41,7 @@ export function registerWrites(root: Command): void {
 
   dated(writeCommand(root, 'progress', "add to a user's progress towards the day's goal"))
     .argument('<amount>', 'how much was done', integer(1, limits.amount))
-    .action((user: string, amount: number, { at, userTimeZone, keepTimeZone }, command: Command) =>
+    .action((user: string, amount: number, { at, userTimeZone, keepTimeZone }, command: DaybitCommand) =>
       runWrite(
         command,
         (program, options) => program.progress(user, amount, { ...options, at, timeZone: userTimeZone, keepTimeZone }),
@@ -55,7 +56,7 @@ export function registerWrites(root: Command): void {
     .argument('<amount>', "how much makes a day, or default for the program's", (text) =>
       text === 'default' ? text : integer(1, limits.amount)(text),
     )
-    .action((user: string, amount: number | 'default', _flags, command: Command) =>
+    .action((user: string, amount: number | 'default', _flags, command: DaybitCommand) =>
       runWrite(
         command,
         (program, options) => program.setGoal(user, amount === 'default' ? null : amount, options),
@@ -70,7 +71,7 @@ export function registerWrites(root: Command): void {
   writeCommand(root, 'make-up', 'make up a day that was missed')
     .argument('<day>', 'as 2026-03-04', checked(dayField))
     .option('--max-cost <amount>', 'refuse a higher cost, as points=5; can be repeated', readAmount)
-    .action((user: string, day: string, { maxCost }, command: Command) =>
+    .action((user: string, day: string, { maxCost }, command: DaybitCommand) =>
       runWrite(
         command,
         (program, options) => program.makeUp(user, day, { ...options, maxCost }),
@@ -84,7 +85,7 @@ export function registerWrites(root: Command): void {
 
   writeCommand(root, 'revoke', 'clear a day, and take back what it earned')
     .argument('<day>', 'as 2026-03-04', checked(dayField))
-    .action((user: string, day: string, _flags, command: Command) =>
+    .action((user: string, day: string, _flags, command: DaybitCommand) =>
       runWrite(
         command,
         (program, options) => program.revoke(user, day, options),
@@ -99,7 +100,7 @@ export function registerWrites(root: Command): void {
     .addOption(dayOption('--from <day>', 'the first day').makeOptionMandatory())
     .addOption(dayOption('--to <day>', 'the last day (default: the first)'))
     .option('--segment <json>', 'excuse every user of a segment; safe to run again', readSegment)
-    .action((user: string | undefined, { from, to = from, segment }, command: Command) => {
+    .action((user: string | undefined, { from, to = from, segment }, command: DaybitCommand) => {
       if ((user === undefined) === (segment === undefined)) throw new UsageError('Give either a user or --segment.');
       if (user === undefined) return excuseSegment(command, segment, { from, to }, writeOptionsOf(command));
       const days = from === to ? from : `${from} to ${to}`;
@@ -115,7 +116,7 @@ export function registerWrites(root: Command): void {
     });
 
   writeCommand(root, 'end-excuse', "clear a user's excused days from today on").action(
-    (user: string, _flags, command: Command) =>
+    (user: string, _flags, command: DaybitCommand) =>
       runWrite(
         command,
         (program, options) => program.endExcuse(user, options),
@@ -130,7 +131,7 @@ export function registerWrites(root: Command): void {
   writeCommand(root, 'grant', "add to a user's balances")
     .argument('<amounts...>', 'as points=50 freezes=1', readAmount)
     .addOption(dayOption('--last-day <day>', 'the last day on which it can be used (default: as the rules say)'))
-    .action((user: string, amounts: Amounts, { lastDay }, command: Command) =>
+    .action((user: string, amounts: Amounts, { lastDay }, command: DaybitCommand) =>
       runWrite(
         command,
         (program, options) => program.grant(user, amounts, { ...options, lastDay }),
@@ -141,7 +142,7 @@ export function registerWrites(root: Command): void {
   writeCommand(root, 'spend', "take from a user's balances, or buy something with them")
     .argument('<cost...>', 'as gems=200', readAmount)
     .option('--give <amount>', 'what it buys, as freezes=1; can be repeated', readAmount)
-    .action((user: string, cost: Amounts, { give }, command: Command) =>
+    .action((user: string, cost: Amounts, { give }, command: DaybitCommand) =>
       runWrite(
         command,
         (program, options) => program.spend(user, cost, { ...options, give }),
@@ -151,7 +152,7 @@ export function registerWrites(root: Command): void {
 
   writeCommand(root, 'time-zone', 'give a user their own time zone')
     .argument('<zone>', 'as Asia/Tokyo', checked(zoneField))
-    .action((user: string, zone: string, _flags, command: Command) =>
+    .action((user: string, zone: string, _flags, command: DaybitCommand) =>
       runWrite(
         command,
         (program, options) => program.setTimeZone(user, zone, options),

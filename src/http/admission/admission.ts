@@ -4,9 +4,9 @@ import type { FastifyReply, FastifyRequest, onRequestHookHandler, onSendHookHand
 import { answerTooLarge, jsonBytes } from '../../plumbing/answer-size.js';
 import { limits } from '../../plumbing/limits.js';
 import { HttpError, type Problems } from '../problems.js';
-import { BatchLine } from './batch-line.js';
-import { type Pace, Pacer } from './pacer.js';
+import { BatchQueue } from './batch-queue.js';
 import { Transfers } from './transfers.js';
+import { YieldingQueue } from './yielding-queue.js';
 
 /**
  * The permits that a route's requests compete for. A `lookup` is a cheap read, a `query` is a read with SQL or a
@@ -21,14 +21,10 @@ interface Share {
   refusal: HttpError;
 }
 
-/** A body up to this size costs less than its connection does, and is not counted. */
+/** A body up to this size takes less memory than its connection does, so it is not counted. */
 const SMALL_BODY_BYTES = 4096;
-/** A batch takes a permit for each item, or for each so many bytes if that is more. */
+/** A request takes one permit, and a batch one for each item. A large body takes one for each so many bytes, if that is more. */
 const BYTES_PER_PERMIT = 1024;
-const QUERY_PACE: Pace = { perTurn: 16, standBackMs: 100 };
-const REFUSAL_PACE: Pace = { perTurn: 128, standBackMs: 100 };
-/** Turns become short only once the batches that have started are done, so these stand back for longer. */
-const BATCH_PACE: Pace = { perTurn: Infinity, standBackMs: 1000 };
 
 function overloaded(cause: string): HttpError {
   return new HttpError('overloaded', `${cause}, so this request was not taken. Try again shortly, with fewer at once.`);
@@ -60,15 +56,16 @@ export class Admission {
   };
   readonly #uploads = new Transfers();
   readonly #answers = new Transfers();
-  #connections = 0;
-  readonly #batches = new BatchLine(new Pacer(BATCH_PACE, () => this.#connections));
-  readonly #queries = new Pacer(QUERY_PACE, () => this.#connections);
-  /** Clients that ask again at once could otherwise keep the process busy with nothing but refusals. */
-  readonly #refusals = new Pacer(REFUSAL_PACE, () => this.#connections);
+  readonly #batches: BatchQueue;
+  readonly #queries: YieldingQueue;
+  /** Refusals wait too, or clients that ask again at once could keep the process busy with nothing but refusing them. */
+  readonly #refusals: YieldingQueue;
 
   constructor(server: Server, problems: Problems) {
-    server.on('connection', () => this.#connections++);
     this.#problems = problems;
+    this.#batches = new BatchQueue(server);
+    this.#queries = new YieldingQueue(server, { tasksAtOnce: 16, longestWaitMs: 100 });
+    this.#refusals = new YieldingQueue(server, { tasksAtOnce: 128, longestWaitMs: 100 });
   }
 
   /** The hook that refuses a request before its body is read. */
@@ -81,7 +78,7 @@ export class Admission {
     };
   }
 
-  /** Does a request's work in its share, which may have filled while the body came. */
+  /** Runs a request's work with permits from its share. The share is checked again, since it may have filled while the body came. */
   async run(name: ShareName, request: FastifyRequest, work: () => unknown): Promise<unknown> {
     const share = this.#shares[name];
     if (share.taken >= share.permits) throw share.refusal;
@@ -99,7 +96,7 @@ export class Admission {
     }
   }
 
-  /** The hook that counts an answer until its client has taken it, or drops it if there is no room. */
+  /** The hook that counts an answer's memory until its client has read it, or drops the answer if there is no room. */
   beforeAnswer(isRead: boolean): onSendHookHandler {
     const refusal = isRead ? tooManyAnswers : answerDropped;
     return ({ raw: { socket } }, reply, payload, done) => {
@@ -110,7 +107,7 @@ export class Admission {
         return done(refusal);
       const answer = this.#answers.start(bytes, () => socket.destroy());
       reply.raw.once('close', () => this.#answers.end(answer));
-      // Bytes wait outside the heap, which the work of other requests needs.
+      // A Buffer lies outside the JavaScript heap, so an unread answer leaves the heap to other requests.
       done(null, Buffer.from(payload));
     };
   }
@@ -119,7 +116,7 @@ export class Admission {
     const { raw, headers } = request;
     const isChunked = headers['transfer-encoding'] !== undefined;
     const declared = Number(headers['content-length'] ?? 0);
-    // A body that is too large is refused unread.
+    // Fastify refuses a body that is too large without reading it, so that takes no memory either.
     if (!isChunked && (declared <= SMALL_BODY_BYTES || declared > bodyBytes)) return true;
     const uploads = this.#uploads;
     if (!uploads.makeRoom(declared)) return false;
@@ -132,7 +129,7 @@ export class Admission {
     raw.once('end', end);
     reply.raw.once('close', end);
     if (isChunked) {
-      // Its size is known only as it comes. Paused, it does not flow until the parser listens too.
+      // A chunked body is counted as it comes. The pause keeps this listener from starting the flow before the parser listens.
       raw.pause().on('data', ({ length }: Buffer) => {
         uploads.grow(upload, length);
         if (upload.bytes <= SMALL_BODY_BYTES || uploads.makeRoom(0)) return;

@@ -1,4 +1,4 @@
-// Each connection takes one of the process's files. Without a bound, sockets that never say a word could take them all,
+// Each connection takes one of the process's files. Without a bound, sockets that never send anything could take them all,
 // and with them the files that SQL, Redis and real clients need.
 import { readFileSync } from 'node:fs';
 import type { Server, ServerResponse } from 'node:http';
@@ -6,16 +6,17 @@ import type { Socket } from 'node:net';
 import { limits } from '../../plumbing/limits.js';
 import type { Problem } from '../problems.js';
 
-interface Use {
+interface Activity {
+  /** When the connection opened, or its latest request with a valid credential began. */
   sinceMs: number;
-  /** Of its latest request, until that has been sent. */
+  /** The response to its latest request, until that has been sent. */
   response: ServerResponse | null;
 }
 
-/** What Node and the database need even in the smallest process. A quarter of all files is left over beside these. */
+/** The open files that Node and the database need even in the smallest process. They also keep a quarter of the limit. */
 const OWN_FILES = 32;
-/** The part of the places in which new connections get their time to show a credential. */
-const NEWCOMERS_SHARE = 1 / 8;
+/** While connections without a credential hold no more than this share of the places, they get time to show one. */
+const ANONYMOUS_SHARE = 1 / 8;
 
 const problem: Problem = {
   type: 'about:blank',
@@ -27,7 +28,7 @@ const problem: Problem = {
 };
 const REFUSAL = `HTTP/1.1 503 ${problem.title}\r\nConnection: close\r\nRetry-After: 1\r\nContent-Type: application/problem+json\r\n\r\n${JSON.stringify(problem)}`;
 
-/** Only Linux tells. Elsewhere Node raises the limit as far as the system lets it. */
+/** Only Linux shows a process its limit. Elsewhere none is assumed, since Node raises it as far as the system allows. */
 function openFilesLimit(): number {
   try {
     return Number(/^Max open files +(\d+)/m.exec(readFileSync('/proc/self/limits', 'utf8'))?.[1] ?? Infinity);
@@ -36,39 +37,39 @@ function openFilesLimit(): number {
   }
 }
 
-function isSlow({ sinceMs }: Use): boolean {
+function isSlow({ sinceMs }: Activity): boolean {
   return performance.now() - sinceMs >= limits.slowTransferMs;
 }
 
 /** False while the connection is idle, or waits for its client to send or to read. */
-function waitsForServer({ response }: Use): boolean {
+function waitsForServer({ response }: Activity): boolean {
   return response?.req.complete === true && !response.writableEnded;
 }
 
 export class Connections {
   readonly #most = Math.max(1, Math.min(limits.connections, Math.floor(openFilesLimit() * 0.75) - OWN_FILES));
   /** Those that have shown no valid credential, oldest first. */
-  readonly #strangers = new Map<Socket, Use>();
+  readonly #anonymous = new Map<Socket, Activity>();
   /** The others, in the order of their latest requests. */
-  readonly #known = new Map<Socket, Use>();
+  readonly #authenticated = new Map<Socket, Activity>();
 
   constructor(server: Server) {
     server.on('connection', (socket: Socket) => this.#accept(socket));
   }
 
-  /** For each request that has a valid credential. */
+  /** Called for each request that has a valid credential. */
   noteCredential(response: ServerResponse): void {
     const { socket } = response.req;
     if (!this.#forget(socket)) return;
-    const use: Use = { sinceMs: performance.now(), response };
-    this.#known.set(socket, use);
+    const activity: Activity = { sinceMs: performance.now(), response };
+    this.#authenticated.set(socket, activity);
     response.on('close', () => {
-      use.response = null;
+      activity.response = null;
     });
   }
 
   #accept(socket: Socket): void {
-    if (this.#strangers.size + this.#known.size >= this.#most) {
+    if (this.#anonymous.size + this.#authenticated.size >= this.#most) {
       const spare = this.#leastNeeded();
       if (!spare) {
         socket.write(REFUSAL);
@@ -78,21 +79,22 @@ export class Connections {
       this.#forget(spare);
       spare.destroy();
     }
-    this.#strangers.set(socket, { sinceMs: performance.now(), response: null });
+    this.#anonymous.set(socket, { sinceMs: performance.now(), response: null });
     socket.once('close', () => this.#forget(socket));
   }
 
+  /** The connection that must make room for a new one. docs/http.md gives the order, under "Connections". */
   #leastNeeded(): Socket | undefined {
-    const [stranger] = this.#strangers;
-    if (stranger && (isSlow(stranger[1]) || this.#strangers.size > this.#most * NEWCOMERS_SHARE)) return stranger[0];
-    for (const [socket, use] of this.#known) {
-      if (!isSlow(use)) break;
-      if (!waitsForServer(use)) return socket;
+    const [oldest] = this.#anonymous;
+    if (oldest && (isSlow(oldest[1]) || this.#anonymous.size > this.#most * ANONYMOUS_SHARE)) return oldest[0];
+    for (const [socket, activity] of this.#authenticated) {
+      if (!isSlow(activity)) break;
+      if (!waitsForServer(activity)) return socket;
     }
-    return stranger?.[0];
+    return oldest?.[0];
   }
 
   #forget(socket: Socket): boolean {
-    return this.#known.delete(socket) || this.#strangers.delete(socket);
+    return this.#authenticated.delete(socket) || this.#anonymous.delete(socket);
   }
 }

@@ -8,8 +8,8 @@ export interface Transfer {
 }
 
 /**
- * The memory of bodies that are on their way, in one direction. Their clients decide how long they take, so when memory
- * is short, the slow ones are cut to make room.
+ * Counts the memory of bodies that are being received, or of those being sent. Clients decide how long that takes, so when
+ * memory is short, the slow transfers are cut off to make room.
  */
 export class Transfers {
   /** Oldest first. */

@@ -221,4 +221,16 @@ describeDashboard('Programs page', () => {
     await field('Language').selectOption('zh-CN');
     await eventually(said).toBe('活动结束： 不能早于活动开始日期 2025-03-01。');
   });
+
+  test('every wrong field is named at once', async () => {
+    const pools = { 'a.b': { prizes: [{ id: 'mug', weight: 1, give: { mugs: 1 } }] } };
+    const { page, field, click } = await openDashboard('programs', put({ rewards: [tenADay], pools }));
+    await field('Gives').fill('2000000000 points');
+    await field('Prize').fill('2000000000 mugs');
+    await click('Save');
+    await eventually(async () => (await page.locator('.save-bar [role=alert]').innerText()).split('\n')).toEqual([
+      'Rule daily › Gives: Give a whole number from 1 to 1000000000.',
+      'Pool a.b › Prize mug › Gives: Give a whole number from 1 to 1000000000.',
+    ]);
+  });
 });

@@ -38,11 +38,14 @@ interface FailureProps {
 
 export function Failure({ error, placeOf, retry }: FailureProps): VNode | null {
   if (!error) return null;
-  const { headline, cause, english } = explain(error, placeOf);
   return (
     <Notice tone="bad">
       <div>
-        <b>{headline}</b> {cause} {english && <ServerText>{english}</ServerText>}
+        {explain(error, placeOf).map(({ headline, cause, english }, index) => (
+          <div key={index}>
+            <b>{headline}</b> {cause} {english && <ServerText>{english}</ServerText>}
+          </div>
+        ))}
       </div>
       {retry && (
         <button type="button" onClick={retry}>

@@ -1,5 +1,5 @@
 // The form's name for each key of the rules. Errors and the history of versions use the same names.
-import type { Count, ProgramRules } from '../../../src/index.js';
+import type { Count, IssuePath, ProgramRules } from '../../../src/index.js';
 import type { PlaceOf } from '../errors.js';
 import { t } from '../preferences.js';
 import { type Draft, normalized } from './draft.js';
@@ -61,35 +61,32 @@ function labelOf(key: string): string | undefined {
   return new Map(Object.entries(labels())).get(key);
 }
 
-/** The box of the form that a path begins with, and the rest of the path. */
-function boxOf(path: string, { rewards, boosts, pools, expiries }: Draft): [names: string[], rest: string] {
-  const boxes: [prefix: string, ...names: string[]][] = [
-    ...rewards.map(({ id }, index): [string, string] => [`rewards[${index}]`, ruleName(id)]),
-    ...boosts.map(({ id }, index): [string, string] => [`boosts[${index}]`, boostName(id)]),
-    ...pools.flatMap(({ name, prizes }): typeof boxes => [
-      ...prizes.map(({ id }, index): [string, string, string] => [
-        `pools.${name}.prizes[${index}]`,
-        poolName(name),
-        prizeName(id),
-      ]),
-      [`pools.${name}`, poolName(name)],
-    ]),
-    ...expiries.map(({ asset }): [string, string] => [`assets.${asset}`, expiryName(asset)]),
-  ];
-  const [prefix = '', ...names] = boxes.find(([start]) => `${path}.`.startsWith(`${start}.`)) ?? [];
-  return [names, path.slice(prefix.length)];
+/** The names of the form's box that a path of the rules begins in, and the rest of the path. */
+function boxOf(path: IssuePath, { rewards, boosts, pools }: Draft): [names: string[], rest: IssuePath] {
+  const [list, key, ...rest] = path;
+  if (key === undefined) return [[], path];
+  const idIn = (items: { id: string }[] = [], index?: string | number): string => items[Number(index)]?.id ?? '';
+  if (list === 'rewards') return [[ruleName(idIn(rewards, key))], rest];
+  if (list === 'boosts') return [[boostName(idIn(boosts, key))], rest];
+  if (list === 'assets') return [[expiryName(String(key))], rest];
+  if (list !== 'pools') return [[], path];
+  const [inner, index, ...inPrize] = rest;
+  if (inner !== 'prizes' || index === undefined) return [[poolName(String(key))], rest];
+  const prizes = pools.find(({ name }) => name === key)?.prizes;
+  return [[poolName(String(key)), prizeName(idIn(prizes, index))], inPrize];
 }
 
 export function placesIn(draft: Draft): PlaceOf {
-  return (apiPath) => {
-    if (apiPath === 'id') return t('Program id', '活动 ID');
-    const [names, rest] = boxOf(apiPath.replace(/^(body\.)?(rules\.)?/, ''), draft);
-    const rule = draft.rewards.find(({ id }) => ruleName(id) === names[0]);
-    const fields = rest.split('.').flatMap((key) => {
-      const step = /^steps\[(\d+)\]$/.exec(key)?.[1];
+  return ([part, ...inRequest]) => {
+    if (part === 'path') return t('Program id', '活动 ID');
+    // The rules are the whole body when they are saved, and one field of it in a preview or an estimate.
+    const path = inRequest[0] === 'rules' ? inRequest.slice(1) : inRequest;
+    const [names, rest] = boxOf(path, draft);
+    const fields = rest.flatMap((key, index) => {
+      if (typeof key === 'number')
+        return rest[index - 1] === 'steps' ? stepName(key, draft.rewards[Number(path[1])]?.count) : [];
       // Within a boost, `assets` are those that it covers and not the rules of expiry.
-      if (key === 'assets' && names.length > 0) return [];
-      return step ? stepName(+step, rule?.count) : (labelOf(key) ?? []);
+      return key === 'assets' && names.length > 0 ? [] : (labelOf(key) ?? []);
     });
     return [...names, ...fields].join(' › ') || undefined;
   };
