@@ -10,7 +10,7 @@ import type { Slot } from './slots.js';
 
 /** The order is part of the stored format. */
 const SET_KINDS = ['active', 'first', 'tag', 'erased'] as const;
-export type SetKind = (typeof SET_KINDS)[number];
+type SetKind = (typeof SET_KINDS)[number];
 
 /** A stored set of users, such as those who were active in one program on one day. */
 export interface SetName {

@@ -97,9 +97,7 @@ export function listOf<Item extends z.ZodType>(item: Item, min: number, max: num
 }
 
 /** An object in which a misspelt key is an error that lists the right ones. */
-export function strict<Shape extends z.ZodRawShape>(
-  shape: Shape,
-): z.ZodObject<z.core.util.Writeable<Shape>, z.core.$strict> {
+export function strict<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   const keys = Object.keys(shape).join(', ');
   const message = failingWith((issue) => {
     if (issue.code === 'unrecognized_keys') {
@@ -113,7 +111,8 @@ export function strict<Shape extends z.ZodRawShape>(
     if (typeof issue.input === 'string') return [`must be an object with the keys ${keys}, not text.`];
     return unexpected(issue.input, `an object with the keys ${keys}`);
   });
-  return z.strictObject(shape, message);
+  // zod's own return type maps the shape, which would drop the keys' doc comments from the built declarations.
+  return z.strictObject(shape, message) as z.ZodObject<Shape, z.core.$strict>;
 }
 
 const A_USER = 'a user id: text or a whole number';

@@ -16,7 +16,7 @@ import { travel } from './streaks/travel.js';
 import { updateLots } from './wallets/lots.js';
 
 /** The options that say which day a check-in or progress is for. */
-export interface CallTime {
+interface CallTime {
   atMs?: number;
   timeZone?: string;
   keepTimeZone?: boolean;

@@ -14,7 +14,7 @@ export interface Lot {
 }
 
 /** What the rules need to know of a user from outside their row in this program. It is read, and never stored. */
-export interface ExternalState {
+interface ExternalState {
   /** Those of the user's tags that the program's boosts name. */
   tags: ReadonlySet<string>;
   /** The user's own zone in the program whose wallet this one uses. */

@@ -4,7 +4,7 @@ import { groupBy, sum } from '../../plumbing/collections.js';
 import type { Pool, Prize } from './pool-rule.js';
 
 /** All the draws from one pool, counted by day for `stock.perDay` and by user for `stock.perUser`. */
-export interface DrawCounts {
+interface DrawCounts {
   /** The draws on each day. */
   daily: readonly number[];
   /** By a number of draws, how many users made that many. */
