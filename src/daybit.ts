@@ -135,14 +135,13 @@ export async function open(
     tokens: methodsOf(tokens, engine),
     ...methodsOf(auditList, engine),
     ...methodsOf(maintenance, engine),
-    ...gate.guard<Pick<Daybit, 'flush'>>({
-      async flush() {
+    flush: () =>
+      gate.run(async () => {
         await store.sync.flush();
         if (store.sync.sqlProgress.tasks === 0) return;
         for (const kind of ['recount', 'fill_books', 'file_streaks', 'purge'] as const) await tasks.finish(kind);
         await store.sync.flush();
-      },
-    }),
+      }),
 
     startWorker(options) {
       gate.check();

@@ -29,7 +29,7 @@ interface Wanted {
 
 const READS_IN_FLIGHT = 3;
 
-function needsSurroundings({ id, wallet, rules }: Source): boolean {
+function needsExternalState({ id, wallet, rules }: Source): boolean {
   return wallet !== id || rules.boostTags.length > 0;
 }
 
@@ -65,7 +65,7 @@ export class Reader {
   ): Promise<Answer[]> {
     const names = users.map((user) => ({ source: source.id, user }));
     const cached = consistent ? undefined : await this.#store.redis?.members(names);
-    const isEnough = !needsSurroundings(source);
+    const isEnough = !needsExternalState(source);
     return Promise.all(
       users.map((user, index) => {
         const [member, answer] = [cached?.[index], questionFor(user)];
@@ -87,8 +87,10 @@ export class Reader {
   ): Promise<Answer> {
     // Reading SQL also brings the rules up to date, so they can be newer than the caller's.
     const latest = this.#store.catalogs.current.sourcesById.get(source.id) ?? source;
-    const surround = needsSurroundings(latest) ? await this.#surroundings(latest, user, consistent) : undefined;
-    const ask = (own: Member): Answer => answer(surround?.(own) ?? own, latest.rules);
+    const withExternalState = needsExternalState(latest)
+      ? await this.#externalState(latest, user, consistent)
+      : undefined;
+    const ask = (own: Member): Answer => answer(withExternalState?.(own) ?? own, latest.rules);
     const answered = fromRecentMonths(() => ask(member));
     return answered !== undefined
       ? answered
@@ -107,7 +109,7 @@ export class Reader {
     const member = await this.#store.redis?.member({ source: source.id, user });
     if (!member) return undefined;
     const answered = fromRecentMonths(() => answer(member, source.rules));
-    return answered && needsSurroundings(source) ? this.answerFor(source, user, member, answer) : answered;
+    return answered && needsExternalState(source) ? this.answerFor(source, user, member, answer) : answered;
   }
 
   async #member(source: number, user: string, consistent: boolean): Promise<Member> {
@@ -116,7 +118,7 @@ export class Reader {
   }
 
   /** Gives the function that adds the user's wallet and tags to their member. */
-  async #surroundings(source: Source, user: string, consistent: boolean): Promise<(own: Member) => Member> {
+  async #externalState(source: Source, user: string, consistent: boolean): Promise<(own: Member) => Member> {
     const [owner, tags] = await Promise.all([
       source.wallet === source.id ? undefined : this.#member(source.wallet, user, consistent),
       source.rules.boostTags.length > 0 ? this.#tags.submit({ source, user }) : undefined,

@@ -1,7 +1,5 @@
 import { DaybitError } from './errors.js';
 
-type Method = (...args: unknown[]) => unknown;
-
 function closed(): DaybitError {
   return new DaybitError('closed', 'This Daybit has been closed. Open it again with openDaybit.');
 }
@@ -16,19 +14,6 @@ export class Gate {
   /** `onFailure` hears of every call that rejects. */
   constructor(onFailure: (error: unknown) => void) {
     this.#onFailure = onFailure;
-  }
-
-  /** Wraps each method in `run` or `iterate`. */
-  guard<Methods extends object>(methods: Methods): Methods {
-    const guarded = Object.entries(methods).map(([name, method]: [string, Method]) => {
-      const isIterable = method.constructor.name === 'AsyncGeneratorFunction';
-      return [
-        name,
-        (...args: unknown[]) =>
-          isIterable ? this.iterate(() => method(...args) as AsyncGenerator) : this.run(() => method(...args)),
-      ];
-    });
-    return Object.fromEntries(guarded);
   }
 
   /**
