@@ -44,7 +44,7 @@ function opener(engine: Engine, program: string, actor?: string): OpenBalance {
 export const transfer = {
   /** CSV, TSV, space-aligned text, JSON Lines, a JSON array or an .xlsx workbook. */
   importFile: operation({
-    input: { input, ...fileOptions.shape },
+    input: { input, ...fileOptions },
     positional: (input: FileInput) => ({ input }),
     async run(engine, { input, ...options }) {
       const { readFile } = await import('../transfer/files/read-file.js');
@@ -54,7 +54,7 @@ export const transfer = {
 
   /** Only reads the old Redis. */
   importRedis: operation({
-    input: redisOptions.shape,
+    input: redisOptions,
     async run(engine, options) {
       const { readRedis } = await import('../transfer/legacy/read-redis.js');
       return runImport(engine, options, (days) => readRedis(days, options));
@@ -63,7 +63,7 @@ export const transfer = {
 
   /** Only reads the old database. */
   importSql: operation({
-    input: sqlOptions.shape,
+    input: sqlOptions,
     async run(engine, options) {
       const { readSql } = await import('../transfer/legacy/read-sql.js');
       return runImport(engine, options, (days) => readSql(days, options));
@@ -72,7 +72,7 @@ export const transfer = {
 
   /** Opens each user's balance of an asset once, however often it is run. */
   importBalances: operation({
-    input: { input, ...balanceOptions.shape },
+    input: { input, ...balanceOptions },
     positional: (input: FileInput) => ({ input }),
     async run(engine, { input, program = 'daily', ...options }) {
       const { importBalances } = await import('../transfer/balances/import-balances.js');
@@ -81,7 +81,7 @@ export const transfer = {
   }),
 
   export: operation({
-    input: { what: oneOf(['days', 'ledger', 'users']), ...exportOptions.shape },
+    input: { what: oneOf(['days', 'ledger', 'users']), ...exportOptions },
     positional: (what: 'days' | 'ledger' | 'users') => ({ what }),
     async *run({ store, reader }, { what, ...options }) {
       yield* (await import('../transfer/export.js')).exportFile(store, reader, what, options);
@@ -90,7 +90,7 @@ export const transfer = {
 
   /** Copies the whole database, as of one moment, into an empty one. */
   copyTo: operation({
-    input: { database, ...progressOptions.shape },
+    input: { database, ...progressOptions },
     positional: (database: string) => ({ database }),
     run: async ({ store }, { database, onProgress }) =>
       (await import('../transfer/copy.js')).copyTo(store, database, onProgress),
@@ -101,7 +101,7 @@ export const programImports = {
   /** Marks days `checked`. It pays nothing, and stores nothing unless every row is good. */
   importDays: operation({
     scope: inProgram,
-    input: { rows, ...progressOptions.shape },
+    input: { rows, ...progressOptions },
     positional: (rows: DayRows) => ({ rows }),
     run: async (engine, { program, rows, onProgress }) =>
       importRows(await programTarget(engine, program), rows, 'rows', onProgress),
@@ -111,7 +111,7 @@ export const programImports = {
 export const eventImports = {
   /** Records past days of an event. It stores nothing unless every row is good. */
   importEvents: operation({
-    input: { event: nameField, rows, ...progressOptions.shape },
+    input: { event: nameField, rows, ...progressOptions },
     positional: (event: string, rows: DayRows) => ({ event, rows }),
     run: (engine, { event, rows, onProgress }) => importRows(eventTarget(engine, event), rows, 'rows', onProgress),
   }),

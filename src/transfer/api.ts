@@ -24,11 +24,11 @@ export interface ImportResult {
 /** A path, which may end in `.gz`, or a stream of bytes. */
 export type FileInput = string | AsyncIterable<Uint8Array>;
 
-export interface ImportOptions extends z.input<typeof progressOptions> {}
-export interface ImportFileOptions extends z.input<typeof fileOptions> {}
-export interface ImportRedisOptions extends z.input<typeof redisOptions> {}
-export interface ImportSqlOptions extends z.input<typeof sqlOptions> {}
-export interface ImportBalancesOptions extends z.input<typeof balanceOptions> {}
+export interface ImportOptions extends z.input<z.ZodObject<typeof progressOptions>> {}
+export interface ImportFileOptions extends z.input<z.ZodObject<typeof fileOptions>> {}
+export interface ImportRedisOptions extends z.input<z.ZodObject<typeof redisOptions>> {}
+export interface ImportSqlOptions extends z.input<z.ZodObject<typeof sqlOptions>> {}
+export interface ImportBalancesOptions extends z.input<z.ZodObject<typeof balanceOptions>> {}
 
 /** What all imports of days take. */
 export interface TransferOptions

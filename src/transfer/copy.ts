@@ -53,8 +53,8 @@ async function copyTable(
   }
   for await (const page of scanTable(to, target.engine, table)) addTo(stored, page);
   if (sent.digest('hex') !== stored.digest('hex')) {
-    const cure = 'Nothing was copied. Check that the database stores text as UTF-8.';
-    throw new DaybitError('damaged', `${table.name} reads back differently from ${target.address}. ${cure}`);
+    const advice = 'Nothing was copied. Check that the database stores text as UTF-8.';
+    throw new DaybitError('damaged', `${table.name} reads back differently from ${target.address}. ${advice}`);
   }
 }
 

@@ -7,7 +7,6 @@ import {
   functionField,
   nameField,
   oneOf,
-  strict,
   type UserId,
   userField,
   wholeNumber,
@@ -66,7 +65,7 @@ const dateFields = {
 
 const firstBit = (wholeNumber(0, 1) as z.ZodType as z.ZodType<0 | 1, 0 | 1>).optional();
 
-export const fileOptions = strict({
+export const fileOptions = {
   ...sourceFields,
   ...runFields,
   ...rowFields,
@@ -77,9 +76,9 @@ export const fileOptions = strict({
   /** A row for each check-in, a column for each day, or a column for each user. Default: found from the file. */
   layout: oneOf(['rows', 'day-columns', 'user-columns']).optional(),
   dateOrder: oneOf(['mdy', 'dmy', 'ymd']).optional(),
-});
+};
 
-export const redisOptions = strict({
+export const redisOptions = {
   ...sourceFields,
   ...runFields,
   /** The old Redis: a URL, or the URLs of a Cluster. */
@@ -93,9 +92,9 @@ export const redisOptions = strict({
   since: dayField.optional(),
   /** For `since-2020`: what a bit means that a 31st shares with the next 1st. Without it, those are bad rows. */
   sharedBit: oneOf(['31st', '1st', 'both']).optional(),
-});
+};
 
-export const sqlOptions = strict({
+export const sqlOptions = {
   ...sourceFields,
   ...runFields,
   ...rowFields,
@@ -114,9 +113,9 @@ export const sqlOptions = strict({
   bitOrder: oneOf(['lowest', 'leftmost']).optional(),
   /** 1 where the first place at that end is unused. Default 0. */
   firstBit,
-});
+};
 
-export const balanceOptions = strict({
+export const balanceOptions = {
   program: sourceFields.program,
   ...runFields,
   ...rowFields,
@@ -124,18 +123,18 @@ export const balanceOptions = strict({
   amountColumn: column,
   /** Default: the file's `asset` column, or else `points`. */
   asset: nameField.optional(),
-});
+};
 
-export const exportOptions = strict({ ...sourceFields, format: oneOf(['csv', 'jsonl', 'xlsx']).default('csv') });
+export const exportOptions = { ...sourceFields, format: oneOf(['csv', 'jsonl', 'xlsx']).default('csv') };
 
-export const progressOptions = strict({
+export const progressOptions = {
   /** Is told how many rows have been written. */
   onProgress,
-});
+};
 
 // The options once they have been checked.
-export type FileImport = z.output<typeof fileOptions>;
-export type RedisImport = z.output<typeof redisOptions>;
-export type SqlImport = z.output<typeof sqlOptions>;
-export type BalanceImport = z.output<typeof balanceOptions>;
-export type Export = z.output<typeof exportOptions>;
+export type FileImport = z.output<z.ZodObject<typeof fileOptions>>;
+export type RedisImport = z.output<z.ZodObject<typeof redisOptions>>;
+export type SqlImport = z.output<z.ZodObject<typeof sqlOptions>>;
+export type BalanceImport = z.output<z.ZodObject<typeof balanceOptions>>;
+export type Export = z.output<z.ZodObject<typeof exportOptions>>;

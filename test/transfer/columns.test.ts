@@ -52,7 +52,7 @@ describe('absences', () => {
     expect(await daysFrom(withColumn(...column))).toEqual(both);
   });
 
-  test('among times of day, the cure leaves the absences out, however many times come first', async () => {
+  test('among times of day, the suggested --where leaves the absences out, however many times come first', async () => {
     const file = `${withColumn('check_in', '09:00', '')}\nu,2026-03-06,Absent`;
     await expect(daysFrom(file)).rejects.toThrow("--where 'check_in!=' --where 'check_in!=Absent'.");
     expect(await daysFrom(file, { where: ['check_in!=', 'check_in!=Absent'] })).toEqual(['u 03-04']);
@@ -159,7 +159,7 @@ describe('ids', () => {
     await expect(daysFrom(fileOf(mark))).rejects.toThrow(/line 2: the user id is empty .* no value/);
   });
 
-  test('a dressed id is the plain one, and other ids stay as they are', async () => {
+  test('a wrapped id is the plain one, and other ids stay as they are', async () => {
     expect(await usersOf('2048', '2048.0', '"2048.00"', '="2048"', "'2048", '`2048', '2,048')).toEqual(['2048']);
     const kept = ["'x", '007', '1.0', '1.1', 'Nan', 'nil', 'v\uFFFD'];
     expect(await usersOf(...kept)).toEqual(kept);

@@ -118,6 +118,19 @@ test.each(['x', ','])('a line of %j without end is refused', async (character) =
   await expect((await memory()).transfer.importFile(Readable.from(endless()))).rejects.toThrow(/1 MiB/);
 });
 
+test('Windows-1252 is not read as Latin-1, whatever the version of Node', async () => {
+  const daybit = await memory();
+  const file = Buffer.from('user,date\n\x8aimon O\x92Neil,2026-03-04', 'latin1');
+  await daybit.transfer.importFile(bytesOf(file), { encoding: 'windows-1252' });
+  expect(await daysIn(daybit)).toEqual(['Šimon O’Neil 2026-03-04']);
+});
+
+test("one person's id can be a bigint", async () => {
+  const daybit = await memory();
+  await daybit.transfer.importFile(bytesOf('date\n2026-03-04'), { user: 2n ** 60n });
+  expect(await daysIn(daybit)).toEqual(['1152921504606846976 2026-03-04']);
+});
+
 test('an item of JSON without end is refused', async () => {
   const endless = function* () {
     yield Buffer.from('[{"user":"');
@@ -220,7 +233,7 @@ test('balances are opened once, and only from a file that is good throughout', a
   expect((await daybit.program('daily').status('mei')).balances).toEqual({ points: 120 });
 });
 
-test('balances take conditions and dressed ids, and a second row is found however far down it is', async () => {
+test('balances take conditions and wrapped ids, and a second row is found however far down it is', async () => {
   const daybit = await memory();
   const file = 'user,points,closed\n7.0,5,0\n"=""08""",6,0\n9,7,1\n\\N,8,0';
   const summary = await daybit.transfer.importBalances(bytesOf(file), { where: 'closed=0', skipBadRows: true });

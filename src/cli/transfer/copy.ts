@@ -1,21 +1,18 @@
 import { type Command, Option } from 'commander';
 import { sum } from '../../plumbing/collections.js';
 import { printable } from '../../plumbing/errors.js';
+import { question } from '../command.js';
 import { withDaybit } from '../context.js';
-import { jsonOption } from '../flags.js';
 import { counted, print, printJson } from '../output.js';
 import { withProgress } from '../progress.js';
 
 export function registerCopy(program: Command): void {
-  program
-    .command('copy')
-    .description('copy the whole database into an empty one, and verify it')
+  question(program, 'copy', 'copy the whole database into an empty one, and verify it')
     .addOption(
       new Option('--to <address>', 'a mysql:// or postgres:// URL, or a SQLite path')
         .env('DAYBIT_TO')
         .makeOptionMandatory(),
     )
-    .addOption(jsonOption())
     .action(async (flags: { to: string; json?: boolean }, command: Command) => {
       const result = await withDaybit(command, ({ transfer }) =>
         withProgress('Copying', (onProgress) => transfer.copyTo(flags.to, { onProgress })),

@@ -27,11 +27,10 @@ export function registerExport(program: Command): void {
       if (format === 'xlsx' && output === '-' && process.stdout.isTTY)
         throw new UsageError('A workbook cannot be shown in a terminal. Name a file with -o.');
       return withDaybit(command, async ({ transfer }) => {
-        // The format decides the type of the pieces, so each has its own call.
-        const pieces =
-          format === 'xlsx'
-            ? transfer.export(what, { ...source, format })
-            : transfer.export(what, { ...source, format });
+        const pieces: AsyncIterable<string | Uint8Array> = transfer.export(what, {
+          ...source,
+          format,
+        } as ExportOptions);
         if (output !== '-') return save(pieces, output);
         for await (const piece of pieces) await write(piece);
       });

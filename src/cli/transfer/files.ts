@@ -1,21 +1,17 @@
 import { type Command, Option } from 'commander';
 import { nameField, userField } from '../../input/fields.js';
-import type { ImportBalancesOptions, ImportFileOptions } from '../../transfer/api.js';
+import type { FileInput, ImportBalancesOptions, ImportFileOptions } from '../../transfer/api.js';
+import type { DaybitCommand } from '../command.js';
 import { checked, programOption } from '../flags.js';
 import { figure } from '../output.js';
-import {
-  addRunFlags,
-  addSourceFlags,
-  describeDays,
-  fromZoneOption,
-  inputOf,
-  reportImport,
-  whereOption,
-} from './importing.js';
+import { addSourceFlags, describeDays, fromZoneOption, importCommand, importWith, whereOption } from './importing.js';
 
-function fileCommand(program: Command, name: string): Command {
-  return program
-    .command(name)
+type WithFile<Options> = Options & { file: string };
+
+const inputOf = (file: string): FileInput => (file === '-' ? process.stdin : file);
+
+function fileCommand(program: Command, name: string, description: string): DaybitCommand {
+  return importCommand(program, name, description)
     .argument('<file>', 'CSV, TSV, space-aligned text, JSON, JSON Lines or .xlsx; may be .gz; - for standard input')
     .option('--user-column <column>', 'a header, a number from 1, or a path into JSON such as properties.id')
     .addOption(whereOption())
@@ -25,9 +21,8 @@ function fileCommand(program: Command, name: string): Command {
 }
 
 export function registerFileImports(program: Command): void {
-  addRunFlags(
-    addSourceFlags(fileCommand(program, 'import'))
-      .description('import past days from a file')
+  importWith(
+    addSourceFlags(fileCommand(program, 'import', 'import past days from a file'))
       .addOption(
         new Option('--user <id>', "whose days they are, in one person's file")
           .argParser(checked(userField))
@@ -44,30 +39,22 @@ export function registerFileImports(program: Command): void {
       .addOption(new Option('--date-order <order>', 'for dates such as 3/4/26').choices(['mdy', 'dmy', 'ymd']))
       .option('--own-offset', "take each instant's date as written, not in the source's zone")
       .addOption(fromZoneOption("the zone of times without an offset (default: the source's)")),
-  ).action((file: string, _flags: unknown, command: Command) =>
-    reportImport(
-      command,
-      (transfer, options: ImportFileOptions) => transfer.importFile(inputOf(file), options),
-      describeDays,
-    ),
+    (transfer, { file, ...options }: WithFile<ImportFileOptions>) => transfer.importFile(inputOf(file), options),
+    describeDays,
   );
 
-  addRunFlags(
-    fileCommand(program, 'import-balances')
-      .description('open the balances that users had in an older system, once')
+  importWith(
+    fileCommand(program, 'import-balances', 'open the balances that users had in an older system, once')
       .addOption(programOption())
       .option('--amount-column <column>', 'a header, or a number from 1')
       .option('--asset <name>', `(default: the file's asset column, or "points")`, checked(nameField)),
-  ).action((file: string, _flags: unknown, command: Command) =>
-    reportImport(
-      command,
-      (transfer, options: ImportBalancesOptions) => transfer.importBalances(inputOf(file), options),
-      ({ source, rows, totals, added }) => [
-        ['Into', source],
-        ['Rows', figure(rows)],
-        ...Object.entries(totals).map(([asset, total]) => [`Total ${asset}`, figure(total)]),
-        ...(added === null ? [] : [['Balances opened', figure(added)]]),
-      ],
-    ),
+    (transfer, { file, ...options }: WithFile<ImportBalancesOptions>) =>
+      transfer.importBalances(inputOf(file), options),
+    ({ source, rows, totals, added }) => [
+      ['Into', source],
+      ['Rows', figure(rows)],
+      ...Object.entries(totals).map(([asset, total]) => [`Total ${asset}`, figure(total)]),
+      ...(added === null ? [] : [['Balances opened', figure(added)]]),
+    ],
   );
 }

@@ -4,15 +4,15 @@ import { type Command, Option } from 'commander';
 import type { Transfer } from '../../api.js';
 import { nameField, zoneField } from '../../input/fields.js';
 import { printable } from '../../plumbing/errors.js';
-import type { OnProgress } from '../../plumbing/progress.js';
-import type { FileInput, ImportSummary } from '../../transfer/api.js';
+import type { ImportSummary } from '../../transfer/api.js';
 import { conditionField } from '../../transfer/where.js';
+import { type DaybitCommand, question } from '../command.js';
 import { withDaybit } from '../context.js';
-import { checked, jsonOption } from '../flags.js';
+import { checked } from '../flags.js';
 import { counted, figure, print, printJson, table, tell } from '../output.js';
 import { withProgress } from '../progress.js';
 
-export function addSourceFlags(command: Command): Command {
+export function addSourceFlags<Some extends Command>(command: Some): Some {
   return command
     .addOption(new Option('--program <id>', 'the program (default: "daily")').argParser(checked(nameField)))
     .addOption(
@@ -22,11 +22,10 @@ export function addSourceFlags(command: Command): Command {
     );
 }
 
-export function addRunFlags(command: Command): Command {
-  return command
+export function importCommand(program: Command, name: string, description: string): DaybitCommand {
+  return question(program, name, description)
     .option('--skip-bad-rows', 'import the good rows and report the others')
-    .option('--dry-run', 'read and check everything, and store nothing')
-    .addOption(jsonOption());
+    .option('--dry-run', 'read and check everything, and store nothing');
 }
 
 export function fromZoneOption(description: string): Option {
@@ -39,31 +38,33 @@ export function whereOption(): Option {
   );
 }
 
-export function inputOf(file: string): FileInput {
-  return file === '-' ? process.stdin : file;
-}
-
 type Outcome = Pick<ImportSummary, 'understood' | 'added' | 'erased' | 'skipped' | 'badRows'>;
 
-/** Runs an import with the command's flags as its options, and prints what it understood and did. */
-export async function reportImport<Summary extends Outcome, Options>(
-  command: Command,
-  run: (transfer: Transfer, options: Options & { onProgress: OnProgress }) => Promise<Summary>,
+/**
+ * Gives a command the action that runs an import, with its flags as the options. It does not use `answer`, because a bad file
+ * is a failure and not wrong usage.
+ */
+export function importWith<Summary extends Outcome, Options>(
+  command: DaybitCommand,
+  run: (transfer: Transfer, options: Options) => Promise<Summary>,
   describe: (summary: Summary) => string[][],
-): Promise<void> {
-  const { json, ...flags } = command.opts();
-  const summary = await withDaybit(command, ({ transfer }) =>
-    withProgress('Importing', (onProgress) => run(transfer, { ...(flags as Options), onProgress })),
-  );
-  if (json) return printJson(summary);
+): void {
+  command.action(async () => {
+    const summary = await withDaybit(command, ({ transfer }) =>
+      withProgress('Importing', (onProgress) => run(transfer, { ...command.input, onProgress } as Options)),
+    );
+    if (command.wantsJson) printJson(summary);
+    else printSummary(summary, describe(summary));
+  });
+}
 
-  const { understood, badRows, skipped, erased, added } = summary;
+function printSummary({ understood, badRows, skipped, erased, added }: Outcome, figures: string[][]): void {
   for (const { where, problem } of badRows) tell(`skipped ${where}: ${problem}`);
   if (skipped > badRows.length) tell(`skipped ${counted(skipped - badRows.length, 'more row')}`);
   const label = (name: string): string =>
     name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace(/^./, (letter) => letter.toUpperCase());
   const lines = Object.entries(understood).map(([name, value]) => [label(name), printable(value)]);
-  lines.push(...describe(summary));
+  lines.push(...figures);
   if (erased) lines.push(['Skipped for an erasure', figure(erased)]);
   if (skipped > 0) lines.push(['Skipped', figure(skipped)]);
   print(table([], lines));

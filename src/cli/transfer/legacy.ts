@@ -1,48 +1,39 @@
 import { type Command, Option } from 'commander';
 import type { ImportRedisOptions, ImportSqlOptions } from '../../transfer/api.js';
 import { redisOptions, sqlOptions } from '../../transfer/options.js';
+import type { DaybitCommand } from '../command.js';
 import { redisAddress } from '../context.js';
 import { dayOption, integer } from '../flags.js';
-import { addRunFlags, addSourceFlags, describeDays, fromZoneOption, reportImport, whereOption } from './importing.js';
+import { addSourceFlags, describeDays, fromZoneOption, importCommand, importWith, whereOption } from './importing.js';
 
-function legacyCommand(program: Command, name: string, from: string, layouts: string[]): Command {
-  return addSourceFlags(program.command(name))
+function addLegacyFlags(command: DaybitCommand, from: string, layouts: string[]): DaybitCommand {
+  return addSourceFlags(command)
     .addOption(new Option('--from <address>', from).env('DAYBIT_FROM').makeOptionMandatory())
     .addOption(new Option('--layout <layout>', 'how the days are stored').choices(layouts).makeOptionMandatory());
 }
 
 export function registerLegacyImports(program: Command): void {
-  addRunFlags(
-    legacyCommand(
-      program,
-      'import-redis',
-      'the old Redis, or any node of its Cluster',
-      redisOptions.shape.layout.options,
-    )
-      .description('import past days from the bitmaps or sets of a home-made check-in')
+  const redis = importCommand(
+    program,
+    'import-redis',
+    'import past days from the bitmaps or sets of a home-made check-in',
+  );
+  importWith(
+    addLegacyFlags(redis, 'the old Redis, or any node of its Cluster', redisOptions.layout.options)
       .requiredOption('--key <pattern>', "such as 'sign:{user}:{yyyy}{mm}'; for bitmapist, the name of its event")
       .option('--first-bit <0|1>', 'user-month, user-year, user-since: the offset of the first day', integer(0, 1))
       .addOption(dayOption('--since <day>', 'user-since: the first day'))
       .addOption(
         new Option('--shared-bit <day>', 'since-2020: the day of a bit that is both').choices(['31st', '1st', 'both']),
       ),
-  ).action((_flags: unknown, command: Command) =>
-    reportImport(
-      command,
-      (transfer, options: ImportRedisOptions) =>
-        transfer.importRedis({ ...options, from: redisAddress(String(options.from)) }),
-      describeDays,
-    ),
+    (transfer, options: ImportRedisOptions) =>
+      transfer.importRedis({ ...options, from: redisAddress(String(options.from)) }),
+    describeDays,
   );
 
-  addRunFlags(
-    legacyCommand(
-      program,
-      'import-sql',
-      'a SQLite path, or a mysql:// or postgres:// URL',
-      sqlOptions.shape.layout.options,
-    )
-      .description('import past days from the table of a home-made check-in')
+  const sql = importCommand(program, 'import-sql', 'import past days from the table of a home-made check-in');
+  importWith(
+    addLegacyFlags(sql, 'a SQLite path, or a mysql:// or postgres:// URL', sqlOptions.layout.options)
       .requiredOption('--table <name>', 'a table or a view')
       .option('--user-column <name>', '(default: "user_id")')
       .addOption(whereOption())
@@ -56,7 +47,7 @@ export function registerLegacyImports(program: Command): void {
       .option('--first-bit <0|1>', 'user-month: 1 if the first place at that end is unused', integer(0, 1))
       .addOption(fromZoneOption("check-in: the old server's zone"))
       .option('--own-offset', 'check-in: take each date as the database shows it'),
-  ).action((_flags: unknown, command: Command) =>
-    reportImport(command, (transfer, options: ImportSqlOptions) => transfer.importSql(options), describeDays),
+    (transfer, options: ImportSqlOptions) => transfer.importSql(options),
+    describeDays,
   );
 }
