@@ -8,7 +8,7 @@ import { hashOf } from '../plumbing/hash.js';
 import type { EpochDay } from '../time/days.js';
 import { toRedisBits } from './bits.js';
 import type { Argument, Connection } from './connection.js';
-import { Keys } from './keys.js';
+import { KeyNames } from './keys.js';
 import type { CacheVersion, LaneTransactions } from './lanes.js';
 
 export interface RecordName {
@@ -27,7 +27,7 @@ export interface BitName {
   slot: Slot;
 }
 
-export interface CacheWrite {
+interface CacheWrite {
   records?: readonly CachedRecord[];
   bits?: readonly BitChanges[];
   /** The SQL transactions whose changes these are. Each lane lists them once it has applied its whole share. */
@@ -75,7 +75,7 @@ function packOffsets(offsets: readonly number[]): Buffer {
 
 export class Cache {
   readonly #redis: Connection;
-  readonly #keys: Keys;
+  readonly #keys: KeyNames;
 
   constructor(redis: Connection) {
     this.#redis = redis;
@@ -151,7 +151,7 @@ export class Cache {
 
   /** Gives 1 if the key was freed, and otherwise 0. */
   async #pruneKey(key: string, keptFrom: EpochDay, isKept: IsKept): Promise<number> {
-    const parsed = Keys.parse(key);
+    const parsed = KeyNames.parse(key);
     if (!parsed) return 0;
     const lane = this.#keys.lane(parsed.lane);
     if (parsed.kind === 'day') {

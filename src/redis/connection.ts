@@ -7,7 +7,7 @@ import { DaybitError, invalid, messageOf } from '../plumbing/errors.js';
 import { withoutSecrets } from '../plumbing/secrets.js';
 import { withDeadline } from '../plumbing/waiting.js';
 import { CONNECT_MS, createClient, isFromReplica, plainCopyOf, type RedisClient } from './client.js';
-import { Keys } from './keys.js';
+import { KeyNames } from './keys.js';
 
 export type { RedisClient };
 export type Argument = string | number | Buffer;
@@ -29,7 +29,7 @@ function isMoved(error: unknown): boolean {
 
 /** Redis with a deadline on every command. Commands must be safe to repeat, since the client may resend them. */
 export class Connection {
-  readonly keys: Keys;
+  readonly keys: KeyNames;
   /** Without secrets. */
   readonly address: string;
   readonly #client: RedisClient;
@@ -40,7 +40,7 @@ export class Connection {
 
   /** `ownAddress` is null for a client that the application gave, which Daybit must neither listen to nor close. */
   constructor(client: RedisClient, prefix: string, ownAddress: string | null) {
-    this.keys = new Keys(prefix, client.isCluster);
+    this.keys = new KeyNames(prefix, client.isCluster);
     this.address = ownAddress ?? GIVEN_CLIENT;
     this.#client = client;
     this.#ownsClient = ownAddress !== null;
@@ -162,7 +162,7 @@ export async function openRedis(redis: string | readonly string[] | RedisClient,
   if (typeof redis !== 'string') return connection;
 
   // A single URL can still lead to a node of a Cluster.
-  const inCluster = new Keys(prefix, true);
+  const inCluster = new KeyNames(prefix, true);
   if (!(await connection.redirects(inCluster.lanes.map((lane) => inCluster.lane(lane))))) return connection;
   connection.close();
   return openRedis([redis], prefix);

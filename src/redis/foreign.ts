@@ -29,7 +29,7 @@ export function readBytes(redis: Connection, key: Buffer, start: number, length:
 }
 
 /** A set's members, a page at a time. A member can come twice. Gives one null for a key of another type. */
-export async function* scanMembers(redis: Connection, key: Buffer): AsyncGenerator<Buffer[] | null> {
+export async function* scanSet(redis: Connection, key: Buffer): AsyncGenerator<Buffer[] | null> {
   let cursor = '0';
   do {
     const page = await redis.ask((client) => client.sscanBuffer(key, cursor, 'COUNT', 2000).catch(nullForWrongType));

@@ -23,7 +23,7 @@ export function bucketBitsFor(slots: number): number {
   return Math.max(MIN_BUCKET_BITS, Math.ceil(Math.log2(slots / USERS_PER_BUCKET)));
 }
 
-export class Keys {
+export class KeyNames {
   readonly lanes: readonly number[];
   readonly #givenPrefix: string;
   #prefix: string;

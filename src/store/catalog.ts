@@ -220,7 +220,10 @@ export class Catalogs {
     return result;
   }
 
-  /** A program or an event; with `kind`, only that kind. A known one is given without a promise, which spares check-ins a wait. */
+  /**
+   * A program or an event; with `kind`, only that kind. A known one is given without a promise, which spares check-ins
+   * a wait.
+   */
   source(name: string, kind?: Source['kind']): Source | Promise<Source> {
     const source = this.#current.sources.get(name);
     return source && (!kind || source.kind === kind) ? source : this.#lookUp(name, kind);

@@ -42,7 +42,10 @@ export class ClockCheck {
     return Math.abs(this.#aheadMs) > limits.clockSkewMs;
   }
 
-  /** Unlike `requireRight` it asks SQL nothing, so it is safe inside a transaction, which must not wait for a second connection. */
+  /**
+   * Unlike `requireRight` it asks SQL nothing, so it is safe inside a transaction, which must not wait for a second
+   * connection.
+   */
   throwIfWrong(): void {
     if (this.isWrong) throw new WrongClock(this.#aheadMs);
   }

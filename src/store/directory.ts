@@ -12,7 +12,10 @@ import type { Store } from './store.js';
 
 const REMEMBERED_USERS = 100_000;
 
-/** A user's slot as Redis caches it. It serves as the record's version too, since an erased user who returns gets a higher slot. */
+/**
+ * A user's slot as Redis caches it. It serves as the record's version too, since an erased user who returns gets a
+ * higher slot.
+ */
 export function slotRecord(user: string, slot: Slot): CachedRecord {
   const out = new ByteWriter(16);
   out.unsigned(slot);

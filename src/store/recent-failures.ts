@@ -1,6 +1,6 @@
 import { messageOf } from '../plumbing/errors.js';
 
-export type FailureCode = 'writes_failing' | 'user_locked' | 'overloaded';
+type FailureCode = 'writes_failing' | 'user_locked' | 'overloaded';
 
 /** A failure that has not happened again for this long is no longer reported. */
 const REMEMBERED_MS = 10_000;

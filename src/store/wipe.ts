@@ -33,7 +33,10 @@ export class Wiper {
     this.#repeating = db.file && repeat(look, { pauseMs: LOOK_EVERY_MS, onError, keepAlive: false });
   }
 
-  /** Call it in a transaction that deletes deliveries of the event `erase`, which hold the user's id. They are wiped soon after. */
+  /**
+   * Call it in a transaction that deletes deliveries of the event `erase`, which hold the user's id. They are wiped
+   * soon after.
+   */
   noteEraseEvents(tx: Transaction): void {
     if (this.#db.file) countEraseEvents(tx);
   }
@@ -65,7 +68,10 @@ export class Wiper {
     this.#emptiedAfter = removalsIn(counters);
   }
 
-  /** Says whether to rewrite. The time is noted beforehand, so that even a failed rewrite of a large file is the day's only one. */
+  /**
+   * Says whether to rewrite. The time is noted beforehand, so that even a failed rewrite of a large file is the day's
+   * only one.
+   */
   #beginRewrite(file: DatabaseFile): Promise<boolean> {
     return this.#db.transaction(async (tx) => {
       const isDue = isRewriteDue(file, await readCounters(tx));

@@ -83,6 +83,7 @@ test('keys and tokens have no default rights', async () => {
     [{ can: ['heartbeat'] }, /rooms is missing/],
     [{ user: 2 ** 60 }, /lost digits/],
     [{ ttlSeconds: 86_401 }, /from 1 to 86400/],
+    [{ issuer: { adminKey: 'guess' } }, /has no key "issuer"/],
     [{ programs: longNames }, /too long for a header/],
   ])
     await rejectsWith(daybit.tokens.issue({ ...forMei, ...change }), 'invalid_input', message);

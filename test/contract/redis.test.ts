@@ -11,7 +11,7 @@ onStorages(
   (storage) => {
     const scenario = scenariosOn(storage);
 
-    test('hot reads, repeated taps, repeated events and heartbeats do not touch the tables', async () => {
+    test('cached reads, repeated taps, repeated events and heartbeats do not touch the tables', async () => {
       const { daybit, p, options } = await stage(storage, { makeUp: { windowDays: 7 } });
       await p.importDays(rowsFor({ u: daysFrom('2024-01-01', '2025-12-31') }));
       const { status } = await p.checkIn('u');

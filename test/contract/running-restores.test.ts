@@ -136,7 +136,7 @@ onStorages(['sqlite'], (storage) => {
 });
 
 onStorages(['sqlite'], (storage) => {
-  test('a process that has slept past every waypoint that it knew takes nobody for lost', async () => {
+  test('a process that has slept past every restore marker that it knew takes nobody for lost', async () => {
     const errors = [];
     const { daybit, p, options } = await stage(storage, {}, { onError: (error) => errors.push(error.message) });
     const room = daybit.presence('room');

@@ -1,6 +1,6 @@
 // The Redis layouts with a key for each day.
 import { fromRedisBits } from '../../redis/bits.js';
-import { readBytes, scanMembers } from '../../redis/foreign.js';
+import { readBytes, scanSet } from '../../redis/foreign.js';
 import { dayFrom, type EpochDay } from '../../time/days.js';
 import { textOf } from './java-values.js';
 import { isCounter, otherKindOf } from './not-bitmaps.js';
@@ -42,7 +42,7 @@ const readBitmap: DayKeyReader = async ({ redis, days }, { key, where }, day) =>
 };
 
 const readSet: DayKeyReader = async ({ redis, days }, { key, where }, day) => {
-  for await (const members of scanMembers(redis, key)) {
+  for await (const members of scanSet(redis, key)) {
     if (!members) return days.bad.add(where, 'it is not a set.');
     for (const member of members) {
       // Spring's JSON serializers put a string in quotes.
