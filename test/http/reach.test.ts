@@ -27,6 +27,9 @@ test('a token ends with the key that issued it, in every process', async () => {
   await until(() => other.tokens.verify(tokens[0]).then(() => false, Boolean));
   await rejectsWith(other.tokens.verify(tokens[0]), 'unauthorized', /revoked/);
 
+  const asKept = { ...FOR_MEI, issuer: { id: kept.id, expiresAt: null } };
+  expect(await call('POST /v1/tokens', asKept)).toMatchObject(failure(400, 'invalid_input', /has no key "issuer"/));
+
   const expiresAt = '2026-01-01T12:05:00.000Z';
   expect(await tokenOf(await daybit.keys.create({ role: 'write', expiresAt }))).toMatchObject({ expiresAt });
 });
