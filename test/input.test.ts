@@ -68,6 +68,12 @@ const calls = [
   [({ daybit }) => daybit.analytics.count(nested(17)), /more than 16 deep/],
   [({ daybit }) => daybit.analytics.count({ or: Array(1000).fill(nested(1)) }), /more than 1000 nodes/],
   [({ daybit }) => daybit.analytics.count({ and: [] }), /at least one/],
+  [({ daybit }) => daybit.analytics.count({ and: Array(1000).fill(7) }), /more than 1000 nodes/],
+  [
+    ({ daybit }) => daybit.analytics.count({ not: { or: [nested(1), null] } }),
+    /^segment\.not\.or\[1\] must be an object/,
+  ],
+  [({ daybit }) => daybit.analytics.count({ not: { tag: 'vip', on: '2026-01' } }), /^segment\.not has no key "on"/],
   [
     ({ daybit }) => daybit.analytics.count({ or: [{ active: 'p', from: '2026-01-01' }] }),
     /segment\.or\[0\] needs either/,

@@ -60,10 +60,10 @@ export interface Additions extends Partial<Pick<Route, 'headers' | 'answers'>> {
 function routeOf(name: string, operation: Operation, http: Http<Input, unknown>, additions?: Additions): Route {
   const { scope, input: inputFields, result } = operation.declaration;
   const all = { ...scope, ...inputFields };
-  const params = (http.path.match(/(?<=\{)\w+/g) ?? []).map((param) => ({
-    param,
-    field: http.params?.[param] ?? param,
-  }));
+  const params = (http.path.match(/(?<=\{)\w+/g) ?? []).map((param) => {
+    const field = http.params?.[param] ?? param;
+    return { param, field, shape: (http.fields?.[field] ?? all[field]) as z.ZodType };
+  });
   // A field of the scope comes from the path, or not at all.
   const fields = requestFields(
     inputFields ?? {},
@@ -77,8 +77,7 @@ function routeOf(name: string, operation: Operation, http: Http<Input, unknown>,
 
   function inputOf(call: Call): Input {
     const input = (takesBody ? call.body : call.query) as Input;
-    for (const { param, field } of params)
-      input[field] = parse(all[field] as z.ZodType, (call.params as Input)[param], param);
+    for (const { param, field, shape } of params) input[field] = parse(shape, (call.params as Input)[param], param);
     if (http.dryRunAccess && !input.dryRun) demand(call.caller, http.access, call.params);
     demandKeyFor('privateNote', input.privateNote, call.caller);
     http.authorize?.(call.caller, input);

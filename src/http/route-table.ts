@@ -7,7 +7,7 @@ import { keys } from '../operations/keys.js';
 import { room, rooms, serverRoom } from '../operations/presence.js';
 import { reads, serverReads } from '../operations/reads.js';
 import { reports, segments } from '../operations/reports.js';
-import { serverTags, tags } from '../operations/tags.js';
+import { tags } from '../operations/tags.js';
 import { serverImports } from '../operations/transfer.js';
 import { serverUsers, users } from '../operations/users.js';
 import { webhooks } from '../operations/webhooks.js';
@@ -30,7 +30,7 @@ export const routeTable: Record<string, Route[]> = {
   Leaderboards: routesOf(boards),
   Analytics: routesOf({ ...reports, ...segments }),
   Books: [...routesOf({ ...books, ...bookReports }), ...estimateRoutes],
-  Tags: routesOf({ ...tags, ...serverTags }),
+  Tags: routesOf(tags),
   Presence: routesOf({ ...rooms, ...room, ...serverRoom }),
   Users: [...routesOf(users), ...routesOf(serverUsers)],
   Imports: routesOf(serverImports),

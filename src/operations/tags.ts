@@ -10,11 +10,15 @@ import { actor, confirm, user, users } from './fields.js';
 import { operation } from './operation.js';
 
 const PATH = '/v1/tags/{tag}';
-const manyUsers = { tag: nameField, users: users(limits.usersPerCall) };
-const oneUser = { tag: nameField, user };
+const tagAndUsers = { tag: nameField, users: users(limits.usersPerCall) };
 const adding = { answers: { 200: 'How many did not have the tag.' }, access: { role: 'write' } } as const;
 const removing = { answers: { 200: 'How many had the tag.' }, access: { role: 'write' } } as const;
 const inBulk = { method: 'POST', share: 'batch', bodyBytes: limits.listBodyBytes } as const;
+const forOneUser = {
+  path: `${PATH}/users/{user}`,
+  params: { user: 'users' },
+  fields: { users: user.transform((id) => [id]) },
+};
 
 export const tags = {
   /** By name, with those that nobody has. */
@@ -48,19 +52,25 @@ export const tags = {
 
   /** Creates the tag on its first use. Reports show the change once it resolves. */
   add: operation({
-    input: manyUsers,
+    input: tagAndUsers,
     positional: (tag: string, users: readonly UserId[]) => ({ tag, users }),
     run: async ({ store }, { tag, users }) => ({ added: await setTag(store, tag, users, true) }),
     result: z.object({ added: whole }),
-    http: { ...adding, ...inBulk, id: 'tagUsers', path: `${PATH}/add`, summary: 'Give users a tag' },
+    http: [
+      { ...adding, ...inBulk, id: 'tagUsers', path: `${PATH}/add`, summary: 'Give users a tag' },
+      { ...adding, ...forOneUser, id: 'tagUser', method: 'PUT', summary: 'Give one user a tag' },
+    ],
   }),
 
   remove: operation({
-    input: manyUsers,
+    input: tagAndUsers,
     positional: (tag: string, users: readonly UserId[]) => ({ tag, users }),
     run: async ({ store }, { tag, users }) => ({ removed: await setTag(store, tag, users, false) }),
     result: z.object({ removed: whole }),
-    http: { ...removing, ...inBulk, id: 'untagUsers', path: `${PATH}/remove`, summary: 'Take a tag from users' },
+    http: [
+      { ...removing, ...inBulk, id: 'untagUsers', path: `${PATH}/remove`, summary: 'Take a tag from users' },
+      { ...removing, ...forOneUser, id: 'untagUser', method: 'DELETE', summary: 'Take a tag from one user' },
+    ],
   }),
 
   /** A user's tags, by name. */
@@ -77,29 +87,6 @@ export const tags = {
       answers: { 200: 'By name.' },
       access: { role: 'read' },
       share: 'query',
-    },
-  }),
-};
-
-/** Over HTTP one user can also be named in the path. */
-export const serverTags = {
-  tagUser: operation({
-    input: oneUser,
-    run: ({ store }, { tag, user }) => setTag(store, tag, [user], true),
-    result: whole,
-    http: { ...adding, method: 'PUT', path: `${PATH}/users/{user}`, summary: 'Give one user a tag', wrap: 'added' },
-  }),
-
-  untagUser: operation({
-    input: oneUser,
-    run: ({ store }, { tag, user }) => setTag(store, tag, [user], false),
-    result: whole,
-    http: {
-      ...removing,
-      method: 'DELETE',
-      path: `${PATH}/users/{user}`,
-      summary: 'Take a tag from one user',
-      wrap: 'removed',
     },
   }),
 };

@@ -36,8 +36,8 @@ onStorages('all', (storage) => {
       }),
     ).toEqual({
       cohorts: [
-        { period: '2026-01', size: 2, returned: [2, 1, 1], completePeriods: 2 },
-        { period: '2026-02', size: 1, returned: [1, 0, null], completePeriods: 1 },
+        { period: '2026-01', size: 2, reyielded: [2, 1, 1], completePeriods: 2 },
+        { period: '2026-02', size: 1, reyielded: [1, 0, null], completePeriods: 1 },
       ],
       mean: [1, 0.5, null],
     });
@@ -99,7 +99,7 @@ onStorages('all', (storage) => {
       const users = Array.from({ length: 1203 }, (_, index) => `u${index}`);
       expect(await tags.add('vip', [...users, 'u0'])).toEqual({ added: 1203 });
       await tags.add('beta', ['u1', 7]);
-      expect(await tags.remove('vip', ['u0', 'stranger'])).toEqual({ removed: 1 });
+      expect(await tags.remove('vip', ['u0', 'unknown'])).toEqual({ removed: 1 });
       expect([await tags.of('u1'), await tags.of('u0'), await tags.list()]).toEqual([
         ['beta', 'vip'],
         [],
@@ -119,12 +119,12 @@ onStorages('all', (storage) => {
       'vip',
       Array.from({ length: 1001 }, (_, index) => index),
     );
-    let hasTurned = false;
-    const turned = [];
+    let hasYielded = false;
+    const yielded = [];
     for await (const user of analytics.users({ tag: 'vip' })) {
-      if (user === '0') setImmediate(() => (hasTurned = true));
-      turned.push(hasTurned);
+      if (user === '0') setImmediate(() => (hasYielded = true));
+      yielded.push(hasYielded);
     }
-    expect([turned.length, turned.at(-1)]).toEqual([1001, true]);
+    expect([yielded.length, yielded.at(-1)]).toEqual([1001, true]);
   });
 });

@@ -55,14 +55,14 @@ onStorages('all', (storage) => {
     ]);
     clock('2026-01-01T10:01:00Z');
     for (const user of ['u', 'plain', 'all']) await room.heartbeat(user, { device: 'tab 1' });
-    for (const user of ['u', 'plain', 'stranger']) await room.leave(user, { device: 'tab 1' });
+    for (const user of ['u', 'plain', 'unknown']) await room.leave(user, { device: 'tab 1' });
     await room.leave('all');
     expect([await room.count(), await room.isOnline('u'), await room.isOnline('all')]).toEqual([2, true, false]);
     clock('2026-01-01T10:02:00Z');
     expect([await room.count(), await daybit.rooms()]).toEqual([0, []]);
   });
 
-  scenario('a large room counts each user once as windows turn', {}, async ({ daybit, clock, options }) => {
+  scenario('a large room counts each user once as its windows move on', {}, async ({ daybit, clock, options }) => {
     const room = daybit.presence('stadium');
     const users = Array.from({ length: 2300 }, (_, index) => `u${index}`);
     await Promise.all(users.map((user) => room.heartbeat(user)));

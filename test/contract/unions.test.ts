@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { bitmapOf } from '../../src/store/bitmap.js';
@@ -185,7 +185,7 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     const others = [await open(options), await open(options)];
     let isChanging = true;
     const making = others.map(async (other) => {
-      while (isChanging) await other.archive().then(() => nextTurn());
+      while (isChanging) await other.archive().then(() => setImmediate());
     });
     try {
       for (const [index, day] of daysFrom('2026-02-10', '2026-02-21').entries()) {
@@ -231,16 +231,16 @@ onStorages(ONE_PER_ENGINE, (storage) => {
 });
 
 onStorages(['mysql'], (storage) => {
-  test('an account that may only read gets its answer from unions, and from days where those are damaged', async () => {
+  test('a database user that may only read gets its answer from unions, and from days where those are damaged', async () => {
     const { daybit, options, reader } = await withDays(storage);
     await daybit.archive();
     const url = Object.assign(new URL(options.database), { username: uniqueName() });
-    const account = `'${url.username}'@'127.0.0.1'`;
+    const reader = `'${url.username}'@'127.0.0.1'`;
     await sqlCommand(
       options.database,
-      `CREATE USER ${account}; GRANT SELECT ON ${url.pathname.slice(1)}.* TO ${account}`,
+      `CREATE USER ${reader}; GRANT SELECT ON ${url.pathname.slice(1)}.* TO ${reader}`,
     );
-    onTestFinished(() => sqlCommand(options.database, `DROP USER ${account}`));
+    onTestFinished(() => sqlCommand(options.database, `DROP USER ${reader}`));
     const read = await reader({ database: url.href });
     expect(await read(MONTH)).toEqual({ users: usersOf(MONTH), rows: expect.toSatisfy((rows) => rows <= 4) });
     await query(options.database, 'UPDATE daybit_unions SET bits = SUBSTR(bits, 1, 9)');
