@@ -733,7 +733,7 @@ export interface MakeUpRules {
     windowDays: number;
 }
 
-export type Mark = 'checked' | 'made_up' | 'frozen' | 'excused';
+export type Mark = 'checked' | 'excused' | 'frozen' | 'made_up';
 
 export interface MergedProgram {
     balances: Amounts;
@@ -1397,7 +1397,7 @@ export interface Webhooks {
     }>;
 }
 
-export type Weekday = 'mon' | 'tue' | 'wed' | 'thu' | 'fri' | 'sat' | 'sun';
+export type Weekday = 'fri' | 'mon' | 'sat' | 'sun' | 'thu' | 'tue' | 'wed';
 
 export type WeekStart = 'monday' | 'sunday';
 

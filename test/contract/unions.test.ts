@@ -235,12 +235,9 @@ onStorages(['mysql'], (storage) => {
     const { daybit, options, reader } = await withDays(storage);
     await daybit.archive();
     const url = Object.assign(new URL(options.database), { username: uniqueName() });
-    const reader = `'${url.username}'@'127.0.0.1'`;
-    await sqlCommand(
-      options.database,
-      `CREATE USER ${reader}; GRANT SELECT ON ${url.pathname.slice(1)}.* TO ${reader}`,
-    );
-    onTestFinished(() => sqlCommand(options.database, `DROP USER ${reader}`));
+    const login = `'${url.username}'@'127.0.0.1'`;
+    await sqlCommand(options.database, `CREATE USER ${login}; GRANT SELECT ON ${url.pathname.slice(1)}.* TO ${login}`);
+    onTestFinished(() => sqlCommand(options.database, `DROP USER ${login}`));
     const read = await reader({ database: url.href });
     expect(await read(MONTH)).toEqual({ users: usersOf(MONTH), rows: expect.toSatisfy((rows) => rows <= 4) });
     await query(options.database, 'UPDATE daybit_unions SET bits = SUBSTR(bits, 1, 9)');
