@@ -36,8 +36,8 @@ onStorages('all', (storage) => {
       }),
     ).toEqual({
       cohorts: [
-        { period: '2026-01', size: 2, reyielded: [2, 1, 1], completePeriods: 2 },
-        { period: '2026-02', size: 1, reyielded: [1, 0, null], completePeriods: 1 },
+        { period: '2026-01', size: 2, returned: [2, 1, 1], completePeriods: 2 },
+        { period: '2026-02', size: 1, returned: [1, 0, null], completePeriods: 1 },
       ],
       mean: [1, 0.5, null],
     });
