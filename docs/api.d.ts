@@ -76,8 +76,8 @@ export interface ApiKey {
 export interface ArchiveOptions {
     archiveDay?: number;
     ledgerDays?: number;
+    onProgress?: unknown;
     presenceDays?: number;
-    onProgress?: OnProgress;
 }
 
 export interface ArchiveResult {
@@ -86,6 +86,12 @@ export interface ArchiveResult {
     expiries: number;
     droppedEntries: number;
     packedEntries: number;
+}
+
+interface ArchiveSettings {
+    archiveDay?: number;
+    ledgerDays?: number;
+    presenceDays?: number;
 }
 
 export interface AssetRule {
@@ -199,10 +205,10 @@ export interface Daybit {
     programs: Programs;
     queue: IntakeQueue;
     rebuild(options?: {
-        onProgress?: OnProgress;
+        onProgress?: unknown;
     }): Promise<{
-        records: number;
         bitmaps: number;
+        records: number;
     }>;
     rooms(): Promise<RoomCount[]>;
     sources(): Promise<SourceInfo[]>;
@@ -362,46 +368,46 @@ export interface GoalRule {
 }
 
 export interface Health {
+    archive: {
+        lagMonths: number;
+        through: string | null;
+    };
     ok: boolean;
+    outbox: {
+        lagSeconds: number;
+        rows: number;
+    } | null;
     problems: HealthProblem[];
-    sql: {
-        ok: boolean;
-        engine: 'sqlite' | 'mysql' | 'postgres';
+    queue: {
+        lagSeconds: number;
+        setAside: number;
+        waiting: number;
+    } | null;
+    redis: {
         address: string;
         error?: string;
-    };
-    redis: {
         ok: boolean;
         trusted: boolean;
-        address: string;
-        error?: string;
     } | null;
+    sql: {
+        address: string;
+        engine: 'mysql' | 'postgres' | 'sqlite';
+        error?: string;
+        ok: boolean;
+    };
     timeZone: string;
     users: number;
     waitingWrites: number;
-    outbox: {
-        rows: number;
-        lagSeconds: number;
-    } | null;
-    queue: {
-        waiting: number;
-        setAside: number;
-        lagSeconds: number;
-    } | null;
     webhooks: {
-        pending: number;
         failing: number;
         givenUp: number;
         lagSeconds: number;
+        pending: number;
     } | null;
-    archive: {
-        through: string | null;
-        lagMonths: number;
-    };
 }
 
 export interface HealthProblem {
-    code: 'sql_down' | 'worker_down' | 'writes_failing' | 'lock_held' | 'user_locked' | 'overloaded' | 'outbox_stuck' | 'recounting' | 'damaged' | 'not_durable' | 'clock_wrong' | 'redis_down' | 'no_worker' | 'webhooks_held' | 'webhooks_failing';
+    code: 'clock_wrong' | 'damaged' | 'lock_held' | 'no_worker' | 'not_durable' | 'outbox_stuck' | 'overloaded' | 'recounting' | 'redis_down' | 'sql_down' | 'user_locked' | 'webhooks_failing' | 'webhooks_held' | 'worker_down' | 'writes_failing';
     detail: string;
 }
 
@@ -712,18 +718,18 @@ export interface LifecycleRow {
 }
 
 export interface Maintenance {
-    health(): Promise<Health>;
-    doctor(): Promise<Diagnosis[]>;
     archive(options?: ArchiveOptions): Promise<ArchiveResult>;
-    rebuild(options?: {
-        onProgress?: OnProgress;
-    }): Promise<{
-        records: number;
-        bitmaps: number;
-    }>;
-    verify(options?: VerifyOptions): Promise<VerifyResult>;
     changeTimeZone(timeZone: string): Promise<void>;
     detach(): Promise<DetachResult>;
+    doctor(): Promise<Diagnosis[]>;
+    health(): Promise<Health>;
+    rebuild(options?: {
+        onProgress?: unknown;
+    }): Promise<{
+        bitmaps: number;
+        records: number;
+    }>;
+    verify(options?: VerifyOptions): Promise<VerifyResult>;
 }
 
 export interface MakeUpRules {
@@ -1343,9 +1349,9 @@ export interface UserState {
 }
 
 export interface VerifyOptions {
+    onProgress?: unknown;
     repair?: boolean;
     trustLedger?: boolean;
-    onProgress?: OnProgress;
 }
 
 export interface VerifyResult {
@@ -1412,7 +1418,7 @@ export interface Worker {
     stop(): Promise<void>;
 }
 
-export interface WorkerOptions extends Pick<ArchiveOptions, 'archiveDay' | 'ledgerDays' | 'presenceDays'> {
+export interface WorkerOptions extends ArchiveSettings {
     webhookTimeoutMs?: number;
     webhookRetryDelaysMs?: number[];
 }
