@@ -55,7 +55,10 @@ export function inSource(name: string, kind: Sets['kind'], span: Span, atLeast =
       const range = { from: asked.from, to: earlier(asked.to, plus(todayIn(source, lookup.nowMs), 2)) };
       lookup.days += Math.max(0, range.to - range.from + 1);
       if (lookup.days > limits.segmentDays)
-        throw invalid(`The segment spans more than ${limits.segmentDays} days in all. Narrow its ranges.`);
+        throw invalid(`The segment spans more than ${limits.segmentDays} days in all. Narrow its ranges.`, {
+          code: 'range_too_long',
+          maxDays: limits.segmentDays,
+        });
       const sets = { source: source.id, kind };
       return async (view) =>
         atLeast === 1 ? view.union(sets, range) : withAtLeast(view, await sumDays(view, sets, range), atLeast);

@@ -90,9 +90,7 @@ export async function createGuard(
     const counted = await count(request);
     if (counted.isAllowed || !counted.isExceeded) return;
     const { max, ttlInSeconds } = counted;
-    throw new HttpError('rate_limited', `More than ${max} ${what} in a minute. Wait ${ttlInSeconds} s.`, {
-      retryAfterSeconds: ttlInSeconds,
-    });
+    throw new HttpError('rate_limited', `More than ${max} ${what} in a minute. Wait ${ttlInSeconds} s.`, ttlInSeconds);
   }
 
   async function admit(

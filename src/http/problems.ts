@@ -62,14 +62,13 @@ export const issueShape = z.object({
 /** A failure that only HTTP knows. */
 export class HttpError extends Error {
   readonly code: ProblemCode;
-  readonly issues: Issue[];
+  readonly issues: Issue[] = [];
   readonly retryAfterSeconds: number | undefined;
 
-  constructor(code: ProblemCode, message: string, options: { issues?: Issue[]; retryAfterSeconds?: number } = {}) {
+  constructor(code: ProblemCode, message: string, retryAfterSeconds?: number) {
     super(message);
     this.code = code;
-    this.issues = options.issues ?? [];
-    this.retryAfterSeconds = options.retryAfterSeconds;
+    this.retryAfterSeconds = retryAfterSeconds;
   }
 }
 
@@ -136,7 +135,7 @@ export class Problems {
     this.#logger = logger;
   }
 
-  /** Also logs it, if it is the server's fault or may be an attack. */
+  /** The problem that this caller may see. It also logs the error, if that is the server's fault or a rate limit. */
   describe(error: unknown, request: FastifyRequest): Problem {
     const cause = causeOf(error, request);
     const { code } = cause;

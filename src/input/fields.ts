@@ -193,7 +193,6 @@ export function lineField(characters: number): z.ZodString {
   );
 }
 export const actorField = lineField(limits.actorCharacters);
-export const actorOptions = strict({ actor: actorField.optional() });
 export const idempotencyKeyField = textThat(
   (text) => text !== '' && hasAtMost(limits.idempotencyKeyCharacters, text),
   `text of 1 to ${limits.idempotencyKeyCharacters} characters`,
@@ -237,7 +236,7 @@ export function tableOf<Value extends z.ZodType>(
     const keys = typeof input === 'object' && input !== null ? Object.keys(input) : [];
     if (keys.length > max)
       context.addIssue(zodIssue([`has more than ${max} entries. Use fewer.`, { code: 'too_many', max }]));
-    // zod would drop this key in silence.
+    // zod would drop this key without an error.
     if (keys.includes('__proto__')) context.addIssue('cannot have the key "__proto__". Use another name.');
     return input;
   };

@@ -4,7 +4,7 @@ import { redraw } from './redraw.js';
 
 const STORED_KEY = 'daybit.key';
 
-/** How signing in by a link stands. */
+/** The state of a sign-in by a link that holds the key. */
 export let keyInLink: { isChecking?: boolean; error?: Error } = {};
 
 export function storedKey(): string | null {
@@ -14,7 +14,7 @@ export function storedKey(): string | null {
 /** A key is stored only once the server has accepted it, so a bad one never replaces a good one. */
 export async function signIn(key: string, remember: boolean): Promise<void> {
   const refused = new ApiError(401, 'unauthorized', 'The dashboard takes an API key.');
-  // Anything else cannot stand in a header.
+  // A header can hold only printable ASCII.
   if (!/^[ -~]+$/.test(key)) throw refused;
   const { body } = await send<{ role?: string }>(new URL('v1/me', location.href), key);
   if (!body.role) throw refused;
@@ -56,7 +56,7 @@ export async function api<Body>(route: string, call?: Call): Promise<Body> {
   }
 }
 
-/** For a read of what all programs share, which a key that is limited to some of them is refused. */
+/** Gives `fallback` if the read is forbidden, as a read of what all programs share is for a key that is limited to some. */
 export function unlessForbidden<Body, Fallback>(reading: Promise<Body>, fallback: Fallback): Promise<Body | Fallback> {
   return reading.catch((error: unknown) => {
     if (error instanceof ApiError && error.status === 403) return fallback;

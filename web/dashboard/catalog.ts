@@ -1,4 +1,4 @@
-// What there is to choose from, and who is choosing.
+// The names that pages offer in their lists, and what the operator's key may do.
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { ApiKey, RoomCount, Segment, SourceInfo } from '../../src/index.js';
@@ -36,7 +36,7 @@ export function useCatalog(): Catalog {
   return useContext(CatalogContext);
 }
 
-/** The source that the URL names. An unknown name is kept, so that the server says so and no other's numbers are shown. */
+/** The source that the URL names. An unknown name is kept, so that the page shows the server's error rather than another source's figures. */
 export function useSource(name: 'source' | 'program'): SourceInfo {
   const { sources } = useCatalog();
   const programs = sources.filter(({ kind }) => kind === 'program');

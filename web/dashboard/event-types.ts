@@ -1,7 +1,7 @@
 import type { EventType } from '../../src/index.js';
 import { t } from './preferences.js';
 
-/** Each kind of ledger entry, and the one event that is none. */
+/** Each kind of ledger entry, and the event that has no entry. */
 export function eventTypes(): Record<EventType, string> {
   return {
     check_in: t('Check-in', '签到'),

@@ -1,7 +1,7 @@
 // Reads and writes as components see them.
 import { useEffect, useState } from 'preact/hooks';
 
-const BEAT_MS = 15_000;
+const REFRESH_MS = 15_000;
 
 export interface Load<Data> {
   /** The answer to the present inputs, and never to earlier ones. */
@@ -16,20 +16,20 @@ export interface Load<Data> {
 interface LoadOptions {
   /** Waits for typing to pause. */
   delayMs?: number;
-  /** Reads again at each beat. */
+  /** Reads again at each refresh. */
   live?: boolean;
 }
 
-const beats = new EventTarget();
+const refreshes = new EventTarget();
 
-/** Makes every live load read again. They share this one beat, so that no figure on a page is older than its neighbour. */
-export function beat(): void {
-  if (!document.hidden) beats.dispatchEvent(new Event('beat'));
+/** Makes every live load read again. They all read together, so that no figure on a page is older than its neighbour. */
+export function refresh(): void {
+  if (!document.hidden) refreshes.dispatchEvent(new Event('refresh'));
 }
 
-export function startBeating(): void {
-  setInterval(beat, BEAT_MS);
-  document.addEventListener('visibilitychange', beat);
+export function startRefreshing(): void {
+  setInterval(refresh, REFRESH_MS);
+  document.addEventListener('visibilitychange', refresh);
 }
 
 /** Runs `read` whenever `inputs` change as JSON. */
@@ -41,7 +41,7 @@ export function useLoad<Data>(read: () => Promise<Data>, inputs: unknown, option
     const asking = new AbortController();
     let [isWaiting, isDue] = [false, false];
     const ask = async (): Promise<void> => {
-      // A slow read is not sent a second time. A beat that it misses may stand for a write, so it is made up afterwards.
+      // A refresh during a slow read waits for that read, and then reads again, since a write may have caused the refresh.
       isDue = isWaiting;
       if (isWaiting) return;
       isWaiting = true;
@@ -55,11 +55,11 @@ export function useLoad<Data>(read: () => Promise<Data>, inputs: unknown, option
       if (isDue) await ask();
     };
     const first = setTimeout(ask, options.delayMs);
-    if (options.live) beats.addEventListener('beat', ask, { signal: asking.signal });
+    if (options.live) refreshes.addEventListener('refresh', ask, { signal: asking.signal });
     return () => {
       asking.abort();
       clearTimeout(first);
-      // Should the same inputs come back, their answer is an old one by then.
+      // If the same inputs come back later, this answer must not pass for a current one.
       setAnswer(({ last }) => ({ last }));
     };
   }, [question]);
@@ -81,7 +81,7 @@ export interface Action {
 
 export function useAction(): Action {
   const [state, setState] = useState<{ busy: boolean; error?: Error }>({ busy: false });
-  // State reaches a handler only with the next drawing, which a double click can outrun.
+  // A handler sees new state only after the next render, and the second click of a double click can come sooner.
   const [lock] = useState({ held: false });
   const run: Action['run'] = async (work) => {
     if (lock.held) return;

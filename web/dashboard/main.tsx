@@ -6,11 +6,11 @@ import './styles/forms.css';
 import './styles/data.css';
 import { takeKeyFromUrl } from './api.js';
 import { App } from './app.js';
-import { startBeating } from './load.js';
+import { startRefreshing } from './load.js';
 import { hasUnsavedEdits } from './programs/edits.js';
 
 void takeKeyFromUrl();
 addEventListener('hashchange', takeKeyFromUrl);
 addEventListener('beforeunload', (event) => hasUnsavedEdits() && event.preventDefault());
-startBeating();
+startRefreshing();
 render(<App />, document.body);

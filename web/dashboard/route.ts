@@ -10,7 +10,7 @@ const FILTERS = ['source', 'program', 'last', 'from', 'to', 'by', 'weekStart', '
 
 const isWhole = (min: number, max: number) => (text: string) => /^\d+$/.test(text) && +text >= min && +text <= max;
 
-/** No page is drawn until these hold, so pages can trust them. */
+/** A check for each parameter. No page is drawn until all pass, so pages can trust their parameters. */
 const CHECKS: Record<string, (text: string) => boolean> = {
   from: isDay,
   to: isDay,
@@ -34,7 +34,7 @@ export function param(name: string): string | undefined {
   return parts().params.get(name) || undefined;
 }
 
-/** The parameters that were cut short or mistyped on the link's way here. */
+/** The parameters that fail their check, as in a link that was cut short or mistyped. */
 export function damagedParams(): string[] {
   return Object.entries(CHECKS).flatMap(([name, isSound]) => {
     const text = param(name);

@@ -28,7 +28,7 @@ function hasSpan({ last, on, from, to }: LinkedSegment): boolean {
   return typeof on === 'string' || (isDay(from) && isDay(to));
 }
 
-/** Sound enough for the builder to show. The server judges the rest. */
+/** Checks only what the segment builder needs in order to show it. The server checks the rest. */
 function isSound(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null || depth > DEEPEST) return false;
   const segment: LinkedSegment = value;

@@ -30,7 +30,7 @@ class DaybitCalendar extends HTMLElement implements DaybitCalendarElement {
 
   constructor() {
     super();
-    // A value that was set before this script ran would hide its accessor.
+    // A property that the page set before this script ran would shadow the class's accessor, so it is set again through that.
     this.#getToken = this.getToken;
     this.#assetNames = this.assetNames;
     this.#boostNames = this.boostNames;
@@ -141,7 +141,7 @@ class DaybitCalendar extends HTMLElement implements DaybitCalendarElement {
     render(null, this.#root);
   }
 
-  /** Beside another source, the attribute serves once. After that it may be the token of a user who has left. */
+  /** If the page also gives `getToken` or `token-url`, the `token` attribute is used only once: later its user may have signed out. */
   async #nextToken(): Promise<string | null | undefined> {
     const [token, url] = [this.getAttribute('token'), this.getAttribute('token-url')];
     const isNew = this.#isTokenAttributeNew;

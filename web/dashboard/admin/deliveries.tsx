@@ -3,7 +3,7 @@ import { useEffect } from 'preact/hooks';
 import type { FailedDelivery, Health, WebhookEvent } from '../../../src/index.js';
 import { api } from '../api.js';
 import { count, instant } from '../format.js';
-import { beat, useAction } from '../load.js';
+import { refresh, useAction } from '../load.js';
 import { Note, Panel, Table, UserLink } from '../parts/panel.js';
 import { Empty, Failure, NeedsRole, useMay } from '../parts/states.js';
 import { t } from '../preferences.js';
@@ -13,9 +13,9 @@ const WATCH_MS = 1500;
 
 interface DeliveriesProps {
   health: Health;
-  /** One more than are shown, if there are so many. Null if they could not be read. */
+  /** The failed deliveries, with one extra to tell that there are more. Null if they could not be read. */
   failed: FailedDelivery<WebhookEvent>[] | null;
-  /** A retry clears the failures, and until its events have been sent nobody knows how they will fare. */
+  /** A retry empties the list of failures at once, but its events may fail again when they are sent. */
   isRetrying: boolean;
   onRetried(): void;
 }
@@ -38,13 +38,13 @@ export function Deliveries(props: DeliveriesProps): VNode {
   const mayRetry = useMay('admin');
   const retry = useAction();
   useEffect(() => {
-    const watch = isRetrying ? setInterval(beat, WATCH_MS) : undefined;
+    const watch = isRetrying ? setInterval(refresh, WATCH_MS) : undefined;
     return () => clearInterval(watch);
   }, [isRetrying]);
   const listed = failed?.slice(0, DELIVERIES_SHOWN) ?? [];
   // A subscriber that was disabled has no failed deliveries, and a retry enables it.
   const hasWork = listed.length > 0 || health.problems.some(({ code }) => code === 'webhooks_failing');
-  // A retry would release a copy's events, which is too much for one click.
+  // Events are held when the database seems to be a copy. A retry would send them all, which is too risky for one click.
   const isHeld = health.problems.some(({ code }) => code === 'webhooks_held');
   const total = count(Math.max(failed?.length ?? 0, (health.webhooks?.failing ?? 0) + (health.webhooks?.givenUp ?? 0)));
   const title = t('Failed webhooks', '投递失败的 Webhook');

@@ -59,21 +59,21 @@ interface Backlog {
   lagSeconds: number;
   /** Counts that should be 0, each with the words that follow it. */
   stuck?: [count: number, text: string][];
-  isTroubled?: boolean;
+  isFailing?: boolean;
 }
 
 function lagLine(name: string, backlog: Backlog | null): Line {
   if (!backlog) return [name, 'bad', t('Cannot be read', '无法读取')];
   const [waiting, lag] = [count(backlog.waiting), count(Math.round(backlog.lagSeconds))];
   const stuck = (backlog.stuck ?? []).flatMap(([many, text]) => (many > 0 ? `${count(many)} ${text}` : []));
-  const needsLook = backlog.isTroubled || stuck.length > 0 || backlog.lagSeconds > WORRYING_LAG_SECONDS;
+  const needsLook = backlog.isFailing || stuck.length > 0 || backlog.lagSeconds > WORRYING_LAG_SECONDS;
   const detail = [t(`${waiting} waiting · ${lag} s behind`, `${waiting} 条待处理 · 延迟 ${lag} 秒`), ...stuck];
   return [name, needsLook ? 'warn' : 'good', detail.join(' · ')];
 }
 
 function lagLines({ outbox, queue, webhooks, redis, problems }: Health, isRetrying: boolean): Line[] {
   const has = (code: HealthProblem['code']): boolean => problems.some((problem) => problem.code === code);
-  const intake = t('Intake queue', '签到队列');
+  const queueName = t('Intake queue', '签到队列');
   const [name, state, detail] = lagLine(
     t('Webhooks', 'Webhook'),
     webhooks && {
@@ -83,17 +83,17 @@ function lagLines({ outbox, queue, webhooks, redis, problems }: Health, isRetryi
         [webhooks.failing, t('failing', '条投递失败')],
         [webhooks.givenUp, t('given up', '条已放弃')],
       ],
-      isTroubled: has('webhooks_failing') || has('webhooks_held'),
+      isFailing: has('webhooks_failing') || has('webhooks_held'),
     },
   );
   return [
     lagLine(
       t('Boards and reports', '榜单与报表'),
-      outbox && { ...outbox, waiting: outbox.rows, isTroubled: has('outbox_stuck') },
+      outbox && { ...outbox, waiting: outbox.rows, isFailing: has('outbox_stuck') },
     ),
     redis
-      ? lagLine(intake, queue && { ...queue, stuck: [[queue.setAside, t('set aside', '条已搁置')]] })
-      : [intake, 'off', t('Needs Redis', '需要 Redis')],
+      ? lagLine(queueName, queue && { ...queue, stuck: [[queue.setAside, t('set aside', '条已搁置')]] })
+      : [queueName, 'off', t('Needs Redis', '需要 Redis')],
     [name, isRetrying && state === 'good' ? 'unknown' : state, detail],
   ];
 }
@@ -152,7 +152,7 @@ function Verdict({ health: { ok, problems, users, timeZone } }: { health: Health
 async function readHealth(): Promise<{ health: Health; failed: FailedDelivery[] | null }> {
   const [health, failed] = await Promise.all([
     api<Health>('health'),
-    // They are in SQL, and this page must work without it.
+    // Failed deliveries are read from SQL, and this page must still work while SQL is down.
     api<FailedDelivery[]>('deliveries/failed', { query: { limit: DELIVERIES_SHOWN + 1 } }).catch(() => null),
   ]);
   return { health, failed };

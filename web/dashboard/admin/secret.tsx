@@ -7,7 +7,7 @@ export interface Secret {
   value: string;
 }
 
-/** The server never tells it again. */
+/** Shows a new key or secret, which the server gives only this once. */
 export function SecretNotice({ secret, onHide }: { secret: Secret | undefined; onHide(): void }): VNode | null {
   if (!secret) return null;
   return (

@@ -26,7 +26,7 @@ function EndpointDialog({ present, taken, onMade, onClose }: EndpointProps): VNo
   const [url, setUrl] = useState(present?.url ?? '');
   const [types, setTypes] = useState(present?.types ?? []);
   const write = async (): Promise<Outcome> => {
-    // The API would take it as a change, and send that subscriber's events elsewhere.
+    // The API would treat a name in use as a change, and send the existing subscriber's events to the new URL.
     if (!present && taken.includes(name))
       throw new Mistake('A subscriber has that name already.', '已有同名的订阅方。');
     const body = { url, types: types.length > 0 ? types : null, actor: actor() };

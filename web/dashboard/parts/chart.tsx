@@ -4,7 +4,7 @@ import uPlot from 'uplot';
 import { count } from '../format.js';
 import { language, t } from '../preferences.js';
 
-/** Each reads on a light and on a dark page. */
+/** Colours that are legible on both a light and a dark page. */
 export const colors = { indigo: '#6a6de8', green: '#2fae85', amber: '#e3a03a', red: '#e0666c', grey: '#969ba8' };
 
 export interface Series {

@@ -1,4 +1,4 @@
-// Every write that cannot simply be undone is asked for in one of these.
+// The dialogs that confirm every write which cannot simply be undone.
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { ApiError, mayHaveBeenStored } from '../../shared/http.js';
@@ -52,7 +52,7 @@ export function Dialog(props: { title: string; onClose(): void; children: Compon
   useLayoutEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
     dialog.current?.showModal();
-    // By then the page has been drawn without the dialog.
+    // This waits until the page has been drawn without the dialog.
     return () => void setTimeout(() => returnFocus(opener));
   }, []);
   return (
@@ -72,7 +72,7 @@ interface WriteDialogProps extends DialogProps {
   isReady?: boolean;
   /** False if sending it a second time would do it a second time. */
   isRepeatable?: boolean;
-  /** To keep the dialog open with a message, it throws. */
+  /** Makes the write. If it throws, the dialog stays open and shows the error. */
   write(): Promise<Outcome>;
   children?: ComponentChildren;
 }
@@ -85,7 +85,7 @@ export function WriteDialog(props: WriteDialogProps): VNode {
     try {
       onClose(await write());
     } catch (error) {
-      // A repeat that is turned away, as by the rate limit, says nothing of the try before it.
+      // If a retry is refused, as by the rate limit, the first try may still have been stored.
       setInDoubt(mayHaveBeenStored(error) || (isInDoubt && error instanceof ApiError));
       throw error;
     }
@@ -138,7 +138,7 @@ export function WriteDialog(props: WriteDialogProps): VNode {
 
 export interface Dialogs {
   open(draw: (props: DialogProps) => VNode): void;
-  /** The open dialog, and what came of the last. It belongs where no reload takes it off the page. */
+  /** The open dialog, and the outcome of the last one. Put it in a part of the page that stays while data is read again. */
   view: VNode;
 }
 

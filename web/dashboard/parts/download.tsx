@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { downloadCsv, type Rows } from '../csv.js';
 import { count } from '../format.js';
-import { beat, useAction } from '../load.js';
+import { refresh, useAction } from '../load.js';
 import { t } from '../preferences.js';
 import { Failure } from './states.js';
 
@@ -38,8 +38,8 @@ export function LongCsvButton({ label, name, head, read }: LongCsvProps): VNode 
     setFetched(0);
     for await (const page of read()) setFetched(rows.push(...page) - 1);
     downloadCsv(name, rows);
-    // The file is newer than the page.
-    beat();
+    // The file has newer figures than the page, so the page reads again to agree with it.
+    refresh();
   };
   return (
     <>

@@ -87,10 +87,10 @@ interface DayInputProps {
   onChange(day: string): void;
 }
 
-/** Tells of whole days only, not of the years 0002, 0020 and 0202 on the way to 2026. */
+/** Reports only complete dates, not the years 0002, 0020 and 0202 on the way to 2026. */
 export function DayInput({ label, value, onChange }: DayInputProps): VNode {
   const input = useRef<HTMLInputElement>(null);
-  // As a prop, the value would be written at every drawing, over a year that is half typed.
+  // The value is no prop, because each render would then overwrite a year that is half typed.
   useLayoutEffect(() => {
     if (input.current && input.current.value !== value) input.current.value = value;
   }, [value]);

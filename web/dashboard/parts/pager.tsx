@@ -7,7 +7,7 @@ interface PagerProps {
   onOlder?(): void;
 }
 
-/** Its buttons are never really disabled, which would drop the focus while a page loads. */
+/** The buttons only look disabled, because a button that is really disabled would lose the focus while a page loads. */
 export function Pager({ onNewer, onOlder }: PagerProps): VNode {
   return (
     <>

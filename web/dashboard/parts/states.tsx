@@ -19,7 +19,7 @@ export function Notice({ tone, children }: { tone: Tone; children: ComponentChil
   );
 }
 
-/** A sentence of the server's, which is English. In Chinese it is there for whoever asks. */
+/** A message from the server, which is in English. A Chinese page folds it away under "technical details". */
 export function ServerText({ children }: { children: string }): VNode {
   if (language === 'en') return <span>{children}</span>;
   return (
@@ -82,7 +82,7 @@ export function Loaded<Data>({ load, placeOf, children }: LoadedProps<Data>): VN
 /** `everywhere` is for what all programs share, which a key that is limited to some of them does not reach. */
 type Reach = 'program' | 'everywhere';
 
-/** Whether the operator's key has this role or a higher one, and reaches so far. */
+/** Whether the operator's key has this role or a higher one, and reaches all programs if that is needed. */
 export function useMay(needs: Role, reach: Reach = 'program'): boolean {
   const { role, programs } = useCaller();
   return ROLES.indexOf(role) >= ROLES.indexOf(needs) && (reach === 'program' || programs === null);

@@ -11,7 +11,7 @@ export function amountsText(amounts: PrizeAmounts = {}): string {
     .join(', ');
 }
 
-/** Null unless every part is an amount and an asset of its own. */
+/** Null unless every part is an amount with an asset, and no asset is named twice. */
 function parse(text: string, takesRanges: boolean): PrizeAmounts | null {
   const amounts = new Map<string, PrizeAmounts[string]>();
   for (const part of text.split(/[,，、]/).filter((item) => item.trim())) {
@@ -49,7 +49,7 @@ interface AmountsInputProps {
   onChange(text: string): void;
 }
 
-/** Its form cannot be sent while the text does not parse. */
+/** A field for amounts. The form around it cannot be submitted while the text does not parse. */
 export function AmountsInput({ label, value, required, takesRanges = false, onChange }: AmountsInputProps): VNode {
   const input = useRef<HTMLInputElement>(null);
   const example = exampleOf(takesRanges);

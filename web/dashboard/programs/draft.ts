@@ -25,7 +25,7 @@ export interface RewardDraft {
   way: Way;
   count: Count;
   after: NonNullable<RewardRule['after']>;
-  /** Each way that was tried keeps its lines, so that going back to it loses nothing. */
+  /** The lines of each way of paying that the operator has tried, so that switching back to one loses nothing. */
   lines: Partial<Record<Way, Line[]>>;
   from: string;
   to: string;
@@ -88,7 +88,7 @@ const text = (value: string | number | undefined): string => String(value ?? '')
 const number = (typed: string): number | undefined => (typed === '' ? undefined : Number(typed));
 const some = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
 
-/** An object from its entries. A key that is there twice would lose one of them in silence. */
+/** An object from its entries. It refuses a repeated key, which would otherwise drop one of the two entries unnoticed. */
 function tableOf<Value>(entries: [string, Value][]): Record<string, Value> | undefined {
   const keys = new Set<string>();
   for (const [key] of entries) {

@@ -18,7 +18,7 @@ const NEW_PROGRAM: Edit = {
   draft: draftOf({ rewards: [{ id: 'daily', count: 'total', every: 1, give: { points: 10 } }] }),
 };
 
-/** By the id of their base. */
+/** Edits by the id of the program that they change. */
 const edits = new Map<string | undefined, Edit>();
 
 export function isChanged({ base, draft }: Edit): boolean {
@@ -45,7 +45,7 @@ export function keep(edit: Edit): void {
   redraw();
 }
 
-/** Without an id, those of the new program. */
+/** Without an id, it means the edits of a program that has yet to be created. */
 export function discard(id: string | undefined): void {
   edits.delete(id);
   redraw();
@@ -64,7 +64,7 @@ async function put({ id, draft, base }: Edit): Promise<ProgramInfo> {
   try {
     return await api(path`programs/${id}`, { method: 'PUT', body: rulesOf(draft), query: { actor: actor() }, headers });
   } catch (error) {
-    // If a reply was lost, the version in the way is this very one.
+    // The save may have worked although its reply was lost. Then the latest version already has these rules.
     const latest = (mayHaveBeenStored(error) || isConflict(error)) && (await readProgram(id).catch(() => null));
     if (latest && says(draft, latest.rules)) return latest;
     throw error;

@@ -15,7 +15,7 @@ import { rulesOf } from './draft.js';
 import { type Edit, isChanged } from './edits.js';
 import { placesIn } from './labels.js';
 
-/** Enough for a fair figure, and few enough to play at every pause in the typing. */
+/** How many users an estimate replays: enough for a fair figure, and few enough to repeat at every pause in the typing. */
 const SAMPLE = 1000;
 const SPANS = ['7', '30', '90'];
 
@@ -74,10 +74,10 @@ export function EstimatePanel({ edit, program, today }: { edit: Edit; program: s
   const [source, setSource] = useState(program);
   const [span, setSpan] = useState('30');
   const [chosenStart, setStart] = useState<string>();
-  // Days of another source are no history of this program.
+  // Users keep their streaks and totals by default only if the replayed days are this program's own.
   const start = chosenStart ?? (source === edit.base?.id ? 'history' : 'zero');
   const query = { source, ...lastDays(+span, addDays(today, -1)), sample: SAMPLE, newProgram: start === 'zero' };
-  // With its dates, a campaign that has yet to begin would seem to cost nothing.
+  // The dates are left out, because a campaign that has yet to begin would pay nothing for past days.
   const estimate = (rules: ProgramRules): Promise<Estimate> =>
     api('program-estimates', { body: { rules: { ...rules, starts: undefined, ends: undefined }, ...query } });
   const compared = isChanged(edit) ? edit.base?.rules : undefined;

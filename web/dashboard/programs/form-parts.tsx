@@ -19,7 +19,7 @@ export function binderOf<Value>({ value, onChange }: EditProps<Value>) {
 
 interface BoxesProps<Item> extends EditProps<Item[]> {
   nameOf(item: Item): string;
-  /** So many must stay. */
+  /** The fewest items that the list may have. */
   fewest?: number;
   children(item: EditProps<Item>): ComponentChildren;
 }

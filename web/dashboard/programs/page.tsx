@@ -4,7 +4,7 @@ import { mayHaveBeenStored } from '../../shared/http.js';
 import { assetsIn } from '../assets.js';
 import { useCatalog, useSource } from '../catalog.js';
 import { listed } from '../format.js';
-import { beat, useAction, useLoad } from '../load.js';
+import { refresh, useAction, useLoad } from '../load.js';
 import { DeleteDialog } from '../parts/delete.js';
 import { type Dialogs, useDialogs } from '../parts/dialog.js';
 import { SourceSelect } from '../parts/fields.js';
@@ -28,7 +28,7 @@ function stateText(edit: Edit, isSaving: boolean): string {
   return changes ? t(`Not saved yet: ${changes}`, `尚未保存：${changes}`) : t('Not saved yet', '尚未保存');
 }
 
-/** Any name makes an asset, so a slip such as "10 point" makes one too. */
+/** Warns of assets that are new to the program. Any name makes an asset, so a typo such as "10 point" would make one too. */
 function NewAssets({ edit: { base, draft } }: { edit: Edit }): VNode | null {
   const known = assetsIn(base?.rules ?? {});
   const added = listed(assetsIn(rulesIfSound(draft) ?? {}).filter((asset) => !known.includes(asset)));
@@ -79,7 +79,7 @@ function Editor({ program, source }: EditorProps): VNode {
     // The operator may have gone elsewhere during a slow save.
     if (currentPage() === 'programs' && !base && (param('new') || !source))
       setParams({ program: id, source: undefined, new: undefined });
-    beat();
+    refresh();
   };
   const drop = async (): Promise<void> => {
     const latest = await readProgram(id);
@@ -193,7 +193,7 @@ function Programs({ open }: Pick<Dialogs, 'open'>): VNode {
 
 export function ProgramsPage(): VNode {
   const hasPrograms = useCatalog().sources.some(({ kind }) => kind === 'program');
-  const dialogs = useDialogs(beat);
+  const dialogs = useDialogs(refresh);
   return (
     <>
       {dialogs.view}

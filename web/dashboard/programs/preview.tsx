@@ -10,7 +10,7 @@ import { t } from '../preferences.js';
 import { type Draft, rulesOf } from './draft.js';
 import { placesIn } from './labels.js';
 
-/** The server begins at `starts` if there is one, and otherwise today. Nobody can begin in the past. */
+/** The server's preview begins at `starts`. A campaign that has begun is previewed from today, as a new user would meet it. */
 function readPreview(draft: Draft, today: string): Promise<PreviewDay[]> {
   const rules = rulesOf(draft);
   const hasBegun = draft.starts <= today && !(draft.ends && draft.ends < draft.starts);

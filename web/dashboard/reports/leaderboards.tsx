@@ -30,7 +30,7 @@ function Places({
   const lastPage = Math.floor((entries.length - 1) / PAGE_SIZE) * PAGE_SIZE;
   const offset = Math.min(Number(param('offset') ?? 0), lastPage);
   const end = Math.min(offset + PAGE_SIZE, entries.length);
-  const turn = (by: number) => () => setParams({ offset: String(Math.max(0, offset + by)) });
+  const moveBy = (by: number) => () => setParams({ offset: String(Math.max(0, offset + by)) });
   return (
     <div class="places stack">
       <Table
@@ -49,10 +49,10 @@ function Places({
         <span class="quiet grow">
           {t(`${offset + 1}–${end} of ${count(total)}`, `第 ${offset + 1}–${end} 位，共 ${count(total)} 位`)}
         </span>
-        <button type="button" disabled={offset <= 0} onClick={turn(-PAGE_SIZE)}>
+        <button type="button" disabled={offset <= 0} onClick={moveBy(-PAGE_SIZE)}>
           {t('Previous', '上一页')}
         </button>
-        <button type="button" disabled={end >= entries.length} onClick={turn(PAGE_SIZE)}>
+        <button type="button" disabled={end >= entries.length} onClick={moveBy(PAGE_SIZE)}>
           {t('Next', '下一页')}
         </button>
       </div>

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useCatalog } from '../catalog.js';
-import { beat } from '../load.js';
+import { refresh } from '../load.js';
 import { DeleteDialog } from '../parts/delete.js';
 import { useDialogs } from '../parts/dialog.js';
 import { Panel, Table } from '../parts/panel.js';
@@ -11,7 +11,7 @@ import { t } from '../preferences.js';
 export function EventsAndTags(): VNode {
   const { sources, tags } = useCatalog();
   const mayDelete = useMay('admin', 'everywhere');
-  const dialogs = useDialogs(beat);
+  const dialogs = useDialogs(refresh);
   const names = [
     ...sources.flatMap(({ name, kind }) => (kind === 'event' ? { name, kind } : [])),
     ...tags.map((name) => ({ name, kind: 'tag' as const })),

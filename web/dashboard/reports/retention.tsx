@@ -13,7 +13,7 @@ import { CoverageNote, fileName, PeriodTabs, periodsOf, ReportFilters, useFilter
 
 const USUAL = { day: { days: 60, periods: 30 }, week: { days: 90, periods: 12 }, month: { days: 365, periods: 12 } };
 
-/** Up to the strongest tint on which the text can still be read. */
+/** A cell's background for a share. At 100% it is the strongest tint on which the text can still be read. */
 function shade(share: number): { background: string } {
   return { background: `color-mix(in srgb, var(--heat) ${Math.round(4 + share * 58)}%, transparent)` };
 }

@@ -10,7 +10,7 @@ import { listed, signed } from '../format.js';
 import { type DialogProps, done, type Outcome, WriteDialog } from '../parts/dialog.js';
 import { Checkbox, TextField } from '../parts/fields.js';
 import { actor, t } from '../preferences.js';
-import { routeOf, type Seen, type Subject } from './account.js';
+import { routeOf, type Seen, type Subject } from './profile.js';
 
 export interface CorrectionProps extends DialogProps {
   subject: Subject;
@@ -23,10 +23,10 @@ export interface Notes {
   actor?: string;
 }
 
-/** The server's limit, less room for what a take-back adds. */
+/** The server's limit on a note, less room for the grant's id that a take-back adds to it. */
 const NOTE_CHARACTERS = 900;
 
-// It outlives the dialog, so that a grant whose reply was lost pays once even if it is typed in again.
+// The idempotency keys outlive the dialog, so that a grant whose reply was lost pays once even if it is typed in again.
 const intents = new Intents();
 
 /** Throws unless the write is recorded. */

@@ -2,7 +2,7 @@
 // days, or outside the campaign.
 import type { CalendarDay, History } from '../../../src/index.js';
 import { addDays, type DayRange, monthsIn } from '../../shared/days.js';
-import { readCalendars, type Subject } from './account.js';
+import { readCalendars, type Subject } from './profile.js';
 
 /** The most that one excuse covers. The rest of a longer gap is not read. */
 const LONGEST_GAP_DAYS = 366;
@@ -31,7 +31,7 @@ export async function readEndedRuns(
     const gap: DayRange = { from: addDays(run.to, 1), to: isCut ? lastRead : lastDay };
     return { run, gap, isCut };
   });
-  // A run that reaches yesterday has no gap. Today then tells whether it can go on.
+  // After a run that reaches yesterday, the gap is empty. Today is still read, since it tells whether the run can go on.
   const withFirstDay = ({ from, to }: DayRange): DayRange => ({ from, to: from > to ? from : to });
   const months = new Set(latest.flatMap(({ gap }) => monthsIn(withFirstDay(gap))));
   const days = (await readCalendars(subject, [...months])).flatMap((calendar) => calendar.days);

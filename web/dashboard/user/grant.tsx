@@ -10,8 +10,8 @@ import type { Outcome } from '../parts/dialog.js';
 import { DAY, SelectField, TextField } from '../parts/fields.js';
 import { Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
-import { balanceOf, readLedger, readStatus, type Subject } from './account.js';
 import { CorrectionDialog, type CorrectionProps, correct, type Notes, outcomeOf } from './correction.js';
+import { balanceOf, readLedger, readStatus, type Subject } from './profile.js';
 import { creditsOf } from './take-back.js';
 
 const ENTRIES_SEARCHED = 30;
@@ -42,7 +42,7 @@ async function readOffer(subject: Subject): Promise<Offer> {
   };
 }
 
-/** From the entry, not from what was asked: freezes are cut to fit, and a draw can be a blank. */
+/** Tells what the ledger entry gave rather than what was asked for: freezes stop at their limit, and a draw may win nothing. */
 function grantOutcome(result: WriteResult, asked: { asset: string; amount: number }): Outcome {
   const credits = result.entry ? creditsOf(result.entry) : {};
   const given = amountsList(credits);

@@ -9,7 +9,7 @@ import { Pager } from '../parts/pager.js';
 import { Note, Panel, Table } from '../parts/panel.js';
 import { Loaded, useMay } from '../parts/states.js';
 import { t } from '../preferences.js';
-import { type Account, readLedger, type Subject } from './account.js';
+import { type Profile, readLedger, type Subject } from './profile.js';
 import { creditsOf, takenBackBy } from './take-back.js';
 
 const PAGE_SIZE = 12;
@@ -71,14 +71,14 @@ function Notes({ entry }: { entry: LedgerEntry }): VNode {
 
 interface LedgerProps {
   subject: Subject;
-  account: Account;
+  profile: Profile;
   onTakeBack(grant: LedgerEntry): void;
 }
 
-export function Ledger({ subject, account, onTakeBack }: LedgerProps): VNode {
+export function Ledger({ subject, profile, onTakeBack }: LedgerProps): VNode {
   const mayWrite = useMay('write');
   const [number, setNumber] = useState(1);
-  const load = useLoad(() => readPage(subject, number), [number, account.stamp]);
+  const load = useLoad(() => readPage(subject, number), [number, profile.revision]);
   const title = t('Ledger', '流水');
   const takeBack = (entry: LedgerEntry, isTakenBack: boolean): VNode | null => {
     const granted = entry.kind === 'grant' && amountsList(creditsOf(entry));
@@ -119,7 +119,7 @@ export function Ledger({ subject, account, onTakeBack }: LedgerProps): VNode {
               t('Note', '备注'),
             ]}
             rows={entries.map((entry) => [
-              instant(entry.at, account.status.timeZone),
+              instant(entry.at, profile.status.timeZone),
               <>
                 {kindName(entry)} {takeBack(entry, takenBack.has(entry.id))}
               </>,

@@ -10,8 +10,8 @@ import { done, type Outcome, WriteDialog } from '../parts/dialog.js';
 import { Checkbox, SelectField, TextField } from '../parts/fields.js';
 import { Loaded } from '../parts/states.js';
 import { actor, t } from '../preferences.js';
-import { isKnown, readExport } from './account.js';
 import type { CorrectionProps } from './correction.js';
+import { isKnown, readExport } from './profile.js';
 
 interface Belongings extends UserExport {
   /** The owner of the wallet, for each program that shares one. */
@@ -46,7 +46,7 @@ function Side({ side }: { side: Belongings }): VNode {
 }
 
 /** What the other user will be left with. */
-function Forecast({ result: { hidden, blocked, programs } }: { result: MergeResult }): VNode {
+function MergePreview({ result: { hidden, blocked, programs } }: { result: MergeResult }): VNode {
   return (
     <div aria-live="polite">
       {hidden && (
@@ -145,7 +145,7 @@ export function MergeDialog({ subject: { user }, onClose }: CorrectionProps): VN
         }}
         onChange={setBalances}
       />
-      {isChosen && <Loaded load={dryRun}>{(result) => result && <Forecast result={result} />}</Loaded>}
+      {isChosen && <Loaded load={dryRun}>{(result) => result && <MergePreview result={result} />}</Loaded>}
     </WriteDialog>
   );
 }

@@ -12,16 +12,16 @@ import { type Figure, Figures, UserLink } from '../parts/panel.js';
 import { Empty, Loaded, NeedsRole, Notice, useMay } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { link, param } from '../route.js';
-import { type Account, readAccount, type Seen, type Subject } from './account.js';
 import type { CorrectionProps } from './correction.js';
 import { ExcuseDialog } from './excuse.js';
 import { GrantDialog } from './grant.js';
 import { Holdings } from './holdings.js';
 import { Ledger } from './ledger.js';
 import { MergeDialog } from './merge.js';
+import { type Profile, readProfile, type Seen, type Subject } from './profile.js';
+import { changeName, type RestrictionChange, RestrictionDialog } from './restrictions.js';
 import { RevokeDialog } from './revoke.js';
 import { Runs } from './runs.js';
-import { type Measure, measureName, StandingDialog } from './standing.js';
 import { TakeBackDialog } from './take-back.js';
 import { Year } from './year.js';
 
@@ -39,7 +39,7 @@ function habitFigures({ goal, week }: Status): Figure[] {
   return figures;
 }
 
-function figuresOf({ status, rank }: Account): Figure[] {
+function figuresOf({ status, rank }: Profile): Figure[] {
   const [place, ahead] = rank ? [count(rank.rank), percent(Math.floor((100 * rank.ahead) / rank.total) / 100)] : [];
   return [
     [
@@ -58,7 +58,7 @@ function figuresOf({ status, rank }: Account): Figure[] {
   ];
 }
 
-/** Ids are exact, so a slip of the hand finds another user and no error. */
+/** Warns of a likely typo. Every id has a status, so a mistyped one shows another user rather than an error. */
 function IdWarning({ user, seen }: { user: string; seen: Seen }): VNode | null {
   const trimmed = user.replace(/^[\s\p{Cf}]+|[\s\p{Cf}]+$/gu, '');
   if (seen === 'here' && trimmed === user) return null;
@@ -106,8 +106,8 @@ function Actions({ status, onOpen }: { status: Status; onOpen(draw: Draw): void 
       {name}
     </button>
   );
-  const measure = (name: Measure): VNode =>
-    button(measureName(name), mayWriteEverywhere, (props) => <StandingDialog {...props} measure={name} />);
+  const change = (name: RestrictionChange): VNode =>
+    button(changeName(name), mayWriteEverywhere, (props) => <RestrictionDialog {...props} change={name} />);
   return (
     <>
       <div class="row">
@@ -123,8 +123,8 @@ function Actions({ status, onOpen }: { status: Status; onOpen(draw: Draw): void 
       </div>
       <div class="row apart">
         {/* A block hides the user whatever else is set. */}
-        {!blocked && measure(hidden ? 'show' : 'hide')}
-        {measure(blocked ? 'unblock' : 'block')}
+        {!blocked && change(hidden ? 'show' : 'hide')}
+        {change(blocked ? 'unblock' : 'block')}
         {button(t('Merge', '合并'), mayWriteEverywhere, (props) => (
           <MergeDialog {...props} />
         ))}
@@ -135,7 +135,7 @@ function Actions({ status, onOpen }: { status: Status; onOpen(draw: Draw): void 
 
 function User({ subject }: { subject: Subject }): VNode {
   const mayWrite = useMay('write');
-  const load = useLoad(() => readAccount(subject), null, { live: true });
+  const load = useLoad(() => readProfile(subject), null, { live: true });
   const dialogs = useDialogs(load.reload);
   // The heading stays through a fresh read, so that focus can return to its buttons.
   if (!load.last) return <Loaded load={load}>{() => null}</Loaded>;
@@ -163,22 +163,22 @@ function User({ subject }: { subject: Subject }): VNode {
       )}
       {dialogs.view}
       <Loaded load={load}>
-        {(account) => (
+        {(profile) => (
           <>
-            <IdWarning user={subject.user} seen={account.seen} />
-            <Figures items={figuresOf(account)} />
+            <IdWarning user={subject.user} seen={profile.seen} />
+            <Figures items={figuresOf(profile)} />
             <div class="columns">
-              <Year subject={subject} account={account} />
+              <Year subject={subject} profile={profile} />
               <Runs
                 subject={subject}
-                account={account}
+                profile={profile}
                 onMend={(days) => open((props) => <ExcuseDialog {...props} days={days} />)}
               />
             </div>
-            <Holdings status={account.status} />
+            <Holdings status={profile.status} />
             <Ledger
               subject={subject}
-              account={account}
+              profile={profile}
               onTakeBack={(grant) => open((props) => <TakeBackDialog {...props} grant={grant} />)}
             />
           </>

@@ -11,8 +11,8 @@ import type { Outcome } from '../parts/dialog.js';
 import { DayField } from '../parts/fields.js';
 import { Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
-import { readStatus, routeOf, type Subject } from './account.js';
 import { CorrectionDialog, type CorrectionProps, correct, type Notes, streakOutcome } from './correction.js';
+import { readStatus, routeOf, type Subject } from './profile.js';
 
 interface Effect {
   refusal?: Refusal;
@@ -27,7 +27,7 @@ function difference(before: Amounts, after: Amounts): Amounts {
   return Object.fromEntries([...changes].filter(([, amount]) => amount !== 0));
 }
 
-/** A dry run has no entry, so its amounts are what it does to the status. */
+/** A dry run has no ledger entry, so its amounts are worked out from the status before and after. */
 async function readEffect(subject: Subject, day: string): Promise<Effect> {
   const before = await readStatus(subject);
   const { reason, status: after } = await api<WriteResult>(`${routeOf(subject)}/check-ins/${day}`, {

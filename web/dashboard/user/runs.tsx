@@ -7,8 +7,8 @@ import { useLoad } from '../load.js';
 import { Panel, Table } from '../parts/panel.js';
 import { Loaded, useMay } from '../parts/states.js';
 import { t } from '../preferences.js';
-import type { Account, Subject } from './account.js';
 import { type EndedRun, readEndedRuns } from './gaps.js';
+import type { Profile, Subject } from './profile.js';
 
 const RUNS_AT_ONCE = 30;
 
@@ -52,14 +52,14 @@ function Gap({
 
 interface RunsProps {
   subject: Subject;
-  account: Account;
+  profile: Profile;
   onMend(days: DayRange): void;
 }
 
 /** Each run with the gap that ended it, newest first: the answer to "why did my streak break?". */
-export function Runs({ subject, account: { history, status, stamp }, onMend }: RunsProps): VNode {
+export function Runs({ subject, profile: { history, status, revision }, onMend }: RunsProps): VNode {
   const [most, setMost] = useState(RUNS_AT_ONCE);
-  const load = useLoad(() => readEndedRuns(subject, history, status.today, most), [most, stamp]);
+  const load = useLoad(() => readEndedRuns(subject, history, status.today, most), [most, revision]);
   const title = t('Runs', '连签记录');
   const older = history.runs.length - most;
   return (

@@ -9,8 +9,8 @@ import { useLoad } from '../load.js';
 import type { Outcome } from '../parts/dialog.js';
 import { Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
-import { balanceOf, readStatus } from './account.js';
 import { CorrectionDialog, type CorrectionProps, correct, type Notes, outcomeOf } from './correction.js';
+import { balanceOf, readStatus } from './profile.js';
 
 const MARKER = /^\[takes back (\S+)\] ?/;
 
@@ -35,7 +35,7 @@ export function TakeBackDialog({ grant, ...props }: CorrectionProps & { grant: L
   const taken = amountsList(cost);
   const write = async (notes: Notes): Promise<Outcome> => {
     const body = { cost, ...notes, privateNote: `[takes back ${grant.id}] ${notes.privateNote ?? ''}`.trim() };
-    // The key is the grant's, so two people who take it back at once take it once.
+    // The idempotency key comes from the grant's id, so it is taken back only once even if two people try together.
     const headers = { 'idempotency-key': `take-back-${grant.id}` };
     const result = await correct(props.subject, '/spends', { body, headers }).catch((error: unknown) => {
       const isDone = error instanceof ApiError && error.code === 'idempotency_conflict';

@@ -8,11 +8,11 @@ import { useLoad } from '../load.js';
 import { Panel } from '../parts/panel.js';
 import { Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
-import { type Account, readCalendars, type Subject } from './account.js';
+import { type Profile, readCalendars, type Subject } from './profile.js';
 
 const MARKS = ['checked', 'made_up', 'frozen', 'excused', 'rest', 'missed'] as const;
 
-/** Nobody has missed the days before they first came. */
+/** The days before a user's first are not shown as missed. */
 function markOf({ day, mark }: CalendarDay, firstDay: string | null): CalendarDay['mark'] | 'before' {
   return (mark === 'missed' || (mark === 'rest' && firstDay !== null)) && (firstDay === null || day < firstDay)
     ? 'before'
@@ -27,12 +27,12 @@ function summaryOf({ month, days }: Calendar, firstDay: string | null): string {
 }
 
 /** Twelve months, a row each. */
-export function Year({ subject, account }: { subject: Subject; account: Account }): VNode {
-  const { today } = account.status;
-  const { firstDay } = account.history;
+export function Year({ subject, profile }: { subject: Subject; profile: Profile }): VNode {
+  const { today } = profile.status;
+  const { firstDay } = profile.history;
   const [yearsBack, setYearsBack] = useState(0);
   const months = Array.from({ length: 12 }, (_, index) => addMonths(monthOf(today), index - 11 - 12 * yearsBack));
-  const load = useLoad(() => readCalendars(subject, months), [months, account.stamp]);
+  const load = useLoad(() => readCalendars(subject, months), [months, profile.revision]);
   return (
     <Panel
       title={t('Days', '签到日历')}

@@ -7,7 +7,7 @@ export interface Write {
   day: string;
   /** The price that the user agreed to. */
   cost: Amounts;
-  /** What they were shown that it would pay, with its pools still shut. */
+  /** The rewards that the user was promised. A prize draw is still its pool's name here. */
   promised: Reward[];
 }
 

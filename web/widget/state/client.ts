@@ -3,7 +3,7 @@ import type { Amounts, Calendar, History, ProgramInfo, Status, WriteResult } fro
 import { ApiError, type Call, path, send } from '../../shared/http.js';
 import { type Credential, type SignIn, TIMEOUT_MS } from './sign-in.js';
 
-/** It belongs to the user of its first token, and never sends a request with another user's. */
+/** A client belongs to the user of its first token, and never sends a request with another user's. */
 export class Client {
   readonly #signIn: SignIn;
   readonly #program: string;

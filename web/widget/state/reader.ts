@@ -1,4 +1,4 @@
-// Keeps the snapshot up to date: when asked, when the month is turned, at midnight and after a failure.
+// Keeps the snapshot up to date: when asked, when the user picks another month, at midnight and after a failure.
 import { addMonths, monthOf } from '../../shared/days.js';
 import type { ApiError } from '../../shared/http.js';
 import { isInDoubt, showsDone, unlessSettled } from './attempt.js';

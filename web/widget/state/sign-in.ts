@@ -14,7 +14,7 @@ export interface Credential {
 /** It is not known who is signed in, so nothing was read or sent in their name. */
 export class SignInError extends ApiError {
   constructor(code: string, message: string) {
-    // Neither status is one after which a write may have been stored.
+    // Both statuses are below 500, so `mayHaveBeenStored` is false for this error.
     super(code === 'unauthorized' ? 401 : 424, code, message);
   }
 }

@@ -20,7 +20,7 @@ export function counts({ mark }: CalendarDay): boolean {
 
 async function joinedAsOf(calendar: Calendar, status: Status, client: Client): Promise<string | null> {
   if (status.totalDays === calendar.count) return calendar.days.find(counts)?.day ?? null;
-  // The other days are earlier ones. This spares the server a read of the whole history for each page that is opened.
+  // This is the present month, so the user's other days are earlier. Knowing that saves a read of the whole history on each page.
   if (calendar.month === monthOf(status.today)) return `${calendar.month}-01`;
   return (await client.history()).firstDay;
 }

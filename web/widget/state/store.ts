@@ -25,7 +25,7 @@ export interface State {
   readingSinceMs?: number;
   /** Why the snapshot is missing or out of date. */
   readError?: ApiError;
-  /** The month that the user has turned to, until it arrives. */
+  /** The month that the user has picked, until it arrives. */
   turningTo?: string;
   /** The day whose offer has been asked for, until it arrives. */
   pricing?: { day: string; sinceMs: number };
@@ -44,7 +44,7 @@ export function asApiError(cause: unknown): ApiError {
   return cause instanceof ApiError ? cause : new ApiError(500, 'internal', String(cause));
 }
 
-/** It falls silent when its client is closed, so a late reply for one user never shows to the next. */
+/** The store emits nothing once its client is closed, so a late reply for one user is never shown to the next. */
 export class Store {
   state: State = {};
   readonly #client: Client;
@@ -64,7 +64,7 @@ export class Store {
     if (!this.#client.isClosed) this.#listener.emit(type, detail);
   }
 
-  /** Shows an error, and tells the page unless `isQuiet`. Where it is not known who is signed in, nobody is shown. */
+  /** Shows an error, and tells the page unless `isQuiet`. If it is not known who is signed in, the card is emptied. */
   fail(kind: 'readError' | 'tapError', error: ApiError, isQuiet = false): void {
     const isUnknownUser = error instanceof SignInError || error.status === 401;
     this.set(isUnknownUser ? { snapshot: undefined, offer: undefined, readError: error } : { [kind]: error });

@@ -28,7 +28,7 @@ export function Card({ session, wording, weekStart }: CardProps): VNode {
 
   function onRetry(tap: MouseEvent): void {
     cover(tap);
-    // The button is about to go, and the keyboard's place would go with it.
+    // The button is about to be removed, so the keyboard's focus must move first.
     card.current?.focus({ preventScroll: true });
     void session.refresh();
   }

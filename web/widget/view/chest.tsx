@@ -6,7 +6,7 @@ import type { ViewProps } from './view-props.js';
 export function Chests({ session, snapshot: { rules }, wording: { t, asset, amounts } }: ViewProps): VNode {
   const { write, result } = session.state.attempt ?? {};
   const rewards = result?.outcome === 'recorded' ? result.rewards : undefined;
-  // A blank leaves no trace in the answer. Only what was promised for that day tells that there was a draw.
+  // A draw that wins nothing is not in the answer. Only the rewards promised for that day show that there was a draw.
   const promised = write && write.day === result?.day ? write.promised.map((reward) => reward.asset) : [];
   const pools = Object.keys(rules.pools ?? {}).filter(
     (pool) => rewards && (promised.includes(pool) || rewards.some((reward) => reward.pool === pool)),

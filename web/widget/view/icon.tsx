@@ -21,7 +21,7 @@ const SHAPES = {
 
 export type IconName = keyof typeof SHAPES;
 
-/** Without a name, it only keeps its place. */
+/** Without a name, the icon is blank and only takes up its space. */
 export function Icon({ name }: { name: IconName | undefined }): VNode {
   return (
     <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">

@@ -56,7 +56,7 @@ export function Month({ weekStart, ...view }: ViewProps & { weekStart: string | 
 
   return (
     <div class="month" part="month">
-      <div class="turn">
+      <div class="month-nav">
         <p class="heading" aria-live="polite">
           <b>{title}</b> <span class="quiet">{t(dayCount(t, count), `已签 ${count} 天`)}</span>
         </p>

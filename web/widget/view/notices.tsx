@@ -52,7 +52,7 @@ function expiry({ status: { today, expiring } }: Snapshot, { t, amounts, date, n
   });
 }
 
-/** Without this, a box would promise more than the check-in pays. */
+/** Tells what will be withheld to repay a debt. Without it, the card would promise more than a check-in pays. */
 function debts({ status }: Snapshot, { t, amounts }: Wording): Notice[] {
   const owed = amounts(sumByAsset(status.overpaid));
   const text = t(`${owed} paid earlier will be taken from coming rewards.`, `此前多发的 ${owed}将从后续奖励中扣除`);

@@ -7,7 +7,7 @@ import { useIsArmed } from './double-tap.js';
 import type { ViewProps } from './view-props.js';
 import type { Wording } from './wording.js';
 
-/** No figure comes from the card, which may have been read hours ago. */
+/** Every figure comes from the offer's own fresh read, because the card's may be hours old. */
 function termsOf({ dryRun, before }: Offer, { t, amounts }: Wording): [name: string, value: string][] {
   const { outcome, reason, cost = {}, rewards, status: after } = dryRun;
   const isPossible = outcome === 'recorded';
@@ -40,7 +40,7 @@ export function OfferDialog({
   const { offer, attempt, pricing } = session.state;
   const dialog = useRef<HTMLDialogElement>(null);
   const isArmed = useIsArmed(offer);
-  // A request that has left cannot be called back, so from then on nothing offers to.
+  // A request that was sent cannot be cancelled, so from then on the dialog offers no way to cancel.
   const isSent = offer !== undefined && attempt?.stage === 'sending';
   const mayCancel = isArmed && !isSent;
   const mayConfirm = mayCancel && !pricing;

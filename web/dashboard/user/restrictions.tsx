@@ -6,18 +6,22 @@ import { done, type Outcome, WriteDialog } from '../parts/dialog.js';
 import { actor, t } from '../preferences.js';
 import { type CorrectionProps, SubjectLine } from './correction.js';
 
-export type Measure = 'hide' | 'show' | 'block' | 'unblock';
+export type RestrictionChange = 'hide' | 'show' | 'block' | 'unblock';
 
-export function measureName(measure: Measure): string {
+export function changeName(change: RestrictionChange): string {
   return {
     hide: t('Hide', '隐藏'),
     show: t('Show', '取消隐藏'),
     block: t('Block', '封禁'),
     unblock: t('Unblock', '解封'),
-  }[measure];
+  }[change];
 }
 
-export function StandingDialog({ measure, subject: { user }, onClose }: CorrectionProps & { measure: Measure }): VNode {
+export function RestrictionDialog({
+  change,
+  subject: { user },
+  onClose,
+}: CorrectionProps & { change: RestrictionChange }): VNode {
   const explanation = {
     hide: t('Takes the user off every board. All else goes on.', '将该用户从所有榜单中移除，其他功能不受影响。'),
     show: t('Puts the user back on the boards.', '让该用户重新出现在榜单中。'),
@@ -29,10 +33,10 @@ export function StandingDialog({ measure, subject: { user }, onClose }: Correcti
       'Lets the user check in and spend again. If they were also hidden, that stays.',
       '恢复该用户的签到和消费。如果此前还被隐藏，则仍保持隐藏。',
     ),
-  }[measure];
+  }[change];
   const write = async (): Promise<Outcome> => {
-    const flag = measure === 'hide' || measure === 'show' ? 'hidden' : 'blocked';
-    const method = measure === 'hide' || measure === 'block' ? 'PUT' : 'DELETE';
+    const flag = change === 'hide' || change === 'show' ? 'hidden' : 'blocked';
+    const method = change === 'hide' || change === 'block' ? 'PUT' : 'DELETE';
     const state = await api<{ hidden: boolean; blocked: boolean }>(path`users/${user}/${flag}`, {
       method,
       query: { actor: actor() },
@@ -45,7 +49,7 @@ export function StandingDialog({ measure, subject: { user }, onClose }: Correcti
     );
   };
   return (
-    <WriteDialog title={measureName(measure)} explanation={explanation} write={write} onClose={onClose}>
+    <WriteDialog title={changeName(change)} explanation={explanation} write={write} onClose={onClose}>
       <SubjectLine user={user} where={t('in every program', '所有活动')} />
     </WriteDialog>
   );

@@ -9,19 +9,19 @@ export interface Subject {
 }
 
 /**
- * Where Daybit has anything of a user. Every id has a status, so a mistyped one looks like a new user. `not_here` is all
+ * Where Daybit has data about a user. Every id has a status, so a mistyped one looks like a new user. `not_here` is all
  * that a key which is limited to some programs can tell.
  */
 export type Seen = 'here' | 'merged' | 'elsewhere' | 'never' | 'not_here';
 
-export interface Account {
+export interface Profile {
   status: Status;
   history: History;
   rank: UserRank | null;
   tags: string[];
   seen: Seen;
   /** Changes whenever the user's days or ledger do. */
-  stamp: string;
+  revision: string;
 }
 
 export function routeOf({ program, user }: Subject): string {
@@ -64,7 +64,7 @@ async function whereSeen(status: Status, newest: LedgerEntry | undefined): Promi
   return isKnown(all) ? 'elsewhere' : 'never';
 }
 
-export async function readAccount(subject: Subject): Promise<Account> {
+export async function readProfile(subject: Subject): Promise<Profile> {
   const [status, history, { entries }, rank, tags] = await Promise.all([
     readStatus(subject),
     read<History>(subject, '/history'),
@@ -73,7 +73,7 @@ export async function readAccount(subject: Subject): Promise<Account> {
     unlessForbidden(api<string[]>(path`users/${subject.user}/tags`), []),
   ]);
   const seen = await whereSeen(status, entries[0]);
-  return { status, history, rank, tags, seen, stamp: JSON.stringify([status.today, history, entries[0]?.id]) };
+  return { status, history, rank, tags, seen, revision: JSON.stringify([status.today, history, entries[0]?.id]) };
 }
 
 /** An asset may be called `constructor`, which every object has. */
