@@ -37,11 +37,11 @@ export const healthShape = z.object({
   users: whole,
   /** Calls in this process that wait for a transaction. */
   waitingWrites: whole,
-  /** Transactions that boards and reports do not show yet, and how far behind those may be. Null while SQL is down, or a worker of Citus. */
+  /** Transactions that boards and reports do not show yet, and how far behind those may be. Null while SQL or a worker of Citus is down. */
   outbox: z.object({ rows: whole, lagSeconds: z.number() }).nullable(),
   /** Null without Redis, or while it is down. */
   queue: z.object({ waiting: whole, setAside: whole, lagSeconds: z.number() }).nullable(),
-  /** Counted up to 100,000 for each subscriber. Null while SQL is down, or a worker of Citus. */
+  /** Counted up to 100,000 for each subscriber. Null while SQL or a worker of Citus is down. */
   webhooks: z.object({ pending: whole, failing: whole, givenUp: whole, lagSeconds: z.number() }).nullable(),
   /** The latest month that has been archived, and how many closed months wait for it. */
   archive: z.object({ through: text.nullable(), lagMonths: whole }),

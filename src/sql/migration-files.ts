@@ -1,4 +1,8 @@
 // Reads the files in migrations/. Those whose names start with the number N lead from format N - 1 to format N.
+//
+// Never edit a file: databases that have run it will not run it again. To change the tables, add the next number to each
+// engine's folder, raise FORMAT, and bring tables.ts up to date. MySQL runs a file again if it was killed half-way, so
+// there use `IF NOT EXISTS` for tables, a statement of its own for each column or index, and updates that can be repeated.
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Engine } from './database.js';
 

@@ -19,7 +19,7 @@ export interface Position {
 
 /** For a transaction whose results processes keep in memory. At least `slots` have been given out when it commits. */
 export function leaveRestoreMarker(tx: Transaction, slots = 0): void {
-  tx.insert(tables.waypoints, [[Date.now() * 1000 + randomInt(1000), slots]]);
+  tx.insert(tables.restoreMarkers, [[Date.now() * 1000 + randomInt(1000), slots]]);
 }
 
 /** The present position, and whether the database still has the earlier one's marker, or has dropped that by age. */

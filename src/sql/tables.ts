@@ -8,7 +8,7 @@ export const tables = {
   migrations: { name: 'daybit_migrations', columns: { version: 'int' }, key: ['version'] },
   settings: { name: 'daybit_settings', columns: { name: 'name', value: 'text' }, key: ['name'] },
   counters: { name: 'daybit_counters', columns: { name: 'name', value: 'bigint' }, key: ['name'] },
-  waypoints: {
+  restoreMarkers: {
     name: 'daybit_waypoints',
     columns: { id: 'serial', at_us: 'bigint', slots: 'bigint' },
     key: ['id'],

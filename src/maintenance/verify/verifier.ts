@@ -207,7 +207,7 @@ class Verifier {
     const names = new Map([[ERASED.source, 'erased and merged users']]);
     for (const [name, id] of catalog.tags) names.set(id, name);
     for (const { id, name } of catalog.sourcesById.values()) names.set(id, name);
-    // A stored bitmap that no member accounts for is compared with an empty one.
+    // A stored bitmap in which no member belongs is compared with an empty one.
     for (const source of names.keys())
       for (const set of await listShards(queries, source, shard)) this.#expectedBitmap(set);
     const unfolded = new Map(
