@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { storages } from '../support/storage.js';
+import { onStorages } from '../support/storage.js';
 import { failure, serve, U } from './client.js';
 
 test('a read key may try a write, without an Idempotency-Key, but not make it', async () => {
@@ -27,13 +27,13 @@ test('a token tries only what it may do', async () => {
   expect((await call(`POST ${U}/grants`, { amounts: { points: 5 }, dryRun: true }, { key: user })).status).toBe(403);
 });
 
-const withRedis = storages.find(({ name }) => name === 'sqlite+redis');
-
-test.skipIf(!withRedis.isAvailable)('a dry run is never queued', async () => {
-  const { daybit, call } = await serve({ storage: withRedis });
-  const headers = { prefer: 'respond-async' };
-  expect((await call(`POST ${U}/check-ins`, { dryRun: true }, { headers })).status).toBe(201);
-  const batch = await call('POST /v1/programs/p/check-ins', { items: [{ user: 'mei', dryRun: true }] }, { headers });
-  expect(batch.body.results).toMatchObject([{ status: 201, result: { entry: null } }]);
-  expect(await daybit.health()).toMatchObject({ users: 0, queue: { waiting: 0 } });
+onStorages(['sqlite+redis'], (storage) => {
+  test('a dry run is never queued', async () => {
+    const { daybit, call } = await serve({ storage });
+    const headers = { prefer: 'respond-async' };
+    expect((await call(`POST ${U}/check-ins`, { dryRun: true }, { headers })).status).toBe(201);
+    const batch = await call('POST /v1/programs/p/check-ins', { items: [{ user: 'mei', dryRun: true }] }, { headers });
+    expect(batch.body.results).toMatchObject([{ status: 201, result: { entry: null } }]);
+    expect(await daybit.health()).toMatchObject({ users: 0, queue: { waiting: 0 } });
+  });
 });
