@@ -76,7 +76,7 @@ export interface ApiKey {
 export interface ArchiveOptions {
     archiveDay?: number;
     ledgerDays?: number;
-    onProgress?: unknown;
+    onProgress?: OnProgress;
     presenceDays?: number;
 }
 
@@ -204,9 +204,7 @@ export interface Daybit {
     program(id: string): Program;
     programs: Programs;
     queue: IntakeQueue;
-    rebuild(options?: {
-        onProgress?: unknown;
-    }): Promise<{
+    rebuild(options?: ImportOptions): Promise<{
         bitmaps: number;
         records: number;
     }>;
@@ -723,9 +721,7 @@ export interface Maintenance {
     detach(): Promise<DetachResult>;
     doctor(): Promise<Diagnosis[]>;
     health(): Promise<Health>;
-    rebuild(options?: {
-        onProgress?: unknown;
-    }): Promise<{
+    rebuild(options?: ImportOptions): Promise<{
         bitmaps: number;
         records: number;
     }>;
@@ -1349,7 +1345,7 @@ export interface UserState {
 }
 
 export interface VerifyOptions {
-    onProgress?: unknown;
+    onProgress?: OnProgress;
     repair?: boolean;
     trustLedger?: boolean;
 }

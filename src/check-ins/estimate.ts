@@ -36,7 +36,7 @@ export const estimateOptions = z.object({
   /** Everybody starts at zero on `from`. Default false: they enter with the streaks and totals that they had. */
   newProgram: flagField.optional(),
   /** Told how many users have been played. */
-  onProgress: (functionField() as z.ZodType<OnProgress, OnProgress>).optional(),
+  onProgress: functionField<OnProgress>().optional(),
 });
 export interface EstimateOptions extends z.input<typeof estimateOptions> {}
 

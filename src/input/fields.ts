@@ -179,7 +179,7 @@ export const zoneField = textThat((text) => readZone(text) !== null, 'an IANA ti
 });
 export const weekStartField = oneOf(['monday', 'sunday']);
 export const flagField = z.boolean(expecting('true or false'));
-export const functionField = <Signature>(): z.ZodType<Signature> =>
+export const functionField = <Signature>(): z.ZodType<Signature, Signature> =>
   z.custom<Signature>((value) => typeof value === 'function', expecting('a function'));
 export const noteField = textThat(
   (text) => hasAtMost(limits.noteCharacters, text) && !/[\0\p{Cs}]/u.test(text),
