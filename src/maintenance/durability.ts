@@ -10,7 +10,7 @@ function problem(server: string, name: string, value: string, safeValue: string)
   return { code: 'not_durable', detail };
 }
 
-/** A worker of Citus that does not answer is left out, because `worker_down` reports it. */
+/** A server of partitions that does not answer is left out, because `worker_down` reports it. */
 export async function durabilityProblems(db: Database): Promise<HealthProblem[]> {
   // Daybit makes SQLite's settings itself.
   if (db.engine === 'sqlite') return [];
