@@ -33,7 +33,7 @@ module.exports = {
       name: 'entry-points-use-the-library',
       severity: 'error',
       from: { path: anyOf(['cli', 'http']) },
-      to: { path: anyOf(['members', 'store', 'sql', 'redis']), pathNot: '-api\\.ts$' },
+      to: { path: anyOf(['members', 'store', 'sql', 'redis']), pathNot: '-results\\.ts$' },
     },
     { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
   ],

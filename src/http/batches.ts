@@ -5,9 +5,9 @@ import { uncheckedListOf } from '../operations/fields.js';
 import { AnswerSize } from '../plumbing/answer-size.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
-import { HttpError, type Problem } from './problems.js';
+import { HttpError, type Problem, problemShape } from './problems.js';
 import type { Call, Route } from './route.js';
-import { named, problem, whole } from './shapes.js';
+import { named, whole } from '../input/shapes.js';
 
 export interface ItemResult {
   /** What the item would have got as a request of its own. */
@@ -36,7 +36,7 @@ export function batchOf<Item, Params>(
   handle(call: BatchCall<Params>): Promise<unknown>;
 } {
   named(name, item);
-  const results = z.array(z.union([z.object({ status: whole, result }), z.object({ status: whole, problem })]));
+  const results = z.array(z.union([z.object({ status: whole, result }), z.object({ status: whole, problem: problemShape })]));
   return {
     body: strict({ items: uncheckedListOf(name, limits.batchItems) }),
     bodyBytes: limits.listBodyBytes,

@@ -1,5 +1,6 @@
 // Every failure as an RFC 9457 problem document.
 
+import { named, text, whole } from '../input/shapes.js';
 import { STATUS_CODES } from 'node:http';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
@@ -39,17 +40,8 @@ export const STATUS_OF: Record<ProblemCode, number> = {
   outcome_unknown: 504,
 };
 
-export interface Problem {
-  type: 'about:blank';
-  title: string;
-  status: number;
-  code: ProblemCode;
-  detail: string;
-  issues: Issue[];
-}
-
 /** For the OpenAPI document. `code` is no enum there, so that a generated client accepts the codes of later releases. */
-export const issueShape = z.object({
+const issueShape = z.object({
   code: z.string().meta({ example: 'whole_number' }),
   path: z.array(z.union([z.string(), z.int()])).meta({
     description: 'Where the field is in the request. Empty where no single field is at fault.',
@@ -58,6 +50,19 @@ export const issueShape = z.object({
   values: z.record(z.string(), z.unknown()).describe('Limits, names and the value at fault, as the code has them.'),
   message: z.string().describe("In English, without the field's name."),
 }) as z.ZodType as z.ZodType<Issue>;
+
+export const problemShape = named(
+  'Problem',
+  z.object({
+    type: z.literal('about:blank'),
+    title: text,
+    status: whole,
+    code: z.enum(Object.keys(STATUS_OF) as ProblemCode[]),
+    detail: text.describe('The cause and the cure.'),
+    issues: z.array(issueShape),
+  }),
+);
+export type Problem = z.infer<typeof problemShape>;
 
 /** A failure that only HTTP knows. */
 export class HttpError extends Error {

@@ -25,7 +25,7 @@ import { openApiDocument } from './openapi.js';
 import { hasShortKey, parseServerOptions, type ServerOptions, SHORT_ADMIN_KEY } from './options.js';
 import { registerPages } from './pages.js';
 import { HttpError, Problems } from './problems.js';
-import { acceptJson } from './requests.js';
+import { acceptJson } from './body.js';
 import { addRoute, type Services } from './route.js';
 import { routeTable } from './route-table.js';
 

@@ -11,6 +11,9 @@ export function named<Shape extends z.ZodType>(name: string, shape: Shape): Shap
   return shape;
 }
 
+/** `z.object`, but its type keeps the fields' doc comments, so that users see them in their editors. */
+export const object: <Fields extends z.ZodRawShape>(fields: Fields) => z.ZodObject<Fields> = z.object;
+
 export const text = z.string();
 export const whole = z.int();
 export const flag = z.boolean();

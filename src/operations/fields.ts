@@ -37,7 +37,7 @@ export const user = z
 
 /** A list can have 100,000 ids, so it is checked in one loop, which stops at the first fault. */
 export function users(max: number): z.ZodType<string[], readonly UserId[]> {
-  const tooMany: Fault = [`has more than ${max} items. Send at most ${max} at a time.`, { code: 'too_many', max }];
+  const tooMany: Fault = [`must be a list of at most ${max} user ids. Send them in parts.`, { code: 'too_many', max }];
   return z
     .custom<readonly UserId[]>(Array.isArray, expecting(`a list of at most ${max} user ids`))
     .transform((list, context) => {

@@ -6,7 +6,7 @@ import { pino } from 'pino';
 import { expect, onTestFinished } from 'vitest';
 import { routeTable } from '../../src/http/route-table.js';
 import { startServer } from '../../src/http/server.js';
-import { problem } from '../../src/http/shapes.js';
+import { problemShape } from '../../src/http/problems.js';
 import { stage } from '../support/scenario.js';
 import { storages } from '../support/storage.js';
 
@@ -20,7 +20,7 @@ export const RULES = {
 
 function expectDeclared(method, path, { status, headers, body }) {
   if (headers.get('content-type')?.startsWith('application/problem+json')) {
-    expect(problem.parse(body)).toEqual({ ...body, status });
+    expect(problemShape.parse(body)).toEqual({ ...body, status });
     return;
   }
   const matches = (route) => new RegExp(`^${route.path.replace(/\{\w+\}/g, '[^/]*')}(\\?|$)`).test(path);

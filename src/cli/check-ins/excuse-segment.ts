@@ -3,7 +3,7 @@ import type { Segment, WriteOptions } from '../../index.js';
 import { parseRange } from '../../input/fields.js';
 import { batchesOf } from '../../plumbing/collections.js';
 import { DaybitError } from '../../plumbing/errors.js';
-import type { DaybitCommand } from '../command.js';
+import type { DaybitCommand, Input } from '../command.js';
 import { counted, figure } from '../output.js';
 import { withProgress } from '../progress.js';
 
@@ -11,17 +11,14 @@ import { withProgress } from '../progress.js';
 const USERS_AT_ONCE = 500;
 
 /** A second run is safe, because excusing days that are excused already changes nothing. */
-export function excuseSegment(
-  command: DaybitCommand,
-  segment: Segment,
-  range: { from: string; to: string },
-  options: WriteOptions,
-): Promise<void> {
+export async function excuseSegment(daybit: Daybit, input: Input, command: DaybitCommand): Promise<void> {
+  const { program: id, user: _none, segment, from, to = from, ...options } = input;
+  const range = { from, to };
   const summary = { users: 0, excused: 0, unchanged: 0 };
 
-  async function excuseAll(daybit: Daybit): Promise<void> {
+  async function excuseAll(): Promise<void> {
     parseRange(range);
-    const program = daybit.program((await daybit.programs.get(command.opts().program)).id);
+    const program = daybit.program((await daybit.programs.get(id)).id);
     await daybit.flush();
     const total = await daybit.analytics.count(segment);
     await withProgress('Excusing', async (onProgress) => {
@@ -36,16 +33,15 @@ export function excuseSegment(
     });
   }
 
-  return command.open(async (daybit) => {
-    await excuseAll(daybit).catch((error: unknown) => {
-      if (summary.users === 0 || !(error instanceof DaybitError)) throw error;
-      const cure = `It stopped after ${counted(summary.users, 'user')}. Run it again to do the rest.`;
-      throw new DaybitError(error.code, `${error.message} ${cure}`);
-    });
-    command.show(
-      summary,
-      ({ users, excused, unchanged }) =>
-        `Excused ${figure(excused)} of ${counted(users, 'user')}; ${figure(unchanged)} needed no excuse.`,
-    );
+  await excuseAll().catch((error: unknown) => {
+    if (summary.users === 0 || !(error instanceof DaybitError)) throw error;
+    const cure = `It stopped after ${counted(summary.users, 'user')}. Run it again to do the rest.`;
+    throw new DaybitError(error.code, `${error.message} ${cure}`);
   });
+  const did = options.dryRun ? 'Dry run: this would excuse' : 'Excused';
+  command.show(
+    summary,
+    ({ users, excused, unchanged }) =>
+      `${did} ${figure(excused)} of ${counted(users, 'user')}; ${figure(unchanged)} needed no excuse.`,
+  );
 }

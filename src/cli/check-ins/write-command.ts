@@ -1,15 +1,13 @@
 // What the commands that change one user share.
 
 import type { Command } from 'commander';
-import type { Program } from '../../api.js';
-import type { WriteOptions } from '../../index.js';
+import type { Daybit, Program, WriteResult } from '../../index.js';
 import { idempotencyKeyField, noteField } from '../../input/fields.js';
-import type { WriteResult } from '../../rules/results.js';
-import { change, type DaybitCommand } from '../command.js';
+import { change, type DaybitCommand, type Input } from '../command.js';
 import { checked, programOption, userArgument } from '../flags.js';
 import { describeWrite, type Wording } from './write-results.js';
 
-export function writeCommand(parent: Command, name: string, description: string, user = userArgument()): Command {
+export function writeCommand(parent: Command, name: string, description: string, user = userArgument()): DaybitCommand {
   return change(parent, name, description)
     .addArgument(user)
     .addOption(programOption())
@@ -19,19 +17,14 @@ export function writeCommand(parent: Command, name: string, description: string,
     .option('--dry-run', 'give the same answer, and store nothing');
 }
 
-export function writeOptionsOf(command: Command): WriteOptions {
-  const { idempotencyKey, note, privateNote, actor, dryRun } = command.opts<WriteOptions>();
-  return { idempotencyKey, note, privateNote, actor, dryRun };
-}
-
-export function runWrite(
-  command: DaybitCommand,
-  call: (program: Program, options: WriteOptions) => Promise<WriteResult>,
-  wording: (result: WriteResult) => Wording,
-): Promise<void> {
-  return command.open(async (daybit) => {
-    const result = await call(daybit.program(command.input.program), writeOptionsOf(command));
-    command.show(result, () => describeWrite(result, wording(result), command.input.dryRun));
+/** The action of such a command, for its `run`. A refusal makes the exit code 1. */
+export function writing(
+  call: (program: Program, input: Input) => Promise<WriteResult>,
+  wording: (input: Input, result: WriteResult) => Wording,
+): (daybit: Daybit, input: Input, command: DaybitCommand) => Promise<void> {
+  return async (daybit, { program, ...input }, command) => {
+    const result = await call(daybit.program(program), input);
+    command.show(result, () => describeWrite(result, wording(input, result), input.dryRun));
     if (result.outcome === 'refused') process.exitCode = 1;
-  });
+  };
 }

@@ -3,7 +3,7 @@ import { type Health, problemCodeShape } from '../../maintenance/results.js';
 import { maintenance } from '../../operations/maintenance.js';
 import { routesOf } from '../operation-route.js';
 import { route, type Services } from '../route.js';
-import { text } from '../shapes.js';
+import { text } from '../../input/shapes.js';
 
 const verdict = z.object({ ok: z.boolean() });
 const readiness = verdict.extend({

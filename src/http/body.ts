@@ -1,4 +1,4 @@
-// The parts of requests that several routes share.
+// How the body of a request is read.
 
 import { isUtf8 } from 'node:buffer';
 import type { FastifyInstance } from 'fastify';
@@ -32,11 +32,3 @@ export function acceptJson(app: FastifyInstance): void {
     else done(new HttpError('unsupported_media_type', 'Send JSON, with Content-Type: application/json.'));
   });
 }
-
-/** A query parameter that is text for a number. Other text is left for the field to refuse in its own words. */
-function numberInQuery(field: z.ZodNumber): z.ZodType<number> {
-  return z.preprocess((text) => (typeof text === 'string' && /^-?\d+(\.\d+)?$/.test(text) ? +text : text), field);
-}
-
-export const pageLimit = numberInQuery(wholeNumber(1, limits.pageSize)).optional();
-export const cursor = z.string(expecting("a page's nextCursor")).optional().describe("The last page's nextCursor.");
