@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 import { oneOf } from '../input/fields.js';
-import { instantText, nextCursor, text } from '../input/shapes.js';
+import { instantText, nextCursor, object, text } from '../input/shapes.js';
 import { AUDIT_ACTIONS } from '../rules/audit-action.js';
 
 export const roleField = oneOf(['admin', 'write', 'read']);
@@ -22,7 +22,7 @@ export const abilityField = oneOf([
 /** `read` is the user's own data and the program's rules. `leaderboard` shows other users' ids. */
 export type Ability = z.infer<typeof abilityField>;
 
-export const keyShape = z.object({
+export const keyShape = object({
   /** Names the key in lists and logs. It is no secret. */
   id: text,
   role: roleField,
@@ -41,7 +41,7 @@ export const newKeyShape = keyShape.omit({ revokedAt: true }).extend({
 });
 export interface NewApiKey extends z.infer<typeof newKeyShape> {}
 
-export const claimsShape = z.object({
+export const claimsShape = object({
   id: text,
   user: text,
   can: z.array(abilityField),
@@ -51,7 +51,7 @@ export const claimsShape = z.object({
 });
 export interface TokenClaims extends z.infer<typeof claimsShape> {}
 
-const auditEntryShape = z.object({
+const auditEntryShape = object({
   at: instantText,
   actor: text.nullable(),
   action: z.enum(AUDIT_ACTIONS),
@@ -62,6 +62,6 @@ const auditEntryShape = z.object({
 /** A change that no ledger holds. */
 export interface AuditEntry extends z.infer<typeof auditEntryShape> {}
 
-export const auditPageShape = z.object({ entries: z.array(auditEntryShape), nextCursor });
+export const auditPageShape = object({ entries: z.array(auditEntryShape), nextCursor });
 /** Newest first. */
 export interface AuditPage extends z.infer<typeof auditPageShape> {}

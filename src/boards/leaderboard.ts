@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { type RankKey, rankKeyOf, scoreAt, slotAt } from '../formats/ranking.js';
 import type { Slot } from '../formats/slots.js';
-import { text, whole } from '../input/shapes.js';
+import { object, text, whole } from '../input/shapes.js';
 import { invalidField } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import type { Queries } from '../sql/database.js';
@@ -12,7 +12,7 @@ import { readSlots, readUsers } from '../sql/users.js';
 import { type BoardParts, rankOf, rankShape, scoreOn, usersAbove } from './rank.js';
 import type { BoardName } from './sections.js';
 
-export const leaderboardShape = z.object({
+export const leaderboardShape = object({
   /** How many users have a score. */
   total: whole,
   /** Ties are listed in the order in which the users were first seen. */

@@ -1,7 +1,7 @@
 // One user's score and rank. The score comes from their own member, and the rank from the board's histograms.
 
-import { z } from 'zod';
-import { whole } from '../input/shapes.js';
+import type { z } from 'zod';
+import { object, whole } from '../input/shapes.js';
 import type { Reader } from '../members/reader.js';
 import { sum } from '../plumbing/collections.js';
 import { invalid, invalidField } from '../plumbing/errors.js';
@@ -26,7 +26,7 @@ export interface BoardParts {
   sections: Sections;
 }
 
-export const rankShape = z.object({
+export const rankShape = object({
   /** Ties share a rank: 1, 2, 2, 4. */
   rank: whole,
   score: whole,

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { type Posting, signedAmount } from '../formats/postings.js';
 import { nameField } from '../input/fields.js';
 import { periodFields, rangeFields, reportPeriods } from '../input/report-range.js';
-import { text, whole } from '../input/shapes.js';
+import { object, text, whole } from '../input/shapes.js';
 import { addAmounts, groupBy } from '../plumbing/collections.js';
 import { DaybitError, invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
@@ -16,11 +16,11 @@ import { programsOfWallet } from '../store/catalog.js';
 import type { Store } from '../store/store.js';
 import type { Tasks } from '../store/tasks.js';
 
-export const rewardsQuery = z.object({ program: nameField, ...rangeFields, ...periodFields });
+export const rewardsQuery = object({ program: nameField, ...rangeFields, ...periodFields });
 /** The range is widened to whole periods, and those that have not begun are left out. */
 export interface RewardsQuery extends z.input<typeof rewardsQuery> {}
 
-export const rewardsRowShape = z.object({
+export const rewardsRowShape = object({
   period: text,
   asset: text,
   /** Every credit: rules, boosts, prizes, grants, goods bought and opening balances. */

@@ -1,13 +1,13 @@
 // How often each prize of a program has been won.
 
-import { z } from 'zod';
-import { text, whole } from '../input/shapes.js';
+import type { z } from 'zod';
+import { object, text, whole } from '../input/shapes.js';
 import { todayIn } from '../rules/program/source.js';
 import { ALL_DAYS, readWins } from '../sql/stock.js';
 import type { Store } from '../store/store.js';
 import type { EpochDay } from '../time/days.js';
 
-export const prizeStockShape = z.object({
+export const prizeStockShape = object({
   pool: text,
   prize: text,
   won: whole,

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { type Slot, shardsFor, slotInShard } from '../formats/slots.js';
 import { flagField, functionField, nameField, parseRange, wholeNumber } from '../input/fields.js';
 import { rangeFields, requireAtMostDays } from '../input/report-range.js';
-import { flag, text, whole } from '../input/shapes.js';
+import { flag, object, text, whole } from '../input/shapes.js';
 import { readBoostTags } from '../members/tags.js';
 import { batchesOf, chunksOf, sum } from '../plumbing/collections.js';
 import { limits } from '../plumbing/limits.js';
@@ -27,7 +27,7 @@ const USERS_AT_ONCE = 500;
 const PLAYED_BETWEEN_PAUSES = 50;
 const DAYS_AT_ONCE = 32;
 
-export const estimateOptions = z.object({
+export const estimateOptions = object({
   /** A program or an event. */
   source: nameField,
   ...rangeFields,
@@ -40,12 +40,12 @@ export const estimateOptions = z.object({
 });
 export interface EstimateOptions extends z.input<typeof estimateOptions> {}
 
-export const estimateShape = z.object({
+export const estimateShape = object({
   /** The users who were active in the range, and their check-ins. */
   users: whole,
   checkIns: whole,
   /** In the order of the rules and boosts, then by asset. Prizes are at their expected value, up to their stock. */
-  totals: z.array(z.object({ rule: text, asset: text, amount: z.number() })),
+  totals: z.array(object({ rule: text, asset: text, amount: z.number() })),
   newProgram: flag.describe('True if everybody started at zero, and false if their earlier days counted.'),
   sample: whole.optional().describe('How many users were played, if a sample was asked for.'),
 });

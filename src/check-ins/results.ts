@@ -1,7 +1,7 @@
 // The shapes in which Daybit answers about programs.
 
 import { z } from 'zod';
-import { dayText, instantText, named, text, whole } from '../input/shapes.js';
+import { dayText, instantText, named, object, text, whole } from '../input/shapes.js';
 import { type NeverPays, neverPaysShape } from '../rules/program/never-pays.js';
 import { type ProgramRules, programRulesField } from '../rules/program/written.js';
 import { rewardShape } from '../rules/results.js';
@@ -10,7 +10,7 @@ export const rulesShape: z.ZodType<ProgramRules> = named('ProgramRules', program
 
 export const programShape = named(
   'Program',
-  z.object({
+  object({
     id: text,
     /** Rises with each change of the rules. It starts at 1, or after the last version of a deleted program of that name. */
     version: whole,
@@ -28,7 +28,7 @@ export interface SavedProgram extends ProgramInfo {
   neverPays?: NeverPays[];
 }
 
-export const previewDayShape = z.object({
+export const previewDayShape = object({
   day: dayText,
   rewards: z.array(rewardShape),
   neverPays: z

@@ -1,13 +1,13 @@
 // A batch has a result or a problem for each item, and a bad item fails alone.
 import { z } from 'zod';
 import { nameField, parse, strict } from '../input/fields.js';
+import { named, whole } from '../input/shapes.js';
 import { uncheckedListOf } from '../operations/fields.js';
 import { AnswerSize } from '../plumbing/answer-size.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { HttpError, type Problem, problemShape } from './problems.js';
 import type { Call, Route } from './route.js';
-import { named, whole } from '../input/shapes.js';
 
 export interface ItemResult {
   /** What the item would have got as a request of its own. */
@@ -36,7 +36,9 @@ export function batchOf<Item, Params>(
   handle(call: BatchCall<Params>): Promise<unknown>;
 } {
   named(name, item);
-  const results = z.array(z.union([z.object({ status: whole, result }), z.object({ status: whole, problem: problemShape })]));
+  const results = z.array(
+    z.union([z.object({ status: whole, result }), z.object({ status: whole, problem: problemShape })]),
+  );
   return {
     body: strict({ items: uncheckedListOf(name, limits.batchItems) }),
     bodyBytes: limits.listBodyBytes,

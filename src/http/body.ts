@@ -2,10 +2,7 @@
 
 import { isUtf8 } from 'node:buffer';
 import type { FastifyInstance } from 'fastify';
-import { z } from 'zod';
-import { expecting, wholeNumber } from '../input/fields.js';
 import { invalid } from '../plumbing/errors.js';
-import { limits } from '../plumbing/limits.js';
 import { HttpError } from './problems.js';
 
 declare module 'fastify' {

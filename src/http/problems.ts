@@ -1,11 +1,11 @@
 // Every failure as an RFC 9457 problem document.
 
-import { named, text, whole } from '../input/shapes.js';
 import { STATUS_CODES } from 'node:http';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
 import { z } from 'zod';
 import { Forbidden } from '../access/permissions.js';
+import { named, object, text, whole } from '../input/shapes.js';
 import {
   DaybitError,
   describeIssue,
@@ -41,7 +41,7 @@ export const STATUS_OF: Record<ProblemCode, number> = {
 };
 
 /** For the OpenAPI document. `code` is no enum there, so that a generated client accepts the codes of later releases. */
-const issueShape = z.object({
+const issueShape = object({
   code: z.string().meta({ example: 'whole_number' }),
   path: z.array(z.union([z.string(), z.int()])).meta({
     description: 'Where the field is in the request. Empty where no single field is at fault.',
@@ -53,7 +53,7 @@ const issueShape = z.object({
 
 export const problemShape = named(
   'Problem',
-  z.object({
+  object({
     type: z.literal('about:blank'),
     title: text,
     status: whole,

@@ -18,6 +18,7 @@ import { limits } from '../plumbing/limits.js';
 import { coalesced } from '../plumbing/waiting.js';
 import { Admission } from './admission/admission.js';
 import { Connections } from './admission/connections.js';
+import { acceptJson } from './body.js';
 import { Drain } from './drain.js';
 import { createGuard } from './guard.js';
 import { createMetrics, type Metrics } from './metrics.js';
@@ -25,7 +26,6 @@ import { openApiDocument } from './openapi.js';
 import { hasShortKey, parseServerOptions, type ServerOptions, SHORT_ADMIN_KEY } from './options.js';
 import { registerPages } from './pages.js';
 import { HttpError, Problems } from './problems.js';
-import { acceptJson } from './body.js';
 import { addRoute, type Services } from './route.js';
 import { routeTable } from './route-table.js';
 

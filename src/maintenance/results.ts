@@ -1,7 +1,7 @@
 // What the maintenance calls answer.
 
 import { z } from 'zod';
-import { flag, text, whole } from '../input/shapes.js';
+import { flag, object, text, whole } from '../input/shapes.js';
 
 export const problemCodeShape = z.enum([
   'sql_down',
@@ -21,30 +21,30 @@ export const problemCodeShape = z.enum([
   'webhooks_failing',
 ]);
 
-const healthProblemShape = z.object({ code: problemCodeShape, detail: text });
+const healthProblemShape = object({ code: problemCodeShape, detail: text });
 export interface HealthProblem extends z.infer<typeof healthProblemShape> {}
 
-export const healthShape = z.object({
+export const healthShape = object({
   /** True while check-ins can be recorded, which takes SQL alone. */
   ok: flag,
   /** All that is wrong now, whether or not it stops check-ins. Empty when all is well. */
   problems: z.array(healthProblemShape),
-  sql: z.object({ ok: flag, engine: z.enum(['sqlite', 'mysql', 'postgres']), address: text, error: text.optional() }),
+  sql: object({ ok: flag, engine: z.enum(['sqlite', 'mysql', 'postgres']), address: text, error: text.optional() }),
   /** Null without Redis. `trusted` is true while reads are answered from it. */
-  redis: z.object({ ok: flag, trusted: flag, address: text, error: text.optional() }).nullable(),
+  redis: object({ ok: flag, trusted: flag, address: text, error: text.optional() }).nullable(),
   timeZone: text,
   /** The users that the database knows. */
   users: whole,
   /** Calls in this process that wait for a transaction. */
   waitingWrites: whole,
   /** Transactions that boards and reports do not show yet, and how far behind those may be. Null while SQL or a worker of Citus is down. */
-  outbox: z.object({ rows: whole, lagSeconds: z.number() }).nullable(),
+  outbox: object({ rows: whole, lagSeconds: z.number() }).nullable(),
   /** Null without Redis, or while it is down. */
-  queue: z.object({ waiting: whole, setAside: whole, lagSeconds: z.number() }).nullable(),
+  queue: object({ waiting: whole, setAside: whole, lagSeconds: z.number() }).nullable(),
   /** Counted up to 100,000 for each subscriber. Null while SQL or a worker of Citus is down. */
-  webhooks: z.object({ pending: whole, failing: whole, givenUp: whole, lagSeconds: z.number() }).nullable(),
+  webhooks: object({ pending: whole, failing: whole, givenUp: whole, lagSeconds: z.number() }).nullable(),
   /** The latest month that has been archived, and how many closed months wait for it. */
-  archive: z.object({ through: text.nullable(), lagMonths: whole }),
+  archive: object({ through: text.nullable(), lagMonths: whole }),
 });
 export interface Health extends z.infer<typeof healthShape> {}
 

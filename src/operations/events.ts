@@ -5,7 +5,7 @@ import { demandProgram, reaches } from '../access/permissions.js';
 import { countToday } from '../analytics/today.js';
 import { track } from '../analytics/track.js';
 import { nameField, type UserId } from '../input/fields.js';
-import { dayText, flag, text, whole } from '../input/shapes.js';
+import { dayText, flag, object, text, whole } from '../input/shapes.js';
 import { deleteNamed } from '../maintenance/deleting.js';
 import { todayIn } from '../rules/program/source.js';
 import { formatDay } from '../time/days.js';
@@ -13,9 +13,9 @@ import { actor, confirm, instant, user } from './fields.js';
 import { operation } from './operation.js';
 
 export const trackFields = { user, at: instant.optional().describe('When it happened. Default: now.') };
-export const trackedShape = z.object({ first: flag.describe('True for one call per event, user and day.') });
+export const trackedShape = object({ first: flag.describe('True for one call per event, user and day.') });
 
-const sourceShape = z.object({
+const sourceShape = object({
   name: text,
   kind: z.enum(['program', 'event']),
   timeZone: text,
@@ -85,7 +85,7 @@ export const liveCounts = {
     input: { source: nameField },
     positional: (source: string) => ({ source }),
     run: (engine, { source }) => countToday(engine, source),
-    result: z.object({ day: dayText, users: whole }),
+    result: object({ day: dayText, users: whole }),
     http: {
       method: 'GET',
       path: '/v1/sources/{source}/today',

@@ -13,7 +13,7 @@ import type { CheckedSegment } from '../analytics/selections.js';
 import { FIRST_SLOT, type Slot } from '../formats/slots.js';
 import type { UserId } from '../input/fields.js';
 import { dropNulls } from '../input/nulls.js';
-import { flag, nextCursor, text, whole } from '../input/shapes.js';
+import { flag, nextCursor, object, text, whole } from '../input/shapes.js';
 import { limits } from '../plumbing/limits.js';
 import type { Engine } from './engine.js';
 import { cursorLike, pageLimit, user } from './fields.js';
@@ -115,7 +115,7 @@ const segmentRoute = {
   },
 } as const;
 
-const userPageShape = z.object({ users: z.array(text), nextCursor });
+const userPageShape = object({ users: z.array(text), nextCursor });
 export interface UserPage extends z.infer<typeof userPageShape> {}
 
 export const segments = {

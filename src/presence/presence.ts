@@ -1,9 +1,9 @@
 // Who is online in which room. With Redis every process sees the same rooms; without it, each has its own.
 
-import { z } from 'zod';
+import type { z } from 'zod';
 import { type Slot, shardOf, shardsFor, slotInShard } from '../formats/slots.js';
 import { requireAtMostDays } from '../input/report-range.js';
-import { instantText, text, whole } from '../input/shapes.js';
+import { instantText, object, text, whole } from '../input/shapes.js';
 import { chunksOf } from '../plumbing/collections.js';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
@@ -28,7 +28,7 @@ export interface PresenceRange {
   to: Date | string;
 }
 
-export const minuteShape = z.object({
+export const minuteShape = object({
   /** The start of the minute. */
   at: instantText,
   /** The highest count that was seen in it. */
@@ -36,7 +36,7 @@ export const minuteShape = z.object({
 });
 export interface PresenceMinute extends z.infer<typeof minuteShape> {}
 
-export const roomCountShape = z.object({ room: text, users: whole });
+export const roomCountShape = object({ room: text, users: whole });
 export interface RoomCount extends z.infer<typeof roomCountShape> {}
 
 export class Presence {

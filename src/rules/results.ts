@@ -1,7 +1,7 @@
 // The shapes in which Daybit answers about one user. Each gives the library's type and the entry in OpenAPI.
 
 import { z } from 'zod';
-import { amounts, dayText, flag, instantText, named, nextCursor, text, whole } from '../input/shapes.js';
+import { amounts, dayText, flag, instantText, named, nextCursor, object, text, whole } from '../input/shapes.js';
 import { appended } from '../plumbing/collections.js';
 import { ENTRY_KINDS, type EntryKind } from './entry-kinds.js';
 import { MARKS } from './streaks/marks.js';
@@ -40,7 +40,7 @@ const ofPrize = {
 
 export const rewardShape = named(
   'Reward',
-  z.object({
+  object({
     /** The id of a rule or a boost. */
     rule: text,
     asset: text,
@@ -50,13 +50,13 @@ export const rewardShape = named(
 );
 export interface Reward extends z.infer<typeof rewardShape> {}
 
-export const changeShape = z.object({ asset: text, amount: whole, rule: text.optional(), ...ofPrize });
+export const changeShape = object({ asset: text, amount: whole, rule: text.optional(), ...ofPrize });
 /** A signed change to a balance: a reward, a cost or a freeze. */
 export interface Change extends z.infer<typeof changeShape> {}
 
 const debtShape = named(
   'Debt',
-  z.object({
+  object({
     rule: text.nullable().describe('With null, any credit of the asset repays it.'),
     asset: text,
     amount: whole,
@@ -67,7 +67,7 @@ export interface Debt extends z.infer<typeof debtShape> {}
 
 export const entryShape = named(
   'LedgerEntry',
-  z.object({
+  object({
     /** The same in the reply, the ledger and the webhook. */
     id: text,
     at: instantText,
@@ -101,7 +101,7 @@ export function ownEntryOf({ privateNote: _privateNote, actor: _actor, key: _key
   return own;
 }
 
-export const ledgerPageShape = z.object({
+export const ledgerPageShape = object({
   /** Newest first. */
   entries: z.array(entryShape),
   nextCursor,
@@ -110,7 +110,7 @@ export interface LedgerPage extends z.infer<typeof ledgerPageShape> {}
 
 export const statusShape = named(
   'Status',
-  z.object({
+  object({
     user: text,
     today: dayText,
     timeZone: text,
@@ -126,19 +126,19 @@ export const statusShape = named(
     /** Assets at zero are left out. */
     balances: amounts,
     /** The parts of the balances that have a last day: soonest first, then by asset. */
-    expiring: z.array(z.object({ asset: text, amount: whole, lastDay: dayText })),
+    expiring: z.array(object({ asset: text, amount: whole, lastDay: dayText })),
     /** Those without a rule first. By rule, then by asset. */
     overpaid: z.array(debtShape),
     /** What the next check-in pays: today's if today does not count yet, else tomorrow's. */
     nextRewards: z.array(rewardShape),
     /** Each `steps` rule, and how many of its boxes to tick. One with a window is listed only within it, `until` its end. */
-    cycles: z.array(z.object({ rule: text, steps: z.array(amounts), done: whole, until: dayText.optional() })),
+    cycles: z.array(object({ rule: text, steps: z.array(amounts), done: whole, until: dayText.optional() })),
     /** Null if the program has no make-ups. `left` is for this month, and null without a limit. */
-    makeUp: z.object({ cost: amounts, left: whole.nullable() }).nullable(),
+    makeUp: object({ cost: amounts, left: whole.nullable() }).nullable(),
     /** Null without a `goal`. `done` is today's progress, which goes on past the goal. */
-    goal: z.object({ amount: whole, unit: text.nullable(), done: whole }).nullable(),
+    goal: object({ amount: whole, unit: text.nullable(), done: whole }).nullable(),
     /** Null without a `weekGoal`. `done` is this week's days that count, and the streaks are in weeks. */
-    week: z.object({ goal: whole, done: whole, streak: whole, longest: whole }).nullable(),
+    week: object({ goal: whole, done: whole, streak: whole, longest: whole }).nullable(),
     /** A blocked user is hidden too. */
     hidden: flag,
     blocked: flag,
@@ -148,7 +148,7 @@ export interface Status extends z.infer<typeof statusShape> {}
 
 export const writeResultShape = named(
   'WriteResult',
-  z.object({
+  object({
     outcome: z.enum(['recorded', 'duplicate', 'refused']),
     /** Why it was refused. */
     reason: refusalShape.optional(),
@@ -168,7 +168,7 @@ export const writeResultShape = named(
 );
 export interface WriteResult extends z.infer<typeof writeResultShape> {}
 
-const calendarDayShape = z.object({
+const calendarDayShape = object({
   day: dayText,
   mark: z.enum([...MARKS, 'rest', 'off', 'missed', 'open', 'future']),
   /** True if a make-up of this day would be recorded now, cost included. */
@@ -176,7 +176,7 @@ const calendarDayShape = z.object({
 });
 export interface CalendarDay extends z.infer<typeof calendarDayShape> {}
 
-export const calendarShape = z.object({
+export const calendarShape = object({
   month: text.meta({ example: '2026-03' }),
   /** The days that count. */
   count: whole,
@@ -184,13 +184,13 @@ export const calendarShape = z.object({
 });
 export interface Calendar extends z.infer<typeof calendarShape> {}
 
-export const historyShape = z.object({
+export const historyShape = object({
   /** The days in the range that count, and the first and last of them. */
   count: whole,
   firstDay: dayText.nullable(),
   lastDay: dayText.nullable(),
   /** Runs above 0, cut to the range, oldest first. */
-  runs: z.array(z.object({ from: dayText, to: dayText, length: whole })),
+  runs: z.array(object({ from: dayText, to: dayText, length: whole })),
 });
 export interface History extends z.infer<typeof historyShape> {}
 

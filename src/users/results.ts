@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { dayText, flag, text } from '../input/shapes.js';
+import { dayText, flag, object, text } from '../input/shapes.js';
 import { changeShape, ownEntryShape, statusShape } from '../rules/results.js';
 import { MARKS } from '../rules/streaks/marks.js';
 
@@ -22,17 +22,17 @@ export const mergeResultShape = userStateShape.extend({
 /** `hidden` and `blocked` are the account's, after the merge. */
 export interface MergeResult extends z.infer<typeof mergeResultShape> {}
 
-export const userExportShape = z.object({
+export const userExportShape = object({
   user: text,
   programs: z.array(
-    z.object({
+    object({
       program: text,
       status: statusShape,
-      days: z.array(z.object({ day: dayText, mark: z.enum(MARKS) })),
+      days: z.array(object({ day: dayText, mark: z.enum(MARKS) })),
       ledger: z.array(ownEntryShape),
     }),
   ),
-  events: z.array(z.object({ event: text, days: z.array(dayText) })),
+  events: z.array(object({ event: text, days: z.array(dayText) })),
   tags: z.array(text),
 });
 /** What is stored about one user, without what is the staff's. */

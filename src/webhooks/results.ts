@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 import { oneOf } from '../input/fields.js';
-import { dayText, instantText, named, text, whole } from '../input/shapes.js';
+import { dayText, instantText, named, object, text, whole } from '../input/shapes.js';
 import { ENTRY_KINDS } from '../rules/entry-kinds.js';
 import { entryShape } from '../rules/results.js';
 
@@ -10,10 +10,10 @@ export const eventTypeField = oneOf([...ENTRY_KINDS, 'streak_lost', 'erase']);
 
 const ledgerEventShape = named(
   'LedgerEvent',
-  z.object({
+  object({
     type: z.enum(ENTRY_KINDS),
     timestamp: instantText,
-    data: z.object({ program: text, user: text, entry: entryShape, streak: whole }),
+    data: object({ program: text, user: text, entry: entryShape, streak: whole }),
   }),
 );
 /** One ledger entry. It comes at least once and in no fixed order; `data.entry.id` is the same each time. */
@@ -21,13 +21,13 @@ export interface LedgerEvent extends z.infer<typeof ledgerEventShape> {}
 
 const streakLostEventShape = named(
   'StreakLostEvent',
-  z.object({
+  object({
     id: text,
     type: z.literal('streak_lost'),
     /** When it ended. */
     timestamp: instantText,
     /** `lastDay` is the streak's last day that counts. */
-    data: z.object({ program: text, user: text, length: whole, lastDay: dayText }),
+    data: object({ program: text, user: text, length: whole, lastDay: dayText }),
   }),
 );
 /** A streak that has ended. Only a subscriber that names the type gets it, and `id` is the same each time. */
@@ -35,14 +35,14 @@ export interface StreakLostEvent extends z.infer<typeof streakLostEventShape> {}
 
 const eraseEventShape = named(
   'EraseEvent',
-  z.object({ id: text, type: z.literal('erase'), timestamp: instantText, data: z.object({ user: text }) }),
+  object({ id: text, type: z.literal('erase'), timestamp: instantText, data: object({ user: text }) }),
 );
 /** A user was erased. `id` is the same each time. */
 export interface EraseEvent extends z.infer<typeof eraseEventShape> {}
 
 export type WebhookEvent = LedgerEvent | StreakLostEvent | EraseEvent;
 
-export const subscriberShape = z.object({
+export const subscriberShape = object({
   name: text,
   url: text.nullable().describe('Null for a handler in the library.'),
   types: z.array(eventTypeField).nullable().describe('Null for `erase` and every ledger entry but opening balances.'),
@@ -52,7 +52,7 @@ export const subscriberShape = z.object({
 });
 export interface Subscriber extends z.infer<typeof subscriberShape> {}
 
-export const failedDeliveryShape = z.object({
+export const failedDeliveryShape = object({
   subscriber: text,
   /** The entry's id, or the event's. */
   id: text,

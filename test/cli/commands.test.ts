@@ -83,6 +83,9 @@ test('a segment can be tagged from a pipe, and excused twice with one effect', a
   const { cli, daily } = await withHistory();
   const input = await cli.text('segment', '{"active":"daily","on":"2021-03-02"}', '--list');
   expect((await runCli(['tags', 'add', 'hit'], { env: cli.env, input })).stdout).toBe('Added hit to 2 users.\n');
+  expect(await cli.text('excuse', '--segment', '{"tag":"hit"}', '--from', '2021-03-03', '--dry-run')).toMatch(
+    /^Dry run: this would excuse [1-9]/,
+  );
   const excuse = () => cli.json('excuse', '--segment', '{"tag":"hit"}', '--from', '2021-03-03');
   expect(await excuse()).toEqual({ users: 2, excused: 2, unchanged: 0 });
   expect(await excuse()).toEqual({ users: 2, excused: 0, unchanged: 2 });

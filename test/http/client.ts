@@ -4,9 +4,9 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { pino } from 'pino';
 import { expect, onTestFinished } from 'vitest';
+import { problemShape } from '../../src/http/problems.js';
 import { routeTable } from '../../src/http/route-table.js';
 import { startServer } from '../../src/http/server.js';
-import { problemShape } from '../../src/http/problems.js';
 import { stage } from '../support/scenario.js';
 import { storages } from '../support/storage.js';
 

@@ -1,8 +1,8 @@
 // How many users were active in each period.
 
-import { z } from 'zod';
+import type { z } from 'zod';
 import { wholeNumber } from '../../input/fields.js';
-import { text, whole } from '../../input/shapes.js';
+import { object, text, whole } from '../../input/shapes.js';
 import { invalidField } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import { Bitmap } from '../../store/bitmap.js';
@@ -20,7 +20,7 @@ export const activeQuery = periodQuery.extend({
 });
 export interface ActiveQuery extends z.input<typeof activeQuery> {}
 
-export const activeRowShape = z.object({ period: text, users: whole, complete });
+export const activeRowShape = object({ period: text, users: whole, complete });
 export interface ActiveRow extends z.infer<typeof activeRowShape> {}
 
 /**

@@ -1,14 +1,14 @@
 // How the users of each period relate to those of the periods before it.
 
-import { z } from 'zod';
-import { text, whole } from '../../input/shapes.js';
+import type { z } from 'zod';
+import { object, text, whole } from '../../input/shapes.js';
 import type { Bitmap } from '../../store/bitmap.js';
 import type { ReportParts } from '../scan.js';
 import { complete, eachBlock, emptyRows, narrowed, type periodQuery, startReport, unionsOf } from './report.js';
 
 const PERIODS_AT_ONCE = 32;
 
-export const lifecycleRowShape = z.object({
+export const lifecycleRowShape = object({
   period: text,
   /** First seen in the period. */
   new: whole,

@@ -1,9 +1,9 @@
 // What the reports share: the fields of their queries, their periods, and their narrowing to a segment.
 
-import { z } from 'zod';
+import type { z } from 'zod';
 import { nameField } from '../../input/fields.js';
 import { periodFields, type ReportPeriods, rangeFields, reportPeriods } from '../../input/report-range.js';
-import { flag } from '../../input/shapes.js';
+import { flag, object } from '../../input/shapes.js';
 import { todayIn } from '../../rules/program/source.js';
 import { Bitmap } from '../../store/bitmap.js';
 import type { EpochDay } from '../../time/days.js';
@@ -14,7 +14,7 @@ import { type Selection, select } from '../selections.js';
 import type { ShardView } from '../shard-view.js';
 import type { Sets } from '../versions.js';
 
-export const rangeQuery = z.object({
+export const rangeQuery = object({
   /** A program or an event. */
   source: nameField,
   ...rangeFields,

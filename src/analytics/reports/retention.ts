@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 import { nameField, oneOf, wholeNumber } from '../../input/fields.js';
-import { text, whole } from '../../input/shapes.js';
+import { object, text, whole } from '../../input/shapes.js';
 import { sum } from '../../plumbing/collections.js';
 import { invalid } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
@@ -23,7 +23,7 @@ export const retentionQuery = periodQuery.extend({
 });
 export interface RetentionQuery extends z.input<typeof retentionQuery> {}
 
-const cohortShape = z.object({
+const cohortShape = object({
   period: text,
   size: whole,
   /** For periods 0 to `periods`; null for one that has not begun. */
@@ -33,7 +33,7 @@ const cohortShape = z.object({
 });
 export interface Cohort extends z.infer<typeof cohortShape> {}
 
-export const retentionShape = z.object({
+export const retentionShape = object({
   cohorts: z.array(cohortShape),
   /** The share that returned, over the cohorts whose nth period is complete; null if they have no users. */
   mean: z.array(z.number().nullable()),

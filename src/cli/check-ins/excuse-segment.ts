@@ -1,5 +1,4 @@
 import type { Daybit } from '../../api.js';
-import type { Segment, WriteOptions } from '../../index.js';
 import { parseRange } from '../../input/fields.js';
 import { batchesOf } from '../../plumbing/collections.js';
 import { DaybitError } from '../../plumbing/errors.js';

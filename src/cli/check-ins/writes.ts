@@ -4,7 +4,6 @@ import { Argument, type Command, InvalidArgumentError } from 'commander';
 import { type Amounts, dayField, instantTextField, nameField, userField, zoneField } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
 import type { DaybitCommand } from '../command.js';
-import { UsageError } from '../exit.js';
 import { checked, dayOption, integer, readSegment } from '../flags.js';
 import { excuseSegment } from './excuse-segment.js';
 import { writeCommand, writing } from './write-command.js';
@@ -106,7 +105,10 @@ export function registerWrites(root: Command): void {
     .addOption(dayOption('--from <day>', 'the first day').makeOptionMandatory())
     .addOption(dayOption('--to <day>', 'the last day (default: the first)'))
     .option('--segment <json>', 'excuse every user of a segment; safe to run again', readSegment)
-    .refuseIf(({ user, segment }) => (user === undefined) === (segment === undefined), 'Give either a user or --segment.')
+    .refuseIf(
+      ({ user, segment }) => (user === undefined) === (segment === undefined),
+      'Give either a user or --segment.',
+    )
     .run((daybit, input, command) => (input.user === undefined ? excuseSegment : excuseUser)(daybit, input, command));
 
   writeCommand(root, 'end-excuse', "clear a user's excused days from today on").run(

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { text } from '../../input/shapes.js';
 import { type Health, problemCodeShape } from '../../maintenance/results.js';
 import { maintenance } from '../../operations/maintenance.js';
 import { routesOf } from '../operation-route.js';
 import { route, type Services } from '../route.js';
-import { text } from '../../input/shapes.js';
 
 const verdict = z.object({ ok: z.boolean() });
 const readiness = verdict.extend({

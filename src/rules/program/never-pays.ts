@@ -2,7 +2,7 @@
 // as a prize whose stock is set to 0 for a while.
 
 import { z } from 'zod';
-import { text } from '../../input/shapes.js';
+import { object, text } from '../../input/shapes.js';
 import { type DayRange, earlier, formatDay, later, plus, weekdayOf } from '../../time/days.js';
 import { amountOf, FREEZES } from '../assets.js';
 import type { Pool } from '../pools/pool-rule.js';
@@ -29,7 +29,7 @@ const MESSAGES = {
 
 type Reason = keyof typeof MESSAGES;
 
-export const neverPaysShape = z.object({
+export const neverPaysShape = object({
   kind: z.enum(['rule', 'boost', 'pool']),
   id: text,
   reason: z.enum(Object.keys(MESSAGES) as [Reason, ...Reason[]]),
