@@ -1,5 +1,5 @@
 // Prices rules that are not saved, by playing real check-ins through them.
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { z } from 'zod';
 import { type Slot, shardsFor, slotInShard } from '../formats/slots.js';
 import { flagField, functionField, nameField, parseRange, wholeNumber } from '../input/fields.js';
@@ -97,21 +97,21 @@ export async function estimate(store: Store, written: ProgramRules, options: Est
   const costs = new Costs(rules);
   let [played, checkIns] = [0, 0];
   for await (const slots of batchesOf(evenly(unions, users, wanted), USERS_AT_ONCE)) {
-    const [accounts, tags] = await store.reads.snapshot(async (tx) => {
+    const [members, tags] = await store.reads.snapshot(async (tx) => {
       const ids = [...(await readUsers(tx, slots)).values()];
       return Promise.all([
         membersOrSalvaged(tx, source.id, ids),
         readBoostTags(tx, catalog, [{ ...source, rules }], ids),
       ]);
     });
-    for (const part of chunksOf(accounts, PLAYED_BETWEEN_PAUSES)) {
+    for (const part of chunksOf(members, PLAYED_BETWEEN_PAUSES)) {
       for (const { user, stored } of part) {
         const { timeline } = stored.member;
         const days = replay(newProgram ? timeline.within(range) : timeline, rules, range, tags.get(user));
         checkIns += days.length;
         costs.addUser(days);
       }
-      await nextTurn();
+      await letOthersRun();
     }
     played += slots.length;
     onProgress?.(played, wanted);

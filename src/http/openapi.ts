@@ -52,10 +52,15 @@ function schemaOf(shape: z.ZodType): JsonSchema {
   return name ? { $ref: refTo(name) } : (convert(shape).more as JsonSchema);
 }
 
+/** The library takes null for some fields, which a URL cannot carry. */
+function withoutNull({ anyOf, ...schema }: JsonSchema): JsonSchema {
+  if (anyOf?.length === 2 && anyOf[1]?.type === 'null') return { ...schema, ...anyOf[0] };
+  const { type } = schema;
+  return { ...schema, anyOf, type: Array.isArray(type) && type.includes('null') ? type[0] : type };
+}
+
 function parameter(place: string, name: string, { description, ...schema }: JsonSchema, required: boolean): object {
-  // The library takes null for some fields, which a URL cannot carry.
-  const type = Array.isArray(schema.type) && schema.type.includes('null') ? schema.type[0] : schema.type;
-  return { name, in: place, description, required, schema: { ...schema, type } };
+  return { name, in: place, description, required, schema: withoutNull(schema) };
 }
 
 function parametersOf({ path, query, headers = [], needsIdempotencyKey = false }: Route): object[] {

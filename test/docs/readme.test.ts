@@ -39,6 +39,7 @@ describe.each(readmes)('%s', (name) => {
 const pages = [
   ...readmes,
   'CHANGELOG.md',
+  'CONTRIBUTING.md',
   ...readdirSync(join(root, 'docs')).flatMap((name) => (/\.md$/.test(name) ? `docs/${name}` : [])),
 ];
 

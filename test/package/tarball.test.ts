@@ -56,7 +56,15 @@ test('publint finds nothing', async () => {
 
 test('it holds the build and the manual, and no sources', () => {
   const others = readdirSync(installed).filter((name) => !name.startsWith('README'));
-  expect(others.sort()).toEqual(['CHANGELOG.md', 'LICENSE', 'dist', 'docs', 'examples', 'package.json']);
+  expect(others.sort()).toEqual([
+    'CHANGELOG.md',
+    'CONTRIBUTING.md',
+    'LICENSE',
+    'dist',
+    'docs',
+    'examples',
+    'package.json',
+  ]);
 });
 
 test('it declares exactly the packages that it imports', () => {
