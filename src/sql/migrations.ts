@@ -1,4 +1,5 @@
 // Which format a database has, and bringing it to the newest.
+
 import { DaybitError, NothingWritten } from '../plumbing/errors.js';
 import { hasCitus } from './citus/schema.js';
 import { type Database, type Engine, type Queries, sql } from './database.js';
@@ -6,6 +7,7 @@ import { hasTable } from './has-table.js';
 import { FORMAT, type MigrationFolder, statementsBetween } from './migration-files.js';
 import { CLOSE_TO_VISITORS } from './open-grants.js';
 import { hasPartitions } from './partition-tables.js';
+import { MARK_TABLES, refuseBesideFormat1Tables } from './postgres-schema.js';
 import { readSettings } from './settings.js';
 import { tables } from './tables.js';
 
@@ -78,8 +80,11 @@ async function withoutFinished(mysql: Queries, statements: string[]): Promise<st
 /** What this database, which has the format `from`, must still run to get the newest. */
 export async function migrationStatements(queries: Queries, engine: Engine, from: number): Promise<string[]> {
   if (from === FORMAT) return [];
-  if (engine === 'postgres')
-    return [...statementsBetween(await postgresFolders(queries, from), from), CLOSE_TO_VISITORS];
+  if (engine === 'postgres') {
+    if (from === 0) await refuseBesideFormat1Tables(queries);
+    const statements = statementsBetween(await postgresFolders(queries, from), from);
+    return [...statements, ...(from === 0 ? [MARK_TABLES] : []), CLOSE_TO_VISITORS];
+  }
   const statements = statementsBetween([engine], from);
   return engine === 'mysql' && from > 0 ? withoutFinished(queries, statements) : statements;
 }

@@ -2,10 +2,11 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { migrationScript } from '../../src/maintenance/migration-script.js';
 import { readForeignTable } from '../../src/sql/foreign.js';
+import { statementsBetween } from '../../src/sql/migration-files.js';
 import { has } from '../faults/rig.js';
 import { rejectsWith } from '../support/scenario.js';
 import { sqlCommand } from '../support/servers.js';
-import { createDatabase, open, servers, uniqueName } from '../support/storage.js';
+import { connectPostgres, createDatabase, open, servers, uniqueName } from '../support/storage.js';
 import { openWithProgram } from './daybit.js';
 
 async function schemasWithTables(database) {
@@ -27,6 +28,32 @@ describe.skipIf(!has('postgres'))('PostgreSQL', () => {
     const pages = [];
     for await (const page of readForeignTable(urls[1], 'daybit_users', ['user_id'])) pages.push(page);
     expect(pages).toEqual([[['u1']]]);
+  });
+
+  test('no empty tables are made under ?schema= beside those that format 1 made in the default schema', async () => {
+    const database = await createDatabase(servers.postgres);
+    await sqlCommand(database, statementsBetween(['postgres'], 0, 1).join(';'));
+    await (await openWithProgram({ database })).program('p').checkIn('mei');
+    const url = `${database}?schema=app`;
+    await rejectsWith(migrationScript(url), 'misconfigured', /take \?schema= out of the URL/);
+    const { code, message } = await open({ database: url }).catch((error) => error);
+    expect([code, await schemasWithTables(database)]).toEqual(['misconfigured', ['public']]);
+
+    await sqlCommand(database, /COMMENT ON .*/.exec(message)[0]);
+    expect((await (await open({ database: url })).health()).users).toBe(0);
+    await open({ database: `${database}?schema=third` });
+    expect(await schemasWithTables(database)).toEqual(['app', 'public', 'third']);
+  });
+
+  test('a dry run does not wait for the lock on stock', async () => {
+    const database = await createDatabase(servers.postgres);
+    const daybit = await open({ database });
+    const prizes = [{ id: 'phone', weight: 1, give: { phones: 1 }, stock: { total: 1 } }];
+    await daybit.programs.put('p', { pools: { wheel: { prizes } } });
+    await daybit.program('p').grant('mei', { tickets: 1 });
+    await (await connectPostgres(database)).query('BEGIN; SELECT FROM daybit_stock FOR UPDATE');
+    const tried = await daybit.program('p').spend('mei', { tickets: 1 }, { give: { wheel: 1 }, dryRun: true });
+    expect(tried.outcome).toBe('recorded');
   });
 
   test('tables that are moved as the docs show are found under ?schema=', async () => {
