@@ -4,7 +4,7 @@ import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '../support/storage.js';
-import { bytesOf, daysIn, exported, exportedBytes, memory } from './support.js';
+import { bytesOf, daysFrom, daysIn, exported, exportedBytes, memory } from './support.js';
 
 const expected = ['梅 2026-03-04', '梅 2026-03-14', 'u2 2026-03-04'].sort();
 const rows = (a, b) => [`梅,${a}`, `梅,${b}`, `u2,${a}`];
@@ -16,6 +16,7 @@ const notUtf8 = Buffer.from('user,date\n\xd5\xc5\xc8\xfd,2026-03-04', 'latin1');
 
 test.each([
   ['a byte-order mark', `\uFEFF${clean}`],
+  ['two byte-order marks', `\uFEFF\uFEFF${objects.map((row) => JSON.stringify(row)).join('\n')}`],
   ['UTF-16', Buffer.from(`\uFEFF${clean.replaceAll(',', '\t').replaceAll('\n', '\r\n')}`, 'utf16le')],
   ['big-endian UTF-16', Buffer.from(`\uFEFF${clean}`, 'utf16le').swap16()],
   ['GBK', gbk, { encoding: 'gbk' }],
@@ -252,4 +253,11 @@ test('a column "id" that never repeats is not taken for the user, but a header a
     /"id" may number the rows.*--user-column/,
   );
   expect(await daybit.transfer.importFile(bytesOf(header))).toMatchObject({ rows: 0, added: 0 });
+});
+
+test('a rare character in GBK names the user whom earlier releases imported', async () => {
+  const file = Buffer.from('user,date\n\xcd\xf5\xfe\x9f,2026-03-04', 'latin1');
+  expect(await daysFrom(file, { encoding: 'gbk' })).toEqual([
+    `${new TextDecoder('gbk').decode(file.subarray(10, 14))} 03-04`,
+  ]);
 });

@@ -2,7 +2,7 @@
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
+import { getBOMEncoding } from '@exodus/bytes/encoding.js';
 import { invalid, messageOf, quote } from '../../../plumbing/errors.js';
 import type { FileInput } from '../../api.js';
 
@@ -23,11 +23,21 @@ export async function* allOf({ start, rest }: Bytes): AsyncGenerator<Uint8Array>
   yield* rest;
 }
 
+/**
+ * Other decoders map some rare characters of GBK and Big5 differently from Node's. With one of them, a file that is imported
+ * again would name other users, and open their balances a second time.
+ */
+function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
+  try {
+    return new TextDecoder(encoding, { fatal: true });
+  } catch {
+    throw invalid(`--encoding ${quote(encoding)} is unknown. Give one such as utf-8, gbk, big5 or windows-1252.`);
+  }
+}
+
 export function inUtf8({ start, isWhole, rest }: Bytes, given: string | undefined): Bytes {
   const encoding = given ?? getBOMEncoding(start) ?? 'UTF-8';
-  if ((normalizeEncoding(encoding) ?? 'replacement') === 'replacement')
-    throw invalid(`--encoding ${quote(encoding)} is unknown. Give one such as utf-8, gbk, big5 or windows-1252.`);
-  const decoder = new TextDecoder(encoding, { fatal: true });
+  const decoder = decoderFor(encoding);
   /** A call without a chunk ends the text. */
   function convert(chunk?: Uint8Array): Buffer {
     try {

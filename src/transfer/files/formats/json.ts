@@ -15,7 +15,7 @@ function isObject(value: unknown): value is JsonObject {
 
 export function parsedOrText(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return JSON.parse(text.trim());
   } catch {
     return text;
   }
