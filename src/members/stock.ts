@@ -44,8 +44,10 @@ export class Stock {
   readonly #randomInt: (bound: number) => number;
   /** The programs and days whose counts a draw has asked for. */
   readonly #wanted = new Map<Source, Set<EpochDay>>();
-  /** For each program and day whose counts have been read: whether that was under the lock. */
-  readonly #isLocked = new Map<string, boolean>();
+  /** The programs of which a write that is no dry run has asked. */
+  readonly #wantedLocked = new Set<Source>();
+  /** For each program and day whose counts have been read: whether that was under the lock, or null if it was not tried. */
+  readonly #isLocked = new Map<string, boolean | null>();
   readonly #counts = new Map<string, number>();
 
   constructor(options: StockOptions, accepted: Wins, randomInt: (bound: number) => number) {
@@ -59,8 +61,10 @@ export class Stock {
     const { seenWins, waitsForStock } = this.#options;
     const wanted = [...this.#wanted].sort(([a], [b]) => a.id - b.id);
     this.#wanted.clear();
-    const reads = wanted.map(async ([{ id }, days]) => {
-      const [isLocked, counts] = await Promise.all([lockStock(tx, id, waitsForStock), readWins(tx, id, [...days])]);
+    const reads = wanted.map(async ([source, days]) => {
+      const { id } = source;
+      const locking = this.#wantedLocked.has(source) ? lockStock(tx, id, waitsForStock) : null;
+      const [isLocked, counts] = await Promise.all([locking, readWins(tx, id, [...days])]);
       for (const day of days) this.#isLocked.set(`${id} ${day}`, isLocked);
       if (seenWins.size > REMEMBERED_COUNTS) seenWins.clear();
       for (const count of counts) for (const known of [seenWins, this.#counts]) known.set(winKey(count), count.won);
@@ -84,14 +88,16 @@ export class Stock {
         const isLocked = this.#isLocked.get(`${source.id} ${today}`);
         const hasRoom = (day: EpochDay, most = Infinity): boolean => {
           const key = winKey({ source: source.id, day, pool: pool.name, prize: id });
-          const stored = (isLocked ? this.#counts : this.#options.seenWins).get(key) ?? 0;
+          const stored = (isLocked === undefined ? this.#options.seenWins : this.#counts).get(key) ?? 0;
           return stored + (this.#accepted.get(key)?.won ?? 0) + (attempt.wins.get(key)?.won ?? 0) + wonInWrite < most;
         };
         if (!hasRoom(ALL_DAYS, stock.total) || !hasRoom(today, stock.perDay)) return false;
-        if (isLocked === undefined) {
+        // A dry run wins nothing, so it reads the counts without holding up those who do.
+        if (isLocked === undefined || (isLocked === null && !write.dryRun)) {
           getOrAdd(this.#wanted, source, () => new Set()).add(today);
+          if (!write.dryRun) this.#wantedLocked.add(source);
           attempt.pending.need('stock');
-        } else if (!isLocked) attempt.pending.waitsFor = 'stockLock';
+        } else if (!isLocked && !write.dryRun) attempt.pending.waitsFor = 'stockLock';
         return true;
       },
     };

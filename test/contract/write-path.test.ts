@@ -41,7 +41,8 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     };
     await draw('u', '2026-01-03');
     const results = await Promise.all([draw('v', '2026-01-02'), draw('w', '2026-01-02'), draw('x', '2026-01-03')]);
-    expect(results.map(({ status }) => status.balances.phones)).toEqual([1, undefined, undefined]);
+    const [v = 0, w = 0, x = 0] = results.map(({ status }) => status.balances.phones);
+    expect([v + w, x]).toEqual([1, 0]);
   });
 
   scenario('a dry run of a purchase sees that a pool is sold out', phones({ total: 1 }), async ({ daybit, p }) => {
@@ -52,6 +53,15 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     expect(daybit.stats()).toMatchObject({ batches, batchedCalls, recorded });
     expect((await buy()).status.balances).toEqual({ tickets: 1, phones: 1 });
     expect((await buy({ dryRun: true })).reason).toBe('sold_out');
+  });
+
+  scenario('dry runs in a batch do not let its draws pass the stock', phones({ total: 1 }), async ({ p }) => {
+    const users = ['u', 'v', 'w', 'x', 'y', 'z'];
+    await Promise.all(users.map((user) => p.grant(user, { tickets: 1 })));
+    const buy = (user, index) => p.spend(user, { tickets: 1 }, { give: { wheel: 1 }, dryRun: index % 2 === 0 });
+    const results = await Promise.all(users.map(buy));
+    expect(results.filter(({ entry }) => entry)).toHaveLength(1);
+    expect(await p.stock()).toMatchObject([{ won: 1, left: 0 }]);
   });
 
   scenario('a dry run sees a block that outlasted an erasure', {}, async ({ daybit, p }) => {
