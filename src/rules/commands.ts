@@ -55,11 +55,17 @@ interface Definition<Own> {
    * nothing else stops a late retry from paying again. Its entry then shows the key.
    */
   key: 'expires' | 'for_good';
-  /** The assets that the caller asks to have credited. None may be the pool of another program in the same wallet. */
+  /**
+   * The assets that the caller names to be credited, if any. The write path refuses a name that another program of the same
+   * wallet uses for a pool, because the user would get a useless balance in place of a draw.
+   */
   gives?(command: Own): Amounts;
   /** The `cost` that its result shows, whatever the outcome. */
   cost?(rules: Rules): Amounts | undefined;
-  /** Its changes do not tell a repair how lots, debts and counts moved, so its entry notes what the user is left with. */
+  /**
+   * A repair rebuilds a member from the changes in their entries. Set this for a write that does more than those show, such
+   * as taking from a chosen lot or leaving a debt. Its entry then also notes the lots, debts and counts that it left.
+   */
   notesHoldings?: true;
   /** Its entry goes only to the subscribers that name the entry's kind. */
   isSentOnlyOnRequest?: true;

@@ -18,21 +18,22 @@ export const RULES = {
   rewards: [{ id: 'daily', count: 'total', every: 1, give: { points: 10 } }],
 };
 
+function routeAt(method, path) {
+  const matches = (route) => new RegExp(`^${route.path.replace(/\{\w+\}/g, '[^/]*')}(\\?|$)`).test(path);
+  return routes.find((route) => route.method === method && matches(route));
+}
+
 function expectDeclared(method, path, { status, headers, body }) {
   if (headers.get('content-type')?.startsWith('application/problem+json')) {
     expect(problemShape.parse(body)).toEqual({ ...body, status });
     return;
   }
-  const matches = (route) => new RegExp(`^${route.path.replace(/\{\w+\}/g, '[^/]*')}(\\?|$)`).test(path);
-  const route = routes.find((route) => route.method === method && matches(route));
+  const route = routeAt(method, path);
   if (!route) return;
   expect(Object.keys(route.answers), route.id).toContain(String(status));
   // Parsing drops what is not declared, so an undeclared field fails too.
   expect(route.answers[status][1]?.parse(body) ?? null, route.id).toEqual(body === '' ? null : body);
 }
-
-/** The writes that are refused without an Idempotency-Key. The client makes one up, unless a test gives its own. */
-const COUNTING = /\/(grants|spends|progress)$/;
 
 /** Gives `call('POST /v1/…', body?, { key?, headers? })`. A body that is text is sent as it is; a null key is not sent. */
 export function clientOf(url) {
@@ -43,7 +44,8 @@ export function clientOf(url) {
       headers: {
         ...(key !== null && { authorization: `Bearer ${key}` }),
         ...(body !== undefined && { 'content-type': 'application/json' }),
-        ...(COUNTING.test(path) && { 'idempotency-key': randomUUID() }),
+        // A route that needs a key gets a new one, unless the test gives its own.
+        ...(routeAt(method, path)?.needsIdempotencyKey && { 'idempotency-key': randomUUID() }),
         ...headers,
       },
       body: typeof body === 'object' ? JSON.stringify(body) : body,

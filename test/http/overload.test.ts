@@ -69,7 +69,7 @@ onStorages(['mysql'], (storage) => {
       return line;
     });
     expect((await call(`POST ${U}/check-ins`)).status).toBe(201);
-    await until(() => line.received.endsWith('Try again shortly, with fewer at once."}'), 60_000);
+    await until(() => line.received.endsWith('Try again shortly, with fewer at once.","issues":[]}'), 60_000);
     expect([countOf(200, line), countOf(503, line)]).toEqual([64, 1]);
     expect((await call(`POST ${BATCH}`, batchOf('after', 1))).status).toBe(200);
   });

@@ -8,6 +8,7 @@ export const queueRoutes = routesOf(queue, {
   setAside: { respond: ({ services }, _input, run) => (services.hasRedis ? run() : []) },
   retry: { respond: ({ services }, _input, run) => (services.hasRedis ? run() : { retried: 0 }) },
   discard: {
+    needsBody: true,
     respond({ services }, { id, all = false }, run) {
       if (all !== (id === undefined)) throw invalid('body must have either an id, or "all": true to drop every item.');
       return services.hasRedis ? run() : { discarded: 0 };
