@@ -14,7 +14,7 @@ import { startRegistration } from '../store/registration.js';
 import type { Store } from '../store/store.js';
 import type { Attempt, Context } from './attempt.js';
 import { type Group, usersOf, writesOf } from './groups.js';
-import { type FoundRows, findRows, hasAllRows, type LastBatch } from './member-rows.js';
+import { type FoundRows, findRows, hasAllRows, type LastBatch, TO_REGISTER } from './member-rows.js';
 import { contextOf, decideAll } from './needs.js';
 import { NO_SLOT, Pending, type Wait } from './pending.js';
 import type { StockOptions } from './stock.js';
@@ -45,13 +45,17 @@ function isOutdated({ sources, calls }: Group, { sourcesById }: Catalog): boolea
   return false;
 }
 
-/** It has no rows if they are held by another transaction, or damaged. */
+/** It has no rows if it must wait, or if they are damaged. */
 function pendingOf(group: Group, { rows, newMembers }: FoundRows, catalog: Catalog): Pending {
   const { sources, user } = group;
   const userRow = newMembers.get(group);
   const pending = new Pending(writesOf(group));
   if (isOutdated(group, catalog) || !(userRow || hasAllRows(group, rows))) {
     pending.waitsFor = 'row';
+    return pending;
+  }
+  if (userRow === TO_REGISTER) {
+    pending.waitsFor = 'slot';
     return pending;
   }
   try {

@@ -2,6 +2,7 @@
 // locked instead.
 
 import { getOrAdd } from '../plumbing/collections.js';
+import { NO_FLAGS } from '../rules/member/flags.js';
 import { newMember, todayOf } from '../rules/member/member.js';
 import { isRunning } from '../rules/program/compiled.js';
 import { readCounters } from '../sql/counters.js';
@@ -55,8 +56,13 @@ export function hasAllRows({ sources, user }: Group, rows: Rows): boolean {
   return sources.every((source) => rows.get(source)?.has(user));
 }
 
-/** A new user's plain check-in always goes on to their registration. That looks for an erasure, so this batch need not. */
-function isSureToRegister({ source, command, nowMs, dryRun, metOldBlock }: Write, { sourcesById }: Catalog): boolean {
+/** Stands for the row of a new user whose writes are sure to be recorded. They go on to their registration undecided. */
+export const TO_REGISTER: UserRow = { slot: NO_SLOT, flags: NO_FLAGS };
+
+/** A new user's plain check-in is always recorded. Their registration looks for an erasure, so this batch need not. */
+function isSureToRegister(write: Write, { sourcesById }: Catalog): boolean {
+  const { source, command, nowMs, dryRun, metOldBlock, unlessErasedSinceMs } = write;
+  if (unlessErasedSinceMs !== undefined) return false;
   const rules = sourcesById.get(source)?.rules;
   if (dryRun || metOldBlock || !rules || rules.goal || command.kind !== 'check_in') return false;
   return (command.atMs ?? command.timeZone) === undefined && isRunning(rules, todayOf(newMember, rules, nowMs).day);
@@ -70,7 +76,8 @@ async function findNewUsers(tx: Transaction, catalog: Catalog, groups: Group[], 
     readSlots(tx, usersOf(groups)),
     readErasures(tx, catalog.settings, usersOf(mayBeRefused)),
   ]);
-  for (const group of groups)
+  for (const group of groups) if (!slots.has(group.user)) found.newMembers.set(group, TO_REGISTER);
+  for (const group of mayBeRefused)
     if (!slots.has(group.user))
       found.newMembers.set(group, { slot: NO_SLOT, flags: flagsAfter(erasures.get(group.user)) });
 }

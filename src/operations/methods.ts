@@ -1,8 +1,9 @@
 // The library's side of an operation: a method that checks its arguments and runs it.
 
 import type { z } from 'zod';
-import { parse, strict } from '../input/fields.js';
+import { parse, parseUser, strict } from '../input/fields.js';
 import type { Engine } from './engine.js';
+import { inProgram, user } from './fields.js';
 import type { Fields, Operation } from './operation.js';
 
 type Input = Record<string, unknown>;
@@ -26,15 +27,21 @@ function optionsAmong(fields: Fields, positional: Input): Options | null {
   return { shape, whenAbsent: shape.safeParse({}).data };
 }
 
+/** Nearly every call has these two fields, and going through zod for them would cost a status a tenth of its speed. */
+function parseField(field: z.ZodType | undefined, value: unknown, name: string): unknown {
+  if (field === inProgram.program) return value;
+  return field === user ? parseUser(value, name) : parse(field as z.ZodType, value, name);
+}
+
 /** Gives the function that turns a handle's values and a method's arguments into the operation's checked input. */
 function argumentParser({ declaration }: Operation): (handle: Input, args: unknown[]) => Input {
   const { scope = {}, input = {}, positional = () => ({}) } = declaration;
   let options: Options | null | undefined;
   return (handle, args) => {
     const parsed: Input = {};
-    for (const name in scope) parsed[name] = parse(scope[name] as z.ZodType, handle[name], name);
+    for (const name in scope) parsed[name] = parseField(scope[name], handle[name], name);
     const given: Input = positional(...args);
-    for (const name in given) parsed[name] = parse(input[name] as z.ZodType, given[name], name);
+    for (const name in given) parsed[name] = parseField(input[name], given[name], name);
     // Only a call shows which fields `positional` gives.
     if (options === undefined) options = optionsAmong(input, given);
     if (options === null) return parsed;
