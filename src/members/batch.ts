@@ -136,6 +136,9 @@ function usersToSendBack(groups: readonly Group[], erasures: ReadonlyMap<string,
   return users;
 }
 
+/** From so many new users on, it pays to have the SQL server insert them while their writes are decided. */
+const USERS_WORTH_A_ROUND_TRIP = 64;
+
 /** Registers users and makes their first writes. One whom another transaction has registered first waits for their row. */
 export function writeNewUsers(store: Store, groups: readonly Group[], options: BatchOptions): Promise<Written> {
   return store.write(
@@ -145,6 +148,7 @@ export function writeNewUsers(store: Store, groups: readonly Group[], options: B
       // The deletion of a program waits for a registration. So if this catalog has a program, its purge will find these users.
       changes.catalog = await store.catalogs.at(config, tx);
       const added = await registration.finish(changes, usersToSendBack(groups, registration.erasures));
+      if (groups.length >= USERS_WORTH_A_ROUND_TRIP) await tx.sendAhead?.();
       const found: FoundRows = { rows: new Map(), newMembers: new Map() };
       for (const group of groups) {
         const row = added.get(group.user);
