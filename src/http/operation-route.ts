@@ -4,6 +4,7 @@ import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { demand, demandKeyFor } from '../access/permissions.js';
 import { idempotencyKeyField, parse, strict } from '../input/fields.js';
+import { parseField } from '../operations/fields.js';
 import type { Fields, Http, Operation } from '../operations/operation.js';
 import { invalid } from '../plumbing/errors.js';
 import { actor, actorOf } from './actors.js';
@@ -77,7 +78,8 @@ function routeOf(name: string, operation: Operation, http: Http<Input, unknown>,
 
   function inputOf(call: Call): Input {
     const input = (takesBody ? call.body : call.query) as Input;
-    for (const { param, field, shape } of params) input[field] = parse(shape, (call.params as Input)[param], param);
+    for (const { param, field, shape } of params)
+      input[field] = parseField(shape, (call.params as Input)[param], param);
     if (http.dryRunAccess && !input.dryRun) demand(call.caller, http.access, call.params);
     demandKeyFor('privateNote', input.privateNote, call.caller);
     http.authorize?.(call.caller, input);
@@ -88,11 +90,15 @@ function routeOf(name: string, operation: Operation, http: Http<Input, unknown>,
     return input;
   }
 
-  async function run(call: Call, input: Input): Promise<unknown> {
-    const result = await call.daybit.perform(operation as Operation<() => unknown>, input);
+  function answerTo(call: Call, result: unknown): unknown {
     if (statusOf) call.reply.code(statusOf(result));
     const visible = shown ? shown(call.caller, result) : result;
     return wrap ? { [wrap]: visible } : visible;
+  }
+
+  function run(call: Call, input: Input): Promise<unknown> {
+    const running = call.daybit.perform(operation as Operation<() => Promise<unknown>>, input);
+    return statusOf || shown || wrap ? running.then((result) => answerTo(call, result)) : running;
   }
 
   const answers = Object.entries(http.answers).map(([status, meaning]) => [status, [meaning, answer]]);

@@ -10,6 +10,8 @@ import {
   flagField,
   instantField,
   monthField,
+  parse,
+  parseUser,
   type UserId,
   unexpected,
   userFault,
@@ -86,4 +88,10 @@ export function uncheckedListOf<Item = unknown>(itemShape: string, max: number):
       ),
     )
     .meta({ type: 'array', maxItems: max, items: { $ref: `#/components/schemas/${itemShape}` } });
+}
+
+/** Nearly every call has a program and a user, and checking those with zod would cost a status a tenth of its speed. */
+export function parseField(field: z.ZodType | undefined, value: unknown, name: string): unknown {
+  if (field === inProgram.program) return value;
+  return field === user ? parseUser(value, name) : parse(field as z.ZodType, value, name);
 }

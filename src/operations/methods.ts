@@ -1,9 +1,9 @@
 // The library's side of an operation: a method that checks its arguments and runs it.
 
 import type { z } from 'zod';
-import { parse, parseUser, strict } from '../input/fields.js';
+import { parse, strict } from '../input/fields.js';
 import type { Engine } from './engine.js';
-import { inProgram, user } from './fields.js';
+import { parseField } from './fields.js';
 import type { Fields, Operation } from './operation.js';
 
 type Input = Record<string, unknown>;
@@ -25,12 +25,6 @@ function optionsAmong(fields: Fields, positional: Input): Options | null {
   if (rest.length === 0) return null;
   const shape = strict(Object.fromEntries(rest));
   return { shape, whenAbsent: shape.safeParse({}).data };
-}
-
-/** Nearly every call has these two fields, and going through zod for them would cost a status a tenth of its speed. */
-function parseField(field: z.ZodType | undefined, value: unknown, name: string): unknown {
-  if (field === inProgram.program) return value;
-  return field === user ? parseUser(value, name) : parse(field as z.ZodType, value, name);
 }
 
 /** Gives the function that turns a handle's values and a method's arguments into the operation's checked input. */
