@@ -11,7 +11,7 @@ import { loadHistories } from '../store/members.js';
 import type { Store } from '../store/store.js';
 import { Attempt, type Context } from './attempt.js';
 import { Payments } from './payments.js';
-import { type Need, NO_SLOT, type Pending } from './pending.js';
+import { type Need, NO_SLOT, Pending } from './pending.js';
 import { mayBeReplay, remember } from './receipts.js';
 import { Stock, type StockOptions } from './stock.js';
 import { readBoostTags } from './tags.js';
@@ -123,6 +123,21 @@ function makeAttempt(pending: Pending, context: Context, accept: (attempt: Attem
   }
 }
 
+/** V8 judges a place in the code once it has made so many objects. */
+const JUDGED_OBJECTS = 100;
+let hasMadeGarbage = false;
+
+/**
+ * If nearly all the first objects from one place in the code outlive a collection, V8 makes all later ones in its old
+ * generation. That happens to the results of a process that starts with a full batch, and then costs every status a fifth of
+ * its speed. So the first such batch is decided once more, only to be thrown away.
+ */
+function makeGarbageOnce(all: readonly Pending[], context: Context): void {
+  if (hasMadeGarbage || all.length < JUDGED_OBJECTS) return;
+  hasMadeGarbage = true;
+  for (const { writes, rows } of all) makeAttempt(new Pending(writes, rows), context, () => {});
+}
+
 /**
  * Leaves each of `all` with its `answers`, or else with what it `waitsFor`. `accept` gets each attempt that succeeds. Like a
  * rule, it may find that something is lacking, as long as it has changed nothing yet.
@@ -136,6 +151,7 @@ export async function decideAll(
   for (const [name, { isForeseen }] of FETCHERS)
     if (isForeseen) for (const pending of all) if (isForeseen(pending, context)) pending.need(name);
 
+  makeGarbageOnce(all, context);
   let open = all;
   for (let attempts = 0; open.length > 0 && attempts < MOST_ATTEMPTS; attempts++) {
     if (open.some(({ needs }) => needs.length > 0)) await fetchNeeds(open, context);
