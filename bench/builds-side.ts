@@ -4,9 +4,12 @@ import { pathToFileURL } from 'node:url';
 import { rateOf } from './measure.js';
 import { checkIn, openWithClock, RULES, seed, TODAY } from './population.js';
 
-const { library, storage, population } = JSON.parse(process.argv[2]);
+const { library, storage, population, key } = JSON.parse(process.argv[2]);
 const libraryUrl = pathToFileURL(library);
 const { daybit, p } = await openWithClock(storage, { day: TODAY }, (await import(libraryUrl.href)).openDaybit);
+// A server sets V8 up when it starts, so it must start before the seeding, as `daybit serve` does before any work.
+const { startServer } = key ? await import(new URL('http/server.js', libraryUrl).href) : {};
+const server = await startServer?.(daybit, { port: 0, adminKey: key });
 await daybit.programs.put('launch', RULES);
 await seed(p, population);
 await daybit.flush();
@@ -19,10 +22,7 @@ const orders = {
   status({ users, inFlight }) {
     return rateOf(users, inFlight, async (user) => assert.ok((await p.status(user)).totalDays > 0));
   },
-  async serve({ key }) {
-    const { startServer } = await import(new URL('http/server.js', libraryUrl).href);
-    return (await startServer(daybit, { port: 0, adminKey: key })).url;
-  },
+  url: () => server.url,
   flush: () => daybit.flush(),
 };
 process.on('message', async ({ order, ...details }) => process.send({ answer: await orders[order](details) }));

@@ -42,9 +42,9 @@ const storages = {
   },
 };
 
-/** A build with the population in a database of its own. */
-async function startSide(library, storage, defer) {
-  const { child, stop } = await startChild('builds-side.ts', { library, storage, population: POPULATION });
+/** A build with the population in a database of its own. Given an admin `key`, it also serves HTTP. */
+async function startSide(library, storage, key, defer) {
+  const { child, stop } = await startChild('builds-side.ts', { library, storage, population: POPULATION, key });
   let isStopping = false;
   child.on('exit', () => assert.ok(isStopping, `The process of ${library} ended early.`));
   defer(() => {
@@ -55,7 +55,7 @@ async function startSide(library, storage, defer) {
     child.send({ order, ...details });
     return (await once(child, 'message'))[0].answer;
   };
-  return { pid: child.pid, ask, returning: dealer(POPULATION.users) };
+  return { pid: child.pid, key, ask, returning: dealer(POPULATION.users) };
 }
 
 function throughLibrary(side, program, take, inFlight = IN_FLIGHT) {
@@ -68,10 +68,9 @@ function newUsers() {
 }
 
 async function connectionsTo(side, defer) {
-  const key = randomUUID();
-  const url = await side.ask('serve', { key });
+  const url = await side.ask('url');
   const connections = [];
-  for (let count = 0; count < IN_FLIGHT; count++) connections.push(await openConnection(url, key));
+  for (let count = 0; count < IN_FLIGHT; count++) connections.push(await openConnection(url, side.key));
   defer(() => Promise.all(connections.map(({ close }) => close())));
   return connections;
 }
@@ -190,7 +189,8 @@ export async function builds(rig, names = Object.keys(works)) {
   const startSides = async ({ on, database }) => {
     const { storage, prepare, pids } = await storages[on](rig);
     const sides = Object.entries(libraries).map(async ([name, path], index) => {
-      const side = await startSide(path, await storage(`${database}_${index}`), rig.defer);
+      const key = database === 'http' ? randomUUID() : undefined;
+      const side = await startSide(path, await storage(`${database}_${index}`), key, rig.defer);
       await prepare?.(`${database}_${index}`);
       return [name, side];
     });
