@@ -53,7 +53,7 @@ function requestFields(all: Fields, http: Http<Input, unknown>, inPath: readonly
 }
 
 /** What a route needs beyond its declaration, where HTTP itself has a part in the call: a header, or another status. */
-export interface Additions extends Partial<Pick<Route, 'headers' | 'answers' | 'needsBody'>> {
+export interface Additions extends Partial<Pick<Route, 'headers' | 'answers' | 'body'>> {
   /** Gives the answer. `run` runs the operation and gives the answer that the route would have had. */
   respond(call: Call, input: Input, run: () => Promise<unknown>): unknown;
 }
@@ -106,9 +106,9 @@ function routeOf(name: string, operation: Operation, http: Http<Input, unknown>,
     ...http,
     id: http.id ?? name,
     dryRunAccess: http.dryRunAccess && { ...http.access, ...http.dryRunAccess },
-    needsBody: additions?.needsBody,
     headers: [...(takesKey ? (['Idempotency-Key'] as const) : []), ...(additions?.headers ?? [])],
-    ...(Object.keys(fields).length > 0 && (takesBody ? { body: strict(fields) } : { query: queryOf(fields) })),
+    ...(Object.keys(fields).length > 0 &&
+      (takesBody ? { body: additions?.body ?? strict(fields) } : { query: queryOf(fields) })),
     answers: { ...Object.fromEntries(answers), ...additions?.answers },
     handle(call) {
       const input = inputOf(call);

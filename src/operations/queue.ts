@@ -1,16 +1,16 @@
 // The operator's view of the queue of check-ins.
 
 import { z } from 'zod';
-import { expecting, flagField, strict } from '../input/fields.js';
+import { expecting, strict } from '../input/fields.js';
 import { whole } from '../input/shapes.js';
 import { setAsideShape } from '../members/queue-results.js';
 import { pageLimit } from './fields.js';
 import { operation } from './operation.js';
 
 const anId = expecting('the id of an item that was set aside');
-const id = z.string(anId).regex(/^\d{1,15}-\d{1,15}$/, anId);
+export const itemId = z.string(anId).regex(/^\d{1,15}-\d{1,15}$/, anId);
 const oneOrAll = z.union(
-  [id, strict({ all: z.literal(true) })],
+  [itemId, strict({ all: z.literal(true) })],
   expecting('the id of an item that was set aside, or { all: true } to drop every item'),
 );
 
@@ -33,7 +33,7 @@ export const queue = {
 
   /** Queues items that were set aside again, as of their first instants: one, or all. */
   retry: operation({
-    input: { id: id.optional().describe('Default: every item.') },
+    input: { id: itemId.optional().describe('Default: every item.') },
     positional: (id?: string) => ({ id }),
     run: async ({ queue }, { id }) => ({ retried: await queue.retry(id) }),
     result: z.object({ retried: whole }),
@@ -60,7 +60,6 @@ export const queue = {
       summary: 'Drop one, or all',
       answers: { 200: 'How many were dropped.' },
       access: { role: 'admin' },
-      fields: { id: id.optional(), all: flagField.optional().describe('In place of `id`: every item.') },
     },
   }),
 };
