@@ -96,9 +96,9 @@ export async function open(
   const { catalogs } = store;
 
   const engine = new Engine(store, reportCacheBytes);
-  const { gate, writer, queue, tasks, presence, bitmaps, handlers } = engine;
-  if (store.sync.sqlProgress.tasks > 0) await tasks.begin('copy_carried', 'recount');
-  tasks.start();
+  const { gate, writer, queue, sweeps, presence, bitmaps, handlers } = engine;
+  if (store.sync.sqlProgress.sweeps > 0) await sweeps.begin('copy_carried', 'recount');
+  sweeps.start();
   const watch = watchUnattended(store, queue);
   const handles = new Map<string, Program>();
   const workers = new Set<Worker>();
@@ -138,14 +138,14 @@ export async function open(
     flush: () =>
       gate.run(async () => {
         await store.sync.flush();
-        if (store.sync.sqlProgress.tasks === 0) return;
-        for (const kind of ['recount', 'fill_books', 'file_streaks', 'purge'] as const) await tasks.finish(kind);
+        if (store.sync.sqlProgress.sweeps === 0) return;
+        for (const kind of ['recount', 'fill_books', 'file_streaks', 'purge'] as const) await sweeps.finish(kind);
         await store.sync.flush();
       }),
 
     startWorker(options) {
       gate.check();
-      const worker = startWorker({ store, writer, tasks }, queue, handlers, options);
+      const worker = startWorker({ store, writer, sweeps }, queue, handlers, options);
       workers.add(worker);
       return { stop: () => worker.stop().finally(() => workers.delete(worker)) };
     },
@@ -157,7 +157,7 @@ export async function open(
       if (workers.size > 0) await Promise.all([...workers].map((worker) => worker.stop()));
       await gate.close(async () => {
         await writer.drain();
-        await Promise.all([presence.stop(), tasks.stop(), watch.stop()]);
+        await Promise.all([presence.stop(), sweeps.stop(), watch.stop()]);
         bitmaps.clear();
         await store.close();
       });

@@ -7,7 +7,7 @@ import { object, text, whole } from '../input/shapes.js';
 import { invalidField } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import type { Queries } from '../sql/database.js';
-import { isRunningFor, readTasks, startRecount } from '../sql/tasks.js';
+import { isRunningFor, readSweeps, startRecount } from '../sql/sweeps.js';
 import { readSlots, readUsers } from '../sql/users.js';
 import { type BoardParts, rankOf, rankShape, scoreOn, usersAbove } from './rank.js';
 import type { BoardName } from './sections.js';
@@ -107,12 +107,12 @@ async function placesAmong({ store, reader }: BoardParts, name: BoardName, among
 }
 
 /** Starts a recount unless one is running. In a large database the list stays short until it has ended. */
-async function askForRecount({ store, tasks }: BoardParts, source: number): Promise<void> {
+async function askForRecount({ store, sweeps }: BoardParts, source: number): Promise<void> {
   const isRunning = async (queries: Queries): Promise<boolean> =>
-    isRunningFor(await readTasks(queries), 'recount', source);
+    isRunningFor(await readSweeps(queries), 'recount', source);
   if (await isRunning(store.reads)) return;
   await store.db
     .transaction(async (tx) => (await isRunning(tx)) || startRecount(tx, source, store.catalogs.current.config))
     .catch(store.onError);
-  await tasks.begin('recount');
+  await sweeps.begin('recount');
 }

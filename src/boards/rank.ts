@@ -14,7 +14,7 @@ import { streakOn, weekStreakOn } from '../rules/streaks/streak.js';
 import type { Timeline } from '../rules/streaks/timeline.js';
 import type { Board } from '../rules/views/scores.js';
 import type { Store } from '../store/store.js';
-import type { Tasks } from '../store/tasks.js';
+import type { Sweeps } from '../store/sweeps.js';
 import { type EpochDay, type EpochMonth, monthOf } from '../time/days.js';
 import type { BoardName, LoadedSection, Sections } from './sections.js';
 
@@ -22,7 +22,7 @@ import type { BoardName, LoadedSection, Sections } from './sections.js';
 export interface BoardParts {
   store: Store;
   reader: Reader;
-  tasks: Tasks;
+  sweeps: Sweeps;
   sections: Sections;
 }
 

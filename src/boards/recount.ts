@@ -8,9 +8,9 @@ import { adoptRecountedBoards, deleteBoards, recountedSource } from '../sql/boar
 import { foldPage } from '../store/fold.js';
 import { foldBoards } from '../store/fold-boards.js';
 import { membersOrSalvaged } from '../store/members.js';
-import type { TaskType } from '../store/tasks.js';
+import type { SweepType } from '../store/sweeps.js';
 
-export const recount: TaskType = {
+export const recount: SweepType = {
   needsFold: true,
   async step(store, tx, { source, users, isFirst, isLast }) {
     const effects = new Effects();

@@ -9,7 +9,7 @@ import { todaysAround } from '../rules/streaks/travel.js';
 import { type Board, holdsOn, type Section } from '../rules/views/scores.js';
 import { readSections } from '../sql/boards.js';
 import { readCounters } from '../sql/counters.js';
-import { isRunningFor, readTasks } from '../sql/tasks.js';
+import { isRunningFor, readSweeps } from '../sql/sweeps.js';
 import { firstKeptDay } from '../store/fold-boards.js';
 import type { Store } from '../store/store.js';
 import { DAY_MS, type DayRange, type EpochMonth, earlier } from '../time/days.js';
@@ -50,7 +50,7 @@ export class Sections {
     // recount that follows the change. Until then they are read as of the day before the skip.
     const change = source.rules.clockChanges.at(-1);
     const isRecent = change !== undefined && nowMs - change.atMs < DAY_MS;
-    const awaitsRecount = isRecent && isRunningFor(await readTasks(this.#store.reads), 'recount', source.id);
+    const awaitsRecount = isRecent && isRunningFor(await readSweeps(this.#store.reads), 'recount', source.id);
     return sections.filter((section) => {
       const timeZone = section.zone || null;
       const today = todayOf({ timeZone }, source.rules, nowMs).day;

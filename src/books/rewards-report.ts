@@ -11,10 +11,10 @@ import { limits } from '../plumbing/limits.js';
 import { todayIn } from '../rules/program/source.js';
 import { isShared } from '../rules/wallets/shared.js';
 import { readPostings, sumPostingsBefore } from '../sql/books.js';
-import { isRunningFor, readTasks } from '../sql/tasks.js';
+import { isRunningFor, readSweeps } from '../sql/sweeps.js';
 import { programsOfWallet } from '../store/catalog.js';
 import type { Store } from '../store/store.js';
-import type { Tasks } from '../store/tasks.js';
+import type { Sweeps } from '../store/sweeps.js';
 
 export const rewardsQuery = object({ program: nameField, ...rangeFields, ...periodFields });
 /** The range is widened to whole periods, and those that have not begun are left out. */
@@ -39,13 +39,13 @@ export const rewardsRowShape = object({
 export interface RewardsRow extends z.infer<typeof rewardsRowShape> {}
 
 /**
- * Format 1 had no books, so after its upgrade a task fills them in from the ledger. Until that has ended the report is
+ * Format 1 had no books, so after its upgrade a sweep fills them in from the ledger. Until that has ended the report is
  * refused, since figures that lack some users would look complete. Format 1 had no shared wallets, so one source is enough.
  */
-async function requireFilledBooks({ reads, sync }: Store, tasks: Tasks, source: number): Promise<void> {
-  const isFilling = async (): Promise<boolean> => isRunningFor(await readTasks(reads), 'fill_books', source);
+async function requireFilledBooks({ reads, sync }: Store, sweeps: Sweeps, source: number): Promise<void> {
+  const isFilling = async (): Promise<boolean> => isRunningFor(await readSweeps(reads), 'fill_books', source);
   if (!(await isFilling())) return;
-  await tasks.begin('fill_books');
+  await sweeps.begin('fill_books');
   if (await isFilling())
     throw new DaybitError(
       'unavailable',
@@ -65,7 +65,7 @@ function rowOf(period: string, asset: string, postings: readonly Posting[], outs
   return { ...row, byRule: Object.fromEntries([...byRule].sort(([a], [b]) => (a < b ? -1 : 1))) };
 }
 
-export async function rewardsReport(store: Store, tasks: Tasks, query: RewardsQuery): Promise<RewardsRow[]> {
+export async function rewardsReport(store: Store, sweeps: Sweeps, query: RewardsQuery): Promise<RewardsRow[]> {
   const catalog = await store.catalogs.latest();
   const source = await store.catalogs.source(query.program, 'program');
   const { periods, indexes } = reportPeriods(query, todayIn(source, store.nowMs()));
@@ -77,7 +77,7 @@ export async function rewardsReport(store: Store, tasks: Tasks, query: RewardsQu
   const sources = isOwner ? programsOfWallet(catalog, source.id).map(({ id }) => id) : [source.id];
   const belongs = (posting: Posting): boolean => posting.source === source.id || isShared(posting.asset);
   const holds = (asset: string): boolean => isOwner || !isShared(asset);
-  await requireFilledBooks(store, tasks, source.id);
+  await requireFilledBooks(store, sweeps, source.id);
   await store.sync.catchUp();
   const range = { from: periods.rangeOf(first).from, to: periods.rangeOf(last).to };
   const [before, within] = await store.reads.snapshot((tx) =>

@@ -12,7 +12,7 @@ import { createStockLock } from '../sql/stock.js';
 import { addName, type Catalog } from '../store/catalog.js';
 import { noteRuleChange } from '../store/rule-changes.js';
 import type { Store } from '../store/store.js';
-import type { Tasks } from '../store/tasks.js';
+import type { Sweeps } from '../store/sweeps.js';
 import { checkChange } from './change-check.js';
 import { infoOf } from './program-reads.js';
 import type { SavedProgram } from './results.js';
@@ -73,7 +73,7 @@ async function save(
 
 export async function saveProgram(
   { catalogs, reads, nowMs }: Store,
-  tasks: Tasks,
+  sweeps: Sweeps,
   input: { id: string; rules: ProgramRules; ifVersion?: number; dryRun?: boolean; actor?: string },
 ): Promise<SavedProgram> {
   const { id, rules, ifVersion, dryRun, actor = null } = input;
@@ -90,6 +90,6 @@ export async function saveProgram(
     (tx, catalog) =>
       unchanged(catalog, id, rules, ifVersion) ?? save(tx, catalog, id, { rules, createdMs: nowMs(), actor }),
   );
-  if (row.version > 1) await tasks.begin('recount', 'file_streaks');
+  if (row.version > 1) await sweeps.begin('recount', 'file_streaks');
   return infoOf(id, row);
 }

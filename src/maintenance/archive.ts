@@ -17,7 +17,7 @@ import { writeSettings } from '../sql/settings.js';
 import { mergeShards } from '../store/fold-bitmaps.js';
 import { makeUnions } from '../store/make-unions.js';
 import type { Store } from '../store/store.js';
-import type { Tasks } from '../store/tasks.js';
+import type { Sweeps } from '../store/sweeps.js';
 import {
   DAY_MS,
   type EpochDay,
@@ -58,7 +58,7 @@ type Advance = (steps: number) => void;
 export interface ArchiveParts {
   store: Store;
   writer: Writer;
-  tasks: Tasks;
+  sweeps: Sweeps;
 }
 
 /** The latest month that has closed. */
@@ -151,7 +151,7 @@ export async function archive(
 
 /** Drops the ledger entries and minutes of presence that are older than is wanted, and gives the number of entries. */
 export async function dropOld(
-  { store, tasks }: ArchiveParts,
+  { store, sweeps }: ArchiveParts,
   { ledgerDays, presenceDays }: ArchiveSettings,
   advance: Advance,
 ): Promise<number> {
@@ -161,7 +161,7 @@ export async function dropOld(
   }
   if (ledgerDays === undefined) return 0;
   // After an upgrade from format 1 the books are filled in from the ledger, which must be done before entries are dropped.
-  await tasks.finish('fill_books', () => advance(0));
+  await sweeps.finish('fill_books', () => advance(0));
   // An entry is filed under the UTC day of its write, so a whole day must be older than the limit.
   const through = plus(utcDayOf(store.nowMs()), -ledgerDays - 1);
   return inEveryLedger(store, advance, (db, source) => trimLedger(db, source, through, store.nowMs));

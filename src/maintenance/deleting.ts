@@ -1,4 +1,4 @@
-// Deleting a program, an event or a tag. Its name is free at once, and a task removes its rows.
+// Deleting a program, an event or a tag. Its name is free at once, and a sweep removes its rows.
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DeleteOptions } from '../input/fields.js';
@@ -13,11 +13,11 @@ import { deleteName } from '../sql/deleting.js';
 import { loseProgram } from '../sql/keys.js';
 import type { NameKind } from '../sql/names.js';
 import { requireEveryServer } from '../sql/partitions.js';
-import { startTask } from '../sql/tasks.js';
+import { startSweep } from '../sql/sweeps.js';
 import { lockRegistrations } from '../sql/users.js';
 import { type Catalog, notFound, programsOfWallet } from '../store/catalog.js';
 import type { Store } from '../store/store.js';
-import type { Tasks } from '../store/tasks.js';
+import type { Sweeps } from '../store/sweeps.js';
 import { FIRST_DAY, plus } from '../time/days.js';
 
 function idOf(catalog: Catalog, kind: NameKind, name: string): number {
@@ -32,7 +32,7 @@ function idOf(catalog: Catalog, kind: NameKind, name: string): number {
 
 export async function deleteNamed(
   store: Store,
-  tasks: Tasks,
+  sweeps: Sweeps,
   kind: NameKind,
   name: string,
   { confirm, actor }: DeleteOptions,
@@ -69,9 +69,9 @@ export async function deleteNamed(
     deleteName(tx, id, wallet === id ? null : wallet);
     if (kind !== 'tag') loseProgram(tx, catalog.keys.values(), name);
     deleteBoards(tx, recountedSource(id));
-    startTask(tx, 'purge', id, catalog.config + 1);
+    startSweep(tx, 'purge', id, catalog.config + 1);
     insertAudit(tx, { atMs: store.nowMs(), actor, action: `${kind}_deleted`, name });
   });
   // Tokens issued up to the deletion's millisecond lose this name. The pause keeps later ones out of that millisecond.
-  await Promise.all([tasks.begin('purge'), sleep(2)]);
+  await Promise.all([sweeps.begin('purge'), sleep(2)]);
 }

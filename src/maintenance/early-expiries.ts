@@ -9,7 +9,7 @@ import { type Lot, type Member, todayOf } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
 import { lockMember } from '../sql/members.js';
 import { forUser } from '../sql/partitions.js';
-import { readTasks } from '../sql/tasks.js';
+import { readSweeps } from '../sql/sweeps.js';
 import { loadedIfReadable, loadHistories } from '../store/members.js';
 import type { Store } from '../store/store.js';
 import type { EpochDay } from '../time/days.js';
@@ -44,7 +44,7 @@ export function giveBack(store: Store, source: Source, user: string): Promise<bo
       const row = locked && loadedIfReadable(locked);
       if (!row) return !locked;
       const [{ catalog }, nowMs] = [changes, store.nowMs()];
-      const reading = { queries: tx, catalog, tasks: await readTasks(tx), nowMs };
+      const reading = { queries: tx, catalog, sweeps: await readSweeps(tx), nowMs };
       const sums = await sumWallets(reading, [source.id], [row.slot, row.slot]);
       const ledgers = [...sums.values()].map((ofProgram) => ofProgram.get(row.slot));
       const lots = expiredEarly(source, row.stored.member, ledgers, nowMs);

@@ -6,7 +6,7 @@ import { readCounters } from '../sql/counters.js';
 import { readBacklog } from '../sql/deliveries.js';
 import { countOutbox } from '../sql/outbox.js';
 import { readPartitionOutboxes } from '../sql/partition-outbox.js';
-import { readTasks } from '../sql/tasks.js';
+import { readSweeps } from '../sql/sweeps.js';
 import type { Store } from '../store/store.js';
 import { archivedMonth, closedMonth } from './archive.js';
 import type { Probes } from './probes.js';
@@ -65,10 +65,10 @@ async function sqlHealth(store: Store): Promise<SqlHealth> {
     });
     return { users: slots - erasures, outbox: null, webhooks: null, problems };
   }
-  const [{ slots, erasures, damaged }, rows, tasks, { webhooks, problems }] = await Promise.all([
+  const [{ slots, erasures, damaged }, rows, sweeps, { webhooks, problems }] = await Promise.all([
     readCounters(db),
     countOutbox(db),
-    readTasks(db),
+    readSweeps(db),
     webhookHealth(store),
   ]);
   const lagSeconds = rows === 0 ? 0 : Math.round(sync.lagMs) / 1000;
@@ -76,9 +76,9 @@ async function sqlHealth(store: Store): Promise<SqlHealth> {
     const detail = `Boards and reports lack ${rows} transactions. ${sync.failure ? messageOf(sync.failure) : ''}`;
     problems.push({ code: 'outbox_stuck', detail: detail.trim() });
   }
-  for (const task of tasks.filter(({ kind, nextSlot }) => kind === 'recount' && nextSlot !== null)) {
-    const done = Math.floor((100 * (task.nextSlot ?? 0)) / Math.max(1, slots));
-    const detail = `The boards of ${catalogs.current.sourcesById.get(task.source)?.name} are being counted again (${done}%). The old ones answer meanwhile.`;
+  for (const sweep of sweeps.filter(({ kind, nextSlot }) => kind === 'recount' && nextSlot !== null)) {
+    const done = Math.floor((100 * (sweep.nextSlot ?? 0)) / Math.max(1, slots));
+    const detail = `The boards of ${catalogs.current.sourcesById.get(sweep.source)?.name} are being counted again (${done}%). The old ones answer meanwhile.`;
     problems.push({ code: 'recounting', detail });
   }
   if (damaged)

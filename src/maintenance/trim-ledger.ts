@@ -13,7 +13,7 @@ import { readExpiringReceipts } from '../sql/receipts.js';
 import { readUsers } from '../sql/users.js';
 import { addChanges, carriedRowOf, storeCarried } from '../store/carried.js';
 import { type LoadedMember, loadedIfReadable, readableMembers } from '../store/members.js';
-import type { TaskType } from '../store/tasks.js';
+import type { SweepType } from '../store/sweeps.js';
 import { type DayRange, type EpochDay, earlier, later, NO_END } from '../time/days.js';
 
 /**
@@ -111,7 +111,7 @@ function copyOf(stored: MemberRow, nowMs: number): CarriedRow[] {
 }
 
 /** Format 1 kept the sums of dropped entries only in the members' rows. After an upgrade, this writes their second copy. */
-export const copyCarried: TaskType = {
+export const copyCarried: SweepType = {
   async step(store, tx, { source, users }) {
     for (const [own, some] of byPartition(tx, users, (user) => user)) {
       const copies = (await readMembers(own, source.id, some)).flatMap((stored) => copyOf(stored, store.nowMs()));

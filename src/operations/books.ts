@@ -61,7 +61,7 @@ export const bookReports = {
   /** The books: what was issued, spent, expired, taken back and erased, for each period and asset. */
   rewards: operation({
     input: rewardsQuery.shape,
-    run: ({ store, tasks }, query) => rewardsReport(store, tasks, query),
+    run: ({ store, sweeps }, query) => rewardsReport(store, sweeps, query),
     result: z.array(rewardsRowShape),
     http: {
       id: 'rewardsReport',

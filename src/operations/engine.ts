@@ -19,7 +19,7 @@ import { Directory } from '../store/directory.js';
 import { fillBooks } from '../store/fill-books.js';
 import { purge } from '../store/purge.js';
 import type { Store } from '../store/store.js';
-import { Tasks } from '../store/tasks.js';
+import { Sweeps } from '../store/sweeps.js';
 import { fileStreaks } from '../webhooks/lost-streaks.js';
 import type { Handlers } from '../webhooks/subscribers.js';
 
@@ -31,7 +31,7 @@ export class Engine {
   readonly taps: Taps;
   readonly queue: CheckInQueue;
   readonly directory: Directory;
-  readonly tasks: Tasks;
+  readonly sweeps: Sweeps;
   readonly sections: Sections;
   readonly presence: Presence;
   readonly bitmaps: BitmapCache;
@@ -49,7 +49,7 @@ export class Engine {
     this.taps = new Taps(store, this.reader, this.writer);
     this.queue = new CheckInQueue(store, this.writer);
     this.directory = new Directory(store);
-    this.tasks = new Tasks(store, {
+    this.sweeps = new Sweeps(store, {
       recount,
       copy_carried: copyCarried,
       fill_books: fillBooks,

@@ -47,7 +47,7 @@ export const events = {
   deleteEvent: operation({
     input: { event: nameField, confirm, actor },
     positional: (event: string) => ({ event }),
-    run: ({ store, tasks }, { event, ...options }) => deleteNamed(store, tasks, 'event', event, options),
+    run: ({ store, sweeps }, { event, ...options }) => deleteNamed(store, sweeps, 'event', event, options),
     http: {
       method: 'DELETE',
       path: '/v1/events/{event}',

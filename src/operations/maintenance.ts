@@ -64,16 +64,16 @@ export const maintenance = {
   /** Works out counters, balances, bitmaps and boards again from the marks and the ledger, and compares. */
   verify: operation({
     input: verifyOptions,
-    run: ({ store, tasks }, options) => verify(store, tasks, options),
+    run: ({ store, sweeps }, options) => verify(store, sweeps, options),
   }),
 
   /** Changes the database's zone. Stored days stay as they are, and a day that it skips is excused. */
   changeTimeZone: operation({
     input: { timeZone: zone },
     positional: (timeZone: string) => ({ timeZone }),
-    async run({ store, tasks }, { timeZone }) {
+    async run({ store, sweeps }, { timeZone }) {
       await store.catalogs.change((tx, catalog) => changeZone(tx, catalog, timeZone, store.nowMs()));
-      await tasks.begin('recount', 'file_streaks');
+      await sweeps.begin('recount', 'file_streaks');
     },
   }),
 

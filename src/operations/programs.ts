@@ -31,7 +31,7 @@ export const programs = {
     },
     positional: (id: string, rules: ProgramRules) => ({ id, rules }),
     // Its route, with the conditions on ETags, is in http/routes/programs.ts.
-    run: ({ store, tasks }, input) => saveProgram(store, tasks, { ...input, rules: toStoredRules(input.rules) }),
+    run: ({ store, sweeps }, input) => saveProgram(store, sweeps, { ...input, rules: toStoredRules(input.rules) }),
   }),
 
   get: operation({
@@ -89,7 +89,7 @@ export const programs = {
   delete: operation({
     input: { program: nameField, confirm, actor },
     positional: (program: string) => ({ program }),
-    run: ({ store, tasks }, { program, ...options }) => deleteNamed(store, tasks, 'program', program, options),
+    run: ({ store, sweeps }, { program, ...options }) => deleteNamed(store, sweeps, 'program', program, options),
     http: {
       id: 'deleteProgram',
       method: 'DELETE',

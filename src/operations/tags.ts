@@ -39,7 +39,7 @@ export const tags = {
   delete: operation({
     input: { tag: nameField, confirm, actor },
     positional: (tag: string) => ({ tag }),
-    run: ({ store, tasks }, { tag, ...options }) => deleteNamed(store, tasks, 'tag', tag, options),
+    run: ({ store, sweeps }, { tag, ...options }) => deleteNamed(store, sweeps, 'tag', tag, options),
     http: {
       id: 'deleteTag',
       method: 'DELETE',

@@ -69,14 +69,14 @@ export async function readCounters(queries: Queries): Promise<Counters> {
   return rows[0] ? byName([...rows, { name: 'format', value: rows[0].format }]) : readCountersWithBacklog(queries);
 }
 
-/** The counters, with the ends of the shared outbox and the number of unfinished tasks, at one moment. */
+/** The counters, with the ends of the shared outbox and the number of unfinished sweeps, at one moment. */
 export async function readCountersWithBacklog(
   queries: Queries,
-): Promise<Counters & { oldest: number | null; newest: number | null; tasks: number }> {
+): Promise<Counters & { oldest: number | null; newest: number | null; sweeps: number }> {
   return byName(
     await queries.all<Row>(sql`SELECT name, value FROM daybit_counters
       UNION ALL SELECT 'format', MAX(version) FROM daybit_migrations
-      UNION ALL SELECT 'tasks', COUNT(next_slot) FROM daybit_tasks
+      UNION ALL SELECT 'sweeps', COUNT(next_slot) FROM daybit_tasks
       UNION ALL SELECT 'oldest', MIN(id) FROM daybit_outbox UNION ALL SELECT 'newest', MAX(id) FROM daybit_outbox`),
   );
 }

@@ -8,8 +8,8 @@ export interface SqlProgress extends Counters, PartitionOutboxes {
   /** The lowest and the highest id in any outbox. */
   oldest: number | null;
   newest: number | null;
-  /** How many background tasks have not finished. */
-  tasks: number;
+  /** How many background sweeps have not finished. */
+  sweeps: number;
 }
 
 /** The partitions are read first, so that the tick counts every fold that has emptied one. */

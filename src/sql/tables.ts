@@ -46,7 +46,8 @@ export const tables = {
     },
     key: ['source', 'number'],
   },
-  tasks: {
+  // These have nothing to do with the tasks in the rules of a program.
+  sweeps: {
     name: 'daybit_tasks',
     columns: { kind: 'name', source: 'int', config: 'bigint', next_slot: 'int?' },
     key: ['kind', 'source'],

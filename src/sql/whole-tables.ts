@@ -19,7 +19,7 @@ const PAGE_ROWS = 2000;
 const WIDE_PAGE_ROWS = 50;
 
 /** These have rows even in a database that nobody has used. */
-const BOOK_KEEPING: Table[] = [tables.settings, tables.counters, tables.restoreMarkers, tables.tasks];
+const BOOK_KEEPING: Table[] = [tables.settings, tables.counters, tables.restoreMarkers, tables.sweeps];
 
 /** Each database has its own record of migrations. */
 export const copiedTables: Table[] = Object.values(tables).filter((table) => table !== tables.migrations);

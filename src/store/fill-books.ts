@@ -7,10 +7,10 @@ import type { Source } from '../rules/program/source.js';
 import type { Transaction } from '../sql/database.js';
 import { type EntryRow, scanLedgers } from '../sql/ledger.js';
 import { readMembers } from '../sql/members.js';
-import { isRunningFor, lockTask, readTasks, writeTask } from '../sql/tasks.js';
+import { isRunningFor, lockSweep, readSweeps, writeSweep } from '../sql/sweeps.js';
 import { Changes } from './changes.js';
 import { type LoadedMember, readableMembers } from './members.js';
-import type { TaskType } from './tasks.js';
+import type { SweepType } from './sweeps.js';
 
 /** Of entries that were dropped, only the sum is known. It counts as issued on the day of the last of them. */
 function postFormat1(
@@ -26,7 +26,7 @@ function postFormat1(
 }
 
 /** No entry may be dropped while this runs, so all that has been carried forward is format 1's. */
-export const fillBooks: TaskType = {
+export const fillBooks: SweepType = {
   async step(store, tx, { source, users, slots }) {
     const changes = new Changes(store.catalogs.current);
     const { postings } = changes.effects;
@@ -38,7 +38,7 @@ export const fillBooks: TaskType = {
   },
 };
 
-/** Call it before a member is erased. It posts their entries now if the task has not reached them yet. */
+/** Call it before a member is erased. It posts their entries now if the sweep has not reached them yet. */
 export async function fillBooksFor(
   tx: Transaction,
   postings: Postings,
@@ -46,10 +46,10 @@ export async function fillBooksFor(
   { slot, stored }: LoadedMember,
   entries: readonly EntryRow[],
 ): Promise<void> {
-  const isOpen = isRunningFor(await readTasks(tx), 'fill_books', source.id);
-  const task = isOpen ? await lockTask(tx, 'fill_books', source.id) : undefined;
-  if (!task || task.nextSlot === null || slot < task.nextSlot) return;
+  const isOpen = isRunningFor(await readSweeps(tx), 'fill_books', source.id);
+  const sweep = isOpen ? await lockSweep(tx, 'fill_books', source.id) : undefined;
+  if (!sweep || sweep.nextSlot === null || slot < sweep.nextSlot) return;
   postFormat1(postings, source, [stored], entries);
-  // Writing the task's row, unchanged, makes a step fail and run again if its snapshot still has this member.
-  writeTask(tx, task);
+  // Writing the sweep's row, unchanged, makes a step fail and run again if its snapshot still has this member.
+  writeSweep(tx, sweep);
 }

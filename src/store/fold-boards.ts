@@ -15,7 +15,7 @@ import {
 } from '../sql/boards.js';
 import { setDamaged } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
-import { startRecount, type TaskRow } from '../sql/tasks.js';
+import { type SweepRow, startRecount } from '../sql/sweeps.js';
 import { type EpochDay, earlier, plus, utcDayOf } from '../time/days.js';
 import type { Catalog } from './catalog.js';
 
@@ -82,8 +82,8 @@ export async function foldBoards(
  * whom it has already counted. A write that still used the rules from before the recount has moves that do not fit the new
  * boards, so the recount starts over.
  */
-export function movesForRecounts(tx: Transaction, tasks: readonly TaskRow[], effects: Effects): BoardMoves[] {
-  return tasks.flatMap(({ kind, source, config, nextSlot }) => {
+export function movesForRecounts(tx: Transaction, sweeps: readonly SweepRow[], effects: Effects): BoardMoves[] {
+  return sweeps.flatMap(({ kind, source, config, nextSlot }) => {
     if (kind !== 'recount' || nextSlot === 0 || !effects.members.has(source)) return [];
     if (effects.config < config) startRecount(tx, source, config);
     if (effects.config < config || nextSlot === null) return [];

@@ -8,7 +8,7 @@ import { readCounters, setCounters, setDamaged } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { type OutboxRow, takeOutboxPage } from '../sql/outbox.js';
 import { dropOldRestoreMarkers, leaveRestoreMarker } from '../sql/restore-markers.js';
-import { readTasks } from '../sql/tasks.js';
+import { readSweeps } from '../sql/sweeps.js';
 import type { Catalog } from './catalog.js';
 import { foldBitmaps } from './fold-bitmaps.js';
 import { foldBoards, movesForRecounts } from './fold-boards.js';
@@ -74,7 +74,7 @@ export async function foldPage(
   const { rows, emptyUpTo } = await takeOutboxPage(tx, partitions);
   if (rows.length === 0 && !mendRedis) return Infinity;
   // The counters are read after the rows, so that the catalog has every source that the rows name.
-  const [counters, tasks] = await Promise.all([readCounters(tx), readTasks(tx)]);
+  const [counters, sweeps] = await Promise.all([readCounters(tx), readSweeps(tx)]);
   const catalog = await catalogs.at(counters.config, tx);
   const page = pageOf(rows);
   const { effects, isWhole } = page;
@@ -82,7 +82,7 @@ export async function foldPage(
   dropDeleted(effects, catalog);
 
   await foldBitmaps(tx, counters.tick + 1, effects.bits.values());
-  await foldBoards(tx, catalog, nowMs(), [...effects.moves.values(), ...movesForRecounts(tx, tasks, effects)]);
+  await foldBoards(tx, catalog, nowMs(), [...effects.moves.values(), ...movesForRecounts(tx, sweeps, effects)]);
   addPostings(tx, effects.postings.all);
   leaveRestoreMarker(tx, counters.slots);
   if (counters.tick % FOLDS_PER_TIDYING === 0) await dropOldRestoreMarkers(tx);

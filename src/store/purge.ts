@@ -17,7 +17,7 @@ import type { EpochDay } from '../time/days.js';
 import { addChanges, storeCarried } from './carried.js';
 import type { Catalog } from './catalog.js';
 import { type LoadedMember, readableMembers } from './members.js';
-import type { TaskType } from './tasks.js';
+import type { SweepType } from './sweeps.js';
 
 /** What one user's entries in a program add up to, with those that were dropped by age. */
 async function sumOfLedger(tx: Transaction, source: number, slot: Slot): Promise<Map<string, number>> {
@@ -99,7 +99,7 @@ export async function purgeUsers(
   deleteRowsOf(tx, id, users, slots);
 }
 
-export const purge: TaskType = {
+export const purge: SweepType = {
   locksRows: true,
   // Each user can have years of entries.
   usersPerStep: 200,

@@ -4,7 +4,7 @@ import { maySkipDays } from '../rules/streaks/travel.js';
 import { insertClockChange } from '../sql/clock-changes.js';
 import type { Transaction } from '../sql/database.js';
 import { wantsLostStreaks } from '../sql/subscribers.js';
-import { startRecount, startTask } from '../sql/tasks.js';
+import { startRecount, startSweep } from '../sql/sweeps.js';
 import { DAY_MS } from '../time/days.js';
 import type { Catalog } from './catalog.js';
 
@@ -19,7 +19,7 @@ function movesStreaks({ ends, schedule }: Rules, after: Rules, nowMs: number): b
 
 /**
  * Stores what follows from a program's new rules, in the transaction that changes the catalog: the days that its clock
- * skips, and the tasks for users' streaks that come out differently.
+ * skips, and the sweeps for users' streaks that come out differently.
  */
 export function noteRuleChange(
   tx: Transaction,
@@ -34,5 +34,5 @@ export function noteRuleChange(
   const recounts = skipsDays || movesStreaks(before, after, nowMs);
   if (recounts) startRecount(tx, id, catalog.config + 1);
   const movesEnds = recounts || before.timeZone !== after.timeZone || before.ends !== after.ends;
-  if (movesEnds && catalog.subscribers.some(wantsLostStreaks)) startTask(tx, 'file_streaks', id, catalog.config + 1);
+  if (movesEnds && catalog.subscribers.some(wantsLostStreaks)) startSweep(tx, 'file_streaks', id, catalog.config + 1);
 }

@@ -25,12 +25,12 @@ import type { Catalog } from '../store/catalog.js';
 import { type LoadedMember, loadHistories, membersOrSalvaged, readableMembers } from '../store/members.js';
 import type { Store } from '../store/store.js';
 import { dueMsOf } from '../store/streak-ends.js';
-import type { TaskType } from '../store/tasks.js';
+import type { SweepType } from '../store/sweeps.js';
 import { formatDay, later } from '../time/days.js';
 import type { StreakLostEvent } from './results.js';
 
 /** Has the worker look at every living streak once: after the first subscription, and when new rules have moved their ends. */
-export const fileStreaks: TaskType = {
+export const fileStreaks: SweepType = {
   async step(store, tx, { source: { id, rules }, users }) {
     for (const [own, some] of byPartition(tx, users, (user) => user)) {
       const ends = (await membersOrSalvaged(own, id, some)).flatMap(({ slot, stored: { member } }) => {

@@ -7,9 +7,9 @@ import { limits } from '../plumbing/limits.js';
 import type { EventType } from '../rules/results.js';
 import { insertAudit } from '../sql/audit.js';
 import { deleteSubscriber, type SubscriberRow, wantsLostStreaks, writeSubscriber } from '../sql/subscribers.js';
-import { startTask } from '../sql/tasks.js';
+import { startSweep } from '../sql/sweeps.js';
 import type { Store } from '../store/store.js';
-import type { Tasks } from '../store/tasks.js';
+import type { Sweeps } from '../store/sweeps.js';
 import { dropDeliveries, subscriberNames } from './backlog.js';
 import { refuseLinkLocalName } from './link-local.js';
 import type { Subscriber, WebhookEvent } from './results.js';
@@ -18,7 +18,7 @@ type Handler = (event: WebhookEvent) => unknown;
 /** The handlers of this process, by subscriber. */
 export type Handlers = Map<string, Handler>;
 
-type Parts = { store: Store; tasks: Tasks; handlers: Handlers };
+type Parts = { store: Store; sweeps: Sweeps; handlers: Handlers };
 type Request = { name: string; types?: EventType[] | null; actor?: string };
 type Secrets = Pick<SubscriberRow, 'secret' | 'oldSecret' | 'oldSecretUntilMs'>;
 
@@ -37,7 +37,7 @@ function secretsAfterPut({ secret, oldSecret, oldSecretUntilMs }: Secrets, given
 }
 
 async function save(
-  { store, tasks }: Parts,
+  { store, sweeps }: Parts,
   { name, actor }: Request,
   fieldsAfter: (present?: SubscriberRow) => Secrets & Pick<SubscriberRow, 'url' | 'types'>,
 ): Promise<SubscriberRow> {
@@ -52,10 +52,10 @@ async function save(
     writeSubscriber(tx, row);
     insertAudit(tx, { atMs: store.nowMs(), actor, action: 'subscriber_saved', name });
     if (wantsLostStreaks(row) && !subscribers.some(wantsLostStreaks))
-      for (const program of written.keys()) startTask(tx, 'file_streaks', program, config + 1);
+      for (const program of written.keys()) startSweep(tx, 'file_streaks', program, config + 1);
     return row;
   });
-  if (wantsLostStreaks(saved)) await tasks.begin('file_streaks');
+  if (wantsLostStreaks(saved)) await sweeps.begin('file_streaks');
   return saved;
 }
 

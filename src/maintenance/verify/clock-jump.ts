@@ -8,9 +8,9 @@ import { inEachPartition } from '../../sql/partitions.js';
 import { writeSettings } from '../../sql/settings.js';
 import { deleteStreakEndsAfter } from '../../sql/streak-ends.js';
 import { endPause, readPausedUntilMs, wantsLostStreaks } from '../../sql/subscribers.js';
-import { startTask } from '../../sql/tasks.js';
+import { startSweep } from '../../sql/sweeps.js';
 import type { Store } from '../../store/store.js';
-import type { Tasks } from '../../store/tasks.js';
+import type { Sweeps } from '../../store/sweeps.js';
 import { DAY_MS, formatMonth, HOUR_MS, plus, utcDayOf } from '../../time/days.js';
 import { archivedMonth, closedMonth } from '../archive.js';
 
@@ -47,19 +47,19 @@ async function bringDeliveriesForward(db: Database, subscriber: string, nowMs: n
 }
 
 /** A streak that was wrongly announced as lost is no longer watched, so the ends of all running streaks are stored again. */
-async function refileStreaks({ db, catalogs, nowMs }: Store, tasks: Tasks): Promise<void> {
+async function refileStreaks({ db, catalogs, nowMs }: Store, sweeps: Sweeps): Promise<void> {
   const { subscribers, written, config } = catalogs.current;
   if (!subscribers.some(wantsLostStreaks)) return;
   const latestToday = plus(utcDayOf(nowMs()), 1);
   await inEachPartition(db, (own) => own.transaction(async (tx) => deleteStreakEndsAfter(tx, latestToday)));
   await db.transaction(async (tx) => {
-    for (const program of written.keys()) startTask(tx, 'file_streaks', program, config);
+    for (const program of written.keys()) startSweep(tx, 'file_streaks', program, config);
   });
-  await tasks.finish('file_streaks');
+  await sweeps.finish('file_streaks');
 }
 
 /** Safe to run at any time, whether or not the clock has jumped. */
-export async function undoEarlyJobs(store: Store, tasks: Tasks): Promise<void> {
+export async function undoEarlyJobs(store: Store, sweeps: Sweeps): Promise<void> {
   await store.clock.requireRight();
   const { subscribers } = await store.catalogs.latest();
   await reopenMonths(store);
@@ -68,5 +68,5 @@ export async function undoEarlyJobs(store: Store, tasks: Tasks): Promise<void> {
     if ((await readPausedUntilMs(store.db, name)) > Date.now() + limits.webhookRetryAfterMs)
       await store.db.transaction(async (tx) => endPause(tx, name));
   }
-  await refileStreaks(store, tasks);
+  await refileStreaks(store, sweeps);
 }

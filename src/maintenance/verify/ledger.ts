@@ -9,7 +9,7 @@ import type { Lot, Member } from '../../rules/member/member.js';
 import { rebuilt } from '../../rules/member/rebuild.js';
 import type { Source } from '../../rules/program/source.js';
 import { type EntryRow, scanLedgers } from '../../sql/ledger.js';
-import { isRunningFor } from '../../sql/tasks.js';
+import { isRunningFor } from '../../sql/sweeps.js';
 import { addChanges } from '../../store/carried.js';
 import { programsOfWallet } from '../../store/catalog.js';
 import { type EpochDay, utcDayOf } from '../../time/days.js';
@@ -58,9 +58,9 @@ function noteExpiries(ledger: LedgerSum, details: EntryDetails, atMs: number, no
 }
 
 /** The programs whose entries add up to a wallet's balances. A deleted program counts until it has been purged. */
-export function payersInto({ catalog, tasks }: Context, wallet: number): Source[] {
+export function payersInto({ catalog, sweeps }: Context, wallet: number): Source[] {
   const deleted = [...catalog.deleted.values()].filter(
-    (source) => source.wallet === wallet && isRunningFor(tasks, 'purge', source.id),
+    (source) => source.wallet === wallet && isRunningFor(sweeps, 'purge', source.id),
   );
   return [...programsOfWallet(catalog, wallet), ...deleted];
 }

@@ -64,7 +64,7 @@ export async function gatherEvidence(
   users: readonly string[],
   ledgers: Ledgers,
 ): Promise<Evidence[]> {
-  const { queries, tasks } = context;
+  const { queries, sweeps } = context;
   const { id: source, wallet } = program;
   const rows = await readFullMembers(queries, source, users);
   const [slots, found] = [rows.map(({ slot }) => slot), rows.map(({ user }) => user)];
@@ -74,7 +74,7 @@ export async function gatherEvidence(
     readUserRows(queries, found),
   ]);
   const copiedBelow =
-    tasks.find((task) => task.kind === 'copy_carried' && task.source === source)?.nextSlot ?? Infinity;
+    sweeps.find((sweep) => sweep.kind === 'copy_carried' && sweep.source === source)?.nextSlot ?? Infinity;
   const payers = payersInto(context, source);
   const others = payers.filter(({ id }) => id !== source);
   const carriedElsewhere = await Promise.all(others.map(({ id }) => readCarried(queries, id, slots)));

@@ -9,13 +9,13 @@ import { clearChanges, giveUpLostEntries } from '../../sql/ledger.js';
 import { lockMember } from '../../sql/members.js';
 import { deleteAllMonths, writeMonths } from '../../sql/months.js';
 import { forUser } from '../../sql/partitions.js';
-import { readTasks, startRecount } from '../../sql/tasks.js';
+import { readSweeps, startRecount } from '../../sql/sweeps.js';
 import { bitmapOf, bytesOf } from '../../store/bitmap.js';
 import { carriedRowOf } from '../../store/carried.js';
 import { foldPage } from '../../store/fold.js';
 import { loadedIfReadable } from '../../store/members.js';
 import type { Store } from '../../store/store.js';
-import type { Tasks } from '../../store/tasks.js';
+import type { Sweeps } from '../../store/sweeps.js';
 import { giveBack } from '../early-expiries.js';
 import { sumWallets } from './ledger.js';
 import { gatherEvidence, monthRowsOf, verifyMember } from './members.js';
@@ -31,7 +31,7 @@ function repairMember(store: Store, source: Source, user: string, trustLedger: b
     async (row, changes, tx) => {
       if (!row) return true;
       const { slot } = row;
-      const context = { queries: tx, catalog: changes.catalog, tasks: await readTasks(tx), nowMs: store.nowMs() };
+      const context = { queries: tx, catalog: changes.catalog, sweeps: await readSweeps(tx), nowMs: store.nowMs() };
       const ledgers = await sumWallets(context, [source.wallet], [slot, slot]);
       const [evidence] = await gatherEvidence(context, source, [user], ledgers);
       if (!evidence) return true;
@@ -104,7 +104,7 @@ async function repairBooks(store: Store): Promise<void> {
 /** Says whether all of it was mended. */
 export async function repairAll(
   store: Store,
-  tasks: Tasks,
+  sweeps: Sweeps,
   findings: Findings,
   trustLedger: boolean,
 ): Promise<boolean> {
@@ -123,6 +123,6 @@ export async function repairAll(
       if (kind === 'program' && findings.boards.has(name)) startRecount(tx, id, config);
   });
   await store.sync.checkNow();
-  await tasks.finish('recount');
+  await sweeps.finish('recount');
   return mended.every(Boolean);
 }

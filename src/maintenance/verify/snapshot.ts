@@ -4,7 +4,7 @@ import { Effects } from '../../formats/effects.js';
 import { type Counters, readCounters } from '../../sql/counters.js';
 import type { Queries } from '../../sql/database.js';
 import { scanOutbox } from '../../sql/outbox.js';
-import { readTasks, type TaskRow } from '../../sql/tasks.js';
+import { readSweeps, type SweepRow } from '../../sql/sweeps.js';
 import type { Catalog } from '../../store/catalog.js';
 import { dropDeleted, isReadable } from '../../store/fold.js';
 import type { Store } from '../../store/store.js';
@@ -13,7 +13,7 @@ import type { Store } from '../../store/store.js';
 export interface Context {
   queries: Queries;
   catalog: Catalog;
-  tasks: readonly TaskRow[];
+  sweeps: readonly SweepRow[];
   nowMs: number;
 }
 
@@ -31,5 +31,5 @@ export async function readSnapshot(store: Store, queries: Queries): Promise<Snap
   for await (const rows of scanOutbox(queries))
     for (const { effects } of rows.filter(isReadable)) pending.append(effects);
   dropDeleted(pending, catalog);
-  return { queries, catalog, tasks: await readTasks(queries), nowMs: store.nowMs(), counters, pending };
+  return { queries, catalog, sweeps: await readSweeps(queries), nowMs: store.nowMs(), counters, pending };
 }

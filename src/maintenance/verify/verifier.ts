@@ -13,8 +13,8 @@ import type { Lot } from '../../rules/member/member.js';
 import type { Source } from '../../rules/program/source.js';
 import { listShards, readShards, type ShardBytes, type ShardName } from '../../sql/bitmaps.js';
 import type { FullMemberRow } from '../../sql/members.js';
+import { isRunningFor } from '../../sql/sweeps.js';
 import { readTags } from '../../sql/tags.js';
-import { isRunningFor } from '../../sql/tasks.js';
 import { readUsersBetween } from '../../sql/users.js';
 import { applyChanges, Bitmap, bitmapOf } from '../../store/bitmap.js';
 import { byShard } from '../../store/fold-bitmaps.js';
@@ -242,13 +242,13 @@ class Verifier {
 
   async #compareBoards(program: Source): Promise<void> {
     // Boards that wait for a recount are known to be out of date.
-    if (isRunningFor(this.#snapshot.tasks, 'recount', program.id)) return;
+    if (isRunningFor(this.#snapshot.sweeps, 'recount', program.id)) return;
     for (const detail of await boardFaults(this.#snapshot, program, this.#boards.get(program.id) ?? new Map()))
       this.#findings.add({ kind: 'board', source: program.name, detail });
   }
 
   async #compareBooks(program: Source): Promise<void> {
-    if (this.#heldInDoubt.has(program.id) || isRunningFor(this.#snapshot.tasks, 'fill_books', program.id)) return;
+    if (this.#heldInDoubt.has(program.id) || isRunningFor(this.#snapshot.sweeps, 'fill_books', program.id)) return;
     for (const error of await bookErrorsOf(this.#snapshot, program, this.#held.get(program.id))) {
       const detail = `The books show ${Math.abs(error.lacking)} ${error.asset} ${error.lacking > 0 ? 'less' : 'more'} than the users hold. A repair posts the difference under today.`;
       this.#findings.add({ kind: 'books', source: program.name, detail });

@@ -3,7 +3,7 @@ import type { OnProgress } from '../../plumbing/progress.js';
 import { readCounters, setDamaged } from '../../sql/counters.js';
 import { readSlots } from '../../sql/users.js';
 import type { Store } from '../../store/store.js';
-import type { Tasks } from '../../store/tasks.js';
+import type { Sweeps } from '../../store/sweeps.js';
 import { dropLeftovers } from '../drop-leftovers.js';
 import type { VerifyResult } from '../results.js';
 import { undoEarlyJobs } from './clock-jump.js';
@@ -29,19 +29,19 @@ export async function findProblems(store: Store, options: { onProgress?: OnProgr
 
 export async function verify(
   store: Store,
-  tasks: Tasks,
+  sweeps: Sweeps,
   { repair, trustLedger = false, onProgress }: { repair?: boolean; trustLedger?: boolean; onProgress?: OnProgress },
 ): Promise<VerifyResult> {
-  if (repair) await undoEarlyJobs(store, tasks);
+  if (repair) await undoEarlyJobs(store, sweeps);
   await dropLeftovers(store);
-  if (store.sync.sqlProgress.tasks > 0) await tasks.begin('fill_books');
+  if (store.sync.sqlProgress.sweeps > 0) await sweeps.begin('fill_books');
   // A deleted program's entries count in its wallet until they are purged, and no repair would mend a damaged one.
-  await tasks.finish('purge');
+  await sweeps.finish('purge');
 
   const findings = await verifySnapshot(store, { listsMembers: repair, onProgress });
   const result = await resultOf(store, findings);
   if (repair && !result.ok) {
-    result.repaired = await repairAll(store, tasks, findings, trustLedger).catch((error) => {
+    result.repaired = await repairAll(store, sweeps, findings, trustLedger).catch((error) => {
       throw partlyWritten(error);
     });
   }

@@ -1,4 +1,4 @@
-// A task is work over all of a program's users, such as a recount. It goes in steps, short transactions that each store how
+// A sweep is work over all of a program's users, such as a recount. It goes in steps, short transactions that each store how
 // far it has got. So it holds no lock for long, survives a kill, and any process can go on with it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Slot, slotAfter } from '../formats/slots.js';
@@ -8,13 +8,13 @@ import type { Source } from '../rules/program/source.js';
 import { lockCounterIfFree, readCounters } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { requireEveryServer } from '../sql/partitions.js';
-import { lockTaskIfFree, readTasks, type TaskKind, type TaskRow, writeTask } from '../sql/tasks.js';
+import { lockSweepIfFree, readSweeps, type SweepKind, type SweepRow, writeSweep } from '../sql/sweeps.js';
 import { readUsersFrom } from '../sql/users.js';
 import { foldPage } from './fold.js';
 import type { Store } from './store.js';
 
 const USERS_PER_STEP = 1000;
-/** A call that starts a task takes this many steps before it answers. In a small database that finishes the task. */
+/** A call that starts a sweep takes this many steps before it answers. In a small database that finishes the sweep. */
 const FIRST_STEPS = 10;
 const PAUSE_MS = 1000;
 const BUSY_PAUSE_MS = 25;
@@ -30,7 +30,7 @@ export interface Step {
   isLast: boolean;
 }
 
-export interface TaskType {
+export interface SweepType {
   /** Set if each step must lock the tick and fold the outbox first, so that the boards agree with the users' rows. */
   needsFold?: boolean;
   /** Set if its steps lock the users' rows and must see the latest commits. Otherwise a step runs in a snapshot. */
@@ -39,12 +39,12 @@ export interface TaskType {
   step(store: Store, tx: Transaction, step: Step): Promise<void>;
 }
 
-export class Tasks {
+export class Sweeps {
   readonly #store: Store;
-  readonly #types: Record<TaskKind, TaskType>;
+  readonly #types: Record<SweepKind, SweepType>;
   #repeating: Repeating | undefined;
 
-  constructor(store: Store, types: Record<TaskKind, TaskType>) {
+  constructor(store: Store, types: Record<SweepKind, SweepType>) {
     this.#store = store;
     this.#types = types;
   }
@@ -58,31 +58,31 @@ export class Tasks {
     await this.#repeating?.stop();
   }
 
-  /** Takes the first steps of the tasks that were just started. It never rejects: the rest follows in the background. */
-  async begin(...kinds: TaskKind[]): Promise<void> {
+  /** Takes the first steps of the sweeps that were just started. It never rejects: the rest follows in the background. */
+  async begin(...kinds: SweepKind[]): Promise<void> {
     if (this.#store.clock.isWrong) return;
     for (const kind of kinds) await this.#work(kind, FIRST_STEPS, PAUSE_MS).catch(this.#store.onError);
   }
 
-  /** Resolves once no task of the kind is left. */
-  finish(kind: TaskKind, betweenSteps?: () => void): Promise<void> {
+  /** Resolves once no sweep of the kind is left. */
+  finish(kind: SweepKind, betweenSteps?: () => void): Promise<void> {
     return this.#work(kind, Infinity, PATIENCE_MS, betweenSteps);
   }
 
-  async #unfinished(): Promise<TaskRow[]> {
-    return (await readTasks(this.#store.db)).filter(({ kind, nextSlot }) => nextSlot !== null && kind in this.#types);
+  async #unfinished(): Promise<SweepRow[]> {
+    return (await readSweeps(this.#store.db)).filter(({ kind, nextSlot }) => nextSlot !== null && kind in this.#types);
   }
 
-  /** Throws if another process holds the task for `patienceMs` without moving it on. */
-  async #work(kind: TaskKind, mostSteps: number, patienceMs: number, betweenSteps?: () => void): Promise<void> {
+  /** Throws if another process holds the sweep for `patienceMs` without moving it on. */
+  async #work(kind: SweepKind, mostSteps: number, patienceMs: number, betweenSteps?: () => void): Promise<void> {
     let moved = { to: '', atMs: performance.now() };
     for (let steps = 0; steps < mostSteps; ) {
-      const task = (await this.#unfinished()).find((one) => one.kind === kind);
-      if (!task) return;
+      const sweep = (await this.#unfinished()).find((one) => one.kind === kind);
+      if (!sweep) return;
       betweenSteps?.();
-      const position = `${task.source} ${task.nextSlot}`;
+      const position = `${sweep.source} ${sweep.nextSlot}`;
       if (position !== moved.to) moved = { to: position, atMs: performance.now() };
-      if (await this.#step(task)) steps++;
+      if (await this.#step(sweep)) steps++;
       else if (performance.now() - moved.atMs > patienceMs) throw new LockTimeout('the boards and reports');
       else await sleep(BUSY_PAUSE_MS);
     }
@@ -91,38 +91,38 @@ export class Tasks {
   /** Says whether there is more to do. */
   async #workInBackground(): Promise<boolean> {
     const { clock, redis, sync } = this.#store;
-    if (sync.sqlProgress.tasks === 0 || clock.isWrong) return false;
+    if (sync.sqlProgress.sweeps === 0 || clock.isWrong) return false;
     // A fold by a process that cannot reach Redis empties the cache for everyone, so it leaves such steps to the others.
     const mayFold = (redis && !redis.failure) || sync.sqlProgress.generation === 0;
-    const task = (await this.#unfinished()).find(({ kind }) => mayFold || !this.#types[kind].needsFold);
+    const sweep = (await this.#unfinished()).find(({ kind }) => mayFold || !this.#types[kind].needsFold);
     const startMs = performance.now();
-    if (!task || !(await this.#step(task))) return false;
+    if (!sweep || !(await this.#step(sweep))) return false;
     // Resting as long as the step took leaves half of the time to callers.
     await sleep(Math.min(PAUSE_MS, performance.now() - startMs));
     return true;
   }
 
   /** False if another process holds what it needs. */
-  async #step(found: TaskRow): Promise<boolean> {
+  async #step(found: SweepRow): Promise<boolean> {
     const store = this.#store;
     const { needsFold, locksRows, usersPerStep = USERS_PER_STEP, step } = this.#types[found.kind];
     // A backlog is folded in transactions of its own, which keeps the step short.
     if (needsFold) await store.sync.tryFlush();
     const take = async (tx: Transaction): Promise<boolean> => {
       if (needsFold && (await lockCounterIfFree(tx, 'tick')) === null) return false;
-      if (!(await lockTaskIfFree(tx, found))) return false;
+      if (!(await lockSweepIfFree(tx, found))) return false;
       if (needsFold) while ((await foldPage(tx, store)) !== Infinity);
-      // Read again, since the fold may have started the task over.
-      const task = (await lockTaskIfFree(tx, found)) as TaskRow;
-      if (task.nextSlot === null) return true;
+      // Read again, since the fold may have started the sweep over.
+      const sweep = (await lockSweepIfFree(tx, found)) as SweepRow;
+      if (sweep.nextSlot === null) return true;
 
       const { sourcesById, deleted } = await store.catalogs.at((await readCounters(tx)).config, tx);
-      const users = await readUsersFrom(tx, task.nextSlot, usersPerStep);
-      const source = (task.kind === 'purge' ? deleted : sourcesById).get(task.source);
+      const users = await readUsersFrom(tx, sweep.nextSlot, usersPerStep);
+      const source = (sweep.kind === 'purge' ? deleted : sourcesById).get(sweep.source);
       const isLast = !source || users.size < usersPerStep;
-      const slots: Step['slots'] = [task.nextSlot, [...users.keys()].at(-1) ?? task.nextSlot];
+      const slots: Step['slots'] = [sweep.nextSlot, [...users.keys()].at(-1) ?? sweep.nextSlot];
       if (source) await step(store, tx, { source, users: [...users.values()], slots, isFirst: slots[0] === 0, isLast });
-      writeTask(tx, { ...task, nextSlot: isLast ? null : slotAfter(slots[1]) });
+      writeSweep(tx, { ...sweep, nextSlot: isLast ? null : slotAfter(slots[1]) });
       return true;
     };
     if (!locksRows) return store.db.snapshot(take, { writes: true });
