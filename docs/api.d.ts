@@ -2,7 +2,7 @@
 import type { Cluster } from 'ioredis';
 import type { Redis } from 'ioredis';
 
-export type Ability = 'check_in' | 'heartbeat' | 'leaderboard' | 'make_up' | 'progress' | 'read' | 'set_goal' | 'time_zone';
+export type Ability = 'buy' | 'check_in' | 'heartbeat' | 'leaderboard' | 'make_up' | 'progress' | 'read' | 'set_goal' | 'time_zone';
 
 export interface ActiveQuery {
     by?: PeriodUnit;
@@ -130,6 +130,7 @@ export interface BoostRule {
     assets?: string[];
     from?: string;
     id: string;
+    level?: string;
     rules?: string[];
     tag?: string;
     times: number;
@@ -278,7 +279,7 @@ export interface Diagnosis {
     cure?: string;
 }
 
-export type EntryKind = 'check_in' | 'make_up' | 'revoke' | 'excuse' | 'time_zone' | 'grant' | 'spend' | 'import' | 'expire' | 'end_excuse' | 'set_goal' | 'merge';
+export type EntryKind = 'check_in' | 'make_up' | 'revoke' | 'excuse' | 'time_zone' | 'grant' | 'spend' | 'import' | 'expire' | 'end_excuse' | 'set_goal' | 'merge' | 'task' | 'buy' | 'reversal';
 
 export interface EntryPage {
     entries: UserEntry[];
@@ -640,6 +641,23 @@ export interface IssueValues {
     limited_key: object;
 }
 
+export interface ItemOffer {
+    cost: Amounts;
+    give: Amounts;
+    id: string;
+    left: number | null;
+    refusal: Refusal | null;
+}
+
+export interface ItemRule {
+    cost: Amounts;
+    from?: string;
+    give?: Amounts;
+    id: string;
+    stock?: StockRule;
+    to?: string;
+}
+
 export interface KeyOptions {
     actor?: string;
     expiresAt?: Date | string;
@@ -681,11 +699,16 @@ export interface LedgerEntry {
     from?: string;
     goal?: number | null;
     id: string;
+    item?: string;
     key?: string;
     kind: 'carried_forward' | EntryKind;
     note?: string;
     privateNote?: string;
+    quantity?: number;
     repaid?: Amounts;
+    reverses?: string;
+    task?: string;
+    times?: number;
     to?: string;
     withheld?: Debt[];
 }
@@ -704,6 +727,11 @@ export interface LedgerEvent {
 export interface LedgerPage {
     entries: LedgerEntry[];
     nextCursor: string | null;
+}
+
+export interface LevelsRule {
+    asset: string;
+    at: Amounts;
 }
 
 export interface LifecycleRow {
@@ -788,9 +816,14 @@ export interface OwnEntry {
     from?: string;
     goal?: number | null;
     id: string;
+    item?: string;
     kind: 'carried_forward' | EntryKind;
     note?: string;
+    quantity?: number;
     repaid?: Amounts;
+    reverses?: string;
+    task?: string;
+    times?: number;
     to?: string;
     withheld?: Debt[];
 }
@@ -822,6 +855,7 @@ export type PrizeAmounts = Record<string, [number, number] | number>;
 
 export interface PrizeRule {
     give: PrizeAmounts;
+    guaranteedBy?: number;
     id: string;
     stock?: StockRule;
     weight: number;
@@ -850,9 +884,26 @@ export interface Program {
         of?: 'day' | 'week';
         withinHours: number;
     }): AsyncIterable<Status>;
+    buy(user: UserId, item: string, options?: {
+        actor?: string;
+        dryRun?: boolean;
+        idempotencyKey?: string;
+        maxCost?: Amounts;
+        note?: string;
+        privateNote?: string;
+        quantity?: number;
+    }): Promise<WriteResult>;
     calendar(user: UserId, month?: string, options?: ReadOptions): Promise<Calendar>;
     calendar(user: UserId, options: ReadOptions): Promise<Calendar>;
     checkIn(user: UserId, options?: CheckInOptions): Promise<WriteResult>;
+    completeTask(user: UserId, task: string, options?: {
+        actor?: string;
+        dryRun?: boolean;
+        idempotencyKey?: string;
+        note?: string;
+        privateNote?: string;
+        times?: number;
+    }): Promise<WriteResult>;
     endExcuse(user: UserId, options?: WriteOptions): Promise<WriteResult>;
     enqueueCheckIn(user: UserId, options?: {
         actor?: string;
@@ -891,6 +942,7 @@ export interface Program {
         to?: string;
     }): Promise<History>;
     importDays(rows: DayRows, options?: ImportOptions): Promise<ImportResult>;
+    items(user: UserId): Promise<ItemOffer[]>;
     leaderboard(board: Board, options?: LeaderboardOptions): Promise<Leaderboard>;
     ledger(user: UserId, options?: {
         consistent?: boolean;
@@ -898,6 +950,14 @@ export interface Program {
         limit?: number;
     }): Promise<LedgerPage>;
     makeUp(user: UserId, day: string, options?: {
+        actor?: string;
+        dryRun?: boolean;
+        idempotencyKey?: string;
+        maxCost?: Amounts;
+        note?: string;
+        privateNote?: string;
+    }): Promise<WriteResult>;
+    makeUpDays(user: UserId, days: readonly string[], options?: {
         actor?: string;
         dryRun?: boolean;
         idempotencyKey?: string;
@@ -918,6 +978,15 @@ export interface Program {
         consistent?: boolean;
         month?: string;
     }): Promise<UserRank | null>;
+    reverse(user: UserId, what: ReversalTarget, options?: {
+        actor?: string;
+        amounts?: Amounts;
+        dryRun?: boolean;
+        idempotencyKey?: string;
+        note?: string;
+        privateNote?: string;
+        times?: number;
+    }): Promise<WriteResult>;
     revoke(user: UserId, day: string, options?: WriteOptions): Promise<WriteResult>;
     setGoal(user: UserId, amount: number | null, options?: WriteOptions): Promise<WriteResult>;
     setTimeZone(user: UserId, timeZone: string, options?: WriteOptions): Promise<WriteResult>;
@@ -947,13 +1016,16 @@ export interface ProgramRules {
     dayStart?: string;
     ends?: string;
     goal?: GoalRule;
+    items?: ItemRule[];
     lateHours?: number;
+    levels?: LevelsRule;
     makeUp?: MakeUpRules;
     maxFreezes?: number;
     pools?: Record<string, PoolRule>;
     rest?: RestRule;
     rewards?: RewardRule[];
     starts?: string;
+    tasks?: TaskRule[];
     timeZone?: string;
     wallet?: string;
     weekGoal?: number;
@@ -999,7 +1071,7 @@ export interface ReadOptions {
     consistent?: boolean;
 }
 
-export type Refusal = 'at_limit' | 'before_first_day' | 'blocked' | 'erased' | 'goal_not_met' | 'in_future' | 'insufficient_balance' | 'make_up_off' | 'monthly_limit' | 'not_marked' | 'not_past' | 'not_running' | 'price_changed' | 'sold_out' | 'too_late' | 'too_often' | 'too_old';
+export type Refusal = 'at_limit' | 'before_first_day' | 'blocked' | 'erased' | 'exceeds_entry' | 'goal_not_met' | 'in_future' | 'insufficient_balance' | 'limit_reached' | 'make_up_off' | 'monthly_limit' | 'no_such_entry' | 'not_marked' | 'not_past' | 'not_reversible' | 'not_running' | 'price_changed' | 'sold_out' | 'too_late' | 'too_often' | 'too_old';
 
 export interface ReportQuery {
     by?: PeriodUnit;
@@ -1033,6 +1105,14 @@ export interface RetentionQuery {
     weekStart?: WeekStart;
     within?: Segment;
 }
+
+export type ReversalTarget = {
+    entry: string;
+    key?: undefined;
+} | {
+    key: string;
+    entry?: undefined;
+};
 
 export interface Reward {
     amount: number;
@@ -1072,6 +1152,7 @@ export interface RewardsRow {
     issued: number;
     outstanding: number | null;
     period: string;
+    refunded: number;
     spent: number;
     takenBack: number;
 }
@@ -1190,8 +1271,20 @@ export interface Status {
         done: number;
         unit: string | null;
     } | null;
+    guarantees: {
+        pool: string;
+        prize: string;
+        within: number;
+    }[];
     hidden: boolean;
     lastDay: string | null;
+    level: {
+        id: string | null;
+        next: {
+            id: string;
+            missing: number;
+        } | null;
+    } | null;
     longestStreak: number;
     makeUp: {
         cost: Amounts;
@@ -1202,6 +1295,13 @@ export interface Status {
     nextRewards: Reward[];
     overpaid: Debt[];
     streak: number;
+    tasks: {
+        done: number;
+        id: string;
+        left: number | null;
+        paid: number;
+        until: string | null;
+    }[];
     timeZone: string;
     today: string;
     totalDays: number;
@@ -1249,6 +1349,16 @@ export interface Tags {
     remove(tag: string, users: readonly UserId[]): Promise<{
         removed: number;
     }>;
+}
+
+export interface TaskRule {
+    every?: number;
+    from?: string;
+    give: Amounts;
+    id: string;
+    limit?: number;
+    per?: 'total' | PeriodUnit;
+    to?: string;
 }
 
 export interface TokenClaims {
@@ -1430,6 +1540,7 @@ export interface WriteOptions {
 export interface WriteResult {
     cost?: Amounts;
     day?: string;
+    entries?: LedgerEntry[];
     entry: LedgerEntry | null;
     outcome: 'duplicate' | 'recorded' | 'refused';
     reason?: Refusal;

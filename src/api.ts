@@ -12,6 +12,7 @@ import type { keys } from './operations/keys.js';
 import type { maintenance } from './operations/maintenance.js';
 import type { Methods } from './operations/methods.js';
 import type { Operation } from './operations/operation.js';
+import type { points } from './operations/points.js';
 import type { RoomOptions, room, rooms } from './operations/presence.js';
 import type { programs } from './operations/programs.js';
 import type { queue } from './operations/queue.js';
@@ -38,7 +39,7 @@ export interface DaybitOptions {
   takeOverRedis?: boolean;
   /** The database's zone. Default UTC. Once the database has a day, a different one is an error. */
   timeZone?: string;
-  /** How long an idempotency key is remembered, from 1 to 744. Default 25. That of a grant or a spend is kept for good. */
+  /** How long an idempotency key is remembered, from 1 to 744. Default 25. That of a write which moves money on your word alone is kept for good. */
   idempotencyHours?: number;
   /** The only clock that rules read. */
   now?: () => Date;
@@ -77,7 +78,7 @@ export interface Transfer extends Omit<Methods<typeof transfer>, 'export'> {
 
 /** One check-in with its rules. */
 export interface Program
-  extends Methods<typeof checkIns & typeof days & typeof balances & typeof reads>,
+  extends Methods<typeof checkIns & typeof days & typeof balances & typeof points & typeof reads>,
     Methods<typeof boards & typeof books & typeof programImports> {
   /** Default: the user's present month. */
   calendar: Methods<typeof reads>['calendar'] & ((user: UserId, options: ReadOptions) => Promise<Calendar>);

@@ -24,6 +24,7 @@ import { events, liveCounts } from './operations/events.js';
 import { keys } from './operations/keys.js';
 import { maintenance } from './operations/maintenance.js';
 import { methodsOf } from './operations/methods.js';
+import { points } from './operations/points.js';
 import { room, rooms } from './operations/presence.js';
 import { programs } from './operations/programs.js';
 import { queue as queueOperations } from './operations/queue.js';
@@ -104,7 +105,16 @@ export async function open(
   const workers = new Set<Worker>();
 
   function createProgram(id: string): Program {
-    const operations = { ...checkIns, ...days, ...balances, ...reads, ...boards, ...books, ...programImports };
+    const operations = {
+      ...checkIns,
+      ...days,
+      ...balances,
+      ...points,
+      ...reads,
+      ...boards,
+      ...books,
+      ...programImports,
+    };
     const declared = methodsOf(operations, engine, { program: id });
     return {
       ...declared,

@@ -32,6 +32,7 @@ export type { CheckInOptions } from './operations/check-ins.js';
 export type { SourceInfo } from './operations/events.js';
 export type { KeyOptions } from './operations/keys.js';
 export type { ArchiveOptions, VerifyOptions } from './operations/maintenance.js';
+export type { ReversalTarget } from './operations/points.js';
 export type { RoomOptions } from './operations/presence.js';
 export type { ReadOptions } from './operations/reads.js';
 export type { UserPage } from './operations/reports.js';
@@ -45,6 +46,8 @@ export type { OnProgress } from './plumbing/progress.js';
 export type { PresenceMinute, PresenceRange, RoomCount } from './presence/presence.js';
 export type { AuditAction } from './rules/audit-action.js';
 export type { GoalRule } from './rules/goals/goal-rule.js';
+export type { ItemRule } from './rules/items/item-rule.js';
+export type { LevelsRule } from './rules/levels.js';
 export type { PoolRule, PrizeAmounts, PrizeRule, StockRule } from './rules/pools/pool-rule.js';
 export type { NeverPays } from './rules/program/never-pays.js';
 export type { MakeUpRules, ProgramRules } from './rules/program/written.js';
@@ -56,6 +59,7 @@ export type {
   EntryKind,
   EventType,
   History,
+  ItemOffer,
   LedgerEntry,
   LedgerPage,
   OwnEntry,
@@ -69,6 +73,7 @@ export type { Count } from './rules/rewards/counts.js';
 export type { RewardRule } from './rules/rewards/reward-rule.js';
 export type { Mark } from './rules/streaks/marks.js';
 export type { RestRule } from './rules/streaks/rest-rule.js';
+export type { TaskRule } from './rules/tasks/task-rule.js';
 export type { Board } from './rules/views/scores.js';
 export type { AssetRule, ExpiryRule } from './rules/wallets/expiry-rule.js';
 export type { Stats } from './store/stats.js';

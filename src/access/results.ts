@@ -15,6 +15,7 @@ export const abilityField = oneOf([
   'progress',
   'set_goal',
   'make_up',
+  'buy',
   'time_zone',
   'heartbeat',
   'leaderboard',

@@ -25,6 +25,8 @@ export const rewardsRowShape = object({
   asset: text,
   /** Every credit: rules, boosts, prizes, grants, goods bought and opening balances. */
   issued: whole,
+  /** Costs that reversals gave back. */
+  refunded: whole,
   /** Costs, and freezes that were used. */
   spent: whole,
   expired: whole,
@@ -55,12 +57,12 @@ async function requireFilledBooks({ reads, sync }: Store, sweeps: Sweeps, source
 }
 
 function rowOf(period: string, asset: string, postings: readonly Posting[], outstanding: number | null): RewardsRow {
-  const row = { period, asset, issued: 0, spent: 0, expired: 0, takenBack: 0, erased: 0, outstanding };
+  const row = { period, asset, issued: 0, refunded: 0, spent: 0, expired: 0, takenBack: 0, erased: 0, outstanding };
   const byRule = new Map<string, number>();
   for (const { movement, rule, amount } of postings) {
     if (movement === 'restored') row.expired -= amount;
     else row[movement] += amount;
-    if (rule) addAmounts(byRule, [[rule, amount]]);
+    if (rule && movement === 'issued') addAmounts(byRule, [[rule, amount]]);
   }
   return { ...row, byRule: Object.fromEntries([...byRule].sort(([a], [b]) => (a < b ? -1 : 1))) };
 }

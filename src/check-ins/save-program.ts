@@ -5,6 +5,7 @@ import { compileRules } from '../rules/program/compiled.js';
 import { neverPaysIn } from '../rules/program/never-pays.js';
 import { type ProgramRules, withDefaults } from '../rules/program/written.js';
 import { historyAfter, NO_HISTORY } from '../rules/streaks/schedule.js';
+import { taskHistoryAfter } from '../rules/tasks/task-rule.js';
 import { insertAudit } from '../sql/audit.js';
 import type { Queries, Transaction } from '../sql/database.js';
 import { insertRules, lockName, type RulesRow, readDeletedVersion } from '../sql/names.js';
@@ -62,11 +63,12 @@ async function save(
   const source = before?.id ?? addName(tx, catalog, 'program', id);
   const present = catalog.written.get(source);
   const today = todayOf(newMember, after, createdMs).day;
-  const history = present ? historyAfter(present.history, present.rules, rules, today) : NO_HISTORY;
+  const schedule = present ? historyAfter(present.history, present.rules, rules, today) : NO_HISTORY;
+  const history = { ...schedule, tasks: taskHistoryAfter(present?.history.tasks ?? [], rules.tasks ?? []) };
   const row = { source, version, rules, createdMs, actor, history };
   insertRules(tx, row);
   insertAudit(tx, { atMs: createdMs, actor: actor ?? undefined, action: 'program_saved', name: id });
-  if (rules.pools) createStockLock(tx, source);
+  if (rules.pools || rules.items) createStockLock(tx, source);
   if (before) noteRuleChange(tx, catalog, before, after, createdMs);
   return row;
 }

@@ -16,7 +16,7 @@ function mixed(checksum: number, value: number): number {
  * money, because a repair cannot bring those back.
  */
 export function checksumOf(member: Member, receipts: readonly Receipt[]): number {
-  const { balances, overpaid, debts, makeUps, wins, progress, timeZone, goal, lots } = member;
+  const { balances, overpaid, debts, makeUps, wins, progress, timeZone, goal, lots, sinceWin, tasks } = member;
   let checksum = mixed(receipts.some(mayBeForMoney) ? 2 : 1, hashOfAmounts(balances));
   // Most members have none of these.
   if (overpaid.size + debts.size + makeUps.size + wins.size + progress.size > 0)
@@ -25,5 +25,9 @@ export function checksumOf(member: Member, receipts: readonly Receipt[]): number
   checksum = mixed(mixed(checksum, timeZone === null ? 0 : hashOf(timeZone)), goal ?? 0);
   for (const { asset, amount, lastDay } of lots)
     checksum = mixed(mixed(mixed(checksum, hashOf(asset)), amount), lastDay);
+  if (sinceWin.size > 0) checksum = mixed(checksum, hashOfAmounts(sinceWin));
+  if (tasks.size > 0)
+    for (const [id, { round, until, done, paid }] of tasks)
+      checksum ^= hashOf(`${id} ${round} ${until} ${done} ${paid}`);
   return checksum;
 }

@@ -20,6 +20,8 @@ export interface PackedRow {
   changes: string;
   details: string | null;
   note: string | null;
+  booked_day: EpochDay | null;
+  wallet_version: number | null;
 }
 
 type Cells = [
@@ -35,8 +37,10 @@ type Cells = [
   changes: number,
   details: number | null,
   note: number | null,
+  bookedDay: number | null,
+  walletVersion: number | null,
 ];
-const COLUMNS: Cells['length'] = 12;
+const COLUMNS: Cells['length'] = 14;
 
 /** Differences of numbers below these are exact. Only a damaged row has a larger one. */
 const NUMBER_BOUND = 2 ** 48;
@@ -47,7 +51,15 @@ const CHECKSUM_BYTES = 4;
 const START = { slot: FIRST_SLOT, version: 0, filed_day: FIRST_DAY, at_ms: 0, written_ms: 0 } as PackedRow;
 
 export function canPack(row: PackedRow): boolean {
-  const numbers = [row.previous_day, row.at_ms, row.written_ms, row.rules_version, row.day];
+  const numbers = [
+    row.previous_day,
+    row.at_ms,
+    row.written_ms,
+    row.rules_version,
+    row.day,
+    row.booked_day,
+    row.wallet_version,
+  ];
   return row.version > 0 && row.version < VERSION_BOUND && numbers.every((n) => Math.abs(n ?? 0) < NUMBER_BOUND);
 }
 
@@ -74,11 +86,14 @@ function cellsOf(row: PackedRow, before: PackedRow, indexOf: (text: string) => n
     indexOf(row.changes),
     row.details === null ? null : indexOf(row.details),
     row.note === null ? null : indexOf(row.note),
+    row.booked_day === null ? null : row.booked_day - row.filed_day,
+    row.wallet_version === null ? null : row.wallet_version - (before.wallet_version ?? 0),
   ];
 }
 
 function rowOf(cells: Cells, before: PackedRow, texts: readonly string[]): PackedRow {
   const [slots, versions, days, previousDay, timeMs, lagMs, rulesVersion, day, kind, changes, details, note] = cells;
+  const [bookedDay, walletVersions] = [cells[12], cells[13]];
   const slot = slotAfter(before.slot, slots);
   const filedDay = (before.filed_day + days) as EpochDay;
   const atMs = filedDay * DAY_MS + timeMs;
@@ -95,6 +110,8 @@ function rowOf(cells: Cells, before: PackedRow, texts: readonly string[]): Packe
     changes: texts[changes] as string,
     details: details === null ? null : (texts[details] as string),
     note: note === null ? null : (texts[note] as string),
+    booked_day: bookedDay === null ? null : ((filedDay + bookedDay) as EpochDay),
+    wallet_version: walletVersions === null ? null : (before.wallet_version ?? 0) + walletVersions,
   };
 }
 
@@ -134,8 +151,9 @@ export function encodeRows(name: string, rows: readonly PackedRow[]): Buffer {
 export function decodeRows(name: string, stored: Buffer): PackedRow[] {
   const reader = new ByteReader(inflateRawSync(verified(name, stored)));
   const texts = reader.list(() => reader.text());
-  const table = reader.list(() => new Array(COLUMNS) as Cells);
-  for (let column = 0; column < COLUMNS; column++) {
+  const table = reader.list(() => new Array(COLUMNS).fill(null) as Cells);
+  // A pack from before migration 5 ends without the last two columns.
+  for (let column = 0; column < COLUMNS && !reader.done; column++) {
     for (const cells of table) {
       const cell = reader.signed();
       cells[column] = cell === 0 ? null : cell - Number(cell > 0);

@@ -6,6 +6,7 @@ import { bitsOf, FLAG_BITS, flagsIn, NO_FLAGS } from '../rules/member/flags.js';
 import { type Lot, type Member, type MemberCopy, NONE, newMember } from '../rules/member/member.js';
 import type { MonthMarks } from '../rules/streaks/marks.js';
 import { type Past, Timeline } from '../rules/streaks/timeline.js';
+import type { TaskCount } from '../rules/tasks/task-count.js';
 import { type EpochDay, type EpochMonth, FIRST_DAY, firstDayOf, LAST_DAY, monthOf, plus } from '../time/days.js';
 import { ByteReader, ByteWriter, damagedRecord } from './bytes.js';
 import type { Slot } from './slots.js';
@@ -28,6 +29,8 @@ const CACHED = {
   progress: 512,
   flags: 1024,
   debts: 2048,
+  sinceWin: 4096,
+  tasks: 8192,
 } as const;
 const UNCACHED = { ledgerDay: 1, receipts: 2, receiptRows: 4, jumps: 8, opened: 16, carried: 32, wins: 64 } as const;
 const RECEIPT = { recorded: 1, sinceFormat4: 2, guest: 4 } as const;
@@ -114,6 +117,27 @@ function readDay(from: ByteReader, origin: EpochDay): EpochDay | null {
   return plus(origin, distance > 0 ? -distance : -distance - 1);
 }
 
+function writeTaskCounts(out: ByteWriter, tasks: ReadonlyMap<string, TaskCount>): void {
+  out.unsigned(tasks.size);
+  for (const [id, { round, until, done, paid, every, limit }] of tasks) {
+    out.text(id);
+    writeDay(out, until, FIRST_DAY);
+    for (const number of [round, done, paid, every, limit ?? 0]) out.unsigned(number);
+  }
+}
+
+function readTaskCounts(from: ByteReader): Map<string, TaskCount> {
+  const readCount = (): TaskCount => ({
+    until: readDay(from, FIRST_DAY),
+    round: from.unsigned(),
+    done: from.unsigned(),
+    paid: from.unsigned(),
+    every: from.unsigned(),
+    limit: from.unsigned() || null,
+  });
+  return new Map(from.list(() => [from.text(), readCount()] as const));
+}
+
 /** Gives the first day of the first month, from which other days are counted. */
 function writeTimeline(out: ByteWriter, { months, past }: Timeline): EpochDay {
   let month = past?.start ?? months[0]?.month ?? monthOf(FIRST_DAY);
@@ -179,6 +203,7 @@ function readTimeline(from: ByteReader, start: EpochMonth, present: number): Tim
 
 function writeCachedPart(out: ByteWriter, version: number, member: Member): void {
   const { timeline, balances, overpaid, timeZone, makeUps, clockChanges, lots, goal, progress, flags, debts } = member;
+  const { sinceWin, tasks } = member;
   out.unsigned(version);
   out.unsigned(
     (timeline.past ? CACHED.past : 0) |
@@ -192,7 +217,9 @@ function writeCachedPart(out: ByteWriter, version: number, member: Member): void
       (goal ? CACHED.goal : 0) |
       (progress.size ? CACHED.progress : 0) |
       (flags === NO_FLAGS ? 0 : CACHED.flags) |
-      (debts.size ? CACHED.debts : 0),
+      (debts.size ? CACHED.debts : 0) |
+      (sinceWin.size ? CACHED.sinceWin : 0) |
+      (tasks.size ? CACHED.tasks : 0),
   );
   const origin = writeTimeline(out, timeline);
   writeDay(out, member.settled < 0 ? null : member.settled, origin);
@@ -206,6 +233,8 @@ function writeCachedPart(out: ByteWriter, version: number, member: Member): void
   if (progress.size) writeDated(out, progress);
   if (flags !== NO_FLAGS) out.unsigned(bitsOf(flags));
   if (debts.size) writeAmounts(out, debts);
+  if (sinceWin.size) writeAmounts(out, sinceWin);
+  if (tasks.size) writeTaskCounts(out, tasks);
 }
 
 function readCachedPart(from: ByteReader): MemberCopy {
@@ -224,6 +253,8 @@ function readCachedPart(from: ByteReader): MemberCopy {
     progress: present & CACHED.progress ? readDated<EpochDay>(from) : NONE,
     flags: present & CACHED.flags ? flagsIn(from.below(FLAG_BITS + 1)) : NO_FLAGS,
     debts: present & CACHED.debts ? readAmounts(from) : NONE,
+    sinceWin: present & CACHED.sinceWin ? readAmounts(from) : NONE,
+    tasks: present & CACHED.tasks ? readTaskCounts(from) : NONE,
     wins: NONE,
     external: newMember.external,
     jumpsMs: newMember.jumpsMs,

@@ -1,15 +1,14 @@
 // The books count how much of each asset moved on each day, and why. A posting is one amount on its way there.
 
+import { FREEZES } from '../rules/assets.js';
 import type { EntryDetails } from '../rules/entry-details.js';
 import { type EntryKind, traitsOf } from '../rules/entry-kinds.js';
-import type { Rules } from '../rules/program/compiled.js';
 import type { Change } from '../rules/results.js';
-import { isShared } from '../rules/wallets/shared.js';
-import { type EpochDay, earlier, plus } from '../time/days.js';
-import { localDay } from '../time/zones.js';
+import { costOf } from '../rules/wallets/balance-commands.js';
+import { type EpochDay, plus } from '../time/days.js';
 
 /** The order is part of the stored format. `restored` cancels an `expired` of the same day that was written too early. */
-export const MOVEMENTS = ['issued', 'spent', 'expired', 'takenBack', 'erased', 'restored'] as const;
+export const MOVEMENTS = ['issued', 'spent', 'expired', 'takenBack', 'erased', 'restored', 'refunded'] as const;
 export type Movement = (typeof MOVEMENTS)[number];
 
 export interface Posting {
@@ -17,15 +16,22 @@ export interface Posting {
   day: EpochDay;
   asset: string;
   movement: Movement;
-  /** The rule or boost that issued it, or empty. */
+  /** The rule, boost or task that issued it, or the item on which it was spent. Otherwise empty. */
   rule: string;
   /** Positive, whichever way it moved. */
   amount: number;
 }
 
+interface PostedEntry {
+  source: number;
+  kind: EntryKind;
+  changes: readonly Change[];
+  details: EntryDetails | null;
+}
+
 /** What a posting adds to the outstanding amount. */
 export function signedAmount({ movement, amount }: Pick<Posting, 'movement' | 'amount'>): number {
-  return movement === 'issued' || movement === 'restored' ? amount : -amount;
+  return movement === 'issued' || movement === 'restored' || movement === 'refunded' ? amount : -amount;
 }
 
 /** Removes one change for each of the amounts. Only changes without a rule or a pool match, so two that match are equal. */
@@ -79,44 +85,31 @@ export class Postings {
   }
 
   /**
-   * `rules` are those of the entry's program. A balance that a merge passes from the guest to the account is not posted.
-   * Nor is the guest's entry: the merge itself posts whatever of it did not pass to the account.
+   * A balance that a merge passes from the guest to the account is not posted. Nor is the guest's entry: the merge itself
+   * posts whatever of it did not pass to the account.
    */
-  addEntry(
-    entry: { source: number; atMs: number; kind: EntryKind; changes: readonly Change[]; details: EntryDetails | null },
-    rules: Rules,
-  ): void {
-    const { source, kind, atMs, details } = entry;
+  addEntry({ source, kind, changes, details }: PostedEntry, day: EpochDay): void {
     if (details?.mergedOut) return;
-    const ownDay = localDay(atMs, rules.timeZone, rules.dayStartMs).day;
-    // Shared assets are booked on the day of the wallet's owner. Otherwise one day's books could show points as spent
-    // that are issued only on the next.
-    const walletDay = rules.walletClock
-      ? localDay(atMs, rules.walletClock.timeZone, rules.walletClock.dayStartMs).day
-      : ownDay;
-    const { debits } = traitsOf(kind);
-    if (debits === 'expired') {
-      for (const { asset, amount, lastDay } of details?.expired ?? [])
-        this.add(source, earlier(plus(lastDay, 1), ownDay), asset, 'expired', '', amount);
-      return;
-    }
-    let { changes } = entry;
+    const { debits, credits = 'issued' } = traitsOf(kind);
+    let rest = changes;
     if (details) {
-      const { brought = [], repaid = [], restored = [] } = details;
-      for (const [asset, amount] of repaid)
-        this.add(source, isShared(asset) ? walletDay : ownDay, asset, 'takenBack', '', amount);
+      const { brought = [], repaid = [], restored = [], usedFreezes = 0, sale, charged = [] } = details;
+      const ofItem = sale ? Object.entries(costOf(charged)) : [];
+      const spent: [string, number][] = usedFreezes > 0 ? [[FREEZES, usedFreezes]] : [];
+      for (const [asset, amount] of repaid) this.add(source, day, asset, 'takenBack', '', amount);
+      for (const [asset, amount] of spent) this.add(source, day, asset, 'spent', '', amount);
+      for (const [asset, amount] of ofItem) this.add(source, day, asset, 'spent', sale?.item ?? '', amount);
       for (const { asset, amount, lastDay } of restored)
         this.add(source, plus(lastDay, 1), asset, 'restored', '', amount);
-      changes = without(changes, [
+      rest = without(changes, [
         ...brought,
-        ...repaid.map(([asset, amount]) => [asset, -amount] as const),
+        ...[...repaid, ...spent, ...ofItem].map(([asset, amount]) => [asset, -amount] as const),
         ...restored.map(({ asset, amount }) => [asset, amount] as const),
       ]);
     }
-    for (const { asset, amount, rule } of changes) {
-      const day = isShared(asset) ? walletDay : ownDay;
-      if (amount > 0) this.add(source, day, asset, 'issued', rule ?? '', amount);
-      // A debit names a rule only if a revoke or a merge took it back.
+    for (const { asset, amount, rule } of rest) {
+      if (amount > 0) this.add(source, day, asset, credits, rule ?? '', amount);
+      // A debit names a rule only if it takes back what that rule paid.
       else this.add(source, day, asset, rule === undefined ? debits : 'takenBack', '', -amount);
     }
   }

@@ -4,6 +4,7 @@ import { boards } from '../operations/boards.js';
 import { bookReports, books } from '../operations/books.js';
 import { days } from '../operations/days.js';
 import { keys } from '../operations/keys.js';
+import { points } from '../operations/points.js';
 import { room, rooms, serverRoom } from '../operations/presence.js';
 import { reads, serverReads } from '../operations/reads.js';
 import { reports, segments } from '../operations/reports.js';
@@ -24,6 +25,7 @@ import { queueRoutes } from './routes/queue.js';
 /** Every route of the API, under its heading in the reference. */
 export const routeTable: Record<string, Route[]> = {
   Writes: [...checkInRoutes, ...routesOf(days), ...routesOf(balances)],
+  Points: routesOf(points),
   Reads: [...routesOf(reads), ...routesOf(serverReads)],
   Programs: programRoutes,
   Events: eventRoutes,

@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DeleteOptions } from '../input/fields.js';
-import { invalid, invalidField, quote } from '../plumbing/errors.js';
+import { invalid, invalidField, quote, unknownAmong } from '../plumbing/errors.js';
 import { FOREVER } from '../rules/views/scores.js';
 import { isShared } from '../rules/wallets/shared.js';
 import { insertAudit } from '../sql/audit.js';
@@ -15,7 +15,7 @@ import type { NameKind } from '../sql/names.js';
 import { requireEveryServer } from '../sql/partitions.js';
 import { startSweep } from '../sql/sweeps.js';
 import { lockRegistrations } from '../sql/users.js';
-import { type Catalog, notFound, programsOfWallet } from '../store/catalog.js';
+import { type Catalog, programsOfWallet } from '../store/catalog.js';
 import type { Store } from '../store/store.js';
 import type { Sweeps } from '../store/sweeps.js';
 import { FIRST_DAY, plus } from '../time/days.js';
@@ -26,7 +26,7 @@ function idOf(catalog: Catalog, kind: NameKind, name: string): number {
       ? catalog.tags
       : new Map([...catalog.sources].flatMap(([key, source]) => (source.kind === kind ? [[key, source.id]] : [])));
   const id = known.get(name);
-  if (id === undefined) throw notFound(kind, name, known.keys());
+  if (id === undefined) throw unknownAmong(kind, name, known.keys());
   return id;
 }
 

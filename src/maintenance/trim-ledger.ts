@@ -14,7 +14,7 @@ import { readUsers } from '../sql/users.js';
 import { addChanges, carriedRowOf, storeCarried } from '../store/carried.js';
 import { type LoadedMember, loadedIfReadable, readableMembers } from '../store/members.js';
 import type { SweepType } from '../store/sweeps.js';
-import { type DayRange, type EpochDay, earlier, later, NO_END } from '../time/days.js';
+import { DAY_MS, type DayRange, type EpochDay, earlier, later, NO_END } from '../time/days.js';
 
 /**
  * A repeated call is answered from the entry of the first, so an entry must stay until its idempotency key expires. This
@@ -34,6 +34,11 @@ async function daysOfLiveKeys(
     if (receipt.entry && receipt.entry.guest === undefined && receipt.expiresMs > nowMs)
       days.set(slot, earlier(receipt.entry.day, days.get(slot) ?? NO_END));
   return days;
+}
+
+/** An expiry that was written late is filed under its own day. The next entry names that day, so the carried sum must too. */
+function filedAtMs({ atMs, link }: EntryRow): number {
+  return Math.min(atMs, (link.day + 1) * DAY_MS - 1);
 }
 
 /**
@@ -66,7 +71,10 @@ async function carryForward(
       new Map(row.stored.carried),
       dropped.flatMap(({ changes }) => changes),
     );
-    const carriedAtMs = dropped.reduce((latest, { atMs }) => Math.max(latest, atMs, 1), row.stored.carriedAtMs);
+    const carriedAtMs = dropped.reduce(
+      (latest, entry) => Math.max(latest, filedAtMs(entry), 1),
+      row.stored.carriedAtMs,
+    );
     const summary = carriedBefore.get(row.slot)?.summary ?? LedgerSummary.unknownUntil(row.stored.carriedAtMs);
     for (const entry of dropped) summary.add(entry);
     return { row, summary, stored: { ...row.stored, carried, carriedAtMs } };

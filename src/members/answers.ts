@@ -15,7 +15,7 @@ import type { Write } from './write.js';
 export function resultOf(
   write: Write,
   source: Source,
-  decision: Pick<Decision, 'outcome' | 'reason' | 'day' | 'changes'>,
+  decision: Pick<Decision, 'outcome' | 'reason' | 'day' | 'changes' | 'cost'>,
   member: Member,
   entry: LedgerEntry | null,
 ): WriteResult {
@@ -29,7 +29,7 @@ export function resultOf(
   };
   if (decision.reason) result.reason = decision.reason;
   if (decision.day !== undefined) result.day = formatDay(decision.day);
-  const cost = definitionOf(write.command).cost?.(source.rules);
+  const cost = decision.cost ?? definitionOf(write.command).cost?.(source.rules);
   if (cost) result.cost = { ...cost };
   return result;
 }

@@ -3,16 +3,18 @@ import type { Lifetimes } from '../formats/stored-member.js';
 import { appended } from '../plumbing/collections.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { decide, definitionOf } from '../rules/commands.js';
-import { type Decision, type Outside, record, refuse } from '../rules/decision.js';
+import { type Decision, type Outside, refuse } from '../rules/decision.js';
 import { type Member, todayOf } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
 import type { LedgerEntry, WriteResult } from '../rules/results.js';
 import { statusOf } from '../rules/views/status.js';
-import { afterExpiry } from '../rules/wallets/lots.js';
+import { costOf } from '../rules/wallets/balance-commands.js';
+import { expiriesOf } from '../rules/wallets/expiries.js';
 import { isShared, splitWallet, withTags, withWallet } from '../rules/wallets/shared.js';
 import type { Transaction } from '../sql/database.js';
 import type { NewDelivery } from '../sql/deliveries.js';
 import type { EntryRow } from '../sql/ledger.js';
+import type { MemoRow } from '../sql/memos.js';
 import type { ReceiptRow } from '../sql/receipts.js';
 import type { Wins } from '../sql/stock.js';
 import type { Catalog } from '../store/catalog.js';
@@ -22,7 +24,7 @@ import { deliveriesOf, resultOf } from './answers.js';
 import { ledgerEntryOf, nextEntryRow } from './entries.js';
 import type { Payments } from './payments.js';
 import type { Pending } from './pending.js';
-import { firstWriteOf, receiptsAfter } from './receipts.js';
+import { entriesOfWrite, firstWriteOf, receiptsAfter } from './receipts.js';
 import { type Stock, withWins } from './stock.js';
 import type { Answer, Write } from './write.js';
 
@@ -41,6 +43,7 @@ export interface Context {
 }
 
 const NO_WINS: Wins = new Map();
+const NO_MEMOS: readonly MemoRow[] = [];
 const NOTHING_OUTSIDE: Outside = { chance: null };
 
 /**
@@ -53,6 +56,7 @@ export class Attempt implements Decided {
   answers: (Answer | DaybitError)[] = [];
   entries: EntryRow[] = [];
   readonly receipts: ReceiptRow[] = [];
+  memos: readonly MemoRow[] = NO_MEMOS;
   readonly deliveries: NewDelivery[] = [];
   wins: Wins = NO_WINS;
   readonly #context: Context;
@@ -96,85 +100,109 @@ export class Attempt implements Decided {
   #replay(write: Write, own: OpenRow): WriteResult | undefined {
     const { catalog, lifetimes } = this.#context;
     // The first write with the key may be of this very attempt.
-    const { receipts = [], entries = [] } = this.pending.remembered ?? {};
-    const known = { receipts: [...this.receipts, ...receipts], entries: [...this.entries, ...entries] };
+    const { receipts = [], entries: stored = [] } = this.pending.remembered ?? {};
+    const known = { receipts: [...this.receipts, ...receipts], entries: [...this.entries, ...stored] };
     const first = firstWriteOf(write, own, known, lifetimes);
     if (!first) return undefined;
     const { outcome, day } = first.receipt;
-    const entry = first.entry ? ledgerEntryOf(catalog.settings, first.entry) : null;
-    const decision = { outcome, day: day ?? undefined, changes: entry?.changes ?? [] };
-    return { ...resultOf(write, own.source, decision, this.memberIn(own), entry), replayed: true };
+    const entries = first.entry
+      ? entriesOfWrite(first.entry, known.entries).map((row) => ledgerEntryOf(catalog.settings, row))
+      : [];
+    const { sale, charged = [], series } = first.entry?.details ?? {};
+    const changes = entries.flatMap((entry) => entry.changes);
+    const decision = { outcome, day: day ?? undefined, changes, cost: sale ? costOf(charged) : series?.cost };
+    const result = resultOf(write, own.source, decision, this.memberIn(own), entries.at(-1) ?? null);
+    return { ...result, replayed: true, ...(definitionOf(write.command).listsEntries && { entries }) };
   }
 
   #decide(write: Write, own: OpenRow): Answer {
     const { command, nowMs, dryRun } = write;
     const wallet = this.#wallet;
     refuseOthersPools(this.#context.catalog, own.source, command);
-    // The rule never sees what has expired. That gets an entry of its own, but only if the write stores anything.
-    const expired = afterExpiry(wallet.stored.member, wallet.source.rules, nowMs);
-    const expiry = expired && record('expire', expired);
+    // The rule never sees what has expired. That gets entries of its own, but only if the write stores anything.
+    const expiries = expiriesOf(wallet.stored.member, wallet.source, nowMs);
     if (command.kind === 'expire') {
-      if (expiry && !dryRun) this.#storeEarlier(withoutRemarks(write), wallet, expiry);
-      return { outcome: expiry ? 'recorded' : 'duplicate' };
+      if (!dryRun) this.#expire(write, expiries);
+      return { outcome: expiries ? 'recorded' : 'duplicate' };
     }
 
-    const before = this.memberIn(own, expired ?? undefined);
+    const before = this.memberIn(own, expiries?.at(-1)?.next ?? undefined);
     const decision = write.isErased
       ? refuse('erased')
-      : decide(before, command, own.source.rules, nowMs, this.#outside(write, own.source, expiry));
+      : decide(before, command, own.source.rules, nowMs, this.#outside(write, own.source, expiries));
     if (decision.need) this.pending.need(decision.need);
 
-    let entry: LedgerEntry | null = null;
-    if (!dryRun && decision.outcome !== 'refused' && (decision.next || write.idempotency)) {
-      if (expiry) this.#storeEarlier(withoutRemarks(write), wallet, expiry);
-      if (decision.first) this.#storeEarlier({ ...write, idempotency: undefined }, own, decision.first);
-      entry = this.#store(write, own, decision);
-    }
+    const isStored = !dryRun && decision.outcome !== 'refused' && Boolean(decision.next || write.idempotency);
+    if (isStored) this.#expire(write, expiries);
+    // The caller's key belongs to the write's last entry, to which its receipt leads.
+    const earlier = isStored
+      ? decision.earlier?.map((step) => this.#storeStep({ ...write, idempotency: undefined }, own, step))
+      : undefined;
+    const entry = isStored ? this.#store(write, own, decision) : null;
+
     const after = decision.next ?? before;
-    const result = write.isBrief ? null : resultOf(write, own.source, decision, after, entry);
-    if (entry) this.#announce(write, own, entry, after, result, definitionOf(command).isSentOnlyOnRequest);
+    const result = write.isBrief ? null : resultOf(write, own.source, withEarlier(decision), after, entry);
+    const { listsEntries, isSentOnlyOnRequest } = definitionOf(command);
+    if (result && listsEntries) result.entries = entry ? [...(earlier ?? []), entry] : [];
+    if (entry) this.#announce(write, own, entry, after, result, isSentOnlyOnRequest);
+    // A refund can bring back lots whose last day is over.
+    if (entry?.reverses) this.#expire(write, expiriesOf(wallet.stored.member, wallet.source, nowMs, 'today'));
     return result ?? { outcome: decision.outcome, added: decision.added };
   }
 
-  #outside(write: Write, source: Source, expiry: Decision | null): Outside {
+  #outside(write: Write, source: Source, expiries: readonly Decision[] | null): Outside {
     const { stock } = this.#context;
     const { providers } = this.pending;
-    const chance = stock && source.rules.pools.size > 0 ? stock.chanceFor(write, source, this) : null;
+    const hasStock = source.rules.pools.size > 0 || write.command.kind === 'buy';
+    const chance = stock && hasStock ? stock.chanceFor(write, source, this) : null;
     if (providers.length === 0) return chance ? { chance } : NOTHING_OUTSIDE;
-    // The expiry is not among the entries yet, but for the rule it has happened.
-    const expiryEntry = expiry && nextEntryRow(write, this.#wallet, expiry);
-    const newEntries = expiryEntry ? [...this.entries, expiryEntry] : this.entries;
-    return Object.assign({ chance }, ...providers.map((provide) => provide(write, source, newEntries)));
+    // The expiries are not among the entries yet, but for the rule they have happened.
+    const expired = expiries?.flatMap((expiry) => nextEntryRow(write, this.#wallet, expiry) ?? []) ?? [];
+    return Object.assign(
+      { chance },
+      ...providers.map((provide) => provide(write, source, [...this.entries, ...expired])),
+    );
   }
 
-  /** Stores an entry that comes before the write's own. The caller does not get it, so it must not have their key. */
-  #storeEarlier(write: Write, own: OpenRow, decision: Decision): void {
-    this.#announce(write, own, this.#store(write, own, decision) as LedgerEntry, decision.next as Member, null);
+  #expire(write: Write, expiries: readonly Decision[] | null): void {
+    if (expiries) for (const expiry of expiries) this.#storeStep(withoutRemarks(write), this.#wallet, expiry);
+  }
+
+  /** Stores and announces an entry that a write makes beside its own. */
+  #storeStep(write: Write, own: OpenRow, decision: Decision): LedgerEntry {
+    const entry = this.#store(write, own, decision) as LedgerEntry;
+    this.#announce(write, own, entry, decision.next as Member, null);
+    return entry;
   }
 
   /** Where a program shares a wallet, this divides the new state between its row and the owner's. */
   #store(write: Write, own: OpenRow, decision: Decision): LedgerEntry | null {
     const wallet = this.#wallet;
-    if (decision.details?.draws) this.wins = withWins(this.wins, decision.details.draws, own.source, write);
+    const { details, memos } = decision;
+    if (details?.draws || details?.sale) this.wins = withWins(this.wins, details, own.source, write);
+    if (memos)
+      this.memos = [...this.memos, ...memos.map((memo) => ({ ...memo, source: own.source.id, slot: own.row.slot }))];
     if (own === wallet || !decision.next) return this.#advance(write, own, decision);
     const split = splitWallet(decision.next, wallet.stored.member);
     const { debts } = wallet.stored.member;
     const movesDebts = split.owner.debts !== debts && !isDeepStrictEqual(split.owner.debts, debts);
-    if (movesDebts || decision.changes.some(({ asset }) => isShared(asset)))
-      this.#advance(withoutRemarks(write), wallet, {
-        outcome: 'recorded',
-        next: split.owner,
-        entry: null,
-        changes: [],
-      });
-    return this.#advance(write, own, decision, split.own);
+    if (!movesDebts && !decision.changes.some(({ asset }) => isShared(asset)))
+      return this.#advance(write, own, decision, split.own);
+    this.#advance(withoutRemarks(write), wallet, { outcome: 'recorded', next: split.owner, entry: null, changes: [] });
+    return this.#advance(write, own, decision, split.own, wallet.stored.version);
   }
 
   /** Moves a row on to its next version, and gives the ledger entry if the decision has one. */
-  #advance(write: Write, open: OpenRow, decision: Decision, next = decision.next): LedgerEntry | null {
+  #advance(
+    write: Write,
+    open: OpenRow,
+    decision: Decision,
+    next = decision.next,
+    walletVersion: number | null = null,
+  ): LedgerEntry | null {
     const { source, row, stored: before } = open;
     const member = next ?? before.member;
-    const entry = nextEntryRow(write, open, decision);
+    const entry = nextEntryRow(write, open, decision, walletVersion);
     const { inRow, inTable } = receiptsAfter(write, open, decision, entry, this.#context);
     if (entry) this.entries = appended(this.entries, entry);
     for (const receipt of inTable) this.receipts.push({ source: source.id, slot: row.slot, receipt });
@@ -211,4 +239,10 @@ export class Attempt implements Decided {
 /** For what a write causes in the wallet's row. The caller's notes and key belong to the write's own entry. */
 function withoutRemarks({ source, user, command, nowMs }: Write): Write {
   return { source, user, command, nowMs };
+}
+
+/** A result tells what all the entries of its write have paid. */
+function withEarlier(decision: Decision): Decision {
+  const { earlier } = decision;
+  return earlier ? { ...decision, changes: [...earlier, decision].flatMap(({ changes }) => changes) } : decision;
 }

@@ -1,6 +1,7 @@
 // One transaction of the write path: lock the users' rows, decide their writes, and store what changed.
 
 import { encodeMember } from '../formats/member-codec.js';
+import { definitionOf } from '../rules/commands.js';
 import { readCounters } from '../sql/counters.js';
 import type { Database } from '../sql/database.js';
 import { type Erasure, isErasedSince } from '../sql/erasures.js';
@@ -18,7 +19,7 @@ import { type FoundRows, findRows, hasAllRows, type LastBatch, TO_REGISTER } fro
 import { contextOf, decideAll } from './needs.js';
 import { NO_SLOT, Pending, type Wait } from './pending.js';
 import type { StockOptions } from './stock.js';
-import type { Answer } from './write.js';
+import type { Answer, Write } from './write.js';
 
 /** What became of a batch's groups. Each list is in the order in which they came. */
 export interface Written {
@@ -106,11 +107,14 @@ async function decideGroups(groups: readonly Group[], found: FoundRows, context:
   return { answered, waiting, storedAnything: !changes.effects.isEmpty, receiptRows: changes.receipts.length };
 }
 
-/** The groups must be of one partition. A win is counted in a shared table, so such a batch needs those too. */
+/** The groups must be of one partition. A win or a sale is counted in a shared table, so such a batch needs those too. */
 function databaseFor({ db, catalogs }: Store, groups: readonly Group[]): Database {
   const own = forUser(db, (groups[0] as Group).user);
   const mayWin = (id: number): boolean => Boolean(catalogs.current.sourcesById.get(id)?.rules.pools.size);
-  return own.withSharedTables && groups.some(({ sources }) => sources.some(mayWin)) ? own.withSharedTables : own;
+  const maySell = ({ source, command }: Write): boolean =>
+    Boolean(definitionOf(command).movesItems && catalogs.current.sourcesById.get(source)?.rules.items.size);
+  const movesStock = (group: Group): boolean => group.sources.some(mayWin) || writesOf(group).some(maySell);
+  return own.withSharedTables && groups.some(movesStock) ? own.withSharedTables : own;
 }
 
 export function writeBatch(store: Store, groups: readonly Group[], options: BatchOptions): Promise<Written> {

@@ -1,12 +1,14 @@
 import type { Slot } from '../formats/slots.js';
+import type { EntryLink } from '../formats/stored-member.js';
 import type { Decision } from '../rules/decision.js';
 import { withheldIn } from '../rules/entry-details.js';
 import { traitsOf } from '../rules/entry-kinds.js';
+import { bookedDayAt } from '../rules/program/source.js';
 import type { LedgerEntry } from '../rules/results.js';
 import { damageOf, type EntryRow } from '../sql/ledger.js';
 import type { Settings } from '../sql/settings.js';
 import type { OpenRow } from '../store/changes.js';
-import { formatDay, later, utcDayOf } from '../time/days.js';
+import { type EpochDay, earlier, formatDay, LAST_DAY, later, NO_END, utcDayOf } from '../time/days.js';
 import type { Write } from './write.js';
 
 /**
@@ -15,14 +17,29 @@ import type { Write } from './write.js';
  */
 export function entryId(
   { installation, detachedFrom }: Settings,
-  source: number,
-  slot: Slot,
-  version: number,
-  writtenMs: number | null,
+  { source, slot, link, writtenMs, bookedDay }: Pick<EntryRow, 'source' | 'slot' | 'link' | 'writtenMs' | 'bookedDay'>,
 ): string {
   const writtenBy = detachedFrom?.find(({ atMs }) => (writtenMs ?? 0) < atMs)?.installation ?? installation;
   // V8 keeps a template string as a tree of its pieces, five times the size of this flat one, until the commit is answered.
-  return [writtenMs === null ? writtenBy : writtenBy + inBase36(writtenMs), source, slot, version].join('_');
+  const id = [writtenMs === null ? writtenBy : writtenBy + inBase36(writtenMs), source, slot, link.version].join('_');
+  // An id leads to its row, so it names the day under which that is filed if the time does not. Older ids stay as they were.
+  return bookedDay === null || link.day === utcDayOf(writtenMs ?? 0) ? id : `${id}_${link.day}`;
+}
+
+const ENTRY_ID =
+  /^[\da-f]{8}(?<time>[\da-z]{0,9})_(?<source>\d{1,6})_(?<slot>\d{1,10})_(?<version>\d{1,15})(?:_(?<day>\d{1,5}))?$/;
+
+/** Where the entry with an id would be. Null if no entry can have that id. */
+export function parseEntryId(id: string): (EntryLink & { source: number; slot: Slot }) | null {
+  const { time, source, slot, version, day } = ENTRY_ID.exec(id)?.groups ?? {};
+  if (!version) return null;
+  const filedDay = day ? (Number(day) as EpochDay) : utcDayOf(Number.parseInt(time || '0', 36));
+  return {
+    source: Number(source),
+    slot: Number(slot) as Slot,
+    version: Number(version),
+    day: earlier(filedDay, LAST_DAY),
+  };
 }
 
 /** Caches the latest text, since the calls of a batch are mostly of the same millisecond. */
@@ -40,7 +57,7 @@ const inBase36 = remembering((ms) => ms.toString(36));
 export function ledgerEntryOf(settings: Settings, row: EntryRow): LedgerEntry {
   if (row.isDamaged) throw damageOf(row);
   const entry: LedgerEntry = {
-    id: entryId(settings, row.source, row.slot, row.link.version, row.writtenMs),
+    id: entryId(settings, row),
     at: formatInstant(row.atMs),
     kind: row.kind,
     changes: row.changes,
@@ -48,9 +65,12 @@ export function ledgerEntryOf(settings: Settings, row: EntryRow): LedgerEntry {
   if (row.day !== null) entry.day = formatDay(row.day);
   if (row.note !== null) entry.note = row.note;
   if (!row.details) return entry;
-  const { range, goal, privateNote, actor, key, repaid } = row.details;
+  const { range, goal, privateNote, actor, key, repaid, task = row.details.undoneTask, sale, reverses } = row.details;
   if (range) [entry.from, entry.to] = [formatDay(range.from), formatDay(range.to)];
   if (goal !== undefined) entry.goal = goal;
+  if (task) [entry.task, entry.times] = [task.id, task.times];
+  if (sale) [entry.item, entry.quantity] = [sale.item, Math.abs(sale.quantity)];
+  if (reverses) entry.reverses = reverses;
   if (privateNote !== undefined) entry.privateNote = privateNote;
   if (actor !== undefined) entry.actor = actor;
   if (key !== undefined) entry.key = key;
@@ -61,9 +81,16 @@ export function ledgerEntryOf(settings: Settings, row: EntryRow): LedgerEntry {
 }
 
 /** The entry that a decision adds to a member's ledger, if any. */
-export function nextEntryRow(write: Write, { source, row, stored }: OpenRow, decision: Decision): EntryRow | undefined {
+export function nextEntryRow(
+  write: Write,
+  { source, row, stored }: OpenRow,
+  decision: Decision,
+  walletVersion: number | null = null,
+): EntryRow | undefined {
   if (!decision.entry) return undefined;
-  const today = utcDayOf(write.nowMs);
+  const bookedDay = decision.bookedDay ?? bookedDayAt(source, write.nowMs);
+  // An expiry can be written long after its day. It is filed under that day, where a reader of the books looks for it.
+  const today = earlier(utcDayOf(write.nowMs), decision.bookedDay ?? NO_END);
   const { actor, privateNote } = write;
   const key = write.idempotency?.keptKey;
   return {
@@ -83,5 +110,7 @@ export function nextEntryRow(write: Write, { source, row, stored }: OpenRow, dec
         : { ...decision.details, actor, privateNote, key },
     rulesVersion: source.version,
     note: write.note ?? null,
+    bookedDay,
+    walletVersion,
   };
 }

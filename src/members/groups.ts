@@ -1,5 +1,6 @@
 import type { Call } from '../plumbing/batcher.js';
 import { getOrAdd } from '../plumbing/collections.js';
+import { definitionOf } from '../rules/commands.js';
 import type { Catalog } from '../store/catalog.js';
 import type { Answer, Write } from './write.js';
 
@@ -39,6 +40,12 @@ export function groupByWallet(calls: readonly Call<Write, Answer>[], { sourcesBy
     if (!known.sources.includes(source)) known.sources.push(source);
   }
   return groups;
+}
+
+/** Takes from a group its calls from the first one on that must go first in a transaction but does not, and gives them. */
+export function cutOff({ calls }: Group): Call<Write, Answer>[] {
+  const index = calls.findIndex(({ item }, position) => position > 0 && definitionOf(item.command).goesFirst);
+  return index < 0 ? [] : calls.splice(index);
 }
 
 export function usersOf(groups: readonly Group[]): string[] {

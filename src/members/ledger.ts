@@ -24,7 +24,7 @@ function parseCursor(cursor: string): EntryLink {
 export function carriedEntryOf(settings: Settings, { source, slot, stored }: LoadedMember): LedgerEntry | null {
   if (!stored.carriedAtMs) return null;
   return {
-    id: entryId(settings, source, slot, 0, null),
+    id: entryId(settings, { source, slot, link: { day: FIRST_DAY, version: 0 }, writtenMs: null, bookedDay: null }),
     at: new Date(stored.carriedAtMs).toISOString(),
     kind: 'carried_forward',
     changes: [...stored.carried].map(([asset, amount]) => ({ asset, amount })),

@@ -3,18 +3,21 @@
 
 import { isDamage } from '../plumbing/errors.js';
 import type { Source } from '../rules/program/source.js';
+import type { Reversal } from '../rules/reversals/reversible.js';
 import { fromRecentMonths } from '../rules/streaks/timeline.js';
 import type { Transaction } from '../sql/database.js';
 import type { Changes } from '../store/changes.js';
 import { lifetimesIn } from '../store/key-lifetimes.js';
-import { loadHistories } from '../store/members.js';
+import { type LoadedMember, loadHistories } from '../store/members.js';
 import type { Store } from '../store/store.js';
 import { Attempt, type Context } from './attempt.js';
 import { Payments } from './payments.js';
 import { type Need, NO_SLOT, Pending } from './pending.js';
 import { mayBeReplay, remember } from './receipts.js';
+import { findReversible } from './reversibles.js';
 import { Stock, type StockOptions } from './stock.js';
 import { readBoostTags } from './tags.js';
+import type { Write } from './write.js';
 
 interface Fetcher {
   /** For a need that is common and known beforehand. It is fetched before the first attempt, which saves making a second. */
@@ -71,6 +74,17 @@ const NEEDS: Record<Need, Fetcher> = {
     fetch: forEachUser(async (pending, { payments }) => {
       const paidIn = await payments.read(pending.wallet);
       pending.provide((_write, source, newEntries) => ({ paid: paidIn(source, newEntries, pending) }));
+    }),
+  },
+
+  /** The entry that a reversal names. Only a user's first write in a transaction can be one. */
+  reversible: {
+    isForeseen: ({ writes }) => writes[0]?.command.kind === 'reverse',
+    fetch: forEachUser(async (pending, { tx, catalog }) => {
+      const [{ source, command }] = pending.writes as [Write];
+      const row = pending.rows.find((one) => one.source === source) as LoadedMember;
+      const reversible = await findReversible(tx, catalog, [pending.wallet, row], command as Reversal);
+      pending.provide(() => ({ reversible }));
     }),
   },
 

@@ -86,11 +86,11 @@ export class Payments {
 
   async readWantedRules(): Promise<void> {
     const { settings, sourcesById } = this.#catalog;
-    for (const [key, [{ id, wallet }, version]] of this.#wanted) {
+    for (const [key, [{ id, wallet, rules }, version]] of this.#wanted) {
       const owner = wallet === id ? undefined : sourcesById.get(wallet)?.rules;
       try {
         const written = await readRulesVersion(this.#queries, id, version);
-        this.#oldRules.set(key, compileRules(written, settings.timeZone, { owner }));
+        this.#oldRules.set(key, compileRules(written, settings.timeZone, { owner, levelAssets: rules.levelAssets }));
       } catch (error) {
         if (!isDamage(error)) throw error;
         this.#oldRules.set(key, error);

@@ -1,5 +1,5 @@
 import type { Slot } from '../formats/slots.js';
-import type { Fetched } from '../rules/decision.js';
+import type { Fetched, Outside } from '../rules/decision.js';
 import type { Source } from '../rules/program/source.js';
 import type { EntryRow } from '../sql/ledger.js';
 import type { LoadedMember } from '../store/members.js';
@@ -16,7 +16,7 @@ export type Need = keyof Fetched | 'olderMonths' | 'oldRules' | 'tags' | 'receip
 export type Wait = 'row' | 'stockLock' | 'slot';
 
 /** Hands a rule something that has been fetched, brought up to date with the entries that the user's earlier writes made. */
-type Provider = (write: Write, source: Source, newEntries: readonly EntryRow[]) => Fetched;
+type Provider = (write: Write, source: Source, newEntries: readonly EntryRow[]) => Omit<Outside, 'chance'>;
 
 /** Stands in the rows of a user who is not registered. Nothing is ever stored under it. */
 export const NO_SLOT = -1 as Slot;

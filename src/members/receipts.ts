@@ -1,13 +1,16 @@
 // Idempotency keys. A write with a key leaves a receipt, and a later call with that key gets the first answer again.
+
 import { mayBeForMoney } from '../formats/older-formats.js';
-import { FOR_GOOD, type Lifetimes, type Receipt, type StoredMember } from '../formats/stored-member.js';
+import type { Slot } from '../formats/slots.js';
+import { type EntryLink, FOR_GOOD, type Lifetimes, type Receipt, type StoredMember } from '../formats/stored-member.js';
 import { DaybitError } from '../plumbing/errors.js';
 import type { Decision } from '../rules/decision.js';
 import type { Queries, Transaction } from '../sql/database.js';
-import { type EntryRow, readEntry } from '../sql/ledger.js';
+import { type EntryRow, readEntry, walkEntries } from '../sql/ledger.js';
 import { type ReceiptRow, readAllReceipts, readReceipts } from '../sql/receipts.js';
 import type { OpenRow } from '../store/changes.js';
 import type { LoadedMember } from '../store/members.js';
+import { inLedgerOf } from './reversibles.js';
 import type { Write } from './write.js';
 
 /** A member's row holds this many receipts itself, so that a daily key needs no query. All others go into a table. */
@@ -32,6 +35,23 @@ export function mayBeReplay(write: Write, { source, stored }: LoadedMember, life
   return source === write.source && (stored.hasReceiptRows || receiptsFor(write, stored, [], lifetimes).length > 0);
 }
 
+/** A receipt names the last entry of its write. That entry says how many came with it. */
+async function readEntriesOfWrite(queries: Queries, source: number, slot: Slot, link: EntryLink): Promise<EntryRow[]> {
+  const last = await readEntry(queries, source, slot, link);
+  const [found, wanted] = [last ? [last] : [], last?.details?.series?.entries ?? 1];
+  if (wanted > 1)
+    for await (const entry of walkEntries(queries, source, slot, link, wanted)) if (found.push(entry) === wanted) break;
+  return found;
+}
+
+/** Oldest first. */
+export function entriesOfWrite(last: EntryRow, known: readonly EntryRow[]): EntryRow[] {
+  const { source, slot, link, details } = last;
+  const versions = Array.from({ length: details?.series?.entries ?? 1 }, (_, back) => link.version - back).reverse();
+  const own = known.filter((entry) => entry.source === source && entry.slot === slot);
+  return versions.flatMap((version) => own.find((entry) => entry.link.version === version) ?? []);
+}
+
 export async function remember(
   tx: Transaction,
   rows: readonly LoadedMember[],
@@ -45,12 +65,10 @@ export async function remember(
     if (stored.hasReceiptRows)
       for (const receipt of await readReceipts(tx, source, slot, keys)) receipts.push({ source, slot, receipt });
     const matching = own.flatMap((write) => receiptsFor(write, stored, receipts, lifetimes));
-    const reads = [...new Set(matching.flatMap(({ entry }) => entry ?? []))].map(({ guest, ...link }) => {
-      const read = (queries: Queries): Promise<EntryRow | undefined> => readEntry(queries, source, guest ?? slot, link);
-      // With partitions, a guest's ledger can be on another server.
-      return guest !== undefined && tx.aside ? tx.aside(read) : read(tx);
-    });
-    for (const entry of await Promise.all(reads)) if (entry) entries.push(entry);
+    const reads = [...new Set(matching.flatMap(({ entry }) => entry ?? []))].map(({ guest, ...link }) =>
+      inLedgerOf(tx, guest !== undefined, (queries) => readEntriesOfWrite(queries, source, guest ?? slot, link)),
+    );
+    entries.push(...(await Promise.all(reads)).flat());
   }
   return { receipts, entries };
 }

@@ -1,13 +1,15 @@
-// Keeps wins within the stock, from any number of processes. Only a batch in which someone draws a limited prize takes
-// the lock on its program's stock; and once a process has seen a prize sold out, a draw of it takes none.
+// Keeps wins and sales within the stock, from any number of processes. Only a batch in which someone draws a limited prize
+// or buys a limited item takes the lock on its program's stock; and once a process has seen a prize sold out, a draw of it takes none.
+
 import { getOrAdd } from '../plumbing/collections.js';
-import type { Draw } from '../rules/entry-details.js';
+import type { EntryDetails } from '../rules/entry-details.js';
+import { ITEMS } from '../rules/items/item-rule.js';
 import { todayOf } from '../rules/member/member.js';
 import type { Chance } from '../rules/pools/draw.js';
 import { OTHERWISE } from '../rules/pools/pool-rule.js';
 import type { Source } from '../rules/program/source.js';
 import type { Transaction } from '../sql/database.js';
-import { ALL_DAYS, countWins, lockStock, readWins, type Wins, winKey } from '../sql/stock.js';
+import { ALL_DAYS, countWins, lockStock, readWins, type WinCount, type Wins, winKey } from '../sql/stock.js';
 import type { EpochDay } from '../time/days.js';
 import type { Pending } from './pending.js';
 import type { Write } from './write.js';
@@ -27,13 +29,13 @@ function programDayOf({ rules }: Source, { nowMs }: Write): EpochDay {
   return todayOf({ timeZone: null }, rules, nowMs).day;
 }
 
-/** A copy of `wins` that also counts the prizes of a write's draws. */
-export function withWins(wins: Wins, draws: readonly Draw[], source: Source, write: Write): Wins {
-  const days = [ALL_DAYS, programDayOf(source, write)];
-  const more = draws.flatMap(({ pool, prize }) =>
-    prize === OTHERWISE ? [] : days.map((day) => ({ source: source.id, day, pool, prize, won: 1 })),
-  );
-  return countWins(new Map(wins), more);
+/** A copy of `wins` that also counts the prizes of an entry's draws, and the items that it sold or returned. */
+export function withWins(wins: Wins, { draws = [], sale }: EntryDetails, source: Source, write: Write): Wins {
+  const counted = (pool: string, prize: string, won: number, day: EpochDay): WinCount[] =>
+    [ALL_DAYS, day].map((day) => ({ source: source.id, day, pool, prize, won }));
+  const today = programDayOf(source, write);
+  const prizes = draws.flatMap(({ pool, prize }) => (prize === OTHERWISE ? [] : counted(pool, prize, 1, today)));
+  return countWins(new Map(wins), sale ? [...prizes, ...counted(ITEMS, sale.item, sale.quantity, sale.day)] : prizes);
 }
 
 /** One transaction's view of the stock. */
@@ -67,7 +69,11 @@ export class Stock {
       const [isLocked, counts] = await Promise.all([locking, readWins(tx, id, [...days])]);
       for (const day of days) this.#isLocked.set(`${id} ${day}`, isLocked);
       if (seenWins.size > REMEMBERED_COUNTS) seenWins.clear();
-      for (const count of counts) for (const known of [seenWins, this.#counts]) known.set(winKey(count), count.won);
+      for (const count of counts) {
+        this.#counts.set(winKey(count), count.won);
+        // An item can return to stock, so what was seen of it says nothing later.
+        if (count.pool !== ITEMS) seenWins.set(winKey(count), count.won);
+      }
     });
     await Promise.all(reads);
   }
@@ -87,7 +93,7 @@ export class Stock {
         const today = programDayOf(source, write);
         const isLocked = this.#isLocked.get(`${source.id} ${today}`);
         const hasRoom = (day: EpochDay, most = Infinity): boolean => {
-          const key = winKey({ source: source.id, day, pool: pool.name, prize: id });
+          const key = winKey({ source: source.id, day, pool, prize: id });
           const stored = (isLocked === undefined ? this.#options.seenWins : this.#counts).get(key) ?? 0;
           return stored + (this.#accepted.get(key)?.won ?? 0) + (attempt.wins.get(key)?.won ?? 0) + wonInWrite < most;
         };

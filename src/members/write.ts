@@ -72,6 +72,10 @@ function withSortedAmounts(command: Command): object {
   return Object.fromEntries(fields);
 }
 
+export function hashOfKey(key: string): string {
+  return hash('sha256', key, 'base64url').slice(0, 16);
+}
+
 /** The hashes are stored, so what goes into them must never change. The actor does not: a retry may come by another API key. */
 export function idempotencyOf(
   key: string | undefined,
@@ -85,7 +89,7 @@ export function idempotencyOf(
       : [withSortedAmounts(command), note];
   const text = JSON.stringify(call) + (privateNote === undefined ? '' : JSON.stringify(privateNote));
   return {
-    key: hash('sha256', key, 'base64url').slice(0, 16),
+    key: hashOfKey(key),
     call: hash('sha256', text, 'base64url').slice(0, 8),
     keptKey: definitionOf(command).key === 'for_good' ? key : undefined,
   };

@@ -14,7 +14,7 @@ import { lifetimesIn } from '../store/key-lifetimes.js';
 import { restoredMeanwhile } from '../store/restores.js';
 import type { Store } from '../store/store.js';
 import { type BatchOptions, type Written, writeBatch, writeNewUsers } from './batch.js';
-import { type Group, groupByWallet } from './groups.js';
+import { cutOff, type Group, groupByWallet } from './groups.js';
 import type { LastBatch } from './member-rows.js';
 import type { Answer, Write } from './write.js';
 
@@ -136,6 +136,8 @@ export class Writer {
     const onWritten = (written: Written): void => this.#putOff(written, earlier, putOff);
     const catalog = this.#store.catalogs.current;
     const groups = groupByWallet(withoutGone(calls, catalog), catalog);
+    const later = groups.length < calls.length ? groups.flatMap(cutOff) : [];
+    if (later.length > 0) putOff(later, Promise.resolve());
     // Winners who have found the stock locked wait for it in a transaction of their own, so that they get it in the end.
     // There is only one such transaction at a time, so that a lock that is never released holds up nobody else.
     const winners = this.#waitingForStock ? [] : groups.filter((group) => group.calls[0]?.item.waitsForStock);

@@ -1,12 +1,12 @@
 // The writes that change a user's other days, or where their days begin.
 
 import { submit } from '../check-ins/writes.js';
-import { amountsField, dayField, parse, parseRange, strict, type UserId } from '../input/fields.js';
+import { dayField, listOf, parse, parseRange, strict, type UserId } from '../input/fields.js';
 import { invalidField } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { day, USER_PATH, user, zone } from './fields.js';
 import { operation } from './operation.js';
-import { aWrite, writeOptions, writeRoute } from './write-parts.js';
+import { aWrite, maxCost, writeOptions, writeRoute } from './write-parts.js';
 
 const range = { from: dayField, to: dayField };
 const rangeField = strict(range);
@@ -15,15 +15,7 @@ export const days = {
   /** A cost above `maxCost` is refused with `price_changed`. */
   makeUp: operation({
     ...aWrite,
-    input: {
-      user,
-      day,
-      maxCost: amountsField.optional().meta({
-        description: 'The price that the user was shown. A higher cost is refused with `price_changed`.',
-        example: { points: 5 },
-      }),
-      ...writeOptions,
-    },
+    input: { user, day, maxCost, ...writeOptions },
     positional: (user: UserId, day: string) => ({ user, day }),
     run: (engine, input) => submit(engine, input, { kind: 'make_up', day: input.day, maxCost: input.maxCost }),
     http: {
@@ -31,6 +23,26 @@ export const days = {
       method: 'POST',
       path: `${USER_PATH}/make-ups`,
       summary: 'Make up a missed day',
+      access: { role: 'write', can: ['make_up'] },
+      dryRunAccess: { role: 'read', can: ['make_up', 'read'] },
+    },
+  }),
+
+  /** Makes up all of these days, oldest first, or none. The user must hold the whole `cost` beforehand. */
+  makeUpDays: operation({
+    ...aWrite,
+    input: { user, days: listOf(day, 1, limits.makeUpDays), maxCost, ...writeOptions },
+    positional: (user: UserId, days: readonly string[]) => ({ user, days: days as string[] }),
+    run(engine, input) {
+      const days = [...new Set(input.days)].sort((a, b) => a - b);
+      return submit(engine, input, { kind: 'make_up_days', days, maxCost: input.maxCost });
+    },
+    http: {
+      ...writeRoute,
+      method: 'POST',
+      path: `${USER_PATH}/make-up-days`,
+      summary: 'Make up several missed days, all or none',
+      needsIdempotencyKey: true,
       access: { role: 'write', can: ['make_up'] },
       dryRunAccess: { role: 'read', can: ['make_up', 'read'] },
     },

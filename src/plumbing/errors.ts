@@ -65,6 +65,13 @@ export function unknownName(kind: string, name: string, cure: string): DaybitErr
   return new DaybitError('not_found', `${issue.message} ${cure}`, { issues: [issue] });
 }
 
+/** The same, with the first few names that exist. */
+export function unknownAmong(kind: string, name: string, known: Iterable<string>): DaybitError {
+  const names = [...known];
+  const choice = `${names.slice(0, 10).join(', ')}${names.length > 10 ? ', …' : ''}`;
+  return unknownName(kind, name, choice ? `Use one of: ${choice}.` : 'None exists yet.');
+}
+
 export function damaged(what: string): DaybitError {
   return new DaybitError('damaged', `${what} is damaged. Run \`daybit verify --repair\`.`);
 }

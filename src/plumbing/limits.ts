@@ -24,6 +24,17 @@ export const limits = {
   pools: 20,
   prizesPerPool: 100,
   drawsPerWrite: 100,
+  guaranteedBy: 100_000,
+  tasks: 200,
+  /** The ids of tasks that one program has had, in all its versions. */
+  taskIdsEver: 10_000,
+  items: 1000,
+  /** Of one purchase. */
+  quantity: 10_000,
+  levels: 100,
+  /** Of one `makeUpDays`. */
+  makeUpDays: 366,
+  entryIdCharacters: 100,
   /** Assets with `expires`, in one program. */
   expiringAssets: 20,
   expiryDays: 366,

@@ -115,5 +115,5 @@ export function setGoal(
   draft.details = { goal: amount };
   const first = record('set_goal', draft);
   const checked = checkIn(draft, rules, nowMs, { kind: 'check_in' }, chance);
-  return checked.outcome === 'recorded' ? { ...checked, first } : first;
+  return checked.outcome === 'recorded' ? { ...checked, earlier: [first] } : first;
 }

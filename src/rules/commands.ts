@@ -6,21 +6,24 @@ import type { DayRange, EpochDay } from '../time/days.js';
 import { FREEZES } from './assets.js';
 import { type CheckInCommand, checkIn, type ProgressCommand, progress, setGoal } from './check-in.js';
 import { type Decision, duplicate, type Fetched, need, type Outside, record, refuse } from './decision.js';
+import { buy, type Purchase } from './items/buy.js';
 import { Draft, withAmount } from './member/draft.js';
-import { type Lot, type Member, todayOf } from './member/member.js';
+import type { Lot, Member } from './member/member.js';
 import { mergeIn, mergeOut } from './member/merge.js';
 import { holdingsOf } from './member/rebuild.js';
 import type { Chance } from './pools/draw.js';
 import type { Rules } from './program/compiled.js';
+import { reverse } from './reversals/reverse.js';
+import type { Reversal } from './reversals/reversible.js';
 import { takeBackDay } from './revokes/take-back.js';
-import { pay } from './rewards/pay.js';
 import { endExcuse, excuse } from './streaks/excuses.js';
-import { fill, settledFor, settledNow } from './streaks/freezes.js';
-import { makeUpObstacle, useMakeUp } from './streaks/make-ups.js';
+import { fill, settledNow } from './streaks/freezes.js';
+import { makeUp, makeUpDays } from './streaks/make-up-commands.js';
 import { counts, type Mark } from './streaks/marks.js';
 import { travel, underRules } from './streaks/travel.js';
-import { charge, type Gift, grant, openBalances, restore, spend } from './wallets/balance-commands.js';
-import { repayDebts, updateLots } from './wallets/lots.js';
+import { completeTask } from './tasks/complete-task.js';
+import { type Gift, grant, openBalances, restore, spend } from './wallets/balance-commands.js';
+import { repayDebts } from './wallets/lots.js';
 
 /** A receipt stores a hash of the command's JSON, so an existing command must keep its fields and their order. */
 export type Command =
@@ -28,6 +31,8 @@ export type Command =
   | ProgressCommand
   | { kind: 'set_goal'; amount: number | null }
   | { kind: 'make_up'; day: EpochDay; maxCost?: Amounts }
+  /** Days oldest first. */
+  | { kind: 'make_up_days'; days: readonly EpochDay[]; maxCost?: Amounts }
   | { kind: 'revoke'; day: EpochDay }
   | { kind: 'excuse'; range: DayRange }
   | { kind: 'end_excuse' }
@@ -39,6 +44,9 @@ export type Command =
   /** Gives back what expired before its time. */
   | { kind: 'restore'; lots: readonly Lot[] }
   | { kind: 'spend'; cost: Amounts; give: Amounts }
+  | { kind: 'task'; task: string; times: number }
+  | ({ kind: 'buy' } & Purchase)
+  | ({ kind: 'reverse' } & Reversal)
   /** The two halves of a merge. */
   | { kind: 'merge_out' }
   | { kind: 'merge_in'; guest: Member }
@@ -49,7 +57,7 @@ export type Command =
 
 /** All that the write path knows of one kind of command. */
 interface Definition<Own> {
-  rule(member: Member, rules: Rules, nowMs: number, command: Own, chance: Chance | null, fetched: Fetched): Decision;
+  rule(member: Member, rules: Rules, nowMs: number, command: Own, chance: Chance | null, fetched: Outside): Decision;
   /**
    * How long its idempotency key is kept. A write that moves money on the caller's word alone needs `for_good`, since
    * nothing else stops a late retry from paying again. Its entry then shows the key.
@@ -60,7 +68,7 @@ interface Definition<Own> {
    * wallet uses for a pool, because the user would get a useless balance in place of a draw.
    */
   gives?(command: Own): Amounts;
-  /** The `cost` that its result shows, whatever the outcome. */
+  /** The `cost` that its result shows, unless its rule gives one. */
   cost?(rules: Rules): Amounts | undefined;
   /**
    * A repair rebuilds a member from the changes in their entries. Set this for a write that does more than those show, such
@@ -69,30 +77,12 @@ interface Definition<Own> {
   notesHoldings?: true;
   /** Its entry goes only to the subscribers that name the entry's kind. */
   isSentOnlyOnRequest?: true;
-}
-
-function makeUp(
-  member: Member,
-  rules: Rules,
-  nowMs: number,
-  { day, maxCost }: { day: EpochDay; maxCost?: Amounts },
-  chance: Chance | null,
-): Decision {
-  const today = todayOf(member, rules, nowMs).day;
-  const draft = settledFor(member, rules, today);
-  const obstacle = makeUpObstacle(draft, rules, day, today, maxCost);
-  if (obstacle === 'duplicate') return duplicate(day);
-  if (obstacle && obstacle !== 'insufficient_balance') return refuse(obstacle, day);
-
-  charge(draft, rules.makeUp?.cost ?? {});
-  useMakeUp(draft, today);
-  const before = draft.timeline;
-  fill(draft, rules, day, 'made_up');
-  pay(draft, rules, { before, after: draft.timeline, day }, obstacle ? null : chance);
-  // A dry run shows what a make-up would pay, even to a user who cannot afford it.
-  if (obstacle) return { ...refuse(obstacle, day), changes: draft.changes };
-  updateLots(draft, rules, nowMs);
-  return record('make_up', draft, day);
+  /** It can make several entries, and its result lists them. */
+  listsEntries?: true;
+  /** It can sell an item or return one, and so writes to the stock that all users share. */
+  movesItems?: true;
+  /** Its rule reads what the user's earlier writes have stored, so it cannot follow one of them in a transaction. */
+  goesFirst?: true;
 }
 
 function revoke(member: Member, rules: Rules, nowMs: number, day: EpochDay, { paid }: Fetched): Decision {
@@ -146,6 +136,7 @@ const DEFINITIONS: { [Own in Command as Own['kind']]: Definition<Own> } = {
     key: 'expires',
   },
   make_up: { rule: makeUp, key: 'expires', cost: (rules) => rules.makeUp?.cost },
+  make_up_days: { rule: makeUpDays, key: 'for_good', listsEntries: true },
   revoke: {
     rule: (member, rules, nowMs, { day }, _chance, fetched) => revoke(member, rules, nowMs, day, fetched),
     key: 'expires',
@@ -161,13 +152,22 @@ const DEFINITIONS: { [Own in Command as Own['kind']]: Definition<Own> } = {
   // A subscriber that mirrors balances would add an opening balance to the very one that it came from.
   opening: { rule: openBalances, key: 'expires', gives: ({ amounts }) => amounts, isSentOnlyOnRequest: true },
   spend: { rule: spend, key: 'for_good', gives: ({ give }) => give },
+  task: { rule: completeTask, key: 'for_good' },
+  buy: { rule: buy, key: 'for_good', movesItems: true },
+  reverse: {
+    rule: (member, rules, nowMs, reversal, _chance, fetched) => reverse(member, rules, nowMs, reversal, fetched),
+    key: 'for_good',
+    notesHoldings: true,
+    movesItems: true,
+    goesFirst: true,
+  },
   expire: { rule: () => duplicate(), key: 'expires' },
   restore: { rule: (member, rules, _nowMs, { lots }) => restore(member, rules, lots), key: 'expires' },
   merge_out: { rule: mergeOut, key: 'expires' },
   merge_in: {
     // A merge that keeps the guest's balances provides how the guest's days were paid.
-    rule: (member, rules, nowMs, { guest }, chance, { paid = null }) =>
-      mergeIn(member, rules, nowMs, { guest, paid }, chance),
+    rule: (member, rules, nowMs, { guest }, chance, { paid = null, merged }) =>
+      mergeIn(member, rules, nowMs, { guest, paid, memos: merged }, chance),
     key: 'expires',
     notesHoldings: true,
   },

@@ -1,10 +1,13 @@
+import type { Amounts } from '../input/fields.js';
 import type { EpochDay } from '../time/days.js';
 import type { EntryDetails } from './entry-details.js';
 import type { EntryKind } from './entry-kinds.js';
 import type { Draft } from './member/draft.js';
 import type { Member } from './member/member.js';
+import type { Memo } from './memos.js';
 import type { Chance } from './pools/draw.js';
 import type { Change, Refusal, WriteResult } from './results.js';
+import type { MergedMemos, Reversible } from './reversals/reversible.js';
 import type { PaidDays } from './revokes/paid-days.js';
 
 /**
@@ -14,12 +17,16 @@ import type { PaidDays } from './revokes/paid-days.js';
 export interface Fetched {
   /** How the user's days were paid. */
   paid?: PaidDays;
+  /** The entry that a reversal names. */
+  reversible?: Reversible | null;
 }
 
 /** What a rule gets from outside the member and the program's rules. */
 export interface Outside extends Fetched {
   /** Null leaves pools unopened. */
   chance: Chance | null;
+  /** Given to the account's half of a merge that keeps the guest's balances. */
+  merged?: MergedMemos;
 }
 
 /** What the rules make of one write. */
@@ -35,8 +42,13 @@ export interface Decision {
   changes: Change[];
   /** What the entry keeps beside its changes. */
   details?: EntryDetails | null;
-  /** A change that the same write makes first, with an entry of its own. */
-  first?: Decision;
+  memos?: readonly Memo[];
+  /** The changes that the same write makes first, each with an entry of its own. */
+  earlier?: readonly Decision[];
+  /** Set for an expiry, which the books have on the day after its last day. */
+  bookedDay?: EpochDay;
+  /** The price that its result shows. */
+  cost?: Amounts;
   /** How many days an import marked. */
   added?: number;
   /** Set if the rule could not decide without this. The rest then means nothing. */
@@ -56,5 +68,13 @@ export function need(name: keyof Fetched): Decision {
 }
 
 export function record(entry: EntryKind | null, draft: Draft, day?: EpochDay): Decision {
-  return { outcome: 'recorded', day, next: draft, entry, changes: draft.changes, details: draft.details };
+  return {
+    outcome: 'recorded',
+    day,
+    next: draft,
+    entry,
+    changes: draft.changes,
+    details: draft.details,
+    memos: draft.memos,
+  };
 }

@@ -1,9 +1,11 @@
 // What a ledger entry keeps beside its changes, so that a revoke can undo just what was done, and a repair can do it
 // again. It is stored as JSON, so the names of the fields are part of the stored format.
 
+import type { Amounts } from '../input/fields.js';
 import type { DayRange, EpochDay, EpochMonth } from '../time/days.js';
 import type { Lot } from './member/member.js';
 import type { Change, Reward } from './results.js';
+import type { TaskCount } from './tasks/task-count.js';
 
 /** How a payment of a rule or a boost differed from what was earned. */
 export interface Adjustment {
@@ -23,6 +25,21 @@ export interface Draw {
   pool: string;
   prize: string;
   gave: [asset: string, amount: number, withheld?: number][];
+  /** In a pool with a guaranteed prize: that prize, and how often the user had won it before this draw. */
+  towards?: [prize: string, wins: number];
+}
+
+/** A part of a cost, with the last day that it had. The parts of one asset are in the order in which they would have expired. */
+export type Charged = [asset: string, amount: number, lastDay: EpochDay | null];
+
+export interface DoneTask {
+  id: string;
+  times: number;
+  /** How many payments it made, and what one was. */
+  payments: number;
+  give: Amounts;
+  /** After it. */
+  count: TaskCount;
 }
 
 /** One payment of a rule, as revokes/credits.ts tracks it. `key` is the rule, a space and the asset. */
@@ -47,6 +64,9 @@ export interface Holdings {
   debts: [string, number][];
   makeUps: [EpochMonth, number][];
   wins: [string, number][];
+  /** Absent in entries from before migration 5. */
+  sinceWin?: [string, number][];
+  tasks?: [string, TaskCount][];
 }
 
 /** What the entry of one of a guest's days had paid, less what the merge took back. */
@@ -69,14 +89,28 @@ export interface EntryDetails {
   restored?: Lot[];
   /** The part of what was credited that paid off a debt. It is among the changes, as a debit without a rule. */
   repaid?: [asset: string, amount: number][];
-  /** Of a revoke or a merge: what it did not take because that had expired unspent. */
+  /** Of a revoke, a reversal or a merge: what it did not take because that had expired unspent. */
   forgiven?: (Lot & { rule?: string })[];
-  /** Of a revoke or a merge: how many draws from each pool had their prizes taken back. */
+  /** Of a revoke, a reversal or a merge: how many draws from each pool had their prizes taken back. */
   undone?: Reward[];
-  /** Of a revoke or a merge: what the balance lacked, and so became a debt that any credit repays. */
+  /** Of a revoke, a reversal or a merge: what the balance lacked, and so became a debt that any credit repays. */
   owed?: Reward[];
   /** Of a revoke: the earlier payments that it undid. */
   reclaimed?: StoredCredit[];
+  task?: DoneTask;
+  /** Of a spend or a purchase: its cost. Absent in entries from before migration 5. */
+  charged?: Charged[];
+  /** Of a purchase, with the program's day. The reversal that returns it to stock has it with a negative `quantity`. */
+  sale?: { item: string; quantity: number; day: EpochDay };
+  /** Of a reversal: the id of the entry that it undoes. */
+  reverses?: string;
+  undoneTask?: { id: string; times: number };
+  /** Of a reversal: the freezes that covered missed days. They are its first change, and are not taken back but spent. */
+  usedFreezes?: number;
+  /** Of a reversal or a merge: the credits with a last day that it undid, and how much of each was displaced. */
+  reversed?: [asset: string, lastDay: EpochDay, amount: number, displaced: number][];
+  /** In the last entry of a write that made up several days: how many entries it made, and what they cost together. */
+  series?: { entries: number; cost: Amounts };
   /** Of an excuse, and of the end of one. */
   range?: DayRange;
   /** Of a change of the user's own goal. */
@@ -88,10 +122,10 @@ export interface EntryDetails {
   inherited?: InheritedEntry[];
   /** In the account's entry: those of its changes that are the guest's balances, and so are not newly issued. */
   brought?: [asset: string, amount: number][];
-  /** For a repair: what a revoke or a merge left the user with, and the zone that any write moved them to. */
+  /** For a repair: what a revoke, a reversal or a merge left the user with, and the zone that any write moved them to. */
   after?: Holdings;
   zone?: string;
-  /** The idempotency key of a grant or a spend. */
+  /** The idempotency key, if it is kept for good. */
   key?: string;
   actor?: string;
   privateNote?: string;

@@ -12,16 +12,21 @@ export type EntryKind =
   | 'expire'
   | 'end_excuse'
   | 'set_goal'
-  | 'merge';
+  | 'merge'
+  | 'task'
+  | 'buy'
+  | 'reversal';
 
 interface Traits {
   /** Whether the entry marks or clears one day, and so keeps that day. A revoke looks for it there. */
   hasDay: boolean;
   /**
-   * How the books count its debits. Credits are always `issued`, and a debit that names a rule is always `takenBack`.
+   * How the books count its debits. A debit that names a rule is always `takenBack`.
    * `expired` is booked on the day after each lot's last day, and the others on the day of the entry.
    */
   debits: 'spent' | 'expired' | 'takenBack';
+  /** Default: `issued`. */
+  credits?: 'refunded';
   /**
    * The write has settled the user's freezes for the days before this one, which a repair must do again: `today` for a
    * rule that starts from `settledNow`, `its_day` for the entry's own day, and null if it settles none.
@@ -44,6 +49,9 @@ const TRAITS: Record<EntryKind, Traits> = {
   end_excuse: { hasDay: false, debits: 'spent', settlesUntil: 'today' },
   set_goal: { hasDay: false, debits: 'spent', settlesUntil: 'today' },
   merge: { hasDay: false, debits: 'spent', settlesUntil: 'today' },
+  task: { hasDay: false, debits: 'spent', settlesUntil: 'today' },
+  buy: { hasDay: false, debits: 'spent', settlesUntil: 'today' },
+  reversal: { hasDay: false, debits: 'takenBack', credits: 'refunded', settlesUntil: 'today' },
 };
 
 export const ENTRY_KINDS = Object.keys(TRAITS) as [EntryKind, ...EntryKind[]];

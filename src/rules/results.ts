@@ -29,6 +29,10 @@ const refusalShape = z.enum([
   'goal_not_met',
   'erased',
   'blocked',
+  'limit_reached',
+  'no_such_entry',
+  'not_reversible',
+  'exceeds_entry',
 ]);
 export type Refusal = z.infer<typeof refusalShape>;
 
@@ -41,7 +45,7 @@ const ofPrize = {
 export const rewardShape = named(
   'Reward',
   object({
-    /** The id of a rule or a boost. */
+    /** The id of a rule, a boost or a task. */
     rule: text,
     asset: text,
     amount: whole,
@@ -77,9 +81,17 @@ export const entryShape = named(
     to: dayText.optional(),
     /** Of `set_goal`: the user's own goal, or null for the program's. */
     goal: whole.nullable().optional(),
+    /** Of a `task`, and of its reversal. */
+    task: text.optional(),
+    times: whole.optional(),
+    /** Of a `buy`, and of the reversal that returns it to stock. */
+    item: text.optional(),
+    quantity: whole.optional(),
+    /** Of a `reversal`: the id of the entry that it undoes. */
+    reverses: text.optional(),
     note: text.optional(),
     privateNote: text.optional().describe('Not shown to a user token.'),
-    key: text.optional().describe('The idempotency key of a grant or a spend. Not shown to a user token.'),
+    key: text.optional().describe('The idempotency key, if it is kept for good. Not shown to a user token.'),
     actor: text.optional().describe('Not shown to a user token.'),
     /** `carried_forward` stands for the entries that were dropped by age, and holds their sum. */
     kind: z.enum([...ENTRY_KINDS, 'carried_forward']),
@@ -139,6 +151,12 @@ export const statusShape = named(
     goal: object({ amount: whole, unit: text.nullable(), done: whole }).nullable(),
     /** Null without a `weekGoal`. `done` is this week's days that count, and the streaks are in weeks. */
     week: object({ goal: whole, done: whole, streak: whole, longest: whole }).nullable(),
+    /** Those that are running, in the order of the rules. `left` is null without a limit, and `until` is the last day of these counts. */
+    tasks: z.array(object({ id: text, done: whole, paid: whole, left: whole.nullable(), until: dayText.nullable() })),
+    /** Null without `levels`. `id` is null below the first level, and `next` at the top. */
+    level: object({ id: text.nullable(), next: object({ id: text, missing: whole }).nullable() }).nullable(),
+    /** Each guaranteed prize, and the most draws that it can still take. */
+    guarantees: z.array(object({ pool: text, prize: text, within: whole })),
     /** A blocked user is hidden too. */
     hidden: flag,
     blocked: flag,
@@ -158,15 +176,28 @@ export const writeResultShape = named(
     day: dayText.optional(),
     /** What this call paid: in the order of the rules and then of the boosts, each by asset name. */
     rewards: z.array(rewardShape),
-    /** Of a make-up, in a program that has them: what one costs now. */
+    /** The whole price of a purchase or, in a program that has them, of make-ups. */
     cost: amounts.optional(),
     /** Null if the call added none. */
     entry: entryShape.nullable(),
+    /** Of `makeUpDays`: one for each day that it made up, oldest first. `entry` is the last of them. */
+    entries: z.array(entryShape).optional(),
     /** After the call. */
     status: statusShape,
   }),
 );
 export interface WriteResult extends z.infer<typeof writeResultShape> {}
+
+export const itemOfferShape = object({
+  id: text,
+  /** Of one. */
+  cost: amounts,
+  give: amounts,
+  left: whole.nullable().describe('The least that its limits leave this user. Null if it has none.'),
+  refusal: refusalShape.nullable().describe('What buying one would be refused with now.'),
+});
+/** An item that is on sale, as one user finds it. */
+export interface ItemOffer extends z.infer<typeof itemOfferShape> {}
 
 const calendarDayShape = object({
   day: dayText,

@@ -16,7 +16,7 @@ export function deleteName(tx: Transaction, id: number, wallet: number | null): 
 
 /** Drops what some users have in a source, apart from their ledger entries. */
 export function deleteRowsOf(tx: Transaction, id: number, users: readonly string[], slots: readonly Slot[]): void {
-  for (const table of [tables.months, tables.carried, tables.receipts])
+  for (const table of [tables.months, tables.carried, tables.receipts, tables.memos])
     tx.run(userSql`DELETE FROM ${table} WHERE ${IN_PARTITION} AND source = ${id} AND slot IN ${slots}`);
   tx.run(userSql`DELETE FROM ${tables.members} WHERE ${IN_PARTITION} AND source = ${id} AND user_id IN ${users}`);
 }

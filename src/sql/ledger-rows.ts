@@ -23,6 +23,13 @@ export interface EntryRow {
   /** The version of the program's rules that it was made under. Null in entries of format 1. */
   rulesVersion: number | null;
   note: string | null;
+  /** The day on which the books have it: that of the wallet's owner. Null in entries from before migration 5. */
+  bookedDay: EpochDay | null;
+  /**
+   * In a program with a `wallet`: the version that it gave the user's row in the wallet's owner, which orders the entries of
+   * all the wallet's programs. Null if it moved nothing there, and in entries from before migration 5.
+   */
+  walletVersion: number | null;
   /** Its changes cannot be read, and are given as an empty list. Only a call that needs them fails. */
   isDamaged?: boolean;
   /** A placeholder for the user's entries in a damaged pack, from its day on. It counts as damaged, and has version 0. */
@@ -83,6 +90,8 @@ export function entryIn(source: number, row: PackedRow): EntryRow {
     isDamaged: contents === null,
     rulesVersion: row.rules_version,
     note: row.note,
+    bookedDay: row.booked_day,
+    walletVersion: row.wallet_version,
   };
 }
 
@@ -103,6 +112,8 @@ export function lostEntry(source: number, slot: Slot, day: EpochDay, packLabel: 
     packLabel,
     rulesVersion: null,
     note: null,
+    bookedDay: null,
+    walletVersion: null,
   };
 }
 

@@ -31,11 +31,39 @@ function storedChange({ asset, amount, rule, pool, prize }: Change): string {
 
 export function insertEntries(tx: Transaction, entries: readonly EntryRow[]): void {
   const rows = entries.map((entry) => {
-    const { source, slot, previousDay, atMs, kind, day, note, writtenMs, rulesVersion: rules } = entry;
+    const {
+      source,
+      slot,
+      previousDay,
+      atMs,
+      kind,
+      day,
+      note,
+      writtenMs,
+      rulesVersion: rules,
+      bookedDay,
+      walletVersion,
+    } = entry;
     const { day: filedDay, version } = entry.link;
     const changes = `[${entry.changes.map(storedChange)}]`;
     const details = entry.details && JSON.stringify(entry.details);
-    return [source, filedDay, slot, version, previousDay, atMs, kind, day, changes, note, writtenMs, rules, details];
+    return [
+      source,
+      filedDay,
+      slot,
+      version,
+      previousDay,
+      atMs,
+      kind,
+      day,
+      changes,
+      note,
+      writtenMs,
+      rules,
+      details,
+      bookedDay,
+      walletVersion,
+    ];
   });
   tx.insert(tables.ledger, rows);
 }

@@ -7,7 +7,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import type { Engine } from './database.js';
 
 /** The number of the newest files. */
-export const FORMAT = 4;
+export const FORMAT = 5;
 
 /**
  * Every engine has a file for every format. On PostgreSQL two more folders can follow, which have a file only where a

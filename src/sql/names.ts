@@ -1,8 +1,9 @@
 // Programs, events and tags: their numbers, and each program's rules.
 
 import { damaged } from '../plumbing/errors.js';
+import type { RulesHistory } from '../rules/program/compiled.js';
 import type { ProgramRules } from '../rules/program/written.js';
-import { NO_HISTORY, type ScheduleHistory } from '../rules/streaks/schedule.js';
+import { NO_HISTORY } from '../rules/streaks/schedule.js';
 import { type Queries, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
@@ -25,7 +26,7 @@ export interface RulesRow {
   rules: ProgramRules;
   createdMs: number;
   actor: string | null;
-  history: ScheduleHistory;
+  history: RulesHistory;
 }
 
 type StoredRules = Omit<RulesRow, 'rules' | 'history'> & { rules: string; history: string | null };

@@ -27,6 +27,7 @@ export const partitionedTables: readonly Table[] = [
   tables.expiries,
   tables.streakEnds,
   tables.receipts,
+  tables.memos,
   tables.tags,
   tables.deliveries,
 ];

@@ -97,6 +97,8 @@ export const tables = {
       written_ms: 'bigint?',
       rules_version: 'int?',
       details: 'text?',
+      booked_day: 'int?',
+      wallet_version: 'bigint?',
     },
     key: ['source', 'filed_day', 'slot', 'version'],
   },
@@ -150,6 +152,11 @@ export const tables = {
     name: 'daybit_receipts',
     columns: { slot: 'int', source: 'int', key_hash: 'name', expires_ms: 'bigint', receipt: 'bytes' },
     key: ['slot', 'source', 'key_hash'],
+  },
+  memos: {
+    name: 'daybit_memos',
+    columns: { slot: 'int', source: 'int', name: 'name', value: 'text' },
+    key: ['slot', 'source', 'name'],
   },
   outbox: { name: 'daybit_outbox', columns: { id: 'serial', bytes: 'int', effects: 'bytes' }, key: ['id'], wide: true },
   bitmaps: {

@@ -3,8 +3,8 @@
 
 import { randomBytes } from 'node:crypto';
 import { nameField, parse } from '../input/fields.js';
-import { getOrAdd } from '../plumbing/collections.js';
-import { type DaybitError, invalid, quote, unknownName } from '../plumbing/errors.js';
+import { getOrAdd, groupBy } from '../plumbing/collections.js';
+import { invalid, quote, unknownAmong } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { compileRules, type Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
@@ -65,11 +65,16 @@ async function load(queries: Queries, config: number, known?: Catalog): Promise<
   const ids = new Map(names.flatMap(({ id, name, kind }) => (kind === 'program' ? [[name, id] as const] : [])));
   const compiled = new Map<number, Rules>();
   const walletOf = (id: number): number => ids.get(written.get(id)?.rules.wallet ?? '') ?? id;
+  const withLevels = groupBy(
+    rules.filter((row) => row.rules.levels),
+    ({ source }) => walletOf(source),
+  );
   const rulesOf = (id: number): Rules =>
     getOrAdd(compiled, id, () =>
       compileRules(written.get(id)?.rules ?? {}, settings.timeZone, {
         clockChanges: clockChanges.get(id),
         history: written.get(id)?.history,
+        levelAssets: withLevels.get(walletOf(id))?.flatMap((row) => row.rules.levels?.asset ?? []),
         owner: walletOf(id) === id ? undefined : rulesOf(walletOf(id)),
       }),
     );
@@ -143,12 +148,6 @@ export function addName(tx: Transaction, catalog: Catalog, kind: NameKind, name:
   }
   insertName(tx, { id, kind, name });
   return id;
-}
-
-export function notFound(kind: string, name: string, known: Iterable<string>): DaybitError {
-  const names = [...known];
-  const choice = `${names.slice(0, 10).join(', ')}${names.length > 10 ? ', …' : ''}`;
-  return unknownName(kind, name, choice ? `Use one of: ${choice}.` : 'None exists yet.');
 }
 
 export class Catalogs {
@@ -234,7 +233,7 @@ export class Catalogs {
     const source = await this.#find(name, kind ?? 'source');
     if (source && fits(source)) return source;
     const known = [...this.#current.sources.values()].filter(fits).map((other) => other.name);
-    throw notFound(kind ?? 'program or event', name, known);
+    throw unknownAmong(kind ?? 'program or event', name, known);
   }
 
   /** An event, which its first use creates. */
@@ -251,7 +250,7 @@ export class Catalogs {
     parse(nameField, name, 'tag');
     const id = this.#current.tags.get(name) ?? (await this.latest()).tags.get(name);
     if (id !== undefined) return id;
-    if (!create) throw notFound('tag', name, this.#current.tags.keys());
+    if (!create) throw unknownAmong('tag', name, this.#current.tags.keys());
     return this.change((tx, catalog) => catalog.tags.get(name) ?? addName(tx, catalog, 'tag', name));
   }
 

@@ -17,6 +17,7 @@ import { insertDeliveries, type NewDelivery } from '../sql/deliveries.js';
 import { deleteExpiries, type ExpiryRow, insertExpiries } from '../sql/expiries.js';
 import { type EntryRow, insertEntries } from '../sql/ledger.js';
 import { type FullMemberRow, writeMembers } from '../sql/members.js';
+import { type MemoRow, writeMemos } from '../sql/memos.js';
 import { deleteMonths, type MonthOfMember, writeMonths } from '../sql/months.js';
 import { insertEffects } from '../sql/outbox.js';
 import { forPartition, forUser } from '../sql/partitions.js';
@@ -25,7 +26,7 @@ import { addWins, countWins, type Wins } from '../sql/stock.js';
 import { type StreakEnd, writeStreakEnds } from '../sql/streak-ends.js';
 import { wantsLostStreaks } from '../sql/subscribers.js';
 import { deleteTags } from '../sql/tags.js';
-import { monthOf } from '../time/days.js';
+import { type EpochDay, monthOf } from '../time/days.js';
 import type { Catalog } from './catalog.js';
 import { lifetimesIn } from './key-lifetimes.js';
 import type { LoadedMember } from './members.js';
@@ -49,6 +50,7 @@ export interface Decided {
   rows: readonly OpenRow[];
   entries: readonly EntryRow[];
   receipts: readonly ReceiptRow[];
+  memos: readonly MemoRow[];
   deliveries: readonly NewDelivery[];
   wins: Wins;
 }
@@ -63,6 +65,7 @@ export class Changes {
   readonly receipts: ReceiptRow[] = [];
   readonly deliveries: NewDelivery[] = [];
   readonly wins: Wins = new Map();
+  readonly #memos: MemoRow[] = [];
   readonly #entries: EntryRow[] = [];
   readonly #joined = new Set<Source>();
   readonly #expiries: ExpiryRow[] = [];
@@ -102,7 +105,7 @@ export class Changes {
   }
 
   /** Stores all that an attempt has made. If it is stopped for want of older months, it has changed nothing. */
-  store({ rows, entries, receipts, deliveries, wins }: Decided): void {
+  store({ rows, entries, receipts, memos, deliveries, wins }: Decided): void {
     // Storing a row can ask about older months, and must not do so after another row has been stored. So all rows but the
     // last are first tried out on a scratch copy, and the last is stored first. Mostly there is only one.
     for (let index = 0; index < rows.length - 1; index++) {
@@ -117,6 +120,7 @@ export class Changes {
     }
     for (const entry of entries) this.#entries.push(entry);
     for (const receipt of receipts) this.receipts.push(receipt);
+    for (const memo of memos) this.#memos.push(memo);
     for (const delivery of deliveries) this.deliveries.push(delivery);
     if (wins.size > 0) countWins(this.wins, wins.values());
   }
@@ -190,8 +194,7 @@ export class Changes {
     const entries = this.#entries.splice(0);
     writeMembers(tx, this.#members.splice(0));
     insertEntries(tx, entries);
-    for (const entry of entries)
-      this.effects.postings.addEntry(entry, (this.catalog.sourcesById.get(entry.source) as Source).rules);
+    for (const entry of entries) this.effects.postings.addEntry(entry, entry.bookedDay as EpochDay);
   }
 
   async writeTo(tx: Transaction): Promise<void> {
@@ -200,6 +203,7 @@ export class Changes {
     deleteMonths(tx, this.#goneMonths);
     writeMonths(tx, this.#months);
     writeReceipts(tx, this.receipts, lifetimesIn(this.catalog));
+    writeMemos(tx, this.#memos);
     insertDeliveries(tx, this.deliveries, Date.now());
     deleteExpiries(tx, this.#goneExpiries);
     insertExpiries(tx, this.#expiries);

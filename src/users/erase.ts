@@ -15,6 +15,7 @@ import { deleteDeliveriesOf } from '../sql/deliveries.js';
 import { flagsAfter, writeErasure } from '../sql/erasures.js';
 import { type EntryRow, eraseEntries, scanLedgers } from '../sql/ledger.js';
 import { deleteMember, lockMember, sourcesOf } from '../sql/members.js';
+import { deleteMemos } from '../sql/memos.js';
 import { deleteAllMonths } from '../sql/months.js';
 import { forUser } from '../sql/partitions.js';
 import { deleteReceiptsOf } from '../sql/receipts.js';
@@ -81,6 +82,7 @@ async function eraseMember(
       entries.map(({ link }) => link.day),
     );
     deleteCarried(tx, source.id, slot);
+    deleteMemos(tx, source.id, slot);
     deleteStreakEnds(tx, source.id, [slot]);
     deleteAllMonths(tx, source.id, slot);
     deleteMember(tx, source.id, user);

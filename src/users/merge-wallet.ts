@@ -6,14 +6,17 @@ import type { Write } from '../members/write.js';
 import { addAmounts } from '../plumbing/collections.js';
 import type { Command } from '../rules/commands.js';
 import type { Draft } from '../rules/member/draft.js';
-import { type Member, todayOf } from '../rules/member/member.js';
+import type { Member } from '../rules/member/member.js';
 import { hasAnything } from '../rules/member/merge.js';
-import type { Source } from '../rules/program/source.js';
+import { bookedDayAt, type Source } from '../rules/program/source.js';
+import type { MergedMemos } from '../rules/reversals/reversible.js';
 import type { Forgiven } from '../rules/revokes/paid-days.js';
 import { settledNow } from '../rules/streaks/freezes.js';
 import { statusOf } from '../rules/views/status.js';
 import { afterExpiry } from '../rules/wallets/lots.js';
 import type { EntryRow } from '../sql/ledger.js';
+import { deleteMemos } from '../sql/memos.js';
+import { readMergedMemos } from './merge-memos.js';
 import type { Party } from './party.js';
 import type { MergedProgram } from './results.js';
 
@@ -35,9 +38,9 @@ function mergeEntryIn({ entries }: Attempt, { id }: Source): EntryRow | undefine
  * Books what left the guest and did not reach the account: the freezes that settling spent, and the balances that were
  * dropped. The account's entry is booked as any other is.
  */
-function postLosses({ account, nowMs }: Merge, { id, rules }: Source, guest: Draft, entry: EntryRow | undefined): void {
+function postLosses({ account, nowMs }: Merge, source: Source, guest: Draft, entry: EntryRow | undefined): void {
   const { postings } = account.context.changes.effects;
-  const { day } = todayOf({ timeZone: null }, rules, nowMs);
+  const [{ id }, day] = [source, bookedDayAt(source, nowMs)];
   const brought = (entry?.details?.brought ?? []).map(([asset, amount]) => [asset, -amount] as const);
   for (const { asset, amount } of guest.changes) postings.add(id, day, asset, 'spent', '', -amount);
   postings.addBalances(id, day, 'erased', addAmounts(new Map(guest.balances), brought));
@@ -48,7 +51,14 @@ export async function mergeWallet(merge: Merge, programs: readonly Source[]): Pr
   const { guest, account, keepsBalances, dryRun, actor, nowMs } = merge;
   const owner = programs[0] as Source;
   const guestIn = (source: Source): Member => guest.rowIn(source).stored.member;
-  if (!programs.some((source) => hasAnything(guestIn(source)))) return [];
+  const memos = new Map<number, MergedMemos>();
+  for (const source of keepsBalances ? programs : [])
+    memos.set(source.id, await readMergedMemos(guest, account, source));
+  const brings = (source: Source): boolean => {
+    const { brought, guest: theirs } = memos.get(source.id) ?? {};
+    return hasAnything(guestIn(source)) || Boolean(brought) || theirs?.isEmpty === false;
+  };
+  if (!programs.some(brings)) return [];
   const writeOf = ({ user }: Party, { id }: Source, command: Command): Write => {
     return { source: id, user, command, nowMs, actor, isBrief: true };
   };
@@ -56,7 +66,7 @@ export async function mergeWallet(merge: Merge, programs: readonly Source[]): Pr
   const paidIn = keepsBalances ? await guest.context.payments.read(guest.rowIn(owner)) : null;
   // What expired in a program that is empty by now must come along too, or a later revoke would charge for it.
   const hasExpiries = (source: Source): boolean => paidIn?.(source, [], new Pending([])).summary.hasExpiries === true;
-  const merged = programs.filter((source) => hasAnything(guestIn(source)) || hasExpiries(source));
+  const merged = programs.filter((source) => brings(source) || hasExpiries(source));
   const expiries: EntryRow[] = [];
   for (const source of merged) {
     const leaving = new Pending([writeOf(guest, source, { kind: 'merge_out' })], [guest.rowIn(source)]);
@@ -75,13 +85,14 @@ export async function mergeWallet(merge: Merge, programs: readonly Source[]): Pr
   joining.provide((write, source) => {
     // The programs of a wallet share it, and each attempt starts it anew.
     if (write === joining.writes[0]) forgiven = new Map();
-    return { paid: paidIn?.(source, expiries, joining, forgiven) };
+    return { paid: paidIn?.(source, expiries, joining, forgiven), merged: memos.get(source.id) };
   });
   const joined = await account.decide(joining);
 
   return arrivals.map(({ source, member }) => {
     const entry = mergeEntryIn(joined, source);
     if (!dryRun) postLosses(merge, source, member, entry);
+    if (!dryRun) deleteMemos(guest.context.tx, source.id, guest.slot);
     const after = joined.memberIn(joined.rowIn(source.id));
     const { totalDays, streak, balances, overpaid } = statusOf(account.user, after, source.rules, nowMs);
     return { program: source.name, changes: entry?.changes ?? [], totalDays, streak, balances, overpaid };

@@ -2,12 +2,12 @@
 
 import { answerTooLarge } from '../plumbing/answer-size.js';
 import { groupBy, sum } from '../plumbing/collections.js';
+import { unknownAmong } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { LIST_SIZE, type Transaction } from '../sql/database.js';
 import { GAVE_UP, readFailed, readFailedSizes, readIdsAfter, recordAttempts } from '../sql/deliveries.js';
 import { inEachPartition } from '../sql/partitions.js';
 import { enableSubscriber, endPause, forgetSentFrom, isHeld } from '../sql/subscribers.js';
-import { notFound } from '../store/catalog.js';
 import type { Store } from '../store/store.js';
 import { deleteAndWipe } from './erasures.js';
 import type { FailedDelivery, WebhookEvent } from './results.js';
@@ -15,7 +15,7 @@ import type { FailedDelivery, WebhookEvent } from './results.js';
 /** The subscriber who is named, or all. It throws if there is none of that name. */
 export async function subscriberNames({ catalogs }: Store, name: string | undefined): Promise<string[]> {
   const names = (await catalogs.latest()).subscribers.map((subscriber) => subscriber.name);
-  if (name !== undefined && !names.includes(name)) throw notFound('subscriber', name, names);
+  if (name !== undefined && !names.includes(name)) throw unknownAmong('subscriber', name, names);
   return name === undefined ? names : [name];
 }
 

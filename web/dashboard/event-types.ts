@@ -16,6 +16,9 @@ export function eventTypes(): Record<EventType, string> {
     end_excuse: t('End of an excuse', '结束豁免'),
     set_goal: t('New goal', '设置个人目标'),
     merge: t('Merge', '合并'),
+    task: t('Task', '任务'),
+    buy: t('Purchase', '兑换'),
+    reversal: t('Reversal', '冲正'),
     streak_lost: t('Streak lost', '连签中断'),
     erase: t('User erased', '用户已删除'),
   };

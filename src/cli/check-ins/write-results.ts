@@ -23,6 +23,10 @@ const REFUSALS: Record<Refusal, string> = {
   goal_not_met: 'in a program with a goal, a day counts once progress has reached it',
   erased: 'the user has been erased',
   blocked: 'the user is blocked',
+  limit_reached: 'one user may not buy that many',
+  no_such_entry: 'the user has no such entry in this program, or it has been dropped by age',
+  not_reversible: 'only a grant, a spend, a task or a purchase can be reversed, and a paid draw only by its amounts',
+  exceeds_entry: 'that is more than is left of the entry',
 };
 
 /** "10 points, 1 freezes" */

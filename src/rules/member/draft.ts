@@ -4,8 +4,10 @@ import { limits } from '../../plumbing/limits.js';
 import type { EpochDay } from '../../time/days.js';
 import { FREEZES } from '../assets.js';
 import type { DetailList, EntryDetails } from '../entry-details.js';
+import type { Memo } from '../memos.js';
 import type { Change } from '../results.js';
 import type { Mark } from '../streaks/marks.js';
+import type { TaskCount } from '../tasks/task-count.js';
 import { balanceOf, type Member, MemberCopy } from './member.js';
 
 /** A copy in which one key has a new amount. A key at zero is left out. */
@@ -33,6 +35,8 @@ export class Draft extends MemberCopy {
   changes: Change[] = [];
   /** What the ledger entry will keep beside the changes. Null for most writes. */
   details: EntryDetails | null = null;
+  /** The memos to store. Of two with the same name, the later one stays. */
+  memos: Memo[] | undefined;
   readonly #maxFreezes: number;
 
   constructor(member: Member, maxFreezes: number) {
@@ -67,6 +71,14 @@ export class Draft extends MemberCopy {
     this.details ??= {};
     this.details[list] ??= [];
     (this.details[list] as unknown[]).push(item);
+  }
+
+  keep(memo: Memo): void {
+    this.memos = appended(this.memos ?? [], memo);
+  }
+
+  setTaskCount(id: string, count: TaskCount): void {
+    this.tasks = new Map(this.tasks).set(id, count);
   }
 
   canAfford(cost: Amounts): boolean {

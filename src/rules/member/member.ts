@@ -4,6 +4,7 @@ import { FREEZES } from '../assets.js';
 import type { Rules } from '../program/compiled.js';
 import { rangeOf } from '../rewards/window.js';
 import { Timeline } from '../streaks/timeline.js';
+import type { TaskCount } from '../tasks/task-count.js';
 import { type Flags, NO_FLAGS } from './flags.js';
 
 /** A part of a balance that expires. It can be used until the end of `lastDay`. */
@@ -47,8 +48,12 @@ export class MemberCopy {
   makeUps: ReadonlyMap<EpochMonth, number>;
   /** The assets that have had their opening balance. */
   opened: readonly string[];
-  /** How often the user has won each prize. The key is the pool, a space and the prize. */
+  /** How often the user has won each prize, or bought each item. The key is the pool or `ITEMS`, a space and the id. */
   wins: ReadonlyMap<string, number>;
+  /** For each guaranteed prize, by the same key: the user's draws from its pool since they last won it. */
+  sinceWin: ReadonlyMap<string, number>;
+  /** By task, the counts of the latest period in which the user did it. Those of earlier periods are memos. */
+  tasks: ReadonlyMap<string, TaskCount>;
   /** The user's own daily goal. Null while they have the program's. */
   goal: number | null;
   /** What they have done towards it, by day. */
@@ -69,6 +74,8 @@ export class MemberCopy {
     this.makeUps = member.makeUps;
     this.opened = member.opened;
     this.wins = member.wins;
+    this.sinceWin = member.sinceWin;
+    this.tasks = member.tasks;
     this.goal = member.goal;
     this.progress = member.progress;
     this.flags = member.flags;
@@ -91,6 +98,8 @@ export const newMember: Member = {
   makeUps: NONE,
   opened: [],
   wins: NONE,
+  sinceWin: NONE,
+  tasks: NONE,
   goal: null,
   progress: NONE,
   flags: NO_FLAGS,

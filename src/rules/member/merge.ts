@@ -1,4 +1,5 @@
 // Merging a guest into an account, in one source. The account ends up paid what the days of both earn together.
+
 import { addAmounts } from '../../plumbing/collections.js';
 import { invalid } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
@@ -8,6 +9,7 @@ import { type Decision, record } from '../decision.js';
 import { progressWith } from '../goals/progress.js';
 import type { Chance } from '../pools/draw.js';
 import type { Rules } from '../program/compiled.js';
+import type { MergedMemos } from '../reversals/reversible.js';
 import type { PaidDays } from '../revokes/paid-days.js';
 import { takeBackPaidTwice } from '../revokes/paid-twice.js';
 import { TakeBack } from '../revokes/take-back.js';
@@ -16,7 +18,8 @@ import { payDifferences } from '../rewards/pay.js';
 import { release, settledNow } from '../streaks/freezes.js';
 import { daysOfMask, emptyMonth, joinMarks, markedMask } from '../streaks/marks.js';
 import { Timeline } from '../streaks/timeline.js';
-import { updateLots, withCredit } from '../wallets/lots.js';
+import { mergeTasks } from '../tasks/merge-tasks.js';
+import { updateLots, walletDayOf, withCredit } from '../wallets/lots.js';
 import type { Draft } from './draft.js';
 import { balanceOf, type Member, newMember } from './member.js';
 
@@ -26,11 +29,12 @@ interface MergedGuest {
   guest: Member;
   /** How the guest's days were paid. Null if their balances are dropped. */
   paid: PaidDays | null;
+  memos: MergedMemos | undefined;
 }
 
 export function hasAnything(member: Member): boolean {
-  const { timeline, balances, overpaid, debts, makeUps, wins, progress, timeZone, goal } = member;
-  const holdsAny = [balances, overpaid, debts, makeUps, wins, progress].some(({ size }) => size > 0);
+  const { timeline, balances, overpaid, debts, makeUps, wins, sinceWin, tasks, progress, timeZone, goal } = member;
+  const holdsAny = [balances, overpaid, debts, makeUps, wins, sinceWin, tasks, progress].some(({ size }) => size > 0);
   return holdsAny || timeline.whole.months.length > 0 || timeZone !== null || goal !== null;
 }
 
@@ -98,7 +102,7 @@ export function mergeIn(
   member: Member,
   rules: Rules,
   nowMs: number,
-  { guest, paid }: MergedGuest,
+  { guest, paid, memos }: MergedGuest,
   chance: Chance | null,
 ): Decision {
   const draft = settledNow(member, rules, nowMs);
@@ -110,10 +114,13 @@ export function mergeIn(
   draft.progress = progressWith(draft, guest.progress, rules, nowMs);
 
   const histories = { own, guest: guest.timeline, joined: draft.timeline };
+  if (paid) draft.sinceWin = addAmounts(new Map(draft.sinceWin), guest.sinceWin);
   if (paid) addBalances(draft, guest, paid, histories);
+  const today = walletDayOf(draft, rules, nowMs);
+  const ofTasks = paid && memos ? mergeTasks(draft, rules, guest, { memos, paid, today }) : [];
   const from = draft.changes.length;
   const gains = gainOfMerging(rules, histories).filter(({ amount }) => amount > 0);
-  payDifferences(draft, rules, gains, chance);
+  payDifferences(draft, rules, [...gains, ...ofTasks], chance);
   updateLots(draft, rules, nowMs, { from });
   return record('merge', draft);
 }

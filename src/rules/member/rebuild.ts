@@ -5,7 +5,9 @@ import { limits } from '../../plumbing/limits.js';
 import { later, plus } from '../../time/days.js';
 import { type EntryDetails, type Holdings, withheldIn } from '../entry-details.js';
 import { traitsOf } from '../entry-kinds.js';
+import { ITEMS } from '../items/item-rule.js';
 import { countWin } from '../pools/draw.js';
+import { countDraw } from '../pools/guarantee.js';
 import { OTHERWISE } from '../pools/pool-rule.js';
 import type { Rules } from '../program/compiled.js';
 import { lastDayIn } from '../revokes/ledger-summary.js';
@@ -16,9 +18,17 @@ import { splitWallet, withWallet } from '../wallets/shared.js';
 import { Draft } from './draft.js';
 import { type Member, newMember, todayOf } from './member.js';
 
-/** A revoke or a merge notes these in its entry, because a repair could not work them out from the entry's changes. */
-export function holdingsOf({ lots, overpaid, debts, makeUps, wins }: Member): Holdings {
-  return { lots, overpaid: [...overpaid], debts: [...debts], makeUps: [...makeUps], wins: [...wins] };
+/** A revoke, a reversal or a merge notes these in its entry, because a repair could not work them out from the entry's changes. */
+export function holdingsOf({ lots, overpaid, debts, makeUps, wins, sinceWin, tasks }: Member): Holdings {
+  return {
+    lots,
+    overpaid: [...overpaid],
+    debts: [...debts],
+    makeUps: [...makeUps],
+    wins: [...wins],
+    sinceWin: [...sinceWin],
+    tasks: [...tasks],
+  };
 }
 
 function applyChanges(draft: Draft, entry: FiledEntry): void {
@@ -36,16 +46,23 @@ function applyChanges(draft: Draft, entry: FiledEntry): void {
 }
 
 function applyDetails(draft: Draft, details: EntryDetails): void {
-  const { adjustments = [], draws = [], repaid = [], goal = draft.goal, after } = details;
+  const { adjustments = [], draws = [], repaid = [], goal = draft.goal, task, sale, after } = details;
   for (const { rule, asset, overpaid = 0 } of adjustments) draft.addOverpaid(rule, asset, overpaid);
   for (const { rule, asset, amount } of withheldIn(details)) draft.withhold(rule, asset, amount);
   for (const [asset, amount] of repaid) draft.addDebt(asset, -Math.min(amount, draft.debts.get(asset) ?? 0));
   for (const { pool, prize } of draws) if (prize !== OTHERWISE) countWin(draft, pool, prize);
+  for (const draw of draws) countDraw(draft, draw);
+  if (sale) countWin(draft, ITEMS, sale.item, sale.quantity);
+  if (task) draft.setTaskCount(task.id, task.count);
   draft.goal = goal;
   if (!after) return;
   draft.lots = after.lots;
   [draft.overpaid, draft.debts, draft.wins] = [new Map(after.overpaid), new Map(after.debts), new Map(after.wins)];
-  draft.makeUps = new Map(after.makeUps);
+  [draft.makeUps, draft.sinceWin, draft.tasks] = [
+    new Map(after.makeUps),
+    new Map(after.sinceWin),
+    new Map(after.tasks),
+  ];
 }
 
 function replayed(member: Member, entry: FiledEntry, rules: Rules): Member {

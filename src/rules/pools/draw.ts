@@ -1,6 +1,13 @@
+import { invalid } from '../../plumbing/errors.js';
+import { limits } from '../../plumbing/limits.js';
 import type { Draw } from '../entry-details.js';
 import { type Draft, withAmount } from '../member/draft.js';
+import type { Member } from '../member/member.js';
+import { countDraw, drawsUntil } from './guarantee.js';
 import type { Pool, Prize } from './pool-rule.js';
+
+/** A prize or an item. */
+export type Limited = Pick<Prize, 'id' | 'stock'>;
 
 /** What a draw needs from outside the rules. */
 export interface Chance {
@@ -8,8 +15,33 @@ export interface Chance {
   isDryRun?: boolean;
   /** A whole number from 0 to `bound` − 1, each equally likely. */
   roll(bound: number): number;
-  /** Whether a prize with a `total` or a `perDay` can be won once more, given that this write has won it `wonInWrite` times. */
-  isInStock(pool: Pool, prize: Prize, wonInWrite: number): boolean;
+  /** Whether a prize or an item with a `total` or a `perDay` has one more, given that this write has taken `wonInWrite`. */
+  isInStock(pool: string, limited: Limited, wonInWrite: number): boolean;
+}
+
+function timesDrawn(draws: readonly Draw[] | undefined, pool: string, prize: string): number {
+  return draws?.filter((draw) => draw.pool === pool && draw.prize === prize).length ?? 0;
+}
+
+/** For the next entry of a write whose earlier entries have made these draws. */
+export function afterDraws(chance: Chance, draws: readonly Draw[]): Chance {
+  return {
+    ...chance,
+    isInStock: (pool, prize, wonInWrite) =>
+      chance.isInStock(pool, prize, wonInWrite + timesDrawn(draws, pool, prize.id)),
+  };
+}
+
+export function checkDraws(draws: number): void {
+  if (draws > limits.drawsPerWrite)
+    throw invalid(`That is ${draws} draws, and one write makes at most ${limits.drawsPerWrite}. Make them in parts.`, {
+      code: 'too_many_draws',
+      max: limits.drawsPerWrite,
+    });
+}
+
+export function winsOf({ wins }: Member, pool: string, prize: string): number {
+  return wins.get(`${pool} ${prize}`) ?? 0;
 }
 
 function pick({ prizes, totalWeight }: Pool, chance: Chance): Prize {
@@ -20,16 +52,13 @@ function pick({ prizes, totalWeight }: Pool, chance: Chance): Prize {
   }) as Prize;
 }
 
-function isLimited({ stock }: Prize): boolean {
+export function isLimited({ stock }: Limited): boolean {
   return stock.total !== undefined || stock.perDay !== undefined;
 }
 
 function mayWin(draft: Draft, pool: Pool, prize: Prize, chance: Chance): boolean {
-  if ((draft.wins.get(`${pool.name} ${prize.id}`) ?? 0) >= (prize.stock.perUser ?? Infinity)) return false;
-  if (!isLimited(prize)) return true;
-  const wonInWrite =
-    draft.details?.draws?.filter((draw) => draw.pool === pool.name && draw.prize === prize.id).length ?? 0;
-  return chance.isInStock(pool, prize, wonInWrite);
+  if (winsOf(draft, pool.name, prize.id) >= (prize.stock.perUser ?? Infinity)) return false;
+  return !isLimited(prize) || chance.isInStock(pool.name, prize, timesDrawn(draft.details?.draws, pool.name, prize.id));
 }
 
 /** Whether a draw is sure to give this user nothing. */
@@ -42,16 +71,25 @@ export function isSoldOut(draft: Draft, pool: Pool, chance: Chance): boolean {
   );
 }
 
-export function countWin(draft: Draft, pool: string, prize: string): void {
-  const key = `${pool} ${prize}`;
-  draft.wins = withAmount(draft.wins, key, (draft.wins.get(key) ?? 0) + 1);
+export function countWin(draft: Draft, pool: string, prize: string, times = 1): void {
+  draft.wins = withAmount(draft.wins, `${pool} ${prize}`, Math.max(0, winsOf(draft, pool, prize) + times));
+}
+
+function prizeDrawn(draft: Draft, pool: Pool, chance: Chance): Prize {
+  const { guarantee } = pool;
+  const picked = pick(pool, chance);
+  if (guarantee && drawsUntil(draft, pool.name, guarantee) === 1 && mayWin(draft, pool, guarantee.prize, chance))
+    return guarantee.prize;
+  // The fallback takes the place of a prize that is gone, so the chances of the others never rise.
+  return mayWin(draft, pool, picked, chance) ? picked : pool.otherwise;
 }
 
 function drawOnce(draft: Draft, pool: Pool, chance: Chance, rule: string | undefined): void {
-  const picked = pick(pool, chance);
-  // The fallback takes the place of a prize that is gone, so the chances of the others never rise.
-  const prize = mayWin(draft, pool, picked, chance) ? picked : pool.otherwise;
-  if (prize === picked) countWin(draft, pool.name, prize.id);
+  const prize = prizeDrawn(draft, pool, chance);
+  const guaranteed = pool.guarantee?.prize.id;
+  const towards: Draw['towards'] =
+    guaranteed === undefined ? undefined : [guaranteed, winsOf(draft, pool.name, guaranteed)];
+  if (prize !== pool.otherwise) countWin(draft, pool.name, prize.id);
   const origin = { rule, pool: pool.name, prize: prize.id };
   const gave = prize.gives.map(({ asset, low, high }): Draw['gave'][number] => {
     const amount = low === high ? low : low + chance.roll(high - low + 1);
@@ -59,7 +97,9 @@ function drawOnce(draft: Draft, pool: Pool, chance: Chance, rule: string | undef
     const credited = draft.credit(asset, amount - withheld, origin);
     return withheld > 0 ? [asset, credited, withheld] : [asset, credited];
   });
-  draft.note('draws', { rule, pool: pool.name, prize: prize.id, gave });
+  const draw = { rule, pool: pool.name, prize: prize.id, gave, towards };
+  draft.note('draws', draw);
+  countDraw(draft, draw);
 }
 
 /** Makes the draws. Without `chance`, or in a dry run, none is made, and the pool shows among the changes as if it were an asset. */

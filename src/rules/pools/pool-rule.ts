@@ -12,11 +12,17 @@ export interface Prize {
   stock: StockRule;
 }
 
+export interface Guarantee {
+  prize: Prize;
+  draws: number;
+}
+
 export interface Pool {
   name: string;
   prizes: Prize[];
   totalWeight: number;
   otherwise: Prize;
+  guarantee: Guarantee | null;
 }
 
 /** The id under which a pool's `otherwise` is given. */
@@ -38,8 +44,8 @@ const prizeAmountsField = tableOf(nameField, amountOrRange, limits.assetsPerAmou
 export type PrizeAmounts = z.infer<typeof prizeAmountsField>;
 
 const stockCount = wholeNumber(0, limits.amount).optional();
-const stockRuleField = strict({ total: stockCount, perDay: stockCount, perUser: stockCount });
-/** The most wins of a prize in the program: in all, on one of the program's days, and by one user. */
+export const stockRuleField = strict({ total: stockCount, perDay: stockCount, perUser: stockCount });
+/** The most wins of a prize, or sales of an item: in all, on one of the program's days, and by one user. */
 export interface StockRule extends z.infer<typeof stockRuleField> {}
 
 const prizeRuleField = strict({
@@ -55,6 +61,8 @@ const prizeRuleField = strict({
   /** `{}` is a blank. */
   give: prizeAmountsField,
   stock: stockRuleField.optional(),
+  /** A user's nth draw since they last won it is this prize. A pool has at most one such. */
+  guaranteedBy: wholeNumber(1, limits.guaranteedBy).optional(),
 });
 export interface PrizeRule extends z.infer<typeof prizeRuleField> {}
 
@@ -77,8 +85,10 @@ function compilePrize({ id, weight, give, stock = {} }: PrizeRule): Prize {
 }
 
 export function compilePool(name: string, { prizes, otherwise = {} }: PoolRule): Pool {
+  const guaranteed = prizes.find(({ guaranteedBy }) => guaranteedBy !== undefined);
   return {
     name,
+    guarantee: guaranteed?.guaranteedBy ? { prize: compilePrize(guaranteed), draws: guaranteed.guaranteedBy } : null,
     prizes: prizes.map(compilePrize),
     totalWeight: sum(prizes.map(({ weight }) => weight)),
     otherwise: compilePrize({ id: OTHERWISE, weight: 0, give: otherwise }),

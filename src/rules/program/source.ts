@@ -1,4 +1,5 @@
 import type { EpochDay } from '../../time/days.js';
+import { localDay } from '../../time/zones.js';
 import { todayOf } from '../member/member.js';
 import type { Rules } from './compiled.js';
 
@@ -17,4 +18,13 @@ export interface Source {
 /** Today in the source's own zone. */
 export function todayIn({ rules }: Source, nowMs: number): EpochDay {
   return todayOf({ timeZone: null }, rules, nowMs).day;
+}
+
+/**
+ * The day on which the books have a write: that of the wallet's owner. By each program's own days, the books could show
+ * points as spent that are issued only on the next.
+ */
+export function bookedDayAt({ rules }: Pick<Source, 'rules'>, nowMs: number): EpochDay {
+  const { timeZone, dayStartMs } = rules.walletClock ?? rules;
+  return localDay(nowMs, timeZone, dayStartMs).day;
 }

@@ -20,11 +20,14 @@ import {
 import { invalidField } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import { goalRuleField } from '../goals/goal-rule.js';
+import { itemRuleField } from '../items/item-rule.js';
+import { levelsRuleField } from '../levels.js';
 import { poolRuleField } from '../pools/pool-rule.js';
 import { boostRuleField } from '../rewards/boost-rule.js';
 import { afterOf, assetsOf, rewardRuleField } from '../rewards/reward-rule.js';
 import { restRuleField } from '../streaks/rest-rule.js';
 import { normalizedRest } from '../streaks/schedule.js';
+import { taskRuleField } from '../tasks/task-rule.js';
 import { assetRuleField } from '../wallets/expiry-rule.js';
 import { conflictsIn } from './conflicts.js';
 
@@ -69,6 +72,11 @@ export const programRulesField = strict({
   weekStart: weekStartField.optional(),
   rewards: listOf(rewardRuleField, 0, limits.rewardRules).optional(),
   boosts: listOf(boostRuleField, 0, limits.boosts).optional(),
+  /** What your server pays for, beside check-ins. */
+  tasks: listOf(taskRuleField, 0, limits.tasks).optional(),
+  /** What users can buy. Items still sell after `ends`. */
+  items: listOf(itemRuleField, 0, limits.items).optional(),
+  levels: levelsRuleField.optional(),
   /** Prize draws. A pool's name can stand wherever an asset is given, and each unit is one draw. */
   pools: tableOf(nameField, poolRuleField, limits.pools, '{ "chest": { "prizes": [] } }').optional(),
   /** When assets expire. Only in a program that has no `wallet`. */
@@ -110,15 +118,20 @@ export function toStoredRules(rules: ProgramRules): ProgramRules {
 /** The rules with their defaults spelt out, so that two ways to say the same thing are deeply equal. */
 export function withDefaults(
   rules: ProgramRules,
-): ProgramRules & Required<Pick<ProgramRules, keyof typeof ruleDefaults | 'rewards' | 'boosts' | 'pools' | 'assets'>> {
+): ProgramRules &
+  Required<
+    Pick<ProgramRules, keyof typeof ruleDefaults | 'rewards' | 'boosts' | 'tasks' | 'items' | 'pools' | 'assets'>
+  > {
   return {
     ...ruleDefaults,
     boosts: [],
+    items: [],
     pools: {},
     assets: {},
     ...rules,
     rest: normalizedRest(rules.rest),
     makeUp: rules.makeUp && { cost: {}, beforeFirstDay: false, ...rules.makeUp },
+    tasks: (rules.tasks ?? []).map((task) => ({ per: 'total', every: 1, ...task })),
     rewards: (rules.rewards ?? []).map((rule) => (rule.steps ? { ...rule, after: afterOf(rule) } : rule)),
   };
 }

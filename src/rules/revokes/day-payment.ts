@@ -4,23 +4,26 @@ import type { Adjustment, Draw, InheritedEntry } from '../entry-details.js';
 import type { Difference } from '../rewards/differences.js';
 import type { DayPayment, FiledEntry } from './paid-days.js';
 
-export function adjustmentIn({ entry }: DayPayment, rule: string, asset: string): Partial<Adjustment> {
+/** Tasks are paid as days are, so these functions serve their entries too. */
+export type PaidEntry = Pick<DayPayment, 'entry' | 'drawsUndone'>;
+
+export function adjustmentIn({ entry }: PaidEntry, rule: string, asset: string): Partial<Adjustment> {
   return entry?.details?.adjustments?.find((one) => one.rule === rule && one.asset === asset) ?? {};
 }
 
-export function drawsIn(payment: DayPayment, rule: string, pool: string): Draw[] {
+export function drawsIn(payment: PaidEntry, rule: string, pool: string): Draw[] {
   const draws = payment.entry?.details?.draws?.filter((draw) => draw.rule === rule && draw.pool === pool) ?? [];
   return draws.length === 0 ? draws : draws.slice(0, draws.length - payment.drawsUndone(rule, pool));
 }
 
 /** What a rule or a boost paid in the day's own entry. A draw counts as one of its pool. */
-export function paidIn(payment: DayPayment, rule: string, asset: string): number {
+export function paidIn(payment: PaidEntry, rule: string, asset: string): number {
   const changes = payment.entry?.changes.filter((one) => one.rule === rule && one.asset === asset && !one.pool) ?? [];
   return sum(changes.map(({ amount }) => amount)) + drawsIn(payment, rule, asset).length;
 }
 
 /** All that a boost earned in the day's entry, by asset. */
-export function earnedIn(payment: DayPayment, boost: string): [asset: string, amount: number][] {
+export function earnedIn(payment: PaidEntry, boost: string): [asset: string, amount: number][] {
   const { changes = [], details } = payment.entry ?? {};
   const named = [
     ...changes.filter(({ pool }) => pool === undefined),
@@ -35,7 +38,7 @@ export function earnedIn(payment: DayPayment, boost: string): [asset: string, am
 
 /** An amount that was earned, split into what did not fit, what was withheld, and what the user received. */
 export function partsOf(
-  payment: DayPayment,
+  payment: PaidEntry,
   { rule, asset, amount }: Difference,
 ): { cut: number; withheld: number; received: number } {
   const adjustment = adjustmentIn(payment, rule, asset);

@@ -9,6 +9,8 @@ import { LedgerSummary, lastDayIn, type PastEntry } from './ledger-summary.js';
 /** A ledger entry with its place in the ledger. */
 export interface FiledEntry extends PastEntry {
   source: number;
+  /** Absent in what a merge's entry has inherited. */
+  slot?: number;
   link: { version: number };
   atMs: number;
   /** Null in format 1. */
@@ -42,6 +44,11 @@ export type Forgiven = Map<string, number>;
 
 function summaryOf({ entries, dropped }: Ledger): LedgerSummary {
   return entries.reduceRight((soFar, entry) => soFar.add(entry), LedgerSummary.parse(dropped));
+}
+
+function sinceMergedOut(entries: readonly FiledEntry[]): readonly FiledEntry[] {
+  const index = entries.findIndex(({ details }) => details?.mergedOut);
+  return index < 0 ? entries : entries.slice(0, index);
 }
 
 function covers({ details }: PastEntry, day: EpochDay): boolean {
@@ -99,6 +106,7 @@ export class PaidDays {
   /** The entries that took prizes back. */
   readonly #undoings: FiledEntry[];
   readonly #rulesOf: RulesOf;
+  readonly #ledgers: readonly Ledger[];
 
   constructor(own: Ledger, othersOfWallet: readonly Ledger[], rulesOf: RulesOf, forgiven: Forgiven) {
     this.#forgiven = forgiven;
@@ -112,6 +120,7 @@ export class PaidDays {
     this.#inherited = groupBy(this.#multiDayEntries.flatMap(inheritedBy), ({ day }) => day);
     this.#undoings = own.entries.filter(({ details }) => details?.undone);
     this.#rulesOf = rulesOf;
+    this.#ledgers = [own, ...othersOfWallet];
   }
 
   /** Null if the day came from nothing that could pay, such as an import. */
@@ -132,16 +141,48 @@ export class PaidDays {
   /** Gives how much of a credit has expired unspent, and is not charged again. `paid` is the entry that is undone. */
   forgive({ asset, amount, lastDay }: Lot, paid: FiledEntry | null): number {
     const key = `${asset} ${lastDay}`;
-    const inAll = sum(this.#summaries.map((summary) => summary.expiredUnspent(asset, lastDay)));
     // A change of zone can take a user back into a day whose lot has expired already. If they are then paid into a lot
     // with the same last day, that earlier expiry took none of the payment, and must not count.
     const isOwnLot = paid && paid.kind !== 'merge' && lastDayIn(paid, asset) === lastDay;
-    const earlier = (isOwnLot ? (this.#expiries.get(key) ?? []) : []).filter(({ entry: { source, link, atMs } }) =>
-      source === paid?.source ? link.version < paid.link.version : atMs < (paid?.atMs ?? 0),
+    const earlier = (isOwnLot ? (this.#expiries.get(key) ?? []) : []).filter(
+      ({ entry: { source, slot, link, atMs } }) =>
+        source === paid?.source && slot === paid.slot ? link.version < paid.link.version : atMs < (paid?.atMs ?? 0),
     );
-    const gone = Math.min(amount, inAll - sum(earlier.map((expiry) => expiry.amount)) - (this.#forgiven.get(key) ?? 0));
+    const gone = Math.min(amount, this.#unforgiven(asset, lastDay) - sum(earlier.map((expiry) => expiry.amount)));
     if (gone > 0) addAmounts(this.#forgiven, [[key, gone]]);
     return Math.max(0, gone);
+  }
+
+  /**
+   * Gives up to `most` of what has expired although its credit had been reversed. That is what expired on a day beyond the
+   * credits that still stand. reversals/reclaim.ts says how it comes about.
+   */
+  forgiveLostTwice(asset: string, most: number): Lot[] {
+    const [standing, displaced] = [new Map<EpochDay, number>(), new Map<EpochDay, number>()];
+    for (const entry of this.#ledgers.flatMap(({ entries }) => sinceMergedOut(entries))) {
+      const lastDay = lastDayIn(entry, asset);
+      for (const change of entry.changes)
+        if (lastDay !== null && change.asset === asset && change.amount > 0)
+          addAmounts(standing, [[lastDay, change.amount]]);
+      for (const [, day, amount, fromOthers] of entry.details?.reversed?.filter(([one]) => one === asset) ?? []) {
+        addAmounts(standing, [[day, -amount]]);
+        addAmounts(displaced, [[day, fromOthers]]);
+      }
+    }
+    const lots: Lot[] = [];
+    let wanted = most;
+    for (const [lastDay, bound] of [...displaced].sort(([a], [b]) => a - b)) {
+      const beyond = this.#unforgiven(asset, lastDay) - Math.max(0, standing.get(lastDay) ?? 0);
+      const amount = this.forgive({ asset, lastDay, amount: Math.min(wanted, bound, beyond) }, null);
+      if (amount > 0) lots.push({ asset, amount, lastDay });
+      wanted -= amount;
+    }
+    return lots;
+  }
+
+  #unforgiven(asset: string, lastDay: EpochDay): number {
+    const expired = sum(this.#summaries.map((summary) => summary.expiredUnspent(asset, lastDay)));
+    return expired - (this.#forgiven.get(`${asset} ${lastDay}`) ?? 0);
   }
 
   /** Newest first. */

@@ -1,10 +1,12 @@
 // Taking back what was paid, for a revoke or a merge. It follows the ledger, so that a check-in and its revoke cancel out
 // whatever became of the rules in between.
+
 import { addAmounts, sum } from '../../plumbing/collections.js';
 import { NO_START, plus } from '../../time/days.js';
 import type { StoredCredit } from '../entry-details.js';
 import type { Draft, Origin } from '../member/draft.js';
 import { NONE } from '../member/member.js';
+import { uncountDraw } from '../pools/guarantee.js';
 import { type Difference, differencesOf, type HistoryChange } from '../rewards/differences.js';
 import { counts } from '../streaks/marks.js';
 import type { Timeline } from '../streaks/timeline.js';
@@ -81,7 +83,9 @@ export class TakeBack {
   /** Takes back the prizes of the day's own draws, the latest first. Draws that were made on other days become overpaid. */
   #undoDraws(payment: DayPayment, rule: string, pool: string, draws: number): void {
     const own = drawsIn(payment, rule, pool).slice(-draws);
-    for (const { prize, gave } of own) {
+    for (const draw of own) {
+      const { prize, gave } = draw;
+      uncountDraw(this.#draft, draw);
       for (const [asset, amount, withheld = 0] of gave) {
         this.#draft.addOverpaid(rule, asset, withheld);
         this.#take(payment, asset, [{ lastDay: lastDayIn(payment.entry, asset), amount }], { rule, pool, prize });

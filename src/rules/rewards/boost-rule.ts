@@ -1,9 +1,11 @@
 // A boost as people write it, and in the form that check-ins use.
+
 import { z } from 'zod';
-import { dayField, expecting, listOf, nameField, oneOf, strict, zodIssue } from '../../input/fields.js';
+import { dayField, expecting, listOf, nameField, oneOf, strict } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
 import { type DayRange, WEEKDAYS, type Weekday } from '../../time/days.js';
-import { compileDateRange, dateRangeProblem } from './window.js';
+import type { Levels } from '../levels.js';
+import { checkDateRange, compileDateRange } from './window.js';
 
 export interface Boost extends DayRange {
   id: string;
@@ -11,6 +13,10 @@ export interface Boost extends DayRange {
   hundredths: number;
   weekdays: readonly Weekday[];
   tag: string | null;
+  /** The balance of the levels' asset that a user must have. */
+  levelBalance: number;
+  /** Whether its `rules` name this id. Only then does it cover a task. */
+  names(id: string): boolean;
   covers(rule: string, asset: string): boolean;
 }
 
@@ -20,7 +26,7 @@ const aFactor = expecting(`a number above 1 and up to ${limits.boostTimes}, with
 });
 
 export const boostRuleField = strict({
-  /** Rules and boosts share one set of ids. */
+  /** Rules, boosts, tasks and items share one set of ids. */
   id: nameField,
   /** Above 1 and at most 100, with at most two decimals. With 1.5, it adds half. */
   times: z
@@ -28,32 +34,34 @@ export const boostRuleField = strict({
     .gt(1, aFactor)
     .max(limits.boostTimes, aFactor)
     .refine((times) => Math.round(times * 100) / 100 === times, aFactor),
-  /** These three test the day that is checked in. */
+  /** These three test the day that is checked in, or on which a task is done. */
   from: dayField.optional(),
   to: dayField.optional(),
   weekdays: listOf(oneOf(WEEKDAYS), 1, WEEKDAYS.length).optional(),
   /** A tag that the user must have. */
   tag: nameField.optional(),
-  /** The rules and assets that it covers. Default: all but `freezes` and pools. */
-  rules: listOf(nameField, 1, limits.rewardRules).optional(),
+  /** The level that the user must have reached before the write. */
+  level: nameField.optional(),
+  /** The rules and tasks that it covers. Default: all rules, and no task. */
+  rules: listOf(nameField, 1, limits.rewardRules + limits.tasks).optional(),
+  /** Default: all but `freezes`, pools and the asset of levels. */
   assets: listOf(nameField, 1, limits.assetsPerUser).optional(),
-}).superRefine((boost, context) => {
-  const problem = dateRangeProblem(boost);
-  if (problem) context.addIssue(zodIssue(problem));
-});
+}).superRefine(checkDateRange);
 
-/** Adds to what a check-in pays, when all its conditions hold. */
+/** Adds to what a check-in or a task pays, when all its conditions hold. */
 export interface BoostRule extends z.infer<typeof boostRuleField> {}
 
 /** `isDefault` says which assets a boost covers if it names none. */
-export function compileBoost(boost: BoostRule, isDefault: (asset: string) => boolean): Boost {
-  const { id, times, weekdays = WEEKDAYS, tag = null, rules, assets } = boost;
+export function compileBoost(boost: BoostRule, levels: Levels | null, isDefault: (asset: string) => boolean): Boost {
+  const { id, times, weekdays = WEEKDAYS, tag = null, level, rules, assets } = boost;
   return {
     id,
     hundredths: Math.round(times * 100) - 100,
     ...compileDateRange(boost),
     weekdays,
     tag,
+    levelBalance: levels?.steps.find((step) => step.id === level)?.at ?? 0,
+    names: (rule) => rules?.includes(rule) ?? false,
     covers: (rule, asset) => (!rules || rules.includes(rule)) && (assets ? assets.includes(asset) : isDefault(asset)),
   };
 }

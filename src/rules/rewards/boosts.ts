@@ -1,12 +1,27 @@
 // Each boost adds a share of what the rules paid. Boosts add up, and never compound.
+
 import { groupBy } from '../../plumbing/collections.js';
+import { limits } from '../../plumbing/limits.js';
 import { type EpochDay, NO_START, weekdayOf } from '../../time/days.js';
+import { levelBalanceOf } from '../levels.js';
+import type { Member } from '../member/member.js';
 import type { Rules } from '../program/compiled.js';
 import type { Boost } from './boost-rule.js';
 import { type Difference, differencesOf, type HistoryChange } from './differences.js';
 
-function applies({ from, to, weekdays, tag }: Boost, day: EpochDay, tags: ReadonlySet<string>): boolean {
-  return day >= from && day <= to && weekdays.includes(weekdayOf(day)) && (tag === null || tags.has(tag));
+/** What the conditions of boosts ask of a user, as they were before the write. */
+interface Boosted {
+  tags: ReadonlySet<string>;
+  levelBalance: number;
+}
+
+export function boostedOf(member: Member, rules: Rules): Boosted {
+  return { tags: member.external.tags, levelBalance: levelBalanceOf(member, rules) };
+}
+
+function applies({ from, to, weekdays, tag, levelBalance }: Boost, day: EpochDay, user: Boosted): boolean {
+  const isItsDay = day >= from && day <= to && weekdays.includes(weekdayOf(day));
+  return isItsDay && (tag === null || user.tags.has(tag)) && user.levelBalance >= levelBalance;
 }
 
 /** `floor(base × hundredths / 100)`, in two parts so that no product is too large to be exact. */
@@ -43,12 +58,12 @@ function paymentsOnTime(
 /** What the boosts add to a check-in whose rules made `payments`. `overpaid` is what the user owed before it. */
 export function boostsOf(
   rules: Rules,
-  tags: ReadonlySet<string>,
+  user: Boosted,
   change: HistoryChange & { day: EpochDay },
   payments: readonly Difference[],
   overpaid: ReadonlyMap<string, number>,
 ): Difference[] {
-  const boosts = rules.boosts.filter((boost) => applies(boost, change.day, tags));
+  const boosts = rules.boosts.filter((boost) => applies(boost, change.day, user));
   if (boosts.length === 0) return [];
   const paid = byAsset(payments);
   // A late check-in that joins two runs is also paid a top-up for the days after it. That is not boosted, or it would pay
@@ -62,6 +77,23 @@ export function boostsOf(
       const base = Math.min(coveredSum(boost, paid.get(asset)), coveredSum(boost, onTime.get(asset)));
       const amount = shareOf(base, boost.hundredths);
       if (amount > 0) shares.push({ rule: boost.id, asset, amount });
+    }
+  }
+  return shares;
+}
+
+/** What the boosts add to the payments of one task. */
+export function boostsOfTask(
+  rules: Rules,
+  user: Boosted,
+  today: EpochDay,
+  payments: readonly Difference[],
+): Difference[] {
+  const shares: Difference[] = [];
+  for (const boost of rules.boosts) {
+    for (const { rule, asset, amount } of applies(boost, today, user) ? payments : []) {
+      const share = boost.names(rule) && boost.covers(rule, asset) ? shareOf(amount, boost.hundredths) : 0;
+      if (share > 0) shares.push({ rule: boost.id, asset, amount: Math.min(share, limits.balance) });
     }
   }
   return shares;

@@ -4,7 +4,7 @@ import type { EpochDay } from '../../time/days.js';
 import type { Draft } from '../member/draft.js';
 import { type Chance, openPool } from '../pools/draw.js';
 import type { Rules } from '../program/compiled.js';
-import { boostsOf } from './boosts.js';
+import { boostedOf, boostsOf } from './boosts.js';
 import { type Difference, differencesOf, type HistoryChange } from './differences.js';
 
 /** Credits as much of an amount as fits, or makes up to `drawsLeft` draws if it names a pool. Gives how much that was. */
@@ -62,7 +62,7 @@ export function payCheckIn(
   chance: Chance | null,
 ): void {
   const { overpaid } = draft;
+  const user = rules.boosts.length > 0 && boostedOf(draft, rules);
   const payments = payDifferences(draft, rules, differencesOf(rules, change), chance);
-  if (rules.boosts.length > 0)
-    payDifferences(draft, rules, boostsOf(rules, draft.external.tags, change, payments, overpaid), chance);
+  if (user) payDifferences(draft, rules, boostsOf(rules, user, change, payments, overpaid), chance);
 }

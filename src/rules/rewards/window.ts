@@ -1,5 +1,6 @@
 // A rule with a window sees only the days in it, as if the user had no others.
-import type { Fault } from '../../input/fields.js';
+import type { z } from 'zod';
+import { type Fault, zodIssue } from '../../input/fields.js';
 import { type DayRange, type EpochDay, earlier, later, NO_END, NO_START, plus, readDay } from '../../time/days.js';
 
 export interface Window extends DayRange {
@@ -11,6 +12,11 @@ export function dateRangeProblem({ from, to }: { from?: string; to?: string }): 
   return from && to && from > to
     ? [`has from (${from}) after to (${to}). Swap them.`, { code: 'range_reversed', from, to }]
     : null;
+}
+
+export function checkDateRange(range: { from?: string; to?: string }, context: z.RefinementCtx): void {
+  const problem = dateRangeProblem(range);
+  if (problem) context.addIssue(zodIssue(problem));
 }
 
 export function compileDateRange({ from, to }: { from?: string; to?: string }): DayRange {

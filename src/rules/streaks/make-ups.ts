@@ -1,6 +1,6 @@
 import type { Amounts } from '../../input/fields.js';
 import { type EpochDay, monthOf } from '../../time/days.js';
-import { amountOf } from '../assets.js';
+import { isAbove } from '../assets.js';
 import type { Draft } from '../member/draft.js';
 import type { Member } from '../member/member.js';
 import { isRunning, type Rules } from '../program/compiled.js';
@@ -30,8 +30,7 @@ export function makeUpObstacle(
   if (!rules.makeUp.beforeFirstDay && day < (settled.timeline.firstDay ?? Infinity)) return 'before_first_day';
   if (makeUpsLeft(settled, rules, today) === 0) return 'monthly_limit';
   const { cost } = rules.makeUp;
-  if (maxCost && Object.entries(cost).some(([asset, amount]) => amount > amountOf(maxCost, asset)))
-    return 'price_changed';
+  if (maxCost && isAbove(cost, maxCost)) return 'price_changed';
   return settled.canAfford(cost) ? null : 'insufficient_balance';
 }
 

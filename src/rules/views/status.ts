@@ -13,6 +13,7 @@ import { counts } from '../streaks/marks.js';
 import { streakOn, weekDaysOn, weekStreakOn } from '../streaks/streak.js';
 import type { Timeline } from '../streaks/timeline.js';
 import { afterExpiry } from '../wallets/lots.js';
+import { guaranteesOf, levelOf, tasksOf } from './points.js';
 
 /** What a check-in on `day` would pay. */
 function rewardsOn(member: Member, rules: Rules, day: EpochDay): Reward[] {
@@ -90,6 +91,9 @@ export function statusOf(user: string, member: Member, rules: Rules, nowMs: numb
     makeUp: rules.makeUp && { cost: { ...rules.makeUp.cost }, left: makeUpsLeft(settled, rules, today) },
     goal: goalOn(member, rules, today),
     week: weekOf(timeline, rules, today),
+    tasks: tasksOf(member, rules, today),
+    level: levelOf(settled, rules),
+    guarantees: guaranteesOf(member, rules),
     hidden: isHidden(member.flags),
     blocked: member.flags.blocked,
   };

@@ -1,18 +1,20 @@
 // The writes that only move balances: grants, opening balances and purchases.
+
 import type { Amounts } from '../../input/fields.js';
-import { sum } from '../../plumbing/collections.js';
+import { addAmounts, sum } from '../../plumbing/collections.js';
 import { invalid, invalidField, quote } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import { type EpochDay, formatDay } from '../../time/days.js';
-import { FREEZES } from '../assets.js';
+import { FREEZES, sortedAmounts } from '../assets.js';
 import { type Decision, duplicate, record, refuse } from '../decision.js';
+import type { Charged } from '../entry-details.js';
 import { Draft } from '../member/draft.js';
 import type { Lot, Member } from '../member/member.js';
-import { type Chance, isSoldOut, openPool } from '../pools/draw.js';
+import { type Chance, checkDraws, isSoldOut, openPool } from '../pools/draw.js';
 import type { Rules } from '../program/compiled.js';
 import type { EntryKind } from '../results.js';
 import { settledNow } from '../streaks/freezes.js';
-import { updateLots, walletDayOf, withCredit } from './lots.js';
+import { partsCharged, updateLots, walletDayOf, withCredit } from './lots.js';
 
 export interface Gift {
   amounts: Amounts;
@@ -20,12 +22,17 @@ export interface Gift {
   lastDay?: EpochDay;
 }
 
-function sorted(amounts: Amounts): [string, number][] {
-  return Object.entries(amounts).sort(([a], [b]) => (a < b ? -1 : 1));
+export function charge(draft: Draft, cost: Amounts): void {
+  for (const [asset, amount] of sortedAmounts(cost)) draft.debit(asset, amount);
 }
 
-export function charge(draft: Draft, cost: Amounts): void {
-  for (const [asset, amount] of sorted(cost)) draft.debit(asset, amount);
+export function costOf(charged: readonly Charged[]): Amounts {
+  return Object.fromEntries(
+    addAmounts(
+      new Map<string, number>(),
+      charged.map(([asset, amount]) => [asset, amount]),
+    ),
+  );
 }
 
 function refusePools(rules: Rules, amounts: Amounts, role: string): void {
@@ -37,13 +44,8 @@ function refusePools(rules: Rules, amounts: Amounts, role: string): void {
     });
 }
 
-function checkGift(member: Member, rules: Rules, nowMs: number, { amounts, lastDay }: Gift): void {
-  const draws = sum(Object.entries(amounts).map(([asset, amount]) => (rules.pools.has(asset) ? amount : 0)));
-  if (draws > limits.drawsPerWrite)
-    throw invalid(`That is ${draws} draws, and one write makes at most ${limits.drawsPerWrite}. Make them in parts.`, {
-      code: 'too_many_draws',
-      max: limits.drawsPerWrite,
-    });
+export function checkGift(member: Member, rules: Rules, nowMs: number, { amounts, lastDay }: Gift): void {
+  checkDraws(sum(Object.entries(amounts).map(([asset, amount]) => (rules.pools.has(asset) ? amount : 0))));
   if (lastDay === undefined) return;
   const today = walletDayOf(member, rules, nowMs);
   if (lastDay < today)
@@ -64,7 +66,7 @@ function give(
   chance: Chance | null,
 ): Decision {
   // Prizes are not held to the limits. If a draw could lead to a refusal, the user could try it again for another prize.
-  const outright = sorted(amounts).filter(([asset]) => !rules.pools.has(asset));
+  const outright = sortedAmounts(amounts).filter(([asset]) => !rules.pools.has(asset));
   const assetsBefore = draft.balances.size;
   const tooMuch = outright.some(([asset, amount]) => asset !== FREEZES && amount > draft.roomFor(asset));
   for (const [asset, amount] of outright) draft.credit(asset, amount);
@@ -72,11 +74,11 @@ function give(
   const tooManyLots = lastDay !== undefined && draft.lots.length >= limits.lotsPerUser;
   if (tooMany || tooMuch || tooManyLots) return refuse('at_limit');
 
-  for (const [name, draws] of sorted(amounts)) {
+  for (const [name, draws] of sortedAmounts(amounts)) {
     const pool = rules.pools.get(name);
     if (!pool) continue;
     for (let drawn = 0; drawn < draws; drawn++) {
-      if (entry === 'spend' && chance && isSoldOut(draft, pool, chance)) return refuse('sold_out');
+      if (entry !== 'grant' && chance && isSoldOut(draft, pool, chance)) return refuse('sold_out');
       openPool(draft, pool, 1, chance);
     }
   }
@@ -91,13 +93,30 @@ export function grant(member: Member, rules: Rules, nowMs: number, gift: Gift, c
 
 export function openBalances(member: Member, rules: Rules, nowMs: number, gift: Gift): Decision {
   refusePools(rules, gift.amounts, 'a balance');
-  const fresh = sorted(gift.amounts).filter(([asset]) => !member.opened.includes(asset));
+  const fresh = sortedAmounts(gift.amounts).filter(([asset]) => !member.opened.includes(asset));
   if (fresh.length === 0) return duplicate();
   checkGift(member, rules, nowMs, gift);
   const draft = settledNow(member, rules, nowMs);
   draft.opened = [...member.opened, ...fresh.map(([asset]) => asset)];
   // The entry is not a `grant`, because a subscriber that mirrors grants would add it to the balance that it was copied from.
   return give(draft, rules, nowMs, 'import', { ...gift, amounts: Object.fromEntries(fresh) }, null);
+}
+
+/** Charges a cost and gives the goods, all or nothing. The entry notes which lots paid, for a refund. */
+export function exchange(
+  draft: Draft,
+  rules: Rules,
+  nowMs: number,
+  entry: 'spend' | 'buy',
+  { cost, goods }: { cost: Amounts; goods: Amounts },
+  chance: Chance | null,
+): Decision {
+  if (!draft.canAfford(cost)) return refuse('insufficient_balance');
+  const charged = sortedAmounts(cost).flatMap(([asset, amount]) => partsCharged(draft, asset, amount));
+  draft.details = { ...draft.details, charged };
+  charge(draft, cost);
+  if ((goods[FREEZES] ?? 0) > draft.roomFor(FREEZES)) return refuse('at_limit');
+  return give(draft, rules, nowMs, entry, { amounts: goods }, chance);
 }
 
 export function spend(
@@ -108,13 +127,15 @@ export function spend(
   chance: Chance | null,
 ): Decision {
   refusePools(rules, cost, 'a cost');
+  const ofLevels = rules.levelAssets.find((asset) => Object.hasOwn(cost, asset));
+  if (ofLevels)
+    throw invalidField(
+      ['cost', ofLevels],
+      'is the asset of levels, which cannot be spent. To lower it, reverse what gave it.',
+    );
   checkGift(member, rules, nowMs, { amounts: goods });
   if (member.flags.blocked) return refuse('blocked');
-  const draft = settledNow(member, rules, nowMs);
-  if (!draft.canAfford(cost)) return refuse('insufficient_balance');
-  charge(draft, cost);
-  if ((goods[FREEZES] ?? 0) > draft.roomFor(FREEZES)) return refuse('at_limit');
-  return give(draft, rules, nowMs, 'spend', { amounts: goods }, chance);
+  return exchange(settledNow(member, rules, nowMs), rules, nowMs, 'spend', { cost, goods }, chance);
 }
 
 /** Gives back lots that expired before their time, with their last days. */

@@ -1,9 +1,11 @@
 // The parts of a balance that expire are its lots. Most rules move balances without regard to them, and afterwards
 // `updateLots` works out which lots they moved.
-import { sum } from '../../plumbing/collections.js';
+
+import { groupBy, sum } from '../../plumbing/collections.js';
 import type { EpochDay } from '../../time/days.js';
 import { localDay } from '../../time/zones.js';
 import { FREEZES } from '../assets.js';
+import type { Charged } from '../entry-details.js';
 import { Draft, type Origin } from '../member/draft.js';
 import { balanceOf, type Lot, type Member, todayOf } from '../member/member.js';
 import type { Rules } from '../program/compiled.js';
@@ -15,14 +17,8 @@ export function walletDayOf(member: Member, rules: Rules, nowMs: number): EpochD
   return localDay(nowMs, member.external.walletZone ?? clock.timeZone, clock.dayStartMs).day;
 }
 
-/** The member without what has expired, with the changes that this makes. Null if nothing has. */
-export function afterExpiry(member: Member, rules: Rules, nowMs: number): Draft | null {
-  const [soonest] = member.lots;
-  if (!soonest) return null;
-  const today = walletDayOf(member, rules, nowMs);
-  if (soonest.lastDay >= today) return null;
+function without(member: Member, rules: Rules, expired: Lot[]): Draft {
   const draft = new Draft(member, rules.maxFreezes);
-  const expired = member.lots.filter(({ lastDay }) => lastDay < today);
   for (const asset of [...new Set(expired.map((lot) => lot.asset))].sort())
     draft.debit(asset, amountIn(expired, asset));
   draft.lots = member.lots.slice(expired.length);
@@ -30,8 +26,49 @@ export function afterExpiry(member: Member, rules: Rules, nowMs: number): Draft 
   return draft;
 }
 
+function expiredLots(member: Member, rules: Rules, nowMs: number): Lot[] | null {
+  const [soonest] = member.lots;
+  if (!soonest) return null;
+  const today = walletDayOf(member, rules, nowMs);
+  return soonest.lastDay < today ? member.lots.filter(({ lastDay }) => lastDay < today) : null;
+}
+
+/** The member without what has expired. Null if nothing has. */
+export function afterExpiry(member: Member, rules: Rules, nowMs: number): Draft | null {
+  const expired = expiredLots(member, rules, nowMs);
+  return expired && without(member, rules, expired);
+}
+
+/** The same in steps, one for each last day, each with the changes that it makes. */
+export function expirySteps(member: Member, rules: Rules, nowMs: number): Draft[] | null {
+  const expired = expiredLots(member, rules, nowMs);
+  if (!expired) return null;
+  const steps: Draft[] = [];
+  for (const lots of groupBy(expired, ({ lastDay }) => lastDay).values())
+    steps.push(without(steps.at(-1) ?? member, rules, lots));
+  return steps;
+}
+
 function amountIn(lots: readonly Lot[], asset: string): number {
   return sum(lots.map((lot) => (lot.asset === asset ? lot.amount : 0)));
+}
+
+/** How much of a balance has this last day or, for null, never expires. */
+export function heldUntil(member: Member, asset: string, lastDay: EpochDay | null): number {
+  if (lastDay === null) return balanceOf(member, asset) - amountIn(member.lots, asset);
+  return member.lots.find((lot) => lot.asset === asset && lot.lastDay === lastDay)?.amount ?? 0;
+}
+
+/** The parts of a balance that a cost takes: what expires soonest first. */
+export function partsCharged({ lots }: Member, asset: string, cost: number): Charged[] {
+  const parts: Charged[] = [];
+  let wanted = cost;
+  for (const lot of lots) {
+    if (lot.asset !== asset || wanted === 0) continue;
+    parts.push([asset, Math.min(wanted, lot.amount), lot.lastDay]);
+    wanted -= Math.min(wanted, lot.amount);
+  }
+  return wanted > 0 ? [...parts, [asset, wanted, null]] : parts;
 }
 
 /** Adds a lot in its place in the order, or joins it to one of the same asset and last day. */
@@ -108,7 +145,7 @@ export function takeFromLots(
   const { lots } = draft;
   const [left, beyond] =
     first === null
-      ? [lots, Math.max(0, amount - (balanceOf(draft, asset) - amountIn(lots, asset)))]
+      ? [lots, Math.max(0, amount - heldUntil(draft, asset, null))]
       : withDebit(lots, asset, amount, ({ lastDay }) => lastDay === first);
   [draft.lots] = withDebit(left, asset, beyond);
   return draft.debit(asset, amount, origin);

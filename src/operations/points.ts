@@ -1,0 +1,138 @@
+// Tasks, the shop and reversals.
+
+import { z } from 'zod';
+import { itemsOf } from '../books/items.js';
+import { submit } from '../check-ins/writes.js';
+import {
+  expecting,
+  idempotencyKeyField,
+  nameField,
+  parse,
+  someAmountsField,
+  strict,
+  type UserId,
+  wholeNumber,
+} from '../input/fields.js';
+import { invalid, invalidField } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
+import { itemOfferShape } from '../rules/results.js';
+import { inProgram, USER_PATH, user } from './fields.js';
+import { operation } from './operation.js';
+import { aWrite, maxCost, writeOptions, writeRoute } from './write-parts.js';
+
+const anId = expecting("an entry's id");
+const target = {
+  entry: z
+    .string(anId)
+    .min(1, anId)
+    .max(limits.entryIdCharacters, anId)
+    .optional()
+    .describe('The id of the entry. Give this or `key`.'),
+  key: idempotencyKeyField.optional().describe('The idempotency key of the write that made it.'),
+};
+const targetField = strict(target);
+
+/** The write that a reversal undoes. */
+export type ReversalTarget = { entry: string; key?: undefined } | { key: string; entry?: undefined };
+
+export const points = {
+  /** Counts a deed, and pays what the counts have earned. A call past the task's limit is recorded, and pays nothing. */
+  completeTask: operation({
+    ...aWrite,
+    input: {
+      user,
+      task: nameField,
+      times: wholeNumber(1, limits.amount).default(1).describe('How often it was done, such as 129 for ¥129.'),
+      ...writeOptions,
+    },
+    positional: (user: UserId, task: string) => ({ user, task }),
+    run: (engine, input) => submit(engine, input, { kind: 'task', task: input.task, times: input.times }),
+    http: {
+      ...writeRoute,
+      method: 'POST',
+      path: `${USER_PATH}/tasks/{task}`,
+      summary: 'Count a task as done, and pay for it',
+      needsIdempotencyKey: true,
+      access: { role: 'write' },
+    },
+  }),
+
+  /** Buys an item, all or nothing. The result's `cost` is the whole price. */
+  buy: operation({
+    ...aWrite,
+    input: { user, item: nameField, quantity: wholeNumber(1, limits.quantity).default(1), maxCost, ...writeOptions },
+    positional: (user: UserId, item: string) => ({ user, item }),
+    run: (engine, input) =>
+      submit(engine, input, { kind: 'buy', item: input.item, quantity: input.quantity, maxCost: input.maxCost }),
+    http: {
+      ...writeRoute,
+      method: 'POST',
+      path: `${USER_PATH}/purchases`,
+      summary: 'Buy an item',
+      description: 'A user token must send `maxCost`, except in a dry run.',
+      needsIdempotencyKey: true,
+      access: { role: 'write', can: ['buy'] },
+      dryRunAccess: { role: 'read', can: ['buy', 'read'] },
+      authorize(caller, { maxCost, dryRun }) {
+        if (caller.kind === 'token' && !maxCost && !dryRun)
+          throw invalidField('body.maxCost', 'is missing. Send the whole price that the user was shown.', {
+            code: 'missing',
+          });
+      },
+    },
+  }),
+
+  /** The items that are on sale, in the order of the rules, as this user would find them. */
+  items: operation({
+    scope: inProgram,
+    input: { user },
+    positional: (user: UserId) => ({ user }),
+    run: ({ store, reader }, { program, user }) => itemsOf(store, reader, program, user),
+    result: z.array(itemOfferShape),
+    http: {
+      method: 'GET',
+      path: `${USER_PATH}/items`,
+      summary: 'What a user can buy',
+      answers: { 200: 'The items that are on sale, in the order of the rules.' },
+      access: { role: 'read', can: ['read', 'buy'] },
+      share: 'query',
+    },
+  }),
+
+  /** Undoes a grant, a spend, a task or a purchase. With `amounts` or `times`, it undoes a part. */
+  reverse: operation({
+    ...aWrite,
+    input: {
+      user,
+      ...target,
+      amounts: someAmountsField
+        .optional()
+        .describe('Only so much of a grant, or of the cost of a spend or a purchase.'),
+      times: wholeNumber(1, limits.amount).optional().describe("Only so many of a task's `times`."),
+      ...writeOptions,
+    },
+    positional(user: UserId, what: ReversalTarget) {
+      const { entry, key } = parse(targetField, what, 'target');
+      return { user, entry, key };
+    },
+    run(engine, input) {
+      const { entry, key, amounts, times } = input;
+      if ((entry === undefined) === (key === undefined))
+        throw invalid('Give exactly one of entry and key, to name the write that is to be reversed.');
+      if (key !== undefined && key === input.idempotencyKey)
+        throw invalidField(
+          'options.idempotencyKey',
+          `is the key of the write that it reverses. Give it another, such as refund:${key}.`,
+        );
+      return submit(engine, input, { kind: 'reverse', entry, key, amounts, times });
+    },
+    http: {
+      ...writeRoute,
+      method: 'POST',
+      path: `${USER_PATH}/reversals`,
+      summary: 'Undo a grant, a spend, a task or a purchase',
+      needsIdempotencyKey: true,
+      access: { role: 'write' },
+    },
+  }),
+};

@@ -1,0 +1,72 @@
+// Reversing a task lowers `done` in the entry's own period, and takes back the payments that are no longer earned. Those
+// need not be the entry's own: without the first lesson of five, the fifth has not earned its prize.
+
+import type { DoneTask } from '../entry-details.js';
+import type { Member } from '../member/member.js';
+import { type Memos, memo, taskMemoName } from '../memos.js';
+import type { Rules } from '../program/compiled.js';
+import type { Refusal } from '../results.js';
+import { amountsFor } from '../tasks/complete-task.js';
+import { isSamePeriod, lowered, type TaskCount } from '../tasks/task-count.js';
+import type { Reclaim } from './reclaim.js';
+import type { HeldEntry, Reversible } from './reversible.js';
+import { TaskPayment } from './task-payment.js';
+
+/** The counts of the period in which a task was done, as they are now. */
+function countOf(member: Member, memos: Memos, { id, count }: DoneTask): TaskCount {
+  const latest = member.tasks.get(id);
+  return (isSamePeriod(count, latest) ? latest : memos.get<'task'>(taskMemoName(id, count))) ?? count;
+}
+
+/** How many payments of other entries a reversal of this one will take back. */
+export function paymentsBeyond(member: Member, entry: HeldEntry, memos: Memos, times: number | undefined): number {
+  const own = new TaskPayment(entry, memos.undoneOf(entry));
+  const count = countOf(member, memos, own.task);
+  return count.paid - lowered(count, Math.min(times ?? Infinity, own.timesLeft)).paid - own.paymentsLeft;
+}
+
+/** Whether an entry paid in the same period of the same task. */
+export function paysIn({ details }: HeldEntry, id: string, count: TaskCount): boolean {
+  const task = details?.task;
+  return task?.id === id && task.payments > 0 && isSamePeriod(count, task.count);
+}
+
+/** For payments whose entries are gone. Prizes that nothing tells any more are withheld from the task's next draws. */
+export function takeBackUntold(
+  reclaim: Reclaim,
+  { pools, expiry }: Rules,
+  task: Pick<DoneTask, 'id' | 'give' | 'count'>,
+  payments: number,
+): void {
+  const { until } = task.count;
+  for (const { rule, asset, amount } of amountsFor(task, payments)) {
+    if (pools.has(asset)) reclaim.draft.addOverpaid(rule, asset, amount);
+    else reclaim.take(asset, amount, until === null ? null : (expiry.get(asset)?.(until) ?? null), { rule });
+  }
+}
+
+export function reverseTask(
+  reclaim: Reclaim,
+  rules: Rules,
+  { entry, otherPayments, memos }: Reversible,
+  wanted: number | undefined,
+): Refusal | null {
+  const { draft } = reclaim;
+  const own = new TaskPayment(entry, memos.undoneOf(entry));
+  const times = wanted ?? own.timesLeft;
+  if (times > own.timesLeft) return 'exceeds_entry';
+  const { id, give } = own.task;
+  const before = countOf(draft, memos, own.task);
+  const count = lowered(before, times);
+
+  let unearned = before.paid - count.paid;
+  for (const payment of [own, ...otherPayments.map((other) => new TaskPayment(other, memos.undoneOf(other)))])
+    unearned -= payment.takeBack(reclaim, unearned, give);
+  takeBackUntold(reclaim, rules, own.task, unearned);
+  own.reverseTimes(reclaim, times);
+
+  if (isSamePeriod(count, draft.tasks.get(id))) draft.setTaskCount(id, count);
+  else draft.keep(memo<'task'>(taskMemoName(id, count), { ...count, id }));
+  draft.details = { ...draft.details, undoneTask: { id, times } };
+  return null;
+}

@@ -1,0 +1,69 @@
+// The table of memos. rules/memos.ts says what they hold.
+
+import type { Slot } from '../formats/slots.js';
+import { damaged } from '../plumbing/errors.js';
+import { type Memo, Memos } from '../rules/memos.js';
+import { IN_PARTITION, type Queries, type Transaction, userSql } from './database.js';
+import { inParts } from './lists.js';
+import { tables } from './tables.js';
+
+export interface MemoRow extends Memo {
+  source: number;
+  slot: Slot;
+}
+
+type Row = { name: string; value: string };
+
+function memoIn({ name, value }: Row): Memo {
+  try {
+    return { name, value: JSON.parse(value) };
+  } catch {
+    throw damaged("A memo of a user's tasks or reversals");
+  }
+}
+
+export async function readMemos(
+  queries: Queries,
+  source: number,
+  slot: Slot,
+  names: readonly string[],
+): Promise<Memo[]> {
+  const rows = await inParts(names, (part) =>
+    queries.all<Row>(userSql`SELECT name, value FROM ${tables.memos}
+      WHERE ${IN_PARTITION} AND slot = ${slot} AND source = ${source} AND name IN ${part}`),
+  );
+  return rows.map(memoIn);
+}
+
+/** A user's memos of one name, in several programs. */
+export async function readMemosNamed(
+  queries: Queries,
+  sources: readonly number[],
+  slot: Slot,
+  name: string,
+): Promise<Memo[]> {
+  const rows = await inParts(sources, (part) =>
+    queries.all<Row>(userSql`SELECT name, value FROM ${tables.memos}
+      WHERE ${IN_PARTITION} AND slot = ${slot} AND source IN ${part} AND name = ${name}`),
+  );
+  return rows.map(memoIn);
+}
+
+export async function readAllMemos(queries: Queries, source: number, slot: Slot): Promise<Memos> {
+  const rows = await queries.all<Row>(userSql`SELECT name, value FROM ${tables.memos}
+    WHERE ${IN_PARTITION} AND slot = ${slot} AND source = ${source}`);
+  return new Memos(rows.map(memoIn));
+}
+
+/** Of two with the same name, the later one stays. */
+export function writeMemos(tx: Transaction, memos: readonly MemoRow[]): void {
+  const rows = memos.map(
+    ({ source, slot, name, value }) =>
+      [`${slot} ${source} ${name}`, [slot, source, name, JSON.stringify(value)]] as const,
+  );
+  tx.insert(tables.memos, [...new Map(rows).values()], ['value']);
+}
+
+export function deleteMemos(tx: Transaction, source: number, slot: Slot): void {
+  tx.run(userSql`DELETE FROM ${tables.memos} WHERE ${IN_PARTITION} AND slot = ${slot} AND source = ${source}`);
+}
