@@ -40,13 +40,14 @@ export class ModelPerson {
 
 /**
  * Undefined if all they have is progress that no call can reach any more, which may or may not be forgotten yet; or
- * expiries, which may be in the ledger of either program.
+ * expiries, which may be in the ledger of either program; or grants and spends, which may have been dropped by age.
  */
 export function hasAnything(user, now) {
   const { marks, freezes, overpaid, debts, makeUps, progress, zone, goal } = user.state;
   const inWallet = user.rules.wallet ? [] : [user.person.wallet.balances(), user.person.wallet.debts];
   const held = [marks, overpaid, debts, makeUps, ...inWallet].flatMap(Object.values);
   if ([...held, freezes, zone, goal, user.program.won({ user: user.person.name })].some(Boolean)) return true;
+  if (user.hasDeeds) return undefined;
   const days = Object.keys(progress);
   if (days.length === 0)
     return Object.keys({ ...user.person.wallet.expired, ...user.person.wallet.forgiven }).length > 0

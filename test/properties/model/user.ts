@@ -29,6 +29,7 @@ export class ModelUser extends ModelPayee {
     if (outcome === 'recorded' || entry) {
       copy.repay();
       this.keep(copy);
+      this.hasDeeds ||= name === 'grant' || name === 'spend';
       this.person.wallet = copy.wallet;
     }
     return { outcome, reason, entry, rewards: outcome === 'recorded' ? copy.paid : [] };

@@ -66,6 +66,9 @@ export function statusOf(user, now) {
       ? { amount: state.goal ?? rules.goal.amount, unit: rules.goal.unit ?? null, done: state.progress[today] ?? 0 }
       : null,
     week: weekStatusOf(view, today),
+    tasks: [],
+    level: null,
+    guarantees: [],
     hidden: person.hidden || person.blocked,
     blocked: person.blocked,
   };
