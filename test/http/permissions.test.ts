@@ -5,11 +5,22 @@ import { rejectsWith } from '../support/scenario.js';
 import { query } from '../support/storage.js';
 import { ADMIN_KEY, failure, RULES, routes, serve, U } from './client.js';
 
-const ABILITIES = ['read', 'check_in', 'progress', 'set_goal', 'make_up', 'time_zone', 'heartbeat', 'leaderboard'];
+const ABILITIES = [
+  'read',
+  'check_in',
+  'progress',
+  'set_goal',
+  'make_up',
+  'buy',
+  'time_zone',
+  'heartbeat',
+  'leaderboard',
+];
 const [ADMIN, WRITE, READ] = ['admin', 'admin write', 'admin write read'];
 const range = { source: 'p', from: '2026-01-01', to: '2026-01-01' };
 const inQuery = new URLSearchParams(range);
 const segment = { tag: 'vip' };
+const rules = { ...RULES, tasks: [{ id: 'share', give: { points: 1 } }], items: [{ id: 'mug', cost: { points: 5 } }] };
 
 /** By route: the keys and the abilities (after +) that may call it, and a request that then succeeds. */
 const expected = {
@@ -18,11 +29,16 @@ const expected = {
   progress: [`${WRITE} +progress`, 'POST /v1/programs/habit/users/mei/progress', { amount: 1 }],
   setGoal: [`${WRITE} +set_goal`, 'PUT /v1/programs/habit/users/mei/goal', { amount: 5 }],
   makeUp: [`${WRITE} +make_up`, `POST ${U}/make-ups`, { day: '2025-12-31' }],
+  makeUpDays: [`${WRITE} +make_up`, `POST ${U}/make-up-days`, { days: ['2025-12-30', '2025-12-31'] }],
   revoke: [WRITE, `DELETE ${U}/check-ins/2025-12-29`],
   excuse: [WRITE, `POST ${U}/excuses`, { from: '2026-01-05', to: '2026-01-06' }],
   endExcuse: [WRITE, `DELETE ${U}/excuses`],
   grant: [WRITE, `POST ${U}/grants`, { amounts: { points: 5 } }],
   spend: [WRITE, `POST ${U}/spends`, { cost: { points: 1 } }],
+  completeTask: [WRITE, `POST ${U}/tasks/share`],
+  buy: [`${WRITE} +buy`, `POST ${U}/purchases`, { item: 'mug', maxCost: { points: 5 } }],
+  items: [`${READ} +read +buy`, `GET ${U}/items`],
+  reverse: [WRITE, `POST ${U}/reversals`, { key: 'welcome', amounts: { points: 1 } }],
   setTimeZone: [`${WRITE} +time_zone`, `PUT ${U}/time-zone`, { timeZone: 'Europe/Paris' }],
   status: [`${READ} +read`, `GET ${U}`],
   statuses: [READ, 'POST /v1/programs/p/statuses', { users: ['mei'] }],
@@ -35,7 +51,7 @@ const expected = {
   atRisk: [READ, 'GET /v1/programs/p/at-risk?withinHours=24'],
   listPrograms: [READ, 'GET /v1/programs'],
   getProgram: [`${READ} +read`, 'GET /v1/programs/p'],
-  putProgram: [ADMIN, 'PUT /v1/programs/p', { ...RULES, maxFreezes: 3 }],
+  putProgram: [ADMIN, 'PUT /v1/programs/p', { ...rules, maxFreezes: 3 }],
   programVersions: [READ, 'GET /v1/programs/p/versions'],
   deleteProgram: [ADMIN, 'DELETE /v1/programs/habit?confirm=habit'],
   previewProgram: [READ, 'POST /v1/program-previews', { rules: RULES }],
@@ -104,7 +120,7 @@ const expected = {
 
 /** A server with something for each route to change, and a credential of every kind. */
 async function serveAll() {
-  const served = await serve({ rateLimits: { failuresPerMinute: 10_000, tokenPerMinute: 10_000 } });
+  const served = await serve({ rules, rateLimits: { failuresPerMinute: 10_000, tokenPerMinute: 10_000 } });
   const { daybit, p, tap, clock, options } = served;
   const token = (can, more) => served.token(can, { programs: ['p', 'habit'], rooms: ['lobby', 'hall'], ...more });
   await tap('mei', '2025-12-29');
@@ -115,7 +131,7 @@ async function serveAll() {
   const [revokedToken, blockedToken] = [await token(ABILITIES), await token(ABILITIES, { user: 'cheat' })];
   await daybit.tokens.revoke('mei');
   await daybit.users.block('cheat');
-  await p.grant('mei', { points: 100 });
+  await p.grant('mei', { points: 100 }, { idempotencyKey: 'welcome' });
   await daybit.tags.add('vip', ['mei']);
   await daybit.presence('lobby').heartbeat('mei');
   await daybit.webhooks.handle('old', () => {});
@@ -149,7 +165,7 @@ async function serveAll() {
   }));
   async function everything() {
     const names =
-      'names programs users members months ledger receipts tags subscribers deliveries keys audit revocations'.split(
+      'names programs users members months ledger memos receipts tags subscribers deliveries keys audit revocations'.split(
         ' ',
       );
     const rows = [];
