@@ -37,7 +37,7 @@ import { dropLeftovers } from './drop-leftovers.js';
 import { writeExpiries } from './expire.js';
 import { packLedger } from './pack-ledger.js';
 import type { ArchiveResult } from './results.js';
-import { trimLedger } from './trim-ledger.js';
+import { trimErasedEntries, trimLedger } from './trim-ledger.js';
 
 const DEFAULT_ARCHIVE_DAY = 8;
 const MERGED_AT_ONCE = 64;
@@ -97,16 +97,17 @@ async function mergeBitmaps({ db, catalogs }: Store, through: EpochDay, advance:
   }
 }
 
-/** Does some work on each program's ledger in each partition. The work yields counts of entries, which are added up. */
+/** Does some work on each program's ledger in each of `parts`. The work yields counts of entries, which are added up. */
 async function inEveryLedger(
   { db, catalogs }: Store,
   advance: Advance,
   work: (db: Database, source: number) => AsyncIterable<number>,
+  parts = everyPartition(db),
 ): Promise<number> {
   let total = 0;
   for (const source of catalogs.current.written.keys()) {
-    for (const partition of everyPartition(db)) {
-      for await (const entries of work(partition, source)) {
+    for (const part of parts) {
+      for await (const entries of work(part, source)) {
         total += entries;
         advance(entries);
       }
@@ -164,5 +165,9 @@ export async function dropOld(
   await sweeps.finish('fill_books', () => advance(0));
   // An entry is filed under the UTC day of its write, so a whole day must be older than the limit.
   const through = plus(utcDayOf(store.nowMs()), -ledgerDays - 1);
-  return inEveryLedger(store, advance, (db, source) => trimLedger(db, source, through, store.nowMs));
+  const ofUsers = await inEveryLedger(store, advance, (db, source) => trimLedger(db, source, through, store.nowMs));
+  const ofErased = await inEveryLedger(store, advance, (db, source) => trimErasedEntries(db, source, through), [
+    store.db,
+  ]);
+  return ofUsers + ofErased;
 }

@@ -6,6 +6,7 @@ import { LedgerSummary } from '../rules/revokes/ledger-summary.js';
 import { type CarriedRow, readCarried, writeCarried } from '../sql/carried.js';
 import { readCounters } from '../sql/counters.js';
 import { type Database, LIST_SIZE, type Transaction } from '../sql/database.js';
+import { deleteErasedEntries } from '../sql/erased-entries.js';
 import { deleteEntries, type EntryRow, readEntriesIn, scanLedgers } from '../sql/ledger.js';
 import { lockFreeMembers, type MemberRow, readMembers } from '../sql/members.js';
 import { byPartition } from '../sql/partitions.js';
@@ -108,6 +109,17 @@ export async function* trimLedger(
       for (const slot of keeping) passedOver.add(slot);
       yield dropped;
     }
+  }
+}
+
+/** The same for the entries of erased users, by their booked day. They have no balance, so no sum is carried forward. */
+export async function* trimErasedEntries(db: Database, source: number, through: EpochDay): AsyncGenerator<number> {
+  for (let hasMore = true; hasMore; ) {
+    const [, step] = await db.transaction((tx) =>
+      Promise.all([readCounters(tx), deleteErasedEntries(tx, source, through)]),
+    );
+    yield step.deleted;
+    hasMore = step.hasMore;
   }
 }
 

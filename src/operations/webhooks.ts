@@ -167,12 +167,12 @@ export interface Webhooks extends Omit<Methods<typeof webhooks>, 'handle' | 'fai
   handle(
     name: string,
     handler: (event: LedgerEvent) => unknown,
-    options: ActorOptions & { types: EntryKind[] },
+    options: ActorOptions & { types: Exclude<EntryKind, 'erase'>[] },
   ): Promise<Subscriber>;
   handle(
     name: string,
     handler: (event: LedgerEvent | EraseEvent) => unknown,
-    options?: ActorOptions & { types?: (EntryKind | 'erase')[] | null },
+    options?: ActorOptions & { types?: EntryKind[] | null },
   ): Promise<Subscriber>;
   handle(
     name: string,

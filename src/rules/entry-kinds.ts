@@ -15,7 +15,8 @@ export type EntryKind =
   | 'merge'
   | 'task'
   | 'buy'
-  | 'reversal';
+  | 'reversal'
+  | 'erase';
 
 interface Traits {
   /** Whether the entry marks or clears one day, and so keeps that day. A revoke looks for it there. */
@@ -24,7 +25,7 @@ interface Traits {
    * How the books count its debits. A debit that names a rule is always `takenBack`.
    * `expired` is booked on the day after each lot's last day, and the others on the day of the entry.
    */
-  debits: 'spent' | 'expired' | 'takenBack';
+  debits: 'spent' | 'expired' | 'takenBack' | 'erased';
   /** Default: `issued`. */
   credits?: 'refunded';
   /**
@@ -52,6 +53,7 @@ const TRAITS: Record<EntryKind, Traits> = {
   task: { hasDay: false, debits: 'spent', settlesUntil: 'today' },
   buy: { hasDay: false, debits: 'spent', settlesUntil: 'today' },
   reversal: { hasDay: false, debits: 'takenBack', credits: 'refunded', settlesUntil: 'today' },
+  erase: { hasDay: false, debits: 'erased', settlesUntil: null },
 };
 
 export const ENTRY_KINDS = Object.keys(TRAITS) as [EntryKind, ...EntryKind[]];

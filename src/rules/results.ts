@@ -8,8 +8,8 @@ import { MARKS } from './streaks/marks.js';
 
 export type { EntryKind };
 
-/** What a subscriber can ask for: a kind of ledger entry, the end of a streak, or the erasure of a user. */
-export type EventType = EntryKind | 'streak_lost' | 'erase';
+/** What a subscriber can ask for: a kind of ledger entry, or the end of a streak. `erase` comes once for a user, without an entry. */
+export type EventType = EntryKind | 'streak_lost';
 
 const refusalShape = z.enum([
   'too_late',

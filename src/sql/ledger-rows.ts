@@ -65,6 +65,17 @@ function changeIn([asset, amount, rule, pool, prize]: StoredChange): Change {
   return pool === undefined ? change : { ...change, pool, prize };
 }
 
+/** The names of assets and rules need no escaping. */
+function storedChange({ asset, amount, rule, pool, prize }: Change): string {
+  if (pool !== undefined) return JSON.stringify([asset, amount, rule ?? null, pool, prize]);
+  return rule === undefined ? `["${asset}",${amount}]` : `["${asset}",${amount},"${rule}"]`;
+}
+
+/** The JSON that the column `changes` holds. */
+export function storedChanges(changes: readonly Change[]): string {
+  return `[${changes.map(storedChange)}]`;
+}
+
 /** The row's two columns of JSON. Null if they cannot be read. */
 export function contentsOf({ changes, details }: PackedRow): Pick<EntryRow, 'changes' | 'details'> | null {
   try {

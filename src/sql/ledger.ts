@@ -9,11 +9,10 @@ import type { PackedRow } from '../formats/ledger-pack.js';
 import type { Slot } from '../formats/slots.js';
 import type { EntryLink } from '../formats/stored-member.js';
 import { chunksOf, groupBy } from '../plumbing/collections.js';
-import type { Change } from '../rules/results.js';
 import { type DayRange, daysIn, type EpochDay, type EpochMonth, FIRST_DAY, monthOf } from '../time/days.js';
 import { IN_PARTITION, LIST_SIZE, type Queries, type Transaction, userSql } from './database.js';
 import { listPacksOf, PACKS_AT_ONCE, readPacked, removePacked } from './ledger-packs.js';
-import { type EntryRow, entryIn, inOrder } from './ledger-rows.js';
+import { type EntryRow, entryIn, inOrder, storedChanges } from './ledger-rows.js';
 import { nextFiledDay } from './ledger-scan.js';
 import { walkEntries } from './ledger-walk.js';
 import { insertLeftovers } from './leftovers.js';
@@ -22,12 +21,6 @@ import { tables } from './tables.js';
 export { damageOf } from './ledger-rows.js';
 export { type LedgerPosition, scanEntries, scanLedgers } from './ledger-scan.js';
 export { type EntryRow, walkEntries };
-
-/** A change as the JSON that the column `changes` holds. The names of assets and rules need no escaping. */
-function storedChange({ asset, amount, rule, pool, prize }: Change): string {
-  if (pool !== undefined) return JSON.stringify([asset, amount, rule ?? null, pool, prize]);
-  return rule === undefined ? `["${asset}",${amount}]` : `["${asset}",${amount},"${rule}"]`;
-}
 
 export function insertEntries(tx: Transaction, entries: readonly EntryRow[]): void {
   const rows = entries.map((entry) => {
@@ -45,7 +38,7 @@ export function insertEntries(tx: Transaction, entries: readonly EntryRow[]): vo
       walletVersion,
     } = entry;
     const { day: filedDay, version } = entry.link;
-    const changes = `[${entry.changes.map(storedChange)}]`;
+    const changes = storedChanges(entry.changes);
     const details = entry.details && JSON.stringify(entry.details);
     return [
       source,

@@ -4,10 +4,12 @@ import { LAST_SLOT, type Slot, shardOf, slotAfter } from '../formats/slots.js';
 import { addAmounts } from '../plumbing/collections.js';
 import type { Source } from '../rules/program/source.js';
 import { LedgerSummary } from '../rules/revokes/ledger-summary.js';
+import { FOREVER } from '../rules/views/scores.js';
 import { sharedOf } from '../rules/wallets/shared.js';
 import { readCarried } from '../sql/carried.js';
 import type { Transaction } from '../sql/database.js';
 import { deleteRowsOf, deleteShardsThrough, deleteTagBetween } from '../sql/deleting.js';
+import { deleteErasedEntries } from '../sql/erased-entries.js';
 import { deleteExpiries } from '../sql/expiries.js';
 import { eraseEntries, scanLedgers } from '../sql/ledger.js';
 import { lockMembers } from '../sql/members.js';
@@ -113,4 +115,6 @@ export const purge: SweepType = {
     const doneShards = isLast ? shardOf(LAST_SLOT) : shardOf(slotAfter(slots[1])) - 1;
     if (doneShards >= shardOf(slots[0])) deleteShardsThrough(tx, source.id, doneShards);
   },
+  // These come last, when every erasure that began before the deletion has been waited for.
+  finalStep: (tx, { id }) => deleteErasedEntries(tx, id, FOREVER),
 };

@@ -37,6 +37,8 @@ export interface SweepType {
   locksRows?: boolean;
   usersPerStep?: number;
   step(store: Store, tx: Transaction, step: Step): Promise<void>;
+  /** Does a part of what belongs to no user, after the last of them. It is called until it says that nothing is left. */
+  finalStep?(tx: Transaction, source: Source): Promise<{ hasMore: boolean }>;
 }
 
 export class Sweeps {
@@ -105,7 +107,7 @@ export class Sweeps {
   /** False if another process holds what it needs. */
   async #step(found: SweepRow): Promise<boolean> {
     const store = this.#store;
-    const { needsFold, locksRows, usersPerStep = USERS_PER_STEP, step } = this.#types[found.kind];
+    const { needsFold, locksRows, usersPerStep = USERS_PER_STEP, step, finalStep } = this.#types[found.kind];
     // A backlog is folded in transactions of its own, which keeps the step short.
     if (needsFold) await store.sync.tryFlush();
     const take = async (tx: Transaction): Promise<boolean> => {
@@ -122,7 +124,8 @@ export class Sweeps {
       const isLast = !source || users.size < usersPerStep;
       const slots: Step['slots'] = [sweep.nextSlot, [...users.keys()].at(-1) ?? sweep.nextSlot];
       if (source) await step(store, tx, { source, users: [...users.values()], slots, isFirst: slots[0] === 0, isLast });
-      writeSweep(tx, { ...sweep, nextSlot: isLast ? null : slotAfter(slots[1]) });
+      const isDone = isLast && !(source && (await finalStep?.(tx, source))?.hasMore);
+      writeSweep(tx, { ...sweep, nextSlot: isDone ? null : slotAfter(slots[1]) });
       return true;
     };
     if (!locksRows) return store.db.snapshot(take, { writes: true });

@@ -2,18 +2,14 @@ import { addDifference } from '../formats/difference.js';
 import { ERASED, UNDATED } from '../formats/effects.js';
 import type { Slot } from '../formats/slots.js';
 import { newStoredMember } from '../formats/stored-member.js';
-import { readAllEntries } from '../members/ledger.js';
-import { addAmounts } from '../plumbing/collections.js';
 import { hashOf } from '../plumbing/hash.js';
-import { todayOf } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
 import { forgetActor, insertAudit } from '../sql/audit.js';
-import { deleteCarried, readCarried } from '../sql/carried.js';
+import { deleteCarried } from '../sql/carried.js';
 import { countErasure } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
 import { deleteDeliveriesOf } from '../sql/deliveries.js';
 import { flagsAfter, writeErasure } from '../sql/erasures.js';
-import { type EntryRow, eraseEntries, scanLedgers } from '../sql/ledger.js';
 import { deleteMember, lockMember, sourcesOf } from '../sql/members.js';
 import { deleteMemos } from '../sql/memos.js';
 import { deleteAllMonths } from '../sql/months.js';
@@ -25,68 +21,27 @@ import { startRecount } from '../sql/sweeps.js';
 import { deleteTags, readTags } from '../sql/tags.js';
 import { deleteUser, readSlots } from '../sql/users.js';
 import type { Changes } from '../store/changes.js';
-import { fillBooksFor } from '../store/fill-books.js';
-import { type LoadedMember, membersOrSalvaged } from '../store/members.js';
+import { membersOrSalvaged } from '../store/members.js';
 import { purgeUsers } from '../store/purge.js';
 import { holdUser } from '../store/registration.js';
 import type { Store } from '../store/store.js';
 import { announceErasure } from '../webhooks/erasures.js';
+import { type ErasedMember, eraseLedgers } from './erase-ledger.js';
 import { guestsOf } from './guests.js';
 import { writeUsers } from './whole-user.js';
 
-async function balancesByLedger(
-  tx: Transaction,
-  { source, slot }: LoadedMember,
-  entries: readonly EntryRow[],
-): Promise<Map<string, number>> {
-  const carried = (await readCarried(tx, source, [slot])).get(slot)?.sums;
-  return addAmounts(
-    new Map(carried),
-    entries.flatMap(({ changes }) => changes.map(({ asset, amount }) => [asset, amount] as const)),
-  );
-}
-
-/** Each entry names the day of the one before. Where that chain is broken or its end unknown, this looks under every day. */
-async function allEntriesOf(tx: Transaction, row: LoadedMember, isSalvaged: boolean): Promise<EntryRow[]> {
-  const chain = isSalvaged ? null : await readAllEntries(tx, row);
-  if (chain && !chain.some(({ isLost }) => isLost)) return chain;
-  const entries: EntryRow[] = [];
-  for await (const page of scanLedgers(tx, row.source, { slots: [row.slot, row.slot] })) entries.push(...page);
-  return entries;
-}
-
-async function eraseMember(
-  tx: Transaction,
-  changes: Changes,
-  source: Source,
-  user: string,
-  nowMs: number,
-): Promise<void> {
-  const { effects, catalog } = changes;
-  await lockMember(tx, source.id, user);
-  for (const row of await membersOrSalvaged(tx, source.id, [user])) {
-    const { slot, stored, isSalvaged } = row;
-    addDifference(effects, source, slot, stored, newStoredMember);
-    const entries = await allEntriesOf(tx, row, isSalvaged);
-    // An unreadable state does not say where they stood on the boards, so those are counted again.
-    if (isSalvaged && source.kind === 'program') startRecount(tx, source.id, catalog.config);
-    await fillBooksFor(tx, effects.postings, source, row, entries);
-    // The ledger stands in for balances that cannot be read.
-    const balances = isSalvaged ? await balancesByLedger(tx, row, entries) : stored.member.balances;
-    effects.postings.addBalances(source.id, todayOf({ timeZone: null }, source.rules, nowMs).day, 'erased', balances);
-    changes.moveExpiry(row, stored.member, newStoredMember.member);
-    await eraseEntries(
-      tx,
-      source.id,
-      [slot],
-      entries.map(({ link }) => link.day),
-    );
-    deleteCarried(tx, source.id, slot);
-    deleteMemos(tx, source.id, slot);
-    deleteStreakEnds(tx, source.id, [slot]);
-    deleteAllMonths(tx, source.id, slot);
-    deleteMember(tx, source.id, user);
-  }
+/** Its ledger must have been erased. */
+function eraseMember(tx: Transaction, changes: Changes, { source, row }: ErasedMember): void {
+  const { user, slot, stored, isSalvaged } = row;
+  addDifference(changes.effects, source, slot, stored, newStoredMember);
+  // An unreadable state does not say where they stood on the boards, so those are counted again.
+  if (isSalvaged && source.kind === 'program') startRecount(tx, source.id, changes.catalog.config);
+  changes.moveExpiry(row, stored.member, newStoredMember.member);
+  deleteCarried(tx, source.id, slot);
+  deleteMemos(tx, source.id, slot);
+  deleteStreakEnds(tx, source.id, [slot]);
+  deleteAllMonths(tx, source.id, slot);
+  deleteMember(tx, source.id, user);
 }
 
 async function eraseRows(tx: Transaction, changes: Changes, user: string, slot: Slot, nowMs: number): Promise<void> {
@@ -94,8 +49,14 @@ async function eraseRows(tx: Transaction, changes: Changes, user: string, slot: 
   const { sourcesById, deleted } = catalog;
   for (const id of await sourcesOf(tx, [...deleted.keys()], user))
     await purgeUsers(tx, catalog, deleted.get(id) as Source, [user]);
-  for (const id of await sourcesOf(tx, [...sourcesById.keys()], user))
-    await eraseMember(tx, changes, sourcesById.get(id) as Source, user, nowMs);
+  const members: ErasedMember[] = [];
+  for (const id of await sourcesOf(tx, [...sourcesById.keys()], user)) {
+    await lockMember(tx, id, user);
+    for (const row of await membersOrSalvaged(tx, id, [user]))
+      members.push({ source: sourcesById.get(id) as Source, row });
+  }
+  await eraseLedgers(tx, changes, members, nowMs);
+  for (const member of members) eraseMember(tx, changes, member);
   for (const { tag } of await readTags(tx, slot, slot)) {
     deleteTags(tx, tag, [slot]);
     effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED }).push(~slot);

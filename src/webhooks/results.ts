@@ -6,12 +6,12 @@ import { dayText, instantText, named, object, text, whole } from '../input/shape
 import { ENTRY_KINDS } from '../rules/entry-kinds.js';
 import { entryShape } from '../rules/results.js';
 
-export const eventTypeField = oneOf([...ENTRY_KINDS, 'streak_lost', 'erase']);
+export const eventTypeField = oneOf([...ENTRY_KINDS, 'streak_lost']);
 
 const ledgerEventShape = named(
   'LedgerEvent',
   object({
-    type: z.enum(ENTRY_KINDS),
+    type: z.enum(ENTRY_KINDS).exclude(['erase']),
     timestamp: instantText,
     data: object({ program: text, user: text, entry: entryShape, streak: whole }),
   }),

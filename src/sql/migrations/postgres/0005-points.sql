@@ -8,5 +8,22 @@ CREATE TABLE IF NOT EXISTS daybit_memos (
   PRIMARY KEY (slot, source, name)
 );
 
+DROP TABLE IF EXISTS daybit_erased_entries;
+CREATE TABLE IF NOT EXISTS daybit_erased_entries (
+  source INTEGER NOT NULL,
+  booked_day INTEGER NOT NULL,
+  slot INTEGER NOT NULL,
+  version BIGINT NOT NULL,
+  filed_day INTEGER NOT NULL,
+  at_ms BIGINT NOT NULL,
+  written_ms BIGINT,
+  kind TEXT COLLATE "C" NOT NULL,
+  day INTEGER,
+  changes TEXT NOT NULL,
+  details TEXT,
+  wallet_version BIGINT,
+  PRIMARY KEY (source, booked_day, slot, version)
+);
+
 ALTER TABLE daybit_ledger ADD COLUMN booked_day INTEGER;
 ALTER TABLE daybit_ledger ADD COLUMN wallet_version BIGINT;

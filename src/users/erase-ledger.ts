@@ -1,0 +1,149 @@
+// What an erasure does to a user's ledgers. It closes each, and moves its entries to where the books still find them, without
+// anything that tells whose they were.
+
+import { bookedPartsOf } from '../formats/booked-parts.js';
+import { nextEntryRow } from '../members/entries.js';
+import { readAllEntries } from '../members/ledger.js';
+import type { Write } from '../members/write.js';
+import { addAmounts, chunksOf } from '../plumbing/collections.js';
+import type { Decision } from '../rules/decision.js';
+import { type EntryDetails, withheldIn } from '../rules/entry-details.js';
+import type { Source } from '../rules/program/source.js';
+import { expiriesOf } from '../rules/wallets/expiries.js';
+import { isShared } from '../rules/wallets/shared.js';
+import { readCarried } from '../sql/carried.js';
+import type { Transaction } from '../sql/database.js';
+import { type ErasedEntry, insertErasedEntries } from '../sql/erased-entries.js';
+import { type EntryRow, eraseEntries, scanLedgers } from '../sql/ledger.js';
+import { addChanges } from '../store/carried.js';
+import type { Changes } from '../store/changes.js';
+import { fillBooksFor } from '../store/fill-books.js';
+import type { LoadedMember } from '../store/members.js';
+import { type EpochDay, utcDayOf } from '../time/days.js';
+
+/** The user's locked row in one source. */
+export interface ErasedMember {
+  source: Source;
+  row: LoadedMember & { isSalvaged: boolean };
+}
+
+const ENTRIES_PER_INSERT = 2000;
+
+/** What a `LedgerEntry` shows and the books post. A detail that is not named here does not outlive its user. */
+const KEPT_DETAILS: readonly string[] = [
+  'range',
+  'goal',
+  'task',
+  'undoneTask',
+  'sale',
+  'charged',
+  'reverses',
+  'repaid',
+  'restored',
+  'usedFreezes',
+  'brought',
+  'mergedOut',
+] satisfies (keyof EntryDetails)[];
+
+function keptOf(details: EntryDetails): EntryDetails | null {
+  const kept: EntryDetails = Object.fromEntries(
+    Object.entries(details).filter(([name]) => KEPT_DETAILS.includes(name)),
+  );
+  const adjustments = withheldIn(details).map(({ rule, asset, amount }) => ({ rule, asset, withheld: amount }));
+  if (adjustments.length > 0) kept.adjustments = adjustments;
+  return Object.keys(kept).length > 0 ? kept : null;
+}
+
+/** An entry that cannot be read stays without changes, as after a repair. Of those in a damaged pack nothing is known. */
+function withoutUser(entry: EntryRow, owner: Source): ErasedEntry[] {
+  if (entry.isLost) return [];
+  const details = entry.details && keptOf(entry.details);
+  // Once an entry has a booked day, its id names any filed day but that of its time. An older id must stay as it was.
+  const link = entry.bookedDay === null ? { ...entry.link, day: utcDayOf(entry.writtenMs ?? 0) } : entry.link;
+  return bookedPartsOf(entry, owner.rules).map(({ day, changes }) => ({
+    ...entry,
+    link,
+    bookedDay: day,
+    changes,
+    details,
+  }));
+}
+
+/** Each entry names the day of the one before. Where that chain is broken or its end unknown, this looks under every day. */
+async function allEntriesOf(tx: Transaction, row: ErasedMember['row']): Promise<EntryRow[]> {
+  const chain = row.isSalvaged ? null : await readAllEntries(tx, row);
+  if (chain && !chain.some(({ isLost }) => isLost)) return chain;
+  const entries: EntryRow[] = [];
+  for await (const page of scanLedgers(tx, row.source, { slots: [row.slot, row.slot] })) entries.push(...page);
+  return entries;
+}
+
+/** What an unreadable row held. The row of a wallet's owner holds what the ledgers of all its programs add up to. */
+async function balancesByLedgers(
+  tx: Transaction,
+  holder: Source,
+  members: readonly ErasedMember[],
+): Promise<Map<string, number>> {
+  const balances = new Map<string, number>();
+  for (const { source, row } of members) {
+    if (source !== holder && source.wallet !== holder.id) continue;
+    const sums = new Map((await readCarried(tx, source.id, [row.slot])).get(row.slot)?.sums);
+    for (const { changes } of await allEntriesOf(tx, row)) addChanges(sums, changes);
+    const isHeld = (asset: string): boolean => (isShared(asset) ? source.wallet : source.id) === holder.id;
+    addAmounts(
+      balances,
+      [...sums].filter(([asset]) => isHeld(asset)),
+    );
+  }
+  return balances;
+}
+
+/** The expiries that are due, on their own days, and then an `erase` that debits what is left. */
+function closingEntries(
+  { source, row }: ErasedMember,
+  entries: readonly EntryRow[],
+  balances: ReadonlyMap<string, number>,
+  nowMs: number,
+): EntryRow[] {
+  const expiries = expiriesOf(row.stored.member, source, nowMs) ?? [];
+  const left = [...(expiries.at(-1)?.next?.balances ?? balances)].filter(([, amount]) => amount > 0);
+  const changes = left.sort(([a], [b]) => (a < b ? -1 : 1)).map(([asset, amount]) => ({ asset, amount: -amount }));
+  const erasure: Decision = { outcome: 'recorded', next: null, entry: 'erase', changes };
+  const write: Write = { source: source.id, user: row.user, command: { kind: 'expire' }, nowMs };
+  // A salvaged row does not know its version.
+  const version = entries.reduce((highest, { link }) => Math.max(highest, link.version), row.stored.version);
+  return [...expiries, erasure].map((decision, index) => {
+    const stored = { ...row.stored, version: version + index };
+    return nextEntryRow(write, { source, row, stored }, decision) as EntryRow;
+  });
+}
+
+/** `members` are all of the user's. Their rows and what they carried forward must still be there. */
+export async function eraseLedgers(
+  tx: Transaction,
+  { catalog, effects: { postings } }: Changes,
+  members: readonly ErasedMember[],
+  nowMs: number,
+): Promise<void> {
+  const programs = members.filter(({ source }) => source.kind === 'program');
+  const salvaged = new Map<Source, Map<string, number>>();
+  for (const { source, row } of programs)
+    if (row.isSalvaged) salvaged.set(source, await balancesByLedgers(tx, source, programs));
+
+  for (const { source, row } of programs) {
+    const entries = await allEntriesOf(tx, row);
+    await fillBooksFor(tx, postings, source, row, entries);
+    const closing = closingEntries({ source, row }, entries, salvaged.get(source) ?? row.stored.member.balances, nowMs);
+    for (const entry of closing) postings.addEntry(entry, entry.bookedDay as EpochDay);
+    const owner = catalog.sourcesById.get(source.wallet) as Source;
+    for (const some of chunksOf([...entries, ...closing], ENTRIES_PER_INSERT)) {
+      insertErasedEntries(
+        tx,
+        some.flatMap((entry) => withoutUser(entry, owner)),
+      );
+      await tx.sendAhead?.();
+    }
+    const days = entries.map(({ link }) => link.day);
+    await eraseEntries(tx, source.id, [row.slot], days);
+  }
+}
