@@ -2,9 +2,11 @@
 
 import { invalidField, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
-import { assetsIn } from '../rules/program/conflicts.js';
+import { usedAsAsset, usedAsCost } from '../rules/program/asset-uses.js';
+import { idHistoryAfter, type RulesHistory } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
 import type { ProgramRules } from '../rules/program/written.js';
+import { NO_HISTORY } from '../rules/streaks/schedule.js';
 import { hasPostings } from '../sql/books.js';
 import { hasCarried } from '../sql/carried.js';
 import type { Queries } from '../sql/database.js';
@@ -55,25 +57,64 @@ async function checkWallet(queries: Queries, catalog: Catalog, id: string, { wal
 }
 
 /** Among the programs of one wallet, no name may be a pool in one and an asset in another. */
-function checkPools(catalog: Catalog, id: string, rules: ProgramRules): void {
+function checkPools(rules: ProgramRules, theirs: ProgramRules, program: string): void {
+  const given = usedAsAsset(rules, theirs.pools);
+  if (given)
+    throw invalidField(
+      ['rules', ...given.path],
+      `names ${quote(given.name)} as an asset, but it is a pool of ${program}, which shares this wallet. Name another asset, or give this program a pool of that name.`,
+      { code: 'pool_in_wallet', name: given.name, program },
+    );
+  const taken = usedAsAsset(theirs, rules.pools);
+  if (taken)
+    throw invalidField(
+      ['rules', 'pools', taken.name],
+      `is an asset in the rules of ${program}, which shares this wallet. Give the pool another name, or change those rules first.`,
+      { code: 'asset_in_wallet', name: taken.name, program },
+    );
+}
+
+/** Nor may the asset of one program's levels be a cost in another. */
+function checkLevels(rules: ProgramRules, theirs: ProgramRules, program: string): void {
+  const charged = theirs.levels && usedAsCost(rules, theirs.levels.asset);
+  if (charged)
+    throw invalidField(
+      ['rules', ...charged.path],
+      `is the asset of levels in ${program}, which shares this wallet, so it cannot be a cost. Name another asset.`,
+      { code: 'level_asset_as_cost', name: charged.name },
+    );
+  const taken = rules.levels && usedAsCost(theirs, rules.levels.asset);
+  if (taken)
+    throw invalidField(
+      'rules.levels.asset',
+      `is a cost in the rules of ${program}, which shares this wallet. Name another asset, or change those rules first.`,
+      { code: 'cost_in_wallet', name: taken.name, program },
+    );
+}
+
+function checkSharers(catalog: Catalog, id: string, rules: ProgramRules): void {
   const owner = catalog.sources.get(rules.wallet ?? id);
-  const assets = assetsIn(rules);
   for (const other of owner ? programsOfWallet(catalog, owner.id) : []) {
     if (other.name === id) continue;
-    const given = [...other.rules.pools.keys()].find((name) => assets.has(name));
-    if (given)
-      throw invalidField(
-        'rules',
-        `name ${quote(given)} as an asset, but it is a pool of ${other.name}, which shares this wallet. Name another asset, or give this program a pool of that name.`,
-      );
-    const theirAssets = assetsIn(catalog.written.get(other.id)?.rules ?? {});
-    const taken = Object.keys(rules.pools ?? {}).find((name) => theirAssets.has(name));
-    if (taken)
-      throw invalidField(
-        ['rules', 'pools', taken],
-        `is an asset in the rules of ${other.name}, which shares this wallet. Give the pool another name, or change those rules first.`,
-      );
+    const theirs = catalog.written.get(other.id)?.rules ?? {};
+    checkPools(rules, theirs, other.name);
+    checkLevels(rules, theirs, other.name);
   }
+}
+
+/** A user's row keeps a count for each task that they ever did and each item that they ever bought, so the ids bound its size. */
+function checkIdsEver(history: RulesHistory, rules: ProgramRules): void {
+  const after = idHistoryAfter(history, rules);
+  for (const [list, max] of [
+    ['tasks', limits.taskIdsEver],
+    ['items', limits.itemIdsEver],
+  ] as const)
+    if (after[list].length > max)
+      throw invalidField(
+        ['rules', list],
+        `would bring this program to more than ${max} ids of ${list}, with those of its earlier versions. Use those again, or make a new program that shares the wallet.`,
+        { code: 'too_many_ids', max },
+      );
 }
 
 async function checkWeekStart(
@@ -93,7 +134,9 @@ async function checkWeekStart(
 /** Throws unless the program may have these rules. To save them, first lock the catalog and the program's name. */
 export async function checkChange(queries: Queries, catalog: Catalog, id: string, rules: ProgramRules): Promise<void> {
   await checkWallet(queries, catalog, id, rules);
-  checkPools(catalog, id, rules);
+  checkSharers(catalog, id, rules);
   const present = catalog.sources.get(id);
-  if (present) await checkWeekStart(queries, present, rules);
+  if (!present) return;
+  checkIdsEver(catalog.written.get(present.id)?.history ?? NO_HISTORY, rules);
+  await checkWeekStart(queries, present, rules);
 }

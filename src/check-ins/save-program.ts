@@ -1,11 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { DaybitError, invalidField, quote } from '../plumbing/errors.js';
 import { newMember, todayOf } from '../rules/member/member.js';
-import { compileRules } from '../rules/program/compiled.js';
+import { compileRules, idHistoryAfter } from '../rules/program/compiled.js';
 import { neverPaysIn } from '../rules/program/never-pays.js';
 import { type ProgramRules, withDefaults } from '../rules/program/written.js';
 import { historyAfter, NO_HISTORY } from '../rules/streaks/schedule.js';
-import { taskHistoryAfter } from '../rules/tasks/task-rule.js';
 import { insertAudit } from '../sql/audit.js';
 import type { Queries, Transaction } from '../sql/database.js';
 import { insertRules, lockName, type RulesRow, readDeletedVersion } from '../sql/names.js';
@@ -64,7 +63,7 @@ async function save(
   const present = catalog.written.get(source);
   const today = todayOf(newMember, after, createdMs).day;
   const schedule = present ? historyAfter(present.history, present.rules, rules, today) : NO_HISTORY;
-  const history = { ...schedule, tasks: taskHistoryAfter(present?.history.tasks ?? [], rules.tasks ?? []) };
+  const history = { ...schedule, ...idHistoryAfter(present?.history ?? NO_HISTORY, rules) };
   const row = { source, version, rules, createdMs, actor, history };
   insertRules(tx, row);
   insertAudit(tx, { atMs: createdMs, actor: actor ?? undefined, action: 'program_saved', name: id });

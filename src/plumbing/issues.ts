@@ -39,6 +39,17 @@ export interface IssueValues {
   needs_week_goal: object;
   unknown_rule: { id: string };
   boosts_nothing: object;
+  boosts_item: { id: string };
+  unknown_level: { id: string };
+  /** `level` begins at the same number. */
+  same_level_number: { level: string };
+  freezes_as_levels: object;
+  level_asset_as_cost: { name: string };
+  /** `prize` has the pool's guarantee already. */
+  second_guarantee: { prize: string };
+  too_many_assets: { max: number };
+  /** Of tasks or of items, in all the versions of a program. */
+  too_many_ids: { max: number };
   name_is_pool: { name: string };
   name_is_asset: { name: string };
   name_is_event: { name: string };
@@ -51,6 +62,10 @@ export interface IssueValues {
   wallet_needed: { program: string };
   /** `program` has no wallet of its own: it uses that of `owner`. */
   not_wallet_owner: { program: string; owner: string };
+  /** `name` is a pool, an asset or a cost in `program`, which shares the wallet. */
+  pool_in_wallet: { name: string; program: string };
+  asset_in_wallet: { name: string; program: string };
+  cost_in_wallet: { name: string; program: string };
 
   /** With `not_found`. */
   unknown_name: { kind: string; name: string };

@@ -26,9 +26,10 @@ export const limits = {
   drawsPerWrite: 100,
   guaranteedBy: 100_000,
   tasks: 200,
-  /** The ids of tasks that one program has had, in all its versions. */
-  taskIdsEver: 10_000,
   items: 1000,
+  /** The ids that one program has had, in all its versions. */
+  taskIdsEver: 10_000,
+  itemIdsEver: 10_000,
   /** Of one purchase. */
   quantity: 10_000,
   levels: 100,

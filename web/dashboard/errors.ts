@@ -24,7 +24,10 @@ export interface Explanation {
 }
 
 function kindName(kind: string): string {
-  return { program: '签到活动', tag: '标签', event: '事件', subscriber: '订阅方' }[kind] ?? '数据源';
+  return (
+    { program: '签到活动', tag: '标签', event: '事件', subscriber: '订阅方', task: '任务', item: '商品' }[kind] ??
+    '数据源'
+  );
 }
 
 /** Null keeps the server's English: the code says too little, or no form of the dashboard can bring it about. */
@@ -67,8 +70,30 @@ const WORDINGS: { [Code in IssueCode]: ((values: IssueValues[Code]) => string) |
   rests_every_day: () => t('Leave at least one weekday out.', '至少要留一天不休息。'),
   needs_week_goal: () =>
     t('Weekly streaks need “Days that make a week” in the rules.', '连续达标周需要先在规则中设置“每周达标天数”。'),
-  unknown_rule: ({ id }) => t(`There is no reward rule “${id}”.`, `奖励规则“${id}”不存在。`),
+  unknown_rule: ({ id }) => t(`There is no reward rule or task “${id}”.`, `奖励规则或任务“${id}”不存在。`),
   boosts_nothing: () => t('Its rules pay none of these.', '所选规则不发放其中任何一种资产。'),
+  boosts_item: ({ id }) => t(`“${id}” is an item, and purchases are never boosted.`, `“${id}”是商品，兑换不参与加成。`),
+  unknown_level: ({ id }) => t(`There is no level “${id}”.`, `等级“${id}”不存在。`),
+  same_level_number: ({ level }) =>
+    t(
+      `“${level}” begins at the same number. Give each level its own.`,
+      `与等级“${level}”的门槛相同，请设置不同的门槛。`,
+    ),
+  freezes_as_levels: () =>
+    t('Freezes cannot decide a level. Name another asset.', '保护卡不能用于计算等级，请换一种资产。'),
+  level_asset_as_cost: ({ name }) =>
+    t(`${name} decides levels, so it cannot be spent.`, `${name} 用于计算等级，不能被消耗。`),
+  second_guarantee: ({ prize }) =>
+    t(
+      `A pool has one guaranteed prize at most, and that is “${prize}”.`,
+      `每个奖池最多只能有一个保底奖品，“${prize}”已设置保底。`,
+    ),
+  too_many_assets: ({ max }) => t(`They pay more than ${max} assets. Use fewer.`, `发放的资产超过 ${max} 种，请减少。`),
+  too_many_ids: ({ max }) =>
+    t(
+      `A program can use ${max} such ids in all its versions. Use an earlier one again.`,
+      `一个活动的所有版本累计最多使用 ${max} 个此类 ID，请复用以前的 ID。`,
+    ),
   name_is_pool: () => t('A pool cannot stand here. Name an asset.', '这里不能填奖池，请填写资产。'),
   name_is_asset: () => t('That is the name of an asset.', '该名称已被资产占用。'),
   name_is_event: () => t('An event has that name. Choose another.', '已有同名事件，请换一个名称。'),
@@ -83,6 +108,21 @@ const WORDINGS: { [Code in IssueCode]: ((values: IssueValues[Code]) => string) |
     t(
       `${program} uses the wallet of ${owner}. Pick that one.`,
       `${program} 使用的是 ${owner} 的钱包，请直接选择后者。`,
+    ),
+  pool_in_wallet: ({ name, program }) =>
+    t(
+      `${name} is a pool of ${program}, which shares this wallet.`,
+      `${name} 是共用钱包的活动 ${program} 的奖池，请换一种资产。`,
+    ),
+  asset_in_wallet: ({ name, program }) =>
+    t(
+      `${name} is an asset of ${program}, which shares this wallet.`,
+      `${name} 是共用钱包的活动 ${program} 的资产，请换一个名称。`,
+    ),
+  cost_in_wallet: ({ name, program }) =>
+    t(
+      `${name} is a cost in ${program}, which shares this wallet, so it cannot decide levels.`,
+      `共用钱包的活动 ${program} 会消耗 ${name}，因此它不能用于计算等级。`,
     ),
 
   unknown_name: ({ kind, name }) => t(`There is no ${kind} “${name}”.`, `${kindName(kind)}“${name}”不存在。`),

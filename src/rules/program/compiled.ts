@@ -10,7 +10,7 @@ import { compilePool, type Pool } from '../pools/pool-rule.js';
 import { type Boost, compileBoost } from '../rewards/boost-rule.js';
 import { type CompiledReward, compileReward } from '../rewards/compiled-reward.js';
 import { Schedule, type ScheduleHistory } from '../streaks/schedule.js';
-import { compileTasks, type Task, type TaskHistory } from '../tasks/task-rule.js';
+import { compileTasks, type Task, type TaskHistory, taskHistoryAfter } from '../tasks/task-rule.js';
 import { compileExpiry, type Expiry } from '../wallets/expiry-rule.js';
 import { type MakeUpRules, type ProgramRules, withDefaults } from './written.js';
 
@@ -69,6 +69,19 @@ export function named<Found>(all: ReadonlyMap<string, Found>, kind: 'task' | 'it
 /** What the earlier versions of a program's rules still decide. Each version stores it as JSON. */
 export interface RulesHistory extends ScheduleHistory {
   tasks?: TaskHistory;
+  /** The id of every item that the program has ever had. */
+  items?: string[];
+}
+
+/** The part of the history that is about tasks and items, once `rules` are saved. */
+export function idHistoryAfter(
+  history: RulesHistory,
+  { tasks = [], items = [] }: ProgramRules,
+): Required<Pick<RulesHistory, 'tasks' | 'items'>> {
+  return {
+    tasks: taskHistoryAfter(history.tasks ?? [], tasks),
+    items: [...new Set([...(history.items ?? []), ...items.map(({ id }) => id)])],
+  };
 }
 
 /** What a saved program's rules depend on, apart from what is written in them. */

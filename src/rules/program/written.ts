@@ -17,14 +17,13 @@ import {
   zodIssue,
   zoneField,
 } from '../../input/fields.js';
-import { invalidField } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import { goalRuleField } from '../goals/goal-rule.js';
 import { itemRuleField } from '../items/item-rule.js';
 import { levelsRuleField } from '../levels.js';
 import { poolRuleField } from '../pools/pool-rule.js';
 import { boostRuleField } from '../rewards/boost-rule.js';
-import { afterOf, assetsOf, rewardRuleField } from '../rewards/reward-rule.js';
+import { afterOf, rewardRuleField } from '../rewards/reward-rule.js';
 import { restRuleField } from '../streaks/rest-rule.js';
 import { normalizedRest } from '../streaks/schedule.js';
 import { taskRuleField } from '../tasks/task-rule.js';
@@ -105,12 +104,6 @@ export function parseProgramRules(value: unknown): ProgramRules {
 
 /** Finishes checking rules that `programRulesField` has passed, and gives them in the form in which they are stored. */
 export function toStoredRules(rules: ProgramRules): ProgramRules {
-  // Every write and every status works out each asset of each rule, so their number must be bounded.
-  if ((rules.rewards ?? []).flatMap(assetsOf).length > limits.assetsPerUser)
-    throw invalidField(
-      'rules.rewards',
-      `pay more than ${limits.assetsPerUser} assets, counted rule by rule. Use fewer.`,
-    );
   if (rules.timeZone) rules.timeZone = parseZone(rules.timeZone, 'rules.timeZone');
   return JSON.parse(JSON.stringify(rules));
 }

@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { dayField, expecting, listOf, nameField, oneOf, strict } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
-import { type DayRange, WEEKDAYS, type Weekday } from '../../time/days.js';
+import { type DayRange, type EpochDay, WEEKDAYS, type Weekday, weekdayOf } from '../../time/days.js';
 import type { Levels } from '../levels.js';
 import { checkDateRange, compileDateRange } from './window.js';
 
@@ -64,4 +64,8 @@ export function compileBoost(boost: BoostRule, levels: Levels | null, isDefault:
     names: (rule) => rules?.includes(rule) ?? false,
     covers: (rule, asset) => (!rules || rules.includes(rule)) && (assets ? assets.includes(asset) : isDefault(asset)),
   };
+}
+
+export function holdsOn({ from, to, weekdays }: Boost, day: EpochDay): boolean {
+  return day >= from && day <= to && weekdays.includes(weekdayOf(day));
 }

@@ -2,11 +2,11 @@
 
 import { groupBy } from '../../plumbing/collections.js';
 import { limits } from '../../plumbing/limits.js';
-import { type EpochDay, NO_START, weekdayOf } from '../../time/days.js';
+import { type EpochDay, NO_START } from '../../time/days.js';
 import { levelBalanceOf } from '../levels.js';
 import type { Member } from '../member/member.js';
 import type { Rules } from '../program/compiled.js';
-import type { Boost } from './boost-rule.js';
+import { type Boost, holdsOn } from './boost-rule.js';
 import { type Difference, differencesOf, type HistoryChange } from './differences.js';
 
 /** What the conditions of boosts ask of a user, as they were before the write. */
@@ -19,9 +19,9 @@ export function boostedOf(member: Member, rules: Rules): Boosted {
   return { tags: member.external.tags, levelBalance: levelBalanceOf(member, rules) };
 }
 
-function applies({ from, to, weekdays, tag, levelBalance }: Boost, day: EpochDay, user: Boosted): boolean {
-  const isItsDay = day >= from && day <= to && weekdays.includes(weekdayOf(day));
-  return isItsDay && (tag === null || user.tags.has(tag)) && user.levelBalance >= levelBalance;
+function applies(boost: Boost, day: EpochDay, user: Boosted): boolean {
+  const { tag, levelBalance } = boost;
+  return holdsOn(boost, day) && (tag === null || user.tags.has(tag)) && user.levelBalance >= levelBalance;
 }
 
 /** `floor(base × hundredths / 100)`, in two parts so that no product is too large to be exact. */

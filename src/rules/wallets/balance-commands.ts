@@ -132,6 +132,7 @@ export function spend(
     throw invalidField(
       ['cost', ofLevels],
       'is the asset of levels, which cannot be spent. To lower it, reverse what gave it.',
+      { code: 'level_asset_as_cost', name: ofLevels },
     );
   checkGift(member, rules, nowMs, { amounts: goods });
   if (member.flags.blocked) return refuse('blocked');
