@@ -12,6 +12,7 @@ export type { Leaderboard } from './boards/leaderboard.js';
 export type { Rank, UserRank } from './boards/rank.js';
 export type { EntryPage, UserEntry } from './books/entries.js';
 export type { RewardsQuery, RewardsRow } from './books/rewards-report.js';
+export type { Statement, StatementLine } from './books/statement.js';
 export type { PrizeStock } from './books/stock.js';
 export type { Estimate, EstimateOptions } from './check-ins/estimate.js';
 export type { PreviewDay, ProgramInfo, ProgramVersion, SavedProgram } from './check-ins/results.js';

@@ -15,6 +15,7 @@ import { registerBooks } from './books/commands.js';
 import { registerBoards } from './check-ins/boards.js';
 import { registerPrograms } from './check-ins/programs.js';
 import { registerReads } from './check-ins/reads.js';
+import { registerStatement } from './check-ins/statement.js';
 import { registerUsers } from './check-ins/users.js';
 import { registerWrites } from './check-ins/writes.js';
 import { addGlobalFlags } from './context.js';
@@ -49,6 +50,7 @@ registerAccess(program);
 
 program.commandsGroup('One user:');
 registerReads(program);
+registerStatement(program);
 registerWrites(program);
 registerUsers(program);
 

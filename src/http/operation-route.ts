@@ -90,15 +90,15 @@ function routeOf(name: string, operation: Operation, http: Http<Input, unknown>,
     return input;
   }
 
-  function answerTo(call: Call, result: unknown): unknown {
+  function answerTo(call: Call, input: Input, result: unknown): unknown {
     if (statusOf) call.reply.code(statusOf(result));
-    const visible = shown ? shown(call.caller, result) : result;
+    const visible = shown ? shown(call.caller, result, input) : result;
     return wrap ? { [wrap]: visible } : visible;
   }
 
   function run(call: Call, input: Input): Promise<unknown> {
     const running = call.daybit.perform(operation as Operation<() => Promise<unknown>>, input);
-    return statusOf || shown || wrap ? running.then((result) => answerTo(call, result)) : running;
+    return statusOf || shown || wrap ? running.then((result) => answerTo(call, input, result)) : running;
   }
 
   const answers = Object.entries(http.answers).map(([status, meaning]) => [status, [meaning, answer]]);

@@ -186,9 +186,13 @@ export class Attempt implements Decided {
     const split = splitWallet(decision.next, wallet.stored.member);
     const { debts } = wallet.stored.member;
     const movesDebts = split.owner.debts !== debts && !isDeepStrictEqual(split.owner.debts, debts);
-    if (!movesDebts && !decision.changes.some(({ asset }) => isShared(asset)))
-      return this.#advance(write, own, decision, split.own);
-    this.#advance(withoutRemarks(write), wallet, { outcome: 'recorded', next: split.owner, entry: null, changes: [] });
+    if (movesDebts || decision.changes.some(({ asset }) => isShared(asset)))
+      this.#advance(withoutRemarks(write), wallet, {
+        outcome: 'recorded',
+        next: split.owner,
+        entry: null,
+        changes: [],
+      });
     return this.#advance(write, own, decision, split.own, wallet.stored.version);
   }
 

@@ -32,7 +32,7 @@ export function carriedEntryOf(settings: Settings, { source, slot, stored }: Loa
 }
 
 /** The link that comes just after a member's newest entry. */
-function endOfLedger({ stored }: LoadedMember): EntryLink {
+export function endOfLedger({ stored }: LoadedMember): EntryLink {
   return { day: stored.ledgerDay ?? FIRST_DAY, version: stored.version + 1 };
 }
 

@@ -54,7 +54,7 @@ export interface Http<Input = never, Result = never> {
   /** Throws `Forbidden` if the caller may not give this input. */
   authorize?(caller: Caller, input: Input): void;
   /** The part of the result that this caller may see. */
-  shown?(caller: Caller, result: Result): unknown;
+  shown?(caller: Caller, result: Result, input: Input): unknown;
 
   /** Fields that differ over HTTP. `null` leaves one out, such as a callback. */
   fields?: Record<string, z.ZodType | null>;

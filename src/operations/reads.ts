@@ -1,9 +1,20 @@
 // What a program shows of single users.
 
 import { z } from 'zod';
+import { type Caller, reaches } from '../access/permissions.js';
+import { type StatementLine, statementOf, statementShape, withoutProgram } from '../books/statement.js';
 import { membersAtRisk } from '../check-ins/at-risk.js';
 import { firstResultBytes, statusesOf } from '../check-ins/statuses.js';
-import { dayField, expecting, oneOf, parseRange, parseUser, type UserId, wholeNumber } from '../input/fields.js';
+import {
+  dayField,
+  expecting,
+  nameField,
+  oneOf,
+  parseRange,
+  parseUser,
+  type UserId,
+  wholeNumber,
+} from '../input/fields.js';
 import { nextCursor } from '../input/shapes.js';
 import { readLedger } from '../members/ledger.js';
 import { AnswerSize } from '../plumbing/answer-size.js';
@@ -35,6 +46,11 @@ async function read<View extends object>(
 ): Promise<View> {
   const source = await store.catalogs.source(program, 'program');
   return reader.read(source, user, consistent, (member, rules) => view(member, rules, store.nowMs()));
+}
+
+function lineFor(caller: Caller, line: StatementLine, asset: string): StatementLine {
+  if (!reaches(caller, line.program as string)) return withoutProgram(line, asset);
+  return caller.kind === 'token' ? { ...line, entry: ownEntryOf(line.entry) } : line;
 }
 
 const someHours = expecting(`a number of hours above 0, up to ${limits.atRiskHours}`);
@@ -128,6 +144,27 @@ export const reads = {
       answers: { 200: 'A page of entries, newest first.' },
       access: { role: 'read', can: ['read'] },
       shown: (caller, page) => (caller.kind === 'token' ? { ...page, entries: page.entries.map(ownEntryOf) } : page),
+      share: 'query',
+    },
+  }),
+
+  /**
+   * The entries that moved one asset, in every program of the wallet, each with the balance that it left. Newest first.
+   * `limit` is 50 by default.
+   */
+  statement: operation({
+    scope: inProgram,
+    input: { user, asset: nameField, limit: pageLimit(50), cursor },
+    positional: (user: UserId) => ({ user }),
+    run: ({ store, writer }, query) => statementOf(store, writer, query),
+    result: statementShape,
+    http: {
+      method: 'GET',
+      path: `${USER_PATH}/statement`,
+      summary: "A user's statement of one asset",
+      answers: { 200: 'A page of lines from every program of the wallet, newest first.' },
+      access: { role: 'read', can: ['read'] },
+      shown: (caller, page, { asset }) => ({ ...page, lines: page.lines.map((line) => lineFor(caller, line, asset)) }),
       share: 'query',
     },
   }),

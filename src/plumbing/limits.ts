@@ -73,6 +73,8 @@ export const limits = {
   /** One answer, as JSON. */
   answerBytes: 32 * 2 ** 20,
   pageSize: 1000,
+  /** A page of a statement ends once it has passed over this many entries that did not move its asset. */
+  statementPassed: 20_000,
   /** How many issues one error lists. */
   issues: 20,
   listedRanks: 1000,

@@ -26,8 +26,8 @@ export interface EntryRow {
   /** The day on which the books have it: that of the wallet's owner. Null in entries from before migration 5. */
   bookedDay: EpochDay | null;
   /**
-   * In a program with a `wallet`: the version that it gave the user's row in the wallet's owner, which orders the entries of
-   * all the wallet's programs. Null if it moved nothing there, and in entries from before migration 5.
+   * In a program with a `wallet`: the version in which it left the user's row in the wallet's owner, which orders the entries
+   * of all the wallet's programs. Null in a guest's entry of a merge, and in entries from before migration 5.
    */
   walletVersion: number | null;
   /** Its changes cannot be read, and are given as an empty list. Only a call that needs them fails. */

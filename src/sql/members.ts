@@ -75,6 +75,17 @@ export async function readMembers(queries: Queries, source: number, users: reado
   return rows.map((row) => memberIn(source, row));
 }
 
+/** One user's rows in several sources, lowest first. */
+export async function readMembersOf(queries: Queries, sources: readonly number[], user: string): Promise<MemberRow[]> {
+  const rows = await inParts(sources, (part) =>
+    forUser(queries, user).all<Row & { source: number }>(
+      userSql`SELECT source, user_id, slot, month, checksum, state FROM ${tables.members}
+        WHERE ${IN_PARTITION} AND source IN ${part} AND user_id = ${user}`,
+    ),
+  );
+  return rows.map((row) => memberIn(row.source, row)).sort((a, b) => a.source - b.source);
+}
+
 export async function readFullMembers(
   queries: Queries,
   source: number,

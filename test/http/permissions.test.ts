@@ -45,6 +45,7 @@ const expected = {
   calendar: [`${READ} +read`, `GET ${U}/calendar`],
   history: [`${READ} +read`, `GET ${U}/history`],
   ledger: [`${READ} +read`, `GET ${U}/ledger`],
+  statement: [`${READ} +read`, `GET ${U}/statement?asset=points`],
   rank: [`${READ} +read +leaderboard`, `GET ${U}/ranks/total`],
   leaderboard: [`${READ} +leaderboard`, 'GET /v1/programs/p/leaderboards/total'],
   leaderboardAmong: [`${READ} +leaderboard`, 'POST /v1/programs/p/leaderboards/total', { among: ['mei'] }],

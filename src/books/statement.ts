@@ -1,0 +1,196 @@
+// One user's movements of one asset, over all the programs of a wallet. Balances are worked out backwards from the
+// member's row, and the cursor carries the last one on, so a page never reads the entries that are newer or older than it.
+
+import { z } from 'zod';
+import type { Slot } from '../formats/slots.js';
+import type { EntryLink } from '../formats/stored-member.js';
+import { nextCursor, object, text, whole } from '../input/shapes.js';
+import { ledgerEntryOf } from '../members/entries.js';
+import { carriedEntryOf, endOfLedger } from '../members/ledger.js';
+import { inWalletOrder } from '../members/wallet-order.js';
+import type { Writer } from '../members/writer.js';
+import { AnswerSize, ENTRIES_AT_ONCE } from '../plumbing/answer-size.js';
+import { sum } from '../plumbing/collections.js';
+import { damaged, quote } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
+import { balanceOf } from '../rules/member/member.js';
+import type { Source } from '../rules/program/source.js';
+import { entryShape, type LedgerEntry } from '../rules/results.js';
+import { afterExpiry } from '../rules/wallets/lots.js';
+import { isShared } from '../rules/wallets/shared.js';
+import { readCounters } from '../sql/counters.js';
+import type { Queries } from '../sql/database.js';
+import { damageOf, type EntryRow, walkEntries } from '../sql/ledger.js';
+import { readMembers, readMembersOf } from '../sql/members.js';
+import { forUser } from '../sql/partitions.js';
+import { type Catalog, programsOfWallet } from '../store/catalog.js';
+import { type LoadedMember, loaded } from '../store/members.js';
+import type { Store } from '../store/store.js';
+import { cursorAt, placeIn, type StatementPlace, type Subject } from './statement-cursor.js';
+
+const lineShape = object({
+  program: text
+    .nullable()
+    .describe('Null if the credential does not reach it. The entry then has only its id, time, kind and this amount.'),
+  entry: entryShape,
+  amount: whole.describe("The sum of the entry's changes to the asset. It is 0 if all of a credit repaid a debt."),
+  /** What was left after it. */
+  balance: whole,
+});
+export interface StatementLine extends z.infer<typeof lineShape> {}
+
+export const statementShape = object({
+  /** Newest first. A page can have fewer than `limit`, or none, and yet not be the last. */
+  lines: z.array(lineShape),
+  nextCursor,
+});
+export interface Statement extends z.infer<typeof statementShape> {}
+
+interface StatementQuery {
+  program: string;
+  user: string;
+  asset: string;
+  limit: number;
+  cursor?: string | null;
+}
+
+/** What one snapshot has of a user in the programs that can move an asset. */
+interface Account {
+  queries: Queries;
+  catalog: Catalog;
+  /** The program whose row holds the balance. */
+  holder: Source;
+  /** Undefined if the user has no row in the holder. */
+  held: LoadedMember | undefined;
+  rows: LoadedMember[];
+}
+
+/** The first look at all of a user's ledgers together reads about this many rows. */
+const FIRST_ROWS = 4 * ENTRIES_AT_ONCE;
+
+async function readAccount(store: Store, queries: Queries, holder: Source, query: StatementQuery): Promise<Account> {
+  const [held] = (await readMembers(queries, holder.id, [query.user])).map(loaded);
+  // That began the snapshot. A catalog that is read afterwards has every program that the snapshot has.
+  const catalog = await store.catalogs.at((await readCounters(queries)).config, queries);
+  const payers = isShared(query.asset) ? programsOfWallet(catalog, holder.id) : [];
+  const others = payers.flatMap(({ id }) => (id === holder.id ? [] : id));
+  const rows = [...(held ? [held] : []), ...(await readMembersOf(queries, others, query.user)).map(loaded)];
+  return { queries, catalog, holder: catalog.sourcesById.get(holder.id) ?? holder, held, rows };
+}
+
+function startOf({ held, rows }: Account, slot: Slot, asset: string): StatementPlace {
+  const written = rows.filter(({ stored }) => stored.ledgerDay !== null);
+  return {
+    slot,
+    balance: held ? balanceOf(held.stored.member, asset) : 0,
+    before: new Map(written.map((row) => [row.source, endOfLedger(row)])),
+  };
+}
+
+/** Reads `firstRows` rows at first, and more at a time only if those are used up. */
+async function* ledgerBefore(
+  queries: Queries,
+  { source, slot }: LoadedMember,
+  before: EntryLink,
+  firstRows: number,
+): AsyncGenerator<EntryRow> {
+  let left = firstRows;
+  for await (const entry of walkEntries(queries, source, slot, before, firstRows)) {
+    yield entry;
+    if (--left > 0) continue;
+    if (entry.previousDay !== null)
+      yield* walkEntries(queries, source, slot, { ...entry.link, day: entry.previousDay }, ENTRIES_AT_ONCE);
+    return;
+  }
+}
+
+function entriesFrom(
+  { queries, holder, rows }: Account,
+  { before }: StatementPlace,
+  limit: number,
+): AsyncGenerator<EntryRow> {
+  const firstRows = Math.min(limit + 1, ENTRIES_AT_ONCE, Math.ceil(FIRST_ROWS / before.size));
+  const ledgers = rows.flatMap((row) => {
+    const link = before.get(row.source);
+    return link ? ledgerBefore(queries, row, link, firstRows) : [];
+  });
+  return inWalletOrder(holder.id, ledgers);
+}
+
+/** Stands for all that the entries leave of a balance: those that were dropped by age, and those of deleted programs. */
+function carriedLine({ catalog, holder, rows }: Account, asset: string, amount: number, nowMs: number): StatementLine {
+  const [row] = rows as [LoadedMember];
+  // A deleted program's entries are carried forward only when the purge reaches the user.
+  const hasDeleted = [...catalog.deleted.values()].some(({ wallet }) => wallet === holder.id);
+  const carriedAtMs = Math.max(...rows.map(({ stored }) => stored.carriedAtMs)) || (hasDeleted ? nowMs : 0);
+  const stored = { ...row.stored, carried: new Map([[asset, amount]]), carriedAtMs };
+  const entry = carriedEntryOf(catalog.settings, { ...row, stored });
+  if (!entry) throw damaged(`The ledger of user ${quote(row.user)}`);
+  return { program: holder.name, entry, amount, balance: amount };
+}
+
+async function pageOf(
+  account: Account,
+  { user, asset, limit, cursor }: StatementQuery,
+  nowMs: number,
+): Promise<Statement> {
+  const { catalog, holder, rows } = account;
+  const { settings, sourcesById } = catalog;
+  const subject: Subject = [holder.id, user, asset];
+  const slot = rows[0]?.slot;
+  const given = typeof cursor === 'string' ? placeIn(settings, subject, cursor) : undefined;
+  // A user who was erased since the last page has no slot, or a new one.
+  if (slot === undefined || (given && given.slot !== slot)) return { lines: [], nextCursor: null };
+
+  const place = given ?? startOf(account, slot, asset);
+  const [lines, size]: [StatementLine[], AnswerSize] = [[], new AnswerSize()];
+  const cutShort = (): Statement => ({ lines, nextCursor: cursorAt(settings, subject, place) });
+  let passed = 0;
+  for await (const row of entriesFrom(account, place, limit)) {
+    if (row.isDamaged) throw damageOf(row);
+    const amounts = row.changes.flatMap((change) => (change.asset === asset ? change.amount : []));
+    if (amounts.length > 0) {
+      if (lines.length === limit) return cutShort();
+      const program = (sourcesById.get(row.source) ?? holder).name;
+      const line = { program, entry: ledgerEntryOf(settings, row), amount: sum(amounts), balance: place.balance };
+      if (!size.fits(line)) return cutShort();
+      lines.push(line);
+      place.balance -= line.amount;
+    } else if (++passed > limits.statementPassed) return cutShort();
+    if (row.previousDay === null) place.before.delete(row.source);
+    else place.before.set(row.source, { day: row.previousDay, version: row.link.version });
+  }
+  if (place.balance === 0) return { lines, nextCursor: null };
+  if (lines.length === limit) return cutShort();
+  return { lines: [...lines, carriedLine(account, asset, place.balance, nowMs)], nextCursor: null };
+}
+
+function isExpiryDue({ held, holder }: Account, asset: string, nowMs: number): boolean {
+  const changes = (held && afterExpiry(held.stored.member, holder.rules, nowMs)?.changes) ?? [];
+  return changes.some((change) => change.asset === asset);
+}
+
+export async function statementOf(store: Store, writer: Writer, query: StatementQuery): Promise<Statement> {
+  const { user, asset, cursor } = query;
+  const program = await store.catalogs.source(query.program, 'program');
+  const holder = (isShared(asset) && store.catalogs.current.sourcesById.get(program.wallet)) || program;
+  const nowMs = store.nowMs();
+  const read = <Result>(use: (account: Account) => Promise<Result>): Promise<Result> =>
+    forUser(store.reads, user).snapshot(async (tx) => use(await readAccount(store, tx, holder, query)));
+
+  const page = await read(async (account) =>
+    !cursor && isExpiryDue(account, asset, nowMs) ? null : pageOf(account, query, nowMs),
+  );
+  if (page) return page;
+  await writer.submitBrief({ source: holder.id, user, nowMs, command: { kind: 'expire' } });
+  return read((account) => pageOf(account, query, nowMs));
+}
+
+/** For a reader who does not reach the line's program. It keeps what they need for the balances to run on. */
+export function withoutProgram(
+  { entry: { id, at, kind }, amount, balance }: StatementLine,
+  asset: string,
+): StatementLine {
+  const entry: LedgerEntry = { id, at, kind, changes: [{ asset, amount }] };
+  return { program: null, entry, amount, balance };
+}
