@@ -279,7 +279,7 @@ export interface Diagnosis {
     cure?: string;
 }
 
-export type EntryKind = 'check_in' | 'make_up' | 'revoke' | 'excuse' | 'time_zone' | 'grant' | 'spend' | 'import' | 'expire' | 'end_excuse' | 'set_goal' | 'merge' | 'task' | 'buy' | 'reversal';
+export type EntryKind = 'check_in' | 'make_up' | 'revoke' | 'excuse' | 'time_zone' | 'grant' | 'spend' | 'import' | 'expire' | 'end_excuse' | 'set_goal' | 'merge' | 'task' | 'buy' | 'reversal' | 'erase';
 
 export interface EntryPage {
     entries: UserEntry[];
@@ -318,7 +318,7 @@ export interface EstimateOptions {
     to: string;
 }
 
-export type EventType = EntryKind | 'streak_lost' | 'erase';
+export type EventType = EntryKind | 'streak_lost';
 
 export interface ExpiryRule {
     days?: number;
@@ -612,6 +612,28 @@ export interface IssueValues {
         id: string;
     };
     boosts_nothing: object;
+    boosts_item: {
+        id: string;
+    };
+    unknown_level: {
+        id: string;
+    };
+    same_level_number: {
+        level: string;
+    };
+    freezes_as_levels: object;
+    level_asset_as_cost: {
+        name: string;
+    };
+    second_guarantee: {
+        prize: string;
+    };
+    too_many_assets: {
+        max: number;
+    };
+    too_many_ids: {
+        max: number;
+    };
     name_is_pool: {
         name: string;
     };
@@ -633,6 +655,18 @@ export interface IssueValues {
     not_wallet_owner: {
         program: string;
         owner: string;
+    };
+    pool_in_wallet: {
+        name: string;
+        program: string;
+    };
+    asset_in_wallet: {
+        name: string;
+        program: string;
+    };
+    cost_in_wallet: {
+        name: string;
+        program: string;
     };
     unknown_name: {
         kind: string;
@@ -721,7 +755,7 @@ export interface LedgerEvent {
         user: string;
     };
     timestamp: string;
-    type: EntryKind;
+    type: 'buy' | 'check_in' | 'end_excuse' | 'excuse' | 'expire' | 'grant' | 'import' | 'make_up' | 'merge' | 'reversal' | 'revoke' | 'set_goal' | 'spend' | 'task' | 'time_zone';
 }
 
 export interface LedgerPage {
@@ -998,6 +1032,11 @@ export interface Program {
         note?: string;
         privateNote?: string;
     }): Promise<WriteResult>;
+    statement(user: UserId, options: {
+        asset: string;
+        cursor?: string | null;
+        limit?: number;
+    }): Promise<Statement>;
     status(user: UserId, options?: ReadOptions): Promise<Status>;
     statuses(users: readonly UserId[], options?: ReadOptions): Promise<Status[]>;
     stock(): Promise<PrizeStock[]>;
@@ -1236,6 +1275,18 @@ export type Span = {
 } | {
     on: string;
 };
+
+export interface Statement {
+    lines: StatementLine[];
+    nextCursor: string | null;
+}
+
+export interface StatementLine {
+    amount: number;
+    balance: number;
+    entry: LedgerEntry;
+    program: string | null;
+}
 
 export interface Stats {
     batchedCalls: number;
@@ -1483,10 +1534,10 @@ export interface Webhooks {
         limit?: number;
     }): Promise<FailedDelivery<Event>[]>;
     handle(name: string, handler: (event: LedgerEvent) => unknown, options: ActorOptions & {
-        types: EntryKind[];
+        types: Exclude<EntryKind, 'erase'>[];
     }): Promise<Subscriber>;
     handle(name: string, handler: (event: LedgerEvent | EraseEvent) => unknown, options?: ActorOptions & {
-        types?: (EntryKind | 'erase')[] | null;
+        types?: EntryKind[] | null;
     }): Promise<Subscriber>;
     handle(name: string, handler: (event: WebhookEvent) => unknown, options: ActorOptions & {
         types: EventType[];
