@@ -1,15 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Lifetimes } from '../formats/stored-member.js';
 import { appended } from '../plumbing/collections.js';
-import { DaybitError } from '../plumbing/errors.js';
-import { decide, definitionOf } from '../rules/commands.js';
-import { type Decision, type Outside, refuse } from '../rules/decision.js';
+import type { DaybitError } from '../plumbing/errors.js';
+import type { Decision } from '../rules/decision.js';
 import { type Member, todayOf } from '../rules/member/member.js';
+import type { Memo } from '../rules/memos.js';
 import type { Source } from '../rules/program/source.js';
 import type { LedgerEntry, WriteResult } from '../rules/results.js';
 import { statusOf } from '../rules/views/status.js';
-import { costOf } from '../rules/wallets/balance-commands.js';
-import { expiriesOf } from '../rules/wallets/expiries.js';
 import { isShared, splitWallet, withTags, withWallet } from '../rules/wallets/shared.js';
 import type { Transaction } from '../sql/database.js';
 import type { NewDelivery } from '../sql/deliveries.js';
@@ -19,12 +17,11 @@ import type { ReceiptRow } from '../sql/receipts.js';
 import type { Wins } from '../sql/stock.js';
 import type { Catalog } from '../store/catalog.js';
 import type { Changes, Decided, OpenRow } from '../store/changes.js';
-import { refuseOthersPools } from '../store/wallet-pools.js';
-import { deliveriesOf, resultOf } from './answers.js';
+import { deliveriesOf } from './answers.js';
 import { ledgerEntryOf, nextEntryRow } from './entries.js';
 import type { Payments } from './payments.js';
 import type { Pending } from './pending.js';
-import { entriesOfWrite, firstWriteOf, receiptsAfter } from './receipts.js';
+import { receiptsAfter } from './receipts.js';
 import { type Stock, withWins } from './stock.js';
 import type { Answer, Write } from './write.js';
 
@@ -44,11 +41,10 @@ export interface Context {
 
 const NO_WINS: Wins = new Map();
 const NO_MEMOS: readonly MemoRow[] = [];
-const NOTHING_OUTSIDE: Outside = { chance: null };
 
 /**
- * Decides one user's pending writes in order, and gathers what is to be stored. It changes nothing outside itself, except
- * to tell `pending` what it lacks. If it lacks anything, it is thrown away.
+ * What the decisions on one user's pending writes have made so far: their new rows, entries, receipts and the rest. It changes
+ * nothing outside itself, so it can be thrown away if a rule lacks something. decide-writes.ts fills it.
  */
 export class Attempt implements Decided {
   readonly pending: Pending;
@@ -59,16 +55,15 @@ export class Attempt implements Decided {
   memos: readonly MemoRow[] = NO_MEMOS;
   readonly deliveries: NewDelivery[] = [];
   wins: Wins = NO_WINS;
-  readonly #context: Context;
   /** The first of the rows, which holds the shared balances. */
-  readonly #wallet: OpenRow;
+  readonly wallet: OpenRow;
+  readonly #context: Context;
 
   constructor(context: Context, pending: Pending) {
     this.#context = context;
     this.pending = pending;
     this.rows = pending.rows.map((row) => ({ source: context.sourceOf(row.source), row, stored: row.stored }));
-    this.#wallet = this.rows[0] as OpenRow;
-    for (const write of pending.writes) this.answers = appended(this.answers, this.#answer(write));
+    this.wallet = this.rows[0] as OpenRow;
   }
 
   get changesRows(): boolean {
@@ -76,112 +71,33 @@ export class Attempt implements Decided {
   }
 
   rowIn(source: number): OpenRow {
-    return this.#wallet.source.id === source
-      ? this.#wallet
+    return this.wallet.source.id === source
+      ? this.wallet
       : (this.rows.find((open) => open.source.id === source) as OpenRow);
   }
 
   /** The member as the rules see them: with their tags, and with the balances of the wallet's `owner`. */
-  memberIn(own: OpenRow, owner = this.#wallet.stored.member): Member {
-    return withTags(own === this.#wallet ? owner : withWallet(own.stored.member, owner), this.pending.tags);
+  memberIn(own: OpenRow, owner = this.wallet.stored.member): Member {
+    return withTags(own === this.wallet ? owner : withWallet(own.stored.member, owner), this.pending.tags);
   }
 
-  /** A write that is at fault fails alone. */
-  #answer(write: Write): Answer | DaybitError {
-    const own = this.rowIn(write.source);
-    try {
-      return (write.idempotency && this.#replay(write, own)) || this.#decide(write, own);
-    } catch (error) {
-      if (error instanceof DaybitError) return error;
-      throw error;
-    }
-  }
-
-  #replay(write: Write, own: OpenRow): WriteResult | undefined {
-    const { catalog, lifetimes } = this.#context;
-    // The first write with the key may be of this very attempt.
-    const { receipts = [], entries: stored = [] } = this.pending.remembered ?? {};
-    const known = { receipts: [...this.receipts, ...receipts], entries: [...this.entries, ...stored] };
-    const first = firstWriteOf(write, own, known, lifetimes);
-    if (!first) return undefined;
-    const { outcome, day } = first.receipt;
-    const entries = first.entry
-      ? entriesOfWrite(first.entry, known.entries).map((row) => ledgerEntryOf(catalog.settings, row))
-      : [];
-    const { sale, charged = [], series } = first.entry?.details ?? {};
-    const changes = entries.flatMap((entry) => entry.changes);
-    const decision = { outcome, day: day ?? undefined, changes, cost: sale ? costOf(charged) : series?.cost };
-    const result = resultOf(write, own.source, decision, this.memberIn(own), entries.at(-1) ?? null);
-    return { ...result, replayed: true, ...(definitionOf(write.command).listsEntries && { entries }) };
-  }
-
-  #decide(write: Write, own: OpenRow): Answer {
-    const { command, nowMs, dryRun } = write;
-    const wallet = this.#wallet;
-    refuseOthersPools(this.#context.catalog, own.source, command);
-    // The rule never sees what has expired. That gets entries of its own, but only if the write stores anything.
-    const expiries = expiriesOf(wallet.stored.member, wallet.source, nowMs);
-    if (command.kind === 'expire') {
-      if (!dryRun) this.#expire(write, expiries);
-      return { outcome: expiries ? 'recorded' : 'duplicate' };
-    }
-
-    const before = this.memberIn(own, expiries?.at(-1)?.next ?? undefined);
-    const decision = write.isErased
-      ? refuse('erased')
-      : decide(before, command, own.source.rules, nowMs, this.#outside(write, own.source, expiries));
-    if (decision.need) this.pending.need(decision.need);
-
-    const isStored = !dryRun && decision.outcome !== 'refused' && Boolean(decision.next || write.idempotency);
-    if (isStored) this.#expire(write, expiries);
-    // The caller's key belongs to the write's last entry, to which its receipt leads.
-    const earlier = isStored
-      ? decision.earlier?.map((step) => this.#storeStep({ ...write, idempotency: undefined }, own, step))
-      : undefined;
-    const entry = isStored ? this.#store(write, own, decision) : null;
-
-    const after = decision.next ?? before;
-    const result = write.isBrief ? null : resultOf(write, own.source, withEarlier(decision), after, entry);
-    const { listsEntries, isSentOnlyOnRequest } = definitionOf(command);
-    if (result && listsEntries) result.entries = entry ? [...(earlier ?? []), entry] : [];
-    if (entry) this.#announce(write, own, entry, after, result, isSentOnlyOnRequest);
-    // A refund can bring back lots whose last day is over.
-    if (entry?.reverses) this.#expire(write, expiriesOf(wallet.stored.member, wallet.source, nowMs, 'today'));
-    return result ?? { outcome: decision.outcome, added: decision.added };
-  }
-
-  #outside(write: Write, source: Source, expiries: readonly Decision[] | null): Outside {
-    const { stock } = this.#context;
-    const { providers } = this.pending;
-    const hasStock = source.rules.pools.size > 0 || write.command.kind === 'buy';
-    const chance = stock && hasStock ? stock.chanceFor(write, source, this) : null;
-    if (providers.length === 0) return chance ? { chance } : NOTHING_OUTSIDE;
-    // The expiries are not among the entries yet, but for the rule they have happened.
-    const expired = expiries?.flatMap((expiry) => nextEntryRow(write, this.#wallet, expiry) ?? []) ?? [];
-    return Object.assign(
-      { chance },
-      ...providers.map((provide) => provide(write, source, [...this.entries, ...expired])),
-    );
-  }
-
-  #expire(write: Write, expiries: readonly Decision[] | null): void {
-    if (expiries) for (const expiry of expiries) this.#storeStep(withoutRemarks(write), this.#wallet, expiry);
+  expire(write: Write, expiries: readonly Decision[] | null): void {
+    if (expiries) for (const expiry of expiries) this.storeStep(withoutRemarks(write), this.wallet, expiry);
   }
 
   /** Stores and announces an entry that a write makes beside its own. */
-  #storeStep(write: Write, own: OpenRow, decision: Decision): LedgerEntry {
-    const entry = this.#store(write, own, decision) as LedgerEntry;
-    this.#announce(write, own, entry, decision.next as Member, null);
+  storeStep(write: Write, own: OpenRow, decision: Decision): LedgerEntry {
+    const entry = this.store(write, own, decision) as LedgerEntry;
+    this.announce(write, own, entry, decision.next as Member, null);
     return entry;
   }
 
   /** Where a program shares a wallet, this divides the new state between its row and the owner's. */
-  #store(write: Write, own: OpenRow, decision: Decision): LedgerEntry | null {
-    const wallet = this.#wallet;
+  store(write: Write, own: OpenRow, decision: Decision): LedgerEntry | null {
+    const { wallet } = this;
     const { details, memos } = decision;
     if (details?.draws || details?.sale) this.wins = withWins(this.wins, details, own.source, write);
-    if (memos)
-      this.memos = [...this.memos, ...memos.map((memo) => ({ ...memo, source: own.source.id, slot: own.row.slot }))];
+    if (memos) this.memos = [...this.memos, ...rowsOfMemos(memos, own)];
     if (own === wallet || !decision.next) return this.#advance(write, own, decision);
     const split = splitWallet(decision.next, wallet.stored.member);
     const { debts } = wallet.stored.member;
@@ -224,7 +140,7 @@ export class Attempt implements Decided {
   }
 
   /** Queues an entry for the webhooks. A `result` saves working out the member's status again. */
-  #announce(
+  announce(
     { user, nowMs }: Write,
     { source, row }: OpenRow,
     entry: LedgerEntry,
@@ -245,8 +161,6 @@ function withoutRemarks({ source, user, command, nowMs }: Write): Write {
   return { source, user, command, nowMs };
 }
 
-/** A result tells what all the entries of its write have paid. */
-function withEarlier(decision: Decision): Decision {
-  const { earlier } = decision;
-  return earlier ? { ...decision, changes: [...earlier, decision].flatMap(({ changes }) => changes) } : decision;
+function rowsOfMemos(memos: readonly Memo[], { source, row }: OpenRow): MemoRow[] {
+  return memos.map((memo) => ({ ...memo, source: source.id, slot: row.slot }));
 }

@@ -1,6 +1,7 @@
 // One transaction of the write path: lock the users' rows, decide their writes, and store what changed.
 
 import { encodeMember } from '../formats/member-codec.js';
+import { FOR_GOOD } from '../formats/stored-member.js';
 import { definitionOf } from '../rules/commands.js';
 import { readCounters } from '../sql/counters.js';
 import type { Database } from '../sql/database.js';
@@ -14,7 +15,7 @@ import { loaded, unwritten } from '../store/members.js';
 import { startRegistration } from '../store/registration.js';
 import type { Store } from '../store/store.js';
 import type { Attempt, Context } from './attempt.js';
-import { type Group, usersOf, writesOf } from './groups.js';
+import { type Group, nextWritesOf, usersOf, writesOf } from './groups.js';
 import { type FoundRows, findRows, hasAllRows, type LastBatch, TO_REGISTER } from './member-rows.js';
 import { contextOf, decideAll } from './needs.js';
 import { NO_SLOT, Pending, type Wait } from './pending.js';
@@ -23,11 +24,12 @@ import type { Answer, Write } from './write.js';
 
 /** What became of a batch's groups. Each list is in the order in which they came. */
 export interface Written {
+  /** A group can have fewer answers than calls. The rest then need a transaction of their own: see `nextWritesOf`. */
   answered: { group: Group; answers: (Answer | Error)[] }[];
   waiting: Record<Wait, Group[]>;
   storedAnything: boolean;
-  /** How many receipts went into their table. */
-  receiptRows: number;
+  /** How many receipts went into their table that will expire. */
+  expiringReceipts: number;
 }
 
 export interface BatchOptions extends StockOptions {
@@ -50,7 +52,7 @@ function isOutdated({ sources, calls }: Group, { sourcesById }: Catalog): boolea
 function pendingOf(group: Group, { rows, newMembers }: FoundRows, catalog: Catalog): Pending {
   const { sources, user } = group;
   const userRow = newMembers.get(group);
-  const pending = new Pending(writesOf(group));
+  const pending = new Pending(nextWritesOf(group));
   if (isOutdated(group, catalog) || !(userRow || hasAllRows(group, rows))) {
     pending.waitsFor = 'row';
     return pending;
@@ -104,7 +106,8 @@ async function decideGroups(groups: readonly Group[], found: FoundRows, context:
     if (answers) answered.push({ group, answers });
     else waiting[waitsFor as Wait].push(group);
   });
-  return { answered, waiting, storedAnything: !changes.effects.isEmpty, receiptRows: changes.receipts.length };
+  const expiringReceipts = changes.receipts.filter(({ receipt }) => receipt.expiresMs < FOR_GOOD).length;
+  return { answered, waiting, storedAnything: !changes.effects.isEmpty, expiringReceipts };
 }
 
 /** The groups must be of one partition. A win or a sale is counted in a shared table, so such a batch needs those too. */

@@ -42,16 +42,18 @@ export function groupByWallet(calls: readonly Call<Write, Answer>[], { sourcesBy
   return groups;
 }
 
-/** Takes from a group its calls from the first one on that must go first in a transaction but does not, and gives them. */
-export function cutOff({ calls }: Group): Call<Write, Answer>[] {
-  const index = calls.findIndex(({ item }, position) => position > 0 && definitionOf(item.command).goesFirst);
-  return index < 0 ? [] : calls.splice(index);
-}
-
 export function usersOf(groups: readonly Group[]): string[] {
   return groups.map(({ user }) => user);
 }
 
 export function writesOf({ calls }: Group): Write[] {
   return calls.map(({ item }) => item);
+}
+
+/** The writes that one transaction can decide: those before the first that must go first in a transaction but does not. */
+export function nextWritesOf(group: Group): Write[] {
+  const writes = writesOf(group);
+  for (let index = 1; index < writes.length; index++)
+    if (definitionOf((writes[index] as Write).command).goesFirst) return writes.slice(0, index);
+  return writes;
 }

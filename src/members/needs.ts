@@ -10,10 +10,11 @@ import type { Changes } from '../store/changes.js';
 import { lifetimesIn } from '../store/key-lifetimes.js';
 import { type LoadedMember, loadHistories } from '../store/members.js';
 import type { Store } from '../store/store.js';
-import { Attempt, type Context } from './attempt.js';
+import type { Attempt, Context } from './attempt.js';
+import { decideWrites } from './decide-writes.js';
 import { Payments } from './payments.js';
 import { type Need, NO_SLOT, Pending } from './pending.js';
-import { mayBeReplay, remember } from './receipts.js';
+import { mayBeReplay, readReceiptsOfWrites, remember } from './receipts.js';
 import { findReversible } from './reversibles.js';
 import { Stock, type StockOptions } from './stock.js';
 import { readBoostTags } from './tags.js';
@@ -64,9 +65,16 @@ const NEEDS: Record<Need, Fetcher> = {
   receipts: {
     isForeseen: ({ writes, rows }, { lifetimes }) =>
       writes.some((write) => write.idempotency && rows.some((row) => mayBeReplay(write, row, lifetimes))),
-    fetch: forEachUser(async (pending, { tx, lifetimes }) => {
-      pending.remembered = await remember(tx, pending.rows, pending.writes, lifetimes);
-    }),
+    async fetch(all, context) {
+      const { tx, lifetimes } = context;
+      const found = await readReceiptsOfWrites(tx, all);
+      const repeating = all.filter(
+        ({ wallet, rows }) => found.has(wallet.slot) || rows.some(({ stored }) => stored.receipts.length > 0),
+      );
+      await forEachUser(async (pending) => {
+        pending.remembered = await remember(tx, pending, found.get(pending.wallet.slot) ?? [], lifetimes);
+      })(repeating, context);
+    },
   },
 
   /** What the user's ledger says of how their days were paid. */
@@ -91,8 +99,8 @@ const NEEDS: Record<Need, Fetcher> = {
   /** The earlier versions of a program's rules by which those days were paid. */
   oldRules: { fetch: (_all, { payments }) => payments.readWantedRules() },
 
-  /** How often limited prizes have been won, read under the lock on their program's stock. */
-  stock: { fetch: async (_all, { tx, stock }) => stock?.lockWanted(tx) },
+  /** How often limited prizes and items have gone: under the lock on their program's stock, if a write takes any. */
+  stock: { fetch: async (_all, { tx, stock }) => stock?.readWanted(tx) },
 };
 
 const FETCHERS = Object.entries(NEEDS) as [Need, Fetcher][];
@@ -124,7 +132,7 @@ function makeAttempt(pending: Pending, context: Context, accept: (attempt: Attem
   pending.forgetNeeds();
   try {
     const hadAllMonths = fromRecentMonths(() => {
-      const attempt = new Attempt(context, pending);
+      const attempt = decideWrites(pending, context);
       if (pending.lacksNothing) accept(attempt);
       // `accept` can have found that the user must wait for a slot.
       if (pending.lacksNothing) pending.answers = attempt.answers;

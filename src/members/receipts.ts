@@ -1,13 +1,22 @@
 // Idempotency keys. A write with a key leaves a receipt, and a later call with that key gets the first answer again.
 
+import { decodeReceipt } from '../formats/member-codec.js';
 import { mayBeForMoney } from '../formats/older-formats.js';
 import type { Slot } from '../formats/slots.js';
 import { type EntryLink, FOR_GOOD, type Lifetimes, type Receipt, type StoredMember } from '../formats/stored-member.js';
+import { groupBy } from '../plumbing/collections.js';
 import { DaybitError } from '../plumbing/errors.js';
 import type { Decision } from '../rules/decision.js';
 import type { Queries, Transaction } from '../sql/database.js';
 import { type EntryRow, readEntry, walkEntries } from '../sql/ledger.js';
-import { type ReceiptRow, readAllReceipts, readReceipts } from '../sql/receipts.js';
+import {
+  type ReceiptKey,
+  type ReceiptRow,
+  readAllReceipts,
+  readReceipts,
+  readStoredReceipts,
+  type StoredReceipt,
+} from '../sql/receipts.js';
 import type { OpenRow } from '../store/changes.js';
 import type { LoadedMember } from '../store/members.js';
 import { inLedgerOf } from './reversibles.js';
@@ -52,18 +61,37 @@ export function entriesOfWrite(last: EntryRow, known: readonly EntryRow[]): Entr
   return versions.flatMap((version) => own.find((entry) => entry.link.version === version) ?? []);
 }
 
+/** One user's writes in a transaction, with their rows. */
+interface UserWrites {
+  rows: readonly LoadedMember[];
+  writes: readonly Write[];
+}
+
+/** What the table has under the keys of a batch's writes, by slot. It takes one statement. */
+export async function readReceiptsOfWrites(
+  tx: Transaction,
+  users: readonly UserWrites[],
+): Promise<Map<Slot, StoredReceipt[]>> {
+  const keys: ReceiptKey[] = [];
+  for (const { rows, writes } of users) {
+    for (const { source, slot, stored } of rows)
+      for (const write of stored.hasReceiptRows ? writes : [])
+        if (write.source === source && write.idempotency) keys.push([slot, source, write.idempotency.key]);
+  }
+  return groupBy(await readStoredReceipts(tx, keys), ({ slot }) => slot);
+}
+
+/** Reads the entries that a user's receipts name. `fromTable` is what `readReceiptsOfWrites` found of theirs. */
 export async function remember(
   tx: Transaction,
-  rows: readonly LoadedMember[],
-  writes: readonly Write[],
+  { rows, writes }: UserWrites,
+  fromTable: readonly StoredReceipt[],
   lifetimes: Lifetimes,
 ): Promise<Remembered> {
-  const [receipts, entries]: [ReceiptRow[], EntryRow[]] = [[], []];
+  const receipts = fromTable.map((row) => ({ ...row, receipt: decodeReceipt(row.receipt) }));
+  const entries: EntryRow[] = [];
   for (const { source, slot, stored } of rows) {
     const own = writes.filter((write) => write.source === source);
-    const keys = own.flatMap(({ idempotency }) => idempotency?.key ?? []);
-    if (stored.hasReceiptRows)
-      for (const receipt of await readReceipts(tx, source, slot, keys)) receipts.push({ source, slot, receipt });
     const matching = own.flatMap((write) => receiptsFor(write, stored, receipts, lifetimes));
     const reads = [...new Set(matching.flatMap(({ entry }) => entry ?? []))].map(({ guest, ...link }) =>
       inLedgerOf(tx, guest !== undefined, (queries) => readEntriesOfWrite(queries, source, guest ?? slot, link)),

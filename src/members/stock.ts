@@ -1,5 +1,6 @@
-// Keeps wins and sales within the stock, from any number of processes. Only a batch in which someone draws a limited prize
-// or buys a limited item takes the lock on its program's stock; and once a process has seen a prize sold out, a draw of it takes none.
+// Keeps wins and sales within the stock, from any number of processes. Only a write that takes a limited prize or item needs
+// the lock on its program's stock. One that is refused goes by a plain read of the counts, and a return to stock needs neither,
+// since it can only leave more than the holder of the lock has read.
 
 import { getOrAdd } from '../plumbing/collections.js';
 import type { EntryDetails } from '../rules/entry-details.js';
@@ -19,7 +20,10 @@ const ROLL_RANGE = 2 ** 48 - 1;
 const REMEMBERED_COUNTS = 100_000;
 
 export interface StockOptions {
-  /** The counts of wins that this process has read so far. They only rise, so a prize that they show as gone is gone. */
+  /**
+   * The counts that this process has read so far. A prize that they show as gone is gone. An item can have been returned,
+   * so its count is read again, but at first without the lock.
+   */
   seenWins: Map<string, number>;
   /** Whether to wait for the lock on stock. Otherwise the winners are left for a later transaction. */
   waitsForStock: boolean;
@@ -38,15 +42,21 @@ export function withWins(wins: Wins, { draws = [], sale }: EntryDetails, source:
   return countWins(new Map(wins), sale ? [...prizes, ...counted(ITEMS, sale.item, sale.quantity, sale.day)] : prizes);
 }
 
+/** One write's view of the stock. */
+interface Claimable extends Chance {
+  /** Call it if the write is to be stored. If that counts on something being in stock, it then needs the lock. */
+  claim(): void;
+}
+
 /** One transaction's view of the stock. */
 export class Stock {
   readonly #options: StockOptions;
   /** The wins that this transaction is going to store. */
   readonly #accepted: Wins;
   readonly #randomInt: (bound: number) => number;
-  /** The programs and days whose counts a draw has asked for. */
+  /** The programs and days whose counts a write has asked for. */
   readonly #wanted = new Map<Source, Set<EpochDay>>();
-  /** The programs of which a write that is no dry run has asked. */
+  /** The programs from whose stock a write is going to take. */
   readonly #wantedLocked = new Set<Source>();
   /** For each program and day whose counts have been read: whether that was under the lock, or null if it was not tried. */
   readonly #isLocked = new Map<string, boolean | null>();
@@ -59,7 +69,7 @@ export class Stock {
   }
 
   /** Takes the locks that it can, in one order so that two transactions never wait for each other, and reads the counts. */
-  async lockWanted(tx: Transaction): Promise<void> {
+  async readWanted(tx: Transaction): Promise<void> {
     const { seenWins, waitsForStock } = this.#options;
     const wanted = [...this.#wanted].sort(([a], [b]) => a.id - b.id);
     this.#wanted.clear();
@@ -69,18 +79,20 @@ export class Stock {
       const [isLocked, counts] = await Promise.all([locking, readWins(tx, id, [...days])]);
       for (const day of days) this.#isLocked.set(`${id} ${day}`, isLocked);
       if (seenWins.size > REMEMBERED_COUNTS) seenWins.clear();
-      for (const count of counts) {
-        this.#counts.set(winKey(count), count.won);
-        // An item can return to stock, so what was seen of it says nothing later.
-        if (count.pool !== ITEMS) seenWins.set(winKey(count), count.won);
-      }
+      for (const count of counts) for (const known of [seenWins, this.#counts]) known.set(winKey(count), count.won);
     });
     await Promise.all(reads);
   }
 
   /** `attempt` has the wins of the user's earlier writes. */
-  chanceFor(write: Write, source: Source, attempt: { wins: Wins; pending: Pending }): Chance {
+  chanceFor(write: Write, source: Source, attempt: { wins: Wins; pending: Pending }): Claimable {
     let rolled = 0;
+    /** The program's day, once the rule has been told that something is in stock. */
+    let countsOn: EpochDay | undefined;
+    const ask = (day: EpochDay): void => {
+      getOrAdd(this.#wanted, source, () => new Set()).add(day);
+      attempt.pending.need('stock');
+    };
     return {
       isDryRun: write.dryRun,
       roll: (bound) => {
@@ -97,14 +109,19 @@ export class Stock {
           const stored = (isLocked === undefined ? this.#options.seenWins : this.#counts).get(key) ?? 0;
           return stored + (this.#accepted.get(key)?.won ?? 0) + (attempt.wins.get(key)?.won ?? 0) + wonInWrite < most;
         };
-        if (!hasRoom(ALL_DAYS, stock.total) || !hasRoom(today, stock.perDay)) return false;
-        // A dry run wins nothing, so it reads the counts without holding up those who do.
-        if (isLocked === undefined || (isLocked === null && !write.dryRun)) {
-          getOrAdd(this.#wanted, source, () => new Set()).add(today);
-          if (!write.dryRun) this.#wantedLocked.add(source);
-          attempt.pending.need('stock');
-        } else if (!isLocked && !write.dryRun) attempt.pending.waitsFor = 'stockLock';
-        return true;
+        const isInStock = hasRoom(ALL_DAYS, stock.total) && hasRoom(today, stock.perDay);
+        if (isInStock) countsOn = today;
+        if (isLocked === undefined && (isInStock || pool === ITEMS)) ask(today);
+        return isInStock;
+      },
+      claim: () => {
+        if (countsOn === undefined) return;
+        const isLocked = this.#isLocked.get(`${source.id} ${countsOn}`);
+        if (isLocked === false) attempt.pending.waitsFor = 'stockLock';
+        else if (!isLocked) {
+          this.#wantedLocked.add(source);
+          ask(countsOn);
+        }
       },
     };
   }

@@ -14,7 +14,7 @@ import { lifetimesIn } from '../store/key-lifetimes.js';
 import { restoredMeanwhile } from '../store/restores.js';
 import type { Store } from '../store/store.js';
 import { type BatchOptions, type Written, writeBatch, writeNewUsers } from './batch.js';
-import { cutOff, type Group, groupByWallet } from './groups.js';
+import { type Group, groupByWallet } from './groups.js';
 import type { LastBatch } from './member-rows.js';
 import type { Answer, Write } from './write.js';
 
@@ -23,13 +23,13 @@ const BATCH_CALLS = 128;
 const BATCHES_IN_FLIGHT = 4;
 /** For each server of partitions. Calls are spread over those, so more batches at once would each be nearly empty. */
 const BATCHES_PER_SERVER = 2;
-/** After storing this many receipts, a process deletes the expired ones. So the table stays small without a worker. */
+/** After storing this many receipts that expire, a process deletes the expired ones. So the table stays small without a worker. */
 const RECEIPTS_PER_TIDYING = 100;
 /** How long a call waits for its user's row, and the longest pause between two tries. */
 const LOCK_WAIT_MS = 5000;
 const LONGEST_PAUSE_MS = 200;
 
-/** Counts of wins only rise, except in a restore. So they are read again after this long. */
+/** A prize that is gone stays gone, except in a restore. So the counts are read again after this long. */
 const WINS_KEPT_MS = 5000;
 
 function callsOf(groups: readonly Group[]): Call<Write, Answer>[] {
@@ -136,8 +136,6 @@ export class Writer {
     const onWritten = (written: Written): void => this.#putOff(written, earlier, putOff);
     const catalog = this.#store.catalogs.current;
     const groups = groupByWallet(withoutGone(calls, catalog), catalog);
-    const later = groups.length < calls.length ? groups.flatMap(cutOff) : [];
-    if (later.length > 0) putOff(later, Promise.resolve());
     // Winners who have found the stock locked wait for it in a transaction of their own, so that they get it in the end.
     // There is only one such transaction at a time, so that a lock that is never released holds up nobody else.
     const winners = this.#waitingForStock ? [] : groups.filter((group) => group.calls[0]?.item.waitsForStock);
@@ -197,7 +195,7 @@ export class Writer {
         await this.#write(half, transaction, onWritten, waitsForStock);
       return;
     }
-    this.#untidiedReceipts += written.receiptRows;
+    this.#untidiedReceipts += written.expiringReceipts;
     if (written.storedAnything) failures.end('writes_failing');
     const callsBefore = stats.batchedCalls;
     for (const { group, answers } of written.answered)
@@ -218,7 +216,9 @@ export class Writer {
     call.resolve(answer);
   }
 
-  #putOff({ waiting }: Written, earlier: Promise<unknown>, putOff: PutOff<Write, Answer>): void {
+  #putOff({ answered, waiting }: Written, earlier: Promise<unknown>, putOff: PutOff<Write, Answer>): void {
+    for (const { group, answers } of answered)
+      if (answers.length < group.calls.length) putOff(group.calls.slice(answers.length), Promise.resolve());
     const { row, stockLock, slot } = waiting;
     if (slot.length > 0) {
       const registered = earlier.then(() => this.#register(slot));

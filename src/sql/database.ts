@@ -1,8 +1,10 @@
 // What the queries need of a SQL engine. sqlite.ts, mysql.ts and postgres.ts provide it. On each of them a row has
 // numbers, strings for `name` and `text` columns, and buffers for `bytes` columns.
 export type Value = number | string | Buffer | null;
+/** The values of several columns, in a list that follows `(x, y) IN`. */
+export type Tuple = readonly (number | string)[];
 /** A list is written as `(a, b, c)`, to follow `IN`. */
-export type Parameter = Value | readonly number[] | readonly string[];
+export type Parameter = Value | Keys;
 
 /**
  * The condition that a row is in the partition in which the statement runs, such as the one that `forUser` has chosen.
@@ -22,7 +24,11 @@ export interface Statement {
   partitionKey?: number;
 }
 
-export type Keys = readonly number[] | readonly string[];
+export type Keys = readonly number[] | readonly string[] | readonly Tuple[];
+
+export function areTuples(keys: Keys): keys is readonly Tuple[] {
+  return Array.isArray(keys[0]);
+}
 
 /** A statement on the tables that all users share. Whatever is interpolated is a value, never SQL. */
 export function sql(parts: readonly string[], ...values: Parameter[]): Statement {
@@ -65,7 +71,7 @@ export function textOf(
 }
 
 /**
- * For a select whose one `IN` list holds values of a later column of an index. Before version 17, PostgreSQL can choose to
+ * For a select whose one `IN` list holds values of a later column of an index, or tuples. Before version 17, PostgreSQL can choose to
  * read every row that the earlier columns match, and does for a program that is newer than its statistics. This makes it
  * look up each key by itself. An `ORDER BY` may then hold only among the rows of one key.
  */

@@ -1,6 +1,14 @@
 // Values, and lists of them, as the text of PostgreSQL.
 
-import { type ColumnType, insertedColumns, type Keys, type Table, type Value } from './database.js';
+import {
+  areTuples,
+  type ColumnType,
+  insertedColumns,
+  type Keys,
+  type Table,
+  type Tuple,
+  type Value,
+} from './database.js';
 
 /** The type of an array of each kind of column. */
 const ARRAY_TYPES: Record<string, string> = {
@@ -45,11 +53,21 @@ export function selectRows(table: Table, rows: readonly (readonly Value[])[]): s
   return `SELECT ${columns}`;
 }
 
+function unnestKeys(values: readonly Value[]): string {
+  return unnest(values, typeof values[0] === 'number' ? 'bigint' : 'name');
+}
+
 /**
  * Runs a select once for each key. The keys are sorted, so that locks are taken in one order, and the `OFFSET` keeps the
  * planner from turning this into a join of its own choice.
  */
 export function selectEach(keys: Keys, selectOne: (key: string) => string): string {
-  const wanted = unnest([...new Set<Value>(keys)].sort(), typeof keys[0] === 'number' ? 'bigint' : 'name');
-  return `SELECT found.* FROM ${wanted} AS wanted (key), LATERAL (${selectOne('wanted.key')} OFFSET 0) AS found`;
+  const each = (wanted: string, key: string): string =>
+    `SELECT found.* FROM ${wanted}, LATERAL (${selectOne(key)} OFFSET 0) AS found`;
+  if (!areTuples(keys)) return each(`${unnestKeys([...new Set<Value>(keys)].sort())} AS wanted (key)`, 'wanted.key');
+  const byText = new Map(keys.map((tuple) => [JSON.stringify(tuple), tuple]));
+  const tuples = [...byText.keys()].sort().map((text) => byText.get(text) as Tuple);
+  const names = (keys[0] as Tuple).map((_, index) => `key${index}`);
+  const columns = names.map((_, index) => unnestKeys(tuples.map((tuple) => tuple[index] as Value)));
+  return each(`ROWS FROM (${columns}) AS wanted (${names})`, `(${names})`);
 }

@@ -3,7 +3,7 @@
 import { decodeReceipt, encodeReceipt } from '../formats/member-codec.js';
 import type { Slot } from '../formats/slots.js';
 import { FOR_GOOD, type Lifetimes, type Receipt } from '../formats/stored-member.js';
-import { type Database, IN_PARTITION, type Queries, type Transaction, userSql } from './database.js';
+import { type Database, IN_PARTITION, keyByKey, type Queries, type Transaction, userSql } from './database.js';
 import { inParts } from './lists.js';
 import { inEachPartition } from './partitions.js';
 import { tables } from './tables.js';
@@ -25,6 +25,23 @@ export async function readReceipts(
       WHERE ${IN_PARTITION} AND slot = ${slot} AND source = ${source} AND key_hash IN ${part}`),
   );
   return rows.map(({ receipt }) => decodeReceipt(receipt));
+}
+
+export type ReceiptKey = readonly [slot: Slot, source: number, keyHash: string];
+
+/** It is not decoded yet, so that a damaged one fails only its own user's calls. */
+export interface StoredReceipt extends Omit<ReceiptRow, 'receipt'> {
+  receipt: Buffer;
+}
+
+/** The receipts of several users of one partition. */
+export function readStoredReceipts(queries: Queries, keys: readonly ReceiptKey[]): Promise<StoredReceipt[]> {
+  return inParts(keys, (part) =>
+    queries.all<StoredReceipt>(
+      keyByKey(userSql`SELECT slot, source, receipt FROM ${tables.receipts}
+        WHERE ${IN_PARTITION} AND (slot, source, key_hash) IN ${part}`),
+    ),
+  );
 }
 
 export async function readAllReceipts(queries: Queries, source: number, slot: Slot): Promise<Receipt[]> {

@@ -212,11 +212,11 @@ class Session implements Transaction {
     );
   }
 
-  #tuple(values: readonly Value[]): string {
+  #tuple(values: readonly Parameter[] | Keys): string {
     // Every row of every write comes through here, and this takes half the time of `map` and `join`.
     let text = '';
     for (let index = 0; index < values.length; index++)
-      text += `${index === 0 ? '' : ','}${this.#literal(values[index] as Value)}`;
+      text += `${index === 0 ? '' : ','}${this.#literal(values[index] as Parameter)}`;
     return text;
   }
 

@@ -4,10 +4,12 @@ import Sqlite from 'better-sqlite3';
 import { getOrAdd } from '../plumbing/collections.js';
 import { DaybitError, LockTimeout, messageOf, NothingWritten, RefusedRow } from '../plumbing/errors.js';
 import {
+  areTuples,
   type Database,
   type DatabaseFile,
   insertedColumns,
   isParameter,
+  type Keys,
   type Parameter,
   type Queries,
   type Statement,
@@ -189,7 +191,10 @@ class SqliteDatabase implements Database {
 
 /** A list is bound as one JSON value, so that a statement is the same for every length. */
 function placeholderOf(value: Parameter): string {
-  return Array.isArray(value) ? '(SELECT value FROM json_each(?))' : '?';
+  if (!Array.isArray(value)) return '?';
+  const keys: Keys = value;
+  const columns = areTuples(keys) ? keys[0]?.map((_, index) => `value ->> ${index}`) : 'value';
+  return `(SELECT ${columns} FROM json_each(?))`;
 }
 
 function valuesOf({ values }: Statement): unknown[] {
