@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { messageOf } from '../plumbing/errors.js';
 import { type Engine, type Queries, type Statement, sql } from '../sql/database.js';
-import { FORMAT } from '../sql/migration-files.js';
-import { migrationStatements, readFormat } from '../sql/migrations.js';
+import { FORMAT, formatAfter } from '../sql/migration-files.js';
+import { migrationStatements, readMigration } from '../sql/migrations.js';
 import { engineOf, openDatabase } from '../sql/open.js';
 import { requireFitPostgres } from '../sql/postgres-fitness.js';
 import { enterSchema } from '../sql/postgres-schema.js';
@@ -11,7 +11,7 @@ import { ServerDatabase } from '../sql/server.js';
 
 export interface MigrationScript {
   engine: Engine;
-  /** The format that the statements start from; 0 for an empty database. */
+  /** The format that the statements start from; 0 for an empty database. It is `to` if the database has a part of that, or all. */
   from: number;
   to: number;
   statements: string[];
@@ -43,11 +43,11 @@ export async function migrationScript(address: string): Promise<MigrationScript>
     if (unreachable === undefined && db instanceof ServerDatabase && engine === 'postgres')
       await requireFitPostgres(db);
     const asked = unreachable === undefined ? db : EMPTY;
-    const from = await readFormat(asked, engine);
+    const from = await readMigration(asked, engine);
     const statements = await migrationStatements(asked, engine, from);
     if (statements.length > 0 && db instanceof ServerDatabase && db.schema)
       statements.unshift(...enterSchema(db.schema, from === 0));
-    return { engine, from, to: FORMAT, statements, unreachable };
+    return { engine, from: formatAfter(from), to: FORMAT, statements, unreachable };
   } finally {
     await db.close();
   }

@@ -2,8 +2,8 @@
 import { randomInt } from 'node:crypto';
 import { type DaybitError, NothingWritten } from '../plumbing/errors.js';
 import { type Database, type Queries, sql, type Transaction } from './database.js';
-import { FORMAT } from './migration-files.js';
-import { checkFormat, needsMigration } from './migrations.js';
+import { LAST_MIGRATION } from './migration-files.js';
+import { checkMigration, needsMigration } from './migrations.js';
 import { tables } from './tables.js';
 
 export interface Counters {
@@ -44,14 +44,14 @@ interface Row {
  */
 function byName<Named>(rows: Row[]): Named {
   const named: Record<string, number> = {};
-  let format = 0;
+  let migration = 0;
   for (const { name, value } of rows) {
-    if (name === 'format') format = value;
+    if (name === 'migration') migration = value;
     else named[name] = value;
   }
-  checkFormat(format);
-  if (!format || named.config === undefined) throw partlyRestored();
-  if (format < FORMAT) throw needsMigration(format);
+  checkMigration(migration);
+  if (!migration || named.config === undefined) throw partlyRestored();
+  if (migration < LAST_MIGRATION) throw needsMigration(migration);
   return named as Named;
 }
 
@@ -62,11 +62,13 @@ export function partlyRestored(): DaybitError {
 
 export async function readCounters(queries: Queries): Promise<Counters> {
   // Every write sends this, and a UNION would cost MariaDB half as much again.
-  const rows = await queries.all<Row & { format: number }>(
-    sql`SELECT name, value, (SELECT MAX(version) FROM daybit_migrations) AS format FROM daybit_counters`,
+  const rows = await queries.all<Row & { migration: number }>(
+    sql`SELECT name, value, (SELECT MAX(version) FROM daybit_migrations) AS migration FROM daybit_counters`,
   );
-  // Without counters that gives no format either. The other query does, and so tells a copy under way from a restore.
-  return rows[0] ? byName([...rows, { name: 'format', value: rows[0].format }]) : readCountersWithBacklog(queries);
+  // Without counters that gives no migration either. The other query does, and so tells a copy under way from a restore.
+  return rows[0]
+    ? byName([...rows, { name: 'migration', value: rows[0].migration }])
+    : readCountersWithBacklog(queries);
 }
 
 /** The counters, with the ends of the shared outbox and the number of unfinished sweeps, at one moment. */
@@ -75,7 +77,7 @@ export async function readCountersWithBacklog(
 ): Promise<Counters & { oldest: number | null; newest: number | null; sweeps: number }> {
   return byName(
     await queries.all<Row>(sql`SELECT name, value FROM daybit_counters
-      UNION ALL SELECT 'format', MAX(version) FROM daybit_migrations
+      UNION ALL SELECT 'migration', MAX(version) FROM daybit_migrations
       UNION ALL SELECT 'sweeps', COUNT(next_slot) FROM daybit_tasks
       UNION ALL SELECT 'oldest', MIN(id) FROM daybit_outbox UNION ALL SELECT 'newest', MAX(id) FROM daybit_outbox`),
   );

@@ -1,53 +1,55 @@
-// Which format a database has, and bringing it to the newest.
+// Which migrations a database has had, and running the rest.
 
 import { DaybitError, NothingWritten } from '../plumbing/errors.js';
 import { hasCitus } from './citus/schema.js';
 import { type Database, type Engine, type Queries, sql } from './database.js';
 import { hasTable } from './has-table.js';
-import { FORMAT, type MigrationFolder, statementsBetween } from './migration-files.js';
+import { FORMAT, formatAfter, LAST_MIGRATION, type MigrationFolder, statementsBetween } from './migration-files.js';
 import { CLOSE_TO_VISITORS } from './open-grants.js';
 import { hasPartitions } from './partition-tables.js';
 import { MARK_TABLES, refuseBesideFormat1Tables } from './postgres-schema.js';
 import { readSettings } from './settings.js';
 import { tables } from './tables.js';
 
-/** A copy into a database records this as its format until every row is there, so that nothing opens it too early. */
+/** A copy into a database records this as its latest migration until every row is there, so that nothing opens it too early. */
 export const COPYING = 2 ** 31 - 1;
 
-/** Refuses a database that a newer Daybit wrote, or that a copy is still filling. */
-export function checkFormat(format: number): void {
-  if (format === COPYING) {
+/** Refuses a database that a newer Daybit has migrated, or that a copy is still filling. */
+export function checkMigration(latest: number): void {
+  if (latest === COPYING) {
     throw new DaybitError(
       'misconfigured',
       'A copy into this database has not finished. Wait for it, or run `daybit copy` again.',
     );
   }
-  if (format > FORMAT) {
+  if (latest > LAST_MIGRATION) {
     throw new DaybitError(
       'misconfigured',
-      `The database has format ${format}, and this Daybit knows up to ${FORMAT}. Upgrade Daybit.`,
+      `The database has a newer format: it has had migration ${latest}, and this Daybit knows up to ${LAST_MIGRATION}. Upgrade Daybit.`,
     );
   }
 }
 
-export function needsMigration(format: number): DaybitError {
-  const cure = 'Back it up and run `daybit migrate`, after which older processes cannot write to it.';
+export function needsMigration(latest: number): DaybitError {
+  const format = formatAfter(latest);
   return new NothingWritten(
     'misconfigured',
-    `The database has format ${format}, and this Daybit needs ${FORMAT}.`,
-    cure,
+    format < FORMAT
+      ? `The database has format ${format}, and this Daybit needs ${FORMAT}.`
+      : `The database has only a part of format ${FORMAT}.`,
+    'Back it up and run `daybit migrate`, after which older processes cannot write to it.',
   );
 }
 
-/** The format of the database; 0 if it is empty. */
-export async function readFormat(queries: Queries, engine: Engine): Promise<number> {
+/** The latest migration that the database has had; 0 if it is empty. */
+export async function readMigration(queries: Queries, engine: Engine): Promise<number> {
   if (!(await hasTable(queries, engine, tables.migrations))) return 0;
   const [row] = await queries.all<{ version: number | null }>(
     sql`SELECT MAX(version) AS version FROM daybit_migrations`,
   );
-  const format = row?.version ?? 0;
-  checkFormat(format);
-  return format;
+  const latest = row?.version ?? 0;
+  checkMigration(latest);
+  return latest;
 }
 
 /** A new database is partitioned if it has Citus. An older one keeps the layout that it was made with. */
@@ -77,9 +79,9 @@ async function withoutFinished(mysql: Queries, statements: string[]): Promise<st
   });
 }
 
-/** What this database, which has the format `from`, must still run to get the newest. */
+/** What this database, whose latest migration is `from`, must still run. */
 export async function migrationStatements(queries: Queries, engine: Engine, from: number): Promise<string[]> {
-  if (from === FORMAT) return [];
+  if (from === LAST_MIGRATION) return [];
   if (engine === 'postgres') {
     if (from === 0) await refuseBesideFormat1Tables(queries);
     const statements = statementsBetween(await postgresFolders(queries, from), from);
@@ -98,12 +100,13 @@ interface MigrateOptions {
 
 /** Safe when several processes start at once. A database that is up to date needs no right to change tables. */
 export async function migrate(db: Database, { mayUpgrade, beforeChanges }: MigrateOptions = {}): Promise<void> {
-  if ((await readFormat(db, db.engine)) === FORMAT) return;
+  if ((await readMigration(db, db.engine)) === LAST_MIGRATION) return;
   await beforeChanges?.(db);
   await db.migration(async (tx) => {
-    const from = await readFormat(tx, db.engine);
-    // On MySQL, a new database whose making was cut short has an older format too. It has no settings yet.
-    if (!mayUpgrade && from > 0 && from < FORMAT && (await readSettings(tx)).installation) throw needsMigration(from);
+    const from = await readMigration(tx, db.engine);
+    // On MySQL, a new database whose making was cut short lacks migrations too. It has no settings yet.
+    if (!mayUpgrade && from > 0 && from < LAST_MIGRATION && (await readSettings(tx)).installation)
+      throw needsMigration(from);
     for (const statement of await migrationStatements(tx, db.engine, from)) tx.run(sql([statement]));
   });
 }

@@ -56,7 +56,7 @@ onStorages('all', (storage) => {
   test('a database from a newer Daybit is refused', async () => {
     const { options } = await stage(storage);
     await query(options.database, 'INSERT INTO daybit_migrations (version) VALUES (99)');
-    await rejectsWith(openDaybit(options), 'misconfigured', /format 99.*Upgrade/).finally(() =>
+    await rejectsWith(openDaybit(options), 'misconfigured', /migration 99.*Upgrade/).finally(() =>
       query(options.database, 'DELETE FROM daybit_migrations WHERE version = 99'),
     );
   });

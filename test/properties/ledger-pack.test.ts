@@ -23,6 +23,8 @@ const rows = fc.array(
       changes: text,
       details: fc.option(text),
       note: fc.option(text),
+      booked_day: fc.option(int),
+      wallet_version: fc.option(between(1, 2 ** 48 - 1)),
     },
     { noNullPrototype: true },
   ),

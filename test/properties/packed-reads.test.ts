@@ -33,7 +33,22 @@ function ledgerOf(slot, daysBetween) {
     const previousDay = entries.at(-1)?.link.day ?? null;
     const link = { day: (previousDay ?? JANUARY_1) + gap, version: 2 * entries.length + 1 };
     const rest = { kind: 'grant', day: null, changes: [], details: null, rulesVersion: 1, isDamaged: false };
-    entries.push({ source: 1, slot, link, previousDay, atMs: slot, writtenMs: null, note: `${link.version}`, ...rest });
+    // A user's first entry stands for one from before migration 5.
+    const books = {
+      bookedDay: previousDay && link.day + (gap % 3) - 1,
+      walletVersion: previousDay && gap > 0 ? slot + link.version : null,
+    };
+    entries.push({
+      source: 1,
+      slot,
+      link,
+      previousDay,
+      atMs: slot,
+      writtenMs: null,
+      note: `${link.version}`,
+      ...rest,
+      ...books,
+    });
   }
   return entries;
 }

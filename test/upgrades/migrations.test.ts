@@ -1,28 +1,31 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { FORMAT } from '../../src/sql/migration-files.js';
+import { migrationScript } from '../../src/maintenance/migration-script.js';
+import { readCounters } from '../../src/sql/counters.js';
+import { LAST_MIGRATION, statementsBetween } from '../../src/sql/migration-files.js';
+import { openDatabase } from '../../src/sql/open.js';
 import { tables } from '../../src/sql/tables.js';
 import { rejectsWith } from '../support/scenario.js';
 import { schemaOf } from '../support/schema.js';
 import { onStorages, open, query } from '../support/storage.js';
 import { migrateOnly, newDatabase, restore } from './restore.js';
 
-test('every engine has one file for each format, and no folder has a later one', () => {
-  const formatsIn = (folder) =>
+test('every engine has one file for each migration, and no folder has a later one', () => {
+  const numbersIn = (folder) =>
     readdirSync(new URL(`../../src/sql/migrations/${folder}`, import.meta.url)).map((name) =>
       Number.parseInt(name, 10),
     );
-  const all = Array.from({ length: FORMAT }, (_, index) => index + 1);
-  for (const engine of ['sqlite', 'mysql', 'postgres']) expect(formatsIn(engine), engine).toEqual(all);
+  const all = Array.from({ length: LAST_MIGRATION }, (_, index) => index + 1);
+  for (const engine of ['sqlite', 'mysql', 'postgres']) expect(numbersIn(engine), engine).toEqual(all);
   for (const folder of ['partitioned', 'citus'])
-    expect(formatsIn(folder), folder).toEqual(all.filter((format) => formatsIn(folder).includes(format)));
+    expect(numbersIn(folder), folder).toEqual(all.filter((number) => numbersIn(folder).includes(number)));
 });
 
 onStorages(['sqlite', 'mysql+redis', 'postgres+redis', 'partitioned+redis', 'citus+redis'], (storage) => {
   // Format 1 had no partitioned layout.
   const formats = storage.isPartitioned ? [3] : [1, 3];
 
-  test('an upgraded database has the schema of a new one, and the format that stops older processes', async () => {
+  test('an upgraded database has the schema of a new one, and the migration that stops older processes', async () => {
     const fresh = await newDatabase(storage);
     await migrateOnly(fresh);
     const expected = await schemaOf(fresh, storage);
@@ -30,8 +33,8 @@ onStorages(['sqlite', 'mysql+redis', 'postgres+redis', 'partitioned+redis', 'cit
       const { database } = (await restore(format, storage)).options;
       await migrateOnly(database);
       expect(await schemaOf(database, storage)).toEqual(expected);
-      expect(await query(database, 'SELECT MAX(version) AS format FROM daybit_migrations')).toEqual([
-        { format: FORMAT },
+      expect(await query(database, 'SELECT MAX(version) AS latest FROM daybit_migrations')).toEqual([
+        { latest: LAST_MIGRATION },
       ]);
     }
   });
@@ -61,15 +64,42 @@ onStorages(['sqlite', 'mysql+redis', 'postgres'], (storage) => {
     }
   });
 
+  test('users see one format 4, and a database with a part of it gets the rest', async () => {
+    const database = await newDatabase(storage);
+    const runUpTo = async (from, to) => {
+      for (const statement of statementsBetween([storage.engine], from, to)) await query(database, statement);
+    };
+    const refusal = async () => {
+      const db = await openDatabase(database);
+      return readCounters(db)
+        .then(null, ({ message }) => message)
+        .finally(() => db.close());
+    };
+    await runUpTo(0, 3);
+    await query(database, "INSERT INTO daybit_counters (name, value) VALUES ('config', 0)");
+    expect(await migrationScript(database)).toMatchObject({ from: 3, to: 4 });
+    expect(await refusal()).toMatch(/has format 3, and this Daybit needs 4\..*`daybit migrate`/);
+
+    await runUpTo(3, 4);
+    const { from, to, statements } = await migrationScript(database);
+    expect([from, to, statements.join()]).toEqual([4, 4, expect.stringContaining('daybit_memos')]);
+    expect(await refusal()).toMatch(/only a part of format 4\..*`daybit migrate`/);
+    await open({ database });
+    expect(await migrationScript(database)).toMatchObject({ from: 4, to: 4, statements: [] });
+  });
+
   test('a running process stops writing once a newer Daybit has migrated', async () => {
     const options = await storage.fresh();
     const daybit = await open(options);
     await daybit.program('daily').checkIn('u');
     await query(options.database, 'INSERT INTO daybit_migrations (version) VALUES (99)');
     try {
-      await rejectsWith(daybit.program('daily').grant('u', { points: 1 }), 'misconfigured', /format 99.*Upgrade/);
+      await rejectsWith(daybit.program('daily').grant('u', { points: 1 }), 'misconfigured', /migration 99.*Upgrade/);
       await rejectsWith(daybit.programs.put('other', {}), 'misconfigured');
-      expect(await daybit.health()).toMatchObject({ ok: false, sql: { error: expect.stringContaining('format 99') } });
+      expect(await daybit.health()).toMatchObject({
+        ok: false,
+        sql: { error: expect.stringContaining('migration 99') },
+      });
     } finally {
       await query(options.database, 'DELETE FROM daybit_migrations WHERE version = 99');
     }

@@ -32,7 +32,8 @@ async function printMigrations(command: Command): Promise<void> {
       'note: The script stores no time zone. Give --time-zone to a process that opens the database before its first check-in.',
     );
   if (statements.length === 0) return print(`-- The database has format ${to}, the newest. There is nothing to run.`);
-  print(`-- Daybit on ${engine}: from ${from === 0 ? 'an empty database' : `format ${from}`} to format ${to}.`);
+  const start = from === 0 ? 'an empty database' : `format ${from}`;
+  print(`-- Daybit on ${engine}: ${from < to ? `from ${start} to` : 'the rest of'} format ${to}.`);
   for (const statement of statements) print(`\n${statement};`);
 }
 
