@@ -1,72 +1,28 @@
 // What an erasure does to a user's ledgers. It closes each, and moves its entries to where the books still find them, without
 // anything that tells whose they were.
 
-import { bookedPartsOf } from '../formats/booked-parts.js';
 import { nextEntryRow } from '../members/entries.js';
 import { readAllEntries } from '../members/ledger.js';
 import type { Write } from '../members/write.js';
-import { addAmounts, chunksOf } from '../plumbing/collections.js';
+import { addAmounts } from '../plumbing/collections.js';
 import type { Decision } from '../rules/decision.js';
-import { type EntryDetails, withheldIn } from '../rules/entry-details.js';
 import type { Source } from '../rules/program/source.js';
 import { expiriesOf } from '../rules/wallets/expiries.js';
 import { isShared } from '../rules/wallets/shared.js';
 import { readCarried } from '../sql/carried.js';
 import type { Transaction } from '../sql/database.js';
-import { type ErasedEntry, insertErasedEntries } from '../sql/erased-entries.js';
 import { type EntryRow, eraseEntries, scanLedgers } from '../sql/ledger.js';
 import { addChanges } from '../store/carried.js';
 import type { Changes } from '../store/changes.js';
+import { keepWithoutUser } from '../store/erased-entries.js';
 import { fillBooksFor } from '../store/fill-books.js';
 import type { LoadedMember } from '../store/members.js';
-import { type EpochDay, utcDayOf } from '../time/days.js';
+import type { EpochDay } from '../time/days.js';
 
 /** The user's locked row in one source. */
 export interface ErasedMember {
   source: Source;
   row: LoadedMember & { isSalvaged: boolean };
-}
-
-const ENTRIES_PER_INSERT = 2000;
-
-/** What a `LedgerEntry` shows and the books post. A detail that is not named here does not outlive its user. */
-const KEPT_DETAILS: readonly string[] = [
-  'range',
-  'goal',
-  'task',
-  'undoneTask',
-  'sale',
-  'charged',
-  'reverses',
-  'repaid',
-  'restored',
-  'usedFreezes',
-  'brought',
-  'mergedOut',
-] satisfies (keyof EntryDetails)[];
-
-function keptOf(details: EntryDetails): EntryDetails | null {
-  const kept: EntryDetails = Object.fromEntries(
-    Object.entries(details).filter(([name]) => KEPT_DETAILS.includes(name)),
-  );
-  const adjustments = withheldIn(details).map(({ rule, asset, amount }) => ({ rule, asset, withheld: amount }));
-  if (adjustments.length > 0) kept.adjustments = adjustments;
-  return Object.keys(kept).length > 0 ? kept : null;
-}
-
-/** An entry that cannot be read stays without changes, as after a repair. Of those in a damaged pack nothing is known. */
-function withoutUser(entry: EntryRow, owner: Source): ErasedEntry[] {
-  if (entry.isLost) return [];
-  const details = entry.details && keptOf(entry.details);
-  // Once an entry has a booked day, its id names any filed day but that of its time. An older id must stay as it was.
-  const link = entry.bookedDay === null ? { ...entry.link, day: utcDayOf(entry.writtenMs ?? 0) } : entry.link;
-  return bookedPartsOf(entry, owner.rules).map(({ day, changes }) => ({
-    ...entry,
-    link,
-    bookedDay: day,
-    changes,
-    details,
-  }));
 }
 
 /** Each entry names the day of the one before. Where that chain is broken or its end unknown, this looks under every day. */
@@ -135,14 +91,7 @@ export async function eraseLedgers(
     await fillBooksFor(tx, postings, source, row, entries);
     const closing = closingEntries({ source, row }, entries, salvaged.get(source) ?? row.stored.member.balances, nowMs);
     for (const entry of closing) postings.addEntry(entry, entry.bookedDay as EpochDay);
-    const owner = catalog.sourcesById.get(source.wallet) as Source;
-    for (const some of chunksOf([...entries, ...closing], ENTRIES_PER_INSERT)) {
-      insertErasedEntries(
-        tx,
-        some.flatMap((entry) => withoutUser(entry, owner)),
-      );
-      await tx.sendAhead?.();
-    }
+    await keepWithoutUser(tx, catalog, source, [...entries, ...closing]);
     const days = entries.map(({ link }) => link.day);
     await eraseEntries(tx, source.id, [row.slot], days);
   }

@@ -12,11 +12,32 @@ import { ONE_PER_ENGINE, onStorages, open, query, servers, storages, temporaryFo
 import { until } from '../support/until.js';
 
 const rules = { rewards: [{ id: 'daily', count: 'total', every: 1, give: { points: 10 } }] };
+const shop = {
+  ...rules,
+  tasks: [{ id: 'share', give: { points: 5 }, per: 'day' }],
+  items: [{ id: 'mug', cost: { points: 8 } }],
+};
 const [sqlite] = storages;
 const fileOf = (text) => Readable.from([Buffer.from(text)]);
 const tokenOf = async (daybit, user) => (await daybit.tokens.issue({ user, can: ['check_in'], programs: ['p'] })).token;
 const usersIn = async ({ database }) =>
   (await query(database, 'SELECT user_id FROM daybit_users')).map(({ user_id }) => String(user_id)).sort();
+
+/** Leaves the user's id in every text that a caller can give. */
+async function useEverything(p, clock, user) {
+  const texts = (key) => ({
+    note: `for ${user}`,
+    privateNote: `on ${user}`,
+    actor: user,
+    idempotencyKey: `${key} of ${user}`,
+  });
+  await p.checkIn(user, { ...texts('tap'), timeZone: 'Asia/Dubai' });
+  await p.completeTask(user, 'share', texts('first'));
+  clock('2026-01-02');
+  await p.completeTask(user, 'share', texts('second'));
+  await p.buy(user, 'mug', texts('key'));
+  await p.reverse(user, { key: `key of ${user}` }, texts('refund'));
+}
 
 async function storedText(options) {
   const rows = await Promise.all(
@@ -124,6 +145,14 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     expect(await p.importDays(rowsFor({ [second]: ['2026-01-01'] }))).toMatchObject({ added: 0, erased: 1 });
   });
 
+  scenario('no text of a caller stays, and no memo', shop, async ({ daybit, p, clock, options }) => {
+    await useEverything(p, clock, 'gone');
+    const memos = () => query(options.database, 'SELECT name FROM daybit_memos');
+    expect([(await memos()).length, await storedText(options)]).toEqual([2, expect.stringContaining('key of gone')]);
+    await daybit.users.erase('gone');
+    expect([await memos(), await storedText(options)]).toEqual([[], expect.not.stringMatching(/gone|Asia/)]);
+  });
+
   scenario('an erasure beside an import leaves none of its days', {}, async ({ daybit, p, options }) => {
     const users = crowd(12);
     await Promise.all([
@@ -175,9 +204,10 @@ describe('on SQLite', () => {
   });
 
   test('the id is gone from the bytes of the file and of its log', async () => {
-    const { daybit, p, options } = await stage(sqlite, rules);
+    const { daybit, p, clock, options } = await stage(sqlite, shop);
     const [guest, account] = ['guest-7f3a9c', 'mei@example.org'];
     await Promise.all([guest, account, ...crowd(300)].map((user) => p.checkIn(user, { note: `by ${user}` })));
+    for (const user of [guest, account]) await useEverything(p, clock, user);
     await daybit.users.merge(guest, account, { balances: 'add' });
     const files = [options.database, `${options.database}-wal`];
     const inFiles = (id) => files.some((file) => existsSync(file) && readFileSync(file).includes(id));

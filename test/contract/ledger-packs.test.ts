@@ -97,7 +97,7 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     expect(await packedText(options)).not.toContain('secret of u');
     expect(await daybit.users.export('v')).toEqual(ofV);
 
-    expect((await daybit.archive({ ledgerDays: 50 })).droppedEntries).toBe(2);
+    expect((await daybit.archive({ ledgerDays: 50 })).droppedEntries).toBe(4);
     expect((await p.ledger('v')).entries.map(({ kind }) => kind)).toEqual(['check_in', 'check_in', 'carried_forward']);
     await daybit.programs.delete('guest', { confirm: 'guest' });
     expect((await daybit.verify()).problems).toEqual([]);
@@ -118,7 +118,7 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     await Promise.all(users.map((_, index) => p.grant(index % 100 === 0 ? users[index + 1] : 'u0', { points: 1 })));
     clock('2026-02-09');
     const erased = ['u5', 'u6', 'u1501'];
-    const ids = (items) => items.flatMap(({ user, entry }) => (erased.includes(user) ? [] : entry.id));
+    const ids = (items) => items.flatMap(({ user, entry }) => (user === null || erased.includes(user) ? [] : entry.id));
     const january = { from: '2026-01-01', to: '2026-01-31' };
     const [before, busy] = [ids(await collect(p.entries(january))), await daybit.users.export('u0')];
 
@@ -146,7 +146,7 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     expect(ids(await collect(p.entries(january)))).toEqual(before);
     expect(await daybit.users.export('u0')).toEqual(busy);
     expect((await daybit.verify()).problems).toEqual([]);
-    expect((await daybit.archive({ ledgerDays: 3 })).droppedEntries).toBe(before.length);
+    expect((await daybit.archive({ ledgerDays: 3 })).droppedEntries).toBe(users.length * 2);
     expect([await countOf(options, 'ledger_packs'), (await daybit.verify()).problems]).toEqual([0, []]);
   });
 
@@ -194,7 +194,7 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     ]);
 
     await damagePacks(options, storage.engine, inMonth(2));
-    expect((await daybit.archive({ ledgerDays: 3 })).droppedEntries).toBe(2);
+    expect((await daybit.archive({ ledgerDays: 3 })).droppedEntries).toBe(3);
     for (const user of ['u', 'between']) await daybit.users.erase(user);
     expect([await countOf(options, 'ledger_packs'), (await daybit.verify()).problems]).toEqual([0, []]);
   });
@@ -221,6 +221,11 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     daybit.startWorker();
     await until(async () => (await countOf(options, 'leftovers')) === 0);
     expect((await packedText(options)).match(/secret of \w+/g)).toEqual([`secret of ${kept}`]);
+    const erased = (await collect(p.entries(ALWAYS))).filter(({ user }) => user === null);
+    expect(erased.map(({ entry: { kind, changes, note } }) => [kind, changes[0].amount, note])).toEqual([
+      ['grant', 7, undefined],
+      ['erase', -7, undefined],
+    ]);
     expect((await daybit.verify()).problems).toEqual([]);
   });
 

@@ -51,7 +51,12 @@ onStorages('all', (storage) => {
         ...rows.flatMap(Object.values),
         ...(storage.cache ? (await redisContents(options)).flatMap(({ fields }) => fields) : []),
       ].join();
-      return { named: text.includes('forget-me'), slots: [...new Set(rows.flatMap(({ slot }) => slot ?? []))].sort() };
+      // The entries that an erasure keeps have the slot, which is part of their ids. Only they lack a `previous_day`.
+      const ofUsers = rows.filter((row) => !('booked_day' in row) || 'previous_day' in row);
+      return {
+        named: text.includes('forget-me'),
+        slots: [...new Set(ofUsers.flatMap(({ slot }) => slot ?? []))].sort(),
+      };
     };
     expect(await everything()).toEqual({ named: true, slots: [0, 1] });
 

@@ -6,7 +6,7 @@ export const START = new Date('2026-01-01T12:00Z');
 export const NOW = new Date('2026-03-10T12:00Z');
 
 const USERS = ['mei', 'guest', '小明', 'cheat'];
-const rules = {
+export const rules = {
   assets: { points: { expires: { days: 60 } } },
   makeUp: { windowDays: 7, perMonth: 2 },
   pools: { chest: { prizes: [{ id: 'phone', weight: 1, give: { phones: 1 }, stock: { total: 2 } }] } },
