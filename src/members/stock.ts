@@ -2,6 +2,7 @@
 // the lock on its program's stock. One that is refused goes by a plain read of the counts, and a return to stock needs neither,
 // since it can only leave more than the holder of the lock has read.
 
+import { randomBytes } from 'node:crypto';
 import { getOrAdd } from '../plumbing/collections.js';
 import type { EntryDetails } from '../rules/entry-details.js';
 import { ITEMS } from '../rules/items/item-rule.js';
@@ -27,6 +28,10 @@ export interface StockOptions {
   seenWins: Map<string, number>;
   /** Whether to wait for the lock on stock. Otherwise the winners are left for a later transaction. */
   waitsForStock: boolean;
+}
+
+function newName(): string {
+  return randomBytes(6).toString('base64url');
 }
 
 function programDayOf({ rules }: Source, { nowMs }: Write): EpochDay {
@@ -95,6 +100,7 @@ export class Stock {
     };
     return {
       isDryRun: write.dryRun,
+      newName,
       roll: (bound) => {
         // An attempt that draws a limited prize is made again under the lock. With new numbers, just those wins would be lost.
         write.rolls ??= [];

@@ -25,8 +25,8 @@ export interface Draw {
   pool: string;
   prize: string;
   gave: [asset: string, amount: number, withheld?: number][];
-  /** In a pool with a guaranteed prize: that prize, and how often the user had won it before this draw. */
-  towards?: [prize: string, wins: number];
+  /** In a pool with a guaranteed prize: that prize, and the tally that this draw counts in. See pools/guarantee.ts. */
+  towards?: [prize: string, tally: string];
 }
 
 /** A part of a cost, with the last day that it had. The parts of one asset are in the order in which they would have expired. */

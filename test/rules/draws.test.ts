@@ -6,15 +6,8 @@ const blank = { id: 'blank', weight: 2, give: {} };
 const phone = { id: 'phone', weight: 1, give: { phones: 1 } };
 const limitedTo = (stock) => ({ ...phone, stock });
 
-/** A user whose dice always show `roll`, or their highest face if that is lower. */
-function userWith(chest, { roll = 0, inStock = Infinity, rewards = [] } = {}) {
-  const user = new User({ pools: { chest }, rewards });
-  user.chance = {
-    roll: (bound) => Math.min(roll, bound - 1),
-    isInStock: (_pool, _prize, wonInWrite) => wonInWrite < inStock,
-  };
-  return user;
-}
+const userWith = (chest, { roll = 0, inStock = Infinity, rewards = [] } = {}) =>
+  new User({ pools: { chest }, rewards }).rolling(roll, inStock);
 
 const prizesIn = ({ details }) => details.draws.map(({ prize }) => prize);
 

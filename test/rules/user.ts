@@ -1,9 +1,13 @@
 // One user under one program's rules, with no storage. The expected values in this folder come from the manual.
+import { randomUUID } from 'node:crypto';
+import { decodeMember, encodeMember } from '../../src/formats/member-codec.js';
+import { newStoredMember } from '../../src/formats/stored-member.js';
 import { decide } from '../../src/rules/commands.js';
 import { newMember } from '../../src/rules/member/member.js';
 import { compileRules } from '../../src/rules/program/compiled.js';
 import { parseProgramRules } from '../../src/rules/program/written.js';
 import { calendarOf } from '../../src/rules/views/calendar.js';
+import { offersOf } from '../../src/rules/views/points.js';
 import { statusOf } from '../../src/rules/views/status.js';
 import { afterExpiry } from '../../src/rules/wallets/lots.js';
 import { DAY_MS, monthOf, readDay } from '../../src/time/days.js';
@@ -41,6 +45,26 @@ export class User {
     return this;
   }
 
+  /** From now on the dice show `roll`, or their highest face if that is lower. Each write finds `inStock` of what is limited. */
+  rolling(roll, inStock = Infinity) {
+    this.chance = {
+      roll: (bound) => Math.min(roll, bound - 1),
+      newName: randomUUID,
+      isInStock: (_pool, _prize, wonInWrite) => wonInWrite < inStock,
+    };
+    return this;
+  }
+
+  block() {
+    this.member = { ...this.member, flags: { ...this.member.flags, blocked: true } };
+    return this;
+  }
+
+  /** Forgets what a stored member does not hold. */
+  reload() {
+    this.member = decodeMember(encodeMember({ ...newStoredMember, member: this.member }).state).member;
+  }
+
   /** The only place where these tests reach `decide`. */
   write(command) {
     const member = afterExpiry(this.member, this.rules, this.nowMs) ?? this.member;
@@ -54,6 +78,11 @@ export class User {
   excuse = (from, to = from) => this.write({ kind: 'excuse', range: { from: day(from), to: day(to) } });
   grant = (amounts, lastDay) => this.write({ kind: 'grant', amounts, lastDay: lastDay && readDay(lastDay) });
   spend = (cost, give = {}) => this.write({ kind: 'spend', cost, give });
+  makeUpDays = (days, maxCost) => this.write({ kind: 'make_up_days', days: days.map(day), maxCost });
+  setTimeZone = (timeZone) => this.write({ kind: 'time_zone', timeZone });
+  completeTask = (task, times = 1) => this.write({ kind: 'task', task, times });
+  buy = (item, quantity = 1, maxCost = undefined) => this.write({ kind: 'buy', item, quantity, maxCost });
+  offers = (inStock = Infinity) => offersOf(this.member, this.rules, this.nowMs, () => inStock);
 
   /**
    * Lives through some days from today on, and stays on the last. On `x` the user checks in, on `e` they are excused, and

@@ -50,7 +50,7 @@ export class MemberCopy {
   opened: readonly string[];
   /** How often the user has won each prize, or bought each item. The key is the pool or `ITEMS`, a space and the id. */
   wins: ReadonlyMap<string, number>;
-  /** For each guaranteed prize, by the same key: the user's draws from its pool since they last won it. */
+  /** The user's draws since they last won each guaranteed prize. pools/guarantee.ts makes the keys. */
   sinceWin: ReadonlyMap<string, number>;
   /** By task, the counts of the latest period in which the user did it. Those of earlier periods are memos. */
   tasks: ReadonlyMap<string, TaskCount>;

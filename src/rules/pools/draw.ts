@@ -3,7 +3,7 @@ import { limits } from '../../plumbing/limits.js';
 import type { Draw } from '../entry-details.js';
 import { type Draft, withAmount } from '../member/draft.js';
 import type { Member } from '../member/member.js';
-import { countDraw, drawsUntil } from './guarantee.js';
+import { countDraw, drawsUntil, nextTowards } from './guarantee.js';
 import type { Pool, Prize } from './pool-rule.js';
 
 /** A prize or an item. */
@@ -15,6 +15,8 @@ export interface Chance {
   isDryRun?: boolean;
   /** A whole number from 0 to `bound` − 1, each equally likely. */
   roll(bound: number): number;
+  /** A short name without spaces that no earlier call has given. */
+  newName(): string;
   /** Whether a prize or an item with a `total` or a `perDay` has one more, given that this write has taken `wonInWrite`. */
   isInStock(pool: string, limited: Limited, wonInWrite: number): boolean;
 }
@@ -23,12 +25,12 @@ function timesDrawn(draws: readonly Draw[] | undefined, pool: string, prize: str
   return draws?.filter((draw) => draw.pool === pool && draw.prize === prize).length ?? 0;
 }
 
-/** For the next entry of a write whose earlier entries have made these draws. */
-export function afterDraws(chance: Chance, draws: readonly Draw[]): Chance {
+/** For the next entry of a write whose earlier entries have taken the user from `before` to `after`. */
+export function afterWins(chance: Chance, before: Member, after: Member): Chance {
   return {
     ...chance,
     isInStock: (pool, prize, wonInWrite) =>
-      chance.isInStock(pool, prize, wonInWrite + timesDrawn(draws, pool, prize.id)),
+      chance.isInStock(pool, prize, wonInWrite + winsOf(after, pool, prize.id) - winsOf(before, pool, prize.id)),
   };
 }
 
@@ -86,9 +88,7 @@ function prizeDrawn(draft: Draft, pool: Pool, chance: Chance): Prize {
 
 function drawOnce(draft: Draft, pool: Pool, chance: Chance, rule: string | undefined): void {
   const prize = prizeDrawn(draft, pool, chance);
-  const guaranteed = pool.guarantee?.prize.id;
-  const towards: Draw['towards'] =
-    guaranteed === undefined ? undefined : [guaranteed, winsOf(draft, pool.name, guaranteed)];
+  const towards = pool.guarantee ? nextTowards(draft, pool.name, pool.guarantee, chance.newName) : undefined;
   if (prize !== pool.otherwise) countWin(draft, pool.name, prize.id);
   const origin = { rule, pool: pool.name, prize: prize.id };
   const gave = prize.gives.map(({ asset, low, high }): Draw['gave'][number] => {

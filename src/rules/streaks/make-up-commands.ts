@@ -3,10 +3,9 @@ import type { Amounts } from '../../input/fields.js';
 import type { EpochDay } from '../../time/days.js';
 import { isAbove, multiplied } from '../assets.js';
 import { type Decision, duplicate, record, refuse } from '../decision.js';
-import type { Draw } from '../entry-details.js';
 import type { Draft } from '../member/draft.js';
 import { type Member, todayOf } from '../member/member.js';
-import { afterDraws, type Chance } from '../pools/draw.js';
+import { afterWins, type Chance } from '../pools/draw.js';
 import type { Rules } from '../program/compiled.js';
 import { pay } from '../rewards/pay.js';
 import { charge } from '../wallets/balance-commands.js';
@@ -86,13 +85,12 @@ export function makeUpDays(
   const refusal = refusalOf(settled, rules, days, today, { cost: cost ?? {}, maxCost, firstDay: missed[0] });
   if (refusal) return { ...refusal, cost };
 
-  const [steps, draws]: [Decision[], Draw[]] = [[], []];
+  const steps: Decision[] = [];
   let draft = settled;
   for (const day of missed) {
-    mend(draft, rules, day, today, chance && afterDraws(chance, draws));
+    mend(draft, rules, day, today, chance && afterWins(chance, member, steps.at(-1)?.next ?? member));
     updateLots(draft, rules, nowMs);
     repayDebts(draft);
-    draws.push(...(draft.details?.draws ?? []));
     steps.push(record('make_up', draft, day));
     draft = settledFor(draft, rules, today);
   }

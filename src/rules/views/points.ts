@@ -52,6 +52,7 @@ export function offersOf(
   const chance: Chance = {
     isDryRun: true,
     roll: () => 0,
+    newName: () => '',
     isInStock: (pool, limited, wonInWrite) => stockOf(pool, limited) > wonInWrite,
   };
   const today = todayOf(member, rules, nowMs).day;
