@@ -243,12 +243,13 @@ export function tableOf<Value extends z.ZodType>(
   return z.preprocess(checkKeys, table) as z.ZodType<Record<string, z.output<Value>>, Record<string, z.input<Value>>>;
 }
 
-export const amountsField = tableOf(
-  nameField,
-  wholeNumber(1, limits.amount),
-  limits.assetsPerAmounts,
-  '{ "points": 10 }',
-);
+function amountsUpTo(most: number): z.ZodType<Record<string, number>, Record<string, number>> {
+  return tableOf(nameField, wholeNumber(1, most), limits.assetsPerAmounts, '{ "points": 10 }');
+}
+
+export const amountsField = amountsUpTo(limits.amount);
+/** The price of many items or days together can be more than any one amount. */
+export const priceField = amountsUpTo(limits.balance);
 export const someAmountsField = amountsField.refine((amounts) => Object.keys(amounts).length > 0, {
   error: 'is empty. Give at least one asset, as { "points": 10 }.',
 });

@@ -1,7 +1,7 @@
 // What the declarations of all writes share.
 
 import type { Caller } from '../access/permissions.js';
-import { amountsField, flagField, idempotencyKeyField, noteField } from '../input/fields.js';
+import { flagField, idempotencyKeyField, noteField, priceField } from '../input/fields.js';
 import { ownEntryOf, type WriteResult, writeResultShape } from '../rules/results.js';
 import { actor, inProgram } from './fields.js';
 import type { Given } from './operation.js';
@@ -16,7 +16,7 @@ export const writeOptions = {
 };
 export interface WriteOptions extends Given<typeof writeOptions> {}
 
-export const maxCost = amountsField.optional().meta({
+export const maxCost = priceField.optional().meta({
   description: 'The whole price that the user was shown. A higher cost is refused with `price_changed`.',
   example: { points: 5 },
 });
