@@ -70,7 +70,7 @@ export async function withDaybit<Result>(
 /** The library calls a value `options.corsOrigins[0]`, which the user knows as `--cors-origins`. */
 function inTermsOfFlags(command: Command, path: IssuePath): IssuePath {
   const [subject, name, ...rest] = path;
-  if (subject !== 'options' || typeof name !== 'string') return path;
+  if ((subject !== 'options' && subject !== 'target') || typeof name !== 'string') return path;
   const flag = command.options.find((option) => [name, name.replace(/s$/, '')].includes(option.attributeName()));
   return flag?.long ? [flag.long, ...rest.slice(typeof rest[0] === 'number' ? 1 : 0)] : path;
 }

@@ -13,6 +13,7 @@ import { registerServe } from './admin/serve.js';
 import { registerWebhooks } from './admin/webhooks.js';
 import { registerBooks } from './books/commands.js';
 import { registerBoards } from './check-ins/boards.js';
+import { registerPoints } from './check-ins/points.js';
 import { registerPrograms } from './check-ins/programs.js';
 import { registerReads } from './check-ins/reads.js';
 import { registerStatement } from './check-ins/statement.js';
@@ -52,6 +53,7 @@ program.commandsGroup('One user:');
 registerReads(program);
 registerStatement(program);
 registerWrites(program);
+registerPoints(program);
 registerUsers(program);
 
 program.commandsGroup('Programs:');

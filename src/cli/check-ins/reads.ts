@@ -9,7 +9,14 @@ import { question, userQuestion } from '../command.js';
 import { checked, cursorOption, dayOption, limitOption, programOption, userList } from '../flags.js';
 import { type Cell, counted, figure, instant, listing, paint, table } from '../output.js';
 import { drawMonth } from './month-grid.js';
-import { describeAmounts, describeChanges, describeDebts, describeGoal } from './write-results.js';
+import {
+  describeAmounts,
+  describeChanges,
+  describeDebts,
+  describeGoal,
+  describeLevel,
+  describeTask,
+} from './write-results.js';
 
 /** A cycle with more steps than this is shown without its row of boxes. */
 const MOST_BOXES = 31;
@@ -46,7 +53,7 @@ function describeStatuses(statuses: Status[]): string {
 
 /** One row for each field. A row with nothing to say is left out. */
 function describeStatus(status: Status): string {
-  const { goal, week, makeUp } = status;
+  const { goal, week, makeUp, level } = status;
   const today = status.checkedInToday ? paint('green', 'checked in') : 'not checked in';
   const rows: Cell[][] = [
     ['User', `${printable(status.user)}${status.blocked ? ' (blocked)' : status.hidden ? ' (hidden)' : ''}`],
@@ -60,11 +67,17 @@ function describeStatus(status: Status): string {
     ['Total', counted(status.totalDays, 'day')],
     ['Last day', status.lastDay ?? 'none'],
     ['Balances', describeAmounts(status.balances)],
+    ['Level', level && describeLevel(level)],
     ['Expiring', describeExpiring(status.expiring)],
     ['Overpaid', describeDebts(status.overpaid)],
     ['Next check-in', describeChanges(status.nextRewards) || 'pays nothing'],
     ...status.cycles.map((cycle) => [`Cycle ${cycle.rule}`, describeCycle(cycle)]),
     ['Make-up', makeUp && describeMakeUp(makeUp)],
+    ...status.tasks.map((task) => [`Task ${task.id}`, describeTask(task)]),
+    ...status.guarantees.map(({ pool, prize, within }) => [
+      `Pool ${pool}`,
+      `${prize} within ${counted(within, 'draw')}`,
+    ]),
   ];
   const filled = rows.filter(([, text]) => text);
   return table([], filled);
@@ -83,21 +96,32 @@ function describeEffects({ goal, changes }: LedgerEntry): string {
   return [newGoal, describeChanges(changes)].filter(Boolean).join(', ');
 }
 
+/** What an entry is about: its days, its task or item, and the entry that it reverses. */
+function describeSubject({ day, from, to, task, times, item, quantity, reverses }: LedgerEntry): string {
+  const parts = [
+    from ? `${from} to ${to}` : day,
+    (task ?? item) && `${task ?? item} × ${figure(times ?? quantity ?? 1)}`,
+  ];
+  return [...parts, reverses && `entry ${reverses}`].filter(Boolean).join(' of ');
+}
+
 function describeLedger({ entries, nextCursor }: LedgerPage): string {
   if (entries.length === 0) return 'No entries.';
   const page = listing(entries, {
     'At (UTC)': ({ at }) => instant(at),
+    Entry: ({ id }) => id,
     Kind: ({ kind }) => kind,
-    Day: ({ day, from, to }) => (from ? `${from} to ${to}` : day),
+    For: describeSubject,
     Changes: describeEffects,
     Note: ({ note, privateNote }) => [note, privateNote && `(private: ${privateNote})`].filter(Boolean).join(' '),
     Actor: ({ actor }) => actor,
+    Key: ({ key }) => key,
   });
   return nextCursor === null ? page : `${page}\n\nFor older entries, add --cursor ${nextCursor}`;
 }
 
 export function registerReads(root: Command): void {
-  userQuestion(root, 'status', "show a user's streak, balances and next rewards").answer(
+  userQuestion(root, 'status', "show a user's streak, balances, level, tasks and next rewards").answer(
     (daybit, { program, user }) => daybit.program(program).status(user),
     describeStatus,
   );

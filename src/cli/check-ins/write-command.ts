@@ -1,11 +1,26 @@
 // What the commands that change one user share.
 
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Daybit, Program, WriteResult } from '../../index.js';
-import { idempotencyKeyField, noteField } from '../../input/fields.js';
+import { type Amounts, idempotencyKeyField, nameField, noteField } from '../../input/fields.js';
+import { limits } from '../../plumbing/limits.js';
 import { change, type DaybitCommand, type Input } from '../command.js';
-import { checked, programOption, userArgument } from '../flags.js';
+import { checked, integer, programOption, userArgument } from '../flags.js';
 import { describeWrite, type Wording } from './write-results.js';
+
+/** Reads `points=50`, and adds it to the amounts before it. */
+export function readAmount(text: string, earlier: Amounts = {}): Amounts {
+  const [, asset, amount] = /^([^=]+)=(.+)$/.exec(text) ?? [];
+  if (!asset || !amount) throw new InvalidArgumentError('It must be an asset and an amount, as points=50.');
+  if (Object.hasOwn(earlier, asset)) throw new InvalidArgumentError('That asset is named twice. Add the amounts up.');
+  return { ...earlier, [checked(nameField)(asset)]: integer(1, limits.amount)(amount) };
+}
+
+export function maxCostOption(): Option {
+  return new Option('--max-cost <amount>', 'refuse a higher cost in all, as points=5; can be repeated').argParser(
+    readAmount,
+  );
+}
 
 export function writeCommand(parent: Command, name: string, description: string, user = userArgument()): DaybitCommand {
   return change(parent, name, description)

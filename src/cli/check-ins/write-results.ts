@@ -3,8 +3,10 @@
 import type { Amounts } from '../../input/fields.js';
 import { printable } from '../../plumbing/errors.js';
 import type { Change, Debt, Refusal, Status, WriteResult } from '../../rules/results.js';
+import { REVERSIBLE_KINDS } from '../../rules/reversals/reversible.js';
 import { type Cell, counted, figure, paint, table } from '../output.js';
 
+/** A command can have its own words for a reason, in `Wording.refusals`. */
 const REFUSALS: Record<Refusal, string> = {
   too_late: "the instant is older than the program's lateHours",
   in_future: 'the instant is more than 5 minutes ahead',
@@ -54,16 +56,39 @@ export function describeGoal({ amount, unit, done }: NonNullable<Status['goal']>
   return `${figure(done)} of ${figure(amount)}${unit === null ? '' : ` ${printable(unit)}`}`;
 }
 
-/** The first line of a write's answer, for each way in which it can succeed. */
+/** "2 done, 2 paid, 1 left, until 2026-03-04" */
+export function describeTask({ done, paid, left, until }: Status['tasks'][number]): string {
+  const parts = [`${figure(done)} done`, `${figure(paid)} paid`, left !== null && `${figure(left)} left`];
+  return [...parts, until && `until ${until}`].filter(Boolean).join(', ');
+}
+
+/** "silver; 651 more for gold" */
+export function describeLevel({ id, next }: NonNullable<Status['level']>): string {
+  return `${id ?? 'none'}${next ? `; ${figure(next.missing)} more for ${next.id}` : ''}`;
+}
+
+/** The first line of a write's answer, for each way in which it can end. */
 export interface Wording {
   recorded: string;
   /** Goes on from "Dry run: this would". */
   would: string;
   duplicate?: string;
+  refusals?: Partial<Record<Refusal, string>>;
+  /** Which of several days was refused. */
+  refusedDay?: string;
+  /** The task whose counts are shown, also in a dry run. */
+  task?: string;
+}
+
+function isAboutCost(reason: Refusal | undefined): boolean {
+  return reason === 'insufficient_balance' || reason === 'price_changed';
 }
 
 function headline({ outcome, reason, replayed }: WriteResult, wording: Wording, dryRun: boolean): string {
-  if (reason) return paint('red', `Refused (${reason}): ${REFUSALS[reason]}.`);
+  if (reason) {
+    const where = wording.refusedDay && !isAboutCost(reason) ? ` for ${wording.refusedDay}` : '';
+    return paint('red', `Refused${where} (${reason}): ${wording.refusals?.[reason] ?? REFUSALS[reason]}.`);
+  }
   const recorded = dryRun && !replayed ? `Dry run: this would ${wording.would}` : wording.recorded;
   const text = printable(outcome === 'recorded' ? recorded : `${wording.duplicate}. Nothing changed`);
   if (replayed) return paint('yellow', `${text}. This is the first answer to that key, given again.`);
@@ -71,20 +96,28 @@ function headline({ outcome, reason, replayed }: WriteResult, wording: Wording, 
 }
 
 export function describeWrite(result: WriteResult, wording: Wording, dryRun = false): string {
-  const { entry, rewards, status, reason, cost } = result;
-  const changes = entry?.changes ?? rewards;
+  const { outcome, entry, rewards, status, reason, cost } = result;
+  const entries = result.entries ?? (entry ? [entry] : []);
+  const changes = entry ? entries.flatMap((one) => one.changes) : rewards;
+  const firstLine = headline(result, wording, dryRun);
+  if (reason && changes.length === 0 && !isAboutCost(reason)) return firstLine;
+
+  // A write that is recorded shows its cost among its changes.
+  const showsCost = isAboutCost(reason) || (outcome === 'recorded' && !entry);
+  const task = status.tasks.find(({ id }) => id === (entry?.task ?? wording.task));
   const rows: Cell[][] = [
+    ['Cost', showsCost && cost ? describeAmounts(cost) : null],
+    [entry ? 'Changes' : 'Would pay', describeChanges(changes)],
+    [`Task ${task?.id}`, task && describeTask(task)],
+    ["Today's goal", status.goal && describeGoal(status.goal)],
     ['Streak', counted(status.streak, 'day')],
     ['Balances', describeAmounts(status.balances)],
+    ['Level', status.level && describeLevel(status.level)],
+    ['Withheld', describeDebts(entries.flatMap(({ withheld = [] }) => withheld))],
+    ['Repaid', entries.flatMap(({ repaid }) => (repaid ? describeAmounts(repaid) : [])).join(', ')],
+    ['Overpaid', describeDebts(status.overpaid)],
+    ['Entry', REVERSIBLE_KINDS.some((kind) => kind === entry?.kind) ? entry?.id : null],
   ];
-  if (status.goal) rows.unshift(["Today's goal", describeGoal(status.goal)]);
-  if (changes.length > 0) rows.unshift([entry ? 'Changes' : 'Would pay', describeChanges(changes)]);
-  if (entry?.withheld) rows.push(['Withheld', describeDebts(entry.withheld)]);
-  if (entry?.repaid) rows.push(['Repaid', describeAmounts(entry.repaid)]);
-  if (status.overpaid.length > 0) rows.push(['Overpaid', describeDebts(status.overpaid)]);
-  const isAboutCost = reason === 'insufficient_balance' || reason === 'price_changed';
-  if (cost && isAboutCost) rows.unshift(['Cost', describeAmounts(cost)]);
-  return reason && changes.length === 0 && !isAboutCost
-    ? headline(result, wording, dryRun)
-    : `${headline(result, wording, dryRun)}\n${table([], rows)}`;
+  const filled = rows.filter(([, text]) => text);
+  return `${firstLine}\n${table([], filled)}`;
 }

@@ -1,20 +1,12 @@
 // The commands that change one user.
 
-import { Argument, type Command, InvalidArgumentError } from 'commander';
-import { type Amounts, dayField, instantTextField, nameField, userField, zoneField } from '../../input/fields.js';
+import { Argument, type Command } from 'commander';
+import { dayField, instantTextField, userField, zoneField } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
 import type { DaybitCommand } from '../command.js';
 import { checked, dayOption, integer, readSegment } from '../flags.js';
 import { excuseSegment } from './excuse-segment.js';
-import { writeCommand, writing } from './write-command.js';
-
-/** Reads `points=50`, and adds it to the amounts before it. */
-function readAmount(text: string, earlier: Amounts = {}): Amounts {
-  const [, asset, amount] = /^([^=]+)=(.+)$/.exec(text) ?? [];
-  if (!asset || !amount) throw new InvalidArgumentError('It must be an asset and an amount, as points=50.');
-  if (Object.hasOwn(earlier, asset)) throw new InvalidArgumentError('That asset is named twice. Add the amounts up.');
-  return { ...earlier, [checked(nameField)(asset)]: integer(1, limits.amount)(amount) };
-}
+import { maxCostOption, readAmount, writeCommand, writing } from './write-command.js';
 
 /** The flags that say which day a call is for. */
 function dated(command: DaybitCommand): DaybitCommand {
@@ -66,7 +58,7 @@ export function registerWrites(root: Command): void {
 
   writeCommand(root, 'make-up', 'make up a day that was missed')
     .argument('<day>', 'as 2026-03-04', checked(dayField))
-    .option('--max-cost <amount>', 'refuse a higher cost, as points=5; can be repeated', readAmount)
+    .addOption(maxCostOption())
     .run(
       writing(
         (program, { user, day, ...options }) => program.makeUp(user, day, options),
@@ -74,6 +66,24 @@ export function registerWrites(root: Command): void {
           recorded: `Made up ${day} for ${user}`,
           would: `make up ${day} for ${user}`,
           duplicate: `${day} already counts for ${user}`,
+        }),
+      ),
+    );
+
+  writeCommand(root, 'make-up-days', 'make up several missed days, all or none')
+    .argument('<days...>', 'as 2026-03-03 2026-03-04', (day, earlier: string[] = []) => [
+      ...earlier,
+      checked(dayField)(day),
+    ])
+    .addOption(maxCostOption())
+    .run(
+      writing(
+        (program, { user, days, ...options }) => program.makeUpDays(user, days, options),
+        ({ user }, { day, entries = [] }) => ({
+          recorded: `Made up ${entries.map((entry) => entry.day).join(', ') || 'the missed days'} for ${user}`,
+          would: `make up the missed days for ${user}`,
+          duplicate: `These days already count for ${user}`,
+          refusedDay: day,
         }),
       ),
     );

@@ -30,7 +30,7 @@ export interface Reversible {
   displaced: EpochDay | undefined;
 }
 
-const REVERSIBLE_KINDS: readonly EntryKind[] = ['grant', 'spend', 'task', 'buy'];
+export const REVERSIBLE_KINDS: readonly EntryKind[] = ['grant', 'spend', 'task', 'buy'];
 
 /** A repair gives back what expired too early in an entry of the kind `grant`, which no caller made. */
 export function isReversible({ kind, details }: FiledEntry): boolean {
