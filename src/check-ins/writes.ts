@@ -1,6 +1,6 @@
 import { idempotencyOf, type Remarks } from '../members/write.js';
 import type { Writer } from '../members/writer.js';
-import type { Command } from '../rules/commands.js';
+import { type Command, definitionOf } from '../rules/commands.js';
 import type { Source } from '../rules/program/source.js';
 import type { WriteResult } from '../rules/results.js';
 import type { Store } from '../store/store.js';
@@ -42,8 +42,7 @@ export function submitTo(
     actor,
     dryRun,
     idempotency: idempotencyOf(idempotencyKey, command, input),
-    // An opening balance has no day, so any erasure is taken to have come after it.
-    unlessErasedSinceMs: command.kind === 'opening' ? 0 : undefined,
+    unlessErasedSinceMs: definitionOf(command).isNotForErased ? 0 : undefined,
   });
 }
 

@@ -60,7 +60,7 @@ interface Definition<Own> {
   rule(member: Member, rules: Rules, nowMs: number, command: Own, chance: Chance | null, fetched: Outside): Decision;
   /**
    * How long its idempotency key is kept. A write that moves money on the caller's word alone needs `for_good`, since
-   * nothing else stops a late retry from paying again. Its entry then shows the key.
+   * nothing else stops a late retry from paying again. Its entry then shows the key, and its route has `needsIdempotencyKey`.
    */
   key: 'expires' | 'for_good';
   /**
@@ -77,6 +77,8 @@ interface Definition<Own> {
   notesHoldings?: true;
   /** Its entry goes only to the subscribers that name the entry's kind. */
   isSentOnlyOnRequest?: true;
+  /** It brings something from an older system that has no day, so any erasure of its user is taken to have come after it. */
+  isNotForErased?: true;
   /** It can make several entries, and its result lists them. */
   listsEntries?: true;
   /** It can sell an item or return one, and so writes to the stock that all users share. */
@@ -150,7 +152,13 @@ const DEFINITIONS: { [Own in Command as Own['kind']]: Definition<Own> } = {
   time_zone: { rule: setTimeZone, key: 'expires' },
   grant: { rule: grant, key: 'for_good', gives: ({ amounts }) => amounts },
   // A subscriber that mirrors balances would add an opening balance to the very one that it came from.
-  opening: { rule: openBalances, key: 'expires', gives: ({ amounts }) => amounts, isSentOnlyOnRequest: true },
+  opening: {
+    rule: openBalances,
+    key: 'expires',
+    gives: ({ amounts }) => amounts,
+    isSentOnlyOnRequest: true,
+    isNotForErased: true,
+  },
   spend: { rule: spend, key: 'for_good', gives: ({ give }) => give },
   task: { rule: completeTask, key: 'for_good' },
   buy: { rule: buy, key: 'for_good', movesItems: true },

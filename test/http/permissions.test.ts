@@ -162,7 +162,8 @@ async function serveAll() {
     id,
     who: who.split(' '),
     line,
-    send: (key) => served.call(line.replace('{key}', spare.id).replace('{subscriber}', 'old'), body, { key }),
+    send: (key, headers) =>
+      served.call(line.replace('{key}', spare.id).replace('{subscriber}', 'old'), body, { key, headers }),
   }));
   async function everything() {
     const names =
@@ -236,6 +237,18 @@ test.for(['admin', 'write', 'read', ...ABILITIES.map((ability) => `+${ability}`)
     else expect(await everything()).not.toEqual(before);
   },
 );
+
+test('a route needs an Idempotency-Key if its key is kept for good, and progress does', async () => {
+  const { cases } = await serveAll();
+  const keptForGood = [];
+  for (const { id, send } of cases.filter(({ line }) => /^[^G]\w+ \/v1\/programs\/\w+\/users\//.test(line))) {
+    const { status, body } = await send(ADMIN_KEY, { 'idempotency-key': id });
+    expect(status, id).toBe(201);
+    if (body.entry?.key === id) keptForGood.push(id);
+  }
+  const needing = routes.filter(({ needsIdempotencyKey }) => needsIdempotencyKey).map(({ id }) => id);
+  expect(needing.sort()).toEqual([...keptForGood, 'progress'].sort());
+});
 
 /** What a key that is limited to programs may call, beside the routes under those programs. */
 const FOR_OWN_PROGRAMS = /^(estimateProgram|today|issueToken|\w+Report(FromBody)?)$/;
