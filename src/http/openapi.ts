@@ -16,12 +16,13 @@ const pathFields: Record<string, z.ZodType> = {
   program: z.string().meta({ example: 'daily' }),
   user: z.string().meta({ description: `1 to ${limits.userBytes} bytes of UTF-8, percent-encoded.`, example: 'mei' }),
   day: dayField,
+  task: z.string().meta({ description: "Its id in the program's rules.", example: 'order' }),
   board: z.enum(BOARDS),
 };
 
 const headerDescriptions: Record<HeaderName, string> = {
   'Idempotency-Key':
-    'The same key gives the first answer again: for good with a grant or a spend, and otherwise for at least 25 hours by default. Scoped to the user and program.',
+    'The same key gives the first answer again: for good with a grant, a spend, a task, a purchase, a reversal or a make-up of several days, and otherwise for at least 25 hours by default. Scoped to the user and program.',
   Prefer: '`respond-async` queues the check-in. Without Redis it is recorded at once.',
   'If-Match': 'Change the program only if this is its ETag.',
   'If-None-Match': '`*`: only create the program.',
@@ -102,7 +103,7 @@ function responsesOf({ answers, access }: Route): object {
 }
 
 function operationOf(route: Route, tag: string, schemas: Record<string, JsonSchema>): object {
-  const { id, path, summary, description, access, dryRunAccess, body, needsBody } = route;
+  const { id, path, summary, description, access, dryRunAccess, body, needsBody, example } = route;
   return {
     operationId: id,
     tags: [tag],
@@ -114,7 +115,7 @@ function operationOf(route: Route, tag: string, schemas: Record<string, JsonSche
     parameters: parametersOf(route),
     requestBody: body && {
       required: needsBody || !body.safeParse({}).success,
-      content: { 'application/json': { schema: allowNulls(schemaOf(body), schemas) } },
+      content: { 'application/json': { schema: allowNulls(schemaOf(body), schemas), example } },
     },
     responses: responsesOf(route),
   };

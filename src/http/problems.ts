@@ -97,9 +97,9 @@ function fromFastify(error: unknown, request: FastifyRequest): DaybitError | Htt
   return new HttpError('internal', 'The server failed. Its log has the cause.');
 }
 
-/** What the library calls options are the fields of a body or a query here. */
+/** The fields of the library's arguments `options` and `target` are those of a body or a query here. */
 function withoutOptions(path: IssuePath): IssuePath {
-  return path[0] === 'options' && path.length > 1 ? path.slice(1) : path;
+  return (path[0] === 'options' || path[0] === 'target') && path.length > 1 ? path.slice(1) : path;
 }
 
 /** Where the request has a field that the library named. Empty if the request does not have it. */
@@ -115,10 +115,16 @@ function placeInRequest(path: IssuePath, { body, query, params }: FastifyRequest
   return name === 'query' ? path : [];
 }
 
+/** The name of a field in a problem's `detail`, as `body.times` for `options.times`. */
+function asSent(path: IssuePath, request: FastifyRequest): IssuePath {
+  const field = withoutOptions(path);
+  return field !== path && Object.hasOwn(Object(request.body), field[0] ?? '') ? ['body', ...field] : field;
+}
+
 function causeOf(error: unknown, request: FastifyRequest): Pick<Problem, 'code' | 'detail' | 'issues'> {
   const isOurs = error instanceof DaybitError || error instanceof HttpError || error instanceof Forbidden;
   const known = isOurs ? error : fromFastify(error, request);
-  const { code, message, issues } = renamingFields(known, withoutOptions) as typeof known;
+  const { code, message, issues } = renamingFields(known, (path) => asSent(path, request)) as typeof known;
   // The library's message lists the names that exist, which a caller who is limited to some programs may not know.
   const hidesNames = issues[0]?.code === 'unknown_name' && request.caller?.programs;
   return {

@@ -68,6 +68,8 @@ export interface Route<Path extends string = string, Query = unknown, Body = unk
   body?: z.ZodType<Body>;
   /** Refuses an absent body, although `{}` is a valid one. */
   needsBody?: boolean;
+  /** A body for OpenAPI. */
+  example?: object;
   bodyBytes?: number;
   /** Default: `lookup` for a GET. Otherwise none, which leaves single writes to the library's own limit. */
   share?: ShareName | null;

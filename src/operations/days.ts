@@ -28,10 +28,15 @@ export const days = {
     },
   }),
 
-  /** Makes up all of these days, oldest first, or none. The user must hold the whole `cost` beforehand. */
+  /** Makes up all of these days, oldest first, or none. The user must hold the whole `cost` beforehand. A refusal names its `day`. */
   makeUpDays: operation({
     ...aWrite,
-    input: { user, days: listOf(day, 1, limits.makeUpDays), maxCost, ...writeOptions },
+    input: {
+      user,
+      days: listOf(day, 1, limits.makeUpDays).describe('In any order. Those that count already are free.'),
+      maxCost,
+      ...writeOptions,
+    },
     positional: (user: UserId, days: readonly string[]) => ({ user, days: days as string[] }),
     run(engine, input) {
       const days = [...new Set(input.days)].sort((a, b) => a - b);
@@ -42,6 +47,7 @@ export const days = {
       method: 'POST',
       path: `${USER_PATH}/make-up-days`,
       summary: 'Make up several missed days, all or none',
+      example: { days: ['2026-03-03', '2026-03-04'] },
       needsIdempotencyKey: true,
       access: { role: 'write', can: ['make_up'] },
       dryRunAccess: { role: 'read', can: ['make_up', 'read'] },

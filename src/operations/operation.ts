@@ -41,6 +41,8 @@ export interface Http<Input = never, Result = never> {
   path: string;
   summary: string;
   description?: string;
+  /** A body for OpenAPI, where one that is made up of every field's example would not work. */
+  example?: object;
   /** What each status means. Problems are left out. */
   answers: Record<number, string>;
   /** Default: the lowest in `answers`. */

@@ -13,15 +13,15 @@ import {
   type UserId,
   wholeNumber,
 } from '../input/fields.js';
-import { invalid, invalidField } from '../plumbing/errors.js';
+import { invalid, invalidField, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { itemOfferShape } from '../rules/results.js';
-import { inProgram, USER_PATH, user } from './fields.js';
+import { consistent, inProgram, USER_PATH, user } from './fields.js';
 import { operation } from './operation.js';
 import { aWrite, maxCost, writeOptions, writeRoute } from './write-parts.js';
 
 const anId = expecting("an entry's id");
-const target = {
+const targetFields = {
   entry: z
     .string(anId)
     .min(1, anId)
@@ -30,9 +30,9 @@ const target = {
     .describe('The id of the entry. Give this or `key`.'),
   key: idempotencyKeyField.optional().describe('The idempotency key of the write that made it.'),
 };
-const targetField = strict(target);
+const targetField = strict(targetFields);
 
-/** The write that a reversal undoes. */
+/** The write that a reversal undoes: by the id of its ledger entry, or by the idempotency key that it was given. */
 export type ReversalTarget = { entry: string; key?: undefined } | { key: string; entry?: undefined };
 
 export const points = {
@@ -42,6 +42,7 @@ export const points = {
     input: {
       user,
       task: nameField,
+      /** How often it was done, such as 129 for ¥129. Default 1. */
       times: wholeNumber(1, limits.amount).default(1).describe('How often it was done, such as 129 for ¥129.'),
       ...writeOptions,
     },
@@ -52,6 +53,8 @@ export const points = {
       method: 'POST',
       path: `${USER_PATH}/tasks/{task}`,
       summary: 'Count a task as done, and pay for it',
+      description: "A call past the task's limit is recorded, and pays nothing.",
+      example: { times: 129 },
       needsIdempotencyKey: true,
       access: { role: 'write' },
     },
@@ -60,7 +63,15 @@ export const points = {
   /** Buys an item, all or nothing. The result's `cost` is the whole price. */
   buy: operation({
     ...aWrite,
-    input: { user, item: nameField, quantity: wholeNumber(1, limits.quantity).default(1), maxCost, ...writeOptions },
+    input: {
+      user,
+      item: nameField.describe("Its id in the program's rules."),
+      /** Default 1. */
+      quantity: wholeNumber(1, limits.quantity).default(1),
+      /** The price of the whole quantity, as the user was shown it. A higher one is refused with `price_changed`. */
+      maxCost,
+      ...writeOptions,
+    },
     positional: (user: UserId, item: string) => ({ user, item }),
     run: (engine, input) =>
       submit(engine, input, { kind: 'buy', item: input.item, quantity: input.quantity, maxCost: input.maxCost }),
@@ -70,6 +81,7 @@ export const points = {
       path: `${USER_PATH}/purchases`,
       summary: 'Buy an item',
       description: 'A user token must send `maxCost`, except in a dry run.',
+      example: { item: 'mug', quantity: 1, maxCost: { points: 100 } },
       needsIdempotencyKey: true,
       access: { role: 'write', can: ['buy'] },
       dryRunAccess: { role: 'read', can: ['buy', 'read'] },
@@ -85,7 +97,7 @@ export const points = {
   /** The items that are on sale, in the order of the rules, as this user would find them. */
   items: operation({
     scope: inProgram,
-    input: { user },
+    input: { user, consistent },
     positional: (user: UserId) => ({ user }),
     run: ({ store, reader }, { program, user }) => itemsOf(store, reader, program, user),
     result: z.array(itemOfferShape),
@@ -104,15 +116,17 @@ export const points = {
     ...aWrite,
     input: {
       user,
-      ...target,
+      ...targetFields,
+      /** Only so much of a grant, or of the cost of a spend or a purchase. */
       amounts: someAmountsField
         .optional()
         .describe('Only so much of a grant, or of the cost of a spend or a purchase.'),
+      /** Only so many of a task's `times`. */
       times: wholeNumber(1, limits.amount).optional().describe("Only so many of a task's `times`."),
       ...writeOptions,
     },
-    positional(user: UserId, what: ReversalTarget) {
-      const { entry, key } = parse(targetField, what, 'target');
+    positional(user: UserId, target: ReversalTarget) {
+      const { entry, key } = parse(targetField, target, 'target');
       return { user, entry, key };
     },
     run(engine, input) {
@@ -121,8 +135,8 @@ export const points = {
         throw invalid('Give exactly one of entry and key, to name the write that is to be reversed.');
       if (key !== undefined && key === input.idempotencyKey)
         throw invalidField(
-          'options.idempotencyKey',
-          `is the key of the write that it reverses. Give it another, such as refund:${key}.`,
+          'target.key',
+          `is also this call's idempotency key. Give the reversal a key of its own, such as ${quote(`refund:${key}`)}.`,
         );
       return submit(engine, input, { kind: 'reverse', entry, key, amounts, times });
     },
@@ -131,6 +145,9 @@ export const points = {
       method: 'POST',
       path: `${USER_PATH}/reversals`,
       summary: 'Undo a grant, a spend, a task or a purchase',
+      description:
+        'Without `amounts` or `times`, it undoes all that is left. The `Idempotency-Key` is that of the reversal itself.',
+      example: { key: 'order-1042', times: 29 },
       needsIdempotencyKey: true,
       access: { role: 'write' },
     },
