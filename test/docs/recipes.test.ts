@@ -122,24 +122,18 @@ test('a wallet is paid once for an event that arrives twice, and not for one wit
   await until(() => points() === 0);
 });
 
-test('a wallet that names no types matches the balances through openings, merges, expiries and erasures', async () => {
+/** Daybit with the wallet's receiver subscribed. `expectMatch` delivers all events, and gives the users' points. */
+async function mirroredInWallet(rules, users) {
   const [port, database] = [await freePort(), join(temporaryFolder(), 'daybit.db')];
-  let now = new Date('2026-03-01T12:00:00Z');
-  const daybit = await open({ database, now: () => now });
-  await daybit.programs.put('daily', {
-    assets: { points: { expires: { days: 5 } } },
-    rewards: [
-      { id: 'daily', count: 'total', every: 1, give: { points: 10 } },
-      { id: 'third', count: 'streak', milestones: { 3: { points: 100 } } },
-    ],
-  });
+  const clock = { now: new Date('2026-03-01T12:00:00Z') };
+  const daybit = await open({ database, now: () => clock.now });
+  await daybit.programs.put('daily', { assets: { points: { expires: { days: 5 } } }, ...rules });
   const { files, blocksIn } = recipe('wallet.md', { 4000: port });
   const folder = projectWith(files);
   await listening(shell(blocksIn('sh')[0], folder, { DAYBIT_DATABASE: database }), port);
   const wallet = new Database(join(folder, 'wallet.db'));
   onTestFinished(() => void wallet.close());
   const daily = daybit.program('daily');
-  const users = ['mei', 'guest', 'dropped', 'away'];
   async function expectMatch() {
     const worker = daybit.startWorker();
     await until(async () => (await daybit.health()).webhooks.pending === 0);
@@ -151,22 +145,87 @@ test('a wallet that names no types matches the balances through openings, merges
     expect(users.map((user) => inWallet.get(user) ?? 0)).toEqual(balances);
     return balances;
   }
+  return { daybit, daily, clock, wallet, expectMatch };
+}
 
+test('a wallet that names no types matches the balances through openings, merges, expiries and erasures', async () => {
+  const rewards = [
+    { id: 'daily', count: 'total', every: 1, give: { points: 10 } },
+    { id: 'third', count: 'streak', milestones: { 3: { points: 100 } } },
+  ];
+  const users = ['mei', 'guest', 'dropped', 'away'];
+  const { daybit, daily, clock, wallet, expectMatch } = await mirroredInWallet({ rewards }, users);
   wallet.exec("INSERT INTO wallets VALUES ('mei', 500)");
   await daily.openBalances('mei', { points: 500 }, { lastDay: '2026-12-31' });
   for (const [index, present] of [users, ['guest', 'mei'], ['guest']].entries()) {
-    now = new Date(`2026-03-0${index + 1}T12:00:00Z`);
+    clock.now = new Date(`2026-03-0${index + 1}T12:00:00Z`);
     for (const user of present) await daily.checkIn(user);
   }
   await daybit.users.merge('guest', 'mei', { balances: 'add' });
   await daybit.users.merge('dropped', 'mei', { balances: 'drop' });
   expect((await expectMatch()).slice(1)).toEqual([0, 0, 10]);
 
-  now = new Date('2026-03-20T12:00:00Z');
+  clock.now = new Date('2026-03-20T12:00:00Z');
   await daybit.archive();
   expect((await expectMatch()).map(Boolean)).toEqual([true, false, false, false]);
   await daybit.users.erase('mei');
   expect(await expectMatch()).toEqual([0, 0, 0, 0]);
+});
+
+test('a wallet matches the balances through tasks, purchases, reversals and debts', async () => {
+  const rules = { tasks: [{ id: 'order', give: { points: 1 } }], items: [{ id: 'mug', cost: { points: 80 } }] };
+  const { daily, clock, expectMatch } = await mirroredInWallet(rules, ['mei']);
+  await daily.completeTask('mei', 'order', { times: 100, idempotencyKey: 'order' });
+  await daily.buy('mei', 'mug', { idempotencyKey: 'cart' });
+  expect(await expectMatch()).toEqual([20]);
+  expect((await daily.reverse('mei', { key: 'order' }, { times: 70 })).status.overpaid).toMatchObject([{ amount: 50 }]);
+  await daily.grant('mei', { points: 10 });
+  expect(await expectMatch()).toEqual([0]);
+
+  // The refund's points have lapsed: 40 repay the debt, and 40 expire.
+  clock.now = new Date('2026-03-20T12:00:00Z');
+  await daily.reverse('mei', { key: 'cart' });
+  await daily.grant('mei', { points: 7 });
+  expect(await expectMatch()).toEqual([7]);
+});
+
+test('an order is kept once and cancelled by its reversal, in whatever order the events arrive', async () => {
+  const { files, blocksIn } = recipe('orders.md', { 'orders.db': ':memory:' });
+  const { db, keepOrder, takeOpenOrders } = await import(join(projectWith(files), 'orders.mjs'));
+  onTestFinished(() => void db.close());
+  const daybit = await open({ database: ':memory:' });
+  await daybit.programs.put('daily', { items: ['mug', 'badge'].map((id) => ({ id, cost: { points: 10 } })) });
+  const events = [];
+  const keep = (event) => {
+    events.push(event);
+    keepOrder(event);
+  };
+  await new Function('daybit', 'keepOrder', `return (async () => {${blocksIn('js')[1]}})()`)(daybit, keep);
+  const daily = daybit.program('daily');
+  const states = () => db.prepare('SELECT user, state FROM orders ORDER BY user').raw().all().join(' ');
+  const buy = async (user, item) => {
+    await daily.grant(user, { points: 10 });
+    await daily.buy(user, item, { idempotencyKey: 'cart' });
+  };
+
+  for (const user of ['early', 'late', 'part']) await buy(user, 'mug');
+  await buy('other', 'badge');
+  await daily.reverse('early', { key: 'cart' });
+  await daily.reverse('part', { key: 'cart' }, { amounts: { points: 4 } });
+  await until(() => events.length === 6);
+  expect(
+    takeOpenOrders()
+      .map(({ user }) => user)
+      .sort(),
+  ).toEqual(['late', 'part']);
+  await daily.reverse('late', { key: 'cart' });
+  await until(() => events.length === 7);
+  for (const event of events) keepOrder(event);
+  expect([states(), takeOpenOrders()]).toEqual(['early,cancelled late,recall part,sent', []]);
+
+  db.exec('DELETE FROM orders');
+  for (const event of events.toSorted((a, b) => b.type.localeCompare(a.type))) keepOrder(event);
+  expect(states()).toBe('early,cancelled late,cancelled part,open');
 });
 
 test('a mini-program checks in whoever is signed in, with wx.request mapped onto fetch', async () => {
