@@ -1,4 +1,5 @@
 // Double points at the weekend, half as much again for gold members, and points that lapse at the end of next year.
+// Gold is a membership that you sell, so it is a tag. For a level that users earn, see shop.mjs.
 import { openDaybit } from 'daybit';
 
 // The database in memory and the clock are for the story. In your application, give a path or a URL, and no `now`.
