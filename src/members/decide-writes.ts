@@ -1,5 +1,6 @@
 // Answers one user's writes in order: each from its receipt if it is a replay, and otherwise by its rule.
 
+import type { Amounts } from '../input/fields.js';
 import { appended } from '../plumbing/collections.js';
 import { DaybitError } from '../plumbing/errors.js';
 import { decide, definitionOf } from '../rules/commands.js';
@@ -10,6 +11,7 @@ import type { Source } from '../rules/program/source.js';
 import type { LedgerEntry, WriteResult } from '../rules/results.js';
 import { costOf } from '../rules/wallets/balance-commands.js';
 import { expiriesOf } from '../rules/wallets/expiries.js';
+import type { EntryRow } from '../sql/ledger.js';
 import type { OpenRow } from '../store/changes.js';
 import { refuseOthersPools } from '../store/wallet-pools.js';
 import { resultOf } from './answers.js';
@@ -21,6 +23,11 @@ import type { Answer, Write } from './write.js';
 
 const NOTHING_OUTSIDE: Outside = { chance: null };
 
+/** The `cost` that the result of an entry's write showed, if the entry keeps that. */
+function priceIn({ kind, details }: EntryRow): Amounts | undefined {
+  return kind === 'buy' ? costOf(details?.charged ?? []) : details?.series?.cost;
+}
+
 function replay(write: Write, own: OpenRow, attempt: Attempt, context: Context): WriteResult | undefined {
   // The first write with the key may be of this very attempt.
   const { receipts = [], entries: stored = [] } = attempt.pending.remembered ?? {};
@@ -31,11 +38,13 @@ function replay(write: Write, own: OpenRow, attempt: Attempt, context: Context):
   const entries = first.entry
     ? entriesOfWrite(first.entry, known.entries).map((row) => ledgerEntryOf(context.catalog.settings, row))
     : [];
-  const { sale, charged = [], series } = first.entry?.details ?? {};
+  const { listsEntries } = definitionOf(write.command);
   const changes = entries.flatMap((entry) => entry.changes);
-  const decision = { outcome, day: day ?? undefined, changes, cost: sale ? costOf(charged) : series?.cost };
+  // Days that all counted already had no entry, and cost nothing.
+  const cost = first.entry ? priceIn(first.entry) : listsEntries && outcome === 'duplicate' ? {} : undefined;
+  const decision = { outcome, day: day ?? undefined, changes, cost };
   const result = resultOf(write, own.source, decision, attempt.memberIn(own), entries.at(-1) ?? null);
-  return { ...result, replayed: true, ...(definitionOf(write.command).listsEntries && { entries }) };
+  return { ...result, replayed: true, ...(listsEntries && { entries }) };
 }
 
 /** What a rule gets if anything has been fetched for its user. */
