@@ -149,7 +149,8 @@ export async function open(
       gate.run(async () => {
         await store.sync.flush();
         if (store.sync.sqlProgress.sweeps === 0) return;
-        for (const kind of ['recount', 'fill_books', 'file_streaks', 'purge'] as const) await sweeps.finish(kind);
+        for (const kind of ['recount', 'fill_books', 'note_old_entries', 'file_streaks', 'purge'] as const)
+          await sweeps.finish(kind);
         await store.sync.flush();
       }),
 

@@ -85,6 +85,12 @@ export function demandProgram(caller: Caller, program: string | undefined): void
   throw beyondLimitedKey(`and does not reach ${wanted}. Use a key that does.`);
 }
 
+/** Throws unless the caller reaches a program whose entries its wallet's owner would list. It is not told the name. */
+export function demandWalletProgram(caller: Caller, program: string): void {
+  if (reaches(caller, program)) return;
+  throw beyondLimitedKey('and does not reach all that share this wallet. Add own=true, or use a key that does.');
+}
+
 /** Throws if a limited key names a tag in a boost: what the boost pays would show who has the tag. */
 export function demandTags(caller: Caller, boosts: readonly BoostRule[] = []): void {
   const tagged = boosts.find(({ tag }) => tag !== undefined);

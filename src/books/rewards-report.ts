@@ -1,20 +1,20 @@
 // What a program issued, and what became of it, for each period and asset.
 
 import { z } from 'zod';
-import { type Posting, signedAmount } from '../formats/postings.js';
+import { type Move, type Posting, signedAmount } from '../formats/postings.js';
 import { nameField } from '../input/fields.js';
 import { periodFields, rangeFields, reportPeriods } from '../input/report-range.js';
 import { object, text, whole } from '../input/shapes.js';
-import { addAmounts, groupBy } from '../plumbing/collections.js';
-import { DaybitError, invalid } from '../plumbing/errors.js';
+import { addAmounts, groupBy, sum } from '../plumbing/collections.js';
+import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
-import { todayIn } from '../rules/program/source.js';
+import { bookedDayAt, type Source } from '../rules/program/source.js';
 import { isShared } from '../rules/wallets/shared.js';
 import { readPostings, sumPostingsBefore } from '../sql/books.js';
-import { isRunningFor, readSweeps } from '../sql/sweeps.js';
 import { programsOfWallet } from '../store/catalog.js';
 import type { Store } from '../store/store.js';
-import type { Sweeps } from '../store/sweeps.js';
+import { type EpochDay, later, plus } from '../time/days.js';
+import { type BookParts, requireSwept } from './up-to-date.js';
 
 export const rewardsQuery = object({ program: nameField, ...rangeFields, ...periodFields });
 /** The range is widened to whole periods, and those that have not begun are left out. */
@@ -23,64 +23,80 @@ export interface RewardsQuery extends z.input<typeof rewardsQuery> {}
 export const rewardsRowShape = object({
   period: text,
   asset: text,
-  /** Every credit: rules, boosts, prizes, grants, goods bought and opening balances. */
+  opening: whole.nullable().describe("What users held at the period's start. Null where `outstanding` is."),
+  /** Every credit: rules, boosts, tasks, prizes, grants, goods bought and opening balances. */
   issued: whole,
   /** Costs that reversals gave back. */
   refunded: whole,
   /** Costs, and freezes that were used. */
   spent: whole,
   expired: whole,
+  /** What revokes, reversals and merges took, and what repaid debts. */
   takenBack: whole,
   /** The balances of users who were erased, and what merges dropped. */
   erased: whole,
   /** All that users hold at the period's end. */
   outstanding: whole.nullable().describe("Null for an asset that is in another program's wallet."),
-  byRule: z.record(text, whole).describe('The part of `issued` that each rule or boost paid.'),
+  byRule: z.record(text, whole).describe('The part of `issued` that each rule, boost or task paid.'),
+  byItem: z.record(text, whole).describe('The part of `spent` that bought each item, before any refund.'),
 });
 /** What happened to one asset in one period. Every figure is positive. */
 export interface RewardsRow extends z.infer<typeof rewardsRowShape> {}
 
-/**
- * Format 1 had no books, so after its upgrade a sweep fills them in from the ledger. Until that has ended the report is
- * refused, since figures that lack some users would look complete. Format 1 had no shared wallets, so one source is enough.
- */
-async function requireFilledBooks({ reads, sync }: Store, sweeps: Sweeps, source: number): Promise<void> {
-  const isFilling = async (): Promise<boolean> => isRunningFor(await readSweeps(reads), 'fill_books', source);
-  if (!(await isFilling())) return;
-  await sweeps.begin('fill_books');
-  if (await isFilling())
-    throw new DaybitError(
-      'unavailable',
-      'The books are still being filled in from the ledger, after an upgrade. Ask again later.',
-    );
-  await sync.tryFlush();
+function sumsById(postings: readonly Posting[], move: Move): Record<string, number> {
+  const named = postings.filter(({ movement, rule }) => movement === move && rule !== '');
+  const sums = addAmounts(
+    new Map<string, number>(),
+    named.map(({ rule, amount }) => [rule, amount]),
+  );
+  return Object.fromEntries([...sums].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
 function rowOf(period: string, asset: string, postings: readonly Posting[], outstanding: number | null): RewardsRow {
-  const row = { period, asset, issued: 0, refunded: 0, spent: 0, expired: 0, takenBack: 0, erased: 0, outstanding };
-  const byRule = new Map<string, number>();
-  for (const { movement, rule, amount } of postings) {
-    if (movement === 'restored') row.expired -= amount;
-    else row[movement] += amount;
-    if (rule && movement === 'issued') addAmounts(byRule, [[rule, amount]]);
-  }
-  return { ...row, byRule: Object.fromEntries([...byRule].sort(([a], [b]) => (a < b ? -1 : 1))) };
+  const total = (move: Move): number => sum(postings.map(({ movement, amount }) => (movement === move ? amount : 0)));
+  return {
+    period,
+    asset,
+    opening: outstanding === null ? null : outstanding - sum(postings.map(signedAmount)),
+    issued: total('issued'),
+    refunded: total('refunded'),
+    spent: total('spent'),
+    expired: total('expired') - total('restored'),
+    takenBack: total('takenBack'),
+    erased: total('erased'),
+    outstanding,
+    byRule: sumsById(postings, 'issued'),
+    byItem: sumsById(postings, 'spent'),
+  };
 }
 
-export async function rewardsReport(store: Store, sweeps: Sweeps, query: RewardsQuery): Promise<RewardsRow[]> {
+/** The latest day that has begun. A clock that was moved back has booked writes on days that lie up to two ahead. */
+async function lastBegunDay({ reads, nowMs }: Store, source: Source, sources: number[]): Promise<EpochDay> {
+  const today = bookedDayAt(source, nowMs());
+  const ahead = await readPostings(reads, sources, { from: plus(today, 1), to: plus(today, 2) });
+  return ahead.map(({ day }) => day).reduce(later, today);
+}
+
+export async function rewardsReport(parts: BookParts, query: RewardsQuery): Promise<RewardsRow[]> {
+  const { store, dueExpiries } = parts;
   const catalog = await store.catalogs.latest();
   const source = await store.catalogs.source(query.program, 'program');
-  const { periods, indexes } = reportPeriods(query, todayIn(source, store.nowMs()));
-  const [first, last] = [indexes[0], indexes.at(-1)];
-  if (first === undefined || last === undefined) return [];
-
   // The owner of a wallet reports the shared assets of every program that uses the wallet.
   const isOwner = source.wallet === source.id;
   const sources = isOwner ? programsOfWallet(catalog, source.id).map(({ id }) => id) : [source.id];
   const belongs = (posting: Posting): boolean => posting.source === source.id || isShared(posting.asset);
   const holds = (asset: string): boolean => isOwner || !isShared(asset);
-  await requireFilledBooks(store, sweeps, source.id);
-  await store.sync.catchUp();
+
+  const asked = reportPeriods(query, bookedDayAt(source, store.nowMs()));
+  const { periods } = asked;
+  // Format 1 had no books. It had no shared wallets either, so one source is enough.
+  await requireSwept(parts, 'fill_books', [source.id]);
+  if (isOwner) await dueExpiries.writeThrough(source, periods.rangeOf(periods.indexOf(asked.range.to)).to);
+  // Another process may just have written those expiries, so this folds even if it found none.
+  await store.sync.flush();
+  const { indexes } = reportPeriods(query, await lastBegunDay(store, source, sources));
+  const [first, last] = [indexes[0], indexes.at(-1)];
+  if (first === undefined || last === undefined) return [];
   const range = { from: periods.rangeOf(first).from, to: periods.rangeOf(last).to };
   const [before, within] = await store.reads.snapshot((tx) =>
     Promise.all([sumPostingsBefore(tx, sources, range.from), readPostings(tx, sources, range)]),

@@ -5,11 +5,26 @@ import type { EntryDetails } from '../rules/entry-details.js';
 import { type EntryKind, traitsOf } from '../rules/entry-kinds.js';
 import type { Change } from '../rules/results.js';
 import { costOf } from '../rules/wallets/balance-commands.js';
-import { type EpochDay, plus } from '../time/days.js';
+import { isShared } from '../rules/wallets/shared.js';
+import { type EpochDay, plus, utcDayOf } from '../time/days.js';
 
-/** The order is part of the stored format. `restored` cancels an `expired` of the same day that was written too early. */
-export const MOVEMENTS = ['issued', 'spent', 'expired', 'takenBack', 'erased', 'restored', 'refunded'] as const;
-export type Movement = (typeof MOVEMENTS)[number];
+/** `restored` cancels an `expired` of the same day that was written too early. */
+export const MOVES = ['issued', 'spent', 'expired', 'takenBack', 'erased', 'restored', 'refunded'] as const;
+export type Move = (typeof MOVES)[number];
+
+/**
+ * A note is a posting that moves nothing. It tells the reader of a day's entries where to find them.
+ * - `stray`: some are filed under the day in `rule`, where the program's clock does not lead.
+ * - `otherClock`: up to this day, the program's clock can have been another.
+ * - `gone`: up to this day, some have been deleted.
+ * - `deletedCredit` and `deletedDebit`: so much of the day's moves was by the deleted program whose number is in `rule`.
+ */
+export const NOTES = ['stray', 'otherClock', 'gone', 'deletedCredit', 'deletedDebit'] as const;
+export type Note = (typeof NOTES)[number];
+
+/** The order is part of the stored format. */
+export const MOVEMENTS = [...MOVES, ...NOTES] as const;
+export type Movement = Move | Note;
 
 export interface Posting {
   source: number;
@@ -24,18 +39,28 @@ export interface Posting {
 
 interface PostedEntry {
   source: number;
+  link: { day: EpochDay };
+  atMs: number;
   kind: EntryKind;
   changes: readonly Change[];
   details: EntryDetails | null;
 }
 
+export function isNote({ movement }: Pick<Posting, 'movement'>): boolean {
+  return NOTES.includes(movement as Note);
+}
+
 /** What a posting adds to the outstanding amount. */
 export function signedAmount({ movement, amount }: Pick<Posting, 'movement' | 'amount'>): number {
+  if (isNote({ movement })) return 0;
   return movement === 'issued' || movement === 'restored' || movement === 'refunded' ? amount : -amount;
 }
 
 /** Removes one change for each of the amounts. Only changes without a rule or a pool match, so two that match are equal. */
-function without(changes: readonly Change[], amounts: readonly (readonly [string, number])[]): readonly Change[] {
+export function without(
+  changes: readonly Change[],
+  amounts: readonly (readonly [string, number])[],
+): readonly Change[] {
   return amounts.reduce((left, [asset, amount]) => {
     const index = left.findIndex((one) => one.asset === asset && one.amount === amount && !one.rule && !one.pool);
     return index < 0 ? left : left.toSpliced(index, 1);
@@ -73,22 +98,42 @@ export class Postings {
     sum.amount += amount;
   }
 
-  /** Files each posting under the source that `sourceOf` gives, or drops it for null. */
-  refile(sourceOf: (posting: Posting) => number | null): void {
+  noteStray(source: number, day: EpochDay, filedDay: EpochDay): void {
+    this.add(source, day, '', 'stray', String(filedDay), 1);
+  }
+
+  noteGone(source: number, day: EpochDay): void {
+    this.add(source, day, '', 'gone', '', 1);
+  }
+
+  noteOtherClock(source: number, day: EpochDay): void {
+    this.add(source, day, '', 'otherClock', '', 1);
+  }
+
+  /** What a deleted program moved in another program's wallet stays in that one's books. */
+  addOfDeleted(wallet: number, posting: Posting): void {
+    const { source, day, asset, movement, rule, amount } = posting;
+    if (isNote(posting) || !isShared(asset)) return;
+    this.add(wallet, day, asset, movement, rule, amount);
+    this.add(wallet, day, asset, signedAmount(posting) > 0 ? 'deletedCredit' : 'deletedDebit', String(source), amount);
+    this.noteGone(wallet, day);
+  }
+
+  /** Removes them all, and gives them. */
+  takeAll(): Posting[] {
     const { all } = this;
     this.#sums.clear();
     this.#last = undefined;
-    for (const posting of all) {
-      const source = sourceOf(posting);
-      if (source !== null) this.add(source, posting.day, posting.asset, posting.movement, posting.rule, posting.amount);
-    }
+    return all;
   }
 
   /**
    * A balance that a merge passes from the guest to the account is not posted. Nor is the guest's entry: the merge itself
    * posts whatever of it did not pass to the account.
    */
-  addEntry({ source, kind, changes, details }: PostedEntry, day: EpochDay): void {
+  addEntry({ source, link, atMs, kind, changes, details }: PostedEntry, day: EpochDay): void {
+    // An entry is not filed before the user's previous one, which can lie ahead if a clock went back.
+    if (link.day !== day && (kind === 'expire' || link.day !== utcDayOf(atMs))) this.noteStray(source, day, link.day);
     if (details?.mergedOut) return;
     const { debits, credits = 'issued' } = traitsOf(kind);
     let rest = changes;
@@ -99,8 +144,10 @@ export class Postings {
       for (const [asset, amount] of repaid) this.add(source, day, asset, 'takenBack', '', amount);
       for (const [asset, amount] of spent) this.add(source, day, asset, 'spent', '', amount);
       for (const [asset, amount] of ofItem) this.add(source, day, asset, 'spent', sale?.item ?? '', amount);
-      for (const { asset, amount, lastDay } of restored)
+      for (const { asset, amount, lastDay } of restored) {
         this.add(source, plus(lastDay, 1), asset, 'restored', '', amount);
+        this.noteStray(source, plus(lastDay, 1), link.day);
+      }
       rest = without(changes, [
         ...brought,
         ...[...repaid, ...spent, ...ofItem].map(([asset, amount]) => [asset, -amount] as const),
@@ -114,7 +161,7 @@ export class Postings {
     }
   }
 
-  /** For balances that appear or vanish without a ledger entry, as in an erasure. */
+  /** For balances that appear or vanish without a ledger entry, as in a merge. */
   addBalances(source: number, day: EpochDay, movement: Movement, balances: Iterable<readonly [string, number]>): void {
     for (const [asset, amount] of balances) if (amount > 0) this.add(source, day, asset, movement, '', amount);
   }

@@ -83,6 +83,7 @@ function routeOf(name: string, operation: Operation, http: Http<Input, unknown>,
     if (http.dryRunAccess && !input.dryRun) demand(call.caller, http.access, call.params);
     demandKeyFor('privateNote', input.privateNote, call.caller);
     http.authorize?.(call.caller, input);
+    if (http.inputFrom) Object.assign(input, http.inputFrom(call.caller));
     if (takesActor) input.actor = actorOf(call.caller, input.actor);
     if (takesKey) input.idempotencyKey = idempotencyKeyOf(call);
     if (http.needsIdempotencyKey && !input.dryRun && input.idempotencyKey === undefined)

@@ -1,12 +1,25 @@
 // The days and periods that a report is asked for, whether it is about activity or about the books.
 
+import type { z } from 'zod';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { type DayRange, type EpochDay, earlier, type WeekStart } from '../time/days.js';
 import { indexesIn, type Periods, type PeriodUnit, periodsOf } from '../time/periods.js';
-import { dayField, oneOf, parseRange, weekStartField } from './fields.js';
+import { dayField, flagField, functionField, oneOf, parseRange, weekStartField } from './fields.js';
 
 export const rangeFields = { from: dayField, to: dayField };
+
+export const ownField = {
+  /** Only the program's own entries, also if it owns a wallet that others share. */
+  own: flagField.optional().describe('Leaves out the other programs of its wallet.'),
+};
+
+type OnPartial = (wholeFrom: string) => void;
+
+export const onPartialField = {
+  /** If entries are missing from the range, it is told the day from which they are whole. */
+  onPartial: (functionField() as z.ZodType<OnPartial, OnPartial>).optional(),
+};
 
 export const periodFields = {
   /** Default `day`. */

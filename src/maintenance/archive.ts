@@ -4,6 +4,7 @@
 import type { z } from 'zod';
 import { decodeCachedPart } from '../formats/member-codec.js';
 import { wholeNumber } from '../input/fields.js';
+import { writeExpiries } from '../members/expire.js';
 import type { Writer } from '../members/writer.js';
 import { limits } from '../plumbing/limits.js';
 import type { OnProgress } from '../plumbing/progress.js';
@@ -34,7 +35,6 @@ import {
 } from '../time/days.js';
 import { dayAt } from '../time/zones.js';
 import { dropLeftovers } from './drop-leftovers.js';
-import { writeExpiries } from './expire.js';
 import { packLedger } from './pack-ledger.js';
 import type { ArchiveResult } from './results.js';
 import { trimErasedEntries, trimLedger } from './trim-ledger.js';

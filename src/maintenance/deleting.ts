@@ -1,10 +1,10 @@
 // Deleting a program, an event or a tag. Its name is free at once, and a sweep removes its rows.
 
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Postings } from '../formats/postings.js';
 import type { DeleteOptions } from '../input/fields.js';
 import { invalid, invalidField, quote, unknownAmong } from '../plumbing/errors.js';
 import { FOREVER } from '../rules/views/scores.js';
-import { isShared } from '../rules/wallets/shared.js';
 import { insertAudit } from '../sql/audit.js';
 import { deleteBoards, recountedSource } from '../sql/boards.js';
 import { addPostings, readPostings } from '../sql/books.js';
@@ -61,11 +61,10 @@ export async function deleteNamed(
     await lockCounter(tx, 'tick');
     const wallet = catalog.sourcesById.get(id)?.wallet ?? id;
     // What it paid into another program's wallet stays in that one's books.
+    const kept = new Postings();
     const postings = wallet === id ? [] : await readPostings(tx, [id], { from: plus(FIRST_DAY, -1), to: FOREVER });
-    addPostings(
-      tx,
-      postings.flatMap((posting) => (isShared(posting.asset) ? { ...posting, source: wallet } : [])),
-    );
+    for (const posting of postings) kept.addOfDeleted(wallet, posting);
+    addPostings(tx, kept.all);
     deleteName(tx, id, wallet === id ? null : wallet);
     if (kind !== 'tag') loseProgram(tx, catalog.keys.values(), name);
     deleteBoards(tx, recountedSource(id));

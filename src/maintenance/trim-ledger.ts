@@ -1,8 +1,10 @@
 // Drops old ledger entries. Their sums are carried forward in each member's row, so that balances still add up.
 
+import { Postings } from '../formats/postings.js';
 import type { Slot } from '../formats/slots.js';
 import { chunksOf, groupBy } from '../plumbing/collections.js';
 import { LedgerSummary } from '../rules/revokes/ledger-summary.js';
+import { addPostings } from '../sql/books.js';
 import { type CarriedRow, readCarried, writeCarried } from '../sql/carried.js';
 import { readCounters } from '../sql/counters.js';
 import { type Database, LIST_SIZE, type Transaction } from '../sql/database.js';
@@ -15,7 +17,7 @@ import { readUsers } from '../sql/users.js';
 import { addChanges, carriedRowOf, storeCarried } from '../store/carried.js';
 import { type LoadedMember, loadedIfReadable, readableMembers } from '../store/members.js';
 import type { SweepType } from '../store/sweeps.js';
-import { DAY_MS, type DayRange, type EpochDay, earlier, later, NO_END } from '../time/days.js';
+import { DAY_MS, type DayRange, type EpochDay, earlier, later, NO_END, NO_START, plus } from '../time/days.js';
 
 /**
  * A repeated call is answered from the entry of the first, so an entry must stay until its idempotency key expires. This
@@ -93,6 +95,13 @@ function daysOf(entries: readonly EntryRow[]): DayRange {
   return { from: days.reduce(earlier), to: days.reduce(later) };
 }
 
+/** Tells readers of the books that entries up to this booked day are missing. */
+function noteGone(tx: Transaction, source: number, day: EpochDay): void {
+  const postings = new Postings();
+  postings.noteGone(source, day);
+  addPostings(tx, postings.all);
+}
+
 /** Drops the entries filed up to a day, oldest first. After each transaction it yields how many that dropped. */
 export async function* trimLedger(
   db: Database,
@@ -102,7 +111,13 @@ export async function* trimLedger(
 ): AsyncGenerator<number> {
   // A user who keeps one day's entries must keep all later ones too, or their ledger would have a hole.
   const passedOver = new Set<Slot>();
+  let goneThrough = NO_START;
   for await (const page of scanLedgers(db, source, { through })) {
+    // The note comes first, and by itself, so that the transactions that drop touch no shared table. An entry from
+    // before migration 5 was booked at most a day after it was filed.
+    const lastDay = page.map(({ bookedDay, link }) => bookedDay ?? plus(link.day, 1)).reduce(later, NO_START);
+    if (lastDay > goneThrough) await db.transaction(async (tx) => noteGone(tx, source, lastDay));
+    goneThrough = later(goneThrough, lastDay);
     const due = new Set(page.map(({ slot }) => slot).filter((slot) => !passedOver.has(slot)));
     for (const slots of chunksOf([...due], LIST_SIZE)) {
       const { dropped, keeping } = await db.transaction((tx) => carryForward(tx, source, daysOf(page), slots, nowMs()));
@@ -115,9 +130,11 @@ export async function* trimLedger(
 /** The same for the entries of erased users, by their booked day. They have no balance, so no sum is carried forward. */
 export async function* trimErasedEntries(db: Database, source: number, through: EpochDay): AsyncGenerator<number> {
   for (let hasMore = true; hasMore; ) {
-    const [, step] = await db.transaction((tx) =>
-      Promise.all([readCounters(tx), deleteErasedEntries(tx, source, through)]),
-    );
+    const step = await db.transaction(async (tx) => {
+      const [, deletion] = await Promise.all([readCounters(tx), deleteErasedEntries(tx, source, through)]);
+      if (deletion.lastDay !== undefined) noteGone(tx, source, deletion.lastDay);
+      return deletion;
+    });
     yield step.deleted;
     hasMore = step.hasMore;
   }

@@ -1,13 +1,20 @@
 // What a program has paid to all its users together, and what other rules would have paid. No user token reaches these.
 
 import { z } from 'zod';
-import { demandProgram, demandTags } from '../access/permissions.js';
-import { ENTRY_CURSOR, entriesIn, entriesPage, entryPageShape, type UserEntry } from '../books/entries.js';
+import { demandProgram, demandTags, demandWalletProgram } from '../access/permissions.js';
+import {
+  allEntriesIn,
+  ENTRY_CURSOR,
+  entriesPage,
+  entryPageShape,
+  openListing,
+  type UserEntry,
+} from '../books/entries.js';
 import { rewardsQuery, rewardsReport, rewardsRowShape } from '../books/rewards-report.js';
 import { prizeStockShape, stockOf } from '../books/stock.js';
 import { estimate, estimateOptions, estimateShape } from '../check-ins/estimate.js';
 import { rulesShape } from '../check-ins/results.js';
-import { rangeFields } from '../input/report-range.js';
+import { onPartialField, ownField, rangeFields } from '../input/report-range.js';
 import { limits } from '../plumbing/limits.js';
 import { type ProgramRules, toStoredRules } from '../rules/program/written.js';
 import { cursorLike, inProgram, PROGRAM_PATH, pageLimit } from './fields.js';
@@ -29,28 +36,30 @@ export const books = {
     },
   }),
 
-  /** Every user's ledger entries of some UTC days: by day, then by user, oldest first. */
+  /** Every user's ledger entries that the rewards report has on some days: by day, program and user, oldest first. */
   entries: operation({
     scope: inProgram,
-    input: rangeFields,
-    async *run({ store }, query): AsyncIterable<UserEntry> {
-      for await (const [item] of entriesIn(store, query)) yield item;
+    input: { ...rangeFields, ...ownField, ...onPartialField },
+    async *run(engine, { onPartial, ...query }): AsyncIterable<UserEntry> {
+      yield* allEntriesIn(engine.store, await openListing(engine, query), onPartial);
     },
   }),
 
   /** The same entries, a page at a time. `limit` is 100 by default. */
   entriesPage: operation({
     scope: inProgram,
-    input: { ...rangeFields, limit: pageLimit(100), cursor: cursorLike(ENTRY_CURSOR).nullish() },
-    run: ({ store }, { limit, ...query }) => entriesPage(store, query, limit),
+    input: { ...rangeFields, ...ownField, limit: pageLimit(100), cursor: cursorLike(ENTRY_CURSOR).nullish() },
+    run: (engine, { limit, ...query }) => entriesPage(engine, query, limit),
     result: entryPageShape,
     http: {
       id: 'entries',
       method: 'GET',
       path: `${PROGRAM_PATH}/entries`,
-      summary: "Every user's ledger entries of some UTC days",
-      answers: { 200: 'A page: by day, then by user, oldest first.' },
+      summary: "Every user's ledger entries that the rewards report has on some days",
+      description: "A wallet's owner lists all the programs of the wallet, which a limited key must all reach.",
+      answers: { 200: 'A page: by day, program and user, oldest first.' },
       access: { role: 'read' },
+      inputFrom: (caller) => ({ requireReach: (program: string) => demandWalletProgram(caller, program) }),
       fields: { cursor: cursorLike(ENTRY_CURSOR).optional() },
       share: 'query',
     },
@@ -58,16 +67,16 @@ export const books = {
 };
 
 export const bookReports = {
-  /** The books: what was issued, spent, expired, taken back and erased, for each period and asset. */
+  /** The books: what was issued, refunded, spent, expired, taken back and erased, for each period and asset. */
   rewards: operation({
     input: rewardsQuery.shape,
-    run: ({ store, sweeps }, query) => rewardsReport(store, sweeps, query),
+    run: (engine, query) => rewardsReport(engine, query),
     result: z.array(rewardsRowShape),
     http: {
       id: 'rewardsReport',
       method: 'GET',
       path: '/v1/reports/rewards',
-      summary: 'What was issued, spent, expired, taken back and erased',
+      summary: 'What was issued, refunded, spent, expired, taken back and erased',
       answers: { 200: 'By period, then by asset.' },
       access: { role: 'read', checksPrograms: true },
       authorize: (caller, { program }) => demandProgram(caller, program),

@@ -9,6 +9,7 @@ import { Sections } from '../boards/sections.js';
 import { Taps } from '../check-ins/taps.js';
 import { Probes } from '../maintenance/probes.js';
 import { copyCarried } from '../maintenance/trim-ledger.js';
+import { DueExpiries } from '../members/expire.js';
 import { CheckInQueue } from '../members/queue.js';
 import { Reader } from '../members/reader.js';
 import { Writer } from '../members/writer.js';
@@ -17,6 +18,7 @@ import { Gate } from '../plumbing/gate.js';
 import { Presence } from '../presence/presence.js';
 import { Directory } from '../store/directory.js';
 import { fillBooks } from '../store/fill-books.js';
+import { noteOldEntries } from '../store/note-old-entries.js';
 import { purge } from '../store/purge.js';
 import type { Store } from '../store/store.js';
 import { Sweeps } from '../store/sweeps.js';
@@ -27,6 +29,7 @@ export class Engine {
   readonly store: Store;
   readonly gate: Gate;
   readonly writer: Writer;
+  readonly dueExpiries: DueExpiries;
   readonly reader: Reader;
   readonly taps: Taps;
   readonly queue: CheckInQueue;
@@ -45,6 +48,7 @@ export class Engine {
     this.store = store;
     this.gate = new Gate((error) => isDamage(error) && store.noteDamage());
     this.writer = new Writer(store);
+    this.dueExpiries = new DueExpiries(store, this.writer);
     this.reader = new Reader(store);
     this.taps = new Taps(store, this.reader, this.writer);
     this.queue = new CheckInQueue(store, this.writer);
@@ -53,6 +57,7 @@ export class Engine {
       recount,
       copy_carried: copyCarried,
       fill_books: fillBooks,
+      note_old_entries: noteOldEntries,
       file_streaks: fileStreaks,
       purge,
     });

@@ -55,6 +55,8 @@ export interface Http<Input = never, Result = never> {
   dryRunAccess?: Partial<Access>;
   /** Throws `Forbidden` if the caller may not give this input. */
   authorize?(caller: Caller, input: Input): void;
+  /** Further input for `run`, for a check of the caller that needs the catalog. */
+  inputFrom?(caller: Caller): object;
   /** The part of the result that this caller may see. */
   shown?(caller: Caller, result: Result, input: Input): unknown;
 

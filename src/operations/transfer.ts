@@ -83,8 +83,8 @@ export const transfer = {
   export: operation({
     input: { what: oneOf(['days', 'ledger', 'users']), ...exportOptions },
     positional: (what: 'days' | 'ledger' | 'users') => ({ what }),
-    async *run({ store, reader }, { what, ...options }) {
-      yield* (await import('../transfer/export.js')).exportFile(store, reader, what, options);
+    async *run(engine, { what, ...options }) {
+      yield* (await import('../transfer/export.js')).exportFile(engine, what, options);
     },
   }),
 

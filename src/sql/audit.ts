@@ -37,6 +37,12 @@ export function insertAudit(tx: Transaction, { atMs, actor, action, name, slot, 
   tx.insert(tables.audit, [[atMs, actor ?? null, actorHash, action, name ?? null, slot ?? null, intoSlot ?? null]]);
 }
 
+export async function readLastErasureMs(queries: Queries): Promise<number | null> {
+  const [row] = await queries.all<{ at_ms: number | null }>(sql`SELECT MAX(at_ms) AS at_ms FROM daybit_audit
+    WHERE action = 'user_erased'`);
+  return row?.at_ms ?? null;
+}
+
 /** Newest first. */
 export async function readAudit(
   queries: Queries,

@@ -10,7 +10,7 @@ import { tables } from './tables.js';
 
 const PAGE_SIZE = 2000;
 
-/** An `expire` entry from before migration 5 is stored once for each day on which it was booked, with that day's changes. */
+/** An entry that was booked on several days is stored once for each, with that day's changes. */
 export interface ErasedEntry extends EntryRow {
   bookedDay: EpochDay;
 }
@@ -36,6 +36,13 @@ export function insertErasedEntries(tx: Transaction, entries: readonly ErasedEnt
 
 function erasedEntryIn(source: number, row: Row): ErasedEntry {
   return entryIn(source, { ...row, previous_day: null, rules_version: null, note: null }) as ErasedEntry;
+}
+
+/** The first booked day from `from` on under which a program has any. */
+export async function firstErasedDay(queries: Queries, source: number, from: EpochDay): Promise<EpochDay | undefined> {
+  const [row] = await queries.all<Pick<Row, 'booked_day'>>(sql`SELECT booked_day FROM daybit_erased_entries
+    WHERE source = ${source} AND booked_day >= ${from} ORDER BY booked_day LIMIT 1`);
+  return row?.booked_day;
 }
 
 /** A program's entries in pages: by booked day, then by slot, oldest first. */
@@ -70,7 +77,7 @@ export async function deleteErasedEntries(
   tx: Transaction,
   source: number,
   through: EpochDay,
-): Promise<{ deleted: number; hasMore: boolean }> {
+): Promise<{ deleted: number; lastDay: EpochDay | undefined; hasMore: boolean }> {
   const keys = await tx.all<ErasedPosition>(sql`SELECT booked_day AS "day", slot, version FROM daybit_erased_entries
     WHERE source = ${source} AND booked_day <= ${through} ORDER BY booked_day, slot, version LIMIT ${PAGE_SIZE}`);
   const last = keys.at(-1);
@@ -79,5 +86,5 @@ export async function deleteErasedEntries(
     tx.run(sql`DELETE FROM daybit_erased_entries WHERE source = ${source} AND booked_day = ${last.day}
       AND slot <= ${last.slot} AND (slot < ${last.slot} OR version <= ${last.version})`);
   }
-  return { deleted: keys.length, hasMore: keys.length === PAGE_SIZE };
+  return { deleted: keys.length, lastDay: last?.day, hasMore: keys.length === PAGE_SIZE };
 }

@@ -27,14 +27,20 @@ export function deleteExpiries(tx: Transaction, rows: readonly ExpiryRow[]): voi
   }
 }
 
-/** A program's rows up to a last day, `LIST_SIZE` at a time. */
-export async function* scanExpiries(queries: Queries, source: number, through: EpochDay): AsyncGenerator<ExpiryRow[]> {
+/** A program's rows up to a last day, without those of some last days. A page has up to `LIST_SIZE`, all of one day. */
+export async function* scanExpiries(
+  queries: Queries,
+  source: number,
+  through: EpochDay,
+  skipped?: ReadonlySet<EpochDay>,
+): AsyncGenerator<ExpiryRow[]> {
   for (let from = FIRST_DAY; ; from = plus(from, 1)) {
     const [next] = await queries.all<{ last_day: EpochDay }>(userSql`SELECT last_day FROM ${tables.expiries}
       WHERE ${IN_PARTITION} AND source = ${source} AND last_day BETWEEN ${from} AND ${through} ORDER BY last_day LIMIT 1`);
     if (!next) return;
     const lastDay = next.last_day;
-    for (let after: number | undefined = FIRST_SLOT - 1; after !== undefined; ) {
+    let after: number | undefined = skipped?.has(lastDay) ? undefined : FIRST_SLOT - 1;
+    while (after !== undefined) {
       const rows: { slot: Slot }[] = await queries.all(userSql`SELECT slot FROM ${tables.expiries}
         WHERE ${IN_PARTITION} AND source = ${source} AND last_day = ${lastDay}
         AND slot > ${after} ORDER BY slot LIMIT ${LIST_SIZE}`);

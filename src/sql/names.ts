@@ -100,6 +100,23 @@ export function readVersionTimes(queries: Queries, source: number): Promise<{ ve
     WHERE source = ${source} ORDER BY version`);
 }
 
+export interface VersionClock {
+  version: number;
+  savedMs: number;
+  clock: Pick<ProgramRules, 'timeZone' | 'dayStart'>;
+  isOfFormat1: boolean;
+}
+
+/** Oldest first. */
+export async function readVersionClocks(queries: Queries, source: number): Promise<VersionClock[]> {
+  const rows = await queries.all<StoredRules>(sql`SELECT version, rules, saved_ms AS "createdMs", history
+    FROM daybit_programs WHERE source = ${source} ORDER BY version`);
+  return rows.map(({ version, createdMs, rules, history }) => {
+    const { timeZone, dayStart }: ProgramRules = JSON.parse(rules);
+    return { version, savedMs: createdMs, clock: { timeZone, dayStart }, isOfFormat1: history === null };
+  });
+}
+
 export async function readRulesVersion(queries: Queries, source: number, version: number): Promise<ProgramRules> {
   const [row] = await queries.all<{ rules: string }>(sql`SELECT rules FROM daybit_programs
     WHERE source = ${source} AND version = ${version}`);

@@ -11,6 +11,8 @@ export interface Settings {
   erasureKey: string;
   /** When a process first opened this database in format 4, by Daybit's clock. It never changes. */
   format4SinceMs: number;
+  /** What held when a process first opened this database after migration 5. The books read older entries by it. */
+  migration5: { atMs: number; timeZone: string; lastErasureMs: number | null };
   /** The latest month that has been archived, as `YYYY-MM`. */
   archivedThrough?: string;
   /** The installations from which this database was detached, oldest first, each with the instant of that. */
@@ -18,7 +20,7 @@ export interface Settings {
 }
 
 /** The other settings are stored as plain text. */
-const STORED_AS_JSON: string[] = ['format4SinceMs', 'detachedFrom'] satisfies (keyof Settings)[];
+const STORED_AS_JSON: string[] = ['format4SinceMs', 'migration5', 'detachedFrom'] satisfies (keyof Settings)[];
 
 /** A new database has none of them until its first opening, and a migrated one lacks those of its new format. */
 export async function readSettings(queries: Queries): Promise<Partial<Settings>> {

@@ -3,7 +3,7 @@ import { FIRST_SLOT, type Slot } from '../formats/slots.js';
 import { type Queries, type Statement, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
-export type SweepKind = 'recount' | 'copy_carried' | 'fill_books' | 'file_streaks' | 'purge';
+export type SweepKind = 'recount' | 'copy_carried' | 'fill_books' | 'note_old_entries' | 'file_streaks' | 'purge';
 
 export interface SweepRow {
   kind: SweepKind;

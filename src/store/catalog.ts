@@ -10,6 +10,7 @@ import { compileRules, type Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
 import { dailyRules } from '../rules/program/written.js';
 import { NO_HISTORY } from '../rules/streaks/schedule.js';
+import { readLastErasureMs } from '../sql/audit.js';
 import { readClockChanges } from '../sql/clock-changes.js';
 import { createCounters, lockCounter, partlyRestored, raiseConfig, readCounters } from '../sql/counters.js';
 import type { Database, Queries, Transaction } from '../sql/database.js';
@@ -17,6 +18,7 @@ import { type KeyRow, readKeys } from '../sql/keys.js';
 import { insertName, insertRules, type NameKind, type RulesRow, readNames, readRules } from '../sql/names.js';
 import { readSettings, type Settings, writeSettings } from '../sql/settings.js';
 import { readSubscribers, type SubscriberRow } from '../sql/subscribers.js';
+import { startSweep } from '../sql/sweeps.js';
 import { outlastRecentCounters } from './recent-counters.js';
 
 /**
@@ -122,8 +124,13 @@ async function initialize(db: Database, timeZone: string, nowMs: number): Promis
   await db.transaction(async (tx) => createCounters(tx));
   await db.transaction(async (tx) => {
     const [config, settings] = await Promise.all([lockCounter(tx, 'config'), readSettings(tx)]);
-    if (settings.format4SinceMs !== undefined) return;
-    writeSettings(tx, { format4SinceMs: nowMs });
+    if (settings.migration5 !== undefined) return;
+    const [lastErasureMs, programs] = await Promise.all([readLastErasureMs(tx), readRules(tx)]);
+    writeSettings(tx, {
+      format4SinceMs: settings.format4SinceMs ?? nowMs,
+      migration5: { atMs: nowMs, timeZone: settings.timeZone ?? timeZone, lastErasureMs },
+    });
+    for (const { source } of programs) startSweep(tx, 'note_old_entries', source, config + 1);
     raiseConfig(tx, config);
     if (!settings.erasureKey) writeSettings(tx, { erasureKey: randomBytes(16).toString('base64url') });
     if (settings.installation) return;
@@ -165,7 +172,7 @@ export class Catalogs {
 
   /** `timeZone` is for a new database. */
   static async open(db: Database, timeZone: string | undefined, nowMs: number): Promise<Catalogs> {
-    if ((await readSettings(db)).format4SinceMs === undefined) await initialize(db, timeZone ?? 'UTC', nowMs);
+    if ((await readSettings(db)).migration5 === undefined) await initialize(db, timeZone ?? 'UTC', nowMs);
     return new Catalogs(db, await loadAtOneMoment(db));
   }
 

@@ -1,6 +1,7 @@
 // What stays of an erased user's ledger entries.
 
-import { bookedPartsOf } from '../formats/booked-parts.js';
+import type { BookedPart } from '../formats/booked-parts.js';
+import { bookedPartsIn } from './booked-days.js';
 import { chunksOf } from '../plumbing/collections.js';
 import { type EntryDetails, withheldIn } from '../rules/entry-details.js';
 import type { Source } from '../rules/program/source.js';
@@ -38,12 +39,12 @@ function keptOf(details: EntryDetails): EntryDetails | null {
 }
 
 /** An entry that cannot be read stays without changes, as after a repair. Of those in a damaged pack nothing is known. */
-function withoutUser(entry: EntryRow, owner: Source): ErasedEntry[] {
+function withoutUser(entry: EntryRow, parts: readonly BookedPart[]): ErasedEntry[] {
   if (entry.isLost) return [];
   const details = entry.details && keptOf(entry.details);
   // Once an entry has a booked day, its id names any filed day but that of its time. An older id must stay as it was.
   const link = entry.bookedDay === null ? { ...entry.link, day: utcDayOf(entry.writtenMs ?? 0) } : entry.link;
-  return bookedPartsOf(entry, owner.rules).map(({ day, changes }) => ({
+  return parts.map(({ day, changes }) => ({
     ...entry,
     link,
     bookedDay: day,
@@ -55,15 +56,15 @@ function withoutUser(entry: EntryRow, owner: Source): ErasedEntry[] {
 /** Stores entries of a program among the erased ones. The caller takes them out of the ledger. */
 export async function keepWithoutUser(
   tx: Transaction,
-  { sourcesById }: Catalog,
-  { wallet }: Source,
+  catalog: Catalog,
+  source: Source,
   entries: readonly EntryRow[],
 ): Promise<void> {
-  const owner = sourcesById.get(wallet) as Source;
+  const partsOf = await bookedPartsIn(tx, catalog, source, entries);
   for (const some of chunksOf(entries, ENTRIES_PER_INSERT)) {
     insertErasedEntries(
       tx,
-      some.flatMap((entry) => withoutUser(entry, owner)),
+      some.flatMap((entry) => withoutUser(entry, partsOf(entry))),
     );
     await tx.sendAhead?.();
   }

@@ -2,7 +2,6 @@
 // many of those rows and deletes them, in one transaction. It also raises the tick, whose lock lets one process fold at a time.
 
 import { Effects } from '../formats/effects.js';
-import { isShared } from '../rules/wallets/shared.js';
 import { addPostings } from '../sql/books.js';
 import { readCounters, setCounters, setDamaged } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
@@ -56,10 +55,13 @@ export function dropDeleted(effects: Effects, { deleted }: Catalog): void {
   for (const changes of [effects.bits, effects.moves] as Map<unknown, { source: number }>[])
     for (const [key, { source }] of changes) if (deleted.has(source)) changes.delete(key);
   for (const source of effects.members.keys()) if (deleted.has(source)) effects.members.delete(source);
-  effects.postings.refile(({ source, asset }) => {
-    const kept = isShared(asset) ? (deleted.get(source)?.wallet ?? source) : source;
-    return deleted.has(kept) ? null : kept;
-  });
+  const { postings } = effects;
+  for (const posting of postings.takeAll()) {
+    const { source, day, asset, movement, rule, amount } = posting;
+    const wallet = deleted.get(source)?.wallet;
+    if (wallet === undefined) postings.add(source, day, asset, movement, rule, amount);
+    else if (!deleted.has(wallet)) postings.addOfDeleted(wallet, posting);
+  }
 }
 
 /**

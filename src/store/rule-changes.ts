@@ -1,11 +1,13 @@
+import { Postings } from '../formats/postings.js';
 import type { Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
 import { maySkipDays } from '../rules/streaks/travel.js';
+import { addPostings } from '../sql/books.js';
 import { insertClockChange } from '../sql/clock-changes.js';
 import type { Transaction } from '../sql/database.js';
 import { wantsLostStreaks } from '../sql/subscribers.js';
 import { startRecount, startSweep } from '../sql/sweeps.js';
-import { DAY_MS } from '../time/days.js';
+import { DAY_MS, plus, utcDayOf } from '../time/days.js';
 import type { Catalog } from './catalog.js';
 
 /**
@@ -19,7 +21,7 @@ function movesStreaks({ ends, schedule }: Rules, after: Rules, nowMs: number): b
 
 /**
  * Stores what follows from a program's new rules, in the transaction that changes the catalog: the days that its clock
- * skips, and the sweeps for users' streaks that come out differently.
+ * skips, a note of the old clock in the books, and the sweeps for users' streaks that come out differently.
  */
 export function noteRuleChange(
   tx: Transaction,
@@ -31,6 +33,12 @@ export function noteRuleChange(
   const change = { atMs: nowMs, before, after };
   const skipsDays = maySkipDays(change);
   if (skipsDays) insertClockChange(tx, id, before.clockChanges.length + 1, change);
+  if (before.timeZone !== after.timeZone || before.dayStartMs !== after.dayStartMs) {
+    const postings = new Postings();
+    // No clock is more than a day ahead of UTC.
+    postings.noteOtherClock(id, plus(utcDayOf(nowMs), 1));
+    addPostings(tx, postings.all);
+  }
   const recounts = skipsDays || movesStreaks(before, after, nowMs);
   if (recounts) startRecount(tx, id, catalog.config + 1);
   const movesEnds = recounts || before.timeZone !== after.timeZone || before.ends !== after.ends;

@@ -15,7 +15,7 @@ import type { Store } from './store.js';
 
 const USERS_PER_STEP = 1000;
 /** A call that starts a sweep takes this many steps before it answers. In a small database that finishes the sweep. */
-const FIRST_STEPS = 10;
+export const FIRST_STEPS = 10;
 const PAUSE_MS = 1000;
 const BUSY_PAUSE_MS = 25;
 /** Longer than a frozen process can hold a lock. */

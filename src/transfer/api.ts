@@ -2,7 +2,14 @@ import type { z } from 'zod';
 import type { UserId } from '../input/fields.js';
 import type { VerifyResult } from '../maintenance/results.js';
 import type { Mark } from '../rules/streaks/marks.js';
-import type { balanceOptions, fileOptions, progressOptions, redisOptions, sqlOptions } from './options.js';
+import type {
+  balanceOptions,
+  fileOptions,
+  ledgerFields,
+  progressOptions,
+  redisOptions,
+  sqlOptions,
+} from './options.js';
 
 export interface DayRow {
   user: UserId;
@@ -72,7 +79,9 @@ export interface BalancesSummary extends Pick<ImportSummary, 'source' | 'underst
   erased?: number;
 }
 
-export interface ExportOptions extends Pick<TransferOptions, 'program' | 'event'> {
+export interface ExportOptions
+  extends Pick<TransferOptions, 'program' | 'event'>,
+    z.input<z.ZodObject<typeof ledgerFields>> {
   /** Default `csv`. */
   format?: 'csv' | 'jsonl';
 }

@@ -1,33 +1,38 @@
 // Exports days, users or the ledger. Each page is read in a snapshot of its own, so that a slow reader holds nothing up.
 import { stringify } from 'csv-stringify/sync';
-import { ledgerEntryOf } from '../members/entries.js';
+import { ENTRY_COLUMNS, type FlatEntry, linesOf } from '../books/columns.js';
+import { allEntriesIn, asListed, openListing } from '../books/entries.js';
+import type { BookParts } from '../books/up-to-date.js';
 import { carriedEntryOf } from '../members/ledger.js';
 import type { Reader } from '../members/reader.js';
-import { chunksOf } from '../plumbing/collections.js';
+import { batchesOf, chunksOf } from '../plumbing/collections.js';
 import { textStaysText } from '../plumbing/csv-cells.js';
-import { invalid } from '../plumbing/errors.js';
-import type { Source } from '../rules/program/source.js';
-import type { LedgerEntry } from '../rules/results.js';
+import { invalid, invalidField } from '../plumbing/errors.js';
+import { bookedDayAt, type Source } from '../rules/program/source.js';
 import { markedDaysOf } from '../rules/views/calendar.js';
 import { statusOf } from '../rules/views/status.js';
-import { scanEntries } from '../sql/ledger.js';
 import { scanMembers } from '../sql/members.js';
-import { readUsers } from '../sql/users.js';
 import { type LoadedMember, wholeMembers } from '../store/members.js';
 import type { Store } from '../store/store.js';
+import { FIRST_DAY, formatDay, LAST_DAY } from '../time/days.js';
 import { DAY_COLUMNS, guardedId } from './id-cells.js';
-import type { Export } from './options.js';
+import { type Export, ledgerFields } from './options.js';
 
 /** Users whose days are turned into text at once. */
 const USERS_PER_PIECE = 50;
+const ENTRIES_PER_PIECE = 1000;
+
+interface Parts extends BookParts {
+  reader: Reader;
+}
 
 interface Item {
-  user: string;
+  user: string | null;
 }
 
 interface Contents<Row extends Item> {
   columns: string[];
-  pages(store: Store, source: Source, reader: Reader): AsyncIterable<Row[]>;
+  pages(parts: Parts, source: Source, options: Export): AsyncIterable<Row[]>;
   /** For a row that takes several lines in a CSV file or a workbook. */
   flatten?(row: Row): Item[];
 }
@@ -44,7 +49,7 @@ async function* storedMembersOf({ db }: Store, source: Source): AsyncGenerator<L
 
 const days: Contents<Item> = {
   columns: DAY_COLUMNS,
-  async *pages(store, source) {
+  async *pages({ store }, source) {
     const { rules } = source;
     for await (const page of storedMembersOf(store, source)) {
       for (const members of chunksOf(page, USERS_PER_PIECE)) {
@@ -58,7 +63,7 @@ const days: Contents<Item> = {
 
 const users: Contents<Item> = {
   columns: ['user', 'streak', 'longestStreak', 'totalDays', 'monthDays', 'lastDay', 'timeZone', 'balances'],
-  async *pages(store, source, reader) {
+  async *pages({ store, reader }, source) {
     for await (const page of storedMembersOf(store, source)) {
       const rows = page.map(async ({ user, stored }) => {
         const status = await reader.answerFor(source, user, stored.member, (member, rules) =>
@@ -72,26 +77,29 @@ const users: Contents<Item> = {
   },
 };
 
-const ledger: Contents<Item & LedgerEntry> = {
-  columns: ['user', 'id', 'at', 'kind', 'day', 'asset', 'amount', 'rule', 'note'],
-  async *pages(store, source) {
-    const { settings } = store.catalogs.current;
-    for await (const page of storedMembersOf(store, source)) {
-      yield page.flatMap((row) => {
-        const entry = carriedEntryOf(settings, row);
-        return entry ? { user: row.user, ...entry } : [];
-      });
+const ledger: Contents<FlatEntry> = {
+  columns: [...ENTRY_COLUMNS],
+  async *pages(parts, { name: program }, { from, to = formatDay(LAST_DAY), own, onPartial }) {
+    const { store } = parts;
+    const listing = await openListing(parts, { program, from: from ?? formatDay(FIRST_DAY), to, own });
+    const startsWithSums = from === undefined;
+    for (const source of startsWithSums ? listing.sources : []) {
+      for await (const page of storedMembersOf(store, source)) {
+        yield page.flatMap((row) => {
+          const entry = carriedEntryOf(listing.catalog.settings, row);
+          if (!entry) return [];
+          const bookedOn = formatDay(bookedDayAt(source, row.stored.carriedAtMs));
+          return { user: row.user, program: source.name, bookedOn, ...asListed(listing, source, entry) };
+        });
+      }
     }
-    for await (const entries of scanEntries(store.db, source.id)) {
-      const names = await readUsers(store.db, [...new Set(entries.map(({ slot }) => slot))]);
-      yield entries.flatMap((entry) => {
-        // A user can be erased between the two reads.
-        const user = names.get(entry.slot);
-        return user === undefined ? [] : { user, ...ledgerEntryOf(settings, entry) };
-      });
+    for await (const items of batchesOf(allEntriesIn(store, listing, onPartial), ENTRIES_PER_PIECE)) {
+      // The users' sums hold what deleted programs paid them, so the sums of those programs would count it twice.
+      const rest = items.filter(({ entry }) => !startsWithSums || entry.kind !== 'carried_forward');
+      yield rest.map(({ entry, ...item }) => ({ ...item, ...entry }));
     }
   },
-  flatten: (entry) => (entry.changes.length > 0 ? entry.changes.map((change) => ({ ...entry, ...change })) : [entry]),
+  flatten: linesOf,
 };
 
 async function* cellsOf({ columns, flatten }: Contents<Item>, pages: AsyncIterable<Item[]>): AsyncGenerator<unknown[]> {
@@ -103,27 +111,37 @@ async function* cellsOf({ columns, flatten }: Contents<Item>, pages: AsyncIterab
 }
 
 function csvOf({ columns, flatten }: Contents<Item>, rows: Item[]): string {
-  const lines = (flatten ? rows.flatMap(flatten) : rows).map((line) => ({ ...line, user: guardedId(line.user) }));
+  const lines = (flatten ? rows.flatMap(flatten) : rows).map((line) => ({
+    ...line,
+    user: line.user && guardedId(line.user),
+  }));
   return stringify(lines, { columns, ...textStaysText });
 }
 
 export async function* exportFile(
-  store: Store,
-  reader: Reader,
+  parts: Parts,
   what: 'days' | 'ledger' | 'users',
-  { program, event, format }: Export,
+  options: Export,
 ): AsyncGenerator<string | Uint8Array> {
+  const [{ store }, { program, event, format }] = [parts, options];
+  const misplaced = Object.keys(ledgerFields).find((name) => options[name as keyof Export] !== undefined);
+  if (misplaced && what !== 'ledger')
+    throw invalidField(['options', misplaced], 'is only for the ledger. Leave it out.');
   if (event !== undefined && program !== undefined) throw invalid('Give a program or an event, not both.');
   if (event !== undefined && what === 'ledger') throw invalid('An event has no ledger. Give a program.');
   await store.catalogs.latest();
   const source = await store.catalogs.source(event ?? program ?? 'daily', event === undefined ? 'program' : 'event');
   const contents: Contents<Item> = { days, ledger, users }[what];
-  const pages = contents.pages(store, source, reader);
+  const pages = contents.pages(parts, source, options);
 
   if (format === 'xlsx') return yield* (await import('./write-workbook.js')).workbookOf(what, cellsOf(contents, pages));
-  if (format === 'csv') yield stringify([contents.columns]);
+  // The header waits for the first page, so that an export that is refused has written nothing.
+  let header = format === 'csv' ? stringify([contents.columns]) : '';
   for await (const rows of pages) {
     if (rows.length === 0) continue;
+    if (header) yield header;
+    header = '';
     yield format === 'csv' ? csvOf(contents, rows) : rows.map((row) => `${JSON.stringify(row)}\n`).join('');
   }
+  if (header) yield header;
 }

@@ -1,4 +1,5 @@
 // The options of imports and exports. Each is the command line's flag of the same name, which is how messages name it.
+
 import { z } from 'zod';
 import {
   dayField,
@@ -12,6 +13,7 @@ import {
   wholeNumber,
   zoneField,
 } from '../input/fields.js';
+import { onPartialField, ownField } from '../input/report-range.js';
 import type { OnProgress } from '../plumbing/progress.js';
 import { readZone } from '../time/zones.js';
 import { whereField } from './where.js';
@@ -125,7 +127,21 @@ export const balanceOptions = {
   asset: nameField.optional(),
 };
 
-export const exportOptions = { ...sourceFields, format: oneOf(['csv', 'jsonl', 'xlsx']).default('csv') };
+/** For the ledger alone. */
+export const ledgerFields = {
+  /** The first booked day. Without it, the sums that were carried forward come first. */
+  from: dayField.optional(),
+  /** The last booked day. Default: no end. */
+  to: dayField.optional(),
+  ...ownField,
+  ...onPartialField,
+};
+
+export const exportOptions = {
+  ...sourceFields,
+  ...ledgerFields,
+  format: oneOf(['csv', 'jsonl', 'xlsx']).default('csv'),
+};
 
 export const progressOptions = {
   /** Is told how many rows have been written. */

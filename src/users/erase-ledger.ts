@@ -6,7 +6,7 @@ import { readAllEntries } from '../members/ledger.js';
 import type { Write } from '../members/write.js';
 import { addAmounts } from '../plumbing/collections.js';
 import type { Decision } from '../rules/decision.js';
-import type { Source } from '../rules/program/source.js';
+import { bookedDayAt, type Source } from '../rules/program/source.js';
 import { expiriesOf } from '../rules/wallets/expiries.js';
 import { isShared } from '../rules/wallets/shared.js';
 import { readCarried } from '../sql/carried.js';
@@ -91,6 +91,7 @@ export async function eraseLedgers(
     await fillBooksFor(tx, postings, source, row, entries);
     const closing = closingEntries({ source, row }, entries, salvaged.get(source) ?? row.stored.member.balances, nowMs);
     for (const entry of closing) postings.addEntry(entry, entry.bookedDay as EpochDay);
+    if (entries.some(({ isDamaged }) => isDamaged)) postings.noteGone(source.id, bookedDayAt(source, nowMs));
     await keepWithoutUser(tx, catalog, source, [...entries, ...closing]);
     const days = entries.map(({ link }) => link.day);
     await eraseEntries(tx, source.id, [row.slot], days);

@@ -11,7 +11,7 @@ import {
   dropOld,
 } from '../maintenance/archive.js';
 import { dropLeftovers } from '../maintenance/drop-leftovers.js';
-import { writeExpiries } from '../maintenance/expire.js';
+import { writeExpiries } from '../members/expire.js';
 import type { CheckInQueue } from '../members/queue.js';
 import { repeat } from '../plumbing/waiting.js';
 import { deleteExpiredReceipts } from '../sql/receipts.js';

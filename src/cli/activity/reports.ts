@@ -1,12 +1,13 @@
 import { type Command, Option } from 'commander';
 import type { Analytics, Daybit } from '../../api.js';
+import { rewardsTable } from '../../books/columns.js';
 import type { Retention } from '../../index.js';
 import { nameField, parseDay, periodField, weekStartField } from '../../input/fields.js';
 import { DaybitError, printable } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import { type DayRange, type EpochDay, earlier, FIRST_DAY, formatDay, later, plus } from '../../time/days.js';
 import { type PeriodUnit, periodsBy, periodsOf, readPeriod } from '../../time/periods.js';
-import { drawRewards, rewardsRows } from '../books/views.js';
+import { drawRewards } from '../books/views.js';
 import { type DaybitCommand, type Input, question } from '../command.js';
 import { UsageError } from '../exit.js';
 import { checked, choice, integer, programOption, readSegment } from '../flags.js';
@@ -187,7 +188,7 @@ export function registerReports(root: Command): void {
     title: ({ by }) => `Rewards by ${by}`,
     ask: (analytics, { source, ...query }) => analytics.rewards({ ...query, program: source }),
     draw: drawRewards,
-    rows: rewardsRows,
+    rows: rewardsTable,
   });
   addPeriodFlags(rewards.addOption(programOption()));
 }

@@ -1,10 +1,10 @@
-// Stock, entries, rewards and estimates, as tables and as rows of CSV.
+// Stock, entries, rewards and estimates, as tables.
 
 import type { EntryPage, Estimate, PrizeStock, RewardsRow } from '../../index.js';
 import { describeChanges } from '../check-ins/write-results.js';
-import { type Cell, counted, figure, instant, listing, table } from '../output.js';
+import { counted, figure, instant, listing, table } from '../output.js';
 
-const FIGURES = ['issued', 'spent', 'expired', 'takenBack', 'erased', 'outstanding'] as const;
+const FIGURES = ['opening', 'issued', 'refunded', 'spent', 'expired', 'takenBack', 'erased', 'outstanding'] as const;
 
 export function describeStock(stock: PrizeStock[]): string {
   if (stock.length === 0) return 'The program has no pools.';
@@ -12,17 +12,33 @@ export function describeStock(stock: PrizeStock[]): string {
   return table(['Pool', 'Prize', 'Won', 'Today', 'Left'], rows, 2);
 }
 
-export function describeEntries({ entries, nextCursor }: EntryPage): string {
-  if (entries.length === 0 && nextCursor === null) return 'No entries.';
+export function describePartial(wholeFrom: string): string {
+  return `Entries before ${wholeFrom} are missing, so they may not add up to the report until that day.`;
+}
+
+export function describeEntries({ entries, nextCursor, wholeFrom }: EntryPage): string {
   const page = listing(entries, {
+    'Booked on': ({ bookedOn }) => bookedOn,
     'At (UTC)': ({ entry }) => instant(entry.at),
-    User: ({ user }) => user,
-    Kind: ({ entry }) => entry.kind,
+    Program: ({ program }) => program,
+    User: ({ user, entry }) => user ?? (entry.kind === 'carried_forward' ? '(all)' : '(erased)'),
+    Kind: ({ entry }) => [entry.kind, entry.task ?? entry.item].filter(Boolean).join(' '),
     Day: ({ entry }) => entry.day,
     Changes: ({ entry }) => describeChanges(entry.changes),
     Note: ({ entry }) => entry.note,
   });
-  return nextCursor === null ? page : `${page}\n\nFor more, add --cursor ${nextCursor}`;
+  const paragraphs = [
+    entries.length === 0 ? 'No entries.' : page,
+    wholeFrom && describePartial(wholeFrom),
+    nextCursor && `For more, add --cursor ${nextCursor}`,
+  ];
+  return paragraphs.filter(Boolean).join('\n\n');
+}
+
+function describeParts(amounts: Record<string, number>): string {
+  return Object.entries(amounts)
+    .map(([id, amount]) => `${id} ${figure(amount)}`)
+    .join(', ');
 }
 
 export function drawRewards(rows: RewardsRow[]): string {
@@ -31,26 +47,11 @@ export function drawRewards(rows: RewardsRow[]): string {
     row.period,
     row.asset,
     ...FIGURES.map((name) => row[name] ?? 'shared'),
-    Object.entries(row.byRule)
-      .map(([rule, amount]) => `${rule} ${figure(amount)}`)
-      .join(', '),
+    describeParts(row.byRule),
+    describeParts(row.byItem),
   ]);
-  const head = ['Period', 'Asset', 'Issued', 'Spent', 'Expired', 'Taken back', 'Erased', 'Outstanding', 'By rule'];
-  return table(head, lines);
-}
-
-/** Each rule or boost that paid gets a column after the fixed ones. */
-export function rewardsRows(rows: RewardsRow[]): Cell[][] {
-  const rules = [...new Set(rows.flatMap(({ byRule }) => Object.keys(byRule)))].sort();
-  return [
-    ['period', 'asset', ...FIGURES, ...rules.map((rule) => `byRule.${rule}`)],
-    ...rows.map((row) => [
-      row.period,
-      row.asset,
-      ...FIGURES.map((name) => row[name]),
-      ...rules.map((rule) => (Object.hasOwn(row.byRule, rule) ? row.byRule[rule] : 0)),
-    ]),
-  ];
+  const figures = ['Opening', 'Issued', 'Refunded', 'Spent', 'Expired', 'Taken back', 'Erased', 'Outstanding'];
+  return table(['Period', 'Asset', ...figures, 'By rule', 'By item'], lines);
 }
 
 export function describeEstimate({ users, checkIns, totals, sample, newProgram }: Estimate): string {
