@@ -98,8 +98,7 @@ export async function openListing(parts: BookParts, query: EntryQuery): Promise<
   for (const { name } of sources) query.requireReach?.(name);
 
   const ids = sources.map(({ id }) => id);
-  if (range.from <= utcDayOf(catalog.settings.migration5.atMs) + 1)
-    await requireSwept(parts, 'note_old_entries', ids);
+  if (range.from <= utcDayOf(catalog.settings.migration5.atMs) + 1) await requireSwept(parts, 'note_old_entries', ids);
   const foundExpiries = isOwner && (await dueExpiries.writeThrough(program, range.to));
   // The notes that lead to stray entries come through the outbox.
   if (foundExpiries || !query.cursor) await store.sync.flush();

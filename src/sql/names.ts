@@ -112,7 +112,7 @@ export async function readVersionClocks(queries: Queries, source: number): Promi
   const rows = await queries.all<StoredRules>(sql`SELECT version, rules, saved_ms AS "createdMs", history
     FROM daybit_programs WHERE source = ${source} ORDER BY version`);
   return rows.map(({ version, createdMs, rules, history }) => {
-    const { timeZone, dayStart }: ProgramRules = JSON.parse(rules);
+    const { timeZone, dayStart = '00:00' }: ProgramRules = JSON.parse(rules);
     return { version, savedMs: createdMs, clock: { timeZone, dayStart }, isOfFormat1: history === null };
   });
 }

@@ -1,7 +1,6 @@
 // What stays of an erased user's ledger entries.
 
 import type { BookedPart } from '../formats/booked-parts.js';
-import { bookedPartsIn } from './booked-days.js';
 import { chunksOf } from '../plumbing/collections.js';
 import { type EntryDetails, withheldIn } from '../rules/entry-details.js';
 import type { Source } from '../rules/program/source.js';
@@ -9,6 +8,7 @@ import type { Transaction } from '../sql/database.js';
 import { type ErasedEntry, insertErasedEntries } from '../sql/erased-entries.js';
 import type { EntryRow } from '../sql/ledger.js';
 import { utcDayOf } from '../time/days.js';
+import { bookedPartsIn } from './booked-days.js';
 import type { Catalog } from './catalog.js';
 
 const ENTRIES_PER_INSERT = 2000;

@@ -5,7 +5,14 @@ import { count } from '../format.js';
 import { language, t } from '../preferences.js';
 
 /** Colours that are legible on both a light and a dark page. */
-export const colors = { indigo: '#6a6de8', green: '#2fae85', amber: '#e3a03a', red: '#e0666c', grey: '#969ba8' };
+export const colors = {
+  indigo: '#6a6de8',
+  blue: '#4aa3df',
+  green: '#2fae85',
+  amber: '#e3a03a',
+  red: '#e0666c',
+  grey: '#969ba8',
+};
 
 export interface Series {
   name: string;

@@ -45,7 +45,7 @@ export function useReport<Result>(report: string, body: object): Load<Result> {
   return useLoad(() => api<Result>(`reports/${report}`, { body }), body, { delayMs: 100, live: true });
 }
 
-function coveredBy({ query, today }: Filters, by: PeriodUnit): DayRange {
+export function coveredBy({ query, today }: Filters, by: PeriodUnit): DayRange {
   return wholePeriods(query, by, weekStart(), today);
 }
 

@@ -1,45 +1,29 @@
 // A program's books and its stock of prizes.
+
 import type { VNode } from 'preact';
-import type { EntryPage, PrizeStock, RewardsRow } from '../../../src/index.js';
-import type { DayRange } from '../../shared/days.js';
+import type { PrizeStock, RewardsRow } from '../../../src/index.js';
 import { path } from '../../shared/http.js';
-import { api, pagesOf } from '../api.js';
-import type { Rows } from '../csv.js';
+import { api } from '../api.js';
 import { count, percent, periodName } from '../format.js';
 import { useLoad } from '../load.js';
 import { Chart, colors } from '../parts/chart.js';
-import { CsvButton, LongCsvButton } from '../parts/download.js';
+import { CsvButton } from '../parts/download.js';
 import { Select, SourceSelect } from '../parts/fields.js';
 import { type Figure, Figures, Panel, Table } from '../parts/panel.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { choice, param, setParams } from '../route.js';
-import { CoverageNote, fileName, PeriodTabs, periodsOf, RangeFilter, useFilters } from './filters.js';
-
-const COLUMNS = ['period', 'asset', 'issued', 'spent', 'expired', 'takenBack', 'erased', 'outstanding'] as const;
-const ENTRY_COLUMNS = [
-  'entry',
-  'at',
-  'user',
-  'kind',
-  'day',
-  'asset',
-  'amount',
-  'rule',
-  'pool',
-  'prize',
-  'note',
-  'actor',
-];
-const PAGE_SIZE = 1000;
+import { CoverageNote, PeriodTabs, periodsOf, RangeFilter, useFilters } from './filters.js';
+import { Downloads } from './rewards-downloads.js';
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
-type Movement = Exclude<(typeof COLUMNS)[number], 'period' | 'asset' | 'outstanding'>;
+type Movement = 'issued' | 'refunded' | 'spent' | 'expired' | 'takenBack' | 'erased';
 
 function movements(): { id: Movement; name: string; color: string }[] {
   return [
     { id: 'issued', name: t('Issued', '发放'), color: colors.indigo },
+    { id: 'refunded', name: t('Refunded', '退回'), color: colors.blue },
     { id: 'spent', name: t('Spent', '消耗'), color: colors.green },
     { id: 'expired', name: t('Expired', '过期'), color: colors.amber },
     { id: 'takenBack', name: t('Taken back', '收回'), color: colors.red },
@@ -53,29 +37,6 @@ function rulesIn(rows: RewardsRow[]): string[] {
 
 function paidBy(rule: string, { byRule }: RewardsRow): number {
   return Object.hasOwn(byRule, rule) ? (byRule[rule] ?? 0) : 0;
-}
-
-/** The columns of `daybit report rewards --csv`. */
-function csvOf(rows: RewardsRow[]): Rows {
-  const rules = rulesIn(rows);
-  return [
-    [...COLUMNS, ...rules.map((rule) => `byRule.${rule}`)],
-    ...rows.map((row) => [...COLUMNS.map((column) => row[column]), ...rules.map((rule) => paidBy(rule, row))]),
-  ];
-}
-
-/** A row for each change, and one for an entry that has none. */
-async function* entryRows(program: string, { from, to }: DayRange): AsyncGenerator<Rows> {
-  const route = path`programs/${program}/entries`;
-  const pages = pagesOf((cursor) => api<EntryPage>(route, { query: { from, to, limit: PAGE_SIZE, cursor } }));
-  for await (const { entries } of pages) {
-    yield entries.flatMap(({ user, entry: { id, at, kind, day, changes, note, actor } }) =>
-      (changes.length > 0 ? changes : [undefined]).map((change) => {
-        const { asset, amount, rule, pool, prize } = change ?? {};
-        return [id, at, user, kind, day, asset, amount, rule, pool, prize, note, actor];
-      }),
-    );
-  }
 }
 
 function outstandingText({ outstanding }: RewardsRow): string {
@@ -105,7 +66,7 @@ function Payers({ rows }: { rows: RewardsRow[] }): VNode {
     <Panel title={title}>
       <Table
         label={title}
-        head={[t('Rule or boost', '规则或加成'), t('Issued', '发放'), t('Share', '占比')]}
+        head={[t('Rule, boost or task', '规则、加成或任务'), t('Issued', '发放'), t('Share', '占比')]}
         numbersFrom={1}
         rows={[...paid.sort((a, b) => b.amount - a.amount), other]
           .filter(({ amount }) => amount > 0)
@@ -127,7 +88,7 @@ function Periods({ asset, rows }: { asset: string; rows: RewardsRow[] }): VNode 
         series={movements().map(({ id, name, color }) => ({
           name,
           color,
-          below: id !== 'issued',
+          below: id !== 'issued' && id !== 'refunded',
           values: rows.map((row) => row[id]),
         }))}
       />
@@ -229,27 +190,7 @@ export function RewardsPage(): VNode {
         {asset && rows && <Payers rows={rows} />}
         <Stock program={program} today={filters.today} />
       </div>
-      <Panel
-        title={t('Downloads', '下载')}
-        hint={t(
-          'Both have every asset. Entries are picked by their UTC day, so in another zone they can differ from the books at the ends of the range.',
-          '两份文件都包含全部资产。流水按 UTC 日期选取，在其他时区，首尾两天可能与账目略有出入。',
-        )}
-      >
-        <div class="row">
-          <CsvButton
-            label={t('Download the books', '下载账目')}
-            name={fileName(filters, 'rewards', by)}
-            rows={load.data && csvOf(load.data)}
-          />
-          <LongCsvButton
-            label={t('Download every entry', '下载全部流水')}
-            name={fileName(filters, 'entries')}
-            head={ENTRY_COLUMNS}
-            read={() => entryRows(program, query)}
-          />
-        </div>
-      </Panel>
+      <Downloads key={JSON.stringify(query)} filters={filters} by={by} rows={load.data} />
     </>
   );
 }
