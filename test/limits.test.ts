@@ -34,6 +34,73 @@ test('presence history takes 94 days, also when the clocks go back', async () =>
   await rejectsWith(history(new Date(0), new Date(94 * 86_400_000 + 1)), 'invalid_input', /more than 94 days/);
 });
 
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const tasks = (count, prefix = 't') => times(count, (index) => ({ id: `${prefix}${index}`, give: { points: 1 } }));
+const items = (count, prefix = 'i') => times(count, (index) => ({ id: `${prefix}${index}`, cost: {} }));
+const issueOf = (call) =>
+  call.then(
+    () => null,
+    ({ issues: [{ path, code }] }) => `${path.join('.')} ${code}`,
+  );
+
+test('the lists and numbers of the points system end at their limits', async () => {
+  const { daybit, p } = await stage(storages[0], { tasks: tasks(1), items: items(1), makeUp: { windowDays: 3660 } });
+  const put = (rules) => daybit.programs.put('q', rules, { dryRun: true });
+  const withTask = (more) => put({ tasks: [{ id: 't', give: {}, ...more }] });
+  const withLevels = (at) => put({ levels: { asset: 'growth', at } });
+  const withPrize = (more) => put({ pools: { c: { prizes: [{ id: 'a', weight: 1, give: {}, ...more }] } } });
+  const named = (count, value) => Object.fromEntries(times(count, (index) => [`n${index}`, value ?? index]));
+  const ofAssets = (count) => ({
+    rewards: [{ id: 'r', count: 'total', every: 1, give: named(count - 199, 1) }],
+    tasks: times(199, (index) => ({ id: `t${index}`, give: { n0: 1, [`own${index}`]: 1 } })),
+  });
+  const boostOf = (count) => ({ tasks: tasks(1), boosts: [{ id: 'b', times: 2, rules: times(count, () => 't0') }] });
+  const dryRun = true;
+  for (const [limit, call, issue] of [
+    [200, (count) => put({ tasks: tasks(count) }), 'rules.tasks too_many'],
+    [1000, (count) => put({ items: items(count) }), 'rules.items too_many'],
+    [100, (count) => withLevels(named(count)), 'rules.levels.at too_many'],
+    [1e15, (gold) => withLevels({ gold }), 'rules.levels.at.gold whole_number'],
+    [1e9, (every) => withTask({ every }), 'rules.tasks.0.every whole_number'],
+    [1e9, (limit) => withTask({ limit }), 'rules.tasks.0.limit whole_number'],
+    [20, (count) => withTask({ give: named(count, 1) }), 'rules.tasks.0.give too_many'],
+    [
+      1e9,
+      (total) => put({ items: [{ id: 'i', cost: {}, stock: { total } }] }),
+      'rules.items.0.stock.total whole_number',
+    ],
+    [100_000, (guaranteedBy) => withPrize({ guaranteedBy }), 'rules.pools.c.prizes.0.guaranteedBy whole_number'],
+    [250, (count) => put(boostOf(count)), 'rules.boosts.0.rules too_many'],
+    [200, (count) => put(ofAssets(count)), 'rules.tasks too_many_assets'],
+    [1e9, (times) => p.completeTask('u', 't0', { times, dryRun }), 'options.times whole_number'],
+    [1e9, (times) => p.reverse('u', { key: 'k' }, { times, dryRun }), 'options.times whole_number'],
+    [10_000, (quantity) => p.buy('u', 'i0', { quantity, dryRun }), 'options.quantity whole_number'],
+    [100, (length) => p.reverse('u', { entry: '1'.repeat(length) }), 'target.entry invalid'],
+    [
+      366,
+      (count) =>
+        p.makeUpDays(
+          'u',
+          times(count, (index) => addDays('2024-01-01', index)),
+          { dryRun },
+        ),
+      'days too_many',
+    ],
+  ])
+    expect([await issueOf(call(limit)), await issueOf(call(limit + 1))]).toEqual([null, issue]);
+});
+
+test('a program has 10,000 ids of tasks in all its versions, and as many of items', async () => {
+  const { programs } = (await stage(storages[0])).daybit;
+  for (let version = 0; version < 50; version++)
+    await programs.put('p', { tasks: tasks(200, `t${version}-`), items: items(200, `i${version}-`) });
+  for (const dryRun of [true, false]) {
+    expect(await issueOf(programs.put('p', { tasks: tasks(1) }, { dryRun }))).toBe('rules.tasks too_many_ids');
+    expect(await issueOf(programs.put('p', { items: items(1) }, { dryRun }))).toBe('rules.items too_many_ids');
+  }
+  expect(await issueOf(programs.put('p', { tasks: tasks(9, 't0-'), items: items(9, 'i0-') }))).toBe(null);
+});
+
 /** For ranges such as `^20.19.0 || >=22.12.0`. */
 function isInRange(version, range) {
   return [...range.matchAll(/(\^|>=)((\d+)[\d.]*)/g)].some(

@@ -100,6 +100,11 @@ export function demandTags(caller: Caller, boosts: readonly BoostRule[] = []): v
   );
 }
 
+/** What unsaved rules would pay tells of the levels and expiry of their wallet, so one that is out of reach is left out. */
+export function dropUnreachedWallet(caller: Caller, rules: { wallet?: string }): void {
+  if (rules.wallet !== undefined && !reaches(caller, rules.wallet)) rules.wallet = undefined;
+}
+
 /** Throws if a user token gave a field that only a key may give. */
 export function demandKeyFor(field: string, value: unknown, caller: Caller): void {
   if (value !== undefined && caller.kind === 'token')

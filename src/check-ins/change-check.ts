@@ -14,6 +14,7 @@ import { hasEntries } from '../sql/ledger.js';
 import { hasMarks } from '../sql/members.js';
 import { readFixedWallet } from '../sql/names.js';
 import { type Catalog, programsOfWallet } from '../store/catalog.js';
+import { sharersOf } from './unsaved-rules.js';
 
 async function checkWallet(queries: Queries, catalog: Catalog, id: string, { wallet }: ProgramRules): Promise<void> {
   const present = catalog.sources.get(id);
@@ -92,16 +93,6 @@ function checkLevels(rules: ProgramRules, theirs: ProgramRules, program: string)
     );
 }
 
-function checkSharers(catalog: Catalog, id: string, rules: ProgramRules): void {
-  const owner = catalog.sources.get(rules.wallet ?? id);
-  for (const other of owner ? programsOfWallet(catalog, owner.id) : []) {
-    if (other.name === id) continue;
-    const theirs = catalog.written.get(other.id)?.rules ?? {};
-    checkPools(rules, theirs, other.name);
-    checkLevels(rules, theirs, other.name);
-  }
-}
-
 /** A user's row keeps a count for each task that they ever did and each item that they ever bought, so the ids bound its size. */
 function checkIdsEver(history: RulesHistory, rules: ProgramRules): void {
   const after = idHistoryAfter(history, rules);
@@ -134,7 +125,10 @@ async function checkWeekStart(
 /** Throws unless the program may have these rules. To save them, first lock the catalog and the program's name. */
 export async function checkChange(queries: Queries, catalog: Catalog, id: string, rules: ProgramRules): Promise<void> {
   await checkWallet(queries, catalog, id, rules);
-  checkSharers(catalog, id, rules);
+  for (const [program, theirs] of sharersOf(catalog, rules, id)) {
+    checkPools(rules, theirs, program);
+    checkLevels(rules, theirs, program);
+  }
   const present = catalog.sources.get(id);
   if (!present) return;
   checkIdsEver(catalog.written.get(present.id)?.history ?? NO_HISTORY, rules);

@@ -9,7 +9,6 @@ import { readBoostTags } from '../members/tags.js';
 import { batchesOf, chunksOf, sum } from '../plumbing/collections.js';
 import { limits } from '../plumbing/limits.js';
 import type { OnProgress } from '../plumbing/progress.js';
-import { compileRules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
 import type { ProgramRules } from '../rules/program/written.js';
 import { replay } from '../rules/replay.js';
@@ -21,6 +20,7 @@ import { membersOrSalvaged } from '../store/members.js';
 import type { Store } from '../store/store.js';
 import { type DayRange, daysIn } from '../time/days.js';
 import { Costs } from './costs.js';
+import { compileUnsaved } from './unsaved-rules.js';
 
 /** Few enough that other calls wait only some milliseconds for a page. */
 const USERS_AT_ONCE = 500;
@@ -87,7 +87,7 @@ export async function estimate(store: Store, written: ProgramRules, options: Est
   const range = parseRange(options);
   requireAtMostDays(range.to - range.from + 1, limits.estimateDays, 'Estimate in parts.');
   const catalog = await store.catalogs.latest();
-  const rules = compileRules(written, catalog.settings.timeZone);
+  const rules = compileUnsaved(catalog, written);
   const source: Source = await store.catalogs.source(name);
   await store.sync.tryFlush();
 

@@ -1,17 +1,16 @@
 // What programs there are, and what rules would pay.
 
 import { AnswerSize } from '../plumbing/answer-size.js';
-import { earn } from '../rules/check-in.js';
 import { type Member, newMember, todayOf } from '../rules/member/member.js';
-import { compileRules, isRunning } from '../rules/program/compiled.js';
-import { neverPaysIn } from '../rules/program/never-pays.js';
+import { isRunning } from '../rules/program/compiled.js';
 import type { ProgramRules } from '../rules/program/written.js';
+import { playDay } from '../rules/replay.js';
 import { rewardsIn } from '../rules/results.js';
-import { settledFor } from '../rules/streaks/freezes.js';
 import { type RulesRow, readRulesVersions } from '../sql/names.js';
 import type { Store } from '../store/store.js';
 import { daysIn, formatDay, plus } from '../time/days.js';
 import type { PreviewDay, ProgramInfo, ProgramVersion } from './results.js';
+import { compileUnsaved, neverPaysOf } from './unsaved-rules.js';
 
 /** One version can take a megabyte. */
 const VERSIONS_AT_ONCE = 32;
@@ -58,16 +57,15 @@ export async function programVersions(
 }
 
 export function previewRules({ catalogs, nowMs }: Store, written: ProgramRules, days: number): PreviewDay[] {
-  const neverPays = neverPaysIn(written);
-  const rules = compileRules(written, catalogs.current.settings.timeZone);
+  const neverPays = neverPaysOf(catalogs.current, written);
+  const rules = compileUnsaved(catalogs.current, written);
   const from = Number.isFinite(rules.starts) ? rules.starts : todayOf(newMember, rules, nowMs()).day;
   const size = new AnswerSize();
   let member: Member = newMember;
   return daysIn({ from, to: plus(from, days - 1) })
     .filter((day) => isRunning(rules, day))
     .map((day, index) => {
-      const draft = settledFor(member, rules, day);
-      earn(draft, rules, day, null);
+      const draft = playDay(member, rules, day);
       member = draft;
       const paid = size.counted({ day: formatDay(day), rewards: rewardsIn(draft.changes) }, 'Ask for fewer days.');
       return index === 0 && neverPays.length > 0 ? { ...paid, neverPays } : paid;

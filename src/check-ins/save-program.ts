@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util';
 import { DaybitError, invalidField, quote } from '../plumbing/errors.js';
 import { newMember, todayOf } from '../rules/member/member.js';
 import { compileRules, idHistoryAfter } from '../rules/program/compiled.js';
-import { neverPaysIn } from '../rules/program/never-pays.js';
 import { type ProgramRules, withDefaults } from '../rules/program/written.js';
 import { historyAfter, NO_HISTORY } from '../rules/streaks/schedule.js';
 import { insertAudit } from '../sql/audit.js';
@@ -16,6 +15,7 @@ import type { Sweeps } from '../store/sweeps.js';
 import { checkChange } from './change-check.js';
 import { infoOf } from './program-reads.js';
 import type { SavedProgram } from './results.js';
+import { neverPaysOf } from './unsaved-rules.js';
 
 /** The program's present version, unless `rules` would change it. */
 function unchanged(
@@ -83,7 +83,7 @@ export async function saveProgram(
   if (dryRun) {
     if (!same) await checkChange(reads, latest, id, rules);
     const next = same ?? { version: await nextVersion(reads, latest, id), rules, createdMs: nowMs() };
-    return { ...infoOf(id, next), neverPays: neverPaysIn(rules) };
+    return { ...infoOf(id, next), neverPays: neverPaysOf(latest, rules, id) };
   }
   if (same) return infoOf(id, same);
 

@@ -1,7 +1,7 @@
 // What a program has paid to all its users together, and what other rules would have paid. No user token reaches these.
 
 import { z } from 'zod';
-import { demandProgram, demandTags, demandWalletProgram } from '../access/permissions.js';
+import { demandProgram, demandTags, demandWalletProgram, dropUnreachedWallet } from '../access/permissions.js';
 import {
   allEntriesIn,
   ENTRY_CURSOR,
@@ -103,6 +103,7 @@ export const estimates = {
       authorize(caller, { source, rules }) {
         demandProgram(caller, source);
         demandTags(caller, rules.boosts);
+        dropUnreachedWallet(caller, rules);
       },
       fields: { onProgress: null },
       bodyBytes: limits.documentBodyBytes,

@@ -53,7 +53,7 @@ export interface Http<Input = never, Result = never> {
   access: Access;
   /** What differs for a dry run, which may need fewer rights than the write itself. */
   dryRunAccess?: Partial<Access>;
-  /** Throws `Forbidden` if the caller may not give this input. */
+  /** Throws `Forbidden` if the caller may not give this input, or takes out the part that they may not use. */
   authorize?(caller: Caller, input: Input): void;
   /** Further input for `run`, for a check of the caller that needs the catalog. */
   inputFrom?(caller: Caller): object;

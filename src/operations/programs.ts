@@ -1,7 +1,7 @@
 // Programs and their rules.
 
 import { z } from 'zod';
-import { reaches } from '../access/permissions.js';
+import { dropUnreachedWallet, reaches } from '../access/permissions.js';
 import { getProgram, listPrograms, previewRules, programVersions } from '../check-ins/program-reads.js';
 import { previewDayShape, programShape, programVersionShape, rulesShape } from '../check-ins/results.js';
 import { saveProgram } from '../check-ins/save-program.js';
@@ -113,6 +113,7 @@ export const programs = {
       summary: 'What each day of an unbroken streak would pay under some rules',
       answers: { 200: 'Nothing is stored.' },
       access: { role: 'read', checksPrograms: true },
+      authorize: (caller, { rules }) => dropUnreachedWallet(caller, rules),
       bodyBytes: limits.documentBodyBytes,
       share: 'query',
     },

@@ -28,6 +28,36 @@ test('applying rules lists what can never pay, also in a dry run', async () => {
   });
 });
 
+test('a dry run shows each task, item, level and guarantee that changes, and which counts start again', async () => {
+  const { daybit, withRules } = await opened();
+  const rulesWith = (per, gold, guaranteedBy) => ({
+    tasks: [{ id: 'share', give: { points: 5 }, per }],
+    levels: { asset: 'growth', at: { gold } },
+    pools: { chest: { prizes: [{ id: 'big', weight: 1, give: { gems: 1 }, guaranteedBy }] } },
+  });
+  await daybit.programs.put('daily', rulesWith('day', 100));
+  const items = [
+    { id: 'mug', cost: { points: 5 } },
+    { id: 'cap', cost: {} },
+  ];
+  expect(
+    (await withRules({ ...rulesWith('week', 90, 30), items }, 'apply', 'daily', '-', '--dry-run')).split('\n'),
+  ).toEqual([
+    'Dry run: this would be version 3 of daily.',
+    '',
+    '- tasks.share.per: "day"',
+    '+ tasks.share.per: "week"',
+    '- levels.at.gold: 100',
+    '+ levels.at.gold: 90',
+    '+ pools.chest.prizes.big.guaranteedBy: 30',
+    '+ items.mug: {"id":"mug","cost":{"points":5}}',
+    '+ items.cap: {"id":"cap","cost":{}}',
+    '',
+    'The task share has a new per or every, so its counts start again.',
+    '',
+  ]);
+});
+
 test('an estimate says whether everybody started at zero', async () => {
   const { daybit, withRules } = await opened();
   await daybit.program('daily').importDays(rowsFor({ mei: ['2021-02-01', '2021-03-01'] }));

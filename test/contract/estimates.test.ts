@@ -54,6 +54,46 @@ onStorages(['sqlite'], (storage) => {
     expect(amounts(await estimate(wheel({ total: 8 }, { boosts })))).toMatchObject({ 'r phones': 2, 'b phones': 6 });
   });
 
+  test('a guarantee raises the expected wins of its prize, within its stock', async () => {
+    const estimate = await estimator(storage);
+    const guaranteed = (guaranteedBy, stock) => {
+      const rules = wheel(stock);
+      rules.pools.wheel.prizes[0].guaranteedBy = guaranteedBy;
+      return estimate(rules).then(amounts);
+    };
+    expect(await guaranteed(1)).toEqual({ 'r phones': 200 });
+    expect(await guaranteed(11)).toEqual({ 'r phones': 50, 'r gems': 300 });
+    // Only a user who has missed nine times gains by it, and only if the tenth draw would have missed too.
+    expect((await guaranteed(10))['r phones']).toBeCloseTo(50 + 20 * 0.75 ** 10, 8);
+    expect(await guaranteed(1, { total: 0 })).toEqual({ 'r gems': 300, 'r points': 500 });
+    expect(await guaranteed(1, { perUser: 2 })).toEqual({ 'r phones': 40, 'r gems': 240, 'r points': 400 });
+  });
+
+  const tiers = {
+    levels: { asset: 'growth', at: { silver: 3 } },
+    rewards: [{ id: 'r', count: 'total', every: 1, give: { growth: 1, points: 10 } }],
+    boosts: [{ id: 'b', times: 2, level: 'silver' }],
+  };
+  /** After the 5th, each day's growth ends with that day. */
+  const lapsing = { ...tiers, starts: RANGE.from, assets: { growth: { expires: { on: '2025-03-05' } } } };
+
+  test("a level's boost holds while the played user's balance reaches it", async () => {
+    const estimate = await estimator(storage);
+    expect(amounts(await estimate(tiers))).toEqual({ 'r growth': 200, 'r points': 2000, 'b points': 20 * 70 });
+    expect(amounts(await estimate(lapsing))).toEqual({ 'r growth': 200, 'r points': 2000, 'b points': 20 * 20 });
+  });
+
+  test('a preview pays what the check-ins then do, with the levels and expiry of the wallet', async () => {
+    const { assets, levels } = lapsing;
+    const ofWallet = { starts: RANGE.from, wallet: 'daily', rewards: tiers.rewards };
+    for (const rules of [lapsing, { ...tiers, ...ofWallet }, { ...ofWallet, boosts: [{ id: 'b', times: 2 }] }]) {
+      const { daybit, tap } = await stage(storage, rules);
+      await daybit.programs.put('daily', { assets, levels });
+      for (const { day, rewards } of await daybit.programs.preview(rules, { days: 10 }))
+        expect((await tap('u', day)).rewards, day).toEqual(rewards);
+    }
+  });
+
   test('in a new program everybody starts at zero, and the result says which was assumed', async () => {
     const estimate = await estimator(storage);
     const rewards = [

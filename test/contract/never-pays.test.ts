@@ -9,6 +9,20 @@ const counted = (count, at, more = {}) => ({ id: 'r', count, milestones: { 1: { 
 const boosted = (give, boost) => ({ rewards: [daily(give)], boosts: [{ id: 'b', times: 1.25, ...boost }] });
 const chest = (prize = {}) => ({ chest: { prizes: [{ id: 'gem', weight: 1, give: { gems: 1 }, ...prize }] } });
 const MARCH = { starts: '2027-03-01', ends: '2027-03-31' };
+const task = (give, more = {}) => ({ id: 't', give, ...more });
+const item = (more) => ({ id: 'i', cost: { points: 1 }, ...more });
+const ofTask = (more, boost) => ({
+  tasks: [task({ points: 1 }, more)],
+  boosts: [{ id: 'b', times: 1.25, rules: ['t'], ...boost }],
+});
+/** A boost for users who hold 62 growth. */
+const forGold = ({ rewards = [], boosts = [], ...more }) => ({
+  levels: { asset: 'growth', at: { gold: 62 } },
+  rewards: [daily({ points: 4 }), ...rewards],
+  boosts: [{ id: 'b', times: 2, level: 'gold' }, ...boosts],
+  ...more,
+});
+const NO_GOLD = 'boost b level_out_of_reach gold';
 
 /** Rules, and what is listed for them. Those that are listed stand beside the nearest ones that are not. */
 const CASES = [
@@ -59,6 +73,53 @@ const CASES = [
   [{ pools: { 宝箱: chest().chest }, rewards: [daily({ 寶箱: 1 })] }, 'pool 宝箱 misspelt 寶箱'],
   [{ pools: chest(), rewards: [daily({ chest: 1, chests: 1 })] }],
   [{ pools: chest(), rewards: [daily({ chestKeys: 1 })] }],
+
+  [{ ...MARCH, tasks: [task({ a: 1 }, { from: '2027-04-01' })] }, 'task t no_day'],
+  [{ ...MARCH, tasks: [task({ a: 1 }, { from: '2027-03-31' })] }],
+  [{ tasks: [task({})] }, 'task t gives_nothing'],
+  [{ maxFreezes: 0, tasks: [task({ freezes: 1 })] }, 'task t no_room freezes'],
+  [{ ...MARCH, items: [item({ from: '2027-04-01' })] }],
+  [{ items: [item({ stock: { total: 9, perUser: 0 } })] }, 'item i no_stock'],
+  [{ maxFreezes: 0, items: [item({ give: { freezes: 1 } })] }, 'item i no_room freezes'],
+  [{ items: [item({ give: { freezes: 3 } })] }, 'item i too_many_freezes freezes'],
+  [{ items: [item({ cost: { freezes: 3 } })] }, 'item i too_many_freezes freezes'],
+  [{ items: [item({ give: { freezes: 2 } })] }],
+  [{ pools: chest({ guaranteedBy: 5, stock: { total: 0 } }) }, 'pool chest no_stock gem'],
+  [{ pools: chest(), tasks: [task({ chests: 1 })] }, 'pool chest misspelt chests'],
+  [{ pools: chest(), items: [item({ give: { chset: 1 } })] }, 'pool chest misspelt chset'],
+  [{ pools: chest(), rewards: [daily({ chests: 1 })], items: [item({ cost: { chests: 1 }, give: { chest: 1 } })] }],
+
+  [ofTask({})],
+  [ofTask({ limit: 4 })],
+  [ofTask({ limit: 3 }), 'boost b rounds_to_zero points'],
+  [ofTask({}, { rules: undefined }), 'boost b covers_nothing'],
+  [ofTask({ to: '2027-03-01' }, { from: '2027-03-02' }), 'boost b covers_nothing'],
+  [{ ...ofTask({}), levels: { asset: 'points', at: { gold: 1 } } }, 'boost b covers_nothing'],
+
+  [forGold({}), NO_GOLD],
+  [forGold({ levels: { asset: 'growth', at: { gold: 0 } } })],
+  [forGold({ tasks: [task({ growth: 1 })] })],
+  [forGold({ tasks: [task({ growth: 1 }, { limit: 61 })] }), NO_GOLD],
+  [
+    forGold({
+      tasks: [task({ growth: 1 }, { limit: 61 })],
+      items: [item({ give: { growth: 1 }, stock: { total: 1 } })],
+    }),
+  ],
+  [forGold({ ...MARCH, tasks: [task({ growth: 1 }, { per: 'day', limit: 1 })] }), NO_GOLD],
+  [forGold({ ...MARCH, tasks: [task({ growth: 1 }, { per: 'day', limit: 2 })] })],
+  [forGold({ ...MARCH, tasks: [task({ growth: 13 }, { per: 'week', limit: 1 })] })],
+  [forGold({ ...MARCH, rewards: [daily({ growth: 1 }, { id: 'g' })] }), NO_GOLD],
+  [
+    forGold({
+      ...MARCH,
+      rewards: [daily({ growth: 1 }, { id: 'g' })],
+      boosts: [{ id: 'c', times: 3, assets: ['growth'] }],
+    }),
+  ],
+  [forGold({ rewards: [{ id: 'g', count: 'total', milestones: { 7: { growth: 61 } } }] }), NO_GOLD],
+  [forGold({ rewards: [{ id: 'g', count: 'streak', milestones: { 7: { growth: 61 } } }] })],
+  [forGold({ pools: chest({ give: { growth: 1 } }) })],
 ];
 
 const short = (items = []) =>
@@ -92,6 +153,14 @@ onStorages(['sqlite'], (storage) => {
       { day: '2026-01-02', rewards },
     ]);
     expect(await programs.put('p', rules, { dryRun: true })).toMatchObject({ version: 1, neverPays });
+  });
+
+  test('a level is within reach if another program of the wallet gives its asset', async () => {
+    const { programs } = (await stage(storage)).daybit;
+    const listed = async (id, more) => short((await programs.put(id, forGold(more), { dryRun: true })).neverPays);
+    await programs.put('shop', { wallet: 'p', tasks: [task({ growth: 1 })] });
+    expect([await listed('p', {}), await listed('new', { wallet: 'p' })]).toEqual([[], []]);
+    expect([await listed('shop', { wallet: 'p' }), await listed('new', {})]).toEqual([[NO_GOLD], [NO_GOLD]]);
   });
 
   test('all of the rules in the manual can pay', async () => {

@@ -94,3 +94,16 @@ test('a limited key cannot have a boost show who has a tag, and can keep one tha
     expect(await save({ ...RULES, boosts: [{ ...boost, ...change }] })).toMatchObject(refused);
   expect(await estimate(limited.key)).toMatchObject(refused);
 });
+
+test("a limited key's preview tells nothing of a wallet that it does not reach", async () => {
+  const { daybit, call } = await serve();
+  await daybit.programs.put('daily', { levels: { asset: 'growth', at: { gold: 1 } } });
+  const rewards = [{ id: 'r', count: 'total', every: 1, give: { growth: 1 } }];
+  const rules = { wallet: 'daily', rewards, boosts: [{ id: 'b', times: 2 }] };
+  const payers = async (programs) => {
+    const { key } = await daybit.keys.create({ role: 'read', programs });
+    const { body } = await call('POST /v1/program-previews', { rules, days: 1 }, { key });
+    return body[0].rewards.map(({ rule }) => rule);
+  };
+  expect([await payers(['daily']), await payers(['p'])]).toEqual([['r'], ['r', 'b']]);
+});

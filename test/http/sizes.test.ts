@@ -56,6 +56,22 @@ test('a read without a cursor is refused, and says what to ask for', async () =>
   expect((await daybit.users.export('mei')).programs[0].ledger).toHaveLength(30);
 });
 
+test('under the most tasks, items and guarantees, a status and the shop fit, and too many statuses are refused', async () => {
+  const widest = (index) => `${index}${'𠀀'.repeat(limits.nameCharacters - 4)}`;
+  const full = Object.fromEntries(times(limits.assetsPerAmounts, (asset) => [widest(asset), limits.amount]));
+  const prizes = [{ id: widest(0), weight: 1, give: {}, guaranteedBy: 2 }];
+  const rules = {
+    tasks: times(limits.tasks, (index) => ({ id: widest(index), give: full, per: 'day', limit: limits.amount })),
+    items: times(limits.items, (index) => ({ id: widest(1000 + index), cost: full, give: full })),
+    pools: Object.fromEntries(times(limits.pools, (index) => [widest(100 + index), { prizes }])),
+  };
+  const { p, call } = await serve({ rules });
+  expect((await call(`GET ${U}`)).body.tasks).toHaveLength(limits.tasks);
+  expect((await call(`GET ${U}/items`)).body).toHaveLength(limits.items);
+  expect(await p.statuses(users.slice(0, 100))).toHaveLength(100);
+  await expect(p.statuses(users)).rejects.toThrow(/larger than 32 MiB. Ask for fewer users/);
+});
+
 test('versions are read in parts without a gap', async () => {
   const { daybit } = await serve();
   for (let maxFreezes = 1; maxFreezes <= 40; maxFreezes++) await daybit.programs.put('p', { maxFreezes });

@@ -5,7 +5,15 @@ export const FREEZES = 'freezes';
 export const USUAL_MAX_FREEZES = 2;
 
 /** Without the pools, which can stand where assets do. */
-export function assetsIn({ rewards = [], pools = {}, makeUp, assets }: ProgramRules): string[] {
+export function assetsIn({
+  rewards = [],
+  tasks = [],
+  items = [],
+  levels,
+  pools = {},
+  makeUp,
+  assets,
+}: ProgramRules): string[] {
   const tables = [
     ...rewards.flatMap(({ steps = [], give, milestones = {}, dates = {} }) => [
       ...steps,
@@ -13,10 +21,16 @@ export function assetsIn({ rewards = [], pools = {}, makeUp, assets }: ProgramRu
       ...Object.values(milestones),
       ...Object.values(dates),
     ]),
+    ...tasks.map(({ give }) => give),
+    ...items.flatMap(({ cost, give }) => [cost, give]),
     ...Object.values(pools).flatMap(({ prizes, otherwise }) => [...prizes.map(({ give }) => give), otherwise]),
     makeUp?.cost,
     assets,
   ];
-  const names = new Set([...tables.flatMap((table) => Object.keys(table ?? {})), FREEZES]);
+  const names = new Set([
+    ...tables.flatMap((table) => Object.keys(table ?? {})),
+    ...(levels ? [levels.asset] : []),
+    FREEZES,
+  ]);
   return [...names].filter((name) => !Object.hasOwn(pools, name));
 }

@@ -43,6 +43,10 @@ export function refusalText(t: Translate, reason: Refusal | undefined): string {
     blocked: t('This account is blocked.', '该账号已被封禁。'),
     sold_out: t('There is nothing left to win.', '奖品已抽完。'),
     at_limit: t('No more freezes can be held.', '保护卡已达持有上限。'),
+    limit_reached: t('No more of this item can be bought.', '已达该商品的限购数量。'),
+    no_such_entry: t('There is no such entry.', '找不到这笔流水。'),
+    not_reversible: t('That entry cannot be reversed.', '这笔流水不能冲正。'),
+    exceeds_entry: t('That is more than is left of the entry.', '超过了这笔流水剩余可冲正的数量。'),
   };
   return (reason && texts[reason]) ?? t('That was refused.', '操作被拒绝。');
 }

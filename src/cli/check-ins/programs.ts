@@ -9,7 +9,7 @@ import { change, type DaybitCommand, deleteCommand, question } from '../command.
 import { checked, dayOption, integer, limitOption, nameArgument } from '../flags.js';
 import { instant, listing, paint, table } from '../output.js';
 import { withProgress } from '../progress.js';
-import { changesBetween, describeRuleChanges } from './rule-changes.js';
+import { changesBetween, describeRestarts, describeRuleChanges } from './rule-changes.js';
 
 function describePrograms(programs: ProgramInfo[]): string {
   return listing(programs, {
@@ -46,7 +46,13 @@ async function apply({ programs }: Daybit, rules: ProgramRules, command: DaybitC
     return `Dry run: this would be version ${version} of ${id}.\n\n${describeRuleChanges(changes)}`.trimEnd();
   }
   const warnings = neverPays.map(({ message }) => `\n- ${message}`).join('');
-  const text = warnings ? `${outcome()}\n\n${paint('yellow', 'These can never pay:')}${warnings}` : outcome();
+  const text = [
+    outcome(),
+    describeRestarts(before?.rules ?? {}, after.rules),
+    warnings && `${paint('yellow', 'These can never pay:')}${warnings}`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
   command.show(dryRun ? { id, version, isChanged, changes, neverPays } : after, () => text);
 }
 

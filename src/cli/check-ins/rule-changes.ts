@@ -1,6 +1,8 @@
 // How two versions of a program's rules differ, for people to read.
 import { isDeepStrictEqual } from 'node:util';
 import { printable } from '../../plumbing/errors.js';
+import type { ProgramRules } from '../../rules/program/written.js';
+import { taskHistoryAfter } from '../../rules/tasks/task-rule.js';
 import { paint } from '../output.js';
 
 /** `from` is absent for what is added, and `to` for what is removed. */
@@ -17,9 +19,14 @@ function partsOf(value: unknown): Map<string, unknown> | null {
   return value.every((item) => item?.id) ? new Map(value.map((item) => [item.id, item])) : null;
 }
 
+function emptyLike(other: unknown): [] | undefined {
+  return Array.isArray(other) && other.length > 0 ? [] : undefined;
+}
+
 export function changesBetween(from: unknown, to: unknown, path = ''): RuleChange[] {
   if (isDeepStrictEqual(from, to)) return [];
-  const [was, is] = [partsOf(from), partsOf(to)];
+  // A list that comes or goes is shown item by item too, since a shop's items would not fit on a line.
+  const [was, is] = [partsOf(from ?? emptyLike(to)), partsOf(to ?? emptyLike(from))];
   if (!was || !is) return [{ path, from, to }];
   const changes = [...new Set([...was.keys(), ...is.keys()])].flatMap((key) =>
     changesBetween(was.get(key), is.get(key), path ? `${path}.${key}` : key),
@@ -34,4 +41,10 @@ export function describeRuleChanges(changes: readonly RuleChange[]): string {
       ? []
       : [paint(sign === '-' ? 'red' : 'green', printable(`${sign} ${path}: ${JSON.stringify(value)}`))];
   return changes.flatMap(({ path, from, to }) => [...line('-', path, from), ...line('+', path, to)]).join('\n');
+}
+
+/** A line for each task whose users would lose their counts. */
+export function describeRestarts({ tasks: before = [] }: ProgramRules, { tasks: after = [] }: ProgramRules): string {
+  const restarted = taskHistoryAfter(taskHistoryAfter([], before), after).filter(([, , , round]) => round > 0);
+  return restarted.map(([id]) => `The task ${id} has a new per or every, so its counts start again.`).join('\n');
 }

@@ -5,12 +5,16 @@ import { z } from 'zod';
 import { object, text } from '../../input/shapes.js';
 import { type DayRange, earlier, formatDay, later, plus, weekdayOf } from '../../time/days.js';
 import { amountOf, FREEZES } from '../assets.js';
+import type { Item } from '../items/item-rule.js';
 import type { Pool } from '../pools/pool-rule.js';
 import type { Boost, BoostRule } from '../rewards/boost-rule.js';
 import { mostCounted, type Payment, paymentsOf } from '../rewards/reach.js';
 import { assetsOf, type RewardRule } from '../rewards/reward-rule.js';
 import { compileDateRange } from '../rewards/window.js';
-import { compileRules, type Rules } from './compiled.js';
+import type { Task } from '../tasks/task-rule.js';
+import { assetUsesIn } from './asset-uses.js';
+import type { Rules } from './compiled.js';
+import { mostEarned, running } from './most-earned.js';
 import type { ProgramRules } from './written.js';
 
 const MESSAGES = {
@@ -23,18 +27,25 @@ const MESSAGES = {
   covers_nothing: (part) =>
     `covers no ${part ? `${part} that a rule pays` : 'reward'} on its days. Check its dates, rules and assets`,
   rounds_to_zero: (part) => `adds less than 1 to ${part}, which is rounded down to 0. Raise times, or the reward`,
-  no_stock: (part) => `never gives the prize ${part}, whose stock is 0. Raise that, or remove the prize`,
-  misspelt: (part) => `is opened by no rule, but a rule gives an asset called ${part}. Check the spelling of both`,
+  level_out_of_reach: (part) =>
+    `needs the level ${part}, which these rules give too little to reach without a grant. Lower the level, or give more of its asset`,
+  too_many_freezes: () => 'costs or gives more freezes than a user can hold. Raise maxFreezes, or name fewer',
+  no_stock: (part) =>
+    part
+      ? `never gives the prize ${part}, whose stock is 0. Raise that, or remove the prize`
+      : 'has a stock of 0. Raise that, or remove the item',
+  misspelt: (part) =>
+    `is opened by no rule, task or item, but one gives an asset called ${part}. Check the spelling of both`,
 } satisfies Record<string, (part: string | null) => string>;
 
 type Reason = keyof typeof MESSAGES;
 
 export const neverPaysShape = object({
-  kind: z.enum(['rule', 'boost', 'pool']),
+  kind: z.enum(['rule', 'boost', 'task', 'item', 'pool']),
   id: text,
   reason: z.enum(Object.keys(MESSAGES) as [Reason, ...Reason[]]),
-  /** Null if it is about the whole rule, boost or pool. */
-  part: text.nullable().describe('The date, count, asset or prize that it is about.'),
+  /** Null if it is about the whole of what `id` names. */
+  part: text.nullable().describe('The date, count, asset, level or prize that it is about.'),
   /** In English, with what to do about it. */
   message: text,
 });
@@ -43,11 +54,6 @@ export const neverPaysShape = object({
 export interface NeverPays extends z.infer<typeof neverPaysShape> {}
 
 type Finding = [reason: Reason, part?: string];
-
-/** The days of a range on which the program runs. */
-function running({ from, to }: DayRange, { starts, ends }: Rules): DayRange {
-  return { from: later(from, starts), to: earlier(to, ends) };
-}
 
 function* ruleFindings(rule: RewardRule, rules: Rules): Generator<Finding> {
   const days = running(compileDateRange(rule), rules);
@@ -60,6 +66,20 @@ function* ruleFindings(rule: RewardRule, rules: Rules): Generator<Finding> {
   const beyond = payments.find(({ count }) => count > most);
   if (beyond) yield ['out_of_reach', String(beyond.count)];
   if (rules.maxFreezes === 0 && assetsOf(rule).includes(FREEZES)) yield ['no_room', FREEZES];
+}
+
+function* taskFindings(task: Task, rules: Rules): Generator<Finding> {
+  const days = running(task, rules);
+  if (days.from > days.to) return yield ['no_day'];
+  if (Object.keys(task.give).length === 0) yield ['gives_nothing'];
+  if (rules.maxFreezes === 0 && amountOf(task.give, FREEZES) > 0) yield ['no_room', FREEZES];
+}
+
+/** An item also sells outside the program's days, so it always has one. Without `give`, the team hands it over. */
+function* itemFindings({ cost, give, stock }: Item, { maxFreezes }: Rules): Generator<Finding> {
+  if (Object.values(stock).includes(0)) yield ['no_stock'];
+  if (maxFreezes === 0 && amountOf(give, FREEZES) > 0) yield ['no_room', FREEZES];
+  else if ([cost, give].some((amounts) => amountOf(amounts, FREEZES) > maxFreezes)) yield ['too_many_freezes', FREEZES];
 }
 
 function hasDayIn({ from, to }: DayRange, { weekdays }: Boost): boolean {
@@ -79,13 +99,8 @@ function boostable(rule: RewardRule, boost: Boost, rules: Rules): Payment[] {
   });
 }
 
-function* boostFindings(
-  boost: Boost,
-  named: BoostRule['assets'],
-  rewards: RewardRule[],
-  rules: Rules,
-): Generator<Finding> {
-  if (!hasDayIn(running(boost, rules), boost)) return yield ['no_day'];
+/** By asset, the most that a boost is ever a share of. */
+function basesOf(boost: Boost, rewards: RewardRule[], rules: Rules): Map<string, number> {
   // No check-in has a larger base than one on which every rule pays its most.
   const bases = new Map<string, number>();
   for (const rule of rewards) {
@@ -95,6 +110,28 @@ function* boostFindings(
       if (most > 0) bases.set(asset, (bases.get(asset) ?? 0) + most);
     }
   }
+  // One call can make all the payments of a task's period.
+  for (const task of rules.tasks.values()) {
+    const days = running({ from: later(task.from, boost.from), to: earlier(task.to, boost.to) }, rules);
+    if (!boost.names(task.id) || !hasDayIn(days, boost)) continue;
+    for (const [asset, amount] of Object.entries(task.give))
+      if (boost.covers(task.id, asset))
+        bases.set(asset, Math.max(bases.get(asset) ?? 0, amount * (task.limit ?? Infinity)));
+  }
+  return bases;
+}
+
+/** `levelReach` is the highest balance of the levels' asset that a user can come to. */
+function* boostFindings(
+  boost: Boost,
+  { assets: named, level }: BoostRule,
+  rewards: RewardRule[],
+  rules: Rules,
+  levelReach: number,
+): Generator<Finding> {
+  if (!hasDayIn(running(boost, rules), boost)) return yield ['no_day'];
+  if (boost.levelBalance > levelReach) yield ['level_out_of_reach', level];
+  const bases = basesOf(boost, rewards, rules);
   if (bases.size === 0) return yield ['covers_nothing'];
   const adds = (asset: string): boolean => (bases.get(asset) ?? 0) * boost.hundredths >= 100;
   // A boost that adds to some asset is not at fault for another that it covers only by default.
@@ -114,7 +151,7 @@ function areAlike(first: string, second: string): boolean {
 }
 
 function* poolFindings({ name, prizes, otherwise }: Pool, given: string[], rules: Rules): Generator<Finding> {
-  // A grant or a purchase can draw from any pool, so only the similar name shows that this one was meant for a rule.
+  // A grant or a spend can draw from any pool, so only the similar name shows that this one was meant for a rule.
   const alike = !given.includes(name) && given.find((asset) => !rules.pools.has(asset) && areAlike(asset, name));
   if (alike) yield ['misspelt', alike];
   for (const { id, stock } of prizes) if (Object.values(stock).includes(0)) yield ['no_stock', id];
@@ -123,11 +160,23 @@ function* poolFindings({ name, prizes, otherwise }: Pool, given: string[], rules
   if ([...prizes, otherwise].every(({ gives }) => gives.length === 0)) yield ['gives_nothing'];
 }
 
-/** In the order of the rules, boosts and pools. It depends on neither the date nor any user. */
-export function neverPaysIn(written: ProgramRules): NeverPays[] {
+function levelReachOf(written: ProgramRules, rules: Rules, sharers: readonly ProgramRules[]): number {
+  const asset = rules.levels?.asset;
+  if (asset === undefined) return 0;
+  const isGivenElsewhere = sharers.some((other) =>
+    [...assetUsesIn(other)].some(({ name, role }) => name === asset && (role === 'given' || role === 'prize')),
+  );
+  return isGivenElsewhere ? Infinity : mostEarned(asset, written, rules);
+}
+
+/**
+ * In the order of the rules, boosts, tasks, items and pools. It depends on neither the date nor any user. `sharers` are
+ * the other programs of the wallet.
+ */
+export function neverPaysIn(written: ProgramRules, rules: Rules, sharers: readonly ProgramRules[]): NeverPays[] {
   const { rewards = [], boosts = [] } = written;
-  const rules = compileRules(written, 'UTC');
-  const given = rewards.flatMap(assetsOf);
+  const given = [...new Set([...assetUsesIn(written)].flatMap(({ name, role }) => (role === 'given' ? name : [])))];
+  const levelReach = levelReachOf(written, rules, sharers);
   const listed = (kind: NeverPays['kind'], id: string, findings: Iterable<Finding>): NeverPays[] =>
     [...findings].map(([reason, part = null]) => ({
       kind,
@@ -139,8 +188,10 @@ export function neverPaysIn(written: ProgramRules): NeverPays[] {
   return [
     ...rewards.flatMap((rule) => listed('rule', rule.id, ruleFindings(rule, rules))),
     ...rules.boosts.flatMap((boost, index) =>
-      listed('boost', boost.id, boostFindings(boost, boosts[index]?.assets, rewards, rules)),
+      listed('boost', boost.id, boostFindings(boost, boosts[index] as BoostRule, rewards, rules, levelReach)),
     ),
+    ...[...rules.tasks.values()].flatMap((task) => listed('task', task.id, taskFindings(task, rules))),
+    ...[...rules.items.values()].flatMap((item) => listed('item', item.id, itemFindings(item, rules))),
     ...[...rules.pools.values()].flatMap((pool) => listed('pool', pool.name, poolFindings(pool, given, rules))),
   ];
 }

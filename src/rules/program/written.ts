@@ -118,13 +118,13 @@ export function withDefaults(
   return {
     ...ruleDefaults,
     boosts: [],
-    items: [],
     pools: {},
     assets: {},
     ...rules,
     rest: normalizedRest(rules.rest),
     makeUp: rules.makeUp && { cost: {}, beforeFirstDay: false, ...rules.makeUp },
     tasks: (rules.tasks ?? []).map((task) => ({ per: 'total', every: 1, ...task })),
+    items: (rules.items ?? []).map((item) => ({ give: {}, stock: {}, ...item })),
     rewards: (rules.rewards ?? []).map((rule) => (rule.steps ? { ...rule, after: afterOf(rule) } : rule)),
   };
 }

@@ -43,6 +43,30 @@ describeDashboard('Programs page', () => {
     expect(await rulesOf(daybit)).toEqual({ rewards: [tenADay] });
   });
 
+  test('keeps the tasks, items, levels and guarantees that it has no fields for', async () => {
+    const kept = {
+      tasks: [{ id: 'order', give: { growth: 1, points: 1 }, per: 'month', every: 2, limit: 200 }],
+      items: [{ id: 'mug', cost: { points: 500 }, stock: { total: 0 }, to: '2027-03-31' }],
+      levels: { asset: 'growth', at: { silver: 100 } },
+      boosts: [{ id: 'member', times: 2, level: 'silver', rules: ['daily', 'order'] }],
+      pools: { chest: { prizes: [{ id: 'big', weight: 1, give: { gems: 1 }, guaranteedBy: 30 }] } },
+    };
+    const { daybit, field, click, see } = await openDashboard('programs', put({ rewards: [tenADay], ...kept }));
+    await see('Item mug: Its stock is 0.');
+    await field('Boost id').fill('mug');
+    await see('“mug” is used twice');
+    await field('Boost id').fill('member');
+    await field('Gives').fill('7 points');
+    await see('Not saved yet: Rule daily');
+    await click('Save');
+    await see('Version 3');
+    expect(await rulesOf(daybit)).toEqual({
+      dayStart: '00:00',
+      rewards: [{ ...tenADay, give: { points: 7 } }],
+      ...kept,
+    });
+  });
+
   test('has a field for every rule, and saves what it was shown unchanged', async () => {
     const { page, daybit, field, click, see } = await openDashboard('programs');
     const fill = async (box, values) => {

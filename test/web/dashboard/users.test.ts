@@ -127,6 +127,19 @@ describeDashboard('Users page', () => {
     expect(await balancesOf(daily)).toEqual({});
   });
 
+  test('the ledger names tasks and items, and a grant that was reversed cannot be taken back again', async () => {
+    const { button, see } = await openDashboard('user?id=mei', async ({ daybit, daily }) => {
+      const [tasks, items] = [[{ id: 'order', give: { points: 1 } }], [{ id: 'mug', cost: { points: 5 } }]];
+      await daybit.programs.put('daily', { tasks, items });
+      await daily.completeTask('mei', 'order', { times: 129 });
+      await daily.buy('mei', 'mug');
+      const { entry } = await daily.grant('mei', { points: 50 });
+      await daily.reverse('mei', { entry: entry.id });
+    });
+    for (const text of ['Task: order × 129', 'Purchase: mug', 'Reversal', 'taken back']) await see(text);
+    expect(await button('Take back 50 points').count()).toBe(0);
+  });
+
   test('a grant whose reply is lost or hangs, or whose retry is turned away, is "not sure yet", offers no Cancel, and pays once', async () => {
     const { page, daily, dialog, button, field, click, confirm, see, figure, hold, loseReplies } = await openDashboard(
       'user?id=mei',

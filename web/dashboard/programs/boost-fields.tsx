@@ -15,6 +15,7 @@ interface Coverable {
 
 function BoostFields({ rules, assets, ...props }: EditProps<BoostDraft> & Coverable): VNode {
   const [bind, label] = [binderOf(props), labels()];
+  const { level } = props.value;
   return (
     <>
       <div class="fields three">
@@ -24,6 +25,7 @@ function BoostFields({ rules, assets, ...props }: EditProps<BoostDraft> & Covera
         <TextField {...DAY} label={label.from} {...bind('from')} />
         <TextField {...DAY} label={label.to} {...bind('to')} />
       </div>
+      {level && <p class="quiet">{t(`Only from the level ${level} up.`, `仅限等级 ${level} 及以上的用户。`)}</p>}
       <Checkboxes label={t('Only on', '仅限星期')} options={weekdayNames()} {...bind('weekdays')} />
       <div class="fields">
         <Checkboxes label={t('Only these rules', '仅限规则')} options={rules} {...bind('rules')} />
@@ -45,8 +47,8 @@ export function BoostsPanel({ rules, assets, ...props }: EditProps<BoostDraft[]>
     <Panel
       title={labels().boosts}
       hint={t(
-        'A boost multiplies what a check-in pays. With nothing ticked it covers every day, rule and asset, but not freezes or draws.',
-        '加成按倍数放大签到奖励。不勾选即不限，但保护卡和抽奖只有勾选后才参与加成。',
+        'A boost multiplies what a check-in pays. With nothing ticked it covers every day, rule and asset, but not tasks, freezes, draws or the asset of levels.',
+        '加成按倍数放大签到奖励。不勾选即不限，但任务、保护卡、抽奖和等级资产只有勾选后才参与加成。',
       )}
       actions={<AddButton {...props} label={t('Add boost', '新增加成')} item={added} />}
     >

@@ -38,12 +38,15 @@ export interface BoostDraft {
   from: string;
   to: string;
   tag: string;
+  level?: string;
   weekdays: Weekday[];
   rules: string[];
   assets: string[];
 }
 
-export type PrizeDraft = Record<'id' | 'weight' | 'give' | 'total' | 'perDay' | 'perUser', string>;
+export interface PrizeDraft extends Record<'id' | 'weight' | 'give' | 'total' | 'perDay' | 'perUser', string> {
+  guaranteedBy?: number;
+}
 
 export interface PoolDraft {
   name: string;
@@ -58,7 +61,8 @@ export interface ExpiryDraft {
   on: string;
 }
 
-export interface Draft {
+/** The form has no fields for tasks, items, levels, a boost's `level` and `guaranteedBy`. It carries them as they are. */
+export interface Draft extends Pick<ProgramRules, 'tasks' | 'items' | 'levels'> {
   timeZone: string;
   dayStart: string;
   starts: string;
@@ -134,20 +138,22 @@ export function boostDraftOf({
   from,
   to,
   tag,
+  level,
   weekdays = [],
   rules = [],
   assets = [],
 }: BoostRule): BoostDraft {
-  return { id, times: text(times), from: text(from), to: text(to), tag: text(tag), weekdays, rules, assets };
+  return { id, times: text(times), from: text(from), to: text(to), tag: text(tag), level, weekdays, rules, assets };
 }
 
-function boostOf({ id, times, from, to, tag, weekdays, rules, assets }: BoostDraft): BoostRule {
+function boostOf({ id, times, from, to, tag, level, weekdays, rules, assets }: BoostDraft): BoostRule {
   return {
     id,
     times: Number(times),
     from: from || undefined,
     to: to || undefined,
     tag: tag || undefined,
+    level,
     weekdays: some(weekdays),
     rules: some(rules),
     assets: some(assets),
@@ -157,13 +163,14 @@ function boostOf({ id, times, from, to, tag, weekdays, rules, assets }: BoostDra
 export function poolDraftOf([name, { prizes, otherwise }]: [string, PoolRule]): PoolDraft {
   return {
     name,
-    prizes: prizes.map(({ id, weight, give, stock = {} }) => ({
+    prizes: prizes.map(({ id, weight, give, stock = {}, guaranteedBy }) => ({
       id,
       weight: text(weight),
       give: amountsText(give),
       total: text(stock.total),
       perDay: text(stock.perDay),
       perUser: text(stock.perUser),
+      guaranteedBy,
     })),
     otherwise: amountsText(otherwise),
   };
@@ -171,7 +178,7 @@ export function poolDraftOf([name, { prizes, otherwise }]: [string, PoolRule]): 
 
 function poolOf({ name, prizes, otherwise }: PoolDraft): [string, PoolRule] {
   const pool = {
-    prizes: prizes.map(({ id, weight, give, total, perDay, perUser }) => ({
+    prizes: prizes.map(({ id, weight, give, total, perDay, perUser, guaranteedBy }) => ({
       id,
       weight: Number(weight),
       give: prizeAmountsOf(give),
@@ -179,6 +186,7 @@ function poolOf({ name, prizes, otherwise }: PoolDraft): [string, PoolRule] {
         total || perDay || perUser
           ? { total: number(total), perDay: number(perDay), perUser: number(perUser) }
           : undefined,
+      guaranteedBy,
     })),
     otherwise: otherwise.trim() ? prizeAmountsOf(otherwise) : undefined,
   };
@@ -217,6 +225,9 @@ export function draftOf({ makeUp, rewards = [], boosts = [], pools = {}, assets 
     weekStart: rules.weekStart ?? 'monday',
     rewards: rewards.map(rewardDraftOf),
     boosts: boosts.map(boostDraftOf),
+    tasks: rules.tasks,
+    items: rules.items,
+    levels: rules.levels,
     pools: Object.entries(pools).map(poolDraftOf),
     expiries: Object.entries(assets).flatMap(expiryDraftsOf),
     wallet: text(rules.wallet),
@@ -247,6 +258,9 @@ export function rulesOf(draft: Draft): ProgramRules {
     weekStart: draft.weekStart === 'monday' ? undefined : draft.weekStart,
     rewards: draft.rewards.map(rewardOf),
     boosts: some(draft.boosts.map(boostOf)),
+    tasks: some(draft.tasks ?? []),
+    items: some(draft.items ?? []),
+    levels: draft.levels,
     pools: tableOf(draft.pools.map(poolOf)),
     assets: draft.wallet ? undefined : tableOf(draft.expiries.map(expiryOf)),
     wallet: draft.wallet || undefined,

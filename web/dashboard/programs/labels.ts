@@ -35,6 +35,11 @@ export function labels() {
     times: t('Times', '倍数'),
     tag: t('Only with the tag', '仅限标签'),
     weekdays: t('Weekdays', '星期'),
+    level: t('Level', '等级'),
+    tasks: t('Tasks', '任务'),
+    items: t('Items', '商品'),
+    levels: t('Levels', '等级'),
+    guaranteedBy: t('Guaranteed by draw', '保底次数'),
     pools: t('Prize pools', '奖池'),
     weight: t('Weight', '权重'),
     total: t('Stock', '总库存'),
@@ -48,6 +53,8 @@ export function labels() {
 
 export const ruleName = (id: string): string => t(`Rule ${id}`, `规则 ${id}`);
 export const boostName = (id: string): string => t(`Boost ${id}`, `加成 ${id}`);
+export const taskName = (id: string): string => t(`Task ${id}`, `任务 ${id}`);
+export const itemName = (id: string): string => t(`Item ${id}`, `商品 ${id}`);
 export const poolName = (name: string): string => t(`Pool ${name}`, `奖池 ${name}`);
 export const prizeName = (id: string): string => t(`Prize ${id}`, `奖品 ${id}`);
 export const expiryName = (asset: string): string => t(`Expiry of ${asset}`, `${asset} 的有效期`);
@@ -62,12 +69,14 @@ function labelOf(key: string): string | undefined {
 }
 
 /** The names of the form's box that a path of the rules begins in, and the rest of the path. */
-function boxOf(path: IssuePath, { rewards, boosts, pools }: Draft): [names: string[], rest: IssuePath] {
+function boxOf(path: IssuePath, { rewards, boosts, tasks, items, pools }: Draft): [names: string[], rest: IssuePath] {
   const [list, key, ...rest] = path;
   if (key === undefined) return [[], path];
-  const idIn = (items: { id: string }[] = [], index?: string | number): string => items[Number(index)]?.id ?? '';
+  const idIn = (parts: { id: string }[] = [], index?: string | number): string => parts[Number(index)]?.id ?? '';
   if (list === 'rewards') return [[ruleName(idIn(rewards, key))], rest];
   if (list === 'boosts') return [[boostName(idIn(boosts, key))], rest];
+  if (list === 'tasks') return [[taskName(idIn(tasks, key))], rest];
+  if (list === 'items') return [[itemName(idIn(items, key))], rest];
   if (list === 'assets') return [[expiryName(String(key))], rest];
   if (list !== 'pools') return [[], path];
   const [inner, index, ...inPrize] = rest;
@@ -93,10 +102,12 @@ export function placesIn(draft: Draft): PlaceOf {
 }
 
 function partsOf(written: ProgramRules): Map<string, string> {
-  const { rewards = [], boosts = [], pools = {}, assets = {}, ...rest } = normalized(written);
+  const { rewards = [], boosts = [], tasks = [], items = [], pools = {}, assets = {}, ...rest } = normalized(written);
   const parts: (readonly [string, unknown])[] = [
     ...rewards.map((rule) => [ruleName(rule.id), rule] as const),
     ...boosts.map((boost) => [boostName(boost.id), boost] as const),
+    ...tasks.map((task) => [taskName(task.id), task] as const),
+    ...items.map((item) => [itemName(item.id), item] as const),
     ...Object.entries(pools).map(([name, pool]) => [poolName(name), pool] as const),
     ...Object.entries(assets).map(([asset, rule]) => [expiryName(asset), rule] as const),
     ...Object.entries(rest).map(([key, value]) => [labelOf(key) ?? key, value] as const),

@@ -5,7 +5,7 @@ import { useLoad } from '../load.js';
 import { Notice } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { type Draft, rulesOf } from './draft.js';
-import { boostName, labels, poolName, ruleName } from './labels.js';
+import { boostName, itemName, labels, poolName, ruleName, taskName } from './labels.js';
 
 /** The server's own messages name keys of the rules, where these name the fields of the form. */
 function explanationOf({ reason, part }: NeverPays): string {
@@ -26,7 +26,17 @@ function explanationOf({ reason, part }: NeverPays): string {
       `It adds less than 1 to ${part}, which is rounded down to 0.`,
       `多发的 ${part} 不足 1，向下取整后为 0。`,
     ),
-    no_stock: t(`The stock of the prize ${part} is 0.`, `奖品 ${part} 的库存为 0。`),
+    level_out_of_reach: t(
+      `These rules give too little to reach the level ${part}.`,
+      `仅靠这些规则发放的资产，用户达不到等级 ${part}。`,
+    ),
+    too_many_freezes: t(
+      `It costs or gives more freezes than “${maxFreezes}”.`,
+      `消耗或发放的保护卡超过了“${maxFreezes}”。`,
+    ),
+    no_stock: part
+      ? t(`The stock of the prize ${part} is 0.`, `奖品 ${part} 的库存为 0。`)
+      : t('Its stock is 0.', '库存为 0。'),
     misspelt: t(
       `No rule opens it, but a rule gives an asset called ${part}. Check the spelling.`,
       `没有规则会开启这个奖池，却有规则发放名称相近的资产 ${part}，请核对拼写。`,
@@ -35,7 +45,7 @@ function explanationOf({ reason, part }: NeverPays): string {
   return explanations[reason];
 }
 
-const NAMES = { rule: ruleName, boost: boostName, pool: poolName };
+const NAMES = { rule: ruleName, boost: boostName, task: taskName, item: itemName, pool: poolName };
 
 /** It asks with the program's own first day, which the preview of a running campaign leaves out. */
 async function readNeverPays(draft: Draft): Promise<NeverPays[]> {

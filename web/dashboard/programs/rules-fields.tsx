@@ -88,7 +88,7 @@ export function RulesFields({ id, ...props }: EditProps<Draft> & { id: string })
       <RewardsPanel {...bind('rewards')} />
       <BoostsPanel
         {...bind('boosts')}
-        rules={draft.rewards.map((rule) => rule.id)}
+        rules={[...draft.rewards, ...(draft.tasks ?? [])].map((rule) => rule.id)}
         assets={[...assets, ...draft.pools.map(({ name }) => name)]}
       />
       <PoolsPanel {...bind('pools')} />

@@ -24,8 +24,8 @@ export function Holdings({ status: { expiring, overpaid } }: { status: Status })
       <Panel
         title={debts}
         hint={t(
-          'What a rule has overpaid is withheld from its next rewards. A debt from a merge is repaid by any credit.',
-          '规则多发的部分，会从它之后的奖励中抵扣；合并产生的欠款则由任意入账抵扣。',
+          'What a rule has overpaid is withheld from its next rewards. A debt from a merge or a reversal is repaid by any credit.',
+          '规则多发的部分，会从它之后的奖励中抵扣；合并或冲正产生的欠款则由任意入账抵扣。',
         )}
       >
         <Table

@@ -17,7 +17,7 @@ const PAGE_SIZE = 12;
 interface Page {
   entries: LedgerEntry[];
   hasOlder: boolean;
-  /** The ids of grants. */
+  /** The ids of the entries that were taken back or reversed, wholly or in part. */
   takenBack: Set<string | undefined>;
 }
 
@@ -26,7 +26,7 @@ async function readPage(subject: Subject, number: number): Promise<Page> {
   const takenBack = new Set<string | undefined>();
   let shown = { entries: [] as LedgerEntry[], hasOlder: false };
   for await (const { entries, nextCursor } of pagesOf((cursor) => readLedger(subject, PAGE_SIZE, cursor), number)) {
-    for (const entry of entries) takenBack.add(takenBackBy(entry).grant);
+    for (const entry of entries) takenBack.add(entry.reverses ?? takenBackBy(entry).grant);
     shown = { entries, hasOlder: nextCursor !== null };
   }
   return { ...shown, takenBack };
@@ -35,7 +35,9 @@ async function readPage(subject: Subject, number: number): Promise<Page> {
 function kindName(entry: LedgerEntry): string {
   if (takenBackBy(entry).grant) return t('Grant taken back', '收回发放');
   if (entry.kind === 'set_goal') return `${eventTypes().set_goal}: ${entry.goal ?? t('the program’s', '恢复默认')}`;
-  return entry.kind === 'carried_forward' ? t('Carried forward', '历史结转') : eventTypes()[entry.kind];
+  if (entry.kind === 'carried_forward') return t('Carried forward', '历史结转');
+  const [id, times = 1] = [entry.task ?? entry.item, entry.times ?? entry.quantity];
+  return eventTypes()[entry.kind] + (id ? `: ${id}` : '') + (times > 1 ? ` × ${count(times)}` : '');
 }
 
 function Changes({ entry: { changes, withheld = [] } }: { entry: LedgerEntry }): VNode {
