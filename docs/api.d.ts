@@ -284,6 +284,7 @@ export type EntryKind = 'check_in' | 'make_up' | 'revoke' | 'excuse' | 'time_zon
 export interface EntryPage {
     entries: UserEntry[];
     nextCursor: string | null;
+    wholeFrom: string | null;
 }
 
 export interface EraseEvent {
@@ -327,8 +328,14 @@ export interface ExpiryRule {
     years?: number;
 }
 
-export interface ExportOptions extends Pick<TransferOptions, 'program' | 'event'> {
+export interface ExportOptions {
+    event?: string;
     format?: 'csv' | 'jsonl';
+    from?: string;
+    onPartial?: (wholeFrom: string) => void;
+    own?: boolean;
+    program?: string;
+    to?: string;
 }
 
 export interface FailedDelivery<Event extends WebhookEvent = LedgerEvent | EraseEvent> {
@@ -823,10 +830,10 @@ export interface MergeResult {
 
 export interface NeverPays {
     id: string;
-    kind: 'boost' | 'pool' | 'rule';
+    kind: 'boost' | 'item' | 'pool' | 'rule' | 'task';
     message: string;
     part: string | null;
-    reason: 'covers_nothing' | 'date_outside' | 'gives_nothing' | 'misspelt' | 'no_day' | 'no_room' | 'no_stock' | 'out_of_reach' | 'rounds_to_zero';
+    reason: 'covers_nothing' | 'date_outside' | 'gives_nothing' | 'level_out_of_reach' | 'misspelt' | 'no_day' | 'no_room' | 'no_stock' | 'out_of_reach' | 'rounds_to_zero' | 'too_many_freezes';
 }
 
 export interface NewApiKey {
@@ -950,12 +957,15 @@ export interface Program {
     }): Promise<Queued>;
     entries(options: {
         from: string;
+        onPartial?: (wholeFrom: string) => void;
+        own?: boolean;
         to: string;
     }): AsyncIterable<UserEntry>;
     entriesPage(options: {
         cursor?: string | null;
         from: string;
         limit?: number;
+        own?: boolean;
         to: string;
     }): Promise<EntryPage>;
     excuse(user: UserId, range: {
@@ -976,7 +986,7 @@ export interface Program {
         to?: string;
     }): Promise<History>;
     importDays(rows: DayRows, options?: ImportOptions): Promise<ImportResult>;
-    items(user: UserId): Promise<ItemOffer[]>;
+    items(user: UserId, options?: ReadOptions): Promise<ItemOffer[]>;
     leaderboard(board: Board, options?: LeaderboardOptions): Promise<Leaderboard>;
     ledger(user: UserId, options?: {
         consistent?: boolean;
@@ -1012,7 +1022,7 @@ export interface Program {
         consistent?: boolean;
         month?: string;
     }): Promise<UserRank | null>;
-    reverse(user: UserId, what: ReversalTarget, options?: {
+    reverse(user: UserId, target: ReversalTarget, options?: {
         actor?: string;
         amounts?: Amounts;
         dryRun?: boolean;
@@ -1185,10 +1195,12 @@ export interface RewardsQuery {
 
 export interface RewardsRow {
     asset: string;
+    byItem: Amounts;
     byRule: Amounts;
     erased: number;
     expired: number;
     issued: number;
+    opening: number | null;
     outstanding: number | null;
     period: string;
     refunded: number;
@@ -1452,8 +1464,10 @@ export interface TransferOptions extends Pick<ImportFileOptions, 'program' | 'ev
 }
 
 export interface UserEntry {
+    bookedOn: string;
     entry: LedgerEntry;
-    user: string;
+    program: string;
+    user: string | null;
 }
 
 export interface UserExport {
