@@ -165,7 +165,7 @@ onStorages(['sqlite'], (storage) => {
 
   test('all of the rules in the manual can pay', async () => {
     const { programs } = (await stage(storage)).daybit;
-    for (const page of ['rules', 'campaigns', 'habits']) {
+    for (const page of ['rules', 'campaigns', 'habits', 'points']) {
       const text = readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), 'utf8');
       const rules = parse(/```yaml\n(.*?)```/s.exec(text)[1]);
       expect((await programs.put('new', rules, { dryRun: true })).neverPays).toEqual([]);
