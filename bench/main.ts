@@ -8,6 +8,7 @@ import { citus } from './citus.js';
 import { friends, habits } from './habits.js';
 import { importFormats, imports } from './import.js';
 import { ledgerSizes } from './ledger-size.js';
+import { points } from './points.js';
 import { withRig } from './rig.js';
 import { scale } from './scale.js';
 import { sizes } from './size.js';
@@ -20,6 +21,7 @@ const benchmarks = {
   builds,
   campaigns,
   'every-user': everyUser,
+  points,
   habits,
   friends,
   sqlite: onSqlite,
