@@ -20,6 +20,7 @@ export interface Statement {
   values: readonly Interpolated[];
   /** Set by `keyByKey`. */
   keys?: Keys;
+  limit?: number;
   /** What `IN_PARTITION` compares with. The partition that runs the statement sets it. */
   partitionKey?: number;
 }
@@ -74,9 +75,12 @@ export function textOf(
  * For a select whose one `IN` list holds values of a later column of an index, or tuples. Before version 17, PostgreSQL can choose to
  * read every row that the earlier columns match, and does for a program that is newer than its statistics. This makes it
  * look up each key by itself. An `ORDER BY` may then hold only among the rows of one key.
+ *
+ * For a select that is ordered by the key first and has a `LIMIT`, list the keys in that order and give the `limit` again.
+ * The order then holds, and the keys that come after the limit are not looked up.
  */
-export function keyByKey({ parts, values }: Statement): Statement {
-  return { parts, values, keys: values.find((value): value is Keys => Array.isArray(value)) };
+export function keyByKey({ parts, values }: Statement, limit?: number): Statement {
+  return { parts, values, keys: values.find((value): value is Keys => Array.isArray(value)), limit };
 }
 
 /** The most values in one `IN` list. MariaDB turns longer lists into joins, which lock rows in no fixed order. */

@@ -191,11 +191,13 @@ export async function readPacked(
   packs: readonly Pack[],
   days: DayRange,
   isWanted: (slot: Slot) => boolean,
+  beforeVersion = Infinity,
 ): Promise<EntryRow[]> {
   return (await openPacks(packs, (select) => queries.all(select))).flatMap(({ pack, rows }) => {
     if (rows)
       return rows
         .filter(({ filed_day, slot }) => filed_day >= days.from && filed_day <= days.to && isWanted(slot))
+        .filter(({ version }) => version < beforeVersion)
         .map((row) => entryIn(pack.source, row));
     const day = firstDayIn(pack, days);
     if (day === undefined) return [];

@@ -3,8 +3,9 @@
 import type { PackedRow } from '../formats/ledger-pack.js';
 import type { Slot } from '../formats/slots.js';
 import type { EntryLink } from '../formats/stored-member.js';
+import { ENTRIES_AT_ONCE } from '../plumbing/answer-size.js';
 import { daysIn, earlier, firstDayOf, lastDayOf, monthOf, plus } from '../time/days.js';
-import { IN_PARTITION, type Queries, userSql } from './database.js';
+import { IN_PARTITION, keyByKey, type Queries, userSql } from './database.js';
 import { listPacks, type Pack, packedMonthBefore, readPacked } from './ledger-packs.js';
 import { byPlace, type EntryRow, entryIn, inOrder, placeOf } from './ledger-rows.js';
 import { tables } from './tables.js';
@@ -26,10 +27,11 @@ async function* lookBack(
   pageSize: number,
 ): AsyncGenerator<EntryRow> {
   const months = MONTHS_BACK.map((back) => plus(monthOf(day), -back));
-  const days = daysIn({ from: firstDayOf(plus(monthOf(day), 1 - months.length)), to: day });
-  const rows = await queries.all<PackedRow>(userSql`SELECT * FROM ${tables.ledger}
+  const days = daysIn({ from: firstDayOf(plus(monthOf(day), 1 - months.length)), to: day }).reverse();
+  const select = userSql`SELECT * FROM ${tables.ledger}
     WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${days}
-    AND slot = ${slot} AND version < ${version} ORDER BY filed_day DESC, version DESC LIMIT ${pageSize}`);
+    AND slot = ${slot} AND version < ${version} ORDER BY filed_day DESC, version DESC LIMIT ${pageSize}`;
+  const rows = await queries.all<PackedRow>(keyByKey(select, pageSize));
   const packs = (await listPacks(queries, source, months, [slot, slot]))
     .filter((pack) => pack.slots.includes(slot) && byPlace(pack.first, { slot, version }) < 0)
     .sort((a, b) => b.month - a.month || byPlace(b.last, a.last));
@@ -43,22 +45,26 @@ async function* lookBack(
     waiting = waiting.filter((entry) => !isNewer(entry, pack));
     if (oldestVersion > 0 && waiting.length === 0) return;
     const range = { from: firstDayOf(pack.month), to: earlier(day, lastDayOf(pack.month)) };
-    const packed = await readPacked(queries, [pack], range, (other) => other === slot);
+    const packed = await readPacked(queries, [pack], range, (other) => other === slot, version);
     yield* packed.filter(({ isLost }) => isLost);
     waiting = inOrder([...waiting, ...packed.filter((entry) => !entry.isLost && isDue(entry))]).reverse();
   }
   yield* waiting;
 }
 
-/** A user's entries that are older than `before`, newest first. It holds at most `pageSize` rows and a few packs. */
+/**
+ * A user's entries that are older than `before`, newest first. It holds one page of rows and a few packs. A small page grows
+ * as the walk goes on.
+ */
 export async function* walkEntries(
   queries: Queries,
   source: number,
   slot: Slot,
   before: EntryLink,
-  pageSize: number,
+  firstPageSize: number,
 ): AsyncGenerator<EntryRow> {
-  for (let { day, version } = before; ; ) {
+  const largest = Math.max(firstPageSize, ENTRIES_AT_ONCE);
+  for (let { day, version } = before, pageSize = firstPageSize; ; pageSize = Math.min(2 * pageSize, largest)) {
     let last: EntryRow | undefined;
     for await (const entry of lookBack(queries, source, slot, { day, version }, pageSize)) {
       yield entry;

@@ -3,7 +3,7 @@
 import type { Slot } from '../formats/slots.js';
 import { damaged } from '../plumbing/errors.js';
 import { type Memo, Memos } from '../rules/memos.js';
-import { IN_PARTITION, type Queries, type Transaction, userSql } from './database.js';
+import { IN_PARTITION, keyByKey, type Queries, type Transaction, userSql } from './database.js';
 import { inParts } from './lists.js';
 import { tables } from './tables.js';
 
@@ -22,31 +22,35 @@ function memoIn({ name, value }: Row): Memo {
   }
 }
 
-export async function readMemos(
-  queries: Queries,
-  source: number,
-  slot: Slot,
-  names: readonly string[],
-): Promise<Memo[]> {
-  const rows = await inParts(names, (part) =>
-    queries.all<Row>(userSql`SELECT name, value FROM ${tables.memos}
-      WHERE ${IN_PARTITION} AND slot = ${slot} AND source = ${source} AND name IN ${part}`),
+async function readByKey(queries: Queries, keys: readonly [Slot, source: number, name: string][]): Promise<Memo[]> {
+  const rows = await inParts(keys, (part) =>
+    queries.all<Row>(
+      keyByKey(
+        userSql`SELECT name, value FROM ${tables.memos} WHERE ${IN_PARTITION} AND (slot, source, name) IN ${part}`,
+      ),
+    ),
   );
   return rows.map(memoIn);
 }
 
+export function readMemos(queries: Queries, source: number, slot: Slot, names: readonly string[]): Promise<Memo[]> {
+  return readByKey(
+    queries,
+    names.map((name) => [slot, source, name]),
+  );
+}
+
 /** A user's memos of one name, in several programs. */
-export async function readMemosNamed(
+export function readMemosNamed(
   queries: Queries,
   sources: readonly number[],
   slot: Slot,
   name: string,
 ): Promise<Memo[]> {
-  const rows = await inParts(sources, (part) =>
-    queries.all<Row>(userSql`SELECT name, value FROM ${tables.memos}
-      WHERE ${IN_PARTITION} AND slot = ${slot} AND source IN ${part} AND name = ${name}`),
+  return readByKey(
+    queries,
+    sources.map((source) => [slot, source, name]),
   );
-  return rows.map(memoIn);
 }
 
 export async function readAllMemos(queries: Queries, source: number, slot: Slot): Promise<Memos> {

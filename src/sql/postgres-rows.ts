@@ -4,7 +4,7 @@ import {
   areTuples,
   type ColumnType,
   insertedColumns,
-  type Keys,
+  type Statement,
   type Table,
   type Tuple,
   type Value,
@@ -58,13 +58,18 @@ function unnestKeys(values: readonly Value[]): string {
 }
 
 /**
- * Runs a select once for each key. The keys are sorted, so that locks are taken in one order, and the `OFFSET` keeps the
- * planner from turning this into a join of its own choice.
+ * Runs a select once for each key. Without a `limit` the keys are sorted, so that locks are taken in one order. The `OFFSET`
+ * keeps the planner from turning this into a join of its own choice.
  */
-export function selectEach(keys: Keys, selectOne: (key: string) => string): string {
+export function selectEach({ keys = [], limit }: Statement, selectOne: (key: string) => string): string {
   const each = (wanted: string, key: string): string =>
     `SELECT found.* FROM ${wanted}, LATERAL (${selectOne(key)} OFFSET 0) AS found`;
-  if (!areTuples(keys)) return each(`${unnestKeys([...new Set<Value>(keys)].sort())} AS wanted (key)`, 'wanted.key');
+  if (!areTuples(keys)) {
+    if (limit === undefined)
+      return each(`${unnestKeys([...new Set<Value>(keys)].sort())} AS wanted (key)`, 'wanted.key');
+    const inOrder = each(`${unnestKeys(keys)} WITH ORDINALITY AS wanted (key, place)`, 'wanted.key');
+    return `${inOrder} ORDER BY wanted.place LIMIT ${limit}`;
+  }
   const byText = new Map(keys.map((tuple) => [JSON.stringify(tuple), tuple]));
   const tuples = [...byText.keys()].sort().map((text) => byText.get(text) as Tuple);
   const names = (keys[0] as Tuple).map((_, index) => `key${index}`);

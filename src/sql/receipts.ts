@@ -14,19 +14,6 @@ export interface ReceiptRow {
   receipt: Receipt;
 }
 
-export async function readReceipts(
-  queries: Queries,
-  source: number,
-  slot: Slot,
-  keys: readonly string[],
-): Promise<Receipt[]> {
-  const rows = await inParts(keys, (part) =>
-    queries.all<{ receipt: Buffer }>(userSql`SELECT receipt FROM ${tables.receipts}
-      WHERE ${IN_PARTITION} AND slot = ${slot} AND source = ${source} AND key_hash IN ${part}`),
-  );
-  return rows.map(({ receipt }) => decodeReceipt(receipt));
-}
-
 export type ReceiptKey = readonly [slot: Slot, source: number, keyHash: string];
 
 /** It is not decoded yet, so that a damaged one fails only its own user's calls. */
@@ -42,6 +29,19 @@ export function readStoredReceipts(queries: Queries, keys: readonly ReceiptKey[]
         WHERE ${IN_PARTITION} AND (slot, source, key_hash) IN ${part}`),
     ),
   );
+}
+
+export async function readReceipts(
+  queries: Queries,
+  source: number,
+  slot: Slot,
+  keys: readonly string[],
+): Promise<Receipt[]> {
+  const rows = await readStoredReceipts(
+    queries,
+    keys.map((key) => [slot, source, key]),
+  );
+  return rows.map(({ receipt }) => decodeReceipt(receipt));
 }
 
 export async function readAllReceipts(queries: Queries, source: number, slot: Slot): Promise<Receipt[]> {

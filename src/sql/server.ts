@@ -78,8 +78,8 @@ export interface Driver extends Pool {
   literal(value: string | Buffer): string;
   /** Only for a server that takes many narrow rows faster from a select than from `VALUES`. */
   selectRows?(table: Table, rows: readonly (readonly Value[])[]): string;
-  /** Only for a server that must be made to look up a statement's `keys` one by one. */
-  selectEach?(keys: Keys, selectOne: (key: string) => string): string;
+  /** Only for a server that must be made to look up a statement's `keys` one by one. Null leaves the statement as it is. */
+  selectEach?(statement: Statement, selectOne: (key: string) => string): string | null;
   conflictClause(table: Table, onConflict: OnConflict | undefined): string;
   faultKindOf(error: unknown): FaultKind | undefined;
   /** The five characters of the error's SQLSTATE. Undefined unless it came over the connection. */
@@ -207,9 +207,9 @@ class Session implements Transaction {
     const { keys } = statement;
     const { selectEach } = this.#driver;
     if (!selectEach || !keys || keys.length <= 1) return textOf(statement, this.#literal);
-    return selectEach(keys, (key) =>
-      textOf(statement, (value) => (value === keys ? `(${key})` : this.#literal(value))),
-    );
+    const selectOne = (key: string): string =>
+      textOf(statement, (value) => (value === keys ? `(${key})` : this.#literal(value)));
+    return selectEach(statement, selectOne) ?? textOf(statement, this.#literal);
   }
 
   #tuple(values: readonly Parameter[] | Keys): string {

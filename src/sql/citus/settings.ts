@@ -5,7 +5,9 @@
 // lock alone, opens a snapshot on each, and lets go. Taking a block of slots shares `SLOTS_LOCK` instead, because a
 // transaction that holds the first lock can be waiting for such a block.
 
+import { areTuples, type Statement } from '../database.js';
 import { postgresDriver } from '../postgres.js';
+import { selectEach } from '../postgres-rows.js';
 import { type Driver, IDLE_SECONDS } from '../server.js';
 
 type Preambles = Partial<Driver['begin']>;
@@ -50,10 +52,20 @@ export const ON_COORDINATOR: Preambles = {
 /** For the short transactions on shared tables that other transactions wait for. They touch no worker. */
 export const ASIDE: Preambles = { transaction: [share(SLOTS_LOCK)] };
 
+/**
+ * Citus passes a plain select straight to its worker, but first plans one that looks up its keys one by one, and can do so
+ * only within a partition. That pays where the worker would plan each tuple by itself, or read a whole index for a `LIMIT`.
+ */
+function isWorthPlanning({ keys = [], limit, partitionKey }: Statement): boolean {
+  return partitionKey !== undefined && (limit !== undefined || areTuples(keys));
+}
+
 export function citusDriver(url: string, preambles: Preambles = {}): Driver {
   const driver = postgresDriver(url);
   for (const kind of Object.keys(preambles) as (keyof Preambles)[])
     driver.begin[kind] = driver.begin[kind].concat(preambles[kind] ?? []);
-  // Citus passes a plain select straight to its worker, but would first plan one that looks up its keys one by one.
-  return { ...driver, selectEach: undefined };
+  return {
+    ...driver,
+    selectEach: (statement, selectOne) => (isWorthPlanning(statement) ? selectEach(statement, selectOne) : null),
+  };
 }
