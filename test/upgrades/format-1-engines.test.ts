@@ -22,6 +22,7 @@ onStorages(['sqlite', 'mysql+redis', 'postgres+redis'], (storage) => {
         /INSERT INTO daybit_tasks/,
         /CREATE INDEX (IF NOT EXISTS )?daybit_audit_into_slot/,
         /ADD COLUMN sent_from/,
+        /ADD COLUMN booked_day/,
       ])
         await killAfter(['migrate'], { database: options.database }, 'database', pattern, 1);
     }

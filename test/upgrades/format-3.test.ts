@@ -1,9 +1,23 @@
 // Databases as the release of format 3 wrote them. If this fails, mend the code and leave the databases alone.
 import { expect, test } from 'vitest';
+import { groupBy, sum } from '../../src/plumbing/collections.js';
 import { onStorages, open, query } from '../support/storage.js';
 import { until } from '../support/until.js';
 import { restore } from './restore.js';
 import { answersOf, invite, NOW } from './story-3.js';
+
+/** `entries` now lists an old expiry in parts, each on the day on which it was booked. This joins them, and orders by id. */
+function withWholeEntries(answers) {
+  const byId = groupBy(answers.p.entries, ({ entry }) => entry.id);
+  const entries = [...byId.keys()].sort().flatMap((id) => {
+    const [{ user, entry, program = 'p' }] = byId.get(id);
+    const amount = sum(byId.get(id).map((part) => part.entry.changes[0]?.amount));
+    const changes = entry.kind === 'expire' ? [{ asset: 'points', amount }] : entry.changes;
+    // The release left out the wallet's other programs.
+    return program === 'p' ? { user, entry: { ...entry, changes } } : [];
+  });
+  return { ...answers, p: { ...answers.p, entries } };
+}
 
 onStorages(['sqlite', 'mysql+redis', 'postgres+redis', 'partitioned+redis', 'citus+redis'], (storage) => {
   test('a database of format 3 opens whole, and its keys for money are kept for good', async () => {
@@ -16,7 +30,7 @@ onStorages(['sqlite', 'mysql+redis', 'postgres+redis', 'partitioned+redis', 'cit
     const daybit = await open({ ...options, now: () => now });
     const p = daybit.program('p');
     // Later versions may add fields.
-    expect(await answersOf(daybit)).toMatchObject(answers);
+    expect(withWholeEntries(await answersOf(daybit))).toMatchObject(withWholeEntries(answers));
     expect([await daybit.keys.verify(key), await daybit.tokens.verify(token)]).toMatchObject([
       { programs: ['p'] },
       { user: 'mei' },
