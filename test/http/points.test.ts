@@ -188,6 +188,24 @@ test('an error names its field as the request had it', async () => {
   expect(await points()).toBe(500);
 });
 
+test('too many draws are blamed on the field that asks for them', async () => {
+  const give = { chest: 1 };
+  const pools = { chest: { prizes: [{ id: 'gem', weight: 1, give: { gems: 1 } }] } };
+  const { call } = await serve({
+    rules: { pools, tasks: [{ id: 'play', give }], items: [{ id: 'box', cost: {}, give }] },
+  });
+  const cases = [
+    ['tasks/play', { times: 101 }, 'times'],
+    ['purchases', { item: 'box', quantity: 101 }, 'quantity'],
+    ['grants', { amounts: { chest: 101 } }, 'amounts'],
+    ['spends', { cost: { gems: 1 }, give: { chest: 101 } }, 'give'],
+  ];
+  for (const [path, body, field] of cases)
+    expect((await call(`POST ${U}/${path}`, body)).body.issues).toMatchObject([
+      { code: 'too_many_draws', path: ['body', field] },
+    ]);
+});
+
 test('null stands for an option that is absent', async () => {
   const { call } = await serveShop();
   const entryOf = async (path, body) => (await call(`POST ${U}/${path}`, body)).body.entry;

@@ -28,7 +28,7 @@ export function buy(member: Member, rules: Rules, nowMs: number, purchase: Purch
   const { quantity, maxCost } = purchase;
   const item = named(rules.items, 'item', purchase.item);
   const [cost, goods] = [multiplied(item.cost, quantity), multiplied(item.give, quantity)];
-  checkGift(member, rules, nowMs, { amounts: goods });
+  checkGift(member, rules, nowMs, { amounts: goods }, 'options.quantity');
 
   const decide = (): Decision => {
     if (member.flags.blocked) return refuse('blocked');

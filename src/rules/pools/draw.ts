@@ -1,4 +1,4 @@
-import { invalid } from '../../plumbing/errors.js';
+import { invalidField } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import type { Draw } from '../entry-details.js';
 import { type Draft, withAmount } from '../member/draft.js';
@@ -34,12 +34,17 @@ export function afterWins(chance: Chance, before: Member, after: Member): Chance
   };
 }
 
-export function checkDraws(draws: number): void {
+/** `field` is the argument that decides how many there are. */
+export function checkDraws(draws: number, field: string): void {
   if (draws > limits.drawsPerWrite)
-    throw invalid(`That is ${draws} draws, and one write makes at most ${limits.drawsPerWrite}. Make them in parts.`, {
-      code: 'too_many_draws',
-      max: limits.drawsPerWrite,
-    });
+    throw invalidField(
+      field,
+      `would make ${draws} draws, and one write makes at most ${limits.drawsPerWrite}. Make them in parts.`,
+      {
+        code: 'too_many_draws',
+        max: limits.drawsPerWrite,
+      },
+    );
 }
 
 export function winsOf({ wins }: Member, pool: string, prize: string): number {

@@ -55,7 +55,7 @@ export function completeTask(
   const user = boostedOf(draft, rules);
   if (rules.pools.size > 0) {
     const all = [...earned, ...boostsOfTask(rules, user, today, earned)];
-    checkDraws(sum(all.map(({ asset, amount }) => (rules.pools.has(asset) ? amount : 0))));
+    checkDraws(sum(all.map(({ asset, amount }) => (rules.pools.has(asset) ? amount : 0))), 'options.times');
   }
   const paid = payDifferences(draft, rules, earned, chance);
   payDifferences(draft, rules, boostsOfTask(rules, user, today, paid), chance);

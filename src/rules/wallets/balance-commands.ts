@@ -44,8 +44,14 @@ function refusePools(rules: Rules, amounts: Amounts, role: string): void {
     });
 }
 
-export function checkGift(member: Member, rules: Rules, nowMs: number, { amounts, lastDay }: Gift): void {
-  checkDraws(sum(Object.entries(amounts).map(([asset, amount]) => (rules.pools.has(asset) ? amount : 0))));
+export function checkGift(
+  member: Member,
+  rules: Rules,
+  nowMs: number,
+  { amounts, lastDay }: Gift,
+  field = 'amounts',
+): void {
+  checkDraws(sum(Object.entries(amounts).map(([asset, amount]) => (rules.pools.has(asset) ? amount : 0))), field);
   if (lastDay === undefined) return;
   const today = walletDayOf(member, rules, nowMs);
   if (lastDay < today)
@@ -134,7 +140,7 @@ export function spend(
       'is the asset of levels, which cannot be spent. To lower it, reverse what gave it.',
       { code: 'level_asset_as_cost', name: ofLevels },
     );
-  checkGift(member, rules, nowMs, { amounts: goods });
+  checkGift(member, rules, nowMs, { amounts: goods }, 'options.give');
   if (member.flags.blocked) return refuse('blocked');
   return exchange(settledNow(member, rules, nowMs), rules, nowMs, 'spend', { cost, goods }, chance);
 }
