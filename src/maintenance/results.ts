@@ -68,7 +68,7 @@ export interface ArchiveResult {
 }
 
 export interface Problem {
-  kind: 'counters' | 'months' | 'balances' | 'bitmap' | 'board' | 'books' | 'cache';
+  kind: 'counters' | 'months' | 'balances' | 'bitmap' | 'board' | 'books' | 'cache' | 'memos' | 'stock';
   /** The program, event or tag. */
   source: string;
   user?: string;

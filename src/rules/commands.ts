@@ -10,7 +10,7 @@ import { buy, type Purchase } from './items/buy.js';
 import { Draft, withAmount } from './member/draft.js';
 import type { Lot, Member } from './member/member.js';
 import { mergeIn, mergeOut } from './member/merge.js';
-import { holdingsOf } from './member/rebuild.js';
+import { notesForRepair } from './member/rebuild.js';
 import type { Chance } from './pools/draw.js';
 import type { Rules } from './program/compiled.js';
 import { reverse } from './reversals/reverse.js';
@@ -72,7 +72,7 @@ interface Definition<Own> {
   cost?(rules: Rules): Amounts | undefined;
   /**
    * A repair rebuilds a member from the changes in their entries. Set this for a write that does more than those show, such
-   * as taking from a chosen lot or leaving a debt. Its entry then also notes the lots, debts and counts that it left.
+   * as taking from a chosen lot or leaving a debt. Its entry then also notes the lots, debts, counts and memos that it left.
    */
   notesHoldings?: true;
   /** Its entry goes only to the subscribers that name the entry's kind. */
@@ -200,6 +200,6 @@ export function decide(member: Member, command: Command, rules: Rules, nowMs: nu
     ({ changes, details } = next);
   }
   if (next.timeZone !== member.timeZone && next.timeZone !== null) details = { ...details, zone: next.timeZone };
-  if (notesHoldings) details = { ...details, after: holdingsOf(next) };
+  if (notesHoldings) details = { ...details, ...notesForRepair(next, decision.memos) };
   return changes === decision.changes && details === decision.details ? decision : { ...decision, changes, details };
 }

@@ -4,6 +4,7 @@
 import type { Amounts } from '../input/fields.js';
 import type { DayRange, EpochDay, EpochMonth } from '../time/days.js';
 import type { Lot } from './member/member.js';
+import type { Memo } from './memos.js';
 import type { Change, Reward } from './results.js';
 import type { TaskCount } from './tasks/task-count.js';
 
@@ -125,6 +126,9 @@ export interface EntryDetails {
   /** For a repair: what a revoke, a reversal or a merge left the user with, and the zone that any write moved them to. */
   after?: Holdings;
   zone?: string;
+  /** For a repair: the memos that a reversal or a merge stored. `omitsMemos` is set in their place if they were too many. */
+  memos?: readonly Memo[];
+  omitsMemos?: true;
   /** The idempotency key, if it is kept for good. */
   key?: string;
   actor?: string;

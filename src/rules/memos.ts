@@ -34,6 +34,7 @@ interface Values {
   displaced: EpochDay;
 }
 
+export type MemoKind = keyof Values;
 type MemoName<Kind extends keyof Values> = Kind | `${Kind} ${string}`;
 
 export interface Memo {

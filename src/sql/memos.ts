@@ -1,6 +1,7 @@
 // The table of memos. rules/memos.ts says what they hold.
 
 import type { Slot } from '../formats/slots.js';
+import { getOrAdd } from '../plumbing/collections.js';
 import { damaged } from '../plumbing/errors.js';
 import { type Memo, Memos } from '../rules/memos.js';
 import { IN_PARTITION, keyByKey, type Queries, type Transaction, userSql } from './database.js';
@@ -57,6 +58,34 @@ export async function readAllMemos(queries: Queries, source: number, slot: Slot)
   const rows = await queries.all<Row>(userSql`SELECT name, value FROM ${tables.memos}
     WHERE ${IN_PARTITION} AND slot = ${slot} AND source = ${source}`);
   return new Memos(rows.map(memoIn));
+}
+
+/** How many memos each user in a range has, by source and then by user. */
+export async function countMemos(queries: Queries, first: Slot, last: Slot): Promise<Map<number, Map<Slot, number>>> {
+  const rows = await queries.all<{ source: number; slot: Slot; memos: number }>(
+    userSql`SELECT slot, source, COUNT(*) AS memos FROM ${tables.memos}
+      WHERE ${IN_PARTITION} AND slot BETWEEN ${first} AND ${last} GROUP BY slot, source`,
+  );
+  const counts = new Map<number, Map<Slot, number>>();
+  for (const { source, slot, memos } of rows) getOrAdd(counts, source, () => new Map()).set(slot, Number(memos));
+  return counts;
+}
+
+/** Some users' memos as they are stored, whether or not they can be read. */
+export function readMemoTexts(
+  queries: Queries,
+  source: number,
+  slots: readonly Slot[],
+): Promise<(Row & { slot: Slot })[]> {
+  return inParts(slots, (part) =>
+    queries.all<Row & { slot: Slot }>(userSql`SELECT slot, name, value FROM ${tables.memos}
+      WHERE ${IN_PARTITION} AND slot IN ${part} AND source = ${source}`),
+  );
+}
+
+export function deleteMemo(tx: Transaction, source: number, slot: Slot, name: string): void {
+  tx.run(userSql`DELETE FROM ${tables.memos}
+    WHERE ${IN_PARTITION} AND slot = ${slot} AND source = ${source} AND name = ${name}`);
 }
 
 /** Of two with the same name, the later one stays. */

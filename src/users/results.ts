@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { dayText, flag, object, text } from '../input/shapes.js';
+import { dayText, flag, object, text, whole } from '../input/shapes.js';
 import { changeShape, ownEntryShape, statusShape } from '../rules/results.js';
 import { MARKS } from '../rules/streaks/marks.js';
 
@@ -29,6 +29,12 @@ export const userExportShape = object({
       program: text,
       status: statusShape,
       days: z.array(object({ day: dayText, mark: z.enum(MARKS) })),
+      /** By task, each period in which they did it, oldest first. `until` is its last day, or null if it has no end. */
+      tasks: z.array(object({ task: text, until: dayText.nullable(), done: whole, paid: whole })),
+      /** How many of each item they have bought and not returned. */
+      purchases: z.array(object({ item: text, quantity: whole })),
+      /** How often they have won each prize, and how many draws count towards its guarantee. */
+      prizes: z.array(object({ pool: text, prize: text, won: whole, drawsTowardsGuarantee: whole })),
       ledger: z.array(ownEntryShape),
     }),
   ),

@@ -48,7 +48,7 @@ function describeVerification({ ok, users, problemCount, problems, repaired }: V
   const listed = problems.length < problemCount ? `; the first ${figure(problems.length)} are listed` : '';
   const found = `Verified ${counted(users, 'user')} and found ${counted(problemCount, 'problem')}${listed}.`;
   const unsure = problems.some(({ needsDecision }) => needsDecision)
-    ? ' It changes no balance that it cannot be sure of.'
+    ? ' It changes nothing that it cannot be sure of.'
     : '';
   const next = repaired ? 'They were repaired.' : `\`daybit verify --repair\` mends them.${unsure}`;
   return `${table}\n\n${found} ${next}`;

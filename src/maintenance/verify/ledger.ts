@@ -2,6 +2,7 @@
 
 import type { Slot } from '../../formats/slots.js';
 import type { EntryLink, StoredMember } from '../../formats/stored-member.js';
+import { inWalletOrder } from '../../members/wallet-order.js';
 import { addAmounts } from '../../plumbing/collections.js';
 import { limits } from '../../plumbing/limits.js';
 import type { EntryDetails } from '../../rules/entry-details.js';
@@ -22,6 +23,12 @@ export interface LedgerSum {
   /** The day under which the newest entry is filed, and that entry's version. */
   day: EpochDay;
   version: number;
+  /** The version of the oldest. */
+  firstVersion: number;
+  /** The latest version of the user's row in the wallet's owner that an entry names. */
+  walletVersion: number;
+  /** About how many memos its entries tell of. */
+  memosTold: number;
   /** Each entry names the day of the entry before it. This is the day that the oldest names: null if it is the user's first. */
   dayBefore: EpochDay | null;
   /** Set if an entry names another day than that of the entry which was found before it. */
@@ -72,12 +79,16 @@ async function sumLedgers(
 ): Promise<Map<Slot, LedgerSum>> {
   const ledgers = new Map<Slot, LedgerSum>();
   for await (const page of scanLedgers(queries, source, { slots })) {
-    for (const { slot, kind, changes, link, previousDay, isDamaged, isLost, packLabel, atMs, details } of page) {
+    for (const entry of page) {
+      const { slot, kind, changes, link, previousDay, isDamaged, isLost, packLabel, atMs, details } = entry;
       const known = ledgers.get(slot);
       const ledger: LedgerSum = known ?? {
         ...link,
         sums: new Map(),
         opened: [],
+        firstVersion: link.version,
+        walletVersion: 0,
+        memosTold: 0,
         dayBefore: previousDay,
         hasHole: false,
         damaged: [],
@@ -96,6 +107,8 @@ async function sumLedgers(
       addChanges(ledger.sums, changes);
       if (kind === 'import') ledger.opened.push(...changes.map(({ asset }) => asset));
       if (details) noteExpiries(ledger, details, atMs, nowMs);
+      if (details?.task || details?.memos) ledger.memosTold += details.memos?.length ?? 1;
+      ledger.walletVersion = entry.walletVersion ?? ledger.walletVersion;
       Object.assign(ledger, link);
     }
   }
@@ -129,11 +142,14 @@ export function doubtAbout(
 /** Replays a user's entries in all the programs of a wallet, and gives their member in one of those programs. */
 export async function memberByLedger(context: Context, { id, wallet }: Source, slot: Slot): Promise<Member> {
   const payers = payersInto(context, wallet);
+  const ledgers: Iterator<EntryRow>[] = [];
+  for (const payer of payers) {
+    const readable: EntryRow[] = [];
+    for await (const page of scanLedgers(context.queries, payer.id, { slots: [slot, slot] }))
+      readable.push(...page.filter(({ isDamaged }) => !isDamaged));
+    ledgers.push(readable.reverse().values());
+  }
   const entries: EntryRow[] = [];
-  for (const payer of payers)
-    for await (const page of scanLedgers(context.queries, payer.id, { slots: [slot, slot] })) entries.push(...page);
-  // Versions order the entries of one program only. Entries of format 1 have no `writtenMs`, and stay first.
-  if (payers.length > 1) entries.sort((a, b) => (a.writtenMs ?? 0) - (b.writtenMs ?? 0));
-  const readable = entries.filter(({ isDamaged }) => !isDamaged);
-  return rebuilt(id, wallet, readable, new Map(payers.map((payer) => [payer.id, payer.rules])));
+  for await (const entry of inWalletOrder(wallet, ledgers)) entries.push(entry);
+  return rebuilt(id, wallet, entries.reverse(), new Map(payers.map((payer) => [payer.id, payer.rules])));
 }

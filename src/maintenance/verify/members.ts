@@ -52,6 +52,8 @@ interface Verdict {
   /** The member as they should be stored, with their whole history. */
   stored: StoredMember;
   problems: Problem[];
+  /** Whether any of the problems needs a decision. */
+  isInDoubt: boolean;
   /** Whether storing that would mend something, without guessing at a balance. */
   mayStore: boolean;
 }
@@ -209,7 +211,7 @@ function doubtAboutBalances(evidence: Evidence, carried: Carried | null, found: 
   if (!found)
     return hasOlderChecksum || row.checksum === null
       ? 'it is from before format 4, whose ledger does not tell their zone or their debts'
-      : 'their ledger does not add up to all that they last had: balances, last days, debts, wins, make-ups, zone, goal, progress and keys';
+      : 'their ledger does not add up to all that they last had: balances, last days, debts, tasks, purchases, draws, make-ups, zone, goal, progress and keys';
   // The links between entries can show that one program's ledger is whole, but say nothing of the wallet's other programs.
   return elsewhere.size === 0
     ? doubtAbout(ledger, carried, found)
@@ -248,7 +250,7 @@ export function verifyMember(source: Source, evidence: Evidence, trustLedger = f
     if (doubt) {
       const detail = `${finding} A repair changes no balance, because ${doubt}. Restore the user's rows from a backup, or accept the ledger as it is with --trust-ledger.`;
       problems.push({ kind, source: source.name, user: row.user, detail, needsDecision: true });
-      if (!found) return { stored, problems, mayStore: false };
+      if (!found) return { stored, problems, isInDoubt: true, mayStore: false };
     } else {
       note(kind, found ? finding : `${finding} A repair makes it again from their ledger.`);
       const opened = new Set([...stored.member.opened, ...(carriedRow?.opened ?? []), ...(ledger?.opened ?? [])]);
@@ -260,6 +262,10 @@ export function verifyMember(source: Source, evidence: Evidence, trustLedger = f
     }
   }
   const mayStore = problems.some(({ needsDecision }) => !needsDecision);
-  if (mayStore) stored = { ...stored, version: Math.max(stored.version, ledger?.version ?? 0) + 1 };
-  return { stored, problems, mayStore };
+  if (mayStore) {
+    // The entries of a wallet's other programs are ordered by its owner's versions, so none of those may be used again.
+    const named = evidence.walletLedgers.map((other) => other?.walletVersion ?? 0);
+    stored = { ...stored, version: Math.max(stored.version, ledger?.version ?? 0, ...named) + 1 };
+  }
+  return { stored, problems, isInDoubt: problems.some(({ needsDecision }) => needsDecision), mayStore };
 }

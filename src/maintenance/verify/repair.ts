@@ -5,8 +5,10 @@ import type { Source } from '../../rules/program/source.js';
 import { readShards, writeWhole } from '../../sql/bitmaps.js';
 import { deleteCarried, writeCarried } from '../../sql/carried.js';
 import { distrustRedis, lockCounter } from '../../sql/counters.js';
+import type { Transaction } from '../../sql/database.js';
 import { clearChanges, giveUpLostEntries } from '../../sql/ledger.js';
 import { lockMember } from '../../sql/members.js';
+import { deleteMemo, writeMemos } from '../../sql/memos.js';
 import { deleteAllMonths, writeMonths } from '../../sql/months.js';
 import { forUser } from '../../sql/partitions.js';
 import { readSweeps, startRecount } from '../../sql/sweeps.js';
@@ -17,11 +19,34 @@ import { loadedIfReadable } from '../../store/members.js';
 import type { Store } from '../../store/store.js';
 import type { Sweeps } from '../../store/sweeps.js';
 import { giveBack } from '../early-expiries.js';
+import type { Correction, Findings } from './findings.js';
 import { sumWallets } from './ledger.js';
 import { gatherEvidence, monthRowsOf, verifyMember } from './members.js';
-import { type Correction, type Findings, verifySnapshot } from './verifier.js';
+import { type MemoFault, type MemoHolder, memoFaults } from './memos.js';
+import { repairStock } from './stock.js';
+import { verifySnapshot } from './verifier.js';
 
 const MOST_PASSES = 3;
+
+/** The member's row must be locked. Says whether all of them were mended. */
+async function repairMemos(
+  tx: Transaction,
+  source: Source,
+  holder: MemoHolder,
+  trustLedger: boolean,
+): Promise<boolean> {
+  const faults: MemoFault[] = [];
+  for await (const fault of memoFaults(tx, source, [holder], trustLedger)) faults.push(fault);
+  const sure = faults.filter(({ problem }) => !problem.needsDecision);
+  for (const { name, value } of sure) if (value === undefined) deleteMemo(tx, source.id, holder.slot, name);
+  writeMemos(
+    tx,
+    sure.flatMap(({ name, value }) =>
+      value === undefined ? [] : { source: source.id, slot: holder.slot, name, value },
+    ),
+  );
+  return sure.length === faults.length;
+}
 
 /** Checks the member again under their lock, because they may have written after the snapshot. Says whether all of it was mended. */
 function repairMember(store: Store, source: Source, user: string, trustLedger: boolean): Promise<boolean> {
@@ -35,9 +60,10 @@ function repairMember(store: Store, source: Source, user: string, trustLedger: b
       const ledgers = await sumWallets(context, [source.wallet], [slot, slot]);
       const [evidence] = await gatherEvidence(context, source, [user], ledgers);
       if (!evidence) return true;
-      const { stored, problems, mayStore } = verifyMember(source, evidence, trustLedger);
-      const isSure = !problems.some(({ needsDecision }) => needsDecision);
-      if (!mayStore) return isSure;
+      const { stored, isInDoubt, mayStore } = verifyMember(source, evidence, trustLedger);
+      const holder = { user, slot, stored, ledger: evidence.ledger, isInDoubt, memoCount: 1 };
+      const isMended = (await repairMemos(tx, source, holder, trustLedger)) && !isInDoubt;
+      if (!mayStore) return isMended;
 
       deleteAllMonths(tx, source.id, slot);
       writeMonths(
@@ -53,9 +79,9 @@ function repairMember(store: Store, source: Source, user: string, trustLedger: b
       }
       // A revoke reads this summary of the dropped entries. One that lacks the lost entries would take too little back.
       const summary = lost.length > 0 ? undefined : evidence.carriedRow?.summary;
-      if (isSure && stored.carriedAtMs) writeCarried(tx, [carriedRowOf(row, stored, summary)], 'replace');
-      else if (isSure) deleteCarried(tx, source.id, slot);
-      return isSure;
+      if (!isInDoubt && stored.carriedAtMs) writeCarried(tx, [carriedRowOf(row, stored, summary)], 'replace');
+      else if (!isInDoubt) deleteCarried(tx, source.id, slot);
+      return isMended;
     },
   );
 }
@@ -113,6 +139,7 @@ export async function repairAll(
   const ownersFirst = findings.members.toSorted(([a], [b]) => Number(a.wallet !== a.id) - Number(b.wallet !== b.id));
   for (const [source, user] of ownersFirst) mended.push(await repairMember(store, source, user, trustLedger));
   for (const [source, user] of findings.earlyExpiries) mended.push(await giveBack(store, source, user));
+  for (const error of findings.stockErrors) await repairStock(store.db, error);
   for (const shard of findings.shards) mended.push(await repairBitmaps(store, shard));
   if (findings.booksMayBeWrong) await repairBooks(store);
   const { sources, config } = await store.catalogs.latest();

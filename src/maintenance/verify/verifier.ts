@@ -13,6 +13,7 @@ import type { Lot } from '../../rules/member/member.js';
 import type { Source } from '../../rules/program/source.js';
 import { listShards, readShards, type ShardBytes, type ShardName } from '../../sql/bitmaps.js';
 import type { FullMemberRow } from '../../sql/members.js';
+import { countMemos } from '../../sql/memos.js';
 import { isRunningFor } from '../../sql/sweeps.js';
 import { readTags } from '../../sql/tags.js';
 import { readUsersBetween } from '../../sql/users.js';
@@ -21,28 +22,22 @@ import { byShard } from '../../store/fold-bitmaps.js';
 import type { Store } from '../../store/store.js';
 import { formatDay } from '../../time/days.js';
 import { expiredEarly } from '../early-expiries.js';
-import type { Problem } from '../results.js';
 import { addMoves, boardFaults, type Rankings } from './boards.js';
-import { type BookError, bookErrorsOf } from './books.js';
+import { bookErrorsOf } from './books.js';
+import { type Correction, Findings } from './findings.js';
 import { type Ledgers, sumWallets } from './ledger.js';
 import { gatherEvidence, show, verifyMember } from './members.js';
+import { type MemoHolder, memoFaults } from './memos.js';
 import { readSnapshot, type Snapshot } from './snapshot.js';
+import { stockErrorOf, stockProblem } from './stock.js';
 import { unionFaults } from './unions.js';
 
 /** The ledgers of this many slots are summed at once. */
 const RANGE_SLOTS = 2 ** 16;
 /** The members of this many slots are read at once. */
 const PAGE_SLOTS = 2 ** 10;
-const LISTED_PROBLEMS = 100;
 /** At most this many records wait in `doubtfulRecords`. Any more count as wrong at once. */
 const MOST_DOUBTFUL_RECORDS = 100_000;
-
-/** The users whom a stored shard lacks, and those whom it should not have. `extra` is null if it cannot be read. */
-export interface Correction {
-  name: ShardName;
-  missing: Bitmap;
-  extra: Bitmap | null;
-}
 
 interface PassOptions {
   /** Lists the members that are wrong. Otherwise they are only counted, which needs no memory. */
@@ -50,36 +45,6 @@ interface PassOptions {
   /** Reads the users of this shard alone, leaves out the boards and the books, and keeps the `corrections`. */
   onlyShard?: number;
   onProgress?: OnProgress;
-}
-
-/** What a pass has found, and where a repair must go. */
-export class Findings {
-  users = 0;
-  problemCount = 0;
-  readonly problems: Problem[] = [];
-  /** The members whose own rows are wrong. */
-  readonly members: [Source, string][] = [];
-  /** The members who lost points to a clock that was ahead. */
-  readonly earlyExpiries: [Source, string][] = [];
-  /** Records in Redis that differ from the snapshot. Each is wrong only if its user still has that slot. */
-  readonly doubtfulRecords: { source: string; user: string; slot: Slot }[] = [];
-  readonly shards = new Set<number>();
-  readonly corrections: Correction[] = [];
-  /** The names of the programs whose boards are wrong, or may be once their members are mended. */
-  readonly boards = new Set<string>();
-  readonly bookErrors: BookError[] = [];
-  /** Also set where a member's balances are in doubt, because their program's books were then not checked. */
-  booksMayBeWrong = false;
-
-  add(problem: Problem): void {
-    if (this.problemCount++ < LISTED_PROBLEMS) this.problems.push(problem);
-    if (problem.kind === 'books' || problem.needsDecision) this.booksMayBeWrong = true;
-    if (problem.kind === 'board' || problem.kind === 'counters') this.boards.add(problem.source);
-  }
-
-  addWrongRecord(source: string, user: string): void {
-    this.add({ kind: 'cache', source, user, detail: 'The record in Redis is not the one in SQL.' });
-  }
 }
 
 export function verifySnapshot(store: Store, options: PassOptions = {}): Promise<Findings> {
@@ -99,6 +64,8 @@ class Verifier {
   readonly #held = new Map<number, Map<string, number>>();
   /** The programs for which that sum cannot be trusted. */
   readonly #heldInDoubt = new Set<number>();
+  /** What each program's members have won and bought, without those who are in doubt. */
+  readonly #won = new Map<number, Map<string, number>>();
 
   constructor(store: Store, snapshot: Snapshot, options: PassOptions) {
     this.#store = store;
@@ -119,6 +86,7 @@ class Verifier {
       const programs = [...catalog.sourcesById.values()].filter(({ kind }) => kind === 'program');
       for (const program of programs) await this.#compareBoards(program);
       for (const program of programs) await this.#compareBooks(program);
+      for (const program of programs) await this.#compareStock(program);
     }
     return this.#findings;
   }
@@ -133,8 +101,9 @@ class Verifier {
       for (let slot = from; slot <= to; slot++) if (!users.has(slot)) effects.bitsOf(ERASED).push(slot);
       for (const { slot, tag } of await readTags(queries, from, to))
         if (!catalog.deleted.has(tag)) effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED }).push(slot);
+      const memoCounts = await countMemos(queries, from, to);
       for (const source of catalog.sourcesById.values())
-        await this.#readMembers(source, [...users.values()], ledgers, effects);
+        await this.#readMembers(source, [...users.values()], ledgers, memoCounts.get(source.id), effects);
 
       for (const { slots, ...set } of effects.bits.values()) applyChanges(this.#expectedBitmap(set), slots);
       this.#findings.users += users.size;
@@ -144,19 +113,31 @@ class Verifier {
   }
 
   /** Adds to `effects` what it would take to build these members' bitmaps and boards from nothing. */
-  async #readMembers(source: Source, users: string[], ledgers: Ledgers, effects: Effects): Promise<void> {
+  async #readMembers(
+    source: Source,
+    users: string[],
+    ledgers: Ledgers,
+    memoCounts: ReadonlyMap<Slot, number> | undefined,
+    effects: Effects,
+  ): Promise<void> {
     const { nowMs } = this.#snapshot;
     const sound: FullMemberRow[] = [];
     const held = getOrAdd(this.#held, source.id, () => new Map());
+    const won = getOrAdd(this.#won, source.id, () => new Map());
+    const holders: MemoHolder[] = [];
     for (const evidence of await gatherEvidence(this.#snapshot, source, users, ledgers)) {
-      const { row, walletLedgers } = evidence;
-      const { stored, problems } = verifyMember(source, evidence);
+      const { row, ledger, walletLedgers } = evidence;
+      const { stored, problems, isInDoubt } = verifyMember(source, evidence);
       for (const problem of problems) this.#findings.add(problem);
       if (problems.length === 0) sound.push(row);
       else if (this.#options.listsMembers) this.#findings.members.push([source, row.user]);
       if (walletLedgers.some((ledger) => ledger?.expiredAhead))
         this.#noteEarlyExpiry(source, row.user, expiredEarly(source, stored.member, walletLedgers, nowMs));
-      if (problems.some(({ needsDecision }) => needsDecision)) this.#heldInDoubt.add(source.id);
+      if (isInDoubt) this.#heldInDoubt.add(source.id);
+      else addAmounts(won, stored.member.wins);
+      const memoCount = memoCounts?.get(row.slot) ?? 0;
+      if (memoCount > 0 || ledger?.memosTold)
+        holders.push({ user: row.user, slot: row.slot, stored, ledger, isInDoubt, memoCount });
       addAmounts(held, stored.member.balances);
       addDifference(effects, source, row.slot, newStoredMember, stored);
     }
@@ -164,6 +145,16 @@ class Verifier {
     const boards = getOrAdd(this.#boards, source.id, () => new Map());
     addMoves(boards, source, nowMs, effects.moves.values());
     await this.#compareCache(source, sound);
+    if (this.#options.onlyShard === undefined) await this.#compareMemos(source, holders);
+  }
+
+  async #compareMemos(source: Source, holders: readonly MemoHolder[]): Promise<void> {
+    const users = new Set<string>();
+    for await (const { problem } of memoFaults(this.#snapshot.queries, source, holders)) {
+      this.#findings.add(problem);
+      users.add(problem.user as string);
+    }
+    if (this.#options.listsMembers) for (const user of users) this.#findings.members.push([source, user]);
   }
 
   #noteEarlyExpiry(source: Source, user: string, lots: readonly Lot[]): void {
@@ -254,6 +245,13 @@ class Verifier {
       this.#findings.add({ kind: 'books', source: program.name, detail });
       this.#findings.bookErrors.push(error);
     }
+  }
+
+  async #compareStock(program: Source): Promise<void> {
+    const error = await stockErrorOf(this.#snapshot.queries, program.id, this.#won.get(program.id) ?? new Map());
+    if (!error) return;
+    for (const count of error.lacking) this.#findings.add(stockProblem(program, count));
+    this.#findings.stockErrors.push(error);
   }
 }
 

@@ -7,8 +7,9 @@ import type { Sweeps } from '../../store/sweeps.js';
 import { dropLeftovers } from '../drop-leftovers.js';
 import type { VerifyResult } from '../results.js';
 import { undoEarlyJobs } from './clock-jump.js';
+import type { Findings } from './findings.js';
 import { repairAll } from './repair.js';
-import { type Findings, verifySnapshot } from './verifier.js';
+import { verifySnapshot } from './verifier.js';
 
 /**
  * A user who was erased or merged after the snapshot, and came back, has a new slot and a record whose versions start

@@ -6,6 +6,7 @@ import { later, plus } from '../../time/days.js';
 import { type EntryDetails, type Holdings, withheldIn } from '../entry-details.js';
 import { traitsOf } from '../entry-kinds.js';
 import { ITEMS } from '../items/item-rule.js';
+import type { Memo } from '../memos.js';
 import { countWin } from '../pools/draw.js';
 import { countDraw } from '../pools/guarantee.js';
 import { OTHERWISE } from '../pools/pool-rule.js';
@@ -18,8 +19,10 @@ import { splitWallet, withWallet } from '../wallets/shared.js';
 import { Draft } from './draft.js';
 import { type Member, newMember, todayOf } from './member.js';
 
-/** A revoke, a reversal or a merge notes these in its entry, because a repair could not work them out from the entry's changes. */
-export function holdingsOf({ lots, overpaid, debts, makeUps, wins, sinceWin, tasks }: Member): Holdings {
+/** A merge can bring a memo for every day of many years, and an entry must stay small enough to store and to list. */
+const MOST_NOTED_MEMOS = 2000;
+
+function holdingsOf({ lots, overpaid, debts, makeUps, wins, sinceWin, tasks }: Member): Holdings {
   return {
     lots,
     overpaid: [...overpaid],
@@ -29,6 +32,14 @@ export function holdingsOf({ lots, overpaid, debts, makeUps, wins, sinceWin, tas
     sinceWin: [...sinceWin],
     tasks: [...tasks],
   };
+}
+
+/** A revoke, a reversal or a merge notes these in its entry, because a repair could not work them out from the entry's changes. */
+export function notesForRepair(member: Member, stored: readonly Memo[] | undefined): EntryDetails {
+  const after = holdingsOf(member);
+  if (!stored) return { after };
+  const memos = [...new Map(stored.map((memo) => [memo.name, memo])).values()];
+  return memos.length > MOST_NOTED_MEMOS ? { after, omitsMemos: true } : { after, memos };
 }
 
 function applyChanges(draft: Draft, entry: FiledEntry): void {

@@ -19,7 +19,7 @@ import { paymentsEarned, type TaskCount } from './task-count.js';
 type NamedCount = TaskCount & { id: string };
 
 /** By the name of its memo. The member's row is newer than a memo of the same period. */
-function allCounts({ tasks }: Member, memos: Memos): Map<string, NamedCount> {
+export function allCounts({ tasks }: Member, memos: Memos): Map<string, NamedCount> {
   const counts = [
     ...memos.ofKind('task').map(({ value }) => value),
     ...[...tasks].map(([id, count]) => ({ ...count, id })),
