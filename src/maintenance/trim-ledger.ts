@@ -17,7 +17,7 @@ import { readUsers } from '../sql/users.js';
 import { addChanges, carriedRowOf, storeCarried } from '../store/carried.js';
 import { type LoadedMember, loadedIfReadable, readableMembers } from '../store/members.js';
 import type { SweepType } from '../store/sweeps.js';
-import { DAY_MS, type DayRange, type EpochDay, earlier, later, NO_END, NO_START, plus } from '../time/days.js';
+import { DAY_MS, type DayRange, type EpochDay, earlier, later, NO_END, NO_START, plus, utcDayOf } from '../time/days.js';
 
 /**
  * A repeated call is answered from the entry of the first, so an entry must stay until its idempotency key expires. This
@@ -46,14 +46,14 @@ function filedAtMs({ atMs, link }: EntryRow): number {
 
 /**
  * Drops some users' entries under some days of a month. `keeping` are the users who keep any of those: because a key needs
- * it, because it or their row is damaged, or because another transaction holds their row.
+ * it, because it was written after `through`, because it or their row is damaged, or because another transaction holds their row.
  */
 async function carryForward(
   tx: Transaction,
   source: number,
   days: DayRange,
   slots: Slot[],
-  nowMs: number,
+  { through, nowMs }: { through: EpochDay; nowMs: number },
 ): Promise<{ dropped: number; keeping: Slot[] }> {
   // Reading the counters throws if a newer Daybit has migrated the database.
   const [users] = await Promise.all([readUsers(tx, slots), readCounters(tx)]);
@@ -62,8 +62,9 @@ async function carryForward(
   const keptFrom = await daysOfLiveKeys(tx, source, rows, nowMs);
   const firstKeptDay = (slot: Slot): EpochDay => keptFrom.get(slot) ?? NO_END;
   const found = await readEntriesIn(tx, source, days, [...locked]);
-  for (const { slot, link, isDamaged } of found)
-    if (isDamaged) keptFrom.set(slot, earlier(link.day, firstKeptDay(slot)));
+  // An expiry ages from its write, not from its own day. Otherwise nothing would be left of one that a wrong clock has caused.
+  for (const { slot, link, atMs, isDamaged } of found)
+    if (isDamaged || utcDayOf(atMs) > through) keptFrom.set(slot, earlier(link.day, firstKeptDay(slot)));
   const entries = found.filter(({ slot, link }) => link.day < firstKeptDay(slot));
   const bySlot = groupBy(entries, ({ slot }) => slot);
   const carriedBefore = await readCarried(tx, source, [...bySlot.keys()]);
@@ -120,7 +121,9 @@ export async function* trimLedger(
     goneThrough = later(goneThrough, lastDay);
     const due = new Set(page.map(({ slot }) => slot).filter((slot) => !passedOver.has(slot)));
     for (const slots of chunksOf([...due], LIST_SIZE)) {
-      const { dropped, keeping } = await db.transaction((tx) => carryForward(tx, source, daysOf(page), slots, nowMs()));
+      const { dropped, keeping } = await db.transaction((tx) =>
+        carryForward(tx, source, daysOf(page), slots, { through, nowMs: nowMs() }),
+      );
       for (const slot of keeping) passedOver.add(slot);
       yield dropped;
     }
