@@ -911,7 +911,7 @@ export interface PrizeStock {
 }
 
 export interface Problem {
-    kind: 'counters' | 'months' | 'balances' | 'bitmap' | 'board' | 'books' | 'cache';
+    kind: 'counters' | 'months' | 'balances' | 'bitmap' | 'board' | 'books' | 'cache' | 'memos' | 'stock';
     source: string;
     user?: string;
     detail: string;
@@ -1481,8 +1481,24 @@ export interface UserExport {
             mark: Mark;
         }[];
         ledger: OwnEntry[];
+        prizes: {
+            drawsTowardsGuarantee: number;
+            pool: string;
+            prize: string;
+            won: number;
+        }[];
         program: string;
+        purchases: {
+            item: string;
+            quantity: number;
+        }[];
         status: Status;
+        tasks: {
+            done: number;
+            paid: number;
+            task: string;
+            until: string | null;
+        }[];
     }[];
     tags: string[];
     user: string;
