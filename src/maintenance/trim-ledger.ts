@@ -17,7 +17,17 @@ import { readUsers } from '../sql/users.js';
 import { addChanges, carriedRowOf, storeCarried } from '../store/carried.js';
 import { type LoadedMember, loadedIfReadable, readableMembers } from '../store/members.js';
 import type { SweepType } from '../store/sweeps.js';
-import { DAY_MS, type DayRange, type EpochDay, earlier, later, NO_END, NO_START, plus, utcDayOf } from '../time/days.js';
+import {
+  DAY_MS,
+  type DayRange,
+  type EpochDay,
+  earlier,
+  later,
+  NO_END,
+  NO_START,
+  plus,
+  utcDayOf,
+} from '../time/days.js';
 
 /**
  * A repeated call is answered from the entry of the first, so an entry must stay until its idempotency key expires. This

@@ -113,3 +113,15 @@ test('a refusal is worded for its write, and wrong usage names the flag', async 
   ];
   for (const [line, expected] of cases) expect(await cli(...line.split(' ')), line).toMatchObject(expected);
 });
+
+test('a statement has a line for each movement, and says how to go on', async () => {
+  const { cli, daily } = await shop();
+  await daily.completeTask('mei', 'order', { times: 1200 });
+  await daily.buy('mei', 'mug');
+  const first = await cli.text('statement', 'mei', '--limit', '1');
+  expect(first).toMatch(/daily +buy +mug +-100 +1,100/);
+  expect(await cli.text('statement', 'mei', '--cursor', first.trim().split(' ').at(-1))).toMatch(
+    /task +order +1,200 +1,200/,
+  );
+  expect(await cli.text('statement', 'mei', '--asset', 'gems')).toContain('No entries have moved gems.');
+});
