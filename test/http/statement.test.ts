@@ -31,6 +31,6 @@ test('a statement is paged by its cursor, and names a field that is wrong', asyn
     lines: [{ balance: 1 }],
     nextCursor: null,
   });
-  expect(await call(`${PAGE}&cursor=1-1`)).toMatchObject(failure(400, 'invalid_input', /^query.cursor/));
+  expect(await call(`${PAGE}&cursor=1-1`)).toMatchObject(failure(400, 'invalid_input', /^cursor is not one/));
   expect(await call(`GET ${U}/statement`)).toMatchObject(failure(400, 'invalid_input', /^query.asset/));
 });
