@@ -11,7 +11,12 @@ const PAGE = 50;
 /** In a month that has closed by `TODAY`. */
 const LAST_DAY = TODAY - 60;
 const SPANS = { 'one day': 1, 'three years': 1095 };
-const RULES = { tasks: [{ id: 'order', give: { points: 1 }, per: 'month' }] };
+const RULES = {
+  tasks: [
+    { id: 'order', give: { points: 1 }, per: 'month' },
+    { id: 'lesson', give: { gems: 1 }, every: 2 },
+  ],
+};
 
 /** A ledger goes round these. Each is large enough to be reversed in many parts. */
 const KINDS = {
@@ -30,8 +35,13 @@ async function seedLedgers(p, clock, days) {
   }));
   const writing = [];
   clock.day = LAST_DAY - days + 1;
-  for (const { user } of ledgers)
-    writing.push(p.grant(user, { bonus: 1000 }, { lastDay: textOf(clock.day), idempotencyKey: 'lapsed' }));
+  for (const { user } of ledgers) {
+    writing.push(
+      p.grant(user, { bonus: 1000 }, { lastDay: textOf(clock.day), idempotencyKey: 'lapsed' }),
+      p.completeTask(user, 'lesson', { idempotencyKey: 'unpaid' }),
+      p.completeTask(user, 'lesson'),
+    );
+  }
   for (let step = 0; step < LONG; step++) {
     clock.day = LAST_DAY - days + 1 + Math.floor((step * days) / LONG);
     for (const { user, length, entries } of ledgers) {
@@ -81,6 +91,9 @@ function callsOn(p) {
     }
   }
   calls['a credit that has lapsed'] = ({ user }) => reverse(user, { key: 'lapsed' }, { amounts: { bonus: 1 } });
+  // It is a dry run because the payment can be taken back only once.
+  calls['a task that another entry paid'] = async ({ user }) =>
+    assert.equal((await p.reverse(user, { key: 'unpaid' }, { dryRun: true })).outcome, 'recorded');
   return calls;
 }
 
