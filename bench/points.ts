@@ -8,7 +8,7 @@ import { closeContest, drive, IN_FLIGHT, meanRate, print, rateOf, times, whole }
 import { DAY_MS, idOf, RULES, shuffled, TODAY } from './population.js';
 import { processorTimes } from './processor-time.js';
 
-const USERS = 6000;
+const USERS = 5000;
 const EARLIER_KEYS = 3;
 /** Each is a day, so these are one cycle of rewards. */
 const ROUNDS = 7;

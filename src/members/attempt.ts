@@ -162,5 +162,5 @@ function withoutRemarks({ source, user, command, nowMs }: Write): Write {
 }
 
 function rowsOfMemos(memos: readonly Memo[], { source, row }: OpenRow): MemoRow[] {
-  return memos.map((memo) => ({ ...memo, source: source.id, slot: row.slot }));
+  return memos.map(({ name, value }) => ({ source: source.id, slot: row.slot, name, value }));
 }

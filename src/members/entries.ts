@@ -104,10 +104,11 @@ export function nextEntryRow(
     kind: decision.entry,
     day: traitsOf(decision.entry).hasDay ? (decision.day ?? null) : null,
     changes: decision.changes,
+    // V8 is slow to add fields to a copy that a spread has made, and every write with a key for money comes here.
     details:
       (actor ?? privateNote ?? key) === undefined
         ? (decision.details ?? null)
-        : { ...decision.details, actor, privateNote, key },
+        : Object.assign({}, decision.details, { actor, privateNote, key }),
     rulesVersion: source.version,
     note: write.note ?? null,
     bookedDay,

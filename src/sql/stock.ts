@@ -22,7 +22,11 @@ export function winKey({ source, day, pool, prize }: Omit<WinCount, 'won'>): str
 export type Wins = Map<string, WinCount>;
 
 export function countWins(wins: Wins, more: Iterable<WinCount>): Wins {
-  for (const count of more) wins.set(winKey(count), { ...count, won: count.won + (wins.get(winKey(count))?.won ?? 0) });
+  for (const count of more) {
+    const key = winKey(count);
+    const before = wins.get(key);
+    wins.set(key, before ? { ...count, won: count.won + before.won } : count);
+  }
   return wins;
 }
 

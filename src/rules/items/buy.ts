@@ -46,5 +46,5 @@ export function buy(member: Member, rules: Rules, nowMs: number, purchase: Purch
     draft.details = { sale: { item: item.id, quantity, day: todayOf({ timeZone: null }, rules, nowMs).day } };
     return exchange(draft, rules, nowMs, 'buy', { cost, goods }, chance);
   };
-  return { ...decide(), cost };
+  return Object.assign(decide(), { cost });
 }

@@ -61,7 +61,8 @@ export function completeTask(
   payDifferences(draft, rules, boostsOfTask(rules, user, today, paid), chance);
   updateLots(draft, rules, nowMs);
 
-  if (latest && !isSamePeriod(count, latest)) draft.keep(memo<'task'>(taskMemoName(id, latest), { ...latest, id }));
+  if (latest && !isSamePeriod(count, latest))
+    draft.keep(memo<'task'>(taskMemoName(id, latest), Object.assign({}, latest, { id })));
   draft.setTaskCount(id, count);
   draft.details = { ...draft.details, task: { id, times, payments, give: task.give, count } };
   return record('task', draft);

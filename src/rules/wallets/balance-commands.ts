@@ -119,7 +119,7 @@ export function exchange(
 ): Decision {
   if (!draft.canAfford(cost)) return refuse('insufficient_balance');
   const charged = sortedAmounts(cost).flatMap(([asset, amount]) => partsCharged(draft, asset, amount));
-  draft.details = { ...draft.details, charged };
+  draft.details = Object.assign(draft.details ?? {}, { charged });
   charge(draft, cost);
   if ((goods[FREEZES] ?? 0) > draft.roomFor(FREEZES)) return refuse('at_limit');
   return give(draft, rules, nowMs, entry, { amounts: goods }, chance);
