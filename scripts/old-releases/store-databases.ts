@@ -115,13 +115,15 @@ async function storeServer(release, story, target, { start, create, dump }) {
 }
 
 const [format, ...named] = process.argv.slice(2);
-if (!RELEASES[format]) throw new Error(`Give a format that was released: ${Object.keys(RELEASES).join(' or ')}.`);
+// A further story of a format is named as `3-books`.
+const commit = RELEASES[Number.parseInt(format, 10)];
+if (!commit) throw new Error(`Give a format that was released: ${Object.keys(RELEASES).join(' or ')}.`);
 // Format 3 was the first that ran on Citus.
 const names = named.length > 0 ? named : ['sqlite', 'mysql', 'postgres', ...(Number(format) >= 3 ? ['citus'] : [])];
 const story = await import(`../../test/upgrades/story-${format}.js`);
 const folder = mkdtempSync(join(tmpdir(), 'daybit-release-'));
 try {
-  const release = await import(buildCommit(RELEASES[format], folder).library);
+  const release = await import(buildCommit(commit, folder).library);
   for (const name of names) {
     const target = fileURLToPath(new URL(`../../test/upgrades/databases/format-${format}-${name}`, import.meta.url));
     if (existsSync(`${target}.json`)) continue;

@@ -46,15 +46,32 @@ test('the books come out as tables, CSV and lines of JSON', async () => {
   expect(await cli.text('entries', '--from', '2021-03-03')).toMatch(/mei +spend .*\+1 phones \(chest: phone\)/);
   const lines = (await cli.text('entries', '--from', '2021-03-01', '--to', '2021-03-03', '--all')).trim().split('\n');
   expect(lines.map((line) => JSON.parse(line).entry.kind)).toEqual(['check_in', 'check_in', 'grant', 'spend']);
-  expect(await cli.text(...march)).toMatch(/2021-03 +points +20 +14 +0 +0 +0 +6 +daily 20\n/);
+  expect(await cli.text(...march)).toMatch(/2021-03 +points +0 +20 +0 +14 +0 +0 +0 +6 +daily 20\n/);
   expect((await cli.text(...march, '--csv')).split('\n')).toEqual([
-    'period,asset,issued,spent,expired,takenBack,erased,outstanding,byRule.daily',
-    '2021-03,gems,3,0,3,0,0,0,0',
-    '2021-03,phones,1,0,0,0,0,1,0',
-    '2021-03,points,20,14,0,0,0,6,20',
+    'period,asset,issued,spent,expired,takenBack,erased,outstanding,opening,refunded,byRule.daily',
+    '2021-03,gems,3,0,3,0,0,0,0,0,0',
+    '2021-03,phones,1,0,0,0,0,1,0,0,0',
+    '2021-03,points,20,14,0,0,0,6,0,0,20',
     '',
   ]);
   expect((await runCli(estimate, { env: cli.env, input })).stdout).toMatch(
     /^2 check-ins by 1 user\..*more +points +50\n/s,
   );
+});
+
+test('entries and their export take booked days, and say when some are missing', async () => {
+  const cli = await withCampaign();
+  expect(await cli.text('entries', '--from', '2021-03-05')).toMatch(/2021-03-05 .* daily +mei +expire +-3 gems/);
+  const csv = await cli.text('export', 'ledger', '--from', '2021-03-03', '--to', '2021-03-04');
+  expect(csv.trim().split('\n').at(-1)).toMatch(/^mei,.*,spend,,phones,1,,,daily,2021-03-03,chest,phone,/);
+  expect(await cli('export', 'days', '--from', '2021-03-03')).toMatchObject({ code: 2 });
+
+  await cli.text('archive', '--ledger-days', '30');
+  const missing = expect.stringContaining('Entries before 2021-03-06 are missing');
+  expect(await cli.text('entries', '--from', '2021-03-01')).toEqual(missing);
+  for (const command of [
+    ['entries', '--all'],
+    ['export', 'ledger'],
+  ])
+    expect(await cli(...command, '--from', '2021-03-01')).toMatchObject({ code: 0, stderr: missing });
 });

@@ -122,7 +122,7 @@ onStorages('all', (storage) => {
       const first = await p.entriesPage({ ...range, limit: 1 });
       expect([first.entries, await p.entriesPage({ ...range, cursor: first.nextCursor })]).toEqual([
         entries.slice(0, 1),
-        { entries: entries.slice(1), nextCursor: null },
+        { entries: entries.slice(1), nextCursor: null, wholeFrom: null },
       ]);
 
       clock('2027-04-20');
@@ -133,24 +133,30 @@ onStorages('all', (storage) => {
         {
           period: '2027-03',
           asset: 'points',
+          opening: 0,
           issued: 97,
+          refunded: 0,
           spent: 12,
           expired: 0,
           takenBack: 10,
           erased: 30,
           outstanding: 45,
           byRule: { daily: 90 },
+          byItem: {},
         },
         {
           period: '2027-04',
           asset: 'points',
+          opening: 45,
           issued: 10,
+          refunded: 0,
           spent: 0,
           expired: 45,
           takenBack: 0,
           erased: 0,
           outstanding: 10,
           byRule: { daily: 10 },
+          byItem: {},
         },
       ]);
     },
@@ -285,17 +291,11 @@ onStorages(['sqlite', 'mysql+redis', 'partitioned+redis', 'citus+redis'], (stora
       await daybit.webhooks.handle('all', (event) => events.push(event));
       clock('2027-03-10');
       daybit.startWorker();
-      expect(await until(() => events[0])).toMatchObject({
-        type: 'expire',
-        data: {
-          entry: {
-            changes: [
-              { asset: 'gems', amount: -1 },
-              { asset: 'points', amount: -10 },
-            ],
-          },
-        },
-      });
+      await until(() => events.length === 2);
+      expect(events).toMatchObject([
+        { type: 'expire', data: { entry: { changes: [{ asset: 'gems', amount: -1 }] } } },
+        { type: 'expire', data: { entry: { changes: [{ asset: 'points', amount: -10 }] } } },
+      ]);
     },
   );
 

@@ -70,7 +70,7 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     for (const user of ['guest', 'rare', 'new']) await p.grant(user, { gems: 1 });
     clock('2026-03-09');
     const withLate = await read();
-    expect(withLate.oneDay.map(({ user }) => user).sort()).toEqual(['guest', 'guest', 'mei', 'new', 'rare']);
+    expect(withLate.oneDay.map(({ user }) => user)).toEqual(['rare', 'mei', 'guest', 'guest', 'new']);
     expect([(await daybit.archive()).packedEntries, (await daybit.archive()).packedEntries]).toEqual([3, 0]);
     expect(await read()).toEqual(withLate);
 

@@ -68,3 +68,22 @@ test('the stock, the entries, the rewards report and an estimate', async () => {
     sample: 1,
   });
 });
+
+test("a limited key lists a wallet's entries only if it reaches all its programs", async () => {
+  const { server, p, daybit } = await serve({ rules });
+  await daybit.programs.put('secret', { wallet: 'p' });
+  await p.checkIn('mei');
+  await daybit.program('secret').grant('kai', { points: 1 });
+  const list = async (programs, path) => {
+    const { key } = await daybit.keys.create({ role: 'read', programs });
+    const reply = await fetch(`${server.url}/v1/programs/${path}from=2026-01-01&to=2026-01-01`, {
+      headers: { authorization: `Bearer ${key}` },
+    });
+    const { entries, detail } = await reply.json();
+    return [reply.status, entries?.map(({ user }) => user).join() ?? detail];
+  };
+  expect(await list(['p'], 'p/entries?')).toEqual([403, expect.stringMatching(/share this wallet. Add own=true/)]);
+  expect(await list(['p'], 'p/entries?own=true&')).toEqual([200, 'mei']);
+  expect(await list(['secret'], 'secret/entries?')).toEqual([200, 'kai']);
+  expect(await list(['p', 'secret'], 'p/entries?')).toEqual([200, 'mei,kai']);
+});

@@ -1,7 +1,7 @@
 // Mends what `verify` found. Each step is a short transaction, so check-ins, boards and reports go on meanwhile.
 
 import { newMember, todayOf } from '../../rules/member/member.js';
-import type { Source } from '../../rules/program/source.js';
+import { bookedDayAt, type Source } from '../../rules/program/source.js';
 import { readShards, writeWhole } from '../../sql/bitmaps.js';
 import { deleteCarried, writeCarried } from '../../sql/carried.js';
 import { distrustRedis, lockCounter } from '../../sql/counters.js';
@@ -76,6 +76,8 @@ function repairMember(store: Store, source: Source, user: string, trustLedger: b
       if (trustLedger) {
         for (const link of damaged) clearChanges(tx, source.id, slot, link);
         await giveUpLostEntries(tx, source.id, slot, lost);
+        if (damaged.length + lost.length > 0)
+          changes.effects.postings.noteGone(source.id, bookedDayAt(source, context.nowMs));
       }
       // A revoke reads this summary of the dropped entries. One that lacks the lost entries would take too little back.
       const summary = lost.length > 0 ? undefined : evidence.carriedRow?.summary;
@@ -121,6 +123,8 @@ async function repairBooks(store: Store): Promise<void> {
       for (const { source, asset, lacking } of bookErrors) {
         const { day } = todayOf({ timeZone: null }, source.rules, store.nowMs());
         effects.postings.add(source.id, day, asset, lacking > 0 ? 'issued' : 'erased', '', Math.abs(lacking));
+        // No entry stands for this posting.
+        effects.postings.noteGone(source.id, day);
       }
     },
   );

@@ -195,7 +195,7 @@ describeDashboard('reports', () => {
     await eventually(() => figure('Issued')).toBe('1');
     const books = await download(button('Download the books'));
     expect(books.name).toBe('daily-rewards-by-day-2025-03-06-to-2025-03-12.csv');
-    expect(books.rows.at(-1)).toEqual(['2025-03-12', 'points', '40', '5', '0', '0', '0', '35', '10']);
+    expect(books.rows.at(-1)).toEqual(['2025-03-12', 'points', '40', '5', '0', '0', '0', '35', '0', '0', '10']);
     const { rows } = await download(button('Download every entry'));
     expect(
       rows
