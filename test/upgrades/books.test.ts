@@ -55,7 +55,7 @@ onStorages(['sqlite'], (storage) => {
   test("format 1's entries add up from the last one that it dropped", async () => {
     const daybit = await open({ ...(await restore(1, storage)).options, now: () => NOW_1 });
     const range = await wholeRange(daybit, '签到', { from: '2026-11-01', to: '2027-01-31' });
-    expect(range.from).toMatch(/^2026-11-/);
+    expect(range.from).toBe('2026-12-01');
     expect(await expectBooksToAddUp(daybit, '签到', range)).not.toEqual([]);
   });
 });
