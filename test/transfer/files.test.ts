@@ -214,11 +214,11 @@ test('the ledger adds up to the balances after old entries were dropped', async 
   now = '2026-06-01T00:00:00Z';
   await daybit.program('daily').spend('mei', { gems: 2 }, { note: '=HYPERLINK(1)' });
   await daybit.archive({ ledgerDays: 3 });
-  expect((await exported(daybit, 'ledger')).replace(/,\w+_\d,[^,]+/g, '').split('\n')).toEqual([
-    'user,id,at,kind,day,asset,amount,rule,note',
-    'mei,carried_forward,,gems,7,,',
-    "mei,spend,,gems,-2,,'=HYPERLINK(1)",
-    '',
+  const lines = (await exported(daybit, 'ledger')).trim().split('\n');
+  expect(lines.map((line) => line.split(',').slice(0, 11).toSpliced(1, 2).join())).toEqual([
+    'user,kind,day,asset,amount,rule,note,program,bookedOn',
+    'mei,carried_forward,,gems,7,,,daily,2026-01-01',
+    "mei,spend,,gems,-2,,'=HYPERLINK(1),daily,2026-06-01",
   ]);
   expect(JSON.parse(await exported(daybit, 'users', { format: 'jsonl' })).balances).toEqual({ gems: 5 });
 });
