@@ -4,7 +4,7 @@
 import type { Slot } from '../formats/slots.js';
 import type { EntryLink } from '../formats/stored-member.js';
 import { ENTRIES_AT_ONCE } from '../plumbing/answer-size.js';
-import { type BroughtEntries, Memos, taskMemoName, undoneMemoName } from '../rules/memos.js';
+import { type BroughtEntries, Memos, mergePaymentsMemoName, taskMemoName, undoneMemoName } from '../rules/memos.js';
 import { paymentsBeyond, paysIn } from '../rules/reversals/reverse-task.js';
 import type { Reversal, Reversible } from '../rules/reversals/reversible.js';
 import { TaskPayment } from '../rules/reversals/task-payment.js';
@@ -104,18 +104,18 @@ async function findPayments(
   { entry, memos, guests }: { entry: EntryRow; memos: Memos; guests: readonly BroughtEntries[] },
   wanted: number,
 ): Promise<EntryRow[]> {
-  const { id, count } = new TaskPayment(entry, memos.undoneOf(entry)).task;
+  const { id, count } = TaskPayment.ofEntry(entry, memos).task;
   // A user's day can end two days after that of UTC, under which entries are filed.
   const look = { lastDay: count.until === null ? NO_END : plus(count.until, 2), pageSize: ENTRIES_PER_LOOK };
   const found: EntryRow[] = [];
-  let lacking = wanted;
   for (const held of [ownEntries(row), ...guests.toReversed()]) {
-    if (lacking <= 0) break;
+    // Any of these ledgers can have the newest payments.
+    let lacking = wanted;
     await inLedgerOf(tx, held.slot !== row.slot, async (queries) => {
       for await (const other of entriesAmong(queries, row.source, held, look)) {
         if (!paysIn(other, id, count) || undoneMemoName(other) === undoneMemoName(entry)) continue;
         memos.add(await readMemos(tx, row.source, row.slot, [undoneMemoName(other)]));
-        const left = new TaskPayment(other, memos.undoneOf(other)).paymentsLeft;
+        const left = TaskPayment.ofEntry(other, memos).paymentsLeft;
         if (left > 0) found.push(other);
         lacking -= left;
         if (lacking <= 0) return;
@@ -159,7 +159,10 @@ export async function findReversible(
   if (reversal.entry !== undefined && reversal.entry !== id) return null;
 
   const task = entry.details?.task;
-  const names = [undoneMemoName(entry), ...(task ? [taskMemoName(task.id, task.count)] : [])];
+  const names = [
+    undoneMemoName(entry),
+    ...(task ? [taskMemoName, mergePaymentsMemoName].map((nameOf) => nameOf(task.id, task.count)) : []),
+  ];
   memos.add(await readMemos(tx, source, slot, names));
   const wanted = task ? paymentsBeyond(stored.member, entry, memos, reversal.times) : 0;
   const otherPayments = wanted > 0 ? await findPayments(tx, row, { entry, memos, guests }, wanted) : [];

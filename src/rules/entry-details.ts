@@ -33,6 +33,9 @@ export interface Draw {
 /** A part of a cost, with the last day that it had. The parts of one asset are in the order in which they would have expired. */
 export type Charged = [asset: string, amount: number, lastDay: EpochDay | null];
 
+/** A credit with a last day that was taken back, and how much of it was displaced. See reversals/reclaim.ts. */
+export type Reversed = [asset: string, lastDay: EpochDay, amount: number, displaced: number];
+
 export interface DoneTask {
   id: string;
   times: number;
@@ -56,6 +59,9 @@ export interface StoredSummary {
   /** Format 3 kept neither. */
   credits?: StoredCredit[];
   untrackedThrough?: EpochDay;
+  /** Absent if empty, and in summaries from before migration 5. */
+  standing?: [string, number][];
+  displaced?: [string, number][];
 }
 
 /** The parts of a member that have these names, as JSON. */
@@ -108,8 +114,8 @@ export interface EntryDetails {
   undoneTask?: { id: string; times: number };
   /** Of a reversal: the freezes that covered missed days. They are its first change, and are not taken back but spent. */
   usedFreezes?: number;
-  /** Of a reversal or a merge: the credits with a last day that it undid, and how much of each was displaced. */
-  reversed?: [asset: string, lastDay: EpochDay, amount: number, displaced: number][];
+  /** Of a reversal or a merge: the credits with a last day that it undid. */
+  reversed?: Reversed[];
   /** In the last entry of a write that made up several days: how many entries it made, and what they cost together. */
   series?: { entries: number; cost: Amounts };
   /** Of an excuse, and of the end of one. */

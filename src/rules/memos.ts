@@ -2,6 +2,8 @@
 // and orders, so memos are kept in a table, and not in the member's row. Their names and values are part of the stored format.
 
 import type { EpochDay } from '../time/days.js';
+import type { EntryDetails } from './entry-details.js';
+import type { Change } from './results.js';
 import type { TaskCount } from './tasks/task-count.js';
 
 /** How much of an entry has been undone so far. */
@@ -24,10 +26,19 @@ export interface BroughtEntries {
   filedDay: EpochDay;
 }
 
+/** One payment of a task that a merge made. See tasks/merge-payments.ts. */
+export interface MergePayment {
+  atMs: number;
+  changes: Change[];
+  details: EntryDetails;
+}
+
 /** By the first word of a memo's name, its value. */
 interface Values {
   /** The counts of a task in a period that the member's row no longer holds. */
   task: TaskCount & { id: string };
+  /** The payments of a task in one period that merges made, and that have not been taken back. */
+  merged: MergePayment[];
   undone: Undone;
   guests: BroughtEntries[];
   /** The soonest last day of a credit that was taken back from other credits. See reversals/reclaim.ts. */
@@ -35,7 +46,7 @@ interface Values {
 }
 
 export type MemoKind = keyof Values;
-type MemoName<Kind extends keyof Values> = Kind | `${Kind} ${string}`;
+export type MemoName<Kind extends keyof Values> = Kind | `${Kind} ${string}`;
 
 export interface Memo {
   name: string;
@@ -50,6 +61,10 @@ export interface EntryPlace {
 
 export function taskMemoName(id: string, { round, until }: TaskCount): MemoName<'task'> {
   return `task ${id} ${round} ${until ?? 'total'}`;
+}
+
+export function mergePaymentsMemoName(id: string, { round, until }: TaskCount): MemoName<'merged'> {
+  return `merged ${id} ${round} ${until ?? 'total'}`;
 }
 
 export function undoneMemoName({ slot, link }: EntryPlace): MemoName<'undone'> {
@@ -80,9 +95,9 @@ export class Memos {
     return this.#values.get(name) as Values[Kind] | undefined;
   }
 
-  ofKind<Kind extends keyof Values>(kind: Kind): { name: string; value: Values[Kind] }[] {
+  ofKind<Kind extends keyof Values>(kind: Kind): { name: MemoName<Kind>; value: Values[Kind] }[] {
     return [...this.#values].flatMap(([name, value]) =>
-      name.split(' ')[0] === kind ? [{ name, value: value as Values[Kind] }] : [],
+      name.split(' ')[0] === kind ? [{ name: name as MemoName<Kind>, value: value as Values[Kind] }] : [],
     );
   }
 

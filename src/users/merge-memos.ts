@@ -1,6 +1,7 @@
 // What a merge must read so that the guest's tasks count for the account, and their entries can be reversed through it.
 
 import { entriesAmong, inLedgerOf, ownEntries } from '../members/reversibles.js';
+import { isDamage } from '../plumbing/errors.js';
 import type { BroughtEntries } from '../rules/memos.js';
 import type { Source } from '../rules/program/source.js';
 import { isReversible, type MergedMemos } from '../rules/reversals/reversible.js';
@@ -15,6 +16,21 @@ function reversibleAmong({ context, slot }: Party, source: Source, held: Brought
     for await (const entry of entriesAmong(queries, source.id, held)) if (isReversible(entry)) found.push(entry);
     return found;
   });
+}
+
+/** Whether the guest could still reverse anything. A merge that drops their balances must end that too. */
+export async function canReverseAny(guest: Party, source: Source): Promise<boolean> {
+  const { tx } = guest.context;
+  if (!(await readAllMemos(tx, source.id, guest.slot)).isEmpty) return true;
+  try {
+    for await (const entry of entriesAmong(tx, source.id, ownEntries(guest.rowIn(source))))
+      if (isReversible(entry)) return true;
+    return false;
+  } catch (error) {
+    // Dropping needs nothing from the ledger, so a damaged entry must not stop it.
+    if (isDamage(error)) return true;
+    throw error;
+  }
 }
 
 export async function readMergedMemos(guest: Party, account: Party, source: Source): Promise<MergedMemos> {

@@ -16,7 +16,7 @@ import { statusOf } from '../rules/views/status.js';
 import { afterExpiry } from '../rules/wallets/lots.js';
 import type { EntryRow } from '../sql/ledger.js';
 import { deleteMemos } from '../sql/memos.js';
-import { readMergedMemos } from './merge-memos.js';
+import { canReverseAny, readMergedMemos } from './merge-memos.js';
 import type { Party } from './party.js';
 import type { MergedProgram } from './results.js';
 
@@ -52,13 +52,14 @@ export async function mergeWallet(merge: Merge, programs: readonly Source[]): Pr
   const owner = programs[0] as Source;
   const guestIn = (source: Source): Member => guest.rowIn(source).stored.member;
   const memos = new Map<number, MergedMemos>();
-  for (const source of keepsBalances ? programs : [])
-    memos.set(source.id, await readMergedMemos(guest, account, source));
-  const brings = (source: Source): boolean => {
-    const { brought, guest: theirs } = memos.get(source.id) ?? {};
-    return hasAnything(guestIn(source)) || Boolean(brought) || theirs?.isEmpty === false;
-  };
-  if (!programs.some(brings)) return [];
+  const bringing = new Set<Source>();
+  for (const source of programs) {
+    const read = keepsBalances ? await readMergedMemos(guest, account, source) : undefined;
+    if (read) memos.set(source.id, read);
+    const canReverse = async () => (read ? read.brought !== null || !read.guest.isEmpty : canReverseAny(guest, source));
+    if (hasAnything(guestIn(source)) || (await canReverse())) bringing.add(source);
+  }
+  if (bringing.size === 0) return [];
   const writeOf = ({ user }: Party, { id }: Source, command: Command): Write => {
     return { source: id, user, command, nowMs, actor, isBrief: true };
   };
@@ -66,7 +67,7 @@ export async function mergeWallet(merge: Merge, programs: readonly Source[]): Pr
   const paidIn = keepsBalances ? await guest.context.payments.read(guest.rowIn(owner)) : null;
   // What expired in a program that is empty by now must come along too, or a later revoke would charge for it.
   const hasExpiries = (source: Source): boolean => paidIn?.(source, [], new Pending([])).summary.hasExpiries === true;
-  const merged = programs.filter((source) => brings(source) || hasExpiries(source));
+  const merged = programs.filter((source) => bringing.has(source) || hasExpiries(source));
   const expiries: EntryRow[] = [];
   for (const source of merged) {
     const leaving = new Pending([writeOf(guest, source, { kind: 'merge_out' })], [guest.rowIn(source)]);

@@ -57,6 +57,16 @@ const KINDS: Record<MemoKind, { shape: z.ZodType; describe(words: string[]): str
     describe: ([id, , until]) =>
       `The memo of the task ${id}${/^\d{1,5}$/.test(until ?? '') ? ` until ${formatDay(Number(until) as EpochDay)}` : ''}`,
   },
+  merged: {
+    shape: z.array(
+      z.object({
+        atMs: z.int(),
+        changes: z.array(z.object({ asset: z.string(), amount: count })),
+        details: z.object({ task: z.object({ id: z.string(), payments: count }) }),
+      }),
+    ),
+    describe: ([id]) => `The memo of what merges paid for the task ${id}`,
+  },
   undone: {
     shape: z.object({
       amounts: z.array(z.tuple([z.string(), count])),

@@ -18,6 +18,8 @@ import { payDifferences } from '../rewards/pay.js';
 import { release, settledNow } from '../streaks/freezes.js';
 import { daysOfMask, emptyMonth, joinMarks, markedMask } from '../streaks/marks.js';
 import { Timeline } from '../streaks/timeline.js';
+import { amountsFor } from '../tasks/complete-task.js';
+import { keepMergePayments } from '../tasks/merge-payments.js';
 import { mergeTasks } from '../tasks/merge-tasks.js';
 import { updateLots, walletDayOf, withCredit } from '../wallets/lots.js';
 import type { Draft } from './draft.js';
@@ -117,10 +119,12 @@ export function mergeIn(
   if (paid) draft.sinceWin = addAmounts(new Map(draft.sinceWin), guest.sinceWin);
   if (paid) addBalances(draft, guest, paid, histories);
   const today = walletDayOf(draft, rules, nowMs);
-  const ofTasks = paid && memos ? mergeTasks(draft, rules, guest, { memos, paid, today }) : [];
+  const taskGains = paid && memos ? mergeTasks(draft, rules, guest, { memos, paid, today }) : [];
   const from = draft.changes.length;
   const gains = gainOfMerging(rules, histories).filter(({ amount }) => amount > 0);
+  const ofTasks = taskGains.flatMap(({ task, periods }) => amountsFor(task, periods.length));
   payDifferences(draft, rules, [...gains, ...ofTasks], chance);
   updateLots(draft, rules, nowMs, { from });
+  if (memos) keepMergePayments(draft, taskGains, [memos.own, memos.guest], nowMs);
   return record('merge', draft);
 }

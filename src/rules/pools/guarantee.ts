@@ -38,9 +38,10 @@ function addToTally(draft: Draft, key: string, draws: number): void {
 }
 
 export function countDraw(draft: Draft, { pool, prize, towards }: Draw): void {
-  if (!towards) return;
-  if (prize !== towards[0]) addToTally(draft, keyOf(pool, ...towards), 1);
-  else for (const [name, draws] of talliesOf(draft, pool, prize)) addToTally(draft, keyOf(pool, prize, name), -draws);
+  if (towards) addToTally(draft, keyOf(pool, ...towards), 1);
+  // A win ends the count also at a time when the prize has no guarantee.
+  if (draft.sinceWin.size > 0)
+    for (const [name, draws] of talliesOf(draft, pool, prize)) addToTally(draft, keyOf(pool, prize, name), -draws);
 }
 
 /** For a draw whose prize is taken back. */

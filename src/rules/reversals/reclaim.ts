@@ -7,8 +7,9 @@
 // to the reversal and once to the expiry. So the next credit that falls short is forgiven that much too. Only then does
 // reversing all of a user's grants and spends leave no debt, in whatever order.
 
+import { sum } from '../../plumbing/collections.js';
 import { type EpochDay, earlier } from '../../time/days.js';
-import type { Draw } from '../entry-details.js';
+import type { Draw, Reversed } from '../entry-details.js';
 import type { Draft, Origin } from '../member/draft.js';
 import type { Lot } from '../member/member.js';
 import { memo } from '../memos.js';
@@ -57,6 +58,7 @@ export class Reclaim {
     uncountDraw(this.draft, draw);
   }
 
+  /** `entry` is the one that made the credit, if it is still there. */
   take(
     asset: string,
     amount: number,
@@ -70,7 +72,7 @@ export class Reclaim {
     const short = Math.max(0, amount - heldUntil(draft, asset, lastDay));
     const lapsed = lastDay === null ? 0 : this.#forgiveLapsed({ asset, amount: short, lastDay }, entry, rule);
     const lostTwice = this.#forgiveLostTwice(asset, short - lapsed, rule);
-    if (lastDay !== null) this.#noteReclaimed({ asset, amount, lastDay }, short - lapsed);
+    if (lastDay !== null) this.#noteReversed([asset, lastDay, amount, short - lapsed]);
 
     const lacking = takeFromLots(draft, asset, amount - lapsed - lostTwice, lastDay, origin);
     draft.addDebt(asset, lacking);
@@ -92,18 +94,20 @@ export class Reclaim {
   }
 
   #forgiveLostTwice(asset: string, most: number, rule: string | undefined): number {
-    let forgiven = 0;
-    for (const lot of (most > 0 && this.#ledgerFor(this.#expiries.displaced)?.forgiveLostTwice(asset, most)) || []) {
+    if (most === 0) return 0;
+    const lots = this.#ledgerFor(this.#expiries.displaced)?.forgiveLostTwice(asset, most) ?? [];
+    for (const lot of lots) {
       this.draft.note('forgiven', { ...lot, rule });
-      this.draft.note('reversed', [asset, lot.lastDay, 0, -lot.amount]);
-      forgiven += lot.amount;
+      this.#noteReversed([asset, lot.lastDay, 0, -lot.amount]);
     }
-    return forgiven;
+    return sum(lots.map(({ amount }) => amount));
   }
 
-  #noteReclaimed({ asset, amount, lastDay }: Lot, displaced: number): void {
-    this.draft.note('reversed', [asset, lastDay, amount, displaced]);
-    if (displaced === 0) return;
+  #noteReversed(credit: Reversed): void {
+    const [, lastDay, , displaced] = credit;
+    this.draft.note('reversed', credit);
+    this.#expiries.paid?.summary.addReversed(credit);
+    if (displaced <= 0) return;
     const soonest = earlier(lastDay, this.#expiries.displaced ?? lastDay);
     this.#expiries.displaced = soonest;
     this.draft.keep(memo<'displaced'>('displaced', soonest));

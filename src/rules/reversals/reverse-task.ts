@@ -3,7 +3,7 @@
 
 import type { DoneTask } from '../entry-details.js';
 import type { Member } from '../member/member.js';
-import { type Memos, memo, taskMemoName } from '../memos.js';
+import { type Memos, memo, mergePaymentsMemoName, taskMemoName } from '../memos.js';
 import type { Rules } from '../program/compiled.js';
 import type { Refusal } from '../results.js';
 import { amountsFor } from '../tasks/complete-task.js';
@@ -20,7 +20,7 @@ function countOf(member: Member, memos: Memos, { id, count }: DoneTask): TaskCou
 
 /** How many payments of other entries a reversal of this one will take back. */
 export function paymentsBeyond(member: Member, entry: HeldEntry, memos: Memos, times: number | undefined): number {
-  const own = new TaskPayment(entry, memos.undoneOf(entry));
+  const own = TaskPayment.ofEntry(entry, memos);
   const count = countOf(member, memos, own.task);
   return count.paid - lowered(count, Math.min(times ?? Infinity, own.timesLeft)).paid - own.paymentsLeft;
 }
@@ -52,16 +52,20 @@ export function reverseTask(
   wanted: number | undefined,
 ): Refusal | null {
   const { draft } = reclaim;
-  const own = new TaskPayment(entry, memos.undoneOf(entry));
+  const own = TaskPayment.ofEntry(entry, memos);
   const times = wanted ?? own.timesLeft;
   if (times > own.timesLeft) return 'exceeds_entry';
   const { id, give } = own.task;
   const before = countOf(draft, memos, own.task);
   const count = lowered(before, times);
 
+  const ofMerges = mergePaymentsMemoName(id, count);
+  const others = TaskPayment.newestFirst([
+    ...TaskPayment.ofMerges(ofMerges, memos.get<'merged'>(ofMerges) ?? []),
+    ...otherPayments.map((other) => TaskPayment.ofEntry(other, memos)),
+  ]);
   let unearned = before.paid - count.paid;
-  for (const payment of [own, ...otherPayments.map((other) => new TaskPayment(other, memos.undoneOf(other)))])
-    unearned -= payment.takeBack(reclaim, unearned, give);
+  for (const payment of [own, ...others]) unearned -= payment.takeBack(reclaim, unearned, give);
   takeBackUntold(reclaim, rules, own.task, unearned);
   own.reverseTimes(reclaim, times);
 

@@ -22,9 +22,9 @@ export interface HeldEntry extends FiledEntry {
 export interface Reversible {
   id: string;
   entry: HeldEntry;
-  /** For a task: the other entries of its period that paid, newest first, as far as the reversal can need them. */
+  /** For a task: the other entries of its period that paid, as far as the reversal can need them. */
   otherPayments: readonly HeldEntry[];
-  /** What has been undone of all these entries, and the counts of a task's period if that is past. */
+  /** What has been undone of all these entries, and of a task's period: what merges paid, and its counts if it is past. */
   memos: Memos;
   /** The memo `displaced`: the soonest in all the wallet's programs. */
   displaced: EpochDay | undefined;
@@ -41,7 +41,7 @@ export function isReversible({ kind, details }: FiledEntry): boolean {
 export interface MergedMemos {
   own: Memos;
   guest: Memos;
-  /** The guest's entries that can be reversed, with those of their own guests. Newest first. */
+  /** The guest's entries that can be reversed, with those of their own guests. Each user's are newest first. */
   guestEntries: readonly HeldEntry[];
   /** Which of the guest's own entries pass to the account. Null if none of them can be reversed. */
   brought: BroughtEntries | null;

@@ -1,8 +1,18 @@
 import type { Amounts } from '../../input/fields.js';
 import { amountOf } from '../assets.js';
 import type { DoneTask } from '../entry-details.js';
-import { memo, type Undone, undoneMemoName } from '../memos.js';
+import {
+  type Memo,
+  type MemoName,
+  type Memos,
+  type MergePayment,
+  memo,
+  type Undone,
+  undoneMemoName,
+} from '../memos.js';
 import { drawsIn, earnedIn, type PaidEntry, partsOf } from '../revokes/day-payment.js';
+import type { FiledEntry } from '../revokes/paid-days.js';
+import { asEntry } from '../tasks/merge-payments.js';
 import type { Reclaim } from './reclaim.js';
 import type { HeldEntry } from './reversible.js';
 
@@ -11,16 +21,43 @@ function shareOf(amount: number, part: number, whole: number): number {
   return Number((BigInt(amount) * BigInt(part)) / BigInt(whole));
 }
 
-/** What one entry of the kind `task` paid, while a reversal or a merge takes some of it back. */
+/** What one entry paid for a task, while a reversal or a merge takes some of it back. */
 export class TaskPayment {
   readonly task: DoneTask;
-  readonly #entry: HeldEntry;
+  readonly #entry: FiledEntry;
+  /** Gives the memo that tells later reversals how much is undone. */
+  readonly #memoOf: (undone: Undone) => Memo;
   readonly #paid: PaidEntry;
   readonly #amounts: Map<string, number>;
   #times: number;
   #payments: number;
 
-  constructor(entry: HeldEntry, { amounts, times = 0, payments = 0 }: Undone) {
+  static ofEntry(entry: HeldEntry, memos: Memos): TaskPayment {
+    return new TaskPayment(entry, memos.undoneOf(entry), (undone) => memo<'undone'>(undoneMemoName(entry), undone));
+  }
+
+  /** A merge's payment is taken back whole, and then leaves the memo `name`. The `others` stay in it. */
+  static ofMerges(name: MemoName<'merged'>, payments: MergePayment[], others: MergePayment[] = []): TaskPayment[] {
+    let left = [...others, ...payments];
+    return payments.map(
+      (payment) =>
+        new TaskPayment(asEntry(payment), { amounts: [] }, () => {
+          left = left.filter((other) => other !== payment);
+          return memo<'merged'>(name, left);
+        }),
+    );
+  }
+
+  static newestFirst(payments: readonly TaskPayment[]): TaskPayment[] {
+    return payments.toSorted((a, b) => b.#entry.atMs - a.#entry.atMs);
+  }
+
+  private constructor(
+    entry: FiledEntry,
+    { amounts, times = 0, payments = 0 }: Undone,
+    memoOf: (undone: Undone) => Memo,
+  ) {
+    this.#memoOf = memoOf;
     this.task = entry.details?.task as DoneTask;
     this.#entry = entry;
     this.#paid = { entry, drawsUndone: () => 0 };
@@ -92,6 +129,6 @@ export class TaskPayment {
   #keep({ draft }: Reclaim): void {
     const undone: Undone = { amounts: [...this.#amounts], times: this.#times, payments: this.#payments };
     if (this.timesLeft === 0) undone.isWhole = true;
-    draft.keep(memo<'undone'>(undoneMemoName(this.#entry), undone));
+    draft.keep(this.#memoOf(undone));
   }
 }

@@ -1,6 +1,6 @@
 // What a revoke needs to know of all of a user's entries together. When entries are dropped by age, their summary is stored.
 
-import { addAmounts } from '../../plumbing/collections.js';
+import { addAmounts, sum } from '../../plumbing/collections.js';
 import {
   daysIn,
   type EpochDay,
@@ -12,7 +12,7 @@ import {
   plus,
   utcDayOf,
 } from '../../time/days.js';
-import type { EntryDetails, StoredSummary } from '../entry-details.js';
+import type { EntryDetails, Reversed, StoredSummary } from '../entry-details.js';
 import type { Change, EntryKind } from '../results.js';
 import { highestBit } from '../streaks/marks.js';
 import { Credits } from './credits.js';
@@ -43,6 +43,10 @@ function setDay(masks: Map<EpochMonth, number>, day: EpochDay, isSet: boolean): 
   else masks.set(monthOf(day), changed);
 }
 
+function latestOf(lots: ReadonlyMap<string, number>): [string, number][] | undefined {
+  return lots.size > 0 ? [...lots].slice(-KEPT_LOTS) : undefined;
+}
+
 export class LedgerSummary {
   /** Format 1 dropped entries up to this instant, and kept only their sum. */
   unknownUntilMs = 0;
@@ -58,6 +62,9 @@ export class LedgerSummary {
   #excused = new Map<EpochMonth, number>();
   /** By asset and last day: what expired unspent, less what revokes have forgiven because of it. */
   #expired = new Map<string, number>();
+  /** By asset and last day: what was credited and has not been reversed, and what reversals have displaced. */
+  #standing = new Map<string, number>();
+  #displaced = new Map<string, number>();
 
   static parse(text: string): LedgerSummary {
     return new LedgerSummary().#include(JSON.parse(text));
@@ -78,19 +85,24 @@ export class LedgerSummary {
       credits,
       untrackedThrough: later(this.untrackedThrough, newestCut),
       unknownUntilMs: this.unknownUntilMs,
+      standing: latestOf(this.#standing),
+      displaced: latestOf(this.#displaced),
     };
   }
 
-  /** Whether something has expired that a later revoke could forgive, or has been forgiven. */
+  /** Whether it has anything that decides what a later revoke or reversal forgives. */
   get hasExpiries(): boolean {
-    return this.#expired.size > 0;
+    return this.#expired.size + this.#standing.size + this.#displaced.size > 0;
   }
 
   toString(): string {
     return JSON.stringify(this.stored);
   }
 
-  #include({ paid, days, excused, expired, unknownUntilMs, credits = [], untrackedThrough }: StoredSummary): this {
+  #include(stored: StoredSummary): this {
+    const { paid, days, excused, expired, unknownUntilMs, credits = [], untrackedThrough } = stored;
+    addAmounts(this.#standing, stored.standing ?? []);
+    addAmounts(this.#displaced, stored.displaced ?? []);
     addAmounts(this.#paid, paid);
     addAmounts(this.#expired, expired);
     for (const [month, mask] of days) this.#days.set(month, mask | (this.#days.get(month) ?? 0));
@@ -107,7 +119,8 @@ export class LedgerSummary {
   add({ kind, day, changes, details }: PastEntry): this {
     if (details?.mergedIn) this.#include(details.mergedIn);
     if (details?.mergedOut) {
-      for (const part of [this.#paid, this.#days, this.#excused, this.#expired]) part.clear();
+      for (const part of [this.#paid, this.#days, this.#excused, this.#expired, this.#standing, this.#displaced])
+        part.clear();
       this.unknownUntilMs = 0;
       this.credits = new Credits();
       this.untrackedThrough = plus(FIRST_DAY, -1);
@@ -115,6 +128,7 @@ export class LedgerSummary {
     }
     if (day !== null) this.#latestDay = later(this.#latestDay, day);
     this.#addAmounts(changes, details ?? {});
+    this.#addStanding(changes, details ?? {});
     if (day !== null) {
       setDay(this.#days, day, kind !== 'revoke');
       setDay(this.#excused, day, false);
@@ -139,6 +153,31 @@ export class LedgerSummary {
     for (const { asset, amount, lastDay } of expired) addAmounts(this.#expired, [[`${asset} ${lastDay}`, amount]]);
     for (const { asset, amount, lastDay } of [...forgiven, ...restored])
       addAmounts(this.#expired, [[`${asset} ${lastDay}`, -amount]]);
+  }
+
+  #addStanding(changes: readonly Change[], { lastDays = [], brought = [], reversed = [] }: EntryDetails): void {
+    for (const [asset, lastDay] of lastDays) {
+      const credited = sum(changes.map((change) => (change.asset === asset ? Math.max(0, change.amount) : 0)));
+      // A guest's balances keep their own last days, and stand in the guest's summary.
+      const ofGuest = sum(brought.map(([name, amount]) => (name === asset ? amount : 0)));
+      addAmounts(this.#standing, [[`${asset} ${lastDay}`, credited - ofGuest]]);
+    }
+    for (const credit of reversed) this.addReversed(credit);
+  }
+
+  addReversed([asset, lastDay, amount, displaced]: Reversed): void {
+    addAmounts(this.#standing, [[`${asset} ${lastDay}`, -amount]]);
+    addAmounts(this.#displaced, [[`${asset} ${lastDay}`, displaced]]);
+  }
+
+  standingOn(asset: string, lastDay: EpochDay): number {
+    return this.#standing.get(`${asset} ${lastDay}`) ?? 0;
+  }
+
+  displacedOf(asset: string): [lastDay: EpochDay, amount: number][] {
+    return [...this.#displaced].flatMap(([key, amount]) =>
+      key.startsWith(`${asset} `) ? [[Number(key.slice(asset.length)) as EpochDay, amount]] : [],
+    );
   }
 
   paidBy(rule: string, asset: string): number {

@@ -46,11 +46,6 @@ function summaryOf({ entries, dropped }: Ledger): LedgerSummary {
   return entries.reduceRight((soFar, entry) => soFar.add(entry), LedgerSummary.parse(dropped));
 }
 
-function sinceMergedOut(entries: readonly FiledEntry[]): readonly FiledEntry[] {
-  const index = entries.findIndex(({ details }) => details?.mergedOut);
-  return index < 0 ? entries : entries.slice(0, index);
-}
-
 function covers({ details }: PastEntry, day: EpochDay): boolean {
   return details?.range !== undefined && details.range.from <= day && day <= details.range.to;
 }
@@ -91,7 +86,7 @@ function inheritedBy({ source, link, details }: FiledEntry): FiledEntry[] {
   }));
 }
 
-/** The ledger as one revoke or merge sees it. Taking back changes `summary.credits`, so it serves one write only. */
+/** The ledger as one revoke, reversal or merge sees it. Taking back changes `summary`, so it serves one write only. */
 export class PaidDays {
   readonly summary: LedgerSummary;
   readonly #forgiven: Forgiven;
@@ -106,7 +101,6 @@ export class PaidDays {
   /** The entries that took prizes back. */
   readonly #undoings: FiledEntry[];
   readonly #rulesOf: RulesOf;
-  readonly #ledgers: readonly Ledger[];
 
   constructor(own: Ledger, othersOfWallet: readonly Ledger[], rulesOf: RulesOf, forgiven: Forgiven) {
     this.#forgiven = forgiven;
@@ -120,7 +114,6 @@ export class PaidDays {
     this.#inherited = groupBy(this.#multiDayEntries.flatMap(inheritedBy), ({ day }) => day);
     this.#undoings = own.entries.filter(({ details }) => details?.undone);
     this.#rulesOf = rulesOf;
-    this.#ledgers = [own, ...othersOfWallet];
   }
 
   /** Null if the day came from nothing that could pay, such as an import. */
@@ -158,21 +151,15 @@ export class PaidDays {
    * credits that still stand. reversals/reclaim.ts says how it comes about.
    */
   forgiveLostTwice(asset: string, most: number): Lot[] {
-    const [standing, displaced] = [new Map<EpochDay, number>(), new Map<EpochDay, number>()];
-    for (const entry of this.#ledgers.flatMap(({ entries }) => sinceMergedOut(entries))) {
-      const lastDay = lastDayIn(entry, asset);
-      for (const change of entry.changes)
-        if (lastDay !== null && change.asset === asset && change.amount > 0)
-          addAmounts(standing, [[lastDay, change.amount]]);
-      for (const [, day, amount, fromOthers] of entry.details?.reversed?.filter(([one]) => one === asset) ?? []) {
-        addAmounts(standing, [[day, -amount]]);
-        addAmounts(displaced, [[day, fromOthers]]);
-      }
-    }
+    const displaced = addAmounts(
+      new Map<EpochDay, number>(),
+      this.#summaries.flatMap((summary) => summary.displacedOf(asset)),
+    );
     const lots: Lot[] = [];
     let wanted = most;
     for (const [lastDay, bound] of [...displaced].sort(([a], [b]) => a - b)) {
-      const beyond = this.#unforgiven(asset, lastDay) - Math.max(0, standing.get(lastDay) ?? 0);
+      const standing = sum(this.#summaries.map((summary) => summary.standingOn(asset, lastDay)));
+      const beyond = this.#unforgiven(asset, lastDay) - Math.max(0, standing);
       const amount = this.forgive({ asset, lastDay, amount: Math.min(wanted, bound, beyond) }, null);
       if (amount > 0) lots.push({ asset, amount, lastDay });
       wanted -= amount;
