@@ -1,268 +1,94 @@
 // Plays a story on the product and on the model, and compares them at every step.
 import { expect } from 'vitest';
-import { rejectsWith } from '../support/scenario.js';
-import { addDays, daysFrom, weekdayOf } from './model/dates.js';
-import { hasAnything, ModelPerson, mergeUsers } from './model/person.js';
-import { drawsIn } from './model/program.js';
+import { expectBooks, expectEntriesToAddUp, expectStatements } from './books.js';
+import { addDays } from './model/dates.js';
+import { ModelPerson } from './model/person.js';
+import { HOUR, moves } from './moves.js';
+import { pointMoves } from './point-moves.js';
 import { Side, sumByKey } from './side.js';
 import { USERS } from './stories.js';
 
-const HOUR = 3_600_000;
-/** More than any goal in a story. */
-const ENOUGH = 10;
+const allMoves = { ...moves, ...pointMoves };
 
-const lateBy = (side, minutes) => (minutes === undefined ? undefined : new Date(side.now - minutes * 60_000));
+/** The people of a story, by the numbers that its steps use. Merging and hiding reach every program, so each story has its own. */
+class Cast {
+  people = [];
+  erased = [];
 
-/** A check-in, or progress where the program has a goal. */
-function come(side, { user, amount = ENOUGH, lateMinutes, timeZone }) {
-  const options = { at: lateBy(side, lateMinutes), timeZone };
-  return side.model.rules.goal ? side.write(user, 'progress', amount, options) : side.write(user, 'checkIn', options);
+  constructor(sides) {
+    this.sides = sides;
+  }
+
+  async add(number) {
+    const [{ daybit, names }] = this.sides;
+    const person = new ModelPerson(`${names.id}-${this.people.length + this.erased.length}`);
+    this.people[number] = person;
+    for (const side of this.sides) side.add(person);
+    // This fixes the order in which ties are listed.
+    await daybit.tags.add(names.tag, [person.name]);
+    await daybit.tags.remove(names.tag, [person.name]);
+  }
+
+  async replace(person) {
+    await this.add(this.people.indexOf(person));
+    this.erased.push(person);
+  }
 }
-
-async function importDays(side, user, days) {
-  const model = side.users[user];
-  const had = model.counting().length;
-  model.write('importDays', side.now, [days]);
-  const added = model.counting().length - had;
-  expect(await side.p.importDays(days.map((day) => ({ user, day })))).toEqual({ rows: days.length, added });
-}
-
-/** The user who comes so many `after` another. */
-function accountOf({ users }, user, after) {
-  const ids = Object.keys(users);
-  return ids[(ids.indexOf(user) + after) % ids.length];
-}
-
-/** By the name of a step. `day` is the one that the step names, and `before` is the user's status. */
-const moves = {
-  come,
-  checkIn: (side, { user, timeZone }) => side.write(user, 'checkIn', { timeZone }),
-  endExcuse: (side, { user }) => side.write(user, 'endExcuse'),
-  excuse: (side, { user, day, days }) => side.write(user, 'excuse', { from: day, to: addDays(day, days) }),
-  setTimeZone: (side, { user, timeZone }) => side.write(user, 'setTimeZone', timeZone),
-  spend: (side, { user, amounts, give }) => side.write(user, 'spend', amounts, { give }),
-  change: (side, { change }) => side.change(change),
-
-  async comeOften(side, { user, gaps }) {
-    for (const days of gaps) {
-      side.clock.now += days * 24 * HOUR;
-      await come(side, { user });
-    }
-  },
-
-  async setGoal(side, { user, amount }) {
-    if (side.model.rules.goal) {
-      const { entry } = await side.write(user, 'setGoal', amount);
-      if (entry?.kind !== 'check_in') return;
-      const [, first] = (await side.p.ledger(user, { limit: 2 })).entries;
-      expect(first).toMatchObject({ kind: 'set_goal', goal: amount });
-      side.entries[user].splice(1, 0, first);
-      return;
-    }
-    await rejectsWith(side.p.setGoal(user, amount), 'invalid_input', /goal/);
-    await rejectsWith(side.p.progress(user, 1), 'invalid_input', /goal/);
-  },
-
-  async makeUp(side, { user, day, maxCost }) {
-    const dryRun = await side.p.makeUp(user, day, { maxCost, dryRun: true });
-    const result = await side.write(user, 'makeUp', day, { maxCost });
-    const { makeUp } = side.model.rules;
-    expect(result.cost).toEqual(makeUp && (makeUp.cost ?? {}));
-    if (drawsIn(result.entry).length > 0) expect(dryRun.rewards.map(({ asset }) => asset)).toContain('chest');
-    else if (result.outcome !== 'refused') expect(dryRun).toEqual({ ...result, entry: null });
-  },
-
-  async revoke(side, { user, day, nthLatest }) {
-    const marked = Object.keys(side.users[user].state.marks).sort().reverse();
-    const chosen = marked[nthLatest % marked.length] ?? day;
-    const dryRun = await side.p.revoke(user, chosen, { dryRun: true });
-    expect(dryRun).toEqual({ ...(await side.write(user, 'revoke', chosen)), entry: null });
-  },
-
-  grant(side, { user, amounts, lastsDays }) {
-    const expires = lastsDays !== undefined && !amounts.freezes;
-    const lastDay = expires ? addDays(side.users[user].owner.today(side.now), lastsDays) : undefined;
-    return side.write(user, 'grant', amounts, { lastDay });
-  },
-
-  /** One more than can be used is refused, however much has expired without being written yet. */
-  async spendAll(side, { user, before }) {
-    for (const asset of ['points', 'cards']) {
-      const usable = before.balances[asset] ?? 0;
-      const { reason } = await side.write(user, 'spend', { [asset]: usable + 1 }, { give: {} });
-      expect(reason).toBe(before.blocked ? 'blocked' : 'insufficient_balance');
-      if (usable > 0) await side.write(user, 'spend', { [asset]: usable }, { give: {} });
-    }
-  },
-
-  /** Revokes a day and fills it again. */
-  async refill(side, { user, day, before }) {
-    if (side.users[user].counting([day]).length === 0) return;
-    await side.write(user, 'revoke', day);
-    await (day === before.today ? come(side, { user }) : side.write(user, 'makeUp', day));
-  },
-
-  /** A check-in on an unmarked day and its revoke cancel out, whatever becomes of the rules in between. */
-  async cancel(side, { user, lateMinutes, change, before }) {
-    const { marks } = side.users[user].copy(side.now).settleAt(side.now).state;
-    const { entry, day } = await come(side, { user, lateMinutes });
-    if (!entry) return;
-    await side.change(change);
-    // New rest days and weeks start from the program's day, so they can change the runs of a user who is ahead of it.
-    const isAhead = side.users[user].counting().at(-1) > side.model.today(side.now);
-    const { status } = await side.write(user, 'revoke', day);
-    if (marks[day] || (isAhead && ('rest' in change || 'weekGoal' in change))) return;
-    // A late check-in can start a streak, on whose missed days the revoke first spends freezes.
-    const isKept = (asset) => asset !== 'freezes' || day === before.today;
-    const held = ({ balances, expiring, overpaid }) => ({
-      balances: Object.fromEntries(Object.entries(balances).filter(([asset]) => isKept(asset))),
-      expiring,
-      overpaid: overpaid.filter(({ asset }) => isKept(asset)),
-    });
-    expect(held(status), 'after a check-in and its revoke').toEqual(held(before));
-  },
-
-  import(side, { user, offsets }) {
-    const days = offsets.map((offset) => addDays(side.model.today(side.now), offset));
-    return importDays(side, user, days);
-  },
-
-  /** Months of coming on the same weekdays, but for a few gaps. */
-  importHabit(side, { user, days, weekdays, gaps }) {
-    const today = side.model.today(side.now);
-    const missed = gaps.map((offset) => addDays(today, offset));
-    const came = (day) => weekdays.includes(weekdayOf(day)) && !missed.includes(day);
-    return importDays(side, user, daysFrom(addDays(today, -days), addDays(today, -1)).filter(came));
-  },
-
-  async tag({ daybit, names, users }, { user }) {
-    const { person } = users[user];
-    if (person.tags.delete(names.tag)) return daybit.tags.remove(names.tag, [user]);
-    person.tag(names.tag);
-    return daybit.tags.add(names.tag, [user]);
-  },
-
-  async flag({ daybit, users }, { user, action }) {
-    const { person } = users[user];
-    const changes = {
-      hide: { hidden: true },
-      show: { hidden: false },
-      block: { blocked: true },
-      unblock: { blocked: false },
-    };
-    const { hidden, blocked } = Object.assign(person, changes[action]);
-    expect(await daybit.users[action](user)).toEqual({ hidden: hidden || blocked, blocked });
-  },
-
-  /** Sending it again changes nothing. */
-  async merge({ daybit, users, now }, { user: from, after, balances, sides }) {
-    const into = accountOf({ users }, from, after);
-    const [guest, host] = [users[from].person, users[into].person];
-    const dryRun = await daybit.users.merge(from, into, { balances, dryRun: true });
-    const result = await daybit.users.merge(from, into, { balances });
-    expect(await daybit.users.merge(from, into, { balances })).toMatchObject({ merged: false, programs: [] });
-    if (!JSON.stringify(result).includes('chest') && !JSON.stringify(dryRun).includes('chest'))
-      expect(dryRun).toEqual(result);
-    const brings = sides.map((side) => hasAnything(side.users[from], now));
-    let broughtAny = false;
-    for (const [index, side] of sides.entries()) {
-      const [left, joined] = [await side.noteMerge(from), await side.noteMerge(into)];
-      const isMerged = brings[index] ?? Boolean(left);
-      expect([left, joined].map(Boolean), 'entries of a merge').toEqual([isMerged, isMerged]);
-      if (!isMerged) continue;
-      const draws = drawsIn(joined).filter(({ pool }) => pool);
-      const paid = mergeUsers(side.users[from], side.users[into], now, balances === 'add', draws);
-      expect(
-        joined.changes.filter(({ rule, amount }) => rule && amount > 0),
-        'what a merge paid',
-      ).toEqual(paid);
-      expect(draws, 'draws that were not earned').toEqual([]);
-      broughtAny = true;
-    }
-    if (broughtAny) guest.wallet.handOverExpiries(balances === 'add' ? host.wallet : undefined);
-    const merged = guest.mergeInto(host, broughtAny);
-    expect(result).toMatchObject({ merged, blocked: host.blocked, hidden: host.hidden || host.blocked });
-    for (const side of sides)
-      for (const status of await side.p.statuses([from, into])) side.expectStatus(status, status.user);
-  },
-
-  /** The two come on some days, some of them the same, before they are merged. */
-  async mergeTwins(side, step) {
-    const { user, after, visits, spends } = step;
-    const account = accountOf(side, user, after);
-    for (const who of visits) {
-      side.clock.now += 24 * HOUR;
-      if (who !== 'account') await come(side, { user });
-      if (who !== 'guest') await come(side, { user: account });
-    }
-    for (const one of spends ? [user, account] : [])
-      await moves.spendAll(side, { user: one, before: await side.p.status(one) });
-    await moves.merge(side, step);
-  },
-
-  /** Revokes a day of a run when some of what the run paid may have expired, and the user has other points. */
-  async revokeLater(side, step) {
-    await moves.comeOften(side, { ...step, gaps: Array(step.days).fill(1) });
-    side.clock.now += step.waitsDays * 24 * HOUR;
-    if (step.drops) await moves.archive(side, { ...step, ledgerDays: 3 });
-    await side.write(step.user, 'grant', { points: 9 }, {});
-    await moves.revoke(side, step);
-  },
-
-  async archive({ daybit, users, now }, { ledgerDays, sides }) {
-    await daybit.archive({ ledgerDays });
-    for (const { person } of Object.values(users)) person.wallet.expire(person.owner.today(now));
-    if (ledgerDays === undefined) return;
-    const keptFrom = Date.parse(addDays(new Date(now).toISOString().slice(0, 10), -ledgerDays));
-    for (const { model } of sides) model.keptFrom = Math.max(model.keptFrom, keptFrom);
-  },
-};
 
 /** `clock.now` is the instant that `daybit` reads. */
 export async function play(daybit, clock, id, { start, programs, steps }) {
   clock.now = Date.parse(`${start}T09:00Z`);
-  // Merging and hiding reach every program, so each story has users of its own.
-  const ids = Array.from({ length: USERS }, (_, number) => `${id}-${number}`);
-  const people = ids.map((name) => new ModelPerson(name));
   const tag = `vip-${id}`;
-  // This fixes the order in which ties are listed.
-  await daybit.tags.add(tag, ids);
-  await daybit.tags.remove(tag, ids);
-  const countUntagged = () => daybit.flush().then(() => daybit.analytics.count({ not: { tag } }));
-  const strangers = (await countUntagged()) - USERS;
   const sides = [
     { id, tag },
     { id: `${id}-event`, tag, wallet: id },
-  ].map((names) => new Side(daybit, clock, people, names));
-  for (const [index, side] of sides.entries()) await side.change(programs[index]);
+  ].map((names) => new Side(daybit, clock, names));
+  const cast = new Cast(sides);
+  for (let number = 0; number < USERS; number++) await cast.add(number);
+  const countUntagged = () => daybit.flush().then(() => daybit.analytics.count({ not: { tag } }));
+  const strangers = (await countUntagged()) - USERS;
+  for (const [index, side] of sides.entries()) {
+    side.model.sharers = sides.map(({ model }) => model);
+    await side.change(programs[index]);
+  }
 
   for (const [index, step] of steps.entries()) {
     const side = sides[step.program];
     clock.now += step.hours * HOUR;
-    const user = ids[step.user];
+    const user = cast.people[step.user].name;
     const before = await side.p.status(user);
     side.expectStatus(before, user);
     if (index % 8 === 7) {
       await side.expectBoards();
-      await side.expectBooks(start, sides);
+      await expectBooks(side, { start, sides, cast });
     }
-    await moves[step.name](side, { ...step, user, sides, before, day: addDays(before.today, step.offset ?? 0) });
+    const day = addDays(before.today, step.offset ?? 0);
+    await allMoves[step.name](side, { ...step, user, sides, cast, before, day });
   }
 
   for (const hours of [0, 24, 60, 130]) {
     clock.now += hours * HOUR;
     await sides[0].expectBoards();
   }
+  // A statement must show the expiries that are due before a report has written them.
+  for (const [number, { name }] of cast.people.entries()) await expectStatements(sides[number % 2], name);
   for (const side of sides) {
-    await side.expectBooks(start, sides);
+    await expectBooks(side, { start, sides, cast });
+    await expectEntriesToAddUp(side, { start, sides, cast });
     await side.expectActive();
     expect(await side.p.stock()).toEqual(side.model.stock(clock.now));
   }
-  const untagged = people.filter(({ tags, isMergedAway }) => tags.size === 0 && !isMergedAway);
+  const untagged = cast.people.filter(({ tags, isMergedAway }) => tags.size === 0 && !isMergedAway);
   expect(await countUntagged(), 'users in a `not` segment').toBe(strangers + untagged.length);
-  for (const { name, wallet } of people) {
+  for (const { name, owner } of cast.people) {
     const changes = [];
     for (const side of sides) changes.push(...(await side.expectRecords(name, start)));
-    expect(sumByKey(changes)).toEqual(wallet.balances());
+    expect(sumByKey(changes)).toEqual(owner.copy(clock.now).wallet.balances());
   }
+  // The clock has gone back since earlier stories, which `verify` rightly finds in their programs.
+  const { problems } = await daybit.verify();
+  expect(
+    problems.filter(({ source }) => !source || source.split('-')[0] === id),
+    'verify',
+  ).toEqual([]);
 }

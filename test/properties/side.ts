@@ -2,10 +2,11 @@
 import { expect } from 'vitest';
 import { rejectsWith } from '../support/scenario.js';
 import { addDays, weekOf } from './model/dates.js';
+import { offersOf } from './model/deeds.js';
 import { drawsIn, ModelProgram } from './model/program.js';
 import { ModelUser } from './model/user.js';
 import { boardOf, calendarOf, historyOf, pageAround, scoresOf, statusOf } from './model/views.js';
-import { savable } from './stories.js';
+import { savable } from './random-rules.js';
 
 const BOARDS = ['streak', 'longest', 'total', 'month', 'week', 'week_streak'];
 
@@ -16,6 +17,8 @@ export function sumByKey(amounts) {
   return Object.fromEntries(Object.entries(sums).filter(([, sum]) => sum !== 0));
 }
 
+const entriesIn = ({ entry, entries }) => entries ?? (entry ? [entry] : []);
+
 export class Side {
   model = new ModelProgram();
   users = {};
@@ -23,14 +26,21 @@ export class Side {
   entries = {};
   /** How many boards have been compared. It varies the questions that are asked of the next. */
   boardsSeen = 0;
+  /** By idempotency key, the calls that were recorded. */
+  keyed = {};
+  /** By user, the keys that are used up for them. */
+  keys = {};
+  keysMade = 0;
 
-  constructor(daybit, clock, people, names) {
+  constructor(daybit, clock, names) {
     Object.assign(this, { daybit, clock, names, p: daybit.program(names.id) });
-    for (const person of people) {
-      this.users[person.name] = new ModelUser(this.model, person);
-      this.entries[person.name] = [];
-      person.owner ??= this.users[person.name];
-    }
+  }
+
+  add(person) {
+    this.users[person.name] = new ModelUser(this.model, person);
+    this.entries[person.name] = [];
+    this.keys[person.name] = new Set();
+    person.owner ??= this.users[person.name];
   }
 
   get now() {
@@ -45,21 +55,56 @@ export class Side {
   }
 
   async write(user, name, ...args) {
-    const result = await this.p[name](user, ...args);
+    return this.expectResult(await this.p[name](user, ...args), user, name, ...args);
+  }
+
+  /** A dry run comes first, and must foretell whatever does not hang on a draw. The last argument is the options. */
+  async tryAndWrite(user, name, ...args) {
+    const dryRun = await this.p[name](user, ...args.with(-1, { ...args.at(-1), dryRun: true }));
+    const result = await this.write(user, name, ...args);
+    expect([dryRun.outcome, dryRun.reason], 'a dry run').toEqual([result.outcome, result.reason]);
+    if (result.outcome !== 'refused' && entriesIn(result).flatMap(drawsIn).length === 0)
+      expect(dryRun, 'a dry run').toEqual({ ...result, entry: null, entries: result.entries && [] });
+    return result;
+  }
+
+  /** Makes the same write in the model. */
+  expectResult(result, user, name, ...args) {
     const { outcome, reason, rewards, status, entry } = result;
-    const draws = drawsIn(entry);
-    expect({ outcome, reason, rewards, entry: entry?.kind ?? null }, name).toEqual(
-      this.users[user].write(name, this.now, args, draws),
-    );
+    const draws = entriesIn(result).flatMap(drawsIn);
+    const { shows, ...expected } = this.users[user].write(name, this.now, args, { draws, entryId: entry?.id });
+    expect({ outcome, reason, rewards, entry: entry?.kind ?? null }, name).toEqual(expected);
+    expect(result, name).toMatchObject(shows);
     expect(draws, 'draws that were not earned').toEqual([]);
     this.expectStatus(status, user);
-    if (entry) this.entries[user].unshift(entry);
+    this.entries[user].unshift(...entriesIn(result).toReversed());
+    const key = args.at(-1)?.idempotencyKey;
+    if (key && outcome !== 'refused') this.keys[user].add(key);
+    if (key && entry) this.keyed[key] = [name, ...args];
     return result;
+  }
+
+  async expectOffers(user) {
+    expect(await this.p.items(user), 'items').toEqual(offersOf(this.users[user], this.now));
+  }
+
+  /** Gives whether the account lacked any. They stay used up for the guest too. */
+  bringKeys(from, into) {
+    const had = this.keys[into].size;
+    for (const key of this.keys[from]) this.keys[into].add(key);
+    return this.keys[into].size > had;
+  }
+
+  async noteErasure(user) {
+    this.users[user].erase(this.now);
+    expect(await this.p.status(user)).toMatchObject({ totalDays: 0, overpaid: [] });
+    expect((await this.p.ledger(user)).entries).toEqual([]);
+    delete this.users[user];
   }
 
   /** Gives the entry of a merge, if the user's ledger has just got one. */
   async noteMerge(user) {
-    const entry = (await this.p.ledger(user, { limit: 2 })).entries.find(({ kind }) => kind !== 'expire');
+    const entry = (await this.p.ledger(user, { limit: 20 })).entries.find(({ kind }) => kind !== 'expire');
     const isNew = entry?.kind === 'merge' && entry.id !== this.entries[user][0]?.id;
     if (isNew) this.entries[user].unshift(entry);
     return isNew ? entry : undefined;
@@ -118,49 +163,6 @@ export class Side {
     }
   }
 
-  /** What the rewards report shows of the model's movements, by "week asset field". `sides` has the wallet's owner first. */
-  movedByWeek(sides, lastWeek) {
-    const [owner] = sides;
-    const moved = sides.flatMap((side) =>
-      side.model.movements.flatMap(({ at, asset, field, rule = '', amount }) => {
-        const isShared = asset !== 'freezes';
-        const week = weekOf((isShared ? owner : side).model.today(at), 'sunday');
-        const isReported = week <= lastWeek && (side === this || (this === owner && isShared));
-        return isReported ? [[`${week} ${asset} ${field}${rule}`, amount]] : [];
-      }),
-    );
-    return sumByKey(moved);
-  }
-
-  /** The report's `outstanding` is the sum of all stored balances, and its `expired` is all that was written as such. */
-  async expectBooks(start, sides) {
-    await this.daybit.flush();
-    const to = this.model.today(this.now);
-    const lastWeek = weekOf(to, 'sunday');
-    const query = { program: this.names.id, from: addDays(start, -2), to, by: 'week', weekStart: 'sunday' };
-    const rows = await this.daybit.analytics.rewards(query);
-    const moved = rows.flatMap(({ period, asset, byRule, ...row }) => [
-      ...['issued', 'spent', 'takenBack', 'erased'].map((field) => [`${period} ${asset} ${field}`, row[field]]),
-      ...Object.entries(byRule).map(([rule, amount]) => [`${period} ${asset} byRule${rule}`, amount]),
-    ]);
-    expect(sumByKey(moved), 'the rewards report').toEqual(this.movedByWeek(sides, lastWeek));
-
-    const users = Object.values(this.users);
-    const wallets = this.names.wallet ? [] : users.map(({ person }) => person.wallet);
-    const latest = rows.filter(({ period }) => period === lastWeek);
-    expect(sumByKey(latest.map(({ asset, outstanding }) => [asset, outstanding ?? 0])), 'outstanding').toEqual(
-      sumByKey([
-        ...users.map(({ state }) => ['freezes', state.freezes]),
-        ...wallets.flatMap((wallet) => Object.entries(wallet.balances())),
-      ]),
-    );
-    expect(sumByKey(rows.map(({ asset, expired }) => [asset, expired])), 'expired').toEqual(
-      sumByKey(
-        wallets.flatMap(({ expired }) => Object.entries(expired).map(([key, amount]) => [key.split(' ')[0], amount])),
-      ),
-    );
-  }
-
   /** The report of active users, in weeks that start on Sunday. */
   async expectActive() {
     const weeks = Object.values(this.users).flatMap(({ state: { marks } }) => {
@@ -180,6 +182,7 @@ export class Side {
   async expectRecords(user, start) {
     const model = this.users[user];
     this.expectStatus(await this.p.status(user, { consistent: true }), user);
+    await this.expectOffers(user);
     expect(await this.p.history(user)).toEqual(historyOf(model, this.now));
     for (const month of this.names.wallet ? [undefined] : [start.slice(0, 7), undefined]) {
       const { days } = await this.p.calendar(user, month);

@@ -1,5 +1,6 @@
 // What a history earns. A history is an object of marks by day, and `program` knows the rest days and the weeks.
-import { addDays, daysFrom, isWithin, weekdayOf } from './dates.js';
+import { addDays, daysFrom, isWithin } from './dates.js';
+import { reach } from './reached.js';
 
 export const counts = (mark) => mark === 'checked' || mark === 'made_up';
 export const countingIn = (marks, days = Object.keys(marks).sort()) => days.filter((day) => counts(marks[day]));
@@ -98,20 +99,19 @@ export function differences(program, { rewards }, before, after) {
   });
 }
 
-/** What the boosts add to a check-in that `paid` this, and would have paid `onTime` with no later day marked. */
-export function boosted({ boosts = [], pools = {} }, day, tags, paid, onTime) {
-  const applies = (boost) =>
-    isWithin(day, boost) && (boost.weekdays?.includes(weekdayOf(day)) ?? true) && (!boost.tag || tags.has(boost.tag));
+/** What boosts add to a write that `paid` this. A check-in would have paid `onTime` with no later day marked. */
+export function boosted(program, boosts, paid, onTime) {
   const assets = [...new Set(paid.map(({ asset }) => asset))].sort();
-  return boosts.filter(applies).flatMap((boost) =>
+  return boosts.flatMap((boost) =>
     assets
-      .filter((asset) => boost.assets?.includes(asset) ?? (asset !== 'freezes' && !pools[asset]))
+      .filter((asset) => boost.assets?.includes(asset) ?? program.isBoostedByDefault(asset))
       .map((asset) => {
         const covered = (payments) =>
           payments
             .filter((one) => one.asset === asset && (boost.rules?.includes(one.rule) ?? true))
             .reduce((sum, { amount }) => sum + amount, 0);
         const base = Math.min(covered(paid), covered(onTime));
+        reach('boost of a level', base > 0 && boost.level !== undefined);
         return { rule: boost.id, asset, amount: Math.floor((base * Math.round(boost.times * 100 - 100)) / 100) };
       })
       .filter(({ amount }) => amount > 0),

@@ -1,16 +1,19 @@
 // The part of a modelled user that is paid.
-import { dayOf, lastDayOf } from './dates.js';
+import { byName } from './amounts.js';
+import { dayOf, isWithin, lastDayOf, NEVER, weekdayOf } from './dates.js';
 import { boosted, countingIn, counts, differences, within } from './earnings.js';
+import { reach } from './reached.js';
 
-const byName = (amounts) => Object.entries(amounts).sort(([a], [b]) => (a < b ? -1 : 1));
 export const NOTHING = { paid: 0, withheld: 0, cut: 0, overpaid: 0, draws: [] };
 
-let writes = 0;
-export const nextWrite = () => ++writes;
+let latest = 0;
+/** Numbers writes and draws in the order in which they happen. */
+export const nextNumber = () => ++latest;
 
 /**
  * `overpaid` and `netPaid` are by "rule asset". `receipts` has, by day, the writes that gave its present mark. `credits`
- * is all that rules have paid, each with `asOf`, the `latestDay` that had a write of its own by then.
+ * is all that rules have paid, each with `asOf`, the `latestDay` that had a write of its own by then. `periods`
+ * has the counts of tasks, and `towards` has, by prize, the numbers of the draws that count towards its guarantee.
  */
 export const newState = () => ({
   marks: {},
@@ -27,15 +30,24 @@ export const newState = () => ({
   makeUps: {},
   goal: null,
   progress: {},
+  deeds: [],
+  deedsOfGuests: [],
+  periods: {},
+  paidByMerges: [],
+  towards: {},
 });
 
 export class ModelPayee {
   state = newState();
-  /** Of the write at hand: its instant, rewards and movements, and the product's draws, without which pools stay shut. */
+  /** Of the write at hand: its instant, rewards, credits and movements, and what its `deed` has beyond those. */
   now = 0;
   paid = [];
+  credited = [];
   movements = [];
+  deed = {};
+  /** What only the product can tell of it. Without its draws, pools stay shut. */
   draws = null;
+  entryId;
 
   /** `person` is the same user in all programs. */
   constructor(program, person) {
@@ -59,19 +71,49 @@ export class ModelPayee {
     return asset === 'freezes' ? this.state.freezes : (this.wallet.balances()[asset] ?? 0);
   }
 
+  /** The last day of each unit, soonest first. */
+  unitsOf(asset) {
+    return asset === 'freezes' ? Array(this.state.freezes).fill(NEVER) : (this.wallet.units[asset] ?? []);
+  }
+
+  canAfford(cost) {
+    return byName(cost).every(([asset, amount]) => this.balance(asset) >= amount);
+  }
+
+  charge(cost) {
+    for (const [asset, amount] of byName(cost)) this.debit(asset, amount);
+  }
+
+  /** The boosts whose conditions hold. */
+  boostsOn(day) {
+    const { boosts, levels } = this.rules;
+    return boosts.filter(
+      ({ weekdays, tag, level, ...dates }) =>
+        isWithin(day, dates) &&
+        (!weekdays || weekdays.includes(weekdayOf(day))) &&
+        (!tag || this.person.tags.has(tag)) &&
+        (!level || this.balance(levels.asset) >= levels.at[level]),
+    );
+  }
+
   lastDayFor(asset) {
     return lastDayOf(this.owner.rules.assets?.[asset]?.expires, this.owner.today(this.now));
   }
 
   /** Gives how much fitted. */
   credit(asset, wanted, lastDay = this.lastDayFor(asset)) {
-    if (asset !== 'freezes') {
-      this.wallet.credit(asset, wanted, lastDay);
-      return this.book('issued', asset, wanted);
-    }
-    const amount = Math.min(wanted, Math.max(0, this.rules.maxFreezes - this.state.freezes));
-    this.state.freezes += amount;
+    const room = asset === 'freezes' ? Math.max(0, this.rules.maxFreezes - this.state.freezes) : Infinity;
+    const amount = Math.min(wanted, room);
+    if (asset === 'freezes') this.state.freezes += amount;
+    else this.wallet.credit(asset, amount, lastDay);
+    this.credited.push({ asset, amount, lastDay });
     return this.book('issued', asset, amount);
+  }
+
+  giveBack(asset, units) {
+    if (asset === 'freezes') this.state.freezes += units.length;
+    else this.wallet.add(asset, units);
+    this.book('refunded', asset, units.length);
   }
 
   book(field, asset, amount, rule) {
@@ -114,22 +156,43 @@ export class ModelPayee {
     return withheld;
   }
 
-  /** Gives what the prize paid, and what was withheld of it. */
+  /** Gives the draw's number, and what its prize `gave`, with what was withheld of it. */
   draw(pool, rule, lastDay) {
-    const drawn = this.draws.shift();
-    return byName(this.program.draw(this.now, this.person.name, pool, drawn)).map(([asset, won]) => {
+    const [drawn, number, { towards }] = [this.draws.shift(), nextNumber(), this.state];
+    const guarantee = this.guaranteeIn(pool);
+    const due = guarantee?.within === 1 ? guarantee.prize : undefined;
+    const amounts = this.program.draw(this.now, this.person.name, pool, drawn, due);
+    if (guarantee) towards[guarantee.prize] = [...(towards[guarantee.prize] ?? []), number];
+    delete towards[drawn.prize];
+    const gave = byName(amounts).map(([asset, won]) => {
       const withheld = this.withhold(rule, asset, won);
       const amount = this.credit(asset, won - withheld, lastDay);
       if (rule && amount > 0) this.paid.push({ rule, asset, amount, pool, prize: drawn.prize });
       return { asset, amount, withheld };
     });
+    return { number, gave };
   }
 
+  guaranteeIn(pool) {
+    const prize = this.rules.pools[pool].prizes.find(({ guaranteedBy }) => guaranteedBy);
+    const drawn = this.state.towards[prize?.id]?.length ?? 0;
+    return prize && { pool, prize: prize.id, within: Math.max(1, prize.guaranteedBy - drawn) };
+  }
+
+  uncount({ number }) {
+    for (const [prize, numbers] of Object.entries(this.state.towards)) {
+      reach('draw that stops counting', numbers.includes(number));
+      this.state.towards[prize] = numbers.filter((other) => other !== number);
+    }
+  }
+
+  /** Gives the draws. */
   give(amounts, lastDay) {
     const isPool = ([asset]) => asset in this.rules.pools;
     for (const [asset, amount] of byName(amounts).filter((one) => !isPool(one))) this.credit(asset, amount, lastDay);
-    for (const [pool, draws] of byName(amounts).filter(isPool))
-      for (let drawn = 0; drawn < draws; drawn++) this.draw(pool, undefined, lastDay);
+    return byName(amounts)
+      .filter(isPool)
+      .flatMap(([pool, length]) => Array.from({ length }, () => this.draw(pool, undefined, lastDay)));
   }
 
   /** Gives the receipt's line. */
@@ -164,6 +227,7 @@ export class ModelPayee {
   /** Pays for a change of the history, which marks `days`. */
   payFor(days, change, { isCheckIn } = {}) {
     const [before, [day]] = [{ ...this.state.marks }, days];
+    const holding = isCheckIn ? this.boostsOn(day) : [];
     change();
     const after = this.state.marks;
     if (counts(after[day])) this.noteDay(day);
@@ -176,9 +240,9 @@ export class ModelPayee {
       }));
     const lines = differences(this.program, this.rules, before, after).map((difference) => this.pay(difference));
     const paid = lines.map(({ rule, asset, paid: amount }) => ({ rule, asset, amount }));
-    const boosts = isCheckIn ? boosted(this.rules, day, this.person.tags, paid, onTime || paid) : [];
+    const boosts = boosted(this.program, holding, paid, onTime || paid);
     const receipt = {
-      number: nextWrite(),
+      number: nextNumber(),
       repaid: {},
       at: this.now,
       rules: this.rules,

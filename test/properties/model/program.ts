@@ -1,19 +1,28 @@
 import { expect } from 'vitest';
 import { dayOf, weekdayOf, weekOf } from './dates.js';
+import { reach } from './reached.js';
 
 /** Every prize gives some of this asset, which nothing spends, so that each draw shows among an entry's changes. */
 export const TOKENS = 'tokens';
 
 export const drawsIn = (entry) => (entry?.changes ?? []).filter(({ asset, amount }) => asset === TOKENS && amount > 0);
 
-/** The versions of a program's rules, and who has won what. */
+const matching = (match) => (one) => Object.entries(match).every(([key, value]) => one[key] === value);
+
+/** The versions of a program's rules, and who has won and bought what. */
 export class ModelProgram {
   versions = [];
   wins = [];
+  /** One for each unit that was sold and has not come back. */
+  sales = [];
   /** What has moved, as `{ at, asset, field, rule, amount }`, where `field` is that of the rewards report. */
   movements = [];
   /** The entries before this instant have been dropped. */
   keptFrom = 0;
+  /** The names of the users who have been erased. */
+  erased = new Set();
+  /** All the programs of its wallet. */
+  sharers = [this];
 
   put(now, rules) {
     this.rules = {
@@ -26,6 +35,18 @@ export class ModelProgram {
       ...rules,
     };
     this.versions.push({ savedAt: now, savedOn: this.today(now), rules: this.rules });
+  }
+
+  /** How often a task's `per` or `every` has changed. */
+  roundOf(id) {
+    const saved = this.versions.flatMap(({ rules }) => rules.tasks.filter((task) => task.id === id));
+    const terms = saved.map(({ per = 'total', every = 1 }) => `${per} ${every}`);
+    return terms.filter((one, index) => index > 0 && one !== terms[index - 1]).length;
+  }
+
+  isBoostedByDefault(asset) {
+    const isOfLevels = this.sharers.some(({ rules }) => rules.levels?.asset === asset);
+    return asset !== 'freezes' && !this.rules.pools[asset] && !isOfLevels;
   }
 
   isRest(day) {
@@ -49,11 +70,32 @@ export class ModelProgram {
   }
 
   won(match) {
-    return this.wins.filter((win) => Object.entries(match).every(([key, value]) => win[key] === value)).length;
+    return this.wins.filter(matching(match)).length;
   }
 
-  /** Checks that a draw which the product made could have come out so, counts it, and gives its amounts. */
-  draw(now, user, pool, drawn) {
+  sold(match) {
+    return this.sales.filter(matching(match)).length;
+  }
+
+  /** How many more of an item can be sold today. */
+  leftOf(now, user, { id: item, stock: { total, perDay, perUser } = {} }) {
+    const left = (most = Infinity, match = {}) => Math.max(0, most - this.sold({ item, ...match }));
+    return { forAll: Math.min(left(total), left(perDay, { day: this.today(now) })), forUser: left(perUser, { user }) };
+  }
+
+  sell(now, user, item, quantity) {
+    const day = this.today(now);
+    this.sales.push(...Array.from({ length: quantity }, () => ({ item, day, user })));
+    return { item, day, quantity };
+  }
+
+  takeBackSale(user, { item, day, quantity }) {
+    for (let unit = 0; unit < quantity; unit++)
+      this.sales.splice(this.sales.findIndex(matching({ item, day, user })), 1);
+  }
+
+  /** Checks that a draw which the product made could have come out so, counts it, and gives its amounts. A prize can be `due`. */
+  draw(now, user, pool, drawn, due) {
     expect(drawn, 'a draw').toMatchObject({ pool });
     const { prizes, otherwise } = this.rules.pools[pool];
     const day = this.today(now);
@@ -61,6 +103,11 @@ export class ModelProgram {
       this.won({ pool, prize }) >= stock.total ||
       this.won({ pool, prize, day }) >= stock.perDay ||
       this.won({ pool, prize, user }) >= stock.perUser;
+    if (due) {
+      const isSoldOut = isGone(prizes.find(({ id }) => id === due));
+      reach(isSoldOut ? 'guarantee due while sold out' : 'guaranteed prize');
+      if (!isSoldOut) expect(drawn.prize, 'the guaranteed prize').toBe(due);
+    }
     const prize = prizes.find(({ id }) => id === drawn.prize);
     if (prize) {
       expect(isGone(prize), `${prize.id} is out of stock`).toBe(false);

@@ -1,7 +1,7 @@
 // Taking back from a modelled user, by a revoke or by a merge.
 import { NEVER } from './dates.js';
 import { counts, differences } from './earnings.js';
-import { NOTHING, nextWrite } from './payments.js';
+import { NOTHING, nextNumber } from './payments.js';
 
 const total = (items) => items.reduce((sum, { amount }) => sum + amount, 0);
 const lineOf = (lines, { rule, asset }) => lines.find((line) => line.rule === rule && line.asset === asset);
@@ -32,7 +32,8 @@ class Taking {
       return;
     }
     const own = draws.slice(-due);
-    for (const prize of own.flat()) {
+    for (const draw of own) user.uncount(draw);
+    for (const prize of own.flatMap(({ gave }) => gave)) {
       user.tally('overpaid', rule, prize.asset, prize.withheld);
       this.take(
         rule,
@@ -194,7 +195,7 @@ export function takeBackExcess(host, guest, own, accountOverpaid) {
     if (receipt.number && counts(guest.state.marks[day]) && !counts(own[day]))
       inherited.unshift([day, { ...receipt, lines, boosts, at: host.now, expiredBefore: undefined }]);
   }
-  return Object.fromEntries(inherited.map(([day, receipt]) => [day, { ...receipt, number: nextWrite() }]));
+  return Object.fromEntries(inherited.map(([day, receipt]) => [day, { ...receipt, number: nextNumber() }]));
 }
 
 /** The lines of a receipt, as if they had never earned what was undone. */

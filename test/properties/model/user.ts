@@ -1,11 +1,16 @@
-// One user in one program: their days, and every write.
+// One user in one program: their days, and the way in for every write.
 import { addDays, dayOf, daysFrom } from './dates.js';
+import { buy, deedOf, grant, spend } from './deeds.js';
 import { countingIn, counts, runAround } from './earnings.js';
+import { makeUp, makeUpDays } from './make-ups.js';
+import { duplicate, refuse } from './outcomes.js';
 import { ModelPayee } from './payments.js';
+import { reverse } from './reversals.js';
 import { clearDay } from './taking-back.js';
+import { completeTask } from './tasks.js';
 
-const refuse = (reason) => ({ outcome: 'refused', reason });
-const duplicate = { outcome: 'duplicate' };
+/** The writes that have files of their own. The others are methods. */
+const WRITES = { grant, spend, buy, completeTask, reverse, makeUp, makeUpDays };
 
 /** The kind of entry that a write adds, unless its result names another. */
 const ENTRIES = {
@@ -19,26 +24,32 @@ const ENTRIES = {
   setTimeZone: 'time_zone',
   grant: 'grant',
   spend: 'spend',
+  buy: 'buy',
+  completeTask: 'task',
+  reverse: 'reversal',
+  makeUpDays: 'make_up',
 };
 
 export class ModelUser extends ModelPayee {
   /** Runs a write on a copy, which is kept only if the write is recorded or adds an entry. */
-  write(name, now, args, draws) {
-    const copy = Object.assign(this.copy(now), { draws });
-    const { outcome, reason, entry = outcome === 'recorded' ? ENTRIES[name] : null } = copy[name](now, ...args);
+  write(name, now, args, { draws, entryId } = {}) {
+    const copy = Object.assign(this.copy(now), { draws, entryId });
+    const result = WRITES[name] ? WRITES[name](copy, ...args) : copy[name](now, ...args);
+    const { outcome, reason, entry = outcome === 'recorded' ? ENTRIES[name] : null, shows = {} } = result;
     if (outcome === 'recorded' || entry) {
+      if (entry) copy.state.deeds = [...copy.state.deeds, deedOf(copy, entry)];
       copy.repay();
       this.keep(copy);
-      this.hasDeeds ||= name === 'grant' || name === 'spend';
       this.person.wallet = copy.wallet;
     }
-    return { outcome, reason, entry, rewards: outcome === 'recorded' ? copy.paid : [] };
+    return { outcome, reason, entry, rewards: outcome === 'recorded' ? copy.paid : [], shows };
   }
 
   keep(copy) {
     this.state = copy.state;
     for (const { asset, amount, rule } of copy.paid) copy.book('byRule', asset, amount, rule);
     this.program.movements.push(...copy.movements);
+    if (this.state.zone) this.person.hasTravelled = true;
     if (Object.keys(this.state.marks).length > 0) this.person.isMergedAway = false;
   }
 
@@ -49,11 +60,36 @@ export class ModelUser extends ModelPayee {
       jumps: [...this.state.jumps],
       credits: this.state.credits.map((credit) => ({ ...credit })),
     };
-    for (const part of ['marks', 'overpaid', 'netPaid', 'debts', 'receipts', 'makeUps', 'progress'])
+    for (const part of [
+      'marks',
+      'overpaid',
+      'netPaid',
+      'debts',
+      'receipts',
+      'makeUps',
+      'progress',
+      'periods',
+      'towards',
+    ])
       state[part] = { ...state[part] };
     const wallet = (this.wallet ?? this.person.wallet).copy();
     wallet.expire(this.owner.today(now));
     return Object.assign(new ModelUser(this.program, this.person), { now, state, wallet });
+  }
+
+  erase(now) {
+    const copy = this.copy(now);
+    const held = { ...(!this.rules.wallet && copy.wallet.balances()), freezes: copy.state.freezes };
+    for (const [asset, amount] of Object.entries(held)) copy.book('erased', asset, amount);
+    this.keep(copy);
+    this.program.erased.add(this.person.name);
+    this.person.wallet = Object.assign(copy.wallet, { units: {} });
+  }
+
+  /** Copies share their deeds, until one is going to change them. */
+  withOwnDeeds() {
+    for (const part of ['deeds', 'deedsOfGuests', 'paidByMerges']) this.state[part] = structuredClone(this.state[part]);
+    return this;
   }
 
   isRunning(day) {
@@ -151,31 +187,6 @@ export class ModelUser extends ModelPayee {
     return { outcome: 'recorded', entry: this.checkIn(now).outcome === 'recorded' ? 'check_in' : 'set_goal' };
   }
 
-  /** The result of a make-up that cannot be made. The user must be settled. */
-  failedMakeUp(day, maxCost) {
-    const [{ makeUp }, today] = [this.rules, this.today(this.now)];
-    const cost = Object.entries(makeUp?.cost ?? {});
-    if (this.person.blocked) return refuse('blocked');
-    if (!makeUp) return refuse('make_up_off');
-    if (day >= today) return refuse('not_past');
-    if (!this.isRunning(day)) return refuse('not_running');
-    if (counts(this.state.marks[day])) return duplicate;
-    if (day < addDays(today, -makeUp.windowDays)) return refuse('too_old');
-    if (!makeUp.beforeFirstDay && !(this.counting()[0] < day)) return refuse('before_first_day');
-    if (this.state.makeUps[today.slice(0, 7)] >= makeUp.perMonth) return refuse('monthly_limit');
-    if (maxCost && cost.some(([asset, amount]) => amount > (maxCost[asset] ?? 0))) return refuse('price_changed');
-    if (cost.some(([asset, amount]) => this.balance(asset) < amount)) return refuse('insufficient_balance');
-  }
-
-  makeUp(now, day, { maxCost } = {}) {
-    const failure = this.settleAt(now).failedMakeUp(day, maxCost);
-    if (failure) return failure;
-    const month = this.today(now).slice(0, 7);
-    this.take(this.rules.makeUp.cost ?? {});
-    this.state.makeUps[month] = (this.state.makeUps[month] ?? 0) + 1;
-    return this.payFor([day], () => this.fill(day, 'made_up'));
-  }
-
   excuse(now, { from, to }) {
     this.settleAt(now);
     const isOpen = (day) => !counts(this.state.marks[day]) && this.state.marks[day] !== 'excused';
@@ -212,25 +223,6 @@ export class ModelUser extends ModelPayee {
     if (!this.travel(now, zone)) return refuse('too_often');
     this.settleAt(now);
     return { outcome: 'recorded' };
-  }
-
-  take(cost) {
-    if (Object.entries(cost).some(([asset, amount]) => this.balance(asset) < amount)) return false;
-    for (const [asset, amount] of Object.entries(cost)) this.debit(asset, amount);
-    return true;
-  }
-
-  grant(now, amounts, { lastDay } = {}) {
-    this.settleAt(now);
-    this.give(amounts, lastDay);
-    return { outcome: 'recorded' };
-  }
-
-  spend(now, cost, { give }) {
-    if (this.person.blocked) return refuse('blocked');
-    if (!this.settleAt(now).take(cost)) return refuse('insufficient_balance');
-    if (give.freezes && this.balance('freezes') + give.freezes > this.rules.maxFreezes) return refuse('at_limit');
-    return this.grant(now, give);
   }
 
   importDays(_, days) {

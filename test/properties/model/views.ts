@@ -1,6 +1,8 @@
 // What reads show of a modelled user.
 import { addDays, isWithin } from './dates.js';
 import { countersIn, counts, daysOfWeek, runsIn, weekRunsIn, windowOf } from './earnings.js';
+import { failedMakeUp } from './make-ups.js';
+import { tasksOf } from './tasks.js';
 
 const settled = (user, now) => user.copy(now).settleAt(now);
 
@@ -25,6 +27,15 @@ function weekStatusOf(view, today) {
     done: view.counting(daysOfWeek(program.weekOf(today))).length,
     streak: weekStreakOf(view, today),
     longest: Math.max(0, ...countersIn(program, view.state.marks, 'week_streak')),
+  };
+}
+
+function levelOf(at, balance) {
+  const lowestFirst = Object.keys(at).sort((a, b) => at[a] - at[b]);
+  const next = lowestFirst.find((id) => at[id] > balance);
+  return {
+    id: lowestFirst.findLast((id) => at[id] <= balance) ?? null,
+    next: next ? { id: next, missing: at[next] - balance } : null,
   };
 }
 
@@ -66,9 +77,9 @@ export function statusOf(user, now) {
       ? { amount: state.goal ?? rules.goal.amount, unit: rules.goal.unit ?? null, done: state.progress[today] ?? 0 }
       : null,
     week: weekStatusOf(view, today),
-    tasks: [],
-    level: null,
-    guarantees: [],
+    tasks: tasksOf(view, today),
+    level: rules.levels ? levelOf(rules.levels.at, view.balance(rules.levels.asset)) : null,
+    guarantees: Object.keys(rules.pools).flatMap((pool) => view.guaranteeIn(pool) ?? []),
     hidden: person.hidden || person.blocked,
     blocked: person.blocked,
   };
@@ -82,7 +93,11 @@ export function calendarOf(user, now, days) {
     if (day === today) return 'open';
     return day < today ? 'missed' : 'future';
   };
-  return days.map((day) => ({ day, mark: view.state.marks[day] ?? unmarked(day), canMakeUp: !view.failedMakeUp(day) }));
+  return days.map((day) => ({
+    day,
+    mark: view.state.marks[day] ?? unmarked(day),
+    canMakeUp: !failedMakeUp(view, day),
+  }));
 }
 
 export function historyOf(user, now) {

@@ -1,3 +1,4 @@
+import { addInto } from './amounts.js';
 import { NEVER } from './dates.js';
 
 /** One user's assets but freezes, unit by unit: each unit is its last day. */
@@ -9,11 +10,17 @@ export class ModelWallet {
   forgiven = {};
   /** By asset: what any credit repays. */
   debts = {};
+  /** By "asset lastDay": the credits that have not been reversed, and how much of the others was not found in its own place. */
+  standing = {};
+  displaced = {};
+  /** One for each entry of the kind `expire`, oldest first. */
+  expiries = [];
 
   copy() {
     const units = Object.fromEntries(Object.entries(this.units).map(([asset, held]) => [asset, [...held]]));
-    const [expired, forgiven, debts] = [this.expired, this.forgiven, this.debts].map((book) => ({ ...book }));
-    return Object.assign(new ModelWallet(), { units, expired, forgiven, debts });
+    const copy = Object.assign(new ModelWallet(), { units, expiries: [...this.expiries] });
+    for (const book of ['expired', 'forgiven', 'debts', 'standing', 'displaced']) copy[book] = { ...this[book] };
+    return copy;
   }
 
   balances() {
@@ -31,17 +38,28 @@ export class ModelWallet {
     });
   }
 
-  expire(today) {
-    for (const [asset, units] of Object.entries(this.units)) {
-      while (units[0] < today) {
-        const key = `${asset} ${units.shift()}`;
-        this.expired[key] = (this.expired[key] ?? 0) + 1;
-      }
+  /** Gives whether anything has. It is booked on the day after its last day, unless `bookedOn` says otherwise. */
+  expire(today, bookedOn) {
+    const due = Object.values(this.units).flatMap((units) => units.filter((lastDay) => lastDay < today));
+    for (const lastDay of new Set(due.sort())) {
+      const amounts = {};
+      for (const [asset, units] of Object.entries(this.units))
+        for (; units[0] === lastDay; units.shift()) {
+          addInto(amounts, { [asset]: 1 });
+          addInto(this.expired, { [`${asset} ${lastDay}`]: 1 });
+        }
+      this.expiries.push({ lastDay, amounts, bookedOn });
     }
+    return due.length > 0;
+  }
+
+  add(asset, units) {
+    this.units[asset] = [...(this.units[asset] ?? []), ...units].sort();
   }
 
   credit(asset, amount, lastDay) {
-    this.units[asset] = [...(this.units[asset] ?? []), ...Array(amount).fill(lastDay)].sort();
+    this.add(asset, Array(amount).fill(lastDay));
+    addInto(this.standing, { [`${asset} ${lastDay}`]: amount });
   }
 
   /** Takes the units whose last day is `first`, and then the soonest. */
@@ -52,10 +70,8 @@ export class ModelWallet {
 
   /** Empties it into another wallet, or into none. */
   pourInto(other) {
-    for (const [asset, units] of Object.entries(this.units))
-      for (const lastDay of units) other?.credit(asset, 1, lastDay);
-    for (const [asset, amount] of Object.entries(other ? this.debts : {}))
-      other.debts[asset] = (other.debts[asset] ?? 0) + amount;
+    for (const [asset, units] of Object.entries(this.units)) other?.add(asset, units);
+    if (other) addInto(other.debts, this.debts);
     [this.units, this.debts] = [{}, {}];
   }
 
@@ -64,6 +80,10 @@ export class ModelWallet {
     for (const key of other ? Object.keys({ ...this.expired, ...this.forgiven }) : [])
       other.forgiven[key] = (other.forgiven[key] ?? 0) + (this.forgiven[key] ?? 0) - (this.expired[key] ?? 0);
     this.forgiven = { ...this.expired };
+    for (const book of ['standing', 'displaced']) {
+      if (other) addInto(other[book], this[book]);
+      this[book] = {};
+    }
   }
 
   /** How much of an amount is gone already, with what has expired on its last day since it was paid, if that is known. */
@@ -73,5 +93,24 @@ export class ModelWallet {
     const gone = Math.min(amount, expired - forgiven - before);
     if (gone > 0) this.forgiven[key] = forgiven + gone;
     return Math.max(0, gone);
+  }
+
+  noteReversed(asset, lastDay, amount, displaced) {
+    addInto(this.standing, { [`${asset} ${lastDay}`]: -amount });
+    addInto(this.displaced, { [`${asset} ${lastDay}`]: displaced });
+  }
+
+  /** Lets off up to `most` for units that a refund brought back and that expired, although their credit had been reversed. */
+  letOffLostTwice(asset, most) {
+    let gone = 0;
+    for (const key of Object.keys(this.displaced).sort()) {
+      if (!key.startsWith(`${asset} `)) continue;
+      const lost = (this.expired[key] ?? 0) - (this.forgiven[key] ?? 0) - Math.max(0, this.standing[key]);
+      const amount = Math.max(0, Math.min(most - gone, this.displaced[key], lost));
+      if (amount > 0) addInto(this.forgiven, { [key]: amount });
+      this.displaced[key] -= amount;
+      gone += amount;
+    }
+    return gone;
   }
 }
