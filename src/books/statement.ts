@@ -3,7 +3,6 @@
 
 import { z } from 'zod';
 import type { Slot } from '../formats/slots.js';
-import type { EntryLink } from '../formats/stored-member.js';
 import { nextCursor, object, text, whole } from '../input/shapes.js';
 import { ledgerEntryOf } from '../members/entries.js';
 import { carriedEntryOf, endOfLedger } from '../members/ledger.js';
@@ -87,23 +86,6 @@ function startOf({ held, rows }: Account, slot: Slot, asset: string): StatementP
   };
 }
 
-/** Reads `firstRows` rows at first, and more at a time only if those are used up. */
-async function* ledgerBefore(
-  queries: Queries,
-  { source, slot }: LoadedMember,
-  before: EntryLink,
-  firstRows: number,
-): AsyncGenerator<EntryRow> {
-  let left = firstRows;
-  for await (const entry of walkEntries(queries, source, slot, before, firstRows)) {
-    yield entry;
-    if (--left > 0) continue;
-    if (entry.previousDay !== null)
-      yield* walkEntries(queries, source, slot, { ...entry.link, day: entry.previousDay }, ENTRIES_AT_ONCE);
-    return;
-  }
-}
-
 function entriesFrom(
   { queries, holder, rows }: Account,
   { before }: StatementPlace,
@@ -112,7 +94,7 @@ function entriesFrom(
   const firstRows = Math.min(limit + 1, ENTRIES_AT_ONCE, Math.ceil(FIRST_ROWS / before.size));
   const ledgers = rows.flatMap((row) => {
     const link = before.get(row.source);
-    return link ? ledgerBefore(queries, row, link, firstRows) : [];
+    return link ? walkEntries(queries, row.source, row.slot, link, firstRows) : [];
   });
   return inWalletOrder(holder.id, ledgers);
 }
