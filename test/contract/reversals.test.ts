@@ -52,10 +52,10 @@ onStorages(['sqlite'], (storage) => {
       const { status, entry } = await refund();
       expect([status.balances, status.overpaid, entry.repaid]).toEqual([{ points: 30 }, [], { points: 40 }]);
       expect(foreseen).toMatchObject({ outcome: 'recorded', entry: null, status });
-      const booked = await collect(p.entries({ from: '2026-01-20', to: '2026-01-20' }));
+      const booked = await collect(p.entries({ from: '2026-01-02', to: '2026-01-20' }));
       expect(booked).toMatchObject([
-        { entry: { kind: 'reversal' } },
-        { entry: { kind: 'expire', changes: [{ asset: 'points', amount: -20 }] } },
+        { bookedOn: '2026-01-20', entry: { kind: 'reversal' } },
+        { bookedOn: '2026-01-20', entry: { kind: 'expire', changes: [{ asset: 'points', amount: -20 }] } },
       ]);
     });
 
