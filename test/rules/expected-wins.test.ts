@@ -27,7 +27,11 @@ test.each([
   const user = new User({ pools: { chest: { prizes, otherwise: { points: 2 } } } });
   const won = { gems: 0, points: 0 };
   const { member: newcomer } = user;
-  user.chance = { roll: dice(24), isInStock: (_pool, _prize, wonInWrite) => won.gems + wonInWrite < stock.total };
+  user.chance = {
+    newName: () => 'tally',
+    roll: dice(24),
+    isInStock: (_pool, _prize, wonInWrite) => won.gems + wonInWrite < stock.total,
+  };
   for (let round = 0; round < USERS_OF_EACH_KIND; round++) {
     for (const chest of DRAWS) {
       user.member = newcomer;
