@@ -2,7 +2,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { sql } from '../../src/sql/database.js';
 import { lockMember } from '../../src/sql/members.js';
-import { openDatabase } from '../../src/sql/open.js';
+import { openPrepared } from '../../src/sql/open.js';
 import { lockStock } from '../../src/sql/stock.js';
 import { crowd, rejectsWith, scenariosOn, stage } from '../support/scenario.js';
 import { ONE_PER_ENGINE, onStorages, open, query } from '../support/storage.js';
@@ -14,7 +14,7 @@ const grantAll = (p, users, points) => Promise.all(users.map((user) => p.grant(u
 
 /** Has another connection take a lock in the program `p`, and gives the function that frees it. */
 async function holding(database, lock) {
-  const db = await openDatabase(database);
+  const db = await openPrepared(database, async () => {});
   let [free, ended] = [];
   await new Promise((onLocked, onFailure) => {
     ended = db
