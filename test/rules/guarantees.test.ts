@@ -31,6 +31,15 @@ test('a win by chance starts the count again', () => {
   expect(draw(user.rolling(SMALL), 3)).toBe('ssb');
 });
 
+test('so does a win at a time when the prize has no guarantee', () => {
+  const user = userWith();
+  draw(user, 2);
+  user.changeRules({ pools: { chest: chestWith({ guaranteedBy: undefined }) } });
+  expect(draw(user.rolling(BIG), 1)).toBe('b');
+  user.changeRules({ pools: { chest: chestWith() } });
+  expect(within(user)).toBe(3);
+});
+
 test('while it is sold out the count goes on, and the first draw afterwards wins', () => {
   const user = userWith({ stock: { perDay: 1 } });
   expect([draw(user.rolling(SMALL, 0), 4), draw(user.rolling(BIG, 0), 1), within(user)]).toEqual(['ssss', 'o', 1]);

@@ -28,7 +28,8 @@ export function reverseGrant(
     ...[...drawsByPool].map(([pool, draws]) => [pool, draws.length] as const),
   ]);
   const leftOf = (name: string): number => (given.get(name) ?? 0) - (undone.get(name) ?? 0);
-  const use = (name: string, most: number): number => {
+  /** Notes as much as is left, up to `most`, as undone, and gives how much that was. */
+  const undoUpTo = (name: string, most: number): number => {
     const amount = Math.min(most, leftOf(name));
     addAmounts(undone, [[name, amount]]);
     return amount;
@@ -38,13 +39,14 @@ export function reverseGrant(
     ? sortedAmounts(amounts)
     : [...drawsByPool.keys()].map((pool) => [pool, leftOf(pool)] as const);
   if (wanted.some(([name, amount]) => amount > leftOf(name))) return 'exceeds_entry';
-  for (const [name, amount] of wanted) if (!drawsByPool.has(name)) reclaim.fromEntry(entry, name, use(name, amount));
+  for (const [name, amount] of wanted)
+    if (!drawsByPool.has(name)) reclaim.fromEntry(entry, name, undoUpTo(name, amount));
   for (const [name, amount] of wanted) {
     const left = leftOf(name);
-    const draws = drawsByPool.get(name)?.slice(left - use(name, amount), left) ?? [];
-    for (const draw of draws.reverse()) reclaim.undoDraw(entry, draw, use);
+    const draws = drawsByPool.get(name)?.slice(left - undoUpTo(name, amount), left) ?? [];
+    for (const draw of draws.reverse()) reclaim.undoDraw(entry, draw, undoUpTo);
   }
-  if (!amounts) for (const name of [...given.keys()].sort()) reclaim.fromEntry(entry, name, use(name, Infinity));
+  if (!amounts) for (const name of [...given.keys()].sort()) reclaim.fromEntry(entry, name, undoUpTo(name, Infinity));
 
   const isWhole = [...given.keys()].every((name) => leftOf(name) === 0) || undefined;
   reclaim.draft.keep(memo<'undone'>(undoneMemoName(entry), { amounts: [...undone], isWhole }));

@@ -4,6 +4,7 @@ import { invalidField } from '../../plumbing/errors.js';
 import { type Decision, duplicate, type Fetched, need, record, refuse } from '../decision.js';
 import type { Member } from '../member/member.js';
 import type { Rules } from '../program/compiled.js';
+import type { Refusal } from '../results.js';
 import { settledNow } from '../streaks/freezes.js';
 import { walletDayOf } from '../wallets/lots.js';
 import { Reclaim } from './reclaim.js';
@@ -17,6 +18,14 @@ function checkPart({ entry: { kind } }: Reversible, { amounts, times }: Reversal
   if (kind !== 'task' && times) throw invalidField('options.times', `cannot go with a ${kind}. Give amounts.`);
 }
 
+/** Gives the reason if it cannot be done. The draft may be half changed by then. */
+function undo(reclaim: Reclaim, rules: Rules, nowMs: number, reversible: Reversible, part: Reversal): Refusal | null {
+  const { kind } = reversible.entry;
+  if (kind === 'task') return reverseTask(reclaim, rules, reversible, part.times);
+  if (kind === 'grant') return reverseGrant(reclaim, reversible, part.amounts);
+  return refund(reclaim, rules, nowMs, reversible, part.amounts);
+}
+
 export function reverse(member: Member, rules: Rules, nowMs: number, reversal: Reversal, fetched: Fetched): Decision {
   const { reversible, paid } = fetched;
   if (reversible === undefined) return need('reversible');
@@ -28,15 +37,11 @@ export function reverse(member: Member, rules: Rules, nowMs: number, reversal: R
   if (memos.undoneOf(entry).isWhole) return amounts || times ? refuse('exceeds_entry') : duplicate();
 
   const draft = settledNow(member, rules, nowMs);
+  // Settling has made the only change so far, if any: the freezes that covered missed days.
   const usedFreezes = -(draft.changes[0]?.amount ?? 0);
   draft.details = usedFreezes > 0 ? { reverses: id, usedFreezes } : { reverses: id };
   const reclaim = new Reclaim(draft, { today: walletDayOf(member, rules, nowMs), paid, displaced });
-  const obstacle =
-    entry.kind === 'task'
-      ? reverseTask(reclaim, rules, reversible, times)
-      : entry.kind === 'grant'
-        ? reverseGrant(reclaim, reversible, amounts)
-        : refund(reclaim, rules, nowMs, reversible, amounts);
+  const obstacle = undo(reclaim, rules, nowMs, reversible, reversal);
   if (obstacle) return refuse(obstacle);
   return reclaim.lacksLedger ? need('paid') : record('reversal', draft);
 }
