@@ -113,18 +113,18 @@ describeDashboard('Users page', () => {
     await eventually(focused).toBe('Grant');
   });
 
-  test('takes a mistaken grant back, once, and as far as the balance reaches', async () => {
+  test('takes a mistaken grant back, once, and leaves a debt for what was spent', async () => {
     const { daily, button, dialog, click, confirm, see } = await openDashboard('user?id=mei', async ({ daily }) => {
       await daily.grant('mei', { points: 500 });
       await daily.spend('mei', { points: 100 });
     });
     await click('Take back 500 points');
-    await see('400 points', dialog);
+    for (const text of ['400 points', '100 points']) await see(text, dialog);
     await confirm('Take back');
-    await see('Took back 400 points');
-    await see('Grant taken back');
+    await see('Took back 400 points. The user owes 100 points.');
+    await see('Reversal');
     expect(await button('Take back 500 points').count()).toBe(0);
-    expect(await balancesOf(daily)).toEqual({});
+    expect(await daily.status('mei')).toMatchObject({ balances: {}, overpaid: [{ rule: null, amount: 100 }] });
   });
 
   test('the ledger names tasks and items, and a grant that was reversed cannot be taken back again', async () => {

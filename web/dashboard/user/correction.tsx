@@ -23,8 +23,8 @@ export interface Notes {
   actor?: string;
 }
 
-/** The server's limit on a note, less room for the grant's id that a take-back adds to it. */
-const NOTE_CHARACTERS = 900;
+/** The server's limit on a note. */
+const NOTE_CHARACTERS = 1000;
 
 // The idempotency keys outlive the dialog, so that a grant whose reply was lost pays once even if it is typed in again.
 const intents = new Intents();
