@@ -6,7 +6,7 @@ import { bitsOf, FLAG_BITS, flagsIn, NO_FLAGS } from '../rules/member/flags.js';
 import { type Lot, type Member, type MemberCopy, NONE, newMember } from '../rules/member/member.js';
 import type { MonthMarks } from '../rules/streaks/marks.js';
 import { type Past, Timeline } from '../rules/streaks/timeline.js';
-import type { TaskCount } from '../rules/tasks/task-count.js';
+import type { EntryPosition, TaskCount } from '../rules/tasks/task-count.js';
 import { type EpochDay, type EpochMonth, FIRST_DAY, firstDayOf, LAST_DAY, monthOf, plus } from '../time/days.js';
 import { ByteReader, ByteWriter, damagedRecord } from './bytes.js';
 import type { Slot } from './slots.js';
@@ -119,22 +119,27 @@ function readDay(from: ByteReader, origin: EpochDay): EpochDay | null {
 
 function writeTaskCounts(out: ByteWriter, tasks: ReadonlyMap<string, TaskCount>): void {
   out.unsigned(tasks.size);
-  for (const [id, { round, until, done, paid, every, limit }] of tasks) {
+  for (const [id, { round, until, done, paid, every, limit, lastPaid = [] }] of tasks) {
     out.text(id);
     writeDay(out, until, FIRST_DAY);
     for (const number of [round, done, paid, every, limit ?? 0]) out.unsigned(number);
+    out.signedList(lastPaid);
   }
 }
 
 function readTaskCounts(from: ByteReader): Map<string, TaskCount> {
-  const readCount = (): TaskCount => ({
-    until: readDay(from, FIRST_DAY),
-    round: from.unsigned(),
-    done: from.unsigned(),
-    paid: from.unsigned(),
-    every: from.unsigned(),
-    limit: from.unsigned() || null,
-  });
+  const readCount = (): TaskCount => {
+    const count = {
+      until: readDay(from, FIRST_DAY),
+      round: from.unsigned(),
+      done: from.unsigned(),
+      paid: from.unsigned(),
+      every: from.unsigned(),
+      limit: from.unsigned() || null,
+    };
+    const lastPaid = from.signedList();
+    return lastPaid.length > 0 ? { ...count, lastPaid: lastPaid as EntryPosition } : count;
+  };
   return new Map(from.list(() => [from.text(), readCount()] as const));
 }
 

@@ -14,6 +14,7 @@ import { expiriesOf } from '../rules/wallets/expiries.js';
 import type { EntryRow } from '../sql/ledger.js';
 import type { OpenRow } from '../store/changes.js';
 import { refuseOthersPools } from '../store/wallet-pools.js';
+import { FIRST_DAY, later, utcDayOf } from '../time/days.js';
 import { resultOf } from './answers.js';
 import { Attempt, type Context } from './attempt.js';
 import { ledgerEntryOf, nextEntryRow } from './entries.js';
@@ -77,6 +78,14 @@ function decisionOn(
   const chance = stock && hasStock ? stock.chanceFor(write, source, attempt) : null;
   let outside = chance ? { chance } : NOTHING_OUTSIDE;
   if (pending.providers.length > 0) outside = withFetched(chance, write, source, attempt, expiries);
+  if (write.command.kind === 'task') {
+    const { version, ledgerDay } = own.stored;
+    const expired = own === attempt.wallet ? (expiries?.length ?? 0) : 0;
+    outside = {
+      chance,
+      position: [own.row.slot, later(ledgerDay ?? FIRST_DAY, utcDayOf(write.nowMs)), version + expired + 1],
+    };
+  }
   const decision = decide(member, write.command, source.rules, write.nowMs, outside);
   if (decision.need) pending.need(decision.need);
   if (decision.outcome !== 'refused' && !write.dryRun) chance?.claim();

@@ -5,7 +5,7 @@ import type { Slot } from '../formats/slots.js';
 import type { EntryLink } from '../formats/stored-member.js';
 import { ENTRIES_AT_ONCE } from '../plumbing/answer-size.js';
 import { type BroughtEntries, Memos, mergePaymentsMemoName, taskMemoName, undoneMemoName } from '../rules/memos.js';
-import { paymentsBeyond, paysIn } from '../rules/reversals/reverse-task.js';
+import { countOf, paymentsBeyond, paysIn } from '../rules/reversals/reverse-task.js';
 import type { Reversal, Reversible } from '../rules/reversals/reversible.js';
 import { TaskPayment } from '../rules/reversals/task-payment.js';
 import type { Queries, Transaction } from '../sql/database.js';
@@ -104,11 +104,15 @@ async function findPayments(
   { entry, memos, guests }: { entry: EntryRow; memos: Memos; guests: readonly BroughtEntries[] },
   wanted: number,
 ): Promise<EntryRow[]> {
-  const { id, count } = TaskPayment.ofEntry(entry, memos).task;
+  const { task } = TaskPayment.ofEntry(entry, memos);
+  const { id, count } = task;
   // A user's day can end two days after that of UTC, under which entries are filed.
   const look = { lastDay: count.until === null ? NO_END : plus(count.until, 2), pageSize: ENTRIES_PER_LOOK };
   const found: EntryRow[] = [];
-  for (const held of [ownEntries(row), ...guests.toReversed()]) {
+  const [slot, filedDay = NO_END, through = 0] = countOf(row.stored.member, memos, task).lastPaid ?? [];
+  for (const all of [ownEntries(row), ...guests.toReversed()]) {
+    const held =
+      all.slot === slot && through > all.after && through <= all.through ? { ...all, filedDay, through } : all;
     // Any of these ledgers can have the newest payments.
     let lacking = wanted;
     await inLedgerOf(tx, held.slot !== row.slot, async (queries) => {

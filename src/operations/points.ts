@@ -13,7 +13,7 @@ import {
   type UserId,
   wholeNumber,
 } from '../input/fields.js';
-import { invalid, invalidField, quote } from '../plumbing/errors.js';
+import { DaybitError, invalid, invalidField, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { itemOfferShape } from '../rules/results.js';
 import { consistent, inProgram, USER_PATH, user } from './fields.js';
@@ -134,9 +134,9 @@ export const points = {
       if ((entry === undefined) === (key === undefined))
         throw invalid('Give exactly one of entry and key, to name the write that is to be reversed.');
       if (key !== undefined && key === input.idempotencyKey)
-        throw invalidField(
-          'target.key',
-          `is also this call's idempotency key. Give the reversal a key of its own, such as ${quote(`refund:${key}`)}.`,
+        throw new DaybitError(
+          'idempotency_conflict',
+          `The key of the write to reverse is also this call's idempotency key. Give the reversal its own, such as ${quote(`refund:${key}`)}.`,
         );
       return submit(engine, input, { kind: 'reverse', entry, key, amounts, times });
     },

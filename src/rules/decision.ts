@@ -9,6 +9,7 @@ import type { Chance } from './pools/draw.js';
 import type { Change, Refusal, WriteResult } from './results.js';
 import type { MergedMemos, Reversible } from './reversals/reversible.js';
 import type { PaidDays } from './revokes/paid-days.js';
+import type { EntryPosition } from './tasks/task-count.js';
 
 /**
  * What costs a query, and so is missing until a rule asks for it: `if (!paid) return need('paid')`. The write path then
@@ -25,6 +26,8 @@ export interface Fetched {
 export interface Outside extends Fetched {
   /** Null leaves pools unopened. */
   chance: Chance | null;
+  /** Given to a task: where its entry will be filed. */
+  position?: EntryPosition;
   /** Given to the account's half of a merge that keeps the guest's balances. */
   merged?: MergedMemos;
 }

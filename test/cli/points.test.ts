@@ -109,7 +109,10 @@ test('a refusal is worded for its write, and wrong usage names the flag', async 
     ['buy mei cup', { code: 1, stderr: expect.stringContaining('Use one of: mug, card.') }],
     ['reverse mei', wrongUsage(/Give either --entry or --key/)],
     ['reverse mei --key gift --times 1', wrongUsage(/--times cannot go with a grant/)],
-    ['reverse mei --key gift --idempotency-key gift', wrongUsage(/--key is also this call's idempotency key/)],
+    [
+      'reverse mei --key gift --idempotency-key gift',
+      { code: 1, stderr: expect.stringContaining('such as "refund:gift"') },
+    ],
   ];
   for (const [line, expected] of cases) expect(await cli(...line.split(' ')), line).toMatchObject(expected);
 });

@@ -13,7 +13,7 @@ import type { HeldEntry, Reversible } from './reversible.js';
 import { TaskPayment } from './task-payment.js';
 
 /** The counts of the period in which a task was done, as they are now. */
-function countOf(member: Member, memos: Memos, { id, count }: DoneTask): TaskCount {
+export function countOf(member: Member, memos: Memos, { id, count }: DoneTask): TaskCount {
   const latest = member.tasks.get(id);
   return (isSamePeriod(count, latest) ? latest : memos.get<'task'>(taskMemoName(id, count))) ?? count;
 }

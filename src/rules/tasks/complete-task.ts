@@ -5,7 +5,7 @@ import { sum } from '../../plumbing/collections.js';
 import { limits } from '../../plumbing/limits.js';
 import type { EpochDay } from '../../time/days.js';
 import { sortedAmounts } from '../assets.js';
-import { type Decision, record, refuse } from '../decision.js';
+import { type Decision, type Outside, record, refuse } from '../decision.js';
 import { type Member, todayOf } from '../member/member.js';
 import { memo, taskMemoName } from '../memos.js';
 import { type Chance, checkDraws } from '../pools/draw.js';
@@ -38,6 +38,7 @@ export function completeTask(
   nowMs: number,
   { task: id, times }: { task: string; times: number },
   chance: Chance | null,
+  { position }: Outside,
 ): Decision {
   const task = named(rules.tasks, 'task', id);
   if (member.flags.blocked) return refuse('blocked');
@@ -49,6 +50,7 @@ export function completeTask(
   const done = Math.min(before.done + times, limits.balance);
   const payments = Math.max(0, paymentsEarned(done, task) - before.paid);
   const count = { ...before, done, paid: before.paid + payments, limit: task.limit };
+  if (payments > 0) count.lastPaid = position;
 
   const draft = settledFor(member, rules, today);
   const earned = amountsFor(task, payments);

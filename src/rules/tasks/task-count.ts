@@ -1,6 +1,9 @@
 import { type EpochDay, monthAround, type WeekStart, weekAround } from '../../time/days.js';
 import type { Task } from './task-rule.js';
 
+/** Where an entry is filed. */
+export type EntryPosition = [slot: number, day: EpochDay, version: number];
+
 /** What one user has done of one task in one period. It is stored, also as JSON. */
 export interface TaskCount {
   round: number;
@@ -11,6 +14,8 @@ export interface TaskCount {
   /** As the rules had them at the latest call. A reversal or a merge may come when the rules no longer have the task. */
   every: number;
   limit: number | null;
+  /** The latest entry that paid. A reversal starts there to look for the payments that are no longer earned. */
+  lastPaid?: EntryPosition;
 }
 
 function lastDayOfPeriod({ per }: Task, today: EpochDay, weekStart: WeekStart): EpochDay | null {
