@@ -107,7 +107,7 @@ export async function expectEntriesToAddUp(side, story) {
   const range = rangeOf(story);
   let wholeFrom = '';
   const all = await collect(side.p.entries({ ...range, onPartial: (day) => (wholeFrom = day) }));
-  if (side.model.keptFrom === 0) expect(wholeFrom).toBe('');
+  if (!side.hasDropped) expect(wholeFrom).toBe('');
   const items = all.filter(({ bookedOn }) => bookedOn >= wholeFrom);
   const rows = await side.daybit.analytics.rewards({ program: side.names.id, ...range });
   const reported = rows

@@ -221,6 +221,6 @@ export const moves = {
     await daybit.archive({ ledgerDays });
     if (ledgerDays === undefined) return;
     const keptFrom = Date.parse(addDays(new Date(now).toISOString().slice(0, 10), -ledgerDays));
-    for (const { model } of sides) model.keptFrom = Math.max(model.keptFrom, keptFrom);
+    for (const side of sides) await side.noteDropping(keptFrom);
   },
 };

@@ -126,7 +126,11 @@ export const pointMoves = {
       entries.push((await send(side, { name: 'completeTask', user, nth, times: some })).entry);
       if (index === 0 && drops) side.clock.now += 5 * 24 * HOUR;
     }
-    if (!drops) side.clock.now += waitsDays * 24 * HOUR;
+    if (!drops && waitsDays > 0) {
+      side.clock.now += waitsDays * 24 * HOUR;
+      // This may begin another period.
+      await send(side, { name: 'completeTask', user, nth, times: 1 });
+    }
     for (const [index, { id }] of entries.filter(Boolean).entries()) {
       await side.write(user, 'reverse', { entry: id }, {});
       if (index === 0 && drops) await moves.archive(side, { ...step, ledgerDays: 3 });

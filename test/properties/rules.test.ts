@@ -10,7 +10,7 @@ import { story } from './stories.js';
 /** `archive` and `verify` read every program, so a long series moves on to a new database. */
 const STORIES_PER_DATABASE = 5;
 /** A series as long as this, which DAYBIT_TEST_RUNS asks for, must reach every rare branch. */
-const LONG_SERIES = 100;
+const LONG_SERIES = 200;
 
 onStorages('all', (storage) => {
   test('random commands, rules, clocks, zones, merges and erasures give what a model made of dates gives', async () => {

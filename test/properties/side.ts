@@ -31,6 +31,7 @@ export class Side {
   /** By user, the keys that are used up for them. */
   keys = {};
   keysMade = 0;
+  hasDropped = false;
 
   constructor(daybit, clock, names) {
     Object.assign(this, { daybit, clock, names, p: daybit.program(names.id) });
@@ -93,6 +94,18 @@ export class Side {
     const had = this.keys[into].size;
     for (const key of this.keys[from]) this.keys[into].add(key);
     return this.keys[into].size > had;
+  }
+
+  /** Entries before `limit` are dropped. But an expiry that was written late keeps those that are filed with or after it. */
+  async noteDropping(limit) {
+    this.hasDropped = true;
+    for (const user of Object.keys(this.users)) {
+      const { entries } = await this.p.ledger(user, { limit: 1000 });
+      const written = entries.filter(({ kind }) => kind !== 'carried_forward');
+      const oldest = Math.min(limit, ...written.map(({ at }) => Date.parse(at)));
+      if (oldest < limit) expect(entries.map(({ kind }) => kind)).toContain('expire');
+      this.model.keptFrom[user] = Math.max(this.model.keptFrom[user] ?? 0, oldest);
+    }
   }
 
   async noteErasure(user) {
@@ -196,7 +209,7 @@ export class Side {
     }
     const ledger = (await this.p.ledger(user, { limit: 1000 })).entries;
     const unasked = ['import', 'carried_forward', ...(this.names.wallet ? [] : ['expire'])];
-    const kept = this.entries[user].filter(({ at }) => Date.parse(at) >= this.model.keptFrom);
+    const kept = this.entries[user].filter(({ at }) => this.model.isKept(user, Date.parse(at)));
     expect(ledger.filter(({ kind }) => !unasked.includes(kind))).toEqual(kept);
     const changes = ledger.flatMap((entry) => entry.changes.map(({ asset, amount }) => [asset, amount]));
     expect(sumByKey(changes).freezes ?? 0).toBe(model.state.freezes);

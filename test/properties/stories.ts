@@ -53,7 +53,7 @@ const CALLS = {
 const call = (name) => fc.record({ name: fc.constant(name), ...CALLS[name] });
 const anyCall = fc.oneof(...[...Object.keys(CALLS), 'reverse'].map(call));
 const merging = { after: between(1, USERS - 1), balances: fc.constantFrom('add', 'add', 'add', 'drop') };
-const working = { nth: between(0, 1), waitsDays: fc.constantFrom(0, 0, 2, 8) };
+const working = { nth: between(0, 1), waitsDays: fc.constantFrom(0, 2, 8) };
 
 function stepOfPoints(change) {
   return fc.oneof(
@@ -71,7 +71,11 @@ function stepOfPoints(change) {
       order: fc.oneof(fc.constant([0, 1, 2]), fc.shuffledSubarray([0, 1, 2], { minLength: 2 })),
       waitsDays: between(0, 4),
     }),
-    step(3, 'workAndUndo', { ...working, times: fc.array(times, { minLength: 2, maxLength: 4 }), drops: fc.boolean() }),
+    step(3, 'workAndUndo', {
+      ...working,
+      times: fc.array(times, { minLength: 2, maxLength: 4 }),
+      drops: fc.constantFrom(false, false, true),
+    }),
     step(4, 'mergeWorkers', {
       ...merging,
       ...working,

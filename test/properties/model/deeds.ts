@@ -7,10 +7,10 @@ const REVERSIBLE = ['grant', 'spend', 'buy', 'task'];
 
 export const isReversible = ({ kind }) => REVERSIBLE.includes(kind);
 
-/** Oldest first, after those of the user's guests. An entry is gone once it is dropped by age, or its user is erased. */
+/** Those whose entries are still there: oldest first, after those of the user's guests. */
 export function deedsOf({ state, program }) {
   const all = [...state.deedsOfGuests, ...state.deeds];
-  return all.filter(({ at, by }) => at >= program.keptFrom && !program.erased.has(by));
+  return all.filter(({ at, by }) => program.isKept(by, at));
 }
 
 /** The deed of the write at hand. `gave` and `cost` shrink as it is reversed. */

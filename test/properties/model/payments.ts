@@ -263,7 +263,7 @@ export class ModelPayee {
   receiptOf(day) {
     const { receipts, marks, zone } = this.state;
     const all = receipts[day] ?? [];
-    const kept = all.find(({ at }) => at >= this.program.keptFrom);
+    const kept = all.find(({ at }) => this.program.isKept(this.person.name, at));
     if (kept || !all.some(({ hasPaid }) => hasPaid || marks[day] !== 'excused')) return kept;
     const { versions, rules: present } = this.program;
     const wasSaved = ({ savedAt }) => dayOf(savedAt, zone ?? present.timeZone, present.dayStart) <= day;

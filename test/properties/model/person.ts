@@ -52,8 +52,8 @@ export class ModelPerson {
  */
 export function hasAnything(user, now) {
   const { marks, freezes, overpaid, debts, makeUps, progress, zone, goal, periods, towards } = user.state;
-  const { program, person } = user;
-  const inWallet = user.rules.wallet ? [] : [person.wallet.balances(), person.wallet.debts];
+  const { program, person, wallet } = user.copy(now);
+  const inWallet = user.rules.wallet ? [] : [wallet.balances(), wallet.debts];
   const held = [marks, overpaid, debts, makeUps, periods, ...inWallet].flatMap(Object.values);
   const counted = [
     program.won({ user: person.name }),
@@ -63,10 +63,7 @@ export function hasAnything(user, now) {
   if ([...held, ...counted, freezes, zone, goal, ...deedsOf(user).filter(isReversible)].some(Boolean)) return true;
   if (user.state.deeds.length + user.state.deedsOfGuests.length > 0) return undefined;
   const days = Object.keys(progress);
-  if (days.length === 0)
-    return Object.keys({ ...user.person.wallet.expired, ...user.person.wallet.forgiven }).length > 0
-      ? undefined
-      : false;
+  if (days.length === 0) return Object.keys({ ...wallet.expired, ...wallet.forgiven }).length > 0 ? undefined : false;
   return days.some((day) => day >= addDays(user.today(now), -1)) || undefined;
 }
 

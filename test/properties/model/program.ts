@@ -17,10 +17,8 @@ export class ModelProgram {
   sales = [];
   /** What has moved, as `{ at, asset, field, rule, amount }`, where `field` is that of the rewards report. */
   movements = [];
-  /** The entries before this instant have been dropped. */
-  keptFrom = 0;
-  /** The names of the users who have been erased. */
-  erased = new Set();
+  /** By user, the instant before which their entries are gone: dropped by age, or erased. */
+  keptFrom = {};
   /** All the programs of its wallet. */
   sharers = [this];
 
@@ -35,6 +33,10 @@ export class ModelProgram {
       ...rules,
     };
     this.versions.push({ savedAt: now, savedOn: this.today(now), rules: this.rules });
+  }
+
+  isKept(user, at) {
+    return at >= (this.keptFrom[user] ?? 0);
   }
 
   /** How often a task's `per` or `every` has changed. */

@@ -82,7 +82,7 @@ export class ModelUser extends ModelPayee {
     const held = { ...(!this.rules.wallet && copy.wallet.balances()), freezes: copy.state.freezes };
     for (const [asset, amount] of Object.entries(held)) copy.book('erased', asset, amount);
     this.keep(copy);
-    this.program.erased.add(this.person.name);
+    this.program.keptFrom[this.person.name] = Infinity;
     this.person.wallet = Object.assign(copy.wallet, { units: {} });
   }
 
