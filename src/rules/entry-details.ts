@@ -5,46 +5,15 @@ import type { Amounts } from '../input/fields.js';
 import type { DayRange, EpochDay, EpochMonth } from '../time/days.js';
 import type { Lot } from './member/member.js';
 import type { Memo } from './memos.js';
+import type { Adjustment, DoneTask, Draw } from './payment-details.js';
 import type { Change, Reward } from './results.js';
 import type { TaskCount } from './tasks/task-count.js';
-
-/** How a payment of a rule or a boost differed from what was earned. */
-export interface Adjustment {
-  rule: string;
-  asset: string;
-  /** Not paid, because the rule had overpaid earlier. */
-  withheld?: number;
-  /** Freezes that did not fit, or draws beyond the most in one write. */
-  cut?: number;
-  /** Added to what the rule has overpaid, because the history earned less after the write. */
-  overpaid?: number;
-}
-
-export interface Draw {
-  /** Absent in a grant or a purchase. */
-  rule?: string;
-  pool: string;
-  prize: string;
-  gave: [asset: string, amount: number, withheld?: number][];
-  /** In a pool with a guaranteed prize: that prize, and the tally that this draw counts in. See pools/guarantee.ts. */
-  towards?: [prize: string, tally: string];
-}
 
 /** A part of a cost, with the last day that it had. The parts of one asset are in the order in which they would have expired. */
 export type Charged = [asset: string, amount: number, lastDay: EpochDay | null];
 
 /** A credit with a last day that was taken back, and how much of it was displaced. See reversals/reclaim.ts. */
 export type Reversed = [asset: string, lastDay: EpochDay, amount: number, displaced: number];
-
-export interface DoneTask {
-  id: string;
-  times: number;
-  /** How many payments it made, and what one was. */
-  payments: number;
-  give: Amounts;
-  /** After it. */
-  count: TaskCount;
-}
 
 /** One payment of a rule, as revokes/credits.ts tracks it. `key` is the rule, a space and the asset. */
 export type StoredCredit = [key: string, day: EpochDay, lastDay: EpochDay | null, amount: number];

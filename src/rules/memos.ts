@@ -2,7 +2,7 @@
 // and orders, so memos are kept in a table, and not in the member's row. Their names and values are part of the stored format.
 
 import type { EpochDay } from '../time/days.js';
-import type { EntryDetails } from './entry-details.js';
+import type { Adjustment, DoneTask, Draw } from './payment-details.js';
 import type { Change } from './results.js';
 import type { TaskCount } from './tasks/task-count.js';
 
@@ -30,7 +30,12 @@ export interface BroughtEntries {
 export interface MergePayment {
   atMs: number;
   changes: Change[];
-  details: EntryDetails;
+  details: {
+    task: DoneTask;
+    adjustments: Adjustment[];
+    draws: Draw[];
+    lastDays?: [asset: string, lastDay: EpochDay][];
+  };
 }
 
 /** By the first word of a memo's name, its value. */

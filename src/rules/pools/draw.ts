@@ -1,8 +1,8 @@
 import { invalidField } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
-import type { Draw } from '../entry-details.js';
 import { type Draft, withAmount } from '../member/draft.js';
 import type { Member } from '../member/member.js';
+import type { Draw } from '../payment-details.js';
 import { countDraw, drawsUntil, nextTowards } from './guarantee.js';
 import type { Pool, Prize } from './pool-rule.js';
 

@@ -3,9 +3,9 @@
 // A draw that is undone stops counting, unless a win has started the count again since. So each count is a tally with a name
 // of its own, which its draws note. A merge leaves the account with the tallies of both users, and a win ends them all.
 
-import type { Draw } from '../entry-details.js';
 import { type Draft, withAmount } from '../member/draft.js';
 import type { Member } from '../member/member.js';
+import type { Draw } from '../payment-details.js';
 import type { Guarantee } from './pool-rule.js';
 
 function keyOf(pool: string, prize: string, tally = ''): string {

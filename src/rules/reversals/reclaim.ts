@@ -9,10 +9,11 @@
 
 import { sum } from '../../plumbing/collections.js';
 import { type EpochDay, earlier } from '../../time/days.js';
-import type { Draw, Reversed } from '../entry-details.js';
+import type { Reversed } from '../entry-details.js';
 import type { Draft, Origin } from '../member/draft.js';
 import type { Lot } from '../member/member.js';
 import { memo } from '../memos.js';
+import type { Draw } from '../payment-details.js';
 import { uncountDraw } from '../pools/guarantee.js';
 import { lastDayIn } from '../revokes/ledger-summary.js';
 import type { FiledEntry, PaidDays } from '../revokes/paid-days.js';

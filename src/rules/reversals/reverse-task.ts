@@ -1,9 +1,9 @@
 // Reversing a task lowers `done` in the entry's own period, and takes back the payments that are no longer earned. Those
 // need not be the entry's own: without the first lesson of five, the fifth has not earned its prize.
 
-import type { DoneTask } from '../entry-details.js';
 import type { Member } from '../member/member.js';
 import { type Memos, memo, mergePaymentsMemoName, taskMemoName } from '../memos.js';
+import type { DoneTask } from '../payment-details.js';
 import type { Rules } from '../program/compiled.js';
 import type { Refusal } from '../results.js';
 import { amountsFor } from '../tasks/complete-task.js';

@@ -1,6 +1,5 @@
 import type { Amounts } from '../../input/fields.js';
 import { amountOf } from '../assets.js';
-import type { DoneTask } from '../entry-details.js';
 import {
   type Memo,
   type MemoName,
@@ -10,6 +9,7 @@ import {
   type Undone,
   undoneMemoName,
 } from '../memos.js';
+import type { DoneTask } from '../payment-details.js';
 import { drawsIn, earnedIn, type PaidEntry, partsOf } from '../revokes/day-payment.js';
 import type { FiledEntry } from '../revokes/paid-days.js';
 import { asEntry } from '../tasks/merge-payments.js';

@@ -1,6 +1,7 @@
 // What one day's entry says that each rule and boost paid.
 import { sum } from '../../plumbing/collections.js';
-import type { Adjustment, Draw, InheritedEntry } from '../entry-details.js';
+import type { InheritedEntry } from '../entry-details.js';
+import type { Adjustment, Draw } from '../payment-details.js';
 import type { Difference } from '../rewards/differences.js';
 import type { DayPayment, FiledEntry } from './paid-days.js';
 

@@ -2,9 +2,9 @@
 // just that payment, with its last days and its prizes. The merge's entry has only the sum of all periods, so each payment
 // is kept in a memo of its period, in the shape of an entry that made it alone.
 
-import type { Adjustment, Draw } from '../entry-details.js';
 import type { Draft } from '../member/draft.js';
-import { type Memos, type MergePayment, memo, mergePaymentsMemoName } from '../memos.js';
+import { type Memos, memo, mergePaymentsMemoName } from '../memos.js';
+import type { Adjustment, Draw } from '../payment-details.js';
 import type { Change } from '../results.js';
 import { drawsIn, type PaidEntry, partsOf } from '../revokes/day-payment.js';
 import type { FiledEntry } from '../revokes/paid-days.js';
@@ -19,7 +19,7 @@ export interface TaskGain {
 }
 
 /** It has no place of its own in the ledger. */
-export function asEntry(payment: MergePayment): FiledEntry {
+export function asEntry(payment: Pick<FiledEntry, 'atMs' | 'changes' | 'details'>): FiledEntry {
   return { ...payment, kind: 'merge', day: null, source: 0, link: { version: 0 }, rulesVersion: null };
 }
 
@@ -39,7 +39,7 @@ function paymentIn(paid: PaidEntry, task: Task, index: number) {
 
 /** For a draft that has been paid the gains. `memos` are those of both users, whose earlier merges may have paid too. */
 export function keepMergePayments(draft: Draft, gains: TaskGain[], memos: readonly Memos[], atMs: number): void {
-  const paid = { entry: asEntry({ atMs, changes: [], details: draft.details ?? {} }), drawsUndone: () => 0 };
+  const paid = { entry: asEntry({ atMs, changes: [], details: draft.details }), drawsUndone: () => 0 };
   for (const { task, periods } of gains) {
     for (const [index, count] of periods.entries()) {
       const { changes, ...details } = paymentIn(paid, task, index);
