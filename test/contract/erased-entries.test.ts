@@ -165,12 +165,18 @@ onStorages(ONE_PER_ENGINE, (storage) => {
         [],
       ]);
       await daybit.archive({ ledgerDays: 30 });
-      for (const user of ['packed', 'dropped']) expect(await kindsOf(user)).toBe('check_in,expire,carried_forward');
+      // An expiry ages from when it was written, so that a repair can still undo one that came too early.
+      for (const user of ['packed', 'dropped'])
+        expect(await kindsOf(user)).toBe('check_in,expire,expire,carried_forward');
       expect(await erasedIn(p, { ...YEAR, from: '2026-02-10' })).toEqual([
         '2026-02-21 p expire gems -5',
         '2026-03-09 p erase',
       ]);
       await addingUp(daybit, 'p', { ...YEAR, from: '2026-02-10' });
+      // By now only the expiry of the check-in's points is young enough to stay.
+      clock('2026-04-20');
+      await daybit.archive({ ledgerDays: 30 });
+      expect([await kindsOf('dropped'), (await daybit.verify()).problems]).toEqual(['expire,carried_forward', []]);
     },
   );
 });

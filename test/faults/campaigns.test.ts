@@ -72,7 +72,7 @@ describe.skipIf(!has('mysql', 'postgres', 'redis'))('races for stock and wallets
       };
       await Promise.all([killer(), ...Array.from({ length: 12 }, client)]);
 
-      const changes = [...(await changesIn(daybit.program('daily'))), ...(await changesIn(daybit.program('lottery')))];
+      const changes = await changesIn(daybit.program('daily'));
       expect((await daybit.program('lottery').stock())[0]).toMatchObject({ won: STOCK, left: 0 });
       expect(changes.filter(({ prize }) => prize === 'phone')).toHaveLength(STOCK);
       expect(changes.filter(({ amount }) => amount < 0)).toHaveLength(BUYERS.length * POINTS_EACH);

@@ -170,7 +170,6 @@ test('an error names its field as the request had it', async () => {
     ['reversals', { key: 'gift', times: 1 }, 'body.times'],
     ['reversals', { key: 'gift', amounts: {} }, 'body.amounts'],
     ['reversals', { key: 'order-1', amounts: { points: 1 } }, 'body.amounts'],
-    ['reversals', { key: 'its-own' }, 'body.key'],
     ['make-up-days', { days: [] }, 'body.days'],
     ['make-up-days', { days: [days[0], '2025-02-30'] }, 'body.days[1]'],
     ['grants', { amounts: { points: 1 }, lastDay: '2001-01-01' }, 'body.lastDay'],
@@ -180,6 +179,11 @@ test('an error names its field as the request had it', async () => {
     const named = [status, problem.detail.split(' ')[0], problem.issues[0].path.map(String)];
     expect(named, JSON.stringify(body)).toEqual([400, field, field.match(/\w+/g)]);
   }
+  const underOneKey = await call(`POST ${U}/reversals`, { key: 'gift' }, keyed('gift'));
+  expect(underOneKey.body).toMatchObject({
+    code: 'idempotency_conflict',
+    detail: expect.stringContaining('refund:gift'),
+  });
   expect((await call(`POST ${U}/tasks/a%20b`)).body.issues[0].path).toEqual(['path', 'task']);
   for (const body of [{}, { entry: 'a', key: 'gift' }])
     expect(await call(`POST ${U}/reversals`, body)).toMatchObject(
