@@ -46,6 +46,7 @@ export type { GivenValue, Issue, IssueCode, IssueOf, IssuePath, IssueValues } fr
 export type { OnProgress } from './plumbing/progress.js';
 export type { PresenceMinute, PresenceRange, RoomCount } from './presence/presence.js';
 export type { AuditAction } from './rules/audit-action.js';
+export type { BoardRule } from './rules/boards/board-rule.js';
 export type { GoalRule } from './rules/goals/goal-rule.js';
 export type { ItemRule } from './rules/items/item-rule.js';
 export type { LevelsRule } from './rules/levels.js';

@@ -7,6 +7,7 @@ import { newStoredMember } from '../formats/stored-member.js';
 import { adoptRecountedBoards, deleteBoards, recountedSource } from '../sql/boards.js';
 import { foldPage } from '../store/fold.js';
 import { foldBoards } from '../store/fold-boards.js';
+import { foldTrees } from '../store/fold-trees.js';
 import { membersOrSalvaged } from '../store/members.js';
 import type { SweepType } from '../store/sweeps.js';
 
@@ -17,8 +18,10 @@ export const recount: SweepType = {
     for (const { slot, stored } of await membersOrSalvaged(tx, source.id, users))
       addDifference(effects, source, slot, newStoredMember, stored);
     if (isFirst) deleteBoards(tx, recountedSource(source.id));
-    const moves = [...effects.moves.values()].map((onBoard) => ({ ...onBoard, source: recountedSource(source.id) }));
-    await foldBoards(tx, store.catalogs.current, store.nowMs(), moves);
+    const [catalog, nowMs] = [store.catalogs.current, store.nowMs()];
+    const aside = <Moves>(moves: Moves): Moves => ({ ...moves, source: recountedSource(source.id) });
+    await foldBoards(tx, catalog, nowMs, [...effects.moves.values()].map(aside));
+    await foldTrees(tx, catalog, nowMs, [...effects.treeMoves.values()].map(aside));
     if (!isLast) return;
     adoptRecountedBoards(tx, source.id);
     // This raises the tick, by which processes notice that the boards have changed.

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { DaybitError, invalidField, quote } from '../plumbing/errors.js';
+import { boardHistoryAfter } from '../rules/boards/board-rule.js';
 import { newMember, todayOf } from '../rules/member/member.js';
 import { compileRules, idHistoryAfter } from '../rules/program/compiled.js';
 import { type ProgramRules, withDefaults } from '../rules/program/written.js';
@@ -63,7 +64,11 @@ async function save(
   const present = catalog.written.get(source);
   const today = todayOf(newMember, after, createdMs).day;
   const schedule = present ? historyAfter(present.history, present.rules, rules, today) : NO_HISTORY;
-  const history = { ...schedule, ...idHistoryAfter(present?.history ?? NO_HISTORY, rules) };
+  const history = {
+    ...schedule,
+    ...idHistoryAfter(present?.history ?? NO_HISTORY, rules),
+    boards: boardHistoryAfter(present?.history.boards, rules, version),
+  };
   const row = { source, version, rules, createdMs, actor, history };
   insertRules(tx, row);
   insertAudit(tx, { atMs: createdMs, actor: actor ?? undefined, action: 'program_saved', name: id });

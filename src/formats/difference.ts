@@ -1,4 +1,6 @@
+import { PLACES } from '../rules/boards/board-rule.js';
 import { isHidden } from '../rules/member/flags.js';
+import type { HeldScore } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
 import { countBits, countingMask, lowestBit, type MonthMarks, markIn } from '../rules/streaks/marks.js';
 import { eachChangedMonth } from '../rules/streaks/timeline.js';
@@ -41,6 +43,32 @@ function shownOf(stored: StoredMember): StoredMember {
   return isHidden(stored.member.flags) ? newStoredMember : stored;
 }
 
+/** A tree lists the highest score first, so a place is stored as its distance below this. */
+const PLACE_BOUND = 2 ** 32;
+
+/** Turns a member's score into its tree's, and back. */
+export function treeScoreOf({ board, score }: Pick<HeldScore, 'board' | 'score'>): number {
+  return board === PLACES ? PLACE_BOUND - score : score;
+}
+
+/** Adds a move for each of `scores` that `others` lack. */
+function addTreeMoves(
+  effects: Effects,
+  source: Source,
+  slot: Slot,
+  scores: readonly HeldScore[],
+  others: readonly HeldScore[],
+  sign: 1 | -1,
+): void {
+  for (const held of scores) {
+    const { board, period, score } = held;
+    if (others.some((other) => other.board === board && other.period === period && other.score === score)) continue;
+    const moves = effects.movesIn({ source: source.id, board, period });
+    moves.scores.push(sign * treeScoreOf(held));
+    moves.slots.push(slot);
+  }
+}
+
 function addScores(effects: Effects, source: Source, slot: Slot, before: StoredMember, after: StoredMember): void {
   const left = scoresOf(before.member, before.asOf, source.rules);
   const taken = scoresOf(after.member, after.asOf, source.rules);
@@ -51,6 +79,9 @@ function addScores(effects: Effects, source: Source, slot: Slot, before: StoredM
   eachChangedMonth(before.member.timeline, after.member.timeline, (old, marks) =>
     addMonthScore(effects, source, slot, old, marks),
   );
+  if (before.member.scores === after.member.scores) return;
+  addTreeMoves(effects, source, slot, before.member.scores, after.member.scores, -1);
+  addTreeMoves(effects, source, slot, after.member.scores, before.member.scores, 1);
 }
 
 /**

@@ -39,6 +39,21 @@ export interface BoardMoves extends Section {
   rankKeys: number[];
 }
 
+/** The tree of one board of amounts in one period, or of one day's places. */
+export interface TreeName {
+  source: number;
+  /** The board's number. */
+  board: number;
+  /** The period's last day. */
+  period: EpochDay;
+}
+
+export interface TreeMoves extends TreeName {
+  /** The scores that are taken and given up, and whose each is. One that is given up is negated. */
+  scores: number[];
+  slots: number[];
+}
+
 export function slotIn(change: number): Slot {
   return (change < 0 ? ~change : change) as Slot;
 }
@@ -69,10 +84,16 @@ export class Effects {
   readonly erased: number[] = [];
   readonly bits = new Map<number, BitChanges>();
   readonly moves = new Map<number | string, BoardMoves>();
+  readonly treeMoves = new Map<string, TreeMoves>();
   readonly postings = new Postings();
 
   get isEmpty(): boolean {
-    return this.members.size === 0 && this.bits.size === 0 && this.moves.size === 0 && this.postings.isEmpty;
+    return (
+      this.members.size === 0 &&
+      this.bits.size === 0 &&
+      this.moves.size + this.treeMoves.size === 0 &&
+      this.postings.isEmpty
+    );
   }
 
   bitsOf({ source, kind, day }: SetName): number[] {
@@ -84,6 +105,11 @@ export class Effects {
     const { board, zone, from, until } = section;
     const key = sectionKey(source, section);
     return (this.moves.get(key) ?? added(this.moves, key, { source, board, zone, from, until, rankKeys: [] })).rankKeys;
+  }
+
+  movesIn({ source, board, period }: TreeName): TreeMoves {
+    const key = `${source} ${board} ${period}`;
+    return this.treeMoves.get(key) ?? added(this.treeMoves, key, { source, board, period, scores: [], slots: [] });
   }
 
   membersOf(source: number): Slot[] {
@@ -122,6 +148,12 @@ export class Effects {
       out.text(rule);
       out.unsigned(amount);
     }
+    out.unsigned(this.treeMoves.size);
+    for (const { source, board, period, scores, slots } of this.treeMoves.values()) {
+      for (const number of [source, board, period]) out.signed(number);
+      out.signedList(scores);
+      out.signedList(slots);
+    }
     return out.finish();
   }
 
@@ -148,6 +180,16 @@ export class Effects {
       const [source, day, asset] = [from.unsigned(), from.signed() as EpochDay, from.text()];
       const movement = MOVEMENTS[from.below(MOVEMENTS.length)] as Movement;
       this.postings.add(source, day, asset, movement, from.text(), from.unsigned());
+    }
+    // A row from before migration 6 ends here.
+    for (let left = from.done ? 0 : from.unsigned(); left > 0; left--) {
+      const { scores, slots } = this.movesIn({
+        source: from.signed(),
+        board: from.signed(),
+        period: from.signed() as EpochDay,
+      });
+      from.signedList(scores);
+      from.signedList(slots);
     }
     return { transactionId, lanes };
   }

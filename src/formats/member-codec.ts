@@ -3,7 +3,7 @@
 
 import { sum } from '../plumbing/collections.js';
 import { bitsOf, FLAG_BITS, flagsIn, NO_FLAGS } from '../rules/member/flags.js';
-import { type Lot, type Member, type MemberCopy, NONE, newMember } from '../rules/member/member.js';
+import { type HeldScore, type Lot, type Member, type MemberCopy, NONE, newMember } from '../rules/member/member.js';
 import type { MonthMarks } from '../rules/streaks/marks.js';
 import { type Past, Timeline } from '../rules/streaks/timeline.js';
 import type { EntryPosition, TaskCount } from '../rules/tasks/task-count.js';
@@ -31,6 +31,7 @@ const CACHED = {
   debts: 2048,
   sinceWin: 4096,
   tasks: 8192,
+  scores: 16384,
 } as const;
 const UNCACHED = { ledgerDay: 1, receipts: 2, receiptRows: 4, jumps: 8, opened: 16, carried: 32, wins: 64 } as const;
 const RECEIPT = { recorded: 1, sinceFormat4: 2, guest: 4 } as const;
@@ -143,6 +144,19 @@ function readTaskCounts(from: ByteReader): Map<string, TaskCount> {
   return new Map(from.list(() => [from.text(), readCount()] as const));
 }
 
+function writeScores(out: ByteWriter, scores: readonly HeldScore[]): void {
+  out.unsigned(scores.length);
+  for (const { board, period, score } of scores) {
+    out.unsigned(board);
+    out.signed(period);
+    out.unsigned(score);
+  }
+}
+
+function readScores(from: ByteReader): HeldScore[] {
+  return from.list(() => ({ board: from.unsigned(), period: from.signed() as EpochDay, score: from.unsigned() }));
+}
+
 /** Gives the first day of the first month, from which other days are counted. */
 function writeTimeline(out: ByteWriter, { months, past }: Timeline): EpochDay {
   let month = past?.start ?? months[0]?.month ?? monthOf(FIRST_DAY);
@@ -208,7 +222,7 @@ function readTimeline(from: ByteReader, start: EpochMonth, present: number): Tim
 
 function writeCachedPart(out: ByteWriter, version: number, member: Member): void {
   const { timeline, balances, overpaid, timeZone, makeUps, clockChanges, lots, goal, progress, flags, debts } = member;
-  const { sinceWin, tasks } = member;
+  const { sinceWin, tasks, scores } = member;
   out.unsigned(version);
   out.unsigned(
     (timeline.past ? CACHED.past : 0) |
@@ -224,7 +238,8 @@ function writeCachedPart(out: ByteWriter, version: number, member: Member): void
       (flags === NO_FLAGS ? 0 : CACHED.flags) |
       (debts.size ? CACHED.debts : 0) |
       (sinceWin.size ? CACHED.sinceWin : 0) |
-      (tasks.size ? CACHED.tasks : 0),
+      (tasks.size ? CACHED.tasks : 0) |
+      (scores.length ? CACHED.scores : 0),
   );
   const origin = writeTimeline(out, timeline);
   writeDay(out, member.settled < 0 ? null : member.settled, origin);
@@ -240,6 +255,7 @@ function writeCachedPart(out: ByteWriter, version: number, member: Member): void
   if (debts.size) writeAmounts(out, debts);
   if (sinceWin.size) writeAmounts(out, sinceWin);
   if (tasks.size) writeTaskCounts(out, tasks);
+  if (scores.length) writeScores(out, scores);
 }
 
 function readCachedPart(from: ByteReader): MemberCopy {
@@ -260,6 +276,7 @@ function readCachedPart(from: ByteReader): MemberCopy {
     debts: present & CACHED.debts ? readAmounts(from) : NONE,
     sinceWin: present & CACHED.sinceWin ? readAmounts(from) : NONE,
     tasks: present & CACHED.tasks ? readTaskCounts(from) : NONE,
+    scores: present & CACHED.scores ? readScores(from) : newMember.scores,
     wins: NONE,
     external: newMember.external,
     jumpsMs: newMember.jumpsMs,

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Postings } from '../formats/postings.js';
 import type { DeleteOptions } from '../input/fields.js';
 import { invalid, invalidField, quote, unknownAmong } from '../plumbing/errors.js';
-import { FOREVER } from '../rules/views/scores.js';
+import { FOREVER } from '../rules/boards/board-rule.js';
 import { insertAudit } from '../sql/audit.js';
 import { deleteBoards, recountedSource } from '../sql/boards.js';
 import { addPostings, readPostings } from '../sql/books.js';

@@ -33,6 +33,8 @@ export const limits = {
   /** Of one purchase. */
   quantity: 10_000,
   levels: 100,
+  /** Boards of amounts in one program. */
+  boards: 5,
   /** Of one `makeUpDays`. */
   makeUpDays: 366,
   entryIdCharacters: 100,

@@ -1,4 +1,5 @@
-import { type Board, FOREVER, type Section } from '../rules/views/scores.js';
+import { FOREVER } from '../rules/boards/board-rule.js';
+import type { Board, Section } from '../rules/views/scores.js';
 import { type Queries, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
@@ -55,6 +56,7 @@ export function deleteSectionsBefore(tx: Transaction, source: number, boards: re
 
 export function deleteBoards(tx: Transaction, source: number): void {
   tx.run(sql`DELETE FROM daybit_boards WHERE source = ${source}`);
+  tx.run(sql`DELETE FROM daybit_score_trees WHERE source = ${source}`);
 }
 
 /** A recount builds a program's new boards under this number, beside the old ones that still answer. */
@@ -70,4 +72,5 @@ export function programOfBoards(source: number): number {
 export function adoptRecountedBoards(tx: Transaction, source: number): void {
   deleteBoards(tx, source);
   tx.run(sql`UPDATE daybit_boards SET source = ${source} WHERE source = ${recountedSource(source)}`);
+  tx.run(sql`UPDATE daybit_score_trees SET source = ${source} WHERE source = ${recountedSource(source)}`);
 }

@@ -10,7 +10,15 @@ export function deleteName(tx: Transaction, id: number, wallet: number | null): 
       last_version = (SELECT MAX(version) FROM daybit_programs WHERE source = ${id})
     WHERE id = ${id} AND kind = 'program'`);
   tx.run(sql`UPDATE daybit_names SET kind = 'deleted', name = '', wallet = ${wallet} WHERE id = ${id}`);
-  const small = [tables.sweeps, tables.programs, tables.clockChanges, tables.stock, tables.books, tables.boards];
+  const small = [
+    tables.sweeps,
+    tables.programs,
+    tables.clockChanges,
+    tables.stock,
+    tables.books,
+    tables.boards,
+    tables.scoreTrees,
+  ];
   for (const { name } of small) tx.run(sql([`DELETE FROM ${name} WHERE source = `, ''], id));
 }
 

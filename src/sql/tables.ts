@@ -211,6 +211,12 @@ export const tables = {
     key: ['source', 'board', 'valid_until', 'valid_from', 'zone'],
     wide: true,
   },
+  scoreTrees: {
+    name: 'daybit_score_trees',
+    columns: { source: 'int', board: 'int', period: 'int', node: 'bigint', contents: 'bytes' },
+    key: ['source', 'board', 'period', 'node'],
+    wide: true,
+  },
   tags: { name: 'daybit_tags', columns: { slot: 'int', tag: 'int' }, key: ['slot', 'tag'] },
   presence: {
     name: 'daybit_presence',

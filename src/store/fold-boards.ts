@@ -1,4 +1,4 @@
-import { type BoardMoves, type Effects, sectionKey } from '../formats/effects.js';
+import { type BoardMoves, type Effects, sectionKey, type TreeMoves } from '../formats/effects.js';
 import { Ranking, slotAt } from '../formats/ranking.js';
 import { groupBy } from '../plumbing/collections.js';
 import { isDamage } from '../plumbing/errors.js';
@@ -82,15 +82,27 @@ export async function foldBoards(
  * whom it has already counted. A write that still used the rules from before the recount has moves that do not fit the new
  * boards, so the recount starts over.
  */
-export function movesForRecounts(tx: Transaction, sweeps: readonly SweepRow[], effects: Effects): BoardMoves[] {
-  return sweeps.flatMap(({ kind, source, config, nextSlot }) => {
-    if (kind !== 'recount' || nextSlot === 0 || !effects.members.has(source)) return [];
+export function movesForRecounts(
+  tx: Transaction,
+  sweeps: readonly SweepRow[],
+  effects: Effects,
+): { moves: BoardMoves[]; treeMoves: TreeMoves[] } {
+  const [moves, treeMoves]: [BoardMoves[], TreeMoves[]] = [[], []];
+  for (const { kind, source, config, nextSlot } of sweeps) {
+    if (kind !== 'recount' || nextSlot === 0 || !effects.members.has(source)) continue;
     if (effects.config < config) startRecount(tx, source, config);
-    if (effects.config < config || nextSlot === null) return [];
-    return [...effects.moves.values()].flatMap((moves) => {
+    if (effects.config < config || nextSlot === null) continue;
+    for (const section of effects.moves.values()) {
       const rankKeys =
-        moves.source === source ? moves.rankKeys.filter((rankKey) => slotAt(Math.abs(rankKey)) < nextSlot) : [];
-      return rankKeys.length > 0 ? { ...moves, source: recountedSource(source), rankKeys } : [];
-    });
-  });
+        section.source === source ? section.rankKeys.filter((key) => slotAt(Math.abs(key)) < nextSlot) : [];
+      if (rankKeys.length > 0) moves.push({ ...section, source: recountedSource(source), rankKeys });
+    }
+    for (const tree of effects.treeMoves.values()) {
+      const isCounted = (_: number, at: number): boolean =>
+        tree.source === source && (tree.slots[at] as number) < nextSlot;
+      const [scores, slots] = [tree.scores.filter(isCounted), tree.slots.filter(isCounted)];
+      if (slots.length > 0) treeMoves.push({ ...tree, source: recountedSource(source), scores, slots });
+    }
+  }
+  return { moves, treeMoves };
 }

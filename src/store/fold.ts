@@ -12,6 +12,7 @@ import type { Catalog } from './catalog.js';
 import { foldBitmaps } from './fold-bitmaps.js';
 import { foldBoards, movesForRecounts } from './fold-boards.js';
 import { foldIntoRedis, type Page } from './fold-redis.js';
+import { foldTrees } from './fold-trees.js';
 import type { StoreParts } from './parts.js';
 import type { RedisIndex } from './redis-index.js';
 
@@ -52,7 +53,7 @@ function pageOf(rows: readonly OutboxRow[]): Page & { isWhole: boolean } {
  */
 export function dropDeleted(effects: Effects, { deleted }: Catalog): void {
   if (deleted.size === 0) return;
-  for (const changes of [effects.bits, effects.moves] as Map<unknown, { source: number }>[])
+  for (const changes of [effects.bits, effects.moves, effects.treeMoves] as Map<unknown, { source: number }>[])
     for (const [key, { source }] of changes) if (deleted.has(source)) changes.delete(key);
   for (const source of effects.members.keys()) if (deleted.has(source)) effects.members.delete(source);
   const { postings } = effects;
@@ -84,7 +85,9 @@ export async function foldPage(
   dropDeleted(effects, catalog);
 
   await foldBitmaps(tx, counters.tick + 1, effects.bits.values());
-  await foldBoards(tx, catalog, nowMs(), [...effects.moves.values(), ...movesForRecounts(tx, sweeps, effects)]);
+  const recounted = movesForRecounts(tx, sweeps, effects);
+  await foldBoards(tx, catalog, nowMs(), [...effects.moves.values(), ...recounted.moves]);
+  await foldTrees(tx, catalog, nowMs(), [...effects.treeMoves.values(), ...recounted.treeMoves]);
   addPostings(tx, effects.postings.all);
   leaveRestoreMarker(tx, counters.slots);
   if (counters.tick % FOLDS_PER_TIDYING === 0) await dropOldRestoreMarkers(tx);

@@ -2,9 +2,9 @@
 
 import { LAST_SLOT, type Slot, shardOf, slotAfter } from '../formats/slots.js';
 import { addAmounts } from '../plumbing/collections.js';
+import { FOREVER } from '../rules/boards/board-rule.js';
 import type { Source } from '../rules/program/source.js';
 import { LedgerSummary } from '../rules/revokes/ledger-summary.js';
-import { FOREVER } from '../rules/views/scores.js';
 import { sharedOf } from '../rules/wallets/shared.js';
 import { readCarried } from '../sql/carried.js';
 import type { Transaction } from '../sql/database.js';

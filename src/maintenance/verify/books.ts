@@ -2,8 +2,8 @@
 
 import { signedAmount } from '../../formats/postings.js';
 import { addAmounts } from '../../plumbing/collections.js';
+import { FOREVER } from '../../rules/boards/board-rule.js';
 import type { Source } from '../../rules/program/source.js';
-import { FOREVER } from '../../rules/views/scores.js';
 import { isShared } from '../../rules/wallets/shared.js';
 import { sumPostingsBefore } from '../../sql/books.js';
 import { programsOfWallet } from '../../store/catalog.js';

@@ -3,7 +3,7 @@
 import { daysOfUnion, inUnion, UNION_DAYS } from '../../formats/unions.js';
 import { isDamage } from '../../plumbing/errors.js';
 import { Pacer } from '../../plumbing/pacer.js';
-import { FOREVER } from '../../rules/views/scores.js';
+import { FOREVER } from '../../rules/boards/board-rule.js';
 import { readShards, type ShardBytes, type ShardName } from '../../sql/bitmaps.js';
 import type { Queries } from '../../sql/database.js';
 import { listUnions, readUnions, type UnionVersion } from '../../sql/unions.js';

@@ -14,6 +14,15 @@ export interface Lot {
   lastDay: EpochDay;
 }
 
+/** A user's score on a board of amounts in one period or, on the board of places, their place on one day. */
+export interface HeldScore {
+  /** The board's number. */
+  board: number;
+  /** The period's last day. */
+  period: EpochDay;
+  score: number;
+}
+
 /** What the rules need to know of a user from outside their row in this program. It is read, and never stored. */
 interface ExternalState {
   /** Those of the user's tags that the program's boosts name. */
@@ -54,6 +63,8 @@ export class MemberCopy {
   sinceWin: ReadonlyMap<string, number>;
   /** By task, the counts of the latest period in which the user did it. Those of earlier periods are memos. */
   tasks: ReadonlyMap<string, TaskCount>;
+  /** None is 0. */
+  scores: readonly HeldScore[];
   /** The user's own daily goal. Null while they have the program's. */
   goal: number | null;
   /** What they have done towards it, by day. */
@@ -76,6 +87,7 @@ export class MemberCopy {
     this.wins = member.wins;
     this.sinceWin = member.sinceWin;
     this.tasks = member.tasks;
+    this.scores = member.scores;
     this.goal = member.goal;
     this.progress = member.progress;
     this.flags = member.flags;
@@ -100,6 +112,7 @@ export const newMember: Member = {
   wins: NONE,
   sinceWin: NONE,
   tasks: NONE,
+  scores: [],
   goal: null,
   progress: NONE,
   flags: NO_FLAGS,

@@ -3,6 +3,7 @@
 import { unknownAmong } from '../../plumbing/errors.js';
 import { type EpochDay, HOUR_MS, MINUTE_MS, NO_END, NO_START, readDay } from '../../time/days.js';
 import { FREEZES } from '../assets.js';
+import { type AmountBoard, type BoardHistory, boardHistoryAfter } from '../boards/board-rule.js';
 import type { GoalRule } from '../goals/goal-rule.js';
 import { compileItem, type Item } from '../items/item-rule.js';
 import { compileLevels, type Levels } from '../levels.js';
@@ -47,6 +48,8 @@ export interface Rules extends Clock {
   tasks: ReadonlyMap<string, Task>;
   items: ReadonlyMap<string, Item>;
   levels: Levels | null;
+  boards: readonly AmountBoard[];
+  hasPlaces: boolean;
   /** The assets of the levels of all programs that use the same wallet. */
   levelAssets: readonly string[];
   /** By asset. With a `wallet`, it is the owner's. */
@@ -71,6 +74,7 @@ export interface RulesHistory extends ScheduleHistory {
   tasks?: TaskHistory;
   /** The id of every item that the program has ever had. */
   items?: string[];
+  boards?: BoardHistory;
 }
 
 /** The part of the history that is about tasks and items, once `rules` are saved. */
@@ -139,6 +143,8 @@ export function compileRules(
     items: new Map(items.map((item) => [item.id, compileItem(item)])),
     levels,
     levelAssets,
+    boards: (history?.boards ?? boardHistoryAfter(undefined, written, 1)).boards,
+    hasPlaces: written.places ?? false,
     expiry: owner?.expiry ?? new Map(expiring),
     walletClock: owner ?? null,
   };

@@ -18,6 +18,7 @@ import {
   zoneField,
 } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
+import { boardRuleField } from '../boards/board-rule.js';
 import { goalRuleField } from '../goals/goal-rule.js';
 import { itemRuleField } from '../items/item-rule.js';
 import { levelsRuleField } from '../levels.js';
@@ -76,6 +77,10 @@ export const programRulesField = strict({
   /** What users can buy. Items still sell after `ends`. */
   items: listOf(itemRuleField, 0, limits.items).optional(),
   levels: levelsRuleField.optional(),
+  /** Leaderboards of what users earned, or of their progress. */
+  boards: listOf(boardRuleField, 0, limits.boards).optional(),
+  /** Numbers the check-ins of each day, and lists them on the board `today`. */
+  places: flagField.optional(),
   /** Prize draws. A pool's name can stand wherever an asset is given, and each unit is one draw. */
   pools: tableOf(nameField, poolRuleField, limits.pools, '{ "chest": { "prizes": [] } }').optional(),
   /** When assets expire. Only in a program that has no `wallet`. */
@@ -118,6 +123,8 @@ export function withDefaults(
   return {
     ...ruleDefaults,
     boosts: [],
+    boards: [],
+    places: false,
     pools: {},
     assets: {},
     ...rules,

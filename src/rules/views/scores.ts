@@ -4,6 +4,7 @@
 
 import { type EpochDay, earlier, plus } from '../../time/days.js';
 import { FREEZES } from '../assets.js';
+import { FOREVER } from '../boards/board-rule.js';
 import { Draft } from '../member/draft.js';
 import { balanceOf, daysAheadOf, type Member } from '../member/member.js';
 import type { Rules } from '../program/compiled.js';
@@ -15,9 +16,6 @@ import { underRules } from '../streaks/travel.js';
 /** The order is part of the stored format. */
 export const BOARDS = ['month', 'streak', 'longest', 'total', 'week', 'week_streak'] as const;
 export type Board = (typeof BOARDS)[number];
-
-/** Later than any day, as a bound that fits an integer column. */
-export const FOREVER = 1_000_000 as EpochDay;
 
 /** A section of a board: the users whose scores hold over the same span. */
 export interface Section {

@@ -2,10 +2,10 @@
 // and is no rest day.
 
 import { type EpochDay, earlier, NO_START, plus } from '../../time/days.js';
+import { FOREVER } from '../boards/board-rule.js';
 import type { Member } from '../member/member.js';
 import { isRunning, type Rules } from '../program/compiled.js';
 import { settle, settledFor } from '../streaks/freezes.js';
-import { FOREVER } from './scores.js';
 
 /** A streak that has ended. */
 export interface LostStreak {
