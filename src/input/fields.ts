@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { invalid, invalidField, invalidWith, quote, shortened } from '../plumbing/errors.js';
 import { type Field, type GivenValue, type Issue, type IssueData, issueAt, pathOf } from '../plumbing/issues.js';
 import { limits } from '../plumbing/limits.js';
-import { DAY_MS, type EpochDay, LAST_DAY, readDay, readMonth } from '../time/days.js';
+import { DAY_MS, type EpochDay, LAST_DAY, readDay, readMonth, WEEK_STARTS } from '../time/days.js';
 import { readPeriod } from '../time/periods.js';
 import { readZone } from '../time/zones.js';
 
@@ -177,7 +177,7 @@ export const zoneField = textThat((text) => readZone(text) !== null, 'an IANA ti
 }).meta({
   example: 'Asia/Shanghai',
 });
-export const weekStartField = oneOf(['monday', 'sunday']);
+export const weekStartField = oneOf(WEEK_STARTS);
 export const flagField = z.boolean(expecting('true or false'));
 export const functionField = <Signature>(): z.ZodType<Signature, Signature> =>
   z.custom<Signature>((value) => typeof value === 'function', expecting('a function'));

@@ -24,7 +24,7 @@ export const onPartialField = {
 export const periodFields = {
   /** Default `day`. */
   by: oneOf(['day', 'week', 'month']).optional(),
-  /** By week. Default `monday`, for ISO weeks. A week that starts on Sunday is labelled by its first day. */
+  /** By week. Default `monday`, for ISO weeks. A week that starts on another day is labelled by its first day. */
   weekStart: weekStartField.optional(),
 };
 

@@ -55,12 +55,13 @@ export function monthOf(day: EpochDay): EpochMonth {
   return day <= lastDayOf(guess) ? guess : plus(guess, 1);
 }
 
-export type WeekStart = 'monday' | 'sunday';
+export const WEEK_STARTS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'] as const;
+export type WeekStart = 'monday' | 'tuesday' | 'wednesday' | 'thursday' | 'friday' | 'saturday' | 'sunday';
 
 export function firstDayOfWeek(day: EpochDay, weekStart: WeekStart): EpochDay {
-  // Day 0 was a Thursday.
-  const daysBeforeThursday = weekStart === 'monday' ? 3 : 4;
-  return (Math.floor((day + daysBeforeThursday) / 7) * 7 - daysBeforeThursday) as EpochDay;
+  // Day 0 was a Thursday, so day −3 was a Monday.
+  const aFirstDay = WEEK_STARTS.indexOf(weekStart) - 3;
+  return (Math.floor((day - aFirstDay) / 7) * 7 + aFirstDay) as EpochDay;
 }
 
 export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const;

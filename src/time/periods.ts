@@ -5,6 +5,7 @@ import {
   type EpochMonth,
   FIRST_DAY,
   firstDayOf,
+  firstDayOfWeek,
   formatDay,
   formatMonth,
   monthFrom,
@@ -61,16 +62,20 @@ export const periodsBy: Record<PeriodUnit, Periods> = {
   ),
 };
 
-/** ISO has no names for these, so each is named by its first day. Day 0 was a Thursday. */
-const sundayWeeks = periods(
-  (day) => Math.floor((day + 4) / 7),
-  (index) => dayAtIndex(index * 7 - 4),
-  (index) => formatDay(dayAtIndex(index * 7 - 4)),
-);
+/** ISO names only the weeks that start on Monday, so each of these is named by its first day. */
+function weeksFrom(weekStart: WeekStart): Periods {
+  const origin = firstDayOfWeek(FIRST_DAY, weekStart);
+  const startOf = (index: number): EpochDay => plus(origin, index * 7);
+  return periods(
+    (day) => Math.floor((day - origin) / 7),
+    startOf,
+    (index) => formatDay(startOf(index)),
+  );
+}
 
 /** The periods of a report. */
-export function periodsOf({ by = 'day', weekStart }: { by?: PeriodUnit; weekStart?: WeekStart }): Periods {
-  return by === 'week' && weekStart === 'sunday' ? sundayWeeks : periodsBy[by];
+export function periodsOf({ by = 'day', weekStart = 'monday' }: { by?: PeriodUnit; weekStart?: WeekStart }): Periods {
+  return by === 'week' && weekStart !== 'monday' ? weeksFrom(weekStart) : periodsBy[by];
 }
 
 /** The indexes of the periods that a range touches, in order. */

@@ -6,7 +6,7 @@ import { temporaryFolder } from '../support/storage.js';
 test('goals, support and deleting work from the command line', async () => {
   const cli = cliOn({ database: join(temporaryFolder(), 'daybit.db') });
   const input =
-    'goal: { amount: 20, unit: XP }\nweekGoal: 1\nweekStart: sunday\nrewards: [{ id: daily, count: total, every: 1, give: { points: 5 } }]';
+    'goal: { amount: 20, unit: XP }\nweekGoal: 1\nweekStart: saturday\nrewards: [{ id: daily, count: total, every: 1, give: { points: 5 } }]';
   const apply = async (...flags) =>
     (await runCli(['program', 'apply', 'daily', '-', ...flags], { env: cli.env, input })).stdout;
   expect(await apply('--dry-run')).toMatch(
@@ -19,7 +19,7 @@ test('goals, support and deleting work from the command line', async () => {
     /^Would merge guest into mei. Nothing was stored.\n.*daily +1 +1 +\+5 points/s,
   );
   expect(await merge()).toMatch(/^Merged guest into mei.\n/);
-  expect(await cli.text('calendar', 'mei', '2020-03')).toMatch(/\nSu +Mo.*Sa\n 1· +2·/);
+  expect(await cli.text('calendar', 'mei', '2020-03')).toMatch(/\nSa +Su.*Fr\n {7}1· +2·/);
   await cli.text('goal', 'mei', '30');
   expect(await cli.text('ledger', 'mei')).toMatch(/set_goal +goal 30\n/);
   expect(await cli.text('leaderboard', 'week_streak', '--among', 'guest', 'mei')).toMatch(/Weeks\n +1 +mei +1\n/);

@@ -176,6 +176,34 @@ onStorages(['sqlite'], (storage) => {
     expect((await daybit.programs.put('daily', { weekStart: 'sunday' })).version).toBe(2);
   });
 
+  const wednesdays = {
+    ...sundays,
+    weekStart: 'wednesday',
+    tasks: [{ id: 'share', per: 'week', limit: 1, give: { points: 10 } }],
+  };
+  scenario('weeks can start on any other day', wednesdays, async ({ daybit, p, tap }) => {
+    expect((await tap('u', '2027-03-01', '2027-03-02')).status.week).toMatchObject({ done: 2, streak: 1 });
+    await p.completeTask('u', 'share');
+    expect((await tap('u', '2027-03-03')).status.week).toMatchObject({ done: 1, streak: 1 });
+    expect((await p.completeTask('u', 'share')).status.balances).toEqual({ points: 21 });
+    await daybit.flush();
+    expect(await p.rank('week', 'u')).toMatchObject({ score: 1 });
+    const periods = async (weekStart) => {
+      const rows = await daybit.analytics.active({
+        source: 'p',
+        from: '2027-03-02',
+        to: '2027-03-03',
+        by: 'week',
+        weekStart,
+      });
+      return rows.map(({ period }) => period);
+    };
+    expect(await periods('monday')).toEqual(['2027-W09']);
+    expect(await periods('wednesday')).toEqual(['2027-02-24', '2027-03-03']);
+    expect(await periods('saturday')).toEqual(['2027-02-27']);
+    await rejectsWith(periods('wed'), 'invalid_input', /weekStart/);
+  });
+
   scenario('a pause can end early', {}, async ({ p, clock, tap, marks }) => {
     await tap('u', '2027-03-01');
     expect((await p.excuse('u', { from: '2027-03-02', to: '2027-03-20' })).entry).toMatchObject({

@@ -25,7 +25,9 @@ function movedByWeek(reporter, sides) {
   const moved = sides.flatMap((side) =>
     side.model.movements.flatMap(({ at, asset, field, rule = '', amount }) => {
       const isReported = side === reporter || (reporter === owner && asset !== 'freezes');
-      return isReported ? [[`${weekOf(owner.model.today(at), 'sunday')} ${asset} ${field}${rule}`, amount]] : [];
+      return isReported
+        ? [[`${weekOf(owner.model.today(at), reporter.model.reportWeekStart)} ${asset} ${field}${rule}`, amount]]
+        : [];
     }),
   );
   return sumByKey(moved);
@@ -34,7 +36,7 @@ function movedByWeek(reporter, sides) {
 /** The report's `outstanding` is the sum of all balances, and its `expired` is all that is due. */
 export async function expectBooks(side, story) {
   const range = rangeOf(story);
-  const query = { program: side.names.id, ...range, by: 'week', weekStart: 'sunday' };
+  const query = { program: side.names.id, ...range, by: 'week', weekStart: side.model.reportWeekStart };
   const rows = await side.daybit.analytics.rewards(query);
   const moved = rows.flatMap((row) => [
     ...['issued', 'refunded', 'spent', 'takenBack', 'erased'].map((field) => [
@@ -47,7 +49,7 @@ export async function expectBooks(side, story) {
 
   const { people, erased } = story.cast;
   const wallets = side.names.wallet ? [] : [...people, ...erased].map((person) => walletOf(person, side.now));
-  const latest = rows.filter(({ period }) => period === weekOf(range.to, 'sunday'));
+  const latest = rows.filter(({ period }) => period === weekOf(range.to, query.weekStart));
   expect(sumByKey(latest.map(({ asset, outstanding }) => [asset, outstanding ?? 0])), 'outstanding').toEqual(
     sumByKey([
       ...Object.values(side.users).map(({ state }) => ['freezes', state.freezes]),

@@ -1,5 +1,6 @@
 // Random programs.
 import fc from 'fast-check';
+import { WEEK_STARTS } from './model/dates.js';
 import { TOKENS } from './model/program.js';
 
 export const zone = fc.constantFrom(
@@ -136,7 +137,7 @@ export const rulesWith = (day) =>
     dayStart: maybe(fc.constantFrom('02:30', '04:00', '23:00')),
     starts: fc.oneof({ weight: 4, arbitrary: fc.constant(undefined) }, day(-20, 4)),
     ends: rarely(day(10, 40)),
-    weekStart: maybe(fc.constant('sunday')),
+    weekStart: maybe(fc.constantFrom(...WEEK_STARTS)),
     maxFreezes: maybe(between(0, 4)),
     makeUp: fc.option(
       fc.record({

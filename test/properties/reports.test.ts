@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { addDays, collect, daysFrom, stage } from '../support/scenario.js';
 import { onStorages, query } from '../support/storage.js';
-import { weekOf } from './model/dates.js';
+import { WEEK_STARTS, weekOf } from './model/dates.js';
 import { seeded } from './seed.js';
 
 const TODAY = '2027-01-20';
@@ -35,7 +35,12 @@ const { segment } = fc.letrec((tie) => {
   };
 });
 const report = spread(
-  fc.record({ source, by: fc.constantFrom('day', 'week', 'month'), within: maybe(segment) }),
+  fc.record({
+    source,
+    by: fc.constantFrom('day', 'week', 'month'),
+    weekStart: maybe(fc.constantFrom(...WEEK_STARTS)),
+    within: maybe(segment),
+  }),
   range,
 );
 const round = fc.record({
@@ -58,10 +63,10 @@ const round = fc.record({
 });
 
 /** The period that holds a day, moved by a number of periods. */
-function periodOf(by, day, moved = 0) {
+function periodOf({ by, weekStart = 'monday' }, day, moved = 0) {
   if (by === 'day') return { from: addDays(day, moved), to: addDays(day, moved) };
-  const monday = weekOf(day, 'monday');
-  if (by === 'week') return { from: addDays(monday, 7 * moved), to: addDays(monday, 7 * moved + 6) };
+  const first = weekOf(day, weekStart);
+  if (by === 'week') return { from: addDays(first, 7 * moved), to: addDays(first, 7 * moved + 6) };
   const start = (months) =>
     new Date(Date.UTC(+day.slice(0, 4), +day.slice(5, 7) - 1 + months)).toISOString().slice(0, 10);
   return { from: start(moved), to: addDays(start(moved + 1), -1) };
@@ -88,9 +93,10 @@ class World {
   }
 
   has(node, user) {
-    const span = { '2026-12': periodOf('month', '2026-12-01'), '2026-W53': periodOf('week', '2026-12-31') }[
-      node.on
-    ] ?? { from: node.on, to: node.on, ...node };
+    const span = {
+      '2026-12': periodOf({ by: 'month' }, '2026-12-01'),
+      '2026-W53': periodOf({ by: 'week' }, '2026-12-31'),
+    }[node.on] ?? { from: node.on, to: node.on, ...node };
     if (node.active) return this.countIn(node.active, user, span) >= (node.atLeast ?? 1);
     if (node.firstSeen) return this.isNew(node.firstSeen, user, span);
     if (node.tag || node.online) return this[node.tag ?? node.online].has(user);
@@ -127,12 +133,12 @@ async function change(daybit, p, world, { added, revoked, erased, tagged, untagg
 }
 
 async function compareReports(analytics, world, { report, rolling, retention }) {
-  const { source, by, from, to, within } = report;
+  const { source, from, to, within } = report;
   const users = USERS.filter((user) => !within || world.has(within, user));
   const active = (period, name = source) => users.filter((user) => world.countIn(name, user, period) > 0);
-  const periods = [...new Set(daysFrom(from, to).map((day) => periodOf(by, day).from))]
+  const periods = [...new Set(daysFrom(from, to).map((day) => periodOf(report, day).from))]
     .filter((start) => start <= TODAY)
-    .map((start) => periodOf(by, start));
+    .map((start) => periodOf(report, start));
   const complete = (period) => period.to < TODAY;
 
   expect(await analytics.active(report)).toMatchObject(
@@ -146,7 +152,7 @@ async function compareReports(analytics, world, { report, rolling, retention }) 
   );
   expect(await analytics.lifecycle(report)).toMatchObject(
     periods.map((period) => {
-      const [now, before] = [active(period), active(periodOf(by, period.from, -1))];
+      const [now, before] = [active(period), active(periodOf(report, period.from, -1))];
       const fresh = now.filter((user) => world.isNew(source, user, period));
       return {
         new: fresh.length,
@@ -167,7 +173,7 @@ async function compareReports(analytics, world, { report, rolling, retention }) 
   const steps = Array.from({ length: retention.periods + 1 }, (_, step) => step);
   const cohorts = periods.map((period) => {
     const members = active(period).filter((user) => retention.cohort === 'any' || world.isNew(source, user, period));
-    const later = steps.map((step) => periodOf(by, period.from, step));
+    const later = steps.map((step) => periodOf(report, period.from, step));
     const back = (when) =>
       active(retention.mode === 'on_or_after' ? { ...when, to: TODAY } : when, retention.returnSource);
     const returned = later.map((when) =>

@@ -176,16 +176,17 @@ export class Side {
     }
   }
 
-  /** The report of active users, in weeks that start on Sunday. */
+  /** The report of active users, in weeks that are named by their first day. */
   async expectActive() {
+    const weekStart = this.model.reportWeekStart;
     const weeks = Object.values(this.users).flatMap(({ state: { marks } }) => {
       const checked = Object.keys(marks).filter((day) => marks[day] === 'checked');
-      return [...new Set(checked.map((day) => weekOf(day, 'sunday')))];
+      return [...new Set(checked.map((day) => weekOf(day, weekStart)))];
     });
     const to = this.model.today(this.now);
-    const query = { source: this.names.id, from: addDays(to, -140), to, by: 'week', weekStart: 'sunday' };
+    const query = { source: this.names.id, from: addDays(to, -140), to, by: 'week', weekStart };
     const rows = await this.daybit.analytics.active(query);
-    const isAsked = (week) => week >= weekOf(query.from, 'sunday') && week <= to;
+    const isAsked = (week) => week >= weekOf(query.from, weekStart) && week <= to;
     expect(sumByKey(rows.map(({ period, users }) => [period, users])), 'active users').toEqual(
       sumByKey(weeks.filter(isAsked).map((week) => [week, 1])),
     );

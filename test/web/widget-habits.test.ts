@@ -62,6 +62,8 @@ inBrowser("the widget's habits", () => {
     expect(await firstColumn.textContent()).toBe('Sun');
     await element.evaluate((calendar) => calendar.setAttribute('week-start', 'monday'));
     expect(await firstColumn.textContent()).toBe('Mon');
+    await element.evaluate((calendar) => calendar.setAttribute('week-start', 'friday'));
+    expect(await firstColumn.textContent()).toBe('Fri');
   });
 
   test('a user who is blocked is told so once, and is offered nothing until they are unblocked', async () => {

@@ -1,5 +1,17 @@
 // Arithmetic on the server's days (2026-12-25) and months (2026-12). The browser's zone plays no part.
+import type { WeekStart } from '../../src/index.js';
+
 const DAY_MS = 86_400_000;
+
+export const WEEK_STARTS: readonly [WeekStart, ...WeekStart[]] = [
+  'monday',
+  'tuesday',
+  'wednesday',
+  'thursday',
+  'friday',
+  'saturday',
+  'sunday',
+];
 
 export function addDays(day: string, days: number): string {
   return new Date(Date.parse(day) + days * DAY_MS).toISOString().slice(0, 10);
@@ -12,6 +24,11 @@ export function addMonths(month: string, months: number): string {
 /** Both ends included. */
 export function daysIn(from: string, to: string): number {
   return (Date.parse(to) - Date.parse(from)) / DAY_MS + 1;
+}
+
+/** How many days of its week come before a day, or before the first of a month. */
+export function daysIntoWeek(dayOrMonth: string, weekStart: WeekStart): number {
+  return (new Date(dayOrMonth).getUTCDay() + 6 - WEEK_STARTS.indexOf(weekStart)) % 7;
 }
 
 export function monthOf(day: string): string {

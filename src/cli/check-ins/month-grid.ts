@@ -1,5 +1,5 @@
 import type { Calendar, CalendarDay } from '../../rules/results.js';
-import type { WeekStart } from '../../time/days.js';
+import { WEEK_STARTS, type WeekStart } from '../../time/days.js';
 import { counted, paint } from '../output.js';
 
 const MARKS: Record<CalendarDay['mark'], { sign: string; word: string; colour: Parameters<typeof paint>[0] }> = {
@@ -29,7 +29,7 @@ function legendOf(marks: CalendarDay['mark'][]): string {
 
 /** Every mark has its own sign, so the grid needs no colour. */
 export function drawMonth({ month, count, days }: Calendar, weekStart: WeekStart = 'monday'): string {
-  const shift = weekStart === 'monday' ? 1 : 0;
+  const shift = (WEEK_STARTS.indexOf(weekStart) + 1) % 7;
   const heads = [...WEEKDAYS.slice(shift), ...WEEKDAYS.slice(0, shift)];
   const first = new Date(`${month}-01T00:00:00Z`);
   const title = first.toLocaleDateString('en', { month: 'long', year: 'numeric', timeZone: 'UTC' });

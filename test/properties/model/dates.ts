@@ -45,6 +45,8 @@ export function dayOf(instantMs, timeZone, dayStart = '00:00') {
 export const weekdayOf = remembered(
   (day) => ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat'][new Date(day).getUTCDay()],
 );
+export const WEEK_STARTS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
+
 /** A week is named by its first day. */
 export const weekOf = (day, weekStart) =>
   weekStart.startsWith(weekdayOf(day)) ? day : weekOf(addDays(day, -1), weekStart);

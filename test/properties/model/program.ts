@@ -60,6 +60,11 @@ export class ModelProgram {
     return weekOf(day, this.rules.weekStart);
   }
 
+  /** Any day but Monday, so that a report names each week by its first day. */
+  get reportWeekStart() {
+    return this.rules.weekStart === 'monday' ? 'sunday' : this.rules.weekStart;
+  }
+
   /** That of the last version saved before the week began, or else the first goal ever. Undefined for none. */
   goalOfWeek(week) {
     const first = this.versions.findIndex(({ rules }) => rules.weekGoal);

@@ -102,7 +102,7 @@ describeDashboard('Programs page', () => {
     await page.getByLabel('Lapses').selectOption('months');
     for (const [label, value] of Object.entries({ 'Daily goal': '20', 'Its unit': 'XP', 'Days that make a week': '3' }))
       await field(label).fill(value);
-    await page.getByLabel('A week begins on').selectOption('sunday');
+    await page.getByLabel('A week begins on').selectOption('saturday');
     await page.getByLabel('Counting').selectOption('week_streak');
     await fill('Rest every', { Sun: true });
     for (const [box, day] of [
@@ -120,7 +120,7 @@ describeDashboard('Programs page', () => {
       goal: { amount: 20, unit: 'XP' },
       rest: { weekdays: ['sun'], dates: ['2025-10-01'], except: ['2025-09-28'] },
       weekGoal: 3,
-      weekStart: 'sunday',
+      weekStart: 'saturday',
       rewards: [
         {
           ...tenADay,

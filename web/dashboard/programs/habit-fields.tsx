@@ -58,7 +58,15 @@ export function HabitsPanel(props: EditProps<Draft>): VNode {
         <TextField label={label.weekGoal} type="number" min={1} max={7} placeholder={none} {...bind('weekGoal')} />
         <SelectField
           label={label.weekStart}
-          options={{ monday: t('Monday', '周一'), sunday: t('Sunday', '周日') }}
+          options={{
+            monday: t('Monday', '周一'),
+            tuesday: t('Tuesday', '周二'),
+            wednesday: t('Wednesday', '周三'),
+            thursday: t('Thursday', '周四'),
+            friday: t('Friday', '周五'),
+            saturday: t('Saturday', '周六'),
+            sunday: t('Sunday', '周日'),
+          }}
           {...bind('weekStart')}
         />
       </div>

@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { FrequencyQuery, PeriodUnit, ReportQuery, WeekStart } from '../../../src/index.js';
-import { type DayRange, lastDays } from '../../shared/days.js';
+import { type DayRange, lastDays, WEEK_STARTS } from '../../shared/days.js';
 import { api } from '../api.js';
 import { useSegment, useSource } from '../catalog.js';
 import { type Load, useLoad } from '../load.js';
@@ -33,7 +33,7 @@ export function useFilters(usualDays: number, kind: 'source' | 'program' = 'sour
 }
 
 function weekStart(): WeekStart {
-  return choice('weekStart', ['monday', 'sunday']);
+  return choice('weekStart', WEEK_STARTS);
 }
 
 /** The part of a query that says what its periods are. */
@@ -74,7 +74,15 @@ export function WeekStartSelect(): VNode {
     <Select
       label={t('Weeks begin on', '每周起始日')}
       value={weekStart()}
-      options={{ monday: t('Mon–Sun', '周一至周日'), sunday: t('Sun–Sat', '周日至周六') }}
+      options={{
+        monday: t('Mon–Sun', '周一至周日'),
+        tuesday: t('Tue–Mon', '周二至周一'),
+        wednesday: t('Wed–Tue', '周三至周二'),
+        thursday: t('Thu–Wed', '周四至周三'),
+        friday: t('Fri–Thu', '周五至周四'),
+        saturday: t('Sat–Fri', '周六至周五'),
+        sunday: t('Sun–Sat', '周日至周六'),
+      }}
       onChange={(value) => setParams({ weekStart: value })}
     />
   );

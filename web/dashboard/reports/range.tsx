@@ -1,7 +1,7 @@
 // A range of days: either the last so many, which moves on with the calendar, or two dates.
 import type { VNode } from 'preact';
 import type { PeriodUnit, WeekStart } from '../../../src/index.js';
-import { addDays, addMonths, type DayRange, lastDays, monthOf } from '../../shared/days.js';
+import { addDays, addMonths, type DayRange, daysIntoWeek, lastDays, monthOf } from '../../shared/days.js';
 import { DayInput, Select } from '../parts/fields.js';
 import { t } from '../preferences.js';
 
@@ -15,7 +15,7 @@ export function rangeOf(span: Span, today: string): DayRange {
 
 /** The days that a report really counts: it grows to whole weeks or months, and stops at today. */
 export function wholePeriods({ from, to }: DayRange, by: PeriodUnit, weekStart: WeekStart, today: string): DayRange {
-  const intoWeek = (day: string): number => (new Date(day).getUTCDay() + (weekStart === 'monday' ? 6 : 0)) % 7;
+  const intoWeek = (day: string): number => daysIntoWeek(day, weekStart);
   const grown = {
     day: { from, to },
     week: { from: addDays(from, -intoWeek(from)), to: addDays(to, 6 - intoWeek(to)) },

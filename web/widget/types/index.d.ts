@@ -1,5 +1,5 @@
 // The types of <daybit-calendar>, published as `daybit/widget`.
-import type { Status, WriteResult } from 'daybit';
+import type { Status, WeekStart, WriteResult } from 'daybit';
 
 /** Gives a user token, or nothing if nobody is signed in. */
 export type GetToken = () => string | null | undefined | Promise<string | null | undefined>;
@@ -13,7 +13,7 @@ export interface DaybitCalendarAttributes {
   program?: string;
   server?: string;
   theme?: 'light' | 'dark';
-  'week-start'?: 'monday' | 'sunday';
+  'week-start'?: WeekStart;
 }
 
 export interface DaybitCalendarProperties {

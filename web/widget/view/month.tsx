@@ -1,12 +1,11 @@
 import type { VNode } from 'preact';
 import type { CalendarDay } from '../../../src/index.js';
-import { addDays, formatDay, monthOf } from '../../shared/days.js';
+import { addDays, daysIntoWeek, formatDay, monthOf, WEEK_STARTS } from '../../shared/days.js';
 import { dayCount } from '../../shared/words.js';
 import { Day, hasOffer, lookOf, SIGNS } from './day.js';
 import { Icon } from './icon.js';
 import type { ViewProps } from './view-props.js';
 
-const A_SUNDAY = '2023-01-01';
 const MARKS_IN_RUNS = ['checked', 'made_up', 'frozen', 'excused'] as const;
 const MARKS_IN_LEGEND = [...MARKS_IN_RUNS, 'rest', 'missed'] as const;
 
@@ -47,11 +46,11 @@ export function Month({ weekStart, ...view }: ViewProps & { weekStart: string | 
   const { t, language } = wording;
   const { month, days, count } = snapshot.calendar;
   const { turningTo } = session.state;
-  const firstWeekday = (weekStart ?? snapshot.rules.weekStart) === 'sunday' ? 0 : 1;
-  const blanks = (new Date(month).getUTCDay() - firstWeekday + 7) % 7;
+  const firstWeekday = WEEK_STARTS.find((day) => day === weekStart) ?? snapshot.rules.weekStart ?? 'monday';
+  const blanks = daysIntoWeek(month, firstWeekday);
   const cells = [...Array<undefined>(blanks), ...days];
   const weeks = Array.from({ length: Math.ceil(cells.length / 7) }, (_, week) => cells.slice(week * 7, week * 7 + 7));
-  const weekdays = Array.from({ length: 7 }, (_, index) => addDays(A_SUNDAY, firstWeekday + index));
+  const weekdays = Array.from({ length: 7 }, (_, index) => addDays(`${month}-01`, index - blanks));
   const title = formatDay(month, language, { year: 'numeric', month: 'long' });
 
   return (
