@@ -2,7 +2,7 @@
 // and the checksum tells whether the result is what was lost. How it is computed is part of the stored format.
 
 import { hashOf, hashOfAmounts } from '../plumbing/hash.js';
-import type { Member } from '../rules/member/member.js';
+import type { HeldScore, Member } from '../rules/member/member.js';
 import { mayBeForMoney } from './older-formats.js';
 import type { Receipt } from './stored-member.js';
 
@@ -11,12 +11,21 @@ function mixed(checksum: number, value: number): number {
   return product ^ (product >>> 15);
 }
 
+/** The same in any order. `mixed` reads 32 bits of a number, and a score can have more. */
+function hashOfScores(scores: readonly HeldScore[]): number {
+  let hash = 0;
+  for (const { board, period, score } of scores)
+    hash ^= mixed(mixed(mixed(mixed(1, board), period), score), Math.floor(score / 2 ** 32));
+  return hash;
+}
+
 /**
  * It leaves out the member's days, which are also stored in plain columns. It covers whether the row holds old keys for
  * money, because a repair cannot bring those back.
  */
 export function checksumOf(member: Member, receipts: readonly Receipt[]): number {
   const { balances, overpaid, debts, makeUps, wins, progress, timeZone, goal, lots, sinceWin, tasks } = member;
+  const { scores, sentProgress } = member;
   let checksum = mixed(receipts.some(mayBeForMoney) ? 2 : 1, hashOfAmounts(balances));
   // Most members have none of these.
   if (overpaid.size + debts.size + makeUps.size + wins.size + progress.size > 0)
@@ -29,5 +38,7 @@ export function checksumOf(member: Member, receipts: readonly Receipt[]): number
   if (tasks.size > 0)
     for (const [id, { round, until, done, paid }] of tasks)
       checksum ^= hashOf(`${id} ${round} ${until} ${done} ${paid}`);
+  if (scores.length > 0) checksum = mixed(checksum, hashOfScores(scores));
+  for (const { day, amount } of sentProgress) checksum = mixed(mixed(checksum, day), amount);
   return checksum;
 }

@@ -3,7 +3,15 @@
 
 import { sum } from '../plumbing/collections.js';
 import { bitsOf, FLAG_BITS, flagsIn, NO_FLAGS } from '../rules/member/flags.js';
-import { type HeldScore, type Lot, type Member, type MemberCopy, NONE, newMember } from '../rules/member/member.js';
+import {
+  type HeldScore,
+  type Lot,
+  type Member,
+  type MemberCopy,
+  NONE,
+  newMember,
+  type SentProgress,
+} from '../rules/member/member.js';
 import type { MonthMarks } from '../rules/streaks/marks.js';
 import { type Past, Timeline } from '../rules/streaks/timeline.js';
 import type { EntryPosition, TaskCount } from '../rules/tasks/task-count.js';
@@ -33,7 +41,16 @@ const CACHED = {
   tasks: 8192,
   scores: 16384,
 } as const;
-const UNCACHED = { ledgerDay: 1, receipts: 2, receiptRows: 4, jumps: 8, opened: 16, carried: 32, wins: 64 } as const;
+const UNCACHED = {
+  ledgerDay: 1,
+  receipts: 2,
+  receiptRows: 4,
+  jumps: 8,
+  opened: 16,
+  carried: 32,
+  wins: 64,
+  sentProgress: 128,
+} as const;
 const RECEIPT = { recorded: 1, sinceFormat4: 2, guest: 4 } as const;
 
 /** A month has at most 31 days. */
@@ -157,6 +174,25 @@ function readScores(from: ByteReader): HeldScore[] {
   return from.list(() => ({ board: from.unsigned(), period: from.signed() as EpochDay, score: from.unsigned() }));
 }
 
+function writeSentProgress(out: ByteWriter, sent: readonly SentProgress[], asOf: EpochDay): void {
+  out.unsigned(sent.length);
+  for (const { day, bookedDay, rulesVersion, amount } of sent) {
+    out.signed(day - asOf);
+    out.signed(bookedDay - asOf);
+    out.unsigned(rulesVersion);
+    out.unsigned(amount);
+  }
+}
+
+function readSentProgress(from: ByteReader, asOf: EpochDay): SentProgress[] {
+  return from.list(() => ({
+    day: plus(asOf, from.signed()),
+    bookedDay: plus(asOf, from.signed()),
+    rulesVersion: from.unsigned(),
+    amount: from.unsigned(),
+  }));
+}
+
 /** Gives the first day of the first month, from which other days are counted. */
 function writeTimeline(out: ByteWriter, { months, past }: Timeline): EpochDay {
   let month = past?.start ?? months[0]?.month ?? monthOf(FIRST_DAY);
@@ -277,6 +313,7 @@ function readCachedPart(from: ByteReader): MemberCopy {
     sinceWin: present & CACHED.sinceWin ? readAmounts(from) : NONE,
     tasks: present & CACHED.tasks ? readTaskCounts(from) : NONE,
     scores: present & CACHED.scores ? readScores(from) : newMember.scores,
+    sentProgress: newMember.sentProgress,
     wins: NONE,
     external: newMember.external,
     jumpsMs: newMember.jumpsMs,
@@ -315,7 +352,7 @@ function readReceipt(from: ByteReader): Receipt {
 
 function writeUncachedPart(out: ByteWriter, stored: StoredMember): void {
   const { ledgerDay, receipts, hasReceiptRows, carried, carriedAtMs } = stored;
-  const { jumpsMs, opened, wins } = stored.member;
+  const { jumpsMs, opened, wins, sentProgress } = stored.member;
   out.unsigned(
     (ledgerDay === null ? 0 : UNCACHED.ledgerDay) |
       (receipts.length ? UNCACHED.receipts : 0) |
@@ -323,7 +360,8 @@ function writeUncachedPart(out: ByteWriter, stored: StoredMember): void {
       (jumpsMs.length ? UNCACHED.jumps : 0) |
       (opened.length ? UNCACHED.opened : 0) |
       (carriedAtMs ? UNCACHED.carried : 0) |
-      (wins.size ? UNCACHED.wins : 0),
+      (wins.size ? UNCACHED.wins : 0) |
+      (sentProgress.length ? UNCACHED.sentProgress : 0),
   );
   out.signed(stored.asOf);
   if (ledgerDay !== null) out.signed(ledgerDay - stored.asOf);
@@ -340,6 +378,7 @@ function writeUncachedPart(out: ByteWriter, stored: StoredMember): void {
     writeAmounts(out, carried);
   }
   if (wins.size) writeAmounts(out, wins);
+  if (sentProgress.length) writeSentProgress(out, sentProgress, stored.asOf);
 }
 
 /** `state` is the whole, and `cachedPart` is its beginning. */
@@ -368,6 +407,7 @@ export function decodeMember(state: Buffer): StoredMember {
   const carriedAtMs = present & UNCACHED.carried ? from.unsigned() : 0;
   const carried = present & UNCACHED.carried ? readAmounts(from) : NONE;
   if (present & UNCACHED.wins) member.wins = readAmounts(from);
+  if (present & UNCACHED.sentProgress) member.sentProgress = readSentProgress(from, asOf);
   if (!from.done) throw damagedRecord();
   return { version, member, asOf, ledgerDay, receipts, hasReceiptRows, carried, carriedAtMs };
 }

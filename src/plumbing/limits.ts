@@ -35,6 +35,12 @@ export const limits = {
   levels: 100,
   /** Boards of amounts in one program. */
   boards: 5,
+  /** On a board of amounts. */
+  score: 1e15,
+  /** For how long a revoke takes progress off a board whose `per` is `total`. */
+  sentProgressDays: 62,
+  /** How many sums of progress a member keeps for revokes: one for each day, and each day on which it was sent. */
+  sentProgressRecords: 1000,
   /** Of one `makeUpDays`. */
   makeUpDays: 366,
   entryIdCharacters: 100,

@@ -4,6 +4,9 @@
 import type { Amounts } from '../input/fields.js';
 import type { DayRange, EpochDay } from '../time/days.js';
 import { FREEZES } from './assets.js';
+import { hasScoring, scored } from './boards/scored.js';
+import { withoutPlaceOn } from './boards/scores.js';
+import { takeBackProgress } from './boards/sent-progress.js';
 import { type CheckInCommand, checkIn, type ProgressCommand, progress, setGoal } from './check-in.js';
 import { type Decision, duplicate, type Fetched, need, type Outside, record, refuse } from './decision.js';
 import { buy, type Purchase } from './items/buy.js';
@@ -13,6 +16,7 @@ import { mergeIn, mergeOut } from './member/merge.js';
 import { notesForRepair } from './member/rebuild.js';
 import type { Chance } from './pools/draw.js';
 import type { Rules } from './program/compiled.js';
+import { bookedDayAt } from './program/source.js';
 import { reverse } from './reversals/reverse.js';
 import type { Reversal } from './reversals/reversible.js';
 import { takeBackDay } from './revokes/take-back.js';
@@ -95,6 +99,8 @@ function revoke(member: Member, rules: Rules, nowMs: number, day: EpochDay, { pa
   if (!paid) return need('paid');
   draft.mark(day, null);
   if (draft.progress.has(day)) draft.progress = withAmount(draft.progress, day, 0);
+  takeBackProgress(draft, rules.boards, day, bookedDayAt({ rules }, nowMs));
+  draft.scores = withoutPlaceOn(draft.scores, day);
   const payment = paid.paymentOf(day, mark === 'excused');
   if (payment) takeBackDay(draft, paid, payment, { before, after: draft.timeline, day });
   return record('revoke', draft, day);
@@ -191,8 +197,13 @@ export function definitionOf({ kind }: Command): Definition<Command> {
 export function decide(member: Member, command: Command, rules: Rules, nowMs: number, outside: Outside): Decision {
   const { rule, notesHoldings } = definitionOf(command);
   const decision = rule(underRules(member, rules), rules, nowMs, command, outside.chance, outside);
-  const { next } = decision;
-  if (!next || !decision.entry) return decision;
+  let { next } = decision;
+  if (!next) return decision;
+  if (hasScoring(next, rules) && (decision.entry || command.kind === 'progress')) {
+    next = scored(decision, next, rules, nowMs, command.kind === 'progress' ? command.amount : 0);
+    decision.next = next;
+  }
+  if (!decision.entry) return decision;
   let { changes, details } = decision;
   // Debts are repaid last, so that what the write credits is paid, boosted and shown in full.
   if (next.debts.size > 0 && next instanceof Draft) {

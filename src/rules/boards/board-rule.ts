@@ -1,7 +1,7 @@
 // A board of amounts as people write it, and in the form that the rules use.
 import { z } from 'zod';
 import { expecting, nameField, oneOf, strict } from '../../input/fields.js';
-import { type EpochDay, monthAround, plus, type WeekStart, weekAround } from '../../time/days.js';
+import { type DayRange, type EpochDay, monthAround, plus, type WeekStart, weekAround } from '../../time/days.js';
 
 const PERIODS = ['week', 'month', 'total'] as const;
 
@@ -60,14 +60,17 @@ export function boardHistoryAfter(
   return { boards: numbered, lastNumber };
 }
 
+/** For a board of weeks or months: the one that holds a day. */
+export function periodAround({ per, weekStart }: AmountBoard, day: EpochDay): DayRange {
+  return per === 'week' ? weekAround(day, weekStart) : monthAround(day);
+}
+
 /** The last day of the period that holds a day. It names the period. */
-export function periodOf({ per, weekStart }: AmountBoard, day: EpochDay): EpochDay {
-  if (per === 'total') return FOREVER;
-  return (per === 'week' ? weekAround(day, weekStart) : monthAround(day)).to;
+export function periodOf(board: AmountBoard, day: EpochDay): EpochDay {
+  return board.per === 'total' ? FOREVER : periodAround(board, day).to;
 }
 
 /** The earliest period for which a board still answers: the one before today's. */
 export function firstPeriodOf(board: AmountBoard, today: EpochDay): EpochDay {
-  if (board.per === 'total') return FOREVER;
-  return plus((board.per === 'week' ? weekAround(today, board.weekStart) : monthAround(today)).from, -1);
+  return board.per === 'total' ? FOREVER : plus(periodAround(board, today).from, -1);
 }

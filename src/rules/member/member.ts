@@ -23,6 +23,14 @@ export interface HeldScore {
   score: number;
 }
 
+/** Progress for one day, which the boards counted on `bookedDay` if they are no newer than `rulesVersion`. */
+export interface SentProgress {
+  day: EpochDay;
+  bookedDay: EpochDay;
+  rulesVersion: number;
+  amount: number;
+}
+
 /** What the rules need to know of a user from outside their row in this program. It is read, and never stored. */
 interface ExternalState {
   /** Those of the user's tags that the program's boosts name. */
@@ -65,6 +73,8 @@ export class MemberCopy {
   tasks: ReadonlyMap<string, TaskCount>;
   /** None is 0. */
   scores: readonly HeldScore[];
+  /** What a revoke would take off the boards of progress, in the order of `bookedDay`. */
+  sentProgress: readonly SentProgress[];
   /** The user's own daily goal. Null while they have the program's. */
   goal: number | null;
   /** What they have done towards it, by day. */
@@ -88,6 +98,7 @@ export class MemberCopy {
     this.sinceWin = member.sinceWin;
     this.tasks = member.tasks;
     this.scores = member.scores;
+    this.sentProgress = member.sentProgress;
     this.goal = member.goal;
     this.progress = member.progress;
     this.flags = member.flags;
@@ -113,6 +124,7 @@ export const newMember: Member = {
   sinceWin: NONE,
   tasks: NONE,
   scores: [],
+  sentProgress: [],
   goal: null,
   progress: NONE,
   flags: NO_FLAGS,

@@ -5,6 +5,8 @@ import { invalid } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import type { EpochDay } from '../../time/days.js';
 import { FREEZES } from '../assets.js';
+import { joinedScores } from '../boards/scores.js';
+import { withSent } from '../boards/sent-progress.js';
 import { type Decision, record } from '../decision.js';
 import { progressWith } from '../goals/progress.js';
 import type { Chance } from '../pools/draw.js';
@@ -23,7 +25,7 @@ import { keepMergePayments } from '../tasks/merge-payments.js';
 import { mergeTasks } from '../tasks/merge-tasks.js';
 import { updateLots, walletDayOf, withCredit } from '../wallets/lots.js';
 import type { Draft } from './draft.js';
-import { balanceOf, type Member, newMember } from './member.js';
+import { balanceOf, type HeldScore, type Member, newMember } from './member.js';
 
 /** What a guest brings to the account that they are merged into. */
 interface MergedGuest {
@@ -35,9 +37,10 @@ interface MergedGuest {
 }
 
 export function hasAnything(member: Member): boolean {
-  const { timeline, balances, overpaid, debts, makeUps, wins, sinceWin, tasks, progress, timeZone, goal } = member;
+  const { timeline, balances, overpaid, debts, makeUps, wins, sinceWin, tasks, progress, scores, timeZone, goal } =
+    member;
   const holdsAny = [balances, overpaid, debts, makeUps, wins, sinceWin, tasks, progress].some(({ size }) => size > 0);
-  return holdsAny || timeline.whole.months.length > 0 || timeZone !== null || goal !== null;
+  return holdsAny || scores.length > 0 || timeline.whole.months.length > 0 || timeZone !== null || goal !== null;
 }
 
 export function joinTimelines(own: Timeline, guest: Timeline): Timeline {
@@ -100,6 +103,12 @@ function addBalances(draft: Draft, guest: Member, paid: PaidDays, histories: Mer
   bring(draft, FREEZES, freezes - fitted);
 }
 
+/** A guest whose balances are dropped still brings their days, and with them their progress and their place. */
+function scoresBrought({ scores }: Member, { boards }: Rules, keepsBalances: boolean): readonly HeldScore[] {
+  if (keepsBalances) return scores;
+  return scores.filter(({ board }) => !boards.some(({ number, asset }) => number === board && asset !== null));
+}
+
 export function mergeIn(
   member: Member,
   rules: Rules,
@@ -114,12 +123,16 @@ export function mergeIn(
   draft.makeUps = addAmounts(new Map(draft.makeUps), guest.makeUps);
   draft.wins = addAmounts(new Map(draft.wins), guest.wins);
   draft.progress = progressWith(draft, guest.progress, rules, nowMs);
+  draft.sentProgress = guest.sentProgress.reduce(withSent, draft.sentProgress);
+  // What the merge takes back was paid to the guest, so it comes off their scores before those join the account's.
+  draft.scores = scoresBrought(guest, rules, paid !== null);
 
   const histories = { own, guest: guest.timeline, joined: draft.timeline };
   if (paid) draft.sinceWin = addAmounts(new Map(draft.sinceWin), guest.sinceWin);
   if (paid) addBalances(draft, guest, paid, histories);
   const today = walletDayOf(draft, rules, nowMs);
   const taskGains = paid && memos ? mergeTasks(draft, rules, guest, { memos, paid, today }) : [];
+  draft.scores = joinedScores(member.scores, draft.scores);
   const from = draft.changes.length;
   const gains = gainOfMerging(rules, histories).filter(({ amount }) => amount > 0);
   const ofTasks = taskGains.flatMap(({ task, periods }) => amountsFor(task, periods.length));
