@@ -8,6 +8,7 @@ export type { Cohort, Retention, RetentionQuery } from './analytics/reports/rete
 export type { Segment } from './analytics/segment.js';
 export type { Span } from './analytics/selections.js';
 export type * from './api.js';
+export type { BoardId } from './boards/find-board.js';
 export type { Leaderboard } from './boards/leaderboard.js';
 export type { Rank, UserRank } from './boards/rank.js';
 export type { EntryPage, UserEntry } from './books/entries.js';

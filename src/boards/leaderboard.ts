@@ -1,16 +1,13 @@
 // A page of a board: of its best users, or of some users whom the caller names.
 
 import { z } from 'zod';
-import { type RankKey, rankKeyOf, scoreAt, slotAt } from '../formats/ranking.js';
 import type { Slot } from '../formats/slots.js';
 import { object, text, whole } from '../input/shapes.js';
 import { invalidField } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
-import type { Queries } from '../sql/database.js';
-import { isRunningFor, readSweeps, startRecount } from '../sql/sweeps.js';
 import { readSlots, readUsers } from '../sql/users.js';
-import { type BoardParts, rankOf, rankShape, scoreOn, usersAbove } from './rank.js';
-import type { BoardName } from './sections.js';
+import { type Rank, rankOf, rankShape } from './rank.js';
+import { type BoardParts, type RankedBoard, type Standing, type Standings, scoreOn } from './ranked-board.js';
 
 export const leaderboardShape = object({
   /** How many users have a score. */
@@ -20,17 +17,14 @@ export const leaderboardShape = object({
 });
 export interface Leaderboard extends z.infer<typeof leaderboardShape> {}
 
-interface Places {
-  total: number;
-  /** Best first. */
-  places: RankKey[];
+interface Listing extends Standings {
   /** Their ids, if those are known already. */
   users?: ReadonlyMap<Slot, string>;
 }
 
 export async function leaderboardOf(
   parts: BoardParts,
-  name: BoardName,
+  board: RankedBoard,
   { among, around, ...page }: { among?: string[]; around?: string; limit?: number; offset?: number },
 ): Promise<Leaderboard> {
   if (around !== undefined && page.offset !== undefined)
@@ -38,10 +32,10 @@ export async function leaderboardOf(
   const { reads } = parts.store;
   const { limit = among ? limits.usersPerRead : 100, offset = 0 } = page;
   const wanted = around === undefined ? Math.min(offset + limit, limits.listedRanks) : limits.listedRanks;
-  const { total, places, users } = await (among ? placesAmong(parts, name, among) : bestPlaces(parts, name, wanted));
+  const { total, best, users }: Listing = await (among ? listingAmong(parts, board, among) : board.leaders(wanted));
 
   async function pageFrom(start: number): Promise<Leaderboard> {
-    const ranked = withRanks(places).slice(start, start + limit);
+    const ranked = withRanks(board, best).slice(start, start + limit);
     const slots = ranked.map(({ slot }) => slot);
     const ids = users ?? (await readUsers(reads, slots));
     // A user can be erased between the two reads.
@@ -50,69 +44,34 @@ export async function leaderboardOf(
   }
 
   if (around === undefined) return pageFrom(offset);
-  const [own, slots] = await Promise.all([rankOf(parts, name, around), readSlots(reads, [around])]);
-  const place = places.findIndex((rankKey) => slotAt(rankKey) === slots.get(around));
-  if (!own || place < 0)
+  const [own, slots] = await Promise.all([rankOf(parts, board, around), readSlots(reads, [around])]);
+  const index = best.findIndex(({ slot }) => slot === slots.get(around));
+  if (!own || index < 0)
     return { total, entries: own && !among ? [{ rank: own.rank, user: around, score: own.score }] : [] };
   // The user is in the middle, as far as the ends of the list allow. With an even limit, one more follows than comes before.
-  return pageFrom(Math.max(0, Math.min(place - Math.floor((limit - 1) / 2), places.length - limit)));
+  return pageFrom(Math.max(0, Math.min(index - Math.floor((limit - 1) / 2), best.length - limit)));
 }
 
-function withRanks(places: readonly RankKey[]): { rank: number; slot: Slot; score: number }[] {
+function withRanks(board: RankedBoard, best: readonly Standing[]): (Rank & { slot: Slot })[] {
   let rank = 0;
-  return places.map((rankKey, index) => {
-    const score = scoreAt(rankKey);
-    if (score !== scoreAt(places[index - 1] ?? 0)) rank = index + 1;
-    return { rank, slot: slotAt(rankKey), score };
+  return best.map(({ slot, score }, index) => {
+    if (score !== best[index - 1]?.score) rank = index + 1;
+    return { slot, rank, score, ...board.shown?.(score) };
   });
-}
-
-async function bestPlaces(parts: BoardParts, name: BoardName, wanted: number): Promise<Places> {
-  const best = await readLeaders(parts, name, wanted);
-  if (best.places.length >= Math.min(wanted, best.total)) return best;
-  // So many leaders were revoked, hidden or erased that the list is short, and the board does not name those behind them.
-  await askForRecount(parts, name.source.id);
-  return readLeaders(parts, name, wanted);
-}
-
-/** Merges the sections' leaders. It stops at the highest cutoff, below which some section no longer names its users. */
-async function readLeaders(parts: BoardParts, name: BoardName, wanted: number): Promise<Places> {
-  const sections = await parts.sections.of(name);
-  const cutoff = Math.max(0, ...sections.map(({ ranking }) => ranking.cutoff));
-  const rankKeys = Float64Array.from(
-    sections.flatMap(({ leaders }) => [...leaders.subarray(-wanted)].filter((rankKey) => rankKey >= cutoff)),
-  );
-  // While a board waits for its recount, a user can be in two of its sections.
-  const listed = new Set<Slot>();
-  const places = [...rankKeys.sort().subarray(-wanted).reverse()].filter(
-    (rankKey) => !listed.has(slotAt(rankKey)) && listed.add(slotAt(rankKey)),
-  );
-  return { total: usersAbove(sections, 0), places };
 }
 
 /** Reads the users' own members, so the size of the whole board makes no difference. */
-async function placesAmong({ store, reader }: BoardParts, name: BoardName, among: string[]): Promise<Places> {
+async function listingAmong({ store, reader }: BoardParts, board: RankedBoard, among: string[]): Promise<Listing> {
   const ids = [...new Set(among)];
-  const score = scoreOn(name, store.nowMs());
+  const scoreOf = scoreOn(board);
   const [scores, slots] = await Promise.all([
-    reader.readMany(name.source, ids, false, () => score),
+    reader.readMany(board.source, ids, false, () => scoreOf),
     readSlots(store.reads, ids),
   ]);
-  const places = ids.flatMap((id, index) => {
-    const slot = slots.get(id);
-    return slot !== undefined && scores[index] ? rankKeyOf(scores[index], slot) : [];
+  const best = ids.flatMap((id, index) => {
+    const [slot, score] = [slots.get(id), scores[index]];
+    return slot !== undefined && score ? { slot, score } : [];
   });
-  const users = new Map([...slots].map(([id, slot]) => [slot, id]));
-  return { total: places.length, places: places.sort((a, b) => b - a), users };
-}
-
-/** Starts a recount unless one is running. In a large database the list stays short until it has ended. */
-async function askForRecount({ store, sweeps }: BoardParts, source: number): Promise<void> {
-  const isRunning = async (queries: Queries): Promise<boolean> =>
-    isRunningFor(await readSweeps(queries), 'recount', source);
-  if (await isRunning(store.reads)) return;
-  await store.db
-    .transaction(async (tx) => (await isRunning(tx)) || startRecount(tx, source, store.catalogs.current.config))
-    .catch(store.onError);
-  await sweeps.begin('recount');
+  best.sort((a, b) => b.score - a.score || a.slot - b.slot);
+  return { total: best.length, best, users: new Map([...slots].map(([id, slot]) => [slot, id])) };
 }

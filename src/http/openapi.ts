@@ -17,7 +17,10 @@ const pathFields: Record<string, z.ZodType> = {
   user: z.string().meta({ description: `1 to ${limits.userBytes} bytes of UTF-8, percent-encoded.`, example: 'mei' }),
   day: dayField,
   task: z.string().meta({ description: "Its id in the program's rules.", example: 'order' }),
-  board: z.enum(BOARDS),
+  board: z.string().meta({
+    description: `One of ${BOARDS.join(', ')} and today, or the id of a board in the program's rules.`,
+    example: 'total',
+  }),
 };
 
 const headerDescriptions: Record<HeaderName, string> = {

@@ -1,19 +1,27 @@
 // A program's leaderboards.
 
+import { z } from 'zod';
+import { type BoardId, findBoard } from '../boards/find-board.js';
 import { leaderboardOf, leaderboardShape } from '../boards/leaderboard.js';
-import { findBoard, rankOf, userRankShape } from '../boards/rank.js';
-import { oneOf, type UserId, wholeNumber } from '../input/fields.js';
+import { rankOf, userRankShape } from '../boards/rank.js';
+import { type UserId, wholeNumber } from '../input/fields.js';
 import { limits } from '../plumbing/limits.js';
-import { BOARDS, type Board } from '../rules/views/scores.js';
-import { consistent, inProgram, month, PROGRAM_PATH, USER_PATH, user, users } from './fields.js';
+import { consistent, day, inProgram, month, PROGRAM_PATH, USER_PATH, user, users } from './fields.js';
 import { type Given, operation } from './operation.js';
 
-const board = oneOf(BOARDS);
+/** Each program has its own boards, so the name is checked when it is looked up. */
+const board = z.custom<BoardId>();
 const among = users(limits.usersPerRead);
 
-const leaderboardOptions = {
-  /** For the `month` board. Default: the present month in the program's zone. */
+const periodOptions = {
+  /** For the `month` board, and boards per month. Default: the present month in the program's zone. */
   month: month.optional().describe('Default: the present month.'),
+  /** For the `week` board, and boards per week: any day in the week. */
+  week: day.optional().describe('Any day in it. Default: the present week.'),
+};
+
+const leaderboardOptions = {
+  ...periodOptions,
   /** Only the first 1,000 places can be listed. */
   limit: wholeNumber(1, limits.listedRanks).optional().describe('Default 100, or all of `among`.'),
   offset: wholeNumber(0, limits.listedRanks - 1).optional(),
@@ -35,9 +43,9 @@ export const boards = {
   /** Null for a user without a score. */
   rank: operation({
     scope: inProgram,
-    input: { board, user, month: leaderboardOptions.month, consistent },
-    positional: (board: Board, user: UserId) => ({ board, user }),
-    run: async (engine, input) => rankOf(engine, await findBoard(engine.store, input), input.user, input.consistent),
+    input: { board, user, ...periodOptions, consistent },
+    positional: (board: BoardId, user: UserId) => ({ board, user }),
+    run: async (engine, input) => rankOf(engine, await findBoard(engine, input), input.user, input.consistent),
     result: userRankShape.nullable(),
     http: {
       method: 'GET',
@@ -52,8 +60,8 @@ export const boards = {
   leaderboard: operation({
     scope: inProgram,
     input: { board, ...leaderboardOptions },
-    positional: (board: Board) => ({ board }),
-    run: async (engine, input) => leaderboardOf(engine, await findBoard(engine.store, input), input),
+    positional: (board: BoardId) => ({ board }),
+    run: async (engine, input) => leaderboardOf(engine, await findBoard(engine, input), input),
     result: leaderboardShape,
     http: [
       { ...boardRoute, method: 'GET', summary: 'A page of a leaderboard', fields: { among: null } },

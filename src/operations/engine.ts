@@ -6,6 +6,7 @@ import { UserTokens } from '../access/tokens.js';
 import { BitmapCache } from '../analytics/bitmap-cache.js';
 import { recount } from '../boards/recount.js';
 import { Sections } from '../boards/sections.js';
+import { Trees } from '../boards/trees.js';
 import { Taps } from '../check-ins/taps.js';
 import { Probes } from '../maintenance/probes.js';
 import { copyCarried } from '../maintenance/trim-ledger.js';
@@ -36,6 +37,7 @@ export class Engine {
   readonly directory: Directory;
   readonly sweeps: Sweeps;
   readonly sections: Sections;
+  readonly trees: Trees;
   readonly presence: Presence;
   readonly bitmaps: BitmapCache;
   readonly revocations: Revocations;
@@ -62,6 +64,7 @@ export class Engine {
       purge,
     });
     this.sections = new Sections(store);
+    this.trees = new Trees(store);
     this.presence = new Presence(store, this.directory);
     this.bitmaps = new BitmapCache(reportCacheBytes);
     store.restores.watch(() => this.bitmaps.clear());

@@ -41,6 +41,8 @@ export const limits = {
   sentProgressDays: 62,
   /** How many sums of progress a member keeps for revokes: one for each day, and each day on which it was sent. */
   sentProgressRecords: 1000,
+  /** Before the present week, on the `week` board. */
+  earlierWeeks: 12,
   /** Of one `makeUpDays`. */
   makeUpDays: 366,
   entryIdCharacters: 100,
