@@ -1,7 +1,9 @@
 // The public names.
 export type { Ability, ApiKey, AuditEntry, AuditPage, NewApiKey, Role, TokenClaims } from './access/results.js';
 export type { ActiveQuery, ActiveRow } from './analytics/reports/active.js';
+export type { DropOffQuery, DropOffRow } from './analytics/reports/drop-off.js';
 export type { FrequencyQuery, FrequencyRow } from './analytics/reports/frequency.js';
+export type { Funnel, FunnelQuery, FunnelStep } from './analytics/reports/funnel.js';
 export type { LifecycleRow } from './analytics/reports/lifecycle.js';
 export type { ReportQuery } from './analytics/reports/report.js';
 export type { Cohort, Retention, RetentionQuery } from './analytics/reports/retention.js';

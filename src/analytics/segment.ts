@@ -20,10 +20,16 @@ function withSpan<Shape extends z.ZodRawShape>(
 
 /** The kinds of segment that hold no other segment, by the key that tells them apart. */
 const LEAVES = {
-  /** Active in a program or event on at least so many days of the span (default 1). */
-  active: withSpan({ active: nameField, atLeast: wholeNumber(1, limits.counter).optional() }).transform((segment) =>
-    inSource(segment.active, 'active', segment, segment.atLeast),
-  ),
+  /** Active in a program or event on at least so many days of the span (default 1), or on so many in a row. */
+  active: withSpan({
+    active: nameField,
+    atLeast: wholeNumber(1, limits.counter).optional(),
+    inARow: wholeNumber(1, limits.daysInARow).optional(),
+  })
+    .refine(({ atLeast, inARow }) => !(atLeast && inARow), {
+      error: 'has both atLeast and inARow. Give each its own node, under "and".',
+    })
+    .transform((segment) => inSource(segment.active, 'active', segment, segment.atLeast, segment.inARow)),
   /** First ever active in the span. */
   firstSeen: withSpan({ firstSeen: nameField }).transform((segment) => inSource(segment.firstSeen, 'first', segment)),
   tag: strict({ tag: nameField }).transform(({ tag }) => withTag(tag)),

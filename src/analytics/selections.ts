@@ -9,6 +9,7 @@ import { Bitmap } from '../store/bitmap.js';
 import { type DayRange, earlier, plus } from '../time/days.js';
 import { readPeriod } from '../time/periods.js';
 import { sumDays, withAtLeast } from './day-counts.js';
+import { activeInARow } from './in-a-row.js';
 import type { ReportParts } from './scan.js';
 import type { ShardView } from './shard-view.js';
 import type { Sets } from './versions.js';
@@ -44,7 +45,7 @@ export async function select(parts: ReportParts, segment: CheckedSegment): Promi
   return (view) => view.scoped(() => selection(view));
 }
 
-export function inSource(name: string, kind: Sets['kind'], span: Span, atLeast = 1): CheckedSegment {
+export function inSource(name: string, kind: Sets['kind'], span: Span, atLeast = 1, inARow?: number): CheckedSegment {
   return {
     sources: [name],
     reachesOthers: false,
@@ -60,6 +61,7 @@ export function inSource(name: string, kind: Sets['kind'], span: Span, atLeast =
           maxDays: limits.segmentDays,
         });
       const sets = { source: source.id, kind };
+      if (inARow) return (view) => activeInARow(view, source, range, inARow);
       return async (view) =>
         atLeast === 1 ? view.union(sets, range) : withAtLeast(view, await sumDays(view, sets, range), atLeast);
     },

@@ -3,7 +3,7 @@ import type { DayRange } from '../time/days.js';
 import type { ShardLoader, Visit } from './shard-loader.js';
 import type { Sets } from './versions.js';
 
-const NOBODY = new Bitmap();
+export const NOBODY = new Bitmap();
 
 /**
  * What a report can read of one shard. The bitmaps that it gives may be shared with the cache, so they must not be changed.
@@ -15,6 +15,7 @@ export class ShardView {
   readonly slots: number;
   readonly #loader: ShardLoader;
   readonly #kept: Bitmap[] = [];
+  readonly #held: Bitmap[] = [];
 
   constructor(loader: ShardLoader, shard: number, slots: number) {
     this.#loader = loader;
@@ -56,6 +57,19 @@ export class ShardView {
     return bitmap;
   }
 
+  /** As `keep`, for a bitmap that is carried from day to day: it outlasts any `scoped`, until it is released. */
+  hold(bitmap: Bitmap): Bitmap {
+    this.#held.push(this.#loader.cache.hold(bitmap));
+    return bitmap;
+  }
+
+  release(bitmap: Bitmap): void {
+    const index = this.#held.indexOf(bitmap);
+    if (index < 0) return;
+    this.#held.splice(index, 1);
+    this.#loader.cache.release(bitmap);
+  }
+
   /** Frees the bitmaps that `work` read or kept as soon as it ends, apart from one that it returns. */
   async scoped<Result>(work: () => Promise<Result>): Promise<Result> {
     const keptBefore = this.#kept.length;
@@ -72,6 +86,6 @@ export class ShardView {
   }
 
   close(): void {
-    for (const bitmap of this.#kept.splice(0)) this.#loader.cache.release(bitmap);
+    for (const bitmap of [...this.#kept.splice(0), ...this.#held.splice(0)]) this.#loader.cache.release(bitmap);
   }
 }

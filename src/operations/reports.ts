@@ -3,7 +3,9 @@
 import { z } from 'zod';
 import { type Caller, demandProgram } from '../access/permissions.js';
 import { activeQuery, activeReport, activeRowShape } from '../analytics/reports/active.js';
+import { dropOffQuery, dropOffReport, dropOffRowShape } from '../analytics/reports/drop-off.js';
 import { frequencyReport, frequencyRowShape } from '../analytics/reports/frequency.js';
+import { funnelQuery, funnelReport, funnelShape } from '../analytics/reports/funnel.js';
 import { lifecycleReport, lifecycleRowShape } from '../analytics/reports/lifecycle.js';
 import { periodQuery, rangeQuery } from '../analytics/reports/report.js';
 import { retentionQuery, retentionReport, retentionShape } from '../analytics/reports/retention.js';
@@ -17,7 +19,7 @@ import { flag, nextCursor, object, text, whole } from '../input/shapes.js';
 import { limits } from '../plumbing/limits.js';
 import type { Engine } from './engine.js';
 import { cursorLike, pageLimit, user } from './fields.js';
-import { type Http, type Operation, operation } from './operation.js';
+import { type Fields, type Http, type Operation, operation } from './operation.js';
 
 const segmentAsJson = z
   .string({ error: 'must be one segment as JSON.' })
@@ -32,14 +34,24 @@ const segmentAsJson = z
   .pipe(segment)
   .describe('Counts only these users: a segment as JSON.');
 
+const stepsWithCommas = z
+  .string({ error: 'must be one list with commas, as signup,purchase.' })
+  .transform((steps) => steps.split(','))
+  .pipe(funnelQuery.shape.steps)
+  .describe('Programs or events in order, with commas between them.');
+
 const heavyRead = { access: { role: 'read', checksPrograms: true }, share: 'query' } as const;
 
 interface ReportDeclaration<Query extends z.ZodObject, Result> {
   name: string;
+  /** The end of its routes' path. Default: `name`. */
+  path?: string;
   summary: string;
   query: Query;
   /** The programs and events that it reads, apart from those of `within`. A limited key must reach each. */
   sources(query: z.output<Query>): string[];
+  /** Fields that a URL gives in another form. */
+  inUrl?: Fields;
   run(engine: Engine, query: z.output<Query>): Promise<Result>;
   result: z.ZodType<NoInfer<Result>>;
 }
@@ -48,10 +60,19 @@ interface ReportDeclaration<Query extends z.ZodObject, Result> {
 function report<Query extends z.ZodObject, Result>(
   declaration: ReportDeclaration<Query, Result>,
 ): Operation<(query: z.input<Query>) => Promise<Result>> {
-  const { name, summary, query, sources, run, result } = declaration as ReportDeclaration<z.ZodObject, unknown>;
+  const {
+    name,
+    path = name,
+    summary,
+    query,
+    sources,
+    inUrl,
+    run,
+    result,
+  } = declaration as ReportDeclaration<z.ZodObject, unknown>;
   const route = {
     ...heavyRead,
-    path: `/v1/reports/${name}`,
+    path: `/v1/reports/${path}`,
     summary,
     answers: { 200: 'Exact counts, which follow a write within 5 seconds.' },
     authorize(caller: Caller, input: { within?: CheckedSegment }): void {
@@ -59,7 +80,7 @@ function report<Query extends z.ZodObject, Result>(
     },
   };
   const http: Http<object>[] = [
-    { ...route, id: `${name}Report`, method: 'GET', fields: { within: segmentAsJson.optional() } },
+    { ...route, id: `${name}Report`, method: 'GET', fields: { ...inUrl, within: segmentAsJson.optional() } },
     { ...route, id: `${name}ReportFromBody`, method: 'POST', bodyBytes: limits.documentBodyBytes },
   ];
   return operation({ input: query.shape, run, result, http }) as Operation<never>;
@@ -101,6 +122,28 @@ export const reports = {
     sources: ({ source }) => [source],
     run: frequencyReport,
     result: z.array(frequencyRowShape),
+  }),
+
+  /** How many users took each step, in order and within `withinDays` of their first day in the range with the first step. */
+  funnel: report({
+    name: 'funnel',
+    summary: 'How many users went on from each step to the next',
+    query: funnelQuery,
+    sources: ({ steps }) => steps,
+    inUrl: { steps: stepsWithCommas },
+    run: funnelReport,
+    result: funnelShape,
+  }),
+
+  /** How many of the runs of active days that began in the range reached their 1st, 2nd, 3rd … day. */
+  dropOff: report({
+    name: 'dropOff',
+    path: 'drop-off',
+    summary: 'How many runs of active days reached day 1, 2, 3 …',
+    query: dropOffQuery,
+    sources: ({ source }) => [source],
+    run: dropOffReport,
+    result: z.array(dropOffRowShape),
   }),
 };
 

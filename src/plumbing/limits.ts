@@ -101,6 +101,12 @@ export const limits = {
   rollingDays: 366,
   retentionPeriods: 400,
   retentionCells: 150_000,
+  funnelSteps: 10,
+  funnelWithinDays: 90,
+  /** Of `inARow`, and of a drop-off's `length`. Each of these days takes a bitmap of the shard in memory. */
+  daysInARow: 366,
+  /** The days of a drop-off's range times its `length`. */
+  dropOffCells: 150_000,
 
   presenceTimeoutSeconds: 86_400,
   devicesPerUser: 32,

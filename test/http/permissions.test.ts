@@ -18,6 +18,7 @@ const ABILITIES = [
 ];
 const [ADMIN, WRITE, READ] = ['admin', 'admin write', 'admin write read'];
 const range = { source: 'p', from: '2026-01-01', to: '2026-01-01' };
+const funnel = { steps: ['p', 'p'], from: '2026-01-01', to: '2026-01-01' };
 const inQuery = new URLSearchParams(range);
 const segment = { tag: 'vip' };
 const rules = { ...RULES, tasks: [{ id: 'share', give: { points: 1 } }], items: [{ id: 'mug', cost: { points: 5 } }] };
@@ -73,6 +74,10 @@ const expected = {
   lifecycleReportFromBody: [READ, 'POST /v1/reports/lifecycle', range],
   frequencyReport: [READ, `GET /v1/reports/frequency?${inQuery}`],
   frequencyReportFromBody: [READ, 'POST /v1/reports/frequency', range],
+  funnelReport: [READ, 'GET /v1/reports/funnel?steps=p,p&from=2026-01-01&to=2026-01-01'],
+  funnelReportFromBody: [READ, 'POST /v1/reports/funnel', funnel],
+  dropOffReport: [READ, `GET /v1/reports/drop-off?${inQuery}`],
+  dropOffReportFromBody: [READ, 'POST /v1/reports/drop-off', range],
   countSegment: [READ, 'POST /v1/segments/count', { segment }],
   segmentHas: [READ, 'POST /v1/segments/has', { segment, user: 'mei' }],
   segmentUsers: [READ, 'POST /v1/segments/users', { segment }],
@@ -277,6 +282,10 @@ test('a key that is limited to programs reaches them, and nothing else', async (
       { and: [active, segment] },
     ].map((reaching) => ['POST /v1/segments/users', { segment: reaching }]),
     ['POST /v1/reports/active', { ...range, within: others }],
+    ['POST /v1/reports/funnel', { ...funnel, steps: ['p', 'daily', 'p'] }],
+    ['POST /v1/reports/funnel', { ...funnel, within: others }],
+    ['GET /v1/reports/funnel?steps=p,daily&from=2026-01-01&to=2026-01-01'],
+    ['POST /v1/reports/drop-off', { ...range, source: 'daily' }],
     ['POST /v1/reports/retention', { ...range, periods: 1, returnSource: 'daily' }],
     ['POST /v1/tokens', { user: 'mei', can: ['read'], programs: ['p', 'daily'] }],
     ['POST /v1/tokens', { user: 'mei', can: ['heartbeat'], rooms: ['lobby'] }],

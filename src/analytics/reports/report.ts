@@ -10,7 +10,7 @@ import type { EpochDay } from '../../time/days.js';
 import { type Periods, periodsBy } from '../../time/periods.js';
 import { type ReportParts, Scan } from '../scan.js';
 import { segmentField } from '../segment.js';
-import { type Selection, select } from '../selections.js';
+import { type CheckedSegment, type Selection, select } from '../selections.js';
 import type { ShardView } from '../shard-view.js';
 import type { Sets } from '../versions.js';
 
@@ -26,18 +26,27 @@ export const periodQuery = rangeQuery.extend(periodFields);
 /** The range is widened to whole periods, and those that have not begun are left out. */
 export interface ReportQuery extends z.input<typeof periodQuery> {}
 
+/** In no zone is a user's day more than this many ahead of the source's. */
+export const DAYS_AHEAD = 2;
+
 export const complete = flag.describe("True once the period's last day is over.");
 
-export interface Report extends ReportPeriods {
-  scan: Scan;
+/** What a report is about. Working it out reads no users, so a report that is too large can be refused at once. */
+interface Plan extends ReportPeriods {
   /** For each day, the users who were active in the source. */
   active: Sets;
   /** For each day, the users who were active in it for the first time. */
   first: Sets;
   /** In the source's zone. */
   today: EpochDay;
+}
+
+interface Reading {
+  scan: Scan;
   within: Selection | undefined;
 }
+
+export interface Report extends Plan, Reading {}
 
 /** Some consecutive periods of a report, by their indexes. */
 interface Block {
@@ -49,7 +58,7 @@ interface Block {
   within: Bitmap | undefined;
 }
 
-export async function startReport(parts: ReportParts, query: z.output<typeof periodQuery>): Promise<Report> {
+export async function planReport(parts: ReportParts, query: z.output<typeof periodQuery>): Promise<Plan> {
   const source = await parts.store.catalogs.source(query.source);
   const today = todayIn(source, parts.store.nowMs());
   return {
@@ -57,9 +66,15 @@ export async function startReport(parts: ReportParts, query: z.output<typeof per
     active: { source: source.id, kind: 'active' },
     first: { source: source.id, kind: 'first' },
     today,
-    within: query.within && (await select(parts, query.within)),
-    scan: await Scan.start(parts),
   };
+}
+
+export async function startScan(parts: ReportParts, { within }: { within?: CheckedSegment }): Promise<Reading> {
+  return { within: within && (await select(parts, within)), scan: await Scan.start(parts) };
+}
+
+export async function startReport(parts: ReportParts, query: z.output<typeof periodQuery>): Promise<Report> {
+  return { ...(await planReport(parts, query)), ...(await startScan(parts, query)) };
 }
 
 /** A row for each period, with its figures at their starting values. */

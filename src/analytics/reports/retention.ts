@@ -9,7 +9,7 @@ import { limits } from '../../plumbing/limits.js';
 import { Bitmap } from '../../store/bitmap.js';
 import type { ReportParts } from '../scan.js';
 import type { Sets } from '../versions.js';
-import { eachBlock, narrowed, periodQuery, startReport, unionsOf } from './report.js';
+import { eachBlock, narrowed, periodQuery, planReport, startScan, unionsOf } from './report.js';
 
 const COHORTS_AT_ONCE = 96;
 
@@ -42,15 +42,16 @@ export interface Retention extends z.infer<typeof retentionShape> {}
 
 export async function retentionReport(parts: ReportParts, query: z.output<typeof retentionQuery>): Promise<Retention> {
   const { periods: followed, returnSource = query.source } = query;
-  const report = await startReport(parts, query);
-  if (report.indexes.length * (followed + 1) > limits.retentionCells) {
+  const plan = await planReport(parts, query);
+  if (plan.indexes.length * (followed + 1) > limits.retentionCells) {
     throw invalid(
       `Cohorts times periods is more than ${limits.retentionCells}. Narrow from and to, or ask for fewer periods.`,
       { code: 'report_too_large', max: limits.retentionCells },
     );
   }
-  const cohortSets = query.cohort === 'any' ? report.active : report.first;
+  const cohortSets = query.cohort === 'any' ? plan.active : plan.first;
   const returnSets: Sets = { source: (await parts.store.catalogs.source(returnSource)).id, kind: 'active' };
+  const report = { ...plan, ...(await startScan(parts, query)) };
   const { periods } = report;
   const { pacer } = report.scan;
   const present = periods.indexOf(report.today);
