@@ -165,7 +165,9 @@ export async function dropOld(
   await sweeps.finish('fill_books', () => advance(0));
   // An entry is filed under the UTC day of its write, so a whole day must be older than the limit.
   const through = plus(utcDayOf(store.nowMs()), -ledgerDays - 1);
-  const ofUsers = await inEveryLedger(store, advance, (db, source) => trimLedger(db, source, through, store.nowMs));
+  const ofUsers = await inEveryLedger(store, advance, (db, source) =>
+    trimLedger(db, source, through, store.nowMs, store.catalogs.current.sourcesById.get(source)?.rules.boards ?? []),
+  );
   const ofErased = await inEveryLedger(store, advance, (db, source) => trimErasedEntries(db, source, through), [
     store.db,
   ]);

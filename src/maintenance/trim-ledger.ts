@@ -3,6 +3,7 @@
 import { Postings } from '../formats/postings.js';
 import type { Slot } from '../formats/slots.js';
 import { chunksOf, groupBy } from '../plumbing/collections.js';
+import type { AmountBoard } from '../rules/boards/board-rule.js';
 import { LedgerSummary } from '../rules/revokes/ledger-summary.js';
 import { addPostings } from '../sql/books.js';
 import { type CarriedRow, readCarried, writeCarried } from '../sql/carried.js';
@@ -63,7 +64,7 @@ async function carryForward(
   source: number,
   days: DayRange,
   slots: Slot[],
-  { through, nowMs }: { through: EpochDay; nowMs: number },
+  { through, nowMs, boards }: { through: EpochDay; nowMs: number; boards: readonly AmountBoard[] },
 ): Promise<{ dropped: number; keeping: Slot[] }> {
   // Reading the counters throws if a newer Daybit has migrated the database.
   const [users] = await Promise.all([readUsers(tx, slots), readCounters(tx)]);
@@ -91,6 +92,7 @@ async function carryForward(
     );
     const summary = carriedBefore.get(row.slot)?.summary ?? LedgerSummary.unknownUntil(row.stored.carriedAtMs);
     for (const entry of dropped) summary.add(entry);
+    summary.earnings.keepFor(boards, utcDayOf(nowMs));
     return { row, summary, stored: { ...row.stored, carried, carriedAtMs } };
   });
   storeCarried(tx, changed);
@@ -119,6 +121,7 @@ export async function* trimLedger(
   source: number,
   through: EpochDay,
   nowMs: () => number,
+  boards: readonly AmountBoard[],
 ): AsyncGenerator<number> {
   // A user who keeps one day's entries must keep all later ones too, or their ledger would have a hole.
   const passedOver = new Set<Slot>();
@@ -132,7 +135,7 @@ export async function* trimLedger(
     const due = new Set(page.map(({ slot }) => slot).filter((slot) => !passedOver.has(slot)));
     for (const slots of chunksOf([...due], LIST_SIZE)) {
       const { dropped, keeping } = await db.transaction((tx) =>
-        carryForward(tx, source, daysOf(page), slots, { through, nowMs: nowMs() }),
+        carryForward(tx, source, daysOf(page), slots, { through, nowMs: nowMs(), boards }),
       );
       for (const slot of keeping) passedOver.add(slot);
       yield dropped;

@@ -37,8 +37,8 @@ export const limits = {
   boards: 5,
   /** On a board of amounts. */
   score: 1e15,
-  /** For how long a revoke takes progress off a board whose `per` is `total`. */
-  sentProgressDays: 62,
+  /** Covers the two months that a board can answer for. A revoke takes progress off a `total` board for so long. */
+  recentScoreDays: 62,
   /** How many sums of progress a member keeps for revokes: one for each day, and each day on which it was sent. */
   sentProgressRecords: 1000,
   /** Before the present week, on the `week` board. */

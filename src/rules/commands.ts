@@ -102,7 +102,7 @@ function revoke(member: Member, rules: Rules, nowMs: number, day: EpochDay, { pa
   takeBackProgress(draft, rules.boards, day, bookedDayAt({ rules }, nowMs));
   draft.scores = withoutPlaceOn(draft.scores, day);
   const payment = paid.paymentOf(day, mark === 'excused');
-  if (payment) takeBackDay(draft, paid, payment, { before, after: draft.timeline, day });
+  if (payment) takeBackDay(draft, rules.boards, paid, payment, { before, after: draft.timeline, day });
   return record('revoke', draft, day);
 }
 

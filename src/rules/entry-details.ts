@@ -3,9 +3,9 @@
 
 import type { Amounts } from '../input/fields.js';
 import type { DayRange, EpochDay, EpochMonth } from '../time/days.js';
-import type { Lot } from './member/member.js';
+import type { HeldScore, Lot } from './member/member.js';
 import type { Memo } from './memos.js';
-import type { Adjustment, DoneTask, Draw } from './payment-details.js';
+import type { Adjustment, DoneTask, Draw, EarnedAt } from './payment-details.js';
 import type { Change, Reward } from './results.js';
 import type { TaskCount } from './tasks/task-count.js';
 
@@ -17,6 +17,15 @@ export type Reversed = [asset: string, lastDay: EpochDay, amount: number, displa
 
 /** One payment of a rule, as revokes/credits.ts tracks it. `key` is the rule, a space and the asset. */
 export type StoredCredit = [key: string, day: EpochDay, lastDay: EpochDay | null, amount: number];
+
+/** One or more payments of a rule, as revokes/earnings.ts tracks them. */
+export interface Earning extends EarnedAt {
+  /** The latest day that the user had when this was paid. */
+  asOf: EpochDay;
+  /** The days that its entry marked, if it is of one entry that marked any. */
+  days?: DayRange;
+  amount: number;
+}
 
 /** A `LedgerSummary` as JSON. */
 export interface StoredSummary {
@@ -31,6 +40,8 @@ export interface StoredSummary {
   /** Absent if empty, and in summaries from before migration 5. */
   standing?: [string, number][];
   displaced?: [string, number][];
+  /** By rule and asset, where a board has counted any of their payments. */
+  earnings?: [key: string, earnings: Earning[]][];
 }
 
 /** The parts of a member that have these names, as JSON. */
@@ -43,10 +54,12 @@ export interface Holdings {
   /** Absent in entries from before migration 5. */
   sinceWin?: [string, number][];
   tasks?: [string, TaskCount][];
+  /** Absent if there are none. */
+  scores?: readonly HeldScore[];
 }
 
 /** What the entry of one of a guest's days had paid, less what the merge took back. */
-export interface InheritedEntry {
+export interface InheritedEntry extends EarnedAt {
   day: EpochDay;
   atMs: number;
   rulesVersion: number | null;

@@ -2,7 +2,7 @@
 // and orders, so memos are kept in a table, and not in the member's row. Their names and values are part of the stored format.
 
 import type { EpochDay } from '../time/days.js';
-import type { Adjustment, DoneTask, Draw } from './payment-details.js';
+import type { Adjustment, DoneTask, Draw, EarnedAt } from './payment-details.js';
 import type { Change } from './results.js';
 import type { TaskCount } from './tasks/task-count.js';
 
@@ -27,7 +27,7 @@ export interface BroughtEntries {
 }
 
 /** One payment of a task that a merge made. See tasks/merge-payments.ts. */
-export interface MergePayment {
+export interface MergePayment extends EarnedAt {
   atMs: number;
   changes: Change[];
   details: {

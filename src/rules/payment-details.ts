@@ -2,7 +2,14 @@
 // stored format.
 
 import type { Amounts } from '../input/fields.js';
+import type { EpochDay } from '../time/days.js';
 import type { TaskCount } from './tasks/task-count.js';
+
+/** When a payment was made, which tells the boards and periods that counted it. One from before boards can lack both. */
+export interface EarnedAt {
+  bookedDay?: EpochDay | null;
+  rulesVersion?: number | null;
+}
 
 /** How a payment of a rule or a boost differed from what was earned. */
 export interface Adjustment {

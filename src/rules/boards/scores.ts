@@ -5,16 +5,11 @@ import type { EpochDay } from '../../time/days.js';
 import type { EntryDetails } from '../entry-details.js';
 import type { EntryKind } from '../entry-kinds.js';
 import type { HeldScore } from '../member/member.js';
+import type { EarnedAt } from '../payment-details.js';
 import type { Change } from '../results.js';
 import { type AmountBoard, firstPeriodOf, PLACES, periodOf } from './board-rule.js';
 
 type Scores = readonly HeldScore[];
-
-/** When something was earned, which tells the boards and periods that counted it. An entry from before boards can lack both. */
-export interface EarnedAt {
-  bookedDay?: EpochDay | null;
-  rulesVersion?: number | null;
-}
 
 /** By how many days a wallet's day can be ahead of that of a program which uses it, with the furthest zones and starts of day. */
 const MOST_DAYS_APART = 3;

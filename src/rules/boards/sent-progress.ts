@@ -13,7 +13,7 @@ function firstDayKept(boards: readonly AmountBoard[], today: EpochDay): EpochDay
   for (const board of boards) {
     if (board.asset !== null) continue;
     const isTotal = board.per === 'total';
-    const own = isTotal ? plus(today, -limits.sentProgressDays) : periodAround(board, firstPeriodOf(board, today)).from;
+    const own = isTotal ? plus(today, -limits.recentScoreDays) : periodAround(board, firstPeriodOf(board, today)).from;
     first = earlier(first, own);
   }
   return first;

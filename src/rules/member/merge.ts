@@ -5,12 +5,13 @@ import { invalid } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import type { EpochDay } from '../../time/days.js';
 import { FREEZES } from '../assets.js';
-import { joinedScores } from '../boards/scores.js';
+import { earnedNow, joinedScores } from '../boards/scores.js';
 import { withSent } from '../boards/sent-progress.js';
 import { type Decision, record } from '../decision.js';
 import { progressWith } from '../goals/progress.js';
 import type { Chance } from '../pools/draw.js';
 import type { Rules } from '../program/compiled.js';
+import { bookedDayAt } from '../program/source.js';
 import type { MergedMemos } from '../reversals/reversible.js';
 import type { PaidDays } from '../revokes/paid-days.js';
 import { takeBackPaidTwice } from '../revokes/paid-twice.js';
@@ -88,8 +89,15 @@ function bring(draft: Draft, asset: string, amount: number): number {
 }
 
 /** Adds the guest's balances and debts, less what both users were paid for. */
-function addBalances(draft: Draft, guest: Member, paid: PaidDays, histories: MergedHistories): void {
-  const payee = { paid, history: guest.timeline, othersOverpaid: draft.overpaid, mostOwed: () => Infinity };
+function addBalances(
+  draft: Draft,
+  boards: Rules['boards'],
+  guest: Member,
+  paid: PaidDays,
+  histories: MergedHistories,
+  bookedDay: EpochDay,
+): void {
+  const payee = { paid, history: guest.timeline, boards, othersOverpaid: draft.overpaid, mostOwed: () => Infinity };
   draft.overpaid = addAmounts(new Map(draft.overpaid), guest.overpaid);
   for (const [asset, amount] of guest.debts) draft.addDebt(asset, amount);
   for (const asset of [...guest.balances.keys()].filter((name) => name !== FREEZES).sort())
@@ -98,6 +106,7 @@ function addBalances(draft: Draft, guest: Member, paid: PaidDays, histories: Mer
   const freezes = balanceOf(guest, FREEZES);
   const fitted = bring(draft, FREEZES, freezes);
   const inherited = takeBackPaidTwice(new TakeBack(draft, payee), paid, histories);
+  paid.summary.earnings.keepFor(boards, bookedDay);
   draft.details = { ...draft.details, mergedIn: paid.summary.stored, inherited };
   // A freeze that was taken back makes room for one that did not fit.
   bring(draft, FREEZES, freezes - fitted);
@@ -129,7 +138,8 @@ export function mergeIn(
 
   const histories = { own, guest: guest.timeline, joined: draft.timeline };
   if (paid) draft.sinceWin = addAmounts(new Map(draft.sinceWin), guest.sinceWin);
-  if (paid) addBalances(draft, guest, paid, histories);
+  const bookedDay = bookedDayAt({ rules }, nowMs);
+  if (paid) addBalances(draft, rules.boards, guest, paid, histories, bookedDay);
   const today = walletDayOf(draft, rules, nowMs);
   const taskGains = paid && memos ? mergeTasks(draft, rules, guest, { memos, paid, today }) : [];
   draft.scores = joinedScores(member.scores, draft.scores);
@@ -138,6 +148,7 @@ export function mergeIn(
   const ofTasks = taskGains.flatMap(({ task, periods }) => amountsFor(task, periods.length));
   payDifferences(draft, rules, [...gains, ...ofTasks], chance);
   updateLots(draft, rules, nowMs, { from });
-  if (memos) keepMergePayments(draft, taskGains, [memos.own, memos.guest], nowMs);
+  const when = { atMs: nowMs, ...(rules.boards.length > 0 && earnedNow(rules.boards, bookedDay)) };
+  if (memos) keepMergePayments(draft, taskGains, [memos.own, memos.guest], when);
   return record('merge', draft);
 }

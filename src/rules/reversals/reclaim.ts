@@ -9,11 +9,13 @@
 
 import { sum } from '../../plumbing/collections.js';
 import { type EpochDay, earlier } from '../../time/days.js';
+import type { AmountBoard } from '../boards/board-rule.js';
+import { lowered } from '../boards/scores.js';
 import type { Reversed } from '../entry-details.js';
 import type { Draft, Origin } from '../member/draft.js';
 import type { Lot } from '../member/member.js';
 import { memo } from '../memos.js';
-import type { Draw } from '../payment-details.js';
+import type { Draw, EarnedAt } from '../payment-details.js';
 import { uncountDraw } from '../pools/guarantee.js';
 import { lastDayIn } from '../revokes/ledger-summary.js';
 import type { FiledEntry, PaidDays } from '../revokes/paid-days.js';
@@ -36,16 +38,24 @@ export class Reclaim {
   /** Set if the result is right only with `paid`, which was missing. Most reversals do without it. */
   lacksLedger = false;
   readonly draft: Draft;
+  readonly #boards: readonly AmountBoard[];
   readonly #expiries: Expiries;
 
-  constructor(draft: Draft, expiries: Expiries) {
+  constructor(draft: Draft, boards: readonly AmountBoard[], expiries: Expiries) {
     this.draft = draft;
+    this.#boards = boards;
     this.#expiries = { ...expiries };
   }
 
   /** Takes back a part of what an entry credited. */
   fromEntry(entry: FiledEntry, asset: string, amount: number, origin?: Origin): void {
     this.take(asset, amount, lastDayIn(entry, asset), origin, entry);
+    // What was bought was not earned.
+    if (entry.kind !== 'spend' && entry.kind !== 'buy') this.lowerScores(asset, amount, entry);
+  }
+
+  lowerScores(asset: string, amount: number, earned: EarnedAt): void {
+    this.draft.scores = lowered(this.draft.scores, this.#boards, asset, amount, earned);
   }
 
   /** Takes back a draw's prize. `mostOf` gives how much of an asset may still be taken. */

@@ -1,9 +1,10 @@
 // Reversing a task lowers `done` in the entry's own period, and takes back the payments that are no longer earned. Those
 // need not be the entry's own: without the first lesson of five, the fifth has not earned its prize.
 
+import { earlier, FIRST_DAY } from '../../time/days.js';
 import type { Member } from '../member/member.js';
 import { type Memos, memo, mergePaymentsMemoName, taskMemoName } from '../memos.js';
-import type { DoneTask } from '../payment-details.js';
+import type { DoneTask, EarnedAt } from '../payment-details.js';
 import type { Rules } from '../program/compiled.js';
 import type { Refusal } from '../results.js';
 import { amountsFor } from '../tasks/complete-task.js';
@@ -31,17 +32,23 @@ export function paysIn({ details }: HeldEntry, id: string, count: TaskCount): bo
   return task?.id === id && task.payments > 0 && isSamePeriod(count, task.count);
 }
 
-/** For payments whose entries are gone. Prizes that nothing tells any more are withheld from the task's next draws. */
+/**
+ * For payments whose entries are gone. Prizes that nothing tells any more are withheld from the task's next draws. For the
+ * boards, they were made with the latest payment that the count knows of, and no later than `latest`.
+ */
 export function takeBackUntold(
   reclaim: Reclaim,
   { pools, expiry }: Rules,
   task: Pick<DoneTask, 'id' | 'give' | 'count'>,
   payments: number,
+  latest: EarnedAt,
 ): void {
-  const { until } = task.count;
+  const { until, lastPaid } = task.count;
+  const bookedDay = earlier(lastPaid?.[1] ?? until ?? FIRST_DAY, latest.bookedDay ?? FIRST_DAY);
   for (const { rule, asset, amount } of amountsFor(task, payments)) {
     if (pools.has(asset)) reclaim.draft.addOverpaid(rule, asset, amount);
     else reclaim.take(asset, amount, until === null ? null : (expiry.get(asset)?.(until) ?? null), { rule });
+    reclaim.lowerScores(asset, amount, { bookedDay, rulesVersion: latest.rulesVersion });
   }
 }
 
@@ -66,7 +73,7 @@ export function reverseTask(
   ]);
   let unearned = before.paid - count.paid;
   for (const payment of [own, ...others]) unearned -= payment.takeBack(reclaim, unearned, give);
-  takeBackUntold(reclaim, rules, own.task, unearned);
+  takeBackUntold(reclaim, rules, own.task, unearned, entry);
   own.reverseTimes(reclaim, times);
 
   if (isSamePeriod(count, draft.tasks.get(id))) draft.setTaskCount(id, count);

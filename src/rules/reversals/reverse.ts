@@ -40,7 +40,7 @@ export function reverse(member: Member, rules: Rules, nowMs: number, reversal: R
   // Settling has made the only change so far, if any: the freezes that covered missed days.
   const usedFreezes = -(draft.changes[0]?.amount ?? 0);
   draft.details = usedFreezes > 0 ? { reverses: id, usedFreezes } : { reverses: id };
-  const reclaim = new Reclaim(draft, { today: walletDayOf(member, rules, nowMs), paid, displaced });
+  const reclaim = new Reclaim(draft, rules.boards, { today: walletDayOf(member, rules, nowMs), paid, displaced });
   const obstacle = undo(reclaim, rules, nowMs, reversible, reversal);
   if (obstacle) return refuse(obstacle);
   return reclaim.lacksLedger ? need('paid') : record('reversal', draft);

@@ -17,14 +17,24 @@ interface Credit extends Portion {
 }
 
 /** The index of the first credit whose `asOf` is that day or later. */
-function firstFrom(credits: readonly Credit[], day: number): number {
+export function firstFrom(credits: readonly { asOf: EpochDay }[], day: number): number {
   let [low, high] = [0, credits.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if ((credits[middle] as Credit).asOf < day) low = middle + 1;
+    if ((credits[middle]?.asOf ?? day) < day) low = middle + 1;
     else high = middle;
   }
   return low;
+}
+
+/** The credits from `day` on, oldest first, and then the earlier ones, latest first. */
+export function* inOrderOfTaking<One extends { asOf: EpochDay }>(
+  credits: readonly One[],
+  day: EpochDay,
+): Generator<One> {
+  const since = firstFrom(credits, day);
+  for (let step = 0; step < credits.length; step++)
+    yield credits[since + step] ?? (credits[credits.length - 1 - step] as One);
 }
 
 export class Credits {
@@ -49,16 +59,12 @@ export class Credits {
     credits.splice(firstFrom(credits, asOf + 1), 0, { asOf, lastDay, amount });
   }
 
-  /**
-   * Removes up to `amount`. It begins with the credits from `day` on, oldest first, and goes on to the earlier ones, latest
-   * first. With `lastDay`, it takes only credits that have that last day.
-   */
+  /** Removes up to `amount`, beginning with the credits from `day` on. With `lastDay`, it takes only those with that last day. */
   take(key: string, day: EpochDay, amount: number, lastDay?: EpochDay | null): Portion[] {
-    const credits = this.#credits.get(key) ?? [];
-    const since = firstFrom(credits, day);
     const portions: Portion[] = [];
-    for (let step = 0, wanted = amount; step < credits.length && wanted > 0; step++) {
-      const credit = credits[since + step] ?? (credits[credits.length - 1 - step] as Credit);
+    let wanted = amount;
+    for (const credit of inOrderOfTaking(this.#credits.get(key) ?? [], day)) {
+      if (wanted <= 0) break;
       if (credit.amount === 0 || (lastDay !== undefined && credit.lastDay !== lastDay)) continue;
       const taken = Math.min(wanted, credit.amount);
       credit.amount -= taken;

@@ -71,5 +71,6 @@ export function whatIsLeftOf(payment: DayPayment, entry: FiledEntry, undone: rea
     lastDays,
     repaid,
   };
-  return { day: payment.day, atMs: entry.atMs, rulesVersion: entry.rulesVersion, changes, details };
+  const { atMs, rulesVersion, bookedDay } = entry;
+  return { day: payment.day, atMs, rulesVersion, bookedDay, changes, details };
 }

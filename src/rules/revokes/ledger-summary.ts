@@ -13,11 +13,13 @@ import {
   utcDayOf,
 } from '../../time/days.js';
 import type { EntryDetails, Reversed, StoredSummary } from '../entry-details.js';
+import type { EarnedAt } from '../payment-details.js';
 import type { Change, EntryKind } from '../results.js';
 import { highestBit } from '../streaks/marks.js';
 import { Credits } from './credits.js';
+import { Earnings } from './earnings.js';
 
-export interface PastEntry {
+export interface PastEntry extends EarnedAt {
   kind: EntryKind;
   day: EpochDay | null;
   changes: readonly Change[];
@@ -53,6 +55,8 @@ export class LedgerSummary {
   credits = new Credits();
   /** `credits` has none for the days up to this one: there were too many to keep, or format 3 dropped their entries. */
   untrackedThrough = plus(FIRST_DAY, -1);
+  /** Whoever stores the summary of newly added entries calls its `keepFor` first. */
+  earnings = new Earnings();
   #latestDay = FIRST_DAY;
   /** By rule and asset: what was paid, less what was taken back. Draws are counted under their pool, and prizes not. */
   #paid = new Map<string, number>();
@@ -87,6 +91,7 @@ export class LedgerSummary {
       unknownUntilMs: this.unknownUntilMs,
       standing: latestOf(this.#standing),
       displaced: latestOf(this.#displaced),
+      earnings: this.earnings.stored,
     };
   }
 
@@ -109,6 +114,10 @@ export class LedgerSummary {
     for (const [month, mask] of excused) this.#excused.set(month, mask | (this.#excused.get(month) ?? 0));
     this.unknownUntilMs = Math.max(this.unknownUntilMs, unknownUntilMs);
     for (const credit of credits) this.credits.add(...credit);
+    const earnings = new Map(stored.earnings);
+    for (const [key, ofRule] of earnings) for (const earning of ofRule) this.earnings.add(key, earning);
+    // No board counted these, but a revoke of their days must find them in place of later payments.
+    for (const [key, asOf, , amount] of credits) if (!earnings.has(key)) this.earnings.add(key, { asOf, amount });
     const latestDay = days.map(([month, mask]) => plus(firstDayOf(month), highestBit(mask))).reduce(later, FIRST_DAY);
     this.#latestDay = later(this.#latestDay, latestDay);
     this.untrackedThrough = later(this.untrackedThrough, untrackedThrough ?? latestDay);
@@ -116,19 +125,22 @@ export class LedgerSummary {
   }
 
   /** Entries must come oldest first. */
-  add({ kind, day, changes, details }: PastEntry): this {
+  add(entry: PastEntry): this {
+    const { kind, day, changes, details } = entry;
     if (details?.mergedIn) this.#include(details.mergedIn);
     if (details?.mergedOut) {
       for (const part of [this.#paid, this.#days, this.#excused, this.#expired, this.#standing, this.#displaced])
         part.clear();
       this.unknownUntilMs = 0;
       this.credits = new Credits();
+      this.earnings = new Earnings();
       this.untrackedThrough = plus(FIRST_DAY, -1);
       this.#latestDay = FIRST_DAY;
     }
     if (day !== null) this.#latestDay = later(this.#latestDay, day);
     this.#addAmounts(changes, details ?? {});
     this.#addStanding(changes, details ?? {});
+    if (kind !== 'task') this.#addEarnings(entry);
     if (day !== null) {
       setDay(this.#days, day, kind !== 'revoke');
       setDay(this.#excused, day, false);
@@ -153,6 +165,14 @@ export class LedgerSummary {
     for (const { asset, amount, lastDay } of expired) addAmounts(this.#expired, [[`${asset} ${lastDay}`, amount]]);
     for (const { asset, amount, lastDay } of [...forgiven, ...restored])
       addAmounts(this.#expired, [[`${asset} ${lastDay}`, -amount]]);
+  }
+
+  #addEarnings({ day, changes, details, bookedDay, rulesVersion }: PastEntry): void {
+    for (const [key, earnedBy, , amount] of details?.reclaimed ?? []) this.earnings.take(key, earnedBy, amount);
+    const days = day === null ? details?.range : { from: day, to: day };
+    for (const { rule, asset, amount, pool } of changes)
+      if (rule !== undefined && pool === undefined && amount > 0)
+        this.earnings.add(`${rule} ${asset}`, { asOf: this.#latestDay, days, amount, bookedDay, rulesVersion });
   }
 
   #addStanding(changes: readonly Change[], { lastDays = [], brought = [], reversed = [] }: EntryDetails): void {

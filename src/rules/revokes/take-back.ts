@@ -3,9 +3,12 @@
 
 import { addAmounts, sum } from '../../plumbing/collections.js';
 import { NO_START, plus } from '../../time/days.js';
+import type { AmountBoard } from '../boards/board-rule.js';
+import { lowered } from '../boards/scores.js';
 import type { StoredCredit } from '../entry-details.js';
 import type { Draft, Origin } from '../member/draft.js';
 import { NONE } from '../member/member.js';
+import type { EarnedAt } from '../payment-details.js';
 import { uncountDraw } from '../pools/guarantee.js';
 import { type Difference, differencesOf, type HistoryChange } from '../rewards/differences.js';
 import { counts } from '../streaks/marks.js';
@@ -20,6 +23,8 @@ import type { DayPayment, PaidDays } from './paid-days.js';
 interface Payee {
   paid: PaidDays;
   history: Timeline;
+  /** The program's present boards. The draft's `scores` are this user's. */
+  boards: readonly AmountBoard[];
   /** In a merge, the part of the draft's `overpaid` that is the account's own. */
   othersOverpaid: ReadonlyMap<string, number>;
   /** By asset: how much of what the balance lacks becomes a debt that any credit repays. The rest is overpaid by its rule. */
@@ -77,7 +82,14 @@ export class TakeBack {
     else {
       addAmounts(this.#undone, [[key, due]]);
       this.#take(payment, asset, this.#portionsOf(payment, { rule, asset, amount: due }), { rule });
+      const { earnings, untrackedThrough } = this.#payee.paid.summary;
+      for (const earning of earnings.take(key, payment.day, due, payment.day <= untrackedThrough))
+        this.#lowerScores(asset, earning.amount, earning);
     }
+  }
+
+  #lowerScores(asset: string, amount: number, earned: EarnedAt): void {
+    this.#draft.scores = lowered(this.#draft.scores, this.#payee.boards, asset, amount, earned);
   }
 
   /** Takes back the prizes of the day's own draws, the latest first. Draws that were made on other days become overpaid. */
@@ -89,6 +101,7 @@ export class TakeBack {
       for (const [asset, amount, withheld = 0] of gave) {
         this.#draft.addOverpaid(rule, asset, withheld);
         this.#take(payment, asset, [{ lastDay: lastDayIn(payment.entry, asset), amount }], { rule, pool, prize });
+        this.#lowerScores(asset, amount, payment.entry ?? {});
       }
     }
     if (own.length > 0) this.#draft.note('undone', { rule, asset: pool, amount: own.length });
@@ -129,11 +142,17 @@ export class TakeBack {
 }
 
 /** Takes back what a day was paid. `change` is the clearing of that day. */
-export function takeBackDay(draft: Draft, paid: PaidDays, payment: DayPayment, change: HistoryChange): void {
+export function takeBackDay(
+  draft: Draft,
+  boards: readonly AmountBoard[],
+  paid: PaidDays,
+  payment: DayPayment,
+  change: HistoryChange,
+): void {
   // If the day's rewards repaid a debt, that debt comes back.
   const repaid = new Map(payment.entry?.details?.repaid);
   const mostOwed = (asset: string): number => repaid.get(asset) ?? 0;
-  const taking = new TakeBack(draft, { paid, history: change.before, othersOverpaid: NONE, mostOwed });
+  const taking = new TakeBack(draft, { paid, history: change.before, boards, othersOverpaid: NONE, mostOwed });
   const differences = differencesOf(payment.rules, change);
   for (const { rule, asset, amount } of differences)
     if (amount < 0) taking.undo(payment, { rule, asset, amount: -amount });

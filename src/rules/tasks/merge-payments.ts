@@ -4,7 +4,7 @@
 
 import type { Draft } from '../member/draft.js';
 import { type Memos, memo, mergePaymentsMemoName } from '../memos.js';
-import type { Adjustment, Draw } from '../payment-details.js';
+import type { Adjustment, Draw, EarnedAt } from '../payment-details.js';
 import type { Change } from '../results.js';
 import { drawsIn, type PaidEntry, partsOf } from '../revokes/day-payment.js';
 import type { FiledEntry } from '../revokes/paid-days.js';
@@ -19,8 +19,15 @@ export interface TaskGain {
 }
 
 /** It has no place of its own in the ledger. */
-export function asEntry(payment: Pick<FiledEntry, 'atMs' | 'changes' | 'details'>): FiledEntry {
-  return { ...payment, kind: 'merge', day: null, source: 0, link: { version: 0 }, rulesVersion: null };
+export function asEntry(payment: Pick<FiledEntry, 'atMs' | 'changes' | 'details'> & EarnedAt): FiledEntry {
+  return {
+    ...payment,
+    kind: 'merge',
+    day: null,
+    source: 0,
+    link: { version: 0 },
+    rulesVersion: payment.rulesVersion ?? null,
+  };
 }
 
 /** The part of all that a merge has `paid` which belongs to a task's payment with this index. */
@@ -38,13 +45,18 @@ function paymentIn(paid: PaidEntry, task: Task, index: number) {
 }
 
 /** For a draft that has been paid the gains. `memos` are those of both users, whose earlier merges may have paid too. */
-export function keepMergePayments(draft: Draft, gains: TaskGain[], memos: readonly Memos[], atMs: number): void {
-  const paid = { entry: asEntry({ atMs, changes: [], details: draft.details }), drawsUndone: () => 0 };
+export function keepMergePayments(
+  draft: Draft,
+  gains: TaskGain[],
+  memos: readonly Memos[],
+  when: EarnedAt & { atMs: number },
+): void {
+  const paid = { entry: asEntry({ ...when, changes: [], details: draft.details }), drawsUndone: () => 0 };
   for (const { task, periods } of gains) {
     for (const [index, count] of periods.entries()) {
       const { changes, ...details } = paymentIn(paid, task, index);
       const done = { id: task.id, times: 0, payments: 1, give: task.give, count };
-      const payment = { atMs, changes, details: { ...details, lastDays: draft.details?.lastDays, task: done } };
+      const payment = { ...when, changes, details: { ...details, lastDays: draft.details?.lastDays, task: done } };
       const name = mergePaymentsMemoName(task.id, count);
       draft.keep(memo<'merged'>(name, [payment, ...memos.flatMap((some) => some.get<'merged'>(name) ?? [])]));
     }

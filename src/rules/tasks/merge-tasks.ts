@@ -2,7 +2,7 @@
 // counts earn beyond the two, and takes back from the guest's payments what they earn less.
 
 import { getOrAdd, groupBy } from '../../plumbing/collections.js';
-import type { EpochDay } from '../../time/days.js';
+import { type EpochDay, NO_END } from '../../time/days.js';
 import type { Draft } from '../member/draft.js';
 import type { Member } from '../member/member.js';
 import { type Memos, memo, mergePaymentsMemoName, taskMemoName } from '../memos.js';
@@ -82,7 +82,11 @@ function takeBack(reclaim: Reclaim, rules: Rules, count: NamedCount, payments: T
     if (taken > 0) payment.takeBackBoosts(reclaim);
     unearned -= taken;
   }
-  takeBackUntold(reclaim, rules, { id: count.id, give: rules.tasks.get(count.id)?.give ?? {}, count }, unearned);
+  // Nothing tells under which rules these were paid. At worst the guest's scores, which they come off, go down to 0.
+  takeBackUntold(reclaim, rules, { id: count.id, give: rules.tasks.get(count.id)?.give ?? {}, count }, unearned, {
+    bookedDay: NO_END,
+    rulesVersion: Infinity,
+  });
 }
 
 /** The guest's balances must be in the draft already. Gives what is still to be paid, in the order of the rules. */
@@ -93,7 +97,7 @@ export function mergeTasks(
   { memos, paid, today }: { memos: MergedMemos; paid: PaidDays; today: EpochDay },
 ): TaskGain[] {
   bringMemos(draft, memos);
-  const reclaim = new Reclaim(draft, { today, paid, displaced: memos.displaced });
+  const reclaim = new Reclaim(draft, rules.boards, { today, paid, displaced: memos.displaced });
   const ownCounts = allCounts(draft, memos.own);
   const guestEntries = groupBy(
     memos.guestEntries,
