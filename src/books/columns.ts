@@ -61,6 +61,7 @@ export const ENTRY_COLUMNS = [
   'privateNote',
   'withheld',
   'repaid',
+  'place',
 ] as const satisfies (keyof FlatEntry | keyof Change)[];
 
 export type EntryLine = Pick<FlatEntry, 'user'> & Partial<Record<(typeof ENTRY_COLUMNS)[number], Cell>>;

@@ -1,6 +1,6 @@
 import { PLACES } from '../rules/boards/board-rule.js';
 import { isHidden } from '../rules/member/flags.js';
-import type { HeldScore } from '../rules/member/member.js';
+import type { HeldScore, Member } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
 import { countBits, countingMask, lowestBit, type MonthMarks, markIn } from '../rules/streaks/marks.js';
 import { eachChangedMonth } from '../rules/streaks/timeline.js';
@@ -69,6 +69,13 @@ function addTreeMoves(
   }
 }
 
+/** Adds what a change of the `scores` of a member who is not hidden means for the trees. */
+export function addHeldScores(effects: Effects, source: Source, slot: Slot, before: Member, after: Member): void {
+  if (before.scores === after.scores) return;
+  addTreeMoves(effects, source, slot, before.scores, after.scores, -1);
+  addTreeMoves(effects, source, slot, after.scores, before.scores, 1);
+}
+
 function addScores(effects: Effects, source: Source, slot: Slot, before: StoredMember, after: StoredMember): void {
   const left = scoresOf(before.member, before.asOf, source.rules);
   const taken = scoresOf(after.member, after.asOf, source.rules);
@@ -79,9 +86,7 @@ function addScores(effects: Effects, source: Source, slot: Slot, before: StoredM
   eachChangedMonth(before.member.timeline, after.member.timeline, (old, marks) =>
     addMonthScore(effects, source, slot, old, marks),
   );
-  if (before.member.scores === after.member.scores) return;
-  addTreeMoves(effects, source, slot, before.member.scores, after.member.scores, -1);
-  addTreeMoves(effects, source, slot, after.member.scores, before.member.scores, 1);
+  addHeldScores(effects, source, slot, before.member, after.member);
 }
 
 /**

@@ -29,6 +29,7 @@ export function resultOf(
   };
   if (decision.reason) result.reason = decision.reason;
   if (decision.day !== undefined) result.day = formatDay(decision.day);
+  if (entry?.place !== undefined) result.place = entry.place;
   const cost = decision.cost ?? definitionOf(write.command).cost?.(source.rules);
   if (cost) result.cost = { ...cost };
   return result;

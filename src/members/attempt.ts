@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Lifetimes } from '../formats/stored-member.js';
 import { appended } from '../plumbing/collections.js';
 import type { DaybitError } from '../plumbing/errors.js';
+import { placeOn, withPlace } from '../rules/boards/scores.js';
 import type { Decision } from '../rules/decision.js';
-import { type Member, todayOf } from '../rules/member/member.js';
+import { type Member, MemberCopy, todayOf } from '../rules/member/member.js';
 import type { Memo } from '../rules/memos.js';
 import type { Source } from '../rules/program/source.js';
 import type { LedgerEntry, WriteResult } from '../rules/results.js';
@@ -13,6 +14,7 @@ import type { Transaction } from '../sql/database.js';
 import type { NewDelivery } from '../sql/deliveries.js';
 import type { EntryRow } from '../sql/ledger.js';
 import type { MemoRow } from '../sql/memos.js';
+import type { PlaceCounter } from '../sql/places.js';
 import type { ReceiptRow } from '../sql/receipts.js';
 import type { Wins } from '../sql/stock.js';
 import type { Catalog } from '../store/catalog.js';
@@ -39,6 +41,14 @@ export interface Context {
   idempotencyMs: number;
 }
 
+/** A check-in that is recorded, and still lacks its place. */
+export interface Unplaced {
+  counter: PlaceCounter;
+  write: Write;
+  own: OpenRow;
+  result: WriteResult;
+}
+
 const NO_WINS: Wins = new Map();
 const NO_MEMOS: readonly MemoRow[] = [];
 
@@ -55,6 +65,8 @@ export class Attempt implements Decided {
   memos: readonly MemoRow[] = NO_MEMOS;
   readonly deliveries: NewDelivery[] = [];
   wins: Wins = NO_WINS;
+  /** Always the attempt's last write, so that no other is decided without knowing the place. */
+  unplaced: Unplaced | null = null;
   /** The first of the rows, which holds the shared balances. */
   readonly wallet: OpenRow;
   readonly #context: Context;
@@ -137,6 +149,20 @@ export class Attempt implements Decided {
       carriedAtMs: before.carriedAtMs,
     };
     return entry ? ledgerEntryOf(this.#context.catalog.settings, entry) : null;
+  }
+
+  /** Writes the place into all that the unplaced check-in has made, and announces it. */
+  givePlace(place: number): void {
+    const { counter, write, own, result } = this.unplaced as Unplaced;
+    const member = new MemberCopy(own.stored.member);
+    member.scores = withPlace(member.scores, counter.day, place);
+    own.stored = { ...own.stored, member };
+    const [row, entry] = [this.entries.at(-1) as EntryRow, result.entry as LedgerEntry];
+    row.details = row.details ? Object.assign({}, row.details, { place }) : { place };
+    entry.place = place;
+    result.place = place;
+    result.status.place = placeOn(member, own.stored.asOf);
+    this.announce(write, own, entry, member, result);
   }
 
   /** Queues an entry for the webhooks. A `result` saves working out the member's status again. */

@@ -2,11 +2,13 @@
 
 import { encodeMember } from '../formats/member-codec.js';
 import { FOR_GOOD } from '../formats/stored-member.js';
+import { mayCheckIn } from '../rules/check-in.js';
 import { definitionOf } from '../rules/commands.js';
 import { readCounters } from '../sql/counters.js';
 import type { Database } from '../sql/database.js';
 import { type Erasure, isErasedSince } from '../sql/erasures.js';
 import { forUser } from '../sql/partitions.js';
+import type { PlaceCounter } from '../sql/places.js';
 import type { UserRow } from '../sql/users.js';
 import type { Catalog } from '../store/catalog.js';
 import type { Changes } from '../store/changes.js';
@@ -19,20 +21,21 @@ import { type Group, nextWritesOf, usersOf, writesOf } from './groups.js';
 import { type FoundRows, findRows, hasAllRows, type LastBatch, TO_REGISTER } from './member-rows.js';
 import { contextOf, decideAll } from './needs.js';
 import { NO_SLOT, Pending, type Wait } from './pending.js';
+import { givePlaces, type PlaceOptions } from './places.js';
 import type { StockOptions } from './stock.js';
 import type { Answer, Write } from './write.js';
 
 /** What became of a batch's groups. Each list is in the order in which they came. */
 export interface Written {
-  /** A group can have fewer answers than calls. The rest then need a transaction of their own: see `nextWritesOf`. */
+  /** A group can have fewer answers than calls. The rest then need a later transaction: see `nextWritesOf` and `Attempt.unplaced`. */
   answered: { group: Group; answers: (Answer | Error)[] }[];
-  waiting: Record<Wait, Group[]>;
+  waiting: Record<Exclude<Wait, PlaceCounter>, Group[]> & { place: [Group, PlaceCounter][] };
   storedAnything: boolean;
   /** How many receipts went into their table that will expire. */
   expiringReceipts: number;
 }
 
-export interface BatchOptions extends StockOptions {
+export interface BatchOptions extends StockOptions, PlaceOptions {
   lastBatch: LastBatch;
 }
 
@@ -72,14 +75,23 @@ function pendingOf(group: Group, { rows, newMembers }: FoundRows, catalog: Catal
   return pending;
 }
 
-/** Stores an attempt, and prepares SQL and Redis so that the user's next call is cheaper. */
-function accept(attempt: Attempt, changes: Changes): void {
+/**
+ * Stores an attempt, and prepares SQL and Redis so that the user's next call is cheaper. One that lacks its place is stored
+ * only in part, and joins `unplaced`.
+ */
+function accept(attempt: Attempt, changes: Changes, unplaced: Attempt[], { stuckCounters }: PlaceOptions): void {
   const { pending } = attempt;
   if (pending.wallet.slot === NO_SLOT) {
     if (attempt.changesRows) pending.waitsFor = 'slot';
     return;
   }
-  changes.store(attempt);
+  if (attempt.unplaced && stuckCounters.has(attempt.unplaced.counter)) {
+    pending.waitsFor = attempt.unplaced.counter;
+    return;
+  }
+  changes.prepare(attempt);
+  if (attempt.unplaced) unplaced.push(attempt);
+  else changes.complete(attempt);
   for (const { source, row, stored } of attempt.rows) {
     if (source.kind === 'event') changes.records.push(slotRecord(row.user, row.slot));
     if (stored !== row.stored) continue;
@@ -93,38 +105,49 @@ function accept(attempt: Attempt, changes: Changes): void {
   }
 }
 
-async function decideGroups(groups: readonly Group[], found: FoundRows, context: Context): Promise<Written> {
-  const { changes, catalog } = context;
+async function decideGroups(
+  groups: readonly Group[],
+  found: FoundRows,
+  context: Context,
+  options: PlaceOptions,
+): Promise<Written> {
+  const { tx, changes, catalog } = context;
   const all = groups.map((group) => pendingOf(group, found, catalog));
   const ready = all.filter(({ rows }) => rows.length > 0);
-  await decideAll(ready, context, (attempt) => accept(attempt, changes));
+  const unplaced: Attempt[] = [];
+  await decideAll(ready, context, (attempt) => accept(attempt, changes, unplaced, options));
+  if (unplaced.length > 0) await givePlaces(tx, changes, unplaced, options);
 
   const answered: Written['answered'] = [];
-  const waiting: Written['waiting'] = { row: [], stockLock: [], slot: [] };
+  const waiting: Written['waiting'] = { row: [], stockLock: [], slot: [], place: [] };
   all.forEach(({ answers, waitsFor }, index) => {
     const group = groups[index] as Group;
     if (answers) answered.push({ group, answers });
-    else waiting[waitsFor as Wait].push(group);
+    else if (typeof waitsFor === 'string') waiting[waitsFor].push(group);
+    else waiting.place.push([group, waitsFor as PlaceCounter]);
   });
   const expiringReceipts = changes.receipts.filter(({ receipt }) => receipt.expiresMs < FOR_GOOD).length;
   return { answered, waiting, storedAnything: !changes.effects.isEmpty, expiringReceipts };
 }
 
-/** The groups must be of one partition. A win or a sale is counted in a shared table, so such a batch needs those too. */
+/** The groups must be of one partition. A win, a sale or a place is counted in a shared table, so such a batch needs those too. */
 function databaseFor({ db, catalogs }: Store, groups: readonly Group[]): Database {
   const own = forUser(db, (groups[0] as Group).user);
   const mayWin = (id: number): boolean => Boolean(catalogs.current.sourcesById.get(id)?.rules.pools.size);
   const maySell = ({ source, command }: Write): boolean =>
     Boolean(definitionOf(command).movesItems && catalogs.current.sourcesById.get(source)?.rules.items.size);
-  const movesStock = (group: Group): boolean => group.sources.some(mayWin) || writesOf(group).some(maySell);
-  return own.withSharedTables && groups.some(movesStock) ? own.withSharedTables : own;
+  const mayGetPlace = ({ source, command, dryRun }: Write): boolean =>
+    mayCheckIn(command) && !dryRun && Boolean(catalogs.current.sourcesById.get(source)?.rules.hasPlaces);
+  const counts = (group: Group): boolean =>
+    group.sources.some(mayWin) || writesOf(group).some((write) => maySell(write) || mayGetPlace(write));
+  return own.withSharedTables && groups.some(counts) ? own.withSharedTables : own;
 }
 
 export function writeBatch(store: Store, groups: readonly Group[], options: BatchOptions): Promise<Written> {
   return store.write(
     databaseFor(store, groups),
     (tx) => findRows(tx, store.catalogs.current, groups, options.lastBatch),
-    (found, changes, tx) => decideGroups(groups, found, contextOf(store, tx, changes, options)),
+    (found, changes, tx) => decideGroups(groups, found, contextOf(store, tx, changes, options), options),
   );
 }
 
@@ -161,7 +184,7 @@ export function writeNewUsers(store: Store, groups: readonly Group[], options: B
         const row = added.get(group.user);
         if (row) found.newMembers.set(group, row);
       }
-      return decideGroups(groups, found, contextOf(store, tx, changes, options));
+      return decideGroups(groups, found, contextOf(store, tx, changes, options), options);
     },
   );
 }

@@ -3,6 +3,7 @@
 import type { Amounts } from '../input/fields.js';
 import { appended } from '../plumbing/collections.js';
 import { DaybitError } from '../plumbing/errors.js';
+import { earnsPlace } from '../rules/check-in.js';
 import { decide, definitionOf } from '../rules/commands.js';
 import { type Decision, type Outside, refuse } from '../rules/decision.js';
 import type { Member } from '../rules/member/member.js';
@@ -14,7 +15,7 @@ import { expiriesOf } from '../rules/wallets/expiries.js';
 import type { EntryRow } from '../sql/ledger.js';
 import type { OpenRow } from '../store/changes.js';
 import { refuseOthersPools } from '../store/wallet-pools.js';
-import { FIRST_DAY, later, utcDayOf } from '../time/days.js';
+import { type EpochDay, FIRST_DAY, later, utcDayOf } from '../time/days.js';
 import { resultOf } from './answers.js';
 import { Attempt, type Context } from './attempt.js';
 import { ledgerEntryOf, nextEntryRow } from './entries.js';
@@ -122,6 +123,11 @@ function makeWrite(write: Write, own: OpenRow, attempt: Attempt, context: Contex
   const entry = isStored ? attempt.store(write, own, decision) : null;
 
   const after = decision.next ?? before;
+  if (entry && earnsPlace(decision, own.source, nowMs)) {
+    const result = resultOf(write, own.source, withEarlier(decision), after, entry);
+    attempt.unplaced = { counter: { source: own.source.id, day: decision.day as EpochDay }, write, own, result };
+    return result;
+  }
   const result = write.isBrief ? null : resultOf(write, own.source, withEarlier(decision), after, entry);
   const { listsEntries, isSentOnlyOnRequest } = definitionOf(command);
   if (result && listsEntries) result.entries = entry ? [...(earlier ?? []), entry] : [];
@@ -145,6 +151,9 @@ function answerTo(write: Write, attempt: Attempt, context: Context): Answer | Da
 /** It changes nothing but the attempt that it gives, except to tell `pending` what is lacking. */
 export function decideWrites(pending: Pending, context: Context): Attempt {
   const attempt = new Attempt(context, pending);
-  for (const write of pending.writes) attempt.answers = appended(attempt.answers, answerTo(write, attempt, context));
+  for (const write of pending.writes) {
+    attempt.answers = appended(attempt.answers, answerTo(write, attempt, context));
+    if (attempt.unplaced) break;
+  }
   return attempt;
 }

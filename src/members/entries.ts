@@ -68,6 +68,7 @@ export function ledgerEntryOf(settings: Settings, row: EntryRow): LedgerEntry {
   const { range, goal, privateNote, actor, key, repaid, task = row.details.undoneTask, sale, reverses } = row.details;
   if (range) [entry.from, entry.to] = [formatDay(range.from), formatDay(range.to)];
   if (goal !== undefined) entry.goal = goal;
+  if (row.details.place !== undefined) entry.place = row.details.place;
   if (task) [entry.task, entry.times] = [task.id, task.times];
   if (sale) [entry.item, entry.quantity] = [sale.item, Math.abs(sale.quantity)];
   if (reverses) entry.reverses = reverses;

@@ -2,6 +2,7 @@ import type { Slot } from '../formats/slots.js';
 import type { Fetched, Outside } from '../rules/decision.js';
 import type { Source } from '../rules/program/source.js';
 import type { EntryRow } from '../sql/ledger.js';
+import type { PlaceCounter } from '../sql/places.js';
 import type { LoadedMember } from '../store/members.js';
 import type { Remembered } from './receipts.js';
 import type { Answer, Write } from './write.js';
@@ -10,10 +11,10 @@ import type { Answer, Write } from './write.js';
 export type Need = keyof Fetched | 'olderMonths' | 'oldRules' | 'tags' | 'receipts' | 'stock';
 
 /**
- * What only a later transaction can give it: a row or the lock on stock that another transaction holds, or a slot for a new
- * user who has something to store.
+ * What only a later transaction can give it: a row, the lock on stock or a counter of places that another transaction holds,
+ * or a slot for a new user who has something to store.
  */
-export type Wait = 'row' | 'stockLock' | 'slot';
+export type Wait = 'row' | 'stockLock' | 'slot' | PlaceCounter;
 
 /** Hands a rule something that has been fetched, brought up to date with the entries that the user's earlier writes made. */
 type Provider = (write: Write, source: Source, newEntries: readonly EntryRow[]) => Omit<Outside, 'chance'>;
@@ -36,7 +37,7 @@ export class Pending {
   /** What the latest attempt lacked. */
   needs: readonly Need[] = NONE;
   waitsFor: Wait | null = null;
-  /** One for each write, once they are decided. */
+  /** One for each write that is decided. Those after a check-in that gets a place are left for a later transaction. */
   answers: (Answer | Error)[] | null = null;
 
   constructor(writes: readonly Write[], rows: readonly LoadedMember[] = NONE) {

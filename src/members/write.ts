@@ -29,9 +29,11 @@ export interface Write extends Remarks {
 
   /** Its caller wants an `Answer` only, and not a whole `WriteResult`. */
   isBrief?: boolean;
+  /** In a program with places: it rises from call to call. */
+  order?: number;
   /** The random numbers of its draws, so that every attempt draws the same. */
   rolls?: number[];
-  /** How long it has paused for its user's row. Time in a queue is not counted, so that a busy process fails no call by it. */
+  /** How long it has paused for its user's row or for its place. Time in a queue is not counted, so that a busy process fails no call by it. */
   pausedMs?: number;
   /** It has had to leave a batch because another transaction held the stock. */
   waitsForStock?: boolean;

@@ -7,6 +7,7 @@ import { coalesced } from '../plumbing/waiting.js';
 import type { WriteResult } from '../rules/results.js';
 import { LIST_SIZE } from '../sql/database.js';
 import { linesByUser } from '../sql/partitions.js';
+import { COUNTER_WAIT_SECONDS, type PlaceCounter } from '../sql/places.js';
 import { deleteExpiredReceipts } from '../sql/receipts.js';
 import type { Catalog } from '../store/catalog.js';
 import { WrongClock } from '../store/clock-check.js';
@@ -16,6 +17,7 @@ import type { Store } from '../store/store.js';
 import { type BatchOptions, type Written, writeBatch, writeNewUsers } from './batch.js';
 import { type Group, groupByWallet } from './groups.js';
 import type { LastBatch } from './member-rows.js';
+import { StuckCounters } from './places.js';
 import type { Answer, Write } from './write.js';
 
 /** While the database works on one batch, this process decides the next. */
@@ -25,7 +27,7 @@ const BATCHES_IN_FLIGHT = 4;
 const BATCHES_PER_SERVER = 2;
 /** After storing this many receipts that expire, a process deletes the expired ones. So the table stays small without a worker. */
 const RECEIPTS_PER_TIDYING = 100;
-/** How long a call waits for its user's row, and the longest pause between two tries. */
+/** How long a call waits for its user's row or for its place, and the longest pause between two tries. */
 const LOCK_WAIT_MS = 5000;
 const LONGEST_PAUSE_MS = 200;
 
@@ -42,6 +44,14 @@ function rejectAll(groups: readonly Group[], error: unknown): void {
 
 function pausedMs(call: Call<Write, Answer> | undefined): number {
   return call?.item.pausedMs ?? 0;
+}
+
+/** Fails the calls that have waited their time for the lock on `what`. Gives the others, with one more pause counted. */
+function stillPatient(calls: readonly Call<Write, Answer>[], pauseMs: number, what: string): Call<Write, Answer>[] {
+  const patient = calls.filter((call) => pausedMs(call) < LOCK_WAIT_MS);
+  for (const call of calls) if (!patient.includes(call)) call.reject(new LockTimeout(what));
+  for (const call of patient) call.item.pausedMs = pausedMs(call) + pauseMs;
+  return patient;
 }
 
 /** Fails the calls whose program or event was deleted, or lost in a restore, while they waited. Gives the others. */
@@ -69,6 +79,8 @@ export class Writer {
   #seenWinsUntilMs = -Infinity;
   /** The one transaction that waits for the lock on stock, while there is one. */
   #waitingForStock: Promise<void> | undefined;
+  readonly #stuckCounters: StuckCounters;
+  #lastOrder = 0;
   #untidiedReceipts = 0;
   readonly #tidy = coalesced(async () => {
     this.#untidiedReceipts = 0;
@@ -81,6 +93,7 @@ export class Writer {
   constructor(store: Store) {
     this.#store = store;
     const { db } = store;
+    this.#stuckCounters = new StuckCounters(db);
     this.#batcher = new Batcher({
       maxCalls: BATCH_CALLS,
       maxInFlight: db.serverOf ? BATCHES_PER_SERVER : BATCHES_IN_FLIGHT,
@@ -125,7 +138,9 @@ export class Writer {
   #submit(write: Write): Promise<Answer> {
     const { catalogs, clock, failures } = this.#store;
     if (this.waiting >= limits.waitingCalls) failures.note('overloaded', 'Writes come faster than SQL takes them.');
-    write.sourceName ??= catalogs.current.sourcesById.get(write.source)?.name;
+    const source = catalogs.current.sourcesById.get(write.source);
+    write.sourceName ??= source?.name;
+    if (source?.rules.hasPlaces) write.order = ++this.#lastOrder;
     if (!clock.isWrong) return this.#batcher.submit(write);
     // The write has its time from a clock that was found wrong. Check now: by its batch, the clock may have been set right.
     return clock.requireRight().then(() => this.#batcher.submit(write));
@@ -170,7 +185,13 @@ export class Writer {
       this.#seenWins = new Map();
       this.#seenWinsUntilMs = performance.now() + WINS_KEPT_MS;
     }
-    return { seenWins: this.#seenWins, waitsForStock, lastBatch: this.#lastBatch };
+    return {
+      seenWins: this.#seenWins,
+      waitsForStock,
+      lastBatch: this.#lastBatch,
+      stuckCounters: this.#stuckCounters,
+      awaitedCounters: [],
+    };
   }
 
   /** Answers the groups that it can. `onWritten` sees to those that must wait. */
@@ -181,10 +202,16 @@ export class Writer {
     waitsForStock = false,
   ): Promise<void> {
     const { stats, failures } = this.#store;
+    const options = this.#optionsOf(waitsForStock);
     let written: Written;
     try {
-      written = await transaction(this.#store, groups, this.#optionsOf(waitsForStock));
+      written = await transaction(this.#store, groups, options);
     } catch (error) {
+      if (error instanceof LockTimeout && options.awaitedCounters.length > 0) {
+        // This time the check-ins that need those counters will leave the batch.
+        for (const counter of options.awaitedCounters) this.#stuckCounters.add(counter);
+        return this.#write(groups, transaction, onWritten, waitsForStock);
+      }
       if (!(error instanceof RefusedRow)) {
         if (!(error instanceof WrongClock)) failures.note('writes_failing', error);
         throw error;
@@ -219,12 +246,13 @@ export class Writer {
   #putOff({ answered, waiting }: Written, earlier: Promise<unknown>, putOff: PutOff<Write, Answer>): void {
     for (const { group, answers } of answered)
       if (answers.length < group.calls.length) putOff(group.calls.slice(answers.length), Promise.resolve());
-    const { row, stockLock, slot } = waiting;
+    const { row, stockLock, slot, place } = waiting;
     if (slot.length > 0) {
       const registered = earlier.then(() => this.#register(slot));
       putOff(callsOf(slot), registered);
     }
     for (const group of row) this.#tryAgainSoon(group, putOff);
+    for (const [group, counter] of place) this.#waitForCounter(group, counter, putOff);
     for (const { item } of callsOf(stockLock)) item.waitsForStock = true;
     if (stockLock.length > 0) putOff(callsOf(stockLock), this.#waitingForStock ?? Promise.resolve());
   }
@@ -234,15 +262,21 @@ export class Writer {
     return Promise.all(groups.map((group) => this.#newUsers.submit(group).catch((error) => rejectAll([group], error))));
   }
 
-  /** Most locks are another process's batch, and end within milliseconds. A call that has waited its time fails. */
+  /** Most locks are another process's batch, and end within milliseconds. */
   #tryAgainSoon({ user, calls }: Group, putOff: PutOff<Write, Answer>): void {
     const longestMs = pausedMs(calls[0]);
     if (longestMs > LOCK_WAIT_MS / 5)
       this.#store.failures.note('user_locked', "Calls wait for a user's row that another transaction has locked.");
-    const patient = calls.filter((call) => pausedMs(call) < LOCK_WAIT_MS);
-    for (const call of calls) if (!patient.includes(call)) call.reject(new LockTimeout(`user ${quote(user)}`));
     const pauseMs = Math.min(LONGEST_PAUSE_MS, 1 + longestMs / 2);
-    for (const call of patient) call.item.pausedMs = pausedMs(call) + pauseMs;
+    const patient = stillPatient(calls, pauseMs, `user ${quote(user)}`);
     if (patient.length > 0) putOff(patient, sleep(pauseMs));
+  }
+
+  #waitForCounter({ calls }: Group, counter: PlaceCounter, putOff: PutOff<Write, Answer>): void {
+    const { catalogs, failures } = this.#store;
+    const what = `the places of ${catalogs.current.sourcesById.get(counter.source)?.name}`;
+    const patient = stillPatient(calls, COUNTER_WAIT_SECONDS * 1000, what);
+    if (patient.length < calls.length) failures.note('writes_failing', new LockTimeout(what));
+    if (patient.length > 0) putOff(patient, this.#stuckCounters.tryAgain(counter));
   }
 }

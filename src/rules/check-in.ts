@@ -6,9 +6,11 @@ import { dayAt } from '../time/zones.js';
 import { type Decision, duplicate, record, refuse } from './decision.js';
 import { demandGoal, meetsGoal, progressWith } from './goals/progress.js';
 import { Draft } from './member/draft.js';
+import { isHidden } from './member/flags.js';
 import { type Member, todayOf } from './member/member.js';
 import type { Chance } from './pools/draw.js';
 import { isRunning, type Rules } from './program/compiled.js';
+import { type Source, todayIn } from './program/source.js';
 import { payCheckIn } from './rewards/pay.js';
 import { fill, settledFor, settledNow } from './streaks/freezes.js';
 import { counts } from './streaks/marks.js';
@@ -62,6 +64,21 @@ function recordCheckIn(member: Member, rules: Rules, nowMs: number, day: EpochDa
   earn(draft, rules, day, chance);
   updateLots(draft, rules, nowMs);
   return record('check_in', draft, day);
+}
+
+/** Whether a write is one of those that can make a `check_in` entry. */
+export function mayCheckIn({ kind }: { kind: string }): boolean {
+  return kind === 'check_in' || kind === 'progress' || kind === 'set_goal';
+}
+
+/** Whether a decision gets one of the day's places. Only the write path can tell which. */
+export function earnsPlace({ entry, day, next }: Decision, source: Source, nowMs: number): boolean {
+  return (
+    source.rules.hasPlaces &&
+    entry === 'check_in' &&
+    day === todayIn(source, nowMs) &&
+    !isHidden((next as Member).flags)
+  );
 }
 
 export function checkIn(

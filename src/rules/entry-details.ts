@@ -86,6 +86,8 @@ export interface EntryDetails {
   owed?: Reward[];
   /** Of a revoke: the earlier payments that it undid. */
   reclaimed?: StoredCredit[];
+  /** Of a check-in that got one of its day's places. */
+  place?: number;
   task?: DoneTask;
   /** Of a spend or a purchase: its cost. Absent in entries from before migration 5. */
   charged?: Charged[];

@@ -76,6 +76,8 @@ export const entryShape = named(
     id: text,
     at: instantText,
     day: dayText.optional(),
+    /** Of a `check_in` that got one of its day's places. */
+    place: whole.optional(),
     /** The days of an `excuse`, and those that an `end_excuse` cleared. */
     from: dayText.optional(),
     to: dayText.optional(),
@@ -129,6 +131,7 @@ export const statusShape = named(
     /** When the user's next day begins. */
     nextDayAt: instantText,
     checkedInToday: flag,
+    place: whole.nullable().describe("The user's place among today's check-ins. Null if they have none."),
     streak: whole,
     longestStreak: whole,
     totalDays: whole,
@@ -174,6 +177,9 @@ export const writeResultShape = named(
     replayed: flag,
     /** The day of a check-in, progress, make-up or revoke; and of a new goal that checked the user in. */
     day: dayText.optional(),
+    place: whole
+      .optional()
+      .describe('The place that this call got, in a program with `places`. A duplicate has only `status.place`.'),
     /** What this call paid: in the order of the rules and then of the boosts, each by asset name. */
     rewards: z.array(rewardShape),
     /** The whole price of a purchase or, in a program that has them, of make-ups. */

@@ -130,6 +130,8 @@ export interface Transaction extends Queries {
    * earlier round trips are done. A failure shows at the next read, or at the commit.
    */
   sendAhead?(): Promise<void>;
+  /** Only on a server: how long the statements that follow wait for a lock. Set it back before the commit. */
+  setLockWait?(seconds: number): void;
   /** Only with partitions: a short transaction on the shared tables that commits by itself, whatever becomes of this one. */
   aside?<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>;
 }

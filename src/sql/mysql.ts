@@ -122,6 +122,7 @@ export function mysqlDriver(url: string): Driver {
     get beforeEnd() {
       return isMariaDb ? [] : ['SET SESSION wait_timeout = DEFAULT'];
     },
+    lockWait: (seconds) => `SET SESSION innodb_lock_wait_timeout = ${seconds}`,
     // MySQL runs the first comment, and MariaDB the second from 10.6 on. MariaDB 10.5 waits for locked rows.
     skipLocked: '/*!80001 SKIP LOCKED */ /*M!100600 SKIP LOCKED */',
     async connect() {

@@ -17,7 +17,8 @@ const FAULT_KINDS: Record<string, FaultKind> = {
   // The role may use no schema of its search path.
   '3F000': 'denied',
 };
-const LIMIT_LOCK_WAITS = `SET LOCAL lock_timeout = '${LOCK_WAIT_SECONDS}s'`;
+const lockWait = (seconds: number): string => `SET LOCAL lock_timeout = '${seconds}s'`;
+const LIMIT_LOCK_WAITS = lockWait(LOCK_WAIT_SECONDS);
 /** The second setting is for a process that freezes while it is being sent rows, which the server does not count as idle. */
 const LIMIT_SILENCE = [
   `SET LOCAL idle_in_transaction_session_timeout = '${IDLE_SECONDS}s'`,
@@ -73,6 +74,7 @@ export function postgresDriver(url: string): Driver {
     readOnlySettings: 'SHOW transaction_read_only',
     begin: beginnings(schema),
     beforeEnd: [],
+    lockWait,
     skipLocked: 'SKIP LOCKED',
     async connect() {
       const client = await pool.connect();

@@ -72,6 +72,8 @@ export interface Driver extends Pool {
   begin: Record<Kind | 'single', string[]>;
   /** Statements that undo those settings of `begin` which would outlast the transaction. */
   beforeEnd: string[];
+  /** The statement that limits each wait for a lock. It may outlast the transaction. */
+  lockWait(seconds: number): string;
   /** Follows `FOR UPDATE`. */
   skipLocked: string;
   /** A value as SQL text, escaped. */
@@ -109,6 +111,7 @@ class Session implements Transaction {
   #waiting: Waiting[];
   #sent: Promise<void> = Promise.resolve();
   #failure: Failure | undefined;
+  #hasSetLockWait = false;
 
   constructor(driver: Driver, connection: Connection, kind: Kind | null) {
     this.#driver = driver;
@@ -143,6 +146,11 @@ class Session implements Transaction {
     for (const text of this.#rowTexts(table, rows)) this.run(sql([`${into} ${text}${conflict}`]));
   }
 
+  setLockWait(seconds: number): void {
+    this.#hasSetLockWait = true;
+    this.#waiting.push({ text: this.#driver.lockWait(seconds) });
+  }
+
   sendAhead(): Promise<void> {
     const earlier = this.#sent;
     this.#sent = earlier.then(() => this.#sendWaiting());
@@ -159,7 +167,8 @@ class Session implements Transaction {
     // Other branches of the work can still be running. Nothing that they ask may reach the connection.
     this.#failure ??= new Failure('rolled back', { cause: new Error('the transaction was rolled back') });
     await this.#sent;
-    return !this.silent && this.#send([...this.#driver.beforeEnd, 'ROLLBACK']).then(Boolean, () => false);
+    const resets = this.#hasSetLockWait ? [this.#driver.lockWait(LOCK_WAIT_SECONDS)] : [];
+    return !this.silent && this.#send([...this.#driver.beforeEnd, 'ROLLBACK', ...resets]).then(Boolean, () => false);
   }
 
   #ask<Row>(text: string): Promise<Row[]> {

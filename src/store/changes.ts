@@ -1,5 +1,5 @@
 import { checksumOf } from '../formats/checksum.js';
-import { addDifference } from '../formats/difference.js';
+import { addDifference, addHeldScores } from '../formats/difference.js';
 import { Effects, MERGED, slotIn } from '../formats/effects.js';
 import { encodeMember } from '../formats/member-codec.js';
 import { type Slot, shardOf } from '../formats/slots.js';
@@ -105,7 +105,13 @@ export class Changes {
   }
 
   /** Stores all that an attempt has made. If it is stopped for want of older months, it has changed nothing. */
-  store({ rows, entries, receipts, memos, deliveries, wins }: Decided): void {
+  store(decided: Decided): void {
+    this.prepare(decided);
+    this.complete(decided);
+  }
+
+  /** The first half of `store`, and the only one that can be stopped. It leaves out all that shows a place. */
+  prepare({ rows, receipts, memos, wins }: Decided): void {
     // Storing a row can ask about older months, and must not do so after another row has been stored. So all rows but the
     // last are first tried out on a scratch copy, and the last is stored first. Mostly there is only one.
     for (let index = 0; index < rows.length - 1; index++) {
@@ -116,21 +122,29 @@ export class Changes {
     }
     for (let index = rows.length - 1; index >= 0; index--) {
       const { source, row, stored } = rows[index] as OpenRow;
-      if (stored !== row.stored) this.replace(source, row, stored);
+      if (stored !== row.stored) this.#noteDifference(source, row, stored);
     }
-    for (const entry of entries) this.#entries.push(entry);
     for (const receipt of receipts) this.receipts.push(receipt);
     for (const memo of memos) this.#memos.push(memo);
-    for (const delivery of deliveries) this.deliveries.push(delivery);
     if (wins.size > 0) countWins(this.wins, wins.values());
+  }
+
+  /** For a member who has been given a place since `prepare`. */
+  notePlace({ source, row, stored }: OpenRow, before: Member): void {
+    addHeldScores(this.effects, source, row.slot, before, stored.member);
+  }
+
+  /** The second half of `store`. */
+  complete({ rows, entries, deliveries }: Decided): void {
+    for (const { source, row, stored } of rows) if (stored !== row.stored) this.rewrite(source, row, stored);
+    for (const entry of entries) this.#entries.push(entry);
+    for (const delivery of deliveries) this.deliveries.push(delivery);
   }
 
   /** Stores a member in place of a locked row. If it is stopped for want of older months, it has changed nothing. */
   replace(source: Source, row: LoadedMember, after: StoredMember): void {
     this.#noteDifference(source, row, after);
     this.rewrite(source, row, after);
-    if (source.kind === 'program' && row.stored.ledgerDay === null && after.ledgerDay !== null)
-      this.#joined.add(source);
   }
 
   /** All that follows from a change of a member, beside their own row. */
@@ -155,6 +169,8 @@ export class Changes {
       if (present && markedMask(was.monthMarks(present.month))) this.#goneMonths.push(month(present));
     }
     this.moveExpiry(row, row.stored.member, after.member);
+    if (source.kind === 'program' && row.stored.ledgerDay === null && after.ledgerDay !== null)
+      this.#joined.add(source);
   }
 
   /** A user who was merged into another is a user of their own again, once they have a day or a tag. */

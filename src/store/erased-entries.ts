@@ -17,6 +17,7 @@ const ENTRIES_PER_INSERT = 2000;
 const KEPT_DETAILS: readonly string[] = [
   'range',
   'goal',
+  'place',
   'task',
   'undoneTask',
   'sale',

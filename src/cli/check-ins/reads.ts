@@ -58,6 +58,7 @@ function describeStatus(status: Status): string {
   const rows: Cell[][] = [
     ['User', `${printable(status.user)}${status.blocked ? ' (blocked)' : status.hidden ? ' (hidden)' : ''}`],
     ['Today', `${status.today} in ${status.timeZone}, ${today}`],
+    ["Today's place", status.place && figure(status.place)],
     ["Today's goal", goal && describeGoal(goal)],
     ['Streak', counted(status.streak, 'day')],
     ['Longest streak', counted(status.longestStreak, 'day')],
@@ -96,10 +97,10 @@ function describeEffects({ goal, changes }: LedgerEntry): string {
   return [newGoal, describeChanges(changes)].filter(Boolean).join(', ');
 }
 
-/** What an entry is about: its days, its task or item, and the entry that it reverses. */
-function describeSubject({ day, from, to, task, times, item, quantity, reverses }: LedgerEntry): string {
+/** What an entry is about: its days and its place, its task or item, and the entry that it reverses. */
+function describeSubject({ day, place, from, to, task, times, item, quantity, reverses }: LedgerEntry): string {
   const parts = [
-    from ? `${from} to ${to}` : day,
+    from ? `${from} to ${to}` : place ? `${day}, place ${figure(place)}` : day,
     (task ?? item) && `${task ?? item} × ${figure(times ?? quantity ?? 1)}`,
   ];
   return [...parts, reverses && `entry ${reverses}`].filter(Boolean).join(' of ');

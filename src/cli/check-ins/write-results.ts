@@ -109,6 +109,7 @@ export function describeWrite(result: WriteResult, wording: Wording, dryRun = fa
     ['Cost', showsCost && cost ? describeAmounts(cost) : null],
     [entry ? 'Changes' : 'Would pay', describeChanges(changes)],
     [`Task ${task?.id}`, task && describeTask(task)],
+    ["Today's place", status.place && figure(status.place)],
     ["Today's goal", status.goal && describeGoal(status.goal)],
     ['Streak', counted(status.streak, 'day')],
     ['Balances', describeAmounts(status.balances)],

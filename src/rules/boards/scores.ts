@@ -4,7 +4,7 @@ import { limits } from '../../plumbing/limits.js';
 import type { EpochDay } from '../../time/days.js';
 import type { EntryDetails } from '../entry-details.js';
 import type { EntryKind } from '../entry-kinds.js';
-import type { HeldScore } from '../member/member.js';
+import type { HeldScore, Member } from '../member/member.js';
 import type { EarnedAt } from '../payment-details.js';
 import type { Change } from '../results.js';
 import { type AmountBoard, firstPeriodOf, PLACES, periodOf } from './board-rule.js';
@@ -106,6 +106,11 @@ export function joinedScores(own: Scores, guest: Scores): Scores {
 /** A member holds only their latest place. */
 export function withPlace(scores: Scores, day: EpochDay, place: number): Scores {
   return [...scores.filter(({ board }) => board !== PLACES), { board: PLACES, period: day, score: place }];
+}
+
+export function placeOn({ scores }: Member, day: EpochDay): number | null {
+  for (const { board, period, score } of scores) if (board === PLACES && period === day) return score;
+  return null;
 }
 
 export function withoutPlaceOn(scores: Scores, day: EpochDay): Scores {

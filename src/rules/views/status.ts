@@ -1,5 +1,6 @@
 import { appended } from '../../plumbing/collections.js';
 import { type EpochDay, formatDay, monthOf, NO_END, plus } from '../../time/days.js';
+import { placeOn } from '../boards/scores.js';
 import { earn } from '../check-in.js';
 import { goalOn } from '../goals/progress.js';
 import { isHidden } from '../member/flags.js';
@@ -78,6 +79,7 @@ export function statusOf(user: string, member: Member, rules: Rules, nowMs: numb
     timeZone: member.timeZone ?? rules.timeZone,
     nextDayAt,
     checkedInToday,
+    place: rules.hasPlaces ? placeOn(member, today) : null,
     streak,
     longestStreak: timeline.longest,
     totalDays: timeline.total,

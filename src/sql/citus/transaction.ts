@@ -68,6 +68,11 @@ export class PartitionedTransaction implements Transaction {
     return this.#route.aside.transaction(work);
   }
 
+  /** It holds for the shared tables alone. */
+  setLockWait(seconds: number): void {
+    this.#base.setLockWait?.(seconds);
+  }
+
   all<Row>(statement: Statement): Promise<Row[]> {
     return this.#base.all(this.partition === undefined ? statement : boundTo(this.partition, statement));
   }
