@@ -5,6 +5,7 @@ import { addDifference } from '../formats/difference.js';
 import { Effects } from '../formats/effects.js';
 import { newStoredMember } from '../formats/stored-member.js';
 import { adoptRecountedBoards, deleteBoards, recountedSource } from '../sql/boards.js';
+import { finishSweep } from '../sql/sweeps.js';
 import { foldPage } from '../store/fold.js';
 import { foldBoards } from '../store/fold-boards.js';
 import { foldTrees } from '../store/fold-trees.js';
@@ -24,6 +25,7 @@ export const recount: SweepType = {
     await foldTrees(tx, catalog, nowMs, [...effects.treeMoves.values()].map(aside));
     if (!isLast) return;
     adoptRecountedBoards(tx, source.id);
+    finishSweep(tx, 'fill_weeks', source.id);
     // This raises the tick, by which processes notice that the boards have changed.
     await foldPage(tx, store, { mendRedis: true });
   },

@@ -3,13 +3,16 @@
 import { scoreAt, slotAt } from '../formats/ranking.js';
 import type { Slot } from '../formats/slots.js';
 import { sum } from '../plumbing/collections.js';
+import { DaybitError } from '../plumbing/errors.js';
 import { todayOf } from '../rules/member/member.js';
+import { todayIn } from '../rules/program/source.js';
 import { settledFor } from '../rules/streaks/freezes.js';
 import { streakOn, weekStreakOn } from '../rules/streaks/streak.js';
 import type { Timeline } from '../rules/streaks/timeline.js';
 import type { Board } from '../rules/views/scores.js';
 import type { Queries } from '../sql/database.js';
 import { isRunningFor, readSweeps, startRecount } from '../sql/sweeps.js';
+import { FIRST_STEPS } from '../store/sweeps.js';
 import type { EpochDay } from '../time/days.js';
 import type { BoardParts, RankedBoard, Standings } from './ranked-board.js';
 import type { BoardName, LoadedSection } from './sections.js';
@@ -52,6 +55,24 @@ async function askForRecount({ store, sweeps }: BoardParts, source: number): Pro
   await sweeps.begin('recount');
 }
 
+/** After an upgrade, the weeks that are over lack users until the boards have been counted again. Prizes are paid by them. */
+async function requireEarlierWeeks(parts: BoardParts, source: number): Promise<void> {
+  const areShort = async (): Promise<boolean> =>
+    isRunningFor(await readSweeps(parts.store.reads), 'fill_weeks', source);
+  if (!(await areShort())) return;
+  // Each program has a recount of its own. In a small database this finishes them all.
+  for (let left = parts.store.catalogs.current.written.size; left > 0; left -= FIRST_STEPS)
+    await parts.sweeps.begin('recount');
+  if (await areShort())
+    throw new DaybitError('unavailable', 'Earlier weeks are still being counted, after an upgrade. Ask again later.');
+}
+
+async function sectionsOf(parts: BoardParts, name: BoardName, nowMs: number): Promise<LoadedSection[]> {
+  if (name.board === 'week' && name.week.to < todayIn(name.source, nowMs))
+    await requireEarlierWeeks(parts, name.source.id);
+  return parts.sections.of(name);
+}
+
 export function sectionBoard(parts: BoardParts, name: BoardName, nowMs: number): RankedBoard {
   return {
     source: name.source,
@@ -60,14 +81,14 @@ export function sectionBoard(parts: BoardParts, name: BoardName, nowMs: number):
       return SCORES[name.board](settledFor(member, rules, today).timeline, name, today, rules.ends);
     },
     async leaders(wanted) {
-      const found = leadersOf(await parts.sections.of(name), wanted);
+      const found = leadersOf(await sectionsOf(parts, name, nowMs), wanted);
       if (found.best.length >= Math.min(wanted, found.total)) return found;
       // So many leaders were revoked, hidden or erased that the list is short, and the board does not name those behind them.
       await askForRecount(parts, name.source.id);
-      return leadersOf(await parts.sections.of(name), wanted);
+      return leadersOf(await sectionsOf(parts, name, nowMs), wanted);
     },
     async countsAround(score) {
-      const sections = await parts.sections.of(name);
+      const sections = await sectionsOf(parts, name, nowMs);
       return {
         total: usersAbove(sections, 0),
         above: usersAbove(sections, score),

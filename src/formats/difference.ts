@@ -4,7 +4,7 @@ import type { HeldScore, Member } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
 import { countBits, countingMask, lowestBit, type MonthMarks, markIn } from '../rules/streaks/marks.js';
 import { eachChangedMonth } from '../rules/streaks/timeline.js';
-import { type Score, scoresOf } from '../rules/views/scores.js';
+import { changedWeeks, type Score, type Section, scoresOf } from '../rules/views/scores.js';
 import { firstDayOf, plus } from '../time/days.js';
 import type { Effects } from './effects.js';
 import { rankKeyOf } from './ranking.js';
@@ -28,14 +28,25 @@ function addActive(effects: Effects, source: Source, slot: Slot, old: MonthMarks
   }
 }
 
+function addMove(
+  effects: Effects,
+  source: Source,
+  slot: Slot,
+  section: Section,
+  oldScore: number,
+  score: number,
+): void {
+  const rankKeys = effects.rankKeysOf(source.id, section);
+  if (oldScore > 0) rankKeys.push(-rankKeyOf(oldScore, slot));
+  if (score > 0) rankKeys.push(rankKeyOf(score, slot));
+}
+
 function addMonthScore(effects: Effects, source: Source, slot: Slot, old: MonthMarks, marks: MonthMarks): void {
   const { month } = marks;
   const oldScore = countBits(countingMask(old));
   const score = countBits(countingMask(marks));
-  if (oldScore === score) return;
-  const rankKeys = effects.rankKeysOf(source.id, { board: 'month', zone: '', from: month, until: month });
-  if (oldScore > 0) rankKeys.push(-rankKeyOf(oldScore, slot));
-  if (score > 0) rankKeys.push(rankKeyOf(score, slot));
+  if (oldScore !== score)
+    addMove(effects, source, slot, { board: 'month', zone: '', from: month, until: month }, oldScore, score);
 }
 
 /** For the boards, a hidden user is the same as one who never came. */
@@ -79,6 +90,8 @@ export function addHeldScores(effects: Effects, source: Source, slot: Slot, befo
 function addScores(effects: Effects, source: Source, slot: Slot, before: StoredMember, after: StoredMember): void {
   const left = scoresOf(before.member, before.asOf, source.rules);
   const taken = scoresOf(after.member, after.asOf, source.rules);
+  const weeks = changedWeeks(before.member.timeline, after.member.timeline, source.rules.schedule);
+  for (const week of weeks) addMove(effects, source, slot, week, week.oldScore, week.score);
   for (const one of left)
     if (one.score > 0 && !isAmong(taken, one)) effects.rankKeysOf(source.id, one).push(-rankKeyOf(one.score, slot));
   for (const one of taken)

@@ -3,7 +3,12 @@ import { FIRST_SLOT, type Slot } from '../formats/slots.js';
 import { type Queries, type Statement, sql, type Transaction } from './database.js';
 import { tables } from './tables.js';
 
-export type SweepKind = 'recount' | 'copy_carried' | 'fill_books' | 'note_old_entries' | 'file_streaks' | 'purge';
+/**
+ * `fill_weeks` has no steps of its own. It says that the `week` board lacks the weeks that were over at an upgrade, and ends with
+ * the recount that the upgrade started.
+ */
+export type SweepKind =
+  'recount' | 'fill_weeks' | 'copy_carried' | 'fill_books' | 'note_old_entries' | 'file_streaks' | 'purge';
 
 export interface SweepRow {
   kind: SweepKind;
@@ -44,6 +49,10 @@ export function writeSweep(tx: Transaction, { kind, source, config, nextSlot }: 
 /** Starts it over if it is running. */
 export function startSweep(tx: Transaction, kind: SweepKind, source: number, config: number): void {
   writeSweep(tx, { kind, source, config, nextSlot: FIRST_SLOT });
+}
+
+export function finishSweep(tx: Transaction, kind: SweepKind, source: number): void {
+  tx.run(sql`UPDATE daybit_tasks SET next_slot = NULL WHERE kind = ${kind} AND source = ${source}`);
 }
 
 export function startRecount(tx: Transaction, source: number, config: number): void {

@@ -2,6 +2,7 @@ import { type BoardMoves, type Effects, sectionKey, type TreeMoves } from '../fo
 import { Ranking, slotAt } from '../formats/ranking.js';
 import { groupBy } from '../plumbing/collections.js';
 import { isDamage } from '../plumbing/errors.js';
+import { limits } from '../plumbing/limits.js';
 import type { Source } from '../rules/program/source.js';
 import type { Board, Section } from '../rules/views/scores.js';
 import {
@@ -15,20 +16,23 @@ import {
 } from '../sql/boards.js';
 import { setDamaged } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
-import { type SweepRow, startRecount } from '../sql/sweeps.js';
+import { type SweepRow, startRecount, startSweep } from '../sql/sweeps.js';
 import { type EpochDay, earlier, plus, utcDayOf } from '../time/days.js';
 import type { Catalog } from './catalog.js';
 
-/** The boards on which a score ends by itself when time passes. */
-const EXPIRING: readonly Board[] = ['streak', 'week', 'week_streak'];
+/** The boards on which a score ends by itself when time passes, as it does on `week`. */
+const STREAK_BOARDS: readonly Board[] = ['streak', 'week_streak'];
+/** How much longer than a streak's section a week's is kept. */
+const EARLIER_WEEKS_DAYS = 7 * limits.earlierWeeks;
 
-/** Sections whose scores ended before this day are deleted. By then they have ended in every zone, whenever its day starts. */
+/** Sections of streaks that ended before this day are deleted. By then they have ended in every zone, whenever its day starts. */
 export function firstKeptDay(source: Source, nowMs: number): EpochDay {
   return plus(earlier(utcDayOf(nowMs), plus(source.rules.ends, 1)), -3);
 }
 
 export function isSectionKept({ board, until }: Section, keptFrom: EpochDay): boolean {
-  return until >= keptFrom || !EXPIRING.includes(board);
+  if (board === 'week') return until >= keptFrom - EARLIER_WEEKS_DAYS;
+  return until >= keptFrom || !STREAK_BOARDS.includes(board);
 }
 
 /** The moves are all on one board of one program. */
@@ -70,7 +74,8 @@ export async function foldBoards(
 ): Promise<void> {
   const folds = [...groupBy(moves, ({ source }) => source)].flatMap(([id, ofProgram]) => {
     const keptFrom = firstKeptDay(catalog.sourcesById.get(programOfBoards(id)) as Source, nowMs);
-    deleteSectionsBefore(tx, id, EXPIRING, keptFrom);
+    deleteSectionsBefore(tx, id, STREAK_BOARDS, keptFrom);
+    deleteSectionsBefore(tx, id, ['week'], keptFrom - EARLIER_WEEKS_DAYS);
     const kept = ofProgram.filter((section) => isSectionKept(section, keptFrom));
     return [...groupBy(kept, ({ board }) => board).values()].map((ofBoard) => foldBoard(tx, ofBoard));
   });
@@ -80,7 +85,7 @@ export async function foldBoards(
 /**
  * A running recount builds new boards beside the old ones. This gives the moves that those need too: the moves of the users
  * whom it has already counted. A write that still used the rules from before the recount has moves that do not fit the new
- * boards, so the recount starts over.
+ * boards, so the recount starts over. If that write was an older Daybit's, the earlier weeks wait for the recount again.
  */
 export function movesForRecounts(
   tx: Transaction,
@@ -89,7 +94,9 @@ export function movesForRecounts(
 ): { moves: BoardMoves[]; treeMoves: TreeMoves[] } {
   const [moves, treeMoves]: [BoardMoves[], TreeMoves[]] = [[], []];
   for (const { kind, source, config, nextSlot } of sweeps) {
-    if (kind !== 'recount' || nextSlot === 0 || !effects.members.has(source)) continue;
+    if (nextSlot === 0 || !effects.members.has(source)) continue;
+    if (kind === 'fill_weeks' && effects.config < config) startSweep(tx, kind, source, config);
+    if (kind !== 'recount') continue;
     if (effects.config < config) startRecount(tx, source, config);
     if (effects.config < config || nextSlot === null) continue;
     for (const section of effects.moves.values()) {

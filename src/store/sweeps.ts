@@ -21,6 +21,9 @@ const BUSY_PAUSE_MS = 25;
 /** Longer than a frozen process can hold a lock. */
 const PATIENCE_MS = 15_000;
 
+type SteppedKind = Exclude<SweepKind, 'fill_weeks'>;
+type SteppedSweep = SweepRow & { kind: SteppedKind };
+
 export interface Step {
   source: Source;
   users: string[];
@@ -43,10 +46,10 @@ export interface SweepType {
 
 export class Sweeps {
   readonly #store: Store;
-  readonly #types: Record<SweepKind, SweepType>;
+  readonly #types: Record<SteppedKind, SweepType>;
   #repeating: Repeating | undefined;
 
-  constructor(store: Store, types: Record<SweepKind, SweepType>) {
+  constructor(store: Store, types: Record<SteppedKind, SweepType>) {
     this.#store = store;
     this.#types = types;
   }
@@ -71,8 +74,9 @@ export class Sweeps {
     return this.#work(kind, Infinity, PATIENCE_MS, betweenSteps);
   }
 
-  async #unfinished(): Promise<SweepRow[]> {
-    return (await readSweeps(this.#store.db)).filter(({ kind, nextSlot }) => nextSlot !== null && kind in this.#types);
+  async #unfinished(): Promise<SteppedSweep[]> {
+    const sweeps = await readSweeps(this.#store.db);
+    return sweeps.filter((sweep): sweep is SteppedSweep => sweep.nextSlot !== null && sweep.kind in this.#types);
   }
 
   /** Throws if another process holds the sweep for `patienceMs` without moving it on. */
@@ -105,7 +109,7 @@ export class Sweeps {
   }
 
   /** False if another process holds what it needs. */
-  async #step(found: SweepRow): Promise<boolean> {
+  async #step(found: SteppedSweep): Promise<boolean> {
     const store = this.#store;
     const { needsFold, locksRows, usersPerStep = USERS_PER_STEP, step, finalStep } = this.#types[found.kind];
     // A backlog is folded in transactions of its own, which keeps the step short.

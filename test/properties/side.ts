@@ -3,6 +3,7 @@ import { expect } from 'vitest';
 import { rejectsWith } from '../support/scenario.js';
 import { addDays, weekOf } from './model/dates.js';
 import { offersOf } from './model/deeds.js';
+import { daysOfWeek } from './model/earnings.js';
 import { drawsIn, ModelProgram } from './model/program.js';
 import { ModelUser } from './model/user.js';
 import { boardOf, calendarOf, historyOf, pageAround, scoresOf, statusOf } from './model/views.js';
@@ -147,6 +148,12 @@ export class Side {
       const scored = scores.map(([user, byBoard]) => ({ user, score: byBoard[board] }));
       expect(await p.leaderboard(board), board).toEqual(boardOf(scored));
       await this.expectOneView(board, scored);
+    }
+    for (const weeksAgo of [1, 2 + (this.boardsSeen % 11)]) {
+      const week = addDays(model.today(now), -7 * weeksAgo);
+      const days = daysOfWeek(model.weekOf(week));
+      const scored = shown.map((user) => ({ user: user.person.name, score: user.counting(days).length }));
+      expect(await p.leaderboard('week', { week }), `the week of ${week}`).toEqual(boardOf(scored));
     }
   }
 

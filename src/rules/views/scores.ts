@@ -2,15 +2,17 @@
 // Each score is therefore stored with the days on which it holds: a check-in on the 5th gives a streak that holds until
 // the 6th. A board is read by leaving out the scores that do not hold today.
 
-import { type EpochDay, earlier, plus } from '../../time/days.js';
+import { type EpochDay, earlier, FIRST_DAY, firstDayOf, later, plus } from '../../time/days.js';
 import { FREEZES } from '../assets.js';
 import { FOREVER } from '../boards/board-rule.js';
 import { Draft } from '../member/draft.js';
-import { balanceOf, daysAheadOf, type Member } from '../member/member.js';
+import { balanceOf, type Member } from '../member/member.js';
 import type { Rules } from '../program/compiled.js';
 import { settle } from '../streaks/freezes.js';
-import { streakOn, weekDaysOn } from '../streaks/streak.js';
-import type { Timeline } from '../streaks/timeline.js';
+import { countingMask, lowestBit, maskOfRange } from '../streaks/marks.js';
+import type { Schedule } from '../streaks/schedule.js';
+import { streakOn } from '../streaks/streak.js';
+import { eachChangedMonth, type Timeline } from '../streaks/timeline.js';
 import { underRules } from '../streaks/travel.js';
 
 /** The order is part of the stored format. */
@@ -63,14 +65,6 @@ function dayScores(member: Member, asOf: EpochDay, lastDay: EpochDay, ends: Epoc
   return scores;
 }
 
-/** The `week` board shows the program's week. A user whose zone is ahead can be in the next already, and then needs both scores. */
-function addWeeks(scores: Score[], member: Member, asOf: EpochDay, lastDay: EpochDay): void {
-  const { timeline } = member;
-  const first = earlier(lastDay, plus(asOf, -daysAheadOf(member)));
-  for (let { from } = timeline.schedule.weekAround(first); from <= lastDay; from = plus(from, 7))
-    scores.push({ board: 'week', zone: '', from, until: from + 6, score: weekDaysOn(timeline, from) });
-}
-
 /** A run of weeks is the user's streak from its first week to the end of the week after its last. */
 function addWeekStreaks(scores: Score[], member: Member, asOf: EpochDay, ends: EpochDay): void {
   for (const { from, to, length } of settledThrough(member, earlier(ends, FOREVER)).weekRuns) {
@@ -87,7 +81,7 @@ function addWeekStreaks(scores: Score[], member: Member, asOf: EpochDay, ends: E
 }
 
 /**
- * The scores on every board but `month`, from the day `asOf` on, which is the user's day at their latest write. They
+ * The scores on every board but `month` and `week`, from the day `asOf` on, which is the user's day at their latest write. They
  * depend on no clock, so a write can work out exactly what the write before it put on the boards. A score of 0 is on no board.
  */
 export function scoresOf(stored: Member, asOf: EpochDay, rules: Rules): Score[] {
@@ -95,9 +89,34 @@ export function scoresOf(stored: Member, asOf: EpochDay, rules: Rules): Score[] 
   const { lastDay } = member.timeline;
   if (lastDay === null) return [];
   const scores = dayScores(member, asOf, lastDay, rules.ends);
-  addWeeks(scores, member, asOf, lastDay);
   if (rules.schedule.hasWeeks) addWeekStreaks(scores, member, asOf, rules.ends);
   return scores;
+}
+
+/** A user's score on the `week` board in one week, before and after a change. */
+export interface WeekChange extends Section {
+  oldScore: number;
+  score: number;
+}
+
+/**
+ * The weeks in which a change leaves another number of days that count, oldest first. A week's score follows from the marks
+ * alone, as a month's does, so it stays on the board when the user moves on. A week can reach into the older months.
+ */
+export function changedWeeks(before: Timeline, after: Timeline, schedule: Schedule): WeekChange[] {
+  const changes: WeekChange[] = [];
+  eachChangedMonth(before, after, (old, marks) => {
+    for (let changed = countingMask(old) ^ countingMask(marks); changed !== 0; ) {
+      const week = schedule.weekAround(plus(firstDayOf(marks.month), lowestBit(changed)));
+      changed &= ~maskOfRange(marks.month, week);
+      const oldScore = before.countIn(week);
+      const score = after.countIn(week);
+      // A week that lies in two months can be met twice.
+      if (oldScore === score || changes.at(-1)?.until === week.to) continue;
+      changes.push({ board: 'week', zone: '', from: later(week.from, FIRST_DAY), until: week.to, oldScore, score });
+    }
+  });
+  return changes;
 }
 
 /** Whether a section's scores hold on `today` in its zone. After a campaign, the boards stay as on the day after its end. */
