@@ -59,6 +59,8 @@ async function askForRecount({ store, sweeps }: BoardParts, source: number): Pro
 async function requireEarlierWeeks(parts: BoardParts, source: number): Promise<void> {
   const areShort = async (): Promise<boolean> =>
     isRunningFor(await readSweeps(parts.store.reads), 'fill_weeks', source);
+  // A fold can find that the recount must start over.
+  await parts.store.sync.catchUp();
   if (!(await areShort())) return;
   // Each program has a recount of its own. In a small database this finishes them all.
   for (let left = parts.store.catalogs.current.written.size; left > 0; left -= FIRST_STEPS)

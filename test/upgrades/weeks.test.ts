@@ -7,7 +7,6 @@ import { insertEffects } from '../../src/sql/outbox.js';
 import { readDay } from '../../src/time/days.js';
 import { rejectsWith } from '../support/scenario.js';
 import { onStorages, open, query } from '../support/storage.js';
-import { until } from '../support/until.js';
 import { migrateOnly, restore } from './restore.js';
 import { NOW as NOW_1 } from './story-1.js';
 import { NOW as NOW_3 } from './story-3.js';
@@ -53,27 +52,31 @@ onStorages(['sqlite', 'mysql+redis', 'postgres+redis', 'partitioned+redis', 'cit
     await migrateOnly(database);
     await writeAsBefore();
 
-    // This holds the recount up, as many users would.
-    await query(database, "UPDATE daybit_tasks SET kind = 'held' WHERE kind = 'recount'");
+    // No process takes a step in a sweep of an unknown kind, so this stands for a recount of many users.
+    const holdRecounts = () => query(database, "UPDATE daybit_tasks SET kind = 'held' WHERE kind = 'recount'");
+    await holdRecounts();
     const daybit = await open({ ...options, now: () => now });
     const p = daybit.program(program);
     await rejectsWith(p.leaderboard('week', { week }), 'unavailable', /upgrade/);
     await rejectsWith(p.leaderboard('week', { week, around: 'mei' }), 'unavailable');
     await rejectsWith(p.rank('week', 'mei', { week }), 'unavailable');
     expect((await p.leaderboard('week', { week, among: ['mei', '小明'] })).entries).toMatchObject(winners);
-    expect((await p.leaderboard('week')).total).toBeGreaterThan(0);
+    // Format 1 had no week board at all.
+    if (format > 1) expect((await p.leaderboard('week')).total).toBeGreaterThan(0);
 
     await query(database, "UPDATE daybit_tasks SET kind = 'recount' WHERE kind = 'held'");
-    const running = "SELECT source FROM daybit_tasks WHERE kind = 'fill_weeks' AND next_slot IS NOT NULL";
-    await until(async () => (await query(database, running)).length === 0);
     const board = { total: winners.length, entries: winners };
     expect(await p.leaderboard('week', { week })).toMatchObject(board);
 
     // A write that an older process began before the migration can commit after the recount.
     await writeAsBefore();
-    await until(async () => (await daybit.health()).outbox.rows === 0);
+    await daybit.flush();
     expect(await p.leaderboard('week', { week })).toMatchObject(board);
     expect((await daybit.verify()).problems).toEqual([]);
+    await holdRecounts();
+    await writeAsBefore();
+    await daybit.flush();
+    await rejectsWith(p.leaderboard('week', { week }), 'unavailable');
   });
 
   test('a small database has its earlier weeks as soon as it is open', async () => {
