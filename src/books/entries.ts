@@ -29,7 +29,7 @@ import {
   utcDayOf,
 } from '../time/days.js';
 import { scanBookedDay } from './booked-entries.js';
-import { sumsOfDeleted } from './deleted-programs.js';
+import { sumsOfDeleted } from './sums.js';
 import { type BookParts, requireSwept } from './up-to-date.js';
 
 const userEntryShape = z.object({
@@ -107,10 +107,15 @@ export async function openListing(parts: BookParts, query: EntryQuery): Promise<
   return { catalog, program, sources, isWholeWallet, range, after };
 }
 
-/** Ask it after the entries have been read, since entries can be dropped meanwhile. */
-export async function wholeFromOf({ reads }: Store, { sources, range }: Listing): Promise<string | null> {
+/** The last booked day that lacks entries, or `NO_START` if none does from the range's first on. */
+export async function lastGoneDay({ reads }: Store, { sources, range }: Listing): Promise<EpochDay> {
   const days = await Promise.all(sources.map(({ id }) => lastNotedDay(reads, id, 'gone', range.from)));
-  const last = days.reduce<EpochDay>((latest, day) => later(latest, day ?? NO_START), NO_START);
+  return days.reduce<EpochDay>((latest, day) => later(latest, day ?? NO_START), NO_START);
+}
+
+/** Ask it after the entries have been read, since entries can be dropped meanwhile. */
+async function wholeFromOf(store: Store, listing: Listing): Promise<string | null> {
+  const last = await lastGoneDay(store, listing);
   return last === NO_START ? null : formatDay(plus(last, 1));
 }
 

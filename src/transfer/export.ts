@@ -1,7 +1,8 @@
 // Exports days, users or the ledger. Each page is read in a snapshot of its own, so that a slow reader holds nothing up.
 import { stringify } from 'csv-stringify/sync';
 import { ENTRY_COLUMNS, type FlatEntry, linesOf } from '../books/columns.js';
-import { allEntriesIn, asListed, openListing } from '../books/entries.js';
+import { allEntriesIn, asListed, type Listing, lastGoneDay, openListing, type UserEntry } from '../books/entries.js';
+import { sumOfUnlisted } from '../books/sums.js';
 import type { BookParts } from '../books/up-to-date.js';
 import { carriedEntryOf } from '../members/ledger.js';
 import type { Reader } from '../members/reader.js';
@@ -12,9 +13,10 @@ import { bookedDayAt, type Source } from '../rules/program/source.js';
 import { markedDaysOf } from '../rules/views/calendar.js';
 import { statusOf } from '../rules/views/status.js';
 import { scanMembers } from '../sql/members.js';
+import { addChanges } from '../store/carried.js';
 import { type LoadedMember, wholeMembers } from '../store/members.js';
 import type { Store } from '../store/store.js';
-import { FIRST_DAY, formatDay, LAST_DAY } from '../time/days.js';
+import { earlier, FIRST_DAY, formatDay, LAST_DAY, NO_START } from '../time/days.js';
 import { DAY_COLUMNS, guardedId } from './id-cells.js';
 import { type Export, ledgerFields } from './options.js';
 
@@ -77,27 +79,49 @@ const users: Contents<Item> = {
   },
 };
 
+async function* sumsOfUsers(store: Store, listing: Listing): AsyncGenerator<UserEntry> {
+  for (const source of listing.sources) {
+    for await (const page of storedMembersOf(store, source)) {
+      for (const row of page) {
+        const entry = carriedEntryOf(listing.catalog.settings, row);
+        if (!entry) continue;
+        const bookedOn = formatDay(earlier(bookedDayAt(source, row.stored.carriedAtMs), listing.range.to));
+        yield { user: row.user, program: source.name, bookedOn, entry: asListed(listing, source, entry) };
+      }
+    }
+  }
+}
+
+/** The entries from the very first, with sums for those that are gone, so that they add up to what is outstanding. */
+async function* withSums(store: Store, listing: Listing, entries: AsyncIterable<UserEntry>): AsyncGenerator<UserEntry> {
+  const gone = await lastGoneDay(store, listing);
+  const lastDay = earlier(gone, listing.range.to);
+  const lastBookedOn = gone === NO_START ? '' : formatDay(lastDay);
+  const listed = new Map<string, number>();
+  // A user's sum cannot be divided by day, so it fits only a range that has all the days that it can stand for.
+  for await (const item of gone === lastDay ? sumsOfUsers(store, listing) : []) {
+    addChanges(listed, item.entry.changes);
+    yield item;
+  }
+  for await (const item of entries) {
+    // The sums here hold what deleted programs moved, so the sums of those programs would count it twice.
+    if (item.entry.kind === 'carried_forward') continue;
+    if (item.bookedOn <= lastBookedOn) addChanges(listed, item.entry.changes);
+    yield item;
+  }
+  const rest = lastBookedOn && (await sumOfUnlisted(store.reads, listing, lastDay, listed));
+  if (rest) yield rest;
+}
+
 const ledger: Contents<FlatEntry> = {
   columns: [...ENTRY_COLUMNS],
   async *pages(parts, { name: program }, { from, to = formatDay(LAST_DAY), own, onPartial }) {
     const { store } = parts;
     const listing = await openListing(parts, { program, from: from ?? formatDay(FIRST_DAY), to, own });
-    const startsWithSums = from === undefined;
-    for (const source of startsWithSums ? listing.sources : []) {
-      for await (const page of storedMembersOf(store, source)) {
-        yield page.flatMap((row) => {
-          const entry = carriedEntryOf(listing.catalog.settings, row);
-          if (!entry) return [];
-          const bookedOn = formatDay(bookedDayAt(source, row.stored.carriedAtMs));
-          return { user: row.user, program: source.name, bookedOn, ...asListed(listing, source, entry) };
-        });
-      }
-    }
-    for await (const items of batchesOf(allEntriesIn(store, listing, onPartial), ENTRIES_PER_PIECE)) {
-      // The users' sums hold what deleted programs paid them, so the sums of those programs would count it twice.
-      const rest = items.filter(({ entry }) => !startsWithSums || entry.kind !== 'carried_forward');
-      yield rest.map(({ entry, ...item }) => ({ ...item, ...entry }));
-    }
+    const entries = allEntriesIn(store, listing, onPartial);
+    const all = from === undefined ? withSums(store, listing, entries) : entries;
+    for await (const items of batchesOf(all, ENTRIES_PER_PIECE))
+      yield items.map(({ entry, ...item }) => ({ ...item, ...entry }));
   },
   flatten: linesOf,
 };
