@@ -13,6 +13,7 @@ import { sum } from '../plumbing/collections.js';
 import { damaged, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { balanceOf } from '../rules/member/member.js';
+import type { DeletedMove } from '../rules/memos.js';
 import type { Source } from '../rules/program/source.js';
 import { entryShape, type LedgerEntry } from '../rules/results.js';
 import { afterExpiry } from '../rules/wallets/lots.js';
@@ -23,8 +24,10 @@ import { damageOf, type EntryRow, walkEntries } from '../sql/ledger.js';
 import { readMembers, readMembersOf } from '../sql/members.js';
 import { forUser } from '../sql/partitions.js';
 import { type Catalog, programsOfWallet } from '../store/catalog.js';
-import { type LoadedMember, loaded } from '../store/members.js';
+import { entryOfMove, moveOf, readDeletedLedgers } from '../store/deleted-moves.js';
+import { type LoadedMember, loaded, readableMembers } from '../store/members.js';
 import type { Store } from '../store/store.js';
+import { FIRST_DAY } from '../time/days.js';
 import { cursorAt, placeIn, type StatementPlace, type Subject } from './statement-cursor.js';
 
 const lineShape = object({
@@ -61,11 +64,18 @@ interface Account {
   holder: Source;
   /** Undefined if the user has no row in the holder. */
   held: LoadedMember | undefined;
+  /** Also those in deleted programs that the purge has not reached. */
   rows: LoadedMember[];
+  /** What the purge has left of the others. */
+  purged: Map<number, EntryRow[]>;
 }
 
 /** The first look at all of a user's ledgers together reads about this many rows. */
 const FIRST_ROWS = 4 * ENTRIES_AT_ONCE;
+
+function deletedFrom({ deleted }: Catalog, holder: Source): number[] {
+  return [...deleted.values()].flatMap(({ id, wallet }) => (wallet === holder.id ? id : []));
+}
 
 async function readAccount(store: Store, queries: Queries, holder: Source, query: StatementQuery): Promise<Account> {
   const [held] = (await readMembers(queries, holder.id, [query.user])).map(loaded);
@@ -73,21 +83,32 @@ async function readAccount(store: Store, queries: Queries, holder: Source, query
   const catalog = await store.catalogs.at((await readCounters(queries)).config, queries);
   const payers = isShared(query.asset) ? programsOfWallet(catalog, holder.id) : [];
   const others = payers.flatMap(({ id }) => (id === holder.id ? [] : id));
-  const rows = [...(held ? [held] : []), ...(await readMembersOf(queries, others, query.user)).map(loaded)];
-  return { queries, catalog, holder: catalog.sourcesById.get(holder.id) ?? holder, held, rows };
+  const deleted = isShared(query.asset) ? deletedFrom(catalog, holder) : [];
+  const rows = [
+    ...(held ? [held] : []),
+    ...(await readMembersOf(queries, others, query.user)).map(loaded),
+    ...readableMembers(await readMembersOf(queries, deleted, query.user)),
+  ];
+  const purged = held ? await readDeletedLedgers(queries, held, rows) : new Map();
+  return { queries, catalog, holder: catalog.sourcesById.get(holder.id) ?? holder, held, rows, purged };
 }
 
-function startOf({ held, rows }: Account, slot: Slot, asset: string): StatementPlace {
+function startOf({ held, rows, purged }: Account, slot: Slot, asset: string): StatementPlace {
   const written = rows.filter(({ stored }) => stored.ledgerDay !== null);
   return {
     slot,
     balance: held ? balanceOf(held.stored.member, asset) : 0,
-    before: new Map(written.map((row) => [row.source, endOfLedger(row)])),
+    before: new Map([
+      ...written.map((row) => [row.source, endOfLedger(row)] as const),
+      ...[...purged].map(
+        ([source, [newest]]) => [source, { day: FIRST_DAY, version: (newest as EntryRow).link.version + 1 }] as const,
+      ),
+    ]),
   };
 }
 
 function entriesFrom(
-  { queries, holder, rows }: Account,
+  { queries, holder, rows, purged }: Account,
   { before }: StatementPlace,
   limit: number,
 ): AsyncGenerator<EntryRow> {
@@ -96,15 +117,35 @@ function entriesFrom(
     const link = before.get(row.source);
     return link ? walkEntries(queries, row.source, row.slot, link, firstRows) : [];
   });
-  return inWalletOrder(holder.id, ledgers);
+  const left = [...purged].map(([source, entries]) =>
+    entries.filter(({ link }) => link.version < (before.get(source)?.version ?? 0)).values(),
+  );
+  return inWalletOrder(holder.id, [...ledgers, ...left]);
 }
 
-/** Stands for all that the entries leave of a balance: those that were dropped by age, and those of deleted programs. */
-function carriedLine({ catalog, holder, rows }: Account, asset: string, amount: number, nowMs: number): StatementLine {
+/** A deleted program's entry looks the same before the purge as after it. */
+function shownEntry({ catalog, holder }: Account, row: EntryRow): Pick<StatementLine, 'program' | 'entry'> {
+  const program = row.source === holder.id ? holder : catalog.sourcesById.get(row.source);
+  if (program) return { program: program.name, entry: ledgerEntryOf(catalog.settings, row) };
+  const entry = ledgerEntryOf(catalog.settings, entryOfMove(row.slot, moveOf(row) as DeletedMove));
+  return { program: holder.name, entry: { ...entry, kind: 'carried_forward' } };
+}
+
+/** The time of the entries that are gone without a trace in the statement, or 0 if none can be. */
+function carriedAtMsOf({ catalog, holder, rows }: Account, nowMs: number): number {
+  // What cannot be read of a deleted program is carried forward only when the purge reaches the user.
+  const hasDeleted = deletedFrom(catalog, holder).length > 0;
+  return Math.max(...rows.map(({ stored }) => stored.carriedAtMs)) || (hasDeleted ? nowMs : 0);
+}
+
+/** Stands for all that the lines above it leave of a balance. */
+function carriedLine(
+  { catalog, holder, rows }: Account,
+  asset: string,
+  amount: number,
+  carriedAtMs: number,
+): StatementLine {
   const [row] = rows as [LoadedMember];
-  // A deleted program's entries are carried forward only when the purge reaches the user.
-  const hasDeleted = [...catalog.deleted.values()].some(({ wallet }) => wallet === holder.id);
-  const carriedAtMs = Math.max(...rows.map(({ stored }) => stored.carriedAtMs)) || (hasDeleted ? nowMs : 0);
   const stored = { ...row.stored, carried: new Map([[asset, amount]]), carriedAtMs };
   const entry = carriedEntryOf(catalog.settings, { ...row, stored });
   if (!entry) throw damaged(`The ledger of user ${quote(row.user)}`);
@@ -117,7 +158,7 @@ async function pageOf(
   nowMs: number,
 ): Promise<Statement> {
   const { catalog, holder, rows } = account;
-  const { settings, sourcesById } = catalog;
+  const { settings } = catalog;
   const subject: Subject = [holder.id, user, asset];
   const slot = rows[0]?.slot;
   const given = typeof cursor === 'string' ? placeIn(settings, subject, cursor) : undefined;
@@ -127,14 +168,16 @@ async function pageOf(
   const place = given ?? startOf(account, slot, asset);
   const [lines, size]: [StatementLine[], AnswerSize] = [[], new AnswerSize()];
   const cutShort = (): Statement => ({ lines, nextCursor: cursorAt(settings, subject, place) });
+  const carriedAtMs = carriedAtMsOf(account, nowMs);
   let passed = 0;
   for await (const row of entriesFrom(account, place, limit)) {
-    if (row.isDamaged) throw damageOf(row);
+    if (row.isDamaged && !catalog.deleted.has(row.source)) throw damageOf(row);
     const amounts = row.changes.flatMap((change) => (change.asset === asset ? change.amount : []));
     if (amounts.length > 0) {
+      // No balance was below zero before this entry. So a later debit is gone, and no older balance can be known.
+      if (carriedAtMs && sum(amounts) > place.balance) break;
       if (lines.length === limit) return cutShort();
-      const program = (sourcesById.get(row.source) ?? holder).name;
-      const line = { program, entry: ledgerEntryOf(settings, row), amount: sum(amounts), balance: place.balance };
+      const line = { ...shownEntry(account, row), amount: sum(amounts), balance: place.balance };
       if (!size.fits(line)) return cutShort();
       lines.push(line);
       place.balance -= line.amount;
@@ -144,7 +187,7 @@ async function pageOf(
   }
   if (place.balance === 0) return { lines, nextCursor: null };
   if (lines.length === limit) return cutShort();
-  return { lines: [...lines, carriedLine(account, asset, place.balance, nowMs)], nextCursor: null };
+  return { lines: [...lines, carriedLine(account, asset, place.balance, carriedAtMs)], nextCursor: null };
 }
 
 function isExpiryDue({ held, holder }: Account, asset: string, nowMs: number): boolean {

@@ -85,6 +85,8 @@ export const limits = {
   pageSize: 1000,
   /** A page of a statement ends once it has passed over this many entries that did not move its asset. */
   statementPassed: 20_000,
+  /** How many of a user's entries in deleted programs keep their place in the statement. */
+  deletedMoves: 1000,
   /** How many issues one error lists. */
   issues: 20,
   listedRanks: 1000,

@@ -1,4 +1,4 @@
-// A memo is a small fact about a member that only a reversal or a merge reads. There can be one for each of a user's days
+// A memo is a small fact about a member that only a reversal, a merge or a statement reads. There can be one for each of a user's days
 // and orders, so memos are kept in a table, and not in the member's row. Their names and values are part of the stored format.
 
 import type { EpochDay } from '../time/days.js';
@@ -38,6 +38,16 @@ export interface MergePayment extends EarnedAt {
   };
 }
 
+/** What stays of an entry by which a deleted program moved the wallet. See store/deleted-moves.ts. */
+export type DeletedMove = [
+  source: number,
+  version: number,
+  walletVersion: number | null,
+  atMs: number,
+  writtenMs: number | null,
+  changes: [asset: string, amount: number][],
+];
+
 /** By the first word of a memo's name, its value. */
 interface Values {
   /** The counts of a task in a period that the member's row no longer holds. */
@@ -48,6 +58,8 @@ interface Values {
   guests: BroughtEntries[];
   /** The soonest last day of a credit that was taken back from other credits. See reversals/reclaim.ts. */
   displaced: EpochDay;
+  /** In a wallet's owner. Each program's are oldest first. */
+  deleted: DeletedMove[];
 }
 
 export type MemoKind = keyof Values;

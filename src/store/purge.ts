@@ -1,8 +1,9 @@
 // Removes the rows of a program, an event or a tag that has been deleted.
 
 import { LAST_SLOT, type Slot, shardOf, slotAfter } from '../formats/slots.js';
-import { addAmounts } from '../plumbing/collections.js';
+import { addAmounts, getOrAdd } from '../plumbing/collections.js';
 import { FOREVER } from '../rules/boards/board-rule.js';
+import type { DeletedMove } from '../rules/memos.js';
 import type { Source } from '../rules/program/source.js';
 import { LedgerSummary } from '../rules/revokes/ledger-summary.js';
 import { sharedOf } from '../rules/wallets/shared.js';
@@ -18,6 +19,7 @@ import { lockUsers } from '../sql/users.js';
 import type { EpochDay } from '../time/days.js';
 import { addChanges, storeCarried } from './carried.js';
 import type { Catalog } from './catalog.js';
+import { keepMoves, moveOf } from './deleted-moves.js';
 import { type LoadedMember, readableMembers } from './members.js';
 import type { SweepType } from './sweeps.js';
 
@@ -49,7 +51,7 @@ async function carryIntoWallet(
   tx: Transaction,
   owners: LoadedMember[],
   paid: Map<Slot, Map<string, number>>,
-  atMs: number,
+  atMsOf: (slot: Slot) => number,
 ): Promise<void> {
   const slots = owners.map(({ slot }) => slot);
   const earlier = await readCarried(tx, (owners[0] as LoadedMember).source, slots);
@@ -60,7 +62,11 @@ async function carryIntoWallet(
     return {
       row,
       summary: earlier.get(row.slot)?.summary ?? LedgerSummary.unknownUntil(carriedAtMs),
-      stored: { ...row.stored, carried: addAmounts(new Map(carried), sums), carriedAtMs: carriedAtMs || atMs },
+      stored: {
+        ...row.stored,
+        carried: addAmounts(new Map(carried), sums),
+        carriedAtMs: carriedAtMs || atMsOf(row.slot),
+      },
     };
   });
   storeCarried(tx, changed);
@@ -81,18 +87,26 @@ export async function purgeUsers(
   const [days, paid] = [new Set<EpochDay>(), new Map<Slot, Map<string, number>>()];
   for (const [slot, { sums }] of await readCarried(tx, id, slots)) paid.set(slot, new Map(sums));
   const damaged = new Set<Slot>();
+  const moves = new Map<Slot, DeletedMove[]>();
   let latestMs = 1;
   for await (const page of scanLedgers(tx, id, { slots: [Math.min(...slots) as Slot, Math.max(...slots) as Slot] })) {
-    for (const { slot, link, changes, atMs, isDamaged } of page) {
+    for (const entry of page) {
+      const { slot, link, changes, atMs, isDamaged } = entry;
+      const move = owners.length > 0 && moveOf(entry);
+      if (move) getOrAdd(moves, slot, () => []).push(move);
       if (isDamaged) damaged.add(slot);
       days.add(link.day);
       paid.set(slot, addChanges(paid.get(slot) ?? new Map(), changes));
       latestMs = Math.max(latestMs, atMs);
     }
   }
-  for (const owner of owners)
+  for (const owner of owners) {
     if (damaged.has(owner.slot)) paid.set(owner.slot, await paidByDifference(tx, catalog, owner, id));
-  if (owners.length > 0) await carryIntoWallet(tx, owners, paid, latestMs);
+    const moved = moves.get(owner.slot);
+    if (moved) await keepMoves(tx, wallet, owner.slot, moved);
+  }
+  const firstMsOf = (slot: Slot): number => moves.get(slot)?.[0]?.[3] || latestMs;
+  if (owners.length > 0) await carryIntoWallet(tx, owners, paid, firstMsOf);
   const expiries = readableMembers(rows).flatMap(({ slot, stored }) =>
     stored.member.lots.slice(0, 1).map(({ lastDay }) => ({ source: id, lastDay, slot })),
   );

@@ -1,7 +1,8 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { limits } from '../../src/plumbing/limits.js';
+import { purge } from '../../src/store/purge.js';
 import { crowd, daysFrom, rejectsWith, scenariosOn, stage } from '../support/scenario.js';
-import { ONE_PER_ENGINE, onStorages, query, storages } from '../support/storage.js';
+import { ONE_PER_ENGINE, onStorages, open, query, storages } from '../support/storage.js';
 
 const POINTS = { asset: 'points' };
 const gift = (give) => ({ wallet: 'p', rewards: [{ id: 'gift', count: 'total', every: 1, give }] });
@@ -154,6 +155,72 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     const rest = ['p spend -20 30', 'p carried_forward 50 50'];
     expect(brief((await p.statement('u', { ...POINTS, cursor })).lines)).toEqual(rest);
     expect(await linesOf(p, 'u')).toEqual(['p spend -1 29', ...rest]);
+  });
+
+  async function withSpendsIn(daybit, p, ...names) {
+    for (const name of new Set(names)) await daybit.programs.put(name, { wallet: 'p' });
+    for (const name of names) {
+      await p.grant('u', { points: 100 });
+      await daybit.program(name).spend('u', { points: 80 }, { note: 'a mug' });
+    }
+  }
+
+  scenario("deleted programs' entries keep their places, without their texts", {}, async ({ daybit, p }) => {
+    await withSpendsIn(daybit, p, 'spring', 'fall', 'spring');
+    const { nextCursor: cursor } = await p.statement('u', { ...POINTS, limit: 2 });
+    for (const name of ['spring', 'fall']) await daybit.programs.delete(name, { confirm: name });
+    const all = [60, 40, 20].flatMap((left) => [`p carried_forward -80 ${left}`, `p grant 100 ${left + 80}`]);
+    for (const limit of [1, 50]) expect(await linesOf(p, 'u', { limit })).toEqual(all);
+    const { lines } = await p.statement('u', { ...POINTS, cursor });
+    expect(brief(lines)).toEqual(all.slice(2));
+    expect(Object.keys(lines[0].entry)).toEqual(['id', 'at', 'kind', 'changes']);
+  });
+
+  scenario("a deleted program's lines go with the entries that are dropped", {}, async ({ daybit, p, clock }) => {
+    for (const day of ['2026-01-01', '2026-01-02', '2026-03-01']) {
+      clock(day);
+      await withSpendsIn(daybit, p, 'spring');
+      clock(`${day}T13:00:00Z`);
+      await p.grant('u', { points: 1 });
+    }
+    await daybit.programs.delete('spring', { confirm: 'spring' });
+    await daybit.archive({ ledgerDays: 10 });
+    expect(await linesOf(p, 'u')).toEqual([
+      'p grant 1 63',
+      'p carried_forward -80 62',
+      'p grant 100 142',
+      'p carried_forward 42 42',
+    ]);
+  });
+
+  scenario('a statement is the same before a purge as after it', {}, async ({ daybit, p, options }) => {
+    await withSpendsIn(daybit, p, 'spring', 'spring');
+    const step = vi.spyOn(purge, 'step').mockRejectedValue(new Error('not yet'));
+    onTestFinished(() => step.mockRestore());
+    const other = await open({ ...options, onError() {} });
+    await other.programs.delete('spring', { confirm: 'spring' });
+    const before = await pagesOf(p, 'u', { limit: 1 });
+    expect(brief(before.flat()).slice(0, 2)).toEqual(['p carried_forward -80 40', 'p grant 100 120']);
+    expect(await query(options.database, 'SELECT 1 FROM daybit_memos')).toHaveLength(0);
+    step.mockRestore();
+    await daybit.programs.put('last', {});
+    await daybit.programs.delete('last', { confirm: 'last' });
+    expect(await query(options.database, 'SELECT 1 FROM daybit_memos')).toHaveLength(1);
+    expect(await pagesOf(p, 'u', { limit: 1 })).toEqual(before);
+  });
+
+  scenario('a statement ends where its balances can no longer be known', {}, async ({ daybit, p }) => {
+    const { deletedMoves } = limits;
+    onTestFinished(() => void Object.assign(limits, { deletedMoves }));
+    Object.assign(limits, { deletedMoves: 1 });
+    await withSpendsIn(daybit, p, 'spring', 'spring');
+    await daybit.programs.delete('spring', { confirm: 'spring' });
+    for (const limit of [1, 2, 50])
+      expect(await linesOf(p, 'u', { limit })).toEqual([
+        'p carried_forward -80 40',
+        'p grant 100 120',
+        'p carried_forward 20 20',
+      ]);
   });
 
   scenario('a page passes over only so many entries', {}, async ({ p }) => {

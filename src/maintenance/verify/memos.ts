@@ -80,6 +80,19 @@ const KINDS: Record<MemoKind, { shape: z.ZodType; describe(words: string[]): str
     shape: z.array(z.object({ slot: count, after: count, through: count, filedDay: z.int() })),
     describe: () => 'The memo of the entries that their guests brought',
   },
+  deleted: {
+    shape: z.array(
+      z.tuple([
+        count,
+        count,
+        count.nullable(),
+        z.int(),
+        z.int().nullable(),
+        z.array(z.tuple([z.string(), z.number()])),
+      ]),
+    ),
+    describe: () => 'The memo of what deleted programs moved',
+  },
   displaced: { shape: z.int(), describe: () => 'The memo of the last days that reversals took from' },
 };
 
