@@ -49,6 +49,18 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     await addingUp(daybit, 'p', YEAR);
   });
 
+  scenario("an erased guest's entries cannot be reversed through the account", rules, async ({ daybit, p }) => {
+    await p.checkIn('guest');
+    const { entry } = await p.buy('guest', 'mug', { idempotencyKey: 'order' });
+    await daybit.users.merge('guest', 'mei', { balances: 'add' });
+    await daybit.users.erase('guest');
+    for (const named of [{ key: 'order' }, { entry: entry.id }])
+      expect(await p.reverse('mei', named)).toMatchObject({
+        reason: 'no_such_entry',
+        status: { balances: { points: 6 } },
+      });
+  });
+
   scenario(
     'what is due expires on its own days, and only the rest is erased',
     rules,
