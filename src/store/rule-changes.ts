@@ -1,10 +1,11 @@
 import { Postings } from '../formats/postings.js';
-import type { Rules } from '../rules/program/compiled.js';
+import { dayLeftBy, type Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
 import { maySkipDays } from '../rules/streaks/travel.js';
 import { addPostings } from '../sql/books.js';
 import { insertClockChange } from '../sql/clock-changes.js';
 import type { Transaction } from '../sql/database.js';
+import { hasMembers } from '../sql/members.js';
 import { wantsLostStreaks } from '../sql/subscribers.js';
 import { startRecount, startSweep } from '../sql/sweeps.js';
 import { DAY_MS, plus, utcDayOf } from '../time/days.js';
@@ -21,18 +22,19 @@ function movesStreaks({ ends, schedule }: Rules, after: Rules, nowMs: number): b
 
 /**
  * Stores what follows from a program's new rules, in the transaction that changes the catalog: the days that its clock
- * skips, a note of the old clock in the books, and the sweeps for users' streaks that come out differently.
+ * skips or goes back over, a note of the old clock in the books, and the sweeps for users' streaks that come out differently.
  */
-export function noteRuleChange(
+export async function noteRuleChange(
   tx: Transaction,
   catalog: Catalog,
-  { id, rules: before }: Source,
+  { id, wallet, rules: before }: Source,
   after: Rules,
   nowMs: number,
-): void {
+): Promise<void> {
   const change = { atMs: nowMs, before, after };
   const skipsDays = maySkipDays(change);
-  if (skipsDays) insertClockChange(tx, id, before.clockChanges.length + 1, change);
+  const holdsBooks = wallet === id && dayLeftBy(change) !== null && (await hasMembers(tx, id));
+  if (skipsDays || holdsBooks) insertClockChange(tx, id, before.clockChanges.length + 1, change);
   if (before.timeZone !== after.timeZone || before.dayStartMs !== after.dayStartMs) {
     const postings = new Postings();
     // No clock is more than a day ahead of UTC.

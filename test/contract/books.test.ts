@@ -100,11 +100,74 @@ onStorages(ONE_PER_ENGINE, (storage) => {
       await p.grant('mei', { points: 10 ** index });
     }
     expect((await expectBooksToAddUp(daybit, 'p', MARCH)).map(lineOf)).toEqual([
-      '03-09 p mei grant +10 points',
-      '03-10 p mei grant +1000 points',
       '03-11 p mei grant +1 points',
+      '03-11 p mei grant +10 points',
       '03-11 p mei grant +100 points',
+      '03-11 p mei grant +1000 points',
     ]);
+  });
+
+  scenario('the books wait for a clock that was moved back', shanghai, async ({ daybit, p, clock }) => {
+    const spring = await addSharer(daybit);
+    clock('2027-03-01T19:00:00Z');
+    await p.grant('mei', { gems: 100 });
+    await daybit.programs.put('p', {});
+    await spring.spend('mei', { gems: 80 });
+    clock('2027-03-03T00:00:00Z');
+    await p.spend('mei', { gems: 1 });
+    expect((await expectBooksToAddUp(daybit, 'p', MARCH)).map(lineOf)).toEqual([
+      '03-02 p mei grant +100 gems',
+      '03-02 spring mei spend -80 gems',
+      '03-03 p mei spend -1 gems',
+    ]);
+  });
+
+  scenario('a program without users takes a new clock at once', shanghai, async ({ daybit, p, clock }) => {
+    clock('2027-03-01T19:00:00Z');
+    await daybit.programs.put('p', {});
+    await p.grant('mei', { gems: 1 });
+    expect((await expectBooksToAddUp(daybit, 'p', MARCH)).map(lineOf)).toEqual(['03-01 p mei grant +1 gems']);
+  });
+
+  scenario(
+    'no expiry is booked before its credit',
+    { timeZone: 'Pacific/Kiritimati' },
+    async ({ daybit, p, clock }) => {
+      await p.setTimeZone('mei', 'Pacific/Pago_Pago');
+      clock('2027-03-04T10:30:00Z');
+      await p.grant('mei', { points: 100 }, { lastDay: '2027-03-03' });
+      clock('2027-03-09');
+      expect((await expectBooksToAddUp(daybit, 'p', MARCH)).map(lineOf)).toEqual([
+        '03-05 p mei grant +100 points',
+        '03-05 p mei expire -100 points',
+      ]);
+    },
+  );
+
+  scenario('an export from the start adds up, whatever is gone', {}, async ({ daybit, p, clock }) => {
+    const linesTo = async (to) =>
+      parse(await exported(daybit, { to }), { columns: true }).map(
+        ({ bookedOn, user, kind, amount }) => `${bookedOn.slice(5)} ${user || null} ${kind} ${amount}`,
+      );
+    const spring = await addSharer(daybit);
+    clock('2027-03-01');
+    await p.grant('aged', { points: 100 });
+    await p.grant('mei', { points: 5 });
+    clock('2027-03-05');
+    await p.grant('mei', { points: 6 });
+    clock('2027-04-20');
+    await daybit.archive({ ledgerDays: 10 });
+    await daybit.users.erase('aged');
+    const [mei, aged] = ['03-05 mei carried_forward 11', '04-20 null erase -100'];
+    expect(await linesTo()).toEqual([mei, aged, '03-05 null carried_forward 100']);
+    expect(await linesTo('2027-03-02')).toEqual(['03-02 null carried_forward 105']);
+    expect(await linesTo('2027-02-28')).toEqual([]);
+
+    await spring.grant('kai', { points: 30 });
+    await daybit.users.erase('kai');
+    await daybit.programs.delete('spring', { confirm: 'spring' });
+    expect(await linesTo()).toEqual([mei, aged, '04-20 null erase -30', '04-20 null carried_forward 130']);
+    expect(await reportOf(daybit, { from: '2027-04-01', to: '2027-04-30' })).toMatchObject([{ outstanding: 11 }]);
   });
 
   scenario('entries are found after a clock was ahead, and after its repair', {}, async ({ daybit, p, clock }) => {
