@@ -9,12 +9,11 @@ import { ledgerEntryOf } from '../members/entries.js';
 import { AnswerSize, ENTRIES_AT_ONCE } from '../plumbing/answer-size.js';
 import type { Source } from '../rules/program/source.js';
 import { entryShape, type LedgerEntry } from '../rules/results.js';
-import { isShared } from '../rules/wallets/shared.js';
 import { firstNotedDay, lastNotedDay, readNotes } from '../sql/books.js';
 import { firstErasedDay } from '../sql/erased-entries.js';
 import type { Place } from '../sql/ledger-rows.js';
 import { nextFiledDay } from '../sql/ledger-scan.js';
-import { type Catalog, programsOfWallet } from '../store/catalog.js';
+import { type Catalog, ownerOf, programsOfWallet } from '../store/catalog.js';
 import type { Store } from '../store/store.js';
 import {
   type DayRange,
@@ -31,6 +30,7 @@ import {
 import { scanBookedDay } from './booked-entries.js';
 import { sumsOfDeleted } from './sums.js';
 import { type BookParts, requireSwept } from './up-to-date.js';
+import { isInBooksOf } from './wallet-books.js';
 
 const userEntryShape = z.object({
   user: text.nullable().describe('Null for a user who was erased, and for the sum of a program that was deleted.'),
@@ -119,9 +119,8 @@ async function wholeFromOf(store: Store, listing: Listing): Promise<string | nul
   return last === NO_START ? null : formatDay(plus(last, 1));
 }
 
-/** A wallet's other programs hold their own freezes, so its owner neither reports nor lists those. */
 export function asListed({ program }: Listing, source: Source, entry: LedgerEntry): LedgerEntry {
-  return source.id === program.id ? entry : { ...entry, changes: entry.changes.filter(({ asset }) => isShared(asset)) };
+  return { ...entry, changes: entry.changes.filter(({ asset }) => isInBooksOf(program, { source: source.id, asset })) };
 }
 
 /** The first booked day from `from` on that may have entries of a program. */
@@ -143,7 +142,7 @@ export async function* entriesIn(
 ): AsyncGenerator<[UserEntry, cursor: string]> {
   const { reads } = store;
   const { catalog, program, sources, range, after } = listing;
-  const { rules } = catalog.sourcesById.get(program.wallet) ?? program;
+  const { rules } = ownerOf(catalog, program);
   const otherClockUntil = (await lastNotedDay(reads, program.wallet, 'otherClock', after.day)) ?? NO_START;
 
   async function* entriesOf(source: Source, day: EpochDay): AsyncGenerator<[UserEntry, string]> {

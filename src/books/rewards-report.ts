@@ -15,6 +15,7 @@ import { programsOfWallet } from '../store/catalog.js';
 import type { Store } from '../store/store.js';
 import { type EpochDay, later, plus } from '../time/days.js';
 import { type BookParts, requireSwept } from './up-to-date.js';
+import { isInBooksOf } from './wallet-books.js';
 
 export const rewardsQuery = object({ program: nameField, ...rangeFields, ...periodFields });
 /** The range is widened to whole periods, and those that have not begun are left out. */
@@ -84,7 +85,7 @@ export async function rewardsReport(parts: BookParts, query: RewardsQuery): Prom
   // The owner of a wallet reports the shared assets of every program that uses the wallet.
   const isOwner = source.wallet === source.id;
   const sources = isOwner ? programsOfWallet(catalog, source.id).map(({ id }) => id) : [source.id];
-  const belongs = (posting: Posting): boolean => posting.source === source.id || isShared(posting.asset);
+  const belongs = (posting: Posting): boolean => isInBooksOf(source, posting);
   const holds = (asset: string): boolean => isOwner || !isShared(asset);
 
   const asked = reportPeriods(query, bookedDayAt(source, store.nowMs()));

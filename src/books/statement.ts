@@ -23,7 +23,7 @@ import type { Queries } from '../sql/database.js';
 import { damageOf, type EntryRow, walkEntries } from '../sql/ledger.js';
 import { readMembers, readMembersOf } from '../sql/members.js';
 import { forUser } from '../sql/partitions.js';
-import { type Catalog, programsOfWallet } from '../store/catalog.js';
+import { type Catalog, ownerOf, programsOfWallet } from '../store/catalog.js';
 import { entryOfMove, moveOf, readDeletedLedgers } from '../store/deleted-moves.js';
 import { type LoadedMember, loaded, readableMembers } from '../store/members.js';
 import type { Store } from '../store/store.js';
@@ -198,7 +198,7 @@ function isExpiryDue({ held, holder }: Account, asset: string, nowMs: number): b
 export async function statementOf(store: Store, writer: Writer, query: StatementQuery): Promise<Statement> {
   const { user, asset, cursor } = query;
   const program = await store.catalogs.source(query.program, 'program');
-  const holder = (isShared(asset) && store.catalogs.current.sourcesById.get(program.wallet)) || program;
+  const holder = isShared(asset) ? ownerOf(store.catalogs.current, program) : program;
   const nowMs = store.nowMs();
   const read = <Result>(use: (account: Account) => Promise<Result>): Promise<Result> =>
     forUser(store.reads, user).snapshot(async (tx) => use(await readAccount(store, tx, holder, query)));

@@ -4,13 +4,13 @@ import { type Posting, signedAmount } from '../formats/postings.js';
 import { addAmounts, groupBy } from '../plumbing/collections.js';
 import type { Source } from '../rules/program/source.js';
 import type { Change, LedgerEntry } from '../rules/results.js';
-import { isShared } from '../rules/wallets/shared.js';
 import { sumPostingsBefore } from '../sql/books.js';
 import type { Queries } from '../sql/database.js';
 import { readNames } from '../sql/names.js';
 import type { Catalog } from '../store/catalog.js';
 import { type EpochDay, formatDay, plus } from '../time/days.js';
 import { endOfDayMs } from '../time/zones.js';
+import { isInBooksOf } from './wallet-books.js';
 
 interface Sum {
   user: null;
@@ -40,8 +40,7 @@ export async function sumOfUnlisted(
   const ids = sources.map(({ id }) => id);
   const rest = new Map([...listed].map(([asset, amount]) => [asset, -amount]));
   for (const posting of await sumPostingsBefore(queries, ids, plus(day, 1)))
-    if (posting.source === program.id || isShared(posting.asset))
-      addAmounts(rest, [[posting.asset, signedAmount(posting)]]);
+    if (isInBooksOf(program, posting)) addAmounts(rest, [[posting.asset, signedAmount(posting)]]);
   const changes = [...rest].flatMap(([asset, amount]) => (amount === 0 ? [] : { asset, amount }));
   changes.sort((a, b) => (a.asset < b.asset ? -1 : 1));
   return changes.length > 0 ? sumOn(catalog, program, day, changes) : null;

@@ -102,3 +102,8 @@ export function bar(value: number, greatest: number): string {
   const eighths = Math.max(1, Math.round((value / greatest) * BAR_WIDTH * 8));
   return paint('cyan', '█'.repeat(eighths >> 3) + EIGHTHS[eighths & 7]);
 }
+
+/** A page of entries that come newest first, with the way to the next if there is one. */
+export function withOlder(page: string, nextCursor: string | null): string {
+  return [page, nextCursor && `For older entries, add --cursor ${nextCursor}`].filter(Boolean).join('\n\n');
+}

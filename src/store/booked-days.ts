@@ -10,7 +10,7 @@ import type { EntryRow } from '../sql/ledger.js';
 import { readVersionClocks, type VersionClock } from '../sql/names.js';
 import type { EpochDay } from '../time/days.js';
 import { dayAt } from '../time/zones.js';
-import type { Catalog } from './catalog.js';
+import { type Catalog, ownerOf } from './catalog.js';
 
 /** A change of the catalog makes new sources, so these are never out of date. */
 const knownVersions = new WeakMap<Source, VersionClock[]>();
@@ -66,7 +66,7 @@ export async function bookedPartsIn(
   entries: readonly EntryRow[],
 ): Promise<(entry: EntryRow) => BookedPart[]> {
   const hasOld = entries.some(({ bookedDay }) => bookedDay === null);
-  const programs = hasOld ? new Set([source, catalog.sourcesById.get(source.wallet) ?? source]) : [];
+  const programs = hasOld ? new Set([source, ownerOf(catalog, source)]) : [];
   const [own, owner] = await Promise.all([...programs].map((program) => OldClocks.of(queries, catalog, program)));
   return (entry) => {
     const { bookedDay, kind, details, atMs } = entry;

@@ -3,12 +3,14 @@
 
 import { checksumOf } from '../formats/checksum.js';
 import { encodeMember } from '../formats/member-codec.js';
+import type { Slot } from '../formats/slots.js';
 import type { StoredMember } from '../formats/stored-member.js';
 import { addAmounts } from '../plumbing/collections.js';
 import type { Change } from '../rules/results.js';
 import { LedgerSummary } from '../rules/revokes/ledger-summary.js';
-import { type CarriedRow, writeCarried } from '../sql/carried.js';
+import { type CarriedRow, readCarried, writeCarried } from '../sql/carried.js';
 import type { Transaction } from '../sql/database.js';
+import { scanLedgers } from '../sql/ledger.js';
 import { writeMembers } from '../sql/members.js';
 import { presentMonthOf } from './changes.js';
 import type { LoadedMember } from './members.js';
@@ -18,6 +20,14 @@ export function addChanges(sums: Map<string, number>, changes: readonly Change[]
     sums,
     changes.map(({ asset, amount }) => [asset, amount]),
   );
+}
+
+/** What one user's entries in a program add up to, with those that were dropped by age. */
+export async function sumOfLedger(tx: Transaction, source: number, slot: Slot): Promise<Map<string, number>> {
+  const sums = new Map((await readCarried(tx, source, [slot])).get(slot)?.sums);
+  for await (const page of scanLedgers(tx, source, { slots: [slot, slot] }))
+    for (const { changes } of page) addChanges(sums, changes);
+  return sums;
 }
 
 export function carriedRowOf(

@@ -115,6 +115,11 @@ export function programsOfWallet({ sourcesById }: Catalog, wallet: number): Sour
   return [...sourcesById.values()].filter((source) => source.wallet === wallet);
 }
 
+/** The owner of a program's wallet, which can be the program itself. */
+export function ownerOf({ sourcesById }: Catalog, program: Source): Source {
+  return sourcesById.get(program.wallet) ?? program;
+}
+
 export function newIdentity(): Pick<Settings, 'installation' | 'tokenSecret'> {
   return { installation: randomBytes(4).toString('hex'), tokenSecret: randomBytes(32).toString('base64url') };
 }

@@ -7,7 +7,7 @@ import { scanLedgers } from '../sql/ledger.js';
 import { readMembers } from '../sql/members.js';
 import { readNames, readVersionTimes } from '../sql/names.js';
 import { bookedPartsIn, OldClocks } from './booked-days.js';
-import type { Catalog } from './catalog.js';
+import { type Catalog, ownerOf } from './catalog.js';
 import { Changes } from './changes.js';
 import { readableMembers } from './members.js';
 import type { SweepType } from './sweeps.js';
@@ -27,7 +27,7 @@ export const noteOldEntries: SweepType = {
     const catalog = store.catalogs.current;
     const changes = new Changes(catalog);
     const { postings } = changes.effects;
-    const owner = catalog.sourcesById.get(source.wallet) ?? source;
+    const owner = ownerOf(catalog, source);
 
     const members = readableMembers(await readMembers(tx, source.id, users));
     const droppedUntilMs = Math.max(0, ...members.map(({ stored }) => stored.carriedAtMs));

@@ -17,19 +17,11 @@ import { lockMembers } from '../sql/members.js';
 import { byPartition } from '../sql/partitions.js';
 import { lockUsers } from '../sql/users.js';
 import type { EpochDay } from '../time/days.js';
-import { addChanges, storeCarried } from './carried.js';
+import { addChanges, storeCarried, sumOfLedger } from './carried.js';
 import type { Catalog } from './catalog.js';
 import { keepMoves, moveOf } from './deleted-moves.js';
 import { type LoadedMember, readableMembers } from './members.js';
 import type { SweepType } from './sweeps.js';
-
-/** What one user's entries in a program add up to, with those that were dropped by age. */
-async function sumOfLedger(tx: Transaction, source: number, slot: Slot): Promise<Map<string, number>> {
-  const sums = new Map((await readCarried(tx, source, [slot])).get(slot)?.sums);
-  for await (const page of scanLedgers(tx, source, { slots: [slot, slot] }))
-    for (const { changes } of page) addChanges(sums, changes);
-  return sums;
-}
 
 /** What a program paid a user whose entries in it cannot all be read: the balance, less what the wallet's other programs paid. */
 async function paidByDifference(

@@ -129,7 +129,7 @@ export const balanceOptions = {
 
 /** For the ledger alone. */
 export const ledgerFields = {
-  /** The first booked day. Without it, the sums that were carried forward come first. */
+  /** The first booked day. Without it, sums stand for the entries that are gone. */
   from: dayField.optional(),
   /** The last booked day. Default: no end. */
   to: dayField.optional(),

@@ -9,10 +9,9 @@ import type { Decision } from '../rules/decision.js';
 import { bookedDayAt, type Source } from '../rules/program/source.js';
 import { expiriesOf } from '../rules/wallets/expiries.js';
 import { isShared } from '../rules/wallets/shared.js';
-import { readCarried } from '../sql/carried.js';
 import type { Transaction } from '../sql/database.js';
 import { type EntryRow, eraseEntries, scanLedgers } from '../sql/ledger.js';
-import { addChanges } from '../store/carried.js';
+import { sumOfLedger } from '../store/carried.js';
 import type { Changes } from '../store/changes.js';
 import { keepWithoutUser } from '../store/erased-entries.js';
 import { fillBooksFor } from '../store/fill-books.js';
@@ -43,8 +42,7 @@ async function balancesByLedgers(
   const balances = new Map<string, number>();
   for (const { source, row } of members) {
     if (source !== holder && source.wallet !== holder.id) continue;
-    const sums = new Map((await readCarried(tx, source.id, [row.slot])).get(row.slot)?.sums);
-    for (const { changes } of await allEntriesOf(tx, row)) addChanges(sums, changes);
+    const sums = await sumOfLedger(tx, source.id, row.slot);
     const isHeld = (asset: string): boolean => (isShared(asset) ? source.wallet : source.id) === holder.id;
     addAmounts(
       balances,

@@ -7,7 +7,7 @@ import { instantTextField } from '../../input/fields.js';
 import { limits } from '../../plumbing/limits.js';
 import { change, question } from '../command.js';
 import { checked, choice, commaList, cursorOption, integer, limitOption, userArgument } from '../flags.js';
-import { instant, listing, tell } from '../output.js';
+import { instant, listing, tell, withOlder } from '../output.js';
 
 function describeKeys(keys: ApiKey[]): string {
   if (keys.length === 0) return 'There are no keys. `daybit keys create` makes one.';
@@ -31,7 +31,7 @@ function describeAudit({ entries, nextCursor }: AuditPage): string {
     Subject: ({ subject, into }) => (into === undefined ? nameOf(subject) : `${nameOf(subject)} into ${nameOf(into)}`),
     Actor: ({ actor }) => actor,
   });
-  return nextCursor === null ? page : `${page}\n\nFor older entries, add --cursor ${nextCursor}`;
+  return withOlder(page, nextCursor);
 }
 
 export function registerAccess(root: Command): void {

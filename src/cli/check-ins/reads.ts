@@ -7,7 +7,7 @@ import { limits } from '../../plumbing/limits.js';
 import type { History, LedgerEntry, LedgerPage, Status } from '../../rules/results.js';
 import { question, userQuestion } from '../command.js';
 import { checked, cursorOption, dayOption, limitOption, programOption, userList } from '../flags.js';
-import { type Cell, counted, figure, instant, listing, paint, table } from '../output.js';
+import { type Cell, counted, figure, instant, listing, paint, table, withOlder } from '../output.js';
 import { drawMonth } from './month-grid.js';
 import {
   describeAmounts,
@@ -118,7 +118,7 @@ function describeLedger({ entries, nextCursor }: LedgerPage): string {
     Actor: ({ actor }) => actor,
     Key: ({ key }) => key,
   });
-  return nextCursor === null ? page : `${page}\n\nFor older entries, add --cursor ${nextCursor}`;
+  return withOlder(page, nextCursor);
 }
 
 export function registerReads(root: Command): void {

@@ -5,7 +5,7 @@ import type { Statement, StatementLine } from '../../books/statement.js';
 import { nameField } from '../../input/fields.js';
 import { userQuestion } from '../command.js';
 import { checked, cursorOption, limitOption } from '../flags.js';
-import { instant, listing } from '../output.js';
+import { instant, listing, withOlder } from '../output.js';
 
 /** The task, the item, or the rules that paid or took back the asset. */
 function describeCause({ entry: { task, item, changes } }: StatementLine, asset: string): string {
@@ -23,8 +23,8 @@ function describeStatement({ lines, nextCursor }: Statement, asset: string): str
     Balance: ({ balance }) => balance,
     Note: ({ entry }) => entry.note,
   });
-  if (nextCursor === null) return lines.length > 0 ? page : `No entries have moved ${asset}.`;
-  return `${lines.length > 0 ? `${page}\n\n` : ''}For older entries, add --cursor ${nextCursor}`;
+  if (lines.length > 0) return withOlder(page, nextCursor);
+  return withOlder('', nextCursor) || `No entries have moved ${asset}.`;
 }
 
 export function registerStatement(root: Command): void {
