@@ -11,6 +11,7 @@ import { ledgerSizes } from './ledger-size.js';
 import { points } from './points.js';
 import { withRig } from './rig.js';
 import { scale } from './scale.js';
+import { segments } from './segments.js';
 import { sizes } from './size.js';
 import { soak } from './soak.js';
 import { onSqlite } from './sqlite.js';
@@ -31,6 +32,7 @@ const benchmarks = {
   scale,
   citus,
   analytics,
+  segments,
   import: imports,
   'import-formats': importFormats,
   soak,

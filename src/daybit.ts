@@ -97,7 +97,7 @@ export async function open(
   const { catalogs } = store;
 
   const engine = new Engine(store, reportCacheBytes);
-  const { gate, writer, queue, sweeps, presence, bitmaps, handlers } = engine;
+  const { gate, writer, queue, sweeps, presence, bitmaps, accounts, handlers } = engine;
   if (store.sync.sqlProgress.sweeps > 0) await sweeps.begin('copy_carried', 'recount');
   sweeps.start();
   const watch = watchUnattended(store, queue);
@@ -148,10 +148,12 @@ export async function open(
     flush: () =>
       gate.run(async () => {
         await store.sync.flush();
-        if (store.sync.sqlProgress.sweeps === 0) return;
-        for (const kind of ['recount', 'fill_books', 'note_old_entries', 'file_streaks', 'purge'] as const)
-          await sweeps.finish(kind);
-        await store.sync.flush();
+        if (store.sync.sqlProgress.sweeps > 0) {
+          for (const kind of ['recount', 'fill_books', 'note_old_entries', 'file_streaks', 'purge'] as const)
+            await sweeps.finish(kind);
+          await store.sync.flush();
+        }
+        await accounts.noteFlush();
       }),
 
     startWorker(options) {
@@ -170,6 +172,7 @@ export async function open(
         await writer.drain();
         await Promise.all([presence.stop(), sweeps.stop(), watch.stop()]);
         bitmaps.clear();
+        accounts.clear();
         await store.close();
       });
     },

@@ -8,7 +8,7 @@ export type { LifecycleRow } from './analytics/reports/lifecycle.js';
 export type { ReportQuery } from './analytics/reports/report.js';
 export type { Cohort, Retention, RetentionQuery } from './analytics/reports/retention.js';
 export type { Segment } from './analytics/segment.js';
-export type { Span } from './analytics/selections.js';
+export type { Span } from './analytics/span.js';
 export type * from './api.js';
 export type { BoardId } from './boards/find-board.js';
 export type { Leaderboard } from './boards/leaderboard.js';

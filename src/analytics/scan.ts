@@ -5,6 +5,7 @@ import { Pacer } from '../plumbing/pacer.js';
 import { readCounters } from '../sql/counters.js';
 import type { Store } from '../store/store.js';
 import type { Rooms } from '../time/presence-windows.js';
+import type { AccountReadings } from './accounts/readings.js';
 import type { BitmapCache } from './bitmap-cache.js';
 import { ShardLoader } from './shard-loader.js';
 import { ShardView } from './shard-view.js';
@@ -13,6 +14,7 @@ import { ShardView } from './shard-view.js';
 export interface ReportParts {
   store: Store;
   bitmaps: BitmapCache;
+  accounts: AccountReadings;
   presence: { rooms: Rooms };
 }
 

@@ -2,12 +2,11 @@
 // LEAVES and a function in selections.ts.
 
 import { z } from 'zod';
-import { dayField, expecting, nameField, periodField, strict, wholeNumber } from '../input/fields.js';
+import { expecting, nameField, strict, wholeNumber } from '../input/fields.js';
 import { named } from '../input/shapes.js';
 import { limits } from '../plumbing/limits.js';
-import { type CheckedSegment, combined, inRoom, inSource, outside, type Span, withTag } from './selections.js';
-
-const span = { from: dayField.optional(), to: dayField.optional(), on: periodField.optional() };
+import { type CheckedSegment, combined, inRoom, inSource, outside, withFigure, withTag } from './selections.js';
+import { type Span, spanFields } from './span.js';
 
 /** Some fields together with a span. */
 function withSpan<Shape extends z.ZodRawShape>(
@@ -15,8 +14,16 @@ function withSpan<Shape extends z.ZodRawShape>(
 ): z.ZodType<z.output<z.ZodObject<Shape>> & Span, z.input<z.ZodObject<Shape>> & Span> {
   const hasOneSpan = ({ from, to, on }: Record<string, unknown>): boolean => (on ? !from && !to : Boolean(from && to));
   const error = 'needs either from and to, or on. Give one of the two, as "on": "2026-03".';
-  return strict({ ...shape, ...span }).refine(hasOneSpan, { error }) as never;
+  return strict({ ...shape, ...spanFields }).refine(hasOneSpan, { error }) as never;
 }
+
+const bound = wholeNumber(1, limits.balance).optional();
+const bounds = { atLeast: bound, atMost: bound };
+
+function hasOrderedBounds({ atLeast = 1, atMost = Infinity }: { atLeast?: number; atMost?: number }): boolean {
+  return atLeast <= atMost;
+}
+const REVERSED = { path: ['atMost'], error: 'is below atLeast. Swap them.' };
 
 /** The kinds of segment that hold no other segment, by the key that tells them apart. */
 const LEAVES = {
@@ -35,6 +42,14 @@ const LEAVES = {
   tag: strict({ tag: nameField }).transform(({ tag }) => withTag(tag)),
   /** In the room now. */
   online: strict({ online: nameField }).transform(({ online }) => inRoom(online)),
+  /** Whose streak in a program, as `status` gives it, is from `atLeast` (default 1) to `atMost`. */
+  streak: strict({ streak: nameField, ...bounds })
+    .refine(hasOrderedBounds, REVERSED)
+    .transform(({ streak, atLeast = 1, atMost = Infinity }) => withFigure(streak, { asset: null, atLeast, atMost })),
+  /** The same for their balance of an asset. */
+  balance: strict({ balance: nameField, asset: nameField, ...bounds })
+    .refine(hasOrderedBounds, REVERSED)
+    .transform(({ balance, asset, atLeast = 1, atMost = Infinity }) => withFigure(balance, { asset, atLeast, atMost })),
 };
 
 /** A set of users. */
@@ -64,7 +79,8 @@ const KINDS: Record<string, z.ZodType<CheckedSegment>> = {
 named(
   'Segment',
   z.union(Object.values(KINDS)).meta({
-    description: 'A set of users. `active` and `firstSeen` take `from` and `to`, or `on` a day, week or month.',
+    description:
+      'A set of users. `active` and `firstSeen` take `from` and `to`, or `on` a day, week or month. A day can be `today`, `yesterday` or `-7d`.',
     example: { active: 'daily', on: '2026-03' },
   }),
 );

@@ -1,21 +1,19 @@
 // Which users each kind of segment has.
 
 import { ERASED, MERGED, UNDATED } from '../formats/effects.js';
-import { parseRange } from '../input/fields.js';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { todayIn } from '../rules/program/source.js';
 import { Bitmap } from '../store/bitmap.js';
-import { type DayRange, earlier, plus } from '../time/days.js';
-import { readPeriod } from '../time/periods.js';
+import { earlier, plus } from '../time/days.js';
+import { type AccountNode, AccountNodes, type ReadingOptions } from './accounts/nodes.js';
+import type { FigureRange } from './accounts/pass.js';
 import { sumDays, withAtLeast } from './day-counts.js';
 import { activeInARow } from './in-a-row.js';
 import type { ReportParts } from './scan.js';
 import type { ShardView } from './shard-view.js';
+import { rangeOfSpan, type Span } from './span.js';
 import type { Sets } from './versions.js';
-
-/** Days, both ends included; or `on` one day, ISO week (`2026-W53`) or month (`2026-12`). */
-export type Span = { from: string; to: string } | { on: string };
 
 /** Gives the users of a segment in one shard. */
 export type Selection = (view: ShardView) => Promise<Bitmap>;
@@ -25,10 +23,11 @@ interface Lookup {
   parts: ReportParts;
   nowMs: number;
   days: number;
+  accounts: AccountNode[];
 }
 
 /** A segment whose form has been checked, but whose names have not been looked up. */
-export interface CheckedSegment {
+export interface CheckedSegment extends ReadingOptions {
   /** The programs and events that it reads. A tag or a room belongs to no program, and is listed as undefined. */
   sources: (string | undefined)[];
   /** True if it can hold users who have nothing to do with its sources, as `not` does. */
@@ -36,13 +35,32 @@ export interface CheckedSegment {
   lookUp(lookup: Lookup): Promise<Selection>;
 }
 
+/** A segment whose names have been looked up. If it has `accounts`, they must be read before its selection is used. */
+export interface FoundSegment {
+  selection: Selection;
+  accounts: AccountNodes | null;
+  /** The one instant by which all its nodes go. */
+  nowMs: number;
+}
+
 /** Tags, and the lists of erased and merged users, are stored as the sets of this one day. */
 const ALWAYS = { from: UNDATED, to: UNDATED };
 const COMBINE = { and: 'andInPlace', or: 'orInPlace', xor: 'xorInPlace' } as const;
 
+export async function lookUp(parts: ReportParts, segment: CheckedSegment): Promise<FoundSegment> {
+  const [nowMs, nodes]: [number, AccountNode[]] = [parts.store.nowMs(), []];
+  const selection = await segment.lookUp({ parts, nowMs, days: 0, accounts: nodes });
+  return {
+    selection: (view) => view.scoped(() => selection(view)),
+    accounts: nodes.length > 0 ? await AccountNodes.lookUp(parts, nodes, nowMs, segment) : null,
+    nowMs,
+  };
+}
+
 export async function select(parts: ReportParts, segment: CheckedSegment): Promise<Selection> {
-  const selection = await segment.lookUp({ parts, nowMs: parts.store.nowMs(), days: 0 });
-  return (view) => view.scoped(() => selection(view));
+  const { selection, accounts } = await lookUp(parts, segment);
+  await accounts?.readAll();
+  return selection;
 }
 
 export function inSource(name: string, kind: Sets['kind'], span: Span, atLeast = 1, inARow?: number): CheckedSegment {
@@ -50,8 +68,8 @@ export function inSource(name: string, kind: Sets['kind'], span: Span, atLeast =
     sources: [name],
     reachesOthers: false,
     async lookUp(lookup) {
-      const asked = 'on' in span && span.on ? (readPeriod(span.on) as DayRange) : parseRange(span as object);
       const source = await lookup.parts.store.catalogs.source(name);
+      const asked = rangeOfSpan(span, todayIn(source, lookup.nowMs));
       // In no zone is a user's day more than two ahead of the source's.
       const range = { from: asked.from, to: earlier(asked.to, plus(todayIn(source, lookup.nowMs), 2)) };
       lookup.days += Math.max(0, range.to - range.from + 1);
@@ -64,6 +82,19 @@ export function inSource(name: string, kind: Sets['kind'], span: Span, atLeast =
       if (inARow) return (view) => activeInARow(view, source, range, inARow);
       return async (view) =>
         atLeast === 1 ? view.union(sets, range) : withAtLeast(view, await sumDays(view, sets, range), atLeast);
+    },
+  };
+}
+
+export function withFigure(program: string, range: FigureRange): CheckedSegment {
+  return {
+    sources: [program],
+    reachesOthers: false,
+    async lookUp({ accounts }) {
+      const node: AccountNode = { program, ...range, users: new Map() };
+      accounts.push(node);
+      // Other calls share the node's bitmaps, so the view gets a copy.
+      return (view) => withoutErased(view, node.users.get(view.shard)?.clone() ?? new Bitmap());
     },
   };
 }

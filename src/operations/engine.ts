@@ -3,6 +3,7 @@
 import { ApiKeys } from '../access/keys.js';
 import { Revocations } from '../access/revocations.js';
 import { UserTokens } from '../access/tokens.js';
+import { AccountReadings } from '../analytics/accounts/readings.js';
 import { BitmapCache } from '../analytics/bitmap-cache.js';
 import { recount } from '../boards/recount.js';
 import { Sections } from '../boards/sections.js';
@@ -40,6 +41,7 @@ export class Engine {
   readonly trees: Trees;
   readonly presence: Presence;
   readonly bitmaps: BitmapCache;
+  readonly accounts: AccountReadings;
   readonly revocations: Revocations;
   readonly keys: ApiKeys;
   readonly tokens: UserTokens;
@@ -68,6 +70,7 @@ export class Engine {
     this.presence = new Presence(store, this.directory);
     this.bitmaps = new BitmapCache(reportCacheBytes);
     store.restores.watch(() => this.bitmaps.clear());
+    this.accounts = new AccountReadings(store);
     this.revocations = new Revocations(store);
     this.keys = new ApiKeys(store);
     this.tokens = new UserTokens(store, this.keys, this.revocations);

@@ -10,16 +10,21 @@ import { lifecycleReport, lifecycleRowShape } from '../analytics/reports/lifecyc
 import { periodQuery, rangeQuery } from '../analytics/reports/report.js';
 import { retentionQuery, retentionReport, retentionShape } from '../analytics/reports/retention.js';
 import { type Segment, segmentField as segment } from '../analytics/segment.js';
-import { countUsers, hasUser, usersFrom } from '../analytics/segment-users.js';
+import { allUsers, countUsers, hasUser, pageOfUsers, SEGMENT_CURSOR } from '../analytics/segment-users.js';
 import type { CheckedSegment } from '../analytics/selections.js';
-import { FIRST_SLOT, type Slot } from '../formats/slots.js';
-import type { UserId } from '../input/fields.js';
+import { functionField, type UserId } from '../input/fields.js';
 import { dropNulls } from '../input/nulls.js';
 import { flag, nextCursor, object, text, whole } from '../input/shapes.js';
 import { limits } from '../plumbing/limits.js';
+import type { OnProgress } from '../plumbing/progress.js';
 import type { Engine } from './engine.js';
 import { cursorLike, pageLimit, user } from './fields.js';
 import { type Fields, type Http, type Operation, operation } from './operation.js';
+
+const segmentOverHttp = segment.transform((checked): CheckedSegment => ({ ...checked, isOverHttp: true }));
+
+/** Told how many accounts have been read for a segment by streak or balance. */
+const onProgress = functionField<OnProgress>().optional();
 
 const segmentAsJson = z
   .string({ error: 'must be one segment as JSON.' })
@@ -31,7 +36,7 @@ const segmentAsJson = z
       return z.NEVER;
     }
   })
-  .pipe(segment)
+  .pipe(segmentOverHttp)
   .describe('Counts only these users: a segment as JSON.');
 
 const stepsWithCommas = z
@@ -59,7 +64,7 @@ interface ReportDeclaration<Query extends z.ZodObject, Result> {
 /** A report has two routes: a GET, and a POST for a segment that is too long for a URL. */
 function report<Query extends z.ZodObject, Result>(
   declaration: ReportDeclaration<Query, Result>,
-): Operation<(query: z.input<Query>) => Promise<Result>> {
+): Operation<(query: z.input<Query> & { onProgress?: OnProgress }) => Promise<Result>> {
   const {
     name,
     path = name,
@@ -79,11 +84,24 @@ function report<Query extends z.ZodObject, Result>(
       for (const source of [...sources(input), ...(input.within?.sources ?? [])]) demandProgram(caller, source);
     },
   };
+  const fieldsWith = (within: z.ZodType): Http['fields'] => ({ within: within.optional(), onProgress: null });
   const http: Http<object>[] = [
-    { ...route, id: `${name}Report`, method: 'GET', fields: { ...inUrl, within: segmentAsJson.optional() } },
-    { ...route, id: `${name}ReportFromBody`, method: 'POST', bodyBytes: limits.documentBodyBytes },
+    { ...route, id: `${name}Report`, method: 'GET', fields: { ...inUrl, ...fieldsWith(segmentAsJson) } },
+    {
+      ...route,
+      id: `${name}ReportFromBody`,
+      method: 'POST',
+      bodyBytes: limits.documentBodyBytes,
+      fields: fieldsWith(segmentOverHttp),
+    },
   ];
-  return operation({ input: query.shape, run, result, http }) as Operation<never>;
+  return operation({
+    input: { ...query.shape, onProgress },
+    run: (engine, { onProgress, ...asked }: { within?: CheckedSegment; onProgress?: OnProgress }) =>
+      run(engine, { ...asked, within: asked.within && { ...asked.within, onProgress } }),
+    result,
+    http,
+  }) as Operation<never>;
 }
 
 export const reports = {
@@ -151,6 +169,7 @@ const segmentRoute = {
   ...heavyRead,
   method: 'POST',
   bodyBytes: limits.documentBodyBytes,
+  fields: { segment: segmentOverHttp, onProgress: null },
   authorize(caller: Caller, { segment }: { segment: CheckedSegment }): void {
     for (const source of segment.sources) demandProgram(caller, source);
     // `not` on its own would show a limited key the users of every program.
@@ -163,9 +182,9 @@ export interface UserPage extends z.infer<typeof userPageShape> {}
 
 export const segments = {
   count: operation({
-    input: { segment },
+    input: { segment, onProgress },
     positional: (segment: Segment) => ({ segment }),
-    run: (engine, { segment }) => countUsers(engine, segment),
+    run: (engine, { segment, onProgress }) => countUsers(engine, { ...segment, onProgress }),
     result: whole,
     http: {
       ...segmentRoute,
@@ -194,25 +213,19 @@ export const segments = {
 
   /** In the order in which the users were first seen. */
   users: operation({
-    input: { segment },
+    input: { segment, onProgress },
     positional: (segment: Segment) => ({ segment }),
-    async *run(engine, { segment }): AsyncIterable<string> {
-      for await (const [, user] of usersFrom(engine, segment, FIRST_SLOT, limits.pageSize)) yield user;
+    async *run(engine, { segment, onProgress }): AsyncIterable<string> {
+      yield* allUsers(engine, { ...segment, onProgress });
     },
   }),
 
   /** The same users, a page at a time. `limit` is 100 by default. */
   usersPage: operation({
-    input: { segment, limit: pageLimit(100), cursor: cursorLike(/^\d{1,10}$/).optional() },
+    input: { segment, limit: pageLimit(100), cursor: cursorLike(SEGMENT_CURSOR).optional(), onProgress },
     positional: (segment: Segment) => ({ segment }),
-    async run(engine, { segment, limit, cursor }): Promise<UserPage> {
-      const users: string[] = [];
-      for await (const [slot, user] of usersFrom(engine, segment, Number(cursor ?? 0) as Slot, limit + 1)) {
-        if (users.length === limit) return { users, nextCursor: String(slot) };
-        users.push(user);
-      }
-      return { users, nextCursor: null };
-    },
+    run: (engine, { segment, limit, cursor, onProgress }): Promise<UserPage> =>
+      pageOfUsers(engine, { ...segment, onProgress }, limit, cursor),
     result: userPageShape,
     http: {
       ...segmentRoute,

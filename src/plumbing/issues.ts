@@ -29,6 +29,8 @@ export interface IssueValues {
   too_far_ahead: { lastDay: string };
   in_the_past: object;
   report_too_large: { max: number };
+  /** Of a segment by streak or balance, over HTTP. */
+  too_many_accounts: { max: number };
   too_many_draws: { max: number };
 
   ends_before_starts: { starts: string };

@@ -99,6 +99,13 @@ export const limits = {
   segmentNodes: 1000,
   /** Days of activity that one segment may read, summed over its nodes. */
   segmentDays: 100_000,
+  /** Nodes of `streak` and `balance` in one segment. */
+  segmentAccountNodes: 100,
+  /** The database's users, times the programs whose accounts a segment reads. */
+  accountsOverHttp: 5_000_000,
+  /** What a process keeps of the users that such nodes have found. */
+  accountReadings: 1000,
+  accountReadingBytes: 64 * 2 ** 20,
   reportDays: 3700,
   rollingDays: 366,
   retentionPeriods: 400,

@@ -23,6 +23,8 @@ export interface Counters {
   damaged?: number;
   /** Rises when a user's tokens are revoked. */
   revocations?: number;
+  /** The tick at the end of the latest `flush()`. It is kept only once some process has read a segment by streak or balance. */
+  flushedTick?: number;
   /** Only on SQLite: rises when delivered `erase` events are deleted, since their bytes hold an erased user's id too. */
   eraseEvents?: number;
   /** Only on SQLite: the sum of `eraseEvents` and `erasures` when the file was last rewritten. */
@@ -120,6 +122,14 @@ export function countErasure(tx: Transaction): void {
 
 export function setDamaged(tx: Transaction, isDamaged: boolean): void {
   tx.insert(tables.counters, [['damaged', Number(isDamaged)]], ['value']);
+}
+
+export function watchFlushes(tx: Transaction, tick: number): void {
+  tx.insert(tables.counters, [['flushedTick', tick]], 'keep');
+}
+
+export function raiseFlushedTick(tx: Transaction, tick: number): void {
+  tx.run(sql`UPDATE daybit_counters SET value = ${tick} WHERE name = 'flushedTick' AND value < ${tick}`);
 }
 
 export function countEraseEvents(tx: Transaction): void {

@@ -92,6 +92,19 @@ test('a segment can be tagged from a pipe, and excused twice with one effect', a
   expect((await daily.status('mei')).longestStreak).toBe(4);
 });
 
+test('a segment by balance or by relative days is counted, listed, excused and reported on', async () => {
+  const { cli, daily } = await withHistory();
+  await daily.grant('mei', { gems: 5 });
+  const rich = '{"balance":"daily","asset":"gems","atLeast":5}';
+  expect(await cli.text('segment', `{"and":[${rich},{"not":{"active":"daily","from":"-7d","to":"today"}}]}`)).toBe(
+    '1 user\n',
+  );
+  expect(await cli.text('segment', rich, '--list')).toBe('mei\n');
+  expect(await cli.json('excuse', '--segment', rich, '--from', '2021-03-03')).toMatchObject({ users: 1, excused: 1 });
+  const range = ['--from', '2021-03-02', '--to', '2021-03-02'];
+  expect(await cli.json('report', 'active', ...range, '--within', rich)).toMatchObject([{ users: 1 }]);
+});
+
 test('migrate --print changes nothing, and its script leaves nothing to migrate', async () => {
   const cli = cliOn();
   const [printed, path] = [await cli('migrate', '--print'), join(cli.cwd, 'daybit.db')];

@@ -57,6 +57,11 @@ const WORDINGS: { [Code in IssueCode]: ((values: IssueValues[Code]) => string) |
     t(`The first day, ${from}, is after the last, ${to}.`, `开始日期 ${from} 晚于结束日期 ${to}。`),
   range_too_long: ({ maxDays }) =>
     t(`That is more than ${maxDays} days. Pick a shorter range.`, `时间范围超过 ${maxDays} 天，请缩短。`),
+  too_many_accounts: ({ max }) =>
+    t(
+      `A streak or balance condition reads at most ${max} accounts here. Make a tag from it on the command line, and pick that.`,
+      `连续天数或余额条件在此最多读取 ${max} 个账户。请先用命令行将其生成标签，再选择该标签。`,
+    ),
   too_far_ahead: ({ lastDay }) => t(`The last day can be ${lastDay} at the latest.`, `结束日期最晚为 ${lastDay}。`),
   in_the_past: () => t('That day is past.', '该日期已经过去。'),
   report_too_large: () => t('The report would be too large. Pick a shorter range.', '报表过大，请缩短时间范围。'),

@@ -13,6 +13,9 @@ export type Kind = (typeof KINDS)[number];
 
 export type LinkedSegment = { [Name in Operator]?: LinkedSegment[] } & { [Name in Kind]?: string } & {
   not?: LinkedSegment;
+  streak?: string;
+  balance?: string;
+  inARow?: number;
   atLeast?: number;
   last?: number;
   on?: string;
@@ -23,9 +26,18 @@ export function groupOf(segment: LinkedSegment): { operator: Operator; members: 
   return operator && { operator, members: segment[operator] ?? [] };
 }
 
+function isRelative(day: unknown): boolean {
+  return typeof day === 'string' && /^(today|yesterday|-\d+d)$/.test(day);
+}
+
+/** Whether the builder has fields for a condition. It shows any other as it is written, and keeps it. */
+export function isEditable({ streak, balance, inARow, from, to }: LinkedSegment): boolean {
+  return (streak ?? balance ?? inARow) === undefined && ![from, to].some(isRelative);
+}
+
 function hasSpan({ last, on, from, to }: LinkedSegment): boolean {
   if (last !== undefined) return Number.isInteger(last) && last >= 1 && last <= LONGEST_RANGE_DAYS;
-  return typeof on === 'string' || (isDay(from) && isDay(to));
+  return typeof on === 'string' || [from, to].every((day) => isDay(day) || isRelative(day));
 }
 
 /** Checks only what the segment builder needs in order to show it. The server checks the rest. */
@@ -35,6 +47,7 @@ function isSound(value: unknown, depth: number): boolean {
   const members = groupOf(segment)?.members;
   if (members) return Array.isArray(members) && members.length > 0 && members.every((one) => isSound(one, depth + 1));
   if ('not' in segment) return isSound(segment.not, depth + 1);
+  if (typeof (segment.streak ?? segment.balance) === 'string') return true;
   const kind = KINDS.find((name) => typeof segment[name] === 'string');
   return kind === 'tag' || kind === 'online' || (kind !== undefined && hasSpan(segment));
 }

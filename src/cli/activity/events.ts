@@ -8,6 +8,7 @@ import { printable } from '../../plumbing/errors.js';
 import { deleteCommand, question } from '../command.js';
 import { checked, nameArgument, readSegment, userArgument } from '../flags.js';
 import { counted, printJsonList, table, write } from '../output.js';
+import { beginListing, whileReading } from './segment-progress.js';
 
 const LINES_AT_ONCE = 1000;
 
@@ -48,8 +49,14 @@ export function registerEvents(root: Command): void {
       new Option('--has <user>', 'say whether this user is in it').argParser(checked(userField)).conflicts('list'),
     )
     .run(async ({ analytics }, { json: segment, list, has }, command) => {
-      if (list) return (command.wantsJson ? printJsonList : printIds)(analytics.users(segment));
-      if (has === undefined) return command.show(await analytics.count(segment), (count) => counted(count, 'user'));
+      if (list) {
+        const users = await whileReading(segment, (options) => beginListing(analytics, segment, options));
+        return (command.wantsJson ? printJsonList : printIds)(users);
+      }
+      if (has === undefined) {
+        const count = await whileReading(segment, (options) => analytics.count(segment, options));
+        return command.show(count, () => counted(count, 'user'));
+      }
       command.show(
         await analytics.has(segment, has),
         (isIn) => `${printable(has)} is ${isIn ? '' : 'not '}in the segment.`,

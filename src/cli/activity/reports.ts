@@ -14,6 +14,7 @@ import { checked, choice, integer, programOption, readSegment } from '../flags.j
 import { type Cell, csv, paint, print } from '../output.js';
 import { save } from '../save.js';
 import { drawActive, drawFrequency, drawLifecycle, drawRetention } from './report-views.js';
+import { whileReading } from './segment-progress.js';
 
 /** What a report's command adds to the flags that all reports share. */
 interface Report<Result> {
@@ -80,7 +81,10 @@ async function runReport<Result>(daybit: Daybit, command: DaybitCommand, report:
   const from: EpochDay = firstPeriod?.from ?? usualFrom(to);
 
   const query = { ...flags, source, from: formatDay(from), to: formatDay(to) };
-  const result = await report.ask(daybit.analytics, query, Math.max(0, periods.indexOf(today) - periods.indexOf(from)));
+  const age = Math.max(0, periods.indexOf(today) - periods.indexOf(from));
+  const result = await whileReading(flags.within, (progress) =>
+    report.ask(daybit.analytics, { ...query, ...progress }, age),
+  );
   if (wantsCsv) return print(csv(report.rows(result)));
   if (xlsx) {
     const { workbookOf } = await import('../../transfer/write-workbook.js');

@@ -2,6 +2,7 @@ import type { Daybit } from '../../api.js';
 import { parseRange } from '../../input/fields.js';
 import { batchesOf } from '../../plumbing/collections.js';
 import { DaybitError } from '../../plumbing/errors.js';
+import { beginListing, whileReading } from '../activity/segment-progress.js';
 import type { DaybitCommand, Input } from '../command.js';
 import { counted, figure } from '../output.js';
 import { withProgress } from '../progress.js';
@@ -19,9 +20,12 @@ export async function excuseSegment(daybit: Daybit, input: Input, command: Daybi
     parseRange(range);
     const program = daybit.program((await daybit.programs.get(id)).id);
     await daybit.flush();
-    const total = await daybit.analytics.count(segment);
+    // Asked together, the two share one reading of the accounts.
+    const [total, listed] = await whileReading(segment, (progress) =>
+      Promise.all([daybit.analytics.count(segment, progress), beginListing(daybit.analytics, segment, progress)]),
+    );
     await withProgress('Excusing', async (onProgress) => {
-      for await (const users of batchesOf(daybit.analytics.users(segment), USERS_AT_ONCE)) {
+      for await (const users of batchesOf(listed, USERS_AT_ONCE)) {
         const results = await Promise.all(users.map((user) => program.excuse(user, range, options)));
         for (const { outcome, replayed } of results) {
           summary[outcome === 'recorded' && !replayed ? 'excused' : 'unchanged']++;

@@ -156,6 +156,15 @@ describeDashboard('reports', () => {
     expect([board.name, board.rows.flat()]).toEqual(['daily-month-2025-03.csv', expect.arrayContaining(["' =2+2"])]);
   });
 
+  test('keeps the conditions of an address for which the builder has no fields', async () => {
+    const within = '{"and":[{"streak":"daily"},{"active":"daily","from":"-7d","to":"today"}]}';
+    const { page, click, see } = await openDashboard(`segments?within=${within}`, fill);
+    await see('1 user');
+    await see('"streak": "daily"');
+    await click('Add condition');
+    await eventually(() => decodeURIComponent(page.url())).toContain(`${within.slice(0, -2)},`);
+  });
+
   test('deletes an event and a tag whose names are typed again', async () => {
     const { daybit, button, dialog, field, click, confirm, see } = await openDashboard('segments', async (served) => {
       await fill(served);

@@ -4,7 +4,7 @@ import { useCatalog, useSource } from '../catalog.js';
 import { RemoveButton, Select } from '../parts/fields.js';
 import { t } from '../preferences.js';
 import { param, setParams } from '../route.js';
-import { groupOf, KINDS, type Kind, type LinkedSegment, type Operator, parseSegment } from '../segment.js';
+import { groupOf, isEditable, KINDS, type Kind, type LinkedSegment, type Operator, parseSegment } from '../segment.js';
 import { SpanInput } from './range.js';
 
 const DEEPEST_GROUP = 3;
@@ -78,10 +78,14 @@ function Condition({ segment, onChange }: NodeProps): VNode {
   );
 }
 
+function WrittenCondition({ segment }: NodeProps): VNode {
+  return <code>{JSON.stringify(segment, null, 1)}</code>;
+}
+
 function Member({ segment, depth, onChange }: NodeProps): VNode {
   const isNegated = 'not' in segment;
   const inner = segment.not ?? segment;
-  const Inner = groupOf(inner) ? Group : 'not' in inner ? Member : Condition;
+  const Inner = groupOf(inner) ? Group : 'not' in inner ? Member : isEditable(inner) ? Condition : WrittenCondition;
   return (
     <div class="condition">
       <div class="row">
