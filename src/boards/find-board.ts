@@ -3,9 +3,9 @@
 import { unexpected } from '../input/fields.js';
 import { invalid, invalidField } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
-import { type AmountBoard, firstPeriodOf, periodOf } from '../rules/boards/board-rule.js';
+import { type AmountBoard, BOARDS, firstPeriodOf, periodOf } from '../rules/boards/board-rule.js';
 import { bookedDayAt, type Source, todayIn } from '../rules/program/source.js';
-import { BOARDS, type Board } from '../rules/views/scores.js';
+import type { Board } from '../rules/views/scores.js';
 import { type EpochDay, type EpochMonth, firstDayOf, formatDay, formatMonth, monthOf, plus } from '../time/days.js';
 import type { BoardParts, RankedBoard } from './ranked-board.js';
 import { sectionBoard } from './section-board.js';

@@ -2,7 +2,8 @@
 // them itself would wait for every other check-in. It stores its effects in an outbox row instead, and a fold applies them.
 
 import { added } from '../plumbing/collections.js';
-import { BOARDS, type Board, type Section } from '../rules/views/scores.js';
+import { BOARDS } from '../rules/boards/board-rule.js';
+import type { Board, Section } from '../rules/views/scores.js';
 import { type EpochDay, FIRST_DAY } from '../time/days.js';
 import { ByteReader, ByteWriter } from './bytes.js';
 import { MOVEMENTS, type Movement, Postings } from './postings.js';

@@ -5,7 +5,7 @@ import { dayField } from '../input/fields.js';
 import { allowNulls } from '../input/nulls.js';
 import { components } from '../input/shapes.js';
 import { limits } from '../plumbing/limits.js';
-import { BOARDS } from '../rules/views/scores.js';
+import { BOARDS } from '../rules/boards/board-rule.js';
 import { type ProblemCode, STATUS_OF } from './problems.js';
 import type { HeaderName, Route } from './route.js';
 import { routeTable } from './route-table.js';

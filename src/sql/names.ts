@@ -1,6 +1,7 @@
 // Programs, events and tags: their numbers, and each program's rules.
 
 import { damaged } from '../plumbing/errors.js';
+import type { AmountBoard } from '../rules/boards/board-rule.js';
 import type { RulesHistory } from '../rules/program/compiled.js';
 import type { ProgramRules } from '../rules/program/written.js';
 import { NO_HISTORY } from '../rules/streaks/schedule.js';
@@ -115,6 +116,15 @@ export async function readVersionClocks(queries: Queries, source: number): Promi
     const { timeZone, dayStart = '00:00' }: ProgramRules = JSON.parse(rules);
     return { version, savedMs: createdMs, clock: { timeZone, dayStart }, isOfFormat1: history === null };
   });
+}
+
+/** By version, the boards of amounts that a program has had. */
+export async function readVersionBoards(queries: Queries, source: number): Promise<Map<number, AmountBoard[]>> {
+  const rows = await queries.all<Pick<StoredRules, 'version' | 'history'>>(
+    sql`SELECT version, history FROM daybit_programs WHERE source = ${source}`,
+  );
+  const boardsIn = (history: RulesHistory): AmountBoard[] => history.boards?.boards ?? [];
+  return new Map(rows.map(({ version, history }) => [version, history ? boardsIn(JSON.parse(history)) : []]));
 }
 
 export async function readRulesVersion(queries: Queries, source: number, version: number): Promise<ProgramRules> {

@@ -58,6 +58,16 @@ test('a dry run shows each task, item, level and guarantee that changes, and whi
   ]);
 });
 
+test('a dry run says which boards would start empty', async () => {
+  const { daybit, withRules } = await opened();
+  const board = (id, per) => ({ id, asset: 'points', per });
+  await daybit.programs.put('daily', { boards: [board('kept', 'total'), board('changed', 'week')] });
+  const boards = [board('added', 'week'), board('changed', 'month'), board('kept', 'total')];
+  expect((await withRules({ boards }, 'apply', 'daily', '-', '--dry-run')).trim().split('\n\n').at(-1)).toBe(
+    'The board added is new, so it starts empty.\nThe board changed counts something else, or in other periods, so it starts empty.',
+  );
+});
+
 test('an estimate says whether everybody started at zero', async () => {
   const { daybit, withRules } = await opened();
   await daybit.program('daily').importDays(rowsFor({ mei: ['2021-02-01', '2021-03-01'] }));

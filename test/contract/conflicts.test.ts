@@ -10,6 +10,8 @@ const boost = (more) => ({ id: 'b', times: 2, ...more });
 const prize = (id, more) => ({ id, weight: 1, give: { points: 1 }, ...more });
 const pools = { chest: { prizes: [prize('a')] }, wheel: { prizes: [prize('a')] } };
 const levels = { asset: 'growth', at: { silver: 100, gold: 1000 } };
+const board = (more) => ({ id: 'earners', asset: 'points', per: 'week', ...more });
+const ofProgress = board({ asset: undefined, progress: true });
 const BACKWARDS = { from: '2027-02-02', to: '2027-02-01' };
 
 const boosting = (more) => ({ rewards: [daily], tasks: [task()], items: [item()], levels, boosts: [boost(more)] });
@@ -63,6 +65,17 @@ const CASES = [
   [drawing({ to: '2027-03-05' }, { from: '2027-03-01', weekdays: ['sat'] })],
   [drawing({ to: '2027-03-06' }, { from: '2027-03-01', weekdays: ['sat'] }), 'tasks.0.give too_many_draws'],
 
+  [{ rewards: [daily], boards: [board({ id: 'daily' }), ofProgress], goal: { amount: 5 } }],
+  ...['month', 'streak', 'longest', 'total', 'week', 'week_streak', 'today'].map((id) => [
+    { boards: [board({ id })] },
+    'boards.0.id reserved_id',
+  ]),
+  [{ boards: [board(), board({ per: 'month' })] }, 'boards.1.id repeated_id'],
+  [{ boards: [ofProgress] }, 'boards.0.progress needs_goal'],
+  [{ pools, boards: [board({ asset: 'chest' })] }, 'boards.0.asset name_is_pool'],
+  [{ boards: [...'abcde'].map((id) => board({ id })) }],
+  [{ boards: [...'abcdef'].map((id) => board({ id })) }, 'boards too_many'],
+
   [{ tasks: [task(BACKWARDS)] }, 'tasks.0 range_reversed'],
   [{ items: [item(BACKWARDS)] }, 'items.0 range_reversed'],
   [{ tasks: [task({ per: 'year' })] }, 'tasks.0.per one_of'],
@@ -82,6 +95,7 @@ const IN_A_WALLET = [
   [{ items: [item({ give: { chest: 1 } })] }, { pools }, 'items.0.give.chest pool_in_wallet'],
   [{ items: [item({ cost: { chest: 1 } })] }, { pools }, 'items.0.cost.chest pool_in_wallet'],
   [{ levels: { ...levels, asset: 'chest' } }, { pools }, 'levels.asset pool_in_wallet'],
+  [{ boards: [board({ asset: 'chest' })] }, { pools }, 'boards.0.asset pool_in_wallet'],
   [{ items: [item({ cost: { growth: 1 } })] }, { levels }, 'items.0.cost.growth level_asset_as_cost'],
   [{ makeUp: { windowDays: 1, cost: { growth: 1 } } }, { levels }, 'makeUp.cost.growth level_asset_as_cost'],
 ].map((row) => [...row, row[1].pools ? 'pools.chest asset_in_wallet' : 'levels.asset cost_in_wallet']);

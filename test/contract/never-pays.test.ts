@@ -11,6 +11,10 @@ const chest = (prize = {}) => ({ chest: { prizes: [{ id: 'gem', weight: 1, give:
 const MARCH = { starts: '2027-03-01', ends: '2027-03-31' };
 const task = (give, more = {}) => ({ id: 't', give, ...more });
 const item = (more) => ({ id: 'i', cost: { points: 1 }, ...more });
+const ranking = (asset, give = { points: 1 }) => ({
+  rewards: [daily(give)],
+  boards: [{ id: 'top', asset, per: 'week' }],
+});
 const ofTask = (more, boost) => ({
   tasks: [task({ points: 1 }, more)],
   boosts: [{ id: 'b', times: 1.25, rules: ['t'], ...boost }],
@@ -88,6 +92,18 @@ const CASES = [
   [{ pools: chest(), tasks: [task({ chests: 1 })] }, 'pool chest misspelt chests'],
   [{ pools: chest(), items: [item({ give: { chset: 1 } })] }, 'pool chest misspelt chset'],
   [{ pools: chest(), rewards: [daily({ chests: 1 })], items: [item({ cost: { chests: 1 }, give: { chest: 1 } })] }],
+
+  [ranking('points')],
+  [ranking('karma')],
+  [ranking('point'), 'board top misspelt_asset points'],
+  [ranking('XP', { xp: 1 }), 'board top misspelt_asset xp'],
+  [{ ...ranking('gem'), pools: chest() }, 'board top misspelt_asset gems'],
+  [ranking('xp', { hp: 1 })],
+  [ranking('金币', { 银币: 1 })],
+  [ranking('season2', { season1: 1 })],
+  [{ ...ranking('point'), items: [item({ cost: { point: 1 } })] }],
+  [ranking('freezes')],
+  [{ ...ranking('freezes'), maxFreezes: 0 }, 'board top ranks_nothing freezes'],
 
   [ofTask({})],
   [ofTask({ limit: 4 })],

@@ -9,7 +9,7 @@ import { change, type DaybitCommand, deleteCommand, question } from '../command.
 import { checked, dayOption, integer, limitOption, nameArgument } from '../flags.js';
 import { instant, listing, paint, table } from '../output.js';
 import { withProgress } from '../progress.js';
-import { changesBetween, describeRestarts, describeRuleChanges } from './rule-changes.js';
+import { changesBetween, describeEmptyBoards, describeRestarts, describeRuleChanges } from './rule-changes.js';
 
 function describePrograms(programs: ProgramInfo[]): string {
   return listing(programs, {
@@ -49,6 +49,7 @@ async function apply({ programs }: Daybit, rules: ProgramRules, command: DaybitC
   const text = [
     outcome(),
     describeRestarts(before?.rules ?? {}, after.rules),
+    before && describeEmptyBoards(before.rules, after.rules),
     warnings && `${paint('yellow', 'These can never pay:')}${warnings}`,
   ]
     .filter(Boolean)

@@ -10,6 +10,7 @@ import type { Lot, Member } from '../../rules/member/member.js';
 import { rebuilt } from '../../rules/member/rebuild.js';
 import type { Source } from '../../rules/program/source.js';
 import { type EntryRow, scanLedgers } from '../../sql/ledger.js';
+import { readVersionBoards } from '../../sql/names.js';
 import { isRunningFor } from '../../sql/sweeps.js';
 import { addChanges } from '../../store/carried.js';
 import { programsOfWallet } from '../../store/catalog.js';
@@ -151,5 +152,7 @@ export async function memberByLedger(context: Context, { id, wallet }: Source, s
   }
   const entries: EntryRow[] = [];
   for await (const entry of inWalletOrder(wallet, ledgers)) entries.push(entry);
-  return rebuilt(id, wallet, entries.reverse(), new Map(payers.map((payer) => [payer.id, payer.rules])));
+  const hasHadBoards = context.catalog.written.get(id)?.history.boards?.lastNumber;
+  const boards = hasHadBoards ? await readVersionBoards(context.queries, id) : new Map();
+  return rebuilt(id, wallet, entries.reverse(), new Map(payers.map((payer) => [payer.id, payer.rules])), boards);
 }

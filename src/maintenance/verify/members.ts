@@ -211,7 +211,7 @@ function doubtAboutBalances(evidence: Evidence, carried: Carried | null, found: 
   if (!found)
     return hasOlderChecksum || row.checksum === null
       ? 'it is from before format 4, whose ledger does not tell their zone or their debts'
-      : 'their ledger does not add up to all that they last had: balances, last days, debts, tasks, purchases, draws, make-ups, zone, goal, progress and keys';
+      : 'their ledger does not add up to all that they last had: balances, last days, debts, tasks, purchases, draws, make-ups, zone, goal, progress, scores and keys';
   // The links between entries can show that one program's ledger is whole, but say nothing of the wallet's other programs.
   return elsewhere.size === 0
     ? doubtAbout(ledger, carried, found)

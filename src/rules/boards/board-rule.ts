@@ -3,6 +3,9 @@ import { z } from 'zod';
 import { expecting, nameField, oneOf, strict } from '../../input/fields.js';
 import { type DayRange, type EpochDay, monthAround, plus, type WeekStart, weekAround } from '../../time/days.js';
 
+/** The boards that every program has. The order is part of the stored format. */
+export const BOARDS = ['month', 'streak', 'longest', 'total', 'week', 'week_streak'] as const;
+
 const PERIODS = ['week', 'month', 'total'] as const;
 
 /** Later than any day, as a bound that fits an integer column. */

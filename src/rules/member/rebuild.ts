@@ -3,6 +3,8 @@
 
 import { limits } from '../../plumbing/limits.js';
 import { later, plus } from '../../time/days.js';
+import type { AmountBoard } from '../boards/board-rule.js';
+import { raised, stillAnswered, withPlace } from '../boards/scores.js';
 import { type EntryDetails, type Holdings, withheldIn } from '../entry-details.js';
 import { traitsOf } from '../entry-kinds.js';
 import { ITEMS } from '../items/item-rule.js';
@@ -22,7 +24,7 @@ import { type Member, newMember, todayOf } from './member.js';
 /** A merge can bring a memo for every day of many years, and an entry must stay small enough to store and to list. */
 const MOST_NOTED_MEMOS = 2000;
 
-function holdingsOf({ lots, overpaid, debts, makeUps, wins, sinceWin, tasks }: Member): Holdings {
+function holdingsOf({ lots, overpaid, debts, makeUps, wins, sinceWin, tasks, scores }: Member): Holdings {
   return {
     lots,
     overpaid: [...overpaid],
@@ -31,6 +33,7 @@ function holdingsOf({ lots, overpaid, debts, makeUps, wins, sinceWin, tasks }: M
     wins: [...wins],
     sinceWin: [...sinceWin],
     tasks: [...tasks],
+    scores: scores.length > 0 ? scores : undefined,
   };
 }
 
@@ -76,7 +79,24 @@ function applyDetails(draft: Draft, details: EntryDetails): void {
   ];
 }
 
-function replayed(member: Member, entry: FiledEntry, rules: Rules): Member {
+/** `boards` are those of the rules that wrote the entry. An expiry is written by no rule, and so leaves the scores as they are. */
+function applyScores(
+  draft: Draft,
+  { kind, day, bookedDay, changes, details }: FiledEntry,
+  boards: readonly AmountBoard[],
+): void {
+  if (details?.after) draft.scores = details.after.scores ?? [];
+  else if (kind !== 'expire' && typeof bookedDay === 'number')
+    draft.scores = raised(
+      stillAnswered(draft.scores, boards, bookedDay),
+      boards,
+      { entry: kind, changes, details },
+      bookedDay,
+    );
+  if (details?.place && day !== null) draft.scores = withPlace(draft.scores, day, details.place);
+}
+
+function replayed(member: Member, entry: FiledEntry, rules: Rules, boards: readonly AmountBoard[] = []): Member {
   const { kind, day, atMs, details } = entry;
   const draft = new Draft(member, Infinity);
   draft.timeZone = details?.zone ?? draft.timeZone;
@@ -90,27 +110,30 @@ function replayed(member: Member, entry: FiledEntry, rules: Rules): Member {
   }
   applyChanges(draft, entry);
   if (details) applyDetails(draft, details);
+  applyScores(draft, entry, boards);
   return draft;
 }
 
 /**
  * The member of the program `source`, without their days. `entries` are those of all the wallet's programs, oldest first,
- * and `rules` has the rules of each.
+ * and `rules` has the rules of each. `boardsByVersion` has the boards that `source` had when it wrote its own.
  */
 export function rebuilt(
   source: number,
   wallet: number,
   entries: readonly FiledEntry[],
   rules: ReadonlyMap<number, Rules>,
+  boardsByVersion: ReadonlyMap<number | null, readonly AmountBoard[]>,
 ): Member {
   const members = new Map<number, Member>();
   for (const entry of entries) {
     const [own, owner] = [entry.source, wallet].map((id) => members.get(id) ?? newMember) as [Member, Member];
     const itsRules = rules.get(entry.source) as Rules;
+    const boards = entry.source === source ? boardsByVersion.get(entry.rulesVersion) : undefined;
     if (entry.details?.mergedOut) members.delete(entry.source);
-    else if (entry.source === wallet) members.set(wallet, replayed(own, entry, itsRules));
+    else if (entry.source === wallet) members.set(wallet, replayed(own, entry, itsRules, boards));
     else {
-      const split = splitWallet(replayed(withWallet(own, owner), entry, itsRules), owner);
+      const split = splitWallet(replayed(withWallet(own, owner), entry, itsRules, boards), owner);
       members.set(entry.source, split.own).set(wallet, split.owner);
     }
   }

@@ -1,5 +1,6 @@
 // Assets need no setup, so a program's assets are the names that its rules use. This says where, and for what.
 import type { IssuePath } from '../../plumbing/issues.js';
+import type { BoardRule } from '../boards/board-rule.js';
 import type { ItemRule } from '../items/item-rule.js';
 import type { LevelsRule } from '../levels.js';
 import type { PoolRule } from '../pools/pool-rule.js';
@@ -13,6 +14,7 @@ export interface AssetParts {
   tasks?: TaskRule[];
   items?: ItemRule[];
   levels?: LevelsRule;
+  boards?: BoardRule[];
   pools?: Record<string, PoolRule>;
   assets?: object;
 }
@@ -21,7 +23,7 @@ export interface AssetUse {
   path: IssuePath;
   name: string;
   /** Only what is `given` can also be a pool. */
-  role: 'given' | 'cost' | 'prize' | 'expiry' | 'levels';
+  role: 'given' | 'cost' | 'prize' | 'expiry' | 'levels' | 'board';
 }
 
 function usesAt(path: IssuePath, amounts: object | undefined, role: AssetUse['role']): AssetUse[] {
@@ -29,7 +31,7 @@ function usesAt(path: IssuePath, amounts: object | undefined, role: AssetUse['ro
 }
 
 export function* assetUsesIn(parts: AssetParts): Generator<AssetUse> {
-  const { rewards = [], tasks = [], items = [], levels, pools = {}, makeUp, assets } = parts;
+  const { rewards = [], tasks = [], items = [], levels, boards = [], pools = {}, makeUp, assets } = parts;
   for (const [index, rule] of rewards.entries())
     for (const name of assetsOf(rule)) yield { path: ['rewards', index], name, role: 'given' };
   for (const [index, { give }] of tasks.entries()) yield* usesAt(['tasks', index, 'give'], give, 'given');
@@ -38,6 +40,8 @@ export function* assetUsesIn(parts: AssetParts): Generator<AssetUse> {
     yield* usesAt(['items', index, 'give'], give, 'given');
   }
   if (levels) yield { path: ['levels', 'asset'], name: levels.asset, role: 'levels' };
+  for (const [index, { asset }] of boards.entries())
+    if (asset) yield { path: ['boards', index, 'asset'], name: asset, role: 'board' };
   yield* usesAt(['makeUp', 'cost'], makeUp?.cost, 'cost');
   yield* usesAt(['assets'], assets, 'expiry');
   for (const [name, { prizes, otherwise }] of Object.entries(pools)) {

@@ -6,6 +6,7 @@ import type { IssuePath } from '../../plumbing/issues.js';
 import { limits } from '../../plumbing/limits.js';
 import { daysIn, earlier, FIRST_DAY, later, plus } from '../../time/days.js';
 import { FREEZES } from '../assets.js';
+import { BOARDS } from '../boards/board-rule.js';
 import { type Boost, type BoostRule, compileBoost, holdsOn } from '../rewards/boost-rule.js';
 import { assetsOf } from '../rewards/reward-rule.js';
 import { compileDateRange } from '../rewards/window.js';
@@ -17,6 +18,7 @@ interface Parts extends AssetParts {
   starts?: string;
   ends?: string;
   weekGoal?: number;
+  goal?: object;
   boosts?: BoostRule[];
   wallet?: string;
 }
@@ -40,6 +42,7 @@ const NOT_FOR_POOLS = {
   prize: 'be a prize',
   expiry: 'be held or expire',
   levels: 'decide a level',
+  board: 'be ranked',
 };
 
 function* poolConflicts(parts: Parts): Generator<Conflict> {
@@ -132,6 +135,26 @@ function* levelConflicts(parts: Parts): Generator<Conflict> {
   }
 }
 
+const BUILT_IN_BOARDS: readonly string[] = [...BOARDS, 'today'];
+
+function* boardConflicts({ boards = [], goal }: Parts): Generator<Conflict> {
+  yield* repeatedIds('board', [[['boards'], boards]]);
+  for (const [index, { id, progress }] of boards.entries()) {
+    if (BUILT_IN_BOARDS.includes(id))
+      yield [
+        ['boards', index, 'id'],
+        `is the name of a built-in board (${BUILT_IN_BOARDS.join(', ')}). Give this one another.`,
+        { code: 'reserved_id', id },
+      ];
+    if (progress && !goal)
+      yield [
+        ['boards', index, 'progress'],
+        'needs a goal, without which no progress can be sent. Add goal to the rules, or rank an asset.',
+        { code: 'needs_goal' },
+      ];
+  }
+}
+
 /** The most that boosts can add to the `draws` of one payment of a task, for a user who has every tag and level. */
 function mostBoostedDraws(task: TaskRule, draws: [pool: string, count: number][], written: BoostRule[]): number {
   const boosts = written
@@ -211,6 +234,7 @@ export function* conflictsIn(parts: Parts): Generator<Conflict> {
   yield* boostConflicts(parts);
   yield* poolConflicts(parts);
   yield* levelConflicts(parts);
+  yield* boardConflicts(parts);
   yield* drawConflicts(parts);
   yield* assetCountConflicts(parts);
   if (Object.hasOwn(assets, FREEZES))

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { object, text } from '../../input/shapes.js';
 import { type DayRange, earlier, formatDay, later, plus, weekdayOf } from '../../time/days.js';
 import { amountOf, FREEZES } from '../assets.js';
+import type { AmountBoard } from '../boards/board-rule.js';
 import type { Item } from '../items/item-rule.js';
 import type { Pool } from '../pools/pool-rule.js';
 import type { Boost, BoostRule } from '../rewards/boost-rule.js';
@@ -36,12 +37,15 @@ const MESSAGES = {
       : 'has a stock of 0. Raise that, or remove the item',
   misspelt: (part) =>
     `is opened by no rule, task or item, but one gives an asset called ${part}. Check the spelling of both`,
+  misspelt_asset: (part) =>
+    `ranks an asset that no rule gives, but one gives an asset called ${part}. Check the spelling of both`,
+  ranks_nothing: () => 'ranks freezes, but maxFreezes is 0. Raise that, or rank something else',
 } satisfies Record<string, (part: string | null) => string>;
 
 type Reason = keyof typeof MESSAGES;
 
 export const neverPaysShape = object({
-  kind: z.enum(['rule', 'boost', 'task', 'item', 'pool']),
+  kind: z.enum(['rule', 'boost', 'task', 'item', 'pool', 'board']),
   id: text,
   reason: z.enum(Object.keys(MESSAGES) as [Reason, ...Reason[]]),
   /** Null if it is about the whole of what `id` names. */
@@ -160,6 +164,23 @@ function* poolFindings({ name, prizes, otherwise }: Pool, given: string[], rules
   if ([...prizes, otherwise].every(({ gives }) => gives.length === 0)) yield ['gives_nothing'];
 }
 
+/** One letter apart says little of short names, such as xp and hp, and nothing of numbered ones. */
+function isMisspelling(name: string, of: string): boolean {
+  const digitsIn = (text: string): string => text.replace(/\D/g, '');
+  const isLong = Math.max([...name].length, [...of].length) >= 4;
+  return name.toLowerCase() === of.toLowerCase() || (isLong && digitsIn(name) === digitsIn(of) && areAlike(name, of));
+}
+
+function* boardFindings({ asset }: AmountBoard, wallet: readonly ProgramRules[], rules: Rules): Generator<Finding> {
+  if (asset === FREEZES && rules.maxFreezes === 0) yield ['ranks_nothing', FREEZES];
+  if (asset === null || asset === FREEZES) return;
+  // A grant can give any asset, so only a similar name shows that this one is not meant.
+  const uses = wallet.flatMap((program) => [...assetUsesIn(program)]).filter(({ role }) => role !== 'board');
+  if (uses.some(({ name }) => name === asset)) return;
+  const alike = uses.find(({ name, role }) => (role === 'given' || role === 'prize') && isMisspelling(asset, name));
+  if (alike) yield ['misspelt_asset', alike.name];
+}
+
 function levelReachOf(written: ProgramRules, rules: Rules, sharers: readonly ProgramRules[]): number {
   const asset = rules.levels?.asset;
   if (asset === undefined) return 0;
@@ -170,7 +191,7 @@ function levelReachOf(written: ProgramRules, rules: Rules, sharers: readonly Pro
 }
 
 /**
- * In the order of the rules, boosts, tasks, items and pools. It depends on neither the date nor any user. `sharers` are
+ * In the order of the rules, boosts, tasks, items, pools and boards. It depends on neither the date nor any user. `sharers` are
  * the other programs of the wallet.
  */
 export function neverPaysIn(written: ProgramRules, rules: Rules, sharers: readonly ProgramRules[]): NeverPays[] {
@@ -193,5 +214,6 @@ export function neverPaysIn(written: ProgramRules, rules: Rules, sharers: readon
     ...[...rules.tasks.values()].flatMap((task) => listed('task', task.id, taskFindings(task, rules))),
     ...[...rules.items.values()].flatMap((item) => listed('item', item.id, itemFindings(item, rules))),
     ...[...rules.pools.values()].flatMap((pool) => listed('pool', pool.name, poolFindings(pool, given, rules))),
+    ...rules.boards.flatMap((board) => listed('board', board.id, boardFindings(board, [written, ...sharers], rules))),
   ];
 }

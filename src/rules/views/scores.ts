@@ -4,7 +4,7 @@
 
 import { type EpochDay, earlier, FIRST_DAY, firstDayOf, later, plus } from '../../time/days.js';
 import { FREEZES } from '../assets.js';
-import { FOREVER } from '../boards/board-rule.js';
+import { type BOARDS, FOREVER } from '../boards/board-rule.js';
 import { Draft } from '../member/draft.js';
 import { balanceOf, type Member } from '../member/member.js';
 import type { Rules } from '../program/compiled.js';
@@ -15,8 +15,6 @@ import { streakOn } from '../streaks/streak.js';
 import { eachChangedMonth, type Timeline } from '../streaks/timeline.js';
 import { underRules } from '../streaks/travel.js';
 
-/** The order is part of the stored format. */
-export const BOARDS = ['month', 'streak', 'longest', 'total', 'week', 'week_streak'] as const;
 export type Board = (typeof BOARDS)[number];
 
 /** A section of a board: the users whose scores hold over the same span. */

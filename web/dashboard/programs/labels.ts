@@ -56,6 +56,7 @@ export const boostName = (id: string): string => t(`Boost ${id}`, `加成 ${id}`
 export const taskName = (id: string): string => t(`Task ${id}`, `任务 ${id}`);
 export const itemName = (id: string): string => t(`Item ${id}`, `商品 ${id}`);
 export const poolName = (name: string): string => t(`Pool ${name}`, `奖池 ${name}`);
+export const boardName = (id: string): string => t(`Board ${id}`, `排行榜 ${id}`);
 export const prizeName = (id: string): string => t(`Prize ${id}`, `奖品 ${id}`);
 export const expiryName = (asset: string): string => t(`Expiry of ${asset}`, `${asset} 的有效期`);
 

@@ -5,7 +5,7 @@ import { useLoad } from '../load.js';
 import { Notice } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { type Draft, rulesOf } from './draft.js';
-import { boostName, itemName, labels, poolName, ruleName, taskName } from './labels.js';
+import { boardName, boostName, itemName, labels, poolName, ruleName, taskName } from './labels.js';
 
 /** The server's own messages name keys of the rules, where these name the fields of the form. */
 function explanationOf({ reason, part }: NeverPays): string {
@@ -41,11 +41,16 @@ function explanationOf({ reason, part }: NeverPays): string {
       `No rule opens it, but a rule gives an asset called ${part}. Check the spelling.`,
       `没有规则会开启这个奖池，却有规则发放名称相近的资产 ${part}，请核对拼写。`,
     ),
+    misspelt_asset: t(
+      `No rule gives its asset, but one gives ${part}. Check the spelling.`,
+      `没有规则发放它统计的资产，却有规则发放名称相近的 ${part}，请核对拼写。`,
+    ),
+    ranks_nothing: t(`It ranks freezes, but “${maxFreezes}” is 0.`, `它统计的是保护卡，但“${maxFreezes}”为 0。`),
   };
   return explanations[reason];
 }
 
-const NAMES = { rule: ruleName, boost: boostName, task: taskName, item: itemName, pool: poolName };
+const NAMES = { rule: ruleName, boost: boostName, task: taskName, item: itemName, pool: poolName, board: boardName };
 
 /** It asks with the program's own first day, which the preview of a running campaign leaves out. */
 async function readNeverPays(draft: Draft): Promise<NeverPays[]> {
