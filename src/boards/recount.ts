@@ -10,6 +10,7 @@ import { foldPage } from '../store/fold.js';
 import { foldBoards } from '../store/fold-boards.js';
 import { foldTrees } from '../store/fold-trees.js';
 import { membersOrSalvaged } from '../store/members.js';
+import { dropUnusedTrees } from '../store/stored-trees.js';
 import type { SweepType } from '../store/sweeps.js';
 
 export const recount: SweepType = {
@@ -26,6 +27,7 @@ export const recount: SweepType = {
     if (!isLast) return;
     adoptRecountedBoards(tx, source.id);
     finishSweep(tx, 'fill_weeks', source.id);
+    await dropUnusedTrees(tx, catalog, nowMs);
     // This raises the tick, by which processes notice that the boards have changed.
     await foldPage(tx, store, { mendRedis: true });
   },

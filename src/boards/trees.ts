@@ -3,26 +3,19 @@
 
 import { LRUCache } from 'lru-cache';
 import type { TreeName } from '../formats/effects.js';
-import { decodeNode, emptyTree, type ReadNodes, ROOT, type TreeNode, type TreeRoot } from '../formats/score-tree.js';
+import type { ReadNodes, TreeNode, TreeRoot } from '../formats/score-tree.js';
 import { isDamage } from '../plumbing/errors.js';
 import { readCounters } from '../sql/counters.js';
-import type { Queries } from '../sql/database.js';
-import { readNodes } from '../sql/score-trees.js';
-import { nodesOf } from '../store/fold-trees.js';
 import type { Store } from '../store/store.js';
+import { nodesOf, openTree, type StoredTree } from '../store/stored-trees.js';
 
 const CACHED_ROOTS = 64;
 /** A score takes 13 bytes in memory. */
 const CACHED_SCORES = 2_500_000;
 
-async function readRoot(queries: Queries, tree: TreeName): Promise<TreeRoot> {
-  const bytes = (await readNodes(queries, tree, [ROOT])).get(ROOT);
-  return bytes ? decodeNode(bytes) : emptyTree(0);
-}
-
 export class Trees {
   readonly #store: Store;
-  readonly #roots = new LRUCache<string, { tick: number; root: TreeRoot }>({ max: CACHED_ROOTS });
+  readonly #roots = new LRUCache<string, { tick: number; tree: StoredTree }>({ max: CACHED_ROOTS });
   readonly #nodes = new LRUCache<string, TreeNode>({
     maxSize: CACHED_SCORES,
     sizeCalculation: ({ scores }) => scores.length + 100,
@@ -33,30 +26,38 @@ export class Trees {
   }
 
   /** Gives what `ask` makes of a tree as it is after the latest fold. */
-  async read<Answer>(tree: TreeName, ask: (root: TreeRoot, read: ReadNodes) => Promise<Answer>): Promise<Answer> {
+  async read<Answer>(name: TreeName, ask: (root: TreeRoot, read: ReadNodes) => Promise<Answer>): Promise<Answer> {
     const { reads, restores, sync } = this.#store;
     await sync.catchUp();
     const { tick } = await readCounters(reads);
     await restores.beforeCaching('tick', tick);
-    const name = `${restores.count} ${tree.source} ${tree.board} ${tree.period}`;
-    const cached = this.#roots.get(name);
-    const root = cached?.tick === tick ? cached.root : await readRoot(reads, tree);
-    this.#roots.set(name, { tick, root });
+    const restored = restores.count;
+    const key = `${restored} ${name.source} ${name.board} ${name.period}`;
+    const cached = this.#roots.get(key);
+    const tree = cached?.tick === tick ? cached.tree : await openTree(reads, name);
+    this.#roots.set(key, { tick, tree });
     try {
-      return await ask(root, this.#nodesOf(reads, tree, `${name} ${root.birth}`));
+      return await ask(tree.root, this.#cachedNodesOf(tree, restored));
     } catch (error) {
       if (!isDamage(error)) throw error;
       // Mostly a fold has just replaced a node. In a snapshot, only a damaged tree lacks one.
-      return reads.snapshot(async (tx) => ask(await readRoot(tx, tree), nodesOf(tx, tree)));
+      return reads.snapshot(async (tx) => {
+        const latest = await openTree(tx, name);
+        return ask(latest.root, nodesOf(tx, latest));
+      });
     }
   }
 
-  #nodesOf(queries: Queries, tree: TreeName, name: string): ReadNodes {
-    const readOne = async (node: number): Promise<TreeNode> => {
-      const found = this.#nodes.get(`${name} ${node}`) ?? ((await nodesOf(queries, tree)([node]))[0] as TreeNode);
-      this.#nodes.set(`${name} ${node}`, found);
-      return found;
+  /** After a restore a tree gives out the same numbers again, so `restored` is part of a node's key. */
+  #cachedNodesOf(tree: StoredTree, restored: number): ReadNodes {
+    const readOne = async (number: number): Promise<TreeNode> => {
+      const key = `${restored} ${tree.tree} ${number}`;
+      const cached = this.#nodes.get(key);
+      if (cached) return cached;
+      const [node] = (await nodesOf(this.#store.reads, tree)([number])) as [TreeNode];
+      this.#nodes.set(key, node);
+      return node;
     };
-    return (nodes) => Promise.all(nodes.map(readOne));
+    return (numbers) => Promise.all(numbers.map(readOne));
   }
 }

@@ -12,7 +12,7 @@ export interface ScoreKey {
 }
 
 /** Before every user. */
-export const TOP: ScoreKey = { score: limits.balance + 1, slot: 0 };
+export const TOP: ScoreKey = { score: limits.score + 1, slot: 0 };
 
 export class ScoreList {
   static readonly empty = new ScoreList(new Float64Array(0), new Uint32Array(0), new Int8Array(0));
@@ -94,6 +94,10 @@ export class ScoreList {
 
   keyAt(at: number): ScoreKey & { slot: Slot } {
     return { score: this.#scores[at] as number, slot: this.#slots[at] as Slot };
+  }
+
+  signAt(at: number): number {
+    return this.#signs[at] as number;
   }
 
   /** How many of the list come before a key. */

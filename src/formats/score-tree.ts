@@ -7,7 +7,9 @@
 // A node never changes: a fold replaces it by one with a new number. Only the root keeps its number. So a reader can keep
 // the nodes that it has read.
 
+import { crc32 } from 'node:zlib';
 import { sum } from '../plumbing/collections.js';
+import { damaged } from '../plumbing/errors.js';
 import { ByteReader, ByteWriter } from './bytes.js';
 import { type ScoreKey, ScoreList, TOP } from './score-list.js';
 
@@ -36,8 +38,6 @@ export interface TreeNode {
 }
 
 export interface TreeRoot extends TreeNode {
-  /** A random number that tells this tree from an earlier one in the same place, whose nodes had the same numbers. */
-  birth: number;
   /** The highest number that a node has had. */
   lastNode: number;
 }
@@ -47,41 +47,55 @@ export const ROOT = 0;
 /** Gives nodes by their numbers, in the order asked. */
 export type ReadNodes = (nodes: readonly number[]) => Promise<TreeNode[]>;
 
-export function emptyTree(birth: number): TreeRoot {
-  return { children: [], scores: ScoreList.empty, birth, lastNode: ROOT };
+export const EMPTY_TREE: TreeRoot = { children: [], scores: ScoreList.empty, lastNode: ROOT };
+
+const CHECKSUM_BYTES = 4;
+
+/** It covers the node's number, so that no damage can lead a reader round in a circle. */
+function checksumOf(node: number, bytes: Buffer): number {
+  return crc32(bytes.subarray(CHECKSUM_BYTES), node % 2 ** 32);
 }
 
-export function encodeNode({ children, scores, birth = 0, lastNode = 0 }: TreeNode & Partial<TreeRoot>): Buffer {
-  const out = new ByteWriter(16 * children.length + 6 * scores.length + 32);
-  for (const number of [birth, lastNode, children.length]) out.unsigned(number);
+export function encodeNode(number: number, { children, scores, lastNode = 0 }: TreeNode & Partial<TreeRoot>): Buffer {
+  const out = new ByteWriter(24 * children.length + 8 * scores.length + 32);
+  for (let byte = 0; byte < CHECKSUM_BYTES; byte++) out.unsigned(0);
+  out.unsigned(lastNode);
+  out.unsigned(children.length);
   for (const { node, first, users } of children) {
-    for (const number of [node, first.score, first.slot]) out.unsigned(number);
+    for (const value of [node, first.score, first.slot]) out.unsigned(value);
     out.signed(users);
   }
   scores.write(out);
-  return out.finish();
+  const bytes = out.finish();
+  bytes.writeUInt32LE(checksumOf(number, bytes));
+  return bytes;
 }
 
-/** `birth` and `lastNode` are 0 in every node but the root. */
-export function decodeNode(bytes: Buffer): TreeRoot {
-  const from = new ByteReader(bytes);
-  const [birth, lastNode] = [from.unsigned(), from.unsigned()];
+/** `lastNode` is 0 in every node but the root. */
+export function decodeNode(number: number, bytes: Buffer): TreeRoot {
+  if (bytes.length < CHECKSUM_BYTES || bytes.readUInt32LE() !== checksumOf(number, bytes)) throw damaged('A board');
+  const from = new ByteReader(bytes.subarray(CHECKSUM_BYTES));
+  const lastNode = from.unsigned();
   const children = from.list(() => ({
     node: from.unsigned(),
     first: { score: from.unsigned(), slot: from.unsigned() },
     users: from.signed(),
   }));
-  return { birth, lastNode, children, scores: ScoreList.read(from) };
+  return { lastNode, children, scores: ScoreList.read(from) };
 }
 
 export function usersIn({ children, scores }: TreeNode): number {
   return sum(children.map(({ users }) => users)) + scores.net;
 }
 
-/** For each child, the part of a list that belongs under it. */
+/** The part of a list that belongs under one child. */
+function partUnder(scores: ScoreList, children: readonly Child[], index: number): ScoreList {
+  const [child, next] = [children[index] as Child, children[index + 1]];
+  return scores.slice(index === 0 ? 0 : scores.indexOf(child.first), next && scores.indexOf(next.first));
+}
+
 function dealt(scores: ScoreList, children: readonly Child[]): ScoreList[] {
-  const starts = children.map(({ first }, index) => (index === 0 ? 0 : scores.indexOf(first)));
-  return starts.map((start, index) => scores.slice(start, starts[index + 1]));
+  return children.map((_, index) => partUnder(scores, children, index));
 }
 
 /** How many users have a higher score. */
@@ -97,13 +111,18 @@ export async function usersAboveIn(root: TreeNode, score: number, read: ReadNode
   return above;
 }
 
-/** All scores, the highest first, a leaf at a time. `waiting` are moves that the node does not have yet. */
-export async function* scoresIn(node: TreeNode, read: ReadNodes, waiting = ScoreList.empty): AsyncGenerator<ScoreList> {
-  const scores = node.scores.plus(waiting);
-  if (node.children.length === 0) yield scores.taken;
-  const parts = dealt(scores, node.children);
-  for (const [index, child] of node.children.entries())
-    yield* scoresIn((await read([child.node]))[0] as TreeNode, read, parts[index]);
+/** All scores, the highest first, a leaf at a time. `waiting` are the moves for this node that those above it hold. */
+export async function* scoresIn(
+  { children, scores }: TreeNode,
+  read: ReadNodes,
+  waiting: readonly ScoreList[] = [],
+): AsyncGenerator<ScoreList> {
+  const lists = [...waiting, scores];
+  if (children.length === 0) yield lists.reduce((all, list) => all.plus(list)).taken;
+  for (const [index, { node }] of children.entries()) {
+    const parts = lists.map((list) => partUnder(list, children, index));
+    yield* scoresIn((await read([node]))[0] as TreeNode, read, parts);
+  }
 }
 
 /** Where a list of a length is cut, so that no part is longer than `most` and all are about equal. */
@@ -138,7 +157,7 @@ export class TreeChange {
       (node.children.length === 0 && node.scores.length > this.#shape.leaf)
     )
       node = { children: this.#store(node, TOP), scores: ScoreList.empty };
-    this.root = { ...node, birth: this.root.birth, lastNode: this.#lastNode };
+    this.root = { ...node, lastNode: this.#lastNode };
   }
 
   /** The node that it gives can have too many children or, as a leaf, too many scores. */

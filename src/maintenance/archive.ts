@@ -10,7 +10,7 @@ import { limits } from '../plumbing/limits.js';
 import type { OnProgress } from '../plumbing/progress.js';
 import type { Member } from '../rules/member/member.js';
 import { listUnmerged, type ShardName } from '../sql/bitmaps.js';
-import { lockCounter } from '../sql/counters.js';
+import { lockCounter, readCounters } from '../sql/counters.js';
 import type { Database } from '../sql/database.js';
 import { everyPartition } from '../sql/partitions.js';
 import { deleteMinutesBefore } from '../sql/presence.js';
@@ -18,6 +18,7 @@ import { writeSettings } from '../sql/settings.js';
 import { mergeShards } from '../store/fold-bitmaps.js';
 import { makeUnions } from '../store/make-unions.js';
 import type { Store } from '../store/store.js';
+import { dropUnusedTrees } from '../store/stored-trees.js';
 import type { Sweeps } from '../store/sweeps.js';
 import {
   DAY_MS,
@@ -97,6 +98,17 @@ async function mergeBitmaps({ db, catalogs }: Store, through: EpochDay, advance:
   }
 }
 
+async function dropTrees({ db, catalogs, nowMs }: Store, advance: Advance): Promise<void> {
+  for (;;) {
+    const { hasMore } = await db.transaction(async (tx) => {
+      const [, { config }] = await Promise.all([lockCounter(tx, 'tick'), readCounters(tx)]);
+      return dropUnusedTrees(tx, await catalogs.at(config, tx), nowMs());
+    });
+    if (!hasMore) return;
+    advance(1);
+  }
+}
+
 /** Does some work on each program's ledger in each of `parts`. The work yields counts of entries, which are added up. */
 async function inEveryLedger(
   { db, catalogs }: Store,
@@ -142,6 +154,7 @@ export async function archive(
     catalogs.current.written.has(source) && isActiveSince(decodeCachedPart(record), keptFrom);
   const freedKeys = (await redis?.cache.prune(keptFrom, isKept, advance)) ?? 0;
   await dropLeftovers(store);
+  await dropTrees(store, advance);
   // Dropping comes first, so that nothing is packed only to be dropped.
   const droppedEntries = await dropOld(parts, options, advance);
   const packedEntries = await inEveryLedger(store, advance, (db, source) => packLedger(db, source, month));

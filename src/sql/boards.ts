@@ -54,6 +54,7 @@ export function deleteSectionsBefore(tx: Transaction, source: number, boards: re
   tx.run(sql`DELETE FROM daybit_boards WHERE source = ${source} AND board IN ${boards} AND valid_until < ${until}`);
 }
 
+/** Of its trees, this deletes only the roots. */
 export function deleteBoards(tx: Transaction, source: number): void {
   tx.run(sql`DELETE FROM daybit_boards WHERE source = ${source}`);
   tx.run(sql`DELETE FROM daybit_score_trees WHERE source = ${source}`);

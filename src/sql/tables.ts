@@ -213,8 +213,14 @@ export const tables = {
   },
   scoreTrees: {
     name: 'daybit_score_trees',
-    columns: { source: 'int', board: 'int', period: 'int', node: 'bigint', contents: 'bytes' },
-    key: ['source', 'board', 'period', 'node'],
+    columns: { source: 'int', board: 'int', period: 'int', tree: 'bigint', root: 'bytes' },
+    key: ['source', 'board', 'period'],
+    wide: true,
+  },
+  scoreNodes: {
+    name: 'daybit_score_nodes',
+    columns: { source: 'int', tree: 'bigint', node: 'bigint', contents: 'bytes' },
+    key: ['source', 'tree', 'node'],
     wide: true,
   },
   tags: { name: 'daybit_tags', columns: { slot: 'int', tag: 'int' }, key: ['slot', 'tag'] },

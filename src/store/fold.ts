@@ -15,8 +15,9 @@ import { foldIntoRedis, type Page } from './fold-redis.js';
 import { foldTrees } from './fold-trees.js';
 import type { StoreParts } from './parts.js';
 import type { RedisIndex } from './redis-index.js';
+import { dropUnusedTrees } from './stored-trees.js';
 
-/** Old restore markers are deleted once in so many folds. */
+/** Old restore markers, and trees that are no longer used, are deleted once in so many folds. */
 const FOLDS_PER_TIDYING = 256;
 
 export type FoldParts = StoreParts & { redis: RedisIndex | null };
@@ -90,7 +91,10 @@ export async function foldPage(
   await foldTrees(tx, catalog, nowMs(), [...effects.treeMoves.values(), ...recounted.treeMoves]);
   addPostings(tx, effects.postings.all);
   leaveRestoreMarker(tx, counters.slots);
-  if (counters.tick % FOLDS_PER_TIDYING === 0) await dropOldRestoreMarkers(tx);
+  if (counters.tick % FOLDS_PER_TIDYING === 0) {
+    await dropOldRestoreMarkers(tx);
+    await dropUnusedTrees(tx, catalog, nowMs());
+  }
   // A wrong clock would fail the commit. Check it now, since what Redis is told next cannot be rolled back.
   clock.throwIfWrong();
   // Redis may lack the changes of an unreadable row, and generation 0 makes it start anew.

@@ -15,6 +15,7 @@ import { deleteExpiries } from '../sql/expiries.js';
 import { eraseEntries, scanLedgers } from '../sql/ledger.js';
 import { lockMembers } from '../sql/members.js';
 import { byPartition } from '../sql/partitions.js';
+import { deleteSomeNodesOf } from '../sql/score-trees.js';
 import { lockUsers } from '../sql/users.js';
 import type { EpochDay } from '../time/days.js';
 import { addChanges, storeCarried, sumOfLedger } from './carried.js';
@@ -122,5 +123,8 @@ export const purge: SweepType = {
     if (doneShards >= shardOf(slots[0])) deleteShardsThrough(tx, source.id, doneShards);
   },
   // These come last, when every erasure that began before the deletion has been waited for.
-  finalStep: (tx, { id }) => deleteErasedEntries(tx, id, FOREVER),
+  async finalStep(tx, { id }) {
+    const entries = await deleteErasedEntries(tx, id, FOREVER);
+    return entries.hasMore ? entries : deleteSomeNodesOf(tx, id);
+  },
 };

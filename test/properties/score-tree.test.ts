@@ -3,8 +3,9 @@ import { expect, test } from 'vitest';
 import { ScoreList } from '../../src/formats/score-list.js';
 import {
   decodeNode,
-  emptyTree,
+  EMPTY_TREE,
   encodeNode,
+  ROOT,
   scoresIn,
   TreeChange,
   usersAboveIn,
@@ -27,8 +28,8 @@ test('a tree of any depth lists and ranks as a sorted list does, and keeps no no
     fc.asyncProperty(folds, async (all) => {
       const [stored, scores] = [new Map(), new Map()];
       const used = new Set();
-      const read = async (nodes) => nodes.map((node) => used.add(node) && decodeNode(stored.get(node)));
-      let root = emptyTree(1);
+      const read = async (nodes) => nodes.map((node) => used.add(node) && decodeNode(node, stored.get(node)));
+      let root = EMPTY_TREE;
       for (const writes of all) {
         const moves = writes.flatMap(([slot, next]) => {
           const old = scores.get(slot) ?? 0;
@@ -46,8 +47,8 @@ test('a tree of any depth lists and ranks as a sorted list does, and keeps no no
           ),
         );
         for (const node of change.gone) stored.delete(node);
-        for (const [node, contents] of change.made) stored.set(node, encodeNode(contents));
-        root = decodeNode(encodeNode(change.root));
+        for (const [node, contents] of change.made) stored.set(node, encodeNode(node, contents));
+        root = decodeNode(ROOT, encodeNode(ROOT, change.root));
       }
       const sorted = [...scores]
         .flatMap(([slot, score]) => (score > 0 ? { score, slot } : []))

@@ -30,6 +30,7 @@ import { gatherEvidence, show, verifyMember } from './members.js';
 import { type MemoHolder, memoFaults } from './memos.js';
 import { readSnapshot, type Snapshot } from './snapshot.js';
 import { stockErrorOf, stockProblem } from './stock.js';
+import { TreeCheck } from './trees.js';
 import { unionFaults } from './unions.js';
 
 /** The ledgers of this many slots are summed at once. */
@@ -60,6 +61,7 @@ class Verifier {
   readonly #bitmaps = new Map<number, { set: SetName; bitmap: Bitmap }>();
   /** What each program's boards should be. */
   readonly #boards = new Map<number, Rankings>();
+  readonly #trees = new Map<number, TreeCheck>();
   /** The sum of the balances of each program's members. */
   readonly #held = new Map<number, Map<string, number>>();
   /** The programs for which that sum cannot be trusted. */
@@ -144,6 +146,7 @@ class Verifier {
     if (source.kind !== 'program') return;
     const boards = getOrAdd(this.#boards, source.id, () => new Map());
     addMoves(boards, source, nowMs, effects.moves.values());
+    this.#treesOf(source).add(effects.treeMoves.values());
     await this.#compareCache(source, sound);
     if (this.#options.onlyShard === undefined) await this.#compareMemos(source, holders);
   }
@@ -234,8 +237,13 @@ class Verifier {
   async #compareBoards(program: Source): Promise<void> {
     // Boards that wait for a recount are known to be out of date.
     if (isRunningFor(this.#snapshot.sweeps, 'recount', program.id)) return;
-    for (const detail of await boardFaults(this.#snapshot, program, this.#boards.get(program.id) ?? new Map()))
+    const ofSections = await boardFaults(this.#snapshot, program, this.#boards.get(program.id) ?? new Map());
+    for (const detail of [...ofSections, ...(await this.#treesOf(program).faults(this.#snapshot))])
       this.#findings.add({ kind: 'board', source: program.name, detail });
+  }
+
+  #treesOf(program: Source): TreeCheck {
+    return getOrAdd(this.#trees, program.id, () => new TreeCheck(program));
   }
 
   async #compareBooks(program: Source): Promise<void> {

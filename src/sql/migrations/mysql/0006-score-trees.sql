@@ -1,12 +1,21 @@
--- Restoring an older dump over this format leaves the new table behind with outdated rows, so it is made anew.
+-- Restoring an older dump over this format leaves the new tables behind with outdated rows, so they are made anew.
 DROP TABLE IF EXISTS daybit_score_trees;
 CREATE TABLE IF NOT EXISTS daybit_score_trees (
   source INT NOT NULL,
   board INT NOT NULL,
   period INT NOT NULL,
+  tree BIGINT NOT NULL,
+  root MEDIUMBLOB NOT NULL,
+  PRIMARY KEY (source, board, period)
+) ENGINE = InnoDB;
+
+DROP TABLE IF EXISTS daybit_score_nodes;
+CREATE TABLE IF NOT EXISTS daybit_score_nodes (
+  source INT NOT NULL,
+  tree BIGINT NOT NULL,
   node BIGINT NOT NULL,
   contents MEDIUMBLOB NOT NULL,
-  PRIMARY KEY (source, board, period, node)
+  PRIMARY KEY (source, tree, node)
 ) ENGINE = InnoDB;
 
 -- Until now the `week` board lost each week when it was over. A recount fills them in, and `fill_weeks` lasts until it ends.

@@ -1,12 +1,21 @@
--- Restoring an older dump over this format leaves the new table behind with outdated rows, so it is made anew.
+-- Restoring an older dump over this format leaves the new tables behind with outdated rows, so they are made anew.
 DROP TABLE IF EXISTS daybit_score_trees;
 CREATE TABLE IF NOT EXISTS daybit_score_trees (
   source INTEGER NOT NULL,
   board INTEGER NOT NULL,
   period INTEGER NOT NULL,
+  tree BIGINT NOT NULL,
+  root BYTEA NOT NULL,
+  PRIMARY KEY (source, board, period)
+);
+
+DROP TABLE IF EXISTS daybit_score_nodes;
+CREATE TABLE IF NOT EXISTS daybit_score_nodes (
+  source INTEGER NOT NULL,
+  tree BIGINT NOT NULL,
   node BIGINT NOT NULL,
   contents BYTEA NOT NULL,
-  PRIMARY KEY (source, board, period, node)
+  PRIMARY KEY (source, tree, node)
 );
 
 -- Until now the `week` board lost each week when it was over. A recount fills them in, and `fill_weeks` lasts until it ends.
