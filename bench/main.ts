@@ -1,6 +1,7 @@
 // npm run bench -- [name[:part,...] ...]. docs/benchmarks.md has the method and the latest figures.
 import { cpus } from 'node:os';
 import { analytics } from './analytics.js';
+import { boards } from './boards.js';
 import { builds } from './builds.js';
 import { campaigns, everyUser } from './campaigns.js';
 import { checkIns } from './check-in.js';
@@ -23,6 +24,7 @@ const benchmarks = {
   campaigns,
   'every-user': everyUser,
   points,
+  boards,
   habits,
   friends,
   sqlite: onSqlite,
