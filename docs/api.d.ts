@@ -21,20 +21,72 @@ export interface ActiveRow {
 }
 
 export interface ActivityReports {
-    active(query: ActiveQuery): Promise<ActiveRow[]>;
-    count(segment: Segment): Promise<number>;
-    frequency(query: FrequencyQuery): Promise<FrequencyRow[]>;
+    active(query: {
+        by?: PeriodUnit;
+        from: string;
+        onProgress?: OnProgress;
+        rolling?: number;
+        source: string;
+        to: string;
+        weekStart?: WeekStart;
+        within?: Segment;
+    }): Promise<ActiveRow[]>;
+    count(segment: Segment, options?: ImportOptions): Promise<number>;
+    dropOff(query: {
+        from: string;
+        length?: number;
+        onProgress?: OnProgress;
+        source: string;
+        to: string;
+        within?: Segment;
+    }): Promise<DropOffRow[]>;
+    frequency(query: {
+        from: string;
+        onProgress?: OnProgress;
+        source: string;
+        to: string;
+        within?: Segment;
+    }): Promise<FrequencyRow[]>;
+    funnel(query: {
+        from: string;
+        onProgress?: OnProgress;
+        steps: string[];
+        to: string;
+        within?: Segment;
+        withinDays?: number;
+    }): Promise<Funnel>;
     has(segment: Segment, user: UserId): Promise<boolean>;
-    lifecycle(query: ReportQuery): Promise<LifecycleRow[]>;
-    retention(query: RetentionQuery): Promise<Retention>;
+    lifecycle(query: {
+        by?: PeriodUnit;
+        from: string;
+        onProgress?: OnProgress;
+        source: string;
+        to: string;
+        weekStart?: WeekStart;
+        within?: Segment;
+    }): Promise<LifecycleRow[]>;
+    retention(query: {
+        by?: PeriodUnit;
+        cohort?: 'any' | 'first';
+        from: string;
+        mode?: 'on_or_after' | 'on';
+        onProgress?: OnProgress;
+        periods: number;
+        returnSource?: string;
+        source: string;
+        to: string;
+        weekStart?: WeekStart;
+        within?: Segment;
+    }): Promise<Retention>;
     today(source: string): Promise<{
         day: string;
         users: number;
     }>;
-    users(segment: Segment): AsyncIterable<string>;
+    users(segment: Segment, options?: ImportOptions): AsyncIterable<string>;
     usersPage(segment: Segment, options?: {
         cursor?: string;
         limit?: number;
+        onProgress?: OnProgress;
     }): Promise<UserPage>;
 }
 
@@ -45,21 +97,73 @@ export interface ActorOptions {
 export type Amounts = Record<string, number>;
 
 export interface Analytics {
-    active(query: ActiveQuery): Promise<ActiveRow[]>;
-    count(segment: Segment): Promise<number>;
-    frequency(query: FrequencyQuery): Promise<FrequencyRow[]>;
+    active(query: {
+        by?: PeriodUnit;
+        from: string;
+        onProgress?: OnProgress;
+        rolling?: number;
+        source: string;
+        to: string;
+        weekStart?: WeekStart;
+        within?: Segment;
+    }): Promise<ActiveRow[]>;
+    count(segment: Segment, options?: ImportOptions): Promise<number>;
+    dropOff(query: {
+        from: string;
+        length?: number;
+        onProgress?: OnProgress;
+        source: string;
+        to: string;
+        within?: Segment;
+    }): Promise<DropOffRow[]>;
+    frequency(query: {
+        from: string;
+        onProgress?: OnProgress;
+        source: string;
+        to: string;
+        within?: Segment;
+    }): Promise<FrequencyRow[]>;
+    funnel(query: {
+        from: string;
+        onProgress?: OnProgress;
+        steps: string[];
+        to: string;
+        within?: Segment;
+        withinDays?: number;
+    }): Promise<Funnel>;
     has(segment: Segment, user: UserId): Promise<boolean>;
-    lifecycle(query: ReportQuery): Promise<LifecycleRow[]>;
-    retention(query: RetentionQuery): Promise<Retention>;
+    lifecycle(query: {
+        by?: PeriodUnit;
+        from: string;
+        onProgress?: OnProgress;
+        source: string;
+        to: string;
+        weekStart?: WeekStart;
+        within?: Segment;
+    }): Promise<LifecycleRow[]>;
+    retention(query: {
+        by?: PeriodUnit;
+        cohort?: 'any' | 'first';
+        from: string;
+        mode?: 'on_or_after' | 'on';
+        onProgress?: OnProgress;
+        periods: number;
+        returnSource?: string;
+        source: string;
+        to: string;
+        weekStart?: WeekStart;
+        within?: Segment;
+    }): Promise<Retention>;
     rewards(options: RewardsQuery): Promise<RewardsRow[]>;
     today(source: string): Promise<{
         day: string;
         users: number;
     }>;
-    users(segment: Segment): AsyncIterable<string>;
+    users(segment: Segment, options?: ImportOptions): AsyncIterable<string>;
     usersPage(segment: Segment, options?: {
         cursor?: string;
         limit?: number;
+        onProgress?: OnProgress;
     }): Promise<UserPage>;
 }
 
@@ -125,6 +229,15 @@ export interface BalancesSummary extends Pick<ImportSummary, 'source' | 'underst
 }
 
 export type Board = 'longest' | 'month' | 'streak' | 'total' | 'week_streak' | 'week';
+
+export type BoardId = Board | 'today' | (string & Record<never, never>);
+
+export interface BoardRule {
+    asset?: string;
+    id: string;
+    per: 'month' | 'total' | 'week';
+    progress?: true;
+}
 
 export interface BoostRule {
     assets?: string[];
@@ -279,6 +392,20 @@ export interface Diagnosis {
     cure?: string;
 }
 
+export interface DropOffQuery {
+    from: string;
+    length?: number;
+    source: string;
+    to: string;
+    within?: Segment;
+}
+
+export interface DropOffRow {
+    day: number;
+    open: number;
+    reached: number;
+}
+
 export type EntryKind = 'check_in' | 'make_up' | 'revoke' | 'excuse' | 'time_zone' | 'grant' | 'spend' | 'import' | 'expire' | 'end_excuse' | 'set_goal' | 'merge' | 'task' | 'buy' | 'reversal' | 'erase';
 
 export interface EntryPage {
@@ -361,6 +488,24 @@ export interface FrequencyQuery {
 
 export interface FrequencyRow {
     days: number;
+    users: number;
+}
+
+export interface Funnel {
+    steps: FunnelStep[];
+}
+
+export interface FunnelQuery {
+    from: string;
+    steps: string[];
+    to: string;
+    within?: Segment;
+    withinDays?: number;
+}
+
+export interface FunnelStep {
+    open: number;
+    source: string;
     users: number;
 }
 
@@ -598,6 +743,9 @@ export interface IssueValues {
     report_too_large: {
         max: number;
     };
+    too_many_accounts: {
+        max: number;
+    };
     too_many_draws: {
         max: number;
     };
@@ -615,6 +763,7 @@ export interface IssueValues {
     };
     rests_every_day: object;
     needs_week_goal: object;
+    needs_goal: object;
     unknown_rule: {
         id: string;
     };
@@ -730,6 +879,7 @@ export interface LeaderboardOptions {
     limit?: number;
     month?: string;
     offset?: number;
+    week?: string;
 }
 
 export interface LedgerEntry {
@@ -744,6 +894,7 @@ export interface LedgerEntry {
     key?: string;
     kind: 'carried_forward' | EntryKind;
     note?: string;
+    place?: number;
     privateNote?: string;
     quantity?: number;
     repaid?: Amounts;
@@ -830,10 +981,10 @@ export interface MergeResult {
 
 export interface NeverPays {
     id: string;
-    kind: 'boost' | 'item' | 'pool' | 'rule' | 'task';
+    kind: 'board' | 'boost' | 'item' | 'pool' | 'rule' | 'task';
     message: string;
     part: string | null;
-    reason: 'covers_nothing' | 'date_outside' | 'gives_nothing' | 'level_out_of_reach' | 'misspelt' | 'no_day' | 'no_room' | 'no_stock' | 'out_of_reach' | 'rounds_to_zero' | 'too_many_freezes';
+    reason: 'covers_nothing' | 'date_outside' | 'gives_nothing' | 'level_out_of_reach' | 'misspelt_asset' | 'misspelt' | 'no_day' | 'no_room' | 'no_stock' | 'out_of_reach' | 'ranks_nothing' | 'rounds_to_zero' | 'too_many_freezes';
 }
 
 export interface NewApiKey {
@@ -860,6 +1011,7 @@ export interface OwnEntry {
     item?: string;
     kind: 'carried_forward' | EntryKind;
     note?: string;
+    place?: number;
     quantity?: number;
     repaid?: Amounts;
     reverses?: string;
@@ -987,7 +1139,7 @@ export interface Program {
     }): Promise<History>;
     importDays(rows: DayRows, options?: ImportOptions): Promise<ImportResult>;
     items(user: UserId, options?: ReadOptions): Promise<ItemOffer[]>;
-    leaderboard(board: Board, options?: LeaderboardOptions): Promise<Leaderboard>;
+    leaderboard(board: BoardId, options?: LeaderboardOptions): Promise<Leaderboard>;
     ledger(user: UserId, options?: {
         consistent?: boolean;
         cursor?: string | null;
@@ -1018,9 +1170,10 @@ export interface Program {
         privateNote?: string;
     }): Promise<WriteResult>;
     progress(user: UserId, amount: number, options?: CheckInOptions): Promise<WriteResult>;
-    rank(board: Board, user: UserId, options?: {
+    rank(board: BoardId, user: UserId, options?: {
         consistent?: boolean;
         month?: string;
+        week?: string;
     }): Promise<UserRank | null>;
     reverse(user: UserId, target: ReversalTarget, options?: {
         actor?: string;
@@ -1061,6 +1214,7 @@ export interface ProgramInfo {
 
 export interface ProgramRules {
     assets?: Record<string, AssetRule>;
+    boards?: BoardRule[];
     boosts?: BoostRule[];
     dayStart?: string;
     ends?: string;
@@ -1070,6 +1224,7 @@ export interface ProgramRules {
     levels?: LevelsRule;
     makeUp?: MakeUpRules;
     maxFreezes?: number;
+    places?: boolean;
     pools?: Record<string, PoolRule>;
     rest?: RestRule;
     rewards?: RewardRule[];
@@ -1240,13 +1395,24 @@ export type Segment = {
     active: string;
     atLeast?: number;
     from: string;
+    inARow?: number;
     to: string;
 } | {
     active: string;
     atLeast?: number;
+    inARow?: number;
     on: string;
 } | {
     and: Segment[];
+} | {
+    asset: string;
+    atLeast?: number;
+    atMost?: number;
+    balance: string;
+} | {
+    atLeast?: number;
+    atMost?: number;
+    streak: string;
 } | {
     firstSeen: string;
     from: string;
@@ -1357,6 +1523,7 @@ export interface Status {
     nextDayAt: string;
     nextRewards: Reward[];
     overpaid: Debt[];
+    place: number | null;
     streak: number;
     tasks: {
         done: number;
@@ -1592,7 +1759,7 @@ export interface Webhooks {
 
 export type Weekday = 'fri' | 'mon' | 'sat' | 'sun' | 'thu' | 'tue' | 'wed';
 
-export type WeekStart = 'monday' | 'sunday';
+export type WeekStart = 'monday' | 'tuesday' | 'wednesday' | 'thursday' | 'friday' | 'saturday' | 'sunday';
 
 export interface WhereOptions extends Pick<ImportFileOptions, 'where'> {
 }
@@ -1624,6 +1791,7 @@ export interface WriteResult {
     entries?: LedgerEntry[];
     entry: LedgerEntry | null;
     outcome: 'duplicate' | 'recorded' | 'refused';
+    place?: number;
     reason?: Refusal;
     replayed: boolean;
     rewards: Reward[];
