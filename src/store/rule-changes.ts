@@ -1,7 +1,7 @@
 import { Postings } from '../formats/postings.js';
 import { dayLeftBy, type Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
-import { maySkipDays } from '../rules/streaks/travel.js';
+import { maySkipDays, todaysAround } from '../rules/streaks/travel.js';
 import { addPostings } from '../sql/books.js';
 import { insertClockChange } from '../sql/clock-changes.js';
 import type { Transaction } from '../sql/database.js';
@@ -18,6 +18,12 @@ import type { Catalog } from './catalog.js';
 function movesStreaks({ ends, schedule }: Rules, after: Rules, nowMs: number): boolean {
   const isNear = schedule.hasWeeks || Math.min(ends, after.ends) < nowMs / DAY_MS + 3;
   return (ends !== after.ends && isNear) || !schedule.equals(after.schedule);
+}
+
+/** Whether the program's today becomes an earlier day, whose board of places has been let go. */
+function bringsPlacesBack(change: { atMs: number; before: Rules; after: Rules }): boolean {
+  const [oldToday, newToday] = todaysAround(change, null);
+  return newToday < oldToday && (change.before.hasPlaces || change.after.hasPlaces);
 }
 
 /**
@@ -41,7 +47,7 @@ export async function noteRuleChange(
     postings.noteOtherClock(id, plus(utcDayOf(nowMs), 1));
     addPostings(tx, postings.all);
   }
-  const recounts = skipsDays || movesStreaks(before, after, nowMs);
+  const recounts = skipsDays || bringsPlacesBack(change) || movesStreaks(before, after, nowMs);
   if (recounts) startRecount(tx, id, catalog.config + 1);
   const movesEnds = recounts || before.timeZone !== after.timeZone || before.ends !== after.ends;
   if (movesEnds && catalog.subscribers.some(wantsLostStreaks)) startSweep(tx, 'file_streaks', id, catalog.config + 1);

@@ -1,9 +1,9 @@
 // G8: one fault stays one fault.
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { openDatabase } from '../../src/sql/open.js';
+import { describe, expect, test } from 'vitest';
 import { crowd, rejectsWith, stage } from '../support/scenario.js';
 import { createDatabase, onStorages, open, query, servers, uniqueName } from '../support/storage.js';
 import { until } from '../support/until.js';
+import { holdLock } from './hold-lock.js';
 import { serve } from './processes.js';
 import { startProxy } from './proxy.js';
 import { has } from './rig.js';
@@ -12,24 +12,6 @@ const codesOf = async (daybit) => (await daybit.health()).problems.map(({ code }
 const faultsOf = async (daybit) =>
   (await daybit.doctor()).filter(({ status }) => status !== 'ok').map(({ check }) => check);
 const LOCKS_END_MS = 15_000;
-
-/** Holds the rows of a select as a DBA's session would, until the function that it gives is called. */
-async function holdLock(database, select) {
-  const db = await openDatabase(database);
-  let isHeld = false;
-  let isWanted = true;
-  const holding = db.transaction(async (tx) => {
-    isHeld = (await tx.lock({ parts: [select], values: [] })).length > 0;
-    await until(async () => (await tx.all({ parts: ['SELECT 1'], values: [] })) && !isWanted, 60_000);
-  });
-  const release = async () => {
-    isWanted = false;
-    await holding.finally(() => db.close());
-  };
-  onTestFinished(release);
-  await until(() => isHeld);
-  return release;
-}
 
 for (const engine of ['mysql', 'postgres']) {
   describe.skipIf(!has(engine, 'redis'))(`locks on ${engine}`, () => {

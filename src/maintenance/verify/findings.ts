@@ -4,6 +4,7 @@ import type { ShardName } from '../../sql/bitmaps.js';
 import type { Bitmap } from '../../store/bitmap.js';
 import type { Problem } from '../results.js';
 import type { BookError } from './books.js';
+import type { LowCounter } from './places.js';
 import type { StockError } from './stock.js';
 
 const LISTED_PROBLEMS = 100;
@@ -32,6 +33,7 @@ export class Findings {
   readonly boards = new Set<string>();
   readonly bookErrors: BookError[] = [];
   readonly stockErrors: StockError[] = [];
+  readonly lowCounters: LowCounter[] = [];
   /** Also set where a member's balances are in doubt, because their program's books were then not checked. */
   booksMayBeWrong = false;
 

@@ -23,6 +23,7 @@ import type { Correction, Findings } from './findings.js';
 import { sumWallets } from './ledger.js';
 import { gatherEvidence, monthRowsOf, verifyMember } from './members.js';
 import { type MemoFault, type MemoHolder, memoFaults } from './memos.js';
+import { raiseCounter } from './places.js';
 import { repairStock } from './stock.js';
 import { verifySnapshot } from './verifier.js';
 
@@ -144,6 +145,7 @@ export async function repairAll(
   for (const [source, user] of ownersFirst) mended.push(await repairMember(store, source, user, trustLedger));
   for (const [source, user] of findings.earlyExpiries) mended.push(await giveBack(store, source, user));
   for (const error of findings.stockErrors) await repairStock(store.db, error);
+  for (const counter of findings.lowCounters) await raiseCounter(store.db, counter);
   for (const shard of findings.shards) mended.push(await repairBitmaps(store, shard));
   if (findings.booksMayBeWrong) await repairBooks(store);
   const { sources, config } = await store.catalogs.latest();

@@ -28,6 +28,7 @@ import { type Correction, Findings } from './findings.js';
 import { type Ledgers, sumWallets } from './ledger.js';
 import { gatherEvidence, show, verifyMember } from './members.js';
 import { type MemoHolder, memoFaults } from './memos.js';
+import { addPlaces, counterProblem, type HeldPlaces, lowCountersOf } from './places.js';
 import { readSnapshot, type Snapshot } from './snapshot.js';
 import { stockErrorOf, stockProblem } from './stock.js';
 import { TreeCheck } from './trees.js';
@@ -68,6 +69,7 @@ class Verifier {
   readonly #heldInDoubt = new Set<number>();
   /** What each program's members have won and bought, without those who are in doubt. */
   readonly #won = new Map<number, Map<string, number>>();
+  readonly #places = new Map<number, HeldPlaces>();
 
   constructor(store: Store, snapshot: Snapshot, options: PassOptions) {
     this.#store = store;
@@ -89,6 +91,8 @@ class Verifier {
       for (const program of programs) await this.#compareBoards(program);
       for (const program of programs) await this.#compareBooks(program);
       for (const program of programs) await this.#compareStock(program);
+      for (const [id, highest] of this.#places)
+        await this.#comparePlaces(catalog.sourcesById.get(id) as Source, highest);
     }
     return this.#findings;
   }
@@ -126,6 +130,7 @@ class Verifier {
     const sound: FullMemberRow[] = [];
     const held = getOrAdd(this.#held, source.id, () => new Map());
     const won = getOrAdd(this.#won, source.id, () => new Map());
+    const places = getOrAdd(this.#places, source.id, () => new Map());
     const holders: MemoHolder[] = [];
     for (const evidence of await gatherEvidence(this.#snapshot, source, users, ledgers)) {
       const { row, ledger, walletLedgers } = evidence;
@@ -137,6 +142,7 @@ class Verifier {
         this.#noteEarlyExpiry(source, row.user, expiredEarly(source, stored.member, walletLedgers, nowMs));
       if (isInDoubt) this.#heldInDoubt.add(source.id);
       else addAmounts(won, stored.member.wins);
+      if (!isInDoubt) addPlaces(places, stored.member);
       const memoCount = memoCounts?.get(row.slot) ?? 0;
       if (memoCount > 0 || ledger?.memosTold)
         holders.push({ user: row.user, slot: row.slot, stored, ledger, isInDoubt, memoCount });
@@ -260,6 +266,13 @@ class Verifier {
     if (!error) return;
     for (const count of error.lacking) this.#findings.add(stockProblem(program, count));
     this.#findings.stockErrors.push(error);
+  }
+
+  async #comparePlaces(program: Source, highest: HeldPlaces): Promise<void> {
+    for (const counter of await lowCountersOf(this.#snapshot.queries, program.id, highest)) {
+      this.#findings.add(counterProblem(program, counter));
+      this.#findings.lowCounters.push(counter);
+    }
   }
 }
 

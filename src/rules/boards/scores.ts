@@ -94,18 +94,25 @@ export function stillAnswered(scores: Scores, boards: readonly AmountBoard[], bo
   return scores;
 }
 
-/** The scores of two users as one. Of their places, the later day's stays, and of one day's the better. */
+/** The scores of two users as one. Of two places on one day, the better stays. */
 export function joinedScores(own: Scores, guest: Scores): Scores {
   const all = [...own, ...guest];
-  const places = all.filter(({ board }) => board === PLACES).sort((a, b) => b.period - a.period || a.score - b.score);
+  const places = all.filter(({ board }) => board === PLACES).sort((a, b) => a.score - b.score);
+  const best = places.filter(({ period }, index) => places.findIndex((one) => one.period === period) === index);
   return all
     .filter(({ board }) => board !== PLACES)
-    .reduce<Scores>((sums, { board, period, score }) => plusScore(sums, board, period, score), places.slice(0, 1));
+    .reduce<Scores>((sums, { board, period, score }) => plusScore(sums, board, period, score), best);
 }
 
-/** A member holds only their latest place. */
+/**
+ * The place of the day before stays, because a change of the program's clock can bring that day back. So do those of later
+ * days, which a queued check-in can find.
+ */
 export function withPlace(scores: Scores, day: EpochDay, place: number): Scores {
-  return [...scores.filter(({ board }) => board !== PLACES), { board: PLACES, period: day, score: place }];
+  return [
+    ...scores.filter(({ board, period }) => board !== PLACES || period === day - 1 || period > day),
+    { board: PLACES, period: day, score: place },
+  ];
 }
 
 export function placeOn({ scores }: Member, day: EpochDay): number | null {
