@@ -5,7 +5,7 @@ import { LRUCache } from 'lru-cache';
 import { Ranking } from '../formats/ranking.js';
 import { todayOf } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
-import { maySkipDays, todaysAround } from '../rules/streaks/travel.js';
+import { todaysAround } from '../rules/streaks/travel.js';
 import { type Board, holdsOn, type Section } from '../rules/views/scores.js';
 import { readSections } from '../sql/boards.js';
 import { readCounters } from '../sql/counters.js';
@@ -48,7 +48,7 @@ export class Sections {
     const sections = await this.#read(source, board, { first: firstKeptDay(source, nowMs) });
     // A change of the program's clock can skip a day, which breaks no streak. The stored sections reflect that only after the
     // recount that follows the change. Until then they are read as of the day before the skip.
-    const change = source.rules.clockChanges.findLast(maySkipDays);
+    const change = source.rules.clockChanges.at(-1);
     const isRecent = change !== undefined && nowMs - change.atMs < DAY_MS;
     const awaitsRecount = isRecent && isRunningFor(await readSweeps(this.#store.reads), 'recount', source.id);
     return sections.filter((section) => {

@@ -73,7 +73,7 @@ async function save(
   insertRules(tx, row);
   insertAudit(tx, { atMs: createdMs, actor: actor ?? undefined, action: 'program_saved', name: id });
   if (rules.pools || rules.items) createStockLock(tx, source);
-  if (before) await noteRuleChange(tx, catalog, before, after, createdMs);
+  if (before) noteRuleChange(tx, catalog, before, after, createdMs);
   return row;
 }
 

@@ -122,12 +122,6 @@ export async function hasMarks(queries: Queries, source: number): Promise<boolea
   return found.some((rows) => rows.length > 0);
 }
 
-export async function hasMembers(queries: Queries, source: number): Promise<boolean> {
-  const rows = await queries.all(userSql`SELECT 1 FROM ${tables.members}
-    WHERE ${IN_PARTITION} AND source = ${source} LIMIT 1`);
-  return rows.length > 0;
-}
-
 const PAGE_SIZE = 1000;
 
 /** The members of a source whose ids come after `start`, a page at a time. */

@@ -2,7 +2,7 @@
 
 import type { Postings } from '../formats/postings.js';
 import type { StoredMember } from '../formats/stored-member.js';
-import { type Source, todayIn } from '../rules/program/source.js';
+import { bookedDayAt, type Source } from '../rules/program/source.js';
 import type { Transaction } from '../sql/database.js';
 import { type EntryRow, scanLedgers } from '../sql/ledger.js';
 import { readMembers } from '../sql/members.js';
@@ -19,8 +19,8 @@ function postFormat1(
   entries: readonly EntryRow[],
 ): void {
   for (const { carried, carriedAtMs } of members)
-    if (carriedAtMs) postings.addBalances(source.id, todayIn(source, carriedAtMs), 'issued', carried);
-  for (const entry of entries) if (entry.writtenMs === null) postings.addEntry(entry, todayIn(source, entry.atMs));
+    if (carriedAtMs) postings.addBalances(source.id, bookedDayAt(source, carriedAtMs), 'issued', carried);
+  for (const entry of entries) if (entry.writtenMs === null) postings.addEntry(entry, bookedDayAt(source, entry.atMs));
 }
 
 /** No entry may be dropped while this runs, so all that has been carried forward is format 1's. */

@@ -1,11 +1,10 @@
 import { Postings } from '../formats/postings.js';
-import { dayLeftBy, type Rules } from '../rules/program/compiled.js';
+import type { Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
 import { maySkipDays, todaysAround } from '../rules/streaks/travel.js';
 import { addPostings } from '../sql/books.js';
 import { insertClockChange } from '../sql/clock-changes.js';
 import type { Transaction } from '../sql/database.js';
-import { hasMembers } from '../sql/members.js';
 import { wantsLostStreaks } from '../sql/subscribers.js';
 import { startRecount, startSweep } from '../sql/sweeps.js';
 import { DAY_MS, plus, utcDayOf } from '../time/days.js';
@@ -28,19 +27,18 @@ function bringsPlacesBack(change: { atMs: number; before: Rules; after: Rules })
 
 /**
  * Stores what follows from a program's new rules, in the transaction that changes the catalog: the days that its clock
- * skips or goes back over, a note of the old clock in the books, and the sweeps for users' streaks that come out differently.
+ * skips, a note of the old clock in the books, and the sweeps for users' streaks that come out differently.
  */
-export async function noteRuleChange(
+export function noteRuleChange(
   tx: Transaction,
   catalog: Catalog,
-  { id, wallet, rules: before }: Source,
+  { id, rules: before }: Source,
   after: Rules,
   nowMs: number,
-): Promise<void> {
+): void {
   const change = { atMs: nowMs, before, after };
   const skipsDays = maySkipDays(change);
-  const holdsBooks = wallet === id && dayLeftBy(change) !== null && (await hasMembers(tx, id));
-  if (skipsDays || holdsBooks) insertClockChange(tx, id, before.clockChanges.length + 1, change);
+  if (skipsDays) insertClockChange(tx, id, before.clockChanges.length + 1, change);
   if (before.timeZone !== after.timeZone || before.dayStartMs !== after.dayStartMs) {
     const postings = new Postings();
     // No clock is more than a day ahead of UTC.

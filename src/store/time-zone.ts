@@ -11,10 +11,10 @@ import type { Catalog, Catalogs } from './catalog.js';
 import { noteRuleChange } from './rule-changes.js';
 
 /** Call it inside `Catalogs.change`, with the transaction and the catalog that it gives. */
-export async function changeZone(tx: Transaction, catalog: Catalog, timeZone: string, nowMs: number): Promise<void> {
+export function changeZone(tx: Transaction, catalog: Catalog, timeZone: string, nowMs: number): void {
   writeSettings(tx, { timeZone });
   for (const [id, { rules }] of catalog.written)
-    await noteRuleChange(tx, catalog, catalog.sourcesById.get(id) as Source, compileRules(rules, timeZone), nowMs);
+    noteRuleChange(tx, catalog, catalog.sourcesById.get(id) as Source, compileRules(rules, timeZone), nowMs);
 }
 
 async function refuseIfCounting(queries: Queries, { settings }: Catalog, timeZone: string): Promise<void> {
@@ -36,7 +36,7 @@ export async function takeZone(db: Queries, catalogs: Catalogs, timeZone: string
     await lockRegistrations(tx);
     await refuseIfCounting(tx, catalog, timeZone);
     // A user who has no day yet may be checking in just now, under the old zone.
-    if ((await readCounters(tx)).slots > 0) await changeZone(tx, catalog, timeZone, nowMs);
+    if ((await readCounters(tx)).slots > 0) changeZone(tx, catalog, timeZone, nowMs);
     else writeSettings(tx, { timeZone });
   });
 }

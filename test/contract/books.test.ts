@@ -107,43 +107,6 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     ]);
   });
 
-  scenario('the books wait for a clock that was moved back', shanghai, async ({ daybit, p, clock }) => {
-    const spring = await addSharer(daybit);
-    clock('2027-03-01T19:00:00Z');
-    await p.grant('mei', { gems: 100 });
-    await daybit.programs.put('p', {});
-    await spring.spend('mei', { gems: 80 });
-    clock('2027-03-03T00:00:00Z');
-    await p.spend('mei', { gems: 1 });
-    expect((await expectBooksToAddUp(daybit, 'p', MARCH)).map(lineOf)).toEqual([
-      '03-02 p mei grant +100 gems',
-      '03-02 spring mei spend -80 gems',
-      '03-03 p mei spend -1 gems',
-    ]);
-  });
-
-  scenario('a program without users takes a new clock at once', shanghai, async ({ daybit, p, clock }) => {
-    clock('2027-03-01T19:00:00Z');
-    await daybit.programs.put('p', {});
-    await p.grant('mei', { gems: 1 });
-    expect((await expectBooksToAddUp(daybit, 'p', MARCH)).map(lineOf)).toEqual(['03-01 p mei grant +1 gems']);
-  });
-
-  scenario(
-    'no expiry is booked before its credit',
-    { timeZone: 'Pacific/Kiritimati' },
-    async ({ daybit, p, clock }) => {
-      await p.setTimeZone('mei', 'Pacific/Pago_Pago');
-      clock('2027-03-04T10:30:00Z');
-      await p.grant('mei', { points: 100 }, { lastDay: '2027-03-03' });
-      clock('2027-03-09');
-      expect((await expectBooksToAddUp(daybit, 'p', MARCH)).map(lineOf)).toEqual([
-        '03-05 p mei grant +100 points',
-        '03-05 p mei expire -100 points',
-      ]);
-    },
-  );
-
   scenario('an export from the start adds up, whatever is gone', {}, async ({ daybit, p, clock }) => {
     const linesTo = async (to) =>
       parse(await exported(daybit, { to }), { columns: true }).map(

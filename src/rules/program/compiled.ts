@@ -2,7 +2,6 @@
 
 import { unknownAmong } from '../../plumbing/errors.js';
 import { type EpochDay, HOUR_MS, MINUTE_MS, NO_END, NO_START, readDay } from '../../time/days.js';
-import { dayAt } from '../../time/zones.js';
 import { FREEZES } from '../assets.js';
 import { type AmountBoard, type BoardHistory, boardHistoryAfter } from '../boards/board-rule.js';
 import type { GoalRule } from '../goals/goal-rule.js';
@@ -22,25 +21,14 @@ export interface Clock {
   dayStartMs: number;
 }
 
-/** A change of a program's zone or start of day that may have moved someone's today forward, or has moved the books' back. */
+/** A change of a program's zone or start of day that may have moved someone's today forward. */
 export interface ClockChange {
   atMs: number;
   before: Clock;
   after: Clock;
 }
 
-/** The program's day before a change that moved it back. Null for any other change. */
-export function dayLeftBy({ atMs, before, after }: ClockChange): EpochDay | null {
-  const day = dayAt(atMs, before.timeZone, before.dayStartMs);
-  return dayAt(atMs, after.timeZone, after.dayStartMs) < day ? day : null;
-}
-
-export interface BookClock extends Clock {
-  /** The days that the books had reached when the clock was moved back. They stay there until it catches up. */
-  heldDays: readonly { sinceMs: number; day: EpochDay }[];
-}
-
-export interface Rules extends BookClock {
+export interface Rules extends Clock {
   /** Oldest first. */
   clockChanges: readonly ClockChange[];
   /** Infinite where the program has no such bound. */
@@ -67,7 +55,7 @@ export interface Rules extends BookClock {
   /** By asset. With a `wallet`, it is the owner's. */
   expiry: ReadonlyMap<string, Expiry>;
   /** The clock of the wallet's owner. Null without a `wallet`. */
-  walletClock: BookClock | null;
+  walletClock: Clock | null;
 }
 
 export function isRunning(rules: Rules, day: EpochDay): boolean {
@@ -140,10 +128,6 @@ export function compileRules(
     timeZone: timeZone ?? databaseZone,
     dayStartMs: +dayStart.slice(0, 2) * HOUR_MS + +dayStart.slice(3) * MINUTE_MS,
     clockChanges,
-    heldDays: clockChanges.flatMap((change) => {
-      const day = dayLeftBy(change);
-      return day === null ? [] : { sinceMs: change.atMs, day };
-    }),
     starts: readDay(starts ?? '') ?? NO_START,
     ends: readDay(ends ?? '') ?? NO_END,
     lateMs: lateHours * HOUR_MS,

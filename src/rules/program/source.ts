@@ -22,11 +22,9 @@ export function todayIn({ rules }: Source, nowMs: number): EpochDay {
 
 /**
  * The day on which the books have a write: that of the wallet's owner. By each program's own days, the books could show
- * points as spent that are issued only on the next. For the same reason, a change of the clock never moves it back.
+ * points as spent that are issued only on the next.
  */
 export function bookedDayAt({ rules }: Pick<Source, 'rules'>, nowMs: number): EpochDay {
-  const { timeZone, dayStartMs, heldDays } = rules.walletClock ?? rules;
-  let { day } = localDay(nowMs, timeZone, dayStartMs);
-  for (const held of heldDays) if (held.sinceMs <= nowMs && held.day > day) day = held.day;
-  return day;
+  const { timeZone, dayStartMs } = rules.walletClock ?? rules;
+  return localDay(nowMs, timeZone, dayStartMs).day;
 }

@@ -1,19 +1,12 @@
-import { type EpochDay, earlier, later, plus } from '../../time/days.js';
-import { endOfDayMs } from '../../time/zones.js';
+import { earlier, plus } from '../../time/days.js';
 import { type Decision, record } from '../decision.js';
 import type { Member } from '../member/member.js';
 import { bookedDayAt, type Source } from '../program/source.js';
 import { expirySteps } from './lots.js';
 
-/** The day after the last day, unless the user is so far behind the books that a credit with it can be booked later still. */
-function dayOfExpiry({ timeZone }: Member, owner: Source, lastDay: EpochDay): EpochDay {
-  const endMs = endOfDayMs(lastDay, timeZone ?? owner.rules.timeZone, owner.rules.dayStartMs);
-  return later(plus(lastDay, 1), bookedDayAt(owner, endMs - 1));
-}
-
 /**
- * The entries for what has expired in a wallet's owner, one for each last day. Null if nothing has. Each is booked on its
- * own day, or today if that comes first. What a refund has just brought back is always booked `today`.
+ * The entries for what has expired in a wallet's owner, one for each last day. Null if nothing has. Each is booked on the
+ * day after its last day, or today if that comes first. What a refund has just brought back is always booked `today`.
  */
 export function expiriesOf(member: Member, owner: Source, nowMs: number, booked?: 'today'): Decision[] | null {
   const steps = expirySteps(member, owner.rules, nowMs);
@@ -21,9 +14,6 @@ export function expiriesOf(member: Member, owner: Source, nowMs: number, booked?
   const today = bookedDayAt(owner, nowMs);
   return steps.map((step) => {
     const lastDay = step.details?.expired?.[0]?.lastDay ?? today;
-    return {
-      ...record('expire', step),
-      bookedDay: booked ? today : earlier(dayOfExpiry(member, owner, lastDay), today),
-    };
+    return { ...record('expire', step), bookedDay: booked ? today : earlier(plus(lastDay, 1), today) };
   });
 }
