@@ -1,5 +1,6 @@
 // Plays a story on the product and on the model, and compares them at every step.
 import { expect } from 'vitest';
+import { expectAddedBoards, expectBoards } from './boards.js';
 import { expectBooks, expectEntriesToAddUp, expectStatements } from './books.js';
 import { addDays } from './model/dates.js';
 import { ModelPerson } from './model/person.js';
@@ -9,6 +10,8 @@ import { Side, sumByKey } from './side.js';
 import { USERS } from './stories.js';
 
 const allMoves = { ...moves, ...pointMoves };
+/** The names of the steps that can lower a score, or move one to another user. */
+const UNDOING = /revoke|refill|reverse$|undo|unwind|merge/i;
 
 /** The people of a story, by the numbers that its steps use. Merging and hiding reach every program, so each story has its own. */
 class Cast {
@@ -59,16 +62,17 @@ export async function play(daybit, clock, id, { start, programs, steps }) {
     const before = await side.p.status(user);
     side.expectStatus(before, user);
     if (index % 8 === 7) {
-      await side.expectBoards();
+      await expectBoards(side);
       await expectBooks(side, { start, sides, cast });
     }
     const day = addDays(before.today, step.offset ?? 0);
     await allMoves[step.name](side, { ...step, user, sides, cast, before, day });
+    if (UNDOING.test(step.name)) await expectAddedBoards(side);
   }
 
   for (const hours of [0, 24, 60, 130]) {
     clock.now += hours * HOUR;
-    await sides[0].expectBoards();
+    await expectBoards(sides[0]);
   }
   // A statement must show the expiries that are due before a report has written them.
   for (const [number, { name }] of cast.people.entries()) await expectStatements(sides[number % 2], name);
@@ -76,6 +80,7 @@ export async function play(daybit, clock, id, { start, programs, steps }) {
     await expectBooks(side, { start, sides, cast });
     await expectEntriesToAddUp(side, { start, sides, cast });
     await side.expectActive();
+    if (side.names.wallet) await expectAddedBoards(side);
     expect(await side.p.stock()).toEqual(side.model.stock(clock.now));
   }
   const untagged = cast.people.filter(({ tags, isMergedAway }) => tags.size === 0 && !isMergedAway);

@@ -82,6 +82,19 @@ const levels = fc.record({
   at: fc.record({ gold: between(4, 9), silver: between(1, 3) }),
 });
 
+const per = fc.constantFrom('week', 'month', 'total');
+const mostly = (usual, other) => fc.oneof({ weight: 4, arbitrary: fc.constant(usual) }, maybe(other));
+/** Most boards are the same in every draw, so that they outlast a change of the rules. */
+const boards = fc
+  .tuple(
+    mostly({ asset: 'points', per: 'week' }, fc.record({ asset: fc.constant('points'), per })),
+    mostly({ asset: 'points', per: 'total' }, fc.record({ asset: fc.constant('cards'), per })),
+    mostly({ asset: TOKENS, per: 'month' }, fc.record({ asset: fc.constant('growth'), per })),
+    fc.record({ asset: fc.constantFrom('cards', 'freezes'), per }),
+    mostly({ progress: true, per: 'week' }, fc.record({ progress: fc.constant(true), per })),
+  )
+  .map((drawn) => drawn.flatMap((board, index) => (board ? { id: `board${index}`, ...board } : [])));
+
 /** The parts of the rules that change in the course of a story. */
 export function changingParts(day) {
   const dates = { from: rarely(day(-10, 5)), to: rarely(day(5, 30)) };
@@ -122,6 +135,8 @@ export function changingParts(day) {
     tasks: fc.array(taskWith(season), { minLength: 1, maxLength: 2 }).map(numbered('t')),
     items: fc.array(itemWith(season), { minLength: 1, maxLength: 2 }).map(numbered('i')),
     levels: maybe(levels),
+    boards,
+    places: fc.constantFrom(true, true, true, undefined),
     pools,
     assets: fc.record({
       points: maybe(fc.record({ expires })),
@@ -168,5 +183,7 @@ export function savable(drawn, { wallet, tag }) {
       assets: boost.assets?.some(isPaid) ? boost.assets : undefined,
     };
   });
-  return JSON.parse(JSON.stringify({ ...drawn, rewards, boosts, wallet, assets: wallet ? undefined : drawn.assets }));
+  const boards = drawn.boards.filter(({ progress }) => !progress || drawn.goal);
+  const assets = wallet ? undefined : drawn.assets;
+  return JSON.parse(JSON.stringify({ ...drawn, rewards, boosts, boards, wallet, assets }));
 }

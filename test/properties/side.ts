@@ -1,15 +1,11 @@
-// One program, in the product and in the model, and all the ways in which the two are compared.
+// One program, in the product and in the model, and the ways in which the two are compared.
 import { expect } from 'vitest';
-import { rejectsWith } from '../support/scenario.js';
 import { addDays, weekOf } from './model/dates.js';
 import { offersOf } from './model/deeds.js';
-import { daysOfWeek } from './model/earnings.js';
 import { drawsIn, ModelProgram } from './model/program.js';
 import { ModelUser } from './model/user.js';
-import { boardOf, calendarOf, historyOf, pageAround, scoresOf, statusOf } from './model/views.js';
+import { calendarOf, historyOf, statusOf } from './model/views.js';
 import { savable } from './random-rules.js';
-
-const BOARDS = ['streak', 'longest', 'total', 'month', 'week', 'week_streak'];
 
 /** Sums pairs of a key and an amount, and leaves out the keys that come to nothing. */
 export function sumByKey(amounts) {
@@ -74,9 +70,10 @@ export class Side {
   expectResult(result, user, name, ...args) {
     const { outcome, reason, rewards, status, entry } = result;
     const draws = entriesIn(result).flatMap(drawsIn);
-    const { shows, ...expected } = this.users[user].write(name, this.now, args, { draws, entryId: entry?.id });
+    const { shows, place, ...expected } = this.users[user].write(name, this.now, args, { draws, entryId: entry?.id });
     expect({ outcome, reason, rewards, entry: entry?.kind ?? null }, name).toEqual(expected);
     expect(result, name).toMatchObject(shows);
+    expect([result.place ?? null, entry?.place ?? null], 'the place').toEqual([place ?? null, place ?? null]);
     expect(draws, 'draws that were not earned').toEqual([]);
     this.expectStatus(status, user);
     this.entries[user].unshift(...entriesIn(result).toReversed());
@@ -133,54 +130,6 @@ export class Side {
     expect(model.today(Date.parse(nextDayAt) - 1) <= status.today).toBe(true);
     for (const amount of Object.values(status.balances)) expect(amount).toBeGreaterThan(0);
     for (const { lastDay } of status.expiring) expect(lastDay >= model.owner.today(this.now)).toBe(true);
-  }
-
-  async expectBoards() {
-    await this.daybit.flush();
-    const { model, now, p } = this;
-    const shown = Object.values(this.users).filter(({ person }) => !person.hidden && !person.blocked);
-    const scores = shown.map((user) => [user.person.name, scoresOf(user, now)]);
-    for (const board of BOARDS) {
-      if (board === 'week_streak' && !model.goalOfWeek(model.weekOf(model.today(now)))) {
-        await rejectsWith(p.leaderboard(board), 'invalid_input', /weekGoal/);
-        continue;
-      }
-      const scored = scores.map(([user, byBoard]) => ({ user, score: byBoard[board] }));
-      expect(await p.leaderboard(board), board).toEqual(boardOf(scored));
-      await this.expectOneView(board, scored);
-    }
-    for (const weeksAgo of [1, 2 + (this.boardsSeen % 11)]) {
-      const week = addDays(model.today(now), -7 * weeksAgo);
-      const days = daysOfWeek(model.weekOf(week));
-      const scored = shown.map((user) => ({ user: user.person.name, score: user.counting(days).length }));
-      expect(await p.leaderboard('week', { week }), `the week of ${week}`).toEqual(boardOf(scored));
-    }
-  }
-
-  /** A user's rank, the page around them, or the board among all but them. To save time, the three take turns. */
-  async expectOneView(board, scored) {
-    const ids = Object.keys(this.users);
-    const turn = this.boardsSeen++ + Math.floor(this.now / 3_600_000);
-    const user = ids[turn % ids.length];
-    const { total, entries } = boardOf(scored);
-    if (turn % 3 === 0) {
-      const own = entries.find((entry) => entry.user === user);
-      const ahead = entries.filter(({ score }) => score < own?.score).length;
-      expect(await this.p.rank(board, user), `rank on ${board}`).toEqual(
-        own ? { rank: own.rank, score: own.score, total, ahead } : null,
-      );
-    } else if (turn % 3 === 1) {
-      const limit = 1 + (turn % 5);
-      expect(await this.p.leaderboard(board, { around: user, limit }), `${board} around a user`).toEqual({
-        total,
-        entries: pageAround(entries, user, limit),
-      });
-    } else {
-      const among = ['stranger', ...ids.filter((id) => id !== user).reverse()];
-      expect(await this.p.leaderboard(board, { among }), `${board} among friends`).toEqual(
-        boardOf(scored.filter((one) => one.user !== user)),
-      );
-    }
   }
 
   /** The report of active users, in weeks that are named by their first day. */

@@ -2,6 +2,7 @@
 import { addInto, byName, isAbove, multiplied } from './amounts.js';
 import { isWithin } from './dates.js';
 import { recorded, refuse } from './outcomes.js';
+import { earnedNow, raise } from './scores.js';
 
 const REVERSIBLE = ['grant', 'spend', 'buy', 'task'];
 
@@ -21,6 +22,7 @@ export function deedOf(user, kind) {
     kind,
     id: user.entryId,
     at: user.now,
+    earned: earnedNow(user),
     by: user.person.name,
     gave,
     lastDays: Object.fromEntries(user.credited.map(({ asset, lastDay }) => [asset, lastDay])),
@@ -31,6 +33,7 @@ export function deedOf(user, kind) {
 
 export function grant(user, amounts, { lastDay, idempotencyKey: key }) {
   user.deed = { key, draws: user.settleAt(user.now).give(amounts, lastDay) };
+  for (const { asset, amount } of user.credited) raise(user, { asset, amount });
   return recorded;
 }
 

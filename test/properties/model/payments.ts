@@ -3,6 +3,7 @@ import { byName } from './amounts.js';
 import { dayOf, isWithin, lastDayOf, NEVER, weekdayOf } from './dates.js';
 import { boosted, countingIn, counts, differences, within } from './earnings.js';
 import { reach } from './reached.js';
+import { earnedNow, raise } from './scores.js';
 
 export const NOTHING = { paid: 0, withheld: 0, cut: 0, overpaid: 0, draws: [] };
 
@@ -12,7 +13,8 @@ export const nextNumber = () => ++latest;
 
 /**
  * `overpaid` and `netPaid` are by "rule asset". `receipts` has, by day, the writes that gave its present mark. `credits`
- * is all that rules have paid, each with `asOf`, the `latestDay` that had a write of its own by then. `periods`
+ * is all that rules have paid, each with `asOf`, the `latestDay` that had a write of its own by then, the `days` that
+ * its write marked, when it was `earned`, and how much of it is still `onBoards`. `places` is by day. `periods`
  * has the counts of tasks, and `towards` has, by prize, the numbers of the draws that count towards its guarantee.
  */
 export const newState = () => ({
@@ -35,6 +37,8 @@ export const newState = () => ({
   periods: {},
   paidByMerges: [],
   towards: {},
+  scored: [],
+  places: {},
 });
 
 export class ModelPayee {
@@ -168,6 +172,7 @@ export class ModelPayee {
       const withheld = this.withhold(rule, asset, won);
       const amount = this.credit(asset, won - withheld, lastDay);
       if (rule && amount > 0) this.paid.push({ rule, asset, amount, pool, prize: drawn.prize });
+      if (rule) raise(this, { asset, amount });
       return { asset, amount, withheld };
     });
     return { number, gave };
@@ -196,7 +201,7 @@ export class ModelPayee {
   }
 
   /** Gives the receipt's line. */
-  pay({ rule, asset, amount }) {
+  pay({ rule, asset, amount }, days = []) {
     const line = { ...NOTHING, rule, asset };
     if (amount < 0) {
       this.tally('overpaid', rule, asset, -amount);
@@ -208,7 +213,8 @@ export class ModelPayee {
     this.tally('netPaid', rule, asset, paid);
     if (isPool && this.draws) line.draws = Array.from({ length: paid }, () => this.draw(asset, rule));
     else if (paid > 0) this.paid.push({ rule, asset, amount: paid });
-    if (!isPool)
+    if (!isPool) {
+      raise(this, { asset, amount: paid });
       this.state.credits.push({
         rule,
         asset,
@@ -216,7 +222,11 @@ export class ModelPayee {
         asOf: this.state.latestDay,
         lastDay: this.lastDayFor(asset),
         at: this.now,
+        days,
+        earned: earnedNow(this),
+        onBoards: paid,
       });
+    }
     return { ...line, paid, withheld, cut: amount - withheld - paid };
   }
 
@@ -238,18 +248,19 @@ export class ModelPayee {
         ...one,
         amount: Math.max(0, one.amount - this.debt(one.rule, one.asset)),
       }));
-    const lines = differences(this.program, this.rules, before, after).map((difference) => this.pay(difference));
+    const lines = differences(this.program, this.rules, before, after).map((difference) => this.pay(difference, days));
     const paid = lines.map(({ rule, asset, paid: amount }) => ({ rule, asset, amount }));
     const boosts = boosted(this.program, holding, paid, onTime || paid);
     const receipt = {
       number: nextNumber(),
       repaid: {},
       at: this.now,
+      earned: earnedNow(this),
       rules: this.rules,
       hasPaid: this.paid.length > 0,
       expiredBefore: { ...this.wallet.expired },
       lines,
-      boosts: boosts.map((boost) => this.pay(boost)),
+      boosts: boosts.map((boost) => this.pay(boost, days)),
       lastDays: {},
     };
     for (const { asset } of this.paid) receipt.lastDays[asset] = this.lastDayFor(asset);

@@ -4,6 +4,7 @@ import { addDays } from './dates.js';
 import { deedsOf, isReversible } from './deeds.js';
 import { counts } from './earnings.js';
 import { newState } from './payments.js';
+import { bringScores, hasScore } from './scores.js';
 import { excessOver, takeBackExcess } from './taking-back.js';
 import { mergeTasks } from './tasks.js';
 import { ModelWallet } from './wallet.js';
@@ -61,6 +62,8 @@ export function hasAnything(user, now) {
     ...Object.values(towards).flat(),
   ];
   if ([...held, ...counted, freezes, zone, goal, ...deedsOf(user).filter(isReversible)].some(Boolean)) return true;
+  if (hasScore(user, now)) return true;
+  if (user.state.scored.some(({ asset }) => !asset)) return undefined;
   if (user.state.deeds.length + user.state.deedsOfGuests.length > 0) return undefined;
   const days = Object.keys(progress);
   if (days.length === 0) return Object.keys({ ...wallet.expired, ...wallet.forgiven }).length > 0 ? undefined : false;
@@ -119,6 +122,7 @@ export function mergeUsers(from, into, now, keepsBalances, draws) {
     if (!keepsBalances) for (const held of Object.entries(guest.wallet.balances())) guest.book('erased', ...held);
     guest.wallet.pourInto(keepsBalances ? host.wallet : undefined);
   }
+  bringScores(guest, host, keepsBalances);
   let inherited = {};
   let payTasks;
   if (keepsBalances) {

@@ -19,6 +19,8 @@ export class ModelProgram {
   movements = [];
   /** By user, the instant before which their entries are gone: dropped by age, or erased. */
   keptFrom = {};
+  /** By day. */
+  placesGiven = {};
   /** All the programs of its wallet. */
   sharers = [this];
 

@@ -2,6 +2,7 @@
 import { addInto, byName } from './amounts.js';
 import { lastDayOf, NEVER } from './dates.js';
 import { reach } from './reached.js';
+import { lower } from './scores.js';
 
 /** `user` pays it back, and `payee` was paid it. In a reversal they are the same, and in a merge the payee is the guest. */
 export class Reclaiming {
@@ -10,8 +11,10 @@ export class Reclaiming {
   }
 
   /** From its own last day; then it is let off as far as it was lost to expiry; then from other units; then as a debt. */
-  take({ lastDays, expiredBefore }, asset, amount) {
+  take({ kind, earned, lastDays, expiredBefore }, asset, amount) {
     const { user, payee } = this;
+    if (kind !== 'spend' && kind !== 'buy')
+      lower(user, user === payee ? 'a reversal' : 'a merge', asset, amount, earned);
     const lastDay = lastDays[asset] ?? NEVER;
     const short = Math.max(0, amount - user.unitsOf(asset).filter((unit) => unit === lastDay).length);
     const lapsed = payee.wallet.letOff(asset, short, lastDay, expiredBefore);
@@ -73,13 +76,13 @@ export class Reclaiming {
   }
 
   /** Payments that no entry tells count as made on their period's last day. Their draws are withheld from later ones. */
-  undoUntold({ task, until }, payments, give) {
+  undoUntold({ task, until }, payments, give, earned) {
     const { user } = this;
     reach('payment whose entry is gone', payments > 0);
     for (const [asset, amount] of byName(give)) {
       const lastDays = until === NEVER ? {} : { [asset]: lastDayOf(user.owner.rules.assets?.[asset]?.expires, until) };
       if (asset in user.rules.pools) user.tally('overpaid', task, asset, amount * payments);
-      else this.take({ lastDays }, asset, amount * payments);
+      else this.take({ lastDays, earned }, asset, amount * payments);
     }
   }
 }

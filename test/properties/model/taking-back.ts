@@ -2,6 +2,7 @@
 import { NEVER } from './dates.js';
 import { counts, differences } from './earnings.js';
 import { NOTHING, nextNumber } from './payments.js';
+import { lower, lowerPayments } from './scores.js';
 
 const total = (items) => items.reduce((sum, { amount }) => sum + amount, 0);
 const lineOf = (lines, { rule, asset }) => lines.find((line) => line.rule === rule && line.asset === asset);
@@ -11,7 +12,7 @@ class Taking {
   owed = {};
 
   constructor(user, payee = user, accountOverpaid = {}) {
-    Object.assign(this, { user, payee, accountOverpaid });
+    Object.assign(this, { user, payee, accountOverpaid, cause: user === payee ? 'a revoke' : 'a merge' });
   }
 
   undo(day, { rule, asset, amount, paid, withheld, cut, draws }, receipt) {
@@ -29,12 +30,14 @@ class Taking {
       const parts = [...own, ...this.takeCredits(day, rule, asset, due - total(own))];
       const overpaid = this.take(rule, asset, [...parts, { lastDay, amount: due - total(parts) }], receipt);
       payee.tally('netPaid', rule, asset, overpaid - due);
+      lowerPayments(user, payee, this.cause, { day, rule, asset, amount: due });
       return;
     }
     const own = draws.slice(-due);
     for (const draw of own) user.uncount(draw);
     for (const prize of own.flatMap(({ gave }) => gave)) {
       user.tally('overpaid', rule, prize.asset, prize.withheld);
+      lower(user, this.cause, prize.asset, prize.amount, receipt.earned);
       this.take(
         rule,
         prize.asset,

@@ -68,6 +68,14 @@ function newestPaymentsIn(user, period) {
   return all.filter((deed) => deed.period === period).sort((a, b) => b.at - a.at);
 }
 
+/** When the latest payment was earned whose entry is gone. */
+function latestUntoldIn(user, period) {
+  const { deedsOfGuests, deeds } = user.state;
+  const gone = [...deedsOfGuests, ...deeds].filter((deed) => !deedsOf(user).includes(deed));
+  const payers = gone.filter((deed) => deed.period === period && deed.payments > 0);
+  return payers.sort((a, b) => a.at - b.at).at(-1)?.earned ?? { bookedOn: '2000-01-01', version: 0 };
+}
+
 export function reverseTask(user, deed, times = deed.timesLeft) {
   if (times > deed.timesLeft) return refuse('exceeds_entry');
   const before = user.state.periods[deed.period];
@@ -83,7 +91,7 @@ export function reverseTask(user, deed, times = deed.timesLeft) {
     reach(payer.kind === 'merge' ? 'payment of a merge' : 'payment of another entry', payer !== deed && payments > 0);
     unearned -= payments;
   }
-  reclaiming.undoUntold(before, unearned, deed.give);
+  reclaiming.undoUntold(before, unearned, deed.give, latestUntoldIn(user, deed.period));
   deed.timesLeft -= times;
   reclaiming.undoBoosts(deed, deed.times - deed.timesLeft, deed.times);
   deed.isUndone = deed.timesLeft === 0;
@@ -134,7 +142,7 @@ export function mergeTasks(guest, host) {
       if (payments > 0) reclaiming.undoBoosts(deed, deed.payments - deed.paymentsLeft, deed.payments);
       unearned -= payments;
     }
-    reclaiming.undoUntold(own, unearned, task?.give ?? {});
+    reclaiming.undoUntold(own, unearned, task?.give ?? {}, latestUntoldIn(guest, name));
   }
   return () => {
     for (const task of host.rules.tasks)

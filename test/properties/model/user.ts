@@ -6,6 +6,7 @@ import { makeUp, makeUpDays } from './make-ups.js';
 import { duplicate, refuse } from './outcomes.js';
 import { ModelPayee } from './payments.js';
 import { reverse } from './reversals.js';
+import { givePlace, raise, takeBackProgress } from './scores.js';
 import { clearDay } from './taking-back.js';
 import { completeTask } from './tasks.js';
 
@@ -35,14 +36,14 @@ export class ModelUser extends ModelPayee {
   write(name, now, args, { draws, entryId } = {}) {
     const copy = Object.assign(this.copy(now), { draws, entryId });
     const result = WRITES[name] ? WRITES[name](copy, ...args) : copy[name](now, ...args);
-    const { outcome, reason, entry = outcome === 'recorded' ? ENTRIES[name] : null, shows = {} } = result;
+    const { outcome, reason, entry = outcome === 'recorded' ? ENTRIES[name] : null, place, shows = {} } = result;
     if (outcome === 'recorded' || entry) {
       if (entry) copy.state.deeds = [...copy.state.deeds, deedOf(copy, entry)];
       copy.repay();
       this.keep(copy);
       this.person.wallet = copy.wallet;
     }
-    return { outcome, reason, entry, rewards: outcome === 'recorded' ? copy.paid : [], shows };
+    return { outcome, reason, entry, rewards: outcome === 'recorded' ? copy.paid : [], place, shows };
   }
 
   keep(copy) {
@@ -70,6 +71,7 @@ export class ModelUser extends ModelPayee {
       'progress',
       'periods',
       'towards',
+      'places',
     ])
       state[part] = { ...state[part] };
     const wallet = (this.wallet ?? this.person.wallet).copy();
@@ -159,7 +161,8 @@ export class ModelUser extends ModelPayee {
 
   check(day) {
     this.settle(addDays([day, this.today(this.now)].sort()[0], -1));
-    return this.payFor([day], () => this.fill(day, 'checked'), { isCheckIn: true });
+    this.payFor([day], () => this.fill(day, 'checked'), { isCheckIn: true });
+    return { outcome: 'recorded', place: givePlace(this, day) };
   }
 
   checkIn(now, options) {
@@ -178,13 +181,15 @@ export class ModelUser extends ModelPayee {
     if (reason) return refuse(reason);
     const { progress, marks } = this.state;
     progress[day] = (progress[day] ?? 0) + amount;
+    raise(this, { day, amount });
     return !this.meetsGoal(day) || counts(marks[day]) ? { outcome: 'recorded', entry: null } : this.check(day);
   }
 
   setGoal(now, amount) {
     if (amount === this.state.goal) return duplicate;
     this.settleAt(now).state.goal = amount;
-    return { outcome: 'recorded', entry: this.checkIn(now).outcome === 'recorded' ? 'check_in' : 'set_goal' };
+    const { outcome, place } = this.checkIn(now);
+    return { outcome: 'recorded', entry: outcome === 'recorded' ? 'check_in' : 'set_goal', place };
   }
 
   excuse(now, { from, to }) {
@@ -215,6 +220,8 @@ export class ModelUser extends ModelPayee {
     if (!['checked', 'made_up', 'excused'].includes(this.state.marks[day])) return refuse('not_marked');
     clearDay(this, day);
     delete this.state.progress[day];
+    delete this.state.places[day];
+    takeBackProgress(this, day);
     return { outcome: 'recorded' };
   }
 

@@ -54,6 +54,7 @@ export function statusOf(user, now) {
     today,
     timeZone: state.zone ?? rules.timeZone,
     checkedInToday,
+    place: (rules.places && state.places[today]) || null,
     streak: streakOf(view, today),
     longestStreak: countersIn(program, state.marks, 'longest')[0],
     totalDays: days.length,
@@ -135,6 +136,12 @@ export function boardOf(scored) {
     .map((one) => ({ ...one, rank: 1 + scored.filter(({ score }) => score > one.score).length }))
     .sort((a, b) => a.rank - b.rank);
   return { total: entries.length, entries };
+}
+
+/** Like `boardOf`, where each score is a place. */
+export function placesOf(scored) {
+  const entries = scored.filter(({ score }) => score > 0).map((one) => ({ ...one, rank: one.score }));
+  return { total: entries.length, entries: entries.sort((a, b) => a.rank - b.rank) };
 }
 
 /** Grows a page from the user's entry: one place after it and one before it in turn, while there are any. */
