@@ -21,6 +21,8 @@ export interface Statement {
   /** Set by `keyByKey`. */
   keys?: Keys;
   limit?: number;
+  /** Set by `alongIndex`. */
+  walksIndex?: boolean;
   /** What `IN_PARTITION` compares with. The partition that runs the statement sets it. */
   partitionKey?: number;
 }
@@ -81,6 +83,14 @@ export function textOf(
  */
 export function keyByKey({ parts, values }: Statement, limit?: number): Statement {
   return { parts, values, keys: values.find((value): value is Keys => Array.isArray(value)), limit };
+}
+
+/**
+ * For a select that takes a page in the order of an index, and ends with its `LIMIT`. Where a program is newer than its
+ * statistics, PostgreSQL would read and sort all the remaining rows for each page.
+ */
+export function alongIndex(statement: Statement): Statement {
+  return { ...statement, walksIndex: true };
 }
 
 /** The most values in one `IN` list. MariaDB turns longer lists into joins, which lock rows in no fixed order. */

@@ -3,6 +3,7 @@
 import type { Slot } from '../formats/slots.js';
 import { countingMask, type MonthMarks } from '../rules/streaks/marks.js';
 import {
+  alongIndex,
   IN_PARTITION,
   keyByKey,
   type Queries,
@@ -127,8 +128,10 @@ const PAGE_SIZE = 1000;
 /** The members of a source whose ids come after `start`, a page at a time. */
 export async function* scanMembers(queries: Queries, source: number, start = ''): AsyncGenerator<MemberRow[]> {
   for (let after: string | undefined = start; after !== undefined; ) {
-    const rows: Row[] = await queries.all(userSql`SELECT user_id, slot, month, checksum, state FROM ${tables.members}
-      WHERE ${IN_PARTITION} AND source = ${source} AND user_id > ${after} ORDER BY user_id LIMIT ${PAGE_SIZE}`);
+    const rows: Row[] = await queries.all(
+      alongIndex(userSql`SELECT user_id, slot, month, checksum, state FROM ${tables.members}
+      WHERE ${IN_PARTITION} AND source = ${source} AND user_id > ${after} ORDER BY user_id LIMIT ${PAGE_SIZE}`),
+    );
     if (rows.length > 0) yield rows.map((row) => memberIn(source, row));
     after = rows[PAGE_SIZE - 1]?.user_id;
   }

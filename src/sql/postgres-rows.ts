@@ -53,6 +53,11 @@ export function selectRows(table: Table, rows: readonly (readonly Value[])[]): s
   return `SELECT ${columns}`;
 }
 
+/** With a limit that it cannot see, the planner expects to stop early, and so takes the plan that needs no sort. */
+export function walkIndex(text: string): string {
+  return text.replace(/LIMIT (\d+)$/, 'LIMIT (SELECT $1)');
+}
+
 function unnestKeys(values: readonly Value[]): string {
   return unnest(values, typeof values[0] === 'number' ? 'bigint' : 'name');
 }

@@ -1,6 +1,6 @@
 import pg from 'pg';
 import { standardConflictClause } from './database.js';
-import { literal, selectEach, selectRows } from './postgres-rows.js';
+import { literal, selectEach, selectRows, walkIndex } from './postgres-rows.js';
 import { createSchemaIfMissing, quoteName } from './postgres-schema.js';
 import { types } from './postgres-types.js';
 import { parsePostgresUrl } from './postgres-url.js';
@@ -90,6 +90,7 @@ export function postgresDriver(url: string): Driver {
     literal,
     selectRows,
     selectEach,
+    walkIndex,
     conflictClause: standardConflictClause,
     faultKindOf: (error) => FAULT_KINDS[(error as { code?: string }).code ?? ''],
     sqlStateOf: (error) => (error instanceof pg.DatabaseError ? error.code : undefined),

@@ -82,6 +82,8 @@ export interface Driver extends Pool {
   selectRows?(table: Table, rows: readonly (readonly Value[])[]): string;
   /** Only for a server that must be made to look up a statement's `keys` one by one. Null leaves the statement as it is. */
   selectEach?(statement: Statement, selectOne: (key: string) => string): string | null;
+  /** Only for a server that must be made to walk an index: rewrites the text of an `alongIndex`. */
+  walkIndex?(text: string, statement: Statement): string;
   conflictClause(table: Table, onConflict: OnConflict | undefined): string;
   faultKindOf(error: unknown): FaultKind | undefined;
   /** The five characters of the error's SQLSTATE. Undefined unless it came over the connection. */
@@ -214,7 +216,8 @@ class Session implements Transaction {
 
   #render(statement: Statement): string {
     const { keys } = statement;
-    const { selectEach } = this.#driver;
+    const { selectEach, walkIndex } = this.#driver;
+    if (walkIndex && statement.walksIndex) return walkIndex(textOf(statement, this.#literal), statement);
     if (!selectEach || !keys || keys.length <= 1) return textOf(statement, this.#literal);
     const selectOne = (key: string): string =>
       textOf(statement, (value) => (value === keys ? `(${key})` : this.#literal(value)));

@@ -7,7 +7,7 @@
 
 import { areTuples, type Statement } from '../database.js';
 import { postgresDriver } from '../postgres.js';
-import { selectEach } from '../postgres-rows.js';
+import { selectEach, walkIndex } from '../postgres-rows.js';
 import { type Driver, IDLE_SECONDS } from '../server.js';
 
 type Preambles = Partial<Driver['begin']>;
@@ -67,5 +67,7 @@ export function citusDriver(url: string, preambles: Preambles = {}): Driver {
   return {
     ...driver,
     selectEach: (statement, selectOne) => (isWorthPlanning(statement) ? selectEach(statement, selectOne) : null),
+    // Citus takes no subquery in the LIMIT of a select over several partitions.
+    walkIndex: (text, { partitionKey }) => (partitionKey === undefined ? text : walkIndex(text)),
   };
 }
