@@ -5,11 +5,14 @@ import { balanceOf, type Member, todayOf } from '../member/member.js';
 import type { Rules } from '../program/compiled.js';
 import { settledFor, settledNow } from '../streaks/freezes.js';
 import { streakOn } from '../streaks/streak.js';
+import { underRules } from '../streaks/travel.js';
 import { afterExpiry } from '../wallets/lots.js';
 
 export function streakNow(member: Member, rules: Rules, nowMs: number): number {
   const today = todayOf(member, rules, nowMs).day;
-  return streakOn(settledFor(member, rules, today).timeline, today, rules.ends);
+  // Without a freeze there is nothing to settle.
+  const { timeline } = member.balances.has(FREEZES) ? settledFor(member, rules, today) : underRules(member, rules);
+  return streakOn(timeline, today, rules.ends);
 }
 
 /** The member and the rules must be those of the program that holds the asset: for all but freezes, the wallet's owner. */
