@@ -100,10 +100,10 @@ onStorages(ONE_PER_ENGINE, (storage) => {
       await p.grant('mei', { points: 10 ** index });
     }
     expect((await expectBooksToAddUp(daybit, 'p', MARCH)).map(lineOf)).toEqual([
+      '03-09 p mei grant +10 points',
+      '03-10 p mei grant +1000 points',
       '03-11 p mei grant +1 points',
-      '03-11 p mei grant +10 points',
       '03-11 p mei grant +100 points',
-      '03-11 p mei grant +1000 points',
     ]);
   });
 
