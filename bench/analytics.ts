@@ -1,84 +1,20 @@
-// Reports over 100 million slots. The bitmaps are synthetic, and are written straight into the stored format.
+// Reports over 100 million slots.
 import assert from 'node:assert/strict';
-import { randomFillSync } from 'node:crypto';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
-import { openDaybit } from '../dist/index.js';
-import { writeWhole } from '../dist/sql/bitmaps.js';
-import { setCounters } from '../dist/sql/counters.js';
-import { openDatabase } from '../dist/sql/open.js';
-import { Bitmap, bytesOf } from '../dist/store/bitmap.js';
+import { densities, store } from './analytics-days.js';
 import { contest, median, print, timed, times, whole } from './measure.js';
-import { DAY_MS, TODAY } from './population.js';
 import { startChild } from './rig.js';
 
-const SLOTS = 100_000_000;
 /** They end today, which no union holds, and start on a day on which none does. No 30 days take more rows. */
 const DAYS = 30;
 /** A year of so many shards is still larger than the cache. */
 const FEW_SHARDS = 16;
 /** In each round the recipe runs, and then a new process on each database. The short report is the noisier. */
 const ROUNDS = { actives: 5, triangle: 3 };
-const SHARD_BYTES = 2 ** 17;
-const CONTAINER_BYTES = 2 ** 13;
 const CACHE_BYTES = 512 * 2 ** 20;
-const ONES = Uint8Array.from({ length: 256 }, (_, byte) => byte.toString(2).replaceAll('0', '').length);
 
 const highest = (runs, field) => Math.max(...runs.map((run) => run[field]));
-
-const piecesOf = (bytes, size) =>
-  Array.from({ length: Math.ceil(bytes.length / size) }, (_, index) =>
-    bytes.subarray(index * size, (index + 1) * size),
-  );
-
-/** The portable roaring format, for a shard whose containers are all dense. Adding its users one by one would take minutes. */
-function denseShard(bits) {
-  const containers = piecesOf(bits, CONTAINER_BYTES);
-  const header = Buffer.alloc(8 + 8 * containers.length);
-  header.writeUInt32LE(12_346, 0);
-  header.writeUInt32LE(containers.length, 4);
-  for (const [index, container] of containers.entries()) {
-    let users = 0;
-    for (let at = 0; at < container.length; at++) users += ONES[container[at]];
-    header.writeUInt32LE(index + (users - 1) * 65_536, 8 + 4 * index);
-    header.writeUInt32LE(header.length + index * CONTAINER_BYTES, 8 + 4 * containers.length + 4 * index);
-  }
-  return Buffer.concat([header, bits], header.length + containers.length * CONTAINER_BYTES);
-}
-
-/** A day as one key of the recipe, and as Daybit's shards. The order of bits in a byte changes no count. */
-const densities = {
-  '25%'() {
-    const [one, other] = [0, 1].map(() => randomFillSync(new Uint32Array(SLOTS / 32)));
-    const bits = Buffer.from(one.map((word, index) => word & other[index]).buffer);
-    return { bits, shards: piecesOf(bits, SHARD_BYTES).map(denseShard) };
-  },
-  '0.1%'() {
-    const bits = Buffer.alloc(SLOTS / 8);
-    const shards = piecesOf(bits, SHARD_BYTES).map(() => new Bitmap());
-    for (const slot of randomFillSync(new Uint32Array(SLOTS / 1000)).map((random) => random % SLOTS)) {
-      bits[slot >> 3] |= 1 << (slot & 7);
-      shards[slot >> 20].add(slot % 2 ** 20);
-    }
-    return { bits, shards: shards.map(bytesOf) };
-  },
-};
-
-async function store({ database }, days) {
-  const daybit = await openDaybit({ database, now: () => new Date(TODAY * DAY_MS) });
-  await daybit.importEvents('login', []);
-  const db = await openDatabase(database);
-  const slots = Math.min(SLOTS, days[0].shards.length * 2 ** 20);
-  await db.transaction(async (tx) => setCounters(tx, { slots, tick: 1 }));
-  for (const [back, { shards }] of days.entries()) {
-    const rows = shards.map((bytes, shard) => ({ source: 2, kind: 'active', day: TODAY - back, shard, bytes }));
-    await db.transaction(async (tx) => writeWhole(tx, 1, rows));
-  }
-  await db.close();
-  // This makes the same unions as a worker does, and says when it is done.
-  await daybit.archive();
-  await daybit.close();
-}
 
 async function inOwnProcess(settings) {
   const { message, stop } = await startChild('analytics-reports.ts', {

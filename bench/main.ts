@@ -1,6 +1,7 @@
 // npm run bench -- [name[:part,...] ...]. docs/benchmarks.md has the method and the latest figures.
 import { cpus } from 'node:os';
 import { analytics } from './analytics.js';
+import { funnels } from './analytics-funnels.js';
 import { boards } from './boards.js';
 import { builds } from './builds.js';
 import { campaigns, everyUser } from './campaigns.js';
@@ -35,6 +36,7 @@ const benchmarks = {
   citus,
   analytics,
   segments,
+  funnels,
   import: imports,
   'import-formats': importFormats,
   soak,

@@ -11,6 +11,7 @@ const stickers = (length) => ({
   rewards: [{ id: 'r', count: 'total', steps: Array.from({ length }, (_, n) => ({ [`sticker${n}`]: 1 })) }],
 });
 const nested = (depth) => (depth === 1 ? { online: 'hall' } : { not: nested(depth - 1) });
+const funnel = { steps: ['p', 'daily'], from: '2026-01-01', to: '2026-01-01' };
 const range = { source: 'p', from: '2025-12-01', to: '2026-01-01' };
 
 const calls = [
@@ -82,6 +83,17 @@ const calls = [
   [({ daybit }) => daybit.analytics.active({ ...range, from: '2001-01-01' }), /more than 3700 days/],
   [({ daybit }) => daybit.analytics.active({ ...range, by: 'week', rolling: 7 }), /rolling/],
   [({ daybit }) => daybit.analytics.retention({ ...range, from: '2020-01-01', periods: 400 }), /Cohorts times periods/],
+  [({ daybit }) => daybit.analytics.funnel({ ...funnel, steps: ['p'] }), /steps must be a list of 2 to 10/],
+  [({ daybit }) => daybit.analytics.funnel({ ...funnel, steps: Array(11).fill('p') }), /steps must be a list/],
+  [({ daybit }) => daybit.analytics.funnel({ ...funnel, withinDays: 91 }), /withinDays/],
+  [({ daybit }) => daybit.analytics.funnel({ ...funnel, from: '2001-01-01' }), /more than 3700 days/],
+  [({ daybit }) => daybit.analytics.funnel({ ...funnel, from: '2026-02-01' }), /is after to/],
+  [({ daybit }) => daybit.analytics.dropOff({ ...range, length: 1 }), /length/],
+  [({ daybit }) => daybit.analytics.dropOff({ ...range, length: 367 }), /length/],
+  [({ daybit }) => daybit.analytics.dropOff({ ...range, from: '2001-01-01' }), /more than 3700 days/],
+  [({ daybit }) => daybit.analytics.dropOff({ ...range, from: '2020-01-01', length: 366 }), /times length/],
+  [({ daybit }) => daybit.analytics.count({ active: 'p', on: '2026-01', inARow: 367 }), /segment\.inARow/],
+  [({ daybit }) => daybit.analytics.count({ active: 'p', on: '2026-01', inARow: 2, atLeast: 1 }), /both atLeast and/],
   [({ daybit }) => daybit.tags.add('vip', 'mei'), /users must be a list/],
   [({ daybit }) => daybit.tags.add('vip', ['mei', 1e21]), /users\[1\]/],
   [({ daybit }) => daybit.presence('a room').count(), /room must be a name/],
@@ -108,6 +120,7 @@ test('what real dashboards ask is within the limits', async () => {
   const { analytics } = (await stage(sqlite)).daybit;
   expect(await analytics.active({ ...range, from: '2023-01-01' })).toHaveLength(1097);
   expect((await analytics.retention({ ...range, from: '2025-10-04', periods: 90 })).cohorts).toHaveLength(90);
+  expect(await analytics.dropOff({ ...range, from: '2025-01-01', length: 366 })).toHaveLength(366);
   expect(await analytics.count({ or: [nested(15), ...Array(984).fill({ active: 'p', on: '2025-12' })] })).toBe(0);
 });
 

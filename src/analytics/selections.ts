@@ -43,6 +43,9 @@ export interface FoundSegment {
   nowMs: number;
 }
 
+/** In no zone is a user's day more than this many ahead of the source's. */
+export const DAYS_AHEAD = 2;
+
 /** Tags, and the lists of erased and merged users, are stored as the sets of this one day. */
 const ALWAYS = { from: UNDATED, to: UNDATED };
 const COMBINE = { and: 'andInPlace', or: 'orInPlace', xor: 'xorInPlace' } as const;
@@ -70,8 +73,7 @@ export function inSource(name: string, kind: Sets['kind'], span: Span, atLeast =
     async lookUp(lookup) {
       const source = await lookup.parts.store.catalogs.source(name);
       const asked = rangeOfSpan(span, todayIn(source, lookup.nowMs));
-      // In no zone is a user's day more than two ahead of the source's.
-      const range = { from: asked.from, to: earlier(asked.to, plus(todayIn(source, lookup.nowMs), 2)) };
+      const range = { from: asked.from, to: earlier(asked.to, plus(todayIn(source, lookup.nowMs), DAYS_AHEAD)) };
       lookup.days += Math.max(0, range.to - range.from + 1);
       if (lookup.days > limits.segmentDays)
         throw invalid(`The segment spans more than ${limits.segmentDays} days in all. Narrow its ranges.`, {

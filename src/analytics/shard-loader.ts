@@ -62,10 +62,11 @@ export class ShardLoader {
   }
 
   #dayRows(series: Series): Rows {
+    const { source, kind, shard } = series;
     return {
-      keyOf: (day) => dayKey({ ...series, day }),
+      keyOf: (day) => dayKey({ source, kind, shard, day }),
       read: async (days) => {
-        const rows = await this.#dayReads.read(`${series.source} ${series.kind}`, series.shard, days, (shards) =>
+        const rows = await this.#dayReads.read(`${source} ${kind}`, shard, days, (shards) =>
           readAcrossShards(this.#store.reads, series, days, shards),
         );
         return rows.map((row) => ({ ...row, decode: () => bitmapOf(row) }));

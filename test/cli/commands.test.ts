@@ -79,6 +79,30 @@ test('reports find old days by themselves, and print bars, a triangle, CSV and J
   );
 });
 
+test('a funnel and a drop-off tell the lost from the open, in bars, CSV and a workbook', async () => {
+  const { cli, daybit } = await withHistory();
+  const { day: today } = await daybit.analytics.today('daily');
+  await daybit.importEvents('signup', [
+    { user: 'mei', day: '2021-03-01' },
+    { user: 'gone', day: '2021-03-01' },
+    { user: 'fresh', day: today },
+  ]);
+  await daybit.flush();
+  const funnel = ['report', 'funnel', '--steps', 'signup,daily', '--from', '2021-03'];
+  expect(await cli.text(...funnel)).toMatch(/within 7 days.*\nsignup +3 +100% +1 +1 +█{40}\ndaily +1 +33% +█{13}/s);
+  expect(await cli.text(...funnel, '--within-days', '90', '--csv')).toBe('source,users,open\nsignup,3,1\ndaily,1,0\n');
+  expect(await cli('report', 'funnel', '--steps', 'signup')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--steps needs 2 to 10'),
+  });
+
+  const dropOff = ['report', 'drop-off', '--source', 'signup', '--from', '2021-03', '--length', '2'];
+  expect(await cli.text(...dropOff)).toMatch(/\n +1 +3 +100% +2 +1 +█{40}\n +2 +0 +0%\n/);
+  expect(await cli.text(...dropOff, '--csv')).toBe('day,reached,open\n1,3,1\n2,0,0\n');
+  expect(await cli.text(...dropOff, '--xlsx', 'runs.xlsx')).toContain('Saved as runs.xlsx');
+  expect(existsSync(join(cli.cwd, 'runs.xlsx'))).toBe(true);
+});
+
 test('a segment can be tagged from a pipe, and excused twice with one effect', async () => {
   const { cli, daily } = await withHistory();
   const input = await cli.text('segment', '{"active":"daily","on":"2021-03-02"}', '--list');

@@ -192,6 +192,16 @@ test('reads and reports answer as the library does', async () => {
     await same(`GET /v1/reports/${name}?${new URLSearchParams({ ...query, within: JSON.stringify(within) })}`, answer);
     await same(`POST /v1/reports/${name}`, answer, { ...query, within });
   }
+  const days = { from: '2025-12-29', to: '2026-01-01' };
+  for (const [path, report, query] of [
+    ['funnel', analytics.funnel, { steps: ['p', 'p'], ...days, withinDays: 1 }],
+    ['drop-off', analytics.dropOff, { source: 'p', ...days, length: 3 }],
+  ]) {
+    const answer = await report({ ...query, within });
+    expect(answer).not.toEqual(await report(query));
+    await same(`GET /v1/reports/${path}?${new URLSearchParams({ ...query, within: JSON.stringify(within) })}`, answer);
+    await same(`POST /v1/reports/${path}`, answer, { ...query, within });
+  }
   await same('POST /v1/segments/count', { count: 1 }, { segment: { not: within } });
   await same('POST /v1/segments/has', { has: false }, { segment: within, user: 'bo' });
   const page = (await call('POST /v1/segments/users', { segment: within, limit: 1, cursor: null })).body;

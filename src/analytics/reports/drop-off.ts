@@ -11,12 +11,12 @@ import type { Bitmap } from '../../store/bitmap.js';
 import { type DayRange, type EpochDay, earlier, plus } from '../../time/days.js';
 import { complementOf, sizeOfComplement } from '../complement.js';
 import type { ReportParts } from '../scan.js';
+import { DAYS_AHEAD } from '../selections.js';
 import { NOBODY, type ShardView } from '../shard-view.js';
 import { ROWS_AT_ONCE } from '../shared-reads.js';
 import { eachWorkingDay, nextWorkingDay, previousWorkingDay } from '../working-days.js';
-import { DAYS_AHEAD, rangeQuery, startScan } from './report.js';
-
-export const USUAL_LENGTH = 7;
+import { USUAL_LENGTH } from './defaults.js';
+import { rangeQuery, startScan } from './report.js';
 
 export const dropOffQuery = rangeQuery.extend({
   /** Default 7. */

@@ -26,9 +26,6 @@ export const periodQuery = rangeQuery.extend(periodFields);
 /** The range is widened to whole periods, and those that have not begun are left out. */
 export interface ReportQuery extends z.input<typeof periodQuery> {}
 
-/** In no zone is a user's day more than this many ahead of the source's. */
-export const DAYS_AHEAD = 2;
-
 export const complete = flag.describe("True once the period's last day is over.");
 
 /** What a report is about. Working it out reads no users, so a report that is too large can be refused at once. */

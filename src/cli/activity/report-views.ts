@@ -1,6 +1,6 @@
 // Reports as people read them in a terminal.
 
-import type { ActiveRow, Cohort, FrequencyRow, LifecycleRow, Retention } from '../../index.js';
+import type { ActiveRow, Cohort, DropOffRow, FrequencyRow, Funnel, LifecycleRow, Retention } from '../../index.js';
 import { sum } from '../../plumbing/collections.js';
 import { bar, figure, paint, table } from '../output.js';
 
@@ -32,6 +32,37 @@ export function drawFrequency(rows: FrequencyRow[]): string {
   const all = sum(rows.map(({ users }) => users));
   const cells = rows.map(({ days, users }) => [days, users, percent(users / all).padStart(5), bar(users, most)]);
   return table(['Days', 'Users', 'Share', ''], cells);
+}
+
+/** A step of a funnel, or a day of a drop-off. */
+interface Stage {
+  name: string | number;
+  reached: number;
+  open: number;
+}
+
+/** Those of a stage who neither went on nor still can are lost. The last stage loses nobody. */
+function drawStages(head: [name: string, reached: string], stages: Stage[]): string {
+  const all = stages[0]?.reached ?? 0;
+  const cells = stages.map(({ name, reached, open }, index) => {
+    const next = stages[index + 1];
+    const rest = next ? [reached - next.reached - open, open] : ['', ''];
+    return [name, reached, percent(reached / all).padStart(5), ...rest, bar(reached, all)];
+  });
+  const note = stages.some(({ open }) => open > 0) ? '\n\nThose that are open still have time to go on.' : '';
+  return table([...head, 'Share', 'Lost', 'Open', ''], cells) + note;
+}
+
+export function drawFunnel({ steps }: Funnel): string {
+  if (!steps[0]?.users) return 'Nobody took the first step in this range. Try another --from.';
+  const stages = steps.map(({ source, users, open }) => ({ name: source, reached: users, open }));
+  return drawStages(['Step', 'Users'], stages);
+}
+
+export function drawDropOff(rows: DropOffRow[]): string {
+  if (!rows[0]?.reached) return 'No run began in this range. Try another --from, or a --source from `daybit sources`.';
+  const stages = rows.map(({ day, reached, open }) => ({ name: day, reached, open }));
+  return drawStages(['Day', 'Runs'], stages);
 }
 
 const STACK_WIDTH = 30;

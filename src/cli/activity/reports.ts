@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander';
+import { USUAL_LENGTH, USUAL_WITHIN_DAYS } from '../../analytics/reports/defaults.js';
 import type { Analytics, Daybit } from '../../api.js';
 import { rewardsTable } from '../../books/columns.js';
-import type { Retention } from '../../index.js';
+import type { Funnel, FunnelStep, Retention } from '../../index.js';
 import { nameField, parseDay, periodField, weekStartField } from '../../input/fields.js';
 import { DaybitError, printable } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
@@ -10,16 +11,18 @@ import { type PeriodUnit, periodsBy, periodsOf, readPeriod } from '../../time/pe
 import { drawRewards } from '../books/views.js';
 import { type DaybitCommand, type Input, question } from '../command.js';
 import { UsageError } from '../exit.js';
-import { checked, choice, integer, programOption, readSegment } from '../flags.js';
+import { checked, choice, commaList, integer, programOption, readSegment } from '../flags.js';
 import { type Cell, csv, paint, print } from '../output.js';
 import { save } from '../save.js';
-import { drawActive, drawFrequency, drawLifecycle, drawRetention } from './report-views.js';
+import { drawActive, drawDropOff, drawFrequency, drawFunnel, drawLifecycle, drawRetention } from './report-views.js';
 import { whileReading } from './segment-progress.js';
 
 /** What a report's command adds to the flags that all reports share. */
 interface Report<Result> {
   description: string;
   title(input: Input): string;
+  /** The source whose today and last active day set the range. Default: `--source` or `--program`. */
+  sourceOf?(input: Input): string;
   /** How many periods are shown without `--from`. Default: `USUAL_SPAN`. */
   span?: Record<PeriodUnit, number>;
   spanInWords?: string;
@@ -64,7 +67,7 @@ async function lastActiveBefore(
 
 async function runReport<Result>(daybit: Daybit, command: DaybitCommand, report: Report<Result>): Promise<void> {
   const { csv: wantsCsv, xlsx, from: firstPeriod, to: lastPeriod, ...flags } = command.input;
-  const source = flags.program ?? flags.source;
+  const source = report.sourceOf?.(flags) ?? flags.program ?? flags.source;
   const by: PeriodUnit = flags.by ?? 'day';
   const periods = periodsOf({ by, weekStart: flags.weekStart });
   const today = await todayIn(daybit, source);
@@ -124,9 +127,11 @@ function reportCommand<Result>(group: Command, name: string, report: Report<Resu
 }
 
 function addSourceFlags(command: DaybitCommand): DaybitCommand {
-  return command
-    .option('--source <name>', 'a program or an event', checked(nameField), 'daily')
-    .option('--within <json>', 'count only the users of a segment', readSegment);
+  return addWithinFlag(command.option('--source <name>', 'a program or an event', checked(nameField), 'daily'));
+}
+
+function addWithinFlag(command: DaybitCommand): DaybitCommand {
+  return command.option('--within <json>', 'count only the users of a segment', readSegment);
 }
 
 function addPeriodFlags(command: DaybitCommand): DaybitCommand {
@@ -136,7 +141,9 @@ function addPeriodFlags(command: DaybitCommand): DaybitCommand {
 }
 
 export function registerReports(root: Command): void {
-  const group = root.command('report').description('active users, retention, lifecycle, frequency and rewards');
+  const group = root
+    .command('report')
+    .description('active users, retention, lifecycle, frequency, funnels, drop-off and rewards');
 
   const active = reportCommand(group, 'active', {
     description: 'count the distinct users of each period',
@@ -186,6 +193,40 @@ export function registerReports(root: Command): void {
     rows: columns('days', 'users'),
   });
   addSourceFlags(frequency);
+
+  const funnel = reportCommand<Funnel>(group, 'funnel', {
+    description: 'count the users who went on from each step to the next',
+    spanInWords: '30 days in all',
+    title: ({ withinDays }) => `Funnel within ${withinDays} ${withinDays === 1 ? 'day' : 'days'} of the first step`,
+    sourceOf: ({ steps }) => steps[0],
+    ask: (analytics, { source, steps, ...query }) => analytics.funnel({ ...query, steps }),
+    draw: drawFunnel,
+    rows: ({ steps }) => columns<FunnelStep>('source', 'users', 'open')(steps),
+  });
+  const allowed = 'how many days after the first step the others may come';
+  funnel
+    .requiredOption('--steps <names>', 'programs or events in order, as signup,daily,purchase', commaList)
+    .option('--within-days <days>', allowed, integer(0, limits.funnelWithinDays), USUAL_WITHIN_DAYS)
+    .refuseIf(
+      ({ steps }) => steps.length < 2 || steps.length > limits.funnelSteps,
+      `--steps needs 2 to ${limits.funnelSteps} programs or events, as signup,daily,purchase.`,
+    );
+  addWithinFlag(funnel);
+
+  const dropOff = reportCommand(group, 'drop-off', {
+    description: 'count the runs of active days that reached day 1, 2, 3 …',
+    spanInWords: '30 days in all',
+    title: () => 'Runs by the day that they reached',
+    ask: (analytics, query) => analytics.dropOff(query),
+    draw: drawDropOff,
+    rows: columns('day', 'reached', 'open'),
+  });
+  addSourceFlags(dropOff).option(
+    '--length <days>',
+    'how far to follow each',
+    integer(2, limits.daysInARow),
+    USUAL_LENGTH,
+  );
 
   const rewards = reportCommand(group, 'rewards', {
     description: 'add up what was issued, spent, expired, taken back and erased',
