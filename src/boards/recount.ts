@@ -7,7 +7,7 @@ import { newStoredMember } from '../formats/stored-member.js';
 import { adoptRecountedBoards, deleteBoards, recountedSource } from '../sql/boards.js';
 import { finishSweep } from '../sql/sweeps.js';
 import { foldPage } from '../store/fold.js';
-import { foldBoards } from '../store/fold-boards.js';
+import { firstKeptWeekEnd, foldBoards } from '../store/fold-boards.js';
 import { foldTrees } from '../store/fold-trees.js';
 import { membersOrSalvaged } from '../store/members.js';
 import { dropUnusedTrees } from '../store/stored-trees.js';
@@ -16,11 +16,11 @@ import type { SweepType } from '../store/sweeps.js';
 export const recount: SweepType = {
   needsFold: true,
   async step(store, tx, { source, users, isFirst, isLast }) {
+    const [catalog, nowMs] = [store.catalogs.current, store.nowMs()];
     const effects = new Effects();
     for (const { slot, stored } of await membersOrSalvaged(tx, source.id, users))
-      addDifference(effects, source, slot, newStoredMember, stored);
+      addDifference(effects, source, slot, newStoredMember, stored, firstKeptWeekEnd(source, nowMs));
     if (isFirst) deleteBoards(tx, recountedSource(source.id));
-    const [catalog, nowMs] = [store.catalogs.current, store.nowMs()];
     const aside = <Moves>(moves: Moves): Moves => ({ ...moves, source: recountedSource(source.id) });
     await foldBoards(tx, catalog, nowMs, [...effects.moves.values()].map(aside));
     await foldTrees(tx, catalog, nowMs, [...effects.treeMoves.values()].map(aside));

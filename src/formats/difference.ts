@@ -5,7 +5,7 @@ import type { Source } from '../rules/program/source.js';
 import { countBits, countingMask, lowestBit, type MonthMarks, markIn } from '../rules/streaks/marks.js';
 import { eachChangedMonth } from '../rules/streaks/timeline.js';
 import { changedWeeks, type Score, type Section, scoresOf } from '../rules/views/scores.js';
-import { firstDayOf, plus } from '../time/days.js';
+import { type EpochDay, firstDayOf, plus } from '../time/days.js';
 import type { Effects } from './effects.js';
 import { rankKeyOf } from './ranking.js';
 import type { Slot } from './slots.js';
@@ -87,10 +87,17 @@ export function addHeldScores(effects: Effects, source: Source, slot: Slot, befo
   addTreeMoves(effects, source, slot, after.scores, before.scores, 1);
 }
 
-function addScores(effects: Effects, source: Source, slot: Slot, before: StoredMember, after: StoredMember): void {
+function addScores(
+  effects: Effects,
+  source: Source,
+  slot: Slot,
+  before: StoredMember,
+  after: StoredMember,
+  firstWeekEnd: EpochDay,
+): void {
   const left = scoresOf(before.member, before.asOf, source.rules);
   const taken = scoresOf(after.member, after.asOf, source.rules);
-  const weeks = changedWeeks(before.member.timeline, after.member.timeline, source.rules.schedule);
+  const weeks = changedWeeks(before.member.timeline, after.member.timeline, source.rules.schedule, firstWeekEnd);
   for (const week of weeks) addMove(effects, source, slot, week, week.oldScore, week.score);
   for (const one of left)
     if (one.score > 0 && !isAmong(taken, one)) effects.rankKeysOf(source.id, one).push(-rankKeyOf(one.score, slot));
@@ -106,6 +113,7 @@ function addScores(effects: Effects, source: Source, slot: Slot, before: StoredM
  * Adds what a change to a member means for the bitmaps and the boards. With `newStoredMember` as `before`, that is all that
  * the member puts there, and with it as `after`, all that is taken away. It asks about older months before it adds
  * anything, so it is safe under `fromRecentMonths`. To hide or show a user, it needs their whole history.
+ * The `week` board gets only the weeks that end on `firstWeekEnd` or later.
  */
 export function addDifference(
   effects: Effects,
@@ -113,8 +121,9 @@ export function addDifference(
   slot: Slot,
   before: StoredMember,
   after: StoredMember,
+  firstWeekEnd: EpochDay,
 ): void {
-  if (source.kind === 'program') addScores(effects, source, slot, shownOf(before), shownOf(after));
+  if (source.kind === 'program') addScores(effects, source, slot, shownOf(before), shownOf(after), firstWeekEnd);
   const was = before.member.timeline;
   const is = after.member.timeline;
   eachChangedMonth(was, is, (old, marks) => addActive(effects, source, slot, old, marks));

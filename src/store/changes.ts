@@ -28,6 +28,7 @@ import { wantsLostStreaks } from '../sql/subscribers.js';
 import { deleteTags } from '../sql/tags.js';
 import { type EpochDay, monthOf } from '../time/days.js';
 import type { Catalog } from './catalog.js';
+import { firstKeptWeekEnd } from './fold-boards.js';
 import { lifetimesIn } from './key-lifetimes.js';
 import type { LoadedMember } from './members.js';
 import { movedStreakEnd } from './streak-ends.js';
@@ -72,6 +73,7 @@ export class Changes {
   readonly #goneExpiries: ExpiryRow[] = [];
   readonly #streakEnds: StreakEnd[] = [];
   readonly #returned: Slot[] = [];
+  readonly #nowMs: number;
   readonly #watchesStreaks: boolean;
   readonly #members: FullMemberRow[] = [];
   readonly #months: MonthOfMember[] = [];
@@ -81,7 +83,8 @@ export class Changes {
   /** Where `store` tries rows out. It is never written. */
   #scratch: Changes | undefined;
 
-  constructor(catalog: Catalog) {
+  constructor(catalog: Catalog, nowMs: number) {
+    this.#nowMs = nowMs;
     this.catalog = catalog;
     this.#watchesStreaks = catalog.subscribers.some(wantsLostStreaks);
   }
@@ -91,7 +94,7 @@ export class Changes {
     const { partition } = forUser(tx, user);
     return partition === undefined || partition === tx.partition
       ? this
-      : getOrAdd(this.#ofPartitions, partition, () => new Changes(this.catalog));
+      : getOrAdd(this.#ofPartitions, partition, () => new Changes(this.catalog, this.#nowMs));
   }
 
   /** This object, and those that `forUser` has made for other partitions. */
@@ -117,7 +120,7 @@ export class Changes {
     for (let index = 0; index < rows.length - 1; index++) {
       const { source, row, stored } = rows[index] as OpenRow;
       if (stored === row.stored || !row.stored.member.timeline.past) continue;
-      this.#scratch ??= new Changes(this.catalog);
+      this.#scratch ??= new Changes(this.catalog, this.#nowMs);
       this.#scratch.#noteDifference(source, row, stored);
     }
     for (let index = rows.length - 1; index >= 0; index--) {
@@ -154,7 +157,7 @@ export class Changes {
     const oldPresent = presentMonthOf(was);
     const present = presentMonthOf(is);
     const streakEnd = this.#watchesStreaks && source.kind === 'program' && movedStreakEnd(source, row, after);
-    addDifference(this.effects, source, row.slot, row.stored, after);
+    addDifference(this.effects, source, row.slot, row.stored, after, firstKeptWeekEnd(source, this.#nowMs));
     if (streakEnd) this.#streakEnds.push(streakEnd);
     if (after.member.flags.merged && was.months.length === 0 && is.months.length > 0) this.noteReturn(row.slot);
 

@@ -26,7 +26,7 @@ function postFormat1(
 /** No entry may be dropped while this runs, so all that has been carried forward is format 1's. */
 export const fillBooks: SweepType = {
   async step(store, tx, { source, users, slots }) {
-    const changes = new Changes(store.catalogs.current);
+    const changes = new Changes(store.catalogs.current, store.nowMs());
     const { postings } = changes.effects;
     const members = readableMembers(await readMembers(tx, source.id, users)).map(({ stored }) => stored);
     postFormat1(postings, source, members, []);

@@ -30,6 +30,11 @@ export function firstKeptDay(source: Source, nowMs: number): EpochDay {
   return plus(earlier(utcDayOf(nowMs), plus(source.rules.ends, 1)), -3);
 }
 
+/** The weeks that end before this day are deleted, so nothing need work out their scores. */
+export function firstKeptWeekEnd(source: Source, nowMs: number): EpochDay {
+  return plus(firstKeptDay(source, nowMs), -EARLIER_WEEKS_DAYS);
+}
+
 export function isSectionKept({ board, until }: Section, keptFrom: EpochDay): boolean {
   if (board === 'week') return until >= keptFrom - EARLIER_WEEKS_DAYS;
   return until >= keptFrom || !STREAK_BOARDS.includes(board);
@@ -73,9 +78,10 @@ export async function foldBoards(
   moves: Iterable<BoardMoves>,
 ): Promise<void> {
   const folds = [...groupBy(moves, ({ source }) => source)].flatMap(([id, ofProgram]) => {
-    const keptFrom = firstKeptDay(catalog.sourcesById.get(programOfBoards(id)) as Source, nowMs);
+    const source = catalog.sourcesById.get(programOfBoards(id)) as Source;
+    const keptFrom = firstKeptDay(source, nowMs);
     deleteSectionsBefore(tx, id, STREAK_BOARDS, keptFrom);
-    deleteSectionsBefore(tx, id, ['week'], keptFrom - EARLIER_WEEKS_DAYS);
+    deleteSectionsBefore(tx, id, ['week'], firstKeptWeekEnd(source, nowMs));
     const kept = ofProgram.filter((section) => isSectionKept(section, keptFrom));
     return [...groupBy(kept, ({ board }) => board).values()].map((ofBoard) => foldBoard(tx, ofBoard));
   });

@@ -25,7 +25,7 @@ async function lossesOf(tx: Transaction, { settings }: Catalog, { id }: Source):
 export const noteOldEntries: SweepType = {
   async step(store, tx, { source, users, slots, isFirst }) {
     const catalog = store.catalogs.current;
-    const changes = new Changes(catalog);
+    const changes = new Changes(catalog, store.nowMs());
     const { postings } = changes.effects;
     const owner = ownerOf(catalog, source);
 

@@ -130,7 +130,7 @@ export class Store {
     const countersIn = await this.recentCounters.readerFor(db);
     const attempt = async (tx: Transaction): Promise<{ counters: Counters; changes: Changes; result: Result }> => {
       const [counters, locked] = await Promise.all([countersIn(tx), lock(tx)]);
-      const changes = new Changes(await this.catalogs.at(counters.config, tx));
+      const changes = new Changes(await this.catalogs.at(counters.config, tx), this.nowMs());
       const result = await decide(locked, changes, tx);
       for (const program of changes.joinedPrograms) await fixWallet(tx, this.catalogs, program);
       await changes.writeTo(tx);

@@ -21,6 +21,7 @@ import { startRecount } from '../sql/sweeps.js';
 import { deleteTags, readTags } from '../sql/tags.js';
 import { deleteUser, readSlots } from '../sql/users.js';
 import type { Changes } from '../store/changes.js';
+import { firstKeptWeekEnd } from '../store/fold-boards.js';
 import { membersOrSalvaged } from '../store/members.js';
 import { purgeUsers } from '../store/purge.js';
 import { holdUser } from '../store/registration.js';
@@ -31,9 +32,9 @@ import { guestsOf } from './guests.js';
 import { writeUsers } from './whole-user.js';
 
 /** Its ledger must have been erased. */
-function eraseMember(tx: Transaction, changes: Changes, { source, row }: ErasedMember): void {
+function eraseMember(tx: Transaction, changes: Changes, { source, row }: ErasedMember, nowMs: number): void {
   const { user, slot, stored, isSalvaged } = row;
-  addDifference(changes.effects, source, slot, stored, newStoredMember);
+  addDifference(changes.effects, source, slot, stored, newStoredMember, firstKeptWeekEnd(source, nowMs));
   // An unreadable state does not say where they stood on the boards, so those are counted again.
   if (isSalvaged && source.kind === 'program') startRecount(tx, source.id, changes.catalog.config);
   changes.moveExpiry(row, stored.member, newStoredMember.member);
@@ -56,7 +57,7 @@ async function eraseRows(tx: Transaction, changes: Changes, user: string, slot: 
       members.push({ source: sourcesById.get(id) as Source, row });
   }
   await eraseLedgers(tx, changes, members, nowMs);
-  for (const member of members) eraseMember(tx, changes, member);
+  for (const member of members) eraseMember(tx, changes, member, nowMs);
   for (const { tag } of await readTags(tx, slot, slot)) {
     deleteTags(tx, tag, [slot]);
     effects.bitsOf({ source: tag, kind: 'tag', day: UNDATED }).push(~slot);

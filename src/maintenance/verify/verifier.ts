@@ -19,6 +19,7 @@ import { readTags } from '../../sql/tags.js';
 import { readUsersBetween } from '../../sql/users.js';
 import { applyChanges, Bitmap, bitmapOf } from '../../store/bitmap.js';
 import { byShard } from '../../store/fold-bitmaps.js';
+import { firstKeptWeekEnd } from '../../store/fold-boards.js';
 import type { Store } from '../../store/store.js';
 import { formatDay } from '../../time/days.js';
 import { expiredEarly } from '../early-expiries.js';
@@ -147,7 +148,7 @@ class Verifier {
       if (memoCount > 0 || ledger?.memosTold)
         holders.push({ user: row.user, slot: row.slot, stored, ledger, isInDoubt, memoCount });
       addAmounts(held, stored.member.balances);
-      addDifference(effects, source, row.slot, newStoredMember, stored);
+      addDifference(effects, source, row.slot, newStoredMember, stored, firstKeptWeekEnd(source, nowMs));
     }
     if (source.kind !== 'program') return;
     const boards = getOrAdd(this.#boards, source.id, () => new Map());

@@ -100,13 +100,15 @@ export interface WeekChange extends Section {
 /**
  * The weeks in which a change leaves another number of days that count, oldest first. A week's score follows from the marks
  * alone, as a month's does, so it stays on the board when the user moves on. A week can reach into the older months.
+ * Those that end before `firstEnd` are left out.
  */
-export function changedWeeks(before: Timeline, after: Timeline, schedule: Schedule): WeekChange[] {
+export function changedWeeks(before: Timeline, after: Timeline, schedule: Schedule, firstEnd: EpochDay): WeekChange[] {
   const changes: WeekChange[] = [];
   eachChangedMonth(before, after, (old, marks) => {
     for (let changed = countingMask(old) ^ countingMask(marks); changed !== 0; ) {
       const week = schedule.weekAround(plus(firstDayOf(marks.month), lowestBit(changed)));
       changed &= ~maskOfRange(marks.month, week);
+      if (week.to < firstEnd) continue;
       const oldScore = before.countIn(week);
       const score = after.countIn(week);
       // A week that lies in two months can be met twice.
