@@ -39,6 +39,6 @@ export function checksumOf(member: Member, receipts: readonly Receipt[]): number
     for (const [id, { round, until, done, paid }] of tasks)
       checksum ^= hashOf(`${id} ${round} ${until} ${done} ${paid}`);
   if (scores.length > 0) checksum = mixed(checksum, hashOfScores(scores));
-  for (const { day, amount } of sentProgress) checksum = mixed(mixed(checksum, day), amount);
+  if (sentProgress.length > 0) checksum = sentProgress.reduce(mixed, checksum);
   return checksum;
 }

@@ -2,16 +2,10 @@
 // what reads need and is all that Redis keeps. The uncached part follows, with what only writes need.
 
 import { sum } from '../plumbing/collections.js';
+import { limits } from '../plumbing/limits.js';
+import { SENT_WIDTH } from '../rules/boards/sent-progress.js';
 import { bitsOf, FLAG_BITS, flagsIn, NO_FLAGS } from '../rules/member/flags.js';
-import {
-  type HeldScore,
-  type Lot,
-  type Member,
-  type MemberCopy,
-  NONE,
-  newMember,
-  type SentProgress,
-} from '../rules/member/member.js';
+import { type HeldScore, type Lot, type Member, type MemberCopy, NONE, newMember } from '../rules/member/member.js';
 import type { MonthMarks } from '../rules/streaks/marks.js';
 import { type Past, Timeline } from '../rules/streaks/timeline.js';
 import type { EntryPosition, TaskCount } from '../rules/tasks/task-count.js';
@@ -174,23 +168,26 @@ function readScores(from: ByteReader): HeldScore[] {
   return from.list(() => ({ board: from.unsigned(), period: from.signed() as EpochDay, score: from.unsigned() }));
 }
 
-function writeSentProgress(out: ByteWriter, sent: readonly SentProgress[], asOf: EpochDay): void {
-  out.unsigned(sent.length);
-  for (const { day, bookedDay, rulesVersion, amount } of sent) {
-    out.signed(day - asOf);
-    out.signed(bookedDay - asOf);
-    out.unsigned(rulesVersion);
-    out.unsigned(amount);
+/** Each begins with two days, which are written as how long they are before `asOf`. */
+function writeSentProgress(out: ByteWriter, sent: readonly number[], asOf: EpochDay): void {
+  out.unsigned(sent.length / SENT_WIDTH);
+  for (let at = 0; at < sent.length; at += SENT_WIDTH) {
+    out.signed(asOf - (sent[at] as number));
+    out.signed(asOf - (sent[at + 1] as number));
+    out.unsigned(sent[at + 2] as number);
+    out.unsigned(sent[at + 3] as number);
   }
 }
 
-function readSentProgress(from: ByteReader, asOf: EpochDay): SentProgress[] {
-  return from.list(() => ({
-    day: plus(asOf, from.signed()),
-    bookedDay: plus(asOf, from.signed()),
-    rulesVersion: from.unsigned(),
-    amount: from.unsigned(),
-  }));
+function readSentProgress(from: ByteReader, asOf: EpochDay): number[] {
+  const sent = new Array<number>(from.below(limits.sentProgressRecords + 1) * SENT_WIDTH);
+  for (let at = 0; at < sent.length; at += SENT_WIDTH) {
+    sent[at] = asOf - from.signed();
+    sent[at + 1] = asOf - from.signed();
+    sent[at + 2] = from.unsigned();
+    sent[at + 3] = from.unsigned();
+  }
+  return sent;
 }
 
 /** Gives the first day of the first month, from which other days are counted. */
@@ -383,7 +380,7 @@ function writeUncachedPart(out: ByteWriter, stored: StoredMember): void {
 
 /** `state` is the whole, and `cachedPart` is its beginning. */
 export function encodeMember(stored: StoredMember): { state: Buffer; cachedPart: Buffer } {
-  const out = new ByteWriter(64);
+  const out = new ByteWriter(64 + 2 * stored.member.sentProgress.length);
   writeCachedPart(out, stored.version, stored.member);
   const cachedBytes = out.length;
   writeUncachedPart(out, stored);

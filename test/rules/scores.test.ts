@@ -128,9 +128,8 @@ test.each([
   const user = new User({ goal: { amount: 5 }, boards: [ofProgress(per)] });
   for (let today = 1; today <= 70; today++) for (const amount of [1, 2]) progress(user.on(today), amount);
   user.reload();
-  expect(user.member.sentProgress.map((sent) => [sent.day, sent.amount])).toEqual(
-    Array.from({ length: 71 - oldest }, (_, index) => [day(oldest + index), 3]),
-  );
+  const days = Array.from({ length: 71 - oldest }, (_, index) => day(oldest + index));
+  expect(user.member.sentProgress).toEqual(days.flatMap((sent) => [sent, sent, 1, 3]));
 });
 
 test('the checksum covers every part of a score, in any order', () => {

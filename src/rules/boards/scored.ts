@@ -25,7 +25,7 @@ export function scored(decision: Decision, next: Member, rules: Rules, nowMs: nu
   let sent = next.sentProgress;
   if (progress > 0 && day !== undefined && boards.some(({ asset }) => asset === null)) {
     const { bookedDay, rulesVersion } = earnedNow(boards, today);
-    sent = withSent(sent, { day, bookedDay, rulesVersion, amount: progress });
+    sent = withSent(sent, [bookedDay, day, rulesVersion, progress]);
   }
   member.sentProgress = stillRevocable(sent, boards, today);
   return member;

@@ -3,9 +3,21 @@
 import { limits } from '../../plumbing/limits.js';
 import { type EpochDay, earlier, NO_END, plus } from '../../time/days.js';
 import type { Draft } from '../member/draft.js';
-import type { SentProgress } from '../member/member.js';
+import type { Member } from '../member/member.js';
 import { type AmountBoard, firstPeriodOf, periodAround } from './board-rule.js';
 import { lowered } from './scores.js';
+
+/** Progress for one day, which the boards counted on `bookedDay` if they are no newer than `rulesVersion`. */
+type Sent = [bookedDay: EpochDay, day: EpochDay, rulesVersion: number, amount: number];
+type SentProgress = Member['sentProgress'];
+
+/** How many numbers a `Sent` has. */
+export const SENT_WIDTH = 4;
+
+function listed(all: SentProgress): Sent[] {
+  const starts = Array.from({ length: all.length / SENT_WIDTH }, (_, index) => index * SENT_WIDTH);
+  return starts.map((at) => all.slice(at, at + SENT_WIDTH) as Sent);
+}
 
 /** The first booked day whose progress a revoke still takes off any of the boards. */
 function firstDayKept(boards: readonly AmountBoard[], today: EpochDay): EpochDay {
@@ -20,30 +32,41 @@ function firstDayKept(boards: readonly AmountBoard[], today: EpochDay): EpochDay
 }
 
 /** Without what no revoke can take off a board any more. */
-export function stillRevocable(
-  sent: readonly SentProgress[],
-  boards: readonly AmountBoard[],
-  today: EpochDay,
-): readonly SentProgress[] {
-  const [oldest] = sent;
-  if (!oldest) return sent;
+export function stillRevocable(all: SentProgress, boards: readonly AmountBoard[], today: EpochDay): SentProgress {
+  if (all.length === 0) return all;
   const first = firstDayKept(boards, today);
-  if (oldest.bookedDay >= first && sent.length <= limits.sentProgressRecords) return sent;
-  return sent.filter(({ bookedDay }) => bookedDay >= first).slice(-limits.sentProgressRecords);
+  let at = Math.max(0, all.length - limits.sentProgressRecords * SENT_WIDTH);
+  while (at < all.length && (all[at] as number) < first) at += SENT_WIDTH;
+  return at === 0 ? all : all.slice(at);
 }
 
-export function withSent(sent: readonly SentProgress[], added: SentProgress): readonly SentProgress[] {
-  const index = sent.findLastIndex(
-    ({ day, bookedDay, rulesVersion }) =>
-      day === added.day && bookedDay === added.bookedDay && rulesVersion === added.rulesVersion,
-  );
-  if (index < 0) return sent.toSpliced(sent.findLastIndex((one) => one.bookedDay <= added.bookedDay) + 1, 0, added);
-  return sent.with(index, { ...added, amount: Math.min(limits.score, added.amount + (sent[index]?.amount ?? 0)) });
+export function withSent(all: SentProgress, added: Sent): SentProgress {
+  const [bookedDay, day, rulesVersion, amount] = added;
+  // `with` and `toSpliced` are many times slower than `slice` and `concat` on the kind of array that decoding makes.
+  let at = all.length - SENT_WIDTH;
+  for (; at >= 0 && (all[at] as number) >= bookedDay; at -= SENT_WIDTH) {
+    if (all[at] !== bookedDay || all[at + 1] !== day || all[at + 2] !== rulesVersion) continue;
+    const sums = all.slice();
+    sums[at + 3] = Math.min(limits.score, (all[at + 3] as number) + amount);
+    return sums;
+  }
+  const next = at + SENT_WIDTH;
+  return next === all.length ? all.concat(added) : all.slice(0, next).concat(added, all.slice(next));
+}
+
+export function joinedSent(own: SentProgress, guest: SentProgress): SentProgress {
+  return listed(guest).reduce(withSent, own);
 }
 
 /** Takes all that was sent for a day off the boards that counted it. */
-export function takeBackProgress(draft: Draft, boards: readonly AmountBoard[], day: EpochDay, today: EpochDay): void {
-  for (const sent of stillRevocable(draft.sentProgress, boards, today))
-    if (sent.day === day) draft.scores = lowered(draft.scores, boards, null, sent.amount, sent);
-  draft.sentProgress = draft.sentProgress.filter((sent) => sent.day !== day);
+export function takeBackProgress(
+  draft: Draft,
+  boards: readonly AmountBoard[],
+  revoked: EpochDay,
+  today: EpochDay,
+): void {
+  const all = listed(stillRevocable(draft.sentProgress, boards, today));
+  for (const [bookedDay, day, rulesVersion, amount] of all)
+    if (day === revoked) draft.scores = lowered(draft.scores, boards, null, amount, { bookedDay, rulesVersion });
+  draft.sentProgress = all.filter(([, day]) => day !== revoked).flat();
 }

@@ -23,14 +23,6 @@ export interface HeldScore {
   score: number;
 }
 
-/** Progress for one day, which the boards counted on `bookedDay` if they are no newer than `rulesVersion`. */
-export interface SentProgress {
-  day: EpochDay;
-  bookedDay: EpochDay;
-  rulesVersion: number;
-  amount: number;
-}
-
 /** What the rules need to know of a user from outside their row in this program. It is read, and never stored. */
 interface ExternalState {
   /** Those of the user's tags that the program's boosts name. */
@@ -73,8 +65,11 @@ export class MemberCopy {
   tasks: ReadonlyMap<string, TaskCount>;
   /** None is 0. */
   scores: readonly HeldScore[];
-  /** What a revoke would take off the boards of progress, in the order of `bookedDay`. */
-  sentProgress: readonly SentProgress[];
+  /**
+   * What a revoke would take off the boards of progress: the numbers of each `Sent` of boards/sent-progress.ts, in the order
+   * of their booked days. Every write reads up to two months of them, so they are one flat array.
+   */
+  sentProgress: readonly number[];
   /** The user's own daily goal. Null while they have the program's. */
   goal: number | null;
   /** What they have done towards it, by day. */

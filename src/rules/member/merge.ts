@@ -6,7 +6,7 @@ import { limits } from '../../plumbing/limits.js';
 import type { EpochDay } from '../../time/days.js';
 import { FREEZES } from '../assets.js';
 import { earnedNow, joinedScores } from '../boards/scores.js';
-import { withSent } from '../boards/sent-progress.js';
+import { joinedSent } from '../boards/sent-progress.js';
 import { type Decision, record } from '../decision.js';
 import { progressWith } from '../goals/progress.js';
 import type { Chance } from '../pools/draw.js';
@@ -132,7 +132,7 @@ export function mergeIn(
   draft.makeUps = addAmounts(new Map(draft.makeUps), guest.makeUps);
   draft.wins = addAmounts(new Map(draft.wins), guest.wins);
   draft.progress = progressWith(draft, guest.progress, rules, nowMs);
-  draft.sentProgress = guest.sentProgress.reduce(withSent, draft.sentProgress);
+  draft.sentProgress = joinedSent(draft.sentProgress, guest.sentProgress);
   // What the merge takes back was paid to the guest, so it comes off their scores before those join the account's.
   draft.scores = scoresBrought(guest, rules, paid !== null);
 
