@@ -1,7 +1,7 @@
 // Exact counts from the bitmaps: the reports, and the users of a segment.
 
 import { z } from 'zod';
-import { type Caller, demandProgram } from '../access/permissions.js';
+import { type Caller, demandProgram, reaches } from '../access/permissions.js';
 import { activeQuery, activeReport, activeRowShape } from '../analytics/reports/active.js';
 import { dropOffQuery, dropOffReport, dropOffRowShape } from '../analytics/reports/drop-off.js';
 import { frequencyReport, frequencyRowShape } from '../analytics/reports/frequency.js';
@@ -224,8 +224,8 @@ export const segments = {
   usersPage: operation({
     input: { segment, limit: pageLimit(100), cursor: cursorLike(SEGMENT_CURSOR).optional(), onProgress },
     positional: (segment: Segment) => ({ segment }),
-    run: (engine, { segment, limit, cursor, onProgress }): Promise<UserPage> =>
-      pageOfUsers(engine, { ...segment, onProgress }, limit, cursor),
+    run: (engine, { segment, limit, cursor, ...reading }): Promise<UserPage> =>
+      pageOfUsers(engine, { ...segment, ...reading }, limit, cursor),
     result: userPageShape,
     http: {
       ...segmentRoute,
@@ -233,6 +233,9 @@ export const segments = {
       path: '/v1/segments/users',
       summary: "A segment's users",
       answers: { 200: 'A page, in the order in which they were first seen.' },
+      inputFrom: (caller) => ({
+        requireReach: (program: string) => reaches(caller, program) || demandProgram(caller, undefined),
+      }),
     },
   }),
 };

@@ -40,3 +40,16 @@ test('a limited key reads the streaks and balances of its own programs only', as
   for (const other of [{ streak: 'daily' }, { balance: 'daily', asset: 'points' }, { not: segment }])
     expect(await count(other)).toMatchObject(failure(403, 'forbidden', /limited to some programs/));
 });
+
+test('only a key that reaches a whole wallet lists who holds its balances', async () => {
+  const { call, daybit } = await serve();
+  await daybit.programs.put('spring', { wallet: 'p' });
+  await daybit.program('spring').grant('kai', { points: 5 });
+  const list = async (programs) => {
+    const { key } = await daybit.keys.create({ role: 'read', programs });
+    return call('POST /v1/segments/users', { segment: { balance: programs[0], asset: 'points' } }, { key });
+  };
+  for (const programs of [['p'], ['spring']])
+    expect(await list(programs)).toMatchObject(failure(403, 'forbidden', /limited to some programs/));
+  expect((await list(['p', 'spring'])).body.users).toEqual(['kai']);
+});

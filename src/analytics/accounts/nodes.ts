@@ -8,6 +8,7 @@ import type { OnProgress } from '../../plumbing/progress.js';
 import type { Source } from '../../rules/program/source.js';
 import { isShared } from '../../rules/wallets/shared.js';
 import { readCounters } from '../../sql/counters.js';
+import { programsOfWallet } from '../../store/catalog.js';
 import type { Store } from '../../store/store.js';
 import { type FigureRange, Pass, type UsersByShard } from './pass.js';
 import type { AccountReadings, Moment } from './readings.js';
@@ -23,6 +24,8 @@ export interface ReadingOptions {
   /** Applies `limits.accountsOverHttp`. */
   isOverHttp?: boolean;
   onProgress?: OnProgress;
+  /** Throws for a program whose users the caller may not see. A balance has the users of all its wallet's programs. */
+  requireReach?(program: string): void;
 }
 
 function fill(nodes: readonly AccountNode[], found: readonly UsersByShard[]): void {
@@ -68,6 +71,8 @@ export class AccountNodes {
     for (const node of nodes) {
       const source = await catalogs.source(node.program, 'program');
       const isInWallet = node.asset !== null && isShared(node.asset);
+      if (isInWallet)
+        for (const { name } of programsOfWallet(catalogs.current, source.wallet)) options.requireReach?.(name);
       holders.set(node, (isInWallet && catalogs.current.sourcesById.get(source.wallet)) || source);
     }
     const bySource = groupBy(nodes, (node) => holders.get(node) as Source);
