@@ -1,4 +1,4 @@
-// How many places each program has given on each of its days. The counters are rows of the stock that belong to no pool.
+// How many places each program has given on each of its days. The counters are rows of the stock that have no prize.
 import type { EpochDay } from '../time/days.js';
 import { type Queries, sql, type Transaction } from './database.js';
 import { LOCK_WAIT_SECONDS } from './server.js';
@@ -7,8 +7,8 @@ import { tables } from './tables.js';
 /** A batch holds up all its calls while it waits for a counter, so it gives up early. MySQL allows no less. */
 export const COUNTER_WAIT_SECONDS = 1;
 
-/** What a counter's row has in place of a prize. */
-const PLACES = 'places';
+/** A program can have a pool of this name too, but each of that pool's rows has a prize. */
+const POOL = 'places';
 
 export interface PlaceCounter {
   source: number;
@@ -21,10 +21,10 @@ export interface PlaceCounter {
  */
 export async function takePlaces(tx: Transaction, { source, day }: PlaceCounter, count: number): Promise<number> {
   tx.setLockWait?.(COUNTER_WAIT_SECONDS);
-  tx.insert(tables.stock, [[source, day, '', PLACES, count]], { add: 'won' });
+  tx.insert(tables.stock, [[source, day, POOL, '', count]], { add: 'won' });
   tx.setLockWait?.(LOCK_WAIT_SECONDS);
   const [row] = await tx.lock<{ won: number }>(
-    sql`SELECT won FROM daybit_stock WHERE source = ${source} AND day = ${day} AND pool = '' AND prize = ${PLACES}`,
+    sql`SELECT won FROM daybit_stock WHERE source = ${source} AND day = ${day} AND pool = ${POOL} AND prize = ''`,
   );
   return (row as { won: number }).won;
 }
@@ -36,7 +36,7 @@ export async function readLastPlaces(
   days: readonly EpochDay[],
 ): Promise<Map<EpochDay, number>> {
   const rows = await queries.all<{ day: EpochDay; won: number }>(
-    sql`SELECT day, won FROM daybit_stock WHERE source = ${source} AND day IN ${days} AND pool = '' AND prize = ${PLACES}`,
+    sql`SELECT day, won FROM daybit_stock WHERE source = ${source} AND day IN ${days} AND pool = ${POOL} AND prize = ''`,
   );
   return new Map(rows.map(({ day, won }) => [day, won]));
 }

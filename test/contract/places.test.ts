@@ -122,6 +122,18 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     expect(placesIn((await p.ledger('a')).entries)).toEqual([2, undefined]);
   });
 
+  scenario('an item or a pool may be called places', {}, async ({ daybit, p }) => {
+    await daybit.programs.put('p', {
+      ...places,
+      items: [{ id: 'places', cost: { points: 1 }, stock: { perDay: 1 } }],
+      pools: { places: { prizes: [{ id: 'places', weight: 1, give: { points: 5 } }] } },
+      rewards: [{ id: 'spin', count: 'total', every: 1, give: { places: 1 } }],
+    });
+    await p.checkIn('a');
+    expect([(await p.buy('a', 'places')).outcome, (await p.checkIn('b')).place]).toEqual(['recorded', 2]);
+    expect(await p.stock()).toMatchObject([{ won: 2, wonToday: 2 }]);
+  });
+
   scenario('programs that share a wallet each have their own numbers', places, async ({ daybit, p }) => {
     const rewards = [{ id: 'daily', count: 'total', every: 1, give: { points: 5 } }];
     await daybit.programs.put('spring', { ...places, wallet: 'p', rewards });
@@ -209,8 +221,8 @@ onStorages(ONE_PER_ENGINE, (storage) => {
   });
 
   test.each([
-    "UPDATE daybit_stock SET won = 1 WHERE prize = 'places'",
-    "DELETE FROM daybit_stock WHERE prize = 'places'",
+    "UPDATE daybit_stock SET won = 1 WHERE pool = 'places'",
+    "DELETE FROM daybit_stock WHERE pool = 'places'",
   ])('verify notices a counter that is too low, and a repair raises it, after: %s', async (statement) => {
     const { daybit, p, options } = await stage(storage, places);
     await checkInAll(p, crowd(3));

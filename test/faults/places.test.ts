@@ -104,7 +104,7 @@ onStorages(['mysql', 'postgres', 'citus+redis'], (storage) => {
     const other = daybit.program('other');
     await p.checkIn('early');
     await Promise.all(crowd(20).map((user) => p.grant(user, { gems: 1 })));
-    const release = await holdLock(options.database, "SELECT won FROM daybit_stock WHERE prize = 'places'");
+    const release = await holdLock(options.database, "SELECT won FROM daybit_stock WHERE pool = 'places'");
 
     let failed = 0;
     const stuck = ['u0', 'newcomer'].map((user) =>
