@@ -5,6 +5,7 @@ import { closeContest, contest, drive, IN_FLIGHT, meanRate, print, rateOf, timed
 import { chance, checkIn, DAY_MS, idOf, RULES, shuffled, TODAY, textOf } from './population.js';
 import { processorTimes } from './processor-time.js';
 
+const MOST_USERS = 1_000_000;
 const WITH_BOARD = { ...RULES, boards: [{ id: 'earners', asset: 'points', per: 'month' }] };
 /** More than a user earns during the benchmark, so the scores never meet. */
 const SCORE_GAP = 1000;
@@ -19,6 +20,8 @@ const DAYS = 2;
 const ROUNDS_A_DAY = 3;
 const TURNS = 2;
 
+/** A smaller run also repeats less, down to a fifth. */
+const scaled = (count, users) => Math.ceil(count * Math.max(0.2, users / MOST_USERS));
 const mean = (values) => values.reduce((a, b) => a + b) / values.length;
 
 /** A program whose users came yesterday, and have each been granted some points. */
@@ -68,6 +71,7 @@ async function timeReads(sides, read, rounds, prepare) {
 
 async function compareReads(sides) {
   const fold = ({ write, daybit }) => write(WRITES_BETWEEN_READS).then(daybit.flush);
+  const [afterFolds, cached] = [READS_AFTER_FOLDS, CACHED_READS].map((count) => scaled(count, sides[1].users));
   const rows = [];
   const add = (name, [small, large]) =>
     rows.push([
@@ -77,9 +81,9 @@ async function compareReads(sides) {
       times(large.earners / small.earners),
     ]);
   for (const [name, read] of Object.entries(READS)) {
-    add(`${name}, after a fold`, await timeReads(sides, read, READS_AFTER_FOLDS, fold));
-    await timeReads(sides, read, CACHED_READS / 2);
-    add(`${name}, cached`, await timeReads(sides, read, CACHED_READS));
+    add(`${name}, after a fold`, await timeReads(sides, read, afterFolds, fold));
+    await timeReads(sides, read, cached);
+    add(`${name}, cached`, await timeReads(sides, read, cached));
   }
   const [few, many] = sides.map(({ users }) => whole(users));
   print('Milliseconds for one read, MariaDB with Redis', [
@@ -90,7 +94,7 @@ async function compareReads(sides) {
 
 async function compareFolds(sides) {
   const foldOn = (side) => () => side.write(WRITES_PER_FOLD).then(async () => (await timed(side.daybit.flush)).ms);
-  const results = await contest(Object.fromEntries(sides.map((side) => [whole(side.users), foldOn(side)])), FOLDS);
+  const results = await contest(Object.fromEntries(sides.map((side) => [whole(side.users), foldOn(side)])), scaled(FOLDS, sides[1].users));
   const [baseline] = Object.values(results).map(mean);
   print(`A fold of ${whole(2 * WRITES_PER_FOLD)} moves`, [
     ['scores', 'mean ms', 'ratio', 'longest ms'],
@@ -104,7 +108,7 @@ async function compareFolds(sides) {
 }
 
 async function compareRates({ daybit, p, users }, clock, pid) {
-  const indexes = shuffled(users).reverse().slice(0, CHECKING_IN);
+  const indexes = shuffled(users).reverse().slice(0, scaled(CHECKING_IN, users));
   const programs = {
     neither: await seeded(daybit, 'plain', RULES, indexes),
     'a board of amounts': await seeded(daybit, 'board', WITH_BOARD, indexes),
@@ -141,9 +145,9 @@ async function compareRates({ daybit, p, users }, clock, pid) {
 }
 
 /** `boards:200000` sets the larger number of users. The smaller is a tenth of it. */
-export async function boards(rig, [size = 1_000_000] = []) {
+export async function boards(rig, [size = MOST_USERS] = []) {
   const users = Number(size);
-  assert(Number.isInteger(users) && users >= 1000 && users <= 1_000_000, 'The size must be from 1000 to 1000000.');
+  assert(Number.isInteger(users) && users >= 1000 && users <= MOST_USERS, `The size must be from 1000 to ${MOST_USERS}.`);
   const clock = { day: TODAY };
   const sides = [await populated(rig, clock, Math.floor(users / 10)), await populated(rig, clock, users)];
   await compareReads(sides);
