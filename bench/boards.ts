@@ -94,7 +94,10 @@ async function compareReads(sides) {
 
 async function compareFolds(sides) {
   const foldOn = (side) => () => side.write(WRITES_PER_FOLD).then(async () => (await timed(side.daybit.flush)).ms);
-  const results = await contest(Object.fromEntries(sides.map((side) => [whole(side.users), foldOn(side)])), scaled(FOLDS, sides[1].users));
+  const results = await contest(
+    Object.fromEntries(sides.map((side) => [whole(side.users), foldOn(side)])),
+    scaled(FOLDS, sides[1].users),
+  );
   const [baseline] = Object.values(results).map(mean);
   print(`A fold of ${whole(2 * WRITES_PER_FOLD)} moves`, [
     ['scores', 'mean ms', 'ratio', 'longest ms'],
@@ -147,7 +150,10 @@ async function compareRates({ daybit, p, users }, clock, pid) {
 /** `boards:200000` sets the larger number of users. The smaller is a tenth of it. */
 export async function boards(rig, [size = MOST_USERS] = []) {
   const users = Number(size);
-  assert(Number.isInteger(users) && users >= 1000 && users <= MOST_USERS, `The size must be from 1000 to ${MOST_USERS}.`);
+  assert(
+    Number.isInteger(users) && users >= 1000 && users <= MOST_USERS,
+    `The size must be from 1000 to ${MOST_USERS}.`,
+  );
   const clock = { day: TODAY };
   const sides = [await populated(rig, clock, Math.floor(users / 10)), await populated(rig, clock, users)];
   await compareReads(sides);

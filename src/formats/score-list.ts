@@ -2,7 +2,7 @@
 // or given up, so that adding the lists of two moments gives the later state.
 
 import { limits } from '../plumbing/limits.js';
-import { type ByteReader, type ByteWriter, damagedRecord } from './bytes.js';
+import type { ByteReader, ByteWriter } from './bytes.js';
 import type { Slot } from './slots.js';
 
 /** A position in such a list. */
@@ -34,10 +34,10 @@ export class ScoreList {
 
   /** From moves in any order. A score that is given up is negative. */
   static ofMoves(signedScores: readonly number[], slots: readonly number[]): ScoreList {
-    const scores = Float64Array.from(signedScores, Math.abs);
-    const order = Uint32Array.from(slots.keys()).sort(
-      (a, b) => (scores[b] as number) - (scores[a] as number) || (slots[a] as number) - (slots[b] as number),
-    );
+    const scores = signedScores.map(Math.abs);
+    const order = slots
+      .map((_, at) => at)
+      .sort((a, b) => (scores[b] as number) - (scores[a] as number) || (slots[a] as number) - (slots[b] as number));
     const list = ScoreList.#withRoomFor(order.length);
     let length = 0;
     for (const at of order)
@@ -61,12 +61,15 @@ export class ScoreList {
   /** A score is stored as its distance from the one before, and so is the slot of an equal one. */
   static read(from: ByteReader): ScoreList {
     const list = ScoreList.#withRoomFor(from.below(2 ** 20));
-    for (let at = 0, score = TOP.score, slot = 0; at < list.length; at++) {
-      const [drop, slotAndSign] = [from.unsigned(), from.unsigned()];
+    const [scores, slots, signs] = [list.#scores, list.#slots, list.#signs];
+    for (let at = 0, score = TOP.score, slot = 0; at < scores.length; at++) {
+      const drop = from.unsigned();
+      const slotAndSign = from.unsigned();
       score -= drop;
-      slot = (drop === 0 ? slot : 0) + Math.floor(slotAndSign / 2);
-      if (score <= 0) throw damagedRecord();
-      list.#append(at, score, slot, slotAndSign & 1 ? -1 : 1);
+      slot = (drop === 0 ? slot : 0) + (slotAndSign >>> 1);
+      scores[at] = score;
+      slots[at] = slot;
+      signs[at] = 1 - 2 * (slotAndSign & 1);
     }
     return list;
   }

@@ -127,6 +127,25 @@ onStorages(['sqlite'], (storage) => {
     },
   );
 
+  scenario('today lists the places up to 1,000, and ranks any', { places: true }, async ({ daybit, p, clock }) => {
+    const results = await Promise.all(crowd(1003).map((user) => p.checkIn(user)));
+    const at = (place) => `u${results.findIndex((result) => result.place === place)}`;
+    await p.revoke(at(2), '2026-01-01');
+    await daybit.users.hide(at(3));
+    await daybit.flush();
+    const page = async (options) => lines(await p.leaderboard('today', options));
+    const listing = (...places) => places.map((place) => `${place} ${at(place)} ${place}`);
+    expect(await page({ limit: 2 })).toEqual(listing(1, 4));
+    expect(await page({ offset: 996 })).toEqual(listing(999, 1000));
+    expect(await page({ around: at(1000), limit: 3 })).toEqual(listing(998, 999, 1000));
+    expect(await page({ around: at(1001) })).toEqual(listing(1001));
+    expect(await page({ among: [at(1002), at(3), at(5)] })).toEqual(listing(5, 1002));
+    expect(await p.rank('today', at(1002))).toEqual({ rank: 1002, score: 1002, total: 1001, ahead: 1 });
+    expect((await daybit.verify()).problems).toEqual([]);
+    clock('2026-01-02');
+    expect([await p.leaderboard('today'), await p.rank('today', at(1))]).toEqual([{ total: 0, entries: [] }, null]);
+  });
+
   test('verify finds wrong scores, wrong counts and changed bytes', async () => {
     const { daybit, p, options } = await withLargeBoard(storage);
     const setRoot = (bytes) => `UPDATE daybit_score_trees SET root = x'${bytes.toString('hex')}'`;
