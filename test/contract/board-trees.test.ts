@@ -184,6 +184,21 @@ onStorages(['sqlite'], (storage) => {
     ]);
   });
 
+  test('nodes without a root are deleted a few hundred at a time, and the archive job deletes them all', async () => {
+    const { daybit, p, options } = await stage(storage, earners('total'));
+    await p.checkIn('u').then(daybit.flush);
+    const left = async () => (await query(options.database, 'SELECT node FROM daybit_score_nodes')).length;
+    await query(
+      options.database,
+      `WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 1600)
+        INSERT INTO daybit_score_nodes SELECT 1, 1 + n / 300, n, x'00' FROM numbers`,
+    );
+    await p.grant('u', { points: 1 }).then(daybit.flush);
+    expect(await left()).toBe(1100);
+    await daybit.archive();
+    expect(await left()).toBe(0);
+  });
+
   test.each([
     [
       'the archive job, once its board is removed',

@@ -1,10 +1,10 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { USUAL_LENGTH, USUAL_WITHIN_DAYS } from '../../analytics/reports/defaults.js';
 import type { Analytics, Daybit } from '../../api.js';
 import { rewardsTable } from '../../books/columns.js';
 import type { Funnel, FunnelStep, Retention } from '../../index.js';
 import { nameField, parseDay, periodField, weekStartField } from '../../input/fields.js';
-import { DaybitError, printable } from '../../plumbing/errors.js';
+import { DaybitError } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import { type DayRange, type EpochDay, earlier, FIRST_DAY, formatDay, later, plus } from '../../time/days.js';
 import { type PeriodUnit, periodsBy, periodsOf, readPeriod } from '../../time/periods.js';
@@ -13,7 +13,7 @@ import { type DaybitCommand, type Input, question } from '../command.js';
 import { UsageError } from '../exit.js';
 import { checked, choice, commaList, integer, programOption, readSegment } from '../flags.js';
 import { type Cell, csv, paint, print } from '../output.js';
-import { save } from '../save.js';
+import { addRowFlags, saveRows } from '../rows.js';
 import { drawActive, drawDropOff, drawFrequency, drawFunnel, drawLifecycle, drawRetention } from './report-views.js';
 import { whileReading } from './segment-progress.js';
 
@@ -89,18 +89,12 @@ async function runReport<Result>(daybit: Daybit, command: DaybitCommand, report:
     report.ask(daybit.analytics, { ...query, ...progress }, age),
   );
   if (wantsCsv) return print(csv(report.rows(result)));
-  if (xlsx) {
-    const { workbookOf } = await import('../../transfer/write-workbook.js');
-    await save(workbookOf(command.name(), report.rows(result)), xlsx);
-  }
+  const saved = xlsx && (await saveRows(command.name(), report.rows(result), xlsx));
 
   const range = [from, earlier(to, today)].map((day) => periods.nameOf(periods.indexOf(day))).join(' to ');
   let heading = `${report.title(flags)}: ${source}${flags.within ? ' within the segment' : ''}, ${range}`;
   if (lastActive !== undefined) heading += `\nNobody has been active since ${query.to}, so the report ends there.`;
-  command.show(
-    result,
-    () => `${paint('bold', heading)}\n\n${xlsx ? `Saved as ${printable(xlsx)}.` : report.draw(result)}`,
-  );
+  command.show(result, () => `${paint('bold', heading)}\n\n${saved || report.draw(result)}`);
 }
 
 function columns<Row extends object>(...names: (keyof Row & string)[]): (rows: Row[]) => Cell[][] {
@@ -118,9 +112,7 @@ function retentionRows({ cohorts, mean }: Retention): Cell[][] {
 function reportCommand<Result>(group: Command, name: string, report: Report<Result>): DaybitCommand {
   const { description, spanInWords = '30 days, 12 weeks or 12 months in all' } = report;
   const readRange = (text: string): DayRange | null => readPeriod(checked(periodField)(text));
-  return question(group, name, description)
-    .addOption(new Option('--csv', 'print the counts as CSV').conflicts('json'))
-    .addOption(new Option('--xlsx <file>', 'save the counts as a workbook').conflicts(['csv', 'json']))
+  return addRowFlags(question(group, name, description))
     .option('--from <period>', `a day, week (2026-W10) or month (default: ${spanInWords})`, readRange)
     .option('--to <period>', 'a day, week or month (default: today)', readRange)
     .run((daybit, _input, command) => runReport(daybit, command, report));
