@@ -1,4 +1,4 @@
-// What each step of a story does, but for those in point-moves.ts.
+// What each step of a story does, but for those in point-moves.ts and board-moves.ts.
 import { expect } from 'vitest';
 import { rejectsWith } from '../support/scenario.js';
 import { addDays, daysFrom, weekdayOf } from './model/dates.js';

@@ -1,5 +1,6 @@
 // Plays a story on the product and on the model, and compares them at every step.
 import { expect } from 'vitest';
+import { boardMoves } from './board-moves.js';
 import { expectAddedBoards, expectBoards } from './boards.js';
 import { expectBooks, expectEntriesToAddUp, expectStatements } from './books.js';
 import { addDays } from './model/dates.js';
@@ -9,7 +10,7 @@ import { pointMoves } from './point-moves.js';
 import { Side, sumByKey } from './side.js';
 import { USERS } from './stories.js';
 
-const allMoves = { ...moves, ...pointMoves };
+const allMoves = { ...moves, ...pointMoves, ...boardMoves };
 /** The names of the steps that can lower a score, or move one to another user. */
 const UNDOING = /revoke|refill|reverse$|undo|unwind|merge/i;
 

@@ -132,6 +132,14 @@ function stepOfDays(change) {
       nthLatest: between(0, 4),
       drops: fc.boolean(),
     }),
+    step(2, 'queueUp', {
+      order: fc.shuffledSubarray([0, 1, 2, 3], { minLength: 2 }),
+      loser: anyUser,
+      comesAgain: fc.boolean(),
+      amount,
+    }),
+    step(1, 'undoBeforeBoards'),
+    step(1, 'recount', { weekdays: weekdays({ minLength: 1, maxLength: 2 }) }),
     step(1, 'erase', { user: anyUser }),
     step(2, 'archive', { ledgerDays: maybe(between(3, 8)) }),
   );

@@ -35,6 +35,7 @@ export const reached = {
   'no place for another day': 0,
   'no place for a hidden user': 0,
   'better of two places': 0,
+  'recount of scores': 0,
   'unused place': 0,
   'twelfth week back': 0,
 };
