@@ -307,6 +307,18 @@ const ON_SQLITE = [
     },
   ],
   [
+    "a merge takes a task's dropped payment off the week in which the guest had it",
+    { boards, tasks: [{ ...lessons, every: 1, limit: 1 }] },
+    [0, 57, 57],
+    async (act) => {
+      await act.lesson(1, 'theirs', 'guest');
+      await act.dropEntries(10);
+      await act.lesson(10, 'own');
+      await act.on(10).grant('guest', { points: 7 });
+      await act.merge(10);
+    },
+  ],
+  [
     'a merge that drops balances drops their scores',
     { ...DAYS, rewards: [daily] },
     [0, 10, 10],

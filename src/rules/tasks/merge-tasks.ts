@@ -112,8 +112,10 @@ export function mergeTasks(
     const count = { ...ours, done: ours.done + theirs.done, paid: ours.paid + theirs.paid + change };
     keepCount(draft, count);
     if (change > 0) getOrAdd(gains, count.id, () => []).push(count);
-    if (change < 0)
-      takeBack(reclaim, rules, count, paymentsOfGuest(memos, count, guestEntries.get(name) ?? []), -change);
+    if (change < 0) {
+      const payments = paymentsOfGuest(memos, count, guestEntries.get(name) ?? []);
+      takeBack(reclaim, rules, { ...count, lastPaid: theirs.lastPaid }, payments, -change);
+    }
   }
   return [...rules.tasks.values()].map((task) => ({ task, periods: gains.get(task.id) ?? [] }));
 }
