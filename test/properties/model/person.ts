@@ -63,7 +63,7 @@ export function hasAnything(user, now) {
   ];
   if ([...held, ...counted, freezes, zone, goal, ...deedsOf(user).filter(isReversible)].some(Boolean)) return true;
   if (hasScore(user, now)) return true;
-  if (user.state.scored.some(({ asset }) => !asset)) return undefined;
+  if (user.state.scored.some(({ day }) => day)) return undefined;
   if (user.state.deeds.length + user.state.deedsOfGuests.length > 0) return undefined;
   const days = Object.keys(progress);
   if (days.length === 0) return Object.keys({ ...wallet.expired, ...wallet.forgiven }).length > 0 ? undefined : false;
@@ -122,10 +122,10 @@ export function mergeUsers(from, into, now, keepsBalances, draws) {
     if (!keepsBalances) for (const held of Object.entries(guest.wallet.balances())) guest.book('erased', ...held);
     guest.wallet.pourInto(keepsBalances ? host.wallet : undefined);
   }
-  bringScores(guest, host, keepsBalances);
   let inherited = {};
   let payTasks;
-  if (keepsBalances) {
+  bringScores(guest, host, keepsBalances, () => {
+    if (!keepsBalances) return;
     for (const part of ['overpaid', 'debts']) addInto(host.state[part], guest.state[part]);
     for (const [prize, draws] of Object.entries(guest.state.towards))
       host.state.towards[prize] = [...(host.state.towards[prize] ?? []), ...draws];
@@ -138,7 +138,7 @@ export function mergeUsers(from, into, now, keepsBalances, draws) {
     host.state.credits.push(...guest.state.credits);
     for (const [day, mark] of Object.entries(guest.state.marks))
       if (counts(mark) && guest.state.receipts[day]?.length > 0) host.noteDay(day);
-  }
+  });
   guest.book('erased', 'freezes', guest.state.freezes);
   joinReceipts(guest.state, host.state, own, keepsBalances, inherited);
 

@@ -1,5 +1,6 @@
 // Boards of amounts, and places. A user's `scored` lists all that they have earned and lost, whether a board counts it or
-// not, as `{ asset, amount, bookedOn, version }`. Progress has no `asset`, and has the `day` that it was sent for.
+// not, as `{ asset, amount, bookedOn, version }`. Progress has no `asset`, and has the `day` that it was sent for. What a
+// merge brings of assets is one item, whose `ofGuest` is such a list.
 import { addDays } from './dates.js';
 import { reach } from './reached.js';
 
@@ -25,10 +26,11 @@ export function sinceOf({ versions }, board) {
 /** In the period that holds `day`. */
 export function scoreOf({ program, state }, board, day) {
   const [since, period] = [sinceOf(program, board), periodOf(program, board, day)];
-  return state.scored
-    .filter(({ asset, version }) => asset === board.asset && version >= since)
-    .filter(({ bookedOn }) => periodOf(program, board, bookedOn) === period)
-    .reduce((score, { amount }) => Math.max(0, score + amount), 0);
+  const counts = ({ asset, version, bookedOn }) =>
+    asset === board.asset && version >= since && periodOf(program, board, bookedOn) === period;
+  const amountOf = (one) => (one.ofGuest ? sumOf(one.ofGuest) : counts(one) ? one.amount : 0);
+  const sumOf = (scored) => scored.reduce((score, one) => Math.max(0, score + amountOf(one)), 0);
+  return sumOf(state.scored);
 }
 
 export const hasScore = (user, now) =>
@@ -89,11 +91,13 @@ export function givePlace({ program, person, rules, state, now }, day) {
   return state.places[day];
 }
 
-/** Progress and places come along in any merge, as the days do. */
-export function bringScores(guest, host, keepsBalances) {
+/** Progress and places come along in any merge, as the days do. What `takeBack` undoes comes off the guest's scores alone. */
+export function bringScores(guest, host, keepsBalances, takeBack) {
   reach(keepsBalances ? 'scores added by a merge' : 'scores dropped by a merge', hasScore(guest, guest.now));
-  const brought = guest.state.scored.filter(({ asset }) => keepsBalances || !asset);
-  host.state.scored = [...host.state.scored, ...brought];
+  const own = [...host.state.scored, ...guest.state.scored.filter(({ day }) => day)];
+  host.state.scored = guest.state.scored.filter(({ day }) => keepsBalances && !day);
+  takeBack();
+  host.state.scored = [...own, { ofGuest: host.state.scored }];
   for (const [day, place] of Object.entries(guest.state.places)) {
     reach('better of two places', day === host.program.today(host.now) && place < host.state.places[day]);
     host.state.places[day] = Math.min(place, host.state.places[day] ?? place);

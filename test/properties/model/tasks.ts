@@ -1,4 +1,5 @@
 // A user's counts of tasks. Each period is `{ task, round, until, every, limit, done, paid }`, by the rules of its latest call.
+// Its `paidOn` is the UTC day of its latest payment, by which the boards date the payments whose entries are gone.
 import { byName, multiplied } from './amounts.js';
 import { addDays, isWithin, lastDayOf, NEVER } from './dates.js';
 import { deedOf, deedsOf } from './deeds.js';
@@ -9,6 +10,7 @@ import { Reclaiming } from './reclaiming.js';
 
 const earnedBy = (done, { every = 1, limit = Infinity }) => Math.min(Math.floor(done / every), limit);
 const nameOf = ({ task, round, until }) => `${task} ${round} ${until}`;
+const lastDayIn = ({ until }) => (until === NEVER ? '2000-01-01' : until);
 const isOpen = (user, task, today) => user.isRunning(today) && isWithin(today, task);
 
 function lastDayOfPeriod(program, per, day) {
@@ -53,27 +55,20 @@ export function completeTask(user, id, { times, idempotencyKey: key }) {
   period.done += times;
   const payments = Math.max(0, earnedBy(period.done, task) - period.paid);
   period.paid += payments;
+  if (payments > 0) period.paidOn = new Date(user.now).toISOString().slice(0, 10);
   user.state.periods[nameOf(period)] = period;
 
   const naming = user.boostsOn(today).filter(({ rules }) => rules?.includes(id));
   const payment = pay(user.settleAt(user.now), task, payments);
   const paid = payment.lines.map(({ rule, asset, paid: amount }) => ({ rule, asset, amount }));
   const boosts = boosted(user.program, naming, paid, paid).map((one) => ({ ...user.pay(one), earned: one.amount }));
-  user.deed = { ...payment, boosts, key, period: nameOf(period), times, timesLeft: times };
+  user.deed = { ...payment, boosts, key, period: nameOf(period), paidOn: period.paidOn, times, timesLeft: times };
   return { ...recorded, shows: { entry: { task: id, times } } };
 }
 
 function newestPaymentsIn(user, period) {
   const all = [...user.state.paidByMerges, ...deedsOf(user).reverse()];
   return all.filter((deed) => deed.period === period).sort((a, b) => b.at - a.at);
-}
-
-/** When the latest payment was earned whose entry is gone. */
-function latestUntoldIn(user, period) {
-  const { deedsOfGuests, deeds } = user.state;
-  const gone = [...deedsOfGuests, ...deeds].filter((deed) => !deedsOf(user).includes(deed));
-  const payers = gone.filter((deed) => deed.period === period && deed.payments > 0);
-  return payers.sort((a, b) => a.at - b.at).at(-1)?.earned ?? { bookedOn: '2000-01-01', version: 0 };
 }
 
 export function reverseTask(user, deed, times = deed.timesLeft) {
@@ -91,7 +86,8 @@ export function reverseTask(user, deed, times = deed.timesLeft) {
     reach(payer.kind === 'merge' ? 'payment of a merge' : 'payment of another entry', payer !== deed && payments > 0);
     unearned -= payments;
   }
-  reclaiming.undoUntold(before, unearned, deed.give, latestUntoldIn(user, deed.period));
+  const bookedOn = [deed.paidOn ?? lastDayIn(before), deed.earned.bookedOn].sort()[0];
+  reclaiming.undoUntold(before, unearned, deed.give, { ...deed.earned, bookedOn });
   deed.timesLeft -= times;
   reclaiming.undoBoosts(deed, deed.times - deed.timesLeft, deed.times);
   deed.isUndone = deed.timesLeft === 0;
@@ -142,7 +138,8 @@ export function mergeTasks(guest, host) {
       if (payments > 0) reclaiming.undoBoosts(deed, deed.payments - deed.paymentsLeft, deed.payments);
       unearned -= payments;
     }
-    reclaiming.undoUntold(own, unearned, task?.give ?? {}, latestUntoldIn(guest, name));
+    const earned = { bookedOn: brought.paidOn ?? lastDayIn(own), version: Infinity };
+    reclaiming.undoUntold(own, unearned, task?.give ?? {}, earned);
   }
   return () => {
     for (const task of host.rules.tasks)
