@@ -31,6 +31,14 @@ export const boardMoves = {
     await moves.revoke(side, { user, day: before.today });
   },
 
+  /** Buys points and a draw, which are not earned. */
+  async buyGoods(side, { user }) {
+    const [{ id }, ...others] = side.drawn.items;
+    await side.change({ items: [{ id, cost: {}, give: { points: 2, chest: 1 } }, ...others] });
+    await side.write(user, 'buy', id, { quantity: 1 });
+    await expectAddedBoards(side);
+  },
+
   /** Other rest days make the program count its boards again. A check-in arrives before it has. */
   async recount(side, { user, weekdays }) {
     await side.change({ rest: { weekdays } });

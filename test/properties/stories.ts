@@ -83,6 +83,7 @@ function stepOfPoints(change) {
       reversals: fc.array(call('reverse'), { minLength: 1, maxLength: 3 }),
     }),
     step(2, 'buyAndReturn', { ...CALLS.buy, maxCost: fc.constant(undefined), reversal: call('reverse') }),
+    step(1, 'buyGoods'),
     step(1, 'spendAll'),
     step(1, 'change', { change }),
     step(1, 'changeTask', { nth: between(0, 1), give: maybe(amountsOf(1)), limit: between(1, 3) }),
