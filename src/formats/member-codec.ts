@@ -2,20 +2,30 @@
 // what reads need and is all that Redis keeps. The uncached part follows, with what only writes need.
 
 import { sum } from '../plumbing/collections.js';
-import { limits } from '../plumbing/limits.js';
-import { SENT_WIDTH } from '../rules/boards/sent-progress.js';
 import { bitsOf, FLAG_BITS, flagsIn, NO_FLAGS } from '../rules/member/flags.js';
-import { type HeldScore, type Lot, type Member, type MemberCopy, NONE, newMember } from '../rules/member/member.js';
+import { type Member, type MemberCopy, NONE, newMember } from '../rules/member/member.js';
 import type { MonthMarks } from '../rules/streaks/marks.js';
 import { type Past, Timeline } from '../rules/streaks/timeline.js';
-import type { EntryPosition, TaskCount } from '../rules/tasks/task-count.js';
 import { type EpochDay, type EpochMonth, FIRST_DAY, firstDayOf, LAST_DAY, monthOf, plus } from '../time/days.js';
 import { ByteReader, ByteWriter, damagedRecord } from './bytes.js';
-import type { Slot } from './slots.js';
-import { newStoredMember, type Receipt, type StoredMember } from './stored-member.js';
-
-/** Names that take one byte. This list is part of the stored format: add to its end only. */
-const COMMON_ASSETS = ['points', 'freezes', 'coins', 'gems', 'makeUpCards', 'xp', '积分', '金币', '补签卡'];
+import {
+  readAmounts,
+  readDated,
+  readDay,
+  readLots,
+  readScores,
+  readSentProgress,
+  readTaskCounts,
+  writeAmounts,
+  writeDated,
+  writeDay,
+  writeLots,
+  writeScores,
+  writeSentProgress,
+  writeTaskCounts,
+} from './member-fields.js';
+import { readReceipt, writeReceipt } from './receipt-codec.js';
+import { newStoredMember, type StoredMember } from './stored-member.js';
 
 /** Each part begins with a mask of these bits, which says which of its optional fields follow. */
 const CACHED = {
@@ -45,7 +55,6 @@ const UNCACHED = {
   wins: 64,
   sentProgress: 128,
 } as const;
-const RECEIPT = { recorded: 1, sinceFormat4: 2, guest: 4 } as const;
 
 /** A month has at most 31 days. */
 const MASK_BOUND = 2 ** 31;
@@ -55,140 +64,6 @@ const MONTHS = { first: -1, last: monthOf(LAST_DAY) + 13 };
 /** A field that is not known here would be dropped by the next write, so a mask with an unknown bit counts as damage. */
 const CACHED_BOUND = sum(Object.values(CACHED)) + 1;
 const UNCACHED_BOUND = sum(Object.values(UNCACHED)) + 1;
-
-function writeAsset(out: ByteWriter, name: string): void {
-  const common = COMMON_ASSETS.indexOf(name) + 1;
-  out.unsigned(common);
-  if (!common) out.text(name);
-}
-
-function readAsset(from: ByteReader): string {
-  return COMMON_ASSETS[from.unsigned() - 1] ?? from.text();
-}
-
-/**
- * A lot begins with the days from the previous lot's last day to its own, times two. If its asset differs from the previous
- * lot's, 1 is added to that and the asset follows. Then comes the amount.
- */
-function writeLots(out: ByteWriter, lots: readonly Lot[]): void {
-  out.unsigned(lots.length);
-  let previous = { asset: '', lastDay: FIRST_DAY };
-  for (const lot of lots) {
-    out.unsigned(2 * (lot.lastDay - previous.lastDay) + Number(lot.asset !== previous.asset));
-    if (lot.asset !== previous.asset) writeAsset(out, lot.asset);
-    out.unsigned(lot.amount);
-    previous = lot;
-  }
-}
-
-function readLots(from: ByteReader): Lot[] {
-  let previous = { asset: '', amount: 0, lastDay: FIRST_DAY };
-  return from.list(() => {
-    const step = from.below(2 * LAST_DAY + 2);
-    const asset = step & 1 ? readAsset(from) : previous.asset;
-    previous = { asset, amount: from.unsigned(), lastDay: plus(previous.lastDay, step >> 1) };
-    return previous;
-  });
-}
-
-function writeAmounts(out: ByteWriter, amounts: ReadonlyMap<string, number>): void {
-  out.unsigned(amounts.size);
-  amounts.forEach((amount, name) => {
-    writeAsset(out, name);
-    out.signed(amount);
-  });
-}
-
-function readAmounts(from: ByteReader): Map<string, number> {
-  const amounts = new Map<string, number>();
-  for (let left = from.unsigned(); left > 0; left--) amounts.set(readAsset(from), from.signed());
-  return amounts;
-}
-
-function writeDated(out: ByteWriter, counts: ReadonlyMap<EpochDay | EpochMonth, number>): void {
-  out.unsigned(counts.size);
-  for (const [date, count] of counts) {
-    out.signed(date);
-    out.unsigned(count);
-  }
-}
-
-function readDated<Unit extends EpochDay | EpochMonth>(from: ByteReader): Map<Unit, number> {
-  return new Map(from.list(() => [from.signed() as Unit, from.unsigned()] as const));
-}
-
-/** Writes a day as its distance before `origin`. 0 stands for null, so the distances from 0 down are moved by −1. */
-function writeDay(out: ByteWriter, day: EpochDay | null, origin: EpochDay): void {
-  if (day === null) out.unsigned(0);
-  else out.signed(day < origin ? origin - day : origin - day - 1);
-}
-
-function readDay(from: ByteReader, origin: EpochDay): EpochDay | null {
-  const distance = from.signed();
-  if (distance === 0) return null;
-  return plus(origin, distance > 0 ? -distance : -distance - 1);
-}
-
-function writeTaskCounts(out: ByteWriter, tasks: ReadonlyMap<string, TaskCount>): void {
-  out.unsigned(tasks.size);
-  for (const [id, { round, until, done, paid, every, limit, lastPaid = [] }] of tasks) {
-    out.text(id);
-    writeDay(out, until, FIRST_DAY);
-    for (const number of [round, done, paid, every, limit ?? 0]) out.unsigned(number);
-    out.signedList(lastPaid);
-  }
-}
-
-function readTaskCounts(from: ByteReader): Map<string, TaskCount> {
-  const readCount = (): TaskCount => {
-    const count = {
-      until: readDay(from, FIRST_DAY),
-      round: from.unsigned(),
-      done: from.unsigned(),
-      paid: from.unsigned(),
-      every: from.unsigned(),
-      limit: from.unsigned() || null,
-    };
-    const lastPaid = from.signedList();
-    return lastPaid.length > 0 ? { ...count, lastPaid: lastPaid as EntryPosition } : count;
-  };
-  return new Map(from.list(() => [from.text(), readCount()] as const));
-}
-
-function writeScores(out: ByteWriter, scores: readonly HeldScore[]): void {
-  out.unsigned(scores.length);
-  for (const { board, period, score } of scores) {
-    out.unsigned(board);
-    out.signed(period);
-    out.unsigned(score);
-  }
-}
-
-function readScores(from: ByteReader): HeldScore[] {
-  return from.list(() => ({ board: from.unsigned(), period: from.signed() as EpochDay, score: from.unsigned() }));
-}
-
-/** Each begins with two days, which are written as how long they are before `asOf`. */
-function writeSentProgress(out: ByteWriter, sent: readonly number[], asOf: EpochDay): void {
-  out.unsigned(sent.length / SENT_WIDTH);
-  for (let at = 0; at < sent.length; at += SENT_WIDTH) {
-    out.signed(asOf - (sent[at] as number));
-    out.signed(asOf - (sent[at + 1] as number));
-    out.unsigned(sent[at + 2] as number);
-    out.unsigned(sent[at + 3] as number);
-  }
-}
-
-function readSentProgress(from: ByteReader, asOf: EpochDay): number[] {
-  const sent = new Array<number>(from.below(limits.sentProgressRecords + 1) * SENT_WIDTH);
-  for (let at = 0; at < sent.length; at += SENT_WIDTH) {
-    sent[at] = asOf - from.signed();
-    sent[at + 1] = asOf - from.signed();
-    sent[at + 2] = from.unsigned();
-    sent[at + 3] = from.unsigned();
-  }
-  return sent;
-}
 
 /** Gives the first day of the first month, from which other days are counted. */
 function writeTimeline(out: ByteWriter, { months, past }: Timeline): EpochDay {
@@ -318,35 +193,6 @@ function readCachedPart(from: ByteReader): MemberCopy {
   };
 }
 
-function writeReceipt(out: ByteWriter, receipt: Receipt): void {
-  out.text(receipt.key);
-  out.text(receipt.call);
-  out.unsigned(receipt.expiresMs);
-  const guest = receipt.entry?.guest;
-  out.unsigned(
-    (receipt.outcome === 'recorded' ? RECEIPT.recorded : 0) |
-      (receipt.predatesFormat4 ? 0 : RECEIPT.sinceFormat4) |
-      (guest === undefined ? 0 : RECEIPT.guest),
-  );
-  writeDay(out, receipt.day, FIRST_DAY);
-  out.unsigned(receipt.entry?.version ?? 0);
-  if (receipt.entry) out.unsigned(receipt.entry.day);
-  if (guest !== undefined) out.unsigned(guest);
-}
-
-function readReceipt(from: ByteReader): Receipt {
-  const key = from.text();
-  const call = from.text();
-  const expiresMs = from.unsigned();
-  const present = from.unsigned();
-  const outcome = present & RECEIPT.recorded ? 'recorded' : 'duplicate';
-  const day = readDay(from, FIRST_DAY);
-  const version = from.unsigned();
-  const entry: Receipt['entry'] = version ? { version, day: from.unsigned() as EpochDay } : null;
-  if (entry && present & RECEIPT.guest) entry.guest = from.unsigned() as Slot;
-  return { key, call, expiresMs, outcome, day, entry, predatesFormat4: !(present & RECEIPT.sinceFormat4) };
-}
-
 function writeUncachedPart(out: ByteWriter, stored: StoredMember): void {
   const { ledgerDay, receipts, hasReceiptRows, carried, carriedAtMs } = stored;
   const { jumpsMs, opened, wins, sentProgress } = stored.member;
@@ -414,14 +260,4 @@ export function decodeCachedPart(cachedPart: Buffer): Member {
   const from = new ByteReader(cachedPart);
   from.unsigned();
   return readCachedPart(from);
-}
-
-export function encodeReceipt(receipt: Receipt): Buffer {
-  const out = new ByteWriter(64);
-  writeReceipt(out, receipt);
-  return out.finish();
-}
-
-export function decodeReceipt(bytes: Buffer): Receipt {
-  return readReceipt(new ByteReader(bytes));
 }

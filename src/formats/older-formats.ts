@@ -3,7 +3,8 @@
 //
 // A few cases are a single branch of a decoder or a rule, and stay there. Each has a comment that names the format:
 // - effects.ts: an outbox row of format 1 ends before the catalog's version and the postings.
-// - member-codec.ts: a receipt lacks the bit `sinceFormat4`, and an instant stands for "has receipt rows".
+// - receipt-codec.ts: a receipt lacks the bit `sinceFormat4`.
+// - member-codec.ts: an instant stands for "has receipt rows".
 // - rules/revokes/paid-days.ts: an entry of format 1 names no version of the rules, and its excuse names no days.
 // - rules/revokes/ledger-summary.ts: of dropped entries, format 1 kept only the sum, and format 3 kept no credits.
 

@@ -1,7 +1,7 @@
 // Idempotency keys. A write with a key leaves a receipt, and a later call with that key gets the first answer again.
 
-import { decodeReceipt } from '../formats/member-codec.js';
 import { mayBeForMoney } from '../formats/older-formats.js';
+import { decodeReceipt } from '../formats/receipt-codec.js';
 import type { Slot } from '../formats/slots.js';
 import { type EntryLink, FOR_GOOD, type Lifetimes, type Receipt, type StoredMember } from '../formats/stored-member.js';
 import { groupBy } from '../plumbing/collections.js';

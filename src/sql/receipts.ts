@@ -1,6 +1,6 @@
 // Receipts that are not kept in their member's row: those of writes that move money, and those that no longer fit there.
 
-import { decodeReceipt, encodeReceipt } from '../formats/member-codec.js';
+import { decodeReceipt, encodeReceipt } from '../formats/receipt-codec.js';
 import type { Slot } from '../formats/slots.js';
 import { FOR_GOOD, type Lifetimes, type Receipt } from '../formats/stored-member.js';
 import { type Database, IN_PARTITION, keyByKey, type Queries, type Transaction, userSql } from './database.js';
