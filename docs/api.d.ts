@@ -1659,6 +1659,11 @@ export interface UserExport {
             item: string;
             quantity: number;
         }[];
+        scores: {
+            board: string;
+            score: number;
+            until: string | null;
+        }[];
         status: Status;
         tasks: {
             done: number;

@@ -1,6 +1,7 @@
 import { entriesOf } from '../members/ledger.js';
 import type { Reader } from '../members/reader.js';
 import { type AnswerSize, ENTRIES_AT_ONCE } from '../plumbing/answer-size.js';
+import { FOREVER, PLACES } from '../rules/boards/board-rule.js';
 import { ITEMS } from '../rules/items/item-rule.js';
 import type { Member } from '../rules/member/member.js';
 import type { Memos } from '../rules/memos.js';
@@ -39,6 +40,13 @@ function countsOf(member: Member, memos: Memos): Pick<ExportedProgram, 'tasks' |
   };
 }
 
+function scoresOf({ scores }: Member, { rules }: Source): ExportedProgram['scores'] {
+  return scores.flatMap(({ board: number, period, score }) => {
+    const board = number === PLACES ? 'today' : rules.boards.find((one) => one.number === number)?.id;
+    return board ? { board, until: period === FOREVER ? null : formatDay(period), score } : [];
+  });
+}
+
 /** With `size`, it throws once the export is larger than one answer of a server may be. */
 export async function exportUser(store: Store, reader: Reader, user: string, size?: AnswerSize): Promise<UserExport> {
   const counted = <Part>(part: Part): Part => size?.counted(part, 'Export this user with the command line.') ?? part;
@@ -65,7 +73,7 @@ export async function exportUser(store: Store, reader: Reader, user: string, siz
       for await (const { entry } of entriesOf(tx, settings, row, ENTRIES_AT_ONCE))
         ledger.push(counted(ownEntryOf(entry)));
       const counts = counted(countsOf(member, await readAllMemos(tx, id, slot)));
-      found.push({ source, member, program: name, days, ...counts, ledger });
+      found.push({ source, member, program: name, days, ...counts, scores: scoresOf(member, source), ledger });
     }
     const held = new Set((await readTags(tx, slot, slot)).map(({ tag }) => tag));
     exported.tags = [...tags].filter(([, id]) => held.has(id)).map(([name]) => name);

@@ -35,6 +35,8 @@ export const userExportShape = object({
       purchases: z.array(object({ item: text, quantity: whole })),
       /** How often they have won each prize, and how many draws count towards its guarantee. */
       prizes: z.array(object({ pool: text, prize: text, won: whole, drawsTowardsGuarantee: whole })),
+      /** On boards of amounts, and their latest places. `until` is the period's last day, or null if it has no end. */
+      scores: z.array(object({ board: text, until: dayText.nullable(), score: whole })),
       ledger: z.array(ownEntryShape),
     }),
   ),

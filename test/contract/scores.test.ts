@@ -432,6 +432,18 @@ onStorages(ONE_PER_ENGINE, (storage) => {
 onStorages(['sqlite'], (storage) => {
   playCases(storage, ON_SQLITE);
 
+  test("the privacy export has a user's scores and places", async () => {
+    const { daybit, p, clock } = await stage(storage, { ...PROGRESS, places: true });
+    clock(march(2));
+    await p.progress('u', 7);
+    const { programs } = await daybit.users.export('u');
+    expect(programs[0].scores.toSorted((a, b) => a.board.localeCompare(b.board))).toEqual([
+      { board: 'ever', until: null, score: 7 },
+      { board: 'today', until: march(2), score: 1 },
+      { board: 'weekly', until: march(7), score: 7 },
+    ]);
+  });
+
   test('a repair asks for a decision if the entries of a score are gone', async () => {
     const staged = await stage(storage, DAYS);
     const act = actionsOn(staged, DAYS);
