@@ -20,8 +20,8 @@ export interface TreeShape {
   children: number;
 }
 
-/** A leaf then takes about 8 kB, and a million users make three levels. */
-const SHAPE: TreeShape = { leaf: 2048, waiting: 4096, children: 32 };
+/** A leaf then takes about 8 kB, and a million users make four levels. */
+const SHAPE: TreeShape = { leaf: 2048, waiting: 4096, children: 16 };
 
 interface Child {
   node: number;

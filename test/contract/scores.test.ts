@@ -432,6 +432,20 @@ onStorages(ONE_PER_ENGINE, (storage) => {
 onStorages(['sqlite'], (storage) => {
   playCases(storage, ON_SQLITE);
 
+  test('a day that is revoked after its points were spent, and then earned again, counts once', async () => {
+    const { daybit, p, clock } = await stage(storage, DAYS);
+    const scoreAfter = async (write) => {
+      await write;
+      await daybit.flush();
+      return (await p.rank('ever', 'u'))?.score ?? 0;
+    };
+    clock(march(2));
+    await p.checkIn('u');
+    await p.spend('u', { points: 10 });
+    for (let round = 0; round < 2; round++)
+      expect([await scoreAfter(p.revoke('u', march(2))), await scoreAfter(p.checkIn('u'))]).toEqual([0, 10]);
+  });
+
   test("the privacy export has a user's scores and places", async () => {
     const { daybit, p, clock } = await stage(storage, { ...PROGRESS, places: true });
     clock(march(2));

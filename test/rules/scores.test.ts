@@ -75,7 +75,7 @@ test.each([
 
 test.each([
   ['in full what repays a debt', { debts: new Map([['points', 4]]) }, 10],
-  ['not what is withheld', { overpaid: new Map([['daily points', 4]]) }, 6],
+  ['what is withheld too', { overpaid: new Map([['daily points', 4]]) }, 10],
   ['not what the balance has no room for', { balances: new Map([['points', 1e15 - 3]]) }, 3],
   ['up to 10^15', { scores: [{ board: 1, period: FOREVER, score: 1e15 - 3 }] }, 1e15],
 ])('a score counts %s', (_, held, score) => {

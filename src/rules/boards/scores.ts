@@ -2,7 +2,7 @@
 
 import { limits } from '../../plumbing/limits.js';
 import type { EpochDay } from '../../time/days.js';
-import type { EntryDetails } from '../entry-details.js';
+import { type EntryDetails, withheldIn } from '../entry-details.js';
 import type { EntryKind } from '../entry-kinds.js';
 import type { HeldScore, Member } from '../member/member.js';
 import type { EarnedAt } from '../payment-details.js';
@@ -56,12 +56,16 @@ interface Written {
   details?: EntryDetails | null;
 }
 
-/** What a write was paid of an asset by rules, boosts, tasks, a grant and the prizes of these. */
+/**
+ * What a write earned of an asset by rules, boosts, tasks, a grant and the prizes of these. What was withheld counts, or a
+ * payment that a revoke could not take back would come off the score twice.
+ */
 function amountEarned({ entry, changes, details }: Written, asset: string): number {
   const isGrant = entry === 'grant' && !details?.restored;
   let earned = 0;
   for (const change of changes)
     if (change.asset === asset && change.amount > 0 && (isGrant || change.rule !== undefined)) earned += change.amount;
+  if (details) for (const withheld of withheldIn(details)) if (withheld.asset === asset) earned += withheld.amount;
   return earned;
 }
 

@@ -63,6 +63,7 @@ export class Reclaim {
     const { rule, pool, prize, gave } = draw;
     for (const [asset, amount, withheld = 0] of gave) {
       if (rule !== undefined) this.draft.addOverpaid(rule, asset, withheld);
+      this.lowerScores(asset, withheld, entry);
       this.fromEntry(entry, asset, mostOf(asset, amount), { rule, pool, prize });
     }
     if (rule !== undefined) this.draft.note('undone', { rule, asset: pool, amount: 1 });

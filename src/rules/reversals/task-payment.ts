@@ -121,6 +121,7 @@ export class TaskPayment {
     const after = partsOf(this.#paid, { rule, asset, amount });
     this.#amounts.set(`${rule} ${asset}`, amount);
     reclaim.draft.addOverpaid(rule, asset, after.withheld - before.withheld);
+    reclaim.lowerScores(asset, after.withheld - before.withheld, this.#entry);
     const latestFirst = drawsIn(this.#paid, rule, asset).toReversed();
     if (latestFirst.length === 0) reclaim.fromEntry(this.#entry, asset, after.received - before.received, { rule });
     for (const draw of latestFirst.slice(before.received, after.received)) reclaim.undoDraw(this.#entry, draw);

@@ -70,6 +70,7 @@ export class TakeBack {
     const key = `${rule} ${asset}`;
     const { withheld, received } = partsOf(payment, earned);
     this.#draft.addOverpaid(rule, asset, withheld);
+    this.#lowerScores(asset, withheld, payment.entry ?? {});
 
     // Never take more than the rule has paid in all. What it has overpaid will be withheld later, so that part is not taken
     // here as well, unless the day's own entry paid it.
@@ -101,7 +102,7 @@ export class TakeBack {
       for (const [asset, amount, withheld = 0] of gave) {
         this.#draft.addOverpaid(rule, asset, withheld);
         this.#take(payment, asset, [{ lastDay: lastDayIn(payment.entry, asset), amount }], { rule, pool, prize });
-        this.#lowerScores(asset, amount, payment.entry ?? {});
+        this.#lowerScores(asset, amount + withheld, payment.entry ?? {});
       }
     }
     if (own.length > 0) this.#draft.note('undone', { rule, asset: pool, amount: own.length });

@@ -172,7 +172,7 @@ export class ModelPayee {
       const withheld = this.withhold(rule, asset, won);
       const amount = this.credit(asset, won - withheld, lastDay);
       if (rule && amount > 0) this.paid.push({ rule, asset, amount, pool, prize: drawn.prize });
-      if (rule) raise(this, { asset, amount });
+      if (rule) raise(this, { asset, amount: amount + withheld });
       return { asset, amount, withheld };
     });
     return { number, gave };
@@ -214,7 +214,7 @@ export class ModelPayee {
     if (isPool && this.draws) line.draws = Array.from({ length: paid }, () => this.draw(asset, rule));
     else if (paid > 0) this.paid.push({ rule, asset, amount: paid });
     if (!isPool) {
-      raise(this, { asset, amount: paid });
+      raise(this, { asset, amount: paid + withheld });
       this.state.credits.push({
         rule,
         asset,

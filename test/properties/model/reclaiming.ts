@@ -7,14 +7,13 @@ import { lower } from './scores.js';
 /** `user` pays it back, and `payee` was paid it. In a reversal they are the same, and in a merge the payee is the guest. */
 export class Reclaiming {
   constructor(user, payee = user) {
-    Object.assign(this, { user, payee });
+    Object.assign(this, { user, payee, cause: user === payee ? 'a reversal' : 'a merge' });
   }
 
   /** From its own last day; then it is let off as far as it was lost to expiry; then from other units; then as a debt. */
   take({ kind, earned, lastDays, expiredBefore }, asset, amount) {
     const { user, payee } = this;
-    if (kind !== 'spend' && kind !== 'buy')
-      lower(user, user === payee ? 'a reversal' : 'a merge', asset, amount, earned);
+    if (kind !== 'spend' && kind !== 'buy') lower(user, this.cause, asset, amount, earned);
     const lastDay = lastDays[asset] ?? NEVER;
     const short = Math.max(0, amount - user.unitsOf(asset).filter((unit) => unit === lastDay).length);
     const lapsed = payee.wallet.letOff(asset, short, lastDay, expiredBefore);
@@ -40,6 +39,7 @@ export class Reclaiming {
       else if (line.withheld > 0) {
         line.withheld--;
         user.tally('overpaid', line.rule, line.asset, 1);
+        lower(user, this.cause, line.asset, 1, deed.earned);
       } else if (line.paid > 0) {
         line.paid--;
         if (line.draws.length > 0) this.undoDraw(deed, line.rule, line.draws.pop());
@@ -51,6 +51,7 @@ export class Reclaiming {
   undoDraw(deed, rule, draw) {
     for (const { asset, amount, withheld } of draw.gave) {
       this.user.tally('overpaid', rule, asset, withheld);
+      lower(this.user, this.cause, asset, withheld, deed.earned);
       this.take(deed, asset, amount);
     }
     this.user.uncount(draw);

@@ -20,6 +20,7 @@ class Taking {
     const received = Math.max(0, amount - cut);
     const owedAgain = Math.min(withheld, received);
     user.tally('overpaid', rule, asset, owedAgain);
+    lower(user, this.cause, asset, owedAgain, receipt.earned);
     const net = payee.state.netPaid[`${rule} ${asset}`] ?? 0;
     const claimed = user.debt(rule, asset) - (this.accountOverpaid[`${rule} ${asset}`] ?? 0);
     const due = Math.min(received - owedAgain, Math.max(net - claimed, Math.min(paid, net)));
@@ -37,7 +38,7 @@ class Taking {
     for (const draw of own) user.uncount(draw);
     for (const prize of own.flatMap(({ gave }) => gave)) {
       user.tally('overpaid', rule, prize.asset, prize.withheld);
-      lower(user, this.cause, prize.asset, prize.amount, receipt.earned);
+      lower(user, this.cause, prize.asset, prize.amount + prize.withheld, receipt.earned);
       this.take(
         rule,
         prize.asset,
