@@ -763,7 +763,6 @@ export interface IssueValues {
     };
     rests_every_day: object;
     needs_week_goal: object;
-    needs_goal: object;
     unknown_rule: {
         id: string;
     };
@@ -984,7 +983,7 @@ export interface NeverPays {
     kind: 'board' | 'boost' | 'item' | 'pool' | 'rule' | 'task';
     message: string;
     part: string | null;
-    reason: 'covers_nothing' | 'date_outside' | 'gives_nothing' | 'level_out_of_reach' | 'misspelt_asset' | 'misspelt' | 'no_day' | 'no_room' | 'no_stock' | 'out_of_reach' | 'ranks_nothing' | 'rounds_to_zero' | 'too_many_freezes';
+    reason: 'covers_nothing' | 'date_outside' | 'gives_nothing' | 'level_out_of_reach' | 'misspelt_asset' | 'misspelt' | 'no_day' | 'no_goal' | 'no_room' | 'no_stock' | 'out_of_reach' | 'ranks_nothing' | 'rounds_to_zero' | 'too_many_freezes';
 }
 
 export interface NewApiKey {

@@ -39,7 +39,6 @@ export interface IssueValues {
   reserved_id: { id: string };
   rests_every_day: object;
   needs_week_goal: object;
-  needs_goal: object;
   unknown_rule: { id: string };
   boosts_nothing: object;
   boosts_item: { id: string };

@@ -67,6 +67,9 @@ export interface InheritedEntry extends EarnedAt {
   details: EntryDetails;
 }
 
+/** The arguments of one `take` in revokes/earnings.ts. */
+export type Unearned = [key: string, day: EpochDay, amount: number, onlyOwn: boolean];
+
 export interface EntryDetails {
   adjustments?: Adjustment[];
   draws?: Draw[];
@@ -86,6 +89,8 @@ export interface EntryDetails {
   owed?: Reward[];
   /** Of a revoke: the earlier payments that it undid. */
   reclaimed?: StoredCredit[];
+  /** Of a revoke, for the assets that a board ranks: which of those payments it took off the boards. */
+  unearned?: Unearned[];
   /** Of a check-in that got one of its day's places. */
   place?: number;
   task?: DoneTask;

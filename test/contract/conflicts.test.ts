@@ -71,7 +71,6 @@ const CASES = [
     'boards.0.id reserved_id',
   ]),
   [{ boards: [board(), board({ per: 'month' })] }, 'boards.1.id repeated_id'],
-  [{ boards: [ofProgress] }, 'boards.0.progress needs_goal'],
   [{ pools, boards: [board({ asset: 'chest' })] }, 'boards.0.asset name_is_pool'],
   [{ boards: [...'abcde'].map((id) => board({ id })) }],
   [{ boards: [...'abcdef'].map((id) => board({ id })) }, 'boards too_many'],

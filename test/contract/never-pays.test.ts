@@ -103,6 +103,7 @@ const CASES = [
   [ranking('season2', { season1: 1 })],
   [{ ...ranking('point'), items: [item({ cost: { point: 1 } })] }],
   [ranking('freezes')],
+  [{ boards: [{ id: 'xp', progress: true, per: 'week' }] }, 'board xp no_goal'],
   [{ ...ranking('freezes'), maxFreezes: 0 }, 'board top ranks_nothing freezes'],
 
   [ofTask({})],

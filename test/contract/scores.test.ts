@@ -446,6 +446,20 @@ onStorages(['sqlite'], (storage) => {
       expect([await scoreAfter(p.revoke('u', march(2))), await scoreAfter(p.checkIn('u'))]).toEqual([0, 10]);
   });
 
+  test('a revoke takes a lost bonus off the week that paid it, and no other day', async () => {
+    const steps = [10, 10, 10, 10, 10, 10, 100].map((points) => ({ points }));
+    const { daybit, p, tap } = await stage(storage, { rewards: [{ id: 'week', count: 'streak', steps }], boards });
+    await tap('u', [2, 3, 4, 5, 6, 7, 8].map(march));
+    const weeksAfterRevoking = async (day) => {
+      await p.revoke('u', march(day));
+      await daybit.flush();
+      const ranks = await Promise.all([1, 8].map((week) => p.rank('weekly', 'u', { week: march(week) })));
+      return ranks.map((rank) => rank?.score);
+    };
+    expect(await weeksAfterRevoking(2)).toEqual([50, 10]);
+    expect(await weeksAfterRevoking(4)).toEqual([40, 10]);
+  });
+
   test("the privacy export has a user's scores and places", async () => {
     const { daybit, p, clock } = await stage(storage, { ...PROGRESS, places: true });
     clock(march(2));

@@ -31,6 +31,7 @@ onStorages('all', (storage) => {
           tasks: [],
           purchases: [],
           prizes: [],
+          scores: [],
           ledger: (await p.ledger('mei')).entries.map(({ key: _key, ...own }) => own),
         },
       ],

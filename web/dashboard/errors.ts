@@ -75,7 +75,6 @@ const WORDINGS: { [Code in IssueCode]: ((values: IssueValues[Code]) => string) |
   rests_every_day: () => t('Leave at least one weekday out.', '至少要留一天不休息。'),
   needs_week_goal: () =>
     t('Weekly streaks need “Days that make a week” in the rules.', '连续达标周需要先在规则中设置“每周达标天数”。'),
-  needs_goal: () => t('A board of progress needs a daily goal in the rules.', '进度排行榜需要先在规则中设置每日目标。'),
   unknown_rule: ({ id }) => t(`There is no reward rule or task “${id}”.`, `奖励规则或任务“${id}”不存在。`),
   boosts_nothing: () => t('Its rules pay none of these.', '所选规则不发放其中任何一种资产。'),
   boosts_item: ({ id }) => t(`“${id}” is an item, and purchases are never boosted.`, `“${id}”是商品，兑换不参与加成。`),

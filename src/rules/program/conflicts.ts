@@ -18,7 +18,6 @@ interface Parts extends AssetParts {
   starts?: string;
   ends?: string;
   weekGoal?: number;
-  goal?: object;
   boosts?: BoostRule[];
   wallet?: string;
 }
@@ -137,20 +136,14 @@ function* levelConflicts(parts: Parts): Generator<Conflict> {
 
 const BUILT_IN_BOARDS: readonly string[] = [...BOARDS, 'today'];
 
-function* boardConflicts({ boards = [], goal }: Parts): Generator<Conflict> {
+function* boardConflicts({ boards = [] }: Parts): Generator<Conflict> {
   yield* repeatedIds('board', [[['boards'], boards]]);
-  for (const [index, { id, progress }] of boards.entries()) {
+  for (const [index, { id }] of boards.entries()) {
     if (BUILT_IN_BOARDS.includes(id))
       yield [
         ['boards', index, 'id'],
         `is the name of a built-in board (${BUILT_IN_BOARDS.join(', ')}). Give this one another.`,
         { code: 'reserved_id', id },
-      ];
-    if (progress && !goal)
-      yield [
-        ['boards', index, 'progress'],
-        'needs a goal, without which no progress can be sent. Add goal to the rules, or rank an asset.',
-        { code: 'needs_goal' },
       ];
   }
 }

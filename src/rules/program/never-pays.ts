@@ -39,6 +39,7 @@ const MESSAGES = {
     `is opened by no rule, task or item, but one gives an asset called ${part}. Check the spelling of both`,
   misspelt_asset: (part) =>
     `ranks an asset that no rule gives, but one gives an asset called ${part}. Check the spelling of both`,
+  no_goal: () => 'ranks progress, which a program without a goal does not take. Add a goal, or rank an asset',
   ranks_nothing: () => 'ranks freezes, but maxFreezes is 0. Raise that, or rank something else',
 } satisfies Record<string, (part: string | null) => string>;
 
@@ -173,6 +174,7 @@ function isMisspelling(name: string, of: string): boolean {
 
 function* boardFindings({ asset }: AmountBoard, wallet: readonly ProgramRules[], rules: Rules): Generator<Finding> {
   if (asset === FREEZES && rules.maxFreezes === 0) yield ['ranks_nothing', FREEZES];
+  if (asset === null && !rules.goal) yield ['no_goal'];
   if (asset === null || asset === FREEZES) return;
   // A grant can give any asset, so only a similar name shows that this one is not meant.
   const uses = wallet.flatMap((program) => [...assetUsesIn(program)]).filter(({ role }) => role !== 'board');

@@ -168,7 +168,10 @@ export class LedgerSummary {
   }
 
   #addEarnings({ day, changes, details, bookedDay, rulesVersion }: PastEntry): void {
-    for (const [key, earnedBy, , amount] of details?.reclaimed ?? []) this.earnings.take(key, earnedBy, amount);
+    const { reclaimed = [], unearned = [] } = details ?? {};
+    for (const taken of unearned) this.earnings.take(...taken);
+    for (const [key, earnedBy, , amount] of reclaimed)
+      if (!unearned.some(([ranked]) => ranked === key)) this.earnings.take(key, earnedBy, amount);
     const days = day === null ? details?.range : { from: day, to: day };
     for (const { rule, asset, amount, pool } of changes)
       if (rule !== undefined && pool === undefined && amount > 0)

@@ -2,10 +2,10 @@
 // whatever became of the rules in between.
 
 import { addAmounts, sum } from '../../plumbing/collections.js';
-import { NO_START, plus } from '../../time/days.js';
+import { type EpochDay, NO_START, plus } from '../../time/days.js';
 import type { AmountBoard } from '../boards/board-rule.js';
 import { lowered } from '../boards/scores.js';
-import type { StoredCredit } from '../entry-details.js';
+import type { StoredCredit, Unearned } from '../entry-details.js';
 import type { Draft, Origin } from '../member/draft.js';
 import { NONE } from '../member/member.js';
 import type { EarnedAt } from '../payment-details.js';
@@ -16,6 +16,7 @@ import type { Timeline } from '../streaks/timeline.js';
 import { takeFromLots } from '../wallets/lots.js';
 import type { Portion } from './credits.js';
 import { adjustmentIn, drawsIn, earnedIn, paidIn, partsOf } from './day-payment.js';
+import { laterLosses } from './later-losses.js';
 import { lastDayIn } from './ledger-summary.js';
 import type { DayPayment, PaidDays } from './paid-days.js';
 
@@ -25,6 +26,7 @@ interface Payee {
   history: Timeline;
   /** The program's present boards. The draft's `scores` are this user's. */
   boards: readonly AmountBoard[];
+  isRevoke?: true;
   /** In a merge, the part of the draft's `overpaid` that is the account's own. */
   othersOverpaid: ReadonlyMap<string, number>;
   /** By asset: how much of what the balance lacks becomes a debt that any credit repays. The rest is overpaid by its rule. */
@@ -52,6 +54,8 @@ function likelyCredits(history: Timeline, { day, rules }: DayPayment, { rule, as
 export class TakeBack {
   /** The credits that have been undone. */
   readonly reclaimed: StoredCredit[] = [];
+  /** The same for the boards. */
+  readonly unearned: Unearned[] = [];
   readonly #draft: Draft;
   readonly #payee: Payee;
   /** What this write has undone so far, by rule and asset. */
@@ -83,10 +87,29 @@ export class TakeBack {
     else {
       addAmounts(this.#undone, [[key, due]]);
       this.#take(payment, asset, this.#portionsOf(payment, { rule, asset, amount: due }), { rule });
-      const { earnings, untrackedThrough } = this.#payee.paid.summary;
-      for (const earning of earnings.take(key, payment.day, due, payment.day <= untrackedThrough))
-        this.#lowerScores(asset, earning.amount, earning);
+      this.#unearn(payment, { rule, asset, amount: due });
     }
+  }
+
+  /** Lowers the periods that earned an amount: that of the day's own entry, and then those of the days that lose by it. */
+  #unearn({ day, rules }: DayPayment, lost: Difference): void {
+    const { paid, history, boards, isRevoke } = this.#payee;
+    const key = `${lost.rule} ${lost.asset}`;
+    const isRanked = isRevoke && boards.some(({ asset }) => asset === lost.asset);
+    let left = lost.amount;
+    const take = (from: EpochDay, most: number, onlyOwn: boolean): void => {
+      const amount = Math.min(most, left);
+      if (amount <= 0) return;
+      if (isRanked) this.unearned.push([key, from, amount, onlyOwn]);
+      for (const earning of paid.summary.earnings.take(key, from, amount, onlyOwn)) {
+        this.#lowerScores(lost.asset, earning.amount, earning);
+        left -= earning.amount;
+      }
+    };
+    take(day, left, true);
+    if (isRanked && left > 0)
+      for (const [later, amount] of laterLosses(history, rules, day, lost)) take(later, amount, true);
+    if (day > paid.summary.untrackedThrough) take(day, left, false);
   }
 
   #lowerScores(asset: string, amount: number, earned: EarnedAt): void {
@@ -153,7 +176,14 @@ export function takeBackDay(
   // If the day's rewards repaid a debt, that debt comes back.
   const repaid = new Map(payment.entry?.details?.repaid);
   const mostOwed = (asset: string): number => repaid.get(asset) ?? 0;
-  const taking = new TakeBack(draft, { paid, history: change.before, boards, othersOverpaid: NONE, mostOwed });
+  const taking = new TakeBack(draft, {
+    paid,
+    history: change.before,
+    boards,
+    isRevoke: true,
+    othersOverpaid: NONE,
+    mostOwed,
+  });
   const differences = differencesOf(payment.rules, change);
   for (const { rule, asset, amount } of differences)
     if (amount < 0) taking.undo(payment, { rule, asset, amount: -amount });
@@ -164,4 +194,5 @@ export function takeBackDay(
   for (const { id: rule } of payment.rules.boosts)
     for (const [asset, amount] of earnedIn(payment, rule)) taking.undo(payment, { rule, asset, amount });
   for (const credit of taking.reclaimed) draft.note('reclaimed', credit);
+  for (const earning of taking.unearned) draft.note('unearned', earning);
 }

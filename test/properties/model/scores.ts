@@ -54,23 +54,33 @@ export function lower(user, cause, asset, amount, earned) {
   raise(user, { ...earned, asset, amount: -amount });
 }
 
-/** A revoke undoes what the day's own write was paid, then the rule's payments from the day on, and then earlier ones. */
-export function lowerPayments(user, payee, cause, { day, rule, asset, amount }) {
+/**
+ * A revoke undoes what the day's own write was paid, then what the `losses` say that later days earn less, then the rule's
+ * other payments from the day on, and then earlier ones.
+ */
+export function lowerPayments(user, payee, cause, { day, rule, asset, amount }, losses = []) {
   const payments = payee.state.credits
     .filter((one) => one.rule === rule && one.asset === asset)
     .sort((a, b) => a.asOf.localeCompare(b.asOf));
-  const own = payments.filter(({ days }) => days.includes(day)).reverse();
+  const ownOf = (one) => payments.filter(({ days }) => days.includes(one)).reverse();
   let left = amount;
-  for (const payment of [
-    ...own,
+  const undo = (some, most, why) => {
+    let wanted = Math.min(most, left);
+    for (const payment of some) {
+      const undone = Math.min(wanted, payment.onBoards);
+      payment.onBoards -= undone;
+      left -= undone;
+      wanted -= undone;
+      lower(user, why, asset, undone, payment.earned);
+    }
+  };
+  undo(ownOf(day), left, cause);
+  for (const loss of losses) undo(ownOf(loss.day), loss.amount, "another day's loss");
+  const others = [
     ...payments.filter(({ asOf }) => asOf >= day),
     ...payments.filter(({ asOf }) => asOf < day).reverse(),
-  ]) {
-    const undone = Math.min(left, payment.onBoards);
-    payment.onBoards -= undone;
-    left -= undone;
-    lower(user, own.includes(payment) ? cause : "another day's loss", asset, undone, payment.earned);
-  }
+  ];
+  undo(others, left, "another day's loss");
 }
 
 export function takeBackProgress(user, day) {

@@ -31,7 +31,7 @@ class Taking {
       const parts = [...own, ...this.takeCredits(day, rule, asset, due - total(own))];
       const overpaid = this.take(rule, asset, [...parts, { lastDay, amount: due - total(parts) }], receipt);
       payee.tally('netPaid', rule, asset, overpaid - due);
-      lowerPayments(user, payee, this.cause, { day, rule, asset, amount: due });
+      lowerPayments(user, payee, this.cause, { day, rule, asset, amount: due }, this.lossesOf?.(rule, asset));
       return;
     }
     const own = draws.slice(-due);
@@ -96,6 +96,20 @@ class Taking {
   }
 }
 
+/** For each later day that counts: by how much more the history up to it, and up to every day after it, is short without `day`. */
+function lossesAfter(program, rules, marks, day, rule, asset) {
+  const days = Object.keys(marks)
+    .filter((one) => one === day || (one > day && ['checked', 'made_up'].includes(marks[one])))
+    .sort();
+  const short = days.map((last) => {
+    const soFar = Object.fromEntries(Object.entries(marks).filter(([one]) => one <= last));
+    const { [day]: _, ...without } = soFar;
+    return total(differences(program, rules, without, soFar).filter((one) => one.rule === rule && one.asset === asset));
+  });
+  const lasting = (index) => Math.min(...short.slice(index));
+  return days.slice(1).map((one, index) => ({ day: one, amount: lasting(index + 1) - lasting(index) }));
+}
+
 /** Clears a day, and takes back what it was paid. */
 export function clearDay(user, day) {
   const [before, receipt] = [{ ...user.state.marks }, user.receiptOf(day)];
@@ -104,6 +118,10 @@ export function clearDay(user, day) {
   user.noteDay(day);
   if (!receipt) return;
   const taking = new Taking(user);
+  taking.lossesOf = (rule, asset) =>
+    user.rules.boards.some((board) => board.asset === asset)
+      ? lossesAfter(user.program, receipt.rules, before, day, rule, asset)
+      : [];
   const lost = differences(user.program, receipt.rules, user.state.marks, before).map((one) => ({
     ...NOTHING,
     ...lineOf(receipt.lines, one),

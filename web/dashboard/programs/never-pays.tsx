@@ -45,6 +45,7 @@ function explanationOf({ reason, part }: NeverPays): string {
       `No rule gives its asset, but one gives ${part}. Check the spelling.`,
       `没有规则发放它统计的资产，却有规则发放名称相近的 ${part}，请核对拼写。`,
     ),
+    no_goal: t('It ranks progress, but the program has no daily goal.', '它统计的是进度，但活动没有设置每日目标。'),
     ranks_nothing: t(`It ranks freezes, but “${maxFreezes}” is 0.`, `它统计的是保护卡，但“${maxFreezes}”为 0。`),
   };
   return explanations[reason];
