@@ -212,6 +212,7 @@ describe.skipIf(!storage?.isAvailable)('on Citus', () => {
     const file = join(temporaryFolder(), 'back.db');
     expect(await there.transfer.copyTo(file)).toMatchObject({ verified: { ok: true } });
     const entries = await entriesOf(await open({ database: file, now: options.now }));
-    expect([entries.length, entries]).toEqual([98 * 12 + 2, await entriesOf(there)]);
+    // The entries of the two erased users stay, and each gains one that closes them.
+    expect([entries.length, entries]).toEqual([100 * 12 + 2 + 2, await entriesOf(there)]);
   });
 });
