@@ -7,6 +7,7 @@ import type { Board, Section } from '../rules/views/scores.js';
 import { type EpochDay, FIRST_DAY } from '../time/days.js';
 import { ByteReader, ByteWriter } from './bytes.js';
 import { MOVEMENTS, type Movement, Postings } from './postings.js';
+import { rankKeyOf, scoreAt } from './ranking.js';
 import type { Slot } from './slots.js';
 
 /** The order is part of the stored format. */
@@ -115,6 +116,16 @@ export class Effects {
 
   membersOf(source: number): Slot[] {
     return this.members.get(source) ?? added(this.members, source, []);
+  }
+
+  /** Puts a user into the sets and sections that the one new user of `model` joins. No cached record is out of date by that. */
+  addNewUser(model: Effects, slot: Slot): void {
+    // A recount looks only at the moves of the programs that are listed here.
+    for (const source of model.members.keys()) this.membersOf(source);
+    for (const set of model.bits.values()) this.bitsOf(set).push(slot);
+    for (const section of model.moves.values())
+      for (const rankKey of section.rankKeys)
+        this.rankKeysOf(section.source, section).push(rankKeyOf(scoreAt(rankKey), slot));
   }
 
   encode(): Buffer {

@@ -39,6 +39,10 @@ export function isErasedSince(erasure: Erasure | undefined, sinceMs: number | un
   return erasure !== undefined && sinceMs !== undefined && erasure.writtenMs >= sinceMs;
 }
 
+export async function hasErasures(queries: Queries): Promise<boolean> {
+  return (await queries.all(userSql`SELECT 1 FROM ${tables.erasures} WHERE ${IN_PARTITION} LIMIT 1`)).length > 0;
+}
+
 /** By user, the latest erasure of those who have had one. */
 export async function readErasures(
   queries: Queries,

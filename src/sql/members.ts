@@ -151,6 +151,12 @@ export function writeMembers(tx: Transaction, members: readonly FullMemberRow[])
     own.insert(tables.members, some.map(valuesOf), WRITTEN_COLUMNS);
 }
 
+/** For users whom the transaction has registered. It costs the server less than `writeMembers`. */
+export function insertMembers(tx: Transaction, members: readonly FullMemberRow[]): void {
+  for (const [own, some] of byPartition(tx, members, ({ user }) => user))
+    own.insert(tables.members, some.map(valuesOf));
+}
+
 export function deleteMember(tx: Transaction, source: number, user: string): void {
   forUser(tx, user).run(userSql`DELETE FROM ${tables.members}
     WHERE ${IN_PARTITION} AND source = ${source} AND user_id = ${user}`);

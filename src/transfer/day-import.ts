@@ -1,25 +1,30 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Writer } from '../members/writer.js';
-import { sum } from '../plumbing/collections.js';
+import { chunksOf, sum } from '../plumbing/collections.js';
 import { partlyWritten } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import type { OnProgress } from '../plumbing/progress.js';
-import type { Command } from '../rules/commands.js';
 import { todayOf } from '../rules/member/member.js';
 import type { Rules } from '../rules/program/compiled.js';
 import type { Source } from '../rules/program/source.js';
-import { MARKS, type Mark } from '../rules/streaks/marks.js';
+import type { Mark } from '../rules/streaks/marks.js';
 import { readErasures } from '../sql/erasures.js';
 import { register } from '../store/registration.js';
 import type { Store } from '../store/store.js';
 import { type EpochDay, earlier, formatDay, later, NO_END, NO_START, plus } from '../time/days.js';
 import type { ImportResult } from './api.js';
 import { BadRows } from './bad-rows.js';
+import { BulkImport } from './bulk-import.js';
 import { Spool } from './spool.js';
+import { commandFor, dayOf, type UserDays, usersOf, valueFor } from './user-days.js';
 
 /** The most that is handed to the writer at once. It is small enough to leave room for live check-ins. */
 const BATCH_USERS = 500;
 const BATCH_DAYS = 25_000;
+/** From so many users on, an import writes the new ones in bulk. A smaller one gains little, and leaves its users cached. */
+const BULK_USERS = 1000;
+/** An import waits for the fold when boards and reports are further behind than this, so that the outbox stays small. */
+const FOLD_LAG_MS = 3000;
 
 /** The program or event into which days are imported. */
 export interface ImportTarget {
@@ -30,23 +35,6 @@ export interface ImportTarget {
   marks: readonly [Mark, ...Mark[]];
   /** Creates an event that is new, so it is called only once the rows have passed their checks. */
   source(): Promise<Source>;
-}
-
-interface UserDays {
-  user: string;
-  /** Each is a day with its mark, as `valueFor` joins them. */
-  values: number[];
-  unlessErasedSinceMs?: number;
-}
-
-const valueFor = (day: EpochDay, mark: Mark): number => day * MARKS.length + MARKS.indexOf(mark);
-const dayOf = (value: number): EpochDay => Math.floor(value / MARKS.length) as EpochDay;
-const markOf = (value: number): Mark => MARKS[value % MARKS.length] as Mark;
-const usersOf = (batch: UserDays[]): string[] => batch.map(({ user }) => user);
-
-function commandFor(values: number[]): Command {
-  const allChecked = values.every((value) => markOf(value) === 'checked');
-  return { kind: 'import', days: values.map(dayOf), marks: allChecked ? undefined : values.map(markOf) };
 }
 
 /** Days that are gathered first and written afterwards, so that bad input leaves nothing behind. */
@@ -61,6 +49,7 @@ export class DayImport {
   readonly #spool = new Spool();
   /** The rows that were left out because their user was erased. */
   #erased = 0;
+  #addedDays = 0;
 
   constructor(target: ImportTarget, onProgress: OnProgress | undefined) {
     this.target = target;
@@ -101,8 +90,8 @@ export class DayImport {
 
   /** A day that is there already adds nothing, so an import can be killed and run again. */
   async write(): Promise<ImportResult> {
-    const added = await this.#writeBatches().catch((error) => Promise.reject(partlyWritten(error)));
-    return { rows: this.rows, added, ...(this.#erased > 0 && { erased: this.#erased }) };
+    await this.#writeBatches().catch((error) => Promise.reject(partlyWritten(error)));
+    return { rows: this.rows, added: this.#addedDays, ...(this.#erased > 0 && { erased: this.#erased }) };
   }
 
   /** In place of `write`. It only counts the rows of erased users. */
@@ -119,14 +108,16 @@ export class DayImport {
     return todayOf({ timeZone: null }, this.target.rules, instantMs).day;
   }
 
-  async *#batches(): AsyncGenerator<UserDays[]> {
+  async *#batches(bulk?: BulkImport): AsyncGenerator<UserDays[]> {
     let [batch, days]: [UserDays[], number] = [[], 0];
-    for await (const group of this.#spool.groups()) {
-      batch.push(group);
-      days += group.values.length;
-      if (batch.length < BATCH_USERS && days < BATCH_DAYS) continue;
-      yield batch;
-      [batch, days] = [[], 0];
+    for await (const groups of this.#spool.groups()) {
+      for (const group of groups) {
+        batch.push(group);
+        days += group.values.length;
+        if (batch.length < (bulk?.batchUsers ?? BATCH_USERS) && days < BATCH_DAYS) continue;
+        yield batch;
+        [batch, days] = [[], 0];
+      }
     }
     if (batch.length > 0) yield batch;
   }
@@ -145,44 +136,65 @@ export class DayImport {
     });
   }
 
-  /** Gives the number of days that were added. While one batch is being written, the next is prepared. */
-  async #writeBatches(): Promise<number> {
+  /** Gives the batch's new users their slots, and gives the users whose days are still to be written. */
+  async #register(batch: UserDays[], bulk: BulkImport | undefined, onSlotsGiven: () => void): Promise<UserDays[]> {
+    if (!bulk) {
+      // With their slots given beforehand, the writer need not find out which of the users are new.
+      await register(this.target.store, usersOf(batch), { exceptErased: true });
+      return batch;
+    }
+    const { addedDays, rest } = await bulk.write(batch, onSlotsGiven);
+    this.#addedDays += addedDays;
+    return rest;
+  }
+
+  async #writeEach(users: UserDays[], { id: source, name: sourceName }: Source): Promise<void> {
     const { store, writer } = this.target;
-    const { id: source, name: sourceName } = await this.target.source();
-    let [added, done] = [0, 0];
-    const writeUser = async ({ user, values, unlessErasedSinceMs = 0 }: UserDays, nowMs: number): Promise<void> => {
-      const answer = await writer.submitBrief({
-        source,
-        sourceName,
-        user,
-        nowMs,
-        command: commandFor(values),
-        unlessErasedSinceMs,
-      });
-      // The write is refused only if the user has been erased since `#withoutErased` looked.
-      if (answer.outcome === 'refused') this.#erased += values.length;
-      else added += answer.added ?? 0;
-    };
-    const writeBatch = async (batch: UserDays[], kept: UserDays[]): Promise<void> => {
+    for (const some of chunksOf(users, BATCH_USERS)) {
       const nowMs = store.nowMs();
-      await Promise.all(kept.map((group) => writeUser(group, nowMs)));
+      const writes = some.map(async ({ user, values, unlessErasedSinceMs = 0 }) => {
+        const command = commandFor(values);
+        const answer = await writer.submitBrief({ source, sourceName, user, nowMs, command, unlessErasedSinceMs });
+        // The write is refused only if the user has been erased since `#withoutErased` looked.
+        if (answer.outcome === 'refused') this.#erased += values.length;
+        else this.#addedDays += answer.added ?? 0;
+      });
+      await Promise.all(writes);
+    }
+  }
+
+  /** Two batches are under way at once. The second begins when the first has its slots, so that slots follow the input. */
+  async #writeBatches(): Promise<void> {
+    const { store } = this.target;
+    const source = await this.target.source();
+    const bulk = this.users >= BULK_USERS ? new BulkImport(store, source) : undefined;
+    let done = 0;
+    let writing = Promise.resolve();
+    const writeBatch = async (batch: UserDays[], earlier: Promise<void>, onSlotsGiven: () => void): Promise<void> => {
+      const rest = await this.#register(batch, bulk, onSlotsGiven);
+      onSlotsGiven();
+      const [kept] = await Promise.all([this.#withoutErased(rest), earlier]);
+      await this.#writeEach(kept, source);
       done += sum(batch.map(({ values }) => values.length));
       this.#onProgress?.(done, this.rows);
     };
-    let writing: Promise<void> | undefined;
-    for await (const batch of this.#batches()) {
-      const [kept] = await Promise.all([
-        this.#withoutErased(batch),
-        // With their slots given beforehand, the writer need not find out which of the users are new.
-        register(store, usersOf(batch), { exceptErased: true }),
-        writing,
-      ]);
-      writing = writeBatch(batch, kept);
-      // A failure is thrown where the promise is awaited. Until then, it must not count as unhandled.
-      writing.catch(() => {});
+    try {
+      for await (const batch of this.#batches(bulk)) {
+        const earlier = writing;
+        await new Promise<void>((onSlotsGiven, onFailure) => {
+          writing = writeBatch(batch, earlier, onSlotsGiven);
+          writing.catch(onFailure);
+        }).finally(() => earlier);
+        // This lets the batch leave for the server before the next is read. On SQLite it lets the process do its other work.
+        await setImmediate();
+        if (bulk && store.sync.lagMs > FOLD_LAG_MS) await store.sync.tryFlush();
+      }
+    } catch (error) {
+      // Nothing is written after the import has failed.
+      await writing.catch(() => {});
+      throw error;
     }
     await writing;
     await store.sync.tryFlush();
-    return added;
   }
 }

@@ -1,5 +1,6 @@
 import { chunksByWeight } from '../plumbing/collections.js';
 import { type Extent, TemporaryFile } from './temporary-file.js';
+import type { UserDays } from './user-days.js';
 
 /** The rows and the ids that are held in memory. Beyond these, they go to a temporary file. */
 const HELD_ROWS = 2 ** 19;
@@ -14,6 +15,16 @@ interface Block {
   users: string[] | Extent;
   heldRows: number[];
   writtenRows: Extent[];
+}
+
+function* groupsIn(sortedRows: Float64Array, usersOfBlock: readonly string[]): Generator<UserDays> {
+  for (let next = 0; next < sortedRows.length; ) {
+    const index = Math.floor((sortedRows[next] as number) / SPOOL_VALUES);
+    const start = index * SPOOL_VALUES;
+    const values: number[] = [];
+    while ((sortedRows[next] ?? Infinity) < start + SPOOL_VALUES) values.push((sortedRows[next++] as number) - start);
+    yield { user: usersOfBlock[index % USERS_PER_BLOCK] as string, values };
+  }
 }
 
 /**
@@ -35,23 +46,15 @@ export class Spool {
     if (++this.#heldRows >= HELD_ROWS || this.#indexes.size >= HELD_USERS) this.#writeOut();
   }
 
-  /** The users in the order in which they first came, each with their values in ascending order. */
-  async *groups(): AsyncGenerator<{ user: string; values: number[] }> {
+  /** The users in the order in which they first came. They come some thousand at a time, to save a promise for each. */
+  async *groups(): AsyncGenerator<Iterable<UserDays>> {
     if (this.#file) this.#writeOut();
     this.#indexes.clear();
     for (const block of this.#blocks) {
       const users: string[] = Array.isArray(block.users)
         ? block.users
         : JSON.parse(String(await this.#file?.read(block.users)));
-      for await (const rows of this.#sortedRowsOf(block)) {
-        for (let next = 0; next < rows.length; ) {
-          const index = Math.floor((rows[next] as number) / SPOOL_VALUES);
-          const end = (index + 1) * SPOOL_VALUES;
-          const values: number[] = [];
-          while ((rows[next] ?? end) < end) values.push((rows[next++] as number) % SPOOL_VALUES);
-          yield { user: users[index % USERS_PER_BLOCK] as string, values };
-        }
-      }
+      for await (const rows of this.#sortedRowsOf(block)) yield groupsIn(rows, users);
     }
   }
 

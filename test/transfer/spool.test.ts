@@ -19,7 +19,8 @@ test('more users than the spool holds keep their own rows', { timeout: 120_000 }
   const sums = new Float64Array(users);
   for (let n = 0; n < users; n++) spool.add(String(n), n % 1000);
   spool.add('0', 7);
-  for await (const { user, values } of spool.groups()) for (const value of values) sums[user] += value;
+  for await (const groups of spool.groups())
+    for (const { user, values } of groups) for (const value of values) sums[user] += value;
   spool.close();
   expect([sums[0], sums.findLastIndex((sum, n) => sum !== n % 1000)]).toEqual([7, 0]);
 });

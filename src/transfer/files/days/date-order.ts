@@ -84,10 +84,12 @@ export class DateOrdering {
       throw undecided(`${this.#shown(example)} may have its year first or last`, 'ymd, dmy or mdy');
     if (!first) return;
     if (!this.order) throw this.#ambiguous(first);
-    for await (const { user, values } of this.#spool.groups()) {
-      for (const index of values) {
-        const { line, readings, mark } = this.#waiting[index] as Waiting;
-        add(line, user, readings[this.order] as EpochDay, mark);
+    for await (const groups of this.#spool.groups()) {
+      for (const { user, values } of groups) {
+        for (const index of values) {
+          const { line, readings, mark } = this.#waiting[index] as Waiting;
+          add(line, user, readings[this.order] as EpochDay, mark);
+        }
       }
     }
   }
