@@ -2,16 +2,18 @@
 import assert from 'node:assert/strict';
 import { pathToFileURL } from 'node:url';
 import { rateOf } from './measure.js';
-import { checkIn, openWithClock, RULES, seed, TODAY } from './population.js';
+import { checkIn, openWithClock, RULES, seed } from './population.js';
 
-const { library, storage, population, key } = JSON.parse(process.argv[2]);
+const { library, storage, population, day, key } = JSON.parse(process.argv[2]);
 const libraryUrl = pathToFileURL(library);
-const { daybit, p } = await openWithClock(storage, { day: TODAY }, (await import(libraryUrl.href)).openDaybit);
+const { daybit, p } = await openWithClock(storage, { day }, (await import(libraryUrl.href)).openDaybit);
 // A server sets V8 up when it starts, so it must start before the seeding, as `daybit serve` does before any work.
 const { startServer } = key ? await import(new URL('http/server.js', libraryUrl).href) : {};
 const server = await startServer?.(daybit, { port: 0, adminKey: key });
-await daybit.programs.put('launch', RULES);
-await seed(p, population);
+if (population) {
+  await daybit.programs.put('launch', RULES);
+  await seed(p, population);
+}
 await daybit.flush();
 
 const orders = {

@@ -15,11 +15,14 @@ import { idOf, TODAY } from './population.js';
 import { processorTimes } from './processor-time.js';
 import { startChild } from './rig.js';
 
-const POPULATION = { users: 260_000, days: 10, density: 0.75 };
 const ROUNDS = 7;
-const TURNS = 4;
+const TURNS = 2;
+const WARM_UP_TURNS = 2;
 const CALLS = 8000;
-const LONE_CALLS = 300;
+/** The calls of a turn, by the number of callers, so that every turn takes about as long. */
+const CALLS_OF = { [IN_FLIGHT]: CALLS, 32: 3000, 1: 300 };
+/** Enough users for every turn of the three, since nobody checks in twice on a day. */
+const POPULATION = { users: 200_000, days: 10, density: 0.75 };
 
 /** Each gives an empty database by name, and the processes of the servers. */
 const storages = {
@@ -42,23 +45,24 @@ const storages = {
   },
 };
 
-/** A build with the population in a database of its own. Given an admin `key`, it also serves HTTP. */
-async function startSide(library, storage, key, defer) {
-  const { child, stop } = await startChild('builds-side.ts', { library, storage, population: POPULATION, key });
+/** A build in a process of its own. It first imports `population`, if given. Given an admin `key`, it also serves HTTP. */
+async function startSide(settings, defer) {
+  const { child, stop } = await startChild('builds-side.ts', settings);
   let isStopping = false;
-  child.on('exit', () => assert.ok(isStopping, `The process of ${library} ended early.`));
-  defer(() => {
+  child.on('exit', () => assert.ok(isStopping, `The process of ${settings.library} ended early.`));
+  const end = () => {
     isStopping = true;
     return stop();
-  });
+  };
+  defer(end);
   const ask = async (order, details) => {
     child.send({ order, ...details });
     return (await once(child, 'message'))[0].answer;
   };
-  return { pid: child.pid, key, ask, returning: dealer(POPULATION.users) };
+  return { pid: child.pid, key: settings.key, ask, end, returning: dealer(POPULATION.users) };
 }
 
-function throughLibrary(side, program, take, inFlight = IN_FLIGHT) {
+function throughLibrary(side, program, take, inFlight) {
   return (calls) => side.ask('checkIn', { program, users: take(calls), inFlight });
 }
 
@@ -67,33 +71,33 @@ function newUsers() {
   return (count) => Array.from({ length: count }, () => idOf(next++));
 }
 
-async function connectionsTo(side, defer) {
+async function connectionsTo(side, callers, defer) {
   const url = await side.ask('url');
   const connections = [];
-  for (let count = 0; count < IN_FLIGHT; count++) connections.push(await openConnection(url, side.key));
+  for (let count = 0; count < callers; count++) connections.push(await openConnection(url, side.key));
   defer(() => Promise.all(connections.map(({ close }) => close())));
   return connections;
 }
 
-async function overHttp(side, defer) {
-  const connections = await connectionsTo(side, defer);
+async function overHttp(side, callers, defer) {
+  const connections = await connectionsTo(side, callers, defer);
   const call = async (user, caller) => {
     const reply = await connections[caller].post(`/v1/programs/p/users/${user}/check-ins`);
     assert.ok(reply.startsWith('HTTP/1.1 201'), reply);
   };
-  return (calls) => rateOf(side.returning(calls), IN_FLIGHT, call, () => side.ask('flush'));
+  return (calls) => rateOf(side.returning(calls), callers, call, () => side.ask('flush'));
 }
 
 /** The same users are read in each round, so after the first they all come from Redis. */
 const firstUsers = (count) => Array.from({ length: count }, (_, index) => idOf(index));
 
-async function statusOverHttp(side, defer) {
-  const connections = await connectionsTo(side, defer);
+async function statusOverHttp(side, callers, defer) {
+  const connections = await connectionsTo(side, callers, defer);
   const call = async (user, caller) => {
     const reply = await connections[caller].get(`/v1/programs/p/users/${user}`);
     assert.ok(reply.startsWith('HTTP/1.1 200'), reply);
   };
-  return (calls) => rateOf(firstUsers(calls), IN_FLIGHT, call);
+  return (calls) => rateOf(firstUsers(calls), callers, call);
 }
 
 async function loneRecipe({ storage, defer }) {
@@ -104,44 +108,60 @@ async function loneRecipe({ storage, defer }) {
   return { run: (calls) => rateOf(take(calls), 1, (user) => classic.checkIn(user, TODAY)) };
 }
 
-const returning = (side) => throughLibrary(side, 'p', side.returning);
+const returning = (side, callers) => throughLibrary(side, 'p', side.returning, callers);
 
-/** `start` gives the function by which a side makes so many calls, and gives their rate. Works with one `database` share it. */
+/**
+ * `start` gives the function by which a side makes so many calls, and gives their rate. The works `on` one storage share its
+ * databases. They run in this order, since those over HTTP take place a day after the others, with the same users.
+ */
 const works = {
-  returning: { title: 'Returning users, MariaDB with Redis', on: 'mariadb', database: 'library', start: returning },
+  returning: { title: 'Returning users, MariaDB with Redis', on: 'mariadb', start: returning },
+  'returning-32': { title: '32 callers, MariaDB with Redis', on: 'mariadb', callers: 32, start: returning },
   alone: {
     title: 'One caller at a time, MariaDB with Redis',
     on: 'mariadb',
-    database: 'library',
-    calls: LONE_CALLS,
-    start: (side) => throughLibrary(side, 'p', side.returning, 1),
+    callers: 1,
+    start: returning,
     recipe: loneRecipe,
   },
   'new-program': {
     title: 'Known users in a new program, MariaDB with Redis',
     on: 'mariadb',
-    database: 'library',
     calls: CALLS / 2,
-    start: (side) => throughLibrary(side, 'launch', dealer(POPULATION.users)),
+    start: (side, callers) => throughLibrary(side, 'launch', dealer(POPULATION.users), callers),
   },
   'new-users': {
     title: 'New users, MariaDB with Redis',
     on: 'mariadb',
-    database: 'library',
     calls: CALLS / 2,
-    start: (side) => throughLibrary(side, 'p', newUsers()),
+    start: (side, callers) => throughLibrary(side, 'p', newUsers(), callers),
   },
-  http: { title: 'Returning users over HTTP, MariaDB with Redis', on: 'mariadb', database: 'http', start: overHttp },
   status: {
     title: 'Status, from Redis',
     on: 'mariadb',
-    database: 'library',
     calls: 4 * CALLS,
-    start: (side) => (calls) => side.ask('status', { users: firstUsers(calls), inFlight: IN_FLIGHT }),
+    start: (side, inFlight) => (calls) => side.ask('status', { users: firstUsers(calls), inFlight }),
   },
-  'status-http': { title: 'Status over HTTP, from Redis', on: 'mariadb', database: 'http', start: statusOverHttp },
-  postgres: { title: 'Returning users, PostgreSQL with Redis', on: 'postgres', database: 'postgres', start: returning },
-  sqlite: { title: 'Returning users, SQLite', on: 'sqlite', database: 'sqlite', start: returning },
+  http: { title: 'Returning users over HTTP, MariaDB with Redis', on: 'mariadb', isHttp: true, start: overHttp },
+  'http-32': {
+    title: '32 connections over HTTP, MariaDB with Redis',
+    on: 'mariadb',
+    isHttp: true,
+    callers: 32,
+    start: overHttp,
+  },
+  'status-http': { title: 'Status over HTTP, from Redis', on: 'mariadb', isHttp: true, start: statusOverHttp },
+  postgres: { title: 'Returning users, PostgreSQL with Redis', on: 'postgres', start: returning },
+  'postgres-32': { title: '32 callers, PostgreSQL with Redis', on: 'postgres', callers: 32, start: returning },
+  'postgres-alone': {
+    title: 'One caller at a time, PostgreSQL with Redis',
+    on: 'postgres',
+    callers: 1,
+    start: returning,
+  },
+  sqlite: { title: 'Returning users, SQLite', on: 'sqlite', start: returning },
+  'sqlite-32': { title: '32 callers, SQLite', on: 'sqlite', callers: 32, start: returning },
+  'sqlite-alone': { title: 'One caller at a time, SQLite', on: 'sqlite', callers: 1, start: returning },
 };
 
 /** Short turns, in an order that is reversed each time, so that neither side always meets what the other has left behind. */
@@ -153,7 +173,7 @@ async function race(contenders, calls, serverPids) {
     rates: [],
     spent: [],
   }));
-  for (const { run } of lanes) await run(2 * calls);
+  for (const { run } of lanes) await run(WARM_UP_TURNS * calls);
   for (let turn = 0; turn < ROUNDS * TURNS; turn++) {
     for (const lane of turn % 2 ? lanes.toReversed() : lanes) {
       const before = processorTimes(lane.pids);
@@ -180,31 +200,47 @@ function printRace(title, lanes, calls) {
   ]);
 }
 
+async function raceWork(rig, work, sides, pids) {
+  const { title, start, recipe, callers = IN_FLIGHT, calls = CALLS_OF[callers] } = work;
+  const contenders = {};
+  for (const [name, side] of sides) contenders[name] = { pid: side.pid, run: await start(side, callers, rig.defer) };
+  if (recipe) contenders['classic recipe'] = await recipe(rig);
+  printRace(title, await race(contenders, calls, pids), calls);
+}
+
+/** Each build gets a database of its own, which is seeded once. */
+async function raceOn(rig, on, chosen, libraries) {
+  const { storage, prepare, pids } = await storages[on](rig);
+  const databases = [];
+  for (const [index, [name, library]] of Object.entries(libraries).entries())
+    databases.push({ name, library, database: `${on}_${index}`, storage: await storage(`${on}_${index}`) });
+
+  let population = POPULATION;
+  for (const isHttp of [false, true]) {
+    const some = chosen.filter((work) => Boolean(work.isHttp) === isHttp);
+    if (some.length === 0) continue;
+    const [day, key] = isHttp ? [TODAY + 1, randomUUID()] : [TODAY];
+    const starting = databases.map(async ({ name, library, database, storage }) => {
+      const side = await startSide({ library, storage, population, day, key }, rig.defer);
+      await prepare?.(database);
+      return [name, side];
+    });
+    const sides = await Promise.all(starting);
+    population = undefined;
+    for (const work of some) await raceWork(rig, work, sides, pids);
+    await Promise.all(sides.map(([, side]) => side.end()));
+  }
+}
+
 export async function builds(rig, names = Object.keys(works)) {
   const unknown = names.find((name) => !Object.hasOwn(works, name));
   if (unknown) throw new Error(`There is no work "${unknown}". Choose from: ${Object.keys(works).join(', ')}.`);
   const { commit, library } = buildOther(rig.folder);
   const libraries = { [commit]: library, 'this build': fileURLToPath(new URL('../dist/index.js', import.meta.url)) };
 
-  const startSides = async ({ on, database }) => {
-    const { storage, prepare, pids } = await storages[on](rig);
-    const sides = Object.entries(libraries).map(async ([name, path], index) => {
-      const key = database === 'http' ? randomUUID() : undefined;
-      const side = await startSide(path, await storage(`${database}_${index}`), key, rig.defer);
-      await prepare?.(`${database}_${index}`);
-      return [name, side];
-    });
-    return { sides: await Promise.all(sides), pids };
-  };
-
-  const started = {};
-  for (const work of names.map((name) => works[name])) {
-    const { title, database, start, recipe, calls = CALLS } = work;
-    started[database] ??= await startSides(work);
-    const { sides, pids } = started[database];
-    const contenders = {};
-    for (const [name, side] of sides) contenders[name] = { pid: side.pid, run: await start(side, rig.defer) };
-    if (recipe) contenders['classic recipe'] = await recipe(rig);
-    printRace(title, await race(contenders, calls, pids), calls);
+  const chosen = Object.entries(works).flatMap(([name, work]) => (names.includes(name) ? work : []));
+  for (const on of Object.keys(storages)) {
+    const some = chosen.filter((work) => work.on === on);
+    if (some.length > 0) await raceOn(rig, on, some, libraries);
   }
 }
