@@ -24,12 +24,29 @@ export function slotAt(rankKey: RankKey): Slot {
   return (SLOTS - 1 - (rankKey % SLOTS)) as Slot;
 }
 
+/** Sorted keys, with those that have been taken and without those that have been given up. */
+function withMoves(rankKeys: Float64Array, isTaken: ReadonlyMap<RankKey, boolean>): Float64Array {
+  const merged = new Float64Array(rankKeys.length + isTaken.size);
+  let [read, written] = [0, 0];
+  for (const moved of new Float64Array([...isTaken.keys()]).sort()) {
+    while (read < rankKeys.length && (rankKeys[read] as RankKey) < moved)
+      merged[written++] = rankKeys[read++] as RankKey;
+    if (rankKeys[read] === moved) read++;
+    if (isTaken.get(moved)) merged[written++] = moved;
+  }
+  merged.set(rankKeys.subarray(read), written);
+  return merged.subarray(0, written + rankKeys.length - read);
+}
+
 export class Ranking {
   /** How many users have each score. */
   readonly users = new Map<number, number>();
   /** Only the users at or above this key are leaders. It is 0 until there are too many to keep all. */
   cutoff: RankKey = 0;
-  #leaders = new Set<RankKey>();
+  /** Lowest first, and without `#moved`. */
+  #leaders: Float64Array = new Float64Array(0);
+  /** The keys at or above the cutoff that have been taken (true) or given up since the leaders were last put in order. */
+  readonly #moved = new Map<RankKey, boolean>();
   #leadersChanged = false;
 
   /** The leaders are read apart, by `readLeaders`: neither a rank nor a move below the cutoff needs them. */
@@ -43,31 +60,36 @@ export class Ranking {
 
   /** Lowest first. */
   static decodeLeaders(bytes: Buffer | null): Float64Array {
-    const rankKeys: RankKey[] = [];
-    for (const from = bytes && new ByteReader(bytes); from && !from.done; )
-      rankKeys.push((rankKeys.at(-1) ?? 0) + from.unsigned());
-    return Float64Array.from(rankKeys);
+    if (!bytes) return new Float64Array(0);
+    // Each takes a byte at least.
+    const [rankKeys, from] = [new Float64Array(bytes.length), new ByteReader(bytes)];
+    let count = 0;
+    for (let rankKey = 0; !from.done; count++) {
+      rankKey += from.unsigned();
+      rankKeys[count] = rankKey;
+    }
+    return rankKeys.slice(0, count);
   }
 
   readLeaders(bytes: Buffer | null): void {
-    this.#leaders = new Set(Ranking.decodeLeaders(bytes));
+    this.#leaders = Ranking.decodeLeaders(bytes);
   }
 
+  /** Each key adds a user's score or, if it is negated, takes it away. */
   moveAll(signedKeys: readonly number[]): void {
-    for (let index = 0; index < signedKeys.length; index++) this.move(signedKeys[index] as number);
-  }
-
-  /** Adds a user's score or, if the key is negated, takes it away. */
-  move(signedKey: number): void {
-    const rankKey = Math.abs(signedKey);
-    const score = scoreAt(rankKey);
-    const users = (this.users.get(score) ?? 0) + Math.sign(signedKey);
-    if (users === 0) this.users.delete(score);
-    else this.users.set(score, users);
-    if (rankKey < this.cutoff) return;
-    this.#leadersChanged = true;
-    if (signedKey < 0) this.#leaders.delete(rankKey);
-    else if (this.#leaders.add(rankKey).size > 4 * KEPT_LEADERS) this.#trim();
+    const gainsByScore: number[] = [];
+    for (let index = 0; index < signedKeys.length; index++) {
+      const isTaken = (signedKeys[index] as number) > 0;
+      const rankKey = Math.abs(signedKeys[index] as number);
+      const score = scoreAt(rankKey);
+      gainsByScore[score] = (gainsByScore[score] ?? 0) + (isTaken ? 1 : -1);
+      if (rankKey >= this.cutoff) this.#moveLeader(rankKey, isTaken);
+    }
+    gainsByScore.forEach((gain, score) => {
+      const users = (this.users.get(score) ?? 0) + gain;
+      if (users === 0) this.users.delete(score);
+      else this.users.set(score, users);
+    });
   }
 
   get size(): number {
@@ -83,7 +105,9 @@ export class Ranking {
 
   /** Lowest first. */
   get leaders(): Float64Array {
-    return Float64Array.from(this.#leaders).sort();
+    if (this.#moved.size > 0) this.#leaders = withMoves(this.#leaders, this.#moved);
+    this.#moved.clear();
+    return this.#leaders;
   }
 
   /** `leaders` is null if no move has touched them. */
@@ -98,22 +122,25 @@ export class Ranking {
     return { counts: out.finish(), leaders };
   }
 
+  #moveLeader(rankKey: RankKey, isTaken: boolean): void {
+    this.#leadersChanged = true;
+    this.#moved.set(rankKey, isTaken);
+    if (this.#moved.size >= KEPT_LEADERS && this.leaders.length > 3 * KEPT_LEADERS) this.#trim();
+  }
+
   #encodeLeaders(): Buffer {
     this.#trim();
-    if (this.#leaders.size === this.size) this.cutoff = 0;
-    const out = new ByteWriter(1024);
-    let previous = 0;
-    for (const rankKey of this.leaders) {
-      out.unsigned(rankKey - previous);
-      previous = rankKey;
-    }
+    const { leaders } = this;
+    if (leaders.length === this.size) this.cutoff = 0;
+    const out = new ByteWriter(64 + 3 * leaders.length);
+    for (let index = 0, previous = 0; index < leaders.length; previous = leaders[index++] as RankKey)
+      out.unsigned((leaders[index] as RankKey) - previous);
     return out.finish();
   }
 
   #trim(): void {
-    if (this.#leaders.size <= KEPT_LEADERS) return;
-    const kept = this.leaders.subarray(-KEPT_LEADERS);
-    this.cutoff = kept[0] ?? 0;
-    this.#leaders = new Set(kept);
+    if (this.leaders.length <= KEPT_LEADERS) return;
+    this.#leaders = this.leaders.subarray(-KEPT_LEADERS);
+    this.cutoff = this.#leaders[0] ?? 0;
   }
 }

@@ -19,7 +19,7 @@ export function addMoves(rankings: Rankings, source: Source, nowMs: number, move
   for (const { source: id, rankKeys, ...section } of moves) {
     if (id !== source.id || !isSectionKept(section, keptFrom)) continue;
     const { ranking } = getOrAdd(rankings, sectionKey(id, section), () => ({ section, ranking: new Ranking() }));
-    for (const rankKey of rankKeys) ranking.move(rankKey);
+    ranking.moveAll(rankKeys);
   }
 }
 
