@@ -10,6 +10,7 @@ import type { Member } from '../rules/member/member.js';
 import type { Chance } from '../rules/pools/draw.js';
 import type { Source } from '../rules/program/source.js';
 import type { LedgerEntry, WriteResult } from '../rules/results.js';
+import type { EntryPosition } from '../rules/tasks/task-count.js';
 import { costOf } from '../rules/wallets/balance-commands.js';
 import { expiriesOf } from '../rules/wallets/expiries.js';
 import type { EntryRow } from '../sql/ledger.js';
@@ -63,6 +64,18 @@ function withFetched(
   return Object.assign({ chance }, ...pending.providers.map((provide) => provide(write, source, newEntries)));
 }
 
+/** Where the write's entry will be filed. The expiries come before it, if they are in the same row. */
+function nextPosition(
+  write: Write,
+  own: OpenRow,
+  { wallet }: Attempt,
+  expiries: readonly Decision[] | null,
+): EntryPosition {
+  const { version, ledgerDay } = own.stored;
+  const expired = own === wallet ? (expiries?.length ?? 0) : 0;
+  return [own.row.slot, later(ledgerDay ?? FIRST_DAY, utcDayOf(write.nowMs)), version + expired + 1];
+}
+
 /** Runs the write's rule, and tells `pending` what that lacked. */
 function decisionOn(
   write: Write,
@@ -75,18 +88,12 @@ function decisionOn(
   if (write.isErased) return refuse('erased');
   const { pending } = attempt;
   const { source } = own;
-  const hasStock = source.rules.pools.size > 0 || write.command.kind === 'buy';
+  const { movesItems, needsPosition } = definitionOf(write.command);
+  const hasStock = source.rules.pools.size > 0 || movesItems === 'sells';
   const chance = stock && hasStock ? stock.chanceFor(write, source, attempt) : null;
   let outside = chance ? { chance } : NOTHING_OUTSIDE;
   if (pending.providers.length > 0) outside = withFetched(chance, write, source, attempt, expiries);
-  if (write.command.kind === 'task') {
-    const { version, ledgerDay } = own.stored;
-    const expired = own === attempt.wallet ? (expiries?.length ?? 0) : 0;
-    outside = {
-      chance,
-      position: [own.row.slot, later(ledgerDay ?? FIRST_DAY, utcDayOf(write.nowMs)), version + expired + 1],
-    };
-  }
+  if (needsPosition) outside = { ...outside, position: nextPosition(write, own, attempt, expiries) };
   const decision = decide(member, write.command, source.rules, write.nowMs, outside);
   if (decision.need) pending.need(decision.need);
   if (decision.outcome !== 'refused' && !write.dryRun) chance?.claim();

@@ -6,10 +6,9 @@ import { randomBytes } from 'node:crypto';
 import { getOrAdd } from '../plumbing/collections.js';
 import type { EntryDetails } from '../rules/entry-details.js';
 import { ITEMS } from '../rules/items/item-rule.js';
-import { todayOf } from '../rules/member/member.js';
 import type { Chance } from '../rules/pools/draw.js';
 import { OTHERWISE } from '../rules/pools/pool-rule.js';
-import type { Source } from '../rules/program/source.js';
+import { type Source, todayIn } from '../rules/program/source.js';
 import type { Transaction } from '../sql/database.js';
 import { ALL_DAYS, countWins, lockStock, readWins, type WinCount, type Wins, winKey } from '../sql/stock.js';
 import type { EpochDay } from '../time/days.js';
@@ -34,15 +33,11 @@ function newName(): string {
   return randomBytes(6).toString('base64url');
 }
 
-function programDayOf({ rules }: Source, { nowMs }: Write): EpochDay {
-  return todayOf({ timeZone: null }, rules, nowMs).day;
-}
-
 /** A copy of `wins` that also counts the prizes of an entry's draws, and the items that it sold or returned. */
 export function withWins(wins: Wins, { draws = [], sale }: EntryDetails, source: Source, write: Write): Wins {
   const counted = (pool: string, prize: string, won: number, day: EpochDay): WinCount[] =>
     [ALL_DAYS, day].map((day) => ({ source: source.id, day, pool, prize, won }));
-  const today = programDayOf(source, write);
+  const today = todayIn(source, write.nowMs);
   const prizes = draws.flatMap(({ pool, prize }) => (prize === OTHERWISE ? [] : counted(pool, prize, 1, today)));
   return countWins(new Map(wins), sale ? [...prizes, ...counted(ITEMS, sale.item, sale.quantity, sale.day)] : prizes);
 }
@@ -108,7 +103,7 @@ export class Stock {
         return (write.rolls[rolled++] as number) % bound;
       },
       isInStock: (pool, { id, stock }, wonInWrite) => {
-        const today = programDayOf(source, write);
+        const today = todayIn(source, write.nowMs);
         const isLocked = this.#isLocked.get(`${source.id} ${today}`);
         const hasRoom = (day: EpochDay, most = Infinity): boolean => {
           const key = winKey({ source: source.id, day, pool, prize: id });

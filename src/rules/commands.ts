@@ -86,7 +86,11 @@ interface Definition<Own> {
   /** It can make several entries, and its result lists them. */
   listsEntries?: true;
   /** It can sell an item or return one, and so writes to the stock that all users share. */
-  movesItems?: true;
+  movesItems?: 'sells' | 'returns';
+  /** Its rule is told the `position` at which its entry will be filed. */
+  needsPosition?: true;
+  /** What it adds to the boards of progress, with or without an entry. */
+  progress?(command: Own): number;
   /** Its rule reads what the user's earlier writes have stored, so it cannot follow one of them in a transaction. */
   goesFirst?: true;
 }
@@ -138,7 +142,7 @@ function importDays(member: Member, rules: Rules, days: ArrayLike<EpochDay>, mar
 
 const DEFINITIONS: { [Own in Command as Own['kind']]: Definition<Own> } = {
   check_in: { rule: checkIn, key: 'expires' },
-  progress: { rule: progress, key: 'expires' },
+  progress: { rule: progress, key: 'expires', progress: ({ amount }) => amount },
   set_goal: {
     rule: (member, rules, nowMs, { amount }, chance) => setGoal(member, rules, nowMs, amount, chance),
     key: 'expires',
@@ -166,13 +170,13 @@ const DEFINITIONS: { [Own in Command as Own['kind']]: Definition<Own> } = {
     isNotForErased: true,
   },
   spend: { rule: spend, key: 'for_good', gives: ({ give }) => give },
-  task: { rule: completeTask, key: 'for_good' },
-  buy: { rule: buy, key: 'for_good', movesItems: true },
+  task: { rule: completeTask, key: 'for_good', needsPosition: true },
+  buy: { rule: buy, key: 'for_good', movesItems: 'sells' },
   reverse: {
     rule: (member, rules, nowMs, reversal, _chance, fetched) => reverse(member, rules, nowMs, reversal, fetched),
     key: 'for_good',
     notesHoldings: true,
-    movesItems: true,
+    movesItems: 'returns',
     goesFirst: true,
   },
   expire: { rule: () => duplicate(), key: 'expires' },
@@ -195,12 +199,12 @@ export function definitionOf({ kind }: Command): Definition<Command> {
 
 /** Runs a command's rule, and then what holds for every write. What has expired must have been taken from the member. */
 export function decide(member: Member, command: Command, rules: Rules, nowMs: number, outside: Outside): Decision {
-  const { rule, notesHoldings } = definitionOf(command);
+  const { rule, notesHoldings, progress: progressIn } = definitionOf(command);
   const decision = rule(underRules(member, rules), rules, nowMs, command, outside.chance, outside);
   let { next } = decision;
   if (!next) return decision;
-  if (hasScoring(next, rules) && (decision.entry || command.kind === 'progress')) {
-    next = scored(decision, next, rules, nowMs, command.kind === 'progress' ? command.amount : 0);
+  if (hasScoring(next, rules) && (decision.entry || progressIn)) {
+    next = scored(decision, next, rules, nowMs, progressIn?.(command) ?? 0);
     decision.next = next;
   }
   if (!decision.entry) return decision;

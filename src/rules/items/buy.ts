@@ -5,6 +5,7 @@ import { type Decision, refuse } from '../decision.js';
 import { type Member, todayOf } from '../member/member.js';
 import { type Chance, countWin, isLimited, isSoldOut, winsOf } from '../pools/draw.js';
 import { named, type Rules } from '../program/compiled.js';
+import { todayIn } from '../program/source.js';
 import { settledFor } from '../streaks/freezes.js';
 import { checkGift, exchange } from '../wallets/balance-commands.js';
 import { ITEMS, type Item } from './item-rule.js';
@@ -43,7 +44,7 @@ export function buy(member: Member, rules: Rules, nowMs: number, purchase: Purch
     if (quantity > allowanceOf(member, item)) return refuse('limit_reached');
 
     countWin(draft, ITEMS, item.id, quantity);
-    draft.details = { sale: { item: item.id, quantity, day: todayOf({ timeZone: null }, rules, nowMs).day } };
+    draft.details = { sale: { item: item.id, quantity, day: todayIn({ rules }, nowMs) } };
     return exchange(draft, rules, nowMs, 'buy', { cost, goods }, chance);
   };
   return Object.assign(decide(), { cost });

@@ -16,7 +16,7 @@ export interface Source {
 }
 
 /** Today in the source's own zone. */
-export function todayIn({ rules }: Source, nowMs: number): EpochDay {
+export function todayIn({ rules }: Pick<Source, 'rules'>, nowMs: number): EpochDay {
   return todayOf({ timeZone: null }, rules, nowMs).day;
 }
 
