@@ -19,7 +19,7 @@ import type { Store } from '../store/store.js';
 import type { Attempt, Context } from './attempt.js';
 import { type Group, nextWritesOf, usersOf, writesOf } from './groups.js';
 import { type FoundRows, findRows, hasAllRows, type LastBatch, TO_REGISTER } from './member-rows.js';
-import { contextOf, decideAll } from './needs.js';
+import { contextOf, decideAll, makeGarbageOnce } from './needs.js';
 import { NO_SLOT, Pending, type Wait } from './pending.js';
 import { givePlaces, type PlaceOptions } from './places.js';
 import type { StockOptions } from './stock.js';
@@ -75,6 +75,15 @@ function pendingOf(group: Group, { rows, newMembers }: FoundRows, catalog: Catal
   return pending;
 }
 
+/** Gives those that can be decided, one at a time. All of them join `all`. */
+function* readyAmong(groups: readonly Group[], found: FoundRows, catalog: Catalog, all: Pending[]): Generator<Pending> {
+  for (const group of groups) {
+    const pending = pendingOf(group, found, catalog);
+    all.push(pending);
+    if (pending.rows.length > 0) yield pending;
+  }
+}
+
 /**
  * Stores an attempt, and prepares SQL and Redis so that the user's next call is cheaper. One that lacks its place is stored
  * only in part, and joins `unplaced`.
@@ -112,10 +121,12 @@ async function decideGroups(
   options: PlaceOptions,
 ): Promise<Written> {
   const { tx, changes, catalog } = context;
-  const all = groups.map((group) => pendingOf(group, found, catalog));
-  const ready = all.filter(({ rows }) => rows.length > 0);
+  const all: Pending[] = [];
+  makeGarbageOnce(groups, (group) => pendingOf(group, found, catalog), context);
   const unplaced: Attempt[] = [];
-  await decideAll(ready, context, (attempt) => accept(attempt, changes, unplaced, options));
+  await decideAll(readyAmong(groups, found, catalog, all), context, (attempt) =>
+    accept(attempt, changes, unplaced, options),
+  );
   if (unplaced.length > 0) await givePlaces(tx, changes, unplaced, options);
 
   const answered: Written['answered'] = [];

@@ -13,7 +13,7 @@ import type { Store } from '../store/store.js';
 import type { Attempt, Context } from './attempt.js';
 import { decideWrites } from './decide-writes.js';
 import { Payments } from './payments.js';
-import { type Need, NO_SLOT, Pending } from './pending.js';
+import { type Need, NO_SLOT, type Pending } from './pending.js';
 import { mayBeReplay, readReceiptsOfWrites, remember } from './receipts.js';
 import { findReversible } from './reversibles.js';
 import { Stock, type StockOptions } from './stock.js';
@@ -103,7 +103,11 @@ const NEEDS: Record<Need, Fetcher> = {
   stock: { fetch: async (_all, { tx, stock }) => stock?.readWanted(tx) },
 };
 
-const FETCHERS = Object.entries(NEEDS) as [Need, Fetcher][];
+const FETCHERS = Object.entries(NEEDS).map(([name, { isForeseen, fetch }]) => ({
+  name: name as Need,
+  isForeseen,
+  fetch,
+}));
 
 /** In a larger batch, the SQL server stores the rows of this many users while the next are decided. */
 const USERS_SENT_AHEAD = 128;
@@ -121,7 +125,7 @@ export function contextOf(store: Store, tx: Transaction, changes: Changes, optio
 
 /** Everything is asked for at once, so that the queries share round trips. */
 function fetchNeeds(all: readonly Pending[], context: Context): Promise<unknown> {
-  const fetches = FETCHERS.map(([name, { fetch }]) => {
+  const fetches = FETCHERS.map(({ name, fetch }) => {
     const needy = all.filter(({ needs }) => needs.includes(name));
     return needy.length > 0 && fetch(needy, context);
   });
@@ -135,7 +139,7 @@ function makeAttempt(pending: Pending, context: Context, accept: (attempt: Attem
       const attempt = decideWrites(pending, context);
       if (pending.lacksNothing) accept(attempt);
       // `accept` can have found that the user must wait for a slot.
-      if (pending.lacksNothing) pending.answers = attempt.answers;
+      if (pending.lacksNothing) pending.succeed(attempt.answers);
       return true;
     });
     if (!hadAllMonths) pending.need('olderMonths');
@@ -154,39 +158,69 @@ let hasMadeGarbage = false;
  * generation. That happens to the results of a process that starts with a full batch, and then costs every status a fifth of
  * its speed. So the first such batch is decided once more, only to be thrown away.
  */
-function makeGarbageOnce(all: readonly Pending[], context: Context): void {
-  if (hasMadeGarbage || all.length < JUDGED_OBJECTS) return;
+export function makeGarbageOnce<Item>(
+  items: readonly Item[],
+  pendingOf: (item: Item) => Pending,
+  context: Context,
+): void {
+  if (hasMadeGarbage || items.length < JUDGED_OBJECTS) return;
   hasMadeGarbage = true;
-  for (const { writes, rows } of all) makeAttempt(new Pending(writes, rows), context, () => {});
+  for (const item of items) {
+    const pending = pendingOf(item);
+    if (pending.rows.length > 0) makeAttempt(pending, context, () => {});
+  }
+}
+
+/** Gives them in order until one has a need that is foreseen. That one and all after it join `rest`. */
+function* untilForeseenNeed(all: Iterable<Pending>, context: Context, rest: Pending[]): Generator<Pending> {
+  for (const pending of all) {
+    for (const { name, isForeseen } of FETCHERS) if (isForeseen?.(pending, context)) pending.need(name);
+    if (rest.length === 0 && pending.needs.length === 0) yield pending;
+    else rest.push(pending);
+  }
+}
+
+/** Gives those that need something. */
+async function attemptEach(
+  all: Iterable<Pending>,
+  context: Context,
+  accept: (attempt: Attempt) => void,
+): Promise<Pending[]> {
+  const { tx, changes } = context;
+  const needy: Pending[] = [];
+  let count = 0;
+  for (const pending of all) {
+    if (count > 0 && count % USERS_SENT_AHEAD === 0 && tx.sendAhead) {
+      changes.writeMembersAndEntries(tx);
+      await tx.sendAhead();
+    }
+    count++;
+    makeAttempt(pending, context, accept);
+    if (pending.needs.length > 0) needy.push(pending);
+  }
+  return needy;
 }
 
 /**
  * Leaves each of `all` with its `answers`, or else with what it `waitsFor`. `accept` gets each attempt that succeeds. Like a
- * rule, it may find that something is lacking, as long as it has changed nothing yet.
+ * rule, it may find that something is lacking, as long as it has changed nothing yet. Each is taken from `all` only when
+ * its turn has come, so that a batch's decoded members need not be in memory together.
  */
 export async function decideAll(
-  all: readonly Pending[],
+  all: Iterable<Pending>,
   context: Context,
   accept: (attempt: Attempt) => void,
 ): Promise<void> {
-  const { tx, changes } = context;
-  for (const [name, { isForeseen }] of FETCHERS)
-    if (isForeseen) for (const pending of all) if (isForeseen(pending, context)) pending.need(name);
-
-  makeGarbageOnce(all, context);
-  let open = all;
-  for (let attempts = 0; open.length > 0 && attempts < MOST_ATTEMPTS; attempts++) {
-    if (open.some(({ needs }) => needs.length > 0)) await fetchNeeds(open, context);
-    open = open.filter(({ answers }) => answers === null);
-    for (const [index, pending] of open.entries()) {
-      if (index > 0 && index % USERS_SENT_AHEAD === 0 && tx.sendAhead) {
-        changes.writeMembersAndEntries(tx);
-        await tx.sendAhead();
-      }
-      makeAttempt(pending, context, accept);
-    }
-    open = open.filter(({ needs }) => needs.length > 0);
-  }
+  const fetchAndAttempt = async (needy: readonly Pending[]): Promise<Pending[]> => {
+    await fetchNeeds(needy, context);
+    const unanswered = needy.filter(({ answers }) => answers === null);
+    return attemptEach(unanswered, context, accept);
+  };
+  // All have their first attempt before any has a second, so that the locks on stock are asked for together.
+  const rest: Pending[] = [];
+  let open = await attemptEach(untilForeseenNeed(all, context, rest), context, accept);
+  if (rest.length > 0) open = open.concat(await fetchAndAttempt(rest));
+  for (let attempts = 1; open.length > 0 && attempts < MOST_ATTEMPTS; attempts++) open = await fetchAndAttempt(open);
   for (const pending of open) pending.fail(new Error(`A write still needs ${pending.needs}, which has been fetched.`));
 }
 

@@ -66,6 +66,12 @@ export class Pending {
     this.providers = [...this.providers, provider];
   }
 
+  /** It lets go of the rows, or each garbage collection until the end of the batch would copy them. */
+  succeed(answers: (Answer | Error)[]): void {
+    this.answers = answers;
+    this.rows = NONE;
+  }
+
   fail(error: unknown): void {
     this.answers = this.writes.map(() => error as Error);
   }
