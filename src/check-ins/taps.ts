@@ -3,6 +3,7 @@
 
 import type { Reader } from '../members/reader.js';
 import type { Writer } from '../members/writer.js';
+import { added } from '../plumbing/collections.js';
 import { type CheckInCommand, zoneToKeep } from '../rules/check-in.js';
 import { decide } from '../rules/commands.js';
 import { type Member, todayOf } from '../rules/member/member.js';
@@ -43,12 +44,22 @@ function repeatedTap(
   };
 }
 
+/** How common repeats are in one program. */
+class Repeats {
+  /** About how many more taps it is worth asking Redis. */
+  tapsToAsk = MOST_TAPS_TO_ASK;
+
+  readonly note = (result: WriteResult): WriteResult => {
+    if (result.outcome === 'duplicate') this.tapsToAsk = Math.min(MOST_TAPS_TO_ASK, this.tapsToAsk + TAPS_PER_REPEAT);
+    return result;
+  };
+}
+
 export class Taps {
   readonly #store: Store;
   readonly #reader: Reader;
   readonly #writer: Writer;
-  /** By source: about how many more taps it is worth asking Redis. */
-  readonly #tapsToAsk = new Map<number, number>();
+  readonly #repeatsBySource = new Map<number, Repeats>();
 
   constructor(store: Store, reader: Reader, writer: Writer) {
     this.#store = store;
@@ -62,29 +73,22 @@ export class Taps {
   }
 
   #tap(source: Source, input: WriteInput, command: CheckInCommand, nowMs: number): Promise<WriteResult> {
-    const noteRepeat = (result: WriteResult): WriteResult => {
-      if (result.outcome === 'duplicate') this.#askAbout(source, TAPS_PER_REPEAT);
-      return result;
-    };
-    const fromSql = (): Promise<WriteResult> => submitTo(this.#writer, source, input, command, nowMs);
-    if (input.idempotencyKey !== undefined || input.dryRun || !this.#store.redis?.trusted)
-      return fromSql().then(noteRepeat);
-    if (this.#tapsToAsk.get(source.id) !== 0) {
-      this.#askAbout(source, -1);
+    const repeats = this.#repeatsBySource.get(source.id) ?? added(this.#repeatsBySource, source.id, new Repeats());
+    const mayAsk = input.idempotencyKey === undefined && !input.dryRun && this.#store.redis?.trusted;
+    if (mayAsk && repeats.tapsToAsk > 0) {
+      repeats.tapsToAsk--;
       return this.#fromRedis(source, input.user, command, nowMs)
-        .then((repeat) => repeat ?? fromSql())
-        .then(noteRepeat);
+        .then((repeat) => repeat ?? submitTo(this.#writer, source, input, command, nowMs))
+        .then(repeats.note);
     }
-    return fromSql().then(noteRepeat, async (error) => {
+    const fromSql = submitTo(this.#writer, source, input, command, nowMs);
+    if (!mayAsk) return fromSql.then(repeats.note);
+    return fromSql.then(repeats.note, async (error) => {
       // A repeat needs no SQL, so it does not fail with it.
       const repeat = await this.#fromRedis(source, input.user, command, nowMs);
-      if (repeat) return noteRepeat(repeat);
+      if (repeat) return repeats.note(repeat);
       throw error;
     });
-  }
-
-  #askAbout({ id }: Source, moreTaps: number): void {
-    this.#tapsToAsk.set(id, Math.min(MOST_TAPS_TO_ASK, (this.#tapsToAsk.get(id) ?? MOST_TAPS_TO_ASK) + moreTaps));
   }
 
   async #fromRedis(source: Source, user: string, command: CheckInCommand, nowMs: number): Promise<WriteResult | null> {

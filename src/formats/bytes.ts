@@ -1,5 +1,22 @@
 import { damaged } from '../plumbing/errors.js';
 
+/** The most that a number takes. */
+const NUMBER_BYTES = 8;
+
+/** Gives the position after the number. */
+function putUnsigned(bytes: Buffer, start: number, value: number): number {
+  let at = start;
+  let rest = value;
+  // `|` works on the lowest 32 bits of even a large number, and the buffer stores only the lowest 8 of the result.
+  for (; rest >= 128; rest = Math.floor(rest / 128)) bytes[at++] = rest | 128;
+  bytes[at] = rest;
+  return at + 1;
+}
+
+function withoutSign(value: number): number {
+  return value < 0 ? -2 * value - 1 : 2 * value;
+}
+
 /** Writes whole numbers seven bits to a byte, lowest first, so that the usual small ones take one byte. */
 export class ByteWriter {
   #bytes: Buffer;
@@ -15,22 +32,24 @@ export class ByteWriter {
 
   /** From 0 to 2^53. */
   unsigned(value: number): void {
-    this.#reserve(8);
-    let rest = value;
-    // `|` works on the lowest 32 bits of even a large number, and the buffer stores only the lowest 8 of the result.
-    for (; rest >= 128; rest = Math.floor(rest / 128)) this.#bytes[this.#length++] = rest | 128;
-    this.#bytes[this.#length++] = rest;
+    this.#reserve(NUMBER_BYTES);
+    this.#length = putUnsigned(this.#bytes, this.#length, value);
   }
 
   signed(value: number): void {
-    this.unsigned(value < 0 ? -2 * value - 1 : 2 * value);
+    this.unsigned(withoutSign(value));
   }
 
   /** A count, then the numbers. */
   signedList(values: readonly number[]): void {
     this.unsigned(values.length);
+    this.#reserve(NUMBER_BYTES * values.length);
+    const bytes = this.#bytes;
+    let at = this.#length;
     // With `for of`, V8 would allocate an object for each number above 2^31.
-    for (let index = 0; index < values.length; index++) this.signed(values[index] as number);
+    for (let index = 0; index < values.length; index++)
+      at = putUnsigned(bytes, at, withoutSign(values[index] as number));
+    this.#length = at;
   }
 
   text(value: string): void {
@@ -40,8 +59,9 @@ export class ByteWriter {
     this.#length += this.#bytes.write(value, this.#length);
   }
 
-  finish(): Buffer {
-    return this.#bytes.subarray(0, this.#length);
+  /** What has been written, from `start` on. Later writes leave it as it is. */
+  finish(start = 0): Buffer {
+    return this.#bytes.subarray(start, this.#length);
   }
 
   #reserve(bytes: number): void {
@@ -63,11 +83,14 @@ export class ByteReader {
   }
 
   unsigned(): number {
-    for (let value = 0, scale = 1; ; scale *= 128) {
-      const byte = this.#bytes[this.#at++];
+    const bytes = this.#bytes;
+    for (let at = this.#at, value = 0, scale = 1; ; scale *= 128) {
+      const byte = bytes[at++];
       if (byte === undefined || scale > 2 ** 56) throw damagedRecord();
       value += (byte & 127) * scale;
-      if (byte < 128) return value;
+      if (byte >= 128) continue;
+      this.#at = at;
+      return value;
     }
   }
 

@@ -2,8 +2,8 @@ import { PLACES } from '../rules/boards/board-rule.js';
 import { isHidden } from '../rules/member/flags.js';
 import type { HeldScore, Member } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
-import { countBits, countingMask, lowestBit, type MonthMarks, markIn } from '../rules/streaks/marks.js';
-import { eachChangedMonth } from '../rules/streaks/timeline.js';
+import { type ChangedMonth, changedMonths } from '../rules/streaks/changed-months.js';
+import { countBits, countingMask, lowestBit, markIn } from '../rules/streaks/marks.js';
 import { changedWeeks, type Score, type Section, scoresOf } from '../rules/views/scores.js';
 import { type EpochDay, firstDayOf, plus } from '../time/days.js';
 import type { Effects } from './effects.js';
@@ -19,7 +19,7 @@ function isAmong(scores: readonly Score[], one: Score): boolean {
   return false;
 }
 
-function addActive(effects: Effects, source: Source, slot: Slot, old: MonthMarks, marks: MonthMarks): void {
+function addActive(effects: Effects, source: Source, slot: Slot, { old, marks }: ChangedMonth): void {
   const { month } = marks;
   for (let changed = old.checked ^ marks.checked; changed !== 0; changed &= changed - 1) {
     const day = plus(firstDayOf(month), lowestBit(changed));
@@ -41,7 +41,7 @@ function addMove(
   if (score > 0) rankKeys.push(rankKeyOf(score, slot));
 }
 
-function addMonthScore(effects: Effects, source: Source, slot: Slot, old: MonthMarks, marks: MonthMarks): void {
+function addMonthScore(effects: Effects, source: Source, slot: Slot, { old, marks }: ChangedMonth): void {
   const { month } = marks;
   const oldScore = countBits(countingMask(old));
   const score = countBits(countingMask(marks));
@@ -97,15 +97,20 @@ function addScores(
 ): void {
   const left = scoresOf(before.member, before.asOf, source.rules);
   const taken = scoresOf(after.member, after.asOf, source.rules);
-  const weeks = changedWeeks(before.member.timeline, after.member.timeline, source.rules.schedule, firstWeekEnd);
+  const months = changedMonths(before.member.timeline, after.member.timeline);
+  const weeks = changedWeeks(
+    before.member.timeline,
+    after.member.timeline,
+    months,
+    source.rules.schedule,
+    firstWeekEnd,
+  );
   for (const week of weeks) addMove(effects, source, slot, week, week.oldScore, week.score);
   for (const one of left)
     if (one.score > 0 && !isAmong(taken, one)) effects.rankKeysOf(source.id, one).push(-rankKeyOf(one.score, slot));
   for (const one of taken)
     if (one.score > 0 && !isAmong(left, one)) effects.rankKeysOf(source.id, one).push(rankKeyOf(one.score, slot));
-  eachChangedMonth(before.member.timeline, after.member.timeline, (old, marks) =>
-    addMonthScore(effects, source, slot, old, marks),
-  );
+  for (const month of months) addMonthScore(effects, source, slot, month);
   addHeldScores(effects, source, slot, before.member, after.member);
 }
 
@@ -126,7 +131,7 @@ export function addDifference(
   if (source.kind === 'program') addScores(effects, source, slot, shownOf(before), shownOf(after), firstWeekEnd);
   const was = before.member.timeline;
   const is = after.member.timeline;
-  eachChangedMonth(was, is, (old, marks) => addActive(effects, source, slot, old, marks));
+  for (const month of changedMonths(was, is)) addActive(effects, source, slot, month);
 
   const oldFirst = was.firstActiveDay;
   const first = is.firstActiveDay;

@@ -67,7 +67,7 @@ export function setKey({ source, kind, day }: SetName): number {
   return (source * SET_KINDS.length + SET_KINDS.indexOf(kind)) * DAYS + day;
 }
 
-/** A number unless the section has a zone. Every check-in looks up several, and making text is slower. */
+/** A number unless the section has a zone. Making text is slower. */
 export function sectionKey(source: number, { board, zone, from, until }: Section): number | string {
   const key = ((source * BOARDS.length + BOARDS.indexOf(board)) * DAYS + from) * DAYS + Math.min(until, DAYS - 1);
   return zone === '' ? key : `${key} ${zone}`;
@@ -88,6 +88,8 @@ export class Effects {
   readonly moves = new Map<number | string, BoardMoves>();
   readonly treeMoves = new Map<string, TreeMoves>();
   readonly postings = new Postings();
+  /** By board and last day, the latest section that was asked for. That key is a small integer, which is much quicker to look up. */
+  readonly #latestMoves = new Map<number, BoardMoves>();
 
   get isEmpty(): boolean {
     return (
@@ -105,8 +107,12 @@ export class Effects {
 
   rankKeysOf(source: number, section: Section): number[] {
     const { board, zone, from, until } = section;
+    const shortKey = until * BOARDS.length + BOARDS.indexOf(board);
+    const latest = this.#latestMoves.get(shortKey);
+    if (latest?.source === source && latest.from === from && latest.zone === zone) return latest.rankKeys;
     const key = sectionKey(source, section);
-    return (this.moves.get(key) ?? added(this.moves, key, { source, board, zone, from, until, rankKeys: [] })).rankKeys;
+    const moves = this.moves.get(key) ?? added(this.moves, key, { source, board, zone, from, until, rankKeys: [] });
+    return added(this.#latestMoves, shortKey, moves).rankKeys;
   }
 
   movesIn({ source, board, period }: TreeName): TreeMoves {

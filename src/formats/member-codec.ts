@@ -224,14 +224,18 @@ function writeUncachedPart(out: ByteWriter, stored: StoredMember): void {
   if (sentProgress.length) writeSentProgress(out, sentProgress, stored.asOf);
 }
 
+/** Members are written one after another into a buffer of this size, since making a buffer costs as much as filling it. */
+const SHARED_BYTES = 8192;
+let shared = new ByteWriter(SHARED_BYTES);
+
 /** `state` is the whole, and `cachedPart` is its beginning. */
 export function encodeMember(stored: StoredMember): { state: Buffer; cachedPart: Buffer } {
-  const out = new ByteWriter(64 + 2 * stored.member.sentProgress.length);
-  writeCachedPart(out, stored.version, stored.member);
-  const cachedBytes = out.length;
-  writeUncachedPart(out, stored);
-  const state = out.finish();
-  return { state, cachedPart: state.subarray(0, cachedBytes) };
+  if (shared.length > 0.9 * SHARED_BYTES) shared = new ByteWriter(SHARED_BYTES);
+  const start = shared.length;
+  writeCachedPart(shared, stored.version, stored.member);
+  const cachedPart = shared.finish(start);
+  writeUncachedPart(shared, stored);
+  return { state: shared.finish(start), cachedPart };
 }
 
 /** A member who has just been registered is stored as no bytes at all. */

@@ -116,6 +116,7 @@ export function strict<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<S
 }
 
 const A_USER = 'a user id: text or a whole number';
+const NOT_IN_USER = /[\p{Cc}\p{Cs}]/u;
 
 export function userFault(id: unknown): Fault | null {
   if (typeof id === 'number') {
@@ -130,7 +131,7 @@ export function userFault(id: unknown): Fault | null {
       { code: 'user_id_too_long', maxBytes: limits.userBytes },
     ];
   }
-  if (/[\p{Cc}\p{Cs}]/u.test(id)) {
+  if (NOT_IN_USER.test(id)) {
     const message = `${quote(id)} holds a control character or a lone surrogate. Remove it.`;
     return [message, { code: 'control_character', ...given(id) }];
   }

@@ -11,6 +11,24 @@ import type { OpenRow } from '../store/changes.js';
 import { type EpochDay, earlier, formatDay, LAST_DAY, later, NO_END, utcDayOf } from '../time/days.js';
 import type { Write } from './write.js';
 
+function installationAt(detachedFrom: NonNullable<Settings['detachedFrom']>, writtenMs: number): string | undefined {
+  return detachedFrom.find(({ atMs }) => writtenMs < atMs)?.installation;
+}
+
+/** The calls of a batch are mostly of the same millisecond, so the latest text is kept. */
+let latestStart = { installation: '', writtenMs: null as number | null, source: 0, text: '' };
+
+function idStart(installation: string, writtenMs: number | null, source: number): string {
+  if (latestStart.writtenMs !== writtenMs || latestStart.source !== source || latestStart.installation !== installation)
+    latestStart = {
+      installation,
+      writtenMs,
+      source,
+      text: `${installation}${writtenMs?.toString(36) ?? ''}_${source}_`,
+    };
+  return latestStart.text;
+}
+
 /**
  * Unique across databases, so that a receiver of webhooks can drop repeats by id alone. A restore of a backup hands out
  * slots and versions a second time, so the id also holds the real time of the write.
@@ -19,9 +37,10 @@ export function entryId(
   { installation, detachedFrom }: Settings,
   { source, slot, link, writtenMs, bookedDay }: Pick<EntryRow, 'source' | 'slot' | 'link' | 'writtenMs' | 'bookedDay'>,
 ): string {
-  const writtenBy = detachedFrom?.find(({ atMs }) => (writtenMs ?? 0) < atMs)?.installation ?? installation;
-  // V8 keeps a template string as a tree of its pieces, five times the size of this flat one, until the commit is answered.
-  const id = [writtenMs === null ? writtenBy : writtenBy + inBase36(writtenMs), source, slot, link.version].join('_');
+  const writtenBy = (detachedFrom && installationAt(detachedFrom, writtenMs ?? 0)) ?? installation;
+  // V8 keeps a long text as a tree of its pieces. With the short end joined first, an id is one node on a start that it shares.
+  const end = `${slot}_${link.version}`;
+  const id = idStart(writtenBy, writtenMs, source) + end;
   // An id leads to its row, so it names the day under which that is filed if the time does not. Older ids stay as they were.
   return bookedDay === null || link.day === utcDayOf(writtenMs ?? 0) ? id : `${id}_${link.day}`;
 }
@@ -42,17 +61,12 @@ export function parseEntryId(id: string): (EntryLink & { source: number; slot: S
   };
 }
 
-/** Caches the latest text, since the calls of a batch are mostly of the same millisecond. */
-function remembering(format: (ms: number) => string): (ms: number) => string {
-  let last = { ms: 0, text: format(0) };
-  return (ms) => {
-    if (ms !== last.ms) last = { ms, text: format(ms) };
-    return last.text;
-  };
-}
+let latestInstant = { ms: Number.NaN, text: '' };
 
-const formatInstant = remembering((ms) => new Date(ms).toISOString());
-const inBase36 = remembering((ms) => ms.toString(36));
+function formatInstant(ms: number): string {
+  if (latestInstant.ms !== ms) latestInstant = { ms, text: new Date(ms).toISOString() };
+  return latestInstant.text;
+}
 
 export function ledgerEntryOf(settings: Settings, row: EntryRow): LedgerEntry {
   if (row.isDamaged) throw damageOf(row);

@@ -1,11 +1,16 @@
 import type { Call } from '../plumbing/batcher.js';
-import { getOrAdd } from '../plumbing/collections.js';
+import { added } from '../plumbing/collections.js';
 import { definitionOf } from '../rules/commands.js';
 import type { Catalog } from '../store/catalog.js';
 import type { Answer, Write } from './write.js';
 
+/** `Array.of`, at a tenth of its cost. */
+function listOf<Item>(...items: Item[]): Item[] {
+  return items;
+}
+
 /**
- * The calls of one user to the programs of one wallet, in the order in which they came. Neither it nor its list of calls is
+ * The calls of one user to the programs of one wallet, in the order in which they came. Neither it nor its lists are
  * made by a literal, which V8 would come to allocate in the old generation: see `Call`.
  */
 export class Group {
@@ -17,8 +22,8 @@ export class Group {
   constructor(first: Call<Write, Answer>, wallet: number) {
     const { user, source } = first.item;
     this.user = user;
-    this.sources = source === wallet ? [wallet] : [wallet, source];
-    this.calls = Array.of(first);
+    this.sources = source === wallet ? listOf(wallet) : listOf(wallet, source);
+    this.calls = listOf(first);
   }
 }
 
@@ -28,7 +33,7 @@ export function groupByWallet(calls: readonly Call<Write, Answer>[], { sourcesBy
   for (const call of calls) {
     const { source, user } = call.item;
     const wallet = sourcesById.get(source)?.wallet ?? source;
-    const byUser = getOrAdd(byWallet, wallet, () => new Map<string, Group>());
+    const byUser = byWallet.get(wallet) ?? added(byWallet, wallet, new Map<string, Group>());
     const known = byUser.get(user);
     if (!known) {
       const group = new Group(call, wallet);

@@ -39,7 +39,7 @@ export function bytesOf(bitmap: Bitmap): Buffer {
 /** Applies changes in order: a slot is added, and a negative one, `~slot`, is removed. All must lie in the bitmap's shard. */
 export function applyChanges(bitmap: Bitmap, changes: readonly number[]): Bitmap {
   if (changes.every((change) => change >= 0))
-    return bitmap.addMany(Uint32Array.from((changes as readonly Slot[]).map(offsetInShard)));
+    return bitmap.addMany(new Uint32Array((changes as readonly Slot[]).map(offsetInShard)));
   for (const change of changes) {
     if (change < 0) bitmap.remove(offsetInShard(slotIn(change)));
     else bitmap.add(offsetInShard(slotIn(change)));

@@ -10,8 +10,9 @@ import type { CachedRecord } from '../redis/cache.js';
 import { CLUSTER_LANES } from '../redis/keys.js';
 import { compacted, type Member } from '../rules/member/member.js';
 import type { Source } from '../rules/program/source.js';
+import { changedMonths } from '../rules/streaks/changed-months.js';
 import { type MonthMarks, markedMask } from '../rules/streaks/marks.js';
-import { eachChangedMonth, type Timeline } from '../rules/streaks/timeline.js';
+import type { Timeline } from '../rules/streaks/timeline.js';
 import { LIST_SIZE, type Transaction } from '../sql/database.js';
 import { insertDeliveries, type NewDelivery } from '../sql/deliveries.js';
 import { deleteExpiries, type ExpiryRow, insertExpiries } from '../sql/expiries.js';
@@ -37,6 +38,10 @@ import { movedStreakEnd } from './streak-ends.js';
 export function presentMonthOf(timeline: Timeline): MonthMarks | null {
   const { lastDay } = timeline;
   return lastDay === null ? null : timeline.monthMarks(monthOf(lastDay));
+}
+
+function monthOfMember({ source, slot }: LoadedMember, marks: MonthMarks): MonthOfMember {
+  return { source, slot, marks };
 }
 
 /** A locked row, and the state that is to take the place of `row.stored`. They are the same while nothing has changed. */
@@ -162,15 +167,13 @@ export class Changes {
     if (streakEnd) this.#streakEnds.push(streakEnd);
     if (after.member.flags.merged && was.months.length === 0 && is.months.length > 0) this.noteReturn(row.slot);
 
-    const month = (marks: MonthMarks): MonthOfMember => ({ source: source.id, slot: row.slot, marks });
-    eachChangedMonth(was, is, (_, marks) => {
-      if (marks.month === present?.month || marks.month === oldPresent?.month) return;
-      (markedMask(marks) ? this.#months : this.#goneMonths).push(month(marks));
-    });
+    for (const { marks } of changedMonths(was, is))
+      if (marks.month !== present?.month && marks.month !== oldPresent?.month)
+        (markedMask(marks) ? this.#months : this.#goneMonths).push(monthOfMember(row, marks));
     if (present?.month !== oldPresent?.month) {
       const turnedOver = oldPresent && is.monthMarks(oldPresent.month);
-      if (turnedOver && markedMask(turnedOver)) this.#months.push(month(turnedOver));
-      if (present && markedMask(was.monthMarks(present.month))) this.#goneMonths.push(month(present));
+      if (turnedOver && markedMask(turnedOver)) this.#months.push(monthOfMember(row, turnedOver));
+      if (present && markedMask(was.monthMarks(present.month))) this.#goneMonths.push(monthOfMember(row, present));
     }
     this.moveExpiry(row, row.stored.member, after.member);
     if (source.kind === 'program' && row.stored.ledgerDay === null && after.ledgerDay !== null)
@@ -185,7 +188,8 @@ export class Changes {
 
   /** The table of expiries lists each member under the last day of their soonest lot, so that a worker can find them. */
   moveExpiry({ source, slot }: Pick<LoadedMember, 'source' | 'slot'>, before: Member, after: Member): void {
-    const [was, is] = [before.lots[0]?.lastDay, after.lots[0]?.lastDay];
+    const was = before.lots[0]?.lastDay;
+    const is = after.lots[0]?.lastDay;
     if (was === is) return;
     if (was !== undefined) this.#goneExpiries.push({ source, lastDay: was, slot });
     if (is !== undefined) this.#expiries.push({ source, lastDay: is, slot });

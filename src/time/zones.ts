@@ -87,21 +87,24 @@ export function dayAt(instantMs: number, zone: string, dayStartMs: number): Epoc
 
 interface KnownDay extends LocalDay {
   fromMs: number;
+  zone: string;
+  dayStartMs: number;
 }
 
 /** The latest answer for each start of day and zone: nearly every call asks about the same day as the one before. */
 const knownDays = new Map<number, Map<string, KnownDay>>();
+/** A write asks several times in a row. */
+let latest: KnownDay | undefined;
 
 export function localDay(instantMs: number, zone: string, dayStartMs: number): LocalDay {
-  const byZone = knownDays.get(dayStartMs) ?? new Map<string, KnownDay>();
-  const known = byZone.get(zone);
-  if (known && instantMs >= known.fromMs && instantMs < known.nextDayAtMs) return known;
+  if (latest?.zone !== zone || latest.dayStartMs !== dayStartMs) latest = knownDays.get(dayStartMs)?.get(zone);
+  if (latest && instantMs >= latest.fromMs && instantMs < latest.nextDayAtMs) return latest;
 
   const day = dayAt(instantMs, zone, dayStartMs);
   const nextDayAtMs = endOfDayMs(day, zone, dayStartMs);
-  const found = { day, nextDayAtMs, nextDayAt: new Date(nextDayAtMs).toISOString(), fromMs: instantMs };
-  knownDays.set(dayStartMs, byZone.set(zone, found));
-  return found;
+  latest = { day, nextDayAtMs, nextDayAt: new Date(nextDayAtMs).toISOString(), fromMs: instantMs, zone, dayStartMs };
+  knownDays.set(dayStartMs, (knownDays.get(dayStartMs) ?? new Map<string, KnownDay>()).set(zone, latest));
+  return latest;
 }
 
 /** The first instant of a date in a zone. */

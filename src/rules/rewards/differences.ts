@@ -5,7 +5,8 @@ import type { EpochDay } from '../../time/days.js';
 import type { Rules } from '../program/compiled.js';
 import type { Timeline } from '../streaks/timeline.js';
 import type { CompiledReward } from './compiled-reward.js';
-import { rangeOf } from './window.js';
+import type { Counting } from './counts.js';
+import { rangeOf, type Window } from './window.js';
 
 export interface Difference {
   rule: string;
@@ -22,11 +23,9 @@ export interface HistoryChange {
 }
 
 /** The values, before and after, of the counters of a rule that a write can have moved. */
-function countersOf(
-  { counting, window }: CompiledReward,
-  { before, after, day }: HistoryChange,
-): [before: readonly number[], after: readonly number[]] {
-  if (!window) return [counting.movedBy(before, day), counting.movedBy(after, day)];
+type Counters = [before: readonly number[], after: readonly number[]];
+
+function countersWithin(window: Window, counting: Counting, { before, after, day }: HistoryChange): Counters {
   const [was, is] = [before, after].map(({ firstDay }) => (firstDay === null ? null : rangeOf(window, firstDay)));
   const hasMoved = was?.from !== is?.from || was?.to !== is?.to;
   // A write changes no day before its own, so a window that had closed by then need not even be loaded.
@@ -39,13 +38,18 @@ function countersOf(
 /** For each rule and asset whose earnings the write changed: in the order of the rules, then by asset name. */
 export function differencesOf(rules: Rules, change: HistoryChange): Difference[] {
   let differences: Difference[] = [];
-  for (const reward of rules.rewards) {
-    const [countersBefore, countersAfter] = countersOf(reward, change);
-    for (const { asset, earnedAt } of reward.assets) {
+  for (const { id, counting, window, assets } of rules.rewards) {
+    const within = window && countersWithin(window, counting, change);
+    const before = within ? within[0] : counting.movedBy(change.before, change.day);
+    const after = within ? within[1] : counting.movedBy(change.after, change.day);
+    // Counters come oldest first, so mostly all but the last are the same.
+    let same = 0;
+    while (same < before.length && before[same] === after[same]) same++;
+    for (const { asset, earnedAt } of assets) {
       let amount = 0;
-      for (const counter of countersAfter) amount += earnedAt(counter);
-      for (const counter of countersBefore) amount -= earnedAt(counter);
-      if (amount !== 0) differences = appended(differences, { rule: reward.id, asset, amount });
+      for (let index = same; index < after.length; index++) amount += earnedAt(after[index] as number);
+      for (let index = same; index < before.length; index++) amount -= earnedAt(before[index] as number);
+      if (amount !== 0) differences = appended(differences, { rule: id, asset, amount });
     }
   }
   return differences;

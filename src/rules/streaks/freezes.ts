@@ -40,7 +40,12 @@ export function settledFor(member: Member, rules: Rules, day: EpochDay): Draft {
   return draft;
 }
 
-/** The same for the member's present day. */
+/** The same for a reader, who needs no draft of a member without freezes. Its `settled` can lag behind. */
+export function readAsSettled(member: Member, rules: Rules, day: EpochDay): Member {
+  return balanceOf(member, FREEZES) > 0 ? settledFor(member, rules, day) : underRules(member, rules);
+}
+
+/** `settledFor` the member's present day. */
 export function settledNow(member: Member, rules: Rules, nowMs: number): Draft {
   return settledFor(member, rules, todayOf(member, rules, nowMs).day);
 }

@@ -35,15 +35,13 @@ export function markIn(marks: MonthMarks, day: EpochDay): Mark | null {
 
 export function withMark(marks: MonthMarks, day: EpochDay, mark: Mark | null): MonthMarks {
   const bit = 1 << (day - firstDayOf(marks.month));
-  const changed = {
+  return {
     month: marks.month,
-    checked: marks.checked & ~bit,
-    made_up: marks.made_up & ~bit,
-    frozen: marks.frozen & ~bit,
-    excused: marks.excused & ~bit,
+    checked: mark === 'checked' ? marks.checked | bit : marks.checked & ~bit,
+    made_up: mark === 'made_up' ? marks.made_up | bit : marks.made_up & ~bit,
+    frozen: mark === 'frozen' ? marks.frozen | bit : marks.frozen & ~bit,
+    excused: mark === 'excused' ? marks.excused | bit : marks.excused & ~bit,
   };
-  if (mark) changed[mark] |= bit;
-  return changed;
 }
 
 /** Two users' marks of one month. Where both have one, the stronger stays. */

@@ -43,11 +43,24 @@ export interface Past {
   weeks: PastWeeks | null;
 }
 
+/** Is told of runs, oldest first. */
+interface RunVisitor {
+  visit(from: EpochDay, to: EpochDay, length: number): void;
+}
+
 /** What every write and status asks about the runs. It is worked out once for each timeline. */
-interface RunSummary {
-  lengths: number[];
-  longest: number;
-  last: Run;
+class RunSummary implements RunVisitor {
+  readonly lengths: number[] = [];
+  readonly last: Run = { from: NO_DAY, to: NO_DAY, length: 0 };
+  longest = 0;
+
+  visit(from: EpochDay, to: EpochDay, length: number): void {
+    this.lengths.push(length);
+    this.longest = Math.max(this.longest, length);
+    this.last.from = from;
+    this.last.to = to;
+    this.last.length = length;
+  }
 }
 
 /** Only `Timeline` throws this, and only `fromRecentMonths` catches it. It is not an Error, because a stack trace is slow to make. */
@@ -111,10 +124,10 @@ export class Timeline {
   with(day: EpochDay, mark: Mark | null): Timeline {
     const changed = withMark(this.monthMarks(monthOf(day)), day, mark);
     const index = this.#indexOf(changed.month);
-    const replaced = this.months[index]?.month === changed.month ? 1 : 0;
-    const months = markedMask(changed)
-      ? this.months.toSpliced(index, replaced, changed)
-      : this.months.toSpliced(index, replaced);
+    const months = this.months.slice();
+    if (months[index]?.month === changed.month) months[index] = changed;
+    else months.splice(index, 0, changed);
+    if (!markedMask(changed)) months.splice(index, 1);
     return new Timeline(months, this.past, this.schedule);
   }
 
@@ -122,7 +135,7 @@ export class Timeline {
    * Oldest first. A run includes the rest days on either side of its marks. One that began in `past` has its whole
    * length, but not its true `from`.
    */
-  #eachRun(visit: (from: EpochDay, to: EpochDay, length: number) => void): void {
+  #eachRun(visitor: RunVisitor): void {
     const { schedule } = this;
     let length = this.past?.run ?? 0;
     let to = this.past?.run ? schedule.throughRest(plus(firstDayOf(this.past.start), -1)) : NO_DAY;
@@ -132,7 +145,7 @@ export class Timeline {
       for (let left = markedMask(marks); left !== 0; left ^= firstStretch(left)) {
         const stretch = firstStretch(left);
         if (first + lowestBit(stretch) > to + 1) {
-          if (to !== NO_DAY) visit(from, to, length);
+          if (to !== NO_DAY) visitor.visit(from, to, length);
           from = schedule.throughRest(plus(first, lowestBit(stretch)), -1);
           length = 0;
         }
@@ -140,12 +153,12 @@ export class Timeline {
         length += countBits(stretch & countingMask(marks));
       }
     }
-    if (to !== NO_DAY) visit(from, to, length);
+    if (to !== NO_DAY) visitor.visit(from, to, length);
   }
 
   get runs(): Run[] {
     const runs: Run[] = [];
-    this.#eachRun((from, to, length) => runs.push({ from, to, length }));
+    this.#eachRun({ visit: (from, to, length) => runs.push({ from, to, length }) });
     return runs;
   }
 
@@ -182,7 +195,7 @@ export class Timeline {
   }
 
   get longest(): number {
-    return this.#summarize().longest;
+    return Math.max(this.past?.longest ?? 0, this.#summarize().longest);
   }
 
   get weekRuns(): readonly Run[] {
@@ -206,11 +219,10 @@ export class Timeline {
     return total;
   }
 
-  countIn({ from, to }: DayRange): number {
+  countIn(range: DayRange): number {
     let count = 0;
-    for (let month = monthOf(from); month <= monthOf(to); month++) {
-      count += countBits(countingMask(this.monthMarks(month)) & maskOfRange(month, { from, to }));
-    }
+    for (let month = monthOf(range.from); firstDayOf(month) <= range.to; month++)
+      count += countBits(countingMask(this.monthMarks(month)) & maskOfRange(month, range));
     return count;
   }
 
@@ -230,8 +242,10 @@ export class Timeline {
 
   /** The latest day that counts. */
   get lastDay(): EpochDay | null {
-    const last = this.months.findLast(countingMask);
-    if (last) return plus(firstDayOf(last.month), highestBit(countingMask(last)));
+    for (let index = this.months.length - 1; index >= 0; index--) {
+      const marks = this.months[index] as MonthMarks;
+      if (countingMask(marks)) return plus(firstDayOf(marks.month), highestBit(countingMask(marks)));
+    }
     if (this.past?.total) throw OLDER_MONTHS;
     return null;
   }
@@ -264,35 +278,13 @@ export class Timeline {
 
   #summarize(): RunSummary {
     if (this.#summary) return this.#summary;
-    const last = { from: NO_DAY, to: NO_DAY, length: 0 };
-    const summary: RunSummary = { lengths: [], longest: this.past?.longest ?? 0, last };
-    this.#eachRun((from, to, length) => {
-      summary.lengths.push(length);
-      summary.longest = Math.max(summary.longest, length);
-      last.from = from;
-      last.to = to;
-      last.length = length;
-    });
-    this.#summary = summary;
-    return summary;
+    this.#summary = new RunSummary();
+    this.#eachRun(this.#summary);
+    return this.#summary;
   }
 
   #firstDayOf(maskOf: (marks: MonthMarks) => number): EpochDay | null {
     const first = this.months.find(maskOf);
     return first ? plus(firstDayOf(first.month), lowestBit(maskOf(first))) : null;
-  }
-}
-
-/** Visits the months in which two timelines differ. Both must have the same months summed up. */
-export function eachChangedMonth(
-  before: Timeline,
-  after: Timeline,
-  visit: (was: MonthMarks, is: MonthMarks) => void,
-): void {
-  for (let b = 0, a = 0; b < before.months.length || a < after.months.length; ) {
-    const month = Math.min(before.months[b]?.month ?? Infinity, after.months[a]?.month ?? Infinity) as EpochMonth;
-    const was = before.months[b]?.month === month ? before.months[b++] : undefined;
-    const is = after.months[a]?.month === month ? after.months[a++] : undefined;
-    if (was !== is) visit(was ?? emptyMonth(month), is ?? emptyMonth(month));
   }
 }

@@ -2,17 +2,19 @@
 // Each score is therefore stored with the days on which it holds: a check-in on the 5th gives a streak that holds until
 // the 6th. A board is read by leaving out the scores that do not hold today.
 
+import { appended } from '../../plumbing/collections.js';
 import { type EpochDay, earlier, FIRST_DAY, firstDayOf, later, plus } from '../../time/days.js';
 import { FREEZES } from '../assets.js';
 import { type BOARDS, FOREVER } from '../boards/board-rule.js';
 import { Draft } from '../member/draft.js';
 import { balanceOf, type Member } from '../member/member.js';
 import type { Rules } from '../program/compiled.js';
+import type { ChangedMonth } from '../streaks/changed-months.js';
 import { settle } from '../streaks/freezes.js';
 import { countingMask, lowestBit, maskOfRange } from '../streaks/marks.js';
 import type { Schedule } from '../streaks/schedule.js';
 import { streakOn } from '../streaks/streak.js';
-import { eachChangedMonth, type Timeline } from '../streaks/timeline.js';
+import type { Timeline } from '../streaks/timeline.js';
 import { underRules } from '../streaks/travel.js';
 
 export type Board = (typeof BOARDS)[number];
@@ -100,11 +102,17 @@ export interface WeekChange extends Section {
 /**
  * The weeks in which a change leaves another number of days that count, oldest first. A week's score follows from the marks
  * alone, as a month's does, so it stays on the board when the user moves on. A week can reach into the older months.
- * Those that end before `firstEnd` are left out.
+ * `months` are those that differ. Weeks that end before `firstEnd` are left out.
  */
-export function changedWeeks(before: Timeline, after: Timeline, schedule: Schedule, firstEnd: EpochDay): WeekChange[] {
-  const changes: WeekChange[] = [];
-  eachChangedMonth(before, after, (old, marks) => {
+export function changedWeeks(
+  before: Timeline,
+  after: Timeline,
+  months: readonly ChangedMonth[],
+  schedule: Schedule,
+  firstEnd: EpochDay,
+): WeekChange[] {
+  let changes: WeekChange[] = [];
+  for (const { old, marks } of months) {
     for (let changed = countingMask(old) ^ countingMask(marks); changed !== 0; ) {
       const week = schedule.weekAround(plus(firstDayOf(marks.month), lowestBit(changed)));
       changed &= ~maskOfRange(marks.month, week);
@@ -113,9 +121,16 @@ export function changedWeeks(before: Timeline, after: Timeline, schedule: Schedu
       const score = after.countIn(week);
       // A week that lies in two months can be met twice.
       if (oldScore === score || changes.at(-1)?.until === week.to) continue;
-      changes.push({ board: 'week', zone: '', from: later(week.from, FIRST_DAY), until: week.to, oldScore, score });
+      changes = appended(changes, {
+        board: 'week',
+        zone: '',
+        from: later(week.from, FIRST_DAY),
+        until: week.to,
+        oldScore,
+        score,
+      });
     }
-  });
+  }
   return changes;
 }
 

@@ -8,7 +8,7 @@ import { type Member, todayOf } from '../member/member.js';
 import { isRunning, type Rules } from '../program/compiled.js';
 import { type Debt, type Reward, rewardsIn, type Status } from '../results.js';
 import { rangeOf } from '../rewards/window.js';
-import { settledFor } from '../streaks/freezes.js';
+import { readAsSettled, settledFor } from '../streaks/freezes.js';
 import { makeUpsLeft } from '../streaks/make-ups.js';
 import { counts } from '../streaks/marks.js';
 import { streakOn, weekDaysOn, weekStreakOn } from '../streaks/streak.js';
@@ -64,7 +64,7 @@ function weekOf(timeline: Timeline, { schedule, ends }: Rules, today: EpochDay):
 
 export function statusOf(user: string, member: Member, rules: Rules, nowMs: number): Status {
   const { day: today, nextDayAt } = todayOf(member, rules, nowMs);
-  const settled = settledFor(afterExpiry(member, rules, nowMs) ?? member, rules, today);
+  const settled = readAsSettled(afterExpiry(member, rules, nowMs) ?? member, rules, today);
   const { timeline } = settled;
   const { lastDay } = timeline;
   const checkedInToday = counts(timeline.markOn(today));
