@@ -39,6 +39,11 @@ const DAY_SECONDS = 75 * 86_400;
 /** The most that one script writes. Redis does nothing else meanwhile, so a script should take only a few milliseconds. */
 const RECORDS_AT_ONCE = 500;
 const BITS_AT_ONCE = 2000;
+/** To add a stretch to a bitmap costs Redis about as much as to set this many bits one by one. */
+const STRETCH_BITS = 32;
+const STRETCH_BYTES_PER_BIT = 16;
+/** It is higher than any offset, and so tells lua/write.lua that a stretch follows. */
+const STRETCH = 2 ** 30;
 
 /** Whether a record is still worth its memory. */
 type IsKept = (source: number, record: Buffer) => boolean;
@@ -47,7 +52,7 @@ type IsKept = (source: number, record: Buffer) => boolean;
 interface LaneWrite {
   buckets: string[];
   records: CachedRecord[];
-  days: { key: string; offsets: number[] }[];
+  days: { key: string; changes: Buffer }[];
   bitCount: number;
 }
 
@@ -71,6 +76,16 @@ function packOffsets(offsets: readonly number[]): Buffer {
   const packed = Buffer.allocUnsafe(4 * offsets.length);
   offsets.forEach((offset, index) => void packed.writeInt32LE(offset, 4 * index));
   return packed;
+}
+
+/** The same as a stretch of the bitmap, if they are many additions that lie close together, as new users do. Otherwise null. */
+function packStretch(offsets: readonly number[]): Buffer | null {
+  if (offsets.length < STRETCH_BITS || offsets.some((offset) => offset < 0)) return null;
+  const sorted = new Uint32Array(offsets).sort();
+  const firstByte = (sorted[0] as number) >> 3;
+  if (((sorted.at(-1) as number) >> 3) - firstByte > STRETCH_BYTES_PER_BIT * offsets.length) return null;
+  const bytes = toRedisBits(sorted.map((offset) => offset - 8 * firstByte));
+  return Buffer.concat([packOffsets([STRETCH + firstByte]), bytes]);
 }
 
 export class Cache {
@@ -106,7 +121,8 @@ export class Cache {
         const { buckets, records, days } = part;
         const completed = part === parts.at(-1) ? (write.transactionIds?.get(lane) ?? []) : [];
         const keys = [this.#keys.applied(lane), ...buckets, ...days.map(({ key }) => key)];
-        const bits = days.map(({ offsets }) => packOffsets(offsets));
+        if (days.length > 0) keys.push(this.#keys.scratch(lane));
+        const bits = days.map(({ changes }) => changes);
         const args = [DAY_SECONDS, completed.join(' '), records.length, packRecords(records), ...bits];
         if (!(await this.#run('write', lane, version, keys, args))) return false;
       }
@@ -211,13 +227,15 @@ export class Cache {
     }
     for (const { source, day, slots } of bits) {
       for (const [shard, changes] of groupBy(slots, (change) => shardOf(slotIn(change)))) {
-        for (const chunk of chunksOf(changes, BITS_AT_ONCE / 2)) {
+        const key = this.#keys.day(source, day, shard);
+        const offsets = changes.map((change) =>
+          change < 0 ? ~offsetInShard(slotIn(change)) : offsetInShard(slotIn(change)),
+        );
+        const stretch = packStretch(offsets);
+        for (const packed of stretch ? [stretch] : chunksOf(offsets, BITS_AT_ONCE / 2).map(packOffsets)) {
           const part = partIn(this.#keys.laneOf(shard));
-          const offsets = chunk.map((change) =>
-            change < 0 ? ~offsetInShard(slotIn(change)) : offsetInShard(slotIn(change)),
-          );
-          part.days.push({ key: this.#keys.day(source, day, shard), offsets });
-          part.bitCount += offsets.length;
+          part.days.push({ key, changes: packed });
+          part.bitCount += stretch ? STRETCH_BITS : packed.length / 4;
         }
       }
     }

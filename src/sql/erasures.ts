@@ -39,10 +39,6 @@ export function isErasedSince(erasure: Erasure | undefined, sinceMs: number | un
   return erasure !== undefined && sinceMs !== undefined && erasure.writtenMs >= sinceMs;
 }
 
-export async function hasErasures(queries: Queries): Promise<boolean> {
-  return (await queries.all(userSql`SELECT 1 FROM ${tables.erasures} WHERE ${IN_PARTITION} LIMIT 1`)).length > 0;
-}
-
 /** By user, the latest erasure of those who have had one. */
 export async function readErasures(
   queries: Queries,
@@ -60,6 +56,12 @@ export async function readErasures(
     ]);
   });
   return new Map(found);
+}
+
+/** Whether any of many users has been erased. Where nobody has, it need not hash their ids. */
+export async function isAnyErased(queries: Queries, settings: Keyed, users: readonly string[]): Promise<boolean> {
+  const [any] = await queries.all(userSql`SELECT 1 FROM ${tables.erasures} WHERE ${IN_PARTITION} LIMIT 1`);
+  return any !== undefined && (await readErasures(queries, settings, users)).size > 0;
 }
 
 /** The transaction must have locked the user's row or, if they have none, their registration. */

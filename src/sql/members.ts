@@ -137,7 +137,7 @@ export async function* scanMembers(queries: Queries, source: number, start = '')
   }
 }
 
-function valuesOf({ source, user, slot, present, state, checksum }: FullMemberRow): Value[] {
+export function valuesOf({ source, user, slot, present, state, checksum }: FullMemberRow): Value[] {
   if (!present) return [source, user, slot, 0, 0, 0, 0, 0, state, checksum];
   const { month, made_up, frozen, excused } = present;
   return [source, user, slot, monthColumn(month), countingMask(present), made_up, frozen, excused, state, checksum];
@@ -149,12 +149,6 @@ const WRITTEN_COLUMNS = ['month', 'bit_log', 'made_up', 'frozen', 'excused_mask'
 export function writeMembers(tx: Transaction, members: readonly FullMemberRow[]): void {
   for (const [own, some] of byPartition(tx, members, ({ user }) => user))
     own.insert(tables.members, some.map(valuesOf), WRITTEN_COLUMNS);
-}
-
-/** For users whom the transaction has registered. It costs the server less than `writeMembers`. */
-export function insertMembers(tx: Transaction, members: readonly FullMemberRow[]): void {
-  for (const [own, some] of byPartition(tx, members, ({ user }) => user))
-    own.insert(tables.members, some.map(valuesOf));
 }
 
 export function deleteMember(tx: Transaction, source: number, user: string): void {

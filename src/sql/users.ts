@@ -2,7 +2,7 @@
 import type { Slot } from '../formats/slots.js';
 import { bitsOf, type Flags, flagsIn } from '../rules/member/flags.js';
 import { lockCounter } from './counters.js';
-import { alongIndex, IN_PARTITION, type Queries, type Statement, type Transaction, userSql } from './database.js';
+import { IN_PARTITION, type Queries, type Statement, type Transaction, userSql } from './database.js';
 import { inParts, inPartsOfUsers } from './lists.js';
 import { byPartition, everyPartition, forUser, lockPartition } from './partitions.js';
 import { tables } from './tables.js';
@@ -31,28 +31,6 @@ export async function readSlots(queries: Queries, users: readonly string[]): Pro
     own.all<Row>(userSql`SELECT user_id, slot FROM ${tables.users} WHERE ${IN_PARTITION} AND user_id IN ${part}`),
   );
   return new Map(rows.map(({ user_id, slot }) => [user_id, slot]));
-}
-
-/** JavaScript and SQL agree on whether any text comes before or after such a one. */
-const ASCII = /^[ -~]*$/;
-
-/**
- * The same by reading all the ids from the lowest of `users` to the highest, which is far cheaper for new users who come in
- * the order of their ids. Null if that range holds too many.
- */
-export async function readSlotsInRange(queries: Queries, users: readonly string[]): Promise<Map<string, Slot> | null> {
-  const sorted = users.toSorted();
-  const [lowest = '', highest = ''] = [sorted[0], sorted.at(-1)];
-  if (!ASCII.test(lowest + highest)) return null;
-  // Where ids are counted up from 1, the range holds a ninth as many shorter ones: 1234 lies between 12339 and 12340.
-  const limit = Math.ceil(users.length / 8);
-  const rows = await queries.all<Row>(
-    alongIndex(userSql`SELECT user_id, slot FROM ${tables.users}
-      WHERE ${IN_PARTITION} AND user_id BETWEEN ${lowest} AND ${highest} ORDER BY user_id LIMIT ${limit}`),
-  );
-  if (rows.length === limit) return null;
-  const wanted = new Set(rows.length > 0 ? users : []);
-  return new Map(rows.filter(({ user_id }) => wanted.has(user_id)).map(({ user_id, slot }) => [user_id, slot]));
 }
 
 function selectUsers(users: readonly string[]): Statement {

@@ -17,7 +17,7 @@ import { LIST_SIZE, type Transaction } from '../sql/database.js';
 import { insertDeliveries, type NewDelivery } from '../sql/deliveries.js';
 import { deleteExpiries, type ExpiryRow, insertExpiries } from '../sql/expiries.js';
 import { type EntryRow, insertEntries } from '../sql/ledger.js';
-import { type FullMemberRow, insertMembers, writeMembers } from '../sql/members.js';
+import { type FullMemberRow, writeMembers } from '../sql/members.js';
 import { type MemoRow, writeMemos } from '../sql/memos.js';
 import { deleteMonths, type MonthOfMember, writeMonths } from '../sql/months.js';
 import { insertEffects } from '../sql/outbox.js';
@@ -81,7 +81,6 @@ export class Changes {
   readonly #nowMs: number;
   readonly #watchesStreaks: boolean;
   readonly #members: FullMemberRow[] = [];
-  readonly #newUsersMembers: FullMemberRow[] = [];
   readonly #months: MonthOfMember[] = [];
   readonly #goneMonths: MonthOfMember[] = [];
   /** By partition, in a transaction that writes several. */
@@ -213,13 +212,16 @@ export class Changes {
     this.effects.lanes.add(hashOf(user) % CLUSTER_LANES);
   }
 
+  /** The members' rows that are still to be written. */
+  get memberRows(): readonly FullMemberRow[] {
+    return this.#members;
+  }
+
   /**
-   * Gives a user whom this transaction has registered the days that `model` holds for a new user in the first slot. The
-   * model must have no ledger entry, nor anything that comes with one. Redis gets no record.
+   * Gives a user whom this transaction has registered all that follows from the days that `model` holds for another new user.
+   * The caller inserts their `memberRows`. The model must have no ledger entry, nor anything that comes with one.
    */
-  addNewUser(model: Changes, user: string, slot: Slot): void {
-    for (const { source, state, present, checksum } of model.#members)
-      this.#newUsersMembers.push({ source, user, slot, state, present, checksum });
+  addNewUser(model: Changes, slot: Slot): void {
     for (const { source, marks } of model.#months) this.#months.push({ source, slot, marks });
     for (const end of model.#streakEnds) this.#streakEnds.push({ ...end, slot });
     this.effects.addNewUser(model.effects, slot);
@@ -236,7 +238,6 @@ export class Changes {
   async writeTo(tx: Transaction): Promise<void> {
     for (const [partition, part] of this.#ofPartitions) await part.writeTo(forPartition(tx, partition));
     this.writeMembersAndEntries(tx);
-    insertMembers(tx, this.#newUsersMembers.splice(0));
     deleteMonths(tx, this.#goneMonths);
     writeMonths(tx, this.#months);
     writeReceipts(tx, this.receipts, lifetimesIn(this.catalog));

@@ -9,19 +9,16 @@ import { Effects, ERASED } from '../formats/effects.js';
 import { FIRST_SLOT, type Slot, slotAfter } from '../formats/slots.js';
 import { withoutDoubt } from '../plumbing/errors.js';
 import { lockCounter, setCounters } from '../sql/counters.js';
-import { type Database, LIST_SIZE, type Transaction } from '../sql/database.js';
-import { type Erasure, flagsAfter, hasErasures, readErasures } from '../sql/erasures.js';
+import type { Database, Transaction } from '../sql/database.js';
+import { type Erasure, flagsAfter, readErasures } from '../sql/erasures.js';
 import { insertEffects } from '../sql/outbox.js';
 import { byPartition, forUser, lockPartition } from '../sql/partitions.js';
 import { leaveRestoreMarker } from '../sql/restore-markers.js';
-import type { Settings } from '../sql/settings.js';
-import { insertUsers, lockUsers, readSlots, readSlotsInRange, type UserRow } from '../sql/users.js';
+import { insertUsers, lockUsers, readSlots, type UserRow } from '../sql/users.js';
 import type { Changes } from './changes.js';
 import type { Store } from './store.js';
 
 interface Registration {
-  /** When it got its lock, by the monotonic clock. */
-  lockedAtMs: number;
   /** Those of the users who have a slot already. */
   known: Map<string, Slot>;
   /** The latest erasure of those who have had one. */
@@ -33,7 +30,7 @@ interface Registration {
 function takeSlots(tx: Transaction, firstFree: number, count: number): Slot[] {
   setCounters(tx, { slots: firstFree + count });
   leaveRestoreMarker(tx, firstFree + count);
-  return Array.from({ length: count }, (_, index) => slotAfter(FIRST_SLOT, firstFree + index));
+  return new Array<Slot>(count).fill(FIRST_SLOT).map((first, index) => slotAfter(first, firstFree + index));
 }
 
 async function takeBlock(tx: Transaction, count: number): Promise<Slot[]> {
@@ -54,46 +51,36 @@ export async function awaitRegistration(db: Database, user: string): Promise<voi
   if (db.inPartition) await forUser(db, user).transaction(lockPartition);
 }
 
-/** The erasures are read after the slots, so that a user who is being erased just now shows in one or the other. */
-async function readKnown(
-  tx: Transaction,
-  settings: Settings,
-  users: readonly string[],
-): Promise<[Map<string, Slot>, Map<string, Erasure>]> {
-  if (users.length <= LIST_SIZE || tx.inPartition)
-    return Promise.all([readSlots(tx, users), readErasures(tx, settings, users)]);
-  // For an import's many users, it pays to spend round trips on finding out that they need not be looked up one by one.
-  const known = (await readSlotsInRange(tx, users)) ?? (await readSlots(tx, users));
-  return [known, (await hasErasures(tx)) ? await readErasures(tx, settings, users) : new Map()];
-}
-
-/** Takes the lock on registering these users, and reads what is known of them. */
+/**
+ * Takes the lock on registering these users, and reads what is known of them. With `presumesNew` it reads nothing: a user who
+ * has a slot then fails the transaction with `RefusedRow`, and the caller must look for erasures after `finish`.
+ */
 export async function startRegistration(
   { catalogs }: Store,
   tx: Transaction,
   users: readonly string[],
+  { presumesNew = false } = {},
 ): Promise<Registration> {
-  const locking = tx.aside
-    ? Promise.all(byPartition(tx, users, (user) => user).map(([own]) => lockPartition(own))).then(() => 0)
-    : lockCounter(tx, 'slots');
-  const [firstFree, lockedAtMs, [known, erasures]] = await Promise.all([
-    locking,
-    locking.then(() => performance.now()),
-    readKnown(tx, catalogs.current.settings, users),
+  const distinct = [...new Set(users)];
+  const [firstFree, , known, erasures] = await Promise.all([
+    tx.aside ? 0 : lockCounter(tx, 'slots'),
+    tx.aside && Promise.all(byPartition(tx, users, (user) => user).map(([own]) => lockPartition(own))),
+    presumesNew ? new Map<string, Slot>() : readSlots(tx, users),
+    // This is read after the slots, so that a user who is being erased just now shows in one or the other.
+    presumesNew ? new Map<string, Erasure>() : readErasures(tx, catalogs.current.settings, users),
   ]);
   return {
-    lockedAtMs,
     known,
     erasures,
     async finish(changes, leftOut) {
-      const unknown = [...new Set(users)].filter((user) => !known.has(user) && !leftOut.has(user));
+      const unknown = distinct.filter((user) => !known.has(user) && !leftOut.has(user));
       if (unknown.length === 0) return new Map();
       const slots = tx.aside
         ? await tx.aside((short) => takeBlock(short, unknown.length)).catch(withoutDoubt)
         : takeSlots(tx, firstFree, unknown.length);
-      const added = new Map(
-        unknown.map((user, index) => [user, { slot: slots[index] as Slot, flags: flagsAfter(erasures.get(user)) }]),
-      );
+      const added = new Map<string, UserRow>();
+      for (const [index, user] of unknown.entries())
+        added.set(user, { slot: slots[index] as Slot, flags: flagsAfter(erasures.get(user)) });
       if (tx.aside) for (const [user, { slot }] of added) changes.forUser(tx, user).effects.bitsOf(ERASED).push(~slot);
       insertUsers(tx, [...added]);
       return added;

@@ -1,13 +1,14 @@
 // The steps of every import of days: find the target, read and check all of the input, and then write it.
 import { setImmediate } from 'node:timers/promises';
 import { oneOf, parse, parseDay, parseUser, userProblem } from '../input/fields.js';
+import { added } from '../plumbing/collections.js';
 import { invalid, invalidField, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import type { OnProgress } from '../plumbing/progress.js';
 import { compileRules } from '../rules/program/compiled.js';
 import { MARKS } from '../rules/streaks/marks.js';
-import { formatDay, readDay } from '../time/days.js';
-import type { DayRows, ImportResult, ImportSummary, TransferOptions } from './api.js';
+import { type EpochDay, formatDay } from '../time/days.js';
+import type { DayRow, DayRows, ImportResult, ImportSummary, TransferOptions } from './api.js';
 import { DayImport, type ImportTarget } from './day-import.js';
 
 type Parts = Pick<ImportTarget, 'store' | 'writer'>;
@@ -59,6 +60,21 @@ export async function runImport(
   }
 }
 
+/** Rows that are all in memory would keep the process from its other work until the last one, so it pauses between pages. */
+async function eachRow(rows: DayRows, visit: (row: DayRow) => void): Promise<void> {
+  let count = 0;
+  const endsPage = (row: DayRow): boolean => {
+    visit(row);
+    return ++count % limits.importPageDays === 0;
+  };
+  if (Symbol.asyncIterator in rows) {
+    for await (const row of rows) if (endsPage(row)) await setImmediate();
+  } else {
+    // `for await` would spend a promise on each row, also on one that is no promise.
+    for (const row of rows) if (endsPage(row instanceof Promise ? await row : row)) await setImmediate();
+  }
+}
+
 /** Imports a caller's own rows, of which the first bad one is an error. Messages call the rows `field`. */
 export async function importRows(
   target: ImportTarget,
@@ -68,22 +84,25 @@ export async function importRows(
 ): Promise<ImportResult> {
   const days = new DayImport(target, onProgress);
   const markField = oneOf(target.marks);
+  // There can be millions of rows. So a user or a day that has passed is not checked again, and the parsers that word a
+  // message run only for a row that is bad.
+  const knownDays = new Map<string, EpochDay>();
+  let latestUser: unknown = Symbol('nobody');
+  const add = (row: DayRow): void => {
+    const index = days.rows;
+    if (row?.user !== latestUser && userProblem(row?.user)) parseUser(row?.user, `${field}[${index}].user`);
+    latestUser = row.user;
+    const day = knownDays.get(row.day) ?? added(knownDays, row.day, parseDay(row.day, `${field}[${index}].day`));
+    const mark = row.mark === undefined ? 'checked' : parse(markField, row.mark, `${field}[${index}].mark`);
+    if (days.isTooLate(day, mark))
+      throw invalidField(
+        `${field}[${index}].day`,
+        `is ${row.day}, later than tomorrow (${formatDay(days.tomorrow)}). Nothing was imported. Correct or drop the row.`,
+      );
+    days.add(String(row.user), day, mark);
+  };
   try {
-    for await (const row of rows) {
-      const index = days.rows;
-      // There can be millions of rows, so the parsers that word a message run only for one that is bad.
-      if (userProblem(row?.user)) parseUser(row?.user, `${field}[${index}].user`);
-      const day = (typeof row.day === 'string' && readDay(row.day)) || parseDay(row.day, `${field}[${index}].day`);
-      const mark = row.mark === undefined ? 'checked' : parse(markField, row.mark, `${field}[${index}].mark`);
-      if (days.isTooLate(day, mark))
-        throw invalidField(
-          `${field}[${index}].day`,
-          `is ${row.day}, later than tomorrow (${formatDay(days.tomorrow)}). Nothing was imported. Correct or drop the row.`,
-        );
-      days.add(String(row.user), day, mark);
-      // Rows that are all in memory would otherwise keep the process from its other work until the last one.
-      if (days.rows % limits.importPageDays === 0) await setImmediate();
-    }
+    await eachRow(rows, add);
     return await days.write();
   } finally {
     days.close();

@@ -1,10 +1,12 @@
 import { chunksByWeight } from '../plumbing/collections.js';
 import { type Extent, TemporaryFile } from './temporary-file.js';
 import type { UserDays } from './user-days.js';
+import { UserNumbers, usersIn } from './user-numbers.js';
 
 /** The rows and the ids that are held in memory. Beyond these, they go to a temporary file. */
 const HELD_ROWS = 2 ** 19;
 const HELD_USERS = 2 ** 20;
+const HELD_ID_BYTES = 80 * 2 ** 20;
 const USERS_PER_BLOCK = 2 ** 14;
 const SORTED_BYTES = 16 * 2 ** 20;
 /** Every value is below this, so a row fits in one number: its user's index times this, plus its value. */
@@ -12,7 +14,8 @@ export const SPOOL_VALUES = 2 ** 20;
 
 /** Users with consecutive indexes, whose rows are few enough to be sorted in memory. */
 interface Block {
-  users: string[] | Extent;
+  /** Null while their ids are held. */
+  writtenUsers: Extent | null;
   heldRows: number[];
   writtenRows: Extent[];
 }
@@ -33,27 +36,41 @@ function* groupsIn(sortedRows: Float64Array, usersOfBlock: readonly string[]): G
  * would stop the whole process for seconds.
  */
 export class Spool {
-  /** Exact up to `HELD_USERS`. Beyond that, a user whose rows lie far apart counts again. */
-  users = 0;
-  readonly #indexes = new Map<string, number>();
+  readonly #held = new UserNumbers();
+  /** How many users came before those who are held. */
+  #forgotten = 0;
+  /** A user's rows often come together, and then need only one look-up. */
+  #latestUser: string | null = null;
+  #latestIndex = 0;
   readonly #blocks: Block[] = [];
   #heldRows = 0;
   #file: TemporaryFile | undefined;
 
+  /** Exact while all are held. Beyond that, a user whose rows lie far apart counts again. */
+  get users(): number {
+    return this.#forgotten + this.#held.size;
+  }
+
   add(user: string, value: number): void {
-    const index = this.#indexes.get(user) ?? this.#addUser(user);
-    this.#blocks[Math.floor(index / USERS_PER_BLOCK)]?.heldRows.push(index * SPOOL_VALUES + value);
-    if (++this.#heldRows >= HELD_ROWS || this.#indexes.size >= HELD_USERS) this.#writeOut();
+    if (user !== this.#latestUser) {
+      const { size, byteCount } = this.#held;
+      if (size % USERS_PER_BLOCK === 0 && (size >= HELD_USERS || byteCount >= HELD_ID_BYTES)) this.#forgetUsers();
+      this.#latestIndex = this.#forgotten + this.#held.numberOf(user);
+      this.#latestUser = user;
+    }
+    const index = this.#latestIndex;
+    const number = Math.floor(index / USERS_PER_BLOCK);
+    this.#blocks[number] ??= { writtenUsers: null, heldRows: [], writtenRows: [] };
+    this.#blocks[number].heldRows.push(index * SPOOL_VALUES + value);
+    if (++this.#heldRows >= HELD_ROWS) this.#writeRows();
   }
 
   /** The users in the order in which they first came. They come some thousand at a time, to save a promise for each. */
   async *groups(): AsyncGenerator<Iterable<UserDays>> {
-    if (this.#file) this.#writeOut();
-    this.#indexes.clear();
-    for (const block of this.#blocks) {
-      const users: string[] = Array.isArray(block.users)
-        ? block.users
-        : JSON.parse(String(await this.#file?.read(block.users)));
+    if (this.#file) this.#writeRows();
+    for (const [number, block] of this.#blocks.entries()) {
+      const written = block.writtenUsers && (await this.#file?.read(block.writtenUsers));
+      const users = usersIn(written ?? this.#heldUsersOf(number));
       for await (const rows of this.#sortedRowsOf(block)) yield groupsIn(rows, users);
     }
   }
@@ -62,27 +79,30 @@ export class Spool {
     this.#file?.close();
   }
 
-  #addUser(user: string): number {
-    // The id is copied, because a slice of a file's text would keep all of that text in memory.
-    const copy = Buffer.from(user).toString();
-    if (this.users % USERS_PER_BLOCK === 0) this.#blocks.push({ users: [], heldRows: [], writtenRows: [] });
-    ((this.#blocks.at(-1) as Block).users as string[]).push(copy);
-    this.#indexes.set(copy, this.users);
-    return this.users++;
+  #heldUsersOf(block: number): Buffer {
+    return this.#held.bytesOf(block * USERS_PER_BLOCK - this.#forgotten, USERS_PER_BLOCK);
   }
 
-  #writeOut(): void {
+  #append(bytes: Buffer): Extent {
     this.#file ??= new TemporaryFile();
-    // `HELD_USERS` is a whole number of blocks, so no block gains a user after its users were written.
-    const forgetsUsers = this.#indexes.size >= HELD_USERS;
+    return this.#file.append(bytes);
+  }
+
+  #writeRows(): void {
     for (const block of this.#blocks) {
-      if (!Array.isArray(block.users)) continue;
-      block.writtenRows.push(this.#file.append(Buffer.from(Float64Array.from(block.heldRows).buffer)));
+      if (block.heldRows.length === 0) continue;
+      block.writtenRows.push(this.#append(Buffer.from(Float64Array.from(block.heldRows).buffer)));
       block.heldRows = [];
-      if (forgetsUsers) block.users = this.#file.append(Buffer.from(JSON.stringify(block.users)));
     }
     this.#heldRows = 0;
-    if (forgetsUsers) this.#indexes.clear();
+  }
+
+  /** Every block must be full, so that none gains a user after its users were written. */
+  #forgetUsers(): void {
+    for (const [number, block] of this.#blocks.entries())
+      block.writtenUsers ??= this.#append(this.#heldUsersOf(number));
+    this.#forgotten += this.#held.size;
+    this.#held.clear();
   }
 
   async *#sortedRowsOf({ heldRows, writtenRows }: Block): AsyncGenerator<Float64Array> {

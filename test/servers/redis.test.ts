@@ -84,9 +84,8 @@ describe.skipIf(!has('cluster'))('one URL of a Cluster', () => {
 
 describe("the rules of Aliyun's proxy for Lua", () => {
   /** For each command that a script may use, which of its arguments are keys. */
-  const firstIsKey =
-    `BITCOUNT EXISTS EXPIRE GET GETBIT HDEL HEXISTS HGET HLEN HMGET HSET SADD SCARD SET SETBIT SISMEMBER
-    SMEMBERS SREM TTL TYPE XACK XADD XDEL XLEN XRANGE ZADD ZREM ZREMRANGEBYSCORE ZSCORE`.split(/\s+/);
+  const firstIsKey = `BITCOUNT EXISTS EXPIRE GET GETBIT HDEL HEXISTS HGET HLEN HMGET HSET SADD SCARD SET SETBIT SETRANGE
+    SISMEMBER SMEMBERS SREM TTL TYPE XACK XADD XDEL XLEN XRANGE ZADD ZREM ZREMRANGEBYSCORE ZSCORE`.split(/\s+/);
   const KEYS_OF = {
     ...Object.fromEntries(firstIsKey.map((command) => [command, (args) => args.slice(0, 1)])),
     DEL: (args) => args,

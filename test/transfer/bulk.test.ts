@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { chunksOf } from '../../src/plumbing/collections.js';
 import { tables } from '../../src/sql/tables.js';
-import { addDays, crowd, rejectsWith, stage } from '../support/scenario.js';
+import { addDays, crowd, daysFrom, rejectsWith, stage } from '../support/scenario.js';
+import { redisCommand } from '../support/servers.js';
 import { ONE_PER_ENGINE, onStorages, open, query } from '../support/storage.js';
 
 const TODAY = '2026-01-01';
@@ -30,7 +31,6 @@ async function storedIn({ daybit, options }) {
 
 onStorages(ONE_PER_ENGINE, (storage) => {
   test('an import in bulk stores exactly what small imports store', { timeout: 60_000 }, async () => {
-    // The first batch has no known user. The last ids sort differently in JavaScript and in SQL.
     const users = [...crowd(1100, 'a'), ...crowd(100), 'known', 'hidden', 'erased', 'blocked', '😀', 'ｚ', "it's"];
     const outcomes = [];
     for (const usersPerCall of [users.length, 650]) {
@@ -65,6 +65,25 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     expect(outcomes[0]).toEqual(outcomes[1]);
   });
 
+  test('a known or an erased user is found also after batches of new users', { timeout: 60_000 }, async () => {
+    const { daybit, p, tap, clock } = await stage(storage);
+    for (const user of ['known', 'erased']) await tap(user, '2025-12-31');
+    await daybit.users.erase('erased');
+    clock(TODAY);
+    // With so many days a batch is small, and the third is the first that takes its users for new.
+    const days = daysFrom('2025-10-01', '2025-12-31');
+    for (const [user, result] of [
+      ['known', { added: 1001 * days.length - 1 }],
+      ['erased', { added: 1000 * days.length, erased: days.length }],
+    ]) {
+      const rows = [...crowd(1000, user), user].flatMap((one) => days.map((day) => ({ user: one, day })));
+      expect(await p.importDays(rows)).toEqual({ rows: rows.length, ...result });
+    }
+    expect(await p.status('erased')).toMatchObject({ totalDays: 0 });
+    expect(await p.rank('erased999', 'total')).toMatchObject({ rank: 1, score: days.length });
+    expect(await daybit.verify()).toMatchObject({ problems: [], users: 2001 });
+  });
+
   test('an import in bulk that races with check-ins and with itself loses and doubles nothing', async () => {
     const { daybit, p, options } = await stage(storage, { rewards });
     const other = (await open(options)).program('p');
@@ -84,6 +103,25 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     expect(await p.importDays(rows)).toEqual({ rows: rows.length, added: 0 });
     expect(await daybit.verify()).toMatchObject({ problems: [], users: users.length });
   }, 60_000);
+});
+
+onStorages(['sqlite+redis', 'sqlite+cluster'], (storage) => {
+  test("an import in bulk adds exactly its users to a day's bitmap in Redis, which keeps its expiry", async () => {
+    const { daybit, options } = await stage(storage);
+    for (const user of crowd(11, 'early')) await daybit.track('visit', user);
+    expect((await daybit.analytics.today('visit')).users).toBe(11);
+    await daybit.importEvents(
+      'visit',
+      crowd(1500).map((user, n) => ({ user, day: n % 3 ? TODAY : '2025-12-31' })),
+    );
+    expect((await daybit.analytics.today('visit')).users).toBe(1011);
+    const tracked = await Promise.all(crowd(1500).map((user) => daybit.track('visit', user)));
+    expect(tracked).toEqual(crowd(1500).map((_, n) => ({ first: n % 3 === 0 })));
+    if (storage.cache === 'cluster') return;
+    const keys = await redisCommand(options.redis, 'keys', `${options.redisPrefix}:*:d:*`);
+    expect(keys).toHaveLength(2);
+    for (const key of keys) expect(await redisCommand(options.redis, 'ttl', key)).toBeGreaterThan(86_400);
+  });
 });
 
 onStorages(['sqlite'], (storage) => {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Spool } from '../../src/transfer/spool.js';
-import { daysFrom, rejectsWith } from '../support/scenario.js';
+import { collect, crowd, daysFrom, rejectsWith } from '../support/scenario.js';
 import { temporaryFolder } from '../support/storage.js';
 import { memory } from './support.js';
 
@@ -23,6 +23,15 @@ test('more users than the spool holds keep their own rows', { timeout: 120_000 }
     for (const { user, values } of groups) for (const value of values) sums[user] += value;
   spool.close();
   expect([sums[0], sums.findLastIndex((sum, n) => sum !== n % 1000)]).toEqual([7, 0]);
+});
+
+test('ids that begin alike, or that are long, keep their own rows', async () => {
+  const users = ['1', '12', '123', 'é', '😀', ...crowd(300, '签'.repeat(84))];
+  const spool = new Spool();
+  for (const [n, user] of users.entries()) spool.add(user, n + 1);
+  for (const user of users.toReversed()) spool.add(user, 0);
+  const groups = (await collect(spool.groups())).flatMap((some) => [...some]);
+  expect(groups).toEqual(users.map((user, n) => ({ user, values: [0, n + 1] })));
 });
 
 test('a temporary folder that cannot be written is named as the cause', async () => {

@@ -1,9 +1,10 @@
 -- Stores the records that are newer than those cached, changes bits, and lists the SQL transactions that have thereby
 -- reached the lane.
--- KEYS: lane, applied, the bucket of each record, then each day bitmap
+-- KEYS: lane, applied, the bucket of each record, then each day bitmap, and scratch if there is any of those
 -- ARGV: generation, tick, seconds for a bitmap to live, the ids of transactions joined by spaces, the number of records,
 --       the records (each: the user's length in 1 byte, the user, the record's length in 4 bytes, the record),
---       then each bitmap's changes (4 bytes each: an offset to set, or -1 minus an offset to clear)
+--       then each bitmap's changes (4 bytes each: an offset to set, or -1 minus an offset to clear),
+--       or else a stretch of bits to set (4 bytes with 2^30 plus the number of its first byte, then its bytes)
 -- Reply: 1, or 0 if refused
 --#include lane
 
@@ -43,13 +44,28 @@ for index = 3, 2 + records do
   end
 end
 
-for index = 3 + records, #KEYS do
+local function add_stretch(index, first_byte, bytes)
+  local scratch, seconds = #KEYS, redis.call('TTL', KEYS[index])
+  redis.call('SET', KEYS[scratch], '')
+  redis.call('SETRANGE', KEYS[scratch], first_byte, bytes)
+  redis.call('BITOP', 'OR', KEYS[index], KEYS[index], KEYS[scratch])
+  redis.call('DEL', KEYS[scratch])
+  -- BITOP has made the key anew, without its expiry.
+  redis.call('EXPIRE', KEYS[index], seconds > 0 and seconds or ARGV[3])
+end
+
+for index = 3 + records, #KEYS - 1 do
   local changes = ARGV[index + 4 - records]
   open_day(index, ARGV[3])
-  for position = 1, #changes, 4 do
-    local offset = number_at(changes, position)
-    if offset >= 2147483648 then offset = offset - 4294967296 end
-    redis.call('SETBIT', KEYS[index], offset < 0 and -1 - offset or offset, offset < 0 and '0' or '1')
+  local first = number_at(changes, 1)
+  if first >= 1073741824 and first < 2147483648 then
+    add_stretch(index, first - 1073741824, string.sub(changes, 5))
+  else
+    for position = 1, #changes, 4 do
+      local offset = number_at(changes, position)
+      if offset >= 2147483648 then offset = offset - 4294967296 end
+      redis.call('SETBIT', KEYS[index], offset < 0 and -1 - offset or offset, offset < 0 and '0' or '1')
+    end
   end
 end
 
