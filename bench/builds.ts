@@ -25,7 +25,7 @@ const CALLS_OF = { [IN_FLIGHT]: CALLS, 32: 3000, 1: 300 };
 const POPULATION = { users: 200_000, days: 10, density: 0.75 };
 
 /** Each gives an empty database by name, and the processes of the servers. */
-const storages = {
+export const storages = {
   mariadb: ({ storage, pids }) => ({ storage, pids: [pids.mysql, pids.redis] }),
   sqlite: ({ folder }) => ({ storage: (name) => ({ database: join(folder, `${name}.db`) }), pids: [] }),
   async postgres({ defer, redisUrl, pids }) {

@@ -2,13 +2,16 @@ import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { workbook } from '../test/support/workbook.js';
+import { storages } from './builds.js';
 import { dealer } from './check-in.js';
 import { openClassic } from './classic.js';
 import { contest, IN_FLIGHT, median, print, rateOf, timed, times, whole } from './measure.js';
 import { buildOther } from './other-build.js';
 import { chance, idOf, shuffled, TODAY, textOf } from './population.js';
+import { startChild } from './rig.js';
 
 const ROWS_PER_USER = 20;
 const REPORT_MEMORY = `data:text/javascript,import { peakMb } from "${new URL('peak-memory.js', import.meta.url)}";
@@ -65,6 +68,36 @@ export async function importFormats({ folder }) {
       whole(Math.max(...runs.map(({ peakMb }) => peakMb))),
       runs.map(({ ms }) => (ms / 1000).toFixed(1)).join(' '),
     ]),
+  ]);
+}
+
+/** New users with two days each, against another commit's build. `parts` can name engines, orders of ids and a number of users. */
+export async function importUsers(rig, parts = []) {
+  const chosen = (names, unlessNamed) => {
+    const named = names.filter((name) => parts.includes(name));
+    return named.length > 0 ? named : unlessNamed;
+  };
+  const users = Number(parts.find((part) => /^\d+$/.test(part)) ?? 1_000_000);
+  const other = buildOther(rig.folder);
+  const libraries = { other: other.library, own: fileURLToPath(new URL('../dist/index.js', import.meta.url)) };
+  const results = [];
+  for (const engine of chosen(Object.keys(storages), Object.keys(storages))) {
+    const { storage } = await storages[engine](rig);
+    for (const ids of chosen(['ascending', 'random'], ['ascending'])) {
+      const runs = [];
+      for (const [build, library] of Object.entries(libraries)) {
+        const settings = { library, storage: await storage(`${engine}_${ids}_${build}`), users, ids };
+        const { message, stop } = await startChild('import-users-side.ts', settings);
+        await stop();
+        runs.push(message);
+      }
+      const cells = runs.flatMap(({ ms, peakMb }) => [whole((1000 * users) / ms), whole(peakMb)]);
+      results.push([`${engine}, ${ids} ids`, ...cells, times(runs[0].ms / runs[1].ms)]);
+    }
+  }
+  print(`\`importDays\` of ${whole(users)} new users with two days each, in users a second`, [
+    ['', other.commit, 'peak MB', 'this build', 'peak MB', 'speed'],
+    ...results,
   ]);
 }
 

@@ -8,7 +8,7 @@ import { campaigns, everyUser } from './campaigns.js';
 import { checkIns } from './check-in.js';
 import { citus } from './citus.js';
 import { friends, habits } from './habits.js';
-import { importFormats, imports } from './import.js';
+import { importFormats, imports, importUsers } from './import.js';
 import { ledgerSizes } from './ledger-size.js';
 import { points } from './points.js';
 import { withRig } from './rig.js';
@@ -39,6 +39,7 @@ const benchmarks = {
   funnels,
   import: imports,
   'import-formats': importFormats,
+  'import-users': importUsers,
   soak,
 };
 const asked = (process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks)).map((text) =>

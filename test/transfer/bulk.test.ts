@@ -80,7 +80,7 @@ onStorages(ONE_PER_ENGINE, (storage) => {
       expect(await p.importDays(rows)).toEqual({ rows: rows.length, ...result });
     }
     expect(await p.status('erased')).toMatchObject({ totalDays: 0 });
-    expect(await p.rank('erased999', 'total')).toMatchObject({ rank: 1, score: days.length });
+    expect(await p.rank('total', 'erased999')).toMatchObject({ rank: 1, score: days.length });
     expect(await daybit.verify()).toMatchObject({ problems: [], users: 2001 });
   });
 
