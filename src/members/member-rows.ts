@@ -137,8 +137,11 @@ export async function findRows(
   if (mostLacked === 'row') await lockNewMembers(tx, catalog, open(), found);
 
   found.rows = await rowsOf(open(), (source, users) => lockFreeMembers(tx, source, users));
-  await findNewUsers(tx, catalog, open(), found);
-  await lockNewMembers(tx, catalog, open(), found);
+  const lacking = open();
+  if (lacking.length > 0) {
+    await findNewUsers(tx, catalog, lacking, found);
+    await lockNewMembers(tx, catalog, open(), found);
+  }
   await markErased(tx, catalog, groups);
   if (groups.length >= TELLING_GROUPS || found.newMembers.size === 0)
     lastBatch.mostLacked = whatMostLack(groups, found);

@@ -19,18 +19,22 @@ const FAULT_KINDS: Record<string, FaultKind> = {
 };
 const lockWait = (seconds: number): string => `SET LOCAL lock_timeout = '${seconds}s'`;
 const LIMIT_LOCK_WAITS = lockWait(LOCK_WAIT_SECONDS);
-/** The second setting is for a process that freezes while it is being sent rows, which the server does not count as idle. */
-const LIMIT_SILENCE = [
-  `SET LOCAL idle_in_transaction_session_timeout = '${IDLE_SECONDS}s'`,
-  `SET LOCAL tcp_user_timeout = '${IDLE_SECONDS}s'`,
-];
+const setLocal = (name: string, value: string): string => `set_config('${name}', '${value}', true)`;
 /**
  * With `synchronous_commit` off, a commit is answered before it is on disk, so this turns it on. Any other value stays,
  * since it may be stricter. It is set even then, so that a reload of the settings cannot turn it off before the commit.
  */
 export const SYNC_COMMIT = `set_config('synchronous_commit', COALESCE(NULLIF(current_setting('synchronous_commit'), 'off'), 'on'), true)`;
-/** Rows are sent as arrays. Without `array_nulls`, a null in one would be stored as the text "NULL". */
-const PREPARE_TO_WRITE = `SELECT ${SYNC_COMMIT}, set_config('array_nulls', 'on', true)`;
+const FOR_WRITES = [
+  setLocal('idle_in_transaction_session_timeout', `${IDLE_SECONDS}s`),
+  // For a process that freezes while it is being sent rows, which the server does not count as idle.
+  setLocal('tcp_user_timeout', `${IDLE_SECONDS}s`),
+  SYNC_COMMIT,
+  // Rows are sent as arrays. Without this, a null in one would be stored as the text "NULL".
+  setLocal('array_nulls', 'on'),
+];
+/** One statement costs both sides less than one for each setting. */
+const PREPARE_TO_WRITE = `SELECT ${[setLocal('lock_timeout', `${LOCK_WAIT_SECONDS}s`), ...FOR_WRITES]}`;
 /** "daybit" in ASCII. */
 const MIGRATION_LOCK = 0x646179626974;
 
@@ -41,16 +45,16 @@ function ignore(): void {}
 function beginnings(schema: string | null): Driver['begin'] {
   const settings = schema === null ? [] : [`SET LOCAL search_path TO ${quoteName(schema)}`];
   const reading = ['BEGIN ISOLATION LEVEL REPEATABLE READ', ...settings, LIMIT_LOCK_WAITS];
-  const forWrites = [...settings, ...LIMIT_SILENCE, PREPARE_TO_WRITE];
   return {
     single: settings,
-    transaction: ['BEGIN ISOLATION LEVEL READ COMMITTED', LIMIT_LOCK_WAITS, ...forWrites],
-    snapshot: ['BEGIN ISOLATION LEVEL REPEATABLE READ', LIMIT_LOCK_WAITS, ...forWrites],
+    transaction: ['BEGIN ISOLATION LEVEL READ COMMITTED', ...settings, PREPARE_TO_WRITE],
+    snapshot: ['BEGIN ISOLATION LEVEL REPEATABLE READ', ...settings, PREPARE_TO_WRITE],
     reading,
     long_reading: reading,
     migration: [
       'BEGIN ISOLATION LEVEL READ COMMITTED',
-      ...forWrites,
+      ...settings,
+      `SELECT ${FOR_WRITES}`,
       `SELECT pg_advisory_xact_lock(${MIGRATION_LOCK})`,
       ...(schema === null ? [] : [createSchemaIfMissing(schema)]),
     ],

@@ -1,26 +1,12 @@
 // What MySQL and PostgreSQL share: several statements to a round trip, deadlines, retries, and what a failure means.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chunksByWeight, chunksOf } from '../plumbing/collections.js';
+import { chunksByWeight } from '../plumbing/collections.js';
 import { DaybitError, LockTimeout, messageOf, NothingWritten, RefusedRow } from '../plumbing/errors.js';
 import { withoutSecrets } from '../plumbing/secrets.js';
 import { withDeadline } from '../plumbing/waiting.js';
 import { type Connection, Connections, type Pool } from './connections.js';
-import {
-  type Database,
-  type Engine,
-  insertedColumns,
-  type Keys,
-  LIST_SIZE,
-  type OnConflict,
-  type Parameter,
-  type Queries,
-  type Statement,
-  sql,
-  type Table,
-  type Transaction,
-  textOf,
-  type Value,
-} from './database.js';
+import type { Database, Engine, OnConflict, Queries, Statement, Table, Transaction, Value } from './database.js';
+import { type Dialect, insertTexts, STATEMENT_CHARACTERS, statementText } from './statement-text.js';
 
 export const POOL_SIZE = 10;
 export const CONNECT_MS = 3000;
@@ -33,10 +19,6 @@ export const IDLE_SECONDS = 8;
 const REPLY_MS = 7000;
 const MIGRATION_REPLY_MS = 24 * 3_600_000;
 const ATTEMPTS = 5;
-/** Well under the smallest usual `max_allowed_packet`. */
-const MESSAGE_CHARACTERS = 1_000_000;
-/** From this many rows on, an insert uses the driver's `selectRows`. */
-const MANY_ROWS = 16;
 
 /** A `reading` is a snapshot that takes no lock. A `long_reading` may also be silent for as long as it likes. */
 export type Kind = 'transaction' | 'snapshot' | 'reading' | 'long_reading' | 'migration';
@@ -64,7 +46,7 @@ const SERVER_FAULTS = {
  */
 const REFUSED_STATEMENT = /^(21|22|23|42|44|45|P0)/;
 
-export interface Driver extends Pool {
+export interface Driver extends Pool, Dialect {
   engine: Engine;
   /** Null unless the URL names one. */
   schema: string | null;
@@ -76,15 +58,6 @@ export interface Driver extends Pool {
   lockWait(seconds: number): string;
   /** Follows `FOR UPDATE`. */
   skipLocked: string;
-  /** A value as SQL text, escaped. */
-  literal(value: string | Buffer): string;
-  /** Only for a server that takes many narrow rows faster from a select than from `VALUES`. */
-  selectRows?(table: Table, rows: readonly (readonly Value[])[]): string;
-  /** Only for a server that must be made to look up a statement's `keys` one by one. Null leaves the statement as it is. */
-  selectEach?(statement: Statement, selectOne: (key: string) => string): string | null;
-  /** Only for a server that must be made to walk an index: rewrites the text of an `alongIndex`. */
-  walkIndex?(text: string, statement: Statement): string;
-  conflictClause(table: Table, onConflict: OnConflict | undefined): string;
   faultKindOf(error: unknown): FaultKind | undefined;
   /** The five characters of the error's SQLSTATE. Undefined unless it came over the connection. */
   sqlStateOf(error: unknown): string | undefined;
@@ -120,32 +93,31 @@ class Session implements Transaction {
     this.#connection = connection;
     this.#replyMs = kind === 'migration' ? MIGRATION_REPLY_MS : REPLY_MS;
     // A migration sends one statement at a time, so that the server does not go on with it after it has been stopped.
-    this.#messageCharacters = kind === 'migration' ? 0 : 2 * MESSAGE_CHARACTERS;
+    this.#messageCharacters = kind === 'migration' ? 0 : 2 * STATEMENT_CHARACTERS;
     this.#waiting = driver.begin[kind ?? 'single'].map((text) => ({ text }));
   }
 
   all<Row>(statement: Statement): Promise<Row[]> {
-    return this.#ask(this.#render(statement));
+    return this.#ask(statementText(this.#driver, statement));
   }
 
   lock<Row>(statement: Statement): Promise<Row[]> {
-    return this.#ask(`${this.#render(statement)} FOR UPDATE`);
+    return this.#ask(`${statementText(this.#driver, statement)} FOR UPDATE`);
   }
 
   lockFree<Row>(statement: Statement): Promise<Row[]> {
-    return this.#ask(`${this.#render(statement)} FOR UPDATE ${this.#driver.skipLocked}`);
+    return this.#ask(`${statementText(this.#driver, statement)} FOR UPDATE ${this.#driver.skipLocked}`);
   }
 
   run(statement: Statement): void {
     this.wrote = true;
-    this.#waiting.push({ text: this.#render(statement) });
+    this.#waiting.push({ text: statementText(this.#driver, statement) });
   }
 
   insert(table: Table, rows: readonly (readonly Value[])[], onConflict?: OnConflict): void {
     if (rows.length === 0) return;
-    const into = `INSERT INTO ${table.name} (${insertedColumns(table)})`;
-    const conflict = this.#driver.conflictClause(table, onConflict);
-    for (const text of this.#rowTexts(table, rows)) this.run(sql([`${into} ${text}${conflict}`]));
+    this.wrote = true;
+    for (const text of insertTexts(this.#driver, table, rows, onConflict)) this.#waiting.push({ text });
   }
 
   setLockWait(seconds: number): void {
@@ -202,42 +174,6 @@ class Session implements Transaction {
       return new Error(`no reply in ${this.#replyMs / 1000} s`);
     });
   }
-
-  /** The rows, in parts that each fit one statement. */
-  #rowTexts(table: Table, rows: readonly (readonly Value[])[]): string[] {
-    const { selectRows } = this.#driver;
-    // An insert from a select would lock every partition of a distributed table, and wait for any that is being moved.
-    if (selectRows && !table.wide && !table.isDistributed && rows.length >= MANY_ROWS)
-      return chunksOf(rows, LIST_SIZE).map((part) => selectRows(table, part));
-    const tuples = rows.map((row) => this.#tuple(row));
-    const parts = chunksByWeight(tuples, MESSAGE_CHARACTERS, (tuple) => tuple.length);
-    return parts.map((part) => `VALUES (${part.join('),(')})`);
-  }
-
-  #render(statement: Statement): string {
-    const { keys } = statement;
-    const { selectEach, walkIndex } = this.#driver;
-    if (walkIndex && statement.walksIndex) return walkIndex(textOf(statement, this.#literal), statement);
-    if (!selectEach || !keys || keys.length <= 1) return textOf(statement, this.#literal);
-    const selectOne = (key: string): string =>
-      textOf(statement, (value) => (value === keys ? `(${key})` : this.#literal(value)));
-    return selectEach(statement, selectOne) ?? textOf(statement, this.#literal);
-  }
-
-  #tuple(values: readonly Parameter[] | Keys): string {
-    // Every row of every write comes through here, and this takes half the time of `map` and `join`.
-    let text = '';
-    for (let index = 0; index < values.length; index++)
-      text += `${index === 0 ? '' : ','}${this.#literal(values[index] as Parameter)}`;
-    return text;
-  }
-
-  readonly #literal = (value: Parameter): string | number => {
-    if (typeof value === 'number') return value;
-    if (value === null) return 'NULL';
-    if (typeof value === 'string' || Buffer.isBuffer(value)) return this.#driver.literal(value);
-    return `(${this.#tuple(value) || 'NULL'})`;
-  };
 }
 
 export class ServerDatabase implements Database {
