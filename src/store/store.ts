@@ -14,7 +14,7 @@ import { ClockCheck, requireRightClock } from './clock-check.js';
 import { fixWallet, WalletChanged } from './fix-wallet.js';
 import type { FoldParts } from './fold.js';
 import { type ReadShare, readShareOf } from './read-share.js';
-import { RecentCounters } from './recent-counters.js';
+import { outlastRecentCounters, RecentCounters } from './recent-counters.js';
 import { RecentFailures } from './recent-failures.js';
 import { RedisIndex } from './redis-index.js';
 import { Restores } from './restores.js';
@@ -92,6 +92,7 @@ export class Store {
       // MySQL cannot undo a migration, so a check of the clock at its commit would come too late.
       const beforeChanges = options.checksClock ? requireRightClock : undefined;
       db = await openPrepared(options.database, (opened) => migrate(opened, { mayUpgrade, beforeChanges }));
+      if (mayUpgrade) await outlastRecentCounters(db);
       const clock = new ClockCheck(options.checksClock ? db : null, onError);
       await clock.compare();
       db.beforeCommit = () => clock.throwIfWrong();

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { openDaybit } from '../../src/index.js';
 import { rejectsWith, scenariosOn, stage } from '../support/scenario.js';
@@ -40,6 +41,27 @@ onStorages('all', (storage) => {
     const other = await open(options);
     await daybit.programs.put('p', { rewards: [{ id: 'new', count: 'total', every: 1, give: { gems: 1 } }] });
     expect((await other.program('p').checkIn('u')).status.balances).toEqual({ gems: 1 });
+  });
+
+  scenario('so does a write in a process that is busy', {}, async ({ daybit, options }) => {
+    const busy = (await open(options)).program('p');
+    let [calls, saved] = [0, 0];
+    const paid = [];
+    const changing = (async () => {
+      while (calls < 150) await sleep(5);
+      for (let gems = 1; gems <= 8; gems++) {
+        await daybit.programs.put('p', { rewards: [{ id: 'new', count: 'total', every: 1, give: { gems } }] });
+        saved = gems;
+      }
+    })();
+    while (saved < 8) {
+      const before = saved;
+      const { status } = await busy.checkIn(calls++, { dryRun: true });
+      paid.push({ before, gems: status.balances.gems ?? 0 });
+    }
+    await changing;
+    expect(paid.filter(({ before, gems }) => gems < before)).toEqual([]);
+    expect(paid.at(-1).gems).toBeGreaterThanOrEqual(7);
   });
 
   test("the database's zone is kept, and changes only on purpose", async () => {
