@@ -25,10 +25,21 @@ import { givePlaces, type PlaceOptions } from './places.js';
 import type { StockOptions } from './stock.js';
 import type { Answer, Write } from './write.js';
 
+/** A class, as is all that a call holds until its commit: see `Call`. */
+class Answered {
+  readonly group: Group;
+  readonly answers: (Answer | Error)[];
+
+  constructor(group: Group, answers: (Answer | Error)[]) {
+    this.group = group;
+    this.answers = answers;
+  }
+}
+
 /** What became of a batch's groups. Each list is in the order in which they came. */
 export interface Written {
   /** A group can have fewer answers than calls. The rest then need a later transaction: see `nextWritesOf` and `Attempt.unplaced`. */
-  answered: { group: Group; answers: (Answer | Error)[] }[];
+  answered: Answered[];
   waiting: Record<Exclude<Wait, PlaceCounter>, Group[]> & { place: [Group, PlaceCounter][] };
   storedAnything: boolean;
   /** How many receipts went into their table that will expire. */
@@ -129,11 +140,11 @@ async function decideGroups(
   );
   if (unplaced.length > 0) await givePlaces(tx, changes, unplaced, options);
 
-  const answered: Written['answered'] = [];
+  const answered: Answered[] = [];
   const waiting: Written['waiting'] = { row: [], stockLock: [], slot: [], place: [] };
   all.forEach(({ answers, waitsFor }, index) => {
     const group = groups[index] as Group;
-    if (answers) answered.push({ group, answers });
+    if (answers) answered.push(new Answered(group, answers));
     else if (typeof waitsFor === 'string') waiting[waitsFor].push(group);
     else waiting.place.push([group, waitsFor as PlaceCounter]);
   });

@@ -6,7 +6,7 @@ import type { Source } from '../rules/program/source.js';
 import type { Reversal } from '../rules/reversals/reversible.js';
 import { fromRecentMonths } from '../rules/streaks/timeline.js';
 import type { Transaction } from '../sql/database.js';
-import type { Changes } from '../store/changes.js';
+import { Changes } from '../store/changes.js';
 import { lifetimesIn } from '../store/key-lifetimes.js';
 import { type LoadedMember, loadHistories } from '../store/members.js';
 import type { Store } from '../store/store.js';
@@ -149,25 +149,29 @@ function makeAttempt(pending: Pending, context: Context, accept: (attempt: Attem
   }
 }
 
-/** V8 judges a place in the code once it has made so many objects. */
-const JUDGED_OBJECTS = 100;
+/** Smaller batches leave too little alive to mislead V8. */
+const MISLEADING_USERS = 32;
+/** Enough to outweigh all the batches that can be in flight. */
+const GARBAGE_ATTEMPTS = 256;
 let hasMadeGarbage = false;
 
 /**
  * If nearly all the first objects from one place in the code outlive a collection, V8 makes all later ones in its old
- * generation. That happens to the results of a process that starts with a full batch, and then costs every status a fifth of
- * its speed. So the first such batch is decided once more, only to be thrown away.
+ * generation. That happens to the results of a process that starts under load, and then costs every check-in and status a
+ * fifth of its speed. So the first large batch is also decided and stored a few times only to be thrown away.
  */
 export function makeGarbageOnce<Item>(
   items: readonly Item[],
   pendingOf: (item: Item) => Pending,
   context: Context,
 ): void {
-  if (hasMadeGarbage || items.length < JUDGED_OBJECTS) return;
+  if (hasMadeGarbage || items.length < MISLEADING_USERS) return;
   hasMadeGarbage = true;
-  for (const item of items) {
-    const pending = pendingOf(item);
-    if (pending.rows.length > 0) makeAttempt(pending, context, () => {});
+  const withoutStock = { ...context, stock: null };
+  const discard = (attempt: Attempt): void => new Changes(context.catalog, 0).store(attempt);
+  for (let count = 0; count < GARBAGE_ATTEMPTS; count++) {
+    const pending = pendingOf(items[count % items.length] as Item);
+    if (pending.rows.length > 0) makeAttempt(pending, withoutStock, discard);
   }
 }
 

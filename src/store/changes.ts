@@ -61,6 +61,19 @@ export interface Decided {
   wins: Wins;
 }
 
+/** A class, as is all that a call holds until its commit: see `Call`. */
+class MemberRecord implements CachedRecord {
+  readonly source: number;
+  readonly user: string;
+  readonly bytes: Buffer;
+
+  constructor(source: number, user: string, bytes: Buffer) {
+    this.source = source;
+    this.user = user;
+    this.bytes = bytes;
+  }
+}
+
 /** Gathers all that one transaction writes, so that each table takes one statement. */
 export class Changes {
   /** A caller may replace it with a newer one, until the first change is made. */
@@ -207,7 +220,7 @@ export class Changes {
       checksum: checksumOf(member, stored.receipts),
     });
     if (source.kind !== 'program') return;
-    this.records.push({ source: source.id, user, bytes: cachedPart });
+    this.records.push(new MemberRecord(source.id, user, cachedPart));
     this.effects.membersOf(source.id).push(slot);
     this.effects.lanes.add(hashOf(user) % CLUSTER_LANES);
   }
