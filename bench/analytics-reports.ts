@@ -6,13 +6,13 @@ import { contest, median, timed } from './measure.js';
 import { peakMb } from './peak-memory.js';
 import { DAY_MS, TODAY, textOf } from './population.js';
 
-const { storage, report, days, cacheBytes, warmRounds } = JSON.parse(process.argv[2]);
-const daybit = await openDaybit({ ...storage, reportCacheBytes: cacheBytes, now: () => new Date(TODAY * DAY_MS) });
-const range = { from: textOf(TODAY - days + 1), to: textOf(TODAY) };
-const query = { source: 'login', ...range };
+const { storage, report, days, cacheBytes, warmRounds, source = 'login', today = TODAY } = JSON.parse(process.argv[2]);
+const daybit = await openDaybit({ ...storage, reportCacheBytes: cacheBytes, now: () => new Date(today * DAY_MS) });
+const range = { from: textOf(today - days + 1), to: textOf(today) };
+const query = { source, ...range };
 const run = {
-  actives: () => daybit.analytics.count({ active: 'login', ...range }),
-  regulars: () => daybit.analytics.count({ active: 'login', ...range, atLeast: days >> 2 }),
+  actives: () => daybit.analytics.count({ active: source, ...range }),
+  regulars: () => daybit.analytics.count({ active: source, ...range, atLeast: days >> 2 }),
   daily: () => daybit.analytics.active(query),
   monthly: () => daybit.analytics.active({ ...query, by: 'month' }),
   rolling: () => daybit.analytics.active({ ...query, rolling: 30 }),
@@ -23,7 +23,7 @@ const run = {
     const { cohorts } = await daybit.analytics.retention({ ...query, periods: 29, cohort: 'any' });
     return cohorts.map(({ returned }) => returned.filter((users) => users !== null));
   },
-  today: async () => (await daybit.analytics.today('login')).users,
+  today: async () => (await daybit.analytics.today(source)).users,
 }[report];
 
 const stalls = monitorEventLoopDelay({ resolution: 1 });

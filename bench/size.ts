@@ -38,7 +38,7 @@ async function tableBytes({ database }, table, users) {
   return [`daybit_${table}`, count, (bytes / count).toFixed(0), (bytes / users).toFixed(1)];
 }
 
-export async function printTableBytes(storage, users, tables) {
+async function printTableBytes(storage, users, tables) {
   const rows = [];
   for (const table of tables) rows.push(await tableBytes(storage, table, users));
   print('MariaDB bytes, with indexes', [['', 'rows', 'a row', 'a user'], ...rows]);
