@@ -23,7 +23,7 @@ const ROUNDS = 7;
 const TURNS = 5;
 const OWNER = { ...RULES, assets: { points: { expires: { years: 1 } } } };
 
-function campaignWith(stock) {
+export function campaignWith(stock) {
   const prizes = [
     { id: 'small', weight: 99, give: { points: [1, 10] } },
     { id: 'phone', weight: 1, give: { phones: 1 }, stock },

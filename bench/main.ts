@@ -7,6 +7,7 @@ import { builds } from './builds.js';
 import { campaigns, everyUser } from './campaigns.js';
 import { checkIns } from './check-in.js';
 import { citus } from './citus.js';
+import { estimates } from './estimate.js';
 import { friends, habits } from './habits.js';
 import { hundredMillion } from './hundred-million/main.js';
 import { importFormats, imports, importUsers } from './import.js';
@@ -24,6 +25,7 @@ const benchmarks = {
   builds,
   campaigns,
   'every-user': everyUser,
+  estimate: estimates,
   points,
   boards,
   habits,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { crowd, daysFrom, rowsFor, stage } from '../support/scenario.js';
-import { onStorages } from '../support/storage.js';
+import { ONE_PER_ENGINE, onStorages, query } from '../support/storage.js';
 
 const RANGE = { source: 'p', from: '2025-03-01', to: '2025-03-10' };
 
@@ -104,5 +104,35 @@ onStorages(['sqlite'], (storage) => {
     const [running, fresh] = [await estimate({ rewards }), await estimate({ rewards }, { newProgram: true })];
     expect([running.newProgram, amounts(running)]).toEqual([false, { 'long gems': 20 }]);
     expect([fresh.newProgram, amounts(fresh)]).toEqual([true, { 'welcome points': 2000, 'first points': 60 }]);
+  });
+});
+
+onStorages(ONE_PER_ENGINE, (storage) => {
+  test('all users are played once, whether most were active or few, and also one whose state is damaged', async () => {
+    const { daybit, p, options } = await stage(storage);
+    // More than a page. A streak that began in February lies in the summed-up months of those who came again in May.
+    const users = crowd(1100);
+    const daysOf = (index) => ['2025-02-28', '2025-03-01', ...(index % 11 ? [] : ['2025-05-20'])];
+    await p.importDays(
+      rowsFor({ ...Object.fromEntries(users.map((user, n) => [user, daysOf(n)])), away: ['2025-01-01'] }),
+    );
+    await daybit.tags.add('vip', users.slice(0, 22));
+    await query(options.database, "UPDATE daybit_members SET state = SUBSTR(state, 1, 3) WHERE user_id = 'u11'");
+    const rules = {
+      rewards: [{ id: 'r', count: 'streak', steps: [{ points: 1 }, { points: 10 }] }],
+      boosts: [{ id: 'b', times: 2, tag: 'vip' }],
+    };
+
+    const progress = [];
+    const most = await daybit.programs.estimate(rules, { ...RANGE, onProgress: (...told) => progress.push(told) });
+    expect([most.users, most.checkIns, amounts(most)]).toEqual([1100, 1100, { 'r points': 11_000, 'b points': 220 }]);
+    expect(progress.at(-1)).toEqual([1100, 1100]);
+    const few = await daybit.programs.estimate(rules, { source: 'p', from: '2025-05-01', to: '2025-05-31' });
+    expect([few.users, few.checkIns, amounts(few)]).toEqual([100, 100, { 'r points': 100, 'b points': 2 }]);
+
+    const onProgress = () => {
+      throw new Error('stopped');
+    };
+    await expect(daybit.programs.estimate(rules, { ...RANGE, onProgress })).rejects.toThrow('stopped');
   });
 });

@@ -19,7 +19,7 @@ export function boostedOf(member: Member, rules: Rules): Boosted {
   return { tags: member.external.tags, levelBalance: levelBalanceOf(member, rules) };
 }
 
-function applies(boost: Boost, day: EpochDay, user: Boosted): boolean {
+export function applies(boost: Boost, day: EpochDay, user: Boosted): boolean {
   const { tag, levelBalance } = boost;
   return holdsOn(boost, day) && (tag === null || user.tags.has(tag)) && user.levelBalance >= levelBalance;
 }

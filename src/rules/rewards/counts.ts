@@ -1,7 +1,7 @@
 // Every `count` that a reward rule can have.
 
 import { groupBy } from '../../plumbing/collections.js';
-import { type DayRange, type EpochDay, earlier, monthAround, monthOf } from '../../time/days.js';
+import { type DayRange, daysIn, type EpochDay, earlier, monthAround, monthOf, plus } from '../../time/days.js';
 import { counts } from '../streaks/marks.js';
 import type { Schedule } from '../streaks/schedule.js';
 import { streakOn, weekDaysOn, weekStreakOn } from '../streaks/streak.js';
@@ -25,6 +25,15 @@ export interface Counting {
   current(timeline: Timeline, today: EpochDay, ends: EpochDay): number;
   /** Whether that counter has just risen, so that a round of steps which it finished shows full. Default: if today counts. */
   hasJustRisen?(timeline: Timeline, today: EpochDay, ends: EpochDay): boolean;
+  /**
+   * All that a history which ends with `day` carries into later days. Of two histories that carry the same, the same later
+   * marks must move the counters from and to the same values. An estimate relies on that to work out such a move only once.
+   */
+  carried(timeline: Timeline, day: EpochDay): number[];
+}
+
+function runLengthOn(timeline: Timeline, day: EpochDay): number {
+  return timeline.runHolding(day)?.length ?? 0;
 }
 
 /** A counter for each period of the calendar. `periodOf` gives the period that holds a day. */
@@ -35,6 +44,7 @@ function daysPer(periodOf: (day: EpochDay, schedule: Schedule) => DayRange): Cou
     all: ({ countingDays, schedule }) =>
       [...groupBy(countingDays, (day) => periodOf(day, schedule).from).values()].map(({ length }) => length),
     current: (timeline, today, ends) => timeline.countIn(periodOf(earlier(today, ends), timeline.schedule)),
+    carried: (timeline, day) => [timeline.countIn(periodOf(day, timeline.schedule))],
   };
 }
 
@@ -42,24 +52,35 @@ function daysPer(periodOf: (day: EpochDay, schedule: Schedule) => DayRange): Cou
 export type Count = 'streak' | 'month_streak' | 'week_streak' | 'longest' | 'total' | 'month' | 'week';
 
 export const COUNTS: Record<Count, Counting> = {
-  streak: { movedBy: (timeline) => timeline.runLengths, current: streakOn },
+  streak: {
+    movedBy: (timeline) => timeline.runLengths,
+    current: streakOn,
+    carried: (timeline, day) => [runLengthOn(timeline, day)],
+  },
   // A run that crosses the end of a month is two runs here.
   month_streak: {
     movedBy: (timeline) => timeline.months.flatMap(({ month }) => timeline.only(month).runLengths),
     current: (timeline, today, ends) => streakOn(timeline.only(monthOf(earlier(today, ends))), today, ends),
+    carried: (timeline, day) => [runLengthOn(timeline.only(monthOf(day)), day)],
   },
   week_streak: {
     movedBy: ({ weekRuns }) => weekRuns.map(({ length }) => length),
     current: weekStreakOn,
     hasJustRisen: (timeline, today) => weekDaysOn(timeline, today) >= (timeline.schedule.weekGoalOn(today) ?? Infinity),
+    carried: (timeline, day) => [
+      timeline.weekRunHolding(plus(day, -7))?.length ?? 0,
+      weekDaysOn(timeline, day),
+      daysIn(timeline.schedule.weekAround(day)).filter((one) => timeline.markOn(one)).length,
+    ],
   },
   longest: {
     movedBy: ({ longest }) => [longest],
     current: ({ longest }) => longest,
     hasJustRisen: (timeline, today, ends) =>
       counts(timeline.markOn(today)) && streakOn(timeline, today, ends) === timeline.longest,
+    carried: (timeline, day) => [timeline.longest, runLengthOn(timeline, day)],
   },
-  total: { movedBy: ({ total }) => [total], current: ({ total }) => total },
+  total: { movedBy: ({ total }) => [total], current: ({ total }) => total, carried: ({ total }) => [total] },
   month: daysPer(monthAround),
   week: daysPer((day, schedule) => schedule.weekAround(day)),
 };
@@ -69,4 +90,5 @@ export const EACH_DAY: Counting = {
   movedBy: (timeline, day) => (day !== null && counts(timeline.markOn(day)) ? [day] : []),
   all: (timeline) => timeline.countingDays,
   current: () => 0,
+  carried: () => [],
 };
