@@ -42,10 +42,20 @@ interface Row {
 
 const UNREADABLE = Buffer.from([255]);
 
-/** An empty state means a member who has never written. If the other columns show a write, it was lost: that is damage. */
-function memberIn(source: number, { user_id, slot, month, checksum, state }: Row): MemberRow {
-  const isLost = state.length === 0 && (month > 0 || checksum !== null);
-  return { source, user: user_id, slot, state: isLost ? UNREADABLE : state };
+/** A class, as is all that a call holds until its commit: see `Call`. */
+class ReadRow implements MemberRow {
+  readonly source: number;
+  readonly user: string;
+  readonly slot: Slot;
+  readonly state: Buffer;
+
+  constructor(source: number, { user_id, slot, month, checksum, state }: Row) {
+    this.source = source;
+    this.user = user_id;
+    this.slot = slot;
+    // An empty state means a member who has never written. If the other columns show a write, it was lost: that is damage.
+    this.state = state.length === 0 && (month > 0 || checksum !== null) ? UNREADABLE : state;
+  }
 }
 
 /** In the order of their ids, so that two transactions that lock the same users cannot deadlock. */
@@ -62,18 +72,18 @@ export async function lockMember(tx: Transaction, source: number, user: string):
 /** Waits for the locks. */
 export async function lockMembers(tx: Transaction, source: number, users: readonly string[]): Promise<MemberRow[]> {
   const rows = await inPartsOfUsers(tx, users, (own, part) => own.lock<Row>(selectMembers(source, part)));
-  return rows.map((row) => memberIn(source, row));
+  return rows.map((row) => new ReadRow(source, row));
 }
 
 /** Locks those of the users who have a row that no other transaction holds. */
 export async function lockFreeMembers(tx: Transaction, source: number, users: readonly string[]): Promise<MemberRow[]> {
   const rows = await inPartsOfUsers(tx, users, (own, part) => own.lockFree<Row>(selectMembers(source, part)));
-  return rows.map((row) => memberIn(source, row));
+  return rows.map((row) => new ReadRow(source, row));
 }
 
 export async function readMembers(queries: Queries, source: number, users: readonly string[]): Promise<MemberRow[]> {
   const rows = await inPartsOfUsers(queries, users, (own, part) => own.all<Row>(selectMembers(source, part)));
-  return rows.map((row) => memberIn(source, row));
+  return rows.map((row) => new ReadRow(source, row));
 }
 
 /** One user's rows in several sources, lowest first. */
@@ -84,7 +94,7 @@ export async function readMembersOf(queries: Queries, sources: readonly number[]
         WHERE ${IN_PARTITION} AND source IN ${part} AND user_id = ${user}`,
     ),
   );
-  return rows.map((row) => memberIn(row.source, row)).sort((a, b) => a.source - b.source);
+  return rows.map((row) => new ReadRow(row.source, row)).sort((a, b) => a.source - b.source);
 }
 
 export async function readFullMembers(
@@ -99,7 +109,7 @@ export async function readFullMembers(
     ),
   );
   return rows.map((row) => ({
-    ...memberIn(source, row),
+    ...new ReadRow(source, row),
     checksum: row.checksum,
     present: row.month ? marksIn(row) : null,
   }));
@@ -132,7 +142,7 @@ export async function* scanMembers(queries: Queries, source: number, start = '')
       alongIndex(userSql`SELECT user_id, slot, month, checksum, state FROM ${tables.members}
       WHERE ${IN_PARTITION} AND source = ${source} AND user_id > ${after} ORDER BY user_id LIMIT ${PAGE_SIZE}`),
     );
-    if (rows.length > 0) yield rows.map((row) => memberIn(source, row));
+    if (rows.length > 0) yield rows.map((row) => new ReadRow(source, row));
     after = rows[PAGE_SIZE - 1]?.user_id;
   }
 }
