@@ -11,6 +11,7 @@ import { estimates } from './estimate.js';
 import { friends, habits } from './habits.js';
 import { hundredMillion } from './hundred-million/main.js';
 import { importFormats, imports, importUsers } from './import.js';
+import { ledgerPeak } from './ledger-peak.js';
 import { ledgerSizes } from './ledger-size.js';
 import { points } from './points.js';
 import { withRig } from './rig.js';
@@ -34,6 +35,7 @@ const benchmarks = {
   status: statusReads,
   size: sizes,
   'ledger-size': ledgerSizes,
+  'ledger-peak': ledgerPeak,
   citus,
   analytics,
   segments,

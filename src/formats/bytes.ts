@@ -106,6 +106,24 @@ export class ByteReader {
     return value & 1 ? -(value + 1) / 2 : value / 2;
   }
 
+  /** Reads signed numbers until `values` is full or the bytes end. It is fast where most take one byte. */
+  signedInto(values: Float64Array): void {
+    const bytes = this.#bytes;
+    let at = this.#at;
+    for (let index = 0; index < values.length && at < bytes.length; index++) {
+      const byte = bytes[at] as number;
+      if (byte < 128) {
+        values[index] = (byte >> 1) ^ -(byte & 1);
+        at++;
+      } else {
+        this.#at = at;
+        values[index] = this.signed();
+        at = this.#at;
+      }
+    }
+    this.#at = at;
+  }
+
   /** Adds the numbers of a `signedList` to those given. */
   signedList(values: number[] = []): number[] {
     for (let left = this.unsigned(); left > 0; left--) values.push(this.signed());

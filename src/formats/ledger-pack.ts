@@ -2,7 +2,7 @@
 // rows are laid out column by column. Most of what is left for deflate to store is the time of day.
 import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
 import { getOrAdd } from '../plumbing/collections.js';
-import { DAY_MS, type EpochDay, FIRST_DAY } from '../time/days.js';
+import { DAY_MS, type EpochDay, FIRST_DAY, plus } from '../time/days.js';
 import { ByteReader, ByteWriter, damagedRecord } from './bytes.js';
 import { FIRST_SLOT, type Slot, slotAfter } from './slots.js';
 
@@ -68,16 +68,12 @@ function clockLagOf({ at_ms, written_ms }: PackedRow): number {
   return (written_ms ?? at_ms) - at_ms;
 }
 
-function guessPreviousDay(slot: number, filedDay: number, before: PackedRow): number {
-  return slot === before.slot ? before.filed_day : filedDay;
-}
-
 function cellsOf(row: PackedRow, before: PackedRow, indexOf: (text: string) => number): Cells {
   return [
     row.slot - before.slot,
     row.version - before.version,
     row.filed_day - before.filed_day,
-    row.previous_day === null ? null : row.previous_day - guessPreviousDay(row.slot, row.filed_day, before),
+    row.previous_day === null ? null : row.previous_day - (row.slot === before.slot ? before : row).filed_day,
     row.at_ms - row.filed_day * DAY_MS,
     row.written_ms === null ? null : clockLagOf(row) - clockLagOf(before),
     row.rules_version,
@@ -89,30 +85,6 @@ function cellsOf(row: PackedRow, before: PackedRow, indexOf: (text: string) => n
     row.booked_day === null ? null : row.booked_day - row.filed_day,
     row.wallet_version === null ? null : row.wallet_version - (before.wallet_version ?? 0),
   ];
-}
-
-function rowOf(cells: Cells, before: PackedRow, texts: readonly string[]): PackedRow {
-  const [slots, versions, days, previousDay, timeMs, lagMs, rulesVersion, day, kind, changes, details, note] = cells;
-  const [bookedDay, walletVersions] = [cells[12], cells[13]];
-  const slot = slotAfter(before.slot, slots);
-  const filedDay = (before.filed_day + days) as EpochDay;
-  const atMs = filedDay * DAY_MS + timeMs;
-  return {
-    filed_day: filedDay,
-    slot,
-    version: before.version + versions,
-    previous_day: previousDay === null ? null : ((guessPreviousDay(slot, filedDay, before) + previousDay) as EpochDay),
-    at_ms: atMs,
-    written_ms: lagMs === null ? null : atMs + clockLagOf(before) + lagMs,
-    rules_version: rulesVersion,
-    day: day === null ? null : ((filedDay + day) as EpochDay),
-    kind: texts[kind] as string,
-    changes: texts[changes] as string,
-    details: details === null ? null : (texts[details] as string),
-    note: note === null ? null : (texts[note] as string),
-    booked_day: bookedDay === null ? null : ((filedDay + bookedDay) as EpochDay),
-    wallet_version: walletVersions === null ? null : (before.wallet_version ?? 0) + walletVersions,
-  };
 }
 
 /** The checksum also covers the pack's name, so that bytes which were put back into the wrong row are noticed. */
@@ -148,19 +120,53 @@ export function encodeRows(name: string, rows: readonly PackedRow[]): Buffer {
   return withChecksum(name, deflateRawSync(writer.finish()));
 }
 
-export function decodeRows(name: string, stored: Buffer): PackedRow[] {
+export type RowFilter = (slot: Slot, filedDay: EpochDay) => boolean;
+
+/** A user's page opens a pack for each recent day to get one row from each, so it builds only the rows that are wanted. */
+export function decodeRows(name: string, stored: Buffer, isWanted?: RowFilter): PackedRow[] {
   const reader = new ByteReader(inflateRawSync(verified(name, stored)));
   const texts = reader.list(() => reader.text());
-  const table = reader.list(() => new Array(COLUMNS).fill(null) as Cells);
-  // A pack from before migration 5 ends without the last two columns.
-  for (let column = 0; column < COLUMNS && !reader.done; column++) {
-    for (const cells of table) {
-      const cell = reader.signed();
-      cells[column] = cell === 0 ? null : cell - Number(cell > 0);
-    }
-  }
+  const count = reader.unsigned();
+  // A pack from before migration 5 ends without the last two columns, which then stay 0.
+  const table = new Float64Array(COLUMNS * count);
+  reader.signedInto(table);
+
   const rows: PackedRow[] = [];
-  for (const cells of table) rows.push(rowOf(cells, rows.at(-1) ?? START, texts));
+  let { slot, version, filed_day: filedDay } = START;
+  let [lagMs, walletVersion] = [0, 0];
+  let index = 0;
+  // The columns are numbered as in `Cells`.
+  const has = (column: number): boolean => table[column * count + index] !== 0;
+  const cell = (column: number): number => {
+    const number = table[column * count + index] as number;
+    return number > 0 ? number - 1 : number;
+  };
+  for (; index < count; index++) {
+    const dayBefore = filedDay;
+    slot = slotAfter(slot, cell(0));
+    version += cell(1);
+    filedDay = plus(filedDay, cell(2));
+    lagMs = has(5) ? lagMs + cell(5) : 0;
+    walletVersion = has(13) ? walletVersion + cell(13) : 0;
+    if (isWanted && !isWanted(slot, filedDay)) continue;
+    const atMs = filedDay * DAY_MS + cell(4);
+    rows.push({
+      filed_day: filedDay,
+      slot,
+      version,
+      previous_day: has(3) ? plus(cell(0) === 0 ? dayBefore : filedDay, cell(3)) : null,
+      at_ms: atMs,
+      written_ms: has(5) ? atMs + lagMs : null,
+      rules_version: has(6) ? cell(6) : null,
+      day: has(7) ? plus(filedDay, cell(7)) : null,
+      kind: texts[cell(8)] as string,
+      changes: texts[cell(9)] as string,
+      details: has(10) ? (texts[cell(10)] as string) : null,
+      note: has(11) ? (texts[cell(11)] as string) : null,
+      booked_day: has(12) ? plus(filedDay, cell(12)) : null,
+      wallet_version: has(13) ? walletVersion : null,
+    });
+  }
   return rows;
 }
 
@@ -174,6 +180,6 @@ export function encodeSlots(name: string, slots: readonly Slot[]): Buffer {
 export function decodeSlots(name: string, stored: Buffer): Slot[] {
   const reader = new ByteReader(verified(name, stored));
   const slots: Slot[] = [];
-  while (!reader.done) slots.push(slotAfter(slots.at(-1) ?? FIRST_SLOT, reader.unsigned()));
+  for (let slot = FIRST_SLOT; !reader.done; slots.push(slot)) slot = slotAfter(slot, reader.unsigned());
   return slots;
 }

@@ -1,5 +1,5 @@
-// Compacts the months that have closed. It can be killed anywhere: every step can be run again, and a month is recorded
-// as archived only after the last step.
+// Compacts the months that have closed, and packs the ledger. It can be killed anywhere: every step can be run again, and
+// a month is recorded as archived only after the last step.
 
 import type { z } from 'zod';
 import { decodeCachedPart } from '../formats/member-codec.js';
@@ -36,7 +36,7 @@ import {
 } from '../time/days.js';
 import { dayAt } from '../time/zones.js';
 import { dropLeftovers } from './drop-leftovers.js';
-import { packLedger } from './pack-ledger.js';
+import { packLedgers } from './pack-ledger.js';
 import type { ArchiveResult } from './results.js';
 import { trimErasedEntries, trimLedger } from './trim-ledger.js';
 
@@ -157,7 +157,7 @@ export async function archive(
   await dropTrees(store, advance);
   // Dropping comes first, so that nothing is packed only to be dropped.
   const droppedEntries = await dropOld(parts, options, advance);
-  const packedEntries = await inEveryLedger(store, advance, (db, source) => packLedger(db, source, month));
+  const packedEntries = await packLedgers(store, advance);
   if (month > (archivedMonth(store) ?? -1))
     await catalogs.change((tx) => writeSettings(tx, { archivedThrough: formatMonth(month) }));
   return { through: formatMonth(month), freedKeys, expiries, droppedEntries, packedEntries };

@@ -1,11 +1,16 @@
 // Checks a set-up, and gives a cure for each fault.
 
+import { nextUnpackedDay } from '../sql/ledger-scan.js';
+import { readPackedThrough } from '../sql/packing-progress.js';
+import type { Store } from '../store/store.js';
+import { earlier, FIRST_DAY, formatDay, NO_END, plus, utcDayOf } from '../time/days.js';
 import { judge } from './diagnosis.js';
 import { examinePrimaries, examineSql } from './doctor-servers.js';
 import { type HealthParts, health, OUTBOX_LAG_SECONDS } from './health.js';
 import type { Diagnosis, Health, HealthProblem } from './results.js';
 
 const LAG_SECONDS = { outbox: OUTBOX_LAG_SECONDS, queue: 60, webhooks: 300 };
+const PACKING_LAG_DAYS = 10;
 const START_SERVER = 'Start the server, or correct its address.';
 
 /** How to show the problems of the health check that no other check of `doctor` reports. */
@@ -94,10 +99,24 @@ function examineLags({ outbox, queue, webhooks, archive }: Health): Diagnosis[] 
   return lags.filter((lag) => lag !== null);
 }
 
+/** Nothing fails where nothing packs the ledger, so without this nobody would be told. */
+async function examinePacking({ db, catalogs, nowMs }: Store): Promise<Diagnosis[]> {
+  // Older rows do not count: a damaged one is never packed.
+  const from = plus((await readPackedThrough(db)) ?? FIRST_DAY, 1);
+  let oldest = NO_END;
+  for (const source of catalogs.current.written.keys())
+    oldest = earlier(oldest, (await nextUnpackedDay(db, source, from)) ?? NO_END);
+  if (utcDayOf(nowMs()) - oldest <= PACKING_LAG_DAYS) return [];
+  const detail = `entries since ${formatDay(oldest)} are not packed, and take about 20 times the room`;
+  return [judge('Ledger packing', false, detail, 'Run a worker, or `daybit archive` once a day.')];
+}
+
 async function examineSqlIfUp({ store }: HealthParts, { sql, problems }: Health): Promise<Diagnosis[]> {
   const down = problems.find(({ code }) => code === 'sql_down');
   const connection = judge('SQL connection', !down, down?.detail ?? sql.address, START_SERVER, 'failure');
-  return down ? [connection] : [connection, ...(await examineSql(store))];
+  if (down) return [connection];
+  const canReadLedger = !problems.some(({ code }) => code === 'worker_down');
+  return [connection, ...(await examineSql(store)), ...(canReadLedger ? await examinePacking(store) : [])];
 }
 
 async function examineRedisIfUp({ store }: HealthParts, { redis, queue }: Health): Promise<Diagnosis[]> {

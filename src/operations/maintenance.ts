@@ -44,8 +44,8 @@ export const maintenance = {
   doctor: operation({ run: doctor }),
 
   /**
-   * Writes the expiries that are due. For the months that have closed, it compacts their bitmaps, packs their ledger
-   * entries and frees what Redis holds of them. The worker does this by itself.
+   * Writes the expiries that are due, and packs the ledger entries from before yesterday. For the months that have closed,
+   * it compacts their bitmaps and frees what Redis holds of them. The worker does this by itself.
    */
   archive: operation({
     input: archiveOptions,

@@ -1,26 +1,39 @@
 // Moves rows of the ledger into packs. It locks those rows and no member, so it holds up no check-in.
 import { canPack, type PackedRow } from '../formats/ledger-pack.js';
-import type { Slot } from '../formats/slots.js';
+import { LAST_SLOT, type Slot } from '../formats/slots.js';
 import { chunksByWeight, chunksOf, groupBy } from '../plumbing/collections.js';
 import { type DayRange, daysIn, type EpochDay } from '../time/days.js';
-import { IN_PARTITION, LIST_SIZE, type Queries, type Transaction, userSql } from './database.js';
-import { BLOCK_SLOTS, insertPacks, lastSlotOfBlock } from './ledger-packs.js';
+import { alongIndex, IN_PARTITION, LIST_SIZE, type Queries, type Transaction, userSql } from './database.js';
+import { BLOCK_SLOTS, firstSlotOfBlock, insertPacks, lastSlotOfBlock } from './ledger-packs.js';
 import { byPlace, contentsOf } from './ledger-rows.js';
 import { tables } from './tables.js';
 
-/** The most rows that one transaction packs. */
+/** About how many rows one transaction packs. It goes on to the end of a block, up to twice as many. */
 const STEP_ROWS = 2000;
+const MOST_ROWS = 2 * STEP_ROWS;
+/** The most blocks that one transaction covers. It bounds the packs whose keys `insertPacks` reads. */
+const STEP_BLOCKS = 64;
 
-/** The first user from `from` on who has rows under a day. */
+/** The user of a day's first row in a range of slots, after skipping some rows. */
 export async function nextUnpackedSlot(
   queries: Queries,
   source: number,
   day: EpochDay,
-  from: Slot,
+  [first, last]: [Slot, Slot],
+  skipped = 0,
 ): Promise<Slot | undefined> {
-  const [row] = await queries.all<Pick<PackedRow, 'slot'>>(userSql`SELECT slot FROM ${tables.ledger}
-    WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${day} AND slot >= ${from} ORDER BY slot LIMIT 1`);
+  const [row] = await queries.all<Pick<PackedRow, 'slot'>>(
+    alongIndex(userSql`SELECT slot FROM ${tables.ledger}
+    WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${day} AND slot BETWEEN ${first} AND ${last}
+    ORDER BY slot LIMIT 1 OFFSET ${skipped}`),
+  );
   return row?.slot;
+}
+
+/** The end of the blocks, from a slot's on, that have about `STEP_ROWS` rows under a day. */
+export async function endOfStep(queries: Queries, source: number, day: EpochDay, slot: Slot): Promise<Slot> {
+  const farthest = Math.min(firstSlotOfBlock(slot) + STEP_BLOCKS * BLOCK_SLOTS - 1, LAST_SLOT) as Slot;
+  return lastSlotOfBlock((await nextUnpackedSlot(queries, source, day, [slot, farthest], STEP_ROWS)) ?? farthest);
 }
 
 /** Cuts a slot's block into ranges of slots with under `STEP_ROWS` rows each, unless one user alone has more. */
@@ -33,27 +46,29 @@ export async function unpackedRanges(
   const last = lastSlotOfBlock(slot);
   const counts: { slot: Slot; entries: number }[] = await queries.all(userSql`SELECT slot, COUNT(*) AS entries
     FROM ${tables.ledger} WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)}
-    AND slot BETWEEN ${last + 1 - BLOCK_SLOTS} AND ${last} GROUP BY slot ORDER BY slot`);
+    AND slot BETWEEN ${firstSlotOfBlock(slot)} AND ${last} GROUP BY slot ORDER BY slot`);
   return chunksByWeight(counts, STEP_ROWS - 1, ({ entries }) => Number(entries)).map((users) => {
     const slots = users.map((user) => user.slot);
     return [slots[0], slots.at(-1)] as [Slot, Slot];
   });
 }
 
-/** Deletes exactly these rows of one block, and none that has been filed beside them since they were read. */
+/** Deletes exactly these rows, and none that has been filed beside them since they were read. They must be in order. */
 function deleteRows(tx: Transaction, source: number, rows: readonly PackedRow[]): void {
   for (const [day, filed] of groupBy(rows, ({ filed_day }) => filed_day)) {
-    for (const some of chunksOf(filed, LIST_SIZE)) {
-      // A list holds plain numbers, so each pair of a version and a slot is made into one.
+    const blocks = groupBy(filed, ({ slot }) => lastSlotOfBlock(slot));
+    for (const some of [...blocks.values()].flatMap((block) => chunksOf(block, LIST_SIZE))) {
+      const [first, last] = [some[0], some.at(-1)] as [PackedRow, PackedRow];
+      // The server walks the range and tests each row. A list holds plain numbers, so a version and a slot are made into one.
       const pairs = some.map(({ slot, version }) => version * BLOCK_SLOTS + (slot % BLOCK_SLOTS));
       tx.run(userSql`DELETE FROM ${tables.ledger} WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${day}
-        AND slot IN ${[...new Set(some.map(({ slot }) => slot))]}
+        AND slot BETWEEN ${first.slot} AND ${last.slot}
         AND version * ${BLOCK_SLOTS} + slot % ${BLOCK_SLOTS} IN ${pairs}`);
     }
   }
 }
 
-/** For days of one month and slots of one block. A damaged row stays as it is, where it can be mended. */
+/** For days of one month. A damaged row stays as it is, where it can be mended. */
 export async function packRows(
   tx: Transaction,
   source: number,
@@ -62,9 +77,9 @@ export async function packRows(
 ): Promise<{ packed: number; hasMore: boolean }> {
   const found = await tx.lock<PackedRow>(userSql`SELECT * FROM ${tables.ledger}
     WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)} AND slot BETWEEN ${first} AND ${last}
-    ORDER BY filed_day, slot, version LIMIT ${STEP_ROWS}`);
+    ORDER BY filed_day, slot, version LIMIT ${MOST_ROWS}`);
   const rows = found.filter(contentsOf).filter(canPack).sort(byPlace);
   await insertPacks(tx, source, rows);
   deleteRows(tx, source, rows);
-  return { packed: rows.length, hasMore: found.length === STEP_ROWS && rows.length > 0 };
+  return { packed: rows.length, hasMore: found.length === MOST_ROWS && rows.length > 0 };
 }

@@ -1,11 +1,21 @@
-// The table of packs. A pack holds some hundred entries of one month, in the order of their users and then oldest first,
-// so a user's month is mostly in one. Packs can overlap: those of different partitions, and those of entries filed late.
+// The table of packs. A pack holds some hundred entries of one month, in the order of their users and then oldest first.
+// Packs can overlap: those of single days until they are merged, those of different partitions, and those of entries filed late.
 //
-// An entry moves once, from its row into a new pack, and a pack's key never changes. So whoever reads or deletes the
-// rows first, and the packs afterwards, misses no entry, with or without a snapshot.
-import { decodeRows, decodeSlots, encodeRows, encodeSlots, type PackedRow } from '../formats/ledger-pack.js';
+// An entry moves from its row into a pack, and never back. A merge moves it on, in a transaction that deletes its whole
+// pack. So a pack that is still there has lost no entry to another. Whoever reads or deletes the rows first, and then
+// takes the packs through a `PackQueue`, misses no entry, with or without a snapshot.
+import { randomInt } from 'node:crypto';
+import {
+  decodeRows,
+  decodeSlots,
+  encodeRows,
+  encodeSlots,
+  type PackedRow,
+  type RowFilter,
+} from '../formats/ledger-pack.js';
 import { type Slot, slotAfter } from '../formats/slots.js';
 import { chunksOf, groupBy } from '../plumbing/collections.js';
+import { Pacer } from '../plumbing/pacer.js';
 import {
   type DayRange,
   daysIn,
@@ -14,21 +24,28 @@ import {
   firstDayOf,
   formatMonth,
   monthOf,
+  plus,
 } from '../time/days.js';
-import { IN_PARTITION, type Queries, type Statement, type Transaction, userSql, type Value } from './database.js';
-import { byPlace, damageOf, type EntryRow, entryIn, lostEntry, type Place } from './ledger-rows.js';
-import { readMembers } from './members.js';
+import {
+  alongIndex,
+  IN_PARTITION,
+  type Queries,
+  type Statement,
+  type Transaction,
+  userSql,
+  type Value,
+} from './database.js';
+import { byPlace, damageOf, type Place } from './ledger-rows.js';
 import { tables } from './tables.js';
-import { readUsers } from './users.js';
 
 /** No pack reaches beyond its block of this many slots, which bounds the search for a user's packs. Part of the format. */
 export const BLOCK_SLOTS = 1024;
 /** How many packs one statement reads or locks. */
 export const PACKS_AT_ONCE = 32;
-const PACK_ENTRIES = 400;
+export const PACK_ENTRIES = 400;
 /** InnoDB moves a value of over about 8,000 bytes to pages of its own, and leaves the rest of the last one empty. */
 const PACK_BYTES = 7000;
-const NO_BYTES = Buffer.alloc(0);
+const EVERY_DAY = 2 ** 31 - 1;
 
 /** What is known of a pack without its entries. */
 export interface Pack {
@@ -41,6 +58,14 @@ export interface Pack {
   days: number;
   /** Who has entries in it. If that list is damaged, everyone within its bounds. */
   slots: Slot[];
+  /** A random number, which tells it from an earlier pack with the same key. Null in packs from before migration 7. */
+  stamp: number | null;
+}
+
+export interface OpenPack {
+  pack: Pack;
+  /** Null if it is damaged. */
+  rows: PackedRow[] | null;
 }
 
 interface PackRow {
@@ -52,20 +77,29 @@ interface PackRow {
   days: number;
   slots: Buffer;
   entries: Buffer;
+  stamp: number | null;
 }
 
 type PackKey = Pick<Pack, 'source' | 'month' | 'last'>;
+
+export function firstSlotOfBlock(slot: Slot): Slot {
+  return slotAfter(slot, -(slot % BLOCK_SLOTS));
+}
 
 export function lastSlotOfBlock(slot: Slot): Slot {
   return slotAfter(slot, BLOCK_SLOTS - 1 - (slot % BLOCK_SLOTS));
 }
 
-function nameOf({ source, month, last }: PackKey): string {
+export function nameOf({ source, month, last }: PackKey): string {
   return `${source} ${month} ${last.slot} ${last.version}`;
 }
 
+export function identityOf(pack: Pack): string {
+  return `${nameOf(pack)} ${pack.stamp}`;
+}
+
 /** How a message names a pack. It has the key of the row, by which an operator finds it in a backup. */
-function labelOf({ source, month, last }: PackKey): string {
+export function labelOf({ source, month, last }: PackKey): string {
   const key = `source ${source}, month ${month}, last_slot ${last.slot}, last_version ${last.version}`;
   return `pack of ledger entries from ${formatMonth(month)} (${tables.ledgerPacks.name}: ${key})`;
 }
@@ -76,7 +110,19 @@ function bitOf(month: EpochMonth, day: EpochDay): number {
 
 /** The first of some days of its month under which a pack has entries. */
 export function firstDayIn({ month, days }: Pack, range: DayRange): EpochDay | undefined {
-  return daysIn(range).find((day) => days & bitOf(month, day));
+  for (let day = range.from; day <= range.to; day++) if (days & bitOf(month, day)) return day;
+  return undefined;
+}
+
+/** The last day under which a pack has entries. */
+export function lastDayIn({ month, days }: Pack): EpochDay {
+  return plus(firstDayOf(month), 31 - Math.clz32(days));
+}
+
+/** For days of one month. */
+function maskOf(days: DayRange): number {
+  const month = monthOf(days.from);
+  return daysIn(days).reduce((mask, day) => mask | bitOf(month, day), 0);
 }
 
 function unlessDamaged<Value>(decode: () => Value): Value | null {
@@ -99,20 +145,23 @@ function packIn(source: number, row: Omit<PackRow, 'entries'>): Pack {
     first: { slot: row.first_slot, version: row.first_version },
     days: row.days,
     slots: listed ?? withinBounds(),
+    stamp: row.stamp,
   };
 }
 
-/** The packs of some months whose bounds reach into a range of slots. */
+/** The packs of some months whose bounds reach into a range of slots. For one month, `days` leaves out those of other days. */
 export async function listPacks(
   queries: Queries,
   source: number,
   months: readonly EpochMonth[],
   [first, last]: [Slot, Slot],
+  days?: DayRange,
 ): Promise<Pack[]> {
   const rows = await queries.all<Omit<PackRow, 'entries'>>(
-    userSql`SELECT month, last_slot, last_version, first_slot, first_version, days, slots FROM ${tables.ledgerPacks}
+    userSql`SELECT month, last_slot, last_version, first_slot, first_version, days, slots, stamp FROM ${tables.ledgerPacks}
       WHERE ${IN_PARTITION} AND source = ${source} AND month IN ${months}
-      AND last_slot BETWEEN ${first} AND ${lastSlotOfBlock(last)} AND first_slot <= ${last}`,
+      AND last_slot BETWEEN ${first} AND ${lastSlotOfBlock(last)} AND first_slot <= ${last}
+      AND (days & ${days ? maskOf(days) : EVERY_DAY}) <> 0`,
   );
   return rows.map((row) => packIn(source, row));
 }
@@ -123,9 +172,10 @@ export async function listPacksOf(
   source: number,
   month: EpochMonth,
   slots: ReadonlySet<Slot>,
+  days?: DayRange,
 ): Promise<Pack[]> {
   const lists = [...groupBy(slots, lastSlotOfBlock).values()].map((near) =>
-    listPacks(queries, source, [month], [Math.min(...near) as Slot, Math.max(...near) as Slot]),
+    listPacks(queries, source, [month], [Math.min(...near) as Slot, Math.max(...near) as Slot], days),
   );
   return (await Promise.all(lists))
     .flat()
@@ -141,9 +191,11 @@ export async function blockEndAfter(
   [first, last]: [Slot, Slot],
   count: number,
 ): Promise<Slot | undefined> {
-  const [row] = await queries.all<Pick<PackRow, 'last_slot'>>(userSql`SELECT last_slot FROM ${tables.ledgerPacks}
+  const [row] = await queries.all<Pick<PackRow, 'last_slot'>>(
+    alongIndex(userSql`SELECT last_slot FROM ${tables.ledgerPacks}
     WHERE ${IN_PARTITION} AND source = ${source} AND month = ${month} AND last_slot BETWEEN ${first} AND ${last}
-    ORDER BY last_slot LIMIT 1 OFFSET ${count}`);
+    ORDER BY last_slot LIMIT 1 OFFSET ${count}`),
+  );
   return row && lastSlotOfBlock(row.last_slot);
 }
 
@@ -167,43 +219,30 @@ export async function packedMonthBefore(
   return row?.month;
 }
 
-/** Packs of one month as they are now, without those that have gone. `rows` is null in one that is damaged. */
-async function openPacks(
+/** Packs of one month as they are now, in the order given, without those that have gone. `isWanted` picks their rows. */
+export async function openPacks(
   packs: readonly Pack[],
   ask: (select: Statement) => Promise<PackRow[]>,
-): Promise<{ pack: Pack; rows: PackedRow[] | null }[]> {
+  isWanted?: RowFilter,
+): Promise<OpenPack[]> {
   if (!packs[0]) return [];
   const { source, month } = packs[0];
+  const distinct = (part: keyof Place): number[] => [...new Set(packs.map(({ last }) => last[part]))];
   const found =
     await ask(userSql`SELECT * FROM ${tables.ledgerPacks} WHERE ${IN_PARTITION} AND source = ${source} AND month = ${month}
-    AND last_slot IN ${packs.map(({ last }) => last.slot)} AND last_version IN ${packs.map(({ last }) => last.version)}
-    ORDER BY last_slot, last_version`);
-  const names = new Set(packs.map(nameOf));
-  return found.flatMap((row) => {
-    const pack = packIn(source, row);
-    return names.has(nameOf(pack)) ? { pack, rows: unlessDamaged(() => decodeRows(nameOf(pack), row.entries)) } : [];
-  });
-}
-
-/** What some packs of one month have under a range of its days. A damaged pack gives a lost entry for each of its users. */
-export async function readPacked(
-  queries: Queries,
-  packs: readonly Pack[],
-  days: DayRange,
-  isWanted: (slot: Slot) => boolean,
-  beforeVersion = Infinity,
-): Promise<EntryRow[]> {
-  return (await openPacks(packs, (select) => queries.all(select))).flatMap(({ pack, rows }) => {
-    if (rows)
-      return rows
-        .filter(({ filed_day, slot }) => filed_day >= days.from && filed_day <= days.to && isWanted(slot))
-        .filter(({ version }) => version < beforeVersion)
-        .map((row) => entryIn(pack.source, row));
-    const day = firstDayIn(pack, days);
-    if (day === undefined) return [];
-    const label = labelOf(pack);
-    return pack.slots.filter(isWanted).map((slot) => lostEntry(pack.source, slot, day, label));
-  });
+    AND last_slot IN ${distinct('slot')} AND last_version IN ${distinct('version')} ORDER BY last_slot, last_version`);
+  const stored = new Map(
+    found.map((row) => {
+      const pack = packIn(source, row);
+      return [identityOf(pack), { pack, entries: row.entries }];
+    }),
+  );
+  const [opened, pacer]: [OpenPack[], Pacer] = [[], new Pacer()];
+  for (const { pack, entries } of packs.flatMap((listed) => stored.get(identityOf(listed)) ?? [])) {
+    opened.push({ pack, rows: unlessDamaged(() => decodeRows(nameOf(pack), entries, isWanted)) });
+    await pacer.pause();
+  }
+  return opened;
 }
 
 /** What a row of `daybit_ledger_packs` holds, given as `insert` takes it. It throws for a damaged pack. */
@@ -218,43 +257,56 @@ export function unpack(values: readonly Value[]): { pack: Pack; rows: PackedRow[
 
 type Contents = Pick<PackRow, 'days' | 'slots' | 'entries'>;
 
-function contentsFor(key: PackKey, rows: readonly PackedRow[]): Contents {
+export function contentsFor(key: PackKey, rows: readonly PackedRow[]): Contents {
+  const firstDay = firstDayOf(key.month);
   return {
-    days: rows.reduce((mask, { filed_day }) => mask | bitOf(key.month, filed_day), 0),
+    days: rows.reduce((mask, { filed_day }) => mask | (1 << (filed_day - firstDay)), 0),
     slots: encodeSlots(nameOf(key), [...new Set(rows.map(({ slot }) => slot))]),
     entries: encodeRows(nameOf(key), rows),
   };
 }
 
-/** The rows must be of one month and one block, in the order of their places. */
+/** Cuts rows into packs of about equal size. */
+function cut(rows: readonly PackedRow[], parts: number): PackedRow[][] {
+  return chunksOf(rows, Math.ceil(rows.length / parts));
+}
+
+/** The rows must be of one month and one partition, in the order of their places. It takes one query and one insert. */
 export async function insertPacks(tx: Transaction, source: number, all: readonly PackedRow[]): Promise<void> {
   const [start, end] = [all[0], all.at(-1)];
   if (!start || !end) return;
   const month = monthOf(start.filed_day);
-  const taken = new Set((await listPacks(tx, source, [month], [start.slot, end.slot])).map(nameOf));
+  const keys = await tx.all<Place>(userSql`SELECT last_slot AS slot, last_version AS version FROM ${tables.ledgerPacks}
+    WHERE ${IN_PARTITION} AND source = ${source} AND month = ${month} AND last_slot BETWEEN ${start.slot} AND ${end.slot}`);
+  const taken = new Set(keys.map((last) => nameOf({ source, month, last })));
 
-  const insert = (rows: readonly PackedRow[], parts: number): void => {
-    for (const part of chunksOf(rows, Math.ceil(rows.length / parts))) {
-      const [first, { slot, version }] = [part[0] as Place, part.at(-1) as Place];
-      const key = { source, month, last: { slot, version } };
-      // Rows that were restored from a backup can be in a pack already.
-      while (taken.has(nameOf(key))) key.last.version++;
-      const { days, slots, entries } = contentsFor(key, part);
-      if (slots.length + entries.length > PACK_BYTES && part.length > 1) {
-        insert(part, 2);
-        continue;
-      }
-      taken.add(nameOf(key));
-      tx.insert(tables.ledgerPacks, [
-        [source, month, slot, key.last.version, first.slot, first.version, days, slots, entries],
-      ]);
+  const packs: Value[][] = [];
+  const add = (part: readonly PackedRow[]): void => {
+    const [first, { slot, version }] = [part[0] as Place, part.at(-1) as Place];
+    const key = { source, month, last: { slot, version } };
+    // The last entry can be in a pack already: in one that is being merged, or because its row was restored from a backup.
+    while (taken.has(nameOf(key))) key.last.version++;
+    const { days, slots, entries } = contentsFor(key, part);
+    if (slots.length + entries.length > PACK_BYTES && part.length > 1) {
+      for (const half of cut(part, 2)) add(half);
+      return;
     }
+    taken.add(nameOf(key));
+    const stamp = randomInt(2 ** 31);
+    packs.push([source, month, slot, key.last.version, first.slot, first.version, days, slots, entries, stamp]);
   };
-  insert(all, Math.ceil(all.length / PACK_ENTRIES));
+  const pacer = new Pacer();
+  for (const rows of groupBy(all, ({ slot }) => lastSlotOfBlock(slot)).values()) {
+    for (const part of cut(rows, Math.ceil(rows.length / PACK_ENTRIES))) {
+      add(part);
+      await pacer.pause();
+    }
+  }
+  tx.insert(tables.ledgerPacks, packs);
 }
 
 /** Without contents, it deletes the pack. */
-function rewritePack(tx: Transaction, { source, month, last }: PackKey, contents: Contents | null): void {
+export function rewritePack(tx: Transaction, { source, month, last }: PackKey, contents: Contents | null): void {
   tx.run(
     contents
       ? userSql`UPDATE ${tables.ledgerPacks}
@@ -265,47 +317,4 @@ function rewritePack(tx: Transaction, { source, month, last }: PackKey, contents
         WHERE ${IN_PARTITION} AND source = ${source} AND month = ${month}
         AND last_slot = ${last.slot} AND last_version = ${last.version}`,
   );
-}
-
-/** Those in a pack's list who are still members. Repairs visit only members, so no other user is a reason to keep it. */
-async function holdersOf(queries: Queries, { source, slots }: Pack): Promise<Slot[]> {
-  const users = await readUsers(queries, slots);
-  const members = await readMembers(queries, source, [...users.values()]);
-  return members.map(({ slot }) => slot).sort((a, b) => a - b);
-}
-
-export interface Removal {
-  slots: ReadonlySet<Slot>;
-  /** Whether to remove the entries that one of those users has under a day. */
-  goes(slot: Slot, day: EpochDay): boolean;
-  /**
-   * What becomes of a damaged pack, out of which no entries can be picked. With `spare` it stays for its other users,
-   * since it may yet be restored. With `wipe` its bytes are removed, and these users leave its list. Both delete a pack
-   * that has no other users.
-   */
-  ifDamaged: 'keep' | 'spare' | 'wipe';
-}
-
-/** Gives those of the users who still have entries in a damaged pack. */
-export async function removePacked(
-  tx: Transaction,
-  source: number,
-  month: EpochMonth,
-  { slots, goes, ifDamaged }: Removal,
-): Promise<Slot[]> {
-  const left: Slot[] = [];
-  for (const packs of chunksOf(await listPacksOf(tx, source, month, slots), PACKS_AT_ONCE)) {
-    for (const { pack, rows } of await openPacks(packs, (select) => tx.lock(select))) {
-      if (rows) {
-        const kept = rows.filter(({ slot, filed_day }) => !(slots.has(slot) && goes(slot, filed_day)));
-        if (kept.length < rows.length) rewritePack(tx, pack, kept.length > 0 ? contentsFor(pack, kept) : null);
-      } else if (ifDamaged !== 'keep') {
-        const others = (await holdersOf(tx, pack)).filter((slot) => !slots.has(slot));
-        if (others.length === 0) rewritePack(tx, pack, null);
-        else if (ifDamaged === 'spare') left.push(...pack.slots.filter((slot) => slots.has(slot)));
-        else rewritePack(tx, pack, { days: pack.days, slots: encodeSlots(nameOf(pack), others), entries: NO_BYTES });
-      }
-    }
-  }
-  return left;
 }

@@ -45,6 +45,11 @@ export function byPlace(a: Place, b: Place): number {
   return a.slot - b.slot || a.version - b.version;
 }
 
+/** Sorts by place. Rows that were restored from a backup can be in two packs, and are given once. */
+export function onceEach(rows: PackedRow[]): PackedRow[] {
+  return rows.sort(byPlace).filter((row, index) => index === 0 || byPlace(rows[index - 1] as PackedRow, row) !== 0);
+}
+
 export function placeOf({ slot, link }: EntryRow): Place {
   return { slot, version: link.version };
 }

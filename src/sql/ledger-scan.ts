@@ -18,7 +18,8 @@ import {
   plus,
 } from '../time/days.js';
 import { IN_PARTITION, type Queries, userSql } from './database.js';
-import { blockEndAfter, firstDayIn, listPacks, PACKS_AT_ONCE, packedMonthFrom, readPacked } from './ledger-packs.js';
+import { PackQueue } from './ledger-pack-queue.js';
+import { blockEndAfter, listPacks, PACKS_AT_ONCE, packedMonthFrom } from './ledger-packs.js';
 import { byPlace, type EntryRow, entryIn, inOrder, type Place, placeOf } from './ledger-rows.js';
 import { tables } from './tables.js';
 
@@ -47,19 +48,25 @@ async function* withPacked(
   [after, through]: [Place, Place],
   rows: PackedRow[],
 ): AsyncGenerator<EntryRow[]> {
-  const packs = (await listPacks(queries, source, [monthOf(days.from)], [after.slot, through.slot]))
-    .filter((pack) => byPlace(pack.last, after) > 0 && byPlace(pack.first, through) <= 0)
-    .filter((pack) => firstDayIn(pack, days) !== undefined)
-    .sort((a, b) => byPlace(a.first, b.first));
+  const queue = await PackQueue.of(async () =>
+    (await listPacks(queries, source, [monthOf(days.from)], [after.slot, through.slot], days))
+      .filter((pack) => byPlace(pack.last, after) > 0 && byPlace(pack.first, through) <= 0)
+      .sort((a, b) => byPlace(a.first, b.first)),
+  );
+  let givenThrough = after;
   const isDue = (entry: EntryRow): boolean =>
-    entry.isLost || (byPlace(placeOf(entry), after) > 0 && byPlace(placeOf(entry), through) <= 0);
+    entry.isLost || (byPlace(placeOf(entry), givenThrough) > 0 && byPlace(placeOf(entry), through) <= 0);
+  const isWanted = (slot: Slot): boolean => slot >= after.slot && slot <= through.slot;
 
   let waiting = rows.map((row) => entryIn(source, row)).filter(isDue);
-  for (const some of chunksOf(packs, PACKS_AT_ONCE)) {
-    const isReady = (entry: EntryRow): boolean => some.every(({ first }) => byPlace(placeOf(entry), first) < 0);
-    yield waiting.filter(isReady);
-    const packed = await readPacked(queries, some, days, (slot) => slot >= after.slot && slot <= through.slot);
-    waiting = inOrder([...waiting.filter((entry) => !isReady(entry)), ...packed.filter(isDue)]);
+  while (queue.next) {
+    const { first } = queue.next;
+    const ready = waiting.splice(0, waiting.findLastIndex((entry) => byPlace(placeOf(entry), first) < 0) + 1);
+    const last = ready.findLast(({ isLost }) => !isLost);
+    if (last) givenThrough = placeOf(last);
+    yield ready;
+    const read = await queue.read(queries, PACKS_AT_ONCE, days, isWanted);
+    waiting = inOrder([...waiting, ...read.flatMap(({ entries }) => entries.filter(isDue))]);
   }
   yield waiting;
 }
@@ -122,6 +129,12 @@ async function hasManyRows(queries: Queries, source: number, days: DayRange, slo
   return rows.length > 0;
 }
 
+/** Those of the days that come before any with rows, or else the first day alone. */
+async function beforeRows(queries: Queries, source: number, { from, to }: DayRange): Promise<DayRange> {
+  const unpacked = await nextUnpackedDay(queries, source, from);
+  return { from, to: unpacked === undefined ? to : earlier(to, later(from, plus(unpacked, -1))) };
+}
+
 /**
  * A source's entries, where only each user's own are in order, oldest first. That lets it read a pack once rather than once
  * for each day. A page holds entries of one month.
@@ -134,8 +147,8 @@ export async function* scanLedgers(
   let day = await nextFiledDay(queries, source, FIRST_DAY);
   while (day !== undefined && day <= through) {
     const rest = { from: day, to: earlier(through, lastDayOf(monthOf(day))) };
-    // Rows of several days must be sorted for every page, so where there are many, it reads one day at a time.
-    const days: DayRange = (await hasManyRows(queries, source, rest, slots)) ? { from: day, to: day } : rest;
+    // Rows of several days must be sorted for every page, so where there are many, it reads one day of them at a time.
+    const days = (await hasManyRows(queries, source, rest, slots)) ? await beforeRows(queries, source, rest) : rest;
     yield* scanDays(queries, source, days, { slot: slots[0], version: 0 }, slots[1]);
     day = await nextFiledDay(queries, source, plus(days.to, 1));
   }

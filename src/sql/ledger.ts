@@ -2,8 +2,8 @@
 // day of their write, which keeps a day's inserts together. To find a user's entries, their member row names the day
 // of the newest, and each entry names the day of the one before it.
 //
-// The entries of closed months are moved into packs. The functions here read and delete both kinds, always the rows
-// first: ledger-packs.ts says why.
+// A day after its day has ended, an entry is moved into a pack. The functions here read and delete both kinds, always the
+// rows first: ledger-packs.ts says why.
 
 import type { PackedRow } from '../formats/ledger-pack.js';
 import type { Slot } from '../formats/slots.js';
@@ -11,8 +11,10 @@ import type { EntryLink } from '../formats/stored-member.js';
 import { chunksOf, groupBy } from '../plumbing/collections.js';
 import { type DayRange, daysIn, type EpochDay, type EpochMonth, FIRST_DAY, monthOf } from '../time/days.js';
 import { IN_PARTITION, LIST_SIZE, type Queries, type Transaction, userSql } from './database.js';
-import { listPacksOf, PACKS_AT_ONCE, readPacked, removePacked } from './ledger-packs.js';
-import { type EntryRow, entryIn, inOrder, storedChanges } from './ledger-rows.js';
+import { PackQueue } from './ledger-pack-queue.js';
+import { removePacked } from './ledger-pack-removal.js';
+import { listPacks, listPacksOf, PACKS_AT_ONCE } from './ledger-packs.js';
+import { byPlace, type EntryRow, entryIn, inOrder, storedChanges } from './ledger-rows.js';
 import { nextFiledDay } from './ledger-scan.js';
 import { walkEntries } from './ledger-walk.js';
 import { insertLeftovers } from './leftovers.js';
@@ -61,6 +63,30 @@ export function insertEntries(tx: Transaction, entries: readonly EntryRow[]): vo
   tx.insert(tables.ledger, rows);
 }
 
+/** Opens only the packs that can hold the entry, which is mostly one. */
+async function findPacked(
+  queries: Queries,
+  source: number,
+  slot: Slot,
+  { day, version }: EntryLink,
+): Promise<EntryRow | undefined> {
+  const [days, place] = [
+    { from: day, to: day },
+    { slot, version },
+  ];
+  const queue = await PackQueue.of(async () =>
+    (await listPacks(queries, source, [monthOf(day)], [slot, slot], days)).filter(
+      ({ first, last, slots }) => byPlace(first, place) <= 0 && byPlace(place, last) <= 0 && slots.includes(slot),
+    ),
+  );
+  while (queue.next) {
+    const [read] = await queue.read(queries, 1, days, (other) => other === slot);
+    const found = read?.entries.find(({ link }) => link.version === version);
+    if (found) return found;
+  }
+  return undefined;
+}
+
 export async function readEntry(
   queries: Queries,
   source: number,
@@ -70,7 +96,9 @@ export async function readEntry(
   const rows = await queries.all<PackedRow>(userSql`SELECT * FROM ${tables.ledger}
     WHERE ${IN_PARTITION} AND source = ${source} AND filed_day = ${link.day}
     AND slot = ${slot} AND version = ${link.version}`);
-  if (rows[0]) return entryIn(source, rows[0]);
+  const found = rows[0] ? entryIn(source, rows[0]) : await findPacked(queries, source, slot, link);
+  if (found) return found;
+  // It may be in a damaged pack, or under an earlier day than its link names.
   for await (const entry of walkEntries(queries, source, slot, { ...link, version: link.version + 1 }, 1))
     return entry.isLost || entry.link.version === link.version ? { ...entry, link } : undefined;
   return undefined;
@@ -91,8 +119,11 @@ export async function readEntriesIn(
     WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)} AND slot IN ${slots}`);
   const found = [rows.map((row) => entryIn(source, row))];
   const wanted = new Set(slots);
-  for (const packs of chunksOf(await listPacksOf(queries, source, monthOf(days.from), wanted), PACKS_AT_ONCE))
-    found.push(await readPacked(queries, packs, days, (slot) => wanted.has(slot)));
+  const queue = await PackQueue.of(() => listPacksOf(queries, source, monthOf(days.from), wanted, days));
+  while (queue.next) {
+    const read = await queue.read(queries, PACKS_AT_ONCE, days, (slot) => wanted.has(slot));
+    found.push(...read.map(({ entries }) => entries));
+  }
   return inOrder(found.flat());
 }
 

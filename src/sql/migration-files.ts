@@ -7,7 +7,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import type { Engine } from './database.js';
 
 /** The number of the newest files. A process writes only to a database whose latest migration is this one. */
-export const LAST_MIGRATION = 6;
+export const LAST_MIGRATION = 7;
 
 /** The storage format, as users know it. Migrations 1 to 3 each made a format, and all later ones make this one. */
 export const FORMAT = 4;

@@ -55,7 +55,7 @@ export function selectRows(table: Table, rows: readonly (readonly Value[])[]): s
 
 /** With a limit that it cannot see, the planner expects to stop early, and so takes the plan that needs no sort. */
 export function walkIndex(text: string): string {
-  return text.replace(/LIMIT (\d+)$/, 'LIMIT (SELECT $1)');
+  return text.replace(/LIMIT \d+( OFFSET \d+)?$/, (end) => end.replace(/\d+/g, '(SELECT $&)'));
 }
 
 function unnestKeys(values: readonly Value[]): string {

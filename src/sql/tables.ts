@@ -114,6 +114,7 @@ export const tables = {
       days: 'int',
       slots: 'bytes',
       entries: 'bytes',
+      stamp: 'int?',
     },
     key: ['source', 'month', 'last_slot', 'last_version'],
     wide: true,

@@ -5,7 +5,7 @@ import { groupBy } from '../plumbing/collections.js';
 import { insertedColumns, type Table, type Transaction, type Value } from '../sql/database.js';
 import { partitionOfErasure } from '../sql/erasures.js';
 import { insertPacks, lastSlotOfBlock, type Pack, unpack } from '../sql/ledger-packs.js';
-import { byPlace } from '../sql/ledger-rows.js';
+import { onceEach } from '../sql/ledger-rows.js';
 import { partitionedTables } from '../sql/partition-tables.js';
 import { forPartition, partitionOf } from '../sql/partitions.js';
 import { tables } from '../sql/tables.js';
@@ -59,11 +59,7 @@ export class Partitioner {
   }
 
   async #pack(source: number, rows: PackedRow[]): Promise<void> {
-    // Rows that were restored from a backup can be in two packs.
-    const once = rows
-      .sort(byPlace)
-      .filter((row, index) => index === 0 || byPlace(rows[index - 1] as PackedRow, row) !== 0);
-    for (const [own, some] of this.#byPartition(once, ({ slot }) => this.#partitions[slot]))
+    for (const [own, some] of this.#byPartition(onceEach(rows), ({ slot }) => this.#partitions[slot]))
       await insertPacks(own, source, some);
   }
 

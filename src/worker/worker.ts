@@ -21,6 +21,7 @@ import { announceLostStreaks } from '../webhooks/lost-streaks.js';
 import { Sender } from '../webhooks/sender.js';
 import type { Handlers } from '../webhooks/subscribers.js';
 import type { Worker } from './api.js';
+import { packingJob } from './packing-job.js';
 import { unionsJob } from './unions-job.js';
 
 const RETRY_DELAYS_MS = [
@@ -57,12 +58,15 @@ export function startWorker(
   const sender = new Sender({ store, handlers, timeoutMs: webhookTimeoutMs, retryDelaysMs: webhookRetryDelaysMs });
   let expiredInHour: number | undefined;
   let trimmedOn: number | undefined;
+  const pack = packingJob(store);
 
+  /** Dropping comes first, so that nothing is packed only to be dropped. Archiving comes last, since it would pack without resting. */
   async function archiveIfDue(stopping: AbortSignal): Promise<void> {
-    if (closedMonth(store, archiveDay) > (archivedMonth(store) ?? -1)) await archive(parts, { archiveDay }, stopping);
     const today = utcDayOf(store.nowMs());
     if (trimmedOn !== today) await dropOld(parts, { ledgerDays, presenceDays }, () => stopping.throwIfAborted());
     trimmedOn = today;
+    if (!(await pack(stopping))) return;
+    if (closedMonth(store, archiveDay) > (archivedMonth(store) ?? -1)) await archive(parts, { archiveDay }, stopping);
   }
 
   /** It runs once in each hour, because points expire at the end of a day, and in most hours some zone's day ends. */

@@ -1,4 +1,4 @@
-// The ledger of closed months is packed, and reads as before.
+// The ledger is packed, and reads as before.
 import { inflateRawSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { unpack } from '../../src/sql/ledger-packs.js';

@@ -62,7 +62,13 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     const staged = await stage(storage, rules);
     await staged.p.openBalances('u', { points: 5000 });
     await staged.tap('u', daysFrom('2026-01-01', '2026-01-20'));
+    const run = (text) => query(staged.options.database, text);
+    await run('CREATE TABLE unpacked AS SELECT * FROM daybit_ledger WHERE version IN (18, 19)');
     await staged.daybit.archive({ ledgerDays: 3 });
+    // The two entries that were packed become rows again, which the tests can delete one by one.
+    await run('DELETE FROM daybit_ledger_packs');
+    await run('INSERT INTO daybit_ledger SELECT * FROM unpacked');
+    await run('DROP TABLE unpacked');
     expect((await staged.p.ledger('u')).entries).toHaveLength(5);
     return staged;
   }

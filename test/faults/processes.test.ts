@@ -122,23 +122,31 @@ describe.skipIf(!has('mysql', 'postgres', 'redis'))('killed processes', () => {
     expect(await storedUnions()).toBeGreaterThan(halfWay);
   });
 
-  test.each(['mysql', 'postgres'])('G6: packing the ledger on %s is killed, and run again', async (engine) => {
-    const storage = { database: await createDatabase(servers[engine]) };
-    const daybit = await open({ ...storage, now: () => new Date('2026-01-10T12:00Z') });
-    const daily = daybit.program('daily');
-    await Promise.all(Array.from({ length: 2100 }, (_, index) => daily.checkIn(`u${index}`)));
-    // The command has the real clock, by which these streaks ended long ago, so it must find none to fold.
-    await daybit.flush();
-    const entries = () => collect(daily.entries({ from: '2026-01-10', to: '2026-01-10' }));
-    const before = await entries();
-    for (const pattern of [/INSERT INTO daybit_ledger_packs/, /DELETE FROM daybit_ledger\s/]) {
-      await killAfter(['archive'], storage, 'database', pattern, 1);
-      expect(await entries()).toEqual(before);
-    }
-    await runToEnd(['archive'], storage);
-    expect([await entries(), await query(storage.database, 'SELECT slot FROM daybit_ledger')]).toEqual([before, []]);
-    expect((await daybit.verify()).problems).toEqual([]);
-  });
+  test.each(['mysql', 'postgres'])(
+    'G6: packing and merging the ledger on %s is killed, and run again',
+    async (engine) => {
+      const storage = { database: await createDatabase(servers[engine]) };
+      const daybit = await open({ ...storage, now: () => new Date('2026-01-10T12:00Z') });
+      const daily = daybit.program('daily');
+      await Promise.all(Array.from({ length: 2100 }, (_, index) => daily.checkIn(`u${index}`)));
+      // The command has the real clock, by which these streaks ended long ago, so it must find none to fold.
+      await daybit.flush();
+      const entries = () => collect(daily.entries({ from: '2026-01-10', to: '2026-01-10' }));
+      const before = await entries();
+      const patterns = [
+        /INSERT INTO daybit_ledger_packs/,
+        /DELETE FROM daybit_ledger\s/,
+        /DELETE FROM daybit_ledger_packs/,
+      ];
+      for (const pattern of patterns) {
+        await killAfter(['archive'], storage, 'database', pattern, 1);
+        expect(await entries()).toEqual(before);
+      }
+      await runToEnd(['archive'], storage);
+      expect([await entries(), await query(storage.database, 'SELECT slot FROM daybit_ledger')]).toEqual([before, []]);
+      expect((await daybit.verify()).problems).toEqual([]);
+    },
+  );
 
   test.each(['mysql', 'postgres'])(
     'G6: a migration on %s is killed at several points, and run again',

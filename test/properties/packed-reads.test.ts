@@ -1,19 +1,23 @@
-// Whichever entries are packed, and however the packs overlap, every read of the ledger gives what a plain list does.
+// Whichever entries are packed, and however the packs overlap or are merged, every read of the ledger gives what a plain list does.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { groupBy } from '../../src/plumbing/collections.js';
+import { sql } from '../../src/sql/database.js';
 import {
   deleteEntries,
   eraseEntries,
   insertEntries,
+  readEntriesIn,
   readEntry,
   scanEntries,
   scanLedgers,
   walkEntries,
 } from '../../src/sql/ledger.js';
+import { listNeighbors, mergePacks } from '../../src/sql/ledger-merging.js';
 import { packRows } from '../../src/sql/ledger-packing.js';
 import { migrate } from '../../src/sql/migrations.js';
 import { openDatabase } from '../../src/sql/open.js';
+import { firstDayOf, lastDayOf, monthOf } from '../../src/time/days.js';
 import { collect } from '../support/scenario.js';
 import { seeded } from './seed.js';
 
@@ -24,8 +28,11 @@ const CROWD = Array.from({ length: 300 }, (_, index) => 900 + 7 * index).filter(
 
 /** The days between one user's entries. */
 const gaps = fc.array(fc.constantFrom(0, 0, 1, 1, 1, 3, 12, 100), { maxLength: 25, size: 'max' });
-/** An entry and those near it: so many days later, and so many slots higher. */
-const packings = fc.array(fc.tuple(fc.nat(), fc.nat(30), fc.nat(1023)), { maxLength: 60, size: 'max' });
+/** An entry and those near it: so many days later, and so many slots higher. Or else the merge of its block's month. */
+const packings = fc.array(
+  fc.tuple(fc.nat(), fc.oneof(fc.constant(0), fc.nat(30)), fc.nat(1023), fc.constantFrom(false, false, true)),
+  { maxLength: 60, size: 'max' },
+);
 
 function ledgerOf(slot, daysBetween) {
   const entries = [];
@@ -62,11 +69,16 @@ function pack(tx, { slot, link: { day } }, days, slots) {
   ]);
 }
 
+async function merge(tx, { slot, link }) {
+  for (const packs of await listNeighbors(tx, 1, monthOf(link.day), slot)) await mergePacks(tx, packs);
+}
+
 /** A database in which some of the entries are packed. `packMore` does one of the packings that it holds back. */
 async function stage({ given, early, late, crowdPacks }) {
   const crowd = CROWD.flatMap((slot) => ledgerOf(slot, [1]));
   const own = SLOTS.flatMap((slot, index) => ledgerOf(slot, [0, ...given[index]]));
-  const packNear = (tx, [index, days, slots]) => pack(tx, own[index % own.length], days, slots);
+  const packNear = (tx, [index, days, slots, merges]) =>
+    (merges ? merge : pack)(tx, own[index % own.length], days, slots);
   const db = await openDatabase(':memory:');
   await migrate(db);
   await db.transaction(async (tx) => {
@@ -91,7 +103,7 @@ const stages = fc.record({
 const bySlot = (entries) => entries.toSorted((a, b) => a.slot - b.slot);
 const flat = async (pages) => (await collect(pages)).flat();
 
-test('walks and scans give the same entries from any mix of rows and packs, while more are packed', async () => {
+test('walks and scans give the same entries from any mix of rows and packs, while more are packed and merged', async () => {
   await fc.assert(
     fc.asyncProperty(stages, fc.nat(), fc.integer({ min: 1, max: 9 }), async (plan, at, pageSize) => {
       const { db, own, all, packMore } = await stage(plan);
@@ -122,6 +134,63 @@ test('walks and scans give the same entries from any mix of rows and packs, whil
     }),
     seeded('packed reads', 30),
   );
+});
+
+test('a reader or an eraser misses and doubles nothing, after whichever of its statements all packs are merged', async () => {
+  const daily = [0, 1, 2, 500].flatMap((slot) => ledgerOf(slot, [0, ...Array(39).fill(1)]));
+  // With these, a day has more packs than one query opens.
+  const crowd = Array.from({ length: 40 }, (_, index) => ledgerOf(10 + index, [3])[0]);
+  const all = [...daily, ...crowd].sort((a, b) => a.link.day - b.link.day || a.slot - b.slot);
+  const ofUser = all.filter(({ slot }) => slot === 1);
+  const month = monthOf(JANUARY_1);
+  const january = { from: firstDayOf(month), to: lastDayOf(month) };
+  const end = { day: JANUARY_1 + 39, version: 100 };
+  const uses = [
+    [(tx) => collect(walkEntries(tx, 1, 1, end, 5)), ofUser.toReversed()],
+    [(tx) => readEntry(tx, 1, 1, ofUser[3].link), ofUser[3]],
+    [(tx) => readEntriesIn(tx, 1, january, [1]), ofUser.slice(0, 31)],
+    [(tx) => flat(scanLedgers(tx, 1, {})).then(bySlot), bySlot(all)],
+    [
+      (tx) => flat(scanEntries(tx, 1, { after: { slot: 0, day: JANUARY_1 + 3, version: 0 }, through: JANUARY_1 + 3 })),
+      all.filter(({ link }) => link.day === JANUARY_1 + 3),
+    ],
+    [
+      async (tx, plain) => {
+        await eraseEntries(
+          tx,
+          1,
+          [1],
+          ofUser.map(({ link }) => link.day),
+        );
+        return flat(scanLedgers(plain, 1, {})).then(bySlot);
+      },
+      bySlot(all.filter(({ slot }) => slot !== 1)),
+    ],
+  ];
+  const db = await openDatabase(':memory:');
+  await migrate(db);
+  await db.transaction(async (tx) => {
+    insertEntries(tx, all);
+    for (const entry of crowd) await pack(tx, entry, 0, 0);
+    for (const entry of daily.slice(0, 38)) await pack(tx, entry, 0, 1023);
+  });
+  for (const [use, expected] of uses) {
+    for (let turn = 1, statements = 1; turn <= statements; turn++) {
+      statements = 0;
+      // One transaction plays both sides, so that a merge can also come between an eraser's list and its lock.
+      await db.transaction(async (tx) => {
+        tx.run(sql`SAVEPOINT unmerged`);
+        const all = async (statement) => {
+          const rows = await tx.all(statement);
+          if (++statements === turn) for (const entry of [ofUser[0], ofUser.at(-1)]) await merge(tx, entry);
+          return rows;
+        };
+        expect(await use({ ...tx, all }, tx), `merged after statement ${turn}`).toEqual(expected);
+        tx.run(sql`ROLLBACK TO unmerged`);
+      });
+    }
+  }
+  await db.close();
 });
 
 test('dropping and erasing take the chosen entries out of rows and packs, and no others', async () => {

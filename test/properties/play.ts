@@ -59,6 +59,8 @@ export async function play(daybit, clock, id, { start, programs, steps }) {
   for (const [index, step] of steps.entries()) {
     const side = sides[step.program];
     clock.now += step.hours * HOUR;
+    // The steps' times are random, so this packs and merges the ledger at any moment, before any kind of step.
+    if (index % 6 === 5) await daybit.archive();
     const user = cast.people[step.user].name;
     const before = await side.p.status(user);
     side.expectStatus(before, user);
