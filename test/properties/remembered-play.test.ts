@@ -89,3 +89,17 @@ test('a payment is cut where a balance is full, and only for the user whose bala
   expect(plainly(users[0], rules, range).at(-1).changes).toEqual([]);
   expectSameAsPlainly(users, rules, range);
 });
+
+test('an excused day before the range holds a weekly streak only for the user who has it', () => {
+  const rules = compiled({
+    weekGoal: 3,
+    rewards: [{ id: 'r', count: 'week_streak', steps: [{ points: 1 }, { points: 10 }] }],
+  });
+  // March 2027 begins on a Monday. The second week has two check-ins, one of them in the range.
+  const march = (date) => readDay('2027-02-28') + date;
+  const history = [1, 2, 3, 8, 14, 15, 16, 17].reduce((marks, n) => marks.with(march(n), 'checked'), Timeline.empty);
+  const users = [{ history }, { history: history.with(march(9), 'excused') }];
+  const range = { from: march(14), to: march(21) };
+  expect(users.map((user) => plainly(user, rules, range).at(-1).changes[0].amount)).toEqual([1, 10]);
+  expectSameAsPlainly(users, rules, range);
+});
