@@ -1,4 +1,4 @@
-import { erasePacked, readEntriesIn } from '../sql/ledger.js';
+import { eraseLeftover, readEntriesIn } from '../sql/ledger.js';
 import { deleteLeftover, readLeftovers } from '../sql/leftovers.js';
 import { everyPartition } from '../sql/partitions.js';
 import { keepWithoutUser } from '../store/erased-entries.js';
@@ -17,7 +17,7 @@ export async function dropLeftovers({ db, catalogs }: Store): Promise<void> {
       // A user's partition follows from their id, which is gone, so each partition is tried.
       for (const own of everyPartition(tx)) {
         if (program) await keepWithoutUser(own, catalog, program, await readEntriesIn(own, source, days, [slot]));
-        if ((await erasePacked(own, source, month, [slot])).length > 0) return;
+        if (!(await eraseLeftover(own, leftover))) return;
       }
       deleteLeftover(tx, leftover);
     });

@@ -7,9 +7,16 @@ import { readCounters } from '../sql/counters.js';
 import type { Database, Transaction } from '../sql/database.js';
 import { listNeighbors, mergePacks } from '../sql/ledger-merging.js';
 import { endOfStep, nextUnpackedSlot, packRows, unpackedRanges } from '../sql/ledger-packing.js';
-import { BLOCK_SLOTS, blockEndAfter, lastSlotOfBlock, packedMonthFrom } from '../sql/ledger-packs.js';
+import {
+  BLOCK_SLOTS,
+  blockEndAfter,
+  lastSlotOfBlock,
+  packedMonthBefore,
+  packedMonthFrom,
+} from '../sql/ledger-packs.js';
 import { nextUnpackedDay } from '../sql/ledger-scan.js';
 import { readPackedThrough, writePackedThrough } from '../sql/packing-progress.js';
+import { readPacksEnd, writeFirstPacksEnd } from '../sql/packs-end.js';
 import { everyPartition } from '../sql/partitions.js';
 import type { Store } from '../store/store.js';
 import {
@@ -18,8 +25,11 @@ import {
   type EpochMonth,
   earlier,
   FIRST_DAY,
+  LAST_DAY,
   lastDayOf,
+  later,
   monthOf,
+  NO_END,
   plus,
   readMonth,
   utcDayOf,
@@ -85,7 +95,10 @@ function nextDueSlot(slot: number, month: EpochMonth, { from, to }: DayRange): n
   return daysSinceTurn <= to - from ? slot : (block + MERGE_DAYS - daysSinceTurn) * BLOCK_SLOTS;
 }
 
-/** Merges what is due after some days have been packed. It yields 0 after each transaction, since that packs no new entry. */
+/**
+ * Merges what is due after some days have been packed. It yields 0 after each transaction, since that packs no new entry,
+ * and after each block that needs none, so that a worker can stop or renew its claim among many of those.
+ */
 async function* mergeBlocks(db: Database, source: number, days: DayRange): AsyncGenerator<number> {
   let month = await packedMonthFrom(db, source, monthOf(days.from));
   while (month !== undefined && month <= monthOf(days.to)) {
@@ -93,14 +106,27 @@ async function* mergeBlocks(db: Database, source: number, days: DayRange): Async
       const end = await blockEndAfter(db, source, month, [slot as Slot, LAST_SLOT], 0);
       if (end === undefined) break;
       const isDue = nextDueSlot(end, month, days) === end;
-      for (const packs of isDue ? await listNeighbors(db, source, month, end) : []) {
+      const lists = isDue ? await listNeighbors(db, source, month, end) : [];
+      for (const packs of lists) {
         await step(db, (tx) => mergePacks(tx, packs));
         yield 0;
       }
+      if (lists.length === 0) yield 0;
       slot = nextDueSlot(end + 1, month, days);
     }
     month = await packedMonthFrom(db, source, plus(month, 1));
   }
+}
+
+/** The first packer notes where the packs from before migration 7 end. */
+async function notePacksEnd(db: Database, sources: Iterable<number>): Promise<void> {
+  if ((await readPacksEnd(db)) !== NO_END) return;
+  let end = FIRST_DAY;
+  for (const source of sources) {
+    const month = await packedMonthBefore(db, source, plus(monthOf(LAST_DAY), 1));
+    if (month !== undefined) end = later(end, lastDayOf(month));
+  }
+  await step(db, async (tx) => writeFirstPacksEnd(tx, end));
 }
 
 /** Packs and merges what is due in every program, and gives the number of entries packed. `afterStep` may rest, or throw to stop it. */
@@ -114,6 +140,7 @@ export async function packLedgers(
   // Before migration 7, months were packed whole as they were archived.
   const archived = readMonth(settings.archivedThrough ?? '');
   const from = plus(noted ?? (archived === null ? FIRST_DAY : lastDayOf(archived)), 1);
+  await notePacksEnd(db, written.keys());
   let total = 0;
   for (const source of written.keys()) {
     for (const own of everyPartition(db)) {

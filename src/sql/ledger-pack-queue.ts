@@ -5,13 +5,21 @@ import type { Slot } from '../formats/slots.js';
 import { NothingWritten } from '../plumbing/errors.js';
 import type { DayRange } from '../time/days.js';
 import type { Queries, Transaction } from './database.js';
-import { firstDayIn, identityOf, labelOf, type OpenPack, openPacks, type Pack } from './ledger-packs.js';
+import { firstDayIn, identityOf, labelOf, lastDayIn, type OpenPack, openPacks, type Pack } from './ledger-packs.js';
 import { type EntryRow, entryIn, lostEntry } from './ledger-rows.js';
 
 /** A pack with those of its entries that were asked for. */
 export interface ReadPack {
+  /** As it was listed, since the queue's order rests on that. An erasure can have taken days from it since. */
   pack: Pack;
   entries: EntryRow[];
+}
+
+function lostEntriesOf(pack: Pack, days: DayRange, isWanted: (slot: Slot) => boolean): EntryRow[] {
+  const from = firstDayIn(pack, days);
+  if (from === undefined) return [];
+  const [lost, label] = [{ from, to: lastDayIn(pack) }, labelOf(pack)];
+  return pack.slots.filter(isWanted).map((slot) => lostEntry(pack.source, slot, lost, label));
 }
 
 export class PackQueue {
@@ -44,14 +52,12 @@ export class PackQueue {
    */
   async read(queries: Queries, count: number, days: DayRange, isWanted: (slot: Slot) => boolean): Promise<ReadPack[]> {
     const filter: RowFilter = (slot, day) => day >= days.from && day <= days.to && isWanted(slot);
+    const listed = this.#waiting.slice(0, count);
     const opened = await this.#take(count, (packs) => openPacks(packs, (select) => queries.all(select), filter));
-    return opened.map(({ pack, rows }) => {
-      if (rows) return { pack, entries: rows.map((row) => entryIn(pack.source, row)) };
-      const day = firstDayIn(pack, days);
-      if (day === undefined) return { pack, entries: [] };
-      const label = labelOf(pack);
-      return { pack, entries: pack.slots.filter(isWanted).map((slot) => lostEntry(pack.source, slot, day, label)) };
-    });
+    return opened.map(({ pack, rows }, index) => ({
+      pack: listed[index] as Pack,
+      entries: rows?.map((row) => entryIn(pack.source, row)) ?? lostEntriesOf(pack, days, isWanted),
+    }));
   }
 
   /** The same for whole packs, which no merge can then take until the transaction ends. */

@@ -6,6 +6,7 @@ import { type DayRange, daysIn, type EpochDay } from '../time/days.js';
 import { alongIndex, IN_PARTITION, LIST_SIZE, type Queries, type Transaction, userSql } from './database.js';
 import { BLOCK_SLOTS, firstSlotOfBlock, insertPacks, lastSlotOfBlock } from './ledger-packs.js';
 import { byPlace, contentsOf } from './ledger-rows.js';
+import { raisePacksEnd } from './packs-end.js';
 import { tables } from './tables.js';
 
 /** About how many rows one transaction packs. It goes on to the end of a block, up to twice as many. */
@@ -75,6 +76,7 @@ export async function packRows(
   days: DayRange,
   [first, last]: [Slot, Slot],
 ): Promise<{ packed: number; hasMore: boolean }> {
+  await raisePacksEnd(tx, days.to);
   const found = await tx.lock<PackedRow>(userSql`SELECT * FROM ${tables.ledger}
     WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${daysIn(days)} AND slot BETWEEN ${first} AND ${last}
     ORDER BY filed_day, slot, version LIMIT ${MOST_ROWS}`);

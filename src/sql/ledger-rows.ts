@@ -6,7 +6,7 @@ import type { EntryLink } from '../formats/stored-member.js';
 import { type DaybitError, damaged } from '../plumbing/errors.js';
 import type { EntryDetails } from '../rules/entry-details.js';
 import type { Change, EntryKind } from '../rules/results.js';
-import { DAY_MS, type EpochDay } from '../time/days.js';
+import { DAY_MS, type DayRange, type EpochDay } from '../time/days.js';
 
 export interface EntryRow {
   source: number;
@@ -36,6 +36,8 @@ export interface EntryRow {
   isLost?: boolean;
   /** For a lost entry: how a message names that pack. */
   packLabel?: string;
+  /** For a lost entry: the last day under which that pack has entries. */
+  lostThrough?: EpochDay;
 }
 
 /** A place among the entries of one day or month, which are in the order of their users and then oldest first. */
@@ -45,9 +47,13 @@ export function byPlace(a: Place, b: Place): number {
   return a.slot - b.slot || a.version - b.version;
 }
 
-/** Sorts by place. Rows that were restored from a backup can be in two packs, and are given once. */
+/**
+ * Sorts by place. Rows that were restored from a backup can be in two packs, and are given once. It goes by a row's whole
+ * key, since a member who was restored from a backup uses versions a second time, for other entries.
+ */
 export function onceEach(rows: PackedRow[]): PackedRow[] {
-  return rows.sort(byPlace).filter((row, index) => index === 0 || byPlace(rows[index - 1] as PackedRow, row) !== 0);
+  const compare = (a: PackedRow, b: PackedRow): number => byPlace(a, b) || a.filed_day - b.filed_day;
+  return rows.sort(compare).filter((row, index) => index === 0 || compare(rows[index - 1] as PackedRow, row) !== 0);
 }
 
 export function placeOf({ slot, link }: EntryRow): Place {
@@ -111,7 +117,7 @@ export function entryIn(source: number, row: PackedRow): EntryRow {
   };
 }
 
-export function lostEntry(source: number, slot: Slot, day: EpochDay, packLabel: string): EntryRow {
+export function lostEntry(source: number, slot: Slot, { from: day, to }: DayRange, packLabel: string): EntryRow {
   return {
     source,
     slot,
@@ -126,6 +132,7 @@ export function lostEntry(source: number, slot: Slot, day: EpochDay, packLabel: 
     isDamaged: true,
     isLost: true,
     packLabel,
+    lostThrough: to,
     rulesVersion: null,
     note: null,
     bookedDay: null,

@@ -21,6 +21,7 @@ import { IN_PARTITION, type Queries, userSql } from './database.js';
 import { PackQueue } from './ledger-pack-queue.js';
 import { blockEndAfter, listPacks, PACKS_AT_ONCE, packedMonthFrom } from './ledger-packs.js';
 import { byPlace, type EntryRow, entryIn, inOrder, type Place, placeOf } from './ledger-rows.js';
+import { readPacksEnd } from './packs-end.js';
 import { tables } from './tables.js';
 
 const PAGE_SIZE = 2000;
@@ -78,7 +79,7 @@ async function* scanDays(
   days: DayRange,
   start: Place,
   lastSlot: Slot,
-  pageSize = PAGE_SIZE,
+  { pageSize = PAGE_SIZE, mayBePacked }: { pageSize?: number; mayBePacked?(): Promise<boolean> } = {},
 ): AsyncGenerator<EntryRow[]> {
   for (let after = start; after.slot <= lastSlot; ) {
     // For a single day it must be `=` and not `IN`, or some engines would sort rows that the key already has in order.
@@ -94,10 +95,13 @@ async function* scanDays(
           AND (slot > ${after.slot} OR version > ${after.version}) ORDER BY slot, version LIMIT ${pageSize}`,
     );
     const rowsEnd: Place = rows[pageSize - 1] ?? { slot: lastSlot, version: Infinity };
-    const blockEnd = await blockEndAfter(queries, source, monthOf(days.from), [after.slot, rowsEnd.slot], LISTED_PACKS);
-    const through = blockEnd !== undefined && blockEnd < rowsEnd.slot ? { slot: blockEnd, version: Infinity } : rowsEnd;
-    for await (const entries of withPacked(queries, source, days, [after, through], rows))
-      yield* chunksOf(entries, PAGE_SIZE);
+    let through = rowsEnd;
+    if (!mayBePacked || (await mayBePacked())) {
+      const end = await blockEndAfter(queries, source, monthOf(days.from), [after.slot, rowsEnd.slot], LISTED_PACKS);
+      if (end !== undefined && end < rowsEnd.slot) through = { slot: end, version: Infinity };
+      for await (const entries of withPacked(queries, source, days, [after, through], rows))
+        yield* chunksOf(entries, PAGE_SIZE);
+    } else if (rows.length > 0) yield rows.map((row) => entryIn(source, row));
     after = through.version === Infinity ? { slot: slotAfter(through.slot), version: 0 } : through;
   }
 }
@@ -116,7 +120,9 @@ export async function* scanEntries(
   let day = await nextFiledDay(queries, source, after?.day ?? FIRST_DAY);
   while (day !== undefined && day <= through) {
     const start = day === after?.day ? after : { slot: FIRST_SLOT, version: 0 };
-    yield* scanDays(queries, source, { from: day, to: day }, start, LAST_SLOT, pageSize);
+    const days = { from: day, to: day };
+    const mayBePacked = async (): Promise<boolean> => days.from <= (await readPacksEnd(queries));
+    yield* scanDays(queries, source, days, start, LAST_SLOT, { pageSize, mayBePacked });
     day = await nextFiledDay(queries, source, plus(day, 1));
   }
 }

@@ -9,7 +9,16 @@ import type { PackedRow } from '../formats/ledger-pack.js';
 import type { Slot } from '../formats/slots.js';
 import type { EntryLink } from '../formats/stored-member.js';
 import { chunksOf, groupBy } from '../plumbing/collections.js';
-import { type DayRange, daysIn, type EpochDay, type EpochMonth, FIRST_DAY, monthOf } from '../time/days.js';
+import {
+  type DayRange,
+  daysIn,
+  type EpochDay,
+  type EpochMonth,
+  FIRST_DAY,
+  firstDayOf,
+  lastDayOf,
+  monthOf,
+} from '../time/days.js';
 import { IN_PARTITION, LIST_SIZE, type Queries, type Transaction, userSql } from './database.js';
 import { PackQueue } from './ledger-pack-queue.js';
 import { removePacked } from './ledger-pack-removal.js';
@@ -17,7 +26,7 @@ import { listPacks, listPacksOf, PACKS_AT_ONCE } from './ledger-packs.js';
 import { byPlace, type EntryRow, entryIn, inOrder, storedChanges } from './ledger-rows.js';
 import { nextFiledDay } from './ledger-scan.js';
 import { walkEntries } from './ledger-walk.js';
-import { insertLeftovers } from './leftovers.js';
+import { insertLeftovers, type Leftover } from './leftovers.js';
 import { tables } from './tables.js';
 
 export { damageOf } from './ledger-rows.js';
@@ -172,13 +181,16 @@ export async function eraseEntries(
 }
 
 /** Takes the users out of a month's packs, and gives those who still have entries in a damaged one. */
-export function erasePacked(
-  tx: Transaction,
-  source: number,
-  month: EpochMonth,
-  slots: readonly Slot[],
-): Promise<Slot[]> {
+function erasePacked(tx: Transaction, source: number, month: EpochMonth, slots: readonly Slot[]): Promise<Slot[]> {
   return removePacked(tx, source, month, { slots: new Set(slots), goes: () => true, ifDamaged: 'spare' });
+}
+
+/** Says whether nothing is left. A damaged pack can have been replaced by the rows of a backup, so it deletes rows too. */
+export async function eraseLeftover(tx: Transaction, { source, month, slot }: Leftover): Promise<boolean> {
+  const days = daysIn({ from: firstDayOf(month), to: lastDayOf(month) });
+  tx.run(userSql`DELETE FROM ${tables.ledger}
+    WHERE ${IN_PARTITION} AND source = ${source} AND filed_day IN ${days} AND slot = ${slot}`);
+  return (await erasePacked(tx, source, month, [slot])).length === 0;
 }
 
 /** Takes a user out of the damaged packs that gave lost entries under these days. */

@@ -1,5 +1,7 @@
 // Each day is packed a day after it has ended, and the packs of single days are merged.
 import { expect, test } from 'vitest';
+import { scanEntries } from '../../src/sql/ledger.js';
+import { openDatabase } from '../../src/sql/open.js';
 import { partitionOf } from '../../src/sql/partitions.js';
 import { addDays, collect, crowd, daysFrom, rejectsWith, stage } from '../support/scenario.js';
 import { ONE_PER_ENGINE, onStorages, open, query } from '../support/storage.js';
@@ -102,6 +104,67 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     await run('INSERT INTO daybit_ledger_packs SELECT * FROM backup');
     await run('DROP TABLE backup');
     expect([await p.ledger(mei), (await daybit.verify()).problems]).toEqual([ledger, []]);
+  });
+
+  test('an erasure is finished when rows of a backup stand in for a damaged pack', async () => {
+    const [gone, kept] = USERS;
+    const { daybit, p, clock, options } = await stage(storage, rules);
+    const run = (text) => query(options.database, text);
+    for (const user of [gone, kept]) await p.grant(user, { points: 7 }, { note: `secret of ${user}` });
+    await run('CREATE TABLE backup AS SELECT * FROM daybit_ledger');
+    clock('2026-01-03');
+    await daybit.archive();
+    await run('UPDATE daybit_ledger_packs SET entries = slots');
+    await daybit.users.erase(gone);
+
+    await run('INSERT INTO daybit_ledger SELECT * FROM backup');
+    await run('DELETE FROM daybit_ledger_packs');
+    await run('DROP TABLE backup');
+    expect((await daybit.verify()).problems).toEqual([]);
+    const notes = (await run('SELECT note FROM daybit_ledger')).map(({ note }) => String(note));
+    expect([notes, await countOf(options, 'leftovers')]).toEqual([[`secret of ${kept}`], 0]);
+    expect(await collect(p.entries(JANUARY))).toHaveLength(3);
+  });
+
+  test('what a repair gives up of this month is carried forward on its own last day, not in the future', async () => {
+    const [mei] = USERS;
+    const { daybit, p, live, options } = await daily([mei]);
+    await live('2026-01-10', '2026-01-12');
+    await query(options.database, 'UPDATE daybit_ledger_packs SET entries = slots');
+    await daybit.verify({ repair: true, trustLedger: true });
+    expect([(await p.ledger(mei)).entries.at(-1), (await daybit.verify()).problems]).toMatchObject([
+      { kind: 'carried_forward', at: '2026-01-10T23:59:59.999Z', changes: [{ asset: 'points', amount: 1 }] },
+      [],
+    ]);
+  });
+
+  test("the entries of days that are not packed yet are read without a search of the month's packs", async () => {
+    const { live, options } = await daily(USERS.slice(0, 1));
+    await live('2026-01-10', '2026-01-13');
+    const [{ source, day }] = await query(
+      options.database,
+      'SELECT MIN(source) AS source, MIN(filed_day) AS day FROM daybit_ledger',
+    );
+    const db = await openDatabase(options.database);
+    const searches = [];
+    const all = (statement) => {
+      if (statement.parts.join().includes('last_slot')) searches.push(statement);
+      return db.all(statement);
+    };
+    const pages = scanEntries({ all }, source, { after: { day, slot: 0, version: 0 } });
+    expect([(await collect(pages).finally(() => db.close())).flat().length, searches]).toEqual([2, []]);
+  });
+
+  test('entries are found in packs that an earlier Daybit made under a clock that was ahead', async () => {
+    const { daybit, p, clock, tap, options } = await stage(storage, rules);
+    await tap('mei', '2026-01-10', '2026-03-10');
+    clock('2026-03-12');
+    await daybit.archive();
+    await query(options.database, "DELETE FROM daybit_settings WHERE name LIKE 'pack%'");
+    await tap('ann', '2026-01-12');
+    await daybit.archive();
+    const entries = await collect(p.entries({ from: '2026-01-01', to: '2026-12-31' }));
+    expect(entries.map(({ user }) => user)).toEqual(['mei', 'ann', 'mei']);
   });
 
   test('doctor tells of a ledger that nothing packs, and workers pack it, also after a clock that was ahead', async () => {

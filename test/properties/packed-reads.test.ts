@@ -193,6 +193,37 @@ test('a reader or an eraser misses and doubles nothing, after whichever of its s
   await db.close();
 });
 
+/** A database with a pack for each list of entries, which must be of January. */
+async function withPacks(lists) {
+  const db = await openDatabase(':memory:');
+  await migrate(db);
+  await db.transaction(async (tx) => {
+    for (const entries of lists) {
+      insertEntries(tx, entries);
+      await pack(tx, { slot: 0, link: { day: JANUARY_1 } }, 30, 1023);
+    }
+  });
+  return db;
+}
+
+test("a merge keeps two days' entries that share a version, as after a member's row was put back from a backup", async () => {
+  const twins = [...ledgerOf(1, [0]), ...ledgerOf(1, [1])];
+  const db = await withPacks(twins.map((entry) => [entry]));
+  await db.transaction((tx) => merge(tx, twins[0]));
+  expect(await flat(scanEntries(db, 1))).toEqual(twins);
+  await db.close();
+});
+
+test("a walk misses nothing when an erasure takes a pack's last day away after it was listed", async () => {
+  const [own, [stays], erased] = [ledgerOf(1, [3, 2, 3]), ledgerOf(2, [20]), ledgerOf(3, [10])];
+  const db = await withPacks([[own[1], stays], [own[0], ...erased], [own[2]]]);
+  const erase = () => db.transaction((tx) => eraseEntries(tx, 1, [3], [erased[0].link.day]));
+  let statements = 0;
+  const racing = { all: (statement) => db.all(statement).finally(() => ++statements === 2 && erase()) };
+  expect(await collect(walkEntries(racing, 1, 1, { day: JANUARY_1 + 8, version: 6 }, 5))).toEqual(own.toReversed());
+  await db.close();
+});
+
 test('dropping and erasing take the chosen entries out of rows and packs, and no others', async () => {
   await fc.assert(
     fc.asyncProperty(stages, fc.nat(), fc.constantFrom(...SLOTS, ...CROWD.slice(0, 3)), async (plan, at, erased) => {

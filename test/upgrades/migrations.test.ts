@@ -88,6 +88,16 @@ onStorages(['sqlite', 'mysql+redis', 'postgres'], (storage) => {
     expect(await migrationScript(database)).toMatchObject({ from: 4, to: 4, statements: [] });
   });
 
+  test('migration 7 follows 6, also where it was killed after its change', async () => {
+    const database = await newDatabase(storage);
+    // Only MySQL keeps a part of a migration.
+    const part = storage.engine === 'mysql' ? statementsBetween(['mysql'], 6, 7).slice(0, -1) : [];
+    for (const statement of [...statementsBetween([storage.engine], 0, 6), ...part]) await query(database, statement);
+    await migrateOnly(database);
+    expect(await query(database, 'SELECT stamp FROM daybit_ledger_packs')).toEqual([]);
+    expect(await query(database, 'SELECT version FROM daybit_migrations WHERE version = 7')).toHaveLength(1);
+  });
+
   test('a running process stops writing once a newer Daybit has migrated', async () => {
     const options = await storage.fresh();
     const daybit = await open(options);

@@ -77,7 +77,7 @@ export function registerMaintenance(root: Command): void {
     )
     .action((flags, command) => (flags.print ? printMigrations(command) : migrate(command, flags.changeTimeZone)));
 
-  const archiving = 'write due expiries, compact the bitmaps and ledger of closed months, and free their Redis keys';
+  const archiving = 'write due expiries, pack the ledger, and compact closed months and free their Redis keys';
   addArchiveFlags(question(root, 'archive', archiving)).answer(
     (daybit, options) => withProgress('Archiving', (onProgress) => daybit.archive({ ...options, onProgress })),
     ({ through, freedKeys, expiries, droppedEntries, packedEntries }) =>

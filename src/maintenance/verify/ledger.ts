@@ -36,7 +36,7 @@ export interface LedgerSum {
   hasHole: boolean;
   /** The entries whose changes cannot be read. */
   damaged: EntryLink[];
-  /** For each damaged pack that holds entries of the user, the first day that those can have. */
+  /** For each damaged pack that holds entries of the user, the last day that those can have. */
   lost: EpochDay[];
   /** How a message names the first of those packs. */
   damagedPack?: string;
@@ -98,7 +98,7 @@ async function sumLedgers(
       };
       ledgers.set(slot, ledger);
       if (isLost) {
-        ledger.lost.push(link.day);
+        ledger.lost.push(entry.lostThrough as EpochDay);
         ledger.damagedPack ??= packLabel;
         continue;
       }

@@ -19,7 +19,7 @@ import { readUserRows } from '../../sql/users.js';
 import { addChanges } from '../../store/carried.js';
 import { presentMonthOf } from '../../store/changes.js';
 import { loadedIfReadable, salvagedMember, withMonths } from '../../store/members.js';
-import { DAY_MS, lastDayOf, later, monthOf, utcDayOf } from '../../time/days.js';
+import { DAY_MS, later, utcDayOf } from '../../time/days.js';
 import type { Problem } from '../results.js';
 import { type Carried, doubtAbout, type LedgerSum, type Ledgers, memberByLedger, payersInto } from './ledger.js';
 import type { Context } from './snapshot.js';
@@ -189,11 +189,11 @@ function withLedgerBalances(stored: StoredMember, evidence: Evidence, carried: C
 /** Keeps the balances, and adds to the carried sum whatever the entries of the damaged packs must have added up to. */
 function withLostEntriesCarried(stored: StoredMember, evidence: Evidence): StoredMember {
   const readable = [...balancesBy(evidence, stored)].map(([asset, amount]) => [asset, -amount] as const);
-  const monthEndsMs = evidence.ledger?.lost.map((day) => (lastDayOf(monthOf(day)) + 1) * DAY_MS - 1) ?? [];
+  const dayEndsMs = evidence.ledger?.lost.map((day) => (day + 1) * DAY_MS - 1) ?? [];
   return {
     ...stored,
     carried: addAmounts(new Map(stored.carried), [...stored.member.balances, ...readable]),
-    carriedAtMs: Math.max(stored.carriedAtMs, 1, ...monthEndsMs),
+    carriedAtMs: Math.max(stored.carriedAtMs, 1, ...dayEndsMs),
   };
 }
 
