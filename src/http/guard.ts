@@ -1,5 +1,4 @@
 // Checks a request's credential, before its body is read.
-import type { Socket } from 'node:net';
 import rateLimit from '@fastify/rate-limit';
 import type { FastifyInstance, FastifyReply, FastifyRequest, onRequestHookHandler } from 'fastify';
 import { hashOfKey } from '../access/keys.js';
@@ -10,7 +9,6 @@ import { tokens } from '../operations/tokens.js';
 import { DaybitError } from '../plumbing/errors.js';
 import type { Connections } from './admission/connections.js';
 import { HttpError } from './problems.js';
-import { ProvenKeys } from './proven-keys.js';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
@@ -42,7 +40,7 @@ export const ADMIN: Caller = {
   expiresAt: null,
 };
 
-function bearerOf(authorization: string): string {
+function bearerOf({ headers: { authorization = '' } }: FastifyRequest): string {
   return /^bearer /i.test(authorization) ? authorization.slice(7).trimStart() : '';
 }
 
@@ -67,21 +65,12 @@ export async function createGuard(
   });
   // Hashes are compared, so the time taken tells nothing about the key.
   const adminHash = adminKey && hashOfKey(adminKey);
-  const proven = new ProvenKeys();
 
-  function callerWith(keyHash: string): Caller | null {
+  function knownCaller(credential: string): Caller | null {
+    const keyHash = hashOfKey(credential);
     if (keyHash === adminHash) return ADMIN;
     const key = keys.known(keyHash);
     return key && keyCaller(key);
-  }
-
-  function knownCaller(socket: Socket, authorization: string): Caller | null {
-    const provenHash = proven.hashOf(socket, authorization);
-    if (provenHash) return callerWith(provenHash);
-    const keyHash = hashOfKey(bearerOf(authorization));
-    const caller = callerWith(keyHash);
-    if (caller) proven.remember(socket, authorization, keyHash);
-    return caller;
   }
 
   async function identify(credential: string): Promise<Caller> {
@@ -122,14 +111,14 @@ export async function createGuard(
 
   // A valid key, which is most of the traffic, passes without a promise.
   return (access) => (request, reply, done) => {
-    const { authorization = '' } = request.raw.headers;
-    request.caller = knownCaller(request.raw.socket, authorization);
+    const credential = bearerOf(request);
+    request.caller = knownCaller(credential);
     if (request.caller) {
       connections.noteCredential(reply.raw);
       demand(request.caller, access, request.params);
       done();
     } else {
-      admit(request, reply, bearerOf(authorization), access).then(() => done(), done);
+      admit(request, reply, credential, access).then(() => done(), done);
     }
   };
 }

@@ -1,7 +1,6 @@
 // Prometheus metrics. Every label's values come from a fixed list: never a user, a program or a path.
-import { Counter, collectDefaultMetrics, Gauge, type Metric, Registry } from 'prom-client';
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { Health, Stats } from '../index.js';
-import { Durations } from './durations.js';
 
 type Totals = [name: string, help: string, label: string, values: Record<string, keyof Stats>];
 
@@ -65,7 +64,7 @@ function metricsOfProcess(): Registry {
 
 export interface Metrics {
   registry: Registry;
-  requests: Durations;
+  requests: Histogram<'route' | 'status'>;
 }
 
 export function createMetrics(stats: () => Stats, health: () => Promise<Health>): Metrics {
@@ -95,7 +94,12 @@ export function createMetrics(stats: () => Stats, health: () => Promise<Health>)
       },
     });
   }
-  const requests = new Durations();
-  registry.registerMetric(requests as unknown as Metric);
+  const requests = new Histogram({
+    name: 'daybit_http_request_duration_seconds',
+    help: "From a request's headers to its answer. The count is the number of requests.",
+    labelNames: ['route', 'status'],
+    buckets: [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10],
+    registers,
+  });
   return { registry, requests };
 }

@@ -11,7 +11,6 @@ import type { Health } from '../maintenance/results.js';
 import { limits } from '../plumbing/limits.js';
 import type { Admission, ShareName } from './admission/admission.js';
 import type { Problems } from './problems.js';
-import { smallAnswer } from './response.js';
 
 /** What all calls to one server share. */
 export interface Services {
@@ -87,30 +86,11 @@ export function route<Path extends string, Query, Body>(declaration: Route<Path,
 
 const nothing = strict({});
 
-function isEmpty(value: unknown): boolean {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return false;
-  for (const _ in value) return false;
-  return true;
-}
-
-/** Most requests have no query and no body. Once the shape has made `{}` of `{}`, it is not asked about that again. */
-function parserOf(shape: z.ZodType, part: 'query' | 'body'): (given: unknown) => unknown {
-  let keepsEmpty = false;
-  return (given) => {
-    if (!isEmpty(given)) return parse(shape, given, part);
-    if (keepsEmpty) return {};
-    const parsed = parse(shape, given, part);
-    keepsEmpty = isEmpty(parsed);
-    return parsed;
-  };
-}
-
 export function addRoute(app: FastifyInstance, services: Services, admission: Admission, declared: Route): void {
   const { id, method, path, access, query = nothing, body = nothing, bodyBytes = limits.bodyBytes } = declared;
   const { share = method === 'GET' ? 'lookup' : null } = declared;
   const status = Number(Object.keys(declared.answers)[0]);
   const absent = declared.needsBody ? undefined : {};
-  const [parseQuery, parseBody] = [parserOf(query, 'query'), parserOf(body, 'body')];
   app.route({
     method,
     url: path.replace(/\{(\w+)\}/g, ':$1'),
@@ -124,13 +104,12 @@ export function addRoute(app: FastifyInstance, services: Services, admission: Ad
         services,
         caller: request.caller as Caller,
         params: request.params,
-        query: parseQuery(request.query),
-        body: parseBody(request.body === undefined ? absent : dropNulls(body, request.body)),
+        query: parse(query, request.query, 'query'),
+        body: parse(body, request.body === undefined ? absent : dropNulls(body, request.body), 'body'),
         request,
         reply: reply.code(status),
       };
-      if (share) return admission.run(share, reply, () => declared.handle(call));
-      return Promise.resolve(declared.handle(call)).then((answer) => smallAnswer(reply, answer) ?? answer);
+      return share ? admission.run(share, request, () => declared.handle(call)) : declared.handle(call);
     },
   });
 }

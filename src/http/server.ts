@@ -26,7 +26,6 @@ import { openApiDocument } from './openapi.js';
 import { hasShortKey, parseServerOptions, type ServerOptions, SHORT_ADMIN_KEY } from './options.js';
 import { registerPages } from './pages.js';
 import { HttpError, Problems } from './problems.js';
-import { OneWriteResponse } from './response.js';
 import { addRoute, type Services } from './route.js';
 import { routeTable } from './route-table.js';
 
@@ -74,10 +73,9 @@ const startClock: onRequestHookHandler = (request, _reply, done) => {
 };
 
 function observer(route: string, { requests }: Metrics, logger: Logger, drain: Drain): onSendHookHandler {
-  const count = requests.counterFor(route);
   return (request, reply, payload, done) => {
     const [status, ms] = [reply.statusCode, performance.now() - request.startedAtMs];
-    count(status, ms / 1000);
+    requests.observe({ route, status }, ms / 1000);
     // The path stays out, because a caller may have put a key in it.
     if (logger.isLevelEnabled('debug')) logger.debug({ route, status, ms, caller: request.caller?.id }, 'request');
     if (drain.hasBegun) reply.header('connection', 'close');
@@ -137,7 +135,7 @@ export async function startServer(daybit: Daybit, options: ServerOptions = {}): 
     bodyLimit: limits.bodyBytes,
     requestTimeout: limits.requestMs,
     // Node looks for requests that are past their time only this often, and by default every 30 s.
-    http: { connectionsCheckingInterval: 500, ServerResponse: OneWriteResponse },
+    http: { connectionsCheckingInterval: 500 },
     return503OnClosing: false,
     // As long as Node lets a request line be, so that the library refuses a long id in its own words.
     routerOptions: { maxParamLength: 16_384 },

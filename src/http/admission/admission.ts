@@ -4,7 +4,6 @@ import type { FastifyReply, FastifyRequest, onRequestHookHandler, onSendHookHand
 import { answerTooLarge, jsonBytes } from '../../plumbing/answer-size.js';
 import { limits } from '../../plumbing/limits.js';
 import { HttpError, type Problems } from '../problems.js';
-import { smallAnswer } from '../response.js';
 import { BatchQueue } from './batch-queue.js';
 import { Transfers } from './transfers.js';
 import { YieldingQueue } from './yielding-queue.js';
@@ -80,8 +79,7 @@ export class Admission {
   }
 
   /** Runs a request's work with permits from its share. The share is checked again, since it may have filled while the body came. */
-  async run(name: ShareName, reply: FastifyReply, work: () => unknown): Promise<unknown> {
-    const { request } = reply;
+  async run(name: ShareName, request: FastifyRequest, work: () => unknown): Promise<unknown> {
     const share = this.#shares[name];
     if (share.taken >= share.permits) throw share.refusal;
     const { length: items = 1 } = (request.body as { items?: unknown[] } | undefined)?.items ?? {};
@@ -91,8 +89,6 @@ export class Admission {
       if (name === 'batch') return await this.#batches.run(permits, work);
       if (name === 'query') await new Promise<void>((resolve) => this.#queries.add(resolve));
       const answer = await work();
-      const json = smallAnswer(reply, answer);
-      if (json) return json;
       if (jsonBytes(answer) > limits.answerBytes) throw answerTooLarge(ASK_FOR_LESS);
       return answer;
     } finally {
