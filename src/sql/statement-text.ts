@@ -1,5 +1,5 @@
 // Statements as the text that MySQL and PostgreSQL are sent. Several then share a round trip, which prepared ones cannot.
-import { chunksByWeight, chunksOf, getOrAdd } from '../plumbing/collections.js';
+import { chunksByWeight, chunksOf } from '../plumbing/collections.js';
 import {
   insertedColumns,
   type Keys,
@@ -72,10 +72,8 @@ function rowTexts(dialect: Dialect, table: Table, rows: Rows): string[] {
   return parts.map((part) => `VALUES (${part.join('),(')})`);
 }
 
-const columnLists = new Map<Table['columns'], string>();
-
 export function insertTexts(dialect: Dialect, table: Table, rows: Rows, onConflict?: OnConflict): string[] {
-  const columns = getOrAdd(columnLists, table.columns, () => insertedColumns(table).join(','));
+  const columns = insertedColumns(table).join(',');
   const conflict = dialect.conflictClause(table, onConflict);
   return rowTexts(dialect, table, rows).map((text) => `INSERT INTO ${table.name} (${columns}) ${text}${conflict}`);
 }
