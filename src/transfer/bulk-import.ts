@@ -10,12 +10,13 @@ import { decideWrites } from '../members/decide-writes.js';
 import { contextOf } from '../members/needs.js';
 import { Pending } from '../members/pending.js';
 import { added } from '../plumbing/collections.js';
-import { RefusedRow } from '../plumbing/errors.js';
+import { LockTimeout, RefusedRow } from '../plumbing/errors.js';
 import { NO_FLAGS } from '../rules/member/flags.js';
 import type { Source } from '../rules/program/source.js';
 import { readCounters } from '../sql/counters.js';
 import { isAnyErased } from '../sql/erasures.js';
 import { insertNewMembers, type NewMember } from '../sql/new-members.js';
+import { LOCK_WAIT_SECONDS } from '../sql/server.js';
 import { readSlots, type UserRow } from '../sql/users.js';
 import { Changes } from '../store/changes.js';
 import { unwritten } from '../store/members.js';
@@ -28,6 +29,8 @@ import { commandFor, type UserDays, usersOf } from './user-days.js';
 const LOCK_MS = 100;
 const FEWEST_USERS = 512;
 const MOST_USERS = 4096;
+/** The insert of a user who is known waits for any lock on their row, with the slots held. MySQL allows no shorter wait. */
+const KNOWN_USER_WAIT_SECONDS = 1;
 
 /** What an import makes of any new user with some days. */
 interface Model {
@@ -86,14 +89,18 @@ export class BulkImport {
     // With partitions, a transaction that fails would leave a gap in the slots.
     const presumesNew = this.#wereNew === 'all' && !db.inPartition;
     const result = await this.#transact(batch, presumesNew, onSlotsGiven).catch((error) => {
-      if (presumesNew && error instanceof RefusedRow) return this.#transact(batch, false, onSlotsGiven);
+      const mayBeKnown = error instanceof RefusedRow || error instanceof LockTimeout;
+      if (presumesNew && mayBeKnown) return this.#transact(batch, false, onSlotsGiven);
       throw error;
     });
     this.#wereNew = result.rest.length === 0 ? 'all' : result.rest.length < batch.length ? 'some' : 'none';
     return result;
   }
 
-  /** With `presumesNew` it looks nobody up beforehand, and throws `RefusedRow` if a user is known or has been erased. */
+  /**
+   * With `presumesNew` it looks nobody up beforehand. It throws `RefusedRow` if a user is known or has been erased, or
+   * `LockTimeout` if another transaction holds that user.
+   */
   async #transact(batch: UserDays[], presumesNew: boolean, onSlotsGiven: () => void): Promise<BulkResult> {
     const store = this.#store;
     const users = usersOf(batch);
@@ -107,7 +114,9 @@ export class BulkImport {
         changes.catalog = await store.catalogs.at(config, tx);
         const source = changes.catalog.sourcesById.get(this.#source.id);
         if (source?.name !== this.#source.name) return { addedDays: 0, rest: batch };
+        if (presumesNew) tx.setLockWait?.(KNOWN_USER_WAIT_SECONDS);
         const newUsers = await registration.finish(changes, new Set(registration.erasures.keys()));
+        if (presumesNew) tx.setLockWait?.(LOCK_WAIT_SECONDS);
         // The server inserts the users while their days are decided. An erasure that is under way holds up its user's
         // insert, so it shows afterwards.
         const [isErased, stored] = await Promise.all([

@@ -1,6 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { chunksOf } from '../../src/plumbing/collections.js';
+import { openDatabase } from '../../src/sql/open.js';
 import { tables } from '../../src/sql/tables.js';
+import { lockUsers } from '../../src/sql/users.js';
 import { addDays, crowd, daysFrom, rejectsWith, stage } from '../support/scenario.js';
 import { redisCommand } from '../support/servers.js';
 import { ONE_PER_ENGINE, onStorages, open, query } from '../support/storage.js';
@@ -103,6 +105,25 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     expect(await p.importDays(rows)).toEqual({ rows: rows.length, added: 0 });
     expect(await daybit.verify()).toMatchObject({ problems: [], users: users.length });
   }, 60_000);
+});
+
+onStorages(['mysql', 'postgres'], (storage) => {
+  test('an import in bulk goes on although another connection has locked the row of a known user', async () => {
+    const { daybit, p, tap, options } = await stage(storage);
+    await tap('known', TODAY);
+    const days = daysFrom('2025-10-01', '2025-12-31');
+    const rows = [...crowd(1000), 'known'].flatMap((user) => days.map((day) => ({ user, day })));
+    const other = await openDatabase(options.database);
+    onTestFinished(() => other.close());
+    const result = await other.transaction(async (tx) => {
+      await lockUsers(tx, ['known']);
+      // A server ends a transaction that stays silent.
+      const speaking = setInterval(() => lockUsers(tx, ['known']), 1000);
+      return p.importDays(rows).finally(() => clearInterval(speaking));
+    });
+    expect(result).toEqual({ rows: rows.length, added: rows.length });
+    expect(await daybit.verify()).toMatchObject({ problems: [], users: 1001 });
+  });
 });
 
 onStorages(['sqlite+redis', 'sqlite+cluster'], (storage) => {
