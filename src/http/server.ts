@@ -22,6 +22,7 @@ import { acceptJson } from './body.js';
 import { Drain } from './drain.js';
 import { createGuard } from './guard.js';
 import { createMetrics, type Metrics } from './metrics.js';
+import { OneWriteResponse } from './one-write-response.js';
 import { openApiDocument } from './openapi.js';
 import { hasShortKey, parseServerOptions, type ServerOptions, SHORT_ADMIN_KEY } from './options.js';
 import { registerPages } from './pages.js';
@@ -135,7 +136,7 @@ export async function startServer(daybit: Daybit, options: ServerOptions = {}): 
     bodyLimit: limits.bodyBytes,
     requestTimeout: limits.requestMs,
     // Node looks for requests that are past their time only this often, and by default every 30 s.
-    http: { connectionsCheckingInterval: 500 },
+    http: { connectionsCheckingInterval: 500, ServerResponse: OneWriteResponse },
     return503OnClosing: false,
     // As long as Node lets a request line be, so that the library refuses a long id in its own words.
     routerOptions: { maxParamLength: 16_384 },
