@@ -85,6 +85,7 @@ export type { Stats } from './store/stats.js';
 export type { Weekday, WeekStart } from './time/days.js';
 export type { PeriodUnit } from './time/periods.js';
 export type * from './transfer/api.js';
+export { type AnswerOptions, type ImportAnswer, type ImportQuestion, UndecidedImport } from './transfer/questions.js';
 export type { MergedProgram, MergeResult, UserExport, UserState } from './users/results.js';
 export type {
   EraseEvent,

@@ -51,6 +51,9 @@ export interface BadRow {
   problem: string;
 }
 
+/** How many rows were left out, for each reason that occurred. `filtered` are those that a workbook's filter hides. */
+export type LeftOut = Partial<Record<'where' | 'totals' | 'repeatedHeaders' | 'filtered' | 'bad' | 'erased', number>>;
+
 export interface ImportSummary extends Pick<ImportResult, 'erased'> {
   /** The program or event, and its zone. */
   source: string;
@@ -68,9 +71,14 @@ export interface ImportSummary extends Pick<ImportResult, 'erased'> {
   /** How many bad rows were left out, and the first 100 of them. */
   skipped: number;
   badRows: BadRow[];
+  /** Absent if no row was left out. */
+  leftOut?: LeftOut;
+  /** In a dry run: the first few rows as they were read. `written` is the date as the input has it. */
+  preview?: { where: string; user: string; day: string; written?: string }[];
 }
 
-export interface BalancesSummary extends Pick<ImportSummary, 'source' | 'understood' | 'rows' | 'skipped' | 'badRows'> {
+export interface BalancesSummary
+  extends Pick<ImportSummary, 'source' | 'understood' | 'rows' | 'skipped' | 'badRows' | 'leftOut'> {
   /** The sum of the good rows, by asset. */
   totals: Record<string, number>;
   /** The balances that had not been opened before. Null in a dry run. */

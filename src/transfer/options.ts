@@ -45,6 +45,8 @@ const rowFields = {
   userColumn: column,
   /** Such as `status=Present` or `deleted!=1`. Several `=` on one column are alternatives; all else must hold together. */
   where: whereField.optional(),
+  /** Keeps the rows that a column seems to mark as no check-ins, and those that a workbook's filter hides. */
+  allRows: flagField.optional(),
 };
 
 const formatFields = {
@@ -59,6 +61,8 @@ const dateFields = {
   dateColumn: column,
   /** The time of day, where it is apart from the date. */
   timeColumn: column,
+  /** Each row's own zone, in which its instant becomes a day. Default: a column of zones with a name such as `timezone`. */
+  zoneColumn: column,
   /** Takes the date of an instant as it is written, not as it falls in the source's zone. */
   ownOffset: flagField.optional(),
   /** The zone of times that have no offset. In a file, the default is the source's zone. In SQL, such times need it. */
@@ -78,6 +82,8 @@ export const fileOptions = {
   /** A row for each check-in, a column for each day, or a column for each user. Default: found from the file. */
   layout: oneOf(['rows', 'day-columns', 'user-columns']).optional(),
   dateOrder: oneOf(['mdy', 'dmy', 'ymd']).optional(),
+  /** Such as `2026-03`, for a header whose days have no month. Default: the month in the title. */
+  month: text.regex(/^\d{4}-(0[1-9]|1[0-2])$/, expecting('a month such as 2026-03')).optional(),
 };
 
 export const redisOptions = {

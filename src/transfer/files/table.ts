@@ -9,6 +9,8 @@ export interface Row {
   cells: string[];
   /** Why the row could not be split. */
   problem?: string;
+  /** Whether a workbook's filter hides the row. It is then left out and counted, unless `--all-rows` is given. */
+  isFiltered?: boolean;
 }
 
 export interface Table {

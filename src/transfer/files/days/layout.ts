@@ -1,5 +1,6 @@
 // How a table holds its days: a row for each, a column for each day, or a column for each user.
 import type { Mark } from '../../../rules/streaks/marks.js';
+import type { ImportQuestion } from '../../questions.js';
 import type { Understood } from '../../run-import.js';
 import type { Sample } from '../columns/header.js';
 import type { Row } from '../table.js';
@@ -19,6 +20,8 @@ export interface Layout {
   headerDates?: string[];
   /** Whether the file is Daybit's own export, in which even 1970-01-01 is a day. */
   isExport?: boolean;
+  /** What the layout could not decide. It reads the rows as their first choices say, so that they can be counted. */
+  questions?: ImportQuestion[];
   absences?: Absences;
   /** A text in place of an entry says why the row, or one of its cells, is bad. */
   entriesOf(row: Row): (Entry | string)[];

@@ -1,0 +1,62 @@
+// What an import cannot decide by itself. All such questions are gathered, and refused at once.
+import { DaybitError, printable } from '../plumbing/errors.js';
+import type { ImportFileOptions } from './api.js';
+
+/** Options to add to those of the call. `where` has conditions to add to those that it had. */
+export type AnswerOptions = Omit<ImportFileOptions, 'where' | 'onProgress'> & { where?: string[] };
+
+export interface ImportQuestion {
+  /** The option that settles it. For a column that may say which rows are check-ins, that is `where`. */
+  option: keyof AnswerOptions;
+  /** Whole sentences, with a doubtful column's values and their counts. */
+  text: string;
+  /** For a doubtful column: its name, and its values over the whole input. `keep` is what the first answer does. */
+  column?: string;
+  values?: { value: string; rows: number; keep: boolean }[];
+  /** Each settles this question, the likeliest first. */
+  choices: AnswerOptions[];
+  /** Such as `YYYY-MM`. It stands in a choice for a value that only the caller knows. */
+  placeholder?: string;
+}
+
+export interface ImportAnswer {
+  /** They settle every question. */
+  options: AnswerOptions;
+  /** The `rows` that the import then has. */
+  rows: number;
+}
+
+/** Options as the command line's flags, quoted for a shell. */
+export function flagsOf(options: AnswerOptions): string {
+  const word = (text: string): string =>
+    /^[\w.=/\-\u00a1-\u1fff\u2100-\u2fff\u3001-\uffff]+$/.test(text)
+      ? text
+      : `'${printable(text).replaceAll("'", "'\\''")}'`;
+  const flags = Object.entries(options).flatMap(([option, given]) => {
+    const flag = `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+    return [given].flat().map((value) => (value === true ? flag : `${flag} ${word(String(value))}`));
+  });
+  return flags.join(' ');
+}
+
+/** The `invalid_input` of an import that has questions. Its message is the `explanation`, and then the answers. */
+export class UndecidedImport extends DaybitError {
+  readonly questions: ImportQuestion[];
+  /** The most sensible first. */
+  readonly answers: ImportAnswer[];
+  readonly explanation: string;
+
+  constructor(questions: ImportQuestion[], answers: ImportAnswer[]) {
+    const explanation = [
+      'Nothing was imported, because this is undecided:',
+      ...questions.map(({ text }) => `- ${text}`),
+    ];
+    const cures = answers.map(
+      ({ options, rows }) => `  ${flagsOf(options)}  (keeps ${rows} row${rows === 1 ? '' : 's'})`,
+    );
+    super('invalid_input', [...explanation, ...(cures.length > 0 ? ['Import again with:'] : []), ...cures].join('\n'));
+    this.questions = questions;
+    this.answers = answers;
+    this.explanation = explanation.join('\n');
+  }
+}
