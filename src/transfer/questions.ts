@@ -1,6 +1,7 @@
 // What an import cannot decide by itself. All such questions are gathered, and refused at once.
-import { DaybitError, printable } from '../plumbing/errors.js';
+import { DaybitError } from '../plumbing/errors.js';
 import type { ImportFileOptions } from './api.js';
+import { shellWord } from './shell-words.js';
 
 /** Options to add to those of the call. `where` has conditions to add to those that it had. */
 export type AnswerOptions = Omit<ImportFileOptions, 'where' | 'onProgress'> & { where?: string[] };
@@ -28,13 +29,12 @@ export interface ImportAnswer {
 
 /** Options as the command line's flags, quoted for a shell. */
 export function flagsOf(options: AnswerOptions): string {
-  const word = (text: string): string =>
-    /^[\w.=/\-\u00a1-\u1fff\u2100-\u2fff\u3001-\uffff]+$/.test(text)
-      ? text
-      : `'${printable(text).replaceAll("'", "'\\''")}'`;
   const flags = Object.entries(options).flatMap(([option, given]) => {
     const flag = `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
-    return [given].flat().map((value) => (value === true ? flag : `${flag} ${word(String(value))}`));
+    // After a space, a value such as --help would be taken for a flag.
+    const withValue = (text: string): string =>
+      /^-/.test(text) ? shellWord(`${flag}=${text}`) : `${flag} ${shellWord(text)}`;
+    return [given].flat().map((value) => (value === true ? flag : withValue(String(value))));
   });
   return flags.join(' ');
 }

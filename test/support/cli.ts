@@ -23,16 +23,21 @@ export function environmentOf({ database, redis, redisPrefix, timeZone }) {
   };
 }
 
-/** Starts a command, which is killed if it outlives the test. `output` grows as it prints. */
-export function startCli(args, { env = {}, cwd = temporaryFolder(), input = '' } = {}) {
-  const child = spawn(process.execPath, [binary, ...args], { cwd, env: { ...inherited, ...env } });
+export function startCli(args, options) {
+  return start(process.execPath, [binary, ...args], options);
+}
+
+/** Starts a program, which is killed if it outlives the test. `output` grows as it prints. A null `input` stays open. */
+export function start(program, args, { env = {}, cwd = temporaryFolder(), input = '' } = {}) {
+  const child = spawn(program, args, { cwd, env: { ...inherited, ...env } });
   const output = { stdout: '', stderr: '' };
   for (const stream of ['stdout', 'stderr']) {
     child[stream].setEncoding('utf8').on('data', (text) => {
       output[stream] += text;
     });
   }
-  child.stdin.on('error', () => {}).end(input);
+  child.stdin.on('error', () => {});
+  if (input !== null) child.stdin.end(input);
   const ended = new Promise((resolve) => child.on('close', (code) => resolve({ code, ...output })));
   onTestFinished(async () => {
     child.kill('SIGKILL');

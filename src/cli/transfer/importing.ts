@@ -1,44 +1,59 @@
-// The flags and the summary that every import shares.
+// The flags and the action that every import shares.
 
+import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import type { Transfer } from '../../api.js';
 import { nameField, zoneField } from '../../input/fields.js';
-import { printable } from '../../plumbing/errors.js';
-import type { ImportSummary } from '../../transfer/api.js';
+import { type AnswerOptions, UndecidedImport } from '../../transfer/questions.js';
 import { conditionField } from '../../transfer/where.js';
 import { type DaybitCommand, question } from '../command.js';
 import { withDaybit } from '../context.js';
 import { checked } from '../flags.js';
-import { counted, figure, print, printJson, table, tell } from '../output.js';
+import { print, printJson } from '../output.js';
 import { withProgress } from '../progress.js';
+import { asMeant, refuse, repeated } from './repeat.js';
+import { type Outcome, printSummary } from './summary.js';
 
 export function addSourceFlags<Some extends Command>(command: Some): Some {
+  const event = new Option('--event <name>', 'an event, in place of a program').argParser(checked(nameField));
   return command
-    .addOption(new Option('--program <id>', 'the program (default: "daily")').argParser(checked(nameField)))
-    .addOption(
-      new Option('--event <name>', 'an event, in place of a program')
-        .argParser(checked(nameField))
-        .conflicts('program'),
-    );
+    .option('--program <id>', 'the program (default: "daily")', checked(nameField))
+    .addOption(event.conflicts('program'));
 }
 
 export function importCommand(program: Command, name: string, description: string): DaybitCommand {
   return question(program, name, description)
     .option('--skip-bad-rows', 'import the good rows and report the others')
-    .option('--dry-run', 'read and check everything, and store nothing');
+    .option('--dry-run', 'check everything, show the plan and a few rows, and store nothing');
 }
 
-export function fromZoneOption(description: string): Option {
-  return new Option('--from-zone <zone>', description).argParser(checked(zoneField));
+/** The flags that choose rows. */
+export function addRowFlags(command: DaybitCommand): DaybitCommand {
+  const conditions = (text: string, earlier: string[] = []): string[] => [...earlier, checked(conditionField)(text)];
+  return command
+    .option('--where <condition>', 'import only rows with COLUMN=VALUE or COLUMN!=VALUE; repeatable', conditions)
+    .option('--all-rows', "keep the rows that a column seems to rule out, or a sheet's filter hides");
 }
 
-export function whereOption(): Option {
-  return new Option('--where <condition>', 'import only rows with COLUMN=VALUE or COLUMN!=VALUE; repeatable').argParser(
-    (text, earlier: string[] = []) => [...earlier, checked(conditionField)(text)],
-  );
+/** The flags that turn a row's time into a day. */
+export function addTimeFlags(command: DaybitCommand, fromZone: string): DaybitCommand {
+  return command
+    .option('--time-column <column>', 'the time of day, where it is apart from the date')
+    .option('--zone-column <column>', "each row's own time zone")
+    .option('--from-zone <zone>', fromZone, checked(zoneField))
+    .option('--own-offset', "take each instant's date as written, not in the source's zone");
 }
 
-type Outcome = Pick<ImportSummary, 'understood' | 'added' | 'erased' | 'skipped' | 'badRows'>;
+function withAnswer(given: AnswerOptions, answer: AnswerOptions): AnswerOptions {
+  return { ...given, ...answer, ...(answer.where && { where: [...(given.where ?? []), ...answer.where] }) };
+}
+
+/** After the answers the input is read again, which a pipe does not allow. */
+function canAsk({ questions }: UndecidedImport, file?: string): boolean {
+  const isTerminal = process.stdin.isTTY && process.stdout.isTTY;
+  const isPipe = file !== undefined && (file === '-' || !statSync(file).isFile());
+  return isTerminal && !isPipe && questions.every(({ choices }) => choices.length > 0);
+}
 
 /**
  * Gives a command the action that runs an import, with its flags as the options. It does not use `answer`, because a bad file
@@ -49,35 +64,25 @@ export function importWith<Summary extends Outcome, Options>(
   run: (transfer: Transfer, options: Options) => Promise<Summary>,
   describe: (summary: Summary) => string[][],
 ): void {
-  command.action(async () => {
-    const summary = await withDaybit(command, ({ transfer }) =>
-      withProgress('Importing', (onProgress) => run(transfer, { ...command.input, onProgress } as Options)),
-    );
-    if (command.wantsJson) printJson(summary);
-    else printSummary(summary, describe(summary));
-  });
-}
-
-function printSummary({ understood, badRows, skipped, erased, added }: Outcome, figures: string[][]): void {
-  for (const { where, problem } of badRows) tell(`skipped ${where}: ${problem}`);
-  if (skipped > badRows.length) tell(`skipped ${counted(skipped - badRows.length, 'more row')}`);
-  const label = (name: string): string =>
-    name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace(/^./, (letter) => letter.toUpperCase());
-  const lines = Object.entries(understood).map(([name, value]) => [label(name), printable(value)]);
-  lines.push(...figures);
-  if (erased) lines.push(['Skipped for an erasure', figure(erased)]);
-  if (skipped > 0) lines.push(['Skipped', figure(skipped)]);
-  print(table([], lines));
-  if (added === null) print('Dry run: nothing was stored.');
-}
-
-export function describeDays({ source, timeZone, from, to, rows, users, added }: ImportSummary): string[][] {
-  return [
-    ['Into', source],
-    ['Time zone', timeZone],
-    ['Range', from ? `${from} to ${to}` : 'none'],
-    ['Rows', figure(rows)],
-    ['Users', figure(users)],
-    ...(added === null ? [] : [['Days added', figure(added)]]),
-  ];
+  async function attempt(answers: AnswerOptions): Promise<void> {
+    const given = JSON.parse(JSON.stringify(command.input), (_, it) => (typeof it === 'string' ? asMeant(it) : it));
+    try {
+      const summary = await withDaybit(command, ({ transfer }) =>
+        withProgress('Importing', (onProgress) =>
+          run(transfer, { ...withAnswer(given, answers), onProgress } as Options),
+        ),
+      );
+      if (command.wantsJson) printJson(summary);
+      else printSummary(summary, describe(summary));
+    } catch (error) {
+      if (!(error instanceof UndecidedImport)) throw error;
+      if (command.wantsJson || !canAsk(error, given.file)) return refuse(error, command.wantsJson);
+      const { ask } = await import('./ask.js');
+      for (const question of error.questions) answers = withAnswer(answers, await ask(question));
+      const again = repeated(answers);
+      print(['', ...again.notes, 'To repeat these answers:', `  ${again.command}`, ''].join('\n'));
+      return attempt(answers);
+    }
+  }
+  command.action(() => attempt({}));
 }

@@ -1,0 +1,48 @@
+// What an import prints: how it read its input, what it kept, and what it left out.
+
+import { printable } from '../../plumbing/errors.js';
+import type { ImportSummary, LeftOut } from '../../transfer/api.js';
+import { type Cell, counted, figure, listing, print, table, tell } from '../output.js';
+
+export interface Outcome
+  extends Pick<ImportSummary, 'understood' | 'added' | 'erased' | 'skipped' | 'badRows' | 'leftOut'> {
+  preview?: object[];
+}
+
+const REASONS: Record<keyof LeftOut, string> = {
+  where: 'Left out by --where',
+  totals: 'Left out as totals',
+  repeatedHeaders: 'Left out as headers',
+  filtered: "Left out by the sheet's filter",
+  erased: 'Skipped for an erasure',
+  bad: 'Skipped',
+};
+
+const label = (name: string): string =>
+  name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace(/^./, (letter) => letter.toUpperCase());
+
+export function printSummary(outcome: Outcome, figures: string[][]): void {
+  const { understood, badRows, skipped, erased, added, leftOut, preview = [] } = outcome;
+  for (const { where, problem } of badRows) tell(`skipped ${where}: ${problem}`);
+  if (skipped > badRows.length) tell(`skipped ${counted(skipped - badRows.length, 'more row')}`);
+  const plan = Object.entries(understood).map(([name, value]) => [label(name), printable(value)]);
+  const reasons = Object.entries({ ...leftOut, erased, bad: skipped }).flatMap(([reason, rows]) =>
+    rows ? [[REASONS[reason as keyof LeftOut], figure(rows)]] : [],
+  );
+  print(table([], [...plan, ...figures, ...reasons]));
+  const fields = [...new Set(preview.flatMap(Object.keys))];
+  const columns = fields.map((field) => [label(field), (row: Record<string, Cell>) => row[field]]);
+  if (preview.length > 0) print(`\n${listing(preview, Object.fromEntries(columns))}\n`);
+  if (added === null) print('Dry run: nothing was stored.');
+}
+
+export function describeDays({ source, timeZone, from, to, rows, users, added }: ImportSummary): string[][] {
+  return [
+    ['Into', source],
+    ['Time zone', timeZone],
+    ['Range', from ? `${from} to ${to}` : 'none'],
+    ['Rows', figure(rows)],
+    ['Users', figure(users)],
+    ...(added === null ? [] : [['Days added', figure(added)]]),
+  ];
+}
