@@ -4,7 +4,7 @@ import { invalid, quote } from '../plumbing/errors.js';
 import type { Rules } from '../rules/program/compiled.js';
 import { DAY_MS, dayFrom, type EpochDay, LAST_DAY, weekdayOf } from '../time/days.js';
 import { dayAt, offsetMs } from '../time/zones.js';
-import { fullYear, isZeroDate, readWrittenDate, type WrittenDate } from './written-dates.js';
+import { DAYS_FROM_1900_TO_1904, fullYear, isZeroDate, readWrittenDate, type WrittenDate } from './written-dates.js';
 import type { WrittenTime, WrittenZone } from './written-times.js';
 import { offsetsOf } from './zone-abbreviations.js';
 
@@ -45,6 +45,8 @@ export class DateReader {
   readonly #dayStartMs: number;
   readonly #ownOffset: boolean;
   readonly #fromZone: string | undefined;
+  /** Whether serial numbers count days from 1904, as they do in some workbooks. */
+  countsFrom1904 = false;
   readonly #known = new Map<string, EpochDay | Readings | null>();
 
   constructor(rules: Pick<Rules, 'timeZone' | 'dayStartMs'>, options: { ownOffset?: boolean; fromZone?: string }) {
@@ -74,7 +76,9 @@ export class DateReader {
   }
 
   #read(text: string): EpochDay | Readings | null {
-    const written = readWrittenDate(text);
+    let written = readWrittenDate(text);
+    if (this.countsFrom1904 && written?.form === 'serial')
+      written = readWrittenDate(text.replace(/\d+/, (days) => String(+days + DAYS_FROM_1900_TO_1904)));
     if (!written) return null;
     if (written.form === 'unix') return this.#dayAt(written.instantMs);
     const abbreviation = abbreviationIn(written);

@@ -12,9 +12,11 @@ export const DAY_COLUMNS = ['user', 'day', 'mark'];
 
 /** What a spreadsheet leaves of an id that it has rounded, or failed to work out. */
 const RUINED =
-  /^\d(?:[.,]\d+)?e\+\d+$|^\d[.,]\d+e\d+$|^#(?:N\/A|NAME\?|REF!|VALUE!|NUM!|DIV\/0!|SPILL!|CALC!|ERROR!|#{2,})$/i;
+  /^\d(?:[.,]\d+)?e\+\d+$|^\d[.,]\d+e\d+$|^#(?:N\/A|NAME\?|REF!|VALUE!|NUM!|DIV\/0!|SPILL!|CALC!|ERROR!|FIELD!|BLOCKED!|CONNECT!|BUSY!|UNKNOWN!|PYTHON!|GETTING_DATA|#{2,})$/i;
 /** What `inexactNumber` gives. No program prints so many digits, so this is no id even in an export. */
 const INEXACT = /^\d\.\d{20}e\+\d+$/;
+/** How a workbook's reader gives a cell that holds an error, of whatever kind and language. */
+const ERROR_CELL = /^\(#\p{L}\S*\)$/u;
 const PLAIN = /^\w+$/;
 const ZERO_FRACTION = /^(\d+)[.,](?:00?|0{4,})$/;
 
@@ -61,7 +63,7 @@ export function idReader(sample: string[]): (cell: string | undefined) => string
 export function idProblem(id: string, isExact = false, cell = id): string | null {
   if (id === '') return `the user id is empty${cell.trim() && ` (${quote(cell.trim())} stands for no value)`}.`;
   if (id === UNSAVED_FORMULA && !isExact) return 'the user id is a formula without a saved value.';
-  if ((isExact ? INEXACT : RUINED).test(id))
+  if ((isExact ? INEXACT : RUINED).test(id) || (id[0] === '(' && ERROR_CELL.test(id)))
     return `the user id ${quote(cell.trim())} was ruined by a spreadsheet, or as a JSON number. Save the ids again as text.`;
   const problem = userProblem(id);
   return problem && `the user id ${problem}`;

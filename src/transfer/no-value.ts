@@ -4,7 +4,7 @@
  */
 const NO_VALUE = new Set([
   ...'\\N NULL Null null (NULL) (Null) (null) <NULL> <Null> <null> [NULL] [null]'.split(' '),
-  ...'#N/A #NULL! N/A n/a NA <NA> NaN NaT None <nil> undefined - -- — (blank) (空白) (none)'.split(' '),
+  ...'#N/A (#N/A) #NULL! (#NULL!) N/A n/a NA <NA> NaN NaT None <nil> undefined - -- — (blank) (空白) (none)'.split(' '),
   '(not set)',
 ]);
 

@@ -15,6 +15,7 @@ const LONGEST = 120;
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 /** The serial number of 1970-01-01. */
 export const SERIAL_OF_1970 = 25_569;
+export const DAYS_FROM_1900_TO_1904 = 1462;
 
 const ENGLISH_WEEKDAY = '(mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs|day|sday|nesday|rsday|urday)?\\b\\.?';
 const CHINESE_WEEKDAY = '(?:星期|周|週|礼拜|禮拜|(?<=\\())([一二三四五六日天])';
@@ -114,17 +115,20 @@ function readPlain(text: string): WrittenDate | null {
   return null;
 }
 
-/** Reads a date once it is rid of full-width digits, unusual spaces, brackets, `="…"` and its weekday. */
-function readDecorated(text: string): WrittenDate | null {
-  const bare = text
-    .normalize('NFKC')
-    .replace(/\s+/g, ' ')
-    .replace(/^\[(.*)\]$|^="(.*)"$|^'(.*)$/, '$1$2$3');
-  const [found, english, chinese = ''] = WEEKDAY.exec(bare) ?? [];
-  if (found === undefined) return readPlain(bare);
-  const written = readPlain(bare.replace(found, ' ').trim());
+/** Takes the weekday out of a text, and rids it of full-width digits and unusual spaces. */
+export function withoutWeekday(text = ''): [rest: string, weekday?: Weekday] {
+  const bare = text.normalize('NFKC').replace(/\s+/g, ' ').trim();
+  const [found, english, chinese = found ?? ''] =
+    WEEKDAY.exec(bare) ?? /(?<=^|\d ?)[一二三四五六]$|^日$/.exec(bare) ?? [];
   const weekday = english?.toLowerCase() ?? WEEKDAYS['一二三四五六'.indexOf(chinese)] ?? 'sun';
-  return written?.form === 'unordered' ? { ...written, weekday: weekday as Weekday } : written;
+  return found === undefined ? [bare] : [bare.replace(found, ' ').trim(), weekday as Weekday];
+}
+
+/** Reads a date once it is rid of its weekday, brackets and `="…"`. */
+function readDecorated(text: string): WrittenDate | null {
+  const [bare, weekday] = withoutWeekday(text.normalize('NFKC').replace(/^\[(.*)\]$|^="(.*)"$|^'(.*)$/s, '$1$2$3'));
+  const written = readPlain(bare);
+  return weekday && written?.form === 'unordered' ? { ...written, weekday } : written;
 }
 
 /** Null if the text has no form of a date. Whether the calendar has that date is the caller's to check. */
@@ -141,9 +145,7 @@ export function isZeroDate(text: string): boolean {
   return written !== null && written.form !== 'unix' && /^(1970,1,1|1,1,(19)?70|70,1,1)$/.test(written.parts.join());
 }
 
-export function isWeekday(text: string): boolean {
-  return text.replace(WEEKDAY, '') === '' || /^[一二三四五六日]$/.test(text);
-}
+export const isWeekday = (text: string): boolean => withoutWeekday(text)[0] === '';
 
 /** A date and a time from two cells as one text. A date that has a time of its own, other than midnight, keeps it. */
 export function withTime(date: string, time: string): string {

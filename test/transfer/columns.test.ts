@@ -206,9 +206,9 @@ describe('a column for each day or user', () => {
     expect(await daysFrom(file, options)).toEqual(['a 03-04', 'b 03-14']);
   });
 
-  test('a cell that could be either is bad, and so is a row of sums', async () => {
-    const file = 'user,2026-03-04,2026-03-05\na,1,?\nTotal,1,0';
-    await expect(daysFrom(file)).rejects.toThrow(/line 2: "\?" under "2026-03-05".*line 3: "Total" is the sum/);
+  test('a cell that could be either is bad', async () => {
+    const file = 'user,2026-03-04,2026-03-05\na,1,?';
+    await expect(daysFrom(file)).rejects.toThrow(/line 2: "\?" under "2026-03-05"/);
     expect(await daysFrom(file, { skipBadRows: true })).toEqual(['a 03-04']);
   });
 

@@ -40,6 +40,39 @@ test('dates can count from 1904, and a time can have a cell of its own', async (
   expect(await daysFrom(workbook({ a: rows }, { date1904: true }), { fromZone: 'UTC' })).toEqual(['u 03-05']);
 });
 
+test('in a workbook from 1904, a serial without a format counts from then, and an id stays as it is', async () => {
+  const file = workbook({ a: [header, [44_000, MARCH_4 - 1462]] }, { date1904: true });
+  expect(await daysFrom(file)).toEqual(['44000 03-04']);
+});
+
+test.each([34, 35, 52, 53, 55, 56])('the format %i is a date or a time, as its value shows', async (id) => {
+  const rows = [
+    ['user', 'date', 'time'],
+    ['a', [MARCH_4, STYLES.date]],
+    ['b', [MARCH_4, STYLES.date], [0.125, STYLES.date]],
+  ];
+  const parts = workbookParts({ a: rows });
+  const file = zip({ ...parts, 'xl/styles.xml': parts['xl/styles.xml'].replaceAll('"14"', `"${id}"`) });
+  expect(await daysFrom(file, { allRows: true }, { dayStart: '04:00' })).toEqual(['a 03-04', 'b 03-03']);
+});
+
+test('rows that a filter hides are left out, other hidden rows are read, and the summary counts both', async () => {
+  const parts = workbookParts({ a: [...table('a'), table('b')[1]] });
+  const hidden = parts[SHEET].replace('<row r="3"', '$& hidden="1"');
+  const filtered = hidden.replace('<sheetData>', '<sheetPr filterMode="1"/>$&');
+  const run = async (sheet, options) =>
+    (await memory()).transfer.importFile(Readable.from([zip({ ...parts, [SHEET]: sheet })]), options);
+  expect(await run(hidden)).toMatchObject({ rows: 2, understood: { hiddenRowsRead: '1' } });
+  expect(await run(filtered)).toMatchObject({ rows: 1, leftOut: { filtered: 1 } });
+  expect(await run(filtered, { allRows: true })).toMatchObject({ rows: 2 });
+});
+
+test.each(['#N/A', '#REF!', '#GETTING_DATA', '#WERT!'])('the error %s is no id, even in an export', async (error) => {
+  const row = [{ xml: `<c t="e"><v>${error}</v></c>` }, '2026-03-04'];
+  for (const names of [header, ['user', 'day', 'mark']])
+    await expect(daysFrom(workbook({ a: [names, row] }))).rejects.toThrow(/row 2: the user id/);
+});
+
 test('the only sheet with data is taken, and among several one must be chosen', async () => {
   const others = { 说明: [['Read me'], ['Ask Mei']], empty: [], '.old': table('hidden') };
   expect(await daysFrom(workbook({ ...others, March: table('a') }))).toEqual(['a 03-04']);

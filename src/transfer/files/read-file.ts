@@ -6,6 +6,7 @@ import type { FileInput } from '../api.js';
 import { DateReader, dateProblem } from '../date-reader.js';
 import type { DayImport } from '../day-import.js';
 import type { FileImport } from '../options.js';
+import { UndecidedImport } from '../questions.js';
 import type { Understood } from '../run-import.js';
 import { Where } from '../where.js';
 import { isZeroDate } from '../written-dates.js';
@@ -18,13 +19,15 @@ import type { Entry, Layout } from './days/layout.js';
 import { hasUserColumns, userColumns } from './days/user-columns.js';
 import { withTable } from './formats/open-table.js';
 import { chosenRows, type Row, type Table } from './table.js';
+import { totalsTest } from './totals.js';
 
 function layoutOf(table: Table, options: FileImport, dates: DateReader, marks: readonly Mark[]): Layout {
   const { layout: given, user, userColumn, dateColumn } = options;
-  const byDay = (given ?? dateColumn) === undefined || given === 'day-columns' ? dayColumns(table, options) : null;
+  const byDay =
+    (given ?? dateColumn) === undefined || given === 'day-columns' ? dayColumns(table, options, dates) : null;
   if (byDay) return byDay;
-  if (given === 'day-columns')
-    throw invalid('--layout day-columns needs a header with whole dates, such as 2026-03-04, and the file has none.');
+  if (given === 'day-columns' || options.month !== undefined)
+    throw invalid('--layout day-columns and --month need a header with a column for each day, and the file has none.');
   const sample = findHeader(table, userColumn, dateColumn);
   const isByUser = (given ?? user ?? userColumn) === undefined ? hasUserColumns(sample) : given === 'user-columns';
   return isByUser ? userColumns(sample, options) : dayRows(table, sample, options, dates, marks);
@@ -32,8 +35,11 @@ function layoutOf(table: Table, options: FileImport, dates: DateReader, marks: r
 
 async function readTable(days: DayImport, table: Table, options: FileImport): Promise<Understood> {
   const dates = new DateReader(days.target.rules, options);
+  dates.countsFrom1904 = table.countsFrom1904 ?? false;
   const layout = layoutOf(table, options, dates, days.target.marks);
+  if (layout.questions) throw new UndecidedImport(layout.questions, []);
   const { sample, absences } = layout;
+  const isTotals = layout.isExport ? undefined : totalsTest(table, sample, layout.userAt, options.where);
   const where = new Where(options.where, (name) => givenColumn(sample, name, '--where'));
   const ordering = new DateOrdering(options.dateOrder, days.tomorrow, table.unit);
 
@@ -63,6 +69,7 @@ async function readTable(days: DayImport, table: Table, options: FileImport): Pr
     }
     for await (const rows of chosenRows(table, sample.headerLine, where)) {
       for (const row of rows) {
+        if (isTotals?.(row)) continue;
         for (const entry of row.problem ? [row.problem] : layout.entriesOf(row)) {
           if (typeof entry === 'string') refuse(row, entry);
           else take(row, entry);

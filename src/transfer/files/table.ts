@@ -15,11 +15,13 @@ export interface Row {
 
 export interface Table {
   /** The lines of the summary, such as `{ format: 'JSON Lines' }`. */
-  understood: { format: string; sheet?: string };
+  understood: Record<string, string>;
   /** What messages call a row's `line`. */
   unit: 'line' | 'row' | 'item';
   /** Whether the format keeps text apart from numbers and formulas, so that an export puts no apostrophe before an id. */
   isTyped: boolean;
+  /** Whether a workbook's serial numbers count days from 1904. */
+  countsFrom1904?: boolean;
   /** In JSON: the first column that lies inside a nested object. */
   nestedFrom?: number;
   /** The first rows, titles and header included. */

@@ -15,7 +15,7 @@ export const USER_NAMES = [
 ];
 
 /** A row or a column that adds up the others. */
-export const TOTAL_NAME = /^((grand ?|sub)?totals?|sum|合计|合計|总计|總計|小计|小計)[:：]?$/i;
+export const TOTAL_NAME = /^((grand ?|sub)?totals?|sum|[合总總小共][计計]|总合计|汇总|匯總)[:：]?$/i;
 
 /** A column of free text. */
 export const REMARK_NAME = /^(notes?|comments?|remarks?|memo|message|description|mood|备注|備註|留言|心情)$/;

@@ -43,12 +43,13 @@ const MEANINGS: [Meaning, RegExp][] = [
     'away',
     /^(excused|missed|missing|(on|sick|annual)?leave|sick|vacation|holiday|(day)?off|skip(ped)?|frozen|yesauto)$/,
   ],
-  ['away', /^(notdone|([请請病事年休婚产]假)|休息?|调休|未完成)$/],
+  ['away', /^(notdone|([请請病事年休婚产]假)|休息?|正常\(休息\)|调休|未排班|未完成)$/],
   [
     'present',
     /^(present|attended|here|late|tardy|ontime|checked(in)?|signed(in)?|madeup|done|completed?(manually|auto)?|yesmanual)$/,
   ],
-  ['present', /^(已?(签|簽|签到|簽到|打卡|到|完成)(成功)?|出勤|出席|正常|迟到|遲到|早退|补签|補簽|补卡|外勤)$/],
+  ['present', /^(已?(签|簽|签到|簽到|打卡|到|完成)(成功)?|出勤|出席|补签|補簽|休息并打卡)$/],
+  ['present', /^(上班|下班)?(正常|(严重)?迟到|遲到|早退|补卡(审批通过)?|外勤)(打卡)?$/],
   ['present', /^[✓✔√☑✅🗸●⭕]$/u],
   ['failed', /^(fail(ed|ure)?|error|cancell?ed|revoked|rejected|deleted|invalid|void|incomplete|unknown)$/],
   ['failed', /^(失败|失敗|已?(取消|撤销|删除|作废)|无效)$/],
@@ -57,7 +58,7 @@ const MEANINGS: [Meaning, RegExp][] = [
 ];
 
 /** An explanation after the word, as in "Absent (ill)" and "迟到5分钟". */
-const REMARK = /(?<=\D)(\(.*\)|\d+(\.\d+)?(分钟|小时|天))$/;
+const REMARK = /(?<=\D)(\((?!休息\)).*\)|(\d+(\.\d+)?(分钟?|小时|天)){1,2})$/;
 
 export function meaningOf(cell: string | undefined): Meaning {
   const value = valueIn(cell);

@@ -1,23 +1,27 @@
 // A table with a row for each user, and a column for each day.
-import { invalid, quote } from '../../../plumbing/errors.js';
+import { invalid } from '../../../plumbing/errors.js';
+import type { DateReader } from '../../date-reader.js';
 import type { FileImport } from '../../options.js';
+import type { ImportQuestion } from '../../questions.js';
 import { readWrittenDate } from '../../written-dates.js';
-import { allColumns, bestNamed, givenColumn, nameOf, userColumn } from '../columns/choose.js';
-import {
-  hasName,
-  isDate,
-  isNumber,
-  repeatsHeader,
-  rowAboveDates,
-  type Sample,
-  sampleUnder,
-} from '../columns/header.js';
-import { DATE_NAME, simplified, TOTAL_NAME, USER_NAMES } from '../columns/names.js';
+import { allColumns, bestNamed, nameOf, userColumn } from '../columns/choose.js';
+import { hasName, isDate, isNumber, repeatsHeader, rowAboveDates, sampleUnder } from '../columns/header.js';
+import { DATE_NAME, dateRank, simplified, UNRELATED, USER_NAMES } from '../columns/names.js';
 import { oneUser, usersIn } from '../columns/user-cells.js';
 import { type Row, type Table, topOf, UNSAVED_FORMULA } from '../table.js';
+import { totalColumns } from '../totals.js';
 import { meaningOf } from './cell-meanings.js';
 import type { Entry, Layout } from './layout.js';
+import { type DayLabel, datesOf, labelsIn } from './month-days.js';
 import { tickReader } from './ticks.js';
+
+const MONTH_NAME = /^(month|(考勤)?月份|年月)$/;
+const WHICH_MONTH: ImportQuestion = {
+  option: 'month',
+  text: "The header has days without a year, and neither a title nor --month gives one month that fits their numbers and weekdays. Give the first day's month.",
+  choices: [{ month: 'YYYY-MM' }],
+  placeholder: 'YYYY-MM',
+};
 
 /** The columns in which a row has a date, and the rows below have none. */
 function daysHeadedBy(row: Row, below: Row[]): number[] {
@@ -52,61 +56,80 @@ function isSecondLine({ cells }: Row, days: number[]): boolean {
   return cells.filter((cell) => cell.trim() !== '').length === days.length;
 }
 
-/** Null unless the table has a header of days. */
-function findDays(table: Table, options: FileImport): { sample: Sample; days: number[] } | null {
-  const top = topOf(table);
+/** Where the header of days is among the top rows. It has `labels` if its days are no whole dates. */
+type Found = { index: number; days: number[]; labels?: DayLabel[] };
+
+function findDates(top: Row[], namesUser: (row: Row) => boolean): Found | undefined {
   const [best] = top
     .map((row, index) => ({ row, index, days: daysHeadedBy(row, top.slice(index + 1)) }))
     .sort((a, b) => b.days.length - a.days.length || b.index - a.index);
-  if (!best) return null;
-  const { row, index, days } = best;
-  const namesUser = (some: Row): boolean => hasName(some, options.userColumn, [...USER_NAMES, /^(name|姓名)$/]);
-  if (days.length < (namesUser(row) ? 1 : 2) || isOtherThanHeader(top, index, days, namesUser)) return null;
-  const firstLine = isSecondLine(row, days) ? top[index - 1]?.cells : undefined;
-  const cells = row.cells.map((cell, column) => cell || (firstLine?.[column] ?? ''));
-  return { sample: sampleUnder(table, { line: row.line, cells }), days };
+  const hasEnough = best && best.days.length >= (namesUser(best.row) ? 1 : 2);
+  return hasEnough && !isOtherThanHeader(top, best.index, best.days, namesUser) ? best : undefined;
 }
 
-function userAmong(sample: Sample, days: number[], given: string | undefined): number {
-  if (given !== undefined) return givenColumn(sample, given, '--user-column');
-  const isDay = new Set(days);
-  const others = allColumns(sample).filter(
-    (column) => !isDay.has(column) && !TOTAL_NAME.test(simplified(nameOf(sample, column))),
-  );
-  const isUnnamed = bestNamed(sample, USER_NAMES).length === 0;
-  return isUnnamed && others.length === 1 ? (others[0] as number) : userColumn(sample, undefined);
+/** Beside a column of dates, other than those of hiring and the like, numbers are data or the ids of users. */
+function findLabels(top: Row[], isAsked: boolean): Found | undefined {
+  for (const [index, { cells }] of top.entries()) {
+    const [above = [], below = []] = [top[index - 1]?.cells, top[index + 1]?.cells];
+    const labels = labelsIn(cells, [above, below]);
+    // An empty header after each day is a merged cell, under which the day has several columns.
+    const isRun = labels.slice(0, -1).some(({ column }) => cells[column + 1]) && labels.some(({ day }) => day);
+    if (!isRun || labels.length < (isAsked ? 2 : 3)) continue;
+    const isRelated = (at: number): boolean => dateRank(simplified(cells[at] || above[at] || '')) !== UNRELATED;
+    const related = top.map((row) => ({ ...row, cells: row.cells.filter((_, at) => isRelated(at)) }));
+    const hasDates = [...cells, ...(related[index + 1]?.cells ?? [])].some((cell) => !isNumber(cell) && isDate(cell));
+    if (isAsked || !(hasDates || rowAboveDates(related)))
+      return { index, labels, days: labels.map((one) => one.column) };
+  }
 }
 
-export function dayColumns(table: Table, options: FileImport): Layout | null {
-  const found = findDays(table, options);
+/** Null unless the table has a header of days. */
+export function dayColumns(table: Table, options: FileImport, reader: DateReader): Layout | null {
+  const top = topOf(table);
+  const namesUser = (row: Row): boolean => hasName(row, options.userColumn, [...USER_NAMES, /^(name|姓名)$/]);
+  const found = findDates(top, namesUser) ?? findLabels(top, (options.month ?? options.layout) !== undefined);
   if (!found) return null;
-  const { sample, days } = found;
+  const { index, days, labels } = found;
+  const [row, above] = [top[index] as Row, top.slice(0, index)];
+  const names = (labels && above.findLast(namesUser)) ?? (isSecondLine(row, days) ? above.at(-1) : undefined);
+  const sample = sampleUnder(table, { ...row, cells: row.cells.map((cell, at) => cell || (names?.cells[at] ?? '')) });
   if (sample.header?.includes(UNSAVED_FORMULA))
     throw invalid(
       'Nothing was imported, because the header of days has formulas without a saved value. Open the workbook in a spreadsheet, and save it again.',
     );
+  const totals = totalColumns(sample);
+  const others = allColumns(sample).filter((column) => !days.includes(column) && !totals.includes(column));
+  const isOnly = others.length === 1 && options.userColumn === undefined;
   const users =
     options.user === undefined
-      ? usersIn(sample, userAmong(sample, days, options.userColumn))
+      ? usersIn(sample, isOnly ? (others[0] as number) : userColumn(sample, options.userColumn))
       : oneUser(sample, options.user);
   const readTick = tickReader(sample, days);
-  const headerDates = days.map((column) => nameOf(sample, column));
+  const titles = [table.understood.sheet ?? '', ...[...above, row].map(({ cells }) => cells.join(' ').slice(0, 500))];
+  const dates = labels ? datesOf(labels, titles, reader, options.month) : days.map((column) => nameOf(sample, column));
+  const [userAt = 0, monthAt = -1] = [users.column, ...bestNamed(sample, [MONTH_NAME])];
+  let month: string | undefined;
+  if (totals.length > 0) table.understood.totalColumnsLeftOut = totals.map((at) => nameOf(sample, at)).join(', ');
 
   return {
     sample,
-    headerDates,
-    understood: { ...users.understood, dayColumns: `${days.length} (${headerDates[0]} to ${headerDates.at(-1)})` },
+    userAt,
+    headerDates: dates,
+    questions: dates ? undefined : [WHICH_MONTH],
+    understood: { ...users.understood, dayColumns: `${days.length} (${dates?.[0]} to ${dates?.at(-1)})` },
     entriesOf(row) {
-      const { cells } = row;
+      const { cells, line } = row;
+      month ||= cells[monthAt];
+      if (labels && ((cells[monthAt] || month) !== month || cells[userAt] === (sample.header?.[userAt] || null)))
+        throw invalid(`Nothing was imported, because another month may start at line ${line}. Import each by itself.`);
       if (repeatsHeader(sample, row)) return [];
       const user = users.idIn(cells);
-      const entries = days.flatMap((column): (Entry | string)[] => {
+      const entries = days.flatMap((column, at): Entry | string | [] => {
         const tick = readTick(cells[column], column);
-        return tick === false ? [] : [tick === true ? { user, date: nameOf(sample, column), mark: 'checked' } : tick];
+        // While the month is in question, any real day serves to count the rows.
+        return tick === true ? { user, date: dates?.[at] ?? '2000-01-01', mark: 'checked' } : tick || [];
       });
-      if (entries.length === 0) return [];
-      const isTotal = TOTAL_NAME.test(user) && days.every((column) => /^\d*$/.test(cells[column]?.trim() ?? ''));
-      const problem = isTotal ? `${quote(user)} is the sum of other rows, not a user.` : users.problemOf(user, cells);
+      const problem = entries.length > 0 && users.problemOf(user, cells);
       return problem ? [problem] : entries;
     },
   };

@@ -55,6 +55,7 @@ export function dayRows(
   return {
     sample,
     isExport,
+    userAt: users.column,
     understood: {
       ...users.understood,
       dateColumn: nameOf(sample, dateAt),

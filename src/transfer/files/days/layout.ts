@@ -16,6 +16,8 @@ export interface Entry {
 export interface Layout {
   sample: Sample;
   understood: Understood;
+  /** The column that names a row, in which a row of totals says so. */
+  userAt?: number;
   /** The dates in the header. They can show the order of day and month even if nobody came on them. */
   headerDates?: string[];
   /** Whether the file is Daybit's own export, in which even 1970-01-01 is a day. */

@@ -10,11 +10,18 @@ export type TickReader = (cell: string | undefined, column: number) => boolean |
 const TICKS: Meaning[] = ['present', 'yes', 'code', 'count', 'clock'];
 const REMEMBERED_CELLS = 5000;
 
+/** A cell can have a result for each punch, as in "上班缺卡,下班早退5分钟". One punch makes a check-in. */
+function meaningOfDay(cell = ''): Meaning {
+  const parts = cell.split(/[,;，；、\r\n]+(?![^(（]{0,60}[)）])/, 20).map(meaningOf);
+  if (parts.includes('present')) return 'present';
+  return parts.every((part) => part === 'absent' || part === 'away') ? 'absent' : meaningOf(cell);
+}
+
 export function tickReader(sample: Sample, columns: number[]): TickReader {
   const known = new Map<string | undefined, Meaning>();
   function meaningIn(cell: string | undefined): Meaning {
     // A second line of the header often has the weekdays.
-    const meaning = known.get(cell) ?? (isWeekday(cell?.trim() ?? '') ? 'blank' : meaningOf(cell));
+    const meaning = known.get(cell) ?? (isWeekday(cell?.trim() ?? '') ? 'blank' : meaningOfDay(cell));
     if (known.size < REMEMBERED_CELLS) known.set(cell, meaning);
     return meaning;
   }

@@ -4,10 +4,11 @@ import { idProblem, idReader } from '../../id-cells.js';
 import { valueIn } from '../../no-value.js';
 import type { FileImport } from '../../options.js';
 import { isWeekday } from '../../written-dates.js';
-import { allColumns, bestNamed, nameOf, valuesIn } from '../columns/choose.js';
+import { bestNamed, columnsNamed, nameOf, valuesIn } from '../columns/choose.js';
 import { dateColumn } from '../columns/date-column.js';
 import { isDate, type Sample } from '../columns/header.js';
-import { REMARK_NAME, simplified, TOTAL_NAME, USER_NAMES } from '../columns/names.js';
+import { REMARK_NAME, TOTAL_NAME, USER_NAMES } from '../columns/names.js';
+import { totalColumns } from '../totals.js';
 import { speaksOfCheckIns } from './absences.js';
 import { meaningOf } from './cell-meanings.js';
 import type { Entry, Layout } from './layout.js';
@@ -18,17 +19,10 @@ const HABIT_TICK = 'YES_MANUAL';
 const WEEKDAY_NAME = /^(weekday|week|星期)$/;
 
 function columnsOfUsers(sample: Sample, isDateColumn: (column: number) => boolean): number[] {
-  return allColumns(sample).filter((column) => {
-    const [name, values] = [simplified(sample.header?.[column] ?? ''), valuesIn(sample, column)];
-    const hasWeekdays = values.length > 0 && values.every(isWeekday);
-    return !(
-      isDateColumn(column) ||
-      name === '' ||
-      TOTAL_NAME.test(name) ||
-      [REMARK_NAME, WEEKDAY_NAME].some((pattern) => pattern.test(name)) ||
-      hasWeekdays
-    );
-  });
+  const totals = totalColumns(sample);
+  const hasWeekdays = (values: string[]): boolean => values.length > 0 && values.every(isWeekday);
+  const named = columnsNamed(sample, (name) => name !== '' && !REMARK_NAME.test(name) && !WEEKDAY_NAME.test(name));
+  return named.filter((at) => !isDateColumn(at) && !totals.includes(at) && !hasWeekdays(valuesIn(sample, at)));
 }
 
 /** Counts could as well be one person's steps and minutes, so only ticks show a column for each user. */
@@ -58,12 +52,15 @@ export function userColumns(sample: Sample, options: FileImport): Layout {
     return { column, user, problem: idProblem(user, false, names[index]) };
   });
   const readTick = tickReader(sample, columns);
+  const totals = totalColumns(sample).map((column) => nameOf(sample, column));
 
   return {
     sample,
+    userAt: dateAt,
     understood: {
       userColumns: `${names.length} (${names.slice(0, 5).join(', ')}${names.length > 5 ? ', …' : ''})`,
       dateColumn: nameOf(sample, dateAt),
+      ...(totals.length > 0 && { totalColumnsLeftOut: totals.join(', ') }),
     },
     entriesOf: ({ cells }) =>
       users.flatMap(({ column, user, problem }): (Entry | string)[] => {

@@ -31,6 +31,7 @@ function explain(error: unknown): DaybitError {
   return error instanceof DaybitError ? error : unreadable(messageOf(error).split('\n')[0] as string);
 }
 
+export const isTrue = (value: string | undefined): boolean => value === '1' || value === 'true';
 const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
 
 export class Archive {

@@ -1,7 +1,7 @@
 // A workbook stores dates and times as numbers, which only their cell's format tells apart from other numbers.
 import { DAY_MS } from '../../../../time/days.js';
 import { inexactNumber } from '../../../id-cells.js';
-import { SERIAL_OF_1970 } from '../../../written-dates.js';
+import { DAYS_FROM_1900_TO_1904, SERIAL_OF_1970 } from '../../../written-dates.js';
 import type { Archive } from './archive.js';
 
 export interface NumberFormat {
@@ -13,13 +13,15 @@ export interface NumberFormat {
 
 /** A spreadsheet keeps 15 digits. */
 const FIRST_INEXACT = 1e15;
-const DAYS_FROM_1900_TO_1904 = 1462;
 
-/** The formats that a workbook names by number alone, those of Chinese, Japanese and Korean editions too. */
+/**
+ * The formats that a workbook names by number alone (ECMA-376, 18.8.30). 34, 35, 52, 53, 55 and 56 are times in some East
+ * Asian editions and dates in others. As dates they serve both, since a value below 1 is a time in any case.
+ */
 const BUILT_IN: [code: string, ids: number[]][] = [
-  ['y-m-d', [14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 57, 58]],
-  ['y-m-d h:mm', [22]],
-  ['h:mm', [18, 19, 20, 21, 32, 33, 34, 35, 55, 56]],
+  ['y-m-d', [14, 15, 16, 17, 27, 28, 29, 30, 31, 34, 35, 36, 50, 51, 52, 53, 54, 55, 56, 57, 58, 71, 72, 73, 74, 81]],
+  ['y-m-d h:mm', [22, 77]],
+  ['h:mm', [18, 19, 20, 21, 32, 33, 75, 76]],
 ];
 
 function formatOf(code: string): NumberFormat {

@@ -2,7 +2,7 @@
 import { invalid } from '../../../../plumbing/errors.js';
 import { limits } from '../../../../plumbing/limits.js';
 import { type Row, UNSAVED_FORMULA } from '../../table.js';
-import { type Archive, type Attributes, unreadable, type XmlReader } from './archive.js';
+import { type Archive, type Attributes, isTrue, unreadable, type XmlReader } from './archive.js';
 import { type NumberFormat, numberText } from './numbers.js';
 import { CellText, type SharedTexts } from './texts.js';
 
@@ -11,6 +11,8 @@ export interface Lookups {
   texts: SharedTexts;
   formats: (NumberFormat | undefined)[];
   countsFrom1904: boolean;
+  /** Is told of each row that is hidden, though by no filter. */
+  onHidden?(): void;
 }
 
 const COLUMNS = 2 ** 14;
@@ -35,10 +37,13 @@ function cellOf(stored: string, { t: type = 'n', s: style = '0', r }: Attributes
       return text;
     }
     case 'b':
-      return stored === '1' || stored === 'true' ? 'TRUE' : 'FALSE';
+      return isTrue(stored) ? 'TRUE' : 'FALSE';
     case 'd':
       // Some writers add Z, though a sheet's times have no zone.
       return stored.replace(/(T00:00:00(\.0+)?)?Z?$/, '');
+    case 'e':
+      // The brackets tell it from the same text, which is a good id in an export.
+      return `(#${stored.replace(/^#/, '')})`;
     default:
       return stored;
   }
@@ -50,7 +55,7 @@ export async function* rowsOf(archive: Archive, path: string, lookups: Lookups):
   let row: Row = { line: 0, cells: [] };
   let cell: Attributes = {};
   let [column, bytesInRow, textInRow] = [-1, 0, 0];
-  let isFormula = false;
+  let [isFormula, hasFilter, isHidden] = [false, false, false];
   const text = new CellText();
   const reader: XmlReader = {
     open(name, attributes) {
@@ -59,12 +64,15 @@ export async function* rowsOf(archive: Archive, path: string, lookups: Lookups):
         row = { line: Number(attributes.r ?? row.line + 1), cells: [] };
         column = -1;
         textInRow = 0;
+        isHidden = isTrue(attributes.hidden);
+        if (isHidden && hasFilter) row.isFiltered = true;
       } else if (name === 'c') {
         cell = attributes;
         isFormula = false;
         column = cell.r === undefined ? column + 1 : columnOf(cell.r);
         if (column < 0 || column >= COLUMNS) throw unreadable(`row ${row.line} has a cell outside the sheet`);
       } else if (name === 'f') isFormula = true;
+      else if (name === 'sheetPr') hasFilter = isTrue(attributes.filterMode);
     },
     text: (piece) => text.text(piece),
     close(name) {
@@ -78,6 +86,7 @@ export async function* rowsOf(archive: Archive, path: string, lookups: Lookups):
         if (textInRow > limits.importRowBytes) throw tooLong(row.line);
       } else if (name === 'row') {
         if (row.cells.some((value) => value !== UNSAVED_FORMULA)) rows.push(row);
+        if (isHidden && !hasFilter && rows.at(-1) === row) lookups.onHidden?.();
         bytesInRow = 0;
       } else if (name === 'sheetData') {
         // What follows the rows, such as a list of links, may have any length.

@@ -7,7 +7,7 @@ import { posix } from 'node:path';
 import { invalid, quote } from '../../../../plumbing/errors.js';
 import { type Table, withSample } from '../../table.js';
 import { allOf, type Bytes } from '../bytes.js';
-import { type Archive, unreadable, withArchive } from './archive.js';
+import { type Archive, isTrue, unreadable, withArchive } from './archive.js';
 import { readFormats } from './numbers.js';
 import { type Lookups, rowsOf } from './sheet.js';
 import { readSharedTexts } from './texts.js';
@@ -47,7 +47,7 @@ async function readWorkbook(archive: Archive): Promise<{ sheets: Sheet[]; lookup
   let countsFrom1904 = false;
   await archive.read(main, {
     open(element, { name = '', state = 'visible', date1904, ...others }) {
-      if (element === 'workbookPr') countsFrom1904 ||= date1904 === '1' || date1904 === 'true';
+      if (element === 'workbookPr') countsFrom1904 ||= isTrue(date1904);
       const id = Object.entries(others).find(([key]) => key.endsWith(':id'))?.[1];
       const path = element === 'sheet' && sheetPaths.get(id);
       if (path) sheets.push({ name, path, isHidden: state !== 'visible' });
@@ -102,15 +102,19 @@ export function withWorkbook<Result>(
   return withArchive(allOf(bytes), async (archive) => {
     const { sheets, lookups } = await readWorkbook(archive);
     const { name, path } = given === undefined ? await onlySheet(archive, sheets, lookups) : givenSheet(sheets, given);
+    const understood: Table['understood'] = { format: 'workbook', sheet: name };
+    let hidden = 0;
+    lookups.onHidden = () => Object.assign(understood, { hiddenRowsRead: String(++hidden) });
     const rows = rowsOf(archive, path, lookups);
     try {
       const { sample, all } = await withSample(rows);
       if (sample.length === 0) throw invalid(`The sheet ${quote(name)} is empty. Give one with a row for each user.`);
       return await work({
-        understood: { format: 'workbook', sheet: name },
+        understood,
+        countsFrom1904: lookups.countsFrom1904,
         unit: 'row',
         isTyped: true,
-        sample: sample.map(({ line, cells }) => ({ line, cells: Array.from(cells, (cell = '') => cell) })),
+        sample: sample.map((row) => ({ ...row, cells: Array.from(row.cells, (cell = '') => cell) })),
         rows: all,
       });
     } finally {
