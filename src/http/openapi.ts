@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { rolesFrom } from '../access/permissions.js';
 import { dayField } from '../input/fields.js';
-import { allowNulls } from '../input/nulls.js';
+import { allowNulls } from '../input/lenient-json.js';
 import { components } from '../input/shapes.js';
 import { limits } from '../plumbing/limits.js';
 import { BOARDS } from '../rules/boards/board-rule.js';

@@ -6,7 +6,7 @@ import type { z } from 'zod';
 import type { Access, Caller } from '../access/permissions.js';
 import type { Daybit } from '../api.js';
 import { parse, strict } from '../input/fields.js';
-import { dropNulls } from '../input/nulls.js';
+import { normalizeJson } from '../input/lenient-json.js';
 import type { Health } from '../maintenance/results.js';
 import { limits } from '../plumbing/limits.js';
 import type { Admission, ShareName } from './admission/admission.js';
@@ -64,7 +64,7 @@ export interface Route<Path extends string = string, Query = unknown, Body = unk
   needsIdempotencyKey?: boolean;
   /** Without it, any query parameter is an error. */
   query?: z.ZodType<Query>;
-  /** An absent body is `{}`. Without it, any key is an error. An optional field that is null is absent. */
+  /** An absent body is `{}`, as is `[]`. Without it, any key is an error. An optional field that is null is absent. */
   body?: z.ZodType<Body>;
   /** Refuses an absent body, although `{}` is a valid one. */
   needsBody?: boolean;
@@ -105,7 +105,7 @@ export function addRoute(app: FastifyInstance, services: Services, admission: Ad
         caller: request.caller as Caller,
         params: request.params,
         query: parse(query, request.query, 'query'),
-        body: parse(body, request.body === undefined ? absent : dropNulls(body, request.body), 'body'),
+        body: parse(body, request.body === undefined ? absent : normalizeJson(body, request.body), 'body'),
         request,
         reply: reply.code(status),
       };

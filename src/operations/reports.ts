@@ -13,7 +13,7 @@ import { type Segment, segmentField as segment } from '../analytics/segment.js';
 import { allUsers, countUsers, hasUser, pageOfUsers, SEGMENT_CURSOR } from '../analytics/segment-users.js';
 import type { CheckedSegment } from '../analytics/selections.js';
 import { functionField, type UserId } from '../input/fields.js';
-import { dropNulls } from '../input/nulls.js';
+import { normalizeJson } from '../input/lenient-json.js';
 import { flag, nextCursor, object, text, whole } from '../input/shapes.js';
 import { limits } from '../plumbing/limits.js';
 import type { OnProgress } from '../plumbing/progress.js';
@@ -30,7 +30,7 @@ const segmentAsJson = z
   .string({ error: 'must be one segment as JSON.' })
   .transform((json, context) => {
     try {
-      return dropNulls(segment, JSON.parse(json)) as Segment;
+      return normalizeJson(segment, JSON.parse(json)) as Segment;
     } catch {
       context.addIssue('is not valid JSON. Give a segment, as {"tag":"vip"}.');
       return z.NEVER;

@@ -12,7 +12,7 @@ test('bad input names the field and the cure, and changes nothing', async () => 
     [`POST ${U}/check-ins`, { timeZone: 'CST' }, /^body.timeZone must be an IANA time zone/],
     [`POST ${U}/check-ins`, { at: '2026-01-01 08:00' }, /^body.at must be an instant .* with an offset/],
     [`POST ${U}/check-ins`, '{"note":', /^body is not valid JSON/],
-    [`POST ${U}/check-ins`, '[]', /^body must be an object/],
+    [`POST ${U}/check-ins`, '[1]', /^body must be an object/],
     [`POST ${U}/check-ins`, 'null', /^body must be an object/],
     [`POST ${U}/grants`, '{"amounts":{"__proto__":1}}', /__proto__/],
     [`POST ${U}/grants`, { amounts: { points: -1 } }, /^body.amounts.points must be a whole number from 1/],

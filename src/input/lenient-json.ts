@@ -1,5 +1,9 @@
+// JSON as other languages write it.
+//
 // Clients in Java, Go and other languages send null for a field that they leave unset, so in a body null means "absent".
 // A field that is required, or that takes null itself, keeps it; so does an unknown key, which stays an error.
+//
+// PHP has one type for lists and objects, and writes an empty one as []. So where an object is wanted, [] means {}.
 import { z } from 'zod';
 import { components } from './shapes.js';
 
@@ -18,6 +22,8 @@ interface Field {
 interface Contents {
   fields?: Map<string, Field>;
   item?: Shape;
+  /** It is an object or a table, and cannot be a list. */
+  wantsObject?: boolean;
 }
 
 const contentsByShape = new WeakMap<Shape, Contents>();
@@ -37,17 +43,20 @@ function findContents(shape: Shape): Contents {
         key,
         { shape: field, dropsNull: takes(field, undefined) && !takes(field, null) },
       ]);
-      return { fields: new Map(fields) };
+      return { fields: new Map(fields), wantsObject: true };
     }
     case 'union': {
       // Such clients have one class for all alternatives, and send null for the keys of the others.
       const fields = def.options.flatMap((option) => [...(contentsOf(option).fields ?? [])]);
-      return { fields: new Map(fields.map(([key, { shape }]) => [key, { shape, dropsNull: !takes(shape, null) }])) };
+      return {
+        fields: new Map(fields.map(([key, { shape }]) => [key, { shape, dropsNull: !takes(shape, null) }])),
+        wantsObject: def.options.some((option) => contentsOf(option).wantsObject) && !takes(shape, []),
+      };
     }
     case 'array':
       return { item: def.element };
     case 'record':
-      return { item: def.valueType };
+      return { item: def.valueType, wantsObject: true };
     case 'lazy':
       return contentsOf(def.getter());
     case 'pipe':
@@ -68,15 +77,28 @@ function contentsOf(shape: Shape): Contents {
   return contentsByShape.get(shape) as Contents;
 }
 
-/** Deletes from parsed JSON, in place and at any depth, the nulls that stand for absent fields of `shape`. */
-export function dropNulls(shape: Shape, json: unknown, depth = 0): unknown {
+type Container = Record<string | number, unknown>;
+
+function normalizeAt(container: Container, key: string | number, shape: Shape, depth: number): void {
+  const given = container[key];
+  const meant = normalizeJson(shape, given, depth + 1);
+  if (meant !== given) container[key] = meant;
+}
+
+/**
+ * Gives parsed JSON as its sender meant it: without the nulls that stand for absent fields of `shape`, and with {} for
+ * each [] that stands for an object. It works in place, at any depth.
+ */
+export function normalizeJson(shape: Shape, json: unknown, depth = 0): unknown {
   if (typeof json !== 'object' || json === null || depth > MAX_DEPTH) return json;
-  const { fields, item } = contentsOf(shape);
-  if (item) for (const value of Object.values(json)) dropNulls(item, value, depth + 1);
-  const object = json as Record<string, unknown>;
+  const { fields, item, wantsObject } = contentsOf(shape);
+  const isList = Array.isArray(json);
+  if (isList && wantsObject) return json.length === 0 ? {} : json;
+  const container = json as Container;
+  if (item) for (const key of isList ? json.keys() : Object.keys(json)) normalizeAt(container, key, item, depth);
   for (const [key, field] of fields ?? []) {
-    if (object[key] !== null) dropNulls(field.shape, object[key], depth + 1);
-    else if (field.dropsNull) delete object[key];
+    if (container[key] !== null) normalizeAt(container, key, field.shape, depth);
+    else if (field.dropsNull) delete container[key];
   }
   return json;
 }
@@ -89,7 +111,7 @@ function orNull(schema: JsonSchema): JsonSchema {
   return { ...schema, type, enum: schema.enum && [...schema.enum, null] };
 }
 
-/** Says the same in OpenAPI: changes a body's schema, and the named `schemas` that it refers to, in place. */
+/** Allows those nulls in OpenAPI too: changes a body's schema, and the named `schemas` that it refers to, in place. */
 export function allowNulls(body: JsonSchema, schemas: Record<string, JsonSchema>): JsonSchema {
   const reached = new Set([body]);
   for (const schema of reached) {
