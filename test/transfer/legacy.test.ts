@@ -82,6 +82,13 @@ describe.each(['redis', 'cluster'])('from %s', (kind) => {
     await expect(run({ ...options, firstBit: 1 })).rejects.toThrow(/8:202601.*not a bitmap/);
   });
 
+  it('a pattern that lacks the prefix of its keys is shown a whole name', async () => {
+    const { run } = await build((p) => [`laravel_database_${p}:7:202603`, 0]);
+    await expect(run({ layout: 'user-month', key: ':{user}:{yyyy}{mm}', firstBit: 0 })).rejects.toThrow(
+      /^No key.*"laravel_database_.*:7:202603" is like it.*prefix/,
+    );
+  });
+
   it("a year's first bit and the day of offset 0 must be stated", async () => {
     const { run } = await build((p, u, y, m, d) => [`${p}:${u}:${y}`, daysSince(`${y}-01-01`, y, m, d)]);
     const options = { layout: 'user-year', key: ':{user}:{yyyy}' };
@@ -103,6 +110,16 @@ describe.each(['redis', 'cluster'])('from %s', (kind) => {
       'li 2026-03-03',
       '梅 2026-03-03',
     ]);
+  });
+
+  it('members of a binary codec are bad rows, and text that only looks serialized stays as it is', async () => {
+    const { daybit, run, client, prefix } = await build((p) => [`${p}:other`, 1]);
+    // Kryo's Long 42 and its string "bo", and igbinary's 42.
+    const binary = ['0954', '0362ef', '00000002062a'].map((hex) => Buffer.from(hex, 'hex'));
+    await client.sadd(`${prefix}:20260303`, ...binary, 'i:42', '"a\\x"');
+    const { badRows } = await run({ layout: 'day-set', key: ':{yyyy}{mm}{dd}', skipBadRows: true });
+    expect(badRows).toHaveLength(3);
+    expect(await daysIn(daybit)).toEqual(['"a\\x" 2026-03-03', 'i:42 2026-03-03']);
   });
 
   it('a key that is plainly no bitmap is refused by name, and a bitmap that looks like text is not', async () => {

@@ -2,10 +2,10 @@
 import { fromRedisBits } from '../../redis/bits.js';
 import { readBytes, scanSet } from '../../redis/foreign.js';
 import { dayFrom, type EpochDay } from '../../time/days.js';
-import { textOf } from './java-values.js';
 import { isCounter, otherKindOf } from './not-bitmaps.js';
 import { addDays } from './period-bits.js';
 import { type FoundKey, type KeyScan, keysOf } from './redis-keys.js';
+import { userOf } from './serialized.js';
 
 const PAGE_BYTES = 64 * 1024;
 /** A shorter value is never taken for text, since the bitmap of a day with at most 32 users can look like any. */
@@ -45,9 +45,8 @@ const readSet: DayKeyReader = async ({ redis, days }, { key, where }, day) => {
   for await (const members of scanSet(redis, key)) {
     if (!members) return days.bad.add(where, 'it is not a set.');
     for (const member of members) {
-      // Spring's JSON serializers put a string in quotes.
-      const user = textOf(member)?.replace(/^"([^"\\]*)"$/, '$1');
-      if (user === undefined) days.bad.add(where, 'a member is neither UTF-8 text, nor a Java string or number.');
+      const user = userOf(member);
+      if (user === null) days.bad.add(where, 'a member is neither UTF-8 text, nor a Java string or number.');
       else addDays(days, where, user, [day]);
     }
     await days.afterPage();

@@ -4,7 +4,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { Connection } from '../../redis/connection.js';
 import { isStoredWhole } from '../../redis/foreign.js';
-import { JAVA_MAGIC } from './java-values.js';
+import { JAVA_MAGIC } from './serialized.js';
 
 /** A bitmap of this length does not look like varied text by chance. */
 const PLAIN_TEXT_BYTES = 24;

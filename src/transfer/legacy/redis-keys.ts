@@ -4,8 +4,8 @@ import type { Connection } from '../../redis/connection.js';
 import type { DayImport } from '../day-import.js';
 import type { RedisImport } from '../options.js';
 import type { Understood } from '../run-import.js';
-import { serializedGlob, textOf } from './java-values.js';
 import type { KeyParts, KeyPattern } from './key-pattern.js';
+import { serializedGlob, textOf } from './serialized.js';
 
 export interface FoundKey extends KeyParts {
   key: Buffer;
@@ -30,6 +30,13 @@ async function* namesLike(redis: Connection, glob: string): AsyncGenerator<Buffe
   if (!glob.startsWith('*')) yield* redis.scan(serializedGlob(glob));
 }
 
+/** Laravel and phpredis add a prefix, and JSON serializers add quotes, which the old code does not show. */
+async function cureFor(redis: Connection, glob: string): Promise<string> {
+  for await (const [name] of redis.scan(`*${glob}*`))
+    if (name) return `${JSON.stringify(`${name}`.slice(0, 200))} is like it. Give --key all of a name, prefix too.`;
+  return 'Check --key, and the database number in the URL.';
+}
+
 /** The matching keys, a page at a time. Throws at the end if there were none. */
 export async function* keysOf({ redis, days, options, pattern, understood }: KeyScan): AsyncGenerator<FoundKey[]> {
   let [keys, otherKeys] = [0, 0];
@@ -48,9 +55,7 @@ export async function* keysOf({ redis, days, options, pattern, understood }: Key
     await days.afterPage();
   }
   if (keys === 0)
-    throw invalid(
-      `No key at ${redis.address} matches ${quote(options.key)}. Check --key, and the database number in the URL.`,
-    );
+    throw invalid(`No key at ${redis.address} matches ${quote(options.key)}. ${await cureFor(redis, pattern.glob)}`);
   understood.keys = String(keys);
   if (otherKeys > 0) understood.similarKeysLeftOut = String(otherKeys);
 }

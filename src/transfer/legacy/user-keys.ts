@@ -22,13 +22,10 @@ async function* bitmapsOf(scan: KeyScan): AsyncGenerator<[FoundKey, number[]]> {
     const values = await Promise.all(page.map(({ key }) => readBytes(redis, key, 0, USER_KEY_BYTES)));
     for (const [index, found] of page.entries()) {
       const bytes = values[index];
-      if (!bytes || bytes.length === USER_KEY_BYTES) {
-        days.bad.add(found.where, 'it is not a bitmap of days.');
-        continue;
-      }
-      const kind = await otherKindOf(redis, found.key, bytes, SHORTEST_TEXT);
-      if (kind) {
-        days.bad.add(found.where, `it is not a bitmap, but ${kind}.`);
+      const isReadable = bytes && bytes.length < USER_KEY_BYTES;
+      const kind = isReadable && (await otherKindOf(redis, found.key, bytes, SHORTEST_TEXT));
+      if (!isReadable || kind) {
+        days.bad.add(found.where, kind ? `it is not a bitmap, but ${kind}.` : 'it is not a bitmap of days.');
         continue;
       }
       areAllCounters &&= await isCounter(redis, found.key, bytes);

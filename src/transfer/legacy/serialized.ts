@@ -1,4 +1,4 @@
-// Keys and set members as Spring's RedisTemplate writes them by default, in Java's serialization format.
+// Keys and set members as the serializers of Java's and PHP's clients write them. Spring's default is Java's own format.
 import { isUtf8 } from 'node:buffer';
 
 /** The bytes with which every serialized value starts, read as Latin-1. No UTF-8 text starts so. */
@@ -7,6 +7,9 @@ export const JAVA_MAGIC = '\xac\xed\0\x05';
 const STRING_START = `${JAVA_MAGIC}t`;
 /** Where a serialized object names its class. A `Long` or an `Integer` has its value at the end. */
 const CLASS_NAME_AT = 8;
+const JSON_STRING = /^"(?:[^"\\\p{Cc}]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*"$/u;
+/** A number and a string from PHP's `serialize`, and a number that Jackson wrote with its class. */
+const WRAPPED_ID = /^(?:i:(-?\d+);|s:\d+:"(.*)";|\["java\.lang\.(?:Long|Integer)",(-?\d+)\])$/s;
 
 /** For SCAN: the serialized strings that match `glob`. */
 export function serializedGlob(glob: string): Buffer {
@@ -21,4 +24,10 @@ export function textOf(bytes: Buffer): string | null {
   if (start.startsWith('java.lang.Long', CLASS_NAME_AT)) return String(bytes.readBigInt64BE(bytes.length - 8));
   if (start.startsWith('java.lang.Integer', CLASS_NAME_AT)) return String(bytes.readInt32BE(bytes.length - 4));
   return null;
+}
+
+/** The user that a set's member stands for, or null as from `textOf`. */
+export function userOf(member: Buffer): string | null {
+  const text = textOf(member);
+  return text && (JSON_STRING.test(text) ? JSON.parse(text) : text.replace(WRAPPED_ID, '$1$2$3'));
 }
