@@ -4,7 +4,7 @@ import type { DateReader } from '../../date-reader.js';
 import type { FileImport } from '../../options.js';
 import type { ImportQuestion } from '../../questions.js';
 import { readWrittenDate } from '../../written-dates.js';
-import { allColumns, bestNamed, nameOf, userColumn } from '../columns/choose.js';
+import { allColumns, bestNamed, nameOf, userColumn, valuesIn } from '../columns/choose.js';
 import { hasName, isDate, isNumber, repeatsHeader, rowAboveDates, sampleUnder } from '../columns/header.js';
 import { DATE_NAME, dateRank, simplified, UNRELATED, USER_NAMES } from '../columns/names.js';
 import { oneUser, usersIn } from '../columns/user-cells.js';
@@ -98,7 +98,8 @@ export function dayColumns(table: Table, options: FileImport, reader: DateReader
       'Nothing was imported, because the header of days has formulas without a saved value. Open the workbook in a spreadsheet, and save it again.',
     );
   const totals = totalColumns(sample);
-  const others = allColumns(sample).filter((column) => !days.includes(column) && !totals.includes(column));
+  const hasText = (at: number): boolean => Boolean(sample.header?.[at]) || valuesIn(sample, at).length > 0;
+  const others = allColumns(sample).filter((at) => !days.includes(at) && !totals.includes(at) && hasText(at));
   const isOnly = others.length === 1 && options.userColumn === undefined;
   const users =
     options.user === undefined

@@ -7,7 +7,7 @@ import { readWrittenDate, withoutWeekday } from '../../written-dates.js';
 export type DayLabel = { column: number; day?: number; month?: number; weekday?: string };
 
 const DAY = /^(0?[1-9]|[12]\d|3[01]) ?(日|号|號|st|nd|rd|th)?$/;
-const HOLIDAY = /^(元旦|除夕|清明|端午|中秋|国庆|\p{L}{1,3}节)$/u;
+const HOLIDAY = /^(元旦|除夕|春|清明|劳动|端午|中秋|国庆)节?$/;
 const DATE = /(\d{1,4}[-/.年 ]+(\d\d?|[a-z]{3,9})[-/.月 ]+\d{1,4}日?|\d{8}|[a-z]{3,9} \d\d?,? \d{4})(?!\d)/gi;
 /** A date alone is rather the day on which the report was made. */
 const RANGE_START = new RegExp(`${DATE.source}(?= *(至|到|to|[-~–—]+) *([a-z]+ )?\\d| +${DATE.source})`, 'gi');
