@@ -13,9 +13,10 @@ import { CONNECT_MS } from './server.js';
 
 /** A whole number is a bigint, a BIT is a text of 0s and 1s, and a time has an offset only if the server knows one. */
 export type ForeignCell = string | bigint | null;
-type Reader = (address: string, select: string) => AsyncGenerator<ForeignCell[][]>;
+type Reader = (address: string, select: string, onNames?: (names: string[]) => void) => AsyncGenerator<ForeignCell[][]>;
 
 const PAGE_ROWS = 5000;
+const FIRST_ROWS = 200;
 
 function numberIn(text: string): ForeignCell {
   return /^-?\d+(\.0*)?$/.test(text) ? BigInt(text.split('.')[0] as string) : text;
@@ -54,18 +55,20 @@ async function connectToMysql(address: string): Promise<Connection> {
 }
 
 const readers: Record<Engine, Reader> = {
-  async *sqlite(path, select) {
+  async *sqlite(path, select, onNames) {
     const { default: Sqlite } = await import('better-sqlite3');
     const file = new Sqlite(path, { readonly: true, fileMustExist: true });
     try {
-      const rows = file.prepare<[], ForeignCell[]>(select).raw().safeIntegers().iterate();
+      const statement = file.prepare<[], ForeignCell[]>(select);
+      onNames?.(statement.columns().map(({ name }) => name));
+      const rows = statement.raw().safeIntegers().iterate();
       for await (const page of batchesOf(rows, PAGE_ROWS)) yield page.map((row) => row.map(cellOfSqlite));
     } finally {
       file.close();
     }
   },
 
-  async *mysql(address, select) {
+  async *mysql(address, select, onNames) {
     const connection = await connectToMysql(address);
     let rows: Readable | undefined;
     // The driver reports a lost connection only here, and the stream would wait for ever.
@@ -74,13 +77,14 @@ const readers: Record<Engine, Reader> = {
       await connection.promise().query("SET time_zone = '+00:00'");
       await connection.promise().query('START TRANSACTION READ ONLY');
       rows = connection.query({ sql: select, rowsAsArray: true, typeCast: cellOfMysql }).stream();
+      rows.on('fields', (fields: { name: string }[]) => onNames?.(fields.map(({ name }) => name)));
       yield* batchesOf<ForeignCell[]>(rows, PAGE_ROWS);
     } finally {
       connection.destroy();
     }
   },
 
-  async *postgres(address, select) {
+  async *postgres(address, select, onNames) {
     const { connectionString, schema } = parsePostgresUrl(address);
     const { default: pg } = await import('pg');
     const { INT2, INT4, INT8, NUMERIC, FLOAT4, FLOAT8 } = pg.types.builtins;
@@ -100,7 +104,8 @@ const readers: Record<Engine, Reader> = {
       }
       await client.query(`DECLARE old_rows NO SCROLL CURSOR FOR ${select}`);
       for (;;) {
-        const { rows } = await client.query({ text: `FETCH ${PAGE_ROWS} FROM old_rows`, rowMode: 'array' });
+        const { rows, fields } = await client.query({ text: `FETCH ${PAGE_ROWS} FROM old_rows`, rowMode: 'array' });
+        onNames?.(fields.map(({ name }) => name));
         if (rows.length === 0) return;
         yield rows;
       }
@@ -110,16 +115,20 @@ const readers: Record<Engine, Reader> = {
   },
 };
 
+/** Without `columns`, it reads the first rows of all columns, and tells `onNames` what those are called. */
 export async function* readForeignTable(
   address: string,
   table: string,
-  columns: readonly string[],
+  columns: readonly string[] | undefined,
+  onNames?: (names: string[]) => void,
 ): AsyncGenerator<ForeignCell[][]> {
   const engine = engineOf(address);
   const mark = engine === 'mysql' ? '`' : '"';
   const quoted = (name: string): string => mark + name.replaceAll(mark, mark + mark) + mark;
   try {
-    yield* readers[engine](address, `SELECT ${columns.map(quoted)} FROM ${table.split('.').map(quoted).join('.')}`);
+    const from = table.split('.').map(quoted).join('.');
+    const select = columns ? `SELECT ${columns.map(quoted)} FROM ${from}` : `SELECT * FROM ${from} LIMIT ${FIRST_ROWS}`;
+    yield* readers[engine](address, select, onNames);
   } catch (error) {
     if (error instanceof DaybitError) throw error;
     throw new DaybitError(

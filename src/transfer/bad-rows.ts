@@ -14,12 +14,13 @@ export class BadRows {
     if (this.listed.length < LISTED) this.listed.push({ where, problem });
   }
 
-  refuseAny(): void {
-    if (this.count === 0) return;
+  describe(): string {
     const named = this.listed.slice(0, NAMED_IN_ERROR).map(({ where, problem }) => `At ${where}: ${problem}`);
     const [count, them] = this.count === 1 ? ['1 row is', 'it'] : [`${this.count} rows are`, 'them'];
-    throw invalid(
-      `Nothing was imported, because ${count} bad. ${named.join(' ')} Correct ${them}, or leave ${them} out with --skip-bad-rows.`,
-    );
+    return `${count} bad. ${named.join(' ')} Correct ${them}, or leave ${them} out with --skip-bad-rows.`;
+  }
+
+  refuseAny(): void {
+    if (this.count > 0) throw invalid(`Nothing was imported, because ${this.describe()}`);
   }
 }

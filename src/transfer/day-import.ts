@@ -12,7 +12,7 @@ import { readErasures } from '../sql/erasures.js';
 import { register } from '../store/registration.js';
 import type { Store } from '../store/store.js';
 import { type EpochDay, earlier, formatDay, later, NO_END, NO_START, plus } from '../time/days.js';
-import type { ImportResult } from './api.js';
+import type { ImportResult, ImportSummary, LeftOut } from './api.js';
 import { BadRows } from './bad-rows.js';
 import { BulkImport } from './bulk-import.js';
 import { Spool } from './spool.js';
@@ -25,6 +25,7 @@ const BATCH_DAYS = 25_000;
 const BULK_USERS = 1000;
 /** An import waits for the fold when boards and reports are further behind than this, so that the outbox stays small. */
 const FOLD_LAG_MS = 3000;
+export const PREVIEW_ROWS = 5;
 
 /** The program or event into which days are imported. */
 export interface ImportTarget {
@@ -42,6 +43,8 @@ export class DayImport {
   readonly target: ImportTarget;
   readonly tomorrow: EpochDay;
   readonly bad = new BadRows();
+  readonly leftOut: LeftOut = {};
+  preview: NonNullable<ImportSummary['preview']> = [];
   rows = 0;
   first: EpochDay = NO_END;
   last: EpochDay = NO_START;
@@ -51,7 +54,7 @@ export class DayImport {
   #erased = 0;
   #addedDays = 0;
 
-  constructor(target: ImportTarget, onProgress: OnProgress | undefined) {
+  constructor(target: ImportTarget, onProgress?: OnProgress) {
     this.target = target;
     this.tomorrow = plus(this.#dayAt(target.store.nowMs()), 1);
     this.#onProgress = onProgress;
@@ -74,9 +77,13 @@ export class DayImport {
     this.bad.add(where, `${formatDay(day)} is later than tomorrow (${formatDay(this.tomorrow)}).`);
   }
 
+  leaveOut(reason: keyof LeftOut, rows = 1): void {
+    if (rows > 0) this.leftOut[reason] = (this.leftOut[reason] ?? 0) + rows;
+  }
+
   /** The caller has checked the id, and that the day is not too late. */
-  add(user: string, day: EpochDay, mark: Mark = 'checked'): void {
-    this.rows++;
+  add(user: string, day: EpochDay, mark: Mark = 'checked', where = 'a bitmap'): void {
+    if (this.rows++ < PREVIEW_ROWS) this.preview.push({ where, user, day: formatDay(day) });
     this.first = earlier(this.first, day);
     this.last = later(this.last, day);
     this.#spool.add(user, valueFor(day, mark));

@@ -61,8 +61,9 @@ const dateFields = {
   dateColumn: column,
   /** The time of day, where it is apart from the date. */
   timeColumn: column,
-  /** Each row's own zone, in which its instant becomes a day. Default: a column of zones with a name such as `timezone`. */
+  /** Each row's own zone, in which its instant becomes a day. Default: a column of zones with a name such as `timezone`. `none` for no column. */
   zoneColumn: column,
+  dateOrder: oneOf(['mdy', 'dmy', 'ymd']).optional(),
   /** Takes the date of an instant as it is written, not as it falls in the source's zone. */
   ownOffset: flagField.optional(),
   /** The zone of times that have no offset. In a file, the default is the source's zone. In SQL, such times need it. */
@@ -81,7 +82,6 @@ export const fileOptions = {
   user: (user as z.ZodType<string, UserId>).optional(),
   /** A row for each check-in, a column for each day, or a column for each user. Default: found from the file. */
   layout: oneOf(['rows', 'day-columns', 'user-columns']).optional(),
-  dateOrder: oneOf(['mdy', 'dmy', 'ymd']).optional(),
   /** Such as `2026-03`, for a header whose days have no month. Default: the month in the title. */
   month: text.regex(/^\d{4}-(0[1-9]|1[0-2])$/, expecting('a month such as 2026-03')).optional(),
 };

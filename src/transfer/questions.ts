@@ -27,6 +27,8 @@ export interface ImportAnswer {
   rows: number;
 }
 
+export const rowsInWords = (rows: number): string => `${rows} row${rows === 1 ? '' : 's'}`;
+
 /** Options as the command line's flags, quoted for a shell. */
 export function flagsOf(options: AnswerOptions): string {
   const flags = Object.entries(options).flatMap(([option, given]) => {
@@ -51,9 +53,7 @@ export class UndecidedImport extends DaybitError {
       'Nothing was imported, because this is undecided:',
       ...questions.map(({ text }) => `- ${text}`),
     ];
-    const cures = answers.map(
-      ({ options, rows }) => `  ${flagsOf(options)}  (keeps ${rows} row${rows === 1 ? '' : 's'})`,
-    );
+    const cures = answers.map(({ options, rows }) => `  ${flagsOf(options)}  (keeps ${rowsInWords(rows)})`);
     super('invalid_input', [...explanation, ...(cures.length > 0 ? ['Import again with:'] : []), ...cures].join('\n'));
     this.questions = questions;
     this.answers = answers;

@@ -44,6 +44,9 @@ export async function runImport(
   try {
     const understood = await read(days);
     if (!options.skipBadRows) days.bad.refuseAny();
+    const result = await (options.dryRun ? days.dryRun() : days.write());
+    days.leaveOut('bad', days.bad.count);
+    days.leaveOut('erased', result.erased ?? 0);
     return {
       source: options.event ?? options.program ?? 'daily',
       timeZone: days.target.rules.timeZone,
@@ -51,9 +54,11 @@ export async function runImport(
       from: days.rows > 0 ? formatDay(days.first) : null,
       to: days.rows > 0 ? formatDay(days.last) : null,
       users: days.users,
-      ...(await (options.dryRun ? days.dryRun() : days.write())),
+      ...result,
       skipped: days.bad.count,
       badRows: days.bad.listed,
+      ...(Object.keys(days.leftOut).length > 0 && { leftOut: days.leftOut }),
+      ...(options.dryRun && { preview: days.preview }),
     };
   } finally {
     days.close();

@@ -24,8 +24,17 @@ const FULL_STOP = /(?<=\p{L})[.。]$/u;
 const LISTED_VALUES = 10;
 
 function comparable(cell: string | undefined): string {
-  const text = valueIn(cell).normalize('NFKC').toLowerCase().replace(FULL_STOP, '');
+  const text = valueIn(cell).normalize('NFKC').toLowerCase().replace(FULL_STOP, '').replace(/\s+/g, ' ');
   return BOOLEANS.get(text) ?? text.replace(/^(-?\d+)\.00?$/, '$1');
+}
+
+export const columnOfCondition = (text: string): string => CONDITION.exec(text)?.[1]?.trim() ?? '';
+
+/** The condition that a cell meets, or fails. Null if it is too long or odd to be typed. */
+export function conditionOn(column: string, operator: '=' | '!=', cell: string | null): string | null {
+  const value = /^[\0\cA]$/.test(cell ?? '') ? comparable(cell ?? '') : valueIn(cell ?? '').replace(/\s+/g, ' ');
+  if (cell === null || value.length > 200 || /[\p{Cc}\p{Bidi_Control}]/u.test(value)) return null;
+  return column + operator + value.replace(/^=/, '==');
 }
 
 interface Test {
@@ -40,7 +49,7 @@ export class Where {
   readonly #conditions: readonly string[];
   readonly #tests: Test[];
   #kept = 0;
-  #leftOut = 0;
+  leftOut = 0;
   readonly #valuesLeftOut = new Set<string>();
 
   /** `columnOf` gives the place of a named column in the rows that will be tested. */
@@ -67,7 +76,7 @@ export class Where {
       isKept = false;
     }
     if (isKept) this.#kept++;
-    else this.#leftOut++;
+    else this.leftOut++;
     return isKept;
   }
 
@@ -82,13 +91,13 @@ export class Where {
     const values = [...this.#valuesLeftOut]
       .map((value, index) => (index < LISTED_VALUES ? quote(value) : '…'))
       .join(', ');
-    if (this.#kept === 0 && this.#leftOut > 0)
+    if (this.#kept === 0 && this.leftOut > 0)
       throw invalid(
         `Nothing was imported, because no row meets --where ${this.#conditions.map(quote).join(' and ')}. The rows have ${values}. Check the value.`,
       );
     return {
       where: this.#conditions.join(', '),
-      rowsLeftOut: String(this.#leftOut),
+      rowsLeftOut: String(this.leftOut),
       ...(values && { valuesLeftOut: values }),
     };
   }

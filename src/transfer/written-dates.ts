@@ -149,7 +149,7 @@ export const isWeekday = (text: string): boolean => withoutWeekday(text)[0] === 
 
 /** A date and a time from two cells as one text. A date that has a time of its own, other than midnight, keeps it. */
 export function withTime(date: string, time: string): string {
-  const written = time === '' ? null : readWrittenDate(date);
+  const written = readWrittenDate(date);
   if (!written || written.form === 'unix' || written.timeMs || written.zone !== null) return date;
-  return `${written.timeMs === null ? date : date.replace(/[ T](?:0?0|12)[:.]00.*$/, '')} ${clockIn(time)}`;
+  return `${written.timeMs === null ? date : date.replace(/[ T](?:0?0|12)[:.]00.*$/, '')} ${clockIn(time)}`.trimEnd();
 }

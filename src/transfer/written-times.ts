@@ -40,6 +40,14 @@ function readWrittenZone(text: string): WrittenZone | undefined {
   return name === null ? undefined : { name };
 }
 
+/** A cell of a column of zones, such as Asia/Shanghai, UTC+8 or -5, as a zone's name or an offset such as +08:00. */
+export function zoneIn(cell: string): string | null {
+  // Strava writes "(GMT-08:00) America/Los_Angeles".
+  const zone = readWrittenZone(cell.replace(/^\(.*\) (?=\w+\/)/, '').replace(/^\d\d?$/, '+$&'));
+  if (typeof zone !== 'number') return zone && 'name' in zone ? zone.name : null;
+  return (zone < 0 ? '-' : '+') + new Date(Math.abs(zone)).toISOString().slice(11, 16);
+}
+
 /** Null if the text is neither empty nor a time. */
 export function readWrittenTime(text: string): WrittenTime | null {
   if (text === '') return NO_TIME;

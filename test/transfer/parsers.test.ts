@@ -87,7 +87,9 @@ test.each([
   ['PST', 'Asia/Manila', '2026-03-03'],
 ])('%s needs a zone such as %s that uses it', (abbreviation, fromZone, day) => {
   const text = `Wed Mar 04 03:00:00 ${abbreviation} 2026`;
-  expect(() => inUtc(text)).toThrow(/--from-zone/);
+  const dates = new DateReader({ timeZone: 'UTC', dayStartMs: 0 }, {});
+  dates.read(text);
+  expect(dates.questions).toMatchObject([{ option: 'fromZone' }]);
   expect(inUtc(text, { fromZone })).toBe(dayOf(new Date(day)));
   expect(inUtc(text, { fromZone: 'Asia/Tokyo' })).toBeNull();
 });

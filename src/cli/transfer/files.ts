@@ -32,7 +32,6 @@ export function registerFileImports(program: Command): void {
       )
       .addOption(choice('--layout <layout>', '(default: found from the file)', ['rows', 'day-columns', 'user-columns']))
       .option('--date-column <column>', 'a header, or a number from 1')
-      .addOption(choice('--date-order <order>', 'for dates such as 3/4/26', ['mdy', 'dmy', 'ymd']))
       .option('--month <yyyy-mm>', "for days without a month (default: the title's)", checked(fileOptions.month)),
     (transfer, { file, ...options }: WithFile<ImportFileOptions>) => transfer.importFile(inputOf(file), options),
     describeDays,

@@ -8,7 +8,7 @@ import { type AnswerOptions, UndecidedImport } from '../../transfer/questions.js
 import { conditionField } from '../../transfer/where.js';
 import { type DaybitCommand, question } from '../command.js';
 import { withDaybit } from '../context.js';
-import { checked } from '../flags.js';
+import { checked, choice } from '../flags.js';
 import { print, printJson } from '../output.js';
 import { withProgress } from '../progress.js';
 import { asMeant, refuse, repeated } from './repeat.js';
@@ -39,6 +39,7 @@ export function addRowFlags(command: DaybitCommand): DaybitCommand {
 export function addTimeFlags(command: DaybitCommand, fromZone: string): DaybitCommand {
   return command
     .option('--time-column <column>', 'the time of day, where it is apart from the date')
+    .addOption(choice('--date-order <order>', 'for dates such as 3/4/26', ['mdy', 'dmy', 'ymd']))
     .option('--zone-column <column>', "each row's own time zone")
     .option('--from-zone <zone>', fromZone, checked(zoneField))
     .option('--own-offset', "take each instant's date as written, not in the source's zone");

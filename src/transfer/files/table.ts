@@ -13,6 +13,15 @@ export interface Row {
   isFiltered?: boolean;
 }
 
+/** The columns of JSON, to which any row can add. */
+export interface JsonKeys {
+  names: string[];
+  /** Gives a column to a key that no row has had so far. */
+  expect(name: string): number;
+  /** Called after the last row. */
+  refuseUnseen(): void;
+}
+
 export interface Table {
   /** The lines of the summary, such as `{ format: 'JSON Lines' }`. */
   understood: Record<string, string>;
@@ -24,6 +33,7 @@ export interface Table {
   countsFrom1904?: boolean;
   /** In JSON: the first column that lies inside a nested object. */
   nestedFrom?: number;
+  keys?: JsonKeys;
   /** The first rows, titles and header included. */
   sample: Row[];
   /** All rows, from the first. Can be read once. */
@@ -48,10 +58,13 @@ export function topOf({ sample }: Table): Row[] {
   return sample.slice(0, limits.importTitleRows + 1).filter((row) => !isBlank(row));
 }
 
-/** The rows below the header that have content and meet `--where`. A row that could not be split is kept, to be reported. */
+/** Whether a row is below the header, has content and meets `--where`. A row that could not be split is kept, to be reported. */
+export function isChosen(row: Row, headerLine: number, where: Where): boolean {
+  return row.line > headerLine && !isBlank(row) && (row.problem !== undefined || where.keeps(row.cells));
+}
+
 export async function* chosenRows(table: Table, headerLine: number, where: Where): AsyncGenerator<Row[]> {
-  for await (const rows of table.rows)
-    yield rows.filter((row) => row.line > headerLine && !isBlank(row) && (row.problem || where.keeps(row.cells)));
+  for await (const rows of table.rows) yield rows.filter((row) => isChosen(row, headerLine, where));
 }
 
 /** Reads ahead for a sample. `all` gives every item, those of the sample too. */

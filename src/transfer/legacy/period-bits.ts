@@ -6,13 +6,16 @@ import { dayFrom, type EpochDay, LAST_DAY, NO_END, plus } from '../../time/days.
 import type { DayImport } from '../day-import.js';
 import { idProblem } from '../id-cells.js';
 
-/** Adds the days of one key or row, unless its user or any of its days is bad. */
+export function userProblemOf(user: string): string | null {
+  return user.includes('\uFFFD') ? 'the user id is not UTF-8 text.' : idProblem(user, true);
+}
+
+/** Adds the days of one key, unless its user or any of its days is bad. */
 export function addDays(days: DayImport, where: string, user: string, found: EpochDay[]): void {
-  const late = found.find((day) => days.isTooLate(day));
-  const problem = user.includes('\uFFFD') ? 'the user id is not UTF-8 text.' : idProblem(user, true);
+  const [late, problem] = [found.find((day) => days.isTooLate(day)), userProblemOf(user)];
   if (problem) days.bad.add(where, problem);
   else if (late !== undefined) days.refuseLate(where, late);
-  else for (const day of found) days.add(user, day);
+  else for (const day of found) days.add(user, day, 'checked', where);
 }
 
 export interface Period {
@@ -41,18 +44,21 @@ export class PeriodBits {
     this.#days = days;
   }
 
-  /** `chosen` has the row's days of the period under the given choice, and `other` those under the other choice. */
   add({ where, user }: { where: string; user: string }, period: Period, chosen: number[], other: number[]): void {
-    const { name, dateOf } = period;
+    const found = this.read(where, period, chosen, other);
+    if (typeof found === 'string') this.#days.bad.add(where, found);
+    else addDays(this.#days, where, user, found);
+  }
+
+  /** `chosen` has the row's days of the period under the given choice, and `other` those under the other choice. */
+  read(where: string, { name, dateOf }: Period, chosen: number[], other: number[]): EpochDay[] | string {
     const isReal = (day: number): boolean => !this.#days.isTooLate(dateOf(day) ?? NO_END);
     const unreal = chosen.find((day) => !isReal(day));
     this.#evidenceAgainst += Number(other.every(isReal)) - Number(unreal === undefined);
-    if (unreal === undefined) addDays(this.#days, where, user, chosen.map(dateOf) as EpochDay[]);
-    else {
-      const problem = `a bit stands for day ${unreal} of ${name}, which ${dateOf(unreal) === null ? 'does not exist' : 'has not come yet'}.`;
-      if (other.every(isReal)) this.#example ||= `At ${where}: ${problem}`;
-      this.#days.bad.add(where, problem);
-    }
+    if (unreal === undefined) return chosen.map(dateOf) as EpochDay[];
+    const problem = `a bit stands for day ${unreal} of ${name}, which ${dateOf(unreal) === null ? 'does not exist' : 'has not come yet'}.`;
+    if (other.every(isReal)) this.#example ||= `At ${where}: ${problem}`;
+    return problem;
   }
 
   /** Throws even with `--skip-bad-rows`, since under a wrong choice the other rows are wrong too. */

@@ -1,24 +1,34 @@
 // Reads the days of a home-made check-in from its SQL table.
-import { invalid, quote } from '../../plumbing/errors.js';
+import { invalid, messageOf, quote } from '../../plumbing/errors.js';
 import { withoutSecrets } from '../../plumbing/secrets.js';
 import { type ForeignCell, readForeignTable } from '../../sql/foreign.js';
 import { dayFrom } from '../../time/days.js';
-import { DateReader, dateProblem } from '../date-reader.js';
+import type { DateReader } from '../date-reader.js';
 import type { DayImport } from '../day-import.js';
+import { givenColumn, nameOf, userColumn } from '../files/columns/choose.js';
+import { dateColumn, zoneColumn } from '../files/columns/date-column.js';
+import { type Sample, sampleUnder } from '../files/columns/header.js';
+import { simplified, ZONE_NAME } from '../files/columns/names.js';
+import { speaksOfCheckIns } from '../files/days/absence-rules.js';
+import type { Entry, Layout } from '../files/days/layout.js';
+import { importTable } from '../files/plan.js';
+import type { Row, Table } from '../files/table.js';
 import { valueIn } from '../no-value.js';
-import type { SqlImport } from '../options.js';
+import type { FileImport, SqlImport } from '../options.js';
 import type { Understood } from '../run-import.js';
-import { Where } from '../where.js';
-import { isZeroDate, readWrittenDate, withTime } from '../written-dates.js';
-import { addDays, monthOfBits, PeriodBits } from './period-bits.js';
+import { columnOfCondition } from '../where.js';
+import { withTime } from '../written-dates.js';
+import { monthOfBits, PeriodBits, userProblemOf } from './period-bits.js';
+
+interface SqlRow extends Row {
+  values: ForeignCell[];
+}
 
 interface SqlLayout {
-  /** The columns to select, beside the user's. `add` gets their cells. */
-  columns: string[];
-  understood: Understood;
-  add(where: string, user: string, cells: ForeignCell[]): void;
-  /** Called after the last row. */
-  finish?(): void;
+  /** The columns that it reads, beside the user's. */
+  columns: number[];
+  understood?: Understood;
+  entriesOf(user: string, row: SqlRow): (Entry | string)[];
 }
 
 const textOf = (cell: ForeignCell | undefined): string => String(cell ?? '').trim();
@@ -32,93 +42,129 @@ function bitsOf(cell: ForeignCell | undefined): string | null {
   return /^[01]{0,64}$/.test(bits) ? bits : null;
 }
 
-function monthRows(days: DayImport, options: SqlImport): SqlLayout {
-  const { bitsColumn = 'bit_log', monthColumn = 'month', yearColumn, bitOrder, firstBit = 0 } = options;
-  if (!bitOrder)
-    throw invalid(
-      'Say where day 1 is: --bit-order lowest for the lowest bit (the last character), or --bit-order leftmost for the first character.',
-    );
-  const otherOrder = bitOrder === 'lowest' ? 'leftmost' : 'lowest';
-  const months = new PeriodBits(days);
-  const daysOf = (bits: string, order: string): number[] =>
-    [...bits].flatMap((bit, index) =>
-      bit === '1' ? (order === 'lowest' ? bits.length - index : index + 1) - firstBit : [],
-    );
+function monthRows(sample: Sample, options: SqlImport, months: PeriodBits): SqlLayout {
+  const { bitsColumn, monthColumn, yearColumn, bitOrder = 'lowest', firstBit = 0 } = options;
+  const columns = [bitsColumn, monthColumn, yearColumn].flatMap((name) => (name ? givenColumn(sample, name, '') : []));
+  const [bitsAt = 0, monthAt = 0, yearAt] = columns;
+  const daysOf = (bits: string, isLowest: boolean): number[] =>
+    [...bits].flatMap((bit, index) => (bit === '1' ? (isLowest ? bits.length - index : index + 1) - firstBit : []));
   return {
-    columns: [bitsColumn, monthColumn, ...(yearColumn ? [yearColumn] : [])],
+    columns,
     understood: { bitOrder, firstBit: String(firstBit) },
-    add(where, user, [bitsCell, monthCell, yearCell]) {
-      const text = yearColumn ? `${textOf(yearCell)}-${textOf(monthCell)}` : textOf(monthCell);
+    entriesOf(user, { line, values }) {
+      const text = (yearAt === undefined ? '' : `${textOf(values[yearAt])}-`) + textOf(values[monthAt]);
       // A time with an offset is not taken for a month, since in another zone it could lie in the month before.
       const [, year, month] = (/^(\d{4})[-/.年]?(\d\d?)月?(?:[-/.]\d\d?(?: [\d:.]+)?)?$/.exec(text) ?? []).map(Number);
       if (!year || !month || dayFrom(year, month, 1) === null)
-        return days.bad.add(
-          where,
-          `${quote(text)} is not a month such as 202603 or 2026-03 (a month's number needs --year-column).`,
-        );
-      const bits = bitsOf(bitsCell);
-      if (bits === null)
-        return days.bad.add(where, `${quote(textOf(bitsCell))} is not an integer, or a text of 0 and 1.`);
-      months.add({ where, user }, monthOfBits(year, month), daysOf(bits, bitOrder), daysOf(bits, otherOrder));
+        return [`${quote(text)} is not a month such as 202603 or 2026-03 (a month's number needs --year-column).`];
+      const bits = bitsOf(values[bitsAt]);
+      if (bits === null) return [`${quote(textOf(values[bitsAt]))} is not an integer, or a text of 0 and 1.`];
+      const [chosen, other] = [daysOf(bits, bitOrder === 'lowest'), daysOf(bits, bitOrder !== 'lowest')];
+      const found = months.read(`row ${line} (user ${quote(user)})`, monthOfBits(year, month), chosen, other);
+      return typeof found === 'string' ? [found] : found.map((date) => ({ user, date, mark: 'checked' }));
     },
-    finish: () =>
-      months.refuseWrongChoice(`--bit-order ${bitOrder}`, `--bit-order ${otherOrder}, or check --first-bit`),
   };
 }
 
-function checkInRows(days: DayImport, options: SqlImport): SqlLayout {
-  const { dateColumn, timeColumn, yearColumn, monthColumn, dayColumn, fromZone, ownOffset } = options;
-  const partColumns = [yearColumn, monthColumn, dayColumn].filter((name) => name !== undefined);
-  if (partColumns.length !== (dateColumn ? 0 : 3))
+function checkInRows(sample: Sample, options: SqlImport, dates: DateReader, userAt: number): SqlLayout {
+  const { timeColumn, yearColumn, monthColumn, dayColumn } = options;
+  const parts = [yearColumn, monthColumn, dayColumn].flatMap((name) => (name ? givenColumn(sample, name, '') : []));
+  if (parts.length > 0 && (parts.length < 3 || options.dateColumn))
     throw invalid('Give either --date-column, or all of --year-column, --month-column and --day-column.');
-  const dates = new DateReader(days.target.rules, options);
-  const dateColumns = dateColumn ? [dateColumn] : partColumns;
+  const dateAt = parts.length > 0 ? parts : [dateColumn(sample, options.dateColumn, userAt)];
+  const timeAt = timeColumn === undefined ? undefined : givenColumn(sample, timeColumn, '--time-column');
+  const zoneAt = zoneColumn(sample, options, dates);
+  dates.needsZone = true;
   return {
-    columns: timeColumn ? [...dateColumns, timeColumn] : dateColumns,
-    understood: dates.understood,
-    add(where, user, cells) {
-      const date = valueIn(cells.slice(0, dateColumns.length).map(textOf).join('-'));
-      const text = timeColumn ? withTime(date, valueIn(textOf(cells[dateColumns.length]))) : date;
-      if (isZeroDate(text)) return days.bad.add(where, dateProblem(text));
-      const written = fromZone || ownOffset ? null : readWrittenDate(text);
-      if (written?.form === 'ymd' && written.timeMs !== null && written.zone === null)
-        throw invalid(
-          `Nothing was imported, because times such as ${quote(text)} have no offset. Give the old server's zone with --from-zone, such as Asia/Shanghai.`,
-        );
-      const day = dates.read(text);
-      if (typeof day === 'number') return addDays(days, where, user, [day]);
-      days.bad.add(where, day ? `${quote(text)} does not begin with a year of four digits.` : dateProblem(text));
+    columns: timeAt === undefined ? dateAt : [...dateAt, timeAt],
+    entriesOf(user, { cells }) {
+      const day = valueIn(dateAt.map((column) => cells[column]?.trim()).join('-'));
+      const date = timeAt === undefined ? day : withTime(day, valueIn(cells[timeAt]));
+      return [{ user, date, zone: zoneAt === undefined ? '' : valueIn(cells[zoneAt]), mark: 'checked' }];
     },
   };
 }
 
-export async function readSql(days: DayImport, options: SqlImport): Promise<Understood> {
-  const { from, table, userColumn = 'user_id' } = options;
-  const layout = (options.layout === 'user-month' ? monthRows : checkInRows)(days, options);
-  const columns = [userColumn, ...layout.columns];
-  // The conditions are tested here and not by the server, so no value goes into a query, and they mean the same as for a file.
-  const selected = [...columns];
-  const where = new Where(options.where, (name) =>
-    selected.includes(name) ? selected.indexOf(name) : selected.push(name) - 1,
-  );
-  let count = 0;
-  for await (const rows of readForeignTable(from, table, selected)) {
-    for (const row of rows) {
-      count++;
-      if (options.where && !where.keeps(row.map(textOf))) continue;
-      const user = String(row[0] ?? '');
-      layout.add(`row ${count} (user ${quote(user)})`, user, row.slice(1));
-    }
-    await days.afterPage();
+/** The table, with the columns that were named, and those whose name or first values could speak of absences or zones. */
+async function openTable({ from, table, ...options }: SqlImport, named: string[]): Promise<Table> {
+  const understood: Understood = { store: withoutSecrets(from), layout: options.layout, table };
+  let [names, first]: [string[], ForeignCell[][]] = [[], []];
+  try {
+    for await (const page of readForeignTable(from, table, undefined, (all) => (names = all))) first = page;
+  } catch (error) {
+    if (!/permission denied for (table|view|relation)|command denied/.test(messageOf(error))) throw error;
+    understood.otherColumns = 'not checked for absences, since they may not be read';
   }
-  layout.finish?.();
-  return {
-    store: withoutSecrets(from),
-    layout: options.layout,
-    table,
-    columns: columns.join(', '),
-    ...layout.understood,
-    tableRows: String(count),
-    ...where.finish(),
-  };
+  const placeOf = (name: string): number =>
+    names.includes(name) ? names.indexOf(name) : names.findIndex((one) => one.toLowerCase() === name.toLowerCase());
+  const hasUserId = options.userColumn !== undefined || names.length === 0 || placeOf('user_id') >= 0;
+  const given = [...(hasUserId ? [options.userColumn ?? 'user_id'] : []), ...named];
+  const mustGuess = !hasUserId || (options.layout === 'check-in' && !options.dateColumn && !options.dayColumn);
+  const others = names.filter((name, column) => {
+    const values = new Set(first.map((row) => textOf(row[column])));
+    const hasWords = values.size <= 64 && ![...values].some((value) => /^\d|.{60}/s.test(value));
+    return (
+      !given.map(placeOf).includes(column) &&
+      (mustGuess || hasWords || speaksOfCheckIns(name) || ZONE_NAME.test(simplified(name)))
+    );
+  });
+  const selected = [...new Set([...given, ...others])];
+  const rowOf = (line: number, values: ForeignCell[]): SqlRow => ({
+    line,
+    values,
+    cells: values.map((cell) => String(cell ?? '')),
+  });
+  // Conditions are tested here and not by the server, so no value goes into a query, and they mean the same as for a file.
+  async function* rows(): AsyncGenerator<Row[]> {
+    let count = 0;
+    for await (const page of readForeignTable(from, table, selected))
+      yield page.map((values) => rowOf(++count, values));
+    understood.tableRows = String(count);
+  }
+  const sample = first.map((row, index) =>
+    rowOf(
+      index + 1,
+      selected.map((name) => row[placeOf(name)] ?? null),
+    ),
+  );
+  return { understood, unit: 'row', isTyped: true, sample: [{ line: 0, cells: selected }, ...sample], rows: rows() };
+}
+
+export async function readSql(days: DayImport, given: SqlImport): Promise<Understood> {
+  const { layout, bitOrder, where = [] } = given;
+  if (layout === 'user-month' && !bitOrder)
+    throw invalid(
+      'Say where day 1 is: --bit-order lowest for the lowest bit (the last character), or --bit-order leftmost for the first character.',
+    );
+  const { bitsColumn = 'bit_log', monthColumn = 'month' } = given;
+  const options = layout === 'user-month' ? { ...given, bitsColumn, monthColumn } : given;
+  const named = Object.entries(options).flatMap(([option, name]) =>
+    /Column$/.test(option) && name && name !== 'none' ? String(name) : [],
+  );
+  const table = await openTable(options, [...named, ...where.map(columnOfCondition)]);
+  const sample = sampleUnder(table, table.sample[0]);
+  const months = new PeriodBits(days);
+
+  function layoutOf(chosen: FileImport, dates: DateReader): Layout {
+    const all = { ...options, ...chosen } as SqlImport;
+    const userAt = userColumn(sample, all.userColumn ?? sample.header?.find((name) => name === 'user_id'));
+    const { columns, understood, entriesOf } =
+      layout === 'user-month' ? monthRows(sample, all, months) : checkInRows(sample, all, dates, userAt);
+    return {
+      sample,
+      understood: { columns: [userAt, ...columns].map((column) => nameOf(sample, column)).join(', '), ...understood },
+      unwatched: [userAt, ...columns],
+      noteOn: (cells) => ` (user ${quote(cells[userAt])})`,
+      entriesOf(row) {
+        const user = row.cells[userAt] as string;
+        const problem = userProblemOf(user);
+        return problem ? [problem] : entriesOf(user, row as SqlRow);
+      },
+    };
+  }
+  const otherOrder = `--bit-order ${bitOrder === 'lowest' ? 'leftmost' : 'lowest'}, or check --first-bit`;
+  const { layout: _, ...shared } = options;
+  return importTable(days, table, shared, layoutOf).finally(() =>
+    months.refuseWrongChoice(`--bit-order ${bitOrder}`, otherOrder),
+  );
 }

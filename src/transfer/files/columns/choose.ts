@@ -1,8 +1,9 @@
-// Finds a column by its name or number. Where two are likely, the error asks for a choice.
+// Finds a column by its name or number. Where two are likely, the error is a question, whose choices the plan can try.
 import { type DaybitError, invalid, quote } from '../../../plumbing/errors.js';
 import { valueIn } from '../../no-value.js';
-import { isNumber, type Sample } from './header.js';
-import { simplified, USER_NAMES } from './names.js';
+import { type AnswerOptions, UndecidedImport } from '../../questions.js';
+import { isDate, isNumber, type Sample } from './header.js';
+import { PERSON_NAME, simplified, USER_NAMES } from './names.js';
 
 export function nameOf({ header }: Sample, column: number): string {
   return header?.[column] || `column ${column + 1}`;
@@ -17,11 +18,28 @@ export function valuesIn({ rows }: Sample, column: number): string[] {
   return rows.flatMap(({ cells }) => valueIn(cells[column]) || []);
 }
 
-export function columnError({ header }: Sample, cause: string, flag: string, otherAdvice = ''): DaybitError {
-  const choice = header
-    ? `by name or number. The columns are ${header.slice(0, 30).map(quote).join(', ')}`
-    : 'by number from 1, since the file has no header';
-  return invalid(`Nothing was imported, because ${cause}. Choose the column with ${flag}, ${choice}.${otherAdvice}`);
+/** How a flag can name a column: by its name if that is its own and fits in a condition, or else by its number. */
+export function referenceTo({ header }: Sample, column: number): string {
+  const name = header?.[column] ?? '';
+  const isFit = /^[^-=!\p{C}][^=!\p{C}]*$/u.test(name) && header?.indexOf(name) === header?.lastIndexOf(name);
+  return isFit ? name : String(column + 1);
+}
+
+function howToChoose({ header }: Sample, flag: string): string {
+  const names = header?.slice(0, 30).map(quote).join(', ');
+  return `Choose the column with ${flag}, ${header ? `by name or number. The columns are ${names}` : 'by number from 1, since the file has no header'}.`;
+}
+
+/** In `likely`, null stands for a file of one person, which has no such column. */
+export function columnError(sample: Sample, cause: string, flag: string, likely: (number | null)[] = []): DaybitError {
+  const option = flag.slice(2).replace('-column', 'Column') as keyof AnswerOptions;
+  const choices = likely
+    .slice(0, 4)
+    .map((column) => (column === null ? { user: 'ID' } : { [option]: referenceTo(sample, column) }));
+  const question = { option, text: `${cause}. ${howToChoose(sample, flag)}`, choices };
+  if (!likely.includes(null)) return new UndecidedImport([question], []);
+  const text = `${question.text} For one person's file give --user ID, and for a column for each user --layout user-columns.`;
+  return new UndecidedImport([{ ...question, text, placeholder: 'ID' }], []);
 }
 
 /** A key at the top of a JSON object is likelier than any inside a nested one. */
@@ -33,24 +51,25 @@ export function onlyColumn(sample: Sample, likely: number[], what: string, flag:
   const columns = outermost(sample, likely);
   if (columns.length === 1) return columns[0] as number;
   const names = columns.slice(0, 10).map((column) => quote(nameOf(sample, column)));
-  throw columnError(
-    sample,
-    names.length === 0 ? `no column is clearly ${what}` : `${names.join(' and ')} could each be ${what}`,
-    flag,
-  );
+  const cause = names.length === 0 ? `no column is clearly ${what}` : `${names.join(' and ')} could each be ${what}`;
+  throw columnError(sample, cause, flag, columns);
 }
 
 export function columnsNamed({ header }: Sample, test: (name: string) => boolean): number[] {
   return (header ?? []).flatMap((name, column) => (test(simplified(name)) ? column : []));
 }
 
-export function givenColumn(sample: Sample, given: string, flag: string): number {
+/** `expect` gives a column to a name that may still come. */
+export function givenColumn(sample: Sample, given: string, flag: string, expect?: (name: string) => number): number {
   const exact = (sample.header ?? []).flatMap((name, column) => (name === given ? column : []));
   const named = exact.length > 0 ? exact : columnsNamed(sample, (name) => name === simplified(given));
-  if (named.length > 0) return onlyColumn(sample, named, quote(given), flag);
+  const [column, another] = outermost(sample, named);
+  if (column !== undefined && another === undefined) return column;
   const width = Math.max(sample.header?.length ?? 0, ...sample.rows.map(({ cells }) => cells.length));
-  if (isNumber(given) && +given >= 1 && +given <= width) return +given - 1;
-  throw columnError(sample, `the file has no column ${quote(given)}`, flag);
+  if (column === undefined && isNumber(given) && +given >= 1 && +given <= width) return +given - 1;
+  if (column === undefined && expect) return expect(given);
+  const cause = `the file has ${column === undefined ? 'no column' : 'several columns'} ${quote(given)}`;
+  throw invalid(`Nothing was imported, because ${cause}. ${howToChoose(sample, flag)}`);
 }
 
 /** The columns that match the first of `names` that any column matches. */
@@ -62,16 +81,32 @@ export function bestNamed(sample: Sample, names: RegExp[], among = allColumns(sa
   return ranks.map((columns) => columns.filter((column) => outer.has(column))).find(({ length }) => length > 0) ?? [];
 }
 
-/** `otherAdvice` is added to the error for a file that may have no column of users at all. */
-export function userColumn(sample: Sample, given: string | undefined, otherAdvice = ''): number {
+function mayNumberRows(sample: Sample, column: number): boolean {
+  const values = valuesIn(sample, column);
+  return allColumns(sample).length > 2 && values.length > 0 && new Set(values).size === values.length;
+}
+
+export function userColumn(sample: Sample, given: string | undefined, mayBeOnePerson = false): number {
   const flag = '--user-column';
   if (given !== undefined) return givenColumn(sample, given, flag);
   const named = bestNamed(sample, USER_NAMES);
-  if (named.length === 0) throw columnError(sample, 'no column is clearly the user', flag, otherAdvice);
-  const column = onlyColumn(sample, named, 'the user', flag);
-  const values = valuesIn(sample, column);
-  const neverRepeats = values.length > 0 && new Set(values).size === values.length;
-  if (simplified(nameOf(sample, column)) === 'id' && allColumns(sample).length > 2 && neverRepeats)
-    throw columnError(sample, `${quote(nameOf(sample, column))} may number the rows and not the users`, flag);
-  return column;
+  const column = named.length === 0 ? undefined : onlyColumn(sample, named, 'the user', flag);
+  const isId = (some: number): boolean => /id$|^no$|序号/.test(simplified(nameOf(sample, some)));
+  if (column !== undefined && !(simplified(nameOf(sample, column)) === 'id' && mayNumberRows(sample, column)))
+    return column;
+  // Without a name that speaks of people, the user usually stands before the date.
+  const before = allColumns(sample).slice(0, Math.max(0, sample.rows[0]?.cells.findIndex(isDate) ?? 1));
+  const likely = [
+    ...columnsNamed(sample, (name) => PERSON_NAME.test(name)),
+    ...before.filter((some) => !(isId(some) && mayNumberRows(sample, some))),
+  ];
+  const cause =
+    column === undefined
+      ? 'no column is clearly the user'
+      : `${quote(nameOf(sample, column))} may number the rows and not the users`;
+  throw columnError(sample, cause, flag, [
+    ...[...new Set(likely)].slice(0, 2),
+    ...(mayBeOnePerson ? [null] : []),
+    ...named,
+  ]);
 }

@@ -1,8 +1,20 @@
 // Which column holds the day of a check-in, and which its time of day.
 import { quote } from '../../../plumbing/errors.js';
+import type { DateReader } from '../../date-reader.js';
+import type { FileImport } from '../../options.js';
 import { isWeekday, readWrittenDate } from '../../written-dates.js';
-import { clockIn, DAY_FRACTION, isClock } from '../../written-times.js';
-import { allColumns, bestNamed, columnError, givenColumn, nameOf, onlyColumn, outermost, valuesIn } from './choose.js';
+import { clockIn, DAY_FRACTION, isClock, zoneIn } from '../../written-times.js';
+import {
+  allColumns,
+  bestNamed,
+  columnError,
+  columnsNamed,
+  givenColumn,
+  nameOf,
+  onlyColumn,
+  outermost,
+  valuesIn,
+} from './choose.js';
 import { isNumber, type Sample } from './header.js';
 import {
   ACT_NAME,
@@ -17,6 +29,7 @@ import {
   TIME_NAMES,
   UNNAMED,
   UNRELATED,
+  ZONE_NAME,
 } from './names.js';
 
 interface Candidate {
@@ -110,7 +123,8 @@ function doubtAbout({ values }: Candidate): string {
 
 export function dateColumn(sample: Sample, given: string | undefined, user?: number): number {
   if (given !== undefined) return givenColumn(sample, given, '--date-column');
-  const refuse = (cause: string): Error => columnError(sample, cause, '--date-column');
+  const refuse = (cause: string, likely: Candidate[] = []): Error =>
+    columnError(sample, cause, '--date-column', columnsOf(likely));
   const shown = ({ column }: Candidate): string => quote(nameOf(sample, column));
   const candidates = allColumns(sample).flatMap((column): Candidate[] => {
     const name = simplified(sample.header?.[column] ?? '');
@@ -130,7 +144,13 @@ export function dateColumn(sample: Sample, given: string | undefined, user?: num
   const outer = outermost(sample, columnsOf(dated));
   const likeliest = dated.filter(({ rank, column }) => rank === LIKELIEST && outer.includes(column));
   const instants = dated.filter(({ name }) => INSTANT_NAME.test(name));
-  const column = only(likeliest.length > 0 ? [...likeliest, ...instants] : dated);
+  const likely = likeliest.length > 0 ? [...likeliest, ...instants] : dated;
+  if (outermost(sample, columnsOf(likely)).length > 1)
+    throw refuse(
+      `${likely.slice(0, 10).map(shown).join(' and ')} could each be the date`,
+      likely.toSorted((a, b) => a.rank - b.rank),
+    );
+  const column = only(likely);
   const chosen = dated.find((one) => one.column === column) as Candidate;
 
   const rival = candidates.find(
@@ -140,6 +160,7 @@ export function dateColumn(sample: Sample, given: string | undefined, user?: num
   if (rival)
     throw refuse(
       `${shown(rival)} looks like the day of the check-in, but ${doubtAbout(rival)}, while ${shown(chosen)} has dates`,
+      chosen.rank === UNRELATED ? [rival] : [rival, chosen],
     );
   const [month, day] = [/(month|月份?)$/, /(day|日)$/].map((part) =>
     candidates.find(({ name, values }) => DATE_PART.test(name) && part.test(name) && isMostly(values, isNumber)),
@@ -173,4 +194,26 @@ export function timeColumns(sample: Sample, date: number): number[] {
     (column) => isMostly(valuesIn(sample, column), isTime) || hasBareTimes(column),
   );
   return sample.header ? bestNamed(sample, TIME_NAMES, clocks) : clocks.filter((column) => column === date + 1);
+}
+
+/** The column with each row's own zone, if there is one. `dates` is told of it, for the summary. */
+export function zoneColumn(
+  sample: Sample,
+  options: Pick<FileImport, 'zoneColumn' | 'ownOffset'>,
+  dates: DateReader,
+): number | undefined {
+  const given = options.zoneColumn;
+  if (given === 'none' || options.ownOffset) return undefined;
+  const named = columnsNamed(sample, (name) => ZONE_NAME.test(name));
+  const found = named.filter((column) => isMostly(valuesIn(sample, column), (value) => zoneIn(value) !== null));
+  if (given === undefined && found.length === 0) {
+    const unknown = named.find((column) => valuesIn(sample, column).length > 0);
+    if (unknown !== undefined) dates.zoneColumn = `none, since ${quote(nameOf(sample, unknown))} has no known zones`;
+    return undefined;
+  }
+  const column = given
+    ? givenColumn(sample, given, '--zone-column')
+    : onlyColumn(sample, found, 'the zone', '--zone-column');
+  dates.zoneColumn = nameOf(sample, column);
+  return column;
 }

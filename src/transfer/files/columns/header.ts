@@ -21,7 +21,7 @@ const filled = ({ cells }: Row): number => cells.filter((cell) => cell.trim() !=
 
 export function sampleUnder(table: Table, header: Row | undefined, line = header?.line ?? 0): Sample {
   return {
-    header: header?.cells.map((cell) => cell.trim()) ?? null,
+    header: table.keys?.names ?? header?.cells.map((cell) => cell.trim()) ?? null,
     headerLine: line,
     rows: table.sample.filter((row) => row.line > line && !isBlank(row)),
     nestedFrom: table.nestedFrom ?? Infinity,

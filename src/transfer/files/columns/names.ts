@@ -14,6 +14,10 @@ export const USER_NAMES = [
   /^id$/,
 ];
 
+/** Names that may be the user's, but are too unsure to be taken without asking. */
+export const PERSON_NAME =
+  /^(full|nick)?name$|^(emp(loyee)?|staff|student|pupil|person(nel)?|who|ac|en|badge)(id|no|code|name|number)?$|姓名|员工|人员|学生|昵称|(考勤|登记|卡)号/;
+
 /** A row or a column that adds up the others. */
 export const TOTAL_NAME = /^((grand ?|sub)?totals?|sum|[合总總小共][计計]|总合计|汇总|匯總)[:：]?$/i;
 
@@ -63,6 +67,9 @@ const DATE_RANKS: [RegExp, number][] = [
 export function dateRank(name: string): number {
   return DATE_RANKS.find(([pattern]) => pattern.test(name))?.[1] ?? UNNAMED;
 }
+
+export const ZONE_NAME =
+  /^(properties)?(user|local|device)?(timezone|tz|zone(?=id)|utcoffset|时区|時區)(name|id|offset)?$/;
 
 /** For a time of day beside a date, from the most telling names to the least. */
 export const TIME_NAMES = [

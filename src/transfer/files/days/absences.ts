@@ -1,185 +1,118 @@
-// Refuses a file in which a column plainly says that some rows are not check-ins, such as a status of Present or Absent.
-// Every row is watched, since the first absence can come late. A column such as is_vip has 1 and 0 too, so most values
-// count as absences only under a name that speaks of the check-in itself.
-import { getOrAdd } from '../../../plumbing/collections.js';
-import { invalid, printable, quote } from '../../../plumbing/errors.js';
-import { valueIn } from '../../no-value.js';
+// Asks about each column that says that some rows are not check-ins, such as a status of Present or Absent. Every row is
+// watched, since the first absence can come late. Rows whose cells mean the same in every column are counted as one group.
+// So the rows that a `--where` would keep are known without a second pass, and so are the doubts that would remain.
+import { getOrAdd, sum } from '../../../plumbing/collections.js';
+import { invalid, quote } from '../../../plumbing/errors.js';
+import { limits } from '../../../plumbing/limits.js';
+import type { DateOrder } from '../../date-reader.js';
+import type { ImportQuestion } from '../../questions.js';
 import type { Where } from '../../where.js';
-import { allColumns, nameOf } from '../columns/choose.js';
+import { allColumns, referenceTo } from '../columns/choose.js';
 import type { Sample } from '../columns/header.js';
-import { CHECK_IN, REMARK_NAME, simplified } from '../columns/names.js';
-import { UNSAVED_FORMULA } from '../table.js';
-import { type Meaning, meaningOf } from './cell-meanings.js';
+import { type Row, UNSAVED_FORMULA } from '../table.js';
+import { NOT_THERE, ruleFor } from './absence-rules.js';
+import { MEANING_NAMES, type Meaning } from './cell-meanings.js';
+import { absencesIn, addValue, conditionsFor, questionOn, valuesOf, type Watch } from './column-values.js';
 
-/** Takes the meanings that were found in a column's cells, and gives those that make a row an absence. */
-type Rule = (found: Meaning[]) => Meaning[];
+/** Which rows are bad can depend on the order of day and month. */
+export type RowCounts = { all: number; bad: Record<DateOrder, number> };
+export const noRows = (): RowCounts => ({ all: 0, bad: { mdy: 0, dmy: 0, ymd: 0 } });
 
-const NOT_THERE: Meaning[] = ['absent', 'away', 'mention', 'failed'];
-const THERE: Meaning[] = ['present', 'yes', 'clock'];
+/** The options that settle every doubt, and the groups of rows that they keep. */
+type Cure = { where?: string[]; allRows?: true; groups: RowCounts[] };
 
-const hasAny = (found: Meaning[], some: Meaning[]): boolean => found.some((meaning) => some.includes(meaning));
-
-/** For a column whose name says nothing. */
-const anyColumn: Rule = (found) =>
-  found.includes('present') && !found.includes('other') ? ['absent', 'away', 'mention', 'x'] : ['absent'];
-/** Among sentences or nicknames, a word such as "absent" shows nothing. */
-const freeText: Rule = (found) =>
-  hasAny(found, ['other', 'mention']) && !found.includes('present') ? [] : anyColumn(found);
-/** For a column that may as well hold amounts, where a 0 is no absence. */
-const flags: Rule = (found) =>
-  hasAny(found, ['other', 'count']) ? anyColumn(found) : [...NOT_THERE, 'no', ...anyColumn(found)];
-/** A status of 0 or N is an absence if the column also has 1 or Y, or has no values of another kind. */
-const status: Rule = (found) => [
-  ...NOT_THERE,
-  ...(hasAny(found, ['present', 'yes']) || !hasAny(found, ['other', 'count']) ? (['no', 'x'] as const) : []),
-];
-/** Under a name such as `attendance_result`, an empty cell is a day off. */
-const checkInStatus: Rule = (found) => (found.includes('present') ? [...status(found), 'blank'] : status(found));
-/** Under a name such as `signed`, even an empty cell among ticks is an absence. */
-const attendance: Rule = (found) => [
-  ...NOT_THERE,
-  ...(hasAny(found, THERE) || !found.includes('other') ? (['no'] as const) : []),
-  ...(hasAny(found, THERE) ? (['x'] as const) : []),
-  ...(hasAny(found, [...THERE, 'x']) && !hasAny(found, ['other', 'count', 'code']) ? (['blank'] as const) : []),
-];
-/** Among times of arrival, an empty cell is a day on which nobody arrived. */
-const arrival: Rule = (found) => [
-  'absent',
-  'away',
-  'mention',
-  ...(found.includes('clock') ? (['blank'] as const) : []),
-];
-/** Under a name such as `deleted`, the rows with a value are the absences. */
-const absence: Rule = (found) =>
-  hasAny(found, ['blank', 'no']) ? ['yes', 'x', 'code', 'count', 'present', 'mention', 'other'] : [];
-
-const IS = '(?:is|has|was|did(?:you)?|habit|if|是否)?已?';
-const STATUS = '(?:status|state|result|outcome|flag|状态|狀態|结果|結果|情况)';
-const CAME = `(?:${CHECK_IN}|check|present|presence|showed(?:up)?|here|came|participated|done|completed?|success|valid|visited|loggedin|出席|到场|到岗|参加|完成|成功|有效)`;
-const GONE =
-  '(?:absent|missed|skipped|noshow|del|deleted?|cancell?ed|revoked|invalid|缺勤|缺席|旷工|请假|删除|取消|撤销|作废)';
-
-/** The first pattern that matches a column's name decides. */
-const RULES: [RegExp, Rule][] = [
-  [new RegExp(`^${IS}${GONE}(flag|at|on|time|时间|标记|标志|天数)?$`), absence],
-  [new RegExp(`^${IS}${CAME}(today|flag|s|count|次数)?\\??$`), attendance],
-  [/^(login|visit)(s|count)$|^(登录|访问)次数$|^出勤天数$|^attendance(code|mark|type)$/, attendance],
-  [new RegExp(`^(${CAME}|.*(打卡|签到|考勤)\\d?)${STATUS}$`), checkInStatus],
-  [new RegExp(`^(record|login|登录)?${STATUS}$|^mark$`), status],
-  [new RegExp(`^((上班1?|first|actual|实际)?${CHECK_IN}(time|时间|時間)|上班时间|timein|intime|firstin)$`), arrival],
-  [new RegExp(`^${IS}(value|active|ok|login|visit|活跃|登录)$`), flags],
-];
-
-function ruleFor(header: string): Rule | undefined {
-  // Of Mixpanel's properties.status, the name is status. A device.status is about something else.
-  const name = simplified(header.replace(/^(properties|data|attributes|fields)\./, ''));
-  // A key to the values may follow the name, as in "Present (Y/N)".
-  const bare = name.replace(/(?<=.)\([^(]*\)$/, '');
-  return RULES.find(([pattern]) => pattern.test(bare))?.[1];
+interface Absences {
+  /** Called before each batch of rows, since JSON can bring new keys at any time. */
+  watchNewColumns(): void;
+  /** Gives the row's group, in which the caller counts its days. */
+  see(row: Row): RowCounts;
+  /** Called after the last row. The most sensible cure is first. A column passes if `--where` has chosen among its values. */
+  doubts(unit: string, where: Where): { questions: ImportQuestion[]; cures: Cure[] };
 }
 
-export function speaksOfCheckIns(header: string): boolean {
-  return ruleFor(header) !== undefined;
-}
-
-/** A column of text with more values than this is free text, unless its name says otherwise. */
-const MOST_VALUES = 64;
-/** Bounds the work for each row, however wide the table is. */
+/** These bound the work for each row and the memory, however wide the table is. */
 const MOST_COLUMNS = 1000;
+const MOST_GROUPS = 20_000;
 
-const MOST_EXAMPLES = 10;
+/** A word such as Absent says more than a 0 or an empty cell. */
+const isWorded = (watch: Watch): boolean => valuesOf(watch, [...NOT_THERE, 'present']).length > 0;
 
-interface Example {
-  text: string;
-  line: number;
-}
+/** Without `unwatched`, it only counts the rows. */
+export function watchAbsences(
+  sample: Sample,
+  unwatched: (number | undefined)[] | undefined,
+  isOnePerson: boolean,
+): Absences {
+  const watches: Watch[] = [];
+  /** A key has the code of each column's meaning. Columns that came later are blank, whose code is 0. */
+  const groups = new Map<string, RowCounts>();
+  const codes = Buffer.alloc(MOST_COLUMNS);
+  let [width, rows] = [0, 0];
+  let latest: RowCounts | undefined;
 
-interface Watch {
-  column: number;
-  rule: Rule;
-  hasTellingName: boolean;
-  seen: Set<string | undefined>;
-  /** The first few values with each meaning. */
-  examples: Map<Meaning, Example[]>;
-}
-
-/** Meanings that have too many values for `--where` to name each. */
-const ENDLESS: Meaning[] = ['clock', 'count', 'other'];
-
-const startsWithDigit = (cell = ''): boolean => cell.charCodeAt(0) >= 48 && cell.charCodeAt(0) <= 57;
-
-function whereFlag(condition: string): string {
-  // A shell may expand ! between double quotes.
-  if (/^[\w.=\u00a1-\u1fff\u2100-\uffff]+$/.test(condition)) return `--where ${condition}`;
-  return `--where '${printable(condition.slice(0, 200)).replaceAll("'", "'\\''")}'`;
-}
-
-/** Suggests a `--where` that keeps the values that count. Where those are too many to name, it leaves out the others. */
-function adviceFor(name: string, examples: Watch['examples'], negative: Meaning[]): string {
-  const kept = [...examples.keys()].filter((meaning) => !negative.includes(meaning));
-  const left = [...examples.keys()].filter((meaning) => negative.includes(meaning));
-  const textsOf = (meanings: Meaning[]): string[] =>
-    meanings.flatMap((meaning) => examples.get(meaning) ?? []).map(({ text }) => valueIn(text));
-  const hasManyValues = hasAny(kept, ['clock', 'count']) || textsOf(kept).length >= MOST_EXAMPLES;
-  if (hasManyValues && !hasAny(left, ENDLESS))
-    return `Leave those out with ${textsOf(left)
-      .map((text) => whereFlag(`${name}!=${text}`))
-      .join(' ')}.`;
-  const [first = 'VALUE'] = textsOf(kept);
-  return `Keep those that are with ${whereFlag(`${name}=${first}`)}, and repeat --where for each value that counts.`;
-}
-
-export class Absences {
-  readonly #sample: Sample;
-  #watches: Watch[];
-
-  /** In one person's file, a column of nothing but yes and no is the habit, whatever its name. */
-  constructor(sample: Sample, used: (number | undefined)[], isOnePerson: boolean) {
-    this.#sample = sample;
-    this.#watches = allColumns(sample)
-      .slice(0, MOST_COLUMNS)
-      .filter((column) => !used.includes(column))
-      .map((column) => {
-        const named = ruleFor(sample.header?.[column] ?? '');
-        const name = simplified(sample.header?.[column] ?? '');
-        const isFreeText = REMARK_NAME.test(name) || /name$|昵称|姓名/.test(name);
-        const rule = named ?? (isFreeText ? freeText : isOnePerson ? flags : anyColumn);
-        const hasTellingName = named !== undefined && named !== flags;
-        return { column, rule, hasTellingName, seen: new Set(), examples: new Map() };
-      });
-  }
-
-  see(cells: string[], line: number): void {
-    for (const watch of this.#watches) {
-      const { column, seen, examples } = watch;
-      const cell = cells[column];
-      const isOpenEnded = seen.size === MOST_VALUES && !watch.hasTellingName;
-      if (isOpenEnded && examples.has('other')) this.#watches = this.#watches.filter((other) => other !== watch);
-      // Among any number of times or amounts, a word such as "Absent" still counts.
-      if ((isOpenEnded && startsWithDigit(cell)) || seen.has(cell)) continue;
-      if (seen.size < MOST_VALUES) seen.add(cell);
-      const alike = getOrAdd(examples, meaningOf(cell), () => []);
-      if (alike.length < MOST_EXAMPLES && !alike.some(({ text }) => valueIn(text) === valueIn(cell)))
-        alike.push({ text: cell?.trim() ?? '', line });
+  /** Leaves out the absences of one column after another, until none of `open` shows any. */
+  function cureFor(open: Watch[], keys = [...groups.keys()], where: string[] = []): Cure[] {
+    for (const watch of open) {
+      const meaningIn = (key: string): Meaning => MEANING_NAMES[key.charCodeAt(watch.column) || 0] as Meaning;
+      const absent = absencesIn(watch, [...new Set(keys.map(meaningIn))]);
+      if (absent.length === 0) continue;
+      const [conditions, others] = [conditionsFor(watch, absent), open.filter((other) => other !== watch)];
+      const kept = keys.filter((key) => !absent.some(({ meaning }) => meaning === meaningIn(key)));
+      return conditions.length > 0 ? cureFor(others, kept, [...where, ...conditions]) : [];
     }
+    const isExact = where.length > 0 && where.length <= limits.importConditions && groups.size <= MOST_GROUPS;
+    return isExact ? [{ where, groups: keys.map((key) => groups.get(key) as RowCounts) }] : [];
   }
 
-  /** Called after the last row. A column passes if `--where` has chosen among its values. */
-  refuseAny(unit: string, where: Where): void {
-    for (const { column, rule, hasTellingName, seen, examples } of this.#watches) {
-      if (hasTellingName && seen.has(UNSAVED_FORMULA))
+  return {
+    watchNewColumns() {
+      const added = unwatched ? allColumns(sample).slice(width, MOST_COLUMNS) : [];
+      const columns = added.filter((column) => !unwatched?.includes(column));
+      for (const column of columns) {
+        const rule = ruleFor(sample.header?.[column] ?? '', isOnePerson, columns.length === 1 && width === 0);
+        const watch: Watch = { ...rule, column, name: referenceTo(sample, column), values: new Map() };
+        if (rows > 0) addValue(watch, '', sample.rows[0]?.line ?? 1).rows = rows;
+        watches.push(watch);
+      }
+      width += added.length;
+    },
+    see({ cells, line }) {
+      rows++;
+      for (const watch of watches) {
+        if (watch.isFreeText) continue;
+        const text = cells[watch.column] ?? '';
+        const value = watch.values.get(text) ?? addValue(watch, text, line);
+        value.rows++;
+        if (codes[watch.column] !== value.code) latest = undefined;
+        codes[watch.column] = value.code;
+      }
+      latest ??= getOrAdd(groups, groups.size < MOST_GROUPS ? codes.toString('latin1', 0, width) : '', noRows);
+      return latest;
+    },
+    doubts(unit, where) {
+      const unsaved = watches.find(({ hasTellingName, values }) => hasTellingName && values.has(UNSAVED_FORMULA));
+      if (unsaved)
         throw invalid(
-          `Nothing was imported, because ${quote(nameOf(this.#sample, column))} may say which rows are check-ins, and has formulas without a saved value. Open the workbook in a spreadsheet, and save it again.`,
+          `Nothing was imported, because ${quote(unsaved.name)} may say which rows are check-ins, and has formulas without a saved value. Open the workbook in a spreadsheet, and save it again.`,
         );
-      const found = [...examples.keys()];
-      const negative = rule(found);
-      const absent = examples.get(found.find((meaning) => negative.includes(meaning)) as Meaning)?.[0];
-      const isConstant = new Set([...seen].map((cell = '') => cell.trim().toLowerCase())).size < 2;
-      if (!absent || isConstant || where.decides(column)) continue;
-      const name = this.#sample.header?.[column] || String(column + 1);
-      throw invalid(
-        `Nothing was imported, because ${quote(nameOf(this.#sample, column))} seems to say that some rows are not check-ins, as with ${quote(absent.text)} at ${unit} ${absent.line}. ${adviceFor(name, examples, negative)}`,
-      );
-    }
-  }
+      const open = watches.filter(({ column, isFreeText }) => !isFreeText && !where.decides(column));
+      const doubted = open.sort((a, b) => +isWorded(b) - +isWorded(a)).filter((watch) => absencesIn(watch)[0]);
+      if (doubted.length === 0) return { questions: [], cures: [{ groups: [...groups.values()] }] };
+      // Beside other columns, a yes and a no under a name such as Commute are rarely about the check-in.
+      const strong = doubted.filter((watch) => watch.hasTellingName || isWorded(watch) || watches.length === 1);
+      const alone = (some: Watch[]): Cure[] => cureFor(some).map((cure) => ({ ...cure, allRows: true }));
+      const best = strong.length < doubted.length ? alone(strong) : cureFor(open);
+      // Where a 1 is rare, it is likelier to mark an exception than the check-ins.
+      const isRare = !strong.some(isWorded) && 10 * sum(best[0]?.groups.map(({ all }) => all) ?? []) < rows;
+      const all: Cure = { allRows: true, groups: [...groups.values()] };
+      // In one person's file, each column may be a habit of its own.
+      const habits =
+        isOnePerson && (doubted.length > 1 || !best[0]) ? doubted.slice(0, 3).flatMap((watch) => alone([watch])) : [];
+      const cures = [
+        ...(isRare ? [all, ...best] : [...best, all]),
+        ...habits.filter((cure) => `${cure.where}` !== `${best[0]?.where}`),
+      ];
+      return { questions: doubted.map((watch) => questionOn(watch, unit, isRare || !strong.includes(watch))), cures };
+    },
+  };
 }

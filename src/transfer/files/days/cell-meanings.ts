@@ -8,25 +8,15 @@ import { isClock } from '../../written-times.js';
  * and `failed` could be about anything. An `x`, like ○, is a tick in some tables and a cross in others. A `code`
  * is a 2 or a 3, which apps use beside 0 and 1. A `mention` has an absence among other words, so it may be half a day.
  */
-export type Meaning =
-  | 'blank'
-  | 'present'
-  | 'absent'
-  | 'away'
-  | 'mention'
-  | 'yes'
-  | 'no'
-  | 'failed'
-  | 'x'
-  | 'code'
-  | 'count'
-  | 'clock'
-  | 'other';
+export type Meaning = (typeof MEANING_NAMES)[number];
+// biome-ignore format: a list of words
+export const MEANING_NAMES = ['blank', 'present', 'absent', 'away', 'mention', 'yes', 'no', 'failed', 'x', 'code', 'count', 'clock', 'other'] as const;
 
 /** For text in lower case, without spaces, hyphens and underscores between its words. */
 const MEANINGS: [Meaning, RegExp][] = [
   ['no', /^(0([.,]0+)?|0?0:00(:00)?|-1|false|f|no|n|a|否|无|假|☐|\/)$/],
   ['yes', /^(1([.,]0+)?|true|t|yes|y|p|ok|success(ful|ed)?|succeeded|是|有|真|成功)$/],
+  ['no', /^(0+([.,]0+)?(h(ours?|rs?)?|m(in(ute)?s?)?|s(ec(ond)?s?)?|小时|分钟?|秒|步|次|页))+$/],
   // MySQL's BIT(1), as its clients print it.
   ['no', /^(b'0'|[\\0]x00|\\0|\0)$/],
   ['yes', /^(b'1'|[\\0]x01|\cA)$/],

@@ -1,95 +1,84 @@
 // Whether 3/4/26 is in March or April is decided once for a file, by the first date that can be read only one way, such as
-// 3/14/26. The input cannot be read twice, so the rows before that date wait in a spool.
+// 3/14/26. So is whether its midnights are dates. The input cannot be read twice, so the rows before that wait in a spool.
 import { getOrAdd } from '../../../plumbing/collections.js';
-import { type DaybitError, invalid, quote } from '../../../plumbing/errors.js';
-import type { Mark } from '../../../rules/streaks/marks.js';
+import { invalid, quote } from '../../../plumbing/errors.js';
 import { type EpochDay, earlier, FIRST_DAY, later, NO_END } from '../../../time/days.js';
-import type { DateOrder, Readings } from '../../date-reader.js';
+import { DATE_ORDERS, type DateOrder, type DateReader, type Read, type Readings } from '../../date-reader.js';
+import type { ImportQuestion } from '../../questions.js';
 import { SPOOL_VALUES, Spool } from '../../spool.js';
+import type { Entry } from './layout.js';
 
-interface DateCell {
-  line: number;
-  text: string;
-}
-
-/** A row that waits, without its user. Rows with the same readings and mark share the first one's. */
-interface Waiting extends DateCell {
-  readings: Readings;
-  mark: Mark;
-}
-
-function undecided(cause: string, orders = 'mdy or --date-order dmy'): DaybitError {
-  return invalid(`Nothing was imported, because ${cause}. Say which with --date-order ${orders}.`);
-}
+/** Rows with the same readings and mark wait as the first of them. */
+type Waiting = { line: number; entry: Entry; readings: Readings };
 
 export class DateOrdering {
   order: DateOrder | undefined;
   readonly #isGiven: boolean;
-  /** The first date that showed the order. */
-  #proof: DateCell | undefined;
-  /** The file's range of days if its years come first, and if they come last. Null once they cannot come first. */
-  #spans: Record<'first' | 'last', [EpochDay, EpochDay]> | null = {
-    first: [NO_END, FIRST_DAY],
-    last: [NO_END, FIRST_DAY],
-  };
+  /** The first date that showed the order, one that shows the other, and the first that needs the order. */
+  #proof: string | undefined;
+  #disproof: string | undefined;
+  #ambiguous: string | undefined;
+  /** A date that is real only with its year first. */
+  #yearFirst: string | undefined;
+  #mayHaveYearFirst = true;
+  /** The file's range of days under each order. */
+  readonly #spans = DATE_ORDERS.map((order) => ({ order, first: NO_END, last: FIRST_DAY }));
   /** A row's value in the spool is its index in this list. */
   readonly #waiting: Waiting[] = [];
   readonly #indexes = new Map<string, number>();
   readonly #spool = new Spool();
+  readonly #dates: DateReader;
   readonly #tomorrow: EpochDay;
   readonly #unit: string;
 
-  constructor(given: DateOrder | undefined, tomorrow: EpochDay, unit: string) {
-    this.order = given;
+  constructor(dates: DateReader, given: DateOrder | undefined, tomorrow: EpochDay, unit: string) {
+    [this.#dates, this.order, this.#tomorrow, this.#unit] = [dates, given, tomorrow, unit];
     this.#isGiven = given !== undefined;
-    this.#tomorrow = tomorrow;
-    this.#unit = unit;
   }
 
-  /** Gives the day, or null if there is none. While the order is unknown it gives the readings back, and the row must wait. */
-  choose(readings: Readings, line: number, text: string): EpochDay | Readings | null {
-    if (this.#isGiven) return readings[this.order as DateOrder];
-    const { mdy, dmy, ymd } = readings;
-    if (mdy === null && dmy === null) {
-      if (ymd !== null && !this.#proof && !/[-/.]\d\d$/.test(text))
-        throw undecided(`${this.#shown({ line, text })} may have its year first`, 'ymd');
-      return null;
-    }
-    this.#widenSpans(ymd, (mdy ?? dmy) as EpochDay);
-    if (mdy === null || dmy === null) {
-      const order = mdy === null ? 'dmy' : 'mdy';
-      if (this.#proof && order !== this.order)
-        throw undecided(
-          `${this.#shown(this.#proof)} and ${this.#shown({ line, text })} put day and month in different orders`,
-        );
-      this.order = order;
-      this.#proof ??= { line, text };
-    }
-    return this.order ? readings[this.order] : mdy === dmy ? mdy : readings;
+  /** Gives the day, or null if there is none. While that is unknown it gives the readings back, and the row must wait. */
+  choose(read: Read, line: number, text: string): Read {
+    if (read === null || typeof read === 'number') return read;
+    if (!this.#isGiven) this.#learn(read, line, text);
+    const needsOrder = !this.order && read.mdy !== read.dmy;
+    if (needsOrder) this.#ambiguous ??= this.#shown(line, text);
+    return needsOrder || (read.asDate && !this.#dates.hasInstants) ? read : this.dayOf(read);
   }
 
-  hold(user: string, row: Waiting): void {
-    const key = `${row.readings.mdy} ${row.readings.dmy} ${row.mark}`;
+  dayOf(read: Read): EpochDay | null {
+    if (read === null || typeof read === 'number') return read;
+    return ((!this.#dates.hasInstants && read.asDate) || read)[this.order ?? 'mdy'];
+  }
+
+  hold(row: Waiting): void {
+    const { mdy, dmy, asDate } = row.readings;
+    const key = `${mdy} ${dmy} ${asDate?.mdy} ${row.entry.mark}`;
     const index = getOrAdd(this.#indexes, key, () => this.#waiting.push(row) - 1);
     // All the dates of two centuries are far fewer.
-    if (index >= SPOOL_VALUES) throw this.#ambiguous(row);
-    this.#spool.add(user, index);
+    if (index >= SPOOL_VALUES) throw invalid('The file has too many different dates. Give --date-order.');
+    this.#spool.add(row.entry.user, index);
   }
 
-  /** Called after the last row. Gives the rows that waited to `add`, or throws if the order is still in doubt. */
-  async release(add: (line: number, user: string, day: EpochDay, mark: Mark) => void): Promise<void> {
-    const [first] = this.#waiting;
-    const example = this.#proof ?? first;
-    if (example && this.#mayHaveYearFirst())
-      throw undecided(`${this.#shown(example)} may have its year first or last`, 'ymd, dmy or mdy');
-    if (!first) return;
-    if (!this.order) throw this.#ambiguous(first);
+  /** Called after the last row. */
+  question(): ImportQuestion | undefined {
+    const [proof, disproof, example] = [this.#proof, this.#disproof, this.#proof ?? this.#ambiguous];
+    const yearLast: DateOrder[] = this.order && !disproof ? [this.order] : ['mdy', 'dmy'];
+    if (disproof) return this.#ask(`${proof} and ${disproof} put day and month in different orders`, yearLast);
+    if (this.#yearFirst) return this.#ask(`${this.#yearFirst} may have its year first`, ['ymd']);
+    // 26/03/04 and 26/03/05 are real dates with the year last too, but then they lie a year apart and not a day.
+    const isSpread = yearLast.every((order) => this.#span(order) > Math.max(360, 2 * this.#span('ymd')));
+    if (example && this.#mayHaveYearFirst && isSpread)
+      return this.#ask(`${example} may have its year first or last`, ['ymd', ...yearLast]);
+    const cause = `no date in the file shows whether ${example} has its month or its day first`;
+    return example && !proof ? this.#ask(cause, yearLast) : undefined;
+  }
+
+  /** Gives the rows that waited to `add`, once there is no question. */
+  async release(add: (row: Waiting, user: string, day: EpochDay | null) => void): Promise<void> {
     for await (const groups of this.#spool.groups()) {
       for (const { user, values } of groups) {
-        for (const index of values) {
-          const { line, readings, mark } = this.#waiting[index] as Waiting;
-          add(line, user, readings[this.order] as EpochDay, mark);
-        }
+        for (const row of values.map((index) => this.#waiting[index] as Waiting))
+          add(row, user, this.dayOf(row.readings));
       }
     }
   }
@@ -98,28 +87,36 @@ export class DateOrdering {
     this.#spool.close();
   }
 
-  /** 26/03/04 and 26/03/05 are real dates with the year last too, but then they lie a year apart and not a day. */
-  #mayHaveYearFirst(): boolean {
-    if (!this.#spans) return false;
-    const { first, last } = this.#spans;
-    return last[1] - last[0] > Math.max(360, 2 * (first[1] - first[0]));
-  }
-
-  #widenSpans(yearFirst: EpochDay | null, yearLast: EpochDay): void {
-    if (!this.#spans || yearFirst === null || yearFirst > this.#tomorrow) {
-      this.#spans = null;
+  #learn(readings: Readings, line: number, text: string): void {
+    const { mdy, dmy, ymd } = readings;
+    if (mdy === null && dmy === null) {
+      if (ymd !== null && !this.#proof && !/[-/.]\d\d$/.test(text)) this.#yearFirst ??= this.#shown(line, text);
       return;
     }
-    const { first, last } = this.#spans;
-    this.#spans.first = [earlier(first[0], yearFirst), later(first[1], yearFirst)];
-    this.#spans.last = [earlier(last[0], yearLast), later(last[1], yearLast)];
+    this.#mayHaveYearFirst &&= ymd !== null && ymd <= this.#tomorrow;
+    for (const span of this.#proof && !this.#mayHaveYearFirst ? [] : this.#spans) {
+      const day = readings[span.order];
+      if (day !== null) [span.first, span.last] = [earlier(span.first, day), later(span.last, day)];
+    }
+    if (mdy !== null && dmy !== null) return;
+    const order = mdy === null ? 'dmy' : 'mdy';
+    this.order ??= order;
+    this.#proof ??= this.#shown(line, text);
+    if (order !== this.order) this.#disproof ??= this.#shown(line, text);
   }
 
-  #shown({ line, text }: DateCell): string {
+  #span(order: DateOrder): number {
+    const { first = 0, last = 0 } = this.#spans[DATE_ORDERS.indexOf(order)] ?? {};
+    return last < first ? Infinity : last - first;
+  }
+
+  /** Check-ins lie close together, so the order with the shortest range is the likeliest. */
+  #ask(cause: string, orders: DateOrder[]): ImportQuestion {
+    const choices = orders.sort((a, b) => this.#span(a) - this.#span(b) || 0).map((dateOrder) => ({ dateOrder }));
+    return { option: 'dateOrder', text: `${cause}. Say which with --date-order ${orders.join(' or ')}.`, choices };
+  }
+
+  #shown(line: number, text: string): string {
     return `${quote(text)} (${this.#unit} ${line})`;
-  }
-
-  #ambiguous(cell: DateCell): DaybitError {
-    return undecided(`no date in the file shows whether ${this.#shown(cell)} has its month or its day first`);
   }
 }

@@ -5,7 +5,7 @@ import type { FileImport } from '../../options.js';
 import type { ImportQuestion } from '../../questions.js';
 import { readWrittenDate } from '../../written-dates.js';
 import { allColumns, bestNamed, nameOf, userColumn, valuesIn } from '../columns/choose.js';
-import { hasName, isDate, isNumber, repeatsHeader, rowAboveDates, sampleUnder } from '../columns/header.js';
+import { hasName, isDate, isNumber, rowAboveDates, sampleUnder } from '../columns/header.js';
 import { DATE_NAME, dateRank, simplified, UNRELATED, USER_NAMES } from '../columns/names.js';
 import { oneUser, usersIn } from '../columns/user-cells.js';
 import { type Row, type Table, topOf, UNSAVED_FORMULA } from '../table.js';
@@ -123,7 +123,6 @@ export function dayColumns(table: Table, options: FileImport, reader: DateReader
       month ||= cells[monthAt];
       if (labels && ((cells[monthAt] || month) !== month || cells[userAt] === (sample.header?.[userAt] || null)))
         throw invalid(`Nothing was imported, because another month may start at line ${line}. Import each by itself.`);
-      if (repeatsHeader(sample, row)) return [];
       const user = users.idIn(cells);
       const entries = days.flatMap((column, at): Entry | string | [] => {
         const tick = readTick(cells[column], column);

@@ -8,15 +8,13 @@ import type { FileImport } from '../../options.js';
 import { withTime } from '../../written-dates.js';
 import { clockIn, readWrittenTime } from '../../written-times.js';
 import { givenColumn, nameOf, onlyColumn, userColumn, valuesIn } from '../columns/choose.js';
-import { dateColumn, timeColumns } from '../columns/date-column.js';
+import { dateColumn, timeColumns, zoneColumn } from '../columns/date-column.js';
 import type { Sample } from '../columns/header.js';
 import { oneUser, type UserCells, usersIn } from '../columns/user-cells.js';
 import type { Table } from '../table.js';
-import { Absences } from './absences.js';
 import type { Layout } from './layout.js';
 
 const MARK_AT = DAY_COLUMNS.indexOf('mark');
-const OTHER_LAYOUTS = " For one person's file give --user ID, and for a column for each user --layout user-columns.";
 
 /** An export's ids are taken as they are, even NULL and 1.0. */
 function exportedUsers(sample: Sample, column: number, { isTyped }: Table): UserCells {
@@ -46,10 +44,11 @@ export function dayRows(
   const isExport = DAY_COLUMNS.every((name, column) => sample.header?.[column]?.toLowerCase() === name);
   const users =
     options.user === undefined
-      ? (isExport ? exportedUsers : usersIn)(sample, userColumn(sample, options.userColumn, OTHER_LAYOUTS), table)
+      ? (isExport ? exportedUsers : usersIn)(sample, userColumn(sample, options.userColumn, true), table)
       : oneUser(sample, options.user);
   const dateAt = dateColumn(sample, options.dateColumn, users.column);
   if (users.column === dateAt) throw invalid('--user-column and --date-column are the same column. Choose two.');
+  const zoneAt = zoneColumn(sample, options, dates);
   const timeAt = timeColumn(sample, options.timeColumn, dateAt, dates);
 
   return {
@@ -62,7 +61,7 @@ export function dayRows(
       ...(timeAt !== undefined && { timeColumn: nameOf(sample, timeAt) }),
       ...(isExport && { markColumn: nameOf(sample, MARK_AT) }),
     },
-    absences: new Absences(sample, [users.column, dateAt, isExport ? MARK_AT : undefined], options.user !== undefined),
+    unwatched: [users.column, dateAt, isExport ? MARK_AT : undefined],
     entriesOf({ cells }) {
       const user = users.idIn(cells);
       const problem = users.problemOf(user, cells);
@@ -70,7 +69,8 @@ export function dayRows(
       const mark = ((isExport && cells[MARK_AT]?.trim().toLowerCase()) || 'checked') as Mark;
       if (isExport && !marks.includes(mark)) return [`the mark must be ${marks.join(' or ')}, not ${quote(mark)}.`];
       const date = valueIn(cells[dateAt]);
-      return [{ user, date: timeAt === undefined ? date : withTime(date, valueIn(cells[timeAt])), mark }];
+      const zone = zoneAt === undefined ? '' : valueIn(cells[zoneAt]);
+      return [{ user, date: timeAt === undefined ? date : withTime(date, valueIn(cells[timeAt])), zone, mark }];
     },
   };
 }

@@ -1,15 +1,17 @@
 // How a table holds its days: a row for each, a column for each day, or a column for each user.
 import type { Mark } from '../../../rules/streaks/marks.js';
+import type { EpochDay } from '../../../time/days.js';
 import type { ImportQuestion } from '../../questions.js';
 import type { Understood } from '../../run-import.js';
 import type { Sample } from '../columns/header.js';
 import type { Row } from '../table.js';
-import type { Absences } from './absences.js';
 
 /** A day of a user, with its date as it is written. */
 export interface Entry {
   user: string;
-  date: string;
+  date: string | EpochDay;
+  /** The row's cell in the column of zones. */
+  zone?: string;
   mark: Mark;
 }
 
@@ -24,7 +26,11 @@ export interface Layout {
   isExport?: boolean;
   /** What the layout could not decide. It reads the rows as their first choices say, so that they can be counted. */
   questions?: ImportQuestion[];
-  absences?: Absences;
+  /** If columns can say which rows are check-ins: those that have another job. */
+  unwatched?: (number | undefined)[];
+  isTotal?(row: Row): boolean;
+  /** What messages add to a row's number. */
+  noteOn?(cells: string[]): string;
   /** A text in place of an entry says why the row, or one of its cells, is bad. */
   entriesOf(row: Row): (Entry | string)[];
 }

@@ -9,7 +9,7 @@ import { dateColumn } from '../columns/date-column.js';
 import { isDate, type Sample } from '../columns/header.js';
 import { REMARK_NAME, TOTAL_NAME, USER_NAMES } from '../columns/names.js';
 import { totalColumns } from '../totals.js';
-import { speaksOfCheckIns } from './absences.js';
+import { speaksOfCheckIns } from './absence-rules.js';
 import { meaningOf } from './cell-meanings.js';
 import type { Entry, Layout } from './layout.js';
 import { tickReader } from './ticks.js';

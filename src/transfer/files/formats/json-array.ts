@@ -51,7 +51,7 @@ async function* itemsOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<unkno
 export async function jsonArrayTable(chunks: AsyncIterable<Uint8Array>): Promise<Table> {
   const { sample, all } = await withSample(itemsOf(chunks));
   if (sample.length === 0) throw invalid('The JSON array is empty. Give one with an object for each row.');
-  const { header, nestedFrom, rowOf } = jsonColumns(sample);
+  const { header, rowOf, ...columns } = jsonColumns(sample);
   if (header.cells.length === 0)
     throw refusal('array has no objects. Give items such as {"user": "mei", "date": "…"}.');
   async function* rows(): AsyncGenerator<Row[]> {
@@ -62,7 +62,7 @@ export async function jsonArrayTable(chunks: AsyncIterable<Uint8Array>): Promise
     understood: { format: 'JSON array' },
     unit: 'item',
     isTyped: true,
-    nestedFrom,
+    ...columns,
     sample: [header, ...sample.map((item, index) => rowOf(index + 1, item))],
     rows: rows(),
   };

@@ -1,8 +1,10 @@
 // JSON objects as rows. A column is a key, or a path such as properties.time.
 
+import { getOrAdd } from '../../../plumbing/collections.js';
+import { invalid, quote } from '../../../plumbing/errors.js';
 import { inexactNumber } from '../../id-cells.js';
 import { readWrittenDate } from '../../written-dates.js';
-import type { Row } from '../table.js';
+import type { JsonKeys, Row } from '../table.js';
 
 type JsonObject = Record<string, unknown>;
 
@@ -43,42 +45,49 @@ export function isJsonDocument(start: string): boolean {
   return /^\s*(\[\s*[{[\]]|\{\s*")/.test(start);
 }
 
-/** The paths that some objects have, shortest first. */
-function pathsIn(objects: unknown[]): string[][] {
-  const paths = new Map<string, string[]>();
-  let level = objects.map((value) => ({ above: [] as string[], value }));
-  for (let depth = 0; depth < DEEPEST_PATH; depth++) {
-    const next: typeof level = [];
-    for (const { above, value } of level) {
-      for (const [key, inner] of isObject(value) ? Object.entries(value) : []) {
-        const path = [...above, key];
-        if (isObject(inner)) next.push({ above: path, value: inner });
-        else if (paths.size < MOST_COLUMNS) paths.set(JSON.stringify(path), path);
-      }
-    }
-    level = next;
-  }
-  return [...paths.values()];
-}
+/** The keys that were met at one path. */
+type Branch = Map<string, { name: string; column?: number; inner: Branch }>;
 
-function valueAt(object: unknown, path: string[]): unknown {
-  let value = object;
-  for (const key of path) value = isObject(value) ? value[key] : undefined;
-  return value;
-}
-
-/** The columns are the paths that the objects of the sample have. */
+/** The columns are the paths of the sample's objects, shortest first, and then those that later rows bring. */
 export function jsonColumns(sample: unknown[]): {
   header: Row;
   nestedFrom: number;
+  keys: JsonKeys;
   rowOf(line: number, value: unknown): Row;
 } {
-  const paths = pathsIn(sample);
+  const [names, root, unseen]: [string[], Branch, Map<string, number>] = [[], new Map(), new Map()];
+  let known = 0;
+  function fill(cells: string[], object: unknown, branch: Branch, above: string, depth: number): string[] {
+    for (const key in isObject(object) ? object : {}) {
+      if (!branch.has(key) && known++ < 2 * MOST_COLUMNS) branch.set(key, { name: above + key, inner: new Map() });
+      const [path, value] = [branch.get(key), (object as JsonObject)[key]];
+      if (path && isObject(value)) {
+        if (depth > 1) fill(cells, value, path.inner, `${path.name}.`, depth - 1);
+      } else if (path && (path.column !== undefined || names.length < MOST_COLUMNS)) {
+        path.column ??= unseen.get(path.name) ?? names.push(path.name) - 1;
+        if (unseen.size > 0) unseen.delete(path.name);
+        cells[path.column] = cellOf(value);
+      }
+    }
+    return cells;
+  }
+  const widths = Array.from({ length: DEEPEST_PATH }, (_, depth) => {
+    for (const object of sample) fill([], object, root, '', depth + 1);
+    return names.length;
+  });
   return {
-    header: { line: 0, cells: paths.map((path) => path.join('.')) },
-    nestedFrom: paths.filter((path) => path.length === 1).length,
+    header: { line: 0, cells: names },
+    nestedFrom: widths[0] as number,
+    keys: {
+      names,
+      expect: (name) => getOrAdd(unseen, name, () => names.push(name) - 1),
+      refuseUnseen() {
+        for (const name of unseen.keys())
+          throw invalid(`Nothing was imported, because the file has no column ${quote(name)}. Check --where.`);
+      },
+    },
     rowOf(line, value) {
-      if (isObject(value)) return { line, cells: paths.map((path) => cellOf(valueAt(value, path))) };
+      if (isObject(value)) return { line, cells: fill(Array(widths.at(-1)).fill(''), value, root, '', DEEPEST_PATH) };
       if (typeof value !== 'string') return { line, cells: ['value'], problem: 'it is not one JSON object.' };
       const hint = /^\s*\{/.test(value) ? ' Look for a stray comma, a missing quote or brace, NaN or Infinity.' : '';
       return { line, cells: [value], problem: `it is not one JSON object.${hint}` };

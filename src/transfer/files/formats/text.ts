@@ -35,10 +35,10 @@ export async function textTable(bytes: Bytes, options: Pick<FileImport, 'delimit
 
   const chunks = allOf(bytes);
   if (options.delimiter === undefined && isJsonLines(lines)) {
-    const { header, nestedFrom, rowOf } = jsonColumns(lines.map(parsedOrText));
+    const { header, rowOf, ...columns } = jsonColumns(lines.map(parsedOrText));
     const rows = linesOf(chunks, (line, text) => rowOf(line, parsedOrText(text)));
     const table = await tableOf('JSON Lines', rows);
-    return { ...table, isTyped: true, nestedFrom, sample: [header, ...table.sample] };
+    return { ...table, ...columns, isTyped: true, sample: [header, ...table.sample] };
   }
   if (COMMENT_ABOVE_JSON.test(start)) throw invalid('This JSON starts with a comment or a code fence. Remove it.');
   if (isJsonDocument(start)) return jsonArrayTable(chunks);
