@@ -91,13 +91,15 @@ export class DateReader {
   /** `zoneCell` has the row's own zone. 1970-01-01 stands for no value, unless `has1970`. */
   read(text: string, zoneCell = '', has1970 = false): Read {
     const key = zoneCell === '' ? text : `${zoneCell}\n${text}`;
-    const known = this.#known.get(key);
+    // Only instants fill the cache, and those repeat too rarely to be worth looking up.
+    const hasRoom = this.#known.size < CACHED_TEXTS;
+    const known = hasRoom ? this.#known.get(key) : undefined;
     if (known !== undefined) return known;
     let written = !has1970 && isZeroDate(text) ? null : readWrittenDate(text);
     if (this.#options.countsFrom1904 && written?.form === 'serial')
       written = readWrittenDate(text.replace(/\d+/, (days) => String(+days + DAYS_FROM_1900_TO_1904)));
     const day = written && this.#read(written, text, zoneCell);
-    if (this.#known.size < CACHED_TEXTS && key.length < 60) this.#known.set(key, day);
+    if (hasRoom && key.length < 60) this.#known.set(key, day);
     return day;
   }
 
@@ -131,6 +133,8 @@ export class DateReader {
     if (time.timeMs === null || (this.#options.ownOffset && written.form !== 'unix')) return readOf(dates);
     const zone = this.#zoneOf(zoneCell);
     if (zone === null) return null;
+    if (this.hasInstants && dates.length === 1)
+      return this.#dayOf(dates[0] ?? null, time, zone, this.#rules.dayStartMs);
     const days = dates.map((date) => this.#dayOf(date, time, zone, this.#rules.dayStartMs));
     const asDates = this.hasInstants ? days : dates.map((date) => this.#dateOfMidnight(date, time, zone));
     if (this.hasInstants || String(asDates) === String(days)) return readOf(days);

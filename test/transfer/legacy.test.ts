@@ -221,6 +221,14 @@ describe.each(['sqlite', 'mysql', 'postgres'])('from %s', (engine) => {
     expect(await daysIn(daybit)).toEqual(['7 2026-02-01', '7 2026-03-01']);
   });
 
+  it('a column that was not named can still say that rows do not count', async () => {
+    const { run } = await build('d DATE, deleted BOOLEAN', (u, y, m, d) => [u, `'${y}-${two(m)}-${two(d)}'`, u === 0]);
+    const { answers } = await run({ layout: 'check-in' }).catch((error) => error);
+    expect(answers.map(({ rows }) => rows)).toEqual([4, 5]);
+    for (const { options, rows } of answers)
+      expect(await run({ layout: 'check-in', ...options })).toMatchObject({ rows });
+  });
+
   it('year, month and day columns', async () => {
     const { daybit, run } = await build('y INT, m INT, d INT', (...day) => day);
     const options = { layout: 'check-in', yearColumn: 'y', monthColumn: 'm', dayColumn: 'd' };

@@ -78,7 +78,9 @@ function checkInRows(sample: Sample, options: SqlImport, dates: DateReader, user
   return {
     columns: timeAt === undefined ? dateAt : [...dateAt, timeAt],
     entriesOf(user, { cells }) {
-      const day = valueIn(dateAt.map((column) => cells[column]?.trim()).join('-'));
+      const day = valueIn(
+        parts[0] === undefined ? cells[dateAt[0] as number] : parts.map((at) => cells[at]?.trim()).join('-'),
+      );
       const date = timeAt === undefined ? day : withTime(day, valueIn(cells[timeAt]));
       return [{ user, date, zone: zoneAt === undefined ? '' : valueIn(cells[zoneAt]), mark: 'checked' }];
     },

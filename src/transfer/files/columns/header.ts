@@ -77,5 +77,6 @@ export function findHeader(
 }
 
 export function repeatsHeader({ header }: Sample, { cells }: Row): boolean {
-  return header?.every((name, column) => (cells[column]?.trim() ?? '') === name) ?? false;
+  if (!header || (cells[0]?.trim() ?? '') !== header[0]) return false;
+  return header.every((name, column) => (cells[column]?.trim() ?? '') === name);
 }

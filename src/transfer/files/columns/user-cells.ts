@@ -15,11 +15,17 @@ export interface UserCells {
 
 export function usersIn(sample: Sample, column: number): UserCells {
   const readId = idReader(valuesIn(sample, column));
+  // A user's rows often come together, and then the id is checked once.
+  let goodId: string | undefined;
   return {
     column,
     understood: { userColumn: nameOf(sample, column) },
     idIn: (cells) => readId(cells[column]),
-    problemOf: (id, cells) => idProblem(id, false, cells[column]),
+    problemOf(id, cells) {
+      const problem = id === goodId ? null : idProblem(id, false, cells[column]);
+      if (!problem) goodId = id;
+      return problem;
+    },
   };
 }
 

@@ -75,6 +75,7 @@ export function jsonColumns(sample: unknown[]): {
     for (const object of sample) fill([], object, root, '', depth + 1);
     return names.length;
   });
+  const emptyCells = names.map(() => '');
   return {
     header: { line: 0, cells: names },
     nestedFrom: widths[0] as number,
@@ -87,7 +88,7 @@ export function jsonColumns(sample: unknown[]): {
       },
     },
     rowOf(line, value) {
-      if (isObject(value)) return { line, cells: fill(Array(widths.at(-1)).fill(''), value, root, '', DEEPEST_PATH) };
+      if (isObject(value)) return { line, cells: fill(emptyCells.slice(), value, root, '', DEEPEST_PATH) };
       if (typeof value !== 'string') return { line, cells: ['value'], problem: 'it is not one JSON object.' };
       const hint = /^\s*\{/.test(value) ? ' Look for a stray comma, a missing quote or brace, NaN or Infinity.' : '';
       return { line, cells: [value], problem: `it is not one JSON object.${hint}` };
