@@ -167,6 +167,10 @@ export interface Analytics {
     }): Promise<UserPage>;
 }
 
+export type AnswerOptions = Omit<ImportFileOptions & ImportBalancesOptions, 'where' | 'onProgress'> & {
+    where?: string[];
+};
+
 export interface ApiKey {
     createdAt: string;
     expiresAt: string | null;
@@ -222,10 +226,28 @@ export interface BadRow {
     problem: string;
 }
 
-export interface BalancesSummary extends Pick<ImportSummary, 'source' | 'understood' | 'rows' | 'skipped' | 'badRows'> {
+export interface BalanceDifference {
+    user: string;
+    asset: string;
+    opened: number;
+    inFile: number;
+    difference: number;
+}
+
+export interface BalancesSummary extends Pick<ImportSummary, 'source' | 'understood' | 'rows' | 'skipped' | 'badRows' | 'leftOut'> {
     totals: Record<string, number>;
     added: number | null;
     erased?: number;
+    differing?: number;
+    differences?: BalanceDifference[];
+    notCompared?: number;
+    preview?: {
+        where: string;
+        user: string;
+        asset: string;
+        amount: number;
+        lastDay?: string;
+    }[];
 }
 
 export type Board = 'longest' | 'month' | 'streak' | 'total' | 'week_streak' | 'week';
@@ -573,13 +595,25 @@ export interface History {
     }[];
 }
 
+export interface ImportAnswer {
+    options: AnswerOptions;
+    rows: number;
+}
+
 export interface ImportBalancesOptions {
+    addUp?: boolean;
+    allRows?: boolean;
     amountColumn?: string;
     asset?: string;
+    dateOrder?: 'dmy' | 'mdy' | 'ymd';
+    decimalMark?: 'comma' | 'point';
     delimiter?: string;
     dryRun?: boolean;
     encoding?: string;
+    fromZone?: string;
+    lastDayColumn?: string;
     onProgress?: OnProgress;
+    ownOffset?: boolean;
     program?: string;
     sheet?: string;
     skipBadRows?: boolean;
@@ -588,6 +622,7 @@ export interface ImportBalancesOptions {
 }
 
 export interface ImportFileOptions {
+    allRows?: boolean;
     dateColumn?: string;
     dateOrder?: 'dmy' | 'mdy' | 'ymd';
     delimiter?: string;
@@ -596,6 +631,7 @@ export interface ImportFileOptions {
     event?: string;
     fromZone?: string;
     layout?: 'day-columns' | 'rows' | 'user-columns';
+    month?: string;
     onProgress?: OnProgress;
     ownOffset?: boolean;
     program?: string;
@@ -605,10 +641,24 @@ export interface ImportFileOptions {
     user?: UserId;
     userColumn?: string;
     where?: readonly string[] | string;
+    zoneColumn?: string;
 }
 
 export interface ImportOptions {
     onProgress?: OnProgress;
+}
+
+export interface ImportQuestion {
+    option: keyof AnswerOptions;
+    text: string;
+    column?: string;
+    values?: {
+        value: string;
+        rows: number;
+        keep: boolean;
+    }[];
+    choices: AnswerOptions[];
+    placeholder?: string;
 }
 
 export interface ImportRedisOptions {
@@ -632,9 +682,11 @@ export interface ImportResult {
 }
 
 export interface ImportSqlOptions {
+    allRows?: boolean;
     bitOrder?: 'leftmost' | 'lowest';
     bitsColumn?: string;
     dateColumn?: string;
+    dateOrder?: 'dmy' | 'mdy' | 'ymd';
     dayColumn?: string;
     dryRun?: boolean;
     event?: string;
@@ -652,6 +704,7 @@ export interface ImportSqlOptions {
     userColumn?: string;
     where?: readonly string[] | string;
     yearColumn?: string;
+    zoneColumn?: string;
 }
 
 export interface ImportSummary extends Pick<ImportResult, 'erased'> {
@@ -665,6 +718,13 @@ export interface ImportSummary extends Pick<ImportResult, 'erased'> {
     added: number | null;
     skipped: number;
     badRows: BadRow[];
+    leftOut?: LeftOut;
+    preview?: {
+        where: string;
+        user: string;
+        day: string;
+        written?: string;
+    }[];
 }
 
 export interface IntakeQueue {
@@ -919,6 +979,8 @@ export interface LedgerPage {
     entries: LedgerEntry[];
     nextCursor: string | null;
 }
+
+export type LeftOut = Partial<Record<'where' | 'totals' | 'repeatedHeaders' | 'filtered' | 'bad' | 'erased', number>>;
 
 export interface LevelsRule {
     asset: string;
@@ -1627,6 +1689,13 @@ export interface Transfer {
 }
 
 export interface TransferOptions extends Pick<ImportFileOptions, 'program' | 'event' | 'dryRun' | 'skipBadRows' | 'onProgress'> {
+}
+
+export declare class UndecidedImport extends DaybitError {
+    readonly questions: ImportQuestion[];
+    readonly answers: ImportAnswer[];
+    readonly explanation: string;
+    constructor(questions: ImportQuestion[], answers: ImportAnswer[]);
 }
 
 export interface UserEntry {

@@ -98,9 +98,9 @@ export class Attempt implements Decided {
   }
 
   /** Stores and announces an entry that a write makes beside its own. */
-  storeStep(write: Write, own: OpenRow, decision: Decision): LedgerEntry {
+  storeStep(write: Write, own: OpenRow, decision: Decision, onlyOnRequest = false): LedgerEntry {
     const entry = this.store(write, own, decision) as LedgerEntry;
-    this.announce(write, own, entry, decision.next as Member, null);
+    this.announce(write, own, entry, decision.next as Member, null, onlyOnRequest);
     return entry;
   }
 

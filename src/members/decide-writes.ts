@@ -102,7 +102,8 @@ function decisionOn(
 
 /** The caller's key belongs to the write's last entry, to which its receipt leads. */
 function storeEarlier(write: Write, own: OpenRow, steps: readonly Decision[], attempt: Attempt): LedgerEntry[] {
-  return steps.map((step) => attempt.storeStep({ ...write, idempotency: undefined }, own, step));
+  const { isSentOnlyOnRequest } = definitionOf(write.command);
+  return steps.map((step) => attempt.storeStep({ ...write, idempotency: undefined }, own, step, isSentOnlyOnRequest));
 }
 
 /** A result tells what all the entries of its write have paid. */

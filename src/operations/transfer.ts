@@ -9,7 +9,7 @@ import { limits } from '../plumbing/limits.js';
 import { MARKS } from '../rules/streaks/marks.js';
 import { poolsOfWallet } from '../store/wallet-pools.js';
 import type { DayRows, FileInput } from '../transfer/api.js';
-import { type OpenBalance, openPage } from '../transfer/balances/open-balances.js';
+import { type Balance, type OpenBalance, openPage } from '../transfer/balances/open-balances.js';
 import {
   balanceOptions,
   exportOptions,
@@ -37,8 +37,8 @@ const database = z.custom<string>((given) => typeof given === 'string' && given 
 });
 
 function opener(engine: Engine, program: string, actor?: string): OpenBalance {
-  return ({ user, asset, amount }) =>
-    submit(engine, { program, user, actor, note: OPENING_NOTE }, { kind: 'opening', amounts: { [asset]: amount } });
+  return ({ user, asset, parts }) =>
+    submit(engine, { program, user, actor, note: OPENING_NOTE }, { kind: 'opening_in_parts', asset, parts });
 }
 
 export const transfer = {
@@ -70,7 +70,7 @@ export const transfer = {
     },
   }),
 
-  /** Opens each user's balance of an asset once, however often it is run. */
+  /** Opens each user's balance of an asset once, however often it is run. The summary tells where the file differs. */
   importBalances: operation({
     input: { input, ...balanceOptions },
     positional: (input: FileInput) => ({ input }),
@@ -183,11 +183,13 @@ export const serverImports = {
     scope: inProgram,
     input: { items: uncheckedListOf('OpeningBalance', limits.batchItems), actor },
     async run(engine, { program, items, actor }) {
-      const page = checkedItems(balance, items).map(({ user, asset = 'points', amount }) => ({
-        user: String(user),
-        asset,
-        amount,
-      }));
+      const page = checkedItems(balance, items).map(
+        ({ user, asset = 'points', amount }): Balance => ({
+          user: String(user),
+          asset,
+          parts: amount > 0 ? [[amount, null]] : [],
+        }),
+      );
       const { catalogs } = engine.store;
       const pools = poolsOfWallet(await catalogs.latest(), (await catalogs.source(program, 'program')).wallet);
       const seen = new Set<string>();

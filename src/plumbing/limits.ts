@@ -125,6 +125,8 @@ export const limits = {
   importRowBytes: 2 ** 20,
   importTitleRows: 50,
   importConditions: 100,
+  /** The balances that a summary lists as different from their opening. */
+  importDifferences: 10_000,
   importJsonDepth: 64,
   /** Days in one request over HTTP. */
   importPageDays: 10_000,

@@ -26,7 +26,15 @@ import { makeUp, makeUpDays } from './streaks/make-up-commands.js';
 import { counts, type Mark } from './streaks/marks.js';
 import { travel, underRules } from './streaks/travel.js';
 import { completeTask } from './tasks/complete-task.js';
-import { type Gift, grant, openBalances, restore, spend } from './wallets/balance-commands.js';
+import {
+  type Gift,
+  grant,
+  type OpeningPart,
+  openBalances,
+  openInParts,
+  restore,
+  spend,
+} from './wallets/balance-commands.js';
 import { repayDebts } from './wallets/lots.js';
 
 /** A receipt stores a hash of the command's JSON, so an existing command must keep its fields and their order. */
@@ -43,6 +51,7 @@ export type Command =
   | { kind: 'time_zone'; timeZone: string }
   | ({ kind: 'grant' } & Gift)
   | ({ kind: 'opening' } & Gift)
+  | { kind: 'opening_in_parts'; asset: string; parts: readonly OpeningPart[] }
   /** Only writes what has expired, which every other write does first. */
   | { kind: 'expire' }
   /** Gives back what expired before its time. */
@@ -166,6 +175,13 @@ const DEFINITIONS: { [Own in Command as Own['kind']]: Definition<Own> } = {
     rule: openBalances,
     key: 'expires',
     gives: ({ amounts }) => amounts,
+    isSentOnlyOnRequest: true,
+    isNotForErased: true,
+  },
+  opening_in_parts: {
+    rule: openInParts,
+    key: 'expires',
+    gives: ({ asset }) => ({ [asset]: 1 }),
     isSentOnlyOnRequest: true,
     isNotForErased: true,
   },

@@ -77,6 +77,15 @@ export interface ImportSummary extends Pick<ImportResult, 'erased'> {
   preview?: { where: string; user: string; day: string; written?: string }[];
 }
 
+/** What a balance was opened with, whatever was spent since. With a `difference` of 0, only its last days differ. */
+export interface BalanceDifference {
+  user: string;
+  asset: string;
+  opened: number;
+  inFile: number;
+  difference: number;
+}
+
 export interface BalancesSummary
   extends Pick<ImportSummary, 'source' | 'understood' | 'rows' | 'skipped' | 'badRows' | 'leftOut'> {
   /** The sum of the good rows, by asset. */
@@ -85,6 +94,13 @@ export interface BalancesSummary
   added: number | null;
   /** The balances that were left out because their user has been erased. Absent if there were none. */
   erased?: number;
+  /** How many balances had been opened otherwise than the file says, and the first 10,000. They stay as they are. */
+  differing?: number;
+  differences?: BalanceDifference[];
+  /** The balances that had been opened by entries which the ledger no longer has. */
+  notCompared?: number;
+  /** In a dry run: the first few rows as they were read. */
+  preview?: { where: string; user: string; asset: string; amount: number; lastDay?: string }[];
 }
 
 export interface ExportOptions

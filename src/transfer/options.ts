@@ -129,6 +129,15 @@ export const balanceOptions = {
   ...rowFields,
   ...formatFields,
   amountColumn: column,
+  /** The last day of each row's amount, or `none`. Default: a column with a name such as `expires_at`. */
+  lastDayColumn: column,
+  dateOrder: dateFields.dateOrder,
+  fromZone: dateFields.fromZone,
+  ownOffset: dateFields.ownOffset,
+  /** Where the amounts do not show whether 1.250 has thousands or decimals. */
+  decimalMark: oneOf(['point', 'comma']).optional(),
+  /** Adds up a user's rows of one asset and last day, which are otherwise refused as repeats. */
+  addUp: flagField.optional(),
   /** Default: the file's `asset` column, or else `points`. */
   asset: nameField.optional(),
 };

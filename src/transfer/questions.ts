@@ -1,10 +1,12 @@
 // What an import cannot decide by itself. All such questions are gathered, and refused at once.
 import { DaybitError } from '../plumbing/errors.js';
-import type { ImportFileOptions } from './api.js';
+import type { ImportBalancesOptions, ImportFileOptions } from './api.js';
 import { shellWord } from './shell-words.js';
 
 /** Options to add to those of the call. `where` has conditions to add to those that it had. */
-export type AnswerOptions = Omit<ImportFileOptions, 'where' | 'onProgress'> & { where?: string[] };
+export type AnswerOptions = Omit<ImportFileOptions & ImportBalancesOptions, 'where' | 'onProgress'> & {
+  where?: string[];
+};
 
 export interface ImportQuestion {
   /** The option that settles it. For a column that may say which rows are check-ins, that is `where`. */

@@ -60,7 +60,7 @@ test.each([
 
 test("a spreadsheet's total gets no balance, but a user called Total does", async () => {
   const run = (rows) => runCli(['import-balances', '-', '--json'], { input: `user,points\nmei,5\nkai,7\n${rows}\n` });
-  expect(await run('Total,12')).toMatchObject({ code: 1, stderr: expect.stringContaining('sum of the rows above') });
+  expect(JSON.parse((await run('Total,12')).stdout)).toMatchObject({ totals: { points: 12 }, leftOut: { totals: 1 } });
   expect(JSON.parse((await run('Total,3')).stdout).totals).toEqual({ points: 15 });
 });
 

@@ -1,4 +1,5 @@
 // Which events a subscriber gets, and what saving it again changes.
+import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
 import { failure, serve } from '../http/client.js';
 import { startReceiver } from '../support/receiver.js';
@@ -25,9 +26,11 @@ test('opening balances go only to those who name import, and a freeze that an im
   await daybit.webhooks.handle('naming', ({ data }) => naming.push(data.user), { types: ['import'] });
   await p.openBalances('opened', { points: 500 });
   await p.openBalances('noted', { points: 500 }, { note: 'From the shop' });
+  const lots = Buffer.from('user,points,expires\nlots,1,2027-01-01\nlots,2,');
+  await daybit.transfer.importBalances(Readable.from([lots]), { program: 'p' });
   await p.importDays(rowsFor({ frozen: ['2026-01-02'] }));
   await deliverAll(daybit);
-  expect([plain, naming.sort()]).toEqual([['frozen'], ['frozen', 'noted', 'opened']]);
+  expect([plain, naming.sort()]).toEqual([['frozen'], ['frozen', 'lots', 'lots', 'noted', 'opened']]);
 });
 
 test('what put is not given stays, and null resets the types', async () => {

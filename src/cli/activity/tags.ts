@@ -1,44 +1,29 @@
-import { createInterface } from 'node:readline';
-import { Readable } from 'node:stream';
-import type { Command } from 'commander';
-import { userProblem } from '../../input/fields.js';
+import { type Command, Option } from 'commander';
 import { batchesOf } from '../../plumbing/collections.js';
 import { limits } from '../../plumbing/limits.js';
-import { type DaybitCommand, deleteCommand, question } from '../command.js';
+import { type DaybitCommand, deleteCommand, type Input, question } from '../command.js';
 import { nameArgument, userArgument, userList } from '../flags.js';
 import { counted } from '../output.js';
 
-async function* usersOnStandardInput(): AsyncGenerator<string> {
-  const text = Readable.toWeb(process.stdin).pipeThrough(new TextDecoderStream('utf-8', { fatal: true }));
-  const cure = 'Running the command again is safe.';
-  let number = 0;
-  try {
-    for await (const line of createInterface({ input: Readable.fromWeb(text), crlfDelay: Infinity })) {
-      number++;
-      if (line.trim() === '') continue;
-      const problem = userProblem(line);
-      if (problem) throw new Error(`The user on line ${number} ${problem} ${cure}`);
-      yield line;
-    }
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
-    throw new Error(`Standard input is not UTF-8 text. Save it as UTF-8. ${cure}`);
-  }
-}
-
 /** Calls `change` for each batch of the users, or of standard input if none is named, and adds up what it returns. */
-async function inBatches(users: string[], change: (batch: string[]) => Promise<number>): Promise<number> {
-  let changed = 0;
-  for await (const batch of batchesOf(users.length > 0 ? users : usersOnStandardInput(), limits.usersPerCall)) {
-    changed += await change(batch);
+async function inBatches({ users, ...options }: Input, change: (batch: string[]) => Promise<number>): Promise<number> {
+  async function changeAll(all: Iterable<string> | AsyncIterable<string>): Promise<number> {
+    let changed = 0;
+    for await (const batch of batchesOf(all, limits.usersPerCall)) changed += await change(batch);
+    return changed;
   }
-  return changed;
+  return users.length > 0
+    ? changeAll(users)
+    : (await import('./piped-users.js')).withPipedUsers(process.stdin, options, changeAll);
 }
 
 function changeCommand(group: Command, name: string, description: string): DaybitCommand {
   return question(group, name, description)
     .addArgument(nameArgument('<tag>', 'the tag'))
-    .argument('[users...]', 'their ids (default: standard input, one on each line)', userList)
+    .argument('[users...]', 'their ids (default: standard input, one on each line or as a table)', userList)
+    .option('--user-column <column>', 'in a table on standard input: a header, or a number from 1')
+    .addOption(new Option('--plain', 'take each line as one id, whatever it looks like').conflicts('userColumn'))
+    .option('--encoding <name>', 'of standard input, such as gbk (default: UTF-8)')
     .refuseIf(
       ({ users }) => users.length === 0 && process.stdin.isTTY,
       'Name the users, or pipe in one id on each line.',
@@ -49,15 +34,15 @@ export function registerTags(root: Command): void {
   const group = root.command('tags').description('add, remove, list and delete tags');
 
   changeCommand(group, 'add', 'give users a tag').answer(
-    async ({ tags }, { tag, users }) => ({
-      added: await inBatches(users, async (batch) => (await tags.add(tag, batch)).added),
+    async ({ tags }, { tag, ...input }) => ({
+      added: await inBatches(input, async (batch) => (await tags.add(tag, batch)).added),
     }),
     ({ added }, { tag }) => `Added ${tag} to ${counted(added, 'user')}.`,
   );
 
   changeCommand(group, 'remove', 'take a tag from users').answer(
-    async ({ tags }, { tag, users }) => ({
-      removed: await inBatches(users, async (batch) => (await tags.remove(tag, batch)).removed),
+    async ({ tags }, { tag, ...input }) => ({
+      removed: await inBatches(input, async (batch) => (await tags.remove(tag, batch)).removed),
     }),
     ({ removed }, { tag }) => `Removed ${tag} from ${counted(removed, 'user')}.`,
   );

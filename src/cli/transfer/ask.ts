@@ -33,6 +33,7 @@ export async function ask(question: ImportQuestion): Promise<AnswerOptions> {
   const options = choices.map((value) => ({ value, label: flagsOf(value) }));
   const choice = choices.length === 1 && placeholder ? choices[0] : answered(await select({ message, options }));
   if (!placeholder || choice?.[option] !== placeholder) return choice as AnswerOptions;
-  const validate = (typed = ''): string | undefined => fileOptions[option].safeParse(typed).error?.issues[0]?.message;
+  const validate = (typed = ''): string | undefined =>
+    fileOptions[option as keyof typeof fileOptions].safeParse(typed).error?.issues[0]?.message;
   return { ...choice, [option]: answered(await text({ message, placeholder, validate })) };
 }

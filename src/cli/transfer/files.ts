@@ -4,9 +4,8 @@ import type { FileInput, ImportBalancesOptions, ImportFileOptions } from '../../
 import { fileOptions } from '../../transfer/options.js';
 import type { DaybitCommand } from '../command.js';
 import { checked, choice, programOption } from '../flags.js';
-import { figure } from '../output.js';
-import { addRowFlags, addSourceFlags, addTimeFlags, importCommand, importWith } from './importing.js';
-import { describeDays } from './summary.js';
+import { addDateFlags, addRowFlags, addSourceFlags, addTimeFlags, importCommand, importWith } from './importing.js';
+import { describeBalances, describeDays } from './summary.js';
 
 type WithFile<Options> = Options & { file: string };
 
@@ -37,18 +36,17 @@ export function registerFileImports(program: Command): void {
     describeDays,
   );
 
+  const balances = fileCommand(program, 'import-balances', 'open the balances that users had in an older system, once');
   importWith(
-    fileCommand(program, 'import-balances', 'open the balances that users had in an older system, once')
+    addDateFlags(balances, "the zone of times without an offset (default: the program's)")
       .addOption(programOption())
       .option('--amount-column <column>', 'a header, or a number from 1')
+      .addOption(choice('--decimal-mark <mark>', 'for amounts such as 1.250', ['point', 'comma']))
+      .option('--last-day-column <column>', "the last day of each row's amount, or none")
+      .option('--add-up', "add up a user's rows of one asset and last day")
       .option('--asset <name>', `(default: the file's asset column, or "points")`, checked(nameField)),
     (transfer, { file, ...options }: WithFile<ImportBalancesOptions>) =>
       transfer.importBalances(inputOf(file), options),
-    ({ source, rows, totals, added }) => [
-      ['Into', source],
-      ['Rows', figure(rows)],
-      ...Object.entries(totals).map(([asset, total]) => [`Total ${asset}`, figure(total)]),
-      ...(added === null ? [] : [['Balances opened', figure(added)]]),
-    ],
+    describeBalances,
   );
 }

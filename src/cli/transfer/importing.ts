@@ -35,14 +35,19 @@ export function addRowFlags(command: DaybitCommand): DaybitCommand {
     .option('--all-rows', "keep the rows that a column seems to rule out, or a sheet's filter hides");
 }
 
-/** The flags that turn a row's time into a day. */
-export function addTimeFlags(command: DaybitCommand, fromZone: string): DaybitCommand {
+/** The flags that turn a written date or instant into a day. */
+export function addDateFlags(command: DaybitCommand, fromZone: string): DaybitCommand {
   return command
-    .option('--time-column <column>', 'the time of day, where it is apart from the date')
     .addOption(choice('--date-order <order>', 'for dates such as 3/4/26', ['mdy', 'dmy', 'ymd']))
-    .option('--zone-column <column>', "each row's own time zone")
     .option('--from-zone <zone>', fromZone, checked(zoneField))
     .option('--own-offset', "take each instant's date as written, not in the source's zone");
+}
+
+/** The same, for rows whose time and zone can have columns of their own. */
+export function addTimeFlags(command: DaybitCommand, fromZone: string): DaybitCommand {
+  return addDateFlags(command, fromZone)
+    .option('--time-column <column>', 'the time of day, where it is apart from the date')
+    .option('--zone-column <column>', "each row's own time zone");
 }
 
 function withAnswer(given: AnswerOptions, answer: AnswerOptions): AnswerOptions {

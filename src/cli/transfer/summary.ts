@@ -1,7 +1,7 @@
 // What an import prints: how it read its input, what it kept, and what it left out.
 
-import { printable } from '../../plumbing/errors.js';
-import type { ImportSummary, LeftOut } from '../../transfer/api.js';
+import { printable, quote } from '../../plumbing/errors.js';
+import type { BalancesSummary, ImportSummary, LeftOut } from '../../transfer/api.js';
 import { type Cell, counted, figure, listing, print, table, tell } from '../output.js';
 
 export interface Outcome
@@ -44,5 +44,27 @@ export function describeDays({ source, timeZone, from, to, rows, users, added }:
     ['Rows', figure(rows)],
     ['Users', figure(users)],
     ...(added === null ? [] : [['Days added', figure(added)]]),
+  ];
+}
+
+const PRINTED_DIFFERENCES = 100;
+
+export function describeBalances(summary: BalancesSummary): string[][] {
+  const { source, rows, totals, added, differing, differences = [], notCompared } = summary;
+  for (const { user, asset, opened, inFile, difference } of differences.slice(0, PRINTED_DIFFERENCES)) {
+    const by =
+      difference === 0 ? 'with other last days' : `${figure(Math.abs(difference))} ${difference > 0 ? 'more' : 'less'}`;
+    tell(
+      `differs: user ${quote(user)} was opened with ${figure(opened)} ${asset}, and the file has ${figure(inFile)}, ${by}.`,
+    );
+  }
+  if (differences.length > PRINTED_DIFFERENCES) tell('More differ. --json lists them.');
+  return [
+    ['Into', source],
+    ['Rows', figure(rows)],
+    ...Object.entries(totals).map(([asset, total]) => [`Total ${asset}`, figure(total)]),
+    ...(added === null ? [] : [['Balances opened', figure(added)]]),
+    ...(differing ? [['Differ, and stay as opened', figure(differing)]] : []),
+    ...(notCompared ? [['Opened, but too old to compare', figure(notCompared)]] : []),
   ];
 }

@@ -14,13 +14,16 @@ import { type Chance, checkDraws, isSoldOut, openPool } from '../pools/draw.js';
 import type { Rules } from '../program/compiled.js';
 import type { EntryKind } from '../results.js';
 import { settledNow } from '../streaks/freezes.js';
-import { partsCharged, updateLots, walletDayOf, withCredit } from './lots.js';
+import { partsCharged, repayDebts, updateLots, walletDayOf, withCredit } from './lots.js';
 
 export interface Gift {
   amounts: Amounts;
   /** The last day of all these amounts, in place of the program's expiry rules. */
   lastDay?: EpochDay;
 }
+
+/** A part of an opening balance. Without a last day, it expires as the program's rules say. */
+export type OpeningPart = [amount: number, lastDay: EpochDay | null];
 
 export function charge(draft: Draft, cost: Amounts): void {
   for (const [asset, amount] of sortedAmounts(cost)) draft.debit(asset, amount);
@@ -106,6 +109,38 @@ export function openBalances(member: Member, rules: Rules, nowMs: number, gift: 
   draft.opened = [...member.opened, ...fresh.map(([asset]) => asset)];
   // The entry is not a `grant`, because a subscriber that mirrors grants would add it to the balance that it was copied from.
   return give(draft, rules, nowMs, 'import', { ...gift, amounts: Object.fromEntries(fresh) }, null);
+}
+
+/**
+ * Opens one balance from its parts, soonest first, all or nothing. Each part has an entry of its own, because an entry gives
+ * all its credits of an asset one last day. A part whose last day has just ended, as in the user's own zone, expires at once.
+ */
+export function openInParts(
+  member: Member,
+  rules: Rules,
+  nowMs: number,
+  { asset, parts }: { asset: string; parts: readonly OpeningPart[] },
+): Decision {
+  refusePools(rules, { [asset]: 0 }, 'a balance');
+  if (member.opened.includes(asset)) return duplicate();
+  const opened = [...member.opened, asset];
+  const steps: Decision[] = [];
+  for (const [amount, lastDay] of parts) {
+    const draft = settledNow(steps.at(-1)?.next ?? member, rules, nowMs);
+    draft.opened = opened;
+    const step = give(
+      draft,
+      rules,
+      nowMs,
+      'import',
+      { amounts: { [asset]: amount }, lastDay: lastDay ?? undefined },
+      null,
+    );
+    if (step.outcome === 'refused') return step;
+    repayDebts(draft);
+    steps.push(record('import', draft));
+  }
+  return { ...(steps.pop() ?? duplicate()), earlier: steps };
 }
 
 /** Charges a cost and gives the goods, all or nothing. The entry notes which lots paid, for a refund. */

@@ -1,37 +1,80 @@
-// The balances of a file, between their check and their import. They wait in a temporary SQLite database, whose index
-// finds a user who comes twice, and which moves to disk when it outgrows its cache.
+// The rows of a file, between their check and their import. They wait in a temporary SQLite database, whose index brings
+// those of one balance together, and which moves to disk when it outgrows its cache.
 import Sqlite from 'better-sqlite3';
+import { limits } from '../../plumbing/limits.js';
+import type { OpeningPart } from '../../rules/wallets/balance-commands.js';
 import { writingTemporarily } from '../temporary-file.js';
 import type { Balance } from './open-balances.js';
+
+/** These stand in the place of a last day: for a part that has none, and for a row that could not be read. */
+export const [NO_DAY, UNREAD] = [1e6, -1];
+
+export interface HeldBalance extends Balance {
+  rows: number;
+  /** With those whose last day is past. They are not opened, but an earlier run may have opened them. */
+  allParts: OpeningPart[];
+}
 
 export class HeldBalances {
   /** For an empty path, SQLite makes a temporary file, which it deletes when the database is closed. */
   readonly #database = new Sqlite('').exec(`
     PRAGMA journal_mode = OFF;
-    CREATE TABLE balances (user TEXT, asset TEXT, amount INTEGER, UNIQUE (user, asset));
+    CREATE TABLE parts (amount INTEGER, rows INTEGER, user TEXT, asset TEXT, day INTEGER, UNIQUE (user, asset, day));
     BEGIN`);
-  readonly #insert = this.#database.prepare('INSERT OR IGNORE INTO balances VALUES (?, ?, ?)');
-  readonly #select = this.#database.prepare<[number, number], Balance>(
-    'SELECT user, asset, amount FROM balances WHERE rowid > ? ORDER BY rowid LIMIT ?',
+  readonly #insert = this.#database.prepare('INSERT OR IGNORE INTO parts VALUES (?, ?, ?, ?, ?)');
+  readonly #addTo = this.#database.prepare(
+    'UPDATE parts SET amount = amount + ?, rows = rows + ? WHERE user = ? AND asset = ? AND day = ?',
   );
-  /** By asset. */
-  readonly totals = new Map<string, number>();
-  count = 0;
 
-  /** False if the user has a balance of that asset already. */
-  add({ user, asset, amount }: Balance): boolean {
-    if (writingTemporarily(() => this.#insert.run(user, asset, amount)).changes === 0) return false;
-    this.totals.set(asset, (this.totals.get(asset) ?? 0) + amount);
-    this.count++;
-    return true;
+  constructor(readonly today: number) {}
+
+  /** False if the user has a part of that asset and last day already. `rows` is 0 for a bad row. */
+  add(part: [amount: number, rows: number, user: string, asset: string, day: number], addsUp: boolean): boolean {
+    const isNew = writingTemporarily(() => this.#insert.run(part)).changes > 0;
+    if (!isNew && addsUp) this.#addTo.run(part);
+    return isNew;
   }
 
-  /** In the order in which they were added. */
-  *pages(size: number): Generator<Balance[]> {
-    for (let given = 0; given < this.count; given += size) yield this.#select.all(given, size);
+  /** Removes the balances that have an unread row or too many last days, since a balance is opened whole or not at all. */
+  dropBroken(onDropped: (user: string, asset: string, rows: number, isUnread: boolean) => void): void {
+    const broken = `FROM parts GROUP BY user, asset
+      HAVING MIN(day) = ${UNREAD} OR SUM(amount > 0 AND day >= ${this.today} AND day < ${NO_DAY}) > ${limits.lotsPerUser}`;
+    const select = this.#database.prepare<[], [string, string, number, number]>(
+      `SELECT user, asset, SUM(rows), MIN(day) ${broken}`,
+    );
+    for (const [user, asset, rows, day] of select.raw().iterate())
+      if (rows > 0) onDropped(user, asset, rows, day === UNREAD);
+    this.#database.exec(`DELETE FROM parts WHERE (user, asset) IN (SELECT user, asset ${broken})`);
+  }
+
+  totals(): { asset: string; amount: number; rows: number }[] {
+    const select = `SELECT asset, SUM(amount * (day >= ${this.today})) amount, SUM(rows) rows FROM parts GROUP BY asset ORDER BY MIN(rowid)`;
+    return this.#database.prepare<[], never>(select).all();
+  }
+
+  /** In the order of their first rows. A page ends once it has `size` parts. */
+  *pages(size: number): Generator<HeldBalance[]> {
+    const select = this.#database.prepare<[], [string, string, number, string]>(`
+      SELECT user, asset, SUM(rows), json_group_array(json_array(amount, NULLIF(day, ${NO_DAY})) ORDER BY day)
+      FROM parts GROUP BY user, asset ORDER BY MIN(rowid)`);
+    let [page, held] = [[] as HeldBalance[], 0];
+    for (const [user, asset, rows, json] of select.raw().iterate()) {
+      const allParts: OpeningPart[] = JSON.parse(json);
+      page.push({ user, asset, rows, allParts, parts: partsFrom(this.today, allParts) });
+      held += allParts.length;
+      if (held < size) continue;
+      yield page;
+      [page, held] = [[], 0];
+    }
+    if (held > 0) yield page;
   }
 
   close(): void {
     this.#database.close();
   }
+}
+
+/** The parts that are worth something on a day. */
+export function partsFrom(day: number, parts: OpeningPart[]): OpeningPart[] {
+  return parts.filter(([amount, lastDay]) => amount > 0 && (lastDay ?? day) >= day);
 }

@@ -1,90 +1,36 @@
-// Opens the balances in a file.
-import { nameField } from '../../input/fields.js';
-import { invalid, quote } from '../../plumbing/errors.js';
+// Opens the balances in a file, and tells where it differs from what was opened before.
+import { type Opening, readOpenings } from '../../members/openings.js';
+import { sum } from '../../plumbing/collections.js';
+import { quote } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
-import type { Source } from '../../rules/program/source.js';
+import { bookedDayAt } from '../../rules/program/source.js';
 import { readErasures } from '../../sql/erasures.js';
 import type { Store } from '../../store/store.js';
 import { poolsOfWallet } from '../../store/wallet-pools.js';
-import type { BalancesSummary, FileInput } from '../api.js';
+import type { BalanceDifference, BalancesSummary, FileInput } from '../api.js';
 import { BadRows } from '../bad-rows.js';
-import { columnsNamed, givenColumn, nameOf, onlyColumn, userColumn } from '../files/columns/choose.js';
-import { findHeader } from '../files/columns/header.js';
-import { simplified, TOTAL_NAME } from '../files/columns/names.js';
-import { usersIn } from '../files/columns/user-cells.js';
 import { withTable } from '../files/formats/open-table.js';
-import { chosenRows, type Table } from '../files/table.js';
-import { valueIn } from '../no-value.js';
 import type { BalanceImport } from '../options.js';
-import type { Understood } from '../run-import.js';
-import { Where } from '../where.js';
-import { HeldBalances } from './held-balances.js';
+import { type HeldBalance, HeldBalances, partsFrom } from './held-balances.js';
 import { type Balance, type OpenBalance, type OpenedPage, openPage } from './open-balances.js';
+import { readBalances } from './read-balances.js';
 
-const PAGE_BALANCES = 500;
-const AMOUNT_NAME = /^(amount|balance|points?|积分|積分|余额|餘額|数量)$/;
-
-async function readBalances(
-  table: Table,
-  options: BalanceImport,
-  pools: ReadonlyMap<string, Source>,
-  held: HeldBalances,
-  bad: BadRows,
-): Promise<Understood> {
-  const { amountColumn, asset: givenAsset } = options;
-  const sample = findHeader(table, options.userColumn, amountColumn, AMOUNT_NAME);
-  const userAt = userColumn(sample, options.userColumn);
-  const ofAsset = columnsNamed(sample, (name) => name === simplified(givenAsset ?? 'points'));
-  // A column of points is not the amount of another asset.
-  const general = columnsNamed(sample, (name) => AMOUNT_NAME.test(name) && (!givenAsset || !name.startsWith('point')));
-  const amountAt = amountColumn
-    ? givenColumn(sample, amountColumn, '--amount-column')
-    : onlyColumn(sample, givenAsset && ofAsset.length > 0 ? ofAsset : general, 'the amount', '--amount-column');
-  if (userAt === amountAt) throw invalid('--user-column and --amount-column are the same column. Choose two.');
-  const [assetAt] = columnsNamed(sample, (name) => name === 'asset');
-  if (assetAt !== undefined && givenAsset) throw invalid('The file has a column of assets. Leave --asset out.');
-
-  const where = new Where(options.where, (name) => givenColumn(sample, name, '--where'));
-  const users = usersIn(sample, userAt);
-  const { totals } = held;
-
-  /** Holds a row's balance, or says why the row is bad. */
-  function take(cells: string[]): string | null {
-    const [user, text] = [users.idIn(cells), cells[amountAt]?.trim() ?? ''];
-    const asset = assetAt === undefined ? (givenAsset ?? 'points') : valueIn(cells[assetAt]);
-    const amount = Number.parseInt(text, 10);
-    const problem = users.problemOf(user, cells);
-    if (problem) return problem;
-    // 1.000 and 1,000 are a thousand in some countries and one in others.
-    if (!/^\d+([.,]00?)?$/.test(text) || amount > limits.amount)
-      return `${quote(text)} is not a whole number from 0 to ${limits.amount}, written without separators or an exponent.`;
-    if (!totals.has(asset) && (asset === '__proto__' || !nameField.safeParse(asset).success))
-      return `${quote(asset)} is not the name of an asset.`;
-    if (pools.has(asset)) return `${quote(asset)} is a pool of ${pools.get(asset)?.name}, which cannot be a balance.`;
-    if (!totals.has(asset) && totals.size === limits.assetsPerUser)
-      return `a file has at most ${limits.assetsPerUser} assets.`;
-    // A user may really be called Total, so such a row is refused only if it has the sum of the rows above. That sum is
-    // unknown once a row was bad or left out, and then the row is refused in any case.
-    if (TOTAL_NAME.test(user) && held.count > 0 && (bad.count > 0 || options.where || amount === totals.get(asset)))
-      return `${quote(user)} is the sum of the rows above, not a user.`;
-    return held.add({ user, asset, amount }) ? null : `user ${quote(user)} has a balance of ${asset} further up.`;
-  }
-
-  for await (const rows of chosenRows(table, sample.headerLine, where)) {
-    for (const row of rows) {
-      const problem = row.problem ?? take(row.cells);
-      if (problem) bad.add(`${table.unit} ${row.line}`, problem);
-    }
-    options.onProgress?.(held.count + bad.count, null);
-  }
-  return { ...table.understood, ...users.understood, amountColumn: nameOf(sample, amountAt), ...where.finish() };
-}
+const PAGE_PARTS = 500;
 
 /** In place of `openPage`, for a dry run. It only counts the balances of erased users. */
 async function countErased({ db, catalogs }: Store, page: Balance[]): Promise<OpenedPage> {
-  const users = page.filter(({ amount }) => amount > 0).map(({ user }) => user);
+  const users = page.filter(({ parts }) => parts.length > 0).map(({ user }) => user);
   const erasures = await readErasures(db, catalogs.current.settings, users);
-  return { added: 0, erased: users.filter((user) => erasures.has(user)).length, refused: [] };
+  return { added: 0, erased: users.filter((user) => erasures.has(user)).length, refused: [], unchanged: page };
+}
+
+/** The file is taken as of the day of the opening, so that nothing which has expired since is a difference. */
+function differenceOf({ user, asset, allParts }: HeldBalance, opening: Opening): BalanceDifference | null {
+  const parts = partsFrom(opening.day, allParts);
+  const [opened = 0, inFile = 0] = [opening.parts, parts].map((some) => sum(some.map(([amount]) => amount)));
+  const until = (day: number): number => sum(opening.parts.map(([amount, lastDay]) => (lastDay === day ? amount : 0)));
+  const isSame = opened === inFile && parts.every(([amount, day]) => day === null || amount <= until(day));
+  return isSame ? null : { user, asset, opened, inFile, difference: inFile - opened };
 }
 
 export async function importBalances(
@@ -94,14 +40,19 @@ export async function importBalances(
   input: FileInput,
   options: BalanceImport,
 ): Promise<BalancesSummary> {
-  const { name: source, wallet } = await store.catalogs.source(program, 'program');
-  const pools = poolsOfWallet(await store.catalogs.latest(), wallet);
-  const [held, bad] = [new HeldBalances(), new BadRows()];
+  const source = await store.catalogs.source(program, 'program');
+  const pools = poolsOfWallet(await store.catalogs.latest(), source.wallet);
+  const [held, bad] = [new HeldBalances(bookedDayAt(source, store.nowMs())), new BadRows()];
   try {
-    const understood = await withTable(input, options, (table) => readBalances(table, options, pools, held, bad));
+    const target = { rules: source.rules, pools, held, bad };
+    const { understood, leftOut, preview } = await withTable(input, options, (table) =>
+      readBalances(table, options, target),
+    );
     if (!options.skipBadRows) bad.refuseAny();
-    let [added, erased, done] = [0, 0, 0];
-    for (const page of held.pages(PAGE_BALANCES)) {
+    const [totals, differences] = [held.totals(), [] as BalanceDifference[]];
+    const rows = sum(totals.map(({ rows }) => rows));
+    let [added, erased, done, differing, notCompared] = [0, 0, 0, 0, 0];
+    for (const page of held.pages(PAGE_PARTS)) {
       const opened = await (options.dryRun ? countErased(store, page) : openPage(open, page));
       added += opened.added;
       erased += opened.erased;
@@ -109,18 +60,28 @@ export async function importBalances(
         const { user, asset } = page[index] as Balance;
         bad.add(`user ${quote(user)}`, `${asset} was refused: ${reason}.`);
       }
-      done += page.length;
-      if (!options.dryRun) options.onProgress?.(done, held.count);
+      for (const [index, opening] of (await readOpenings(store.db, source.id, opened.unchanged)).entries()) {
+        if (opening?.parts.length === 0) notCompared++;
+        const difference = opening?.parts[0] && differenceOf(opened.unchanged[index] as HeldBalance, opening);
+        if (difference && differing++ < limits.importDifferences) differences.push(difference);
+      }
+      done += sum(page.map(({ rows }) => rows));
+      if (!options.dryRun) options.onProgress?.(done, rows);
     }
+    const reasons = Object.entries({ ...leftOut, bad: bad.count, erased }).filter(([, count]) => count > 0);
     return {
-      source,
+      source: source.name,
       understood,
-      rows: held.count,
-      totals: Object.fromEntries(held.totals),
+      rows,
+      totals: Object.fromEntries(totals.map(({ asset, amount }) => [asset, amount])),
       added: options.dryRun ? null : added,
       ...(erased > 0 && { erased }),
       skipped: bad.count,
       badRows: bad.listed,
+      ...(differing > 0 && { differing, differences }),
+      ...(notCompared > 0 && { notCompared }),
+      ...(reasons.length > 0 && { leftOut: Object.fromEntries(reasons) }),
+      ...(options.dryRun && { preview }),
     };
   } finally {
     held.close();

@@ -1,11 +1,13 @@
 // Opens balances, whether they come from a file or over HTTP.
 import { partlyWritten } from '../../plumbing/errors.js';
 import type { WriteResult } from '../../rules/results.js';
+import type { OpeningPart } from '../../rules/wallets/balance-commands.js';
 
 export interface Balance {
   user: string;
   asset: string;
-  amount: number;
+  /** Soonest first. A balance of 0 has none, and needs no entry. */
+  parts: OpeningPart[];
 }
 
 /** Makes the write that opens one balance. */
@@ -16,17 +18,19 @@ export interface OpenedPage {
   erased: number;
   /** The balances that would pass a user's limits, by their index in the page. */
   refused: { index: number; reason: string }[];
+  /** Those that are 0, or had been opened. */
+  unchanged: Balance[];
 }
 
-/** A balance of 0 needs no entry. */
 export async function openPage(open: OpenBalance, page: Balance[]): Promise<OpenedPage> {
-  const writes = page.map((balance) => (balance.amount > 0 ? open(balance) : null));
+  const writes = page.map((balance) => (balance.parts.length > 0 ? open(balance) : null));
   const results = await Promise.all(writes).catch((error) => Promise.reject(partlyWritten(error)));
-  const opened: OpenedPage = { added: 0, erased: 0, refused: [] };
+  const opened: OpenedPage = { added: 0, erased: 0, refused: [], unchanged: [] };
   for (const [index, result] of results.entries()) {
     if (result?.outcome === 'recorded') opened.added++;
     else if (result?.reason === 'erased') opened.erased++;
     else if (result?.outcome === 'refused') opened.refused.push({ index, reason: String(result.reason) });
+    else opened.unchanged.push(page[index] as Balance);
   }
   return opened;
 }
