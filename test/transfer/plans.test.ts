@@ -69,6 +69,7 @@ const lateMinutes = many(300, (index) => `a,2026-03-01,迟到${index + 1}分钟`
 // biome-ignore format: a table
 describe.each([
   ['no minutes', 'user,date,minutes\na,2026-03-01,25\na,2026-03-02,0', {}, 'where', { where: ['minutes!=0'] }, 'a 01'],
+  ['no minutes, with an exponent', 'user,date,minutes\na,2026-03-01,2.5E+01\na,2026-03-02,0.0E+00', {}, 'where', { where: ['minutes!=0.0E+00'] }, 'a 01'],
   ['no duration', 'user,date,学习时长(分钟)\na,2026-03-01,25\na,2026-03-02,0分钟', {}, 'where', { where: ['学习时长(分钟)!=0分钟'] }, 'a 01'],
   ['punches', punches, {}, 'dateColumn,where,where', { dateColumn: '考勤日期', where: ['打卡结果!=缺卡'] }, 'a 02,b 02,b 03'],
   ['rides', rides, { user: 'a' }, 'where,where', { allRows: true }, 'a 01,a 02,a 03'],

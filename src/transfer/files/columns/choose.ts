@@ -94,11 +94,12 @@ export function userColumn(sample: Sample, given: string | undefined, mayBeOnePe
   const isId = (some: number): boolean => /id$|^no$|序号/.test(simplified(nameOf(sample, some)));
   if (column !== undefined && !(simplified(nameOf(sample, column)) === 'id' && mayNumberRows(sample, column)))
     return column;
+  const isFlag = (some: number): boolean => valuesIn(sample, some).every((value) => /^(0|1|true|false)$/i.test(value));
   // Without a name that speaks of people, the user usually stands before the date.
   const before = allColumns(sample).slice(0, Math.max(0, sample.rows[0]?.cells.findIndex(isDate) ?? 1));
   const likely = [
     ...columnsNamed(sample, (name) => PERSON_NAME.test(name)),
-    ...before.filter((some) => !(isId(some) && mayNumberRows(sample, some))),
+    ...before.filter((some) => !(isId(some) && mayNumberRows(sample, some)) && !isFlag(some)),
   ];
   const cause =
     column === undefined

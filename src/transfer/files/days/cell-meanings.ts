@@ -14,7 +14,7 @@ export const MEANING_NAMES = ['blank', 'present', 'absent', 'away', 'mention', '
 
 /** For text in lower case, without spaces, hyphens and underscores between its words. */
 const MEANINGS: [Meaning, RegExp][] = [
-  ['no', /^(0([.,]0+)?|0?0:00(:00)?|-1|false|f|no|n|a|否|无|假|☐|\/)$/],
+  ['no', /^(0([.,]0+)?(e\+?0+)?|0?0:00(:00)?|-1|false|f|no|n|a|否|无|假|☐|\/)$/],
   ['yes', /^(1([.,]0+)?|true|t|yes|y|p|ok|success(ful|ed)?|succeeded|是|有|真|成功)$/],
   ['no', /^(0+([.,]0+)?(h(ours?|rs?)?|m(in(ute)?s?)?|s(ec(ond)?s?)?|小时|分钟?|秒|步|次|页))+$/],
   // MySQL's BIT(1), as its clients print it.
@@ -22,7 +22,7 @@ const MEANINGS: [Meaning, RegExp][] = [
   ['yes', /^(b'1'|[\\0]x01|\cA)$/],
   ['x', /^[x○◯〇]$/],
   ['code', /^[23]$/],
-  ['count', /^\d+([.,]\d+)?$/],
+  ['count', /^\d+([.,]\d+)?(e\+?\d+)?$/],
   ['absent', /^(absent|absence|noshow|(not|didnot|un)(present|attend(ed)?|check(ed)?(in)?|sign(ed)?(in)?))$/],
   [
     'absent',
