@@ -2,10 +2,12 @@
 
 import { isCancel, multiselect, select, text } from '@clack/prompts';
 import { printable, quote } from '../../plumbing/errors.js';
-import { fileOptions } from '../../transfer/options.js';
+import { balanceOptions, fileOptions } from '../../transfer/options.js';
 import { type AnswerOptions, flagsOf, type ImportQuestion } from '../../transfer/questions.js';
 import { Interrupted } from '../exit.js';
 import { counted } from '../output.js';
+
+const FIELDS = { ...balanceOptions, ...fileOptions };
 
 // A terminal that has not been told its size reports 0, and the prompts would have one letter on each line.
 process.stdout.columns ||= 80;
@@ -21,19 +23,22 @@ async function tickValues({ column, values = [], choices }: ImportQuestion): Pro
   const initialValues = values.flatMap(({ value, keep }) => (keep ? value : []));
   const message = `Which values of ${quote(column)} count?`;
   const ticked = answered(await multiselect({ message, options, initialValues }));
-  if (choices[0] && values.every(({ value, keep }) => keep === ticked.includes(value))) return choices[0];
+  if (choices[0]?.where && values.every(({ value, keep }) => keep === ticked.includes(value))) return choices[0];
   const unticked = values.flatMap(({ value }) => (ticked.includes(value) ? [] : `${column}!=${value}`));
   return unticked.length > 0 ? { where: unticked } : { allRows: true };
 }
 
 export async function ask(question: ImportQuestion): Promise<AnswerOptions> {
   if (question.values) return tickValues(question);
-  const { option, choices, placeholder } = question;
+  const { choices, placeholder = '' } = question;
   const message = printable(question.text);
+  const blankIn = (choice = {}): string | undefined => Object.entries(choice).find(([, it]) => it === placeholder)?.[0];
   const options = choices.map((value) => ({ value, label: flagsOf(value) }));
-  const choice = choices.length === 1 && placeholder ? choices[0] : answered(await select({ message, options }));
-  if (!placeholder || choice?.[option] !== placeholder) return choice as AnswerOptions;
-  const validate = (typed = ''): string | undefined =>
-    fileOptions[option as keyof typeof fileOptions].safeParse(typed).error?.issues[0]?.message;
-  return { ...choice, [option]: answered(await text({ message, placeholder, validate })) };
+  const hasChoice = choices.length > 1 || choices.some((choice) => !blankIn(choice));
+  const choice = hasChoice ? answered(await select({ message: `${message} (Esc stops.)`, options })) : choices[0];
+  const blank = (choice ? blankIn(choice) : question.option) as keyof typeof FIELDS | undefined;
+  if (!blank) return { ...choice };
+  const validate = (typed = ''): string | undefined => FIELDS[blank].safeParse(typed).error?.issues[0]?.message;
+  const typed = await text({ message: hasChoice ? flagsOf({ ...choice }) : message, placeholder, validate });
+  return { ...choice, [blank]: answered(typed) };
 }

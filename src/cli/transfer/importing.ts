@@ -55,10 +55,9 @@ function withAnswer(given: AnswerOptions, answer: AnswerOptions): AnswerOptions 
 }
 
 /** After the answers the input is read again, which a pipe does not allow. */
-function canAsk({ questions }: UndecidedImport, file?: string): boolean {
-  const isTerminal = process.stdin.isTTY && process.stdout.isTTY;
+function canAsk(file?: string): boolean {
   const isPipe = file !== undefined && (file === '-' || !statSync(file).isFile());
-  return isTerminal && !isPipe && questions.every(({ choices }) => choices.length > 0);
+  return process.stdin.isTTY && process.stdout.isTTY && !isPipe;
 }
 
 /**
@@ -82,7 +81,7 @@ export function importWith<Summary extends Outcome, Options>(
       else printSummary(summary, describe(summary));
     } catch (error) {
       if (!(error instanceof UndecidedImport)) throw error;
-      if (command.wantsJson || !canAsk(error, given.file)) return refuse(error, command.wantsJson);
+      if (command.wantsJson || !canAsk(given.file)) return refuse(error, command.wantsJson);
       const { ask } = await import('./ask.js');
       for (const question of error.questions) answers = withAnswer(answers, await ask(question));
       const again = repeated(answers);
