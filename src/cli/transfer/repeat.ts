@@ -1,7 +1,7 @@
 // Whole commands that repeat an import with answers to its questions.
 
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
 import { type AnswerOptions, flagsOf, type UndecidedImport } from '../../transfer/questions.js';
 import { SHELL, shellWord, unescaped } from '../../transfer/shell-words.js';
 import { counted, printJson, tell } from '../output.js';
@@ -12,10 +12,11 @@ const PASSWORD = /:\/\/[^/]*:.*@|(pass|pwd)\w*\s*=/is;
 export const asMeant = (typed: string): string => (existsSync(typed) ? typed : unescaped(typed));
 
 function programName({ npm_command: npm, PATH = '' } = process.env): string {
-  if (npm === 'exec') return 'npx daybit';
+  const script = process.argv[1] as string;
+  if (npm === 'exec' && basename(script) === 'daybit') return 'npx daybit';
   // Under npm, PATH has folders that the person's shell lacks.
   const isOnPath = !npm && PATH.split(delimiter).some((folder) => existsSync(join(folder, 'daybit')));
-  return isOnPath ? 'daybit' : `node ${shellWord(process.argv[1] as string)}`;
+  return isOnPath ? 'daybit' : `node ${shellWord(script)}`;
 }
 
 /** The command as it was typed, with an answer. The `notes` say what it needs before it can run. */
