@@ -17,6 +17,7 @@ export function unescaped(text: string): string {
 }
 
 export function shellWord(text: string, shell: typeof SHELL = SHELL): string {
-  if (/^(?!=)[\p{L}\p{N}_.=/:-]+$/u.test(text)) return text;
+  // zsh expands =name, and PowerShell splits -a.b in two.
+  if (/^(?!=|-[^-])[\p{L}\p{N}_.=/:-]+$/u.test(text)) return text;
   return shell === 'windows' ? `"${escaped(text, shell)}"` : `'${escaped(text, shell).replaceAll("'", "'\\''")}'`;
 }

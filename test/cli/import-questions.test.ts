@@ -1,11 +1,12 @@
 // What an import does with its questions: commands to paste, data, or prompts.
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { shellWord, unescaped } from '../../src/transfer/shell-words.js';
 import { cliOn, runCli, start } from '../support/cli.js';
+import { sqlCommand } from '../support/servers.js';
+import { createDatabase, servers } from '../support/storage.js';
 import { inTerminal, KEYS } from '../support/terminal.js';
 
 const ROLL = `user,date,status
@@ -53,6 +54,7 @@ test('a word comes through sh and bash as it was, and on Windows has nothing to 
     const { stdout } = await paste(line, cliOn(), {}, shell);
     expect(stdout.split('\n').slice(0, -1).map(unescaped)).toEqual(texts);
   }
+  expect(shellWord('-a.b', 'windows')).toBe('"-a.b"');
   for (const text of texts) {
     const inner = shellWord(text, 'windows').replace(/^"(.*)"$/s, '$1');
     expect(inner).not.toMatch(/["“$`%&|\p{Cc}]|\\$/u);
@@ -60,22 +62,23 @@ test('a word comes through sh and bash as it was, and on Windows has nothing to 
   }
 });
 
-test('a table is refused in the same way, and an address with a password is not repeated', async () => {
+test.skipIf(!servers.postgres)('a table is refused in the same way, and no password is repeated', async () => {
   const cli = cliOn();
-  const from = 'old password=hunter2';
-  new Sqlite(join(cli.cwd, from))
-    .exec(`CREATE TABLE t (user_id, day, deleted); INSERT INTO t VALUES (1, '2024-03-01', 0), (2, '2024-03-01', 1)`)
-    .close();
-  const { stderr } = await cli(
-    'import-sql',
-    `--from=${from}`,
-    ...'--table t --layout check-in --date-column day'.split(' '),
+  const url = await createDatabase(servers.postgres);
+  await sqlCommand(
+    url,
+    `CREATE TABLE t AS SELECT n AS user_id, DATE '2024-03-01' AS day, n / 3 AS deleted FROM generate_series(1, 3) n`,
   );
-  expect(stderr).not.toContain('hunter2');
+  const from = url.replace('@', ':hunter2@');
+  const flags = '--table t --layout check-in --date-column day'.split(' ');
+  const { stderr } = await cli('import-sql', `--from=${from}`, ...flags);
+  const inQuery = await cli('import-sql', '--from', `${url}?password=hunter2`, ...flags, '--json');
+  expect(JSON.parse(inQuery.stdout).answers).toHaveLength(2);
+  expect(stderr + inQuery.stdout + inQuery.stderr).not.toContain('hunter2');
   const commands = commandsIn(stderr);
-  expect(commands.map(({ rows }) => rows)).toEqual([1, 2]);
+  expect(commands.map(({ rows }) => rows)).toEqual([2, 3]);
   expect((await paste(commands[0].line, cli)).stderr).toContain('DAYBIT_FROM');
-  expect(await rowsKeptBy(commands, cli, { DAYBIT_FROM: from })).toEqual([1, 2]);
+  expect(await rowsKeptBy(commands, cli, { DAYBIT_FROM: from })).toEqual([2, 3]);
 });
 
 test('--json has the questions and the commands as data', async () => {
@@ -93,7 +96,7 @@ test('--json has the questions and the commands as data', async () => {
 });
 
 test('a dry run shows the plan, some rows, and why others are left out', async () => {
-  const cli = cliWith('roll.csv', `${ROLL}\nana,soon,Present\nTotal,,`);
+  const cli = cliWith('roll.csv', `${ROLL}\nana,soon,Present\n合计,,`);
   const text = await cli.text('import', 'roll.csv', '--where', 'status!=Absent', '--skip-bad-rows', '--dry-run');
   for (const line of [
     /^Date column +date/m,

@@ -6,7 +6,7 @@ import { type AnswerOptions, flagsOf, type UndecidedImport } from '../../transfe
 import { SHELL, shellWord, unescaped } from '../../transfer/shell-words.js';
 import { counted, printJson, tell } from '../output.js';
 
-const PASSWORD = /:\/\/[^/]*:.*@|(pass|pwd)\w*\s*=/is;
+const PASSWORD = /:\/\/[^/]*:.*@|(pass|pwd)\w*=/is;
 
 /** An argument without the escapes of a printed command. A path such as C:\u0001 only looks like one. */
 export const asMeant = (typed: string): string => (existsSync(typed) ? typed : unescaped(typed));
