@@ -41,7 +41,7 @@ export function repeated(answer: AnswerOptions): { command: string; notes: strin
 export function refuse({ code, message, explanation, questions, answers }: UndecidedImport, asJson: boolean): void {
   const commands = answers.map((answer) => ({ ...answer, ...repeated(answer.options) }));
   const blanks = questions
-    .filter(({ placeholder }) => answers.some(({ options }) => Object.values(options).includes(placeholder)))
+    .filter(({ placeholder = '' }) => answers.some(({ options }) => Object.values(options).includes(placeholder)))
     .map(({ placeholder }) => `Put your own value in place of ${placeholder}.`);
   const cures = commands.flatMap(({ rows, command }) => ['', `To keep ${counted(rows, 'row')}:`, `  ${command}`]);
   for (const line of [...`error: ${explanation}`.split('\n'), ...blanks, ...repeated({}).notes, ...cures]) tell(line);
