@@ -151,3 +151,10 @@ test.each(['daybit import roll.csv --json', 'daybit import roll.csv >out', 'cat 
     expect([code, commandsIn(screen).length]).toEqual([1, 2]);
   },
 );
+
+test('the commands for balances keep their rows too', async () => {
+  const cli = cliWith('old.csv', 'user,points,balance,plan\nmei,10,1,a\nkai,x,x,a\nana,30,3,b\nli,40,4,a');
+  const commands = commandsIn((await cli('import-balances', 'old.csv', '--where', 'plan=a')).stderr);
+  expect(commands[0].rows).toBe(2);
+  expect(await rowsKeptBy(commands, cli)).toEqual(commands.map(({ rows }) => rows));
+});
