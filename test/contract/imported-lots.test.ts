@@ -69,10 +69,10 @@ onStorages(ONE_PER_ENGINE, (storage) => {
         const summary = await run(daybit, 'kai,55,\nana,0,\nli,9,2026-06-01\nbo,2,\nnew,1,', { dryRun });
         expect(summary).toMatchObject({ added: dryRun ? null : 1, differing: 4 });
         expect(summary.differences.map(Object.values)).toEqual([
-          ['kai', 'points', 40, 55, 15],
           ['ana', 'points', 5, 0, -5],
-          ['li', 'points', 9, 9, 0],
           ['bo', 'points', 3, 2, -1],
+          ['kai', 'points', 40, 55, 15],
+          ['li', 'points', 9, 9, 0],
         ]);
       }
       expect((await p.status('kai')).balances).toEqual({ points: 40 });

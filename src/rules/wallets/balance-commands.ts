@@ -38,8 +38,8 @@ export function costOf(charged: readonly Charged[]): Amounts {
   );
 }
 
-function refusePools(rules: Rules, amounts: Amounts, role: string): void {
-  const pool = Object.keys(amounts).find((asset) => rules.pools.has(asset));
+function refusePools(rules: Rules, assets: string[], role: string): void {
+  const pool = assets.find((asset) => rules.pools.has(asset));
   if (pool)
     throw invalid(`${quote(pool)} is a pool, which cannot be ${role}. Name an asset.`, {
       code: 'name_is_pool',
@@ -101,7 +101,7 @@ export function grant(member: Member, rules: Rules, nowMs: number, gift: Gift, c
 }
 
 export function openBalances(member: Member, rules: Rules, nowMs: number, gift: Gift): Decision {
-  refusePools(rules, gift.amounts, 'a balance');
+  refusePools(rules, Object.keys(gift.amounts), 'a balance');
   const fresh = sortedAmounts(gift.amounts).filter(([asset]) => !member.opened.includes(asset));
   if (fresh.length === 0) return duplicate();
   checkGift(member, rules, nowMs, gift);
@@ -121,7 +121,7 @@ export function openInParts(
   nowMs: number,
   { asset, parts }: { asset: string; parts: readonly OpeningPart[] },
 ): Decision {
-  refusePools(rules, { [asset]: 0 }, 'a balance');
+  refusePools(rules, [asset], 'a balance');
   if (member.opened.includes(asset)) return duplicate();
   const opened = [...member.opened, asset];
   const steps: Decision[] = [];
@@ -137,10 +137,11 @@ export function openInParts(
       null,
     );
     if (step.outcome === 'refused') return step;
-    repayDebts(draft);
+    if (draft.debts.size > 0) repayDebts(draft);
     steps.push(record('import', draft));
   }
-  return { ...(steps.pop() ?? duplicate()), earlier: steps };
+  const last = steps.pop() ?? duplicate();
+  return steps.length > 0 ? { ...last, earlier: steps } : last;
 }
 
 /** Charges a cost and gives the goods, all or nothing. The entry notes which lots paid, for a refund. */
@@ -167,7 +168,7 @@ export function spend(
   { cost, give: goods }: { cost: Amounts; give: Amounts },
   chance: Chance | null,
 ): Decision {
-  refusePools(rules, cost, 'a cost');
+  refusePools(rules, Object.keys(cost), 'a cost');
   const ofLevels = rules.levelAssets.find((asset) => Object.hasOwn(cost, asset));
   if (ofLevels)
     throw invalidField(

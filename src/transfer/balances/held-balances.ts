@@ -3,11 +3,14 @@
 import Sqlite from 'better-sqlite3';
 import { limits } from '../../plumbing/limits.js';
 import type { OpeningPart } from '../../rules/wallets/balance-commands.js';
+import type { EpochDay } from '../../time/days.js';
 import { writingTemporarily } from '../temporary-file.js';
 import type { Balance } from './open-balances.js';
 
 /** These stand in the place of a last day: for a part that has none, and for a row that could not be read. */
 export const [NO_DAY, UNREAD] = [1e6, -1];
+
+type Part = [amount: number, rows: number, user: string, asset: string, day: number];
 
 export interface HeldBalance extends Balance {
   rows: number;
@@ -25,11 +28,13 @@ export class HeldBalances {
   readonly #addTo = this.#database.prepare(
     'UPDATE parts SET amount = amount + ?, rows = rows + ? WHERE user = ? AND asset = ? AND day = ?',
   );
+  #hasDays = false;
 
   constructor(readonly today: number) {}
 
   /** False if the user has a part of that asset and last day already. `rows` is 0 for a bad row. */
-  add(part: [amount: number, rows: number, user: string, asset: string, day: number], addsUp: boolean): boolean {
+  add(part: Part, addsUp: boolean): boolean {
+    this.#hasDays ||= part[4] !== NO_DAY;
     const isNew = writingTemporarily(() => this.#insert.run(part)).changes > 0;
     if (!isNew && addsUp) this.#addTo.run(part);
     return isNew;
@@ -52,19 +57,27 @@ export class HeldBalances {
     return this.#database.prepare<[], never>(select).all();
   }
 
-  /** In the order of their first rows. A page ends once it has `size` parts. */
+  /** Without last days, in the order of the file. A page ends once it has `size` parts. */
   *pages(size: number): Generator<HeldBalance[]> {
-    const select = this.#database.prepare<[], [string, string, number, string]>(`
-      SELECT user, asset, SUM(rows), json_group_array(json_array(amount, NULLIF(day, ${NO_DAY})) ORDER BY day)
-      FROM parts GROUP BY user, asset ORDER BY MIN(rowid)`);
+    const select = this.#database.prepare<[], Part>(
+      `SELECT * FROM parts ORDER BY ${this.#hasDays ? 'user, asset, day' : 'rowid'}`,
+    );
     let [page, held] = [[] as HeldBalance[], 0];
-    for (const [user, asset, rows, json] of select.raw().iterate()) {
-      const allParts: OpeningPart[] = JSON.parse(json);
-      page.push({ user, asset, rows, allParts, parts: partsFrom(this.today, allParts) });
-      held += allParts.length;
-      if (held < size) continue;
-      yield page;
-      [page, held] = [[], 0];
+    for (const [amount, rows, user, asset, day] of select.raw().iterate()) {
+      let balance = page.at(-1);
+      if (balance?.user !== user || balance.asset !== asset) {
+        if (held >= size) {
+          yield page;
+          [page, held] = [[], 0];
+        }
+        balance = { user, asset, rows: 0, parts: [], allParts: [] };
+        page.push(balance);
+      }
+      const part: OpeningPart = [amount, day === NO_DAY ? null : (day as EpochDay)];
+      balance.rows += rows;
+      balance.allParts.push(part);
+      if (amount > 0 && day >= this.today) balance.parts.push(part);
+      held++;
     }
     if (held > 0) yield page;
   }
@@ -72,9 +85,4 @@ export class HeldBalances {
   close(): void {
     this.#database.close();
   }
-}
-
-/** The parts that are worth something on a day. */
-export function partsFrom(day: number, parts: OpeningPart[]): OpeningPart[] {
-  return parts.filter(([amount, lastDay]) => amount > 0 && (lastDay ?? day) >= day);
 }

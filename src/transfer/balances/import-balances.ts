@@ -11,7 +11,7 @@ import type { BalanceDifference, BalancesSummary, FileInput } from '../api.js';
 import { BadRows } from '../bad-rows.js';
 import { withTable } from '../files/formats/open-table.js';
 import type { BalanceImport } from '../options.js';
-import { type HeldBalance, HeldBalances, partsFrom } from './held-balances.js';
+import { type HeldBalance, HeldBalances } from './held-balances.js';
 import { type Balance, type OpenBalance, type OpenedPage, openPage } from './open-balances.js';
 import { readBalances } from './read-balances.js';
 
@@ -26,7 +26,7 @@ async function countErased({ db, catalogs }: Store, page: Balance[]): Promise<Op
 
 /** The file is taken as of the day of the opening, so that nothing which has expired since is a difference. */
 function differenceOf({ user, asset, allParts }: HeldBalance, opening: Opening): BalanceDifference | null {
-  const parts = partsFrom(opening.day, allParts);
+  const parts = allParts.filter(([, lastDay]) => lastDay === null || lastDay >= opening.day);
   const [opened = 0, inFile = 0] = [opening.parts, parts].map((some) => sum(some.map(([amount]) => amount)));
   const until = (day: number): number => sum(opening.parts.map(([amount, lastDay]) => (lastDay === day ? amount : 0)));
   const isSame = opened === inFile && parts.every(([amount, day]) => day === null || amount <= until(day));
