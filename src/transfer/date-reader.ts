@@ -33,7 +33,7 @@ function offsetOfWallTime(zone: string, wallMs: number): number {
 }
 
 function abbreviationIn({ zone }: WrittenTime): string | undefined {
-  return zone instanceof Object && 'abbreviation' in zone ? zone.abbreviation : undefined;
+  return zone && typeof zone === 'object' && 'abbreviation' in zone ? zone.abbreviation : undefined;
 }
 
 const byOrder = ([mdy = null, dmy = mdy, ymd = mdy]: (EpochDay | null)[]): Readings => ({ mdy, dmy, ymd });
@@ -118,12 +118,9 @@ export class DateReader {
   }
 
   #zoneOf(cell: string): string | null {
+    if (cell === '') return this.#rules.timeZone;
     if (this.#zones.size > CACHED_ZONES) this.#zones.clear();
-    return cell === ''
-      ? this.#rules.timeZone
-      : cell.length > 99
-        ? null
-        : getOrAdd(this.#zones, cell, () => zoneIn(cell));
+    return cell.length > 99 ? null : getOrAdd(this.#zones, cell, () => zoneIn(cell));
   }
 
   #read(written: WrittenDate, text: string, zoneCell: string): Read {
@@ -145,8 +142,9 @@ export class DateReader {
   /** Asks if the time needs `--from-zone`, and reads on as the first choice says, so that the rows can be counted. */
   #askForZone(time: WrittenTime, text: string, date: EpochDay | null): void {
     if (this.#options.fromZone || this.#options.ownOffset) return;
-    const [abbreviation, { timeZone }] = [abbreviationIn(time), this.#rules];
+    const abbreviation = abbreviationIn(time);
     if (!abbreviation && !(this.needsZone && time.timeMs && time.zone === null)) return;
+    const { timeZone } = this.#rules;
     const fits = !abbreviation || offsetsOf(abbreviation).includes(offsetMs(timeZone, (date ?? 0) * DAY_MS));
     const choices = [fits ? { fromZone: timeZone } : { ownOffset: true }, { fromZone: 'ZONE' }];
     Object.assign(this.#options, choices[0]);

@@ -19,15 +19,9 @@ const INEXACT = /^\d\.\d{20}e\+\d+$/;
 const ERROR_CELL = /^\(#\p{L}\S*\)$/u;
 const PLAIN = /^\w+$/;
 const ZERO_FRACTION = /^(\d+)[.,](?:00?|0{4,})$/;
-
-/** The ways in which spreadsheets and exporters wrap an id, and how to get the id out of each. */
-const WRAPPINGS: [RegExp, (id: string) => string][] = [
-  // These keep a long number from being rounded.
-  [/^="(.*)"$/, valueIn],
-  [/^['`](\d+[xX]?)$/, (id) => id],
-  // Separators of thousands.
-  [/^([1-9]\d{0,2}(?:[,\u00a0\u202f’]\d{3})+)(?:\.00?)?$/, (id) => id.replace(/\D/g, '')],
-];
+/** These wrappings keep a spreadsheet from rounding a long number. */
+const WRAPPED = /^="(.*)"$|^['`](\d+[xX]?)$/;
+const WITH_THOUSANDS = /^[1-9]\d{0,2}(?:[,\u00a0\u202f’]\d{3})+(?:\.00?)?$/;
 
 export function guardedId(id: string): string {
   return /^['=+\-@＝＋－＠\s]|\s$/.test(id) || RUINED.test(id) ? `'${id}` : id;
@@ -51,11 +45,7 @@ export function idReader(sample: string[]): (cell: string | undefined) => string
     if (PLAIN.test(id)) return id;
     const whole = hasFractions ? undefined : ZERO_FRACTION.exec(id)?.[1];
     if (whole) return Number.isSafeInteger(Number(whole)) ? whole : inexactNumber(Number(whole));
-    for (const [wrapping, unwrap] of WRAPPINGS) {
-      const inner = wrapping.exec(id)?.[1];
-      if (inner !== undefined) return unwrap(inner);
-    }
-    return id;
+    return WITH_THOUSANDS.test(id) ? id.replace(/\.00?$|\D/g, '') : valueIn(id.replace(WRAPPED, '$1$2'));
   };
 }
 

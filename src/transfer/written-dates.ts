@@ -25,28 +25,19 @@ export function fullYear(year: number): number {
   return year >= 100 ? year : year + (year < 70 ? 2000 : 1900);
 }
 
-/** `name` is an English name or its start, or a number before 月. 0 if it is no month. */
-function monthNumber(name = ''): number {
-  return Number.parseInt(name, 10) || MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
-}
+const partsOf = (match: RegExpExecArray): Parts => [Number(match[1]), Number(match[2]), Number(match[3])];
 
-function dated(parts: Parts, rest: string): WrittenDate | null {
+function yearFirst(match: RegExpExecArray, rest: string): WrittenDate | null {
   const time = readWrittenTime(rest);
-  return time && { form: 'ymd', parts, timeMs: time.timeMs, zone: time.zone };
+  return time && { form: 'ymd', parts: partsOf(match), timeMs: time.timeMs, zone: time.zone };
 }
 
-function named(
-  year: string | undefined,
-  month: string | undefined,
-  day: string | undefined,
-  rest: string,
-): WrittenDate | null {
-  const number = monthNumber(month);
-  return number === 0 ? null : dated([fullYear(Number(year)), number, Number(day)], rest);
-}
-
-function partsOf(match: RegExpExecArray): Parts {
-  return [Number(match[1]), Number(match[2]), Number(match[3])];
+/** The month is an English name or its start, or a number before 月. */
+function named({ groups }: RegExpExecArray, rest: string): WrittenDate | null {
+  const { year, month = '', day, clock = '' } = groups ?? {};
+  const number = Number.parseInt(month, 10) || MONTHS.findIndex((name) => name.startsWith(month.toLowerCase())) + 1;
+  const time = number === 0 ? null : readWrittenTime(clock + rest);
+  return time && { form: 'ymd', parts: [fullYear(Number(year)), number, Number(day)], ...time };
 }
 
 function unordered(match: RegExpExecArray, rest: string): WrittenDate | null {
@@ -75,9 +66,9 @@ function serial([text, whole, fraction]: RegExpExecArray, rest: string): Written
 /** The first pattern that matches decides. `rest` is the text after the match. */
 const FORMS: [RegExp, (match: RegExpExecArray, rest: string) => WrittenDate | null][] = [
   // 2026-03-04, 2026年3月4日
-  [/^(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d)(?: ?[日号]|\.)?/, (match, rest) => dated(partsOf(match), rest)],
+  [/^(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d)(?: ?[日号]|\.)?/, yearFirst],
   // 20260304, 20260304083000
-  [/^((?:19|2[01])\d\d)(\d\d)(\d\d)(?=$|[T ]|\d{4}$|\d{6}$)/, (match, rest) => dated(partsOf(match), rest)],
+  [/^((?:19|2[01])\d\d)(\d\d)(\d\d)(?=$|[T ]|\d{4}$|\d{6}$)/, yearFirst],
   // 1772582400
   [/^\d{9,19}(?:\.\d+)?$/, ([text]) => unix(text)],
   // 3/4/26
@@ -90,21 +81,15 @@ const FORMS: [RegExp, (match: RegExpExecArray, rest: string) => WrittenDate | nu
   [/^\/Date\((\d+)(?:[+-]\d{4})?\)\/$/, ([, digits = '']) => unix(digits)],
   // 4 Mar 2026; Oracle: 04-MAR-26, 04-3月 -26; web servers: 04/Mar/2026:08:30:00 +0800
   [
-    /^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([a-z]{3,9}|(?<=-)\d\d?月 ?)\.?,?[-/ ]?(\d{4}(?!\d)|\d\d(?![\d:]))/i,
-    ([, day, month, year], rest) => named(year, month, day, rest),
+    /^(?<day>\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?(?<month>[a-z]{3,9}|(?<=-)\d\d?月 ?)\.?,?[-/ ]?(?<year>\d{4}(?!\d)|\d\d(?![\d:]))/i,
+    named,
   ],
   // March 4, 2026; JavaScript: Mar 04 2026 08:30:00 GMT+0800
-  [
-    /^([a-z]{3,9})\.?[-/ ](\d\d?)(?:st|nd|rd|th)?,?[-/ ](\d{4}|\d\d)(?![\d:])/i,
-    ([, month, day, year], rest) => named(year, month, day, rest),
-  ],
+  [/^(?<month>[a-z]{3,9})\.?[-/ ](?<day>\d\d?)(?:st|nd|rd|th)?,?[-/ ](?<year>\d{4}|\d\d)(?![\d:])/i, named],
   // C and Java, with the year after the time: Mar 4 08:30:00 CST 2026
-  [
-    /^([a-z]{3}) (\d\d?)( \d\d?:.*?) (\d{4})(?=$| )/i,
-    ([, month, day, time, year], rest) => named(year, month, day, time + rest),
-  ],
+  [/^(?<month>[a-z]{3}) (?<day>\d\d?)(?<clock> \d\d?:.*?) (?<year>\d{4})(?=$| )/i, named],
   // 2026-Mar-04
-  [/^(\d{4})[-/ ]([a-z]{3,9})[-/ ](\d\d?)(?!\d)/i, ([, year, month, day], rest) => named(year, month, day, rest)],
+  [/^(?<year>\d{4})[-/ ](?<month>[a-z]{3,9})[-/ ](?<day>\d\d?)(?!\d)/i, named],
 ];
 
 function readPlain(text: string): WrittenDate | null {

@@ -29,9 +29,8 @@ function readWrittenZone(text: string): WrittenZone | undefined {
   if (offset) {
     const [, sign, hours = 0, minutes = 0] = offset;
     // No zone is that far from UTC, so 09:00-18:00 is a span of time.
-    return +hours > (sign === '-' ? 12 : 14)
-      ? undefined
-      : (sign === '-' ? -1 : 1) * (+hours * 60 + +minutes) * MINUTE_MS;
+    if (+hours > (sign === '-' ? 12 : 14)) return undefined;
+    return (sign === '-' ? -1 : 1) * (+hours * 60 + +minutes) * MINUTE_MS;
   }
   const offsets = offsetsOf(text);
   if (offsets.length === 1) return offsets[0];

@@ -109,10 +109,21 @@ describe('totals', () => {
     rows.replace('\nb', '\n小计,2026-03-04,10\nb'),
     'user,2026-03-04,2026-03-05\na,✓,\nb,,✓\nTotal,1,1',
     '姓名,工号,2026-03-04,2026-03-05\n甲,a,1,0\n乙,b,0,1\n合计,2人,1,1',
+    '工号,2026-03-04,2026-03-05\na,1,0\nb,0,1\n合\u3000计 ,1,1',
     'date,a,b\n2026-03-04,1,0\n2026-03-05,0,1\nTotal,1,1',
   ])('%j has a row of totals', async (file) => {
     expect(await daysFrom(file)).toEqual(['a 03-04', 'b 03-05']);
     expect(await summaryOf(file)).toMatchObject({ skipped: 0, leftOut: { totals: 1 } });
+  });
+
+  test('an unreadable date does not make the row of totals a bad one', async () => {
+    const summary = await summaryOf(`${rows}\nc,soon,1\nTotal,,7`, { skipBadRows: true });
+    expect(summary).toMatchObject({ rows: 2, leftOut: { bad: 1, totals: 1 } });
+  });
+
+  test.each(['合计', 'Grand total'])('the summary names a last %s, who could be a user', async (user) => {
+    const summary = await summaryOf(`user,date\na,2026-03-04\n${user},2026-03-05`);
+    expect(summary).toMatchObject({ rows: 1, leftOut: { totals: 1 }, understood: { totalNotUser: user } });
   });
 
   test('a row of totals is found far down', async () => {

@@ -14,7 +14,6 @@ import { hasUserColumns, userColumns } from './days/user-columns.js';
 import { withTable } from './formats/open-table.js';
 import { importTable } from './plan.js';
 import type { Table } from './table.js';
-import { totalsTest } from './totals.js';
 
 function layoutOf(table: Table, options: FileImport, dates: DateReader, marks: readonly Mark[]): Layout {
   const { layout: given, user, userColumn, dateColumn } = options;
@@ -33,11 +32,6 @@ export function readFile(days: DayImport, input: FileInput, options: FileImport)
   if ([user !== undefined, userColumn !== undefined, layout === 'user-columns'].filter(Boolean).length > 1)
     throw invalid('Give only one of --user, --user-column and --layout user-columns.');
   return withTable(input, options, (table) =>
-    importTable(days, table, options, (chosen, dates) => {
-      const found = layoutOf(table, chosen, dates, days.target.marks);
-      return found.isExport
-        ? found
-        : { ...found, isTotal: totalsTest(table, found.sample, found.userAt, chosen.where) };
-    }),
+    importTable(days, table, options, (chosen, dates) => layoutOf(table, chosen, dates, days.target.marks)),
   );
 }

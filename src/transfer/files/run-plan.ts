@@ -14,6 +14,7 @@ import { noRows, type RowCounts, watchAbsences } from './days/absences.js';
 import { DateOrdering } from './days/date-order.js';
 import type { Entry, Layout } from './days/layout.js';
 import { isChosen, type Row, type Table } from './table.js';
+import { totalsTest } from './totals.js';
 
 export type LayoutOf = (options: FileImport, dates: DateReader) => Layout;
 
@@ -37,7 +38,8 @@ export function planOf(
   const options = { ...given, ...chosen } as FileImport;
   const dates = new DateReader(days.target.rules, { ...options, countsFrom1904: table.countsFrom1904 });
   const layout = layoutOf(options, dates);
-  const { sample } = layout;
+  const { sample, labelAt } = layout;
+  const isTotal = labelAt === undefined ? undefined : totalsTest(table, sample, labelAt, options.where);
   const where = new Where(options.where, (name) => givenColumn(sample, name, '--where', table.keys?.expect));
   const absences = watchAbsences(sample, options.allRows ? undefined : layout.unwatched, options.user !== undefined);
   const ordering = new DateOrdering(dates, options.dateOrder, days.tomorrow, table.unit);
@@ -64,6 +66,10 @@ export function planOf(
   }
 
   function take(row: Row, entries: (Entry | string)[]): void {
+    if (repeatsHeader(sample, row)) {
+      days.leaveOut('repeatedHeaders');
+      return;
+    }
     let group = row.isFiltered && !options.allRows ? filtered : undefined;
     if (group) days.leaveOut('filtered');
     for (const entry of entries) {
@@ -87,9 +93,8 @@ export function planOf(
       absences.watchNewColumns();
       for (const row of rows) {
         if (!isChosen(row, sample.headerLine, where)) continue;
-        const entries = row.problem ? [row.problem] : layout.isTotal?.(row) ? null : layout.entriesOf(row);
-        if (entries && !repeatsHeader(sample, row)) take(row, entries);
-        else days.leaveOut(entries ? 'repeatedHeaders' : 'totals');
+        if (!row.problem && isTotal?.(row)) days.leaveOut('totals');
+        else take(row, row.problem ? [row.problem] : layout.entriesOf(row));
       }
     },
     outcome() {

@@ -8,6 +8,8 @@ import { type Row, SAMPLE_ROWS, type Table } from './table.js';
 const numberIn = (cell = ''): number => Number(cell.replace(/[,.\s](?=\d{3}\b)/g, '').replace(',', '.'));
 /** Under a column of ticks, the total is their count. */
 const isTick = (cell?: string): boolean => !numberIn(cell) && ['present', 'yes', 'x'].includes(meaningOf(cell));
+const labelIn = (cell = ''): string | undefined => (TOTAL_NAME.test(cell) ? cell.trim() : undefined);
+const hasDate = ({ cells }: Row): boolean => cells.some((cell) => !numberIn(cell) && isDate(cell));
 
 export const totalColumns = (sample: Sample): number[] =>
   columnsNamed(sample, (name) => TOTAL_NAME.test(name)).filter((column) => !valuesIn(sample, column).some(isTick));
@@ -25,9 +27,9 @@ function addsUp(row: Row, others: Row[], isStart = false): boolean {
 /** Gives the test for a row of totals. `userAt` is the column of users, if there is one. `where` can insist on a user. */
 export function totalsTest(table: Table, { rows }: Sample, userAt = 0, where: string[] = []): (row: Row) => boolean {
   const labelOf = ({ cells }: Row): string | undefined =>
-    (TOTAL_NAME.exec(cells[userAt] || cells.find(Boolean) || '') ?? TOTAL_NAME.exec(cells[0] ?? ''))?.[0];
-  const hasDate = ({ cells }: Row): boolean => cells.some((cell) => !numberIn(cell) && isDate(cell));
+    labelIn(cells[userAt] || cells.find(Boolean)) ?? (userAt > 0 ? labelIn(cells[0]) : undefined);
   const others = rows.filter((row) => !labelOf(row));
+  const othersHaveDates = 2 * others.slice(0, 20).filter(hasDate).length > Math.min(others.length, 20);
   const isLeftOut: Record<string, boolean> = {};
 
   function isTotal(row: Row): boolean {
@@ -41,9 +43,9 @@ export function totalsTest(table: Table, { rows }: Sample, userAt = 0, where: st
   return (row) => {
     const label = labelOf(row);
     if (!label || !others[0] || where.some((condition) => condition.endsWith(`=${label}`))) return false;
-    if (!row.cells[userAt] || (others.slice(0, 20).every(hasDate) && !hasDate(row))) return true;
+    if (!row.cells[userAt] || (othersHaveDates && !hasDate(row))) return true;
     isLeftOut[label] ??= [row, ...rows.filter((one) => labelOf(one) === label)].every(isTotal);
-    if (!isLeftOut[label] && row.cells[userAt] === label) table.understood.userNotTotal = label;
+    if (labelIn(row.cells[userAt])) table.understood[isLeftOut[label] ? 'totalNotUser' : 'userNotTotal'] = label;
     return isLeftOut[label];
   };
 }

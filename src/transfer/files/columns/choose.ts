@@ -50,7 +50,9 @@ export function outermost({ nestedFrom }: Sample, columns: number[]): number[] {
 export function onlyColumn(sample: Sample, likely: number[], what: string, flag: string): number {
   const columns = outermost(sample, likely);
   if (columns.length === 1) return columns[0] as number;
-  const names = columns.slice(0, 10).map((column) => quote(nameOf(sample, column)));
+  // The choices keep the order of `likely`, and the text has that of the file.
+  const listed = columns.slice(0, 10).sort((a, b) => a - b);
+  const names = listed.map((column) => quote(nameOf(sample, column)));
   const cause = names.length === 0 ? `no column is clearly ${what}` : `${names.join(' and ')} could each be ${what}`;
   throw columnError(sample, cause, flag, columns);
 }

@@ -1,36 +1,12 @@
-// Which column holds the day of a check-in, and which its time of day.
+// Which column holds the day of a check-in, and which its time of day and its zone.
 import { quote } from '../../../plumbing/errors.js';
 import type { DateReader } from '../../date-reader.js';
-import type { FileImport } from '../../options.js';
+import type { FileImport, SqlImport } from '../../options.js';
 import { isWeekday, readWrittenDate } from '../../written-dates.js';
-import { clockIn, DAY_FRACTION, isClock, zoneIn } from '../../written-times.js';
-import {
-  allColumns,
-  bestNamed,
-  columnError,
-  columnsNamed,
-  givenColumn,
-  nameOf,
-  onlyColumn,
-  outermost,
-  valuesIn,
-} from './choose.js';
+import { clockIn, DAY_FRACTION, isClock, readWrittenTime, zoneIn } from '../../written-times.js';
+import { allColumns, bestNamed, columnError, givenColumn, nameOf, onlyColumn, outermost, valuesIn } from './choose.js';
 import { isNumber, type Sample } from './header.js';
-import {
-  ACT_NAME,
-  CHECK_IN,
-  DATE_NAME,
-  dateRank,
-  LIKELIEST,
-  LIKELY,
-  LIST_NAME,
-  POSSIBLE,
-  simplified,
-  TIME_NAMES,
-  UNNAMED,
-  UNRELATED,
-  ZONE_NAME,
-} from './names.js';
+import { CHECK_IN, DATE_NAME, simplified, ZONE_NAME } from './names.js';
 
 interface Candidate {
   column: number;
@@ -39,10 +15,49 @@ interface Candidate {
   values: string[];
 }
 
+/** The ranks of names for the day of a check-in, likeliest first. */
+const LIKELIEST = 0;
+const LIKELY = 1;
+/** When the row was written, which is the day of the check-in unless another column has that. */
+const BOOKKEEPING = 2;
+const POSSIBLE = 3;
+const UNNAMED = 4;
+const UNRELATED = 5;
+
+const DATE_RANKS: [RegExp, number][] = [
+  [
+    new RegExp(
+      `^((full)?date|day|日期|${CHECK_IN}(date|day|time|datetime|timestamp|at|on|日期|日|时间|時間))(\\(.*\\))?$`,
+    ),
+    LIKELIEST,
+  ],
+  [
+    /regist|^reg(date|time)|signup|signedup|join|hire|birth|expir|注册|註冊|入职|入会|入学|出生|生日|到期|过期/,
+    UNRELATED,
+  ],
+  [/^(gmt|last)?(creat|updat|modif|insert|import|export|sync)|^(创建|更新|修改|导入|导出)/, BOOKKEEPING],
+  [/(?<!up|candi|vali|man)date$|time(stamp)?$|(ed|in)(at|on)$|^(at|ts|dt|when|created)$|日期|时间$|時間$/, LIKELY],
+  [DATE_NAME, POSSIBLE],
+];
+
+/** A name that is only the act, such as `checkin` or `visited`. Such a column may hold its date, but as well a tick, a count, a time of day or a login name. */
+const ACT_NAME = new RegExp(
+  `^(last|最后|最近)?(${CHECK_IN}|visit(ed)?|log(ged)?[io]n|seen|active|activity|登录|登錄|登入|访问|訪問|到访|活跃)(day|日)?$`,
+);
+
+/** A list of days. In JSON, a list is an empty cell. */
+const LIST_NAME = new RegExp(`^${CHECK_IN}?(dates|days|history)$|^(${CHECK_IN}|visit|login)s$`);
+
+/** For a time of day beside a date, from the most telling names to the least. */
+const TIME_NAMES = [
+  new RegExp(`^(${CHECK_IN}(time|at|时间|時間)?|time(ofday|in)?|时间|時間|时刻)$`),
+  /^(?!.*(spent|duration|elapsed|total|active|work(ed)?time|用时|时长)).*(time|clock|hour$|^at$|时间|時間|时刻)/,
+];
+
 /** A header such as 3/1, 3月1日 or 1, in a table with a column for each day. */
 const DAY_WITHOUT_YEAR = /^\d\d?(月\d\d?)?[日号]?$|^\d\d?[-/.]\d\d?$/;
 
-const DATE_PART = new RegExp(`^${CHECK_IN}?(month|day|月份?|日)$`);
+const DATE_PARTS = ['month|月份?', 'day|日'].map((part) => new RegExp(`^${CHECK_IN}?(${part})$`));
 
 const NAMES_A_DAY = /date|day|日/;
 /** A Unix time in seconds or milliseconds, from 2001 on. */
@@ -64,8 +79,20 @@ const DATE_STARTS = [
   new RegExp(`^\\d\\d?(\\.|st|nd|rd|th)?[- ]?${MONTH}|^([a-z]+,? )?${MONTH}[a-z]*\\.?[- ]\\d`, 'i'),
 ];
 
-const isMostly = (values: string[], test: (value: string) => boolean): boolean =>
+const rankOf = (name: string): number => DATE_RANKS.find(([pattern]) => pattern.test(name))?.[1] ?? UNNAMED;
+/** Whether a header is that of a day of birth, of hiring or the like. */
+export const isUnrelatedDate = (header: string): boolean => rankOf(simplified(header)) === UNRELATED;
+
+const columnsOf = (candidates: Candidate[]): number[] => candidates.map(({ column }) => column);
+const isMostly = <Value>(values: Value[], test: (value: Value) => boolean): boolean =>
   values.filter(test).length > values.length / 2;
+
+function candidatesIn(sample: Sample): Candidate[] {
+  return allColumns(sample).map((column) => {
+    const name = simplified(sample.header?.[column] ?? '');
+    return { column, name, rank: rankOf(name), values: valuesIn(sample, column) };
+  });
+}
 
 /** The more a number looks like an id, a telephone or an amount, the more its column's name must vouch for it. */
 function isDateUnder({ name, rank }: Candidate, value: string): boolean {
@@ -112,108 +139,82 @@ function isRival(rival: Candidate, chosen: Candidate): boolean {
   return rank === LIKELY && triesDates && (chosen.rank > LIKELY || NAMES_A_DAY.test(name));
 }
 
-/** Why a rival was not taken for a column of dates. */
-function doubtAbout({ values }: Candidate): string {
-  if (values.length === 0) return 'its first rows are empty or hold lists';
-  const unreadable = values.find((value) => !readWrittenDate(value));
-  return unreadable === undefined
-    ? `its values, such as ${quote(values[0])}, could be dates or other numbers`
-    : `its values, such as ${quote(unreadable)}, are not dates in a known form`;
+/** Columns that hold a day only together: a month and a day, or a grid's days without a year. */
+function partsOfDays(candidates: Candidate[], { rank }: Candidate, { header }: Sample): Candidate[] {
+  const numbers = candidates.filter(({ values }) => isMostly(values, isNumber));
+  const parts = DATE_PARTS.flatMap((part) => numbers.find(({ name }) => part.test(name)) ?? []);
+  if (parts.length === 2 && rank > LIKELY) return parts;
+  const days = candidates.filter(({ column }) => DAY_WITHOUT_YEAR.test(header?.[column] ?? ''));
+  return days.length > 2 && rank >= UNNAMED ? days.slice(0, 3) : [];
+}
+
+/** Without any dates, a name alone chooses, and each row reports what is wrong. Numbers could pass for dates, so are avoided. */
+function likelyByName(candidates: Candidate[]): Candidate[] {
+  const named = candidates.filter(({ name }) => DATE_NAME.test(name));
+  const likeliest = named.filter(({ rank }) => rank === LIKELIEST);
+  return likeliest.length > 0 ? likeliest : named.filter(({ values }) => !values.some(isNumber));
 }
 
 export function dateColumn(sample: Sample, given: string | undefined, user?: number): number {
-  if (given !== undefined) return givenColumn(sample, given, '--date-column');
-  const refuse = (cause: string, likely: Candidate[] = []): Error =>
-    columnError(sample, cause, '--date-column', columnsOf(likely));
-  const shown = ({ column }: Candidate): string => quote(nameOf(sample, column));
-  const candidates = allColumns(sample).flatMap((column): Candidate[] => {
-    const name = simplified(sample.header?.[column] ?? '');
-    return column === user ? [] : [{ column, name, rank: dateRank(name), values: valuesIn(sample, column) }];
-  });
-  const columnsOf = (some: Candidate[]): number[] => some.map(({ column }) => column);
-  const only = (some: Candidate[]): number => onlyColumn(sample, columnsOf(some), 'the date', '--date-column');
-
+  const flag = '--date-column';
+  if (given !== undefined) return givenColumn(sample, given, flag);
+  const candidates = candidatesIn(sample).filter(({ column }) => column !== user);
   const dated = candidates.filter((one) => isMostly(one.values, (value) => isDateUnder(one, value)));
-  if (dated.length === 0) {
-    // With a column chosen by its name alone, each row reports what is wrong with its date. Numbers are avoided, since
-    // they could pass for dates.
-    const named = candidates.filter(({ name }) => DATE_NAME.test(name));
-    const likeliest = named.filter(({ rank }) => rank === LIKELIEST);
-    return only(likeliest.length > 0 ? likeliest : named.filter(({ values }) => !values.some(isNumber)));
-  }
+  if (dated.length === 0) return onlyColumn(sample, columnsOf(likelyByName(candidates)), 'the date', flag);
   const outer = outermost(sample, columnsOf(dated));
   const likeliest = dated.filter(({ rank, column }) => rank === LIKELIEST && outer.includes(column));
-  const instants = dated.filter(({ name }) => INSTANT_NAME.test(name));
-  const likely = likeliest.length > 0 ? [...likeliest, ...instants] : dated;
-  if (outermost(sample, columnsOf(likely)).length > 1)
-    throw refuse(
-      `${likely.slice(0, 10).map(shown).join(' and ')} could each be the date`,
-      likely.toSorted((a, b) => a.rank - b.rank),
-    );
-  const column = only(likely);
+  const likely = dated.filter((one) => !likeliest[0] || likeliest.includes(one) || INSTANT_NAME.test(one.name));
+  const column = onlyColumn(sample, columnsOf(likely.sort((a, b) => a.rank - b.rank)), 'the date', flag);
   const chosen = dated.find((one) => one.column === column) as Candidate;
 
-  const rival = candidates.find(
-    (one) =>
-      !dated.includes(one) && outermost(sample, [one.column, column]).includes(one.column) && isRival(one, chosen),
+  const undated = candidates.filter((one) => !dated.includes(one));
+  const rival = undated.find(
+    (one) => outermost(sample, [one.column, column])[0] === one.column && isRival(one, chosen),
   );
-  if (rival)
-    throw refuse(
-      `${shown(rival)} looks like the day of the check-in, but ${doubtAbout(rival)}, while ${shown(chosen)} has dates`,
-      chosen.rank === UNRELATED ? [rival] : [rival, chosen],
-    );
-  const [month, day] = [/(month|月份?)$/, /(day|日)$/].map((part) =>
-    candidates.find(({ name, values }) => DATE_PART.test(name) && part.test(name) && isMostly(values, isNumber)),
-  );
-  if (month && day && chosen.rank > LIKELY)
-    throw refuse(
-      `the day of the check-in seems to be split over ${shown(month)} and ${shown(day)}, which must be joined in one column, and only ${shown(chosen)} has dates`,
-    );
-  const days = sample.header?.filter((name) => DAY_WITHOUT_YEAR.test(name)) ?? [];
-  if (chosen.rank >= UNNAMED && days.length > 2)
-    throw refuse(
-      `headers such as ${quote(days[0])} look like days without a year, and only ${shown(chosen)} has dates`,
-    );
-  return column;
+  const rivals = rival ? [rival] : partsOfDays(undated, chosen, sample);
+  if (rivals.length === 0) return column;
+  const names = rivals.map((one) => quote(nameOf(sample, one.column))).join(' and ');
+  const example = rival?.values.find((value) => !isDateUnder(rival, value));
+  const values = example ? `with values such as ${quote(example)}` : 'in parts, in lists or only further down';
+  const cause = `${names} may have the day of the check-in, ${values}, but only ${quote(nameOf(sample, column))} plainly has whole dates`;
+  const choices = chosen.rank === UNRELATED ? rivals : [...rivals, chosen];
+  throw columnError(sample, cause, flag, rival ? columnsOf(choices) : []);
 }
 
-/** The columns that could hold the time of day of a date that has none. */
-export function timeColumns(sample: Sample, date: number): number[] {
-  const hasOwnTime = (value: string): boolean => {
-    const written = readWrittenDate(value);
-    return written?.form === 'unix' || Boolean(written?.timeMs);
-  };
-  if (isMostly(valuesIn(sample, date), hasOwnTime)) return [];
+/** The time of day of a date that has none. It is used only if it can change the day, so that no bad time stops an import for nothing. */
+export function timeColumn(
+  sample: Sample,
+  given: string | undefined,
+  dateAt: number,
+  dates: DateReader,
+): number | undefined {
+  if (given !== undefined) return givenColumn(sample, given, '--time-column');
+  const written = valuesIn(sample, dateAt).map(readWrittenDate);
+  if (isMostly(written, (date) => date?.form === 'unix' || Boolean(date?.timeMs))) return undefined;
   // A fraction such as 0.5 is rather a duration, unless the dates are a spreadsheet's numbers too.
-  const hasSerials = isMostly(valuesIn(sample, date), (value) => readWrittenDate(value)?.form === 'serial');
+  const hasSerials = isMostly(written, (date) => date?.form === 'serial');
   const isTime = (value: string): boolean => (DAY_FRACTION.test(value) ? hasSerials : isClock(clockIn(value)));
-  const hasBareTimes = (column: number): boolean =>
-    TIME_NAMES[0]?.test(simplified(sample.header?.[column] ?? '')) === true &&
-    isMostly(valuesIn(sample, column), (value) => BARE_TIME.test(value));
-  const clocks = allColumns(sample).filter(
-    (column) => isMostly(valuesIn(sample, column), isTime) || hasBareTimes(column),
-  );
-  return sample.header ? bestNamed(sample, TIME_NAMES, clocks) : clocks.filter((column) => column === date + 1);
+  const hasTimes = ({ name, values }: Candidate): boolean =>
+    isMostly(values, isTime) || isMostly(values, (value) => BARE_TIME.test(value) && !!TIME_NAMES[0]?.test(name));
+  const clocks = columnsOf(candidatesIn(sample).filter(hasTimes));
+  const likely = sample.header ? bestNamed(sample, TIME_NAMES, clocks) : clocks.filter((at) => at === dateAt + 1);
+  const hasZone = (time: string): boolean => (readWrittenTime(clockIn(time))?.zone ?? null) !== null;
+  const needed = likely.filter((at) => dates.needsTimes || valuesIn(sample, at).some(hasZone));
+  return needed.length === 0 ? undefined : onlyColumn(sample, needed, 'the time of the check-in', '--time-column');
 }
 
 /** The column with each row's own zone, if there is one. `dates` is told of it, for the summary. */
-export function zoneColumn(
-  sample: Sample,
-  options: Pick<FileImport, 'zoneColumn' | 'ownOffset'>,
-  dates: DateReader,
-): number | undefined {
-  const given = options.zoneColumn;
-  if (given === 'none' || options.ownOffset) return undefined;
-  const named = columnsNamed(sample, (name) => ZONE_NAME.test(name));
-  const found = named.filter((column) => isMostly(valuesIn(sample, column), (value) => zoneIn(value) !== null));
+export function zoneColumn(sample: Sample, options: FileImport | SqlImport, dates: DateReader): number | undefined {
+  const { zoneColumn: given, ownOffset } = options;
+  if (given === 'none' || ownOffset) return undefined;
+  const named = candidatesIn(sample).filter(({ name, values }) => ZONE_NAME.test(name) && values.length > 0);
+  const found = columnsOf(named.filter(({ values }) => isMostly(values, (value) => zoneIn(value) !== null)));
   if (given === undefined && found.length === 0) {
-    const unknown = named.find((column) => valuesIn(sample, column).length > 0);
-    if (unknown !== undefined) dates.zoneColumn = `none, since ${quote(nameOf(sample, unknown))} has no known zones`;
+    if (named[0]) dates.zoneColumn = `none, since ${quote(nameOf(sample, named[0].column))} has no known zones`;
     return undefined;
   }
-  const column = given
-    ? givenColumn(sample, given, '--zone-column')
-    : onlyColumn(sample, found, 'the zone', '--zone-column');
+  const flag = '--zone-column';
+  const column = given ? givenColumn(sample, given, flag) : onlyColumn(sample, found, 'the zone', flag);
   dates.zoneColumn = nameOf(sample, column);
   return column;
 }

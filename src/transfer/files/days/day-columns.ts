@@ -5,13 +5,14 @@ import type { FileImport } from '../../options.js';
 import type { ImportQuestion } from '../../questions.js';
 import { readWrittenDate } from '../../written-dates.js';
 import { allColumns, bestNamed, nameOf, userColumn, valuesIn } from '../columns/choose.js';
+import { isUnrelatedDate } from '../columns/date-column.js';
 import { hasName, isDate, isNumber, rowAboveDates, sampleUnder } from '../columns/header.js';
-import { DATE_NAME, dateRank, simplified, UNRELATED, USER_NAMES } from '../columns/names.js';
+import { DATE_NAME, USER_NAMES } from '../columns/names.js';
 import { oneUser, usersIn } from '../columns/user-cells.js';
 import { type Row, type Table, topOf, UNSAVED_FORMULA } from '../table.js';
 import { totalColumns } from '../totals.js';
 import { meaningOf } from './cell-meanings.js';
-import type { Entry, Layout } from './layout.js';
+import type { Layout } from './layout.js';
 import { type DayLabel, datesOf, labelsIn } from './month-days.js';
 import { tickReader } from './ticks.js';
 
@@ -75,7 +76,7 @@ function findLabels(top: Row[], isAsked: boolean): Found | undefined {
     // An empty header after each day is a merged cell, under which the day has several columns.
     const isRun = labels.slice(0, -1).some(({ column }) => cells[column + 1]) && labels.some(({ day }) => day);
     if (!isRun || labels.length < (isAsked ? 2 : 3)) continue;
-    const isRelated = (at: number): boolean => dateRank(simplified(cells[at] || above[at] || '')) !== UNRELATED;
+    const isRelated = (at: number): boolean => !isUnrelatedDate(cells[at] || above[at] || '');
     const related = top.map((row) => ({ ...row, cells: row.cells.filter((_, at) => isRelated(at)) }));
     const hasDates = [...cells, ...(related[index + 1]?.cells ?? [])].some((cell) => !isNumber(cell) && isDate(cell));
     if (isAsked || !(hasDates || rowAboveDates(related)))
@@ -105,7 +106,7 @@ export function dayColumns(table: Table, options: FileImport, reader: DateReader
     options.user === undefined
       ? usersIn(sample, isOnly ? (others[0] as number) : userColumn(sample, options.userColumn))
       : oneUser(sample, options.user);
-  const readTick = tickReader(sample, days);
+  const ticksIn = tickReader(sample, days);
   const titles = [table.understood.sheet ?? '', ...[...above, row].map(({ cells }) => cells.join(' ').slice(0, 500))];
   const dates = labels ? datesOf(labels, titles, reader, options.month) : days.map((column) => nameOf(sample, column));
   const [userAt = 0, monthAt = -1] = [users.column, ...bestNamed(sample, [MONTH_NAME])];
@@ -114,21 +115,17 @@ export function dayColumns(table: Table, options: FileImport, reader: DateReader
 
   return {
     sample,
-    userAt,
+    labelAt: userAt,
     headerDates: dates,
     questions: dates ? undefined : [WHICH_MONTH],
     understood: { ...users.understood, dayColumns: `${days.length} (${dates?.[0]} to ${dates?.at(-1)})` },
-    entriesOf(row) {
-      const { cells, line } = row;
+    entriesOf({ cells, line }) {
       month ||= cells[monthAt];
       if (labels && ((cells[monthAt] || month) !== month || cells[userAt] === (sample.header?.[userAt] || null)))
         throw invalid(`Nothing was imported, because another month may start at line ${line}. Import each by itself.`);
       const user = users.idIn(cells);
-      const entries = days.flatMap((column, at): Entry | string | [] => {
-        const tick = readTick(cells[column], column);
-        // While the month is in question, any real day serves to count the rows.
-        return tick === true ? { user, date: dates?.[at] ?? '2000-01-01', mark: 'checked' } : tick || [];
-      });
+      // While the month is in question, any real day serves to count the rows.
+      const entries = ticksIn(cells, (at) => ({ user, date: dates?.[at] ?? '2000-01-01', mark: 'checked' }));
       const problem = entries.length > 0 && users.problemOf(user, cells);
       return problem ? [problem] : entries;
     },

@@ -6,9 +6,8 @@ import { DAY_COLUMNS, idProblem, unguardedId } from '../../id-cells.js';
 import { valueIn } from '../../no-value.js';
 import type { FileImport } from '../../options.js';
 import { withTime } from '../../written-dates.js';
-import { clockIn, readWrittenTime } from '../../written-times.js';
-import { givenColumn, nameOf, onlyColumn, userColumn, valuesIn } from '../columns/choose.js';
-import { dateColumn, timeColumns, zoneColumn } from '../columns/date-column.js';
+import { nameOf, userColumn } from '../columns/choose.js';
+import { dateColumn, timeColumn, zoneColumn } from '../columns/date-column.js';
 import type { Sample } from '../columns/header.js';
 import { oneUser, type UserCells, usersIn } from '../columns/user-cells.js';
 import type { Table } from '../table.js';
@@ -23,15 +22,6 @@ function exportedUsers(sample: Sample, column: number, { isTyped }: Table): User
     idIn: (cells) => (isTyped ? (cells[column] ?? '') : unguardedId(cells[column] ?? '')),
     problemOf: (id, cells) => idProblem(id, isTyped || cells[column]?.startsWith("'")),
   };
-}
-
-/** A column of times is used only if it can change the day. Otherwise an unreadable time would stop an import for nothing. */
-function timeColumn(sample: Sample, given: string | undefined, dateAt: number, dates: DateReader): number | undefined {
-  if (given !== undefined) return givenColumn(sample, given, '--time-column');
-  const hasZones = (column: number): boolean =>
-    valuesIn(sample, column).some((time) => (readWrittenTime(clockIn(time))?.zone ?? null) !== null);
-  const columns = timeColumns(sample, dateAt).filter((column) => dates.needsTimes || hasZones(column));
-  return columns.length === 0 ? undefined : onlyColumn(sample, columns, 'the time of the check-in', '--time-column');
 }
 
 export function dayRows(
@@ -54,7 +44,7 @@ export function dayRows(
   return {
     sample,
     isExport,
-    userAt: users.column,
+    labelAt: isExport ? undefined : (users.column ?? 0),
     understood: {
       ...users.understood,
       dateColumn: nameOf(sample, dateAt),

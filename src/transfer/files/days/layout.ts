@@ -18,8 +18,8 @@ export interface Entry {
 export interface Layout {
   sample: Sample;
   understood: Understood;
-  /** The column that names a row, in which a row of totals says so. */
-  userAt?: number;
+  /** If the table can have rows of totals: the column that names a row, in which they say so. */
+  labelAt?: number;
   /** The dates in the header. They can show the order of day and month even if nobody came on them. */
   headerDates?: string[];
   /** Whether the file is Daybit's own export, in which even 1970-01-01 is a day. */
@@ -28,7 +28,6 @@ export interface Layout {
   questions?: ImportQuestion[];
   /** If columns can say which rows are check-ins: those that have another job. */
   unwatched?: (number | undefined)[];
-  isTotal?(row: Row): boolean;
   /** What messages add to a row's number. */
   noteOn?(cells: string[]): string;
   /** A text in place of an entry says why the row, or one of its cells, is bad. */

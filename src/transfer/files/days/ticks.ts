@@ -3,9 +3,10 @@ import { quote } from '../../../plumbing/errors.js';
 import { isWeekday } from '../../written-dates.js';
 import type { Sample } from '../columns/header.js';
 import { type Meaning, meaningOf } from './cell-meanings.js';
+import type { Entry } from './layout.js';
 
-/** Whether a cell is a check-in, or why it cannot be told. */
-export type TickReader = (cell: string | undefined, column: number) => boolean | string;
+/** Gives `entryAt` for the place of each of the columns that has a tick, and a text for each cell that cannot be told. */
+type TickReader = (cells: string[], entryAt: (at: number) => Entry | string) => (Entry | string)[];
 
 const TICKS: Meaning[] = ['present', 'yes', 'code', 'count', 'clock'];
 const REMEMBERED_CELLS = 5000;
@@ -31,10 +32,11 @@ export function tickReader(sample: Sample, columns: number[]): TickReader {
   const xIsTick = kindsOfX.size < 2 && !sampled.some((cell) => TICKS.includes(meaningIn(cell)));
   const xIsCross = sampled.some((cell) => meaningIn(cell) === 'present' && !/\p{L}/u.test(cell));
 
-  return (cell, column) => {
-    const meaning = meaningIn(cell);
-    if (meaning === 'x' && (xIsTick || xIsCross)) return xIsTick;
-    if (meaning !== 'x' && meaning !== 'other' && meaning !== 'mention') return TICKS.includes(meaning);
-    return `${quote(cell?.trim())} under ${quote(sample.header?.[column])} could be a check-in or none. Write ✓ or 1 for a check-in, and 0 or nothing otherwise.`;
-  };
+  return (cells, entryAt) =>
+    columns.flatMap((column, at) => {
+      const meaning = meaningIn(cells[column]);
+      if (meaning === 'x' ? xIsTick : TICKS.includes(meaning)) return entryAt(at);
+      if (meaning === 'x' ? xIsCross : meaning !== 'other' && meaning !== 'mention') return [];
+      return `${quote(cells[column]?.trim())} under ${quote(sample.header?.[column])} could be a check-in or none. Write ✓ or 1 for a check-in, and 0 or nothing otherwise.`;
+    });
 }

@@ -11,7 +11,7 @@ import { REMARK_NAME, TOTAL_NAME, USER_NAMES } from '../columns/names.js';
 import { totalColumns } from '../totals.js';
 import { speaksOfCheckIns } from './absence-rules.js';
 import { meaningOf } from './cell-meanings.js';
-import type { Entry, Layout } from './layout.js';
+import type { Layout } from './layout.js';
 import { tickReader } from './ticks.js';
 
 /** The tick of Loop Habit Tracker. In its exports, the columns are one person's habits, and not users. */
@@ -47,26 +47,20 @@ export function userColumns(sample: Sample, options: FileImport): Layout {
   if (columns.length === 0) throw invalid('--layout user-columns needs a header with the ids of the users.');
   const names = columns.map((column) => nameOf(sample, column));
   const readId = idReader(names);
-  const users = columns.map((column, index) => {
-    const user = readId(names[index]);
-    return { column, user, problem: idProblem(user, false, names[index]) };
-  });
-  const readTick = tickReader(sample, columns);
+  const users = names.map(readId);
+  const problems = users.map((user, at) => idProblem(user, false, names[at]));
+  const ticksIn = tickReader(sample, columns);
   const totals = totalColumns(sample).map((column) => nameOf(sample, column));
 
   return {
     sample,
-    userAt: dateAt,
+    labelAt: dateAt,
     understood: {
       userColumns: `${names.length} (${names.slice(0, 5).join(', ')}${names.length > 5 ? ', …' : ''})`,
       dateColumn: nameOf(sample, dateAt),
       ...(totals.length > 0 && { totalColumnsLeftOut: totals.join(', ') }),
     },
     entriesOf: ({ cells }) =>
-      users.flatMap(({ column, user, problem }): (Entry | string)[] => {
-        const tick = readTick(cells[column], column);
-        if (tick !== true) return tick === false ? [] : [tick];
-        return [problem ?? { user, date: valueIn(cells[dateAt]), mark: 'checked' }];
-      }),
+      ticksIn(cells, (at) => problems[at] ?? { user: users[at] ?? '', date: valueIn(cells[dateAt]), mark: 'checked' }),
   };
 }
