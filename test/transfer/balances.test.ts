@@ -95,7 +95,8 @@ test('all doubts come at once, and each answer keeps the rows that it says', asy
   expect(questions.map(({ option }) => option)).toEqual(['lastDayColumn', 'decimalMark', 'dateOrder', 'addUp']);
   const summaries = await Promise.all(answers.map(({ options }) => read(file, options)));
   expect(summaries.map(({ rows }) => rows)).toEqual(answers.map(({ rows }) => rows));
-  expect(summaries.map(({ totals }) => totals.points)).toEqual([6, 6000, 6]);
+  expect(summaries.map(({ totals }) => totals.points)).toEqual([6, 6000, 6, 4]);
+  expect(answers.at(-1).options).toEqual({ lastDayColumn: 'none', decimalMark: 'point', skipBadRows: true });
 });
 
 test('a bad row takes its whole balance with it, a past one only itself, and all are counted', async () => {

@@ -11,7 +11,7 @@ export interface Column {
   /** Its first values. */
   sample: string[];
   unit: string;
-  questions: ImportQuestion[];
+  ask(question: ImportQuestion): void;
 }
 
 interface Ways<Way> {
@@ -22,23 +22,23 @@ interface Ways<Way> {
 }
 
 /** Reads in the ways that suit the whole sample. If they differ on a cell it asks, and reads on by its first choice. */
-function cellReader<Way>({ sample, unit, questions }: Column, { option, ways, read, isUsable }: Ways<Way>): CellReader {
+function cellReader<Way>({ sample, unit, ask }: Column, { option, ways, read, isUsable }: Ways<Way>): CellReader {
   const readable = sample.filter((text) => ways.some((way) => read(text, way) !== null));
   let suiting = ways.filter((way) => readable.every((text) => read(text, way) !== null));
   if (suiting.length === 0) suiting = [...ways];
   return (text, line) => {
-    let readings = suiting
+    const readings = suiting
       .map((way) => ({ way, value: read(text, way) as number }))
-      .filter(({ value }) => value !== null);
-    if (readings.some(({ value }) => value !== readings[0]?.value)) {
-      const [kind, show] = option === 'dateOrder' ? ['day', formatDay] : ['whole number', String];
-      const shown = readings.map(({ way, value }) => `${show(value as EpochDay)} with ${flagsOf({ [option]: way })}`);
-      if (readings.some(({ value }) => isUsable(value))) readings = readings.filter(({ value }) => isUsable(value));
-      const doubt = `At ${unit} ${line}, ${quote(text)} is not clearly one ${kind}: it is ${shown.join(', or ')}.`;
-      questions.push({ option, text: doubt, choices: readings.map(({ way }) => ({ [option]: way })) });
-      suiting = [readings[0]?.way as Way];
-    }
-    return readings[0]?.value ?? null;
+      .filter((it) => it.value !== null);
+    if (readings.every(({ value }) => value === readings[0]?.value)) return readings[0]?.value ?? null;
+    const [kind, show] = option === 'dateOrder' ? ['day', formatDay] : ['whole number', String];
+    const shown = readings.map(({ way, value }) => `${show(value as EpochDay)} with ${flagsOf({ [option]: way })}`);
+    const usable = readings.filter(({ value }) => isUsable(value));
+    const offered = (usable.length > 0 ? usable : readings).map(({ way }) => way);
+    const doubt = `At ${unit} ${line}, ${quote(text)} is not clearly one ${kind}: it is ${shown.join(', or ')}.`;
+    ask({ option, text: doubt, choices: offered.map((way) => ({ [option]: way })) });
+    suiting = offered.slice(0, 1);
+    return read(text, offered[0] as Way);
   };
 }
 
@@ -62,9 +62,8 @@ export function amountReader(column: Column, format: string | undefined, given: 
   const thousands = given ? undefined : clearThousands(column.sample, format);
   function read(text: string, mark: DecimalMark): number | null {
     const [, whole, fraction] = NUMBERS[mark].exec(text.normalize('NFKC')) ?? [];
-    return !whole || (fraction && thousands?.test(text))
-      ? null
-      : Number(`${whole.replace(/\D/g, '')}.${fraction ?? 0}`);
+    if (!whole || (fraction && thousands?.test(text))) return null;
+    return Number(`${whole.replace(/\D/g, '')}.${fraction ?? 0}`);
   }
   const ways: DecimalMark[] = given ? [given] : ['point', 'comma'];
   const readAny = cellReader(column, { option: 'decimalMark', ways, read, isUsable: Number.isInteger });

@@ -1,9 +1,14 @@
 // The rows of a file, between their check and their import. They wait in a temporary SQLite database, whose index brings
 // those of one balance together, and which moves to disk when it outgrows its cache.
 import Sqlite from 'better-sqlite3';
+import { quote } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
+import type { Rules } from '../../rules/program/compiled.js';
+import type { Source } from '../../rules/program/source.js';
 import type { OpeningPart } from '../../rules/wallets/balance-commands.js';
 import type { EpochDay } from '../../time/days.js';
+import type { BalancesSummary } from '../api.js';
+import { BadRows } from '../bad-rows.js';
 import { writingTemporarily } from '../temporary-file.js';
 import type { Balance } from './open-balances.js';
 
@@ -19,6 +24,9 @@ export interface HeldBalance extends Balance {
 }
 
 export class HeldBalances {
+  readonly bad = new BadRows();
+  readonly leftOut = { totals: 0, where: 0 };
+  readonly preview: NonNullable<BalancesSummary['preview']> = [];
   /** For an empty path, SQLite makes a temporary file, which it deletes when the database is closed. */
   readonly #database = new Sqlite('').exec(`
     PRAGMA journal_mode = OFF;
@@ -30,7 +38,7 @@ export class HeldBalances {
   );
   #hasDays = false;
 
-  constructor(readonly today: number) {}
+  constructor(readonly target: { rules: Rules; pools: ReadonlyMap<string, Source>; today: EpochDay }) {}
 
   /** False if the user has a part of that asset and last day already. `rows` is 0 for a bad row. */
   add(part: Part, addsUp: boolean): boolean {
@@ -40,20 +48,22 @@ export class HeldBalances {
     return isNew;
   }
 
-  /** Removes the balances that have an unread row or too many last days, since a balance is opened whole or not at all. */
-  dropBroken(onDropped: (user: string, asset: string, rows: number, isUnread: boolean) => void): void {
+  /** Removes the balances that have an unread row or too many last days, and counts their other rows as bad. */
+  dropBroken(): void {
     const broken = `FROM parts GROUP BY user, asset
-      HAVING MIN(day) = ${UNREAD} OR SUM(amount > 0 AND day >= ${this.today} AND day < ${NO_DAY}) > ${limits.lotsPerUser}`;
-    const select = this.#database.prepare<[], [string, string, number, number]>(
-      `SELECT user, asset, SUM(rows), MIN(day) ${broken}`,
-    );
-    for (const [user, asset, rows, day] of select.raw().iterate())
-      if (rows > 0) onDropped(user, asset, rows, day === UNREAD);
+      HAVING MIN(day) = ${UNREAD} OR SUM(amount > 0 AND day >= ${this.target.today} AND day < ${NO_DAY}) > ${limits.lotsPerUser}`;
+    const select = this.#database.prepare<[], Part>(`SELECT 0, SUM(rows), user, asset, MIN(day) ${broken}`);
+    for (const [, rows, user, asset, day] of select.raw().iterate()) {
+      if (rows === 0) continue;
+      const cause = day === UNREAD ? 'one of its rows is bad' : `it has over ${limits.lotsPerUser} last days`;
+      this.bad.add(`user ${quote(user)}`, `a balance is opened whole, and ${asset} cannot be, because ${cause}.`);
+      this.bad.count += rows - 1;
+    }
     this.#database.exec(`DELETE FROM parts WHERE (user, asset) IN (SELECT user, asset ${broken})`);
   }
 
   totals(): { asset: string; amount: number; rows: number }[] {
-    const select = `SELECT asset, SUM(amount * (day >= ${this.today})) amount, SUM(rows) rows FROM parts GROUP BY asset ORDER BY MIN(rowid)`;
+    const select = `SELECT asset, SUM(amount * (day >= ${this.target.today})) amount, SUM(rows) rows FROM parts GROUP BY asset ORDER BY MIN(rowid)`;
     return this.#database.prepare<[], never>(select).all();
   }
 
@@ -76,7 +86,7 @@ export class HeldBalances {
       const part: OpeningPart = [amount, day === NO_DAY ? null : (day as EpochDay)];
       balance.rows += rows;
       balance.allParts.push(part);
-      if (amount > 0 && day >= this.today) balance.parts.push(part);
+      if (amount > 0 && day >= this.target.today) balance.parts.push(part);
       held++;
     }
     if (held > 0) yield page;

@@ -8,12 +8,12 @@ import { readErasures } from '../../sql/erasures.js';
 import type { Store } from '../../store/store.js';
 import { poolsOfWallet } from '../../store/wallet-pools.js';
 import type { BalanceDifference, BalancesSummary, FileInput } from '../api.js';
-import { BadRows } from '../bad-rows.js';
 import { withTable } from '../files/formats/open-table.js';
+import { runPlans } from '../files/plan.js';
 import type { BalanceImport } from '../options.js';
 import { type HeldBalance, HeldBalances } from './held-balances.js';
 import { type Balance, type OpenBalance, type OpenedPage, openPage } from './open-balances.js';
-import { readBalances } from './read-balances.js';
+import { balancePlan } from './read-balances.js';
 
 const PAGE_PARTS = 500;
 
@@ -42,14 +42,15 @@ export async function importBalances(
 ): Promise<BalancesSummary> {
   const source = await store.catalogs.source(program, 'program');
   const pools = poolsOfWallet(await store.catalogs.latest(), source.wallet);
-  const [held, bad] = [new HeldBalances(bookedDayAt(source, store.nowMs())), new BadRows()];
+  const held = new HeldBalances({ rules: source.rules, pools, today: bookedDayAt(source, store.nowMs()) });
+  const { bad, leftOut, preview } = held;
   try {
-    const target = { rules: source.rules, pools, held, bad };
-    const { understood, leftOut, preview } = await withTable(input, options, (table) =>
-      readBalances(table, options, target),
+    const understood = await withTable(input, options, (table) =>
+      runPlans(table, (chosen) => balancePlan(held, table, options, chosen)),
     );
     if (!options.skipBadRows) bad.refuseAny();
-    const [totals, differences] = [held.totals(), [] as BalanceDifference[]];
+    const totals = held.totals();
+    const differences: BalanceDifference[] = [];
     const rows = sum(totals.map(({ rows }) => rows));
     let [added, erased, done, differing, notCompared] = [0, 0, 0, 0, 0];
     for (const page of held.pages(PAGE_PARTS)) {

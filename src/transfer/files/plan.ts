@@ -1,4 +1,4 @@
-// Every table of days is imported in the same way: look at its columns, make a plan, and run it. Where the columns leave a
+// Every table is imported in the same way: look at its columns, make a plan, and run it. Where the columns leave a
 // question, there is a plan for each likely choice. The input can be read only once, so those count its rows side by side.
 import { DaybitError } from '../../plumbing/errors.js';
 import { DayImport } from '../day-import.js';
@@ -10,17 +10,27 @@ import type { Table } from './table.js';
 
 const MOST_PLANS = 4;
 
-export async function importTable(
+export function importTable(
   days: DayImport,
   table: Table,
   options: FileImport,
   layoutOf: LayoutOf,
 ): Promise<Understood> {
+  const planFor = (chosen?: AnswerOptions): Plan =>
+    planOf(chosen ? new DayImport(days.target) : days, table, options, layoutOf, chosen);
+  return runPlans(table, planFor, () => days.afterPage());
+}
+
+export async function runPlans(
+  table: Table,
+  planFor: (chosen?: AnswerOptions) => Plan,
+  afterPage?: () => Promise<void>,
+): Promise<Understood> {
   const asked: ImportQuestion[] = [];
   /** A layout throws the first question that it meets, and is tried again with each choice. A choice that fails is dropped. */
   function plansFor(chosen?: AnswerOptions): Plan[] {
     try {
-      return [planOf(chosen ? new DayImport(days.target) : days, table, options, layoutOf, chosen)];
+      return [planFor(chosen)];
     } catch (error) {
       const [question] = error instanceof UndecidedImport ? error.questions : [];
       if (!question && !(chosen && error instanceof DaybitError)) throw error;
@@ -39,7 +49,7 @@ export async function importTable(
           plans.delete(plan);
         }
       }
-      await days.afterPage();
+      await afterPage?.();
     }
     const outcomes = [...plans].map((plan) => ({ plan, ...plan.outcome() }));
     const likeliest = outcomes.find(({ answers }) => answers.length > 0) ?? outcomes[0];

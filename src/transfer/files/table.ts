@@ -63,10 +63,6 @@ export function isChosen(row: Row, headerLine: number, where: Where): boolean {
   return row.line > headerLine && !isBlank(row) && (row.problem !== undefined || where.keeps(row.cells));
 }
 
-export async function* chosenRows(table: Table, headerLine: number, where: Where): AsyncGenerator<Row[]> {
-  for await (const rows of table.rows) yield rows.filter((row) => isChosen(row, headerLine, where));
-}
-
 /** Reads ahead for a sample. `all` gives every item, those of the sample too. */
 export async function withSample<Item>(
   batches: AsyncGenerator<Item[]>,
