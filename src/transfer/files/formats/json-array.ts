@@ -2,15 +2,14 @@
 import { JSONParser } from '@streamparser/json';
 import { DaybitError, invalid, messageOf, printable, quote } from '../../../plumbing/errors.js';
 import { limits } from '../../../plumbing/limits.js';
-import { type Row, type Table, withSample } from '../table.js';
-import { jsonColumns } from './json.js';
+import type { JsonItem } from './json.js';
 
 const refusal = (cause: string): DaybitError => invalid(`Nothing was imported, because the JSON ${cause}`);
 
-async function* itemsOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<unknown[]> {
+export async function* itemsOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<JsonItem[]> {
   // With a separator, the parser reads on after the document, and so reports what follows it.
   const parser = new JSONParser({ separator: '' });
-  let items: unknown[] = [];
+  let items: JsonItem[] = [];
   let list: { array: unknown[]; name: string } | undefined;
   let [count, bytesInItem, documents, hasList] = [0, 0, 0, false];
 
@@ -26,8 +25,7 @@ async function* itemsOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<unkno
     if (list.name !== name)
       throw refusal(`has the lists ${quote(list.name)} and ${quote(name)}. Give one alone, as jq '.NAME' prints it.`);
     // Taking the item out of the parser's array keeps the document from growing in memory.
-    items.push(parent.pop());
-    count++;
+    items.push({ line: ++count, value: parent.pop() });
     bytesInItem = 0;
   };
 
@@ -46,24 +44,4 @@ async function* itemsOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<unkno
   }
   if (!hasList || (documents > 1 && list?.name !== ''))
     throw refusal('is not one list of objects. Give an array, or an object on each line, as jq -c prints them.');
-}
-
-export async function jsonArrayTable(chunks: AsyncIterable<Uint8Array>): Promise<Table> {
-  const { sample, all } = await withSample(itemsOf(chunks));
-  if (sample.length === 0) throw invalid('The JSON array is empty. Give one with an object for each row.');
-  const { header, rowOf, ...columns } = jsonColumns(sample);
-  if (header.cells.length === 0)
-    throw refusal('array has no objects. Give items such as {"user": "mei", "date": "…"}.');
-  async function* rows(): AsyncGenerator<Row[]> {
-    let count = 0;
-    for await (const items of all) yield items.map((item) => rowOf(++count, item));
-  }
-  return {
-    understood: { format: 'JSON array' },
-    unit: 'item',
-    isTyped: true,
-    ...columns,
-    sample: [header, ...sample.map((item, index) => rowOf(index + 1, item))],
-    rows: rows(),
-  };
 }

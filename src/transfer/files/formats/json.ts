@@ -4,9 +4,10 @@ import { getOrAdd } from '../../../plumbing/collections.js';
 import { invalid, quote } from '../../../plumbing/errors.js';
 import { inexactNumber } from '../../id-cells.js';
 import { readWrittenDate } from '../../written-dates.js';
-import type { JsonKeys, Row } from '../table.js';
+import { type Row, type Table, withSample } from '../table.js';
 
 type JsonObject = Record<string, unknown>;
+export type JsonItem = { line: number; value: unknown };
 
 const MOST_COLUMNS = 4000;
 const DEEPEST_PATH = 8;
@@ -48,19 +49,23 @@ export function isJsonDocument(start: string): boolean {
 /** The keys that were met at one path. */
 type Branch = Map<string, { name: string; column?: number; inner: Branch }>;
 
-/** The columns are the paths of the sample's objects, shortest first, and then those that later rows bring. */
-export function jsonColumns(sample: unknown[]): {
-  header: Row;
-  nestedFrom: number;
-  keys: JsonKeys;
-  rowOf(line: number, value: unknown): Row;
-} {
-  const [names, root, unseen]: [string[], Branch, Map<string, number>] = [[], new Map(), new Map()];
-  let known = 0;
-  function fill(cells: string[], object: unknown, branch: Branch, above: string, depth: number): string[] {
-    for (const key in isObject(object) ? object : {}) {
-      if (!branch.has(key) && known++ < 2 * MOST_COLUMNS) branch.set(key, { name: above + key, inner: new Map() });
-      const [path, value] = [branch.get(key), (object as JsonObject)[key]];
+/** The columns are the paths of the first objects, shortest first, and then those that later rows bring. */
+export async function jsonTable(
+  format: string,
+  unit: Table['unit'],
+  items: AsyncGenerator<JsonItem[]>,
+): Promise<Table> {
+  const names: string[] = [];
+  /** The columns of keys that `--where` names, and that no row has had so far. */
+  const unseen = new Map<string, number>();
+  const root: Branch = new Map();
+  let paths = 0;
+
+  function fill(cells: string[], object: JsonObject, branch: Branch, above: string, depth: number): string[] {
+    for (const key in object) {
+      if (!branch.has(key) && paths++ < 2 * MOST_COLUMNS) branch.set(key, { name: above + key, inner: new Map() });
+      const path = branch.get(key);
+      const value = object[key];
       if (path && isObject(value)) {
         if (depth > 1) fill(cells, value, path.inner, `${path.name}.`, depth - 1);
       } else if (path && (path.column !== undefined || names.length < MOST_COLUMNS)) {
@@ -71,14 +76,32 @@ export function jsonColumns(sample: unknown[]): {
     }
     return cells;
   }
-  const widths = Array.from({ length: DEEPEST_PATH }, (_, depth) => {
-    for (const object of sample) fill([], object, root, '', depth + 1);
+
+  const { sample, all } = await withSample(items);
+  const [nestedFrom] = Array.from({ length: DEEPEST_PATH }, (_, depth) => {
+    for (const { value } of sample) if (isObject(value)) fill([], value, root, '', depth + 1);
     return names.length;
   });
+  if (names.length === 0)
+    throw invalid(
+      'The JSON is empty, or has no object that can be read. Give rows such as {"user": "mei", "date": "…"}.',
+    );
   const emptyCells = names.map(() => '');
+
+  function rowOf({ line, value }: JsonItem): Row {
+    if (isObject(value)) return { line, cells: fill(emptyCells.slice(), value, root, '', DEEPEST_PATH) };
+    const text = typeof value === 'string' ? value : 'value';
+    const hint = /^\s*\{/.test(text) ? ' Look for a stray comma, a missing quote or brace, NaN or Infinity.' : '';
+    return { line, cells: [text], problem: `it is not one JSON object.${hint}` };
+  }
+  async function* rows(): AsyncGenerator<Row[]> {
+    for await (const batch of all) yield batch.map(rowOf);
+  }
   return {
-    header: { line: 0, cells: names },
-    nestedFrom: widths[0] as number,
+    understood: { format },
+    unit,
+    isTyped: true,
+    nestedFrom,
     keys: {
       names,
       expect: (name) => getOrAdd(unseen, name, () => names.push(name) - 1),
@@ -87,11 +110,7 @@ export function jsonColumns(sample: unknown[]): {
           throw invalid(`Nothing was imported, because the file has no column ${quote(name)}. Check --where.`);
       },
     },
-    rowOf(line, value) {
-      if (isObject(value)) return { line, cells: fill(emptyCells.slice(), value, root, '', DEEPEST_PATH) };
-      if (typeof value !== 'string') return { line, cells: ['value'], problem: 'it is not one JSON object.' };
-      const hint = /^\s*\{/.test(value) ? ' Look for a stray comma, a missing quote or brace, NaN or Infinity.' : '';
-      return { line, cells: [value], problem: `it is not one JSON object.${hint}` };
-    },
+    sample: [{ line: 0, cells: names }, ...sample.map(rowOf)],
+    rows: rows(),
   };
 }

@@ -3,7 +3,7 @@ import { invalid } from '../../../plumbing/errors.js';
 import type { FileInput } from '../../api.js';
 import type { FileImport } from '../../options.js';
 import type { Table } from '../table.js';
-import { inUtf8, withBytes } from './bytes.js';
+import { allOf, inUtf8, withBytes } from './bytes.js';
 import { textTable } from './text.js';
 
 const ZIP_SIGNATURE = '504b0304';
@@ -21,7 +21,7 @@ export function withTable<Result>(
   return withBytes(input, async (bytes) => {
     const signature = bytes.start.toString('hex', 0, 4);
     if (signature === ZIP_SIGNATURE)
-      return (await import('./workbook/workbook.js')).withWorkbook(bytes, options.sheet, work);
+      return (await import('./workbook/workbook.js')).withWorkbook(allOf(bytes), options.sheet, work);
     const refusal = Object.entries(REFUSALS).find(([start]) => signature.startsWith(start));
     if (refusal) throw invalid(refusal[1]);
     if (options.sheet !== undefined) throw invalid('--sheet is for workbooks, and this file is none. Leave it out.');

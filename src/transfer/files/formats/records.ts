@@ -1,5 +1,5 @@
 // Splits text into rows of cells, with csv-parse.
-import { finished } from 'node:stream/promises';
+import { promisify } from 'node:util';
 import { CsvError, type Options, Parser } from 'csv-parse';
 import { invalid } from '../../../plumbing/errors.js';
 import { limits } from '../../../plumbing/limits.js';
@@ -47,9 +47,8 @@ export async function* recordsOf(chunks: AsyncIterable<Uint8Array>, options: Opt
     rows.push({ line: mayHaveBreaks ? lastLine - countIn(cells, /\r\n?|\n/g) : lastLine, cells });
     return true;
   };
-  const ended = finished(parser, { readable: false });
-  // A failure is thrown where the promise is awaited. Until then, it must not count as unhandled.
-  ended.catch(() => {});
+  // A failure also reaches the callback of the write, or of the end.
+  parser.on('error', () => {});
   try {
     for await (const chunk of chunks) {
       // The parser's own limit counts text alone, so a row of nothing but delimiters would grow without end.
@@ -59,8 +58,7 @@ export async function* recordsOf(chunks: AsyncIterable<Uint8Array>, options: Opt
       yield rows;
       rows = [];
     }
-    parser.end();
-    await ended;
+    await promisify(parser.end.bind(parser))();
     yield rows;
   } catch (error) {
     throw explain(error, lastLine);
@@ -70,10 +68,10 @@ export async function* recordsOf(chunks: AsyncIterable<Uint8Array>, options: Opt
 }
 
 /** For formats other than CSV: the lines that are not empty, each made into a row by `rowOf`. */
-export async function* linesOf(
+export async function* linesOf<Item>(
   chunks: AsyncIterable<Uint8Array>,
-  rowOf: (line: number, text: string) => Row,
-): AsyncGenerator<Row[]> {
+  rowOf: (line: number, text: string) => Item,
+): AsyncGenerator<Item[]> {
   for await (const rows of recordsOf(chunks, { delimiter: NO_DELIMITER, quote: false }))
     yield rows.map(({ line, cells }) => rowOf(line, cells.join(NO_DELIMITER)));
 }

@@ -6,8 +6,8 @@ import { type Row, SAMPLE_ROWS, type Table, withSample } from '../table.js';
 import { alignedText } from './aligned-text.js';
 import { allOf, type Bytes } from './bytes.js';
 import { DELIMITERS, findDelimiter } from './delimiter.js';
-import { isJsonDocument, isJsonLines, jsonColumns, parsedOrText } from './json.js';
-import { jsonArrayTable } from './json-array.js';
+import { isJsonDocument, isJsonLines, jsonTable, parsedOrText } from './json.js';
+import { itemsOf } from './json-array.js';
 import { linesOf, recordsOf } from './records.js';
 
 const COMMENT_ABOVE_JSON = /^((\/\/|\/\*|#|```).*[\r\n]+)+(\[\s*\{|\{\s*")/;
@@ -35,18 +35,14 @@ export async function textTable(bytes: Bytes, options: Pick<FileImport, 'delimit
 
   const chunks = allOf(bytes);
   if (options.delimiter === undefined && isJsonLines(lines)) {
-    const { header, rowOf, ...columns } = jsonColumns(lines.map(parsedOrText));
-    const rows = linesOf(chunks, (line, text) => rowOf(line, parsedOrText(text)));
-    const table = await tableOf('JSON Lines', rows);
-    return { ...table, ...columns, isTyped: true, sample: [header, ...table.sample] };
+    const items = linesOf(chunks, (line, text) => ({ line, value: parsedOrText(text) }));
+    return jsonTable('JSON Lines', 'line', items);
   }
   if (COMMENT_ABOVE_JSON.test(start)) throw invalid('This JSON starts with a comment or a code fence. Remove it.');
-  if (isJsonDocument(start)) return jsonArrayTable(chunks);
+  if (isJsonDocument(start)) return jsonTable('JSON array', 'item', itemsOf(chunks));
   // One person's file may be nothing but dates.
-  if (
-    options.user !== undefined &&
-    2 * lines.filter((text) => readWrittenDate(unquoted(text))).length >= lines.length
-  ) {
+  const isDate = (text: string): boolean => readWrittenDate(unquoted(text)) !== null;
+  if (options.user !== undefined && 2 * lines.filter(isDate).length >= lines.length) {
     const rows = linesOf(chunks, (line, text) => ({ line, cells: [unquoted(text)] }));
     return tableOf('one column', rows);
   }

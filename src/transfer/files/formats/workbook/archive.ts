@@ -1,19 +1,12 @@
 // A workbook is a ZIP archive of XML parts. Its directory is at its end, so the input is first copied to a file.
+import { Readable } from 'node:stream';
 import { crc32 } from 'node:zlib';
-import sax from 'sax';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
+import { sum } from '../../../../plumbing/collections.js';
 import { DaybitError, invalid, messageOf, printable } from '../../../../plumbing/errors.js';
 import { limits } from '../../../../plumbing/limits.js';
 import { TemporaryFile } from '../../../temporary-file.js';
-
-export type Attributes = Record<string, string | undefined>;
-
-/** Is told of a part's elements, whose names come without their namespace's prefix. */
-export interface XmlReader {
-  open?(name: string, attributes: Attributes): void;
-  text?(text: string): void;
-  close?(name: string): void;
-}
+import { type XmlReader, xmlParser } from './xml.js';
 
 export function unreadable(cause: string): DaybitError {
   return invalid(
@@ -31,37 +24,28 @@ function explain(error: unknown): DaybitError {
   return error instanceof DaybitError ? error : unreadable(messageOf(error).split('\n')[0] as string);
 }
 
-export const isTrue = (value: string | undefined): boolean => value === '1' || value === 'true';
-const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
-
 export class Archive {
   readonly #zip: ZipFile;
   /** By path, in lower case. */
   readonly #entries: Map<string, Entry>;
 
-  constructor(zip: ZipFile, entries: Map<string, Entry>) {
+  constructor(zip: ZipFile, entries: Entry[]) {
     this.#zip = zip;
-    this.#entries = entries;
+    this.#entries = new Map(entries.map((entry) => [entry.fileName.toLowerCase(), entry]));
   }
 
-  /** The unpacked size that a part states. It can be trusted, since yauzl fails a part that turns out to be larger. */
-  sizeOf(path: string, limitBytes: number): number {
-    const { uncompressedSize } = this.#entryAt(path);
-    if (uncompressedSize > limitBytes) throw tooLarge(`the workbook's ${printable(path)}`, limitBytes);
-    return uncompressedSize;
+  /** The size that a part states can be trusted, since yauzl fails a part that turns out to be larger. */
+  entryAt(path: string, limitBytes: number): Entry {
+    const entry = this.#entries.get(path.toLowerCase());
+    if (!entry) throw unreadable(`it has no ${path}`);
+    if (entry.uncompressedSize > limitBytes) throw tooLarge(`the workbook's ${printable(path)}`, limitBytes);
+    return entry;
   }
 
   /** Hands a part to `reader`, and pauses after each chunk to give that chunk's size. */
-  async *stream(path: string, reader: XmlReader): AsyncGenerator<number> {
-    const entry = this.#entryAt(path);
-    const parser = sax.parser(true);
-    parser.onopentag = ({ name, attributes }) => reader.open?.(localName(name), attributes as Attributes);
-    parser.onclosetag = (name) => reader.close?.(localName(name));
-    parser.ontext = (text) => reader.text?.(text);
-    parser.oncdata = parser.ontext;
-    parser.onerror = (error) => {
-      throw error;
-    };
+  async *stream(path: string, reader: XmlReader, limitBytes: number): AsyncGenerator<number> {
+    const entry = this.entryAt(path, limitBytes);
+    const parser = xmlParser(reader);
     const decoder = new TextDecoder('utf-8', { fatal: true });
     let checksum = 0;
     try {
@@ -78,14 +62,7 @@ export class Archive {
   }
 
   async read(path: string, reader: XmlReader, limitBytes: number = limits.workbookIndexBytes): Promise<void> {
-    this.sizeOf(path, limitBytes);
-    for await (const _ of this.stream(path, reader));
-  }
-
-  #entryAt(path: string): Entry {
-    const entry = this.#entries.get(path.toLowerCase());
-    if (!entry) throw unreadable(`it has no ${path}`);
-    return entry;
+    for await (const _ of this.stream(path, reader, limitBytes));
   }
 }
 
@@ -93,12 +70,8 @@ async function openArchive(file: TemporaryFile): Promise<Archive> {
   // The archive is never closed, since that would close the descriptor, which the file does itself.
   const zip = await yauzl.fromFdPromise(file.descriptor, { autoClose: false });
   if (zip.entryCount > limits.workbookParts) throw unreadable(`it has more than ${limits.workbookParts} parts`);
-  const entries = new Map<string, Entry>();
-  let unpackedBytes = 0;
-  for await (const entry of zip.eachEntry()) {
-    entries.set(entry.fileName.toLowerCase(), entry);
-    unpackedBytes += entry.uncompressedSize;
-  }
+  const entries: Entry[] = await Readable.from(zip.eachEntry()).toArray();
+  const unpackedBytes = sum(entries.map((entry) => entry.uncompressedSize));
   if (unpackedBytes > limits.workbookBytes) throw tooLarge('the workbook', limits.workbookBytes);
   return new Archive(zip, entries);
 }

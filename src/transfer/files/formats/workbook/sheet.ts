@@ -2,13 +2,13 @@
 import { invalid } from '../../../../plumbing/errors.js';
 import { limits } from '../../../../plumbing/limits.js';
 import { type Row, UNSAVED_FORMULA } from '../../table.js';
-import { type Archive, type Attributes, isTrue, unreadable, type XmlReader } from './archive.js';
+import { type Archive, unreadable } from './archive.js';
 import { type NumberFormat, numberText } from './numbers.js';
-import { CellText, type SharedTexts } from './texts.js';
+import { type Attributes, isTrue, type XmlReader } from './xml.js';
 
 /** What the cells of every sheet refer to. */
 export interface Lookups {
-  texts: SharedTexts;
+  texts(index: number): string | undefined;
   formats: (NumberFormat | undefined)[];
   countsFrom1904: boolean;
   /** Is told of each row that is hidden, though by no filter. */
@@ -18,6 +18,20 @@ export interface Lookups {
 const COLUMNS = 2 ** 14;
 /** The markup around a row's cells takes several times their size. */
 const ROW_XML_BYTES = 8 * limits.importRowBytes;
+
+/** A workbook has each text once, in a table. They are kept as bytes: a million strings would take several times the memory. */
+export async function readSharedTexts(archive: Archive, path: string): Promise<Lookups['texts']> {
+  // The system gives memory only to the pages that are written.
+  const bytes = Buffer.allocUnsafeSlow(archive.entryAt(path, limits.workbookTextBytes).uncompressedSize);
+  const ends = new Uint32Array(Math.ceil(bytes.length / '<si/>'.length) + 1);
+  let count = 0;
+  function cell(text: string): void {
+    const start = ends[count++] as number;
+    ends[count] = start + bytes.write(text, start);
+  }
+  await archive.read(path, { cell }, limits.workbookTextBytes);
+  return (index) => (index >= 0 && index < count ? bytes.toString('utf8', ends[index], ends[index + 1]) : undefined);
+}
 
 /** 0 for A7, 26 for AA7. */
 function columnOf(reference: string): number {
@@ -56,10 +70,8 @@ export async function* rowsOf(archive: Archive, path: string, lookups: Lookups):
   let cell: Attributes = {};
   let [column, bytesInRow, textInRow] = [-1, 0, 0];
   let [isFormula, hasFilter, isHidden] = [false, false, false];
-  const text = new CellText();
   const reader: XmlReader = {
     open(name, attributes) {
-      text.open(name);
       if (name === 'row') {
         row = { line: Number(attributes.r ?? row.line + 1), cells: [] };
         column = -1;
@@ -74,17 +86,16 @@ export async function* rowsOf(archive: Archive, path: string, lookups: Lookups):
       } else if (name === 'f') isFormula = true;
       else if (name === 'sheetPr') hasFilter = isTrue(attributes.filterMode);
     },
-    text: (piece) => text.text(piece),
+    cell(stored) {
+      const value = cellOf(stored, cell, lookups);
+      if (value !== '') row.cells[column] = value;
+      // A formula whose value is empty text has the type str.
+      else if (isFormula && cell.t !== 'str') row.cells[column] = UNSAVED_FORMULA;
+      textInRow += value.length;
+      if (textInRow > limits.importRowBytes) throw tooLong(row.line);
+    },
     close(name) {
-      text.close(name);
-      if (name === 'c') {
-        const value = cellOf(text.take(), cell, lookups);
-        if (value !== '') row.cells[column] = value;
-        // A formula whose value is empty text has the type str.
-        else if (isFormula && cell.t !== 'str') row.cells[column] = UNSAVED_FORMULA;
-        textInRow += value.length;
-        if (textInRow > limits.importRowBytes) throw tooLong(row.line);
-      } else if (name === 'row') {
+      if (name === 'row') {
         if (row.cells.some((value) => value !== UNSAVED_FORMULA)) rows.push(row);
         if (isHidden && !hasFilter && rows.at(-1) === row) lookups.onHidden?.();
         bytesInRow = 0;
@@ -94,7 +105,7 @@ export async function* rowsOf(archive: Archive, path: string, lookups: Lookups):
       }
     },
   };
-  for await (const bytes of archive.stream(path, reader)) {
+  for await (const bytes of archive.stream(path, reader, limits.workbookBytes)) {
     bytesInRow += bytes;
     if (bytesInRow > ROW_XML_BYTES) throw tooLong(row.line);
     yield rows;

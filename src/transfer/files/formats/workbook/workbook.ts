@@ -6,11 +6,10 @@
 import { posix } from 'node:path';
 import { invalid, quote } from '../../../../plumbing/errors.js';
 import { type Table, withSample } from '../../table.js';
-import { allOf, type Bytes } from '../bytes.js';
-import { type Archive, isTrue, unreadable, withArchive } from './archive.js';
+import { type Archive, unreadable, withArchive } from './archive.js';
 import { readFormats } from './numbers.js';
-import { type Lookups, rowsOf } from './sheet.js';
-import { readSharedTexts } from './texts.js';
+import { type Lookups, readSharedTexts, rowsOf } from './sheet.js';
+import { isTrue } from './xml.js';
 
 interface Link {
   id: string | undefined;
@@ -54,15 +53,10 @@ async function readWorkbook(archive: Archive): Promise<{ sheets: Sheet[]; lookup
     },
   });
   if (sheets.length === 0) throw unreadable('it has no sheet');
-  const [texts, styles] = ['sharedStrings', 'styles'].map((wanted) => links.find(({ kind }) => kind === wanted)?.path);
-  return {
-    sheets,
-    lookups: {
-      texts: texts ? await readSharedTexts(archive, texts) : () => undefined,
-      formats: styles ? await readFormats(archive, styles) : [],
-      countsFrom1904,
-    },
-  };
+  const [textsAt, stylesAt] = ['sharedStrings', 'styles'].map((kind) => links.find((link) => link.kind === kind)?.path);
+  const texts = textsAt ? await readSharedTexts(archive, textsAt) : () => undefined;
+  const formats = stylesAt ? await readFormats(archive, stylesAt) : [];
+  return { sheets, lookups: { texts, formats, countsFrom1904 } };
 }
 
 function sheetError(cause: string, sheets: Sheet[]): Error {
@@ -95,11 +89,11 @@ async function onlySheet(archive: Archive, sheets: Sheet[], lookups: Lookups): P
 }
 
 export function withWorkbook<Result>(
-  bytes: Bytes,
+  chunks: AsyncIterable<Uint8Array>,
   given: string | undefined,
   work: (table: Table) => Promise<Result>,
 ): Promise<Result> {
-  return withArchive(allOf(bytes), async (archive) => {
+  return withArchive(chunks, async (archive) => {
     const { sheets, lookups } = await readWorkbook(archive);
     const { name, path } = given === undefined ? await onlySheet(archive, sheets, lookups) : givenSheet(sheets, given);
     const understood: Table['understood'] = { format: 'workbook', sheet: name };
