@@ -82,11 +82,41 @@ describe.each(['redis', 'cluster'])('from %s', (kind) => {
     await expect(run({ ...options, firstBit: 1 })).rejects.toThrow(/8:202601.*not a bitmap/);
   });
 
-  it('a pattern that lacks the prefix of its keys is shown a whole name', async () => {
-    const { run } = await build((p) => [`laravel_database_${p}:7:202603`, 0]);
-    await expect(run({ layout: 'user-month', key: ':{user}:{yyyy}{mm}', firstBit: 0 })).rejects.toThrow(
-      /^No key.*"laravel_database_.*:7:202603" is like it.*prefix/,
-    );
+  it("a framework's prefix does not become part of every id, and any other is shown", async () => {
+    const { daybit, client, prefix } = await build((p, u) => [`laravel_database_${u}:${p}:202603`, 0]);
+    const from = [servers[kind]].flat()[0];
+    const run = (key) => daybit.transfer.importRedis({ from, key, layout: 'user-month', firstBit: 0, dryRun: true });
+    const key = `{user}:${prefix}:{yyyy}{mm}`;
+    await expect(run(`sign:${key}`)).rejects.toThrow(/^No key.*prefix/);
+    await expect(run(key)).rejects.toThrow(/prefix "laravel_database_".*before \{user\}/);
+    expect((await run(`laravel_database_${key}`)).preview.map(({ user }) => user).sort()).toEqual([
+      '0',
+      '7',
+      '9000001',
+    ]);
+    for (const user of [7, 8]) await client.setbit(`shop:${user}:${prefix}:other:202603`, 0, 1);
+    const { understood, preview } = await run(`{user}:${prefix}:other:{yyyy}{mm}`);
+    expect(understood.everyIdStartsWith).toBe('shop:');
+    expect(preview.map(({ user }) => user).sort()).toEqual(['shop:7', 'shop:8']);
+  });
+
+  it.each([
+    [['43L', '44', '"45L"'], '42,43,44,45L'],
+    [['43L', '17A'], '17A,42L,43L'],
+  ])("42L is Fastjson's 42 only if all sets can be its, beside %j", async (members, users) => {
+    const { daybit, run, client, prefix } = await build((p) => [`${p}:other`, 1]);
+    await client.sadd(`${prefix}:20260303`, '42L');
+    await client.sadd(`${prefix}:20260304`, ...members);
+    await run({ layout: 'day-set', key: ':{yyyy}{mm}{dd}' });
+    expect((await daysIn(daybit)).map((day) => day.split(' ')[0]).join()).toBe(users);
+  });
+
+  it('a key whose id is not UTF-8 is a bad row, inside a Java string too', async () => {
+    const { run, client, prefix } = await build((p) => [`${p}:7`, 0]);
+    const name = Buffer.from(`${prefix}:\xed\xa0\xbc`, 'latin1');
+    for (const key of [name, javaString(name)]) await client.setbit(key, 0, 1);
+    const summary = await run({ layout: 'user-since', key: ':{user}', since: '2026-01-01', skipBadRows: true });
+    expect(summary).toMatchObject({ added: 1, skipped: 2 });
   });
 
   it("a year's first bit and the day of offset 0 must be stated", async () => {

@@ -2,20 +2,12 @@
 // day 1. A wrong choice would move every day, so it is tested: it shows in dates such as 31 April, which the other avoids.
 
 import { invalid } from '../../plumbing/errors.js';
-import { dayFrom, type EpochDay, LAST_DAY, NO_END, plus } from '../../time/days.js';
+import { dayFrom, type EpochDay, NO_END } from '../../time/days.js';
 import type { DayImport } from '../day-import.js';
 import { idProblem } from '../id-cells.js';
 
 export function userProblemOf(user: string): string | null {
   return user.includes('\uFFFD') ? 'the user id is not UTF-8 text.' : idProblem(user, true);
-}
-
-/** Adds the days of one key, unless its user or any of its days is bad. */
-export function addDays(days: DayImport, where: string, user: string, found: EpochDay[]): void {
-  const [late, problem] = [found.find((day) => days.isTooLate(day)), userProblemOf(user)];
-  if (problem) days.bad.add(where, problem);
-  else if (late !== undefined) days.refuseLate(where, late);
-  else for (const day of found) days.add(user, day, 'checked', where);
 }
 
 export interface Period {
@@ -29,11 +21,6 @@ export function monthOfBits(year: number, month: number): Period {
   return { name: `${year}-${String(month).padStart(2, '0')}`, dateOf: (day) => dayFrom(year, month, day) };
 }
 
-export function periodOfBits(name: string, first: EpochDay | null, last: EpochDay | null = LAST_DAY): Period {
-  const has = (day: number): boolean => first !== null && last !== null && day >= 1 && first + day - 1 <= last;
-  return { name, dateOf: (day) => (has(day) ? plus(first as EpochDay, day - 1) : null) };
-}
-
 export class PeriodBits {
   readonly #days: DayImport;
   /** The rows that only the other choice can read, less those that only the given choice can. */
@@ -44,13 +31,7 @@ export class PeriodBits {
     this.#days = days;
   }
 
-  add({ where, user }: { where: string; user: string }, period: Period, chosen: number[], other: number[]): void {
-    const found = this.read(where, period, chosen, other);
-    if (typeof found === 'string') this.#days.bad.add(where, found);
-    else addDays(this.#days, where, user, found);
-  }
-
-  /** `chosen` has the row's days of the period under the given choice, and `other` those under the other choice. */
+  /** `chosen` has the row's days of the period under the given choice, and `other` those under the other. A text says why it is bad. */
   read(where: string, { name, dateOf }: Period, chosen: number[], other: number[]): EpochDay[] | string {
     const isReal = (day: number): boolean => !this.#days.isTooLate(dateOf(day) ?? NO_END);
     const unreal = chosen.find((day) => !isReal(day));

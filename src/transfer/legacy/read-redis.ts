@@ -7,70 +7,49 @@ import type { Understood } from '../run-import.js';
 import { readDayBitmaps, readDaySets } from './day-keys.js';
 import { compileKeyPattern, type KeyPattern } from './key-pattern.js';
 import type { KeyScan } from './redis-keys.js';
-import { readUserMonths, readUsersSince, readUsersSince2020, readUserYears } from './user-keys.js';
+import { readUserPeriods, readUsersSince2020 } from './user-keys.js';
 
 /** The options that only some layouts take. */
 const FLAGS = { firstBit: '--first-bit', since: '--since', sharedBit: '--shared-bit' };
 type Option = keyof typeof FLAGS;
 
+const REQUESTS = {
+  firstBit:
+    'Say which bit is day 1: --first-bit 0 if the old code sets offset day - 1, or --first-bit 1 for offset day. In a year, day is dayOfYear.',
+  since: 'Say which day offset 0 is, as --since 2024-01-01.',
+};
+
 interface RedisLayout {
-  /** The sets of parts that its keys can have, each in alphabetical order. */
-  parts: string[];
-  example: string;
+  /** A pattern must have the same parts as one of these. */
+  examples: string[];
   read(scan: KeyScan): Promise<void>;
-  takes?: Option[];
-  /** An option that it cannot do without, and the message that asks for it. */
-  needs?: [Option, string];
+  needs?: keyof typeof REQUESTS;
+  allows?: Option;
 }
 
-const askFirstBit = (day: string): [Option, string] => [
-  'firstBit',
-  `Say which bit is day 1: --first-bit 0 if the old code sets offset ${day} - 1, or --first-bit 1 if it sets offset ${day}.`,
-];
-
 const LAYOUTS: Record<RedisImport['layout'], RedisLayout> = {
-  'user-month': {
-    parts: ['month user year'],
-    example: 'sign:{user}:{yyyy}{mm}',
-    read: readUserMonths,
-    takes: ['firstBit'],
-    needs: askFirstBit('day'),
-  },
-  'user-year': {
-    parts: ['user year'],
-    example: 'sign:{user}:{yyyy}',
-    read: readUserYears,
-    takes: ['firstBit'],
-    needs: askFirstBit('dayOfYear'),
-  },
-  'user-since': {
-    parts: ['user'],
-    example: 'sign:{user}',
-    read: readUsersSince,
-    takes: ['since', 'firstBit'],
-    needs: ['since', 'Say which day offset 0 is, as --since 2024-01-01.'],
-  },
-  day: { parts: ['day month year'], example: 'dau:{yyyy}-{mm}-{dd}', read: readDayBitmaps },
-  'day-set': { parts: ['day month year'], example: 'signed:{yyyy}-{mm}-{dd}', read: readDaySets },
-  bitmapist: { parts: ['day month year'], example: "active (the event's name)", read: readDayBitmaps },
-  'since-2020': {
-    parts: ['user', 'month user year'],
-    example: 'sign:{user} or sign:{user}:{yyyy}{mm}',
-    read: readUsersSince2020,
-    takes: ['sharedBit'],
-  },
+  'user-month': { examples: ['sign:{user}:{yyyy}{mm}'], read: readUserPeriods, needs: 'firstBit' },
+  'user-year': { examples: ['sign:{user}:{yyyy}'], read: readUserPeriods, needs: 'firstBit' },
+  'user-since': { examples: ['sign:{user}'], read: readUserPeriods, needs: 'since', allows: 'firstBit' },
+  'since-2020': { examples: ['sign:{user}', 'sign:{user}:{yyyy}{mm}'], read: readUsersSince2020, allows: 'sharedBit' },
+  day: { examples: ['dau:{yyyy}-{mm}-{dd}'], read: readDayBitmaps },
+  'day-set': { examples: ['signed:{yyyy}-{mm}-{dd}'], read: readDaySets },
+  bitmapist: { examples: ['active'], read: readDayBitmaps },
 };
 
 /** Throws if the key or the other options do not fit the layout. */
 function patternOf(options: RedisImport): KeyPattern {
   const { layout, key } = options;
-  const pattern = compileKeyPattern(layout === 'bitmapist' ? `trackist_${key}_{yyyy}-{m}-{d}` : key);
-  const { parts, example, takes = [], needs } = LAYOUTS[layout];
-  if (!parts.includes(pattern.parts.toSorted().join(' ')))
-    throw invalid(`--key ${quote(key)} does not fit the layout ${layout}. Give one such as ${example}.`);
-  if (needs && options[needs[0]] === undefined) throw invalid(needs[1]);
-  const extra = (Object.keys(FLAGS) as Option[]).find((name) => options[name] !== undefined && !takes.includes(name));
-  if (extra) throw invalid(`${FLAGS[extra]} is not for the layout ${layout}. Leave it out.`);
+  const { examples, needs, allows } = LAYOUTS[layout];
+  const compile = (text: string): KeyPattern =>
+    compileKeyPattern(layout === 'bitmapist' ? `trackist_${text}_{yyyy}-{m}-{d}` : text);
+  const pattern = compile(key);
+  if (!examples.some((example) => compile(example).parts === pattern.parts))
+    throw invalid(`--key ${quote(key)} does not fit the layout ${layout}. Give one such as ${examples.join(' or ')}.`);
+  if (needs && options[needs] === undefined) throw invalid(REQUESTS[needs]);
+  for (const [name, flag] of Object.entries(FLAGS))
+    if (options[name as Option] !== undefined && name !== needs && name !== allows)
+      throw invalid(`${flag} is not for the layout ${layout}. Leave it out.`);
   return pattern;
 }
 

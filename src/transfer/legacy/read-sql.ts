@@ -27,11 +27,16 @@ interface SqlRow extends Row {
 interface SqlLayout {
   /** The columns that it reads, beside the user's. */
   columns: number[];
-  understood?: Understood;
   entriesOf(user: string, row: SqlRow): (Entry | string)[];
 }
 
 const textOf = (cell: ForeignCell | undefined): string => String(cell ?? '').trim();
+const columnsOf = (sample: Sample, ...names: (string | undefined)[]): number[] =>
+  names.flatMap((name) => (name ? givenColumn(sample, name, '') : []));
+
+function rowOf(line: number, values: ForeignCell[]): SqlRow {
+  return { line, values, cells: values.map((cell) => String(cell ?? '')) };
+}
 
 /** A cell as a text of 0 and 1, highest bit first. An integer has 31 places, or 32 if its sign bit is set. */
 function bitsOf(cell: ForeignCell | undefined): string | null {
@@ -44,13 +49,12 @@ function bitsOf(cell: ForeignCell | undefined): string | null {
 
 function monthRows(sample: Sample, options: SqlImport, months: PeriodBits): SqlLayout {
   const { bitsColumn, monthColumn, yearColumn, bitOrder = 'lowest', firstBit = 0 } = options;
-  const columns = [bitsColumn, monthColumn, yearColumn].flatMap((name) => (name ? givenColumn(sample, name, '') : []));
+  const columns = columnsOf(sample, bitsColumn, monthColumn, yearColumn);
   const [bitsAt = 0, monthAt = 0, yearAt] = columns;
   const daysOf = (bits: string, isLowest: boolean): number[] =>
     [...bits].flatMap((bit, index) => (bit === '1' ? (isLowest ? bits.length - index : index + 1) - firstBit : []));
   return {
     columns,
-    understood: { bitOrder, firstBit: String(firstBit) },
     entriesOf(user, { line, values }) {
       const text = (yearAt === undefined ? '' : `${textOf(values[yearAt])}-`) + textOf(values[monthAt]);
       // A time with an offset is not taken for a month, since in another zone it could lie in the month before.
@@ -67,20 +71,17 @@ function monthRows(sample: Sample, options: SqlImport, months: PeriodBits): SqlL
 }
 
 function checkInRows(sample: Sample, options: SqlImport, dates: DateReader, userAt: number): SqlLayout {
-  const { timeColumn, yearColumn, monthColumn, dayColumn } = options;
-  const parts = [yearColumn, monthColumn, dayColumn].flatMap((name) => (name ? givenColumn(sample, name, '') : []));
+  const parts = columnsOf(sample, options.yearColumn, options.monthColumn, options.dayColumn);
   if (parts.length > 0 && (parts.length < 3 || options.dateColumn))
     throw invalid('Give either --date-column, or all of --year-column, --month-column and --day-column.');
-  const dateAt = parts.length > 0 ? parts : [dateColumn(sample, options.dateColumn, userAt)];
-  const timeAt = timeColumn === undefined ? undefined : givenColumn(sample, timeColumn, '--time-column');
+  const dateAt = parts.length > 0 ? undefined : dateColumn(sample, options.dateColumn, userAt);
+  const [timeAt] = columnsOf(sample, options.timeColumn);
   const zoneAt = zoneColumn(sample, options, dates);
   dates.needsZone = true;
   return {
-    columns: timeAt === undefined ? dateAt : [...dateAt, timeAt],
+    columns: [...parts, dateAt, timeAt].filter((column) => column !== undefined),
     entriesOf(user, { cells }) {
-      const day = valueIn(
-        parts[0] === undefined ? cells[dateAt[0] as number] : parts.map((at) => cells[at]?.trim()).join('-'),
-      );
+      const day = valueIn(dateAt === undefined ? parts.map((at) => cells[at]?.trim()).join('-') : cells[dateAt]);
       const date = timeAt === undefined ? day : withTime(day, valueIn(cells[timeAt]));
       return [{ user, date, zone: zoneAt === undefined ? '' : valueIn(cells[zoneAt]), mark: 'checked' }];
     },
@@ -88,9 +89,9 @@ function checkInRows(sample: Sample, options: SqlImport, dates: DateReader, user
 }
 
 /** The table, with the columns that were named, and those whose name or first values could speak of absences or zones. */
-async function openTable({ from, table, ...options }: SqlImport, named: string[]): Promise<Table> {
-  const understood: Understood = { store: withoutSecrets(from), layout: options.layout, table };
-  let [names, first]: [string[], ForeignCell[][]] = [[], []];
+async function openTable({ from, table, ...options }: SqlImport, understood: Understood): Promise<Table> {
+  let names: string[] = [];
+  let first: ForeignCell[][] = [];
   try {
     for await (const page of readForeignTable(from, table, undefined, (all) => (names = all))) first = page;
   } catch (error) {
@@ -99,62 +100,49 @@ async function openTable({ from, table, ...options }: SqlImport, named: string[]
   }
   const placeOf = (name: string): number =>
     names.includes(name) ? names.indexOf(name) : names.findIndex((one) => one.toLowerCase() === name.toLowerCase());
-  const hasUserId = options.userColumn !== undefined || names.length === 0 || placeOf('user_id') >= 0;
-  const given = [...(hasUserId ? [options.userColumn ?? 'user_id'] : []), ...named];
-  const mustGuess = !hasUserId || (options.layout === 'check-in' && !options.dateColumn && !options.dayColumn);
+  const user = options.userColumn ?? (names.length === 0 || placeOf('user_id') >= 0 ? 'user_id' : undefined);
+  const named = Object.entries(options).flatMap(([key, name]) => (/Column$/.test(key) && name !== 'none' ? name : []));
+  const given = [user, ...named, ...(options.where ?? []).map(columnOfCondition)].filter(
+    (one) => typeof one === 'string',
+  );
+  const mustGuess = !user || (options.layout === 'check-in' && !options.dateColumn && !options.dayColumn);
   const others = names.filter((name, column) => {
+    if (given.map(placeOf).includes(column)) return false;
     const values = new Set(first.map((row) => textOf(row[column])));
     const hasWords = values.size <= 64 && ![...values].some((value) => /^\d|.{60}/s.test(value));
-    return (
-      !given.map(placeOf).includes(column) &&
-      (mustGuess || hasWords || speaksOfCheckIns(name) || ZONE_NAME.test(simplified(name)))
-    );
+    return mustGuess || hasWords || speaksOfCheckIns(name) || ZONE_NAME.test(simplified(name));
   });
   const selected = [...new Set([...given, ...others])];
-  const rowOf = (line: number, values: ForeignCell[]): SqlRow => ({
-    line,
-    values,
-    cells: values.map((cell) => String(cell ?? '')),
-  });
   // Conditions are tested here and not by the server, so no value goes into a query, and they mean the same as for a file.
   async function* rows(): AsyncGenerator<Row[]> {
     let count = 0;
-    for await (const page of readForeignTable(from, table, selected))
-      yield page.map((values) => rowOf(++count, values));
+    for await (const page of readForeignTable(from, table, selected)) yield page.map((row) => rowOf(++count, row));
     understood.tableRows = String(count);
   }
-  const sample = first.map((row, index) =>
-    rowOf(
-      index + 1,
-      selected.map((name) => row[placeOf(name)] ?? null),
-    ),
-  );
-  return { understood, unit: 'row', isTyped: true, sample: [{ line: 0, cells: selected }, ...sample], rows: rows() };
+  const sample = [selected, ...first.map((row) => selected.map((name) => row[placeOf(name)] ?? null))];
+  return { understood, unit: 'row', isTyped: true, sample: sample.map((row, line) => rowOf(line, row)), rows: rows() };
 }
 
 export async function readSql(days: DayImport, given: SqlImport): Promise<Understood> {
-  const { layout, bitOrder, where = [] } = given;
+  const { layout, bitOrder, firstBit = 0, bitsColumn = 'bit_log', monthColumn = 'month' } = given;
   if (layout === 'user-month' && !bitOrder)
     throw invalid(
       'Say where day 1 is: --bit-order lowest for the lowest bit (the last character), or --bit-order leftmost for the first character.',
     );
-  const { bitsColumn = 'bit_log', monthColumn = 'month' } = given;
   const options = layout === 'user-month' ? { ...given, bitsColumn, monthColumn } : given;
-  const named = Object.entries(options).flatMap(([option, name]) =>
-    /Column$/.test(option) && name && name !== 'none' ? String(name) : [],
-  );
-  const table = await openTable(options, [...named, ...where.map(columnOfCondition)]);
+  const ofBits = layout === 'user-month' && { bitOrder: String(bitOrder), firstBit: String(firstBit) };
+  const table = await openTable(options, { store: withoutSecrets(given.from), layout, table: given.table, ...ofBits });
   const sample = sampleUnder(table, table.sample[0]);
   const months = new PeriodBits(days);
 
   function layoutOf(chosen: FileImport, dates: DateReader): Layout {
     const all = { ...options, ...chosen } as SqlImport;
     const userAt = userColumn(sample, all.userColumn ?? sample.header?.find((name) => name === 'user_id'));
-    const { columns, understood, entriesOf } =
+    const { columns, entriesOf } =
       layout === 'user-month' ? monthRows(sample, all, months) : checkInRows(sample, all, dates, userAt);
     return {
       sample,
-      understood: { columns: [userAt, ...columns].map((column) => nameOf(sample, column)).join(', '), ...understood },
+      understood: { columns: [userAt, ...columns].map((column) => nameOf(sample, column)).join(', ') },
       unwatched: [userAt, ...columns],
       noteOn: (cells) => ` (user ${quote(cells[userAt])})`,
       entriesOf(row) {

@@ -1,5 +1,4 @@
 // Keys and set members as the serializers of Java's and PHP's clients write them. Spring's default is Java's own format.
-import { isUtf8 } from 'node:buffer';
 
 /** The bytes with which every serialized value starts, read as Latin-1. No UTF-8 text starts so. */
 export const JAVA_MAGIC = '\xac\xed\0\x05';
@@ -16,18 +15,17 @@ export function serializedGlob(glob: string): Buffer {
   return Buffer.concat([Buffer.from(STRING_START, 'latin1'), Buffer.from(`??${glob}`)]);
 }
 
-/** Null if the bytes are neither UTF-8, nor a serialized string or whole number. */
-export function textOf(bytes: Buffer): string | null {
+/** Bytes that are neither UTF-8, nor a serialized string or whole number, give U+FFFD, which no imported id may have. */
+export function textOf(bytes: Buffer): string {
   const start = bytes.toString('latin1', 0, 32);
-  if (!start.startsWith(JAVA_MAGIC)) return isUtf8(bytes) ? bytes.toString() : null;
+  if (!start.startsWith(JAVA_MAGIC)) return bytes.toString();
   if (start.startsWith(STRING_START)) return textOf(bytes.subarray(STRING_START.length + 2));
   if (start.startsWith('java.lang.Long', CLASS_NAME_AT)) return String(bytes.readBigInt64BE(bytes.length - 8));
   if (start.startsWith('java.lang.Integer', CLASS_NAME_AT)) return String(bytes.readInt32BE(bytes.length - 4));
-  return null;
+  return '\uFFFD';
 }
 
-/** The user that a set's member stands for, or null as from `textOf`. */
-export function userOf(member: Buffer): string | null {
-  const text = textOf(member);
-  return text && (JSON_STRING.test(text) ? JSON.parse(text) : text.replace(WRAPPED_ID, '$1$2$3'));
+/** The user that the text of a set's member stands for. */
+export function userOf(text: string): string {
+  return JSON_STRING.test(text) ? JSON.parse(text) : text.replace(WRAPPED_ID, '$1$2$3');
 }

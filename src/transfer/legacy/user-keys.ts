@@ -2,10 +2,10 @@
 import { invalid } from '../../plumbing/errors.js';
 import { fromRedisBits } from '../../redis/bits.js';
 import { readBytes } from '../../redis/foreign.js';
-import { dayFrom, type EpochDay, formatDay, readDay } from '../../time/days.js';
+import { dayFrom, type EpochDay, formatDay, LAST_DAY, plus, readDay } from '../../time/days.js';
 import { isCounter, otherKindOf } from './not-bitmaps.js';
-import { addDays, monthOfBits, type Period, PeriodBits, periodOfBits } from './period-bits.js';
-import { type FoundKey, type KeyScan, keysOf } from './redis-keys.js';
+import { monthOfBits, type Period, PeriodBits } from './period-bits.js';
+import { addDays, type FoundKey, type KeyScan, keysOf } from './redis-keys.js';
 
 /** More than a user's key needs for every day up to 2199. */
 const USER_KEY_BYTES = 16 * 1024;
@@ -39,26 +39,30 @@ async function* bitmapsOf(scan: KeyScan): AsyncGenerator<[FoundKey, number[]]> {
     );
 }
 
-/** The reader of keys in which the first day of a period is at `--first-bit`. */
-function periodKeys(periodOf: (found: FoundKey, since: string) => Period): (scan: KeyScan) => Promise<void> {
-  return async (scan) => {
-    const { firstBit = 0, since = '' } = scan.options;
-    const periods = new PeriodBits(scan.days);
-    for await (const [found, offsets] of bitmapsOf(scan)) {
-      const daysFrom = (first: number): number[] => offsets.map((offset) => offset - first + 1);
-      periods.add(found, periodOf(found, since), daysFrom(firstBit), daysFrom(1 - firstBit));
-    }
-    periods.refuseWrongChoice(`--first-bit ${firstBit}`, `--first-bit ${1 - firstBit}`);
-    if (since) scan.understood.since = since;
-    scan.understood.firstBit = String(firstBit);
+/** The days from `--since` on, or else the month or the year that the key names. */
+function periodOf({ year, month }: FoundKey, since: string | undefined): Period {
+  if (!Number.isNaN(month)) return monthOfBits(year, month);
+  const [first, last] = since ? [readDay(since), LAST_DAY] : [dayFrom(year, 1, 1), dayFrom(year, 12, 31)];
+  return {
+    name: since ? `those since ${since}` : `${year}`,
+    dateOf: (day) =>
+      first !== null && last !== null && day >= 1 && first + day - 1 <= last ? plus(first, day - 1) : null,
   };
 }
 
-export const readUserMonths = periodKeys(({ year, month }) => monthOfBits(year, month));
-export const readUserYears = periodKeys(({ year }) =>
-  periodOfBits(`${year}`, dayFrom(year, 1, 1), dayFrom(year, 12, 31)),
-);
-export const readUsersSince = periodKeys((_, since) => periodOfBits(`those since ${since}`, readDay(since)));
+/** For keys in which the first day of a period is at `--first-bit`. */
+export async function readUserPeriods(scan: KeyScan): Promise<void> {
+  const { firstBit = 0, since } = scan.options;
+  const periods = new PeriodBits(scan.days);
+  for await (const [found, offsets] of bitmapsOf(scan)) {
+    const daysFrom = (first: number): number[] => offsets.map((offset) => offset - first + 1);
+    const dates = periods.read(found.where, periodOf(found, since), daysFrom(firstBit), daysFrom(1 - firstBit));
+    addDays(scan.days, found.where, found.user, dates);
+  }
+  periods.refuseWrongChoice(`--first-bit ${firstBit}`, `--first-bit ${1 - firstBit}`);
+  if (since) scan.understood.since = since;
+  scan.understood.firstBit = String(firstBit);
+}
 
 /**
  * In the layout `since-2020`, a date's offset is (year - 2020) * 365 + (month - 1) * 30 + day - 1. So an offset stands for no
@@ -87,16 +91,13 @@ export async function readUsersSince2020(scan: KeyScan): Promise<void> {
     return [];
   }
 
-  for await (const [found, offsets] of bitmapsOf(scan)) {
-    const { where, user, year, month } = found;
-    if (Number.isNaN(month)) {
-      const dates = offsets.flatMap((offset) => daysAt(offset, where));
-      addDays(days, where, user, dates);
-    } else {
-      // A key that names its month leaves no doubt about a 31st.
-      const daysOfMonth = offsets.map((offset) => offset - (year - 2020) * 365 - (month - 1) * 30 + 1);
-      months.add(found, monthOfBits(year, month), daysOfMonth, daysOfMonth);
-    }
+  for await (const [{ where, user, year, month }, offsets] of bitmapsOf(scan)) {
+    // A key that names its month leaves no doubt about a 31st.
+    const daysOfMonth = offsets.map((offset) => offset - (year - 2020) * 365 - (month - 1) * 30 + 1);
+    const dates = Number.isNaN(month)
+      ? offsets.flatMap((offset) => daysAt(offset, where))
+      : months.read(where, monthOfBits(year, month), daysOfMonth, daysOfMonth);
+    addDays(days, where, user, dates);
   }
   if (sharedBits > 0) scan.understood.sharedBits = `${sharedBits} (${sharedBit ?? 'skipped'})`;
 }
