@@ -657,6 +657,7 @@ export interface ImportQuestion {
         rows: number;
         keep: boolean;
     }[];
+    hasFilter?: boolean;
     choices: AnswerOptions[];
     placeholder?: string;
 }

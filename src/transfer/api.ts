@@ -32,6 +32,7 @@ export interface ImportResult {
 export type FileInput = string | AsyncIterable<Uint8Array>;
 
 export interface ImportOptions extends z.input<z.ZodObject<typeof progressOptions>> {}
+/** The options of an import are named after its flags, which `daybit import --help` and the like describe. */
 export interface ImportFileOptions extends z.input<z.ZodObject<typeof fileOptions>> {}
 export interface ImportRedisOptions extends z.input<z.ZodObject<typeof redisOptions>> {}
 export interface ImportSqlOptions extends z.input<z.ZodObject<typeof sqlOptions>> {}

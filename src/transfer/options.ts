@@ -1,4 +1,5 @@
 // The options of imports and exports. Each is the command line's flag of the same name, which is how messages name it.
+// The flags are made from the options that have a description, which is their help.
 
 import { z } from 'zod';
 import {
@@ -19,127 +20,105 @@ import { readZone } from '../time/zones.js';
 import { whereField } from './where.js';
 
 const text = z.string(expecting('text')).min(1, expecting('text'));
-const column = text.optional();
-
-const onProgress = (functionField() as z.ZodType<OnProgress, OnProgress>).optional();
 const user = z.preprocess((id) => (typeof id === 'bigint' ? String(id) : id), userField.transform(String));
+const zone = zoneField.transform((name) => readZone(name) as string);
+const month = text.regex(/^\d{4}-(0[1-9]|1[0-2])$/, expecting('a month such as 2026-03'));
+const bit = wholeNumber(0, 1) as z.ZodType as z.ZodType<0 | 1, 0 | 1>;
+const urls = z.union([text, z.array(text).min(1).readonly()], { error: 'must be a URL, or a list of URLs.' });
+const redisLayout = oneOf(['user-month', 'user-year', 'user-since', 'day', 'day-set', 'bitmapist', 'since-2020']);
+const onProgress = (functionField() as z.ZodType<OnProgress, OnProgress>).optional();
 
-const sourceFields = {
-  /** Default `daily`. */
-  program: nameField.optional(),
-  /** An event, in place of a program. */
-  event: nameField.optional(),
+const optional = <Field extends z.ZodType>(field: Field, help: string): z.ZodOptional<Field> =>
+  field.optional().describe(help);
+
+export const sourceFields = {
+  program: optional(nameField, 'the program (default: "daily")'),
+  event: optional(nameField, 'an event, in place of a program'),
 };
 
 const runFields = {
-  /** Reads and checks everything, and stores nothing. */
-  dryRun: flagField.optional(),
-  /** Imports the good rows and reports the others. Without it, one bad row means that nothing is imported. */
-  skipBadRows: flagField.optional(),
+  dryRun: optional(flagField, 'check everything, show the plan and a few rows, and store nothing'),
+  skipBadRows: optional(flagField, 'import the good rows and report the others, where one bad row would stop all'),
   /** Is told how many rows have been read, with no total, and then how many have been written. */
   onProgress,
 };
 
 const rowFields = {
-  /** In a file: a header, a number from 1, or a path into JSON such as `properties.id`. In SQL, the default is `user_id`. */
-  userColumn: column,
-  /** Such as `status=Present` or `deleted!=1`. Several `=` on one column are alternatives; all else must hold together. */
-  where: whereField.optional(),
-  /** Keeps the rows that a column seems to mark as no check-ins, and those that a workbook's filter hides. */
-  allRows: flagField.optional(),
+  where: optional(whereField, 'import only rows with COLUMN=VALUE or COLUMN!=VALUE; repeatable'),
+  allRows: optional(flagField, "keep the rows that a column seems to rule out, or a sheet's filter hides"),
 };
 
-const formatFields = {
-  /** A workbook's sheet: its name, or a number from 1. Default: the only one with data. */
-  sheet: text.optional(),
-  /** A label of `TextDecoder`, such as `gbk`. Default: what the file's byte-order mark says, or else UTF-8. */
-  encoding: text.optional(),
-  delimiter: text.max(8, expecting('a character such as ;')).optional(),
+const fileFields = {
+  userColumn: optional(text, 'a header, a number from 1, or a path into JSON such as properties.id'),
+  sheet: optional(text, "a workbook's sheet, by name or number (default: the only one with data)"),
+  encoding: optional(text, 'such as gbk or windows-1252 (default: by the byte-order mark, or UTF-8)'),
+  delimiter: optional(text.max(8, expecting('a character such as ;')), 'between cells (default: found from the file)'),
 };
 
 const dateFields = {
-  dateColumn: column,
-  /** The time of day, where it is apart from the date. */
-  timeColumn: column,
-  /** Each row's own zone, in which its instant becomes a day. Default: a column of zones with a name such as `timezone`. `none` for no column. */
-  zoneColumn: column,
-  dateOrder: oneOf(['mdy', 'dmy', 'ymd']).optional(),
-  /** Takes the date of an instant as it is written, not as it falls in the source's zone. */
-  ownOffset: flagField.optional(),
-  /** The zone of times that have no offset. In a file, the default is the source's zone. In SQL, such times need it. */
-  fromZone: zoneField.transform((zone) => readZone(zone) as string).optional(),
+  dateOrder: optional(oneOf(['mdy', 'dmy', 'ymd']), 'for dates such as 3/4/26'),
+  ownOffset: optional(flagField, "take each instant's date as written, not in the source's zone"),
+  fromZone: optional(zone, "the zone of times without an offset (default for a file: the source's)"),
 };
 
-const firstBit = (wholeNumber(0, 1) as z.ZodType as z.ZodType<0 | 1, 0 | 1>).optional();
+const dateColumns = {
+  dateColumn: optional(text, 'of dates, timestamps or Unix time'),
+  timeColumn: optional(text, 'the time of day, where it is apart from the date'),
+  zoneColumn: optional(text, "each row's own time zone, or none (default: a name such as timezone)"),
+};
 
 export const fileOptions = {
   ...sourceFields,
   ...runFields,
   ...rowFields,
-  ...formatFields,
+  ...fileFields,
+  ...dateColumns,
   ...dateFields,
-  /** Whose days they are, in a file of one person. */
-  user: (user as z.ZodType<string, UserId>).optional(),
-  /** A row for each check-in, a column for each day, or a column for each user. Default: found from the file. */
-  layout: oneOf(['rows', 'day-columns', 'user-columns']).optional(),
-  /** Such as `2026-03`, for a header whose days have no month. Default: the month in the title. */
-  month: text.regex(/^\d{4}-(0[1-9]|1[0-2])$/, expecting('a month such as 2026-03')).optional(),
+  user: optional(user as z.ZodType<string, UserId>, "whose days they are, in one person's file"),
+  layout: optional(oneOf(['rows', 'day-columns', 'user-columns']), '(default: found from the file)'),
+  month: optional(month, "such as 2026-03, for days without a month (default: the title's)"),
 };
 
 export const redisOptions = {
+  from: urls.describe('the old Redis, or any node of its Cluster'),
+  layout: redisLayout.describe('how the days are stored'),
+  key: text.describe("such as 'sign:{user}:{yyyy}{mm}'; for bitmapist, the name of its event"),
   ...sourceFields,
   ...runFields,
-  /** The old Redis: a URL, or the URLs of a Cluster. */
-  from: z.union([text, z.array(text).min(1).readonly()], { error: 'must be a URL, or a list of URLs.' }),
-  layout: oneOf(['user-month', 'user-year', 'user-since', 'day', 'day-set', 'bitmapist', 'since-2020']),
-  /** A pattern such as `sign:{user}:{yyyy}{mm}`. For `bitmapist`, the name of its event. */
-  key: text,
-  /** The offset of the first day. `user-month` and `user-year` need it; for `user-since` it is 0 by default. */
-  firstBit,
-  /** For `user-since`: the first day, as `2024-01-01`. */
-  since: dayField.optional(),
-  /** For `since-2020`: what a bit means that a 31st shares with the next 1st. Without it, those are bad rows. */
-  sharedBit: oneOf(['31st', '1st', 'both']).optional(),
+  firstBit: optional(bit, 'user-month, user-year, user-since: the offset of the first day'),
+  since: optional(dayField, 'user-since: the first day'),
+  sharedBit: optional(oneOf(['31st', '1st', 'both']), 'since-2020: the day of a bit that a 31st and a 1st share'),
 };
 
 export const sqlOptions = {
+  from: text.describe('a SQLite path, or a mysql:// or postgres:// URL'),
+  layout: oneOf(['user-month', 'check-in']).describe('how the days are stored'),
+  table: text.describe('a table or a view, with or without its schema'),
   ...sourceFields,
   ...runFields,
   ...rowFields,
+  ...dateColumns,
   ...dateFields,
-  /** The old database: a SQLite path, `mysql://…` or `postgres://…`. */
-  from: text,
-  layout: oneOf(['user-month', 'check-in']),
-  /** A table or a view, with or without `schema.` before it. */
-  table: text,
-  yearColumn: column,
-  monthColumn: column,
-  dayColumn: column,
-  /** Default `bit_log`. */
-  bitsColumn: column,
-  /** For `user-month`: the end at which day 1 is. */
-  bitOrder: oneOf(['lowest', 'leftmost']).optional(),
-  /** 1 where the first place at that end is unused. Default 0. */
-  firstBit,
+  userColumn: optional(text, '(default: "user_id")'),
+  yearColumn: optional(text, 'where the year has a column of its own'),
+  monthColumn: optional(text, 'such as 202603, or 3 beside a year (default for user-month: "month")'),
+  dayColumn: optional(text, 'check-in: the day of the month'),
+  bitsColumn: optional(text, 'user-month: BIT, an integer, or text of 0 and 1 (default: "bit_log")'),
+  bitOrder: optional(oneOf(['lowest', 'leftmost']), 'user-month: the end at which day 1 is'),
+  firstBit: optional(bit, 'user-month: 1 if the first place at that end is unused'),
 };
 
 export const balanceOptions = {
   program: sourceFields.program,
   ...runFields,
   ...rowFields,
-  ...formatFields,
-  amountColumn: column,
-  /** The last day of each row's amount, or `none`. Default: a column with a name such as `expires_at`. */
-  lastDayColumn: column,
-  dateOrder: dateFields.dateOrder,
-  fromZone: dateFields.fromZone,
-  ownOffset: dateFields.ownOffset,
-  /** Where the amounts do not show whether 1.250 has thousands or decimals. */
-  decimalMark: oneOf(['point', 'comma']).optional(),
-  /** Adds up a user's rows of one asset and last day, which are otherwise refused as repeats. */
-  addUp: flagField.optional(),
-  /** Default: the file's `asset` column, or else `points`. */
-  asset: nameField.optional(),
+  ...fileFields,
+  ...dateFields,
+  amountColumn: optional(text, 'a header, or a number from 1'),
+  lastDayColumn: optional(text, "the last day of each row's amount, or none (default: a name such as expires_at)"),
+  decimalMark: optional(oneOf(['point', 'comma']), 'for amounts such as 1.250'),
+  addUp: optional(flagField, "add up a user's rows of one asset and last day, which are otherwise refused"),
+  asset: optional(nameField, `(default: the file's asset column, or "points")`),
 };
 
 /** For the ledger alone. */

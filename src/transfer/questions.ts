@@ -16,6 +16,8 @@ export interface ImportQuestion {
   /** For a doubtful column: its name, and its values over the whole input. `keep` is what the first answer does. */
   column?: string;
   values?: { value: string; rows: number; keep: boolean }[];
+  /** Set on such a column if a workbook's filter hides rows. `values` does not count those, but `allRows` keeps them. */
+  hasFilter?: boolean;
   /** Each settles this question, the likeliest first. */
   choices: AnswerOptions[];
   /** Such as `YYYY-MM`. It stands in a choice for a value that only the caller knows. */
@@ -30,11 +32,12 @@ export interface ImportAnswer {
 }
 
 export const rowsInWords = (rows: number): string => `${rows} row${rows === 1 ? '' : 's'}`;
+export const flagName = (option: string): string => `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
 
 /** Options as the command line's flags, quoted for a shell. */
 export function flagsOf(options: AnswerOptions): string {
   const flags = Object.entries(options).flatMap(([option, given]) => {
-    const flag = `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+    const flag = flagName(option);
     // After a space, a value such as --help would be taken for a flag.
     const withValue = (text: string): string =>
       /^-/.test(text) ? shellWord(`${flag}=${text}`) : `${flag} ${shellWord(text)}`;

@@ -8,6 +8,7 @@ import { cliOn, runCli, start } from '../support/cli.js';
 import { sqlCommand } from '../support/servers.js';
 import { createDatabase, servers } from '../support/storage.js';
 import { inTerminal, KEYS } from '../support/terminal.js';
+import { filteredWorkbook } from '../support/workbook.js';
 
 const ROLL = `user,date,status
 mei,2024-03-01,Present
@@ -118,6 +119,21 @@ test('at a terminal, values are ticked, and the printed command repeats the answ
   expect(screen).toMatch(/^Days added +1$/m);
   const [, line] = /To repeat these answers:\n {2}(.*)/.exec(screen);
   expect((await paste(line, cli)).stdout).toMatch(/^Rows +1\nUsers +1\nDays added +0$/m);
+});
+
+test("at a terminal, ticking every value does not take the rows that a sheet's filter hides", async () => {
+  const cli = cliWith(
+    'roll.xlsx',
+    filteredWorkbook(
+      ROLL.split('\n').map((line) => line.split(',')),
+      3,
+    ),
+  );
+  const terminal = inTerminal('daybit import roll.xlsx', cli);
+  await terminal.answer('"Absent": 1 row', 'a', KEYS.enter);
+  const { screen } = await terminal.end();
+  expect(screen).toMatch(/^Rows +3$/m);
+  expect(screen).toMatch(/^Left out by the sheet's filter +1$/m);
 });
 
 test('at a terminal, one choice is picked, and a missing value is typed until it is valid', async () => {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { withPipedUsers } from '../../src/cli/activity/piped-users.js';
 import { cliOn, runCli } from '../support/cli.js';
 import { collect } from '../support/scenario.js';
-import { workbook } from '../support/workbook.js';
+import { filteredWorkbook, workbook } from '../support/workbook.js';
 
 const usersIn = (input, options = {}) => withPipedUsers(Readable.from([Buffer.from(input)]), options, collect);
 
@@ -27,6 +27,7 @@ test.each([
       ],
     }),
   ],
+  ['a workbook with a filter', filteredWorkbook([['user'], ['mei'], ['ana'], ['kai']], 3)],
   ['a chosen column', 'gold,mei\ngold,kai', { userColumn: '2' }],
   ['a column by number under a header', 'name,plan\nmei,a\nkai,b', { userColumn: '1' }],
   ['a row of totals', 'user,points\nmei,1\nkai,2\nTotal,3'],

@@ -78,3 +78,10 @@ export function workbookParts(sheets, { date1904 = false } = {}) {
 }
 
 export const workbook = (sheets, options) => zip(workbookParts(sheets, options));
+
+/** A workbook of one sheet, whose filter hides the row with this number. */
+export function filteredWorkbook(rows, hidden) {
+  const [parts, sheet] = [workbookParts({ a: rows }), 'xl/worksheets/sheet1.xml'];
+  const xml = parts[sheet].replace(`<row r="${hidden}"`, '$& hidden="1"');
+  return zip({ ...parts, [sheet]: xml.replace('<sheetData>', '<sheetPr filterMode="1"/>$&') });
+}

@@ -13,7 +13,7 @@ import { allOf, type Bytes, inUtf8, withBytes } from '../../transfer/files/forma
 import { withTable } from '../../transfer/files/formats/open-table.js';
 import { isBlank, type Table, topOf } from '../../transfer/files/table.js';
 import { totalsTest } from '../../transfer/files/totals.js';
-import { tell } from '../output.js';
+import { counted, tell } from '../output.js';
 
 export interface PipedOptions {
   userColumn?: string;
@@ -83,9 +83,14 @@ async function* usersOfTable(table: Table, given: string | undefined): AsyncGene
   const users = usersIn(sample, !header && width === 1 && !given ? 0 : userColumn(sample, given));
   const isTotal = totalsTest(table, sample, users.column);
   if (header) tell(`The users are read from under the header ${quote(users.understood.userColumn)}.`);
+  let filtered = 0;
   for await (const rows of table.rows) {
     for (const row of rows) {
       if (row.line <= sample.headerLine || isBlank(row) || repeatsHeader(sample, row)) continue;
+      if (row.isFiltered) {
+        filtered++;
+        continue;
+      }
       if (isTotal(row)) {
         tell(`At ${table.unit} ${row.line}, a row of totals is left out.`);
         continue;
@@ -98,6 +103,7 @@ async function* usersOfTable(table: Table, given: string | undefined): AsyncGene
       yield user;
     }
   }
+  if (filtered > 0) tell(`Left out ${counted(filtered, 'row')} that the sheet's filter hides.`);
 }
 
 /** Runs `work` on the users of `input`, which are read as it asks for them. */

@@ -8,6 +8,8 @@ import { Interrupted } from '../exit.js';
 import { counted } from '../output.js';
 
 const FIELDS = { ...balanceOptions, ...fileOptions };
+/** A longer list may lack some of its column's values, so the question's choices are offered instead. */
+const MOST_TICKS = 50;
 
 // A terminal that has not been told its size reports 0, and the prompts would have one letter on each line.
 process.stdout.columns ||= 80;
@@ -18,18 +20,21 @@ function answered<Value>(value: Value): Exclude<Value, symbol> {
   return value as Exclude<Value, symbol>;
 }
 
-async function tickValues({ column, values = [], choices }: ImportQuestion): Promise<AnswerOptions> {
+async function tickValues({ column, values = [], hasFilter, choices }: ImportQuestion): Promise<AnswerOptions> {
   const options = values.map(({ value, rows }) => ({ value, label: `${quote(value)}: ${counted(rows, 'row')}` }));
   const initialValues = values.flatMap(({ value, keep }) => (keep ? value : []));
   const message = `Which values of ${quote(column)} count?`;
   const ticked = answered(await multiselect({ message, options, initialValues }));
   if (choices[0]?.where && values.every(({ value, keep }) => keep === ticked.includes(value))) return choices[0];
-  const unticked = values.flatMap(({ value }) => (ticked.includes(value) ? [] : `${column}!=${value}`));
-  return unticked.length > 0 ? { where: unticked } : { allRows: true };
+  const unticked = values.map(({ value }) => value).filter((value) => !ticked.includes(value));
+  // A condition drops an = that follows its operator, so that of a value is doubled.
+  const condition = (operator: string) => (value: string) => column + operator + value.replace(/^=/, '==');
+  if (unticked.length > 0) return { where: unticked.map(condition('!=')) };
+  return hasFilter ? { where: ticked.map(condition('=')) } : { allRows: true };
 }
 
 export async function ask(question: ImportQuestion): Promise<AnswerOptions> {
-  if (question.values) return tickValues(question);
+  if (question.values && question.values.length <= MOST_TICKS) return tickValues(question);
   const { choices, placeholder = '' } = question;
   const message = printable(question.text);
   const blankIn = (choice = {}): string | undefined => Object.entries(choice).find(([, it]) => it === placeholder)?.[0];

@@ -1,5 +1,6 @@
 import { Argument, type Command, Option } from 'commander';
 import type { ExportOptions } from '../../transfer/api.js';
+import { sourceFields } from '../../transfer/options.js';
 import { ownOption } from '../books/commands.js';
 import { describePartial } from '../books/views.js';
 import { withDaybit } from '../context.js';
@@ -7,7 +8,7 @@ import { UsageError } from '../exit.js';
 import { dayOption } from '../flags.js';
 import { tell, write } from '../output.js';
 import { save } from '../save.js';
-import { addSourceFlags } from './importing.js';
+import { withFlags } from './option-flags.js';
 
 type Format = 'csv' | 'jsonl' | 'xlsx';
 type Flags = Omit<ExportOptions, 'format'> & { format?: Format; output?: string };
@@ -18,7 +19,7 @@ function formatOf(path: string): Format {
 }
 
 export function registerExport(program: Command): void {
-  addSourceFlags(program.command('export'))
+  withFlags(program.command('export'), sourceFields)
     .description('write days, the ledger or users as CSV, JSON Lines or a workbook')
     .addArgument(new Argument('<what>').choices(['days', 'ledger', 'users']))
     .option('-o, --output <file>', 'may end in .gz (default: standard output)')

@@ -101,6 +101,7 @@ export function planOf(
       // The rows were read as the first choices of these say.
       const assumed = [...(layout.questions ?? []), ...dates.questions];
       const [ofOrder, { questions: ofColumns, cures }] = [ordering.question(), absences.doubts(table.unit, where)];
+      if (filtered.all > 0) for (const question of ofColumns) question.hasFilter = true;
       const questions = [...assumed, ...(ofOrder ? [ofOrder] : []), ...ofColumns];
       const all = cures.flatMap(({ groups, ...cure }) =>
         (ofOrder?.choices ?? [{}]).map(({ dateOrder: order = ordering.order ?? 'mdy' }) => {
