@@ -56,10 +56,12 @@ export async function serve(options = {}) {
 
 export const march = (user, days) => days.map((day) => ({ user, day: `2025-03-${String(day).padStart(2, '0')}` }));
 
-export async function seriousViolations(page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate('axe.run()');
-  return violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+/** All that axe finds, of any impact: in the whole page, or in what a selector matches. */
+export async function axeViolations(page, selector) {
+  if (!(await page.evaluate('"axe" in window'))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(
+    (within) => globalThis.axe.run(within ?? document, { resultTypes: ['violations'] }),
+    selector,
+  );
+  return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
 }

@@ -1,7 +1,7 @@
 // Everyone can use the widget: by keyboard, with a screen reader, on a narrow screen and in a page's own colours.
 import { expect, test } from 'vitest';
 import { until } from '../support/until.js';
-import { seriousViolations } from './browser.js';
+import { axeViolations } from './browser.js';
 import { embed, hasFocus, inBrowser, RULES } from './widget-rig.js';
 
 /** A program and a user with something in every part of the card. */
@@ -106,11 +106,11 @@ inBrowser("the widget's accessibility", () => {
     await button.click();
     await shows('From your chest');
     await element.evaluate((calendar) => Promise.all(calendar.shadowRoot.getAnimations().map((one) => one.finished)));
-    expect(await seriousViolations(page)).toEqual([]);
+    expect(await axeViolations(page)).toEqual([]);
     await day(10).click();
     await confirm.click({ trial: true });
     await element.evaluate((calendar) => Promise.all(calendar.shadowRoot.getAnimations().map((one) => one.finished)));
-    expect(await seriousViolations(page)).toEqual([]);
+    expect(await axeViolations(page)).toEqual([]);
 
     await element.evaluate((calendar) => {
       calendar.assetNames = { aVeryLongNameForOneAsset: '金币' };

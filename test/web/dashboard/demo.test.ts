@@ -3,7 +3,7 @@ import { afterAll, expect, test } from 'vitest';
 import { startCli } from '../../support/cli.js';
 import { temporaryFolder } from '../../support/storage.js';
 import { until } from '../../support/until.js';
-import { closeBrowser, executablePath, newPage, seriousViolations } from '../browser.js';
+import { axeViolations, closeBrowser, executablePath, newPage } from '../browser.js';
 
 /** Each page, and something of the demo's that it must show in either language. */
 const PAGES = {
@@ -40,7 +40,7 @@ test.skipIf(!executablePath)(
         await until(async () => (await page.locator('[aria-busy="true"]').count()) === 0, 30_000);
         expect(await page.locator('.notice.bad').allTextContents(), name).toEqual([]);
         expect(await page.evaluate('document.documentElement.scrollWidth'), name).toBeLessThanOrEqual(width);
-        expect.soft(await seriousViolations(page), name).toEqual([]);
+        expect.soft(await axeViolations(page), name).toEqual([]);
       };
       await page.goto(link);
       await page.locator('nav').waitFor();

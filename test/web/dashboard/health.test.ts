@@ -4,7 +4,7 @@ import { startReceiver } from '../../support/receiver.js';
 import { programs, startRedis } from '../../support/servers.js';
 import { createDatabase, servers } from '../../support/storage.js';
 import { until } from '../../support/until.js';
-import { seriousViolations } from '../browser.js';
+import { axeViolations } from '../browser.js';
 import { describeDashboard, eventually, openDashboard, rowsOf } from './rig.js';
 
 const webhooksLine = (page) => page.locator('.lines > div', { hasText: 'Webhooks' }).innerText();
@@ -38,7 +38,7 @@ describeDashboard('Health page', () => {
       await until(async () => (await daybit.webhooks.failed()).length === 1);
     });
     await see('1 given up');
-    expect(await seriousViolations(page)).toEqual([]);
+    expect(await axeViolations(page)).toEqual([]);
     let accept;
     const accepted = new Promise((resolve) => (accept = resolve));
     answer = () => accepted;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { until } from '../../support/until.js';
-import { march, seriousViolations } from '../browser.js';
+import { axeViolations, march } from '../browser.js';
 import { describeDashboard, eventually, openDashboard, rowsOf } from './rig.js';
 
 const checkInMei = ({ daily }) => daily.checkIn('mei');
@@ -98,7 +98,7 @@ describeDashboard('Users page', () => {
     await click('Grant');
     await field('Asset').selectOption('freezes');
     expect(await field('Asset').locator('option').allTextContents()).toEqual(['points', 'freezes']);
-    expect(await seriousViolations(page)).toEqual([]);
+    expect(await axeViolations(page)).toEqual([]);
     await field('Amount').fill('1');
     await daily.grant('mei', { freezes: 2 });
     await confirm('Grant');
