@@ -1,12 +1,13 @@
 // The page and its filters are in the URL's fragment, such as #/retention?by=week, so any view can be shared.
 import { isDay } from '../shared/days.js';
+import { isNamedRange } from './named-ranges.js';
 import { redraw } from './redraw.js';
 import { LONGEST_RANGE_DAYS, parseSegment } from './segment.js';
 
 type Params = Record<string, string | undefined>;
 
 /** The parameters that go along from page to page. */
-const FILTERS = ['source', 'program', 'last', 'from', 'to', 'by', 'weekStart', 'within'];
+const FILTERS = ['source', 'program', 'last', 'range', 'from', 'to', 'by', 'weekStart', 'within'];
 
 const isWhole = (min: number, max: number) => (text: string) => /^\d+$/.test(text) && +text >= min && +text <= max;
 
@@ -16,6 +17,7 @@ const CHECKS: Record<string, (text: string) => boolean> = {
   to: isDay,
   month: (text) => isDay(`${text}-01`),
   last: isWhole(1, LONGEST_RANGE_DAYS),
+  range: isNamedRange,
   periods: isWhole(0, 400),
   offset: isWhole(0, 999),
   within: (text) => parseSegment(text) !== undefined,

@@ -1,6 +1,7 @@
 // A segment as a link holds it. Beside the API's spans it may have `last: 30`, the 30 days up to whatever day it is opened on.
 import type { Segment } from '../../src/index.js';
 import { type DayRange, isDay, lastDays } from '../shared/days.js';
+import { isNamedRange, namedRange } from './named-ranges.js';
 
 export const OPERATORS = ['and', 'or', 'xor'] as const;
 export const KINDS = ['active', 'firstSeen', 'tag', 'online'] as const;
@@ -68,5 +69,7 @@ export function withDates(segment: LinkedSegment, todayIn: (source: string) => s
   if (segment.not) return { not: withDates(segment.not, todayIn) };
   const { last, ...rest } = segment;
   const source = segment.active ?? segment.firstSeen;
+  const { on, ...undated } = rest;
+  if (source && isNamedRange(on)) return { ...undated, ...namedRange(on, todayIn(source)) } as Segment;
   return (last && source ? { ...rest, ...lastDays(last, todayIn(source)) } : rest) as Segment;
 }

@@ -1,6 +1,7 @@
 // The boxes that pages are made of.
 import type { ComponentChildren, VNode } from 'preact';
 import { link } from '../route.js';
+import { useFit } from './fit.js';
 import { Empty } from './states.js';
 
 interface PanelProps {
@@ -60,11 +61,12 @@ export function Scroller({ label, children }: { label: string; children: Compone
   );
 }
 
-export function Table({ label, head, rows, numbersFrom = head.length, empty }: TableProps): VNode {
-  if (rows.length === 0 && empty) return <Empty>{empty}</Empty>;
+function FittedTable({ label, head, rows, numbersFrom = head.length }: TableProps): VNode {
+  const ruler = useFit();
   const align = (column: number): string => (column >= numbersFrom ? 'number' : '');
   return (
     <Scroller label={label}>
+      <div ref={ruler} />
       <table>
         <thead>
           <tr>
@@ -79,7 +81,7 @@ export function Table({ label, head, rows, numbersFrom = head.length, empty }: T
           {rows.map((cells, row) => (
             <tr key={row}>
               {cells.map((cell, column) => (
-                <td key={column} class={align(column)}>
+                <td key={column} class={align(column)} data-label={head[column]}>
                   {cell}
                 </td>
               ))}
@@ -89,6 +91,11 @@ export function Table({ label, head, rows, numbersFrom = head.length, empty }: T
       </table>
     </Scroller>
   );
+}
+
+/** Fits any width: where its columns do not, each row lists its cells under their headings. */
+export function Table(props: TableProps): VNode {
+  return props.rows.length === 0 && props.empty ? <Empty>{props.empty}</Empty> : <FittedTable {...props} />;
 }
 
 export function UserLink({ user, program }: { user: string; program?: string }): VNode {

@@ -6,6 +6,7 @@ import { type DayRange, lastDays, WEEK_STARTS } from '../../shared/days.js';
 import { api } from '../api.js';
 import { useSegment, useSource } from '../catalog.js';
 import { type Load, useLoad } from '../load.js';
+import { isNamedRange } from '../named-ranges.js';
 import { Select, SourceSelect, Tabs } from '../parts/fields.js';
 import { t } from '../preferences.js';
 import { choice, param, setParams } from '../route.js';
@@ -20,6 +21,8 @@ export interface Filters {
 
 function spanInUrl(usualDays: number, today: string): Span {
   const [last, from, to] = [param('last'), param('from'), param('to')];
+  const on = param('range');
+  if (isNamedRange(on)) return { on };
   if (last || !(from || to)) return { last: Number(last ?? usualDays) };
   return { from: from ?? lastDays(usualDays, to ?? today).from, to: to ?? today };
 }
@@ -104,9 +107,12 @@ export function PeriodTabs({ by }: { by: PeriodUnit }): VNode {
 
 export function RangeFilter({ filters: { span, today } }: { filters: Filters }): VNode {
   const change = (next: Span): void =>
-    setParams(
-      'last' in next ? { last: String(next.last), from: undefined, to: undefined } : { last: undefined, ...next },
-    );
+    setParams({
+      last: 'last' in next ? String(next.last) : undefined,
+      range: 'on' in next ? next.on : undefined,
+      from: 'from' in next ? next.from : undefined,
+      to: 'to' in next ? next.to : undefined,
+    });
   return <SpanInput span={span} today={today} onChange={change} />;
 }
 

@@ -1,15 +1,17 @@
-// A range of days: either the last so many, which moves on with the calendar, or two dates.
+// A range of days: the last so many or a named period, which both move on with the calendar, or two dates.
 import type { VNode } from 'preact';
 import type { PeriodUnit, WeekStart } from '../../../src/index.js';
 import { addDays, addMonths, type DayRange, daysIntoWeek, lastDays, monthOf } from '../../shared/days.js';
+import { isNamedRange, type NamedRange, namedRange } from '../named-ranges.js';
 import { DayInput, Select } from '../parts/fields.js';
 import { t } from '../preferences.js';
 
 const PRESET_DAYS = [7, 30, 90, 180, 365];
 
-export type Span = { last: number } | DayRange;
+export type Span = { last: number } | { on: NamedRange } | DayRange;
 
 export function rangeOf(span: Span, today: string): DayRange {
+  if ('on' in span) return namedRange(span.on, today);
   return 'last' in span ? lastDays(span.last, today) : span;
 }
 
@@ -38,9 +40,16 @@ export function SpanInput({ span, today, onChange }: SpanInputProps): VNode {
     <>
       <Select
         label={t('Range', '时间范围')}
-        value={'last' in span ? String(span.last) : 'fixed'}
-        options={{ ...presets, fixed: t('Fixed dates', '固定日期') }}
-        onChange={(picked) => onChange(picked === 'fixed' ? { from, to } : { last: +picked })}
+        value={'last' in span ? String(span.last) : 'on' in span ? span.on : 'fixed'}
+        options={{
+          ...presets,
+          this_month: t('This month', '本月'),
+          last_month: t('Last month', '上月'),
+          fixed: t('Fixed dates', '固定日期'),
+        }}
+        onChange={(picked) =>
+          onChange(picked === 'fixed' ? { from, to } : isNamedRange(picked) ? { on: picked } : { last: +picked })
+        }
       />
       <span class="range">
         <DayInput label={t('From', '开始日期')} value={from} onChange={(day) => onChange({ from: day, to })} />

@@ -1,6 +1,7 @@
 // Edits the segment in the URL's `within` parameter.
 import type { VNode } from 'preact';
 import { useCatalog, useSource } from '../catalog.js';
+import { isNamedRange } from '../named-ranges.js';
 import { RemoveButton, Select } from '../parts/fields.js';
 import { t } from '../preferences.js';
 import { param, setParams } from '../route.js';
@@ -41,8 +42,8 @@ function Condition({ segment, onChange }: NodeProps): VNode {
   const kind = KINDS.find((name) => name in segment) ?? 'active';
   const offered = Object.entries(kinds).filter(([name, { names }]) => name === kind || names.length > 0);
   const change = (fields: LinkedSegment): void => onChange({ ...segment, ...fields });
-  const { last, from, to, ...undated } = segment;
-  const span = last ? { last } : from && to && { from, to };
+  const { last, on, from, to, ...undated } = segment;
+  const span = last ? { last } : isNamedRange(on) ? { on } : from && to && { from, to };
   const { today } = sources.find(({ name }) => name === segment[kind]) ?? usual;
   return (
     <>
@@ -58,7 +59,7 @@ function Condition({ segment, onChange }: NodeProps): VNode {
         options={kinds[kind].names}
         onChange={(name) => change({ [kind]: name })}
       />
-      {segment.on}
+      {!span && on}
       {span && <SpanInput span={span} today={today} onChange={(next) => onChange({ ...undated, ...next })} />}
       {'active' in segment && (
         <label class="check">
