@@ -104,27 +104,44 @@ inBrowser("the widget's rules", () => {
     expect(await page.locator('[part="chest"]').textContent()).toBe(`From your chest ${won}`);
   });
 
-  test('what expires within 30 days is announced, and so is what will be withheld', async () => {
-    const { page } = await embed({
+  test('an asset that expires within 30 days lists each amount with its day, and a debt is announced', async () => {
+    const { page, element } = await embed({
       rules: { rewards: [daily10] },
       async prepare({ daily }) {
         await daily.checkIn('mei');
         await daily.spend('mei', { points: 4 });
         await daily.revoke('mei', '2025-03-12');
         await daily.grant('mei', { gems: 3 }, { lastDay: '2025-03-12' });
+        await daily.grant('mei', { coupons: 1 }, { lastDay: '2025-04-12' });
         for (const [points, lastDay] of [
           [1200, '2025-03-20'],
           [30, '2025-03-25'],
           [40, '2025-04-11'],
-          [500, '2025-04-12'],
+          [500, '2026-01-02'],
         ])
           await daily.grant('mei', { points }, { lastDay });
       },
     });
-    expect(await notices(page)).toEqual([
-      '3 gems will expire at the end of today.',
-      '1,200 points will expire after March 20, and 70 more by the end of April 11.',
+    const lines = async () => (await page.locator('[part="notices"]').innerText()).split(/\n+/);
+    expect(await lines()).toEqual([
       '4 points paid earlier will be taken from coming rewards.',
+      '3 gems will expire at the end of today.',
+      '1,200 points will expire after March 20.',
+      '3 later dates',
+    ]);
+    await page.locator('summary').press('Enter');
+    expect((await lines()).slice(4)).toEqual([
+      '30 points will expire after March 25.',
+      '40 points will expire after April 11.',
+      '500 points will expire after January 2, 2026.',
+    ]);
+    await element.evaluate((calendar) => calendar.setAttribute('lang', 'zh-CN'));
+    expect((await lines()).slice(2)).toEqual([
+      '1,200 积分将于3月20日到期',
+      '之后还有 3 笔到期',
+      '30 积分将于3月25日到期',
+      '40 积分将于4月11日到期',
+      '500 积分将于2026年1月2日到期',
     ]);
   });
 });

@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import { addDays } from '../../shared/days.js';
 import { sumByAsset } from '../../shared/words.js';
 import type { Snapshot } from '../state/snapshot.js';
+import { Expiring } from './expiring.js';
 import { Icon, type IconName } from './icon.js';
 import type { ViewProps } from './view-props.js';
 import type { Wording } from './wording.js';
@@ -32,26 +33,6 @@ function campaign({ status: { today }, rules: { starts, ends } }: Snapshot, { t,
   return flag(t(`The last day is ${dated(ends)}.`, `活动截至${dated(ends)}`));
 }
 
-/** For each asset, the part that goes first, and the sum of the others that go soon. */
-function expiry({ status: { today, expiring } }: Snapshot, { t, amounts, date, number }: Wording): Notice[] {
-  const soon = expiring.filter(({ lastDay }) => lastDay <= addDays(today, SOON_DAYS));
-  const firsts = soon.filter((lot) => lot === soon.find(({ asset }) => asset === lot.asset));
-  return firsts.map(({ asset, amount, lastDay }) => {
-    const what = amounts({ [asset]: amount });
-    const isUrgent = lastDay === today;
-    const first = isUrgent
-      ? t(`${what} will expire at the end of today`, `${what}今天到期`)
-      : t(`${what} will expire after ${date(lastDay)}`, `${what}将于${date(lastDay)}到期`);
-    const later = soon.filter((lot) => lot.asset === asset && lot.lastDay > lastDay);
-    const last = later.at(-1)?.lastDay;
-    const more = number(later.reduce((sum, lot) => sum + lot.amount, 0));
-    const rest = last
-      ? t(`, and ${more} more by the end of ${date(last)}`, `，截至${date(last)}还有 ${more} 到期`)
-      : '';
-    return { icon: 'clock', text: first + rest + t('.', ''), isUrgent };
-  });
-}
-
 /** Tells what will be withheld to repay a debt. Without it, the card would promise more than a check-in pays. */
 function debts({ status }: Snapshot, { t, amounts }: Wording): Notice[] {
   const owed = amounts(sumByAsset(status.overpaid));
@@ -60,14 +41,21 @@ function debts({ status }: Snapshot, { t, amounts }: Wording): Notice[] {
 }
 
 export function Notices({ snapshot, wording }: ViewProps): VNode | null {
-  const notices = [restDay, campaign, expiry, debts].flatMap((noticesOf) => noticesOf(snapshot, wording));
-  if (notices.length === 0) return null;
+  const notices = [restDay, campaign, debts].flatMap((noticesOf) => noticesOf(snapshot, wording));
+  const { status } = snapshot;
+  const soon = status.expiring.filter(({ lastDay }) => lastDay <= addDays(status.today, SOON_DAYS));
+  if (notices.length + soon.length === 0) return null;
   return (
     <ul class="notices" part="notices">
       {notices.map(({ icon, text, isUrgent }) => (
         <li key={text} class={isUrgent ? 'urgent' : ''}>
           <Icon name={icon} />
           {text}
+        </li>
+      ))}
+      {Object.keys(sumByAsset(soon)).map((asset) => (
+        <li key={asset}>
+          <Expiring status={status} asset={asset} wording={wording} />
         </li>
       ))}
     </ul>
