@@ -62,12 +62,15 @@ export const ENTRY_COLUMNS = [
   'withheld',
   'repaid',
   'place',
+  'draws',
 ] as const satisfies (keyof FlatEntry | keyof Change)[];
 
 export type EntryLine = Pick<FlatEntry, 'user'> & Partial<Record<(typeof ENTRY_COLUMNS)[number], Cell>>;
 
-/** A line for each change, and one for an entry that has none. `withheld` and `repaid` are JSON. */
-export function linesOf({ changes, withheld, repaid, ...entry }: FlatEntry): EntryLine[] {
+/** A line for each change, and one for an entry that has none. `withheld`, `repaid` and `draws` are JSON. */
+export function linesOf({ changes, withheld, repaid, draws, ...entry }: FlatEntry): EntryLine[] {
   const line = { ...entry, withheld: withheld && JSON.stringify(withheld), repaid: repaid && JSON.stringify(repaid) };
-  return changes.length > 0 ? changes.map((change) => ({ ...line, ...change })) : [line];
+  const lines: EntryLine[] = changes.length > 0 ? changes.map((change) => ({ ...line, ...change })) : [line];
+  // A hundred draws can make a hundred lines, so only the first lists them.
+  return draws ? lines.map((one, index) => (index === 0 ? { ...one, draws: JSON.stringify(draws) } : one)) : lines;
 }

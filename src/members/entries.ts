@@ -1,7 +1,7 @@
 import type { Slot } from '../formats/slots.js';
 import type { EntryLink } from '../formats/stored-member.js';
 import type { Decision } from '../rules/decision.js';
-import { withheldIn } from '../rules/entry-details.js';
+import { shownDraw, withheldIn } from '../rules/entry-details.js';
 import { traitsOf } from '../rules/entry-kinds.js';
 import { bookedDayAt } from '../rules/program/source.js';
 import type { LedgerEntry } from '../rules/results.js';
@@ -90,6 +90,7 @@ export function ledgerEntryOf(settings: Settings, row: EntryRow): LedgerEntry {
   if (actor !== undefined) entry.actor = actor;
   if (key !== undefined) entry.key = key;
   if (repaid) entry.repaid = Object.fromEntries(repaid);
+  if (row.details.draws?.length) entry.draws = row.details.draws.map(shownDraw);
   const withheld = withheldIn(row.details);
   if (withheld.length > 0) entry.withheld = withheld;
   return entry;

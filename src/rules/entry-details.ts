@@ -6,7 +6,7 @@ import type { DayRange, EpochDay, EpochMonth } from '../time/days.js';
 import type { HeldScore, Lot } from './member/member.js';
 import type { Memo } from './memos.js';
 import type { Adjustment, DoneTask, Draw, EarnedAt } from './payment-details.js';
-import type { Change, Reward } from './results.js';
+import type { Change, LedgerEntry, Reward } from './results.js';
 import type { TaskCount } from './tasks/task-count.js';
 
 /** A part of a cost, with the last day that it had. The parts of one asset are in the order in which they would have expired. */
@@ -147,4 +147,10 @@ export function withheldIn({ adjustments = [], draws = [] }: EntryDetails): Rewa
   for (const { rule, asset, withheld } of adjustments) add(rule, asset, withheld);
   for (const { rule, gave } of draws) for (const [asset, , withheld] of gave) add(rule, asset, withheld);
   return debts;
+}
+
+/** A draw as its ledger entry shows it. */
+export function shownDraw({ pool, prize, gave }: Draw): NonNullable<LedgerEntry['draws']>[number] {
+  const won = gave.map(([asset, credited, withheld = 0]) => [asset, credited + withheld] as const);
+  return { pool, prize, won: Object.fromEntries(won.filter(([, amount]) => amount > 0)) };
 }

@@ -98,6 +98,10 @@ export const entryShape = named(
     /** `carried_forward` stands for the entries that were dropped by age, and holds their sum. */
     kind: z.enum([...ENTRY_KINDS, 'carried_forward']),
     changes: z.array(changeShape),
+    draws: z
+      .array(object({ pool: text, prize: text, won: amounts }))
+      .optional()
+      .describe('Each draw that the write made, also one that won nothing. `won` includes what was `withheld`.'),
     /** What the write would have paid, but kept for a debt. Absent if it kept nothing. */
     withheld: z.array(debtShape).optional(),
     repaid: amounts
@@ -218,6 +222,9 @@ export const calendarShape = object({
   /** The days that count. */
   count: whole,
   days: z.array(calendarDayShape),
+  gaps: z
+    .array(object({ days: z.array(dayText), cost: amounts }))
+    .describe('Each stretch of missed days that touches the month, and that `makeUpDays` would mend whole for `cost`.'),
 });
 export interface Calendar extends z.infer<typeof calendarShape> {}
 

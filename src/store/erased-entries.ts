@@ -2,7 +2,7 @@
 
 import type { BookedPart } from '../formats/booked-parts.js';
 import { chunksOf } from '../plumbing/collections.js';
-import { type EntryDetails, withheldIn } from '../rules/entry-details.js';
+import { type EntryDetails, shownDraw, withheldIn } from '../rules/entry-details.js';
 import type { Source } from '../rules/program/source.js';
 import type { Transaction } from '../sql/database.js';
 import { type ErasedEntry, insertErasedEntries } from '../sql/erased-entries.js';
@@ -36,6 +36,9 @@ function keptOf(details: EntryDetails): EntryDetails | null {
   );
   const adjustments = withheldIn(details).map(({ rule, asset, amount }) => ({ rule, asset, withheld: amount }));
   if (adjustments.length > 0) kept.adjustments = adjustments;
+  // What the draws withheld is among those adjustments now, so here it counts as given.
+  if (details.draws)
+    kept.draws = details.draws.map(shownDraw).map(({ won, ...drawn }) => ({ ...drawn, gave: Object.entries(won) }));
   return Object.keys(kept).length > 0 ? kept : null;
 }
 

@@ -14,5 +14,5 @@ test('a check-in, the status, the ledger and its export show the place', async (
   expect(await cli.text('status', 'mei')).toMatch(/Today's place +2\n/);
   expect(await cli.text('ledger', 'mei')).toMatch(/check_in +[\d-]{10}, place 2/);
   const lines = (await cli.text('export', 'ledger')).trim().split(/\r?\n/);
-  expect(lines.map((line) => line.split(',').at(-1))).toEqual(['place', '1', '2']);
+  expect(lines.map((line) => line.split(',').at(-2))).toEqual(['place', '1', '2']);
 });

@@ -16,6 +16,7 @@ import { type Member, todayOf } from '../member/member.js';
 import { isRunning, type Rules } from '../program/compiled.js';
 import type { Calendar, CalendarDay, History } from '../results.js';
 import { settledFor, settledNow } from '../streaks/freezes.js';
+import { gapsIn } from '../streaks/gaps.js';
 import { makeUpObstacle } from '../streaks/make-ups.js';
 import { daysOfMask, type Mark, markedMask, markIn } from '../streaks/marks.js';
 import type { Timeline } from '../streaks/timeline.js';
@@ -33,14 +34,16 @@ export function calendarOf(member: Member, rules: Rules, nowMs: number, asked?: 
   const today = todayOf(member, rules, nowMs).day;
   const month = asked ?? monthOf(today);
   const settled = settledFor(afterExpiry(member, rules, nowMs) ?? member, rules, today);
+  const range = { from: firstDayOf(month), to: lastDayOf(month) };
   return {
     month: formatMonth(month),
     count: settled.timeline.countInMonth(month),
-    days: daysIn({ from: firstDayOf(month), to: lastDayOf(month) }).map((day) => ({
+    days: daysIn(range).map((day) => ({
       day: formatDay(day),
       mark: settled.timeline.markOn(day) ?? unmarked(rules, day, today),
       canMakeUp: makeUpObstacle(settled, rules, day, today) === null,
     })),
+    gaps: gapsIn(settled, rules, range, today),
   };
 }
 
