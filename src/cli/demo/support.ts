@@ -1,10 +1,9 @@
 // What support staff and admins have done in the demo, so that ledgers and the audit list have something to show.
 import type { Daybit } from '../../index.js';
 import { DAY_MS } from '../../time/days.js';
-import { VISITOR } from './people.js';
 import type { DayOf } from './programs.js';
 
-const SUPPORT = { actor: 'demo support' };
+export const SUPPORT = { actor: 'demo support' };
 export const ADMIN = { actor: 'demo admin' };
 
 /** Has a debt: a day was revoked after its points had been spent. */
@@ -16,12 +15,6 @@ const GUEST = 'demo-guest';
 /** Does the work of the day `daysAgo` days back. The database's clock must be set to that day. */
 export async function doSupportWork(daybit: Daybit, daysAgo: number, dayOf: DayOf): Promise<void> {
   const daily = daybit.program('daily');
-  if (daysAgo === 10) await daily.makeUp(VISITOR, dayOf(11));
-  if (daysAgo === 6) {
-    const notes = { note: 'Sorry for the outage', privateNote: 'Asked twice by mail' };
-    await daily.grant(VISITOR, { points: 50 }, { ...SUPPORT, ...notes, lastDay: dayOf(-3) });
-    await daily.excuse(VISITOR, { from: dayOf(43), to: dayOf(41) }, { ...SUPPORT, note: 'On holiday' });
-  }
   if (daysAgo <= 3) await Promise.all([DEBTOR, STAFF, BOT].map((user) => daily.checkIn(user)));
   if (daysAgo === 2) await daily.checkIn(GUEST);
   if (daysAgo === 1) {
