@@ -27,7 +27,19 @@ await build({
   build: {
     outDir,
     emptyOutDir: false,
-    lib: { entry: here('widget/element.tsx'), formats: ['iife'], name: 'daybit', fileName: () => 'widget.js' },
+    lib: { entry: here('widget/main.ts'), formats: ['iife'], name: 'daybit', fileName: () => 'widget.js' },
+  },
+});
+
+// widget.js imports this when a page first shows tasks, a shop or a statement.
+await build({
+  ...shared,
+  build: {
+    outDir,
+    emptyOutDir: false,
+    lib: { entry: here('widget/points.ts'), formats: ['es'], fileName: () => 'widget-points.js' },
+    // Vite would leave the white space in a library's module.
+    rolldownOptions: { output: { minify: true } },
   },
 });
 

@@ -27,15 +27,16 @@ export function sendPage(reply: FastifyReply, file: 'index.html' | 'sample.html'
     .sendFile(file, root, { maxAge: 0, immutable: false });
 }
 
-/** Adds `/`, `/widget.js` and `/assets/`. */
+/** Adds `/`, the widget's two scripts and `/assets/`. */
 export async function registerPages(app: FastifyInstance): Promise<void> {
   await app.register(fastifyStatic, { root, serve: false });
   app.get('/', hidden, (_request, reply) => sendPage(reply, 'index.html'));
-  app.get('/widget.js', hidden, (_request, reply) =>
-    reply
-      .headers({ 'access-control-allow-origin': '*', 'cross-origin-resource-policy': 'cross-origin' })
-      .sendFile('widget.js', root, { maxAge: '5m' }),
-  );
+  for (const script of ['widget.js', 'widget-points.js'])
+    app.get(`/${script}`, hidden, (_request, reply) =>
+      reply
+        .headers({ 'access-control-allow-origin': '*', 'cross-origin-resource-policy': 'cross-origin' })
+        .sendFile(script, root, { maxAge: '5m' }),
+    );
   // An asset's name holds a hash of its content.
   app.get<{ Params: { file: string } }>('/assets/:file', hidden, (request, reply) =>
     reply.sendFile(request.params.file, join(root, 'assets'), { maxAge: '1y', immutable: true }),

@@ -22,6 +22,11 @@ export class Client {
     return Date.now() + this.#serverAheadMs;
   }
 
+  /** Undefined until the first token is known. */
+  get user(): string | undefined {
+    return this.#user;
+  }
+
   get isClosed(): boolean {
     return this.#isClosed;
   }

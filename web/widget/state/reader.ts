@@ -1,63 +1,49 @@
-// Keeps the snapshot up to date: when asked, when the user picks another month, at midnight and after a failure.
-import { addMonths, monthOf } from '../../shared/days.js';
+// Keeps an element's snapshot up to date: when asked, at midnight and after a failure.
 import type { ApiError } from '../../shared/http.js';
-import { isInDoubt, showsDone, unlessSettled } from './attempt.js';
 import type { Client } from './client.js';
-import { counts, readSnapshot, type Snapshot } from './snapshot.js';
-import { asApiError, type Store } from './store.js';
+import { asApiError, type ReadState, type Store } from './store.js';
 
-const FIRST_PAUSE_MS = 1000;
-const LONGEST_PAUSE_MS = 60_000;
+export const FIRST_PAUSE_MS = 1000;
+export const LONGEST_PAUSE_MS = 60_000;
+
+type SnapshotOf<Known extends ReadState> = NonNullable<Known['snapshot']>;
 
 function mayPass({ code, status }: ApiError): boolean {
   return code === 'network' || status === 429 || status >= 500;
 }
 
-export class Reader {
-  readonly #client: Client;
-  readonly #store: Store;
+export abstract class Reader<Known extends ReadState = ReadState> {
   #latestRead = 0;
   #pauseMs = FIRST_PAUSE_MS;
   #retriedAtMs = 0;
 
-  constructor(client: Client, store: Store) {
-    this.#client = client;
-    this.#store = store;
-  }
+  constructor(
+    protected readonly client: Client,
+    protected readonly store: Store<Known>,
+  ) {}
 
   /** By the server's clock. */
   get msToNextDay(): number {
-    const { snapshot } = this.#store.state;
-    return snapshot ? Date.parse(snapshot.status.nextDayAt) - this.#client.serverNowMs : Infinity;
+    const { snapshot } = this.store.state;
+    return snapshot ? Date.parse(snapshot.status.nextDayAt) - this.client.serverNowMs : Infinity;
   }
 
   /** Only the latest read counts. One `inBackground` does not push the answer to a tap off the screen. */
   async read({ inBackground = false } = {}): Promise<void> {
     const read = ++this.#latestRead;
-    this.#store.set({ readingSinceMs: this.#store.state.readingSinceMs ?? performance.now() });
+    this.store.set({ readingSinceMs: this.store.state.readingSinceMs ?? performance.now() });
     try {
-      const { turningTo, snapshot: earlier } = this.#store.state;
-      const snapshot = await readSnapshot(this.#client, turningTo ?? this.#pastMonthShown, earlier);
-      if (read === this.#latestRead) this.#show(snapshot, inBackground);
+      const snapshot = await this.load();
+      if (read === this.#latestRead) this.show(snapshot, inBackground);
     } catch (error) {
-      if (read === this.#latestRead) this.#fail(asApiError(error), inBackground);
+      if (read === this.#latestRead) this.fail(asApiError(error), inBackground);
     }
-  }
-
-  /** Counts from the month last asked for, so that quick taps add up. */
-  turnMonth(by: number): void {
-    const { snapshot, turningTo } = this.#store.state;
-    if (!snapshot) return;
-    const month = addMonths(turningTo ?? snapshot.calendar.month, by);
-    if (month > monthOf(snapshot.status.today)) return;
-    this.#store.set({ turningTo: month, pricing: undefined, tapError: undefined });
-    void this.read();
   }
 
   /** Called every second. While the card may be behind the server, it reads again, ever less often. */
   tick(): void {
-    const { readError, readingSinceMs, attempt } = this.#store.state;
-    const isBehind = readError ? mayPass(readError) : this.msToNextDay <= 0 || isInDoubt(attempt);
+    const { readError, readingSinceMs } = this.store.state;
+    const isBehind = readError ? mayPass(readError) : this.msToNextDay <= 0 || this.isInDoubt;
     if (!isBehind) this.#pauseMs = FIRST_PAUSE_MS;
     else if (readingSinceMs === undefined && performance.now() - this.#retriedAtMs >= this.#pauseMs) {
       this.#retriedAtMs = performance.now();
@@ -66,42 +52,22 @@ export class Reader {
     }
   }
 
-  /** Undefined while the calendar follows today. */
-  get #pastMonthShown(): string | undefined {
-    const { snapshot } = this.#store.state;
-    const isPast = snapshot && snapshot.calendar.month !== monthOf(snapshot.status.today);
-    return isPast ? snapshot.calendar.month : undefined;
+  /** Asks the server for all that the element shows. */
+  protected abstract load(): Promise<SnapshotOf<Known>>;
+
+  /** True while a read may tell what became of a write. */
+  protected get isInDoubt(): boolean {
+    return false;
   }
 
-  #show(snapshot: Snapshot, inBackground: boolean): void {
-    let { snapshot: earlier, attempt, offer } = this.#store.state;
-    // The reason for a refusal may have gone since, and a day that was recorded may have been revoked.
-    const isDayOpen = snapshot.calendar.days.some((day) => day.day === attempt?.write.day && !counts(day));
-    if (isDayOpen && !inBackground) attempt = unlessSettled(attempt);
-    if (earlier && earlier.status.today !== snapshot.status.today) {
-      attempt = unlessSettled(attempt);
-      offer = undefined;
-    }
-    if (attempt && isInDoubt(attempt) && showsDone(snapshot, attempt.write)) attempt = { ...attempt, stage: 'seen' };
-    this.#store.set({
-      snapshot,
-      attempt,
-      offer,
-      readingSinceMs: undefined,
-      turningTo: undefined,
-      readError: undefined,
-    });
-    this.#store.emit('status', snapshot.status);
+  /** `changes` reach the screen together with the snapshot. */
+  protected show(snapshot: SnapshotOf<Known>, _inBackground: boolean, changes?: Partial<Known>): void {
+    this.store.set({ ...changes, snapshot, readingSinceMs: undefined, readError: undefined });
+    this.store.emit('status', snapshot.status);
   }
 
-  #fail(error: ApiError, inBackground: boolean): void {
-    const { turningTo, readError, attempt } = this.#store.state;
-    const keepsAnswer = inBackground && this.msToNextDay > 0;
-    this.#store.set({
-      readingSinceMs: undefined,
-      turningTo: undefined,
-      attempt: keepsAnswer ? attempt : unlessSettled(attempt),
-    });
-    this.#store.fail(turningTo ? 'tapError' : 'readError', error, inBackground && readError?.code === error.code);
+  protected fail(error: ApiError, inBackground: boolean, kind: 'readError' | 'tapError' = 'readError'): void {
+    this.store.set({ readingSinceMs: undefined });
+    this.store.fail(kind, error, inBackground && this.store.state.readError?.code === error.code);
   }
 }

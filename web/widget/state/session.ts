@@ -1,34 +1,34 @@
-// One user's calendar in one program. It draws nothing, and another user gets another session.
+// What one element knows of one user in one program. It draws nothing, and another user gets another session.
 import { Client } from './client.js';
-import { Reader } from './reader.js';
+import type { Reader } from './reader.js';
 import type { SignIn } from './sign-in.js';
-import { asApiError, LATE_MS, type Listener, type State, Store } from './store.js';
-import { Writer } from './writer.js';
+import { asApiError, LATE_MS, type Listener, type ReadState, Store } from './store.js';
 
-interface Settings extends Listener {
+export interface Settings extends Listener {
   signIn: SignIn;
   program: string;
   /** The page's token is now somebody else's. This session has closed itself. */
   onOtherUser(): void;
 }
 
-export class Session {
-  readonly reader: Reader;
-  readonly writer: Writer;
+export abstract class Session<Known extends ReadState = ReadState> {
+  abstract readonly reader: Reader<Known>;
+  protected readonly client: Client;
+  protected readonly store: Store<Known>;
   readonly #signIn: SignIn;
-  readonly #client: Client;
-  readonly #store: Store;
 
   constructor({ signIn, program, onOtherUser, ...listener }: Settings) {
     this.#signIn = signIn;
-    this.#client = new Client(signIn, program, onOtherUser);
-    this.#store = new Store(this.#client, listener);
-    this.reader = new Reader(this.#client, this.#store);
-    this.writer = new Writer(this.#client, this.#store, this.reader);
+    this.client = new Client(signIn, program, onOtherUser);
+    this.store = new Store(this.client, listener);
   }
 
-  get state(): State {
-    return this.#store.state;
+  get state(): Known {
+    return this.store.state;
+  }
+
+  get user(): string | undefined {
+    return this.client.user;
   }
 
   /** True while the reply to a read or a dry run is overdue. */
@@ -40,7 +40,7 @@ export class Session {
   /** Asks the page who is signed in, and reads everything again. */
   refresh(): Promise<void> {
     void this.#signIn.renew();
-    this.#store.set({ readError: undefined, tapError: undefined, readingSinceMs: undefined });
+    this.store.set({ readError: undefined, tapError: undefined, readingSinceMs: undefined });
     return this.reader.read();
   }
 
@@ -50,15 +50,15 @@ export class Session {
    */
   async checkUser(): Promise<void> {
     try {
-      await this.#client.credential(this.#signIn.renew());
+      await this.client.credential(this.#signIn.renew());
       if (!this.state.snapshot) await this.reader.read({ inBackground: true });
     } catch (error) {
       const cause = asApiError(error);
-      this.#store.fail('readError', cause, cause.code === this.state.readError?.code);
+      this.store.fail('readError', cause, cause.code === this.state.readError?.code);
     }
   }
 
   close(): void {
-    this.#client.close();
+    this.client.close();
   }
 }

@@ -1,4 +1,4 @@
-// What one user's calendar knows, and how the element and its page hear of it.
+// What an element knows of one user, and how it and its page hear of it.
 import type { Status, WriteResult } from '../../../src/index.js';
 import { ApiError } from '../../shared/http.js';
 import type { Attempt } from './attempt.js';
@@ -19,25 +19,36 @@ export interface Offer {
   hasNewPrice: boolean;
 }
 
-export interface State {
-  snapshot?: Snapshot;
+/** What every element's state has. */
+export interface ReadState {
+  snapshot?: { status: Status };
   /** Since when a read has been under way, by `performance.now()`. */
   readingSinceMs?: number;
   /** Why the snapshot is missing or out of date. */
   readError?: ApiError;
+  /** Why the last tap came to nothing. */
+  tapError?: ApiError;
+  /** Set while a price is being asked for. */
+  pricing?: { sinceMs: number };
+  /** A price that waits to be confirmed. */
+  offer?: unknown;
+}
+
+/** The calendar's state. */
+export interface State extends ReadState {
+  snapshot?: Snapshot;
   /** The month that the user has picked, until it arrives. */
   turningTo?: string;
   /** The day whose offer has been asked for, until it arrives. */
   pricing?: { day: string; sinceMs: number };
   offer?: Offer;
   attempt?: Attempt;
-  /** Why the last tap came to nothing. */
-  tapError?: ApiError;
 }
 
 export interface Listener {
   emit(type: string, detail: unknown): void;
   onChange(): void;
+  onWrite(user: string | undefined): void;
 }
 
 export function asApiError(cause: unknown): ApiError {
@@ -45,8 +56,8 @@ export function asApiError(cause: unknown): ApiError {
 }
 
 /** The store emits nothing once its client is closed, so a late reply for one user is never shown to the next. */
-export class Store {
-  state: State = {};
+export class Store<Known extends ReadState = State> {
+  state = {} as Known;
   readonly #client: Client;
   readonly #listener: Listener;
 
@@ -55,13 +66,18 @@ export class Store {
     this.#listener = listener;
   }
 
-  set(changes: State): void {
+  set(changes: Partial<Known> | ReadState): void {
     this.state = { ...this.state, ...changes };
     if (!this.#client.isClosed) this.#listener.onChange();
   }
 
   emit(type: string, detail: unknown): void {
     if (!this.#client.isClosed) this.#listener.emit(type, detail);
+  }
+
+  /** Makes the user's other elements on the page read again. */
+  announceWrite(): void {
+    if (!this.#client.isClosed) this.#listener.onWrite(this.#client.user);
   }
 
   /** Shows an error, and tells the page unless `isQuiet`. If it is not known who is signed in, the card is emptied. */

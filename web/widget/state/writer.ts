@@ -2,18 +2,18 @@
 import type { WriteResult } from '../../../src/index.js';
 import { type ApiError, Intents, mayHaveBeenStored } from '../../shared/http.js';
 import { type Attempt, intentOf, isUnderWay, unlessSettled, type Write } from './attempt.js';
+import type { CalendarReader } from './calendar-reader.js';
 import type { Client } from './client.js';
-import type { Reader } from './reader.js';
 import { afterWrite } from './snapshot.js';
 import { asApiError, LATE_MS, type Store } from './store.js';
 
 export class Writer {
   readonly #client: Client;
   readonly #store: Store;
-  readonly #reader: Reader;
+  readonly #reader: CalendarReader;
   readonly #intents = new Intents();
 
-  constructor(client: Client, store: Store, reader: Reader) {
+  constructor(client: Client, store: Store, reader: CalendarReader) {
     this.#client = client;
     this.#store = store;
     this.#reader = reader;
@@ -108,6 +108,7 @@ export class Writer {
     }
     if (result.outcome === 'recorded') this.#store.emit(write.action, result);
     if (result.outcome === 'refused') this.#store.emit('refused', result);
+    else this.#store.announceWrite();
     if (needsNewOffer) void this.offerMakeUp(write.day, { hasNewPrice: true });
     await this.#reader.read({ inBackground: true });
   }

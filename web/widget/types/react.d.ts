@@ -1,12 +1,16 @@
-// <daybit-calendar> in React's JSX, published as `daybit/widget/react`.
+// The widget's elements in React's JSX, published as `daybit/widget/react`.
 import type { DetailedHTMLProps, HTMLAttributes } from 'react';
-import type { DaybitCalendarElement, DaybitCalendarProps } from './index.js';
+import type { DaybitCalendarProps, DaybitElement, DaybitProps, DaybitStatementProps } from './index.js';
+
+type HtmlProps = DetailedHTMLProps<HTMLAttributes<DaybitElement>, DaybitElement>;
 
 declare module 'react' {
   namespace JSX {
     interface IntrinsicElements {
-      'daybit-calendar': DetailedHTMLProps<HTMLAttributes<DaybitCalendarElement>, DaybitCalendarElement> &
-        DaybitCalendarProps;
+      'daybit-calendar': HtmlProps & DaybitCalendarProps;
+      'daybit-tasks': HtmlProps & DaybitProps;
+      'daybit-shop': HtmlProps & DaybitProps;
+      'daybit-statement': HtmlProps & DaybitStatementProps;
     }
   }
 }

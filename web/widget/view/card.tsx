@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
-import type { Session } from '../state/session.js';
+import type { CalendarSession } from '../state/calendar-session.js';
 import { isRunning } from '../state/snapshot.js';
 import { CheckIn } from './check-in.js';
 import { Chests } from './chest.js';
@@ -15,7 +15,7 @@ import { Summary } from './summary.js';
 import type { Wording } from './wording.js';
 
 interface CardProps {
-  session: Session;
+  session: CalendarSession;
   wording: Wording;
   weekStart: string | null;
 }

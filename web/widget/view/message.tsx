@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import type { ApiError } from '../../shared/http.js';
 import { sumByAsset } from '../../shared/words.js';
 import { type Attempt, isInDoubt } from '../state/attempt.js';
-import type { Session } from '../state/session.js';
+import type { CalendarSession } from '../state/calendar-session.js';
 import { Icon } from './icon.js';
 import type { Wording } from './wording.js';
 
@@ -45,7 +45,7 @@ function outcomeOf({ write, result }: Attempt, { t, amounts, refusal }: Wording)
   return { tone: 'good', text: paid ? t(`${done}. You got ${paid}.`, `${done}，获得 ${paid}`) : done };
 }
 
-function whatToSay({ state, isLate }: Session, wording: Wording): Said | undefined {
+function whatToSay({ state, isLate }: CalendarSession, wording: Wording): Said | undefined {
   const { snapshot, attempt, tapError, readError, pricing, turningTo } = state;
   const { t } = wording;
   const retry = t('Try again', '重试');
@@ -65,7 +65,7 @@ function whatToSay({ state, isLate }: Session, wording: Wording): Said | undefin
 }
 
 interface MessageProps {
-  session: Session;
+  session: CalendarSession;
   wording: Wording;
   onRetry(tap: MouseEvent): void;
 }

@@ -1,7 +1,7 @@
 import type { Amounts, CalendarDay, Refusal } from '../../../src/index.js';
 import { formatDay } from '../../shared/days.js';
 import { type Language, markName, refusalText, type Translate } from '../../shared/words.js';
-import type { AssetNames } from '../types/index.js';
+import type { AssetNames, Names } from '../types/index.js';
 
 export interface Wording {
   language: Language;
@@ -14,6 +14,10 @@ export interface Wording {
   /** "10 points, 1 freeze". */
   amounts(amounts: Amounts): string;
   boost(id: string): string;
+  task(id: string): string;
+  item(id: string): string;
+  level(id: string): string;
+  prize(id: string): string;
   mark(mark: CalendarDay['mark']): string;
   /** Addressed to the user. */
   refusal(reason: Refusal | undefined): string;
@@ -22,7 +26,19 @@ export interface Wording {
 /** The Chinese measure words of the assets that have a name of ours. */
 const MEASURE_WORDS = new Map(Object.entries({ freezes: '张', makeUpCards: '张', chest: '个' }));
 
-export function wordingFor(language: Language, assetNames?: AssetNames, boostNames?: Record<string, string>): Wording {
+/** The team's name for an id. Without one, `inviteFriend` and `invite_friend` read "Invite friend". */
+function namer(names: Record<string, string> | undefined, unnamed = inWords): (id: string) => string {
+  return (id) => (names && Object.hasOwn(names, id) && names[id]) || unnamed(id);
+}
+
+function inWords(id: string): string {
+  const words = id
+    .replace(/[_-]+/g, ' ')
+    .replace(/([a-z])([A-Z])(?=[a-z])/g, (_, end, start) => `${end} ${start.toLowerCase()}`);
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+export function wordingFor(language: Language, names: Names): Wording {
   const t: Translate = (english, chinese) => (language === 'en' ? english : chinese);
   const ours = new Map(
     Object.entries<AssetNames[string]>({
@@ -32,8 +48,7 @@ export function wordingFor(language: Language, assetNames?: AssetNames, boostNam
       chest: [t('chest', '宝箱'), t('chests', '宝箱')],
     }),
   );
-  const theirs = new Map(Object.entries(assetNames ?? {}));
-  const boosts = new Map(Object.entries(boostNames ?? {}));
+  const theirs = new Map(Object.entries(names.assetNames ?? {}));
 
   const number = (value: number): string => value.toLocaleString(language);
   const date = (day: string, today = day): string => {
@@ -55,7 +70,11 @@ export function wordingFor(language: Language, assetNames?: AssetNames, boostNam
     date,
     asset,
     amounts: (amounts) => Object.entries(amounts).map(one).join(t(', ', '、')),
-    boost: (id) => boosts.get(id) ?? t('Boost', '奖励加成'),
+    boost: namer(names.boostNames, () => t('Boost', '奖励加成')),
+    task: namer(names.taskNames),
+    item: namer(names.itemNames),
+    level: namer(names.levelNames),
+    prize: namer(names.prizeNames),
     mark: (mark) => (mark === 'rest' ? t('Rest day', '休息日') : markName(t, mark)),
     refusal(reason) {
       if (reason === 'blocked') return t('Check-in is turned off for your account.', '你的账号暂时无法签到。');
