@@ -73,6 +73,7 @@ export type {
   Status,
   WriteResult,
 } from './rules/results.js';
+export type { Remainder } from './rules/reversals/remainder.js';
 export type { BoostRule } from './rules/rewards/boost-rule.js';
 export type { Count } from './rules/rewards/counts.js';
 export type { RewardRule } from './rules/rewards/reward-rule.js';

@@ -4,7 +4,7 @@ import { hash, randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DaybitError, invalid, invalidField } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
-import { coalesced, settlesWithin } from '../plumbing/waiting.js';
+import { coalesced, settlesWithin, withDeadline } from '../plumbing/waiting.js';
 import { insertAudit } from '../sql/audit.js';
 import type { Transaction } from '../sql/database.js';
 import { insertKey, type KeyRow, readKeys, revokeKey } from '../sql/keys.js';
@@ -18,6 +18,11 @@ const RELOAD_EVERY_MS = 100;
 const RELOAD_TIMEOUT_MS = 1000;
 
 type KeyFields = Pick<KeyRow, 'role' | 'label' | 'programs' | 'expiresMs'>;
+
+export interface KeyEnd {
+  code: 'key_revoked' | 'key_expired';
+  at: string;
+}
 
 /** A key is 256 random bits, so a slow hash would add nothing. */
 export function hashOfKey(key: string): string {
@@ -41,6 +46,8 @@ export class ApiKeys {
   /** Every request asks for its key, so each is described only once. */
   readonly #described = new WeakMap<KeyRow, ApiKey>();
   #unrevokedIds = new Set<string>();
+  /** By hash, when each key was revoked. `asOf` is the keys of the catalog for which that was read. */
+  #revoked?: { asOf: object; atMs: Promise<Map<string, number | null>> };
   readonly #reload = coalesced(async () => {
     await sleep(RELOAD_EVERY_MS);
     await settlesWithin(this.#store.catalogs.latest(), RELOAD_TIMEOUT_MS);
@@ -66,6 +73,25 @@ export class ApiKeys {
     const keyHash = hashOfKey(key);
     if (!this.known(keyHash)) await this.#reload();
     return this.known(keyHash);
+  }
+
+  /** Why `verify` gave null, if this was once a valid key. A flood of unknown keys causes one read for each catalog. */
+  async endOf(key: string): Promise<KeyEnd | undefined> {
+    if (!KEY.test(key)) return undefined;
+    const { keys } = this.#store.catalogs.current;
+    const keyHash = hashOfKey(key);
+    const expiresMs = keys.get(keyHash)?.expiresMs;
+    if (expiresMs) return { code: 'key_expired', at: new Date(expiresMs).toISOString() };
+    if (this.#revoked?.asOf !== keys) this.#revoked = { asOf: keys, atMs: this.#readRevoked() };
+    const revokedMs = (await this.#revoked.atMs).get(keyHash);
+    return revokedMs ? { code: 'key_revoked', at: new Date(revokedMs).toISOString() } : undefined;
+  }
+
+  /** While SQL is down or slow, a key is refused without a reason. */
+  async #readRevoked(): Promise<Map<string, number | null>> {
+    const reading = withDeadline(readKeys(this.#store.db, 'all'), RELOAD_TIMEOUT_MS, () => new Error('late'));
+    const rows = await reading.catch(() => []);
+    return new Map(rows.map(({ hash, revokedMs }) => [hash, revokedMs]));
   }
 
   async isRevoked(id: string): Promise<boolean> {

@@ -59,6 +59,8 @@ const auditEntryShape = object({
   /** A name, a key's id or a user's. Null for a user who has been erased, or was never seen. */
   subject: text.nullable().describe('Null for a user who has been erased, or was never seen.'),
   into: text.nullable().optional().describe('Of a merge: the account that the subject joined.'),
+  label: text.optional().describe('Of a key that has one.'),
+  reason: text.optional().describe('Of a hide, a block or a merge, or of lifting one, if it was given one.'),
 });
 /** A change that no ledger holds. */
 export interface AuditEntry extends z.infer<typeof auditEntryShape> {}

@@ -5,8 +5,10 @@ import { hashOfKey } from '../access/keys.js';
 import { type Access, type Caller, demand } from '../access/permissions.js';
 import type { ApiKey } from '../access/results.js';
 import type { Daybit } from '../api.js';
+import { serverKeys } from '../operations/keys.js';
 import { tokens } from '../operations/tokens.js';
 import { DaybitError } from '../plumbing/errors.js';
+import { issueAt } from '../plumbing/issues.js';
 import type { Connections } from './admission/connections.js';
 import { HttpError } from './problems.js';
 
@@ -80,10 +82,13 @@ export async function createGuard(
       return { kind: 'token', ...(await perform(tokens.verify, { token: credential, server: { adminKey } })) };
     const key = await keys.verify(credential);
     if (key) return keyCaller(key);
-    throw new DaybitError(
-      'unauthorized',
-      'The API key is unknown, revoked or expired. Make one with `daybit keys create`.',
-    );
+    const end = await perform(serverKeys.endOf, { key: credential });
+    const cause = end
+      ? `The API key ${end.code === 'key_revoked' ? 'was revoked' : 'expired'} at ${end.at}.`
+      : 'The API key is unknown, revoked or expired.';
+    throw new DaybitError('unauthorized', `${cause} Make one with \`daybit keys create\`.`, {
+      issues: end ? [issueAt([], cause, end)] : [],
+    });
   }
 
   async function limit(count: typeof countToken, request: FastifyRequest, what: string): Promise<void> {

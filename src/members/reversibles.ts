@@ -140,6 +140,20 @@ async function soonestDisplaced(
   return days.length > 0 ? days.reduce(earlier) : undefined;
 }
 
+/** Among the user's own entries, and those that their `guests` brought. */
+export async function findNamedEntry(
+  tx: Transaction,
+  { settings }: Catalog,
+  row: LoadedMember,
+  guests: readonly BroughtEntries[],
+  named: Reversal,
+): Promise<EntryRow | undefined> {
+  const place = await placeNamed(tx, row, named);
+  const entry = place ? await findEntry(tx, row, guests, place) : undefined;
+  if (entry?.isDamaged) throw damageOf(entry);
+  return entry && (named.entry === undefined || named.entry === entryId(settings, entry)) ? entry : undefined;
+}
+
 /** Null if the user has no such entry. `row` is their locked row in the reversal's program. */
 export async function findReversible(
   tx: Transaction,
@@ -149,18 +163,15 @@ export async function findReversible(
 ): Promise<Reversible | null> {
   const { source, slot, stored } = row;
   if (stored.version === 0) return null;
-  const [place, ofGuests, displaced] = await Promise.all([
-    placeNamed(tx, row, reversal),
+  const [ofGuests, displaced] = await Promise.all([
     readMemos(tx, source, slot, ['guests']),
     soonestDisplaced(tx, catalog, wallet.source, slot),
   ]);
   const memos = new Memos(ofGuests);
   const guests = memos.get('guests') ?? [];
-  const entry = place && (await findEntry(tx, row, guests, place));
+  const entry = await findNamedEntry(tx, catalog, row, guests, reversal);
   if (!entry) return null;
-  if (entry.isDamaged) throw damageOf(entry);
   const id = entryId(catalog.settings, entry);
-  if (reversal.entry !== undefined && reversal.entry !== id) return null;
 
   const task = entry.details?.task;
   const names = [

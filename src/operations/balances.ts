@@ -1,7 +1,7 @@
 // The writes that move a user's balances directly.
 
 import { submit } from '../check-ins/writes.js';
-import { type Amounts, amountsField, someAmountsField, type UserId } from '../input/fields.js';
+import { type Amounts, amountsField, flagField, someAmountsField, type UserId } from '../input/fields.js';
 import { day, USER_PATH, user } from './fields.js';
 import { operation } from './operation.js';
 import { aWrite, writeOptions, writeRoute } from './write-parts.js';
@@ -41,10 +41,17 @@ export const balances = {
       give: amountsField
         .optional()
         .meta({ description: 'What the cost buys, all or nothing.', example: { freezes: 1 } }),
+      /** For staff who take from a balance by hand. */
+      evenIfBlocked: flagField
+        .optional()
+        .describe('Also from a blocked user: for staff who take from a balance by hand.'),
       ...writeOptions,
     },
     positional: (user: UserId, cost: Amounts) => ({ user, cost }),
-    run: (engine, input) => submit(engine, input, { kind: 'spend', cost: input.cost, give: input.give ?? {} }),
+    run(engine, input) {
+      const { cost, give = {}, evenIfBlocked } = input;
+      return submit(engine, input, { kind: 'spend', cost, give, ...(evenIfBlocked && { evenIfBlocked }) });
+    },
     http: {
       ...writeRoute,
       method: 'POST',

@@ -82,3 +82,8 @@ export const keys = {
     run: ({ keys }, { key }) => keys.verify(key),
   }),
 };
+
+/** Calls that only the server makes. */
+export const serverKeys = {
+  endOf: operation({ input: { key: secretText }, run: ({ keys }, { key }) => keys.endOf(key) }),
+};

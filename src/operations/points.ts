@@ -6,6 +6,7 @@ import { submit } from '../check-ins/writes.js';
 import {
   expecting,
   idempotencyKeyField,
+  listOf,
   nameField,
   parse,
   someAmountsField,
@@ -13,21 +14,19 @@ import {
   type UserId,
   wholeNumber,
 } from '../input/fields.js';
+import { readRemainders } from '../members/remainders.js';
 import { DaybitError, invalid, invalidField, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { itemOfferShape } from '../rules/results.js';
+import { remainderShape } from '../rules/reversals/remainder.js';
 import { consistent, inProgram, USER_PATH, user } from './fields.js';
 import { operation } from './operation.js';
 import { aWrite, maxCost, writeOptions, writeRoute } from './write-parts.js';
 
 const anId = expecting("an entry's id");
+const entryId = z.string(anId).min(1, anId).max(limits.entryIdCharacters, anId);
 const targetFields = {
-  entry: z
-    .string(anId)
-    .min(1, anId)
-    .max(limits.entryIdCharacters, anId)
-    .optional()
-    .describe('The id of the entry. Give this or `key`.'),
+  entry: entryId.optional().describe('The id of the entry. Give this or `key`.'),
   key: idempotencyKeyField.optional().describe('The idempotency key of the write that made it.'),
 };
 const targetField = strict(targetFields);
@@ -150,6 +149,24 @@ export const points = {
       example: { key: 'order-1042', times: 29 },
       needsIdempotencyKey: true,
       access: { role: 'write' },
+    },
+  }),
+
+  /** What is left to reverse of some entries, by their ids. Those that this user cannot reverse are left out. */
+  remainders: operation({
+    scope: inProgram,
+    input: { user, entries: listOf(entryId, 1, limits.remaindersPerRead).describe('Their ids.') },
+    positional: (user: UserId, entries: readonly string[]) => ({ user, entries: entries as string[] }),
+    run: ({ store }, input) => readRemainders(store, input),
+    result: z.array(remainderShape),
+    http: {
+      method: 'POST',
+      path: `${USER_PATH}/remainders`,
+      summary: 'What is left to reverse of some entries',
+      example: { entries: ['d9ba64f6_1_1_1'] },
+      answers: { 200: 'In the order given, without those that this user cannot reverse.' },
+      access: { role: 'read' },
+      share: 'query',
     },
   }),
 };

@@ -113,18 +113,24 @@ export const reads = {
 
   history: operation({
     scope: inProgram,
-    input: { user, from: dayField.optional(), to: dayField.optional(), consistent },
+    input: {
+      user,
+      from: dayField.optional(),
+      to: dayField.optional(),
+      of: oneOf(STREAK_UNITS).default('day').describe('Whose runs: those of the daily streak, or of the weekly one.'),
+      consistent,
+    },
     positional: (user: UserId) => ({ user }),
     run(engine, { from = '1970-01-01', to = '2199-12-31', ...input }) {
       const range = parseRange({ from, to });
-      return read(engine, input, (member, rules, nowMs) => historyOf(member, rules, nowMs, range));
+      return read(engine, input, (member, rules, nowMs) => historyOf(member, rules, nowMs, range, input.of));
     },
     result: historyShape,
     http: {
       method: 'GET',
       path: `${USER_PATH}/history`,
-      summary: "A user's runs of days",
-      answers: { 200: 'The runs, cut to the range, oldest first.' },
+      summary: "A user's runs of days or of weeks",
+      answers: { 200: 'The runs in the range, oldest first.' },
       access: { role: 'read', can: ['read'] },
     },
   }),

@@ -1,9 +1,10 @@
 // Support and privacy requests. Each acts on one user in every program.
 
 import { z } from 'zod';
-import { flagField, oneOf, type UserId } from '../input/fields.js';
+import { expecting, flagField, lineField, oneOf, type UserId } from '../input/fields.js';
 import { flag } from '../input/shapes.js';
 import { AnswerSize } from '../plumbing/answer-size.js';
+import { limits } from '../plumbing/limits.js';
 import { exportUser } from '../users/export.js';
 import type { FlagAction } from '../users/flags.js';
 import { mergeResultShape, type UserState, userExportShape, userStateShape } from '../users/results.js';
@@ -13,14 +14,25 @@ import { type Given, type Http, type Operation, operation } from './operation.js
 
 const PATH = '/v1/users/{user}';
 
+const reason = lineField(limits.reasonBytes)
+  .refine(
+    (text) => Buffer.byteLength(text) <= limits.reasonBytes,
+    expecting(`one line of at most ${limits.reasonBytes} bytes`, {
+      code: 'reason_too_long',
+      maxBytes: limits.reasonBytes,
+    }),
+  )
+  .optional()
+  .describe('Why. The audit list keeps it, until the user is erased.');
+
 function flagOperation(
   action: FlagAction,
   http: Pick<Http, 'id' | 'method' | 'path' | 'summary'>,
-): Operation<(user: UserId, options?: Given<{ actor: typeof actor }>) => Promise<UserState>> {
+): Operation<(user: UserId, options?: Given<{ actor: typeof actor; reason: typeof reason }>) => Promise<UserState>> {
   return operation({
-    input: { user, actor },
+    input: { user, actor, reason },
     positional: (user: UserId) => ({ user }),
-    run: (engine, { user, actor }) => flagUser(engine, action, user, actor),
+    run: (engine, request) => flagUser(engine, action, request),
     result: userStateShape,
     http: {
       ...http,
@@ -37,6 +49,7 @@ const mergeOptions = {
   ),
   dryRun: flagField.optional().describe('Gives the same answer, with pools unopened, and stores nothing.'),
   actor,
+  reason,
 };
 export interface MergeOptions extends Given<typeof mergeOptions> {}
 

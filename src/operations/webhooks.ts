@@ -1,7 +1,15 @@
 // Subscribers to events, and their failed deliveries.
 
 import { z } from 'zod';
-import { type ActorOptions, expecting, failingWith, functionField, hasAtMost, nameField } from '../input/fields.js';
+import {
+  type ActorOptions,
+  expecting,
+  failingWith,
+  flagField,
+  functionField,
+  hasAtMost,
+  nameField,
+} from '../input/fields.js';
 import { text, whole } from '../input/shapes.js';
 import type { EntryKind, EventType } from '../rules/results.js';
 import { failedDeliveries, retryDeliveries } from '../webhooks/backlog.js';
@@ -52,6 +60,10 @@ export const webhookOptions = {
     .optional(),
   /** Null for the default, which a new subscriber starts with: `erase`, and every ledger entry but opening balances. */
   types: z.array(eventTypeField, someTypes).min(1, someTypes).max(100, someTypes).nullish(),
+  /** A name in use is then a `version_conflict`, unless that subscriber has the given `secret`, as after a lost reply. */
+  ifNew: flagField
+    .optional()
+    .describe('Refuses a name in use with 412, unless that subscriber has the given `secret`.'),
   actor,
 };
 /** What is left out stays as it is. */

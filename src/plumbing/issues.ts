@@ -22,6 +22,7 @@ export interface IssueValues {
   too_few: { min: number };
   too_many: { max: number };
   user_id_too_long: { maxBytes: number };
+  reason_too_long: GivenValue & { maxBytes: number };
   control_character: GivenValue;
 
   range_reversed: { from: string; to: string };
@@ -73,6 +74,11 @@ export interface IssueValues {
   unknown_name: { kind: string; name: string };
   /** With `forbidden`, over HTTP. */
   limited_key: object;
+  /** With `unauthorized`, over HTTP. `at` is the instant at which the API key ended. */
+  key_revoked: { at: string };
+  key_expired: { at: string };
+  /** With `version_conflict`: a subscriber was to be new. */
+  name_taken: { name: string };
 }
 
 export type IssueCode = keyof IssueValues;

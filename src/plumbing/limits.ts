@@ -5,6 +5,8 @@ export const limits = {
   idempotencyKeyCharacters: 255,
   noteCharacters: 1000,
   actorCharacters: 500,
+  /** Of a hide, a block or a merge. It must fit the audit list's column `subject`. */
+  reasonBytes: 256,
   /** Programs, events and tags together. `namesEver` also counts those that were deleted. */
   names: 10_000,
   namesEver: 100_000,
@@ -45,6 +47,7 @@ export const limits = {
   earlierWeeks: 12,
   /** Of one `makeUpDays`. */
   makeUpDays: 366,
+  remaindersPerRead: 100,
   entryIdCharacters: 100,
   /** Assets with `expires`, in one program. */
   expiringAssets: 20,

@@ -56,7 +56,7 @@ export type Command =
   | { kind: 'expire' }
   /** Gives back what expired before its time. */
   | { kind: 'restore'; lots: readonly Lot[] }
-  | { kind: 'spend'; cost: Amounts; give: Amounts }
+  | { kind: 'spend'; cost: Amounts; give: Amounts; evenIfBlocked?: true }
   | { kind: 'task'; task: string; times: number }
   | ({ kind: 'buy' } & Purchase)
   | ({ kind: 'reverse' } & Reversal)

@@ -233,8 +233,18 @@ export const historyShape = object({
   count: whole,
   firstDay: dayText.nullable(),
   lastDay: dayText.nullable(),
-  /** Runs above 0, cut to the range, oldest first. */
-  runs: z.array(object({ from: dayText, to: dayText, length: whole })),
+  /** Runs above 0, oldest first. Runs of days are cut to the range, and runs of weeks that reach into it are whole. */
+  runs: z.array(
+    object({
+      from: dayText,
+      to: dayText,
+      length: whole,
+      brokenBy: object({ from: dayText, to: dayText, marked: whole, goal: whole.nullable() })
+        .optional()
+        .describe('Of a run of weeks that has ended: the week after it, with its marked days and its goal.'),
+    }),
+  ),
+  excusedThrough: dayText.optional().describe("The user's last excused day, if that is today or later."),
 });
 export interface History extends z.infer<typeof historyShape> {}
 

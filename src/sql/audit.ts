@@ -15,6 +15,8 @@ export interface AuditRow {
   name?: string;
   slot?: Slot;
   intoSlot?: Slot;
+  /** Why a user was hidden, blocked or merged. Such a row has no `name`, and keeps this in the same column. */
+  reason?: string;
 }
 
 interface Row {
@@ -32,9 +34,11 @@ function actorHashOf(actor: string): number {
   return hashOf(actor.split(': ').at(-1) ?? actor) | 0;
 }
 
-export function insertAudit(tx: Transaction, { atMs, actor, action, name, slot, intoSlot }: AuditRow): void {
+export function insertAudit(tx: Transaction, row: AuditRow): void {
+  const { atMs, actor, action, name, slot, intoSlot, reason } = row;
+  const subject = (slot === undefined ? name : reason) ?? null;
   const actorHash = actor === undefined ? null : actorHashOf(actor);
-  tx.insert(tables.audit, [[atMs, actor ?? null, actorHash, action, name ?? null, slot ?? null, intoSlot ?? null]]);
+  tx.insert(tables.audit, [[atMs, actor ?? null, actorHash, action, subject, slot ?? null, intoSlot ?? null]]);
 }
 
 export async function readLastErasureMs(queries: Queries): Promise<number | null> {
@@ -56,7 +60,7 @@ export async function readAudit(
     atMs: row.at_ms,
     actor: row.actor ?? undefined,
     action: row.action,
-    name: row.subject ?? undefined,
+    [row.slot === null ? 'name' : 'reason']: row.subject ?? undefined,
     slot: row.slot ?? undefined,
     intoSlot: row.into_slot ?? undefined,
   }));
@@ -72,6 +76,13 @@ export function readMergesInto(queries: Queries, accounts: readonly Slot[]): Pro
   return inParts(accounts, (part) =>
     queries.all(sql`SELECT id, slot, into_slot AS "intoSlot" FROM daybit_audit WHERE into_slot IN ${part}`),
   );
+}
+
+/** Drops the reasons that staff gave about an erased user. It reads first, so that it locks only those rows. */
+export async function forgetReasons(tx: Transaction, slot: Slot): Promise<void> {
+  const rows = await tx.all<{ id: number }>(sql`SELECT id FROM daybit_audit
+    WHERE subject IS NOT NULL AND (slot = ${slot} OR into_slot = ${slot})`);
+  for (const { id } of rows) tx.run(sql`UPDATE daybit_audit SET subject = NULL WHERE id = ${id}`);
 }
 
 /** The actors that name this user, each with what is left when the user is taken out: a key's label, or null. */

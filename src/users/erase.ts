@@ -4,7 +4,7 @@ import type { Slot } from '../formats/slots.js';
 import { newStoredMember } from '../formats/stored-member.js';
 import { hashOf } from '../plumbing/hash.js';
 import type { Source } from '../rules/program/source.js';
-import { forgetActor, insertAudit } from '../sql/audit.js';
+import { forgetActor, forgetReasons, insertAudit } from '../sql/audit.js';
 import { deleteCarried } from '../sql/carried.js';
 import { countErasure } from '../sql/counters.js';
 import type { Transaction } from '../sql/database.js';
@@ -84,7 +84,7 @@ function eraseOne(store: Store, user: string, actor: string | undefined): Promis
     writeErasure(tx, settings, user, { atMs: nowMs, writtenMs: Date.now(), blocked });
     if (!row) return undefined;
     insertAudit(tx, { atMs: nowMs, actor, action: 'user_erased' });
-    await forgetActor(tx, user);
+    await Promise.all([forgetActor(tx, user), forgetReasons(tx, row.slot)]);
     countErasure(tx);
     return row.slot;
   });

@@ -21,12 +21,17 @@ const CHANGES = {
 
 export type FlagAction = keyof typeof CHANGES;
 
+export interface FlagRequest {
+  user: string;
+  actor?: string;
+  reason?: string;
+}
+
 /** Gives the user's flags afterwards. A user can be hidden or blocked before they first come. */
 export async function changeFlags(
   store: Store,
   action: FlagAction,
-  user: string,
-  actor: string | undefined,
+  { user, actor, reason }: FlagRequest,
 ): Promise<Flags> {
   if (withFlags(NO_FLAGS, CHANGES[action]) !== NO_FLAGS) await register(store, [user]);
   const lock = (tx: Transaction) => holdUser(store, tx, user);
@@ -46,7 +51,7 @@ export async function changeFlags(
         const after = { ...row.stored, version: row.stored.version + 1, member: { ...row.stored.member, flags } };
         changes.replace(changes.catalog.sourcesById.get(id) as Source, row, after);
       }
-      insertAudit(tx, { atMs: store.nowMs(), actor, action, slot: known.slot });
+      insertAudit(tx, { atMs: store.nowMs(), actor, action, slot: known.slot, reason });
     }
     if (action === 'user_blocked') await insertRevocation(tx, user, store.nowMs());
     return flags;

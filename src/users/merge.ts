@@ -27,6 +27,7 @@ import { lockMemberRows, writeUsers } from './whole-user.js';
 export interface MergeRequest extends Pick<Merge, 'keepsBalances' | 'dryRun' | 'actor'> {
   from: string;
   into: string;
+  reason?: string;
 }
 
 function resultOf(merged: boolean, flags: Flags, programs: MergedProgram[] = []): MergeResult {
@@ -120,8 +121,14 @@ async function join(
   await moveTags(merge, ownTags);
   if (!wasMerged) setTag(guest, MERGED.source, true);
   for (const { user, flags } of [guest, account]) writeFlags(tx, user, flags);
-  insertAudit(tx, { atMs: nowMs, actor: request.actor, action: 'user_merged', slot: from.slot, intoSlot: into.slot });
-  if (blocked && !into.flags.blocked) await insertRevocation(tx, account.user, nowMs);
+  const { actor, reason } = request;
+  insertAudit(tx, { atMs: nowMs, actor, action: 'user_merged', slot: from.slot, intoSlot: into.slot, reason });
+  // What the account takes over gets a line of its own, since staff who wonder about a block look for one.
+  if (hidden && !into.flags.hidden) insertAudit(tx, { atMs: nowMs, actor, action: 'user_hidden', slot: into.slot });
+  if (blocked && !into.flags.blocked) {
+    insertAudit(tx, { atMs: nowMs, actor, action: 'user_blocked', slot: into.slot });
+    await insertRevocation(tx, account.user, nowMs);
+  }
   return resultOf(true, account.flags, programs);
 }
 

@@ -8,7 +8,7 @@ import type { Presence } from '../presence/presence.js';
 import { isHidden } from '../rules/member/flags.js';
 import type { Store } from '../store/store.js';
 import { eraseWithGuests } from './erase.js';
-import { changeFlags, type FlagAction } from './flags.js';
+import { changeFlags, type FlagAction, type FlagRequest } from './flags.js';
 import { merge } from './merge.js';
 import type { MergeResult, UserState } from './results.js';
 
@@ -19,8 +19,8 @@ interface Parts {
   presence: Presence;
 }
 
-export async function flagUser(parts: Parts, action: FlagAction, user: string, actor?: string): Promise<UserState> {
-  const flags = await changeFlags(parts.store, action, user, actor);
+export async function flagUser(parts: Parts, action: FlagAction, request: FlagRequest): Promise<UserState> {
+  const flags = await changeFlags(parts.store, action, request);
   if (action === 'user_blocked') await parts.revocations.afterRevoking();
   await parts.store.sync.tryFlush();
   return { hidden: isHidden(flags), blocked: flags.blocked };
@@ -28,12 +28,12 @@ export async function flagUser(parts: Parts, action: FlagAction, user: string, a
 
 export async function mergeUsers(
   { store, revocations }: Parts,
-  input: { from: string; into: string; balances: 'add' | 'drop'; dryRun?: boolean; actor?: string },
+  input: { from: string; into: string; balances: 'add' | 'drop'; dryRun?: boolean; actor?: string; reason?: string },
 ): Promise<MergeResult> {
-  const { from, into, balances, dryRun = false, actor } = input;
+  const { from, into, balances, dryRun = false, actor, reason } = input;
   if (from === into)
     throw invalid('from and into are the same user. Give the guest, and then the account that they join.');
-  const result = await merge(store, { from, into, keepsBalances: balances === 'add', dryRun, actor });
+  const result = await merge(store, { from, into, keepsBalances: balances === 'add', dryRun, actor, reason });
   if (!dryRun) await Promise.all([revocations.afterRevoking(), store.sync.tryFlush()]);
   return result;
 }

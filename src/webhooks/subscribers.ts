@@ -2,7 +2,8 @@
 
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { invalid, partlyWritten, quote } from '../plumbing/errors.js';
+import { DaybitError, invalid, partlyWritten, quote } from '../plumbing/errors.js';
+import { issueAt } from '../plumbing/issues.js';
 import { limits } from '../plumbing/limits.js';
 import type { EventType } from '../rules/results.js';
 import { insertAudit } from '../sql/audit.js';
@@ -59,12 +60,21 @@ async function save(
   return saved;
 }
 
+function nameTaken(name: string): DaybitError {
+  const issue = issueAt('name', 'is that of a subscriber. Choose another.', { code: 'name_taken', name });
+  return new DaybitError('version_conflict', `There is a subscriber ${quote(name)} already. Choose another name.`, {
+    issues: [issue],
+  });
+}
+
 export async function putEndpoint(
   parts: Parts,
-  given: Request & { url?: string; secret?: string },
+  given: Request & { url?: string; secret?: string; ifNew?: boolean },
 ): Promise<Subscriber & { secret: string }> {
   if (given.url) await refuseLinkLocalName(new URL(given.url).hostname);
   const row = await save(parts, given, (present) => {
+    // Whoever gives the secret that the subscriber has is repeating their own call.
+    if (given.ifNew && present && present.secret !== given.secret) throw nameTaken(given.name);
     const { url = present?.url, types = present?.types ?? null } = given;
     if (!url) throw invalid(`There is no endpoint ${quote(given.name)} yet. Give its url.`);
     return { url, types, ...secretsAfterPut(present ?? NO_SECRETS, given.secret) };

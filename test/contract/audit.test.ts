@@ -22,8 +22,8 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     const { id } = await daybit.keys.create({ role: 'read', actor: 'ops' });
     await daybit.keys.revoke(id);
     for (let start = 0; start < 2; start++) await daybit.webhooks.handle('log', () => {});
-    await daybit.users.hide('李雷', { actor: 'app: 李雷' });
-    await daybit.users.merge('u', '李雷', { balances: 'drop' });
+    await daybit.users.hide('李雷', { actor: 'app: 李雷', reason: 'he works here' });
+    await daybit.users.merge('u', '李雷', { balances: 'drop', reason: 'his old phone' });
     expect((await daybit.audit({ limit: 1 })).entries).toMatchObject([
       { action: 'user_merged', subject: 'u', into: '李雷' },
     ]);

@@ -94,6 +94,21 @@ describe('over HTTP', () => {
     expect((await call('GET /v1/programs/p', undefined, { key })).body.issues).toMatchObject([{ code: 'limited_key' }]);
   });
 
+  test('a key that has ended is told how and when, and an unknown one nothing', async () => {
+    const { call, daybit, clock } = await serve();
+    const told = async ({ key }) =>
+      (await call('GET /v1/me', undefined, { key })).body.issues.map(({ code, values }) => [code, values.at]);
+    const brief = await daybit.keys.create({ role: 'read', expiresAt: '2026-01-02T00:00:00Z' });
+    const revoked = await daybit.keys.create({ role: 'read' });
+    expect(await told({ key: `dbk_${'a'.repeat(43)}` })).toEqual([]);
+    await daybit.keys.revoke(revoked.id);
+    clock('2026-01-03');
+    expect([await told(revoked), await told(brief)]).toEqual([
+      [['key_revoked', '2026-01-01T12:00:00.000Z']],
+      [['key_expired', '2026-01-02T00:00:00.000Z']],
+    ]);
+  });
+
   test('a token is told no issue of a failure of the server', () => {
     const issues = [{ code: 'invalid', path: [], values: {}, message: 'db.internal is down.' }];
     const error = new DaybitError('unavailable', 'db.internal is down.', { issues });

@@ -40,6 +40,7 @@ const expected = {
   buy: [`${WRITE} +buy`, `POST ${U}/purchases`, { item: 'mug', maxCost: { points: 5 } }],
   items: [`${READ} +read +buy`, `GET ${U}/items`],
   reverse: [WRITE, `POST ${U}/reversals`, { key: 'welcome', amounts: { points: 1 } }],
+  remainders: [READ, `POST ${U}/remainders`, { entries: ['none'] }],
   setTimeZone: [`${WRITE} +time_zone`, `PUT ${U}/time-zone`, { timeZone: 'Europe/Paris' }],
   status: [`${READ} +read`, `GET ${U}`],
   statuses: [READ, 'POST /v1/programs/p/statuses', { users: ['mei'] }],
@@ -246,7 +247,9 @@ test.for(['admin', 'write', 'read', ...ABILITIES.map((ability) => `+${ability}`)
 test('a route needs an Idempotency-Key if its key is kept for good, and progress does', async () => {
   const { cases } = await serveAll();
   const keptForGood = [];
-  for (const { id, send } of cases.filter(({ line }) => /^[^G]\w+ \/v1\/programs\/\w+\/users\//.test(line))) {
+  for (const { id, send } of cases.filter(
+    ({ id, line }) => id !== 'remainders' && /^[^G]\w+ \/v1\/programs\/\w+\/users\//.test(line),
+  )) {
     const { status, body } = await send(ADMIN_KEY, { 'idempotency-key': id });
     expect(status, id).toBe(201);
     if (body.entry?.key === id) keptForGood.push(id);

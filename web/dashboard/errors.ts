@@ -1,6 +1,7 @@
 // Errors in the operator's language, worded from the issues that the server gives.
 import type { IssueCode, IssueOf, IssuePath, IssueValues } from '../../src/index.js';
 import { ApiError } from '../shared/http.js';
+import { instant } from './format.js';
 import { t } from './preferences.js';
 
 /** An error that the dashboard finds itself. */
@@ -51,6 +52,11 @@ const WORDINGS: { [Code in IssueCode]: ((values: IssueValues[Code]) => string) |
   too_few: ({ min }) => t(`There must be at least ${min}.`, `至少需要 ${min} 项。`),
   too_many: ({ max }) => t(`There can be at most ${max}.`, `最多只能有 ${max} 项。`),
   user_id_too_long: ({ maxBytes }) => t(`An id has at most ${maxBytes} bytes.`, `ID 最长为 ${maxBytes} 字节。`),
+  reason_too_long: ({ maxBytes }) =>
+    t(
+      `A reason has at most ${maxBytes} bytes. Shorten it.`,
+      `原因最多 ${maxBytes} 字节（约 ${Math.floor(maxBytes / 3)} 个汉字），请精简。`,
+    ),
   control_character: () => t('An id cannot hold a tab or a line break.', 'ID 中不能有制表符、换行等控制字符。'),
 
   range_reversed: ({ from, to }) =>
@@ -132,6 +138,10 @@ const WORDINGS: { [Code in IssueCode]: ((values: IssueValues[Code]) => string) |
 
   unknown_name: ({ kind, name }) => t(`There is no ${kind} “${name}”.`, `${kindName(kind)}“${name}”不存在。`),
   limited_key: () => t('It is limited to some programs.', '该密钥仅限部分活动。'),
+  key_revoked: ({ at }) => t(`It was revoked at ${instant(at)}.`, `该密钥已于 ${instant(at)} 被吊销。`),
+  key_expired: ({ at }) => t(`It expired at ${instant(at)}.`, `该密钥已于 ${instant(at)} 到期。`),
+  name_taken: ({ name }) =>
+    t(`A subscriber has the name “${name}” already. Choose another.`, `已有名为“${name}”的订阅方，请换一个名称。`),
 };
 
 function wordingOf<Code extends IssueCode>({ code, values }: IssueOf<Code>): string | undefined {
@@ -145,6 +155,7 @@ function headlineOf(status: number): string {
     401: t('That key was not accepted.', '密钥无效。'),
     403: t('This key may not do that.', '当前密钥没有此权限。'),
     404: t('That does not exist.', '未找到。'),
+    412: t('Nothing was saved.', '未保存。'),
     413: t('That is too large to send.', '内容过大，无法提交。'),
     429: t('Too many requests. Wait a moment.', '请求过于频繁，请稍后再试。'),
     503: t('The server is not available right now.', '服务暂时不可用。'),
@@ -157,7 +168,7 @@ export function explain(error: Error, placeOf?: PlaceOf): Explanation[] {
   if (error instanceof Mistake) return [{ headline: t(error.message, error.chinese) }];
   if (!(error instanceof ApiError)) return [{ headline: headlineOf(500), english: error.message }];
   const headline = headlineOf(error.status);
-  if (error.status === 0 || error.status === 401) return [{ headline }];
+  if (error.status === 0 || (error.status === 401 && error.issues.length === 0)) return [{ headline }];
   if (error.issues.length === 0) return [{ headline, english: error.message }];
 
   return error.issues.flatMap((issue, index) => {

@@ -28,8 +28,10 @@ function describeAudit({ entries, nextCursor }: AuditPage): string {
   const page = listing(entries, {
     'At (UTC)': ({ at }) => instant(at),
     Action: ({ action }) => action,
-    Subject: ({ subject, into }) => (into === undefined ? nameOf(subject) : `${nameOf(subject)} into ${nameOf(into)}`),
+    Subject: ({ subject, into, label }) =>
+      nameOf(subject) + (into === undefined ? '' : ` into ${nameOf(into)}`) + (label ? ` (${label})` : ''),
     Actor: ({ actor }) => actor,
+    Reason: ({ reason }) => reason,
   });
   return withOlder(page, nextCursor);
 }

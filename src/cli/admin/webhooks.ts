@@ -36,6 +36,7 @@ export function registerWebhooks(root: Command): void {
     .argument('[url]', 'where events are posted (default: the present one)')
     .option('--types <list>', 'the events that it gets, as check_in,make_up (default: the present ones)', commaList)
     .option('--no-types', 'go back to what a new endpoint gets: erase, and every ledger entry but opening balances')
+    .option('--if-new', 'refuse a name that is in use')
     .addOption(
       new Option('--secret <secret>', 'whsec_… (default: the present one, or a new one)').env('DAYBIT_WEBHOOK_SECRET'),
     )

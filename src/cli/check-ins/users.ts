@@ -13,6 +13,8 @@ const FLAG_COMMANDS = {
   unblock: 'lift a block',
 };
 
+const REASON = ['--reason <text>', 'why, for the audit list'] as const;
+
 function describeMerge({ merged, blocked, hidden, programs }: MergeResult, { from, into, dryRun }: Input): string {
   if (!merged) return `${from} has nothing to bring. Nothing changed.`;
   const lines = [dryRun ? `Would merge ${from} into ${into}. Nothing was stored.` : `Merged ${from} into ${into}.`];
@@ -34,8 +36,9 @@ export function registerUsers(root: Command): void {
   for (const [call, description] of Object.entries(FLAG_COMMANDS)) {
     change(group, call, description)
       .addArgument(userArgument())
+      .option(...REASON)
       .answer(
-        ({ users }, { user, actor }) => users[call as keyof typeof FLAG_COMMANDS](user, { actor }),
+        ({ users }, { user, actor, reason }) => users[call as keyof typeof FLAG_COMMANDS](user, { actor, reason }),
         ({ hidden, blocked }, { user }) =>
           `${user} is ${blocked ? 'blocked' : hidden ? 'hidden' : 'neither hidden nor blocked'}.`,
       );
@@ -47,6 +50,7 @@ export function registerUsers(root: Command): void {
     .addOption(
       choice('--balances <choice>', "whether the guest's balances come along", ['add', 'drop']).makeOptionMandatory(),
     )
+    .option(...REASON)
     .option('--dry-run', 'show what would happen, and store nothing')
     .answer(
       ({ users }, { from, into, balances, ...options }) => users.merge(from, into, { balances, ...options }),

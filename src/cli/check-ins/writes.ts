@@ -145,6 +145,7 @@ export function registerWrites(root: Command): void {
   writeCommand(root, 'spend', "take from a user's balances, or buy something with them")
     .argument('<cost...>', 'as gems=200', readAmount)
     .option('--give <amount>', 'what it buys, as freezes=1; can be repeated', readAmount)
+    .option('--even-if-blocked', 'also from a blocked user')
     .run(
       writing(
         (program, { user, cost, ...options }) => program.spend(user, cost, options),

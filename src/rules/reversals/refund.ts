@@ -19,8 +19,9 @@ import type { Reclaim } from './reclaim.js';
 import { creditsIn } from './reverse-grant.js';
 import type { Reversible } from './reversible.js';
 
-/** An entry of format 3 or earlier does not say what it took from which lot. So its cost gets the last days of a new credit. */
-function likelyCharged({ changes, details }: FiledEntry, lastDayOf: (asset: string) => EpochDay | null): Charged[] {
+/** An entry's cost. One of format 3 or earlier does not say what it took from which lot, so it gets the last days of a new credit. */
+export function chargedIn({ changes, details }: FiledEntry, lastDayOf: (asset: string) => EpochDay | null): Charged[] {
+  if (details?.charged) return details.charged;
   const debits = changes.filter(({ amount }) => amount < 0);
   // Its debits are the freezes that covered missed days, then the cost, and then what repaid debts.
   const beforeRepaid = debits.slice(0, debits.length - (details?.repaid?.length ?? 0));
@@ -52,7 +53,7 @@ export function refund(
   // To get the whole price back for a draw would be a free second try.
   if (draws && !amounts) return 'not_reversible';
   const today = walletDayOf(draft, rules, nowMs);
-  const charged = entry.details?.charged ?? likelyCharged(entry, (asset) => rules.expiry.get(asset)?.(today) ?? null);
+  const charged = chargedIn(entry, (asset) => rules.expiry.get(asset)?.(today) ?? null);
   const undone = new Map(memos.undoneOf(entry).amounts);
   const left = addAmounts(
     new Map(sortedAmounts(costOf(charged))),

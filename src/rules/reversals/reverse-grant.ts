@@ -15,6 +15,14 @@ export function creditsIn({ changes }: FiledEntry): Map<string, number> {
   );
 }
 
+/** What a grant credited by asset, and its draws by pool. */
+export function givenIn(entry: FiledEntry): Map<string, number> {
+  return addAmounts(
+    creditsIn(entry),
+    (entry.details?.draws ?? []).map(({ pool }) => [pool, 1]),
+  );
+}
+
 /** `amounts` can name an asset, whether it was given or won, and a pool, whose latest draws are then undone. */
 export function reverseGrant(
   reclaim: Reclaim,
@@ -23,10 +31,7 @@ export function reverseGrant(
 ): Refusal | null {
   const drawsByPool = groupBy(entry.details?.draws ?? [], ({ pool }) => pool);
   const undone = new Map(memos.undoneOf(entry).amounts);
-  const given = new Map([
-    ...creditsIn(entry),
-    ...[...drawsByPool].map(([pool, draws]) => [pool, draws.length] as const),
-  ]);
+  const given = givenIn(entry);
   const leftOf = (name: string): number => (given.get(name) ?? 0) - (undone.get(name) ?? 0);
   /** Notes as much as is left, up to `most`, as undone, and gives how much that was. */
   const undoUpTo = (name: string, most: number): number => {

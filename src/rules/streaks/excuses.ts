@@ -2,7 +2,7 @@
 
 import { invalidField } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
-import { type DayRange, daysIn, formatDay, NO_END, plus } from '../../time/days.js';
+import { type DayRange, daysIn, type EpochDay, formatDay, NO_END, plus } from '../../time/days.js';
 import { type Decision, duplicate, record } from '../decision.js';
 import { type Member, todayOf } from '../member/member.js';
 import type { Chance } from '../pools/draw.js';
@@ -11,6 +11,7 @@ import { pay } from '../rewards/pay.js';
 import { updateLots } from '../wallets/lots.js';
 import { fill, settledFor } from './freezes.js';
 import { daysOfMask } from './marks.js';
+import type { Timeline } from './timeline.js';
 
 export function excuse(member: Member, rules: Rules, nowMs: number, range: DayRange, chance: Chance | null): Decision {
   const today = todayOf(member, rules, nowMs).day;
@@ -31,14 +32,17 @@ export function excuse(member: Member, rules: Rules, nowMs: number, range: DayRa
   return record('excuse', draft);
 }
 
+/** The excused days from one day on, oldest first. */
+export function excusedFrom(timeline: Timeline, from: EpochDay): EpochDay[] {
+  return timeline.within({ from, to: NO_END }).months.flatMap(({ month, excused }) => daysOfMask(month, excused));
+}
+
 /** Clears the excused days from today on. */
 export function endExcuse(member: Member, rules: Rules, nowMs: number, chance: Chance | null): Decision {
   const today = todayOf(member, rules, nowMs).day;
   const draft = settledFor(member, rules, today);
   const before = draft.timeline;
-  const days = before
-    .within({ from: today, to: NO_END })
-    .months.flatMap(({ month, excused }) => daysOfMask(month, excused));
+  const days = excusedFrom(before, today);
   const [from, to] = [days[0], days.at(-1)];
   if (from === undefined || to === undefined) return duplicate();
   for (const day of days) draft.mark(day, null);

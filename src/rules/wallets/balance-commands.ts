@@ -165,7 +165,7 @@ export function spend(
   member: Member,
   rules: Rules,
   nowMs: number,
-  { cost, give: goods }: { cost: Amounts; give: Amounts },
+  { cost, give: goods, evenIfBlocked }: { cost: Amounts; give: Amounts; evenIfBlocked?: true },
   chance: Chance | null,
 ): Decision {
   refusePools(rules, Object.keys(cost), 'a cost');
@@ -177,7 +177,7 @@ export function spend(
       { code: 'level_asset_as_cost', name: ofLevels },
     );
   checkGift(member, rules, nowMs, { amounts: goods }, 'options.give');
-  if (member.flags.blocked) return refuse('blocked');
+  if (member.flags.blocked && !evenIfBlocked) return refuse('blocked');
   return exchange(settledNow(member, rules, nowMs), rules, nowMs, 'spend', { cost, goods }, chance);
 }
 

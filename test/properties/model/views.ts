@@ -104,7 +104,12 @@ export function calendarOf(user, now, days) {
 export function historyOf(user, now) {
   const view = settled(user, now);
   const days = view.counting();
+  const excused = [...view.state.marks].filter(([day, mark]) => mark === 'excused' && day >= user.today(now));
   return {
+    excusedThrough: excused
+      .map(([day]) => day)
+      .sort()
+      .at(-1),
     count: days.length,
     firstDay: days[0] ?? null,
     lastDay: days.at(-1) ?? null,
