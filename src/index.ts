@@ -80,6 +80,7 @@ export type { RewardRule } from './rules/rewards/reward-rule.js';
 export type { Mark } from './rules/streaks/marks.js';
 export type { RestRule } from './rules/streaks/rest-rule.js';
 export type { TaskRule } from './rules/tasks/task-rule.js';
+export type { TaskOffer } from './rules/views/tasks.js';
 export type { Board } from './rules/views/scores.js';
 export type { AssetRule, ExpiryRule } from './rules/wallets/expiry-rule.js';
 export type { Stats } from './store/stats.js';

@@ -22,8 +22,17 @@ await build({
   },
 });
 
-await build({
+// Calls of `h` are shorter than those of the automatic JSX runtime, and every visitor of a team's page loads the widget.
+const widget = {
   ...shared,
+  oxc: {
+    jsx: { runtime: 'classic', pragma: '_h', pragmaFrag: '_Fragment' },
+    jsxInject: "import { h as _h, Fragment as _Fragment } from 'preact'",
+  },
+};
+
+await build({
+  ...widget,
   build: {
     outDir,
     emptyOutDir: false,
@@ -33,7 +42,7 @@ await build({
 
 // widget.js imports this when a page first shows tasks, a shop or a statement.
 await build({
-  ...shared,
+  ...widget,
   build: {
     outDir,
     emptyOutDir: false,

@@ -32,6 +32,7 @@ import {
 import { calendarOf, historyOf } from '../rules/views/calendar.js';
 import { STREAK_UNITS } from '../rules/views/risk.js';
 import { statusOf } from '../rules/views/status.js';
+import { taskOfferShape, taskOffersOf } from '../rules/views/tasks.js';
 import type { Engine } from './engine.js';
 import { consistent, cursor, inProgram, month, PROGRAM_PATH, pageLimit, USER_PATH, user, users } from './fields.js';
 import { type Given, operation } from './operation.js';
@@ -150,6 +151,23 @@ export const reads = {
       answers: { 200: 'A page of entries, newest first.' },
       access: { role: 'read', can: ['read'] },
       shown: (caller, page) => (caller.kind === 'token' ? { ...page, entries: page.entries.map(ownEntryOf) } : page),
+      share: 'query',
+    },
+  }),
+
+  /** The tasks that are running, in the order of the rules, with what each pays this user and how near that is. */
+  tasks: operation({
+    scope: inProgram,
+    input: { user, consistent },
+    positional: (user: UserId) => ({ user }),
+    run: (engine, input) => read(engine, input, taskOffersOf),
+    result: z.array(taskOfferShape),
+    http: {
+      method: 'GET',
+      path: `${USER_PATH}/tasks`,
+      summary: 'What a user can earn by tasks',
+      answers: { 200: 'The tasks that are running, in the order of the rules.' },
+      access: { role: 'read', can: ['read'] },
       share: 'query',
     },
   }),

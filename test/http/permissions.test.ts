@@ -36,6 +36,7 @@ const expected = {
   endExcuse: [WRITE, `DELETE ${U}/excuses`],
   grant: [WRITE, `POST ${U}/grants`, { amounts: { points: 5 } }],
   spend: [WRITE, `POST ${U}/spends`, { cost: { points: 1 } }],
+  tasks: [`${READ} +read`, `GET ${U}/tasks`],
   completeTask: [WRITE, `POST ${U}/tasks/share`],
   buy: [`${WRITE} +buy`, `POST ${U}/purchases`, { item: 'mug', maxCost: { points: 5 } }],
   items: [`${READ} +read +buy`, `GET ${U}/items`],

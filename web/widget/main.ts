@@ -12,6 +12,7 @@ class CalendarElement extends BaseElement {
 const ELEMENTS = {
   'daybit-calendar': CalendarElement,
   'daybit-tasks': pointsElement('tasks'),
+  'daybit-statement': pointsElement('statement'),
 };
 
 for (const [tag, element] of Object.entries(ELEMENTS))

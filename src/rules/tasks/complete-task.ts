@@ -6,6 +6,7 @@ import { limits } from '../../plumbing/limits.js';
 import type { EpochDay } from '../../time/days.js';
 import { sortedAmounts } from '../assets.js';
 import { type Decision, type Outside, record, refuse } from '../decision.js';
+import type { Draft } from '../member/draft.js';
 import { type Member, todayOf } from '../member/member.js';
 import { memo, taskMemoName } from '../memos.js';
 import { type Chance, checkDraws } from '../pools/draw.js';
@@ -32,6 +33,19 @@ export function amountsFor({ id, give }: { id: string; give: Amounts }, payments
   }));
 }
 
+/** Pays what a task has earned, and what boosts add to that. Without `chance`, pools are shown unopened. */
+export function payTask(
+  draft: Draft,
+  rules: Rules,
+  today: EpochDay,
+  earned: Difference[],
+  chance: Chance | null,
+): void {
+  const user = boostedOf(draft, rules);
+  const paid = payDifferences(draft, rules, earned, chance);
+  payDifferences(draft, rules, boostsOfTask(rules, user, today, paid), chance);
+}
+
 export function completeTask(
   member: Member,
   rules: Rules,
@@ -54,13 +68,11 @@ export function completeTask(
 
   const draft = settledFor(member, rules, today);
   const earned = amountsFor(task, payments);
-  const user = boostedOf(draft, rules);
   if (rules.pools.size > 0) {
-    const all = [...earned, ...boostsOfTask(rules, user, today, earned)];
+    const all = [...earned, ...boostsOfTask(rules, boostedOf(draft, rules), today, earned)];
     checkDraws(sum(all.map(({ asset, amount }) => (rules.pools.has(asset) ? amount : 0))), 'options.times');
   }
-  const paid = payDifferences(draft, rules, earned, chance);
-  payDifferences(draft, rules, boostsOfTask(rules, user, today, paid), chance);
+  payTask(draft, rules, today, earned, chance);
   updateLots(draft, rules, nowMs);
 
   if (latest && !isSamePeriod(count, latest))

@@ -1,5 +1,14 @@
 // One user's calls to one program.
-import type { Amounts, Calendar, History, ProgramInfo, Status, WriteResult } from '../../../src/index.js';
+import type {
+  Amounts,
+  Calendar,
+  History,
+  ProgramInfo,
+  Statement,
+  Status,
+  TaskOffer,
+  WriteResult,
+} from '../../../src/index.js';
 import { ApiError, type Call, path, send } from '../../shared/http.js';
 import { type Credential, type SignIn, TIMEOUT_MS } from './sign-in.js';
 
@@ -53,6 +62,14 @@ export class Client {
 
   status(): Promise<Status> {
     return this.#sendForUser('');
+  }
+
+  tasks(): Promise<TaskOffer[]> {
+    return this.#sendForUser('/tasks');
+  }
+
+  statement(query: { asset: string; cursor?: string; limit: number }): Promise<Statement> {
+    return this.#sendForUser('/statement', { query });
   }
 
   calendar(month: string): Promise<Calendar> {

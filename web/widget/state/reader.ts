@@ -1,6 +1,7 @@
 // Keeps an element's snapshot up to date: when asked, at midnight and after a failure.
 import type { ApiError } from '../../shared/http.js';
 import type { Client } from './client.js';
+import { isOutage, SignInError } from './sign-in.js';
 import { asApiError, type ReadState, type Store } from './store.js';
 
 export const FIRST_PAUSE_MS = 1000;
@@ -8,8 +9,8 @@ export const LONGEST_PAUSE_MS = 60_000;
 
 type SnapshotOf<Known extends ReadState> = NonNullable<Known['snapshot']>;
 
-function mayPass({ code, status }: ApiError): boolean {
-  return code === 'network' || status === 429 || status >= 500;
+function mayPass(error: ApiError): boolean {
+  return error instanceof SignInError ? error.isOutage || error.code === 'token_failed' : isOutage(error.status);
 }
 
 export abstract class Reader<Known extends ReadState = ReadState> {

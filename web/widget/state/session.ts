@@ -4,6 +4,9 @@ import type { Reader } from './reader.js';
 import type { SignIn } from './sign-in.js';
 import { asApiError, LATE_MS, type Listener, type ReadState, Store } from './store.js';
 
+/** How long a user stays on screen while it is not known whether they are still the one who is signed in. */
+const GRACE_MS = 1000;
+
 export interface Settings extends Listener {
   signIn: SignIn;
   program: string;
@@ -16,6 +19,7 @@ export abstract class Session<Known extends ReadState = ReadState> {
   protected readonly client: Client;
   protected readonly store: Store<Known>;
   readonly #signIn: SignIn;
+  #isUserInDoubt = false;
 
   constructor({ signIn, program, onOtherUser, ...listener }: Settings) {
     this.#signIn = signIn;
@@ -23,8 +27,10 @@ export abstract class Session<Known extends ReadState = ReadState> {
     this.store = new Store(this.client, listener);
   }
 
+  /** What to show. While the user is in doubt, that is nothing of theirs. */
   get state(): Known {
-    return this.store.state;
+    const { state } = this.store;
+    return this.#isUserInDoubt ? ({ readingSinceMs: state.readingSinceMs } as Known) : state;
   }
 
   get user(): string | undefined {
@@ -39,7 +45,7 @@ export abstract class Session<Known extends ReadState = ReadState> {
 
   /** Asks the page who is signed in, and reads everything again. */
   refresh(): Promise<void> {
-    void this.#signIn.renew();
+    this.#askWhoIsSignedIn().catch(() => {});
     this.store.set({ readError: undefined, tapError: undefined, readingSinceMs: undefined });
     return this.reader.read();
   }
@@ -50,7 +56,7 @@ export abstract class Session<Known extends ReadState = ReadState> {
    */
   async checkUser(): Promise<void> {
     try {
-      await this.client.credential(this.#signIn.renew());
+      await this.#askWhoIsSignedIn();
       if (!this.state.snapshot) await this.reader.read({ inBackground: true });
     } catch (error) {
       const cause = asApiError(error);
@@ -60,5 +66,25 @@ export abstract class Session<Known extends ReadState = ReadState> {
 
   close(): void {
     this.client.close();
+  }
+
+  async #askWhoIsSignedIn(): Promise<void> {
+    const grace = setTimeout(() => this.#doubtUser(true), GRACE_MS);
+    try {
+      await this.client.credential(this.#signIn.renew());
+    } catch (error) {
+      // A token that never came must not bring the last user back.
+      if (this.#isUserInDoubt && asApiError(error).code === 'network')
+        this.store.set({ snapshot: undefined, offer: undefined });
+      throw error;
+    } finally {
+      clearTimeout(grace);
+      this.#doubtUser(false);
+    }
+  }
+
+  #doubtUser(isInDoubt: boolean): void {
+    this.#isUserInDoubt = isInDoubt;
+    this.store.set({});
   }
 }

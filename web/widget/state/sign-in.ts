@@ -4,6 +4,11 @@ import { ApiError, send } from '../../shared/http.js';
 /** How long one request may take. */
 export const TIMEOUT_MS = 10_000;
 
+/** Whether a status, or 0 for no reply, says that a server is down or busy. */
+export function isOutage(status: number): boolean {
+  return status === 0 || status === 429 || status >= 500;
+}
+
 export interface Credential {
   token: string;
   user: string;
@@ -13,7 +18,12 @@ export interface Credential {
 
 /** It is not known who is signed in, so nothing was read or sent in their name. */
 export class SignInError extends ApiError {
-  constructor(code: string, message: string) {
+  /** `isOutage`: a server is down or busy, which is no sign that the user has changed or left. */
+  constructor(
+    code: string,
+    message: string,
+    readonly isOutage = false,
+  ) {
     // Both statuses are below 500, so `mayHaveBeenStored` is false for this error.
     super(code === 'unauthorized' ? 401 : 424, code, message);
   }
@@ -76,7 +86,7 @@ export class SignIn {
       if (!(error instanceof ApiError)) throw new SignInError('token_failed', `getToken failed: ${error}`);
       // The token that came with the page may have expired since.
       if (error.status === 401 && mayAskAgain) return this.#identify(false);
-      throw new SignInError(error.code, error.message);
+      throw new SignInError(error.code, error.message, isOutage(error.status));
     }
   }
 }

@@ -80,9 +80,9 @@ export class Store<Known extends ReadState = State> {
     if (!this.#client.isClosed) this.#listener.onWrite(this.#client.user);
   }
 
-  /** Shows an error, and tells the page unless `isQuiet`. If it is not known who is signed in, the card is emptied. */
+  /** Shows an error, and tells the page unless `isQuiet`. If the user may have signed out, the card is emptied. */
   fail(kind: 'readError' | 'tapError', error: ApiError, isQuiet = false): void {
-    const isUnknownUser = error instanceof SignInError || error.status === 401;
+    const isUnknownUser = error instanceof SignInError ? !error.isOutage : error.status === 401;
     this.set(isUnknownUser ? { snapshot: undefined, offer: undefined, readError: error } : { [kind]: error });
     if (!isQuiet) this.emit('error', { code: error.code, message: error.message });
   }
