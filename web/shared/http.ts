@@ -67,33 +67,36 @@ export function mayHaveBeenStored(error: unknown): boolean {
   return error instanceof ApiError && (error.status === 0 || error.status >= 500);
 }
 
+export function newKey(): string {
+  // randomUUID is missing on pages without HTTPS.
+  return crypto.getRandomValues(new Uint32Array(4)).join('-');
+}
+
+/** Tries a write again while no answer comes. If one try went unanswered, it rejects with that error, whatever a retry was told. */
+export async function retried(attempt: () => Promise<WriteResult>): Promise<WriteResult> {
+  let unanswered: unknown;
+  for (let failures = 0; ; failures++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!mayHaveBeenStored(error)) throw unanswered ?? error;
+      unanswered = error;
+      const pause = RETRY_PAUSES_MS[failures];
+      if (pause === undefined) throw error;
+      await new Promise((resolve) => setTimeout(resolve, pause));
+    }
+  }
+}
+
 /** Makes each intent happen once: it keeps one Idempotency-Key, through retries, until the server has answered it. */
 export class Intents {
   readonly #keys = new Map<string, string>();
 
-  /** If one try went unanswered, it rejects with that error, whatever a retry was told. */
   async run(intent: string, attempt: (headers: Record<string, string>) => Promise<WriteResult>): Promise<WriteResult> {
-    // randomUUID is missing on pages without HTTPS.
-    const key = this.#keys.get(intent) ?? crypto.getRandomValues(new Uint32Array(4)).join('-');
+    const key = this.#keys.get(intent) ?? newKey();
     this.#keys.set(intent, key);
-    let unanswered: unknown;
-    for (let failures = 0; ; failures++) {
-      try {
-        const result = await attempt({ 'idempotency-key': key });
-        this.#keys.delete(intent);
-        return result;
-      } catch (error) {
-        if (!mayHaveBeenStored(error)) throw unanswered ?? error;
-        unanswered = error;
-        const pause = RETRY_PAUSES_MS[failures];
-        if (pause === undefined) throw error;
-        await new Promise((resolve) => setTimeout(resolve, pause));
-      }
-    }
-  }
-
-  /** Drops the key of an intent that was never answered, so that its next run is a new one. */
-  forget(intent: string): void {
+    const result = await retried(() => attempt({ 'idempotency-key': key }));
     this.#keys.delete(intent);
+    return result;
   }
 }

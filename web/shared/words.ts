@@ -34,7 +34,7 @@ export function refusalText(t: Translate, reason: Refusal | undefined): string {
     too_old: t('That day is too long ago to make up.', '已超过可补签的期限。'),
     before_first_day: t('That day is before the first check-in.', '不能补签首次签到之前的日期。'),
     monthly_limit: t('No make-ups are left this month.', '本月补签次数已用完。'),
-    price_changed: t('The price has changed. Check it and try again.', '补签价格有变，请确认后重试。'),
+    price_changed: t('The price has changed. Check it and try again.', '价格有变，请确认后重试。'),
     insufficient_balance: t('The balance is too low.', '余额不足。'),
     not_marked: t('That day has no check-in, make-up or excuse.', '这一天没有签到、补签或豁免记录。'),
     too_often: t('The time zone has changed too often.', '时区切换过于频繁。'),

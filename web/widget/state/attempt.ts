@@ -1,23 +1,31 @@
-// A check-in or make-up, from the tap until its outcome is known.
-import type { Amounts, Reward, WriteResult } from '../../../src/index.js';
-import { counts, type Snapshot } from './snapshot.js';
+// A check-in, a make-up or a purchase, from the tap until its outcome is known.
+import type { Amounts, LedgerEntry, WriteResult } from '../../../src/index.js';
+import { sumByAsset } from '../../shared/words.js';
 
-export interface Write {
-  action: 'check-in' | 'make-up';
-  day: string;
-  /** The price that the user agreed to. */
-  cost: Amounts;
-  /** The rewards that the user was promised. A prize draw is still its pool's name here. */
-  promised: Reward[];
+/** What the user asks for. */
+export interface Order {
+  action: 'check-in' | 'make-up' | 'buy';
+  /** The days that it is to mark, oldest first. A purchase has none. */
+  days: string[];
+  item?: string;
+}
+
+export interface Write extends Order {
+  /** The price that the user agreed to. A check-in has none. */
+  maxCost?: Amounts;
+  /** What the user was told that they would get. A draw stands under its pool's name. */
+  promised: Amounts;
 }
 
 export interface Attempt {
   write: Write;
+  /** The idempotency key of every try. */
+  key: string;
   /**
    * - `sending`: the reply is not late yet.
    * - `retrying`: it is late or lost, and is being asked for.
    * - `unsure`: every try went unanswered.
-   * - `seen`: no reply came, but a read shows that the day counts.
+   * - `seen`: no reply came, but a read shows that its days count.
    * - `answered`: see `result`.
    */
   stage: 'sending' | 'retrying' | 'unsure' | 'seen' | 'answered';
@@ -37,11 +45,24 @@ export function unlessSettled(attempt: Attempt | undefined): Attempt | undefined
   return isUnderWay(attempt) || isInDoubt(attempt) ? attempt : undefined;
 }
 
-export function showsDone({ status, calendar }: Snapshot, { day }: Write): boolean {
-  return status.lastDay === day || calendar.days.some((other) => other.day === day && counts(other));
+/** Writes with the same intent share an idempotency key. Tomorrow's tap, or one at another price, is a new intent. */
+export function intentOf({ action, days, item, maxCost }: Write): string {
+  return JSON.stringify([action, days, item, maxCost]);
 }
 
-/** Writes with the same intent share an idempotency key. Tomorrow's tap, or one at another price, is a new intent. */
-export function intentOf({ action, day, cost }: Write): string {
-  return JSON.stringify([action, day, cost]);
+export function entriesOf({ entry, entries }: WriteResult): LedgerEntry[] {
+  return entries ?? (entry ? [entry] : []);
+}
+
+/** What a write credited, prizes included. The goods of a purchase come from no rule, so they are not `rewards`. */
+export function gainsOf({ entry, rewards }: WriteResult): LedgerEntry['changes'] {
+  return entry?.item ? entry.changes.filter(({ amount }) => amount > 0) : rewards;
+}
+
+/** True if the user was promised something, and got anything else. A draw is kept by being made, whatever it wins. */
+export function hasOtherReward({ promised }: Write, result: WriteResult): boolean {
+  const draws = entriesOf(result).flatMap(({ draws = [] }) => draws.map(({ pool }) => ({ asset: pool, amount: 1 })));
+  const got = sumByAsset([...gainsOf(result).filter(({ pool }) => !pool), ...draws]);
+  const inOrder = (amounts: Amounts): string => `${Object.entries(amounts).sort()}`;
+  return inOrder(promised) !== '' && inOrder(promised) !== inOrder(got);
 }

@@ -1,10 +1,16 @@
 // The calendar's reads: the month that the user picks, and what a read tells of a write.
 import { addMonths, monthOf } from '../../shared/days.js';
 import type { ApiError } from '../../shared/http.js';
-import { isInDoubt, showsDone, unlessSettled } from './attempt.js';
+import { isInDoubt, type Order, unlessSettled } from './attempt.js';
 import { Reader } from './reader.js';
 import { counts, readSnapshot, type Snapshot } from './snapshot.js';
 import type { State } from './store.js';
+
+function showsDone({ status, calendar }: Snapshot, { days }: Order): boolean {
+  return days.every(
+    (day) => status.lastDay === day || calendar.days.some((other) => other.day === day && counts(other)),
+  );
+}
 
 export class CalendarReader extends Reader<State> {
   /** Counts from the month last asked for, so that quick taps add up. */
@@ -27,19 +33,20 @@ export class CalendarReader extends Reader<State> {
   }
 
   protected override show(snapshot: Snapshot, inBackground: boolean): void {
-    let { snapshot: earlier, attempt, offer } = this.store.state;
+    let { snapshot: earlier, attempt, offer, prizes } = this.store.state;
     // The reason for a refusal may have gone since, and a day that was recorded may have been revoked.
-    const isDayOpen = snapshot.calendar.days.some((day) => day.day === attempt?.write.day && !counts(day));
+    const isDayOpen = snapshot.calendar.days.some((day) => attempt?.write.days.includes(day.day) && !counts(day));
     if (isDayOpen && !inBackground) attempt = unlessSettled(attempt);
     if (earlier && earlier.status.today !== snapshot.status.today) {
       attempt = unlessSettled(attempt);
       offer = undefined;
+      prizes = undefined;
     }
     if (attempt && isInDoubt(attempt) && showsDone(snapshot, attempt.write)) {
       attempt = { ...attempt, stage: 'seen' };
       this.store.announceWrite();
     }
-    super.show(snapshot, inBackground, { attempt, offer, turningTo: undefined });
+    super.show(snapshot, inBackground, { attempt, offer, prizes, turningTo: undefined });
   }
 
   protected override fail(error: ApiError, inBackground: boolean): void {

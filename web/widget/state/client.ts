@@ -3,6 +3,8 @@ import type {
   Amounts,
   Calendar,
   History,
+  ItemOffer,
+  LedgerPage,
   ProgramInfo,
   Statement,
   Status,
@@ -10,7 +12,14 @@ import type {
   WriteResult,
 } from '../../../src/index.js';
 import { ApiError, type Call, path, send } from '../../shared/http.js';
+import type { Order } from './attempt.js';
 import { type Credential, type SignIn, TIMEOUT_MS } from './sign-in.js';
+
+function requestOf({ action, days, item }: Order): [route: string, body: object] {
+  if (action === 'check-in') return ['/check-ins', {}];
+  if (action === 'buy') return ['/purchases', { item }];
+  return days.length > 1 ? ['/make-up-days', { days }] : ['/make-ups', { day: days[0] }];
+}
 
 /** A client belongs to the user of its first token, and never sends a request with another user's. */
 export class Client {
@@ -80,16 +89,22 @@ export class Client {
     return this.#sendForUser('/history');
   }
 
-  checkIn(headers: Call['headers']): Promise<WriteResult> {
-    return this.#sendForUser('/check-ins', { body: {}, headers });
+  ledger(): Promise<LedgerPage> {
+    return this.#sendForUser('/ledger');
   }
 
-  makeUp(day: string, maxCost: Amounts, headers: Call['headers']): Promise<WriteResult> {
-    return this.#sendForUser('/make-ups', { body: { day, maxCost }, headers });
+  items(): Promise<ItemOffer[]> {
+    return this.#sendForUser('/items');
   }
 
-  dryRunMakeUp(day: string): Promise<WriteResult> {
-    return this.#sendForUser('/make-ups', { body: { day, dryRun: true } });
+  write(order: Order, terms: { maxCost?: Amounts; dryRun?: true }, key?: string): Promise<WriteResult> {
+    const [route, body] = requestOf(order);
+    return this.#sendForUser(route, { body: { ...body, ...terms }, headers: key ? { 'idempotency-key': key } : {} });
+  }
+
+  /** The name under which the browser keeps something for this user and program. */
+  storageName(what: string): string {
+    return `daybit ${what} ${this.#signIn.server} ${this.#program} ${this.#user}`;
   }
 
   #sendForUser<Body>(route: string, call?: Call): Promise<Body> {

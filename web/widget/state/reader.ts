@@ -14,6 +14,8 @@ function mayPass(error: ApiError): boolean {
 }
 
 export abstract class Reader<Known extends ReadState = ReadState> {
+  /** Runs each time a snapshot has been shown. The read resolves after it. */
+  afterRead: (() => Promise<void>) | undefined;
   #latestRead = 0;
   #pauseMs = FIRST_PAUSE_MS;
   #retriedAtMs = 0;
@@ -35,7 +37,9 @@ export abstract class Reader<Known extends ReadState = ReadState> {
     this.store.set({ readingSinceMs: this.store.state.readingSinceMs ?? performance.now() });
     try {
       const snapshot = await this.load();
-      if (read === this.#latestRead) this.show(snapshot, inBackground);
+      if (read !== this.#latestRead) return;
+      this.show(snapshot, inBackground);
+      await this.afterRead?.();
     } catch (error) {
       if (read === this.#latestRead) this.fail(asApiError(error), inBackground);
     }

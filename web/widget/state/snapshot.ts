@@ -1,6 +1,7 @@
 // All that the card shows of a user, read together so that its parts agree.
 import type { Calendar, CalendarDay, ProgramRules, Status, WriteResult } from '../../../src/index.js';
 import { monthOf } from '../../shared/days.js';
+import { entriesOf } from './attempt.js';
 import type { Client } from './client.js';
 
 export interface Snapshot {
@@ -39,11 +40,19 @@ export async function readSnapshot(
 }
 
 /** Shows a write's answer at once, so that the card is right even if the next read fails. */
-export function afterWrite(snapshot: Snapshot, { outcome, day, entry, status }: WriteResult): Snapshot {
-  if (outcome !== 'recorded' || !day) return { ...snapshot, status };
-  const marked: CalendarDay = { day, mark: entry?.kind === 'make_up' ? 'made_up' : 'checked', canMakeUp: false };
-  const days = snapshot.calendar.days.map((other) => (other.day === day ? marked : other));
-  return { ...snapshot, status, calendar: { ...snapshot.calendar, days, count: days.filter(counts).length } };
+export function afterWrite(snapshot: Snapshot, result: WriteResult): Snapshot {
+  const { calendar } = snapshot;
+  const marking = new Map(entriesOf(result).map(({ day, kind }) => [day, kind]));
+  const days = calendar.days.map((other): CalendarDay => {
+    const kind = marking.get(other.day);
+    return kind ? { day: other.day, mark: kind === 'make_up' ? 'made_up' : 'checked', canMakeUp: false } : other;
+  });
+  const gaps = calendar.gaps.filter((gap) => !gap.days.some((day) => marking.has(day)));
+  return {
+    ...snapshot,
+    status: result.status,
+    calendar: { ...calendar, days, gaps, count: days.filter(counts).length },
+  };
 }
 
 export function isRunning({ status: { today }, rules: { starts = today, ends = today } }: Snapshot): boolean {

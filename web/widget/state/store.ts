@@ -1,7 +1,7 @@
 // What an element knows of one user, and how it and its page hear of it.
-import type { Status, WriteResult } from '../../../src/index.js';
+import type { Amounts, LedgerEntry, ProgramRules, Status, WriteResult } from '../../../src/index.js';
 import { ApiError } from '../../shared/http.js';
-import type { Attempt } from './attempt.js';
+import type { Attempt, Order } from './attempt.js';
 import type { Client } from './client.js';
 import { SignInError } from './sign-in.js';
 import type { Snapshot } from './snapshot.js';
@@ -9,12 +9,14 @@ import type { Snapshot } from './snapshot.js';
 /** A reply that takes longer than this is late, and the card says so. */
 export const LATE_MS = 2500;
 
-/** A make-up that waits to be confirmed. */
+/** A make-up or a purchase that waits to be confirmed. */
 export interface Offer {
-  day: string;
+  order: Order;
   dryRun: WriteResult;
   /** Read along with the dry run. */
   before: Status;
+  /** What it gives. A draw stands under its pool's name. */
+  promised: Amounts;
   /** True if it replaces an offer whose price no longer held. */
   hasNewPrice: boolean;
 }
@@ -34,15 +36,22 @@ export interface ReadState {
   offer?: unknown;
 }
 
+/** The state of an element that writes. */
+export interface WriteState extends ReadState {
+  snapshot?: { status: Status; rules: ProgramRules };
+  /** The order whose offer has been asked for, until it arrives. */
+  pricing?: { order: Order; sinceMs: number };
+  offer?: Offer;
+  attempt?: Attempt;
+  /** The entries whose draws are on screen. They stay until the next write or the next day. */
+  prizes?: LedgerEntry[];
+}
+
 /** The calendar's state. */
-export interface State extends ReadState {
+export interface State extends WriteState {
   snapshot?: Snapshot;
   /** The month that the user has picked, until it arrives. */
   turningTo?: string;
-  /** The day whose offer has been asked for, until it arrives. */
-  pricing?: { day: string; sinceMs: number };
-  offer?: Offer;
-  attempt?: Attempt;
 }
 
 export interface Listener {

@@ -1,124 +1,184 @@
-// Check-ins and make-ups: the offer, the request, and what is known when no reply comes.
-import type { WriteResult } from '../../../src/index.js';
-import { type ApiError, Intents, mayHaveBeenStored } from '../../shared/http.js';
-import { type Attempt, intentOf, isUnderWay, unlessSettled, type Write } from './attempt.js';
-import type { CalendarReader } from './calendar-reader.js';
+// What all writes share: the offer, the request, what is known when no reply comes, and the prizes.
+import type { Amounts, LedgerEntry, WriteResult } from '../../../src/index.js';
+import { type ApiError, mayHaveBeenStored, newKey, retried } from '../../shared/http.js';
+import { sumByAsset } from '../../shared/words.js';
+import { type Attempt, entriesOf, intentOf, isUnderWay, type Order, unlessSettled, type Write } from './attempt.js';
 import type { Client } from './client.js';
-import { afterWrite } from './snapshot.js';
-import { asApiError, LATE_MS, type Store } from './store.js';
+import { isUndone, Prizes } from './prizes.js';
+import type { Reader } from './reader.js';
+import { asApiError, LATE_MS, type Store, type WriteState } from './store.js';
 
-export class Writer {
-  readonly #client: Client;
-  readonly #store: Store;
-  readonly #reader: CalendarReader;
-  readonly #intents = new Intents();
+export abstract class Writer<Known extends WriteState = WriteState> {
+  readonly #prizes: Prizes;
+  /** A write can be answered twice, by its reply and by a look-up. The page hears of it once. */
+  readonly #answeredKeys = new Set<string>();
 
-  constructor(client: Client, store: Store, reader: CalendarReader) {
-    this.#client = client;
-    this.#store = store;
-    this.#reader = reader;
+  constructor(
+    protected readonly client: Client,
+    protected readonly store: Store<Known>,
+    protected readonly reader: Reader<Known>,
+  ) {
+    this.#prizes = new Prizes(client);
+    // Neither is worth an error on the card, and the next read tries again.
+    reader.afterRead = () => {
+      this.#lookUp().catch(() => {});
+      return this.#findPrizes().catch(() => {});
+    };
   }
 
-  checkIn(): void {
-    const status = this.#store.state.snapshot?.status;
-    if (status) void this.#write({ action: 'check-in', day: status.today, cost: {}, promised: status.nextRewards });
-  }
-
-  async offerMakeUp(day: string, { hasNewPrice = false } = {}): Promise<void> {
-    if (isUnderWay(this.#store.state.attempt)) return;
-    const pricing = { day, sinceMs: performance.now() };
-    const isWanted = (): boolean => this.#store.state.pricing === pricing;
-    this.#store.set({ pricing, tapError: undefined });
+  /** Asks for the price, and opens the dialog. */
+  async offer(order: Order, { hasNewPrice = false } = {}): Promise<void> {
+    const { client, store } = this;
+    if (isUnderWay(store.state.attempt)) return;
+    const pricing = { order, sinceMs: performance.now() };
+    const isWanted = (): boolean => store.state.pricing === pricing;
+    this.#set({ pricing, tapError: undefined });
     try {
-      const [dryRun, before] = await Promise.all([this.#client.dryRunMakeUp(day), this.#client.status()]);
+      const [dryRun, before, goods] = await Promise.all([
+        client.write(order, { dryRun: true }),
+        client.status(),
+        this.goodsOf?.(order),
+      ]);
       if (!isWanted()) return;
-      this.#store.set({ pricing: undefined, offer: { day, dryRun, before, hasNewPrice } });
-      const isCardBehind = JSON.stringify(before) !== JSON.stringify(this.#store.state.snapshot?.status);
-      if (isCardBehind) await this.#reader.read({ inBackground: true });
+      const promised = goods ?? sumByAsset(dryRun.rewards);
+      this.#set({ pricing: undefined, offer: { order, dryRun, before, promised, hasNewPrice } });
+      if (JSON.stringify(before) !== JSON.stringify(store.state.snapshot?.status)) await this.#read();
     } catch (error) {
       if (!isWanted()) return;
-      this.#store.set({ offer: undefined, pricing: undefined, attempt: unlessSettled(this.#store.state.attempt) });
-      this.#store.fail('tapError', asApiError(error));
+      this.#set({ offer: undefined, pricing: undefined, attempt: unlessSettled(store.state.attempt) });
+      store.fail('tapError', asApiError(error));
     }
   }
 
   /** Costs no more than the offer showed. */
   acceptOffer(): void {
-    const { offer } = this.#store.state;
-    if (!offer) return;
-    const { cost = {}, rewards } = offer.dryRun;
-    void this.#write({ action: 'make-up', day: offer.day, cost, promised: rewards });
+    const { offer } = this.store.state;
+    if (offer) void this.write({ ...offer.order, maxCost: offer.dryRun.cost ?? {}, promised: offer.promised });
   }
 
   dismissOffer(): void {
-    this.#store.set({ offer: undefined, pricing: undefined });
+    this.#set({ offer: undefined, pricing: undefined });
   }
 
-  /** A tap that comes while another is under way is dropped. */
-  async #write(write: Write): Promise<void> {
-    const { attempt: earlier } = this.#store.state;
-    if (isUnderWay(earlier)) return;
-    // Whatever a later try is told, an unanswered one may have been recorded.
-    let mayBeStored = earlier?.stage === 'unsure' && intentOf(earlier.write) === intentOf(write);
-    if (!mayBeStored) this.#intents.forget(intentOf(write));
-    this.#store.set({ attempt: { write, stage: 'sending' }, pricing: undefined, tapError: undefined });
+  /** Sends a write that went unanswered again, under its key. Only a tap may do so, because it can charge the user. */
+  resend(): void {
+    const { attempt } = this.store.state;
+    if (attempt?.stage === 'unsure') void this.write(attempt.write, 'retrying');
+  }
 
-    const lateness = setTimeout(() => this.#doubt(write), LATE_MS);
-    const sendOnce = (headers: Record<string, string>): Promise<WriteResult> =>
-      this.#send(write, headers).catch((error) => {
-        mayBeStored ||= mayHaveBeenStored(error);
-        if (mayBeStored) this.#doubt(write);
+  /** The snapshot with a write's answer in it, so that the card is right even if the next read fails. */
+  protected abstract afterWrite(snapshot: NonNullable<Known['snapshot']>, result: WriteResult): Known['snapshot'];
+
+  /** What an order gives, where its dry run does not say. */
+  protected goodsOf?(order: Order): Promise<Amounts>;
+
+  /** Whether this element shows an entry's draws. Without it, it shows all. */
+  protected showsDrawsOf?(entry: LedgerEntry): boolean;
+
+  /** Is told of each write before it leaves. */
+  protected beforeSending?(attempt: Attempt): void;
+
+  /** A tap that comes while another is under way is dropped. */
+  protected async write(write: Write, stage: Attempt['stage'] = 'sending'): Promise<void> {
+    const { attempt: earlier, prizes } = this.store.state;
+    if (isUnderWay(earlier)) return;
+    const unanswered = earlier?.stage === 'unsure' && intentOf(earlier.write) === intentOf(write) && earlier;
+    const attempt = { write, stage, key: unanswered ? unanswered.key : newKey() };
+    this.beforeSending?.(attempt);
+    this.#set({ attempt, prizes: unanswered ? prizes : undefined, pricing: undefined, tapError: undefined });
+
+    // Whatever a later try is told, an unanswered one may have been recorded.
+    let mayBeStored = Boolean(unanswered);
+    const lateness = setTimeout(() => this.#doubt(attempt), LATE_MS);
+    const sendOnce = (): Promise<WriteResult> =>
+      this.client.write(write, { maxCost: write.maxCost }, attempt.key).catch((error) => {
+        // Daybit looks a key up before it asks the rules, so an order that they no longer know was never recorded.
+        mayBeStored = error.code !== 'invalid_input' && (mayBeStored || mayHaveBeenStored(error));
+        if (mayBeStored) this.#doubt(attempt);
         throw error;
       });
-    await this.#intents
-      .run(intentOf(write), sendOnce)
+    await retried(sendOnce)
       .finally(() => clearTimeout(lateness))
       .then(
-        (result) => this.#answer(write, result),
-        (error) => this.#giveUp(write, asApiError(error), mayBeStored),
+        (result) => this.#answer(attempt, result),
+        (error) => this.#giveUp(attempt, asApiError(error), mayBeStored),
       );
   }
 
-  #send({ action, day, cost }: Write, headers: Record<string, string>): Promise<WriteResult> {
-    return action === 'check-in' ? this.#client.checkIn(headers) : this.#client.makeUp(day, cost, headers);
+  #set(changes: WriteState): void {
+    this.store.set(changes);
+  }
+
+  #read(): Promise<void> {
+    return this.reader.read({ inBackground: true });
   }
 
   /** Undefined once the card has moved on to something else. */
-  #stageOf(write: Write): Attempt['stage'] | undefined {
-    const { attempt } = this.#store.state;
-    return attempt?.write === write ? attempt.stage : undefined;
+  #stageOf({ key }: Attempt): Attempt['stage'] | undefined {
+    const { attempt } = this.store.state;
+    return attempt?.key === key ? attempt.stage : undefined;
   }
 
   /** The dialog closes: it can no longer be cancelled, and must not hold the whole page for as long as this may take. */
-  #doubt(write: Write): void {
-    if (this.#stageOf(write) !== 'sending') return;
-    this.#store.set({ attempt: { write, stage: 'retrying' }, offer: undefined });
-    void this.#reader.read({ inBackground: true });
+  #doubt(attempt: Attempt): void {
+    if (this.#stageOf(attempt) !== 'sending') return;
+    this.#set({ attempt: { ...attempt, stage: 'retrying' }, offer: undefined });
+    void this.#read();
   }
 
-  async #answer(write: Write, result: WriteResult): Promise<void> {
-    const { snapshot, offer } = this.#store.state;
-    const needsNewOffer = result.reason === 'price_changed' && this.#stageOf(write) === 'sending';
-    if (this.#stageOf(write)) {
-      this.#store.set({
-        snapshot: snapshot && afterWrite(snapshot, result),
-        attempt: needsNewOffer ? undefined : { write, stage: 'answered', result },
+  async #answer(attempt: Attempt, result: WriteResult): Promise<void> {
+    if (this.#answeredKeys.has(attempt.key)) return;
+    this.#answeredKeys.add(attempt.key);
+    const { store } = this;
+    const { snapshot, offer } = store.state;
+    const needsNewOffer = result.reason === 'price_changed' && this.#stageOf(attempt) === 'sending';
+    if (this.#stageOf(attempt)) {
+      this.#set({
+        snapshot: snapshot && this.afterWrite(snapshot, result),
+        attempt: needsNewOffer ? undefined : { ...attempt, stage: 'answered', result },
         offer: needsNewOffer ? offer : undefined,
       });
     }
-    if (result.outcome === 'recorded') this.#store.emit(write.action, result);
-    if (result.outcome === 'refused') this.#store.emit('refused', result);
-    else this.#store.announceWrite();
-    if (needsNewOffer) void this.offerMakeUp(write.day, { hasNewPrice: true });
-    await this.#reader.read({ inBackground: true });
+    if (entriesOf(result).some(({ draws }) => draws)) this.#showPrizes(entriesOf(result));
+    if (result.outcome === 'recorded') store.emit(attempt.write.action, result);
+    if (result.outcome === 'refused') store.emit('refused', result);
+    else store.announceWrite();
+    if (needsNewOffer) void this.offer(attempt.write, { hasNewPrice: true });
+    await this.#read();
   }
 
-  async #giveUp(write: Write, error: ApiError, mayBeStored: boolean): Promise<void> {
-    const stage = this.#stageOf(write);
+  async #giveUp(attempt: Attempt, error: ApiError, mayBeStored: boolean): Promise<void> {
+    const stage = this.#stageOf(attempt);
     if (stage !== 'sending' && stage !== 'retrying') return;
-    this.#store.set({ attempt: mayBeStored ? { write, stage: 'unsure' } : undefined, offer: undefined });
-    if (!mayBeStored) return this.#store.fail('tapError', error);
-    this.#store.emit('error', { code: error.code, message: error.message });
-    await this.#reader.read({ inBackground: true });
+    this.#set({ attempt: mayBeStored ? { ...attempt, stage: 'unsure' } : undefined, offer: undefined });
+    if (!mayBeStored) return this.store.fail('tapError', error);
+    this.store.emit('error', { code: error.code, message: error.message });
+    await this.#read();
+  }
+
+  /** A dry run under the key of a write that was recorded gets its answer, and charges nothing if it was not. */
+  async #lookUp(): Promise<void> {
+    const { attempt } = this.store.state;
+    // A token cannot ask for a dry run of a check-in.
+    if (!attempt?.write.maxCost || attempt.result || attempt.stage === 'sending') return;
+    const result = await this.client.write(
+      attempt.write,
+      { maxCost: attempt.write.maxCost, dryRun: true },
+      attempt.key,
+    );
+    if (result.replayed) await this.#answer(attempt, result);
+  }
+
+  /** A tab that nobody is looking at leaves the prizes for one that is. It reads again when the user comes back. */
+  async #findPrizes(): Promise<void> {
+    if (document.hidden || !Object.keys(this.store.state.snapshot?.rules.pools ?? {}).length) return;
+    const { entries } = await this.client.ledger();
+    this.#showPrizes(entries, (entry) => !isUndone(entry, entries));
+  }
+
+  #showPrizes(entries: LedgerEntry[], stands = (_: LedgerEntry) => true): void {
+    if (this.client.isClosed) return;
+    const unshown = this.#prizes.take(entries.filter((entry) => this.showsDrawsOf?.(entry) ?? true));
+    this.#set({ prizes: [...(this.store.state.prizes ?? []), ...unshown].filter(stands) });
   }
 }

@@ -6,10 +6,11 @@ import { CheckIn } from './check-in.js';
 import { Chests } from './chest.js';
 import { Cycle } from './cycle.js';
 import { useTapShield } from './double-tap.js';
+import { GapButton, MakeUpDialog } from './make-up.js';
 import { Message } from './message.js';
 import { Month } from './month.js';
 import { Notices } from './notices.js';
-import { OfferDialog } from './offer.js';
+import { dayWords } from './order-words.js';
 import { Week } from './progress.js';
 import { Summary } from './summary.js';
 import type { Wording } from './wording.js';
@@ -31,6 +32,7 @@ export function Card({ session, wording, weekStart }: CardProps): VNode {
     // The button is about to be removed, so the keyboard's focus must move first.
     card.current?.focus({ preventScroll: true });
     void session.refresh();
+    session.writer.resend();
   }
 
   return (
@@ -42,13 +44,14 @@ export function Card({ session, wording, weekStart }: CardProps): VNode {
       ))}
       {view && !snapshot.status.blocked && <CheckIn {...view} onTap={cover} />}
       {!view && !readError && <p class="loading quiet">{wording.t('Loading…', '加载中…')}</p>}
-      <Message session={session} wording={wording} onRetry={onRetry} />
+      <Message session={session} wording={wording} wordsOf={dayWords} onRetry={onRetry} />
       {view && (
         <>
-          <Chests {...view} />
+          <Chests entries={session.state.prizes} wording={wording} />
           <Notices {...view} />
           <Month {...view} weekStart={weekStart} />
-          <OfferDialog {...view} onTap={cover} />
+          <GapButton {...view} />
+          <MakeUpDialog {...view} onTap={cover} />
         </>
       )}
       {shield}

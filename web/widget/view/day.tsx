@@ -70,7 +70,7 @@ export function Day({ day: calendarDay, session, snapshot, wording }: ViewProps 
     // Safari does not focus a button that is clicked.
     currentTarget.focus();
     setWasOpened(true);
-    void session.writer.offerMakeUp(day);
+    session.writer.offerMakeUp([day]);
   }
 
   const action = isMendable ? t('. Make up', '，补签') : t('. Why it cannot be made up', '，查看无法补签的原因');
@@ -81,7 +81,7 @@ export function Day({ day: calendarDay, session, snapshot, wording }: ViewProps 
       {...shared}
       aria-label={[date(day), name].filter(Boolean).join(t(', ', '，')) + (opens ? action : '')}
       aria-disabled={!opens || isUnderWay(attempt)}
-      aria-busy={pricing?.day === day || (isUnderWay(attempt) && attempt?.write.day === day)}
+      aria-busy={(isUnderWay(attempt) ? attempt?.write : pricing?.order)?.days.includes(day) ?? false}
       onClick={open}
     >
       {face}

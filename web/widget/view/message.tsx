@@ -2,14 +2,17 @@
 import type { VNode } from 'preact';
 import type { ApiError } from '../../shared/http.js';
 import { sumByAsset } from '../../shared/words.js';
-import { type Attempt, isInDoubt } from '../state/attempt.js';
-import type { CalendarSession } from '../state/calendar-session.js';
-import { Icon } from './icon.js';
+import { type Attempt, gainsOf, hasOtherReward, isInDoubt, type Order } from '../state/attempt.js';
+import type { State, WriteState } from '../state/store.js';
+import { Icon, type IconName } from './icon.js';
+import type { OrderWords } from './order-words.js';
 import type { Wording } from './wording.js';
 
 interface Said {
   text: string;
   tone: 'good' | 'wait' | 'bad';
+  /** In place of the tone's own. */
+  icon?: IconName;
   /** The label of a button that reads everything again. */
   retry?: string;
 }
@@ -23,29 +26,25 @@ function errorText({ code, status }: ApiError, { t }: Wording): string {
   return t('Check-in is not available right now.', '签到暂时不可用，请稍后再试。');
 }
 
-function doubtOf({ write: { action, day }, stage }: Attempt, { t, date }: Wording): Said {
-  const doubt =
-    action === 'check-in'
-      ? t('Not sure yet whether you are checked in.', '暂时无法确认是否签到成功。')
-      : t(`Not sure yet whether ${date(day)} was made up.`, `暂时无法确认${date(day)}是否补签成功。`);
+function doubtOf({ stage }: Attempt, { doubt, advice }: OrderWords, { t }: Wording): Said {
   if (stage === 'retrying') return { tone: 'wait', text: doubt + t(' Still trying…', '正在重试…') };
-  const advice =
-    action === 'check-in'
-      ? t(' It is safe to check in again.', '可以放心再签一次。')
-      : t(' A day is never charged twice.', '同一天不会重复扣费。');
   return { tone: 'wait', text: doubt + advice, retry: t('Check again', '刷新结果') };
 }
 
-function outcomeOf({ write, result }: Attempt, { t, amounts, refusal }: Wording): Said {
-  if (result?.outcome === 'refused') return { tone: 'bad', text: refusal(result.reason) };
-  if (result?.outcome === 'duplicate')
+function outcomeOf({ write, result }: Attempt, { done }: OrderWords, { t, amounts, refusal }: Wording): Said {
+  if (!result) return { tone: 'good', text: done };
+  if (result.outcome === 'refused') return { tone: 'bad', text: refusal(result.reason) };
+  if (result.outcome === 'duplicate')
     return { tone: 'good', text: t('That day already counts.', '这一天已经签过了。') };
-  const done = write.action === 'make-up' ? t('Day made up', '补签成功') : t('Checked in', '签到成功');
-  const paid = amounts(sumByAsset(result?.rewards ?? []));
-  return { tone: 'good', text: paid ? t(`${done}. You got ${paid}.`, `${done}，获得 ${paid}`) : done };
+  const paid = amounts(sumByAsset(gainsOf(result)));
+  const got = paid && t(`. You got ${paid}.`, `，获得 ${paid}`);
+  if (!hasOtherReward(write, result)) return { tone: 'good', text: done + got };
+  const promised = amounts(write.promised);
+  const change = t(` The reward changed after you were shown ${promised}.`, `。奖励有变，此前显示的是 ${promised}。`);
+  return { tone: 'wait', icon: 'alert', text: done + (got || t('.', '')) + change };
 }
 
-function whatToSay({ state, isLate }: CalendarSession, wording: Wording): Said | undefined {
+function whatToSay({ session: { state, isLate }, wording, wordsOf }: MessageProps): Said | undefined {
   const { snapshot, attempt, tapError, readError, pricing, turningTo } = state;
   const { t } = wording;
   const retry = t('Try again', '重试');
@@ -55,7 +54,7 @@ function whatToSay({ state, isLate }: CalendarSession, wording: Wording): Said |
   if (snapshot?.status.blocked && !isInDoubt(attempt)) return { tone: 'bad', text: wording.refusal('blocked') };
   if (snapshot && attempt) {
     if (attempt.stage === 'sending') return undefined;
-    return attempt.stage === 'seen' || attempt.result ? outcomeOf(attempt, wording) : doubtOf(attempt, wording);
+    return (isInDoubt(attempt) ? doubtOf : outcomeOf)(attempt, wordsOf(attempt.write, wording), wording);
   }
   if (readError) {
     const staleness = snapshot ? t(' What you see may be out of date.', '当前内容可能不是最新的。') : '';
@@ -65,20 +64,21 @@ function whatToSay({ state, isLate }: CalendarSession, wording: Wording): Said |
 }
 
 interface MessageProps {
-  session: CalendarSession;
+  session: { state: WriteState & Pick<State, 'turningTo'>; isLate: boolean };
   wording: Wording;
+  wordsOf(order: Order, wording: Wording): OrderWords;
   onRetry(tap: MouseEvent): void;
 }
 
-export function Message({ session, wording, onRetry }: MessageProps): VNode {
-  const said = whatToSay(session, wording);
+export function Message(props: MessageProps): VNode {
+  const said = whatToSay(props);
   return (
     <div class={said ? `message ${said.tone}` : 'unseen'} part="message">
-      {said && <Icon name={ICONS[said.tone]} />}
+      {said && <Icon name={said.icon ?? ICONS[said.tone]} />}
       {/* A screen reader announces changes only in a region that was there before them. */}
       <p role="status">{said?.text}</p>
       {said?.retry && (
-        <button type="button" onClick={onRetry}>
+        <button type="button" onClick={props.onRetry}>
           {said.retry}
         </button>
       )}
