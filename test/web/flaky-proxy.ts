@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 
 /**
- * `url` is the server's URL through the proxy, and `requests` lists what came, as `{ line, body }`. A line is such as
+ * `url` is the server's URL through the proxy, and `requests` lists what came, as `{ line, body, key }`. A line is such as
  * "POST /v1/tokens". Preflights are neither listed nor failed.
  *
  * `fail(which, how, { times })` fails the requests whose line matches a pattern, or that a function picks:
@@ -33,7 +33,11 @@ export async function startFlakyProxy(serverUrl) {
   async function relay(request, response) {
     const { method, url, headers } = request;
     const body = await buffer(request);
-    const seen = { line: `${method} ${url}`, body: body.length > 0 ? JSON.parse(body) : undefined };
+    const seen = {
+      line: `${method} ${url}`,
+      body: body.length > 0 ? JSON.parse(body) : undefined,
+      key: headers['idempotency-key'],
+    };
     if (method !== 'OPTIONS') requests.push(seen);
     const fault = method === 'OPTIONS' ? undefined : faultFor(seen);
     const strikes = (how) => fault?.how === how && ++fault.hits;

@@ -118,7 +118,10 @@ inBrowser("the widget's make-ups", () => {
   });
 
   test('with every reply lost, a fresh read tells that the make-up was bought, once', async () => {
-    const { page, proxy, day, confirm, message, text, pointsOf } = await embed({ points: 50, fakesTimers: true });
+    const { page, proxy, day, confirm, message, text, heard, pointsOf } = await embed({
+      points: 50,
+      fakesTimers: true,
+    });
     const lost = proxy.fail(MAKE_UP, 'lose reply');
     await day(10).click();
     await confirm.click({ trial: true });
@@ -128,28 +131,34 @@ inBrowser("the widget's make-ups", () => {
     reads.end();
     await day(10, 'made_up').waitFor();
     await hurry(page, () => lost.hits === 4);
-    expect(await message.textContent()).toBe('Day made up');
+    await message.getByText('Day made up. You got 31 points.').waitFor();
+    expect(await heard('make-up')).toHaveLength(1);
     expect(await text()).toContain('76 points');
     expect(await pointsOf('mei')).toBe(76);
   });
 
-  test('while nothing gets through it stays unsure, and buys nothing later by itself', async () => {
-    const { page, proxy, day, confirm, message, sent, pointsOf } = await embed({ points: 50, fakesTimers: true });
+  test('while nothing gets through it stays unsure and buys nothing by itself, until "Check again" settles it', async () => {
+    const { page, proxy, day, confirm, message, refresh, sent, pointsOf } = await embed({
+      points: 50,
+      fakesTimers: true,
+    });
     const dropped = proxy.fail(MAKE_UP, 'drop request');
     await day(10).click();
     await confirm.click();
     const checkAgain = page.getByRole('button', { name: 'Check again' });
     await hurry(page, () => checkAgain.isVisible());
     dropped.end();
-    await checkAgain.click();
     await page.clock.runFor(70_000);
+    await refresh();
     expect(await message.textContent()).toMatch(/^Not sure yet.*never charged twice/);
     expect(sent(MAKE_UP)).toHaveLength(4);
     expect(await pointsOf('mei')).toBe(50);
 
-    await day(10).click();
-    await confirm.click();
+    await checkAgain.click();
     await message.getByText('Day made up. You got 31 points.').waitFor();
+    expect(sent(MAKE_UP)).toHaveLength(5);
+    expect(new Set(sent(MAKE_UP).map(({ key }) => key)).size).toBe(1);
+    expect(await pointsOf('mei')).toBe(76);
   });
 
   test('a lost reply is not called a failure because its retry is turned away', async () => {

@@ -39,7 +39,7 @@ async function newPage(fakesTimers) {
   if (fakesTimers) await page.clock.install();
   await page.addInitScript(() => {
     window.heard = [];
-    for (const type of ['status', 'check-in', 'make-up', 'refused', 'error'])
+    for (const type of ['status', 'check-in', 'make-up', 'buy', 'refused', 'error'])
       document.addEventListener(`daybit-${type}`, ({ detail }) => window.heard.push({ type, detail }));
     window.problems = [];
     for (const type of ['error', 'unhandledrejection', 'securitypolicyviolation'])

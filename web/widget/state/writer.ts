@@ -21,7 +21,7 @@ export abstract class Writer<Known extends WriteState = WriteState> {
     this.#prizes = new Prizes(client);
     // Neither is worth an error on the card, and the next read tries again.
     reader.afterRead = () => {
-      this.#lookUp().catch(() => {});
+      this.lookUp().catch(() => {});
       return this.#findPrizes().catch(() => {});
     };
   }
@@ -62,8 +62,9 @@ export abstract class Writer<Known extends WriteState = WriteState> {
 
   /** Sends a write that went unanswered again, under its key. Only a tap may do so, because it can charge the user. */
   resend(): void {
-    const { attempt } = this.store.state;
-    if (attempt?.stage === 'unsure') void this.write(attempt.write, 'retrying');
+    const { attempt, snapshot } = this.store.state;
+    // Without a snapshot the card does not speak of the write, so the tap was not for it.
+    if (snapshot && attempt?.stage === 'unsure') void this.write(attempt.write, 'retrying');
   }
 
   /** The snapshot with a write's answer in it, so that the card is right even if the next read fails. */
@@ -75,16 +76,12 @@ export abstract class Writer<Known extends WriteState = WriteState> {
   /** Whether this element shows an entry's draws. Without it, it shows all. */
   protected showsDrawsOf?(entry: LedgerEntry): boolean;
 
-  /** Is told of each write before it leaves. */
-  protected beforeSending?(attempt: Attempt): void;
-
   /** A tap that comes while another is under way is dropped. */
   protected async write(write: Write, stage: Attempt['stage'] = 'sending'): Promise<void> {
     const { attempt: earlier, prizes } = this.store.state;
     if (isUnderWay(earlier)) return;
     const unanswered = earlier?.stage === 'unsure' && intentOf(earlier.write) === intentOf(write) && earlier;
     const attempt = { write, stage, key: unanswered ? unanswered.key : newKey() };
-    this.beforeSending?.(attempt);
     this.#set({ attempt, prizes: unanswered ? prizes : undefined, pricing: undefined, tapError: undefined });
 
     // Whatever a later try is told, an unanswered one may have been recorded.
@@ -103,6 +100,19 @@ export abstract class Writer<Known extends WriteState = WriteState> {
         (result) => this.#answer(attempt, result),
         (error) => this.#giveUp(attempt, asApiError(error), mayBeStored),
       );
+  }
+
+  /** A dry run under the key of a write that was recorded gets its answer, and charges nothing if it was not. */
+  protected async lookUp(): Promise<void> {
+    const { attempt } = this.store.state;
+    // A token cannot ask for a dry run of a check-in.
+    if (!attempt?.write.maxCost || attempt.result || attempt.stage === 'sending') return;
+    const result = await this.client.write(
+      attempt.write,
+      { maxCost: attempt.write.maxCost, dryRun: true },
+      attempt.key,
+    );
+    if (result.replayed) await this.#answer(attempt, result);
   }
 
   #set(changes: WriteState): void {
@@ -137,6 +147,7 @@ export abstract class Writer<Known extends WriteState = WriteState> {
         snapshot: snapshot && this.afterWrite(snapshot, result),
         attempt: needsNewOffer ? undefined : { ...attempt, stage: 'answered', result },
         offer: needsNewOffer ? offer : undefined,
+        pricing: undefined,
       });
     }
     if (entriesOf(result).some(({ draws }) => draws)) this.#showPrizes(entriesOf(result));
@@ -154,19 +165,6 @@ export abstract class Writer<Known extends WriteState = WriteState> {
     if (!mayBeStored) return this.store.fail('tapError', error);
     this.store.emit('error', { code: error.code, message: error.message });
     await this.#read();
-  }
-
-  /** A dry run under the key of a write that was recorded gets its answer, and charges nothing if it was not. */
-  async #lookUp(): Promise<void> {
-    const { attempt } = this.store.state;
-    // A token cannot ask for a dry run of a check-in.
-    if (!attempt?.write.maxCost || attempt.result || attempt.stage === 'sending') return;
-    const result = await this.client.write(
-      attempt.write,
-      { maxCost: attempt.write.maxCost, dryRun: true },
-      attempt.key,
-    );
-    if (result.replayed) await this.#answer(attempt, result);
   }
 
   /** A tab that nobody is looking at leaves the prizes for one that is. It reads again when the user comes back. */

@@ -28,6 +28,7 @@ export function GapButton({ session, snapshot, wording }: ViewProps): VNode | nu
   const { attempt, pricing } = session.state;
   return (
     <button
+      key={gap.days[0]}
       type="button"
       class="gap"
       part="gap"
