@@ -133,6 +133,7 @@ test('the binary serves the API, the dashboard, the widget and the reference', a
   expect(assets).toEqual(expect.arrayContaining([expect.stringMatching(/\.js$/), expect.stringMatching(/\.css$/)]));
   for (const asset of assets) await get(asset);
   expect(await get('/widget.js')).toContain('customElements');
+  expect(await get('/widget-points.js')).toContain('CSSStyleSheet');
   expect(await get('/docs')).toContain('swagger-ui');
 
   server.kill('SIGTERM');

@@ -97,13 +97,14 @@ async function startSite(daybit, daybitUrl, html) {
 
 /**
  * Today is 12 March 2025, and mei has checked in on the given `days` of that month. `prepare` runs before the page
- * opens. With `fakesTimers`, `page.clock` moves the page's time. Unless `waits` is false, it resolves once the calendar
+ * opens. With `fakesTimers`, `page.clock` moves the page's time. Unless `waits` is false, it resolves once the element
  * shows.
  */
 export async function embed({
   rules = RULES,
   days = [9, 11],
   points = 0,
+  tag = 'daybit-calendar',
   attributes = 'token-url="/token"',
   script = (url) => `<script src="${url}"></script>`,
   prepare = () => {},
@@ -124,10 +125,10 @@ export async function embed({
     daybit,
     proxy.url,
     `<!doctype html><html lang="en"><title>Site</title>${script(`${proxy.url}/widget.js`)}
-    <daybit-calendar ${attributes}></daybit-calendar>`,
+    <${tag} ${attributes}></${tag}>`,
   );
   const page = await borrowPage(fakesTimers);
-  const element = page.locator('daybit-calendar');
+  const element = page.locator(tag);
   const dialog = page.getByRole('dialog');
   const rig = {
     ...served,
@@ -143,7 +144,7 @@ export async function embed({
     day: (day, mark) =>
       page.locator(`[data-day="2025-03-${String(day).padStart(2, '0')}"]${mark ? `[data-mark="${mark}"]` : ''}`),
     shows: (text) => page.getByText(text).waitFor(),
-    text: () => page.locator('[part="card"]').textContent(),
+    text: () => element.locator('[part="card"]').textContent(),
     heard: (type) => page.evaluate((type) => heard.filter((one) => one.type === type).map((one) => one.detail), type),
     refresh: () => element.evaluate((calendar) => calendar.refresh()),
     sent: (which) => proxy.requests.filter(which instanceof RegExp ? ({ line }) => which.test(line) : which),
@@ -151,7 +152,7 @@ export async function embed({
   };
   await prepare(rig);
   await page.goto(site.url);
-  if (waits) await page.getByRole('table').waitFor();
+  if (waits) await element.locator('.card:not(.blank)').waitFor();
   return rig;
 }
 

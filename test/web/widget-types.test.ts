@@ -1,4 +1,4 @@
-// The element's types, as a project that has installed the package gets them. `npm run build` comes first.
+// The elements' types, as a project that has installed the package gets them. `npm run build` comes first.
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import ts from 'typescript';
@@ -18,15 +18,23 @@ const appFor = (library) => `
       ondaybit-check-in={({ detail }) => detail.status.streak.toFixed()}
     />
   );
+  export const others = [
+    <daybit-tasks token="t" taskNames={{ invite: 'Invite' }}><a slot="invite" href="/invite">Go</a></daybit-tasks>,
+    <daybit-shop itemNames={{ mug: 'Mug' }} ondaybit-buy={({ detail }) => detail.entry?.item} />,
+    <daybit-statement asset="gems" ref={(statement) => void statement?.refresh()} />,
+  ];
+  void document.querySelector('daybit-shop')?.refresh();
   document.querySelector('daybit-calendar')?.addEventListener('daybit-status', ({ detail }) => detail.streak.toFixed());
 
   // @ts-expect-error There is no such theme.
   export const bad = <daybit-calendar theme="blue" />;
+  // @ts-expect-error Only a calendar has weeks.
+  export const worse = <daybit-tasks week-start="sunday" />;
   // @ts-expect-error A status has no such field.
   document.addEventListener('daybit-status', ({ detail }) => detail.outcome);
 `;
 
-test("the element has types in React's and Preact's JSX, and in the DOM", () => {
+test("the elements have types in React's and Preact's JSX, and in the DOM", () => {
   const folder = temporaryFolder();
   mkdirSync(join(folder, 'node_modules'));
   symlinkSync(resolve('.'), join(folder, 'node_modules/daybit'));

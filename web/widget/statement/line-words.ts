@@ -96,7 +96,7 @@ export function wordsOf(entry: LedgerEntry, asset: string, writtenOn: string, wo
       t(`${of(credited)} in, ${of(debited)} out`, `收入 ${of(credited)}，支出 ${of(debited)}`),
     repaid > 0 &&
       t(
-        `${of(repaid)} of ${wording.number(credited)} repaid what you owed`,
+        `${of(credited)} in, of which ${wording.number(repaid)} repaid a debt`,
         `收入 ${of(credited)}，其中 ${of(repaid)}用于抵扣`,
       ),
     withheld && t(`${of(withheld)} more had been paid earlier`, `另有 ${of(withheld)}此前已发放`),
