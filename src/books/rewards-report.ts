@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { type Move, type Posting, signedAmount } from '../formats/postings.js';
 import { nameField } from '../input/fields.js';
 import { periodFields, rangeFields, reportPeriods } from '../input/report-range.js';
-import { object, text, whole } from '../input/shapes.js';
+import { flag, object, text, whole } from '../input/shapes.js';
 import { addAmounts, groupBy, sum } from '../plumbing/collections.js';
 import { invalid } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
@@ -40,9 +40,12 @@ export const rewardsRowShape = object({
   outstanding: whole.nullable().describe("Null for an asset that is in another program's wallet."),
   byRule: z.record(text, whole).describe('The part of `issued` that each rule, boost or task paid.'),
   byItem: z.record(text, whole).describe('The part of `spent` that bought each item, before any refund.'),
+  complete: flag.describe("Whether the period has ended, by the clock of the wallet's owner."),
 });
 /** What happened to one asset in one period. Every figure is positive. */
 export interface RewardsRow extends z.infer<typeof rewardsRowShape> {}
+
+type Figures = Omit<RewardsRow, 'period' | 'asset' | 'complete'>;
 
 function sumsById(postings: readonly Posting[], move: Move): Record<string, number> {
   const named = postings.filter(({ movement, rule }) => movement === move && rule !== '');
@@ -53,11 +56,9 @@ function sumsById(postings: readonly Posting[], move: Move): Record<string, numb
   return Object.fromEntries([...sums].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-function rowOf(period: string, asset: string, postings: readonly Posting[], outstanding: number | null): RewardsRow {
+function figuresOf(postings: readonly Posting[], outstanding: number | null): Figures {
   const total = (move: Move): number => sum(postings.map(({ movement, amount }) => (movement === move ? amount : 0)));
   return {
-    period,
-    asset,
     opening: outstanding === null ? null : outstanding - sum(postings.map(signedAmount)),
     issued: total('issued'),
     refunded: total('refunded'),
@@ -88,7 +89,8 @@ export async function rewardsReport(parts: BookParts, query: RewardsQuery): Prom
   const belongs = (posting: Posting): boolean => isInBooksOf(source, posting);
   const holds = (asset: string): boolean => isOwner || !isShared(asset);
 
-  const asked = reportPeriods(query, bookedDayAt(source, store.nowMs()));
+  const today = bookedDayAt(source, store.nowMs());
+  const asked = reportPeriods(query, today);
   const { periods } = asked;
   // Format 1 had no books. It had no shared wallets either, so one source is enough.
   await requireSwept(parts, 'fill_books', [source.id]);
@@ -113,12 +115,13 @@ export async function rewardsReport(parts: BookParts, query: RewardsQuery): Prom
   const byPeriod = groupBy(within.filter(belongs), ({ day }) => periods.indexOf(day));
   const rows: RewardsRow[] = [];
   for (const index of indexes) {
+    const [period, complete] = [periods.nameOf(index), periods.rangeOf(index).to < today];
     const moved = byPeriod.get(index) ?? [];
     addToOutstanding(moved);
     const byAsset = groupBy(moved, ({ asset }) => asset);
     for (const asset of [...new Set([...byAsset.keys(), ...outstanding.keys()])].sort()) {
       const held = holds(asset) ? (outstanding.get(asset) ?? 0) : null;
-      rows.push(rowOf(periods.nameOf(index), asset, byAsset.get(asset) ?? [], held));
+      rows.push({ period, asset, ...figuresOf(byAsset.get(asset) ?? [], held), complete });
     }
     if (rows.length > limits.rewardsReportRows)
       throw invalid(`The report has more than ${limits.rewardsReportRows} rows. Narrow from and to, or ask by month.`, {

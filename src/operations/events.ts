@@ -7,7 +7,7 @@ import { track } from '../analytics/track.js';
 import { nameField, type UserId } from '../input/fields.js';
 import { dayText, flag, object, text, whole } from '../input/shapes.js';
 import { deleteNamed } from '../maintenance/deleting.js';
-import { todayIn } from '../rules/program/source.js';
+import { bookedDayAt, todayIn } from '../rules/program/source.js';
 import { formatDay } from '../time/days.js';
 import { actor, confirm, instant, user } from './fields.js';
 import { operation } from './operation.js';
@@ -21,6 +21,9 @@ const sourceShape = object({
   timeZone: text,
   /** In that zone. */
   today: dayText,
+  walletToday: dayText
+    .optional()
+    .describe("For a program in another's wallet: the owner's today, by which its books go."),
 });
 /** A program or an event. */
 export interface SourceInfo extends z.infer<typeof sourceShape> {}
@@ -65,6 +68,7 @@ export const events = {
         kind: source.kind,
         timeZone: source.rules.timeZone,
         today: formatDay(todayIn(source, store.nowMs())),
+        ...(source.wallet !== source.id && { walletToday: formatDay(bookedDayAt(source, store.nowMs())) }),
       })),
     result: z.array(sourceShape),
     http: {

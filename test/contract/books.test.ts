@@ -20,6 +20,19 @@ async function addSharer(daybit) {
 onStorages(ONE_PER_ENGINE, (storage) => {
   const scenario = scenariosOn(storage);
 
+  scenario("a program's books go by the today of its wallet", shanghai, async ({ daybit, clock }) => {
+    const spring = await addSharer(daybit);
+    clock('2027-03-01T15:59:59Z');
+    await spring.checkIn('mei');
+    const isComplete = async () => (await daybit.analytics.rewards({ program: 'spring', ...MARCH }))[0].complete;
+    expect(await isComplete()).toBe(false);
+    clock('2027-03-01T16:00:00Z');
+    expect(await isComplete()).toBe(true);
+    expect((await daybit.sources()).filter((source) => 'walletToday' in source)).toMatchObject([
+      { name: 'spring', today: '2027-03-01', walletToday: '2027-03-02' },
+    ]);
+  });
+
   scenario("a wallet's owner lists the whole wallet by its own days", shanghai, async ({ daybit, p, clock }) => {
     const spring = await addSharer(daybit);
     clock('2027-02-28T15:59:59Z');
@@ -84,6 +97,7 @@ onStorages(ONE_PER_ENGINE, (storage) => {
       outstanding: 0,
       byRule: { order: 100 },
       byItem: { freeze: 5, mug: 60 },
+      complete: false,
     });
   });
 

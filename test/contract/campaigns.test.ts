@@ -56,8 +56,12 @@ onStorages('all', (storage) => {
           ({ rewards }) => rewards[0].prize === 'coupon',
         ).length;
       };
-      expect([await winnersOn('2027-03-01'), await winnersOn('2027-03-02')]).toEqual([5, 3]);
-      expect(await p.stock()).toEqual([{ pool: 'early', prize: 'coupon', won: 8, wonToday: 3, left: 0 }]);
+      expect(await p.stock()).toMatchObject([{ left: 8, leftToday: 5 }]);
+      expect([await winnersOn('2027-03-01'), await p.stock()]).toMatchObject([5, [{ left: 3, leftToday: 0 }]]);
+      expect(await winnersOn('2027-03-02')).toBe(3);
+      expect(await p.stock()).toEqual([
+        { pool: 'early', prize: 'coupon', won: 8, wonToday: 3, left: 0, leftToday: 0, stock: { perDay: 5, total: 8 } },
+      ]);
       expect((await p.checkIn('late')).rewards).toEqual([
         { rule: 'daily', asset: 'points', amount: 1, pool: 'early', prize: 'otherwise' },
       ]);
@@ -143,6 +147,7 @@ onStorages('all', (storage) => {
           outstanding: 45,
           byRule: { daily: 90 },
           byItem: {},
+          complete: true,
         },
         {
           period: '2027-04',
@@ -157,6 +162,7 @@ onStorages('all', (storage) => {
           outstanding: 10,
           byRule: { daily: 10 },
           byItem: {},
+          complete: false,
         },
       ]);
     },

@@ -72,7 +72,7 @@ onStorages(ONE_PER_ENGINE, (storage) => {
       const keyed = ['a', 'b', 'c', 'd'].map((user) => p.checkIn(user, { idempotencyKey: user }));
       const [results] = await Promise.all([Promise.all(keyed), granting]);
       expect(inBatchOrder(placesIn(results))).toEqual([1, 2, 3, 4]);
-      expect(await p.stock()).toEqual([{ pool: 'wheel', prize: 'mug', won: 1, wonToday: 1, left: 0 }]);
+      expect(await p.stock()).toMatchObject([{ pool: 'wheel', prize: 'mug', won: 1, wonToday: 1, left: 0 }]);
     },
   );
 

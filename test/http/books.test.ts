@@ -38,7 +38,7 @@ test('the stock, the entries, the rewards report and an estimate', async () => {
   const days = 'from=2026-01-01&to=2026-01-01';
 
   expect((await call('GET /v1/programs/p/stock')).body).toEqual([
-    { pool: 'chest', prize: 'phone', won: 1, wonToday: 1, left: 2 },
+    { pool: 'chest', prize: 'phone', won: 1, wonToday: 1, left: 2, leftToday: null, stock: { total: 3 } },
   ]);
 
   const first = (await call(`GET /v1/programs/p/entries?${days}&limit=2`)).body;

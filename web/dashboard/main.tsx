@@ -4,6 +4,7 @@ import './styles/base.css';
 import './styles/layout.css';
 import './styles/forms.css';
 import './styles/data.css';
+import './styles/books.css';
 import { takeKeyFromUrl } from './api.js';
 import { App } from './app.js';
 import { startRefreshing } from './load.js';

@@ -8,8 +8,15 @@ const FIGURES = ['opening', 'issued', 'refunded', 'spent', 'expired', 'takenBack
 
 export function describeStock(stock: PrizeStock[]): string {
   if (stock.length === 0) return 'The program has no pools.';
-  const rows = stock.map(({ pool, prize, won, wonToday, left }) => [pool, prize, won, wonToday, left ?? 'no total']);
-  return table(['Pool', 'Prize', 'Won', 'Today', 'Left'], rows, 2);
+  const rows = stock.map(({ pool, prize, won, wonToday, left, leftToday }) => [
+    pool,
+    prize,
+    won,
+    wonToday,
+    left ?? 'no total',
+    leftToday ?? '',
+  ]);
+  return table(['Pool', 'Prize', 'Won', 'Today', 'Left', 'Left today'], rows, 2);
 }
 
 export function describePartial(wholeFrom: string): string {

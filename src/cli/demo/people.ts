@@ -3,7 +3,7 @@ export const PEOPLE = 2500;
 export const DAYS = 365;
 const WEEKDAY_PULL = [0.72, 1, 1, 0.98, 0.96, 0.9, 0.7];
 /** The share of sign-ups who never check in. */
-const NEVER_START = 0.25;
+const NEVER_START = 0.3;
 
 /** Days are counted back from today, and listed oldest first. */
 export interface Person {

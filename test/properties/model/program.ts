@@ -134,7 +134,10 @@ export class ModelProgram {
       prizes.map(({ id: prize, stock }) => {
         const won = this.won({ pool, prize });
         const left = stock?.total === undefined ? null : Math.max(0, stock.total - won);
-        return { pool, prize, won, wonToday: this.won({ pool, prize, day: this.today(now) }), left };
+        const wonToday = this.won({ pool, prize, day: this.today(now) });
+        const room = Math.max(0, stock?.perDay - wonToday);
+        const leftToday = stock?.perDay === undefined ? null : Math.min(room, left ?? room);
+        return { pool, prize, won, wonToday, left, leftToday, stock: stock ?? {} };
       }),
     );
   }

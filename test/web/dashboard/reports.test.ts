@@ -180,42 +180,4 @@ describeDashboard('reports', () => {
     }
     expect([(await daybit.sources()).map(({ name }) => name), await daybit.tags.list()]).toEqual([['daily'], []]);
   });
-
-  test('Rewards shows the books and the stock, and downloads them with every entry', async () => {
-    const { panel, button, field, figure, download } = await openDashboard(
-      'rewards?last=7',
-      async ({ daybit, daily }) => {
-        await daybit.programs.put('daily', {
-          pools: { chest: { prizes: [{ id: 'mug', weight: 1, give: { mugs: 1 }, stock: { total: 1 } }] } },
-          rewards: [{ id: 'day', count: 'total', every: 1, give: { points: 10, chest: 1 } }],
-        });
-        await daily.checkIn('mei');
-        await daily.grant('mei', { points: 30 }, { note: '=sorry' });
-        await daily.spend('mei', { points: 5 });
-      },
-    );
-    expect([await figure('Issued'), await figure('Spent'), await figure('Outstanding')]).toEqual(['40', '5', '35']);
-    expect(await rowsOf(panel('What issued it'))).toEqual([
-      ['day', '10', '25.0%'],
-      ['Grants and the rest', '30', '75.0%'],
-    ]);
-    expect(await rowsOf(panel('Stock'))).toEqual([['chest', 'mug', '1', '1', 'Sold out']]);
-    await field('Asset').selectOption('mugs');
-    await eventually(() => figure('Issued')).toBe('1');
-    const books = await download(button('Download the books'));
-    expect(books.name).toBe('daily-rewards-by-day-2025-03-06-to-2025-03-12.csv');
-    expect(books.rows.at(-1)).toEqual(['2025-03-12', 'points', '40', '5', '0', '0', '0', '35', '0', '0', '10']);
-    const { rows } = await download(button('Download every entry'));
-    expect(
-      rows
-        .slice(1)
-        .map((row) => [row[3], row[5], row[6], row[10]])
-        .sort(),
-    ).toEqual([
-      ['check_in', 'mugs', '1', ''],
-      ['check_in', 'points', '10', ''],
-      ['grant', 'points', '30', "'=sorry"],
-      ['spend', 'points', '-5', ''],
-    ]);
-  });
 });

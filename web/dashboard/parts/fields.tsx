@@ -73,7 +73,9 @@ export function SourceSelect({ name }: { name: 'source' | 'program' }): VNode {
       label={name === 'source' ? t('Source', '数据源') : t('Program', '签到活动')}
       value={useSource(name).name}
       options={sources.filter(({ kind }) => name === 'source' || kind === 'program').map((source) => source.name)}
-      onChange={(value) => setParams({ source: undefined, program: undefined, offset: undefined, [name]: value })}
+      onChange={(value) =>
+        setParams({ source: undefined, program: undefined, offset: undefined, asset: undefined, [name]: value })
+      }
     />
   );
 }

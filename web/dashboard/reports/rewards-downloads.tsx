@@ -29,6 +29,7 @@ const FIRST_COLUMNS = [
 ] as const;
 const COLUMNS = [...new Set([...FIRST_COLUMNS, ...ENTRY_COLUMNS])];
 const PAGE_SIZE = 1000;
+const END_OF_TIME = '9999-12-31';
 
 async function* entryRows(
   program: string,
@@ -55,12 +56,14 @@ export function Downloads({
   rows: RewardsRow[] | undefined;
 }): VNode {
   const [wholeFrom, setWholeFrom] = useState<string | null>(null);
+  // The report does not cut a period short at this page's today, which can be behind the server's, so neither may the entries.
+  const range = coveredBy({ ...filters, today: END_OF_TIME }, by);
   return (
     <Panel
       title={t('Downloads', '下载')}
       hint={t(
-        'Both have every asset, and the entries add up to the books.',
-        '两份文件都包含全部资产，流水之和与账目一致。',
+        'Both have every asset, and the entries add up to the books. The files call the closing balance “outstanding”.',
+        '两份文件都包含全部资产，流水之和与账目一致。期末结余在文件中的列名为 outstanding。',
       )}
     >
       <div class="row">
@@ -73,7 +76,7 @@ export function Downloads({
           label={t('Download every entry', '下载全部流水')}
           name={fileName({ ...filters, query: { ...filters.query, ...coveredBy(filters, by) } }, 'entries')}
           head={COLUMNS.map((column) => (column === 'id' ? 'entry' : column))}
-          read={() => entryRows(filters.query.source, coveredBy(filters, by), (page) => setWholeFrom(page.wholeFrom))}
+          read={() => entryRows(filters.query.source, range, (page) => setWholeFrom(page.wholeFrom))}
         />
       </div>
       {wholeFrom && (
