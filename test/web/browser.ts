@@ -3,11 +3,10 @@ import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { startServer } from '../../src/http/server.js';
-import { findProgram } from '../support/servers.js';
 import { open } from '../support/storage.js';
+import { launchOptions } from './chromium.js';
 
-export const executablePath = findProgram(['chromium', 'chromium-browser', 'google-chrome']);
-const args = ['--disable-background-networking', '--disable-quic', '--disable-component-update', '--disable-sync'];
+export const { executablePath } = launchOptions;
 
 let browser;
 
@@ -20,7 +19,7 @@ afterAll(closeBrowser);
 
 /** A window with storage of its own. */
 export async function newContext(options = {}) {
-  browser ??= await chromium.launch({ executablePath, args });
+  browser ??= await chromium.launch(launchOptions);
   return browser.newContext({ locale: 'en-US', ...options });
 }
 
