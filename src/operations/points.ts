@@ -1,7 +1,7 @@
 // Tasks, the shop and reversals.
 
 import { z } from 'zod';
-import { itemsOf } from '../books/items.js';
+import { readOffers } from '../books/offers.js';
 import { submit } from '../check-ins/writes.js';
 import {
   expecting,
@@ -17,8 +17,9 @@ import {
 import { readRemainders } from '../members/remainders.js';
 import { DaybitError, invalid, invalidField, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
-import { itemOfferShape } from '../rules/results.js';
+import { guaranteeOfferShape, itemOfferShape } from '../rules/results.js';
 import { remainderShape } from '../rules/reversals/remainder.js';
+import { guaranteeOffersOf, offersOf } from '../rules/views/points.js';
 import { consistent, inProgram, USER_PATH, user } from './fields.js';
 import { operation } from './operation.js';
 import { aWrite, maxCost, writeOptions, writeRoute } from './write-parts.js';
@@ -98,7 +99,7 @@ export const points = {
     scope: inProgram,
     input: { user, consistent },
     positional: (user: UserId) => ({ user }),
-    run: ({ store, reader }, { program, user }) => itemsOf(store, reader, program, user),
+    run: ({ store, reader }, { program, user }) => readOffers(store, reader, program, user, offersOf),
     result: z.array(itemOfferShape),
     http: {
       method: 'GET',
@@ -106,6 +107,23 @@ export const points = {
       summary: 'What a user can buy',
       answers: { 200: 'The items that are on sale, in the order of the rules.' },
       access: { role: 'read', can: ['read', 'buy'] },
+      share: 'query',
+    },
+  }),
+
+  /** The status's `guarantees`, each with what its prize's stock leaves this user. */
+  guarantees: operation({
+    scope: inProgram,
+    input: { user, consistent },
+    positional: (user: UserId) => ({ user }),
+    run: ({ store, reader }, { program, user }) => readOffers(store, reader, program, user, guaranteeOffersOf),
+    result: z.array(guaranteeOfferShape),
+    http: {
+      method: 'GET',
+      path: `${USER_PATH}/guarantees`,
+      summary: 'How near each guaranteed prize is, and whether the user can still win it',
+      answers: { 200: 'One for each pool that has a guaranteed prize.' },
+      access: { role: 'read', can: ['read'] },
       share: 'query',
     },
   }),

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { amounts, dayText, flag, instantText, named, nextCursor, object, text, whole } from '../input/shapes.js';
 import { appended } from '../plumbing/collections.js';
 import { ENTRY_KINDS, type EntryKind } from './entry-kinds.js';
+import { COUNTS, type Count } from './rewards/counts.js';
 import { MARKS } from './streaks/marks.js';
 
 export type { EntryKind };
@@ -126,6 +127,32 @@ export const ledgerPageShape = object({
 });
 export interface LedgerPage extends z.infer<typeof ledgerPageShape> {}
 
+const cycleShape = object({
+  rule: text,
+  /** What the rule counts. A box of `week_streak` is a week, and any other is a day. */
+  count: z.enum(Object.keys(COUNTS) as [Count, ...Count[]]),
+  steps: z.array(amounts),
+  before: whole.describe('The boxes of earlier rounds.'),
+  done: whole.describe('The boxes that are behind the user. An imported day fills one too, and pays nothing.'),
+  current: whole
+    .nullable()
+    .describe("The index of the box that today's check-in will reach, or that today or this week has reached."),
+  due: amounts.nullable().describe("What today's check-in will pay for that box. Null if it reaches none."),
+  reachable: whole.describe('How many boxes of this round are done if the user comes on every day that is left.'),
+  /** The last day of the rule's window. */
+  until: dayText.optional(),
+});
+/** The boxes of a rule with `steps`, as one user finds them. */
+export interface Cycle extends z.infer<typeof cycleShape> {}
+
+const guaranteeShape = object({ pool: text, prize: text, within: whole });
+
+export const guaranteeOfferShape = guaranteeShape.extend({
+  left: whole.nullable().describe("The least that the prize's limits leave this user today. Null if it has none."),
+});
+/** A guaranteed prize, as one user finds it. The guarantee does not hold while `left` is 0. */
+export interface GuaranteeOffer extends z.infer<typeof guaranteeOfferShape> {}
+
 export const statusShape = named(
   'Status',
   object({
@@ -150,8 +177,8 @@ export const statusShape = named(
     overpaid: z.array(debtShape),
     /** What the next check-in pays: today's if today does not count yet, else tomorrow's. */
     nextRewards: z.array(rewardShape),
-    /** Each `steps` rule, and how many of its boxes to tick. One with a window is listed only within it, `until` its end. */
-    cycles: z.array(object({ rule: text, steps: z.array(amounts), done: whole, until: dayText.optional() })),
+    /** One for each rule with `steps`. One with a window is listed only within it. */
+    cycles: z.array(cycleShape),
     /** Null if the program has no make-ups. `left` is for this month, and null without a limit. */
     makeUp: object({ cost: amounts, left: whole.nullable() }).nullable(),
     /** Null without a `goal`. `done` is today's progress, which goes on past the goal. */
@@ -162,8 +189,8 @@ export const statusShape = named(
     tasks: z.array(object({ id: text, done: whole, paid: whole, left: whole.nullable(), until: dayText.nullable() })),
     /** Null without `levels`. `id` is null below the first level, and `next` at the top. */
     level: object({ id: text.nullable(), next: object({ id: text, missing: whole }).nullable() }).nullable(),
-    /** Each guaranteed prize, and the most draws that it can still take. */
-    guarantees: z.array(object({ pool: text, prize: text, within: whole })),
+    /** Each guaranteed prize, and the most draws that it can still take while it is in stock. */
+    guarantees: z.array(guaranteeShape),
     /** A blocked user is hidden too. */
     hidden: flag,
     blocked: flag,

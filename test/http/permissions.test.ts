@@ -40,6 +40,7 @@ const expected = {
   completeTask: [WRITE, `POST ${U}/tasks/share`],
   buy: [`${WRITE} +buy`, `POST ${U}/purchases`, { item: 'mug', maxCost: { points: 5 } }],
   items: [`${READ} +read +buy`, `GET ${U}/items`],
+  guarantees: [`${READ} +read`, `GET ${U}/guarantees`],
   reverse: [WRITE, `POST ${U}/reversals`, { key: 'welcome', amounts: { points: 1 } }],
   remainders: [READ, `POST ${U}/remainders`, { entries: ['none'] }],
   setTimeZone: [`${WRITE} +time_zone`, `PUT ${U}/time-zone`, { timeZone: 'Europe/Paris' }],

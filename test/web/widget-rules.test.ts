@@ -57,12 +57,14 @@ inBrowser("the widget's rules", () => {
   });
 
   test('boxes give whole amounts, name their assets and tell when a limited round ends', async () => {
-    const steps = [{ points: 12_500 }, {}, { gems: 1, freezes: 2 }];
+    const steps = [{ points: 1 }, {}, { gems: 1, freezes: 2 }, { points: 12_500 }, {}];
     const { page, shows } = await embed({ rules: { rewards: [{ id: 'new', count: 'total', firstDays: 7, steps }] } });
     expect(await page.locator('[part="cycle"] li').allTextContents()).toEqual([
-      'Day 1+12,500 points(received)',
-      'Day 2–(received)',
-      expect.stringMatching(/^Today(?=.*\+1 gems)(?=.*\+2 freezes)/),
+      'Day 1Done',
+      'Day 2Done',
+      'Today+2 freezes+1 gems',
+      'Day 4+12,500 points',
+      'Day 5–',
     ]);
     await shows('Until March 15');
   });

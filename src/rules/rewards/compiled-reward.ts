@@ -17,7 +17,7 @@ export interface CompiledReward {
   /** In the order of their names. */
   assets: { asset: string; earnedAt: EarnedAt }[];
   /** For a rule with `steps`, which a status shows as a row of boxes. */
-  cycle: { steps: Amounts[]; restarts: boolean } | null;
+  cycle: { count: Count; steps: Amounts[]; after: NonNullable<RewardRule['after']> } | null;
 }
 
 function earnedBySteps(steps: number[], after: RewardRule['after']): EarnedAt {
@@ -56,6 +56,6 @@ export function compileReward(rule: RewardRule): CompiledReward {
     counting: rule.dates ? EACH_DAY : COUNTS[rule.count as Count],
     window: compileWindow(rule),
     assets: assetsOf(rule).map((asset) => ({ asset, earnedAt: earnedBy(rule, asset) })),
-    cycle: steps ? { steps, restarts: afterOf(rule) === 'restart' } : null,
+    cycle: steps ? { count: rule.count as Count, steps, after: afterOf(rule) } : null,
   };
 }

@@ -4,10 +4,10 @@ import { allowanceOf, buy, isOnSale } from '../items/buy.js';
 import { ITEMS } from '../items/item-rule.js';
 import { levelBalanceOf } from '../levels.js';
 import { type Member, todayOf } from '../member/member.js';
-import type { Chance, Limited } from '../pools/draw.js';
+import { type Chance, type Limited, winsOf } from '../pools/draw.js';
 import { drawsUntil } from '../pools/guarantee.js';
 import type { Rules } from '../program/compiled.js';
-import type { ItemOffer, Status } from '../results.js';
+import type { GuaranteeOffer, ItemOffer, Status } from '../results.js';
 import { isOpen } from '../tasks/complete-task.js';
 import { presentCount } from '../tasks/task-count.js';
 import { afterExpiry } from '../wallets/lots.js';
@@ -41,13 +41,30 @@ export function guaranteesOf(member: Member, { pools }: Rules): Status['guarante
   );
 }
 
-/** `stockOf` gives how many of an item or a prize all users together can still get today. */
-export function offersOf(
-  stored: Member,
-  rules: Rules,
-  nowMs: number,
-  stockOf: (pool: string, limited: Limited) => number,
-): ItemOffer[] {
+/** How many of an item or a prize all users together can still get today. */
+export type StockOf = (pool: string, limited: Limited) => number;
+
+export function guaranteeOffersOf(
+  member: Member,
+  { pools }: Rules,
+  _nowMs: number,
+  stockOf: StockOf,
+): GuaranteeOffer[] {
+  return [...pools.values()].flatMap(({ name: pool, guarantee }) => {
+    if (!guarantee) return [];
+    const { prize } = guarantee;
+    const allowance = Math.max(0, (prize.stock.perUser ?? Infinity) - winsOf(member, pool, prize.id));
+    const left = Math.min(stockOf(pool, prize), allowance);
+    return {
+      pool,
+      prize: prize.id,
+      within: drawsUntil(member, pool, guarantee),
+      left: left === Infinity ? null : left,
+    };
+  });
+}
+
+export function offersOf(stored: Member, rules: Rules, nowMs: number, stockOf: StockOf): ItemOffer[] {
   const member = afterExpiry(stored, rules, nowMs) ?? stored;
   const chance: Chance = {
     isDryRun: true,

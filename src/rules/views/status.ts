@@ -1,5 +1,4 @@
-import { appended } from '../../plumbing/collections.js';
-import { type EpochDay, formatDay, monthOf, NO_END, plus } from '../../time/days.js';
+import { type EpochDay, formatDay, monthOf, plus } from '../../time/days.js';
 import { placeOn } from '../boards/scores.js';
 import { earn } from '../check-in.js';
 import { goalOn } from '../goals/progress.js';
@@ -7,13 +6,13 @@ import { isHidden } from '../member/flags.js';
 import { type Member, todayOf } from '../member/member.js';
 import { isRunning, type Rules } from '../program/compiled.js';
 import { type Debt, type Reward, rewardsIn, type Status } from '../results.js';
-import { rangeOf } from '../rewards/window.js';
 import { readAsSettled, settledFor } from '../streaks/freezes.js';
 import { makeUpsLeft } from '../streaks/make-ups.js';
 import { counts } from '../streaks/marks.js';
 import { streakOn, weekDaysOn, weekStreakOn } from '../streaks/streak.js';
 import type { Timeline } from '../streaks/timeline.js';
 import { afterExpiry } from '../wallets/lots.js';
+import { cyclesOf } from './cycles.js';
 import { guaranteesOf, levelOf, tasksOf } from './points.js';
 
 /** What a check-in on `day` would pay. */
@@ -22,23 +21,6 @@ function rewardsOn(member: Member, rules: Rules, day: EpochDay): Reward[] {
   const draft = settledFor(member, rules, day);
   earn(draft, rules, day, null);
   return rewardsIn(draft.changes);
-}
-
-function cyclesOf(history: Timeline, rules: Rules, today: EpochDay): Status['cycles'] {
-  let cycles: Status['cycles'] = [];
-  for (const { id, counting, cycle, window } of rules.rewards) {
-    const range = window && rangeOf(window, history.firstDay ?? today);
-    if (!cycle || (range && (today < range.from || today > range.to))) continue;
-    const { steps, restarts } = cycle;
-    const timeline = range ? history.within(range) : history;
-    const counter = counting.current(timeline, today, rules.ends);
-    // A finished round of steps shows full on the day that finished it, and empty from the next.
-    const hasJustRisen = counting.hasJustRisen?.(timeline, today, rules.ends) ?? counts(timeline.markOn(today));
-    const inRound = counter % steps.length || (hasJustRisen && counter > 0 ? steps.length : 0);
-    const shown = { rule: id, steps, done: restarts ? inRound : Math.min(counter, steps.length) };
-    cycles = appended(cycles, range && range.to !== NO_END ? { ...shown, until: formatDay(range.to) } : shown);
-  }
-  return cycles;
 }
 
 function debtsOf({ debts, overpaid }: Member): Debt[] {
@@ -69,6 +51,7 @@ export function statusOf(user: string, member: Member, rules: Rules, nowMs: numb
   const { lastDay } = timeline;
   const checkedInToday = counts(timeline.markOn(today));
   const streak = streakOn(timeline, today, rules.ends);
+  const nextRewards = rewardsOn(settled, rules, checkedInToday ? plus(today, 1) : today);
   const balances: Status['balances'] = {};
   settled.balances.forEach((amount, asset) => {
     balances[asset] = amount;
@@ -88,8 +71,8 @@ export function statusOf(user: string, member: Member, rules: Rules, nowMs: numb
     balances,
     expiring: settled.lots.map(({ asset, amount, lastDay }) => ({ asset, amount, lastDay: formatDay(lastDay) })),
     overpaid: debtsOf(settled),
-    nextRewards: rewardsOn(settled, rules, checkedInToday ? plus(today, 1) : today),
-    cycles: cyclesOf(timeline, rules, today),
+    nextRewards,
+    cycles: cyclesOf(settled, rules, today, nextRewards),
     makeUp: rules.makeUp && { cost: { ...rules.makeUp.cost }, left: makeUpsLeft(settled, rules, today) },
     goal: goalOn(member, rules, today),
     week: weekOf(timeline, rules, today),

@@ -70,7 +70,7 @@ export function statusOf(user, now) {
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .map(([key, amount]) => ({ rule: key.split(' ')[0] || null, asset: key.split(' ')[1], amount })),
     cycles: rules.rewards.flatMap((rule) => {
-      const window = windowOf(rule, days[0] ?? today);
+      const window = windowOf(rule, days[0] ?? [today, rules.starts].sort()[1]);
       return rule.steps && isWithin(today, window) ? { rule: rule.id, until: window.to } : [];
     }),
     nextRewards: next.paid,

@@ -19,6 +19,7 @@ export const SIGNS: Partial<Record<Look, IconName>> = {
   excused: 'dash',
   rest: 'moon',
   missed: 'cross',
+  off: 'closed',
 };
 
 export function lookOf({ day, mark }: CalendarDay, { joined }: Snapshot): Look {

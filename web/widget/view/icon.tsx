@@ -8,6 +8,7 @@ const SHAPES = {
   check: 'M5 12.5l4.5 4.5L19 7.5',
   chest: 'M4 11v8h16v-8M4 11V9a4 4 0 0 1 4-4h8a4 4 0 0 1 4 4v2zM10.5 11v3h3v-3',
   clock: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M12 7.5V12l3 2',
+  closed: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M6 18 18 6',
   cross: 'M7 7l10 10M17 7 7 17',
   dash: 'M6 12h12',
   flag: 'M6 21V4M6 5h12l-3 4 3 4H6',

@@ -7,7 +7,7 @@ import { Icon } from './icon.js';
 import type { ViewProps } from './view-props.js';
 
 const MARKS_IN_RUNS = ['checked', 'made_up', 'frozen', 'excused'] as const;
-const MARKS_IN_LEGEND = [...MARKS_IN_RUNS, 'rest', 'missed'] as const;
+const MARKS_IN_LEGEND = [...MARKS_IN_RUNS, 'rest', 'missed', 'off'] as const;
 
 function isInRun(day: CalendarDay | undefined): boolean {
   return MARKS_IN_RUNS.some((mark) => mark === day?.mark);
