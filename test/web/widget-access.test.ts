@@ -101,16 +101,16 @@ inBrowser("the widget's accessibility", () => {
     expect(await hasFocus(day(10, name === 'Confirm' ? 'made_up' : 'missed'))).toBe(true);
   });
 
-  test('axe finds nothing serious in the card or the dialog, and Chinese leaves no English', async () => {
+  test('axe finds nothing in the card or the dialog, and Chinese leaves no English', async () => {
     const { page, element, button, day, confirm, refresh, shows, text } = await embed(everything(50));
     await button.click();
     await shows('From your chest');
     await element.evaluate((calendar) => Promise.all(calendar.shadowRoot.getAnimations().map((one) => one.finished)));
-    expect(await axeViolations(page)).toEqual([]);
+    expect(await axeViolations(page, 'daybit-calendar')).toEqual([]);
     await day(10).click();
     await confirm.click({ trial: true });
     await element.evaluate((calendar) => Promise.all(calendar.shadowRoot.getAnimations().map((one) => one.finished)));
-    expect(await axeViolations(page)).toEqual([]);
+    expect(await axeViolations(page, 'daybit-calendar')).toEqual([]);
 
     await element.evaluate((calendar) => {
       calendar.assetNames = { aVeryLongNameForOneAsset: '金币' };

@@ -2,6 +2,7 @@
 import type {
   Amounts,
   Calendar,
+  GuaranteeOffer,
   History,
   ItemOffer,
   LedgerPage,
@@ -11,6 +12,7 @@ import type {
   TaskOffer,
   WriteResult,
 } from '../../../src/index.js';
+
 import { ApiError, type Call, path, send } from '../../shared/http.js';
 import type { Order } from './attempt.js';
 import { type Credential, type SignIn, TIMEOUT_MS } from './sign-in.js';
@@ -83,6 +85,10 @@ export class Client {
 
   calendar(month: string): Promise<Calendar> {
     return this.#sendForUser('/calendar', { query: { month } });
+  }
+
+  guarantees(): Promise<GuaranteeOffer[]> {
+    return this.#sendForUser('/guarantees');
   }
 
   history(): Promise<History> {

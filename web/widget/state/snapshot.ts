@@ -1,5 +1,5 @@
 // All that the card shows of a user, read together so that its parts agree.
-import type { Calendar, CalendarDay, ProgramRules, Status, WriteResult } from '../../../src/index.js';
+import type { Calendar, CalendarDay, GuaranteeOffer, ProgramRules, Status, WriteResult } from '../../../src/index.js';
 import { monthOf } from '../../shared/days.js';
 import { entriesOf } from './attempt.js';
 import type { Client } from './client.js';
@@ -13,6 +13,8 @@ export interface Snapshot {
   /** The calendar's days before this one are before the user joined. Null if they all are. */
   joined: string | null;
   isRestDay: boolean;
+  /** The status does not know what is in stock. Empty if no guaranteed prize has a limit. */
+  guarantees: GuaranteeOffer[];
 }
 
 export function counts({ mark }: CalendarDay): boolean {
@@ -33,10 +35,14 @@ export async function readSnapshot(
   earlier: Snapshot | undefined,
 ): Promise<Snapshot> {
   const [status, { rules }, { can }] = await Promise.all([client.status(), client.program(), client.credential()]);
-  const calendar = await client.calendar(month ?? monthOf(status.today));
+  const prizes = Object.values(rules.pools ?? {}).flatMap((pool) => pool.prizes);
+  const [calendar, guarantees] = await Promise.all([
+    client.calendar(month ?? monthOf(status.today)),
+    prizes.some(({ guaranteedBy, stock }) => guaranteedBy && stock) ? client.guarantees() : [],
+  ]);
   const today = calendar.days.find(({ day }) => day === status.today);
   const isRestDay = today ? today.mark === 'rest' : earlier?.status.today === status.today && earlier.isRestDay;
-  return { status, rules, can, calendar, joined: await joinedAsOf(calendar, status, client), isRestDay };
+  return { status, rules, can, calendar, joined: await joinedAsOf(calendar, status, client), isRestDay, guarantees };
 }
 
 /** Shows a write's answer at once, so that the card is right even if the next read fails. */

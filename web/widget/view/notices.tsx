@@ -1,8 +1,8 @@
-// What the user should know ahead of time: a rest day, a campaign's dates, and what will expire or be withheld.
+// What the user should know ahead of time: a rest day, a campaign's dates, a guaranteed prize, and what will expire or be withheld.
 import type { VNode } from 'preact';
 import { addDays } from '../../shared/days.js';
 import { sumByAsset } from '../../shared/words.js';
-import type { Snapshot } from '../state/snapshot.js';
+import { isRunning, type Snapshot } from '../state/snapshot.js';
 import { Expiring } from './expiring.js';
 import { Icon, type IconName } from './icon.js';
 import type { ViewProps } from './view-props.js';
@@ -33,6 +33,26 @@ function campaign({ status: { today }, rules: { starts, ends } }: Snapshot, { t,
   return flag(t(`The last day is ${dated(ends)}.`, `活动截至${dated(ends)}`));
 }
 
+function guarantees(snapshot: Snapshot, { t, asset, prize: nameOf }: Wording): Notice[] {
+  const { status, rules } = snapshot;
+  if (status.blocked || !isRunning(snapshot)) return [];
+  return status.guarantees.flatMap(({ pool, prize, within }) => {
+    const offer = snapshot.guarantees.find((one) => one.pool === pool);
+    // A count that has risen since the stock was read follows a win, which may have been the last that is allowed.
+    if (offer && offer.left !== null && (offer.left === 0 || within > offer.within)) return [];
+    const { total, perDay } = rules.pools?.[pool]?.prizes.find(({ id }) => id === prize)?.stock ?? {};
+    const [name, from] = [nameOf(prize), asset(pool, 1)];
+    const promise =
+      within === 1
+        ? t(`Guaranteed in your next ${from}: ${name}`, `${from}下一次必得${name}`)
+        : t(`Guaranteed within ${within} ${from} draws: ${name}`, `${from}最多再抽 ${within} 次，必得${name}`);
+    return {
+      icon: 'chest',
+      text: promise + ((total ?? perDay) ? t(', while stock lasts.', '（送完即止）') : t('.', '')),
+    };
+  });
+}
+
 /** Tells what will be withheld to repay a debt. Without it, the card would promise more than a check-in pays. */
 function debts({ status }: Snapshot, { t, amounts }: Wording): Notice[] {
   const owed = amounts(sumByAsset(status.overpaid));
@@ -41,7 +61,7 @@ function debts({ status }: Snapshot, { t, amounts }: Wording): Notice[] {
 }
 
 export function Notices({ snapshot, wording }: ViewProps): VNode | null {
-  const notices = [restDay, campaign, debts].flatMap((noticesOf) => noticesOf(snapshot, wording));
+  const notices = [restDay, campaign, guarantees, debts].flatMap((noticesOf) => noticesOf(snapshot, wording));
   const { status } = snapshot;
   const soon = status.expiring.filter(({ lastDay }) => lastDay <= addDays(status.today, SOON_DAYS));
   if (notices.length + soon.length === 0) return null;
