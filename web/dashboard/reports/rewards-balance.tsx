@@ -6,7 +6,7 @@ import { Chart } from '../parts/chart.js';
 import { CsvButton } from '../parts/download.js';
 import { type Figure, Figures, Panel, Table } from '../parts/panel.js';
 import { t } from '../preferences.js';
-import { type Books, movements, soFar, totalOf } from './rewards-movements.js';
+import { type Books, movements, totalOf } from './rewards-movements.js';
 
 /** A line of the sum. Its bar reaches from the balance before it to the one after. */
 interface Line {
@@ -20,6 +20,11 @@ interface Line {
 
 const openingName = (): string => t('Opening', '期初结余');
 const closingName = (): string => t('Closing', '期末结余');
+
+/** Marks the name of a figure that can still change. */
+function soFar(name: string, isUnfinished: boolean): string {
+  return isUnfinished ? t(`${name} (so far)`, `${name}（截至目前）`) : name;
+}
 
 /** Where another program's wallet holds the asset, there is no balance, so the sum is only the change. */
 function linesOf({ rows, isUnfinished }: Books): { opening?: Line; moved: Line[]; result: Line } {
@@ -124,7 +129,7 @@ export function Periods({ books: { asset, rows } }: { books: Books }): VNode {
           ]}
           numbersFrom={1}
           rows={rows.toReversed().map((row) => [
-            soFar(row.period, !row.complete),
+            row.complete ? row.period : t(`${row.period} (so far)`, `${row.period}（未结束）`),
             ...between(
               count(row.opening ?? 0),
               movements().map(({ id, sign }) => signed(sign * row[id])),

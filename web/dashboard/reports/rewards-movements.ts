@@ -37,8 +37,3 @@ export interface Books {
 export function totalOf(rows: readonly RewardsRow[], id: Movement['id']): number {
   return sum(rows.map((row) => row[id]));
 }
-
-/** Marks the name of a figure that can still change. */
-export function soFar(name: string, isUnfinished: boolean): string {
-  return isUnfinished ? t(`${name} (so far)`, `${name}（截至目前）`) : name;
-}

@@ -63,7 +63,7 @@ export function Payers({ books, rules }: { books: Books; rules: ProgramRules[] }
     >
       <Table
         label={title}
-        head={[t('Source', '来源'), t('Kind', '类型'), t('Issued', '发放'), t('Share', '占比')]}
+        head={[t('Paid by', '来源'), t('Kind', '类型'), t('Issued', '发放'), t('Share', '占比')]}
         numbersFrom={2}
         rows={withTotal(parts, (part) => [
           part.id ?? t('The rest', '其他'),
