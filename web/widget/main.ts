@@ -12,6 +12,7 @@ class CalendarElement extends BaseElement {
 const ELEMENTS = {
   'daybit-calendar': CalendarElement,
   'daybit-tasks': pointsElement('tasks'),
+  'daybit-shop': pointsElement('shop'),
   'daybit-statement': pointsElement('statement'),
 };
 

@@ -46,7 +46,7 @@ export abstract class Writer<Known extends WriteState = WriteState> {
     } catch (error) {
       if (!isWanted()) return;
       this.#set({ offer: undefined, pricing: undefined, attempt: unlessSettled(store.state.attempt) });
-      store.fail('tapError', asApiError(error));
+      this.failTap(asApiError(error));
     }
   }
 
@@ -89,8 +89,8 @@ export abstract class Writer<Known extends WriteState = WriteState> {
     const lateness = setTimeout(() => this.#doubt(attempt), LATE_MS);
     const sendOnce = (): Promise<WriteResult> =>
       this.client.write(write, { maxCost: write.maxCost }, attempt.key).catch((error) => {
-        // Daybit looks a key up before it asks the rules, so an order that they no longer know was never recorded.
-        mayBeStored = error.code !== 'invalid_input' && (mayBeStored || mayHaveBeenStored(error));
+        // Daybit looks a key up before it asks the rules, so an item that they no longer have was never bought.
+        mayBeStored = error.code !== 'not_found' && (mayBeStored || mayHaveBeenStored(error));
         if (mayBeStored) this.#doubt(attempt);
         throw error;
       });
@@ -113,6 +113,10 @@ export abstract class Writer<Known extends WriteState = WriteState> {
       attempt.key,
     );
     if (result.replayed) await this.#answer(attempt, result);
+  }
+
+  protected failTap(error: ApiError): void {
+    this.store.fail('tapError', error);
   }
 
   #set(changes: WriteState): void {
@@ -162,7 +166,7 @@ export abstract class Writer<Known extends WriteState = WriteState> {
     const stage = this.#stageOf(attempt);
     if (stage !== 'sending' && stage !== 'retrying') return;
     this.#set({ attempt: mayBeStored ? { ...attempt, stage: 'unsure' } : undefined, offer: undefined });
-    if (!mayBeStored) return this.store.fail('tapError', error);
+    if (!mayBeStored) return this.failTap(error);
     this.store.emit('error', { code: error.code, message: error.message });
     await this.#read();
   }
