@@ -12,6 +12,7 @@ export type { Span } from './analytics/span.js';
 export type * from './api.js';
 export type { BoardId } from './boards/find-board.js';
 export type { Leaderboard } from './boards/leaderboard.js';
+export type { BoardInfo } from './boards/list-boards.js';
 export type { Rank, UserRank } from './boards/rank.js';
 export type { EntryPage, UserEntry } from './books/entries.js';
 export type { RewardsQuery, RewardsRow } from './books/rewards-report.js';

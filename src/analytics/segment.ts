@@ -80,7 +80,7 @@ named(
   'Segment',
   z.union(Object.values(KINDS)).meta({
     description:
-      'A set of users. `active` and `firstSeen` take `from` and `to`, or `on` a day, week or month. A day can be `today`, `yesterday` or `-7d`.',
+      'A set of users. `active` and `firstSeen` take `from` and `to`, or `on` a day, week or month. A day can be `today`, `yesterday` or `-7d`, and `on` also `this_week`, `last_week`, `this_month` or `last_month`.',
     example: { active: 'daily', on: '2026-03' },
   }),
 );

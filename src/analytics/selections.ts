@@ -72,7 +72,7 @@ export function inSource(name: string, kind: Sets['kind'], span: Span, atLeast =
     reachesOthers: false,
     async lookUp(lookup) {
       const source = await lookup.parts.store.catalogs.source(name);
-      const asked = rangeOfSpan(span, todayIn(source, lookup.nowMs));
+      const asked = rangeOfSpan(span, todayIn(source, lookup.nowMs), source.rules.schedule.weekStart);
       const range = { from: asked.from, to: earlier(asked.to, plus(todayIn(source, lookup.nowMs), DAYS_AHEAD)) };
       lookup.days += Math.max(0, range.to - range.from + 1);
       if (lookup.days > limits.segmentDays)

@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { type BoardId, findBoard } from '../boards/find-board.js';
 import { leaderboardOf, leaderboardShape } from '../boards/leaderboard.js';
+import { boardInfoShape, boardsOf } from '../boards/list-boards.js';
 import { rankOf, userRankShape } from '../boards/rank.js';
 import { type UserId, wholeNumber } from '../input/fields.js';
 import { limits } from '../plumbing/limits.js';
@@ -54,6 +55,24 @@ export const boards = {
       answers: { 200: 'Null for a user without a score.' },
       access: { role: 'read', can: ['read', 'leaderboard'] },
       share: 'query',
+    },
+  }),
+
+  /** The boards that the program has today, with the periods that each can be asked for. */
+  leaderboards: operation({
+    scope: inProgram,
+    async run({ store }, { program }) {
+      // Another process may have only just changed the rules.
+      await store.catalogs.latest();
+      return boardsOf(await store.catalogs.source(program, 'program'), store.nowMs());
+    },
+    result: z.array(boardInfoShape),
+    http: {
+      method: 'GET',
+      path: `${PROGRAM_PATH}/leaderboards`,
+      summary: "A program's leaderboards",
+      answers: { 200: 'The built-in boards, and then those of its rules.' },
+      access: boardRoute.access,
     },
   }),
 

@@ -45,6 +45,8 @@ export const limits = {
   sentProgressRecords: 1000,
   /** Before the present week, on the `week` board. */
   earlierWeeks: 12,
+  /** How many months before the present one `leaderboards` lists. The `month` board answers for older ones too. */
+  listedEarlierMonths: 35,
   /** Of one `makeUpDays`. */
   makeUpDays: 366,
   remaindersPerRead: 100,

@@ -26,6 +26,43 @@ onStorages(ONE_PER_ENGINE, (storage) => {
   const scenario = scenariosOn(storage);
 
   scenario(
+    'a program lists the boards that it has, and the periods that they keep',
+    {},
+    async ({ daybit, p, clock }) => {
+      clock('2027-03-10');
+      const always = ['streak', 'week', 'month', 'longest', 'total'];
+      expect((await p.leaderboards()).map(({ id }) => id)).toEqual(always);
+      const boards = [...earners('month').boards, { id: 'xp', progress: true, per: 'week' }];
+      await daybit.programs.put('p', { weekGoal: 3, weekStart: 'sunday', places: true, goal: { amount: 5 }, boards });
+      const [, week, month, , , ...added] = await p.leaderboards();
+      const days = (from, to) => ({ from: `2027-${from}`, to: `2027-${to}` });
+      expect(added).toEqual([
+        { id: 'week_streak', unit: 'weeks', asset: null, per: 'total', periods: [] },
+        { id: 'today', unit: 'place', asset: null, per: 'day', periods: [days('03-10', '03-10')] },
+        {
+          id: 'earners',
+          unit: 'asset',
+          asset: 'points',
+          per: 'month',
+          periods: [days('03-01', '03-31'), days('02-01', '02-28')],
+        },
+        {
+          id: 'xp',
+          unit: 'progress',
+          asset: null,
+          per: 'week',
+          periods: [days('03-07', '03-13'), days('02-28', '03-06')],
+        },
+      ]);
+      expect([week.periods.at(-1).from, month.periods.at(-1).from]).toEqual(['2026-12-13', '2024-04-01']);
+      await daybit.flush();
+      expect((await p.leaderboard('week', { week: '2026-12-13' })).total).toBe(0);
+      await expect(p.leaderboard('week', { week: '2026-12-12' })).rejects.toThrow(/no longer kept/);
+      await expect(daybit.program('gone').leaderboards()).rejects.toMatchObject({ code: 'not_found' });
+    },
+  );
+
+  scenario(
     'a board of amounts has pages, ranks and its period before',
     earners('week'),
     async ({ daybit, p, clock }) => {

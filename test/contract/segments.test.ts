@@ -25,6 +25,22 @@ function meter() {
 const enrich = (p, users) => Promise.all(users.map((user) => p.grant(user, { points: 100 })));
 
 onStorages(ONE_PER_ENGINE, (storage) => {
+  test("a relative week or month goes by its source's own today and first day of the week", async () => {
+    const { daybit, p, clock } = await stage(storage, { weekStart: 'sunday' });
+    clock('2027-03-10');
+    const rows = rowsFor({ feb: ['2027-02-28'], sat: ['2027-03-06'], sun: ['2027-03-07'], mon: ['2027-03-08'] });
+    await Promise.all([p.importDays(rows), daybit.importEvents('login', rows)]);
+    await daybit.flush();
+    const active = (source, on) => usersOf(daybit, { active: source, on });
+    expect(await active('p', 'this_week')).toEqual(['mon', 'sun']);
+    expect(await active('p', 'last_week')).toEqual(['feb', 'sat']);
+    expect(await active('login', 'this_week')).toEqual(['mon']);
+    expect(await active('p', 'this_month')).toEqual(['mon', 'sat', 'sun']);
+    expect(await usersOf(daybit, { firstSeen: 'p', on: 'last_month' })).toEqual(['feb']);
+    clock('2027-03-14');
+    expect([await active('p', 'this_week'), await active('p', 'last_week')]).toEqual([[], ['mon', 'sun']]);
+  });
+
   test("a relative day goes by its source's own today, also on a later page", async () => {
     const { daybit, p, clock } = await stage(storage, { timeZone: 'Asia/Shanghai' });
     clock('2027-03-10T17:00Z');
@@ -210,6 +226,7 @@ test('a faulty segment is refused by its field, before any account is read', asy
     [{ balance: 'p' }, /^segment.and\[1\].asset is missing/],
     [{ streak: 'p', on: 'today' }, /has no key "on"/],
     [{ active: 'p', on: 'tomorrow' }, /^segment.and\[1\].on must be .* or -7d/],
+    [{ active: 'p', from: 'this_week', to: 'today' }, /^segment.and\[1\].from must be .* or -7d/],
     [{ active: 'p', from: '7d', to: 'today' }, /^segment.and\[1\].from must be .* or -7d/],
     [{ active: 'p', from: 'today', to: '-1d' }, /^from \(2026-01-01\) is after to \(2025-12-31\)/],
     [{ active: 'p', from: '-30000d', to: 'today' }, /^from \(-30000d\) is before 1970/],

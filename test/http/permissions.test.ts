@@ -51,6 +51,7 @@ const expected = {
   ledger: [`${READ} +read`, `GET ${U}/ledger`],
   statement: [`${READ} +read`, `GET ${U}/statement?asset=points`],
   rank: [`${READ} +read +leaderboard`, `GET ${U}/ranks/total`],
+  leaderboards: [`${READ} +leaderboard`, 'GET /v1/programs/p/leaderboards'],
   leaderboard: [`${READ} +leaderboard`, 'GET /v1/programs/p/leaderboards/total'],
   leaderboardAmong: [`${READ} +leaderboard`, 'POST /v1/programs/p/leaderboards/total', { among: ['mei'] }],
   atRisk: [READ, 'GET /v1/programs/p/at-risk?withinHours=24'],
