@@ -8,21 +8,23 @@ import { KeysPage } from './admin/keys.js';
 import { SubscribersPage } from './admin/subscribers.js';
 import { api, keyInLink, signOut, storedKey } from './api.js';
 import { type Caller, CallerContext, CatalogContext, readCatalog } from './catalog.js';
-import { listed } from './format.js';
 import { useLoad } from './load.js';
+import { DamagedLink } from './parts/damaged-link.js';
 import { Empty, Failure, Loaded, Loading, NeedsRole, Notice, useMay } from './parts/states.js';
 import { language, operator, setOperator, t, theme } from './preferences.js';
 import { hasUnsavedEdits } from './programs/edits.js';
 import { ProgramsPage } from './programs/page.js';
 import { useRedraw } from './redraw.js';
+import { DropOffPage } from './reports/drop-off.js';
 import { FrequencyPage } from './reports/frequency.js';
+import { FunnelPage } from './reports/funnel.js';
 import { LeaderboardsPage } from './reports/leaderboards.js';
 import { LifecyclePage } from './reports/lifecycle.js';
 import { OverviewPage } from './reports/overview.js';
 import { RetentionPage } from './reports/retention.js';
 import { RewardsPage } from './reports/rewards.js';
 import { SegmentsPage } from './reports/segments.js';
-import { currentPage, damagedParams, link, setParams } from './route.js';
+import { currentPage, DamagedParam, damagedParams, link, param } from './route.js';
 import { Brand, Preferences, SignIn } from './sign-in.js';
 import { UserPage } from './user/page.js';
 
@@ -31,6 +33,8 @@ interface Page {
   title: string;
   View(): VNode;
   startsGroup?: boolean;
+  /** It has figures, which the segment in the address does not narrow. */
+  ignoresSegment?: boolean;
   /** For a page about what all programs share: the role that it takes. */
   needs?: Role;
 }
@@ -41,32 +45,18 @@ function pages(): Page[] {
     { id: 'retention', title: t('Retention', '留存'), View: RetentionPage },
     { id: 'lifecycle', title: t('Lifecycle', '生命周期'), View: LifecyclePage },
     { id: 'frequency', title: t('Frequency', '活跃频次'), View: FrequencyPage },
+    { id: 'funnel', title: t('Funnel', '转化漏斗'), View: FunnelPage },
+    { id: 'drop-off', title: t('Drop-off', '断签分析'), View: DropOffPage },
     { id: 'segments', title: t('Segments', '用户分群'), View: SegmentsPage, startsGroup: true },
-    { id: 'leaderboards', title: t('Leaderboards', '排行榜'), View: LeaderboardsPage },
+    { id: 'leaderboards', title: t('Leaderboards', '排行榜'), View: LeaderboardsPage, ignoresSegment: true },
     { id: 'user', title: t('Users', '用户查询'), View: UserPage },
     { id: 'programs', title: t('Programs', '签到活动'), View: ProgramsPage, startsGroup: true },
-    { id: 'rewards', title: t('Rewards', '奖励账目'), View: RewardsPage },
+    { id: 'rewards', title: t('Rewards', '奖励账目'), View: RewardsPage, ignoresSegment: true },
     { id: 'health', title: t('Health', '运行状态'), View: HealthPage, startsGroup: true, needs: 'read' },
     { id: 'subscribers', title: t('Subscribers', '订阅方'), View: SubscribersPage, needs: 'admin' },
     { id: 'keys', title: t('Keys', '密钥'), View: KeysPage, needs: 'admin' },
     { id: 'audit', title: t('Audit', '审计'), View: AuditPage, needs: 'admin' },
   ];
-}
-
-function DamagedLink({ params }: { params: string[] }): VNode {
-  return (
-    <Notice tone="bad">
-      <b>
-        {t(
-          `This link is cut short or damaged, in: ${listed(params)}.`,
-          `链接不完整或已损坏，出错的部分：${listed(params)}。`,
-        )}
-      </b>
-      <button type="button" onClick={() => setParams(Object.fromEntries(params.map((name) => [name, undefined])))}>
-        {t('Open it without that', '忽略这部分并打开')}
-      </button>
-    </Notice>
-  );
 }
 
 function WithCatalog({ View }: Pick<Page, 'View'>): VNode {
@@ -93,6 +83,7 @@ function Content({ page }: { page: Page }): VNode {
   useLayoutEffect(() => error && clearError(), [location.hash]);
   const damaged = damagedParams();
   if (damaged.length > 0) return <DamagedLink params={damaged} />;
+  if (error instanceof DamagedParam) return <DamagedLink params={[error.param]} />;
   if (error) return <Failure error={error} retry={clearError} />;
   return (
     <Loaded load={caller}>
@@ -154,6 +145,11 @@ export function App(): VNode {
               '链接中的密钥无法使用，已保持原有登录。',
             )}
           </Notice>
+        )}
+        {page?.ignoresSegment && param('within') && (
+          <p class="quiet">
+            {t('This page counts all users. Your segment does not apply here.', '本页统计全部用户，不受分群条件影响。')}
+          </p>
         )}
         {page ? (
           <Content key={`${page.id} ${key}`} page={page} />

@@ -5,7 +5,7 @@ import type { ApiKey, RoomCount, Segment, SourceInfo } from '../../src/index.js'
 import { api, unlessForbidden } from './api.js';
 import { Mistake } from './errors.js';
 import { param } from './route.js';
-import { parseSegment, withDates } from './segment.js';
+import { parseSegment } from './segment.js';
 
 export type Caller = Pick<ApiKey, 'id' | 'role' | 'programs'>;
 
@@ -45,15 +45,13 @@ export function useSource(name: 'source' | 'program'): SourceInfo {
   if (!usual)
     throw new Mistake('There is no program. Make one under Programs.', '还没有任何签到活动，请先到“签到活动”页新建。');
   // A program that was picked on one page is the source of the next, and the other way round.
-  const carried = programs.find((program) => program.name === param(name === 'source' ? 'program' : 'source'));
-  const wanted = param(name) ?? (carried ?? usual).name;
+  const carried = param(name === 'source' ? 'program' : 'source');
+  const isEvent = sources.some((source) => source.name === carried && source.kind === 'event');
+  const wanted = param(name) ?? (isEvent ? undefined : carried) ?? usual.name;
   return sources.find((source) => source.name === wanted) ?? { ...usual, name: wanted };
 }
 
-/** The URL's segment, as of today. */
-export function useSegment(): Segment | undefined {
-  const { sources } = useCatalog();
-  const { today } = useSource('source');
-  const linked = parseSegment(param('within') ?? '');
-  return linked && withDates(linked, (source) => sources.find(({ name }) => name === source)?.today ?? today);
+/** The URL's segment. The server checks what `parseSegment` does not. */
+export function segmentInUrl(): Segment | undefined {
+  return parseSegment(param('within') ?? '') as Segment | undefined;
 }

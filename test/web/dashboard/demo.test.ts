@@ -11,6 +11,8 @@ const PAGES = {
   retention: '%',
   lifecycle: '-W',
   frequency: '%',
+  funnel: '%',
+  'drop-off': '%',
   'segments?within={"tag":"vip"}': 'demo-0',
   leaderboards: 'demo-0',
   'user?id=demo-you': 'Sorry for the outage',

@@ -1,3 +1,5 @@
+import { axeViolations } from '../browser.js';
+
 export const PHONE = { width: 360, height: 740 };
 
 /** What lies beyond the screen or the edge of its table. Only the menu and a heat map are meant to scroll sideways. */
@@ -12,4 +14,19 @@ export function cutOff(page) {
     });
     return [...scrolling, ...outside].map((element) => element.outerHTML.slice(0, 120));
   });
+}
+
+/** What axe finds in the open page, and then also what is cut off at 360 px in Chinese and dark, once `chinese` shows. */
+export async function troubleOnDeskAndPhone(page, chinese) {
+  const desk = page.viewportSize();
+  const onDesk = await axeViolations(page, 'main');
+  await page.setViewportSize(PHONE);
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await page.getByLabel('Language').selectOption('zh-CN');
+  await page.getByText(chinese).first().waitFor();
+  const onPhone = [...(await axeViolations(page, 'main')), ...(await cutOff(page))];
+  await page.locator('footer select:has([value="en"])').selectOption('en');
+  await page.emulateMedia({ colorScheme: 'light' });
+  await page.setViewportSize(desk);
+  return [...onDesk, ...onPhone];
 }

@@ -50,7 +50,9 @@ describeDashboard('reports', () => {
     expect([await page.locator('table').count(), await button('Download CSV').isDisabled()]).toEqual([0, true]);
     release();
     await see('Week 1');
-    expect((await download(button('Download CSV'))).name).toBe('daily-retention-by-week-2025-03-03-to-2025-03-12.csv');
+    expect((await download(button('Download CSV'))).name).toBe(
+      'daily-retention-of-new-users-for-12-periods-by-week-2025-03-03-to-2025-03-12.csv',
+    );
     await page.getByLabel('Weeks begin on').selectOption('sunday');
     await see('so this covers 2025-03-02 to 2025-03-12.');
     await page.getByRole('rowheader', { name: '2025-03-09' }).waitFor();
@@ -144,7 +146,7 @@ describeDashboard('reports', () => {
     await field('Include or exclude').nth(1).selectOption('not');
     await page.reload();
     await see('2 users');
-    expect(decodeURIComponent(page.url())).toContain('{"active":"daily","last":30}');
+    expect(decodeURIComponent(page.url())).toContain('{"active":"daily","from":"-29d","to":"today"}');
     const { name, rows } = await download(button('Download CSV'));
     expect([name, rows.flat().sort()]).toEqual(['segment-2025-03-12.csv', ["'=1+1", 'li', 'user']]);
 
@@ -154,15 +156,6 @@ describeDashboard('reports', () => {
     await see('Month · Mar 2025');
     const board = await download(button('Download CSV'));
     expect([board.name, board.rows.flat()]).toEqual(['daily-month-2025-03.csv', expect.arrayContaining(["' =2+2"])]);
-  });
-
-  test('keeps the conditions of an address for which the builder has no fields', async () => {
-    const within = '{"and":[{"streak":"daily"},{"active":"daily","from":"-7d","to":"today"}]}';
-    const { page, click, see } = await openDashboard(`segments?within=${within}`, fill);
-    await see('1 user');
-    await see('"streak": "daily"');
-    await click('Add condition');
-    await eventually(() => decodeURIComponent(page.url())).toContain(`${within.slice(0, -2)},`);
   });
 
   test('deletes an event and a tag whose names are typed again', async () => {

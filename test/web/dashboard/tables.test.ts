@@ -36,7 +36,7 @@ describeDashboard('tables and downloads', () => {
     expect(await focused()).toBe('Download CSV');
     await click('Download CSV');
     await failure.waitFor();
-    await field('Range').selectOption('7');
+    await field('Days').selectOption('Last 7 days');
     await failure.waitFor({ state: 'detached' });
   });
 });

@@ -30,6 +30,8 @@ interface ChartProps {
   series: Series[];
   /** The last point is a period that is not over. It is drawn dashed or pale. */
   unfinished?: boolean;
+  /** The readout begins at the first point instead of the last. */
+  readsFirst?: boolean;
   height?: number;
 }
 
@@ -134,7 +136,7 @@ export function Chart(props: ChartProps): VNode {
   }, [JSON.stringify(props)]);
 
   const last = labels.length - 1;
-  const index = Math.min(picked ?? last, last);
+  const index = Math.min(picked ?? (props.readsFirst ? 0 : last), last);
   const label = `${labels[index]}${unfinished && index === last ? t(' (so far)', '（未结束）') : ''}`;
   const onKeyDown = (event: KeyboardEvent): void => {
     const next = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: last }[event.key];

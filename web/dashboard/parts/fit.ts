@@ -18,7 +18,7 @@ function chooseLayout(box: HTMLElement): void {
 }
 
 /** The ref is for an empty element beside the table. Unlike their box, it changes size only when the room does. */
-export function useFit(): RefObject<HTMLDivElement> {
+export function useFit(): RefObject<HTMLDivElement | null> {
   const ruler = useRef<HTMLDivElement>(null);
   const refit = (): void => {
     if (ruler.current?.parentElement) chooseLayout(ruler.current.parentElement);

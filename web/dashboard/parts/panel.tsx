@@ -1,5 +1,6 @@
 // The boxes that pages are made of.
 import type { ComponentChildren, VNode } from 'preact';
+import { t } from '../preferences.js';
 import { link } from '../route.js';
 import { useFit } from './fit.js';
 import { Empty } from './states.js';
@@ -104,6 +105,11 @@ export function UserLink({ user, program }: { user: string; program?: string }):
       <bdi>{user}</bdi>
     </a>
   );
+}
+
+/** Follows a period that is not over. In a narrow table it takes a line of its own. */
+export function SoFar(): VNode {
+  return <span class="so-far">{t(' (so far)', '（未结束）')}</span>;
 }
 
 /** Text that somebody typed, which may be long. */

@@ -1,16 +1,15 @@
 // The source, range and segment that every report takes.
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { FrequencyQuery, PeriodUnit, ReportQuery, WeekStart } from '../../../src/index.js';
+import type { FrequencyQuery, PeriodUnit, ReportQuery, SourceInfo, WeekStart } from '../../../src/index.js';
 import { type DayRange, lastDays, WEEK_STARTS } from '../../shared/days.js';
 import { api } from '../api.js';
-import { useSegment, useSource } from '../catalog.js';
+import { segmentInUrl, useSource } from '../catalog.js';
 import { type Load, useLoad } from '../load.js';
-import { isNamedRange } from '../named-ranges.js';
 import { Select, SourceSelect, Tabs } from '../parts/fields.js';
 import { t } from '../preferences.js';
 import { choice, param, setParams } from '../route.js';
-import { rangeOf, type Span, SpanInput, wholePeriods } from './range.js';
+import { isNamedRange, rangeOf, type Span, SpanInput, wholePeriods } from './range.js';
 import { SegmentBuilder } from './segment-builder.js';
 
 export interface Filters {
@@ -27,12 +26,14 @@ function spanInUrl(usualDays: number, today: string): Span {
   return { from: from ?? lastDays(usualDays, to ?? today).from, to: to ?? today };
 }
 
-export function useFilters(usualDays: number, kind: 'source' | 'program' = 'source'): Filters {
-  const { name, today } = useSource(kind);
-  const within = useSegment();
+export function filtersOf({ name, today }: SourceInfo, usualDays: number): Filters {
   const span = spanInUrl(usualDays, today);
-  const query = { source: name, ...rangeOf(span, today), within: kind === 'source' ? within : undefined };
-  return { query, span, today };
+  return { query: { source: name, ...rangeOf(span, today), within: segmentInUrl() }, span, today };
+}
+
+export function useFilters(usualDays: number, kind: 'source' | 'program' = 'source'): Filters {
+  const filters = filtersOf(useSource(kind), usualDays);
+  return kind === 'source' ? filters : { ...filters, query: { ...filters.query, within: undefined } };
 }
 
 function weekStart(): WeekStart {
@@ -61,6 +62,16 @@ export function CoverageNote({ filters, by }: { filters: Filters; by: PeriodUnit
       {t(`Whole ${by}s are counted, so this covers `, `按整${by === 'week' ? '周' : '月'}统计，实际范围为 `)}
       <time>{from}</time> {t('to', '至')} <time>{to}</time>
       {t('.', '。')}
+    </p>
+  );
+}
+
+/** Says so if the figures take in today, and so can still change. */
+export function UnfinishedNote({ filters: { query, today } }: { filters: Filters }): VNode | null {
+  if (query.from > today || query.to < today) return null;
+  return (
+    <p class="quiet">
+      {t('Today is not over, so these are the figures so far.', '今天尚未结束，数据仅统计到目前为止。')}
     </p>
   );
 }
@@ -116,13 +127,20 @@ export function RangeFilter({ filters: { span, today } }: { filters: Filters }):
   return <SpanInput span={span} today={today} onChange={change} />;
 }
 
-export function ReportFilters({ filters, children }: { filters: Filters; children?: ComponentChildren }): VNode {
+interface ReportFiltersProps {
+  filters: Filters;
+  /** False for a report that picks its sources itself. */
+  picksSource?: boolean;
+  children?: ComponentChildren;
+}
+
+export function ReportFilters({ filters, picksSource = true, children }: ReportFiltersProps): VNode {
   const { within } = filters.query;
   const [isOpen, setOpen] = useState(within !== undefined);
   return (
     <>
       <div class="row filters">
-        <SourceSelect name="source" />
+        {picksSource && <SourceSelect name="source" />}
         <RangeFilter filters={filters} />
         {children}
         <button type="button" class={within ? 'on' : ''} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>

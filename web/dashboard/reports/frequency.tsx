@@ -7,7 +7,7 @@ import { CsvButton } from '../parts/download.js';
 import { Panel, Table } from '../parts/panel.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
-import { fileName, ReportFilters, useFilters, useReport } from './filters.js';
+import { fileName, ReportFilters, UnfinishedNote, useFilters, useReport } from './filters.js';
 
 function Distribution({ title, rows }: { title: string; rows: FrequencyRow[] }): VNode {
   const total = rows.reduce((sum, { users }) => sum + users, 0);
@@ -46,6 +46,7 @@ export function FrequencyPage(): VNode {
     <>
       <ReportFilters filters={filters} />
       <Panel title={title} actions={<CsvButton name={fileName(filters, 'frequency')} rows={csv} />}>
+        <UnfinishedNote filters={filters} />
         <Loaded load={load}>
           {(rows) =>
             rows.length > 0 ? (

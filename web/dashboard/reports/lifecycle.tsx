@@ -1,9 +1,9 @@
-import type { VNode } from 'preact';
+import { Fragment, type VNode } from 'preact';
 import type { LifecycleRow } from '../../../src/index.js';
 import { count, periodName } from '../format.js';
 import { Chart, colors } from '../parts/chart.js';
 import { CsvButton } from '../parts/download.js';
-import { Panel, Table } from '../parts/panel.js';
+import { Panel, SoFar, Table } from '../parts/panel.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { choice } from '../route.js';
@@ -58,12 +58,13 @@ export function LifecyclePage(): VNode {
                   label={title}
                   head={[t('Period', '周期'), ...stages.map(({ name }) => name)]}
                   numbersFrom={1}
-                  rows={rows
-                    .toReversed()
-                    .map((row) => [
-                      `${row.period}${row.complete ? '' : t(' (so far)', '（未结束）')}`,
-                      ...stages.map(({ id }) => count(row[id])),
-                    ])}
+                  rows={rows.toReversed().map((row) => [
+                    <Fragment key={row.period}>
+                      {row.period}
+                      {!row.complete && <SoFar />}
+                    </Fragment>,
+                    ...stages.map(({ id }) => count(row[id])),
+                  ])}
                 />
               </>
             ) : (

@@ -84,7 +84,7 @@ function Now({ query: { source, within }, online }: { query: FrequencyQuery; onl
             [
               kind === 'program' ? t('Check-ins today', '今日签到') : t('Active today', '今日活跃'),
               count(today),
-              t(`${count(yesterday)} yesterday`, `昨日 ${count(yesterday)}`),
+              t(`so far; ${count(yesterday)} yesterday`, `截至目前；昨日 ${count(yesterday)}`),
             ],
             onlineFigure(online),
             [t('Active in 7 days', '近 7 天活跃'), count(week), t('distinct users', '去重用户数')],

@@ -2,11 +2,22 @@
 import type { VNode } from 'preact';
 import type { PeriodUnit, WeekStart } from '../../../src/index.js';
 import { addDays, addMonths, type DayRange, daysIntoWeek, lastDays, monthOf } from '../../shared/days.js';
-import { isNamedRange, type NamedRange, namedRange } from '../named-ranges.js';
 import { DayInput, Select } from '../parts/fields.js';
 import { t } from '../preferences.js';
 
-const PRESET_DAYS = [7, 30, 90, 180, 365];
+export const PRESET_DAYS = [7, 30, 90, 180, 365];
+
+type NamedRange = 'this_month' | 'last_month';
+
+export function isNamedRange(text: unknown): text is NamedRange {
+  return text === 'this_month' || text === 'last_month';
+}
+
+function namedRange(name: NamedRange, today: string): DayRange {
+  const first = `${monthOf(today)}-01`;
+  if (name === 'this_month') return { from: first, to: today };
+  return { from: `${addMonths(monthOf(today), -1)}-01`, to: addDays(first, -1) };
+}
 
 export type Span = { last: number } | { on: NamedRange } | DayRange;
 

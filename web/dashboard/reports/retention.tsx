@@ -5,7 +5,7 @@ import type { Rows } from '../csv.js';
 import { count, percent } from '../format.js';
 import { CsvButton } from '../parts/download.js';
 import { Select } from '../parts/fields.js';
-import { Panel, Scroller } from '../parts/panel.js';
+import { Panel, Scroller, SoFar } from '../parts/panel.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { choice, param, setParams } from '../route.js';
@@ -18,10 +18,20 @@ function shade(share: number): { background: string } {
   return { background: `color-mix(in srgb, var(--heat) ${Math.round(4 + share * 58)}%, transparent)` };
 }
 
+/** Counts and then shares, so that the mean stands in the columns of what it is the mean of. */
 function csvOf({ cohorts, mean }: Retention): Rows {
+  const columns = (name: string): string[] => mean.map((_, n) => `${name}_${n}`);
+  const rounded = (share: number | null): number | null => (share === null ? null : Number(share.toFixed(6)));
   return [
-    ['cohort', 'size', 'complete_periods', ...mean.map((_, n) => `returned_${n}`)],
-    ...cohorts.map(({ period, size, completePeriods, returned }) => [period, size, completePeriods, ...returned]),
+    ['cohort', 'size', 'complete_periods', ...columns('returned'), ...columns('share')],
+    ...cohorts.map(({ period, size, completePeriods, returned }) => [
+      period,
+      size,
+      completePeriods,
+      ...returned,
+      ...returned.map((users) => (users === null || size === 0 ? null : rounded(users / size))),
+    ]),
+    ['mean', null, null, ...mean.map(() => null), ...mean.map(rounded)],
   ];
 }
 
@@ -58,7 +68,10 @@ function HeatMap({
           </tr>
           {cohorts.map(({ period, size, returned, completePeriods }) => (
             <tr key={period}>
-              <th scope="row">{period}</th>
+              <th scope="row">
+                {period}
+                {completePeriods === 0 && <SoFar />}
+              </th>
               <td>{count(size)}</td>
               {returned.map((users, n) => {
                 if (users === null || size === 0) return <td key={n} />;
@@ -93,6 +106,14 @@ export function RetentionPage(): VNode {
   const returnSource = param('returnSource') ?? query.source;
   const load = useReport<Retention>('retention', { ...query, ...periodsOf(by), cohort, mode, periods, returnSource });
   const names = new Set([returnSource, ...useCatalog().sources.map(({ name }) => name)]);
+  const report = [
+    `retention-of-${cohort === 'first' ? 'new' : 'active'}-users`,
+    returnSource !== query.source && `back-in-${returnSource}`,
+    mode === 'on_or_after' && 'then-or-later',
+    `for-${periods}-periods`,
+  ]
+    .filter(Boolean)
+    .join('-');
   const heading = (n: number): string =>
     ({ day: t(`Day ${n}`, `第 ${n} 天`), week: t(`Week ${n}`, `第 ${n} 周`), month: t(`Month ${n}`, `第 ${n} 月`) })[
       by
@@ -108,7 +129,7 @@ export function RetentionPage(): VNode {
           'Dashed cells are periods that are not over. The mean leaves them out.',
           '虚线格表示尚未结束的周期，不计入平均值。',
         )}
-        actions={<CsvButton name={fileName(filters, 'retention', by)} rows={load.data && csvOf(load.data)} />}
+        actions={<CsvButton name={fileName(filters, report, by)} rows={load.data && csvOf(load.data)} />}
       >
         <div class="row">
           <Select

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Segment, UserPage } from '../../../src/index.js';
 import { api, pagesOf } from '../api.js';
-import { useSegment, useSource } from '../catalog.js';
+import { segmentInUrl, useSource } from '../catalog.js';
 import type { Rows } from '../csv.js';
 import { count } from '../format.js';
 import { useLoad } from '../load.js';
@@ -72,7 +72,7 @@ function Members({ segment }: { segment: Segment }): VNode {
 }
 
 export function SegmentsPage(): VNode {
-  const segment = useSegment();
+  const segment = segmentInUrl();
   return (
     <>
       <Panel
