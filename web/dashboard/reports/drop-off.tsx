@@ -22,7 +22,7 @@ export function DropOffPage(): VNode {
     ['day', 'reached', 'open', 'lost'],
     ...stages.map(({ reached, open, lost }, index) => [index + 1, reached, open, lost]),
   ];
-  const title = t('On which day runs end', '连续活跃在第几天中断');
+  const title = t('How far runs of active days get', '连续活跃在第几天中断');
   return (
     <>
       <ReportFilters filters={filters}>

@@ -30,9 +30,11 @@ export function Places({ board: { entries, total }, program, unit }: PlacesProps
       {label}
     </button>
   );
+  const best = entries[0]?.score ?? 1;
   const scoreBar = (score: number): VNode => (
     <span class="score">
-      <i style={{ width: `${(score / (entries[0]?.score ?? score)) * 80}%` }} /> {count(score)}
+      <i style={{ width: `${(score / best) * 70}%` }} />
+      <span style={{ minWidth: `${count(best).length}ch` }}>{count(score)}</span>
     </span>
   );
   return (

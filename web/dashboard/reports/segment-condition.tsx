@@ -158,8 +158,8 @@ export function Condition({ segment, programs, onChange }: FieldsProps & { progr
           <Bounds segment={segment} onChange={onChange} />
           <span class="quiet">
             {t(
-              'Up to a minute old. For users with none, pick “Is not”.',
-              '数据最多延迟一分钟。要找为 0 的用户，请选“排除”。',
+              'Up to a minute old. For 0, pick “Is not” and leave both numbers empty.',
+              '数据最多延迟一分钟。要找为 0 的用户，请选“排除”并将两个数字留空。',
             )}
           </span>
         </>

@@ -53,7 +53,11 @@ export function StageFigures({ stages, started }: { stages: Stage[]; started: st
       open > 0 ? t(`${least} so far, ${most} at most`, `目前 ${least}，最高 ${most}`) : least,
     ],
     [t('Still have time', '仍有时间'), count(open), t('not counted as lost', '不计入流失')],
-    [t('Lost', '已流失'), count(lost), lost > 0 ? t(`most after ${worst.name}`, `“${worst.name}”之后最多`) : undefined],
+    [
+      t('Lost', '已流失'),
+      count(lost),
+      lost > 0 ? t(`most after “${worst.name}”`, `“${worst.name}”之后最多`) : undefined,
+    ],
   ];
   return <Figures items={items} />;
 }
