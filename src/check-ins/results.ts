@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 import { dayText, instantText, named, object, text, whole } from '../input/shapes.js';
-import { type NeverPays, neverPaysShape } from '../rules/program/never-pays.js';
+import { neverPaysShape } from '../rules/program/never-pays.js';
 import { type ProgramRules, programRulesField } from '../rules/program/written.js';
 import { rewardShape } from '../rules/results.js';
 
@@ -23,10 +23,16 @@ export interface ProgramInfo extends z.infer<typeof programShape> {}
 export const programVersionShape = programShape.omit({ id: true }).extend({ actor: text.nullable() });
 export interface ProgramVersion extends z.infer<typeof programVersionShape> {}
 
-export interface SavedProgram extends ProgramInfo {
+export const savedProgramShape = programShape.extend({
   /** Only after a dry run. */
-  neverPays?: NeverPays[];
-}
+  neverPays: z.array(neverPaysShape).optional().describe('Only after a dry run: what these rules can never pay.'),
+  /** Only after a dry run: the tasks whose counts would start again, and the boards that would start empty. */
+  restarts: z
+    .array(object({ kind: z.enum(['task', 'board']), id: text }))
+    .optional()
+    .describe('Only after a dry run: the tasks whose counts would start again, and the boards that would start empty.'),
+});
+export interface SavedProgram extends z.infer<typeof savedProgramShape> {}
 
 export const previewDayShape = object({
   day: dayText,

@@ -47,6 +47,21 @@ async function nextVersion(queries: Queries, catalog: Catalog, id: string): Prom
   return (catalog.sources.get(id)?.version ?? (await readDeletedVersion(queries, id))) + 1;
 }
 
+/** The tasks and boards that would not have what the program's users have done so far. */
+function restartsOf(catalog: Catalog, id: string, rules: ProgramRules): SavedProgram['restarts'] {
+  const source = catalog.sources.get(id);
+  const present = source && catalog.written.get(source.id);
+  if (!present) return [];
+  const { history, version } = present;
+  const rounds = new Map(history.tasks?.map(([task, , , round]) => [task, round]));
+  const tasks = idHistoryAfter(history, rules).tasks.filter(([task, , , round]) => round > (rounds.get(task) ?? 0));
+  const boards = boardHistoryAfter(history.boards, rules, version + 1).boards.filter(({ since }) => since > version);
+  return [
+    ...tasks.map(([task]) => ({ kind: 'task' as const, id: task })),
+    ...boards.map((board) => ({ kind: 'board' as const, id: board.id })),
+  ];
+}
+
 /** Stores the next version of a program. The catalog must be one that `change` gave. */
 async function save(
   tx: Transaction,
@@ -88,7 +103,7 @@ export async function saveProgram(
   if (dryRun) {
     if (!same) await checkChange(reads, latest, id, rules);
     const next = same ?? { version: await nextVersion(reads, latest, id), rules, createdMs: nowMs() };
-    return { ...infoOf(id, next), neverPays: neverPaysOf(latest, rules, id) };
+    return { ...infoOf(id, next), neverPays: neverPaysOf(latest, rules, id), restarts: restartsOf(latest, id, rules) };
   }
   if (same) return infoOf(id, same);
 

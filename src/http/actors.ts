@@ -1,13 +1,12 @@
 // Who did it. A request acts as its key, and may add the name of a person. A user token has no actor, and sees none.
 
 import { type Caller, demandKeyFor } from '../access/permissions.js';
-import { lineField, strict } from '../input/fields.js';
+import { lineField } from '../input/fields.js';
 import { limits } from '../plumbing/limits.js';
 
 export const actor = lineField(limits.labelCharacters)
   .optional()
   .describe("Who is doing this. It is kept after the key's label or id. A user token cannot give it.");
-export const actorQuery = strict({ actor });
 
 /** The options with the actor that the library is to keep. */
 export function asActor<Options extends { actor?: string }>(caller: Caller, options: Options): Options {

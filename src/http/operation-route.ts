@@ -34,7 +34,7 @@ const FROM_TEXT: Record<string, (text: string) => unknown> = {
   boolean: (text) => (text === 'true' ? true : text === 'false' ? false : text),
 };
 
-function queryOf(fields: Fields): z.ZodType<Input> {
+export function queryOf<Shape extends Fields>(fields: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
   const converters = Object.entries(fields).flatMap(([name, field]) => {
     const { type } = z.toJSONSchema(field, { io: 'input', unrepresentable: 'any' });
     const convert = FROM_TEXT[type === 'number' ? 'integer' : String(type)];
@@ -43,7 +43,7 @@ function queryOf(fields: Fields): z.ZodType<Input> {
   return z.preprocess((query: Input) => {
     for (const { name, convert } of converters) if (typeof query[name] === 'string') query[name] = convert(query[name]);
     return query;
-  }, strict(fields));
+  }, strict(fields)) as z.ZodType<z.output<z.ZodObject<Shape>>>;
 }
 
 /** The fields that a request gives in its query or its body. */

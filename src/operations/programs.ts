@@ -19,7 +19,7 @@ export const programs = {
   /**
    * Creates a program, or changes its rules from now on. The same rules again make no new version. With `ifVersion`
    * (0 for a new program), any other present version is the error `version_conflict`. `dryRun` checks all that
-   * saving would, lists what can never pay, and stores nothing.
+   * saving would, lists what can never pay and what would start again, and stores nothing.
    */
   put: operation({
     input: {

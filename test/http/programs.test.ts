@@ -20,6 +20,35 @@ test('a preview lists what can never pay, and an estimate can be for a new progr
   });
 });
 
+test('a dry run of a PUT says what can never pay and what would start again, and stores nothing', async () => {
+  const task = (id, per) => ({ id, give: { points: 1 }, per });
+  const board = (id, per) => ({ id, asset: 'points', per });
+  const { call, daybit } = await serve({ rules: { tasks: [task('away', 'day')] } });
+  const tasks = [task('kept', 'day')];
+  const saved = await daybit.programs.put('p', { tasks, boards: [board('same', 'week'), board('other', 'week')] });
+  const rules = {
+    tasks: [...tasks, task('away', 'week'), task('added', 'week')],
+    items: [{ id: 'mug', cost: {}, stock: { total: 0 } }],
+    boards: [board('same', 'week'), board('other', 'month'), board('added', 'week')],
+  };
+  const tried = await call('PUT /v1/programs/p?dryRun=true', rules);
+  expect([tried.status, tried.headers.get('etag')]).toEqual([200, null]);
+  expect(tried.body).toMatchObject({
+    version: saved.version + 1,
+    neverPays: [{ id: 'mug', reason: 'no_stock' }],
+    restarts: [
+      { kind: 'task', id: 'away' },
+      { kind: 'board', id: 'other' },
+      { kind: 'board', id: 'added' },
+    ],
+  });
+  expect(await call('PUT /v1/programs/q?dryRun=true', rules)).toMatchObject({ status: 200, body: { restarts: [] } });
+  expect((await call('PUT /v1/programs/p?dryRun=true', rules, { headers: { 'if-match': '"1"' } })).status).toBe(412);
+  expect((await call('PUT /v1/programs/p?dryRun=yes', rules)).status).toBe(400);
+  expect(await daybit.programs.get('p')).toEqual(saved);
+  expect((await call('GET /v1/programs/q')).status).toBe(404);
+});
+
 test('at-risk is about weeks with a weekGoal, and about days when asked', async () => {
   const { call, tap, clock } = await serve({ rules: { weekGoal: 1 } });
   await tap('weekly', '2027-03-01');

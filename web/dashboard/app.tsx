@@ -6,13 +6,13 @@ import { AuditPage } from './admin/audit.js';
 import { HealthPage } from './admin/health.js';
 import { KeysPage } from './admin/keys.js';
 import { SubscribersPage } from './admin/subscribers.js';
-import { api, keyInLink, signOut, storedKey } from './api.js';
+import { api, keyInLink, storedKey } from './api.js';
 import { type Caller, CallerContext, CatalogContext, readCatalog } from './catalog.js';
 import { useLoad } from './load.js';
 import { DamagedLink } from './parts/damaged-link.js';
 import { Empty, Failure, Loaded, Loading, NeedsRole, Notice, useMay } from './parts/states.js';
 import { language, operator, setOperator, t, theme } from './preferences.js';
-import { hasUnsavedEdits } from './programs/edits.js';
+import { discardAll, hasUnsavedEdits } from './programs/edits.js';
 import { ProgramsPage } from './programs/page.js';
 import { useRedraw } from './redraw.js';
 import { DropOffPage } from './reports/drop-off.js';
@@ -26,6 +26,7 @@ import { RewardsPage } from './reports/rewards.js';
 import { SegmentsPage } from './reports/segments.js';
 import { currentPage, DamagedParam, damagedParams, link, param } from './route.js';
 import { Brand, Preferences, SignIn } from './sign-in.js';
+import { SignOut } from './sign-out.js';
 import { UserPage } from './user/page.js';
 
 interface Page {
@@ -127,8 +128,10 @@ export function App(): VNode {
     document.querySelector('nav [aria-current="page"]')?.scrollIntoView({ inline: 'center', block: 'nearest' });
     scrollTo(0, 0);
   }, [page?.id]);
-  if (keyInLink.isChecking) return <Loading />;
   const key = storedKey();
+  // Whoever signs in next must not find, or save, what was typed under this key.
+  useLayoutEffect(() => discardAll, [key]);
+  if (keyInLink.isChecking) return <Loading />;
   if (!key) return <SignIn />;
   return (
     <div class="shell">
@@ -166,9 +169,7 @@ export function App(): VNode {
           onInput={(event) => setOperator(event.currentTarget.value)}
         />
         <Preferences />
-        <button type="button" onClick={signOut}>
-          {t('Sign out', '退出登录')}
-        </button>
+        <SignOut />
       </footer>
     </div>
   );

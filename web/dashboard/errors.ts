@@ -39,7 +39,11 @@ const WORDINGS: { [Code in IssueCode]: ((values: IssueValues[Code]) => string) |
   one_of: null,
   whole_number: ({ min, max }) =>
     t(`Give a whole number from ${min} to ${max}.`, `请填写 ${min} 到 ${max} 之间的整数。`),
-  factor: ({ max }) => t(`Give a number above 1 and up to ${max}.`, `请填写大于 1 且不超过 ${max} 的数。`),
+  factor: ({ max }) =>
+    t(
+      `Give a number above 1 and up to ${max}, with at most two decimals.`,
+      `请填写大于 1 且不超过 ${max} 的数，最多两位小数。`,
+    ),
   name: ({ max }) =>
     t(
       `A name has 1 to ${max} letters, digits, _, -, . or :, and no spaces.`,
@@ -144,7 +148,7 @@ const WORDINGS: { [Code in IssueCode]: ((values: IssueValues[Code]) => string) |
     t(`A subscriber has the name “${name}” already. Choose another.`, `已有名为“${name}”的订阅方，请换一个名称。`),
 };
 
-function wordingOf<Code extends IssueCode>({ code, values }: IssueOf<Code>): string | undefined {
+export function wordingOf<Code extends IssueCode>({ code, values }: IssueOf<Code>): string | undefined {
   return WORDINGS[code]?.(values);
 }
 

@@ -5,6 +5,7 @@ import './styles/layout.css';
 import './styles/forms.css';
 import './styles/data.css';
 import './styles/books.css';
+import './styles/editor.css';
 import { takeKeyFromUrl } from './api.js';
 import { App } from './app.js';
 import { startRefreshing } from './load.js';

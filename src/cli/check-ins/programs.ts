@@ -9,7 +9,7 @@ import { change, type DaybitCommand, deleteCommand, question } from '../command.
 import { checked, dayOption, integer, limitOption, nameArgument } from '../flags.js';
 import { instant, listing, paint, table } from '../output.js';
 import { withProgress } from '../progress.js';
-import { changesBetween, describeEmptyBoards, describeRestarts, describeRuleChanges } from './rule-changes.js';
+import { changesBetween, describeRestarts, describeRuleChanges } from './rule-changes.js';
 
 function describePrograms(programs: ProgramInfo[]): string {
   return listing(programs, {
@@ -34,7 +34,7 @@ function describeVersions(versions: ProgramVersion[]): string {
 async function apply({ programs }: Daybit, rules: ProgramRules, command: DaybitCommand): Promise<void> {
   const { id, ifVersion, dryRun, actor } = command.input;
   const before = (await programs.list()).find((program) => program.id === id);
-  const { neverPays = [], ...planned } = await programs.put(id, rules, { ifVersion, dryRun: true });
+  const { neverPays = [], restarts, ...planned } = await programs.put(id, rules, { ifVersion, dryRun: true });
   const after = dryRun ? planned : await programs.put(id, rules, { ifVersion, actor });
   const { version } = after;
   const isChanged = version !== before?.version;
@@ -48,8 +48,7 @@ async function apply({ programs }: Daybit, rules: ProgramRules, command: DaybitC
   const warnings = neverPays.map(({ message }) => `\n- ${message}`).join('');
   const text = [
     outcome(),
-    describeRestarts(before?.rules ?? {}, after.rules),
-    before && describeEmptyBoards(before.rules, after.rules),
+    describeRestarts(restarts, before?.rules),
     warnings && `${paint('yellow', 'These can never pay:')}${warnings}`,
   ]
     .filter(Boolean)

@@ -1,9 +1,8 @@
 // How two versions of a program's rules differ, for people to read.
 import { isDeepStrictEqual } from 'node:util';
+import type { SavedProgram } from '../../check-ins/results.js';
 import { printable } from '../../plumbing/errors.js';
-import { boardHistoryAfter } from '../../rules/boards/board-rule.js';
 import type { ProgramRules } from '../../rules/program/written.js';
-import { taskHistoryAfter } from '../../rules/tasks/task-rule.js';
 import { paint } from '../output.js';
 
 /** `from` is absent for what is added, and `to` for what is removed. */
@@ -44,19 +43,12 @@ export function describeRuleChanges(changes: readonly RuleChange[]): string {
   return changes.flatMap(({ path, from, to }) => [...line('-', path, from), ...line('+', path, to)]).join('\n');
 }
 
-/** A line for each task whose users would lose their counts. */
-export function describeRestarts({ tasks: before = [] }: ProgramRules, { tasks: after = [] }: ProgramRules): string {
-  const restarted = taskHistoryAfter(taskHistoryAfter([], before), after).filter(([, , , round]) => round > 0);
-  return restarted.map(([id]) => `The task ${id} has a new per or every, so its counts start again.`).join('\n');
-}
-
-/** A line for each board of amounts that would not have what users have earned so far. */
-export function describeEmptyBoards(before: ProgramRules, after: ProgramRules): string {
-  const { boards } = boardHistoryAfter(boardHistoryAfter(undefined, before, 1), after, 2);
-  const causeOf = (id: string): string =>
-    before.boards?.some((board) => board.id === id) ? 'counts something else, or in other periods' : 'is new';
-  return boards
-    .filter(({ since }) => since === 2)
-    .map(({ id }) => `The board ${id} ${causeOf(id)}, so it starts empty.`)
-    .join('\n');
+/** A line for each task whose users would lose their counts, and each board that would not have what they have earned. */
+export function describeRestarts(restarts: SavedProgram['restarts'] = [], before: ProgramRules = {}): string {
+  const lines = restarts.map(({ kind, id }) => {
+    if (kind === 'task') return `The task ${id} has a new per or every, so its counts start again.`;
+    const isKnown = before.boards?.some((board) => board.id === id);
+    return `The board ${id} ${isKnown ? 'counts something else, or in other periods' : 'is new'}, so it starts empty.`;
+  });
+  return lines.join('\n');
 }

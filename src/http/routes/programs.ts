@@ -4,13 +4,14 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { isDeepStrictEqual } from 'node:util';
 import type { FastifyReply } from 'fastify';
 import { demandProgram, demandTags } from '../../access/permissions.js';
-import { type ProgramInfo, programShape, rulesShape } from '../../check-ins/results.js';
+import { type ProgramInfo, programShape, rulesShape, savedProgramShape } from '../../check-ins/results.js';
+import { flagField } from '../../input/fields.js';
 import { programs } from '../../operations/programs.js';
 import { DaybitError, invalid, quote } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
 import type { BoostRule } from '../../rules/rewards/boost-rule.js';
-import { actorQuery, asActor } from '../actors.js';
-import { routesOf } from '../operation-route.js';
+import { actor, asActor } from '../actors.js';
+import { queryOf, routesOf } from '../operation-route.js';
 import { route } from '../route.js';
 
 function withEtag(reply: FastifyReply, program: ProgramInfo): ProgramInfo {
@@ -48,12 +49,18 @@ export const programRoutes = [
     description: 'The same rules again make no new version.',
     access: { role: 'admin' },
     headers: ['If-Match', 'If-None-Match'],
-    query: actorQuery,
+    query: queryOf({
+      actor,
+      dryRun: flagField.optional().describe('Checks all that saving would, and stores nothing.'),
+    }),
     body: rulesShape,
     // Taking no body for no rules would drop every reward of a running program.
     needsBody: true,
     bodyBytes: limits.documentBodyBytes,
-    answers: { 200: ['It existed. `ETag` holds its version.', programShape], 201: ['Created.', programShape] },
+    answers: {
+      200: ['It existed, and `ETag` holds its version. Or it is a dry run, which has no `ETag`.', savedProgramShape],
+      201: ['Created.', programShape],
+    },
     async handle({ daybit, caller, params, query, body, request, reply }) {
       const present = (await daybit.programs.list()).find(({ id }) => id === params.program);
       // Joining a wallet would reach its balances.
@@ -64,6 +71,7 @@ export const programRoutes = [
       demandTags(caller, body.boosts?.filter(isNew));
       const ifVersion = expectedVersion(request.headers, present?.version ?? 0);
       const program = await daybit.programs.put(params.program, body, { ...asActor(caller, query), ifVersion });
+      if (query.dryRun) return program;
       return withEtag(reply.code(present ? 200 : 201), program);
     },
   }),

@@ -1,48 +1,48 @@
 import type { VNode } from 'preact';
 import { useCatalog } from '../catalog.js';
-import { Checkboxes, DAY, TextField } from '../parts/fields.js';
 import { Panel } from '../parts/panel.js';
 import { t } from '../preferences.js';
-import { type BoostDraft, boostDraftOf } from './draft.js';
-import { AddButton, Boxes, binderOf, type EditProps, freeName, weekdayNames } from './form-parts.js';
-import { boostName, labels } from './labels.js';
+import { Boxes, freeId } from './boxes.js';
+import { binderOf, Choice, type EditProps, FromAndTo, Suggestions, Text, Ticks } from './controls.js';
+import { type BoostDraft, boostDraftOf, type Draft } from './draft.js';
+import { blanks, boostName, choices, labels } from './labels.js';
 
 /** What a boost can be narrowed to. */
-interface Coverable {
-  rules: string[];
-  assets: string[];
-}
+type Coverable = Record<'rules' | 'assets' | 'levels', string[]>;
 
-function BoostFields({ rules, assets, ...props }: EditProps<BoostDraft> & Coverable): VNode {
-  const [bind, label] = [binderOf(props), labels()];
-  const { level } = props.value;
+function BoostFields({ rules, assets, levels, ...props }: EditProps<BoostDraft> & Coverable): VNode {
+  const [bind, label, { everyone }] = [binderOf(props), labels(), blanks()];
+  const levelOptions = [...new Set(['', ...levels, props.value.level])].map((id): [string, string] => [
+    id,
+    id || everyone,
+  ]);
   return (
     <>
       <div class="fields three">
-        <TextField label={t('Boost id', '加成 ID')} required {...bind('id')} />
-        <TextField label={label.times} type="number" required min={1.01} max={100} step={0.01} {...bind('times')} />
-        <TextField label={label.tag} list="tags" placeholder={t('Everyone', '所有用户')} {...bind('tag')} />
-        <TextField {...DAY} label={label.from} {...bind('from')} />
-        <TextField {...DAY} label={label.to} {...bind('to')} />
+        <Text label={t('Boost id', '加成 ID')} {...bind('id')} />
+        <Text label={label.times} inputMode="decimal" {...bind('times')} />
+        <Text label={label.tag} list="tags" placeholder={everyone} {...bind('tag')} />
+        <Choice label={label.level} options={levelOptions} {...bind('level')} />
+        <FromAndTo {...props} />
       </div>
-      {level && <p class="quiet">{t(`Only from the level ${level} up.`, `仅限等级 ${level} 及以上的用户。`)}</p>}
-      <Checkboxes label={t('Only on', '仅限星期')} options={weekdayNames()} {...bind('weekdays')} />
+      <Ticks label={label.weekdays} options={choices().weekdays} {...bind('weekdays')} />
       <div class="fields">
-        <Checkboxes label={t('Only these rules', '仅限规则')} options={rules} {...bind('rules')} />
-        <Checkboxes label={t('Only these assets', '仅限资产')} options={assets} {...bind('assets')} />
+        <Ticks label={label.boostedRules} options={rules} {...bind('rules')} />
+        <Ticks label={label.boostedAssets} options={assets} {...bind('assets')} />
       </div>
     </>
   );
 }
 
-export function BoostsPanel({ rules, assets, ...props }: EditProps<BoostDraft[]> & Coverable): VNode {
-  const added = boostDraftOf({
-    id: freeName(
-      'boost',
-      props.value.map(({ id }) => id),
-    ),
-    times: 2,
-  });
+export function BoostsPanel({ assets, ...props }: EditProps<Draft> & { assets: string[] }): VNode {
+  const { boosts, rewards, tasks, pools, levels } = props.value;
+  const idsOf = (boxes: { id: string }[]): string[] => boxes.map(({ id }) => id.trim()).filter(Boolean);
+  const coverable = {
+    rules: idsOf([...rewards, ...tasks]),
+    assets: [...assets, ...idsOf(pools)],
+    levels: idsOf(levels.at),
+  };
+  const added = boostDraftOf({ id: freeId('boost', boosts), times: 2 });
   return (
     <Panel
       title={labels().boosts}
@@ -50,16 +50,11 @@ export function BoostsPanel({ rules, assets, ...props }: EditProps<BoostDraft[]>
         'A boost multiplies what a check-in pays. With nothing ticked it covers every day, rule and asset, but not tasks, freezes, draws or the asset of levels.',
         '加成按倍数放大签到奖励。不勾选即不限，但任务、保护卡、抽奖和等级资产只有勾选后才参与加成。',
       )}
-      actions={<AddButton {...props} label={t('Add boost', '新增加成')} item={added} />}
     >
-      <Boxes {...props} nameOf={({ id }) => boostName(id)}>
-        {(boost) => <BoostFields {...boost} rules={rules} assets={assets} />}
+      <Boxes {...binderOf(props)('boosts')} nameOf={boostName} add={[t('Add boost', '添加加成'), added]}>
+        {(boost) => <BoostFields {...boost} {...coverable} />}
       </Boxes>
-      <datalist id="tags">
-        {useCatalog().tags.map((tag) => (
-          <option key={tag} value={tag} />
-        ))}
-      </datalist>
+      <Suggestions id="tags" names={useCatalog().tags} />
     </Panel>
   );
 }

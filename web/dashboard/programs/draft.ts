@@ -1,106 +1,108 @@
-// Rules as the form holds them: all text, so that half-typed values survive.
+// Rules as the form holds them: all text, so that half-typed values survive. A draft has the keys of the rules, but a table
+// is a list whose items have its keys as their `id`.
 import type {
   AssetRule,
+  BoardRule,
   BoostRule,
   Count,
-  PoolRule,
+  ItemRule,
+  PrizeRule,
   ProgramRules,
   RewardRule,
+  StockRule,
+  TaskRule,
   Weekday,
   WeekStart,
 } from '../../../src/index.js';
-import { Mistake } from '../errors.js';
-import { amountsOf, amountsText, prizeAmountsOf } from './amounts.js';
+import { USUAL_MAX_FREEZES } from '../assets.js';
+import { amountsText } from './amounts.js';
+
+/** The keys and indexes that lead to a field or a box of a draft, with dots between them: `items.2.stock.total`. */
+export type Place = string;
+
+export const placeIn = (place: Place, ...keys: (string | number)[]): Place =>
+  [...(place ? [place] : []), ...keys].join('.');
+export const isWithin = (place: Place, outer: Place): boolean => `${place}.`.startsWith(`${outer}.`);
+
+/** What holds where the rules say nothing. */
+export const USUAL = { dayStart: '00:00', lateHours: 48, maxFreezes: USUAL_MAX_FREEZES, weekStart: 'monday' } as const;
+
+type Texts<Keys extends string> = Record<Keys, string>;
 
 export type Way = 'steps' | 'every' | 'milestones' | 'dates';
 
 /** `at` is the milestone, the date or the interval. Steps have none. */
-export interface Line {
-  at: string;
-  amounts: string;
-}
+export type Line = Texts<'at' | 'amounts'>;
+export type DatesDraft = Texts<'from' | 'to'>;
+export type StockDraft = Texts<keyof StockRule>;
+export type LevelDraft = Texts<'id' | 'at'>;
 
-export interface RewardDraft {
-  id: string;
+export interface RewardDraft extends DatesDraft, Texts<'id' | 'firstDays'> {
   way: Way;
   count: Count;
   after: NonNullable<RewardRule['after']>;
   /** The lines of each way of paying that the operator has tried, so that switching back to one loses nothing. */
   lines: Partial<Record<Way, Line[]>>;
-  from: string;
-  to: string;
-  firstDays: string;
 }
 
-export interface BoostDraft {
-  id: string;
-  times: string;
-  from: string;
-  to: string;
-  tag: string;
-  level?: string;
+export interface BoostDraft extends DatesDraft, Texts<'id' | 'times' | 'tag' | 'level'> {
   weekdays: Weekday[];
   rules: string[];
   assets: string[];
 }
 
-export interface PrizeDraft extends Record<'id' | 'weight' | 'give' | 'total' | 'perDay' | 'perUser', string> {
-  guaranteedBy?: number;
+export interface TaskDraft extends DatesDraft, Texts<'id' | 'give' | 'every' | 'limit'> {
+  per: NonNullable<TaskRule['per']>;
 }
 
-export interface PoolDraft {
-  name: string;
+export interface ItemDraft extends DatesDraft, Texts<'id' | 'cost' | 'give'> {
+  stock: StockDraft;
+}
+
+export interface BoardDraft extends Texts<'id' | 'asset'> {
+  ranks: 'asset' | 'progress';
+  per: BoardRule['per'];
+}
+
+export interface PrizeDraft extends Texts<'id' | 'weight' | 'give' | 'guaranteedBy'> {
+  stock: StockDraft;
+}
+
+export interface PoolDraft extends Texts<'id' | 'otherwise'> {
   prizes: PrizeDraft[];
-  otherwise: string;
 }
 
-export interface ExpiryDraft {
-  asset: string;
-  unit: 'days' | 'months' | 'years' | 'on';
-  count: string;
-  on: string;
+/** `id` is the asset. */
+export interface ExpiryDraft extends Texts<'id' | 'count' | 'on'> {
+  unit: 'days' | 'months' | 'years' | 'on' | 'never';
 }
 
-/** The form has no fields for tasks, items, levels, a boost's `level` and `guaranteedBy`. It carries them as they are. */
-export interface Draft extends Pick<ProgramRules, 'tasks' | 'items' | 'levels'> {
-  timeZone: string;
-  dayStart: string;
-  starts: string;
-  ends: string;
-  lateHours: string;
-  maxFreezes: string;
-  hasMakeUp: boolean;
-  windowDays: string;
-  perMonth: string;
-  cost: string;
-  beforeFirstDay: boolean;
-  goal: string;
-  goalUnit: string;
-  restWeekdays: Weekday[];
-  restDates: string[];
-  restExcept: string[];
-  weekGoal: string;
+export interface Draft
+  extends Texts<'timeZone' | 'dayStart' | 'starts' | 'ends' | 'lateHours' | 'maxFreezes' | 'weekGoal' | 'wallet'> {
+  makeUp: Texts<'windowDays' | 'perMonth' | 'cost'> & { isAllowed: boolean; beforeFirstDay: boolean };
+  goal: Texts<'amount' | 'unit'>;
+  rest: { weekdays: Weekday[]; dates: string[]; except: string[] };
   weekStart: WeekStart;
   rewards: RewardDraft[];
   boosts: BoostDraft[];
+  tasks: TaskDraft[];
+  items: ItemDraft[];
+  /** Without any level, the asset means nothing. */
+  levels: { asset: string; at: LevelDraft[] };
+  boards: BoardDraft[];
+  places: boolean;
   pools: PoolDraft[];
-  expiries: ExpiryDraft[];
-  wallet: string;
+  assets: ExpiryDraft[];
 }
 
 const text = (value: string | number | undefined): string => String(value ?? '');
-const number = (typed: string): number | undefined => (typed === '' ? undefined : Number(typed));
-const some = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
 
-/** An object from its entries. It refuses a repeated key, which would otherwise drop one of the two entries unnoticed. */
-function tableOf<Value>(entries: [string, Value][]): Record<string, Value> | undefined {
-  const keys = new Set<string>();
-  for (const [key] of entries) {
-    if (key === '') throw new Mistake('A line lacks its name, number or date.', '有一行还没有填写名称、天数或日期。');
-    if (keys.has(key)) throw new Mistake(`“${key}” is there twice. Remove one.`, `“${key}”重复了，请删除其中一个。`);
-    keys.add(key);
-  }
-  return some(entries) && Object.fromEntries(entries);
+function datesDraftOf({ from, to }: Partial<DatesDraft>): DatesDraft {
+  return { from: text(from), to: text(to) };
+}
+
+function stockDraftOf({ total, perDay, perUser }: StockRule = {}): StockDraft {
+  return { total: text(total), perDay: text(perDay), perUser: text(perUser) };
 }
 
 export function rewardDraftOf(rule: RewardRule): RewardDraft {
@@ -109,179 +111,81 @@ export function rewardDraftOf(rule: RewardRule): RewardDraft {
   const entries =
     steps?.map((step) => ['', step] as const) ?? Object.entries(milestones ?? dates ?? { [every ?? 1]: give });
   const lines = { [way]: entries.map(([at, amounts]) => ({ at, amounts: amountsText(amounts) })) };
-  return { id, way, count, after, lines, from: text(rule.from), to: text(rule.to), firstDays: text(rule.firstDays) };
+  return { id, way, count, after, lines, ...datesDraftOf(rule), firstDays: text(rule.firstDays) };
 }
 
-function rewardOf({
-  id,
-  way,
-  count,
-  after,
-  lines: { [way]: lines = [] },
-  from,
-  to,
-  firstDays,
-}: RewardDraft): RewardRule {
-  const table = (): RewardRule['dates'] => tableOf(lines.map(({ at, amounts }) => [at, amountsOf(amounts)])) ?? {};
-  const pays = {
-    steps: () => ({ count, after, steps: lines.map(({ amounts }) => amountsOf(amounts)) }),
-    every: () => ({ count, every: Number(lines[0]?.at), give: amountsOf(lines[0]?.amounts ?? '') }),
-    milestones: () => ({ count, milestones: table() }),
-    dates: () => ({ dates: table() }),
-  }[way]();
-  return { id, ...pays, from: from || undefined, to: to || undefined, firstDays: number(firstDays) };
+export function boostDraftOf(boost: BoostRule): BoostDraft {
+  const { id, times, tag = '', level = '', weekdays = [], rules = [], assets = [] } = boost;
+  return { id, times: text(times), ...datesDraftOf(boost), tag, level, weekdays, rules, assets };
 }
 
-export function boostDraftOf({
-  id,
-  times,
-  from,
-  to,
-  tag,
-  level,
-  weekdays = [],
-  rules = [],
-  assets = [],
-}: BoostRule): BoostDraft {
-  return { id, times: text(times), from: text(from), to: text(to), tag: text(tag), level, weekdays, rules, assets };
+export function taskDraftOf(task: TaskRule): TaskDraft {
+  const { id, give, per = 'total', every = 1, limit } = task;
+  return { id, give: amountsText(give), per, every: text(every), limit: text(limit), ...datesDraftOf(task) };
 }
 
-function boostOf({ id, times, from, to, tag, level, weekdays, rules, assets }: BoostDraft): BoostRule {
+export function itemDraftOf(item: ItemRule): ItemDraft {
+  const { id, cost, give, stock } = item;
+  return { id, cost: amountsText(cost), give: amountsText(give), stock: stockDraftOf(stock), ...datesDraftOf(item) };
+}
+
+export function boardDraftOf({ id, asset = '', progress, per }: BoardRule): BoardDraft {
+  return { id, ranks: progress ? 'progress' : 'asset', asset, per };
+}
+
+export function prizeDraftOf({ id, weight, give, stock, guaranteedBy }: PrizeRule): PrizeDraft {
   return {
     id,
-    times: Number(times),
-    from: from || undefined,
-    to: to || undefined,
-    tag: tag || undefined,
-    level,
-    weekdays: some(weekdays),
-    rules: some(rules),
-    assets: some(assets),
+    weight: text(weight),
+    give: amountsText(give),
+    stock: stockDraftOf(stock),
+    guaranteedBy: text(guaranteedBy),
   };
 }
 
-export function poolDraftOf([name, { prizes, otherwise }]: [string, PoolRule]): PoolDraft {
-  return {
-    name,
-    prizes: prizes.map(({ id, weight, give, stock = {}, guaranteedBy }) => ({
-      id,
-      weight: text(weight),
-      give: amountsText(give),
-      total: text(stock.total),
-      perDay: text(stock.perDay),
-      perUser: text(stock.perUser),
-      guaranteedBy,
-    })),
-    otherwise: amountsText(otherwise),
-  };
+export function expiryDraftOf(id: string, { expires = {} }: AssetRule): ExpiryDraft {
+  const unit = (['days', 'months', 'years', 'on'] as const).find((name) => expires[name] !== undefined) ?? 'never';
+  return { id, unit, count: text(expires.days ?? expires.months ?? expires.years ?? 1), on: text(expires.on) };
 }
 
-function poolOf({ name, prizes, otherwise }: PoolDraft): [string, PoolRule] {
-  const pool = {
-    prizes: prizes.map(({ id, weight, give, total, perDay, perUser, guaranteedBy }) => ({
-      id,
-      weight: Number(weight),
-      give: prizeAmountsOf(give),
-      stock:
-        total || perDay || perUser
-          ? { total: number(total), perDay: number(perDay), perUser: number(perUser) }
-          : undefined,
-      guaranteedBy,
-    })),
-    otherwise: otherwise.trim() ? prizeAmountsOf(otherwise) : undefined,
-  };
-  return [name, pool];
-}
-
-function expiryDraftsOf([asset, { expires }]: [string, AssetRule]): ExpiryDraft[] {
-  const unit = (['days', 'months', 'years', 'on'] as const).find((name) => expires?.[name] !== undefined);
-  if (!expires || !unit) return [];
-  return [{ asset, unit, count: unit === 'on' ? '1' : text(expires[unit]), on: text(expires.on) }];
-}
-
-function expiryOf({ asset, unit, count, on }: ExpiryDraft): [string, AssetRule] {
-  return [asset, { expires: unit === 'on' ? { on } : { [unit]: number(count) } }];
-}
-
-export function draftOf({ makeUp, rewards = [], boosts = [], pools = {}, assets = {}, ...rules }: ProgramRules): Draft {
+export function draftOf(rules: ProgramRules): Draft {
+  const { makeUp, goal, rest, levels, pools = {}, assets = {} } = rules;
   return {
     timeZone: text(rules.timeZone),
-    dayStart: rules.dayStart ?? '00:00',
+    dayStart: rules.dayStart ?? USUAL.dayStart,
     starts: text(rules.starts),
     ends: text(rules.ends),
     lateHours: text(rules.lateHours),
     maxFreezes: text(rules.maxFreezes),
-    hasMakeUp: makeUp !== undefined,
-    windowDays: text(makeUp?.windowDays ?? 7),
-    perMonth: text(makeUp?.perMonth),
-    cost: amountsText(makeUp?.cost),
-    beforeFirstDay: makeUp?.beforeFirstDay ?? false,
-    goal: text(rules.goal?.amount),
-    goalUnit: text(rules.goal?.unit),
-    restWeekdays: rules.rest?.weekdays ?? [],
-    restDates: rules.rest?.dates ?? [],
-    restExcept: rules.rest?.except ?? [],
+    makeUp: {
+      isAllowed: makeUp !== undefined,
+      windowDays: text(makeUp?.windowDays ?? 7),
+      perMonth: text(makeUp?.perMonth),
+      cost: amountsText(makeUp?.cost),
+      beforeFirstDay: makeUp?.beforeFirstDay ?? false,
+    },
+    goal: { amount: text(goal?.amount), unit: text(goal?.unit) },
+    rest: { weekdays: rest?.weekdays ?? [], dates: rest?.dates ?? [], except: rest?.except ?? [] },
     weekGoal: text(rules.weekGoal),
-    weekStart: rules.weekStart ?? 'monday',
-    rewards: rewards.map(rewardDraftOf),
-    boosts: boosts.map(boostDraftOf),
-    tasks: rules.tasks,
-    items: rules.items,
-    levels: rules.levels,
-    pools: Object.entries(pools).map(poolDraftOf),
-    expiries: Object.entries(assets).flatMap(expiryDraftsOf),
+    weekStart: rules.weekStart ?? USUAL.weekStart,
+    rewards: rules.rewards?.map(rewardDraftOf) ?? [],
+    boosts: rules.boosts?.map(boostDraftOf) ?? [],
+    tasks: rules.tasks?.map(taskDraftOf) ?? [],
+    items: rules.items?.map(itemDraftOf) ?? [],
+    levels: {
+      asset: levels?.asset ?? 'growth',
+      at: Object.entries(levels?.at ?? {})
+        .sort(([, one], [, other]) => one - other)
+        .map(([id, at]) => ({ id, at: text(at) })),
+    },
+    boards: rules.boards?.map(boardDraftOf) ?? [],
+    places: rules.places ?? false,
+    pools: Object.entries(pools).map(([id, { prizes, otherwise }]) => ({
+      id,
+      prizes: prizes.map(prizeDraftOf),
+      otherwise: amountsText(otherwise),
+    })),
+    assets: Object.entries(assets).map(([id, rule]) => expiryDraftOf(id, rule)),
     wallet: text(rules.wallet),
   };
-}
-
-/** Throws a `Mistake` for text that does not parse. The server judges the rest. */
-export function rulesOf(draft: Draft): ProgramRules {
-  const rest = { weekdays: some(draft.restWeekdays), dates: some(draft.restDates), except: some(draft.restExcept) };
-  return {
-    timeZone: draft.timeZone || undefined,
-    dayStart: draft.dayStart || undefined,
-    starts: draft.starts || undefined,
-    ends: draft.ends || undefined,
-    lateHours: number(draft.lateHours),
-    maxFreezes: number(draft.maxFreezes),
-    makeUp: draft.hasMakeUp
-      ? {
-          windowDays: Number(draft.windowDays),
-          perMonth: number(draft.perMonth),
-          cost: amountsOf(draft.cost),
-          beforeFirstDay: draft.beforeFirstDay,
-        }
-      : undefined,
-    goal: draft.goal ? { amount: Number(draft.goal), unit: draft.goalUnit || undefined } : undefined,
-    rest: Object.values(rest).some(Boolean) ? rest : undefined,
-    weekGoal: number(draft.weekGoal),
-    weekStart: draft.weekStart === 'monday' ? undefined : draft.weekStart,
-    rewards: draft.rewards.map(rewardOf),
-    boosts: some(draft.boosts.map(boostOf)),
-    tasks: some(draft.tasks ?? []),
-    items: some(draft.items ?? []),
-    levels: draft.levels,
-    pools: tableOf(draft.pools.map(poolOf)),
-    assets: draft.wallet ? undefined : tableOf(draft.expiries.map(expiryOf)),
-    wallet: draft.wallet || undefined,
-  };
-}
-
-/** The draft's rules, or none while it does not parse. */
-export function rulesIfSound(draft: Draft): ProgramRules | undefined {
-  try {
-    return rulesOf(draft);
-  } catch (error) {
-    if (error instanceof Mistake) return undefined;
-    throw error;
-  }
-}
-
-/** Rules as the form would save them, so that two ways to write the same thing compare equal. */
-export function normalized(rules: ProgramRules): ProgramRules {
-  return rulesOf(draftOf(rules));
-}
-
-export function says(draft: Draft, rules: ProgramRules): boolean {
-  return JSON.stringify(rulesIfSound(draft)) === JSON.stringify(normalized(rules));
 }

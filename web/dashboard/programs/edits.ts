@@ -1,10 +1,12 @@
-// Edits live outside the form, so that they outlast a visit to another page or program, and even signing in again.
-import type { ProgramInfo } from '../../../src/index.js';
+// Edits live outside the form, so that they outlast a visit to another page or program.
+import type { ProgramInfo, ProgramRules, SavedProgram } from '../../../src/index.js';
 import { ApiError, mayHaveBeenStored, path } from '../../shared/http.js';
 import { api } from '../api.js';
 import { actor } from '../preferences.js';
 import { redraw } from '../redraw.js';
-import { type Draft, draftOf, rulesOf, says } from './draft.js';
+import { type Draft, draftOf } from './draft.js';
+import { isSame, merged } from './merge.js';
+import { readDraft } from './read-draft.js';
 
 export interface Edit {
   id: string;
@@ -21,6 +23,10 @@ const NEW_PROGRAM: Edit = {
 /** Edits by the id of the program that they change. */
 const edits = new Map<string | undefined, Edit>();
 
+function says(draft: Draft, rules: ProgramRules): boolean {
+  return isSame(readDraft(draft).rules, readDraft(draftOf(rules)).rules);
+}
+
 export function isChanged({ base, draft }: Edit): boolean {
   return !base || !says(draft, base.rules);
 }
@@ -33,11 +39,15 @@ function untouched(program: ProgramInfo): Edit {
   return { id: program.id, draft: draftOf(program.rules), base: program };
 }
 
-/** A form without changes follows the versions that others save. */
+/** A form follows the versions that others save, unless that would lose a change. */
 export function editOf(program: ProgramInfo | undefined): Edit {
   const kept = edits.get(program?.id);
   if (!program) return kept ?? NEW_PROGRAM;
-  return kept && (isChanged(kept) || (kept.base?.version ?? 0) >= program.version) ? kept : untouched(program);
+  const isBehind = (kept?.base?.version ?? 0) < program.version;
+  if (kept && (!isBehind || (isChanged(kept) && !says(kept.draft, program.rules)))) return kept;
+  const edit = untouched(program);
+  edits.set(program.id, edit);
+  return edit;
 }
 
 export function keep(edit: Edit): void {
@@ -45,9 +55,19 @@ export function keep(edit: Edit): void {
   redraw();
 }
 
+/** Makes the same changes to a newer version. */
+export function keepOver({ id, draft, base }: Edit, newer: ProgramInfo): void {
+  keep({ id, draft: merged(draftOf(base?.rules ?? {}), draft, draftOf(newer.rules)), base: newer });
+}
+
 /** Without an id, it means the edits of a program that has yet to be created. */
 export function discard(id: string | undefined): void {
   edits.delete(id);
+  redraw();
+}
+
+export function discardAll(): void {
+  edits.clear();
   redraw();
 }
 
@@ -59,23 +79,32 @@ export function isConflict(error: unknown): boolean {
   return error instanceof ApiError && error.code === 'version_conflict';
 }
 
-async function put({ id, draft, base }: Edit): Promise<ProgramInfo> {
-  const headers: Record<string, string> = base ? { 'if-match': `"${base.version}"` } : { 'if-none-match': '*' };
+function conditionsOf({ base }: Edit): Record<string, string> {
+  return base ? { 'if-match': `"${base.version}"` } : { 'if-none-match': '*' };
+}
+
+/** With `isFinal`, a newer version is a conflict, as it would be for the save itself. */
+export function dryRun(edit: Edit, rules: ProgramRules, isFinal: boolean): Promise<SavedProgram> {
+  const headers = isFinal ? conditionsOf(edit) : {};
+  return api(path`programs/${edit.id}`, { method: 'PUT', body: rules, query: { dryRun: 'true' }, headers });
+}
+
+async function put(edit: Edit, rules: ProgramRules): Promise<ProgramInfo> {
+  const call = { method: 'PUT', body: rules, query: { actor: actor() }, headers: conditionsOf(edit) } as const;
   try {
-    return await api(path`programs/${id}`, { method: 'PUT', body: rulesOf(draft), query: { actor: actor() }, headers });
+    return await api(path`programs/${edit.id}`, call);
   } catch (error) {
     // The save may have worked although its reply was lost. Then the latest version already has these rules.
-    const latest = (mayHaveBeenStored(error) || isConflict(error)) && (await readProgram(id).catch(() => null));
-    if (latest && says(draft, latest.rules)) return latest;
+    const latest = (mayHaveBeenStored(error) || isConflict(error)) && (await readProgram(edit.id).catch(() => null));
+    if (latest && says(edit.draft, latest.rules)) return latest;
     throw error;
   }
 }
 
 /** What is typed while the save is on its way stays in the form, as a change to the new version. */
-export async function save(edit: Edit): Promise<ProgramInfo> {
-  const saved = await put(edit);
+export async function save(edit: Edit, rules: ProgramRules): Promise<void> {
+  const saved = await put(edit, rules);
   const { draft } = edits.get(edit.base?.id) ?? edit;
   edits.delete(edit.base?.id);
   keep(draft === edit.draft ? untouched(saved) : { id: saved.id, draft, base: saved });
-  return saved;
 }

@@ -4,16 +4,15 @@ import type { Estimate, ProgramRules } from '../../../src/index.js';
 import { addDays, lastDays } from '../../shared/days.js';
 import { sumByAsset } from '../../shared/words.js';
 import { api } from '../api.js';
-import { useCatalog } from '../catalog.js';
+import { useCaller, useCatalog } from '../catalog.js';
 import { count, rangeText, signed } from '../format.js';
 import { useLoad } from '../load.js';
 import { Select } from '../parts/fields.js';
 import { Panel, Table } from '../parts/panel.js';
-import { Empty, Loaded } from '../parts/states.js';
+import { Empty } from '../parts/states.js';
 import { t } from '../preferences.js';
-import { rulesOf } from './draft.js';
 import { type Edit, isChanged } from './edits.js';
-import { placesIn } from './labels.js';
+import { Tried } from './tried.js';
 
 /** How many users an estimate replays: enough for a fair figure, and few enough to repeat at every pause in the typing. */
 const SAMPLE = 1000;
@@ -61,15 +60,62 @@ function Costs({ draft, saved }: { draft: Estimate; saved?: Estimate }): VNode {
         {t(`Users: ${users}. Check-ins: ${checkIns}.`, `共 ${users} 位用户、${checkIns} 次签到。`)}
         {draft.users > SAMPLE &&
           t(` Scaled up from a sample of ${count(SAMPLE)}.`, `由 ${count(SAMPLE)} 位抽样用户推算。`)}
-        {draft.newProgram
-          ? t(' Everybody starts at zero.', '所有用户从零开始计算。')
-          : t(' Users start with the streaks and totals that they had.', '用户此前的连续天数和累计天数也计算在内。')}
       </p>
     </>
   );
 }
 
-export function EstimatePanel({ edit, program, today }: { edit: Edit; program: string; today: string }): VNode {
+/** What the figures take for granted, as far as it matters for these rules. */
+function assumptionsOf({ newProgram }: Estimate, rules: ProgramRules, seesTags: boolean): string[] {
+  const { pools, tasks, items, boosts = [], starts, ends } = rules;
+  const assumptions: [matters: unknown, text: string][] = [
+    [newProgram, t('Everybody starts at zero.', '所有用户从零开始计算。')],
+    [
+      !newProgram,
+      t('Users start with the streaks and totals that they had.', '用户此前的连续天数和累计天数也计算在内。'),
+    ],
+    [true, t('They come on the same days under these rules.', '用户的签到日期不因规则而改变。')],
+    [starts ?? ends, t('The program runs on all of those days.', '活动在这些天内一直进行。')],
+    [
+      pools,
+      t(
+        'A draw pays its average prize. Stock starts full, and no prize is won beyond it.',
+        '抽奖按平均奖品计算；库存从满额开始，中奖数不超过库存。',
+      ),
+    ],
+    [tasks?.length || items?.length, t('Nobody does a task or buys an item.', '不计入任务和商品兑换。')],
+    [boosts.some(({ level }) => level), t('Levels come only from these check-ins.', '等级只按这些签到所得计算。')],
+    [
+      !seesTags && boosts.some(({ tag }) => tag),
+      t('Nobody has a tag, since this key cannot see tags.', '当前密钥无法查看标签，因此不计入带标签的加成。'),
+    ],
+  ];
+  return assumptions.flatMap(([matters, text]) => (matters ? text : []));
+}
+
+function Assumptions({ lines }: { lines: string[] }): VNode {
+  return (
+    <div class="quiet">
+      {t('It assumes:', '估算假设：')}
+      <ul class="assumptions">
+        {lines.map((line) => (
+          <li key={line}>{line}</li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+interface EstimatePanelProps {
+  edit: Edit;
+  /** Those of the edit. Absent while it has a typo. */
+  rules?: ProgramRules;
+  program: string;
+  today: string;
+}
+
+export function EstimatePanel({ edit, rules, program, today }: EstimatePanelProps): VNode {
+  const seesTags = useCaller().programs === null;
   const { sources } = useCatalog();
   const [source, setSource] = useState(program);
   const [span, setSpan] = useState('30');
@@ -77,21 +123,25 @@ export function EstimatePanel({ edit, program, today }: { edit: Edit; program: s
   // Users keep their streaks and totals by default only if the replayed days are this program's own.
   const start = chosenStart ?? (source === edit.base?.id ? 'history' : 'zero');
   const query = { source, ...lastDays(+span, addDays(today, -1)), sample: SAMPLE, newProgram: start === 'zero' };
-  // The dates are left out, because a campaign that has yet to begin would pay nothing for past days.
-  const estimate = (rules: ProgramRules): Promise<Estimate> =>
-    api('program-estimates', { body: { rules: { ...rules, starts: undefined, ends: undefined }, ...query } });
+  const estimate = (written: ProgramRules): Promise<Estimate> => {
+    const boosts = written.boosts?.filter(({ tag }) => seesTags || !tag);
+    // The dates are left out, because a campaign that has yet to begin would pay nothing for past days.
+    return api('program-estimates', {
+      body: { rules: { ...written, boosts, starts: undefined, ends: undefined }, ...query },
+    });
+  };
   const compared = isChanged(edit) ? edit.base?.rules : undefined;
   const load = useLoad(
-    async () => Promise.all([estimate(rulesOf(edit.draft)), compared && estimate(compared)]),
-    [edit.draft, compared, query],
+    async () => (rules ? Promise.all([estimate(rules), compared && estimate(compared)]) : null),
+    [rules, compared, query],
     { delayMs: 500 },
   );
   return (
     <Panel
       title={t('Estimated cost', '成本估算')}
       hint={t(
-        `What these rules would have paid for ${rangeText(query)}, had the program been running. Draws count as their average prize, as far as the stock lasts.`,
-        `假设活动在 ${rangeText(query)} 期间按这些规则进行，会发放多少。抽奖按平均奖品计算，且不超过库存。`,
+        `What these rules would have paid for ${rangeText(query)}.`,
+        `假设活动在 ${rangeText(query)} 期间按这些规则进行，会发放多少。`,
       )}
     >
       <div class="row">
@@ -114,9 +164,14 @@ export function EstimatePanel({ edit, program, today }: { edit: Edit; program: s
           onChange={setStart}
         />
       </div>
-      <Loaded load={load} placeOf={placesIn(edit.draft)}>
-        {([draft, saved]) => <Costs draft={draft} saved={saved} />}
-      </Loaded>
+      <Tried load={load}>
+        {([draft, saved]) => (
+          <>
+            <Costs draft={draft} saved={saved} />
+            {draft.users > 0 && <Assumptions lines={assumptionsOf(draft, rules ?? {}, seesTags)} />}
+          </>
+        )}
+      </Tried>
     </Panel>
   );
 }

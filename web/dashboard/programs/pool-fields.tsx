@@ -1,88 +1,60 @@
 import type { VNode } from 'preact';
-import { Field, TextField } from '../parts/fields.js';
 import { Panel } from '../parts/panel.js';
 import { language, t } from '../preferences.js';
-import { AmountsInput } from './amounts.js';
-import type { PoolDraft, PrizeDraft } from './draft.js';
-import { AddButton, Boxes, binderOf, type EditProps, freeName } from './form-parts.js';
-import { labels, poolName, prizeName } from './labels.js';
+import { Boxes, freeId } from './boxes.js';
+import { binderOf, type EditProps, NUMBER, Stock, Text } from './controls.js';
+import { type Draft, type PoolDraft, type PrizeDraft, prizeDraftOf } from './draft.js';
+import { blanks, labels, poolName, prizeName } from './labels.js';
 
 function newPrize(prizes: PrizeDraft[]): PrizeDraft {
-  const id = freeName(
-    'prize',
-    prizes.map((prize) => prize.id),
-  );
-  return { id, weight: '1', give: '1-10 points', total: '', perDay: '', perUser: '' };
+  return prizeDraftOf({ id: freeId('prize', prizes), weight: 1, give: { points: [1, 10] } });
 }
 
 function PrizeFields({ allWeights, ...props }: EditProps<PrizeDraft> & { allWeights: number }): VNode {
-  const [bind, label] = [binderOf(props), labels()];
+  const [bind, label, blank] = [binderOf(props), labels(), blanks()];
   const chance = (+props.value.weight / allWeights || 0).toLocaleString(language, {
     style: 'percent',
     maximumSignificantDigits: 3,
   });
   return (
-    <div class="fields three">
-      <TextField label={t('Prize id', '奖品 ID')} required {...bind('id')} />
-      <TextField label={`${label.weight} · ${chance}`} type="number" required min={1} {...bind('weight')} />
-      <Field label={t('Prize', '奖品内容')}>
-        <AmountsInput label={t('Prize', '奖品内容')} takesRanges {...bind('give')} />
-      </Field>
-      {(['total', 'perDay', 'perUser'] as const).map((name) => (
-        <TextField
-          key={name}
-          label={label[name]}
-          type="number"
-          min={0}
-          placeholder={t('No limit', '不限')}
-          {...bind(name)}
-        />
-      ))}
+    <div class="fields four">
+      <Text label={t('Prize id', '奖品 ID')} {...bind('id')} />
+      <Text label={label.prize} placeholder={blank.nothing} {...bind('give')} />
+      <Text {...NUMBER} label={`${label.weight} · ${chance}`} {...bind('weight')} />
+      <Text {...NUMBER} label={label.guaranteedBy} placeholder={blank.none} {...bind('guaranteedBy')} />
+      <Stock {...bind('stock')} />
     </div>
   );
 }
 
 function PoolFields(props: EditProps<PoolDraft>): VNode {
   const { prizes } = props.value;
-  const [bind, label] = [binderOf(props), labels()];
-  const allWeights = prizes.reduce((sum, { weight }) => sum + +weight, 0);
+  const bind = binderOf(props);
+  const allWeights = prizes.reduce((sum, { weight }) => sum + (+weight || 0), 0);
   return (
     <>
       <div class="fields">
-        <TextField label={t('Pool name', '奖池名称')} required {...bind('name')} />
-        <Field label={label.otherwise}>
-          <AmountsInput label={label.otherwise} takesRanges {...bind('otherwise')} />
-        </Field>
+        <Text label={t('Pool name', '奖池名称')} {...bind('id')} />
+        <Text label={labels().otherwise} placeholder={blanks().nothing} {...bind('otherwise')} />
       </div>
-      <Boxes {...bind('prizes')} fewest={1} nameOf={({ id }) => prizeName(id)}>
+      <Boxes {...bind('prizes')} fewest={1} nameOf={prizeName} add={[t('Add prize', '添加奖品'), newPrize(prizes)]}>
         {(prize) => <PrizeFields {...prize} allWeights={allWeights} />}
       </Boxes>
-      <div>
-        <AddButton {...bind('prizes')} label={t('Add prize', '添加奖品')} item={newPrize(prizes)} />
-      </div>
     </>
   );
 }
 
-export function PoolsPanel(props: EditProps<PoolDraft[]>): VNode {
-  const added = {
-    name: freeName(
-      'chest',
-      props.value.map(({ name }) => name),
-    ),
-    prizes: [newPrize([])],
-    otherwise: '',
-  };
+export function PoolsPanel(props: EditProps<Draft>): VNode {
+  const added = { id: freeId('chest', props.value.pools), prizes: [newPrize([])], otherwise: '' };
   return (
     <Panel
       title={labels().pools}
       hint={t(
-        '“1-10 points” is any amount from 1 to 10. An empty prize is a blank.',
-        '“1-10 points”表示 1 到 10 之间的随机数量。奖品内容留空即“谢谢参与”。',
+        '“1-10 points” is any amount from 1 to 10, and an empty prize is a blank. One prize of a pool can be guaranteed: with 30, whoever has missed it 29 times wins it next.',
+        '“1-10 points”表示 1 到 10 之间的随机数量，奖品内容留空即“谢谢参与”。每个奖池可设一个保底奖品：保底次数为 30 时，连续 29 次未抽中，下一次必中。',
       )}
-      actions={<AddButton {...props} label={t('Add pool', '添加奖池')} item={added} />}
     >
-      <Boxes {...props} nameOf={({ name }) => poolName(name)}>
+      <Boxes {...binderOf(props)('pools')} nameOf={poolName} add={[t('Add pool', '添加奖池'), added]}>
         {(pool) => <PoolFields {...pool} />}
       </Boxes>
     </Panel>

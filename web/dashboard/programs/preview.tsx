@@ -1,19 +1,18 @@
 import type { VNode } from 'preact';
-import type { PreviewDay } from '../../../src/index.js';
+import type { PreviewDay, ProgramRules } from '../../../src/index.js';
 import { sumByAsset } from '../../shared/words.js';
 import { api } from '../api.js';
 import { amountsList, signed } from '../format.js';
 import { useLoad } from '../load.js';
 import { Panel, Table } from '../parts/panel.js';
-import { Empty, Loaded } from '../parts/states.js';
+import { Empty } from '../parts/states.js';
 import { t } from '../preferences.js';
-import { type Draft, rulesOf } from './draft.js';
-import { placesIn } from './labels.js';
+import { Tried } from './tried.js';
 
 /** The server's preview begins at `starts`. A campaign that has begun is previewed from today, as a new user would meet it. */
-function readPreview(draft: Draft, today: string): Promise<PreviewDay[]> {
-  const rules = rulesOf(draft);
-  const hasBegun = draft.starts <= today && !(draft.ends && draft.ends < draft.starts);
+function readPreview(rules: ProgramRules, today: string): Promise<PreviewDay[]> {
+  const { starts = '', ends } = rules;
+  const hasBegun = starts <= today && !(ends && ends < starts);
   return api('program-previews', { body: { rules: hasBegun ? { ...rules, starts: undefined } : rules } });
 }
 
@@ -45,16 +44,14 @@ function Payments({ days }: { days: PreviewDay[] }): VNode {
   );
 }
 
-export function Preview({ draft, today }: { draft: Draft; today: string }): VNode {
-  const load = useLoad(async () => readPreview(draft, today), [draft, today], { delayMs: 250 });
+export function Preview({ rules, today }: { rules?: ProgramRules; today: string }): VNode {
+  const load = useLoad(async () => (rules ? readPreview(rules, today) : null), [rules, today], { delayMs: 500 });
   return (
     <Panel
       title={t('A new user’s first 30 days', '新用户前 30 天')}
       hint={t('What they get by checking in every day from now on.', '从现在起每天签到可获得的奖励。')}
     >
-      <Loaded load={load} placeOf={placesIn(draft)}>
-        {(days) => <Payments days={days} />}
-      </Loaded>
+      <Tried load={load}>{(days) => <Payments days={days} />}</Tried>
     </Panel>
   );
 }

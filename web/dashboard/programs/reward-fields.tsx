@@ -1,49 +1,45 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { DAY, RemoveButton, SelectField, TextField } from '../parts/fields.js';
+import { DAY, RemoveButton } from '../parts/fields.js';
 import { Panel } from '../parts/panel.js';
 import { t } from '../preferences.js';
-import { AmountsInput } from './amounts.js';
-import { type Line, type RewardDraft, rewardDraftOf, type Way } from './draft.js';
-import { AddButton, Boxes, binderOf, type EditProps, freeName } from './form-parts.js';
-import { labels, ruleName, stepName } from './labels.js';
+import { AddButton, Boxes, freeId, removeFrom } from './boxes.js';
+import { binderOf, Choice, Control, type EditProps, FromAndTo, Input, itemAt, NUMBER, Text } from './controls.js';
+import { type Draft, type Line, placeIn, type RewardDraft, rewardDraftOf, type Way } from './draft.js';
+import { blanks, choices, labels, ruleName, stepName } from './labels.js';
+import { show } from './marks.js';
 
-function Lines({ way, count, value: lines, onChange }: EditProps<Line[]> & Pick<RewardDraft, 'way' | 'count'>): VNode {
-  const label = labels();
-  const step = (index: number): string => stepName(index, count);
+function Lines({ way, count, ...list }: EditProps<Line[]> & Pick<RewardDraft, 'way' | 'count'>): VNode {
+  const [lines, label] = [list.value, labels()];
   return (
     <div class={`lines-paid ${way}`}>
-      {lines.map((line, index) => (
-        <div key={index} class="line-paid">
-          <span class="quiet">{way === 'steps' ? step(index) : label[way]}</span>
-          {way !== 'steps' && (
-            <input
-              {...(way === 'dates' ? DAY : { type: 'number', min: 1, class: 'short' })}
-              required
-              aria-label={label[way]}
-              value={line.at}
-              onInput={(event) => onChange(lines.with(index, { ...line, at: event.currentTarget.value }))}
-            />
-          )}
-          <AmountsInput
-            label={way === 'steps' ? step(index) : label.give}
-            required={way !== 'steps'}
-            value={line.amounts}
-            onChange={(amounts) => onChange(lines.with(index, { ...line, amounts }))}
-          />
-          {lines.length > 1 && (
-            <RemoveButton label={t('Remove line', '删除此行')} onClick={() => onChange(lines.toSpliced(index, 1))} />
-          )}
-        </div>
-      ))}
+      {lines.map((_, index) => {
+        const line = itemAt(list, index);
+        const bind = binderOf(line);
+        const name = way === 'steps' ? stepName(index, count) : label[way];
+        return (
+          <div key={index} class="line-paid" data-place={line.place}>
+            <span class="quiet">{name}</span>
+            {way !== 'steps' && (
+              <Control place={bind('at').place}>
+                <Input {...(way === 'dates' ? DAY : { ...NUMBER, class: 'short' })} label={name} {...bind('at')} />
+              </Control>
+            )}
+            <Control place={bind('amounts').place}>
+              <Input label={way === 'steps' ? name : label.give} placeholder={blanks().nothing} {...bind('amounts')} />
+            </Control>
+            {lines.length > 1 && (
+              <RemoveButton label={t('Remove line', '删除此行')} onClick={() => removeFrom(list, index)} />
+            )}
+          </div>
+        );
+      })}
       {way !== 'every' && (
-        <button
-          type="button"
-          class="plain"
-          onClick={() => onChange([...lines, { at: '', amounts: lines.at(-1)?.amounts ?? '' }])}
-        >
-          {t('Add line', '添加一行')}
-        </button>
+        <AddButton
+          {...list}
+          label={t('Add line', '添加一行')}
+          item={{ at: '', amounts: lines.at(-1)?.amounts ?? '' }}
+        />
       )}
     </div>
   );
@@ -51,28 +47,30 @@ function Lines({ way, count, value: lines, onChange }: EditProps<Line[]> & Pick<
 
 function Window(props: EditProps<RewardDraft>): VNode {
   const { from, to, firstDays } = props.value;
-  const [bind, label] = [binderOf(props), labels()];
   const [wasOpened, setOpened] = useState(false);
   if (!(wasOpened || from || to || firstDays)) {
+    const open = (): void => {
+      setOpened(true);
+      show(placeIn(props.place, 'from'));
+    };
     return (
-      <button type="button" class="plain more" onClick={() => setOpened(true)}>
+      <button type="button" class="plain more" onClick={open}>
         {t('Limit it to some days', '限定生效时间')}
       </button>
     );
   }
   return (
-    <div class="fields" onFocusIn={() => setOpened(true)}>
-      <TextField {...DAY} label={label.from} {...bind('from')} />
-      <TextField {...DAY} label={label.to} {...bind('to')} />
-      <TextField type="number" min={1} label={label.firstDays} {...bind('firstDays')} />
+    <div class="fields three" onFocusIn={() => setOpened(true)}>
+      <FromAndTo {...props} />
+      <Text {...NUMBER} label={labels().firstDays} {...binderOf(props)('firstDays')} />
     </div>
   );
 }
 
 function RewardFields(props: EditProps<RewardDraft>): VNode {
   const { value: reward, onChange } = props;
-  const { way, lines } = reward;
-  const bind = binderOf(props);
+  const { way, count, lines } = reward;
+  const [bind, label, choice] = [binderOf(props), labels(), choices()];
   const changeWay = (next: Way): void => {
     const first = { at: next === 'dates' ? '' : '7', amounts: lines[way]?.[0]?.amounts ?? '' };
     onChange({ ...reward, way: next, lines: { [next]: [first], ...lines } });
@@ -80,72 +78,29 @@ function RewardFields(props: EditProps<RewardDraft>): VNode {
   return (
     <>
       <div class="fields">
-        <TextField label={t('Rule id', '规则 ID')} required {...bind('id')} />
-        <SelectField
-          label={t('Pays', '发放方式')}
-          value={way}
-          options={{
-            steps: t('Step by step', '逐级递进'),
-            every: t('At every multiple', '每满 N 次'),
-            milestones: t('At milestones', '里程碑'),
-            dates: t('On dates', '指定日期'),
-          }}
-          onChange={changeWay}
-        />
-        {way !== 'dates' && (
-          <SelectField
-            label={labels().count}
-            options={{
-              streak: t('Streak', '连续签到'),
-              month_streak: t('Streak in a month', '当月连续签到'),
-              longest: t('Longest streak', '最长连签'),
-              total: t('All days', '累计签到'),
-              month: t('Days in a month', '当月累计'),
-              week: t('Days in a week', '当周累计'),
-              week_streak: t('Weekly streak', '连续达标周'),
-            }}
-            {...bind('count')}
-          />
-        )}
-        {way === 'steps' && (
-          <SelectField
-            label={t('After the last', '最后一档之后')}
-            options={{
-              restart: t('Start again', '重新开始'),
-              repeat_last: t('Repeat the last', '保持最后一档'),
-              stop: t('Stop', '不再发放'),
-            }}
-            {...bind('after')}
-          />
-        )}
+        <Text label={t('Rule id', '规则 ID')} {...bind('id')} />
+        <Choice label={label.way} options={choice.way} {...bind('way')} onChange={changeWay} />
+        {way !== 'dates' && <Choice label={label.count} options={choice.count} {...bind('count')} />}
+        {way === 'steps' && <Choice label={label.after} options={choice.after} {...bind('after')} />}
       </div>
-      <Lines
-        way={way}
-        count={reward.count}
-        value={lines[way] ?? []}
-        onChange={(next) => onChange({ ...reward, lines: { ...lines, [way]: next } })}
-      />
+      <Lines way={way} count={count} {...binderOf(bind('lines'))(way)} value={lines[way] ?? []} />
       <Window {...props} />
     </>
   );
 }
 
-export function RewardsPanel(props: EditProps<RewardDraft[]>): VNode {
-  const id = freeName(
-    'rule',
-    props.value.map((reward) => reward.id),
-  );
+export function RewardsPanel(props: EditProps<Draft>): VNode {
+  const id = freeId('rule', props.value.rewards);
   const added = rewardDraftOf({ id, count: 'streak', every: 7, give: { points: 10 } });
   return (
     <Panel
       title={labels().rewards}
       hint={t(
-        'Write amounts like this: 10 points, 1 freezes. A pool’s name gives a draw.',
-        '奖励写作“数量 资产名”，如：10 points, 1 freezes。填写奖池名称即发放抽奖。',
+        'What check-ins pay. Write amounts like this: 10 points, 1 freezes. A pool’s name gives a draw.',
+        '签到发放的奖励，写作“数量 资产名”，如：10 points, 1 freezes。填写奖池名称即发放抽奖。',
       )}
-      actions={<AddButton {...props} label={t('Add rule', '添加规则')} item={added} />}
     >
-      <Boxes {...props} nameOf={(reward) => ruleName(reward.id)}>
+      <Boxes {...binderOf(props)('rewards')} nameOf={ruleName} add={[t('Add rule', '添加规则'), added]}>
         {(reward) => <RewardFields {...reward} />}
       </Boxes>
     </Panel>

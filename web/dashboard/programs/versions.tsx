@@ -3,15 +3,33 @@ import { useState } from 'preact/hooks';
 import type { ProgramInfo, ProgramRules, ProgramVersion } from '../../../src/index.js';
 import { path } from '../../shared/http.js';
 import { api } from '../api.js';
-import { instant, listed } from '../format.js';
+import { instant } from '../format.js';
 import { useLoad } from '../load.js';
+import { Dialog } from '../parts/dialog.js';
 import { Pager } from '../parts/pager.js';
 import { Note, Panel, Table } from '../parts/panel.js';
 import { Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
-import { changesBetween } from './labels.js';
+import { type Change, ChangesTable, changesBetween, namesOf } from './changes.js';
+import { draftOf } from './draft.js';
 
 const PAGE_SIZE = 10;
+const MOST_NAMES = 8;
+
+function VersionDialog({ version, changes, onClose }: { version: number; changes: Change[]; onClose(): void }): VNode {
+  return (
+    <Dialog title={t(`What version ${version} changed`, `第 ${version} 版的改动`)} onClose={onClose}>
+      <div class="stack">
+        <ChangesTable changes={changes} />
+        <div class="row end">
+          <button type="button" onClick={onClose}>
+            {t('Close', '关闭')}
+          </button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}
 
 interface VersionsProps {
   program: ProgramInfo;
@@ -25,23 +43,37 @@ export function Versions({ program: { id, version: latest }, onLoad }: VersionsP
   const query = { limit: PAGE_SIZE + 1, before: latest + 1 - skipped };
   const load = useLoad(() => api<ProgramVersion[]>(path`programs/${id}/versions`, { query }), [id, query]);
   const title = t('Versions', '版本历史');
-  const rowOf = ({ version, updatedAt, actor, rules }: ProgramVersion, before: ProgramVersion | undefined) => [
-    version,
-    instant(updatedAt),
-    <Note key="actor">{actor ?? '–'}</Note>,
-    <Note key="changes">{before ? listed(changesBetween(before.rules, rules)) : t('Created', '创建')}</Note>,
-    version < latest && (
-      <button
-        type="button"
-        class="plain"
-        aria-disabled={!onLoad}
-        aria-label={t(`Load version ${version}`, `载入第 ${version} 版`)}
-        onClick={() => onLoad?.(rules)}
-      >
-        {t('Load', '载入')}
-      </button>
-    ),
-  ];
+  const [shown, setShown] = useState<{ version: number; changes: Change[] }>();
+  const rowOf = ({ version, updatedAt, actor, rules }: ProgramVersion, before: ProgramVersion | undefined) => {
+    const changes = changesBetween(draftOf(before?.rules ?? {}), draftOf(rules));
+    return [
+      version,
+      instant(updatedAt),
+      <Note key="actor">{actor ?? '–'}</Note>,
+      <Note key="changes">{before ? namesOf(changes, MOST_NAMES) || '–' : t('Created', '创建')}</Note>,
+      <>
+        <button
+          type="button"
+          class="plain"
+          aria-label={t(`Show version ${version}`, `查看第 ${version} 版`)}
+          onClick={() => setShown({ version, changes })}
+        >
+          {t('Show', '查看')}
+        </button>
+        {version < latest && (
+          <button
+            type="button"
+            class="plain"
+            aria-disabled={!onLoad}
+            aria-label={t(`Load version ${version}`, `载入第 ${version} 版`)}
+            onClick={() => onLoad?.(rules)}
+          >
+            {t('Load', '载入')}
+          </button>
+        )}
+      </>,
+    ];
+  };
   return (
     <Panel
       title={title}
@@ -75,6 +107,7 @@ export function Versions({ program: { id, version: latest }, onLoad }: VersionsP
           />
         )}
       </Loaded>
+      {shown && <VersionDialog {...shown} onClose={() => setShown(undefined)} />}
     </Panel>
   );
 }
