@@ -6,7 +6,7 @@ const three = { id: 'daily', count: 'total', every: 1, give: { points: 3 } };
 
 describeDashboard('warnings and estimates in the editor', () => {
   test('lists what can never pay as the rules are typed, in English and Chinese', async () => {
-    const { page, field, see } = await openDashboard('programs', ({ daybit }) =>
+    const { page, field, see } = await openDashboard('programs?section=boosts', ({ daybit }) =>
       daybit.programs.put('daily', {
         starts: '2025-03-01',
         pools: { chest: { prizes: [{ id: 'gem', weight: 1, give: { gems: 1 } }] } },

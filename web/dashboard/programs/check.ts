@@ -8,7 +8,7 @@ import { useLoad } from '../load.js';
 import { useMay } from '../parts/states.js';
 import { t } from '../preferences.js';
 import type { Place } from './draft.js';
-import { dryRun, type Edit, isConflict } from './edits.js';
+import { dryRun, type Edit, isChanged, isConflict } from './edits.js';
 import { isSame } from './merge.js';
 import { follow, PROGRAM_ID, type Problem, problemOfIssue, problemOfTypo } from './problems.js';
 import { readChanges, type Typo } from './read-draft.js';
@@ -74,9 +74,10 @@ export function useCheck(edit: Edit): Check {
   const final = pressed?.edit === edit && !isConflict(pressed.error) ? pressed : undefined;
   const verdict = final ?? last;
   // A problem goes as soon as its field changes. The next verdict brings it back if it is still there.
-  const problems = verdict
-    ? problemsOf(verdict).filter(({ place }) => isSame(valueAt(verdict.edit, place), valueAt(edit, place)))
-    : [];
+  const problems =
+    verdict && isChanged(edit)
+      ? problemsOf(verdict).filter(({ place }) => isSame(valueAt(verdict.edit, place), valueAt(edit, place)))
+      : [];
   const taken = { place: PROGRAM_ID, text: t('A program has that id already.', '已有同名活动，请换一个 ID。') };
   const isForbidden = verdict?.error instanceof ApiError && verdict.error.status === 403;
   return {
