@@ -103,6 +103,11 @@ export class DateReader {
     return day;
   }
 
+  /** The day that was read, under an order of day and month. */
+  dayOf(read: Read, order: DateOrder = 'mdy'): EpochDay | null {
+    return read === null || typeof read === 'number' ? read : ((!this.hasInstants && read.asDate) || read)[order];
+  }
+
   /** Why `read` gave no day. */
   problemOf(text: string, zoneCell = ''): string {
     if (text === '') return 'the date is empty.';

@@ -12,9 +12,9 @@ import { readErasures } from '../sql/erasures.js';
 import { register } from '../store/registration.js';
 import type { Store } from '../store/store.js';
 import { type EpochDay, earlier, formatDay, later, NO_END, NO_START, plus } from '../time/days.js';
-import type { ImportResult, ImportSummary, LeftOut } from './api.js';
-import { BadRows } from './bad-rows.js';
+import type { ImportSummary } from './api.js';
 import { BulkImport } from './bulk-import.js';
+import { LeftOutRows } from './left-out.js';
 import { Spool } from './spool.js';
 import { commandFor, dayOf, type UserDays, usersOf, valueFor } from './user-days.js';
 
@@ -26,6 +26,9 @@ const BULK_USERS = 1000;
 /** An import waits for the fold when boards and reports are further behind than this, so that the outbox stays small. */
 const FOLD_LAG_MS = 3000;
 export const PREVIEW_ROWS = 5;
+
+/** The lines of a summary that say how the input was read. */
+export type Understood = ImportSummary['understood'];
 
 /** The program or event into which days are imported. */
 export interface ImportTarget {
@@ -42,16 +45,13 @@ export interface ImportTarget {
 export class DayImport {
   readonly target: ImportTarget;
   readonly tomorrow: EpochDay;
-  readonly bad = new BadRows();
-  readonly leftOut: LeftOut = {};
+  readonly leftOut = new LeftOutRows();
   preview: NonNullable<ImportSummary['preview']> = [];
   rows = 0;
   first: EpochDay = NO_END;
   last: EpochDay = NO_START;
   readonly #onProgress: OnProgress | undefined;
   readonly #spool = new Spool();
-  /** The rows that were left out because their user was erased. */
-  #erased = 0;
   #addedDays = 0;
 
   constructor(target: ImportTarget, onProgress?: OnProgress) {
@@ -74,11 +74,7 @@ export class DayImport {
 
   /** Lists a row as bad because its day is too late. */
   refuseLate(where: string, day: EpochDay): void {
-    this.bad.add(where, `${formatDay(day)} is later than tomorrow (${formatDay(this.tomorrow)}).`);
-  }
-
-  leaveOut(reason: keyof LeftOut, rows = 1): void {
-    if (rows > 0) this.leftOut[reason] = (this.leftOut[reason] ?? 0) + rows;
+    this.leftOut.addBad(where, `${formatDay(day)} is later than tomorrow (${formatDay(this.tomorrow)}).`);
   }
 
   /** The caller has checked the id, and that the day is not too late. */
@@ -91,20 +87,20 @@ export class DayImport {
 
   /** A reader calls this after each page of its input. It reports the progress, and lets the process do its other work. */
   async afterPage(): Promise<void> {
-    this.#onProgress?.(this.rows + this.bad.count, null);
+    this.#onProgress?.(this.rows + this.leftOut.bad, null);
     await setImmediate();
   }
 
-  /** A day that is there already adds nothing, so an import can be killed and run again. */
-  async write(): Promise<ImportResult> {
+  /** Gives the number of days that are new. One that is there already adds nothing, so an import can be run again. */
+  async write(): Promise<number> {
     await this.#writeBatches().catch((error) => Promise.reject(partlyWritten(error)));
-    return { rows: this.rows, added: this.#addedDays, ...(this.#erased > 0 && { erased: this.#erased }) };
+    return this.#addedDays;
   }
 
   /** In place of `write`. It only counts the rows of erased users. */
-  async dryRun(): Promise<Omit<ImportResult, 'added'> & { added: null }> {
+  async dryRun(): Promise<null> {
     for await (const batch of this.#batches()) await this.#withoutErased(batch);
-    return { rows: this.rows, added: null, ...(this.#erased > 0 && { erased: this.#erased }) };
+    return null;
   }
 
   close(): void {
@@ -138,7 +134,7 @@ export class DayImport {
       if (!erasure) return group;
       const erasedOn = this.#dayAt(erasure.atMs);
       const values = group.values.filter((value) => dayOf(value) > erasedOn);
-      this.#erased += group.values.length - values.length;
+      this.leftOut.add('erased', group.values.length - values.length);
       return values.length > 0 ? { user: group.user, values, unlessErasedSinceMs: erasure.writtenMs + 1 } : [];
     });
   }
@@ -163,7 +159,7 @@ export class DayImport {
         const command = commandFor(values);
         const answer = await writer.submitBrief({ source, sourceName, user, nowMs, command, unlessErasedSinceMs });
         // The write is refused only if the user has been erased since `#withoutErased` looked.
-        if (answer.outcome === 'refused') this.#erased += values.length;
+        if (answer.outcome === 'refused') this.leftOut.add('erased', values.length);
         else this.#addedDays += answer.added ?? 0;
       });
       await Promise.all(writes);

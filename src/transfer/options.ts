@@ -116,6 +116,7 @@ export const balanceOptions = {
   ...dateFields,
   amountColumn: optional(text, 'a header, or a number from 1'),
   lastDayColumn: optional(text, "the last day of each row's amount, or none (default: a name such as expires_at)"),
+  assetColumn: optional(text, 'the asset of each row, or none (default: "asset")'),
   decimalMark: optional(oneOf(['point', 'comma']), 'for amounts such as 1.250'),
   addUp: optional(flagField, "add up a user's rows of one asset and last day, which are otherwise refused"),
   asset: optional(nameField, `(default: the file's asset column, or "points")`),

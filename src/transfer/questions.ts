@@ -34,6 +34,10 @@ export interface ImportAnswer {
 export const rowsInWords = (rows: number): string => `${rows} row${rows === 1 ? '' : 's'}`;
 export const flagName = (option: string): string => `--${option.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
 
+/** The options that settle each question in its likeliest way. */
+export const firstChoices = (questions: ImportQuestion[]): AnswerOptions =>
+  Object.assign({}, ...questions.map(({ choices }) => choices[0]));
+
 /** Options as the command line's flags, quoted for a shell. */
 export function flagsOf(options: AnswerOptions): string {
   const flags = Object.entries(options).flatMap(([option, given]) => {
@@ -53,7 +57,7 @@ export class UndecidedImport extends DaybitError {
   readonly answers: ImportAnswer[];
   readonly explanation: string;
 
-  constructor(questions: ImportQuestion[], answers: ImportAnswer[]) {
+  constructor(questions: ImportQuestion[], answers: ImportAnswer[] = []) {
     const explanation = [
       'Nothing was imported, because this is undecided:',
       ...questions.map(({ text }) => `- ${text}`),

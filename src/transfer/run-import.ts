@@ -9,12 +9,9 @@ import { compileRules } from '../rules/program/compiled.js';
 import { MARKS } from '../rules/streaks/marks.js';
 import { type EpochDay, formatDay } from '../time/days.js';
 import type { DayRow, DayRows, ImportResult, ImportSummary, TransferOptions } from './api.js';
-import { DayImport, type ImportTarget } from './day-import.js';
+import { DayImport, type ImportTarget, type Understood } from './day-import.js';
 
 type Parts = Pick<ImportTarget, 'store' | 'writer'>;
-
-/** The lines of a summary that say how the input was read. */
-export type Understood = ImportSummary['understood'];
 
 export async function programTarget({ store, writer }: Parts, program: string): Promise<ImportTarget> {
   const source = await store.catalogs.source(program, 'program');
@@ -43,10 +40,8 @@ export async function runImport(
   const days = new DayImport(await targetOf(parts, options), options.onProgress);
   try {
     const understood = await read(days);
-    if (!options.skipBadRows) days.bad.refuseAny();
-    const result = await (options.dryRun ? days.dryRun() : days.write());
-    days.leaveOut('bad', days.bad.count);
-    days.leaveOut('erased', result.erased ?? 0);
+    if (!options.skipBadRows) days.leftOut.refuseBad();
+    const added = await (options.dryRun ? days.dryRun() : days.write());
     return {
       source: options.event ?? options.program ?? 'daily',
       timeZone: days.target.rules.timeZone,
@@ -54,10 +49,9 @@ export async function runImport(
       from: days.rows > 0 ? formatDay(days.first) : null,
       to: days.rows > 0 ? formatDay(days.last) : null,
       users: days.users,
-      ...result,
-      skipped: days.bad.count,
-      badRows: days.bad.listed,
-      ...(Object.keys(days.leftOut).length > 0 && { leftOut: days.leftOut }),
+      rows: days.rows,
+      added,
+      ...days.leftOut.summary,
       ...(options.dryRun && { preview: days.preview }),
     };
   } finally {
@@ -108,7 +102,9 @@ export async function importRows(
   };
   try {
     await eachRow(rows, add);
-    return await days.write();
+    const result = { rows: days.rows, added: await days.write() };
+    const { erased } = days.leftOut.counts;
+    return erased ? { ...result, erased } : result;
   } finally {
     days.close();
   }

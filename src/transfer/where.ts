@@ -49,7 +49,7 @@ export class Where {
   readonly #conditions: readonly string[];
   readonly #tests: Test[];
   #kept = 0;
-  leftOut = 0;
+  #leftOut = 0;
   readonly #valuesLeftOut = new Set<string>();
 
   /** `columnOf` gives the place of a named column in the rows that will be tested. */
@@ -76,7 +76,7 @@ export class Where {
       isKept = false;
     }
     if (isKept) this.#kept++;
-    else this.leftOut++;
+    else this.#leftOut++;
     return isKept;
   }
 
@@ -91,13 +91,13 @@ export class Where {
     const values = [...this.#valuesLeftOut]
       .map((value, index) => (index < LISTED_VALUES ? quote(value) : '…'))
       .join(', ');
-    if (this.#kept === 0 && this.leftOut > 0)
+    if (this.#kept === 0 && this.#leftOut > 0)
       throw invalid(
         `Nothing was imported, because no row meets --where ${this.#conditions.map(quote).join(' and ')}. The rows have ${values}. Check the value.`,
       );
     return {
       where: this.#conditions.join(', '),
-      rowsLeftOut: String(this.leftOut),
+      rowsLeftOut: String(this.#leftOut),
       ...(values && { valuesLeftOut: values }),
     };
   }

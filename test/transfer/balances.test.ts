@@ -114,3 +114,29 @@ ana,9,,1
     badRows: [{ where: 'line 3' }, { where: 'line 4' }, { where: 'user "mei"' }],
   });
 });
+
+const wallets = (name) => `user,${name},amount,expires_at\nmei,points,5,2099-01-01\nmei,gems,7,2099-01-02`;
+
+test.each([
+  ['currency', wallets('currency')],
+  ['type', wallets('type')],
+  ['积分类型', wallets('积分类型')],
+  ['currency', 'user,currency,amount\nmei,points,5\nkai,gems,7'],
+  ['type', 'user,type,amount\nmei,points,5\nkai,gems,7'],
+  ['type', 'user,type,points\nmei,points,5\nmei,gems,7', { addUp: true }],
+])('a column %j that may have the assets is asked about', async (name, file, options = {}) => {
+  const { questions, answers } = await refusal(file, options);
+  expect(questions.map(({ option }) => option)).toEqual(['assetColumn']);
+  expect(answers).toEqual([name, 'none'].map((assetColumn) => ({ options: { assetColumn }, rows: 2 })));
+  expect((await read(file, { ...options, assetColumn: name })).totals).toEqual({ points: 5, gems: 7 });
+  expect((await read(file, { ...options, assetColumn: 'none' })).totals).toEqual({ points: 12 });
+});
+
+test.each([
+  ['user,type,amount\nmei,vip,5\nkai,new,7', {}, { points: 12 }],
+  ['user,currency,points\nmei,USD,5\nkai,EUR,7', {}, { points: 12 }],
+  ['user,total_assets,balance\nmei,1,5\nkai,2,7', {}, { points: 12 }],
+  [wallets('currency'), { asset: 'gems', where: 'currency=gems' }, { gems: 7 }],
+])('%j leaves no doubt about its asset', async (file, options, totals) => {
+  expect((await read(file, options)).totals).toEqual(totals);
+});

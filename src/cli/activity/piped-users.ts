@@ -5,10 +5,9 @@ import { Readable } from 'node:stream';
 import { userProblem } from '../../input/fields.js';
 import { DaybitError, quote } from '../../plumbing/errors.js';
 import { limits } from '../../plumbing/limits.js';
-import { userColumn } from '../../transfer/files/columns/choose.js';
-import { hasName, repeatsHeader, sampleUnder } from '../../transfer/files/columns/header.js';
+import { columnAt, hasName, repeatsHeader, sampleUnder } from '../../transfer/files/columns/header.js';
 import { simplified, USER_NAMES } from '../../transfer/files/columns/names.js';
-import { usersIn } from '../../transfer/files/columns/user-cells.js';
+import { userColumn, usersIn } from '../../transfer/files/columns/user-cells.js';
 import { allOf, type Bytes, inUtf8, withBytes } from '../../transfer/files/formats/bytes.js';
 import { withTable } from '../../transfer/files/formats/open-table.js';
 import { isBlank, type Table, topOf } from '../../transfer/files/table.js';
@@ -80,8 +79,8 @@ async function* usersOfTable(table: Table, given: string | undefined): AsyncGene
     top.find((row) => hasName(row, given, [OTHER_NAMES]));
   const sample = sampleUnder(table, header);
   const width = (header ?? top[0])?.cells.length ?? 0;
-  const users = usersIn(sample, !header && width === 1 && !given ? 0 : userColumn(sample, given));
-  const isTotal = totalsTest(table, sample, users.column);
+  const users = usersIn(!header && width === 1 && !given ? columnAt(sample, 0) : userColumn(sample, given));
+  const isTotal = totalsTest(table, sample, users.column?.at);
   if (header) tell(`The users are read from under the header ${quote(users.understood.userColumn)}.`);
   let filtered = 0;
   for await (const rows of table.rows) {

@@ -7,8 +7,8 @@ import { flagsOf, type ImportQuestion } from '../questions.js';
 /** Null for a cell that cannot be read. */
 type CellReader = (text: string, line: number) => number | null;
 
-export interface Column {
-  /** Its first values. */
+export interface Cells {
+  /** The column's first values. */
   sample: string[];
   unit: string;
   ask(question: ImportQuestion): void;
@@ -22,7 +22,7 @@ interface Ways<Way> {
 }
 
 /** Reads in the ways that suit the whole sample. If they differ on a cell it asks, and reads on by its first choice. */
-function cellReader<Way>({ sample, unit, ask }: Column, { option, ways, read, isUsable }: Ways<Way>): CellReader {
+function cellReader<Way>({ sample, unit, ask }: Cells, { option, ways, read, isUsable }: Ways<Way>): CellReader {
   const readable = sample.filter((text) => ways.some((way) => read(text, way) !== null));
   let suiting = ways.filter((way) => readable.every((text) => read(text, way) !== null));
   if (suiting.length === 0) suiting = [...ways];
@@ -58,7 +58,7 @@ function clearThousands(sample: string[], format: string | undefined): RegExp | 
   return has(/^\d+$/) ? /^[1-9]\d{0,2}[,.](?!000)\d\d0$/ : undefined;
 }
 
-export function amountReader(column: Column, format: string | undefined, given: DecimalMark | undefined): CellReader {
+export function amountReader(column: Cells, format: string | undefined, given: DecimalMark | undefined): CellReader {
   const thousands = given ? undefined : clearThousands(column.sample, format);
   function read(text: string, mark: DecimalMark): number | null {
     const [, whole, fraction] = NUMBERS[mark].exec(text.normalize('NFKC')) ?? [];
@@ -70,11 +70,8 @@ export function amountReader(column: Column, format: string | undefined, given: 
   return (text, line) => (/^\d+$/.test(text) ? Number(text) : readAny(text, line));
 }
 
-export function lastDayReader(column: Column, dates: DateReader, today: number, given?: DateOrder): CellReader {
-  function read(text: string, order: DateOrder): number | null {
-    const day = dates.read(text);
-    return day === null || typeof day === 'number' ? day : ((!dates.hasInstants && day.asDate) || day)[order];
-  }
+export function lastDayReader(column: Cells, dates: DateReader, today: number, given?: DateOrder): CellReader {
+  const read = (text: string, order: DateOrder): number | null => dates.dayOf(dates.read(text), order);
   const ways = given ? [given] : DATE_ORDERS;
   return cellReader(column, { option: 'dateOrder', ways, read, isUsable: (day) => day >= today });
 }

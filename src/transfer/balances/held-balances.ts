@@ -8,7 +8,7 @@ import type { Source } from '../../rules/program/source.js';
 import type { OpeningPart } from '../../rules/wallets/balance-commands.js';
 import type { EpochDay } from '../../time/days.js';
 import type { BalancesSummary } from '../api.js';
-import { BadRows } from '../bad-rows.js';
+import { LeftOutRows } from '../left-out.js';
 import { writingTemporarily } from '../temporary-file.js';
 import type { Balance } from './open-balances.js';
 
@@ -24,8 +24,7 @@ export interface HeldBalance extends Balance {
 }
 
 export class HeldBalances {
-  readonly bad = new BadRows();
-  readonly leftOut = { totals: 0, where: 0 };
+  readonly leftOut = new LeftOutRows();
   readonly preview: NonNullable<BalancesSummary['preview']> = [];
   /** For an empty path, SQLite makes a temporary file, which it deletes when the database is closed. */
   readonly #database = new Sqlite('').exec(`
@@ -56,8 +55,8 @@ export class HeldBalances {
     for (const [, rows, user, asset, day] of select.raw().iterate()) {
       if (rows === 0) continue;
       const cause = day === UNREAD ? 'one of its rows is bad' : `it has over ${limits.lotsPerUser} last days`;
-      this.bad.add(`user ${quote(user)}`, `a balance is opened whole, and ${asset} cannot be, because ${cause}.`);
-      this.bad.count += rows - 1;
+      const problem = `a balance is opened whole, and ${asset} cannot be, because ${cause}.`;
+      this.leftOut.addBad(`user ${quote(user)}`, problem, rows);
     }
     this.#database.exec(`DELETE FROM parts WHERE (user, asset) IN (SELECT user, asset ${broken})`);
   }

@@ -21,7 +21,7 @@ const PAGE_PARTS = 500;
 async function countErased({ db, catalogs }: Store, page: Balance[]): Promise<OpenedPage> {
   const users = page.filter(({ parts }) => parts.length > 0).map(({ user }) => user);
   const erasures = await readErasures(db, catalogs.current.settings, users);
-  return { added: 0, erased: users.filter((user) => erasures.has(user)).length, refused: [], unchanged: page };
+  return { added: 0, erased: users.filter((user) => erasures.has(user)).length, refused: [] };
 }
 
 /** The file is taken as of the day of the opening, so that nothing which has expired since is a difference. */
@@ -43,45 +43,44 @@ export async function importBalances(
   const source = await store.catalogs.source(program, 'program');
   const pools = poolsOfWallet(await store.catalogs.latest(), source.wallet);
   const held = new HeldBalances({ rules: source.rules, pools, today: bookedDayAt(source, store.nowMs()) });
-  const { bad, leftOut, preview } = held;
+  const { leftOut, preview } = held;
   try {
     const understood = await withTable(input, options, (table) =>
-      runPlans(table, (chosen) => balancePlan(held, table, options, chosen)),
+      runPlans(table, options, (chosen) => balancePlan(held, table, options, chosen)),
     );
-    if (!options.skipBadRows) bad.refuseAny();
+    if (!options.skipBadRows) leftOut.refuseBad();
     const totals = held.totals();
     const differences: BalanceDifference[] = [];
     const rows = sum(totals.map(({ rows }) => rows));
-    let [added, erased, done, differing, notCompared] = [0, 0, 0, 0, 0];
+    let [added, done, differing, notCompared] = [0, 0, 0, 0];
     for (const page of held.pages(PAGE_PARTS)) {
-      const opened = await (options.dryRun ? countErased(store, page) : openPage(open, page));
-      added += opened.added;
-      erased += opened.erased;
-      for (const { index, reason } of opened.refused) {
-        const { user, asset } = page[index] as Balance;
-        bad.add(`user ${quote(user)}`, `${asset} was refused: ${reason}.`);
-      }
-      for (const [index, opening] of (await readOpenings(store.db, source.id, opened.unchanged)).entries()) {
+      // A balance that has been opened is only compared, which spares a second run every write.
+      const openings = await readOpenings(store.db, source.id, page);
+      for (const [index, opening] of openings.entries()) {
         if (opening?.parts.length === 0) notCompared++;
-        const difference = opening?.parts[0] && differenceOf(opened.unchanged[index] as HeldBalance, opening);
+        const difference = opening?.parts[0] && differenceOf(page[index] as HeldBalance, opening);
         if (difference && differing++ < limits.importDifferences) differences.push(difference);
+      }
+      const unopened = page.filter((_, index) => !openings[index]);
+      const opened = await (options.dryRun ? countErased(store, unopened) : openPage(open, unopened));
+      added += opened.added;
+      leftOut.add('erased', opened.erased);
+      for (const { index, reason } of opened.refused) {
+        const { user, asset } = unopened[index] as Balance;
+        leftOut.addBad(`user ${quote(user)}`, `${asset} was refused: ${reason}.`);
       }
       done += sum(page.map(({ rows }) => rows));
       if (!options.dryRun) options.onProgress?.(done, rows);
     }
-    const reasons = Object.entries({ ...leftOut, bad: bad.count, erased }).filter(([, count]) => count > 0);
     return {
       source: source.name,
       understood,
       rows,
       totals: Object.fromEntries(totals.map(({ asset, amount }) => [asset, amount])),
       added: options.dryRun ? null : added,
-      ...(erased > 0 && { erased }),
-      skipped: bad.count,
-      badRows: bad.listed,
+      ...leftOut.summary,
       ...(differing > 0 && { differing, differences }),
       ...(notCompared > 0 && { notCompared }),
-      ...(reasons.length > 0 && { leftOut: Object.fromEntries(reasons) }),
       ...(options.dryRun && { preview }),
     };
   } finally {

@@ -3,16 +3,15 @@ import { invalid } from '../../plumbing/errors.js';
 import type { Mark } from '../../rules/streaks/marks.js';
 import type { FileInput } from '../api.js';
 import type { DateReader } from '../date-reader.js';
-import type { DayImport } from '../day-import.js';
+import type { DayImport, Understood } from '../day-import.js';
 import type { FileImport } from '../options.js';
-import type { Understood } from '../run-import.js';
 import { findHeader } from './columns/header.js';
 import { dayColumns } from './days/day-columns.js';
+import { readDays } from './days/day-plan.js';
 import { dayRows } from './days/day-rows.js';
 import type { Layout } from './days/layout.js';
 import { hasUserColumns, userColumns } from './days/user-columns.js';
 import { withTable } from './formats/open-table.js';
-import { importTable } from './plan.js';
 import type { Table } from './table.js';
 
 function layoutOf(table: Table, options: FileImport, dates: DateReader, marks: readonly Mark[]): Layout {
@@ -32,6 +31,6 @@ export function readFile(days: DayImport, input: FileInput, options: FileImport)
   if ([user !== undefined, userColumn !== undefined, layout === 'user-columns'].filter(Boolean).length > 1)
     throw invalid('Give only one of --user, --user-column and --layout user-columns.');
   return withTable(input, options, (table) =>
-    importTable(days, table, options, (chosen, dates) => layoutOf(table, chosen, dates, days.target.marks)),
+    readDays(days, table, options, (chosen, dates) => layoutOf(table, chosen, dates, days.target.marks)),
   );
 }

@@ -1,6 +1,5 @@
 // A file of any format as rows of cells.
 import { limits } from '../../plumbing/limits.js';
-import type { Where } from '../where.js';
 
 export interface Row {
   /** Where the row starts: its line, its row in a sheet, or its place in a JSON array. */
@@ -16,6 +15,8 @@ export interface Row {
 /** The columns of JSON, to which any row can add. */
 export interface JsonKeys {
   names: string[];
+  /** The first column that lies inside a nested object. */
+  nestedFrom: number;
   /** Gives a column to a key that no row has had so far. */
   expect(name: string): number;
   /** Called after the last row. */
@@ -31,8 +32,6 @@ export interface Table {
   isTyped: boolean;
   /** Whether a workbook's serial numbers count days from 1904. */
   countsFrom1904?: boolean;
-  /** In JSON: the first column that lies inside a nested object. */
-  nestedFrom?: number;
   keys?: JsonKeys;
   /** The first rows, titles and header included. */
   sample: Row[];
@@ -56,11 +55,6 @@ export function isBlank({ cells }: Row): boolean {
 /** The first rows that have content, among which the header must be. */
 export function topOf({ sample }: Table): Row[] {
   return sample.slice(0, limits.importTitleRows + 1).filter((row) => !isBlank(row));
-}
-
-/** Whether a row is below the header, has content and meets `--where`. A row that could not be split is kept, to be reported. */
-export function isChosen(row: Row, headerLine: number, where: Where): boolean {
-  return row.line > headerLine && !isBlank(row) && (row.problem !== undefined || where.keeps(row.cells));
 }
 
 /** Reads ahead for a sample. `all` gives every item, those of the sample too. */

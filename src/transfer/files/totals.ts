@@ -1,6 +1,5 @@
 // Rows and columns that add up the others. A user can be called Total too, so the name alone leaves nothing out.
-import { columnsNamed, valuesIn } from './columns/choose.js';
-import { isDate, type Sample } from './columns/header.js';
+import { type Column, isDate, type Sample } from './columns/header.js';
 import { TOTAL_NAME } from './columns/names.js';
 import { meaningOf } from './days/cell-meanings.js';
 import { type Row, SAMPLE_ROWS, type Table } from './table.js';
@@ -11,8 +10,13 @@ const isTick = (cell?: string): boolean => !numberIn(cell) && ['present', 'yes',
 const labelIn = (cell = ''): string | undefined => (TOTAL_NAME.test(cell) ? cell.trim() : undefined);
 const hasDate = ({ cells }: Row): boolean => cells.some((cell) => !numberIn(cell) && isDate(cell));
 
-export const totalColumns = (sample: Sample): number[] =>
-  columnsNamed(sample, (name) => TOTAL_NAME.test(name)).filter((column) => !valuesIn(sample, column).some(isTick));
+export const isTotalColumn = ({ name, values }: Column): boolean => TOTAL_NAME.test(name) && !values.some(isTick);
+
+/** The line of the summary. */
+export function totalColumnsIn({ columns }: Sample): Record<string, string> {
+  const titles = columns.filter(isTotalColumn).map(({ title }) => title);
+  return titles.length > 0 ? { totalColumnsLeftOut: titles.join(', ') } : {};
+}
 
 /** Whether most of a row's numbers are the sums of `others`. If those are only the table's start, a sum can be larger. */
 function addsUp(row: Row, others: Row[], isStart = false): boolean {

@@ -18,7 +18,7 @@ async function readEachKey(scan: KeyScan, readKey: (found: FoundKey, day: EpochD
   for await (const page of keysOf(scan)) {
     for (const found of page) {
       const day = dayFrom(found.year, found.month, found.day);
-      if (day === null) days.bad.add(found.where, 'its name holds no real date.');
+      if (day === null) days.leftOut.addBad(found.where, 'its name holds no real date.');
       else if (days.isTooLate(day)) days.refuseLate(found.where, day);
       else await readKey(found, day);
     }
@@ -32,9 +32,9 @@ export function readDayBitmaps(scan: KeyScan): Promise<void> {
   return readEachKey(scan, async ({ key, where }, day) => {
     for (let start = 0; ; start += PAGE_BYTES) {
       const bytes = await readBytes(redis, key, start, PAGE_BYTES);
-      if (!bytes) return days.bad.add(where, 'it is not a bitmap. For sets of ids, give --layout day-set.');
+      if (!bytes) return days.leftOut.addBad(where, 'it is not a bitmap. For sets of ids, give --layout day-set.');
       const kind = start === 0 && (await kindOf(key, bytes));
-      if (kind) return days.bad.add(where, `it is not a bitmap, but ${kind}.`);
+      if (kind) return days.leftOut.addBad(where, `it is not a bitmap, but ${kind}.`);
       for (const offset of fromRedisBits(bytes)) days.add(String(8 * start + offset), day, 'checked', where);
       await days.afterPage();
       if (bytes.length < PAGE_BYTES) return;
@@ -57,7 +57,7 @@ export function readDaySets(scan: KeyScan): Promise<void> {
   let isFastjson: boolean | undefined;
   return readEachKey(scan, async ({ key, where }, day) => {
     for await (const members of scanSet(redis, key)) {
-      if (!members) return days.bad.add(where, 'it is not a set.');
+      if (!members) return days.leftOut.addBad(where, 'it is not a set.');
       for (const text of members.map(textOf)) {
         const mayBeLong = FASTJSON_LONG.test(text);
         if (mayBeLong) isFastjson ??= await isAllFastjson(scan);

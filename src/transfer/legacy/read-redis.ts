@@ -1,17 +1,16 @@
 // Reads the days of a home-made check-in from its Redis.
 import { invalid, quote } from '../../plumbing/errors.js';
 import { openForeignRedis } from '../../redis/foreign.js';
-import type { DayImport } from '../day-import.js';
+import type { DayImport, Understood } from '../day-import.js';
 import type { RedisImport } from '../options.js';
-import type { Understood } from '../run-import.js';
+import { flagName } from '../questions.js';
 import { readDayBitmaps, readDaySets } from './day-keys.js';
 import { compileKeyPattern, type KeyPattern } from './key-pattern.js';
 import type { KeyScan } from './redis-keys.js';
 import { readUserPeriods, readUsersSince2020 } from './user-keys.js';
 
 /** The options that only some layouts take. */
-const FLAGS = { firstBit: '--first-bit', since: '--since', sharedBit: '--shared-bit' };
-type Option = keyof typeof FLAGS;
+const OPTIONS = ['firstBit', 'since', 'sharedBit'] as const;
 
 const REQUESTS = {
   firstBit:
@@ -24,7 +23,7 @@ interface RedisLayout {
   examples: string[];
   read(scan: KeyScan): Promise<void>;
   needs?: keyof typeof REQUESTS;
-  allows?: Option;
+  allows?: (typeof OPTIONS)[number];
 }
 
 const LAYOUTS: Record<RedisImport['layout'], RedisLayout> = {
@@ -47,9 +46,8 @@ function patternOf(options: RedisImport): KeyPattern {
   if (!examples.some((example) => compile(example).parts === pattern.parts))
     throw invalid(`--key ${quote(key)} does not fit the layout ${layout}. Give one such as ${examples.join(' or ')}.`);
   if (needs && options[needs] === undefined) throw invalid(REQUESTS[needs]);
-  for (const [name, flag] of Object.entries(FLAGS))
-    if (options[name as Option] !== undefined && name !== needs && name !== allows)
-      throw invalid(`${flag} is not for the layout ${layout}. Leave it out.`);
+  const stray = OPTIONS.find((name) => options[name] !== undefined && name !== needs && name !== allows);
+  if (stray) throw invalid(`${flagName(stray)} is not for the layout ${layout}. Leave it out.`);
   return pattern;
 }
 

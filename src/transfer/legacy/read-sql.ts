@@ -4,20 +4,19 @@ import { withoutSecrets } from '../../plumbing/secrets.js';
 import { type ForeignCell, readForeignTable } from '../../sql/foreign.js';
 import { dayFrom } from '../../time/days.js';
 import type { DateReader } from '../date-reader.js';
-import type { DayImport } from '../day-import.js';
-import { givenColumn, nameOf, userColumn } from '../files/columns/choose.js';
+import type { DayImport, Understood } from '../day-import.js';
+import { givenColumn } from '../files/columns/choose.js';
 import { dateColumn, zoneColumn } from '../files/columns/date-column.js';
-import { type Sample, sampleUnder } from '../files/columns/header.js';
+import { type Column, type Sample, sampleUnder } from '../files/columns/header.js';
 import { simplified, ZONE_NAME } from '../files/columns/names.js';
+import { userColumn } from '../files/columns/user-cells.js';
 import { speaksOfCheckIns } from '../files/days/absence-rules.js';
+import { readDays } from '../files/days/day-plan.js';
+import { entryIn } from '../files/days/day-rows.js';
 import type { Entry, Layout } from '../files/days/layout.js';
-import { importTable } from '../files/plan.js';
 import type { Row, Table } from '../files/table.js';
-import { valueIn } from '../no-value.js';
 import type { FileImport, SqlImport } from '../options.js';
-import type { Understood } from '../run-import.js';
 import { columnOfCondition } from '../where.js';
-import { withTime } from '../written-dates.js';
 import { monthOfBits, PeriodBits, userProblemOf } from './period-bits.js';
 
 interface SqlRow extends Row {
@@ -26,13 +25,13 @@ interface SqlRow extends Row {
 
 interface SqlLayout {
   /** The columns that it reads, beside the user's. */
-  columns: number[];
+  columns: Column[];
   entriesOf(user: string, row: SqlRow): (Entry | string)[];
 }
 
 const textOf = (cell: ForeignCell | undefined): string => String(cell ?? '').trim();
-const columnsOf = (sample: Sample, ...names: (string | undefined)[]): number[] =>
-  names.flatMap((name) => (name ? givenColumn(sample, name, '') : []));
+const columnsOf = (sample: Sample, options: SqlImport, ...keys: (keyof SqlImport)[]): Column[] =>
+  keys.flatMap((key) => (options[key] ? givenColumn(sample, key, String(options[key])) : []));
 
 function rowOf(line: number, values: ForeignCell[]): SqlRow {
   return { line, values, cells: values.map((cell) => String(cell ?? '')) };
@@ -48,9 +47,9 @@ function bitsOf(cell: ForeignCell | undefined): string | null {
 }
 
 function monthRows(sample: Sample, options: SqlImport, months: PeriodBits): SqlLayout {
-  const { bitsColumn, monthColumn, yearColumn, bitOrder = 'lowest', firstBit = 0 } = options;
-  const columns = columnsOf(sample, bitsColumn, monthColumn, yearColumn);
-  const [bitsAt = 0, monthAt = 0, yearAt] = columns;
+  const { bitOrder = 'lowest', firstBit = 0 } = options;
+  const columns = columnsOf(sample, options, 'bitsColumn', 'monthColumn', 'yearColumn');
+  const [bitsAt = 0, monthAt = 0, yearAt] = columns.map(({ at }) => at);
   const daysOf = (bits: string, isLowest: boolean): number[] =>
     [...bits].flatMap((bit, index) => (bit === '1' ? (isLowest ? bits.length - index : index + 1) - firstBit : []));
   return {
@@ -70,21 +69,18 @@ function monthRows(sample: Sample, options: SqlImport, months: PeriodBits): SqlL
   };
 }
 
-function checkInRows(sample: Sample, options: SqlImport, dates: DateReader, userAt: number): SqlLayout {
-  const parts = columnsOf(sample, options.yearColumn, options.monthColumn, options.dayColumn);
+function checkInRows(sample: Sample, options: SqlImport, dates: DateReader, users: Column): SqlLayout {
+  const parts = columnsOf(sample, options, 'yearColumn', 'monthColumn', 'dayColumn');
   if (parts.length > 0 && (parts.length < 3 || options.dateColumn))
     throw invalid('Give either --date-column, or all of --year-column, --month-column and --day-column.');
-  const dateAt = parts.length > 0 ? undefined : dateColumn(sample, options.dateColumn, userAt);
-  const [timeAt] = columnsOf(sample, options.timeColumn);
-  const zoneAt = zoneColumn(sample, options, dates);
+  if (parts.length === 0) parts.push(dateColumn(sample, options.dateColumn, users));
+  const [time] = columnsOf(sample, options, 'timeColumn');
+  const zone = zoneColumn(sample, options, dates);
   dates.needsZone = true;
+  const dayIn = (cells: string[]): string => parts.map(({ at }) => cells[at]?.trim()).join('-');
   return {
-    columns: [...parts, dateAt, timeAt].filter((column) => column !== undefined),
-    entriesOf(user, { cells }) {
-      const day = valueIn(dateAt === undefined ? parts.map((at) => cells[at]?.trim()).join('-') : cells[dateAt]);
-      const date = timeAt === undefined ? day : withTime(day, valueIn(cells[timeAt]));
-      return [{ user, date, zone: zoneAt === undefined ? '' : valueIn(cells[zoneAt]), mark: 'checked' }];
-    },
+    columns: time ? [...parts, time] : parts,
+    entriesOf: (user, { cells }) => [entryIn(cells, user, dayIn(cells), time, zone)],
   };
 }
 
@@ -137,16 +133,16 @@ export async function readSql(days: DayImport, given: SqlImport): Promise<Unders
 
   function layoutOf(chosen: FileImport, dates: DateReader): Layout {
     const all = { ...options, ...chosen } as SqlImport;
-    const userAt = userColumn(sample, all.userColumn ?? sample.header?.find((name) => name === 'user_id'));
+    const users = userColumn(sample, all.userColumn ?? sample.header?.find((name) => name === 'user_id'));
     const { columns, entriesOf } =
-      layout === 'user-month' ? monthRows(sample, all, months) : checkInRows(sample, all, dates, userAt);
+      layout === 'user-month' ? monthRows(sample, all, months) : checkInRows(sample, all, dates, users);
     return {
       sample,
-      understood: { columns: [userAt, ...columns].map((column) => nameOf(sample, column)).join(', ') },
-      unwatched: [userAt, ...columns],
-      noteOn: (cells) => ` (user ${quote(cells[userAt])})`,
+      understood: { columns: [users, ...columns].map(({ title }) => title).join(', ') },
+      unwatched: [users, ...columns].map(({ at }) => at),
+      noteOn: (cells) => ` (user ${quote(cells[users.at])})`,
       entriesOf(row) {
-        const user = row.cells[userAt] as string;
+        const user = row.cells[users.at] as string;
         const problem = userProblemOf(user);
         return problem ? [problem] : entriesOf(user, row as SqlRow);
       },
@@ -154,7 +150,7 @@ export async function readSql(days: DayImport, given: SqlImport): Promise<Unders
   }
   const otherOrder = `--bit-order ${bitOrder === 'lowest' ? 'leftmost' : 'lowest'}, or check --first-bit`;
   const { layout: _, ...shared } = options;
-  return importTable(days, table, shared, layoutOf).finally(() =>
+  return readDays(days, table, shared, layoutOf).finally(() =>
     months.refuseWrongChoice(`--bit-order ${bitOrder}`, otherOrder),
   );
 }

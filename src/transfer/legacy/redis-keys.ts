@@ -2,9 +2,8 @@
 import { invalid, quote } from '../../plumbing/errors.js';
 import type { Connection } from '../../redis/connection.js';
 import type { EpochDay } from '../../time/days.js';
-import type { DayImport } from '../day-import.js';
+import type { DayImport, Understood } from '../day-import.js';
 import type { RedisImport } from '../options.js';
-import type { Understood } from '../run-import.js';
 import type { KeyParts, KeyPattern } from './key-pattern.js';
 import { userProblemOf } from './period-bits.js';
 import { serializedGlob, textOf } from './serialized.js';
@@ -69,6 +68,6 @@ export async function* keysOf({ redis, days, options, pattern, understood }: Key
 /** Adds the days of one key, unless its user is bad. A text in their place says why they are bad. */
 export function addDays(days: DayImport, where: string, user: string, found: EpochDay[] | string): void {
   const problem = typeof found === 'string' ? found : userProblemOf(user);
-  if (problem) days.bad.add(where, problem);
+  if (problem) days.leftOut.addBad(where, problem);
   else for (const day of found as EpochDay[]) days.add(user, day, 'checked', where);
 }

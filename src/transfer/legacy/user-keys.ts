@@ -25,7 +25,7 @@ async function* bitmapsOf(scan: KeyScan): AsyncGenerator<[FoundKey, number[]]> {
       const isReadable = bytes && bytes.length < USER_KEY_BYTES;
       const kind = isReadable && (await otherKindOf(redis, found.key, bytes, SHORTEST_TEXT));
       if (!isReadable || kind) {
-        days.bad.add(found.where, kind ? `it is not a bitmap, but ${kind}.` : 'it is not a bitmap of days.');
+        days.leftOut.addBad(found.where, kind ? `it is not a bitmap, but ${kind}.` : 'it is not a bitmap of days.');
         continue;
       }
       areAllCounters &&= await isCounter(redis, found.key, bytes);
@@ -82,12 +82,12 @@ export async function readUsersSince2020(scan: KeyScan): Promise<void> {
 
   function daysAt(offset: number, where: string): EpochDay[] {
     const dates = datesAt(offset).filter((day) => !days.isTooLate(day));
-    if (dates.length === 0) days.bad.add(where, `offset ${offset} is no date up to tomorrow.`);
+    if (dates.length === 0) days.leftOut.addBad(where, `offset ${offset} is no date up to tomorrow.`);
     if (dates.length < 2) return dates;
     sharedBits++;
     if (sharedBit) return { '31st': dates.slice(0, 1), '1st': dates.slice(1), both: dates }[sharedBit];
     const either = dates.map(formatDay).join(' or ');
-    days.bad.add(where, `offset ${offset} is ${either} (choose with --shared-bit 31st, 1st or both).`);
+    days.leftOut.addBad(where, `offset ${offset} is ${either} (choose with --shared-bit 31st, 1st or both).`);
     return [];
   }
 

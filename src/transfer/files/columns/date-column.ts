@@ -4,16 +4,11 @@ import type { DateReader } from '../../date-reader.js';
 import type { FileImport, SqlImport } from '../../options.js';
 import { isWeekday, readWrittenDate } from '../../written-dates.js';
 import { clockIn, DAY_FRACTION, isClock, readWrittenTime, zoneIn } from '../../written-times.js';
-import { allColumns, bestNamed, columnError, givenColumn, nameOf, onlyColumn, outermost, valuesIn } from './choose.js';
-import { isNumber, type Sample } from './header.js';
+import { bestNamed, givenColumn, named, onlyColumn, outermost, titlesOf, whichColumn } from './choose.js';
+import { type Column, isNumber, type Sample } from './header.js';
 import { CHECK_IN, DATE_NAME, simplified, ZONE_NAME } from './names.js';
 
-interface Candidate {
-  column: number;
-  name: string;
-  rank: number;
-  values: string[];
-}
+type Candidate = Column & { rank: number };
 
 /** The ranks of names for the day of a check-in, likeliest first. */
 const LIKELIEST = 0;
@@ -83,16 +78,8 @@ const rankOf = (name: string): number => DATE_RANKS.find(([pattern]) => pattern.
 /** Whether a header is that of a day of birth, of hiring or the like. */
 export const isUnrelatedDate = (header: string): boolean => rankOf(simplified(header)) === UNRELATED;
 
-const columnsOf = (candidates: Candidate[]): number[] => candidates.map(({ column }) => column);
 const isMostly = <Value>(values: Value[], test: (value: Value) => boolean): boolean =>
   values.filter(test).length > values.length / 2;
-
-function candidatesIn(sample: Sample): Candidate[] {
-  return allColumns(sample).map((column) => {
-    const name = simplified(sample.header?.[column] ?? '');
-    return { column, name, rank: rankOf(name), values: valuesIn(sample, column) };
-  });
-}
 
 /** The more a number looks like an id, a telephone or an amount, the more its column's name must vouch for it. */
 function isDateUnder({ name, rank }: Candidate, value: string): boolean {
@@ -140,81 +127,66 @@ function isRival(rival: Candidate, chosen: Candidate): boolean {
 }
 
 /** Columns that hold a day only together: a month and a day, or a grid's days without a year. */
-function partsOfDays(candidates: Candidate[], { rank }: Candidate, { header }: Sample): Candidate[] {
+function partsOfDays(candidates: Candidate[], { rank }: Candidate): Candidate[] {
   const numbers = candidates.filter(({ values }) => isMostly(values, isNumber));
   const parts = DATE_PARTS.flatMap((part) => numbers.find(({ name }) => part.test(name)) ?? []);
   if (parts.length === 2 && rank > LIKELY) return parts;
-  const days = candidates.filter(({ column }) => DAY_WITHOUT_YEAR.test(header?.[column] ?? ''));
+  const days = candidates.filter(({ title }) => DAY_WITHOUT_YEAR.test(title));
   return days.length > 2 && rank >= UNNAMED ? days.slice(0, 3) : [];
 }
 
 /** Without any dates, a name alone chooses, and each row reports what is wrong. Numbers could pass for dates, so are avoided. */
 function likelyByName(candidates: Candidate[]): Candidate[] {
-  const named = candidates.filter(({ name }) => DATE_NAME.test(name));
-  const likeliest = named.filter(({ rank }) => rank === LIKELIEST);
-  return likeliest.length > 0 ? likeliest : named.filter(({ values }) => !values.some(isNumber));
+  const possible = candidates.filter(({ name }) => DATE_NAME.test(name));
+  const likeliest = possible.filter(({ rank }) => rank === LIKELIEST);
+  return likeliest.length > 0 ? likeliest : possible.filter(({ values }) => !values.some(isNumber));
 }
 
-export function dateColumn(sample: Sample, given: string | undefined, user?: number): number {
-  const flag = '--date-column';
-  if (given !== undefined) return givenColumn(sample, given, flag);
-  const candidates = candidatesIn(sample).filter(({ column }) => column !== user);
+export function dateColumn(sample: Sample, given: string | undefined, user?: Column): Column {
+  if (given !== undefined) return givenColumn(sample, 'dateColumn', given);
+  const candidates = sample.columns.filter((one) => one !== user).map((one) => ({ ...one, rank: rankOf(one.name) }));
   const dated = candidates.filter((one) => isMostly(one.values, (value) => isDateUnder(one, value)));
-  if (dated.length === 0) return onlyColumn(sample, columnsOf(likelyByName(candidates)), 'the date', flag);
-  const outer = outermost(sample, columnsOf(dated));
-  const likeliest = dated.filter(({ rank, column }) => rank === LIKELIEST && outer.includes(column));
+  if (dated.length === 0) return onlyColumn(sample, 'dateColumn', likelyByName(candidates));
+  const likeliest = outermost(dated).filter(({ name }) => rankOf(name) === LIKELIEST);
   const likely = dated.filter((one) => !likeliest[0] || likeliest.includes(one) || INSTANT_NAME.test(one.name));
-  const column = onlyColumn(sample, columnsOf(likely.sort((a, b) => a.rank - b.rank)), 'the date', flag);
-  const chosen = dated.find((one) => one.column === column) as Candidate;
+  likely.sort((a, b) => a.rank - b.rank);
+  const chosen = onlyColumn(sample, 'dateColumn', likely) as Candidate;
 
   const undated = candidates.filter((one) => !dated.includes(one));
-  const rival = undated.find(
-    (one) => outermost(sample, [one.column, column])[0] === one.column && isRival(one, chosen),
-  );
-  const rivals = rival ? [rival] : partsOfDays(undated, chosen, sample);
-  if (rivals.length === 0) return column;
-  const names = rivals.map((one) => quote(nameOf(sample, one.column))).join(' and ');
+  const rival = undated.find((one) => outermost([one, chosen])[0] === one && isRival(one, chosen));
+  const rivals = rival ? [rival] : partsOfDays(undated, chosen);
+  if (rivals.length === 0) return chosen;
   const example = rival?.values.find((value) => !isDateUnder(rival, value));
   const values = example ? `with values such as ${quote(example)}` : 'in parts, in lists or only further down';
-  const cause = `${names} may have the day of the check-in, ${values}, but only ${quote(nameOf(sample, column))} plainly has whole dates`;
+  const cause = `${titlesOf(rivals)} may have the day of the check-in, ${values}, but only ${quote(chosen.title)} plainly has whole dates`;
   const choices = chosen.rank === UNRELATED ? rivals : [...rivals, chosen];
-  throw columnError(sample, cause, flag, rival ? columnsOf(choices) : []);
+  throw whichColumn(sample, 'dateColumn', cause, rival ? choices : []);
 }
 
 /** The time of day of a date that has none. It is used only if it can change the day, so that no bad time stops an import for nothing. */
-export function timeColumn(
-  sample: Sample,
-  given: string | undefined,
-  dateAt: number,
-  dates: DateReader,
-): number | undefined {
-  if (given !== undefined) return givenColumn(sample, given, '--time-column');
-  const written = valuesIn(sample, dateAt).map(readWrittenDate);
-  if (isMostly(written, (date) => date?.form === 'unix' || Boolean(date?.timeMs))) return undefined;
+export function timeColumn(sample: Sample, date: Column, dates: DateReader, given?: string): Column | undefined {
+  if (given !== undefined) return givenColumn(sample, 'timeColumn', given);
+  const written = date.values.map(readWrittenDate);
+  if (isMostly(written, (one) => one?.form === 'unix' || Boolean(one?.timeMs))) return undefined;
   // A fraction such as 0.5 is rather a duration, unless the dates are a spreadsheet's numbers too.
-  const hasSerials = isMostly(written, (date) => date?.form === 'serial');
+  const hasSerials = isMostly(written, (one) => one?.form === 'serial');
   const isTime = (value: string): boolean => (DAY_FRACTION.test(value) ? hasSerials : isClock(clockIn(value)));
-  const hasTimes = ({ name, values }: Candidate): boolean =>
+  const hasTimes = ({ name, values }: Column): boolean =>
     isMostly(values, isTime) || isMostly(values, (value) => BARE_TIME.test(value) && !!TIME_NAMES[0]?.test(name));
-  const clocks = columnsOf(candidatesIn(sample).filter(hasTimes));
-  const likely = sample.header ? bestNamed(sample, TIME_NAMES, clocks) : clocks.filter((at) => at === dateAt + 1);
+  const clocks = sample.columns.filter(hasTimes);
+  const likely = sample.header ? bestNamed(clocks, TIME_NAMES) : clocks.filter(({ at }) => at === date.at + 1);
   const hasZone = (time: string): boolean => (readWrittenTime(clockIn(time))?.zone ?? null) !== null;
-  const needed = likely.filter((at) => dates.needsTimes || valuesIn(sample, at).some(hasZone));
-  return needed.length === 0 ? undefined : onlyColumn(sample, needed, 'the time of the check-in', '--time-column');
+  const needed = likely.filter(({ values }) => dates.needsTimes || values.some(hasZone));
+  return needed.length === 0 ? undefined : onlyColumn(sample, 'timeColumn', needed);
 }
 
 /** The column with each row's own zone, if there is one. `dates` is told of it, for the summary. */
-export function zoneColumn(sample: Sample, options: FileImport | SqlImport, dates: DateReader): number | undefined {
+export function zoneColumn(sample: Sample, options: FileImport | SqlImport, dates: DateReader): Column | undefined {
   const { zoneColumn: given, ownOffset } = options;
   if (given === 'none' || ownOffset) return undefined;
-  const named = candidatesIn(sample).filter(({ name, values }) => ZONE_NAME.test(name) && values.length > 0);
-  const found = columnsOf(named.filter(({ values }) => isMostly(values, (value) => zoneIn(value) !== null)));
-  if (given === undefined && found.length === 0) {
-    if (named[0]) dates.zoneColumn = `none, since ${quote(nameOf(sample, named[0].column))} has no known zones`;
-    return undefined;
-  }
-  const flag = '--zone-column';
-  const column = given ? givenColumn(sample, given, flag) : onlyColumn(sample, found, 'the zone', flag);
-  dates.zoneColumn = nameOf(sample, column);
+  const possible = named(sample.columns, ZONE_NAME).filter(({ values }) => values.length > 0);
+  const found = possible.filter(({ values }) => isMostly(values, (value) => zoneIn(value) !== null));
+  const column = given ? givenColumn(sample, 'zoneColumn', given) : found[0] && onlyColumn(sample, 'zoneColumn', found);
+  dates.zoneColumn = column?.title ?? (possible[0] && `none, since ${quote(possible[0].title)} has no known zones`);
   return column;
 }

@@ -1,7 +1,21 @@
 // Finds a table's header, which may stand under lines of titles, or be missing.
+import { valueIn } from '../../no-value.js';
 import { readWrittenDate } from '../../written-dates.js';
 import { isBlank, type Row, type Table, topOf } from '../table.js';
 import { DATE_NAME, simplified, USER_NAMES } from './names.js';
+
+export interface Column {
+  /** Its place among a row's cells. */
+  at: number;
+  /** For people: its header, or else its number. */
+  title: string;
+  /** For patterns: its header as `simplified` gives it. */
+  name: string;
+  /** Its first values, without the empty ones. */
+  values: string[];
+  /** In JSON: whether it lies inside a nested object. */
+  isNested?: boolean;
+}
 
 /** The start of a table, from which its columns are chosen. */
 export interface Sample {
@@ -11,21 +25,26 @@ export interface Sample {
   headerLine: number;
   /** The first rows of data. */
   rows: Row[];
-  /** In JSON: the first column that lies inside a nested object. */
-  nestedFrom: number;
+  columns: Column[];
 }
 
 export const isNumber = (text: string | undefined): boolean => /^\d+$/.test(text ?? '');
 export const isDate = (cell: string | undefined): boolean => readWrittenDate(cell?.trim() ?? '') !== null;
 const filled = ({ cells }: Row): number => cells.filter((cell) => cell.trim() !== '').length;
 
-export function sampleUnder(table: Table, header: Row | undefined, line = header?.line ?? 0): Sample {
-  return {
-    header: table.keys?.names ?? header?.cells.map((cell) => cell.trim()) ?? null,
-    headerLine: line,
-    rows: table.sample.filter((row) => row.line > line && !isBlank(row)),
-    nestedFrom: table.nestedFrom ?? Infinity,
-  };
+/** A row can have more cells than there are `columns`. */
+export function columnAt({ header, rows, columns }: Sample, at: number): Column {
+  const [title = '', values] = [header?.[at], rows.flatMap(({ cells }) => valueIn(cells[at]) || [])];
+  return columns[at] ?? { at, title: title || `column ${at + 1}`, name: simplified(title), values };
+}
+
+export function sampleUnder(table: Table, row: Row | undefined, headerLine = row?.line ?? 0): Sample {
+  const header = table.keys?.names ?? row?.cells.map((cell) => cell.trim()) ?? null;
+  const rows = table.sample.filter((one) => one.line > headerLine && !isBlank(one));
+  const sample: Sample = { header, headerLine, rows, columns: [] };
+  for (const at of (header ?? rows[0]?.cells ?? []).keys())
+    sample.columns.push({ ...columnAt(sample, at), isNested: at >= (table.keys?.nestedFrom ?? Infinity) });
+  return sample;
 }
 
 /** Whether a row has the name that was given, or else one of those that are known. */

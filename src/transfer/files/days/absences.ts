@@ -7,7 +7,7 @@ import { limits } from '../../../plumbing/limits.js';
 import type { DateOrder } from '../../date-reader.js';
 import type { ImportQuestion } from '../../questions.js';
 import type { Where } from '../../where.js';
-import { allColumns, referenceTo } from '../columns/choose.js';
+import { referenceTo } from '../columns/choose.js';
 import type { Sample } from '../columns/header.js';
 import { type Row, UNSAVED_FORMULA } from '../table.js';
 import { NOT_THERE, ruleFor } from './absence-rules.js';
@@ -66,7 +66,7 @@ export function watchAbsences(
 
   return {
     watchNewColumns() {
-      const added = unwatched ? allColumns(sample).slice(width, MOST_COLUMNS) : [];
+      const added = unwatched ? [...(sample.header ?? sample.columns).keys()].slice(width, MOST_COLUMNS) : [];
       const columns = added.filter((column) => !unwatched?.includes(column));
       for (const column of columns) {
         const rule = ruleFor(sample.header?.[column] ?? '', isOnePerson, columns.length === 1 && width === 0);

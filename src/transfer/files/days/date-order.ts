@@ -42,12 +42,7 @@ export class DateOrdering {
     if (!this.#isGiven) this.#learn(read, line, text);
     const needsOrder = !this.order && read.mdy !== read.dmy;
     if (needsOrder) this.#ambiguous ??= this.#shown(line, text);
-    return needsOrder || (read.asDate && !this.#dates.hasInstants) ? read : this.dayOf(read);
-  }
-
-  dayOf(read: Read): EpochDay | null {
-    if (read === null || typeof read === 'number') return read;
-    return ((!this.#dates.hasInstants && read.asDate) || read)[this.order ?? 'mdy'];
+    return needsOrder || (read.asDate && !this.#dates.hasInstants) ? read : this.#dates.dayOf(read, this.order);
   }
 
   hold(row: Waiting): void {
@@ -78,7 +73,7 @@ export class DateOrdering {
     for await (const groups of this.#spool.groups()) {
       for (const { user, values } of groups) {
         for (const row of values.map((index) => this.#waiting[index] as Waiting))
-          add(row, user, this.dayOf(row.readings));
+          add(row, user, this.#dates.dayOf(row.readings, this.order));
       }
     }
   }

@@ -4,13 +4,13 @@ import type { DateReader } from '../../date-reader.js';
 import type { FileImport } from '../../options.js';
 import type { ImportQuestion } from '../../questions.js';
 import { readWrittenDate } from '../../written-dates.js';
-import { allColumns, bestNamed, nameOf, userColumn, valuesIn } from '../columns/choose.js';
+import { bestNamed } from '../columns/choose.js';
 import { isUnrelatedDate } from '../columns/date-column.js';
-import { hasName, isDate, isNumber, rowAboveDates, sampleUnder } from '../columns/header.js';
+import { columnAt, hasName, isDate, isNumber, rowAboveDates, sampleUnder } from '../columns/header.js';
 import { DATE_NAME, USER_NAMES } from '../columns/names.js';
-import { oneUser, usersIn } from '../columns/user-cells.js';
+import { oneUser, userColumn, usersIn } from '../columns/user-cells.js';
 import { type Row, type Table, topOf, UNSAVED_FORMULA } from '../table.js';
-import { totalColumns } from '../totals.js';
+import { isTotalColumn, totalColumnsIn } from '../totals.js';
 import { meaningOf } from './cell-meanings.js';
 import type { Layout } from './layout.js';
 import { type DayLabel, datesOf, labelsIn } from './month-days.js';
@@ -98,27 +98,24 @@ export function dayColumns(table: Table, options: FileImport, reader: DateReader
     throw invalid(
       'Nothing was imported, because the header of days has formulas without a saved value. Open the workbook in a spreadsheet, and save it again.',
     );
-  const totals = totalColumns(sample);
-  const hasText = (at: number): boolean => Boolean(sample.header?.[at]) || valuesIn(sample, at).length > 0;
-  const others = allColumns(sample).filter((at) => !days.includes(at) && !totals.includes(at) && hasText(at));
-  const isOnly = others.length === 1 && options.userColumn === undefined;
-  const users =
-    options.user === undefined
-      ? usersIn(sample, isOnly ? (others[0] as number) : userColumn(sample, options.userColumn))
-      : oneUser(sample, options.user);
-  const ticksIn = tickReader(sample, days);
+  const columns = days.map((at) => columnAt(sample, at));
+  const filled = sample.columns.filter(({ at, values }) => sample.header?.[at] || values.length > 0);
+  const [other, another] = filled.filter((column) => !columns.includes(column) && !isTotalColumn(column));
+  const only = another || options.userColumn ? undefined : other;
+  const users = options.user ? oneUser(sample, options.user) : usersIn(only ?? userColumn(sample, options.userColumn));
+  const ticksIn = tickReader(sample, columns);
   const titles = [table.understood.sheet ?? '', ...[...above, row].map(({ cells }) => cells.join(' ').slice(0, 500))];
-  const dates = labels ? datesOf(labels, titles, reader, options.month) : days.map((column) => nameOf(sample, column));
-  const [userAt = 0, monthAt = -1] = [users.column, ...bestNamed(sample, [MONTH_NAME])];
+  const dates = labels ? datesOf(labels, titles, reader, options.month) : columns.map(({ title }) => title);
+  const [userAt = 0, monthAt = -1] = [users.column?.at, bestNamed(sample.columns, [MONTH_NAME])[0]?.at];
+  const dayColumns = `${days.length} (${dates?.[0]} to ${dates?.at(-1)})`;
   let month: string | undefined;
-  if (totals.length > 0) table.understood.totalColumnsLeftOut = totals.map((at) => nameOf(sample, at)).join(', ');
 
   return {
     sample,
     labelAt: userAt,
     headerDates: dates,
     questions: dates ? undefined : [WHICH_MONTH],
-    understood: { ...users.understood, dayColumns: `${days.length} (${dates?.[0]} to ${dates?.at(-1)})` },
+    understood: { ...users.understood, dayColumns, ...totalColumnsIn(sample) },
     entriesOf({ cells, line }) {
       month ||= cells[monthAt];
       if (labels && ((cells[monthAt] || month) !== month || cells[userAt] === (sample.header?.[userAt] || null)))

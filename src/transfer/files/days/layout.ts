@@ -1,9 +1,9 @@
 // How a table holds its days: a row for each, a column for each day, or a column for each user.
 import type { Mark } from '../../../rules/streaks/marks.js';
 import type { EpochDay } from '../../../time/days.js';
+import type { Understood } from '../../day-import.js';
 import type { ImportQuestion } from '../../questions.js';
-import type { Understood } from '../../run-import.js';
-import type { Sample } from '../columns/header.js';
+import type { Plan } from '../plan.js';
 import type { Row } from '../table.js';
 
 /** A day of a user, with its date as it is written. */
@@ -15,11 +15,8 @@ export interface Entry {
   mark: Mark;
 }
 
-export interface Layout {
-  sample: Sample;
+export interface Layout extends Pick<Plan, 'sample' | 'labelAt'> {
   understood: Understood;
-  /** If the table can have rows of totals: the column that names a row, in which they say so. */
-  labelAt?: number;
   /** The dates in the header. They can show the order of day and month even if nobody came on them. */
   headerDates?: string[];
   /** Whether the file is Daybit's own export, in which even 1970-01-01 is a day. */

@@ -78,7 +78,7 @@ export async function jsonTable(
   }
 
   const { sample, all } = await withSample(items);
-  const [nestedFrom] = Array.from({ length: DEEPEST_PATH }, (_, depth) => {
+  const [nestedFrom = 0] = Array.from({ length: DEEPEST_PATH }, (_, depth) => {
     for (const { value } of sample) if (isObject(value)) fill([], value, root, '', depth + 1);
     return names.length;
   });
@@ -101,9 +101,9 @@ export async function jsonTable(
     understood: { format },
     unit,
     isTyped: true,
-    nestedFrom,
     keys: {
       names,
+      nestedFrom,
       expect: (name) => getOrAdd(unseen, name, () => names.push(name) - 1),
       refuseUnseen() {
         for (const name of unseen.keys())
