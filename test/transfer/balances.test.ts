@@ -1,4 +1,5 @@
 // How a file of balances is read. test/contract/imported-lots.test.ts has what becomes of it.
+import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
 import { workbook } from '../support/workbook.js';
 import { bytesOf, memory } from './support.js';
@@ -139,4 +140,13 @@ test.each([
   [wallets('currency'), { asset: 'gems', where: 'currency=gems' }, { gems: 7 }],
 ])('%j leaves no doubt about its asset', async (file, options, totals) => {
   expect((await read(file, options)).totals).toEqual(totals);
+});
+
+test('a balance that had been opened is compared once, also among many new ones', async () => {
+  const daybit = await memory();
+  const run = (rows) => daybit.transfer.importBalances(Readable.from([Buffer.from(`user,points\n${rows.join('\n')}`)]));
+  await run(['u3,9', 'u700,9']);
+  const rows = Array.from({ length: 1200 }, (_, user) => `u${user},5`);
+  for (const added of [1198, 0])
+    expect(await run(rows)).toMatchObject({ added, differing: 2, differences: [{ user: 'u3' }, { user: 'u700' }] });
 });

@@ -21,7 +21,7 @@ const PAGE_PARTS = 500;
 async function countErased({ db, catalogs }: Store, page: Balance[]): Promise<OpenedPage> {
   const users = page.filter(({ parts }) => parts.length > 0).map(({ user }) => user);
   const erasures = await readErasures(db, catalogs.current.settings, users);
-  return { added: 0, erased: users.filter((user) => erasures.has(user)).length, refused: [] };
+  return { added: 0, erased: users.filter((user) => erasures.has(user)).length, refused: [], unchanged: page };
 }
 
 /** The file is taken as of the day of the opening, so that nothing which has expired since is a difference. */
@@ -53,16 +53,23 @@ export async function importBalances(
     const differences: BalanceDifference[] = [];
     const rows = sum(totals.map(({ rows }) => rows));
     let [added, done, differing, notCompared] = [0, 0, 0, 0];
-    for (const page of held.pages(PAGE_PARTS)) {
-      // A balance that has been opened is only compared, which spares a second run every write.
-      const openings = await readOpenings(store.db, source.id, page);
+    /** Compares the balances that have been opened, and gives the others. */
+    async function compare(balances: HeldBalance[]): Promise<HeldBalance[]> {
+      const openings = await readOpenings(store.db, source.id, balances);
       for (const [index, opening] of openings.entries()) {
         if (opening?.parts.length === 0) notCompared++;
-        const difference = opening?.parts[0] && differenceOf(page[index] as HeldBalance, opening);
+        const difference = opening?.parts[0] && differenceOf(balances[index] as HeldBalance, opening);
         if (difference && differing++ < limits.importDifferences) differences.push(difference);
       }
-      const unopened = page.filter((_, index) => !openings[index]);
+      return balances.filter((_, index) => !openings[index]);
+    }
+    // A page is taken to be like the one before, so a first run reads nothing and a second writes nothing.
+    let wereNew = false;
+    for (const page of held.pages(PAGE_PARTS)) {
+      const unopened: HeldBalance[] = wereNew ? page : await compare(page);
       const opened = await (options.dryRun ? countErased(store, unopened) : openPage(open, unopened));
+      if (wereNew) await compare(opened.unchanged as HeldBalance[]);
+      wereNew = 2 * opened.added > page.length;
       added += opened.added;
       leftOut.add('erased', opened.erased);
       for (const { index, reason } of opened.refused) {

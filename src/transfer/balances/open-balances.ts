@@ -18,16 +18,19 @@ export interface OpenedPage {
   erased: number;
   /** The balances that would pass a user's limits, by their index in the page. */
   refused: { index: number; reason: string }[];
+  /** Those that are 0, or had been opened. */
+  unchanged: Balance[];
 }
 
 export async function openPage(open: OpenBalance, page: Balance[]): Promise<OpenedPage> {
   const writes = page.map((balance) => (balance.parts.length > 0 ? open(balance) : null));
   const results = await Promise.all(writes).catch((error) => Promise.reject(partlyWritten(error)));
-  const opened: OpenedPage = { added: 0, erased: 0, refused: [] };
+  const opened: OpenedPage = { added: 0, erased: 0, refused: [], unchanged: [] };
   for (const [index, result] of results.entries()) {
     if (result?.outcome === 'recorded') opened.added++;
     else if (result?.reason === 'erased') opened.erased++;
     else if (result?.outcome === 'refused') opened.refused.push({ index, reason: String(result.reason) });
+    else opened.unchanged.push(page[index] as Balance);
   }
   return opened;
 }

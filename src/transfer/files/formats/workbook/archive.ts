@@ -5,7 +5,7 @@ import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { sum } from '../../../../plumbing/collections.js';
 import { DaybitError, invalid, messageOf, printable } from '../../../../plumbing/errors.js';
 import { limits } from '../../../../plumbing/limits.js';
-import { TemporaryFile } from '../../../temporary-file.js';
+import type { TemporaryFile } from '../../../temporary-file.js';
 import { type XmlReader, xmlParser } from './xml.js';
 
 export function unreadable(cause: string): DaybitError {
@@ -66,7 +66,7 @@ export class Archive {
   }
 }
 
-async function openArchive(file: TemporaryFile): Promise<Archive> {
+async function archiveIn(file: TemporaryFile): Promise<Archive> {
   // The archive is never closed, since that would close the descriptor, which the file does itself.
   const zip = await yauzl.fromFdPromise(file.descriptor, { autoClose: false });
   if (zip.entryCount > limits.workbookParts) throw unreadable(`it has more than ${limits.workbookParts} parts`);
@@ -76,18 +76,10 @@ async function openArchive(file: TemporaryFile): Promise<Archive> {
   return new Archive(zip, entries);
 }
 
-export async function withArchive<Result>(
-  chunks: AsyncIterable<Uint8Array>,
-  work: (archive: Archive) => Promise<Result>,
-): Promise<Result> {
-  const file = new TemporaryFile();
-  try {
-    for await (const chunk of chunks) {
-      if (file.size + chunk.length > limits.workbookBytes) throw tooLarge('the workbook', limits.workbookBytes);
-      file.append(chunk);
-    }
-    return await work(await openArchive(file).catch((error) => Promise.reject(explain(error))));
-  } finally {
-    file.close();
+export async function openArchive(chunks: AsyncIterable<Uint8Array>, file: TemporaryFile): Promise<Archive> {
+  for await (const chunk of chunks) {
+    if (file.size + chunk.length > limits.workbookBytes) throw tooLarge('the workbook', limits.workbookBytes);
+    file.append(chunk);
   }
+  return archiveIn(file).catch((error) => Promise.reject(explain(error)));
 }

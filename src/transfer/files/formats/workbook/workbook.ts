@@ -5,8 +5,9 @@
 // cell, and takes a gigabyte of memory for a million rows.
 import { posix } from 'node:path';
 import { invalid, quote } from '../../../../plumbing/errors.js';
-import { type Table, withSample } from '../../table.js';
-import { type Archive, unreadable, withArchive } from './archive.js';
+import { TemporaryFile } from '../../../temporary-file.js';
+import { type Row, type Table, withSample } from '../../table.js';
+import { type Archive, openArchive, unreadable } from './archive.js';
 import { readFormats } from './numbers.js';
 import { type Lookups, readSharedTexts, rowsOf } from './sheet.js';
 import { isTrue } from './xml.js';
@@ -88,31 +89,28 @@ async function onlySheet(archive: Archive, sheets: Sheet[], lookups: Lookups): P
   return likely[0] ?? visible[0] ?? (sheets[0] as Sheet);
 }
 
-export function withWorkbook<Result>(
+export async function withWorkbook<Result>(
   chunks: AsyncIterable<Uint8Array>,
   given: string | undefined,
   work: (table: Table) => Promise<Result>,
 ): Promise<Result> {
-  return withArchive(chunks, async (archive) => {
+  const file = new TemporaryFile();
+  let rows: AsyncGenerator<Row[]> | undefined;
+  try {
+    const archive = await openArchive(chunks, file);
     const { sheets, lookups } = await readWorkbook(archive);
     const { name, path } = given === undefined ? await onlySheet(archive, sheets, lookups) : givenSheet(sheets, given);
     const understood: Table['understood'] = { format: 'workbook', sheet: name };
     let hidden = 0;
     lookups.onHidden = () => Object.assign(understood, { hiddenRowsRead: String(++hidden) });
-    const rows = rowsOf(archive, path, lookups);
-    try {
-      const { sample, all } = await withSample(rows);
-      if (sample.length === 0) throw invalid(`The sheet ${quote(name)} is empty. Give one with a row for each user.`);
-      return await work({
-        understood,
-        countsFrom1904: lookups.countsFrom1904,
-        unit: 'row',
-        isTyped: true,
-        sample: sample.map((row) => ({ ...row, cells: Array.from(row.cells, (cell = '') => cell) })),
-        rows: all,
-      });
-    } finally {
-      await rows.return(undefined);
-    }
-  });
+    rows = rowsOf(archive, path, lookups);
+    const { sample, all } = await withSample(rows);
+    if (sample.length === 0) throw invalid(`The sheet ${quote(name)} is empty. Give one with a row for each user.`);
+    const withoutHoles = sample.map((row) => ({ ...row, cells: Array.from(row.cells, (cell = '') => cell) }));
+    const { countsFrom1904 } = lookups;
+    return await work({ understood, countsFrom1904, unit: 'row', isTyped: true, sample: withoutHoles, rows: all });
+  } finally {
+    await rows?.return(undefined);
+    file.close();
+  }
 }
