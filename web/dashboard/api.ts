@@ -7,6 +7,9 @@ const STORED_KEY = 'daybit.key';
 /** The state of a sign-in by a link that holds the key. */
 export let keyInLink: { isChecking?: boolean; error?: Error } = {};
 
+/** Why the server has ended the session, if it has. */
+export let signedOutBy: ApiError | undefined;
+
 export function storedKey(): string | null {
   return sessionStorage.getItem(STORED_KEY) ?? localStorage.getItem(STORED_KEY);
 }
@@ -19,6 +22,7 @@ export async function signIn(key: string, remember: boolean): Promise<void> {
   const { body } = await send<{ role?: string }>(new URL('v1/me', location.href), key);
   if (!body.role) throw refused;
   (remember ? localStorage : sessionStorage).setItem(STORED_KEY, key);
+  [keyInLink, signedOutBy] = [{}, undefined];
   redraw();
 }
 
@@ -51,7 +55,11 @@ export async function api<Body>(route: string, call?: Call): Promise<Body> {
   try {
     return (await send<Body>(new URL(`v1/${route}`, location.href), key ?? '', call)).body;
   } catch (error) {
-    if (error instanceof ApiError && error.status === 401) forget((stored) => stored === key);
+    if (error instanceof ApiError && error.status === 401) {
+      // A late answer about a key that is no longer in use says nothing about this session.
+      if (key !== null && key === storedKey()) signedOutBy = error;
+      forget((stored) => stored === key);
+    }
     throw error;
   }
 }

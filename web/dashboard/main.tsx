@@ -6,6 +6,7 @@ import './styles/forms.css';
 import './styles/data.css';
 import './styles/books.css';
 import './styles/editor.css';
+import './styles/user.css';
 import { takeKeyFromUrl } from './api.js';
 import { App } from './app.js';
 import { startRefreshing } from './load.js';

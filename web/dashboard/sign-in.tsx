@@ -2,10 +2,11 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import icon from '../shared/icon.svg';
-import { keyInLink, signIn } from './api.js';
+import { keyInLink, signedOutBy, signIn } from './api.js';
+import { explain } from './errors.js';
 import { useAction } from './load.js';
 import { Field, Select } from './parts/fields.js';
-import { Failure } from './parts/states.js';
+import { Failure, Notice } from './parts/states.js';
 import { language, setLanguage, setTheme, t, theme } from './preferences.js';
 
 export function Brand(): VNode {
@@ -35,6 +36,17 @@ export function Preferences(): VNode {
   );
 }
 
+function SignedOut({ error }: { error: Error }): VNode {
+  const cause = explain(error)[0]?.cause ?? t('The server no longer accepts it.', '服务器不再接受该密钥。');
+  return (
+    <Notice tone="warn">
+      <p>
+        <b>{t('You were signed out, because your key has ended.', '密钥已失效，你已退出登录。')}</b> {cause}
+      </p>
+    </Notice>
+  );
+}
+
 export function SignIn(): VNode {
   const [key, setKey] = useState('');
   const [remember, setRemember] = useState(false);
@@ -50,6 +62,7 @@ export function SignIn(): VNode {
         }}
       >
         <h1>{t('Sign in', '登录')}</h1>
+        {signedOutBy && !action.error && <SignedOut error={signedOutBy} />}
         <Field label={t('API key', 'API 密钥')}>
           <input
             type="password"

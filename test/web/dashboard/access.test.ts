@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { startReceiver } from '../../support/receiver.js';
+import { axeViolations } from '../browser.js';
 import { describeDashboard, openDashboard, rowsOf } from './rig.js';
 
 describeDashboard('keys and subscribers', () => {
@@ -18,8 +19,8 @@ describeDashboard('keys and subscribers', () => {
     await see('Check-ins today');
   });
 
-  test('makes a key with programs and an end, revokes it, and lists who did both', async () => {
-    const { page, daybit, field, dialog, click, confirm, see, menu } = await openDashboard('keys');
+  test('makes a key with programs and an end, revokes it, lists both by its label, and says why a session ends', async () => {
+    const { page, daybit, key, field, dialog, click, confirm, see, menu, refresh } = await openDashboard('keys');
     await page.getByLabel('Your name').fill('Ada');
     await click('New key');
     await field('Label').fill('night shift');
@@ -34,16 +35,25 @@ describeDashboard('keys and subscribers', () => {
       programs: ['daily'],
       expiresAt: new Date('2025-06-30T23:59:59').toISOString(),
     });
+    const { id } = await daybit.keys.verify(made);
     await click('Revoke night shift');
     await confirm('Revoke');
     await see('Revoked night shift.');
     expect(await daybit.keys.verify(made)).toBeNull();
     await menu('Audit');
     await see('Revoked a key');
-    expect((await rowsOf(page)).slice(0, 2).map((row) => [row[3], row[1]])).toEqual([
-      ['desk: Ada', 'Revoked a key'],
-      ['desk: Ada', 'Made a key'],
+    expect((await rowsOf(page)).slice(0, 2).map((row) => row.slice(1, 4))).toEqual([
+      ['Revoked a key', `night shift ${id}`, 'desk: Ada'],
+      ['Made a key', `night shift ${id}`, 'desk: Ada'],
     ]);
+
+    await daybit.keys.revoke((await daybit.keys.verify(key)).id);
+    await refresh();
+    await see(/You were signed out.* It was revoked at 2025-03-12/);
+    await field('API key').fill(made);
+    await page.keyboard.press('Enter');
+    await see(/That key was not accepted. It was revoked at 2025-03-12/);
+    expect(await axeViolations(page)).toEqual([]);
   });
 
   test('a key that is limited to a program works there, and is told what it cannot reach', async () => {
@@ -66,20 +76,27 @@ describeDashboard('keys and subscribers', () => {
     await see('This page takes a key for all programs');
   });
 
-  test('adds, changes and removes a subscriber, and will not take the name of another', async () => {
+  test('adds, changes and removes a subscriber, and will not take a name that was taken meanwhile', async () => {
     const { url } = await startReceiver();
-    const { page, daybit, field, click, confirm, see } = await openDashboard('subscribers', ({ daybit }) =>
-      daybit.webhooks.put('crm', { url }),
-    );
-    await see(url);
+    const { page, daybit, button, field, click, confirm, see, loseReplies } = await openDashboard('subscribers');
+    await see('Nobody has subscribed');
     await click('New subscriber');
+    await daybit.webhooks.put('crm', { url });
     await field('Name').fill('crm');
     await field('Address').fill(`${url}/2`);
     await confirm('Save');
-    await see('A subscriber has that name already');
+    await see('A subscriber has the name “crm” already');
+    expect(await daybit.webhooks.list()).toEqual([{ name: 'crm', url, types: null }]);
+    expect(await axeViolations(page)).toEqual([]);
+    // One's own subscriber, whose reply was lost, is not in the way.
     await field('Name').fill('shop');
+    const restore = loseReplies(/^PUT/);
     await confirm('Save');
-    expect(await page.getByLabel('The signing secret').inputValue()).toMatch(/^whsec_/);
+    await button('Send again').waitFor();
+    restore();
+    await confirm('Send again');
+    const secret = await page.getByLabel('The signing secret').inputValue();
+    expect(secret).toBe((await daybit.webhooks.put('shop', {})).secret);
     await click('Change shop');
     await field('Grant').check();
     await confirm('Save');

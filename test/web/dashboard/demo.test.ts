@@ -15,7 +15,7 @@ const PAGES = {
   'drop-off': '%',
   'segments?within={"tag":"vip"}': 'demo-0',
   leaderboards: 'demo-0',
-  'user?id=demo-you': 'Sorry for the outage',
+  'user?id=demo-you&tab=ledger': 'Sorry for the outage',
   programs: 'coupons',
   rewards: 'headphones',
   health: 'SQLite',

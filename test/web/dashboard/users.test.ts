@@ -17,8 +17,12 @@ describeDashboard('Users page', () => {
     await click('Mend 2025-03-09 – 03-10');
     await page.getByLabel('Note, which').fill(user);
     await page.getByLabel('Private note').fill('<b>ours</b>');
+    await see('1 day → 4 days');
     await page.keyboard.press('Enter');
     await see('The streak is 4 days');
+    // The button that opened the dialog has gone with the gap.
+    await eventually(focused).toContain('The streak is 4 days');
+    await click('Ledger');
     expect((await rowsOf(panel('Ledger')))[0].slice(1)).toEqual([
       'Excuse',
       '2025-03-09 – 03-10',
@@ -27,8 +31,6 @@ describeDashboard('Users page', () => {
       `${user}private <b>ours</b>`,
     ]);
     expect(await page.locator('main img').count()).toBe(0);
-    // The button that opened the dialog has gone with the gap.
-    await eventually(focused).toContain('The streak is 4 days');
   });
 
   test('reads again when the same id is looked up, and shows no old balance meanwhile', async () => {
@@ -81,12 +83,12 @@ describeDashboard('Users page', () => {
     await see('Too many requests', dialog);
     await daily.spend('mei', { points: 4 });
     await confirm('Revoke');
-    await see('Nothing was revoked');
+    await see('Nothing was done');
     await see('−6 points', dialog);
-    expect(await dialog.locator('dl').innerText()).toMatch(/Withheld from later rewards\s+4 points/);
+    expect(await dialog.locator('dl').innerText()).toMatch(/New debt\s+4 points/);
     expect(await balancesOf(daily)).toEqual({ points: 6 });
     await confirm('Revoke');
-    await see('The streak is 0 days. −6 points');
+    await see('The streak is 0 days. Balances: −6 points. The user owes 4 points.');
     await eventually(focused).toBe('Revoke');
   });
 
@@ -111,33 +113,6 @@ describeDashboard('Users page', () => {
     expect(await button('Grant', dialog).isDisabled()).toBe(true);
     await page.keyboard.press('Escape');
     await eventually(focused).toBe('Grant');
-  });
-
-  test('takes a mistaken grant back, once, and leaves a debt for what was spent', async () => {
-    const { daily, button, dialog, click, confirm, see } = await openDashboard('user?id=mei', async ({ daily }) => {
-      await daily.grant('mei', { points: 500 });
-      await daily.spend('mei', { points: 100 });
-    });
-    await click('Take back 500 points');
-    for (const text of ['400 points', '100 points']) await see(text, dialog);
-    await confirm('Take back');
-    await see('Took back 400 points. The user owes 100 points.');
-    await see('Reversal');
-    expect(await button('Take back 500 points').count()).toBe(0);
-    expect(await daily.status('mei')).toMatchObject({ balances: {}, overpaid: [{ rule: null, amount: 100 }] });
-  });
-
-  test('the ledger names tasks and items, and a grant that was reversed cannot be taken back again', async () => {
-    const { button, see } = await openDashboard('user?id=mei', async ({ daybit, daily }) => {
-      const [tasks, items] = [[{ id: 'order', give: { points: 1 } }], [{ id: 'mug', cost: { points: 5 } }]];
-      await daybit.programs.put('daily', { tasks, items });
-      await daily.completeTask('mei', 'order', { times: 129 });
-      await daily.buy('mei', 'mug');
-      const { entry } = await daily.grant('mei', { points: 50 });
-      await daily.reverse('mei', { entry: entry.id });
-    });
-    for (const text of ['Task: order × 129', 'Purchase: mug', 'Reversal', 'taken back']) await see(text);
-    expect(await button('Take back 50 points').count()).toBe(0);
   });
 
   test('a grant whose reply is lost or hangs, or whose retry is turned away, is "not sure yet", offers no Cancel, and pays once', async () => {
@@ -210,7 +185,7 @@ describeDashboard('Users page', () => {
   });
 
   test('shows debts, what was withheld and what expires', async () => {
-    const { panel, see } = await openDashboard('user?id=mei', async ({ daily }) => {
+    const { panel, click, see } = await openDashboard('user?id=mei&tab=ledger', async ({ daily }) => {
       await daily.checkIn('mei', { at: '2025-03-10T12:00:00Z' });
       await daily.checkIn('mei', { at: '2025-03-11T12:00:00Z' });
       await daily.spend('mei', { points: 17 });
@@ -220,6 +195,7 @@ describeDashboard('Users page', () => {
       await daily.grant('mei', { coupons: 2 }, { lastDay: '2025-03-20' });
     });
     await see('10 points withheld', panel('Ledger'));
+    await click('Statement');
     expect(await rowsOf(panel('Debts'))).toEqual([['daily', 'points', '7']]);
     expect(await rowsOf(panel('What expires'))).toEqual([['2025-03-20', 'coupons', '2']]);
   });

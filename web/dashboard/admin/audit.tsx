@@ -31,7 +31,13 @@ function actionName(action: AuditAction): string {
   }[action];
 }
 
-function Subject({ entry: { action, subject, into } }: { entry: AuditEntry }): VNode {
+function Subject({ entry: { action, subject, into, label } }: { entry: AuditEntry }): VNode {
+  if (label)
+    return (
+      <Note>
+        {label} <span class="quiet">{subject}</span>
+      </Note>
+    );
   if (!/^(user|tokens)_/.test(action)) return <>{subject}</>;
   const user = (id: string | null): VNode =>
     id === null ? (
@@ -70,12 +76,13 @@ export function AuditPage(): VNode {
         {({ entries }) => (
           <Table
             label={title}
-            head={[t('When', '时间'), t('What', '操作'), t('Subject', '对象'), t('By', '操作人')]}
+            head={[t('When', '时间'), t('What', '操作'), t('Subject', '对象'), t('By', '操作人'), t('Reason', '原因')]}
             rows={entries.map((entry) => [
               instant(entry.at),
               actionName(entry.action),
               <Subject key="subject" entry={entry} />,
               <Note key="actor">{entry.actor ?? '–'}</Note>,
+              entry.reason && <Note key="reason">{entry.reason}</Note>,
             ])}
             empty={t('Nothing has been changed yet.', '还没有任何操作。')}
           />

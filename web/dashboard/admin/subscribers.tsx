@@ -3,7 +3,6 @@ import { useState } from 'preact/hooks';
 import type { Subscriber } from '../../../src/index.js';
 import { path } from '../../shared/http.js';
 import { api } from '../api.js';
-import { Mistake } from '../errors.js';
 import { eventTypes } from '../event-types.js';
 import { instant, listed } from '../format.js';
 import { useLoad } from '../load.js';
@@ -17,19 +16,21 @@ import { type Secret, SecretNotice } from './secret.js';
 interface EndpointProps extends DialogProps {
   /** Absent for a new one. */
   present?: Subscriber;
-  taken: string[];
   onMade(secret: Secret): void;
 }
 
-function EndpointDialog({ present, taken, onMade, onClose }: EndpointProps): VNode {
+function newSecret(): string {
+  return `whsec_${btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(32))))}`;
+}
+
+function EndpointDialog({ present, onMade, onClose }: EndpointProps): VNode {
   const [name, setName] = useState(present?.name ?? '');
   const [url, setUrl] = useState(present?.url ?? '');
   const [types, setTypes] = useState(present?.types ?? []);
+  // By this secret the server tells a new subscriber that is sent again, after a lost reply, from another of that name.
+  const [asNew] = useState(() => !present && { ifNew: true, secret: newSecret() });
   const write = async (): Promise<Outcome> => {
-    // The API would treat a name in use as a change, and send the existing subscriber's events to the new URL.
-    if (!present && taken.includes(name))
-      throw new Mistake('A subscriber has that name already.', '已有同名的订阅方。');
-    const body = { url, types: types.length > 0 ? types : null, actor: actor() };
+    const body = { url, types: types.length > 0 ? types : null, actor: actor(), ...asNew };
     const { secret } = await api<{ secret: string }>(path`webhooks/${name}`, { method: 'PUT', body });
     if (!present) onMade({ name: t('The signing secret', '签名密钥'), value: secret });
     return done(t(`Saved ${name}.`, `已保存 ${name}。`));
@@ -81,9 +82,8 @@ export function SubscribersPage(): VNode {
   const load = useLoad(() => api<Subscriber[]>('webhooks'), null, { live: true });
   const dialogs = useDialogs(load.reload);
   const [secret, setSecret] = useState<Secret>();
-  const taken = load.last?.map(({ name }) => name);
   const edit = (present?: Subscriber): void =>
-    taken && dialogs.open((props) => <EndpointDialog {...props} present={present} taken={taken} onMade={setSecret} />);
+    dialogs.open((props) => <EndpointDialog {...props} present={present} onMade={setSecret} />);
   const title = t('Who gets the events', '事件订阅方');
   const rowOf = (subscriber: Subscriber): (VNode | string)[] => {
     const { name, url, types, disabledAt } = subscriber;
@@ -132,7 +132,7 @@ export function SubscribersPage(): VNode {
         title={title}
         hint={t('Failed deliveries are listed under Health.', '投递失败的记录见“运行状态”。')}
         actions={
-          <button type="button" disabled={!taken} onClick={() => edit()}>
+          <button type="button" onClick={() => edit()}>
             {t('New subscriber', '新建订阅方')}
           </button>
         }

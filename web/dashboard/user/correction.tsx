@@ -3,18 +3,21 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { WriteResult } from '../../../src/index.js';
 import { type Call, Intents } from '../../shared/http.js';
-import { dayCount, refusalText } from '../../shared/words.js';
+import { dayCount, refusalText, sumByAsset } from '../../shared/words.js';
 import { api } from '../api.js';
 import { Mistake } from '../errors.js';
-import { listed, signed } from '../format.js';
+import { amountsList } from '../format.js';
 import { type DialogProps, done, type Outcome, WriteDialog } from '../parts/dialog.js';
 import { Checkbox, TextField } from '../parts/fields.js';
 import { actor, t } from '../preferences.js';
-import { routeOf, type Seen, type Subject } from './profile.js';
+import { changesText } from './entry-words.js';
+import { weekCount } from './figures.js';
+import { type Profile, routeOf, type Seen, type Subject } from './profile.js';
 
 export interface CorrectionProps extends DialogProps {
   subject: Subject;
-  seen: Seen;
+  /** As it was when the dialog opened. */
+  profile: Profile;
 }
 
 export interface Notes {
@@ -51,11 +54,34 @@ export function outcomeOf({ replayed }: WriteResult, what: string): Outcome {
   );
 }
 
+/** Adds the sums that the write moved, and any debt that the user has now. */
+export function movedOutcome(result: WriteResult, what: string): Outcome {
+  const moved = changesText(result.entry?.changes ?? []);
+  const owed = amountsList(sumByAsset(result.status.overpaid));
+  const sentences = [
+    what,
+    moved && t(`Balances: ${moved}.`, `余额变动：${moved}。`),
+    owed && t(`The user owes ${owed}.`, `用户尚欠 ${owed}。`),
+  ];
+  return outcomeOf(result, sentences.filter(Boolean).join(t(' ', '')));
+}
+
 /** For a write that changes days. */
-export function streakOutcome(result: WriteResult): Outcome {
-  const streak = dayCount(t, result.status.streak);
-  const changes = listed(result.entry?.changes.map(({ asset, amount }) => `${signed(amount)} ${asset}`) ?? []);
-  return outcomeOf(result, `${t(`The streak is ${streak}.`, `当前连签 ${streak}。`)} ${changes}`);
+export function streakOutcome(result: WriteResult, what?: string): Outcome {
+  const { streak, week } = result.status;
+  const days = dayCount(t, streak);
+  const state = week
+    ? t(
+        `The streak is ${days}, and the weekly streak ${weekCount(week.streak)}.`,
+        `当前连签 ${days}，连续达标 ${weekCount(week.streak)}。`,
+      )
+    : t(`The streak is ${days}.`, `当前连签 ${days}。`);
+  return movedOutcome(result, what ? t(`${what} ${state}`, what + state) : state);
+}
+
+/** For a change that has no ledger entry. */
+export function ReasonField(field: { value: string; onChange(reason: string): void }): VNode {
+  return <TextField {...field} label={t('Reason, for the audit list', '原因（记入审计）')} />;
 }
 
 interface CorrectionDialogProps extends CorrectionProps {
@@ -77,7 +103,7 @@ export function SubjectLine({ user, where }: { user: string; where: string }): V
   );
 }
 
-export function CorrectionDialog({ subject, seen, write, children, ...dialog }: CorrectionDialogProps): VNode {
+export function CorrectionDialog({ subject, profile, write, children, ...dialog }: CorrectionDialogProps): VNode {
   const [note, setNote] = useState('');
   const [privateNote, setPrivateNote] = useState('');
   const [isMeant, setMeant] = useState(false);
@@ -92,7 +118,7 @@ export function CorrectionDialog({ subject, seen, write, children, ...dialog }: 
       '该 ID 参与过合并，现已没有任何记录，我已确认无误。',
     ),
   };
-  const doubt = doubts[seen];
+  const doubt = doubts[profile.seen];
   return (
     <WriteDialog
       {...dialog}

@@ -1,18 +1,39 @@
 // What a write would do to a user, from its dry run.
 import type { VNode } from 'preact';
-import type { Amounts, Refusal, WriteResult } from '../../../src/index.js';
+import type { Amounts, Status, WriteResult } from '../../../src/index.js';
 import type { Call } from '../../shared/http.js';
-import { dayCount, refusalText, sumByAsset } from '../../shared/words.js';
+import { dayCount, sumByAsset } from '../../shared/words.js';
 import { api } from '../api.js';
 import { amountsList, signed } from '../format.js';
 import { t } from '../preferences.js';
-import { readStatus, routeOf, type Subject } from './profile.js';
+import { levelName, weekCount } from './figures.js';
+import { balanceOf, readStatus, routeOf, type Subject } from './profile.js';
 
-interface Effect {
-  refusal?: Refusal;
+type Step<Value> = [before: Value, after: Value];
+
+export interface Effect extends Pick<WriteResult, 'outcome' | 'reason'> {
+  /** The signed changes. */
   balances: Amounts;
   debts: Amounts;
-  streak: [before: number, after: number];
+  /** By pool. A dry run draws nothing. */
+  draws: Amounts;
+  streak: Step<number>;
+  weekStreak: Step<number | undefined>;
+  level: Step<string | null | undefined>;
+}
+
+export interface Preview {
+  effect: Effect;
+  after: Status;
+}
+
+function mapAmounts(amounts: Amounts, change: (amount: number, asset: string) => number): Amounts {
+  const changed = Object.entries(amounts).map(([asset, amount]) => [asset, change(amount, asset)]);
+  return Object.fromEntries(changed);
+}
+
+function positive(amounts: Amounts): Amounts {
+  return Object.fromEntries(Object.entries(amounts).filter(([, amount]) => amount > 0));
 }
 
 function difference(before: Amounts, after: Amounts): Amounts {
@@ -21,37 +42,62 @@ function difference(before: Amounts, after: Amounts): Amounts {
   return Object.fromEntries([...changes].filter(([, amount]) => amount !== 0));
 }
 
-/** A dry run has no ledger entry, so its amounts are worked out from the status before and after. */
-export async function readEffect(subject: Subject, part: string, dryRun: Call): Promise<Effect> {
+/** A dry run has no ledger entry, so its amounts are the difference between the status before and after. */
+export async function readPreview(subject: Subject, part: string, dryRun: Call, pools: string[]): Promise<Preview> {
   const before = await readStatus(subject);
-  const { reason, status: after } = await api<WriteResult>(routeOf(subject) + part, dryRun);
-  return {
-    refusal: reason,
+  const { outcome, reason, rewards, status: after } = await api<WriteResult>(routeOf(subject) + part, dryRun);
+  const effect: Effect = {
+    outcome,
+    reason,
     balances: difference(before.balances, after.balances),
     debts: difference(sumByAsset(before.overpaid), sumByAsset(after.overpaid)),
+    draws: sumByAsset(rewards.filter(({ asset }) => pools.includes(asset))),
     streak: [before.streak, after.streak],
+    weekStreak: [before.week?.streak, after.week?.streak],
+    level: [before.level?.id, after.level?.id],
   };
+  return { effect, after };
 }
 
-export function EffectList({ effect, withStreak }: { effect: Effect; withStreak?: boolean }): VNode {
-  const { refusal, balances, debts, streak } = effect;
-  if (refusal) return <p class="notice warn">{refusalText(t, refusal)}</p>;
+/** One line of a list of facts. It is left out if it has no value. */
+export function Fact({ name, value, detail }: { name: string; value: string; detail?: string }): VNode | null {
+  if (!value) return null;
   return (
-    <dl class="facts" aria-live="polite">
-      <dt>{t('Balances', '余额')}</dt>
-      <dd>{amountsList(balances, signed) || t('No change', '不变')}</dd>
-      {Object.keys(debts).length > 0 && (
-        <>
-          <dt>{t('Withheld from later rewards', '将从后续奖励中扣除')}</dt>
-          <dd>{amountsList(debts)}</dd>
-        </>
+    <>
+      <dt>{name}</dt>
+      <dd>
+        {value}
+        {detail && <p class="quiet">{detail}</p>}
+      </dd>
+    </>
+  );
+}
+
+export function EffectList({ preview, withStreak }: { preview: Preview; withStreak?: boolean }): VNode {
+  const { balances, debts, draws, streak, weekStreak, level } = preview.effect;
+  const left = amountsList(mapAmounts(balances, (_, asset) => balanceOf(preview.after, asset)));
+  return (
+    <dl class="facts">
+      <Fact
+        name={t('Balances', '余额')}
+        value={amountsList(balances, signed) || t('No change', '不变')}
+        detail={left && t(`leaves ${left}`, `之后为 ${left}`)}
+      />
+      <Fact
+        name={t('New debt', '新增欠款')}
+        value={amountsList(positive(debts))}
+        detail={t('taken from what they earn later', '将从之后的入账中抵扣')}
+      />
+      <Fact name={t('Debt repaid', '抵扣欠款')} value={amountsList(positive(mapAmounts(debts, (amount) => -amount)))} />
+      <Fact name={t('Draws', '抽奖')} value={amountsList(draws)} />
+      {withStreak && <Fact name={t('Streak', '连签')} value={streak.map((days) => dayCount(t, days)).join(' → ')} />}
+      {withStreak && weekStreak[0] !== undefined && (
+        <Fact
+          name={t('Weekly streak', '连续达标')}
+          value={weekStreak.map((weeks = 0) => weekCount(weeks)).join(' → ')}
+        />
       )}
-      {withStreak && (
-        <>
-          <dt>{t('Streak', '连签')}</dt>
-          <dd>{streak.map((days) => dayCount(t, days)).join(' → ')}</dd>
-        </>
-      )}
+      {level[0] !== level[1] && <Fact name={t('Level', '等级')} value={level.map(levelName).join(' → ')} />}
     </dl>
   );
 }

@@ -10,12 +10,12 @@ import type { Outcome } from '../parts/dialog.js';
 import { DAY, SelectField, TextField } from '../parts/fields.js';
 import { Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
+import { AmountField, LARGEST_AMOUNT } from './amount-field.js';
 import { CorrectionDialog, type CorrectionProps, correct, type Notes, outcomeOf } from './correction.js';
+import { creditsOf } from './entry-words.js';
 import { balanceOf, readLedger, readStatus, type Subject } from './profile.js';
-import { creditsOf } from './take-back.js';
 
 const ENTRIES_SEARCHED = 30;
-const LARGEST_AMOUNT = 1e9;
 
 interface Offer {
   status: Status;
@@ -74,15 +74,7 @@ export function GrantDialog(props: CorrectionProps): VNode {
       write={write}
     >
       <div class="fields">
-        <TextField
-          label={t('Amount', '数量')}
-          type="number"
-          required
-          min={1}
-          max={Math.max(1, room)}
-          value={amount}
-          onChange={setAmount}
-        />
+        <AmountField label={t('Amount', '数量')} required max={Math.max(1, room)} value={amount} onChange={setAmount} />
         {offer && (
           <SelectField
             label={t('Asset', '资产')}

@@ -10,7 +10,7 @@ import { done, type Outcome, WriteDialog } from '../parts/dialog.js';
 import { Checkbox, SelectField, TextField } from '../parts/fields.js';
 import { Loaded } from '../parts/states.js';
 import { actor, t } from '../preferences.js';
-import type { CorrectionProps } from './correction.js';
+import { type CorrectionProps, ReasonField } from './correction.js';
 import { isKnown, readExport } from './profile.js';
 
 interface Belongings extends UserExport {
@@ -45,51 +45,65 @@ function Side({ side }: { side: Belongings }): VNode {
   );
 }
 
+function stateName(isBlocked: boolean): string {
+  return isBlocked ? t('blocked', '封禁') : t('hidden', '隐藏');
+}
+
 /** What the other user will be left with. */
-function MergePreview({ result: { hidden, blocked, programs } }: { result: MergeResult }): VNode {
+function MergePreview({ into, result }: { into: string; result: MergeResult }): VNode {
+  const { merged, hidden, blocked, programs } = result;
+  if (!merged) return <p class="notice warn">{t('This user has nothing to bring.', '该用户没有可合并的内容。')}</p>;
   return (
-    <div aria-live="polite">
+    <>
       {hidden && (
         <p class="notice warn">
-          {blocked
-            ? t('After the merge, the other user is blocked.', '合并后，并入的用户将处于封禁状态。')
-            : t('After the merge, the other user is hidden.', '合并后，并入的用户将处于隐藏状态。')}
+          {t(`After the merge, ${into} is ${stateName(blocked)}.`, `合并后，${into} 将处于${stateName(blocked)}状态。`)}
         </p>
       )}
-      <dl class="facts">
-        {programs.flatMap(({ program, totalDays, changes, balances, overpaid }) => {
-          const byRules = amountsList(sumByAsset(changes.filter(({ rule }) => rule)), signed);
-          const owed = amountsList(sumByAsset(overpaid));
-          const parts = [
-            dayCount(t, totalDays),
-            amountsList(balances),
-            byRules && t(`rewards ${byRules}`, `奖励调整 ${byRules}`),
-            owed && t(`owes ${owed}`, `待抵扣 ${owed}`),
-          ];
-          return [
-            <dt key={`name ${program}`}>{t(`Afterwards in ${program}`, `合并后（${program}）`)}</dt>,
-            <dd key={`figures ${program}`}>{listed(parts.filter(Boolean))}</dd>,
-          ];
-        })}
-      </dl>
-    </div>
+      {programs.length > 0 && (
+        <dl class="facts">
+          {programs.flatMap(({ program, totalDays, changes, balances, overpaid }) => {
+            const byRules = amountsList(sumByAsset(changes.filter(({ rule }) => rule)), signed);
+            const owed = amountsList(sumByAsset(overpaid));
+            const parts = [
+              dayCount(t, totalDays),
+              amountsList(balances),
+              byRules && t(`rewards ${byRules}`, `奖励调整 ${byRules}`),
+              owed && t(`owes ${owed}`, `待抵扣 ${owed}`),
+            ];
+            return [
+              <dt key={`name ${program}`}>{t(`Afterwards in ${program}`, `合并后（${program}）`)}</dt>,
+              <dd key={`figures ${program}`}>{listed(parts.filter(Boolean))}</dd>,
+            ];
+          })}
+        </dl>
+      )}
+    </>
   );
 }
 
 export function MergeDialog({ subject: { user }, onClose }: CorrectionProps): VNode {
   const [into, setInto] = useState('');
   const [balances, setBalances] = useState<'' | 'add' | 'drop'>('');
+  const [reason, setReason] = useState('');
   const [isMeant, setMeant] = useState(false);
   const guest = useLoad(() => readBelongings(user), null);
   const account = useLoad(async () => (into ? readBelongings(into) : null), into, { delayMs: 300 });
-  const merge = (dryRun: boolean): Promise<MergeResult> =>
-    api(path`users/${user}/merge`, { body: { into, balances, dryRun, actor: actor() } });
+  const merge = (more: { dryRun: true } | { reason?: string }): Promise<MergeResult> =>
+    api(path`users/${user}/merge`, { body: { into, balances, actor: actor(), ...more } });
   const isChosen = Boolean(into && balances) && into !== user;
-  const dryRun = useLoad(async () => (isChosen ? merge(true) : null), `${balances} ${into}`, { delayMs: 300 });
+  const dryRun = useLoad(async () => (isChosen ? merge({ dryRun: true }) : null), `${balances} ${into}`, {
+    delayMs: 300,
+  });
   const write = async (): Promise<Outcome> => {
-    const { merged } = await merge(false);
-    if (merged) return done(t(`Merged into ${into}.`, `已合并到 ${into}。`));
-    return { tone: 'warn', text: t('Nothing was left to merge.', '已没有可合并的内容。') };
+    const { merged, hidden, blocked } = await merge({ reason: reason.trim() || undefined });
+    if (!merged) return { tone: 'warn', text: t('Nothing was left to merge.', '已没有可合并的内容。') };
+    if (!hidden) return done(t(`Merged into ${into}.`, `已合并到 ${into}。`));
+    const state = stateName(blocked);
+    return {
+      tone: 'warn',
+      text: t(`Merged into ${into}, who is now ${state}.`, `已合并到 ${into}，该用户现处于${state}状态。`),
+    };
   };
   return (
     <WriteDialog
@@ -98,7 +112,7 @@ export function MergeDialog({ subject: { user }, onClose }: CorrectionProps): VN
         'Moves this user’s days, events and tags to another user, in every program. It cannot be undone.',
         '把该用户在所有活动中的签到记录、事件和标签并入另一位用户，无法撤销。',
       )}
-      isReady={isChosen && Boolean(guest.data && account.data && dryRun.data)}
+      isReady={isChosen && Boolean(guest.data && account.data && dryRun.data?.merged)}
       write={write}
       onClose={onClose}
     >
@@ -145,7 +159,12 @@ export function MergeDialog({ subject: { user }, onClose }: CorrectionProps): VN
         }}
         onChange={setBalances}
       />
-      {isChosen && <Loaded load={dryRun}>{(result) => result && <MergePreview result={result} />}</Loaded>}
+      <div class="preview" aria-live="polite">
+        {isChosen && (
+          <Loaded load={dryRun}>{(result) => result && <MergePreview into={into} result={result} />}</Loaded>
+        )}
+      </div>
+      <ReasonField value={reason} onChange={setReason} />
     </WriteDialog>
   );
 }

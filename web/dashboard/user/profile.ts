@@ -1,7 +1,23 @@
 // One user in one program, read from SQL so that no cache can be behind.
-import type { Calendar, History, LedgerEntry, LedgerPage, Status, UserExport, UserRank } from '../../../src/index.js';
+import type {
+  Calendar,
+  History,
+  LedgerEntry,
+  LedgerPage,
+  ProgramInfo,
+  ProgramRules,
+  Remainder,
+  Statement,
+  Status,
+  UserExport,
+  UserRank,
+} from '../../../src/index.js';
 import { path } from '../../shared/http.js';
 import { api, unlessForbidden } from '../api.js';
+import { type Wallet, walletOf } from './wallet.js';
+
+/** The server's limit. */
+export const LARGEST_PAGE = 1000;
 
 export interface Subject {
   program: string;
@@ -17,10 +33,12 @@ export type Seen = 'here' | 'merged' | 'elsewhere' | 'never' | 'not_here';
 export interface Profile {
   status: Status;
   history: History;
+  rules: ProgramRules;
+  wallet: Wallet;
   rank: UserRank | null;
   tags: string[];
   seen: Seen;
-  /** Changes whenever the user's days or ledger do. */
+  /** Changes whenever the user's days, balances or ledger do. */
   revision: string;
 }
 
@@ -44,6 +62,18 @@ export function readLedger(subject: Subject, limit: number, cursor?: string): Pr
   return read(subject, '/ledger', { limit, cursor });
 }
 
+export function readStatement(subject: Subject, asset: string, limit: number, cursor?: string): Promise<Statement> {
+  return api(`${routeOf(subject)}/statement`, { query: { asset, limit, cursor } });
+}
+
+export function readRemainders(subject: Subject, entries: string[]): Promise<Remainder[]> {
+  return api(`${routeOf(subject)}/remainders`, { body: { entries } });
+}
+
+export function readWeekHistory(subject: Subject): Promise<History> {
+  return read(subject, '/history', { of: 'week' });
+}
+
 export function readCalendars(subject: Subject, months: string[]): Promise<Calendar[]> {
   return Promise.all(months.map((month) => read<Calendar>(subject, '/calendar', { month })));
 }
@@ -65,15 +95,29 @@ async function whereSeen(status: Status, newest: LedgerEntry | undefined): Promi
 }
 
 export async function readProfile(subject: Subject): Promise<Profile> {
-  const [status, history, { entries }, rank, tags] = await Promise.all([
+  const [status, history, { entries }, rank, tags, programs] = await Promise.all([
     readStatus(subject),
     read<History>(subject, '/history'),
     readLedger(subject, 1),
     read<UserRank | null>(subject, '/ranks/total'),
     unlessForbidden(api<string[]>(path`users/${subject.user}/tags`), []),
+    api<ProgramInfo[]>('programs'),
   ]);
   const seen = await whereSeen(status, entries[0]);
-  return { status, history, rank, tags, seen, revision: JSON.stringify([status.today, history, entries[0]?.id]) };
+  // A program that has only just been made can be missing from the list.
+  const program =
+    programs.find(({ id }) => id === subject.program) ?? (await api<ProgramInfo>(path`programs/${subject.program}`));
+  const revision = JSON.stringify([status.today, status.balances, status.overpaid, history, entries[0]?.id]);
+  return {
+    status,
+    history,
+    rules: program.rules,
+    wallet: walletOf(program, programs, status),
+    rank,
+    tags,
+    seen,
+    revision,
+  };
 }
 
 /** An asset may be called `constructor`, which every object has. */

@@ -1,10 +1,11 @@
 // Hiding and blocking, which hold in every program.
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import { path } from '../../shared/http.js';
 import { api } from '../api.js';
 import { done, type Outcome, WriteDialog } from '../parts/dialog.js';
 import { actor, t } from '../preferences.js';
-import { type CorrectionProps, SubjectLine } from './correction.js';
+import { type CorrectionProps, ReasonField, SubjectLine } from './correction.js';
 
 export type RestrictionChange = 'hide' | 'show' | 'block' | 'unblock';
 
@@ -22,12 +23,13 @@ export function RestrictionDialog({
   subject: { user },
   onClose,
 }: CorrectionProps & { change: RestrictionChange }): VNode {
+  const [reason, setReason] = useState('');
   const explanation = {
     hide: t('Takes the user off every board. All else goes on.', '将该用户从所有榜单中移除，其他功能不受影响。'),
     show: t('Puts the user back on the boards.', '让该用户重新出现在榜单中。'),
     block: t(
-      'Hides the user, ends their tokens, and refuses their check-ins, progress, make-ups and spends. Nothing is deleted.',
-      '隐藏该用户并吊销其令牌，拒绝其签到、进度、补签和消费。不会删除任何数据。',
+      'Hides the user, ends their tokens, and refuses their check-ins, progress, make-ups, tasks, spends and purchases. Nothing is deleted.',
+      '隐藏该用户并吊销其令牌，拒绝其签到、进度、补签、任务、消费和兑换。不会删除任何数据。',
     ),
     unblock: t(
       'Lets the user check in and spend again. If they were also hidden, that stays.',
@@ -39,7 +41,7 @@ export function RestrictionDialog({
     const method = change === 'hide' || change === 'block' ? 'PUT' : 'DELETE';
     const state = await api<{ hidden: boolean; blocked: boolean }>(path`users/${user}/${flag}`, {
       method,
-      query: { actor: actor() },
+      query: { actor: actor(), reason: reason.trim() },
     });
     if (state.blocked) return done(t('The user is blocked.', '该用户已被封禁。'));
     return done(
@@ -51,6 +53,7 @@ export function RestrictionDialog({
   return (
     <WriteDialog title={changeName(change)} explanation={explanation} write={write} onClose={onClose}>
       <SubjectLine user={user} where={t('in every program', '所有活动')} />
+      <ReasonField value={reason} onChange={setReason} />
     </WriteDialog>
   );
 }

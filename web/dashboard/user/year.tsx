@@ -9,26 +9,35 @@ import { Panel } from '../parts/panel.js';
 import { Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { type Profile, readCalendars, type Subject } from './profile.js';
+import { type Revokes, revokeText } from './revokes.js';
 
-const MARKS = ['checked', 'made_up', 'frozen', 'excused', 'rest', 'missed'] as const;
+const MARKS = ['checked', 'made_up', 'frozen', 'excused', 'rest', 'missed', 'revoked'] as const;
 
-/** The days before a user's first are not shown as missed. */
-function markOf({ day, mark }: CalendarDay, firstDay: string | null): CalendarDay['mark'] | 'before' {
+type Shown = CalendarDay['mark'] | 'before' | 'revoked';
+
+/** A day that was revoked is not shown as missed, and nor are those before a user's first. */
+function markOf({ day, mark }: CalendarDay, firstDay: string | null, revokes: Revokes): Shown {
+  if (['missed', 'rest', 'open'].includes(mark) && revokes.has(day)) return 'revoked';
   return (mark === 'missed' || (mark === 'rest' && firstDay !== null)) && (firstDay === null || day < firstDay)
     ? 'before'
     : mark;
 }
 
-function summaryOf({ month, days }: Calendar, firstDay: string | null): string {
+function nameOf(mark: Shown): string {
+  if (mark === 'before') return t('Before the first check-in', '首次签到之前');
+  return mark === 'revoked' ? t('Revoked', '已撤销') : markName(t, mark);
+}
+
+function summaryOf({ month, days }: Calendar, firstDay: string | null, revokes: Revokes): string {
   const counts = MARKS.map(
-    (mark) => `${markName(t, mark)} ${dayCount(t, days.filter((day) => markOf(day, firstDay) === mark).length)}`,
+    (mark) => `${nameOf(mark)} ${dayCount(t, days.filter((day) => markOf(day, firstDay, revokes) === mark).length)}`,
   );
   return `${periodName(month)}: ${counts.join(', ')}`;
 }
 
 /** Twelve months, a row each. */
-export function Year({ subject, profile }: { subject: Subject; profile: Profile }): VNode {
-  const { today } = profile.status;
+export function Year({ subject, profile, revokes }: { subject: Subject; profile: Profile; revokes: Revokes }): VNode {
+  const { today, timeZone } = profile.status;
   const { firstDay } = profile.history;
   const [yearsBack, setYearsBack] = useState(0);
   const months = Array.from({ length: 12 }, (_, index) => addMonths(monthOf(today), index - 11 - 12 * yearsBack));
@@ -61,12 +70,13 @@ export function Year({ subject, profile }: { subject: Subject; profile: Profile 
               ))}
             </div>
             {calendars.map((calendar) => (
-              <div key={calendar.month} role="img" aria-label={summaryOf(calendar, firstDay)}>
+              <div key={calendar.month} role="img" aria-label={summaryOf(calendar, firstDay, revokes)}>
                 <span>{calendar.month}</span>
                 {calendar.days.map((day) => {
-                  const mark = markOf(day, firstDay);
-                  const name = mark === 'before' ? t('Before the first check-in', '首次签到之前') : markName(t, mark);
-                  return <i key={day.day} data-mark={mark} title={`${day.day} · ${name}`} />;
+                  const mark = markOf(day, firstDay, revokes);
+                  const revoke = mark === 'revoked' && revokes.get(day.day);
+                  const title = revoke ? revokeText(revoke, timeZone) : `${day.day} · ${nameOf(mark)}`;
+                  return <i key={day.day} data-mark={mark} title={title} />;
                 })}
               </div>
             ))}
@@ -76,7 +86,7 @@ export function Year({ subject, profile }: { subject: Subject; profile: Profile 
       <p class="readout">
         {MARKS.map((mark) => (
           <span key={mark}>
-            <i data-mark={mark} /> {markName(t, mark)}
+            <i data-mark={mark} /> {nameOf(mark)}
           </span>
         ))}
       </p>

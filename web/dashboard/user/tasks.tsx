@@ -1,0 +1,64 @@
+// How far a user is with each task, and towards each guaranteed prize.
+import type { VNode } from 'preact';
+import type { TaskRule } from '../../../src/index.js';
+import { amountsList, count } from '../format.js';
+import { Panel, Table } from '../parts/panel.js';
+import { t } from '../preferences.js';
+import type { Profile } from './profile.js';
+
+function paymentText({ give, every = 1 }: TaskRule): string {
+  const amounts = amountsList(give);
+  if (every === 1) return t(`${amounts} each time`, `每次 ${amounts}`);
+  return t(`${amounts} for every ${count(every)}`, `每 ${count(every)} 次 ${amounts}`);
+}
+
+export function hasTasksOrGuarantees({ status, rules }: Profile): boolean {
+  return Boolean(rules.tasks?.length) || status.guarantees.length > 0;
+}
+
+export function TasksAndGuarantees({ profile: { status, rules } }: { profile: Profile }): VNode {
+  const [tasks, guarantees] = [t('Tasks', '任务'), t('Guaranteed prizes', '保底奖品')];
+  const payments = new Map(rules.tasks?.map((task) => [task.id, paymentText(task)]));
+  return (
+    <>
+      {payments.size > 0 && (
+        <Panel
+          title={tasks}
+          hint={t('Those that can be done today, in their present period.', '今天可做的任务，及其本周期内的进度。')}
+        >
+          <Table
+            label={tasks}
+            head={[
+              t('Task', '任务'),
+              t('Pays', '奖励'),
+              t('Period ends', '周期截止'),
+              t('Done', '完成次数'),
+              t('Payments made', '已奖励次数'),
+              t('Payments left', '剩余奖励次数'),
+            ]}
+            numbersFrom={3}
+            rows={status.tasks.map(({ id, done, paid, left, until }) => [
+              id,
+              payments.get(id),
+              until ?? t('Never', '长期'),
+              count(done),
+              count(paid),
+              left === null ? t('No limit', '不限') : count(left),
+            ])}
+            empty={t('No task can be done today.', '今天没有可做的任务。')}
+          />
+        </Panel>
+      )}
+      {status.guarantees.length > 0 && (
+        <Panel title={guarantees}>
+          <Table
+            label={guarantees}
+            head={[t('Pool', '奖池'), t('Prize', '奖品'), t('Draws to go, at most', '最多再抽次数')]}
+            numbersFrom={2}
+            rows={status.guarantees.map(({ pool, prize, within }) => [pool, prize, count(within)])}
+          />
+        </Panel>
+      )}
+    </>
+  );
+}
