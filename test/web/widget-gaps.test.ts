@@ -23,8 +23,8 @@ inBrowser("the widget's gaps", () => {
     expect(await gap.textContent()).toBe('Make up all 3 days · 15 points March 8 – March 10');
     await gap.press('Enter');
     await dialog.waitFor();
-    expect(await dialog.getByRole('heading').textContent()).toBe('Make up March 8 – March 10');
-    const figures = ['15 points', '3 gems', '1 → 9 days', '35 points', '9 → 6'];
+    expect(await dialog.getByRole('heading').textContent()).toBe('Make up 3 days');
+    const figures = ['15 points', '3 gems', 'March 8 – March 10', '1 → 9 days', '35 points', '9 → 6'];
     expect(await dialog.getByRole('definition').allTextContents()).toEqual(figures);
     await page.keyboard.press('Escape');
     await expect.poll(() => hasFocus(gap)).toBe(true);
@@ -63,7 +63,7 @@ inBrowser("the widget's gaps", () => {
     }
     expect(await dialog.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
     await whole.press('Enter');
-    await dialog.getByRole('heading', { name: '补签 2月27日 – 3月2日' }).waitFor();
+    await dialog.getByRole('heading', { name: '补签 4 天' }).waitFor();
     expect(await hasFocus(dialog)).toBe(true);
     await dialog.getByRole('button', { name: '确认补签' }).click();
     await shows('补签成功');

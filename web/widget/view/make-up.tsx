@@ -50,12 +50,14 @@ function wordsOf(offer: Offer, { session, snapshot, wording }: ViewProps): Offer
   const { order, before, dryRun } = offer;
   const span = spanOf(order.days, wording);
   const onlyDay = order.days.length > 1 ? '' : (order.days[0] as string);
+  const what = onlyDay ? span : dayCount(t, order.days.length);
   const mark = snapshot.calendar.days.find(({ day }) => day === onlyDay)?.mark;
   const gap = gapsOf(snapshot).find(({ days }) => days.includes(onlyDay));
   const left = dryRun.status.makeUp?.left ?? null;
   return {
-    title: t(`Make up ${span}`, `补签 ${span}`),
+    title: t(`Make up ${what}`, `补签 ${what}`),
     terms: [
+      [t('Days', '日期'), !onlyDay && span],
       [t('Streak', '连续签到'), isPossible(offer) && `${before.streak} → ${dayCount(t, dryRun.status.streak)}`],
       balanceTerm(offer, wording, '补签后余额'),
       [
