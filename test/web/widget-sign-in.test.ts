@@ -1,7 +1,7 @@
 // The widget shows and pays the user who is signed in to the page, and nobody else.
 import { expect, test } from 'vitest';
 import { until } from '../support/until.js';
-import { CHECK_IN, embed, inBrowser, MAKE_UP } from './widget-rig.js';
+import { CHECK_IN, embed, hurry, inBrowser, MAKE_UP } from './widget-rig.js';
 
 const setGetToken = (element, url) =>
   element.evaluate((calendar, url) => {
@@ -95,9 +95,9 @@ inBrowser("the widget's user", () => {
 
   test('signing out clears the card, by refresh(), by getToken and by the token attribute', async () => {
     const { element, site, refresh, shows, text } = await embed({ points: 50 });
-    const isSignedOut = async () => {
+    const isSignedOut = async (words = 'Please sign in again.') => {
       await shows('Please sign in');
-      expect(await text()).toBe('Please sign in again.Try again');
+      expect(await text()).toBe(`${words}Try again`);
     };
     site.user = null;
     await refresh();
@@ -113,23 +113,59 @@ inBrowser("the widget's user", () => {
     await element.evaluate((calendar, token) => calendar.setAttribute('token', token), await site.tokenFor('mei'));
     await shows('50 points');
     await element.evaluate((calendar) => calendar.removeAttribute('token'));
-    await isSignedOut();
+    await isSignedOut('Please sign in.');
   });
 
-  test('nobody is shown while the page cannot say who is signed in', async () => {
-    const { element, site, refresh, shows, heard, text } = await embed({ points: 50 });
+  test('the card outlasts an outage of the token route or of Daybit, and catches up by itself', async () => {
+    const { page, site, proxy, daily, refresh, heard, text } = await embed({ points: 50, fakesTimers: true });
     site.answerToken = (response) => response.writeHead(502).end();
     await refresh();
-    expect(await text()).toBe('Check-in is not available right now.Try again');
+    expect(await text()).toMatch(/50 points.*not available right now. What you see may be out of date/);
     expect(await heard('error')).toEqual([{ code: 'token_failed', message: 'token-url answered 502.' }]);
 
-    await setGetToken(element, '/token/?user=mei');
-    await shows('50 points');
+    await daily.grant('mei', { points: 5 });
+    // Another ability makes another token, which Daybit must be asked about.
+    site.can = ['read'];
+    const down = proxy.fail(/v1\/me/, 503);
+    site.answerToken = undefined;
+    await hurry(page, async () => (await heard('error')).length === 2);
+    expect(await text()).toContain('50 points');
+    down.end();
+    await hurry(page, async () => (await text()).includes('55 points'));
+    expect(await text()).not.toContain('out of date');
+  });
+
+  test('a getToken that throws may mean a user who has left: nobody is shown until it gives a token', async () => {
+    const { page, element, site, shows, text } = await embed({ points: 50, fakesTimers: true });
     await element.evaluate((calendar) => {
-      calendar.getToken = () => Promise.reject(new Error('login_required'));
+      calendar.getToken = () => window.token ?? Promise.reject(new Error('login_required'));
     });
     await shows('not available');
     expect(await text()).not.toContain('50 points');
+    await page.evaluate((token) => Object.assign(window, { token }) && null, await site.tokenFor('mei'));
+    await hurry(page, async () => (await text()).includes('50 points'));
+  });
+
+  test("a user's card goes while the next token is slow, and comes back only if that is theirs", async () => {
+    const { page, element, site, shows, text } = await embed({ points: 50, fakesTimers: true });
+    for (const [user, card] of [
+      ['mei', '50 points'],
+      ['lin', '0 days in all'],
+    ]) {
+      await element.evaluate((calendar) => {
+        calendar.getToken = () => new Promise((resolve) => (window.answer = resolve));
+      });
+      await page.clock.runFor(1000);
+      expect(await text()).toBe('Loading…');
+      await page.evaluate((token) => window.answer(token), await site.tokenFor(user));
+      await shows(card);
+    }
+  });
+
+  test('a visitor who has never signed in is not told to do so again', async () => {
+    const { shows, text } = await embed({ waits: false, prepare: ({ site }) => Object.assign(site, { user: null }) });
+    await shows('Please sign in');
+    expect(await text()).toBe('Please sign in.Try again');
   });
 
   test('a page that sets getToken on every event causes no loop, and loses no open offer', async () => {

@@ -35,7 +35,12 @@ inBrowser('the task list', () => {
     });
     expect(await textsOf(rig, 'task')).toEqual([
       ['Invite friend', '+100 points each time', '3 / 10', '7 left'],
-      ['Write <b>reviews</b>', '+1 chest, 20 points for 3 times', '1 / 3', '1 reward left · Starts again on March 17'],
+      [
+        'Write <b>reviews</b>',
+        '+1 chest, 20 points for doing it 3 times',
+        '1 / 3',
+        '1 reward left · Starts again on March 17',
+      ],
       ['Order', '+15 points each time (with Gold member)', 'Done 2 times · Last day March 20'],
       ['Share', '+5 points', 'Done', 'Starts again tomorrow'],
       ['Fill in profile', '+50 points', 'Today is the last day'],

@@ -8,7 +8,7 @@ import type { Wording } from '../view/wording.js';
 function payText({ pays, every, paid, left }: TaskOffer, { t, amounts, number }: Wording): string {
   const what = amounts(pays);
   if (!what) return '';
-  if (every > 1) return t(`+${what} for ${number(every)} times`, `完成 ${number(every)} 次 +${what}`);
+  if (every > 1) return t(`+${what} for doing it ${number(every)} times`, `完成 ${number(every)} 次 +${what}`);
   return left !== null && paid + left === 1 ? `+${what}` : t(`+${what} each time`, `每次 +${what}`);
 }
 
@@ -63,8 +63,8 @@ export function Task({ offer, status: { today, blocked }, wording }: TaskProps):
           <b>{name}</b>
         </p>
         <p class="pays">
-          <b class="gain">{payText(offer, wording)}</b>
-          {boosts && <span class="quiet">{t(` (with ${boosts})`, `（含${boosts}）`)}</span>}
+          <b class="gain">{payText(offer, wording)}</b>{' '}
+          {boosts && <span class="quiet">{t(`(with ${boosts})`, `（${boosts}已生效）`)}</span>}
         </p>
       </div>
       {offer.left === 0 ? (
