@@ -31,9 +31,8 @@ export function filtersOf({ name, today }: SourceInfo, usualDays: number): Filte
   return { query: { source: name, ...rangeOf(span, today), within: segmentInUrl() }, span, today };
 }
 
-export function useFilters(usualDays: number, kind: 'source' | 'program' = 'source'): Filters {
-  const filters = filtersOf(useSource(kind), usualDays);
-  return kind === 'source' ? filters : { ...filters, query: { ...filters.query, within: undefined } };
+export function useFilters(usualDays: number): Filters {
+  return filtersOf(useSource('source'), usualDays);
 }
 
 function weekStart(): WeekStart {

@@ -2,7 +2,7 @@
 
 import type { VNode } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import type { ProgramInfo, RewardsRow } from '../../../src/index.js';
+import type { ProgramInfo, RewardsRow, SourceInfo } from '../../../src/index.js';
 import { api } from '../api.js';
 import { useSource } from '../catalog.js';
 import { listed } from '../format.js';
@@ -11,13 +11,27 @@ import { Select, SourceSelect } from '../parts/fields.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { choice, param, setParams } from '../route.js';
-import { CoverageNote, coveredBy, fileName, PeriodTabs, periodsOf, RangeFilter, useFilters } from './filters.js';
-import { rangeOf } from './range.js';
+import {
+  CoverageNote,
+  coveredBy,
+  type Filters,
+  fileName,
+  filtersOf,
+  PeriodTabs,
+  periodsOf,
+  RangeFilter,
+} from './filters.js';
 import { OpeningToClosing, Periods, Totals } from './rewards-balance.js';
 import { Downloads } from './rewards-downloads.js';
 import type { Books } from './rewards-movements.js';
 import { Payers, Purchases } from './rewards-parts.js';
 import { Stock } from './rewards-stock.js';
+
+/** The books go by the days of the wallet, and no segment narrows them. */
+function booksFilters(program: SourceInfo, usualDays: number): Filters {
+  const filters = filtersOf({ ...program, today: program.walletToday ?? program.today }, usualDays);
+  return { ...filters, query: { ...filters.query, within: undefined } };
+}
 
 /** The assets in the books, the one with the most issued first. */
 function assetsIn(rows: RewardsRow[]): string[] {
@@ -55,9 +69,7 @@ function WalletNote({ program, covered }: { program: string; covered: ProgramInf
 export function RewardsPage(): VNode {
   const by = choice('by', ['day', 'week', 'month']);
   const source = useSource('program');
-  const own = useFilters({ day: 30, week: 90, month: 365 }[by], 'program');
-  const today = source.walletToday ?? source.today;
-  const filters = { ...own, today, query: { ...own.query, ...rangeOf(own.span, today) } };
+  const filters = booksFilters(source, { day: 30, week: 90, month: 365 }[by]);
   const { source: program, from, to } = filters.query;
   const query = { program, from, to, ...periodsOf(by) };
   const load = useLoad(
