@@ -104,7 +104,9 @@ export function calendarOf(user, now, days) {
 export function historyOf(user, now) {
   const view = settled(user, now);
   const days = view.counting();
-  const excused = [...view.state.marks].filter(([day, mark]) => mark === 'excused' && day >= user.today(now));
+  const excused = Object.entries(view.state.marks).filter(
+    ([day, mark]) => mark === 'excused' && day >= user.today(now),
+  );
   return {
     excusedThrough: excused
       .map(([day]) => day)
