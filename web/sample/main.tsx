@@ -1,81 +1,103 @@
 // The page of `daybit demo` that shows the widget as a site would use it.
 import { render, type VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
-import type { WriteResult } from '../../src/index.js';
-import { Intents, send } from '../shared/http.js';
-import { type Language, languageOf } from '../shared/words.js';
-import type { DaybitCalendarElement } from '../widget/types/index.js';
+import { useEffect, useState } from 'preact/hooks';
+import { languageOf, type Translate } from '../shared/words.js';
+import { lesson, task, useDeeds } from './deeds.js';
+import { namesIn } from './names.js';
 import './style.css';
 
 const snippet = `<script src="/widget.js"></script>
-<daybit-calendar token-url="/demo-token">
-</daybit-calendar>`;
+<daybit-calendar token-url="/demo-token"></daybit-calendar>
+<daybit-tasks token-url="/demo-token"></daybit-tasks>
+<daybit-shop token-url="/demo-token"></daybit-shop>
+<daybit-statement token-url="/demo-token"></daybit-statement>`;
 
 const LESSON_XP = 10;
-const intents = new Intents();
-let lessons = 0;
+const ORDER_YUAN = 200;
 
-/** Progress is reported by the application, and not by the widget. */
-async function finishLesson(): Promise<void> {
-  const { token } = await (await fetch('./demo-token')).json();
-  const url = new URL('v1/programs/study/users/demo-you/progress', location.href);
-  const body = { amount: LESSON_XP };
-  await intents.run(
-    `lesson ${++lessons}`,
-    async (headers) => (await send<WriteResult>(url, token, { body, headers })).body,
-  );
+/** A choice that is kept in the address, so that it is still there after Back or a reload. */
+function useChoice(name: string, fallback: string): [string, (value: string) => void] {
+  const [value, setValue] = useState(new URLSearchParams(location.search).get(name) ?? fallback);
+  function choose(chosen: string): void {
+    const url = new URL(location.href);
+    url.searchParams.set(name, chosen);
+    history.replaceState(null, '', url);
+    setValue(chosen);
+  }
+  return [value, choose];
 }
 
 function Sample(): VNode {
-  const [language, setLanguage] = useState<Language>(languageOf(navigator.language));
-  const [program, setProgram] = useState('daily');
-  const calendar = useRef<DaybitCalendarElement>(null);
-  const t = (english: string, chinese: string): string => (language === 'en' ? english : chinese);
+  const [tag, setLanguage] = useChoice('lang', navigator.language);
+  const [asked, setProgram] = useChoice('program', 'daily');
+  const language = languageOf(tag);
+  const t: Translate = (english, chinese) => (language === 'en' ? english : chinese);
+  const programs = {
+    daily: t('Daily check-in', '每日签到'),
+    festival: t('A campaign', '限时活动'),
+    study: t('A daily goal', '每日目标'),
+  };
+  const program = Object.hasOwn(programs, asked) ? asked : 'daily';
+  const shared = { 'token-url': './demo-token', lang: language, ...namesIn(t) };
+  const [lessons, tasks] = [useDeeds(t), useDeeds(t)];
   useEffect(() => {
     document.documentElement.lang = language;
+    document.title = t('Daybit widget', 'Daybit 签到组件');
   }, [language]);
+
   return (
     <main>
-      <div>
-        <h1>{t('A check-in page in two tags', '两个标签，一个签到页')}</h1>
-        <p>
-          {t(
-            'You are demo-you, an invented user. Check in, then tap a dashed day to make it up and mend the streak.',
-            '你现在是虚构用户 demo-you。先签到，再点击虚线框里的日期补签，把连签接上。',
-          )}
-        </p>
-        <p class="choices">
-          <select aria-label={t('Program', '签到活动')} onChange={(event) => setProgram(event.currentTarget.value)}>
-            <option value="daily">{t('Daily check-in', '每日签到')}</option>
-            <option value="festival">{t('A campaign', '限时活动')}</option>
-            <option value="study">{t('A daily goal', '每日目标')}</option>
-          </select>
-          {program === 'study' && (
-            <button type="button" onClick={() => finishLesson().then(() => calendar.current?.refresh())}>
-              {t(`Finish a lesson: +${LESSON_XP} XP`, `学完一课：+${LESSON_XP} XP`)}
+      <header>
+        <div>
+          <h1>{t('Check-ins and points in five tags', '五个标签，签到和积分都有了')}</h1>
+          <p>
+            {t(
+              'You are demo-you, an invented user. Check in, mend the streak on a dashed day, do a task, and spend your points.',
+              '你现在是虚构用户 demo-you。试试签到、点击虚线框补签、做任务，再用积分兑换商品。',
+            )}
+          </p>
+          <nav>
+            <a href="./#/user?id=demo-you">{t('This user in the dashboard', '在控制台查看该用户')}</a>
+            <button type="button" lang={t('zh-CN', 'en')} onClick={() => setLanguage(t('zh-CN', 'en'))}>
+              {t('简体中文', 'English')}
             </button>
-          )}
-        </p>
+          </nav>
+        </div>
         <pre>{snippet}</pre>
-        <nav>
-          <a href="./#/user?id=demo-you">{t('This user in the dashboard', '在控制台查看该用户')}</a>
-          <button type="button" onClick={() => setLanguage(language === 'en' ? 'zh-CN' : 'en')}>
-            {t('简体中文', 'English')}
-          </button>
-        </nav>
+      </header>
+      <div class="column">
+        <div class="choices">
+          <select
+            aria-label={t("The calendar's program", '日历显示的活动')}
+            autocomplete="off"
+            value={program}
+            onChange={(event) => setProgram(event.currentTarget.value)}
+          >
+            {Object.entries(programs).map(([id, name]) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </select>
+          {program === 'study' &&
+            lessons.button(lesson(LESSON_XP), t(`Finish a lesson: +${LESSON_XP} XP`, `学完一课：+${LESSON_XP} XP`))}
+        </div>
+        {program === 'study' && lessons.failure}
+        <daybit-calendar {...shared} program={program} />
       </div>
-      <daybit-calendar
-        ref={calendar}
-        token-url="./demo-token"
-        program={program}
-        lang={language}
-        assetNames={{
-          coupons: [t('coupon', '优惠券'), t('coupons', '优惠券')],
-          gems: [t('gem', '宝石'), t('gems', '宝石')],
-          headphones: t('headphones', '耳机'),
-        }}
-        boostNames={{ weekend: t('Weekend', '周末加倍'), vip: t('VIP', '会员加成') }}
-      />
+      <div class="column">
+        <daybit-tasks {...shared}>
+          {tasks.button(task('share'), t('Share', '去分享'), 'share')}
+          {tasks.button(task('review'), t('Review', '去评价'), 'review')}
+          {tasks.button(task('invite'), t('Invite', '去邀请'), 'invite')}
+          {tasks.button(task('order', ORDER_YUAN), t(`Spend ¥${ORDER_YUAN}`, `消费 ${ORDER_YUAN} 元`), 'order')}
+        </daybit-tasks>
+        {tasks.failure}
+        <daybit-shop {...shared} />
+      </div>
+      <div class="column">
+        <daybit-statement {...shared} asset="points" />
+      </div>
     </main>
   );
 }
