@@ -1,14 +1,18 @@
 // The demo's sample page, on the demo's own programs and routes.
 import { expect, onTestFinished, test } from 'vitest';
-import { daily, study } from '../../src/cli/demo/programs.js';
+import { daily, festival, study } from '../../src/cli/demo/programs.js';
 import { addSampleRoutes } from '../../src/cli/demo/sample.js';
 import { startServer } from '../../src/http/server.js';
 import { open } from '../support/storage.js';
 import { axeViolations, executablePath, newPage } from './browser.js';
 
 test.skipIf(!executablePath)('the sample page does tasks, keeps its menu, and says when a button fails', async () => {
-  const daybit = await open({ database: ':memory:' });
-  for (const [id, rules] of Object.entries({ daily, study, festival: {} })) await daybit.programs.put(id, rules);
+  const now = new Date('2027-03-17T12:00:00Z');
+  const dayOf = (ago) => new Date(now.getTime() - ago * 86_400_000).toISOString().slice(0, 10);
+  const daybit = await open({ database: ':memory:', now: () => now });
+  for (const [id, rules] of Object.entries({ daily, study, festival: festival(dayOf) }))
+    await daybit.programs.put(id, rules);
+  await daybit.program('festival').importDays([1, 2, 5, 6, 7].map((ago) => ({ user: 'demo-you', day: dayOf(ago) })));
   const server = await startServer(daybit, { port: 0, extend: (app) => addSampleRoutes(app, daybit) });
   onTestFinished(() => server.close());
   const page = await newPage({ colorScheme: 'dark', viewport: { width: 360, height: 800 } });
@@ -29,8 +33,13 @@ test.skipIf(!executablePath)('the sample page does tasks, keeps its menu, and sa
   expect(await axeViolations(page)).toEqual([]);
   expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
 
-  // After Back, the menu and the calendar still agree.
+  // The campaign has a boost and a chest.
   const menu = page.getByRole('combobox', { name: '日历显示的活动' });
+  await menu.selectOption('festival');
+  await shows('calendar', '节日加倍 ×2');
+  await shows('calendar', /^今日可得.*1 个宝箱/);
+
+  // After Back, the menu and the calendar still agree.
   await menu.selectOption('study');
   await page.getByRole('link', { name: '在控制台查看该用户' }).click();
   await page.waitForURL(/#/);

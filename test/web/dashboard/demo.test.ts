@@ -58,9 +58,6 @@ test.skipIf(!executablePath)(
       await check(sample);
       // The page gives this name in JSX.
       await page.getByText(/VIP ×|会员加成 ×/).waitFor();
-      await page.locator('select:has([value="festival"])').selectOption('festival');
-      await page.getByText(/Festival ×2|节日加倍 ×2/).waitFor();
-      await page.getByText(/^(Today:|今日可得).*(1 chest|1 个宝箱)/).waitFor();
     }
     expect(readdirSync(folder)).toHaveLength(1);
     demo.child.kill('SIGINT');
