@@ -66,7 +66,7 @@ describeDashboard("page of a user's points", () => {
     await see('32 growth to silver');
     expect([await rowsOf(panel('Tasks')), await rowsOf(panel('Guaranteed'))]).toEqual([
       [['order', '1 points, 1 growth each time', '2025-03-31', '268', '268', '4,732']],
-      [['chest', 'phone', String(within)]],
+      [['chest', 'phone', String(within), 'No limit']],
     ]);
     expect(await axeViolations(page)).toEqual([]);
     await daily.grant('mei', { points: 7 });

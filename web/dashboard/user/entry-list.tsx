@@ -94,9 +94,6 @@ export function EntryTitle({ row, onReverse }: { row: Row } & Pick<EntryListProp
   return (
     <span class="entry-title">
       <span>{name}</span>
-      {isTakenBack && <span class="tag">{t('taken back', '已收回')}</span>}
-      {remainder?.reversed === 'whole' && <span class="tag">{t('reversed', '已冲正')}</span>}
-      {left && <span class="tag">{t(`partly reversed, ${left} left`, `已部分冲正，剩余 ${left}`)}</span>}
       {program && remainder && remainder.reversed !== 'whole' && !isTakenBack && (
         <button
           type="button"
@@ -108,6 +105,9 @@ export function EntryTitle({ row, onReverse }: { row: Row } & Pick<EntryListProp
           {t('Reverse', '冲正')}
         </button>
       )}
+      {isTakenBack && <span class="tag">{t('taken back', '已收回')}</span>}
+      {remainder?.reversed === 'whole' && <span class="tag">{t('reversed', '已冲正')}</span>}
+      {left && <span class="tag">{t(`partly reversed, ${left} left`, `已部分冲正，剩余 ${left}`)}</span>}
     </span>
   );
 }

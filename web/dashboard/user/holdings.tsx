@@ -10,32 +10,38 @@ export function Holdings({ status: { expiring, overpaid } }: { status: Status })
   const [expiry, debts] = [t('What expires', '即将过期'), t('Debts', '待抵扣')];
   return (
     <div class="columns">
-      <Panel title={expiry} hint={t('Spending uses up what would lapse first.', '消费时优先使用最早过期的部分。')}>
-        <div class="short-list">
+      {expiring.length > 0 && (
+        <Panel title={expiry} hint={t('Spending uses up what would lapse first.', '消费时优先使用最早过期的部分。')}>
+          <div class="short-list">
+            <Table
+              label={expiry}
+              head={[t('Usable through', '有效期至'), t('Asset', '资产'), t('Amount', '数量')]}
+              numbersFrom={2}
+              rows={expiring.map(({ lastDay, asset, amount }) => [lastDay, asset, count(amount)])}
+            />
+          </div>
+        </Panel>
+      )}
+      {overpaid.length > 0 && (
+        <Panel
+          title={debts}
+          hint={t(
+            'What a rule has overpaid is withheld from its next rewards. A debt from a merge or a reversal is repaid by any credit.',
+            '规则多发的部分，会从它之后的奖励中抵扣；合并或冲正产生的欠款则由任意入账抵扣。',
+          )}
+        >
           <Table
-            label={expiry}
-            head={[t('Usable through', '有效期至'), t('Asset', '资产'), t('Amount', '数量')]}
+            label={debts}
+            head={[t('Rule', '规则'), t('Asset', '资产'), t('Amount', '数量')]}
             numbersFrom={2}
-            rows={expiring.map(({ lastDay, asset, amount }) => [lastDay, asset, count(amount)])}
-            empty={t('Nothing expires.', '没有会过期的余额。')}
+            rows={overpaid.map(({ rule, asset, amount }) => [
+              rule ?? t('Any credit', '任意入账'),
+              asset,
+              count(amount),
+            ])}
           />
-        </div>
-      </Panel>
-      <Panel
-        title={debts}
-        hint={t(
-          'What a rule has overpaid is withheld from its next rewards. A debt from a merge or a reversal is repaid by any credit.',
-          '规则多发的部分，会从它之后的奖励中抵扣；合并或冲正产生的欠款则由任意入账抵扣。',
-        )}
-      >
-        <Table
-          label={debts}
-          head={[t('Rule', '规则'), t('Asset', '资产'), t('Amount', '数量')]}
-          numbersFrom={2}
-          rows={overpaid.map(({ rule, asset, amount }) => [rule ?? t('Any credit', '任意入账'), asset, count(amount)])}
-          empty={t('Nothing is owed.', '没有待抵扣的奖励。')}
-        />
-      </Panel>
+        </Panel>
+      )}
     </div>
   );
 }

@@ -59,7 +59,7 @@ function Details({ subject, profile, onOpen }: DetailsProps): VNode {
       )}
       {tab === 'statement' && <Statement {...list} />}
       {tab === 'statement' && <Holdings status={profile.status} />}
-      {tab === 'tasks' && <TasksAndGuarantees profile={profile} />}
+      {tab === 'tasks' && <TasksAndGuarantees subject={subject} profile={profile} />}
       {tab === 'ledger' && <Ledger {...list} />}
     </>
   );
@@ -102,7 +102,9 @@ function User({ subject }: { subject: Subject }): VNode {
         {(profile) => (
           <>
             <IdWarning user={subject.user} seen={profile.seen} />
-            <Figures items={figuresOf(profile)} />
+            <div class="user-figures">
+              <Figures items={figuresOf(profile)} />
+            </div>
             <Details subject={subject} profile={profile} onOpen={open} />
           </>
         )}

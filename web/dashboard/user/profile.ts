@@ -1,6 +1,7 @@
 // One user in one program, read from SQL so that no cache can be behind.
 import type {
   Calendar,
+  GuaranteeOffer,
   History,
   LedgerEntry,
   LedgerPage,
@@ -68,6 +69,10 @@ export function readStatement(subject: Subject, asset: string, limit: number, cu
 
 export function readRemainders(subject: Subject, entries: string[]): Promise<Remainder[]> {
   return api(`${routeOf(subject)}/remainders`, { body: { entries } });
+}
+
+export function readGuarantees(subject: Subject): Promise<GuaranteeOffer[]> {
+  return api(`${routeOf(subject)}/guarantees`);
 }
 
 export function readWeekHistory(subject: Subject): Promise<History> {

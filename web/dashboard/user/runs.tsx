@@ -44,8 +44,8 @@ function Gap({
   return (
     <>
       {dayCount(t, missed.length)}
-      {revoked > 0 && t(`, ${revoked} revoked`, `，${revoked} 天被撤销`)}
       <MendButton days={{ from, to }} onMend={onMend} />
+      {revoked > 0 && <p class="quiet">{t(`${revoked} revoked`, `其中 ${revoked} 天被撤销`)}</p>}
     </>
   );
 }

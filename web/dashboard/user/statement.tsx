@@ -9,23 +9,16 @@ import { t } from '../preferences.js';
 import { param, setParams } from '../route.js';
 import { type EntryListProps, EntryTitle, notesOf, useEntryPages } from './entry-list.js';
 import { daysOf, originsText } from './entry-words.js';
-import { balanceOf, readStatement } from './profile.js';
+import { balanceOf, type Profile, readStatement } from './profile.js';
 
-function detailsOf({ program, entry }: StatementLine, asset: string, isShared: boolean): string {
+function detailsOf({ program, entry }: StatementLine, asset: string, { status, wallet }: Profile): string {
   const where =
-    program === null ? t('in another program', '其他活动') : isShared && t(`in ${program}`, `活动 ${program}`);
-  const days = daysOf(entry);
-  return [where, days && t(`for ${days}`, `对应 ${days}`), originsText(entry, asset)].filter(Boolean).join(' · ');
-}
-
-/** The day and the time, which a phone can put on two lines. */
-function When({ at, timeZone }: { at: string; timeZone: string }): VNode {
-  const [day, time] = instant(at, timeZone).split(' ');
-  return (
-    <span class="when">
-      <time>{day}</time> <time>{time}</time>
-    </span>
-  );
+    program === null ? t('in another program', '其他活动') : wallet.isShared && t(`in ${program}`, `活动 ${program}`);
+  const [days, origins] = [daysOf(entry), originsText(entry, asset)];
+  const isForOtherDays = days && !instant(entry.at, status.timeZone).startsWith(days);
+  return [where, isForOtherDays && t(`for ${days}`, `对应 ${days}`), origins !== entry.task && origins]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 export function Statement(props: EntryListProps): VNode {
@@ -68,10 +61,11 @@ export function Statement(props: EntryListProps): VNode {
               head={[t('When', '时间'), t('What', '类型'), t('Amount', '变动'), t('Balance', '余额')]}
               numbersFrom={2}
               rows={rows.map((row) => [
-                <When key="when" at={row.entry.at} timeZone={status.timeZone} />,
+                instant(row.entry.at, status.timeZone),
                 <div key="what" class="wrapping">
                   <EntryTitle row={row} onReverse={onReverse} />{' '}
-                  <span class="quiet">{detailsOf(row, asset, isShared)}</span>
+                  <time class="quiet">{instant(row.entry.at, status.timeZone)}</time>
+                  <span class="quiet">{detailsOf(row, asset, profile)}</span>
                   <div class="quiet">{notesOf(row.entry)}</div>
                 </div>,
                 <span key="amount" class={row.amount < 0 ? 'loss' : 'gain'}>

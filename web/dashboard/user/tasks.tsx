@@ -2,9 +2,11 @@
 import type { VNode } from 'preact';
 import type { TaskRule } from '../../../src/index.js';
 import { amountsList, count } from '../format.js';
+import { useLoad } from '../load.js';
 import { Panel, Table } from '../parts/panel.js';
+import { Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
-import type { Profile } from './profile.js';
+import { type Profile, readGuarantees, type Subject } from './profile.js';
 
 function paymentText({ give, every = 1 }: TaskRule): string {
   const amounts = amountsList(give);
@@ -12,12 +14,55 @@ function paymentText({ give, every = 1 }: TaskRule): string {
   return t(`${amounts} for every ${count(every)}`, `每 ${count(every)} 次 ${amounts}`);
 }
 
+function leftText(left: number | null): string {
+  return left === null ? t('No limit', '不限') : count(left);
+}
+
 export function hasTasksOrGuarantees({ status, rules }: Profile): boolean {
   return Boolean(rules.tasks?.length) || status.guarantees.length > 0;
 }
 
-export function TasksAndGuarantees({ profile: { status, rules } }: { profile: Profile }): VNode {
-  const [tasks, guarantees] = [t('Tasks', '任务'), t('Guaranteed prizes', '保底奖品')];
+/** A guarantee holds only while its prize is in stock, which the status does not tell. */
+function Guarantees({ subject }: { subject: Subject }): VNode {
+  const load = useLoad(() => readGuarantees(subject), null, { live: true });
+  const title = t('Guaranteed prizes', '保底奖品');
+  return (
+    <Panel
+      title={title}
+      hint={t('A guarantee holds only while the user can still win the prize.', '奖品已无可得数量时，保底不生效。')}
+    >
+      <Loaded load={load}>
+        {(guarantees) => (
+          <Table
+            label={title}
+            head={[
+              t('Pool', '奖池'),
+              t('Prize', '奖品'),
+              t('Draws to go, at most', '最多再抽次数'),
+              t('Left for this user', '剩余可得'),
+            ]}
+            numbersFrom={2}
+            rows={guarantees.map(({ pool, prize, within, left }) => [
+              pool,
+              prize,
+              left === 0 ? '–' : count(within),
+              leftText(left),
+            ])}
+          />
+        )}
+      </Loaded>
+    </Panel>
+  );
+}
+
+export function TasksAndGuarantees({
+  subject,
+  profile: { status, rules },
+}: {
+  subject: Subject;
+  profile: Profile;
+}): VNode {
+  const tasks = t('Tasks', '任务');
   const payments = new Map(rules.tasks?.map((task) => [task.id, paymentText(task)]));
   return (
     <>
@@ -43,22 +88,13 @@ export function TasksAndGuarantees({ profile: { status, rules } }: { profile: Pr
               until ?? t('Never', '长期'),
               count(done),
               count(paid),
-              left === null ? t('No limit', '不限') : count(left),
+              leftText(left),
             ])}
             empty={t('No task can be done today.', '今天没有可做的任务。')}
           />
         </Panel>
       )}
-      {status.guarantees.length > 0 && (
-        <Panel title={guarantees}>
-          <Table
-            label={guarantees}
-            head={[t('Pool', '奖池'), t('Prize', '奖品'), t('Draws to go, at most', '最多再抽次数')]}
-            numbersFrom={2}
-            rows={status.guarantees.map(({ pool, prize, within }) => [pool, prize, count(within)])}
-          />
-        </Panel>
-      )}
+      {status.guarantees.length > 0 && <Guarantees subject={subject} />}
     </>
   );
 }
