@@ -28,8 +28,8 @@ const appFor = (library) => `
 
   // @ts-expect-error There is no such theme.
   export const bad = <daybit-calendar theme="blue" />;
-  // @ts-expect-error Only a calendar has weeks.
-  export const worse = <daybit-tasks week-start="sunday" />;
+  // @ts-expect-error Only a statement opens on an asset.
+  export const worse = <daybit-tasks asset="gems" />;
   // @ts-expect-error A status has no such field.
   document.addEventListener('daybit-status', ({ detail }) => detail.outcome);
 `;
