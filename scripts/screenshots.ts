@@ -36,9 +36,13 @@ async function photograph(browser: Browser, dashboard: string, sample: string): 
       viewport: { width: 384, height: 1600 },
       deviceScaleFactor: 1.5,
     });
-    const style = 'html, body { background: none !important }';
+    await phone.evaluate("document.documentElement.style.background = 'none'");
+    // Its first page is several screens long.
+    await phone.evaluate(
+      "document.querySelector('daybit-statement').style.cssText = 'max-height: 620px; overflow: hidden'",
+    );
     for (const [name, tag] of Object.entries(ELEMENTS))
-      await phone.locator(tag).screenshot({ path: pathOf(name), omitBackground: true, style });
+      await phone.locator(tag).screenshot({ path: pathOf(name), omitBackground: true });
   }
 }
 
