@@ -1,5 +1,5 @@
 // Errors in the operator's language, worded from the issues that the server gives.
-import type { IssueCode, IssueOf, IssuePath, IssueValues } from '../../src/index.js';
+import type { IssueCode, IssueOf, IssueValues } from '../../src/index.js';
 import { ApiError } from '../shared/http.js';
 import { instant } from './format.js';
 import { t } from './preferences.js';
@@ -13,9 +13,6 @@ export class Mistake extends Error {
     super(english);
   }
 }
-
-/** Names the place in a form that a path of the request means, such as `['body', 'rewards', 0, 'id']`. */
-export type PlaceOf = (path: IssuePath) => string | undefined;
 
 export interface Explanation {
   headline: string;
@@ -167,18 +164,12 @@ function headlineOf(status: number): string {
   return headlines[status] ?? t('Something went wrong.', '出错了。');
 }
 
-/** One explanation for the error's first issue, and one for each further issue that has a place in the form. */
-export function explain(error: Error, placeOf?: PlaceOf): Explanation[] {
-  if (error instanceof Mistake) return [{ headline: t(error.message, error.chinese) }];
-  if (!(error instanceof ApiError)) return [{ headline: headlineOf(500), english: error.message }];
+/** Words an error by its first issue. */
+export function explain(error: Error): Explanation {
+  if (error instanceof Mistake) return { headline: t(error.message, error.chinese) };
+  if (!(error instanceof ApiError)) return { headline: headlineOf(500), english: error.message };
   const headline = headlineOf(error.status);
-  if (error.status === 0 || (error.status === 401 && error.issues.length === 0)) return [{ headline }];
-  if (error.issues.length === 0) return [{ headline, english: error.message }];
-
-  return error.issues.flatMap((issue, index) => {
-    const place = placeOf?.(issue.path);
-    const cause = wordingOf(issue);
-    if (place) return { headline: t(`${place}:`, `${place}：`), cause, english: cause ? undefined : issue.message };
-    return index === 0 ? { headline, cause, english: cause ? undefined : error.message } : [];
-  });
+  if (error.status === 0 || error.status === 401) return { headline };
+  const cause = error.issues[0] && wordingOf(error.issues[0]);
+  return { headline, cause, english: cause ? undefined : error.message };
 }

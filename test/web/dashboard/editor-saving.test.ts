@@ -14,9 +14,8 @@ describeDashboard('saving of rules', () => {
     await click('Save');
     expect(await changes()).toEqual(['Rule daily', 'Gives | 10 points | 1000 points']);
     expect(await axeViolations(page, 'dialog')).toEqual([]);
-    // The dialog does not open on the button that saves.
+    // The dialog opens on Cancel.
     await page.keyboard.press('Enter');
-    await page.keyboard.press('Escape');
     await eventually(focused).toBe('Save');
     expect(await saved()).toEqual({ rewards: [tenADay] });
 
@@ -48,6 +47,7 @@ describeDashboard('saving of rules', () => {
 
     await click('Sign out');
     await see('Your changes to programs will be dropped.');
+    expect(await axeViolations(page, 'dialog')).toEqual([]);
     await confirm('Drop them and sign out');
     await field('API key').fill(key);
     await page.keyboard.press('Enter');
@@ -56,12 +56,14 @@ describeDashboard('saving of rules', () => {
   });
 
   test("a conflict keeps one's changes on top of the other version", async () => {
-    const { daybit, field, click, confirm, see, saved, changes } = await openEditor();
+    const { page, daybit, field, click, confirm, see, saved, changes, focused } = await openEditor();
     await field('Gives').fill('8 points');
     const theirs = { maxFreezes: 9, rewards: [{ ...tenADay, give: { points: 11 } }] };
     await daybit.programs.put('daily', theirs);
     await click('Save');
     await see('They changed: Rule daily, Most freezes held.');
+    await eventually(focused).toBe('Keep my changes');
+    expect(await axeViolations(page, '[data-place=conflict], .save-bar')).toEqual([]);
     await click('Keep my changes');
     await click('Save');
     expect(await changes()).toEqual(['Rule daily', 'Gives | 11 points | 8 points']);

@@ -67,7 +67,7 @@ describeDashboard('tabs of rules', () => {
       'Level level1 added',
       'Begins at | – | 100',
       'Board board1 added',
-      'Ranks by | – | What was earned',
+      'Ranks by | – | Earnings',
       'Asset | – | points',
       'Scores start again | – | Every month',
       'Number each day’s check-ins | No | Yes',
@@ -93,8 +93,7 @@ describeDashboard('tabs of rules', () => {
 
     await tab('Versions');
     expect((await rowsOf(panel('Versions')))[0][3]).toBe(
-      'Boost boost1 (added), Pool chest1 (added), Pool chest1 › Prize prize1 (added), Task order, Item item1 (added), ' +
-        'Asset that decides the level, Level level1 (added), Board board1 (added) and 1 more',
+      'Boost boost1 (added), Pool chest1 (added), Pool chest1 › Prize prize1 (added), Task order and 5 more',
     );
     await click('Show version 3');
     expect(await changes()).toEqual(rows);

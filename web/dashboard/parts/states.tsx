@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Role } from '../../../src/index.js';
 import { useCaller } from '../catalog.js';
-import { explain, type PlaceOf } from '../errors.js';
+import { explain } from '../errors.js';
 import { listed } from '../format.js';
 import type { Load } from '../load.js';
 import { language, t } from '../preferences.js';
@@ -32,20 +32,16 @@ export function ServerText({ children }: { children: string }): VNode {
 
 interface FailureProps {
   error: Error | undefined;
-  placeOf?: PlaceOf;
   retry?(): void;
 }
 
-export function Failure({ error, placeOf, retry }: FailureProps): VNode | null {
+export function Failure({ error, retry }: FailureProps): VNode | null {
   if (!error) return null;
+  const { headline, cause, english } = explain(error);
   return (
     <Notice tone="bad">
       <div>
-        {explain(error, placeOf).map(({ headline, cause, english }, index) => (
-          <div key={index}>
-            <b>{headline}</b> {cause} {english && <ServerText>{english}</ServerText>}
-          </div>
-        ))}
+        <b>{headline}</b> {cause} {english && <ServerText>{english}</ServerText>}
       </div>
       {retry && (
         <button type="button" onClick={retry}>
@@ -70,12 +66,11 @@ export function Loading(): VNode {
 
 interface LoadedProps<Data> {
   load: Load<Data>;
-  placeOf?: PlaceOf;
   children(data: Data): ComponentChildren;
 }
 
-export function Loaded<Data>({ load, placeOf, children }: LoadedProps<Data>): VNode {
-  if (load.error) return <Failure error={load.error} placeOf={placeOf} retry={load.reload} />;
+export function Loaded<Data>({ load, children }: LoadedProps<Data>): VNode {
+  if (load.error) return <Failure error={load.error} retry={load.reload} />;
   return load.data === undefined ? <Loading /> : <div class="stack">{children(load.data)}</div>;
 }
 

@@ -1,7 +1,6 @@
 // How two versions of the rules differ, in the form's words.
 import type { VNode } from 'preact';
 import { listed } from '../format.js';
-import { Scroller } from '../parts/panel.js';
 import { t } from '../preferences.js';
 import type { Draft, Place } from './draft.js';
 import { type Fact, type Part, partsOf, placeOfFact } from './parts.js';
@@ -115,19 +114,17 @@ function ChangeRows({ change: { name, kind, rows } }: { change: Change }): VNode
 export function ChangesTable({ changes }: { changes: Change[] }): VNode {
   if (changes.length === 0) return <p class="quiet">{t('No rule differs.', '规则没有变化。')}</p>;
   return (
-    <Scroller label={t('Changes', '改动')}>
-      <table class="rule-changes">
-        <thead>
-          <tr>
-            <th scope="col">{t('What', '项目')}</th>
-            <th scope="col">{t('Before', '修改前')}</th>
-            <th scope="col">{t('After', '修改后')}</th>
-          </tr>
-        </thead>
-        {changes.map((change, index) => (
-          <ChangeRows key={index} change={change} />
-        ))}
-      </table>
-    </Scroller>
+    <table class="rule-changes">
+      <thead>
+        <tr>
+          <th scope="col">{t('What', '项目')}</th>
+          <th scope="col">{t('Before', '修改前')}</th>
+          <th scope="col">{t('After', '修改后')}</th>
+        </tr>
+      </thead>
+      {changes.map((change, index) => (
+        <ChangeRows key={index} change={change} />
+      ))}
+    </table>
   );
 }

@@ -1,6 +1,6 @@
 // One program's form, with what it would pay beside it.
 import type { VNode } from 'preact';
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { ProgramInfo, SourceInfo } from '../../../src/index.js';
 import { refresh, useAction } from '../load.js';
 import { type Outcome, OutcomeNotice } from '../parts/dialog.js';
@@ -47,6 +47,12 @@ export function Editor({ program, source }: EditorProps): VNode {
   /** What became of a save that did not plainly succeed. It is shown until the edit changes. */
   const [ended, setEnded] = useState<{ edit: Edit; outcome: Outcome }>();
   useWantedFocus();
+  // The newer version that stopped a save has yet to be read, and its notice may then be out of view.
+  const wasStopped = useRef(false);
+  useEffect(() => {
+    if (newer && wasStopped.current) show('conflict');
+    wasStopped.current = false;
+  }, [newer?.version]);
 
   const ask = async (): Promise<void> => {
     // Only the browser knows of a date that is half typed.
@@ -55,8 +61,9 @@ export function Editor({ program, source }: EditorProps): VNode {
     setEnded(undefined);
     const verdict = await check.beforeSave();
     const [problem] = problemsOf(verdict);
+    wasStopped.current = isConflict(verdict.error);
     if (problem) show(problem.place);
-    else if (isConflict(verdict.error)) refresh();
+    else if (wasStopped.current) refresh();
     else setAsked(verdict);
   };
   const onSaved = (id: string): void => {
@@ -68,6 +75,7 @@ export function Editor({ program, source }: EditorProps): VNode {
     // A save can end after its dialog was closed, and must not close another.
     setAsked((present) => (present === asked ? undefined : present));
     setEnded(asked && outcome && outcome.tone !== 'good' ? { edit: asked.edit, outcome } : undefined);
+    wasStopped.current = outcome?.tone === 'bad';
     if (outcome) refresh();
   };
 
@@ -81,17 +89,12 @@ export function Editor({ program, source }: EditorProps): VNode {
         ) : (
           ended?.edit === edit && <OutcomeNotice outcome={ended.outcome} />
         )}
-        <div class="columns editor">
-          <div class="stack">
-            <Sections edit={edit} rules={rules} />
-          </div>
-          <div class="stack beside">
-            <Warnings warnings={marks.warnings} onShow={show} />
-            <NewAssets saved={base?.rules} edited={rules} />
-            {source && <EstimatePanel edit={edit} rules={rules} program={source.name} today={today} />}
-            <Preview rules={rules} today={today} />
-          </div>
-        </div>
+        <Sections edit={edit} rules={rules}>
+          <Warnings warnings={marks.warnings} onShow={show} />
+          <NewAssets saved={base?.rules} edited={rules} />
+          {source && <EstimatePanel edit={edit} rules={rules} program={source.name} today={today} />}
+          <Preview rules={rules} today={today} />
+        </Sections>
       </form>
       {asked?.rules && (
         <SaveDialog verdict={{ ...asked, rules: asked.rules }} today={today} onSaved={onSaved} onClose={onClose} />

@@ -131,7 +131,7 @@ export function choices() {
     },
     taskPer: { day: t('Every day', '每天'), ...periods },
     boardPer: periods,
-    ranks: { asset: t('What was earned', '获得的资产'), progress: t('Progress', '目标进度') },
+    ranks: { asset: t('Earnings', '获得的资产'), progress: t('Progress', '目标进度') },
     lapses: {
       days: t('After some days', '若干天后'),
       months: t('At a month’s end', '月末'),

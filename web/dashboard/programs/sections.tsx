@@ -1,5 +1,5 @@
 // The form, one tab at a time. The address says which.
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ProgramRules } from '../../../src/index.js';
 import { assetsIn } from '../assets.js';
@@ -76,8 +76,15 @@ function SectionTabs({ sections, current }: { sections: Section[]; current: Sect
   );
 }
 
-/** `rules` are the draft's, and absent while it has a typo. */
-export function Sections({ edit, rules }: { edit: Edit; rules?: ProgramRules }): VNode {
+interface SectionsProps {
+  edit: Edit;
+  /** Those of the edit. Absent while it has a typo. */
+  rules?: ProgramRules;
+  /** What stays beside every tab. */
+  children: ComponentChildren;
+}
+
+export function Sections({ edit, rules, children }: SectionsProps): VNode {
   const { id, draft, base } = edit;
   // The choices of assets stay put while an amount is half typed.
   const sound = useRef<ProgramRules>(base?.rules ?? {});
@@ -103,8 +110,11 @@ export function Sections({ edit, rules }: { edit: Edit; rules?: ProgramRules }):
   return (
     <>
       <SectionTabs sections={sections} current={current} />
-      <div id="section" class="stack" role="tabpanel" aria-labelledby={`tab-${current}`}>
-        {views[current]()}
+      <div class="columns editor">
+        <div id="section" class="stack" role="tabpanel" aria-labelledby={`tab-${current}`}>
+          {views[current]()}
+        </div>
+        <div class="stack beside">{children}</div>
       </div>
       <Suggestions id="assets" names={assets} />
     </>

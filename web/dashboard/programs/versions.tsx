@@ -14,7 +14,7 @@ import { type Change, ChangesTable, changesBetween, namesOf } from './changes.js
 import { draftOf } from './draft.js';
 
 const PAGE_SIZE = 10;
-const MOST_NAMES = 8;
+const MOST_NAMES = 4;
 
 function VersionDialog({ version, changes, onClose }: { version: number; changes: Change[]; onClose(): void }): VNode {
   return (
