@@ -169,7 +169,7 @@ export function explain(error: Error): Explanation {
   if (error instanceof Mistake) return { headline: t(error.message, error.chinese) };
   if (!(error instanceof ApiError)) return { headline: headlineOf(500), english: error.message };
   const headline = headlineOf(error.status);
-  if (error.status === 0 || error.status === 401) return { headline };
+  if (error.status === 0 || (error.status === 401 && error.issues.length === 0)) return { headline };
   const cause = error.issues[0] && wordingOf(error.issues[0]);
   return { headline, cause, english: cause ? undefined : error.message };
 }

@@ -37,7 +37,7 @@ export function Preferences(): VNode {
 }
 
 function SignedOut({ error }: { error: Error }): VNode {
-  const cause = explain(error)[0]?.cause ?? t('The server no longer accepts it.', '服务器不再接受该密钥。');
+  const cause = explain(error).cause ?? t('The server no longer accepts it.', '服务器不再接受该密钥。');
   return (
     <Notice tone="warn">
       <p>
