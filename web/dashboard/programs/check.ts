@@ -70,9 +70,10 @@ export function useCheck(edit: Edit): Check {
   const isTaken = !base && sources.some(({ name, kind }) => kind === 'program' && name === id);
   const how = isAdmin && isReached && id && !isTaken ? 'dry run' : 'preview';
   const { last } = useLoad(() => judge(edit, how), [id, draft, base?.version, how], { delayMs: 400 });
-  const [pressed, setPressed] = useState<Verdict>();
+  const [pressed, setPressed] = useState<Verdict & { replaces?: Verdict }>();
   const final = pressed?.edit === edit && !isConflict(pressed.error) ? pressed : undefined;
-  const verdict = final ?? last;
+  // The verdict of a press stands until the typing brings a newer one.
+  const verdict = final ?? (pressed && pressed.replaces === last ? pressed : last);
   // A problem goes as soon as its field changes. The next verdict brings it back if it is still there.
   const problems =
     verdict && isChanged(edit)
@@ -87,7 +88,7 @@ export function useCheck(edit: Edit): Check {
     isBeyondKey: !isReached || isForbidden,
     async beforeSave() {
       const answer = await judge(edit, 'final');
-      setPressed(answer);
+      setPressed({ ...answer, replaces: last });
       return answer;
     },
   };
