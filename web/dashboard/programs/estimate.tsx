@@ -140,7 +140,7 @@ export function EstimatePanel({ edit, rules, program, today }: EstimatePanelProp
     <Panel
       title={t('Estimated cost', '成本估算')}
       hint={t(
-        `For ${rangeText(query)}, these rules would have paid this.`,
+        `Had these rules run for ${rangeText(query)}.`,
         `假设活动在 ${rangeText(query)} 期间按这些规则进行，会发放多少。`,
       )}
     >
