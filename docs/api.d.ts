@@ -213,6 +213,8 @@ export interface AuditEntry {
     actor: string | null;
     at: string;
     into?: string | null;
+    label?: string;
+    reason?: string;
     subject: string | null;
 }
 
@@ -254,6 +256,17 @@ export type Board = 'longest' | 'month' | 'streak' | 'total' | 'week_streak' | '
 
 export type BoardId = Board | 'today' | (string & Record<never, never>);
 
+export interface BoardInfo {
+    asset: string | null;
+    id: string;
+    per: 'total' | PeriodUnit;
+    periods: {
+        from: string;
+        to: string;
+    }[];
+    unit: 'asset' | 'days' | 'place' | 'progress' | 'weeks';
+}
+
 export interface BoardRule {
     asset?: string;
     id: string;
@@ -276,6 +289,10 @@ export interface BoostRule {
 export interface Calendar {
     count: number;
     days: CalendarDay[];
+    gaps: {
+        cost: Amounts;
+        days: string[];
+    }[];
     month: string;
 }
 
@@ -319,6 +336,18 @@ export interface CopyResult {
 }
 
 export type Count = 'streak' | 'month_streak' | 'week_streak' | 'longest' | 'total' | 'month' | 'week';
+
+export interface Cycle {
+    before: number;
+    count: Count;
+    current: number | null;
+    done: number;
+    due: Amounts | null;
+    reachable: number;
+    rule: string;
+    steps: Amounts[];
+    until?: string;
+}
 
 export interface Daybit {
     analytics: Analytics;
@@ -540,6 +569,13 @@ export interface GoalRule {
     unit?: string;
 }
 
+export interface GuaranteeOffer {
+    left: number | null;
+    pool: string;
+    prize: string;
+    within: number;
+}
+
 export interface Health {
     archive: {
         lagMonths: number;
@@ -586,9 +622,16 @@ export interface HealthProblem {
 
 export interface History {
     count: number;
+    excusedThrough?: string;
     firstDay: string | null;
     lastDay: string | null;
     runs: {
+        brokenBy?: {
+            from: string;
+            goal: number | null;
+            marked: number;
+            to: string;
+        };
         from: string;
         length: number;
         to: string;
@@ -605,6 +648,7 @@ export interface ImportBalancesOptions {
     allRows?: boolean;
     amountColumn?: string;
     asset?: string;
+    assetColumn?: string;
     dateOrder?: 'dmy' | 'mdy' | 'ymd';
     decimalMark?: 'comma' | 'point';
     delimiter?: string;
@@ -789,6 +833,9 @@ export interface IssueValues {
     user_id_too_long: {
         maxBytes: number;
     };
+    reason_too_long: GivenValue & {
+        maxBytes: number;
+    };
     control_character: GivenValue;
     range_reversed: {
         from: string;
@@ -889,6 +936,15 @@ export interface IssueValues {
         name: string;
     };
     limited_key: object;
+    key_revoked: {
+        at: string;
+    };
+    key_expired: {
+        at: string;
+    };
+    name_taken: {
+        name: string;
+    };
 }
 
 export interface ItemOffer {
@@ -947,6 +1003,11 @@ export interface LedgerEntry {
     at: string;
     changes: Change[];
     day?: string;
+    draws?: {
+        pool: string;
+        prize: string;
+        won: Amounts;
+    }[];
     from?: string;
     goal?: number | null;
     id: string;
@@ -1032,6 +1093,7 @@ export interface MergeOptions {
     actor?: string;
     balances: 'add' | 'drop';
     dryRun?: boolean;
+    reason?: string;
 }
 
 export interface MergeResult {
@@ -1067,6 +1129,11 @@ export interface OwnEntry {
     at: string;
     changes: Change[];
     day?: string;
+    draws?: {
+        pool: string;
+        prize: string;
+        won: Amounts;
+    }[];
     from?: string;
     goal?: number | null;
     id: string;
@@ -1118,8 +1185,10 @@ export interface PrizeRule {
 
 export interface PrizeStock {
     left: number | null;
+    leftToday: number | null;
     pool: string;
     prize: string;
+    stock: StockRule;
     won: number;
     wonToday: number;
 }
@@ -1194,14 +1263,17 @@ export interface Program {
         note?: string;
         privateNote?: string;
     }): Promise<WriteResult>;
+    guarantees(user: UserId, options?: ReadOptions): Promise<GuaranteeOffer[]>;
     history(user: UserId, options?: {
         consistent?: boolean;
         from?: string;
+        of?: 'day' | 'week';
         to?: string;
     }): Promise<History>;
     importDays(rows: DayRows, options?: ImportOptions): Promise<ImportResult>;
     items(user: UserId, options?: ReadOptions): Promise<ItemOffer[]>;
     leaderboard(board: BoardId, options?: LeaderboardOptions): Promise<Leaderboard>;
+    leaderboards(): Promise<BoardInfo[]>;
     ledger(user: UserId, options?: {
         consistent?: boolean;
         cursor?: string | null;
@@ -1237,6 +1309,7 @@ export interface Program {
         month?: string;
         week?: string;
     }): Promise<UserRank | null>;
+    remainders(user: UserId, entries: readonly string[]): Promise<Remainder[]>;
     reverse(user: UserId, target: ReversalTarget, options?: {
         actor?: string;
         amounts?: Amounts;
@@ -1252,6 +1325,7 @@ export interface Program {
     spend(user: UserId, cost: Amounts, options?: {
         actor?: string;
         dryRun?: boolean;
+        evenIfBlocked?: boolean;
         give?: Amounts;
         idempotencyKey?: string;
         note?: string;
@@ -1265,6 +1339,7 @@ export interface Program {
     status(user: UserId, options?: ReadOptions): Promise<Status>;
     statuses(users: readonly UserId[], options?: ReadOptions): Promise<Status[]>;
     stock(): Promise<PrizeStock[]>;
+    tasks(user: UserId, options?: ReadOptions): Promise<TaskOffer[]>;
 }
 
 export interface ProgramInfo {
@@ -1338,6 +1413,13 @@ export interface ReadOptions {
 }
 
 export type Refusal = 'at_limit' | 'before_first_day' | 'blocked' | 'erased' | 'exceeds_entry' | 'goal_not_met' | 'in_future' | 'insufficient_balance' | 'limit_reached' | 'make_up_off' | 'monthly_limit' | 'no_such_entry' | 'not_marked' | 'not_past' | 'not_reversible' | 'not_running' | 'price_changed' | 'sold_out' | 'too_late' | 'too_often' | 'too_old';
+
+export interface Remainder {
+    amounts: Amounts;
+    entry: string;
+    reversed: 'none' | 'part' | 'whole';
+    times: number | null;
+}
 
 export interface ReportQuery {
     by?: PeriodUnit;
@@ -1414,6 +1496,7 @@ export interface RewardsRow {
     asset: string;
     byItem: Amounts;
     byRule: Amounts;
+    complete: boolean;
     erased: number;
     expired: number;
     issued: number;
@@ -1449,8 +1532,16 @@ export interface RoomOptions {
     timeoutSeconds?: number;
 }
 
-export interface SavedProgram extends ProgramInfo {
+export interface SavedProgram {
+    id: string;
     neverPays?: NeverPays[];
+    restarts?: {
+        id: string;
+        kind: 'board' | 'task';
+    }[];
+    rules: ProgramRules;
+    updatedAt: string;
+    version: number;
 }
 
 export type Segment = {
@@ -1507,6 +1598,7 @@ export interface SourceInfo {
     name: string;
     timeZone: string;
     today: string;
+    walletToday?: string;
 }
 
 export type Span = {
@@ -1546,12 +1638,7 @@ export interface Status {
     balances: Amounts;
     blocked: boolean;
     checkedInToday: boolean;
-    cycles: {
-        done: number;
-        rule: string;
-        steps: Amounts[];
-        until?: string;
-    }[];
+    cycles: Cycle[];
     expiring: {
         amount: number;
         asset: string;
@@ -1643,6 +1730,19 @@ export interface Tags {
     }>;
 }
 
+export interface TaskOffer {
+    boosts: string[];
+    done: number;
+    every: number;
+    id: string;
+    lastDay: string | null;
+    left: number | null;
+    missing: number | null;
+    paid: number;
+    pays: Amounts;
+    until: string | null;
+}
+
 export interface TaskRule {
     every?: number;
     from?: string;
@@ -1696,7 +1796,7 @@ export declare class UndecidedImport extends DaybitError {
     readonly questions: ImportQuestion[];
     readonly answers: ImportAnswer[];
     readonly explanation: string;
-    constructor(questions: ImportQuestion[], answers: ImportAnswer[]);
+    constructor(questions: ImportQuestion[], answers?: ImportAnswer[]);
 }
 
 export interface UserEntry {
@@ -1760,15 +1860,27 @@ export interface UserRank {
 }
 
 export interface Users {
-    block(user: UserId, options?: ActorOptions): Promise<UserState>;
+    block(user: UserId, options?: {
+        actor?: string;
+        reason?: string;
+    }): Promise<UserState>;
     erase(user: UserId, options?: ActorOptions): Promise<{
         erased: boolean;
     }>;
     export(user: UserId): Promise<UserExport>;
-    hide(user: UserId, options?: ActorOptions): Promise<UserState>;
+    hide(user: UserId, options?: {
+        actor?: string;
+        reason?: string;
+    }): Promise<UserState>;
     merge(from: UserId, into: UserId, options: MergeOptions): Promise<MergeResult>;
-    show(user: UserId, options?: ActorOptions): Promise<UserState>;
-    unblock(user: UserId, options?: ActorOptions): Promise<UserState>;
+    show(user: UserId, options?: {
+        actor?: string;
+        reason?: string;
+    }): Promise<UserState>;
+    unblock(user: UserId, options?: {
+        actor?: string;
+        reason?: string;
+    }): Promise<UserState>;
 }
 
 export interface UserState {
@@ -1794,6 +1906,7 @@ export type WebhookEvent = LedgerEvent | StreakLostEvent | EraseEvent;
 
 export interface WebhookOptions {
     actor?: string;
+    ifNew?: boolean;
     secret?: string;
     types?: EventType[] | null;
     url?: string;
