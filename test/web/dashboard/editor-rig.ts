@@ -1,5 +1,5 @@
 // The Programs page, with its tabs, boxes and the dialog that saves.
-import { openDashboard } from './rig.js';
+import { openDashboard, rowsOf } from './rig.js';
 
 export const tenADay = { id: 'daily', count: 'total', every: 1, give: { points: 10 } };
 
@@ -40,12 +40,7 @@ export async function openEditor(rules, { route = 'programs', fill, ...options }
     },
 
     /** The rows of the open dialog's table. */
-    async changes() {
-      await dialog.locator('tbody').first().waitFor();
-      return dialog
-        .locator('tbody tr')
-        .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent.trim()).join(' | ')));
-    },
+    changes: async () => (await rowsOf(dialog)).map((cells) => cells.join(' | ')),
 
     /** Each wrong field of the open tab, with what describes it. */
     wrongFields: () =>

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { axeViolations } from '../browser.js';
 import { openEditor, tenADay } from './editor-rig.js';
-import { cutOff, PHONE } from './phone.js';
+import { PHONE, troubleIn } from './phone.js';
 import { describeDashboard, eventually, rowsOf } from './rig.js';
 
 const shop = {
@@ -173,10 +173,10 @@ describeDashboard('tabs of rules', () => {
       await page.locator(`#tab-${section}[aria-selected=true]:focus`).waitFor();
       await page.locator('#section [aria-busy]').waitFor({ state: 'detached' });
       expect(page.url()).toContain(`section=${section}`);
-      expect([...(await cutOff(page)), ...(await axeViolations(page, '.sections, #section'))], section).toEqual([]);
+      expect(await troubleIn(page, '.sections, #section'), section).toEqual([]);
     }
     await click('保存');
     await page.getByRole('dialog').waitFor();
-    expect([...(await cutOff(page)), ...(await axeViolations(page, 'dialog'))]).toEqual([]);
+    expect(await troubleIn(page, 'dialog')).toEqual([]);
   });
 });

@@ -16,15 +16,20 @@ export function cutOff(page) {
   });
 }
 
-/** What axe finds in the open page, and then also what is cut off at 360 px in Chinese and dark, once `chinese` shows. */
-export async function troubleOnDeskAndPhone(page, chinese) {
+/** What is cut off, and what axe finds in the page or in what a selector matches. */
+export async function troubleIn(page, selector) {
+  return [...(await cutOff(page)), ...(await axeViolations(page, selector))];
+}
+
+/** What axe finds in the open page, and then also what is cut off at 360 px in Chinese and dark, once those texts show. */
+export async function troubleOnDeskAndPhone(page, ...chinese) {
   const desk = page.viewportSize();
   const onDesk = await axeViolations(page, 'main');
   await page.setViewportSize(PHONE);
   await page.emulateMedia({ colorScheme: 'dark' });
   await page.getByLabel('Language').selectOption('zh-CN');
-  await page.getByText(chinese).first().waitFor();
-  const onPhone = [...(await axeViolations(page, 'main')), ...(await cutOff(page))];
+  for (const text of chinese) await page.getByText(text).first().waitFor();
+  const onPhone = await troubleIn(page, 'main');
   await page.locator('footer select:has([value="en"])').selectOption('en');
   await page.emulateMedia({ colorScheme: 'light' });
   await page.setViewportSize(desk);

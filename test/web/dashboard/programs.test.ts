@@ -4,13 +4,15 @@ import { A_SAVE, openEditor, tenADay } from './editor-rig.js';
 import { describeDashboard, rowsOf } from './rig.js';
 
 describeDashboard('Programs page', () => {
-  test("edits a program with a preview, and will not overwrite someone else's version", async () => {
-    const { daybit, field, click, see, save, saved } = await openEditor();
+  test("edits a program with a preview, and tells its own save whose reply is lost from someone else's", async () => {
+    const { page, daybit, field, click, see, save, saved, loseReplies } = await openEditor();
     await field('Gives').fill('7 gems');
     await see('210 gems');
     await see('New to this program, so check the spelling: gems');
+    loseReplies(A_SAVE);
     await save();
     await see('Version 2');
+    expect(await page.getByRole('alert').count()).toBe(0);
     expect((await saved()).rewards[0].give).toEqual({ gems: 7 });
 
     await field('Gives').fill('8 gems');
@@ -199,14 +201,5 @@ describeDashboard('Programs page', () => {
     await save('Create');
     await see('Version 1');
     expect((await daybit.programs.list()).map(({ id }) => id)).toEqual(['fresh']);
-  });
-
-  test('a save whose reply is lost is not blamed on someone else', async () => {
-    const { page, field, see, save, loseReplies } = await openEditor();
-    await field('Gives').fill('11 points');
-    loseReplies(A_SAVE);
-    await save();
-    await see('Version 2');
-    expect(await page.getByRole('alert').count()).toBe(0);
   });
 });

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { axeViolations } from '../browser.js';
-import { cutOff, PHONE } from './phone.js';
+import { troubleOnDeskAndPhone } from './phone.js';
 import { describeDashboard, eventually, openDashboard, rowsOf } from './rig.js';
 
 const daily = {
@@ -53,7 +52,7 @@ const recordsOf = ({ rows: [head, ...rows] }) =>
 const tilesOf = (page) => page.locator('.figures > div').allInnerTexts();
 
 describeDashboard('Rewards', () => {
-  test('leads from opening to closing, by rule, task and item, and keeps its asset', async () => {
+  test('leads from opening to closing, by rule, task and item, keeps its asset, and fits a phone', async () => {
     const { page, panel, button, field, download, see } = await openDashboard('rewards?range=this_month', keepBooks);
     const cellsOf = async (title) => (await download(button('Download CSV', panel(title)))).rows.slice(1);
     await eventually(() => tilesOf(page)).toEqual([
@@ -109,7 +108,7 @@ describeDashboard('Rewards', () => {
       ['pin', 'chest', '5 a day, 9 per user', '2', '', '2', '3'],
     ]);
     expect(await cellsOf('Stock')).toContainEqual(['chest', 'pin', '2', '2', '', '3', '', '5', '9']);
-    expect(await axeViolations(page, 'main')).toEqual([]);
+    expect(await troubleOnDeskAndPhone(page, '每日 5 份、每人 9 份', '期末结余（截至目前）')).toEqual([]);
 
     // February issued more gems than points, and has ended.
     await field('Range').focus();
@@ -165,15 +164,5 @@ describeDashboard('Rewards', () => {
       ]);
       if (filters === 'last=7') expect(entries.map(({ note }) => note)).toContain("'=sorry");
     }
-  });
-
-  test('fits a phone, in Chinese and in the dark', async () => {
-    const { page, field, see } = await openDashboard('rewards?range=this_month', keepBooks);
-    await page.setViewportSize(PHONE);
-    await page.emulateMedia({ colorScheme: 'dark' });
-    await field('Language').selectOption('zh-CN');
-    await see('每日 5 份、每人 9 份');
-    await eventually(async () => (await tilesOf(page)).at(-1)).toBe('期末结余（截至目前）\n157\npoints');
-    expect([await cutOff(page), await axeViolations(page, 'main')]).toEqual([[], []]);
   });
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { axeViolations, march } from '../browser.js';
-import { cutOff, PHONE } from './phone.js';
+import { march } from '../browser.js';
+import { cutOff, PHONE, troubleIn } from './phone.js';
 import { describeDashboard, eventually, openDashboard, rowsOf } from './rig.js';
 
 describeDashboard('tables and downloads', () => {
@@ -13,7 +13,7 @@ describeDashboard('tables and downloads', () => {
     expect(await layout()).toBe('roomy');
     await page.setViewportSize(PHONE);
     await eventually(layout).toBe('stacked');
-    expect([await cutOff(page), await axeViolations(page, '.scroller')]).toEqual([[], []]);
+    expect(await troubleIn(page, '.scroller')).toEqual([]);
 
     await go('frequency');
     await field('Range').selectOption('Last month');

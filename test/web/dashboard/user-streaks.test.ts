@@ -1,7 +1,7 @@
 // Explaining and mending a user's streaks, and the changes that the audit list keeps.
 import { expect, test } from 'vitest';
 import { axeViolations, march } from '../browser.js';
-import { cutOff, PHONE } from './phone.js';
+import { cutOff, PHONE, troubleIn } from './phone.js';
 import { describeDashboard, eventually, openDashboard, rowsOf } from './rig.js';
 
 describeDashboard("page of a user's streaks", () => {
@@ -50,7 +50,7 @@ describeDashboard("page of a user's streaks", () => {
     await click('Mend 2025-03-03 – 03-09');
     await see('1 week → 2 weeks', dialog);
     await see('+10 points', dialog);
-    expect([await cutOff(page), await axeViolations(page, 'dialog')]).toEqual([[], []]);
+    expect(await troubleIn(page, 'dialog')).toEqual([]);
     await field('To').fill('2025-03-03');
     await see('There is nothing to change', dialog);
     await confirm('Cancel');
@@ -94,7 +94,7 @@ describeDashboard("page of a user's streaks", () => {
     await field('Reason, for the audit list').fill('刷'.repeat(86));
     await confirm('Merge');
     await see('A reason has at most 256 bytes', dialog);
-    expect([await cutOff(page), await axeViolations(page, 'dialog')]).toEqual([[], []]);
+    expect(await troubleIn(page, 'dialog')).toEqual([]);
     await field('Reason, for the audit list').fill('ticket 7');
     await confirm('Merge');
     await see('Merged into mei, who is now blocked.');
@@ -107,6 +107,6 @@ describeDashboard("page of a user's streaks", () => {
       ['Blocked a user', 'guest', 'desk', '刷分'],
       ['Hid a user', 'guest', 'desk', 'looks odd'],
     ]);
-    expect([await cutOff(page), await axeViolations(page)]).toEqual([[], []]);
+    expect(await troubleIn(page)).toEqual([]);
   });
 });
