@@ -62,6 +62,7 @@ describeDashboard('saving of rules', () => {
     await daybit.programs.put('daily', theirs);
     await click('Save');
     await see('They changed: Rule daily, Most freezes held.');
+    await see('Yours would then replace theirs in: Rule daily.');
     await eventually(focused).toBe('Keep my changes');
     expect(await axeViolations(page, '[data-place=conflict], .save-bar')).toEqual([]);
     await click('Keep my changes');
@@ -72,6 +73,7 @@ describeDashboard('saving of rules', () => {
     await daybit.programs.put('daily', { ...theirs, lateHours: 1 });
     await confirm('Save and apply');
     await see('someone else has saved version 3');
+    expect(await page.getByText('replace theirs').count()).toBe(0);
     await click('Keep my changes');
     await click('Save');
     await confirm('Save and apply');

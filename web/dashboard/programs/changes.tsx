@@ -69,6 +69,13 @@ export function changesBetween(before: Draft, after: Draft): Change[] {
   ];
 }
 
+/** Those of `changes` in which `others` change one of the same fields. */
+export function overlapping(changes: Change[], others: Change[]): Change[] {
+  const fieldsOf = ({ name, rows }: Change): string[] => rows.map(({ label }) => `${name}\n${label}`);
+  const fields = new Set(others.flatMap(fieldsOf));
+  return changes.filter((change) => fieldsOf(change).some((field) => fields.has(field)));
+}
+
 export function kindName(kind: Change['kind']): string {
   return { added: t('added', '新增'), changed: t('changed', '已修改'), removed: t('removed', '删除') }[kind];
 }

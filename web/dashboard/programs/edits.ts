@@ -55,9 +55,9 @@ export function keep(edit: Edit): void {
   redraw();
 }
 
-/** Makes the same changes to a newer version. */
-export function keepOver({ id, draft, base }: Edit, newer: ProgramInfo): void {
-  keep({ id, draft: merged(draftOf(base?.rules ?? {}), draft, draftOf(newer.rules)), base: newer });
+/** The same changes, made to a newer version. */
+export function movedOnto({ id, draft, base }: Edit, newer: ProgramInfo): Edit {
+  return { id, draft: merged(draftOf(base?.rules ?? {}), draft, draftOf(newer.rules)), base: newer };
 }
 
 /** Without an id, it means the edits of a program that has yet to be created. */

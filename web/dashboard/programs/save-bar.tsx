@@ -3,11 +3,11 @@ import type { VNode } from 'preact';
 import type { ProgramInfo } from '../../../src/index.js';
 import { Failure, NeedsRole, Notice, useMay } from '../parts/states.js';
 import { t } from '../preferences.js';
-import { type Change, changesBetween, namesOf, someOf } from './changes.js';
+import { type Change, changesBetween, namesOf, overlapping, someOf } from './changes.js';
 import type { Check } from './check.js';
 import { Input } from './controls.js';
 import { draftOf } from './draft.js';
-import { discard, type Edit, isChanged, keep, keepOver } from './edits.js';
+import { discard, type Edit, isChanged, keep, movedOnto } from './edits.js';
 import { labels } from './labels.js';
 import { ProblemsAt, show, useMarks } from './marks.js';
 import { nameOfPlace, PROGRAM_ID, type Problem } from './problems.js';
@@ -32,7 +32,10 @@ function thenFocusSave(work: () => void): () => void {
 
 /** Someone else has saved a version since the edit began. */
 export function Conflict({ edit, newer }: { edit: Edit; newer: ProgramInfo }): VNode {
-  const changed = namesOf(changesBetween(draftOf(edit.base?.rules ?? {}), draftOf(newer.rules)), 2 * MOST_NAMES);
+  const [theirs, moved] = [draftOf(newer.rules), movedOnto(edit, newer)];
+  const theirChanges = changesBetween(draftOf(edit.base?.rules ?? {}), theirs);
+  const changed = namesOf(theirChanges, 2 * MOST_NAMES);
+  const undone = namesOf(overlapping(theirChanges, changesBetween(theirs, moved.draft)), 2 * MOST_NAMES);
   return (
     <div data-place="conflict">
       <Notice tone="bad">
@@ -50,9 +53,12 @@ export function Conflict({ edit, newer }: { edit: Edit; newer: ProgramInfo }): V
               '可以在对方的版本上保留你的修改，保存前还能再核对一次。',
             )}
           </p>
+          {undone && (
+            <p>{t(`Yours would then replace theirs in: ${undone}.`, `保留后，对方的这些修改将被覆盖：${undone}。`)}</p>
+          )}
         </div>
         <div class="row">
-          <button type="button" onClick={thenFocusSave(() => keepOver(edit, newer))}>
+          <button type="button" onClick={thenFocusSave(() => keep(moved))}>
             {t('Keep my changes', '保留我的修改')}
           </button>
           <button type="button" onClick={thenFocusSave(() => discard(edit.id))}>
