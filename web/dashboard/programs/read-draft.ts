@@ -42,6 +42,8 @@ export interface Typo {
   text: string;
 }
 
+/** With this, a new key of the rules does not compile until the form has it. Saving a changed box would drop it otherwise. */
+type Whole<Rule> = Record<keyof Rule, unknown>;
 type KeysOf<Value, Field> = { [Key in keyof Value]: Value[Key] extends Field ? Key : never }[keyof Value] & string;
 type ItemOf<List> = List extends (infer Item)[] ? Item : never;
 
@@ -134,7 +136,7 @@ function weekdaysOf(picked: Weekday[]): Weekday[] | undefined {
   return unlessEmpty(WEEKDAYS.filter((day) => picked.includes(day)));
 }
 
-function datesOf({ from, to }: DatesDraft): Partial<DatesDraft> {
+function datesOf({ from, to }: DatesDraft): Record<keyof DatesDraft, string | undefined> {
   return { from: from || undefined, to: to || undefined };
 }
 
@@ -143,7 +145,7 @@ function stockOf(stock: Reader<StockDraft>): StockRule | undefined {
     total: stock.optionalNumber('total'),
     perDay: stock.optionalNumber('perDay'),
     perUser: stock.optionalNumber('perUser'),
-  });
+  } satisfies Whole<StockRule>);
 }
 
 function rewardOf(rule: Reader<RewardDraft>): RewardRule {
@@ -172,7 +174,7 @@ function boostOf(boost: Reader<BoostDraft>): BoostRule {
     level: boost.optionalText('level'),
     rules: unlessEmpty(rules.toSorted()),
     assets: unlessEmpty(assets.toSorted()),
-  };
+  } satisfies Whole<BoostRule>;
 }
 
 function taskOf(task: Reader<TaskDraft>): TaskRule {
@@ -183,7 +185,7 @@ function taskOf(task: Reader<TaskDraft>): TaskRule {
     every: unless(1, task.optionalNumber('every')),
     limit: task.optionalNumber('limit'),
     ...datesOf(task.value),
-  };
+  } satisfies Whole<TaskRule>;
 }
 
 function itemOf(item: Reader<ItemDraft>): ItemRule {
@@ -193,7 +195,7 @@ function itemOf(item: Reader<ItemDraft>): ItemRule {
     give: unlessEmpty(item.amounts('give')),
     stock: stockOf(item.part('stock')),
     ...datesOf(item.value),
-  };
+  } satisfies Whole<ItemRule>;
 }
 
 function boardOf(board: Reader<BoardDraft>): BoardRule {
@@ -208,7 +210,7 @@ function prizeOf(prize: Reader<PrizeDraft>): PrizeRule {
     give: prize.prizeAmounts('give'),
     stock: stockOf(prize.part('stock')),
     guaranteedBy: prize.optionalNumber('guaranteedBy'),
-  };
+  } satisfies Whole<PrizeRule>;
 }
 
 function poolOf(pool: Reader<PoolDraft>): [string, PoolRule] {
@@ -279,8 +281,7 @@ function rulesOf(draft: Reader<Draft>): ProgramRules {
     pools: unlessEmpty(Reader.table(draft.list('pools'), 'id', poolOf)),
     assets: wallet ? undefined : unlessEmpty(Reader.table(draft.list('assets'), 'id', expiryOf)),
     wallet: wallet || undefined,
-    // A new key of the rules does not compile until the form has it.
-  } satisfies Record<keyof ProgramRules, unknown>;
+  } satisfies Whole<ProgramRules>;
 }
 
 export interface Reading {
