@@ -1,4 +1,5 @@
 // The page and its filters are in the URL's fragment, such as #/retention?by=week, so any view can be shared.
+import { useLayoutEffect } from 'preact/hooks';
 import { isDay, WEEK_STARTS } from '../shared/days.js';
 import { redraw } from './redraw.js';
 import { LONGEST_RANGE_DAYS, parseSegment } from './segment.js';
@@ -114,4 +115,13 @@ export function setParams(changes: Params): void {
   const { page, params } = parts();
   history.replaceState(null, '', addressOf(page, { ...Object.fromEntries(params), ...changes }));
   redraw();
+}
+
+/** The parameter, or else `first`, which then goes into the address so that no later figures change the choice. */
+export function usePinned<First extends string | undefined>(name: ParamName, first: First): string | First {
+  const value: string | First = param(name) ?? first;
+  useLayoutEffect(() => {
+    if (value !== param(name)) setParams({ [name]: value });
+  });
+  return value;
 }

@@ -6,8 +6,8 @@ import { describeDashboard, eventually, openDashboard } from './rig.js';
 const fill = ({ daily }) => daily.importDays([...march('mei', [3, 10]), ...march('li', [3]), ...march('omar', [11])]);
 
 describeDashboard('addresses', () => {
-  test('a parameter that cannot be honoured gives a message, and no other figures', async () => {
-    const { page, go, see, button, focused } = await openDashboard('frequency', fill);
+  test('a parameter that cannot be honoured gives a message in either language, and does not stick', async () => {
+    const { page, go, see, field, button, click, menu, focused } = await openDashboard('frequency', fill);
     for (const [route, damaged] of [
       ['overview?from=2025-02-30', 'from'],
       ['rewards?by=year', 'by'],
@@ -22,6 +22,8 @@ describeDashboard('addresses', () => {
       ['overview?within=', 'within'],
       ['leaderboards?week=2025-13-01', 'week'],
       ['segments?within={"or":[{"tag":"a"}],"tag":"b"}', 'within'],
+      ['user?id=mei&tab=points', 'tab'],
+      ['programs?section=shop', 'section'],
       ['drop-off?length=1', 'length'],
     ]) {
       await go(route);
@@ -37,9 +39,35 @@ describeDashboard('addresses', () => {
       ['frequency?program=gone', /There is no .* “gone”/],
       ['leaderboards?source=lost', 'There is no program “lost”.'],
       ['leaderboards?within={"tag":"vip"}', 'Your segment does not apply here.'],
+      ['user?id=mei&tab=tasks', 'This program has no tasks and no guaranteed prize.'],
     ]) {
       await go(route);
       await see(message);
+    }
+
+    for (const damaged of ['within={"and":[{"tag"', 'within=null', 'within={"or":7}', 'last=x']) {
+      await go(`frequency?${damaged}`);
+      await see('This link is cut short or damaged');
+      await go('frequency');
+      await page.getByRole('slider').waitFor();
+    }
+    await go('frequency?last=7&within=[');
+    await menu('Lifecycle');
+    await page.getByRole('slider').waitFor();
+    await go('lifecycle?last=7&to=2025-03');
+    await click('Open it without that');
+    await page.getByRole('slider').waitFor();
+    expect(page.url()).toMatch(/lifecycle\?last=7$/);
+
+    await field('Language').selectOption('zh-CN');
+    for (const [query, text] of [
+      ['from=2025-03-10&to=2025-03-01', '输入有误。 开始日期 2025-03-10 晚于结束日期 2025-03-01。'],
+      ['from=1999-01-01', '输入有误。 时间范围超过 3700 天，请缩短。'],
+      ['within={"tag":"gold"}', '未找到。 标签“gold”不存在。'],
+      ['source=gone', '未找到。 数据源“gone”不存在。'],
+    ]) {
+      await go(`frequency?${query}`);
+      await eventually(() => page.locator('[role=alert] > div').innerText()).toBe(text);
     }
   });
 

@@ -89,37 +89,6 @@ describeDashboard('reports', () => {
     });
   });
 
-  test('a damaged link says so and does not stick', async () => {
-    const { page, go, click, see, menu } = await openDashboard('overview', fill);
-    for (const damaged of ['within={"and":[{"tag"', 'within=null', 'within={"or":7}', 'from=2025-02-30', 'last=x']) {
-      await go(`frequency?${damaged}`);
-      await see('This link is cut short or damaged');
-      await go('frequency');
-      await page.getByRole('slider').waitFor();
-    }
-    await go('frequency?last=7&within=[');
-    await menu('Lifecycle');
-    await page.getByRole('slider').waitFor();
-    await go('lifecycle?last=7&to=2025-03');
-    await click('Open it without that');
-    await page.getByRole('slider').waitFor();
-    expect(page.url()).toMatch(/lifecycle\?last=7$/);
-  });
-
-  test('errors are in Chinese', async () => {
-    const { page, field, go } = await openDashboard('frequency', fill);
-    await field('Language').selectOption('zh-CN');
-    for (const [query, text] of [
-      ['from=2025-03-10&to=2025-03-01', '输入有误。 开始日期 2025-03-10 晚于结束日期 2025-03-01。'],
-      ['from=1999-01-01', '输入有误。 时间范围超过 3700 天，请缩短。'],
-      ['within={"tag":"gold"}', '未找到。 标签“gold”不存在。'],
-      ['source=gone', '未找到。 数据源“gone”不存在。'],
-    ]) {
-      await go(`frequency?${query}`);
-      await eventually(() => page.locator('[role=alert] > div').innerText()).toBe(text);
-    }
-  });
-
   test('retention keeps its headings in view out to day 30', async () => {
     const days = Array.from({ length: 60 }, (_, index) =>
       new Date(Date.UTC(2025, 2, 12 - index)).toJSON().slice(0, 10),

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { ProgramRules } from '../../../src/index.js';
 import { assetsIn } from '../assets.js';
 import { t } from '../preferences.js';
-import { param, setParams } from '../route.js';
+import { choice, setParams } from '../route.js';
 import { BoardsPanels } from './board-fields.js';
 import { BoostsPanel } from './boost-fields.js';
 import { Suggestions } from './controls.js';
@@ -105,8 +105,11 @@ export function Sections({ edit, rules, children }: SectionsProps): VNode {
     versions: () =>
       base && <Versions program={base} onLoad={isChanged(edit) ? undefined : (old) => form.onChange(draftOf(old))} />,
   };
-  const sections = (Object.keys(sectionNames()) as Section[]).filter((section) => base || section !== 'versions');
-  const current = sections.find((section) => section === param('section')) ?? 'rewards';
+  const all = Object.keys(sectionNames()) as [Section, ...Section[]];
+  const sections = all.filter((section) => base || section !== 'versions');
+  const named = choice('section', all);
+  // "New program" can be pressed on the tab of versions, which a new program lacks.
+  const current = sections.includes(named) ? named : all[0];
   return (
     <>
       <SectionTabs sections={sections} current={current} />

@@ -1,7 +1,6 @@
 // A program's books and its stock of prizes.
 
 import type { VNode } from 'preact';
-import { useLayoutEffect } from 'preact/hooks';
 import type { ProgramInfo, RewardsRow, SourceInfo } from '../../../src/index.js';
 import { api } from '../api.js';
 import { useSource } from '../catalog.js';
@@ -10,7 +9,7 @@ import { useLoad } from '../load.js';
 import { Select, SourceSelect } from '../parts/fields.js';
 import { Empty, Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
-import { choice, param, setParams } from '../route.js';
+import { choice, setParams, usePinned } from '../route.js';
 import {
   CoverageNote,
   coveredBy,
@@ -38,15 +37,6 @@ function assetsIn(rows: RewardsRow[]): string[] {
   const issued = new Map<string, number>();
   for (const row of rows) issued.set(row.asset, (issued.get(row.asset) ?? 0) + row.issued);
   return [...issued].sort(([, a], [, b]) => b - a).map(([asset]) => asset);
-}
-
-/** The first answer picks the asset, and the address then holds it, so that no other range or refresh changes it. */
-function useAsset(rows: RewardsRow[] | undefined): string | undefined {
-  const asset = param('asset') ?? assetsIn(rows ?? [])[0];
-  useLayoutEffect(() => {
-    if (asset !== param('asset')) setParams({ asset });
-  });
-  return asset;
 }
 
 /** `covered` are the programs whose writes are in these books. */
@@ -83,7 +73,7 @@ export function RewardsPage(): VNode {
     query,
     { delayMs: 100, live: true },
   );
-  const asset = useAsset(load.data?.rows);
+  const asset = usePinned('asset', assetsIn(load.data?.rows ?? [])[0]);
   const rows = load.data?.rows.filter((row) => row.asset === asset) ?? [];
   const books: Books | undefined =
     asset && rows.length > 0

@@ -8,7 +8,7 @@ import { SourceSelect, Tabs } from '../parts/fields.js';
 import { Figures } from '../parts/panel.js';
 import { Empty, Loaded, NeedsRole, useMay } from '../parts/states.js';
 import { t } from '../preferences.js';
-import { link, param, setParams } from '../route.js';
+import { choice, link, param, setParams } from '../route.js';
 import { Actions, type Draw } from './actions.js';
 import { Days } from './days.js';
 import type { EntryListProps } from './entry-list.js';
@@ -30,13 +30,13 @@ interface DetailsProps {
 
 /** One part at a time, so that the page stays short. The address names it. */
 function Details({ subject, profile, onOpen }: DetailsProps): VNode {
+  const tab = choice('tab', ['days', 'statement', 'tasks', 'ledger']);
   const names: Record<string, string> = {
     days: t('Days', '签到'),
     statement: t('Statement', '明细'),
-    ...(hasTasksOrGuarantees(profile) && { tasks: t('Tasks and prizes', '任务与保底') }),
+    ...((tab === 'tasks' || hasTasksOrGuarantees(profile)) && { tasks: t('Tasks and prizes', '任务与保底') }),
     ledger: t('Ledger', '流水'),
   };
-  const tab = Object.keys(names).find((name) => name === param('tab')) ?? 'days';
   const list: EntryListProps = {
     subject,
     profile,

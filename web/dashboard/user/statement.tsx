@@ -6,7 +6,7 @@ import { Select } from '../parts/fields.js';
 import { Panel, Table } from '../parts/panel.js';
 import { Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
-import { param, setParams } from '../route.js';
+import { setParams, usePinned } from '../route.js';
 import { type EntryListProps, EntryTitle, notesOf, useEntryPages } from './entry-list.js';
 import { daysOf, originsText } from './entry-words.js';
 import { balanceOf, type Profile, readStatement } from './profile.js';
@@ -25,7 +25,7 @@ export function Statement(props: EntryListProps): VNode {
   const { subject, profile, onReverse } = props;
   const { status, wallet } = profile;
   const { assets, owner, isShared } = wallet;
-  const asset = param('asset') ?? assets.find((name) => balanceOf(status, name) > 0) ?? (assets[0] as string);
+  const asset = usePinned('asset', assets.find((name) => balanceOf(status, name) > 0) ?? (assets[0] as string));
   const { load, pager } = useEntryPages(props, asset, async (limit, cursor) => {
     const { lines, nextCursor } = await readStatement(subject, asset, limit, cursor);
     return { items: lines, nextCursor };

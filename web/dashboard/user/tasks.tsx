@@ -4,7 +4,7 @@ import type { TaskRule } from '../../../src/index.js';
 import { amountsList, count } from '../format.js';
 import { useLoad } from '../load.js';
 import { Panel, Table } from '../parts/panel.js';
-import { Loaded } from '../parts/states.js';
+import { Empty, Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { type Profile, readGuarantees, type Subject } from './profile.js';
 
@@ -29,7 +29,10 @@ function Guarantees({ subject }: { subject: Subject }): VNode {
   return (
     <Panel
       title={title}
-      hint={t('A guarantee holds only while the user can still win the prize.', '奖品已无可得数量时，保底不生效。')}
+      hint={t(
+        'A guarantee holds only while the user can still win the prize.',
+        '奖品已抽完或该用户已达上限时，保底不生效。',
+      )}
     >
       <Loaded load={load}>
         {(guarantees) => (
@@ -38,8 +41,8 @@ function Guarantees({ subject }: { subject: Subject }): VNode {
             head={[
               t('Pool', '奖池'),
               t('Prize', '奖品'),
-              t('Draws to go, at most', '最多再抽次数'),
-              t('Left for this user', '剩余可得'),
+              t('Draws to go, at most', '距保底还需抽几次'),
+              t('Left for this user', '还可抽中'),
             ]}
             numbersFrom={2}
             rows={guarantees.map(({ pool, prize, within, left }) => [
@@ -55,13 +58,10 @@ function Guarantees({ subject }: { subject: Subject }): VNode {
   );
 }
 
-export function TasksAndGuarantees({
-  subject,
-  profile: { status, rules },
-}: {
-  subject: Subject;
-  profile: Profile;
-}): VNode {
+export function TasksAndGuarantees({ subject, profile }: { subject: Subject; profile: Profile }): VNode {
+  if (!hasTasksOrGuarantees(profile))
+    return <Empty>{t('This program has no tasks and no guaranteed prize.', '该活动没有任务，也没有保底奖品。')}</Empty>;
+  const { status, rules } = profile;
   const tasks = t('Tasks', '任务');
   const payments = new Map(rules.tasks?.map((task) => [task.id, paymentText(task)]));
   return (
