@@ -29,7 +29,7 @@ export function DropOffPage(): VNode {
         <Select
           label={t('How long runs are followed', '跟踪天数')}
           value={String(length)}
-          options={Object.fromEntries([...LENGTHS, length].map((n) => [n, t(`Up to day ${n}`, `看到第 ${n} 天`)]))}
+          options={Object.fromEntries([...LENGTHS, length].map((n) => [n, t(`Up to day ${n}`, `统计至第 ${n} 天`)]))}
           onChange={(value) => setParams({ length: value })}
         />
       </ReportFilters>

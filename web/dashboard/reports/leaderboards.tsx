@@ -52,12 +52,12 @@ function whyMissing(program: string, id: string): string {
   if (id === 'week_streak')
     return t(
       `${program} has no weekly goal this week, so it has no board of weekly streaks.`,
-      `${program} 本周没有每周达标天数，因此没有连续达标周榜。`,
+      `${program} 本周未设置每周达标天数，因此没有连续达标周榜。`,
     );
   if (id === 'today')
     return t(
       `${program} does not number its check-ins, so it has no board of today’s places.`,
-      `${program} 未开启签到排名，因此没有今日签到顺序榜。`,
+      `${program} 未开启每日签到名次，因此没有今日签到顺序榜。`,
     );
   return t(`${program} has no board “${id}”. Pick one above.`, `${program} 没有“${id}”榜单，请从上方选择。`);
 }

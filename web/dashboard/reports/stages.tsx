@@ -28,7 +28,7 @@ export function stagesOf(rows: Pick<Stage, 'name' | 'reached' | 'open'>[]): Stag
 export function partsOf(stages: Stage[]): Series[] {
   return [
     { name: t('Went on or finished', '继续或完成'), color: colors.indigo, values: stages.map(({ onward }) => onward) },
-    { name: t('Still have time', '仍有时间'), color: colors.amber, values: stages.map(({ open }) => open) },
+    { name: t('Still have time', '进行中'), color: colors.amber, values: stages.map(({ open }) => open) },
     { name: t('Lost', '已流失'), color: colors.grey, values: stages.map(({ lost }) => lost) },
   ];
 }
@@ -52,7 +52,7 @@ export function StageFigures({ stages, started }: { stages: Stage[]; started: st
       count(finished),
       open > 0 ? t(`${least} so far, ${most} at most`, `目前 ${least}，最高 ${most}`) : least,
     ],
-    [t('Still have time', '仍有时间'), count(open), t('not counted as lost', '不计入流失')],
+    [t('Still have time', '进行中'), count(open), t('not counted as lost', '不计入流失')],
     [
       t('Lost', '已流失'),
       count(lost),
@@ -73,7 +73,7 @@ export function StageTable({ label, head, stages }: StageTableProps): VNode {
   return (
     <Table
       label={label}
-      head={[...head, t('Share', '占比'), t('Still have time', '仍有时间'), t('Lost', '已流失')]}
+      head={[...head, t('Share', '占比'), t('Still have time', '进行中'), t('Lost', '已流失')]}
       numbersFrom={1}
       rows={stages.map(({ name, reached, open, lost, canGrow }, index) => [
         <Fragment key={index}>

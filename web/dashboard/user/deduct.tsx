@@ -26,7 +26,7 @@ export function DeductDialog(props: CorrectionProps): VNode {
       title={t('Deduct', '扣减')}
       explanation={t(
         'Takes from a balance, and the books count that as spent. To undo a mistaken grant, reverse it in the statement instead.',
-        '从余额中扣除，账目中记为消费。如需收回误发的奖励，请在明细中冲正。',
+        '从余额中扣除，账目中计入“消耗”。如需收回误发的奖励，请在明细中冲正。',
       )}
       write={isAmount(amount) ? { method: 'POST', part: '/spends', body } : null}
       refusals={{ insufficient_balance: t(`The user holds only ${held}.`, `该用户只有 ${held}。`) }}

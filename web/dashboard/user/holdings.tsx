@@ -7,7 +7,7 @@ import { t } from '../preferences.js';
 
 export function Holdings({ status: { expiring, overpaid } }: { status: Status }): VNode | null {
   if (expiring.length + overpaid.length === 0) return null;
-  const [expiry, debts] = [t('What expires', '即将过期'), t('Debts', '待抵扣')];
+  const [expiry, debts] = [t('What expires', '即将过期'), t('Debts', '欠款')];
   return (
     <div class="columns">
       {expiring.length > 0 && (

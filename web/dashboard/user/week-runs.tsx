@@ -19,7 +19,7 @@ function lastBreakIn({ runs }: History, { profile, revokes }: RunsProps): string
   const [week, length] = [rangeText({ from, to }), weekCount(broken.length)];
   const cause =
     goal === null
-      ? t('had no weekly goal', '没有每周目标')
+      ? t('had no weekly goal', '未设置每周目标')
       : t(`has ${marked} of the ${goal} days that it needed`, `只有 ${marked} 天，未达到 ${goal} 天的目标`);
   const revoked = [...revokes]
     .filter(([day]) => day >= from && day <= to)
@@ -27,7 +27,7 @@ function lastBreakIn({ runs }: History, { profile, revokes }: RunsProps): string
   return [
     t(
       `The last break: a streak of ${length} ended because the week ${week} ${cause}.`,
-      `最近一次中断：${week} 这一周${cause}，连续 ${length}的达标就此结束。`,
+      `最近一次中断：${week} 这一周${cause}，此前已连续达标 ${length}。`,
     ),
     ...revoked.map((text) => t(` ${text}.`, `${text}。`)),
   ].join('');
