@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { until } from '../../support/until.js';
 import { axeViolations } from '../browser.js';
-import { cutOff, PHONE } from './phone.js';
+import { PHONE, troubleIn } from './phone.js';
 import { describeDashboard, eventually, openDashboard, rowsOf } from './rig.js';
 
 const SHOP = {
@@ -74,6 +74,21 @@ describeDashboard("page of a user's points", () => {
     await eventually(async () => (await linesOf(panel)).length).toBe(12);
     await click('Older');
     await eventually(async () => (await linesOf(panel)).at(-1)).toBe('+10 = 10');
+
+    // A colleague reverses one of the two assets first. The statement then stays with the other, of which nothing is left.
+    const { entry } = await daily.grant('li', { cards: 1, points: 5 });
+    await daily.grant('li', { gems: 1 });
+    await go('user?id=li&tab=statement');
+    await page.getByRole('button', { name: /^Reverse Grant .*cards/ }).click();
+    await confirm('A part');
+    await field('cards (up to 1)').fill('1');
+    await field('points (up to 5)').fill('5');
+    await see('−5 points', dialog);
+    await daily.reverse('li', { entry: entry.id }, { amounts: { cards: 1 } });
+    await confirm('Reverse');
+    await see('leaves 0 points', dialog.locator('.preview', { hasNotText: 'cards' }));
+    await confirm('Reverse');
+    await eventually(() => linesOf(panel)).toEqual(['−5 = 0', '+5 = 5']);
   });
 
   test('reverses a grant that was nearly all spent: a part once after a lost reply, then the rest with its debt', async () => {
@@ -142,8 +157,7 @@ describeDashboard("page of a user's points", () => {
     await page.setViewportSize(PHONE);
     await field('Theme').selectOption('dark');
     await field('Language').selectOption('zh-CN');
-    const expectSound = async (selector) =>
-      expect([await cutOff(page), await axeViolations(page, selector)]).toEqual([[], []]);
+    const expectSound = async (selector) => expect(await troubleIn(page, selector)).toEqual([]);
     for (const [tab, text] of [
       ['任务与保底', 'phone'],
       ['流水', '兑换：card'],

@@ -78,12 +78,17 @@ describeDashboard('Users page', () => {
     await see('That day has no check-in', dialog);
     await field('Day').fill('2025-03-12');
     await see('−10 points', dialog);
+    // Only the dry run before the write fails, so nothing is in doubt.
+    await page.route(/dryRun/, (route) => route.abort(), { times: 1 });
+    await confirm('Revoke');
+    await see('Nothing was done: the server did not answer.', dialog);
+    expect(await dialog.getByText('Not sure yet').count()).toBe(0);
     await page.route(/check-ins\/2025-03-12$/, (route) => route.fulfill({ status: 429 }), { times: 1 });
     await confirm('Revoke');
     await see('Too many requests', dialog);
     await daily.spend('mei', { points: 4 });
     await confirm('Revoke');
-    await see('Nothing was done');
+    await see('Nothing was done: the figures have changed');
     await see('−6 points', dialog);
     expect(await dialog.locator('dl').innerText()).toMatch(/New debt\s+4 points/);
     expect(await balancesOf(daily)).toEqual({ points: 6 });
@@ -213,7 +218,9 @@ describeDashboard('Users page', () => {
   test('hides, blocks and merges a user', async () => {
     const { page, daily, button, dialog, field, click, confirm, see, focused } = await openDashboard(
       'user?id=guest',
-      async ({ daily }) => {
+      async ({ daybit, daily }) => {
+        await daybit.programs.put('spring', { wallet: 'daily' });
+        await daybit.program('spring').checkIn('guest');
         await daily.checkIn('guest');
         await daily.importDays(march('mei', [10, 11]));
       },
@@ -237,18 +244,30 @@ describeDashboard('Users page', () => {
     await see('2 days', dialog);
     expect(await button('Merge', dialog).isDisabled()).toBe(true);
     await page.getByRole('combobox', { name: 'balances' }).selectOption('add');
-    await see('3 days, 10 points', dialog);
+    await eventually(async () => (await dialog.locator('.preview dd').allTextContents()).sort()).toEqual([
+      '1 day, wallet of daily',
+      '3 days, 10 points',
+    ]);
     await confirm('Merge');
     await see('Merged into mei.');
     await see('This user was part of a merge');
     expect(await daily.status('mei', { consistent: true })).toMatchObject({ streak: 3, balances: { points: 10 } });
   });
 
-  test('tells a read key why its buttons are off', async () => {
-    const fill = ({ daily }) => daily.importDays(march('mei', [9, 11]));
-    const { button, see } = await openDashboard('user?id=mei', fill, { key: { role: 'read' } });
+  test('tells a read key why its buttons are off, and how much a spend took back of a grant', async () => {
+    const fill = async ({ daily }) => {
+      await daily.importDays(march('mei', [9, 11]));
+      const { entry } = await daily.grant('mei', { points: 1000 });
+      await daily.spend('mei', { points: 990 });
+      await daily.spend('mei', { points: 10 }, { privateNote: `[takes back ${entry.id}]` });
+    };
+    const { button, click, see } = await openDashboard('user?id=mei', fill, { key: { role: 'read' } });
     await see('Changing a user takes a key with the role write. This one has the role read.');
     for (const name of ['Excuse', 'Grant', 'Revoke', 'Block', 'Merge', 'Mend 2025-03-10'])
       expect(await button(name).isDisabled(), name).toBe(true);
+    await click('Ledger');
+    expect(await button('Reverse Spend −990 points').isDisabled()).toBe(true);
+    await see('taken back: −10 points');
+    expect(await button('Reverse Grant +1,000 points').count()).toBe(0);
   });
 });

@@ -63,6 +63,11 @@ export function Dialog(props: { title: string; onClose(): void; children: Compon
   );
 }
 
+/** Whether a write may be stored after this error. A retry that is turned away, as by the rate limit, says nothing of the first try. */
+export function isInDoubtAfter(wasInDoubt: boolean, error: unknown): boolean {
+  return mayHaveBeenStored(error) || (wasInDoubt && error instanceof ApiError);
+}
+
 interface WriteDialogProps extends DialogProps {
   title: string;
   explanation: string;
@@ -85,8 +90,7 @@ export function WriteDialog(props: WriteDialogProps): VNode {
     try {
       onClose(await write());
     } catch (error) {
-      // If a retry is refused, as by the rate limit, the first try may still have been stored.
-      setInDoubt(mayHaveBeenStored(error) || (isInDoubt && error instanceof ApiError));
+      setInDoubt(isInDoubtAfter(isInDoubt, error));
       throw error;
     }
   };

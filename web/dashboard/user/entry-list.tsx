@@ -22,8 +22,8 @@ interface Listed {
 export interface Row extends Listed {
   /** Absent if the entry cannot be reversed. */
   remainder?: Remainder;
-  /** A spend has taken this grant back. */
-  isTakenBack: boolean;
+  /** The spend that took this grant back, or as much of it as the user still had. */
+  takenBack?: LedgerEntry;
 }
 
 export interface EntryListProps {
@@ -58,12 +58,12 @@ async function readPage<Item extends Listed>(user: string, read: Read<Item>, num
     if (all.push(...items) > end) break;
   const shown = all.slice(end - PAGE_SIZE, end);
   const remainders = await readRemaindersOf(user, shown);
-  const takenBack = new Set(all.map(({ entry }) => takenBackBy(entry).grant));
+  const takenBack = new Map(all.map(({ entry }) => [takenBackBy(entry).grant, entry]));
   return {
     rows: shown.map((item) => ({
       ...item,
       remainder: remainders.get(item.entry.id),
-      isTakenBack: takenBack.has(item.entry.id),
+      takenBack: takenBack.get(item.entry.id),
     })),
     hasOlder: all.length > end,
   };
@@ -88,13 +88,14 @@ export function useEntryPages<Item extends Listed>(
 /** An entry's name, how much of it has been reversed, and the button that reverses the rest. */
 export function EntryTitle({ row, onReverse }: { row: Row } & Pick<EntryListProps, 'onReverse'>): VNode {
   const mayWrite = useMay('write');
-  const { program, entry, remainder, isTakenBack } = row;
+  const { program, entry, remainder, takenBack } = row;
   const name = entryName(entry);
+  const taken = takenBack && changesText(takenBack.changes);
   const left = remainder?.reversed === 'part' && remainderText(remainder);
   return (
     <span class="entry-title">
       <span>{name}</span>
-      {program && remainder && remainder.reversed !== 'whole' && !isTakenBack && (
+      {program && remainder && remainder.reversed !== 'whole' && !takenBack && (
         <button
           type="button"
           class="plain"
@@ -105,7 +106,7 @@ export function EntryTitle({ row, onReverse }: { row: Row } & Pick<EntryListProp
           {t('Reverse', '冲正')}
         </button>
       )}
-      {isTakenBack && <span class="tag">{t('taken back', '已收回')}</span>}
+      {taken && <span class="tag">{t(`taken back: ${taken}`, `已收回：${taken}`)}</span>}
       {remainder?.reversed === 'whole' && <span class="tag">{t('reversed', '已冲正')}</span>}
       {left && <span class="tag">{t(`partly reversed, ${left} left`, `已部分冲正，剩余 ${left}`)}</span>}
     </span>

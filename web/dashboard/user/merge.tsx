@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { MergeResult, ProgramInfo, Status, UserExport } from '../../../src/index.js';
+import type { MergedProgram, MergeResult, ProgramInfo, Status, UserExport } from '../../../src/index.js';
 import { path } from '../../shared/http.js';
 import { dayCount, sumByAsset } from '../../shared/words.js';
 import { api } from '../api.js';
+import { FREEZES } from '../assets.js';
 import { amountsList, listed, signed } from '../format.js';
 import { useLoad } from '../load.js';
 import { done, type Outcome, WriteDialog } from '../parts/dialog.js';
@@ -23,10 +24,23 @@ async function readBelongings(user: string): Promise<Belongings> {
   return { ...all, wallets: new Map(programs.map(({ id, rules }) => [id, rules.wallet])) };
 }
 
-/** A shared balance is named once, under its owner, so that it does not look like twice as much. */
-function figuresText({ totalDays, balances }: Status, owner: string | undefined): string {
-  const held = owner ? t(`wallet of ${owner}`, `共用 ${owner} 的钱包`) : amountsList(balances);
-  return listed([dayCount(t, totalDays), held].filter(Boolean));
+/** A shared balance is named once, under its owner, so that it does not look like twice as much. Freezes are never shared. */
+function figuresText({ totalDays, balances }: Pick<Status, 'totalDays' | 'balances'>, owner?: string): string {
+  const own = Object.fromEntries(Object.entries(balances).filter(([asset]) => !owner || asset === FREEZES));
+  const shared = owner ? t(`wallet of ${owner}`, `共用 ${owner} 的钱包`) : '';
+  return listed([dayCount(t, totalDays), amountsList(own), shared].filter(Boolean));
+}
+
+/** With `owner`, the wallet's balances and debts are left to that program's line. */
+function afterwardsText(program: MergedProgram, owner?: string): string {
+  const byRules = amountsList(sumByAsset(program.changes.filter(({ rule }) => rule)), signed);
+  const owed = amountsList(sumByAsset(program.overpaid.filter(({ rule }) => !owner || rule)));
+  const parts = [
+    figuresText(program, owner),
+    byRules && t(`rewards ${byRules}`, `奖励调整 ${byRules}`),
+    owed && t(`owes ${owed}`, `尚欠 ${owed}`),
+  ];
+  return listed(parts.filter(Boolean));
 }
 
 /** What a user has in each program, since a merge joins them all. */
@@ -49,9 +63,17 @@ function stateName(isBlocked: boolean): string {
   return isBlocked ? t('blocked', '封禁') : t('hidden', '隐藏');
 }
 
+interface MergePreviewProps {
+  into: string;
+  result: MergeResult;
+  wallets?: Belongings['wallets'];
+}
+
 /** What the other user will be left with. */
-function MergePreview({ into, result }: { into: string; result: MergeResult }): VNode {
+function MergePreview({ into, result, wallets }: MergePreviewProps): VNode {
   const { merged, hidden, blocked, programs } = result;
+  const listedOwnerOf = ({ program }: MergedProgram): string | undefined =>
+    programs.find((other) => other.program === wallets?.get(program))?.program;
   if (!merged) return <p class="notice warn">{t('This user has nothing to bring.', '该用户没有可合并的内容。')}</p>;
   return (
     <>
@@ -62,20 +84,10 @@ function MergePreview({ into, result }: { into: string; result: MergeResult }): 
       )}
       {programs.length > 0 && (
         <dl class="facts">
-          {programs.flatMap(({ program, totalDays, changes, balances, overpaid }) => {
-            const byRules = amountsList(sumByAsset(changes.filter(({ rule }) => rule)), signed);
-            const owed = amountsList(sumByAsset(overpaid));
-            const parts = [
-              dayCount(t, totalDays),
-              amountsList(balances),
-              byRules && t(`rewards ${byRules}`, `奖励调整 ${byRules}`),
-              owed && t(`owes ${owed}`, `待抵扣 ${owed}`),
-            ];
-            return [
-              <dt key={`name ${program}`}>{t(`Afterwards in ${program}`, `合并后（${program}）`)}</dt>,
-              <dd key={`figures ${program}`}>{listed(parts.filter(Boolean))}</dd>,
-            ];
-          })}
+          {programs.flatMap((line) => [
+            <dt key={`name ${line.program}`}>{t(`Afterwards in ${line.program}`, `合并后（${line.program}）`)}</dt>,
+            <dd key={`figures ${line.program}`}>{afterwardsText(line, listedOwnerOf(line))}</dd>,
+          ])}
         </dl>
       )}
     </>
@@ -161,7 +173,9 @@ export function MergeDialog({ subject: { user }, onClose }: CorrectionProps): VN
       />
       <div class="preview" aria-live="polite">
         {isChosen && (
-          <Loaded load={dryRun}>{(result) => result && <MergePreview into={into} result={result} />}</Loaded>
+          <Loaded load={dryRun}>
+            {(result) => result && <MergePreview into={into} result={result} wallets={guest.data?.wallets} />}
+          </Loaded>
         )}
       </div>
       <ReasonField value={reason} onChange={setReason} />

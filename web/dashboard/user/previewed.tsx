@@ -6,7 +6,7 @@ import { type Call, mayHaveBeenStored } from '../../shared/http.js';
 import { refusalText } from '../../shared/words.js';
 import { Mistake } from '../errors.js';
 import { useLoad } from '../load.js';
-import type { Outcome } from '../parts/dialog.js';
+import { isInDoubtAfter, type Outcome } from '../parts/dialog.js';
 import { Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { CorrectionDialog, type CorrectionProps, correct, type Notes } from './correction.js';
@@ -47,22 +47,28 @@ export function PreviewedDialog(props: PreviewedProps): VNode {
     write && readPreview(subject, write.part, callOf(write, { dryRun: true }), Object.keys(profile.rules.pools ?? {}));
   const shown = useLoad(tryOut, write, { delayMs: TYPING_PAUSE_MS });
   // After a lost reply the write may be stored already, and only sending it again tells.
-  const unanswered = useRef<string>(null);
+  const unanswered = useRef<Write>(null);
 
+  const requireShownEffect = async (): Promise<void> => {
+    const now = await tryOut().catch((error: unknown) => {
+      // A dry run without a reply must not pass for a write without one.
+      if (!mayHaveBeenStored(error)) throw error;
+      throw new Mistake('Nothing was done: the server did not answer. Try again.', '未执行：服务器没有响应，请重试。');
+    });
+    if (JSON.stringify(now?.effect) === JSON.stringify(shown.data?.effect)) return;
+    shown.reload();
+    onOutdated?.();
+    throw new Mistake(
+      'Nothing was done: the figures have changed. Check them again.',
+      '未执行：数额已有变化，请重新核对。',
+    );
+  };
   const send = async (write: Write, notes: Notes): Promise<Outcome> => {
-    const isRepeat = unanswered.current === JSON.stringify(write);
-    if (!isRepeat && JSON.stringify((await tryOut())?.effect) !== JSON.stringify(shown.data?.effect)) {
-      shown.reload();
-      onOutdated?.();
-      throw new Mistake(
-        'Nothing was done: the figures have changed. Check them again.',
-        '未执行：数额已有变化，请重新核对。',
-      );
-    }
+    if (!unanswered.current) await requireShownEffect();
     try {
       return outcomeOf(await correct(subject, write.part, callOf(write, notes)));
     } catch (error) {
-      if (mayHaveBeenStored(error)) unanswered.current = JSON.stringify(write);
+      unanswered.current = isInDoubtAfter(unanswered.current !== null, error) ? write : null;
       throw error;
     }
   };
@@ -78,7 +84,7 @@ export function PreviewedDialog(props: PreviewedProps): VNode {
     <CorrectionDialog
       {...dialog}
       isReady={shown.data?.effect.outcome === 'recorded'}
-      write={(notes) => send(write as Write, notes)}
+      write={(notes) => send(unanswered.current ?? (write as Write), notes)}
     >
       {children}
       <div class="preview" aria-live="polite">

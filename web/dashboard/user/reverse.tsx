@@ -20,11 +20,13 @@ function partsOf({ amounts, times }: Remainder): [name: string, most: number][] 
 }
 
 /** Null until the fields name a part. */
-function partIn(typed: ReadonlyMap<string, string>, { kind }: LedgerEntry): object | null {
-  const filled = [...typed].filter(([, text]) => text !== '');
+function partIn(typed: ReadonlyMap<string, string>, remainder: Remainder): object | null {
+  // A field goes once a colleague has reversed all of its asset, and what was typed there goes with it.
+  const fields = new Map(partsOf(remainder));
+  const filled = [...typed].filter(([name, text]) => fields.has(name) && text !== '');
   if (filled.length === 0 || !filled.every(([, text]) => isAmount(text))) return null;
   const numbers = Object.fromEntries(filled.map(([name, text]) => [name, +text]));
-  return kind === 'task' ? numbers : { amounts: numbers };
+  return remainder.times === null ? { amounts: numbers } : numbers;
 }
 
 function explanationOf({ kind }: LedgerEntry): string {
@@ -56,7 +58,7 @@ export function ReverseDialog({ entry, remainder: listed, ...props }: ReversePro
   const remainder = fresh.last?.[0] ?? listed;
   const [extent, setExtent] = useState<'whole' | 'part'>('whole');
   const [typed, setTyped] = useState(new Map<string, string>());
-  const part = extent === 'whole' ? {} : partIn(typed, entry);
+  const part = extent === 'whole' ? {} : partIn(typed, remainder);
   const parts = partsOf(remainder);
   const refusals = {
     insufficient_balance: t(
