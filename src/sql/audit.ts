@@ -80,8 +80,8 @@ export function readMergesInto(queries: Queries, accounts: readonly Slot[]): Pro
 
 /** Drops the reasons that staff gave about an erased user. It reads first, so that it locks only those rows. */
 export async function forgetReasons(tx: Transaction, slot: Slot): Promise<void> {
-  const rows = await tx.all<{ id: number }>(sql`SELECT id FROM daybit_audit
-    WHERE subject IS NOT NULL AND (slot = ${slot} OR into_slot = ${slot})`);
+  const rows = await tx.all<{ id: number }>(sql`SELECT id FROM daybit_audit WHERE slot = ${slot} AND subject IS NOT NULL
+    UNION SELECT id FROM daybit_audit WHERE into_slot = ${slot} AND subject IS NOT NULL`);
   for (const { id } of rows) tx.run(sql`UPDATE daybit_audit SET subject = NULL WHERE id = ${id}`);
 }
 

@@ -98,6 +98,17 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     ]);
   });
 
+  scenario("an erasure clears the reasons about its user, and nobody else's", {}, async ({ daybit, p }) => {
+    const reasons = async () => (await daybit.audit()).entries.flatMap(({ reason }) => reason ?? []);
+    for (const user of ['guest', 'mei', 'bot']) {
+      await p.checkIn(user);
+      await daybit.users.hide(user, { reason: `about ${user}` });
+    }
+    await daybit.users.merge('guest', 'mei', { balances: 'add', reason: 'about both' });
+    await daybit.users.erase('guest');
+    expect(await reasons()).toEqual(['about bot', 'about mei']);
+  });
+
   scenario('a subscriber that must be new takes no name in use, and can be sent again', {}, async ({ daybit }) => {
     const [url, other] = ['http://127.0.0.1:1/first', 'http://127.0.0.1:1/second'];
     const racing = await Promise.allSettled([url, url].map((url) => daybit.webhooks.put('crm', { url, ifNew: true })));

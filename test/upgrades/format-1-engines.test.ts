@@ -23,6 +23,7 @@ onStorages(['sqlite', 'mysql+redis', 'postgres+redis'], (storage) => {
         /CREATE INDEX (IF NOT EXISTS )?daybit_audit_into_slot/,
         /ADD COLUMN sent_from/,
         /ADD COLUMN booked_day/,
+        /CREATE INDEX (IF NOT EXISTS )?daybit_audit_slot/,
       ])
         await killAfter(['migrate'], { database: options.database }, 'database', pattern, 1);
     }
