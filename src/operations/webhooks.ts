@@ -60,10 +60,10 @@ export const webhookOptions = {
     .optional(),
   /** Null for the default, which a new subscriber starts with: `erase`, and every ledger entry but opening balances. */
   types: z.array(eventTypeField, someTypes).min(1, someTypes).max(100, someTypes).nullish(),
-  /** A name in use is then a `version_conflict`, unless that subscriber has the given `secret`, as after a lost reply. */
+  /** A name in use is then a `version_conflict`, unless that subscriber has the given `url`, `secret` and `types`, as after a lost reply. */
   ifNew: flagField
     .optional()
-    .describe('Refuses a name in use with 412, unless that subscriber has the given `secret`.'),
+    .describe('Refuses a name in use with 412, unless that subscriber has the given `url`, `secret` and `types`.'),
   actor,
 };
 /** What is left out stays as it is. */

@@ -21,6 +21,7 @@ export type Handlers = Map<string, Handler>;
 
 type Parts = { store: Store; sweeps: Sweeps; handlers: Handlers };
 type Request = { name: string; types?: EventType[] | null; actor?: string };
+type EndpointRequest = Request & { url?: string; secret?: string; ifNew?: boolean };
 type Secrets = Pick<SubscriberRow, 'secret' | 'oldSecret' | 'oldSecretUntilMs'>;
 
 const NO_SECRETS: Secrets = { secret: null, oldSecret: null, oldSecretUntilMs: null };
@@ -67,14 +68,15 @@ function nameTaken(name: string): DaybitError {
   });
 }
 
-export async function putEndpoint(
-  parts: Parts,
-  given: Request & { url?: string; secret?: string; ifNew?: boolean },
-): Promise<Subscriber & { secret: string }> {
+/** Whether a call would make this very subscriber. Its secret alone does not tell, since several can share one. */
+function isRepeatOf(present: SubscriberRow, { url, secret, types = null }: EndpointRequest): boolean {
+  return isDeepStrictEqual([url, secret, types], [present.url, present.secret, present.types]);
+}
+
+export async function putEndpoint(parts: Parts, given: EndpointRequest): Promise<Subscriber & { secret: string }> {
   if (given.url) await refuseLinkLocalName(new URL(given.url).hostname);
   const row = await save(parts, given, (present) => {
-    // Whoever gives the secret that the subscriber has is repeating their own call.
-    if (given.ifNew && present && present.secret !== given.secret) throw nameTaken(given.name);
+    if (given.ifNew && present && !isRepeatOf(present, given)) throw nameTaken(given.name);
     const { url = present?.url, types = present?.types ?? null } = given;
     if (!url) throw invalid(`There is no endpoint ${quote(given.name)} yet. Give its url.`);
     return { url, types, ...secretsAfterPut(present ?? NO_SECRETS, given.secret) };

@@ -118,6 +118,8 @@ onStorages(ONE_PER_ENGINE, (storage) => {
       issues: [{ code: 'name_taken', values: { name: 'crm' } }],
     });
     const { secret } = racing.find(({ value }) => value).value;
+    for (const changed of [{ url: other }, { url, types: ['grant'] }])
+      await rejectsWith(daybit.webhooks.put('crm', { ...changed, secret, ifNew: true }), 'version_conflict');
     expect(await daybit.webhooks.put('crm', { url, secret, ifNew: true })).toEqual({
       name: 'crm',
       url,
