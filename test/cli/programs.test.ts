@@ -25,6 +25,7 @@ test('applying rules lists what can never pay, also in a dry run', async () => {
   expect(JSON.parse(await withRules(rules, 'apply', 'daily', '-', '--dry-run', '--json'))).toMatchObject({
     isChanged: false,
     neverPays: [{ id: 'gold', reason: 'rounds_to_zero' }],
+    restarts: [],
   });
 });
 

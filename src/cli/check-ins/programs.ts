@@ -53,7 +53,7 @@ async function apply({ programs }: Daybit, rules: ProgramRules, command: DaybitC
   ]
     .filter(Boolean)
     .join('\n\n');
-  command.show(dryRun ? { id, version, isChanged, changes, neverPays } : after, () => text);
+  command.show(dryRun ? { id, version, isChanged, changes, neverPays, restarts } : after, () => text);
 }
 
 /** The action of a command with a file of rules. It reads the file first, so that a bad one opens no database. */
