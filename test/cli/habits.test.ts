@@ -18,15 +18,18 @@ test('goals, support and deleting work from the command line', async () => {
   expect(await merge('--dry-run')).toMatch(
     /^Would merge guest into mei. Nothing was stored.\n.*daily +1 +1 +\+5 points/s,
   );
-  expect(await merge()).toMatch(/^Merged guest into mei.\n/);
+  expect(await merge('--reason', 'her old phone')).toMatch(/^Merged guest into mei.\n/);
   expect(await cli.text('calendar', 'mei', '2020-03')).toMatch(/\nSa +Su.*Fr\n {7}1· +2·/);
   await cli.text('goal', 'mei', '30');
   expect(await cli.text('ledger', 'mei')).toMatch(/set_goal +goal 30\n/);
   expect(await cli.text('leaderboard', 'week_streak', '--among', 'guest', 'mei')).toMatch(/Weeks\n +1 +mei +1\n/);
-  expect(await cli.text('users', 'block', 'mei', '--actor', 'fraud')).toBe('mei is blocked.\n');
+  expect(await cli.text('users', 'block', 'mei', '--actor', 'fraud', '--reason', '刷分')).toBe('mei is blocked.\n');
+  expect(await cli.json('spend', 'mei', 'points=2', '--even-if-blocked')).toMatchObject({
+    status: { balances: { points: 3 } },
+  });
   expect(await cli.text('status', 'mei')).toMatch(/mei \(blocked\).*This week +1 of 1 day/s);
   expect(await cli.text('program', 'delete', 'daily', '--confirm', 'daily')).toBe('Deleted daily.\n');
   expect(await cli.text('audit')).toMatch(
-    /program_deleted +daily\n.*user_blocked +mei +fraud\n.*guest into mei\n.*program_saved +daily +growth/,
+    /program_deleted +daily\n.*user_blocked +mei +fraud +刷分\n.*guest into mei +her old phone\n.*program_saved +daily +growth/,
   );
 });
