@@ -1,17 +1,25 @@
 // What a user's balances do not tell: what will lapse, and what will be withheld.
 import type { VNode } from 'preact';
 import type { Status } from '../../../src/index.js';
-import { count } from '../format.js';
+import { sumByAsset } from '../../shared/words.js';
+import { amountsList, count } from '../format.js';
 import { Panel, Table } from '../parts/panel.js';
 import { t } from '../preferences.js';
 
 export function Holdings({ status: { expiring, overpaid } }: { status: Status }): VNode | null {
   if (expiring.length + overpaid.length === 0) return null;
   const [expiry, debts] = [t('What expires', '即将过期'), t('Debts', '欠款')];
+  const total = amountsList(sumByAsset(expiring));
   return (
     <div class="columns">
       {expiring.length > 0 && (
-        <Panel title={expiry} hint={t('Spending uses up what would lapse first.', '消费时优先使用最早过期的部分。')}>
+        <Panel
+          title={expiry}
+          hint={t(
+            `In all: ${total}. Spending uses up what would lapse first.`,
+            `合计 ${total}。消费时优先使用最早过期的部分。`,
+          )}
+        >
           <div class="short-list">
             <Table
               label={expiry}
