@@ -8,9 +8,13 @@ import { describeDashboard, eventually, openDashboard, rowsOf } from './rig.js';
 const SHOP = {
   wallet: 'daily',
   tasks: [{ id: 'order', give: { points: 1, growth: 1 }, per: 'month', limit: 5000 }],
-  items: [{ id: 'card', cost: { points: 50 }, give: { cards: 1 } }],
+  items: [
+    { id: 'card', cost: { points: 50 }, give: { cards: 1 } },
+    { id: 'draw', cost: { points: 50 }, give: { bag: 1 } },
+  ],
   levels: { asset: 'growth', at: { silver: 300, gold: 3000 } },
   pools: {
+    bag: { prizes: [{ id: 'coins', weight: 1, give: { points: 54 } }] },
     chest: {
       prizes: [
         { id: 'coin', weight: 999, give: { points: 1 } },
@@ -89,6 +93,13 @@ describeDashboard("page of a user's points", () => {
     await see('leaves 0 points', dialog.locator('.preview', { hasNotText: 'cards' }));
     await confirm('Reverse');
     await eventually(() => linesOf(panel)).toEqual(['−5 = 0', '+5 = 5']);
+
+    await daily.grant('omar', { points: 50 });
+    await daybit.program('shop').buy('omar', 'draw');
+    await go('user?id=omar&tab=statement');
+    await click('Reverse Purchase: draw +4 points');
+    await see('−50 points, +54 points', dialog);
+    await see('It bought a draw, which cannot be returned.', dialog);
   });
 
   test('reverses a grant that was nearly all spent: a part once after a lost reply, then the rest with its debt', async () => {
@@ -144,6 +155,15 @@ describeDashboard("page of a user's points", () => {
       ['Spendreversed', '−990 points'],
       ['Grantreversed', '+1,000 points'],
     ]);
+
+    const { entry } = await daily.grant('mei', { points: 30 });
+    await daily.spend('mei', { points: 30 });
+    await daily.reverse('mei', { entry: entry.id });
+    await click('Grant');
+    await eventually(facts).toMatch(/Holds now 0 points Owes 30 points The grant repays this first/);
+    await field('Amount').fill('50');
+    await confirm('Grant');
+    await see('Granted 50 points. Of that, 30 points repaid a debt.');
   });
 
   test('on a phone, in Chinese and dark, by keyboard: nothing is off the screen, and a blocked user loses points by hand', async () => {

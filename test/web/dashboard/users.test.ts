@@ -190,7 +190,7 @@ describeDashboard('Users page', () => {
   });
 
   test('shows debts, what was withheld and what expires', async () => {
-    const { panel, click, see } = await openDashboard('user?id=mei&tab=ledger', async ({ daily }) => {
+    const { dialog, panel, click, see } = await openDashboard('user?id=mei&tab=ledger', async ({ daily }) => {
       await daily.checkIn('mei', { at: '2025-03-10T12:00:00Z' });
       await daily.checkIn('mei', { at: '2025-03-11T12:00:00Z' });
       await daily.spend('mei', { points: 17 });
@@ -198,11 +198,18 @@ describeDashboard('Users page', () => {
       await daily.revoke('mei', '2025-03-10');
       await daily.checkIn('mei');
       await daily.grant('mei', { coupons: 2 }, { lastDay: '2025-03-20' });
+      await daily.grant('mei', { coupons: 3 }, { lastDay: '2025-03-21' });
     });
     await see('10 points withheld', panel('Ledger'));
     await click('Statement');
     expect(await rowsOf(panel('Debts'))).toEqual([['daily', 'points', '7']]);
-    expect(await rowsOf(panel('What expires'))).toEqual([['2025-03-20', 'coupons', '2']]);
+    expect(await rowsOf(panel('What expires'))).toEqual([
+      ['2025-03-20', 'coupons', '2'],
+      ['2025-03-21', 'coupons', '3'],
+    ]);
+    await see('In all: 5 coupons.', panel('What expires'));
+    await click('Merge');
+    await see('1 day, 5 coupons, owes 7 points', dialog);
   });
 
   test('shows the goal and the week, and counts no rest day as missed', async () => {

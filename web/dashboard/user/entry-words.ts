@@ -40,6 +40,12 @@ export function changesText(changes: readonly Change[]): string {
   return amountsList(Object.fromEntries(sums), signed);
 }
 
+/** What an entry took, and then what it gave. One sum would show a draw that cost 50 and won 54 as a gain of 4. */
+export function debitsAndCreditsText({ changes }: LedgerEntry): string {
+  const sides = [changes.filter(({ amount }) => amount < 0), changes.filter(({ amount }) => amount > 0)];
+  return listed(sides.map(changesText).filter(Boolean));
+}
+
 /** What an entry's sum of one asset is made of: rules, prizes, and a debt that it repaid. */
 export function originsText(entry: LedgerEntry, asset: string): string {
   const parts = new Map<string, number>();

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { LedgerEntry, ProgramInfo, Status, WriteResult } from '../../../src/index.js';
 import { path } from '../../shared/http.js';
+import { sumByAsset } from '../../shared/words.js';
 import { api } from '../api.js';
 import { assetsIn, FREEZES, USUAL_MAX_FREEZES } from '../assets.js';
 import { amountsList, count, instant } from '../format.js';
@@ -12,6 +13,7 @@ import { Loaded } from '../parts/states.js';
 import { t } from '../preferences.js';
 import { AmountField, LARGEST_AMOUNT } from './amount-field.js';
 import { CorrectionDialog, type CorrectionProps, correct, type Notes, outcomeOf } from './correction.js';
+import { Fact } from './effect.js';
 import { creditsOf } from './entry-words.js';
 import { balanceOf, readLedger, readStatus, type Subject } from './profile.js';
 
@@ -42,14 +44,21 @@ async function readOffer(subject: Subject): Promise<Offer> {
   };
 }
 
-/** Tells what the ledger entry gave rather than what was asked for: freezes stop at their limit, and a draw may win nothing. */
+/** What a grant of the asset repays first. A rule's debt is withheld only from that rule's rewards. */
+function debtText({ overpaid }: Status, asset: string): string {
+  return amountsList(sumByAsset(overpaid.filter((debt) => debt.asset === asset && !debt.rule)));
+}
+
+/** Tells what the ledger entry gave rather than what was asked for: freezes stop at their limit, a draw may win nothing, and a debt comes first. */
 function grantOutcome(result: WriteResult, asked: { asset: string; amount: number }): Outcome {
   const credits = result.entry ? creditsOf(result.entry) : {};
   const given = amountsList(credits);
   const text = given ? t(`Granted ${given}.`, `已发放 ${given}。`) : t('Nothing was given.', '没有发放任何内容。');
   const isCut = asked.asset === FREEZES && (credits[FREEZES] ?? 0) < asked.amount;
   const why = isCut ? t(' The user can hold no more freezes.', '该用户的保护卡已达持有上限。') : '';
-  return { ...outcomeOf(result, text + why), tone: given && !isCut ? 'good' : 'warn' };
+  const repaid = amountsList(result.entry?.repaid ?? {});
+  const debt = repaid && t(` Of that, ${repaid} repaid a debt.`, `其中 ${repaid} 已抵扣欠款。`);
+  return { ...outcomeOf(result, text + debt + why), tone: given && !isCut && !repaid ? 'good' : 'warn' };
 }
 
 export function GrantDialog(props: CorrectionProps): VNode {
@@ -102,6 +111,11 @@ export function GrantDialog(props: CorrectionProps): VNode {
                   ? t('A pool: each unit is drawn at once', '这是奖池，每发放一个就立即抽奖一次')
                   : `${count(balanceOf(status, asset))} ${asset}`}
               </dd>
+              <Fact
+                name={t('Owes', '尚欠')}
+                value={debtText(status, asset)}
+                detail={t('The grant repays this first', '发放的部分会先抵扣欠款')}
+              />
               {lastGrant && (
                 <>
                   <dt>{t('Last grant', '上次发放')}</dt>

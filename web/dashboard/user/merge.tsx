@@ -24,23 +24,27 @@ async function readBelongings(user: string): Promise<Belongings> {
   return { ...all, wallets: new Map(programs.map(({ id, rules }) => [id, rules.wallet])) };
 }
 
-/** A shared balance is named once, under its owner, so that it does not look like twice as much. Freezes are never shared. */
-function figuresText({ totalDays, balances }: Pick<Status, 'totalDays' | 'balances'>, owner?: string): string {
+/** A shared balance or debt is named once, under its owner, so that it does not look like twice as much. Freezes and a rule's debt are never shared. */
+function figuresText(
+  { totalDays, balances, overpaid }: Pick<Status, 'totalDays' | 'balances' | 'overpaid'>,
+  owner?: string,
+): string {
   const own = Object.fromEntries(Object.entries(balances).filter(([asset]) => !owner || asset === FREEZES));
-  const shared = owner ? t(`wallet of ${owner}`, `共用 ${owner} 的钱包`) : '';
-  return listed([dayCount(t, totalDays), amountsList(own), shared].filter(Boolean));
-}
-
-/** With `owner`, the wallet's balances and debts are left to that program's line. */
-function afterwardsText(program: MergedProgram, owner?: string): string {
-  const byRules = amountsList(sumByAsset(program.changes.filter(({ rule }) => rule)), signed);
-  const owed = amountsList(sumByAsset(program.overpaid.filter(({ rule }) => !owner || rule)));
+  const owed = amountsList(sumByAsset(overpaid.filter(({ rule }) => !owner || rule)));
   const parts = [
-    figuresText(program, owner),
-    byRules && t(`rewards ${byRules}`, `奖励调整 ${byRules}`),
+    dayCount(t, totalDays),
+    amountsList(own),
+    owner ? t(`wallet of ${owner}`, `共用 ${owner} 的钱包`) : '',
     owed && t(`owes ${owed}`, `尚欠 ${owed}`),
   ];
   return listed(parts.filter(Boolean));
+}
+
+function afterwardsText(program: MergedProgram, owner?: string): string {
+  const byRules = amountsList(sumByAsset(program.changes.filter(({ rule }) => rule)), signed);
+  return listed(
+    [figuresText(program, owner), byRules && t(`rewards ${byRules}`, `奖励调整 ${byRules}`)].filter(Boolean),
+  );
 }
 
 /** What a user has in each program, since a merge joins them all. */

@@ -10,7 +10,7 @@ import { t } from '../preferences.js';
 import { AmountField, isAmount } from './amount-field.js';
 import { type CorrectionProps, movedOutcome } from './correction.js';
 import { Fact } from './effect.js';
-import { changesText, entryName, remainderText } from './entry-words.js';
+import { debitsAndCreditsText, entryName, remainderText } from './entry-words.js';
 import { PreviewedDialog } from './previewed.js';
 import { readRemainders } from './profile.js';
 
@@ -83,7 +83,7 @@ export function ReverseDialog({ entry, remainder: listed, ...props }: ReversePro
       <dl class="facts">
         <Fact
           name={entryName(entry)}
-          value={changesText(entry.changes) || t('No change', '余额不变')}
+          value={debitsAndCreditsText(entry) || t('No change', '余额不变')}
           detail={instant(entry.at, props.profile.status.timeZone)}
         />
         <Fact name={t('Left to reverse', '剩余可冲正')} value={remainderText(remainder)} />
