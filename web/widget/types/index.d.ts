@@ -45,8 +45,6 @@ export interface DaybitElement extends HTMLElement, DaybitProperties {
   refresh(): Promise<void>;
 }
 
-export type DaybitCalendarElement = DaybitElement;
-
 export interface DaybitEventMap {
   'daybit-status': CustomEvent<Status>;
   'daybit-check-in': CustomEvent<WriteResult>;
