@@ -206,4 +206,48 @@ inBrowser('the shop', () => {
     await shows('Bought “Card”');
     expect([await dialog.isVisible(), await pointsOf('mei')]).toEqual([false, 70]);
   });
+
+  test('a tap that failed meanwhile does not hide that a purchase was recorded', async () => {
+    const { page, proxy, buy, confirm, message, shows, heard } = await openShop([card], { fakesTimers: true });
+    await buy('Card').click();
+    await confirm.click({ trial: true });
+    proxy.fail(BUY, 'lose reply', { times: 1 });
+    const down = proxy.fail(/v1/, 'drop request');
+    await confirm.click();
+    await hurry(page, () => page.getByRole('button', { name: 'Check again' }).isVisible());
+    await buy('Card').click();
+    await shows('No connection. Please try again.');
+    down.end();
+    await hurry(page, async () => (await heard('buy')).length > 0);
+    expect(await message.textContent()).toBe('Bought “Card”. You got 1 make-up card.');
+  });
+
+  test('a purchase that never arrived is not sent by "Try again", and does not hold up other items', async () => {
+    const rig = await openShop([card, luckyDraw], { fakesTimers: true });
+    const { page, element, site, proxy, buy, stock, confirm, shows, sent, pointsOf } = rig;
+    const checkAgain = page.getByRole('button', { name: 'Check again' });
+    const dropped = proxy.fail(BUY, 'drop request');
+    await buy('Card').click();
+    await confirm.click();
+    await hurry(page, () => checkAgain.isVisible());
+    dropped.end();
+
+    // While the next token is slow, the shop shows nothing of the purchase.
+    await element.evaluate((shop) => {
+      shop.getToken = () => window.token ?? new Promise(() => {});
+      void shop.refresh();
+    });
+    const tryAgain = page.getByRole('button', { name: 'Try again' });
+    await hurry(page, () => tryAgain.isVisible());
+    await page.evaluate((token) => void Object.assign(window, { token }), await site.tokenFor('mei'));
+    await tryAgain.press('Enter');
+    await checkAgain.waitFor();
+    expect(sent(BUY)).toHaveLength(4);
+
+    await stock([luckyDraw]);
+    await buy('Lucky draw').click();
+    await confirm.click();
+    await shows('Bought “Lucky draw”');
+    expect(await pointsOf('mei')).toBe(110);
+  });
 });

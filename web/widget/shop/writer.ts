@@ -24,7 +24,9 @@ export class ShopWriter extends Writer<State> {
    * was recorded, its answer takes the place of the offer.
    */
   protected override async goodsOf({ item }: Order): Promise<Amounts> {
-    const [items] = await Promise.all([this.client.items(), this.lookUp()]);
+    // If the item of that purchase has left the rules, it was never bought, and must not hold up the others.
+    const lookUp = this.lookUp().catch((error) => error.code === 'not_found' || Promise.reject(error));
+    const [items] = await Promise.all([this.client.items(), lookUp]);
     const { snapshot } = this.store.state;
     if (snapshot) this.store.set({ snapshot: { ...snapshot, items } });
     return items.find(({ id }) => id === item)?.give ?? {};

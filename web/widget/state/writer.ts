@@ -62,9 +62,8 @@ export abstract class Writer<Known extends WriteState = WriteState> {
 
   /** Sends a write that went unanswered again, under its key. Only a tap may do so, because it can charge the user. */
   resend(): void {
-    const { attempt, snapshot } = this.store.state;
-    // Without a snapshot the card does not speak of the write, so the tap was not for it.
-    if (snapshot && attempt?.stage === 'unsure') void this.write(attempt.write, 'retrying');
+    const { attempt } = this.store.state;
+    if (attempt?.stage === 'unsure') void this.write(attempt.write, 'retrying');
   }
 
   /** The snapshot with a write's answer in it, so that the card is right even if the next read fails. */
@@ -152,6 +151,8 @@ export abstract class Writer<Known extends WriteState = WriteState> {
         attempt: needsNewOffer ? undefined : { ...attempt, stage: 'answered', result },
         offer: needsNewOffer ? offer : undefined,
         pricing: undefined,
+        // Its "Please try again" would hide the answer, and have the user buy twice.
+        tapError: undefined,
       });
     }
     if (entriesOf(result).some(({ draws }) => draws)) this.#showPrizes(entriesOf(result));

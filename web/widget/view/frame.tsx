@@ -24,7 +24,8 @@ export function Frame({ session, wording, said, children }: FrameProps): VNode {
     // The button is about to be removed, so the keyboard's focus must move first.
     card.current?.focus({ preventScroll: true });
     void session.refresh();
-    session.writer?.resend();
+    // A card that shows no user does not speak of their write, so the tap was not for it.
+    if (snapshot) session.writer?.resend();
   }
 
   return (
