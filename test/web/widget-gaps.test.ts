@@ -74,6 +74,7 @@ inBrowser("the widget's gaps", () => {
   test('a gap that the user cannot afford shows its price, and a token that cannot make up is offered none', async () => {
     const { page, site, dialog, refresh } = await embed({ rules: RULES, days: [8, 11], points: 7 });
     const gap = page.locator('[part="gap"]');
+    expect(await gap.textContent()).toBe('Make up both days · 10 points March 9 – March 10');
     await gap.click();
     await dialog.getByText('The balance is too low.').waitFor();
     expect(await dialog.textContent()).toMatch(/Cost10 points.*You have7 points.*Close$/);

@@ -150,7 +150,7 @@ inBrowser("the widget's make-ups", () => {
     dropped.end();
     await page.clock.runFor(70_000);
     await refresh();
-    expect(await message.textContent()).toMatch(/^Not sure yet.*never charged twice/);
+    expect(await message.textContent()).toMatch(/^Not sure yet.*completes the make-up, and never charges twice/);
     expect(sent(MAKE_UP)).toHaveLength(4);
     expect(await pointsOf('mei')).toBe(50);
 

@@ -41,7 +41,7 @@ inBrowser('the task list', () => {
         '1 / 3',
         '1 reward left · Starts again on March 17',
       ],
-      ['Order', '+15 points each time (with Gold member)', 'Done 2 times · Last day March 20'],
+      ['Order', '+15 points each time (with Gold member)', 'Done twice · Last day March 20'],
       ['Share', '+5 points', 'Done', 'Starts again tomorrow'],
       ['Fill in profile', '+50 points', 'Today is the last day'],
     ]);
@@ -53,7 +53,7 @@ inBrowser('the task list', () => {
 
     await expectUsable(rig);
     expect((await textsOf(rig, 'task'))[1].slice(1)).toEqual([
-      '完成 3 次 +1 个宝箱、20 积分',
+      '完成 3 次得 1 个宝箱、20 积分',
       '1 / 3',
       '还可获得 1 次奖励 · 3月17日重置',
     ]);

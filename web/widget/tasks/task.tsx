@@ -5,10 +5,16 @@ import { addDays } from '../../shared/days.js';
 import { Icon } from '../view/icon.js';
 import type { Wording } from '../view/wording.js';
 
-function payText({ pays, every, paid, left }: TaskOffer, { t, amounts, number }: Wording): string {
+function timesText(times: number, { t, number }: Wording): string {
+  return t(times === 1 ? 'once' : times === 2 ? 'twice' : `${number(times)} times`, `${number(times)} 次`);
+}
+
+function payText({ pays, every, paid, left }: TaskOffer, wording: Wording): string {
+  const { t, amounts } = wording;
   const what = amounts(pays);
   if (!what) return '';
-  if (every > 1) return t(`+${what} for doing it ${number(every)} times`, `完成 ${number(every)} 次 +${what}`);
+  const times = timesText(every, wording);
+  if (every > 1) return t(`+${what} for doing it ${times}`, `完成 ${times}得 ${what}`);
   return left !== null && paid + left === 1 ? `+${what}` : t(`+${what} each time`, `每次 +${what}`);
 }
 
@@ -18,11 +24,9 @@ function progressOf({ every, missing, paid, left }: TaskOffer): [done: number, g
   return left !== null && paid + left > 1 ? [paid, paid + left] : undefined;
 }
 
-function countText({ done, paid, left, every }: TaskOffer, { t, number }: Wording): string {
-  if (left === null) {
-    const times = number(done);
-    return done > 0 ? t(done === 1 ? 'Done once' : `Done ${times} times`, `已完成 ${times} 次`) : '';
-  }
+function countText({ done, paid, left, every }: TaskOffer, wording: Wording): string {
+  const { t, number } = wording;
+  if (left === null) return done > 0 ? `${t('Done', '已完成')} ${timesText(done, wording)}` : '';
   if (left === 0 || paid + left === 1) return '';
   const more = number(left);
   return every > 1

@@ -15,10 +15,7 @@ export function Debts({ debts, wording: { t, amounts } }: { debts: Debt[]; wordi
         `待扣回 ${owed}：有一笔奖励在使用后被撤回，之后的收入将先用于抵扣。`,
       ),
     overpaid &&
-      t(
-        `${overpaid} paid earlier will be taken from coming check-in rewards.`,
-        `此前多发的 ${overpaid}将从后续签到奖励中扣除。`,
-      ),
+      t(`${overpaid} paid earlier will be taken from coming rewards.`, `此前多发的 ${overpaid}将从后续奖励中扣除。`),
   ];
   return (
     <>

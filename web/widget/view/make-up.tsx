@@ -18,7 +18,8 @@ function gapsOf({ calendar, can }: Snapshot): Gap[] {
 }
 
 function labelOf({ days: { length }, cost }: Gap, { t, amounts }: Wording): string {
-  return `${t(`Make up all ${length} days`, `一键补签 ${length} 天`)} · ${amounts(cost) || t('Free', '免费')}`;
+  const action = t(length === 2 ? 'Make up both days' : `Make up all ${length} days`, `一键补签 ${length} 天`);
+  return `${action} · ${amounts(cost) || t('Free', '免费')}`;
 }
 
 /** Offers the month's latest gap. Any other is offered in the dialog of each of its days. */

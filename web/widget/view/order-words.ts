@@ -28,6 +28,6 @@ export function dayWords({ action, days }: Order, wording: Wording): OrderWords 
   return {
     done: t(days.length > 1 ? 'Days made up' : 'Day made up', '补签成功'),
     doubt: t(`Not sure yet whether ${span} was made up.`, `暂时无法确认${span}是否补签成功。`),
-    advice: t(' A day is never charged twice.', '同一天不会重复扣费。'),
+    advice: t(' Checking again completes the make-up, and never charges twice.', '刷新结果会完成补签，不会重复扣费。'),
   };
 }

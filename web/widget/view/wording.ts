@@ -75,7 +75,7 @@ export function wordingFor(language: Language, names: Names): Wording {
     item: namer(names.itemNames),
     level: namer(names.levelNames),
     prize: namer(names.prizeNames),
-    mark: (mark) => (mark === 'rest' ? t('Rest day', '休息日') : markName(t, mark)),
+    mark: (mark) => markName(t, mark),
     refusal(reason) {
       if (reason === 'blocked') return t('Check-in is turned off for your account.', '你的账号暂时无法签到。');
       if (reason === 'goal_not_met') return t("Reach today's goal to check in.", '完成今日目标后即可签到。');
