@@ -3,7 +3,7 @@
 
 import { z } from 'zod';
 import type { Slot } from '../formats/slots.js';
-import { nextCursor, object, text, whole } from '../input/shapes.js';
+import { dayText, nextCursor, object, text, whole } from '../input/shapes.js';
 import { ledgerEntryOf } from '../members/entries.js';
 import { carriedEntryOf, endOfLedger } from '../members/ledger.js';
 import { inWalletOrder } from '../members/wallet-order.js';
@@ -27,7 +27,7 @@ import { type Catalog, ownerOf, programsOfWallet } from '../store/catalog.js';
 import { entryOfMove, moveOf, readDeletedLedgers } from '../store/deleted-moves.js';
 import { type LoadedMember, loaded, readableMembers } from '../store/members.js';
 import type { Store } from '../store/store.js';
-import { FIRST_DAY } from '../time/days.js';
+import { FIRST_DAY, formatDay } from '../time/days.js';
 import { cursorAt, placeIn, type StatementPlace, type Subject } from './statement-cursor.js';
 
 const lineShape = object({
@@ -38,6 +38,8 @@ const lineShape = object({
   amount: whole.describe("The sum of the entry's changes to the asset. It is 0 if all of a credit repaid a debt."),
   /** What was left after it. */
   balance: whole,
+  lastDay: dayText.optional().describe('Of an expiry: the last day on which the amount could be used.'),
+  debt: whole.optional().describe('Of a reversal, a revoke or a merge: all that was owed of the asset afterwards.'),
 });
 export interface StatementLine extends z.infer<typeof lineShape> {}
 
@@ -123,10 +125,23 @@ function entriesFrom(
   return inWalletOrder(holder.id, [...ledgers, ...left]);
 }
 
+/** What an entry's time and changes do not tell of an asset. */
+function factsOf({ details }: EntryRow, asset: string): Pick<StatementLine, 'lastDay' | 'debt'> {
+  const [lot, ...others] = details?.expired?.filter((one) => one.asset === asset) ?? [];
+  // An expiry from before storage format 4 can stand for several last days.
+  if (lot) return others.length === 0 ? { lastDay: formatDay(lot.lastDay) } : {};
+  const debt = new Map(details?.after?.debts).get(asset);
+  return debt ? { debt } : {};
+}
+
 /** A deleted program's entry looks the same before the purge as after it. */
-function shownEntry({ catalog, holder }: Account, row: EntryRow): Pick<StatementLine, 'program' | 'entry'> {
+function shownEntry(
+  { catalog, holder }: Account,
+  row: EntryRow,
+  asset: string,
+): Omit<StatementLine, 'amount' | 'balance'> {
   const program = row.source === holder.id ? holder : catalog.sourcesById.get(row.source);
-  if (program) return { program: program.name, entry: ledgerEntryOf(catalog.settings, row) };
+  if (program) return { program: program.name, entry: ledgerEntryOf(catalog.settings, row), ...factsOf(row, asset) };
   const entry = ledgerEntryOf(catalog.settings, entryOfMove(row.slot, moveOf(row) as DeletedMove));
   return { program: holder.name, entry: { ...entry, kind: 'carried_forward' } };
 }
@@ -177,7 +192,7 @@ async function pageOf(
       // No balance was below zero before this entry. So a later debit is gone, and no older balance can be known.
       if (carriedAtMs && sum(amounts) > place.balance) break;
       if (lines.length === limit) return cutShort();
-      const line = { ...shownEntry(account, row), amount: sum(amounts), balance: place.balance };
+      const line = { ...shownEntry(account, row, asset), amount: sum(amounts), balance: place.balance };
       if (!size.fits(line)) return cutShort();
       lines.push(line);
       place.balance -= line.amount;

@@ -101,6 +101,8 @@ onStorages(ONE_PER_ENGINE, (storage) => {
       expect((await p.ledger('u')).entries).toHaveLength(2);
       const all = ['p expire -6 0', 'p expire -5 6', 'p grant 6 11', 'p grant 5 5'];
       expect(await Promise.all([linesOf(spring, 'u'), linesOf(p, 'u')])).toEqual([all, all]);
+      const { lines } = await spring.statement('u', POINTS);
+      expect(lines.map(({ lastDay }) => lastDay)).toEqual(['2026-01-04', '2026-01-03', undefined, undefined]);
     },
   );
 
@@ -111,6 +113,16 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     await p.grant('u', { points: 4 });
     await p.grant('u', { points: 8 });
     expect(await linesOf(p, 'u')).toEqual(['p grant 2 2', 'p grant 0 0', 'p spend -10 0', 'p grant 10 10']);
+  });
+
+  scenario("a reversal's line has the wallet's debt of its asset", {}, async ({ daybit, p }) => {
+    const spring = await withSpring(daybit);
+    const { entry } = await spring.grant('u', { points: 10, gems: 1 });
+    await p.spend('u', { points: 7 });
+    await spring.reverse('u', { entry: entry.id });
+    const debtsOf = async (asset) => (await p.statement('u', { asset })).lines.map(({ debt }) => debt);
+    expect(await debtsOf('points')).toEqual([7, undefined, undefined]);
+    expect(await debtsOf('gems')).toEqual([undefined, undefined]);
   });
 
   scenario('freezes are listed only in their own program', { maxFreezes: 5 }, async ({ daybit, p }) => {

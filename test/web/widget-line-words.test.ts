@@ -21,8 +21,8 @@ test('freezes, prizes, refunds, revokes and openings are told apart', async () =
   await daily.revoke('mei', '2025-03-12');
 
   const wordsFor = async (asset) =>
-    (await daily.statement('mei', { asset })).lines.reverse().map(({ entry }) => {
-      const { title, details } = wordsOf(entry, asset, entry.at.slice(0, 10), wordingFor('en', {}));
+    (await daily.statement('mei', { asset })).lines.reverse().map((line) => {
+      const { title, details } = wordsOf(line, asset, line.entry.at.slice(0, 10), wordingFor('en', {}));
       return [title, ...details].join(' / ');
     });
   expect(await wordsFor('points')).toEqual([

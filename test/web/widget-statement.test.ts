@@ -37,12 +37,12 @@ inBrowser('the statement', () => {
     expect(await textsOf(rig, 'balances')).toEqual([['0', 'points', '6', 'gems']]);
     expect(await textsOf(rig, 'line')).toEqual([
       ['Received', '0', '30 points in, of which 30 repaid a debt', now, 'Balance 0'],
-      ['Taken back: Order × 149', '−64', now, 'Balance 0'],
+      ['Taken back: Order × 149', '−64', 'You then owed 85 points', now, 'Balance 0'],
       ['Purchase: Tote bag × 2', '−300', now, 'Balance 64'],
       ['Order × 349', '+349', now, 'Balance 364'],
       ['Make-up: March 10', '+5', '10 points in, 5 points out', now, 'Balance 15'],
       ['Check-in', '+10', now, 'Balance 10'],
-      ['Expired', '−7', now, 'Balance 0'],
+      ['Expired', '−7', 'The last day was March 11', now, 'Balance 0'],
       ['Received', '+7', '<b>Sorry</b> for the wait', 'March 11, 01:30', 'Balance 7'],
     ]);
     expect(await text()).toContain('You owe 55 points');

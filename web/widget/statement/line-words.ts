@@ -1,5 +1,5 @@
 // A statement's line in the user's words.
-import type { LedgerEntry } from '../../../src/index.js';
+import type { LedgerEntry, StatementLine } from '../../../src/index.js';
 import { sumByAsset } from '../../shared/words.js';
 import type { Wording } from '../view/wording.js';
 
@@ -77,7 +77,8 @@ export interface LineWords {
 }
 
 /** `writtenOn` is the day of the line's time. An entry's own day is named only if it is another. */
-export function wordsOf(entry: LedgerEntry, asset: string, writtenOn: string, wording: Wording): LineWords {
+export function wordsOf(line: StatementLine, asset: string, writtenOn: string, wording: Wording): LineWords {
+  const { entry, lastDay, debt } = line;
   const { t, date } = wording;
   const of = (amount: number): string => wording.amounts({ [asset]: amount });
   const { credited, debited, repaid } = movesOf(entry, asset);
@@ -100,6 +101,8 @@ export function wordsOf(entry: LedgerEntry, asset: string, writtenOn: string, wo
         `收入 ${of(credited)}，其中 ${of(repaid)}用于抵扣`,
       ),
     withheld && t(`${of(withheld)} more had been paid earlier`, `另有 ${of(withheld)}此前已发放`),
+    debt && t(`You then owed ${of(debt)}`, `当时共有 ${of(debt)}待扣回`),
+    lastDay && t(`The last day was ${date(lastDay, writtenOn)}`, `有效期至${date(lastDay, writtenOn)}`),
   ];
   const day = entry.day && entry.day !== writtenOn ? date(entry.day, writtenOn) : undefined;
   return {

@@ -21,10 +21,11 @@ interface LineProps {
   wording: Wording;
 }
 
-function Line({ line: { entry, amount, balance }, snapshot, clock, wording }: LineProps): VNode {
+function Line({ line, snapshot, clock, wording }: LineProps): VNode {
+  const { entry, amount, balance } = line;
   const { t, number, date } = wording;
   const [day, time] = clock(entry.at);
-  const { title, details } = wordsOf(entry, snapshot.asset, day, wording);
+  const { title, details } = wordsOf(line, snapshot.asset, day, wording);
   return (
     <li part="line" tabIndex={-1}>
       <b>{title}</b>
