@@ -1616,7 +1616,9 @@ export interface Statement {
 export interface StatementLine {
     amount: number;
     balance: number;
+    debt?: number;
     entry: LedgerEntry;
+    lastDay?: string;
     program: string | null;
 }
 

@@ -13,7 +13,7 @@ import { sum } from '../plumbing/collections.js';
 import { damaged, quote } from '../plumbing/errors.js';
 import { limits } from '../plumbing/limits.js';
 import { balanceOf } from '../rules/member/member.js';
-import type { DeletedMove } from '../rules/memos.js';
+import { type DeletedMove, Memos } from '../rules/memos.js';
 import type { Source } from '../rules/program/source.js';
 import { entryShape, type LedgerEntry } from '../rules/results.js';
 import { afterExpiry } from '../rules/wallets/lots.js';
@@ -35,7 +35,9 @@ const lineShape = object({
     .nullable()
     .describe('Null if the credential does not reach it. The entry then has only its id, time, kind and this amount.'),
   entry: entryShape,
-  amount: whole.describe("The sum of the entry's changes to the asset. It is 0 if all of a credit repaid a debt."),
+  amount: whole.describe(
+    "The sum of the entry's changes to the asset. It is 0 if the entry only made or repaid a debt.",
+  ),
   /** What was left after it. */
   balance: whole,
   lastDay: dayText.optional().describe('Of an expiry: the last day on which the amount could be used.'),
@@ -134,6 +136,15 @@ function factsOf({ details }: EntryRow, asset: string): Pick<StatementLine, 'las
   return debt ? { debt } : {};
 }
 
+/** True if an entry took back some of an asset and left a debt of it. From an empty balance, that makes no change. */
+function leftDebt(row: EntryRow, asset: string): boolean {
+  if (!factsOf(row, asset).debt) return false;
+  // `owed` has only what a rule or a task had paid. Of a grant, the memo names all that is undone so far.
+  const { owed = [], memos } = row.details ?? {};
+  const undone = new Memos(memos).ofKind('undone').flatMap(({ value }) => value.amounts);
+  return owed.some((one) => one.asset === asset) || new Map(undone).has(asset);
+}
+
 /** A deleted program's entry looks the same before the purge as after it. */
 function shownEntry(
   { catalog, holder }: Account,
@@ -188,7 +199,7 @@ async function pageOf(
   for await (const row of entriesFrom(account, place, limit)) {
     if (row.isDamaged && !catalog.deleted.has(row.source)) throw damageOf(row);
     const amounts = row.changes.flatMap((change) => (change.asset === asset ? change.amount : []));
-    if (amounts.length > 0) {
+    if (amounts.length > 0 || (catalog.sourcesById.has(row.source) && leftDebt(row, asset))) {
       // No balance was below zero before this entry. So a later debit is gone, and no older balance can be known.
       if (carriedAtMs && sum(amounts) > place.balance) break;
       if (lines.length === limit) return cutShort();

@@ -106,24 +106,48 @@ onStorages(ONE_PER_ENGINE, (storage) => {
     },
   );
 
-  scenario('a credit that only repays a debt has a line', {}, async ({ p }) => {
+  scenario('an entry that only makes or repays a debt has a line', {}, async ({ p }) => {
     const { entry } = await p.grant('u', { points: 10 });
     await p.spend('u', { points: 10 });
     await p.reverse('u', { entry: entry.id });
     await p.grant('u', { points: 4 });
     await p.grant('u', { points: 8 });
-    expect(await linesOf(p, 'u')).toEqual(['p grant 2 2', 'p grant 0 0', 'p spend -10 0', 'p grant 10 10']);
+    expect(await linesOf(p, 'u')).toEqual([
+      'p grant 2 2',
+      'p grant 0 0',
+      'p reversal 0 0',
+      'p spend -10 0',
+      'p grant 10 10',
+    ]);
   });
 
-  scenario("a reversal's line has the wallet's debt of its asset", {}, async ({ daybit, p }) => {
-    const spring = await withSpring(daybit);
-    const { entry } = await spring.grant('u', { points: 10, gems: 1 });
-    await p.spend('u', { points: 7 });
-    await spring.reverse('u', { entry: entry.id });
-    const debtsOf = async (asset) => (await p.statement('u', { asset })).lines.map(({ debt }) => debt);
-    expect(await debtsOf('points')).toEqual([7, undefined, undefined]);
-    expect(await debtsOf('gems')).toEqual([undefined, undefined]);
-  });
+  scenario(
+    "a reversal's line has the wallet's debt of its asset, also from an empty balance",
+    {},
+    async ({ daybit, p }) => {
+      const spring = await withSpring(daybit);
+      const { entry } = await spring.grant('u', { points: 10, gems: 1 });
+      const gems = await p.grant('u', { gems: 2 });
+      await p.spend('u', { points: 7 });
+      await spring.reverse('u', { entry: entry.id }, { amounts: { points: 4 } });
+      await spring.reverse('u', { entry: entry.id });
+      await p.reverse('u', { entry: gems.entry.id });
+      const debtsOf = async (asset) =>
+        (await p.statement('u', { asset })).lines.map(({ amount, debt }) => [amount, debt ?? 0]);
+      expect(await debtsOf('points')).toEqual([
+        [0, 7],
+        [-3, 1],
+        [-7, 0],
+        [10, 0],
+      ]);
+      expect(await debtsOf('gems')).toEqual([
+        [-2, 0],
+        [-1, 0],
+        [2, 0],
+        [1, 0],
+      ]);
+    },
+  );
 
   scenario('freezes are listed only in their own program', { maxFreezes: 5 }, async ({ daybit, p }) => {
     await daybit.programs.put('spring', { wallet: 'p', maxFreezes: 5 });

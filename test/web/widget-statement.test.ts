@@ -20,7 +20,8 @@ async function live({ daily, clock }) {
   await daily.makeUp('mei', '2025-03-10');
   const order = await daily.completeTask('mei', 'order', { times: 349 });
   await daily.buy('mei', 'tote', { quantity: 2 });
-  await daily.reverse('mei', { entry: order.entry.id }, { times: 149 });
+  await daily.reverse('mei', { entry: order.entry.id }, { times: 139 });
+  await daily.reverse('mei', { entry: order.entry.id }, { times: 10 });
   await daily.grant('mei', { points: 30 });
   await daily.grant('mei', { gems: 4 }, { lastDay: '2025-04-30' });
 }
@@ -37,7 +38,8 @@ inBrowser('the statement', () => {
     expect(await textsOf(rig, 'balances')).toEqual([['0', 'points', '6', 'gems']]);
     expect(await textsOf(rig, 'line')).toEqual([
       ['Received', '0', '30 points in, of which 30 repaid a debt', now, 'Balance 0'],
-      ['Taken back: Order × 149', '−64', 'You then owed 85 points', now, 'Balance 0'],
+      ['Taken back: Order × 10', '0', 'You then owed 85 points', now, 'Balance 0'],
+      ['Taken back: Order × 139', '−64', 'You then owed 75 points', now, 'Balance 0'],
       ['Purchase: Tote bag × 2', '−300', now, 'Balance 64'],
       ['Order × 349', '+349', now, 'Balance 364'],
       ['Make-up: March 10', '+5', '10 points in, 5 points out', now, 'Balance 15'],
@@ -60,7 +62,7 @@ inBrowser('the statement', () => {
     await page.getByRole('button', { name: '0 points' }).click();
     await rig.shows('You owe 55');
     await expectUsable(rig);
-    expect((await textsOf(rig, 'line'))[2]).toEqual(['兑换：Tote bag × 2', '−300', '3月12日 18:00', '余额 64']);
+    expect((await textsOf(rig, 'line'))[3]).toEqual(['兑换：Tote bag × 2', '−300', '3月12日 18:00', '余额 64']);
   });
 
   test('it pages by keyboard, through a failure, and keeps its pages when a line is added', async () => {
