@@ -114,6 +114,25 @@ inBrowser('the shop', () => {
     expect(await element.locator('[part="chest"]').count()).toBe(0);
   });
 
+  test('a debt is told on the shelf, in the dialog and after the purchase', async () => {
+    const swap = { id: 'swap', cost: { points: 10 }, give: { gems: 20 } };
+    const rig = await openShop([swap, { id: 'ring', cost: { gems: 10 } }], {
+      async prepare({ daily }) {
+        const { entry } = await daily.grant('mei', { gems: 15 });
+        await daily.spend('mei', { gems: 15 });
+        await daily.reverse('mei', { entry: entry.id });
+      },
+    });
+    const { buy, dialog, confirm, shows, text } = rig;
+    expect(await text()).toMatch(/You owe 15 gems.*Ring10 gemsYou are 25 gems short/);
+    await buy('Swap').click();
+    expect(await dialog.locator('dl').textContent()).toContain('You get20 gemsGoes to your debt15 gems');
+    await confirm.click();
+    await shows('Bought “Swap”. You got 20 gems, of which 15 gems repaid a debt.');
+    await shows('You are 5 gems short');
+    expect(await text()).not.toContain('You owe');
+  });
+
   test('by keyboard, it tells what changes behind its dialog: the price, the goods, the stock and the item', async () => {
     const rig = await openShop([card, luckyDraw]);
     const { page, element, buy, stock, dialog, confirm, message, heard, pointsOf } = rig;

@@ -2,14 +2,18 @@
 import type { VNode } from 'preact';
 import type { Amounts, ItemOffer, Status } from '../../../src/index.js';
 import { isUnderWay } from '../state/attempt.js';
+import { owedIn } from '../state/owed.js';
 import { Chests } from '../view/chest.js';
 import type { Wording } from '../view/wording.js';
 import type { Snapshot } from './reader.js';
 import type { ShopSession } from './session.js';
 
+/** What the user must still get. A debt is repaid before anything reaches the balance. */
 function lacking(cost: Amounts, status: Status): Amounts {
-  const balances = new Map(Object.entries(status.balances));
-  const parts = Object.entries(cost).map(([asset, amount]) => [asset, amount - (balances.get(asset) ?? 0)] as const);
+  const [balances, owed] = [new Map(Object.entries(status.balances)), owedIn(status)];
+  const parts = Object.entries(cost).map(
+    ([asset, amount]) => [asset, amount + (owed.get(asset) ?? 0) - (balances.get(asset) ?? 0)] as const,
+  );
   return Object.fromEntries(parts.filter(([, amount]) => amount > 0));
 }
 

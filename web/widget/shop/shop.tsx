@@ -2,6 +2,7 @@
 import type { VNode } from 'preact';
 import { controllerOf } from '../controller.js';
 import { Chests } from '../view/chest.js';
+import { Debts } from '../view/debts.js';
 import { Frame } from '../view/frame.js';
 import { whatToSay } from '../view/message.js';
 import { OfferDialog } from '../view/offer.js';
@@ -39,7 +40,10 @@ function Balances({ snapshot: { items, status }, wording }: { snapshot: Snapshot
 function Shelves(props: ShopProps & { snapshot: Snapshot }): VNode {
   const { session, snapshot, wording } = props;
   const { t } = wording;
-  const { items, can } = snapshot;
+  const { items, can, status } = snapshot;
+  const debts = status.overpaid.filter(
+    ({ rule, asset }) => rule === null && items.some(({ cost, give }) => Object.hasOwn({ ...cost, ...give }, asset)),
+  );
   const prizesOfGoneItems = session.state.prizes?.filter(({ item }) => !items.some(({ id }) => id === item));
   return (
     <>
@@ -47,6 +51,7 @@ function Shelves(props: ShopProps & { snapshot: Snapshot }): VNode {
         <h2 part="title">{t('Shop', '兑换商城')}</h2>
         <Balances {...props} />
       </div>
+      <Debts debts={debts} wording={wording} />
       {items.length === 0 ? (
         <p class="empty">{t('Nothing is on sale right now.', '暂时没有可兑换的商品。')}</p>
       ) : (

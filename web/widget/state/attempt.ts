@@ -59,6 +59,12 @@ export function gainsOf({ entry, rewards }: WriteResult): LedgerEntry['changes']
   return entry?.item ? entry.changes.filter(({ amount }) => amount > 0) : rewards;
 }
 
+/** The part of a write's gains that paid off a debt, and so never reached the balance. */
+export function repaidBy(result: WriteResult): Amounts {
+  const parts = entriesOf(result).flatMap(({ repaid = {} }) => Object.entries(repaid));
+  return sumByAsset(parts.map(([asset, amount]) => ({ asset, amount })));
+}
+
 /** True if the user was promised something, and got anything else. A draw is kept by being made, whatever it wins. */
 export function hasOtherReward({ promised }: Write, result: WriteResult): boolean {
   const draws = entriesOf(result).flatMap(({ draws = [] }) => draws.map(({ pool }) => ({ asset: pool, amount: 1 })));

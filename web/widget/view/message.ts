@@ -1,6 +1,6 @@
 // The one thing that a card which writes has to say about what has just happened.
 import { sumByAsset } from '../../shared/words.js';
-import { type Attempt, gainsOf, hasOtherReward, isInDoubt, type Order } from '../state/attempt.js';
+import { type Attempt, gainsOf, hasOtherReward, isInDoubt, type Order, repaidBy } from '../state/attempt.js';
 import type { Session } from '../state/session.js';
 import type { State, WriteState } from '../state/store.js';
 import type { OrderWords } from './order-words.js';
@@ -18,7 +18,9 @@ function outcomeOf({ write, result }: Attempt, { done }: OrderWords, { t, amount
   if (result.outcome === 'duplicate')
     return { tone: 'good', text: t('That day already counts.', '这一天已经签过了。') };
   const paid = amounts(sumByAsset(gainsOf(result)));
-  const got = paid && t(`. You got ${paid}.`, `，获得 ${paid}`);
+  const repaid = amounts(repaidBy(result));
+  const toDebt = repaid && t(`, of which ${repaid} repaid a debt`, `，其中 ${repaid}用于抵扣`);
+  const got = paid && t(`. You got ${paid}${toDebt}.`, `，获得 ${paid}${toDebt}`);
   if (!hasOtherReward(write, result)) return { tone: 'good', text: done + got };
   const promised = amounts(write.promised);
   const change = t(` The reward changed after you were shown ${promised}.`, `。奖励有变，此前显示的是 ${promised}。`);

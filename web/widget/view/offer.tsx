@@ -1,6 +1,7 @@
 // The dialog that shows what a make-up or a purchase would cost and do, before it is confirmed.
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { repaidBetween } from '../state/owed.js';
 import type { Offer, WriteState } from '../state/store.js';
 import type { Writer } from '../state/writer.js';
 import { useIsArmed } from './double-tap.js';
@@ -40,6 +41,7 @@ function termsOf(offer: Offer, own: Term[], { t, amounts }: Wording): Term[] {
   const terms: Term[] = [
     [t('Cost', '消耗'), amounts(offer.dryRun.cost ?? {}) || t('Free', '免费')],
     [t('You get', '获得'), amounts(offer.promised)],
+    [t('Goes to your debt', '其中用于抵扣'), amounts(repaidBetween(offer.before, offer.dryRun.status))],
     ...own,
   ];
   return terms.filter(([, value]) => value);
