@@ -1,5 +1,6 @@
 // One script tag gives all four elements, and a page loads only the code of those that it shows.
-import { statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { embed, hurry, inBrowser } from './widget-rig.js';
 
@@ -7,7 +8,9 @@ const POINTS_SCRIPT = /^GET \/widget-points\.js/;
 
 test("the calendar's script stays within its budget", () => {
   // A fifth more than it had before it could show points.
-  expect(statSync('dist/web/widget.js').size).toBeLessThanOrEqual(58_884 * 1.2);
+  const script = readFileSync('dist/web/widget.js');
+  expect(script.length).toBeLessThanOrEqual(58_884 * 1.2);
+  expect(gzipSync(script).length).toBeLessThanOrEqual(23_105 * 1.2);
 });
 
 /** Adds elements inside another element's shadow root, as a framework's component may. */

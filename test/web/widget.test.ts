@@ -1,12 +1,6 @@
 // The element: how a page loads it and sets it up, and the daily check-in.
-import { readFileSync } from 'node:fs';
-import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { CHECK_IN, embed, inBrowser } from './widget-rig.js';
-
-test('the widget is under 25 kB gzipped', () => {
-  expect(gzipSync(readFileSync('dist/web/widget.js')).length).toBeLessThan(25_000);
-});
 
 inBrowser('the widget', () => {
   test('a double tap sends one check-in and emits its result', async () => {
