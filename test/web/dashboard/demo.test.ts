@@ -3,7 +3,8 @@ import { afterAll, expect, test } from 'vitest';
 import { startCli } from '../../support/cli.js';
 import { temporaryFolder } from '../../support/storage.js';
 import { until } from '../../support/until.js';
-import { axeViolations, closeBrowser, executablePath, newPage } from '../browser.js';
+import { closeBrowser, executablePath, newPage } from '../browser.js';
+import { troubleIn } from './phone.js';
 
 /** Each page, and something of the demo's that it must show in either language. */
 const PAGES = {
@@ -41,8 +42,7 @@ test.skipIf(!executablePath)(
       const check = async (name) => {
         await until(async () => (await page.locator('[aria-busy="true"]').count()) === 0, 30_000);
         expect(await page.locator('.notice.bad').allTextContents(), name).toEqual([]);
-        expect(await page.evaluate('document.documentElement.scrollWidth'), name).toBeLessThanOrEqual(width);
-        expect.soft(await axeViolations(page), name).toEqual([]);
+        expect.soft(await troubleIn(page), name).toEqual([]);
       };
       await page.goto(link);
       await page.locator('nav').waitFor();
