@@ -71,6 +71,22 @@ inBrowser("the widget's gaps", () => {
     expect(await axeViolations(page, { fromShadowDom: ['daybit-calendar', '[part="gap"]'] })).toEqual([]);
   });
 
+  test('the dialog tells what joining two runs leaves overpaid', async () => {
+    const rewards = [{ id: 'round', count: 'streak', steps: [{}, { gems: 40 }, {}, {}, {}, {}, {}] }];
+    const { page, daily, dialog, confirm, shows } = await embed({
+      rules: { ...costing(5), rewards },
+      days: [7, 11],
+      points: 50,
+      prepare: ({ daily }) => daily.checkIn('mei'),
+    });
+    await page.locator('[part="gap"]').click();
+    await dialog.waitFor();
+    expect(await dialog.textContent()).toContain('You get40 gemsTaken from later rewards40 gems');
+    await confirm.click();
+    await shows('40 gems paid earlier will be taken from coming rewards.');
+    expect((await daily.status('mei')).overpaid).toEqual([{ rule: 'round', asset: 'gems', amount: 40 }]);
+  });
+
   test('a gap that the user cannot afford shows its price, and a token that cannot make up is offered none', async () => {
     const { page, site, dialog, refresh } = await embed({ rules: RULES, days: [8, 11], points: 7 });
     const gap = page.locator('[part="gap"]');

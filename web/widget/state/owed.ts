@@ -1,13 +1,20 @@
+// A user's debts, and what a write does to them.
 import type { Amounts, Status } from '../../../src/index.js';
 import { sumByAsset } from '../../shared/words.js';
 
-/** The debts that any credit repays. What a rule has overpaid is withheld only from that rule. */
-export function owedIn({ overpaid }: Status): Map<string, number> {
+type Debts = Map<string, number>;
+
+/** The debts that any credit repays. */
+export function owedIn({ overpaid }: Status): Debts {
   return new Map(Object.entries(sumByAsset(overpaid.filter(({ rule }) => rule === null))));
 }
 
-export function repaidBetween(before: Status, after: Status): Amounts {
-  const left = owedIn(after);
-  const parts = [...owedIn(before)].map(([asset, amount]) => [asset, amount - (left.get(asset) ?? 0)] as const);
+/** What rules will withhold from their own next payments. */
+export function overpaidIn({ overpaid }: Status): Debts {
+  return new Map(Object.entries(sumByAsset(overpaid.filter(({ rule }) => rule !== null))));
+}
+
+export function excessOf(more: Debts, less: Debts): Amounts {
+  const parts = [...more].map(([asset, amount]) => [asset, amount - (less.get(asset) ?? 0)] as const);
   return Object.fromEntries(parts.filter(([, amount]) => amount > 0));
 }

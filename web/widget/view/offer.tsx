@@ -1,7 +1,7 @@
 // The dialog that shows what a make-up or a purchase would cost and do, before it is confirmed.
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { repaidBetween } from '../state/owed.js';
+import { excessOf, overpaidIn, owedIn } from '../state/owed.js';
 import type { Offer, WriteState } from '../state/store.js';
 import type { Writer } from '../state/writer.js';
 import { useIsArmed } from './double-tap.js';
@@ -38,10 +38,12 @@ export function balanceTerm(offer: Offer, { t, amounts }: Wording, chineseAfter:
 /** Every figure comes from the offer's own fresh read, because the card's may be hours old. */
 function termsOf(offer: Offer, own: Term[], { t, amounts }: Wording): Term[] {
   if (!isPossible(offer) && offer.dryRun.reason !== 'insufficient_balance') return [];
+  const [before, after] = [offer.before, offer.dryRun.status];
   const terms: Term[] = [
     [t('Cost', '消耗'), amounts(offer.dryRun.cost ?? {}) || t('Free', '免费')],
     [t('You get', '获得'), amounts(offer.promised)],
-    [t('Goes to your debt', '其中用于抵扣'), amounts(repaidBetween(offer.before, offer.dryRun.status))],
+    [t('Goes to your debt', '其中用于抵扣'), amounts(excessOf(owedIn(before), owedIn(after)))],
+    [t('Taken from later rewards', '将从后续奖励扣除'), amounts(excessOf(overpaidIn(after), overpaidIn(before)))],
     ...own,
   ];
   return terms.filter(([, value]) => value);
