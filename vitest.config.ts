@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { builtSource } from './test/support/built-source.js';
 import { wantedServers } from './test/support/global-setup.js';
 
 /**
@@ -16,10 +17,12 @@ const quick = {
 const whole = {
   include: ['test/**/*.test.ts'],
   exclude: wantedServers.includes('citus') ? [] : ['**/citus*.test.ts'],
-  globalSetup: 'test/support/global-setup.ts',
+  globalSetup: ['test/support/built-source.ts', 'test/support/global-setup.ts'],
+  server: { deps: { external: [/\/dist\//] } },
 };
 
 export default defineConfig(({ mode }) => ({
+  plugins: mode === 'quick' ? [] : [builtSource],
   test: {
     ...(mode === 'quick' ? quick : whole),
     hideSkippedTests: true,

@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
 import { collect, rejectsWith, rowsFor, scenariosOn } from '../support/scenario.js';
-import { onStorages, query } from '../support/storage.js';
+import { onStorages, query, TWO_PER_ENGINE } from '../support/storage.js';
 
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   const scenario = scenariosOn(storage);
 
   scenario('weeks are ISO weeks, and a report stops at the present one', {}, async ({ daybit, clock }) => {

@@ -1,10 +1,10 @@
 import { expect } from 'vitest';
 import { collect, daysFrom, rowsFor, scenariosOn } from '../support/scenario.js';
-import { ONE_PER_ENGINE, onStorages } from '../support/storage.js';
+import { ONE_PER_ENGINE, onStorages, TWO_PER_ENGINE } from '../support/storage.js';
 
 const lines = ({ entries }) => entries.map(({ rank, user, score }) => `${rank} ${user} ${score}`);
 
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   const scenario = scenariosOn(storage);
 
   scenario('ties share a rank and keep the order of first sight', {}, async ({ p, clock }) => {

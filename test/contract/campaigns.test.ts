@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { collect, crowd, daysFrom, rejectsWith, rowsFor, scenariosOn } from '../support/scenario.js';
-import { onStorages, query } from '../support/storage.js';
+import { onStorages, query, TWO_PER_ENGINE } from '../support/storage.js';
 import { until } from '../support/until.js';
 
 const daily = (give) => ({ id: 'daily', count: 'total', every: 1, give });
@@ -18,7 +18,7 @@ const limited = (stock, otherwise) => ({
 });
 
 // These need locks, Redis or tables of their own.
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   const scenario = scenariosOn(storage);
   const boosts = [
     { id: 'weekend', times: 2, weekdays: ['sat', 'sun'], assets: ['points'] },

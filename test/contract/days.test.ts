@@ -1,10 +1,10 @@
 import { expect } from 'vitest';
 import { daysFrom, rejectsWith, rowsFor, scenariosOn } from '../support/scenario.js';
-import { onStorages, query } from '../support/storage.js';
+import { onStorages, query, TWO_PER_ENGINE } from '../support/storage.js';
 
 const paysTen = { rewards: [{ id: 'daily', count: 'total', every: 1, give: { points: 10 } }] };
 
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   const scenario = scenariosOn(storage);
 
   scenario(

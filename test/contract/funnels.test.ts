@@ -1,13 +1,13 @@
 import { expect } from 'vitest';
 import { collect, daysFrom, rejectsWith, rowsFor, scenariosOn } from '../support/scenario.js';
-import { onStorages } from '../support/storage.js';
+import { onStorages, TWO_PER_ENGINE } from '../support/storage.js';
 
 const march = (...days) => days.map((day) => `2027-03-${String(day).padStart(2, '0')}`);
 const MARCH = { from: '2027-03-01', to: '2027-03-31' };
 /** Each step or day as "how many reached it/how many of them are open". */
 const figures = (answer) => (answer.steps ?? answer).map(({ users, reached, open }) => `${users ?? reached}/${open}`);
 
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   const scenario = scenariosOn(storage);
 
   scenario('a user enters once, and only a repeated source needs a later day', {}, async ({ daybit, p, clock }) => {

@@ -2,13 +2,13 @@
 import { expect } from 'vitest';
 import { linesOf } from '../../src/books/columns.js';
 import { collect, rowsFor, scenariosOn } from '../support/scenario.js';
-import { onStorages } from '../support/storage.js';
+import { onStorages, TWO_PER_ENGINE } from '../support/storage.js';
 
 const makeUp = { windowDays: 10, cost: { points: 5 } };
 const gapsOf = async (p, month) =>
   (await p.calendar('u', month)).gaps.map(({ days }) => days.map((day) => day.slice(5)));
 
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   const scenario = scenariosOn(storage);
 
   scenario('a gap reaches across months and rest days, from mark to mark', {}, async ({ daybit, p, clock }) => {

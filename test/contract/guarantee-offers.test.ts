@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { scenariosOn } from '../support/scenario.js';
-import { onStorages } from '../support/storage.js';
+import { onStorages, TWO_PER_ENGINE } from '../support/storage.js';
 
 const sure = (stock) => ({ prizes: [{ id: 'big', weight: 1, give: { gems: 1 }, guaranteedBy: 3, stock }] });
 const rules = {
@@ -11,7 +11,7 @@ const rules = {
   },
 };
 
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   scenariosOn(storage)('a guarantee says what its stock leaves the user', rules, async ({ p, clock }) => {
     const left = (...users) => Promise.all(users.map(async (user) => (await p.guarantees(user))[0].left));
     clock('2027-03-01');

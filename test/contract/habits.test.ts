@@ -1,7 +1,7 @@
 // Goals, rest days, weeks and pauses.
 import { expect } from 'vitest';
 import { collect, daysFrom, rejectsWith, rowsFor, scenariosOn } from '../support/scenario.js';
-import { onStorages } from '../support/storage.js';
+import { onStorages, TWO_PER_ENGINE } from '../support/storage.js';
 
 const ten = { id: 'daily', count: 'total', every: 1, give: { points: 10 } };
 const weekends = { weekdays: ['sat', 'sun'] };
@@ -13,7 +13,7 @@ const weekly = {
 const scores = async (p, board) => (await p.leaderboard(board)).entries.map(({ user, score }) => `${user} ${score}`);
 
 // These store something new, or depend on locks.
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   const scenario = scenariosOn(storage);
 
   scenario(

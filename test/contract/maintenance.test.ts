@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { redisContents } from '../support/redis.js';
 import { crowd, daysFrom, rowsFor, scenariosOn, stage } from '../support/scenario.js';
-import { onStorages, query, temporaryFolder } from '../support/storage.js';
+import { onStorages, query, TWO_PER_ENGINE, temporaryFolder } from '../support/storage.js';
 import { until } from '../support/until.js';
 
 const rules = {
@@ -48,7 +48,7 @@ onStorages(['sqlite+redis', 'mysql+redis'], (storage) => {
   );
 });
 
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   const scenario = scenariosOn(storage);
 
   scenario(

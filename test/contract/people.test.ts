@@ -1,7 +1,7 @@
 // Friends, hiding, blocking and merging.
 import { expect } from 'vitest';
 import { daysFrom, rejectsWith, rowsFor, scenariosOn } from '../support/scenario.js';
-import { onStorages, query } from '../support/storage.js';
+import { onStorages, query, TWO_PER_ENGINE } from '../support/storage.js';
 
 const ten = { id: 'daily', count: 'total', every: 1, give: { points: 10 } };
 const names = ({ entries }) => entries.map(({ rank, user }) => `${rank} ${user}`);
@@ -10,7 +10,7 @@ const books = async (daybit) => {
   return daybit.analytics.rewards({ program: 'p', from: '2027-03-01', to: '2027-03-31', by: 'month' });
 };
 
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   const scenario = scenariosOn(storage);
 
   scenario('friends, neighbours and staff on a board', {}, async ({ daybit, p, clock }) => {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { backUp } from '../support/backup.js';
 import { collect, crowd, scenariosOn, stage } from '../support/scenario.js';
-import { ONE_PER_ENGINE, onStorages, open, query, temporaryFolder } from '../support/storage.js';
+import { ONE_PER_ENGINE, onStorages, open, query, TWO_PER_ENGINE, temporaryFolder } from '../support/storage.js';
 import { until } from '../support/until.js';
 
 const places = { places: true };
@@ -17,7 +17,7 @@ async function boardOf({ daybit, p }) {
   return (await p.leaderboard('today')).entries.map(({ rank, user }) => `${rank} ${user}`);
 }
 
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   const scenario = scenariosOn(storage);
 
   scenario("a day's check-ins are numbered, and a repeat shows its place in the status", places, async (staged) => {

@@ -1,7 +1,7 @@
 // Dry runs and idempotency keys of tasks, purchases, reversals and several make-ups.
 import { expect } from 'vitest';
 import { rejectsWith, scenariosOn } from '../support/scenario.js';
-import { ONE_PER_ENGINE, onStorages } from '../support/storage.js';
+import { ONE_PER_ENGINE, onStorages, TWO_PER_ENGINE } from '../support/storage.js';
 
 const rules = {
   makeUp: { windowDays: 7, cost: { points: 2 } },
@@ -104,7 +104,7 @@ onStorages(ONE_PER_ENGINE, (storage) => {
   });
 });
 
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   scenariosOn(storage)('calls that one user makes at once are decided in order', rules, async ({ p, tap, clock }) => {
     await tap('u', '2026-01-01');
     clock('2026-01-05');

@@ -1,11 +1,11 @@
 import { expect } from 'vitest';
 import { scenariosOn } from '../support/scenario.js';
-import { onStorages, open } from '../support/storage.js';
+import { onStorages, open, TWO_PER_ENGINE } from '../support/storage.js';
 
 const day = { from: '2026-01-01', to: '2026-01-01' };
 const minutesOf = async (room) => (await room.history(day)).map(({ at, users }) => `${at.slice(11, 16)} ${users}`);
 
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   const scenario = scenariosOn(storage);
 
   scenario('a user is online for the timeout, and gone a third later', {}, async ({ daybit, clock }) => {

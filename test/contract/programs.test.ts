@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { openDaybit } from '../../src/index.js';
 import { rejectsWith, scenariosOn, stage } from '../support/scenario.js';
-import { onStorages, open, query } from '../support/storage.js';
+import { onStorages, open, query, TWO_PER_ENGINE } from '../support/storage.js';
 
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   const scenario = scenariosOn(storage);
 
   scenario('a new database pays ten points a day', {}, async ({ daybit }) => {

@@ -1,13 +1,13 @@
 import { expect } from 'vitest';
 import { daysFrom, rowsFor, scenariosOn } from '../support/scenario.js';
-import { onStorages } from '../support/storage.js';
+import { onStorages, TWO_PER_ENGINE } from '../support/storage.js';
 
 const steps = [1, 2, 3, 4, 5, 6, 20].map((points) => ({ points }));
 const cycle = (count, more) => ({ id: count, count, steps, ...more });
 const amounts = ({ rewards }) => Object.fromEntries(rewards.map(({ rule, amount }) => [rule, amount]));
 const boxes = ({ cycles }) => cycles.map(({ done }) => done);
 
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   const scenario = scenariosOn(storage);
 
   const endings = ['restart', 'repeat_last', 'stop'].map((after) => cycle('streak', { id: after, after }));

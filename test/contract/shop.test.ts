@@ -1,7 +1,7 @@
 // Items, tasks, levels and guarantees, where what is stored or shared matters.
 import { expect } from 'vitest';
 import { crowd, rejectsWith, scenariosOn } from '../support/scenario.js';
-import { ONE_PER_ENGINE, onStorages, open } from '../support/storage.js';
+import { ONE_PER_ENGINE, onStorages, open, TWO_PER_ENGINE } from '../support/storage.js';
 
 const key = (idempotencyKey, more) => ({ idempotencyKey, ...more });
 const answerTo = ({ outcome, reason }) => reason ?? outcome;
@@ -90,7 +90,7 @@ onStorages(ONE_PER_ENGINE, (storage) => {
   });
 });
 
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   const levels = { asset: 'growth', at: { silver: 100 } };
   const owner = { levels, assets: { points: { expires: { days: 10 } } } };
   const shop = {

@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { tables } from '../../src/sql/tables.js';
 import { redisContents } from '../support/redis.js';
 import { daysFrom, rowsFor, scenariosOn } from '../support/scenario.js';
-import { onStorages, query } from '../support/storage.js';
+import { onStorages, query, TWO_PER_ENGINE } from '../support/storage.js';
 
 const rules = { rewards: [{ id: 'daily', count: 'total', every: 1, give: { points: 10 } }] };
 
@@ -15,7 +15,7 @@ async function live({ daybit, p, tap }, user) {
   await daybit.presence('hall').heartbeat(user);
 }
 
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   const scenario = scenariosOn(storage);
 
   scenario('an export has all that is stored about a user', rules, async (staged) => {

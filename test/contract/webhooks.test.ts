@@ -2,10 +2,10 @@ import { Webhook } from 'standardwebhooks';
 import { expect } from 'vitest';
 import { startReceiver } from '../support/receiver.js';
 import { rowsFor, scenariosOn } from '../support/scenario.js';
-import { onStorages, open, query } from '../support/storage.js';
+import { onStorages, open, query, TWO_PER_ENGINE } from '../support/storage.js';
 import { until } from '../support/until.js';
 
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   const scenario = scenariosOn(storage);
   const undelivered = ({ database }) =>
     query(database, 'SELECT slot FROM daybit_deliveries').then(({ length }) => length);

@@ -42,7 +42,8 @@ function act(user, deed) {
   if (deed === 'e') user.excuse(user.today, user.today + 1);
   if (deed === 'm') user.makeUp(user.today - 2);
   if (deed === 'f') user.grant({ freezes: 1 });
-  if (deed === 'i' && day(user.today) >= user.rules.starts) user.member = { ...user.member, timeline: user.member.timeline.with(day(user.today), 'checked') };
+  if (deed === 'i' && day(user.today) >= user.rules.starts)
+    user.member = { ...user.member, timeline: user.member.timeline.with(day(user.today), 'checked') };
 }
 
 /** Gives whether today's check-in reached a box. */

@@ -3,7 +3,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { addDays, collect, daysFrom, stage } from '../support/scenario.js';
-import { onStorages, query } from '../support/storage.js';
+import { onStorages, query, TWO_PER_ENGINE } from '../support/storage.js';
 import { seeded } from './seed.js';
 
 const TODAY = '2027-01-20';
@@ -145,7 +145,7 @@ async function change(daybit, world, { runs, erased, account }) {
   await daybit.flush();
 }
 
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   test('funnels, drop-off and days in a row equal plain sets, over shards and as rest days change', async () => {
     const timeZone = 'Pacific/Kiritimati';
     const cache = storage.cache === 'redis' ? { reportCacheBytes: 4096 } : {};

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { addDays, collect, daysFrom, stage } from '../support/scenario.js';
-import { onStorages, query } from '../support/storage.js';
+import { onStorages, query, TWO_PER_ENGINE } from '../support/storage.js';
 import { WEEK_STARTS, weekOf } from './model/dates.js';
 import { seeded } from './seed.js';
 
@@ -189,7 +189,7 @@ async function compareReports(analytics, world, { report, rolling, retention }) 
   expect(await analytics.retention({ ...report, ...retention })).toMatchObject({ cohorts, mean });
 }
 
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   test('every report and segment equals plain sets, over three shards and as cached days and stored unions change', async () => {
     // A cache of a few bitmaps is emptied all the time; the default one keeps what later changes.
     const { daybit, p, clock, options } = await stage(

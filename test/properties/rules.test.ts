@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { open } from '../../src/daybit.js';
-import { onStorages } from '../support/storage.js';
+import { onStorages, TWO_PER_ENGINE } from '../support/storage.js';
 import { reached } from './model/reached.js';
 import { play } from './play.js';
 import { seeded } from './seed.js';
@@ -12,7 +12,7 @@ const STORIES_PER_DATABASE = 5;
 /** A series as long as this, which DAYBIT_TEST_RUNS asks for, must reach every rare branch. */
 const LONG_SERIES = 200;
 
-onStorages('all', (storage) => {
+onStorages(TWO_PER_ENGINE, (storage) => {
   test('random commands, rules, clocks, zones, merges and erasures give what a model made of dates gives', async () => {
     const clock = { now: 0 };
     // Each story rolls the same dice every time, so that a failure can be repeated and shrunk.

@@ -121,10 +121,12 @@ export const storages = [
 /** For a test that is slow, or that Redis has little part in. */
 export const ONE_PER_ENGINE = ['sqlite', 'mysql+redis', 'postgres+cluster', 'partitioned+redis', 'citus+redis'];
 
-/** A suite for each combination, or for those named, such as ['sqlite', 'mysql+redis']. */
+/** Each engine alone and with a Redis. Whether that is one server or a Cluster does not depend on the engine. */
+export const TWO_PER_ENGINE = [...ONE_PER_ENGINE, 'sqlite+redis', 'mysql', 'postgres'];
+
+/** A suite for each combination that is named, such as ['sqlite', 'mysql+redis']. */
 export function onStorages(names, body) {
   for (const storage of storages) {
-    if (names === 'all' || names.includes(storage.name))
-      describe.skipIf(!storage.isAvailable)(`on ${storage.name}`, () => body(storage));
+    if (names.includes(storage.name)) describe.skipIf(!storage.isAvailable)(`on ${storage.name}`, () => body(storage));
   }
 }
