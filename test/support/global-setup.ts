@@ -19,7 +19,7 @@ export const wantedServers = (process.env.DAYBIT_TEST_SERVERS ?? 'mysql,postgres
 
 export default async function setUp(project) {
   if (wantedServers.includes('citus') && !hasCitus)
-    throw new Error('Citus is not installed. docs/citus.md says how to build it.');
+    throw new Error('Citus is not installed. docs/citus.md says where to get it.');
   const started = {};
   const stopAll = async () => void (await Promise.all(Object.values(started).map((server) => server.stop())));
   const starts = Object.entries(SERVERS).map(async ([name, { program, needs, start }]) => {
