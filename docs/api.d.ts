@@ -964,6 +964,15 @@ export interface ItemRule {
     to?: string;
 }
 
+export interface ItemSales {
+    item: string;
+    left: number | null;
+    leftToday: number | null;
+    sold: number;
+    soldToday: number;
+    stock: StockRule;
+}
+
 export interface KeyOptions {
     actor?: string;
     expiresAt?: Date | string;
@@ -1320,6 +1329,7 @@ export interface Program {
         times?: number;
     }): Promise<WriteResult>;
     revoke(user: UserId, day: string, options?: WriteOptions): Promise<WriteResult>;
+    sales(): Promise<ItemSales[]>;
     setGoal(user: UserId, amount: number | null, options?: WriteOptions): Promise<WriteResult>;
     setTimeZone(user: UserId, timeZone: string, options?: WriteOptions): Promise<WriteResult>;
     spend(user: UserId, cost: Amounts, options?: {

@@ -11,7 +11,7 @@ import {
   type UserEntry,
 } from '../books/entries.js';
 import { rewardsQuery, rewardsReport, rewardsRowShape } from '../books/rewards-report.js';
-import { prizeStockShape, stockOf } from '../books/stock.js';
+import { itemSalesShape, prizeStockShape, salesOf, stockOf } from '../books/stock.js';
 import { estimate, estimateOptions, estimateShape } from '../check-ins/estimate.js';
 import { rulesShape } from '../check-ins/results.js';
 import { onPartialField, ownField, rangeFields } from '../input/report-range.js';
@@ -31,6 +31,21 @@ export const books = {
       path: `${PROGRAM_PATH}/stock`,
       summary: 'How often each prize has been won, and how many are left',
       answers: { 200: 'The prizes of the present rules.' },
+      access: { role: 'read' },
+      share: 'query',
+    },
+  }),
+
+  /** How many of each item of the present rules have been sold, also of those that are not on sale today. */
+  sales: operation({
+    scope: inProgram,
+    run: ({ store }, { program }) => salesOf(store, program),
+    result: z.array(itemSalesShape),
+    http: {
+      method: 'GET',
+      path: `${PROGRAM_PATH}/sales`,
+      summary: 'How many of each item have been sold, and how many are left',
+      answers: { 200: 'The items of the present rules.' },
       access: { role: 'read' },
       share: 'query',
     },

@@ -102,6 +102,7 @@ test('a refusal is worded for its write, and wrong usage names the flag', async 
   await daily.grant('mei', { points: 900 }, { idempotencyKey: 'gift' });
   await daily.buy('mei', 'card', { idempotencyKey: 'cart' });
   await daily.spend('mei', { cards: 1 });
+  expect(await cli.text('sales')).toMatch(/mug +0 +0 +2\n *card +1 +1 +no total\n/);
   const cases = [
     ['complete-task mei launch', refusal(/not_running\): today is outside the task's from and to/)],
     ['buy mei mug --quantity 3', refusal(/sold_out\): the item's stock does not cover that many/)],

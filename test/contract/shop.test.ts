@@ -51,6 +51,9 @@ onStorages(ONE_PER_ENGINE, (storage) => {
       await p.buy('east', 'mug', key('second day', { quantity: 2 }));
       await p.reverse('u', { key: 'first day' });
       expect([await leftFor(p, 'u'), answerTo(await p.buy('u', 'mug'))]).toEqual([0, 'sold_out']);
+      expect(await p.sales()).toEqual([
+        { item: 'mug', sold: 2, soldToday: 2, left: 3, leftToday: 0, stock: { total: 5, perDay: 2 } },
+      ]);
       await daybit.programs.put('p', mugs({ total: 5 }));
       expect(await leftFor(p, 'u')).toBe(3);
     },

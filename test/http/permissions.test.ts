@@ -63,6 +63,7 @@ const expected = {
   previewProgram: [READ, 'POST /v1/program-previews', { rules: RULES }],
   estimateProgram: [READ, 'POST /v1/program-estimates', { rules: RULES, ...range }],
   stock: [READ, 'GET /v1/programs/p/stock'],
+  sales: [READ, 'GET /v1/programs/p/sales'],
   entries: [READ, 'GET /v1/programs/p/entries?from=2025-12-29&to=2026-01-01'],
   rewardsReport: [READ, 'GET /v1/reports/rewards?program=p&from=2025-12-29&to=2026-01-01'],
   track: [WRITE, 'POST /v1/events/login/users/mei'],

@@ -4,7 +4,7 @@ import { type Command, Option } from 'commander';
 import { question } from '../command.js';
 import { cursorOption, dayOption, limitOption, programOption } from '../flags.js';
 import { tell, write } from '../output.js';
-import { describeEntries, describePartial, describeStock } from './views.js';
+import { describeEntries, describePartial, describeSales, describeStock } from './views.js';
 
 export function ownOption(): Option {
   return new Option('--own', "leave out the wallet's other programs");
@@ -14,6 +14,10 @@ export function registerBooks(root: Command): void {
   question(root, 'stock', 'show how often each prize has been won, and how many are left')
     .addOption(programOption())
     .answer((daybit, { program }) => daybit.program(program).stock(), describeStock);
+
+  question(root, 'sales', 'show how many of each item have been sold, and how many are left')
+    .addOption(programOption())
+    .answer((daybit, { program }) => daybit.program(program).sales(), describeSales);
 
   question(root, 'entries', "list every user's ledger entries that the rewards report has on some days")
     .addOption(programOption())

@@ -1,6 +1,6 @@
 // Stock, entries, rewards and estimates, as tables.
 
-import type { EntryPage, Estimate, PrizeStock, RewardsRow } from '../../index.js';
+import type { EntryPage, Estimate, ItemSales, PrizeStock, RewardsRow } from '../../index.js';
 import { describeChanges } from '../check-ins/write-results.js';
 import { counted, figure, instant, listing, table } from '../output.js';
 
@@ -17,6 +17,12 @@ export function describeStock(stock: PrizeStock[]): string {
     leftToday ?? '',
   ]);
   return table(['Pool', 'Prize', 'Won', 'Today', 'Left', 'Left today'], rows, 2);
+}
+
+export function describeSales(sales: ItemSales[]): string {
+  if (sales.length === 0) return 'The program has no items.';
+  const rows = sales.map((row) => [row.item, row.sold, row.soldToday, row.left ?? 'no total', row.leftToday ?? '']);
+  return table(['Item', 'Sold', 'Today', 'Left', 'Left today'], rows);
 }
 
 export function describePartial(wholeFrom: string): string {

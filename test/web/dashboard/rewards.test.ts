@@ -13,7 +13,7 @@ const daily = {
   rewards: [{ id: 'day', count: 'total', every: 1, give: { points: 10 } }],
   boosts: [{ id: 'double', times: 2, from: '2025-03-10' }],
   tasks: [{ id: 'order', give: { points: 1 } }],
-  items: [{ id: 'mug', cost: { points: 60 } }],
+  items: [{ id: 'mug', cost: { points: 60 }, stock: { total: 4 } }],
 };
 /** Its day is still the 11th when that of its wallet is the 12th. */
 const abroad = {
@@ -101,6 +101,9 @@ describeDashboard('Rewards', () => {
     ]);
     expect((await cellsOf('What it was spent on')).map(String)).toEqual(['points,mug,60', 'points,,5']);
 
+    // A refund of a part of the price returns no mug.
+    expect(await rowsOf(panel('Items sold'))).toEqual([['mug', '4 in all', '1', '3', '0', '']]);
+    expect(await cellsOf('Items sold')).toEqual([['mug', '1', '0', '3', '', '4', '', '']]);
     // A prize with only a daily stock has a limit.
     expect((await rowsOf(panel('Stock'))).sort()).toEqual([
       ['cap', 'box', '1 in all', '1', 'Sold out', '1', ''],

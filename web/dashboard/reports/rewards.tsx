@@ -24,7 +24,7 @@ import { OpeningToClosing, Periods, Totals } from './rewards-balance.js';
 import { Downloads } from './rewards-downloads.js';
 import type { Books } from './rewards-movements.js';
 import { Payers, Purchases } from './rewards-parts.js';
-import { Stock } from './rewards-stock.js';
+import { Sales, Stock } from './rewards-stock.js';
 
 /** The books go by the days of the wallet, and no segment narrows them. */
 function booksFilters(program: SourceInfo, usualDays: number): Filters {
@@ -124,6 +124,7 @@ export function RewardsPage(): VNode {
           )
         }
       </Loaded>
+      <Sales program={program} today={source.today} />
       <Stock program={program} today={source.today} />
       <Downloads key={JSON.stringify(query)} filters={filters} by={by} rows={load.data?.rows} />
     </>
