@@ -21,6 +21,8 @@ async function withDays(storage) {
   const staged = await stage(storage);
   const { daybit, p, clock, options } = staged;
   clock(TODAY);
+  // Otherwise a worker would archive January, which deletes its unions for a moment.
+  await daybit.archive();
   await p.importDays(DAYS.map((day) => ({ user: day, day })));
   await daybit.flush();
   const unions = () => query(options.database, 'SELECT bits FROM daybit_unions');
